@@ -1,0 +1,37 @@
+use crate::FORMAT;
+
+/// Why a pack, a manifest or a part of one could not be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The system could not read or write.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// The file is of some other kind. Holds the kind that was expected.
+    #[error("it is not a {0}")]
+    WrongKind(&'static str),
+    /// A later modpacker wrote the file. Holds its format version.
+    #[error("it has format {0}, and this version reads up to format {FORMAT}: update modpacker")]
+    NewerFormat(u32),
+    /// The file is cut short or altered. Says where.
+    #[error("it is damaged: {0}")]
+    Damaged(String),
+    /// The pack holds no such record or file. Says which.
+    #[error("it holds no {0}")]
+    NotFound(String),
+    /// A record is whole, but does not fit the type that was asked for.
+    #[error("the record does not fit the type: {0}")]
+    Shape(String),
+    /// A path that not every system can hold. Says why.
+    #[error("{0}")]
+    Path(String),
+}
+
+/// Refuses a format version that this crate does not know.
+pub(crate) fn readable(format: u32) -> Result<(), Error> {
+    match format {
+        0 => Err(Error::Damaged("its format version is 0".into())),
+        1..=FORMAT => Ok(()),
+        _ => Err(Error::NewerFormat(format)),
+    }
+}

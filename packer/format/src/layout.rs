@@ -1,0 +1,67 @@
+//! The bytes of a pack, as `docs/pack-format.md` describes them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Hash, ModPath};
+
+pub(crate) const MAGIC: [u8; 8] = *b"MODPACK\x1a";
+/// The magic and the format version.
+pub(crate) const HEADER: u64 = 12;
+/// The index's length and its hash.
+pub(crate) const TRAILER: u64 = 40;
+/// How deep a record may nest. The games' own nesting limits keep well inside it.
+pub(crate) const MAX_DEPTH: usize = 512;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Index {
+    pub name: String,
+    pub version: Option<String>,
+    pub game: String,
+    pub schema: u32,
+    pub blobs: Vec<Blob>,
+    pub files: BTreeMap<ModPath, File>,
+    pub tables: BTreeMap<String, BTreeMap<String, usize>>,
+    pub links: usize,
+}
+
+/// Content as it is stored. Blobs follow one another without gaps, so none needs an offset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Row", into = "Row")]
+pub struct Blob {
+    /// The length of the content.
+    pub size: u64,
+    /// The hash of the content.
+    pub hash: Hash,
+    /// The length and hash of the stored bytes, where they are deflated.
+    pub deflated: Option<(u64, Hash)>,
+}
+
+type Row = (u64, Hash, Option<(u64, Hash)>);
+
+impl From<Row> for Blob {
+    fn from((size, hash, deflated): Row) -> Self {
+        Self { size, hash, deflated }
+    }
+}
+
+impl From<Blob> for Row {
+    fn from(blob: Blob) -> Self {
+        (blob.size, blob.hash, blob.deflated)
+    }
+}
+
+impl Blob {
+    /// The length and hash of the bytes that stand in the pack.
+    pub fn stored(&self) -> (u64, Hash) {
+        self.deflated.unwrap_or((self.size, self.hash))
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct File {
+    pub blob: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lf: Option<Hash>,
+}

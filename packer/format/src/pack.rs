@@ -1,0 +1,225 @@
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use crate::error::readable;
+use crate::layout::{HEADER, Index, MAGIC, MAX_DEPTH, TRAILER};
+use crate::{Error, FileEntry, Hash, Manifest, ModPath};
+
+/// No record that modpacker writes comes near this, so a larger one is not read into memory.
+const MAX_RECORD: u64 = 256 << 20;
+
+/// An open pack: every table of a mod as typed records, and every file that it ships.
+#[derive(Debug)]
+pub struct Pack<R = File> {
+    pub(crate) reader: R,
+    pub(crate) index: Index,
+    pub(crate) offsets: Vec<u64>,
+}
+
+impl Pack {
+    /// Opens the pack at `path` and checks its index.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::new(File::open(path)?)
+    }
+}
+
+impl<R: Read + Seek> Pack<R> {
+    /// Opens the pack that fills `reader` and checks its index.
+    pub fn new(mut reader: R) -> Result<Self, Error> {
+        let length = reader.seek(SeekFrom::End(0))?;
+        let header = read_at(&mut reader, 0, HEADER.min(length))?;
+        let format = header.strip_prefix(&MAGIC).ok_or(Error::WrongKind("pack"))?;
+        let cut = || Error::Damaged("it is cut short, or its end was altered".into());
+        readable(u32::from_le_bytes(format.try_into().map_err(|_| cut())?))?;
+
+        let index_end = length.checked_sub(TRAILER).ok_or_else(cut)?;
+        let trailer = read_at(&mut reader, index_end, TRAILER)?;
+        let (index_size, index_hash) = trailer.split_first_chunk().ok_or_else(cut)?;
+        let index_size = u64::from_le_bytes(*index_size);
+        let index_start = index_end.checked_sub(index_size).ok_or_else(cut)?;
+        // Hashed as a stream first, so that an altered length cannot make us allocate.
+        reader.seek(SeekFrom::Start(index_start))?;
+        let mut hasher = blake3::Hasher::new();
+        hasher.update_reader(reader.by_ref().take(index_size))?;
+        if Hash::so_far(&hasher).as_bytes() != index_hash {
+            return Err(Error::Damaged("its index does not match its hash".into()));
+        }
+        let index: Index = ciborium::from_reader(&*read_at(&mut reader, index_start, index_size)?)
+            .map_err(|error| Error::Damaged(format!("its index cannot be read: {error}")))?;
+        let offsets = offsets(&index, index_start)
+            .ok_or_else(|| Error::Damaged("its index does not fit its contents".into()))?;
+        Ok(Self { reader, index, offsets })
+    }
+
+    /// The mod's name.
+    pub fn name(&self) -> &str {
+        &self.index.name
+    }
+
+    /// The mod's version, if it has one.
+    pub fn version(&self) -> Option<&str> {
+        self.index.version.as_deref()
+    }
+
+    /// The game, as `--game` spells it.
+    pub fn game(&self) -> &str {
+        &self.index.game
+    }
+
+    /// The name of every table, sorted.
+    pub fn tables(&self) -> impl Iterator<Item = &str> {
+        self.index.tables.keys().map(String::as_str)
+    }
+
+    /// The id of every record in `table`, sorted. A table that does not exist has none.
+    pub fn ids<'a>(&'a self, table: &str) -> impl Iterator<Item = &'a str> + use<'a, R> {
+        self.index.tables.get(table).into_iter().flat_map(|ids| ids.keys().map(String::as_str))
+    }
+
+    /// The path of every file, sorted.
+    pub fn paths(&self) -> impl Iterator<Item = &ModPath> {
+        self.index.files.keys()
+    }
+
+    /// Reads one record into your own struct, or into a [`Value`](crate::Value).
+    pub fn record<T: DeserializeOwned>(&mut self, table: &str, id: &str) -> Result<T, Error> {
+        let what = format!("record `{id}` in `{table}`");
+        match self.index.tables.get(table).and_then(|ids| ids.get(id)) {
+            Some(&blob) => self.decode(blob, &what),
+            None => Err(Error::NotFound(what)),
+        }
+    }
+
+    /// Reads one file.
+    pub fn file(&mut self, path: &str) -> Result<Vec<u8>, Error> {
+        let mut bytes = Vec::new();
+        self.copy_file(path, &mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Writes one file to `out` without holding it in memory.
+    ///
+    /// The hash is known only at the end: after an error, throw away what was written.
+    pub fn copy_file(&mut self, path: &str, out: impl Write) -> Result<(), Error> {
+        let what = format!("file `{path}`");
+        match self.index.files.get(path) {
+            Some(file) => self.copy(file.blob, &what, out),
+            None => Err(Error::NotFound(what)),
+        }
+    }
+
+    /// The manifest of this release, equal to the one that was written beside the pack.
+    pub fn manifest(&self) -> Manifest {
+        let Index { name, version, game, schema, blobs, files, tables, .. } = &self.index;
+        let files = files.iter().map(|(path, file)| {
+            let blob = blobs[file.blob];
+            (path.clone(), FileEntry { blake3: blob.hash, size: blob.size, lf: file.lf })
+        });
+        let records = tables.iter().map(|(table, ids)| {
+            (table.clone(), ids.iter().map(|(id, &blob)| (id.clone(), blobs[blob].hash)).collect())
+        });
+        Manifest::new((name, version.as_deref(), game, *schema), files.collect(), records.collect())
+    }
+
+    /// Reads every byte of the pack and holds it against its hash.
+    pub fn verify(&mut self) -> Result<(), Error> {
+        let mut names = vec![String::from("a part of it"); self.offsets.len()];
+        for (table, ids) in &self.index.tables {
+            ids.iter().for_each(|(id, &blob)| names[blob] = format!("record `{id}` in `{table}`"));
+        }
+        for (path, file) in &self.index.files {
+            names[file.blob] = format!("file `{path}`");
+        }
+        names.iter().enumerate().try_for_each(|(blob, what)| self.copy(blob, what, io::sink()))
+    }
+
+    pub(crate) fn decode<T: DeserializeOwned>(
+        &mut self,
+        blob: usize,
+        what: &str,
+    ) -> Result<T, Error> {
+        if self.index.blobs[blob].size > MAX_RECORD {
+            return Err(Error::Damaged(format!("{what} is too large to be one")));
+        }
+        let mut bytes = Vec::new();
+        self.copy(blob, what, &mut bytes)?;
+        ciborium::de::from_reader_with_recursion_limit(&*bytes, MAX_DEPTH).map_err(|error| {
+            match error {
+                ciborium::de::Error::Semantic(_, message) => Error::Shape(message),
+                other => Error::Damaged(format!("{what} cannot be read: {other}")),
+            }
+        })
+    }
+
+    fn copy(&mut self, number: usize, what: &str, mut out: impl Write) -> Result<(), Error> {
+        let blob = self.index.blobs[number];
+        let damaged = || Error::Damaged(format!("{what} does not match its hash"));
+        let (stored_size, stored_hash) = blob.stored();
+        self.reader.seek(SeekFrom::Start(self.offsets[number]))?;
+        let mut stored = Hashing::new(self.reader.by_ref().take(stored_size));
+        if blob.deflated.is_some() {
+            let inflated = flate2::read::DeflateDecoder::new(&mut stored);
+            let mut content = Hashing::new(inflated.take(blob.size.saturating_add(1)));
+            match io::copy(&mut content, &mut out) {
+                Ok(size) if size == blob.size && content.hash() == blob.hash => {}
+                Err(error) if !content.failed || error.raw_os_error().is_some() => {
+                    return Err(error.into());
+                }
+                _ => return Err(damaged()),
+            }
+            io::copy(&mut stored, &mut io::sink())?;
+        } else {
+            io::copy(&mut stored, &mut out)?;
+        }
+        if stored.hash() == stored_hash { Ok(()) } else { Err(damaged()) }
+    }
+}
+
+/// Where each blob starts, if the blobs fill the pack up to `end` and every number names one.
+fn offsets(index: &Index, end: u64) -> Option<Vec<u64>> {
+    let mut offsets = Vec::with_capacity(index.blobs.len());
+    let mut next = HEADER;
+    for blob in &index.blobs {
+        offsets.push(next);
+        next = next.checked_add(blob.stored().0)?;
+    }
+    let files = index.files.values().map(|file| &file.blob);
+    let records = index.tables.values().flat_map(|ids| ids.values());
+    let named = files.chain(records).chain([&index.links]).all(|&blob| blob < offsets.len());
+    (named && next == end).then_some(offsets)
+}
+
+fn read_at(reader: &mut (impl Read + Seek), at: u64, size: u64) -> io::Result<Vec<u8>> {
+    reader.seek(SeekFrom::Start(at))?;
+    let mut bytes = vec![0; usize::try_from(size).map_err(io::Error::other)?];
+    reader.read_exact(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Hashes what is read through it, and remembers whether an error was the reader's.
+struct Hashing<R> {
+    reader: R,
+    hasher: blake3::Hasher,
+    failed: bool,
+}
+
+impl<R> Hashing<R> {
+    fn new(reader: R) -> Self {
+        Self { reader, hasher: blake3::Hasher::new(), failed: false }
+    }
+
+    fn hash(&self) -> Hash {
+        Hash::so_far(&self.hasher)
+    }
+}
+
+impl<R: Read> Read for Hashing<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.reader.read(buffer).inspect_err(|_| self.failed = true)?;
+        self.hasher.update(&buffer[..count]);
+        Ok(count)
+    }
+}

@@ -1,0 +1,73 @@
+//! The project's own commands. This crate builds at once; the work is done by what it starts.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+const USAGE: &str = "\
+cargo xtask pack [MOD]... [FLAG]...   pack the mods named, or every example, with a release build";
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    let args: Vec<_> = std::env::args_os().skip(1).collect();
+    let (task, rest) =
+        args.split_first().map_or((None, &[][..]), |(task, rest)| (task.to_str(), rest));
+    let outcome = match task {
+        Some("pack") => pack(rest),
+        Some("--help" | "-h" | "help") => {
+            println!("{USAGE}");
+            Ok(0)
+        }
+        _ => Err(format!("expected one of these:\n{USAGE}").into()),
+    };
+    ExitCode::from(outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        2
+    }))
+}
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("")
+}
+
+fn cargo(subcommand: &str) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.arg(subcommand).arg("--manifest-path").arg(root().join("Cargo.toml"));
+    command
+}
+
+/// Runs the release build of modpacker, and gives its exit status.
+fn modpacker(args: impl IntoIterator<Item = OsString>) -> Result<u8> {
+    let build = ["--release", "--locked", "--package", "modpacker"];
+    let built = cargo("build").args(build).status()?.success();
+    let status = built
+        .then(|| cargo("run").args(build).args(["--quiet", "--"]).args(args).status())
+        .transpose()?;
+    Ok(status.and_then(|status| status.code()?.try_into().ok()).unwrap_or(2))
+}
+
+fn pack(args: &[OsString]) -> Result<u8> {
+    const SWITCHES: [&str; 9] = [
+        "--deny-warnings",
+        "--prune",
+        "--no-cache",
+        "--optimize",
+        "--release",
+        "--new-item",
+        "--quiet",
+        "-q",
+        "--",
+    ];
+    let takes_value = |flag: &str| {
+        flag == "-j" || flag.starts_with("--") && !flag.contains('=') && !SWITCHES.contains(&flag)
+    };
+    let words: Vec<_> = args.iter().map(|arg| arg.to_string_lossy()).collect();
+    let names_a_mod = (0..words.len())
+        .any(|at| !words[at].starts_with('-') && (at == 0 || !takes_value(&words[at - 1])));
+    // `examples` is a repository of mods: its modpacker.toml lists them.
+    let examples = root().join("examples");
+    let examples = examples.strip_prefix(std::env::current_dir()?).unwrap_or(&examples);
+    let mods = (!names_a_mod).then(|| examples.into());
+    modpacker(["pack".into()].into_iter().chain(mods).chain(args.iter().cloned()))
+}

@@ -1,0 +1,321 @@
+//! Textures, sprites, music, paperdoll parts and scenarios: fields between braces.
+
+use modpacker_schemas::Type;
+
+use super::lines::{Line, key_and_value, lines, string_length};
+use super::rules::UNDOCUMENTED_SPELLING;
+use super::{checks, values};
+use crate::shared::rules::{OUT_OF_RANGE, SYNTAX, UNKNOWN_VALUE};
+use crate::shared::spelling::miscased;
+use crate::shared::{
+    Context, Draft, Findings, Key, Piece, Reading, Record, Span, nearest, one_of, shown,
+};
+
+/// The word that opens a block, and its table.
+const KINDS: [(&str, &str); 8] = [
+    ("tex", "textures"),
+    ("sprite", "sprites"),
+    ("music", "music"),
+    ("hair_back", "doll_parts"),
+    ("head", "doll_parts"),
+    ("mouth", "doll_parts"),
+    ("eyes", "doll_parts"),
+    ("hair_front", "doll_parts"),
+];
+const ACTS: usize = 4;
+
+pub(super) fn table_of(word: &str) -> Option<&'static str> {
+    KINDS.iter().find(|(kind, _)| *kind == word).map(|(_, table)| *table)
+}
+
+/// A brace, or the text of a line between braces.
+#[derive(Clone, Copy)]
+struct Token<'a> {
+    piece: Piece<'a>,
+    line: Line<'a>,
+}
+
+fn tokens(text: Piece<'_>) -> Vec<Token<'_>> {
+    let mut tokens = Vec::new();
+    for line in lines(text) {
+        let mut rest = line.code;
+        while !rest.is_empty() {
+            let bytes = rest.text.as_bytes();
+            let mut end = 0;
+            while end < bytes.len() && !matches!(bytes[end], b'{' | b'}') {
+                // A string that is not closed runs to the end of the line.
+                end += match bytes[end] {
+                    b'"' => string_length(&rest.text[end..]).unwrap_or(bytes.len() - end),
+                    _ => 1,
+                };
+            }
+            let (piece, after) = rest.split_at(end.max(1));
+            if piece.text.trim() != "," {
+                tokens.push(Token { piece: piece.trim(), line });
+            }
+            rest = after.trim();
+        }
+    }
+    tokens
+}
+
+pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading) {
+    let tokens = tokens(text);
+    let mut parser = Parser { tokens: &tokens, context, findings: &mut reading.findings };
+    while !parser.tokens.is_empty() {
+        reading.records.extend(parser.block());
+    }
+}
+
+struct Parser<'a> {
+    tokens: &'a [Token<'a>],
+    context: &'a Context<'a>,
+    findings: &'a mut Findings,
+}
+
+impl<'a> Parser<'a> {
+    fn peek(&self, ahead: usize) -> &'a str {
+        self.tokens.get(ahead).map_or("", |token| token.piece.text)
+    }
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        self.tokens.split_off_first().copied()
+    }
+
+    fn eat(&mut self, brace: &str) -> Option<Span> {
+        (self.peek(0) == brace).then(|| self.next()).flatten().map(|token| token.piece.span)
+    }
+
+    /// Whether `KIND ID` comes next.
+    fn at_header(&self) -> bool {
+        let Some(token) = self.tokens.first() else { return false };
+        let (word, colon, id) = key_and_value(token.piece);
+        // `music ID` may also be a scenario's field that lacks its colon.
+        let kind = table_of(word.text).is_some() && word.text != "music";
+        !colon && !id.is_empty() && (self.peek(1) == "{" || kind)
+    }
+
+    fn block(&mut self) -> Option<Record> {
+        if let Some(open) = self.eat("{") {
+            return Some(self.scenario(open));
+        }
+        let first = self.tokens.first()?.piece;
+        let (word, colon, id) = key_and_value(first);
+        if colon
+            && self.context.schema.tables["scenarios"].fields.contains_key(word.text)
+            && self.peek(1) != "{"
+        {
+            self.findings.push(SYNTAX.at(word.span, "a scenario must start with `{`"));
+            return Some(self.scenario(word.span));
+        }
+        self.next();
+        if first.text.starts_with('[') && first.text.ends_with(']') {
+            let finding = UNDOCUMENTED_SPELLING.at(
+                first.span,
+                format!("`{}` is a heading of the guide, not of a file", shown(first.text)),
+            );
+            self.findings.push(finding.help("remove it, or make it a comment with `//`"));
+        } else if first.text == "}" {
+            self.findings.push(SYNTAX.at(first.span, "this `}` closes nothing"));
+        } else if self.peek(0) == "{" || table_of(word.text).is_some() {
+            return self.resource(word, colon, id);
+        } else {
+            let message = format!(
+                "expected a block such as `sprite ID {{`, and found `{}`",
+                shown(first.text)
+            );
+            self.findings.push(SYNTAX.at(first.span, message).help("a comment starts with `//`"));
+            if colon {
+                self.skip_block();
+            }
+        }
+        None
+    }
+
+    /// Passes over what is left of a block that cannot be read.
+    fn skip_block(&mut self) {
+        while !self.at_header() && self.next().is_some_and(|token| token.piece.text != "}") {}
+    }
+
+    fn resource(&mut self, word: Piece, colon: bool, id: Piece) -> Option<Record> {
+        let open = self.eat("{");
+        let kinds = KINDS.map(|(kind, _)| kind);
+        let begun = || kinds.into_iter().find(|kind| word.text.starts_with(kind));
+        let kind = nearest(word.text, kinds).or_else(begun);
+        match kind {
+            Some(kind) if kind == word.text => {}
+            Some(kind) if kind.eq_ignore_ascii_case(word.text) => {
+                self.findings.push(miscased(word.text, kind, word.span))
+            }
+            _ => {
+                let finding = UNKNOWN_VALUE
+                    .at(word.span, format!("`{}` is no kind of block", shown(word.text)));
+                self.findings.push(if kind.is_some() {
+                    finding.suggest(kind)
+                } else {
+                    finding.help(format!("use {}", one_of(kinds)))
+                });
+            }
+        }
+        let (id, extra) = id.first_word();
+        let Some(kind) = kind.filter(|_| !id.is_empty()) else {
+            self.findings.extend(
+                kind.map(|kind| {
+                    SYNTAX.at(word.span, format!("`{kind}` needs an id before its `{{`"))
+                }),
+            );
+            self.skip_block();
+            return None;
+        };
+        if colon || !matches!(extra.text, "" | "override") || open.is_none() {
+            let finding = SYNTAX
+                .at(word.span.to(id.span), "a block starts with its kind, a one-word id and `{`");
+            self.findings.push(finding.help(format!("write `{kind} {} {{`", shown(id.text))));
+        }
+        let mut draft =
+            Draft::new(self.context.schema, table_of(kind)?, id.unquoted().text, id.span);
+        if draft.record.table == "doll_parts" {
+            draft.record.fields.insert("type", kind);
+        }
+        self.fields(&mut draft, open.unwrap_or(id.span));
+        let mut record = draft.finish(self.findings);
+        checks::measure(&mut record, self.context, self.findings);
+        Some(record)
+    }
+
+    fn scenario(&mut self, open: Span) -> Record {
+        let mut draft = Draft::new(self.context.schema, "scenarios", "", open);
+        self.fields(&mut draft, open);
+        draft.record.id = draft.record.text("name").unwrap_or_default().to_owned();
+        let mut record = draft.finish(self.findings);
+        record.span = record.span_of("name");
+        if record.id.is_empty() {
+            record.id = self.context.folder.entry(open.file).path.to_string();
+        }
+        record
+    }
+
+    /// Reads fields up to and with the `}` that closes `open`. Tells whether there was one.
+    fn fields(&mut self, draft: &mut Draft, open: Span) -> bool {
+        while self.eat("}").is_none() {
+            let Some(token) =
+                self.tokens.first().copied().filter(|it| it.piece.text != "{" && !self.at_header())
+            else {
+                return self.unclosed(open);
+            };
+            self.next();
+            let closed =
+                match values::field(draft, token.piece, self.findings) {
+                    Some((key, value)) if value.is_empty() && self.peek(0) == "{" => {
+                        self.braced(draft, key)
+                    }
+                    Some((key, value)) if key.field.ty == Type::Group || key.field.repeats => {
+                        let message = format!("`{}` takes a block: `{{` must follow", key.name);
+                        self.findings.push(SYNTAX.at(
+                            if value.is_empty() { token.piece.span } else { value.span },
+                            message,
+                        ));
+                        true
+                    }
+                    Some((key, value)) => {
+                        values::read(draft, key, value, token.line, self.context, self.findings);
+                        true
+                    }
+                    None => {
+                        self.skip_braces();
+                        true
+                    }
+                };
+            if !closed {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn unclosed(&mut self, open: Span) -> bool {
+        let mut finding =
+            SYNTAX.at(open, "this block is never closed").help("add a `}` after its last field");
+        finding.related.extend(
+            self.tokens.first().map(|next| (next.piece.span, "the next block starts here".into())),
+        );
+        self.findings.push(finding);
+        false
+    }
+
+    /// Passes over the braces of a field that is not known, if it has any.
+    fn skip_braces(&mut self) {
+        let mut depth = usize::from(self.eat("{").is_some());
+        while depth > 0 {
+            match self.next().map(|token| token.piece.text) {
+                Some("{") => depth += 1,
+                Some("}") => depth -= 1,
+                Some(_) => {}
+                None => break,
+            }
+        }
+    }
+
+    /// Reads a value that stands in braces. Tells whether they were closed.
+    fn braced(&mut self, draft: &mut Draft, key: Key) -> bool {
+        let Some(open) = self.eat("{") else { return false };
+        if key.field.ty == Type::Group {
+            let mut group = Draft::group(&key.field.fields, "block of map settings", open);
+            let closed = self.fields(&mut group, open);
+            let group = group.finish(self.findings);
+            checks::regions_fill_the_board(&group, self.findings);
+            let value = draft.record.absorb(group);
+            draft.store(key, value, open, self.findings);
+            return closed;
+        }
+        if !key.field.repeats {
+            self.braced_list(draft, key, open);
+            return true;
+        }
+        while let Some(act) = self.eat("{") {
+            self.braced_list(draft, key, act);
+        }
+        let acts = draft.record.list(key.name).len();
+        if self.eat("}").is_none() {
+            let at = self.tokens.first().map_or(open, |token| token.piece.span);
+            let finding = SYNTAX.at(
+                at,
+                "expected an act's settings in braces, or the `}` that ends `act_settings`",
+            );
+            self.findings.push(finding.related(open, "`act_settings` starts here"));
+            if self.tokens.first().is_some_and(|token| !token.piece.text.contains(':')) {
+                self.skip_block();
+            }
+        } else if acts != ACTS {
+            let finding =
+                OUT_OF_RANGE.at(open, format!("`{}` takes {ACTS} acts, not {acts}", key.name));
+            self.findings.push(finding.help("write `{}` for an act with nothing switched on"));
+        }
+        true
+    }
+
+    fn braced_list(&mut self, draft: &mut Draft, key: Key, open: Span) {
+        let words = self
+            .tokens
+            .iter()
+            .take_while(|token| !token.piece.text.contains(['{', '}', ':']))
+            .count();
+        let words = self.tokens.split_off(..words).unwrap_or_default();
+        if !key.field.list {
+            self.findings
+                .push(SYNTAX.at(open, format!("`{}` takes one value, without braces", key.name)));
+        } else if let Some(list) = values::list(
+            draft,
+            key,
+            words.iter().flat_map(|it| values::items(it.piece)),
+            self.findings,
+        ) {
+            draft.store(key, list, open, self.findings);
+        }
+        if self.eat("}").is_none() {
+            self.findings.push(
+                SYNTAX.at(open, "this list is never closed").help("add a `}` after its last item"),
+            );
+        }
+    }
+}

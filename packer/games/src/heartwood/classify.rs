@@ -1,0 +1,220 @@
+//! Tells what a text file is from its lines, with its name as a hint.
+
+use std::collections::HashSet;
+
+use modpacker_schemas::Schema;
+
+use super::lines::{key_and_value, lines};
+use super::{GAME, blocks, script};
+use crate::shared::{Context, Entry, FileId, Piece, Reading};
+
+/// A syntax, and so a parser.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// Resources, paperdoll parts and scenarios.
+    Blocks,
+    /// Records that start at `id:`.
+    Entries(&'static str),
+    /// An id and a value on each line.
+    Pairs(&'static str),
+    Rewards,
+    Script,
+}
+
+pub(super) const ENTRY_TABLES: [&str; 3] = ["monsters", "items", "jobs"];
+
+/// Parts of a path that speak for a kind. Of two in one name, the earlier here counts.
+const HINTS: [(Kind, &[&str]); 8] = [
+    (Kind::Pairs("constants"), &["const"]),
+    (Kind::Script, &["event", "script", "global"]),
+    (Kind::Rewards, &["reward", "loot"]),
+    (Kind::Pairs("names"), &["names", "strings"]),
+    (Kind::Blocks, &["resource", "texture", "sprite", "music", "doll", "scenario"]),
+    (Kind::Entries("monsters"), &["monster", "enem"]),
+    (Kind::Entries("items"), &["item", "weapon", "armor"]),
+    (Kind::Entries("jobs"), &["job", "class"]),
+];
+
+/// Lines enough to tell what a file is.
+const SAMPLE: usize = 300;
+
+impl Kind {
+    /// The kind that `[files]` calls `name`.
+    pub(super) fn declared(name: &str) -> Self {
+        hinted(name).unwrap_or(Self::Script)
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Blocks => "resources",
+            Self::Entries(table) | Self::Pairs(table) => table,
+            Self::Rewards => "rewards",
+            Self::Script => "events",
+        }
+    }
+}
+
+/// The file's own name counts before its folders'.
+fn hinted(path: &str) -> Option<Kind> {
+    path.to_lowercase().rsplit('/').find_map(|name| {
+        let hint = HINTS.iter().find(|(_, parts)| parts.iter().any(|part| name.contains(part)));
+        hint.map(|(kind, _)| *kind)
+    })
+}
+
+/// Rules out what is plainly another program's file, or a README that may well quote a table.
+pub(super) fn may_be_data(entry: &Entry) -> bool {
+    entry.declared.is_some() || may_be_data_at(&entry.path)
+}
+
+fn may_be_data_at(path: &str) -> bool {
+    const OTHERS: [&str; 21] = [
+        "md", "html", "htm", "css", "js", "json", "xml", "svg", "yml", "yaml", "toml", "py", "lua",
+        "sh", "bat", "ps1", "rtf", "rkt", "meta", "vdf", "rs",
+    ];
+    let name = path.rsplit('/').next().unwrap_or_default().to_lowercase();
+    !name.starts_with("readme")
+        && !name.rsplit_once('.').is_some_and(|(_, it)| OTHERS.contains(&it))
+}
+
+pub(super) fn recognise(path: &str, head: &str) -> u32 {
+    match may_be_data_at(path).then(|| classify(path, Piece::new(FileId(0), head))).flatten() {
+        None => 0,
+        Some(Kind::Pairs(_) | Kind::Rewards) => 1,
+        Some(_) => 10,
+    }
+}
+
+/// How many lines of a file each syntax could account for.
+#[derive(Default)]
+struct Tally {
+    lines: usize,
+    /// `id:` and `global` lines.
+    ids: usize,
+    entries: [usize; 3],
+    script: usize,
+    /// Lines that only a file of blocks has, and those that it may have.
+    block_marks: usize,
+    blocks: usize,
+    headings: usize,
+    single_words: usize,
+    pairs: usize,
+}
+
+impl Tally {
+    fn of(text: Piece, schema: &Schema) -> Self {
+        let mut tally = Self::default();
+        let mut lines = lines(text).take(SAMPLE).map(|line| line.code).peekable();
+        while let Some(code) = lines.next() {
+            tally.lines += 1;
+            let (key, colon, value) = key_and_value(code);
+            let key = key.text.to_ascii_lowercase();
+            let has =
+                |table: &str| schema.tables[table].fields.contains_key(key.trim_start_matches('>'));
+            if key == "id"
+                && colon
+                && !value.is_empty()
+                && value.text.split_whitespace().count() <= 2
+            {
+                tally.ids += 1;
+                continue;
+            }
+            tally.ids += usize::from(key == "global" && !value.is_empty() && script::is_line(code));
+            for (count, table) in tally.entries.iter_mut().zip(ENTRY_TABLES) {
+                *count += usize::from(
+                    has(table) && (colon || value.is_empty())
+                        || key.starts_with('>') && table == "monsters",
+                );
+            }
+            tally.script += usize::from(script::is_line(code));
+            let opens = code.text.contains('{')
+                || lines.peek().is_some_and(|next| next.text.starts_with('{'));
+            let mark = !colon && opens && blocks::table_of(&key).is_some()
+                || colon && (key == "path" || key.ends_with("_event") && has("scenarios"));
+            let field =
+                colon && ["sprites", "music", "doll_parts", "scenarios"].into_iter().any(has);
+            tally.block_marks += usize::from(mark);
+            tally.blocks += usize::from(mark || field || code.text.starts_with(['{', '}']));
+            tally.headings += usize::from(
+                colon && value.is_empty() && !code.text.starts_with(char::is_uppercase),
+            );
+            tally.single_words += usize::from(value.is_empty());
+            tally.pairs += usize::from(!value.is_empty() && is_id(&key));
+        }
+        tally
+    }
+}
+
+fn is_id(word: &str) -> bool {
+    !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
+pub(super) fn classify(path: &str, text: Piece) -> Option<Kind> {
+    if text.text.starts_with("{\\rtf") {
+        return None;
+    }
+    let hint = hinted(path);
+    let tally = Tally::of(text, GAME.schema());
+    let Tally { lines, ids, .. } = tally;
+    // A name that agrees with the content lowers the bar, so that a file full of typos is still read.
+    let enough = |kind: Kind, count: usize| count * if hint == Some(kind) { 5 } else { 2 } >= lines;
+    if lines == 0 {
+        return hint;
+    }
+    let scenario = text.text.trim_start().starts_with('{') && hint == Some(Kind::Blocks);
+    if (tally.block_marks > ids || scenario && ids == 0) && enough(Kind::Blocks, tally.blocks) {
+        return Some(Kind::Blocks);
+    }
+    let entries = ENTRY_TABLES.map(Kind::Entries).into_iter().zip(tally.entries);
+    let mut ranked: Vec<_> = entries.chain([(Kind::Script, tally.script)]).collect();
+    ranked.sort_by_key(|&(kind, count)| std::cmp::Reverse((count, hint == Some(kind))));
+    let (best, count) = ranked[0];
+    let clear = count > ranked[1].1 || hint == Some(best);
+    // Without any `id:`, it may be a table whose only `id:` is mistyped.
+    let starts =
+        ids > 0 || count >= 2 && (hint == Some(best) || best != Kind::Script && count + 1 == lines);
+    if clear && starts && enough(best, count + ids) {
+        return Some(best);
+    }
+    let pool = tally.single_words > tally.headings || hint == Some(Kind::Rewards);
+    let headed = tally.headings > 0 || hint == Some(Kind::Rewards) && tally.single_words == lines;
+    if ids == 0 && headed && pool && tally.single_words * 3 >= lines * 2 {
+        return Some(Kind::Rewards);
+    }
+    // Almost any text fits these, so the name must speak for them.
+    hint.filter(|kind| matches!(kind, Kind::Pairs(_)) && tally.pairs * 2 >= lines)
+}
+
+/// Unread files that define a constant or a name which the mod uses: the use is their hint.
+pub(super) fn lists_in_use(
+    files: &[(FileId, &Entry)],
+    reading: &Reading,
+    context: &Context,
+) -> Vec<(FileId, Kind)> {
+    let unread = files
+        .iter()
+        .filter(|(file, entry)| !reading.read_as.contains_key(file) && !entry.is_for_people());
+    let mut unread = unread.peekable();
+    if unread.peek().is_none() {
+        return Vec::new();
+    }
+    let wanted = ["constants", "names"].map(|table| {
+        let references = reading.records.iter().flat_map(|record| &record.references);
+        let mut ids: HashSet<_> =
+            references.filter(|it| it.to[0] == table).map(|it| it.id.as_str()).collect();
+        for record in reading.records.iter().filter(|record| record.table == table) {
+            ids.remove(record.id.as_str());
+        }
+        (table, ids)
+    });
+    let kind = |file: FileId| {
+        let pairs: Vec<_> =
+            lines(context.folder.text(file)?).map(|line| key_and_value(line.code)).collect();
+        let fits = pairs.iter().all(|(id, _, value)| is_id(id.text) && !value.is_empty());
+        let (table, _) = wanted
+            .iter()
+            .find(|(_, ids)| fits && pairs.iter().any(|(id, ..)| ids.contains(id.text)))?;
+        Some((file, Kind::Pairs(table)))
+    };
+    unread.filter_map(|(file, _)| kind(*file)).collect()
+}

@@ -1,0 +1,171 @@
+//! Jobs, items and monsters: `key: value` lines, where `id:` starts the next record.
+
+use super::classify::ENTRY_TABLES;
+use super::lines::{Line, key_and_value, lines};
+use super::rules::MONSTER_SPELLS;
+use super::values;
+use crate::shared::rules::SYNTAX;
+use crate::shared::spelling::{made_plain, miscased, typography};
+use crate::shared::{Context, Draft, Findings, Key, Piece, Reading, Record, Span, nearest, shown};
+
+const MAX_SPELLS: usize = 4;
+
+pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading: &mut Reading) {
+    let lines: Vec<_> = lines(text).collect();
+    let fields = &context.schema.tables[table].fields;
+    // A mistyped `id:` starts a record too, or each line after it would be reported as repeated.
+    let starts = |line: &Line| {
+        let (key, colon, value) = key_and_value(line.code);
+        let near = || {
+            key.text.len() <= 3
+                && !fields.contains_key(key.text)
+                && nearest(key.text, ["id"]).is_some()
+        };
+        key.text == "id" || colon && !value.is_empty() && near()
+    };
+    for entry in lines.chunk_by(|_, next| !starts(next)) {
+        if !starts(&entry[0]) {
+            let message = format!(
+                "`{}` belongs to no {}",
+                shown(entry[0].code.text),
+                context.schema.noun(table)
+            );
+            let help = "each record starts with an `id:` line, and a comment with `//`";
+            reading.findings.push(SYNTAX.at(entry[0].code.span, message).help(help));
+        } else if let Some((id, at)) = id_line(entry[0].code, &mut reading.findings) {
+            let draft = Draft::new(context.schema, table_of(&entry[1..], table, context), id, at);
+            let record = read_entry(draft, &entry[1..], context, &mut reading.findings);
+            reading.records.push(record);
+        }
+    }
+}
+
+/// The id on an `id: ID [override]` line.
+pub(super) fn id_line(code: Piece, findings: &mut Findings) -> Option<(String, Span)> {
+    let (key, colon, value) = key_and_value(code);
+    let value = value.strip_prefix("=").unwrap_or(value);
+    let (id, rest) = value.first_word();
+    if id.is_empty() {
+        findings.push(SYNTAX.at(code.span, "`id:` has no id after it"));
+        return None;
+    }
+    if !colon || !key.text.eq_ignore_ascii_case("id") {
+        let finding = SYNTAX.at(key.span, format!("expected `id:`, and found `{}`", key.text));
+        findings.push(finding.help(format!("write `id: {}`", shown(id.text))));
+    } else if !matches!(rest.text, "" | "override") {
+        let finding = SYNTAX
+            .at(rest.span, format!("an id is one word, and `{}` follows it", shown(rest.text)));
+        findings.push(match nearest(rest.text, ["override"]) {
+            None => finding.help("join the words with `_`"),
+            meant => finding.suggest(meant),
+        });
+    } else if key.text != "id" {
+        findings.push(miscased(key.text, "id", key.span));
+    }
+    findings.extend(typography(id));
+    Some((made_plain(id.text).trim_matches('"').to_owned(), id.span))
+}
+
+/// The file's table, unless this record's keys plainly belong to another.
+fn table_of(entry: &[Line], usual: &'static str, context: &Context) -> &'static str {
+    let strangers = |table: &str| {
+        let fields = &context.schema.tables[table].fields;
+        let keys = entry.iter().map(|line| key_and_value(line.code).0.text);
+        keys.filter(|key| !key.starts_with('>') && !fields.contains_key(*key)).count()
+    };
+    let fits = |table: &&str| strangers(table) == 0;
+    (strangers(usual) > 0).then(|| ENTRY_TABLES.into_iter().find(fits)).flatten().unwrap_or(usual)
+}
+
+fn read_entry(
+    mut draft: Draft,
+    entry: &[Line],
+    context: &Context,
+    findings: &mut Findings,
+) -> Record {
+    let mut spell: Option<Draft> = None;
+    let mut orphan_reported = false;
+    let monster = draft.record.table == "monsters";
+    for &line in entry {
+        if let Some(setting) = line.code.strip_prefix(">").filter(|_| monster) {
+            match &mut spell {
+                Some(spell) => spell_setting(spell, setting.trim(), line, context, findings),
+                None if std::mem::replace(&mut orphan_reported, true) => {}
+                None => findings.push(
+                    MONSTER_SPELLS
+                        .at(line.code.span, "this setting belongs to no spell")
+                        .help("put a `spell:` line above it"),
+                ),
+            }
+            continue;
+        }
+        match values::field(&mut draft, line.code, findings) {
+            Some((key, value)) if monster && key.name == "spell" => {
+                store_spell(&mut draft, spell.take(), findings);
+                let next = spell.insert(Draft::group(&key.field.fields, "spell", line.code.span));
+                values::read(
+                    next,
+                    Key::of(&key.field.fields, "id"),
+                    value,
+                    line,
+                    context,
+                    findings,
+                );
+            }
+            Some((key, value)) => values::read(&mut draft, key, value, line, context, findings),
+            // The line may be a mistyped `spell:`, whose settings are then no second fault.
+            None => orphan_reported = true,
+        }
+    }
+    store_spell(&mut draft, spell, findings);
+    draft.finish(findings)
+}
+
+fn store_spell(monster: &mut Draft, spell: Option<Draft>, findings: &mut Findings) {
+    let Some(spell) = spell else { return };
+    let at = spell.record.span;
+    if monster.record.list("spell").len() == MAX_SPELLS {
+        findings.push(
+            MONSTER_SPELLS
+                .at(at, format!("a monster can have {MAX_SPELLS} spells, and this is one more")),
+        );
+    }
+    let spell = monster.record.absorb(spell.finish(findings));
+    monster.store(Key::of(monster.schema, "spell"), spell, at, findings);
+}
+
+fn spell_setting(
+    spell: &mut Draft,
+    code: Piece,
+    line: Line,
+    context: &Context,
+    findings: &mut Findings,
+) {
+    let Some((key, value)) = values::field(spell, code, findings) else { return };
+    if key.name != "status" {
+        return values::read(spell, key, value, line, context, findings);
+    }
+    let mut status = Draft::group(&key.field.fields, "status", code.span);
+    let (chance, rest) = value.until(|c| c.is_whitespace() || c == '%');
+    let amount = rest.trim().strip_prefix("%").unwrap_or(rest).trim();
+    values::read(
+        &mut status,
+        Key::of(&key.field.fields, "chance"),
+        chance,
+        line,
+        context,
+        findings,
+    );
+    if !amount.is_empty() {
+        values::read(
+            &mut status,
+            Key::of(&key.field.fields, "amount"),
+            amount,
+            line,
+            context,
+            findings,
+        );
+    }
+    let status = spell.record.absorb(status.finish(findings));
+    spell.store(key, status, code.span, findings);
+}

@@ -1,0 +1,107 @@
+//! Lines and comments, which all of the game's files have in common.
+
+use super::rules::TEXT_CUT_SHORT;
+use crate::shared::{Finding, Piece, shown};
+
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    /// Trimmed, and without the comment.
+    pub code: Piece<'a>,
+    /// With its mark; empty if there is none.
+    pub comment: Piece<'a>,
+}
+
+impl<'a> Line<'a> {
+    /// A comment mark inside a quoted string belongs to the string.
+    pub(super) fn of_code(line: Piece<'a>) -> Self {
+        let mut at = 0;
+        let bytes = line.text.as_bytes();
+        let mut quotes_close = true;
+        while at < bytes.len() && !is_mark(&bytes[at..]) {
+            let string =
+                (bytes[at] == b'"' && quotes_close).then(|| string_length(&line.text[at..]));
+            quotes_close &= string != Some(None);
+            at += string.flatten().unwrap_or(1);
+        }
+        Self::split(line, at)
+    }
+
+    /// In text for players, a quote is just a character.
+    pub(super) fn of_text(line: Piece<'a>) -> Self {
+        let bytes = line.text.as_bytes();
+        Self::split(line, (0..bytes.len()).find(|&at| is_mark(&bytes[at..])).unwrap_or(bytes.len()))
+    }
+
+    fn split(line: Piece<'a>, at: usize) -> Self {
+        let (code, comment) = line.split_at(at);
+        Self { code: code.trim(), comment: comment.trim() }
+    }
+
+    /// For a line that ends in text for players: a finding, if its comment reads like more of it.
+    pub(super) fn cut_short(self) -> Option<Finding> {
+        let dropped = self.comment.text.trim_start_matches(['/', '-']);
+        let mark = &self.comment.text[..self.comment.text.len() - dropped.len()];
+        let touches = self.code.span.range()?.end == self.comment.span.range()?.start;
+        let ends_sentence = |text: &str| text.ends_with(['.', '!', '?', '"', '…', ')']);
+        let goes_on = !ends_sentence(self.code.text)
+            && (ends_sentence(dropped) && !dropped.ends_with(')') || self.code.text.ends_with(','));
+        if dropped.trim().is_empty() || !(goes_on || touches && !ends_sentence(self.code.text)) {
+            return None;
+        }
+        let message = format!(
+            "`{}` starts a comment, so players never see `{}`",
+            shown(mark),
+            shown(dropped.trim())
+        );
+        Some(
+            TEXT_CUT_SHORT
+                .at(self.comment.span, message)
+                .help("reword the text; if this is a comment, put it on a line of its own"),
+        )
+    }
+}
+
+fn is_mark(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"//") || bytes.starts_with(b"---")
+}
+
+/// The length, quotes included, of the string that `line` starts with; `None` if it is not closed.
+/// The guide does not say whether `\"` is an escape, so it is one unless that leaves the string open.
+pub(super) fn string_length(line: &str) -> Option<usize> {
+    let mut escaped = false;
+    let closes = |byte: u8| {
+        let closes = byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        closes
+    };
+    line.bytes().skip(1).position(closes).or_else(|| line[1..].find('"')).map(|at| at + 2)
+}
+
+/// The text of a string, given what stands between its quotes.
+pub(super) fn unescape(inside: &str) -> String {
+    let mut text = String::with_capacity(inside.len());
+    let mut chars = inside.chars().peekable();
+    while let Some(c) = chars.next() {
+        match chars.next_if(|next| c == '\\' && matches!(next, 'n' | '"' | '\\')) {
+            Some('n') => text.push('\n'),
+            escaped => text.push(escaped.unwrap_or(c)),
+        }
+    }
+    text
+}
+
+/// The lines of a table that say something. Dashes, and a spreadsheet's empty cells, do not.
+pub(super) fn lines(text: Piece<'_>) -> impl Iterator<Item = Line<'_>> {
+    let filler =
+        |c: char| c.is_whitespace() || matches!(c, '-' | '–' | '—' | ',' | ';' | '\u{feff}');
+    text.lines().map(Line::of_code).filter(move |line| !line.code.text.chars().all(filler))
+}
+
+/// A line's first word, and what follows that word and its colon, if it has one.
+pub(super) fn key_and_value(code: Piece<'_>) -> (Piece<'_>, bool, Piece<'_>) {
+    let (key, rest) = code.until(|c| c.is_whitespace() || c == ':' || c == '=');
+    match rest.trim().strip_prefix(":") {
+        Some(value) => (key, true, value.trim()),
+        None => (key, false, rest.trim()),
+    }
+}

@@ -1,0 +1,71 @@
+//! Constants, names and reward tables: files with one short entry a line.
+
+use modpacker_format::Value;
+
+use super::lines::{key_and_value, lines};
+use super::rules::{EMPTY_REWARD, UNDOCUMENTED_SPELLING};
+use super::values;
+use crate::shared::rules::SYNTAX;
+use crate::shared::{Context, Draft, Key, Piece, Reading, shown};
+
+/// `ID VALUE` lines, for constants and names.
+pub(super) fn read_pairs(text: Piece, table: &str, context: &Context, reading: &mut Reading) {
+    for line in lines(text) {
+        let (id, _, value) = key_and_value(line.code);
+        let value = value.strip_prefix("=").map_or(value, Piece::trim);
+        if id.is_empty() {
+            reading.findings.push(SYNTAX.at(line.code.span, "expected an id, and then its value"));
+            continue;
+        }
+        let mut draft = Draft::new(context.schema, table, id.text.trim_start_matches('#'), id.span);
+        if value.is_empty() {
+            // Finishing the draft reports it.
+        } else if table == "names" {
+            let key = Key::of(draft.schema, "text");
+            values::read(&mut draft, key, value, line, context, &mut reading.findings);
+        } else {
+            let key = Key::of(draft.schema, "value");
+            let read = value.text.parse().map_or_else(|_| value.text.into(), Value::Int);
+            draft.store(key, read, value.span, &mut reading.findings);
+        }
+        reading.records.push(draft.finish(&mut reading.findings));
+    }
+}
+
+pub(super) fn read_rewards(text: Piece, context: &Context, reading: &mut Reading) {
+    let findings = &mut reading.findings;
+    let lines: Vec<_> = lines(text).map(|line| line.code).collect();
+    for table in lines.chunk_by(|_, next| !key_and_value(*next).1) {
+        let (id, colon, rest) = key_and_value(table[0]);
+        if !colon || id.is_empty() {
+            let finding = SYNTAX.at(table[0].span, "a reward table starts with its id and a colon");
+            findings.push(
+                finding.help(format!("if `{0}` is the table's id, write `{0}:`", shown(id.text))),
+            );
+        }
+        let mut draft = Draft::new(context.schema, "rewards", id.text, id.span);
+        let key = Key::of(draft.schema, "items");
+        let beside = Some(rest).filter(|rest| colon && !matches!(rest.text, "" | "override"));
+        for line in beside.iter().chain(&table[1..]) {
+            if values::items(*line).count() > 1
+                || beside.is_some_and(|beside| beside.span == line.span)
+            {
+                let finding = UNDOCUMENTED_SPELLING
+                    .at(line.span, "each item of a reward table needs a line of its own");
+                findings.push(finding);
+            }
+            for item in values::items(*line) {
+                if let Some(value) = values::scalar(&mut draft, key, item, findings) {
+                    draft.store(key, value, item.span, findings);
+                }
+            }
+        }
+        if colon && draft.record.list("items").is_empty() {
+            findings.push(
+                EMPTY_REWARD
+                    .at(id.span, format!("the reward table `{}` lists no item", shown(id.text))),
+            );
+        }
+        reading.records.push(draft.finish(findings));
+    }
+}

@@ -1,0 +1,225 @@
+//! Reads the value of a `key: value` line as the type that its schema gives.
+
+use modpacker_format::{Fields, Value};
+use modpacker_schemas::{Severity, Type};
+
+use super::lines::{Line, key_and_value, string_length, unescape};
+use super::rules::UNDOCUMENTED_SPELLING;
+use crate::shared::rules::{OUT_OF_RANGE, SYNTAX};
+use crate::shared::spelling::{made_plain, typography, wrong_type};
+use crate::shared::{Context, Draft, FileUse, Findings, Key, Lookup, Piece, Reference, shown};
+
+/// Splits a `key: value` line and finds its field. Reports a line that is no such thing.
+pub(super) fn field<'a>(
+    draft: &mut Draft,
+    code: Piece<'a>,
+    findings: &mut Findings,
+) -> Option<(Key, Piece<'a>)> {
+    let (name, colon, value) = key_and_value(code);
+    let known = draft.schema.get(name.text).filter(|field| !field.derived);
+    if !colon && known.is_none() && !value.is_empty() || name.is_empty() {
+        let message = format!("expected `key: value`, and found `{}`", shown(code.text));
+        findings.push(SYNTAX.at(code.span, message).help("a comment starts with `//`"));
+        return None;
+    }
+    findings.extend(typography(name));
+    let key = draft.key(&made_plain(name.text), name.span, findings)?;
+    if colon || is_flag(key) {
+        return Some((key, value));
+    }
+    let value = value.strip_prefix("=").map_or(value, Piece::trim);
+    let finding = SYNTAX.at(name.span, format!("a colon must follow `{}`", key.name));
+    findings.push(finding.help(format!("write `{}: {}`", key.name, shown(value.text))));
+    (!value.is_empty()).then_some((key, value))
+}
+
+/// The two fields that are a bare word.
+fn is_flag(key: Key) -> bool {
+    matches!(key.name, "boss" | "skip_ending")
+}
+
+/// Reads `value`, which ends `line`, and stores it.
+pub(super) fn read(
+    draft: &mut Draft,
+    key: Key,
+    value: Piece,
+    line: Line,
+    context: &Context,
+    findings: &mut Findings,
+) {
+    let at = if value.is_empty() { line.code.span } else { value.span };
+    let value = Piece { span: at, ..value };
+    let read = match key.field.ty {
+        _ if key.field.list => list(draft, key, items(value), findings),
+        Type::Text => Some(text(draft, key, value, line, findings)),
+        Type::File => file(draft, key, value, context, findings),
+        Type::Bool if is_flag(key) => Some(flag(key, value, findings)),
+        Type::Ref if value.text == "res:" && line.comment.text.starts_with("//") => {
+            let id = line
+                .comment
+                .text
+                .trim_start_matches('/')
+                .split_whitespace()
+                .next()
+                .unwrap_or_default();
+            let finding = UNDOCUMENTED_SPELLING
+                .at(at.to(line.comment.span), "the `//` in `res://` starts a comment");
+            findings.push(finding.help(format!("write `res:/{}`, with one slash", shown(id))));
+            Some(format!("res:/{id}").into())
+        }
+        Type::Ref if key.field.repeats && items(value).count() > 1 => {
+            let finding =
+                UNDOCUMENTED_SPELLING.at(at, format!("`{}` takes one id, not a list", key.name));
+            findings.push(finding.help(format!("give each id a `{}:` line of its own", key.name)));
+            return items(value).for_each(|item| read(draft, key, item, line, context, findings));
+        }
+        _ => scalar(draft, key, value, findings),
+    };
+    if let Some(read) = read {
+        draft.store(key, read, at, findings);
+    }
+}
+
+/// The items of a list, which blanks or commas separate.
+pub(super) fn items(list: Piece<'_>) -> impl Iterator<Item = Piece<'_>> {
+    list.words(|c| c.is_whitespace() || matches!(c, ',' | '{' | '}'))
+}
+
+/// `None` if an item is faulty, so that the list's length is not reported as well.
+pub(super) fn list<'a>(
+    draft: &mut Draft,
+    key: Key,
+    items: impl Iterator<Item = Piece<'a>>,
+    findings: &mut Findings,
+) -> Option<Value> {
+    let items: Vec<_> = items.map(|item| scalar(draft, key, item, findings)).collect();
+    let none = Some(Value::from("none"));
+    items.into_iter().filter(|item| key.field.ty != Type::Ref || *item != none).collect()
+}
+
+/// Reads and checks a number, a range, a switch, a choice or an id.
+pub(super) fn scalar(
+    draft: &mut Draft,
+    key: Key,
+    piece: Piece,
+    findings: &mut Findings,
+) -> Option<Value> {
+    findings.extend(typography(piece));
+    let plain = made_plain(piece.text);
+    let written = Piece { text: &plain, ..piece }.unquoted().text;
+    let (value, wanted) = match key.field.ty {
+        Type::Int => (int(written).map(Value::from), "a whole number"),
+        Type::Number => (number(written).map(Value::from), "a number"),
+        Type::Bool => (matches!(written, "0" | "1").then(|| (written == "1").into()), "0 or 1"),
+        Type::Range => (range(written), "a range such as `4 - 9`"),
+        _ if written.is_empty() => {
+            findings.push(
+                wrong_type(key.name, "a word", written, piece.span).severity(Severity::Warning),
+            );
+            return None;
+        }
+        Type::Ref if written.starts_with("res:/") => {
+            let reference = Reference::new(&key.field.to, &written["res:/".len()..], piece.span);
+            draft.record.references.push(Reference { lookup: Lookup::BaseGame, ..reference });
+            return Some(written.into());
+        }
+        _ => (Some(written.into()), ""),
+    };
+    let Some(value) = value else {
+        findings.push(wrong_type(key.name, wanted, written, piece.span));
+        return None;
+    };
+    if value.as_int().is_some_and(|int| i32::try_from(int).is_err()) {
+        let message =
+            format!("{value} is probably more than the game can count: it does not fit in 32 bits");
+        findings.push(OUT_OF_RANGE.at(piece.span, message));
+        return Some(value);
+    }
+    Some(draft.check(key, value, piece.span, findings))
+}
+
+/// A `%` after a number is decoration.
+fn int(text: &str) -> Option<i64> {
+    text.trim().trim_end_matches('%').trim_end().parse().ok()
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite() && !text.contains(char::is_alphabetic))
+}
+
+/// `4 - 9`, `-3--1`, or one number for both ends.
+fn range(text: &str) -> Option<Value> {
+    let dash = text.char_indices().skip(1).find(|&(_, c)| c == '-');
+    let (min, max) = dash.map_or((text, text), |(at, _)| (&text[..at], &text[at + 1..]));
+    Some(Fields::new().with("min", int(min)?).with("max", int(max)?).into())
+}
+
+fn flag(key: Key, value: Piece, findings: &mut Findings) -> Value {
+    let off = ["0", "false", "no"].iter().any(|off| value.text.eq_ignore_ascii_case(off));
+    if off {
+        let message = format!("`{}` is a bare word, and may count whatever follows it", key.name);
+        findings.push(
+            UNDOCUMENTED_SPELLING.at(value.span, message).help("to switch it off, remove the line"),
+        );
+    }
+    (!off).into()
+}
+
+/// A scenario's text is a quoted string. Elsewhere it is the rest of the line, quotes and all,
+/// except that nobody means a name to be shown in quotes.
+fn text(draft: &Draft, key: Key, value: Piece, line: Line, findings: &mut Findings) -> Value {
+    let in_scenario = draft.record.table == "scenarios";
+    let curly = ['“', '”', '„'];
+    if in_scenario
+        && (value.text.starts_with(curly)
+            || value.text.starts_with('"') && value.text.ends_with(curly))
+    {
+        let quote = |c: char| c == '"' || curly.contains(&c);
+        let inside = value.text.strip_prefix(quote).unwrap_or(value.text);
+        let inside = inside.strip_suffix(quote).unwrap_or(inside);
+        let (first, _) = value.split_at(value.text.chars().next().map_or(0, char::len_utf8));
+        let last = value.part(&value.text[first.text.len() + inside.len()..]);
+        findings.extend(
+            [first, last]
+                .into_iter()
+                .filter_map(typography)
+                .take(1)
+                .map(|finding| finding.fix(value.span, format!("\"{inside}\""))),
+        );
+        return unescape(inside).into();
+    }
+    match value.text.starts_with('"').then(|| string_length(value.text)) {
+        Some(Some(length)) if length == value.text.len() && (in_scenario || key.name != "desc") => {
+            return unescape(value.unquoted().text).into();
+        }
+        Some(None) if in_scenario => {
+            let finding = SYNTAX.at(value.span, "this text has no closing quote");
+            findings.push(finding.help("keep it on one line, and write `\\n` for a line break"));
+        }
+        _ => findings.extend(line.cut_short().filter(|_| key.name != "tag")),
+    }
+    value.text.into()
+}
+
+fn file(
+    draft: &mut Draft,
+    key: Key,
+    value: Piece,
+    context: &Context,
+    findings: &mut Findings,
+) -> Option<Value> {
+    let mut path = value.unquoted();
+    if let Some(inside) = value.strip_prefix("“").and_then(|rest| rest.strip_suffix("”")) {
+        findings.extend(typography(value).map(|finding| finding.fix(value.span, inside.text)));
+        path = inside;
+    }
+    if path.is_empty() {
+        findings.push(wrong_type(key.name, "a path", "", value.span));
+        return None;
+    }
+    let file = context.folder.follow("", path, findings)?;
+    draft.record.files.push(FileUse { file, span: path.span, media: key.field.media });
+    Some(context.folder.entry(file).path.as_str().into())
+}

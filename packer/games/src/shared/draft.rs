@@ -1,0 +1,210 @@
+//! Holds a record against its schema, field by field, whatever syntax it came from.
+
+use modpacker_format::Value;
+use modpacker_schemas::{Field, FieldSet, Schema, Severity, Type};
+
+use super::rules::{MISSING_FIELD, OUT_OF_RANGE, REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_VALUE};
+use super::spelling::miscased;
+use super::{Finding, Findings, Record, Reference, Span, a, nearest, one_of, plural, shown};
+
+/// A field of a schema, with its name.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Key {
+    pub name: &'static str,
+    pub field: &'static Field,
+}
+
+impl Key {
+    /// # Panics
+    /// If `fields` lacks `name`, which is a fault in the game's code.
+    pub(crate) fn of(fields: &'static FieldSet, name: &str) -> Self {
+        let (name, field) = fields.get_key_value(name).expect("the schema has this field");
+        Self { name, field }
+    }
+
+    /// Makes a breach of this field's limits an error, where the schema says that it is one.
+    fn weigh(self, finding: Finding) -> Finding {
+        if self.field.strict { finding.severity(Severity::Error) } else { finding }
+    }
+}
+
+/// A record that is being read. For each written field, a game asks for its [`key`](Self::key),
+/// turns the text into a value by its own lexical rules, has it [`check`](Self::check)ed and
+/// [`store`](Self::store)s it.
+pub(crate) struct Draft {
+    pub record: Record,
+    pub schema: &'static FieldSet,
+    noun: &'static str,
+    /// Written, though perhaps misspelt or with a bad value: these are not also missing.
+    attempted: Vec<&'static str>,
+}
+
+impl Draft {
+    pub(crate) fn new(
+        schema: &'static Schema,
+        table: &str,
+        id: impl Into<String>,
+        span: Span,
+    ) -> Self {
+        let (name, table) = schema.tables.get_key_value(table).expect("the schema has this table");
+        let record = Record::new(name, id, span);
+        Self { record, schema: &table.fields, noun: &table.noun, attempted: Vec::new() }
+    }
+
+    /// A draft of nested fields, which messages call `noun`. See [`Record::absorb`].
+    pub(crate) fn group(schema: &'static FieldSet, noun: &'static str, span: Span) -> Self {
+        Self { record: Record::new("", "", span), schema, noun, attempted: Vec::new() }
+    }
+
+    /// The field that the modder wrote as `name`. Reports an unknown one.
+    pub(crate) fn key(&mut self, name: &str, at: Span, findings: &mut Findings) -> Option<Key> {
+        if let Some((name, field)) = self.schema.get_key_value(name).filter(|it| !it.1.derived) {
+            self.attempt(name);
+            return Some(Key { name, field });
+        }
+        let writable = self.schema.iter().filter(|(_, field)| !field.derived);
+        let meant = nearest(name, writable.map(|(name, _)| name.as_str()));
+        meant.inspect(|meant| self.attempt(meant));
+        if let Some(real) = meant.filter(|meant| meant.eq_ignore_ascii_case(name)) {
+            findings.push(miscased(name, real, at));
+            return Some(Key::of(self.schema, real));
+        }
+        let message = format!("{} has no field `{}`", a(self.noun), shown(name));
+        findings.push(UNKNOWN_FIELD.at(at, message).suggest(meant));
+        None
+    }
+
+    /// Keeps a field from being reported as missing, after another finding has covered it.
+    pub(crate) fn attempt(&mut self, name: &'static str) {
+        if !self.attempted.contains(&name) {
+            self.attempted.push(name);
+        }
+    }
+
+    /// Holds one value, or one item of a list, against its range or its choices, and notes a
+    /// reference. A choice comes back in the schema's own spelling.
+    pub(crate) fn check(
+        &mut self,
+        key: Key,
+        value: Value,
+        at: Span,
+        findings: &mut Findings,
+    ) -> Value {
+        match key.field.ty {
+            Type::Int | Type::Number => findings.extend(out_of_range(key, &value, at)),
+            Type::Range => findings.extend(bad_range(key, &value, at)),
+            Type::Choice => return choice(key, value, at, findings),
+            Type::Ref => {
+                let id = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                if !key.field.values.contains(&id) {
+                    let severity = key.field.strict.then_some(Severity::Error);
+                    let reference = Reference::new(&key.field.to, id, at);
+                    self.record.references.push(Reference { severity, ..reference });
+                }
+            }
+            _ => {}
+        }
+        value
+    }
+
+    /// Puts a checked value, or a whole list of them, into the record. Of two, the later stays.
+    pub(crate) fn store(&mut self, key: Key, value: Value, at: Span, findings: &mut Findings) {
+        let Key { name, field } = key;
+        if let (Some(wanted), Some(items)) = (field.len, value.as_list())
+            && items.len() != wanted
+        {
+            let message =
+                format!("`{name}` takes {}, not {}", plural(wanted, "value"), items.len());
+            findings.push(key.weigh(OUT_OF_RANGE.at(at, message)));
+        }
+        match self.record.fields.get_mut(name) {
+            Some(Value::List(earlier)) if field.repeats => earlier.push(value),
+            None if field.repeats => self.record.fields.insert(name, vec![value]),
+            None => self.record.fields.insert(name, value),
+            Some(earlier) => {
+                *earlier = value;
+                let finding = REPEATED_FIELD.at(at, format!("`{name}` is given twice"));
+                let finding = finding.related(self.record.span_of(name), "also given here");
+                findings.push(key.weigh(finding));
+            }
+        }
+        self.record.spans.retain(|(known, _)| *known != name);
+        self.record.spans.push((name, at));
+    }
+
+    /// Reports what is missing, and fills in the defaults.
+    pub(crate) fn finish(mut self, findings: &mut Findings) -> Record {
+        for (name, field) in self.schema {
+            if self.record.fields.get(name).is_some() {
+                continue;
+            }
+            if field.required && !self.attempted.contains(&name.as_str()) {
+                let whose = match self.record.id.as_str() {
+                    "" => format!("this {}", self.noun),
+                    id => format!("the {} `{}`", self.noun, shown(id)),
+                };
+                let finding =
+                    MISSING_FIELD.at(self.record.span, format!("{whose} has no `{name}`"));
+                let finding = finding.help(format!("add `{name}`. {}", field.doc));
+                findings.push(Key { name, field }.weigh(finding));
+            }
+            if let Some(default) = default_of(field) {
+                self.record.fields.insert(name.as_str(), default);
+            }
+        }
+        self.record
+    }
+}
+
+/// A group whose default is `{}` gets its own fields' defaults; a list is empty unless told otherwise.
+fn default_of(field: &'static Field) -> Option<Value> {
+    match &field.default {
+        Some(Value::Map(_)) if field.ty == Type::Group => {
+            let inner = field.fields.iter();
+            let inner = inner.filter_map(|(name, field)| Some((name.as_str(), default_of(field)?)));
+            Some(Value::Map(inner.collect()))
+        }
+        None if field.list || field.repeats => Some(Value::List(Vec::new())),
+        default => default.clone(),
+    }
+}
+
+fn out_of_range(key: Key, value: &Value, at: Span) -> Option<Finding> {
+    let number = value.as_float()?;
+    let allowed = match (key.field.min, key.field.max) {
+        (Some(min), Some(max)) if number < min || number > max => format!("from {min} to {max}"),
+        (Some(min), None) if number < min => format!("at least {min}"),
+        (None, Some(max)) if number > max => format!("at most {max}"),
+        _ => return None,
+    };
+    Some(key.weigh(OUT_OF_RANGE.at(at, format!("`{}` must be {allowed}, not {value}", key.name))))
+}
+
+fn bad_range(key: Key, range: &Value, at: Span) -> Option<Finding> {
+    let (min, max) = (range.get("min")?, range.get("max")?);
+    if min.as_int() > max.as_int() {
+        let message = format!("`{}` runs backwards, from {min} down to {max}", key.name);
+        return Some(
+            key.weigh(OUT_OF_RANGE.at(at, message).help("write the smaller number first")),
+        );
+    }
+    out_of_range(key, min, at).or_else(|| out_of_range(key, max, at))
+}
+
+fn choice(key: Key, value: Value, at: Span, findings: &mut Findings) -> Value {
+    let word = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let choices = key.field.values.iter().map(String::as_str);
+    if key.field.values.contains(&word) {
+        return value;
+    }
+    if let Some(real) = choices.clone().find(|choice| choice.eq_ignore_ascii_case(&word)) {
+        findings.push(key.weigh(miscased(&word, real, at)));
+        return real.into();
+    }
+    let finding = UNKNOWN_VALUE.at(at, format!("`{}` cannot be `{}`", key.name, shown(&word)));
+    findings.push(key.weigh(match nearest(&word, choices.clone()) {
+        None if choices.len() <= 16 => finding.help(format!("use {}", one_of(choices))),
+        meant => finding.suggest(meant),
+    }));
+    value
+}

@@ -1,0 +1,159 @@
+//! A fault in a mod is a value, never an `Err`: reading goes on after it.
+
+use std::collections::HashMap;
+
+use modpacker_schemas::Severity;
+
+use super::Span;
+
+/// A kind of fault. Declare rules with [`declare_rules!`](crate::declare_rules).
+#[derive(Debug, PartialEq, Eq)]
+pub struct Rule {
+    pub name: &'static str,
+    /// The usual severity. A single finding may be graver or milder.
+    pub severity: Severity,
+    /// What is wrong, why it matters and how to mend it.
+    pub doc: &'static str,
+}
+
+impl Rule {
+    pub fn at<At>(&'static self, at: At, message: impl Into<String>) -> Finding<At> {
+        Finding {
+            rule: self,
+            severity: self.severity,
+            at,
+            message: message.into(),
+            related: Vec::new(),
+            help: Vec::new(),
+            fix: None,
+        }
+    }
+}
+
+/// Declares rules and an `ALL` that lists them. The doc comments become the manual and `explain`:
+/// a first line that says what is wrong, then why it matters and how to mend it.
+#[macro_export]
+macro_rules! declare_rules {
+    ($vis:vis, $($(#[doc = $doc:literal])+ $ident:ident = $severity:ident $name:literal;)*) => {
+        $(
+            $(#[doc = $doc])+
+            $vis static $ident: $crate::Rule = $crate::Rule {
+                name: $name,
+                severity: modpacker_schemas::Severity::$severity,
+                doc: concat!($($doc, "\n"),+),
+            };
+        )*
+        $vis static ALL: &[&$crate::Rule] = &[$(&$ident),*];
+    };
+}
+
+/// One fault. `At` is a [`Span`] until the pipeline turns it into a path, a line and a column.
+#[derive(Clone, Debug)]
+pub struct Finding<At = Span> {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub at: At,
+    pub message: String,
+    /// Other places that bear on it, each with a few words.
+    pub related: Vec<(At, String)>,
+    /// How to mend it.
+    pub help: Vec<String>,
+    pub fix: Option<Fix<At>>,
+}
+
+/// A mend that is certain, so that a program may apply it.
+#[derive(Clone, Debug)]
+pub struct Fix<At = Span> {
+    pub at: At,
+    pub text: String,
+}
+
+impl<At> Finding<At> {
+    #[must_use]
+    pub fn severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    #[must_use]
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help.push(help.into());
+        self
+    }
+
+    /// Adds "did you mean", if there is something to suggest.
+    #[must_use]
+    pub fn suggest(self, nearest: Option<&str>) -> Self {
+        match nearest {
+            Some(nearest) => self.help(format!("did you mean `{nearest}`?")),
+            None => self,
+        }
+    }
+
+    #[must_use]
+    pub fn related(mut self, at: At, label: impl Into<String>) -> Self {
+        self.related.push((at, label.into()));
+        self
+    }
+
+    /// Replacing `at` by `text` is certain to be what the author meant. Never use it for a guess.
+    #[must_use]
+    pub fn fix(self, at: At, text: impl Into<String>) -> Self {
+        Self { fix: Some(Fix { at, text: text.into() }), ..self }
+    }
+
+    pub fn map<To>(self, mut place: impl FnMut(At) -> To) -> Finding<To> {
+        Finding {
+            rule: self.rule,
+            severity: self.severity,
+            at: place(self.at),
+            message: self.message,
+            related: self.related.into_iter().map(|(at, label)| (place(at), label)).collect(),
+            help: self.help,
+            fix: self.fix.map(|fix| Fix { at: place(fix.at), text: fix.text }),
+        }
+    }
+}
+
+/// Findings past this many of one rule and severity are dropped, which bounds memory.
+const MAX_PER_RULE: usize = 100_000;
+
+#[derive(Debug, Default)]
+pub struct Findings {
+    list: Vec<Finding>,
+    counts: HashMap<(&'static str, Severity), usize>,
+}
+
+impl Findings {
+    pub fn push(&mut self, mut finding: Finding) {
+        let count = self.counts.entry((finding.rule.name, finding.severity)).or_default();
+        *count += 1;
+        if *count == MAX_PER_RULE {
+            finding.help.push(format!("at most {MAX_PER_RULE} findings of one rule are listed"));
+        }
+        if *count <= MAX_PER_RULE {
+            self.list.push(finding);
+        }
+    }
+
+    pub fn extend(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        findings.into_iter().for_each(|finding| self.push(finding));
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Finding> {
+        self.list.iter()
+    }
+
+    pub fn append(&mut self, other: Findings) {
+        self.extend(other.list);
+    }
+
+    /// In order of place. Text that was read several times gives each finding once.
+    pub fn into_sorted(mut self) -> Vec<Finding> {
+        fn key(finding: &Finding) -> (Span, Severity, &str, &str) {
+            (finding.at, finding.severity, finding.rule.name, &finding.message)
+        }
+        self.list.sort_by(|a, b| key(a).cmp(&key(b)));
+        self.list.dedup_by(|a, b| key(a) == key(b));
+        self.list
+    }
+}

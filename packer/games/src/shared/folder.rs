@@ -1,0 +1,245 @@
+//! A mod's files as a game sees them: names, contents and text, and no disk.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use modpacker_format::ModPath;
+use unicode_normalization::UnicodeNormalization;
+
+use super::rules::{MISSING_FILE, OUTSIDE_MOD, WRONG_CASE};
+use super::{Content, FileId, Finding, Findings, Piece, Source, Span, nearest, shown};
+
+/// The largest text file that is read.
+pub const MAX_TEXT: u64 = 32 << 20;
+
+/// Hands out the bytes of a folder's files. An editor could hand out unsaved text.
+pub trait Loader: Sync {
+    /// `None` if the file cannot be had, which the loader reports itself.
+    fn load(&self, file: FileId) -> Option<Vec<u8>>;
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub path: ModPath,
+    pub size: u64,
+    pub content: Content,
+    /// What `[files]` says that it is.
+    pub declared: Option<String>,
+}
+
+impl Entry {
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The folder that it stands in; empty at the mod's root.
+    pub fn parent(&self) -> &str {
+        self.path.rsplit_once('/').map_or("", |(parent, _)| parent)
+    }
+
+    /// In lower case and without its dot; empty if there is none.
+    pub fn extension(&self) -> String {
+        self.name().rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+    }
+
+    /// Whether its name says that it is written for people: a README, a licence, a change log.
+    pub fn is_for_people(&self) -> bool {
+        const STEMS: [&str; 10] = [
+            "readme",
+            "read me",
+            "read_me",
+            "license",
+            "licence",
+            "copying",
+            "changelog",
+            "credits",
+            "authors",
+            "todo",
+        ];
+        let name = self.name().to_ascii_lowercase();
+        STEMS.iter().any(|stem| name.starts_with(stem)) || name.ends_with(".md")
+    }
+}
+
+/// A file or folder that exists and is not shipped, and why not.
+#[derive(Clone, Debug)]
+pub struct LeftOut {
+    pub path: String,
+    pub reason: &'static str,
+}
+
+/// A path as Windows and macOS compare it: without case, and with accents composed.
+pub fn fold(path: &str) -> String {
+    if path.is_ascii() {
+        path.to_ascii_lowercase()
+    } else {
+        path.nfc().flat_map(char::to_lowercase).collect()
+    }
+}
+
+pub struct Folder<'a> {
+    entries: Vec<Entry>,
+    left_out: HashMap<String, &'static str>,
+    loader: &'a dyn Loader,
+    /// Set once a file's text was asked for, even if it could not be had.
+    sources: Vec<OnceLock<Option<Source>>>,
+    folded: OnceLock<HashMap<String, FileId>>,
+    names: OnceLock<HashMap<String, FileId>>,
+}
+
+impl<'a> Folder<'a> {
+    /// `entries` must be sorted by path.
+    pub fn new(entries: Vec<Entry>, left_out: &[LeftOut], loader: &'a dyn Loader) -> Self {
+        Self {
+            sources: entries.iter().map(|_| OnceLock::new()).collect(),
+            left_out: left_out.iter().map(|left| (fold(&left.path), left.reason)).collect(),
+            entries,
+            loader,
+            folded: OnceLock::new(),
+            names: OnceLock::new(),
+        }
+    }
+
+    pub fn entry(&self, file: FileId) -> &Entry {
+        &self.entries[file.index()]
+    }
+
+    /// Every file, sorted by path.
+    pub fn files(&self) -> impl Iterator<Item = (FileId, &Entry)> {
+        (0..).map(FileId).zip(&self.entries)
+    }
+
+    /// The files that a game may recognise by content: text, unless `[files]` calls it just `text`.
+    pub(crate) fn text_files(&self) -> impl Iterator<Item = (FileId, &Entry)> {
+        self.files().filter(|(_, entry)| match entry.declared.as_deref() {
+            Some(kind) => kind != "text",
+            None => entry.content == Content::Text,
+        })
+    }
+
+    /// The file's bytes, up to the size of the largest text.
+    pub(crate) fn bytes(&self, file: FileId) -> Option<Vec<u8>> {
+        (self.entry(file).size <= MAX_TEXT).then(|| self.loader.load(file))?
+    }
+
+    /// The file decoded as text. Where that gives `None`, someone else reports why.
+    pub fn source(&self, file: FileId) -> Option<&Source> {
+        let decode = || self.bytes(file).map(|bytes| Source::decode(&bytes));
+        self.sources[file.index()].get_or_init(decode).as_ref()
+    }
+
+    pub(crate) fn text(&self, file: FileId) -> Option<Piece<'_>> {
+        self.source(file).map(|source| Piece::new(file, &source.text))
+    }
+
+    pub(super) fn was_asked_for(&self, file: FileId) -> bool {
+        self.sources[file.index()].get().is_some()
+    }
+
+    /// The file at `path`, ignoring letter case and the form of accents.
+    pub fn find(&self, path: &str) -> Option<FileId> {
+        if let Ok(at) = self.entries.binary_search_by(|entry| entry.path.as_str().cmp(path)) {
+            return Some(FileId(at as u32));
+        }
+        let by_path = || self.files().map(|(file, entry)| (fold(&entry.path), file)).collect();
+        self.folded.get_or_init(by_path).get(&fold(path)).copied()
+    }
+
+    /// Where `written`, with either slash, leads from the folder `from`. `None` if out of the mod.
+    pub(crate) fn join(from: &str, written: &str) -> Option<String> {
+        let drive =
+            matches!(written.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+        if drive || written.starts_with(['/', '\\']) {
+            return None;
+        }
+        let mut names = Vec::new();
+        for name in from.split('/').chain(written.split(['/', '\\'])) {
+            match name {
+                "" | "." => {}
+                ".." => drop(names.pop()?),
+                name => names.push(name),
+            }
+        }
+        Some(names.join("/"))
+    }
+
+    /// Follows a path that is `written` relative to the folder `from`, and reports all that is
+    /// wrong with it, its letter case included.
+    pub(crate) fn follow(
+        &self,
+        from: &str,
+        written: Piece,
+        findings: &mut Findings,
+    ) -> Option<FileId> {
+        let Some(path) = Self::join(from, written.text) else {
+            let message = format!("`{}` leads out of the mod", shown(written.text));
+            findings.push(OUTSIDE_MOD.at(written.span, message).help(
+                "players get only the mod's folder: move the file into it, or bring it in with \
+                 `[[include]]` in modpacker.toml, and give a relative path",
+            ));
+            return None;
+        };
+        let Some(file) = self.find(&path) else {
+            findings.push(self.missing(&path, written.span));
+            return None;
+        };
+        let real = self.entry(file).path.as_str();
+        if real != path {
+            findings.push(miscased(written, &path, real));
+        }
+        Some(file)
+    }
+
+    /// The finding for a `path`, from the mod's root, that [`Folder::find`] does not find.
+    pub(crate) fn missing(&self, path: &str, at: Span) -> Finding {
+        let folded = fold(path);
+        let mut around = folded.match_indices('/').map(|(at, _)| &folded[..at]).chain([&*folded]);
+        if let Some(reason) = around.find_map(|path| self.left_out.get(path)) {
+            return MISSING_FILE.at(at, format!("`{}` is not shipped: {reason}", shown(path)));
+        }
+        let message = format!("the mod has no file `{}`", shown(path));
+        MISSING_FILE.at(at, message).suggest(self.similar(path))
+    }
+
+    /// A file of the same name in another folder or format, or else a near neighbour.
+    fn similar(&self, path: &str) -> Option<&str> {
+        /// Files on each side of where the path would stand, which bounds the work.
+        const AROUND: usize = 200;
+        let by_stem =
+            || self.files().map(|(file, entry)| (fold(stem(&entry.path)), file)).collect();
+        if let Some(&moved) = self.names.get_or_init(by_stem).get(&fold(stem(path))) {
+            return Some(&self.entry(moved).path);
+        }
+        let at = self.entries.partition_point(|entry| entry.path.as_str() < path);
+        let around = self.entries[at.saturating_sub(AROUND)..].iter().take(2 * AROUND);
+        let mut around = around.map(|entry| entry.path.as_str());
+        let near = nearest(stem(path), around.clone().map(stem))?;
+        around.find(|path| stem(path) == near)
+    }
+}
+
+/// A file's name without its folder and its extension.
+fn stem(path: &str) -> &str {
+    let name = path.rsplit('/').next().unwrap_or_default();
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// `written` led to `path`, and the file is called `real`.
+fn miscased(written: Piece, path: &str, real: &str) -> Finding {
+    let how = if path.nfc().eq(real.nfc()) { "how an accent is stored" } else { "letter case" };
+    let message = format!("`{}` differs from the file `{real}` in {how}", shown(written.text));
+    let finding = WRONG_CASE.at(written.span, message);
+    // Each name is replaced by the real one, from the end, so that slashes and `..` stay as typed.
+    let mut real_names = real.rsplit('/');
+    let mut mended = Vec::new();
+    for part in written.text.split_inclusive(['/', '\\']).rev() {
+        let name = part.trim_end_matches(['/', '\\']);
+        let real = if matches!(name, "" | "." | "..") { None } else { real_names.next() };
+        let name_now = real.filter(|real| fold(real) == fold(name)).unwrap_or(name);
+        mended.push(format!("{name_now}{}", &part[name.len()..]));
+    }
+    let mended: String = mended.into_iter().rev().collect();
+    finding
+        .help(format!("not every system ignores that: write `{mended}`"))
+        .fix(written.span, mended)
+}

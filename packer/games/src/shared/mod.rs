@@ -1,0 +1,31 @@
+//! What every game is made of. Nothing in this folder knows a game's name.
+
+mod assets;
+mod content;
+mod draft;
+mod finding;
+mod folder;
+mod game;
+mod piece;
+mod record;
+mod resolve;
+pub mod rules;
+mod source;
+pub(crate) mod spelling;
+mod suggest;
+mod words;
+
+pub use content::{Content, Format};
+pub(crate) use draft::{Draft, Key};
+pub use finding::{Finding, Findings, Fix, Rule};
+pub use folder::{Entry, Folder, LeftOut, Loader, MAX_TEXT, fold};
+pub(crate) use game::Reading;
+pub use game::{Compiled, Context, Game, Neighbours};
+pub(crate) use piece::Piece;
+pub use piece::{FileId, Span};
+pub(crate) use record::{FileUse, Lookup, Reference};
+pub use record::{Link, Record};
+pub use source::{Encoding, Source, is_text};
+pub use suggest::{Suggester, nearest};
+pub(crate) use words::{a, one_of};
+pub use words::{plural, shown};

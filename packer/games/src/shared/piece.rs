@@ -1,0 +1,117 @@
+//! Places in a mod's text.
+
+use std::ops::Range;
+
+/// A file's position in its [`Folder`](super::Folder), which is sorted by path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub u32);
+
+impl FileId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The file as a whole, for a finding that belongs to no line.
+    pub fn whole(self) -> Span {
+        Span { file: self, start: u32::MAX, end: u32::MAX }
+    }
+
+    /// The bytes `range` of the file's decoded text.
+    pub fn span(self, range: Range<usize>) -> Span {
+        Span { file: self, start: range.start as u32, end: range.end as u32 }
+    }
+}
+
+/// Bytes of a [`Source`](super::Source)'s text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub file: FileId,
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    /// `None` where the span is the file as a whole.
+    pub fn range(self) -> Option<Range<usize>> {
+        (self != self.file.whole()).then_some(self.start as usize..self.end as usize)
+    }
+
+    /// From this span's start to the end of `last`, if that is in the same file.
+    pub(crate) fn to(self, last: Span) -> Span {
+        if last.file == self.file { Span { end: last.end.max(self.end), ..self } } else { self }
+    }
+}
+
+/// A slice of a source that knows where it stands. Every way to cut it keeps that true.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Piece<'a> {
+    pub text: &'a str,
+    pub span: Span,
+}
+
+impl<'a> Piece<'a> {
+    /// All of `text`, which is the file's whole decoded text.
+    pub(crate) fn new(file: FileId, text: &'a str) -> Self {
+        Self { text, span: file.span(0..text.len()) }
+    }
+
+    /// `part`, which must be a slice of this piece's text, with its place.
+    pub(crate) fn part(self, part: &'a str) -> Self {
+        let offset = (part.as_ptr() as usize).wrapping_sub(self.text.as_ptr() as usize);
+        debug_assert!(offset <= self.text.len() && offset + part.len() <= self.text.len());
+        let start = (self.span.start as usize).wrapping_add(offset);
+        Self { text: part, span: self.span.file.span(start..start.wrapping_add(part.len())) }
+    }
+
+    pub(crate) fn split_at(self, at: usize) -> (Self, Self) {
+        let (before, after) = self.text.split_at(at);
+        (self.part(before), self.part(after))
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.text.is_empty()
+    }
+
+    pub(crate) fn trim(self) -> Self {
+        self.part(self.text.trim())
+    }
+
+    pub(crate) fn strip_prefix(self, prefix: &str) -> Option<Self> {
+        self.text.strip_prefix(prefix).map(|rest| self.part(rest))
+    }
+
+    pub(crate) fn strip_suffix(self, suffix: &str) -> Option<Self> {
+        self.text.strip_suffix(suffix).map(|rest| self.part(rest))
+    }
+
+    /// What stands before and after the first `separator`, both trimmed.
+    pub(crate) fn split_once(self, separator: char) -> Option<(Self, Self)> {
+        let (before, after) = self.text.split_once(separator)?;
+        Some((self.part(before).trim(), self.part(after).trim()))
+    }
+
+    /// The text up to the first character that `stop` accepts, and the rest.
+    pub(crate) fn until(self, stop: impl Fn(char) -> bool) -> (Self, Self) {
+        self.split_at(self.text.find(stop).unwrap_or(self.text.len()))
+    }
+
+    /// The first word, and the trimmed rest.
+    pub(crate) fn first_word(self) -> (Self, Self) {
+        let (word, rest) = self.trim().until(char::is_whitespace);
+        (word, rest.trim())
+    }
+
+    /// The pieces between separators, without the empty ones.
+    pub(crate) fn words(self, separator: impl Fn(char) -> bool) -> impl Iterator<Item = Self> {
+        self.text.split(separator).filter(|word| !word.is_empty()).map(move |word| self.part(word))
+    }
+
+    pub(crate) fn lines(self) -> impl Iterator<Item = Self> {
+        self.text.split('\n').map(move |line| self.part(line))
+    }
+
+    /// What stands inside a pair of double quotes, or else the piece itself.
+    pub(crate) fn unquoted(self) -> Self {
+        self.strip_prefix("\"").and_then(|rest| rest.strip_suffix("\"")).unwrap_or(self)
+    }
+}

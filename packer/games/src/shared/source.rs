@@ -1,0 +1,147 @@
+//! Turns the bytes of a text file, however it was saved, into text with `\n` line ends.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Utf8,
+    Utf16Le,
+    Utf16Be,
+    /// Not valid UTF-8: the bytes that break it are read as Windows-1252.
+    Windows1252,
+}
+
+impl Encoding {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Utf8 => "UTF-8",
+            Self::Utf16Le | Self::Utf16Be => "UTF-16",
+            Self::Windows1252 => "Windows-1252 (ANSI)",
+        }
+    }
+}
+
+/// Columns are counted from the nearest of these marks, so that a huge line stays cheap.
+const MARK_EVERY: usize = 1024;
+
+/// A decoded text file. It is for checking only: what ships is the file's own bytes.
+#[derive(Debug)]
+pub struct Source {
+    /// Without a byte-order mark, and with every CRLF and lone CR turned into `\n`.
+    pub text: String,
+    pub encoding: Encoding,
+    pub bom: bool,
+    index: OnceLock<Index>,
+}
+
+#[derive(Debug)]
+struct Index {
+    line_starts: Vec<u32>,
+    chars_before_mark: Vec<u32>,
+}
+
+impl Source {
+    pub fn decode(bytes: &[u8]) -> Self {
+        let (encoding, bom) = announced(bytes);
+        let body = &bytes[bom..];
+        let (mut text, encoding) = match encoding {
+            Encoding::Utf16Le => (with(encoding_rs::UTF_16LE, body), encoding),
+            Encoding::Utf16Be => (with(encoding_rs::UTF_16BE, body), encoding),
+            _ => match std::str::from_utf8(body) {
+                Ok(text) => (text.to_owned(), Encoding::Utf8),
+                Err(_) => (mixed(body), Encoding::Windows1252),
+            },
+        };
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        // DOS editors and `copy` end a file with Ctrl-Z.
+        text.truncate(text.trim_end_matches('\x1a').len());
+        Self { text, encoding, bom: bom > 0, index: OnceLock::new() }
+    }
+
+    /// The line and column of a byte, both from 1. Columns count characters.
+    pub fn position(&self, offset: usize) -> (usize, usize) {
+        let offset = offset.min(self.text.len());
+        let line = self.index().line_starts.partition_point(|&start| start as usize <= offset);
+        (line, self.chars_before(offset) - self.chars_before(self.line(line).start) + 1)
+    }
+
+    /// The bytes of line `number`, without its line end.
+    pub fn line(&self, number: usize) -> Range<usize> {
+        let starts = &self.index().line_starts;
+        let end = starts.get(number).map_or(self.text.len(), |&next| next as usize - 1);
+        starts[number - 1] as usize..end
+    }
+
+    fn chars_before(&self, offset: usize) -> usize {
+        let mark = offset / MARK_EVERY;
+        let since = count_chars(&self.text.as_bytes()[mark * MARK_EVERY..offset]);
+        (self.index().chars_before_mark[mark] + since) as usize
+    }
+
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let later_lines = self.text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+            let marks = self.text.as_bytes().chunks(MARK_EVERY).scan(0, |total, chunk| {
+                *total += count_chars(chunk);
+                Some(*total)
+            });
+            Index {
+                line_starts: std::iter::once(0).chain(later_lines).collect(),
+                chars_before_mark: std::iter::once(0).chain(marks).collect(),
+            }
+        })
+    }
+}
+
+fn count_chars(utf8: &[u8]) -> u32 {
+    utf8.iter().filter(|&&byte| byte & 0xc0 != 0x80).count() as u32
+}
+
+fn with(encoding: &'static encoding_rs::Encoding, bytes: &[u8]) -> String {
+    encoding.decode_without_bom_handling(bytes).0.into_owned()
+}
+
+/// A file that was edited in two programs may hold both UTF-8 and Windows-1252.
+fn mixed(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.push_str(&with(encoding_rs::WINDOWS_1252, chunk.invalid()));
+    }
+    text
+}
+
+/// The encoding that the start of a file shows, and the length of its byte-order mark.
+fn announced(bytes: &[u8]) -> (Encoding, usize) {
+    match bytes {
+        [0xef, 0xbb, 0xbf, ..] => return (Encoding::Utf8, 3),
+        [0xff, 0xfe, ..] => return (Encoding::Utf16Le, 2),
+        [0xfe, 0xff, ..] => return (Encoding::Utf16Be, 2),
+        _ => {}
+    }
+    // Without a mark, UTF-16 shows by the zero byte beside each ASCII character.
+    let pairs = bytes.chunks_exact(2).take(256);
+    let mostly = |letter: usize| {
+        let ascii = |pair: &&[u8]| {
+            pair[1 - letter] == 0 && matches!(pair[letter], b' '..=b'~' | b'\t' | b'\n' | b'\r')
+        };
+        pairs.len() >= 2 && pairs.clone().filter(ascii).count() * 2 > pairs.len()
+    };
+    if mostly(0) {
+        (Encoding::Utf16Le, 0)
+    } else if mostly(1) {
+        (Encoding::Utf16Be, 0)
+    } else {
+        (Encoding::Utf8, 0)
+    }
+}
+
+/// Whether a file that starts with `head` is text. A stray control character does not stop it.
+pub fn is_text(head: &[u8]) -> bool {
+    let text = Source::decode(&head[..head.len().min(4096)]).text;
+    let odd = text.chars().filter(|c| c.is_ascii_control() && !c.is_whitespace() && *c != '\x1b');
+    odd.count() <= 2 + text.len() / 100 && !text.starts_with('\0')
+}

@@ -1,0 +1,85 @@
+//! How people, word processors and spreadsheets spell what a game wants plain.
+
+use super::rules::{TYPOGRAPHY, WRONG_CASE, WRONG_ENCODING, WRONG_TYPE};
+use super::{Encoding, FileId, Finding, Piece, Source, Span, shown};
+
+/// The ASCII that a typographic character stands for.
+pub(crate) fn plain(c: char) -> Option<&'static str> {
+    match c {
+        '“' | '”' | '„' | '‟' | '″' => Some("\""),
+        '‘' | '’' | '‚' => Some("'"),
+        '–' | '—' | '−' | '‐' | '‑' => Some("-"),
+        '…' => Some("..."),
+        '\u{200b}' | '\u{feff}' | '\u{2060}' | '\u{ad}' => Some(""),
+        _ => None,
+    }
+}
+
+/// `text` with every typographic character made plain.
+pub(crate) fn made_plain(text: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    for c in text.chars() {
+        match plain(c) {
+            Some(plain) => result.push_str(plain),
+            None => result.push(c),
+        }
+    }
+    result
+}
+
+/// The finding, with its mend, for a piece of `code` that holds typographic characters.
+pub(crate) fn typography(code: Piece) -> Option<Finding> {
+    if code.text.is_ascii() {
+        return None;
+    }
+    let (c, wanted) = code.text.chars().find_map(|c| Some((c, plain(c)?)))?;
+    let message = match wanted {
+        "" => format!("an invisible character (U+{:04X}) stands here", c as u32),
+        "-" => format!("`{c}` is a typographic dash, and the game expects `-`"),
+        "..." => format!("`{c}` is one character, and the game expects three dots"),
+        _ => format!("`{c}` is a curly quote, and the game expects `{wanted}`"),
+    };
+    let mended = made_plain(code.text);
+    let help = format!("word processors and web pages put these in: write `{}`", shown(&mended));
+    Some(TYPOGRAPHY.at(code.span, message).help(help).fix(code.span, mended))
+}
+
+/// The finding for one of the game's own words, `real`, that is `written` in another letter case.
+pub(crate) fn miscased(written: &str, real: &str, at: Span) -> Finding {
+    let message = format!("`{written}` differs from `{real}` in letter case");
+    WRONG_CASE.at(at, message).help(format!("write `{real}`"))
+}
+
+/// The finding for `written` where the field `name` holds `wanted`, such as "a whole number".
+/// Where a spreadsheet or a local custom is the likely cause, it says so.
+pub(crate) fn wrong_type(name: &str, wanted: &str, written: &str, at: Span) -> Finding {
+    if written.is_empty() {
+        return WRONG_TYPE.at(at, format!("`{name}` needs {wanted}, and has no value"));
+    }
+    let finding = WRONG_TYPE.at(at, format!("`{name}` needs {wanted}, not `{}`", shown(written)));
+    let digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let mark =
+        written.trim_start_matches('-').split_once([',', '.', '\'', ' ', '\u{a0}', '\u{202f}']);
+    match mark.filter(|(whole, rest)| digits(whole) && digits(rest)) {
+        Some((_, rest)) if rest.len() == 3 => finding.help(
+            "this looks like a thousands separator or a decimal comma: write the digits alone, \
+             and a fraction with a dot",
+        ),
+        Some(_) if written.contains(',') => {
+            finding.help("this looks like a decimal comma: the game reads a dot")
+        }
+        _ => finding,
+    }
+}
+
+/// The finding for a file that is not saved as UTF-8, at the first character that shows it.
+pub(crate) fn not_utf8(file: FileId, source: &Source) -> Option<Finding> {
+    let (at, c) = match source.encoding {
+        Encoding::Utf8 => return None,
+        Encoding::Windows1252 => source.text.char_indices().find(|(_, c)| !c.is_ascii())?,
+        Encoding::Utf16Le | Encoding::Utf16Be => source.text.char_indices().next()?,
+    };
+    let message = format!("this file is saved as {}, not UTF-8", source.encoding.name());
+    let finding = WRONG_ENCODING.at(file.span(at..at + c.len_utf8()), message);
+    Some(finding.help("the game may misread it: choose Save As, and UTF-8 as the encoding"))
+}

@@ -1,0 +1,93 @@
+//! "Did you mean": the known word nearest to a mistyped one.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+/// Nobody mistypes a word longer than this, and comparing such words is slow.
+const MAX_WORD: usize = 120;
+/// Up to this many words are all compared; more get an index.
+const FEW: usize = 256;
+/// The index keeps this many words for each spelling, which bounds the work of one look-up.
+const PER_SPELLING: usize = 4;
+
+/// The nearest of a few `known` words, if it is near enough to be what was meant.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if word.len() > MAX_WORD {
+        return None;
+    }
+    let word = word.to_lowercase();
+    let letters = letters(&word);
+    let allowed = (word.chars().count() / 3).clamp(1, 3);
+    let near = known.into_iter().filter_map(|candidate| {
+        // Each edit brings or takes at most one kind of letter, which rules most words out cheaply.
+        let theirs = self::letters(candidate);
+        let unshared = (letters & !theirs).count_ones().max((theirs & !letters).count_ones());
+        if unshared as usize > allowed || word.len().abs_diff(candidate.len()) > allowed * 2 {
+            return None;
+        }
+        let distance = strsim::osa_distance(&word, &candidate.to_lowercase());
+        (distance <= allowed && distance < candidate.chars().count())
+            .then_some((distance, candidate))
+    });
+    near.min().map(|(_, candidate)| candidate)
+}
+
+fn letters(word: &str) -> u128 {
+    word.bytes().filter(u8::is_ascii).fold(0, |set, byte| set | 1 << byte.to_ascii_lowercase())
+}
+
+/// [`nearest`] for many look-ups among many words: one look-up does not grow with their number.
+///
+/// Two words one edit apart are equal after dropping at most one letter from each. So every word
+/// is filed under those spellings, and only the words that share one are compared.
+#[derive(Debug)]
+pub struct Suggester<'a> {
+    words: Vec<&'a str>,
+    /// Hashed spellings, each with a word that has it.
+    index: HashMap<u64, [u32; PER_SPELLING]>,
+}
+
+impl<'a> Suggester<'a> {
+    pub fn new(words: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut words: Vec<_> = words.into_iter().filter(|word| word.len() <= MAX_WORD).collect();
+        words.sort_unstable();
+        let mut index = HashMap::new();
+        if words.len() > FEW {
+            for (number, word) in (1..).zip(&words) {
+                for spelling in spellings(word) {
+                    let slots: &mut [u32; PER_SPELLING] = index.entry(spelling).or_default();
+                    if let Some(free) = slots.iter_mut().find(|slot| **slot == 0) {
+                        *free = number;
+                    }
+                }
+            }
+        }
+        Self { words, index }
+    }
+
+    pub fn nearest(&self, word: &str) -> Option<&'a str> {
+        if self.index.is_empty() || word.len() > MAX_WORD {
+            return nearest(word, self.words.iter().copied());
+        }
+        let slots = spellings(word).filter_map(|spelling| self.index.get(&spelling)).flatten();
+        let mut numbers: Vec<_> = slots.filter_map(|slot| slot.checked_sub(1)).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        nearest(word, numbers.into_iter().map(|number| self.words[number as usize]))
+    }
+}
+
+/// The hashes of a word in lower case, and of that word without each of its letters in turn.
+fn spellings(word: &str) -> impl Iterator<Item = u64> {
+    let word = word.to_lowercase();
+    let mut gaps: Vec<_> = word.char_indices().map(|(at, c)| at..at + c.len_utf8()).collect();
+    gaps.push(0..0);
+    let mut spelling = String::new();
+    gaps.into_iter().map(move |gap| {
+        spelling.clone_from(&word);
+        spelling.replace_range(gap, "");
+        let mut hasher = DefaultHasher::new();
+        spelling.hash(&mut hasher);
+        hasher.finish()
+    })
+}

@@ -1,0 +1,95 @@
+use std::fmt;
+use std::path::PathBuf;
+
+use modpacker_pipeline::{self as pipeline, Options, PackOptions, Silent};
+
+use crate::Outcome;
+
+/// A check or a release of one mod, or of every member of a repository of mods.
+///
+/// Each setting is the command's flag of the same name.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Build {
+    folder: PathBuf,
+    game: Option<String>,
+    base: Option<PathBuf>,
+    version: Option<String>,
+    deny_warnings: bool,
+    pack: PackOptions,
+}
+
+impl Build {
+    /// A build of the mod in `folder`.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        let (game, base, version, deny_warnings, pack) = Default::default();
+        Self { folder: folder.into(), game, base, version, deny_warnings, pack }
+    }
+
+    /// The game, such as `heartwood`, where it cannot be told from the files.
+    pub fn game(self, game: impl Into<String>) -> Self {
+        Self { game: Some(game.into()), ..self }
+    }
+
+    /// The game's own folder, which settles what the base game has.
+    pub fn base(self, folder: impl Into<PathBuf>) -> Self {
+        Self { base: Some(folder.into()), ..self }
+    }
+
+    /// Uses this version instead of the mod's own.
+    pub fn set_version(self, version: impl Into<String>) -> Self {
+        Self { version: Some(version.into()), ..self }
+    }
+
+    /// Whether a warning fails the mod, as an error does.
+    pub fn deny_warnings(self, deny_warnings: bool) -> Self {
+        Self { deny_warnings, ..self }
+    }
+
+    /// Where the outputs go, instead of `dist`.
+    pub fn out(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.pack.out = Some(folder.into());
+        self
+    }
+
+    /// Checks, and writes nothing. Gives one outcome for each mod.
+    pub fn check(&self) -> Result<Vec<Outcome>, Error> {
+        self.run(None)
+    }
+
+    /// Checks, and writes the release of each mod that passes. Gives one outcome for each mod.
+    pub fn pack(&self) -> Result<Vec<Outcome>, Error> {
+        self.run(Some(&self.pack))
+    }
+
+    fn run(&self, pack: Option<&PackOptions>) -> Result<Vec<Outcome>, Error> {
+        let unknown = |name| Error(pipeline::Error::Usage(format!("unknown game `{name}`")));
+        let game = self
+            .game
+            .as_deref()
+            .map(|name| modpacker_games::game(name).ok_or_else(|| unknown(name)));
+        let (base, version) = (self.base.clone(), self.version.clone());
+        let options =
+            Options { game: game.transpose()?, base, version, deny_warnings: self.deny_warnings };
+        let folders = std::slice::from_ref(&self.folder);
+        let outcomes =
+            pipeline::with_threads(None, || pipeline::run(folders, &options, pack, &Silent));
+        outcomes
+            .map_err(Error)?
+            .into_iter()
+            .map(|outcome| Ok(Outcome::of(&outcome.map_err(Error)?)))
+            .collect()
+    }
+}
+
+/// A wrong setting, or a failure of the machine. A fault in a mod is a [`Finding`](crate::Finding).
+#[derive(Debug)]
+pub struct Error(pipeline::Error);
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}

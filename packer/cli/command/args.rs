@@ -1,0 +1,155 @@
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use modpacker_games::{GAMES, Game, nearest};
+use modpacker_pipeline::rules;
+
+/// Finds the mistakes in a game mod, and builds its release.
+#[derive(Parser)]
+#[command(
+    name = "modpacker",
+    version,
+    args_override_self = true,
+    after_help = "\
+Examples:
+  modpacker check                 find the mistakes in the mod in this folder
+  modpacker pack mods/Bog         write its pack, manifest, zip and bundle
+  modpacker inspect dist/Bog.pack monsters
+
+Exit status: 0 success; 1 the input is at fault; 2 wrong usage, or the machine failed."
+)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// When to use colour
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Global options"
+    )]
+    pub color: ColorChoice,
+    /// Print findings and results, and no summary or progress
+    #[arg(long, short, global = true, help_heading = "Global options")]
+    pub quiet: bool,
+    /// Threads to use; a negative number leaves that many cores free [default: one a core]
+    #[arg(long, short, global = true, value_name = "N", value_parser = jobs, allow_negative_numbers = true, help_heading = "Global options")]
+    pub jobs: Option<usize>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Find every mistake in a mod, and write nothing
+    Check(Check),
+    /// Check a mod, then write its pack, manifest, zip and Workshop bundle
+    Pack(Pack),
+    /// Show the records in a pack
+    Inspect(Inspect),
+}
+
+#[derive(Args)]
+pub(super) struct Check {
+    /// The mod's folder, or a repository of mods
+    #[arg(value_name = "MOD", default_value = ".")]
+    pub mods: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+    /// How to print the findings
+    #[arg(long, default_value = "human")]
+    pub format: FindingsFormat,
+    /// Fail on a warning, as on an error
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// Show `all` findings, or all of one rule, where there are too many to show by default
+    #[arg(long, value_name = "all|RULE", value_parser = show)]
+    pub show: Option<String>,
+}
+
+/// How to read a mod's folder.
+#[derive(Args)]
+pub(super) struct Reading {
+    /// The game, where it cannot be told from the files
+    #[arg(long, value_parser = game())]
+    pub game: Option<&'static Game>,
+    /// The game's own folder, which settles what the base game has
+    #[arg(long, value_name = "DIR")]
+    pub base: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct Pack {
+    #[command(flatten)]
+    pub check: Check,
+    /// Where the outputs go [default: dist, or the game's dist for a mod in its mods folder]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// The parent folder of the Workshop bundles
+    #[arg(long, value_name = "DIR")]
+    pub steam_uploads: Option<PathBuf>,
+    /// Also copy the mod, includes and all, into this mods folder for a playtest
+    #[arg(long, value_name = "DIR")]
+    pub install: Option<PathBuf>,
+    /// Remove files that are not the mod's from the bundle and the installed mod
+    #[arg(long)]
+    pub prune: bool,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    pub no_cache: bool,
+    /// Use this version instead of the mod's own
+    #[arg(long, value_name = "V")]
+    pub set_version: Option<String>,
+}
+
+#[derive(Args)]
+pub(super) struct Inspect {
+    pub pack: PathBuf,
+    /// Show this table only
+    pub table: Option<String>,
+    /// Show this record only
+    pub id: Option<String>,
+    #[arg(long, default_value = "human")]
+    pub format: PlainFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum FindingsFormat {
+    /// With excerpts and a summary
+    Human,
+    /// One line a finding
+    Short,
+    /// One line a mod
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum PlainFormat {
+    Human,
+    Json,
+}
+
+fn game() -> impl TypedValueParser<Value = &'static Game> {
+    PossibleValuesParser::new(GAMES.iter().map(|game| game.name))
+        .try_map(|name| modpacker_games::game(&name).ok_or("unknown game"))
+}
+
+fn show(word: &str) -> Result<String, String> {
+    let known = || rules::every().map(|(rule, _)| rule.name).chain(["all"]);
+    match nearest(word, known()) {
+        _ if known().any(|known| known == word) => Ok(word.into()),
+        Some(meant) => Err(format!("no such rule; did you mean `{meant}`?")),
+        None => Err("no such rule".into()),
+    }
+}
+
+fn jobs(text: &str) -> Result<usize, String> {
+    const MOST: usize = 256;
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    match text.parse::<isize>() {
+        _ if text == "default" => Ok(cores),
+        Ok(0) | Err(_) => Err("expected a number other than 0".into()),
+        Ok(jobs) if jobs < 0 => Ok(cores.saturating_add_signed(jobs).max(1)),
+        Ok(jobs) => Ok(jobs.unsigned_abs().min(MOST)),
+    }
+}

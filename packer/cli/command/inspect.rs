@@ -1,0 +1,104 @@
+//! `inspect`: the records in a pack.
+
+use std::collections::BTreeMap;
+
+use modpacker_format::{FileEntry, Hash, ModPath, Pack, Value};
+use modpacker_games::{nearest, plural};
+use serde::Serialize;
+
+use super::args::{Inspect, PlainFormat};
+use super::terminal::{STRONG, size};
+use super::{Failure, Status, Terminal};
+use crate::render::harmless;
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    format: u32,
+    name: &'a str,
+    version: Option<&'a str>,
+    game: &'a str,
+    schema: u32,
+    hash: Hash,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    files: Option<&'a BTreeMap<ModPath, FileEntry>>,
+    tables: BTreeMap<&'a str, BTreeMap<&'a str, Value>>,
+}
+
+pub(super) fn run(args: &Inspect, terminal: &Terminal) -> Result<Status, Failure> {
+    let unreadable = |error| Failure::reading(&args.pack, &error);
+    let mut pack = Pack::open(&args.pack).map_err(unreadable)?;
+    let manifest = pack.manifest();
+    if args.table.is_none() && args.format == PlainFormat::Human {
+        let version = manifest.version.as_deref().unwrap_or("(no version)");
+        terminal.line(format_args!(
+            "{STRONG}{}{STRONG:#}",
+            harmless(&format!("{} {version} for {}", manifest.name, manifest.game))
+        ));
+        terminal.line(format_args!("release {}", manifest.hash));
+        let bytes = manifest.files.values().map(|file| file.size).fold(0, u64::saturating_add);
+        terminal.line(format_args!("{} ({})\n", plural(manifest.files.len(), "file"), size(bytes)));
+        for (table, ids) in &manifest.records {
+            terminal.line(format_args!("{:>7}  {}", ids.len(), harmless(table)));
+        }
+        return Ok(Status::Success);
+    }
+
+    let mut tables = BTreeMap::new();
+    for (table, ids) in select(&manifest.records, args.table.as_deref(), "table")? {
+        let records = select(ids, args.id.as_deref(), "record")?
+            .map(|(id, _)| Ok((id, pack.record(table, id)?)));
+        tables.insert(table, records.collect::<Result<_, _>>().map_err(unreadable)?);
+    }
+    let shown = Shown {
+        format: manifest.format,
+        name: &manifest.name,
+        version: manifest.version.as_deref(),
+        game: &manifest.game,
+        schema: manifest.schema,
+        hash: manifest.hash,
+        files: args.table.is_none().then_some(&manifest.files),
+        tables,
+    };
+    match args.format {
+        PlainFormat::Json => terminal.json(&shown),
+        PlainFormat::Human => shown.tables.values().flatten().for_each(|(id, record)| {
+            terminal.line(format_args!("{STRONG}{}{STRONG:#}", harmless(id)));
+            outline(record, 1, terminal);
+        }),
+    }
+    Ok(Status::Success)
+}
+
+/// All of `entries`, or the one that is `wanted`.
+fn select<'a, T>(
+    entries: &'a BTreeMap<String, T>,
+    wanted: Option<&'a str>,
+    noun: &str,
+) -> Result<impl Iterator<Item = (&'a str, &'a T)> + use<'a, T>, Failure> {
+    if let Some(wanted) = wanted.filter(|wanted| !entries.contains_key(*wanted)) {
+        let meant = nearest(wanted, entries.keys().map(String::as_str));
+        let hint = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+        return Err(Failure(Status::Refused, format!("the pack has no {noun} `{wanted}`{hint}")));
+    }
+    let entries = entries.iter().map(|(name, entry)| (name.as_str(), entry));
+    Ok(entries.filter(move |(name, _)| wanted.is_none_or(|wanted| wanted == *name)))
+}
+
+/// One field a line. What does not fit on a line is unfolded below it.
+fn outline(value: &Value, depth: usize, terminal: &Terminal) {
+    const WIDTH: usize = 80;
+    let fields = value
+        .as_map()
+        .into_iter()
+        .flat_map(|fields| fields.iter().map(|(name, value)| (format!("{name}:"), value)));
+    let items = value.as_list().into_iter().flatten().map(|item| ("-".into(), item));
+    for (label, value) in fields.chain(items) {
+        let (indent, label, line) = ("  ".repeat(depth), harmless(&label), value.to_string());
+        if line.len() <= WIDTH || value.as_str().is_some() {
+            terminal.line(format_args!("{indent}{label} {}", harmless(&line)));
+        } else {
+            terminal.line(format_args!("{indent}{label}"));
+            outline(value, depth + 1, terminal);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The few lines that close a check: what was read as what, and what was written.
+
+use std::collections::BTreeMap;
+
+use modpacker_games::{Content, plural};
+use modpacker_pipeline::{Mod, Outcome, Written};
+use modpacker_schemas::Severity;
+
+use super::Terminal;
+use super::terminal::{BAD, GOOD, STRONG, size};
+use crate::render::slashed;
+
+const PATHS_SHOWN: usize = 4;
+
+pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Terminal) {
+    let checked = &outcome.checked;
+    if let Some(schema) = checked.game.map(|game| game.schema()) {
+        files_read(checked, all, terminal);
+        let tables = checked.records.chunk_by(|a, b| a.table == b.table);
+        let mut counts: Vec<_> =
+            tables.map(|records| plural(records.len(), schema.noun(records[0].table))).collect();
+        let bytes = checked.files.iter().map(|file| file.facts.size).sum();
+        counts.push(format!("{} ({})", plural(checked.files.len(), "file"), size(bytes)));
+        terminal.status(GOOD, "Found", counts.join(", "));
+    }
+    outcome.written.iter().for_each(|written| outputs(written, terminal));
+
+    let title = [Some(&checked.name), checked.version.as_ref()]
+        .into_iter()
+        .flatten()
+        .cloned()
+        .collect::<Vec<_>>()
+        .join(" ");
+    let game = checked
+        .game
+        .map(|game| format!(" for {}", game.schema().settings.title))
+        .unwrap_or_default();
+    let counts = [Severity::Error, Severity::Warning, Severity::Note]
+        .map(|severity| (checked.count(severity), severity));
+    let counts: Vec<_> = counts
+        .iter()
+        .filter(|it| it.0 > 0)
+        .map(|(count, severity)| plural(*count, severity.as_str()))
+        .collect();
+    let tally = if counts.is_empty() { "no findings".into() } else { counts.join(", ") };
+    if checked.passes() {
+        terminal.status(
+            GOOD,
+            if packing { "Packed" } else { "Checked" },
+            format_args!("{title}{game}: {tally}"),
+        );
+    } else {
+        let denied = if checked.count(Severity::Error) == 0 { "; warnings are denied" } else { "" };
+        let unwritten = if packing { "; nothing was written" } else { "" };
+        terminal.status(BAD, "Failed", format_args!("{title}{game}: {tally}{denied}{unwritten}"));
+    }
+}
+
+fn files_read(checked: &Mod, all: bool, terminal: &Terminal) {
+    let mut by_kind: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for file in checked
+        .files
+        .iter()
+        .filter(|file| file.read_as.is_some() || file.facts.content == Content::Text)
+    {
+        by_kind
+            .entry((file.read_as.is_none(), file.read_as.as_deref()))
+            .or_default()
+            .push(file.path.as_str());
+    }
+    for ((_, kind), paths) in by_kind {
+        let paths =
+            match paths.split_at_checked(PATHS_SHOWN).filter(|(_, rest)| rest.len() > 1 && !all) {
+                Some((first, rest)) => format!("{} and {} more", first.join(", "), rest.len()),
+                None => paths.join(", "),
+            };
+        match kind {
+            Some(kind) => terminal.status(GOOD, "Read", format_args!("as {kind}: {paths}")),
+            None => terminal.status(STRONG, "Unchecked", paths),
+        }
+    }
+}
+
+fn outputs(written: &Written, terminal: &Terminal) {
+    let verb = if written.unchanged { "Fresh" } else { "Wrote" };
+    for file in [&written.pack, &written.manifest, &written.zip] {
+        let bytes =
+            file.metadata().map(|file| format!(" ({})", size(file.len()))).unwrap_or_default();
+        terminal.status(GOOD, verb, format_args!("{}{bytes}", slashed(file)));
+    }
+    for folder in written.bundle.iter().chain(&written.installed) {
+        terminal.status(GOOD, verb, format_args!("{}/", slashed(folder)));
+    }
+}

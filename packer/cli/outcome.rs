@@ -1,0 +1,185 @@
+//! What a build gives its caller. Serialised, it is the line that `--format json` prints.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use modpacker_games::Content;
+use modpacker_pipeline as pipeline;
+use serde::{Serialize, Serializer};
+
+/// How one mod fared.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The mod's name.
+    #[serde(rename = "mod")]
+    pub name: String,
+    /// Its version, if it has one.
+    pub version: Option<String>,
+    /// Its game, as `--game` spells it; `None` if that could not be told.
+    pub game: Option<String>,
+    /// Its folder, as it was named.
+    #[serde(serialize_with = "path")]
+    pub folder: PathBuf,
+    /// It has no error, and no warning that was denied.
+    pub passed: bool,
+    /// Sorted by path, line and column.
+    pub findings: Vec<Finding>,
+    /// How many records each table has.
+    pub tables: BTreeMap<String, usize>,
+    /// What each file that was read was read as, by path.
+    pub read: BTreeMap<String, String>,
+    /// The text files that ship without having been checked.
+    pub unchecked: Vec<String>,
+    /// What was written; `None` after a check, and for a mod that did not pass.
+    pub outputs: Option<Outputs>,
+}
+
+/// Where a release was written.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Outputs {
+    /// The release's hash, as its manifest gives it.
+    pub hash: String,
+    /// The pack.
+    #[serde(serialize_with = "path")]
+    pub pack: PathBuf,
+    /// The manifest.
+    #[serde(serialize_with = "path")]
+    pub manifest: PathBuf,
+    /// The zip for players.
+    #[serde(serialize_with = "path")]
+    pub zip: PathBuf,
+    /// The folder for the Workshop upload, if the mod has one.
+    #[serde(serialize_with = "optional_path")]
+    pub bundle: Option<PathBuf>,
+}
+
+/// One fault in a mod. It displays as the command prints it, without colour.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The rule's name, such as `unknown-id`.
+    pub rule: String,
+    /// How bad it is.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// From the mod's folder, with `/`.
+    pub path: String,
+    /// From 1. A finding about a whole file stands at line 1, column 1.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+    /// How to mend it.
+    pub help: Vec<String>,
+    /// Other places that bear on it.
+    pub related: Vec<Related>,
+    #[serde(skip)]
+    whole: pipeline::Finding,
+}
+
+/// A second place that bears on a finding.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Related {
+    /// What stands there.
+    pub message: String,
+    /// From the mod's folder, with `/`.
+    pub path: String,
+    /// From 1.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+}
+
+/// How bad a finding is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// The game refuses it, or it cannot work.
+    Error,
+    /// The game survives it, but the author hardly meant it.
+    Warning,
+    /// Advice.
+    Note,
+}
+
+impl Outcome {
+    pub(crate) fn of(outcome: &pipeline::Outcome) -> Self {
+        let pipeline::Outcome { checked, written } = outcome;
+        let tables = checked.records.chunk_by(|a, b| a.table == b.table);
+        let unchecked = checked
+            .files
+            .iter()
+            .filter(|file| file.read_as.is_none() && file.facts.content == Content::Text);
+        Self {
+            name: checked.name.clone(),
+            version: checked.version.clone(),
+            game: checked.game.map(|game| game.name.into()),
+            folder: checked.folder.clone(),
+            passed: checked.passes(),
+            findings: checked.findings.iter().map(Finding::of).collect(),
+            tables: tables.map(|records| (records[0].table.into(), records.len())).collect(),
+            read: checked
+                .files
+                .iter()
+                .filter_map(|file| Some((file.path.to_string(), file.read_as.clone()?)))
+                .collect(),
+            unchecked: unchecked.map(|file| file.path.to_string()).collect(),
+            outputs: written.as_ref().map(|written| Outputs {
+                hash: written.hash.to_string(),
+                pack: written.pack.clone(),
+                manifest: written.manifest.clone(),
+                zip: written.zip.clone(),
+                bundle: written.bundle.clone(),
+            }),
+        }
+    }
+}
+
+impl Finding {
+    fn of(finding: &pipeline::Finding) -> Self {
+        let related = finding.related.iter().map(|(at, message)| Related {
+            message: message.clone(),
+            path: at.path.clone(),
+            line: at.line,
+            column: at.column,
+        });
+        Self {
+            rule: finding.rule.name.into(),
+            severity: match finding.severity {
+                modpacker_schemas::Severity::Error => Severity::Error,
+                modpacker_schemas::Severity::Warning => Severity::Warning,
+                modpacker_schemas::Severity::Note => Severity::Note,
+            },
+            message: finding.message.clone(),
+            path: finding.at.path.clone(),
+            line: finding.at.line,
+            column: finding.at.column,
+            help: finding.help.clone(),
+            related: related.collect(),
+            whole: finding.clone(),
+        }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&crate::render::finding(
+            &self.whole,
+            Path::new("."),
+            &annotate_snippets::Renderer::plain(),
+        ))
+    }
+}
+
+fn path<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&crate::render::slashed(path))
+}
+
+fn optional_path<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+    path.as_deref().map(crate::render::slashed).serialize(serializer)
+}

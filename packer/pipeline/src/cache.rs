@@ -1,0 +1,61 @@
+//! What the last build learnt about files, so that the next need not read or deflate them again.
+//!
+//! It holds facts about bytes only. Text is parsed and checked afresh in every build, so findings
+//! and records cannot go stale. Each build replaces it whole, so it never outgrows the mod.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use modpacker_format::Hash;
+use modpacker_format::internal::Blob;
+use serde::{Deserialize, Serialize};
+
+use crate::stamp::Stamp;
+use crate::survey::Facts;
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Cache {
+    /// By path in the mod.
+    pub sources: HashMap<String, (Option<Stamp>, Facts)>,
+    /// The files of each synced folder, by folder and by path within it.
+    pub synced: HashMap<PathBuf, HashMap<String, (Stamp, Hash)>>,
+    pub release: Option<CachedRelease>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct CachedRelease {
+    /// Covers all that the bytes of the pack, zip and manifest depend on.
+    pub key: Hash,
+    /// The pack's file name, in the folder of the cache.
+    pub pack: String,
+    /// Of the pack, the zip and the manifest.
+    pub stamps: [Option<Stamp>; 3],
+    /// How each file's content was stored, and where in that pack.
+    pub blobs: HashMap<Hash, (Blob, u64)>,
+}
+
+impl Cache {
+    /// Empty if the file is missing, damaged, or from another build of the tool.
+    pub(crate) fn load(path: &Path) -> Self {
+        let read = || {
+            let bytes = std::fs::read(path).ok()?;
+            let (seal, body) = bytes.split_first_chunk()?;
+            (*seal == sealed(body)).then(|| postcard::from_bytes(body).ok())?
+        };
+        read().unwrap_or_default()
+    }
+
+    /// `None` if a path in it is not Unicode.
+    pub(crate) fn to_bytes(&self) -> Option<Vec<u8>> {
+        let body = postcard::to_stdvec(self).ok()?;
+        Some([&sealed(&body)[..], &body].concat())
+    }
+}
+
+/// A checksum that also tells this very executable from any other, schemas and compressors included.
+fn sealed(body: &[u8]) -> [u8; 32] {
+    let executable = std::env::current_exe().and_then(std::fs::metadata).ok();
+    let executable = executable.map(|file| (file.len(), file.modified().ok()));
+    let tool = format!("modpacker {} {executable:?}", env!("CARGO_PKG_VERSION"));
+    blake3::Hasher::new().update(tool.as_bytes()).update(body).finalize().into()
+}

@@ -1,0 +1,361 @@
+//! Scan, read and resolve one mod. Nothing is written.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use modpacker_format::ModPath;
+use modpacker_games::rules::MISSING_FILE;
+use modpacker_games::{
+    Context, Entry, Folder, Format, GAMES, Game, Link, Record, Source, is_text, nearest, shown,
+};
+use modpacker_schemas::Severity;
+
+use crate::cache::Cache;
+use crate::config::{Config, FILE_NAME, Globs, Level, Setting};
+use crate::depends::{self, Glance};
+use crate::error::Doing;
+use crate::rules::{BAD_NAME, CONFIG, UNKNOWN_GAME};
+use crate::scan::{Found, Scan, scan};
+use crate::survey::{CheckedLoader, read_up_to, survey};
+use crate::{Error, Finding, Observer, Place, Shipped};
+
+/// With the suffixes that we add, the name and version still fit into one file name.
+const MAX_NAME: usize = 100;
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub game: Option<&'static Game>,
+    pub base: Option<PathBuf>,
+    pub deny_warnings: bool,
+    /// Overrides the mod's own version.
+    pub version: Option<String>,
+}
+
+/// A mod that has been checked.
+pub struct Mod {
+    /// Its folder as it was named, and its real path.
+    pub folder: PathBuf,
+    pub root: PathBuf,
+    pub name: String,
+    pub version: Option<String>,
+    /// `None` if it could not be told, which is one of the findings.
+    pub game: Option<&'static Game>,
+    /// Sorted by place.
+    pub findings: Vec<Finding>,
+    /// Sorted by path. A `FileId` is a position here.
+    pub files: Vec<Shipped>,
+    /// Sorted by table and id.
+    pub records: Vec<Record>,
+    /// For each record, what it uses and the line that defines it.
+    pub links: Vec<Vec<Link>>,
+    pub lines: Vec<usize>,
+    pub(crate) config: Config,
+    /// The real paths of the folders that its files come from.
+    pub(crate) roots: Vec<PathBuf>,
+    pub(crate) zip_without_folder: bool,
+    pub(crate) deny_warnings: bool,
+}
+
+impl Mod {
+    pub(crate) fn unread(folder: &Path, options: &Options) -> Result<Self, Error> {
+        let root = dunce::canonicalize(folder).doing("open the mod", folder)?;
+        if !root.is_dir() {
+            return Err(Error::Usage(format!(
+                "`{}` is a file: name the mod's folder",
+                folder.display()
+            )));
+        }
+        let name = folder.file_name().filter(|_| folder.is_symlink()).or(root.file_name());
+        Ok(Self {
+            folder: folder.into(),
+            name: name.unwrap_or_default().to_string_lossy().into(),
+            roots: vec![root.clone()],
+            root,
+            version: None,
+            game: None,
+            findings: Vec::new(),
+            files: Vec::new(),
+            records: Vec::new(),
+            links: Vec::new(),
+            lines: Vec::new(),
+            config: Config::default(),
+            zip_without_folder: false,
+            deny_warnings: options.deny_warnings,
+        })
+    }
+
+    pub(crate) fn check(
+        &mut self,
+        options: &Options,
+        cache: &Cache,
+        observer: &dyn Observer,
+    ) -> Result<(), Error> {
+        let mut findings = Vec::new();
+        self.config = Config::load(&self.root, &mut findings);
+        let mut scan = scan(&self.root, &self.config, &mut findings);
+        self.roots.clone_from(&scan.roots);
+        self.game = options.game.or(self.config.game).or_else(|| recognise(&scan.files));
+        let (mut name, mut version) = (None, None);
+        if let Some(game) = self.game {
+            let settings = &game.schema().settings;
+            scan.exclude(&settings.exclude);
+            let found = std::mem::take(&mut scan.files);
+            self.files = survey(found, settings.decode_pictures, cache, observer, &mut findings)?;
+            [name, version] = self.compile(game, &scan, options, &mut findings)?;
+        } else if findings.is_empty() {
+            let games: Vec<_> = GAMES.iter().map(|game| game.name).collect();
+            let finding = UNKNOWN_GAME
+                .at(Place::file("."), "no file here looks like a file of one of the games");
+            findings.push(
+                finding.help(format!(
+                    "if this is the mod's folder, give `--game`: {}",
+                    games.join(", ")
+                )),
+            );
+        }
+        let in_folder = |value: &String| Setting { value: value.clone(), at: Place::file(".") };
+        let name = self.config.name.clone().or(name).unwrap_or_else(|| in_folder(&self.name));
+        let version =
+            options.version.as_ref().map(in_folder).or(self.config.version.clone()).or(version);
+        findings.extend(bad_name("name", &name, &name.value));
+        findings.extend(
+            version
+                .iter()
+                .filter_map(|version| bad_name("version", version, &format!("v{}", version.value))),
+        );
+        (self.name, self.version) = (name.value, version.map(|version| version.value));
+        self.report(findings);
+        Ok(())
+    }
+
+    /// Has the game read the files. Gives the name and version that it found in them.
+    fn compile(
+        &mut self,
+        game: &'static Game,
+        scan: &Scan,
+        options: &Options,
+        findings: &mut Vec<Finding>,
+    ) -> Result<[Option<Setting<String>>; 2], Error> {
+        let schema = game.schema();
+        let base = options
+            .base
+            .as_deref()
+            .map(|base| dunce::canonicalize(base).doing("open `--base`", base));
+        let base = base.transpose()?.map(|base| Glance::of_base(&base, &self.root));
+        let base = base.as_ref().map(|base| base.folder(game));
+        let mut neighbours = depends::neighbours(&self.root, &self.config, game, findings);
+        if let Some(base) = base.as_ref().filter(|_| schema.settings.base_has_tables) {
+            depends::add_records(base, game, &mut neighbours);
+        }
+        let entries = self.files.iter().map(|file| {
+            let (path, content) = (file.path.clone(), file.facts.content.clone());
+            Entry { path, size: file.facts.size, content, declared: None }
+        });
+        let mut entries: Vec<_> = entries.collect();
+        declare_kinds(&mut entries, &self.config, game, findings);
+        let loader = CheckedLoader { files: &self.files, failure: OnceLock::new() };
+        let folder = Folder::new(entries, &scan.left_out, &loader);
+        let known = &known_ids(&self.config, game, findings);
+        let compiled = game.compile(&Context {
+            schema,
+            folder: &folder,
+            base: base.as_ref(),
+            neighbours: &neighbours,
+            known,
+        });
+
+        let place = |span| Place::of(span, &folder);
+        // A file that the scan refused is not also missing.
+        let refused: Vec<_> = findings
+            .iter()
+            .filter(|it| it.at.excerpt.is_none())
+            .map(|it| format!("`{}", it.at.path))
+            .collect();
+        let follows = |message: &str| {
+            refused
+                .iter()
+                .any(|path| message.split(path).skip(1).any(|rest| rest.starts_with(['`', '/'])))
+        };
+        let own = compiled
+            .findings
+            .into_iter()
+            .filter(|it| *it.rule != MISSING_FILE || !follows(&it.message));
+        findings.extend(own.map(|finding| finding.map(place)));
+        let line = |record: &Record| {
+            Some(
+                folder
+                    .source(record.span.range().and(Some(record.span.file))?)?
+                    .position(record.span.range()?.start)
+                    .0,
+            )
+        };
+        self.lines = compiled.records.iter().map(|record| line(record).unwrap_or(1)).collect();
+        let identity = [compiled.name, compiled.version]
+            .map(|it| it.map(|(value, at)| Setting { value, at: place(at) }));
+        drop(folder);
+        if let Some(failure) = loader.failure.into_inner() {
+            return Err(failure);
+        }
+        for (file, kind) in compiled.read_as {
+            self.files[file.index()].read_as = Some(kind);
+        }
+        (self.records, self.links) = (compiled.records, compiled.links);
+        self.zip_without_folder = compiled.zip_without_folder;
+        Ok(identity)
+    }
+
+    /// Adds findings, at the levels that `[rules]` gives them.
+    pub(crate) fn report(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        self.findings.extend(findings.into_iter().filter_map(|finding| {
+            match self.config.rules.get(finding.rule.name) {
+                None => Some(finding),
+                Some(Level::Allow) => None,
+                Some(Level::Warn) => Some(finding.severity(Severity::Warning)),
+                Some(Level::Deny) => Some(finding.severity(Severity::Error)),
+            }
+        }));
+        self.findings.sort_by(|a, b| {
+            (&a.at.path, a.at.line, a.at.column).cmp(&(&b.at.path, b.at.line, b.at.column))
+        });
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    /// Whether it may be released: it has no error, and no warning that was denied.
+    pub fn passes(&self) -> bool {
+        self.count(Severity::Error) == 0
+            && !(self.deny_warnings && self.count(Severity::Warning) > 0)
+    }
+
+    /// What its outputs are called: `Bog-1.2.0`.
+    pub fn stem(&self) -> String {
+        self.version
+            .as_ref()
+            .map_or_else(|| self.name.clone(), |version| format!("{}-{version}", self.name))
+    }
+}
+
+/// `as_name` is the value as it would stand in a file name.
+fn bad_name(what: &str, setting: &Setting<String>, as_name: &str) -> Option<Finding> {
+    let why = match ModPath::new(as_name) {
+        _ if setting.value.is_empty() => "it is empty".into(),
+        Err(fault) => fault.to_string(),
+        Ok(_) if as_name.contains('/') => "a name holds no `/`".into(),
+        Ok(_) if as_name.starts_with(['.', ' ']) => "it starts with a dot or a space".into(),
+        Ok(_) if as_name.len() > MAX_NAME => format!("it is longer than {MAX_NAME} bytes"),
+        Ok(_) => return None,
+    };
+    let message =
+        format!("the {what} `{}` cannot be part of a file name: {why}", shown(&setting.value));
+    Some(
+        BAD_NAME
+            .at(setting.at.clone(), message)
+            .help(format!("set another `{what}` in {FILE_NAME}")),
+    )
+}
+
+/// The game that the files speak for most, those nearest the root first.
+pub(crate) fn recognise(files: &[Found]) -> Option<&'static Game> {
+    const HEAD: u64 = 16 << 10;
+    const SETTLED: u32 = 200;
+    let mut files: Vec<_> =
+        files.iter().filter(|file| Format::promised_by(&file.path).is_none()).collect();
+    // At the root, what settles the matter is small: a world's `world.ini`, say.
+    files.sort_by_key(|file| (file.path.matches('/').count(), file.size > HEAD));
+    let mut scores = vec![0; GAMES.len()];
+    for file in files {
+        if scores.iter().any(|score| *score >= SETTLED) && file.path.contains('/') {
+            break;
+        }
+        let Some(head) =
+            read_up_to(&file.source, file.size.min(HEAD - 1)).ok().filter(|head| is_text(head))
+        else {
+            continue;
+        };
+        let head = Source::decode(&head).text;
+        scores
+            .iter_mut()
+            .zip(GAMES)
+            .for_each(|(score, game)| *score += (game.recognise)(&file.path, &head));
+    }
+    GAMES
+        .iter()
+        .zip(scores)
+        .rev()
+        .filter(|(_, score)| *score > 0)
+        .max_by_key(|(_, score)| *score)
+        .map(|(game, _)| *game)
+}
+
+/// Applies `[files]`. Of two patterns that match one file, the later counts.
+pub(crate) fn declare_kinds(
+    entries: &mut [Entry],
+    config: &Config,
+    game: &Game,
+    findings: &mut Vec<Finding>,
+) {
+    let kinds: Vec<_> =
+        game.schema().settings.file_kinds.iter().map(String::as_str).chain(["text"]).collect();
+    for (pattern, kind) in &config.files {
+        if !kinds.contains(&kind.value.as_str()) {
+            findings.push(unknown("kind of file", kind, &kinds));
+            continue;
+        }
+        let globs = Globs::new([&format!("/{}", pattern.value)]);
+        let matches = |entry: &&mut Entry| {
+            Format::promised_by(&entry.path).is_none()
+                && (*entry.path == pattern.value || globs.matches(&entry.path))
+        };
+        let matched = entries
+            .iter_mut()
+            .filter(matches)
+            .map(|entry| entry.declared = Some(kind.value.clone()))
+            .count();
+        // A repository's pattern need not match in each of its members.
+        if matched == 0 && !pattern.at.path.starts_with("../") {
+            let finding = CONFIG.at(
+                pattern.at.clone(),
+                format!("the mod has no text file `{}`", shown(&pattern.value)),
+            );
+            findings.push(
+                finding.suggest(nearest(
+                    &pattern.value,
+                    entries.iter().map(|entry| entry.path.as_str()),
+                )),
+            );
+        }
+    }
+}
+
+fn known_ids(
+    config: &Config,
+    game: &Game,
+    findings: &mut Vec<Finding>,
+) -> BTreeMap<String, Vec<String>> {
+    let kinds: Vec<_> = game.schema().kinds().collect();
+    let mut known: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (kind, ids) in &config.known {
+        // A repository may hold mods for several games.
+        let inherited = || {
+            kind.at.path.starts_with("../")
+                && GAMES.iter().any(|game| game.schema().kinds().any(|it| it == kind.value))
+        };
+        if kinds.contains(&kind.value.as_str()) {
+            known.entry(kind.value.clone()).or_default().extend_from_slice(ids);
+        } else if !inherited() {
+            findings.push(unknown("kind of id", kind, &kinds));
+        }
+    }
+    known
+}
+
+fn unknown(noun: &str, word: &Setting<String>, known: &[&str]) -> Finding {
+    let finding = CONFIG.at(word.at.clone(), format!("unknown {noun} `{}`", shown(&word.value)));
+    match nearest(&word.value, known.iter().copied()) {
+        None => finding.help(format!("the choices are: {}", known.join(", "))),
+        meant => finding.suggest(meant),
+    }
+}

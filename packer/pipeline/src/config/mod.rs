@@ -1,0 +1,102 @@
+//! `modpacker.toml`: a mod's own, and the one that it inherits from a repository of many mods.
+
+mod globs;
+mod members;
+mod parse;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use modpacker_games::Game;
+
+pub(crate) use self::globs::Globs;
+pub(crate) use self::members::{is_repository, members};
+use crate::{Finding, Place};
+
+pub(crate) const FILE_NAME: &str = "modpacker.toml";
+
+/// A value, and where it was set.
+#[derive(Clone, Debug)]
+pub(crate) struct Setting<T> {
+    pub value: T,
+    pub at: Place,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Config {
+    pub name: Option<Setting<String>>,
+    pub version: Option<Setting<String>>,
+    pub game: Option<&'static Game>,
+    pub members: Option<Vec<Setting<String>>>,
+    pub exclude: Vec<String>,
+    pub depends: Vec<Setting<PathBuf>>,
+    pub includes: Vec<Include>,
+    /// A path or glob, and the kind of file that it is.
+    pub files: Vec<(Setting<String>, Setting<String>)>,
+    pub known: Vec<(Setting<String>, Vec<String>)>,
+    pub rules: BTreeMap<&'static str, Level>,
+    pub workshop: Option<Workshop>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Include {
+    pub from: Setting<PathBuf>,
+    /// Empty for the mod's root.
+    pub to: String,
+    pub only: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Level {
+    Allow,
+    Warn,
+    Deny,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Workshop {
+    pub app_id: Option<Setting<u64>>,
+    pub item_id: Option<Setting<u64>>,
+    pub title: Option<Setting<String>>,
+    pub description: Option<Setting<String>>,
+    /// As Steam numbers it.
+    pub visibility: Option<usize>,
+}
+
+impl Config {
+    /// The settings of the mod in `root`, with those of the repository that lists it as a member.
+    pub(crate) fn load(root: &Path, findings: &mut Vec<Finding>) -> Self {
+        let own = parse::read(root, "", findings);
+        match members::repository_of(root, findings) {
+            Some(repository) => own.inheriting(repository),
+            None => own,
+        }
+    }
+
+    fn inheriting(self, mut shared: Self) -> Self {
+        shared.exclude.extend(self.exclude);
+        shared.depends.extend(self.depends);
+        shared.includes.extend(self.includes);
+        shared.files.extend(self.files);
+        shared.known.extend(self.known);
+        shared.rules.extend(self.rules);
+        let workshop = match (self.workshop, shared.workshop) {
+            // An item, its title and its description belong to one mod.
+            (own, Some(shared)) => {
+                let own = own.unwrap_or_default();
+                let (app_id, visibility) =
+                    (own.app_id.or(shared.app_id), own.visibility.or(shared.visibility));
+                Some(Workshop { app_id, visibility, ..own })
+            }
+            (own, None) => own,
+        };
+        Self {
+            name: self.name,
+            version: self.version.or(shared.version),
+            game: self.game.or(shared.game),
+            members: None,
+            workshop,
+            ..shared
+        }
+    }
+}

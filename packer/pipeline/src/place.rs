@@ -1,0 +1,62 @@
+//! A span made fit to outlive the text that it points into.
+
+use std::ops::Range;
+
+use modpacker_games::{Folder, Source, Span};
+
+pub type Finding = modpacker_games::Finding<Place>;
+
+/// How much of a long line is kept on each side of a finding's start, in bytes.
+const AROUND: usize = 160;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// From the mod's folder, with `/`.
+    pub path: String,
+    /// From 1. A finding about a whole file stands at line 1, column 1, and has no excerpt.
+    pub line: usize,
+    pub column: usize,
+    /// The line and column just past the end.
+    pub end: (usize, usize),
+    pub excerpt: Option<Excerpt>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Excerpt {
+    /// The line, or the part of a long line that matters.
+    pub text: String,
+    /// The bytes of `text` to underline.
+    pub marked: Range<usize>,
+    /// How many characters of the line stand before `text`.
+    pub skipped: usize,
+}
+
+impl Place {
+    pub(crate) fn file(path: impl Into<String>) -> Self {
+        Self { path: path.into(), line: 1, column: 1, end: (1, 1), excerpt: None }
+    }
+
+    pub(crate) fn within(path: &str, source: &Source, range: Range<usize>) -> Self {
+        let text = &source.text;
+        let boundary = |at: usize| {
+            (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
+        };
+        let (start, end) = (boundary(range.start), boundary(range.end.max(range.start)));
+        let (line, column) = source.position(start);
+        let whole = source.line(line);
+        let from = boundary(start.saturating_sub(AROUND).max(whole.start));
+        let to = boundary((start + AROUND).min(whole.end));
+        let excerpt = Excerpt {
+            text: text[from..to].into(),
+            marked: start - from..end.min(to) - from,
+            skipped: source.position(from).1 - 1,
+        };
+        Self { path: path.into(), line, column, end: source.position(end), excerpt: Some(excerpt) }
+    }
+
+    pub(crate) fn of(span: Span, folder: &Folder) -> Self {
+        let path = folder.entry(span.file).path.as_str();
+        let text = span.range().and_then(|range| Some((folder.source(span.file)?, range)));
+        text.map_or_else(|| Self::file(path), |(source, range)| Self::within(path, source, range))
+    }
+}

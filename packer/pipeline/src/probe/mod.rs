@@ -1,0 +1,101 @@
+//! Finds out what a file really holds, whatever its name says. Each probe reads a stream, so the
+//! size of a file costs no memory.
+
+mod midi;
+mod mp3;
+mod ogg;
+mod picture;
+mod wav;
+
+use std::io::{self, BufRead, Seek};
+
+use modpacker_games::{Content, Format, is_text};
+
+pub(crate) trait Input: BufRead + Seek + Send + Sync {}
+
+impl<T: BufRead + Seek + Send + Sync> Input for T {}
+
+/// `decode` asks for a full decode of the pictures whose structure would otherwise do.
+pub(crate) fn probe(mut input: impl Input, size: u64, decode: bool) -> io::Result<Content> {
+    let head = input.fill_buf()?;
+    let Some(format) = recognise(head) else {
+        return Ok(match head {
+            [] => Content::Empty,
+            head if is_text(head) => Content::Text,
+            _ => Content::Binary,
+        });
+    };
+    let probed = match format {
+        Format::Png | Format::Jpeg | Format::Bmp | Format::Gif => {
+            picture::probe(format, &mut input, size, decode)
+        }
+        Format::Ogg => ogg::probe(&mut input),
+        Format::Wav => wav::probe(&mut input, size),
+        Format::Mp3 => mp3::probe(&mut input),
+        Format::Midi => midi::probe(&mut input, size),
+        Format::WebP | Format::Flac | Format::Mp4 => Ok(Content::Foreign(format)),
+    };
+    probed.or_else(|error| match error.kind() {
+        io::ErrorKind::UnexpectedEof => {
+            Ok(Content::Broken { format, reason: "it is cut short".into() })
+        }
+        _ if error.raw_os_error().is_some() => Err(error),
+        _ => Ok(Content::Broken { format, reason: error.to_string() }),
+    })
+}
+
+fn recognise(head: &[u8]) -> Option<Format> {
+    let at = |offset: usize, magic: &[u8]| {
+        head.get(offset..).is_some_and(|rest| rest.starts_with(magic))
+    };
+    Some(match head {
+        [0x89, b'P', b'N', b'G', ..] => Format::Png,
+        [0xff, 0xd8, 0xff, ..] => Format::Jpeg,
+        // The length of the second header tells a bitmap from text that starts with these letters.
+        [b'B', b'M', ..] if at(15, &[0, 0, 0]) => Format::Bmp,
+        _ if at(0, b"GIF87a") || at(0, b"GIF89a") => Format::Gif,
+        _ if at(0, b"RIFF") && at(8, b"WEBP") => Format::WebP,
+        _ if at(0, b"RIFF") && at(8, b"WAVE") => Format::Wav,
+        _ if at(0, b"MThd\0") || at(0, b"RIFF") && at(8, b"RMID") => Format::Midi,
+        _ if at(0, b"OggS\0") => Format::Ogg,
+        _ if at(0, b"fLaC") => Format::Flac,
+        _ if at(4, b"ftypM4A") => Format::Mp4,
+        [b'I', b'D', b'3', 2..=4, ..] => Format::Mp3,
+        // A frame of layer 3, which a UTF-16 byte-order mark is not.
+        [0xff, second, ..] if second & 0xe6 == 0xe2 => Format::Mp3,
+        _ => return None,
+    })
+}
+
+fn take<const N: usize>(input: &mut impl Input) -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    input.read_exact(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn le16(bytes: &[u8], at: usize) -> u16 {
+    u16::from_le_bytes(field(bytes, at))
+}
+
+fn le32(bytes: &[u8], at: usize) -> u32 {
+    u32::from_le_bytes(field(bytes, at))
+}
+
+/// Zeros, where `bytes` is too short.
+fn field<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
+    bytes.get(at..).and_then(<[u8]>::first_chunk).copied().unwrap_or([0; N])
+}
+
+fn broken<T>(reason: &str) -> io::Result<T> {
+    Err(io::Error::other(reason))
+}
+
+fn cut_short<T>() -> io::Result<T> {
+    Err(io::ErrorKind::UnexpectedEof.into())
+}
+
+fn audio(format: Format, codec: &str, length: Option<(u64, u32)>) -> Content {
+    let length_ms =
+        length.and_then(|(samples, rate)| samples.saturating_mul(1000).checked_div(rate.into()));
+    Content::Audio { format, codec: codec.into(), length_ms, extra_streams: Vec::new() }
+}

@@ -1,0 +1,149 @@
+//! Where a mod's outputs go, and the places where they must not.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::PackOptions;
+use super::stage::Disk;
+use crate::config::{FILE_NAME, is_repository};
+use crate::error::Doing;
+use crate::scan::{MARKER, MODINFO};
+use crate::{Error, Mod};
+
+const BUNDLES: &str = "steam_uploads";
+
+pub(crate) struct Destination {
+    pub out: PathBuf,
+    /// The parent of the bundle.
+    bundles: PathBuf,
+    install: Option<PathBuf>,
+    /// The cache is needed before the mod's name is known, so it is named after the folder.
+    cache: Option<String>,
+}
+
+impl Destination {
+    pub(crate) fn of(unread: &Mod, options: &PackOptions) -> Result<Self, Error> {
+        let named = std::path::absolute(&unread.folder).doing("open the mod", &unread.folder)?;
+        let game = [&named, &unread.root].into_iter().find_map(|folder| game_around(folder));
+        let game = game.filter(|_| options.out.is_none());
+        let out = options
+            .out
+            .clone()
+            .unwrap_or_else(|| game.map_or_else(|| "dist".into(), |game| game.join("dist")));
+        let bundles =
+            options.steam_uploads.clone().unwrap_or_else(|| game.unwrap_or(&out).join(BUNDLES));
+        let cache = (!options.no_cache).then(|| format!(".{}.cache", unread.name));
+        Ok(Self { out, bundles, install: options.install.clone(), cache })
+    }
+
+    pub(crate) fn cache_file(&self) -> Option<PathBuf> {
+        self.cache.as_ref().map(|name| self.out.join(name))
+    }
+
+    /// The bundle and the installed mod. Refuses any destination that would harm a source, or
+    /// that a later build would take for one.
+    pub(super) fn synced_folders(
+        &self,
+        checked: &Mod,
+        sources: &[PathBuf],
+    ) -> Result<(Option<PathBuf>, Option<PathBuf>), Error> {
+        let out = guard_out(&self.out, checked, sources)?;
+        let wanted = checked.config.workshop.is_some()
+            || checked.game.is_some_and(|game| game.schema().settings.workshop);
+        let bundle = wanted.then(|| self.bundles.join(&checked.name));
+        let installed = self.install.as_ref().map(|parent| parent.join(&checked.name));
+        let mut earlier: Option<PathBuf> = None;
+        for folder in bundle.iter().chain(&installed) {
+            let real = real_path(folder)?;
+            let overlaps = |other: &Path| real.starts_with(other) || other.starts_with(&real);
+            // Inside a source, only what lies under our marked folder is safe from the next scan.
+            let hidden = |source: &Path| {
+                real.starts_with(&out) && out.starts_with(source) && !source.starts_with(&real)
+            };
+            let why = if sources.iter().any(|source| overlaps(source) && !hidden(source)) {
+                "it would overwrite the mod's own files, or become part of them"
+            } else if out.starts_with(&real) {
+                "the output folder would stand inside it"
+            } else if earlier.as_deref().is_some_and(overlaps) {
+                "the bundle goes there"
+            } else {
+                earlier = Some(real);
+                continue;
+            };
+            return Err(refusal(folder, why));
+        }
+        Ok((bundle, installed))
+    }
+
+    pub(super) fn prepare(&self, sources: &[PathBuf], disk: Disk) -> Result<(), Error> {
+        mark(&self.out, sources, disk)
+    }
+}
+
+/// The game's folder, if `folder` stands in its `mods` or `worlds`.
+fn game_around(folder: &Path) -> Option<&Path> {
+    let parent = folder.parent().filter(|_| folder.file_name().is_some())?;
+    let name = parent.file_name()?;
+    let game = parent
+        .parent()
+        .filter(|_| name.eq_ignore_ascii_case("mods") || name.eq_ignore_ascii_case("worlds"))?;
+    (!is_repository(game) || game.join(BUNDLES).is_dir()).then_some(game)
+}
+
+/// The real path of `out`, unless marking it would hide a source or spoil a bundle.
+pub(crate) fn guard_out(out: &Path, checked: &Mod, sources: &[PathBuf]) -> Result<PathBuf, Error> {
+    let real = real_path(out)?;
+    let inside_a_source = sources.iter().any(|source| real.starts_with(source));
+    if sources.contains(&real) {
+        Err(refusal(out, "it is the mod's own folder"))
+    } else if inside_a_source && checked.files.iter().any(|file| file.source.starts_with(&real)) {
+        Err(refusal(out, "it holds files of the mod"))
+    } else if real.ancestors().any(is_synced) && !inside_a_source {
+        Err(refusal(out, "it is in a bundle or an installed mod"))
+    } else {
+        Ok(real)
+    }
+}
+
+fn is_synced(folder: &Path) -> bool {
+    folder.join(MODINFO).exists() || super::ledger::path_for(folder).is_file()
+}
+
+/// Creates `out`, and marks it so that scans skip it. A folder that holds a mod, or may be
+/// one, is left unmarked.
+pub(crate) fn mark(out: &Path, sources: &[PathBuf], disk: Disk) -> Result<(), Error> {
+    let marker = out.join(MARKER);
+    if marker.exists() {
+        return Ok(());
+    }
+    let real = real_path(out)?;
+    let hidden = |entry: &std::fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
+    let unused =
+        !out.read_dir().is_ok_and(|entries| entries.flatten().any(|entry| !hidden(&entry)));
+    let inside_a_source = sources.iter().any(|source| real.starts_with(source));
+    let holds_a_source =
+        sources.iter().any(|source| source.starts_with(&real)) || out.join(FILE_NAME).exists();
+    disk.create_folder(out)?;
+    if (unused || inside_a_source) && !holds_a_source {
+        disk.step("write", &marker, || std::fs::write(&marker, ""))?;
+    }
+    Ok(())
+}
+
+fn refusal(folder: &Path, why: &str) -> Error {
+    Error::Usage(format!("will not write to `{}`: {why}", folder.display()))
+}
+
+/// The path without links and `..`, even where its end does not exist yet.
+pub(crate) fn real_path(path: &Path) -> Result<PathBuf, Error> {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path).doing("write to", path)?.components() {
+        match part {
+            Component::ParentDir => drop(real.pop()),
+            Component::Normal(name) => {
+                real = dunce::canonicalize(real.join(name)).unwrap_or_else(|_| real.join(name))
+            }
+            other => real.push(other),
+        }
+    }
+    Ok(real)
+}

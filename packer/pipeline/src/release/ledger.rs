@@ -1,0 +1,48 @@
+//! What we put into a synced folder. Only a file that still matches it is ever deleted.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use modpacker_format::Hash;
+use serde::{Deserialize, Serialize};
+
+/// While a build is under way, a path has both its old hash and its new one.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Ledger {
+    files: BTreeMap<String, BTreeSet<Hash>>,
+}
+
+/// Beside the folder, so that it is neither uploaded nor loaded.
+pub(super) fn path_for(folder: &Path) -> PathBuf {
+    folder.with_file_name(format!(
+        ".{}.ledger",
+        folder.file_name().unwrap_or_default().to_string_lossy()
+    ))
+}
+
+impl Ledger {
+    /// A ledger that is lost or damaged vouches for nothing, so nothing is deleted.
+    pub(super) fn load(folder: &Path) -> Self {
+        let json = std::fs::read(path_for(folder)).unwrap_or_default();
+        serde_json::from_slice(&json).unwrap_or_default()
+    }
+
+    pub(super) fn holds(&self, path: &str, hash: Hash) -> bool {
+        self.files.get(path).is_some_and(|hashes| hashes.contains(&hash))
+    }
+
+    pub(super) fn lists(&self, path: &str) -> bool {
+        self.files.contains_key(path)
+    }
+
+    pub(super) fn with<'a>(mut self, files: impl Iterator<Item = (&'a str, Hash)>) -> Self {
+        for (path, hash) in files {
+            self.files.entry(path.into()).or_default().insert(hash);
+        }
+        self
+    }
+
+    pub(super) fn to_json(&self) -> Vec<u8> {
+        serde_json::to_vec(self).expect("paths and hashes always serialise")
+    }
+}

@@ -1,0 +1,71 @@
+//! Works on items in parallel and hands on the results in order, in bounded memory.
+
+use std::collections::VecDeque;
+use std::sync::{Condvar, Mutex, PoisonError};
+
+/// No new item is started while those that wait for their turn weigh more than this.
+const BUDGET: u64 = 32 << 20;
+
+struct Queue<R, E> {
+    next: usize,
+    /// The items that were started and not yet handed on, in order, each with its weight.
+    started: VecDeque<(u64, Option<R>)>,
+    weight: u64,
+    failure: Option<E>,
+}
+
+/// `work` must not use the thread pool itself, since every thread of it is in here.
+pub(super) fn map_in_order<T: Sync, R: Send, E: Send>(
+    items: &[T],
+    weight: impl Fn(&T) -> u64 + Sync,
+    work: impl Fn(&T) -> Result<R, E> + Sync,
+    sink: impl FnMut(R) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    let state = Mutex::new((
+        Queue { next: 0, started: VecDeque::new(), weight: 0, failure: None },
+        Some(sink),
+    ));
+    let room = Condvar::new();
+    let lock = || state.lock().unwrap_or_else(PoisonError::into_inner);
+    rayon::broadcast(|_| {
+        let mut guard = lock();
+        while guard.0.failure.is_none() {
+            let (queue, idle_sink) = &mut *guard;
+            let ready = queue.started.front().is_some_and(|(_, result)| result.is_some());
+            let outcome = if let Some(mut sink) = idle_sink.take_if(|_| ready) {
+                let Some((weight, Some(result))) = queue.started.pop_front() else {
+                    unreachable!("it is ready")
+                };
+                drop(guard);
+                let outcome = sink(result);
+                guard = lock();
+                guard.0.weight -= weight;
+                guard.1 = Some(sink);
+                room.notify_all();
+                outcome
+            } else if queue.next == items.len() {
+                // Whoever finishes the first waiting item, or holds the sink, hands on the rest.
+                break;
+            } else if queue.weight > BUDGET {
+                guard = room.wait(guard).unwrap_or_else(PoisonError::into_inner);
+                Ok(())
+            } else {
+                let (at, item) = (queue.next, &items[queue.next]);
+                queue.next += 1;
+                queue.weight += weight(item);
+                queue.started.push_back((weight(item), None));
+                drop(guard);
+                let result = work(item);
+                guard = lock();
+                let Queue { next, started, .. } = &mut guard.0;
+                let slot = started.len() - (*next - at);
+                result.map(|result| started[slot].1 = Some(result))
+            };
+            if let Err(error) = outcome {
+                guard.0.failure.get_or_insert(error);
+                room.notify_all();
+            }
+        }
+    });
+    lock().0.failure.take().map_or(Ok(()), Err)
+}

@@ -1,0 +1,272 @@
+//! Makes a folder, the bundle or an installed mod, equal the mod's files without losing anyone else's.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use modpacker_format::Hash;
+use modpacker_games::fold;
+use rayon::prelude::*;
+
+use super::ledger::{self, Ledger};
+use super::stage::{Disk, Stage};
+use crate::cache::Cache;
+use crate::error::Doing;
+use crate::rules::{EDITED_OUTPUT, STRANGER};
+use crate::scan::MODINFO;
+use crate::stamp::Stamp;
+use crate::{Error, Finding, Place, Shipped};
+
+pub(crate) const ICON: &str = "steamicon.png";
+
+/// Something that stands in the folder now. Links are never followed.
+pub(crate) struct Present {
+    pub location: PathBuf,
+    pub is_file: bool,
+    stamp: Option<Stamp>,
+}
+
+pub(super) struct Sync<'a> {
+    pub folder: PathBuf,
+    stage: Stage<'a>,
+    disk: Disk<'a>,
+    ledger: Ledger,
+    /// The positions, among the mod's files, of those to write.
+    to_write: BTreeSet<usize>,
+    to_remove: Vec<PathBuf>,
+    /// Edited files that are about to be replaced, and where their copies go.
+    to_rescue: Vec<(PathBuf, PathBuf)>,
+    /// The files that are right already.
+    kept: HashMap<String, (Stamp, Hash)>,
+}
+
+/// Whether a path in a synced folder is the game's or the modder's, and never ours to delete.
+pub(crate) fn is_protected(path: &str) -> bool {
+    path.eq_ignore_ascii_case(ICON)
+        || path.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case(MODINFO))
+}
+
+impl<'a> Sync<'a> {
+    /// Works out what to do, and does none of it. Copies of edited files will go under `out`.
+    pub(super) fn plan(
+        folder: &Path,
+        files: &[Shipped],
+        prune: bool,
+        out: &Path,
+        cache: &Cache,
+        disk: Disk<'a>,
+    ) -> Result<(Self, Vec<Finding>), Error> {
+        // The stage must be on the disk that the folder is really on.
+        let real = super::destination::real_path(folder)?;
+        let name = real.file_name().unwrap_or_default().to_string_lossy();
+        let stage = Stage::new(real.parent().unwrap_or(&real), &name, "sync", disk)?;
+        let (started, ledger) = (SystemTime::now(), Ledger::load(&real));
+        let present = list(folder)?;
+        let wanted: HashMap<_, _> =
+            files.iter().map(|file| (file.path.as_str(), file.facts.hash)).collect();
+        let cached = cache.synced.get(folder);
+        let hashes = present.par_iter().map(|(path, file)| {
+            let known = cached
+                .and_then(|cached| cached.get(path))
+                .filter(|(stamp, _)| Some(*stamp) == file.stamp);
+            match known {
+                Some((_, hash)) => Ok(Some(*hash)),
+                None if file.is_file => hash_file(&file.location).map(Some).or_else(|error| {
+                    let needed = wanted.contains_key(path.as_str()) || ledger.lists(path);
+                    if needed { Err(error) } else { Ok(None) }
+                }),
+                None => Ok(None),
+            }
+        });
+        let hashes = hashes.collect::<Result<Vec<_>, Error>>()?;
+
+        let (to_write, to_remove, to_rescue, kept) = Default::default();
+        let mut sync = Self {
+            folder: folder.into(),
+            stage,
+            disk,
+            ledger,
+            to_write,
+            to_remove,
+            to_rescue,
+            kept,
+        };
+        let mut findings = Vec::new();
+        let mut right = HashSet::new();
+        let mut folded: Option<HashSet<_>> = None;
+        for ((path, file), hash) in present.iter().zip(hashes) {
+            let want = wanted.get(path.as_str()).copied();
+            if let Some(hash) = hash.filter(|hash| Some(*hash) == want) {
+                right.insert(path.as_str());
+                let trusted = |stamp: &Stamp| {
+                    cached.and_then(|it| it.get(path)).is_some_and(|it| it.0 == *stamp)
+                };
+                let stamp = file.stamp.filter(trusted).or_else(|| file.stamp?.settled_by(started));
+                sync.kept.extend(stamp.map(|stamp| (path.clone(), (stamp, hash))));
+                continue;
+            }
+            // On Windows, writing `hero.png` replaces `Hero.png`. So it does on every system.
+            let folded =
+                folded.get_or_insert_with(|| wanted.keys().map(|path| fold(path)).collect());
+            let replaced = want.is_some() || folded.contains(&fold(path));
+            if is_protected(path) && !replaced {
+                continue;
+            }
+            let ours = hash.is_some_and(|hash| sync.ledger.holds(path, hash));
+            let shown = folder.join(path);
+            if replaced && !ours {
+                let message = format!(
+                    "`{}` was changed there, and is replaced by the mod's own",
+                    shown.display()
+                );
+                let mut finding = EDITED_OUTPUT.at(Place::file(path), message);
+                if let Some(hash) = hash {
+                    let copy =
+                        out.join("replaced").join(&*name).join(format!("{hash:.8}")).join(path);
+                    finding = finding.help(format!("a copy is kept as `{}`", copy.display()));
+                    sync.to_rescue.push((file.location.clone(), copy));
+                }
+                findings.push(finding);
+            } else if !ours && !prune {
+                let message =
+                    format!("`{}` is not part of the mod, and stays there", shown.display());
+                findings.push(
+                    STRANGER
+                        .at(Place::file(path), message)
+                        .help("move it into the mod, or remove it with `--prune`"),
+                );
+                continue;
+            }
+            if want.is_none() {
+                sync.to_remove.push(file.location.clone());
+            }
+        }
+        sync.to_write =
+            (0..files.len()).filter(|at| !right.contains(files[*at].path.as_str())).collect();
+        sync.nothing_is_in_the_way(files, &present)?;
+        Ok((sync, findings))
+    }
+
+    /// A file or link that stays must not stand where a folder is needed, nor in a folder that
+    /// stands where a file is.
+    fn nothing_is_in_the_way(
+        &self,
+        files: &[Shipped],
+        present: &BTreeMap<String, Present>,
+    ) -> Result<(), Error> {
+        let removed: HashSet<_> = self.to_remove.iter().collect();
+        for path in self.to_write.iter().map(|at| files[*at].path.as_str()) {
+            let above = path.match_indices('/').filter_map(|(end, _)| present.get(&path[..end]));
+            let below = present.range(format!("{path}/")..format!("{path}0")).map(|(_, file)| file);
+            if let Some(obstacle) =
+                above.chain(below).find(|file| !removed.contains(&file.location))
+            {
+                let obstacle = obstacle.location.display();
+                return Err(Error::Usage(format!(
+                    "`{obstacle}` is in the way of `{path}`: move it, or remove it with `--prune`"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Where to stage the mod's file number `at`, if this folder needs it.
+    pub(super) fn staged(&self, at: usize) -> Option<PathBuf> {
+        self.to_write.contains(&at).then(|| self.stage.path(&at.to_string()))
+    }
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.to_write.is_empty() && self.to_remove.is_empty()
+    }
+
+    /// Moves the staged files in. Gives what the cache may keep about the folder.
+    pub(super) fn commit(
+        mut self,
+        files: &[Shipped],
+    ) -> Result<HashMap<String, (Stamp, Hash)>, Error> {
+        let disk = self.disk;
+        let entries = || files.iter().map(|file| (file.path.as_str(), file.facts.hash));
+        self.record(self.ledger.clone().with(entries()))?;
+        for (edited, copy) in &self.to_rescue {
+            disk.create_folder(copy.parent().unwrap_or(copy))?;
+            disk.step("write", copy, || fs::copy(edited, copy))?;
+        }
+        for file in &self.to_remove {
+            // Windows removes a link to a folder as it does a folder.
+            disk.step("remove", file, || {
+                fs::remove_file(file).or_else(|error| fs::remove_dir(file).map_err(|_| error))
+            })?;
+            let mut above = file.ancestors().skip(1).take_while(|folder| *folder != self.folder);
+            above.all(|folder| fs::remove_dir(folder).is_ok());
+        }
+        let target = |at: &usize| self.folder.join(files[*at].path.as_str());
+        let folders = self.to_write.iter().filter_map(|at| Some(target(at).parent()?.to_owned()));
+        for folder in folders.chain([self.folder.clone()]).collect::<BTreeSet<_>>() {
+            disk.create_folder(&folder)?;
+        }
+        for at in &self.to_write {
+            let (file, target, staged) =
+                (&files[*at], target(at), self.stage.path(&at.to_string()));
+            // Only empty folders can be left where the file belongs: the plan saw to that.
+            disk.rename(&staged, &target).or_else(|error| match remove_empty(&target) {
+                Ok(()) => disk.rename(&staged, &target),
+                Err(_) => Err(error),
+            })?;
+            self.kept.extend(
+                Stamp::at(&target).map(|stamp| (file.path.to_string(), (stamp, file.facts.hash))),
+            );
+        }
+        self.record(Ledger::default().with(entries()))?;
+        Ok(self.kept)
+    }
+
+    fn record(&mut self, ledger: Ledger) -> Result<(), Error> {
+        if ledger != self.ledger {
+            let path = ledger::path_for(&super::destination::real_path(&self.folder)?);
+            self.stage.replace(&path, &ledger.to_json())?;
+            self.ledger = ledger;
+        }
+        Ok(())
+    }
+}
+
+fn remove_empty(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            remove_empty(&entry.path())?;
+        }
+    }
+    fs::remove_dir(folder)
+}
+
+/// All that stands in `folder` but folders, by path. A folder that does not exist is empty.
+pub(crate) fn list(folder: &Path) -> Result<BTreeMap<String, Present>, Error> {
+    let mut present = Vec::new();
+    let mut pending = Vec::from_iter(folder.exists().then(|| (folder.to_owned(), String::new())));
+    while let Some((folder, prefix)) = pending.pop() {
+        for entry in fs::read_dir(&folder).doing("read", &folder)? {
+            let entry = entry.doing("read", &folder)?;
+            let (location, path) =
+                (entry.path(), format!("{prefix}{}", entry.file_name().to_string_lossy()));
+            let metadata = entry.metadata().doing("read", &location)?;
+            if metadata.is_dir() {
+                pending.push((location, path + "/"));
+            } else {
+                present.push((
+                    path,
+                    Present { location, is_file: metadata.is_file(), stamp: Stamp::of(&metadata) },
+                ));
+            }
+        }
+    }
+    Ok(present.into_iter().collect())
+}
+
+pub(crate) fn hash_file(path: &Path) -> Result<Hash, Error> {
+    let mut hasher = blake3::Hasher::new();
+    File::open(path).and_then(|file| hasher.update_reader(file).map(drop)).doing("read", path)?;
+    Ok(<[u8; 32]>::from(hasher.finalize()).into())
+}

@@ -1,0 +1,59 @@
+//! The rules about a mod's folder, its config and its outputs.
+
+use modpacker_games::{GAMES, Rule};
+
+modpacker_games::declare_rules! { pub,
+    /// `modpacker.toml` has a key or a value that modpacker does not know, or names what is not there.
+    /// A setting that was ignored in silence could ship the wrong files, so this stops the build.
+    CONFIG = Error "config";
+
+    /// No file in the folder looks like a file of one of the games.
+    /// Name the mod's own folder. If it is the right one, give `--game`, or `game` in `modpacker.toml`.
+    UNKNOWN_GAME = Error "unknown-game";
+
+    /// The mod's name or version cannot be part of a file name, or two mods share a name.
+    /// The outputs are named after both. Set another `name` or `version` in `modpacker.toml`.
+    BAD_NAME = Error "bad-name";
+
+    /// A file's name is one that Windows forbids, or is not Unicode.
+    /// Players could not unpack it. Rename it, or list it under `exclude`.
+    BAD_FILE_NAME = Error "bad-file-name";
+
+    /// Two files would have the same path on Windows or macOS, or an include covers another file.
+    /// One would replace the other on a player's disk. Rename or remove one.
+    PATH_COLLISION = Error "path-collision";
+
+    /// A file or folder cannot be read, or a link dangles or loops.
+    /// Shipping without it would break the mod in silence. Mend it, or list it under `exclude`.
+    UNREADABLE = Error "unreadable";
+
+    /// A path is so long that Windows may refuse it once the game's own folder stands in front.
+    /// Many Windows programs stop at 260 characters. Shorten the names, or flatten the folders.
+    LONG_PATH = Warning "long-path";
+
+    /// Something in the folder is neither a file nor a folder: a socket, a pipe or a device.
+    /// It is not shipped. Remove it, or list it under `exclude`.
+    SPECIAL_FILE = Warning "special-file";
+
+    /// The bundle or the installed mod holds a file that modpacker did not put there.
+    /// It stays, so it would be uploaded or loaded too. Move it into the mod, or use `--prune`.
+    STRANGER = Warning "stranger";
+
+    /// A file was edited in the bundle or the installed mod, and the build replaces it.
+    /// A copy is kept in the output folder. Make the edit in the mod itself.
+    EDITED_OUTPUT = Warning "edited-output";
+}
+
+/// Every rule there is, with the game that it belongs to, if only to one.
+pub fn every() -> impl Iterator<Item = (&'static Rule, Option<&'static str>)> {
+    let shared = modpacker_games::rules::ALL.iter().chain(ALL).map(|rule| (*rule, None));
+    shared
+        .chain(GAMES.iter().flat_map(|game| game.rules.iter().map(|rule| (*rule, Some(game.name)))))
+}
+
+/// Whether `[rules]` may lower a rule. These errors mean that no whole release can be made.
+pub fn is_firm(rule: &Rule) -> bool {
+    use modpacker_games::rules::{OUTSIDE_MOD, OVER_LIMIT};
+    let firm = [&CONFIG, &UNKNOWN_GAME, &BAD_NAME, &BAD_FILE_NAME, &PATH_COLLISION, &UNREADABLE];
+    firm.into_iter().chain([&OUTSIDE_MOD, &OVER_LIMIT]).any(|firm| firm.name == rule.name)
+}

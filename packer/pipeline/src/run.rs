@@ -1,0 +1,108 @@
+//! One call of `check` or `pack`, over any number of mods.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use modpacker_games::fold;
+
+use crate::cache::Cache;
+use crate::release::{self, Destination};
+use crate::rules::BAD_NAME;
+use crate::{Error, Mod, Observer, Options, PackOptions, Place, Written, config};
+
+/// Parsers recurse up to their nesting limits, and Windows gives a main thread only 1 MB.
+const STACK: usize = 32 << 20;
+
+pub struct Outcome {
+    pub checked: Mod,
+    /// `None` for a check, and for a mod that does not pass.
+    pub written: Option<Written>,
+}
+
+/// Runs `work` with a thread pool of its own: one thread a core, unless `jobs` says otherwise.
+pub fn with_threads<T: Send>(
+    jobs: Option<usize>,
+    work: impl FnOnce() -> T + Send,
+) -> Result<T, Error> {
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0)).stack_size(STACK).build();
+    Ok(pool.map_err(|error| Error::Usage(format!("cannot start threads: {error}")))?.install(work))
+}
+
+/// Checks each mod, or each member of a repository, and with `pack` releases those that pass.
+/// One that fails does not stop the others.
+pub fn run(
+    folders: &[PathBuf],
+    options: &Options,
+    pack: Option<&PackOptions>,
+    observer: &dyn Observer,
+) -> Vec<Result<Outcome, Error>> {
+    let check = |folder: &Path| {
+        let mut checked = Mod::unread(folder, options)?;
+        let destination = pack.map(|pack| Destination::of(&checked, pack)).transpose()?;
+        let cache =
+            destination.as_ref().and_then(Destination::cache_file).map(|file| Cache::load(&file));
+        checked.check(options, cache.as_ref().unwrap_or(&Cache::default()), observer)?;
+        Ok((checked, destination, cache))
+    };
+    let mut mods = Vec::new();
+    let mut seen = HashSet::new();
+    for folder in folders {
+        match config::members(folder).unwrap_or_else(|| Ok(vec![folder.clone()])) {
+            Ok(members) => {
+                let new = |member: &&PathBuf| {
+                    seen.insert(dunce::canonicalize(member).unwrap_or_else(|_| member.into()))
+                };
+                mods.extend(members.iter().filter(new).map(|member| check(member)));
+            }
+            Err(findings) => mods.push(Mod::unread(folder, options).map(|mut repository| {
+                repository.report(findings);
+                (repository, None, None)
+            })),
+        }
+    }
+    let mut checked: Vec<_> = mods.iter_mut().flatten().map(|(checked, ..)| checked).collect();
+    refuse_namesakes(&mut checked);
+    let sources: Vec<_> = checked.iter().flat_map(|checked| checked.roots.clone()).collect();
+
+    let release = |(mut checked, destination, cache): (Mod, Option<Destination>, Option<Cache>)| {
+        let written = match pack.zip(destination).filter(|_| checked.passes()) {
+            Some((pack, destination)) => {
+                release::release(&mut checked, &destination, pack, &sources, cache, observer)?
+            }
+            None => None,
+        };
+        Ok(Outcome { checked, written })
+    };
+    mods.into_iter().map(|checked| checked.and_then(release)).collect()
+}
+
+/// Two mods with one name would write over each other's outputs.
+fn refuse_namesakes(mods: &mut [&mut Mod]) {
+    let mut holders: HashMap<String, Vec<usize>> = HashMap::new();
+    for (at, checked) in mods.iter().enumerate() {
+        for name in HashSet::from([fold(&checked.name), fold(&checked.stem())]) {
+            holders.entry(name).or_default().push(at);
+        }
+    }
+    for at in 0..mods.len() {
+        let sharing = [fold(&mods[at].name), fold(&mods[at].stem())]
+            .into_iter()
+            .flat_map(|name| holders[&name].clone());
+        if let Some(other) = sharing.filter(|other| *other != at).min() {
+            let message = format!(
+                "the mod in `{}` is called `{}` too",
+                mods[other].folder.display(),
+                mods[other].name
+            );
+            let place = mods[at]
+                .config
+                .name
+                .as_ref()
+                .map_or_else(|| Place::file("."), |name| name.at.clone());
+            mods[at].report([BAD_NAME
+                .at(place, message)
+                .help("give one of them another `name` in its modpacker.toml")]);
+        }
+    }
+}

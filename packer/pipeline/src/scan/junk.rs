@@ -1,0 +1,66 @@
+//! What is never shipped, whatever the config says.
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::config::FILE_NAME;
+
+/// The file that marks a folder as holding our outputs.
+pub(crate) const MARKER: &str = ".modpacker-output";
+/// Ties a bundle to its Workshop item. The game makes it once, and it cannot be made again.
+pub(crate) const MODINFO: &str = "modinfo.dat";
+
+const SYSTEM: [&str; 6] =
+    ["thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "icon\r"];
+const BACKUPS: [&str; 8] = ["bak", "tmp", "swp", "swo", "orig", "rej", "old", "blend1"];
+const ART_SOURCES: [&str; 15] = [
+    "psd", "psb", "xcf", "kra", "aseprite", "ase", "pdn", "clip", "afphoto", "ai", "blend",
+    "pyxel", "aup3", "flp", "mmpz",
+];
+
+/// Why a file or folder of this name is not shipped.
+pub(super) fn by_name(name: &str) -> Option<&'static str> {
+    let name = name.to_ascii_lowercase();
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let autosave = name.starts_with("~$") || name.starts_with('#') && name.ends_with('#');
+    Some(match name.as_str() {
+        _ if name.starts_with('.') => "its name starts with a dot",
+        MODINFO => "it belongs in `steam_uploads` alone",
+        FILE_NAME => "it is modpacker's own file",
+        "steam_uploads" => "it holds bundles",
+        name if SYSTEM.contains(&name) => "the system made it",
+        _ if name.ends_with('~') || autosave || BACKUPS.contains(&extension) => {
+            "it is an editor's backup"
+        }
+        _ if ART_SOURCES.contains(&extension) => "it is an art program's working file",
+        _ => return None,
+    })
+}
+
+/// Why a folder is not shipped, by what it holds. `CACHEDIR.TAG` marks cargo's `target`.
+pub(super) fn by_mark(folder: &Path) -> Option<&'static str> {
+    [MARKER, "CACHEDIR.TAG"]
+        .iter()
+        .any(|mark| folder.join(mark).exists())
+        .then_some("it holds a build's outputs")
+}
+
+/// Whether a file is a pack, or the zip or manifest beside one, even outside a marked folder.
+pub(super) fn is_output(file: &Path, name: &str) -> bool {
+    let Some(stem) =
+        [".pack", ".zip", ".manifest.json"].iter().find_map(|suffix| name.strip_suffix(suffix))
+    else {
+        return false;
+    };
+    let pack = file.with_file_name(format!("{stem}.pack"));
+    let mut head = [0; 8];
+    pack.is_file()
+        && std::fs::File::open(pack).and_then(|mut pack| pack.read_exact(&mut head)).is_ok()
+        && modpacker_format::internal::is_pack(&head)
+}
+
+/// Whether a folder could be a mod, or part of one.
+pub(crate) fn is_mod_material(folder: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    by_name(&name).or_else(|| by_mark(folder)).is_none()
+}

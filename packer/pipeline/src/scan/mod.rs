@@ -1,0 +1,121 @@
+//! Lists what a mod ships: its own files and its includes, without junk.
+
+mod junk;
+mod walk;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use modpacker_format::ModPath;
+use modpacker_games::{LeftOut, fold};
+
+pub(crate) use self::junk::{MARKER, MODINFO, is_mod_material};
+use self::walk::Walk;
+use crate::config::{Config, Globs};
+use crate::rules::{CONFIG, LONG_PATH, PATH_COLLISION};
+use crate::stamp::Stamp;
+use crate::{Finding, Place};
+
+/// Windows stops at 260 characters, and a path into Steam's folders takes about 90 of them.
+const LONG: usize = 170;
+
+pub(crate) struct Found {
+    pub path: ModPath,
+    /// Where it stands on disk.
+    pub source: PathBuf,
+    pub size: u64,
+    pub stamp: Option<Stamp>,
+}
+
+#[derive(Default)]
+pub(crate) struct Scan {
+    /// Sorted by path.
+    pub files: Vec<Found>,
+    pub left_out: Vec<LeftOut>,
+    /// The real paths of the mod and of its includes.
+    pub roots: Vec<PathBuf>,
+}
+
+/// `root` must be a real path, without links.
+pub(crate) fn scan(root: &Path, config: &Config, findings: &mut Vec<Finding>) -> Scan {
+    let mut roots = vec![root.to_owned()];
+    let mut includes = Vec::new();
+    for include in &config.includes {
+        match dunce::canonicalize(&include.from.value) {
+            Ok(from) => {
+                roots.push(from.clone());
+                includes.push((from, include));
+            }
+            Err(error) => findings.push(
+                CONFIG.at(include.from.at.clone(), format!("this cannot be included: {error}")),
+            ),
+        }
+    }
+    let scan = Scan { roots, ..Scan::default() };
+    let exclude = Globs::new(&config.exclude);
+    let mut walk = Walk {
+        scan,
+        findings,
+        exclude,
+        only: None,
+        started: SystemTime::now(),
+        seen: 0,
+        trail: Vec::new(),
+    };
+    walk.folder(root, "");
+    for (from, include) in includes {
+        let before = walk.scan.files.len();
+        walk.include(&from, include);
+        if walk.scan.files.len() == before {
+            walk.findings.push(CONFIG.at(include.from.at.clone(), "this include brings no file"));
+        }
+    }
+    let mut scan = walk.scan;
+    scan.files.sort_by(|a, b| a.path.cmp(&b.path));
+    scan.files.dedup_by(|a, b| a.path == b.path && a.source == b.source);
+    paths_suit_every_system(&mut scan.files, findings);
+    scan
+}
+
+impl Scan {
+    /// Drops what a game's mods never ship, once the game is known.
+    pub(crate) fn exclude(&mut self, patterns: &[String]) {
+        let globs = Globs::new(patterns);
+        let reason = "this game's mods never ship it";
+        let dropped = self.files.extract_if(.., |file| globs.matches(&file.path));
+        self.left_out.extend(dropped.map(|file| LeftOut { path: file.path.to_string(), reason }));
+    }
+}
+
+fn paths_suit_every_system(files: &mut Vec<Found>, findings: &mut Vec<Finding>) {
+    let folded: Vec<_> = files.iter().map(|file| fold(&file.path)).collect();
+    let mut first = HashMap::with_capacity(files.len());
+    for (at, path) in folded.iter().enumerate() {
+        first.entry(path.as_str()).or_insert(at);
+    }
+    for (at, (file, path)) in files.iter().zip(&folded).enumerate() {
+        let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+        let other = Some(first[path.as_str()]).filter(|other| *other != at);
+        if let Some(other) = other.or_else(|| folders.find_map(|folder| first.get(folder).copied()))
+        {
+            let other = &files[other].path;
+            let message = if *other == file.path {
+                format!("two files would ship as `{other}`: an include covers another file")
+            } else {
+                format!("`{}` and `{other}` cannot both exist on Windows or macOS", file.path)
+            };
+            findings.push(
+                PATH_COLLISION.at(Place::file(&*file.path), message).help("rename or exclude one"),
+            );
+        }
+        let length = file.path.encode_utf16().count();
+        if length > LONG {
+            let message = format!(
+                "this path has {length} characters, and Windows may refuse more than {LONG} inside a mod"
+            );
+            findings.push(LONG_PATH.at(Place::file(&*file.path), message));
+        }
+    }
+    files.dedup_by(|a, b| a.path == b.path);
+}

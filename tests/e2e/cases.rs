@@ -1,0 +1,175 @@
+//! Runs the mods in `tests/cases`, which carry their own expectations. The README there has the notation.
+
+use serde_json::Value;
+
+use crate::media;
+use crate::sandbox::{Sandbox, project, tree};
+
+struct Expected {
+    path: String,
+    line: usize,
+    /// `severity[rule]`.
+    label: String,
+    words: String,
+}
+
+#[derive(Default)]
+struct Case {
+    files: Vec<(String, Vec<u8>)>,
+    expected: Vec<Expected>,
+    tables: Option<Value>,
+    args: String,
+}
+
+impl Case {
+    fn parse(text: &str) -> Self {
+        let mut case = Self::default();
+        for section in format!("\n{text}").split("\n=== ").skip(1) {
+            let (header, body) = section.split_once('\n').unwrap_or((section, ""));
+            if let Some(args) = header.strip_prefix("@args") {
+                case.args = args.into();
+            } else if header == "@tables" {
+                case.tables = Some(
+                    serde_json::from_str(body).unwrap_or_else(|error| panic!("{error} in {body}")),
+                );
+            } else {
+                case.add_file(header, body);
+            }
+        }
+        case
+    }
+
+    fn add_file(&mut self, header: &str, body: &str) {
+        let name = header.split("//~").next().unwrap().trim();
+        let (path, recipe) = name
+            .split_once(" <")
+            .map_or((name, None), |(path, recipe)| (path, recipe.strip_suffix('>')));
+        let mut text = String::new();
+        for (number, line) in
+            std::iter::once(header).chain(body.trim_end_matches('\n').lines()).enumerate()
+        {
+            let mut parts = line.split("//~");
+            let code = parts.next().unwrap();
+            for mark in parts {
+                let (label, words) = mark.trim().split_once(' ').unwrap_or((mark.trim(), ""));
+                self.expected.push(Expected {
+                    path: path.into(),
+                    line: number.max(1),
+                    label: label.into(),
+                    words: words.into(),
+                });
+            }
+            if number > 0 {
+                text += if code == line { code } else { code.trim_end() };
+                text.push('\n');
+            }
+        }
+        if path != "." {
+            self.files.push((path.into(), recipe.map_or(text.into_bytes(), media::make)));
+        }
+    }
+
+    /// All that does not go as the case says.
+    fn run(mut self, game: &str) -> Vec<String> {
+        let sandbox = Sandbox::new();
+        sandbox.write("Mod/.keep", "");
+        for (path, bytes) in &self.files {
+            sandbox.write(&format!("Mod/{path}"), bytes);
+        }
+        let run = sandbox.run(&format!("check Mod --format json {}", self.args));
+        let Ok(outcome) = serde_json::from_str::<Value>(&run.stdout) else {
+            return vec![run.stderr];
+        };
+        let mut faults = Vec::new();
+        if game != "any" && outcome["game"] != game {
+            faults.push(format!("it was taken for {}", outcome["game"]));
+        }
+        if run.status != i32::from(self.expected.iter().any(|it| it.label.starts_with("error"))) {
+            faults.push(format!("the exit status is {}", run.status));
+        }
+        for (label, finding) in run.findings().iter().zip(outcome["findings"].as_array().unwrap()) {
+            let words =
+                format!("{} {} {}", finding["message"], finding["help"], finding["related"])
+                    .replace("\\\"", "\"");
+            let fits = |it: &Expected| {
+                *label == format!("{}:{} {}", it.path, it.line, it.label)
+                    && words.contains(&it.words)
+            };
+            match self.expected.iter().position(fits) {
+                Some(at) => drop(self.expected.remove(at)),
+                None => faults.push(format!("unexpected {label} {words}")),
+            }
+        }
+        faults.extend(
+            self.expected
+                .iter()
+                .map(|it| format!("missing {}:{} {} {}", it.path, it.line, it.label, it.words)),
+        );
+        if let Some(tables) = self.tables.filter(|_| faults.is_empty()) {
+            compare("tables", &tables, &sandbox.tables(&format!("Mod {}", self.args)), &mut faults);
+        }
+        faults
+    }
+}
+
+/// Maps may hold more than is expected, and `null` expects a key to be absent.
+fn compare(at: &str, expected: &Value, found: &Value, faults: &mut Vec<String>) {
+    match (expected, found) {
+        (Value::Object(expected), Value::Object(_)) => {
+            expected.iter().for_each(|(key, value)| {
+                compare(&format!("{at}.{key}"), value, &found[key], faults)
+            });
+        }
+        (Value::Array(expected), Value::Array(found)) if expected.len() == found.len() => {
+            (0..found.len())
+                .for_each(|n| compare(&format!("{at}[{n}]"), &expected[n], &found[n], faults));
+        }
+        _ if expected == found => {}
+        _ => faults.push(format!("{at} is {found}, not {expected}")),
+    }
+}
+
+/// `CASE=heartwood/items cargo test cases` runs the cases whose file or title holds that text.
+#[test]
+fn every_case_goes_as_it_says() {
+    let only = std::env::var("CASE").unwrap_or_default();
+    let (mut count, mut failures) = (0, Vec::new());
+    for (path, bytes) in tree(&project("tests/cases")) {
+        let Some((game, _)) = path.split_once('/') else { continue };
+        for case in format!("\n{}", String::from_utf8(bytes).unwrap()).split("\n#### ").skip(1) {
+            let title = format!("{path}: {}", case.lines().next().unwrap());
+            if title.contains(&only) {
+                count += 1;
+                let faults = Case::parse(case).run(game);
+                failures.extend(
+                    (!faults.is_empty()).then(|| format!("{title}\n    {}", faults.join("\n    "))),
+                );
+            }
+        }
+    }
+    assert!(
+        count > 0 && failures.is_empty(),
+        "{} of {count} cases fail:\n{}",
+        failures.len(),
+        failures.join("\n")
+    );
+}
+
+/// No case may have a finding that it does not expect, so each is also a case that must not fire.
+#[test]
+fn every_rule_has_a_test_that_makes_it_fire() {
+    let tests = tree(&project("tests/cases"))
+        .into_values()
+        .chain(tree(&project("tests/e2e")).into_values());
+    let tests = String::from_utf8(tests.flatten().collect()).unwrap();
+    let names = modpacker_pipeline::rules::every().map(|(rule, _)| rule.name);
+    let untested: Vec<_> = names.filter(|name| !tests.contains(&format!("[{name}]"))).collect();
+    assert!(untested.is_empty(), "no test expects {untested:?}");
+}
+
+#[test]
+fn every_rule_has_a_name_of_its_own() {
+    let mut names: Vec<_> = modpacker_pipeline::rules::every().map(|(rule, _)| rule.name).collect();
+    names.sort_unstable();
+    assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None);
+}

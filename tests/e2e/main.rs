@@ -1,0 +1,5 @@
+//! End-to-end tests: each runs the command or the public API on a mod in a temporary folder.
+
+mod cases;
+mod media;
+mod sandbox;

@@ -37,7 +37,7 @@ macro_rules! embed {
 
 #[rustfmt::skip]
 static SCHEMAS: &[(&str, &LazyLock<Schema>)] = &[
-    game!("heartwood"),
+    game!("heartwood", "instructions", "functions", "variables"),
 ];
 
 /// The schema of the game that `--game` calls `name`.

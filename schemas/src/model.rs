@@ -187,7 +187,7 @@ pub struct Field {
     pub fields: FieldSet,
 }
 
-/// Ids that the base game defines.
+/// Ids that the base game defines. The forms of a vocabulary of the same name count among them.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct IdList {

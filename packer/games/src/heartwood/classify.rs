@@ -111,22 +111,21 @@ impl Tally {
             let key = key.text.to_ascii_lowercase();
             let has =
                 |table: &str| schema.tables[table].fields.contains_key(key.trim_start_matches('>'));
+            let words = value.text.split_whitespace().count();
             if key == "id"
-                && colon
-                && !value.is_empty()
-                && value.text.split_whitespace().count() <= 2
+                && (words == 1 || words == 2 && (colon || value.text.ends_with("override")))
             {
                 tally.ids += 1;
                 continue;
             }
-            tally.ids += usize::from(key == "global" && !value.is_empty() && script::is_line(code));
+            tally.ids += usize::from(key == "global" && words >= 2);
             for (count, table) in tally.entries.iter_mut().zip(ENTRY_TABLES) {
                 *count += usize::from(
                     has(table) && (colon || value.is_empty())
                         || key.starts_with('>') && table == "monsters",
                 );
             }
-            tally.script += usize::from(script::is_line(code));
+            tally.script += usize::from(script::is_line(code, schema));
             let opens = code.text.contains('{')
                 || lines.peek().is_some_and(|next| next.text.starts_with('{'));
             let mark = !colon && opens && blocks::table_of(&key).is_some()
@@ -173,7 +172,9 @@ pub(super) fn classify(path: &str, text: Piece) -> Option<Kind> {
     // Without any `id:`, it may be a table whose only `id:` is mistyped.
     let starts =
         ids > 0 || count >= 2 && (hint == Some(best) || best != Kind::Script && count + 1 == lines);
-    if clear && starts && enough(best, count + ids) {
+    let opens_with_id =
+        self::lines(text).next().is_some_and(|line| line.code.text.starts_with("id:"));
+    if clear && starts && (opens_with_id || enough(best, count + ids)) {
         return Some(best);
     }
     let pool = tally.single_words > tally.headings || hint == Some(Kind::Rewards);

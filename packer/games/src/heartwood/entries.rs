@@ -32,7 +32,7 @@ pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading:
             );
             let help = "each record starts with an `id:` line, and a comment with `//`";
             reading.findings.push(SYNTAX.at(entry[0].code.span, message).help(help));
-        } else if let Some((id, at)) = id_line(entry[0].code, &mut reading.findings) {
+        } else if let Some((id, at)) = id_line(entry[0].code, false, &mut reading.findings) {
             let draft = Draft::new(context.schema, table_of(&entry[1..], table, context), id, at);
             let record = read_entry(draft, &entry[1..], context, &mut reading.findings);
             reading.records.push(record);
@@ -41,7 +41,11 @@ pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading:
 }
 
 /// The id on an `id: ID [override]` line.
-pub(super) fn id_line(code: Piece, findings: &mut Findings) -> Option<(String, Span)> {
+pub(super) fn id_line(
+    code: Piece,
+    colon_optional: bool,
+    findings: &mut Findings,
+) -> Option<(String, Span)> {
     let (key, colon, value) = key_and_value(code);
     let value = value.strip_prefix("=").unwrap_or(value);
     let (id, rest) = value.first_word();
@@ -49,7 +53,7 @@ pub(super) fn id_line(code: Piece, findings: &mut Findings) -> Option<(String, S
         findings.push(SYNTAX.at(code.span, "`id:` has no id after it"));
         return None;
     }
-    if !colon || !key.text.eq_ignore_ascii_case("id") {
+    if !colon && !colon_optional || !key.text.eq_ignore_ascii_case("id") {
         let finding = SYNTAX.at(key.span, format!("expected `id:`, and found `{}`", key.text));
         findings.push(finding.help(format!("write `id: {}`", shown(id.text))));
     } else if !matches!(rest.text, "" | "override") {

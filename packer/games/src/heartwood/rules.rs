@@ -42,4 +42,85 @@ crate::declare_rules! { pub(super),
     /// Two ids of one table differ only in letter case.
     /// The game may take them for one. Rename either.
     SIMILAR_IDS = Warning "similar-ids";
+
+    /// A line of an event starts with a word that is no instruction we know.
+    /// The guide has lost some of its instructions, so it is reported once. If the game takes it,
+    /// list it as `instructions` under `[known]` in `modpacker.toml`.
+    UNKNOWN_INSTRUCTION = Warning "unknown-instruction";
+
+    /// A script calls a function that we do not know.
+    /// The game refuses one that it lacks, but the guide has lost its list. If the game takes it,
+    /// list it as `functions` under `[known]` in `modpacker.toml`.
+    UNKNOWN_FUNCTION = Warning "unknown-function";
+
+    /// A script reads a variable that nothing sets and that we do not know as built in.
+    /// It may be text that lacks its quotes. If the game has it, list it as `variables` under
+    /// `[known]` in `modpacker.toml`.
+    UNKNOWN_VARIABLE = Warning "unknown-variable";
+
+    /// An event reads a local that only another event sets.
+    /// Locals do not follow `goto` or `call`. Pass the value as an argument, or use `setvar`.
+    LOCAL_ELSEWHERE = Warning "local-elsewhere";
+
+    /// An instruction, a function or an event is given too few arguments, too many, or the wrong kind.
+    /// It is an error where an instruction lacks one that the guide requires.
+    WRONG_ARGUMENTS = Warning "wrong-arguments";
+
+    /// An operator is used on a value that it does not work on, or divides by zero.
+    /// It is a warning where the game converts the value, or just finds the two unequal.
+    WRONG_OPERAND = Error "wrong-operand";
+
+    /// A fixed index lies outside its select or list.
+    /// Indices count from 0. In a select, the game logs a warning and takes the first entry.
+    INDEX_OUT_OF_RANGE = Warning "index-out-of-range";
+
+    /// Nothing jumps to a label.
+    /// The game refuses to compile that. Remove the label, or add the `jump`.
+    UNUSED_EVENT_LABEL = Error "unused-event-label";
+
+    /// An event has two labels of one name.
+    /// The game refuses to compile that. Rename one.
+    REPEATED_EVENT_LABEL = Error "repeated-event-label";
+
+    /// A jump names a label that its event does not have.
+    /// Add the label. To go on in another event, use `goto`. It is a warning where another event
+    /// has the label, since the guide is unclear on that.
+    MISSING_EVENT_LABEL = Error "missing-event-label";
+
+    /// `rng N` or a choice is followed by too few statements, or a choice lacks its options.
+    /// Each outcome needs one statement; several lines count as one inside `{ }`.
+    TOO_FEW_OUTCOMES = Warning "too-few-outcomes";
+
+    /// A statement can never run, because the one before it always leaves.
+    /// Remove it, or put a label before it and jump there.
+    UNREACHABLE_STATEMENT = Warning "unreachable-statement";
+
+    /// Nothing in a loop can end it.
+    /// The game would hang. Change what the condition reads, or leave with `jump` or `end`.
+    ENDLESS_LOOP = Warning "endless-loop";
+
+    /// `add_quest` runs, and nothing has set the quest's name, event or reward.
+    /// Put `q_nm`, `q_ev` and `q_rew` before it, here or in an event that leads here.
+    INCOMPLETE_QUEST = Warning "incomplete-quest";
+
+    /// A statement stands before the first `id:`, or after a `global`, which ends an event.
+    /// It belongs to no event and never runs. Move the `global`, or add an `id:` line.
+    OUTSIDE_EVENT = Warning "outside-event";
+
+    /// A global reads another that is defined further down.
+    /// Globals are worked out in order, so that one has no value yet. Swap them.
+    GLOBAL_ORDER = Warning "global-order";
+
+    /// An event has the id of one in the base game or a dependency, and lacks `override`.
+    /// The game refuses that. Add `override` after the id, or choose another id.
+    MISSING_OVERRIDE = Warning "missing-override";
+
+    /// An event is `special`, and nothing in the mod starts it.
+    /// No player will see it. Lead to it from a script, a monster or a scenario. A mod that only
+    /// lends events to others can allow this rule.
+    NEVER_STARTED = Warning "never-started";
+
+    /// A random event lacks its `group` or its `loc`.
+    /// The game cannot draw it. Add them, or mark it `special` if something else starts it.
+    NEVER_DRAWN = Warning "never-drawn";
 }

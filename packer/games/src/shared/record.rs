@@ -35,6 +35,11 @@ impl Record {
             .map_or(self.span, |(_, span)| *span)
     }
 
+    /// Whether the modder wrote the field, as against its default being filled in.
+    pub(crate) fn was_written(&self, field: &str) -> bool {
+        self.spans.iter().any(|(name, _)| *name == field)
+    }
+
     pub(crate) fn int(&self, field: &str) -> Option<i64> {
         self.fields.get(field)?.as_int()
     }
@@ -69,6 +74,8 @@ pub(crate) struct Reference {
     pub severity: Option<Severity>,
     /// Added to the finding, if there is one.
     pub help: Option<&'static str>,
+    /// What to suggest, where the game knows of names that the resolver does not.
+    pub meant: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +91,16 @@ pub(crate) enum Lookup {
 impl Reference {
     pub(crate) fn new(to: &'static [String], id: impl Into<String>, span: Span) -> Self {
         let lookup = Lookup::Anywhere;
-        Self { to, id: id.into(), span, lookup, rule: &UNKNOWN_ID, severity: None, help: None }
+        Self {
+            to,
+            id: id.into(),
+            span,
+            lookup,
+            rule: &UNKNOWN_ID,
+            severity: None,
+            help: None,
+            meant: None,
+        }
     }
 }
 

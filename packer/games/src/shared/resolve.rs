@@ -120,6 +120,14 @@ impl<'a> Resolver<'a> {
             let list = context.schema.ids.get(kind);
             let guessed = list.into_iter().flat_map(|list| &list.guessed);
             let certain = (list.into_iter().flat_map(|list| &list.ids))
+                .chain(
+                    context
+                        .schema
+                        .vocabularies
+                        .get(kind)
+                        .into_iter()
+                        .flat_map(|it| it.forms.keys()),
+                )
                 .chain(context.known.get(kind).into_iter().flatten())
                 .chain(context.neighbours(kind).map(|(id, _)| id));
             let others = (guessed.map(|id| (id.as_str(), Origin::Guessed)))
@@ -232,7 +240,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn unknown(&self, reference: &Reference) -> Finding {
-        let Reference { to, id, span, lookup, rule, severity, help } = reference;
+        let Reference { to, id, span, lookup, rule, severity, help, meant } = reference;
         let schema = self.context.schema;
         let noun = schema.noun(&to[0]);
         let numbered = schema.tables.get(&to[0]).is_some_and(|table| table.numbered);
@@ -249,6 +257,7 @@ impl<'a> Resolver<'a> {
             Some((near, ids.get(near, *lookup)?))
         });
         finding = match near {
+            _ if meant.is_some() => finding.suggest(meant.as_deref()),
             Some((near, Origin::Own(at))) => {
                 finding.help(format!("did you mean `{near}`?{}", self.place(at)))
             }

@@ -1,0 +1,319 @@
+//! Holds arguments against their signatures and operands against their operators, and notes the
+//! ids that they name. A variable or a constant may be anything, so only what is certain counts.
+
+use modpacker_format::Value;
+use modpacker_schemas::{Form, Severity, Type};
+
+use super::tree::{self, Expr, ExprKind, Kind, Unit};
+use super::{Checked, Constants, form};
+use crate::heartwood::rules::{
+    INDEX_OUT_OF_RANGE, UNKNOWN_FUNCTION, WRONG_ARGUMENTS, WRONG_OPERAND,
+};
+use crate::shared::rules::WRONG_KIND;
+use crate::shared::{Context, Draft, Key, Lookup, Reference, Span, plural};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Certain {
+    Int,
+    Text,
+    List,
+}
+
+impl Certain {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Int => "a number",
+            Self::Text => "text",
+            Self::List => "a list",
+        }
+    }
+}
+
+struct Checker<'c> {
+    constants: &'c Constants,
+    context: &'c Context<'c>,
+    out: &'c mut Checked,
+}
+
+pub(super) fn check(unit: &Unit, constants: &Constants, context: &Context, out: &mut Checked) {
+    let mut checker = Checker { constants, context, out };
+    tree::visit(&unit.body, &mut |statement| match &statement.kind {
+        Kind::Instruction { form, written, args, .. } => {
+            checker.signature(written, form, args, statement.span)
+        }
+        kind => {
+            if let Kind::Go { event, .. } = kind {
+                checker.ids(event, context.schema.kind("events"));
+            }
+            statement.expressions(&mut |expr| {
+                checker.infer(expr);
+            });
+        }
+    });
+}
+
+impl Checker<'_> {
+    /// `written` is what the author typed, which may be a shorthand for `form`.
+    fn signature(&mut self, written: &'static str, form: &'static Form, args: &[Expr], at: Span) {
+        let types: Vec<_> = args.iter().map(|arg| self.infer(arg)).collect();
+        let fields = form.fields.iter().map(|(name, field)| Key { name, field });
+        let open_ended = fields.clone().any(|key| key.field.list);
+        if !args.iter().any(Expr::hides_count) {
+            if let Some(missing) = fields.clone().nth(args.len()).filter(|key| key.field.required) {
+                // An empty `-item:` may be what the game calls `-item`.
+                let severity = if form.inferred || written == "-item:" {
+                    Severity::Warning
+                } else {
+                    Severity::Error
+                };
+                let finding = WRONG_ARGUMENTS
+                    .at(at, format!("`{written}` lacks its argument `{}`", missing.name));
+                self.out.findings.push(
+                    finding
+                        .severity(severity)
+                        .help(format!("`{}`: {}", missing.name, missing.field.doc)),
+                );
+            } else if let Some(extra) = args.get(form.fields.len()).filter(|_| !open_ended) {
+                let message = format!(
+                    "`{written}` takes {}, and has {}",
+                    plural(form.fields.len(), "argument"),
+                    args.len()
+                );
+                self.out.findings.push(WRONG_ARGUMENTS.at(extra.span, message));
+            }
+        }
+        let placed = args
+            .iter()
+            .zip(types)
+            .take_while(|(arg, _)| !matches!(arg.kind, ExprKind::Prefix("...", _)));
+        for (key, (arg, certain)) in fields.zip(placed) {
+            let wanted = if key.field.ty == Type::Int { Certain::Int } else { Certain::Text };
+            // A number shown as text is fine.
+            let fits = |found: &Certain| {
+                *found == wanted || (key.field.ty, *found) == (Type::Text, Certain::Int)
+            };
+            match certain.filter(|found| key.field.ty != Type::Data && !fits(found)) {
+                Some(found) => {
+                    let wanted =
+                        if key.field.ty == Type::Ref { "an id in quotes" } else { wanted.noun() };
+                    let message = format!("`{written}` needs {wanted} here, not {}", found.noun());
+                    self.out.findings.push(WRONG_ARGUMENTS.at(arg.span, message));
+                }
+                None if key.field.ty == Type::Ref => self.ids(arg, &key.field.to),
+                None => self.literals(
+                    Key { name: if form.fields.len() == 1 { written } else { key.name }, ..key },
+                    arg,
+                ),
+            }
+        }
+    }
+
+    /// Holds each literal that `arg` may come to against the range or the choices of `key`.
+    fn literals(&mut self, key: Key, arg: &Expr) {
+        let value = match &arg.kind {
+            ExprKind::Int(int) if key.field.ty == Type::Int => Value::Int(*int),
+            ExprKind::Text(text) if key.field.ty == Type::Choice => text.as_str().into(),
+            ExprKind::Select(_, branches) | ExprKind::Pick(_, branches) => {
+                return branches.iter().for_each(|branch| self.literals(key, branch));
+            }
+            _ => return,
+        };
+        Draft::group(&key.field.fields, "", arg.span).check(
+            key,
+            value,
+            arg.span,
+            &mut self.out.findings,
+        );
+    }
+
+    fn ids(&mut self, expr: &Expr, kinds: &'static [String]) {
+        let schema = self.context.schema;
+        self.constants.ids(expr, &mut |id, at| {
+            let battle = || {
+                schema.ids["battle_effects"]
+                    .ids
+                    .iter()
+                    .any(|effect| effect.eq_ignore_ascii_case(id))
+            };
+            if kinds[0] == "effects" && battle() && !self.context.exists_elsewhere("effects", id) {
+                let message =
+                    format!("`{id}` is an effect for battles, and is not meant for events");
+                return self.out.findings.push(WRONG_KIND.at(at.span, message));
+            }
+            self.out.references.push(match (id.strip_prefix("res:/"), id.strip_prefix('#')) {
+                (Some(id), _) => {
+                    Reference { lookup: Lookup::BaseGame, ..Reference::new(kinds, id, at.span) }
+                }
+                (_, Some(constant)) => Reference::new(schema.kind("constants"), constant, at.span),
+                _ => Reference::new(kinds, id, at.span),
+            });
+        });
+    }
+
+    /// Checks `expr` and all within it, and gives its type where that is certain.
+    fn infer(&mut self, expr: &Expr) -> Option<Certain> {
+        let schema = self.context.schema;
+        match &expr.kind {
+            ExprKind::Int(_) | ExprKind::Decimal(_) => Some(Certain::Int),
+            ExprKind::Text(_) => Some(Certain::Text),
+            ExprKind::Variable(_) | ExprKind::Faulty(_) => None,
+            ExprKind::Constant(name) | ExprKind::Regional(name) => {
+                self.out.references.push(Reference::new(
+                    schema.kind("constants"),
+                    *name,
+                    expr.span,
+                ));
+                None
+            }
+            ExprKind::List(items) => {
+                self.common(items);
+                Some(Certain::List)
+            }
+            ExprKind::Call(name, args) => self.call(name, args, expr.span),
+            ExprKind::Prefix(operator, operand) => {
+                let (spreads, found) = (*operator == "...", self.infer(operand));
+                if let Some(found) = found.filter(|found| spreads == (*found == Certain::Int)) {
+                    self.refuse(
+                        expr.span,
+                        format!("`{operator}` does not work on {}", found.noun()),
+                        Severity::Error,
+                    );
+                    return None;
+                }
+                (!spreads).then_some(Certain::Int)
+            }
+            ExprKind::Chain(operators, operands) => {
+                let mut left = self.infer(&operands[0]);
+                for (operator, operand) in operators.iter().zip(&operands[1..]) {
+                    left = self.apply(operator, left, operand, operands[0].span.to(operand.span));
+                }
+                left
+            }
+            ExprKind::Index(list, index) => {
+                let of = self.infer(list);
+                if of == Some(Certain::Int) {
+                    self.refuse(expr.span, "a number cannot be indexed".into(), Severity::Error);
+                }
+                self.index(
+                    index,
+                    if let ExprKind::List(items) = &list.kind { Some(items) } else { None },
+                );
+                (of == Some(Certain::Text)).then_some(Certain::Int)
+            }
+            ExprKind::Select(index, branches) => {
+                self.index(index, Some(branches));
+                self.common(branches)
+            }
+            ExprKind::Pick(_, branches) => self.common(branches),
+        }
+    }
+
+    fn call(&mut self, name: &str, args: &[Expr], at: Span) -> Option<Certain> {
+        let Some((name, form)) = form(self.context.schema, "functions", name) else {
+            let reference = Reference::new(self.context.schema.kind("functions"), name, at);
+            self.out.references.push(Reference { rule: &UNKNOWN_FUNCTION, ..reference });
+            self.common(args);
+            return None;
+        };
+        self.signature(name, form, args, at);
+        match form.kind.as_deref() {
+            Some("int") => Some(Certain::Int),
+            Some("text") => Some(Certain::Text),
+            _ => None,
+        }
+    }
+
+    /// Checks each, and gives the type that all of them have.
+    fn common(&mut self, items: &[Expr]) -> Option<Certain> {
+        let types = items.iter().map(|item| self.infer(item));
+        types.reduce(|a, b| a.filter(|_| a == b)).flatten()
+    }
+
+    fn index(&mut self, index: &Expr, among: Option<&[Expr]>) {
+        if let Some(found) = self.infer(index).filter(|found| *found != Certain::Int) {
+            self.refuse(
+                index.span,
+                format!("an index is a number, not {}", found.noun()),
+                Severity::Warning,
+            );
+        }
+        let Some(count) =
+            among.filter(|items| !items.iter().any(Expr::hides_count)).map(<[_]>::len)
+        else {
+            return;
+        };
+        let highest = match &index.kind {
+            ExprKind::Int(int) => *int,
+            ExprKind::Call("rand", limit) => match limit[..] {
+                [Expr { kind: ExprKind::Int(limit @ 1..), .. }] => limit - 1,
+                _ => return,
+            },
+            _ => return,
+        };
+        if !(0..count as i64).contains(&highest) {
+            let message = format!(
+                "the index comes to {highest}, and there {}",
+                if count == 1 { "is 1 entry".into() } else { format!("are {count} entries") }
+            );
+            self.out
+                .findings
+                .push(INDEX_OUT_OF_RANGE.at(index.span, message).help("indices count from 0"));
+        }
+    }
+
+    /// The type of `left operator operand`. After a finding it is unknown, so that no other follows.
+    fn apply(
+        &mut self,
+        operator: &str,
+        left: Option<Certain>,
+        operand: &Expr,
+        at: Span,
+    ) -> Option<Certain> {
+        let right = self.infer(operand);
+        let arithmetic = ["*", "/", "%", "-"].contains(&operator);
+        let ordering = ["<", "<=", ">", ">="].contains(&operator);
+        // The game converts the second operand to the type of the first, where it can.
+        let converts = matches!(&operand.kind, ExprKind::Text(text) if text.parse::<i64>().is_ok());
+        let (message, severity) = match (left, right) {
+            (Some(found @ (Certain::Text | Certain::List)), _) if arithmetic => (
+                format!("`{operator}` works on numbers only, not on {}", found.noun()),
+                Severity::Error,
+            ),
+            _ if ["/", "%"].contains(&operator) && matches!(operand.kind, ExprKind::Int(0)) => {
+                ("this divides by zero".into(), Severity::Error)
+            }
+            (Some(Certain::List), _) | (_, Some(Certain::List)) if ordering => (
+                format!("lists have no order, so `{operator}` does not work on them"),
+                Severity::Error,
+            ),
+            (_, Some(found @ (Certain::Text | Certain::List)))
+                if !converts && (arithmetic || operator == "+" && left == Some(Certain::Int)) =>
+            {
+                (
+                    format!("`{operator}` needs a number here, and this is {}", found.noun()),
+                    Severity::Warning,
+                )
+            }
+            (Some(left), Some(right))
+                if left != right && (ordering || ["=", "!="].contains(&operator)) =>
+            {
+                (
+                    format!(
+                        "this compares {} with {}, which never match",
+                        left.noun(),
+                        right.noun()
+                    ),
+                    Severity::Warning,
+                )
+            }
+            _ if operator == "+" => return left,
+            _ => return Some(Certain::Int).filter(|_| !["?", ":"].contains(&operator)),
+        };
+        self.refuse(at, message, severity);
+        None
+    }
+
+    fn refuse(&mut self, at: Span, message: String, severity: Severity) {
+        self.out.findings.push(WRONG_OPERAND.at(at, message).severity(severity));
+    }
+}

@@ -1,0 +1,103 @@
+//! The lines that say when an event is drawn. They become fields of its record.
+
+use modpacker_schemas::Type;
+
+use super::parser::{Fault, Parser};
+use super::tree::ExprKind;
+use crate::heartwood::rules::WRONG_ARGUMENTS;
+use crate::heartwood::values;
+use crate::shared::rules::OUT_OF_RANGE;
+use crate::shared::{Key, Piece, Span};
+
+impl Parser<'_, '_> {
+    /// Reads what follows the attribute `name`.
+    pub(super) fn attribute(&mut self, name: &'static str, at: Span) -> Result<(), Fault> {
+        let key = Key::of(self.draft.schema, name);
+        self.attempted_attribute(name);
+        if matches!(name, "starter" | "enchantment") {
+            self.draft.record.fields.insert("special", true);
+        }
+        match key.field.ty {
+            Type::Text => {
+                if let ExprKind::Text(text) = self.line_of_text().kind {
+                    self.draft.store(key, text.into(), at, &mut self.findings);
+                }
+            }
+            Type::Bool => {
+                if name == "enchantment_unremovable"
+                    && self.draft.record.text("enchantment").is_none()
+                {
+                    self.undocumented(
+                        at,
+                        "no `enchantment` stands above this",
+                        "it belongs after `enchantment NAME`",
+                    );
+                }
+                let extra = self.lexer.take(self.lexer.code());
+                self.findings.extend((!extra.is_empty()).then(|| {
+                    WRONG_ARGUMENTS.at(extra.span, format!("`{name}` takes no argument"))
+                }));
+                self.draft.record.fields.insert(name, true);
+            }
+            _ => {
+                let value = self.lexer.take(self.lexer.code());
+                self.attribute_value(
+                    key,
+                    if value.is_empty() { Piece { span: at, ..value } } else { value },
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn attribute_value(&mut self, key: Key, value: Piece) -> Result<(), Fault> {
+        let Self { draft, findings, lexer, .. } = self;
+        if value.text.starts_with('#') {
+            draft.store(key, value.text.into(), value.span, findings);
+        } else if key.field.list {
+            let mut lines = vec![value];
+            // A list in braces may run over several lines, so long as those hold bare ids.
+            while value.text.starts_with('{') && !lines[lines.len() - 1].text.contains('}') {
+                let mut next = *lexer;
+                next.skip_blank_lines();
+                let line = next.take(next.code());
+                if line.is_empty()
+                    || line.text.split(',').any(|id| id.trim_end_matches('}').trim().contains(' '))
+                {
+                    return Err(self.unexpected("`}`"));
+                }
+                *lexer = next;
+                lines.push(line);
+            }
+            if let Some(list) =
+                values::list(draft, key, lines.into_iter().flat_map(values::items), findings)
+            {
+                draft.store(key, list, value.span, findings);
+            }
+        } else if key.field.repeats && values::items(value).count() > 1 {
+            self.undocumented(
+                value.span,
+                "`loc` takes one place, not a list",
+                "give each place a `loc` line of its own",
+            );
+            return values::items(value).try_for_each(|item| self.attribute_value(key, item));
+        } else if key.name == "diff"
+            && (value.text.starts_with('-') || value.text.matches('-').count() > 1)
+        {
+            let finding = OUT_OF_RANGE
+                .at(value.span, "`diff` takes no negative number")
+                .help("the regions are 0 to 3");
+            findings.push(finding.severity(modpacker_schemas::Severity::Error));
+        } else if let Some(read) = values::scalar(draft, key, value, findings) {
+            draft.store(key, read, value.span, findings);
+        }
+        Ok(())
+    }
+
+    /// Notes that the author tried to give the attribute `name`, so that it is not also missed.
+    pub(super) fn attempted_attribute(&mut self, name: &'static str) {
+        if self.draft.schema.contains_key(name) && !self.draft.record.was_written(name) {
+            self.draft.record.spans.push((name, self.lexer.last.span));
+        }
+    }
+}

@@ -1,0 +1,305 @@
+//! Parses one line by its first word, and lowers a shorthand to its long form.
+
+use modpacker_schemas::Form;
+
+use super::form;
+use super::parser::{Fault, Parser};
+use super::tree::{Expr, ExprKind, Kind};
+use crate::heartwood::lines::Line;
+use crate::heartwood::rules::{TOO_FEW_OUTCOMES, UNKNOWN_INSTRUCTION, WRONG_ARGUMENTS};
+use crate::shared::rules::SYNTAX;
+use crate::shared::spelling::{made_plain, miscased, typography};
+use crate::shared::{Piece, Reference, Span, nearest, shown};
+
+impl<'a> Parser<'a, '_> {
+    /// The instruction or attribute that `word` is, or most resembles.
+    pub(super) fn recognise(&self, word: Piece) -> Option<&'static str> {
+        let instructions = &self.schema.vocabularies["instructions"].forms;
+        let attributes = &self.draft.schema;
+        let exact = instructions.get_key_value(word.text).map(|(name, _)| name);
+        let exact = exact.or_else(|| {
+            attributes.get_key_value(word.text).filter(|it| !it.1.derived).map(|it| it.0)
+        });
+        let all =
+            instructions.keys().chain(attributes.iter().filter(|it| !it.1.derived).map(|it| it.0));
+        match exact {
+            Some(name) => Some(name),
+            None if word.is_empty()
+                || word.text.starts_with('@')
+                || self.context.exists_elsewhere("instructions", word.text) =>
+            {
+                None
+            }
+            None if is_later_option(word.text) => Some("ch_2"),
+            None => nearest(&made_plain(word.text), all.map(String::as_str)),
+        }
+    }
+
+    /// Takes the first word and its colon, and reports how it differs from what is `meant`.
+    pub(super) fn take_word(&mut self, meant: Option<&'static str>) -> Piece<'a> {
+        let word = self.lexer.take(self.lexer.first_word());
+        self.lexer.eat(":");
+        match meant {
+            Some(meant) if meant == word.text => {}
+            Some(meant) if meant.eq_ignore_ascii_case(word.text) => {
+                self.findings.push(miscased(word.text, meant, word.span))
+            }
+            Some(meant) if meant == made_plain(word.text) => self.findings.extend(typography(word)),
+            Some(_) if is_later_option(word.text) => {
+                self.undocumented(
+                    word.span,
+                    "the guide has options up to `ch_2` only",
+                    "each line adds an option, so write `ch_2` again",
+                );
+            }
+            _ => {
+                let reference =
+                    Reference::new(self.schema.kind("instructions"), word.text, word.span);
+                let meant = meant.map(Into::into);
+                self.draft.record.references.push(Reference {
+                    rule: &UNKNOWN_INSTRUCTION,
+                    meant,
+                    ..reference
+                });
+            }
+        }
+        word
+    }
+
+    /// One statement, or `None` for an attribute.
+    pub(super) fn line(&mut self) -> Result<Option<Kind<'a>>, Fault> {
+        if let Some(open) = self.lexer.eat("{") {
+            return Ok(Some(Kind::Block(self.block(open.span))));
+        }
+        if self.lexer.eat("@").is_some() {
+            return self.label().map(Some);
+        }
+        let (start, typed) = (self.lexer, self.lexer.first_word());
+        if !typed
+            .text
+            .trim_start_matches(['+', '-', '–'])
+            .starts_with(|c: char| c.is_alphabetic() || c == '\u{feff}')
+        {
+            return Err(self.unexpected("an instruction"));
+        }
+        let meant = self.recognise(typed);
+        let at = self.take_word(meant).span;
+        let certain =
+            meant.is_some_and(|meant| meant.eq_ignore_ascii_case(&made_plain(typed.text)));
+        // A mistyped word that governs other lines is read as meant, or those lines would be misread.
+        let governs = |word: &&str| {
+            ["if", "else", "while", "rng", "choice"].contains(word) || word.starts_with("ch_")
+        };
+        let Some(word) = meant.filter(|word| certain || governs(word) && typed.text.len() > 2)
+        else {
+            self.excused = true;
+            meant.inspect(|meant| self.attempted_attribute(meant));
+            return Ok(Some(self.unknown(start.code(), meant)));
+        };
+        let kind = match word {
+            "if" => return Ok(Some(self.conditional(at))),
+            "while" => return Ok(Some(self.repetition(at))),
+            "rng" => return self.random(at).map(Some),
+            "else" | "choice" => return Ok(Some(self.out_of_place(word, typed))),
+            _ if word.starts_with("ch_") => return Ok(Some(self.choice(word, at))),
+            "label" => self.label()?,
+            "end" => {
+                Kind::End((!self.at_end_of_statement()).then(|| self.expression()).transpose()?)
+            }
+            "jump" => Kind::Jump(self.id()?),
+            "goto" | "call" => self.go(word == "call")?,
+            "setvar" | "addvar" | "subvar" | "setlocal" | "addlocal" | "sublocal" => {
+                self.set(word)?
+            }
+            _ => match form(
+                self.schema,
+                "instructions",
+                if word == "-item" && self.lexer.last.text == ":" { "-item:" } else { word },
+            ) {
+                Some((name, form)) => self.instruction(name, form, at)?,
+                None => return self.attribute(word, at).map(|()| None),
+            },
+        };
+        self.end_of_statement().map(|()| Some(kind))
+    }
+
+    fn out_of_place(&mut self, word: &'static str, line: Piece<'a>) -> Kind<'a> {
+        if !std::mem::take(&mut self.excused) {
+            self.findings.push(match word {
+                "else" => SYNTAX
+                    .at(line.span, "this `else` follows no `if`")
+                    .help("an `if` governs one statement: put several in `{ }`"),
+                _ => TOO_FEW_OUTCOMES
+                    .at(line.span, "this `choice` has no options")
+                    .help("put `ch_0 TEXT` lines directly above it"),
+            });
+        }
+        Kind::Unknown { line, meant: Some(word), body: self.statement().into_iter().collect() }
+    }
+
+    fn label(&mut self) -> Result<Kind<'a>, Fault> {
+        let name = self.lexer.bare_id();
+        if name.is_empty() {
+            return Err(self.unexpected("the label's name"));
+        }
+        self.lexer.take(name);
+        self.end_of_statement().map(|()| Kind::Label(name.strip_suffix(":").unwrap_or(name)))
+    }
+
+    fn go(&mut self, returns: bool) -> Result<Kind<'a>, Fault> {
+        let event = self.id()?;
+        let args = self
+            .lexer
+            .eat("(")
+            .map(|open| self.list(")", open.span, Self::argument))
+            .transpose()?;
+        let result = (returns && !self.at_end_of_statement())
+            .then(|| self.name("a local for the result"))
+            .transpose()?;
+        Ok(Kind::Go { event, args: args.unwrap_or_default(), returns, result })
+    }
+
+    fn set(&mut self, word: &str) -> Result<Kind<'a>, Fault> {
+        let name = self.name("the variable's name")?;
+        let mut value = self.expression()?;
+        if !word.starts_with("set") {
+            let (operator, at) = (if word.starts_with("add") { "+" } else { "-" }, value.span);
+            let operands = vec![Expr::new(ExprKind::Variable(name.text), name.span), value];
+            value = self.node(ExprKind::Chain(vec![operator], operands), at)?;
+        }
+        Ok(Kind::Set { local: word.ends_with("local"), name, value })
+    }
+
+    fn instruction(
+        &mut self,
+        written: &'static str,
+        form: &'static Form,
+        at: Span,
+    ) -> Result<Kind<'a>, Fault> {
+        let args = match form.kind.as_deref() {
+            Some("line") => vec![self.line_of_text()],
+            Some("words") => std::iter::from_fn(|| self.next_id()).collect::<Result<_, _>>()?,
+            _ => self.arguments(form)?,
+        };
+        let Some(means) = &form.means else {
+            return Ok(Kind::Instruction { name: written, form, written, args });
+        };
+
+        let mut args = args.into_iter();
+        let mut hole = means.contains('$').then(|| args.next()).flatten();
+        if let Some(extra) = args.next() {
+            let takes = if means.contains('$') { "one argument" } else { "no argument" };
+            let mut finding = WRONG_ARGUMENTS.at(extra.span, format!("`{written}` takes {takes}"));
+            finding.help.extend((written == "-item").then(|| {
+                "this takes any item; to take a certain one, write `-item:` with its colon".into()
+            }));
+            self.findings.push(finding);
+        }
+        let (long, templates) = means.split_once(' ').unwrap_or((means, ""));
+        let (name, form) = super::form(self.schema, "instructions", long)
+            .expect("a shorthand means an instruction");
+        // Without its argument the shorthand gives too few, which the check of arguments reports.
+        let args =
+            templates.split(", ").filter_map(|template| fill(template, &mut hole, at)).collect();
+        Ok(Kind::Instruction { name, form, written, args })
+    }
+
+    fn next_id(&mut self) -> Option<Result<Expr<'a>, Fault>> {
+        self.lexer.eat(",");
+        (!self.at_end_of_statement()).then(|| self.id())
+    }
+
+    /// Expressions with commas between. A list of them may stand in parentheses.
+    fn arguments(&mut self, form: &Form) -> Result<Vec<Expr<'a>>, Fault> {
+        let several = form.fields.len() > 1 || form.fields.values().any(|field| field.list);
+        if several && self.parentheses_enclose_all() {
+            let open = self.lexer.take(self.lexer.peek().1);
+            return self.list(")", open.span, Self::argument);
+        }
+        let mut args = Vec::new();
+        while !self.at_end_of_statement() {
+            if !args.is_empty() && self.lexer.eat(",").is_none() {
+                let quotes =
+                    matches!(args[..], [Expr { kind: ExprKind::Variable(_), .. }]) && !several;
+                let found = self.lexer.peek().1;
+                if quotes && found.text.starts_with(char::is_alphabetic) {
+                    let finding = SYNTAX.at(
+                        found.span,
+                        format!("expected the end of the line, and found `{}`", shown(found.text)),
+                    );
+                    self.findings.push(
+                        finding.help("this instruction takes an expression, so text needs quotes"),
+                    );
+                    return Err(Fault);
+                }
+                return Err(self.unexpected(if several { "`,`" } else { "the end of the line" }));
+            }
+            args.push(self.argument()?);
+        }
+        Ok(args)
+    }
+
+    /// `(a, b)` is a list of arguments, and `(a + b) * 2, c` starts with a group.
+    fn parentheses_enclose_all(&self) -> bool {
+        let (mut lexer, mut depth) = (self.lexer, 0);
+        while (depth > 0 || lexer.at("(")) && !lexer.at_end() {
+            depth += i32::from(lexer.at("(")) - i32::from(lexer.at(")"));
+            lexer.take(lexer.peek().1);
+            if depth == 0 {
+                return lexer.at_end() || lexer.at("}") || lexer.first_word().text == "else";
+            }
+        }
+        depth > 0
+    }
+
+    /// The rest of the line as text for players.
+    pub(super) fn line_of_text(&mut self) -> Expr<'a> {
+        let line = Line::of_text(self.lexer.rest);
+        let mut text = line.code;
+        match self.braces_close.then(|| self.closing_brace(text.text)).flatten() {
+            Some(at) => {
+                let (before, brace) = text.split_at(at);
+                let help = "the game may show it as text: put it on a line of its own";
+                self.undocumented(
+                    brace.split_at(1).0.span,
+                    "this `}` stands in a line of text",
+                    help,
+                );
+                text = self.lexer.take(before).trim();
+            }
+            None => {
+                self.findings.extend(line.cut_short());
+                self.lexer.take(self.lexer.rest);
+            }
+        }
+        Expr::new(ExprKind::Text(text.text.into()), text.span)
+    }
+
+    fn closing_brace(&self, text: &str) -> Option<usize> {
+        let mut depth = 0;
+        let at = text.bytes().position(|byte| {
+            depth += i32::from(byte == b'{') - i32::from(byte == b'}');
+            depth < 0
+        })?;
+        (*self.open_blocks.last()? == self.lexer.later_lines.len() || at + 1 == text.len())
+            .then_some(at)
+    }
+}
+
+/// `ch_3` and up.
+fn is_later_option(word: &str) -> bool {
+    word.strip_prefix("ch_").is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+/// One argument of a long form: `$`, `"text"`, `name` or `function(…)`.
+fn fill<'a>(template: &'static str, hole: &mut Option<Expr<'a>>, at: Span) -> Option<Expr<'a>> {
+    let kind = match template.split_once('(') {
+        _ if template == "$" => return hole.take(),
+        Some((function, inner)) => {
+            ExprKind::Call(function, vec![fill(inner.trim_end_matches(')'), hole, at)?])
+        }
+        None if template.starts_with('"') => ExprKind::Text(template.trim_matches('"').into()),
+        None => ExprKind::Variable(template),
+    };
+    Some(Expr::new(kind, at))
+}

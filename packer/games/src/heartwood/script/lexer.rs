@@ -1,0 +1,163 @@
+//! Cuts a script into lines and tokens. The parser asks for one at a time, because what a line
+//! holds after its first word may be code, a bare id or plain text.
+
+use crate::heartwood::lines::{Line, string_length};
+use crate::shared::Piece;
+use crate::shared::spelling::plain;
+
+/// Longest first.
+const MARKS: [&str; 29] = [
+    "...", "&&", "||", "<=", ">=", "!=", "==", "+", "-", "*", "/", "%", "<", ">", "=", "!", "|",
+    "\\", "(", ")", "[", "]", "{", "}", ",", ":", "?", "@", ";",
+];
+const CURLY: [char; 3] = ['“', '”', '„'];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Token {
+    Number,
+    /// With its quotes, which may be curly.
+    Text,
+    UnclosedText,
+    Name,
+    /// With its `#`.
+    Constant,
+    /// An operator or a bracket. It may have been typed as its typographic twin.
+    Mark(&'static str),
+    Stray,
+    /// The end of the line, or a comment.
+    End,
+}
+
+pub(super) fn is_name(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// A position in the lines of one event.
+#[derive(Clone, Copy)]
+pub(super) struct Lexer<'a, 'l> {
+    /// What is left of the current line, without blanks in front.
+    pub rest: Piece<'a>,
+    /// Blanks stood before `rest`.
+    pub spaced: bool,
+    /// The last thing that was taken.
+    pub last: Piece<'a>,
+    pub later_lines: &'l [Piece<'a>],
+}
+
+impl<'a, 'l> Lexer<'a, 'l> {
+    pub(super) fn new(rest: Piece<'a>, later_lines: &'l [Piece<'a>]) -> Self {
+        Self { rest: rest.trim(), spaced: true, last: rest, later_lines }
+    }
+
+    /// Moves past `piece`, which starts the rest of the line.
+    pub(super) fn take(&mut self, piece: Piece<'a>) -> Piece<'a> {
+        let (_, after) = self.rest.split_at(piece.text.len());
+        self.rest = after.part(after.text.trim_start());
+        self.spaced = self.rest.text.len() < after.text.len();
+        self.last = piece;
+        piece
+    }
+
+    pub(super) fn at_end(&self) -> bool {
+        self.rest.is_empty() || starts_comment(self.rest.text)
+    }
+
+    /// Moves on to the next line that says something, unless this one still does.
+    pub(super) fn skip_blank_lines(&mut self) {
+        while self.at_end() || self.is_filler() {
+            let Some((line, later)) = self.later_lines.split_first() else {
+                self.take(self.rest);
+                return;
+            };
+            (self.rest, self.spaced, self.later_lines) = (line.trim(), true, later);
+        }
+    }
+
+    /// A line of dashes, or of a spreadsheet's empty cells.
+    fn is_filler(&self) -> bool {
+        let code = self
+            .rest
+            .text
+            .trim_start_matches(|c: char| matches!(c, '-' | ',' | ';') || c.is_whitespace());
+        code.is_empty() || code.starts_with("//")
+    }
+
+    /// The rest of the line as code, without its comment.
+    pub(super) fn code(&self) -> Piece<'a> {
+        Line::of_code(self.rest).code
+    }
+
+    pub(super) fn peek(&self) -> (Token, Piece<'a>) {
+        let text = self.rest.text;
+        let name =
+            |from: usize| text[from..].find(|c| !is_name(c)).map_or(text.len(), |at| from + at);
+        let (token, length) = match text.chars().next().filter(|_| !self.at_end()) {
+            None => (Token::End, 0),
+            Some(c) if c == '"' || CURLY.contains(&c) => {
+                let straight = (c == '"').then(|| string_length(text)).flatten();
+                let closer =
+                    text.char_indices().skip(1).find(|(_, c)| *c == '"' || CURLY.contains(c));
+                match straight.or_else(|| closer.map(|(at, c)| at + c.len_utf8())) {
+                    Some(length) => (Token::Text, length),
+                    None => (Token::UnclosedText, text.len()),
+                }
+            }
+            Some('#') if name(1) > 1 => (Token::Constant, name(1)),
+            Some(c) if is_name(c) => {
+                let digits =
+                    |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+                let whole = name(0);
+                let fraction = text[whole..]
+                    .starts_with('.')
+                    .then(|| name(whole + 1))
+                    .filter(|end| digits(&text[whole + 1..*end]));
+                if digits(&text[..whole]) {
+                    (Token::Number, fraction.unwrap_or(whole))
+                } else {
+                    (Token::Name, whole)
+                }
+            }
+            Some(c) => {
+                let typed = MARKS
+                    .iter()
+                    .find(|mark| text.starts_with(**mark))
+                    .map(|mark| (Token::Mark(mark), mark.len()));
+                let twin = || {
+                    plain(c).filter(|plain| MARKS.contains(plain)).map_or(Token::Stray, Token::Mark)
+                };
+                typed.unwrap_or_else(|| (twin(), c.len_utf8()))
+            }
+        };
+        (token, self.rest.split_at(length).0)
+    }
+
+    pub(super) fn at(&self, mark: &str) -> bool {
+        matches!(self.peek().0, Token::Mark(found) if found == mark)
+    }
+
+    pub(super) fn eat(&mut self, mark: &str) -> Option<Piece<'a>> {
+        self.at(mark).then(|| self.take(self.peek().1))
+    }
+
+    /// The word that would start a statement here, with its `+` or `-`.
+    pub(super) fn first_word(&self) -> Piece<'a> {
+        self.run(|c| ":(){}[\"“#".contains(c))
+    }
+
+    /// A bare id. It may hold a colon and a slash, as in `res:/name`.
+    pub(super) fn bare_id(&self) -> Piece<'a> {
+        self.run(|c| "|\\,(){}[]\"".contains(c))
+    }
+
+    fn run(&self, stop: impl Fn(char) -> bool) -> Piece<'a> {
+        let text = self.rest.text;
+        let end = text
+            .char_indices()
+            .find(|&(at, c)| c.is_whitespace() || stop(c) || starts_comment(&text[at..]));
+        self.rest.split_at(end.map_or(text.len(), |(at, _)| at)).0
+    }
+}
+
+fn starts_comment(text: &str) -> bool {
+    text.starts_with("//") || text.starts_with("---")
+}

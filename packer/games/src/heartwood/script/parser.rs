@@ -1,0 +1,481 @@
+//! Splits a file into events and globals, and parses their statements. After a fault it goes on
+//! with the next line, and keeps the braces in step.
+
+use modpacker_schemas::{Schema, Severity};
+
+use super::MAX_NESTING;
+use super::lexer::{Lexer, Token};
+use super::tree::{Body, ChoiceOption, Expr, ExprKind, Kind, Outcomes, Statement, Unit};
+use crate::heartwood::entries::id_line;
+use crate::heartwood::lines::{Line, key_and_value};
+use crate::heartwood::rules::{OUTSIDE_EVENT, TOO_FEW_OUTCOMES, UNDOCUMENTED_SPELLING};
+use crate::shared::rules::{OVER_LIMIT, SYNTAX};
+use crate::shared::{Context, Draft, Findings, Piece, Span, plural, shown};
+
+/// The line cannot be parsed, and a finding has said so.
+pub(super) struct Fault;
+
+pub(super) struct Parser<'a, 'l> {
+    pub lexer: Lexer<'a, 'l>,
+    pub context: &'l Context<'a>,
+    pub schema: &'static Schema,
+    pub draft: Draft,
+    pub findings: Findings,
+    pub expression_depth: usize,
+    pub in_condition: bool,
+    /// For each block that we are in, how many lines were left when it opened.
+    pub open_blocks: Vec<usize>,
+    /// A `}` in a line of text is taken to close its block.
+    pub braces_close: bool,
+    statement_depth: usize,
+    unclosed_blocks: usize,
+    /// A finding has been given that an `else` or a `choice` out of place would only repeat.
+    pub excused: bool,
+    gave_up: bool,
+}
+
+pub(in crate::heartwood) fn parse<'a>(
+    text: Piece<'a>,
+    context: &Context<'a>,
+    findings: &mut Findings,
+) -> Vec<Unit<'a>> {
+    let lines: Vec<_> = text.lines().collect();
+    let opener = |line: Piece| {
+        ["id", "global"]
+            .into_iter()
+            .find(|word| key_and_value(line.trim()).0.text.eq_ignore_ascii_case(word))
+    };
+    let mut units = Vec::new();
+    for chunk in lines.chunk_by(|_, next| opener(*next).is_none()) {
+        let (first, later) = (Line::of_code(chunk[0]).code, &chunk[1..]);
+        match opener(first) {
+            Some("id") => units.extend(event(first, later, context, findings)),
+            Some(_) => units.extend(global(first, later, context, findings)),
+            None => outside(Lexer::new(chunk[0], later), None, findings),
+        }
+    }
+    units
+}
+
+fn event<'a>(
+    first: Piece<'a>,
+    later: &[Piece<'a>],
+    context: &Context<'a>,
+    findings: &mut Findings,
+) -> Option<Unit<'a>> {
+    let (id, at) = id_line(first, true, findings)?;
+    let attempt = |braces_close| {
+        let draft = Draft::new(context.schema, "events", &id, at);
+        let mut parser =
+            Parser::new(Lexer::new(first.split_at(first.text.len()).1, later), draft, context);
+        parser.braces_close = braces_close;
+        (parser.body(), parser)
+    };
+    // In `{ box Hi }` the brace is text, unless that leaves the block open.
+    let as_text = attempt(false);
+    let as_closer = (as_text.1.unclosed_blocks > 0).then(|| attempt(true));
+    let (body, mut parser) =
+        as_closer.filter(|it| it.1.unclosed_blocks < as_text.1.unclosed_blocks).unwrap_or(as_text);
+    parser.draft.record.fields.insert(
+        "override",
+        first.text.split_whitespace().skip(1).last() == Some("override") && id != "override",
+    );
+    findings.append(parser.findings);
+    Some(Unit { record: parser.draft.finish(findings), body })
+}
+
+fn global<'a>(
+    first: Piece<'a>,
+    later: &[Piece<'a>],
+    context: &Context<'a>,
+    findings: &mut Findings,
+) -> Option<Unit<'a>> {
+    let draft = Draft::new(context.schema, "globals", "", first.span);
+    let mut parser = Parser::new(Lexer::new(key_and_value(first).2, later), draft, context);
+    let name = parser.name("the global's name").ok();
+    let value = name.map(|_| parser.whole_expression());
+    if value.is_none() || parser.end_of_statement().is_err() {
+        parser.lexer.take(parser.lexer.rest);
+    }
+    outside(parser.lexer, Some(first.span), findings);
+    findings.append(parser.findings);
+    let (name, mut record) = (name?, parser.draft.finish(findings));
+    (record.id, record.span) = (name.text.into(), name.span);
+    Some(Unit { record, body: vec![Statement { kind: Kind::End(value), span: name.span }] })
+}
+
+fn outside(mut lexer: Lexer, global: Option<Span>, findings: &mut Findings) {
+    lexer.skip_blank_lines();
+    if !lexer.at_end() {
+        let finding =
+            OUTSIDE_EVENT.at(lexer.code().span, "this line belongs to no event, and never runs");
+        findings.push(match global {
+            Some(global) => finding
+                .related(global, "a `global` ends the event")
+                .help("move the `global` above the event's `id:`"),
+            None => finding.help("an event starts with `id: NAME`, and a comment with `//`"),
+        });
+    }
+}
+
+impl<'a, 'l> Parser<'a, 'l> {
+    fn new(lexer: Lexer<'a, 'l>, draft: Draft, context: &'l Context<'a>) -> Self {
+        Self {
+            lexer,
+            context,
+            schema: context.schema,
+            draft,
+            findings: Findings::default(),
+            expression_depth: 0,
+            in_condition: false,
+            open_blocks: Vec::new(),
+            braces_close: false,
+            statement_depth: 0,
+            unclosed_blocks: 0,
+            excused: false,
+            gave_up: false,
+        }
+    }
+
+    /// Statements up to the end of the event, or in a block up to its `}`.
+    fn body(&mut self) -> Body<'a> {
+        let mut body = Vec::new();
+        loop {
+            body.extend(std::iter::from_fn(|| self.statement()));
+            let Some(stray) = self.open_blocks.is_empty().then(|| self.lexer.eat("}")).flatten()
+            else {
+                return body;
+            };
+            self.findings.push(SYNTAX.at(stray.span, "this `}` closes nothing"));
+            self.excused = true;
+        }
+    }
+
+    /// `None` at a `}` and at the end of the event.
+    pub(super) fn statement(&mut self) -> Option<Statement<'a>> {
+        loop {
+            self.lexer.skip_blank_lines();
+            if self.lexer.at_end() || self.lexer.at("}") {
+                return None;
+            }
+            let start = self.lexer;
+            let span = Some(start.first_word())
+                .filter(|word| !word.is_empty())
+                .unwrap_or(start.peek().1)
+                .span;
+            if self.statement_depth == MAX_NESTING {
+                self.too_deep(span);
+                // What follows cannot be told apart, so the rest of the event stays unread.
+                (self.gave_up, self.lexer.later_lines) = (true, &[]);
+                let line = self.lexer.take(self.lexer.rest);
+                return Some(Statement {
+                    kind: Kind::Unknown { line, meant: None, body: Vec::new() },
+                    span,
+                });
+            }
+            self.statement_depth += 1;
+            let kind = self.line().unwrap_or_else(|Fault| {
+                let meant = super::form(self.schema, "instructions", start.first_word().text)
+                    .map(|(name, _)| name);
+                self.excused = true;
+                self.back_to(start);
+                Some(self.unknown(start.code(), meant))
+            });
+            self.statement_depth -= 1;
+            // An attribute is no statement.
+            if let Some(kind) = kind {
+                return Some(Statement { kind, span });
+            }
+        }
+    }
+
+    /// Passes over what is left of `line`. If it opens a block, that is still read.
+    pub(super) fn unknown(&mut self, line: Piece<'a>, meant: Option<&'static str>) -> Kind<'a> {
+        self.skip_to_brace();
+        let body = self.lexer.eat("{").map(|open| self.block(open.span)).unwrap_or_default();
+        Kind::Unknown { line, meant, body }
+    }
+
+    /// After a fault, gives back what was taken of this line: it may hold the brace of a block.
+    fn back_to(&mut self, start: Lexer<'a, 'l>) {
+        if start.later_lines.len() == self.lexer.later_lines.len() {
+            self.lexer = start;
+        }
+    }
+
+    /// Skips the line, but for a `{` that ends it, or a `}` that closes a block opened on it.
+    fn skip_to_brace(&mut self) -> Piece<'a> {
+        let code = self.lexer.code();
+        let opened_here = self.open_blocks.last() == Some(&self.lexer.later_lines.len());
+        let closes = opened_here && code.text.matches('}').count() > code.text.matches('{').count();
+        let brace = code.strip_suffix("{").or_else(|| code.strip_suffix("}").filter(|_| closes));
+        self.lexer.take(brace.unwrap_or(code))
+    }
+
+    pub(super) fn block(&mut self, open: Span) -> Body<'a> {
+        self.open_blocks.push(self.lexer.later_lines.len());
+        let body = self.body();
+        self.open_blocks.pop();
+        if self.lexer.eat("}").is_none() && !self.gave_up {
+            self.unclosed_blocks += 1;
+            self.findings.push(
+                SYNTAX
+                    .at(open, "this block is never closed")
+                    .help("add its `}` before the event ends"),
+            );
+            // Whatever follows in the event has been drawn into the block, so its flow means nothing.
+            let line = self.lexer.rest;
+            return vec![Statement {
+                kind: Kind::Unknown { line, meant: Some("}"), body },
+                span: open,
+            }];
+        }
+        body
+    }
+
+    /// The one statement that `after` governs. A block gives its contents.
+    fn governed(&mut self, after: Span, word: &str) -> Body<'a> {
+        self.outcome().unwrap_or_else(|| {
+            if !self.gave_up {
+                self.findings
+                    .push(SYNTAX.at(after, format!("a statement must follow this `{word}`")));
+            }
+            Vec::new()
+        })
+    }
+
+    fn outcome(&mut self) -> Option<Body<'a>> {
+        self.statement().map(|statement| match statement.kind {
+            Kind::Block(body) => body,
+            _ => vec![statement],
+        })
+    }
+
+    /// An expression, or else the rest of the line as faulty.
+    pub(super) fn whole_expression(&mut self) -> Expr<'a> {
+        let start = self.lexer;
+        self.expression().unwrap_or_else(|Fault| {
+            self.back_to(start);
+            self.skip_to_brace();
+            Expr::new(ExprKind::Faulty(start.code()), start.code().span)
+        })
+    }
+
+    fn condition(&mut self) -> Expr<'a> {
+        self.in_condition = true;
+        let condition = self.whole_expression();
+        self.in_condition = false;
+        if matches!(
+            self.lexer.peek().0,
+            Token::Number | Token::Text | Token::Stray | Token::Mark(")" | "]" | "," | ":" | ";")
+        ) {
+            self.unexpected("an operator, or the statement to run");
+            self.skip_to_brace();
+        }
+        condition
+    }
+
+    pub(super) fn conditional(&mut self, at: Span) -> Kind<'a> {
+        let mut branches = vec![(self.condition(), self.governed(at, "if"))];
+        while let Some(other) = self.next_word_is("else") {
+            match (self.lexer.first_word().text == "if").then(|| self.next_word_is("if")).flatten()
+            {
+                Some(at) => branches.push((self.condition(), self.governed(at, "if"))),
+                None => {
+                    let mut otherwise = self.governed(other, "else");
+                    // `else { if … }` is `else if …`.
+                    if let [Statement { kind: Kind::If { branches: more, otherwise: last }, .. }] =
+                        &mut otherwise[..]
+                    {
+                        branches.append(more);
+                        return Kind::If { branches, otherwise: last.take() };
+                    }
+                    return Kind::If { branches, otherwise: Some(otherwise) };
+                }
+            }
+        }
+        Kind::If { branches, otherwise: None }
+    }
+
+    pub(super) fn repetition(&mut self, at: Span) -> Kind<'a> {
+        Kind::While(self.condition(), self.governed(at, "while"))
+    }
+
+    /// Takes the next statement's first word, if it is `wanted`, or plainly a typo of it.
+    fn next_word_is(&mut self, wanted: &str) -> Option<Span> {
+        self.next_word_among(&|word| word == wanted).map(|(_, at)| at)
+    }
+
+    fn next_word_among(&mut self, wanted: &dyn Fn(&str) -> bool) -> Option<(&'static str, Span)> {
+        self.lexer.skip_blank_lines();
+        let meant = self.recognise(self.lexer.first_word()).filter(|word| wanted(word))?;
+        Some((meant, self.take_word(Some(meant)).span))
+    }
+
+    /// What follows `rng`.
+    pub(super) fn random(&mut self, at: Span) -> Result<Kind<'a>, Fault> {
+        let word = self.lexer.first_word();
+        if word.is_empty()
+            || word.text.starts_with(|c: char| c.is_ascii_digit())
+            || word.text.parse::<i64>().is_ok()
+        {
+            let count = self.expression()?;
+            let outcomes = match count.kind {
+                ExprKind::Int(count @ 1..) => {
+                    self.outcomes(count as usize, at, &format!("`rng {count}`"))
+                }
+                ExprKind::Int(_) => {
+                    self.findings
+                        .push(TOO_FEW_OUTCOMES.at(count.span, "`rng` needs one outcome or more"));
+                    Outcomes::default()
+                }
+                _ => {
+                    return Ok(Kind::Random {
+                        count: Some(count),
+                        outcomes: Outcomes { maybe_more: usize::MAX, ..Outcomes::default() },
+                    });
+                }
+            };
+            return Ok(Kind::Random { count: None, outcomes });
+        }
+        self.lexer.take(word);
+        self.lexer.eat(":");
+        self.end_of_statement()?;
+        let same = |this: &mut Self| {
+            this.lexer.skip_blank_lines();
+            (this.lexer.first_word().text == word.text).then(|| this.outcome())?
+        };
+        let bodies: Vec<_> = std::iter::from_fn(|| same(self)).collect();
+        if bodies.is_empty() {
+            let finding = TOO_FEW_OUTCOMES
+                .at(word.span, format!("no `{}` line follows this `rng`", shown(word.text)));
+            self.findings.push(finding.help("`rng WORD` picks among the next lines that start with that word; `rng 3` among the next three"));
+        }
+        Ok(Kind::Random {
+            count: None,
+            outcomes: Outcomes { complete: !bodies.is_empty(), bodies, maybe_more: 0 },
+        })
+    }
+
+    /// A label is where an outcome jumps to, and so is not taken for one.
+    fn outcomes(&mut self, count: usize, at: Span, of: &str) -> Outcomes<'a> {
+        let next = |this: &mut Self| {
+            this.lexer.skip_blank_lines();
+            (!this.lexer.at("@") && this.lexer.first_word().text != "label")
+                .then(|| this.outcome())?
+        };
+        let bodies: Vec<_> = std::iter::from_fn(|| next(self)).take(count).collect();
+        let complete = bodies.len() == count;
+        if !complete && self.unclosed_blocks == 0 && !self.gave_up {
+            let message =
+                format!("{of} needs {}, and has {}", plural(count, "statement"), bodies.len());
+            self.findings.push(
+                TOO_FEW_OUTCOMES
+                    .at(at, message)
+                    .help("give each outcome one statement; `{}` does nothing"),
+            );
+        }
+        Outcomes { bodies, complete, maybe_more: 0 }
+    }
+
+    /// The options from `first` on, `choice`, and the outcomes.
+    pub(super) fn choice(&mut self, first: &'static str, at: Span) -> Kind<'a> {
+        let (mut options, mut condition, mut skipped) = (Vec::new(), None, 0);
+        let mut next = Some((first, at));
+        while let Some((word, _)) = next {
+            let value = if matches!(word, "ch_if" | "ch_str") {
+                self.whole_expression()
+            } else {
+                self.line_of_text()
+            };
+            if self.end_of_statement().is_err() {
+                self.skip_to_brace();
+            }
+            if word == "ch_if" {
+                condition = Some(value);
+            } else if matches!(&value.kind, ExprKind::Text(text) if text == "-") {
+                (skipped, condition) = (skipped + 1, None);
+            } else {
+                options.push(ChoiceOption { text: value, condition: condition.take() });
+            }
+            next = self.next_word_among(&|word| word.starts_with("ch_"));
+        }
+        if let Some(condition) = condition {
+            self.findings.push(
+                TOO_FEW_OUTCOMES
+                    .at(condition.span, "no option follows this `ch_if`")
+                    .help("it belongs above its option"),
+            );
+        }
+        let separator = self.next_word_is("choice");
+        if separator.is_none() && !options.is_empty() {
+            self.undocumented(
+                at,
+                "no `choice` follows these options",
+                "put `choice` between the options and their outcomes",
+            );
+            self.excused = true;
+            let outcomes = Outcomes { maybe_more: usize::MAX, ..Outcomes::default() };
+            return Kind::Choice { options, outcomes };
+        }
+        let outcomes = self.outcomes(options.len(), separator.unwrap_or(at), "this choice");
+        // The guide leaves open whether an option that is skipped still has an outcome.
+        Kind::Choice { options, outcomes: Outcomes { maybe_more: skipped, ..outcomes } }
+    }
+
+    pub(super) fn name(&mut self, what: &str) -> Result<Piece<'a>, Fault> {
+        match self.lexer.peek() {
+            (Token::Name, name) => Ok(self.lexer.take(name)),
+            _ => Err(self.unexpected(what)),
+        }
+    }
+
+    pub(super) fn at_end_of_statement(&self) -> bool {
+        self.lexer.at_end() || self.lexer.at("}") || self.lexer.first_word().text == "else"
+    }
+
+    pub(super) fn end_of_statement(&mut self) -> Result<(), Fault> {
+        if self.at_end_of_statement() {
+            Ok(())
+        } else {
+            Err(self.unexpected("the end of the line"))
+        }
+    }
+
+    pub(super) fn unexpected(&mut self, expected: &str) -> Fault {
+        let (token, piece) = self.lexer.peek();
+        let found = format!("expected {expected}, and found `{}`", shown(piece.text));
+        self.findings.push(match (token, piece.text) {
+            (Token::End, _) => SYNTAX.at(
+                self.lexer.last.span,
+                format!("expected {expected} after this, and the line ends"),
+            ),
+            (Token::UnclosedText, _) => SYNTAX.at(piece.span, "this text has no closing quote"),
+            (Token::Mark("..."), _) => SYNTAX.at(
+                piece.span,
+                "`...` spreads a list only among arguments, or in a list or select",
+            ),
+            (_, "'" | "‘") => SYNTAX.at(piece.span, found).help("text stands in double quotes"),
+            (_, ";") => SYNTAX
+                .at(piece.span, found)
+                .help("each instruction has a line of its own, with nothing to end it"),
+            (_, "=") if expected == "a value" => {
+                SYNTAX.at(piece.span, found).help("a variable is set without `=`: `setvar gold 5`")
+            }
+            _ => crate::shared::spelling::typography(piece)
+                .map_or_else(|| SYNTAX.at(piece.span, found), |it| it.severity(Severity::Error)),
+        });
+        Fault
+    }
+
+    pub(super) fn too_deep(&mut self, at: Span) -> Fault {
+        self.findings.push(
+            OVER_LIMIT.at(at, format!("this nests deeper than the limit of {MAX_NESTING} levels")),
+        );
+        Fault
+    }
+
+    pub(super) fn undocumented(&mut self, at: Span, message: &str, help: &str) {
+        self.findings.push(UNDOCUMENTED_SPELLING.at(at, message).help(help));
+    }
+}

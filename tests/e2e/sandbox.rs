@@ -44,6 +44,24 @@ impl Sandbox {
         Self(tempfile::tempdir().unwrap())
     }
 
+    /// A sandbox that holds a small Heartwood mod in `folder`.
+    pub(crate) fn with_mod(folder: &str) -> Self {
+        let sandbox = Self::new();
+        sandbox.add_mod(folder);
+        sandbox
+    }
+
+    pub(crate) fn add_mod(&self, folder: &str) -> &Self {
+        self.write(&format!("{folder}/monsters.txt"), "id: newt\nname: Newt\ngfx: newt\nhp: 40\n");
+        self.write(&format!("{folder}/sprites.txt"), "sprite newt {\n  path: art/newt.png\n}\n");
+        self.write(&format!("{folder}/art/newt.png"), crate::media::make("png 8x8"))
+    }
+
+    /// The bytes of the pack, the manifest and the zip that are called `stem`.
+    pub(crate) fn release(&self, stem: &str) -> [Vec<u8>; 3] {
+        ["pack", "manifest.json", "zip"].map(|suffix| self.read(&format!("{stem}.{suffix}")))
+    }
+
     /// A sandbox that holds a copy of one of the examples, under its own name.
     pub(crate) fn with_example(name: &str) -> Self {
         let sandbox = Self::new();
@@ -163,5 +181,16 @@ impl Run {
             )
         };
         self.json()["findings"].as_array().unwrap().iter().map(line).collect()
+    }
+}
+
+/// Property tests try the same few inputs in every run.
+pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
     }
 }

@@ -12,7 +12,7 @@ pub(crate) const HEADER: u64 = 12;
 /// The index's length and its hash.
 pub(crate) const TRAILER: u64 = 40;
 /// How deep a record may nest. The games' own nesting limits keep well inside it.
-pub(crate) const MAX_DEPTH: usize = 512;
+pub(crate) const MAX_DEPTH: usize = 640;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Index {

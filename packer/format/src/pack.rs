@@ -88,7 +88,9 @@ impl<R: Read + Seek> Pack<R> {
     pub fn record<T: DeserializeOwned>(&mut self, table: &str, id: &str) -> Result<T, Error> {
         let what = format!("record `{id}` in `{table}`");
         match self.index.tables.get(table).and_then(|ids| ids.get(id)) {
-            Some(&blob) => self.decode(blob, &what),
+            // By way of JSON's model, which lets a whole number fill a float as CBOR's does not.
+            Some(&blob) => serde_json::from_value(self.decode(blob, &what)?)
+                .map_err(|error| Error::Shape(error.to_string())),
             None => Err(Error::NotFound(what)),
         }
     }
@@ -146,12 +148,8 @@ impl<R: Read + Seek> Pack<R> {
         }
         let mut bytes = Vec::new();
         self.copy(blob, what, &mut bytes)?;
-        ciborium::de::from_reader_with_recursion_limit(&*bytes, MAX_DEPTH).map_err(|error| {
-            match error {
-                ciborium::de::Error::Semantic(_, message) => Error::Shape(message),
-                other => Error::Damaged(format!("{what} cannot be read: {other}")),
-            }
-        })
+        ciborium::de::from_reader_with_recursion_limit(&*bytes, MAX_DEPTH)
+            .map_err(|error| Error::Damaged(format!("{what} cannot be read: {error}")))
     }
 
     fn copy(&mut self, number: usize, what: &str, mut out: impl Write) -> Result<(), Error> {

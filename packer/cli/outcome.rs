@@ -54,6 +54,17 @@ pub struct Outputs {
     /// The folder for the Workshop upload, if the mod has one.
     #[serde(serialize_with = "optional_path")]
     pub bundle: Option<PathBuf>,
+    /// The file for steamcmd, if `[workshop]` names an item.
+    #[serde(serialize_with = "optional_path")]
+    pub vdf: Option<PathBuf>,
+    /// With `--since`, the change note.
+    #[serde(serialize_with = "optional_path")]
+    pub changes: Option<PathBuf>,
+    /// With `--since`, the zip of what is new.
+    #[serde(serialize_with = "optional_path")]
+    pub update: Option<PathBuf>,
+    /// With `--optimize`, the bytes that it saved.
+    pub saved: Option<u64>,
 }
 
 /// One fault in a mod. It displays as the command prints it, without colour.
@@ -135,6 +146,10 @@ impl Outcome {
                 manifest: written.manifest.clone(),
                 zip: written.zip.clone(),
                 bundle: written.bundle.clone(),
+                vdf: written.upload.as_ref().map(|upload| upload.vdf.clone()),
+                changes: written.update.as_ref().map(|update| update.note.clone()),
+                update: written.update.as_ref().map(|update| update.zip.clone()),
+                saved: written.saved,
             }),
         }
     }

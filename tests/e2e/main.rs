@@ -1,10 +1,18 @@
 //! End-to-end tests: each runs the command or the public API on a mod in a temporary folder.
 
+mod cache;
 mod cases;
 mod command;
+mod diff;
+mod faults;
 mod heartwood;
+mod manual;
 mod media;
 mod never_lost;
+mod optimize;
 mod outputs;
 mod paths;
+mod releases;
 mod sandbox;
+mod verify;
+mod watch;

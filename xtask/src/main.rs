@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 const USAGE: &str = "\
-cargo xtask pack [MOD]... [FLAG]...   pack the mods named, or every example, with a release build";
+cargo xtask pack [MOD]... [FLAG]...   pack the mods named, or every example, with a release build
+cargo xtask diff OLD NEW [FLAG]...    say what changed between two releases";
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -15,6 +16,7 @@ fn main() -> ExitCode {
         args.split_first().map_or((None, &[][..]), |(task, rest)| (task.to_str(), rest));
     let outcome = match task {
         Some("pack") => pack(rest),
+        Some("diff") => modpacker(args.clone()),
         Some("--help" | "-h" | "help") => {
             println!("{USAGE}");
             Ok(0)

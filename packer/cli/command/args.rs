@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use modpacker_games::{GAMES, Game, nearest};
-use modpacker_pipeline::rules;
+use modpacker_pipeline::{Options, rules};
 
 /// Finds the mistakes in a game mod, and builds its release.
 #[derive(Parser)]
@@ -45,6 +45,18 @@ pub(super) enum Command {
     Check(Check),
     /// Check a mod, then write its pack, manifest, zip and Workshop bundle
     Pack(Pack),
+    /// Check again, or pack again, whenever a file is saved
+    Watch(Watch),
+    /// Say what changed between two releases
+    #[command(after_help = "\
+Examples:
+  modpacker diff dist/releases/Bog-1.0.0.pack .      since that release
+  modpacker diff old.pack new.pack --format steam    a change note for players")]
+    Diff(Diff),
+    /// Check that a pack is whole, or that a pack, zip or folder matches a manifest
+    Verify(Verify),
+    /// Give back the files in a pack
+    Unpack(Unpack),
     /// Show the records in a pack
     Inspect(Inspect),
 }
@@ -78,10 +90,9 @@ pub(super) struct Reading {
     pub base: Option<PathBuf>,
 }
 
+/// What to write, and where.
 #[derive(Args)]
-pub(super) struct Pack {
-    #[command(flatten)]
-    pub check: Check,
+pub(super) struct Writing {
     /// Where the outputs go [default: dist, or the game's dist for a mod in its mods folder]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -100,6 +111,89 @@ pub(super) struct Pack {
     /// Use this version instead of the mod's own
     #[arg(long, value_name = "V")]
     pub set_version: Option<String>,
+    /// Ship PNG files packed tighter, with the same pixels
+    #[arg(long)]
+    pub optimize: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Pack {
+    #[command(flatten)]
+    pub check: Check,
+    #[command(flatten)]
+    pub writing: Writing,
+    /// Keep a copy of the pack for good, and refuse other content under a released version
+    #[arg(long)]
+    pub release: bool,
+    /// Also write a change note and an update zip, against a release or the `last` one kept
+    #[arg(long, value_name = "OLD|last")]
+    pub since: Option<PathBuf>,
+    /// Write a file for steamcmd that creates a new Workshop item
+    #[arg(long)]
+    pub new_item: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Watch {
+    /// Pack as well as check; `--out`, `--install` and `--steam-uploads` imply it
+    #[arg(long)]
+    pub pack: bool,
+    #[command(flatten)]
+    pub check: Check,
+    #[command(flatten)]
+    pub writing: Writing,
+}
+
+#[derive(Args)]
+pub(super) struct Diff {
+    /// A manifest, a pack, a mod's folder, or a folder of outputs
+    pub old: PathBuf,
+    /// The same, in any mix
+    pub new: PathBuf,
+    #[arg(long, default_value = "human")]
+    pub format: DiffFormat,
+    /// Fail if a change can break saved games or other mods
+    #[arg(long)]
+    pub deny_breaking: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum DiffFormat {
+    Human,
+    /// One line a mod
+    Json,
+    /// For a pull request
+    Markdown,
+    /// A change note for players
+    Steam,
+}
+
+#[derive(Args)]
+pub(super) struct Verify {
+    /// A pack, a zip, a bundle or an installed mod
+    pub path: PathBuf,
+    /// What it must match [default: for a zip, the manifest beside it]
+    #[arg(long, value_name = "FILE")]
+    pub manifest: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct Unpack {
+    pub pack: PathBuf,
+    /// The folder to write the files into
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Replace files there that differ
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl Reading {
+    pub(super) fn options(&self) -> Options {
+        Options { game: self.game, base: self.base.clone(), ..Options::default() }
+    }
 }
 
 #[derive(Args)]

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use modpacker_format::{FileEntry, Hash, ModPath, Pack, Value};
-use modpacker_games::{nearest, plural};
+use modpacker_games::{nearest, plural, size};
 use serde::Serialize;
 
 use super::args::{Inspect, PlainFormat};
-use super::terminal::{STRONG, size};
+use super::terminal::STRONG;
 use super::{Failure, Status, Terminal};
 use crate::render::harmless;
 
@@ -25,7 +25,7 @@ struct Shown<'a> {
 }
 
 pub(super) fn run(args: &Inspect, terminal: &Terminal) -> Result<Status, Failure> {
-    let unreadable = |error| Failure::reading(&args.pack, &error);
+    let unreadable = |error| modpacker_pipeline::Error::reading(&args.pack, error);
     let mut pack = Pack::open(&args.pack).map_err(unreadable)?;
     let manifest = pack.manifest();
     if args.table.is_none() && args.format == PlainFormat::Human {

@@ -2,13 +2,14 @@
 
 mod args;
 mod build;
+mod diff;
 mod findings;
 mod inspect;
 mod progress;
 mod summary;
 mod terminal;
+mod verify;
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -30,21 +31,16 @@ enum Status {
 /// What ends a command early.
 struct Failure(Status, String);
 
-impl From<pipeline::Error> for Failure {
-    fn from(error: pipeline::Error) -> Self {
-        Self(Status::Failed, error.to_string())
+impl From<&pipeline::Error> for Failure {
+    fn from(error: &pipeline::Error) -> Self {
+        let input = matches!(error, pipeline::Error::Input(_));
+        Self(if input { Status::Refused } else { Status::Failed }, error.to_string())
     }
 }
 
-impl Failure {
-    /// The pack or manifest at `path` could not be read.
-    fn reading(path: &Path, error: &modpacker_format::Error) -> Self {
-        let status = if matches!(error, modpacker_format::Error::Io(_)) {
-            Status::Failed
-        } else {
-            Status::Refused
-        };
-        Self(status, format!("cannot read `{}`: {error}", path.display()))
+impl From<pipeline::Error> for Failure {
+    fn from(error: pipeline::Error) -> Self {
+        Self::from(&error)
     }
 }
 
@@ -54,6 +50,10 @@ pub fn main() -> ExitCode {
     let run = || match &cli.command {
         Command::Check(check) => Ok(build::run(check, None, &terminal)),
         Command::Pack(pack) => Ok(build::run(&pack.check, Some(pack), &terminal)),
+        Command::Watch(watch) => Ok(build::watch(watch, &terminal)),
+        Command::Diff(diff) => diff::run(diff, &terminal),
+        Command::Verify(verify) => verify::verify(verify, &terminal),
+        Command::Unpack(unpack) => verify::unpack(unpack, &terminal),
         Command::Inspect(inspect) => inspect::run(inspect, &terminal),
     };
     let status = pipeline::with_threads(cli.jobs, run).unwrap_or_else(|error| Err(error.into()));

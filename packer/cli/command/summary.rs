@@ -1,13 +1,14 @@
 //! The few lines that close a check: what was read as what, and what was written.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
-use modpacker_games::{Content, plural};
+use modpacker_games::{Content, plural, size};
 use modpacker_pipeline::{Mod, Outcome, Written};
 use modpacker_schemas::Severity;
 
 use super::Terminal;
-use super::terminal::{BAD, GOOD, STRONG, size};
+use super::terminal::{BAD, GOOD, STRONG, WARN};
 use crate::render::slashed;
 
 const PATHS_SHOWN: usize = 4;
@@ -19,18 +20,12 @@ pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Term
         let tables = checked.records.chunk_by(|a, b| a.table == b.table);
         let mut counts: Vec<_> =
             tables.map(|records| plural(records.len(), schema.noun(records[0].table))).collect();
-        let bytes = checked.files.iter().map(|file| file.facts.size).sum();
-        counts.push(format!("{} ({})", plural(checked.files.len(), "file"), size(bytes)));
+        counts.push(format!("{} ({})", plural(checked.files.len(), "file"), size(checked.size())));
         terminal.status(GOOD, "Found", counts.join(", "));
     }
     outcome.written.iter().for_each(|written| outputs(written, terminal));
 
-    let title = [Some(&checked.name), checked.version.as_ref()]
-        .into_iter()
-        .flatten()
-        .cloned()
-        .collect::<Vec<_>>()
-        .join(" ");
+    let title = checked.title();
     let game = checked
         .game
         .map(|game| format!(" for {}", game.schema().settings.title))
@@ -82,13 +77,40 @@ fn files_read(checked: &Mod, all: bool, terminal: &Terminal) {
 }
 
 fn outputs(written: &Written, terminal: &Terminal) {
-    let verb = if written.unchanged { "Fresh" } else { "Wrote" };
-    for file in [&written.pack, &written.manifest, &written.zip] {
+    let file = |verb, file: &Path| {
         let bytes =
             file.metadata().map(|file| format!(" ({})", size(file.len()))).unwrap_or_default();
         terminal.status(GOOD, verb, format_args!("{}{bytes}", slashed(file)));
+    };
+    if let Some(saved) = written.saved {
+        terminal.status(GOOD, "Optimized", format_args!("the PNG files: {} saved", size(saved)));
     }
+    let verb = if written.unchanged { "Fresh" } else { "Wrote" };
+    [&written.pack, &written.manifest, &written.zip]
+        .into_iter()
+        .for_each(|output| file(verb, output));
     for folder in written.bundle.iter().chain(&written.installed) {
         terminal.status(GOOD, verb, format_args!("{}/", slashed(folder)));
+    }
+    written.kept.iter().for_each(|kept| file("Released", kept));
+    if let Some(update) = &written.update {
+        [&update.note, &update.zip].into_iter().for_each(|output| file("Wrote", output));
+        update.diff.files.leaving().for_each(|path| terminal.status(WARN, "Removed", path));
+        update
+            .diff
+            .breaking
+            .iter()
+            .for_each(|change| terminal.status(WARN, "Breaking", &change.message));
+        update.diff.notes.iter().for_each(|note| terminal.status(WARN, "Note", note));
+    }
+    if let Some(upload) = &written.upload {
+        let command = format!(
+            "steamcmd +login YOUR_NAME +workshop_build_item \"{}\" +quit",
+            upload.vdf.display()
+        );
+        terminal.status(STRONG, "Upload", format_args!("with: {command}"));
+        if upload.item_id == 0 {
+            terminal.status(WARN, "Note", "that creates a new item: afterwards, put its number under `[workshop]` as `item_id`");
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Standard output and standard error, with colour where it is wanted.
 
 use std::fmt::{Display, Write as _};
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Style};
@@ -13,6 +13,7 @@ use crate::render::harmless;
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(super) const WARN: Style = AnsiColor::Yellow.on_default().bold();
 pub(super) const STRONG: Style = Style::new().bold();
 
 pub(super) struct Terminal {
@@ -62,6 +63,17 @@ impl Terminal {
         self.line(safe);
     }
 
+    pub(super) fn is_open(&self) -> bool {
+        self.broken.get().is_none()
+    }
+
+    /// Empties the screen, if standard output is one.
+    pub(super) fn clear(&self) {
+        if io::stdout().is_terminal() {
+            self.line("\x1b[2J\x1b[H");
+        }
+    }
+
     pub(super) fn fail(&self, Failure(status, message): Failure) -> Status {
         // With standard error closed as well, the status is all that is left to tell.
         let _ = writeln!(anstream::stderr(), "{BAD}error{BAD:#}: {}", harmless(&message));
@@ -76,15 +88,5 @@ impl Terminal {
             }
             None => Status::Success,
         }
-    }
-}
-
-/// "12 bytes", "3.4 MB".
-pub(super) fn size(bytes: u64) -> String {
-    match bytes {
-        ..1_000 => modpacker_games::plural(bytes as usize, "byte"),
-        1_000..999_950 => format!("{:.1} kB", bytes as f64 / 1e3),
-        999_950..999_950_000 => format!("{:.1} MB", bytes as f64 / 1e6),
-        _ => format!("{:.2} GB", bytes as f64 / 1e9),
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::layout::Blob;
 use crate::layout::{File, HEADER, Index, MAGIC};
-use crate::{Error, FORMAT, FileEntry, Hash, Manifest, ModPath, Pack};
+use crate::{Error, FORMAT, FileEntry, Hash, Manifest, ModPath, Pack, Value};
 
 /// A record's table and id.
 pub type RecordKey = (String, String);
@@ -45,6 +45,18 @@ pub fn manifest(
     records: BTreeMap<String, BTreeMap<String, Hash>>,
 ) -> Manifest {
     Manifest::new(identity, files, records)
+}
+
+/// Every record, by table and id.
+pub fn records<R: Read + Seek>(
+    pack: &mut Pack<R>,
+) -> Result<BTreeMap<String, BTreeMap<String, Value>>, Error> {
+    let tables = pack.index.tables.clone();
+    let table = |(table, ids): (String, BTreeMap<String, usize>)| {
+        let records = ids.into_iter().map(|(id, blob)| Ok((id, pack.decode(blob, "a record")?)));
+        Ok((table, records.collect::<Result<_, Error>>()?))
+    };
+    tables.into_iter().map(table).collect()
 }
 
 pub fn links<R: Read + Seek>(pack: &mut Pack<R>) -> Result<Links, Error> {

@@ -10,7 +10,7 @@ mod heartwood;
 pub use shared::{
     Compiled, Content, Context, Encoding, Entry, FileId, Finding, Findings, Fix, Folder, Format,
     Game, LeftOut, Link, Loader, MAX_TEXT, Neighbours, Record, Rule, Source, Span, Suggester, fold,
-    is_text, nearest, plural, rules, shown,
+    is_text, nearest, plural, rules, shown, size,
 };
 
 /// Every game, in the order that the manual lists them.

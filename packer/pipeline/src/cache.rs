@@ -10,6 +10,8 @@ use modpacker_format::Hash;
 use modpacker_format::internal::Blob;
 use serde::{Deserialize, Serialize};
 
+use crate::Mod;
+use crate::release::Optimized;
 use crate::stamp::Stamp;
 use crate::survey::Facts;
 
@@ -20,6 +22,7 @@ pub(crate) struct Cache {
     /// The files of each synced folder, by folder and by path within it.
     pub synced: HashMap<PathBuf, HashMap<String, (Stamp, Hash)>>,
     pub release: Option<CachedRelease>,
+    pub optimized: Optimized,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,13 +31,22 @@ pub(crate) struct CachedRelease {
     pub key: Hash,
     /// The pack's file name, in the folder of the cache.
     pub pack: String,
-    /// Of the pack, the zip and the manifest.
+    /// Of the manifest, the zip and the pack.
     pub stamps: [Option<Stamp>; 3],
     /// How each file's content was stored, and where in that pack.
     pub blobs: HashMap<Hash, (Blob, u64)>,
 }
 
 impl Cache {
+    /// What is known once a mod is checked.
+    pub(crate) fn of_sources(checked: &Mod) -> Self {
+        let sources = checked
+            .files
+            .iter()
+            .map(|file| (file.path.to_string(), (file.stamp, file.facts.clone())));
+        Self { sources: sources.collect(), ..Self::default() }
+    }
+
     /// Empty if the file is missing, damaged, or from another build of the tool.
     pub(crate) fn load(path: &Path) -> Self {
         let read = || {

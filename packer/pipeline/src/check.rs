@@ -114,10 +114,15 @@ impl Mod {
                 )),
             );
         }
-        let in_folder = |value: &String| Setting { value: value.clone(), at: Place::file(".") };
+        let in_folder = |value: &str| Setting { value: value.to_owned(), at: Place::file(".") };
         let name = self.config.name.clone().or(name).unwrap_or_else(|| in_folder(&self.name));
-        let version =
-            options.version.as_ref().map(in_folder).or(self.config.version.clone()).or(version);
+        let version = options
+            .version
+            .as_deref()
+            .map(of_tag)
+            .map(in_folder)
+            .or(self.config.version.clone())
+            .or(version);
         findings.extend(bad_name("name", &name, &name.value));
         findings.extend(
             version
@@ -230,12 +235,39 @@ impl Mod {
             && !(self.deny_warnings && self.count(Severity::Warning) > 0)
     }
 
+    /// "Bog 1.2.0".
+    pub fn title(&self) -> String {
+        self.version
+            .as_ref()
+            .map_or_else(|| self.name.clone(), |version| format!("{} {version}", self.name))
+    }
+
+    pub fn file(&self, path: &str) -> Option<&Shipped> {
+        self.files
+            .binary_search_by(|file| file.path.as_str().cmp(path))
+            .ok()
+            .map(|at| &self.files[at])
+    }
+
+    /// The bytes of all its files.
+    pub fn size(&self) -> u64 {
+        self.files.iter().map(|file| file.facts.size).sum()
+    }
+
     /// What its outputs are called: `Bog-1.2.0`.
     pub fn stem(&self) -> String {
         self.version
             .as_ref()
             .map_or_else(|| self.name.clone(), |version| format!("{}-{version}", self.name))
     }
+}
+
+/// The version in `refs/tags/v1.2.0`, `v1.2.0` or `1.2.0`.
+fn of_tag(tag: &str) -> &str {
+    let tag = tag.strip_prefix("refs/tags/").unwrap_or(tag);
+    tag.strip_prefix(['v', 'V'])
+        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        .unwrap_or(tag)
 }
 
 /// `as_name` is the value as it would stand in a file name.

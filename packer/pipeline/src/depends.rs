@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use modpacker_format::{Pack, Value};
+use modpacker_format::{Pack, internal};
 use modpacker_games::{
     Content, Context, Entry, FileId, Folder, Format, Game, Loader, Neighbours, is_text,
 };
@@ -109,11 +109,8 @@ fn add_folder(root: &Path, game: &Game, neighbours: &mut Neighbours) -> Result<(
 fn add_pack(path: &Path, game: &Game, neighbours: &mut Neighbours) -> Result<(), String> {
     let mut pack = Pack::open(path).map_err(|error| error.to_string())?;
     same_game(pack.game(), game)?;
-    for (table, ids) in pack.manifest().records {
-        for id in ids.into_keys() {
-            let record: Value = pack.record(&table, &id).map_err(|error| error.to_string())?;
-            neighbours.entry(table.clone()).or_default().insert(id, record);
-        }
+    for (table, records) in internal::records(&mut pack).map_err(|error| error.to_string())? {
+        neighbours.entry(table).or_default().extend(records);
     }
     Ok(())
 }

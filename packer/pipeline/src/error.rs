@@ -6,10 +6,25 @@ use std::path::{Path, PathBuf};
 pub enum Error {
     #[error("{0}")]
     Usage(String),
+    /// The input is at fault, in a way that is no finding in a mod: a damaged pack, say.
+    #[error("{0}")]
+    Input(String),
     #[error("cannot {action} `{}`: {cause}{}", path.display(), advice(cause))]
     Io { action: &'static str, path: PathBuf, cause: io::Error },
     #[error("`{}` changed during the build, so nothing was written: build again", .0.display())]
     Changed(PathBuf),
+}
+
+impl Error {
+    /// The pack or manifest at `path` could not be read.
+    pub fn reading(path: &Path, error: modpacker_format::Error) -> Self {
+        match error {
+            modpacker_format::Error::Io(cause) => {
+                Self::Io { action: "read", path: path.into(), cause }
+            }
+            other => Self::Input(format!("cannot read `{}`: {other}", path.display())),
+        }
+    }
 }
 
 fn advice(cause: &io::Error) -> &'static str {

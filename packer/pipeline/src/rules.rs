@@ -42,6 +42,14 @@ modpacker_games::declare_rules! { pub,
     /// A file was edited in the bundle or the installed mod, and the build replaces it.
     /// A copy is kept in the output folder. Make the edit in the mod itself.
     EDITED_OUTPUT = Warning "edited-output";
+
+    /// Steam would refuse the upload: its preview, title or description is unfit, or it is empty.
+    /// The preview must be a real PNG under 1 MB. A title may have 128 bytes, and a description 7,999.
+    WORKSHOP = Error "workshop";
+
+    /// `--release` was given a version that is released already, with other content.
+    /// Players could not tell the two apart. Raise the version.
+    ALREADY_RELEASED = Error "already-released";
 }
 
 /// Every rule there is, with the game that it belongs to, if only to one.
@@ -55,5 +63,7 @@ pub fn every() -> impl Iterator<Item = (&'static Rule, Option<&'static str>)> {
 pub fn is_firm(rule: &Rule) -> bool {
     use modpacker_games::rules::{OUTSIDE_MOD, OVER_LIMIT};
     let firm = [&CONFIG, &UNKNOWN_GAME, &BAD_NAME, &BAD_FILE_NAME, &PATH_COLLISION, &UNREADABLE];
-    firm.into_iter().chain([&OUTSIDE_MOD, &OVER_LIMIT]).any(|firm| firm.name == rule.name)
+    firm.into_iter()
+        .chain([&ALREADY_RELEASED, &OUTSIDE_MOD, &OVER_LIMIT])
+        .any(|firm| firm.name == rule.name)
 }

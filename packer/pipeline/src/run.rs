@@ -8,7 +8,7 @@ use modpacker_games::fold;
 use crate::cache::Cache;
 use crate::release::{self, Destination};
 use crate::rules::BAD_NAME;
-use crate::{Error, Mod, Observer, Options, PackOptions, Place, Written, config};
+use crate::{Error, Mod, Observer, Options, PackOptions, Place, Written, config, workshop};
 
 /// Parsers recurse up to their nesting limits, and Windows gives a main thread only 1 MB.
 const STACK: usize = 32 << 20;
@@ -37,13 +37,36 @@ pub fn run(
     pack: Option<&PackOptions>,
     observer: &dyn Observer,
 ) -> Vec<Result<Outcome, Error>> {
-    let check = |folder: &Path| {
+    run_remembering(folders, options, pack, observer, None)
+}
+
+/// What `watch` knows of each mod's files from its last check, by the mod's folder.
+pub(crate) type Memory = HashMap<PathBuf, Cache>;
+
+pub(crate) fn run_remembering(
+    folders: &[PathBuf],
+    options: &Options,
+    pack: Option<&PackOptions>,
+    observer: &dyn Observer,
+    mut memory: Option<&mut Memory>,
+) -> Vec<Result<Outcome, Error>> {
+    let mut check = |folder: &Path| {
         let mut checked = Mod::unread(folder, options)?;
-        let destination = pack.map(|pack| Destination::of(&checked, pack)).transpose()?;
-        let cache =
-            destination.as_ref().and_then(Destination::cache_file).map(|file| Cache::load(&file));
-        checked.check(options, cache.as_ref().unwrap_or(&Cache::default()), observer)?;
-        Ok((checked, destination, cache))
+        let destination = Destination::of(&checked, pack.unwrap_or(&PackOptions::default()))?;
+        let cache = destination
+            .cache_file()
+            .filter(|_| pack.is_some())
+            .map(|file| Cache::load(&file))
+            .unwrap_or_default();
+        let remembered = memory.as_ref().and_then(|memory| memory.get(folder));
+        checked.check(options, remembered.unwrap_or(&cache), observer)?;
+        if let Some(bundle) = destination.bundle(&checked) {
+            workshop::check(&mut checked, &bundle);
+        }
+        if let Some(memory) = &mut memory {
+            memory.insert(folder.into(), Cache::of_sources(&checked));
+        }
+        Ok((checked, Some((destination, cache))))
     };
     let mut mods = Vec::new();
     let mut seen = HashSet::new();
@@ -57,7 +80,7 @@ pub fn run(
             }
             Err(findings) => mods.push(Mod::unread(folder, options).map(|mut repository| {
                 repository.report(findings);
-                (repository, None, None)
+                (repository, None)
             })),
         }
     }
@@ -65,9 +88,9 @@ pub fn run(
     refuse_namesakes(&mut checked);
     let sources: Vec<_> = checked.iter().flat_map(|checked| checked.roots.clone()).collect();
 
-    let release = |(mut checked, destination, cache): (Mod, Option<Destination>, Option<Cache>)| {
+    let release = |(mut checked, destination): (Mod, Option<(Destination, Cache)>)| {
         let written = match pack.zip(destination).filter(|_| checked.passes()) {
-            Some((pack, destination)) => {
+            Some((pack, (destination, cache))) => {
                 release::release(&mut checked, &destination, pack, &sources, cache, observer)?
             }
             None => None,

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 const TICK: Duration = Duration::from_millis(15);
 
 /// A file's identity, size and times. It rests on the change time, which no program can set back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Stamp {
     inode: (u64, u64),
     size: u64,

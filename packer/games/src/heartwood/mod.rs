@@ -17,8 +17,13 @@ use rayon::prelude::*;
 use self::classify::Kind;
 use crate::shared::{Context, FileId, Game, Reading, spelling};
 
-pub(crate) static GAME: Game =
-    Game { name: "heartwood", rules: rules::ALL, recognise: classify::recognise, read };
+pub(crate) static GAME: Game = Game {
+    name: "heartwood",
+    rules: rules::ALL,
+    recognise: classify::recognise,
+    read,
+    script: Some(script::lines),
+};
 
 fn read(context: &Context) -> Reading {
     let files = context.folder.text_files().filter(|(_, entry)| classify::may_be_data(entry));

@@ -19,7 +19,11 @@ pub struct Game {
     /// 0 not at all, 1 faintly, 10 it is one of this game's files, 1000 it settles the matter.
     pub recognise: fn(path: &str, head: &str) -> u32,
     pub(crate) read: fn(&Context) -> Reading,
+    pub(crate) script: Option<PrintScript>,
 }
+
+/// Gives the lines that people read, if the record's `field` holds a script.
+type PrintScript = fn(field: &str, &Value) -> Option<Vec<String>>;
 
 /// The records of the mods that this one depends on, by table and id.
 pub type Neighbours = BTreeMap<String, BTreeMap<String, Value>>;
@@ -101,6 +105,11 @@ pub struct Compiled {
 impl Game {
     pub fn schema(&self) -> &'static Schema {
         modpacker_schemas::of(self.name).expect("every game has a schema")
+    }
+
+    /// The lines that people read, if a record's `field` holds a script.
+    pub fn script(&self, field: &str, value: &Value) -> Option<Vec<String>> {
+        self.script?(field, value)
     }
 
     pub fn compile(&self, context: &Context) -> Compiled {

@@ -28,4 +28,4 @@ pub use record::{Link, Record};
 pub use source::{Encoding, Source, is_text};
 pub use suggest::{Suggester, nearest};
 pub(crate) use words::{a, one_of};
-pub use words::{plural, shown};
+pub use words::{plural, shown, size};

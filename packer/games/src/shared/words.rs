@@ -34,3 +34,13 @@ pub fn shown(text: &str) -> Cow<'_, str> {
         None => text.into(),
     }
 }
+
+/// "12 bytes", "3.4 MB".
+pub fn size(bytes: u64) -> String {
+    match bytes {
+        ..1_000 => plural(bytes as usize, "byte"),
+        1_000..999_950 => format!("{:.1} kB", bytes as f64 / 1e3),
+        999_950..999_950_000 => format!("{:.1} MB", bytes as f64 / 1e6),
+        _ => format!("{:.2} GB", bytes as f64 / 1e9),
+    }
+}

@@ -11,6 +11,7 @@ use modpacker_games::Game;
 
 pub(crate) use self::globs::Globs;
 pub(crate) use self::members::{is_repository, members};
+pub(crate) use self::parse::find;
 use crate::{Finding, Place};
 
 pub(crate) const FILE_NAME: &str = "modpacker.toml";

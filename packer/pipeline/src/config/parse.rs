@@ -46,7 +46,7 @@ pub(super) fn read(folder: &Path, prefix: &str, findings: &mut Vec<Finding>) -> 
 }
 
 /// Windows would find it in any letter case, so every system does.
-fn find(folder: &Path) -> Option<PathBuf> {
+pub(crate) fn find(folder: &Path) -> Option<PathBuf> {
     let any_case = || {
         let entries = folder.read_dir().ok()?.flatten();
         entries

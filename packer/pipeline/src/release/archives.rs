@@ -94,10 +94,20 @@ impl Zip {
         Self { writer: ZipWriter::new(BufWriter::with_capacity(BUFFER, file)), root }
     }
 
+    pub(super) fn add(&mut self, file: &Shipped, blob: Blob, stored: &Stored) -> io::Result<()> {
+        self.add_as(&format!("{}{}", self.root, file.path), file.facts.crc32, blob, stored)
+    }
+
     /// The zip crate takes bytes that are deflated already only from another archive. So they are
     /// shown to it as a stream that holds this one entry.
-    pub(super) fn add(&mut self, file: &Shipped, blob: Blob, stored: &Stored) -> io::Result<()> {
-        let header = local_header(&format!("{}{}", self.root, file.path), blob, file.facts.crc32);
+    pub(super) fn add_as(
+        &mut self,
+        name: &str,
+        crc32: u32,
+        blob: Blob,
+        stored: &Stored,
+    ) -> io::Result<()> {
+        let header = local_header(name, blob, crc32);
         let mut stream = header.as_slice().chain(stored.reader()?);
         let entry =
             zip::read::read_zipfile_from_stream(&mut stream)?.ok_or(io::ErrorKind::InvalidData)?;

@@ -94,6 +94,24 @@ pub(super) fn copy_files(
     )
 }
 
+/// Hands `each` one file as it is stored.
+pub(super) fn with_stored(
+    file: &Shipped,
+    stage: &Stage,
+    disk: Disk,
+    each: impl FnOnce(Blob, &Stored) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let spooled = stage.path("spool");
+    let large = file.facts.size > IN_MEMORY;
+    let stored = if large {
+        spool(file, &[], Some(spooled.clone()), disk)?
+    } else {
+        load(file, &[], true, None, disk)?
+    };
+    stored.map_or(Ok(()), |(blob, stored)| each(blob, &stored))?;
+    if large { disk.step("remove", &spooled, || std::fs::remove_file(&spooled)) } else { Ok(()) }
+}
+
 fn load(
     file: &Shipped,
     copies: &[PathBuf],

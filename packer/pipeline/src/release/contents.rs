@@ -11,6 +11,7 @@ use crate::Mod;
 
 pub(crate) struct Contents {
     pub manifest: Manifest,
+    pub links: Links,
     /// Each record's bytes, in order, and last those of the links.
     pub encoded: Vec<(Hash, Vec<u8>)>,
     /// Covers all that the bytes of the outputs depend on, given one build of the tool.
@@ -46,20 +47,21 @@ impl Contents {
             records,
         );
 
-        let links = hashed(internal::encode(&links(checked)));
+        let links = links(checked);
+        let stored_links = hashed(internal::encode(&links));
         let order = super::blobs::order(checked);
         let key = Hash::of(&internal::encode(&(
             manifest.hash,
-            links.0,
+            stored_links.0,
             checked.zip_without_folder,
             order,
         )));
-        encoded.push(links);
-        Self { manifest, encoded, key }
+        encoded.push(stored_links);
+        Self { manifest, links, encoded, key }
     }
 }
 
-pub(crate) fn links(checked: &Mod) -> Links {
+fn links(checked: &Mod) -> Links {
     let mut all = Links::new();
     for (record, links) in
         checked.records.iter().zip(&checked.links).filter(|(_, links)| !links.is_empty())

@@ -47,9 +47,7 @@ impl Destination {
         sources: &[PathBuf],
     ) -> Result<(Option<PathBuf>, Option<PathBuf>), Error> {
         let out = guard_out(&self.out, checked, sources)?;
-        let wanted = checked.config.workshop.is_some()
-            || checked.game.is_some_and(|game| game.schema().settings.workshop);
-        let bundle = wanted.then(|| self.bundles.join(&checked.name));
+        let bundle = self.bundle(checked);
         let installed = self.install.as_ref().map(|parent| parent.join(&checked.name));
         let mut earlier: Option<PathBuf> = None;
         for folder in bundle.iter().chain(&installed) {
@@ -74,8 +72,10 @@ impl Destination {
         Ok((bundle, installed))
     }
 
-    pub(super) fn prepare(&self, sources: &[PathBuf], disk: Disk) -> Result<(), Error> {
-        mark(&self.out, sources, disk)
+    /// `None` for a mod that is not meant for the Workshop.
+    pub(crate) fn bundle(&self, checked: &Mod) -> Option<PathBuf> {
+        let by_game = checked.game?.schema().settings.workshop;
+        (by_game || checked.config.workshop.is_some()).then(|| self.bundles.join(&checked.name))
     }
 }
 

@@ -7,25 +7,31 @@ mod archives;
 mod blobs;
 mod contents;
 mod destination;
+mod history;
 mod ledger;
+mod optimize;
 mod ordered;
 mod stage;
 mod sync;
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use modpacker_diff::Diff;
 use modpacker_format::Hash;
 
 use self::archives::Archives;
-use self::contents::Contents;
-pub(crate) use self::destination::Destination;
+pub(crate) use self::contents::Contents;
+pub(crate) use self::destination::{Destination, real_path};
+pub(crate) use self::optimize::Optimized;
 use self::stage::{Disk, Stage};
 use self::sync::Sync;
+pub(crate) use self::sync::{hash_file, is_protected, list};
 use crate::cache::{Cache, CachedRelease};
 use crate::stamp::Stamp;
+use crate::workshop::{self, Upload};
 use crate::{Error, Mod, Observer};
 
+/// Each is the flag of the same name.
 #[derive(Clone, Debug, Default)]
 pub struct PackOptions {
     pub out: Option<PathBuf>,
@@ -33,6 +39,10 @@ pub struct PackOptions {
     pub install: Option<PathBuf>,
     pub prune: bool,
     pub no_cache: bool,
+    pub optimize: bool,
+    pub release: bool,
+    pub since: Option<PathBuf>,
+    pub new_item: bool,
 }
 
 #[derive(Debug)]
@@ -43,104 +53,222 @@ pub struct Written {
     pub manifest: PathBuf,
     pub bundle: Option<PathBuf>,
     pub installed: Option<PathBuf>,
-    /// Every output was as it should be already.
+    /// These outputs were as they should be already.
     pub unchanged: bool,
+    /// The bytes that `--optimize` saved.
+    pub saved: Option<u64>,
+    /// The copy that `--release` keeps.
+    pub kept: Option<PathBuf>,
+    pub update: Option<Update>,
+    pub upload: Option<Upload>,
 }
 
-/// `None` if what was found in a synced folder is denied. `sources` must not be written to.
+/// What `--since` gives.
+#[derive(Debug)]
+pub struct Update {
+    pub diff: Diff,
+    pub note: PathBuf,
+    pub zip: PathBuf,
+}
+
+/// One mod's release, from the moment that its output folder is locked.
+struct Emitter<'a> {
+    options: &'a PackOptions,
+    out: &'a Path,
+    disk: Disk<'a>,
+    stage: Stage<'a>,
+    old: Cache,
+    new: Cache,
+    /// Staged files, and where they go. They are moved in reverse, so the manifest is last.
+    staged: Vec<(PathBuf, PathBuf)>,
+}
+
+/// `None` if a finding that only this step can make fails the mod. `sources` are never written to.
 pub(crate) fn release(
     checked: &mut Mod,
     destination: &Destination,
     options: &PackOptions,
     sources: &[PathBuf],
-    cache: Option<Cache>,
+    cache: Cache,
     observer: &dyn Observer,
 ) -> Result<Option<Written>, Error> {
-    let disk = Disk(observer);
+    if options.release && checked.version.is_none() {
+        return Err(Error::Usage(format!(
+            "`--release` needs a version for `{}`: set one in modpacker.toml, or with `--set-version`",
+            checked.name
+        )));
+    }
+    let (disk, out) = (Disk(observer), &destination.out);
     let (bundle, installed) = destination.synced_folders(checked, sources)?;
-    destination.prepare(sources, disk)?;
-    let stage = Stage::new(&destination.out, &checked.name, "release", disk)?;
-    let old = cache.unwrap_or_default();
-
-    let mut syncs = Vec::new();
-    for folder in bundle.iter().chain(&installed) {
-        let (sync, findings) =
-            Sync::plan(folder, &checked.files, options.prune, &destination.out, &old, disk)?;
-        checked.report(findings);
-        syncs.push(sync);
-    }
-    if !checked.passes() {
-        return Ok(None);
-    }
-
-    let contents = Contents::of(checked);
-    let names =
-        ["pack", "zip", "manifest.json"].map(|suffix| format!("{}.{suffix}", checked.stem()));
-    let outputs = names.each_ref().map(|name| destination.out.join(name));
-    let stamps = || outputs.each_ref().map(|path| Stamp::at(path));
-    let current = old.release.as_ref().filter(|old| {
-        old.key == contents.key && old.stamps.iter().all(Option::is_some) && old.stamps == stamps()
-    });
-
-    let staged = names.each_ref().map(|name| stage.path(name));
-    let mut archives = current
-        .is_none()
-        .then(|| Archives::create(&staged[0], &staged[1], checked, disk))
-        .transpose()?;
-    let earlier = old.release.as_ref().map(|old| (destination.out.join(&old.pack), &old.blobs));
-    blobs::copy_files(checked, archives.as_mut(), &syncs, earlier, &stage, disk)?;
-    let blobs = archives.map(|archives| archives.finish(&contents)).transpose()?;
-    if blobs.is_some() {
-        disk.write(&staged[2], contents.manifest.to_json().as_bytes())?;
-    }
-
-    let unchanged = blobs.is_none() && syncs.iter().all(Sync::is_idle);
-    let mut synced = HashMap::new();
-    for sync in syncs {
-        synced.insert(sync.folder.clone(), sync.commit(&checked.files)?);
-    }
-    let release = match blobs {
-        Some(blobs) => {
-            staged
-                .iter()
-                .zip(&outputs)
-                .try_for_each(|(staged, output)| disk.rename(staged, output))?;
-            Some(CachedRelease {
-                key: contents.key,
-                pack: names[0].clone(),
-                stamps: stamps(),
-                blobs,
-            })
-        }
-        None => current.cloned(),
+    destination::mark(out, sources, disk)?;
+    let stage = Stage::new(out, &checked.name, "release", disk)?;
+    let mut emitter = Emitter {
+        options,
+        out,
+        disk,
+        stage,
+        old: cache,
+        new: Cache::of_sources(checked),
+        staged: Vec::new(),
     };
-    if let Some(file) = destination.cache_file() {
-        let sources = checked
-            .files
-            .iter()
-            .map(|file| (file.path.to_string(), (file.stamp, file.facts.clone())));
-        let new = Cache { sources: sources.collect(), synced, release };
-        if new != old {
-            keep(&new, &file, &stage);
-        }
+    let written = emitter.emit(checked, bundle, installed)?;
+    if let Some(file) =
+        destination.cache_file().filter(|_| written.is_some() && emitter.new != emitter.old)
+    {
+        emitter.keep_cache(&file);
     }
-    let [pack, zip, manifest] = outputs;
-    Ok(Some(Written {
-        hash: contents.manifest.hash,
-        pack,
-        zip,
-        manifest,
-        bundle,
-        installed,
-        unchanged,
-    }))
+    Ok(written)
 }
 
-/// The release is whole by now, so a cache that cannot be written costs only time.
-fn keep(cache: &Cache, file: &std::path::Path, stage: &Stage) {
-    let Some(bytes) = cache.to_bytes() else { return };
-    let of_synced = cache.synced.values().flat_map(|files| files.values().map(|(stamp, _)| *stamp));
-    let of_release = cache.release.iter().flat_map(|release| release.stamps).flatten();
-    of_release.chain(of_synced).for_each(Stamp::wait_until_settled);
-    let _ = stage.replace(file, &bytes);
+impl Emitter<'_> {
+    fn emit(
+        &mut self,
+        checked: &mut Mod,
+        bundle: Option<PathBuf>,
+        installed: Option<PathBuf>,
+    ) -> Result<Option<Written>, Error> {
+        let Self { options, out, disk, .. } = *self;
+        let saved = options.optimize.then(|| self.optimize(checked)).transpose()?;
+        let contents = Contents::of(checked);
+        let kept = options.release.then(|| history::kept_pack(out, checked));
+        if let Some(kept) = &kept {
+            checked.report(history::conflict(kept, checked, &contents.manifest)?);
+        }
+        let mut syncs = Vec::new();
+        for folder in bundle.iter().chain(&installed) {
+            let (sync, findings) =
+                Sync::plan(folder, &checked.files, options.prune, out, &self.old, disk)?;
+            checked.report(findings);
+            syncs.push(sync);
+        }
+        if !checked.passes() {
+            return Ok(None);
+        }
+
+        let diff = options
+            .since
+            .as_ref()
+            .map(|since| history::changes(since, out, checked, options.release, disk))
+            .transpose()?
+            .flatten();
+        let note = diff.as_ref().map(modpacker_diff::steam);
+        let upload =
+            workshop::upload(checked, bundle.as_deref(), note.as_deref(), options.new_item)?;
+        let outputs = ["manifest.json", "zip", "pack"]
+            .map(|suffix| out.join(format!("{}.{suffix}", checked.stem())));
+        let fresh = self.stage_archives(checked, &contents, &outputs, &syncs)?;
+        let update = diff
+            .zip(note)
+            .map(|(diff, note)| self.stage_update(checked, diff, &note))
+            .transpose()?;
+        if let Some(kept) = kept.as_ref().filter(|kept| !kept.exists()) {
+            let (pack, copy) = (
+                if fresh { outputs[2].clone() } else { self.staged[2].0.clone() },
+                self.stage(kept),
+            );
+            disk.step("write", &copy, || std::fs::copy(pack, &copy))?;
+            disk.create_folder(kept.parent().unwrap_or(out))?;
+        }
+
+        let unchanged = fresh && syncs.iter().all(Sync::is_idle);
+        if let Some((upload, bundle)) = upload.as_ref().zip(syncs.first()) {
+            bundle.write_beside(&upload.vdf, upload.text.as_bytes())?;
+        }
+        for sync in syncs {
+            self.new.synced.insert(sync.folder.clone(), sync.commit(&checked.files)?);
+        }
+        self.staged.iter().rev().try_for_each(|(staged, output)| disk.rename(staged, output))?;
+        if let Some(release) = self.new.release.as_mut().filter(|_| !fresh) {
+            release.stamps = outputs.each_ref().map(|output| Stamp::at(output));
+        }
+        let ([manifest, zip, pack], hash) = (outputs, contents.manifest.hash);
+        Ok(Some(Written {
+            hash,
+            pack,
+            zip,
+            manifest,
+            bundle,
+            installed,
+            unchanged,
+            saved,
+            kept,
+            update,
+            upload,
+        }))
+    }
+
+    /// Where to write what will become `output`.
+    fn stage(&mut self, output: &Path) -> PathBuf {
+        let staged = self.stage.path(&format!("output-{}", self.staged.len()));
+        self.staged.push((staged.clone(), output.into()));
+        staged
+    }
+
+    /// Gives the bytes saved.
+    fn optimize(&mut self, checked: &mut Mod) -> Result<u64, Error> {
+        let name = format!(".{}.optimized", checked.name);
+        let store =
+            if self.options.no_cache { self.stage.path(&name) } else { self.out.join(name) };
+        let before = checked.size();
+        self.new.optimized = optimize::optimize(
+            &mut checked.files,
+            &store,
+            &self.old.optimized,
+            &self.stage,
+            self.disk,
+        )?;
+        Ok(before - checked.size())
+    }
+
+    /// Stages the manifest, the zip and the pack, and each file that a synced folder lacks. Tells
+    /// whether those three were up to date, and so are not staged.
+    fn stage_archives(
+        &mut self,
+        checked: &Mod,
+        contents: &Contents,
+        outputs: &[PathBuf; 3],
+        syncs: &[Sync],
+    ) -> Result<bool, Error> {
+        let stamps = outputs.each_ref().map(|output| Stamp::at(output));
+        let fresh = |old: &CachedRelease| {
+            old.key == contents.key && old.stamps == stamps && stamps.iter().all(Option::is_some)
+        };
+        if self.old.release.as_ref().is_some_and(fresh) {
+            self.new.release.clone_from(&self.old.release);
+            return blobs::copy_files(checked, None, syncs, None, &self.stage, self.disk)
+                .map(|()| true);
+        }
+        let [manifest, zip, pack] = outputs.each_ref().map(|output| self.stage(output));
+        let mut archives = Archives::create(&pack, &zip, checked, self.disk)?;
+        let earlier = self.old.release.as_ref().map(|old| (self.out.join(&old.pack), &old.blobs));
+        blobs::copy_files(checked, Some(&mut archives), syncs, earlier, &self.stage, self.disk)?;
+        let blobs = archives.finish(contents)?;
+        self.disk.write(&manifest, contents.manifest.to_json().as_bytes())?;
+        self.new.release = Some(CachedRelease {
+            key: contents.key,
+            pack: format!("{}.pack", checked.stem()),
+            stamps: [None; 3],
+            blobs,
+        });
+        Ok(false)
+    }
+
+    fn stage_update(&mut self, checked: &Mod, diff: Diff, text: &str) -> Result<Update, Error> {
+        let [note, zip] = ["changes.txt", "update.zip"]
+            .map(|suffix| self.out.join(format!("{}.{suffix}", checked.stem())));
+        let staged = [&note, &zip].map(|output| self.stage(output));
+        self.disk.write(&staged[0], format!("{text}\n").as_bytes())?;
+        history::write_update(&staged[1], &diff, checked, &self.stage, self.disk)?;
+        Ok(Update { diff, note, zip })
+    }
+
+    /// The release is whole by now, so a cache that cannot be written costs only time.
+    fn keep_cache(&self, file: &Path) {
+        let Some(bytes) = self.new.to_bytes() else { return };
+        let of_synced =
+            self.new.synced.values().flat_map(|files| files.values().map(|(stamp, _)| *stamp));
+        let of_release = self.new.release.iter().flat_map(|release| release.stamps).flatten();
+        let _ = self.stage.replace(file, &bytes);
+        of_release.chain(of_synced).for_each(Stamp::wait_until_settled);
+    }
 }

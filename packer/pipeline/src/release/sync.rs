@@ -17,9 +17,8 @@ use crate::error::Doing;
 use crate::rules::{EDITED_OUTPUT, STRANGER};
 use crate::scan::MODINFO;
 use crate::stamp::Stamp;
+use crate::workshop::ICON;
 use crate::{Error, Finding, Place, Shipped};
-
-pub(crate) const ICON: &str = "steamicon.png";
 
 /// Something that stands in the folder now. Links are never followed.
 pub(crate) struct Present {
@@ -175,6 +174,11 @@ impl<'a> Sync<'a> {
     /// Where to stage the mod's file number `at`, if this folder needs it.
     pub(super) fn staged(&self, at: usize) -> Option<PathBuf> {
         self.to_write.contains(&at).then(|| self.stage.path(&at.to_string()))
+    }
+
+    /// Gives `file`, which stands beside the folder, the content `bytes`.
+    pub(super) fn write_beside(&self, file: &Path, bytes: &[u8]) -> Result<(), Error> {
+        self.stage.replace(file, bytes)
     }
 
     pub(super) fn is_idle(&self) -> bool {

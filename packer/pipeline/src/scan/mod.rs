@@ -25,7 +25,10 @@ pub(crate) struct Found {
     /// Where it stands on disk.
     pub source: PathBuf,
     pub size: u64,
+    /// Only if it can be trusted to show any later edit.
     pub stamp: Option<Stamp>,
+    /// What `watch` goes by: a guess that can miss an edit, but is always there.
+    pub touched: (Option<Stamp>, Option<SystemTime>),
 }
 
 #[derive(Default)]

@@ -125,11 +125,16 @@ impl Walk<'_> {
         } else if name.to_str().is_none() {
             self.bad_name(&path, "its name is not Unicode");
         } else {
-            let stamp = Stamp::of(&metadata).and_then(|stamp| stamp.settled_by(self.started));
+            let touched = (Stamp::of(&metadata), metadata.modified().ok());
+            let stamp = touched.0.and_then(|stamp| stamp.settled_by(self.started));
             match ModPath::new(&path) {
-                Ok(path) => {
-                    self.scan.files.push(Found { path, source, size: metadata.len(), stamp })
-                }
+                Ok(path) => self.scan.files.push(Found {
+                    path,
+                    source,
+                    size: metadata.len(),
+                    stamp,
+                    touched,
+                }),
                 Err(fault) => self.bad_name(&path, &fault.to_string()),
             }
         }

@@ -9,6 +9,7 @@ mod instruction;
 mod labels;
 mod lexer;
 mod parser;
+mod print;
 mod stored;
 mod story;
 mod tree;
@@ -20,6 +21,7 @@ use modpacker_schemas::{Form, Schema};
 use rayon::prelude::*;
 
 pub(super) use self::parser::parse;
+pub(super) use self::print::lines;
 pub(super) use self::tree::Unit;
 use self::tree::{Expr, ExprKind};
 use super::lines::key_and_value;

@@ -1,0 +1,113 @@
+//! `diff`.
+
+use anstyle::{AnsiColor, Style};
+use modpacker_diff::{Change, Diff, Release};
+use modpacker_pipeline::{self as pipeline, Opened};
+
+use super::args::{self, DiffFormat};
+use super::progress::Progress;
+use super::terminal::{BAD, STRONG, WARN};
+use super::{Failure, Status, Terminal};
+use crate::render::harmless;
+
+pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Failure> {
+    let options = args.reading.options();
+    let open = |path| pipeline::open(path, &options, &Progress::new(terminal.quiet));
+    let releases = |opened: Vec<Opened>| opened.into_iter().map(|opened| opened.release).collect();
+    let (old, new) = (releases(open(&args.old)?), releases(open(&args.new)?));
+    let mut status = Status::Success;
+    for (old, new) in pairs(old, new) {
+        let refusal = |why| {
+            Failure(
+                Status::Refused,
+                format!(
+                    "cannot compare `{}` with `{}`: {why}",
+                    args.old.display(),
+                    args.new.display()
+                ),
+            )
+        };
+        let diff = modpacker_diff::diff(&old, &new).map_err(refusal)?;
+        let text = |text: String| text.lines().for_each(|line| terminal.line(harmless(line)));
+        match args.format {
+            DiffFormat::Human => human(&diff, terminal),
+            DiffFormat::Json => terminal.json(&diff),
+            DiffFormat::Markdown => text(modpacker_diff::markdown(&diff) + "\n"),
+            DiffFormat::Steam => text(modpacker_diff::steam(&diff)),
+        }
+        if args.deny_breaking && !diff.records_compared {
+            status = terminal.fail(Failure(
+                Status::Refused,
+                "records could not be compared, so a breaking change cannot be ruled out".into(),
+            ));
+        } else if args.deny_breaking && !diff.breaking.is_empty() {
+            status = Status::Refused;
+        }
+    }
+    Ok(status)
+}
+
+/// One mod a side is a pair, whatever their names. More are paired by name.
+fn pairs(mut old: Vec<Release>, new: Vec<Release>) -> Vec<(Release, Release)> {
+    if old.len() == 1 && new.len() == 1 {
+        return old.into_iter().zip(new).collect();
+    }
+    let mut pairs = Vec::new();
+    for new in new {
+        let namesake = old.iter().position(|old| old.manifest.name == new.manifest.name);
+        pairs.push((namesake.map_or_else(|| new.emptied(), |at| old.remove(at)), new));
+    }
+    pairs.extend(old.into_iter().map(|old| (old.clone(), old.emptied())));
+    pairs
+}
+
+fn sign(change: Change) -> (char, Style) {
+    match change {
+        Change::Added => ('+', AnsiColor::Green.on_default()),
+        Change::Removed => ('-', AnsiColor::Red.on_default()),
+        Change::Changed => ('~', AnsiColor::Yellow.on_default()),
+    }
+}
+
+fn human(diff: &Diff, terminal: &Terminal) {
+    let styled = |style: Style, indent: usize, text: &str| {
+        terminal.line(format_args!("{:indent$}{style}{}{style:#}", "", harmless(text)))
+    };
+    let heading = |style: Style, text: &str, wanted: bool| {
+        if wanted {
+            terminal.line(format_args!("\n{style}{text}{style:#}"));
+        }
+    };
+    let entry =
+        |change, text: String| styled(sign(change).1, 2, &format!("{} {text}", sign(change).0));
+    styled(STRONG, 0, &diff.title());
+    heading(STRONG, "Records", !diff.records.is_empty());
+    for record in &diff.records {
+        entry(record.change, record.title());
+        for field in &record.fields {
+            let arrow = if field.lines.is_empty() { field.arrow() } else { String::new() };
+            styled(Style::new(), 6, format!("{}: {arrow}", field.field).trim_end());
+            for line in &field.lines {
+                let change = [Change::Added, Change::Removed]
+                    .map(sign)
+                    .into_iter()
+                    .find(|(sign, _)| line.starts_with(*sign));
+                styled(change.map_or(Style::new(), |(_, style)| style), 8, line);
+            }
+        }
+    }
+    heading(STRONG, "Files", !diff.files.is_empty());
+    diff.files
+        .described()
+        .into_iter()
+        .for_each(|(change, path, details)| entry(change, format!("{path} ({details})")));
+    heading(BAD, "Breaking changes", !diff.breaking.is_empty());
+    diff.breaking
+        .iter()
+        .for_each(|change| styled(Style::new(), 2, &format!("! {}", change.message)));
+    terminal.line("");
+    diff.notes
+        .iter()
+        .for_each(|note| terminal.line(format_args!("{WARN}note{WARN:#}: {}", harmless(note))));
+    styled(Style::new(), 0, &diff.verdict());
+}

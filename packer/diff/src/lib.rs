@@ -1,0 +1,128 @@
+//! What changed between two releases, in the game's own terms. Internal to modpacker: this API
+//! changes without notice. Nothing here touches the disk.
+
+mod breaking;
+mod fields;
+mod files;
+mod markdown;
+mod model;
+mod steam;
+mod version;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use modpacker_format::internal::Links;
+use modpacker_format::{Manifest, Value};
+use modpacker_games::Game;
+
+pub use markdown::markdown;
+pub use model::{
+    Breaking, Bump, Change, ChangedFile, Diff, FieldChange, Files, RecordChange, Renamed, Side,
+    SizedFile,
+};
+pub use steam::steam;
+pub use version::version_order;
+
+/// One side of a diff. A manifest alone gives no `records` and no `links`.
+#[derive(Clone)]
+pub struct Release {
+    pub manifest: Manifest,
+    pub records: Option<BTreeMap<String, BTreeMap<String, Value>>>,
+    pub links: Links,
+}
+
+impl Release {
+    /// This mod with nothing in it: the other side, where a mod is on one side only.
+    pub fn emptied(&self) -> Self {
+        let mut manifest = self.manifest.clone();
+        (manifest.version, manifest.files, manifest.records) = Default::default();
+        manifest.hash = manifest.expected_hash();
+        Self { manifest, records: Some(BTreeMap::new()), links: Links::new() }
+    }
+
+    pub fn record(&self, table: &str, id: &str) -> Option<&Value> {
+        self.records.as_ref()?.get(table)?.get(id)
+    }
+
+    /// The name that players know a record by.
+    fn display_name(&self, game: &Game, table: &str, id: &str) -> Option<String> {
+        let field = game.schema().tables.get(table)?.display.as_ref()?;
+        self.record(table, id)?.get(field)?.as_str().filter(|name| !name.is_empty()).map(Into::into)
+    }
+}
+
+/// The error says why the two cannot be compared.
+pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
+    let (before, after) = (&old.manifest, &new.manifest);
+    if before.game != after.game {
+        return Err(format!(
+            "they are for different games, `{}` and `{}`",
+            before.game, after.game
+        ));
+    }
+    let game = modpacker_games::game(&after.game);
+    let game = game.ok_or_else(|| {
+        format!("this version does not know the game `{}`: update modpacker", after.game)
+    })?;
+    let files = files::compare(old, new, game);
+    let mut notes = Vec::new();
+    let comparable = before.schema == after.schema;
+    if !comparable {
+        notes.push(format!(
+            "the two were read with different schemas ({} and {}), so only files are compared: to compare \
+             records, `unpack` the older pack and give that folder",
+            before.schema, after.schema
+        ));
+    }
+    let records = if comparable { records(old, new, game) } else { Vec::new() };
+    let breaking = breaking::find(&records, old, new, game);
+    let bump = match () {
+        () if !breaking.is_empty() => Bump::Major,
+        () if records.iter().any(|record| record.change == Change::Added) => Bump::Minor,
+        () if !records.is_empty() || !files.is_empty() => Bump::Patch,
+        () => Bump::None,
+    };
+    let settings = &game.schema().settings;
+    notes.extend(version::notes(before, after, bump, settings));
+    Ok(Diff {
+        name: after.name.clone(),
+        game: game.name,
+        old: Side::of(before),
+        new: Side::of(after),
+        download: files.download(),
+        files,
+        records_compared: comparable,
+        records,
+        breaking,
+        bump,
+        suggested_version: before
+            .version
+            .as_deref()
+            .and_then(|old| version::bumped(old, bump, settings.decimal_version)),
+        notes,
+    })
+}
+
+fn records(old: &Release, new: &Release, game: &'static Game) -> Vec<RecordChange> {
+    let sides = [&old.manifest.records, &new.manifest.records];
+    let keys =
+        sides.into_iter().flatten().flat_map(|(table, ids)| ids.keys().map(move |id| (table, id)));
+    let changes = keys.collect::<BTreeSet<_>>().into_iter().filter_map(|(table, id)| {
+        let change = match sides.map(|records| records.get(table).and_then(|ids| ids.get(id))) {
+            [before, after] if before == after => return None,
+            [None, _] => Change::Added,
+            [_, None] => Change::Removed,
+            _ => Change::Changed,
+        };
+        let both = old.record(table, id).zip(new.record(table, id));
+        Some(RecordChange {
+            table: table.clone(),
+            id: id.clone(),
+            change,
+            noun: game.schema().noun(table).into(),
+            name: new.display_name(game, table, id).or_else(|| old.display_name(game, table, id)),
+            fields: both.map(|(old, new)| fields::compare(old, new, game)).unwrap_or_default(),
+        })
+    });
+    changes.collect()
+}

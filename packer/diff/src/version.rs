@@ -1,0 +1,83 @@
+//! Versions: semver for most games, and a decimal number for some.
+
+use std::cmp::Ordering;
+
+use modpacker_format::Manifest;
+use modpacker_schemas::Settings;
+
+use crate::Bump;
+
+/// Orders versions as people do: 1.9 before 1.10, and 2.0-beta before 2.0. As decimals, 1.10 is first.
+pub fn version_order(one: &str, other: &str, decimal: bool) -> Ordering {
+    if let (true, Ok(one), Ok(other)) = (decimal, one.parse::<f64>(), other.parse::<f64>()) {
+        return one.total_cmp(&other);
+    }
+    fn key(version: &str) -> (Vec<u64>, bool, Vec<u64>, &str) {
+        let numbers = |text: &str| {
+            text.split(|c: char| !c.is_ascii_digit())
+                .filter_map(|number| number.parse().ok())
+                .collect()
+        };
+        let (release, trial) = version.split_once('-').unwrap_or((version, ""));
+        (numbers(release), trial.is_empty(), numbers(trial), version)
+    }
+    key(one).cmp(&key(other))
+}
+
+/// `None` if `old` is not made of numbers and dots.
+pub(crate) fn bumped(old: &str, bump: Bump, decimal: bool) -> Option<String> {
+    let parts: Vec<u32> = old.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    let part = |at: usize| u64::from(parts.get(at).copied().unwrap_or(0));
+    if !decimal {
+        return match bump {
+            Bump::None => None,
+            Bump::Patch => Some(format!("{}.{}.{}", part(0), part(1), part(2) + 1)),
+            Bump::Minor => Some(format!("{}.{}.0", part(0), part(1) + 1)),
+            Bump::Major => Some(format!("{}.0.0", part(0) + 1)),
+        };
+    }
+    // The next number up with this many decimals.
+    let fraction = old.split('.').nth(1).unwrap_or_default();
+    let places = match bump {
+        Bump::None => return None,
+        Bump::Patch => fraction.len().clamp(2, 4),
+        Bump::Minor => 1,
+        Bump::Major => return Some(format!("{}.0", part(0) + 1)),
+    };
+    let unit = 10u64.pow(places as u32);
+    let next = part(0) * unit + format!("{fraction:0<places$.places$}").parse::<u64>().ok()? + 1;
+    Some(format!("{}.{:0places$}", next / unit, next % unit))
+}
+
+pub(crate) fn notes(
+    old: &Manifest,
+    new: &Manifest,
+    bump: Bump,
+    settings: &Settings,
+) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let (Some(before), Some(after)) = (&old.version, &new.version) {
+        match version_order(before, after, settings.decimal_version) {
+            Ordering::Equal if bump != Bump::None => {
+                notes.push(format!("the content changed, but the version is still {after}"))
+            }
+            Ordering::Greater => {
+                notes.push(format!("the version went down, from {before} to {after}"))
+            }
+            _ => {}
+        }
+    }
+    if let Some(name) = settings.version_file.as_ref().filter(|_| bump != Bump::None) {
+        let hash = |manifest: &Manifest| {
+            manifest
+                .files
+                .iter()
+                .find(|(path, _)| path.eq_ignore_ascii_case(name))
+                .map(|it| it.1.blake3)
+        };
+        if hash(new).is_some() && hash(old) == hash(new) {
+            notes.push(format!("the content changed, but `{name}` did not: set the version in the game before you publish"));
+        }
+    }
+    notes
+}

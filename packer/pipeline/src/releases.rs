@@ -1,0 +1,170 @@
+//! Opens a side of a diff: a manifest, a pack, a mod's folder, or a folder of outputs.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use modpacker_diff::{Release, version_order};
+use modpacker_format::{Error as FormatError, Manifest, Pack, internal};
+use modpacker_schemas::Severity;
+
+use crate::error::Doing;
+use crate::release::Contents;
+use crate::{Error, Mod, Observer, Options};
+
+/// A larger file is no manifest of any mod within our limits.
+const MAX_MANIFEST: u64 = 512 << 20;
+
+/// A release, and the pack or the checked mod that its files can be had from.
+pub struct Opened {
+    pub release: Release,
+    origin: Origin,
+}
+
+enum Origin {
+    Manifest,
+    Pack(PathBuf),
+    Folder(Box<Mod>),
+}
+
+impl Opened {
+    /// The bytes of the file at `path`, where the side has files and not only their hashes.
+    pub fn files(&self) -> impl FnMut(&str) -> Option<Vec<u8>> {
+        let mut pack =
+            if let Origin::Pack(path) = &self.origin { Pack::open(path).ok() } else { None };
+        move |path| match &self.origin {
+            Origin::Folder(checked) => checked.file(path)?.read().ok(),
+            _ => pack.as_mut()?.file(path).ok(),
+        }
+    }
+}
+
+impl Mod {
+    /// This mod as a side of a diff.
+    pub fn as_release(&self) -> Release {
+        let mut records: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
+        for record in &self.records {
+            records
+                .entry(record.table.into())
+                .or_default()
+                .insert(record.id.clone(), record.fields.clone().into());
+        }
+        let Contents { manifest, links, .. } = Contents::of(self);
+        Release { manifest, records: Some(records), links }
+    }
+}
+
+/// Every mod at `path`. Of several versions of one mod in a folder of outputs, the newest.
+pub fn open(path: &Path, options: &Options, observer: &dyn Observer) -> Result<Vec<Opened>, Error> {
+    if !path.metadata().doing("open", path)?.is_dir() {
+        return Ok(vec![open_file(path)?]);
+    }
+    let outputs = newest_outputs(path)?;
+    if !outputs.is_empty() {
+        return outputs.iter().map(|output| open_file(output)).collect();
+    }
+    let outcomes = crate::run(&[path.into()], options, None, observer);
+    let opened = outcomes.into_iter().map(|outcome| {
+        let checked = outcome?.checked;
+        match checked.findings.iter().find(|finding| finding.severity == Severity::Error) {
+            Some(first) => Err(Error::Input(format!(
+                "`{}` has errors, which `modpacker check` shows; the first is at {}:{}: {}",
+                checked.folder.display(),
+                first.at.path,
+                first.at.line,
+                first.message
+            ))),
+            None => {
+                Ok(Opened { release: checked.as_release(), origin: Origin::Folder(checked.into()) })
+            }
+        }
+    });
+    opened.collect()
+}
+
+/// Of the mods at `path`, the one called `name`, or else the only one.
+pub fn open_one(
+    path: &Path,
+    name: &str,
+    options: &Options,
+    observer: &dyn Observer,
+) -> Result<Opened, Error> {
+    let mut all = open(path, options, observer)?;
+    let at = all
+        .iter()
+        .position(|opened| opened.release.manifest.name == name)
+        .or((all.len() == 1).then_some(0));
+    at.map(|at| all.swap_remove(at))
+        .ok_or_else(|| Error::Usage(format!("`{}` holds no release of `{name}`", path.display())))
+}
+
+fn newest_outputs(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    // A mod may keep a pack that it depends on beside its config.
+    if folder.join(crate::config::FILE_NAME).exists() {
+        return Ok(Vec::new());
+    }
+    let mut newest: BTreeMap<String, (Manifest, PathBuf)> = BTreeMap::new();
+    let mut files: Vec<_> =
+        folder.read_dir().doing("open", folder)?.flatten().map(|entry| entry.path()).collect();
+    // Of a pack and its manifest, the pack comes later and so counts.
+    files.sort();
+    for file in files {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        if name.ends_with(".pack") || name.ends_with(".manifest.json") {
+            let manifest = manifest_of(&file)?;
+            if newest.get(&manifest.name).is_none_or(|(other, _)| order(other, &manifest).is_le()) {
+                newest.insert(manifest.name.clone(), (manifest, file));
+            }
+        }
+    }
+    Ok(newest.into_values().map(|(_, file)| file).collect())
+}
+
+/// Orders two releases of one mod by version.
+pub(crate) fn order(one: &Manifest, other: &Manifest) -> std::cmp::Ordering {
+    let decimal =
+        modpacker_schemas::of(&one.game).is_some_and(|schema| schema.settings.decimal_version);
+    version_order(
+        one.version.as_deref().unwrap_or_default(),
+        other.version.as_deref().unwrap_or_default(),
+        decimal,
+    )
+}
+
+pub(crate) fn open_pack(path: &Path) -> Result<Pack, Error> {
+    Pack::open(path).map_err(|error| Error::reading(path, error))
+}
+
+/// The manifest of a pack, or in a manifest file.
+pub(crate) fn manifest_of(path: &Path) -> Result<Manifest, Error> {
+    let read = || match Pack::open(path) {
+        Err(FormatError::WrongKind(_)) => {
+            let mut json = Vec::new();
+            File::open(path)?.take(MAX_MANIFEST).read_to_end(&mut json)?;
+            Manifest::from_json(&json).map_err(|error| match error {
+                FormatError::WrongKind(_) => FormatError::WrongKind("pack or a manifest"),
+                other => other,
+            })
+        }
+        pack => Ok(pack?.manifest()),
+    };
+    read().map_err(|error| Error::reading(path, error))
+}
+
+pub(crate) fn open_file(path: &Path) -> Result<Opened, Error> {
+    let manifest = manifest_of(path)?;
+    let Ok(mut pack) = Pack::open(path) else {
+        let release = Release { manifest, records: None, links: internal::Links::new() };
+        return Ok(Opened { release, origin: Origin::Manifest });
+    };
+    let mut read = || {
+        pack.verify()?;
+        Ok((internal::records(&mut pack)?, internal::links(&mut pack)?))
+    };
+    let (records, links) = read().map_err(|error| Error::reading(path, error))?;
+    Ok(Opened {
+        release: Release { manifest, records: Some(records), links },
+        origin: Origin::Pack(path.into()),
+    })
+}

@@ -1,0 +1,133 @@
+//! Holds a pack, a zip or a folder against a manifest.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use modpacker_format::{Hash, Manifest};
+use rayon::prelude::*;
+
+use crate::Error;
+use crate::error::Doing;
+use crate::release::{hash_file, is_protected, list};
+use crate::releases::{manifest_of, open_pack};
+
+pub struct Verdict {
+    pub manifest: Manifest,
+    /// The manifest file that was compared with, if any.
+    pub against: Option<PathBuf>,
+    /// `missing`, `changed` or `extra`, and what is.
+    pub faults: Vec<(&'static str, String)>,
+}
+
+/// What is there, by name. `None` stands for what cannot be read, or need not be.
+type Found = BTreeMap<String, Option<Hash>>;
+
+/// A zip is compared with the manifest beside it, unless another is given.
+pub fn verify(path: &Path, manifest: Option<&Path>) -> Result<Verdict, Error> {
+    let is_folder = path.metadata().doing("open", path)?.is_dir();
+    let is_zip = !is_folder && is_zip(path).doing("read", path)?;
+    let beside =
+        Some(path.with_extension("manifest.json")).filter(|beside| is_zip && beside.is_file());
+    let against = manifest.map(Into::into).or(beside);
+    let expected = against.as_deref().map(manifest_of).transpose()?;
+    let (manifest, faults) = match expected {
+        Some(expected) if is_folder || is_zip => {
+            let mut found =
+                if is_folder { in_folder(path, &expected)? } else { in_zip(path, &expected)? };
+            found.retain(|path, _| {
+                expected.files.contains_key(path.as_str()) || !is_protected(path)
+            });
+            let faults = compare(files(&expected), &found);
+            (expected, faults)
+        }
+        None if is_folder || is_zip => {
+            return Err(Error::Usage(format!(
+                "give `--manifest FILE` to hold `{}` against",
+                path.display()
+            )));
+        }
+        expected => {
+            let mut pack = open_pack(path)?;
+            pack.verify().map_err(|error| Error::reading(path, error))?;
+            let found = pack.manifest();
+            let faults = expected
+                .as_ref()
+                .map(|expected| compare(everything(expected), &everything(&found)));
+            (expected.unwrap_or(found), faults.unwrap_or_default())
+        }
+    };
+    let altered = (manifest.hash != manifest.expected_hash())
+        .then(|| ("changed", "the manifest itself: its entries do not match its hash".into()));
+    Ok(Verdict { manifest, against, faults: faults.into_iter().chain(altered).collect() })
+}
+
+fn is_zip(path: &Path) -> std::io::Result<bool> {
+    let mut head = Vec::new();
+    File::open(path)?.take(2).read_to_end(&mut head)?;
+    Ok(head == b"PK")
+}
+
+fn files(manifest: &Manifest) -> Found {
+    manifest.files.iter().map(|(path, file)| (path.to_string(), Some(file.blake3))).collect()
+}
+
+fn everything(manifest: &Manifest) -> Found {
+    let records = manifest.records.iter().flat_map(|(table, ids)| {
+        ids.iter().map(move |(id, hash)| (format!("record `{id}` in `{table}`"), Some(*hash)))
+    });
+    let identity = format!("{:?}", (&manifest.name, &manifest.version, &manifest.game));
+    let identity = ("the name, version or game".into(), Some(Hash::of(identity.as_bytes())));
+    files(manifest).into_iter().chain(records).chain([identity]).collect()
+}
+
+fn compare(expected: Found, found: &Found) -> Vec<(&'static str, String)> {
+    let extra: Vec<_> = found
+        .keys()
+        .filter(|name| !expected.contains_key(*name))
+        .map(|name| ("extra", name.clone()))
+        .collect();
+    let wrong = expected.into_iter().filter_map(|(name, hash)| match found.get(&name) {
+        None => Some(("missing", name)),
+        Some(found) => (*found != hash).then_some(("changed", name)),
+    });
+    wrong.chain(extra).collect()
+}
+
+fn in_folder(folder: &Path, expected: &Manifest) -> Result<Found, Error> {
+    let hashes = list(folder)?.into_par_iter().map(|(path, file)| {
+        let wanted = file.location.is_file() && expected.files.contains_key(path.as_str());
+        Ok((path, wanted.then(|| hash_file(&file.location)).transpose()?))
+    });
+    hashes.collect()
+}
+
+fn in_zip(path: &Path, expected: &Manifest) -> Result<Found, Error> {
+    let damaged = |error: zip::result::ZipError| {
+        Error::Input(format!("cannot read `{}`: it is damaged: {error}", path.display()))
+    };
+    let mut zip = zip::ZipArchive::new(BufReader::new(File::open(path).doing("read", path)?))
+        .map_err(damaged)?;
+    let entries = 0..zip.len();
+    let name = |at| Ok(String::from_utf8_lossy(zip.by_index_raw(at)?.name_raw()).into_owned());
+    let names = entries.map(name).collect::<Result<Vec<_>, _>>().map_err(damaged)?;
+    // The files stand under the mod's name, unless the game wants them at the root.
+    let root = format!("{}/", expected.name);
+    let known = |name: &str| expected.files.contains_key(name);
+    let rooted = names.iter().filter(|name| name.strip_prefix(&root).is_some_and(known)).count();
+    let root =
+        if rooted >= names.iter().filter(|name| known(name)).count() { root.as_str() } else { "" };
+
+    let mut found = Found::new();
+    for (at, name) in names.iter().enumerate().filter(|(_, name)| !name.ends_with('/')) {
+        let path = name.strip_prefix(root).map_or_else(|| format!("../{name}"), Into::into);
+        let hash = expected.files.get(path.as_str()).and_then(|file| {
+            let mut hasher = blake3::Hasher::new();
+            hasher.update_reader(zip.by_index(at).ok()?.take(file.size.saturating_add(1))).ok()?;
+            Some(<[u8; 32]>::from(hasher.finalize()).into())
+        });
+        found.insert(path, hash);
+    }
+    Ok(found)
+}

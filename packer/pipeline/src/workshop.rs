@@ -1,0 +1,203 @@
+//! What Steam would refuse, and the file that steamcmd uploads by. It follows Valve's
+//! documentation; nothing here talks to Steam.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use modpacker_games::{Content, Format, Source, size};
+use modpacker_schemas::Severity;
+
+use crate::config::Setting;
+use crate::release::real_path;
+use crate::rules::WORKSHOP;
+use crate::scan::MODINFO;
+use crate::survey::{Facts, learn};
+use crate::{Error, Finding, Mod, Place};
+
+pub(crate) const ICON: &str = "steamicon.png";
+/// Valve says "under 1 MB", and not which megabyte it means.
+const ICON_DOUBTFUL: u64 = 1_000_000;
+const ICON_REFUSED: u64 = 1 << 20;
+const MAX_TITLE: usize = 128;
+const MAX_DESCRIPTION: usize = 7_999;
+
+/// Reports what Steam would refuse in `checked`, whose bundle is, or would be, in `bundle`.
+pub(crate) fn check(checked: &mut Mod, bundle: &Path) {
+    let mut findings = Vec::new();
+    let shipped = checked.files.iter().find(|file| file.path.eq_ignore_ascii_case(ICON));
+    let fault = match shipped {
+        Some(icon) => icon_fault(&icon.facts, &icon.path, &icon.path),
+        None => beside(bundle, ICON).and_then(|icon| {
+            let facts =
+                learn(&icon, icon.metadata().ok()?.len(), false, &HashMap::new()).ok()??;
+            icon_fault(&facts, ICON, &icon.display().to_string())
+        }),
+    };
+    if let Some(fault) = fault {
+        // What is said of any picture would only repeat this.
+        checked.findings.retain(|finding| finding.at != fault.at);
+        findings.push(fault);
+    }
+    if checked.files.len() == usize::from(shipped.is_some()) && checked.count(Severity::Error) == 0
+    {
+        findings.push(
+            WORKSHOP.at(Place::file("."), "the mod has no files, so the bundle would be empty"),
+        );
+    }
+    if let Some(workshop) = &checked.config.workshop {
+        findings
+            .extend(workshop.title.as_ref().and_then(|title| too_long("title", title, MAX_TITLE)));
+        findings.extend(
+            workshop
+                .description
+                .as_ref()
+                .and_then(|text| too_long("description", text, MAX_DESCRIPTION)),
+        );
+        if let (None, Some(item)) = (&workshop.app_id, &workshop.item_id) {
+            let finding = WORKSHOP.at(
+                item.at.clone(),
+                "`item_id` needs `app_id` too, so no file for steamcmd is written",
+            );
+            findings.push(
+                finding
+                    .severity(Severity::Warning)
+                    .help("it is the number in the address of the game's store page"),
+            );
+        }
+    }
+    checked.report(findings);
+}
+
+/// The file `name` in `folder`, in any letter case.
+fn beside(folder: &Path, name: &str) -> Option<PathBuf> {
+    let entries = folder.read_dir().ok()?.flatten();
+    entries
+        .filter(|entry| entry.file_name().eq_ignore_ascii_case(name))
+        .map(|entry| entry.path())
+        .find(|path| path.is_file())
+}
+
+fn icon_fault(icon: &Facts, path: &str, shown: &str) -> Option<Finding> {
+    let at = Place::file(path);
+    if !matches!(icon.content, Content::Picture { format: Format::Png, .. }) {
+        let is = icon
+            .content
+            .format()
+            .filter(|format| *format != Format::Png)
+            .map(|format| format!(", but {}", format.name()));
+        let finding = WORKSHOP
+            .at(at, format!("`{shown}` is not a whole PNG picture{}", is.unwrap_or_default()));
+        return Some(finding.help("export the Workshop preview again, as PNG"));
+    }
+    let severity = if icon.size >= ICON_REFUSED { Severity::Error } else { Severity::Warning };
+    let finding = WORKSHOP
+        .at(at, format!("`{shown}` is {}, and Steam takes a preview under 1 MB", size(icon.size)));
+    (icon.size >= ICON_DOUBTFUL)
+        .then(|| finding.severity(severity).help("scale it down: 512×512 is plenty"))
+}
+
+fn too_long(what: &str, text: &Setting<String>, most: usize) -> Option<Finding> {
+    let finding = WORKSHOP.at(
+        text.at.clone(),
+        format!("the {what} is {} bytes long, and Steam takes {most}", text.value.len()),
+    );
+    // That Steam counts bytes and not characters is inferred.
+    let severity =
+        if text.value.chars().count() > most { Severity::Error } else { Severity::Warning };
+    (text.value.len() > most).then(|| finding.severity(severity))
+}
+
+/// steamcmd's `workshopitem` file.
+#[derive(Debug)]
+pub struct Upload {
+    /// An absolute path, as steamcmd needs it.
+    pub vdf: PathBuf,
+    /// 0 creates a new item.
+    pub item_id: u64,
+    pub(crate) text: String,
+}
+
+/// `None` where the config asks for no upload, or names no item and none is to be created.
+pub(crate) fn upload(
+    checked: &Mod,
+    bundle: Option<&Path>,
+    note: Option<&str>,
+    new_item: bool,
+) -> Result<Option<Upload>, Error> {
+    let workshop = checked.config.workshop.as_ref();
+    let Some((bundle, (workshop, app))) =
+        bundle.zip(workshop.and_then(|it| Some((it, it.app_id.as_ref()?))))
+    else {
+        return if new_item {
+            Err(Error::Usage(
+                "`--new-item` needs `app_id` under `[workshop]` in modpacker.toml".into(),
+            ))
+        } else {
+            Ok(None)
+        };
+    };
+    let vdf = real_path(&bundle.with_file_name(format!("{}.vdf", checked.name)))?;
+    let configured = workshop.item_id.as_ref().map(|item| item.value).filter(|id| *id != 0);
+    let item_id = match configured.or_else(|| written_back(&vdf)) {
+        Some(id) => id,
+        None if !new_item => return Ok(None),
+        None if beside(bundle, MODINFO).is_some() => {
+            return Err(Error::Input(format!(
+                "`{}` has a {MODINFO}, so it owns a Workshop item already: give that item's number as `item_id` under `[workshop]`",
+                bundle.display()
+            )));
+        }
+        None => 0,
+    };
+
+    let folder = real_path(bundle)?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    if folder.contains(['"', '\\']) {
+        return Err(Error::Usage(format!(
+            "steamcmd cannot be given the path `{folder}`: it holds a quote or a backslash"
+        )));
+    }
+    let shipped_icon = checked
+        .files
+        .iter()
+        .map(|file| file.path.to_string())
+        .find(|path| path.eq_ignore_ascii_case(ICON));
+    let icon = shipped_icon.or_else(|| Some(beside(bundle, ICON)?.file_name()?.to_str()?.into()));
+    let title = workshop
+        .title
+        .as_ref()
+        .map(|title| title.value.clone())
+        .or_else(|| (item_id == 0).then(|| checked.name.clone()));
+    let keys = [
+        ("appid", Some(app.value.to_string())),
+        ("publishedfileid", Some(item_id.to_string())),
+        ("previewfile", icon.map(|icon| format!("{folder}/{icon}"))),
+        ("contentfolder", Some(folder)),
+        ("visibility", workshop.visibility.map(|number| number.to_string())),
+        ("title", title),
+        ("description", workshop.description.as_ref().map(|text| text.value.clone())),
+        ("changenote", Some(note.map_or_else(|| checked.title(), Into::into))),
+    ];
+    // steamcmd is reported not to honour escapes, so nothing that would need one is written.
+    let line = |(key, value): (&str, Option<String>)| {
+        Some(format!("\t\"{key}\"\t\"{}\"\n", value?.replace('"', "'").replace('\\', "/")))
+    };
+    let text = format!(
+        "\"workshopitem\"\n{{\n{}}}\n",
+        keys.into_iter().filter_map(line).collect::<String>()
+    );
+    Ok(Some(Upload { vdf, item_id, text }))
+}
+
+/// The id that steamcmd wrote into the file when it created the item.
+fn written_back(vdf: &Path) -> Option<u64> {
+    let text = Source::decode(&std::fs::read(vdf).ok()?).text;
+    text.lines()
+        .find_map(|line| {
+            let mut words = line
+                .split(|c: char| c == '"' || c == '{' || c.is_whitespace())
+                .filter(|word| !word.is_empty());
+            words.find(|word| word.eq_ignore_ascii_case("publishedfileid"))?;
+            words.next()?.parse().ok()
+        })
+        .filter(|id| *id != 0)
+}

@@ -1,0 +1,43 @@
+//! Keeps the walk-through in `docs/releasing.md` true. `UPDATE_DOCS=1` rewrites its output.
+
+use crate::sandbox::{Sandbox, project};
+
+/// A `diff` block names a file of the mod, then gives `-` lines to replace by the `+` lines after them.
+fn apply(edits: &str, sandbox: &Sandbox) {
+    for edit in edits.split("--- ").skip(1) {
+        let side = |sign| {
+            edit.lines()
+                .skip(1)
+                .filter_map(|line| line.strip_prefix(sign))
+                .collect::<Vec<_>>()
+                .join("\n")
+        };
+        sandbox.edit(edit.lines().next().unwrap(), &side('-'), &side('+'));
+    }
+}
+
+fn replay(session: &str, sandbox: &Sandbox) -> String {
+    let commands = session.lines().filter_map(|line| line.strip_prefix("$ modpacker "));
+    commands.map(|args| format!("$ modpacker {args}\n{}", sandbox.run(args).stdout)).collect()
+}
+
+#[test]
+fn the_walk_through_shows_real_output() {
+    let (path, sandbox) = (project("docs/releasing.md"), Sandbox::with_example("LanternFen"));
+    let page = std::fs::read_to_string(&path).unwrap();
+    let blocks = page.split("```").map(|block| match block.split_once('\n') {
+        Some(("console", session)) => format!("console\n{}", replay(session, &sandbox)),
+        Some(("diff", edits)) => {
+            apply(edits, &sandbox);
+            block.into()
+        }
+        _ => block.into(),
+    });
+    let replayed = blocks.collect::<Vec<_>>().join("```");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&path, &replayed).unwrap();
+    } else {
+        assert!(replayed == page, "docs/releasing.md is stale; it would read:\n{replayed}");
+    }
+    assert!(sandbox.exists("dist/releases/LanternFen-1.1.0.pack"));
+}

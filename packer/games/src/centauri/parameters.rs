@@ -1,0 +1,159 @@
+//! Holds the members of a JSON object against the fields of a schema.
+
+use modpacker_format::{Fields, Value};
+use modpacker_schemas::{FieldSet, Severity, Type};
+
+use super::json::{Kind, Member, Node};
+use super::limits;
+use crate::shared::rules::{OUT_OF_RANGE, WRONG_TYPE};
+use crate::shared::{Draft, Finding, Findings, Key, Record, Span, spelling};
+
+/// Reads `members` as the fields of a `noun`. Those that the schema lacks are reported, and kept:
+/// a newer game may know them.
+pub(super) fn read<'a>(
+    members: impl IntoIterator<Item = &'a Member<'a>>,
+    schema: &'static FieldSet,
+    noun: &'static str,
+    at: Span,
+    findings: &mut Findings,
+) -> Record {
+    let mut draft = Draft::group(schema, noun, at);
+    let mut unknown = Vec::new();
+    for member in members {
+        match draft.key(&member.name, member.at, findings) {
+            Some(key) => store(&mut draft, key, &member.value, findings),
+            None => unknown.push(member),
+        }
+    }
+    let mut record = draft.finish(findings);
+    limits::check(&record, findings);
+    if !unknown.is_empty() {
+        let known = record.fields.iter().map(|(name, value)| (name.to_owned(), value.clone()));
+        record.fields = as_written(unknown).chain(known).collect::<Fields>();
+    }
+    record
+}
+
+pub(super) fn as_written<'a>(
+    members: Vec<&'a Member<'a>>,
+) -> impl Iterator<Item = (String, Value)> {
+    members.into_iter().map(|member| (member.name.to_string(), member.value.value()))
+}
+
+pub(super) fn store(draft: &mut Draft, key: Key, node: &Node, findings: &mut Findings) {
+    let value = match node.items() {
+        _ if !key.field.list => item(draft, key, node, findings),
+        Some(items) => Some(items.iter().filter_map(|it| item(draft, key, it, findings)).collect()),
+        None if node.is_null() && !key.field.required => None,
+        None => {
+            findings.push(wrong_type(key.name, "a list in `[…]`", node));
+            // The brackets are the one mistake, so what stands there is not blamed again.
+            item(draft, key, node, &mut Findings::default()).map(|item| vec![item].into())
+        }
+    };
+    if let Some(value) = value {
+        draft.store(key, value, node.head(), findings);
+    }
+}
+
+fn item(draft: &mut Draft, key: Key, node: &Node, findings: &mut Findings) -> Option<Value> {
+    let at = node.span();
+    let value = match (key.field.ty, &node.kind) {
+        (_, Kind::Faulty) => return None,
+        (Type::Group, Kind::Object(members)) => {
+            let group = read(members, &key.field.fields, noun(key), node.head(), findings);
+            return Some(draft.record.absorb(group));
+        }
+        (Type::Int | Type::Number, Kind::Number(None)) => {
+            findings.push(OUT_OF_RANGE.at(at, format!("`{}` is too large a number", key.name)));
+            return None;
+        }
+        (Type::Int | Type::Number, Kind::Number(Some(number))) => {
+            let value = Value::from(*number);
+            if key.field.ty == Type::Int && value.as_int().is_none() {
+                findings.push(not_whole(key, *number, node));
+                return Some(value);
+            }
+            value
+        }
+        (Type::Bool, Kind::Bool(flag)) => (*flag).into(),
+        (Type::Bool, Kind::Number(Some(number))) if [0.0, 1.0].contains(number) => {
+            (*number == 1.0).into()
+        }
+        (Type::Int | Type::Number | Type::Bool, Kind::Text(text)) => {
+            unquoted(key, text.trim(), node, findings)?
+        }
+        (Type::Text | Type::Choice | Type::Ref, Kind::Text(text)) if !text.trim().is_empty() => {
+            text.as_ref().into()
+        }
+        // The guide calls `ind` an index, and a number names nothing that could be looked up.
+        (Type::Ref, Kind::Number(Some(number))) if key.name == "ind" && number.fract() == 0.0 => {
+            return Some((*number).into());
+        }
+        _ => {
+            findings.push(wrong_type(key.name, wanted(key), node));
+            return None;
+        }
+    };
+    Some(draft.check(key, value, at, findings))
+}
+
+/// A number or a flag that is written as text.
+fn unquoted(key: Key, text: &str, node: &Node, findings: &mut Findings) -> Option<Value> {
+    let number = text.parse::<f64>().ok().filter(|number| number.is_finite()).map(Value::from);
+    let value = match (key.field.ty, text) {
+        (Type::Bool, "1" | "true") => Some(true.into()),
+        (Type::Bool, "0" | "false") => Some(false.into()),
+        (Type::Bool, _) => None,
+        // `"1.000"` may mean a thousand.
+        (Type::Int, _) => number.filter(|it| it.as_int().is_some() && !text.contains('.')),
+        _ => number,
+    };
+    let finding = match &value {
+        Some(value) => wrong_type(key.name, wanted(key), node)
+            .help("remove the quotes")
+            .fix(node.span(), value.to_string()),
+        None => spelling::wrong_type(key.name, wanted(key), text, node.span()),
+    };
+    findings.push(finding.severity(Severity::Warning));
+    value
+}
+
+fn not_whole(key: Key, number: f64, node: &Node) -> Finding {
+    if number.fract() == 0.0 {
+        return OUT_OF_RANGE.at(node.span(), format!("`{}` is too large a number", key.name));
+    }
+    wrong_type(key.name, wanted(key), node).help("the game may drop the fraction")
+}
+
+/// A warning, since it is not known what the game makes of a value of another type.
+pub(super) fn wrong_type(name: &str, wanted: &str, node: &Node) -> Finding {
+    let not = |found| WRONG_TYPE.at(node.head(), format!("`{name}` needs {wanted}, not {found}"));
+    let finding = match node.kind {
+        Kind::List(_) => not("a list"),
+        Kind::Object(_) => not("an object"),
+        _ => spelling::wrong_type(name, wanted, node.written.text, node.span()),
+    };
+    finding.severity(Severity::Warning)
+}
+
+fn wanted(key: Key) -> &'static str {
+    match key.field.ty {
+        Type::Int => "a whole number",
+        Type::Number => "a number",
+        Type::Bool => "0, 1, `true` or `false`",
+        Type::Group => "an object in `{…}`",
+        _ => "a name in quotes",
+    }
+}
+
+/// What messages call one value of a group.
+fn noun(key: Key) -> &'static str {
+    match key.name {
+        "spawns" => "group of monsters",
+        "attributes" => "monster",
+        "effects" => "effect",
+        name if name.ends_with("_drops") => "drop",
+        name => name,
+    }
+}

@@ -1,0 +1,92 @@
+//! Rules about one event and its links.
+
+use super::event::Event;
+use super::links::Link;
+use super::rules::{
+    CHAINED_CHRONO, DISPATCH_COUNT, LINK_FROM_SIMPLE_EVENT, PIPE_OUTSIDE_HUB, SIGNAL_TO_PASSIVE,
+    VIEW_LEAVE_ZONE,
+};
+use crate::shared::{Finding, Key, Record, Span, plural};
+
+/// What a link leads to, in this mod or in one that it depends on.
+pub(super) struct Target<'a> {
+    pub type_name: &'a str,
+    pub kind: &'a str,
+    pub at: Option<Span>,
+}
+
+pub(super) fn of_event(event: &Event, zone: Key) -> Option<Finding> {
+    match event.type_name() {
+        "dispatch" | "timed_dispatch" => count_matches_links(event),
+        "view_leave" => updates_in_world(event, zone),
+        _ if is_simple(&event.record) => has_no_links(event),
+        _ => None,
+    }
+}
+
+fn is_simple(record: &Record) -> bool {
+    record.text("kind") == Some("simple")
+}
+
+fn has_no_links(event: &Event) -> Option<Finding> {
+    let first = event.links.list.first()?;
+    let message = format!("`{}` sends no signal, so its links do nothing", event.type_name());
+    Some(
+        LINK_FROM_SIMPLE_EVENT
+            .at(first.at, message)
+            .help("move them to the trigger that starts it"),
+    )
+}
+
+fn count_matches_links(event: &Event) -> Option<Finding> {
+    let count = usize::try_from(event.parameter("count")?.as_int()?).ok()?;
+    let links = event.links.written;
+    (count != links).then(|| {
+        let has = plural(links, "link");
+        let message = format!("`count` is {count}, and this `{}` has {has}", event.type_name());
+        let help = format!("write `\"count\": {links}`, or mend the links");
+        DISPATCH_COUNT.at(event.count_at, message).help(help)
+    })
+}
+
+fn updates_in_world(event: &Event, zone: Key) -> Option<Finding> {
+    let (at, has) = match event.record.text("update") {
+        None if !event.has_update => (event.record.span_of("type"), "no `update`".into()),
+        Some(other) if other != "world" && zone.field.values.iter().any(|it| it == other) => {
+            (event.record.span_of("update"), format!("`{other}`"))
+        }
+        _ => return None,
+    };
+    let message =
+        format!("`view_leave` works properly only in the zone `world`, and this has {has}");
+    Some(VIEW_LEAVE_ZONE.at(at, message).help("write `\"update\": \"world\"`"))
+}
+
+pub(super) fn of_link(event: &Event, link: &Link, target: Option<Target>) -> Option<Finding> {
+    let (from, signal) = (event.type_name(), link.signal?);
+    if is_simple(&event.record) {
+        return None;
+    }
+    if signal.starts_with("pipe") && !["hub", ""].contains(&from) {
+        let message =
+            format!("only a `hub` can send `{signal}`, and this event's type is `{from}`");
+        let help = "send `default`, `reset`, `activate` or `deactivate`, or put a `hub` in between";
+        return Some(PIPE_OUTSIDE_HUB.at(link.signal_at, message).help(help));
+    }
+    let target = target.filter(|_| signal == "default")?;
+    let mut finding = if target.kind == "passive" {
+        let message =
+            format!("`default` does nothing to the passive trigger `{}`", target.type_name);
+        SIGNAL_TO_PASSIVE
+            .at(link.signal_at, message)
+            .help("only the player sets it off: send `activate`, `deactivate` or `reset`")
+    } else if from == "chrono" && target.type_name == "chrono" {
+        CHAINED_CHRONO
+            .at(link.at, "a `chrono` cannot start a `chrono` directly: the game has one such timer")
+            .help("use a `chrono_local` for one of them, or put one in between")
+    } else {
+        return None;
+    };
+    finding.related.extend(target.at.map(|at| (at, "the link leads here".into())));
+    Some(finding)
+}

@@ -1,0 +1,165 @@
+//! Planet Centauri: what the case notation cannot express.
+
+use std::io::{Cursor, Read};
+
+use modpacker_schemas::{Field, FieldSet, Type};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Map, Value, json};
+
+use crate::sandbox::{Sandbox, project, tree};
+
+const EXAMPLE: &str = "MidnightPantry";
+
+fn guid(number: usize) -> String {
+    format!("{{{number:08x}-0000-4000-8000-000000000000}}")
+}
+
+fn findings_of(path: &str, text: impl AsRef<[u8]>) -> Vec<String> {
+    let sandbox = Sandbox::new();
+    sandbox.write(&format!("Mod/{path}"), text);
+    sandbox.run("check Mod --format json").findings()
+}
+
+#[test]
+fn the_example_is_clean_and_ships_unchanged() {
+    let sandbox = Sandbox::with_example(EXAMPLE);
+    let run = sandbox.run(&format!("pack {EXAMPLE} --out out --format json")).exits(0);
+    assert_eq!(run.findings(), [""; 0]);
+    let zip = sandbox.read(&format!("out/{EXAMPLE}-1.0.0.zip"));
+    let mut zip = zip::ZipArchive::new(Cursor::new(zip)).unwrap();
+    let mut sources = sandbox.tree(EXAMPLE);
+    sources.remove("modpacker.toml");
+    for (path, source) in sources {
+        let mut shipped = Vec::new();
+        zip.by_name(&format!("{EXAMPLE}/{path}")).unwrap().read_to_end(&mut shipped).unwrap();
+        assert_eq!(shipped, source, "{path}");
+    }
+}
+
+#[test]
+fn the_way_a_file_is_saved_changes_no_record() {
+    let expected = Sandbox::with_example(EXAMPLE).tables(EXAMPLE);
+    let savings: [fn(String) -> Vec<u8>; 2] = [
+        |text| format!("\u{feff}{}\r\n", text.replace('\n', " \t\r\n")).into(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ];
+    for save in savings {
+        let sandbox = Sandbox::with_example(EXAMPLE);
+        for path in ["events/door.json", "rooms/pantry.txt", "assets/moddable/Drops/moon_jam.txt"] {
+            let path = format!("{EXAMPLE}/{path}");
+            sandbox.write(&path, save(sandbox.text(&path)));
+        }
+        assert_eq!(sandbox.tables(EXAMPLE), expected);
+    }
+}
+
+/// A value that `field` takes, with only what it requires.
+fn sound(field: &Field) -> Value {
+    let item = match field.ty {
+        Type::Group => required(&field.fields).into(),
+        Type::Ref if field.to == ["effects"] => "haste".into(),
+        Type::Ref | Type::Text => "pc_thing".into(),
+        _ => 1.into(),
+    };
+    if field.list { json!([item]) } else { item }
+}
+
+fn required(fields: &FieldSet) -> Map<String, Value> {
+    let required = fields.iter().filter(|(_, field)| field.required);
+    required.map(|(name, field)| (name.clone(), sound(field))).collect()
+}
+
+/// Objects that each have one fault, for every field at every depth, with the rule that it breaks.
+fn faulty(fields: &FieldSet) -> Vec<(Value, &'static str)> {
+    let mut objects = Vec::new();
+    for (name, field) in fields {
+        let wrong = if field.ty == Type::Bool { json!(2) } else { json!(true) };
+        let mut values = vec![(wrong, "wrong-type")];
+        let outside = [field.min.map(|min| min - 1.0), field.max.map(|max| max + 1.0)];
+        values.extend(outside.into_iter().flatten().map(|it| (it.into(), "out-of-range")));
+        values.extend(faulty(&field.fields));
+        for (value, rule) in values {
+            let mut object = required(fields);
+            object.insert(name.clone(), if field.list { json!([value]) } else { value });
+            objects.push((object.into(), rule));
+        }
+    }
+    objects
+}
+
+/// `cases/centauri/types.txt` gives each parameter a right value; this gives each the wrong ones.
+#[test]
+fn every_parameter_warns_of_a_wrong_value() {
+    let schema = modpacker_schemas::of("centauri").unwrap();
+    let types = &schema.vocabularies["event_types"].forms;
+    assert_eq!((types.len(), schema.ids["effects"].ids.len()), (23, 76));
+    let (mut lines, mut expected) = (Vec::new(), Vec::new());
+    for (name, form) in types {
+        for (data, rule) in faulty(&form.fields) {
+            lines.push(json!({"guid": guid(lines.len()), "type": name, "data": data}).to_string());
+            expected.push(format!("e.json:{} warning[{rule}]", lines.len()));
+        }
+    }
+    let mut found = findings_of("e.json", format!("[{}]", lines.join(",\n")));
+    found.retain(|it| !it.contains("untriggered-event") && !it.contains("dispatch-count"));
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn a_long_ring_is_one_finding() {
+    const LENGTH: usize = 20_000;
+    let event = |number, kind, next| json!({"guid": guid(number), "type": kind, "events": [[guid(next), "default"]]});
+    let ring = (0..LENGTH).map(|number| event(number, "switch", (number + 1) % LENGTH));
+    let events: Value = ring.chain([event(LENGTH, "coming", 0)]).collect();
+    assert_eq!(findings_of("e.json", events.to_string()), ["e.json:1 warning[loop-without-delay]"]);
+}
+
+#[test]
+fn deep_json_and_huge_rooms_meet_their_limits() {
+    let deep = format!(r#"{{"guid": "{}", "type": "open", "x": {}"#, guid(1), "[".repeat(100_000));
+    assert_eq!(findings_of("e.json", deep), ["e.json:1 error[over-limit]"]);
+    // After this start, each `A` stands for some 770 zero bytes.
+    let bomb = format!("CENTeNrswQEBAAAAgJD+r+4ICg{}", "A".repeat(30_000));
+    assert_eq!(findings_of("r.txt", bomb), ["r.txt:1 error[over-limit]"]);
+}
+
+const SPLINTERS: &[&str] = &[
+    "", "{", "}", "[", "]", ",", ":", "\"", "'", "\\", "\n", " ", "“", "”", "’", "–", "\u{a0}",
+    "\u{200b}", "é", "/*", "//", "0,5", "-", ".", "0x", "1e999", "null", "\\u", "\\ud800", "=",
+    "CENT",
+];
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 12,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    /// One run reads many damaged files, which keeps this quick.
+    #[test]
+    fn no_damage_makes_it_panic(
+        mutants in prop::collection::vec(
+            prop::collection::vec((any::<Index>(), 0..6usize, select(SPLINTERS)), 1..5),
+            40,
+        ),
+    ) {
+        let sandbox = Sandbox::new();
+        for (path, bytes) in tree(&project("examples").join(EXAMPLE)) {
+            let Ok(text) = String::from_utf8(bytes) else { continue };
+            for (number, edits) in mutants.iter().enumerate() {
+                let mut chars: Vec<char> = text.chars().collect();
+                for (at, length, splinter) in edits {
+                    let at = at.index(chars.len() + 1);
+                    chars.splice(at..chars.len().min(at + length), splinter.chars());
+                }
+                sandbox.write(&format!("Mod/{number}/{path}"), String::from_iter(chars));
+            }
+        }
+        let run = sandbox.run("check Mod --game centauri").exits(1);
+        prop_assert!(!run.stderr.contains("panicked"), "{}", run.stderr);
+    }
+}

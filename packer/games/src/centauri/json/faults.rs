@@ -121,6 +121,9 @@ pub(super) fn fatal(error: &ParseError, text: Piece) -> Finding {
     let last = before.part(last);
     let zero_led = matches!(last.text.trim_start_matches('-').as_bytes(), [b'0', b'0'..=b'9', ..]);
     match error.kind() {
+        _ if rest.text.starts_with("```") => SYNTAX
+            .at(at, "a code fence from a chat or a forum stands here")
+            .help("remove the lines of backticks around the JSON"),
         ParseErrorKind::UnterminatedObject | ParseErrorKind::UnterminatedArray => SYNTAX
             .at(at, format!("this `{quoted}` is never closed"))
             .help("add the closing bracket; if the text was pasted, it may be cut short"),

@@ -2,6 +2,7 @@
 
 mod cache;
 mod cases;
+mod centauri;
 mod command;
 mod diff;
 mod faults;

@@ -1,0 +1,119 @@
+//! HeroQuest, as HeroScribe's XML describes it: quests, icon lists, and monster stats in either.
+
+mod attributes;
+mod classify;
+mod icon_files;
+mod icons;
+mod prose;
+mod quests;
+mod roster;
+mod rules;
+mod stats;
+mod xml;
+
+use std::collections::BTreeSet;
+
+use modpacker_schemas::Severity;
+use rayon::prelude::*;
+
+use self::stats::Gallery;
+use self::xml::Element;
+use crate::shared::{Content, Context, FileId, FileUse, Game, Lookup, Reading};
+
+pub(crate) static GAME: Game =
+    Game { name: "heroquest", rules: rules::ALL, recognise: classify::recognise, read };
+
+/// What one file gave.
+#[derive(Default)]
+struct Part {
+    reading: Reading,
+    layouts: Vec<quests::Layout>,
+    /// Its XML could not be read, so what it defines and uses is unknown.
+    broken: bool,
+    has_icons: bool,
+}
+
+fn read(context: &Context) -> Reading {
+    let gallery = Gallery::new(context);
+    let files: Vec<_> = context.folder.text_files().collect();
+    let parts = files
+        .par_iter()
+        .filter(|(file, entry)| classify::is_ours(*file, entry, context.folder))
+        .filter_map(|&(file, _)| read_file(file, context, &gallery));
+
+    let (mut reading, mut layouts) = (Reading::default(), Vec::new());
+    let (mut broken, mut icons_lost) = (false, false);
+    for part in parts.collect::<Vec<_>>() {
+        broken |= part.broken;
+        icons_lost |= part.broken && part.has_icons;
+        reading.merge(part.reading);
+        layouts.extend(part.layouts);
+    }
+    classify::empty_files(context.folder, &mut reading);
+    quests::pieces_fit_their_boards(&layouts, context, &mut reading);
+    icons::place_in_the_zip(context, &mut reading);
+    roster::gather(context, &mut reading);
+    weigh_icon_ids(icons_lost, context, &mut reading);
+    if broken {
+        let files = context.folder.files().filter(|(_, entry)| entry.content != Content::Text);
+        let maybe_used = files.map(|(file, _)| FileUse { file, span: file.whole(), media: None });
+        reading.files.extend(maybe_used);
+    }
+    reading
+}
+
+fn read_file(file: FileId, context: &Context, gallery: &Gallery) -> Option<Part> {
+    let source = context.folder.source(file)?;
+    let mut part =
+        Part { has_icons: classify::has_tag(&source.text, "objectList"), ..Part::default() };
+    let Part { reading, layouts, .. } = &mut part;
+    let prepared = xml::prepare(file, source, &mut reading.findings);
+    match prepared.as_ref().and_then(|prepared| prepared.parse(&mut reading.findings)) {
+        Some(tree) => read_tree(tree.root(), context, gallery, layouts, reading),
+        None => part.broken = true,
+    }
+    let tables: BTreeSet<_> = part.reading.records.iter().map(|record| record.table).collect();
+    let tables = Vec::from_iter(tables).join(", ");
+    part.reading.read_as.insert(file, if tables.is_empty() { "XML".into() } else { tables });
+    Some(part)
+}
+
+/// No format for quest books is published, so each thing is looked for under any root.
+fn read_tree(
+    root: Element,
+    context: &Context,
+    gallery: &Gallery,
+    layouts: &mut Vec<quests::Layout>,
+    reading: &mut Reading,
+) {
+    let mut ids = quests::Ids::new(&context.folder.entry(root.span().file).path);
+    for element in root.outermost(|it| it.is("quest") || it.is("objectList") || stats::is_like(it))
+    {
+        let first = reading.records.len();
+        stats::read_all(element, context, gallery, reading);
+        if element.is("quest") {
+            let monsters = reading.records[first..].iter().map(|it| it.id.clone()).collect();
+            layouts.push(quests::read(element, monsters, &mut ids, context, reading));
+        } else if element.is("objectList") {
+            icons::read(element, context, reading);
+        }
+    }
+}
+
+/// An unknown icon is an error only where a list was supplied: any icon pack might define it.
+fn weigh_icon_ids(icons_lost: bool, context: &Context, reading: &mut Reading) {
+    let supplied = reading.records.iter().any(|record| record.table == "icons")
+        || context.neighbours("icons").next().is_some();
+    let in_records = reading.records.iter_mut().flat_map(|record| &mut record.references);
+    for reference in in_records.chain(&mut reading.references).filter(|it| it.to[0] == "icons") {
+        reference.severity = Some(if supplied { Severity::Error } else { Severity::Warning });
+        reference.help = Some(if supplied {
+            "an icon of your own needs an `<object>` in `Objects.xml`"
+        } else {
+            "if an icon pack defines it, give the folder with its `Objects.xml` as `--base`"
+        });
+        if icons_lost {
+            reference.lookup = Lookup::Optional;
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! HeroQuest: encodings, zips, limits and damaged input, which the case notation cannot express.
+
+use std::io::Cursor;
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::sandbox::Sandbox;
+
+const EXAMPLE: &str = "MarmaladeVaults";
+const QUEST: &str = "MarmaladeVaults/Quests/02-TheGreatPreserve.xml";
+
+fn findings_of(quest: impl AsRef<[u8]>) -> Vec<String> {
+    Sandbox::new()
+        .write("Mod/q.xml", quest)
+        .run("check Mod --game heroquest --format json")
+        .findings()
+}
+
+#[test]
+fn the_example_has_no_finding() {
+    let run = Sandbox::with_example(EXAMPLE).run("check MarmaladeVaults --format json").exits(0);
+    assert_eq!((run.json()["game"].as_str(), run.findings()), (Some("heroquest"), vec![]));
+}
+
+#[test]
+fn only_an_icon_pack_has_its_files_at_the_root_of_the_zip() {
+    let sandbox = Sandbox::with_example(EXAMPLE);
+    let zipped = |path: &str| {
+        sandbox.run("pack MarmaladeVaults --out out").exits(0);
+        let zip = Cursor::new(sandbox.read("out/MarmaladeVaults-1.0.0.zip"));
+        zip::ZipArchive::new(zip).unwrap().by_name(path).is_ok()
+    };
+    assert!(zipped("Objects.xml") && zipped("Icons/Raster/Vaults/JarGolem.png"));
+    sandbox.remove("MarmaladeVaults/Objects.xml");
+    assert!(zipped(QUEST));
+}
+
+#[test]
+fn every_encoding_gives_the_same_quest() {
+    let quest = "<quest name=\"Die Tür\">\r\n<board/></quest>";
+    let declared = format!("<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>{quest}");
+    let ansi = |text: &str| Vec::from_iter(text.chars().map(|c| c as u8));
+    let utf16 = format!("\u{feff}{quest}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (bytes, findings) in [
+        (quest.into(), vec![]),
+        (format!("\u{feff}{quest}").into(), vec![]),
+        (utf16, vec![]),
+        (ansi(&declared), vec![]),
+        (ansi(quest), vec!["q.xml:1 warning[wrong-encoding]"]),
+    ] {
+        assert_eq!(findings_of(&bytes), findings);
+        let tables = Sandbox::new().write("Mod/q.xml", bytes).tables("Mod");
+        assert_eq!(tables["quests"]["q.xml"]["name"], "Die Tür");
+    }
+}
+
+#[test]
+fn a_place_after_a_mended_slip_is_exact() {
+    let stat = "<monsterstat name=“Ä” attack=1 defend=\"1\" heroscribe_symbol_id=\"Orc\" \
+                at_options=\"gang, rangd\"/>";
+    let run = Sandbox::new().write("Mod/q.xml", stat).run("check Mod --format json").exits(1);
+    let column = stat[..stat.find("rangd").unwrap()].chars().count() + 1;
+    assert_eq!(run.json()["findings"][2]["column"], column);
+}
+
+#[test]
+fn entities_and_attributes_are_bounded() {
+    let levels =
+        (1..9).map(|n| format!("<!ENTITY e{n} \"{}\">", format!("&e{};", n - 1).repeat(10)));
+    let nested = format!("<!ENTITY e0 \"ha\">{}", String::from_iter(levels));
+    let long = format!("<!ENTITY e \"{}\">", "ha".repeat(50_000));
+    for (entities, text) in [(nested, "&e8;".into()), (long, "&e;".repeat(50_000))] {
+        let quest = format!("<!DOCTYPE quest [{entities}]><quest name=\"{text}\"/>");
+        assert_eq!(findings_of(quest), ["q.xml:1 error[over-limit]"]);
+    }
+    let attributes = String::from_iter((0..1000).map(|n| format!(" a{n}=\"\"")));
+    assert_eq!(findings_of(format!("<quest{attributes}/>")), ["q.xml:1 error[over-limit]"]);
+}
+
+#[test]
+fn deep_nesting_is_read() {
+    let stat = r#"<monsterstat name="Deep" attack="1" defend="1" heroscribe_symbol_id="Orc"/>"#;
+    let (open, close) = ("<note><quest>".repeat(25_000), "</quest></note>".repeat(25_000));
+    let quest = format!("<quest><board/>{open}down{stat}{close}</quest>");
+    let tables = Sandbox::new().write("Mod/q.xml", quest).tables("Mod");
+    assert_eq!(tables["quests"]["q.xml"]["monsters"][0], "Deep");
+    assert_eq!(tables["quests"]["q.xml"]["notes"][0], "down");
+}
+
+#[rustfmt::skip]
+const SCRAPS: &[&str] = &[
+    "", "<", ">", "/>", "</", "\"", "'", "“", "”", "&", "&#", "&e;", "&nbsp;", "=", " ", "\u{a0}",
+    "\u{200b}", "é", "İ", ",", ";", ":", "-", "\n", "<!--", "-->", "<![CDATA[", "<?", "<br>", "../",
+    "immune:", "except", " card style=", "1e999", "<!DOCTYPE q [<!ENTITY e '<é a=\"ü\"/>'>]>",
+];
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 16,
+        rng_seed: RngSeed::Fixed(1989),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    /// Each run checks many damaged files, since starting the command costs more than reading them.
+    #[test]
+    fn no_damage_panics(
+        files in prop::collection::vec(
+            prop::collection::vec((any::<Index>(), 0..4usize, select(SCRAPS)), 1..4),
+            100,
+        ),
+    ) {
+        let sandbox = Sandbox::with_example(EXAMPLE);
+        let whole = [sandbox.text(QUEST), sandbox.text("MarmaladeVaults/Objects.xml")];
+        for (number, edits) in files.iter().enumerate() {
+            let mut text = Vec::from_iter(whole[number % 2].chars());
+            for (at, cut, scrap) in edits {
+                let at = at.index(text.len());
+                text.splice(at..text.len().min(at + cut), scrap.chars());
+            }
+            sandbox.write(&format!("{EXAMPLE}/{number}.xml"), String::from_iter(text));
+        }
+        sandbox.run("check MarmaladeVaults").exits(1).says("error[syntax]");
+    }
+}

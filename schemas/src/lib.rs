@@ -39,6 +39,7 @@ macro_rules! embed {
 static SCHEMAS: &[(&str, &LazyLock<Schema>)] = &[
     game!("heartwood", "instructions", "functions", "variables"),
     game!("centauri", "event_types"),
+    game!("heroquest", "keywords"),
 ];
 
 /// The schema of the game that `--game` calls `name`.

@@ -7,6 +7,7 @@ mod command;
 mod diff;
 mod faults;
 mod heartwood;
+mod heroquest;
 mod manual;
 mod media;
 mod never_lost;

@@ -7,6 +7,7 @@ mod shared;
 
 mod centauri;
 mod heartwood;
+mod heroquest;
 
 pub use shared::{
     Compiled, Content, Context, Encoding, Entry, FileId, Finding, Findings, Fix, Folder, Format,
@@ -19,6 +20,7 @@ pub use shared::{
 pub static GAMES: &[&Game] = &[
     &heartwood::GAME,
     &centauri::GAME,
+    &heroquest::GAME,
 ];
 
 /// The game that `--game` calls `name`.

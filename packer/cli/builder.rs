@@ -69,8 +69,13 @@ impl Build {
             .as_deref()
             .map(|name| modpacker_games::game(name).ok_or_else(|| unknown(name)));
         let (base, version) = (self.base.clone(), self.version.clone());
-        let options =
-            Options { game: game.transpose()?, base, version, deny_warnings: self.deny_warnings };
+        let options = Options {
+            game: game.transpose()?,
+            base,
+            version,
+            deny_warnings: self.deny_warnings,
+            ignore_baseline: false,
+        };
         let folders = std::slice::from_ref(&self.folder);
         let outcomes =
             pipeline::with_threads(None, || pipeline::run(folders, &options, pack, &Silent));

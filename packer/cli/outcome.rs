@@ -26,6 +26,8 @@ pub struct Outcome {
     pub passed: bool,
     /// Sorted by path, line and column.
     pub findings: Vec<Finding>,
+    /// How many more warnings the baseline excuses.
+    pub baselined: usize,
     /// How many records each table has.
     pub tables: BTreeMap<String, usize>,
     /// What each file that was read was read as, by path.
@@ -133,6 +135,7 @@ impl Outcome {
             folder: checked.folder.clone(),
             passed: checked.passes(),
             findings: checked.findings.iter().map(Finding::of).collect(),
+            baselined: checked.baselined,
             tables: tables.map(|records| (records[0].table.into(), records.len())).collect(),
             read: checked
                 .files

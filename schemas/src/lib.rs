@@ -2,7 +2,8 @@
 //! changes without notice.
 //!
 //! A game is a folder beside this crate's `src`, which holds `game.toml` ([`Settings`]),
-//! `tables.toml` ([`Table`]s), `ids.toml` ([`IdList`]s) and any number of [`Vocabulary`] files.
+//! `tables.toml` ([`Table`]s), `ids.toml` ([`IdList`]s) and any number of [`Vocabulary`] files,
+//! and `starter.txt`, the mod that `modpacker new` makes.
 
 mod model;
 
@@ -21,6 +22,7 @@ macro_rules! game {
                 settings: embed!($name, "game"),
                 tables: embed!($name, "tables"),
                 ids: embed!($name, "ids"),
+                starter: include_str!(concat!("../", $name, "/starter.txt")),
                 vocabularies: [$(($vocabulary, embed!($name, $vocabulary))),*].into(),
             });
             &SCHEMA

@@ -13,9 +13,15 @@ pub struct Schema {
     /// What the base game defines, by kind. A kind may be a table, or something that no mod defines.
     pub ids: IndexMap<String, IdList>,
     pub vocabularies: IndexMap<&'static str, Vocabulary>,
+    pub(crate) starter: &'static str,
 }
 
 impl Schema {
+    /// The paths and texts of a new mod. `{{name}}` and `{{guid:N}}` are still to be filled in.
+    pub fn starter(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.starter.split("=== ").filter_map(|file| file.split_once('\n'))
+    }
+
     /// What a modder calls one id of `kind`, which names a table or an id list.
     pub fn noun<'a>(&'a self, kind: &'a str) -> &'a str {
         let table = self.tables.get(kind).map(|table| table.noun.as_str());

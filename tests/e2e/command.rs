@@ -19,7 +19,7 @@ fn a_finding_reads_like_rustcs() {
   |      ^^^^
   |
   = help: did you mean `newt`? (sprites.txt:1)
-  = help: our list of the base game's is partial: if it is one of those, add `sprites = ["nwet"]` under `[known]` in modpacker.toml
+  = help: if the base game has it, our list lacks it: add `sprites = ["nwet"]` under `[known]` in modpacker.toml
 
         Read as monsters: monsters.txt
         Read as sprites: sprites.txt

@@ -6,7 +6,10 @@ use std::process::{Command, ExitCode};
 
 const USAGE: &str = "\
 cargo xtask pack [MOD]... [FLAG]...   pack the mods named, or every example, with a release build
-cargo xtask diff OLD NEW [FLAG]...    say what changed between two releases";
+cargo xtask diff OLD NEW [FLAG]...    say what changed between two releases
+cargo xtask bench [MOD]...            time modpacker against zip and 7-Zip
+cargo xtask docs [--check]            write docs/reference, or fail if it is stale
+cargo xtask dist                      build the archive that people download";
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -16,7 +19,9 @@ fn main() -> ExitCode {
         args.split_first().map_or((None, &[][..]), |(task, rest)| (task.to_str(), rest));
     let outcome = match task {
         Some("pack") => pack(rest),
-        Some("diff") => modpacker(args.clone()),
+        Some("diff") => run(&["modpacker"], args.clone()),
+        Some("bench" | "dist") => run(&["modpacker", "xtask-tools"], args.clone()),
+        Some("docs") => run(&["xtask-tools"], args.clone()),
         Some("--help" | "-h" | "help") => {
             println!("{USAGE}");
             Ok(0)
@@ -39,14 +44,21 @@ fn cargo(subcommand: &str) -> Command {
     command
 }
 
-/// Runs the release build of modpacker, and gives its exit status.
-fn modpacker(args: impl IntoIterator<Item = OsString>) -> Result<u8> {
-    let build = ["--release", "--locked", "--package", "modpacker"];
-    let built = cargo("build").args(build).status()?.success();
-    let status = built
-        .then(|| cargo("run").args(build).args(["--quiet", "--"]).args(args).status())
-        .transpose()?;
-    Ok(status.and_then(|status| status.code()?.try_into().ok()).unwrap_or(2))
+/// Makes a release build of each package, runs the last, and gives its exit status.
+fn run(packages: &[&str], args: impl IntoIterator<Item = OsString>) -> Result<u8> {
+    let release = |subcommand, package| {
+        let mut command = cargo(subcommand);
+        command.args(["--release", "--locked", "--package", package]);
+        command
+    };
+    for package in packages {
+        if !release("build", package).status()?.success() {
+            return Err(format!("`{package}` could not be built").into());
+        }
+    }
+    let status =
+        release("run", packages[packages.len() - 1]).args(["--quiet", "--"]).args(args).status()?;
+    Ok(status.code().and_then(|code| code.try_into().ok()).unwrap_or(2))
 }
 
 fn pack(args: &[OsString]) -> Result<u8> {
@@ -71,5 +83,5 @@ fn pack(args: &[OsString]) -> Result<u8> {
     let examples = root().join("examples");
     let examples = examples.strip_prefix(std::env::current_dir()?).unwrap_or(&examples);
     let mods = (!names_a_mod).then(|| examples.into());
-    modpacker(["pack".into()].into_iter().chain(mods).chain(args.iter().cloned()))
+    run(&["modpacker"], ["pack".into()].into_iter().chain(mods).chain(args.iter().cloned()))
 }

@@ -13,6 +13,7 @@ use modpacker_pipeline::{Options, rules};
     args_override_self = true,
     after_help = "\
 Examples:
+  modpacker new Bog --game heartwood
   modpacker check                 find the mistakes in the mod in this folder
   modpacker pack mods/Bog         write its pack, manifest, zip and bundle
   modpacker inspect dist/Bog.pack monsters
@@ -42,8 +43,23 @@ pub(super) struct Cli {
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Find every mistake in a mod, and write nothing
-    Check(Check),
+    #[command(after_help = "\
+Examples:
+  modpacker check mods/Bog
+  modpacker check --fix --dry-run      show the mends that are certain
+  modpacker check --deny-warnings --format github")]
+    Check {
+        #[command(flatten)]
+        check: Check,
+        #[command(flatten)]
+        mending: Mending,
+    },
     /// Check a mod, then write its pack, manifest, zip and Workshop bundle
+    #[command(after_help = "\
+Examples:
+  modpacker pack mods/Bog
+  modpacker pack --install C:/Games/Heartwood/mods      for a playtest
+  modpacker pack --release --set-version v1.1.0 --since last")]
     Pack(Pack),
     /// Check again, or pack again, whenever a file is saved
     Watch(Watch),
@@ -59,6 +75,24 @@ Examples:
     Unpack(Unpack),
     /// Show the records in a pack
     Inspect(Inspect),
+    /// Start a mod, or add a config to one that exists
+    #[command(after_help = "Example:\n  modpacker new MyMod --game heartwood")]
+    New {
+        dir: PathBuf,
+        /// Needed unless the folder holds a mod already
+        #[arg(long, value_parser = game())]
+        game: Option<&'static Game>,
+    },
+    /// Say what a rule means and how to mend it, or list the rules
+    Explain {
+        #[arg(value_parser = rule)]
+        rule: Option<String>,
+    },
+    /// Print the completions for a shell
+    #[command(after_help = "Example:\n  modpacker completions powershell >> $PROFILE")]
+    Completions { shell: clap_complete::Shell },
+    /// Print the JSON Schema of modpacker.toml, or of a manifest
+    Schema { of: SchemaOf },
 }
 
 #[derive(Args)]
@@ -77,6 +111,25 @@ pub(super) struct Check {
     /// Show `all` findings, or all of one rule, where there are too many to show by default
     #[arg(long, value_name = "all|RULE", value_parser = show)]
     pub show: Option<String>,
+}
+
+#[derive(Args)]
+pub(super) struct Mending {
+    /// First apply the mends that are certain
+    #[arg(long)]
+    pub fix: bool,
+    /// With --fix: show the changes, and make none
+    #[arg(long, requires = "fix", conflicts_with = "write_baseline")]
+    pub dry_run: bool,
+    /// Record today's warnings, so that only new ones are reported from now on
+    #[arg(long)]
+    pub write_baseline: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum SchemaOf {
+    Config,
+    Manifest,
 }
 
 /// How to read a mod's folder.
@@ -215,6 +268,10 @@ pub(super) enum FindingsFormat {
     Short,
     /// One line a mod
     Json,
+    /// One SARIF 2.1.0 log
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -229,7 +286,11 @@ fn game() -> impl TypedValueParser<Value = &'static Game> {
 }
 
 fn show(word: &str) -> Result<String, String> {
-    let known = || rules::every().map(|(rule, _)| rule.name).chain(["all"]);
+    if word == "all" { Ok(word.into()) } else { rule(word) }
+}
+
+fn rule(word: &str) -> Result<String, String> {
+    let known = || rules::every().map(|(rule, _)| rule.name);
     match nearest(word, known()) {
         _ if known().any(|known| known == word) => Ok(word.into()),
         Some(meant) => Err(format!("no such rule; did you mean `{meant}`?")),

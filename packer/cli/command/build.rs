@@ -5,7 +5,7 @@ use modpacker_pipeline::{self as pipeline, Error, Options, Outcome, PackOptions,
 use super::args::{Check, FindingsFormat, Pack, Watch, Writing};
 use super::progress::Progress;
 use super::terminal::STRONG;
-use super::{Status, Terminal, findings, summary};
+use super::{Status, Terminal, annotations, findings, summary};
 
 fn options(check: &Check, writing: Option<&Writing>) -> (Options, Option<PackOptions>) {
     let version = writing.and_then(|writing| writing.set_version.clone());
@@ -67,6 +67,10 @@ fn print(
     terminal: &Terminal,
 ) -> Status {
     let show = check.show.as_deref();
+    if check.format == FindingsFormat::Sarif {
+        terminal
+            .json(&annotations::sarif(outcomes.iter().flatten().map(|outcome| &outcome.checked)));
+    }
     let statuses = outcomes.iter().map(|outcome| {
         let outcome = match outcome {
             Ok(outcome) => outcome,
@@ -78,6 +82,8 @@ fn print(
                 summary::print(outcome, packing, show == Some("all"), terminal);
             }
             FindingsFormat::Short => findings::short(&outcome.checked, show, terminal),
+            FindingsFormat::Github => annotations::github(&outcome.checked, terminal),
+            FindingsFormat::Sarif => {}
             FindingsFormat::Json => terminal.json(&crate::Outcome::of(outcome)),
         }
         if outcome.checked.passes() { Status::Success } else { Status::Refused }

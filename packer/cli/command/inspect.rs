@@ -24,7 +24,7 @@ struct Shown<'a> {
     tables: BTreeMap<&'a str, BTreeMap<&'a str, Value>>,
 }
 
-pub(super) fn run(args: &Inspect, terminal: &Terminal) -> Result<Status, Failure> {
+pub(super) fn run(args: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
     let unreadable = |error| modpacker_pipeline::Error::reading(&args.pack, error);
     let mut pack = Pack::open(&args.pack).map_err(unreadable)?;
     let manifest = pack.manifest();
@@ -40,7 +40,7 @@ pub(super) fn run(args: &Inspect, terminal: &Terminal) -> Result<Status, Failure
         for (table, ids) in &manifest.records {
             terminal.line(format_args!("{:>7}  {}", ids.len(), harmless(table)));
         }
-        return Ok(Status::Success);
+        return Ok(());
     }
 
     let mut tables = BTreeMap::new();
@@ -66,7 +66,7 @@ pub(super) fn run(args: &Inspect, terminal: &Terminal) -> Result<Status, Failure
             outline(record, 1, terminal);
         }),
     }
-    Ok(Status::Success)
+    Ok(())
 }
 
 /// All of `entries`, or the one that is `wanted`.

@@ -1,10 +1,13 @@
 //! The command line. It is no part of the library's API.
 
+mod annotations;
 mod args;
 mod build;
 mod diff;
+mod explain;
 mod findings;
 mod inspect;
+mod mend;
 mod progress;
 mod summary;
 mod terminal;
@@ -12,11 +15,12 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-use modpacker_pipeline as pipeline;
+use clap::{CommandFactory, Parser};
+use modpacker_pipeline::{self as pipeline, json_schemas};
 
-use self::args::{Cli, Command};
+use self::args::{Cli, Command, SchemaOf};
 use self::terminal::Terminal;
+use crate::render::slashed;
 
 /// The exit status. Of several, the highest counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,16 +51,47 @@ impl From<pipeline::Error> for Failure {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let terminal = Terminal::new(cli.color, cli.quiet);
-    let run = || match &cli.command {
-        Command::Check(check) => Ok(build::run(check, None, &terminal)),
-        Command::Pack(pack) => Ok(build::run(&pack.check, Some(pack), &terminal)),
-        Command::Watch(watch) => Ok(build::watch(watch, &terminal)),
-        Command::Diff(diff) => diff::run(diff, &terminal),
-        Command::Verify(verify) => verify::verify(verify, &terminal),
-        Command::Unpack(unpack) => verify::unpack(unpack, &terminal),
-        Command::Inspect(inspect) => inspect::run(inspect, &terminal),
-    };
-    let status = pipeline::with_threads(cli.jobs, run).unwrap_or_else(|error| Err(error.into()));
-    let status = status.unwrap_or_else(|failure| terminal.fail(failure));
+    let status = pipeline::with_threads(cli.jobs, || run(&cli.command, &terminal));
+    let status = status
+        .unwrap_or_else(|error| Err(error.into()))
+        .unwrap_or_else(|failure| terminal.fail(failure));
     ExitCode::from(status.max(terminal.finish()) as u8)
+}
+
+fn run(command: &Command, terminal: &Terminal) -> Result<Status, Failure> {
+    match command {
+        Command::Check { check, mending } => {
+            mend::run(mending, check, terminal)?;
+            return Ok(build::run(check, None, terminal));
+        }
+        Command::Pack(pack) => return Ok(build::run(&pack.check, Some(pack), terminal)),
+        Command::Watch(watch) => return Ok(build::watch(watch, terminal)),
+        Command::Diff(diff) => return diff::run(diff, terminal),
+        Command::Verify(verify) => return verify::verify(verify, terminal),
+        Command::Unpack(unpack) => verify::unpack(unpack, terminal)?,
+        Command::Inspect(inspect) => inspect::run(inspect, terminal)?,
+        Command::Explain { rule } => explain::run(rule.as_deref(), terminal),
+        Command::New { dir, game } => {
+            for file in pipeline::new_mod(dir, *game)? {
+                terminal.status(terminal::GOOD, "Created", slashed(&file));
+            }
+            terminal.status(
+                terminal::STRONG,
+                "Next",
+                format_args!("modpacker pack {}", slashed(dir)),
+            );
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "modpacker", &mut script);
+            terminal.line(String::from_utf8_lossy(&script).trim_end());
+        }
+        Command::Schema { of: SchemaOf::Config } => {
+            terminal.line(format_args!("{:#}", json_schemas::config()))
+        }
+        Command::Schema { of: SchemaOf::Manifest } => {
+            terminal.line(format_args!("{:#}", json_schemas::manifest()))
+        }
+    }
+    Ok(Status::Success)
 }

@@ -38,6 +38,18 @@ pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Term
         .map(|(count, severity)| plural(*count, severity.as_str()))
         .collect();
     let tally = if counts.is_empty() { "no findings".into() } else { counts.join(", ") };
+    let tally = match checked.baselined {
+        0 => tally,
+        excused => format!("{tally}, and {} in the baseline", plural(excused, "warning")),
+    };
+    let fixable = checked.findings.iter().filter(|finding| finding.fix.is_some()).count();
+    if fixable > 0 {
+        terminal.status(
+            STRONG,
+            "Fixable",
+            format_args!("{}, with `modpacker check --fix`", plural(fixable, "finding")),
+        );
+    }
     if checked.passes() {
         terminal.status(
             GOOD,

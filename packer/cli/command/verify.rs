@@ -28,12 +28,12 @@ pub(super) fn verify(args: &Verify, terminal: &Terminal) -> Result<Status, Failu
     Ok(if verdict.faults.is_empty() { Status::Success } else { Status::Refused })
 }
 
-pub(super) fn unpack(args: &Unpack, terminal: &Terminal) -> Result<Status, Failure> {
+pub(super) fn unpack(args: &Unpack, terminal: &Terminal) -> Result<(), Failure> {
     let manifest = pipeline::unpack(&args.pack, &args.out, args.force)?;
     terminal.status(
         GOOD,
         "Unpacked",
         format_args!("{} into {}", plural(manifest.files.len(), "file"), slashed(&args.out)),
     );
-    Ok(Status::Success)
+    Ok(())
 }

@@ -10,9 +10,9 @@ mod heartwood;
 mod heroquest;
 
 pub use shared::{
-    Compiled, Content, Context, Encoding, Entry, FileId, Finding, Findings, Fix, Folder, Format,
-    Game, LeftOut, Link, Loader, MAX_TEXT, Neighbours, Record, Rule, Source, Span, Suggester, fold,
-    is_text, nearest, plural, rules, shown, size,
+    Compiled, Content, Context, Edit, Encoding, Entry, FileId, Finding, Findings, Fix, Folder,
+    Format, Game, LeftOut, Link, Loader, MAX_TEXT, Neighbours, Record, Rule, Source, Span,
+    Suggester, edited, fold, is_for_people, is_text, nearest, plural, rules, shown, size,
 };
 
 /// Every game, in the order that the manual lists them.

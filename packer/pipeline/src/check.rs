@@ -1,23 +1,22 @@
 //! Scan, read and resolve one mod. Nothing is written.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use modpacker_format::ModPath;
 use modpacker_games::rules::MISSING_FILE;
-use modpacker_games::{
-    Context, Entry, Folder, Format, GAMES, Game, Link, Record, Source, is_text, nearest, shown,
-};
+use modpacker_games::{Context, Entry, Folder, GAMES, Game, Link, Record, shown};
 use modpacker_schemas::Severity;
 
+use crate::baseline::Baseline;
 use crate::cache::Cache;
-use crate::config::{Config, FILE_NAME, Globs, Level, Setting};
+use crate::config::{Config, FILE_NAME, Level, Setting, declare_kinds, known_ids};
 use crate::depends::{self, Glance};
 use crate::error::Doing;
-use crate::rules::{BAD_NAME, CONFIG, UNKNOWN_GAME};
-use crate::scan::{Found, Scan, scan};
-use crate::survey::{CheckedLoader, read_up_to, survey};
+use crate::recognise::recognise;
+use crate::rules::{BAD_NAME, UNKNOWN_GAME};
+use crate::scan::{Scan, scan};
+use crate::survey::{CheckedLoader, survey};
 use crate::{Error, Finding, Observer, Place, Shipped};
 
 /// With the suffixes that we add, the name and version still fit into one file name.
@@ -28,6 +27,7 @@ pub struct Options {
     pub game: Option<&'static Game>,
     pub base: Option<PathBuf>,
     pub deny_warnings: bool,
+    pub ignore_baseline: bool,
     /// Overrides the mod's own version.
     pub version: Option<String>,
 }
@@ -50,6 +50,9 @@ pub struct Mod {
     /// For each record, what it uses and the line that defines it.
     pub links: Vec<Vec<Link>>,
     pub lines: Vec<usize>,
+    /// How many warnings the baseline excused.
+    pub baselined: usize,
+    baseline: Baseline,
     pub(crate) config: Config,
     /// The real paths of the folders that its files come from.
     pub(crate) roots: Vec<PathBuf>,
@@ -79,6 +82,8 @@ impl Mod {
             records: Vec::new(),
             links: Vec::new(),
             lines: Vec::new(),
+            baselined: 0,
+            baseline: Baseline::default(),
             config: Config::default(),
             zip_without_folder: false,
             deny_warnings: options.deny_warnings,
@@ -93,6 +98,9 @@ impl Mod {
     ) -> Result<(), Error> {
         let mut findings = Vec::new();
         self.config = Config::load(&self.root, &mut findings);
+        if !options.ignore_baseline {
+            self.baseline = Baseline::load(&self.root, &mut findings);
+        }
         let mut scan = scan(&self.root, &self.config, &mut findings);
         self.roots.clone_from(&scan.roots);
         self.game = options.game.or(self.config.game).or_else(|| recognise(&scan.files));
@@ -210,16 +218,21 @@ impl Mod {
         Ok(identity)
     }
 
-    /// Adds findings, at the levels that `[rules]` gives them.
+    /// Adds findings, at the levels that `[rules]` gives them, unless the baseline has them.
     pub(crate) fn report(&mut self, findings: impl IntoIterator<Item = Finding>) {
-        self.findings.extend(findings.into_iter().filter_map(|finding| {
-            match self.config.rules.get(finding.rule.name) {
-                None => Some(finding),
-                Some(Level::Allow) => None,
-                Some(Level::Warn) => Some(finding.severity(Severity::Warning)),
-                Some(Level::Deny) => Some(finding.severity(Severity::Error)),
+        for finding in findings {
+            let finding = match self.config.rules.get(finding.rule.name) {
+                None => finding,
+                Some(Level::Allow) => continue,
+                Some(Level::Warn) => finding.severity(Severity::Warning),
+                Some(Level::Deny) => finding.severity(Severity::Error),
+            };
+            if self.baseline.excuses(&finding) {
+                self.baselined += 1;
+            } else {
+                self.findings.push(finding);
             }
-        }));
+        }
         self.findings.sort_by(|a, b| {
             (&a.at.path, a.at.line, a.at.column).cmp(&(&b.at.path, b.at.line, b.at.column))
         });
@@ -287,107 +300,4 @@ fn bad_name(what: &str, setting: &Setting<String>, as_name: &str) -> Option<Find
             .at(setting.at.clone(), message)
             .help(format!("set another `{what}` in {FILE_NAME}")),
     )
-}
-
-/// The game that the files speak for most, those nearest the root first.
-pub(crate) fn recognise(files: &[Found]) -> Option<&'static Game> {
-    const HEAD: u64 = 16 << 10;
-    const SETTLED: u32 = 200;
-    let mut files: Vec<_> =
-        files.iter().filter(|file| Format::promised_by(&file.path).is_none()).collect();
-    // At the root, what settles the matter is small: a world's `world.ini`, say.
-    files.sort_by_key(|file| (file.path.matches('/').count(), file.size > HEAD));
-    let mut scores = vec![0; GAMES.len()];
-    for file in files {
-        if scores.iter().any(|score| *score >= SETTLED) && file.path.contains('/') {
-            break;
-        }
-        let Some(head) =
-            read_up_to(&file.source, file.size.min(HEAD - 1)).ok().filter(|head| is_text(head))
-        else {
-            continue;
-        };
-        let head = Source::decode(&head).text;
-        scores
-            .iter_mut()
-            .zip(GAMES)
-            .for_each(|(score, game)| *score += (game.recognise)(&file.path, &head));
-    }
-    GAMES
-        .iter()
-        .zip(scores)
-        .rev()
-        .filter(|(_, score)| *score > 0)
-        .max_by_key(|(_, score)| *score)
-        .map(|(game, _)| *game)
-}
-
-/// Applies `[files]`. Of two patterns that match one file, the later counts.
-pub(crate) fn declare_kinds(
-    entries: &mut [Entry],
-    config: &Config,
-    game: &Game,
-    findings: &mut Vec<Finding>,
-) {
-    let kinds: Vec<_> =
-        game.schema().settings.file_kinds.iter().map(String::as_str).chain(["text"]).collect();
-    for (pattern, kind) in &config.files {
-        if !kinds.contains(&kind.value.as_str()) {
-            findings.push(unknown("kind of file", kind, &kinds));
-            continue;
-        }
-        let globs = Globs::new([&format!("/{}", pattern.value)]);
-        let matches = |entry: &&mut Entry| {
-            Format::promised_by(&entry.path).is_none()
-                && (*entry.path == pattern.value || globs.matches(&entry.path))
-        };
-        let matched = entries
-            .iter_mut()
-            .filter(matches)
-            .map(|entry| entry.declared = Some(kind.value.clone()))
-            .count();
-        // A repository's pattern need not match in each of its members.
-        if matched == 0 && !pattern.at.path.starts_with("../") {
-            let finding = CONFIG.at(
-                pattern.at.clone(),
-                format!("the mod has no text file `{}`", shown(&pattern.value)),
-            );
-            findings.push(
-                finding.suggest(nearest(
-                    &pattern.value,
-                    entries.iter().map(|entry| entry.path.as_str()),
-                )),
-            );
-        }
-    }
-}
-
-fn known_ids(
-    config: &Config,
-    game: &Game,
-    findings: &mut Vec<Finding>,
-) -> BTreeMap<String, Vec<String>> {
-    let kinds: Vec<_> = game.schema().kinds().collect();
-    let mut known: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (kind, ids) in &config.known {
-        // A repository may hold mods for several games.
-        let inherited = || {
-            kind.at.path.starts_with("../")
-                && GAMES.iter().any(|game| game.schema().kinds().any(|it| it == kind.value))
-        };
-        if kinds.contains(&kind.value.as_str()) {
-            known.entry(kind.value.clone()).or_default().extend_from_slice(ids);
-        } else if !inherited() {
-            findings.push(unknown("kind of id", kind, &kinds));
-        }
-    }
-    known
-}
-
-fn unknown(noun: &str, word: &Setting<String>, known: &[&str]) -> Finding {
-    let finding = CONFIG.at(word.at.clone(), format!("unknown {noun} `{}`", shown(&word.value)));
-    match nearest(&word.value, known.iter().copied()) {
-        None => finding.help(format!("the choices are: {}", known.join(", "))),
-        meant => finding.suggest(meant),
-    }
 }

@@ -10,8 +10,8 @@ use modpacker_games::{
 use rayon::prelude::*;
 
 use crate::Finding;
-use crate::check::{declare_kinds, recognise};
-use crate::config::Config;
+use crate::config::{Config, declare_kinds};
+use crate::recognise::recognise;
 use crate::rules::CONFIG;
 use crate::scan::{Scan, scan};
 use crate::survey::read_up_to;

@@ -1,14 +1,19 @@
 //! All of modpacker's I/O: config, scan, probes, cache and outputs. Internal to modpacker: this API
 //! changes without notice.
 
+mod baseline;
 mod cache;
 mod check;
 mod config;
 mod depends;
 mod error;
+mod fix;
+pub mod json_schemas;
+mod new;
 mod observer;
 mod place;
 mod probe;
+mod recognise;
 mod release;
 mod releases;
 pub mod rules;
@@ -21,10 +26,14 @@ mod verify;
 mod watch;
 mod workshop;
 
+pub use baseline::write_baseline;
 pub use check::{Mod, Options};
 pub use error::Error;
+pub use fix::mends;
+pub use new::new_mod;
 pub use observer::{Observer, Silent};
 pub use place::{Excerpt, Finding, Place};
+pub use release::real_path;
 pub use release::{PackOptions, Written};
 pub use releases::{Opened, open, open_one};
 pub use run::{Outcome, run, with_threads};

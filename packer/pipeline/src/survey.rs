@@ -41,6 +41,8 @@ pub struct Shipped {
     pub path: ModPath,
     /// Where its bytes stand on disk.
     pub source: PathBuf,
+    /// Where the file that it was made from stands, if `--optimize` made it.
+    pub(crate) made_from: Option<PathBuf>,
     pub facts: Facts,
     /// What it was read as, such as "monsters".
     pub read_as: Option<String>,
@@ -48,6 +50,11 @@ pub struct Shipped {
 }
 
 impl Shipped {
+    /// The modder's own file.
+    pub fn original(&self) -> &Path {
+        self.made_from.as_ref().unwrap_or(&self.source)
+    }
+
     /// Its bytes, which are certain to be those that were checked.
     pub fn read(&self) -> Result<Vec<u8>, Error> {
         let bytes =
@@ -123,7 +130,9 @@ pub(crate) fn survey(
         surveyed.collect::<Vec<_>>().into_iter().zip(files)
     {
         match facts {
-            Ok(Some(facts)) => shipped.push(Shipped { path, source, facts, read_as: None, stamp }),
+            Ok(Some(facts)) => {
+                shipped.push(Shipped { path, source, made_from: None, facts, read_as: None, stamp })
+            }
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
                 findings.push(
                     UNREADABLE.at(Place::file(&*path), format!("`{path}` cannot be read: {error}")),

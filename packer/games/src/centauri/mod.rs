@@ -20,8 +20,13 @@ use rayon::prelude::*;
 use self::event::Events;
 use crate::shared::{Context, Entry, FileId, Game, Reading};
 
-pub(crate) static GAME: Game =
-    Game { name: "centauri", rules: rules::ALL, recognise: classify::recognise, read };
+pub(crate) static GAME: Game = Game {
+    name: "centauri",
+    rules: rules::ALL,
+    recognise: classify::recognise,
+    read,
+    script: None,
+};
 
 /// The guide's event types, by name.
 fn event_types(schema: &'static Schema) -> impl Iterator<Item = (&'static str, &'static Form)> {

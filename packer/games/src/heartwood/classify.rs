@@ -78,7 +78,10 @@ fn may_be_data_at(path: &str) -> bool {
 }
 
 pub(super) fn recognise(path: &str, head: &str) -> u32 {
-    match may_be_data_at(path).then(|| classify(path, Piece::new(FileId(0), head))).flatten() {
+    match (!head.is_empty() && may_be_data_at(path))
+        .then(|| classify(path, Piece::new(FileId(0), head)))
+        .flatten()
+    {
         None => 0,
         Some(Kind::Pairs(_) | Kind::Rewards) => 1,
         Some(_) => 10,

@@ -20,8 +20,13 @@ use self::stats::Gallery;
 use self::xml::Element;
 use crate::shared::{Content, Context, FileId, FileUse, Game, Lookup, Reading};
 
-pub(crate) static GAME: Game =
-    Game { name: "heroquest", rules: rules::ALL, recognise: classify::recognise, read };
+pub(crate) static GAME: Game = Game {
+    name: "heroquest",
+    rules: rules::ALL,
+    recognise: classify::recognise,
+    read,
+    script: None,
+};
 
 /// What one file gave.
 #[derive(Default)]

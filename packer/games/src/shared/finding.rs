@@ -17,6 +17,12 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// What is wrong, and then why it matters and how to mend it.
+    pub fn explanation(&self) -> (&'static str, String) {
+        let mut lines = self.doc.lines().map(str::trim);
+        (lines.next().unwrap_or_default(), lines.collect::<Vec<_>>().join(" "))
+    }
+
     pub fn at<At>(&'static self, at: At, message: impl Into<String>) -> Finding<At> {
         Finding {
             rule: self,

@@ -42,23 +42,17 @@ impl Entry {
         self.name().rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
     }
 
-    /// Whether its name says that it is written for people: a README, a licence, a change log.
     pub fn is_for_people(&self) -> bool {
-        const STEMS: [&str; 10] = [
-            "readme",
-            "read me",
-            "read_me",
-            "license",
-            "licence",
-            "copying",
-            "changelog",
-            "credits",
-            "authors",
-            "todo",
-        ];
-        let name = self.name().to_ascii_lowercase();
-        STEMS.iter().any(|stem| name.starts_with(stem)) || name.ends_with(".md")
+        is_for_people(self.name())
     }
+}
+
+/// Whether a file's name says that it is written for people: a README, a licence, a change log.
+pub fn is_for_people(name: &str) -> bool {
+    const STEMS: &str =
+        "readme|read me|read_me|license|licence|copying|changelog|credits|authors|todo";
+    let name = name.to_ascii_lowercase();
+    STEMS.split('|').any(|stem| name.starts_with(stem)) || name.ends_with(".md")
 }
 
 /// A file or folder that exists and is not shipped, and why not.

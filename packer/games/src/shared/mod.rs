@@ -3,6 +3,7 @@
 mod assets;
 mod content;
 mod draft;
+mod edit;
 mod finding;
 mod folder;
 mod game;
@@ -17,8 +18,9 @@ mod words;
 
 pub use content::{Content, Format};
 pub(crate) use draft::{Draft, Key};
+pub use edit::{Edit, edited};
 pub use finding::{Finding, Findings, Fix, Rule};
-pub use folder::{Entry, Folder, LeftOut, Loader, MAX_TEXT, fold};
+pub use folder::{Entry, Folder, LeftOut, Loader, MAX_TEXT, fold, is_for_people};
 pub(crate) use game::Reading;
 pub use game::{Compiled, Context, Game, Neighbours};
 pub(crate) use piece::Piece;

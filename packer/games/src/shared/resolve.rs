@@ -196,8 +196,7 @@ impl<'a> Resolver<'a> {
         } else if let Some(finding) = self.of_another_kind(uses[0]) {
             finding
         } else if partial {
-            let help =
-                format!("our list of the base game's is partial: if it is one of those, {settle}");
+            let help = format!("if the base game has it, our list lacks it: {settle}");
             self.unknown(uses[0]).help(help)
         } else {
             self.unknown(uses[0])

@@ -1,5 +1,6 @@
 //! `modpacker.toml`: a mod's own, and the one that it inherits from a repository of many mods.
 
+mod apply;
 mod globs;
 mod members;
 mod parse;
@@ -7,14 +8,20 @@ mod parse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use modpacker_games::Game;
+use modpacker_games::{Game, nearest, shown};
 
+pub(crate) use self::apply::{declare_kinds, known_ids};
 pub(crate) use self::globs::Globs;
 pub(crate) use self::members::{is_repository, members};
 pub(crate) use self::parse::find;
 use crate::{Finding, Place};
 
 pub(crate) const FILE_NAME: &str = "modpacker.toml";
+
+pub(crate) const LEVELS: [(&str, Level); 3] =
+    [("allow", Level::Allow), ("warn", Level::Warn), ("deny", Level::Deny)];
+/// In the order of Steam's numbers.
+pub(crate) const VISIBILITIES: [&str; 4] = ["public", "friends", "private", "unlisted"];
 
 /// A value, and where it was set.
 #[derive(Clone, Debug)]
@@ -99,5 +106,17 @@ impl Config {
             workshop,
             ..shared
         }
+    }
+}
+
+/// The finding for a `word` that is none of the `known` ones.
+fn unknown(noun: &str, word: &str, at: Place, known: &[&str]) -> Finding {
+    const FEW: usize = 30;
+    let finding = crate::rules::CONFIG.at(at, format!("unknown {noun} `{}`", shown(word)));
+    match nearest(word, known.iter().copied()) {
+        None if known.len() <= FEW => {
+            finding.help(format!("the choices are: {}", known.join(", ")))
+        }
+        meant => finding.suggest(meant),
     }
 }

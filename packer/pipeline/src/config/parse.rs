@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use modpacker_format::ModPath;
-use modpacker_games::{GAMES, MAX_TEXT, Source, nearest, shown};
+use modpacker_games::{GAMES, MAX_TEXT, Source, shown};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Config, FILE_NAME, Globs, Include, Level, Setting, Workshop};
+use super::{Config, FILE_NAME, Globs, Include, LEVELS, Level, Setting, VISIBILITIES, Workshop};
 use crate::rules::{self, CONFIG};
 use crate::{Finding, Place};
 
@@ -18,10 +18,6 @@ const KEYS: [&str; 11] = [
 ];
 const INCLUDE_KEYS: [&str; 3] = ["from", "to", "only"];
 const WORKSHOP_KEYS: [&str; 5] = ["app_id", "item_id", "title", "description", "visibility"];
-const LEVELS: [(&str, Level); 3] =
-    [("allow", Level::Allow), ("warn", Level::Warn), ("deny", Level::Deny)];
-/// In the order of Steam's numbers.
-const VISIBILITIES: [&str; 4] = ["public", "friends", "private", "unlisted"];
 
 type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -145,13 +141,7 @@ impl Parser<'_> {
     }
 
     fn unknown(&mut self, noun: &str, word: &str, at: Place, known: &[&str]) {
-        let finding = CONFIG.at(at, format!("unknown {noun} `{}`", shown(word)));
-        self.findings.push(match nearest(word, known.iter().copied()) {
-            None if known.len() < 12 => {
-                finding.help(format!("the choices are: {}", known.join(", ")))
-            }
-            meant => finding.suggest(meant),
-        });
+        self.findings.push(super::unknown(noun, word, at, known));
     }
 
     fn known_keys<'t, 'i>(

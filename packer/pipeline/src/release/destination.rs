@@ -134,7 +134,7 @@ fn refusal(folder: &Path, why: &str) -> Error {
 }
 
 /// The path without links and `..`, even where its end does not exist yet.
-pub(crate) fn real_path(path: &Path) -> Result<PathBuf, Error> {
+pub fn real_path(path: &Path) -> Result<PathBuf, Error> {
     let mut real = PathBuf::new();
     for part in std::path::absolute(path).doing("write to", path)?.components() {
         match part {

@@ -61,7 +61,9 @@ pub(super) fn optimize(
     }
     for file in files {
         if let Some(Some(facts)) = optimized.get(&file.facts.hash) {
-            (file.source, file.facts) = (store.join(file.facts.hash.to_string()), facts.clone());
+            file.made_from =
+                Some(std::mem::replace(&mut file.source, store.join(file.facts.hash.to_string())));
+            file.facts = facts.clone();
         }
     }
     Ok(optimized)

@@ -26,7 +26,7 @@ pub(super) fn by_name(name: &str) -> Option<&'static str> {
     Some(match name.as_str() {
         _ if name.starts_with('.') => "its name starts with a dot",
         MODINFO => "it belongs in `steam_uploads` alone",
-        FILE_NAME => "it is modpacker's own file",
+        FILE_NAME | crate::baseline::FILE_NAME => "it is modpacker's own file",
         "steam_uploads" => "it holds bundles",
         name if SYSTEM.contains(&name) => "the system made it",
         _ if name.ends_with('~') || autosave || BACKUPS.contains(&extension) => {

@@ -1,0 +1,109 @@
+//! Findings for a CI service: SARIF, and GitHub's workflow commands.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use modpacker_pipeline::{Finding, Mod, Place};
+use modpacker_schemas::Severity;
+use serde_json::{Value, json};
+
+use super::Terminal;
+use crate::render::{harmless, slashed};
+
+/// Gives each place's path from the root of the repository, where these services look for it.
+struct Paths<'a> {
+    checked: &'a Mod,
+    root: PathBuf,
+}
+
+impl<'a> Paths<'a> {
+    /// Without git, the folder that the command runs in stands for the root.
+    fn of(checked: &'a Mod) -> Self {
+        let repository = checked
+            .root
+            .ancestors()
+            .find(|folder| folder.join(".git").exists())
+            .map(Path::to_owned);
+        Self {
+            checked,
+            root: repository
+                .or_else(|| modpacker_pipeline::real_path(Path::new(".")).ok())
+                .unwrap_or_default(),
+        }
+    }
+
+    /// An included file is named where it really is.
+    fn get(&self, at: &Place) -> String {
+        let joined =
+            || modpacker_pipeline::real_path(&self.checked.root.join(&at.path)).unwrap_or_default();
+        let file = self.checked.file(&at.path).map_or_else(joined, |file| file.original().into());
+        let within = file.strip_prefix(&self.root).unwrap_or(&file);
+        if within.as_os_str().is_empty() { ".".into() } else { slashed(within) }
+    }
+}
+
+fn text(finding: &Finding) -> String {
+    let help = finding.help.iter().map(|help| format!("\nhelp: {}", harmless(help)));
+    std::iter::once(harmless(&finding.message).into_owned()).chain(help).collect()
+}
+
+pub(super) fn github(checked: &Mod, terminal: &Terminal) {
+    let paths = Paths::of(checked);
+    let data = |text: &str| text.replace('%', "%25").replace('\n', "%0A");
+    for finding in &checked.findings {
+        let level =
+            if finding.severity == Severity::Note { "notice" } else { finding.severity.as_str() };
+        let file = data(&harmless(&paths.get(&finding.at))).replace(':', "%3A").replace(',', "%2C");
+        let Place { line, column, .. } = finding.at;
+        terminal.line(format_args!(
+            "::{level} file={file},line={line},col={column},title={}::{}",
+            finding.rule.name,
+            data(&text(finding))
+        ));
+    }
+}
+
+/// One SARIF 2.1.0 log for all the mods.
+pub(super) fn sarif<'a>(mods: impl Iterator<Item = &'a Mod>) -> Value {
+    let (mut rules, mut results) = (BTreeMap::new(), Vec::new());
+    for checked in mods {
+        let paths = Paths::of(checked);
+        let location = |at: &Place| {
+            let region = json!({"startLine": at.line, "startColumn": at.column, "endLine": at.end.0, "endColumn": at.end.1});
+            json!({"artifactLocation": {"uri": uri(&paths.get(at))}, "region": region})
+        };
+        for finding in &checked.findings {
+            rules.insert(finding.rule.name, finding.rule);
+            let related = finding.related.iter().enumerate();
+            let related = related.map(|(id, (at, label))| json!({"id": id, "physicalLocation": location(at), "message": {"text": label}}));
+            results.push(json!({
+                "ruleId": finding.rule.name,
+                "level": finding.severity.as_str(),
+                "message": {"text": text(finding)},
+                "locations": [{"physicalLocation": location(&finding.at)}],
+                "relatedLocations": related.collect::<Value>(),
+            }));
+        }
+    }
+    let rules = rules.into_values().map(|rule| {
+        let (what, why) = rule.explanation();
+        json!({"id": rule.name, "shortDescription": {"text": what}, "help": {"text": why}, "defaultConfiguration": {"level": rule.severity.as_str()}})
+    });
+    let driver = json!({"name": "modpacker", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>()});
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}],
+    })
+}
+
+fn uri(path: &str) -> String {
+    let encode = |byte: u8| {
+        if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
+            char::from(byte).into()
+        } else {
+            format!("%{byte:02X}")
+        }
+    };
+    path.bytes().map(encode).collect()
+}

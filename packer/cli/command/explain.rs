@@ -1,0 +1,40 @@
+//! `explain`.
+
+use modpacker_pipeline::rules;
+
+use super::Terminal;
+use super::terminal::STRONG;
+
+pub(super) fn run(name: Option<&str>, terminal: &Terminal) {
+    let title = |game: Option<&str>| {
+        game.and_then(modpacker_schemas::of).map_or("every game", |schema| &schema.settings.title)
+    };
+    let all: Vec<_> = rules::every().collect();
+    if let Some((rule, game)) = all.iter().find(|(rule, _)| Some(rule.name) == name) {
+        terminal.line(format_args!(
+            "{STRONG}{}{STRONG:#} ({}; {})\n",
+            rule.name,
+            rule.severity.as_str(),
+            title(*game)
+        ));
+        rule.doc.lines().for_each(|line| terminal.line(line.trim()));
+        if !rules::is_firm(rule) {
+            terminal.line(format_args!("\nTo change its level, put this in modpacker.toml:\n\n  [rules]\n  {} = \"allow\"   # or \"warn\", or \"deny\"", rule.name));
+        }
+        return;
+    }
+    let width = all.iter().map(|(rule, _)| rule.name.len()).max().unwrap_or(0);
+    for rules in all.chunk_by(|a, b| a.1 == b.1) {
+        terminal.line(format_args!("{STRONG}In {}{STRONG:#}", title(rules[0].1)));
+        for (rule, _) in rules {
+            terminal.line(format_args!(
+                "  {:width$}  {:7}  {}",
+                rule.name,
+                rule.severity.as_str(),
+                rule.explanation().0
+            ));
+        }
+        terminal.line("");
+    }
+    terminal.line("`modpacker explain RULE` says why one matters, and how to mend it.");
+}

@@ -1,0 +1,69 @@
+//! `check --fix` and `check --write-baseline`, which change the mod before it is checked.
+
+use modpacker_games::plural;
+use modpacker_pipeline::{self as pipeline, Error, Mod, Options, Silent};
+use modpacker_schemas::Severity;
+
+use super::Terminal;
+use super::args::{Check, FindingsFormat, Mending};
+use crate::render::{harmless, path_from_here, slashed};
+
+/// A mend can bring another to light. No real file needs this many rounds.
+const MAX_PASSES: usize = 10;
+
+pub(super) fn run(mending: &Mending, args: &Check, terminal: &Terminal) -> Result<(), Error> {
+    let (mods, for_people) =
+        (&args.mods, matches!(args.format, FindingsFormat::Human | FindingsFormat::Short));
+    let options = Options { ignore_baseline: true, ..args.reading.options() };
+    let check = || {
+        pipeline::run(mods, &options, None, &Silent)
+            .into_iter()
+            .map(|outcome| Ok(outcome?.checked))
+            .collect::<Result<Vec<Mod>, Error>>()
+    };
+    let say = |verb, text: String| {
+        if for_people {
+            terminal.status(super::terminal::GOOD, verb, text);
+        }
+    };
+    let passes = if mending.dry_run { 1 } else { MAX_PASSES };
+    for _ in (0..passes).filter(|_| mending.fix) {
+        let mut done = std::collections::HashSet::new();
+        for checked in check()? {
+            // Two mods may include one file.
+            for mended in pipeline::mends(&checked)?
+                .into_iter()
+                .filter(|mended| done.insert(mended.source.clone()))
+            {
+                let path = path_from_here(&checked.folder, &mended.path);
+                if !mending.dry_run {
+                    mended.write()?;
+                    say("Fixed", format!("{path} ({})", plural(mended.fixes, "mend")));
+                } else if for_people {
+                    mended
+                        .unified_diff(&path)
+                        .lines()
+                        .chain([""])
+                        .for_each(|line| terminal.line(harmless(line)));
+                }
+            }
+        }
+        if done.is_empty() {
+            break;
+        }
+    }
+    if mending.write_baseline {
+        for checked in check()?.iter().filter(|checked| checked.game.is_some()) {
+            let file = pipeline::write_baseline(checked)?;
+            say(
+                "Wrote",
+                format!(
+                    "{} ({})",
+                    slashed(&file),
+                    plural(checked.count(Severity::Warning), "warning")
+                ),
+            );
+        }
+    }
+    Ok(())
+}

@@ -3,3 +3,4 @@
 mod cases;
 mod media;
 mod sandbox;
+mod well_of_souls;

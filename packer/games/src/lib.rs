@@ -6,6 +6,7 @@
 mod shared;
 
 mod heartwood;
+mod well_of_souls;
 
 pub use shared::{
     Compiled, Content, Context, Encoding, Entry, FileId, Finding, Findings, Fix, Folder, Format,
@@ -17,6 +18,7 @@ pub use shared::{
 #[rustfmt::skip]
 pub static GAMES: &[&Game] = &[
     &heartwood::GAME,
+    &well_of_souls::GAME,
 ];
 
 /// The game that `--game` calls `name`.

@@ -1,0 +1,78 @@
+//! The records of the map editor's `.obl` and `.mon` files.
+
+use modpacker_format::Fields;
+
+use crate::shared::Source;
+
+/// A file of records of one size. A record's place is its number; it is free if it starts with 0.
+pub(super) struct Layout {
+    pub table: &'static str,
+    pub extension: &'static str,
+    pub size: usize,
+    pub count: usize,
+    pub read: fn(&[u8]) -> Fields,
+}
+
+pub(super) const LINKS: Layout =
+    Layout { table: "links", extension: "obl", size: 800, count: 256, read: link };
+pub(super) const PLACEMENTS: Layout =
+    Layout { table: "placements", extension: "mon", size: 276, count: 1000, read: placement };
+
+impl Layout {
+    /// The records in use, with their numbers.
+    pub(super) fn records(&self, bytes: &[u8]) -> Vec<(i64, Fields)> {
+        let records = (0..).zip(bytes.chunks_exact(self.size).take(self.count));
+        records
+            .filter(|(_, record)| int(record, 0) != 0)
+            .map(|(number, record)| (number, (self.read)(record)))
+            .collect()
+    }
+}
+
+pub(super) fn int(bytes: &[u8], at: usize) -> i32 {
+    bytes
+        .get(at..)
+        .and_then(|rest| rest.first_chunk())
+        .map_or(0, |bytes| i32::from_le_bytes(*bytes))
+}
+
+/// A C string in a field of `size` bytes. Stale bytes may follow its end.
+pub(super) fn text(bytes: &[u8], at: usize, size: usize) -> String {
+    let field = bytes.get(at..at + size).unwrap_or_default();
+    Source::decode(field.split(|byte| *byte == 0).next().unwrap_or_default()).text
+}
+
+fn ints<const N: usize>(record: &[u8], offsets: [(&'static str, usize); N]) -> Fields {
+    offsets.into_iter().map(|(name, at)| (name, int(record, at))).collect()
+}
+
+fn link(record: &[u8]) -> Fields {
+    let offsets = [
+        ("icon", 4),
+        ("x", 8),
+        ("y", 12),
+        ("kind", 16),
+        ("difficulty", 104),
+        ("theme", 108),
+        ("weather", 408),
+        ("effect", 412),
+        ("token", 420),
+    ];
+    let mut link = ints(record, offsets).with("name", text(record, 192, 128));
+    for (name, at) in [("background", 112), ("music", 320)] {
+        let file = text(record, at, 80);
+        if !file.trim().is_empty() {
+            link.insert(name, file);
+        }
+    }
+    // The fields that a kind does not use hold stale numbers.
+    match int(record, 16) {
+        1 | 4 => link.with("scene", int(record, 100)),
+        2 => link.with("to_map", int(record, 404)).with("to_link", int(record, 100)),
+        _ => link,
+    }
+}
+
+fn placement(record: &[u8]) -> Fields {
+    ints(record, [("monster", 0), ("x", 4), ("y", 8), ("radius", 12)])
+}

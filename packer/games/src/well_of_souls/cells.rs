@@ -1,0 +1,117 @@
+//! Splits a row or a command into its columns, as the game does.
+
+use modpacker_schemas::Severity;
+
+use super::rules::{SURPLUS_VALUES, UNCLOSED_COLUMN};
+use super::world::World;
+use crate::shared::rules::TYPOGRAPHY;
+use crate::shared::{Finding, Piece, shown, spelling};
+
+#[derive(Clone, Copy)]
+pub(super) struct Cell<'a> {
+    /// Without its quotes.
+    pub piece: Piece<'a>,
+    pub quoted: bool,
+    /// Whether a comma ends it, and not only a blank.
+    pub comma: bool,
+}
+
+pub(super) struct Cells<'a> {
+    pub cells: Vec<Cell<'a>>,
+    /// From a `;` that starts a column to the end of the line.
+    pub comment: Option<Piece<'a>>,
+    /// An open quote has swallowed later columns, which was reported.
+    pub swallowed: bool,
+}
+
+pub(super) fn split<'a>(line: Piece<'a>, world: &mut World) -> Cells<'a> {
+    let mut split = Cells { cells: Vec::new(), comment: None, swallowed: false };
+    let mut odd_blank = None;
+    let mut skip_blanks = |rest: Piece<'a>| {
+        let (blanks, rest) = rest.until(|c| !c.is_whitespace());
+        odd_blank = odd_blank.or((!blanks.text.is_ascii()).then_some(blanks));
+        rest
+    };
+    let mut rest = skip_blanks(line);
+    while !rest.is_empty() {
+        if rest.text.starts_with(';') {
+            split.comment = Some(rest);
+            break;
+        }
+        let quoted = rest.text.starts_with(['"', '“', '„', '”']);
+        let (piece, after) = match quoted {
+            true => quotation(rest, &mut split.swallowed, world),
+            false => rest.until(|c| c == ',' || c == '"' || c.is_whitespace()),
+        };
+        let after = skip_blanks(after);
+        let next = after.strip_prefix(",");
+        split.cells.push(Cell { piece, quoted, comma: next.is_some() });
+        rest = next.map_or(after, &mut skip_blanks);
+    }
+    world.report(odd_blank.map(|blanks| {
+        let message = "a non-breaking space stands here, which the game does not take for a blank";
+        TYPOGRAPHY.at(blanks.span, message).help("type a plain space").fix(blanks.span, " ")
+    }));
+    split
+}
+
+/// What stands in the quotes that `text` starts with, and what follows them.
+fn quotation<'a>(
+    text: Piece<'a>,
+    swallowed: &mut bool,
+    world: &mut World,
+) -> (Piece<'a>, Piece<'a>) {
+    let width = |piece: Piece| piece.text.chars().next().map_or(0, char::len_utf8);
+    let (opening, body) = text.split_at(width(text));
+    let curly = opening.text != "\"";
+    let (inside, after) = body.until(|c| c == '"' || curly && matches!(c, '”' | '“'));
+    let (closing, after) = after.split_at(width(after));
+    if closing.is_empty() {
+        *swallowed = inside.text.trim_end_matches(',').contains(',');
+        let severity = if *swallowed { Severity::Warning } else { Severity::Note };
+        let finding = UNCLOSED_COLUMN.at(text.span, "this quote is never closed");
+        world.report(
+            finding.severity(severity).help("the text runs to the end of the line: add `\"`"),
+        );
+    } else if curly {
+        world.report(spelling::typography(text.split_at(text.text.len() - after.text.len()).0));
+    }
+    (inside, after)
+}
+
+/// The parts of `text` between `separator`s, empty ones too. A cookie's name is never cut.
+pub(super) fn parts<'a>(text: Piece<'a>, separator: char) -> impl Iterator<Item = Piece<'a>> {
+    let mut outside = outside_cookies();
+    text.text.split(move |c| outside(c) && c == separator).map(move |part| text.part(part))
+}
+
+/// Takes a text's characters in order, and tells of each whether it is outside every `#<…>`.
+pub(super) fn outside_cookies() -> impl FnMut(char) -> bool {
+    let mut depth = 0_usize;
+    move |c| {
+        depth = match c {
+            '<' => depth + 1,
+            '>' => depth.saturating_sub(1),
+            _ => depth,
+        };
+        depth == 0
+    }
+}
+
+/// The finding for `extra` values after the last one that `what` takes, unless they are empty.
+pub(super) fn surplus<'a>(
+    what: &str,
+    extra: impl IntoIterator<Item = Piece<'a>>,
+) -> Option<Finding> {
+    let mut extra = extra.into_iter().filter(|piece| !piece.is_empty());
+    let first = extra.next()?;
+    let last = extra.last();
+    let more = if last.is_some() { " and what follows" } else { "" };
+    let message =
+        format!("{what} takes no more values, so the game ignores `{}`{more}", shown(first.text));
+    let finding = SURPLUS_VALUES.at(first.span.to(last.unwrap_or(first).span), message);
+    Some(
+        finding
+            .help("put quotes round a text that holds blanks or commas, and `;` before a comment"),
+    )
+}

@@ -1,0 +1,162 @@
+//! Finds the pictures, sounds and pages that a world names, in it or else in the game's folder.
+
+use std::collections::{BTreeMap, HashSet};
+
+use modpacker_schemas::{Field, Media, Severity};
+
+use super::prefixes::{Prefixes, known_start};
+use super::rules::{MAYBE_STOCK_FILE, NEVER_INCLUDED};
+use super::world::World;
+use crate::shared::rules::{MISSING_FILE, OUTSIDE_MOD};
+use crate::shared::{Entry, FileUse, Finding, Folder, Key, Record, Span, fold, plural, shown};
+
+#[derive(Default)]
+pub(super) struct Files {
+    /// By folded path: the path as first written, and each place that names it.
+    absent: BTreeMap<String, (String, Vec<Span>)>,
+    dynamic: Prefixes,
+}
+
+/// The path that `name` means in the file field `key`.
+pub(super) fn named(
+    key: Key,
+    name: &str,
+    at: Span,
+    record: &mut Record,
+    world: &mut World,
+) -> String {
+    let (field, name) = (key.field, name.trim());
+    if name.contains("://") {
+        return name.into();
+    }
+    let Some(mut path) = Folder::join(field.folder.as_deref().unwrap_or_default(), name) else {
+        world.report(outside(name, at).severity(Severity::Warning));
+        return name.into();
+    };
+    if let Some(extension) = &field.extension {
+        let given = path.rsplit_once('.').is_some_and(|(_, given)| {
+            given.eq_ignore_ascii_case(extension) || world.context.folder.find(&path).is_some()
+        });
+        if !given {
+            path = format!("{path}.{extension}");
+        }
+    }
+    // Naming a tune that does not exist is how `MUSIC` asks for silence.
+    if key.name == "tune" && world.context.folder.find(&path).is_none() {
+        return fold(&path);
+    }
+    at_path(path, field.media, at, record, world)
+}
+
+/// Notes that `record` uses `path`. Gives the file's own spelling, or lower case if it is absent.
+pub(super) fn at_path(
+    path: String,
+    media: Option<Media>,
+    at: Span,
+    record: &mut Record,
+    world: &mut World,
+) -> String {
+    let folder = world.context.folder;
+    if let Some(file) = folder.find(&path) {
+        record.files.push(FileUse { file, span: at, media });
+        return folder.entry(file).path.to_string();
+    }
+    let folded = fold(&path);
+    if !world.muted {
+        world.files.absent.entry(folded.clone()).or_insert((path, Vec::new())).1.push(at);
+    }
+    folded
+}
+
+/// Every file that a name built from a cookie could mean counts as used.
+pub(super) fn note_dynamic(field: &Field, name: &str, world: &mut World) {
+    if let (Some(folder), Some(start)) = (&field.folder, known_start(name)) {
+        world.files.dynamic.add(&fold(&format!("{folder}/{start}")));
+    }
+}
+
+pub(super) fn outside(written: &str, at: Span) -> Finding {
+    let finding = OUTSIDE_MOD.at(at, format!("`{}` leads out of the world", shown(written)));
+    finding.help("players get only the world's folder: move the file into it")
+}
+
+/// `finding` about an absent `path`, with a likely name. A file that is there but is not
+/// shipped gives an error instead: the world would work for its author and for nobody else.
+pub(super) fn lacking(folder: &Folder, path: &str, finding: Finding) -> Finding {
+    let missing = folder.missing(path, finding.at);
+    if missing.message.contains("` is not shipped: ") {
+        return missing;
+    }
+    let extension = |text: &str| text.trim_end_matches(['`', '?']).rsplit('.').next().map(fold);
+    let same_kind = missing.help.into_iter().filter(|help| extension(help) == extension(path));
+    Finding { help: same_kind.chain(finding.help).collect(), ..finding }
+}
+
+pub(super) fn report_absent(world: &mut World) {
+    let context = world.context;
+    let listed = context.schema.ids["stock_files"].ids.iter();
+    let stock = listed.chain(context.known.get("stock_files").into_iter().flatten());
+    let stock: HashSet<_> = stock.map(|path| fold(&path.replace('\\', "/"))).collect();
+    for (folded, (path, mut uses)) in std::mem::take(&mut world.files.absent) {
+        uses.sort_unstable();
+        uses.dedup();
+        let missing =
+            |message: String| MISSING_FILE.at(uses[0], message).severity(Severity::Warning);
+        let name = shown(&path);
+        let finding = match context.base {
+            _ if stock.contains(&folded) => None,
+            Some(base) if base.find(&path).is_some() => None,
+            Some(_) => Some(missing(format!("neither the world nor the game has `{name}`"))),
+            // Maps belong to worlds, and heroes' skins to the game.
+            None if folded.starts_with("maps/") => {
+                Some(missing(format!("the world has no file `{name}`")))
+            }
+            None if folded.starts_with("skins/") => None,
+            None => Some(
+                MAYBE_STOCK_FILE
+                    .at(uses[0], format!("`{name}` is not in the world, and may be the game's own"))
+                    .help("`--base GAME_DIR` settles it"),
+            ),
+        };
+        world.report(finding.map(|finding| {
+            let mut finding = lacking(context.folder, &path, finding);
+            let more = format!("used in {}", plural(uses.len() - 1, "more place"));
+            finding.related.extend(uses.get(1).map(|next| (*next, more)));
+            finding
+        }));
+    }
+}
+
+/// Whether the game may open the file by its name alone, or in place of one of its own.
+fn opened_by_the_game(path: &str) -> bool {
+    const FOLDERS: [&str; 7] =
+        ["art/", "sfx/", "midi/", "skins/", "tactics/", "html/", "maps/objects."];
+    const NAMES: [&str; 4] = ["slots.ini", "stocks.ini", "springy.ini", "racers.txt"];
+    let table = path.strip_prefix("devtable").and_then(|rest| rest.strip_suffix(".txt"));
+    FOLDERS.iter().any(|folder| path.starts_with(folder))
+        || NAMES.contains(&path)
+        || path.ends_with(".ttf")
+        || table.is_some_and(|number| number.parse::<u8>().is_ok())
+}
+
+/// Deals with the files that nothing names. Unless the `whole` world was read, any may be in use.
+pub(super) fn account_for_the_rest(world: &mut World, whole: bool) {
+    let is_script = |entry: &Entry| {
+        entry.extension() == "txt" && entry.declared.is_none() && !entry.is_for_people()
+    };
+    for (file, entry) in world.context.folder.files() {
+        if world.reading.read_as.contains_key(&file) {
+            continue;
+        }
+        let path = fold(&entry.path);
+        if whole && !opened_by_the_game(&path) && !world.files.dynamic.cover(&path) {
+            if !is_script(entry) {
+                continue;
+            }
+            let message =
+                format!("no `#include` leads to `{}`, so the game never reads it", entry.path);
+            world.report(NEVER_INCLUDED.at(file.whole(), message).help("it ships unchecked"));
+        }
+        world.reading.files.push(FileUse { file, span: file.whole(), media: None });
+    }
+}

@@ -1,0 +1,101 @@
+//! `world.ini`, which names the world, and `world.ver`, with which the game signs it.
+
+use modpacker_format::Fields;
+use modpacker_schemas::Severity;
+
+use super::ini::{self, Section};
+use super::rules::WORLD_SIGNATURE;
+use super::world::World;
+use super::{binary, settings};
+use crate::shared::rules::{MISSING_FIELD, MISSING_FILE};
+use crate::shared::{Record, shown, spelling};
+
+const SIGNATURE_SIZE: usize = 1192;
+const SIGN_AGAIN: &str = "run `/version` in the game, and then pack";
+
+pub(super) fn read(world: &mut World) {
+    let folder = world.context.folder;
+    let sections = ini::read("world.ini", world).unwrap_or_default();
+    let mut records = Vec::new();
+    let mut patches = Vec::new();
+    for Section { name, entries } in &sections {
+        match name.text.to_ascii_lowercase().as_str() {
+            "world" => records.push(ini::record("world", "world", *name, entries, world)),
+            "patches" => {
+                patches.extend(entries.iter().map(|(from, url)| (from.text.to_owned(), url.text)))
+            }
+            _ => settings::report_section(*name, "`[world]` and `[patches]`", world),
+        }
+    }
+    let signed = signature(records.first(), world);
+    if let Some(record) = records.first_mut() {
+        let given = |key: &str| Some((record.text(key)?.to_owned(), record.span_of(key)));
+        (world.reading.name, world.reading.version) = (given("name"), given("version"));
+        if let Some((version, at)) =
+            given("version").filter(|(version, _)| decimal(version).is_none())
+        {
+            let finding = spelling::wrong_type("version", "a decimal number", &version, at);
+            world.report(finding.severity(Severity::Warning));
+        }
+        record.fields.insert("patches", Fields::from_iter(patches));
+        if let Some(signed) = signed {
+            record.fields.insert("signed", signed);
+        }
+    } else if let Some(file) = folder.find("world.ini") {
+        let finding = MISSING_FIELD.at(file.whole(), "`world.ini` has no `[world]` section");
+        world.report(finding.help("it gives the world's `name` and `version`"));
+    } else if let Some(file) = folder.find("quest.txt") {
+        let message = "the world has no `world.ini`, by which the game's installer knows a world";
+        world.report(
+            MISSING_FILE.at(file.whole(), message).severity(Severity::Warning).help(SIGN_AGAIN),
+        );
+    }
+    world.reading.records.extend(records);
+}
+
+fn decimal(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|_| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'))
+}
+
+/// What `world.ver` says, held against the `[world]` section.
+fn signature(section: Option<&Record>, world: &mut World) -> Option<Fields> {
+    let file = world.context.folder.find("world.ver")?;
+    world.reading.read_as.insert(file, "signature".into());
+    let bytes = world.context.folder.bytes(file).unwrap_or_default();
+    let version =
+        bytes.get(8..).and_then(|rest| rest.first_chunk()).map(|bytes| f64::from_le_bytes(*bytes));
+    let Some(version) =
+        version.filter(|version| version.is_finite() && bytes.len() == SIGNATURE_SIZE)
+    else {
+        let message = format!(
+            "`world.ver` is not the signature of {SIGNATURE_SIZE} bytes that the game is known to write"
+        );
+        world.report(WORLD_SIGNATURE.at(file.whole(), message).help(SIGN_AGAIN));
+        return None;
+    };
+    let section = section?;
+    let build = format!("{:X}", binary::int(&bytes, 0xa4));
+    // The game shows four decimals.
+    let other_version =
+        |text: &&str| decimal(text).is_some_and(|it| (it - version).abs() >= 0.00005);
+    let other_build = |text: &&str| build != "0" && !text.eq_ignore_ascii_case(&build);
+    let differs = (section
+        .text("version")
+        .filter(other_version)
+        .map(|text| ("version", text, version.to_string())))
+    .or_else(|| section.text("wos").filter(other_build).map(|text| ("wos", text, build.clone())));
+    if let Some((key, text, signed)) = differs {
+        let message = format!(
+            "`{key}` is {} here, but `world.ver` was signed with {}",
+            shown(text),
+            shown(&signed)
+        );
+        world.report(WORLD_SIGNATURE.at(section.span_of(key), message).help(SIGN_AGAIN));
+    }
+    let signed = Fields::new().with("version", version).with("wos", build);
+    Some(
+        signed
+            .with("creator", binary::text(&bytes, 0x18, 64))
+            .with("signer", binary::text(&bytes, 0x60, 64)),
+    )
+}

@@ -1,0 +1,157 @@
+//! Pastes every `#include` in place. Each line keeps its own file and position.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::files;
+use super::rules::{INCLUDE_COMMENT, INCLUDE_CYCLE, MISSING_INCLUDE};
+use super::world::World;
+use crate::shared::rules::{OVER_LIMIT, WRONG_ENCODING};
+use crate::shared::{Content, FileId, Folder, Piece, Span, shown, spelling};
+
+const MAX_DEPTH: usize = 64;
+/// `#include` lines count too, so that a bomb of empty files ends as quickly as any other.
+const MAX_LINES: usize = 500_000;
+const MAX_BYTES: usize = 32 << 20;
+
+const DIRECTIVE: &str = "#include";
+
+enum Line<'a> {
+    Text(Piece<'a>),
+    Include(FileId, Span),
+}
+
+struct Expander<'a, 'w> {
+    world: &'w mut World<'a>,
+    /// Each file is split, and its includes are looked up, only once.
+    files: HashMap<FileId, Rc<[Line<'a>]>>,
+    /// The files that are being pasted, each with the line that asked for it.
+    open: Vec<(FileId, Span)>,
+    cycles: HashSet<Span>,
+    lines: Vec<Piece<'a>>,
+    count: usize,
+    bytes: usize,
+}
+
+pub(super) fn is_directive(line: &str) -> bool {
+    line.split_at_checked(DIRECTIVE.len()).is_some_and(|(word, rest)| {
+        word.eq_ignore_ascii_case(DIRECTIVE) && !rest.starts_with(char::is_alphanumeric)
+    })
+}
+
+/// The trimmed lines of `root` and all that it includes, without comments and blank lines.
+/// `None` if that is past a limit.
+pub(super) fn expand<'a>(root: FileId, world: &mut World<'a>) -> Option<Vec<Piece<'a>>> {
+    let (files, open, cycles, lines) = Default::default();
+    let mut expander = Expander { world, files, open, cycles, lines, count: 0, bytes: 0 };
+    expander.paste(root, root.whole())?;
+    Some(expander.lines)
+}
+
+impl<'a> Expander<'a, '_> {
+    fn paste(&mut self, file: FileId, from: Span) -> Option<()> {
+        if self.open.len() > MAX_DEPTH {
+            return self
+                .refuse(from, format!("includes nest deeper than the limit of {MAX_DEPTH}"));
+        }
+        if !self.files.contains_key(&file) {
+            if !self.open.is_empty() {
+                self.world.reading.included_from.insert(file, from);
+            }
+            let lines = self.split(file);
+            self.files.insert(file, lines);
+        }
+        self.open.push((file, from));
+        for line in Rc::clone(&self.files[&file]).iter() {
+            self.count += 1;
+            match *line {
+                Line::Text(text) => {
+                    self.bytes += text.text.len();
+                    self.lines.push(text);
+                }
+                Line::Include(inner, at) => match self.open.iter().position(|it| it.0 == inner) {
+                    Some(start) => self.report_cycle(start, at),
+                    None => self.paste(inner, at)?,
+                },
+            }
+            if self.count > MAX_LINES || self.bytes > MAX_BYTES {
+                let limit = format!("{MAX_LINES} lines or {} MB", MAX_BYTES >> 20);
+                return self.refuse(
+                    from,
+                    format!("with its includes, the world is past the limit of {limit}"),
+                );
+            }
+        }
+        self.open.pop();
+        Some(())
+    }
+
+    fn refuse(&mut self, at: Span, message: String) -> Option<()> {
+        let help = "lines that many scenes need can stand in one scene, which the others `CALL`";
+        self.world.report(OVER_LIMIT.at(at, message).help(help));
+        None
+    }
+
+    fn report_cycle(&mut self, start: usize, at: Span) {
+        if self.cycles.insert(at) {
+            let folder = self.world.context.folder;
+            let cycle = self.open[start..].iter().chain([&self.open[start]]);
+            let names: Vec<_> = cycle.map(|(file, _)| folder.entry(*file).path.as_str()).collect();
+            let message =
+                format!("these files include each other for ever: {}", names.join(" -> "));
+            self.world.report(INCLUDE_CYCLE.at(at, message).help("remove one of these includes"));
+        }
+    }
+
+    fn split(&mut self, file: FileId) -> Rc<[Line<'a>]> {
+        let Some(text) = self.world.open(file, "quest script") else { return Rc::new([]) };
+        let content = &self.world.context.folder.entry(file).content;
+        if !matches!(content, Content::Text | Content::Empty) || text.text.starts_with("{\\rtf") {
+            let message = "this file is read as script, but is not plain text";
+            self.world
+                .report(WRONG_ENCODING.at(file.whole(), message).help("save it as plain text"));
+            return Rc::new([]);
+        }
+        // Files that were joined keep their byte-order marks.
+        let blank = |c: char| c.is_whitespace() || c == '\u{feff}';
+        let lines = text.lines().map(|line| line.part(line.text.trim_matches(blank)));
+        let lines = lines.filter(|line| !line.is_empty() && !line.text.starts_with(';'));
+        let lines = lines.take(MAX_LINES + 1).filter_map(|line| match is_directive(line.text) {
+            true => self.follow(line),
+            false => Some(Line::Text(line)),
+        });
+        lines.collect()
+    }
+
+    fn follow(&mut self, line: Piece<'a>) -> Option<Line<'a>> {
+        let folder = self.world.context.folder;
+        let here = folder.entry(line.span.file).parent();
+        // Which of the two folders the game starts from is unconfirmed, so either will do.
+        let find = |name: &str| {
+            [here, ""].into_iter().find_map(|from| folder.find(&Folder::join(from, name)?))
+        };
+        let mut name = line.split_at(DIRECTIVE.len()).1.trim();
+        if let Some(quoted) = ["\"", "“"].into_iter().find_map(|quote| name.strip_prefix(quote)) {
+            self.world.report(spelling::typography(name).filter(|_| name.text.starts_with('“')));
+            name = quoted.until(|c| c == '"' || c == '”').0.trim();
+        } else if let Some((bare, _)) = name.split_once(';').filter(|_| find(name.text).is_none()) {
+            let message = "the game may take this comment for a part of the file's name";
+            let finding = INCLUDE_COMMENT.at(name.split_at(bare.text.len()).1.trim().span, message);
+            self.world.report(finding.help("move it to a line of its own"));
+            name = bare;
+        }
+        if let Some(file) = find(name.text) {
+            return Some(Line::Include(file, name.span));
+        }
+        let finding = match Folder::join(here, name.text) {
+            _ if name.is_empty() => MISSING_INCLUDE.at(line.span, "this `#include` names no file"),
+            None => files::outside(name.text, name.span),
+            Some(path) => {
+                let message = format!("the world has no file `{}` to include", shown(&path));
+                files::lacking(folder, &path, MISSING_INCLUDE.at(name.span, message))
+            }
+        };
+        self.world.report(finding);
+        None
+    }
+}

@@ -1,0 +1,101 @@
+//! INI files, as Windows reads them: names ignore case, and of two equal keys the first counts.
+
+use std::collections::HashMap;
+
+use modpacker_schemas::Type;
+
+use super::codes;
+use super::columns::{self, Place};
+use super::rules::STRAY_WORLD_LINE;
+use super::world::World;
+use crate::shared::rules::{REPEATED_FIELD, UNKNOWN_FIELD};
+use crate::shared::{Piece, Record, a, fold, nearest, shown};
+
+pub(super) struct Section<'a> {
+    pub name: Piece<'a>,
+    /// Each key with its value, which has lost its quotes.
+    pub entries: Vec<(Piece<'a>, Piece<'a>)>,
+}
+
+/// The sections of the file `name`, if the world has it.
+pub(super) fn read<'a>(name: &str, world: &mut World<'a>) -> Option<Vec<Section<'a>>> {
+    let text = world.open(world.context.folder.find(name)?, name.trim_end_matches(".ini"))?;
+    let mut sections: Vec<Section> = Vec::new();
+    let mut keys = HashMap::new();
+    for line in text.lines().map(Piece::trim).filter(|line| !line.text.starts_with(';')) {
+        if let Some(header) = line.strip_prefix("[") {
+            sections
+                .push(Section { name: header.until(|c| c == ']').0.trim(), entries: Vec::new() });
+            keys = HashMap::new();
+        } else if let (Some((key, value)), Some(section)) =
+            (line.split_once('='), sections.last_mut())
+        {
+            let first = *keys.entry(fold(key.text)).or_insert(key.span);
+            if first == key.span {
+                section.entries.push((key, value.unquoted()));
+            } else {
+                let finding =
+                    REPEATED_FIELD.at(key.span, format!("`{}` is given twice", shown(key.text)));
+                world.report(finding.related(first, "only this one counts"));
+            }
+        } else if line.text.contains(char::is_alphanumeric) {
+            let (why, help) = match sections.last() {
+                _ if super::include::is_directive(line.text) => {
+                    ("INI files cannot include others", "paste the lines in")
+                }
+                None => ("it stands above the first `[section]`", "start a comment with `;`"),
+                Some(_) => (
+                    "it has no `=`",
+                    "a value must stay on one line, and a comment starts with `;`",
+                ),
+            };
+            world.report(
+                STRAY_WORLD_LINE
+                    .at(line.span, format!("the game ignores this line: {why}"))
+                    .help(help),
+            );
+        }
+    }
+    Some(sections)
+}
+
+/// The record of `table` that `entries` give.
+pub(super) fn record(
+    table: &str,
+    id: &str,
+    name: Piece,
+    entries: &[(Piece, Piece)],
+    world: &mut World,
+) -> Record {
+    let mut draft = world.draft(table, id, name.span);
+    let keys = columns::keys(draft.schema);
+    for &(name, written) in entries {
+        let Some(key) = keys.clone().find(|key| key.name.eq_ignore_ascii_case(name.text)) else {
+            let message = format!(
+                "{} has no key `{}`",
+                a(world.context.schema.noun(table)),
+                shown(name.text)
+            );
+            let meant = nearest(name.text, keys.clone().map(|key| key.name));
+            world.report(UNKNOWN_FIELD.at(name.span, message).suggest(meant));
+            continue;
+        };
+        // Digits end at a `;`, so a comment after a number does no harm.
+        let written = match key.field.ty {
+            Type::Text | Type::File => written,
+            _ => written.until(|c| c == ';').0.trim(),
+        };
+        let record = &mut draft.record;
+        let earlier = record.references.len();
+        if !written.is_empty()
+            && let Some(value) = columns::value(key, written, Place::Table, record, world)
+        {
+            record.fields.insert(key.name, value);
+            record.spans.push((key.name, written.span));
+        }
+        if key.name.ends_with("Take") {
+            codes::excuse_taking(record, earlier);
+        }
+    }
+    draft.finish(&mut world.reading.findings)
+}

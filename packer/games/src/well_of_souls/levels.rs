@@ -1,0 +1,140 @@
+//! `+LEVELS`: numbered rows for each class, with keyword rows among them.
+
+use std::collections::HashSet;
+
+use modpacker_format::{Fields, Value};
+use modpacker_schemas::Type;
+
+use super::cells::{self, Cell};
+use super::columns::{self, Place};
+use super::rows;
+use super::rules::CLASS_ROWS;
+use super::world::World;
+use crate::shared::rules::{REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_ID};
+use crate::shared::{Key, Piece, Record, nearest, shown};
+
+/// A class is the number of its level 0 row, divided by this.
+const PER_CLASS: i64 = 100;
+
+pub(super) fn read(lines: &[Piece], world: &mut World) {
+    let mut records: Vec<Record> = Vec::new();
+    let mut class_row = None;
+    for &line in lines {
+        let (word, rest) = line.until(|c| c == ',' || c.is_whitespace());
+        if !word.is_empty() && word.text.chars().all(|c| c.is_alphabetic() || c == '_') {
+            let in_place = class_row.is_some_and(|at| at + 1 == records.len());
+            let Some(key) = keyword(word, in_place, world) else { continue };
+            if let Some(at) = class_row {
+                let rest = rest.trim();
+                store(
+                    key,
+                    word,
+                    rest.strip_prefix(",").unwrap_or(rest).trim(),
+                    &mut records[at],
+                    world,
+                );
+            }
+        } else if let Some(mut record) =
+            rows::row("levels", line, &cells::split(line, world), world)
+        {
+            let id = record.int("id").unwrap_or(0);
+            record.fields.insert("class", id / PER_CLASS);
+            record.fields.insert("level", id % PER_CLASS);
+            if id % PER_CLASS == 0 {
+                record.fields.insert("keywords", Fields::new());
+                class_row = Some(records.len());
+            }
+            if let Some(hand) = record.int("hand").filter(|hand| *hand > 0) {
+                let at = record.span_of("hand");
+                world.mention(&mut record, "hands", hand - 1, at);
+            }
+            records.push(record);
+        }
+    }
+    check_classes(&records, world);
+    world.reading.records.extend(records);
+}
+
+fn keyword(word: Piece, in_place: bool, world: &mut World) -> Option<Key> {
+    let keys = columns::keys(&world.fields("levels")["keywords"].fields);
+    let key = keys.clone().find(|key| key.name.eq_ignore_ascii_case(word.text));
+    if key.is_none() {
+        let meant = nearest(word.text, keys.map(|key| key.name)).map(str::to_uppercase);
+        let message = format!("`{}` is no keyword of a class", shown(word.text));
+        world.report(UNKNOWN_FIELD.at(word.span, message).suggest(meant.as_deref()));
+    } else if !in_place {
+        let message = format!("`{}` does not follow a class's level 0 row", word.text);
+        world.report(
+            CLASS_ROWS
+                .at(word.span, message)
+                .help("put it between the rows of level 0 and level 1"),
+        );
+    }
+    key
+}
+
+fn store(key: Key, word: Piece, rest: Piece, class: &mut Record, world: &mut World) {
+    let value = match key.field.ty {
+        Type::Bool => true.into(),
+        Type::Text => {
+            rest.strip_prefix("\"").map_or(rest, |text| text.until(|c| c == '"').0).text.into()
+        }
+        _ => {
+            let cells = cells::split(rest, world).cells;
+            let fields =
+                columns::read([key].into_iter(), word.text, &cells, Place::Table, class, world);
+            let value = fields.get(key.name).cloned().unwrap_or_default();
+            if key.name == "start_location" {
+                start_location(&value, &cells, class, world);
+            }
+            value
+        }
+    };
+    if let Some(Value::Map(keywords)) = class.fields.get_mut("keywords") {
+        if keywords.get(key.name).is_some_and(|earlier| *earlier != value) {
+            world.report(
+                REPEATED_FIELD.at(word.span, format!("this class is given `{}` twice", word.text)),
+            );
+        }
+        keywords.insert(key.name, value);
+    }
+}
+
+fn start_location(value: &Value, cells: &[Cell], class: &mut Record, world: &mut World) {
+    if let (Some([Value::Int(map), Value::Int(link), ..]), [first, second, ..]) =
+        (value.as_list(), cells)
+    {
+        world.refer(class, "maps", *map, first.piece.span);
+        world.use_link(*map, *link, second.piece.span);
+    }
+}
+
+fn check_classes(records: &[Record], world: &mut World) {
+    let ids: HashSet<_> = records.iter().filter_map(|record| record.int("id")).collect();
+    let mut reported = HashSet::new();
+    for record in records {
+        let class = record.int("class").unwrap_or(0);
+        if class > 0 && !ids.contains(&(class * PER_CLASS)) && reported.insert(class) {
+            let message =
+                format!("class {class} has levels, but no row {} to define it", class * PER_CLASS);
+            world.report(CLASS_ROWS.at(record.span, message));
+        } else if record.int("level") == Some(1) && record.text("name") == Some("") {
+            let message = format!("level 1 of class {class} has no name, and none to repeat");
+            world.report(CLASS_ROWS.at(record.span_of("name"), message));
+        }
+    }
+}
+
+/// Reports the conditions that test for a class which no row defines.
+pub(super) fn check_class_uses(world: &mut World) {
+    let classes: HashSet<_> = world.records("levels").filter_map(|row| row.int("class")).collect();
+    for (class, at) in std::mem::take(&mut world.class_uses) {
+        let row = class.saturating_mul(PER_CLASS).to_string();
+        if class != 0
+            && !classes.contains(&class)
+            && !world.context.exists_elsewhere("levels", &row)
+        {
+            world.report(UNKNOWN_ID.at(at, format!("no class has the number {class}")));
+        }
+    }
+}

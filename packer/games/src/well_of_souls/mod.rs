@@ -1,0 +1,80 @@
+//! Well of Souls and ReBreather. A world is `quest.txt` with all that it includes, a few INI
+//! files, and the map editor's binary files.
+
+mod art;
+mod binary;
+mod cells;
+mod codes;
+mod columns;
+mod files;
+mod identity;
+mod include;
+mod ini;
+mod levels;
+mod maps;
+mod prefixes;
+mod prose;
+mod rows;
+mod rules;
+mod script;
+mod sections;
+mod settings;
+mod world;
+
+use self::world::World;
+use crate::shared::rules::MISSING_FILE;
+use crate::shared::{Context, Game, Reading};
+
+pub(crate) static GAME: Game = Game { name: "well-of-souls", rules: rules::ALL, recognise, read };
+
+fn recognise(path: &str, head: &str) -> u32 {
+    let mut lines = head.lines().map(str::trim);
+    let opens = |line: &str| line.strip_prefix('+').is_some_and(sections::is_name);
+    if path.eq_ignore_ascii_case("world.ini") {
+        if lines.any(|line| line.eq_ignore_ascii_case("[world]")) { 1000 } else { 10 }
+    } else if path.eq_ignore_ascii_case("quest.txt") {
+        let ours = lines.any(|line| opens(line) || include::is_directive(line));
+        if ours { 1000 } else { 1 }
+    } else {
+        0
+    }
+}
+
+fn read(context: &Context) -> Reading {
+    let mut world = World::new(context);
+    identity::read(&mut world);
+    let Some(quest) = context.folder.find("quest.txt") else {
+        let at = context.folder.find("world.ini").or(context.folder.files().next().map(|it| it.0));
+        world.reading.findings.extend(at.map(|file| {
+            let finding = MISSING_FILE.at(file.whole(), "the world has no `quest.txt`");
+            finding.help("the game reads every table and scene from it")
+        }));
+        files::account_for_the_rest(&mut world, false);
+        return world.reading;
+    };
+    let Some(lines) = include::expand(quest, &mut world) else {
+        files::account_for_the_rest(&mut world, false);
+        return world.reading;
+    };
+    // Before the script, whose `g.` cookies name its words.
+    settings::read_genders(&mut world);
+    let mut script = Vec::new();
+    for (table, lines) in sections::split(&lines, &mut world) {
+        match table {
+            "credits" => prose::read_credits(&lines, &mut world),
+            "story" => prose::read_story(&lines, &mut world),
+            "levels" => levels::read(&lines, &mut world),
+            "scenes" => script = lines,
+            _ => lines.into_iter().for_each(|line| rows::read(table, line, &mut world)),
+        }
+    }
+    script::read(&script, &mut world);
+    settings::read_config(&mut world);
+    settings::read_missions(&mut world);
+    settings::read_music(&mut world);
+    maps::read(&mut world);
+    levels::check_class_uses(&mut world);
+    files::report_absent(&mut world);
+    files::account_for_the_rest(&mut world, true);
+    world.reading
+}

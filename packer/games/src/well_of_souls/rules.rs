@@ -1,0 +1,98 @@
+crate::declare_rules! { pub(super),
+    /// An `#include` names a file that the world does not have.
+    /// The game plays on without those lines. Mend the name, add the file, or remove the line.
+    MISSING_INCLUDE = Warning "missing-include";
+
+    /// A file includes itself, directly or through others.
+    /// The game would never finish loading. Remove one `#include` of the cycle.
+    INCLUDE_CYCLE = Error "include-cycle";
+
+    /// A comment follows the name in an `#include`.
+    /// The game may take the whole rest of the line as the name. Give the comment its own line.
+    INCLUDE_COMMENT = Note "include-comment";
+
+    /// No `#include` leads to this text file, so the game never reads it.
+    /// It ships unchecked. Include it, remove it, or call it `text` under `[files]`.
+    NEVER_INCLUDED = Note "never-included";
+
+    /// A section is opened, as by `+ITEMS`, and never closed.
+    /// The game may read what follows as its rows, or skip it. Add the closing line, as `-ITEMS`.
+    UNCLOSED_SECTION = Warning "unclosed-section";
+
+    /// A `+` or `-` line names no section, opens one again, or closes one that is not open.
+    /// The game logs it, and may skip the rows. Open and close each of the sixteen sections once.
+    SECTION_MARKER = Warning "section-marker";
+
+    /// A line stands where it means nothing: outside every section or scene, or among rows or keys.
+    /// It is often a comment without its `;`, or the second half of a line that was broken in two.
+    STRAY_WORLD_LINE = Warning "stray-world-line";
+
+    /// A row has fewer columns than its table needs.
+    /// The game may drop it. An empty column still needs its comma.
+    SHORT_ROW = Warning "short-row";
+
+    /// Values follow the last one that a row, a dotted field or a command takes.
+    /// The game ignores them. Often a text lacks its quotes, or two lines have run together.
+    SURPLUS_VALUES = Warning "surplus-values";
+
+    /// A text with a blank in it has no quotes, so its words fill several columns.
+    /// Every later column moves along. Put double quotes round the text.
+    UNQUOTED_COLUMN = Warning "unquoted-column";
+
+    /// A double quote is never closed, so the text runs to the end of the line.
+    /// Close it. It is a note where no later column is swallowed.
+    UNCLOSED_COLUMN = Warning "unclosed-column";
+
+    /// The game reads only the leading digits of a number, and drops the rest without a word.
+    /// `l41` is 0, and `1O0` is 1. Type the number again.
+    MISREAD_NUMBER = Warning "misread-number";
+
+    /// The rows of a class in `+LEVELS` are incomplete or out of order.
+    /// A class starts with its level 0 row, then its keyword rows, then a level 1 row with a name.
+    CLASS_ROWS = Warning "class-rows";
+
+    /// A line of a scene starts with no command that the game knows.
+    /// The game skips it. Mend the spelling, or start speech with `1:`, `H:` or `N:`.
+    UNKNOWN_QUEST_COMMAND = Warning "unknown-quest-command";
+
+    /// A condition, an object to give or take, a menu choice or a cookie is written wrongly.
+    /// The game skips it, or reads something else. The message shows the form that it takes.
+    BAD_QUEST_CODE = Warning "bad-quest-code";
+
+    /// A jump names a label that its scene does not have.
+    /// The game goes on with the next line. A label of another scene is written `47@name`.
+    UNKNOWN_SCENE_LABEL = Warning "unknown-scene-label";
+
+    /// A scene has two labels of one name.
+    /// Every jump goes to the first. Rename or remove the other.
+    REPEATED_SCENE_LABEL = Warning "repeated-scene-label";
+
+    /// Nothing jumps to a label, and it is none of the game's event labels.
+    /// That does no harm, unless a jump or an event was meant to lead there.
+    UNUSED_SCENE_LABEL = Note "unused-scene-label";
+
+    /// A picture, a sound or a page is not in the world, and may be one of the game's own.
+    /// Each name is reported once. `--base GAME_DIR` settles it, and so does `stock_files` under
+    /// `[known]` in `modpacker.toml`.
+    MAYBE_STOCK_FILE = Note "maybe-stock-file";
+
+    /// A frame or a cell lies past the end of its film strip or sheet.
+    /// The game has nothing to draw there. They count from 0.
+    FRAME_OUTSIDE_SHEET = Warning "frame-outside-sheet";
+
+    /// A map's terrain does not have the size that its picture needs.
+    /// One pixel of a `.ter` file covers 4 by 4 of the map. Paint the terrain again.
+    TERRAIN_SIZE = Warning "terrain-size";
+
+    /// A `.obl`, `.mon` or `.ter` file does not have the size or the form that the editor writes.
+    /// The game loads what is there. Restore the file, or save the map again.
+    DAMAGED_MAP_FILE = Warning "damaged-map-file";
+
+    /// Two maps have the same root name.
+    /// They then share their links, monsters, terrain and music. Give each its own.
+    SHARED_MAP_ROOT = Warning "shared-map-root";
+
+    /// `world.ver` is damaged, or was signed for another version than `world.ini` gives.
+    /// Only the game can write it: run `/version` there, and then pack.
+    WORLD_SIGNATURE = Warning "world-signature";
+}

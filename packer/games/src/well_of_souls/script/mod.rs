@@ -1,0 +1,99 @@
+//! `+SCENES`: the quest script, as one record for each scene.
+
+mod command;
+mod labels;
+mod text;
+
+use std::collections::{HashMap, HashSet};
+
+use modpacker_format::{Fields, Value};
+
+use self::labels::Labels;
+use super::cells;
+use super::columns::{self, Place, atoi};
+use super::rules::STRAY_WORLD_LINE;
+use super::world::World;
+use crate::shared::rules::MISSING_FIELD;
+use crate::shared::{Piece, Record, fold};
+
+/// The scene that is being read.
+struct Scene {
+    record: Record,
+    script: Vec<Value>,
+    /// Which strip each actor has, and who is selected. A label forgets it: any line may jump there.
+    skins: HashMap<i64, String>,
+    selected: Option<i64>,
+}
+
+impl Scene {
+    fn new(record: Record) -> Self {
+        Self { record, script: Vec::new(), skins: HashMap::new(), selected: None }
+    }
+
+    fn finish(mut self, world: &mut World) {
+        if self.record.id.is_empty() {
+            world.reading.references.append(&mut self.record.references);
+            world.reading.files.append(&mut self.record.files);
+        } else {
+            self.script.shrink_to_fit();
+            self.record.fields.insert("script", Value::List(self.script));
+            world.reading.records.push(self.record);
+        }
+    }
+}
+
+pub(super) fn read(lines: &[Piece], world: &mut World) {
+    let Some(first) = lines.first() else { return };
+    let mut labels = Labels::default();
+    labels.start_scene(None);
+    let mut scene = Scene::new(Record::new("scenes", "", first.span));
+    let mut seen = HashSet::with_capacity(lines.len());
+    let mut outside = true;
+    for &line in lines.iter().filter(|line| !line.text.trim_matches([',', ' ', '\t']).is_empty()) {
+        world.muted = !seen.insert(line.span);
+        let (word, rest) = command::keyword(line);
+        if word.text.eq_ignore_ascii_case("SCENE") {
+            let record = header(word, rest, world);
+            labels.start_scene(record.id.parse().ok());
+            std::mem::replace(&mut scene, Scene::new(record)).finish(world);
+            outside = false;
+            continue;
+        }
+        if !word.text.eq_ignore_ascii_case("TOKEN") && std::mem::take(&mut outside) {
+            let message =
+                "the lines from here to the first `SCENE` belong to no scene, so they never run";
+            world.report(STRAY_WORLD_LINE.at(line.span, message));
+        }
+        let step = if let Some(name) = word.strip_prefix("@") {
+            labels.define(name, world);
+            command::report_after_label(rest, world);
+            scene.skins.clear();
+            scene.selected = None;
+            Some(Fields::new().with("label", fold(name.text)))
+        } else {
+            text::check_cookies(line, &mut scene.record, world);
+            text::speech(line).or_else(|| command::read(line, &mut scene, &mut labels, world))
+        };
+        scene.script.extend(step.map(Value::from));
+    }
+    world.muted = false;
+    scene.finish(world);
+    labels.check(world);
+}
+
+/// A `SCENE` line. Its record has no id if the line has no number.
+fn header(word: Piece, rest: Piece, world: &mut World) -> Record {
+    let cells = cells::split(rest, world).cells;
+    let first = cells.first().map_or(word, |cell| cell.piece);
+    let id = atoi(first.text).0.map(|id| id.to_string()).unwrap_or_default();
+    let mut record = Record::new("scenes", id, first.span);
+    if record.id.is_empty() {
+        world.report(
+            MISSING_FIELD.at(first.span, "this `SCENE` has no number, so nothing can open it"),
+        );
+    } else {
+        let keys = columns::keys(world.fields("scenes"));
+        record.fields = columns::read(keys, "`SCENE`", &cells, Place::Script, &mut record, world);
+    }
+    record
+}

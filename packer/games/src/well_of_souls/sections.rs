@@ -1,0 +1,111 @@
+//! Sorts the lines of `quest.txt` into its sixteen sections.
+
+use super::rules::{SECTION_MARKER, STRAY_WORLD_LINE, UNCLOSED_SECTION};
+use super::world::World;
+use crate::shared::{Piece, nearest, plural, shown};
+
+const NAMES: [&str; 16] = [
+    "credits", "story", "terrains", "maps", "tokens", "elements", "hands", "items", "trophies",
+    "spells", "monsters", "groups", "levels", "scenes", "equip", "themes",
+];
+
+pub(super) fn is_name(word: &str) -> bool {
+    NAMES.iter().any(|name| name.eq_ignore_ascii_case(word))
+}
+
+struct Open<'a> {
+    /// `None` for a section that the game does not know.
+    table: Option<&'static str>,
+    marker: Piece<'a>,
+}
+
+/// The lines of each section, by the name of its table.
+pub(super) fn split<'a>(
+    lines: &[Piece<'a>],
+    world: &mut World,
+) -> Vec<(&'static str, Vec<Piece<'a>>)> {
+    let mut sections: Vec<(&str, Vec<Piece>)> = Vec::new();
+    let mut open: Option<Open> = None;
+    let mut strays = Vec::new();
+    for &line in lines {
+        let table = open.as_ref().and_then(|open| open.table);
+        let Some(word) = marker(line, matches!(table, Some("credits" | "story"))) else {
+            match sections.iter_mut().find(|section| Some(section.0) == table) {
+                Some((_, lines)) => lines.push(line),
+                None if open.is_none() => strays.push(line),
+                None => {}
+            }
+            continue;
+        };
+        let starts =
+            |name: &&str| word.get(..name.len()).is_some_and(|it| it.eq_ignore_ascii_case(name));
+        let exact = NAMES.into_iter().find(starts);
+        // A mistyped name is read as meant, so that its rows are not all missed as well.
+        let named = exact.or_else(|| nearest(word, NAMES));
+        let opens = line.text.starts_with('+');
+        let closes_mistyped =
+            !opens && open.as_ref().is_some_and(|open| open.marker.text[1..].trim() == word);
+        let fault =
+            |what: &str| SECTION_MARKER.at(line.span, format!("`{}` {what}", shown(line.text)));
+        if exact.is_none() && !closes_mistyped {
+            let meant = named.map(|name| format!("{}{}", &line.text[..1], name.to_uppercase()));
+            world.report(fault("names none of the sixteen sections").suggest(meant.as_deref()));
+        }
+        if opens {
+            report_strays(&mut strays, world);
+            report_unclosed(open.replace(Open { table: named, marker: line }), world);
+            if sections.iter().any(|section| Some(section.0) == named) {
+                let help = "the game may read only one of them: move all its rows into the first";
+                world.report(fault("opens a section for the second time").help(help));
+            } else {
+                sections.extend(named.map(|name| (name, Vec::new())));
+            }
+        } else if let (Some(name), None) = (exact, &open) {
+            let help = format!("put `+{}` above its first row", name.to_uppercase());
+            world.report(fault("closes a section that is not open").help(help));
+            if sections.iter().all(|section| section.0 != name) {
+                sections.push((name, std::mem::take(&mut strays)));
+            }
+        } else if let Some(table) = open.take().and_then(|open| open.table)
+            && exact.is_some_and(|name| name != table)
+        {
+            let name = table.to_uppercase();
+            world.report(
+                fault(&format!("stands where `+{name}` is open")).help(format!("write `-{name}`")),
+            );
+        }
+    }
+    report_strays(&mut strays, world);
+    report_unclosed(open, world);
+    sections
+}
+
+/// The word of a line such as `+ITEMS`. In `prose`, a line may well start with a dash.
+fn marker<'a>(line: Piece<'a>, prose: bool) -> Option<&'a str> {
+    let rest = line.text.strip_prefix(['+', '-'])?;
+    let (word, after) =
+        rest.split_at(rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()));
+    let after = after.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
+    let alone = after.is_empty() || after.starts_with(';');
+    let marks = if prose { is_name(word) && alone } else { is_name(word) || alone };
+    (marks && !word.is_empty()).then_some(word)
+}
+
+fn report_unclosed(open: Option<Open>, world: &mut World) {
+    if let Some(Open { table: Some(table), marker }) = open {
+        let name = table.to_uppercase();
+        let finding = UNCLOSED_SECTION.at(marker.span, format!("`+{name}` is never closed"));
+        world.report(finding.help(format!("add `-{name}` below its last line")));
+    }
+}
+
+fn report_strays(strays: &mut Vec<Piece>, world: &mut World) {
+    strays.retain(|line| line.text.contains(char::is_alphanumeric));
+    if let Some(first) = strays.first() {
+        let message =
+            format!("the game ignores {} outside every section", plural(strays.len(), "line"));
+        let help = "move rows into their section, and start a comment with `;`";
+        world.report(STRAY_WORLD_LINE.at(first.span, message).help(help));
+    }
+    strays.clear();
+}

@@ -1,0 +1,123 @@
+//! `config.ini`, `missions.ini`, `music.ini` and `gender.ini`.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use modpacker_format::{Fields, Value};
+
+use super::columns::{self, Place};
+use super::ini::{self, Section};
+use super::world::World;
+use crate::shared::rules::{MISSING_FIELD, UNKNOWN_ID, UNKNOWN_VALUE};
+use crate::shared::{Key, Piece, Suggester, fold, one_of, shown};
+
+pub(super) fn report_section(name: Piece, wanted: &str, world: &mut World) {
+    let finding = UNKNOWN_VALUE
+        .at(name.span, format!("the game never reads the section `[{}]`", shown(name.text)));
+    world.report(finding.help(format!("this file's sections are {wanted}")));
+}
+
+pub(super) fn read_config(world: &mut World) {
+    for Section { name, entries } in ini::read("config.ini", world).unwrap_or_default() {
+        if name.text.eq_ignore_ascii_case("general") {
+            let record = ini::record("config", "general", name, &entries, world);
+            world.reading.records.push(record);
+        } else {
+            report_section(name, "`[General]` alone", world);
+        }
+    }
+}
+
+pub(super) fn read_missions(world: &mut World) {
+    for Section { name, entries } in ini::read("missions.ini", world).unwrap_or_default() {
+        let Ok(id) = name.text.parse::<u32>() else {
+            report_section(name, "the missions' numbers", world);
+            continue;
+        };
+        let mut record = ini::record("missions", &id.to_string(), name, &entries, world);
+        if let Some(token) = record.int("rewardToken") {
+            world.mention(&mut record, "tokens", token.saturating_abs(), name.span);
+        }
+        world.reading.records.push(record);
+    }
+}
+
+pub(super) fn read_music(world: &mut World) {
+    let roots = world.records("maps").filter_map(|map| Some((map.text("root")?, map.int("id")?)));
+    let roots: HashMap<_, _> = roots.map(|(root, map)| (fold(root), map)).collect();
+    let suggester = Suggester::new(roots.keys().map(String::as_str));
+    let midi = Key::of(world.fields("music"), "midi");
+    for Section { name, mut entries } in ini::read("music.ini", world).unwrap_or_default() {
+        let id = fold(name.text);
+        if id != "common" && !roots.contains_key(&id) {
+            let message = format!(
+                "no map has the root name `{}`, so this music never plays",
+                shown(name.text)
+            );
+            world.report(UNKNOWN_ID.at(name.span, message).suggest(suggester.nearest(&id)));
+        }
+        if id.is_empty() {
+            continue;
+        }
+        let mut tunes = BTreeMap::new();
+        entries.retain(|&(key, tune)| {
+            let number = fold(key.text).strip_prefix("midi").and_then(|it| it.parse::<i64>().ok());
+            tunes.extend(number.map(|number| (number, tune)));
+            number.is_none()
+        });
+        let mut record = ini::record("music", &id, name, &entries, world);
+        let count = record.int("numMidi").unwrap_or(0);
+        if let Some(lacking) = (1..=count).find(|number| !tunes.contains_key(number)) {
+            let message = format!("`numMidi` is {count}, but this section has no `midi{lacking}`");
+            world.report(MISSING_FIELD.at(record.span_of("numMidi"), message));
+        }
+        let tunes = tunes
+            .into_values()
+            .filter_map(|tune| columns::value(midi, tune, Place::Table, &mut record, world));
+        let tunes: Value = tunes.collect();
+        record.fields.insert(midi.name, tunes);
+        if let Some(&map) = roots.get(&id) {
+            world.mention(&mut record, "maps", map, name.span);
+        }
+        world.reading.records.push(record);
+    }
+}
+
+pub(super) fn read_genders(world: &mut World) {
+    const SPECIAL: [(&str, &str); 3] =
+        [("menu", "menu"), ("adventurer", "adventurer"), ("pain1.wav", "pain")];
+    /// The most lacking words that one message lists.
+    const LISTED: usize = 8;
+    let Some(sections) = ini::read("gender.ini", world) else { return };
+    let (genders, others): (Vec<_>, Vec<_>) =
+        sections.into_iter().partition(|it| matches!(it.name.text, "0" | "1" | "2" | "3"));
+    others.iter().for_each(|section| report_section(section.name, "`[0]` to `[3]`", world));
+    let all: BTreeSet<_> =
+        genders.iter().flat_map(|it| &it.entries).map(|(key, _)| fold(key.text)).collect();
+    for Section { name, entries } in genders {
+        let mut record = world.draft("genders", name.text, name.span).record;
+        for (written, field) in SPECIAL {
+            let key = Key::of(world.fields("genders"), field);
+            let entry = entries.iter().find(|(key, _)| key.text.eq_ignore_ascii_case(written));
+            if let Some(value) =
+                entry.and_then(|it| columns::value(key, it.1, Place::Table, &mut record, world))
+            {
+                record.fields.insert(key.name, value);
+            }
+        }
+        let words: Fields = entries.iter().map(|(key, word)| (fold(key.text), word.text)).collect();
+        let lacking = all
+            .iter()
+            .filter(|key| words.get(key).is_none() && SPECIAL.iter().all(|it| it.0 != *key));
+        let lacking = one_of(lacking.take(LISTED).map(|key| shown(key)));
+        if !lacking.is_empty() {
+            let message =
+                format!("gender {} has no {lacking}, though another gender does", name.text);
+            world.report(
+                MISSING_FIELD.at(name.span, message).help("give every gender the same keys"),
+            );
+        }
+        record.fields.insert("words", words);
+        world.reading.records.push(record);
+    }
+    world.gender_words = Some(all.into_iter().collect());
+}

@@ -1,0 +1,87 @@
+//! A world while it is being read: what is known so far, and what can only be checked at the end.
+
+use std::collections::HashSet;
+
+use modpacker_schemas::{FieldSet, Vocabulary};
+
+use super::files::Files;
+use crate::shared::rules::WRONG_ENCODING;
+use crate::shared::{
+    Context, Draft, Encoding, FileId, Finding, Lookup, Piece, Reading, Record, Reference, Span,
+};
+
+pub(super) struct World<'a> {
+    pub context: &'a Context<'a>,
+    pub reading: Reading,
+    pub files: Files,
+    /// Each map and link number that something leads to.
+    pub link_uses: Vec<(i64, i64, Span)>,
+    pub class_uses: Vec<(i64, Span)>,
+    /// The keys of `gender.ini` in lower case, if there is such a file.
+    pub gender_words: Option<HashSet<String>>,
+    /// Set for a line that was read before, or whose columns have slipped: it has had its finding.
+    pub muted: bool,
+}
+
+impl<'a> World<'a> {
+    pub(super) fn new(context: &'a Context<'a>) -> Self {
+        let (reading, files, link_uses, class_uses) = Default::default();
+        Self { context, reading, files, link_uses, class_uses, gender_words: None, muted: false }
+    }
+
+    pub(super) fn report(&mut self, finding: impl Into<Option<Finding>>) {
+        self.reading.findings.extend(finding.into().filter(|_| !self.muted));
+    }
+
+    /// The text of a file that the game reads as `kind`.
+    pub(super) fn open(&mut self, file: FileId, kind: &str) -> Option<Piece<'a>> {
+        let folder = self.context.folder;
+        self.reading.read_as.insert(file, kind.into());
+        if matches!(folder.source(file)?.encoding, Encoding::Utf16Le | Encoding::Utf16Be) {
+            let finding = WRONG_ENCODING.at(file.whole(), "this file is saved as UTF-16");
+            self.report(finding.help("the game reads one byte a letter: save it as ANSI"));
+        }
+        folder.text(file)
+    }
+
+    pub(super) fn draft(&self, table: &str, id: impl ToString, at: Span) -> Draft {
+        Draft::new(self.context.schema, table, id.to_string(), at)
+    }
+
+    pub(super) fn fields(&self, table: &str) -> &'static FieldSet {
+        &self.context.schema.tables[table].fields
+    }
+
+    pub(super) fn vocabulary(&self, name: &str) -> &'static Vocabulary {
+        &self.context.schema.vocabularies[name]
+    }
+
+    pub(super) fn records(&self, table: &str) -> impl Iterator<Item = &Record> {
+        self.reading.records.iter().filter(move |record| record.table == table)
+    }
+
+    /// Notes that `record` names the row `id` of `table`, which must exist.
+    pub(super) fn refer(&self, record: &mut Record, table: &str, id: i64, at: Span) {
+        self.refer_by(
+            if self.muted { Lookup::Optional } else { Lookup::Anywhere },
+            record,
+            table,
+            id,
+            at,
+        );
+    }
+
+    /// Notes that `record` names the row `id` of `table`, which need not exist.
+    pub(super) fn mention(&self, record: &mut Record, table: &str, id: i64, at: Span) {
+        self.refer_by(Lookup::Optional, record, table, id, at);
+    }
+
+    fn refer_by(&self, lookup: Lookup, record: &mut Record, table: &str, id: i64, at: Span) {
+        let reference = Reference::new(self.context.schema.kind(table), id.to_string(), at);
+        record.references.push(Reference { lookup, ..reference });
+    }
+
+    pub(super) fn use_link(&mut self, map: i64, link: i64, at: Span) {
+        self.link_uses.extend((!self.muted).then_some((map, link, at)));
+    }
+}

@@ -1,4 +1,4 @@
-//! The records of the map editor's `.obl` and `.mon` files.
+//! What the map editor's `.obl`, `.mon` and `.ter` files hold.
 
 use modpacker_format::Fields;
 
@@ -75,4 +75,20 @@ fn link(record: &[u8]) -> Fields {
 
 fn placement(record: &[u8]) -> Fields {
     ints(record, [("monster", 0), ("x", 4), ("y", 8), ("radius", 12)])
+}
+
+/// The terrains in a `.ter` file: the palette indices of an uncompressed 8-bit bitmap.
+pub(super) fn painted(bitmap: &[u8]) -> Vec<i64> {
+    let size = |at| int(bitmap, at).unsigned_abs() as usize;
+    let (start, width, height) = (size(10), size(18), size(22));
+    if bitmap.get(28..34) != Some(&[8, 0, 0, 0, 0, 0]) || width == 0 {
+        return Vec::new();
+    }
+    let mut seen = [false; 256];
+    // The padding at the end of a row holds stale bytes.
+    let rows = bitmap.get(start..).unwrap_or_default().chunks(width.next_multiple_of(4));
+    for &index in rows.take(height).flat_map(|row| row.iter().take(width)) {
+        seen[usize::from(index)] = true;
+    }
+    (0..).zip(seen).filter_map(|(id, seen)| seen.then_some(id)).collect()
 }

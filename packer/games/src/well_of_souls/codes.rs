@@ -118,7 +118,8 @@ fn object(written: Piece, record: &mut Record, world: &mut World) -> Option<Valu
 pub(super) fn excuse_taking(record: &mut Record, from: usize) {
     for reference in &mut record.references[from..] {
         reference.severity = Some(Severity::Note);
-        reference.help = Some("no harm is done if this clears away what an older version had");
+        reference.help =
+            Some("only taking it away is harmless: that clears up after an older version");
     }
 }
 

@@ -9,7 +9,7 @@ use super::rules::{MISREAD_NUMBER, UNQUOTED_COLUMN};
 use super::world::World;
 use super::{codes, files};
 use crate::shared::rules::OUT_OF_RANGE;
-use crate::shared::{Draft, Key, Piece, Record, Span, plural, shown, spelling};
+use crate::shared::{Draft, Finding, Key, Piece, Record, Span, plural, shown, spelling};
 
 /// Where a value stands.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +61,7 @@ pub(super) fn whole(name: &str, written: Piece, world: &mut World) -> i64 {
 fn misread(name: &str, written: Piece, read: impl std::fmt::Display, world: &mut World) {
     let message =
         format!("`{name}` is a number, and the game reads `{}` as {read}", shown(written.text));
+    world.misreadings += 1;
     world.report(MISREAD_NUMBER.at(written.span, message).help("only the leading digits count"));
 }
 
@@ -130,6 +131,7 @@ pub(super) fn value(
             None => files::named(key, written.text, written.span, record, world).into(),
         },
         Type::Choice => {
+            world.misreadings += usize::from(word().is_none());
             checked(key, word().map_or(written.text, String::as_str).into(), written.span, world)
         }
         Type::Number => fraction(name, written, world).into(),
@@ -195,7 +197,7 @@ pub(super) fn dotted(
     if let Some(extra) = parts.find(|part| !part.text.trim_matches('0').is_empty()) {
         let finding = cells::surplus(&format!("`{name}`"), [extra]);
         let help = vec![format!("it has {} at most", plural(fields.len(), "dotted part"))];
-        world.report(finding.map(|finding| crate::shared::Finding { help, ..finding }));
+        world.report(finding.map(|finding| Finding { help, ..finding }));
     }
     group
 }
@@ -235,6 +237,7 @@ pub(super) fn read(
     report_unquoted(keys.clone(), cells, world);
     let mut fields = Fields::new();
     let mut rest = cells;
+    let earlier = world.misreadings;
     for key in keys {
         let given = if key.field.list {
             Some(list(key, std::mem::take(&mut rest), place, record, world).into())
@@ -244,6 +247,8 @@ pub(super) fn read(
         if let Some(value) = given.or_else(|| default(key).filter(|_| place == Place::Table)) {
             fields.insert(key.name, value);
         }
+        // In a command, one misfit nearly always means that all later arguments have slipped.
+        world.muted |= place == Place::Script && world.misreadings > earlier;
     }
     if place == Place::Table || !cells.iter().any(|cell| is_dynamic(cell.piece.text)) {
         world.report(cells::surplus(what, rest.iter().map(|cell| cell.piece)));

@@ -120,6 +120,11 @@ pub(super) fn report_absent(world: &mut World) {
         };
         world.report(finding.map(|finding| {
             let mut finding = lacking(context.folder, &path, finding);
+            // The game's files come in numbered series, so another number is no likely typo.
+            let series = |text: &str| fold(text).replace(|c: char| c.is_ascii_digit(), "");
+            finding.help.retain(|help| {
+                help.split('`').nth(1).is_none_or(|meant| series(meant) != series(&path))
+            });
             let more = format!("used in {}", plural(uses.len() - 1, "more place"));
             finding.related.extend(uses.get(1).map(|next| (*next, more)));
             finding
@@ -144,8 +149,11 @@ pub(super) fn account_for_the_rest(world: &mut World, whole: bool) {
     let is_script = |entry: &Entry| {
         entry.extension() == "txt" && entry.declared.is_none() && !entry.is_for_people()
     };
+    let uses =
+        world.reading.records.iter().flat_map(|record| &record.files).chain(&world.reading.files);
+    let used: HashSet<_> = uses.map(|used| used.file).collect();
     for (file, entry) in world.context.folder.files() {
-        if world.reading.read_as.contains_key(&file) {
+        if used.contains(&file) || world.reading.read_as.contains_key(&file) {
             continue;
         }
         let path = fold(&entry.path);

@@ -10,11 +10,27 @@ use crate::shared::rules::{OVER_LIMIT, WRONG_ENCODING};
 use crate::shared::{Content, FileId, Folder, Piece, Span, shown, spelling};
 
 const MAX_DEPTH: usize = 64;
-/// `#include` lines count too, so that a bomb of empty files ends as quickly as any other.
-const MAX_LINES: usize = 500_000;
-const MAX_BYTES: usize = 32 << 20;
+const WHOLE: Size = Size { lines: 2_000_000, bytes: 64 << 20 };
+/// What may be pasted for a second time or more. This is the only way for small files to grow huge.
+const REPEATED: Size = Size { lines: 500_000, bytes: 8 << 20 };
 
 const DIRECTIVE: &str = "#include";
+
+/// `#include` lines count too, so that a bomb of empty files ends as quickly as any other.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    lines: usize,
+    bytes: usize,
+}
+
+impl Size {
+    fn add(&mut self, line: &Line) {
+        self.lines += 1;
+        if let Line::Text(text) = line {
+            self.bytes += text.text.len();
+        }
+    }
+}
 
 enum Line<'a> {
     Text(Piece<'a>),
@@ -29,8 +45,8 @@ struct Expander<'a, 'w> {
     open: Vec<(FileId, Span)>,
     cycles: HashSet<Span>,
     lines: Vec<Piece<'a>>,
-    count: usize,
-    bytes: usize,
+    whole: Size,
+    repeated: Size,
 }
 
 pub(super) fn is_directive(line: &str) -> bool {
@@ -40,10 +56,10 @@ pub(super) fn is_directive(line: &str) -> bool {
 }
 
 /// The trimmed lines of `root` and all that it includes, without comments and blank lines.
-/// `None` if that is past a limit.
+/// An `#include` that leads nowhere stays. `None` if that is past a limit.
 pub(super) fn expand<'a>(root: FileId, world: &mut World<'a>) -> Option<Vec<Piece<'a>>> {
-    let (files, open, cycles, lines) = Default::default();
-    let mut expander = Expander { world, files, open, cycles, lines, count: 0, bytes: 0 };
+    let (files, open, cycles, lines, whole, repeated) = Default::default();
+    let mut expander = Expander { world, files, open, cycles, lines, whole, repeated };
     expander.paste(root, root.whole())?;
     Some(expander.lines)
 }
@@ -54,7 +70,8 @@ impl<'a> Expander<'a, '_> {
             return self
                 .refuse(from, format!("includes nest deeper than the limit of {MAX_DEPTH}"));
         }
-        if !self.files.contains_key(&file) {
+        let again = self.files.contains_key(&file);
+        if !again {
             if !self.open.is_empty() {
                 self.world.reading.included_from.insert(file, from);
             }
@@ -63,23 +80,25 @@ impl<'a> Expander<'a, '_> {
         }
         self.open.push((file, from));
         for line in Rc::clone(&self.files[&file]).iter() {
-            self.count += 1;
+            self.whole.add(line);
+            if again {
+                self.repeated.add(line);
+            }
             match *line {
-                Line::Text(text) => {
-                    self.bytes += text.text.len();
-                    self.lines.push(text);
-                }
+                Line::Text(text) => self.lines.push(text),
                 Line::Include(inner, at) => match self.open.iter().position(|it| it.0 == inner) {
                     Some(start) => self.report_cycle(start, at),
                     None => self.paste(inner, at)?,
                 },
             }
-            if self.count > MAX_LINES || self.bytes > MAX_BYTES {
-                let limit = format!("{MAX_LINES} lines or {} MB", MAX_BYTES >> 20);
-                return self.refuse(
-                    from,
-                    format!("with its includes, the world is past the limit of {limit}"),
-                );
+            for (size, limit, what) in [
+                (self.repeated, REPEATED, "repeated includes are"),
+                (self.whole, WHOLE, "with its includes, the world is"),
+            ] {
+                if size.lines > limit.lines || size.bytes > limit.bytes {
+                    let limit = format!("{} lines or {} MB", limit.lines, limit.bytes >> 20);
+                    return self.refuse(from, format!("{what} past the limit of {limit}"));
+                }
             }
         }
         self.open.pop();
@@ -116,14 +135,14 @@ impl<'a> Expander<'a, '_> {
         let blank = |c: char| c.is_whitespace() || c == '\u{feff}';
         let lines = text.lines().map(|line| line.part(line.text.trim_matches(blank)));
         let lines = lines.filter(|line| !line.is_empty() && !line.text.starts_with(';'));
-        let lines = lines.take(MAX_LINES + 1).filter_map(|line| match is_directive(line.text) {
+        let lines = lines.take(WHOLE.lines + 1).map(|line| match is_directive(line.text) {
             true => self.follow(line),
-            false => Some(Line::Text(line)),
+            false => Line::Text(line),
         });
         lines.collect()
     }
 
-    fn follow(&mut self, line: Piece<'a>) -> Option<Line<'a>> {
+    fn follow(&mut self, line: Piece<'a>) -> Line<'a> {
         let folder = self.world.context.folder;
         let here = folder.entry(line.span.file).parent();
         // Which of the two folders the game starts from is unconfirmed, so either will do.
@@ -141,7 +160,7 @@ impl<'a> Expander<'a, '_> {
             name = bare;
         }
         if let Some(file) = find(name.text) {
-            return Some(Line::Include(file, name.span));
+            return Line::Include(file, name.span);
         }
         let finding = match Folder::join(here, name.text) {
             _ if name.is_empty() => MISSING_INCLUDE.at(line.span, "this `#include` names no file"),
@@ -152,6 +171,6 @@ impl<'a> Expander<'a, '_> {
             }
         };
         self.world.report(finding);
-        None
+        Line::Text(line)
     }
 }

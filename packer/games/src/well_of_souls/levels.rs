@@ -19,7 +19,7 @@ const PER_CLASS: i64 = 100;
 pub(super) fn read(lines: &[Piece], world: &mut World) {
     let mut records: Vec<Record> = Vec::new();
     let mut class_row = None;
-    for &line in lines {
+    for line in rows::at_most_twice(lines) {
         let (word, rest) = line.until(|c| c == ',' || c.is_whitespace());
         if !word.is_empty() && word.text.chars().all(|c| c.is_alphabetic() || c == '_') {
             let in_place = class_row.is_some_and(|at| at + 1 == records.len());
@@ -129,11 +129,8 @@ fn check_classes(records: &[Record], world: &mut World) {
 pub(super) fn check_class_uses(world: &mut World) {
     let classes: HashSet<_> = world.records("levels").filter_map(|row| row.int("class")).collect();
     for (class, at) in std::mem::take(&mut world.class_uses) {
-        let row = class.saturating_mul(PER_CLASS).to_string();
-        if class != 0
-            && !classes.contains(&class)
-            && !world.context.exists_elsewhere("levels", &row)
-        {
+        let row = class.saturating_mul(PER_CLASS);
+        if class != 0 && !classes.contains(&class) && !world.may_exist("levels", row) {
             world.report(UNKNOWN_ID.at(at, format!("no class has the number {class}")));
         }
     }

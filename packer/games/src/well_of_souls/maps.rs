@@ -3,16 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::Severity;
 use rayon::prelude::*;
 
-use super::binary::{LINKS, Layout, PLACEMENTS};
+use super::binary::{self, LINKS, Layout, PLACEMENTS};
 use super::columns::atoi;
 use super::files;
 use super::rules::{DAMAGED_MAP_FILE, SHARED_MAP_ROOT, TERRAIN_SIZE};
 use super::world::World;
 use crate::shared::rules::{OUT_OF_RANGE, UNKNOWN_ID};
-use crate::shared::{Content, FileId, FileUse, Key, Record, Span, fold, shown};
+use crate::shared::{Content, FileId, FileUse, Key, Record, Span, fold, one_of, shown};
 
 /// The side of the square of map pixels that one terrain pixel covers.
 const TERRAIN_CELL: u32 = 4;
@@ -83,6 +82,7 @@ pub(super) fn read(world: &mut World) {
 
 /// Completes the maps' rows. Gives the first map of each root, and for every map that first one.
 fn rows(world: &mut World) -> (Vec<Map>, HashMap<i64, i64>) {
+    let terrains: HashSet<_> = world.records("terrains").filter_map(|row| row.int("id")).collect();
     let mut records = std::mem::take(&mut world.reading.records);
     let (mut maps, mut owners) = (Vec::new(), HashMap::new());
     let mut roots: HashMap<String, (i64, Span)> = HashMap::new();
@@ -96,7 +96,7 @@ fn rows(world: &mut World) -> (Vec<Map>, HashMap<i64, i64>) {
         let (owner, first) = *roots.entry(fold(&root)).or_insert((id, at));
         owners.insert(id, owner);
         if owner == id {
-            terrain(&root, size, record, world);
+            terrain(&root, size, &terrains, record, world);
             maps.push(Map { id, root, size });
         } else {
             let message =
@@ -127,11 +127,29 @@ fn pictures(root: &str, record: &mut Record, world: &World) -> Option<(u32, u32)
     Some((width, height))
 }
 
-fn terrain(root: &str, size: Option<(u32, u32)>, record: &mut Record, world: &mut World) {
+fn terrain(
+    root: &str,
+    size: Option<(u32, u32)>,
+    known: &HashSet<i64>,
+    record: &mut Record,
+    world: &mut World,
+) {
     let Some(file) = world.context.folder.find(&format!("maps/{root}.ter")) else { return };
     let entry = world.context.folder.entry(file);
     record.fields.insert("terrain", entry.path.as_str());
     record.files.push(FileUse { file, span: file.whole(), media: None });
+    let painted = binary::painted(&world.context.folder.bytes(file).unwrap_or_default());
+    painted.iter().for_each(|&id| world.mention(record, "terrains", id, file.whole()));
+    // Terrain 0 is plain ground, and a world without the section may rely on the game's own.
+    let unknown = painted.iter().filter(|&id| *id != 0 && !known.is_empty() && !known.contains(id));
+    let unknown = one_of(unknown);
+    if !unknown.is_empty() {
+        let message =
+            format!("`{}` is painted with terrain that has no row: {unknown}", entry.path);
+        world.report(
+            UNKNOWN_ID.at(file.whole(), message).help("add it to `+TERRAINS`, or paint over it"),
+        );
+    }
     // Sources differ on which way an odd size is rounded.
     let fits = |cells: u32, pixels: u32| {
         (pixels / TERRAIN_CELL..=pixels.div_ceil(TERRAIN_CELL)).contains(&cells)
@@ -195,23 +213,19 @@ fn resolve(record: &mut Record, who: &str, map: &Map, ids: &Ids, world: &mut Wor
             continue;
         };
         world.mention(record, table, id, at);
-        if table != "tokens"
-            && !ids.contains(&(table, id))
-            && !world.context.exists_elsewhere(table, &id.to_string())
-        {
+        // Links often have a difficulty of 1 where no monsters are meant to roam.
+        let optional = table == "tokens" || (table, id) == ("groups", 1);
+        if !optional && !ids.contains(&(table, id)) && !world.may_exist(table, id) {
             let noun = world.context.schema.noun(table);
             let finding =
                 UNKNOWN_ID.at(at, format!("{who} names {noun} {id}, which does not exist"));
-            // Without its group a link still works: no monsters roam there.
-            world.report(if table == "groups" {
-                finding.severity(Severity::Note)
-            } else {
-                finding
-            });
+            world.report(finding);
         }
     }
+    let reach = record.int("radius").unwrap_or(0).max(0);
+    let within = |place: i64, size: u32| (-reach..=i64::from(size) + reach).contains(&place);
     if let (Some((width, height)), Some(x), Some(y)) = (map.size, record.int("x"), record.int("y"))
-        && !((0..=i64::from(width)).contains(&x) && (0..=i64::from(height)).contains(&y))
+        && !(within(x, width) && within(y, height))
     {
         let message = format!(
             "{who} stands at {x}, {y}, outside the {width}x{height} picture of map {}",

@@ -65,7 +65,7 @@ fn read(context: &Context) -> Reading {
             "story" => prose::read_story(&lines, &mut world),
             "levels" => levels::read(&lines, &mut world),
             "scenes" => script = lines,
-            _ => lines.into_iter().for_each(|line| rows::read(table, line, &mut world)),
+            _ => rows::at_most_twice(&lines).for_each(|line| rows::read(table, line, &mut world)),
         }
     }
     script::read(&script, &mut world);

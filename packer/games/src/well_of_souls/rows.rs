@@ -1,5 +1,7 @@
 //! The rows of the tables, and what their columns mean together.
 
+use std::collections::HashMap;
+
 use modpacker_format::{Fields, Value};
 use modpacker_schemas::Type;
 
@@ -16,6 +18,15 @@ const PET: i64 = 200;
 const PAGE: i64 = 201;
 const SUMMON_MONSTER: i64 = -203;
 const SUMMON_ITEM: i64 = -300;
+
+/// A row that is pasted twice is a duplicate. Further copies tell nothing new.
+pub(super) fn at_most_twice<'a>(lines: &[Piece<'a>]) -> impl Iterator<Item = Piece<'a>> {
+    let mut counts = HashMap::new();
+    lines
+        .iter()
+        .copied()
+        .filter(move |line| *counts.entry(line.span).and_modify(|n| *n += 1).or_insert(1) <= 2)
+}
 
 pub(super) fn read(table: &'static str, line: Piece, world: &mut World) {
     let mut split = cells::split(line, world);

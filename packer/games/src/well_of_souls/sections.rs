@@ -1,5 +1,6 @@
 //! Sorts the lines of `quest.txt` into its sixteen sections.
 
+use super::include::is_directive;
 use super::rules::{SECTION_MARKER, STRAY_WORLD_LINE, UNCLOSED_SECTION};
 use super::world::World;
 use crate::shared::{Piece, nearest, plural, shown};
@@ -11,6 +12,13 @@ const NAMES: [&str; 16] = [
 
 pub(super) fn is_name(word: &str) -> bool {
     NAMES.iter().any(|name| name.eq_ignore_ascii_case(word))
+}
+
+/// The game takes any word that starts with a section's name for that section.
+fn starting(word: &str) -> Option<&'static str> {
+    NAMES
+        .into_iter()
+        .find(|name| word.get(..name.len()).is_some_and(|it| it.eq_ignore_ascii_case(name)))
 }
 
 struct Open<'a> {
@@ -29,7 +37,16 @@ pub(super) fn split<'a>(
     let mut strays = Vec::new();
     for &line in lines {
         let table = open.as_ref().and_then(|open| open.table);
-        let Some(word) = marker(line, matches!(table, Some("credits" | "story"))) else {
+        if is_directive(line.text) {
+            world.lost_tables.extend(table);
+            continue;
+        }
+        let word = marker(line, matches!(table, Some("credits" | "story")));
+        // Inside a section, a word that is like no section's name is just a bad line.
+        let word = word.filter(|word| {
+            table.is_none() || starting(word).or_else(|| nearest(word, NAMES)).is_some()
+        });
+        let Some(word) = word else {
             match sections.iter_mut().find(|section| Some(section.0) == table) {
                 Some((_, lines)) => lines.push(line),
                 None if open.is_none() => strays.push(line),
@@ -37,9 +54,7 @@ pub(super) fn split<'a>(
             }
             continue;
         };
-        let starts =
-            |name: &&str| word.get(..name.len()).is_some_and(|it| it.eq_ignore_ascii_case(name));
-        let exact = NAMES.into_iter().find(starts);
+        let exact = starting(word);
         // A mistyped name is read as meant, so that its rows are not all missed as well.
         let named = exact.or_else(|| nearest(word, NAMES));
         let opens = line.text.starts_with('+');
@@ -77,6 +92,7 @@ pub(super) fn split<'a>(
     }
     report_strays(&mut strays, world);
     report_unclosed(open, world);
+    world.lost_tables.retain(|table| sections.iter().any(|it| it.0 == *table && it.1.is_empty()));
     sections
 }
 

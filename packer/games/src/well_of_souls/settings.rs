@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use modpacker_format::{Fields, Value};
+use modpacker_schemas::Severity;
 
 use super::columns::{self, Place};
 use super::ini::{self, Section};
@@ -13,7 +14,9 @@ use crate::shared::{Key, Piece, Suggester, fold, one_of, shown};
 pub(super) fn report_section(name: Piece, wanted: &str, world: &mut World) {
     let finding = UNKNOWN_VALUE
         .at(name.span, format!("the game never reads the section `[{}]`", shown(name.text)));
-    world.report(finding.help(format!("this file's sections are {wanted}")));
+    // A section without a name is a blank form that waits to be filled in.
+    let severity = if name.is_empty() { Severity::Note } else { Severity::Warning };
+    world.report(finding.severity(severity).help(format!("this file's sections are {wanted}")));
 }
 
 pub(super) fn read_config(world: &mut World) {
@@ -48,7 +51,7 @@ pub(super) fn read_music(world: &mut World) {
     let midi = Key::of(world.fields("music"), "midi");
     for Section { name, mut entries } in ini::read("music.ini", world).unwrap_or_default() {
         let id = fold(name.text);
-        if id != "common" && !roots.contains_key(&id) {
+        if id != "common" && !roots.contains_key(&id) && !world.lost_tables.contains("maps") {
             let message = format!(
                 "no map has the root name `{}`, so this music never plays",
                 shown(name.text)

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use modpacker_schemas::{FieldSet, Vocabulary};
+use modpacker_schemas::{FieldSet, Severity, Vocabulary};
 
 use super::files::Files;
 use crate::shared::rules::WRONG_ENCODING;
@@ -19,14 +19,28 @@ pub(super) struct World<'a> {
     pub class_uses: Vec<(i64, Span)>,
     /// The keys of `gender.ini` in lower case, if there is such a file.
     pub gender_words: Option<HashSet<String>>,
+    /// Sections that are empty because their `#include` leads nowhere: any id may be in them.
+    pub lost_tables: HashSet<&'static str>,
     /// Set for a line that was read before, or whose columns have slipped: it has had its finding.
     pub muted: bool,
+    /// How many values could not be read as their field wants.
+    pub misreadings: usize,
 }
 
 impl<'a> World<'a> {
     pub(super) fn new(context: &'a Context<'a>) -> Self {
-        let (reading, files, link_uses, class_uses) = Default::default();
-        Self { context, reading, files, link_uses, class_uses, gender_words: None, muted: false }
+        let (reading, files, link_uses, class_uses, lost_tables) = Default::default();
+        Self {
+            context,
+            reading,
+            files,
+            link_uses,
+            class_uses,
+            lost_tables,
+            gender_words: None,
+            muted: false,
+            misreadings: 0,
+        }
     }
 
     pub(super) fn report(&mut self, finding: impl Into<Option<Finding>>) {
@@ -62,8 +76,9 @@ impl<'a> World<'a> {
 
     /// Notes that `record` names the row `id` of `table`, which must exist.
     pub(super) fn refer(&self, record: &mut Record, table: &str, id: i64, at: Span) {
+        let unknowable = self.muted || self.lost_tables.contains(table);
         self.refer_by(
-            if self.muted { Lookup::Optional } else { Lookup::Anywhere },
+            if unknowable { Lookup::Optional } else { Lookup::Anywhere },
             record,
             table,
             id,
@@ -78,7 +93,17 @@ impl<'a> World<'a> {
 
     fn refer_by(&self, lookup: Lookup, record: &mut Record, table: &str, id: i64, at: Span) {
         let reference = Reference::new(self.context.schema.kind(table), id.to_string(), at);
-        record.references.push(Reference { lookup, ..reference });
+        // Said outright, or a milder use of the same id would pass its severity on.
+        record.references.push(Reference {
+            lookup,
+            severity: Some(Severity::Warning),
+            ..reference
+        });
+    }
+
+    /// Whether the row `id`, which the world's `table` lacks, may exist all the same.
+    pub(super) fn may_exist(&self, table: &str, id: i64) -> bool {
+        self.lost_tables.contains(table) || self.context.exists_elsewhere(table, &id.to_string())
     }
 
     pub(super) fn use_link(&mut self, map: i64, link: i64, at: Span) {

@@ -57,6 +57,7 @@ pub(super) struct Labels {
     /// The jumps that were read without a fault, on any reading of their line.
     sound: HashSet<Span>,
     repeated: HashSet<Span>,
+    latest: Option<Span>,
 }
 
 impl Labels {
@@ -67,14 +68,19 @@ impl Labels {
         self.scenes.push(SceneLabels::default());
     }
 
-    pub(super) fn define(&mut self, name: Piece, world: &mut World) {
+    /// `follows_label` says that no command stands between this label and the one before.
+    pub(super) fn define(&mut self, name: Piece, follows_label: bool, world: &mut World) {
+        let previous = self.latest.replace(name.span).filter(|_| follows_label);
         let Some(scene) = self.scenes.last_mut() else { return };
         if let Some(start) = known_start(name.text) {
             return scene.dynamic_labels.add(&fold(start));
         }
         match scene.defined.entry(fold(name.text)) {
             Entry::Vacant(free) => drop(free.insert(name.span)),
-            Entry::Occupied(first) if self.repeated.insert(name.span) => {
+            // Two spellings of one label, one below the other, mark the same place.
+            Entry::Occupied(first)
+                if previous != Some(*first.get()) && self.repeated.insert(name.span) =>
+            {
                 let message = format!("this scene already has a label `@{}`", shown(name.text));
                 let finding = REPEATED_SCENE_LABEL.at(name.span, message);
                 // Not through `report`: a line that was fine in one scene may clash in the next.

@@ -65,7 +65,8 @@ pub(super) fn read(lines: &[Piece], world: &mut World) {
             world.report(STRAY_WORLD_LINE.at(line.span, message));
         }
         let step = if let Some(name) = word.strip_prefix("@") {
-            labels.define(name, world);
+            let follows_label = scene.script.last().is_some_and(|step| step.get("label").is_some());
+            labels.define(name, follows_label, world);
             command::report_after_label(rest, world);
             scene.skins.clear();
             scene.selected = None;

@@ -9,6 +9,9 @@ use super::super::world::World;
 use crate::shared::rules::UNKNOWN_ID;
 use crate::shared::{Piece, Record, fold, shown};
 
+/// Released worlds read these without defining them, so the game seems to supply them.
+const GENDER_COOKIES: [&str; 2] = ["name", "num"];
+
 pub(super) fn say(speaker: impl Into<Value>, text: &str) -> Fields {
     Fields::new().with("command", "SAY").with("speaker", speaker).with("text", text.trim())
 }
@@ -63,7 +66,9 @@ fn gender_word(cookie: Piece, world: &mut World) {
         return;
     };
     let (key, after) = rest.until(|c| c == '>' || c == '#');
-    let known = world.gender_words.as_ref().is_none_or(|words| words.contains(&fold(key.text)));
+    let word = fold(key.text);
+    let known = GENDER_COOKIES.contains(&word.as_str())
+        || world.gender_words.as_ref().is_none_or(|words| words.contains(&word));
     if !known && after.text.starts_with('>') && !is_dynamic(key.text) {
         let message = format!("`gender.ini` has no word `{}`", shown(key.text));
         world.report(UNKNOWN_ID.at(key.span, message).help("add it to each gender's section"));

@@ -84,11 +84,14 @@ pub(super) fn painted(bitmap: &[u8]) -> Vec<i64> {
     if bitmap.get(28..34) != Some(&[8, 0, 0, 0, 0, 0]) || width == 0 {
         return Vec::new();
     }
-    let mut seen = [false; 256];
+    // The editor paints ten terrains. Real files hold a stray byte or two above those.
+    let mut seen = [false; 10];
     // The padding at the end of a row holds stale bytes.
     let rows = bitmap.get(start..).unwrap_or_default().chunks(width.next_multiple_of(4));
     for &index in rows.take(height).flat_map(|row| row.iter().take(width)) {
-        seen[usize::from(index)] = true;
+        if let Some(seen) = seen.get_mut(usize::from(index)) {
+            *seen = true;
+        }
     }
     (0..).zip(seen).filter_map(|(id, seen)| seen.then_some(id)).collect()
 }

@@ -8,7 +8,7 @@ use super::super::columns::atoi;
 use super::super::prefixes::{Prefixes, is_dynamic, known_start};
 use super::super::rules::{REPEATED_SCENE_LABEL, UNKNOWN_SCENE_LABEL, UNUSED_SCENE_LABEL};
 use super::super::world::World;
-use crate::shared::{Piece, Span, Suggester, fold, shown};
+use crate::shared::{Piece, Span, Suggester, fold, nearest, shown};
 
 /// The labels that the game itself jumps to: these, and those followed by a number.
 const EVENTS: [&str; 5] = [
@@ -20,6 +20,9 @@ const EVENTS: [&str; 5] = [
 ];
 const NUMBERED_EVENTS: [&str; 5] =
     ["eventactorclick", "eventactorgive", "eventactorattack", "eventactorspell", "eventtimer"];
+
+/// For this many lost jumps, comparing with every label is quicker than building an index.
+const UNINDEXED: usize = 100;
 
 #[derive(Default)]
 struct SceneLabels {
@@ -173,18 +176,24 @@ impl Labels {
         let numbers: HashMap<_, _> =
             self.numbers.iter().map(|(number, scene)| (*scene, *number)).collect();
         let mut suggesters = HashMap::new();
-        for (index, jump) in lost {
+        for (count, (index, jump)) in lost.into_iter().enumerate() {
             let defined = &self.scenes[index].defined;
             let scene =
                 numbers.get(&index).map_or("this scene".into(), |number| format!("scene {number}"));
             let written = typed(jump.at, &jump.label, world);
             let label = written.split_once('@').map_or(written, |(_, label)| label);
             let message = format!("{scene} has no label `@{}`", shown(label));
-            let suggester = suggesters
-                .entry(index)
-                .or_insert_with(|| Suggester::new(defined.keys().map(String::as_str)));
+            let names = || defined.keys().map(String::as_str);
+            let near = if count < UNINDEXED {
+                nearest(&jump.label, names())
+            } else {
+                suggesters
+                    .entry(index)
+                    .or_insert_with(|| Suggester::new(names()))
+                    .nearest(&jump.label)
+            };
             // The label that a mistyped jump was meant for is not also unused.
-            let meant = suggester.nearest(&jump.label).map(|name| {
+            let meant = near.map(|name| {
                 used.insert(defined[name]);
                 format!("@{}", typed(defined[name], name, world))
             });

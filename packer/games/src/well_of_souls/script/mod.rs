@@ -4,7 +4,7 @@ mod command;
 mod labels;
 mod text;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use modpacker_format::{Fields, Value};
 
@@ -47,10 +47,13 @@ pub(super) fn read(lines: &[Piece], world: &mut World) {
     let mut labels = Labels::default();
     labels.start_scene(None);
     let mut scene = Scene::new(Record::new("scenes", "", first.span));
-    let mut seen = HashSet::with_capacity(lines.len());
+    // A file is pasted from top to bottom, so a line above its furthest one was read before.
+    let mut furthest = vec![None; world.context.folder.files().count()];
     let mut outside = true;
     for &line in lines.iter().filter(|line| !line.text.trim_matches([',', ' ', '\t']).is_empty()) {
-        world.muted = !seen.insert(line.span);
+        let furthest = &mut furthest[line.span.file.index()];
+        world.muted = Some(line.span) <= *furthest;
+        *furthest = Some(line.span).max(*furthest);
         let (word, rest) = command::keyword(line);
         if word.text.eq_ignore_ascii_case("SCENE") {
             let record = header(word, rest, world);

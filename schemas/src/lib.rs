@@ -40,6 +40,7 @@ macro_rules! embed {
 #[rustfmt::skip]
 static SCHEMAS: &[(&str, &LazyLock<Schema>)] = &[
     game!("heartwood", "instructions", "functions", "variables"),
+    game!("well-of-souls", "commands", "conditions", "objects", "item_classes"),
     game!("centauri", "event_types"),
     game!("heroquest", "keywords"),
 ];

@@ -18,3 +18,4 @@ mod releases;
 mod sandbox;
 mod verify;
 mod watch;
+mod well_of_souls;

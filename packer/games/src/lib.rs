@@ -8,6 +8,7 @@ mod shared;
 mod centauri;
 mod heartwood;
 mod heroquest;
+mod well_of_souls;
 
 pub use shared::{
     Compiled, Content, Context, Edit, Encoding, Entry, FileId, Finding, Findings, Fix, Folder,
@@ -19,6 +20,7 @@ pub use shared::{
 #[rustfmt::skip]
 pub static GAMES: &[&Game] = &[
     &heartwood::GAME,
+    &well_of_souls::GAME,
     &centauri::GAME,
     &heroquest::GAME,
 ];

@@ -75,6 +75,9 @@ Examples:
     Unpack(Unpack),
     /// Show the records in a pack
     Inspect(Inspect),
+    /// Write a site that shows the mod, to open in a browser
+    #[command(after_help = "Example:\n  modpacker report mods/Bog --out report")]
+    Report(Report),
     /// Start a mod, or add a config to one that exists
     #[command(after_help = "Example:\n  modpacker new MyMod --game heartwood")]
     New {
@@ -241,6 +244,21 @@ pub(super) struct Unpack {
     /// Replace files there that differ
     #[arg(long)]
     pub force: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Report {
+    /// The mod's folder. It may have errors
+    #[arg(value_name = "MOD", default_value = ".")]
+    pub folder: PathBuf,
+    /// The folder to write the site into
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Also show what changed since this manifest, pack or folder
+    #[arg(long, value_name = "OLD")]
+    pub since: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 impl Reading {

@@ -9,6 +9,7 @@ mod findings;
 mod inspect;
 mod mend;
 mod progress;
+mod report;
 mod summary;
 mod terminal;
 mod verify;
@@ -70,6 +71,7 @@ fn run(command: &Command, terminal: &Terminal) -> Result<Status, Failure> {
         Command::Verify(verify) => return verify::verify(verify, terminal),
         Command::Unpack(unpack) => verify::unpack(unpack, terminal)?,
         Command::Inspect(inspect) => inspect::run(inspect, terminal)?,
+        Command::Report(report) => report::run(report, terminal)?,
         Command::Explain { rule } => explain::run(rule.as_deref(), terminal),
         Command::New { dir, game } => {
             for file in pipeline::new_mod(dir, *game)? {

@@ -33,7 +33,7 @@ pub use fix::mends;
 pub use new::new_mod;
 pub use observer::{Observer, Silent};
 pub use place::{Excerpt, Finding, Place};
-pub use release::real_path;
+pub use release::{prepare_out, real_path};
 pub use release::{PackOptions, Written};
 pub use releases::{Opened, open, open_one};
 pub use run::{Outcome, run, with_threads};

@@ -41,6 +41,10 @@ impl Opened {
 }
 
 impl Mod {
+    pub fn manifest(&self) -> Manifest {
+        Contents::of(self).manifest
+    }
+
     /// This mod as a side of a diff.
     pub fn as_release(&self) -> Release {
         let mut records: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();

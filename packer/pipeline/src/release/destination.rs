@@ -89,8 +89,14 @@ fn game_around(folder: &Path) -> Option<&Path> {
     (!is_repository(game) || game.join(BUNDLES).is_dir()).then_some(game)
 }
 
+/// Creates and marks a folder for other outputs of `checked`, with the same care as for a release.
+pub fn prepare_out(out: &Path, checked: &Mod) -> Result<(), Error> {
+    guard_out(out, checked, &checked.roots)?;
+    mark(out, &checked.roots, Disk(&crate::Silent))
+}
+
 /// The real path of `out`, unless marking it would hide a source or spoil a bundle.
-pub(crate) fn guard_out(out: &Path, checked: &Mod, sources: &[PathBuf]) -> Result<PathBuf, Error> {
+fn guard_out(out: &Path, checked: &Mod, sources: &[PathBuf]) -> Result<PathBuf, Error> {
     let real = real_path(out)?;
     let inside_a_source = sources.iter().any(|source| real.starts_with(source));
     if sources.contains(&real) {

@@ -22,7 +22,7 @@ use modpacker_format::Hash;
 use self::archives::Archives;
 pub(crate) use self::contents::Contents;
 pub(crate) use self::destination::Destination;
-pub use self::destination::real_path;
+pub use self::destination::{prepare_out, real_path};
 pub(crate) use self::optimize::Optimized;
 use self::stage::{Disk, Stage};
 use self::sync::Sync;

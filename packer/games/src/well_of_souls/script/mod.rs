@@ -2,8 +2,10 @@
 
 mod command;
 mod labels;
+mod print;
 mod text;
 
+pub(super) use self::print::lines;
 use std::collections::HashMap;
 
 use modpacker_format::{Fields, Value};

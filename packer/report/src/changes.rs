@@ -1,0 +1,42 @@
+//! `--since`: the release diff as a page.
+
+use modpacker_format::Hash;
+use modpacker_games::Format;
+use modpacker_pipeline::{Error, Opened};
+use serde_json::{Value, json};
+
+use crate::media;
+use crate::output::{Output, Outputs};
+use crate::site::{Page, Site};
+
+/// Adds the pictures that the page shows to `outputs`.
+pub(crate) fn page<'a>(site: &Site<'a>, old: &Opened, outputs: &mut Outputs<'a>) -> Result<Page, Error> {
+    let diff = modpacker_diff::diff(&old.release, &site.checked.as_release());
+    let diff = diff.map_err(|why| Error::Input(format!("cannot compare with `--since`: {why}")))?;
+    let mut old_files = old.files();
+    let mut files = Vec::new();
+    for (change, path, details) in diff.files.described() {
+        let after = site.checked.file(path).filter(|file| file.facts.content.size().is_some());
+        let after = after.and_then(|file| Some((media::url(file, site.checked)?, Output::Media(file))));
+        let before = Format::promised_by(path).and_then(|_| old_files(path)).and_then(|bytes| {
+            let extension = image::guess_format(&bytes).ok()?.extensions_str().first()?;
+            Some((format!("{}/{:.20}.{extension}", media::FOLDER, Hash::of(&bytes)), Output::Bytes(bytes)))
+        });
+        let [before, after] = [before, after].map(|picture| {
+            let (url, output) = picture?;
+            outputs.insert(url.clone(), output);
+            Some(url)
+        });
+        files.push(json!({"change": change, "path": path, "details": details, "before": before, "after": after}));
+    }
+    let records = diff.records.iter().map(|record| {
+        let fields = record.fields.iter().map(|it| json!({"field": it.field, "arrow": it.lines.is_empty().then(|| it.arrow()), "lines": it.lines}));
+        let href = site.find(&record.table, &record.id).map(|at| site.href(at));
+        json!({"change": record.change, "title": record.title(), "href": href, "fields": fields.collect::<Value>()})
+    });
+    let content = json!({
+        "title": diff.title(), "verdict": diff.verdict(), "notes": diff.notes, "breaking": diff.breaking,
+        "records": records.collect::<Value>(), "files": files,
+    });
+    Ok(Page::view("Changes", "changes.html", content))
+}

@@ -1,0 +1,76 @@
+//! The pictures and sounds that pages show. Only what a probe has vouched for is copied, under a
+//! name of our own, so no HTML or SVG from a mod can become part of the site.
+
+use std::collections::HashMap;
+use std::io::Cursor;
+
+use image::{ImageFormat, Rgba};
+use modpacker_games::{Content, Format, Link};
+use modpacker_pipeline::{Error, Mod, Shipped};
+use serde_json::{Value, json};
+
+use crate::output::{Output, Outputs};
+
+pub(crate) const FOLDER: &str = "media";
+/// Ends the name of a bitmap whose top left colour has been made transparent.
+const KEYED: &str = "-keyed.png";
+const MAX_KEYED_PIXELS: u64 = 16 << 20;
+
+pub(crate) struct Media<'a>(HashMap<&'a str, (String, &'a Shipped)>);
+
+impl<'a> Media<'a> {
+    /// The files that records use, and the Workshop preview.
+    pub(crate) fn of(checked: &'a Mod) -> Self {
+        let used = checked.links.iter().flatten().filter_map(|link| match link {
+            Link::File(file) => Some(&checked.files[file.index()]),
+            Link::Record(_) => None,
+        });
+        let mut media = HashMap::new();
+        for file in used.chain(checked.file("steamicon.png")) {
+            if !media.contains_key(file.path.as_str()) {
+                media.extend(url(file, checked).map(|url| (file.path.as_str(), (url, file))));
+            }
+        }
+        Self(media)
+    }
+
+    pub(crate) fn outputs(&self) -> Outputs<'a> {
+        self.0.values().map(|(url, file)| (url.clone(), Output::Media(file))).collect()
+    }
+
+    pub(crate) fn url(&self, path: &str) -> Option<&str> {
+        self.0.get(path).map(|(url, _)| url.as_str())
+    }
+
+    /// `{url, width, height}`.
+    pub(crate) fn picture(&self, path: &str) -> Option<Value> {
+        let (url, file) = self.0.get(path)?;
+        let (width, height) = file.facts.content.size()?;
+        Some(json!({"url": url, "width": width, "height": height}))
+    }
+}
+
+pub(crate) fn url(file: &Shipped, checked: &Mod) -> Option<String> {
+    let keys = checked.game.is_some_and(|game| crate::views::keys_out_colour(game, &file.path));
+    let ending = match file.facts.content {
+        Content::Picture { format: Format::Bmp, width, height } if keys && u64::from(width) * u64::from(height) <= MAX_KEYED_PIXELS => KEYED.into(),
+        Content::Picture { format, .. } | Content::Audio { format, .. } => format!(".{}", format.extension()),
+        _ => return None,
+    };
+    Some(format!("{FOLDER}/{:.20}{ending}", file.facts.hash))
+}
+
+/// The bytes to write under `name`. A browser may still show a bitmap that we cannot decode.
+pub(crate) fn for_the_browser(file: &Shipped, name: &str) -> Result<Vec<u8>, Error> {
+    let bytes = file.read()?;
+    Ok(name.ends_with(KEYED).then(|| keyed(&bytes)).flatten().unwrap_or(bytes))
+}
+
+fn keyed(bitmap: &[u8]) -> Option<Vec<u8>> {
+    let mut picture = image::load_from_memory_with_format(bitmap, ImageFormat::Bmp).ok()?.into_rgba8();
+    let key = *picture.get_pixel_checked(0, 0)?;
+    picture.pixels_mut().filter(|pixel| **pixel == key).for_each(|pixel| *pixel = Rgba([0; 4]));
+    let mut png = Cursor::new(Vec::new());
+    picture.write_to(&mut png, ImageFormat::Png).ok()?;
+    Some(png.into_inner())
+}

@@ -38,6 +38,7 @@ macro_rules! embed {
 #[rustfmt::skip]
 static SCHEMAS: &[(&str, &LazyLock<Schema>)] = &[
     game!("heartwood"),
+    game!("frosthaven"),
 ];
 
 /// The schema of the game that `--game` calls `name`.

@@ -5,6 +5,7 @@
 
 mod shared;
 
+mod frosthaven;
 mod heartwood;
 
 pub use shared::{
@@ -17,6 +18,7 @@ pub use shared::{
 #[rustfmt::skip]
 pub static GAMES: &[&Game] = &[
     &heartwood::GAME,
+    &frosthaven::GAME,
 ];
 
 /// The game that `--game` calls `name`.

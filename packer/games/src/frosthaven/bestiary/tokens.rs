@@ -1,0 +1,215 @@
+//! Cuts a bestiary into tokens. The app needs no blank between any two of them.
+
+use modpacker_schemas::Severity;
+
+use super::super::decoded::{is_invisible, is_line_end, quoted};
+use crate::shared::rules::SYNTAX;
+use crate::shared::{Finding, Findings, Piece, Span, nearest, spelling};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Block {
+    Monster,
+    Deck,
+    Foe,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Import,
+    Begin(Block),
+    End(Block),
+    /// With its quotes.
+    Text,
+    Integer,
+    Word,
+    /// A bracket, or a dash without digits.
+    Mark(u8),
+    Other,
+    Finish,
+}
+
+const KEYWORDS: [(&str, Kind); 7] = [
+    ("import-monsters", Kind::Import),
+    ("begin-monster", Kind::Begin(Block::Monster)),
+    ("end-monster", Kind::End(Block::Monster)),
+    ("begin-ability-deck", Kind::Begin(Block::Deck)),
+    ("end-ability-deck", Kind::End(Block::Deck)),
+    ("begin-foe", Kind::Begin(Block::Foe)),
+    ("end-foe", Kind::End(Block::Foe)),
+];
+
+impl Kind {
+    pub(super) fn keyword(self) -> Option<&'static str> {
+        KEYWORDS.iter().find(|(_, kind)| *kind == self).map(|(word, _)| *word)
+    }
+}
+
+/// Offsets into the body, and not a [`Piece`]: a large bestiary has a token for every two bytes.
+#[derive(Clone, Copy)]
+pub(super) struct Token {
+    pub kind: Kind,
+    pub start: u32,
+    pub end: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Tokens {
+    /// The last is [`Kind::Finish`].
+    pub list: Vec<Token>,
+    pub findings: Findings,
+    /// For each text that lacks its closing quote, its line and the finding.
+    pub unclosed: Vec<(Span, Finding)>,
+    pub has_long_text: bool,
+}
+
+impl Tokens {
+    /// With `short_texts`, a text may not run on into the next line, which finds a lost quote.
+    pub(super) fn of(body: Piece, short_texts: bool) -> Self {
+        let mut tokens = Self::default();
+        let mut rest = body;
+        loop {
+            rest = rest.part(rest.text.trim_start());
+            let start = body.text.len() - rest.text.len();
+            let (kind, length) = match rest.text.as_bytes() {
+                [] => (Some(Kind::Finish), 0),
+                [mark @ (b'[' | b']' | b'(' | b')' | b'{' | b'}' | b'<' | b'>'), ..] => {
+                    (Some(Kind::Mark(*mark)), 1)
+                }
+                [b'"', ..] => tokens.text(body, rest, short_texts),
+                [b'0'..=b'9', ..] | [b'-' | b'+', b'0'..=b'9', ..] => number(rest),
+                [b'-', ..] => (Some(Kind::Mark(b'-')), 1),
+                _ if rest.text.starts_with(char::is_alphabetic) => tokens.word(rest),
+                _ => tokens.stranger(rest, body.text[..start].ends_with(char::is_whitespace)),
+            };
+            let (start, end) = (start as u32, (start + length) as u32);
+            tokens.list.extend(kind.map(|kind| Token { kind, start, end }));
+            if kind == Some(Kind::Finish) {
+                return tokens;
+            }
+            rest = rest.split_at(length).1;
+        }
+    }
+
+    fn text(&mut self, body: Piece, rest: Piece, short_texts: bool) -> (Option<Kind>, usize) {
+        let inside = rest.split_at(1).1;
+        let (text, after) = inside.until(|c| c == '"' || short_texts && is_line_end(c));
+        self.has_long_text |= text.text.contains(is_line_end);
+        if after.text.starts_with('"') {
+            return (Some(Kind::Text), text.text.len() + 2);
+        }
+        let (start, length) =
+            (body.text.len() - rest.text.len(), rest.until(is_line_end).0.text.len());
+        let line_start = body.text[..start].rfind(is_line_end).map_or(0, |at| at + 1);
+        let line = body.part(&body.text[line_start..start + length]);
+        let finding = SYNTAX.at(line.trim().span, "a `\"` on this line has no partner");
+        let finding = if line.text.contains("\\\"") {
+            finding.help("a backslash escapes nothing here, so a text cannot hold `\"`: use `'`")
+        } else if line.text.contains(is_curly) {
+            finding.help("a curly quote neither opens nor closes a text: write `\"`")
+        } else {
+            finding
+        };
+        self.unclosed.push((line.span, finding));
+        (Some(Kind::Other), length)
+    }
+
+    fn word(&mut self, rest: Piece) -> (Option<Kind>, usize) {
+        let letters = |text: &str| text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len());
+        let first = letters(rest.text);
+        let is_dash = |c: char| matches!(c, '-' | '_') || spelling::plain(c) == Some("-");
+        let mut length = first;
+        if rest.text[first..].starts_with('-')
+            && let Some((word, kind)) = KEYWORDS.iter().find(|it| rest.text.starts_with(it.0))
+        {
+            return (Some(*kind), word.len());
+        }
+        while let Some(more) =
+            rest.text[length..].strip_prefix(is_dash).filter(|it| letters(it) > 0)
+        {
+            length = rest.text.len() - more.len() + letters(more);
+        }
+        // No word in a row or a card is this long and like a keyword, so sound files skip the search.
+        let word = rest.split_at(length).0;
+        let may_be_keyword = length > first || length > "immunities".len();
+        let plain = may_be_keyword.then(|| spelling::made_plain(word.text));
+        let meant = plain.as_ref().and_then(|it| nearest(it, KEYWORDS.map(|(word, _)| word)));
+        let Some(&(meant, kind)) = KEYWORDS.iter().find(|(word, _)| Some(*word) == meant) else {
+            return (Some(Kind::Word), length);
+        };
+        let finding = if meant.eq_ignore_ascii_case(word.text) {
+            spelling::miscased(word.text, meant, word.span).fix(word.span, meant)
+        } else {
+            spelling::typography(word).unwrap_or_else(|| {
+                let message = format!("{} is not a keyword", quoted(word.text));
+                SYNTAX.at(word.span, message).suggest(Some(meant))
+            })
+        };
+        self.findings.push(finding.severity(Severity::Error));
+        (Some(kind), length)
+    }
+
+    /// What has no place in the grammar. If its purpose is plain, it is reported here and read past.
+    fn stranger(&mut self, rest: Piece, follows_blank: bool) -> (Option<Kind>, usize) {
+        let c = rest.text.chars().next().unwrap_or_default();
+        let (one, after) = rest.split_at(c.len_utf8());
+        let remove =
+            |message: String| SYNTAX.at(one.span, message).help("remove it").fix(one.span, "");
+        let (kind, piece, finding) = if follows_blank
+            && (matches!(c, ';' | '#') || rest.text.starts_with("//"))
+        {
+            let comment = match rest.text.starts_with("#|") {
+                true => rest.split_at(rest.text.find("|#").map_or(rest.text.len(), |at| at + 2)).0,
+                false => rest.until(is_line_end).0,
+            };
+            let finding = match comment.text.starts_with("#lang") {
+                true => SYNTAX.at(comment.span, "a file has only one `#lang` line"),
+                false => SYNTAX
+                    .at(
+                        comment.span,
+                        "the app allows no comment in a bestiary or a foe specification",
+                    )
+                    .help("move it above the `#lang` line, and start it with `;`"),
+            };
+            (None, comment, Some(finding))
+        } else if matches!(c, ',' | ';') {
+            (None, one, Some(remove(format!("`{c}` separates nothing here: spaces do"))))
+        } else if is_invisible(c) {
+            (
+                None,
+                one,
+                Some(remove(format!("an invisible character (U+{:04X}) stands here", c as u32))),
+            )
+        } else if is_curly(c) {
+            let (text, closer) = after.until(|c| c == '"' || is_curly(c) || is_line_end(c));
+            let Some(closer) = closer.text.chars().next().filter(|c| !is_line_end(*c)) else {
+                return (Some(Kind::Other), one.text.len());
+            };
+            let whole = rest.split_at(one.text.len() + text.text.len() + closer.len_utf8()).0;
+            let mended = format!("\"{}\"", text.text);
+            let finding = spelling::typography(one).map(|it| it.fix(whole.span, mended));
+            (Some(Kind::Text), whole, finding)
+        } else if spelling::plain(c) == Some("-") {
+            (Some(Kind::Mark(b'-')), one, spelling::typography(one))
+        } else {
+            (Some(Kind::Other), one, None)
+        };
+        self.findings.extend(finding.map(|finding| finding.severity(Severity::Error)));
+        (kind, piece.text.len())
+    }
+}
+
+fn is_curly(c: char) -> bool {
+    spelling::plain(c) == Some("\"")
+}
+
+/// `+2` and `2.5` are no integers to the app, but each is one mistake.
+fn number(rest: Piece) -> (Option<Kind>, usize) {
+    let bytes = rest.text.as_bytes();
+    let digits_end =
+        |from: usize| from + bytes[from..].iter().take_while(|it| it.is_ascii_digit()).count();
+    let end = digits_end(1);
+    match bytes[end..] {
+        [b'.' | b',' | b'/', b'0'..=b'9', ..] => (Some(Kind::Other), digits_end(end + 1)),
+        _ => (Some(if bytes[0] == b'+' { Kind::Other } else { Kind::Integer }), end),
+    }
+}

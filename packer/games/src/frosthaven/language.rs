@@ -93,7 +93,8 @@ fn near_miss(start: Piece) -> Option<(Piece, Option<Language>)> {
     // Without `#lang` in some form, it may be the title of somebody's notes.
     let is_marked = squeezed.starts_with("#!") || squeezed.contains("lang");
     if distance <= EDITS && (is_marked || distance < EDITS) {
-        return Some((line, Some(nearest)));
+        // `aoe` is so short that a line with no language at all is near it.
+        return Some((line, (distance < "aoe".len()).then_some(nearest)));
     }
     let opens = ["#lang", "#!frosthaven"].iter().any(|mark| squeezed.starts_with(mark));
     (opens && squeezed.contains("frosthaven")).then_some((line, None))
@@ -128,7 +129,10 @@ pub(super) fn header<'a>(
     if let Some((line, meant)) = near_miss(start) {
         let finding =
             LANG_LINE.at(line.span, format!("the app does not know {}", quoted(line.text)));
-        let Some(meant) = meant else {
+        let body = after(line)?;
+        let Some(meant) =
+            meant.or_else(|| by_content(racket::after_comments(body, &mut Findings::default())))
+        else {
             findings.push(finding.help(choices));
             return None;
         };
@@ -136,7 +140,7 @@ pub(super) fn header<'a>(
         let plain = |line: &str| line.to_lowercase().replace(char::is_whitespace, "");
         let is_certain = plain(line.text) == plain(&meant.line());
         findings.push(if is_certain { finding.fix(line.span, meant.line()) } else { finding });
-        return Some((meant, after(line)?));
+        return Some((meant, body));
     }
     if text.text.starts_with("{\\rtf") || text.text.starts_with("PK\x03\x04") {
         let message = "this is a word processor's document, and the app reads plain text";

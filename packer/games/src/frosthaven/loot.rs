@@ -1,6 +1,6 @@
 //! Runs a loot program, which has three commands and no loops, to its final deck.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use modpacker_format::{Fields, Value};
 use modpacker_schemas::Severity;
@@ -16,6 +16,7 @@ use crate::shared::{Findings, Piece, Span, nearest, one_of, plural, spelling};
 const EXTEND: &str = "extend-standard-deck";
 const STICKER: &str = "sticker";
 const SPECIAL: &str = "add-special-loot";
+const COMMANDS: [&str; 3] = [EXTEND, STICKER, SPECIAL];
 const MATERIALS: [&str; 3] = ["lumber", "metal", "hide"];
 const HERBS: [&str; 6] =
     ["arrowvine", "axenut", "corpsecap", "flamefruit", "rockroot", "snowthistle"];
@@ -59,13 +60,16 @@ struct Program<'f> {
     changed_at: Option<Span>,
     /// An earlier command was faulty, so a card with stickers may be missing through that.
     is_unsure: bool,
+    /// The last datum was no command. What follows may be more of the same mistake.
+    is_astray: bool,
     findings: &'f mut Findings,
 }
 
 pub(super) fn read(body: Piece, findings: &mut Findings) -> Fields {
     let commands = racket::read(body, findings);
     let (cards, specials) = Default::default();
-    let mut program = Program { cards, specials, changed_at: None, is_unsure: false, findings };
+    let mut program =
+        Program { cards, specials, changed_at: None, is_unsure: false, is_astray: false, findings };
     for command in &commands {
         program.is_unsure |= program.run(command).is_none();
     }
@@ -121,7 +125,12 @@ impl Program<'_> {
             Shape::List(items) | Shape::Dotted(items) => items.first().unwrap_or(command),
             _ => command,
         };
-        let name = self.word(head, "a loot command", &[EXTEND, STICKER, SPECIAL])?;
+        let is_near = nearest(head.symbol().unwrap_or_default(), COMMANDS).is_some();
+        if std::mem::replace(&mut self.is_astray, true) && !is_near {
+            return None;
+        }
+        let name = self.word(head, "a loot command", &COMMANDS)?;
+        self.is_astray = name != EXTEND && !matches!(command.shape, Shape::List(_));
         if name == EXTEND {
             if let Some(earlier) = self.changed_at.take() {
                 let message = format!("`{EXTEND}` discards what the commands above it did");
@@ -184,7 +193,7 @@ impl Program<'_> {
             return true;
         }
         let left = self.cards.iter().filter(|held| held.kind == card.kind);
-        let left: std::collections::BTreeSet<_> = left.collect();
+        let left: BTreeSet<_> = left.collect();
         // Stickers raise all of a card's amounts alike.
         let could_grow = |held: &&Card| {
             let rises: Vec<_> =

@@ -36,8 +36,18 @@ pub(super) fn read(
     let mut faults = Findings::default();
     let data = racket::read(body, &mut faults);
     let is_hex = |datum: &Datum| kinds.iter().any(|kind| Some(kind.as_str()) == datum.symbol());
-    let strangers = data.iter().filter(|datum| !is_hex(datum) && !datum.is_faulty());
-    faults.extend(strangers.map(|datum| no_hex(datum.written, kinds)));
+    let mut line_end = 0;
+    for datum in data.iter().filter(|datum| !is_hex(datum) && !datum.is_faulty()) {
+        let (finding, start) =
+            (no_hex(datum.written, kinds), datum.written.span.range().unwrap_or_default().start);
+        // A remark that lacks its `;` is many words, and one mistake.
+        if finding.fix.is_some() {
+            faults.push(finding);
+        } else if start >= line_end {
+            line_end = start + decoded.text().split_at(start).1.until(is_line_end).0.text.len();
+            faults.push(finding);
+        }
+    }
     let has_error = faults.iter().any(|it| it.severity == Severity::Error);
     findings.append(faults);
     if has_error {

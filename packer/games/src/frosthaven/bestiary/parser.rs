@@ -59,6 +59,12 @@ impl<'a> Parser<'a> {
         self.between(token.start, token.end)
     }
 
+    /// What stands between the last token and the next.
+    fn gap(&self) -> Piece<'a> {
+        let start = self.at.checked_sub(1).map_or(0, |last| self.token(last).end);
+        self.between(start, self.token(self.at).start)
+    }
+
     pub(super) fn advance(&mut self) -> Piece<'a> {
         let piece = self.next();
         self.at = (self.at + 1).min(self.tokens.len() - 1);
@@ -82,10 +88,7 @@ impl<'a> Parser<'a> {
             return None;
         }
         let (found, last) = (self.next(), self.last());
-        let gap = self.between(
-            self.token(self.at.saturating_sub(1)).end.min(self.token(self.at).start),
-            self.token(self.at).start,
-        );
+        let gap = self.gap();
         // What is missing at the end of a line belongs to that line.
         let is_closer = ["`]`", "`)`", "`}`", "`>`"].iter().any(|closer| wanted.ends_with(closer));
         let mut finding = if self.peek(0) == Kind::Finish || is_closer && gap.text.contains('\n') {
@@ -111,8 +114,7 @@ impl<'a> Parser<'a> {
 
     /// The `}` or `>` after a last item. The app takes a blank before it for a separator.
     pub(super) fn close_tightly(&mut self) {
-        let (last, closer) = (self.token(self.at - 1), self.token(self.at));
-        let gap = self.between(last.end, closer.start);
+        let (last, gap) = (self.last(), self.gap());
         let mark = self.advance();
         if !gap.is_empty() && gap.trim().is_empty() {
             let what = if gap.text.contains('\n') { "a line break" } else { "a space" };
@@ -120,7 +122,7 @@ impl<'a> Parser<'a> {
                 "the app refuses {what} before `{}`, though its guide allows it",
                 mark.text
             );
-            let works = quoted(&[self.between(last.start, last.end).text, mark.text].concat());
+            let works = quoted(&[last.text, mark.text].concat());
             let finding = APP_QUIRK.at(mark.span, message).fix(gap.span, "");
             self.findings.push(finding.help(format!("this is a quirk of the app: write {works}")));
         }
@@ -177,8 +179,8 @@ impl<'a> Parser<'a> {
             self.mark(b')')?;
             return Some(Named { name, set, has_own_set: true });
         }
-        // Racket trims by Unicode, and then splits at ASCII blanks only.
-        let Some(set) = name.trim().words(|c| c.is_ascii_whitespace()).last() else {
+        // Unlike the grammar, this takes only ASCII for a blank.
+        let Some(set) = name.words(|c| c.is_ascii_whitespace()).last() else {
             let finding = SYNTAX.at(name.span, "a blank name has no last word to be its set");
             self.findings.push(finding.help("give a set after it, as in `(\"Guard\")`"));
             return None;
@@ -214,6 +216,8 @@ impl<'a> Parser<'a> {
                 .suggest(Some(meant))
         });
         self.advance();
+        // A stray character may have cut the word in two.
+        self.excused = Some(self.at);
         Some(meant)
     }
 

@@ -46,6 +46,9 @@ pub(super) fn read<'a>(body: Piece<'a>, findings: &mut Findings) -> Vec<Datum<'a
     let mut data = Vec::new();
     loop {
         data.extend(std::iter::from_fn(|| reader.undotted()));
+        if std::mem::take(&mut reader.is_lost) {
+            continue;
+        }
         if reader.rest.is_empty() {
             return data;
         }
@@ -77,11 +80,13 @@ struct Reader<'a, 'f> {
     folds_case: bool,
     /// A fault has used up the text, so what is still open is no fault of its own.
     gave_up: bool,
+    /// Brackets did not match, so the lists that are open are left unfinished.
+    is_lost: bool,
 }
 
 impl<'a, 'f> Reader<'a, 'f> {
     fn new(rest: Piece<'a>, findings: &'f mut Findings) -> Self {
-        Self { rest, findings, depth: 0, folds_case: false, gave_up: false }
+        Self { rest, findings, depth: 0, folds_case: false, gave_up: false, is_lost: false }
     }
 
     fn take(&mut self, bytes: usize) -> Piece<'a> {
@@ -99,7 +104,7 @@ impl<'a, 'f> Reader<'a, 'f> {
     }
 
     fn fault(&mut self, at: Piece, message: impl Into<String>) -> Shape<'a> {
-        if !self.gave_up {
+        if !self.gave_up && !self.is_lost {
             self.findings.push(SYNTAX.at(at.span, message));
         }
         Shape::Faulty
@@ -181,6 +186,9 @@ impl<'a, 'f> Reader<'a, 'f> {
 
     /// `None` at a closing bracket, and at the end.
     fn datum(&mut self) -> Option<Datum<'a>> {
+        if self.is_lost {
+            return None;
+        }
         if self.depth == MAX_DEPTH && !self.gave_up {
             let message = format!("this is nested more than {MAX_DEPTH} levels deep");
             self.findings.push(OVER_LIMIT.at(self.rest.split_at(0).0.span, message));
@@ -196,6 +204,7 @@ impl<'a, 'f> Reader<'a, 'f> {
     fn datum_here(&mut self) -> Option<Datum<'a>> {
         let start = self.rest;
         let shape = match start.text.as_bytes() {
+            _ if self.is_lost => return None,
             [] | [b')' | b']' | b'}', ..] => return None,
             [b'(' | b'[' | b'{', ..] => self.list(),
             [b'"', ..] => self.string(),
@@ -224,6 +233,9 @@ impl<'a, 'f> Reader<'a, 'f> {
     fn list(&mut self) -> Shape<'a> {
         let opener = self.take(1);
         let mut items: Vec<_> = std::iter::from_fn(|| self.datum()).collect();
+        if self.is_lost {
+            return Shape::Faulty;
+        }
         if self.rest.is_empty() {
             return self.never_closed(opener);
         }
@@ -232,6 +244,9 @@ impl<'a, 'f> Reader<'a, 'f> {
             let message =
                 format!("this `{}` does not match the `{}` before it", closer.text, opener.text);
             self.findings.push(SYNTAX.at(closer.span, message).related(opener.span, "opened here"));
+            // The next command most likely starts at the left margin.
+            self.take(self.rest.text.find("\n(").unwrap_or(self.rest.text.len()));
+            self.is_lost = true;
             return Shape::Faulty;
         }
         let dots: Vec<_> =

@@ -161,6 +161,9 @@ pub(super) fn header<'a>(
     let message = match named(start) {
         Some((name, _)) => format!("{} is none of the app's languages", quoted(name.text)),
         None if text.trim().is_empty() => "this file is empty, and has no `#lang` line".into(),
+        None if start.is_empty() && text.text.contains("#lang") => {
+            "the `#lang` line is inside a comment".into()
+        }
         None => "this file does not open with a `#lang` line".into(),
     };
     let at = if first.is_empty() { text.span.file.whole() } else { first.span };

@@ -41,6 +41,7 @@ macro_rules! embed {
 static SCHEMAS: &[(&str, &LazyLock<Schema>)] = &[
     game!("heartwood", "instructions", "functions", "variables"),
     game!("well-of-souls", "commands", "conditions", "objects", "item_classes"),
+    game!("frosthaven"),
     game!("centauri", "event_types"),
     game!("heroquest", "keywords"),
 ];

@@ -6,6 +6,7 @@ mod centauri;
 mod command;
 mod diff;
 mod faults;
+mod frosthaven;
 mod heartwood;
 mod heroquest;
 mod manual;

@@ -6,6 +6,7 @@
 mod shared;
 
 mod centauri;
+mod frosthaven;
 mod heartwood;
 mod heroquest;
 mod well_of_souls;
@@ -21,6 +22,7 @@ pub use shared::{
 pub static GAMES: &[&Game] = &[
     &heartwood::GAME,
     &well_of_souls::GAME,
+    &frosthaven::GAME,
     &centauri::GAME,
     &heroquest::GAME,
 ];

@@ -13,10 +13,17 @@ pub(super) fn run(args: &Report, terminal: &Terminal) -> Result<(), Failure> {
     let (options, progress) = (args.reading.options(), Progress::new(terminal.quiet));
     let mut outcomes = pipeline::run(std::slice::from_ref(&args.folder), &options, None, &progress);
     let Some(outcome) = outcomes.pop().filter(|_| outcomes.is_empty()) else {
-        return Err(Failure(Status::Failed, format!("`{}` holds several mods: name one of them", args.folder.display())));
+        return Err(Failure(
+            Status::Failed,
+            format!("`{}` holds several mods: name one of them", args.folder.display()),
+        ));
     };
     let checked = outcome?.checked;
-    let since = args.since.as_ref().map(|old| pipeline::open_one(old, &checked.name, &options, &progress)).transpose()?;
+    let since = args
+        .since
+        .as_ref()
+        .map(|old| pipeline::open_one(old, &checked.name, &options, &progress))
+        .transpose()?;
     drop(progress);
     let index = modpacker_report::write(&checked, since.as_ref(), &args.out)?;
     terminal.status(GOOD, "Wrote", format_args!("{}; open it in a browser", slashed(&index)));

@@ -10,17 +10,25 @@ use crate::output::{Output, Outputs};
 use crate::site::{Page, Site};
 
 /// Adds the pictures that the page shows to `outputs`.
-pub(crate) fn page<'a>(site: &Site<'a>, old: &Opened, outputs: &mut Outputs<'a>) -> Result<Page, Error> {
+pub(crate) fn page<'a>(
+    site: &Site<'a>,
+    old: &Opened,
+    outputs: &mut Outputs<'a>,
+) -> Result<Page, Error> {
     let diff = modpacker_diff::diff(&old.release, &site.checked.as_release());
     let diff = diff.map_err(|why| Error::Input(format!("cannot compare with `--since`: {why}")))?;
     let mut old_files = old.files();
     let mut files = Vec::new();
     for (change, path, details) in diff.files.described() {
         let after = site.checked.file(path).filter(|file| file.facts.content.size().is_some());
-        let after = after.and_then(|file| Some((media::url(file, site.checked)?, Output::Media(file))));
+        let after =
+            after.and_then(|file| Some((media::url(file, site.checked)?, Output::Media(file))));
         let before = Format::promised_by(path).and_then(|_| old_files(path)).and_then(|bytes| {
             let extension = image::guess_format(&bytes).ok()?.extensions_str().first()?;
-            Some((format!("{}/{:.20}.{extension}", media::FOLDER, Hash::of(&bytes)), Output::Bytes(bytes)))
+            Some((
+                format!("{}/{:.20}.{extension}", media::FOLDER, Hash::of(&bytes)),
+                Output::Bytes(bytes),
+            ))
         });
         let [before, after] = [before, after].map(|picture| {
             let (url, output) = picture?;

@@ -32,24 +32,32 @@ pub(crate) struct Node {
 pub(crate) type Edge = (usize, usize, &'static str);
 
 /// Each connected part is drawn by itself. `legend` names the kinds of edge.
-pub(crate) fn page(nodes: &BTreeMap<usize, Node>, edges: &BTreeSet<Edge>, legend: &[&str], intro: &str) -> Page {
+pub(crate) fn page(
+    nodes: &BTreeMap<usize, Node>,
+    edges: &BTreeSet<Edge>,
+    legend: &[&str],
+    intro: &str,
+) -> Page {
     let mut neighbours: BTreeMap<usize, Vec<&Edge>> = BTreeMap::new();
     for edge in edges {
         [edge.0, edge.1].into_iter().for_each(|end| neighbours.entry(end).or_default().push(edge));
     }
-    let alone: Vec<_> = nodes.iter().filter(|(at, _)| !neighbours.contains_key(at)).map(|(_, node)| node).collect();
+    let alone: Vec<_> =
+        nodes.iter().filter(|(at, _)| !neighbours.contains_key(at)).map(|(_, node)| node).collect();
     let mut parts = Vec::new();
     while let Some((_, mut pending)) = neighbours.pop_first() {
         let mut part = BTreeSet::new();
         while let Some(edge) = pending.pop() {
             part.insert(*edge);
-            pending.extend([edge.0, edge.1].iter().filter_map(|end| neighbours.remove(end)).flatten());
+            pending
+                .extend([edge.0, edge.1].iter().filter_map(|end| neighbours.remove(end)).flatten());
         }
         parts.push(part);
     }
     parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
     let (large, small): (Vec<_>, Vec<_>) = parts.iter().partition(|part| part.len() > MAX_EDGES);
-    let listed = large.into_iter().flatten().map(|(from, to, kind)| json!([nodes[from], nodes[to], kind]));
+    let listed =
+        large.into_iter().flatten().map(|(from, to, kind)| json!([nodes[from], nodes[to], kind]));
     let drawn = small.into_iter().map(|part| draw(nodes, part));
     let content = json!({"intro": intro, "legend": legend, "drawn": drawn.collect::<Value>(), "listed": listed.collect::<Value>(), "alone": alone});
     Page::view("Event graph", "graph.html", content)
@@ -65,9 +73,16 @@ fn draw(nodes: &BTreeMap<usize, Node>, edges: &BTreeSet<Edge>) -> Value {
     for &(from, to, kind) in edges {
         let [from, to] = [from, to].map(|at| {
             *handles.entry(at).or_insert_with(|| {
-                let letters = [&nodes[&at].label, &nodes[&at].detail].map(|text| short(text).chars().count());
-                let size = Point::new(letters[0].max(letters[1]) as f64 * CHARACTER_WIDTH + 28.0, HEIGHT);
-                graph.add_node(Element::create(ShapeKind::new_box(""), StyleAttr::simple(), Orientation::TopToBottom, size))
+                let letters =
+                    [&nodes[&at].label, &nodes[&at].detail].map(|text| short(text).chars().count());
+                let size =
+                    Point::new(letters[0].max(letters[1]) as f64 * CHARACTER_WIDTH + 28.0, HEIGHT);
+                graph.add_node(Element::create(
+                    ShapeKind::new_box(""),
+                    StyleAttr::simple(),
+                    Orientation::TopToBottom,
+                    size,
+                ))
             })
         });
         graph.add_edge(Arrow { properties: Some(kind.into()), ..Arrow::default() }, from, to);
@@ -103,18 +118,39 @@ impl Canvas {
 }
 
 impl RenderBackend for Canvas {
-    fn draw_arrow(&mut self, path: &[(Point, Point)], _: bool, head: (bool, bool), _: &StyleAttr, kind: Option<String>, _: &str) {
+    fn draw_arrow(
+        &mut self,
+        path: &[(Point, Point)],
+        _: bool,
+        head: (bool, bool),
+        _: &StyleAttr,
+        kind: Option<String>,
+        _: &str,
+    ) {
         let mut curve = String::new();
         for (number, (one, other)) in path.iter().enumerate() {
             let (before, between) = [("M", "C"), ("", ""), ("S", "")][number.min(2)];
-            curve += &format!("{before} {:.0} {:.0} {between} {:.0} {:.0} ", one.x, one.y, other.x, other.y);
+            curve += &format!(
+                "{before} {:.0} {:.0} {between} {:.0} {:.0} ",
+                one.x, one.y, other.x, other.y
+            );
             self.include(*one);
             self.include(*other);
         }
-        self.curves.push(json!({"path": curve, "kind": kind, "head": if head.0 { "start" } else { "end" }}));
+        self.curves.push(
+            json!({"path": curve, "kind": kind, "head": if head.0 { "start" } else { "end" }}),
+        );
     }
 
-    fn draw_rect(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>, _: Option<ClipHandle>) {}
+    fn draw_rect(
+        &mut self,
+        _: Point,
+        _: Point,
+        _: &StyleAttr,
+        _: Option<String>,
+        _: Option<ClipHandle>,
+    ) {
+    }
 
     fn draw_line(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
 

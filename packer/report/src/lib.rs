@@ -44,9 +44,15 @@ pub fn write(checked: &Mod, since: Option<&Opened>, out: &Path) -> Result<PathBu
     ) {
         environment.add_template(name, source).expect("the templates are valid");
     }
-    let menu: Vec<_> = pages.iter().map(|Page { file, title, count, .. }| json!({"file": file, "title": title, "count": count})).collect();
+    let menu: Vec<_> = pages
+        .iter()
+        .map(
+            |Page { file, title, count, .. }| json!({"file": file, "title": title, "count": count}),
+        )
+        .collect();
     let game = checked.game.map(|game| &game.schema().settings.title);
-    environment.add_global("site", Serde(json!({"title": checked.title(), "game": game, "menu": menu})));
+    environment
+        .add_global("site", Serde(json!({"title": checked.title(), "game": game, "menu": menu})));
     let rendered = pages.par_iter().map(|page| {
         let context = minijinja::context! { file => &page.file, title => &page.title, page => Serde(&page.content) };
         let html = environment.get_template(page.template).and_then(|template| template.render(context));
@@ -54,7 +60,10 @@ pub fn write(checked: &Mod, since: Option<&Opened>, out: &Path) -> Result<PathBu
         Ok((page.file.clone(), Output::Bytes(html.into())))
     });
     outputs.extend(rendered.collect::<Result<Vec<_>, Error>>()?);
-    outputs.extend(embed!("assets": "site.css" "site.js").map(|(name, text)| (name.into(), Output::Bytes(text.into()))));
+    outputs.extend(
+        embed!("assets": "site.css" "site.js")
+            .map(|(name, text)| (name.into(), Output::Bytes(text.into()))),
+    );
     output::write(&outputs, checked, out)?;
     Ok(out.join("index.html"))
 }

@@ -53,8 +53,14 @@ impl<'a> Media<'a> {
 pub(crate) fn url(file: &Shipped, checked: &Mod) -> Option<String> {
     let keys = checked.game.is_some_and(|game| crate::views::keys_out_colour(game, &file.path));
     let ending = match file.facts.content {
-        Content::Picture { format: Format::Bmp, width, height } if keys && u64::from(width) * u64::from(height) <= MAX_KEYED_PIXELS => KEYED.into(),
-        Content::Picture { format, .. } | Content::Audio { format, .. } => format!(".{}", format.extension()),
+        Content::Picture { format: Format::Bmp, width, height }
+            if keys && u64::from(width) * u64::from(height) <= MAX_KEYED_PIXELS =>
+        {
+            KEYED.into()
+        }
+        Content::Picture { format, .. } | Content::Audio { format, .. } => {
+            format!(".{}", format.extension())
+        }
         _ => return None,
     };
     Some(format!("{FOLDER}/{:.20}{ending}", file.facts.hash))
@@ -67,7 +73,8 @@ pub(crate) fn for_the_browser(file: &Shipped, name: &str) -> Result<Vec<u8>, Err
 }
 
 fn keyed(bitmap: &[u8]) -> Option<Vec<u8>> {
-    let mut picture = image::load_from_memory_with_format(bitmap, ImageFormat::Bmp).ok()?.into_rgba8();
+    let mut picture =
+        image::load_from_memory_with_format(bitmap, ImageFormat::Bmp).ok()?.into_rgba8();
     let key = *picture.get_pixel_checked(0, 0)?;
     picture.pixels_mut().filter(|pixel| **pixel == key).for_each(|pixel| *pixel = Rgba([0; 4]));
     let mut png = Cursor::new(Vec::new());

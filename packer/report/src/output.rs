@@ -24,12 +24,19 @@ pub(crate) fn write(outputs: &Outputs, checked: &Mod, out: &Path) -> Result<(), 
     let list = out.join(LIST);
     let earlier = fs::read_to_string(&list).unwrap_or_default();
     let earlier: BTreeSet<_> = earlier.lines().filter(|name| ModPath::new(*name).is_ok()).collect();
-    if let Some(name) = outputs.keys().find(|name| !earlier.contains(name.as_str()) && out.join(name).symlink_metadata().is_ok()) {
-        return Err(Error::Usage(format!("`{}` is not from a report, and would be replaced: choose another `--out`", out.join(name).display())));
+    if let Some(name) = outputs
+        .keys()
+        .find(|name| !earlier.contains(name.as_str()) && out.join(name).symlink_metadata().is_ok())
+    {
+        return Err(Error::Usage(format!(
+            "`{}` is not from a report, and would be replaced: choose another `--out`",
+            out.join(name).display()
+        )));
     }
     modpacker_pipeline::prepare_out(out, checked)?;
     let record = |names: &mut dyn Iterator<Item = &str>| {
-        fs::write(&list, names.flat_map(|name| [name, "\n"]).collect::<String>()).map_err(|cause| failed(&list, cause))
+        fs::write(&list, names.flat_map(|name| [name, "\n"]).collect::<String>())
+            .map_err(|cause| failed(&list, cause))
     };
     record(&mut outputs.keys().map(String::as_str).chain(earlier.iter().copied()))?;
     fs::create_dir_all(out.join(crate::media::FOLDER)).map_err(|cause| failed(out, cause))?;
@@ -42,6 +49,9 @@ pub(crate) fn write(outputs: &Outputs, checked: &Mod, out: &Path) -> Result<(), 
         .map_err(|cause| failed(&path, cause))
     })?;
     // One that is gone already is no fault.
-    earlier.iter().filter(|name| !outputs.contains_key(**name)).for_each(|name| _ = fs::remove_file(out.join(name)));
+    earlier
+        .iter()
+        .filter(|name| !outputs.contains_key(**name))
+        .for_each(|name| _ = fs::remove_file(out.join(name)));
     record(&mut outputs.keys().map(String::as_str))
 }

@@ -20,7 +20,8 @@ pub(crate) fn page(site: &Site) -> Page {
     let mut kinds: BTreeMap<_, u64> = BTreeMap::new();
     for file in &checked.files {
         let other = if file.read_as.is_some() { "Tables, scripts and data" } else { "Other files" };
-        *kinds.entry(file.facts.content.format().map_or(other, Format::name)).or_default() += file.facts.size;
+        *kinds.entry(file.facts.content.format().map_or(other, Format::name)).or_default() +=
+            file.facts.size;
     }
     let mut kinds = Vec::from_iter(kinds);
     kinds.sort_by_key(|(_, bytes)| Reverse(*bytes));
@@ -31,13 +32,16 @@ pub(crate) fn page(site: &Site) -> Page {
     let mut findings: Vec<_> = checked.findings.iter().collect();
     findings.sort_by_key(|finding| group(finding));
     let rules = findings.chunk_by(|a, b| group(a) == group(b)).map(|findings| {
-        let (first, shown) = (findings[0], findings.iter().copied().take(FINDINGS_SHOWN).map(finding));
+        let (first, shown) =
+            (findings[0], findings.iter().copied().take(FINDINGS_SHOWN).map(finding));
         json!({
             "rule": first.rule.name, "severity": first.severity, "what": first.rule.explanation().0,
             "count": findings.len(), "findings": shown.collect::<Value>(),
         })
     });
-    let tally = [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter(|severity| checked.count(*severity) > 0);
+    let tally = [Severity::Error, Severity::Warning, Severity::Note]
+        .into_iter()
+        .filter(|severity| checked.count(*severity) > 0);
     let content = json!({
         "name": checked.name,
         "version": checked.version,
@@ -55,8 +59,11 @@ pub(crate) fn page(site: &Site) -> Page {
 
 fn finding(finding: &Finding) -> Value {
     let at = &finding.at;
-    let excerpt = at.excerpt.as_ref().map(|it| [&it.text[..it.marked.start], &it.text[it.marked.clone()], &it.text[it.marked.end..]]);
-    let related = finding.related.iter().map(|(at, label)| format!("{label}: {}:{}", at.path, at.line));
+    let excerpt = at.excerpt.as_ref().map(|it| {
+        [&it.text[..it.marked.start], &it.text[it.marked.clone()], &it.text[it.marked.end..]]
+    });
+    let related =
+        finding.related.iter().map(|(at, label)| format!("{label}: {}:{}", at.path, at.line));
     let notes: Vec<_> = finding.help.iter().cloned().chain(related).collect();
     json!({"message": finding.message, "path": at.path, "line": at.line, "excerpt": excerpt, "notes": notes})
 }

@@ -26,25 +26,52 @@ fn page(site: &Site, name: &str, table: &Table) -> Option<Page> {
     let first = site.record(*records.first()?);
     let flat = |value: &Value| {
         let is_range = value.get("min").is_some();
-        is_range || value.as_map().is_none() && value.as_list().is_none_or(|items| items.iter().all(|it| it.as_map().is_none() && it.as_list().is_none()))
+        is_range
+            || value.as_map().is_none()
+                && value.as_list().is_none_or(|items| {
+                    items.iter().all(|it| it.as_map().is_none() && it.as_list().is_none())
+                })
     };
     // A column earns its place by saying something, and by differing where there are many records.
     let earns = |(name, field): &(&String, &Field)| {
         let values = records.iter().map(|at| site.record(*at).fields.get(name));
-        let says = |value: &Value| Some(value) != field.default.as_ref() && value.as_list().is_none_or(|items| !items.is_empty());
-        let differs = records.len() < 4 || values.clone().any(|value| value != first.fields.get(name));
-        !matches!(name.as_str(), "id" | "script") && differs && values.clone().flatten().all(flat) && values.flatten().any(says)
+        let says = |value: &Value| {
+            Some(value) != field.default.as_ref()
+                && value.as_list().is_none_or(|items| !items.is_empty())
+        };
+        let differs =
+            records.len() < 4 || values.clone().any(|value| value != first.fields.get(name));
+        !matches!(name.as_str(), "id" | "script")
+            && differs
+            && values.clone().flatten().all(flat)
+            && values.flatten().any(says)
     };
     let columns: Vec<_> = table.fields.iter().filter(earns).take(MAX_COLUMNS).collect();
     let row = |&at: &usize| {
         let record = site.record(at);
-        let cells = columns.iter().map(|(name, field)| record.fields.get(name).map(|value| words(site, value, Some(field))).unwrap_or_default());
-        let script = record.fields.iter().find_map(|(name, value)| Some((name, site.checked.game?.script(name, value)?)));
-        let mut fields: Vec<_> = record.fields.iter().filter(|(name, _)| script.as_ref().is_none_or(|it| it.0 != *name)).collect();
+        let cells = columns.iter().map(|(name, field)| {
+            record.fields.get(name).map(|value| words(site, value, Some(field))).unwrap_or_default()
+        });
+        let script = record
+            .fields
+            .iter()
+            .find_map(|(name, value)| Some((name, site.checked.game?.script(name, value)?)));
+        let mut fields: Vec<_> = record
+            .fields
+            .iter()
+            .filter(|(name, _)| script.as_ref().is_none_or(|it| it.0 != *name))
+            .collect();
         fields.sort_by_key(|(name, _)| table.fields.get_index_of(*name));
         let lines = |(name, value): (&str, &Value)| {
-            let items = value.as_list().filter(|_| !flat(value)).unwrap_or(std::slice::from_ref(value));
-            json!([name, items.iter().map(|item| words(site, item, table.fields.get(name))).collect::<Vec<_>>()])
+            let items =
+                value.as_list().filter(|_| !flat(value)).unwrap_or(std::slice::from_ref(value));
+            json!([
+                name,
+                items
+                    .iter()
+                    .map(|item| words(site, item, table.fields.get(name)))
+                    .collect::<Vec<_>>()
+            ])
         };
         let file = &site.checked.files[record.span.file.index()].path;
         json!({
@@ -69,7 +96,13 @@ fn page(site: &Site, name: &str, table: &Table) -> Option<Page> {
     });
     let (initial, rest) = name.split_at(1);
     let title = initial.to_uppercase() + &rest.replace('_', " ");
-    Some(Page { file: format!("table-{name}.html"), title, count: Some(records.len()), template: "table.html", content })
+    Some(Page {
+        file: format!("table-{name}.html"),
+        title,
+        count: Some(records.len()),
+        template: "table.html",
+        content,
+    })
 }
 
 /// A value on one line. Plain stretches are joined, which keeps a large page small.
@@ -94,9 +127,13 @@ fn push_value(site: &Site, value: &Value, field: Option<&Field>, all: &mut Vec<W
         push_text(if brackets { ")" } else { "" }, all);
     };
     match (value, value.get("min").zip(value.get("max"))) {
-        (Value::Map(fields), Some((min, max))) if fields.iter().len() == 2 => push_text(&if min == max { min.to_string() } else { format!("{min}–{max}") }, all),
+        (Value::Map(fields), Some((min, max))) if fields.iter().len() == 2 => {
+            push_text(&if min == max { min.to_string() } else { format!("{min}–{max}") }, all)
+        }
         (Value::Map(fields), _) => {
-            let said = fields.iter().filter(|(_, value)| value.as_list().is_none_or(|items| !items.is_empty()));
+            let said = fields
+                .iter()
+                .filter(|(_, value)| value.as_list().is_none_or(|items| !items.is_empty()));
             for (number, (name, value)) in said.enumerate() {
                 push_text(&format!("{}{name}: ", if number == 0 { "" } else { " · " }), all);
                 nested(value, field.and_then(|field| field.fields.get(name)), all);
@@ -112,10 +149,15 @@ fn push_value(site: &Site, value: &Value, field: Option<&Field>, all: &mut Vec<W
         (Value::Bool(flag), _) => push_text(if *flag { "yes" } else { "no" }, all),
         _ => {
             let text = value.as_str().map_or_else(|| value.to_string(), Into::into);
-            let kinds = field.iter().filter(|field| !field.values.contains(&text)).flat_map(|field| &field.to);
+            let kinds = field
+                .iter()
+                .filter(|field| !field.values.contains(&text))
+                .flat_map(|field| &field.to);
             match kinds.into_iter().find_map(|kind| site.find(kind, &text)) {
                 // A number says nothing by itself.
-                Some(at) if value.as_int().is_some() && site.name(at) != text => all.push(Words(format!("{text} {}", site.name(at)), Some(site.href(at)))),
+                Some(at) if value.as_int().is_some() && site.name(at) != text => {
+                    all.push(Words(format!("{text} {}", site.name(at)), Some(site.href(at))))
+                }
                 Some(at) => all.push(Words(text, Some(site.href(at)))),
                 None => push_text(&text, all),
             }

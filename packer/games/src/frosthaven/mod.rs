@@ -25,8 +25,13 @@ use self::decoded::Decoded;
 use self::language::{Claim, Language};
 use crate::shared::{Content, Context, FileId, Game, MAX_TEXT, Reading, Record, Span};
 
-pub(crate) static GAME: Game =
-    Game { name: "frosthaven", rules: rules::ALL, recognise: language::recognise, read };
+pub(crate) static GAME: Game = Game {
+    name: "frosthaven",
+    rules: rules::ALL,
+    recognise: language::recognise,
+    read,
+    script: None,
+};
 
 /// An exact number of any size.
 type Fraction = num_rational::Ratio<num_bigint::BigInt>;

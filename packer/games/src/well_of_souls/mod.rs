@@ -25,7 +25,8 @@ use self::world::World;
 use crate::shared::rules::MISSING_FILE;
 use crate::shared::{Context, Game, Reading};
 
-pub(crate) static GAME: Game = Game { name: "well-of-souls", rules: rules::ALL, recognise, read, script: Some(script::lines) };
+pub(crate) static GAME: Game =
+    Game { name: "well-of-souls", rules: rules::ALL, recognise, read, script: Some(script::lines) };
 
 fn recognise(path: &str, head: &str) -> u32 {
     let mut lines = head.lines().map(str::trim);

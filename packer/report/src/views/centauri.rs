@@ -13,11 +13,22 @@ pub(super) fn graph(site: &Site) -> Option<Page> {
         let record = site.record(from);
         for link in record.fields.get("events").and_then(Value::as_list).unwrap_or_default() {
             let text = |name| link.get(name).and_then(Value::as_str);
-            let signal = SIGNALS.into_iter().find(|signal| Some(*signal) == text("signal")).unwrap_or("pipe");
-            edges.extend(text("guid").and_then(|guid| site.find("events", guid)).map(|to| (from, to, signal)));
+            let signal = SIGNALS
+                .into_iter()
+                .find(|signal| Some(*signal) == text("signal"))
+                .unwrap_or("pipe");
+            edges.extend(
+                text("guid")
+                    .and_then(|guid| site.find("events", guid))
+                    .map(|to| (from, to, signal)),
+            );
         }
         let label = site.text(from, "type").unwrap_or("no type").into();
-        let kind = if matches!(site.text(from, "kind"), Some("passive" | "initializer")) { "strong" } else { "plain" };
+        let kind = if matches!(site.text(from, "kind"), Some("passive" | "initializer")) {
+            "strong"
+        } else {
+            "plain"
+        };
         let detail = record.id.trim_start_matches('{').chars().take(8).collect();
         nodes.insert(from, Node { label, detail, href: site.href(from), kind });
     }

@@ -8,11 +8,18 @@ use crate::graph::{self, Node};
 use crate::site::{Page, Site};
 
 /// From the back to the front.
-const LAYERS: [(&str, &str); 5] =
-    [("hair_back", "Back hair"), ("head", "Head"), ("mouth", "Mouth"), ("eyes", "Eyes"), ("hair_front", "Front hair")];
+const LAYERS: [(&str, &str); 5] = [
+    ("hair_back", "Back hair"),
+    ("head", "Head"),
+    ("mouth", "Mouth"),
+    ("eyes", "Eyes"),
+    ("hair_front", "Front hair"),
+];
 
 pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
-    let song = |at, song: &mut serde_json::Value| song["url"] = json!(site.text(at, "path").and_then(|path| site.media.url(path)));
+    let song = |at, song: &mut serde_json::Value| {
+        song["url"] = json!(site.text(at, "path").and_then(|path| site.media.url(path)))
+    };
     vec![
         paperdolls(site),
         each(site, "sprites", "Sprite gallery", "sprites.html", |_, _| {}),
@@ -33,14 +40,28 @@ fn paperdolls(site: &Site) -> Option<Page> {
 fn event_graph(site: &Site) -> Option<Page> {
     let table = |at: usize| site.record(at).table;
     let mut edges = BTreeSet::new();
-    for from in ["scenarios", "events", "monsters"].into_iter().flat_map(|table| site.table(table)) {
+    for from in ["scenarios", "events", "monsters"].into_iter().flat_map(|table| site.table(table))
+    {
         let fields = &site.record(from).fields;
-        let script = fields.get("script").and_then(|script| site.checked.game?.script("script", script)).unwrap_or_default();
+        let script = fields
+            .get("script")
+            .and_then(|script| site.checked.game?.script("script", script))
+            .unwrap_or_default();
         for to in site.uses(from) {
             let id = site.record(to).id.as_str();
-            let names = |line: &&String| line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == id);
-            let words: Vec<_> = script.iter().filter(names).filter_map(|line| line.split_whitespace().next()).collect();
-            let only_barred = words.is_empty() && fields.get("not_in_quests").and_then(Value::as_list).is_some_and(|ids| ids.contains(&id.into()));
+            let names = |line: &&String| {
+                line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == id)
+            };
+            let words: Vec<_> = script
+                .iter()
+                .filter(names)
+                .filter_map(|line| line.split_whitespace().next())
+                .collect();
+            let only_barred = words.is_empty()
+                && fields
+                    .get("not_in_quests")
+                    .and_then(Value::as_list)
+                    .is_some_and(|ids| ids.contains(&id.into()));
             let kind = match table(to) {
                 "monsters" if words.iter().any(|word| word.starts_with("start_fight")) => "fight",
                 "events" if table(from) == "monsters" || words.contains(&"fg_ev") => "fight",
@@ -54,10 +75,23 @@ fn event_graph(site: &Site) -> Option<Page> {
     }
     let node = |at: usize| {
         let noun = site.schema.map_or("", |schema| schema.noun(table(at)));
-        let detail = site.text(at, "group").map_or_else(|| noun.into(), |group| format!("random: {group}"));
+        let detail =
+            site.text(at, "group").map_or_else(|| noun.into(), |group| format!("random: {group}"));
         let kind = if table(at) == "events" { "plain" } else { "strong" };
         (at, Node { label: site.name(at).into(), detail, href: site.href(at), kind })
     };
-    let nodes: BTreeMap<_, _> = edges.iter().flat_map(|edge| [edge.0, edge.1]).chain(site.table("events")).map(node).collect();
-    (!nodes.is_empty()).then(|| graph::page(&nodes, &edges, &["goto", "call", "quest", "fight"], "Which event leads to which."))
+    let nodes: BTreeMap<_, _> = edges
+        .iter()
+        .flat_map(|edge| [edge.0, edge.1])
+        .chain(site.table("events"))
+        .map(node)
+        .collect();
+    (!nodes.is_empty()).then(|| {
+        graph::page(
+            &nodes,
+            &edges,
+            &["goto", "call", "quest", "fight"],
+            "Which event leads to which.",
+        )
+    })
 }

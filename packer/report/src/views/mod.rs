@@ -16,7 +16,9 @@ pub(crate) fn pages(site: &Site) -> Vec<Page> {
         Some("well-of-souls") => well_of_souls::pages(site),
         Some("frosthaven") => frosthaven::pages(site),
         Some("centauri") => vec![centauri::graph(site)],
-        Some("heroquest") => vec![each(site, "monsters", "Monster cards", "monster_cards.html", |_, _| {})],
+        Some("heroquest") => {
+            vec![each(site, "monsters", "Monster cards", "monster_cards.html", |_, _| {})]
+        }
         _ => Vec::new(),
     };
     pages.into_iter().flatten().collect()
@@ -28,7 +30,13 @@ pub(crate) fn keys_out_colour(game: &Game, path: &str) -> bool {
 }
 
 /// A page of every record in `table`, to each of which `complete` may add. `None` if there is none.
-fn each(site: &Site, table: &str, title: &str, template: &'static str, complete: impl Fn(usize, &mut Value)) -> Option<Page> {
+fn each(
+    site: &Site,
+    table: &str,
+    title: &str,
+    template: &'static str,
+    complete: impl Fn(usize, &mut Value),
+) -> Option<Page> {
     let whole = |at| {
         let mut record = site.whole(at);
         complete(at, &mut record);

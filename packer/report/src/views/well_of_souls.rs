@@ -8,7 +8,9 @@ use crate::site::{Page, Site};
 
 /// Strips and sheets are drawn over a scene. A map or a background fills it.
 pub(super) fn is_sheet(path: &str) -> bool {
-    path.split_once('/').is_some_and(|(folder, _)| ["monsters", "art"].iter().any(|it| folder.eq_ignore_ascii_case(it)))
+    path.split_once('/').is_some_and(|(folder, _)| {
+        ["monsters", "art"].iter().any(|it| folder.eq_ignore_ascii_case(it))
+    })
 }
 
 pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
@@ -17,7 +19,8 @@ pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
     for at in site.table("placements").into_iter().chain(site.table("links")) {
         let monster = int(at, "monster").and_then(|id| site.find("monsters", &id.to_string()));
         let mut mark = site.link(monster.unwrap_or(at));
-        (mark["x"], mark["y"], mark["radius"]) = (json!(int(at, "x")), json!(int(at, "y")), json!(int(at, "radius")));
+        (mark["x"], mark["y"], mark["radius"]) =
+            (json!(int(at, "x")), json!(int(at, "y")), json!(int(at, "radius")));
         mark["number"] = json!(int(at, "number"));
         marks.entry(int(at, "map")).or_default().push(mark);
     }
@@ -30,7 +33,9 @@ pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
         (!records.is_empty()).then_some(page)
     };
     vec![
-        each(site, "maps", "Atlas", "maps.html", |at, map| map["marks"] = json!(marks.get(&int(at, "id")).map_or(&[][..], Vec::as_slice))),
+        each(site, "maps", "Atlas", "maps.html", |at, map| {
+            map["marks"] = json!(marks.get(&int(at, "id")).map_or(&[][..], Vec::as_slice))
+        }),
         each(site, "monsters", "Monster strips", "gallery.html", strip).and_then(with_pictures),
         each(site, "items", "Item icons", "gallery.html", |_, _| {}).and_then(with_pictures),
     ]

@@ -52,6 +52,15 @@ impl From<pipeline::Error> for Failure {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let terminal = Terminal::new(cli.color, cli.quiet);
+    if matches!(cli.command, Command::Pack(_)) {
+        // Stopping at once is safe at any moment. Without the handler, only these words are lost.
+        let _ = ctrlc::set_handler(|| {
+            anstream::eprintln!(
+                "\ninterrupted: no file is torn, and the next build completes what is missing"
+            );
+            std::process::exit(130);
+        });
+    }
     let status = pipeline::with_threads(cli.jobs, || run(&cli.command, &terminal));
     let status = status
         .unwrap_or_else(|error| Err(error.into()))

@@ -135,7 +135,15 @@ impl Fields {
         let name = name.into();
         match self.position(&name) {
             Ok(at) => self.0[at].1 = value.into(),
-            Err(at) => self.0.insert(at, (name, value.into())),
+            Err(at) => {
+                // Most have two or three fields, and there are very many of them.
+                self.0.reserve_exact(if self.0.len() == self.0.capacity() {
+                    (self.0.len() / 2).max(2)
+                } else {
+                    0
+                });
+                self.0.insert(at, (name, value.into()));
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! Scan, read and resolve one mod. Nothing is written.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -7,6 +8,7 @@ use modpacker_format::ModPath;
 use modpacker_games::rules::MISSING_FILE;
 use modpacker_games::{Context, Entry, Folder, GAMES, Game, Link, Record, shown};
 use modpacker_schemas::Severity;
+use rayon::prelude::*;
 
 use crate::baseline::Baseline;
 use crate::cache::Cache;
@@ -180,30 +182,33 @@ impl Mod {
 
         let place = |span| Place::of(span, &folder);
         // A file that the scan refused is not also missing.
-        let refused: Vec<_> = findings
+        let refused: HashSet<_> = findings
             .iter()
             .filter(|it| it.at.excerpt.is_none())
-            .map(|it| format!("`{}", it.at.path))
+            .map(|it| it.at.path.clone())
             .collect();
-        let follows = |message: &str| {
-            refused
-                .iter()
-                .any(|path| message.split(path).skip(1).any(|rest| rest.starts_with(['`', '/'])))
+        let follows = |finding: &modpacker_games::Finding| {
+            let path = finding
+                .message
+                .split('`')
+                .nth(1)
+                .filter(|_| finding.rule.name == MISSING_FILE.name);
+            path.is_some_and(|path| {
+                path.match_indices('/')
+                    .map(|(end, _)| &path[..end])
+                    .chain([path])
+                    .any(|path| refused.contains(path))
+            })
         };
-        let own = compiled
-            .findings
-            .into_iter()
-            .filter(|it| *it.rule != MISSING_FILE || !follows(&it.message));
-        findings.extend(own.map(|finding| finding.map(place)));
-        let line = |record: &Record| {
-            Some(
-                folder
-                    .source(record.span.range().and(Some(record.span.file))?)?
-                    .position(record.span.range()?.start)
-                    .0,
-            )
-        };
-        self.lines = compiled.records.iter().map(|record| line(record).unwrap_or(1)).collect();
+        findings.par_extend(
+            compiled
+                .findings
+                .into_par_iter()
+                .filter(|finding| !follows(finding))
+                .map(|finding| finding.map(place)),
+        );
+        self.lines =
+            compiled.records.iter().map(|record| folder.line(record.span).unwrap_or(1)).collect();
         let identity = [compiled.name, compiled.version]
             .map(|it| it.map(|(value, at)| Setting { value, at: place(at) }));
         drop(folder);

@@ -9,6 +9,7 @@ mod depends;
 mod error;
 mod fix;
 pub mod json_schemas;
+mod listing;
 mod new;
 mod observer;
 mod place;

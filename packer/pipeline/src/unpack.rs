@@ -10,7 +10,7 @@ use modpacker_games::fold;
 
 use crate::Error;
 use crate::error::Doing;
-use crate::release::hash_file;
+use crate::listing::hash_file;
 use crate::releases::open_pack;
 use crate::scan::MODINFO;
 

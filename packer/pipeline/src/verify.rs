@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::Error;
 use crate::error::Doing;
-use crate::release::{hash_file, is_protected, list};
+use crate::listing::{hash_file, is_protected, list};
 use crate::releases::{manifest_of, open_pack};
 
 pub struct Verdict {

@@ -126,6 +126,18 @@ impl<'a> Folder<'a> {
         self.source(file).map(|source| Piece::new(file, &source.text))
     }
 
+    /// The line that `span` starts on; `None` where it is a file as a whole.
+    pub fn line(&self, span: Span) -> Option<usize> {
+        span.range().and_then(|range| Some(self.source(span.file)?.line_of(range.start)))
+    }
+
+    /// Why `path` is not shipped, if it exists.
+    pub(crate) fn left_out(&self, path: &str) -> Option<&'static str> {
+        let folded = fold(path);
+        let mut around = folded.match_indices('/').map(|(at, _)| &folded[..at]).chain([&*folded]);
+        around.find_map(|path| self.left_out.get(path).copied())
+    }
+
     pub(super) fn was_asked_for(&self, file: FileId) -> bool {
         self.sources[file.index()].get().is_some()
     }
@@ -186,9 +198,7 @@ impl<'a> Folder<'a> {
 
     /// The finding for a `path`, from the mod's root, that [`Folder::find`] does not find.
     pub(crate) fn missing(&self, path: &str, at: Span) -> Finding {
-        let folded = fold(path);
-        let mut around = folded.match_indices('/').map(|(at, _)| &folded[..at]).chain([&*folded]);
-        if let Some(reason) = around.find_map(|path| self.left_out.get(path)) {
+        if let Some(reason) = self.left_out(path) {
             return MISSING_FILE.at(at, format!("`{}` is not shipped: {reason}", shown(path)));
         }
         let message = format!("the mod has no file `{}`", shown(path));

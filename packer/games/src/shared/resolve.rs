@@ -167,11 +167,7 @@ impl<'a> Resolver<'a> {
                     .related
                     .extend(own(origin).map(|at| (self.records[at].span, "defined here".into())));
                 let severity = reference.severity.unwrap_or(finding.severity);
-                findings.push(
-                    finding
-                        .severity(severity)
-                        .help("the game may tell them apart: spell both alike"),
-                );
+                findings.push(finding.severity(severity).help("spell both alike"));
             }
             return Ok(own(origin));
         }
@@ -187,31 +183,30 @@ impl<'a> Resolver<'a> {
         let settle =
             format!("add `{} = [{:?}]` under `[known]` in modpacker.toml", to[0], shown(id));
 
-        let mut finding = if kinds.any(|ids| ids.get(id, *lookup) == Some(Origin::Guessed)) {
-            let message =
-                format!("`{id}` is probably {} of the base game, but no source lists it", a(noun));
-            UNCONFIRMED_ID
-                .at(uses[0].span, message)
-                .help(format!("if it works in the game, {settle}"))
-        } else if let Some(finding) = self.of_another_kind(uses[0]) {
-            finding
-        } else if partial {
-            let help = format!("if the base game has it, our list lacks it: {settle}");
-            self.unknown(uses[0]).help(help)
-        } else {
-            self.unknown(uses[0])
+        let guessed = kinds.any(|ids| ids.get(id, *lookup) == Some(Origin::Guessed));
+        let finding = |used: &Reference| {
+            if guessed {
+                let message = format!(
+                    "`{id}` is probably {} of the base game, but no source lists it",
+                    a(noun)
+                );
+                return UNCONFIRMED_ID
+                    .at(used.span, message)
+                    .help(format!("if it works in the game, {settle}"));
+            }
+            self.of_another_kind(used).unwrap_or_else(|| match partial {
+                true => self
+                    .unknown(used)
+                    .help(format!("if the base game has it, our list lacks it: {settle}")),
+                false => self.unknown(used),
+            })
         };
         if partial {
-            let more = plural(uses.len() - 1, "more place");
-            finding.related.extend(uses.get(1).map(|next| (next.span, format!("used in {more}"))));
-            findings.push(finding);
+            let (mut first, more) = (finding(uses[0]), plural(uses.len() - 1, "more place"));
+            first.related.extend(uses.get(1).map(|next| (next.span, format!("used in {more}"))));
+            findings.push(first);
         } else {
-            let usual = finding.severity;
-            findings.extend(uses.iter().map(|used| Finding {
-                at: used.span,
-                severity: used.severity.unwrap_or(usual),
-                ..finding.clone()
-            }));
+            findings.extend(uses.iter().copied().map(finding));
         }
     }
 
@@ -269,9 +264,7 @@ impl<'a> Resolver<'a> {
     /// " (events.txt:3)".
     fn place(&self, record: usize) -> String {
         let (folder, span) = (self.context.folder, self.records[record].span);
-        let line =
-            span.range().and_then(|range| Some(folder.source(span.file)?.position(range.start).0));
-        let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+        let line = folder.line(span).map(|line| format!(":{line}")).unwrap_or_default();
         format!(" ({}{line})", folder.entry(span.file).path)
     }
 }

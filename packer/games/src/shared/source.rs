@@ -64,8 +64,12 @@ impl Source {
     /// The line and column of a byte, both from 1. Columns count characters.
     pub fn position(&self, offset: usize) -> (usize, usize) {
         let offset = offset.min(self.text.len());
-        let line = self.index().line_starts.partition_point(|&start| start as usize <= offset);
+        let line = self.line_of(offset);
         (line, self.chars_before(offset) - self.chars_before(self.line(line).start) + 1)
+    }
+
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.index().line_starts.partition_point(|&start| start as usize <= offset)
     }
 
     /// The bytes of line `number`, without its line end.

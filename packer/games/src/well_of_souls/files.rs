@@ -84,7 +84,7 @@ pub(super) fn outside(written: &str, at: Span) -> Finding {
 /// shipped gives an error instead: the world would work for its author and for nobody else.
 pub(super) fn lacking(folder: &Folder, path: &str, finding: Finding) -> Finding {
     let missing = folder.missing(path, finding.at);
-    if missing.message.contains("` is not shipped: ") {
+    if folder.left_out(path).is_some() {
         return missing;
     }
     let extension = |text: &str| text.trim_end_matches(['`', '?']).rsplit('.').next().map(fold);

@@ -75,6 +75,15 @@ impl Config {
     /// The settings of the mod in `root`, with those of the repository that lists it as a member.
     pub(crate) fn load(root: &Path, findings: &mut Vec<Finding>) -> Self {
         let own = parse::read(root, "", findings);
+        // Windows hides the extension that Notepad adds.
+        let misnamed = format!("{FILE_NAME}.txt");
+        if root.join(&misnamed).is_file() {
+            let finding = crate::rules::CONFIG.at(
+                Place::file(&misnamed),
+                format!("`{misnamed}` would be shipped, and its settings ignored"),
+            );
+            findings.push(finding.help("remove `.txt` from its name"));
+        }
         match members::repository_of(root, findings) {
             Some(repository) => own.inheriting(repository),
             None => own,

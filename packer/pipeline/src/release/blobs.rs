@@ -14,8 +14,9 @@ use modpacker_games::{Content, Format};
 use super::archives::Archives;
 use super::ordered::map_in_order;
 use super::stage::{Disk, Stage};
-use super::sync::{Sync, hash_file};
+use super::sync::Sync;
 use crate::error::Doing;
+use crate::listing::hash_file;
 use crate::survey::IN_MEMORY;
 use crate::{Error, Mod, Shipped};
 
@@ -177,9 +178,11 @@ fn level(content: &Content, bytes: &[u8]) -> Option<i32> {
     };
     match content.format() {
         Some(Format::Ogg | Format::Mp3 | Format::Flac | Format::Mp4 | Format::WebP) => None,
-        Some(Format::Png | Format::Jpeg | Format::Gif) => loose().then_some(5),
-        Some(Format::Wav) => Some(2),
-        _ => Some(6),
+        Some(Format::Png | Format::Jpeg | Format::Gif) => loose().then_some(2),
+        // On these, higher levels take twice the time to gain about a hundredth.
+        Some(Format::Wav | Format::Bmp) => Some(1),
+        _ if *content == Content::Text => Some(5),
+        _ => Some(2),
     }
 }
 

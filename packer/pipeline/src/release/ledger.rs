@@ -35,6 +35,16 @@ impl Ledger {
         self.files.contains_key(path)
     }
 
+    /// `files` must be sorted by path.
+    pub(super) fn is_exactly<'a>(&self, mut files: impl Iterator<Item = (&'a str, Hash)>) -> bool {
+        let mut own = self
+            .files
+            .iter()
+            .flat_map(|(path, hashes)| hashes.iter().map(move |hash| (path, *hash)));
+        files.all(|(path, hash)| own.next().is_some_and(|own| own.0 == path && own.1 == hash))
+            && own.next().is_none()
+    }
+
     pub(super) fn with<'a>(mut self, files: impl Iterator<Item = (&'a str, Hash)>) -> Self {
         for (path, hash) in files {
             self.files.entry(path.into()).or_default().insert(hash);

@@ -26,7 +26,6 @@ pub use self::destination::{prepare_out, real_path};
 pub(crate) use self::optimize::Optimized;
 use self::stage::{Disk, Stage};
 use self::sync::Sync;
-pub(crate) use self::sync::{hash_file, is_protected, list};
 use crate::cache::{Cache, CachedRelease};
 use crate::stamp::Stamp;
 use crate::workshop::{self, Upload};
@@ -130,17 +129,16 @@ impl Emitter<'_> {
     ) -> Result<Option<Written>, Error> {
         let Self { options, out, disk, .. } = *self;
         let saved = options.optimize.then(|| self.optimize(checked)).transpose()?;
-        let contents = Contents::of(checked);
+        let plan = |folder: &PathBuf| {
+            Sync::plan(folder, &checked.files, options.prune, out, &self.old, disk)
+        };
+        let plans = || bundle.iter().chain(&installed).map(plan).collect::<Result<Vec<_>, _>>();
+        let (plans, contents) = rayon::join(plans, || Contents::of(checked));
+        let (syncs, findings): (Vec<_>, Vec<_>) = plans?.into_iter().unzip();
+        checked.report(findings.into_iter().flatten());
         let kept = options.release.then(|| history::kept_pack(out, checked));
         if let Some(kept) = &kept {
             checked.report(history::conflict(kept, checked, &contents.manifest)?);
-        }
-        let mut syncs = Vec::new();
-        for folder in bundle.iter().chain(&installed) {
-            let (sync, findings) =
-                Sync::plan(folder, &checked.files, options.prune, out, &self.old, disk)?;
-            checked.report(findings);
-            syncs.push(sync);
         }
         if !checked.passes() {
             return Ok(None);

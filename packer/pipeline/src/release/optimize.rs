@@ -9,7 +9,7 @@ use modpacker_games::{Content, Format};
 use rayon::prelude::*;
 
 use super::stage::{Disk, Stage};
-use super::sync::hash_file;
+use crate::listing::hash_file;
 use crate::survey::{Facts, IN_MEMORY, learn};
 use crate::{Error, Shipped};
 

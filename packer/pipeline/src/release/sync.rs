@@ -1,7 +1,7 @@
 //! Makes a folder, the bundle or an installed mod, equal the mod's files without losing anyone else's.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -13,19 +13,10 @@ use rayon::prelude::*;
 use super::ledger::{self, Ledger};
 use super::stage::{Disk, Stage};
 use crate::cache::Cache;
-use crate::error::Doing;
+use crate::listing::{Present, hash_file, is_protected, list};
 use crate::rules::{EDITED_OUTPUT, STRANGER};
-use crate::scan::MODINFO;
 use crate::stamp::Stamp;
-use crate::workshop::ICON;
 use crate::{Error, Finding, Place, Shipped};
-
-/// Something that stands in the folder now. Links are never followed.
-pub(crate) struct Present {
-    pub location: PathBuf,
-    pub is_file: bool,
-    stamp: Option<Stamp>,
-}
 
 pub(super) struct Sync<'a> {
     pub folder: PathBuf,
@@ -39,12 +30,6 @@ pub(super) struct Sync<'a> {
     to_rescue: Vec<(PathBuf, PathBuf)>,
     /// The files that are right already.
     kept: HashMap<String, (Stamp, Hash)>,
-}
-
-/// Whether a path in a synced folder is the game's or the modder's, and never ours to delete.
-pub(crate) fn is_protected(path: &str) -> bool {
-    path.eq_ignore_ascii_case(ICON)
-        || path.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case(MODINFO))
 }
 
 impl<'a> Sync<'a> {
@@ -61,8 +46,9 @@ impl<'a> Sync<'a> {
         let real = super::destination::real_path(folder)?;
         let name = real.file_name().unwrap_or_default().to_string_lossy();
         let stage = Stage::new(real.parent().unwrap_or(&real), &name, "sync", disk)?;
-        let (started, ledger) = (SystemTime::now(), Ledger::load(&real));
-        let present = list(folder)?;
+        let started = SystemTime::now();
+        let (ledger, present) = rayon::join(|| Ledger::load(&real), || list(folder));
+        let present = present?;
         let wanted: HashMap<_, _> =
             files.iter().map(|file| (file.path.as_str(), file.facts.hash)).collect();
         let cached = cache.synced.get(folder);
@@ -192,6 +178,9 @@ impl<'a> Sync<'a> {
     ) -> Result<HashMap<String, (Stamp, Hash)>, Error> {
         let disk = self.disk;
         let entries = || files.iter().map(|file| (file.path.as_str(), file.facts.hash));
+        if self.is_idle() && self.ledger.is_exactly(entries()) && self.folder.is_dir() {
+            return Ok(self.kept);
+        }
         self.record(self.ledger.clone().with(entries()))?;
         for (edited, copy) in &self.to_rescue {
             disk.create_folder(copy.parent().unwrap_or(copy))?;
@@ -244,33 +233,4 @@ fn remove_empty(folder: &Path) -> io::Result<()> {
         }
     }
     fs::remove_dir(folder)
-}
-
-/// All that stands in `folder` but folders, by path. A folder that does not exist is empty.
-pub(crate) fn list(folder: &Path) -> Result<BTreeMap<String, Present>, Error> {
-    let mut present = Vec::new();
-    let mut pending = Vec::from_iter(folder.exists().then(|| (folder.to_owned(), String::new())));
-    while let Some((folder, prefix)) = pending.pop() {
-        for entry in fs::read_dir(&folder).doing("read", &folder)? {
-            let entry = entry.doing("read", &folder)?;
-            let (location, path) =
-                (entry.path(), format!("{prefix}{}", entry.file_name().to_string_lossy()));
-            let metadata = entry.metadata().doing("read", &location)?;
-            if metadata.is_dir() {
-                pending.push((location, path + "/"));
-            } else {
-                present.push((
-                    path,
-                    Present { location, is_file: metadata.is_file(), stamp: Stamp::of(&metadata) },
-                ));
-            }
-        }
-    }
-    Ok(present.into_iter().collect())
-}
-
-pub(crate) fn hash_file(path: &Path) -> Result<Hash, Error> {
-    let mut hasher = blake3::Hasher::new();
-    File::open(path).and_then(|file| hasher.update_reader(file).map(drop)).doing("read", path)?;
-    Ok(<[u8; 32]>::from(hasher.finalize()).into())
 }

@@ -9,9 +9,10 @@ use std::time::SystemTime;
 
 use modpacker_format::ModPath;
 use modpacker_games::{LeftOut, fold};
+use rayon::prelude::*;
 
 pub(crate) use self::junk::{MARKER, MODINFO, is_mod_material};
-use self::walk::Walk;
+use self::walk::{Seen, Walk};
 use crate::config::{Config, Globs};
 use crate::rules::{CONFIG, LONG_PATH, PATH_COLLISION};
 use crate::stamp::Stamp;
@@ -55,27 +56,27 @@ pub(crate) fn scan(root: &Path, config: &Config, findings: &mut Vec<Finding>) ->
             ),
         }
     }
-    let scan = Scan { roots, ..Scan::default() };
-    let exclude = Globs::new(&config.exclude);
-    let mut walk = Walk {
-        scan,
-        findings,
-        exclude,
-        only: None,
-        started: SystemTime::now(),
-        seen: 0,
-        trail: Vec::new(),
-    };
-    walk.folder(root, "");
+    let mut walk = Walk::new(&roots, Globs::new(&config.exclude));
+    let mut seen = walk.folder(root, "", &[]);
     for (from, include) in includes {
-        let before = walk.scan.files.len();
-        walk.include(&from, include);
-        if walk.scan.files.len() == before {
-            walk.findings.push(CONFIG.at(include.from.at.clone(), "this include brings no file"));
+        let included = walk.include(&from, include);
+        if included.iter().all(|seen| matches!(seen, Seen::LeftOut(_))) {
+            findings.push(CONFIG.at(include.from.at.clone(), "this include brings no file"));
+        }
+        seen.extend(included);
+    }
+    if let Some(finding) = walk.past_the_limit() {
+        seen = vec![Seen::Fault(finding.into())];
+    }
+    let mut scan = Scan { roots, ..Scan::default() };
+    for seen in seen {
+        match seen {
+            Seen::File(file) => scan.files.push(file),
+            Seen::LeftOut(left_out) => scan.left_out.push(left_out),
+            Seen::Fault(finding) => findings.push(*finding),
         }
     }
-    let mut scan = walk.scan;
-    scan.files.sort_by(|a, b| a.path.cmp(&b.path));
+    scan.files.par_sort_by(|a, b| a.path.cmp(&b.path));
     scan.files.dedup_by(|a, b| a.path == b.path && a.source == b.source);
     paths_suit_every_system(&mut scan.files, findings);
     scan

@@ -1,16 +1,18 @@
-//! Walks folders, and follows the links that stay inside the mod and its includes.
+//! Walks folders in parallel, and follows the links that stay inside the mod and its includes.
 
 use std::ffi::OsStr;
 use std::fs::{self, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::SystemTime;
 
 use modpacker_format::ModPath;
 use modpacker_games::LeftOut;
 use modpacker_games::rules::{OUTSIDE_MOD, OVER_LIMIT};
+use rayon::prelude::*;
 
-use super::{Found, Scan, junk};
+use super::{Found, junk};
 use crate::config::{Globs, Include};
 use crate::rules::{BAD_FILE_NAME, SPECIAL_FILE, UNREADABLE};
 use crate::stamp::Stamp;
@@ -20,165 +22,184 @@ use crate::{Finding, Place};
 const MAX_ENTRIES: usize = 500_000;
 const MAX_DEPTH: usize = 200;
 
-pub(super) struct Walk<'a> {
-    pub scan: Scan,
-    pub findings: &'a mut Vec<Finding>,
-    pub exclude: Globs,
-    /// An include's `only`, and how much of a path stands before what it is matched against.
-    pub only: Option<(Globs, usize)>,
-    pub started: SystemTime,
-    pub seen: usize,
-    /// The real paths of the folders that we are in.
-    pub trail: Vec<PathBuf>,
+/// What became of one entry that is no folder to go into.
+pub(super) enum Seen {
+    File(Found),
+    LeftOut(LeftOut),
+    Fault(Box<Finding>),
 }
 
-impl Walk<'_> {
-    pub(super) fn include(&mut self, from: &Path, include: &Include) {
+pub(super) struct Walk<'a> {
+    roots: &'a [PathBuf],
+    exclude: Globs,
+    /// An include's `only`, and how much of a path stands before what it is matched against.
+    only: Option<(Globs, usize)>,
+    started: SystemTime,
+    entries: AtomicUsize,
+}
+
+impl<'a> Walk<'a> {
+    /// Links may lead into `roots`, which are real paths.
+    pub(super) fn new(roots: &'a [PathBuf], exclude: Globs) -> Self {
+        Self {
+            roots,
+            exclude,
+            only: None,
+            started: SystemTime::now(),
+            entries: AtomicUsize::new(0),
+        }
+    }
+
+    /// If there is one, what was seen is only a part, and which part is a matter of chance.
+    pub(super) fn past_the_limit(&self) -> Option<Finding> {
+        let message =
+            format!("the mod holds more than the limit of {MAX_ENTRIES} files and folders");
+        (self.entries.load(Ordering::Relaxed) > MAX_ENTRIES)
+            .then(|| OVER_LIMIT.at(Place::file("."), message))
+    }
+
+    pub(super) fn include(&mut self, from: &Path, include: &Include) -> Vec<Seen> {
         let to = include.to.as_str();
+        let skip = to.len() + usize::from(!to.is_empty());
+        self.only =
+            (from.is_dir() && !include.only.is_empty()).then(|| (Globs::new(&include.only), skip));
         if from.is_dir() {
-            let skip = to.len() + usize::from(!to.is_empty());
-            self.only = (!include.only.is_empty()).then(|| (Globs::new(&include.only), skip));
-            return self.folder(from, to);
+            return self.folder(from, to, &[]);
         }
         // For a single file, `to` is its new name if it has an extension, and else its folder.
-        self.only = None;
         let (parent, name) = to.rsplit_once('/').unwrap_or(("", to));
         let own_name = from.file_name().unwrap_or_default();
         let (parent, name) =
             if name.contains('.') { (parent, OsStr::new(name)) } else { (to, own_name) };
-        self.entry(from.to_owned(), parent, name, fs::metadata(from));
+        self.entry(from.to_owned(), parent, name, fs::metadata(from), &[])
     }
 
-    /// `folder` is a real path; its files ship under `path`.
-    pub(super) fn folder(&mut self, folder: &Path, path: &str) {
+    /// The files of `folder` ship under `path`. It and the folders `above` it are real paths.
+    pub(super) fn folder(&self, folder: &Path, path: &str, above: &[&Path]) -> Vec<Seen> {
         let shown = if path.is_empty() { "." } else { path };
-        if self.trail.len() >= MAX_DEPTH {
-            let message = format!("folders nest deeper than the limit of {MAX_DEPTH}");
-            return self.findings.push(OVER_LIMIT.at(Place::file(shown), message));
+        if above.len() >= MAX_DEPTH {
+            return fault(OVER_LIMIT.at(
+                Place::file(shown),
+                format!("folders nest deeper than the limit of {MAX_DEPTH}"),
+            ));
         }
-        let entries = fs::read_dir(folder).and_then(|entries| {
-            entries
+        let list = |entries: fs::ReadDir| {
+            let within_limit =
+                entries.take_while(|_| self.entries.fetch_add(1, Ordering::Relaxed) < MAX_ENTRIES);
+            within_limit
                 .map(|entry| entry.map(|entry| (entry.file_name(), entry.metadata())))
                 .collect::<io::Result<Vec<_>>>()
-        });
-        let mut entries = match entries {
-            Ok(entries) => entries,
-            Err(error) => return self.unreadable(shown, format!("cannot be read: {error}")),
         };
-        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        self.trail.push(folder.to_owned());
-        for (name, metadata) in entries {
-            self.seen += 1;
-            if self.seen > MAX_ENTRIES {
-                let message =
-                    format!("the mod holds more than the limit of {MAX_ENTRIES} files and folders");
-                self.findings.extend(
-                    (self.seen == MAX_ENTRIES + 1)
-                        .then(|| OVER_LIMIT.at(Place::file("."), message)),
-                );
-                self.scan.files.clear();
-                break;
-            }
-            self.entry(folder.join(&name), path, &name, metadata);
-        }
-        self.trail.pop();
+        let entries = match fs::read_dir(folder).and_then(list) {
+            Ok(entries) => entries,
+            Err(error) => return fault(unreadable(shown, &format!("cannot be read: {error}"))),
+        };
+        let above = [above, &[folder]].concat();
+        entries
+            .into_par_iter()
+            .flat_map_iter(|(name, metadata)| {
+                self.entry(folder.join(&name), path, &name, metadata, &above)
+            })
+            .collect()
     }
 
     fn entry(
-        &mut self,
+        &self,
         source: PathBuf,
         parent: &str,
         name: &OsStr,
         metadata: io::Result<Metadata>,
-    ) {
+        above: &[&Path],
+    ) -> Vec<Seen> {
         let readable = name.to_string_lossy();
-        let path =
-            if parent.is_empty() { readable.to_string() } else { format!("{parent}/{readable}") };
+        let path = if parent.is_empty() {
+            readable.to_string()
+        } else {
+            [parent, "/", &readable].concat()
+        };
+        let left_out = |path, reason| vec![Seen::LeftOut(LeftOut { path, reason })];
         let excluded =
             || self.exclude.matches(&path).then_some("`exclude` in modpacker.toml lists it");
         let own = || junk::is_output(&source, &readable).then_some("it is a build's output");
         if let Some(reason) = junk::by_name(&readable).or_else(excluded).or_else(own) {
-            return self.scan.left_out.push(LeftOut { path, reason });
+            return left_out(path, reason);
         }
         let wanted = self.only.as_ref().is_none_or(|(only, skip)| only.matches(&path[*skip..]));
-        if !wanted && !source.is_dir() {
-            return self
-                .scan
-                .left_out
-                .push(LeftOut { path, reason: "its include's `only` does not list it" });
-        }
         let target = match metadata {
-            Ok(metadata) if metadata.is_symlink() => self.follow(&source, &path, wanted),
-            Ok(metadata) => Some((source, metadata)),
-            Err(error) => return self.unreadable(&path, format!("cannot be read: {error}")),
+            Ok(metadata) if metadata.is_symlink() => self.follow(&source, &path, above),
+            Ok(metadata) => Ok((source, metadata)),
+            Err(error) => Err(unreadable(&path, &format!("cannot be read: {error}")).into()),
         };
-        let Some((source, metadata)) = target else { return };
+        let (source, metadata) = match target {
+            Ok(target) if wanted || target.1.is_dir() => target,
+            Err(finding) if wanted => return fault(*finding),
+            _ => return left_out(path, "its include's `only` does not list it"),
+        };
+        if let Some(reason) = metadata.is_dir().then(|| junk::by_mark(&source)).flatten() {
+            return left_out(path, reason);
+        }
+        if name.to_str().is_none() {
+            return fault(bad_name(&path, "its name is not Unicode"));
+        }
         if metadata.is_dir() {
-            match junk::by_mark(&source) {
-                Some(reason) => self.scan.left_out.push(LeftOut { path, reason }),
-                None if name.to_str().is_none() => self.bad_name(&path, "its name is not Unicode"),
-                None => self.folder(&source, &path),
+            return self.folder(&source, &path, above);
+        }
+        if !metadata.is_file() {
+            return fault(SPECIAL_FILE.at(
+                Place::file(&path),
+                format!("`{path}` is a socket, a pipe or a device, and is not shipped"),
+            ));
+        }
+        let touched = (Stamp::of(&metadata), metadata.modified().ok());
+        let stamp = touched.0.and_then(|stamp| stamp.settled_by(self.started));
+        match ModPath::new(&path) {
+            Ok(path) => {
+                vec![Seen::File(Found { path, source, size: metadata.len(), stamp, touched })]
             }
-        } else if !metadata.is_file() {
-            let message = format!("`{path}` is a socket, a pipe or a device, and is not shipped");
-            self.findings.push(SPECIAL_FILE.at(Place::file(&path), message));
-        } else if name.to_str().is_none() {
-            self.bad_name(&path, "its name is not Unicode");
-        } else {
-            let touched = (Stamp::of(&metadata), metadata.modified().ok());
-            let stamp = touched.0.and_then(|stamp| stamp.settled_by(self.started));
-            match ModPath::new(&path) {
-                Ok(path) => self.scan.files.push(Found {
-                    path,
-                    source,
-                    size: metadata.len(),
-                    stamp,
-                    touched,
-                }),
-                Err(fault) => self.bad_name(&path, &fault.to_string()),
-            }
+            Err(why) => fault(bad_name(&path, &why.to_string())),
         }
     }
 
-    /// Where a link leads, if it may be followed. One that is not `wanted` is no fault.
-    fn follow(&mut self, link: &Path, path: &str, wanted: bool) -> Option<(PathBuf, Metadata)> {
-        let target = dunce::canonicalize(link).and_then(|target| Ok((target.metadata()?, target)));
-        let before = self.findings.len();
-        match target {
+    /// Where a link leads, if it may be followed.
+    fn follow(
+        &self,
+        link: &Path,
+        path: &str,
+        above: &[&Path],
+    ) -> Result<(PathBuf, Metadata), Box<Finding>> {
+        let finding = match dunce::canonicalize(link)
+            .and_then(|target| Ok((target.metadata()?, target)))
+        {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                self.unreadable(path, "is a link that leads nowhere".into())
+                unreadable(path, "is a link that leads nowhere")
             }
-            Err(error) => {
-                self.unreadable(path, format!("is a link that cannot be followed: {error}"))
+            Err(error) => unreadable(path, &format!("is a link that cannot be followed: {error}")),
+            Ok((_, target)) if !self.roots.iter().any(|root| target.starts_with(root)) => {
+                OUTSIDE_MOD
+                    .at(Place::file(path), format!("`{path}` is a link that leads out of the mod"))
+                    .help(
+                        "to ship what it leads to, name that in an `[[include]]` in modpacker.toml",
+                    )
             }
-            Ok((_, target)) if !self.scan.roots.iter().any(|root| target.starts_with(root)) => {
-                let finding = OUTSIDE_MOD
-                    .at(Place::file(path), format!("`{path}` is a link that leads out of the mod"));
-                self.findings.push(finding.help(
-                    "to ship what it leads to, name that in an `[[include]]` in modpacker.toml",
-                ));
+            Ok((_, target)) if above.iter().any(|folder| folder.starts_with(&target)) => {
+                unreadable(path, "is a link that loops back to a folder that it stands in")
             }
-            Ok((_, target)) if self.trail.iter().any(|folder| folder.starts_with(&target)) => {
-                self.unreadable(
-                    path,
-                    "is a link that loops back to a folder that it stands in".into(),
-                );
-            }
-            Ok((metadata, target)) => return Some((target, metadata)),
-        }
-        if !wanted {
-            self.findings.truncate(before);
-        }
-        None
+            Ok((metadata, target)) => return Ok((target, metadata)),
+        };
+        Err(finding.into())
     }
+}
 
-    fn unreadable(&mut self, path: &str, why: String) {
-        self.findings.push(UNREADABLE.at(Place::file(path), format!("`{path}` {why}")));
-    }
+fn fault(finding: Finding) -> Vec<Seen> {
+    vec![Seen::Fault(finding.into())]
+}
 
-    fn bad_name(&mut self, path: &str, why: &str) {
-        let finding =
-            BAD_FILE_NAME.at(Place::file(path), format!("`{path}` cannot be shipped: {why}"));
-        self.findings.push(finding.help("rename it, or list it under `exclude`"));
-    }
+fn unreadable(path: &str, why: &str) -> Finding {
+    UNREADABLE.at(Place::file(path), format!("`{path}` {why}"))
+}
+
+fn bad_name(path: &str, why: &str) -> Finding {
+    BAD_FILE_NAME
+        .at(Place::file(path), format!("`{path}` cannot be shipped: {why}"))
+        .help("rename it, or list it under `exclude`")
 }

@@ -121,7 +121,9 @@ fn push_text(text: &str, all: &mut Vec<Words>) {
 
 fn push_value(site: &Site, value: &Value, field: Option<&Field>, all: &mut Vec<Words>) {
     let nested = |value: &Value, field, all: &mut Vec<Words>| {
-        let brackets = value.as_map().is_some();
+        let brackets = value
+            .as_map()
+            .is_some_and(|fields| fields.get("min").is_none() || fields.iter().len() != 2);
         push_text(if brackets { "(" } else { "" }, all);
         push_value(site, value, field, all);
         push_text(if brackets { ")" } else { "" }, all);
@@ -134,7 +136,9 @@ fn push_value(site: &Site, value: &Value, field: Option<&Field>, all: &mut Vec<W
             let said = fields
                 .iter()
                 .filter(|(_, value)| value.as_list().is_none_or(|items| !items.is_empty()));
-            for (number, (name, value)) in said.enumerate() {
+            let mut said: Vec<_> = said.collect();
+            said.sort_by_key(|(name, _)| field.and_then(|field| field.fields.get_index_of(*name)));
+            for (number, (name, value)) in said.into_iter().enumerate() {
                 push_text(&format!("{}{name}: ", if number == 0 { "" } else { " · " }), all);
                 nested(value, field.and_then(|field| field.fields.get(name)), all);
             }

@@ -1,0 +1,37 @@
+//! What an earlier format version wrote must open, whole, for good. Never rewrite these fixtures.
+
+use modpacker_format::{Manifest, Pack, Value};
+
+use crate::sandbox::{Sandbox, project, tree};
+
+fn format_1() -> Sandbox {
+    let sandbox = Sandbox::new();
+    tree(&project("tests/fixtures/format-1"))
+        .into_iter()
+        .for_each(|(path, bytes)| _ = sandbox.write(&path, bytes));
+    sandbox
+}
+
+#[test]
+fn a_pack_and_a_manifest_of_format_1_open_whole() {
+    let sandbox = format_1();
+    let mut pack = Pack::open(sandbox.path("Relic-1.0.0.pack")).unwrap();
+    assert_eq!(
+        pack.manifest(),
+        Manifest::from_json(&sandbox.read("Relic-1.0.0.manifest.json")).unwrap()
+    );
+    assert_eq!(pack.record::<Value>("monsters", "newt").unwrap().get("hp"), Some(&Value::Int(40)));
+    sandbox.run("verify Relic-1.0.0.pack --manifest Relic-1.0.0.manifest.json").exits(0);
+    sandbox.run("inspect Relic-1.0.0.pack --format json").exits(0).says("12.5");
+    sandbox.run("unpack Relic-1.0.0.pack --out out").exits(0);
+    sandbox.remove("Relic/modpacker.toml").remove("Relic/modpacker.baseline.json");
+    assert_eq!(sandbox.tree("out"), sandbox.tree("Relic"));
+}
+
+#[test]
+fn its_config_and_baseline_still_hold_and_its_sources_show_no_change() {
+    let sandbox = format_1();
+    sandbox.run("check Relic --deny-warnings").exits(0).says("1 warning in the baseline");
+    // If this fails, the same sources give other records: raise `version` in the game's `game.toml`.
+    sandbox.run("diff Relic-1.0.0.pack Relic").exits(0).says("Nothing changed");
+}

@@ -99,6 +99,7 @@ Examples:
 }
 
 #[derive(Args)]
+#[group(skip)]
 pub(super) struct Check {
     /// The mod's folder, or a repository of mods
     #[arg(value_name = "MOD", default_value = ".")]

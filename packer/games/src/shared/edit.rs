@@ -64,9 +64,9 @@ fn raw_chars<'a>(
     source: &Source,
 ) -> impl Iterator<Item = (usize, char)> + use<'a> {
     const OTHER: char = char::REPLACEMENT_CHARACTER;
-    let (unit, bom): (Option<fn([u8; 2]) -> u16>, _) = match source.encoding {
-        Encoding::Utf16Le => (Some(u16::from_le_bytes), 2),
-        Encoding::Utf16Be => (Some(u16::from_be_bytes), 2),
+    let (unit, bom) = match source.encoding {
+        Encoding::Utf16Le => (Some(u16::from_le_bytes as fn([u8; 2]) -> u16), 2),
+        Encoding::Utf16Be => (Some(u16::from_be_bytes as _), 2),
         Encoding::Utf8 | Encoding::Windows1252 => (None, 3),
     };
     let start = if source.bom { bom } else { 0 };

@@ -8,11 +8,13 @@ mod flow;
 mod instruction;
 mod labels;
 mod lexer;
+mod outcomes;
 mod parser;
 mod print;
 mod stored;
 mod story;
 mod tree;
+mod units;
 mod variables;
 
 use std::collections::HashMap;
@@ -20,10 +22,10 @@ use std::collections::HashMap;
 use modpacker_schemas::{Form, Schema};
 use rayon::prelude::*;
 
-pub(super) use self::parser::parse;
 pub(super) use self::print::lines;
 pub(super) use self::tree::Unit;
 use self::tree::{Expr, ExprKind};
+pub(super) use self::units::parse;
 use super::lines::key_and_value;
 use crate::shared::{Context, Findings, Piece, Reading, Reference};
 

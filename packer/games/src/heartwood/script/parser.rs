@@ -1,16 +1,14 @@
-//! Splits a file into events and globals, and parses their statements. After a fault it goes on
-//! with the next line, and keeps the braces in step.
+//! Parses the statements of one event. After a fault it goes on with the next line, and keeps the
+//! braces in step.
 
 use modpacker_schemas::{Schema, Severity};
 
 use super::MAX_NESTING;
 use super::lexer::{Lexer, Token};
-use super::tree::{Body, ChoiceOption, Expr, ExprKind, Kind, Outcomes, Statement, Unit};
-use crate::heartwood::entries::id_line;
-use crate::heartwood::lines::{Line, key_and_value};
-use crate::heartwood::rules::{OUTSIDE_EVENT, TOO_FEW_OUTCOMES, UNDOCUMENTED_SPELLING};
+use super::tree::{Body, Expr, ExprKind, Kind, Statement};
+use crate::heartwood::rules::UNDOCUMENTED_SPELLING;
 use crate::shared::rules::{OVER_LIMIT, SYNTAX};
-use crate::shared::{Context, Draft, Findings, Piece, Span, plural, shown};
+use crate::shared::{Context, Draft, Findings, Piece, Span, shown};
 
 /// The line cannot be parsed, and a finding has said so.
 pub(super) struct Fault;
@@ -28,98 +26,15 @@ pub(super) struct Parser<'a, 'l> {
     /// A `}` in a line of text is taken to close its block.
     pub braces_close: bool,
     statement_depth: usize,
-    unclosed_blocks: usize,
+    pub unclosed_blocks: usize,
     /// A finding has been given that an `else` or a `choice` out of place would only repeat.
     pub excused: bool,
-    gave_up: bool,
-}
-
-pub(in crate::heartwood) fn parse<'a>(
-    text: Piece<'a>,
-    context: &Context<'a>,
-    findings: &mut Findings,
-) -> Vec<Unit<'a>> {
-    let lines: Vec<_> = text.lines().collect();
-    let opener = |line: Piece| {
-        ["id", "global"]
-            .into_iter()
-            .find(|word| key_and_value(line.trim()).0.text.eq_ignore_ascii_case(word))
-    };
-    let mut units = Vec::new();
-    for chunk in lines.chunk_by(|_, next| opener(*next).is_none()) {
-        let (first, later) = (Line::of_code(chunk[0]).code, &chunk[1..]);
-        match opener(first) {
-            Some("id") => units.extend(event(first, later, context, findings)),
-            Some(_) => units.extend(global(first, later, context, findings)),
-            None => outside(Lexer::new(chunk[0], later), None, findings),
-        }
-    }
-    units
-}
-
-fn event<'a>(
-    first: Piece<'a>,
-    later: &[Piece<'a>],
-    context: &Context<'a>,
-    findings: &mut Findings,
-) -> Option<Unit<'a>> {
-    let (id, at) = id_line(first, true, findings)?;
-    let attempt = |braces_close| {
-        let draft = Draft::new(context.schema, "events", &id, at);
-        let mut parser =
-            Parser::new(Lexer::new(first.split_at(first.text.len()).1, later), draft, context);
-        parser.braces_close = braces_close;
-        (parser.body(), parser)
-    };
-    // In `{ box Hi }` the brace is text, unless that leaves the block open.
-    let as_text = attempt(false);
-    let as_closer = (as_text.1.unclosed_blocks > 0).then(|| attempt(true));
-    let (body, mut parser) =
-        as_closer.filter(|it| it.1.unclosed_blocks < as_text.1.unclosed_blocks).unwrap_or(as_text);
-    parser.draft.record.fields.insert(
-        "override",
-        first.text.split_whitespace().skip(1).last() == Some("override") && id != "override",
-    );
-    findings.append(parser.findings);
-    Some(Unit { record: parser.draft.finish(findings), body })
-}
-
-fn global<'a>(
-    first: Piece<'a>,
-    later: &[Piece<'a>],
-    context: &Context<'a>,
-    findings: &mut Findings,
-) -> Option<Unit<'a>> {
-    let draft = Draft::new(context.schema, "globals", "", first.span);
-    let mut parser = Parser::new(Lexer::new(key_and_value(first).2, later), draft, context);
-    let name = parser.name("the global's name").ok();
-    let value = name.map(|_| parser.whole_expression());
-    if value.is_none() || parser.end_of_statement().is_err() {
-        parser.lexer.take(parser.lexer.rest);
-    }
-    outside(parser.lexer, Some(first.span), findings);
-    findings.append(parser.findings);
-    let (name, mut record) = (name?, parser.draft.finish(findings));
-    (record.id, record.span) = (name.text.into(), name.span);
-    Some(Unit { record, body: vec![Statement { kind: Kind::End(value), span: name.span }] })
-}
-
-fn outside(mut lexer: Lexer, global: Option<Span>, findings: &mut Findings) {
-    lexer.skip_blank_lines();
-    if !lexer.at_end() {
-        let finding =
-            OUTSIDE_EVENT.at(lexer.code().span, "this line belongs to no event, and never runs");
-        findings.push(match global {
-            Some(global) => finding
-                .related(global, "a `global` ends the event")
-                .help("move the `global` above the event's `id:`"),
-            None => finding.help("an event starts with `id: NAME`, and a comment with `//`"),
-        });
-    }
+    /// The nesting limit was passed, and the rest of the event is unread.
+    pub gave_up: bool,
 }
 
 impl<'a, 'l> Parser<'a, 'l> {
-    fn new(lexer: Lexer<'a, 'l>, draft: Draft, context: &'l Context<'a>) -> Self {
+    pub(super) fn new(lexer: Lexer<'a, 'l>, draft: Draft, context: &'l Context<'a>) -> Self {
         Self {
             lexer,
             context,
@@ -138,7 +53,7 @@ impl<'a, 'l> Parser<'a, 'l> {
     }
 
     /// Statements up to the end of the event, or in a block up to its `}`.
-    fn body(&mut self) -> Body<'a> {
+    pub(super) fn body(&mut self) -> Body<'a> {
         let mut body = Vec::new();
         loop {
             body.extend(std::iter::from_fn(|| self.statement()));
@@ -204,7 +119,7 @@ impl<'a, 'l> Parser<'a, 'l> {
     }
 
     /// Skips the line, but for a `{` that ends it, or a `}` that closes a block opened on it.
-    fn skip_to_brace(&mut self) -> Piece<'a> {
+    pub(super) fn skip_to_brace(&mut self) -> Piece<'a> {
         let code = self.lexer.code();
         let opened_here = self.open_blocks.last() == Some(&self.lexer.later_lines.len());
         let closes = opened_here && code.text.matches('}').count() > code.text.matches('{').count();
@@ -244,7 +159,7 @@ impl<'a, 'l> Parser<'a, 'l> {
         })
     }
 
-    fn outcome(&mut self) -> Option<Body<'a>> {
+    pub(super) fn outcome(&mut self) -> Option<Body<'a>> {
         self.statement().map(|statement| match statement.kind {
             Kind::Block(body) => body,
             _ => vec![statement],
@@ -302,125 +217,17 @@ impl<'a, 'l> Parser<'a, 'l> {
     }
 
     /// Takes the next statement's first word, if it is `wanted`, or plainly a typo of it.
-    fn next_word_is(&mut self, wanted: &str) -> Option<Span> {
+    pub(super) fn next_word_is(&mut self, wanted: &str) -> Option<Span> {
         self.next_word_among(&|word| word == wanted).map(|(_, at)| at)
     }
 
-    fn next_word_among(&mut self, wanted: &dyn Fn(&str) -> bool) -> Option<(&'static str, Span)> {
+    pub(super) fn next_word_among(
+        &mut self,
+        wanted: &dyn Fn(&str) -> bool,
+    ) -> Option<(&'static str, Span)> {
         self.lexer.skip_blank_lines();
         let meant = self.recognise(self.lexer.first_word()).filter(|word| wanted(word))?;
         Some((meant, self.take_word(Some(meant)).span))
-    }
-
-    /// What follows `rng`.
-    pub(super) fn random(&mut self, at: Span) -> Result<Kind<'a>, Fault> {
-        let word = self.lexer.first_word();
-        if word.is_empty()
-            || word.text.starts_with(|c: char| c.is_ascii_digit())
-            || word.text.parse::<i64>().is_ok()
-        {
-            let count = self.expression()?;
-            let outcomes = match count.kind {
-                ExprKind::Int(count @ 1..) => {
-                    self.outcomes(count as usize, at, &format!("`rng {count}`"))
-                }
-                ExprKind::Int(_) => {
-                    self.findings
-                        .push(TOO_FEW_OUTCOMES.at(count.span, "`rng` needs one outcome or more"));
-                    Outcomes::default()
-                }
-                _ => {
-                    return Ok(Kind::Random {
-                        count: Some(count),
-                        outcomes: Outcomes { maybe_more: usize::MAX, ..Outcomes::default() },
-                    });
-                }
-            };
-            return Ok(Kind::Random { count: None, outcomes });
-        }
-        self.lexer.take(word);
-        self.lexer.eat(":");
-        self.end_of_statement()?;
-        let same = |this: &mut Self| {
-            this.lexer.skip_blank_lines();
-            (this.lexer.first_word().text == word.text).then(|| this.outcome())?
-        };
-        let bodies: Vec<_> = std::iter::from_fn(|| same(self)).collect();
-        if bodies.is_empty() {
-            let finding = TOO_FEW_OUTCOMES
-                .at(word.span, format!("no `{}` line follows this `rng`", shown(word.text)));
-            self.findings.push(finding.help("`rng WORD` picks among the next lines that start with that word; `rng 3` among the next three"));
-        }
-        Ok(Kind::Random {
-            count: None,
-            outcomes: Outcomes { complete: !bodies.is_empty(), bodies, maybe_more: 0 },
-        })
-    }
-
-    /// A label is where an outcome jumps to, and so is not taken for one.
-    fn outcomes(&mut self, count: usize, at: Span, of: &str) -> Outcomes<'a> {
-        let next = |this: &mut Self| {
-            this.lexer.skip_blank_lines();
-            (!this.lexer.at("@") && this.lexer.first_word().text != "label")
-                .then(|| this.outcome())?
-        };
-        let bodies: Vec<_> = std::iter::from_fn(|| next(self)).take(count).collect();
-        let complete = bodies.len() == count;
-        if !complete && self.unclosed_blocks == 0 && !self.gave_up {
-            let message =
-                format!("{of} needs {}, and has {}", plural(count, "statement"), bodies.len());
-            self.findings.push(
-                TOO_FEW_OUTCOMES
-                    .at(at, message)
-                    .help("give each outcome one statement; `{}` does nothing"),
-            );
-        }
-        Outcomes { bodies, complete, maybe_more: 0 }
-    }
-
-    /// The options from `first` on, `choice`, and the outcomes.
-    pub(super) fn choice(&mut self, first: &'static str, at: Span) -> Kind<'a> {
-        let (mut options, mut condition, mut skipped) = (Vec::new(), None, 0);
-        let mut next = Some((first, at));
-        while let Some((word, _)) = next {
-            let value = if matches!(word, "ch_if" | "ch_str") {
-                self.whole_expression()
-            } else {
-                self.line_of_text()
-            };
-            if self.end_of_statement().is_err() {
-                self.skip_to_brace();
-            }
-            if word == "ch_if" {
-                condition = Some(value);
-            } else if matches!(&value.kind, ExprKind::Text(text) if text == "-") {
-                (skipped, condition) = (skipped + 1, None);
-            } else {
-                options.push(ChoiceOption { text: value, condition: condition.take() });
-            }
-            next = self.next_word_among(&|word| word.starts_with("ch_"));
-        }
-        if let Some(condition) = condition {
-            self.findings.push(
-                TOO_FEW_OUTCOMES
-                    .at(condition.span, "no option follows this `ch_if`")
-                    .help("it belongs above its option"),
-            );
-        }
-        let separator = self.next_word_is("choice");
-        if separator.is_none() && !options.is_empty() {
-            self.undocumented(
-                at,
-                "no `choice` follows these options",
-                "put `choice` between the options and their outcomes",
-            );
-            self.excused = true;
-            let outcomes = Outcomes { maybe_more: usize::MAX, ..Outcomes::default() };
-            return Kind::Choice { options, outcomes };
-        }
-        let outcomes = self.outcomes(options.len(), separator.unwrap_or(at), "this choice");
-        // The guide leaves open whether an option that is skipped still has an outcome.
-        Kind::Choice { options, outcomes: Outcomes { maybe_more: skipped, ..outcomes } }
     }
 
     pub(super) fn name(&mut self, what: &str) -> Result<Piece<'a>, Fault> {

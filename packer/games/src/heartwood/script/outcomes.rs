@@ -1,0 +1,119 @@
+//! Parses `rng` and choices, each of which takes a counted number of the statements after it.
+
+use super::parser::{Fault, Parser};
+use super::tree::{ChoiceOption, ExprKind, Kind, Outcomes};
+use crate::heartwood::rules::TOO_FEW_OUTCOMES;
+use crate::shared::{Span, plural, shown};
+
+impl<'a> Parser<'a, '_> {
+    /// What follows `rng`.
+    pub(super) fn random(&mut self, at: Span) -> Result<Kind<'a>, Fault> {
+        let word = self.lexer.first_word();
+        if word.is_empty()
+            || word.text.starts_with(|c: char| c.is_ascii_digit())
+            || word.text.parse::<i64>().is_ok()
+        {
+            let count = self.expression()?;
+            let outcomes = match count.kind {
+                ExprKind::Int(count @ 1..) => {
+                    self.outcomes(count as usize, at, &format!("`rng {count}`"))
+                }
+                ExprKind::Int(_) => {
+                    self.findings
+                        .push(TOO_FEW_OUTCOMES.at(count.span, "`rng` needs one outcome or more"));
+                    Outcomes::default()
+                }
+                _ => {
+                    return Ok(Kind::Random {
+                        count: Some(count),
+                        outcomes: Outcomes { maybe_more: usize::MAX, ..Outcomes::default() },
+                    });
+                }
+            };
+            return Ok(Kind::Random { count: None, outcomes });
+        }
+        self.lexer.take(word);
+        self.lexer.eat(":");
+        self.end_of_statement()?;
+        let same = |this: &mut Self| {
+            this.lexer.skip_blank_lines();
+            (this.lexer.first_word().text == word.text).then(|| this.outcome())?
+        };
+        let bodies: Vec<_> = std::iter::from_fn(|| same(self)).collect();
+        if bodies.is_empty() {
+            let finding = TOO_FEW_OUTCOMES
+                .at(word.span, format!("no `{}` line follows this `rng`", shown(word.text)));
+            self.findings.push(finding.help("`rng WORD` picks among the next lines that start with that word; `rng 3` among the next three"));
+        }
+        Ok(Kind::Random {
+            count: None,
+            outcomes: Outcomes { complete: !bodies.is_empty(), bodies, maybe_more: 0 },
+        })
+    }
+
+    /// A label is where an outcome jumps to, and so is not taken for one.
+    fn outcomes(&mut self, count: usize, at: Span, of: &str) -> Outcomes<'a> {
+        let next = |this: &mut Self| {
+            this.lexer.skip_blank_lines();
+            (!this.lexer.at("@") && this.lexer.first_word().text != "label")
+                .then(|| this.outcome())?
+        };
+        let bodies: Vec<_> = std::iter::from_fn(|| next(self)).take(count).collect();
+        let complete = bodies.len() == count;
+        if !complete && self.unclosed_blocks == 0 && !self.gave_up {
+            let message =
+                format!("{of} needs {}, and has {}", plural(count, "statement"), bodies.len());
+            self.findings.push(
+                TOO_FEW_OUTCOMES
+                    .at(at, message)
+                    .help("give each outcome one statement; `{}` does nothing"),
+            );
+        }
+        Outcomes { bodies, complete, maybe_more: 0 }
+    }
+
+    /// The options from `first` on, `choice`, and the outcomes.
+    pub(super) fn choice(&mut self, first: &'static str, at: Span) -> Kind<'a> {
+        let (mut options, mut condition, mut skipped) = (Vec::new(), None, 0);
+        let mut next = Some((first, at));
+        while let Some((word, _)) = next {
+            let value = if matches!(word, "ch_if" | "ch_str") {
+                self.whole_expression()
+            } else {
+                self.line_of_text()
+            };
+            if self.end_of_statement().is_err() {
+                self.skip_to_brace();
+            }
+            if word == "ch_if" {
+                condition = Some(value);
+            } else if matches!(&value.kind, ExprKind::Text(text) if text == "-") {
+                (skipped, condition) = (skipped + 1, None);
+            } else {
+                options.push(ChoiceOption { text: value, condition: condition.take() });
+            }
+            next = self.next_word_among(&|word| word.starts_with("ch_"));
+        }
+        if let Some(condition) = condition {
+            self.findings.push(
+                TOO_FEW_OUTCOMES
+                    .at(condition.span, "no option follows this `ch_if`")
+                    .help("it belongs above its option"),
+            );
+        }
+        let separator = self.next_word_is("choice");
+        if separator.is_none() && !options.is_empty() {
+            self.undocumented(
+                at,
+                "no `choice` follows these options",
+                "put `choice` between the options and their outcomes",
+            );
+            self.excused = true;
+            let outcomes = Outcomes { maybe_more: usize::MAX, ..Outcomes::default() };
+            return Kind::Choice { options, outcomes };
+        }
+        let outcomes = self.outcomes(options.len(), separator.unwrap_or(at), "this choice");
+        // The guide leaves open whether an option that is skipped still has an outcome.
+        Kind::Choice { options, outcomes: Outcomes { maybe_more: skipped, ..outcomes } }
+    }
+}

@@ -1,0 +1,93 @@
+//! Splits a file into its events and globals.
+
+use super::lexer::Lexer;
+use super::parser::Parser;
+use super::tree::{Kind, Statement, Unit};
+use crate::heartwood::entries::id_line;
+use crate::heartwood::lines::{Line, key_and_value};
+use crate::heartwood::rules::OUTSIDE_EVENT;
+use crate::shared::{Context, Draft, Findings, Piece, Span};
+
+pub(in crate::heartwood) fn parse<'a>(
+    text: Piece<'a>,
+    context: &Context<'a>,
+    findings: &mut Findings,
+) -> Vec<Unit<'a>> {
+    let lines: Vec<_> = text.lines().collect();
+    let opener = |line: Piece| {
+        ["id", "global"]
+            .into_iter()
+            .find(|word| key_and_value(line.trim()).0.text.eq_ignore_ascii_case(word))
+    };
+    let mut units = Vec::new();
+    for chunk in lines.chunk_by(|_, next| opener(*next).is_none()) {
+        let (first, later) = (Line::of_code(chunk[0]).code, &chunk[1..]);
+        match opener(first) {
+            Some("id") => units.extend(event(first, later, context, findings)),
+            Some(_) => units.extend(global(first, later, context, findings)),
+            None => outside(Lexer::new(chunk[0], later), None, findings),
+        }
+    }
+    units
+}
+
+fn event<'a>(
+    first: Piece<'a>,
+    later: &[Piece<'a>],
+    context: &Context<'a>,
+    findings: &mut Findings,
+) -> Option<Unit<'a>> {
+    let (id, at) = id_line(first, true, findings)?;
+    let attempt = |braces_close| {
+        let draft = Draft::new(context.schema, "events", &id, at);
+        let mut parser =
+            Parser::new(Lexer::new(first.split_at(first.text.len()).1, later), draft, context);
+        parser.braces_close = braces_close;
+        (parser.body(), parser)
+    };
+    // In `{ box Hi }` the brace is text, unless that leaves the block open.
+    let as_text = attempt(false);
+    let as_closer = (as_text.1.unclosed_blocks > 0).then(|| attempt(true));
+    let (body, mut parser) =
+        as_closer.filter(|it| it.1.unclosed_blocks < as_text.1.unclosed_blocks).unwrap_or(as_text);
+    parser.draft.record.fields.insert(
+        "override",
+        first.text.split_whitespace().skip(1).last() == Some("override") && id != "override",
+    );
+    findings.append(parser.findings);
+    Some(Unit { record: parser.draft.finish(findings), body })
+}
+
+fn global<'a>(
+    first: Piece<'a>,
+    later: &[Piece<'a>],
+    context: &Context<'a>,
+    findings: &mut Findings,
+) -> Option<Unit<'a>> {
+    let draft = Draft::new(context.schema, "globals", "", first.span);
+    let mut parser = Parser::new(Lexer::new(key_and_value(first).2, later), draft, context);
+    let name = parser.name("the global's name").ok();
+    let value = name.map(|_| parser.whole_expression());
+    if value.is_none() || parser.end_of_statement().is_err() {
+        parser.lexer.take(parser.lexer.rest);
+    }
+    outside(parser.lexer, Some(first.span), findings);
+    findings.append(parser.findings);
+    let (name, mut record) = (name?, parser.draft.finish(findings));
+    (record.id, record.span) = (name.text.into(), name.span);
+    Some(Unit { record, body: vec![Statement { kind: Kind::End(value), span: name.span }] })
+}
+
+fn outside(mut lexer: Lexer, global: Option<Span>, findings: &mut Findings) {
+    lexer.skip_blank_lines();
+    if !lexer.at_end() {
+        let finding =
+            OUTSIDE_EVENT.at(lexer.code().span, "this line belongs to no event, and never runs");
+        findings.push(match global {
+            Some(global) => finding
+                .related(global, "a `global` ends the event")
+                .help("move the `global` above the event's `id:`"),
+            None => finding.help("an event starts with `id: NAME`, and a comment with `//`"),
+        });
+    }
+}

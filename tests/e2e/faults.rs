@@ -57,7 +57,7 @@ fn assert_nothing_is_torn(sandbox: &Sandbox, before: &Tree, after: &Tree) {
 }
 
 fn assert_the_next_build_mends_all(sandbox: &Sandbox, after: &Tree) {
-    assert!(!sandbox.run(FLAGS).exits(0).stdout.contains("[stranger]"));
+    assert!(!sandbox.run(FLAGS).exits(0).stdout.contains("[stranger-file]"));
     assert!(visible(sandbox) == *after);
     assert_eq!(sandbox.tree("").into_keys().find(|path| path.contains("staging")), None);
 }

@@ -50,7 +50,7 @@ fn strangers_stay_until_pruned() {
         .write(&format!("{BUNDLE}/old.dat"), "edited")
         .write(&format!("{BUNDLE}/mine.md"), "mine");
     let findings = sandbox.run("pack Fen --format json").exits(0).findings();
-    assert_eq!(findings, ["mine.md:1 warning[stranger]", "old.dat:1 warning[stranger]"]);
+    assert_eq!(findings, ["mine.md:1 warning[stranger-file]", "old.dat:1 warning[stranger-file]"]);
     assert_eq!(sandbox.text(&format!("{BUNDLE}/old.dat")), "edited");
     sandbox.run("pack Fen --deny-warnings").exits(1);
     sandbox.run("pack Fen --prune --deny-warnings").exits(0);
@@ -62,7 +62,7 @@ fn without_its_ledger_nothing_is_deleted() {
     let sandbox = packed();
     sandbox.write("Fen/old.dat", "ours").run("pack Fen").exits(0);
     sandbox.remove("Fen/old.dat").write("dist/steam_uploads/.Fen.ledger", "{ damaged");
-    sandbox.run("pack Fen").exits(0).says("warning[stranger]");
+    sandbox.run("pack Fen").exits(0).says("warning[stranger-file]");
     assert!(sandbox.exists(&format!("{BUNDLE}/old.dat")));
 }
 
@@ -182,7 +182,7 @@ fn install_syncs_the_resolved_mod_with_the_same_care() {
         .write("Game/mods/Fen/mine.md", "mine")
         .run("pack Fen --install Game/mods")
         .exits(0)
-        .says("warning[stranger]");
+        .says("warning[stranger-file]");
     sandbox.remove("common/b.dat").run("pack Fen --install Game/mods").exits(0);
     let installed: Vec<_> = sandbox.tree("Game/mods/Fen").into_keys().collect();
     assert_eq!(installed, ["art/newt.png", "mine.md", "monsters.txt", "more/a.dat", "sprites.txt"]);

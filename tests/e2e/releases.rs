@@ -113,9 +113,9 @@ fn what_steam_would_refuse_is_caught() {
         .write("Empty/modpacker.toml", "game = 'heartwood'");
     assert_eq!(
         findings("check Fen"),
-        ["modpacker.toml:2 error[workshop]", "modpacker.toml:3 error[workshop]"]
+        ["modpacker.toml:2 error[workshop-limit]", "modpacker.toml:3 error[workshop-limit]"]
     );
-    assert_eq!(findings("check Empty"), [".:1 error[workshop]"]);
+    assert_eq!(findings("check Empty"), [".:1 error[workshop-limit]"]);
 }
 
 #[test]

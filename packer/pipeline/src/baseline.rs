@@ -8,7 +8,7 @@ use modpacker_schemas::Severity;
 use serde::{Deserialize, Serialize};
 
 use crate::fix::replace_file;
-use crate::rules::CONFIG;
+use crate::rules::BAD_CONFIG;
 use crate::{Error, Finding, Mod, Place};
 
 pub(crate) const FILE_NAME: &str = "modpacker.baseline.json";
@@ -68,7 +68,7 @@ impl Baseline {
             Err(why) => why,
         };
         let finding =
-            CONFIG.at(Place::file(FILE_NAME), format!("the baseline cannot be read: {why}"));
+            BAD_CONFIG.at(Place::file(FILE_NAME), format!("the baseline cannot be read: {why}"));
         findings.push(finding.help("`modpacker check --write-baseline` writes it anew"));
         baseline
     }

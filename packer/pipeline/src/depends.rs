@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::Finding;
 use crate::config::{Config, declare_kinds};
 use crate::recognise::recognise;
-use crate::rules::CONFIG;
+use crate::rules::BAD_CONFIG;
 use crate::scan::{Scan, scan};
 use crate::survey::read_up_to;
 
@@ -82,7 +82,8 @@ pub(crate) fn neighbours(
         };
         if let Err(why) = added {
             findings.push(
-                CONFIG.at(dependency.at.clone(), format!("this dependency cannot be used: {why}")),
+                BAD_CONFIG
+                    .at(dependency.at.clone(), format!("this dependency cannot be used: {why}")),
             );
         }
     }

@@ -5,7 +5,7 @@ use modpacker_games::{GAMES, Rule};
 modpacker_games::declare_rules! { pub,
     /// `modpacker.toml` has a key or a value that modpacker does not know, or names what is not there.
     /// A setting that was ignored in silence could ship the wrong files, so this stops the build.
-    CONFIG = Error "config";
+    BAD_CONFIG = Error "bad-config";
 
     /// No file in the folder looks like a file of one of the games.
     /// Name the mod's own folder. If it is the right one, give `--game`, or `game` in `modpacker.toml`.
@@ -37,7 +37,7 @@ modpacker_games::declare_rules! { pub,
 
     /// The bundle or the installed mod holds a file that modpacker did not put there.
     /// It stays, so it would be uploaded or loaded too. Move it into the mod, or use `--prune`.
-    STRANGER = Warning "stranger";
+    STRANGER_FILE = Warning "stranger-file";
 
     /// A file was edited in the bundle or the installed mod, and the build replaces it.
     /// A copy is kept in the output folder. Make the edit in the mod itself.
@@ -45,7 +45,7 @@ modpacker_games::declare_rules! { pub,
 
     /// Steam would refuse the upload: its preview, title or description is unfit, or it is empty.
     /// The preview must be a real PNG under 1 MB. A title may have 128 bytes, and a description 7,999.
-    WORKSHOP = Error "workshop";
+    WORKSHOP_LIMIT = Error "workshop-limit";
 
     /// `--release` was given a version that is released already, with other content.
     /// Players could not tell the two apart. Raise the version.
@@ -62,7 +62,8 @@ pub fn every() -> impl Iterator<Item = (&'static Rule, Option<&'static str>)> {
 /// Whether `[rules]` may lower a rule. These errors mean that no whole release can be made.
 pub fn is_firm(rule: &Rule) -> bool {
     use modpacker_games::rules::{OUTSIDE_MOD, OVER_LIMIT};
-    let firm = [&CONFIG, &UNKNOWN_GAME, &BAD_NAME, &BAD_FILE_NAME, &PATH_COLLISION, &UNREADABLE];
+    let firm =
+        [&BAD_CONFIG, &UNKNOWN_GAME, &BAD_NAME, &BAD_FILE_NAME, &PATH_COLLISION, &UNREADABLE];
     firm.into_iter()
         .chain([&ALREADY_RELEASED, &OUTSIDE_MOD, &OVER_LIMIT])
         .any(|firm| firm.name == rule.name)

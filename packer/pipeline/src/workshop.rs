@@ -9,7 +9,7 @@ use modpacker_schemas::Severity;
 
 use crate::config::Setting;
 use crate::release::real_path;
-use crate::rules::WORKSHOP;
+use crate::rules::WORKSHOP_LIMIT;
 use crate::scan::MODINFO;
 use crate::survey::{Facts, learn};
 use crate::{Error, Finding, Mod, Place};
@@ -41,7 +41,8 @@ pub(crate) fn check(checked: &mut Mod, bundle: &Path) {
     if checked.files.len() == usize::from(shipped.is_some()) && checked.count(Severity::Error) == 0
     {
         findings.push(
-            WORKSHOP.at(Place::file("."), "the mod has no files, so the bundle would be empty"),
+            WORKSHOP_LIMIT
+                .at(Place::file("."), "the mod has no files, so the bundle would be empty"),
         );
     }
     if let Some(workshop) = &checked.config.workshop {
@@ -54,7 +55,7 @@ pub(crate) fn check(checked: &mut Mod, bundle: &Path) {
                 .and_then(|text| too_long("description", text, MAX_DESCRIPTION)),
         );
         if let (None, Some(item)) = (&workshop.app_id, &workshop.item_id) {
-            let finding = WORKSHOP.at(
+            let finding = WORKSHOP_LIMIT.at(
                 item.at.clone(),
                 "`item_id` needs `app_id` too, so no file for steamcmd is written",
             );
@@ -85,19 +86,19 @@ fn icon_fault(icon: &Facts, path: &str, shown: &str) -> Option<Finding> {
             .format()
             .filter(|format| *format != Format::Png)
             .map(|format| format!(", but {}", format.name()));
-        let finding = WORKSHOP
+        let finding = WORKSHOP_LIMIT
             .at(at, format!("`{shown}` is not a whole PNG picture{}", is.unwrap_or_default()));
         return Some(finding.help("export the Workshop preview again, as PNG"));
     }
     let severity = if icon.size >= ICON_REFUSED { Severity::Error } else { Severity::Warning };
-    let finding = WORKSHOP
+    let finding = WORKSHOP_LIMIT
         .at(at, format!("`{shown}` is {}, and Steam takes a preview under 1 MB", size(icon.size)));
     (icon.size >= ICON_DOUBTFUL)
         .then(|| finding.severity(severity).help("scale it down: 512×512 is plenty"))
 }
 
 fn too_long(what: &str, text: &Setting<String>, most: usize) -> Option<Finding> {
-    let finding = WORKSHOP.at(
+    let finding = WORKSHOP_LIMIT.at(
         text.at.clone(),
         format!("the {what} is {} bytes long, and Steam takes {most}", text.value.len()),
     );

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use super::bestiary::Bestiary;
 use super::decoded::quoted;
 use super::paths::Paths;
-use super::rules::{APP_QUIRK, BESTIARY_CYCLE};
+use super::rules::{APP_QUIRK, IMPORT_CYCLE};
 use crate::shared::rules::DUPLICATE_ID;
 use crate::shared::{Finding, Findings, Folder, Piece, Reading, Span, shown};
 
@@ -130,7 +130,7 @@ impl<'a, 'b> Graph<'a, 'b> {
                     let message =
                         format!("this import closes a cycle: {}", shown(&route.join(" → ")));
                     let help = "remove it, or move what the files share into one that imports none of them";
-                    findings.push(BESTIARY_CYCLE.at(path.span, message).help(help));
+                    findings.push(IMPORT_CYCLE.at(path.span, message).help(help));
                 } else {
                     imports[at].push((path, target));
                     next = matches!(states[target], State::Unseen).then_some(target);

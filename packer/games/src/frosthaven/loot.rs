@@ -9,7 +9,7 @@ use num_traits::{Signed, Zero};
 
 use super::decoded::quoted;
 use super::racket::{self, Datum, Number, Shape};
-use super::rules::{LOOT_SURPRISE, NO_SUCH_LOOT};
+use super::rules::{DOUBTFUL_LOOT, NO_SUCH_LOOT};
 use crate::shared::rules::{SYNTAX, WRONG_TYPE};
 use crate::shared::{Findings, Piece, Span, nearest, one_of, plural, spelling};
 
@@ -76,7 +76,7 @@ pub(super) fn read(body: Piece, findings: &mut Findings) -> Fields {
     let Program { cards, mut specials, is_unsure, .. } = program;
     if cards.is_empty() && !is_unsure {
         let at = commands.first().map_or(body.span.file.whole(), |first| first.written.span);
-        let finding = LOOT_SURPRISE.at(at, "this deck has no money, material or herb card");
+        let finding = DOUBTFUL_LOOT.at(at, "this deck has no money, material or herb card");
         findings
             .push(finding.help(format!("a program starts from no cards: begin with `{EXTEND}`")));
     }
@@ -134,7 +134,7 @@ impl Program<'_> {
         if name == EXTEND {
             if let Some(earlier) = self.changed_at.take() {
                 let message = format!("`{EXTEND}` discards what the commands above it did");
-                let finding = LOOT_SURPRISE.at(head.written.span, message).help("put it first");
+                let finding = DOUBTFUL_LOOT.at(head.written.span, message).help("put it first");
                 self.findings.push(finding.related(earlier, "this has no effect"));
             }
             (self.cards, self.specials) = (standard_deck(), Vec::new());
@@ -235,7 +235,7 @@ impl Program<'_> {
         if count.is_zero() || !number.is_integer() {
             let written = quoted(datum.written.text);
             let message = format!("a count of {written} adds {count} to the card");
-            let finding = LOOT_SURPRISE.at(datum.written.span, message);
+            let finding = DOUBTFUL_LOOT.at(datum.written.span, message);
             self.findings.push(finding.help("write a whole number of 1 or more"));
         }
         Some(count)

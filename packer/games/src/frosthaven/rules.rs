@@ -31,7 +31,7 @@ crate::declare_rules! { pub(super),
 
     /// A bestiary imports itself, directly or through others.
     /// The app refuses it. Move what the files share into one that imports none of them.
-    BESTIARY_CYCLE = Error "bestiary-cycle";
+    IMPORT_CYCLE = Error "import-cycle";
 
     /// A foe's set is not the set of its monster.
     /// The file loads, and the app fails when it sets up the scenario. A foe's set is the last word
@@ -58,5 +58,5 @@ crate::declare_rules! { pub(super),
     /// A loot program loads, but part of it does not do what it seems to.
     /// `extend-standard-deck` belongs first, since it discards all before it, and a count of
     /// stickers should be a whole number above zero.
-    LOOT_SURPRISE = Warning "loot-surprise";
+    DOUBTFUL_LOOT = Warning "doubtful-loot";
 }

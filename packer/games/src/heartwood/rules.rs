@@ -85,7 +85,7 @@ crate::declare_rules! { pub(super),
     /// A jump names a label that its event does not have.
     /// Add the label. To go on in another event, use `goto`. It is a warning where another event
     /// has the label, since the guide is unclear on that.
-    MISSING_EVENT_LABEL = Error "missing-event-label";
+    UNKNOWN_EVENT_LABEL = Error "unknown-event-label";
 
     /// `rng N` or a choice is followed by too few statements, or a choice lacks its options.
     /// Each outcome needs one statement; several lines count as one inside `{ }`.

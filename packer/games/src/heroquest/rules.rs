@@ -22,7 +22,7 @@ crate::declare_rules! { pub(super),
 
     /// A monster has the attack option `spells` and no `list_of_spells`, or the list alone.
     /// It casts spells only with both.
-    SPELLCASTER = Warning "spellcaster";
+    SPELLS_MISMATCH = Warning "spells-mismatch";
 
     /// A card style does not start with `EU` or `US`, or asks for two things that exclude each other.
     /// Give one frame first, then styles after semicolons: `EU;rules;die_symbols`.

@@ -6,7 +6,7 @@ use modpacker_games::{Entry, Format, GAMES, Game, nearest, shown};
 
 use super::{Config, Globs, unknown};
 use crate::Finding;
-use crate::rules::CONFIG;
+use crate::rules::BAD_CONFIG;
 
 /// Applies `[files]`. Of two patterns that match one file, the later counts.
 pub(crate) fn declare_kinds(
@@ -34,7 +34,7 @@ pub(crate) fn declare_kinds(
             .count();
         // A repository's pattern need not match in each of its members.
         if matched == 0 && !pattern.at.path.starts_with("../") {
-            let finding = CONFIG.at(
+            let finding = BAD_CONFIG.at(
                 pattern.at.clone(),
                 format!("the mod has no text file `{}`", shown(&pattern.value)),
             );

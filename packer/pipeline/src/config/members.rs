@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Config, Globs, parse};
 use crate::Finding;
-use crate::rules::CONFIG;
+use crate::rules::BAD_CONFIG;
 use crate::scan::is_mod_material;
 
 /// The mods of the repository at `root`, sorted; `None` if `root` is no repository.
@@ -15,12 +15,13 @@ pub(crate) fn members(root: &Path) -> Option<Result<Vec<PathBuf>, Vec<Finding>>>
     for pattern in config.members? {
         let found = expand(root, &pattern.value);
         if found.is_empty() {
-            findings.push(CONFIG.at(pattern.at, format!("no folder matches `{}`", pattern.value)));
+            findings
+                .push(BAD_CONFIG.at(pattern.at, format!("no folder matches `{}`", pattern.value)));
         }
         members.extend(found);
     }
     if let Some(name) = config.name {
-        let finding = CONFIG.at(name.at, "a repository of many mods has no `name`");
+        let finding = BAD_CONFIG.at(name.at, "a repository of many mods has no `name`");
         findings.push(
             finding.help("each member is named after its folder, or in its own modpacker.toml"),
         );

@@ -78,7 +78,7 @@ impl Config {
         // Windows hides the extension that Notepad adds.
         let misnamed = format!("{FILE_NAME}.txt");
         if root.join(&misnamed).is_file() {
-            let finding = crate::rules::CONFIG.at(
+            let finding = crate::rules::BAD_CONFIG.at(
                 Place::file(&misnamed),
                 format!("`{misnamed}` would be shipped, and its settings ignored"),
             );
@@ -121,7 +121,7 @@ impl Config {
 /// The finding for a `word` that is none of the `known` ones.
 fn unknown(noun: &str, word: &str, at: Place, known: &[&str]) -> Finding {
     const FEW: usize = 30;
-    let finding = crate::rules::CONFIG.at(at, format!("unknown {noun} `{}`", shown(word)));
+    let finding = crate::rules::BAD_CONFIG.at(at, format!("unknown {noun} `{}`", shown(word)));
     match nearest(word, known.iter().copied()) {
         None if known.len() <= FEW => {
             finding.help(format!("the choices are: {}", known.join(", ")))

@@ -9,7 +9,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Config, FILE_NAME, Globs, Include, LEVELS, Level, Setting, VISIBILITIES, Workshop};
-use crate::rules::{self, CONFIG};
+use crate::rules::{self, BAD_CONFIG};
 use crate::{Finding, Place};
 
 const KEYS: [&str; 11] = [
@@ -35,7 +35,8 @@ pub(super) fn read(folder: &Path, prefix: &str, findings: &mut Vec<Finding>) -> 
             Parser { folder, path: &path, source: &source, findings }.config()
         }
         Err(error) => {
-            findings.push(CONFIG.at(Place::file(&path), format!("cannot read `{path}`: {error}")));
+            findings
+                .push(BAD_CONFIG.at(Place::file(&path), format!("cannot read `{path}`: {error}")));
             Config::default()
         }
     }
@@ -116,7 +117,7 @@ impl Parser<'_> {
     fn not_toml(&mut self, error: &toml::de::Error) {
         let at = self.place(error.span().unwrap_or_default());
         let line = &self.source.text[self.source.line(at.line)];
-        let finding = CONFIG.at(at, format!("this is not valid TOML: {}", error.message()));
+        let finding = BAD_CONFIG.at(at, format!("this is not valid TOML: {}", error.message()));
         self.findings.push(if line.contains(['“', '”', '‘', '’']) {
             finding.help("the line has curly quotes, as word processors write them: use plain `\"`")
         } else if line.contains('\\') {
@@ -135,7 +136,8 @@ impl Parser<'_> {
     fn expected<T>(&mut self, what: &str, value: &Value) -> Option<T> {
         let found = shown(self.source.text[value.span()].lines().next().unwrap_or_default());
         self.findings.push(
-            CONFIG.at(self.place(value.span()), format!("expected {what}, and found `{found}`")),
+            BAD_CONFIG
+                .at(self.place(value.span()), format!("expected {what}, and found `{found}`")),
         );
         None
     }
@@ -223,7 +225,8 @@ impl Parser<'_> {
         for Setting { value, at } in &patterns {
             if let Err(error) = Globs::parse(value) {
                 self.findings.push(
-                    CONFIG.at(at.clone(), format!("this pattern cannot be read: {}", error.kind())),
+                    BAD_CONFIG
+                        .at(at.clone(), format!("this pattern cannot be read: {}", error.kind())),
                 );
             }
         }
@@ -255,7 +258,7 @@ impl Parser<'_> {
         let entries = self.known_keys(table, &INCLUDE_KEYS);
         let get = |wanted| entries.iter().find(|(key, _)| *key == wanted).map(|(_, value)| *value);
         if get("from").is_none() && entries.len() == table.len() {
-            self.findings.push(CONFIG.at(
+            self.findings.push(BAD_CONFIG.at(
                 self.place(value.span()),
                 "an include needs `from`, the folder or file to take",
             ));
@@ -277,7 +280,8 @@ impl Parser<'_> {
             ModPath::new(&path).err().filter(|_| !path.is_empty()).map(|fault| fault.to_string())
         };
         let Some(fault) = fault else { return Some(path) };
-        self.findings.push(CONFIG.at(at, format!("`to` cannot be `{}`: {fault}", shown(&written))));
+        self.findings
+            .push(BAD_CONFIG.at(at, format!("`to` cannot be `{}`: {fault}", shown(&written))));
         None
     }
 
@@ -290,7 +294,8 @@ impl Parser<'_> {
             let level = LEVELS[level].1;
             match rules::every().map(|(rule, _)| rule).find(|rule| rule.name == name.value) {
                 Some(rule) if rules::is_firm(rule) && level != Level::Deny => {
-                    let finding = CONFIG.at(name.at, format!("`{}` is always an error", rule.name));
+                    let finding =
+                        BAD_CONFIG.at(name.at, format!("`{}` is always an error", rule.name));
                     self.findings
                         .push(finding.help("no whole release can be made with such a fault"));
                 }

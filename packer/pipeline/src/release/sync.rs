@@ -14,7 +14,7 @@ use super::ledger::{self, Ledger};
 use super::stage::{Disk, Stage};
 use crate::cache::Cache;
 use crate::listing::{Present, hash_file, is_protected, list};
-use crate::rules::{EDITED_OUTPUT, STRANGER};
+use crate::rules::{EDITED_OUTPUT, STRANGER_FILE};
 use crate::stamp::Stamp;
 use crate::{Error, Finding, Place, Shipped};
 
@@ -118,7 +118,7 @@ impl<'a> Sync<'a> {
                 let message =
                     format!("`{}` is not part of the mod, and stays there", shown.display());
                 findings.push(
-                    STRANGER
+                    STRANGER_FILE
                         .at(Place::file(path), message)
                         .help("move it into the mod, or remove it with `--prune`"),
                 );

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 pub(crate) use self::junk::{MARKER, MODINFO, is_mod_material};
 use self::walk::{Seen, Walk};
 use crate::config::{Config, Globs};
-use crate::rules::{CONFIG, LONG_PATH, PATH_COLLISION};
+use crate::rules::{BAD_CONFIG, LONG_PATH, PATH_COLLISION};
 use crate::stamp::Stamp;
 use crate::{Finding, Place};
 
@@ -52,7 +52,7 @@ pub(crate) fn scan(root: &Path, config: &Config, findings: &mut Vec<Finding>) ->
                 includes.push((from, include));
             }
             Err(error) => findings.push(
-                CONFIG.at(include.from.at.clone(), format!("this cannot be included: {error}")),
+                BAD_CONFIG.at(include.from.at.clone(), format!("this cannot be included: {error}")),
             ),
         }
     }
@@ -61,7 +61,7 @@ pub(crate) fn scan(root: &Path, config: &Config, findings: &mut Vec<Finding>) ->
     for (from, include) in includes {
         let included = walk.include(&from, include);
         if included.iter().all(|seen| matches!(seen, Seen::LeftOut(_))) {
-            findings.push(CONFIG.at(include.from.at.clone(), "this include brings no file"));
+            findings.push(BAD_CONFIG.at(include.from.at.clone(), "this include brings no file"));
         }
         seen.extend(included);
     }

@@ -6,7 +6,7 @@ use modpacker_schemas::Severity;
 
 use super::Constants;
 use super::tree::{self, ExprKind, Kind, Unit};
-use crate::heartwood::rules::{MISSING_EVENT_LABEL, REPEATED_EVENT_LABEL, UNUSED_EVENT_LABEL};
+use crate::heartwood::rules::{REPEATED_EVENT_LABEL, UNKNOWN_EVENT_LABEL, UNUSED_EVENT_LABEL};
 use crate::shared::spelling::miscased;
 use crate::shared::{Findings, Piece, Span, Suggester, shown};
 
@@ -89,7 +89,7 @@ impl<'s> Labels<'s> {
                 .nearest(name.trim_start_matches('@'));
             used.extend(meant);
             let finding =
-                MISSING_EVENT_LABEL.at(at, format!("this event has no label `{}`", shown(name)));
+                UNKNOWN_EVENT_LABEL.at(at, format!("this event has no label `{}`", shown(name)));
             findings.push(match (meant, self.anywhere.get(name)) {
                 (Some(meant), _) if meant.eq_ignore_ascii_case(name) => miscased(name, meant, at),
                 (_, Some((event, there))) => (finding.severity(Severity::Warning).suggest(meant))

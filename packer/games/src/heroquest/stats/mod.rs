@@ -12,7 +12,7 @@ use modpacker_schemas::Severity;
 
 pub(super) use self::card::Gallery;
 use self::words::Words;
-use super::rules::{DEFENSE_SPELLING, SPELLCASTER, UNKNOWN_ELEMENT};
+use super::rules::{DEFENSE_SPELLING, SPELLS_MISMATCH, UNKNOWN_ELEMENT};
 use super::xml::{Attribute, Element};
 use super::{attributes, prose};
 use crate::shared::rules::OUT_OF_RANGE;
@@ -156,6 +156,7 @@ fn spells_come_with_their_option(monster: &Record, findings: &mut Findings) {
         }
         _ => return,
     };
-    findings
-        .push(SPELLCASTER.at(monster.span_of(field), format!("this monster {message}")).help(help));
+    findings.push(
+        SPELLS_MISMATCH.at(monster.span_of(field), format!("this monster {message}")).help(help),
+    );
 }

@@ -34,6 +34,8 @@ pub struct Outcome {
     pub read: BTreeMap<String, String>,
     /// The text files that ship without having been checked.
     pub unchecked: Vec<String>,
+    /// Why each file or folder that is not shipped is left out, by path.
+    pub left_out: BTreeMap<String, String>,
     /// What was written; `None` after a check, and for a mod that did not pass.
     pub outputs: Option<Outputs>,
 }
@@ -143,6 +145,11 @@ impl Outcome {
                 .filter_map(|file| Some((file.path.to_string(), file.read_as.clone()?)))
                 .collect(),
             unchecked: unchecked.map(|file| file.path.to_string()).collect(),
+            left_out: checked
+                .left_out
+                .iter()
+                .map(|left| (left.path.clone(), left.reason.into()))
+                .collect(),
             outputs: written.as_ref().map(|written| Outputs {
                 hash: written.hash.to_string(),
                 pack: written.pack.clone(),

@@ -197,6 +197,56 @@ fn two_output_folders_are_compared_mod_by_mod() {
     );
 }
 
+#[test]
+fn a_mod_that_holds_its_old_pack_is_still_a_mod() {
+    let sandbox = Sandbox::with_mod("Fen");
+    sandbox.run("pack Fen").exits(0);
+    sandbox.write("Fen/old.pack", sandbox.read("dist/Fen.pack")).edit(
+        "Fen/monsters.txt",
+        "id: newt",
+        "id: eft",
+    );
+    sandbox.run("diff Fen/old.pack Fen --deny-breaking").exits(1);
+}
+
+#[test]
+fn a_worlds_rows_script_and_version_are_compared_in_its_own_terms() {
+    let sandbox = Sandbox::with_example("Teacup");
+    sandbox.write("Teacup/world.ver", [0; 1192]).run("pack Teacup --out old").exits(0);
+    sandbox.edit("Teacup/tables/items.txt", "Strong Brew", "Stronger Brew").edit(
+        "Teacup/story/basics.txt",
+        "FIGHT *",
+        "GIVE I2.3",
+    );
+    sandbox
+        .run("diff old Teacup --deny-breaking")
+        .exits(0)
+        .says("patch, to 1.01")
+        .says("`world.ver` did not")
+        .says("+   GIVE I2.3");
+    sandbox.edit("Teacup/tables/items.txt", "Stronger Brew", "Umbrella");
+    sandbox
+        .run("diff old Teacup --deny-breaking")
+        .exits(1)
+        .says("item 2 was Strong Brew, and is now Umbrella")
+        .says("major, to 2.0");
+}
+
+#[test]
+fn every_games_example_equals_its_pack_and_verifies() {
+    let sandbox = Sandbox::new();
+    crate::sandbox::Run::of(sandbox.command("pack").arg(crate::sandbox::project("examples")))
+        .exits(0);
+    let run = crate::sandbox::Run::of(
+        sandbox.command("diff dist").arg(crate::sandbox::project("examples")),
+    )
+    .exits(0);
+    assert_eq!(run.stdout.matches("Nothing changed").count(), modpacker_games::GAMES.len());
+    for zip in sandbox.tree("dist").keys().filter(|path| path.ends_with(".zip")) {
+        sandbox.run(&format!("verify dist/{zip}")).exits(0);
+    }
+}
+
 /// For each monster that is there: its hit points, its spells and its file.
 type Monsters = Vec<Option<(u8, Vec<u8>, u8)>>;
 

@@ -53,7 +53,8 @@ fn strangers_stay_until_pruned() {
     assert_eq!(findings, ["mine.md:1 warning[stranger-file]", "old.dat:1 warning[stranger-file]"]);
     assert_eq!(sandbox.text(&format!("{BUNDLE}/old.dat")), "edited");
     sandbox.run("pack Fen --deny-warnings").exits(1);
-    sandbox.run("pack Fen --prune --deny-warnings").exits(0);
+    sandbox.run("pack Fen --prune --deny-warnings").exits(0).says("Pruned 2 files");
+    assert_eq!(sandbox.tree("dist/replaced").len(), 2);
     assert_eq!(sandbox.tree(BUNDLE), sandbox.tree("Fen"));
 }
 
@@ -200,4 +201,14 @@ fn nothing_is_written_through_a_link() {
     assert_eq!(sandbox.text("elsewhere/newt.png"), "someone's");
     symlink(sandbox.remove(BUNDLE).path("Fen"), sandbox.path(BUNDLE)).unwrap();
     sandbox.run("pack Fen").exits(2).says("the mod's own files");
+}
+
+#[test]
+fn neither_a_working_copy_nor_another_mods_folder_is_taken_for_an_output() {
+    let sandbox = Sandbox::with_mod("Fen");
+    sandbox.add_mod("Bog").write("mods/Fen/.git/HEAD", "mine");
+    let before = sandbox.tree("");
+    sandbox.run("pack Fen --install mods --prune").exits(2).says("working copy");
+    sandbox.run("pack Fen Bog --out Bog/art").exits(2).says("it holds files of the mod");
+    assert!(sandbox.tree("") == before);
 }

@@ -90,7 +90,7 @@ fn what_steam_would_refuse_is_caught() {
         (media::make("jpg 8x8"), "error"),
         (media::make("cut png 8x8"), "error"),
     ] {
-        let expected = [format!("steamicon.png:1 {severity}[workshop]")];
+        let expected = [format!("steamicon.png:1 {severity}[workshop-limit]")];
         sandbox.write("Fen/steamicon.png", &icon);
         assert_eq!(findings("check Fen"), expected);
         sandbox.remove("Fen/steamicon.png").write("dist/steam_uploads/Fen/steamicon.png", &icon);
@@ -166,4 +166,22 @@ fn the_file_for_steamcmd_never_creates_an_item_by_accident() {
     }
     sandbox.edit("Fen/modpacker.toml", "app_id", "item_id = 678\napp_id").run("pack Fen").exits(0);
     assert!(sandbox.text(VDF).contains("\"678\""));
+}
+
+#[test]
+fn an_update_spares_a_file_that_only_changed_case_and_never_outlives_its_release() {
+    let sandbox = Sandbox::with_mod("Fen");
+    sandbox.write("Fen/Readme.md", "a").run("pack Fen --release --set-version 2").exits(0);
+    sandbox.run("pack Fen --since last --set-version 1").exits(2).says("no earlier release");
+    sandbox
+        .remove("Fen/Readme.md")
+        .write("Fen/README.md", "a")
+        .run("pack Fen --since last --set-version 3")
+        .exits(0);
+    assert_eq!(
+        Vec::from_iter(unzip(sandbox.read("dist/Fen-3.update.zip")).into_keys()),
+        ["Fen/README.md"]
+    );
+    sandbox.edit("Fen/monsters.txt", "40", "41").run("pack Fen --set-version 3").exits(0);
+    assert!(!sandbox.exists("dist/Fen-3.update.zip"));
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
-use modpacker_games::{GAMES, Game, nearest};
+use modpacker_games::{Game, nearest};
 use modpacker_pipeline::{Options, rules};
 
 /// Finds the mistakes in a game mod, and builds its release.
@@ -300,7 +300,7 @@ pub(super) enum PlainFormat {
 }
 
 fn game() -> impl TypedValueParser<Value = &'static Game> {
-    PossibleValuesParser::new(GAMES.iter().map(|game| game.name))
+    PossibleValuesParser::new(modpacker_games::names())
         .try_map(|name| modpacker_games::game(&name).ok_or("unknown game"))
 }
 

@@ -25,6 +25,12 @@ struct Shown<'a> {
 }
 
 pub(super) fn run(args: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
+    if args.pack.is_dir() {
+        return Err(Failure(
+            Status::Failed,
+            format!("`{}` is a folder: pack it, and name the `.pack` file", args.pack.display()),
+        ));
+    }
     let unreadable = |error| modpacker_pipeline::Error::reading(&args.pack, error);
     let mut pack = Pack::open(&args.pack).map_err(unreadable)?;
     let manifest = pack.manifest();

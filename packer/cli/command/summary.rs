@@ -75,16 +75,35 @@ fn files_read(checked: &Mod, all: bool, terminal: &Terminal) {
             .or_default()
             .push(file.path.as_str());
     }
+    let listed = |paths: &[&str]| match paths
+        .split_at_checked(PATHS_SHOWN)
+        .filter(|(_, rest)| rest.len() > 1 && !all)
+    {
+        Some((first, rest)) => format!("{} and {} more", first.join(", "), rest.len()),
+        None => paths.join(", "),
+    };
     for ((_, kind), paths) in by_kind {
-        let paths =
-            match paths.split_at_checked(PATHS_SHOWN).filter(|(_, rest)| rest.len() > 1 && !all) {
-                Some((first, rest)) => format!("{} and {} more", first.join(", "), rest.len()),
-                None => paths.join(", "),
-            };
         match kind {
-            Some(kind) => terminal.status(GOOD, "Read", format_args!("as {kind}: {paths}")),
-            None => terminal.status(STRONG, "Unchecked", paths),
+            Some(kind) => {
+                terminal.status(GOOD, "Read", format_args!("as {kind}: {}", listed(&paths)))
+            }
+            None => terminal.status(STRONG, "Unchecked", listed(&paths)),
         }
+    }
+    // That hidden files and our own stay behind surprises nobody.
+    let plain = |path: &&str| {
+        path.rsplit('/')
+            .next()
+            .is_some_and(|name| name.starts_with('.') || name.starts_with("modpacker."))
+    };
+    let left_out: Vec<_> = checked
+        .left_out
+        .iter()
+        .map(|left| left.path.as_str())
+        .filter(|path| all || !plain(path))
+        .collect();
+    if !left_out.is_empty() {
+        terminal.status(STRONG, "Left out", listed(&left_out));
     }
 }
 
@@ -103,6 +122,13 @@ fn outputs(written: &Written, terminal: &Terminal) {
         .for_each(|output| file(verb, output));
     for folder in written.bundle.iter().chain(&written.installed) {
         terminal.status(GOOD, verb, format_args!("{}/", slashed(folder)));
+    }
+    if let Some((count, copies)) = &written.pruned {
+        terminal.status(
+            WARN,
+            "Pruned",
+            format_args!("{}; copies are in {}/", plural(*count, "file"), slashed(copies)),
+        );
     }
     written.kept.iter().for_each(|kept| file("Released", kept));
     if let Some(update) = &written.update {

@@ -1,7 +1,9 @@
 //! A diff. Serialised, it is the line that `diff --format json` prints.
 
+use std::collections::HashSet;
+
 use modpacker_format::{Hash, Manifest, ModPath, Value};
-use modpacker_games::{shown, size};
+use modpacker_games::{fold, shown, size};
 use serde::Serialize;
 
 #[derive(Debug, Serialize)]
@@ -83,9 +85,15 @@ impl Files {
             .chain(self.renamed.iter().map(|file| (&file.to, file.size)))
     }
 
-    /// The paths that are gone.
+    /// The paths that are gone. One that only changed its letter case is still the same file on Windows.
     pub fn leaving(&self) -> impl Iterator<Item = &ModPath> {
-        self.removed.iter().map(|file| &file.path).chain(self.renamed.iter().map(|file| &file.from))
+        let arriving: HashSet<_> = self.arriving().map(|(path, _)| fold(path)).collect();
+        let gone = self
+            .removed
+            .iter()
+            .map(|file| &file.path)
+            .chain(self.renamed.iter().map(|file| &file.from));
+        gone.filter(move |path| !arriving.contains(&fold(path)))
     }
 
     pub(crate) fn download(&self) -> u64 {

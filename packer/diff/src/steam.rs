@@ -73,9 +73,12 @@ fn entries(diff: &Diff, change: Change) -> Vec<String> {
     entries
 }
 
+/// A script, or a place in a list such as `stats[3].hp`, would tell a player nothing.
 fn details(record: &RecordChange) -> String {
     let simple = record.fields.iter().filter(|field| {
-        field.lines.is_empty() && field.old.as_map().or(field.new.as_map()).is_none()
+        field.lines.is_empty()
+            && !field.field.contains('[')
+            && field.old.as_map().or(field.new.as_map()).is_none()
     });
     let mut fields: Vec<_> =
         simple.map(|field| format!("{} {}", shown(&field.field), shown(&field.arrow()))).collect();

@@ -27,6 +27,11 @@ pub static GAMES: &[&Game] = &[
     &heroquest::GAME,
 ];
 
+/// What `--game` takes.
+pub fn names() -> Vec<&'static str> {
+    GAMES.iter().map(|game| game.name).collect()
+}
+
 /// The game that `--game` calls `name`.
 pub fn game(name: &str) -> Option<&'static Game> {
     GAMES.iter().copied().find(|game| game.name == name)

@@ -5,18 +5,17 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use modpacker_format::ModPath;
-use modpacker_games::rules::MISSING_FILE;
-use modpacker_games::{Context, Entry, Folder, GAMES, Game, Link, Record, shown};
+use modpacker_games::{Context, Entry, Folder, Game, LeftOut, Link, Record, shown};
 use modpacker_schemas::Severity;
 use rayon::prelude::*;
 
 use crate::baseline::Baseline;
 use crate::cache::Cache;
-use crate::config::{Config, FILE_NAME, Level, Setting, declare_kinds, known_ids};
+use crate::config::{self, Config, FILE_NAME, Level, Setting, declare_kinds, known_ids};
 use crate::depends::{self, Glance};
 use crate::error::Doing;
 use crate::recognise::recognise;
-use crate::rules::{BAD_NAME, UNKNOWN_GAME};
+use crate::rules::{BAD_CONFIG, BAD_NAME, UNKNOWN_GAME};
 use crate::scan::{Scan, scan};
 use crate::survey::{CheckedLoader, survey};
 use crate::{Error, Finding, Observer, Place, Shipped};
@@ -47,6 +46,8 @@ pub struct Mod {
     pub findings: Vec<Finding>,
     /// Sorted by path. A `FileId` is a position here.
     pub files: Vec<Shipped>,
+    /// What stands in the folder and is not shipped, sorted by path.
+    pub left_out: Vec<LeftOut>,
     /// Sorted by table and id.
     pub records: Vec<Record>,
     /// For each record, what it uses and the line that defines it.
@@ -81,6 +82,7 @@ impl Mod {
             game: None,
             findings: Vec::new(),
             files: Vec::new(),
+            left_out: Vec::new(),
             records: Vec::new(),
             links: Vec::new(),
             lines: Vec::new(),
@@ -104,6 +106,7 @@ impl Mod {
             self.baseline = Baseline::load(&self.root, &mut findings);
         }
         let mut scan = scan(&self.root, &self.config, &mut findings);
+        findings.extend(self.holds_several_mods(&scan));
         self.roots.clone_from(&scan.roots);
         self.game = options.game.or(self.config.game).or_else(|| recognise(&scan.files));
         let (mut name, mut version) = (None, None);
@@ -114,7 +117,7 @@ impl Mod {
             self.files = survey(found, settings.decode_pictures, cache, observer, &mut findings)?;
             [name, version] = self.compile(game, &scan, options, &mut findings)?;
         } else if findings.is_empty() {
-            let games: Vec<_> = GAMES.iter().map(|game| game.name).collect();
+            let games = modpacker_games::names();
             let finding = UNKNOWN_GAME
                 .at(Place::file("."), "no file here looks like a file of one of the games");
             findings.push(
@@ -124,6 +127,8 @@ impl Mod {
                 )),
             );
         }
+        self.left_out = scan.left_out;
+        self.left_out.sort_by(|a, b| a.path.cmp(&b.path));
         let in_folder = |value: &str| Setting { value: value.to_owned(), at: Place::file(".") };
         let name = self.config.name.clone().or(name).unwrap_or_else(|| in_folder(&self.name));
         let version = options
@@ -142,6 +147,20 @@ impl Mod {
         (self.name, self.version) = (name.value, version.map(|version| version.value));
         self.report(findings);
         Ok(())
+    }
+
+    fn holds_several_mods(&self, scan: &Scan) -> Option<Finding> {
+        let configs = scan
+            .left_out
+            .iter()
+            .filter_map(|left| left.path.split_once('/'))
+            .filter(|(_, name)| *name == FILE_NAME);
+        (configs.count() > 1 && config::find(&self.root).is_none()).then(|| {
+            let finding = BAD_CONFIG.at(Place::file("."), "this folder holds several mods");
+            finding.help(format!(
+                "name one of them, or put `members = [\"*\"]` into a {FILE_NAME} here"
+            ))
+        })
     }
 
     /// Has the game read the files. Gives the name and version that it found in them.
@@ -188,11 +207,7 @@ impl Mod {
             .map(|it| it.at.path.clone())
             .collect();
         let follows = |finding: &modpacker_games::Finding| {
-            let path = finding
-                .message
-                .split('`')
-                .nth(1)
-                .filter(|_| finding.rule.name == MISSING_FILE.name);
+            let path = finding.lacks.as_deref();
             path.is_some_and(|path| {
                 path.match_indices('/')
                     .map(|(end, _)| &path[..end])

@@ -1,6 +1,5 @@
 //! JSON Schemas of `modpacker.toml`, for editors, and of the manifest.
 
-use modpacker_games::GAMES;
 use serde_json::{Map, Value, json};
 
 use crate::config::{LEVELS, VISIBILITIES};
@@ -33,7 +32,7 @@ pub fn config() -> Value {
     let mut schema = closed(json!({
         "name": text("What the outputs are called. The default is the folder's name, or the one in the game's own files."),
         "version": {"type": ["string", "number"], "description": "Part of the outputs' names."},
-        "game": {"enum": GAMES.iter().map(|game| game.name).collect::<Vec<_>>(), "description": "Needed only where the files do not tell."},
+        "game": {"enum": modpacker_games::names(), "description": "Needed only where the files do not tell."},
         "members": texts("Makes this folder a repository of the mods that these patterns match. They inherit its settings."),
         "exclude": texts("Patterns of files that are not shipped."),
         "depends": texts("Folders or packs whose ids resolve. Their files are not shipped."),

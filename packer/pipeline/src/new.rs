@@ -23,7 +23,7 @@ pub fn new_mod(folder: &Path, game: Option<&'static Game>) -> Result<Vec<PathBuf
     });
     let found = has_files.then(|| crate::recognise::game_in(folder)).transpose()?.flatten();
     let game = game.or(found).ok_or_else(|| {
-        Error::Usage("give `--game`: the folder holds no mod to tell it by".into())
+        Error::Usage(format!("give `--game`, one of: {}", modpacker_games::names().join(", ")))
     })?;
     let name = std::path::absolute(folder)
         .and_then(|path| dunce::canonicalize(&path).or(Ok(path)))

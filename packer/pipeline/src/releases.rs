@@ -10,8 +10,10 @@ use modpacker_format::{Error as FormatError, Manifest, Pack, internal};
 use modpacker_schemas::Severity;
 
 use crate::error::Doing;
+use crate::recognise::game_in;
 use crate::release::Contents;
-use crate::{Error, Mod, Observer, Options};
+use crate::scan::MARKER;
+use crate::{Error, Mod, Observer, Options, config};
 
 /// A larger file is no manifest of any mod within our limits.
 const MAX_MANIFEST: u64 = 512 << 20;
@@ -104,8 +106,10 @@ pub fn open_one(
 }
 
 fn newest_outputs(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    // A mod may keep a pack that it depends on beside its config.
-    if folder.join(crate::config::FILE_NAME).exists() {
+    // A mod may hold a pack too: one that it depends on, or its own last release.
+    if !folder.join(MARKER).exists()
+        && (config::find(folder).is_some() || game_in(folder)?.is_some())
+    {
         return Ok(Vec::new());
     }
     let mut newest: BTreeMap<String, (Manifest, PathBuf)> = BTreeMap::new();

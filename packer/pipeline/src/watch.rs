@@ -82,6 +82,7 @@ fn list(path: &Path, hasher: &mut DefaultHasher) -> Vec<PathBuf> {
     root.ancestors().for_each(|folder| {
         config::find(folder).and_then(|file| std::fs::read(file).ok()).hash(hasher)
     });
+    std::fs::read(root.join(crate::baseline::FILE_NAME)).ok().hash(hasher);
     let mut findings = Vec::new();
     let config = Config::load(&root, &mut findings);
     for file in scan(&root, &config, &mut findings).files {

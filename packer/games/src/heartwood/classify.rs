@@ -6,7 +6,7 @@ use modpacker_schemas::Schema;
 
 use super::lines::{key_and_value, lines};
 use super::{GAME, blocks, script};
-use crate::shared::{Context, Entry, FileId, Piece, Reading};
+use crate::shared::{Context, Entry, FileId, Piece, Reading, is_for_people};
 
 /// A syntax, and so a parser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub(super) const ENTRY_TABLES: [&str; 3] = ["monsters", "items", "jobs"];
 
 /// Parts of a path that speak for a kind. Of two in one name, the earlier here counts.
 const HINTS: [(Kind, &[&str]); 8] = [
-    (Kind::Pairs("constants"), &["const"]),
+    (Kind::Pairs("constants"), &["constant", "consts", "const."]),
     (Kind::Script, &["event", "script", "global"]),
     (Kind::Rewards, &["reward", "loot"]),
     (Kind::Pairs("names"), &["names", "strings"]),
@@ -99,6 +99,7 @@ struct Tally {
     /// Lines that only a file of blocks has, and those that it may have.
     block_marks: usize,
     blocks: usize,
+    colons: usize,
     headings: usize,
     single_words: usize,
     pairs: usize,
@@ -140,6 +141,7 @@ impl Tally {
             tally.headings += usize::from(
                 colon && value.is_empty() && !code.text.starts_with(char::is_uppercase),
             );
+            tally.colons += usize::from(colon);
             tally.single_words += usize::from(value.is_empty());
             tally.pairs += usize::from(!value.is_empty() && is_id(&key));
         }
@@ -181,8 +183,13 @@ pub(super) fn classify(path: &str, text: Piece) -> Option<Kind> {
         return Some(best);
     }
     let pool = tally.single_words > tally.headings || hint == Some(Kind::Rewards);
-    let headed = tally.headings > 0 || hint == Some(Kind::Rewards) && tally.single_words == lines;
-    if ids == 0 && headed && pool && tally.single_words * 3 >= lines * 2 {
+    let headed = tally.headings > 0
+        || hint == Some(Kind::Rewards) && (tally.single_words == lines || tally.colons > 0);
+    // What follows fits too much prose to be tried on a change log or a list of credits.
+    if ids > 0 || is_for_people(path.rsplit('/').next().unwrap_or_default()) {
+        return None;
+    }
+    if headed && pool && (tally.single_words * 3 >= lines * 2 || hint == Some(Kind::Rewards)) {
         return Some(Kind::Rewards);
     }
     // Almost any text fits these, so the name must speak for them.

@@ -6,7 +6,7 @@ use modpacker_schemas::{Severity, Type};
 use super::lines::{Line, key_and_value, string_length, unescape};
 use super::rules::UNDOCUMENTED_SPELLING;
 use crate::shared::rules::{OUT_OF_RANGE, SYNTAX};
-use crate::shared::spelling::{made_plain, typography, wrong_type};
+use crate::shared::spelling::{is_curly, made_plain, typography, wrong_type};
 use crate::shared::{Context, Draft, FileUse, Findings, Key, Lookup, Piece, Reference, shown};
 
 /// Splits a `key: value` line and finds its field. Reports a line that is no such thing.
@@ -171,12 +171,11 @@ fn flag(key: Key, value: Piece, findings: &mut Findings) -> Value {
 /// except that nobody means a name to be shown in quotes.
 fn text(draft: &Draft, key: Key, value: Piece, line: Line, findings: &mut Findings) -> Value {
     let in_scenario = draft.record.table == "scenarios";
-    let curly = ['“', '”', '„'];
     if in_scenario
-        && (value.text.starts_with(curly)
-            || value.text.starts_with('"') && value.text.ends_with(curly))
+        && (value.text.starts_with(is_curly)
+            || value.text.starts_with('"') && value.text.ends_with(is_curly))
     {
-        let quote = |c: char| c == '"' || curly.contains(&c);
+        let quote = |c: char| c == '"' || is_curly(c);
         let inside = value.text.strip_prefix(quote).unwrap_or(value.text);
         let inside = inside.strip_suffix(quote).unwrap_or(inside);
         let (first, _) = value.split_at(value.text.chars().next().map_or(0, char::len_utf8));
@@ -193,6 +192,18 @@ fn text(draft: &Draft, key: Key, value: Piece, line: Line, findings: &mut Findin
     match value.text.starts_with('"').then(|| string_length(value.text)) {
         Some(Some(length)) if length == value.text.len() && (in_scenario || key.name != "desc") => {
             return unescape(value.unquoted().text).into();
+        }
+        Some(Some(length)) if in_scenario => {
+            let finding = UNDOCUMENTED_SPELLING.at(
+                value.split_at(length).1.span,
+                "this stands after the closing quote, so the game may drop it",
+            );
+            findings.push(
+                finding
+                    .help("put all of the text inside one pair of quotes, and use `'` within it"),
+            );
+            let end = value.text.rfind('"').unwrap_or(1);
+            return unescape(&value.text[1..end]).into();
         }
         Some(None) if in_scenario => {
             let finding = SYNTAX.at(value.span, "this text has no closing quote");

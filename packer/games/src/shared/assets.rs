@@ -22,7 +22,7 @@ pub(super) fn check(context: &Context, reading: &mut Reading) {
     }
     // A file that a mistyped path was meant for is not also unused.
     let mistyped = reading.findings.iter().filter(|finding| finding.rule.name == MISSING_FILE.name);
-    let meant = mistyped.filter_map(|finding| finding.help.first()?.split('`').nth(1));
+    let meant = mistyped.filter_map(|finding| finding.meant.as_deref());
     for file in meant.filter_map(|path| folder.find(path)) {
         if uses[file.index()].is_empty() {
             uses[file.index()].push(FileUse { file, span: file.whole(), media: None });

@@ -32,6 +32,8 @@ impl Rule {
             related: Vec::new(),
             help: Vec::new(),
             fix: None,
+            lacks: None,
+            meant: None,
         }
     }
 }
@@ -65,6 +67,10 @@ pub struct Finding<At = Span> {
     /// How to mend it.
     pub help: Vec<String>,
     pub fix: Option<Fix<At>>,
+    /// For a missing file, its path.
+    pub lacks: Option<Box<str>>,
+    /// What "did you mean" suggests.
+    pub meant: Option<Box<str>>,
 }
 
 /// A mend that is certain, so that a program may apply it.
@@ -90,7 +96,8 @@ impl<At> Finding<At> {
     #[must_use]
     pub fn suggest(self, nearest: Option<&str>) -> Self {
         match nearest {
-            Some(nearest) => self.help(format!("did you mean `{nearest}`?")),
+            Some(nearest) => Self { meant: Some(nearest.into()), ..self }
+                .help(format!("did you mean `{nearest}`?")),
             None => self,
         }
     }
@@ -115,6 +122,8 @@ impl<At> Finding<At> {
             message: self.message,
             related: self.related.into_iter().map(|(at, label)| (place(at), label)).collect(),
             help: self.help,
+            lacks: self.lacks,
+            meant: self.meant,
             fix: self.fix.map(|fix| Fix { at: place(fix.at), text: fix.text }),
         }
     }

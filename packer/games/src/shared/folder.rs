@@ -202,7 +202,8 @@ impl<'a> Folder<'a> {
             return MISSING_FILE.at(at, format!("`{}` is not shipped: {reason}", shown(path)));
         }
         let message = format!("the mod has no file `{}`", shown(path));
-        MISSING_FILE.at(at, message).suggest(self.similar(path))
+        Finding { lacks: Some(path.into()), ..MISSING_FILE.at(at, message) }
+            .suggest(self.similar(path))
     }
 
     /// A file of the same name in another folder or format, or else a near neighbour.

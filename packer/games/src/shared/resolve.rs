@@ -183,7 +183,9 @@ impl<'a> Resolver<'a> {
         let settle =
             format!("add `{} = [{:?}]` under `[known]` in modpacker.toml", to[0], shown(id));
 
-        let guessed = kinds.any(|ids| ids.get(id, *lookup) == Some(Origin::Guessed));
+        let guessed = kinds.any(|ids| {
+            ids.ignoring_case(id).and_then(|id| ids.get(id, *lookup)) == Some(Origin::Guessed)
+        });
         let finding = |used: &Reference| {
             if guessed {
                 let message = format!(

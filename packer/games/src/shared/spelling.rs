@@ -15,6 +15,11 @@ pub(crate) fn plain(c: char) -> Option<&'static str> {
     }
 }
 
+/// A typographic double quote.
+pub(crate) fn is_curly(c: char) -> bool {
+    plain(c) == Some("\"")
+}
+
 /// `text` with every typographic character made plain.
 pub(crate) fn made_plain(text: &str) -> String {
     let mut result = String::with_capacity(text.len());

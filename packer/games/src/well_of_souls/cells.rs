@@ -38,7 +38,7 @@ pub(super) fn split<'a>(line: Piece<'a>, world: &mut World) -> Cells<'a> {
             split.comment = Some(rest);
             break;
         }
-        let quoted = rest.text.starts_with(['"', '“', '„', '”']);
+        let quoted = rest.text.starts_with(|c| c == '"' || spelling::is_curly(c));
         let (piece, after) = match quoted {
             true => quotation(rest, &mut split.swallowed, world),
             false => rest.until(|c| c == ',' || c == '"' || c.is_whitespace()),
@@ -64,7 +64,7 @@ fn quotation<'a>(
     let width = |piece: Piece| piece.text.chars().next().map_or(0, char::len_utf8);
     let (opening, body) = text.split_at(width(text));
     let curly = opening.text != "\"";
-    let (inside, after) = body.until(|c| c == '"' || curly && matches!(c, '”' | '“'));
+    let (inside, after) = body.until(|c| c == '"' || curly && spelling::is_curly(c));
     let (closing, after) = after.split_at(width(after));
     if closing.is_empty() {
         *swallowed = inside.text.trim_end_matches(',').contains(',');

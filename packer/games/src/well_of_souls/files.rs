@@ -87,9 +87,15 @@ pub(super) fn lacking(folder: &Folder, path: &str, finding: Finding) -> Finding 
     if folder.left_out(path).is_some() {
         return missing;
     }
-    let extension = |text: &str| text.trim_end_matches(['`', '?']).rsplit('.').next().map(fold);
-    let same_kind = missing.help.into_iter().filter(|help| extension(help) == extension(path));
-    Finding { help: same_kind.chain(finding.help).collect(), ..finding }
+    let extension = |text: &str| text.rsplit('.').next().map(fold);
+    // The game's files come in numbered series, so another number is no likely typo.
+    let series = |text: &str| fold(text).replace(|c: char| c.is_ascii_digit(), "");
+    let meant = missing
+        .meant
+        .filter(|meant| extension(meant) == extension(path) && series(meant) != series(path));
+    let mut finding = finding.suggest(meant.as_deref());
+    finding.help.rotate_right(usize::from(meant.is_some()));
+    finding
 }
 
 pub(super) fn report_absent(world: &mut World) {
@@ -120,11 +126,6 @@ pub(super) fn report_absent(world: &mut World) {
         };
         world.report(finding.map(|finding| {
             let mut finding = lacking(context.folder, &path, finding);
-            // The game's files come in numbered series, so another number is no likely typo.
-            let series = |text: &str| fold(text).replace(|c: char| c.is_ascii_digit(), "");
-            finding.help.retain(|help| {
-                help.split('`').nth(1).is_none_or(|meant| series(meant) != series(&path))
-            });
             let more = format!("used in {}", plural(uses.len() - 1, "more place"));
             finding.related.extend(uses.get(1).map(|next| (*next, more)));
             finding

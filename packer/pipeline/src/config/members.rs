@@ -1,8 +1,9 @@
 //! A repository of many mods: `members = ["mods/*"]` at its root.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::{Config, Globs, parse};
+use super::{Config, Globs, Setting, parse};
 use crate::Finding;
 use crate::rules::BAD_CONFIG;
 use crate::scan::is_mod_material;
@@ -41,21 +42,28 @@ pub(super) fn repository_of(root: &Path, findings: &mut Vec<Finding>) -> Option<
     root.ancestors().enumerate().skip(1).find_map(|(depth, folder)| {
         let mut faults = Vec::new();
         let config = parse::read(folder, &"../".repeat(depth), &mut faults);
-        let mut members =
-            config.members.iter().flatten().flat_map(|pattern| expand(folder, &pattern.value));
-        members.any(|member| dunce::canonicalize(member).is_ok_and(|member| member == root)).then(
-            || {
-                findings.append(&mut faults);
-                config.clone()
-            },
-        )
+        let path = root.strip_prefix(folder).ok()?;
+        let lists = |pattern: &Setting<String>| {
+            let names: Vec<_> = names(&pattern.value).collect();
+            let fits = |(name, part): (&&str, &OsStr)| {
+                Globs::anchored(name).is_ok_and(|glob| glob.compile_matcher().is_match(part))
+            };
+            names.len() == depth && names.iter().zip(path).all(fits)
+        };
+        (config.members.iter().flatten().any(lists) && is_mod_material(root)).then(|| {
+            findings.append(&mut faults);
+            config
+        })
     })
+}
+
+fn names(pattern: &str) -> impl Iterator<Item = &str> {
+    pattern.split(['/', '\\']).filter(|name| !matches!(*name, "" | "."))
 }
 
 /// The folders that `pattern` matches, one name at a time.
 fn expand(root: &Path, pattern: &str) -> Vec<PathBuf> {
-    let names = pattern.split(['/', '\\']).filter(|name| !matches!(*name, "" | "."));
-    let mut folders = names.fold(vec![root.to_owned()], |folders, name| {
+    let mut folders = names(pattern).fold(vec![root.to_owned()], |folders, name| {
         let Ok(glob) = Globs::anchored(name).map(|glob| glob.compile_matcher()) else {
             return Vec::new();
         };

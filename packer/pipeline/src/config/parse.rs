@@ -10,6 +10,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Config, FILE_NAME, Globs, Include, LEVELS, Level, Setting, VISIBILITIES, Workshop};
 use crate::rules::{self, BAD_CONFIG};
+use crate::scan::never_shipped;
 use crate::{Finding, Place};
 
 const KEYS: [&str; 11] = [
@@ -95,7 +96,7 @@ impl Parser<'_> {
                 "name" => config.name = self.text(value),
                 "version" => config.version = self.version(value),
                 "game" => {
-                    let names: Vec<_> = GAMES.iter().map(|game| game.name).collect();
+                    let names = modpacker_games::names();
                     config.game = self.choice(value, "game", &names).map(|at| GAMES[at]);
                 }
                 "members" => config.members = Some(self.texts(value)),
@@ -223,7 +224,13 @@ impl Parser<'_> {
     fn globs(&mut self, value: &Value) -> Vec<String> {
         let patterns = self.texts(value);
         for Setting { value, at } in &patterns {
-            if let Err(error) = Globs::parse(value) {
+            if value.starts_with('!') {
+                self.findings.push(
+                    BAD_CONFIG
+                        .at(at.clone(), "a pattern cannot be negated with `!`")
+                        .help("narrow the other patterns instead"),
+                );
+            } else if let Err(error) = Globs::parse(value) {
                 self.findings.push(
                     BAD_CONFIG
                         .at(at.clone(), format!("this pattern cannot be read: {}", error.kind())),
@@ -276,6 +283,8 @@ impl Parser<'_> {
         let path = names.join("/");
         let fault = if written.starts_with(['/', '\\']) || names.contains(&"..") {
             Some("it must lead from the mod's root, and stay inside the mod".into())
+        } else if let Some(reason) = names.iter().find_map(|name| never_shipped(name, true)) {
+            Some(format!("that is never shipped, because {reason}"))
         } else {
             ModPath::new(&path).err().filter(|_| !path.is_empty()).map(|fault| fault.to_string())
         };

@@ -4,9 +4,9 @@ use std::path::{Component, Path, PathBuf};
 
 use super::PackOptions;
 use super::stage::Disk;
-use crate::config::{FILE_NAME, is_repository};
+use crate::config::{Config, FILE_NAME, is_repository};
 use crate::error::Doing;
-use crate::scan::{MARKER, MODINFO};
+use crate::scan::{MARKER, MODINFO, scan};
 use crate::{Error, Mod};
 
 const BUNDLES: &str = "steam_uploads";
@@ -59,6 +59,10 @@ impl Destination {
             };
             let why = if sources.iter().any(|source| overlaps(source) && !hidden(source)) {
                 "it would overwrite the mod's own files, or become part of them"
+            } else if Some(folder) == installed.as_ref()
+                && [".git", FILE_NAME].iter().any(|name| real.join(name).exists())
+            {
+                "it is somebody's working copy, with a `.git` or a modpacker.toml of its own"
             } else if out.starts_with(&real) {
                 "the output folder would stand inside it"
             } else if earlier.as_deref().is_some_and(overlaps) {
@@ -101,13 +105,29 @@ fn guard_out(out: &Path, checked: &Mod, sources: &[PathBuf]) -> Result<PathBuf, 
     let inside_a_source = sources.iter().any(|source| real.starts_with(source));
     if sources.contains(&real) {
         Err(refusal(out, "it is the mod's own folder"))
-    } else if inside_a_source && checked.files.iter().any(|file| file.source.starts_with(&real)) {
+    } else if inside_a_source && holds_sources(&real, checked, sources) {
         Err(refusal(out, "it holds files of the mod"))
     } else if real.ancestors().any(is_synced) && !inside_a_source {
         Err(refusal(out, "it is in a bundle or an installed mod"))
     } else {
         Ok(real)
     }
+}
+
+/// Whether marking `folder`, which stands in one of `sources`, would hide files that ship.
+fn holds_sources(folder: &Path, checked: &Mod, sources: &[PathBuf]) -> bool {
+    // Of a mod that was not read, or of another mod, we do not know what ships.
+    let known = checked.game.is_some()
+        && sources
+            .iter()
+            .filter(|source| folder.starts_with(source))
+            .all(|source| checked.roots.contains(source));
+    if known {
+        return checked.files.iter().any(|file| file.source.starts_with(folder));
+    }
+    folder.is_dir()
+        && !folder.join(MARKER).exists()
+        && !scan(folder, &Config::default(), &mut Vec::new()).files.is_empty()
 }
 
 fn is_synced(folder: &Path) -> bool {

@@ -77,19 +77,19 @@ fn last(folder: &Path, new: &Manifest, releasing: bool) -> Result<Option<Release
             kept.push((manifest_of(&entry.path())?, entry.path()));
         }
     }
-    kept.retain(|(old, _)| old.name == new.name);
-    let rank = |old: &Manifest| {
-        (old.version != new.version || old.files != new.files, releases::order(old, new).is_le())
-    };
+    kept.retain(|(old, _)| {
+        old.name == new.name && (new.version.is_none() || releases::order(old, new).is_le())
+    });
+    let other = |old: &Manifest| old.version != new.version || old.files != new.files;
     match kept
         .iter()
-        .max_by(|(a, _), (b, _)| rank(a).cmp(&rank(b)).then_with(|| releases::order(a, b)))
+        .max_by(|(a, _), (b, _)| other(a).cmp(&other(b)).then_with(|| releases::order(a, b)))
     {
-        Some((old, _)) if releasing && !rank(old).0 => Ok(None),
+        Some((old, _)) if releasing && !other(old) => Ok(None),
         Some((_, path)) => Ok(Some(releases::open_file(path)?.release)),
         None if releasing => Ok(None),
         None => Err(Error::Usage(format!(
-            "`{}` holds no release of `{}`: `pack --release` keeps one there",
+            "`{}` holds no earlier release of `{}`: `pack --release` keeps one there",
             folder.display(),
             new.name
         ))),

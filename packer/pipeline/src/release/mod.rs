@@ -55,6 +55,8 @@ pub struct Written {
     pub installed: Option<PathBuf>,
     /// These outputs were as they should be already.
     pub unchanged: bool,
+    /// How many files `--prune` removed, and the folder that has their copies.
+    pub pruned: Option<(usize, PathBuf)>,
     /// The bytes that `--optimize` saved.
     pub saved: Option<u64>,
     /// The copy that `--release` keeps.
@@ -165,13 +167,20 @@ impl Emitter<'_> {
                 if fresh { outputs[2].clone() } else { self.staged[2].0.clone() },
                 self.stage(kept),
             );
-            disk.step("write", &copy, || std::fs::copy(pack, &copy))?;
+            disk.copy_for_good(&pack, &copy)?;
             disk.create_folder(kept.parent().unwrap_or(out))?;
         }
 
         let unchanged = fresh && syncs.iter().all(Sync::is_idle);
         if let Some((upload, bundle)) = upload.as_ref().zip(syncs.first()) {
             bundle.write_beside(&upload.vdf, upload.text.as_bytes())?;
+        }
+        let pruned = Some(syncs.iter().map(|sync| sync.pruned).sum())
+            .filter(|count| *count > 0)
+            .map(|count| (count, out.join(sync::RESCUED)));
+        let stale = out.join(format!("{}.update.zip", checked.stem()));
+        if !fresh && update.is_none() && stale.exists() {
+            disk.step("remove", &stale, || std::fs::remove_file(&stale))?;
         }
         for sync in syncs {
             self.new.synced.insert(sync.folder.clone(), sync.commit(&checked.files)?);
@@ -189,6 +198,7 @@ impl Emitter<'_> {
             bundle,
             installed,
             unchanged,
+            pruned,
             saved,
             kept,
             update,

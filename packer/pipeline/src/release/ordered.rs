@@ -12,6 +12,18 @@ struct Queue<R, E> {
     started: VecDeque<(u64, Option<R>)>,
     weight: u64,
     failure: Option<E>,
+    panicked: bool,
+}
+
+/// Tells the other threads of a panic, or they would wait for its item for ever.
+struct OnPanic<F: Fn()>(F);
+
+impl<F: Fn()> Drop for OnPanic<F> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0();
+        }
+    }
 }
 
 /// `work` must not use the thread pool itself, since every thread of it is in here.
@@ -22,14 +34,18 @@ pub(super) fn map_in_order<T: Sync, R: Send, E: Send>(
     sink: impl FnMut(R) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     let state = Mutex::new((
-        Queue { next: 0, started: VecDeque::new(), weight: 0, failure: None },
+        Queue { next: 0, started: VecDeque::new(), weight: 0, failure: None, panicked: false },
         Some(sink),
     ));
     let room = Condvar::new();
     let lock = || state.lock().unwrap_or_else(PoisonError::into_inner);
     rayon::broadcast(|_| {
+        let _alarm = OnPanic(|| {
+            lock().0.panicked = true;
+            room.notify_all();
+        });
         let mut guard = lock();
-        while guard.0.failure.is_none() {
+        while guard.0.failure.is_none() && !guard.0.panicked {
             let (queue, idle_sink) = &mut *guard;
             let ready = queue.started.front().is_some_and(|(_, result)| result.is_some());
             let outcome = if let Some(mut sink) = idle_sink.take_if(|_| ready) {

@@ -31,6 +31,15 @@ impl Disk<'_> {
         self.create(path)?.write_all(bytes).doing("write", path)
     }
 
+    /// Copies a file that cannot be rebuilt, so the copy must outlast a power cut.
+    pub(crate) fn copy_for_good(self, from: &Path, to: &Path) -> Result<(), Error> {
+        self.step("write", to, || {
+            let mut copy = File::create(to)?;
+            io::copy(&mut File::open(from)?, &mut copy)?;
+            copy.sync_all()
+        })
+    }
+
     pub(crate) fn rename(self, from: &Path, to: &Path) -> Result<(), Error> {
         self.step("replace", to, || fs::rename(from, to))
     }

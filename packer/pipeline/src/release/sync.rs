@@ -18,7 +18,11 @@ use crate::rules::{EDITED_OUTPUT, STRANGER_FILE};
 use crate::stamp::Stamp;
 use crate::{Error, Finding, Place, Shipped};
 
+/// The folder, among the outputs, for copies of the files that a sync replaces or prunes.
+pub(super) const RESCUED: &str = "replaced";
+
 pub(super) struct Sync<'a> {
+    pub pruned: usize,
     pub folder: PathBuf,
     stage: Stage<'a>,
     disk: Disk<'a>,
@@ -26,7 +30,7 @@ pub(super) struct Sync<'a> {
     /// The positions, among the mod's files, of those to write.
     to_write: BTreeSet<usize>,
     to_remove: Vec<PathBuf>,
-    /// Edited files that are about to be replaced, and where their copies go.
+    /// Other people's files that are about to be replaced or pruned, and where their copies go.
     to_rescue: Vec<(PathBuf, PathBuf)>,
     /// The files that are right already.
     kept: HashMap<String, (Stamp, Hash)>,
@@ -69,6 +73,7 @@ impl<'a> Sync<'a> {
 
         let (to_write, to_remove, to_rescue, kept) = Default::default();
         let mut sync = Self {
+            pruned: 0,
             folder: folder.into(),
             stage,
             disk,
@@ -101,20 +106,7 @@ impl<'a> Sync<'a> {
             }
             let ours = hash.is_some_and(|hash| sync.ledger.holds(path, hash));
             let shown = folder.join(path);
-            if replaced && !ours {
-                let message = format!(
-                    "`{}` was changed there, and is replaced by the mod's own",
-                    shown.display()
-                );
-                let mut finding = EDITED_OUTPUT.at(Place::file(path), message);
-                if let Some(hash) = hash {
-                    let copy =
-                        out.join("replaced").join(&*name).join(format!("{hash:.8}")).join(path);
-                    finding = finding.help(format!("a copy is kept as `{}`", copy.display()));
-                    sync.to_rescue.push((file.location.clone(), copy));
-                }
-                findings.push(finding);
-            } else if !ours && !prune {
+            if !ours && !replaced && !prune {
                 let message =
                     format!("`{}` is not part of the mod, and stays there", shown.display());
                 findings.push(
@@ -124,6 +116,22 @@ impl<'a> Sync<'a> {
                 );
                 continue;
             }
+            let copy = hash
+                .filter(|_| !ours)
+                .map(|hash| out.join(RESCUED).join(&*name).join(format!("{hash:.8}")).join(path));
+            if replaced && !ours {
+                let message = format!(
+                    "`{}` was changed there, and is replaced by the mod's own",
+                    shown.display()
+                );
+                let mut finding = EDITED_OUTPUT.at(Place::file(path), message);
+                finding.help.extend(
+                    copy.iter().map(|copy| format!("a copy is kept as `{}`", copy.display())),
+                );
+                findings.push(finding);
+            }
+            sync.pruned += usize::from(!ours && !replaced);
+            sync.to_rescue.extend(copy.map(|copy| (file.location.clone(), copy)));
             if want.is_none() {
                 sync.to_remove.push(file.location.clone());
             }
@@ -184,7 +192,7 @@ impl<'a> Sync<'a> {
         self.record(self.ledger.clone().with(entries()))?;
         for (edited, copy) in &self.to_rescue {
             disk.create_folder(copy.parent().unwrap_or(copy))?;
-            disk.step("write", copy, || fs::copy(edited, copy))?;
+            disk.copy_for_good(edited, copy)?;
         }
         for file in &self.to_remove {
             // Windows removes a link to a folder as it does a folder.

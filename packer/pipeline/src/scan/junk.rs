@@ -13,15 +13,16 @@ pub(crate) const MODINFO: &str = "modinfo.dat";
 const SYSTEM: [&str; 6] =
     ["thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "icon\r"];
 const BACKUPS: [&str; 8] = ["bak", "tmp", "swp", "swo", "orig", "rej", "old", "blend1"];
-const ART_SOURCES: [&str; 15] = [
-    "psd", "psb", "xcf", "kra", "aseprite", "ase", "pdn", "clip", "afphoto", "ai", "blend",
-    "pyxel", "aup3", "flp", "mmpz",
+const ART_SOURCES: [&str; 14] = [
+    "psd", "psb", "xcf", "kra", "aseprite", "ase", "pdn", "clip", "afphoto", "blend", "pyxel",
+    "aup3", "flp", "mmpz",
 ];
 
 /// Why a file or folder of this name is not shipped.
-pub(super) fn by_name(name: &str) -> Option<&'static str> {
+pub(crate) fn never_shipped(name: &str, is_folder: bool) -> Option<&'static str> {
     let name = name.to_ascii_lowercase();
-    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let extension =
+        name.rsplit_once('.').filter(|_| !is_folder).map_or("", |(_, extension)| extension);
     let autosave = name.starts_with("~$") || name.starts_with('#') && name.ends_with('#');
     Some(match name.as_str() {
         _ if name.starts_with('.') => "its name starts with a dot",
@@ -62,5 +63,5 @@ pub(super) fn is_output(file: &Path, name: &str) -> bool {
 /// Whether a folder could be a mod, or part of one.
 pub(crate) fn is_mod_material(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
-    by_name(&name).or_else(|| by_mark(folder)).is_none()
+    never_shipped(&name, true).or_else(|| by_mark(folder)).is_none()
 }

@@ -11,7 +11,7 @@ use modpacker_format::ModPath;
 use modpacker_games::{LeftOut, fold};
 use rayon::prelude::*;
 
-pub(crate) use self::junk::{MARKER, MODINFO, is_mod_material};
+pub(crate) use self::junk::{MARKER, MODINFO, is_mod_material, never_shipped};
 use self::walk::{Seen, Walk};
 use crate::config::{Config, Globs};
 use crate::rules::{BAD_CONFIG, LONG_PATH, PATH_COLLISION};

@@ -121,7 +121,11 @@ impl<'a> Walk<'a> {
         let excluded =
             || self.exclude.matches(&path).then_some("`exclude` in modpacker.toml lists it");
         let own = || junk::is_output(&source, &readable).then_some("it is a build's output");
-        if let Some(reason) = junk::by_name(&readable).or_else(excluded).or_else(own) {
+        if let Some(reason) =
+            junk::never_shipped(&readable, metadata.as_ref().is_ok_and(Metadata::is_dir))
+                .or_else(excluded)
+                .or_else(own)
+        {
             return left_out(path, reason);
         }
         let wanted = self.only.as_ref().is_none_or(|(only, skip)| only.matches(&path[*skip..]));

@@ -5,6 +5,7 @@ use jsonc_parser::tokens::{Token, TokenAndRange};
 
 use super::{cut, piece_of};
 use crate::shared::rules::SYNTAX;
+use crate::shared::spelling::is_curly;
 use crate::shared::{Finding, Piece, Span, plural, shown};
 
 /// Faults that run through a whole text, such as its kind of quotes. Each is reported once.
@@ -57,7 +58,7 @@ pub(super) fn tolerated(tokens: &[TokenAndRange], text: Piece) -> Vec<Finding> {
                 let finding = SYNTAX.at(at, "JSON allows no comma after the last item");
                 findings.push(finding.help("remove it").fix(at, ""));
             }
-            Token::String(_) if !written.starts_with(['"', '“', '”', '„', '‟', '″']) => {
+            Token::String(_) if !written.starts_with(|c| c == '"' || is_curly(c)) => {
                 habits.note("quotes", || {
                     SYNTAX.at(at, "JSON has no single quotes").help("write double quotes")
                 });

@@ -4,6 +4,7 @@ use modpacker_schemas::Severity;
 
 use super::super::decoded::{is_invisible, is_line_end, quoted};
 use crate::shared::rules::SYNTAX;
+use crate::shared::spelling::is_curly;
 use crate::shared::{Finding, Findings, Piece, Span, nearest, spelling};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -196,10 +197,6 @@ impl Tokens {
         self.findings.extend(finding.map(|finding| finding.severity(Severity::Error)));
         (kind, piece.text.len())
     }
-}
-
-fn is_curly(c: char) -> bool {
-    spelling::plain(c) == Some("\"")
 }
 
 /// `+2` and `2.5` are no integers to the app, but each is one mistake.

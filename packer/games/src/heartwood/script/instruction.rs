@@ -55,7 +55,15 @@ impl<'a> Parser<'a, '_> {
             _ => {
                 let reference =
                     Reference::new(self.schema.kind("instructions"), word.text, word.span);
-                let meant = meant.map(Into::into);
+                // `-hp 5` is meant to take away, which `+hp 5` would not.
+                let takes = |meant: &str| word.text.starts_with('-') && meant.starts_with('+');
+                let meant = meant.map(|meant| {
+                    if takes(meant) {
+                        format!("{meant} -{}", shown(self.lexer.code().text))
+                    } else {
+                        meant.into()
+                    }
+                });
                 self.draft.record.references.push(Reference {
                     rule: &UNKNOWN_INSTRUCTION,
                     meant,

@@ -3,14 +3,13 @@
 
 use crate::heartwood::lines::{Line, string_length};
 use crate::shared::Piece;
-use crate::shared::spelling::plain;
+use crate::shared::spelling::{is_curly, plain};
 
 /// Longest first.
 const MARKS: [&str; 29] = [
     "...", "&&", "||", "<=", ">=", "!=", "==", "+", "-", "*", "/", "%", "<", ">", "=", "!", "|",
     "\\", "(", ")", "[", "]", "{", "}", ",", ":", "?", "@", ";",
 ];
-const CURLY: [char; 3] = ['“', '”', '„'];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Token {
@@ -93,10 +92,14 @@ impl<'a, 'l> Lexer<'a, 'l> {
             |from: usize| text[from..].find(|c| !is_name(c)).map_or(text.len(), |at| from + at);
         let (token, length) = match text.chars().next().filter(|_| !self.at_end()) {
             None => (Token::End, 0),
-            Some(c) if c == '"' || CURLY.contains(&c) => {
+            Some(c) if c == '"' || is_curly(c) => {
                 let straight = (c == '"').then(|| string_length(text)).flatten();
-                let closer =
-                    text.char_indices().skip(1).find(|(_, c)| *c == '"' || CURLY.contains(c));
+                // Curly quotes may nest, as in “a “b” c”.
+                let mut inner = 0;
+                let closer = text.char_indices().skip(1).find(|&(_, next)| {
+                    inner += i32::from(c == '“' && next == '“') - i32::from(next == '”');
+                    next == '"' || is_curly(next) && (inner < 0 || c != '“')
+                });
                 match straight.or_else(|| closer.map(|(at, c)| at + c.len_utf8())) {
                     Some(length) => (Token::Text, length),
                     None => (Token::UnclosedText, text.len()),

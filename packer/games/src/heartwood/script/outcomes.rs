@@ -1,7 +1,7 @@
 //! Parses `rng` and choices, each of which takes a counted number of the statements after it.
 
 use super::parser::{Fault, Parser};
-use super::tree::{ChoiceOption, ExprKind, Kind, Outcomes};
+use super::tree::{Body, ChoiceOption, ExprKind, Kind, Outcomes};
 use crate::heartwood::rules::TOO_FEW_OUTCOMES;
 use crate::shared::{Span, plural, shown};
 
@@ -52,13 +52,13 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// A label is where an outcome jumps to, and so is not taken for one.
+    fn next_outcome(&mut self) -> Option<Body<'a>> {
+        self.lexer.skip_blank_lines();
+        (!self.lexer.at("@") && self.lexer.first_word().text != "label").then(|| self.outcome())?
+    }
+
     fn outcomes(&mut self, count: usize, at: Span, of: &str) -> Outcomes<'a> {
-        let next = |this: &mut Self| {
-            this.lexer.skip_blank_lines();
-            (!this.lexer.at("@") && this.lexer.first_word().text != "label")
-                .then(|| this.outcome())?
-        };
-        let bodies: Vec<_> = std::iter::from_fn(|| next(self)).take(count).collect();
+        let bodies: Vec<_> = std::iter::from_fn(|| self.next_outcome()).take(count).collect();
         let complete = bodies.len() == count;
         if !complete && self.unclosed_blocks == 0 && !self.gave_up {
             let message =
@@ -74,7 +74,7 @@ impl<'a> Parser<'a, '_> {
 
     /// The options from `first` on, `choice`, and the outcomes.
     pub(super) fn choice(&mut self, first: &'static str, at: Span) -> Kind<'a> {
-        let (mut options, mut condition, mut skipped) = (Vec::new(), None, 0);
+        let (mut options, mut condition, mut skipped) = (Vec::new(), None, Vec::new());
         let mut next = Some((first, at));
         while let Some((word, _)) = next {
             let value = if matches!(word, "ch_if" | "ch_str") {
@@ -88,7 +88,8 @@ impl<'a> Parser<'a, '_> {
             if word == "ch_if" {
                 condition = Some(value);
             } else if matches!(&value.kind, ExprKind::Text(text) if text == "-") {
-                (skipped, condition) = (skipped + 1, None);
+                skipped.push(options.len() + skipped.len());
+                condition = None;
             } else {
                 options.push(ChoiceOption { text: value, condition: condition.take() });
             }
@@ -112,8 +113,16 @@ impl<'a> Parser<'a, '_> {
             let outcomes = Outcomes { maybe_more: usize::MAX, ..Outcomes::default() };
             return Kind::Choice { options, outcomes };
         }
-        let outcomes = self.outcomes(options.len(), separator.unwrap_or(at), "this choice");
-        // The guide leaves open whether an option that is skipped still has an outcome.
-        Kind::Choice { options, outcomes: Outcomes { maybe_more: skipped, ..outcomes } }
+        let mut outcomes = self.outcomes(options.len(), separator.unwrap_or(at), "this choice");
+        // The guide leaves open whether a skipped option still has an outcome. If it stands before
+        // another, that decides which outcome is whose, and the count must tell.
+        if skipped.first().is_some_and(|first| *first < options.len()) {
+            outcomes.bodies.extend(std::iter::from_fn(|| self.next_outcome()).take(skipped.len()));
+            if outcomes.bodies.len() == options.len() + skipped.len() {
+                skipped.iter().rev().for_each(|at| drop(outcomes.bodies.remove(*at)));
+            }
+            outcomes.complete = false;
+        }
+        Kind::Choice { options, outcomes: Outcomes { maybe_more: skipped.len(), ..outcomes } }
     }
 }

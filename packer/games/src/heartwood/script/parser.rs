@@ -263,6 +263,7 @@ impl<'a, 'l> Parser<'a, 'l> {
                 "`...` spreads a list only among arguments, or in a list or select",
             ),
             (_, "'" | "‘") => SYNTAX.at(piece.span, found).help("text stands in double quotes"),
+            (_, "#") => SYNTAX.at(piece.span, found).help("a comment starts with `//`"),
             (_, ";") => SYNTAX
                 .at(piece.span, found)
                 .help("each instruction has a line of its own, with nothing to end it"),

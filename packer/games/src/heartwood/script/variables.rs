@@ -49,6 +49,8 @@ pub(super) fn argument_number(name: &str) -> Option<usize> {
 pub(super) struct Variables<'s> {
     /// Set with `setvar`, or perhaps by a line that is not understood.
     shared: HashSet<&'s str>,
+    /// Changed with `addvar`, which may be all that ever sets them.
+    updated: HashSet<&'s str>,
     globals: HashMap<&'s str, Span>,
     /// Each local, with the first event that sets it.
     locals: HashMap<&'s str, (&'s str, Span)>,
@@ -65,12 +67,15 @@ impl<'s> Variables<'s> {
             .filter_map(|name| name.as_str());
         let (mut shared, mut globals, mut locals) =
             (theirs.collect::<HashSet<_>>(), HashMap::new(), HashMap::new());
+        let mut updated = HashSet::new();
         for Unit { record, body } in units {
             if record.table == "globals" {
                 globals.entry(record.id.as_str()).or_insert(record.span);
             }
             for Assignment { name, at, local, updates } in assignments(body) {
-                if !local {
+                if !local && updates {
+                    updated.insert(name);
+                } else if !local {
                     shared.insert(name);
                 } else if !updates {
                     locals.entry(name).or_insert((record.id.as_str(), at));
@@ -92,7 +97,7 @@ impl<'s> Variables<'s> {
                 }
             });
         }
-        Self { shared, globals, locals, suggester: OnceLock::new() }
+        Self { shared, updated, globals, locals, suggester: OnceLock::new() }
     }
 
     pub(super) fn check(&self, unit: &Unit, context: &Context, out: &mut Checked) {
@@ -126,7 +131,9 @@ impl<'s> Variables<'s> {
                 || context.exists_elsewhere("variables", name)
             {
                 // It belongs to a dependency, or to the game.
-            } else if let Some((event, at)) = self.locals.get(name) {
+            } else if let Some((event, at)) =
+                self.locals.get(name).filter(|_| !self.updated.contains(name))
+            {
                 let finding = LOCAL_ELSEWHERE.at(
                     expr.span,
                     format!("`{name}` is a local of the event `{event}`, and has no value here"),
@@ -136,7 +143,7 @@ impl<'s> Variables<'s> {
                         .related(*at, "it is set here")
                         .help("set it with `setvar`, or pass it as an argument"),
                 );
-            } else if !updated.contains(name) {
+            } else {
                 let all = || {
                     Suggester::new(
                         self.shared
@@ -146,7 +153,17 @@ impl<'s> Variables<'s> {
                             .copied(),
                     )
                 };
-                let meant = self.suggester.get_or_init(all).nearest(name).map(String::from);
+                let meant = self
+                    .suggester
+                    .get_or_init(all)
+                    .nearest(name)
+                    .filter(|meant| {
+                        meant.len() > 3 || !updated.contains(name) && !self.updated.contains(name)
+                    })
+                    .map(String::from);
+                if meant.is_none() && (updated.contains(name) || self.updated.contains(name)) {
+                    return;
+                }
                 let help =
                     meant.is_none().then_some("if it is meant as text or an id, put it in quotes");
                 let reference = Reference::new(schema.kind("variables"), name, expr.span);

@@ -119,6 +119,14 @@ fn nesting_has_a_limit_and_the_deepest_script_reads_back() {
     let long =
         format!("+xp 1{}\n{}end", " + 1".repeat(5000), "if rand(2) +xp 1 else ".repeat(5000));
     event(&long).run("pack Mod").exits(0);
+    // Each would take hours if a step looked through the rest of its line.
+    for line in [
+        format!("+xp 1{}", "+1".repeat(150_000)),
+        format!("message 1{}", ",1".repeat(150_000)),
+        format!("nag {}", "\\\"".repeat(150_000)),
+    ] {
+        event(&line).run("check Mod").exits(0);
+    }
 }
 
 fn example_scripts() -> String {

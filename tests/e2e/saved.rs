@@ -97,9 +97,11 @@ fn lines_and_columns_count_characters_in_any_encoding() {
 #[test]
 fn text_past_the_limit_is_refused_by_name() {
     let sandbox = Sandbox::with_mod("Fen");
-    sandbox.write("Fen/items.txt", "id: a\n".repeat(6_000_000));
-    assert_eq!(
-        sandbox.run("check Fen --format json").exits(1).says("32 MB").findings(),
-        ["items.txt:1 error[over-limit]"]
-    );
+    for text in ["a".repeat(34_000_000), "id: a\n".repeat(1_300_000)] {
+        sandbox.write("Fen/items.txt", text);
+        assert_eq!(
+            sandbox.run("check Fen --format json").exits(1).says("32 MB").findings(),
+            ["items.txt:1 error[over-limit]"]
+        );
+    }
 }

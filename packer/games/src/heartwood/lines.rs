@@ -68,13 +68,12 @@ fn is_mark(bytes: &[u8]) -> bool {
 /// The length, quotes included, of the string that `line` starts with; `None` if it is not closed.
 /// The guide does not say whether `\"` is an escape, so it is one unless that leaves the string open.
 pub(super) fn string_length(line: &str) -> Option<usize> {
-    let mut escaped = false;
-    let closes = |byte: u8| {
-        let closes = byte == b'"' && !escaped;
-        escaped = byte == b'\\' && !escaped;
-        closes
-    };
-    line.bytes().skip(1).position(closes).or_else(|| line[1..].find('"')).map(|at| at + 2)
+    /// More in one string are no text, and looking through them all for each would be slow.
+    const ESCAPED_QUOTES: usize = 100;
+    let mut quotes = line.match_indices('"').skip(1).map(|(at, _)| at);
+    let unescaped =
+        |at: &usize| line[..*at].bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 0;
+    quotes.clone().take(ESCAPED_QUOTES).find(unescaped).or_else(|| quotes.next()).map(|at| at + 1)
 }
 
 /// The text of a string, given what stands between its quotes.

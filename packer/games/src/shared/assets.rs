@@ -30,8 +30,12 @@ pub(super) fn check(context: &Context, reading: &mut Reading) {
     }
     for ((file, entry), uses) in folder.files().zip(uses) {
         let findings = &mut reading.findings;
-        if entry.size > MAX_TEXT && folder.was_asked_for(file) {
-            let message = format!("this text is larger than the limit of {} MB", MAX_TEXT >> 20);
+        if folder.was_too_large(file) {
+            let message = format!(
+                "this text is past the limit of {} MB, or {} million words and signs",
+                MAX_TEXT >> 20,
+                super::folder::MAX_TOKENS / 1_000_000
+            );
             let help = "split it, or ship it unchecked by calling it `text` under `[files]`";
             findings.push(OVER_LIMIT.at(file.whole(), message).help(help));
         } else if reading.read_as.contains_key(&file) && entry.content.format().is_none() {

@@ -12,6 +12,16 @@ use super::{Content, FileId, Finding, Findings, Piece, Source, Span, nearest, sh
 /// The largest text file that is read.
 pub const MAX_TEXT: u64 = 32 << 20;
 
+/// The most words, signs and line ends in a text file that is read. Memory follows these, not bytes.
+pub(super) const MAX_TOKENS: usize = 5_000_000;
+
+fn has_too_many_tokens(text: &str) -> bool {
+    let in_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
+    let starts =
+        |pair: &&[u8]| !matches!(pair[1], b' ' | b'\t') && !(in_word(pair[0]) && in_word(pair[1]));
+    text.len() > MAX_TOKENS && text.as_bytes().windows(2).filter(starts).count() > MAX_TOKENS
+}
+
 /// Hands out the bytes of a folder's files. An editor could hand out unsaved text.
 pub trait Loader: Sync {
     /// `None` if the file cannot be had, which the loader reports itself.
@@ -71,12 +81,17 @@ pub fn fold(path: &str) -> String {
     }
 }
 
+enum Unread {
+    TooLarge,
+    Failed,
+}
+
 pub struct Folder<'a> {
     entries: Vec<Entry>,
     left_out: HashMap<String, &'static str>,
     loader: &'a dyn Loader,
     /// Set once a file's text was asked for, even if it could not be had.
-    sources: Vec<OnceLock<Option<Source>>>,
+    sources: Vec<OnceLock<Result<Source, Unread>>>,
     folded: OnceLock<HashMap<String, FileId>>,
     names: OnceLock<HashMap<String, FileId>>,
 }
@@ -118,8 +133,12 @@ impl<'a> Folder<'a> {
 
     /// The file decoded as text. Where that gives `None`, someone else reports why.
     pub fn source(&self, file: FileId) -> Option<&Source> {
-        let decode = || self.bytes(file).map(|bytes| Source::decode(&bytes));
-        self.sources[file.index()].get_or_init(decode).as_ref()
+        let decode = || match self.bytes(file).map(|bytes| Source::decode(&bytes)) {
+            Some(source) if !has_too_many_tokens(&source.text) => Ok(source),
+            None if self.entry(file).size <= MAX_TEXT => Err(Unread::Failed),
+            _ => Err(Unread::TooLarge),
+        };
+        self.sources[file.index()].get_or_init(decode).as_ref().ok()
     }
 
     pub(crate) fn text(&self, file: FileId) -> Option<Piece<'_>> {
@@ -138,8 +157,9 @@ impl<'a> Folder<'a> {
         around.find_map(|path| self.left_out.get(path).copied())
     }
 
-    pub(super) fn was_asked_for(&self, file: FileId) -> bool {
-        self.sources[file.index()].get().is_some()
+    /// Whether a game asked for the file's text, and it was past a limit.
+    pub(super) fn was_too_large(&self, file: FileId) -> bool {
+        matches!(self.sources[file.index()].get(), Some(Err(Unread::TooLarge)))
     }
 
     /// The file at `path`, ignoring letter case and the form of accents.

@@ -63,13 +63,12 @@ impl<'a> Parser<'a, '_> {
 
     /// In `if hurt +hp 5`, the `+hp` starts the body; in `if luck +mag > 3` it does not.
     fn body_starts_here(&self) -> bool {
+        if !(self.in_condition && self.expression_depth == 1 && self.lexer.spaced) {
+            return false;
+        }
         let mut after = self.lexer;
         let word = after.take(after.first_word());
-        let instruction = self.in_condition && self.expression_depth == 1 && self.lexer.spaced;
-        let Some((_, form)) = form(self.schema, "instructions", word.text).filter(|_| instruction)
-        else {
-            return false;
-        };
+        let Some((_, form)) = form(self.schema, "instructions", word.text) else { return false };
         let takes_argument = form.means.as_ref().is_some_and(|means| means.contains('$'));
         match after.peek().0 {
             Token::End | Token::Mark("}") => !takes_argument,

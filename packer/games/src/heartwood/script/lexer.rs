@@ -5,6 +5,8 @@ use crate::heartwood::lines::{Line, string_length};
 use crate::shared::Piece;
 use crate::shared::spelling::{is_curly, plain};
 
+/// Longer than any instruction.
+const MAX_WORD: usize = 64;
 /// Longest first.
 const MARKS: [&str; 29] = [
     "...", "&&", "||", "<=", ">=", "!=", "==", "+", "-", "*", "/", "%", "<", ">", "=", "!", "|",
@@ -144,7 +146,14 @@ impl<'a, 'l> Lexer<'a, 'l> {
 
     /// The word that would start a statement here, with its `+` or `-`.
     pub(super) fn first_word(&self) -> Piece<'a> {
-        self.run(|c| ":(){}[\"“#".contains(c))
+        // It is asked for at every step, so it must not look through a long line without blanks.
+        let head = self
+            .rest
+            .text
+            .char_indices()
+            .nth(MAX_WORD)
+            .map_or(self.rest, |(end, _)| self.rest.split_at(end).0);
+        Self { rest: head, ..*self }.run(|c| ":(){}[\"“#".contains(c))
     }
 
     /// A bare id. It may hold a colon and a slash, as in `res:/name`.

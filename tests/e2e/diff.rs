@@ -184,8 +184,8 @@ fn two_output_folders_are_compared_mod_by_mod() {
         .edit("Both/monsters.txt", "40", "41")
         .run("pack Both --out old --set-version 1.10")
         .exits(0);
-    sandbox.run("pack Both New --out new --set-version 2.0").exits(0);
-    let run = sandbox.run("diff old new --format json");
+    sandbox.run("pack Both New --out later --set-version 2.0").exits(0);
+    let run = sandbox.run("diff old later --format json");
     let bumps = run
         .stdout
         .lines()

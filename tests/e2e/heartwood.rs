@@ -101,6 +101,7 @@ fn nesting_has_a_limit_and_the_deepest_script_reads_back() {
     let deep = |opener: &str| opener.repeat(100_000);
     for body in [
         deep("{\n"),
+        deep("exhaust\n"),
         deep("if 1 "),
         deep("else\n"),
         format!("+xp {}", deep("(")),

@@ -10,6 +10,8 @@ use crate::heartwood::rules::UNDOCUMENTED_SPELLING;
 use crate::shared::rules::{OVER_LIMIT, SYNTAX};
 use crate::shared::{Context, Draft, Findings, Piece, Span, shown};
 
+const MAX_STATEMENTS: usize = 100_000;
+
 /// The line cannot be parsed, and a finding has said so.
 pub(super) struct Fault;
 
@@ -26,10 +28,11 @@ pub(super) struct Parser<'a, 'l> {
     /// A `}` in a line of text is taken to close its block.
     pub braces_close: bool,
     statement_depth: usize,
+    statements: usize,
     pub unclosed_blocks: usize,
     /// A finding has been given that an `else` or a `choice` out of place would only repeat.
     pub excused: bool,
-    /// The nesting limit was passed, and the rest of the event is unread.
+    /// A limit was passed, and the rest of the event is unread.
     pub gave_up: bool,
 }
 
@@ -46,6 +49,7 @@ impl<'a, 'l> Parser<'a, 'l> {
             open_blocks: Vec::new(),
             braces_close: false,
             statement_depth: 0,
+            statements: 0,
             unclosed_blocks: 0,
             excused: false,
             gave_up: false,
@@ -78,8 +82,18 @@ impl<'a, 'l> Parser<'a, 'l> {
                 .filter(|word| !word.is_empty())
                 .unwrap_or(start.peek().1)
                 .span;
-            if self.statement_depth == MAX_NESTING {
-                self.too_deep(span);
+            self.statements += 1;
+            if self.statement_depth == MAX_NESTING || self.statements > MAX_STATEMENTS {
+                if self.statements > MAX_STATEMENTS {
+                    self.findings.push(OVER_LIMIT.at(
+                        span,
+                        format!(
+                            "this event has more than the limit of {MAX_STATEMENTS} statements"
+                        ),
+                    ));
+                } else {
+                    self.too_deep(span);
+                }
                 // What follows cannot be told apart, so the rest of the event stays unread.
                 (self.gave_up, self.lexer.later_lines) = (true, &[]);
                 let line = self.lexer.take(self.lexer.rest);

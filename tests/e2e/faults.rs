@@ -198,3 +198,60 @@ fn a_low_limit_on_open_files_is_enough() {
     shell.args(["-c", "ulimit -n 24 && exec \"$0\" pack Fen -j4", env!("CARGO_BIN_EXE_modpacker")]);
     crate::sandbox::Run::of(shell.current_dir(sandbox.path(""))).exits(0);
 }
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_says_that_nothing_is_lost() {
+    let sandbox = Sandbox::with_mod("Fen");
+    // The build gets as far as this lock, and waits there.
+    let lock = std::fs::File::open(
+        sandbox.write("dist/.Fen.release.lock", "").path("dist/.Fen.release.lock"),
+    )
+    .unwrap();
+    lock.lock().unwrap();
+    let mut child = sandbox.command("pack Fen").stderr(Stdio::piped()).spawn().unwrap();
+    while !sandbox.exists("dist/.modpacker-output") && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    std::process::Command::new("sh")
+        .args(["-c", &format!("kill -INT {}", child.id())])
+        .status()
+        .unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("no file is torn"));
+    lock.unlock().unwrap();
+    sandbox.run("pack Fen").exits(0);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_unreadable_source_and_a_read_only_destination_are_named() {
+    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::process::CommandExt;
+    let sandbox = Sandbox::with_mod("Fen");
+    let mode = |path: &str, mode| {
+        std::fs::set_permissions(sandbox.path(path), std::fs::Permissions::from_mode(mode)).unwrap()
+    };
+    std::fs::create_dir(sandbox.path("dist")).unwrap();
+    [("", 0o755), ("dist", 0o555), ("Fen/monsters.txt", 0o000)]
+        .into_iter()
+        .for_each(|(path, bits)| mode(path, bits));
+    // Root may read and write anything, so then somebody else runs a copy that they can reach.
+    let is_root = std::fs::read(sandbox.path("Fen/monsters.txt")).is_ok();
+    std::process::Command::new("cp")
+        .arg(env!("CARGO_BIN_EXE_modpacker"))
+        .arg(sandbox.path("copy"))
+        .status()
+        .unwrap();
+    let pack = || {
+        let mut command = std::process::Command::new(sandbox.path("copy"));
+        if is_root {
+            command.uid(65534);
+        }
+        crate::sandbox::Run::of(command.args(["pack", "Fen"]).current_dir(sandbox.path("")))
+    };
+    pack().exits(1).says("error[unreadable]: `monsters.txt` cannot be read");
+    mode("Fen/monsters.txt", 0o644);
+    pack().exits(2).says("is it read-only");
+}

@@ -23,6 +23,8 @@ pub(super) enum Kind {
 
 pub(super) const ENTRY_TABLES: [&str; 3] = ["monsters", "items", "jobs"];
 
+const JOBS: Kind = Kind::Entries("jobs");
+
 /// Parts of a path that speak for a kind. Of two in one name, the earlier here counts.
 const HINTS: [(Kind, &[&str]); 8] = [
     (Kind::Pairs("constants"), &["constant", "consts", "const."]),
@@ -122,14 +124,15 @@ impl Tally {
                 tally.ids += 1;
                 continue;
             }
-            tally.ids += usize::from(key == "global" && words >= 2);
+            let global = key == "global" && words >= 2;
+            tally.ids += usize::from(global);
             for (count, table) in tally.entries.iter_mut().zip(ENTRY_TABLES) {
                 *count += usize::from(
                     has(table) && (colon || value.is_empty())
                         || key.starts_with('>') && table == "monsters",
                 );
             }
-            tally.script += usize::from(script::is_line(code, schema));
+            tally.script += usize::from(global || script::is_line(code, schema));
             let opens = code.text.contains('{')
                 || lines.peek().is_some_and(|next| next.text.starts_with('{'));
             let mark = !colon && opens && blocks::table_of(&key).is_some()
@@ -171,9 +174,11 @@ pub(super) fn classify(path: &str, text: Piece) -> Option<Kind> {
     }
     let entries = ENTRY_TABLES.map(Kind::Entries).into_iter().zip(tally.entries);
     let mut ranked: Vec<_> = entries.chain([(Kind::Script, tally.script)]).collect();
-    ranked.sort_by_key(|&(kind, count)| std::cmp::Reverse((count, hint == Some(kind))));
+    ranked
+        .sort_by_key(|&(kind, count)| std::cmp::Reverse((count, hint == Some(kind), kind == JOBS)));
     let (best, count) = ranked[0];
-    let clear = count > ranked[1].1 || hint == Some(best);
+    // An item needs its `type` and a monster its `hp`, so what fits all three alike is a job.
+    let clear = count > ranked[1].1 || hint == Some(best) || best == JOBS && count >= 2;
     // Without any `id:`, it may be a table whose only `id:` is mistyped.
     let starts =
         ids > 0 || count >= 2 && (hint == Some(best) || best != Kind::Script && count + 1 == lines);

@@ -18,7 +18,7 @@ pub(super) const MAX_TOKENS: usize = 5_000_000;
 fn has_too_many_tokens(text: &str) -> bool {
     let in_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
     let starts =
-        |pair: &&[u8]| !matches!(pair[1], b' ' | b'\t') && !(in_word(pair[0]) && in_word(pair[1]));
+        |pair: &&[u8]| !(matches!(pair[1], b' ' | b'\t') || in_word(pair[0]) && in_word(pair[1]));
     text.len() > MAX_TOKENS && text.as_bytes().windows(2).filter(starts).count() > MAX_TOKENS
 }
 

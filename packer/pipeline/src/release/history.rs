@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use modpacker_diff::{Diff, Release};
 use modpacker_format::{Hash, Manifest};
 
-use super::archives::Zip;
 use super::blobs;
+use super::players_zip::Zip;
 use super::stage::{Disk, Stage};
 use crate::releases::{self, manifest_of};
 use crate::rules::ALREADY_RELEASED;

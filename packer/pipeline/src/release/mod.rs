@@ -11,6 +11,7 @@ mod history;
 mod ledger;
 mod optimize;
 mod ordered;
+mod players_zip;
 mod stage;
 mod sync;
 

@@ -1,0 +1,105 @@
+//! The zip for players.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+
+use modpacker_format::internal::Blob;
+use zip::{DateTime, ZipWriter};
+
+use super::archives::BUFFER;
+use super::blobs::Stored;
+use crate::{Mod, Shipped};
+
+/// A zip whose bytes depend on the files' paths and contents alone.
+pub(super) struct Zip {
+    writer: ZipWriter<BufWriter<FailsOnce>>,
+    /// What stands before each path.
+    root: String,
+}
+
+impl Zip {
+    pub(super) fn new(file: File, checked: &Mod) -> Self {
+        let root =
+            if checked.zip_without_folder { String::new() } else { format!("{}/", checked.name) };
+        Self {
+            writer: ZipWriter::new(BufWriter::with_capacity(
+                BUFFER,
+                FailsOnce { file, failed: false },
+            )),
+            root,
+        }
+    }
+
+    pub(super) fn add(&mut self, file: &Shipped, blob: Blob, stored: &Stored) -> io::Result<()> {
+        self.add_as(&format!("{}{}", self.root, file.path), file.facts.crc32, blob, stored)
+    }
+
+    /// The zip crate takes bytes that are deflated already only from another archive. So they are
+    /// shown to it as a stream that holds this one entry.
+    pub(super) fn add_as(
+        &mut self,
+        name: &str,
+        crc32: u32,
+        blob: Blob,
+        stored: &Stored,
+    ) -> io::Result<()> {
+        let header = local_header(name, blob, crc32);
+        let mut stream = header.as_slice().chain(stored.reader()?);
+        let entry =
+            zip::read::read_zipfile_from_stream(&mut stream)?.ok_or(io::ErrorKind::InvalidData)?;
+        Ok(self.writer.raw_copy_file_touch(entry, DateTime::default(), Some(0o100_644))?)
+    }
+
+    pub(super) fn finish(self) -> io::Result<()> {
+        let mut out = self.writer.finish()?;
+        out.flush()?;
+        if out.get_ref().failed { Err(io::Error::other("an earlier write failed")) } else { Ok(()) }
+    }
+}
+
+fn local_header(name: &str, blob: Blob, crc32: u32) -> Vec<u8> {
+    /// Version 4.5 of the format, from Unix: the system that gives file modes their meaning.
+    const VERSION: u16 = 3 << 8 | 45;
+    const UTF8_NAME: u16 = 1 << 11;
+    const FIRST_OF_JANUARY_1980: u16 = 1 << 5 | 1;
+    let method = if blob.deflated.is_some() { 8 } else { 0 };
+    let mut header = b"PK\x03\x04".to_vec();
+    header.extend(
+        [VERSION, UTF8_NAME, method, 0, FIRST_OF_JANUARY_1980].map(u16::to_le_bytes).as_flattened(),
+    );
+    // The sizes always stand in a Zip64 field here. The writer uses one only where it must.
+    header.extend([crc32, u32::MAX, u32::MAX].map(u32::to_le_bytes).as_flattened());
+    header.extend([name.len() as u16, 20].map(u16::to_le_bytes).as_flattened());
+    header.extend(name.as_bytes());
+    header.extend([1u16, 16].map(u16::to_le_bytes).as_flattened());
+    header.extend([blob.size, blob.stored().0].map(u64::to_le_bytes).as_flattened());
+    header
+}
+
+/// After one error, which ends the build, it only pretends to write. A `ZipWriter` that is dropped
+/// tries to finish its archive, and would print the same error again, raw, on standard error.
+struct FailsOnce {
+    file: File,
+    failed: bool,
+}
+
+impl Write for FailsOnce {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.failed {
+            self.file.seek_relative(bytes.len() as i64)?;
+        } else {
+            self.file.write_all(bytes).inspect_err(|_| self.failed = true)?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+impl Seek for FailsOnce {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}

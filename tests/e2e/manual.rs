@@ -16,8 +16,8 @@ fn apply(edits: &str, sandbox: &Sandbox) {
     }
 }
 
-fn replay(session: &str, sandbox: &Sandbox) -> String {
-    let commands = session.lines().filter_map(|line| line.strip_prefix("$ modpacker "));
+fn replay(transcript: &str, sandbox: &Sandbox) -> String {
+    let commands = transcript.lines().filter_map(|line| line.strip_prefix("$ modpacker "));
     commands.map(|args| format!("$ modpacker {args}\n{}", sandbox.run(args).stdout)).collect()
 }
 
@@ -26,7 +26,7 @@ fn the_walk_through_shows_real_output() {
     let (path, sandbox) = (project("docs/releasing.md"), Sandbox::with_example("LanternFen"));
     let page = std::fs::read_to_string(&path).unwrap();
     let blocks = page.split("```").map(|block| match block.split_once('\n') {
-        Some(("console", session)) => format!("console\n{}", replay(session, &sandbox)),
+        Some(("console", transcript)) => format!("console\n{}", replay(transcript, &sandbox)),
         Some(("diff", edits)) => {
             apply(edits, &sandbox);
             block.into()

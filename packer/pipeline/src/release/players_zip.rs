@@ -2,6 +2,9 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use modpacker_format::internal::Blob;
 use zip::{DateTime, ZipWriter};
@@ -12,7 +15,9 @@ use crate::{Mod, Shipped};
 
 /// A zip whose bytes depend on the files' paths and contents alone.
 pub(super) struct Zip {
-    writer: ZipWriter<BufWriter<FailsOnce>>,
+    /// Stands first, so that it is dropped before the writer.
+    abandon: Abandon,
+    writer: ZipWriter<BufWriter<ZipFile>>,
     /// What stands before each path.
     root: String,
 }
@@ -21,13 +26,9 @@ impl Zip {
     pub(super) fn new(file: File, checked: &Mod) -> Self {
         let root =
             if checked.zip_without_folder { String::new() } else { format!("{}/", checked.name) };
-        Self {
-            writer: ZipWriter::new(BufWriter::with_capacity(
-                BUFFER,
-                FailsOnce { file, failed: false },
-            )),
-            root,
-        }
+        let abandoned = Arc::new(AtomicBool::new(false));
+        let file = BufWriter::with_capacity(BUFFER, ZipFile { file, abandoned: abandoned.clone() });
+        Self { abandon: Abandon(abandoned), writer: ZipWriter::new(file), root }
     }
 
     pub(super) fn add(&mut self, file: &Shipped, blob: Blob, stored: &Stored) -> io::Result<()> {
@@ -51,9 +52,12 @@ impl Zip {
     }
 
     pub(super) fn finish(self) -> io::Result<()> {
-        let mut out = self.writer.finish()?;
-        out.flush()?;
-        if out.get_ref().failed { Err(io::Error::other("an earlier write failed")) } else { Ok(()) }
+        self.writer.finish()?.flush()?;
+        if self.abandon.0.load(Relaxed) {
+            Err(io::Error::other("an earlier write failed"))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -76,19 +80,27 @@ fn local_header(name: &str, blob: Blob, crc32: u32) -> Vec<u8> {
     header
 }
 
-/// After one error, which ends the build, it only pretends to write. A `ZipWriter` that is dropped
-/// tries to finish its archive, and would print the same error again, raw, on standard error.
-struct FailsOnce {
+/// Once the zip is abandoned, by an error or by being dropped, this only pretends to write. A
+/// `ZipWriter` that is dropped tries to finish its archive, and prints any error raw.
+struct ZipFile {
     file: File,
-    failed: bool,
+    abandoned: Arc<AtomicBool>,
 }
 
-impl Write for FailsOnce {
+struct Abandon(Arc<AtomicBool>);
+
+impl Drop for Abandon {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+impl Write for ZipFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.failed {
+        if self.abandoned.load(Relaxed) {
             self.file.seek_relative(bytes.len() as i64)?;
         } else {
-            self.file.write_all(bytes).inspect_err(|_| self.failed = true)?;
+            self.file.write_all(bytes).inspect_err(|_| self.abandoned.store(true, Relaxed))?;
         }
         Ok(bytes.len())
     }
@@ -98,7 +110,7 @@ impl Write for FailsOnce {
     }
 }
 
-impl Seek for FailsOnce {
+impl Seek for ZipFile {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.file.seek(to)
     }

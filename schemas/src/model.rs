@@ -64,9 +64,6 @@ pub struct Settings {
     /// Decode JPEG, BMP and GIF in full. Otherwise their structure is checked; PNG is always decoded.
     #[serde(default)]
     pub decode_pictures: bool,
-    /// The game finds files whatever their letter case, on every system.
-    #[serde(default)]
-    pub paths_ignore_case: bool,
     /// How bad a broken picture or sound is where something uses it: an error unless given.
     pub broken_assets: Option<Severity>,
     /// An empty sound file is a way to get silence.
@@ -117,6 +114,12 @@ pub struct Table {
     /// Ids are row numbers, so a row under a new name may be something else altogether.
     #[serde(default)]
     pub numbered: bool,
+    /// Its `display` is a line of prose or a title, so rewording that does not make it something else.
+    #[serde(default)]
+    pub captioned: bool,
+    /// Records may share a name. Their ids are then `QUALIFIER:NAME`, which is our doing.
+    #[serde(default)]
+    pub namesakes: bool,
     /// How bad it is to define an id twice: an error unless given. The first definition counts.
     pub duplicates: Option<Severity>,
     #[serde(default)]
@@ -178,6 +181,9 @@ pub struct Field {
     pub max: Option<f64>,
     /// How many items a list must have.
     pub len: Option<usize>,
+    /// For a list of groups, the fields that people know one item by.
+    #[serde(default)]
+    pub known_by: Vec<String>,
     /// For a choice, its words. For a ref, the words or numbers that are no id, such as `none`.
     #[serde(default)]
     pub values: Vec<String>,

@@ -5,6 +5,7 @@ mod cases;
 mod centauri;
 mod command;
 mod diff;
+mod diff_meaning;
 mod faults;
 mod fixtures;
 mod frosthaven;

@@ -212,3 +212,18 @@ fn neither_a_working_copy_nor_another_mods_folder_is_taken_for_an_output() {
     sandbox.run("pack Fen Bog --out Bog/art").exits(2).says("it holds files of the mod");
     assert!(sandbox.tree("") == before);
 }
+
+#[test]
+fn a_bundle_that_is_packed_in_place_gets_no_outputs() {
+    let sandbox = Sandbox::with_mod("steam_uploads/Fen");
+    let before = sandbox.write("steam_uploads/Fen/modinfo.dat", "a").tree("steam_uploads");
+    sandbox.run("pack steam_uploads/Fen --out steam_uploads/Fen/dist").exits(2).says("in a bundle");
+    assert_eq!(sandbox.tree("steam_uploads"), before);
+}
+
+#[test]
+fn a_folder_in_the_place_of_an_output_is_not_swapped_away() {
+    let sandbox = Sandbox::with_mod("Fen");
+    sandbox.write("dist/Fen.zip/mine.txt", "mine").run("pack Fen").exits(2);
+    assert_eq!(sandbox.text("dist/Fen.zip/mine.txt"), "mine");
+}

@@ -18,6 +18,10 @@ fn a_released_version_keeps_its_content() {
         .says("error[already-released]");
     assert!(sandbox.read("dist/Fen-1.0.0.pack") == released);
     sandbox.run("pack Fen --set-version 1.0.0").exits(0);
+    sandbox
+        .run("pack Fen --set-version 1.0.0 --out dist/releases")
+        .exits(2)
+        .says("`--release` keeps");
     assert!(
         sandbox.read("dist/releases/Fen-1.0.0.pack") == released
             && sandbox.read("dist/Fen-1.0.0.pack") != released
@@ -164,7 +168,11 @@ fn the_file_for_steamcmd_never_creates_an_item_by_accident() {
     ] {
         assert!(vdf.contains(line), "{line} in {vdf}");
     }
-    sandbox.edit("Fen/modpacker.toml", "app_id", "item_id = 678\napp_id").run("pack Fen").exits(0);
+    sandbox.run("pack Fen --set-version 2 --no-cache").exits(0);
+    assert_eq!(sandbox.text(VDF), vdf);
+    sandbox.edit("Fen/modpacker.toml", "app_id", "item_id = 678\napp_id");
+    sandbox.run("pack Fen").exits(0).says("is for the item 345, not 678");
+    sandbox.run("check Fen --deny-warnings").exits(0);
     assert!(sandbox.text(VDF).contains("\"678\""));
 }
 
@@ -184,4 +192,17 @@ fn an_update_spares_a_file_that_only_changed_case_and_never_outlives_its_release
     );
     sandbox.edit("Fen/monsters.txt", "40", "41").run("pack Fen --set-version 3").exits(0);
     assert!(!sandbox.exists("dist/Fen-3.update.zip"));
+}
+
+#[test]
+fn a_file_for_a_new_item_is_named_once_the_bundle_owns_one() {
+    let sandbox = Sandbox::with_mod("Fen");
+    sandbox
+        .write("Fen/modpacker.toml", "[workshop]\napp_id = 12")
+        .run("pack Fen --new-item")
+        .exits(0);
+    sandbox.run("pack Fen --deny-warnings").exits(0);
+    let run =
+        sandbox.write("dist/steam_uploads/Fen/modinfo.dat", "a").run("pack Fen --format json");
+    assert_eq!(run.findings(), [".:1 warning[workshop-item]"]);
 }

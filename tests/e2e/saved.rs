@@ -105,3 +105,14 @@ fn text_past_the_limit_is_refused_by_name() {
         );
     }
 }
+
+#[test]
+fn text_that_is_past_the_limit_only_as_a_whole_is_refused_once() {
+    let sandbox = Sandbox::with_mod("Fen");
+    for (name, signs) in [("a", 4_200_000), ("b", 4_100_000)] {
+        sandbox.write(&format!("Fen/{name}.txt"), "=".repeat(signs));
+    }
+    let run = sandbox.run("check Fen --format json").exits(1).says("as a whole");
+    assert_eq!(run.findings(), ["a.txt:1 error[over-limit]"]);
+    sandbox.write("Fen/modpacker.toml", "[files]\n'b.txt' = 'text'").run("check Fen").exits(0);
+}

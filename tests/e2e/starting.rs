@@ -49,15 +49,8 @@ fn every_setting_in_the_new_config_is_real_and_in_the_json_schema() {
         .exits(0);
     let schema = sandbox.run("schema config").exits(0).json();
     let listed = sandbox.write("Fen/modpacker.toml", "zzzzzz = 1").run("check Fen").exits(1).stdout;
-    let mut keys: Vec<_> = listed
-        .split("the choices are: ")
-        .nth(1)
-        .unwrap()
-        .lines()
-        .next()
-        .unwrap()
-        .split(", ")
-        .collect();
+    let help = listed.lines().find(|line| line.contains("help: use")).unwrap();
+    let mut keys: Vec<_> = help.split('`').skip(1).step_by(2).collect();
     keys.sort_unstable();
     assert_eq!(Vec::from_iter(schema["properties"].as_object().unwrap().keys()), keys);
 }
@@ -183,4 +176,23 @@ fn ci_formats_give_paths_from_the_repositorys_root() {
         result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
         "my%20mods/Fen/monsters.txt"
     );
+}
+
+#[test]
+fn a_baseline_knows_a_warning_that_is_given_once_by_its_name() {
+    let sandbox = Sandbox::with_mod("Fen");
+    sandbox.write("Fen/events.txt", "id: toll\nstarter\n+gold 5\n+gold 7\n");
+    sandbox.run("check Fen --write-baseline").exits(0);
+    let entry = r#"{"path":"","rule":"unknown-instruction","line":"","at":"instructions +gold"}"#;
+    assert!(sandbox.text("Fen/modpacker.baseline.json").contains(entry));
+    sandbox.edit("Fen/events.txt", "+gold 5\n", "").run("check Fen --deny-warnings").exits(0);
+    sandbox.edit("Fen/events.txt", "+gold", "+cash").run("check Fen --deny-warnings").exits(1);
+}
+
+#[test]
+fn fix_leaves_alone_what_it_could_only_half_mend() {
+    let sandbox = Sandbox::with_mod("Fen");
+    let script = "id: toll\nstarter\nmessage “He said \"no\" twice”\n—- a remark\n";
+    sandbox.write("Fen/events.txt", script).run("check Fen --fix").exits(1);
+    assert_eq!(sandbox.text("Fen/events.txt"), script);
 }

@@ -133,3 +133,15 @@ proptest! {
         prop_assert_eq!(sandbox.tree("out"), sandbox.tree("Fen"));
     }
 }
+
+#[test]
+fn a_zip_whose_two_headers_disagree_is_changed() {
+    let sandbox = packed();
+    let zip = sandbox.read("dist/Fen.zip");
+    // The first entry's method, checksum, two sizes and name.
+    for at in [8, 14, 18, 22, 31] {
+        let mut flipped = zip.clone();
+        flipped[at] ^= 1;
+        sandbox.write("dist/Fen.zip", flipped).run("verify dist/Fen.zip").exits(1).says("changed");
+    }
+}

@@ -293,6 +293,12 @@ pub(super) enum FindingsFormat {
     Github,
 }
 
+impl FindingsFormat {
+    pub(super) fn is_for_people(self) -> bool {
+        matches!(self, Self::Human | Self::Short)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum PlainFormat {
     Human,

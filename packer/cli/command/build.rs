@@ -45,7 +45,7 @@ pub(super) fn watch(watch: &Watch, terminal: &Terminal) -> Status {
     while terminal.is_open() {
         watcher.wait();
         let outcomes = watcher.run(&options, pack.as_ref(), &Progress::new(terminal.quiet));
-        let for_people = check.format == FindingsFormat::Human;
+        let for_people = check.format.is_for_people();
         if for_people {
             terminal.clear();
         }

@@ -86,7 +86,7 @@ fn human(diff: &Diff, terminal: &Terminal) {
         entry(record.change, record.title());
         for field in &record.fields {
             let arrow = if field.lines.is_empty() { field.arrow() } else { String::new() };
-            styled(Style::new(), 6, format!("{}: {arrow}", field.field).trim_end());
+            styled(Style::new(), 6, format!("{}: {arrow}", field.label).trim_end());
             for line in &field.lines {
                 let change = [Change::Added, Change::Removed]
                     .map(sign)

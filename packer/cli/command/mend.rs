@@ -5,15 +5,14 @@ use modpacker_pipeline::{self as pipeline, Error, Mod, Options, Silent};
 use modpacker_schemas::Severity;
 
 use super::Terminal;
-use super::args::{Check, FindingsFormat, Mending};
+use super::args::{Check, Mending};
 use crate::render::{harmless, path_from_here, slashed};
 
 /// A mend can bring another to light. No real file needs this many rounds.
 const MAX_PASSES: usize = 10;
 
 pub(super) fn run(mending: &Mending, args: &Check, terminal: &Terminal) -> Result<(), Error> {
-    let (mods, for_people) =
-        (&args.mods, matches!(args.format, FindingsFormat::Human | FindingsFormat::Short));
+    let (mods, for_people) = (&args.mods, args.format.is_for_people());
     let options = Options { ignore_baseline: true, ..args.reading.options() };
     let check = || {
         pipeline::run(mods, &options, None, &Silent)

@@ -30,13 +30,7 @@ pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Term
         .game
         .map(|game| format!(" for {}", game.schema().settings.title))
         .unwrap_or_default();
-    let counts = [Severity::Error, Severity::Warning, Severity::Note]
-        .map(|severity| (checked.count(severity), severity));
-    let counts: Vec<_> = counts
-        .iter()
-        .filter(|it| it.0 > 0)
-        .map(|(count, severity)| plural(*count, severity.as_str()))
-        .collect();
+    let counts: Vec<_> = checked.tally().map(|(_, count)| count).collect();
     let tally = if counts.is_empty() { "no findings".into() } else { counts.join(", ") };
     let tally = match checked.baselined {
         0 => tally,

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use modpacker_format::Hash;
 use modpacker_games::{Game, shown};
+use modpacker_schemas::Table;
 
 use crate::{Breaking, Change, RecordChange, Release};
 
@@ -55,7 +56,9 @@ pub(crate) fn find(
             }
             (Change::Removed, None, ..) => ("removed", format!("{} is gone", change.title())),
             (Change::Changed, _, Some(was), Some(is))
-                if schema.numbered && was != is && (moved_to.is_some() || !alike(was, is)) =>
+                if schema.numbered
+                    && was != is
+                    && (moved_to.is_some() || !is_reworded(was, is, change, schema)) =>
             {
                 ("repurposed", format!("{noun} {id} was {}, and is now {}", shown(was), shown(is)))
             }
@@ -81,10 +84,13 @@ pub(crate) fn find(
     breaking.collect()
 }
 
-/// Whether one name could be a mended or fuller spelling of the other.
-fn alike(one: &str, other: &str) -> bool {
-    let (one, other) = (shown(one).to_lowercase(), shown(other).to_lowercase());
-    one.contains(&other)
-        || other.contains(&one)
-        || strsim::normalized_levenshtein(&one, &other) >= 0.7
+/// Whether a row that had the name `was` is still the same thing under the name `is`.
+fn is_reworded(was: &str, is: &str, change: &RecordChange, table: &Table) -> bool {
+    let (was, is) = (shown(was).to_lowercase(), shown(is).to_lowercase());
+    let respelt =
+        was.contains(&is) || is.contains(&was) || strsim::normalized_levenshtein(&was, &is) >= 0.7;
+    let shares_a_word =
+        was.split(' ').any(|word| word.len() > 3 && is.split(' ').any(|other| other == word));
+    let all_else_stays = change.fields.len() == 1;
+    respelt || all_else_stays && (table.captioned || shares_a_word)
 }

@@ -3,58 +3,131 @@
 use std::collections::BTreeSet;
 
 use modpacker_format::Value;
-use modpacker_games::Game;
+use modpacker_games::{Game, shown};
+use modpacker_schemas::FieldSet;
 use similar::{Algorithm, ChangeTag};
 
 use crate::FieldChange;
+use crate::moves::Moves;
 
 /// Unchanged lines on each side of a change in a script.
 const CONTEXT: usize = 2;
 
-pub(crate) fn compare(old: &Value, new: &Value, game: &Game) -> Vec<FieldChange> {
-    let mut changes = Vec::new();
-    walk("", old, new, game, &mut changes);
-    changes
+pub(crate) fn compare(
+    old: &Value,
+    new: &Value,
+    table: &str,
+    game: &Game,
+    moves: &Moves,
+) -> Vec<FieldChange> {
+    let schema = game.schema().tables.get(table).map(|table| &table.fields);
+    let mut walk = Walk { game, moves, changes: Vec::new() };
+    walk.values(&At { schema, is_named: true, ..At::default() }, old, new);
+    walk.changes
 }
 
-fn walk(path: &str, old: &Value, new: &Value, game: &Game, changes: &mut Vec<FieldChange>) {
-    let change =
-        |lines| FieldChange { field: path.into(), old: old.clone(), new: new.clone(), lines };
-    let nested = |items: &[Value]| {
-        items.iter().any(|item| item.as_map().is_some() || item.as_list().is_some())
-    };
-    if old == new {
-        return;
-    }
-    if let Some((old, new)) = game.script(path, old).zip(game.script(path, new)) {
-        return changes.push(change(lines(&old, &new)));
-    }
-    match (old, new) {
-        (Value::Map(before), Value::Map(after)) => {
-            for name in
-                before.iter().chain(after.iter()).map(|(name, _)| name).collect::<BTreeSet<_>>()
-            {
-                let path = if path.is_empty() { name.into() } else { format!("{path}.{name}") };
-                walk(
-                    &path,
-                    before.get(name).unwrap_or(&Value::Null),
-                    after.get(name).unwrap_or(&Value::Null),
-                    game,
-                    changes,
-                );
-            }
+/// A place in a record.
+#[derive(Clone, Default)]
+struct At {
+    path: String,
+    label: String,
+    /// No number in `label` is a mere place in a list.
+    is_named: bool,
+    /// The fields that may stand here, and for a list those that an item is known by.
+    schema: Option<&'static FieldSet>,
+    known_by: &'static [String],
+}
+
+impl At {
+    fn field(&self, name: &str) -> Self {
+        let field = self.schema.and_then(|fields| fields.get(name));
+        let below =
+            |above: &str| if above.is_empty() { name.into() } else { format!("{above}.{name}") };
+        Self {
+            path: below(&self.path),
+            label: below(&self.label),
+            is_named: self.is_named,
+            schema: field.map(|field| &field.fields),
+            known_by: field.map_or(&[], |field| &field.known_by),
         }
-        (Value::List(before), Value::List(after)) if nested(before) || nested(after) => {
-            // An item that is put in or taken out does not change all that follow it.
-            let tail =
-                before.iter().rev().zip(after.iter().rev()).take_while(|(a, b)| a == b).count();
-            let (before, after) = (&before[..before.len() - tail], &after[..after.len() - tail]);
-            for at in 0..before.len().max(after.len()) {
-                let item = |items: &[Value]| items.get(at).cloned().unwrap_or_default();
-                walk(&format!("{path}[{at}]"), &item(before), &item(after), game, changes);
-            }
+    }
+
+    fn item(&self, number: usize, item: &Value) -> Self {
+        let word = |value: &Value| {
+            value.as_str().map_or_else(|| value.to_string(), |text| shown(text).into())
+        };
+        let words: Vec<_> =
+            self.known_by.iter().filter_map(|field| item.get(field)).map(word).collect();
+        let name = if words.is_empty() { number.to_string() } else { words.join(" ") };
+        Self {
+            path: format!("{}[{number}]", self.path),
+            label: format!("{}[{name}]", self.label),
+            is_named: self.is_named && !words.is_empty(),
+            ..*self
         }
-        _ => changes.push(change(Vec::new())),
+    }
+}
+
+struct Walk<'a> {
+    game: &'a Game,
+    moves: &'a Moves<'a>,
+    changes: Vec<FieldChange>,
+}
+
+impl Walk<'_> {
+    fn values(&mut self, at: &At, old: &Value, new: &Value) {
+        let change = |lines| {
+            let At { path: field, label, is_named, .. } = at.clone();
+            FieldChange { field, label, is_named, old: old.clone(), new: new.clone(), lines }
+        };
+        let nested = |items: &[Value]| {
+            items.iter().any(|item| item.as_map().is_some() || item.as_list().is_some())
+        };
+        if old == new || self.has_only_moved(old, new) {
+            return;
+        }
+        if let Some((old, new)) =
+            self.game.script(&at.path, old).zip(self.game.script(&at.path, new))
+        {
+            return self.changes.push(change(lines(&old, &new)));
+        }
+        match (old, new) {
+            (Value::Map(before), Value::Map(after)) => {
+                let names: BTreeSet<_> =
+                    before.iter().chain(after.iter()).map(|(name, _)| name).collect();
+                for name in names {
+                    let [old, new] =
+                        [before, after].map(|side| side.get(name).unwrap_or(&Value::Null));
+                    self.values(&at.field(name), old, new);
+                }
+            }
+            (Value::List(before), Value::List(after)) if nested(before) || nested(after) => {
+                // An item that is put in or taken out does not change all that follow it.
+                let tail =
+                    before.iter().rev().zip(after.iter().rev()).take_while(|(a, b)| a == b).count();
+                let sides = [&before[..before.len() - tail], &after[..after.len() - tail]];
+                for number in 0..sides[0].len().max(sides[1].len()) {
+                    let [old, new] = sides.map(|side| side.get(number).unwrap_or(&Value::Null));
+                    self.values(
+                        &at.item(number, if *new == Value::Null { old } else { new }),
+                        old,
+                        new,
+                    );
+                }
+            }
+            _ => self.changes.push(change(Vec::new())),
+        }
+    }
+
+    fn has_only_moved(&self, old: &Value, new: &Value) -> bool {
+        match (old, new) {
+            (Value::Text(old), Value::Text(new)) => old == new || self.moves.follow(old, new),
+            (Value::List(old), Value::List(new)) => {
+                old.len() == new.len()
+                    && old.iter().zip(new).all(|(old, new)| self.has_only_moved(old, new))
+            }
+            _ => false,
+        }
     }
 }
 

@@ -6,14 +6,17 @@ mod fields;
 mod files;
 mod markdown;
 mod model;
+mod moves;
 mod steam;
 mod version;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use modpacker_format::internal::Links;
 use modpacker_format::{Manifest, Value};
 use modpacker_games::Game;
+
+use self::moves::Moves;
 
 pub use markdown::markdown;
 pub use model::{
@@ -74,7 +77,7 @@ pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
             before.schema, after.schema
         ));
     }
-    let records = if comparable { records(old, new, game) } else { Vec::new() };
+    let records = if comparable { records(old, new, &files, game) } else { Vec::new() };
     let breaking = breaking::find(&records, old, new, game);
     let bump = match () {
         () if !breaking.is_empty() => Bump::Major,
@@ -103,25 +106,38 @@ pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
     })
 }
 
-fn records(old: &Release, new: &Release, game: &'static Game) -> Vec<RecordChange> {
-    let sides = [&old.manifest.records, &new.manifest.records];
-    let keys =
-        sides.into_iter().flatten().flat_map(|(table, ids)| ids.keys().map(move |id| (table, id)));
-    let changes = keys.collect::<BTreeSet<_>>().into_iter().filter_map(|(table, id)| {
-        let change = match sides.map(|records| records.get(table).and_then(|ids| ids.get(id))) {
-            [before, after] if before == after => return None,
-            [None, _] => Change::Added,
-            [_, None] => Change::Removed,
-            _ => Change::Changed,
+fn records(old: &Release, new: &Release, files: &Files, game: &'static Game) -> Vec<RecordChange> {
+    let moves = Moves::of(&old.manifest, &new.manifest, files, game.schema());
+    // By table and present id: the id and hash that each side has.
+    let mut sides: BTreeMap<_, [Option<_>; 2]> = BTreeMap::new();
+    for (side, release) in [old, new].into_iter().enumerate() {
+        for (table, ids) in &release.manifest.records {
+            for (id, hash) in ids {
+                let now = moves.get(table, id).filter(|_| side == 0).unwrap_or(id);
+                sides.entry((table, now)).or_default()[side] = Some((id, hash));
+            }
+        }
+    }
+    let changes = sides.into_iter().filter_map(|((table, id), sides)| {
+        let (change, was) = match sides {
+            [Some(before), Some(after)] if before.1 == after.1 => return None,
+            [Some((was, _)), Some(_)] => (Change::Changed, was.as_str()),
+            [Some(_), None] => (Change::Removed, id),
+            [None, _] => (Change::Added, id),
         };
-        let both = old.record(table, id).zip(new.record(table, id));
+        let both = old.record(table, was).zip(new.record(table, id));
+        let fields = both.map(|(old, new)| fields::compare(old, new, table, game, &moves));
+        // All that differs is the id of something that has moved.
+        if fields.as_ref().is_some_and(Vec::is_empty) && !moves.is_empty() {
+            return None;
+        }
         Some(RecordChange {
             table: table.clone(),
-            id: id.clone(),
+            id: id.into(),
             change,
             noun: game.schema().noun(table).into(),
-            name: new.display_name(game, table, id).or_else(|| old.display_name(game, table, id)),
-            fields: both.map(|(old, new)| fields::compare(old, new, game)).unwrap_or_default(),
+            name: new.display_name(game, table, id).or_else(|| old.display_name(game, table, was)),
+            fields: fields.unwrap_or_default(),
         })
     });
     changes.collect()

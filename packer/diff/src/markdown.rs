@@ -16,7 +16,7 @@ pub fn markdown(diff: &Diff) -> String {
         out += &format!("- **{}** {}\n", record.change.as_str(), text(&record.title()));
         for field in &record.fields {
             if field.lines.is_empty() {
-                out += &format!("  - {}: {}\n", text(&field.field), text(&field.arrow()));
+                out += &format!("  - {}: {}\n", text(&field.label), text(&field.arrow()));
                 continue;
             }
             let longest = field
@@ -27,7 +27,7 @@ pub fn markdown(diff: &Diff) -> String {
                 .max()
                 .unwrap_or(0);
             let fence = "`".repeat(longest.max(2) + 1);
-            out += &format!("  - {}:\n    {fence}diff\n", text(&field.field));
+            out += &format!("  - {}:\n    {fence}diff\n", text(&field.label));
             field
                 .lines
                 .iter()

@@ -219,6 +219,12 @@ fn title(noun: &str, id: &str, name: Option<&str>) -> String {
 pub struct FieldChange {
     /// `hp`, `dmg.max`, `spell[0].chance`.
     pub field: String,
+    /// The same for people: `stats[3 elite].hp`, where `field` is `stats[7].hp`.
+    #[serde(skip)]
+    pub label: String,
+    /// The label holds no bare place in a list.
+    #[serde(skip)]
+    pub(crate) is_named: bool,
     /// Null where the field is absent.
     pub old: Value,
     pub new: Value,

@@ -1,7 +1,8 @@
 //! A change note for players, in Steam's markup.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
+use modpacker_format::Value;
 use modpacker_games::{Format, plural, shown};
 
 use crate::{Change, Diff, RecordChange};
@@ -11,6 +12,7 @@ const MAX_BYTES: usize = 7_998;
 /// Kept free for closing the list and saying how much was cut.
 const CLOSING: usize = 60;
 const FIELDS_SHOWN: usize = 6;
+const NAMES_SHOWN: usize = 4;
 
 pub fn steam(diff: &Diff) -> String {
     let title = diff
@@ -53,8 +55,22 @@ pub fn steam(diff: &Diff) -> String {
 /// What players know by name is listed. The rest is counted.
 fn entries(diff: &Diff, change: Change) -> Vec<String> {
     let (mut entries, mut unnamed) = (Vec::new(), BTreeMap::<&str, usize>::new());
-    for record in diff.records.iter().filter(|record| record.change == change) {
+    let of =
+        |change| diff.records.iter().filter(move |record: &&RecordChange| record.change == change);
+    // To a player, a name that is both removed and new is still there.
+    let names = |change| {
+        of(change).filter_map(|it| Some((&it.table, it.name.as_ref()?))).collect::<HashSet<_>>()
+    };
+    let still_there = &names(Change::Added) & &names(Change::Removed);
+    // A sprite's size changes with its picture, which is listed itself.
+    let redrawn = diff.files.changed.iter().flat_map(|file| &file.used_by);
+    let redrawn: HashSet<_> = redrawn.map(|user| (&user.table, &user.id)).collect();
+    for record in of(change) {
         match &record.name {
+            Some(name)
+                if change != Change::Changed && still_there.contains(&(&record.table, name)) => {}
+            None if redrawn.contains(&(&record.table, &record.id)) && change == Change::Changed => {
+            }
             Some(name) => {
                 entries.push(format!("{} ({}){}", shown(name), record.noun, details(record)))
             }
@@ -64,24 +80,33 @@ fn entries(diff: &Diff, change: Change) -> Vec<String> {
     for file in diff.files.changed.iter().filter(|_| change == Change::Changed) {
         let Some(media) = Format::promised_by(&file.path).map(Format::media) else { continue };
         let noun = if media == modpacker_schemas::Media::Picture { "picture" } else { "sound" };
-        match file.used_by.iter().find_map(|user| user.name.as_ref()) {
-            Some(name) => entries.push(format!("{}: new {noun}", shown(name))),
-            None => *unnamed.entry(noun).or_default() += 1,
+        let names: Vec<_> =
+            file.used_by.iter().filter_map(|user| user.name.as_deref()).map(shown).collect();
+        match names.split_at(names.len().min(NAMES_SHOWN)) {
+            ([], _) => *unnamed.entry(noun).or_default() += 1,
+            (first, []) => entries.push(format!("{}: new {noun}", first.join(", "))),
+            (first, rest) => {
+                entries.push(format!("{} and {} more: new {noun}", first.join(", "), rest.len()))
+            }
         }
     }
     entries.extend(unnamed.into_iter().map(|(noun, count)| plural(count, noun)));
     entries
 }
 
-/// A script, or a place in a list such as `stats[3].hp`, would tell a player nothing.
+/// A script, or a bare place in a list, would tell a player nothing.
 fn details(record: &RecordChange) -> String {
-    let simple = record.fields.iter().filter(|field| {
-        field.lines.is_empty()
-            && !field.field.contains('[')
-            && field.old.as_map().or(field.new.as_map()).is_none()
+    let telling = record.fields.iter().filter(|field| field.lines.is_empty() && field.is_named);
+    let fields = telling.filter_map(|field| {
+        let label = shown(&field.label).replace('[', " (").replace("].", ") ").replace(']', ")");
+        match (&field.old, &field.new) {
+            (Value::Null, Value::Map(_)) => Some(format!("{label} added")),
+            (Value::Map(_), Value::Null) => Some(format!("{label} removed")),
+            (Value::Map(_), _) | (_, Value::Map(_)) => None,
+            _ => Some(format!("{label} {}", shown(&field.arrow()))),
+        }
     });
-    let mut fields: Vec<_> =
-        simple.map(|field| format!("{} {}", shown(&field.field), shown(&field.arrow()))).collect();
+    let mut fields: Vec<_> = fields.collect();
     if fields.len() > FIELDS_SHOWN {
         fields.splice(FIELDS_SHOWN.., ["and more".into()]);
     }

@@ -14,7 +14,8 @@ use crate::{Error, Finding, Mod, Place};
 pub(crate) const FILE_NAME: &str = "modpacker.baseline.json";
 const FORMAT: u32 = 1;
 
-/// A warning by what it points at. Its line may move, and its message may be reworded.
+/// A warning by what it points at. Its line may move, and its message may be reworded. One that is
+/// given once for a name has only that name, in `at`, since its first use may go.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Entry {
     path: String,
@@ -26,6 +27,10 @@ struct Entry {
 
 impl Entry {
     fn of(finding: &Finding) -> Self {
+        let rule = finding.rule.name.into();
+        if let Some(name) = &finding.once_for {
+            return Self { path: String::new(), rule, line: String::new(), at: name.to_string() };
+        }
         let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         let (line, at) = finding
             .at
@@ -33,7 +38,7 @@ impl Entry {
             .as_ref()
             .map(|it| (plain(&it.text), plain(&it.text[it.marked.clone()])))
             .unwrap_or_default();
-        Self { path: finding.at.path.clone(), rule: finding.rule.name.into(), line, at }
+        Self { path: finding.at.path.clone(), rule, line, at }
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use modpacker_format::ModPath;
-use modpacker_games::{Context, Entry, Folder, Game, LeftOut, Link, Record, shown};
+use modpacker_games::{Context, Entry, Folder, Game, LeftOut, Link, Record, plural, shown};
 use modpacker_schemas::Severity;
 use rayon::prelude::*;
 
@@ -260,6 +260,16 @@ impl Mod {
 
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    /// "2 errors", "1 note": each severity that it has findings of, the gravest first.
+    pub fn tally(&self) -> impl Iterator<Item = (Severity, String)> {
+        let counts = [Severity::Error, Severity::Warning, Severity::Note]
+            .map(|severity| (severity, self.count(severity)));
+        counts
+            .into_iter()
+            .filter(|(_, count)| *count > 0)
+            .map(|(severity, count)| (severity, plural(count, severity.as_str())))
     }
 
     /// Whether it may be released: it has no error, and no warning that was denied.

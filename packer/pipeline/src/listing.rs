@@ -1,4 +1,4 @@
-//! What stands in a bundle or an installed mod.
+//! What stands in a folder that is not scanned as a mod, such as a bundle.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -56,4 +56,15 @@ pub(crate) fn hash_file(path: &Path) -> Result<Hash, Error> {
     let mut hasher = blake3::Hasher::new();
     File::open(path).and_then(|file| hasher.update_reader(file).map(drop)).doing("read", path)?;
     Ok(<[u8; 32]>::from(hasher.finalize()).into())
+}
+
+/// The file `name` in `folder`. Windows would find it in any letter case, so every system does.
+pub(crate) fn in_any_case(folder: &Path, name: &str) -> Option<PathBuf> {
+    let entries = folder
+        .read_dir()
+        .ok()?
+        .flatten()
+        .filter(|entry| entry.file_name().eq_ignore_ascii_case(name));
+    let files = entries.map(|entry| entry.path()).filter(|path| path.is_file());
+    files.min_by_key(|path| (!path.ends_with(name), path.clone()))
 }

@@ -49,6 +49,10 @@ impl Mod {
 
     /// This mod as a side of a diff.
     pub fn as_release(&self) -> Release {
+        self.release_of(&Contents::of(self))
+    }
+
+    pub(crate) fn release_of(&self, Contents { manifest, links, .. }: &Contents) -> Release {
         let mut records: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
         for record in &self.records {
             records
@@ -56,8 +60,7 @@ impl Mod {
                 .or_default()
                 .insert(record.id.clone(), record.fields.clone().into());
         }
-        let Contents { manifest, links, .. } = Contents::of(self);
-        Release { manifest, records: Some(records), links }
+        Release { manifest: manifest.clone(), records: Some(records), links: links.clone() }
     }
 }
 
@@ -161,8 +164,8 @@ pub(crate) fn manifest_of(path: &Path) -> Result<Manifest, Error> {
 }
 
 pub(crate) fn open_file(path: &Path) -> Result<Opened, Error> {
-    let manifest = manifest_of(path)?;
     let Ok(mut pack) = Pack::open(path) else {
+        let manifest = manifest_of(path)?;
         let release = Release { manifest, records: None, links: internal::Links::new() };
         return Ok(Opened { release, origin: Origin::Manifest });
     };
@@ -172,7 +175,7 @@ pub(crate) fn open_file(path: &Path) -> Result<Opened, Error> {
     };
     let (records, links) = read().map_err(|error| Error::reading(path, error))?;
     Ok(Opened {
-        release: Release { manifest, records: Some(records), links },
+        release: Release { manifest: pack.manifest(), records: Some(records), links },
         origin: Origin::Pack(path.into()),
     })
 }

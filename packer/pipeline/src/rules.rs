@@ -47,6 +47,10 @@ modpacker_games::declare_rules! { pub,
     /// The preview must be a real PNG under 1 MB. A title may have 128 bytes, and a description 7,999.
     WORKSHOP_LIMIT = Error "workshop-limit";
 
+    /// The file for steamcmd beside the bundle would upload to another item than the mod's.
+    /// If it has no id, each upload creates a new item. If it has another than `item_id`, that may be
+    /// the only record of it. Put the right number under `[workshop]`, and delete the file.
+    WORKSHOP_ITEM = Warning "workshop-item";
     /// `--release` was given a version that is released already, with other content.
     /// Players could not tell the two apart. Raise the version.
     ALREADY_RELEASED = Error "already-released";

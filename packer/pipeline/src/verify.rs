@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use modpacker_format::{Hash, Manifest};
 use rayon::prelude::*;
+use zip::ZipArchive;
 
 use crate::Error;
 use crate::error::Doing;
@@ -107,8 +108,9 @@ fn in_zip(path: &Path, expected: &Manifest) -> Result<Found, Error> {
     let damaged = |error: zip::result::ZipError| {
         Error::Input(format!("cannot read `{}`: it is damaged: {error}", path.display()))
     };
-    let mut zip = zip::ZipArchive::new(BufReader::new(File::open(path).doing("read", path)?))
-        .map_err(damaged)?;
+    let mut zip =
+        ZipArchive::new(BufReader::new(File::open(path).doing("read", path)?)).map_err(damaged)?;
+    let mut again = File::open(path).doing("read", path)?;
     let entries = 0..zip.len();
     let name = |at| Ok(String::from_utf8_lossy(zip.by_index_raw(at)?.name_raw()).into_owned());
     let names = entries.map(name).collect::<Result<Vec<_>, _>>().map_err(damaged)?;
@@ -122,12 +124,50 @@ fn in_zip(path: &Path, expected: &Manifest) -> Result<Found, Error> {
     let mut found = Found::new();
     for (at, name) in names.iter().enumerate().filter(|(_, name)| !name.ends_with('/')) {
         let path = name.strip_prefix(root).map_or_else(|| format!("../{name}"), Into::into);
-        let hash = expected.files.get(path.as_str()).and_then(|file| {
-            let mut hasher = blake3::Hasher::new();
-            hasher.update_reader(zip.by_index(at).ok()?.take(file.size.saturating_add(1))).ok()?;
-            Some(<[u8; 32]>::from(hasher.finalize()).into())
-        });
+        let hash = expected
+            .files
+            .get(path.as_str())
+            .filter(|_| headers_agree(&mut zip, at, &mut again))
+            .and_then(|file| {
+                let mut hasher = blake3::Hasher::new();
+                hasher
+                    .update_reader(zip.by_index(at).ok()?.take(file.size.saturating_add(1)))
+                    .ok()?;
+                Some(<[u8; 32]>::from(hasher.finalize()).into())
+            });
         found.insert(path, hash);
     }
     Ok(found)
+}
+
+/// An entry is described in the zip's index and again before its bytes, and unpackers differ in
+/// which they go by.
+fn headers_agree(zip: &mut ZipArchive<BufReader<File>>, at: usize, file: &mut File) -> bool {
+    /// With this flag, the sizes follow the bytes, and the first header has none.
+    const SIZES_FOLLOW: u8 = 1 << 3;
+    let mut compare = || {
+        let listed = zip.by_index_raw(at).ok()?;
+        file.seek(SeekFrom::Start(listed.header_start())).ok()?;
+        let mut reader = BufReader::with_capacity(512, &*file);
+        if reader.fill_buf().ok()?.get(6)? & SIZES_FOLLOW != 0 {
+            return Some(true);
+        }
+        let local = zip::read::read_zipfile_from_stream(&mut reader).ok()??;
+        Some(
+            (
+                local.crc32(),
+                local.size(),
+                local.compressed_size(),
+                local.compression(),
+                local.name_raw(),
+            ) == (
+                listed.crc32(),
+                listed.size(),
+                listed.compressed_size(),
+                listed.compression(),
+                listed.name_raw(),
+            ),
+        )
+    };
+    compare().unwrap_or(false)
 }

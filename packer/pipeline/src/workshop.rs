@@ -8,8 +8,9 @@ use modpacker_games::{Content, Format, Source, size};
 use modpacker_schemas::Severity;
 
 use crate::config::Setting;
+use crate::listing::in_any_case;
 use crate::release::real_path;
-use crate::rules::WORKSHOP_LIMIT;
+use crate::rules::{WORKSHOP_ITEM, WORKSHOP_LIMIT};
 use crate::scan::MODINFO;
 use crate::survey::{Facts, learn};
 use crate::{Error, Finding, Mod, Place};
@@ -27,7 +28,7 @@ pub(crate) fn check(checked: &mut Mod, bundle: &Path) {
     let shipped = checked.files.iter().find(|file| file.path.eq_ignore_ascii_case(ICON));
     let fault = match shipped {
         Some(icon) => icon_fault(&icon.facts, &icon.path, &icon.path),
-        None => beside(bundle, ICON).and_then(|icon| {
+        None => in_any_case(bundle, ICON).and_then(|icon| {
             let facts =
                 learn(&icon, icon.metadata().ok()?.len(), false, &HashMap::new()).ok()??;
             icon_fault(&facts, ICON, &icon.display().to_string())
@@ -66,16 +67,39 @@ pub(crate) fn check(checked: &mut Mod, bundle: &Path) {
             );
         }
     }
+    findings.extend(other_item(checked, bundle));
     checked.report(findings);
 }
 
-/// The file `name` in `folder`, in any letter case.
-fn beside(folder: &Path, name: &str) -> Option<PathBuf> {
-    let entries = folder.read_dir().ok()?.flatten();
-    entries
-        .filter(|entry| entry.file_name().eq_ignore_ascii_case(name))
-        .map(|entry| entry.path())
-        .find(|path| path.is_file())
+fn vdf_of(checked: &Mod, bundle: &Path) -> PathBuf {
+    bundle.with_file_name(format!("{}.vdf", checked.name))
+}
+
+/// The file that an earlier build wrote for steamcmd, where it disagrees about the item.
+fn other_item(checked: &Mod, bundle: &Path) -> Option<Finding> {
+    let vdf = Some(vdf_of(checked, bundle)).filter(|vdf| vdf.is_file())?;
+    let configured = checked
+        .config
+        .workshop
+        .as_ref()
+        .and_then(|it| it.item_id.as_ref())
+        .filter(|item| item.value != 0);
+    let (at, why) = match (configured, written_back(&vdf)) {
+        (Some(item), Some(other)) if item.value != other => {
+            (item.at.clone(), format!("is for the item {other}, not {}", item.value))
+        }
+        (None, None) if in_any_case(bundle, MODINFO).is_some() => (
+            Place::file("."),
+            format!("would create a new item, and the bundle's {MODINFO} owns one already"),
+        ),
+        _ => return None,
+    };
+    let finding = WORKSHOP_ITEM.at(at, format!("`{}` {why}", vdf.display()));
+    Some(
+        finding.help(
+            "give the mod's own number as `item_id` under `[workshop]`, and delete that file",
+        ),
+    )
 }
 
 fn icon_fault(icon: &Facts, path: &str, shown: &str) -> Option<Finding> {
@@ -137,12 +161,12 @@ pub(crate) fn upload(
             Ok(None)
         };
     };
-    let vdf = real_path(&bundle.with_file_name(format!("{}.vdf", checked.name)))?;
+    let vdf = real_path(&vdf_of(checked, bundle))?;
     let configured = workshop.item_id.as_ref().map(|item| item.value).filter(|id| *id != 0);
     let item_id = match configured.or_else(|| written_back(&vdf)) {
         Some(id) => id,
         None if !new_item => return Ok(None),
-        None if beside(bundle, MODINFO).is_some() => {
+        None if in_any_case(bundle, MODINFO).is_some() => {
             return Err(Error::Input(format!(
                 "`{}` has a {MODINFO}, so it owns a Workshop item already: give that item's number as `item_id` under `[workshop]`",
                 bundle.display()
@@ -162,7 +186,8 @@ pub(crate) fn upload(
         .iter()
         .map(|file| file.path.to_string())
         .find(|path| path.eq_ignore_ascii_case(ICON));
-    let icon = shipped_icon.or_else(|| Some(beside(bundle, ICON)?.file_name()?.to_str()?.into()));
+    let icon =
+        shipped_icon.or_else(|| Some(in_any_case(bundle, ICON)?.file_name()?.to_str()?.into()));
     let title = workshop
         .title
         .as_ref()

@@ -38,7 +38,7 @@ pub(crate) fn page<'a>(
         files.push(json!({"change": change, "path": path, "details": details, "before": before, "after": after}));
     }
     let records = diff.records.iter().map(|record| {
-        let fields = record.fields.iter().map(|it| json!({"field": it.field, "arrow": it.lines.is_empty().then(|| it.arrow()), "lines": it.lines}));
+        let fields = record.fields.iter().map(|it| json!({"field": it.label, "arrow": it.lines.is_empty().then(|| it.arrow()), "lines": it.lines}));
         let href = site.find(&record.table, &record.id).map(|at| site.href(at));
         json!({"change": record.change, "title": record.title(), "href": href, "fields": fields.collect::<Value>()})
     });

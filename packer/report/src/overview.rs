@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use modpacker_games::{Format, plural, size};
 use modpacker_pipeline::Finding;
-use modpacker_schemas::Severity;
+
 use serde_json::{Value, json};
 
 use crate::site::{Page, Site};
@@ -39,9 +39,9 @@ pub(crate) fn page(site: &Site) -> Page {
             "count": findings.len(), "findings": shown.collect::<Value>(),
         })
     });
-    let tally = [Severity::Error, Severity::Warning, Severity::Note]
-        .into_iter()
-        .filter(|severity| checked.count(*severity) > 0);
+    let tally = checked.tally().map(|(severity, text)| json!({"severity": severity, "text": text}));
+    let kinds = kinds.into_iter().map(|(name, bytes)| share(name, bytes));
+    let largest = largest.iter().take(LARGEST_SHOWN).map(|file| share(&file.path, file.facts.size));
     let content = json!({
         "name": checked.name,
         "version": checked.version,
@@ -49,9 +49,9 @@ pub(crate) fn page(site: &Site) -> Page {
         "icon": site.media.picture("steamicon.png"),
         "files": plural(checked.files.len(), "file"),
         "size": size(checked.size()),
-        "tally": tally.map(|severity| json!({"severity": severity, "text": plural(checked.count(severity), severity.as_str())})).collect::<Value>(),
-        "kinds": kinds.into_iter().map(|(name, bytes)| share(name, bytes)).collect::<Value>(),
-        "largest": largest.iter().take(LARGEST_SHOWN).map(|file| share(&file.path, file.facts.size)).collect::<Value>(),
+        "tally": tally.collect::<Value>(),
+        "kinds": kinds.collect::<Value>(),
+        "largest": largest.collect::<Value>(),
         "rules": rules.collect::<Value>(),
     });
     Page { file: "index.html".into(), ..Page::view("Overview", "overview.html", content) }

@@ -96,7 +96,7 @@ pub(super) fn read_file(
                 format!("`{path}` is not an event or a list of events, and ships unchecked");
             let help = "if events stand deeper in it, make them the file's outermost list";
             reading.findings.push(NOT_CHECKED.at(file.whole(), message).help(help));
-            reading.files.push(FileUse { file, span: file.whole(), media: None });
+            reading.files.push(FileUse::of(file));
         }
         return events;
     }

@@ -12,7 +12,7 @@ use super::rules::{LOOP_WITHOUT_DELAY, UNKNOWN_EVENT_TYPE, UNTRIGGERED_EVENT};
 use super::wiring::{self, Target};
 use super::{event_types, guid, rings};
 use crate::shared::{
-    Context, Findings, Key, Reading, Reference, Suggester, nearest, plural, shown,
+    Context, Findings, Key, Reading, Reference, Suggester, make_known, nearest, plural, shown,
 };
 
 /// The types that pass on whatever signal they get.
@@ -29,7 +29,8 @@ struct Graph<'a> {
 
 /// Checks the events as a whole, and adds their records to `reading`.
 pub(super) fn check(events: Events, context: &Context, reading: &mut Reading) {
-    let Events { list, unread, mut mentioned } = events;
+    let Events { mut list, unread, mut mentioned } = events;
+    wiring::follow_pipes(&mut list, &mentioned);
     let by_id = list.iter().enumerate().rev().map(|(at, event)| (event.record.id.as_str(), at));
     let graph = Graph { events: &list, by_id: by_id.collect(), suggester: OnceCell::new() };
     let findings = &mut reading.findings;
@@ -220,15 +221,10 @@ fn unknown_types(events: &[Event], context: &Context, findings: &mut Findings) {
     let declared = context.known.get("event_types").into_iter().flatten().map(String::as_str);
     for (name, places) in uses {
         let known = event_types(context.schema).map(|(name, _)| name).chain(declared.clone());
-        let mut finding = UNKNOWN_EVENT_TYPE
+        let finding = UNKNOWN_EVENT_TYPE
             .at(places[0], format!("no event type is named `{}`", shown(name)))
             .suggest(nearest(name, known))
-            .help(format!(
-                "if the game has it, add `event_types = [{:?}]` under `[known]` in modpacker.toml",
-                shown(name)
-            ));
-        let more = format!("used in {}", plural(places.len() - 1, "more place"));
-        finding.related.extend(places.get(1).map(|next| (*next, more)));
-        findings.push(finding);
+            .help(format!("if the game has it, {}", make_known("event_types", name)));
+        findings.push(finding.once_for(name, places[1..].iter().copied()));
     }
 }

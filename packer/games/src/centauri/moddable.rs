@@ -102,11 +102,7 @@ fn define(name: Piece, object_type: Piece, reading: &mut Reading) {
 
 pub(super) fn across_files(context: &Context, reading: &mut Reading) {
     let scanned = context.folder.files().filter(|(_, entry)| holds(&entry.path));
-    reading.files.extend(scanned.map(|(file, _)| FileUse {
-        file,
-        span: file.whole(),
-        media: None,
-    }));
+    reading.files.extend(scanned.map(|(file, _)| FileUse::of(file)));
     join_namesakes(&mut reading.records);
     weigh_references(&mut reading.records);
 }

@@ -1,5 +1,7 @@
 //! Rules about one event and its links.
 
+use std::collections::{HashMap, HashSet};
+
 use super::event::Event;
 use super::links::Link;
 use super::rules::{
@@ -13,6 +15,32 @@ pub(super) struct Target<'a> {
     pub type_name: &'a str,
     pub kind: &'a str,
     pub at: Option<Span>,
+}
+
+/// Where all that reaches a hub is `default`, or all is `reset`, that is what its `pipe` links send.
+/// A hub that is `mentioned` in text that was not read may get anything.
+pub(super) fn follow_pipes(events: &mut [Event], mentioned: &HashSet<String>) {
+    let mut arriving = HashMap::new();
+    for from in events.iter() {
+        for link in &from.links.list {
+            // A dispatcher sends the signal that it got, whatever its link says.
+            let signal = link.signal.filter(|it| {
+                ["default", "reset"].contains(it) && !from.type_name().ends_with("dispatch")
+            });
+            let all = arriving.entry(link.target.clone()).or_insert(signal);
+            *all = all.filter(|_| *all == signal);
+        }
+    }
+    for hub in
+        events.iter_mut().filter(|it| it.type_name() == "hub" && !mentioned.contains(&it.record.id))
+    {
+        let Some(&Some(signal)) = arriving.get(&hub.record.id) else { continue };
+        hub.links
+            .list
+            .iter_mut()
+            .filter(|link| link.signal == Some("pipe"))
+            .for_each(|link| link.signal = Some(signal));
+    }
 }
 
 pub(super) fn of_event(event: &Event, zone: Key) -> Option<Finding> {

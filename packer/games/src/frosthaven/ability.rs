@@ -2,7 +2,7 @@
 
 use super::decoded::quoted;
 use super::rules::{APP_QUIRK, MISSPELT_ELEMENT};
-use crate::shared::{Finding, Findings, Piece, nearest, one_of};
+use crate::shared::{Finding, Findings, Piece, nearest, spelling};
 
 /// `darkness` stands before `dark`, since the first that fits counts.
 const ELEMENTS: [&str; 8] = ["fire", "ice", "air", "earth", "light", "darkness", "dark", "any"];
@@ -51,7 +51,8 @@ pub(super) fn pattern_paths<'a>(text: Piece<'a>, findings: &mut Findings) -> Vec
     paths
 }
 
-pub(super) fn check_elements(text: Piece, findings: &mut Findings) {
+/// Reports the words that are meant to become an icon or a total, and do not.
+pub(super) fn check_words(text: Piece, findings: &mut Findings) {
     let mut rest = text;
     while !rest.is_empty() {
         let word;
@@ -59,8 +60,16 @@ pub(super) fn check_elements(text: Piece, findings: &mut Findings) {
         let is = |verb: &str| word.text.eq_ignore_ascii_case(verb);
         if is("infuse") || is("consume") {
             check_list(rest, is("infuse"), findings);
+        } else if is("attack") || is("move") {
+            findings.extend(long_minus(rest));
         }
     }
+}
+
+/// The app works out `Attack -1` for each figure, and only with a plain minus.
+fn long_minus(text: Piece) -> Option<Finding> {
+    let (sign, rest) = text.trim().until(|c| spelling::plain(c) != Some("-"));
+    spelling::typography(sign).filter(|_| rest.text.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// The letters that `text` starts with, after any blanks, and the rest.
@@ -113,8 +122,5 @@ fn no_element(word: Piece, lower: &str, must_be_one: bool) -> Option<Finding> {
         None => return None,
     }
     let finding = MISSPELT_ELEMENT.at(word.span, message);
-    Some(match meant {
-        None => finding.help(format!("use {}", one_of(ELEMENTS))),
-        meant => finding.suggest(meant),
-    })
+    Some(finding.suggest_among(nickname.unwrap_or(lower), ELEMENTS))
 }

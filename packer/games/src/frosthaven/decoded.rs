@@ -64,7 +64,7 @@ impl<'a> Decoded<'a> {
     pub(super) fn wrong_encoding(&self) -> Option<Finding> {
         let (at, outcome, severity) = match self.source.encoding {
             Encoding::Utf8 => return None,
-            Encoding::Windows1252 => {
+            Encoding::Windows1252 | Encoding::Declared(_) => {
                 let (at, c) = self.text.match_indices(char::REPLACEMENT_CHARACTER).next()?;
                 (self.file.span(at..at + c.len()), "reads this character as `�`", Severity::Warning)
             }

@@ -42,7 +42,7 @@ impl Paths<'_> {
         let leads_out = Folder::join(from, path.text).is_none();
         reading.findings.extend(fault.filter(|_| !leads_out).or_else(|| faults.next()));
         let file = file?;
-        reading.files.push(FileUse { file, span: file.whole(), media: None });
+        reading.files.push(FileUse::of(file));
         let what = match self.languages.get(&file) {
             Some(Some(language)) if wanted.contains(language) => return Some(file),
             Some(Some(language)) => language.noun(),

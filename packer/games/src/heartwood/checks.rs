@@ -31,7 +31,7 @@ pub(super) fn regions_fill_the_board(map: &Record, findings: &mut Findings) {
 }
 
 /// Puts what a resource's file was found to hold into its record.
-pub(super) fn measure(resource: &mut Record, context: &Context, findings: &mut Findings) {
+pub(super) fn measure(resource: &mut Record, context: &Context) {
     let content = resource.files.last().map(|used| &context.folder.entry(used.file).content);
     match content {
         Some(Content::Picture { width, height, .. }) if resource.table != "music" => {
@@ -44,10 +44,9 @@ pub(super) fn measure(resource: &mut Record, context: &Context, findings: &mut F
         }
         _ => {}
     }
-    loop_lies_within_the_song(resource, findings);
 }
 
-fn loop_lies_within_the_song(song: &Record, findings: &mut Findings) {
+pub(super) fn loop_lies_within_the_song(song: &Record, findings: &mut Findings) {
     let (Some(left), Some(right)) = (song.int("loop_left"), song.int("loop_right")) else { return };
     if left > 0 && left >= right {
         let message = format!(
@@ -87,7 +86,7 @@ fn keep_doll_parts_apart(records: &mut [Record]) {
     }
     for part in records.iter_mut().filter(|it| it.table == "doll_parts" && types[&it.id].len() > 1)
     {
-        part.id = format!("{}/{}", part.text("type").unwrap_or_default(), part.id);
+        part.id = format!("{}:{}", part.text("type").unwrap_or_default(), part.id);
     }
 }
 

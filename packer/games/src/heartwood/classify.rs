@@ -6,7 +6,7 @@ use modpacker_schemas::Schema;
 
 use super::lines::{key_and_value, lines};
 use super::{GAME, blocks, script};
-use crate::shared::{Context, Entry, FileId, Piece, Reading, is_for_people};
+use crate::shared::{Context, Entry, FileId, Piece, Reading, is_for_people, nearest};
 
 /// A syntax, and so a parser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,13 +108,18 @@ struct Tally {
 }
 
 impl Tally {
-    fn of(text: Piece, schema: &Schema) -> Self {
+    fn of(text: Piece, schema: &'static Schema) -> Self {
         let mut tally = Self::default();
         let mut lines = lines(text).take(SAMPLE).map(|line| line.code).peekable();
         while let Some(code) = lines.next() {
             tally.lines += 1;
             let (key, colon, value) = key_and_value(code);
             let key = key.text.to_ascii_lowercase();
+            let is_script = script::is_line(code, schema);
+            let key = (colon && !is_script)
+                .then(|| meant_field(&key, schema))
+                .flatten()
+                .map_or(key, Into::into);
             let has =
                 |table: &str| schema.tables[table].fields.contains_key(key.trim_start_matches('>'));
             let words = value.text.split_whitespace().count();
@@ -132,7 +137,7 @@ impl Tally {
                         || key.starts_with('>') && table == "monsters",
                 );
             }
-            tally.script += usize::from(global || script::is_line(code, schema));
+            tally.script += usize::from(global || is_script);
             let opens = code.text.contains('{')
                 || lines.peek().is_some_and(|next| next.text.starts_with('{'));
             let mark = !colon && opens && blocks::table_of(&key).is_some()
@@ -150,6 +155,15 @@ impl Tally {
         }
         tally
     }
+}
+
+/// The field of a job, an item or a monster that `key` is a typo for: it may be all that tells them apart.
+fn meant_field(key: &str, schema: &'static Schema) -> Option<&'static str> {
+    let is_known = key == "id"
+        || key.starts_with('>')
+        || schema.tables.values().any(|table| table.fields.contains_key(key));
+    let fields = ENTRY_TABLES.iter().flat_map(|table| schema.tables[*table].fields.keys());
+    (!is_known).then(|| nearest(key, fields.map(String::as_str)))?
 }
 
 fn is_id(word: &str) -> bool {

@@ -4,25 +4,18 @@ use super::classify::ENTRY_TABLES;
 use super::lines::{Line, key_and_value, lines};
 use super::rules::MONSTER_SPELLS;
 use super::values;
-use crate::shared::rules::SYNTAX;
+use crate::shared::rules::{REPEATED_FIELD, SYNTAX};
 use crate::shared::spelling::{made_plain, miscased, typography};
-use crate::shared::{Context, Draft, Findings, Key, Piece, Reading, Record, Span, nearest, shown};
+use crate::shared::{
+    Context, Draft, Finding, Findings, Key, Piece, Reading, Record, Span, nearest, plural, shown,
+};
 
 const MAX_SPELLS: usize = 4;
 
 pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading: &mut Reading) {
     let lines: Vec<_> = lines(text).collect();
     let fields = &context.schema.tables[table].fields;
-    // A mistyped `id:` starts a record too, or each line after it would be reported as repeated.
-    let starts = |line: &Line| {
-        let (key, colon, value) = key_and_value(line.code);
-        let near = || {
-            key.text.len() <= 3
-                && !fields.contains_key(key.text)
-                && nearest(key.text, ["id"]).is_some()
-        };
-        key.text == "id" || colon && !value.is_empty() && near()
-    };
+    let starts = |line: &Line| is_id_line(line.code, |key| fields.contains_key(key));
     for entry in lines.chunk_by(|_, next| !starts(next)) {
         if !starts(&entry[0]) {
             let message = format!(
@@ -34,10 +27,35 @@ pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading:
             reading.findings.push(SYNTAX.at(entry[0].code.span, message).help(help));
         } else if let Some((id, at)) = id_line(entry[0].code, false, &mut reading.findings) {
             let draft = Draft::new(context.schema, table_of(&entry[1..], table, context), id, at);
-            let record = read_entry(draft, &entry[1..], context, &mut reading.findings);
-            reading.records.push(record);
+            let mut findings = Findings::default();
+            reading.records.push(read_entry(draft, &entry[1..], context, &mut findings));
+            reading.findings.extend(one_for_a_lost_id(findings.into_sorted()));
         }
     }
+}
+
+/// A mistyped `id:` starts a record too, or all the lines after it would be misread. A `known`
+/// word is no typo.
+pub(super) fn is_id_line(code: Piece, known: impl Fn(&str) -> bool) -> bool {
+    let (key, colon, value) = key_and_value(code);
+    let is_near = || key.text.len() <= 3 && !known(key.text) && nearest(key.text, ["id"]).is_some();
+    key.text == "id" || colon && !value.is_empty() && is_near()
+}
+
+/// Many repeated fields are a second record that lacks its `id:` line.
+fn one_for_a_lost_id(mut findings: Vec<Finding>) -> Vec<Finding> {
+    const MANY: usize = 3;
+    let is_repeat = |finding: &Finding| *finding.rule == REPEATED_FIELD;
+    if findings.iter().filter(|finding| is_repeat(finding)).count() >= MANY {
+        let (repeats, others): (Vec<_>, _) = findings.into_iter().partition(is_repeat);
+        let help = format!(
+            "so are {} below: is an `id:` line missing above this?",
+            plural(repeats.len() - 1, "more field")
+        );
+        findings = others;
+        findings.extend(repeats.into_iter().next().map(|first| first.help(help)));
+    }
+    findings
 }
 
 /// The id on an `id: ID [override]` line.

@@ -1,6 +1,7 @@
 //! Lines and comments, which all of the game's files have in common.
 
 use super::rules::TEXT_CUT_SHORT;
+use crate::shared::rules::SYNTAX;
 use crate::shared::{Finding, Piece, shown};
 
 #[derive(Clone, Copy)]
@@ -100,7 +101,31 @@ pub(super) fn lines(text: Piece<'_>) -> impl Iterator<Item = Line<'_>> {
 pub(super) fn key_and_value(code: Piece<'_>) -> (Piece<'_>, bool, Piece<'_>) {
     let (key, rest) = code.until(|c| c.is_whitespace() || c == ':' || c == '=');
     match rest.trim().strip_prefix(":") {
-        Some(value) => (key, true, value.trim()),
+        Some(value) => (key, true, cell(value).unwrap_or(value).trim()),
         None => (key, false, rest.trim()),
     }
+}
+
+/// The value, where a spreadsheet has saved it as a cell after that of its key.
+fn cell(value: Piece<'_>) -> Option<Piece<'_>> {
+    let separator = value.text.chars().next().filter(|c| matches!(c, ',' | ';'))?;
+    Some(value.part(value.text.trim_matches(separator)))
+}
+
+/// The one finding for a table that a spreadsheet has saved as CSV.
+pub(super) fn saved_as_csv(text: Piece) -> Option<Finding> {
+    let separator = lines(text).find_map(|line| {
+        let value =
+            line.code.split_at(key_and_value(line.code).0.text.len()).1.strip_prefix(":")?;
+        cell(value).map(|_| value.split_at(1).0)
+    })?;
+    let message = format!(
+        "a `{}` follows the colon, as when a spreadsheet saves a table as CSV",
+        separator.text
+    );
+    Some(
+        SYNTAX
+            .at(separator.span, message)
+            .help("the game takes it for part of the value: save the table as tab-separated text"),
+    )
 }

@@ -46,7 +46,12 @@ pub(super) fn read_rewards(text: Piece, context: &Context, reading: &mut Reading
         let mut draft = Draft::new(context.schema, "rewards", id.text, id.span);
         let key = Key::of(draft.schema, "items");
         let beside = Some(rest).filter(|rest| colon && !matches!(rest.text, "" | "override"));
+        let is_flush = |line: &Piece| {
+            line.span.range().is_some_and(|at| text.text[..at.start].ends_with('\n'))
+        };
+        let indents = table.iter().any(|line| !is_flush(line) && line.span != table[0].span);
         for line in beside.iter().chain(&table[1..]) {
+            let earlier = draft.record.references.len();
             if values::items(*line).count() > 1
                 || beside.is_some_and(|beside| beside.span == line.span)
             {
@@ -58,6 +63,11 @@ pub(super) fn read_rewards(text: Piece, context: &Context, reading: &mut Reading
                 if let Some(value) = values::scalar(&mut draft, key, item, findings) {
                     draft.store(key, value, item.span, findings);
                 }
+            }
+            for item in
+                draft.record.references[earlier..].iter_mut().filter(|_| indents && is_flush(line))
+            {
+                item.help = Some("if this is meant to start another table, put a colon after it");
             }
         }
         if colon && draft.record.list("items").is_empty() {

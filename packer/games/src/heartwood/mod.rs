@@ -10,8 +10,6 @@ mod rules;
 mod script;
 mod values;
 
-use std::collections::BTreeSet;
-
 use rayon::prelude::*;
 
 use self::classify::Kind;
@@ -64,6 +62,7 @@ fn read_file<'a>(
     let text = context.folder.text(file)?;
     let (mut reading, mut units) = (Reading::default(), Vec::new());
     reading.findings.extend(spelling::not_utf8(file, context.folder.source(file)?));
+    reading.findings.extend((kind != Kind::Script).then(|| lines::saved_as_csv(text)).flatten());
     match kind {
         Kind::Blocks => blocks::read(text, context, &mut reading),
         Kind::Entries(table) => entries::read(text, table, context, &mut reading),
@@ -72,8 +71,7 @@ fn read_file<'a>(
         Kind::Script => units = script::parse(text, context, &mut reading.findings),
     }
     let records = reading.records.iter().chain(units.iter().map(|unit| &unit.record));
-    let tables: BTreeSet<_> = records.map(|record| record.table).collect();
-    let tables = Vec::from_iter(tables).join(", ");
-    reading.read_as.insert(file, if tables.is_empty() { kind.name().into() } else { tables });
+    let tables = Reading::tables_of(records, kind.name());
+    reading.read_as.insert(file, tables);
     Some((reading, units))
 }

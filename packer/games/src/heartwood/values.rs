@@ -6,8 +6,10 @@ use modpacker_schemas::{Severity, Type};
 use super::lines::{Line, key_and_value, string_length, unescape};
 use super::rules::UNDOCUMENTED_SPELLING;
 use crate::shared::rules::{OUT_OF_RANGE, SYNTAX};
-use crate::shared::spelling::{is_curly, made_plain, typography, wrong_type};
-use crate::shared::{Context, Draft, FileUse, Findings, Key, Lookup, Piece, Reference, shown};
+use crate::shared::spelling::{is_curly, made_plain, typography, undoubled, wrong_type};
+use crate::shared::{
+    Context, Draft, FileUse, Findings, Key, Lookup, Piece, Reference, nearest, shown,
+};
 
 /// Splits a `key: value` line and finds its field. Reports a line that is no such thing.
 pub(super) fn field<'a>(
@@ -23,7 +25,10 @@ pub(super) fn field<'a>(
         return None;
     }
     findings.extend(typography(name));
-    let key = draft.key(&made_plain(name.text), name.span, findings)?;
+    let Some(key) = draft.key(&made_plain(name.text), name.span, findings) else {
+        mention(draft, name, value);
+        return None;
+    };
     if colon || is_flag(key) {
         return Some((key, value));
     }
@@ -31,6 +36,16 @@ pub(super) fn field<'a>(
     let finding = SYNTAX.at(name.span, format!("a colon must follow `{}`", key.name));
     findings.push(finding.help(format!("write `{}: {}`", key.name, shown(value.text))));
     (!value.is_empty()).then_some((key, value))
+}
+
+/// What stands after a mistyped key is meant to be used, and so is not also reported as unused.
+fn mention(draft: &mut Draft, name: Piece, value: Piece) {
+    let Some(meant) = nearest(name.text, draft.schema.keys().map(String::as_str)) else { return };
+    let kinds = &draft.schema[meant].to;
+    let ids = items(value)
+        .filter(|_| !kinds.is_empty())
+        .map(|id| Reference::new(kinds, id.text, id.span));
+    draft.record.references.extend(ids.map(|id| Reference { lookup: Lookup::Optional, ..id }));
 }
 
 /// The two fields that are a bare word.
@@ -188,6 +203,13 @@ fn text(draft: &Draft, key: Key, value: Piece, line: Line, findings: &mut Findin
                 .map(|finding| finding.fix(value.span, format!("\"{inside}\""))),
         );
         return unescape(inside).into();
+    }
+    if let Some(plain) = undoubled(value.text) {
+        let finding = UNDOCUMENTED_SPELLING
+            .at(value.span, "these quotes are doubled, as a spreadsheet saves them");
+        findings
+            .push(finding.help(format!("the game may show them all: write `{}`", shown(&plain))));
+        return plain.into();
     }
     match value.text.starts_with('"').then(|| string_length(value.text)) {
         Some(Some(length)) if length == value.text.len() && (in_scenario || key.name != "desc") => {

@@ -53,6 +53,8 @@ impl<'a> IconFiles<'a> {
     pub(super) fn find(&mut self, picture: &mut Record, owner: &Record, findings: &mut Findings) {
         let Some(path) = picture.text("path").map(|path| path.replace('\\', "/")) else { return };
         let (folder, at) = (self.context.folder, picture.span_of("path"));
+        // A mistyped path misses every form, and is one mistake.
+        let mut reported = false;
         for Form { name, prefix, suffix, shipped } in &self.forms {
             let (written, needed) = (format!("{prefix}{path}{suffix}"), *name == "raster");
             let joined = Folder::join(self.from, &written);
@@ -84,7 +86,8 @@ impl<'a> IconFiles<'a> {
                 // HeroScribe's own boards have no preview.
             } else if *shipped && !self.comes_with_heroscribe(owner) {
                 let finding = folder.missing(&joined, at);
-                findings.push(if needed { finding } else { finding.severity(Severity::Warning) });
+                let finding = if needed { finding } else { finding.severity(Severity::Warning) };
+                findings.extend((!std::mem::replace(&mut reported, true)).then_some(finding));
             } else if needed {
                 self.absent.push(joined);
             }

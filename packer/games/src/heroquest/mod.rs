@@ -11,8 +11,6 @@ mod rules;
 mod stats;
 mod xml;
 
-use std::collections::BTreeSet;
-
 use modpacker_schemas::Severity;
 use rayon::prelude::*;
 
@@ -61,7 +59,7 @@ fn read(context: &Context) -> Reading {
     weigh_icon_ids(icons_lost, context, &mut reading);
     if broken {
         let files = context.folder.files().filter(|(_, entry)| entry.content != Content::Text);
-        let maybe_used = files.map(|(file, _)| FileUse { file, span: file.whole(), media: None });
+        let maybe_used = files.map(|(file, _)| FileUse::of(file));
         reading.files.extend(maybe_used);
     }
     reading
@@ -77,9 +75,8 @@ fn read_file(file: FileId, context: &Context, gallery: &Gallery) -> Option<Part>
         Some(tree) => read_tree(tree.root(), context, gallery, layouts, reading),
         None => part.broken = true,
     }
-    let tables: BTreeSet<_> = part.reading.records.iter().map(|record| record.table).collect();
-    let tables = Vec::from_iter(tables).join(", ");
-    part.reading.read_as.insert(file, if tables.is_empty() { "XML".into() } else { tables });
+    let tables = Reading::tables_of(part.reading.records.iter(), "XML");
+    part.reading.read_as.insert(file, tables);
     Some(part)
 }
 

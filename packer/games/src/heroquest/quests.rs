@@ -9,9 +9,9 @@ use super::attributes::{self, push};
 use super::prose;
 use super::rules::{OFF_THE_BOARD, QUEST_VERSION};
 use super::xml::Element;
-use crate::shared::rules::MISSING_FIELD;
+use crate::shared::rules::{MISSING_FIELD, UNKNOWN_FIELD};
 use crate::shared::{
-    Context, Draft, FileUse, Findings, Folder, Key, Reading, Record, Span, plural,
+    Context, Draft, FileUse, Findings, Folder, Key, Reading, Record, Span, plural, shown,
 };
 
 /// `kind` is written by one fork of HeroScribe, to name the icon packs that a quest uses.
@@ -139,6 +139,14 @@ fn read_notes(notes: Element, quest: &mut Record) {
 }
 
 fn read_wandering(list: Element, quest: &mut Draft, findings: &mut Findings) {
+    for attribute in list.attributes() {
+        let message = format!("`{}` is no attribute of `<{}>`", shown(attribute.name), list.name());
+        findings.push(
+            UNKNOWN_FIELD
+                .at(attribute.name_span, message)
+                .help("put each monster inside it, as in `<monster id=\"Goblin\"/>`"),
+        );
+    }
     for (_, monster) in attributes::children(list, &["monster"], findings) {
         let Some(id) = monster.attribute("id").filter(|id| !id.value.trim().is_empty()) else {
             let finding = MISSING_FIELD.at(monster.span(), "this wandering monster has no `id`");

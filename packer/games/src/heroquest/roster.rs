@@ -32,7 +32,7 @@ pub(super) fn gather(context: &Context, reading: &mut Reading) {
             (None, Some(first)) => {
                 let message =
                     format!("the monster `{}` has other stats in another file", shown(&monster.id));
-                monster.id = format!("{} ({})", monster.id, context.folder.entry(here.0).path);
+                monster.id = format!("{}:{}", context.folder.entry(here.0).path, monster.id);
                 let help = format!(
                     "make them alike, or rename one; this one is packed as `{}`",
                     shown(&monster.id)

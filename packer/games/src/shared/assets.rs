@@ -2,13 +2,12 @@
 
 use modpacker_schemas::{Media, Severity};
 
+use super::allowance::file_too_large;
 use super::rules::{
     BROKEN_ASSET, EXTRA_STREAM, MISNAMED_FILE, MISSING_FILE, NOT_CHECKED, OVER_LIMIT,
     UNFAMILIAR_FORMAT, UNUSED_FILE, WRONG_ENCODING,
 };
-use super::{
-    Content, Context, Entry, FileId, FileUse, Finding, Format, MAX_TEXT, Reading, Span, a,
-};
+use super::{Content, Context, Entry, FileId, FileUse, Finding, Format, Reading, Span, a};
 
 pub(super) fn check(context: &Context, reading: &mut Reading) {
     let folder = context.folder;
@@ -25,19 +24,13 @@ pub(super) fn check(context: &Context, reading: &mut Reading) {
     let meant = mistyped.filter_map(|finding| finding.meant.as_deref());
     for file in meant.filter_map(|path| folder.find(path)) {
         if uses[file.index()].is_empty() {
-            uses[file.index()].push(FileUse { file, span: file.whole(), media: None });
+            uses[file.index()].push(FileUse::of(file));
         }
     }
     for ((file, entry), uses) in folder.files().zip(uses) {
         let findings = &mut reading.findings;
         if folder.was_too_large(file) {
-            let message = format!(
-                "this text is past the limit of {} MB, or {} million words and signs",
-                MAX_TEXT >> 20,
-                super::folder::MAX_TOKENS / 1_000_000
-            );
-            let help = "split it, or ship it unchecked by calling it `text` under `[files]`";
-            findings.push(OVER_LIMIT.at(file.whole(), message).help(help));
+            findings.push(file_too_large(file));
         } else if reading.read_as.contains_key(&file) && entry.content.format().is_none() {
             continue;
         } else if uses.is_empty() && !reading.read_as.contains_key(&file) {

@@ -5,7 +5,7 @@ use modpacker_schemas::{Field, FieldSet, Schema, Severity, Type};
 
 use super::rules::{MISSING_FIELD, OUT_OF_RANGE, REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_VALUE};
 use super::spelling::miscased;
-use super::{Finding, Findings, Record, Reference, Span, a, nearest, one_of, plural, shown};
+use super::{Finding, Findings, Record, Reference, Span, a, nearest, plural, shown};
 
 /// A field of a schema, with its name.
 #[derive(Clone, Copy, Debug)]
@@ -79,6 +79,11 @@ impl Draft {
         if !self.attempted.contains(&name) {
             self.attempted.push(name);
         }
+    }
+
+    /// Whether the field was written, and has no value all the same.
+    pub(crate) fn is_faulty(&self, name: &str) -> bool {
+        self.attempted.contains(&name) && self.record.fields.get(name).is_none()
     }
 
     /// Holds one value, or one item of a list, against its range or its choices, and notes a
@@ -202,9 +207,6 @@ fn choice(key: Key, value: Value, at: Span, findings: &mut Findings) -> Value {
         return real.into();
     }
     let finding = UNKNOWN_VALUE.at(at, format!("`{}` cannot be `{}`", key.name, shown(&word)));
-    findings.push(key.weigh(match nearest(&word, choices.clone()) {
-        None if choices.len() <= 16 => finding.help(format!("use {}", one_of(choices))),
-        meant => finding.suggest(meant),
-    }));
+    findings.push(key.weigh(finding.suggest_among(&word, choices)));
     value
 }

@@ -67,7 +67,7 @@ fn raw_chars<'a>(
     let (unit, bom) = match source.encoding {
         Encoding::Utf16Le => (Some(u16::from_le_bytes as fn([u8; 2]) -> u16), 2),
         Encoding::Utf16Be => (Some(u16::from_be_bytes as _), 2),
-        Encoding::Utf8 | Encoding::Windows1252 => (None, 3),
+        Encoding::Utf8 | Encoding::Windows1252 | Encoding::Declared(_) => (None, 3),
     };
     let start = if source.bom { bom } else { 0 };
     let body = &bytes[start..];
@@ -76,6 +76,9 @@ fn raw_chars<'a>(
             char::decode_utf16(body.as_chunks().0.iter().copied().map(unit))
                 .map(|c| c.map_or((2, OTHER), |c| (c.len_utf16() * 2, c))),
         ),
+        None if matches!(source.encoding, Encoding::Declared(_)) => {
+            Box::new(body.iter().map(|&byte| (1, byte.into())))
+        }
         None => Box::new(body.utf8_chunks().flat_map(|chunk| {
             chunk
                 .valid()
@@ -92,8 +95,9 @@ fn encode(text: &str, encoding: Encoding) -> Option<Vec<u8>> {
         Encoding::Utf8 => Some(text.into()),
         Encoding::Utf16Le => Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
         Encoding::Utf16Be => Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
-        Encoding::Windows1252 => {
-            let (bytes, _, lossy) = encoding_rs::WINDOWS_1252.encode(text);
+        Encoding::Windows1252 => encode(text, Encoding::Declared(encoding_rs::WINDOWS_1252)),
+        Encoding::Declared(page) => {
+            let (bytes, _, lossy) = page.encode(text);
             (!lossy).then(|| bytes.into())
         }
     }

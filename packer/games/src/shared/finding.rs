@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use modpacker_schemas::Severity;
 
-use super::Span;
+use super::{Span, nearest, one_of, plural};
 
 /// A kind of fault. Declare rules with [`declare_rules!`](crate::declare_rules).
 #[derive(Debug, PartialEq, Eq)]
@@ -33,6 +33,7 @@ impl Rule {
             help: Vec::new(),
             fix: None,
             lacks: None,
+            once_for: None,
             meant: None,
         }
     }
@@ -69,6 +70,8 @@ pub struct Finding<At = Span> {
     pub fix: Option<Fix<At>>,
     /// For a missing file, its path.
     pub lacks: Option<Box<str>>,
+    /// For a fault that is reported once, wherever it first stands, the name that it is about.
+    pub once_for: Option<Box<str>>,
     /// What "did you mean" suggests.
     pub meant: Option<Box<str>>,
 }
@@ -102,6 +105,34 @@ impl<At> Finding<At> {
         }
     }
 
+    /// Suggests the one of `choices` that is nearest to `word`, or else lists them if they are few.
+    #[must_use]
+    pub fn suggest_among<'a>(
+        self,
+        word: &str,
+        choices: impl IntoIterator<Item = &'a str, IntoIter: Clone>,
+    ) -> Self {
+        const FEW: usize = 30;
+        let choices = choices.into_iter();
+        match nearest(word, choices.clone()) {
+            None if choices.clone().count() <= FEW => self.help(format!("use {}", one_of(choices))),
+            meant => self.suggest(meant),
+        }
+    }
+
+    /// Makes this the one finding about `name`, and points to the first of the `others` that have it.
+    #[must_use]
+    pub(crate) fn once_for(
+        mut self,
+        name: &str,
+        mut others: impl ExactSizeIterator<Item = At>,
+    ) -> Self {
+        self.once_for = Some(name.into());
+        let label = format!("used in {}", plural(others.len(), "more place"));
+        self.related.extend(others.next().map(|next| (next, label)));
+        self
+    }
+
     #[must_use]
     pub fn related(mut self, at: At, label: impl Into<String>) -> Self {
         self.related.push((at, label.into()));
@@ -123,6 +154,7 @@ impl<At> Finding<At> {
             related: self.related.into_iter().map(|(at, label)| (place(at), label)).collect(),
             help: self.help,
             lacks: self.lacks,
+            once_for: self.once_for,
             meant: self.meant,
             fix: self.fix.map(|fix| Fix { at: place(fix.at), text: fix.text }),
         }

@@ -6,21 +6,9 @@ use std::sync::OnceLock;
 use modpacker_format::ModPath;
 use unicode_normalization::UnicodeNormalization;
 
+use super::allowance::{self, Allowance, MAX_TEXT};
 use super::rules::{MISSING_FILE, OUTSIDE_MOD, WRONG_CASE};
 use super::{Content, FileId, Finding, Findings, Piece, Source, Span, nearest, shown};
-
-/// The largest text file that is read.
-pub const MAX_TEXT: u64 = 32 << 20;
-
-/// The most words, signs and line ends in a text file that is read. Memory follows these, not bytes.
-pub(super) const MAX_TOKENS: usize = 5_000_000;
-
-fn has_too_many_tokens(text: &str) -> bool {
-    let in_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
-    let starts =
-        |pair: &&[u8]| !(matches!(pair[1], b' ' | b'\t') || in_word(pair[0]) && in_word(pair[1]));
-    text.len() > MAX_TOKENS && text.as_bytes().windows(2).filter(starts).count() > MAX_TOKENS
-}
 
 /// Hands out the bytes of a folder's files. An editor could hand out unsaved text.
 pub trait Loader: Sync {
@@ -92,6 +80,7 @@ pub struct Folder<'a> {
     loader: &'a dyn Loader,
     /// Set once a file's text was asked for, even if it could not be had.
     sources: Vec<OnceLock<Result<Source, Unread>>>,
+    allowance: Allowance,
     folded: OnceLock<HashMap<String, FileId>>,
     names: OnceLock<HashMap<String, FileId>>,
 }
@@ -99,7 +88,9 @@ pub struct Folder<'a> {
 impl<'a> Folder<'a> {
     /// `entries` must be sorted by path.
     pub fn new(entries: Vec<Entry>, left_out: &[LeftOut], loader: &'a dyn Loader) -> Self {
+        let text = entries.iter().filter(|entry| entry.content.format().is_none());
         Self {
+            allowance: Allowance::for_text_of(text.map(|entry| entry.size).sum()),
             sources: entries.iter().map(|_| OnceLock::new()).collect(),
             left_out: left_out.iter().map(|left| (fold(&left.path), left.reason)).collect(),
             entries,
@@ -133,8 +124,9 @@ impl<'a> Folder<'a> {
 
     /// The file decoded as text. Where that gives `None`, someone else reports why.
     pub fn source(&self, file: FileId) -> Option<&Source> {
-        let decode = || match self.bytes(file).map(|bytes| Source::decode(&bytes)) {
-            Some(source) if !has_too_many_tokens(&source.text) => Ok(source),
+        let bytes = || (!self.allowance.is_spent()).then(|| self.bytes(file))?;
+        let decode = || match bytes().map(|bytes| Source::decode(&bytes)) {
+            Some(source) if self.allowance.admits(&source.text) => Ok(source),
             None if self.entry(file).size <= MAX_TEXT => Err(Unread::Failed),
             _ => Err(Unread::TooLarge),
         };
@@ -160,6 +152,13 @@ impl<'a> Folder<'a> {
     /// Whether a game asked for the file's text, and it was past a limit.
     pub(super) fn was_too_large(&self, file: FileId) -> bool {
         matches!(self.sources[file.index()].get(), Some(Err(Unread::TooLarge)))
+    }
+
+    /// The one finding for a mod that has more text than is read.
+    pub(super) fn past_the_limit(&self) -> Option<Finding> {
+        let largest =
+            || self.text_files().max_by_key(|(_, entry)| entry.size).or(self.files().next());
+        self.allowance.is_spent().then(largest)?.map(|(file, _)| allowance::mod_too_large(file))
     }
 
     /// The file at `path`, ignoring letter case and the form of accents.

@@ -1,6 +1,6 @@
 //! What a game is, what it is given, and the steps that follow its reading.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use modpacker_format::Value;
 use modpacker_schemas::Schema;
@@ -75,6 +75,12 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
+    /// What a file was read as: the tables of its `records`, or `kind` if it gave none.
+    pub(crate) fn tables_of<'r>(records: impl Iterator<Item = &'r Record>, kind: &str) -> String {
+        let tables: BTreeSet<_> = records.map(|record| record.table).collect();
+        if tables.is_empty() { kind.into() } else { Vec::from_iter(tables).join(", ") }
+    }
+
     /// Adds what was read of another part of the mod.
     pub(crate) fn merge(&mut self, part: Reading) {
         self.records.extend(part.records);
@@ -114,7 +120,12 @@ impl Game {
 
     pub fn compile(&self, context: &Context) -> Compiled {
         let mut reading = (self.read)(context);
-        assets::check(context, &mut reading);
+        if let Some(finding) = context.folder.past_the_limit() {
+            reading = Reading::default();
+            reading.findings.push(finding);
+        } else {
+            assets::check(context, &mut reading);
+        }
         let links = resolve::resolve(context, &mut reading);
         let mut findings = reading.findings.into_sorted();
         for finding in &mut findings {

@@ -112,6 +112,13 @@ pub(crate) struct FileUse {
     pub media: Option<Media>,
 }
 
+impl FileUse {
+    /// A use that stands on no line, and asks nothing of the file's content.
+    pub(crate) fn of(file: FileId) -> Self {
+        Self { file, span: file.whole(), media: None }
+    }
+}
+
 /// What a record uses within its own mod.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Link {

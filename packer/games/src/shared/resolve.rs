@@ -8,7 +8,7 @@ use modpacker_schemas::{IdList, Severity};
 use super::rules::{DUPLICATE_ID, UNCONFIRMED_ID, UNKNOWN_ID, WRONG_CASE, WRONG_KIND};
 use super::{
     Context, Finding, Findings, Link, Lookup, Reading, Record, Reference, Suggester, a, fold,
-    plural, shown,
+    make_known, shown,
 };
 
 /// Sorts the records, drops those that repeat an id, and gives the links of each that stays.
@@ -180,9 +180,7 @@ impl<'a> Resolver<'a> {
         let mut kinds = self.kinds_of(uses[0]);
         let partial = kinds.clone().any(|ids| ids.list.is_some_and(|list| !list.whole));
         let noun = self.context.schema.noun(&to[0]);
-        let settle =
-            format!("add `{} = [{:?}]` under `[known]` in modpacker.toml", to[0], shown(id));
-
+        let settle = make_known(&to[0], id);
         let guessed = kinds.any(|ids| {
             ids.ignoring_case(id).and_then(|id| ids.get(id, *lookup)) == Some(Origin::Guessed)
         });
@@ -204,9 +202,10 @@ impl<'a> Resolver<'a> {
             })
         };
         if partial {
-            let (mut first, more) = (finding(uses[0]), plural(uses.len() - 1, "more place"));
-            first.related.extend(uses.get(1).map(|next| (next.span, format!("used in {more}"))));
-            findings.push(first);
+            findings.push(
+                finding(uses[0])
+                    .once_for(&format!("{} {id}", to[0]), uses[1..].iter().map(|next| next.span)),
+            );
         } else {
             findings.extend(uses.iter().copied().map(finding));
         }

@@ -10,6 +10,8 @@ pub enum Encoding {
     Utf16Be,
     /// Not valid UTF-8: the bytes that break it are read as Windows-1252.
     Windows1252,
+    /// Not valid UTF-8, and XML that names another code page of one byte a character.
+    Declared(&'static encoding_rs::Encoding),
 }
 
 impl Encoding {
@@ -18,6 +20,7 @@ impl Encoding {
             Self::Utf8 => "UTF-8",
             Self::Utf16Le | Self::Utf16Be => "UTF-16",
             Self::Windows1252 => "Windows-1252 (ANSI)",
+            Self::Declared(page) => page.name(),
         }
     }
 }
@@ -50,7 +53,10 @@ impl Source {
             Encoding::Utf16Be => (with(encoding_rs::UTF_16BE, body), encoding),
             _ => match std::str::from_utf8(body) {
                 Ok(text) => (text.to_owned(), Encoding::Utf8),
-                Err(_) => (mixed(body), Encoding::Windows1252),
+                Err(_) => match declared_page(bytes) {
+                    Some(page) => (with(page, body), Encoding::Declared(page)),
+                    None => (mixed(body), Encoding::Windows1252),
+                },
             },
         };
         if text.contains('\r') {
@@ -106,6 +112,18 @@ fn count_chars(utf8: &[u8]) -> u32 {
 
 fn with(encoding: &'static encoding_rs::Encoding, bytes: &[u8]) -> String {
     encoding.decode_without_bom_handling(bytes).0.into_owned()
+}
+
+/// The value of `encoding` in the `<?xml … ?>` that `text` starts with.
+pub(crate) fn xml_encoding(text: &str) -> Option<&str> {
+    let declaration = text.trim_start().strip_prefix("<?xml")?.split('>').next()?;
+    declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)
+}
+
+fn declared_page(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+    let label = xml_encoding(bytes.utf8_chunks().next()?.valid())?;
+    let page = encoding_rs::Encoding::for_label(label.as_bytes())?;
+    (page.is_single_byte() && page != encoding_rs::WINDOWS_1252).then_some(page)
 }
 
 /// A file that was edited in two programs may hold both UTF-8 and Windows-1252.

@@ -81,10 +81,19 @@ pub(crate) fn wrong_type(name: &str, wanted: &str, written: &str, at: Span) -> F
 pub(crate) fn not_utf8(file: FileId, source: &Source) -> Option<Finding> {
     let (at, c) = match source.encoding {
         Encoding::Utf8 => return None,
-        Encoding::Windows1252 => source.text.char_indices().find(|(_, c)| !c.is_ascii())?,
+        Encoding::Windows1252 | Encoding::Declared(_) => {
+            source.text.char_indices().find(|(_, c)| !c.is_ascii())?
+        }
         Encoding::Utf16Le | Encoding::Utf16Be => source.text.char_indices().next()?,
     };
     let message = format!("this file is saved as {}, not UTF-8", source.encoding.name());
     let finding = WRONG_ENCODING.at(file.span(at..at + c.len_utf8()), message);
     Some(finding.help("the game may misread it: choose Save As, and UTF-8 as the encoding"))
+}
+
+/// The text of a cell in which a spreadsheet has doubled the quotes: `"a ""b"" c"`.
+pub(crate) fn undoubled(cell: &str) -> Option<String> {
+    let inside = cell.strip_prefix('"')?.strip_suffix('"')?;
+    let is_doubled = inside.contains('"') && !inside.replace("\"\"", "").contains('"');
+    is_doubled.then(|| inside.replace("\"\"", "\""))
 }

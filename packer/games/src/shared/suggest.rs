@@ -26,10 +26,16 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
             return None;
         }
         let distance = strsim::osa_distance(&word, &candidate.to_lowercase());
-        (distance <= allowed && distance < candidate.chars().count())
-            .then_some((distance, candidate))
+        // Of two that are equally near, people seldom mistype the first letter.
+        let starts_otherwise =
+            !word.starts_with(|c: char| candidate.starts_with([c, c.to_ascii_uppercase()]));
+        (distance <= allowed && distance < candidate.chars().count()).then_some((
+            distance,
+            starts_otherwise,
+            candidate,
+        ))
     });
-    near.min().map(|(_, candidate)| candidate)
+    near.min().map(|(.., candidate)| candidate)
 }
 
 fn letters(word: &str) -> u128 {

@@ -44,3 +44,8 @@ pub fn size(bytes: u64) -> String {
         _ => format!("{:.2} GB", bytes as f64 / 1e9),
     }
 }
+
+/// How to tell modpacker that the game has the id.
+pub(crate) fn make_known(kind: &str, id: &str) -> String {
+    format!("add `{kind} = [{:?}]` under `[known]` in modpacker.toml", shown(id))
+}

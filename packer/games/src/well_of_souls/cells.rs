@@ -2,7 +2,7 @@
 
 use modpacker_schemas::Severity;
 
-use super::rules::{SURPLUS_VALUES, UNCLOSED_COLUMN};
+use super::rules::{SURPLUS_VALUES, UNCLOSED_COLUMN, UNQUOTED_COLUMN};
 use super::world::World;
 use crate::shared::rules::TYPOGRAPHY;
 use crate::shared::{Finding, Piece, shown, spelling};
@@ -73,6 +73,16 @@ fn quotation<'a>(
         world.report(
             finding.severity(severity).help("the text runs to the end of the line: add `\"`"),
         );
+    } else if after.text.starts_with('"') && !inside.text.ends_with(|c: char| c != ' ') {
+        *swallowed = true;
+        let finding = UNQUOTED_COLUMN.at(
+            closing.span,
+            "this quote is doubled, as a spreadsheet saves it, and the game ends the column here",
+        );
+        world.report(finding.help("a text cannot hold `\"`: use `'`"));
+        // The rest of the cell is no second mistake.
+        let end = after.text.find("\",").map_or(after.text.len(), |at| at + 1);
+        return (inside, after.split_at(end).1);
     } else if curly {
         world.report(spelling::typography(text.split_at(text.text.len() - after.text.len()).0));
     }

@@ -1,5 +1,7 @@
 //! The small languages inside a column: conditions, objects, fighters, jumps and trophy lists.
 
+use std::collections::BTreeSet;
+
 use modpacker_format::{Fields, Value};
 use modpacker_schemas::{Form, Severity, Vocabulary};
 
@@ -8,7 +10,7 @@ use super::columns::{self, Place, atoi, unknown, whole};
 use super::prefixes::is_dynamic;
 use super::rules::BAD_QUEST_CODE;
 use super::world::World;
-use crate::shared::rules::OUT_OF_RANGE;
+use crate::shared::rules::{OUT_OF_RANGE, UNKNOWN_ID};
 use crate::shared::{Piece, Record, fold, shown, spelling};
 
 /// Reads the value of the `data` field `name`.
@@ -34,6 +36,7 @@ fn bad(written: Piece, what: &str, help: &str, world: &mut World) {
         BAD_QUEST_CODE.at(written.span, format!("`{}` {what}", shown(written.text))).help(help)
     });
     world.report(finding);
+    world.misreadings += 1;
 }
 
 /// The form that is called `word`, or has that alias, with its own name.
@@ -199,7 +202,7 @@ fn fighter(written: Piece, record: &mut Record, world: &mut World) -> Value {
     fighter.into()
 }
 
-/// `3.7-9`. A range may have gaps, so only a single monster must exist.
+/// `3.7-9`.
 fn droppers(written: Piece, record: &mut Record, world: &mut World) -> Value {
     const MOST: usize = 10;
     /// Monsters of one range that are linked to the trophy, which bounds the work.
@@ -224,10 +227,26 @@ fn droppers(written: Piece, record: &mut Record, world: &mut World) -> Value {
                 OUT_OF_RANGE.at(entry.span, message).help("write the smaller number first"),
             );
         }
+        world
+            .monster_ranges
+            .extend((min <= max && !world.muted).then_some((min..=max, entry.span)));
         (min..=max).take(LINKED).for_each(|id| world.mention(record, "monsters", id, entry.span));
         (min, max)
     });
     ranges.map(|(min, max)| Fields::new().with("min", min).with("max", max)).collect()
+}
+
+/// A range may have gaps, but one that holds no monster at all never drops its trophy.
+pub(super) fn check_ranges(world: &mut World) {
+    let monsters: BTreeSet<_> = world.records("monsters").filter_map(|row| row.int("id")).collect();
+    for (range, at) in std::mem::take(&mut world.monster_ranges) {
+        let (first, last) = (*range.start(), *range.end());
+        if monsters.range(range).next().is_none() && !world.may_exist("monsters", first) {
+            world.report(
+                UNKNOWN_ID.at(at, format!("no monster has a number from {first} to {last}")),
+            );
+        }
+    }
 }
 
 /// `3x12, 1x40`.

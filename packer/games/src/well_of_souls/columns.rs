@@ -62,7 +62,13 @@ fn misread(name: &str, written: Piece, read: impl std::fmt::Display, world: &mut
     let message =
         format!("`{name}` is a number, and the game reads `{}` as {read}", shown(written.text));
     world.misreadings += 1;
-    world.report(MISREAD_NUMBER.at(written.span, message).help("only the leading digits count"));
+    let help = match written.text.contains(|c: char| c.is_ascii_digit()) {
+        true => "only the leading digits count",
+        false => {
+            "if it belongs in another column, look before it for a lost comma, or a text without double quotes"
+        }
+    };
+    world.report(MISREAD_NUMBER.at(written.span, message).help(help));
 }
 
 fn fraction(name: &str, written: Piece, world: &mut World) -> f64 {
@@ -237,8 +243,8 @@ pub(super) fn read(
     report_unquoted(keys.clone(), cells, world);
     let mut fields = Fields::new();
     let mut rest = cells;
-    let earlier = world.misreadings;
     for key in keys {
+        let (before, first) = (world.misreadings, rest.first());
         let given = if key.field.list {
             Some(list(key, std::mem::take(&mut rest), place, record, world).into())
         } else {
@@ -247,8 +253,11 @@ pub(super) fn read(
         if let Some(value) = given.or_else(|| default(key).filter(|_| place == Place::Table)) {
             fields.insert(key.name, value);
         }
-        // In a command, one misfit nearly always means that all later arguments have slipped.
-        world.muted |= place == Place::Script && world.misreadings > earlier;
+        // A misfit in a command, or a text for a number in a row, means that what follows has slipped.
+        let is_text =
+            |cell: &Cell| cell.quoted || !cell.piece.text.contains(|c: char| c.is_ascii_digit());
+        world.muted |=
+            world.misreadings > before && (place == Place::Script || first.is_some_and(is_text));
     }
     if place == Place::Table || !cells.iter().any(|cell| is_dynamic(cell.piece.text)) {
         world.report(cells::surplus(what, rest.iter().map(|cell| cell.piece)));

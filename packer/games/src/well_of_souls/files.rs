@@ -8,7 +8,7 @@ use super::prefixes::{Prefixes, known_start};
 use super::rules::{MAYBE_STOCK_FILE, NEVER_INCLUDED};
 use super::world::World;
 use crate::shared::rules::{MISSING_FILE, OUTSIDE_MOD};
-use crate::shared::{Entry, FileUse, Finding, Folder, Key, Record, Span, fold, plural, shown};
+use crate::shared::{Entry, FileUse, Finding, Folder, Key, Record, Span, fold, shown};
 
 #[derive(Default)]
 pub(super) struct Files {
@@ -124,12 +124,8 @@ pub(super) fn report_absent(world: &mut World) {
                     .help("`--base GAME_DIR` settles it"),
             ),
         };
-        world.report(finding.map(|finding| {
-            let mut finding = lacking(context.folder, &path, finding);
-            let more = format!("used in {}", plural(uses.len() - 1, "more place"));
-            finding.related.extend(uses.get(1).map(|next| (*next, more)));
-            finding
-        }));
+        let finding = finding.map(|finding| lacking(context.folder, &path, finding));
+        world.report(finding.map(|finding| finding.once_for(&folded, uses[1..].iter().copied())));
     }
 }
 
@@ -166,6 +162,6 @@ pub(super) fn account_for_the_rest(world: &mut World, whole: bool) {
                 format!("no `#include` leads to `{}`, so the game never reads it", entry.path);
             world.report(NEVER_INCLUDED.at(file.whole(), message).help("it ships unchecked"));
         }
-        world.reading.files.push(FileUse { file, span: file.whole(), media: None });
+        world.reading.files.push(FileUse::of(file));
     }
 }

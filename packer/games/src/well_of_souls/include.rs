@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::files;
-use super::rules::{INCLUDE_COMMENT, INCLUDE_CYCLE, MISSING_INCLUDE};
+use super::rules::{INCLUDE_COMMENT, INCLUDE_CYCLE, MISSING_INCLUDE, STRAY_WORLD_LINE};
 use super::world::World;
 use crate::shared::rules::{OVER_LIMIT, WRONG_ENCODING};
-use crate::shared::{Content, FileId, Folder, Piece, Span, shown, spelling};
+use crate::shared::{Content, FileId, Folder, Piece, Span, fold, nearest, shown, spelling};
 
 const MAX_DEPTH: usize = 64;
 const WHOLE: Size = Size { lines: 2_000_000, bytes: 64 << 20 };
@@ -137,32 +137,62 @@ impl<'a> Expander<'a, '_> {
         let lines = lines.filter(|line| !line.is_empty() && !line.text.starts_with(';'));
         let lines = lines.take(WHOLE.lines + 1).map(|line| match is_directive(line.text) {
             true => self.follow(line),
-            false => Line::Text(line),
+            false => self.mistyped(line).unwrap_or(Line::Text(line)),
         });
         lines.collect()
+    }
+
+    /// The file that `line` means by `name`. Which of two folders the game starts from is
+    /// unconfirmed, so either will do.
+    fn find(&self, line: Piece, name: &str) -> Option<FileId> {
+        let folder = self.world.context.folder;
+        [folder.entry(line.span.file).parent(), ""]
+            .into_iter()
+            .find_map(|from| folder.find(&Folder::join(from, name)?))
+    }
+
+    /// An `#include` with a slip in that word is read as meant, so that its rows are not all missed.
+    fn mistyped(&mut self, line: Piece<'a>) -> Option<Line<'a>> {
+        let bare = line.strip_prefix("#").map_or(line, Piece::trim);
+        let (word, name) = bare.text.starts_with(['i', 'I']).then(|| bare.first_word())?;
+        nearest(word.text, [&DIRECTIVE[1..]])?;
+        let file = self.find(line, name.unquoted().text)?;
+        let message =
+            format!("the game does not take this for an `{DIRECTIVE}`, and never reads the file");
+        let finding = STRAY_WORLD_LINE.at(line.span, message);
+        self.world.report(finding.help(format!("write `{DIRECTIVE} {}`", shown(name.text))));
+        Some(Line::Include(file, name.span))
     }
 
     fn follow(&mut self, line: Piece<'a>) -> Line<'a> {
         let folder = self.world.context.folder;
         let here = folder.entry(line.span.file).parent();
-        // Which of the two folders the game starts from is unconfirmed, so either will do.
-        let find = |name: &str| {
-            [here, ""].into_iter().find_map(|from| folder.find(&Folder::join(from, name)?))
-        };
         let mut name = line.split_at(DIRECTIVE.len()).1.trim();
         if let Some(quoted) = ["\"", "“"].into_iter().find_map(|quote| name.strip_prefix(quote)) {
             self.world.report(spelling::typography(name).filter(|_| name.text.starts_with('“')));
             name = quoted.until(|c| c == '"' || c == '”').0.trim();
-        } else if let Some((bare, _)) = name.split_once(';').filter(|_| find(name.text).is_none()) {
+        } else if let Some((bare, _)) =
+            name.split_once(';').filter(|_| self.find(line, name.text).is_none())
+        {
             let message = "the game may take this comment for a part of the file's name";
             let finding = INCLUDE_COMMENT.at(name.split_at(bare.text.len()).1.trim().span, message);
             self.world.report(finding.help("move it to a line of its own"));
             name = bare;
         }
-        if let Some(file) = find(name.text) {
+        if let Some(file) = self.find(line, name.text) {
             return Line::Include(file, name.span);
         }
-        let finding = match Folder::join(here, name.text) {
+        let (bare, padding) = name.split_at(name.text.trim_end_matches([',', ' ', '\t']).len());
+        if let Some(file) = self.find(line, bare.text) {
+            let finding = MISSING_INCLUDE
+                .at(padding.span, "the game takes these commas for part of the file's name");
+            self.world
+                .report(finding.help("a spreadsheet adds them: remove them").fix(padding.span, ""));
+            return Line::Include(file, bare.span);
+        }
+        let from_the_root =
+            Folder::join("", name.text).filter(|path| fold(path).starts_with(&(fold(here) + "/")));
+        let finding = match from_the_root.or_else(|| Folder::join(here, name.text)) {
             _ if name.is_empty() => MISSING_INCLUDE.at(line.span, "this `#include` names no file"),
             None => files::outside(name.text, name.span),
             Some(path) => {

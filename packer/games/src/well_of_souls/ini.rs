@@ -21,7 +21,7 @@ pub(super) struct Section<'a> {
 pub(super) fn read<'a>(name: &str, world: &mut World<'a>) -> Option<Vec<Section<'a>>> {
     let text = world.open(world.context.folder.find(name)?, name.trim_end_matches(".ini"))?;
     let mut sections: Vec<Section> = Vec::new();
-    let mut keys = HashMap::new();
+    let (mut keys, mut headless) = (HashMap::new(), false);
     for line in text.lines().map(Piece::trim).filter(|line| !line.text.starts_with(';')) {
         if let Some(header) = line.strip_prefix("[") {
             sections
@@ -43,7 +43,11 @@ pub(super) fn read<'a>(name: &str, world: &mut World<'a>) -> Option<Vec<Section<
                 _ if super::include::is_directive(line.text) => {
                     ("INI files cannot include others", "paste the lines in")
                 }
-                None => ("it stands above the first `[section]`", "start a comment with `;`"),
+                None if std::mem::replace(&mut headless, true) => continue,
+                None => (
+                    "it stands above the first `[section]`",
+                    "keys need a `[section]` line above them, and a comment starts with `;`",
+                ),
                 Some(_) => (
                     "it has no `=`",
                     "a value must stay on one line, and a comment starts with `;`",

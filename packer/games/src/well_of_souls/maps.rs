@@ -10,7 +10,7 @@ use super::columns::atoi;
 use super::files;
 use super::rules::{DAMAGED_MAP_FILE, SHARED_MAP_ROOT, TERRAIN_SIZE};
 use super::world::World;
-use crate::shared::rules::{OUT_OF_RANGE, UNKNOWN_ID};
+use crate::shared::rules::{OUT_OF_RANGE, UNKNOWN_ID, UNKNOWN_VALUE};
 use crate::shared::{Content, FileId, FileUse, Key, Record, Span, fold, one_of, shown};
 
 /// The side of the square of map pixels that one terrain pixel covers.
@@ -88,7 +88,7 @@ fn rows(world: &mut World) -> (Vec<Map>, HashMap<i64, i64>) {
     let mut roots: HashMap<String, (i64, Span)> = HashMap::new();
     for record in records.iter_mut().filter(|record| record.table == "maps") {
         let (id, at) = (record.int("id").unwrap_or(0), record.span_of("root"));
-        let root = record.text("root").unwrap_or_default().replace('\\', "/");
+        let root = root(record);
         let size = pictures(&root, record, world);
         if root.is_empty() || owners.contains_key(&id) {
             continue;
@@ -108,6 +108,28 @@ fn rows(world: &mut World) -> (Vec<Map>, HashMap<i64, i64>) {
     (maps, owners)
 }
 
+fn root(map: &Record) -> String {
+    map.text("root").unwrap_or_default().replace('\\', "/")
+}
+
+/// A root name that is written with an extension is read as meant.
+pub(super) fn check_root(map: &mut Record, world: &mut World) {
+    let written = root(map);
+    let has_links = |root: &str| {
+        world.context.folder.find(&format!("maps/{root}.{}", LINKS.extension)).is_some()
+    };
+    if let Some((stem, _)) = written.rsplit_once('.')
+        && !has_links(&written)
+        && has_links(stem)
+    {
+        let message = "a map's root name has no extension, so the game finds none of its files";
+        world.report(
+            UNKNOWN_VALUE.at(map.span_of("root"), message).help(format!("write `{}`", shown(stem))),
+        );
+        map.fields.insert("root", stem);
+    }
+}
+
 /// Notes the size of the map's picture, and the detailed picture that the game finds by its name.
 fn pictures(root: &str, record: &mut Record, world: &World) -> Option<(u32, u32)> {
     let folder = world.context.folder;
@@ -115,11 +137,7 @@ fn pictures(root: &str, record: &mut Record, world: &World) -> Option<(u32, u32)
     let stem = picture.rsplit_once('.').map_or(&*picture, |(stem, _)| stem);
     for path in [format!("{stem}X4.jpg"), format!("maps/{root}X4.jpg"), format!("midi/{root}.mid")]
     {
-        record.files.extend(folder.find(&path).map(|file| FileUse {
-            file,
-            span: file.whole(),
-            media: None,
-        }));
+        record.files.extend(folder.find(&path).map(FileUse::of));
     }
     let (width, height) = folder.entry(folder.find(&picture)?).content.size()?;
     record.fields.insert("width", width);
@@ -137,7 +155,7 @@ fn terrain(
     let Some(file) = world.context.folder.find(&format!("maps/{root}.ter")) else { return };
     let entry = world.context.folder.entry(file);
     record.fields.insert("terrain", entry.path.as_str());
-    record.files.push(FileUse { file, span: file.whole(), media: None });
+    record.files.push(FileUse::of(file));
     let painted = binary::painted(&world.context.folder.bytes(file).unwrap_or_default());
     painted.iter().for_each(|&id| world.mention(record, "terrains", id, file.whole()));
     // Terrain 0 is plain ground, and a world without the section may rely on the game's own.

@@ -75,6 +75,7 @@ fn read(context: &Context) -> Reading {
     settings::read_music(&mut world);
     maps::read(&mut world);
     levels::check_class_uses(&mut world);
+    codes::check_ranges(&mut world);
     files::report_absent(&mut world);
     files::account_for_the_rest(&mut world, true);
     world.reading

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::Type;
+use modpacker_schemas::{Form, Type};
 
-use super::art;
 use super::cells::{self, Cell, Cells};
 use super::columns::{self, Place, atoi};
 use super::rules::{MISREAD_NUMBER, SHORT_ROW, STRAY_WORLD_LINE};
 use super::world::World;
+use super::{art, maps};
 use crate::shared::rules::{OUT_OF_RANGE, UNKNOWN_VALUE};
-use crate::shared::{Key, Piece, Record, a, plural, shown};
+use crate::shared::{Key, Piece, Record, Span, a, plural, shown};
 
 const TRAVEL: i64 = 4;
 const PET: i64 = 200;
@@ -174,6 +174,7 @@ pub(super) fn part(record: &Record, column: &str, part: &str) -> i64 {
 fn across_columns(record: &mut Record, cells: &[Cell], world: &mut World) {
     match record.table {
         "items" => item(record, world),
+        "maps" => maps::check_root(record, world),
         "trophies" => art::trophy(record, world),
         "spells" => {
             let (target, at) = (part(record, "damage", "target"), record.span_of("damage"));
@@ -181,6 +182,12 @@ fn across_columns(record: &mut Record, cells: &[Cell], world: &mut World) {
                 SUMMON_MONSTER => world.refer(record, "monsters", target, at),
                 SUMMON_ITEM => world.refer(record, "items", target, at),
                 _ => {}
+            }
+            let level = part(record, "needs", "level");
+            if level >= 0 && !matches!(level, 0..=9 | 100..=109) {
+                let message =
+                    format!("a spell's level is 0 to 9, plus 100 to hit every target, not {level}");
+                world.report(OUT_OF_RANGE.at(record.span_of("needs"), message));
             }
             art::spell(record, world);
             record.fields.insert("scaling", false);
@@ -215,14 +222,19 @@ fn item(record: &mut Record, world: &mut World) {
         }
         _ => {}
     }
-    match world.vocabulary("item_classes").forms.get(&class.to_string()) {
-        Some(form) => art::item(form.kind.as_deref(), record, world),
-        None => world.report(
-            UNKNOWN_VALUE
-                .at(at, format!("{class} is no item class"))
-                .help("the classes are 0 to 5, 10 to 23, 100 to 105, 200 and 201"),
-        ),
+    if let Some(form) = item_class(class, at, world) {
+        art::item(form.kind.as_deref(), record, world);
     }
+}
+
+/// Reports a class that is none.
+pub(super) fn item_class(class: i64, at: Span, world: &mut World) -> Option<&'static Form> {
+    let form = world.vocabulary("item_classes").forms.get(&class.to_string());
+    if form.is_none() {
+        let finding = UNKNOWN_VALUE.at(at, format!("{class} is no item class"));
+        world.report(finding.help("the classes are 0 to 5, 10 to 23, 100 to 105, 200 and 201"));
+    }
+    form
 }
 
 /// `use #53, 54, 0` lists spells, with 0 for a plain attack.

@@ -35,8 +35,8 @@ crate::declare_rules! { pub(super),
     /// The game ignores them. Often a text lacks its quotes, or two lines have run together.
     SURPLUS_VALUES = Warning "surplus-values";
 
-    /// A text with a blank in it has no quotes, so its words fill several columns.
-    /// Every later column moves along. Put double quotes round the text.
+    /// A text fills several columns: it has a blank and no quotes, or a quote inside it.
+    /// Every later column moves along. Put double quotes round the text, and none within it.
     UNQUOTED_COLUMN = Warning "unquoted-column";
 
     /// A double quote is never closed, so the text runs to the end of the line.

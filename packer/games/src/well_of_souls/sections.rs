@@ -68,7 +68,8 @@ pub(super) fn split<'a>(
         }
         if opens {
             report_strays(&mut strays, world);
-            report_unclosed(open.replace(Open { table: named, marker: line }), world);
+            let earlier = open.replace(Open { table: named, marker: line });
+            report_unclosed(earlier.filter(|earlier| earlier.table != named), world);
             if sections.iter().any(|section| Some(section.0) == named) {
                 let help = "the game may read only one of them: move all its rows into the first";
                 world.report(fault("opens a section for the second time").help(help));

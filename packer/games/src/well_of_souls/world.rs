@@ -1,6 +1,7 @@
 //! A world while it is being read: what is known so far, and what can only be checked at the end.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 
 use modpacker_schemas::{FieldSet, Severity, Vocabulary};
 
@@ -17,6 +18,7 @@ pub(super) struct World<'a> {
     /// Each map and link number that something leads to.
     pub link_uses: Vec<(i64, i64, Span)>,
     pub class_uses: Vec<(i64, Span)>,
+    pub monster_ranges: Vec<(RangeInclusive<i64>, Span)>,
     /// The keys of `gender.ini` in lower case, if there is such a file.
     pub gender_words: Option<HashSet<String>>,
     /// Sections that are empty because their `#include` leads nowhere: any id may be in them.
@@ -29,13 +31,15 @@ pub(super) struct World<'a> {
 
 impl<'a> World<'a> {
     pub(super) fn new(context: &'a Context<'a>) -> Self {
-        let (reading, files, link_uses, class_uses, lost_tables) = Default::default();
+        let (reading, files, link_uses, class_uses, monster_ranges, lost_tables) =
+            Default::default();
         Self {
             context,
             reading,
             files,
             link_uses,
             class_uses,
+            monster_ranges,
             lost_tables,
             gender_words: None,
             muted: false,

@@ -8,7 +8,7 @@ mod parse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use modpacker_games::{Game, nearest, shown};
+use modpacker_games::{Game, shown};
 
 pub(crate) use self::apply::{declare_kinds, known_ids};
 pub(crate) use self::globs::Globs;
@@ -120,12 +120,6 @@ impl Config {
 
 /// The finding for a `word` that is none of the `known` ones.
 fn unknown(noun: &str, word: &str, at: Place, known: &[&str]) -> Finding {
-    const FEW: usize = 30;
     let finding = crate::rules::BAD_CONFIG.at(at, format!("unknown {noun} `{}`", shown(word)));
-    match nearest(word, known.iter().copied()) {
-        None if known.len() <= FEW => {
-            finding.help(format!("the choices are: {}", known.join(", ")))
-        }
-        meant => finding.suggest(meant),
-    }
+    finding.suggest_among(word, known.iter().copied())
 }

@@ -9,6 +9,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Config, FILE_NAME, Globs, Include, LEVELS, Level, Setting, VISIBILITIES, Workshop};
+use crate::listing::in_any_case;
 use crate::rules::{self, BAD_CONFIG};
 use crate::scan::never_shipped;
 use crate::{Finding, Place};
@@ -43,19 +44,11 @@ pub(super) fn read(folder: &Path, prefix: &str, findings: &mut Vec<Finding>) -> 
     }
 }
 
-/// Windows would find it in any letter case, so every system does.
 pub(crate) fn find(folder: &Path) -> Option<PathBuf> {
-    let any_case = || {
-        let entries = folder.read_dir().ok()?.flatten();
-        entries
-            .filter(|entry| entry.file_name().eq_ignore_ascii_case(FILE_NAME))
-            .map(|entry| entry.path())
-            .min()
-    };
+    // A folder above the mod may be one that cannot be listed.
     Some(folder.join(FILE_NAME))
         .filter(|file| file.is_file())
-        .or_else(any_case)
-        .filter(|file| file.is_file())
+        .or_else(|| in_any_case(folder, FILE_NAME))
 }
 
 /// TOML allows no non-breaking space outside a string, and text from a web page is full of them.

@@ -18,7 +18,7 @@ use crate::{Error, Mod, Shipped};
 
 pub(super) const BUFFER: usize = 256 << 10;
 /// A shorter record gains too little from deflate to be worth the time.
-const SHORT_RECORD: usize = 512;
+const SHORT_RECORD: usize = 2048;
 
 pub(super) struct Archives<'a> {
     pack: (Writer<BufWriter<File>>, &'a Path),

@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::PackOptions;
+use super::history::KEPT_MARKER;
 use super::stage::Disk;
 use crate::config::{Config, FILE_NAME, is_repository};
 use crate::error::Doing;
@@ -107,7 +108,9 @@ fn guard_out(out: &Path, checked: &Mod, sources: &[PathBuf]) -> Result<PathBuf, 
         Err(refusal(out, "it is the mod's own folder"))
     } else if inside_a_source && holds_sources(&real, checked, sources) {
         Err(refusal(out, "it holds files of the mod"))
-    } else if real.ancestors().any(is_synced) && !inside_a_source {
+    } else if real.join(KEPT_MARKER).exists() {
+        Err(refusal(out, "it holds the releases that `--release` keeps"))
+    } else if real.ancestors().any(|folder| is_synced(folder, inside_a_source)) {
         Err(refusal(out, "it is in a bundle or an installed mod"))
     } else {
         Ok(real)
@@ -130,8 +133,14 @@ fn holds_sources(folder: &Path, checked: &Mod, sources: &[PathBuf]) -> bool {
         && !scan(folder, &Config::default(), &mut Vec::new()).files.is_empty()
 }
 
-fn is_synced(folder: &Path) -> bool {
-    folder.join(MODINFO).exists() || super::ledger::path_for(folder).is_file()
+/// A mod's own folder may hold a stray copy of `modinfo.dat`.
+fn is_synced(folder: &Path, may_be_a_source: bool) -> bool {
+    let among_bundles = folder
+        .parent()
+        .and_then(Path::file_name)
+        .is_some_and(|name| name.eq_ignore_ascii_case(BUNDLES));
+    super::ledger::path_for(folder).is_file()
+        || folder.join(MODINFO).exists() && (among_bundles || !may_be_a_source)
 }
 
 /// Creates `out`, and marks it so that scans skip it. A folder that holds a mod, or may be

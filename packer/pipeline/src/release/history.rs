@@ -5,15 +5,18 @@ use std::path::{Path, PathBuf};
 use modpacker_diff::{Diff, Release};
 use modpacker_format::{Hash, Manifest};
 
-use super::blobs;
 use super::players_zip::Zip;
 use super::stage::{Disk, Stage};
+use super::{Contents, blobs};
 use crate::releases::{self, manifest_of};
 use crate::rules::ALREADY_RELEASED;
 use crate::{Error, Finding, Mod, Options, Place};
 
 /// Stands in the update zip, beside the mod's folder.
 const REMOVALS: &str = "DELETE THESE FILES.txt";
+
+/// Marks the folder of kept releases, so that no build takes it for its `--out`.
+pub(super) const KEPT_MARKER: &str = ".modpacker-releases";
 
 /// Where `--release` keeps the pack of `checked`.
 pub(super) fn kept_pack(out: &Path, checked: &Mod) -> PathBuf {
@@ -48,10 +51,11 @@ pub(super) fn changes(
     since: &Path,
     out: &Path,
     checked: &Mod,
+    contents: &Contents,
     releasing: bool,
     disk: Disk,
 ) -> Result<Option<Diff>, Error> {
-    let new = checked.as_release();
+    let new = checked.release_of(contents);
     let old = match since == Path::new("last") {
         true => last(&out.join("releases"), &new.manifest, releasing)?,
         false => Some(

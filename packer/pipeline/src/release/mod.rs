@@ -28,9 +28,14 @@ pub(crate) use self::optimize::Optimized;
 use self::stage::{Disk, Stage};
 use self::sync::Sync;
 use crate::cache::{Cache, CachedRelease};
+use crate::releases::manifest_of;
 use crate::stamp::Stamp;
 use crate::workshop::{self, Upload};
 use crate::{Error, Mod, Observer};
+
+const MANIFEST: &str = "manifest.json";
+/// What `--since` writes.
+const UPDATE: [&str; 2] = ["changes.txt", "update.zip"];
 
 /// Each is the flag of the same name.
 #[derive(Clone, Debug, Default)]
@@ -150,27 +155,25 @@ impl Emitter<'_> {
         let diff = options
             .since
             .as_ref()
-            .map(|since| history::changes(since, out, checked, options.release, disk))
+            .map(|since| history::changes(since, out, checked, &contents, options.release, disk))
             .transpose()?
             .flatten();
-        let note = diff.as_ref().map(modpacker_diff::steam);
+        let (note, stale) = match &diff {
+            Some(diff) => (Some(modpacker_diff::steam(diff)), None),
+            None => self.earlier_update(checked, contents.manifest.hash),
+        };
         let upload =
             workshop::upload(checked, bundle.as_deref(), note.as_deref(), options.new_item)?;
-        let outputs = ["manifest.json", "zip", "pack"]
-            .map(|suffix| out.join(format!("{}.{suffix}", checked.stem())));
+        let outputs = [MANIFEST, "zip", "pack"].map(|suffix| self.output(checked, suffix));
         let fresh = self.stage_archives(checked, &contents, &outputs, &syncs)?;
         let update = diff
             .zip(note)
             .map(|(diff, note)| self.stage_update(checked, diff, &note))
             .transpose()?;
-        if let Some(kept) = kept.as_ref().filter(|kept| !kept.exists()) {
-            let (pack, copy) = (
-                if fresh { outputs[2].clone() } else { self.staged[2].0.clone() },
-                self.stage(kept),
-            );
-            disk.copy_for_good(&pack, &copy)?;
-            disk.create_folder(kept.parent().unwrap_or(out))?;
-        }
+        let [.., pack] = &outputs;
+        kept.iter()
+            .filter(|kept| !kept.exists())
+            .try_for_each(|kept| self.stage_copy(pack, kept))?;
 
         let unchanged = fresh && syncs.iter().all(Sync::is_idle);
         if let Some((upload, bundle)) = upload.as_ref().zip(syncs.first()) {
@@ -179,14 +182,13 @@ impl Emitter<'_> {
         let pruned = Some(syncs.iter().map(|sync| sync.pruned).sum())
             .filter(|count| *count > 0)
             .map(|count| (count, out.join(sync::RESCUED)));
-        let stale = out.join(format!("{}.update.zip", checked.stem()));
-        if !fresh && update.is_none() && stale.exists() {
-            disk.step("remove", &stale, || std::fs::remove_file(&stale))?;
-        }
+        stale
+            .iter()
+            .try_for_each(|file| disk.step("remove", file, || std::fs::remove_file(file)))?;
         for sync in syncs {
             self.new.synced.insert(sync.folder.clone(), sync.commit(&checked.files)?);
         }
-        self.staged.iter().rev().try_for_each(|(staged, output)| disk.rename(staged, output))?;
+        disk.move_in(self.staged.iter().rev())?;
         if let Some(release) = self.new.release.as_mut().filter(|_| !fresh) {
             release.stamps = outputs.each_ref().map(|output| Stamp::at(output));
         }
@@ -207,11 +209,38 @@ impl Emitter<'_> {
         }))
     }
 
+    fn output(&self, checked: &Mod, suffix: &str) -> PathBuf {
+        self.out.join(format!("{}.{suffix}", checked.stem()))
+    }
+
     /// Where to write what will become `output`.
     fn stage(&mut self, output: &Path) -> PathBuf {
         let staged = self.stage.path(&format!("output-{}", self.staged.len()));
         self.staged.push((staged.clone(), output.into()));
         staged
+    }
+
+    /// Stages `copy`, a lasting copy of what `output` is about to be.
+    fn stage_copy(&mut self, output: &Path, copy: &Path) -> Result<(), Error> {
+        let staged = self.staged.iter().find(|(_, to)| to == output).map(|(from, _)| from.clone());
+        self.disk.copy_for_good(staged.as_deref().unwrap_or(output), &self.stage(copy))?;
+        self.disk.create_folder(copy.parent().unwrap_or(self.out))?;
+        let marker = copy.with_file_name(history::KEPT_MARKER);
+        self.disk.step("write", &marker, || std::fs::write(&marker, ""))
+    }
+
+    /// What an earlier `--since` made holds for as long as the release is the same. Gives its note if
+    /// so, and else its zip, which must go. The note stays, since people edit it.
+    fn earlier_update(&self, checked: &Mod, hash: Hash) -> (Option<String>, Option<PathBuf>) {
+        let [note, zip] = UPDATE.map(|suffix| self.output(checked, suffix));
+        let is_same =
+            || manifest_of(&self.output(checked, MANIFEST)).is_ok_and(|old| old.hash == hash);
+        match zip.exists() {
+            true if is_same() => {
+                (std::fs::read_to_string(note).ok().map(|note| note.trim_end().into()), None)
+            }
+            exists => (None, exists.then_some(zip)),
+        }
     }
 
     /// Gives the bytes saved.
@@ -264,8 +293,7 @@ impl Emitter<'_> {
     }
 
     fn stage_update(&mut self, checked: &Mod, diff: Diff, text: &str) -> Result<Update, Error> {
-        let [note, zip] = ["changes.txt", "update.zip"]
-            .map(|suffix| self.out.join(format!("{}.{suffix}", checked.stem())));
+        let [note, zip] = UPDATE.map(|suffix| self.output(checked, suffix));
         let staged = [&note, &zip].map(|output| self.stage(output));
         self.disk.write(&staged[0], format!("{text}\n").as_bytes())?;
         history::write_update(&staged[1], &diff, checked, &self.stage, self.disk)?;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, PoisonError};
 
 /// No new item is started while those that wait for their turn weigh more than this.
-const BUDGET: u64 = 32 << 20;
+const BUDGET: u64 = 16 << 20;
 
 struct Queue<R, E> {
     next: usize,

@@ -4,6 +4,8 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use crate::error::Doing;
 use crate::{Error, Observer};
 
@@ -44,9 +46,44 @@ impl Disk<'_> {
         self.step("replace", to, || fs::rename(from, to))
     }
 
+    /// Gives each output its staged content, in order, and then frees what they held before.
+    pub(crate) fn move_in<'p>(
+        self,
+        staged: impl Iterator<Item = &'p (PathBuf, PathBuf)>,
+    ) -> Result<(), Error> {
+        let mut old = Vec::new();
+        for (from, to) in staged {
+            self.step("replace", to, || {
+                if swap(from, to) {
+                    old.push(from);
+                    Ok(())
+                } else {
+                    fs::rename(from, to)
+                }
+            })?;
+        }
+        // What cannot be removed here goes with the stage.
+        old.par_iter().for_each(|old| drop(fs::remove_file(old)));
+        Ok(())
+    }
+
     pub(crate) fn create_folder(self, path: &Path) -> Result<(), Error> {
         self.step("create the folder", path, || fs::create_dir_all(path))
     }
+}
+
+/// Exchanges two files at once, where the system can. Before ext4 renames one file over another,
+/// it sends all of it to the disk, which for a pack takes longer than building it.
+#[cfg(target_os = "linux")]
+fn swap(one: &Path, other: &Path) -> bool {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    other.symlink_metadata().is_ok_and(|other| other.is_file())
+        && renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn swap(_: &Path, _: &Path) -> bool {
+    false
 }
 
 /// A hidden folder beside a destination, on the same disk, that one build at a time may use.

@@ -49,7 +49,7 @@ impl<'a> Parser<'a> {
             self.findings.push(finding.help("the app needs one: for a blank card, write `{\"\"}`"));
         }
         let abilities = texts.into_iter().map(|text| {
-            ability::check_elements(text, &mut self.findings);
+            ability::check_words(text, &mut self.findings);
             (text.text, ability::pattern_paths(text, &mut self.findings))
         });
         let abilities = abilities.collect();

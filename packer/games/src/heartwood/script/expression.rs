@@ -7,7 +7,7 @@ use super::{MAX_NESTING, form};
 use crate::heartwood::lines::unescape;
 use crate::shared::rules::{OUT_OF_RANGE, SYNTAX};
 use crate::shared::spelling::typography;
-use crate::shared::{Piece, Span};
+use crate::shared::{Finding, Fix, Piece, Span};
 
 /// From the loosest to the tightest.
 const LEVELS: [&[&str]; 7] = [
@@ -209,9 +209,11 @@ impl<'a> Parser<'a, '_> {
         if let Some(curly) = quotes.into_iter().flatten().find(|quote| *quote != '"') {
             let at = if quotes[0] == Some(curly) { 0 } else { typed.text.len() - curly.len_utf8() };
             let finding = typography(typed.part(&typed.text[at..at + curly.len_utf8()]));
-            self.findings.extend(
-                finding.map(|finding| finding.fix(typed.span, format!("\"{}\"", inside.as_str()))),
-            );
+            // In “a "b" c”, the text that we have read ends too early, so its mend is not certain.
+            let ends_early = quotes[1] == Some('"') && self.lexer.code().text.contains('”');
+            let fix = (!ends_early)
+                .then(|| Fix { at: typed.span, text: format!("\"{}\"", inside.as_str()) });
+            self.findings.extend(finding.map(|finding| Finding { fix, ..finding }));
         }
         unescape(inside.as_str())
     }

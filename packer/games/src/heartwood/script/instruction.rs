@@ -3,7 +3,7 @@
 use modpacker_schemas::Form;
 
 use super::form;
-use super::parser::{Fault, Parser};
+use super::parser::{Closers, ELSE_IF, Fault, Parser};
 use super::tree::{Expr, ExprKind, Kind};
 use crate::heartwood::lines::Line;
 use crate::heartwood::rules::{TOO_FEW_OUTCOMES, UNKNOWN_INSTRUCTION, WRONG_ARGUMENTS};
@@ -31,6 +31,7 @@ impl<'a> Parser<'a, '_> {
                 None
             }
             None if is_later_option(word.text) => Some("ch_2"),
+            None if ELSE_IF.contains(&word.text) => Some("else"),
             None => nearest(&made_plain(word.text), all.map(String::as_str)),
         }
     }
@@ -60,6 +61,8 @@ impl<'a> Parser<'a, '_> {
                 let meant = meant.map(|meant| {
                     if takes(meant) {
                         format!("{meant} -{}", shown(self.lexer.code().text))
+                    } else if ELSE_IF.contains(&word.text) {
+                        "else if".into()
                     } else {
                         meant.into()
                     }
@@ -264,7 +267,7 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn line_of_text(&mut self) -> Expr<'a> {
         let line = Line::of_text(self.lexer.rest);
         let mut text = line.code;
-        match self.braces_close.then(|| self.closing_brace(text.text)).flatten() {
+        match (self.closers != Closers::None).then(|| self.closing_brace(text.text)).flatten() {
             Some(at) => {
                 let (before, brace) = text.split_at(at);
                 let help = "the game may show it as text: put it on a line of its own";
@@ -289,8 +292,9 @@ impl<'a> Parser<'a, '_> {
             depth += i32::from(byte == b'{') - i32::from(byte == b'}');
             depth < 0
         })?;
-        (*self.open_blocks.last()? == self.lexer.later_lines.len() || at + 1 == text.len())
-            .then_some(at)
+        (*self.open_blocks.last()? == self.lexer.later_lines.len()
+            || self.closers == Closers::All && at + 1 == text.len())
+        .then_some(at)
     }
 }
 

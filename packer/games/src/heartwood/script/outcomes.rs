@@ -88,8 +88,10 @@ impl<'a> Parser<'a, '_> {
             if word == "ch_if" {
                 condition = Some(value);
             } else if matches!(&value.kind, ExprKind::Text(text) if text == "-") {
-                skipped.push(options.len() + skipped.len());
-                condition = None;
+                skipped.push((
+                    options.len() + skipped.len(),
+                    ChoiceOption { text: value, condition: condition.take() },
+                ));
             } else {
                 options.push(ChoiceOption { text: value, condition: condition.take() });
             }
@@ -116,13 +118,15 @@ impl<'a> Parser<'a, '_> {
         let mut outcomes = self.outcomes(options.len(), separator.unwrap_or(at), "this choice");
         // The guide leaves open whether a skipped option still has an outcome. If it stands before
         // another, that decides which outcome is whose, and the count must tell.
-        if skipped.first().is_some_and(|first| *first < options.len()) {
+        let maybe_more = skipped.len();
+        if skipped.first().is_some_and(|(first, _)| *first < options.len()) {
             outcomes.bodies.extend(std::iter::from_fn(|| self.next_outcome()).take(skipped.len()));
             if outcomes.bodies.len() == options.len() + skipped.len() {
-                skipped.iter().rev().for_each(|at| drop(outcomes.bodies.remove(*at)));
+                // They are kept, so that on either reading no statement is lost from the record.
+                skipped.into_iter().for_each(|(at, option)| options.insert(at, option));
             }
             outcomes.complete = false;
         }
-        Kind::Choice { options, outcomes: Outcomes { maybe_more: skipped.len(), ..outcomes } }
+        Kind::Choice { options, outcomes: Outcomes { maybe_more, ..outcomes } }
     }
 }

@@ -8,12 +8,25 @@ use super::lexer::{Lexer, Token};
 use super::tree::{Body, Expr, ExprKind, Kind, Statement};
 use crate::heartwood::rules::UNDOCUMENTED_SPELLING;
 use crate::shared::rules::{OVER_LIMIT, SYNTAX};
-use crate::shared::{Context, Draft, Findings, Piece, Span, shown};
+use crate::shared::spelling::typography;
+use crate::shared::{Context, Draft, Finding, Findings, Piece, Span, shown};
 
 const MAX_STATEMENTS: usize = 100_000;
+/// How other languages spell `else if`.
+pub(super) const ELSE_IF: [&str; 3] = ["elseif", "elif", "elsif"];
 
 /// The line cannot be parsed, and a finding has said so.
 pub(super) struct Fault;
+
+/// Which `}` in a line of text is taken to close its block.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Closers {
+    None,
+    /// That of a block which was opened on the same line.
+    OfThisLine,
+    /// Also one that ends any line.
+    All,
+}
 
 pub(super) struct Parser<'a, 'l> {
     pub lexer: Lexer<'a, 'l>,
@@ -25,8 +38,7 @@ pub(super) struct Parser<'a, 'l> {
     pub in_condition: bool,
     /// For each block that we are in, how many lines were left when it opened.
     pub open_blocks: Vec<usize>,
-    /// A `}` in a line of text is taken to close its block.
-    pub braces_close: bool,
+    pub closers: Closers,
     statement_depth: usize,
     statements: usize,
     pub unclosed_blocks: usize,
@@ -47,7 +59,7 @@ impl<'a, 'l> Parser<'a, 'l> {
             expression_depth: 0,
             in_condition: false,
             open_blocks: Vec::new(),
-            braces_close: false,
+            closers: Closers::None,
             statement_depth: 0,
             statements: 0,
             unclosed_blocks: 0,
@@ -207,8 +219,11 @@ impl<'a, 'l> Parser<'a, 'l> {
     pub(super) fn conditional(&mut self, at: Span) -> Kind<'a> {
         let mut branches = vec![(self.condition(), self.governed(at, "if"))];
         while let Some(other) = self.next_word_is("else") {
-            match (self.lexer.first_word().text == "if").then(|| self.next_word_is("if")).flatten()
-            {
+            let joined = ELSE_IF.contains(&self.lexer.last.text).then_some(other);
+            let apart = || {
+                (self.lexer.first_word().text == "if").then(|| self.next_word_is("if")).flatten()
+            };
+            match joined.or_else(apart) {
                 Some(at) => branches.push((self.condition(), self.governed(at, "if"))),
                 None => {
                     let mut otherwise = self.governed(other, "else");
@@ -284,8 +299,14 @@ impl<'a, 'l> Parser<'a, 'l> {
             (_, "=") if expected == "a value" => {
                 SYNTAX.at(piece.span, found).help("a variable is set without `=`: `setvar gold 5`")
             }
-            _ => crate::shared::spelling::typography(piece)
-                .map_or_else(|| SYNTAX.at(piece.span, found), |it| it.severity(Severity::Error)),
+            _ => match typography(piece) {
+                // The plain character would be just as out of place here.
+                Some(finding) if token != Token::Stray => {
+                    Finding { fix: None, severity: Severity::Error, ..finding }
+                }
+                Some(finding) => finding.severity(Severity::Error),
+                None => SYNTAX.at(piece.span, found),
+            },
         });
         Fault
     }

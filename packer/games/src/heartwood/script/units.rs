@@ -1,9 +1,9 @@
 //! Splits a file into its events and globals.
 
 use super::lexer::Lexer;
-use super::parser::Parser;
+use super::parser::{Closers, Parser};
 use super::tree::{Kind, Statement, Unit};
-use crate::heartwood::entries::id_line;
+use crate::heartwood::entries::{id_line, is_id_line};
 use crate::heartwood::lines::{Line, key_and_value};
 use crate::heartwood::rules::OUTSIDE_EVENT;
 use crate::shared::{Context, Draft, Findings, Piece, Span};
@@ -14,10 +14,11 @@ pub(in crate::heartwood) fn parse<'a>(
     findings: &mut Findings,
 ) -> Vec<Unit<'a>> {
     let lines: Vec<_> = text.lines().collect();
+    let is_instruction = |word: &str| super::form(context.schema, "instructions", word).is_some();
     let opener = |line: Piece| {
-        ["id", "global"]
-            .into_iter()
-            .find(|word| key_and_value(line.trim()).0.text.eq_ignore_ascii_case(word))
+        let word = key_and_value(line.trim()).0.text;
+        let exact = ["id", "global"].into_iter().find(|opener| word.eq_ignore_ascii_case(opener));
+        exact.or_else(|| is_id_line(line.trim(), is_instruction).then_some("id"))
     };
     let mut units = Vec::new();
     for chunk in lines.chunk_by(|_, next| opener(*next).is_none()) {
@@ -38,18 +39,22 @@ fn event<'a>(
     findings: &mut Findings,
 ) -> Option<Unit<'a>> {
     let (id, at) = id_line(first, true, findings)?;
-    let attempt = |braces_close| {
+    let attempt = |closers| {
         let draft = Draft::new(context.schema, "events", &id, at);
         let mut parser =
             Parser::new(Lexer::new(first.split_at(first.text.len()).1, later), draft, context);
-        parser.braces_close = braces_close;
+        parser.closers = closers;
         (parser.body(), parser)
     };
     // In `{ box Hi }` the brace is text, unless that leaves the block open.
-    let as_text = attempt(false);
-    let as_closer = (as_text.1.unclosed_blocks > 0).then(|| attempt(true));
-    let (body, mut parser) =
-        as_closer.filter(|it| it.1.unclosed_blocks < as_text.1.unclosed_blocks).unwrap_or(as_text);
+    let (mut body, mut parser) = attempt(Closers::None);
+    for closers in [Closers::OfThisLine, Closers::All] {
+        let other = (parser.unclosed_blocks > 0).then(|| attempt(closers));
+        if let Some(better) = other.filter(|other| other.1.unclosed_blocks < parser.unclosed_blocks)
+        {
+            (body, parser) = better;
+        }
+    }
     parser.draft.record.fields.insert(
         "override",
         first.text.split_whitespace().skip(1).last() == Some("override") && id != "override",

@@ -8,7 +8,7 @@ use crate::heroquest::prose;
 use crate::heroquest::rules::NEAR_KEYWORD;
 use crate::heroquest::xml::Attribute;
 use crate::shared::rules::UNKNOWN_VALUE;
-use crate::shared::{Context, Finding, Findings, nearest, one_of, shown, spelling};
+use crate::shared::{Context, Finding, Findings, make_known, nearest, shown, spelling};
 
 /// A shorter word is one letter away from too many others: `elk` is no typo for `elf`.
 const SHORTEST_TYPO: usize = 4;
@@ -56,10 +56,7 @@ impl<'a> Words<'a, '_> {
     pub(super) fn unknown(&self, word: &'a str, choices: &[&str]) -> Finding {
         let message = format!("`{}` cannot be `{}`", self.attribute.name, shown(word));
         let finding = UNKNOWN_VALUE.at(self.attribute.at(word), message);
-        match nearest(&normal(word), choices.iter().copied()) {
-            None => finding.help(format!("use {}", one_of(choices))),
-            meant => finding.suggest(meant),
-        }
+        finding.suggest_among(&normal(word), choices.iter().copied())
     }
 
     /// The finding for a `word` of the modder's own that is very like one of `known`.
@@ -107,10 +104,7 @@ impl<'a> Words<'a, '_> {
         if !self.is_usual(kind, &plain) {
             let usual =
                 Vec::from_iter(self.context.schema.ids[kind].ids.iter().map(String::as_str));
-            let help = format!(
-                "if you do mean it, add `{kind} = [{:?}]` under `[known]` in modpacker.toml",
-                shown(&plain)
-            );
+            let help = format!("if you do mean it, {}", make_known(kind, &plain));
             let finding = self.near_miss(word, &usual);
             self.findings.extend(finding.map(|it| it.severity(Severity::Note).help(help)));
         }

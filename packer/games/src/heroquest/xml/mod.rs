@@ -57,6 +57,12 @@ impl Prepared<'_> {
         let at = place.map_or(self.file.whole(), |(at, c)| self.span(at..at + c.len_utf8()));
         let reason = match error {
             Error::EntityReferenceLoop(_) => return OVER_LIMIT.at(at, entities::TOO_MUCH),
+            Error::UnknownToken(_)
+                if place
+                    .is_some_and(|(_, c)| c.is_whitespace() || spelling::plain(c) == Some("")) =>
+            {
+                "a non-breaking or invisible space stands here".into()
+            }
             Error::UnknownToken(_) => "no text or tag can stand here".into(),
             Error::UnexpectedEndOfStream => "the file ends in the middle of a tag".into(),
             _ => error.to_string().replace(&format!(" at {position}"), ""),

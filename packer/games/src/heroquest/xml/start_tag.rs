@@ -10,6 +10,7 @@ use crate::shared::{Piece, shown, spelling};
 const EMPTY: [&str; 10] =
     ["monsterstat", "monster", "dark", "bridge", "icon", "kind", "corridor", "br", "hr", "img"];
 
+/// XML takes single quotes too.
 fn is_curly(c: char) -> bool {
     matches!(spelling::plain(c), Some("\"" | "'"))
 }
@@ -100,7 +101,8 @@ impl<'a> Mender<'a, '_> {
         let mut name = self.take(name_length(self.rest()));
         self.blanks();
         let second = &self.rest()[..name_length(self.rest())];
-        if !name.is_empty()
+        if name.text.starts_with(char::is_alphabetic)
+            && self.all.text[..start].ends_with(char::is_whitespace)
             && !second.is_empty()
             && self.rest()[second.len()..].trim_start().starts_with('=')
         {

@@ -8,10 +8,11 @@ use super::super::cells::{self, Cell};
 use super::super::codes;
 use super::super::columns::{self, Place};
 use super::super::prefixes::is_dynamic;
+use super::super::rows;
 use super::super::rules::{BAD_QUEST_CODE, UNKNOWN_QUEST_COMMAND};
 use super::super::world::World;
 use super::{Labels, Scene, text};
-use crate::shared::rules::MISSING_FIELD;
+use crate::shared::rules::{MISSING_FIELD, OUT_OF_RANGE};
 use crate::shared::{Finding, Piece, Record, nearest, shown, spelling};
 
 /// The first word of a line, and its arguments.
@@ -177,6 +178,7 @@ fn follow(name: &str, fields: &Fields, cells: &[Cell], scene: &mut Scene, world:
                 art::cell(skin, Cut::Strip, pose, cell.piece.span, world);
             }
         }
+        "OFFER2" => cells.chunks(3).for_each(|range| check_offer(range, world)),
         "SELECT" => scene.selected = int("actor"),
         // The lines that are called may select anyone.
         "CALL" => scene.selected = None,
@@ -199,5 +201,21 @@ fn follow(name: &str, fields: &Fields, cells: &[Cell], scene: &mut Scene, world:
             }
         }
         _ => {}
+    }
+}
+
+/// The least level, the greatest, and an item class.
+fn check_offer(range: &[Cell], world: &mut World) {
+    let number =
+        |at: usize| Some((range.get(at)?.piece.text.parse::<i64>().ok()?, range[at].piece.span));
+    if let (Some((least, at)), Some((most, _))) = (number(0), number(1))
+        && least > most
+    {
+        let finding = OUT_OF_RANGE
+            .at(at, format!("no level lies from {least} to {most}, so this offers nothing"));
+        world.report(finding.help("write the smaller number first"));
+    }
+    if let Some((class, at)) = number(2) {
+        rows::item_class(class, at, world);
     }
 }

@@ -13,10 +13,10 @@ use modpacker_format::{Fields, Value};
 use self::labels::Labels;
 use super::cells;
 use super::columns::{self, Place, atoi};
-use super::rules::STRAY_WORLD_LINE;
+use super::rules::{STRAY_WORLD_LINE, UNKNOWN_QUEST_COMMAND};
 use super::world::World;
 use crate::shared::rules::MISSING_FIELD;
-use crate::shared::{Piece, Record, fold};
+use crate::shared::{Piece, Record, fold, nearest, shown};
 
 /// The scene that is being read.
 struct Scene {
@@ -57,7 +57,7 @@ pub(super) fn read(lines: &[Piece], world: &mut World) {
         world.muted = Some(line.span) <= *furthest;
         *furthest = Some(line.span).max(*furthest);
         let (word, rest) = command::keyword(line);
-        if word.text.eq_ignore_ascii_case("SCENE") {
+        if let Some((word, rest)) = scene_line(line, world) {
             let record = header(word, rest, world);
             labels.start_scene(record.id.parse().ok());
             std::mem::replace(&mut scene, Scene::new(record)).finish(world);
@@ -85,6 +85,25 @@ pub(super) fn read(lines: &[Piece], world: &mut World) {
     world.muted = false;
     scene.finish(world);
     labels.check(world);
+}
+
+/// The word and the arguments of a `SCENE` line. One with a slip in that word is read as meant, or
+/// its labels would land in the scene above, and all that leads to it would be reported.
+fn scene_line<'a>(line: Piece<'a>, world: &mut World) -> Option<(Piece<'a>, Piece<'a>)> {
+    const SCENE: &str = "SCENE";
+    let (word, rest) = command::keyword(line);
+    if word.text.eq_ignore_ascii_case(SCENE) {
+        return Some((word, rest));
+    }
+    let (letters, rest) = line.until(|c| !c.is_ascii_alphabetic());
+    let rest = Some(rest.trim()).filter(|rest| {
+        letters.text.len() > 3 && rest.text.starts_with(|c: char| c.is_ascii_digit())
+    })?;
+    nearest(letters.text, [SCENE])?;
+    let finding = UNKNOWN_QUEST_COMMAND
+        .at(word.span, format!("`{}` is no command, so no scene starts here", shown(word.text)));
+    world.report(finding.help(format!("write `{SCENE}`, a blank and the number")));
+    Some((letters, rest))
 }
 
 /// A `SCENE` line. Its record has no id if the line has no number.

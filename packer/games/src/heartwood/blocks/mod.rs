@@ -1,8 +1,11 @@
 //! Textures, sprites, music, paperdoll parts and scenarios: fields between braces.
 
+mod braces;
+
 use modpacker_schemas::Type;
 
-use super::lines::{Line, key_and_value, lines, string_length};
+use self::braces::Token;
+use super::lines::{key_and_value, string_length};
 use super::rules::UNDOCUMENTED_SPELLING;
 use super::{checks, values};
 use crate::shared::rules::{OUT_OF_RANGE, SYNTAX, UNKNOWN_VALUE};
@@ -23,57 +26,66 @@ const KINDS: [(&str, &str); 8] = [
     ("hair_front", "doll_parts"),
 ];
 const ACTS: usize = 4;
+/// In how many blocks of a file a slipped brace is searched for, which bounds the work.
+const SEARCHES: usize = 20;
 
 pub(super) fn table_of(word: &str) -> Option<&'static str> {
     KINDS.iter().find(|(kind, _)| *kind == word).map(|(_, table)| *table)
 }
 
-/// A brace, or the text of a line between braces.
-#[derive(Clone, Copy)]
-struct Token<'a> {
-    piece: Piece<'a>,
-    line: Line<'a>,
-}
-
-fn tokens(text: Piece<'_>) -> Vec<Token<'_>> {
-    let mut tokens = Vec::new();
-    for line in lines(text) {
-        let mut rest = line.code;
-        while !rest.is_empty() {
-            let bytes = rest.text.as_bytes();
-            let mut end = 0;
-            while end < bytes.len() && !matches!(bytes[end], b'{' | b'}') {
-                // A string that is not closed runs to the end of the line.
-                end += match bytes[end] {
-                    b'"' => string_length(&rest.text[end..]).unwrap_or(bytes.len() - end),
-                    _ => 1,
-                };
-            }
-            let (piece, after) = rest.split_at(end.max(1));
-            if piece.text.trim() != "," {
-                tokens.push(Token { piece: piece.trim(), line });
-            }
-            rest = after.trim();
-        }
-    }
-    tokens
-}
-
 pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading) {
-    let tokens = tokens(text);
-    let mut parser = Parser { tokens: &tokens, context, findings: &mut reading.findings };
-    while !parser.tokens.is_empty() {
-        reading.records.extend(parser.block());
+    let tokens = braces::tokens(text);
+    let (mut rest, mut searches) = (&tokens[..], 0..SEARCHES);
+    while !rest.is_empty() {
+        let length = (1..rest.len()).find(|&at| surely_starts(&rest[at - 1..], context));
+        let block = rest.split_off(..length.unwrap_or(rest.len())).unwrap_or_default();
+        let parse = |tokens: &[Token]| Parser::read(tokens, rest.first(), context);
+        let faults = |part: &Reading| part.findings.iter().count();
+        let mut best = parse(block);
+        if faults(&best) > 1 && searches.next().is_some() {
+            for (mended, finding) in braces::mends(block) {
+                let mut part = parse(&mended);
+                part.findings.push(finding);
+                if faults(&part) < faults(&best) {
+                    best = part;
+                }
+            }
+        }
+        reading.merge(best);
     }
+}
+
+/// Whether the second of `tokens` starts a resource or a scenario, whatever is wrong before it.
+fn surely_starts(tokens: &[Token], context: &Context) -> bool {
+    let [before, first, second, ..] = tokens else { return false };
+    let ((word, colon, id), (key, is_field, _)) =
+        (key_and_value(first.piece), key_and_value(second.piece));
+    let resource =
+        table_of(word.text).is_some() && !colon && !id.is_empty() && second.piece.text == "{";
+    let opens = (before.piece.text, first.piece.text) == ("}", "{");
+    resource
+        || opens && is_field && context.schema.tables["scenarios"].fields.contains_key(key.text)
 }
 
 struct Parser<'a> {
     tokens: &'a [Token<'a>],
+    /// Where the block after `tokens` starts.
+    following: Option<Span>,
     context: &'a Context<'a>,
     findings: &'a mut Findings,
 }
 
 impl<'a> Parser<'a> {
+    fn read(tokens: &[Token], following: Option<&Token>, context: &Context) -> Reading {
+        let (mut reading, following) =
+            (Reading::default(), following.map(|token| token.piece.span));
+        let mut parser = Parser { tokens, following, context, findings: &mut reading.findings };
+        while !parser.tokens.is_empty() {
+            reading.records.extend(parser.block());
+        }
+        reading
+    }
+
     fn peek(&self, ahead: usize) -> &'a str {
         self.tokens.get(ahead).map_or("", |token| token.piece.text)
     }
@@ -177,9 +189,17 @@ impl<'a> Parser<'a> {
         if draft.record.table == "doll_parts" {
             draft.record.fields.insert("type", kind);
         }
+        // Where the `{` is missing, the first field may stand on the header's line.
+        if !extra.is_empty() {
+            values::field(&mut draft, extra, &mut Findings::default());
+        }
         self.fields(&mut draft, open.unwrap_or(id.span));
+        let has_loop_end = !draft.is_faulty("loop_right");
         let mut record = draft.finish(self.findings);
-        checks::measure(&mut record, self.context, self.findings);
+        checks::measure(&mut record, self.context);
+        if has_loop_end {
+            checks::loop_lies_within_the_song(&record, self.findings);
+        }
         Some(record)
     }
 
@@ -219,6 +239,7 @@ impl<'a> Parser<'a> {
                     }
                     Some((key, value)) => {
                         values::read(draft, key, value, token.line, self.context, self.findings);
+                        self.skip_rest_of_text(value);
                         true
                     }
                     None => {
@@ -233,12 +254,23 @@ impl<'a> Parser<'a> {
         true
     }
 
+    /// A text that runs on into the next lines has had its finding.
+    fn skip_rest_of_text(&mut self, value: Piece) {
+        if value.text.starts_with('"') && string_length(value.text).is_none() {
+            let is_prose = |token: &&Token| {
+                !matches!(token.piece.text, "{" | "}") && !key_and_value(token.piece).1
+            };
+            let mut prose = self.tokens.iter().take_while(is_prose);
+            let last = prose.position(|token| token.piece.text.ends_with('"'));
+            self.tokens = &self.tokens[last.map_or(0, |last| last + 1)..];
+        }
+    }
+
     fn unclosed(&mut self, open: Span) -> bool {
         let mut finding =
             SYNTAX.at(open, "this block is never closed").help("add a `}` after its last field");
-        finding.related.extend(
-            self.tokens.first().map(|next| (next.piece.span, "the next block starts here".into())),
-        );
+        let next = self.tokens.first().map(|next| next.piece.span).or(self.following);
+        finding.related.extend(next.map(|next| (next, "the next block starts here".into())));
         self.findings.push(finding);
         false
     }

@@ -110,7 +110,13 @@ fn every_parameter_warns_of_a_wrong_value() {
 #[test]
 fn a_long_ring_is_one_finding() {
     const LENGTH: usize = 20_000;
-    let event = |number, kind, next| json!({"guid": guid(number), "type": kind, "events": [[guid(next), "default"]]});
+    let event = |number, kind, next| {
+        json!({
+            "guid": guid(number),
+            "type": kind,
+            "events": [[guid(next), "default"]],
+        })
+    };
     let ring = (0..LENGTH).map(|number| event(number, "switch", (number + 1) % LENGTH));
     let events: Value = ring.chain([event(LENGTH, "coming", 0)]).collect();
     assert_eq!(findings_of("e.json", events.to_string()), ["e.json:1 warning[loop-without-delay]"]);

@@ -165,7 +165,10 @@ fn ci_formats_give_paths_from_the_repositorys_root() {
     run("github")
         .says("::warning file=common/jobs.txt,line=1,col=5,title=job-without-gear::")
         .says("%0Ahelp: ");
-    run("github").says("::error file=my mods/Fen/monsters.txt,line=4,col=5,title=wrong-type::`hp` needs a whole number, not `9%259`\n");
+    run("github").says(
+        "::error file=my mods/Fen/monsters.txt,line=4,col=5,title=wrong-type::`hp` \
+         needs a whole number, not `9%259`\n",
+    );
     let sarif = run("sarif").json();
     let result = &sarif["runs"][0]["results"][1];
     assert_eq!(

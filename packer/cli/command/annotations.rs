@@ -69,13 +69,24 @@ pub(super) fn sarif<'a>(mods: impl Iterator<Item = &'a Mod>) -> Value {
     for checked in mods {
         let paths = Paths::of(checked);
         let location = |at: &Place| {
-            let region = json!({"startLine": at.line, "startColumn": at.column, "endLine": at.end.0, "endColumn": at.end.1});
+            let region = json!({
+                "startLine": at.line,
+                "startColumn": at.column,
+                "endLine": at.end.0,
+                "endColumn": at.end.1,
+            });
             json!({"artifactLocation": {"uri": uri(&paths.get(at))}, "region": region})
         };
         for finding in &checked.findings {
             rules.insert(finding.rule.name, finding.rule);
             let related = finding.related.iter().enumerate();
-            let related = related.map(|(id, (at, label))| json!({"id": id, "physicalLocation": location(at), "message": {"text": label}}));
+            let related = related.map(|(id, (at, label))| {
+                json!({
+                    "id": id,
+                    "physicalLocation": location(at),
+                    "message": {"text": label},
+                })
+            });
             results.push(json!({
                 "ruleId": finding.rule.name,
                 "level": finding.severity.as_str(),
@@ -87,9 +98,18 @@ pub(super) fn sarif<'a>(mods: impl Iterator<Item = &'a Mod>) -> Value {
     }
     let rules = rules.into_values().map(|rule| {
         let (what, why) = rule.explanation();
-        json!({"id": rule.name, "shortDescription": {"text": what}, "help": {"text": why}, "defaultConfiguration": {"level": rule.severity.as_str()}})
+        json!({
+            "id": rule.name,
+            "shortDescription": {"text": what},
+            "help": {"text": why},
+            "defaultConfiguration": {"level": rule.severity.as_str()},
+        })
     });
-    let driver = json!({"name": "modpacker", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>()});
+    let driver = json!({
+        "name": "modpacker",
+        "version": env!("CARGO_PKG_VERSION"),
+        "rules": rules.collect::<Value>(),
+    });
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",

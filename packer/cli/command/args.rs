@@ -36,7 +36,8 @@ pub(super) struct Cli {
     #[arg(long, short, global = true, help_heading = "Global options")]
     pub quiet: bool,
     /// Threads to use; a negative number leaves that many cores free [default: one a core]
-    #[arg(long, short, global = true, value_name = "N", value_parser = jobs, allow_negative_numbers = true, help_heading = "Global options")]
+    #[arg(long, short, global = true, help_heading = "Global options")]
+    #[arg(value_name = "N", value_parser = jobs, allow_negative_numbers = true)]
     pub jobs: Option<usize>,
 }
 

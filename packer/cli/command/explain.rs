@@ -19,7 +19,11 @@ pub(super) fn run(name: Option<&str>, terminal: &Terminal) {
         ));
         rule.doc.lines().for_each(|line| terminal.line(line.trim()));
         if !rules::is_firm(rule) {
-            terminal.line(format_args!("\nTo change its level, put this in modpacker.toml:\n\n  [rules]\n  {} = \"allow\"   # or \"warn\", or \"deny\"", rule.name));
+            terminal.line(format_args!(
+                "\nTo change its level, put this in modpacker.toml:\n\n  [rules]\n  \
+                 {} = \"allow\"   # or \"warn\", or \"deny\"",
+                rule.name
+            ));
         }
         return;
     }

@@ -44,7 +44,8 @@ pub(super) fn human(checked: &Mod, show: Option<&str>, terminal: &Terminal) {
             let (more, all) = (group.len() - shown, group.len());
             let severity = severity.as_str();
             terminal.line(format_args!(
-                "{STRONG}… and {more} more of {severity}[{rule}], {all} in all.{STRONG:#} See them with `--show {rule}`.\n"
+                "{STRONG}… and {more} more of {severity}[{rule}], {all} in \
+                 all.{STRONG:#} See them with `--show {rule}`.\n"
             ));
         }
     }

@@ -142,7 +142,12 @@ fn outputs(written: &Written, terminal: &Terminal) {
         );
         terminal.status(STRONG, "Upload", format_args!("with: {command}"));
         if upload.item_id == 0 {
-            terminal.status(WARN, "Note", "that creates a new item: afterwards, put its number under `[workshop]` as `item_id`");
+            terminal.status(
+                WARN,
+                "Note",
+                "that creates a new item: afterwards, put its \
+                 number under `[workshop]` as `item_id`",
+            );
         }
     }
 }

@@ -76,7 +76,10 @@ pub(crate) fn notes(
                 .map(|it| it.1.blake3)
         };
         if hash(new).is_some() && hash(old) == hash(new) {
-            notes.push(format!("the content changed, but `{name}` did not: set the version in the game before you publish"));
+            notes.push(format!(
+                "the content changed, but `{name}` did not: set the \
+                 version in the game before you publish"
+            ));
         }
     }
     notes

@@ -16,7 +16,13 @@ fn text(description: &str) -> Value {
 }
 
 pub fn config() -> Value {
-    let closed = |properties: Value| json!({"type": "object", "additionalProperties": false, "properties": properties});
+    let closed = |properties: Value| {
+        json!({
+            "type": "object",
+            "additionalProperties": false,
+            "properties": properties,
+        })
+    };
     let steam_id = |description| json!({"type": ["integer", "string"], "description": description});
     let visibilities: Vec<_> = VISIBILITIES
         .iter()
@@ -30,10 +36,12 @@ pub fn config() -> Value {
         )
     };
     let mut schema = closed(json!({
-        "name": text("What the outputs are called. The default is the folder's name, or the one in the game's own files."),
+        "name": text("What the outputs are called. The default is the folder's \
+             name, or the one in the game's own files."),
         "version": {"type": ["string", "number"], "description": "Part of the outputs' names."},
         "game": {"enum": modpacker_games::names(), "description": "Needed only where the files do not tell."},
-        "members": texts("Makes this folder a repository of the mods that these patterns match. They inherit its settings."),
+        "members": texts("Makes this folder a repository of the mods that these \
+             patterns match. They inherit its settings."),
         "exclude": texts("Patterns of files that are not shipped."),
         "depends": texts("Folders or packs whose ids resolve. Their files are not shipped."),
         "include": {"type": "array", "description": "Files from elsewhere, shipped as if they stood in the mod.", "items": closed(json!({

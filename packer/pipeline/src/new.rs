@@ -12,7 +12,8 @@ use crate::config::{self, FILE_NAME};
 use crate::error::Doing;
 use crate::scan::is_mod_material;
 
-const GITATTRIBUTES: &str = "# Git must not change line ends: the files ship byte for byte, so their hashes would change.\n* -text\n";
+const GITATTRIBUTES: &str = "# Git must not change line ends: the files ship byte for \
+     byte, so their hashes would change.\n* -text\n";
 
 /// Starts a mod in `folder`. Where one is there already, adds only what it lacks of a config and
 /// a `.gitattributes`. Gives the files that it made.

@@ -168,7 +168,8 @@ pub(crate) fn upload(
         None if !new_item => return Ok(None),
         None if in_any_case(bundle, MODINFO).is_some() => {
             return Err(Error::Input(format!(
-                "`{}` has a {MODINFO}, so it owns a Workshop item already: give that item's number as `item_id` under `[workshop]`",
+                "`{}` has a {MODINFO}, so it owns a Workshop item already: give \
+                 that item's number as `item_id` under `[workshop]`",
                 bundle.display()
             )));
         }

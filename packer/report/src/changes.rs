@@ -35,12 +35,29 @@ pub(crate) fn page<'a>(
             outputs.insert(url.clone(), output);
             Some(url)
         });
-        files.push(json!({"change": change, "path": path, "details": details, "before": before, "after": after}));
+        files.push(json!({
+            "change": change,
+            "path": path,
+            "details": details,
+            "before": before,
+            "after": after,
+        }));
     }
     let records = diff.records.iter().map(|record| {
-        let fields = record.fields.iter().map(|it| json!({"field": it.label, "arrow": it.lines.is_empty().then(|| it.arrow()), "lines": it.lines}));
+        let fields = record.fields.iter().map(|it| {
+            json!({
+                "field": it.label,
+                "arrow": it.lines.is_empty().then(|| it.arrow()),
+                "lines": it.lines,
+            })
+        });
         let href = site.find(&record.table, &record.id).map(|at| site.href(at));
-        json!({"change": record.change, "title": record.title(), "href": href, "fields": fields.collect::<Value>()})
+        json!({
+            "change": record.change,
+            "title": record.title(),
+            "href": href,
+            "fields": fields.collect::<Value>(),
+        })
     });
     let content = json!({
         "title": diff.title(), "verdict": diff.verdict(), "notes": diff.notes, "breaking": diff.breaking,

@@ -59,7 +59,13 @@ pub(crate) fn page(
     let listed =
         large.into_iter().flatten().map(|(from, to, kind)| json!([nodes[from], nodes[to], kind]));
     let drawn = small.into_iter().map(|part| draw(nodes, part));
-    let content = json!({"intro": intro, "legend": legend, "drawn": drawn.collect::<Value>(), "listed": listed.collect::<Value>(), "alone": alone});
+    let content = json!({
+        "intro": intro,
+        "legend": legend,
+        "drawn": drawn.collect::<Value>(),
+        "listed": listed.collect::<Value>(),
+        "alone": alone,
+    });
     Page::view("Event graph", "graph.html", content)
 }
 
@@ -94,7 +100,14 @@ fn draw(nodes: &BTreeMap<usize, Node>, edges: &BTreeSet<Edge>) -> Value {
         let (centre, size) = (position.center(), position.size(false));
         canvas.include(centre.sub(size.scale(0.5)));
         canvas.include(centre.add(size.scale(0.5)));
-        json!({"node": node, "label": short(&node.label), "detail": short(&node.detail), "x": centre.x.round(), "y": centre.y.round(), "width": size.x.round()})
+        json!({
+            "node": node,
+            "label": short(&node.label),
+            "detail": short(&node.detail),
+            "x": centre.x.round(),
+            "y": centre.y.round(),
+            "width": size.x.round(),
+        })
     });
     let boxes: Value = boxes.collect();
     let [left, top, right, bottom] = canvas.bounds.unwrap_or_default();

@@ -16,7 +16,13 @@ const FINDINGS_SHOWN: usize = 250;
 pub(crate) fn page(site: &Site) -> Page {
     let checked = site.checked;
     let total = checked.size().max(1);
-    let share = |name: &str, bytes: u64| json!({"name": name, "size": size(bytes), "percent": bytes * 100 / total});
+    let share = |name: &str, bytes: u64| {
+        json!({
+            "name": name,
+            "size": size(bytes),
+            "percent": bytes * 100 / total,
+        })
+    };
     let mut kinds: BTreeMap<_, u64> = BTreeMap::new();
     for file in &checked.files {
         let other = if file.read_as.is_some() { "Tables, scripts and data" } else { "Other files" };
@@ -65,5 +71,11 @@ fn finding(finding: &Finding) -> Value {
     let related =
         finding.related.iter().map(|(at, label)| format!("{label}: {}:{}", at.path, at.line));
     let notes: Vec<_> = finding.help.iter().cloned().chain(related).collect();
-    json!({"message": finding.message, "path": at.path, "line": at.line, "excerpt": excerpt, "notes": notes})
+    json!({
+        "message": finding.message,
+        "path": at.path,
+        "line": at.line,
+        "excerpt": excerpt,
+        "notes": notes,
+    })
 }

@@ -111,7 +111,11 @@ impl<'a> Site<'a> {
 
     /// `{href, name, noun}`.
     pub(crate) fn link(&self, at: usize) -> Value {
-        json!({"href": self.href(at), "name": self.name(at), "noun": self.schema.map(|schema| schema.noun(self.record(at).table))})
+        json!({
+            "href": self.href(at),
+            "name": self.name(at),
+            "noun": self.schema.map(|schema| schema.noun(self.record(at).table)),
+        })
     }
 
     /// As [`Site::link`], with the record's `id`, its `fields` and its `picture`.
@@ -128,9 +132,13 @@ impl<'a> Site<'a> {
         if let Some(cell) = fields.get("icon").filter(|icon| icon.as_map().is_some()) {
             let number = |name| cell.get(name);
             let url = self.media.url(cell.get("file")?.as_str()?)?;
-            return Some(
-                json!({"url": url, "width": number("width"), "height": number("height"), "x": number("x"), "y": number("y")}),
-            );
+            return Some(json!({
+                "url": url,
+                "width": number("width"),
+                "height": number("height"),
+                "x": number("x"),
+                "y": number("y"),
+            }));
         }
         let own = |at: usize| {
             let files = self.checked.links[at]

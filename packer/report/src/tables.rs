@@ -73,15 +73,17 @@ fn page(site: &Site, name: &str, table: &Table) -> Option<Page> {
                     .collect::<Vec<_>>()
             ])
         };
+        fields.retain(|(_, value)| value.as_list().is_none_or(|items| !items.is_empty()));
         let file = &site.checked.files[record.span.file.index()].path;
+        let line = record.span.range().map(|_| format!(":{}", site.checked.lines[at]));
         json!({
             "at": at,
             "id": record.id,
             "picture": site.picture(at),
             "cells": cells.collect::<Vec<_>>(),
-            "fields": fields.into_iter().filter(|(_, value)| value.as_list().is_none_or(|items| !items.is_empty())).map(lines).collect::<Vec<_>>(),
+            "fields": fields.into_iter().map(lines).collect::<Vec<_>>(),
             "script": script.map(|(_, lines)| lines.join("\n")),
-            "defined": if record.span.range().is_some() { format!("{file}:{}", site.checked.lines[at]) } else { file.to_string() },
+            "defined": format!("{file}{}", line.unwrap_or_default()),
             "uses": site.uses(at).map(|used| site.link(used)).collect::<Vec<_>>(),
             "users": site.users[at].iter().take(USERS_SHOWN).map(|user| site.link(*user)).collect::<Vec<_>>(),
             "more_users": site.users[at].len().saturating_sub(USERS_SHOWN),
@@ -91,7 +93,10 @@ fn page(site: &Site, name: &str, table: &Table) -> Option<Page> {
     let content = json!({
         "doc": table.doc.split('`').collect::<Vec<_>>(),
         "pictures": rows.iter().any(|row| !row["picture"].is_null()),
-        "columns": columns.iter().map(|(name, field)| json!({"name": name, "doc": field.doc})).collect::<Vec<_>>(),
+        "columns": columns.iter().map(|(name, field)| json!({
+            "name": name,
+            "doc": field.doc,
+        })).collect::<Vec<_>>(),
         "rows": rows,
     });
     let (initial, rest) = name.split_at(1);

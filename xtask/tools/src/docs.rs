@@ -34,7 +34,8 @@ pub(crate) fn run(check: bool) -> Result<()> {
 
 fn rules_page() -> Result<String> {
     let mut page = format!(
-        "{NOTICE}\n# Rules\n\nEach has its usual severity beside it. [`[rules]`](../config.md#rules) changes that.\n"
+        "{NOTICE}\n# Rules\n\nEach has its usual severity beside it. \
+         [`[rules]`](../config.md#rules) changes that.\n"
     );
     for rules in rules::every().collect::<Vec<_>>().chunk_by(|a, b| a.1 == b.1) {
         let title = rules[0]
@@ -112,7 +113,8 @@ fn game_page(schema: &Schema) -> Result<String> {
     if !schema.ids.is_empty() {
         writeln!(
             page,
-            "\n## The base game's ids\n\nAdd to any of them under `[known]`.\n\n| Kind | List | Source | Ids |\n|---|---|---|---|"
+            "\n## The base game's ids\n\nAdd to any of them under `[known]`.\n\n| \
+             Kind | List | Source | Ids |\n|---|---|---|---|"
         )?;
     }
     for (kind, list) in &schema.ids {

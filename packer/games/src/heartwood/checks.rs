@@ -164,7 +164,8 @@ fn new_jobs_have_gear(records: &[Record], context: &Context, findings: &mut Find
             let finding =
                 JOB_WITHOUT_GEAR.at(job.span, format!("no gear is wanted by the job `{id}`"));
             findings.push(finding.help(format!(
-                "`+reward: #jobarea` crashes its event for this job: add `wanted_by: {id}` to a weapon, an armor or a relic"
+                "`+reward: #jobarea` crashes its event for this job: add \
+                 `wanted_by: {id}` to a weapon, an armor or a relic"
             )));
         }
     }

@@ -111,7 +111,8 @@ fn object(written: Piece, record: &mut Record, world: &mut World) -> Option<Valu
     }
     let object = lettered("objects", first, record, world);
     if object.is_none() && more.is_empty() {
-        let help = "write a letter and a number: I item, S spell, T token, Z trophy, G gold, H health, M magic";
+        let help = "write a letter and a number: I item, S spell, T \
+             token, Z trophy, G gold, H health, M magic";
         bad(written, "is nothing that can be given or taken", help, world);
     }
     object.map(Value::from)

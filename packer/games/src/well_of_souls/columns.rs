@@ -65,7 +65,8 @@ fn misread(name: &str, written: Piece, read: impl std::fmt::Display, world: &mut
     let help = match written.text.contains(|c: char| c.is_ascii_digit()) {
         true => "only the leading digits count",
         false => {
-            "if it belongs in another column, look before it for a lost comma, or a text without double quotes"
+            "if it belongs in another column, look before it for a \
+             lost comma, or a text without double quotes"
         }
     };
     world.report(MISREAD_NUMBER.at(written.span, message).help(help));

@@ -25,7 +25,10 @@ pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
             let around = text
                 .split_once("aoe(")
                 .and_then(|(before, rest)| Some(format!("{before}{}", rest.split_once(')')?.1)));
-            *ability = json!({"text": around.as_deref().unwrap_or(text).trim_end_matches([',', ' ']), "hexes": hexes(site, pattern)});
+            *ability = json!({
+                "text": around.as_deref().unwrap_or(text).trim_end_matches([',', ' ']),
+                "hexes": hexes(site, pattern),
+            });
         }
     };
     vec![

@@ -62,7 +62,8 @@ impl Parser<'_> {
             self.findings.push(finding.related(first.head, "also given here").help(help));
         }
         if is_whole && named.is_some() && missing.len() > misplaced.len() {
-            let help = "the app needs a normal and an elite row for each level from 0 to 7, even for a boss";
+            let help = "the app needs a normal and an elite row for each \
+                 level from 0 to 7, even for a boss";
             self.findings.push(STAT_ROWS.at(begin, lacks).help(help));
         }
         let stats = rows.into_iter().flatten().map(|row| row.fields).collect();

@@ -43,7 +43,10 @@ impl<'a> Parser<'a, '_> {
         if bodies.is_empty() {
             let finding = TOO_FEW_OUTCOMES
                 .at(word.span, format!("no `{}` line follows this `rng`", shown(word.text)));
-            self.findings.push(finding.help("`rng WORD` picks among the next lines that start with that word; `rng 3` among the next three"));
+            self.findings.push(finding.help(
+                "`rng WORD` picks among the next lines that start with \
+                 that word; `rng 3` among the next three",
+            ));
         }
         Ok(Kind::Random {
             count: None,

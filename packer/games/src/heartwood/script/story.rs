@@ -217,12 +217,18 @@ fn can_occur(event: &Record, started: bool, findings: &mut Findings) {
         "the event `{id}` has no {}, so it is never drawn",
         crate::shared::one_of(&missing)
     );
-    match missing.len() {
-        0 => {}
-        2 if is(event, "override") => {}
-        2 if started => findings.push(NEVER_DRAWN.at(event.span, message).severity(Severity::Note).help("something else starts it, so mark it `special`")),
-        _ => findings.push(NEVER_DRAWN.at(event.span, message).help("a random event needs both, such as `group good` and `loc forest`; any other is `special`")),
-    }
+    let finding = NEVER_DRAWN.at(event.span, message);
+    findings.push(match missing.len() {
+        0 => return,
+        2 if is(event, "override") => return,
+        2 if started => {
+            finding.severity(Severity::Note).help("something else starts it, so mark it `special`")
+        }
+        _ => finding.help(
+            "a random event needs both, such as `group good` and `loc forest`; \
+             any other is `special`",
+        ),
+    });
 }
 
 /// Makes records of the units. An event marked `override` replaces the mod's other one of that id.

@@ -39,7 +39,7 @@ pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading:
 pub(super) fn is_id_line(code: Piece, known: impl Fn(&str) -> bool) -> bool {
     let (key, colon, value) = key_and_value(code);
     let is_near = || key.text.len() <= 3 && !known(key.text) && nearest(key.text, ["id"]).is_some();
-    key.text == "id" || colon && !value.is_empty() && is_near()
+    key.text == "id" || colon && value.text.starts_with(char::is_alphabetic) && is_near()
 }
 
 /// Many repeated fields are a second record that lacks its `id:` line.

@@ -58,13 +58,18 @@ pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading) {
 /// Whether the second of `tokens` starts a resource or a scenario, whatever is wrong before it.
 fn surely_starts(tokens: &[Token], context: &Context) -> bool {
     let [before, first, second, ..] = tokens else { return false };
-    let ((word, colon, id), (key, is_field, _)) =
-        (key_and_value(first.piece), key_and_value(second.piece));
-    let resource =
-        table_of(word.text).is_some() && !colon && !id.is_empty() && second.piece.text == "{";
+    let (word, colon, id) = key_and_value(first.piece);
+    // After a `{`, `music` is an act's setting.
+    let is_header =
+        table_of(word.text).is_some() && !colon && !id.is_empty() && before.piece.text != "{";
+    let resource = is_header && second.piece.text == "{";
     let opens = (before.piece.text, first.piece.text) == ("}", "{");
-    resource
-        || opens && is_field && context.schema.tables["scenarios"].fields.contains_key(key.text)
+    resource || opens && is_scenario_field(second, context)
+}
+
+fn is_scenario_field(token: &Token, context: &Context) -> bool {
+    let (key, colon, _) = key_and_value(token.piece);
+    colon && context.schema.tables["scenarios"].fields.contains_key(key.text)
 }
 
 struct Parser<'a> {
@@ -113,10 +118,15 @@ impl<'a> Parser<'a> {
         }
         let first = self.tokens.first()?.piece;
         let (word, colon, id) = key_and_value(first);
-        if colon
-            && self.context.schema.tables["scenarios"].fields.contains_key(word.text)
-            && self.peek(1) != "{"
-        {
+        let has_field = |at: usize| {
+            self.tokens.get(at).is_some_and(|token| is_scenario_field(token, self.context))
+        };
+        let titles_a_scenario = !colon
+            && table_of(word.text).is_none()
+            && first.text != "}"
+            && self.peek(1) == "{"
+            && has_field(2);
+        if has_field(0) && self.peek(1) != "{" {
             self.findings.push(SYNTAX.at(word.span, "a scenario must start with `{`"));
             return Some(self.scenario(word.span));
         }
@@ -127,6 +137,10 @@ impl<'a> Parser<'a> {
                 format!("`{}` is a heading of the guide, not of a file", shown(first.text)),
             );
             self.findings.push(finding.help("remove it, or make it a comment with `//`"));
+        } else if titles_a_scenario {
+            let finding =
+                UNDOCUMENTED_SPELLING.at(first.span, "nothing stands before the `{` of a scenario");
+            self.findings.push(finding.help("remove this: a scenario is known by its `name`"));
         } else if first.text == "}" {
             self.findings.push(SYNTAX.at(first.span, "this `}` closes nothing"));
         } else if self.peek(0) == "{" || table_of(word.text).is_some() {

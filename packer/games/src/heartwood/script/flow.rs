@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::lexer::is_name;
 use super::tree::{self, Expr, ExprKind, Kind, Outcomes, Statement, Unit};
 use super::variables::assignments;
 use crate::heartwood::rules::{ENDLESS_LOOP, UNREACHABLE_STATEMENT};
@@ -111,8 +112,12 @@ fn always_leaves(body: &[Statement], findings: &mut Findings) -> bool {
     let mut left: Option<Span> = None;
     let (mut reported, mut uncertain) = (false, 0);
     for statement in body {
-        let label = |kind: &Kind| {
-            matches!(kind, Kind::Label(_) | Kind::Unknown { meant: Some("label"), .. })
+        let label = |kind: &Kind| match kind {
+            // One unknown word may be a label without its `@`.
+            Kind::Unknown { line, meant, .. } => {
+                *meant == Some("label") || line.text.chars().all(is_name)
+            }
+            kind => matches!(kind, Kind::Label(_)),
         };
         if left.is_some() && any(std::slice::from_ref(statement), label) {
             (left, reported) = (None, false);

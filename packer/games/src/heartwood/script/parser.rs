@@ -70,7 +70,7 @@ impl<'a, 'l> Parser<'a, 'l> {
 
     /// Statements up to the end of the event, or in a block up to its `}`.
     pub(super) fn body(&mut self) -> Body<'a> {
-        let mut body = Vec::new();
+        let (mut body, mut set_aside) = (Vec::new(), 0);
         loop {
             body.extend(std::iter::from_fn(|| self.statement()));
             let Some(stray) = self.open_blocks.is_empty().then(|| self.lexer.eat("}")).flatten()
@@ -79,6 +79,11 @@ impl<'a, 'l> Parser<'a, 'l> {
             };
             self.findings.push(SYNTAX.at(stray.span, "this `}` closes nothing"));
             self.excused = true;
+            // Some of what stands above was meant to be in a block, so its flow means nothing.
+            let kind =
+                Kind::Unknown { line: stray, meant: Some("}"), body: body.split_off(set_aside) };
+            body.push(Statement { kind, span: stray.span });
+            set_aside = body.len();
         }
     }
 

@@ -109,7 +109,10 @@ pub(super) fn key_and_value(code: Piece<'_>) -> (Piece<'_>, bool, Piece<'_>) {
 /// The value, where a spreadsheet has saved it as a cell after that of its key.
 fn cell(value: Piece<'_>) -> Option<Piece<'_>> {
     let separator = value.text.chars().next().filter(|c| matches!(c, ',' | ';'))?;
-    Some(value.part(value.text.trim_matches(separator)))
+    let cell = value.text.trim_matches(separator);
+    // Text for players may start with a separator of its own, as `;)` does.
+    let starts_a_value = |c: char| c.is_alphanumeric() || matches!(c, '"' | '-' | '#');
+    cell.chars().next().is_none_or(starts_a_value).then(|| value.part(cell))
 }
 
 /// The one finding for a table that a spreadsheet has saved as CSV.
@@ -124,8 +127,8 @@ pub(super) fn saved_as_csv(text: Piece) -> Option<Finding> {
         separator.text
     );
     Some(
-        SYNTAX
-            .at(separator.span, message)
-            .help("the game takes it for part of the value: save the table as tab-separated text"),
+        SYNTAX.at(separator.span, message).help(
+            "the game may take it for part of the value: save the table as tab-separated text",
+        ),
     )
 }

@@ -1,14 +1,12 @@
 //! Planet Centauri: what the case notation cannot express.
 
-use std::io::{Cursor, Read};
-
 use modpacker_schemas::{Field, FieldSet, Type};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Map, Value, json};
 
-use crate::sandbox::{Sandbox, project, tree};
+use crate::outputs::unzip;
+use crate::sandbox::{Sandbox, project, seeded, tree};
 
 const EXAMPLE: &str = "MidnightPantry";
 
@@ -23,36 +21,11 @@ fn findings_of(path: &str, text: impl AsRef<[u8]>) -> Vec<String> {
 }
 
 #[test]
-fn the_example_is_clean_and_ships_unchanged() {
+fn the_zip_holds_the_example_unchanged() {
     let sandbox = Sandbox::with_example(EXAMPLE);
-    let run = sandbox.run(&format!("pack {EXAMPLE} --out out --format json")).exits(0);
-    assert_eq!(run.findings(), [""; 0]);
-    let zip = sandbox.read(&format!("out/{EXAMPLE}-1.0.0.zip"));
-    let mut zip = zip::ZipArchive::new(Cursor::new(zip)).unwrap();
-    let mut sources = sandbox.tree(EXAMPLE);
-    sources.remove("modpacker.toml");
-    for (path, source) in sources {
-        let mut shipped = Vec::new();
-        zip.by_name(&format!("{EXAMPLE}/{path}")).unwrap().read_to_end(&mut shipped).unwrap();
-        assert_eq!(shipped, source, "{path}");
-    }
-}
-
-#[test]
-fn the_way_a_file_is_saved_changes_no_record() {
-    let expected = Sandbox::with_example(EXAMPLE).tables(EXAMPLE);
-    let savings: [fn(String) -> Vec<u8>; 2] = [
-        |text| format!("\u{feff}{}\r\n", text.replace('\n', " \t\r\n")).into(),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-    ];
-    for save in savings {
-        let sandbox = Sandbox::with_example(EXAMPLE);
-        for path in ["events/door.json", "rooms/pantry.txt", "assets/moddable/Drops/moon_jam.txt"] {
-            let path = format!("{EXAMPLE}/{path}");
-            sandbox.write(&path, save(sandbox.text(&path)));
-        }
-        assert_eq!(sandbox.tables(EXAMPLE), expected);
-    }
+    sandbox.run(&format!("pack {EXAMPLE} --out out")).exits(0);
+    let zipped = unzip(sandbox.read(&format!("out/{EXAMPLE}-1.0.0.zip")));
+    assert!(zipped == sandbox.remove("out").remove(&format!("{EXAMPLE}/modpacker.toml")).tree(""));
 }
 
 /// A value that `field` takes, with only what it requires.
@@ -138,12 +111,7 @@ const SPLINTERS: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 12,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(seeded(12))]
 
     /// One run reads many damaged files, which keeps this quick.
     #[test]

@@ -4,12 +4,12 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::media;
-use crate::sandbox::{Sandbox, seeded};
+use crate::sandbox::{Run, Sandbox, project, seeded};
 
-/// The example, released into `old`.
-fn released() -> Sandbox {
-    let sandbox = Sandbox::with_example("LanternFen");
-    sandbox.run("pack LanternFen --out old").exits(0);
+/// The example `name`, released into `old`.
+pub(crate) fn released(name: &str) -> Sandbox {
+    let sandbox = Sandbox::with_example(name);
+    sandbox.run(&format!("pack {name} --out old")).exits(0);
     sandbox
 }
 
@@ -19,7 +19,7 @@ fn diff(sandbox: &Sandbox) -> Value {
 
 #[test]
 fn fields_are_compared_down_into_nested_ones_from_any_side() {
-    let sandbox = released();
+    let sandbox = released("LanternFen");
     sandbox.edit("LanternFen/monsters.txt", "4 - 7", "4 - 9").edit(
         "LanternFen/monsters.txt",
         "20 %",
@@ -52,7 +52,7 @@ fn fields_are_compared_down_into_nested_ones_from_any_side() {
 
 #[test]
 fn files_are_told_apart_and_a_picture_names_who_shows_it() {
-    let sandbox = released();
+    let sandbox = released("LanternFen");
     sandbox
         .write("LanternFen/items.txt", sandbox.text("LanternFen/items.txt").replace('\n', "\r\n"));
     sandbox
@@ -88,7 +88,7 @@ fn files_are_told_apart_and_a_picture_names_who_shows_it() {
 
 #[test]
 fn a_changed_script_reads_as_lines() {
-    let sandbox = released();
+    let sandbox = released("LanternFen");
     sandbox.edit("LanternFen/events/toad.txt", "rand(4) <=", "rand(3) + 1 <=");
     sandbox
         .run("diff old LanternFen")
@@ -98,7 +98,7 @@ fn a_changed_script_reads_as_lines() {
 
 #[test]
 fn a_removed_or_renamed_id_is_breaking_and_an_added_one_is_not() {
-    let sandbox = released();
+    let sandbox = released("LanternFen");
     sandbox.edit("LanternFen/rewards.txt", "fen_thanks:", "fen_extra:\n  twig\nfen_thanks:");
     sandbox.run("diff old LanternFen --deny-breaking").exits(0).says("minor, to 1.1.0");
     sandbox.edit("LanternFen/items.txt", "firefly_jar", "jar").edit(
@@ -122,7 +122,7 @@ fn a_removed_or_renamed_id_is_breaking_and_an_added_one_is_not() {
 
 #[test]
 fn a_modders_text_stays_text_and_a_steam_note_fits() {
-    let sandbox = released();
+    let sandbox = released("LanternFen");
     let item = |number| {
         format!("id: odd{number}\nname: [url=x]é[/url] <b>*{number}* | @all\ntype: misc\n")
     };
@@ -140,7 +140,7 @@ fn a_modders_text_stays_text_and_a_steam_note_fits() {
 
 #[test]
 fn what_cannot_be_compared_is_refused() {
-    let sandbox = released();
+    let sandbox = released("LanternFen");
     let manifest = sandbox.text("old/LanternFen-1.0.0.manifest.json");
     for (old, new, words) in [
         ("heartwood", "chess", "different games"),
@@ -235,12 +235,8 @@ fn a_worlds_rows_script_and_version_are_compared_in_its_own_terms() {
 #[test]
 fn every_games_example_equals_its_pack_and_verifies() {
     let sandbox = Sandbox::new();
-    crate::sandbox::Run::of(sandbox.command("pack").arg(crate::sandbox::project("examples")))
-        .exits(0);
-    let run = crate::sandbox::Run::of(
-        sandbox.command("diff dist").arg(crate::sandbox::project("examples")),
-    )
-    .exits(0);
+    Run::of(sandbox.command("pack").arg(project("examples"))).exits(0);
+    let run = Run::of(sandbox.command("diff dist").arg(project("examples"))).exits(0);
     assert_eq!(run.stdout.matches("Nothing changed").count(), modpacker_games::GAMES.len());
     for zip in sandbox.tree("dist").keys().filter(|path| path.ends_with(".zip")) {
         sandbox.run(&format!("verify dist/{zip}")).exits(0);

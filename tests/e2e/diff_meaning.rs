@@ -2,15 +2,9 @@
 
 use serde_json::{Value, json};
 
+use crate::diff::released;
 use crate::media;
 use crate::sandbox::Sandbox;
-
-/// The example `name`, released into `old`.
-fn released(name: &str) -> Sandbox {
-    let sandbox = Sandbox::with_example(name);
-    sandbox.run(&format!("pack {name} --out old")).exits(0);
-    sandbox
-}
 
 /// Each changed record as `change id`.
 fn changes(sandbox: &Sandbox, args: &str) -> Vec<String> {

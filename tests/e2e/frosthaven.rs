@@ -1,9 +1,9 @@
 //! Frosthaven Manager: what the case notation cannot express.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
-use crate::sandbox::{Sandbox, project, tree};
+use crate::sandbox::{Sandbox, project, seeded, tree};
+use crate::saved::utf16;
 
 const AOE: &str = "#lang frosthaven-manager/aoe\n";
 const BESTIARY: &str = "#lang frosthaven-manager/bestiary\n";
@@ -13,22 +13,14 @@ fn findings(bytes: impl AsRef<[u8]>) -> Vec<String> {
 }
 
 #[test]
-fn the_example_has_no_finding_and_the_same_records_as_windows_saves_it() {
-    let sandbox = Sandbox::with_example("Teakettle");
-    assert_eq!(sandbox.run("check Teakettle --format json").findings(), [""; 0]);
-    let tables = sandbox.tables("Teakettle");
+fn a_formula_is_stored_with_its_values() {
+    let tables = Sandbox::with_example("Teakettle").tables("Teakettle");
     assert_eq!(tables["monsters"]["Old Whistler"]["stats"][2]["hp"]["values"][2], 32);
-    for path in sandbox.tree("Teakettle").keys().filter(|path| path.ends_with(".rkt")) {
-        let path = format!("Teakettle/{path}");
-        sandbox.write(&path, format!("\u{feff}{}", sandbox.text(&path).replace('\n', " \r\n")));
-    }
-    assert_eq!(sandbox.tables("Teakettle"), tables);
 }
 
 #[test]
 fn bytes_are_judged_as_the_app_decodes_them() {
-    let utf16: Vec<_> =
-        format!("\u{feff}{AOE}x").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16 = utf16(&format!("{AOE}x"), u16::to_le_bytes);
     assert_eq!(findings(utf16), ["a.rkt:1 error[wrong-encoding]"]);
     assert_eq!(findings(format!("{AOE}x\u{a0}x\r x")), [""; 0]);
     assert_eq!(findings(format!("{AOE}x\n\x1a")), ["a.rkt:3 error[syntax]"]);
@@ -68,7 +60,7 @@ const SCRAPS: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded(24))]
 
     /// Each run checks twenty damaged copies of the example, as one mod.
     #[test]

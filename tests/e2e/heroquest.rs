@@ -1,12 +1,11 @@
 //! HeroQuest: encodings, zips, limits and damaged input, which the case notation cannot express.
 
-use std::io::Cursor;
-
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngSeed};
 
-use crate::sandbox::Sandbox;
+use crate::outputs::unzip;
+use crate::sandbox::{Sandbox, seeded};
+use crate::saved::{utf16, windows_1252};
 
 const EXAMPLE: &str = "MarmaladeVaults";
 const QUEST: &str = "MarmaladeVaults/Quests/02-TheGreatPreserve.xml";
@@ -19,18 +18,11 @@ fn findings_of(quest: impl AsRef<[u8]>) -> Vec<String> {
 }
 
 #[test]
-fn the_example_has_no_finding() {
-    let run = Sandbox::with_example(EXAMPLE).run("check MarmaladeVaults --format json").exits(0);
-    assert_eq!((run.json()["game"].as_str(), run.findings()), (Some("heroquest"), vec![]));
-}
-
-#[test]
 fn only_an_icon_pack_has_its_files_at_the_root_of_the_zip() {
     let sandbox = Sandbox::with_example(EXAMPLE);
     let zipped = |path: &str| {
         sandbox.run("pack MarmaladeVaults --out out").exits(0);
-        let zip = Cursor::new(sandbox.read("out/MarmaladeVaults-1.0.0.zip"));
-        zip::ZipArchive::new(zip).unwrap().by_name(path).is_ok()
+        unzip(sandbox.read("out/MarmaladeVaults-1.0.0.zip")).contains_key(path)
     };
     assert!(zipped("Objects.xml") && zipped("Icons/Raster/Vaults/JarGolem.png"));
     sandbox.remove("MarmaladeVaults/Objects.xml");
@@ -41,14 +33,12 @@ fn only_an_icon_pack_has_its_files_at_the_root_of_the_zip() {
 fn every_encoding_gives_the_same_quest() {
     let quest = "<quest name=\"Die Tür\">\r\n<board/></quest>";
     let declared = format!("<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>{quest}");
-    let ansi = |text: &str| Vec::from_iter(text.chars().map(|c| c as u8));
-    let utf16 = format!("\u{feff}{quest}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for (bytes, findings) in [
         (quest.into(), vec![]),
         (format!("\u{feff}{quest}").into(), vec![]),
-        (utf16, vec![]),
-        (ansi(&declared), vec![]),
-        (ansi(quest), vec!["q.xml:1 warning[wrong-encoding]"]),
+        (utf16(quest, u16::to_le_bytes), vec![]),
+        (windows_1252(&declared), vec![]),
+        (windows_1252(quest), vec!["q.xml:1 warning[wrong-encoding]"]),
     ] {
         assert_eq!(findings_of(&bytes), findings);
         let tables = Sandbox::new().write("Mod/q.xml", bytes).tables("Mod");
@@ -97,12 +87,7 @@ const SCRAPS: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 16,
-        rng_seed: RngSeed::Fixed(1989),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(seeded(16))]
 
     /// Each run checks many damaged files, since starting the command costs more than reading them.
     #[test]

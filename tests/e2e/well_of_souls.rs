@@ -1,12 +1,11 @@
 //! Well of Souls: binary files, encodings, limits and the zip, on copies of the example world.
 
-use std::io::{Cursor, Read};
-
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
-use crate::sandbox::Sandbox;
+use crate::outputs::unzip;
+use crate::sandbox::{Sandbox, seeded};
+use crate::saved::{utf16, windows_1252};
 
 const LINKS: &str = "Teacup/maps/teacup.obl";
 
@@ -50,16 +49,10 @@ fn the_example_has_no_finding_and_all_sixteen_sections() {
 fn the_zip_is_the_world_byte_for_byte_without_saved_heroes() {
     let sandbox = teacup();
     sandbox.write("Teacup/world.ver", signature(1.0));
-    let sources = sandbox.tree("Teacup");
+    let sources = sandbox.tree("");
     sandbox.write("Teacup/SavedHeroes/ada.her", "a hero");
     sandbox.run("pack Teacup --out out --deny-warnings").exits(0);
-    let mut zip = zip::ZipArchive::new(Cursor::new(sandbox.read("out/Teacup-1.0.zip"))).unwrap();
-    assert_eq!(zip.len(), sources.len());
-    for (path, bytes) in sources {
-        let mut shipped = Vec::new();
-        zip.by_name(&format!("Teacup/{path}")).unwrap().read_to_end(&mut shipped).unwrap();
-        assert!(shipped == bytes, "{path}");
-    }
+    assert!(unzip(sandbox.read("out/Teacup-1.0.zip")) == sources);
 }
 
 #[test]
@@ -107,12 +100,10 @@ fn other_ways_to_save_a_file_give_the_same_records() {
     let path = "Teacup/tables/items.txt";
     let text = sandbox.edit(path, "Jam", "Crème").text(path);
     let tables = sandbox.tables("Teacup");
-    let ansi = text.replace('\n', " \t\r\n").chars().map(|c| c as u8).collect();
-    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let saved: [(Vec<u8>, &[&str]); 3] = [
         (format!("\u{feff}{text}").into(), &[]),
-        (ansi, &[]),
-        (utf16, &["tables/items.txt:1 warning[wrong-encoding]"]),
+        (windows_1252(&text.replace('\n', " \t\r\n")), &[]),
+        (utf16(&text, u16::to_le_bytes), &["tables/items.txt:1 warning[wrong-encoding]"]),
     ];
     for (bytes, expected) in saved {
         assert_eq!(findings(sandbox.write(path, bytes)), expected);
@@ -153,9 +144,7 @@ fn include_bombs_are_refused() {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 48, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default()
-    })]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn no_damage_to_a_world_makes_the_command_panic(

@@ -36,7 +36,7 @@ fn every_setting_in_the_new_config_is_real_and_in_the_json_schema() {
     let sandbox = Sandbox::new();
     sandbox
         .add_mod("Commons")
-        .write("shared-art/a.md", "a")
+        .write("common-art/a.md", "a")
         .run("new Fen --game heartwood")
         .exits(0);
     let config = sandbox.text("Fen/modpacker.toml");

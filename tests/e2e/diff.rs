@@ -55,9 +55,7 @@ fn files_are_told_apart_and_a_picture_names_who_shows_it() {
     let sandbox = released("LanternFen");
     sandbox
         .write("LanternFen/items.txt", sandbox.text("LanternFen/items.txt").replace('\n', "\r\n"));
-    sandbox
-        .write("LanternFen/data/jobs.txt", sandbox.read("LanternFen/jobs.txt"))
-        .remove("LanternFen/jobs.txt");
+    sandbox.rename("LanternFen/jobs.txt", "LanternFen/data/jobs.txt");
     sandbox
         .write("LanternFen/art/toad.png", media::make("png 192x160"))
         .remove("LanternFen/README.txt")

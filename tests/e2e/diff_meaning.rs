@@ -14,10 +14,6 @@ fn changes(sandbox: &Sandbox, args: &str) -> Vec<String> {
     records.map(|record| format!("{} {}", text(&record["change"]), text(&record["id"]))).collect()
 }
 
-fn rename(sandbox: &Sandbox, from: &str, to: &str) {
-    sandbox.write(to, sandbox.read(from)).remove(from);
-}
-
 #[test]
 fn a_namesake_in_another_file_is_only_added() {
     let sandbox = released("Teakettle");
@@ -31,7 +27,7 @@ fn a_namesake_in_another_file_is_only_added() {
     assert_eq!(changes(&sandbox, "Teakettle old"), twins.map(|id| format!("removed {id}")));
 
     sandbox.run("pack Teakettle --out old").exits(0);
-    rename(&sandbox, "Teakettle/bestiary/twin.rkt", "Teakettle/bestiary/other.rkt");
+    sandbox.rename("Teakettle/bestiary/twin.rkt", "Teakettle/bestiary/other.rkt");
     assert!(changes(&sandbox, "old Teakettle --deny-breaking").is_empty());
 }
 
@@ -45,7 +41,7 @@ fn a_paperdoll_part_of_another_type_may_share_an_id() {
 #[test]
 fn a_quest_whose_file_is_renamed_is_the_same_quest() {
     let sandbox = released("MarmaladeVaults");
-    rename(&sandbox, "MarmaladeVaults/Quests/01-ASpoonfulShort.xml", "MarmaladeVaults/First.xml");
+    sandbox.rename("MarmaladeVaults/Quests/01-ASpoonfulShort.xml", "MarmaladeVaults/First.xml");
     assert!(changes(&sandbox, "old MarmaladeVaults").is_empty());
 }
 

@@ -103,6 +103,10 @@ impl Sandbox {
         self
     }
 
+    pub(crate) fn rename(&self, from: &str, to: &str) -> &Self {
+        self.write(to, self.read(from)).remove(from)
+    }
+
     pub(crate) fn exists(&self, path: &str) -> bool {
         self.path(path).symlink_metadata().is_ok()
     }

@@ -26,7 +26,8 @@ pub fn steam(diff: &Diff) -> String {
     }
     let sections =
         [("New", Change::Added), ("Changed", Change::Changed), ("Removed", Change::Removed)];
-    let sections = sections.map(|(heading, change)| (heading, entries(diff, change)));
+    let news = news(diff);
+    let sections = sections.map(|(heading, change)| (heading, entries(diff, &news, change)));
     if sections.iter().all(|(_, entries)| entries.is_empty()) {
         note += if diff.files.is_empty() { "\nNo changes." } else { "\nSmall fixes." };
     }
@@ -52,25 +53,32 @@ pub fn steam(diff: &Diff) -> String {
     note
 }
 
-/// What players know by name is listed. The rest is counted.
-fn entries(diff: &Diff, change: Change) -> Vec<String> {
-    let (mut entries, mut unnamed) = (Vec::new(), BTreeMap::<&str, usize>::new());
-    let of =
-        |change| diff.records.iter().filter(move |record: &&RecordChange| record.change == change);
+/// The changed records that are news to a player.
+fn news(diff: &Diff) -> Vec<&RecordChange> {
     // To a player, a name that is both removed and new is still there.
     let names = |change| {
-        of(change).filter_map(|it| Some((&it.table, it.name.as_ref()?))).collect::<HashSet<_>>()
+        let records = diff.records.iter().filter(|record| record.change == change);
+        records.filter_map(|it| Some((&it.table, it.name.as_ref()?))).collect::<HashSet<_>>()
     };
     let still_there = &names(Change::Added) & &names(Change::Removed);
     // A sprite's size changes with its picture, which is listed itself.
     let redrawn = diff.files.changed.iter().flat_map(|file| &file.used_by);
     let redrawn: HashSet<_> = redrawn.map(|user| (&user.table, &user.id)).collect();
-    for record in of(change) {
+    let is_news = |record: &&RecordChange| match (record.change, &record.name) {
+        (Change::Added | Change::Removed, Some(name)) => {
+            !still_there.contains(&(&record.table, name))
+        }
+        (Change::Changed, None) => !redrawn.contains(&(&record.table, &record.id)),
+        _ => true,
+    };
+    diff.records.iter().filter(is_news).collect()
+}
+
+/// What players know by name is listed. The rest is counted.
+fn entries(diff: &Diff, news: &[&RecordChange], change: Change) -> Vec<String> {
+    let (mut entries, mut unnamed) = (Vec::new(), BTreeMap::<&str, usize>::new());
+    for record in news.iter().filter(|record| record.change == change) {
         match &record.name {
-            Some(name)
-                if change != Change::Changed && still_there.contains(&(&record.table, name)) => {}
-            None if redrawn.contains(&(&record.table, &record.id)) && change == Change::Changed => {
-            }
             Some(name) => {
                 entries.push(format!("{} ({}){}", shown(name), record.noun, details(record)))
             }

@@ -53,9 +53,12 @@ fn below(folder: &Path, prefix: &str) -> Result<Vec<(String, Present)>, Error> {
 }
 
 pub(crate) fn hash_file(path: &Path) -> Result<Hash, Error> {
-    let mut hasher = blake3::Hasher::new();
-    File::open(path).and_then(|file| hasher.update_reader(file).map(drop)).doing("read", path)?;
-    Ok(<[u8; 32]>::from(hasher.finalize()).into())
+    File::open(path).and_then(hash_of).doing("read", path)
+}
+
+pub(crate) fn hash_of(content: impl std::io::Read) -> std::io::Result<Hash> {
+    let hash = blake3::Hasher::new().update_reader(content)?.finalize();
+    Ok(<[u8; 32]>::from(hash).into())
 }
 
 /// The file `name` in `folder`. Windows would find it in any letter case, so every system does.

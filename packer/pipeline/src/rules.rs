@@ -51,6 +51,7 @@ modpacker_games::declare_rules! { pub,
     /// If it has no id, each upload creates a new item. If it has another than `item_id`, that may be
     /// the only record of it. Put the right number under `[workshop]`, and delete the file.
     WORKSHOP_ITEM = Warning "workshop-item";
+
     /// `--release` was given a version that is released already, with other content.
     /// Players could not tell the two apart. Raise the version.
     ALREADY_RELEASED = Error "already-released";

@@ -11,7 +11,7 @@ use zip::ZipArchive;
 
 use crate::Error;
 use crate::error::Doing;
-use crate::listing::{hash_file, is_protected, list};
+use crate::listing::{hash_file, hash_of, is_protected, list};
 use crate::releases::{manifest_of, open_pack};
 
 pub struct Verdict {
@@ -129,11 +129,7 @@ fn in_zip(path: &Path, expected: &Manifest) -> Result<Found, Error> {
             .get(path.as_str())
             .filter(|_| headers_agree(&mut zip, at, &mut again))
             .and_then(|file| {
-                let mut hasher = blake3::Hasher::new();
-                hasher
-                    .update_reader(zip.by_index(at).ok()?.take(file.size.saturating_add(1)))
-                    .ok()?;
-                Some(<[u8; 32]>::from(hasher.finalize()).into())
+                hash_of(zip.by_index(at).ok()?.take(file.size.saturating_add(1))).ok()
             });
         found.insert(path, hash);
     }

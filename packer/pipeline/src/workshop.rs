@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use modpacker_games::{Content, Format, Source, size};
 use modpacker_schemas::Severity;
 
-use crate::config::Setting;
+use crate::config::{Setting, Workshop};
 use crate::listing::in_any_case;
 use crate::release::real_path;
 use crate::rules::{WORKSHOP_ITEM, WORKSHOP_LIMIT};
@@ -78,12 +78,7 @@ fn vdf_of(checked: &Mod, bundle: &Path) -> PathBuf {
 /// The file that an earlier build wrote for steamcmd, where it disagrees about the item.
 fn other_item(checked: &Mod, bundle: &Path) -> Option<Finding> {
     let vdf = Some(vdf_of(checked, bundle)).filter(|vdf| vdf.is_file())?;
-    let configured = checked
-        .config
-        .workshop
-        .as_ref()
-        .and_then(|it| it.item_id.as_ref())
-        .filter(|item| item.value != 0);
+    let configured = checked.config.workshop.as_ref().and_then(Workshop::item);
     let (at, why) = match (configured, written_back(&vdf)) {
         (Some(item), Some(other)) if item.value != other => {
             (item.at.clone(), format!("is for the item {other}, not {}", item.value))
@@ -162,8 +157,7 @@ pub(crate) fn upload(
         };
     };
     let vdf = real_path(&vdf_of(checked, bundle))?;
-    let configured = workshop.item_id.as_ref().map(|item| item.value).filter(|id| *id != 0);
-    let item_id = match configured.or_else(|| written_back(&vdf)) {
+    let item_id = match workshop.item().map(|item| item.value).or_else(|| written_back(&vdf)) {
         Some(id) => id,
         None if !new_item => return Ok(None),
         None if in_any_case(bundle, MODINFO).is_some() => {

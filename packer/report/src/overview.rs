@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 use modpacker_games::{Format, plural, size};
 use modpacker_pipeline::Finding;
-
 use serde_json::{Value, json};
 
 use crate::site::{Page, Site};

@@ -15,7 +15,7 @@ const MAX_SPELLS: usize = 4;
 pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading: &mut Reading) {
     let lines: Vec<_> = lines(text).collect();
     let fields = &context.schema.tables[table].fields;
-    let starts = |line: &Line| is_id_line(line.code, |key| fields.contains_key(key));
+    let starts = |line: &Line| is_id_line(key_and_value(line.code), |key| fields.contains_key(key));
     for entry in lines.chunk_by(|_, next| !starts(next)) {
         if !starts(&entry[0]) {
             let message = format!(
@@ -36,8 +36,10 @@ pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading:
 
 /// A mistyped `id:` starts a record too, or all the lines after it would be misread. A `known`
 /// word is no typo.
-pub(super) fn is_id_line(code: Piece, known: impl Fn(&str) -> bool) -> bool {
-    let (key, colon, value) = key_and_value(code);
+pub(super) fn is_id_line(
+    (key, colon, value): (Piece, bool, Piece),
+    known: impl Fn(&str) -> bool,
+) -> bool {
     let is_near = || key.text.len() <= 3 && !known(key.text) && nearest(key.text, ["id"]).is_some();
     key.text == "id" || colon && value.text.starts_with(char::is_alphabetic) && is_near()
 }

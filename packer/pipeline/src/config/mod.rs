@@ -71,6 +71,13 @@ pub(crate) struct Workshop {
     pub visibility: Option<usize>,
 }
 
+impl Workshop {
+    /// The item that exists already. To steamcmd, 0 means a new one.
+    pub(crate) fn item(&self) -> Option<&Setting<u64>> {
+        self.item_id.as_ref().filter(|item| item.value != 0)
+    }
+}
+
 impl Config {
     /// The settings of the mod in `root`, with those of the repository that lists it as a member.
     pub(crate) fn load(root: &Path, findings: &mut Vec<Finding>) -> Self {

@@ -16,9 +16,10 @@ pub(in crate::heartwood) fn parse<'a>(
     let lines: Vec<_> = text.lines().collect();
     let is_instruction = |word: &str| super::form(context.schema, "instructions", word).is_some();
     let opener = |line: Piece| {
-        let word = key_and_value(line.trim()).0.text;
+        let parts = key_and_value(line.trim());
+        let word = parts.0.text;
         let exact = ["id", "global"].into_iter().find(|opener| word.eq_ignore_ascii_case(opener));
-        exact.or_else(|| is_id_line(line.trim(), is_instruction).then_some("id"))
+        exact.or_else(|| is_id_line(parts, is_instruction).then_some("id"))
     };
     let mut units = Vec::new();
     for chunk in lines.chunk_by(|_, next| opener(*next).is_none()) {

@@ -18,6 +18,8 @@ use super::world::World;
 use crate::shared::rules::MISSING_FIELD;
 use crate::shared::{Piece, Record, fold, nearest, shown};
 
+const SCENE: &str = "SCENE";
+
 /// The scene that is being read.
 struct Scene {
     record: Record,
@@ -57,7 +59,8 @@ pub(super) fn read(lines: &[Piece], world: &mut World) {
         world.muted = Some(line.span) <= *furthest;
         *furthest = Some(line.span).max(*furthest);
         let (word, rest) = command::keyword(line);
-        if let Some((word, rest)) = scene_line(line, world) {
+        let opening = word.text.eq_ignore_ascii_case(SCENE).then_some((word, rest));
+        if let Some((word, rest)) = opening.or_else(|| mistyped_scene(line, word, world)) {
             let record = header(word, rest, world);
             labels.start_scene(record.id.parse().ok());
             std::mem::replace(&mut scene, Scene::new(record)).finish(world);
@@ -87,14 +90,13 @@ pub(super) fn read(lines: &[Piece], world: &mut World) {
     labels.check(world);
 }
 
-/// The word and the arguments of a `SCENE` line. One with a slip in that word is read as meant, or
-/// its labels would land in the scene above, and all that leads to it would be reported.
-fn scene_line<'a>(line: Piece<'a>, world: &mut World) -> Option<(Piece<'a>, Piece<'a>)> {
-    const SCENE: &str = "SCENE";
-    let (word, rest) = command::keyword(line);
-    if word.text.eq_ignore_ascii_case(SCENE) {
-        return Some((word, rest));
-    }
+/// The word and the arguments of a `SCENE` line with a slip in its first `word`. It is read as meant,
+/// or its labels would land in the scene above, and all that leads to it would be reported.
+fn mistyped_scene<'a>(
+    line: Piece<'a>,
+    word: Piece,
+    world: &mut World,
+) -> Option<(Piece<'a>, Piece<'a>)> {
     let (letters, rest) = line.until(|c| !c.is_ascii_alphabetic());
     let rest = Some(rest.trim()).filter(|rest| {
         letters.text.len() > 3 && rest.text.starts_with(|c: char| c.is_ascii_digit())

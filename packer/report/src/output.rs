@@ -34,8 +34,11 @@ pub(crate) fn write(outputs: &Outputs, checked: &Mod, out: &Path) -> Result<(), 
         )));
     }
     modpacker_pipeline::prepare_out(out, checked)?;
+    // With half a list, the next report would take our own files for someone else's.
+    let staged = list.with_extension("new");
     let record = |names: &mut dyn Iterator<Item = &str>| {
-        fs::write(&list, names.flat_map(|name| [name, "\n"]).collect::<String>())
+        fs::write(&staged, names.flat_map(|name| [name, "\n"]).collect::<String>())
+            .and_then(|()| fs::rename(&staged, &list))
             .map_err(|cause| failed(&list, cause))
     };
     record(&mut outputs.keys().map(String::as_str).chain(earlier.iter().copied()))?;

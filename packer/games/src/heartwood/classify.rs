@@ -105,6 +105,7 @@ struct Tally {
     headings: usize,
     single_words: usize,
     pairs: usize,
+    sentences: usize,
 }
 
 impl Tally {
@@ -152,6 +153,7 @@ impl Tally {
             tally.colons += usize::from(colon);
             tally.single_words += usize::from(value.is_empty());
             tally.pairs += usize::from(!value.is_empty() && is_id(&key));
+            tally.sentences += usize::from(starts_sentence(code.text));
         }
         tally
     }
@@ -168,6 +170,14 @@ fn meant_field(key: &str, schema: &'static Schema) -> Option<&'static str> {
 
 fn is_id(word: &str) -> bool {
     !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
+/// A capitalised word and two small ones, which an id and its value hardly ever are.
+fn starts_sentence(line: &str) -> bool {
+    let is_small = |word: &str| word.chars().all(|c| c.is_lowercase() || "'’,.!?".contains(c));
+    let mut words = line.split_whitespace();
+    words.next().and_then(|word| word.strip_prefix(char::is_uppercase)).is_some_and(is_small)
+        && words.take(2).filter(|word| is_small(word)).count() == 2
 }
 
 pub(super) fn classify(path: &str, text: Piece) -> Option<Kind> {
@@ -212,7 +222,8 @@ pub(super) fn classify(path: &str, text: Piece) -> Option<Kind> {
         return Some(Kind::Rewards);
     }
     // Almost any text fits these, so the name must speak for them.
-    hint.filter(|kind| matches!(kind, Kind::Pairs(_)) && tally.pairs * 2 >= lines)
+    let fits = tally.pairs * 2 >= lines && tally.sentences * 3 < lines;
+    hint.filter(|kind| matches!(kind, Kind::Pairs(_)) && fits)
 }
 
 /// Unread files that define a constant or a name which the mod uses: the use is their hint.

@@ -8,6 +8,7 @@ mod lines;
 mod lists;
 mod rules;
 mod script;
+mod strays;
 mod values;
 
 use rayon::prelude::*;
@@ -63,12 +64,14 @@ fn read_file<'a>(
     let (mut reading, mut units) = (Reading::default(), Vec::new());
     reading.findings.extend(spelling::not_utf8(file, context.folder.source(file)?));
     reading.findings.extend((kind != Kind::Script).then(|| lines::saved_as_csv(text)).flatten());
-    match kind {
-        Kind::Blocks => blocks::read(text, context, &mut reading),
-        Kind::Entries(table) => entries::read(text, table, context, &mut reading),
-        Kind::Pairs(table) => lists::read_pairs(text, table, context, &mut reading),
-        Kind::Rewards => lists::read_rewards(text, context, &mut reading),
-        Kind::Script => units = script::parse(text, context, &mut reading.findings),
+    for (text, kind) in strays::parts(text, kind, context.schema, &mut reading.findings) {
+        match kind {
+            Kind::Blocks => blocks::read(text, context, &mut reading),
+            Kind::Entries(table) => entries::read(text, table, context, &mut reading),
+            Kind::Pairs(table) => lists::read_pairs(text, table, context, &mut reading),
+            Kind::Rewards => lists::read_rewards(text, context, &mut reading),
+            Kind::Script => units.extend(script::parse(text, context, &mut reading.findings)),
+        }
     }
     let records = reading.records.iter().chain(units.iter().map(|unit| &unit.record));
     let tables = Reading::tables_of(records, kind.name());

@@ -7,6 +7,10 @@ crate::declare_rules! { pub(super),
     /// We can tell what it means, but the game may not. The message gives the guide's spelling.
     UNDOCUMENTED_SPELLING = Warning "undocumented-spelling";
 
+    /// An event stands in a file of jobs, items or monsters, or one of those in a file of events.
+    /// The game probably reads a whole file as one kind. Move the record to a file of its own kind.
+    MISPLACED_RECORD = Warning "misplaced-record";
+
     /// A monster has a `>` setting with no `spell:` above it, or more than four spells.
     /// A setting belongs to the spell before it, and the game takes four spells at most.
     MONSTER_SPELLS = Warning "monster-spells";

@@ -5,10 +5,11 @@ use modpacker_schemas::{Severity, Type};
 
 use super::lines::{Line, key_and_value, string_length, unescape};
 use super::rules::UNDOCUMENTED_SPELLING;
-use crate::shared::rules::{OUT_OF_RANGE, SYNTAX};
+use crate::shared::rules::{MISSING_FILE, OUT_OF_RANGE, SYNTAX};
 use crate::shared::spelling::{is_curly, made_plain, typography, undoubled, wrong_type};
 use crate::shared::{
-    Context, Draft, FileUse, Findings, Key, Lookup, Piece, Reference, nearest, shown,
+    Context, Draft, FileId, FileUse, Finding, Findings, Folder, Key, Lookup, Piece, Reference,
+    nearest, shown,
 };
 
 /// Splits a `key: value` line and finds its field. Reports a line that is no such thing.
@@ -67,7 +68,7 @@ pub(super) fn read(
     let read = match key.field.ty {
         _ if key.field.list => list(draft, key, items(value), findings),
         Type::Text => Some(text(draft, key, value, line, findings)),
-        Type::File => file(draft, key, value, context, findings),
+        Type::File => file(draft, key, value, line, context, findings),
         Type::Bool if is_flag(key) => Some(flag(key, value, findings)),
         Type::Ref if value.text == "res:" && line.comment.text.starts_with("//") => {
             let id = line
@@ -240,6 +241,7 @@ fn file(
     draft: &mut Draft,
     key: Key,
     value: Piece,
+    line: Line,
     context: &Context,
     findings: &mut Findings,
 ) -> Option<Value> {
@@ -252,7 +254,33 @@ fn file(
         findings.push(wrong_type(key.name, "a path", "", value.span));
         return None;
     }
-    let file = context.folder.follow("", path, findings)?;
+    let file = match past_comment_mark(path, line, context) {
+        Some((file, finding)) => {
+            findings.push(finding);
+            file
+        }
+        None => context.folder.follow("", path, findings)?,
+    };
     draft.record.files.push(FileUse { file, span: path.span, media: key.field.media });
     Some(context.folder.entry(file).path.as_str().into())
+}
+
+/// The file that a path would name if a `//` or `---` within it did not start a comment.
+fn past_comment_mark(path: Piece, line: Line, context: &Context) -> Option<(FileId, Finding)> {
+    let find = |written: &str| context.folder.find(&Folder::join("", written)?);
+    if path.span.range()?.end != line.comment.span.range()?.start || find(path.text).is_some() {
+        return None;
+    }
+    let whole = format!("{}{}", path.text, line.comment.text);
+    let before_real_comment = [" //", "\t//", " ---", "\t---"]
+        .into_iter()
+        .fold(whole.as_str(), |text, mark| text.split(mark).next().unwrap_or(text));
+    let file = find(before_real_comment.trim_end())?;
+    let (mark, help) = if line.comment.text.starts_with("//") {
+        ("//", format!("write `{}`", context.folder.entry(file).path))
+    } else {
+        ("---", "rename the file, with fewer dashes".into())
+    };
+    let message = format!("`{mark}` starts a comment, so this path ends at `{}`", shown(path.text));
+    Some((file, MISSING_FILE.at(path.span.to(line.comment.span), message).help(help)))
 }

@@ -67,7 +67,7 @@ pub fn mends(checked: &Mod) -> Result<Vec<Mended>, Error> {
 }
 
 /// Gives `path` the content `bytes` all at once, and keeps its permissions.
-pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let replace = || {
         let permissions = path.metadata().ok().map(|file| file.permissions());
         if permissions.as_ref().is_some_and(|permissions| permissions.readonly()) {

@@ -30,7 +30,7 @@ mod workshop;
 pub use baseline::write_baseline;
 pub use check::{Mod, Options};
 pub use error::Error;
-pub use fix::mends;
+pub use fix::{mends, replace_file};
 pub use new::new_mod;
 pub use observer::{Observer, Silent};
 pub use place::{Excerpt, Finding, Place};

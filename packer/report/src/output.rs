@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use modpacker_format::ModPath;
-use modpacker_pipeline::{Error, Mod, Shipped};
+use modpacker_pipeline::{Error, Mod, Shipped, replace_file};
 use rayon::prelude::*;
 
 /// Lists the files that we wrote, one a line.
@@ -35,11 +35,8 @@ pub(crate) fn write(outputs: &Outputs, checked: &Mod, out: &Path) -> Result<(), 
     }
     modpacker_pipeline::prepare_out(out, checked)?;
     // With half a list, the next report would take our own files for someone else's.
-    let staged = list.with_extension("new");
     let record = |names: &mut dyn Iterator<Item = &str>| {
-        fs::write(&staged, names.flat_map(|name| [name, "\n"]).collect::<String>())
-            .and_then(|()| fs::rename(&staged, &list))
-            .map_err(|cause| failed(&list, cause))
+        replace_file(&list, names.flat_map(|name| [name, "\n"]).collect::<String>().as_bytes())
     };
     record(&mut outputs.keys().map(String::as_str).chain(earlier.iter().copied()))?;
     fs::create_dir_all(out.join(crate::media::FOLDER)).map_err(|cause| failed(out, cause))?;

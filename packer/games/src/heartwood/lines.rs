@@ -38,11 +38,26 @@ impl<'a> Line<'a> {
         Self { code: code.trim(), comment: comment.trim() }
     }
 
+    /// Whether the comment starts right where `code` ends.
+    pub(super) fn comment_touches(self, code: Piece) -> bool {
+        let both = code.span.range().zip(self.comment.span.range());
+        both.is_some_and(|(code, comment)| code.end == comment.start)
+    }
+
+    /// The comment up to a mark that follows a blank, which is plainly meant as one.
+    pub(super) fn before_plain_comment(self) -> &'a str {
+        let text = self.comment.text;
+        let mut blanks = text.match_indices([' ', '\t']).map(|(at, _)| at);
+        blanks
+            .find(|at| is_mark(&text.as_bytes()[at + 1..]))
+            .map_or(text, |at| text[..at].trim_end())
+    }
+
     /// For a line that ends in text for players: a finding, if its comment reads like more of it.
     pub(super) fn cut_short(self) -> Option<Finding> {
         let dropped = self.comment.text.trim_start_matches(['/', '-']);
         let mark = &self.comment.text[..self.comment.text.len() - dropped.len()];
-        let touches = self.code.span.range()?.end == self.comment.span.range()?.start;
+        let touches = self.comment_touches(self.code);
         let ends_sentence = |text: &str| text.ends_with(['.', '!', '?', '"', '…', ')']);
         let goes_on = !ends_sentence(self.code.text)
             && (ends_sentence(dropped) && !dropped.ends_with(')') || self.code.text.ends_with(','));

@@ -8,8 +8,8 @@ use super::rules::UNDOCUMENTED_SPELLING;
 use crate::shared::rules::{MISSING_FILE, OUT_OF_RANGE, SYNTAX};
 use crate::shared::spelling::{is_curly, made_plain, typography, undoubled, wrong_type};
 use crate::shared::{
-    Context, Draft, FileId, FileUse, Finding, Findings, Folder, Key, Lookup, Piece, Reference,
-    nearest, shown,
+    Context, Draft, FileId, FileUse, Finding, Findings, Key, Lookup, Piece, Reference, nearest,
+    shown,
 };
 
 /// Splits a `key: value` line and finds its field. Reports a line that is no such thing.
@@ -267,15 +267,11 @@ fn file(
 
 /// The file that a path would name if a `//` or `---` within it did not start a comment.
 fn past_comment_mark(path: Piece, line: Line, context: &Context) -> Option<(FileId, Finding)> {
-    let find = |written: &str| context.folder.find(&Folder::join("", written)?);
-    if path.span.range()?.end != line.comment.span.range()?.start || find(path.text).is_some() {
+    let find = |written: &str| context.folder.find_from("", written);
+    if !line.comment_touches(path) || find(path.text).is_some() {
         return None;
     }
-    let whole = format!("{}{}", path.text, line.comment.text);
-    let before_real_comment = [" //", "\t//", " ---", "\t---"]
-        .into_iter()
-        .fold(whole.as_str(), |text, mark| text.split(mark).next().unwrap_or(text));
-    let file = find(before_real_comment.trim_end())?;
+    let file = find(&format!("{}{}", path.text, line.before_plain_comment()))?;
     let (mark, help) = if line.comment.text.starts_with("//") {
         ("//", format!("write `{}`", context.folder.entry(file).path))
     } else {

@@ -187,8 +187,7 @@ fn pictures(quest: Element, folder: &Folder) -> Vec<FileUse> {
     let sources =
         quest.descendants().filter(|it| it.is("img")).filter_map(|it| it.attribute("src"));
     let used = sources.filter_map(|src| {
-        let file =
-            [beside, ""].iter().find_map(|from| folder.find(&Folder::join(from, src.value)?))?;
+        let file = [beside, ""].iter().find_map(|from| folder.find_from(from, src.value))?;
         Some(FileUse { file, span: src.span, media: Some(Media::Picture) })
     });
     used.collect()

@@ -170,6 +170,11 @@ impl<'a> Folder<'a> {
         self.folded.get_or_init(by_path).get(&fold(path)).copied()
     }
 
+    /// The file that `written` leads to from the folder `from`.
+    pub(crate) fn find_from(&self, from: &str, written: &str) -> Option<FileId> {
+        self.find(&Self::join(from, written)?)
+    }
+
     /// Where `written`, with either slash, leads from the folder `from`. `None` if out of the mod.
     pub(crate) fn join(from: &str, written: &str) -> Option<String> {
         let drive =

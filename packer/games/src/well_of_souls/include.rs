@@ -148,7 +148,7 @@ impl<'a> Expander<'a, '_> {
         let folder = self.world.context.folder;
         [folder.entry(line.span.file).parent(), ""]
             .into_iter()
-            .find_map(|from| folder.find(&Folder::join(from, name)?))
+            .find_map(|from| folder.find_from(from, name))
     }
 
     /// An `#include` with a slip in that word is read as meant, so that its rows are not all missed.

@@ -82,7 +82,14 @@ impl Build {
         outcomes
             .map_err(Error)?
             .into_iter()
-            .map(|outcome| Ok(Outcome::of(&outcome.map_err(Error)?)))
+            .map(|outcome| {
+                let outcome = outcome.map_err(|aborted| Error(aborted.error))?;
+                Ok(Outcome::of(
+                    &outcome.checked,
+                    outcome.written.as_ref(),
+                    modpacker_schemas::Severity::Note,
+                ))
+            })
             .collect()
     }
 }

@@ -28,6 +28,8 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
     /// How many more warnings the baseline excuses.
     pub baselined: usize,
+    /// And how many notes.
+    pub baselined_notes: usize,
     /// How many records each table has.
     pub tables: BTreeMap<String, usize>,
     /// What each file that was read was read as, by path.
@@ -123,8 +125,37 @@ pub enum Severity {
 }
 
 impl Outcome {
-    pub(crate) fn of(outcome: &pipeline::Outcome) -> Self {
-        let pipeline::Outcome { checked, written } = outcome;
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_aborted(
+        aborted: &pipeline::Aborted,
+        mildest: modpacker_schemas::Severity,
+    ) -> Self {
+        let pipeline::Aborted { folder, checked, .. } = aborted;
+        match checked {
+            Some(checked) => Self { passed: false, ..Self::of(checked, None, mildest) },
+            None => Self {
+                name: folder.file_name().unwrap_or_default().to_string_lossy().into(),
+                version: None,
+                game: None,
+                folder: folder.clone(),
+                passed: false,
+                findings: Vec::new(),
+                baselined: 0,
+                baselined_notes: 0,
+                tables: BTreeMap::new(),
+                read: BTreeMap::new(),
+                unchecked: Vec::new(),
+                left_out: BTreeMap::new(),
+                outputs: None,
+            },
+        }
+    }
+
+    pub(crate) fn of(
+        checked: &pipeline::Mod,
+        written: Option<&pipeline::Written>,
+        mildest: modpacker_schemas::Severity,
+    ) -> Self {
         let tables = checked.records.chunk_by(|a, b| a.table == b.table);
         let unchecked = checked
             .files
@@ -136,8 +167,14 @@ impl Outcome {
             game: checked.game.map(|game| game.name.into()),
             folder: checked.folder.clone(),
             passed: checked.passes(),
-            findings: checked.findings.iter().map(Finding::of).collect(),
+            findings: checked
+                .findings
+                .iter()
+                .filter(|it| it.severity <= mildest)
+                .map(Finding::of)
+                .collect(),
             baselined: checked.baselined,
+            baselined_notes: checked.baselined_notes,
             tables: tables.map(|records| (records[0].table.into(), records.len())).collect(),
             read: checked
                 .files
@@ -150,7 +187,7 @@ impl Outcome {
                 .iter()
                 .map(|left| (left.path.clone(), left.reason.into()))
                 .collect(),
-            outputs: written.as_ref().map(|written| Outputs {
+            outputs: written.map(|written| Outputs {
                 hash: written.hash.to_string(),
                 pack: written.pack.clone(),
                 manifest: written.manifest.clone(),

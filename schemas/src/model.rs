@@ -69,6 +69,9 @@ pub struct Settings {
     /// An empty sound file is a way to get silence.
     #[serde(default)]
     pub empty_audio_is_silence: bool,
+    /// Extensions of the files in which zero bytes throughout are an empty list.
+    #[serde(default)]
+    pub may_be_zeros: Vec<String>,
     /// The tables in `--base` are read, and their ids resolve. Otherwise only its files count.
     #[serde(default)]
     pub base_has_tables: bool,
@@ -88,6 +91,9 @@ pub enum Severity {
 }
 
 impl Severity {
+    /// The gravest first.
+    pub const ALL: [Self; 3] = [Self::Error, Self::Warning, Self::Note];
+
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Error => "error",
@@ -181,6 +187,11 @@ pub struct Field {
     pub max: Option<f64>,
     /// How many items a list must have.
     pub len: Option<usize>,
+    /// Where the game takes a shorter list too, how short it may be.
+    pub min_len: Option<usize>,
+    /// People write it, and the game does not read it.
+    #[serde(default)]
+    pub ignored: bool,
     /// For a list of groups, the fields that people know one item by.
     #[serde(default)]
     pub known_by: Vec<String>,
@@ -215,6 +226,12 @@ pub struct IdList {
     pub severity: Option<Severity>,
     #[serde(default)]
     pub ids: Vec<String>,
+    /// The list has next to none of them, so an id that it lacks is a note, unless it is near another.
+    #[serde(default)]
+    pub mostly_unlisted: bool,
+    /// Those of `ids` that a source only uses in an example. They are the ground of no error.
+    #[serde(default)]
+    pub inferred: Vec<String>,
     /// Ids that follow a pattern but stand in no source. Using one is a note.
     #[serde(default)]
     pub guessed: Vec<String>,

@@ -1,5 +1,6 @@
 //! Runs the mods in `tests/cases`, which carry their own expectations. The README there has the notation.
 
+use rayon::prelude::*;
 use serde_json::Value;
 
 use crate::media;
@@ -64,7 +65,7 @@ impl Case {
                 text.push('\n');
             }
         }
-        if path != "." {
+        if path != "." && recipe != Some("absent") {
             self.files.push((path.into(), recipe.map_or(text.into_bytes(), media::make)));
         }
     }
@@ -133,20 +134,22 @@ fn compare(at: &str, expected: &Value, found: &Value, faults: &mut Vec<String>) 
 #[test]
 fn every_case_goes_as_it_says() {
     let only = std::env::var("CASE").unwrap_or_default();
-    let (mut count, mut failures) = (0, Vec::new());
+    let mut cases = Vec::new();
     for (path, bytes) in tree(&project("tests/cases")) {
         let Some((game, _)) = path.split_once('/') else { continue };
         for case in format!("\n{}", String::from_utf8(bytes).unwrap()).split("\n#### ").skip(1) {
             let title = format!("{path}: {}", case.lines().next().unwrap());
             if title.contains(&only) {
-                count += 1;
-                let faults = Case::parse(case).run(game);
-                failures.extend(
-                    (!faults.is_empty()).then(|| format!("{title}\n    {}", faults.join("\n    "))),
-                );
+                cases.push((title, game.to_owned(), Case::parse(case)));
             }
         }
     }
+    let count = cases.len();
+    let failures = cases.into_par_iter().filter_map(|(title, game, case)| {
+        let faults = case.run(&game);
+        (!faults.is_empty()).then(|| format!("{title}\n    {}", faults.join("\n    ")))
+    });
+    let failures: Vec<_> = failures.collect();
     assert!(
         count > 0 && failures.is_empty(),
         "{} of {count} cases fail:\n{}",

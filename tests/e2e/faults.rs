@@ -85,6 +85,7 @@ fn build(sandbox: &Sandbox, hook: impl Fn(&Path) -> io::Result<()> + Sync) -> Re
     modpacker_pipeline::run(&[sandbox.path("Fen")], &options, Some(&pack), &Hook(hook))
         .remove(0)
         .map(drop)
+        .map_err(Into::into)
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn a_formula_is_stored_with_its_values() {
 fn bytes_are_judged_as_the_app_decodes_them() {
     let utf16 = utf16(&format!("{AOE}x"), u16::to_le_bytes);
     assert_eq!(findings(utf16), ["a.rkt:1 error[wrong-encoding]"]);
-    assert_eq!(findings(format!("{AOE}x\u{a0}x\r x")), [""; 0]);
+    assert_eq!(findings(format!("{AOE}x\u{a0}x\r x")), ["a.rkt:2 warning[stray-cr]"]);
     assert_eq!(findings(format!("{AOE}x\n\x1a")), ["a.rkt:3 error[syntax]"]);
     assert_eq!(findings(format!("{AOE}x ; a\rhidden")), ["a.rkt:2 warning[wrong-encoding]"]);
     // In Windows-1252, the last byte would be a blank.

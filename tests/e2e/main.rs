@@ -1,5 +1,6 @@
 //! End-to-end tests: each runs the command or the public API on a mod in a temporary folder.
 
+mod accidents;
 mod cache;
 mod cases;
 mod centauri;
@@ -15,6 +16,7 @@ mod manual;
 mod media;
 mod never_lost;
 mod optimize;
+mod output_folder;
 mod outputs;
 mod paths;
 mod releases;
@@ -22,6 +24,7 @@ mod report;
 mod sandbox;
 mod saved;
 mod starting;
+mod triage;
 mod verify;
 mod watch;
 mod well_of_souls;

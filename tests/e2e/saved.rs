@@ -80,9 +80,9 @@ fn lines_and_columns_count_characters_in_any_encoding() {
     let text = "id: é\r\n\rname: 蛙🐸\r\ngfx: newt\r\nhp: 1\r\n\tencounter: é";
     let long = format!("id: a\nname: A\ngfx: newt\nhp: 1\nencounter:{} x", " 1".repeat(5000));
     for (bytes, place) in [
-        (text.into(), "6:13"),
-        (utf16(text, u16::to_le_bytes), "6:13"),
-        (windows_1252(&text.replace("蛙🐸", "é")), "6:13"),
+        (text.into(), "5:13"),
+        (utf16(text, u16::to_le_bytes), "5:13"),
+        (windows_1252(&text.replace("蛙🐸", "é")), "5:13"),
         (long.into(), "5:10012"),
     ] {
         let sandbox = Sandbox::with_mod("Fen");

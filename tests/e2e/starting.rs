@@ -44,6 +44,7 @@ fn every_setting_in_the_new_config_is_real_and_in_the_json_schema() {
         config.lines().skip(1).flat_map(|line| [line.trim_start_matches("# "), "\n"]).collect();
     sandbox
         .write("Fen/story-notes.txt", "a")
+        .write("Fen/notes/plan.md", "a")
         .write("Fen/modpacker.toml", &all)
         .run("check Fen --deny-warnings")
         .exits(0);

@@ -102,7 +102,10 @@ fn other_ways_to_save_a_file_give_the_same_records() {
     let tables = sandbox.tables("Teacup");
     let saved: [(Vec<u8>, &[&str]); 3] = [
         (format!("\u{feff}{text}").into(), &[]),
-        (windows_1252(&text.replace('\n', " \t\r\n")), &[]),
+        (
+            windows_1252(&text.replace('\n', " \t\r\n")),
+            &["tables/items.txt:2 note[assumed-encoding]"],
+        ),
         (utf16(&text, u16::to_le_bytes), &["tables/items.txt:1 warning[wrong-encoding]"]),
     ];
     for (bytes, expected) in saved {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 
 use modpacker_format::{Hash, Manifest, ModPath, Pack, Value};
-use modpacker_games::{Content, Context, Entry, FileId, Folder, Loader, Neighbours, is_text};
+use modpacker_games::{Content, Context, Damage, Entry, FileId, Folder, Loader, Neighbours, is_text};
 use modpacker_pipeline::{Options, Silent};
 
 struct Memory<'a>(Vec<&'a [u8]>);
@@ -35,16 +35,17 @@ pub fn game(name: &str, data: &[u8]) {
     let entry = |(path, bytes): (&ModPath, &&[u8])| {
         (game.recognise)(path, &String::from_utf8_lossy(bytes));
         let content = if is_text(bytes) { Content::Text } else { Content::Binary };
-        Entry { path: path.clone(), size: bytes.len() as u64, content, declared: None }
+        Entry { path: path.clone(), size: bytes.len() as u64, damage: Damage::of(bytes, &content), content, declared: None }
     };
     let memory = Memory(files.values().copied().collect());
-    let folder = Folder::new(files.iter().map(entry).collect(), &[], &memory);
+    let folder = Folder::new(files.iter().map(entry).collect(), &[], None, &memory);
     let (neighbours, known) = (&Neighbours::new(), &BTreeMap::new());
     let compiled = game.compile(&Context {
         schema: game.schema(),
         folder: &folder,
         base: None,
         neighbours,
+        base_records: neighbours,
         known,
     });
     for finding in &compiled.findings {

@@ -7,7 +7,8 @@ use modpacker_pipeline::{Finding, Mod, Place};
 use modpacker_schemas::Severity;
 use serde_json::{Value, json};
 
-use super::Terminal;
+use super::args::Check;
+use super::{Terminal, findings};
 use crate::render::{harmless, slashed};
 
 /// Gives each place's path from the root of the repository, where these services look for it.
@@ -47,10 +48,23 @@ fn text(finding: &Finding) -> String {
     std::iter::once(harmless(&finding.message).into_owned()).chain(help).collect()
 }
 
-pub(super) fn github(checked: &Mod, terminal: &Terminal) {
+/// SARIF takes braces for placeholders, and square brackets for links.
+fn sarif_text(text: &str) -> Value {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '{' | '}' => escaped.extend([c, c]),
+            '[' | ']' | '\\' => escaped.extend(['\\', c]),
+            c => escaped.push(c),
+        }
+    }
+    json!({"text": escaped})
+}
+
+pub(super) fn github(checked: &Mod, args: &Check, terminal: &Terminal) {
     let paths = Paths::of(checked);
     let data = |text: &str| text.replace('%', "%25").replace('\n', "%0A");
-    for finding in &checked.findings {
+    for finding in findings::chosen(checked, args) {
         let level =
             if finding.severity == Severity::Note { "notice" } else { finding.severity.as_str() };
         let file = data(&harmless(&paths.get(&finding.at))).replace(':', "%3A").replace(',', "%2C");
@@ -61,10 +75,19 @@ pub(super) fn github(checked: &Mod, terminal: &Terminal) {
             data(&text(finding))
         ));
     }
+    // GitHub shows ten annotations of a level. The first word keeps a mod's name from being a command.
+    let totals: Vec<_> = checked.tally().map(|(_, count)| count).collect();
+    if !totals.is_empty() {
+        terminal.line(format_args!(
+            "Total for {}: {}",
+            harmless(&checked.title()).replace("##[", "## ["),
+            totals.join(", ")
+        ));
+    }
 }
 
 /// One SARIF 2.1.0 log for all the mods.
-pub(super) fn sarif<'a>(mods: impl Iterator<Item = &'a Mod>) -> Value {
+pub(super) fn sarif<'a>(mods: impl Iterator<Item = &'a Mod>, args: &Check) -> Value {
     let (mut rules, mut results) = (BTreeMap::new(), Vec::new());
     for checked in mods {
         let paths = Paths::of(checked);
@@ -77,20 +100,20 @@ pub(super) fn sarif<'a>(mods: impl Iterator<Item = &'a Mod>) -> Value {
             });
             json!({"artifactLocation": {"uri": uri(&paths.get(at))}, "region": region})
         };
-        for finding in &checked.findings {
+        for finding in findings::chosen(checked, args) {
             rules.insert(finding.rule.name, finding.rule);
             let related = finding.related.iter().enumerate();
             let related = related.map(|(id, (at, label))| {
                 json!({
                     "id": id,
                     "physicalLocation": location(at),
-                    "message": {"text": label},
+                    "message": sarif_text(label),
                 })
             });
             results.push(json!({
                 "ruleId": finding.rule.name,
                 "level": finding.severity.as_str(),
-                "message": {"text": text(finding)},
+                "message": sarif_text(&text(finding)),
                 "locations": [{"physicalLocation": location(&finding.at)}],
                 "relatedLocations": related.collect::<Value>(),
             }));
@@ -100,8 +123,8 @@ pub(super) fn sarif<'a>(mods: impl Iterator<Item = &'a Mod>) -> Value {
         let (what, why) = rule.explanation();
         json!({
             "id": rule.name,
-            "shortDescription": {"text": what},
-            "help": {"text": why},
+            "shortDescription": sarif_text(what),
+            "help": sarif_text(&why),
             "defaultConfiguration": {"level": rule.severity.as_str()},
         })
     });

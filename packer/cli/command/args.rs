@@ -4,6 +4,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use modpacker_games::{Game, nearest};
 use modpacker_pipeline::{Options, rules};
+use modpacker_schemas::Severity;
 
 /// Finds the mistakes in a game mod, and builds its release.
 #[derive(Parser)]
@@ -67,7 +68,7 @@ Examples:
     /// Say what changed between two releases
     #[command(after_help = "\
 Examples:
-  modpacker diff dist/releases/Bog-1.0.0.pack .      since that release
+  modpacker diff last mods/Bog                       since the last `pack --release`
   modpacker diff old.pack new.pack --format steam    a change note for players")]
     Diff(Diff),
     /// Check that a pack is whole, or that a pack, zip or folder matches a manifest
@@ -116,6 +117,12 @@ pub(super) struct Check {
     /// Show `all` findings, or all of one rule, where there are too many to show by default
     #[arg(long, value_name = "all|RULE", value_parser = show)]
     pub show: Option<String>,
+    /// Show no finding that is milder than this
+    #[arg(long, value_name = "LEVEL", value_parser = severity(), default_value = "note")]
+    pub min_severity: Severity,
+    /// Count the findings by rule and by file, and do not list them
+    #[arg(long)]
+    pub summary: bool,
 }
 
 #[derive(Args)]
@@ -126,7 +133,7 @@ pub(super) struct Mending {
     /// With --fix: show the changes, and make none
     #[arg(long, requires = "fix", conflicts_with = "write_baseline")]
     pub dry_run: bool,
-    /// Record today's warnings, so that only new ones are reported from now on
+    /// Record today's warnings and notes, so that only new ones are reported from now on
     #[arg(long)]
     pub write_baseline: bool,
 }
@@ -180,7 +187,7 @@ pub(super) struct Pack {
     pub check: Check,
     #[command(flatten)]
     pub writing: Writing,
-    /// Keep a copy of the pack for good, and refuse other content under a released version
+    /// Keep the pack, zip and manifest for good, and refuse other content under a released version
     #[arg(long)]
     pub release: bool,
     /// Also write a change note and an update zip, against a release or the `last` one kept
@@ -204,7 +211,7 @@ pub(super) struct Watch {
 
 #[derive(Args)]
 pub(super) struct Diff {
-    /// A manifest, a pack, a mod's folder, or a folder of outputs
+    /// A manifest, a pack, a mod's folder, a folder of outputs, or the `last` release kept
     pub old: PathBuf,
     /// The same, in any mix
     pub new: PathBuf,
@@ -213,6 +220,9 @@ pub(super) struct Diff {
     /// Fail if a change can break saved games or other mods
     #[arg(long)]
     pub deny_breaking: bool,
+    /// With `last`: the `--out` of the releases, if they have one
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
 }
@@ -256,8 +266,8 @@ pub(super) struct Report {
     /// The folder to write the site into
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// Also show what changed since this manifest, pack or folder
-    #[arg(long, value_name = "OLD")]
+    /// Also show what changed since this manifest, pack or folder, or the `last` release kept
+    #[arg(long, value_name = "OLD|last")]
     pub since: Option<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
@@ -309,6 +319,12 @@ pub(super) enum PlainFormat {
 fn game() -> impl TypedValueParser<Value = &'static Game> {
     PossibleValuesParser::new(modpacker_games::names())
         .try_map(|name| modpacker_games::game(&name).ok_or("unknown game"))
+}
+
+fn severity() -> impl TypedValueParser<Value = Severity> {
+    PossibleValuesParser::new(Severity::ALL.map(Severity::as_str)).try_map(|name| {
+        Severity::ALL.into_iter().find(|severity| severity.as_str() == name).ok_or("unknown level")
+    })
 }
 
 fn show(word: &str) -> Result<String, String> {

@@ -1,8 +1,10 @@
 //! `check`, `pack` and `watch`.
 
-use modpacker_pipeline::{self as pipeline, Error, Options, Outcome, PackOptions, Watcher};
+use modpacker_pipeline::{self as pipeline, Aborted, Mod, Options, Outcome, PackOptions, Watcher};
+use serde::Serialize;
 
 use super::args::{Check, FindingsFormat, Pack, Watch, Writing};
+use super::findings::Counts;
 use super::progress::Progress;
 use super::terminal::STRONG;
 use super::{Status, Terminal, annotations, findings, summary};
@@ -61,32 +63,64 @@ pub(super) fn watch(watch: &Watch, terminal: &Terminal) -> Status {
 }
 
 fn print(
-    outcomes: &[Result<Outcome, Error>],
+    outcomes: &[Result<Outcome, Aborted>],
     check: &Check,
     packing: bool,
     terminal: &Terminal,
 ) -> Status {
-    let show = check.show.as_deref();
     if check.format == FindingsFormat::Sarif {
-        terminal
-            .json(&annotations::sarif(outcomes.iter().flatten().map(|outcome| &outcome.checked)));
+        terminal.json(&annotations::sarif(outcomes.iter().filter_map(checked), check));
     }
-    let statuses = outcomes.iter().map(|outcome| {
-        let outcome = match outcome {
-            Ok(outcome) => outcome,
-            Err(error) => return terminal.fail(error.into()),
-        };
-        match check.format {
-            FindingsFormat::Human => {
-                findings::human(&outcome.checked, show, terminal);
-                summary::print(outcome, packing, show == Some("all"), terminal);
+    let mut status = Status::Success;
+    for outcome in outcomes {
+        match (check.format, checked(outcome)) {
+            (FindingsFormat::Json, _) => json(outcome, check, terminal),
+            (FindingsFormat::Sarif, _) | (_, None) => {}
+            (FindingsFormat::Github, Some(checked)) => {
+                annotations::github(checked, check, terminal)
             }
-            FindingsFormat::Short => findings::short(&outcome.checked, show, terminal),
-            FindingsFormat::Github => annotations::github(&outcome.checked, terminal),
-            FindingsFormat::Sarif => {}
-            FindingsFormat::Json => terminal.json(&crate::Outcome::of(outcome)),
+            (_, Some(checked)) if check.summary => Counts::of(checked, check).print(terminal),
+            (FindingsFormat::Human, Some(checked)) => findings::human(checked, check, terminal),
+            (FindingsFormat::Short, Some(checked)) => findings::short(checked, check, terminal),
         }
-        if outcome.checked.passes() { Status::Success } else { Status::Refused }
+        if let (FindingsFormat::Human, Ok(outcome)) = (check.format, outcome) {
+            summary::print(outcome, packing, check.show.as_deref() == Some("all"), terminal);
+        }
+        status = status.max(match outcome {
+            Ok(outcome) if outcome.checked.passes() => Status::Success,
+            Ok(_) => Status::Refused,
+            Err(aborted) => terminal.fail((&aborted.error).into()),
+        });
+    }
+    status
+}
+
+fn checked(outcome: &Result<Outcome, Aborted>) -> Option<&Mod> {
+    match outcome {
+        Ok(outcome) => Some(&outcome.checked),
+        Err(aborted) => aborted.checked.as_deref(),
+    }
+}
+
+fn json(outcome: &Result<Outcome, Aborted>, args: &Check, terminal: &Terminal) {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        #[serde(flatten)]
+        outcome: crate::Outcome,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        summary: Option<Counts<'a>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        error: Option<String>,
+    }
+    let shown = match outcome {
+        Ok(outcome) => {
+            crate::Outcome::of(&outcome.checked, outcome.written.as_ref(), args.min_severity)
+        }
+        Err(aborted) => crate::Outcome::of_aborted(aborted, args.min_severity),
+    };
+    terminal.json(&Line {
+        outcome: shown,
+        summary: checked(outcome).filter(|_| args.summary).map(|checked| Counts::of(checked, args)),
+        error: outcome.as_ref().err().map(|aborted| aborted.error.to_string()),
     });
-    statuses.max().unwrap_or(Status::Success)
 }

@@ -1,7 +1,9 @@
 //! `diff`.
 
+use std::path::Path;
+
 use anstyle::{AnsiColor, Style};
-use modpacker_diff::{Change, Diff, Release};
+use modpacker_diff::{Change, Diff};
 use modpacker_pipeline::{self as pipeline, Opened};
 
 use super::args::{self, DiffFormat};
@@ -13,8 +15,15 @@ use crate::render::harmless;
 pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Failure> {
     let options = args.reading.options();
     let open = |path| pipeline::open(path, &options, &Progress::new(terminal.quiet));
-    let releases = |opened: Vec<Opened>| opened.into_iter().map(|opened| opened.release).collect();
-    let (old, new) = (releases(open(&args.old)?), releases(open(&args.new)?));
+    let (old, new) = if args.old == Path::new("last") && !args.old.exists() {
+        let new = open(&args.new)?;
+        let last = |new: &Opened| {
+            pipeline::open_last(&new.release.manifest, &args.new, args.out.as_deref())
+        };
+        (new.iter().map(last).collect::<Result<_, _>>()?, new)
+    } else {
+        (open(&args.old)?, open(&args.new)?)
+    };
     let mut status = Status::Success;
     for (old, new) in pairs(old, new) {
         let refusal = |why| {
@@ -27,7 +36,8 @@ pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Fail
                 ),
             )
         };
-        let diff = modpacker_diff::diff(&old, &new).map_err(refusal)?;
+        let mut diff = modpacker_diff::diff(&old.release, &new.release).map_err(refusal)?;
+        diff.download_zipped = new.zipped_size(&diff);
         let text = |text: String| text.lines().for_each(|line| terminal.line(harmless(line)));
         match args.format {
             DiffFormat::Human => human(&diff, terminal),
@@ -48,16 +58,20 @@ pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Fail
 }
 
 /// One mod a side is a pair, whatever their names. More are paired by name.
-fn pairs(mut old: Vec<Release>, new: Vec<Release>) -> Vec<(Release, Release)> {
+fn pairs(mut old: Vec<Opened>, new: Vec<Opened>) -> Vec<(Opened, Opened)> {
     if old.len() == 1 && new.len() == 1 {
         return old.into_iter().zip(new).collect();
     }
     let mut pairs = Vec::new();
     for new in new {
-        let namesake = old.iter().position(|old| old.manifest.name == new.manifest.name);
+        let namesake =
+            old.iter().position(|old| old.release.manifest.name == new.release.manifest.name);
         pairs.push((namesake.map_or_else(|| new.emptied(), |at| old.remove(at)), new));
     }
-    pairs.extend(old.into_iter().map(|old| (old.clone(), old.emptied())));
+    for old in old {
+        let nothing = old.emptied();
+        pairs.push((old, nothing));
+    }
     pairs
 }
 

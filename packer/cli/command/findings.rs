@@ -1,12 +1,16 @@
 //! Prints a mod's findings for people.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::path::Path;
 
 use annotate_snippets::Renderer;
 use modpacker_pipeline::{Finding, Mod};
 use modpacker_schemas::Severity;
+use serde::Serialize;
 
 use super::Terminal;
+use super::args::Check;
 use super::terminal::STRONG;
 use crate::render::{self, harmless, path_from_here};
 
@@ -16,25 +20,28 @@ const FEW: usize = 30;
 const ERRORS_SHOWN: usize = 20;
 const OTHERS_SHOWN: usize = 3;
 
-fn chosen<'a>(checked: &'a Mod, show: Option<&str>) -> Vec<&'a Finding> {
-    let wanted =
-        |finding: &&Finding| show.is_none_or(|show| show == "all" || show == finding.rule.name);
-    checked.findings.iter().filter(wanted).collect()
+/// The findings that are asked for: errors and warnings, and then notes, each in order of place.
+pub(super) fn chosen<'a>(checked: &'a Mod, args: &Check) -> Vec<&'a Finding> {
+    let only = args.show.as_deref().filter(|show| *show != "all" && args.format.is_for_people());
+    let wanted = |finding: &&Finding| {
+        finding.severity <= args.min_severity && only.is_none_or(|rule| rule == finding.rule.name)
+    };
+    let mut findings: Vec<_> = checked.findings.iter().filter(wanted).collect();
+    findings.sort_by_key(|finding| finding.severity == Severity::Note);
+    findings
 }
 
-pub(super) fn human(checked: &Mod, show: Option<&str>, terminal: &Terminal) {
-    let print = |finding: &&Finding| {
-        terminal.line(format_args!(
-            "{}\n",
-            render::finding(finding, &checked.folder, &Renderer::styled())
-        ));
-    };
-    let mut findings = chosen(checked, show);
-    if show.is_some() || findings.len() <= FEW {
+pub(super) fn print(finding: &Finding, folder: &Path, terminal: &Terminal) {
+    terminal.line(format_args!("{}\n", render::finding(finding, folder, &Renderer::styled())));
+}
+
+pub(super) fn human(checked: &Mod, args: &Check, terminal: &Terminal) {
+    let print = |finding: &&Finding| print(finding, &checked.folder, terminal);
+    let mut findings = chosen(checked, args);
+    if args.show.is_some() || findings.len() <= FEW {
         return findings.iter().for_each(print);
     }
-    // The gravest come last, where the eye is when the command ends.
-    let group = |finding: &Finding| (Reverse(finding.severity), finding.rule.name);
+    let group = |finding: &Finding| (finding.severity, finding.rule.name);
     findings.sort_by_key(|finding| group(finding));
     for group in findings.chunk_by(|a, b| group(a) == group(b)) {
         let (rule, severity) = (group[0].rule.name, group[0].severity);
@@ -51,8 +58,49 @@ pub(super) fn human(checked: &Mod, show: Option<&str>, terminal: &Terminal) {
     }
 }
 
-pub(super) fn short(checked: &Mod, show: Option<&str>, terminal: &Terminal) {
-    for Finding { rule, severity, at, message, .. } in chosen(checked, show) {
+/// What `--summary` shows. For each rule and each file, how many findings it has of each severity.
+#[derive(Default, Serialize)]
+pub(super) struct Counts<'a> {
+    rules: BTreeMap<&'a str, BTreeMap<Severity, usize>>,
+    files: BTreeMap<&'a str, BTreeMap<Severity, usize>>,
+}
+
+impl<'a> Counts<'a> {
+    pub(super) fn of(checked: &'a Mod, args: &Check) -> Self {
+        let mut counts = Self::default();
+        for Finding { rule, severity, at, .. } in chosen(checked, args) {
+            *counts.rules.entry(rule.name).or_default().entry(*severity).or_default() += 1;
+            *counts.files.entry(&at.path).or_default().entry(*severity).or_default() += 1;
+        }
+        counts
+    }
+
+    pub(super) fn print(&self, terminal: &Terminal) {
+        for (title, counts) in [("Rule", &self.rules), ("File", &self.files)] {
+            let row = |(name, counts): (&&'a str, &BTreeMap<Severity, usize>)| {
+                (Severity::ALL.map(|severity| counts.get(&severity).copied().unwrap_or(0)), *name)
+            };
+            let mut rows: Vec<_> = counts.iter().map(row).collect();
+            if rows.is_empty() {
+                continue;
+            }
+            rows.sort_by_key(|(counts, _)| Reverse(*counts));
+            terminal.line(format_args!("{STRONG}Errors  Warnings  Notes  {title}{STRONG:#}"));
+            for (counts, name) in rows {
+                let [errors, warnings, notes] =
+                    counts.map(|count| if count == 0 { "-".into() } else { count.to_string() });
+                terminal.line(format_args!(
+                    "{errors:>6}  {warnings:>8}  {notes:>5}  {}",
+                    harmless(name)
+                ));
+            }
+            terminal.line("");
+        }
+    }
+}
+
+pub(super) fn short(checked: &Mod, args: &Check, terminal: &Terminal) {
+    for Finding { rule, severity, at, message, .. } in chosen(checked, args) {
         let (path, severity) = (path_from_here(&checked.folder, &at.path), severity.as_str());
         terminal.line(format_args!(
             "{path}:{}:{}: {severity}[{}]: {}",

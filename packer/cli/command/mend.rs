@@ -1,7 +1,7 @@
 //! `check --fix` and `check --write-baseline`, which change the mod before it is checked.
 
 use modpacker_games::plural;
-use modpacker_pipeline::{self as pipeline, Error, Mod, Options, Silent};
+use modpacker_pipeline::{self as pipeline, Error, Options, Silent};
 use modpacker_schemas::Severity;
 
 use super::Terminal;
@@ -14,11 +14,12 @@ const MAX_PASSES: usize = 10;
 pub(super) fn run(mending: &Mending, args: &Check, terminal: &Terminal) -> Result<(), Error> {
     let (mods, for_people) = (&args.mods, args.format.is_for_people());
     let options = Options { ignore_baseline: true, ..args.reading.options() };
+    // The check that follows reports a mod that cannot be read.
     let check = || {
         pipeline::run(mods, &options, None, &Silent)
             .into_iter()
-            .map(|outcome| Ok(outcome?.checked))
-            .collect::<Result<Vec<Mod>, Error>>()
+            .flatten()
+            .map(|outcome| outcome.checked)
     };
     let say = |verb, text: String| {
         if for_people {
@@ -28,7 +29,7 @@ pub(super) fn run(mending: &Mending, args: &Check, terminal: &Terminal) -> Resul
     let passes = if mending.dry_run { 1 } else { MAX_PASSES };
     for _ in (0..passes).filter(|_| mending.fix) {
         let mut done = std::collections::HashSet::new();
-        for checked in check()? {
+        for checked in check() {
             // Two mods may include one file.
             for mended in pipeline::mends(&checked)?
                 .into_iter()
@@ -52,16 +53,11 @@ pub(super) fn run(mending: &Mending, args: &Check, terminal: &Terminal) -> Resul
         }
     }
     if mending.write_baseline {
-        for checked in check()?.iter().filter(|checked| checked.game.is_some()) {
-            let file = pipeline::write_baseline(checked)?;
-            say(
-                "Wrote",
-                format!(
-                    "{} ({})",
-                    slashed(&file),
-                    plural(checked.count(Severity::Warning), "warning")
-                ),
-            );
+        for checked in check().filter(|checked| checked.game.is_some()) {
+            let file = pipeline::write_baseline(&checked)?;
+            let [warnings, notes] = [Severity::Warning, Severity::Note]
+                .map(|it| plural(checked.count(it), it.as_str()));
+            say("Wrote", format!("{} ({warnings}, {notes})", slashed(&file)));
         }
     }
     Ok(())

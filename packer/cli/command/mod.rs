@@ -71,8 +71,9 @@ pub fn main() -> ExitCode {
 fn run(command: &Command, terminal: &Terminal) -> Result<Status, Failure> {
     match command {
         Command::Check { check, mending } => {
-            mend::run(mending, check, terminal)?;
-            return Ok(build::run(check, None, terminal));
+            let failed =
+                mend::run(mending, check, terminal).err().map(|error| terminal.fail(error.into()));
+            return Ok(build::run(check, None, terminal).max(failed.unwrap_or(Status::Success)));
         }
         Command::Pack(pack) => return Ok(build::run(&pack.check, Some(pack), terminal)),
         Command::Watch(watch) => return Ok(build::watch(watch, terminal)),

@@ -1,11 +1,13 @@
 //! `report`.
 
+use std::path::Path;
+
 use modpacker_pipeline as pipeline;
 
 use super::args::Report;
 use super::progress::Progress;
 use super::terminal::GOOD;
-use super::{Failure, Status, Terminal};
+use super::{Failure, Status, Terminal, findings};
 use crate::render::slashed;
 
 /// Errors in the mod are what the report is for, so they do not fail the command.
@@ -18,14 +20,19 @@ pub(super) fn run(args: &Report, terminal: &Terminal) -> Result<(), Failure> {
             format!("`{}` holds several mods: name one of them", args.folder.display()),
         ));
     };
-    let checked = outcome?.checked;
-    let since = args
-        .since
-        .as_ref()
-        .map(|old| pipeline::open_one(old, &checked.name, &options, &progress))
-        .transpose()?;
+    let checked = outcome.map_err(pipeline::Error::from)?.checked;
+    let since = match &args.since {
+        Some(old) if old == Path::new("last") => {
+            Some(pipeline::open_last(&checked.manifest(), &args.folder, None)?)
+        }
+        Some(old) => Some(pipeline::open_one(old, &checked.name, &options, &progress)?),
+        None => None,
+    };
     drop(progress);
-    let index = modpacker_report::write(&checked, since.as_ref(), &args.out)?;
+    for warning in modpacker_report::write(&checked, since.as_ref(), &args.out)? {
+        findings::print(&warning, &checked.folder, terminal);
+    }
+    let index = args.out.join("index.html");
     terminal.status(GOOD, "Wrote", format_args!("{}; open it in a browser", slashed(&index)));
     Ok(())
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use modpacker_diff::Diff;
 use modpacker_games::{Content, plural, size};
 use modpacker_pipeline::{Mod, Outcome, Written};
 use modpacker_schemas::Severity;
@@ -32,9 +33,16 @@ pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Term
         .unwrap_or_default();
     let counts: Vec<_> = checked.tally().map(|(_, count)| count).collect();
     let tally = if counts.is_empty() { "no findings".into() } else { counts.join(", ") };
-    let tally = match checked.baselined {
-        0 => tally,
-        excused => format!("{tally}, and {} in the baseline", plural(excused, "warning")),
+    let excused = [(checked.baselined, "warning"), (checked.baselined_notes, "note")];
+    let excused: Vec<_> = excused
+        .into_iter()
+        .filter(|it| it.0 > 0)
+        .map(|(count, noun)| plural(count, noun))
+        .collect();
+    let tally = if excused.is_empty() {
+        tally
+    } else {
+        format!("{tally}, and {} in the baseline", excused.join(" and "))
     };
     let fixable = checked.findings.iter().filter(|finding| finding.fix.is_some()).count();
     if fixable > 0 {
@@ -126,7 +134,11 @@ fn outputs(written: &Written, terminal: &Terminal) {
     }
     written.kept.iter().for_each(|kept| file("Released", kept));
     if let Some(update) = &written.update {
-        [&update.note, &update.zip].into_iter().for_each(|output| file("Wrote", output));
+        file(if update.note_kept { "Kept" } else { "Wrote" }, &update.note);
+        file("Wrote", &update.zip);
+        let Diff { name, old, new, .. } = &update.diff;
+        terminal.status(GOOD, "Updates", format_args!("{name} {} to {}", old.label(), new.label()));
+        update.earlier.iter().for_each(|earlier| file("Kept", earlier));
         update.diff.files.leaving().for_each(|path| terminal.status(WARN, "Removed", path));
         update
             .diff

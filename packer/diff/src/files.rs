@@ -1,5 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
+use modpacker_format::internal::original;
 use modpacker_format::{Hash, Manifest};
 use modpacker_games::{Format, Game};
 
@@ -10,7 +11,7 @@ pub(crate) fn compare(old: &Release, new: &Release, game: &'static Game) -> File
     let only_in = |one: &Manifest, other: &Manifest| {
         let files = one.files.iter().filter(|(path, _)| !other.files.contains_key(*path));
         files
-            .map(|(path, file)| (file.blake3, SizedFile { path: path.clone(), size: file.size }))
+            .map(|(path, file)| (original(file), SizedFile { path: path.clone(), size: file.size }))
             .collect::<Vec<_>>()
     };
     let mut files = Files::default();
@@ -33,7 +34,9 @@ pub(crate) fn compare(old: &Release, new: &Release, game: &'static Game) -> File
     let users = Users::of(if new.records.is_some() { new } else { old }, game);
     for (path, after) in &new.manifest.files {
         if let Some(before) =
-            old.manifest.files.get(path).filter(|before| before.blake3 != after.blake3)
+            old.manifest.files.get(path).filter(|before| {
+                before.blake3 != after.blake3 && original(before) != original(after)
+            })
         {
             files.changed.push(ChangedFile {
                 path: path.clone(),

@@ -43,6 +43,11 @@ impl Release {
         Self { manifest, records: Some(BTreeMap::new()), links: Links::new() }
     }
 
+    /// Whether it is a mod with nothing in it.
+    fn is_empty(&self) -> bool {
+        self.manifest.files.is_empty()
+    }
+
     pub fn record(&self, table: &str, id: &str) -> Option<&Value> {
         self.records.as_ref()?.get(table)?.get(id)
     }
@@ -90,9 +95,11 @@ pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
     Ok(Diff {
         name: after.name.clone(),
         game: game.name,
+        is_first: old.is_empty(),
         old: Side::of(before),
         new: Side::of(after),
         download: files.download(),
+        download_zipped: None,
         files,
         records_compared: comparable,
         records,

@@ -11,11 +11,16 @@ pub struct Diff {
     #[serde(rename = "mod")]
     pub name: String,
     pub game: &'static str,
+    /// The old side has nothing in it.
+    #[serde(skip)]
+    pub(crate) is_first: bool,
     pub old: Side,
     pub new: Side,
     pub files: Files,
     /// The bytes of the files that a player does not have yet, before compression.
     pub download: u64,
+    /// About the size of a zip of those files. A manifest alone does not tell it.
+    pub download_zipped: Option<u64>,
     /// False where the two sides follow different schemas.
     pub records_compared: bool,
     pub records: Vec<RecordChange>,
@@ -37,7 +42,12 @@ impl Diff {
 
     /// The closing sentence: the download and the version.
     pub fn verdict(&self) -> String {
-        let download = size(self.download);
+        let download = match self.download_zipped {
+            Some(zipped) => format!("Players download about {}", size(zipped)),
+            None => {
+                format!("The new and changed files hold {} before compression", size(self.download))
+            }
+        };
         let next = self
             .suggested_version
             .as_ref()
@@ -45,10 +55,7 @@ impl Diff {
             .unwrap_or_default();
         match self.bump {
             Bump::None => "Nothing changed.".into(),
-            bump => format!(
-                "Players download about {download}. Suggested version bump: {}{next}.",
-                bump.as_str()
-            ),
+            bump => format!("{download}. Suggested version bump: {}{next}.", bump.as_str()),
         }
     }
 }
@@ -60,6 +67,11 @@ pub struct Side {
 }
 
 impl Side {
+    /// Its version, or else the start of its hash.
+    pub fn label(&self) -> String {
+        self.version.clone().unwrap_or_else(|| format!("{:.8}", self.hash))
+    }
+
     pub(crate) fn of(manifest: &Manifest) -> Self {
         Self { version: manifest.version.clone(), hash: manifest.hash }
     }

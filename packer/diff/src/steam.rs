@@ -21,6 +21,9 @@ pub fn steam(diff: &Diff) -> String {
         .as_ref()
         .map_or_else(|| diff.name.clone(), |version| format!("{} {version}", diff.name));
     let mut note = format!("[h1]{}[/h1]", text(&shown(&title)));
+    if !diff.is_first {
+        note += &format!("\nChanges since {}.", text(&shown(&diff.old.label())));
+    }
     if !diff.breaking.is_empty() {
         note += "\n[b]Games saved with an earlier version may be affected.[/b]";
     }

@@ -34,8 +34,18 @@ pub fn is_pack(head: &[u8]) -> bool {
     head.starts_with(&MAGIC)
 }
 
-pub fn file_entry(blake3: Hash, size: u64, lf: Option<Hash>) -> FileEntry {
-    FileEntry { blake3, size, lf }
+pub fn file_entry(blake3: Hash, size: u64, lf: Option<Hash>, source: Option<Hash>) -> FileEntry {
+    FileEntry { blake3, size, lf, source }
+}
+
+/// The hash of the modder's own file, whether or not `--optimize` has repacked it.
+pub fn original(file: &FileEntry) -> Hash {
+    file.source.unwrap_or(file.blake3)
+}
+
+/// How many bytes a file takes in the pack, and so in a zip.
+pub fn stored_size<R>(pack: &Pack<R>, path: &str) -> Option<u64> {
+    Some(pack.index.blobs[pack.index.files.get(path)?.blob].stored().0)
 }
 
 /// `identity` is the name, version, game and schema version.
@@ -99,10 +109,9 @@ impl<W: Write> Writer<W> {
     /// Writes the index. Every hash in `manifest`, and `links`, must have been added.
     pub fn finish(mut self, manifest: &Manifest, links: Hash) -> io::Result<W> {
         let number = |hash: &Hash| self.numbers[hash];
-        let files = manifest
-            .files
-            .iter()
-            .map(|(path, file)| (path.clone(), File { blob: number(&file.blake3), lf: file.lf }));
+        let files = manifest.files.iter().map(|(path, file)| {
+            (path.clone(), File { blob: number(&file.blake3), lf: file.lf, source: file.source })
+        });
         let tables = manifest.records.iter().map(|(table, records)| {
             (table.clone(), records.iter().map(|(id, hash)| (id.clone(), number(hash))).collect())
         });

@@ -64,4 +64,6 @@ pub(crate) struct File {
     pub blob: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lf: Option<Hash>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Hash>,
 }

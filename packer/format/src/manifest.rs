@@ -38,6 +38,9 @@ pub struct FileEntry {
     /// For text that holds a carriage return: the hash that it would have with LF line ends.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lf: Option<Hash>,
+    /// For a picture that `--optimize` has packed tighter: the hash of the file that it was made from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Hash>,
 }
 
 impl Manifest {

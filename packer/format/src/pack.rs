@@ -118,7 +118,10 @@ impl<R: Read + Seek> Pack<R> {
         let Index { name, version, game, schema, blobs, files, tables, .. } = &self.index;
         let files = files.iter().map(|(path, file)| {
             let blob = blobs[file.blob];
-            (path.clone(), FileEntry { blake3: blob.hash, size: blob.size, lf: file.lf })
+            (
+                path.clone(),
+                FileEntry { blake3: blob.hash, size: blob.size, lf: file.lf, source: file.source },
+            )
         });
         let records = tables.iter().map(|(table, ids)| {
             (table.clone(), ids.iter().map(|(id, &blob)| (id.clone(), blobs[blob].hash)).collect())

@@ -12,9 +12,10 @@ mod heroquest;
 mod well_of_souls;
 
 pub use shared::{
-    Compiled, Content, Context, Edit, Encoding, Entry, FileId, Finding, Findings, Fix, Folder,
-    Format, Game, LeftOut, Link, Loader, MAX_TEXT, Neighbours, Record, Rule, Source, Span,
-    Suggester, edited, fold, is_for_people, is_text, nearest, plural, rules, shown, size,
+    CodePage, Compiled, Content, Context, Damage, Edit, Encoding, Entry, FileId, Finding, Findings,
+    Fix, Folder, Format, Game, LeftOut, Link, Loader, MAX_TEXT, Neighbours, Record, Rule, Source,
+    Span, Suggester, code_page, edited, fold, is_for_people, is_text, nearest, plural, rules,
+    shown, size,
 };
 
 /// Every game, in the order that the manual lists them.

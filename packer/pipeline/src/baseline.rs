@@ -1,4 +1,4 @@
-//! The warnings that a mod had when it adopted `--deny-warnings`.
+//! The warnings and notes that a mod had when it adopted `--deny-warnings`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use modpacker_schemas::Severity;
 use serde::{Deserialize, Serialize};
 
 use crate::fix::replace_file;
-use crate::rules::BAD_CONFIG;
+use crate::rules::{ADDED_WARNINGS, BAD_CONFIG};
 use crate::{Error, Finding, Mod, Place};
 
 pub(crate) const FILE_NAME: &str = "modpacker.baseline.json";
@@ -47,11 +47,19 @@ struct Stored {
     format: u32,
     #[serde(default)]
     warnings: Vec<Entry>,
+    #[serde(default)]
+    notes: Vec<Entry>,
+    #[serde(default)]
+    rules: usize,
 }
 
-/// How many more times each warning is excused.
 #[derive(Default)]
-pub(crate) struct Baseline(BTreeMap<Entry, usize>);
+pub(crate) struct Baseline {
+    /// How many more times each finding is excused, by the severity that it had.
+    left: BTreeMap<(Severity, Entry), usize>,
+    /// The rules that are younger than the file.
+    younger: &'static [&'static [&'static str]],
+}
 
 impl Baseline {
     pub(crate) fn load(root: &Path, findings: &mut Vec<Finding>) -> Self {
@@ -63,8 +71,14 @@ impl Baseline {
         let why = match json.and_then(|json| {
             serde_json::from_str(&Source::decode(&json).text).map_err(|error| error.to_string())
         }) {
-            Ok(Stored { format: FORMAT, warnings }) => {
-                warnings.into_iter().for_each(|entry| *baseline.0.entry(entry).or_default() += 1);
+            Ok(Stored { format: FORMAT, warnings, notes, rules }) => {
+                baseline.younger = ADDED_WARNINGS.get(rules..).unwrap_or_default();
+                for (severity, entries) in [(Severity::Warning, warnings), (Severity::Note, notes)]
+                {
+                    for entry in entries {
+                        *baseline.left.entry((severity, entry)).or_default() += 1;
+                    }
+                }
                 return baseline;
             }
             Ok(Stored { format, .. }) => {
@@ -78,24 +92,53 @@ impl Baseline {
         baseline
     }
 
-    /// An error is never excused, whatever the file says.
+    /// Makes a note of a warning that the file could not have held, so that a new modpacker does
+    /// not fail a mod that has not changed.
+    pub(crate) fn soften(&self, finding: Finding) -> Finding {
+        let is_younger = self.younger.iter().any(|rules| rules.contains(&finding.rule.name));
+        if is_younger && finding.severity == Severity::Warning {
+            finding
+                .severity(Severity::Note)
+                .help("this rule is newer than the baseline: write that again, and it is a warning")
+        } else {
+            finding
+        }
+    }
+
+    /// An error is never excused, whatever the file says, nor a note that has become a warning.
     pub(crate) fn excuses(&mut self, finding: &Finding) -> bool {
-        let left = (finding.severity == Severity::Warning && !self.0.is_empty())
-            .then(|| self.0.get_mut(&Entry::of(finding)));
-        left.flatten().filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+        if self.left.is_empty() {
+            return false;
+        }
+        for was in
+            [Severity::Note, Severity::Warning].into_iter().filter(|was| *was <= finding.severity)
+        {
+            if let Some(left) =
+                self.left.get_mut(&(was, Entry::of(finding))).filter(|left| **left > 0)
+            {
+                *left -= 1;
+                return true;
+            }
+        }
+        false
     }
 }
 
-/// Records the warnings of `checked`, which was checked without a baseline. Gives the file.
+/// Records the warnings and notes of `checked`, which was checked without a baseline. Gives the file.
 pub fn write_baseline(checked: &Mod) -> Result<PathBuf, Error> {
-    let warnings = checked.findings.iter().filter(|finding| finding.severity == Severity::Warning);
-    let mut entries: Vec<_> = warnings.map(Entry::of).collect();
-    entries.sort();
-    let line =
-        |entry| format!("\n    {}", serde_json::to_string(entry).expect("text always serialises"));
-    let lines: Vec<_> = entries.iter().map(line).collect();
-    let json =
-        format!("{{\n  \"format\": {FORMAT},\n  \"warnings\": [{}\n  ]\n}}\n", lines.join(","));
+    let [warnings, notes] = [Severity::Warning, Severity::Note].map(|severity| {
+        let findings = checked.findings.iter().filter(|finding| finding.severity == severity);
+        let mut entries: Vec<_> = findings.map(Entry::of).collect();
+        entries.sort();
+        let line = |entry| {
+            format!("\n    {}", serde_json::to_string(entry).expect("text always serialises"))
+        };
+        entries.iter().map(line).collect::<Vec<_>>().join(",")
+    });
+    let json = format!(
+        "{{\n  \"format\": {FORMAT},\n  \"rules\": {},\n  \"warnings\": [{warnings}\n  ],\n  \"notes\": [{notes}\n  ]\n}}\n",
+        ADDED_WARNINGS.len()
+    );
     replace_file(&checked.root.join(FILE_NAME), json.as_bytes())
         .map(|()| checked.folder.join(FILE_NAME))
 }

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use modpacker_format::ModPath;
-use modpacker_games::{Context, Entry, Folder, Game, LeftOut, Link, Record, plural, shown};
+use modpacker_games::{
+    Context, Entry, Folder, Game, LeftOut, Link, Neighbours, Record, fold, plural, shown,
+};
 use modpacker_schemas::Severity;
 use rayon::prelude::*;
 
@@ -14,8 +16,9 @@ use crate::cache::Cache;
 use crate::config::{self, Config, FILE_NAME, Level, Setting, declare_kinds, known_ids};
 use crate::depends::{self, Glance};
 use crate::error::Doing;
+use crate::nested::Nesting;
 use crate::recognise::recognise;
-use crate::rules::{BAD_CONFIG, BAD_NAME, UNKNOWN_GAME};
+use crate::rules::{BAD_CONFIG, BAD_NAME, CLOUD_PLACEHOLDER, UNKNOWN_GAME};
 use crate::scan::{Scan, scan};
 use crate::survey::{CheckedLoader, survey};
 use crate::{Error, Finding, Observer, Place, Shipped};
@@ -55,6 +58,7 @@ pub struct Mod {
     pub lines: Vec<usize>,
     /// How many warnings the baseline excused.
     pub baselined: usize,
+    pub baselined_notes: usize,
     baseline: Baseline,
     pub(crate) config: Config,
     /// The real paths of the folders that its files come from.
@@ -67,10 +71,7 @@ impl Mod {
     pub(crate) fn unread(folder: &Path, options: &Options) -> Result<Self, Error> {
         let root = dunce::canonicalize(folder).doing("open the mod", folder)?;
         if !root.is_dir() {
-            return Err(Error::Usage(format!(
-                "`{}` is a file: name the mod's folder",
-                folder.display()
-            )));
+            return Err(not_a_folder(folder));
         }
         let name = folder.file_name().filter(|_| folder.is_symlink()).or(root.file_name());
         Ok(Self {
@@ -87,6 +88,7 @@ impl Mod {
             links: Vec::new(),
             lines: Vec::new(),
             baselined: 0,
+            baselined_notes: 0,
             baseline: Baseline::default(),
             config: Config::default(),
             zip_without_folder: false,
@@ -110,12 +112,23 @@ impl Mod {
         self.roots.clone_from(&scan.roots);
         self.game = options.game.or(self.config.game).or_else(|| recognise(&scan.files));
         let (mut name, mut version) = (None, None);
-        if let Some(game) = self.game {
+        let nesting = Nesting::of(&scan);
+        let has_config = config::find(&self.root).is_some();
+        if let Some(nested) = nesting.by_layout(&scan, self.game).filter(|_| !has_config) {
+            (self.game, findings) = (None, vec![nested]);
+        } else if let Some(game) = self.game {
             let settings = &game.schema().settings;
             scan.exclude(&settings.exclude);
             let found = std::mem::take(&mut scan.files);
             self.files = survey(found, settings.decode_pictures, cache, observer, &mut findings)?;
             [name, version] = self.compile(game, &scan, options, &mut findings)?;
+            let ships =
+                |path: &str| self.files.iter().any(|file| file.path.eq_ignore_ascii_case(path));
+            match nesting.by_paths(&ships, &findings).filter(|_| !has_config) {
+                Some(nested) => findings = vec![nested],
+                None if !has_config => findings.extend(nesting.by_names(&self.name, &ships, game)),
+                None => {}
+            }
         } else if findings.is_empty() {
             let games = modpacker_games::names();
             let finding = UNKNOWN_GAME
@@ -179,27 +192,43 @@ impl Mod {
         let base = base.transpose()?.map(|base| Glance::of_base(&base, &self.root));
         let base = base.as_ref().map(|base| base.folder(game));
         let mut neighbours = depends::neighbours(&self.root, &self.config, game, findings);
+        let mut base_records = Neighbours::new();
         if let Some(base) = base.as_ref().filter(|_| schema.settings.base_has_tables) {
-            depends::add_records(base, game, &mut neighbours);
+            depends::add_records(base, game, &mut base_records);
+        }
+        for (table, records) in &base_records {
+            neighbours.entry(table.clone()).or_default().extend(records.clone());
         }
         let entries = self.files.iter().map(|file| {
             let (path, content) = (file.path.clone(), file.facts.content.clone());
-            Entry { path, size: file.facts.size, content, declared: None }
+            Entry {
+                path,
+                size: file.facts.size,
+                content,
+                damage: file.facts.damage,
+                declared: None,
+            }
         });
         let mut entries: Vec<_> = entries.collect();
         declare_kinds(&mut entries, &self.config, game, findings);
         let loader = CheckedLoader { files: &self.files, failure: OnceLock::new() };
-        let folder = Folder::new(entries, &scan.left_out, &loader);
+        let folder = Folder::new(entries, &scan.left_out, self.config.encoding, &loader);
         let known = &known_ids(&self.config, game, findings);
         let compiled = game.compile(&Context {
             schema,
             folder: &folder,
             base: base.as_ref(),
             neighbours: &neighbours,
+            base_records: &base_records,
             known,
         });
 
         let place = |span| Place::of(span, &folder);
+        // Where something uses a file that is still in the cloud, that finding says so.
+        let lacking: HashSet<_> =
+            compiled.findings.iter().filter_map(|it| it.lacks.as_deref().map(fold)).collect();
+        findings
+            .retain(|it| *it.rule != CLOUD_PLACEHOLDER || !lacking.contains(&fold(&it.at.path)));
         // A file that the scan refused is not also missing.
         let refused: HashSet<_> = findings
             .iter()
@@ -242,15 +271,17 @@ impl Mod {
     pub(crate) fn report(&mut self, findings: impl IntoIterator<Item = Finding>) {
         for finding in findings {
             let finding = match self.config.rules.get(finding.rule.name) {
-                None => finding,
+                None => self.baseline.soften(finding),
                 Some(Level::Allow) => continue,
                 Some(Level::Warn) => finding.severity(Severity::Warning),
                 Some(Level::Deny) => finding.severity(Severity::Error),
             };
-            if self.baseline.excuses(&finding) {
-                self.baselined += 1;
-            } else {
+            if !self.baseline.excuses(&finding) {
                 self.findings.push(finding);
+            } else if finding.severity == Severity::Note {
+                self.baselined_notes += 1;
+            } else {
+                self.baselined += 1;
             }
         }
         self.findings.sort_by(|a, b| {
@@ -264,8 +295,7 @@ impl Mod {
 
     /// "2 errors", "1 note": each severity that it has findings of, the gravest first.
     pub fn tally(&self) -> impl Iterator<Item = (Severity, String)> {
-        let counts = [Severity::Error, Severity::Warning, Severity::Note]
-            .map(|severity| (severity, self.count(severity)));
+        let counts = Severity::ALL.map(|severity| (severity, self.count(severity)));
         counts
             .into_iter()
             .filter(|(_, count)| *count > 0)
@@ -303,6 +333,33 @@ impl Mod {
             .as_ref()
             .map_or_else(|| self.name.clone(), |version| format!("{}-{version}", self.name))
     }
+}
+
+fn not_a_folder(file: &Path) -> Error {
+    let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
+    let shown = file.display();
+    Error::Usage(match extension.to_str().unwrap_or_default() {
+        "zip" | "7z" | "rar" => {
+            format!("`{shown}` is an archive: extract it, and name the mod's folder that comes out")
+        }
+        "pack" => format!(
+            "`{shown}` is a pack: `modpacker unpack` gives its folder back, and `modpacker inspect` shows it"
+        ),
+        _ => {
+            let above = || {
+                file.ancestors()
+                    .skip(1)
+                    .map(|folder| if folder == Path::new("") { Path::new(".") } else { folder })
+            };
+            let is_root =
+                |folder: &&Path| config::find(folder).is_some() && !config::is_repository(folder);
+            let folder = above().find(is_root).or(above().next()).unwrap_or(file);
+            format!(
+                "`{shown}` is a file, and a mod is checked as a whole: name the mod's folder, such as `{}`",
+                folder.display()
+            )
+        }
+    })
 }
 
 /// The version in `refs/tags/v1.2.0`, `v1.2.0` or `1.2.0`.

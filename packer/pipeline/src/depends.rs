@@ -9,12 +9,12 @@ use modpacker_games::{
 };
 use rayon::prelude::*;
 
-use crate::Finding;
-use crate::config::{Config, declare_kinds};
+use crate::config::{Config, Setting, declare_kinds};
 use crate::recognise::recognise;
 use crate::rules::BAD_CONFIG;
 use crate::scan::{Scan, scan};
 use crate::survey::read_up_to;
+use crate::{Finding, Place};
 
 /// A folder that is only looked into: nothing in it is hashed, probed or shipped.
 pub(crate) struct Glance {
@@ -29,7 +29,9 @@ impl Glance {
 
     /// The game's own folder, without the mods in it and without the one in `own`.
     pub(crate) fn of_base(root: &Path, own: &Path) -> Self {
-        let exclude = ["/mods", "/worlds", "/save"].map(String::from).into();
+        let exclude = ["/mods", "/worlds", "/save"]
+            .map(|value| Setting { value: value.into(), at: Place::file(".") })
+            .into();
         let mut base = Self::new(root, Config { exclude, ..Config::default() });
         base.scan.files.retain(|file| !file.source.starts_with(own) || root.starts_with(own));
         base
@@ -40,11 +42,17 @@ impl Glance {
             let text = Format::promised_by(&file.path).is_none()
                 && read_up_to(&file.source, file.size.min(4096)).is_ok_and(|head| is_text(&head));
             let content = if text { Content::Text } else { Content::Binary };
-            Entry { path: file.path.clone(), size: file.size, content, declared: None }
+            Entry {
+                path: file.path.clone(),
+                size: file.size,
+                content,
+                damage: None,
+                declared: None,
+            }
         });
         let mut entries: Vec<_> = entries.collect();
         declare_kinds(&mut entries, &self.config, game, &mut Vec::new());
-        Folder::new(entries, &[], self)
+        Folder::new(entries, &[], self.config.encoding, self)
     }
 }
 
@@ -57,7 +65,9 @@ impl Loader for Glance {
 
 pub(crate) fn add_records(folder: &Folder, game: &Game, neighbours: &mut Neighbours) {
     let (schema, known) = (game.schema(), &BTreeMap::new());
-    let context = Context { schema, folder, base: None, neighbours: &Neighbours::new(), known };
+    let none = &Neighbours::new();
+    let context =
+        Context { schema, folder, base: None, neighbours: none, base_records: none, known };
     for record in game.compile(&context).records {
         neighbours.entry(record.table.into()).or_default().insert(record.id, record.fields.into());
     }

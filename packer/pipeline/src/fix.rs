@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use modpacker_games::{Edit, Source, edited};
+use modpacker_games::{CodePage, Edit, Source, edited};
 
 use crate::error::Doing;
 use crate::{Error, Mod};
@@ -15,13 +15,15 @@ pub struct Mended {
     pub path: String,
     pub fixes: usize,
     pub source: PathBuf,
+    code_page: Option<CodePage>,
     before: Vec<u8>,
     after: Vec<u8>,
 }
 
 impl Mended {
     pub fn unified_diff(&self, shown_path: &str) -> String {
-        let [before, after] = [&self.before, &self.after].map(|bytes| Source::decode(bytes).text);
+        let [before, after] = [&self.before, &self.after]
+            .map(|bytes| Source::decode_with(bytes, self.code_page).text);
         similar::TextDiff::from_lines(&before, &after)
             .unified_diff()
             .context_radius(1)
@@ -49,16 +51,17 @@ pub fn mends(checked: &Mod) -> Result<Vec<Mended>, Error> {
         // A file may ship under two paths, and must be mended once.
         let Some(file) = checked.file(&fix.at.path) else { continue };
         let (_, edits) = by_file.entry(&file.source).or_insert((file, Vec::new()));
-        edits.push(Edit { from: (fix.at.line, fix.at.column), to: fix.at.end, text: &fix.text });
+        edits.push(Edit { range: fix.at.range.clone(), text: &fix.text });
     }
     let mut all = Vec::new();
     for (file, edits) in by_file.into_values() {
         let before = file.read()?;
-        let (after, fixes) = edited(&before, edits);
+        let (after, fixes) = edited(&before, checked.config.encoding, edits);
         all.extend((after != before).then(|| Mended {
             path: file.path.to_string(),
             fixes,
             source: file.source.clone(),
+            code_page: checked.config.encoding,
             before,
             after,
         }));
@@ -67,7 +70,7 @@ pub fn mends(checked: &Mod) -> Result<Vec<Mended>, Error> {
 }
 
 /// Gives `path` the content `bytes` all at once, and keeps its permissions.
-pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let replace = || {
         let permissions = path.metadata().ok().map(|file| file.permissions());
         if permissions.as_ref().is_some_and(|permissions| permissions.readonly()) {

@@ -40,6 +40,7 @@ pub fn config() -> Value {
              name, or the one in the game's own files."),
         "version": {"type": ["string", "number"], "description": "Part of the outputs' names."},
         "game": {"enum": modpacker_games::names(), "description": "Needed only where the files do not tell."},
+        "encoding": text("The code page of text that is not Unicode, such as windows-1251."),
         "members": texts("Makes this folder a repository of the mods that these \
              patterns match. They inherit its settings."),
         "exclude": texts("Patterns of files that are not shipped."),
@@ -83,7 +84,7 @@ pub fn manifest() -> Value {
             "files": map(json!({
                 "type": "object",
                 "required": ["blake3", "size"],
-                "properties": {"blake3": hash, "size": {"type": "integer", "minimum": 0}, "lf": hash},
+                "properties": {"blake3": hash, "size": {"type": "integer", "minimum": 0}, "lf": hash, "source": hash},
             })),
             "records": map(map(hash)),
         },

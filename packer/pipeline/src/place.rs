@@ -18,6 +18,8 @@ pub struct Place {
     pub column: usize,
     /// The line and column just past the end.
     pub end: (usize, usize),
+    /// The same as bytes of the decoded text.
+    pub range: Range<usize>,
     pub excerpt: Option<Excerpt>,
 }
 
@@ -33,7 +35,7 @@ pub struct Excerpt {
 
 impl Place {
     pub(crate) fn file(path: impl Into<String>) -> Self {
-        Self { path: path.into(), line: 1, column: 1, end: (1, 1), excerpt: None }
+        Self { path: path.into(), line: 1, column: 1, end: (1, 1), range: 0..0, excerpt: None }
     }
 
     pub(crate) fn within(path: &str, source: &Source, range: Range<usize>) -> Self {
@@ -47,11 +49,19 @@ impl Place {
         let from = boundary(start.saturating_sub(AROUND).max(whole.start));
         let to = boundary((start + AROUND).min(whole.end));
         let excerpt = Excerpt {
-            text: text[from..to].into(),
+            // Only a lone CR can stand inside a line.
+            text: text[from..to].replace('\n', "\r"),
             marked: start - from..end.min(to) - from,
             skipped: source.position(from).1 - 1,
         };
-        Self { path: path.into(), line, column, end: source.position(end), excerpt: Some(excerpt) }
+        Self {
+            path: path.into(),
+            line,
+            column,
+            end: source.position(end),
+            range: start..end,
+            excerpt: Some(excerpt),
+        }
     }
 
     pub(crate) fn of(span: Span, folder: &Folder) -> Self {

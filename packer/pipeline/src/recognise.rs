@@ -22,15 +22,22 @@ pub(crate) fn game_in(folder: &Path) -> Result<Option<&'static Game>, Error> {
 
 /// The game that the files speak for most, those nearest the root first.
 pub(crate) fn recognise(files: &[Found]) -> Option<&'static Game> {
-    let (media, mut others): (Vec<_>, Vec<_>) =
-        files.iter().partition(|file| Format::promised_by(&file.path).is_some());
+    recognise_within(files, "")
+}
+
+/// As if `folder`, which ends in `/` unless it is empty, were the root.
+pub(crate) fn recognise_within(files: &[Found], folder: &str) -> Option<&'static Game> {
+    let (media, mut others): (Vec<_>, Vec<_>) = files
+        .iter()
+        .filter(|file| file.path.starts_with(folder))
+        .partition(|file| Format::promised_by(&file.path).is_some());
     others.sort_by_key(|file| file.path.matches('/').count());
     let mut scores = vec![0; GAMES.len()];
     let add = |scores: &mut [u32], path: &str, head: &str| {
         scores
             .iter_mut()
             .zip(GAMES)
-            .for_each(|(score, game)| *score += (game.recognise)(path, head));
+            .for_each(|(score, game)| *score += (game.recognise)(&path[folder.len()..], head));
     };
     for file in others {
         if scores.iter().any(|score| *score >= SETTLED) && file.path.contains('/') {

@@ -5,15 +5,15 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use modpacker_diff::{Release, version_order};
+use modpacker_diff::{Diff, Release, version_order};
 use modpacker_format::{Error as FormatError, Manifest, Pack, internal};
 use modpacker_schemas::Severity;
 
 use crate::error::Doing;
 use crate::recognise::game_in;
-use crate::release::Contents;
+use crate::release::{Contents, Destination, KEPT_MARKER, last_kept, stored_size};
 use crate::scan::MARKER;
-use crate::{Error, Mod, Observer, Options, config};
+use crate::{Error, Mod, Observer, Options, PackOptions, config};
 
 /// A larger file is no manifest of any mod within our limits.
 const MAX_MANIFEST: u64 = 512 << 20;
@@ -31,6 +31,28 @@ enum Origin {
 }
 
 impl Opened {
+    /// About the size of a zip of the files that `diff` brings, where this, its new side, has files.
+    pub fn zipped_size(&self, diff: &Diff) -> Option<u64> {
+        /// A zip has two headers for each file, each with its name, and an end record with our comment.
+        const ENTRY: usize = 76;
+        const END: u64 = 220;
+        let pack = if let Origin::Pack(path) = &self.origin { Pack::open(path).ok() } else { None };
+        let mut total = END;
+        for (path, _) in diff.files.arriving() {
+            let stored = match &self.origin {
+                Origin::Folder(checked) => stored_size(checked.file(path)?).ok()?,
+                _ => internal::stored_size(pack.as_ref()?, path)?,
+            };
+            total += stored + (ENTRY + 2 * (diff.name.len() + 1 + path.len())) as u64;
+        }
+        Some(total)
+    }
+
+    /// This mod with nothing in it: the other side, where a mod is on one side only.
+    pub fn emptied(&self) -> Self {
+        Self { release: self.release.emptied(), origin: Origin::Manifest }
+    }
+
     /// The bytes of the file at `path`, where the side has files and not only their hashes.
     pub fn files(&self) -> impl FnMut(&str) -> Option<Vec<u8>> {
         let mut pack =
@@ -106,6 +128,21 @@ pub fn open_one(
         .or((all.len() == 1).then_some(0));
     at.map(|at| all.swap_remove(at))
         .ok_or_else(|| Error::Usage(format!("`{}` holds no release of `{name}`", path.display())))
+}
+
+/// The release that `pack --since last` would compare the mod of `new` with. Unless `out` is given,
+/// it is looked for where a build of `path`, which is where that mod was opened, puts its outputs.
+pub fn open_last(new: &Manifest, path: &Path, out: Option<&Path>) -> Result<Opened, Error> {
+    let beside = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let out = match out {
+        Some(out) => out.into(),
+        None if beside.join(KEPT_MARKER).exists() => beside.join(".."),
+        None if !path.is_dir() || beside.join(MARKER).exists() => beside.into(),
+        None => {
+            Destination::of(&Mod::unread(path, &Options::default())?, &PackOptions::default())?.out
+        }
+    };
+    open_file(&last_kept(&out, new)?)
 }
 
 fn newest_outputs(folder: &Path) -> Result<Vec<PathBuf>, Error> {

@@ -11,6 +11,16 @@ modpacker_games::declare_rules! { pub,
     /// Name the mod's own folder. If it is the right one, give `--game`, or `game` in `modpacker.toml`.
     UNKNOWN_GAME = Error "unknown-game";
 
+    /// All of the mod stands in one folder inside the one that was named, as after Windows' "Extract all".
+    /// Its paths would lead nowhere, and the release would have a folder too many. Name the inner
+    /// folder. It is a warning or a note where the layout may be meant; a `modpacker.toml` says that it is.
+    NESTED_MOD = Error "nested-mod";
+    /// A pattern under `exclude`, `only` or `[files]` matches nothing.
+    /// With a typo there, private files ship or needed ones do not. Correct it, or remove it.
+    UNMATCHED_PATTERN = Warning "unmatched-pattern";
+    /// A file is in iCloud, and only its placeholder is on the disk.
+    /// The release would lack it. Download it.
+    CLOUD_PLACEHOLDER = Warning "cloud-placeholder";
     /// The mod's name or version cannot be part of a file name, or two mods share a name.
     /// The outputs are named after both. Set another `name` or `version` in `modpacker.toml`.
     BAD_NAME = Error "bad-name";
@@ -39,8 +49,9 @@ modpacker_games::declare_rules! { pub,
     /// It stays, so it would be uploaded or loaded too. Move it into the mod, or use `--prune`.
     STRANGER_FILE = Warning "stranger-file";
 
-    /// A file was edited in the bundle or the installed mod, and the build replaces it.
-    /// A copy is kept in the output folder. Make the edit in the mod itself.
+    /// The build replaces or removes a file that you wrote or edited among its outputs.
+    /// A copy is kept in `replaced`, in the output folder. Make the edit in the mod itself, or
+    /// keep the file under another name.
     EDITED_OUTPUT = Warning "edited-output";
 
     /// Steam would refuse the upload: its preview, title or description is unfit, or it is empty.
@@ -55,7 +66,29 @@ modpacker_games::declare_rules! { pub,
     /// `--release` was given a version that is released already, with other content.
     /// Players could not tell the two apart. Raise the version.
     ALREADY_RELEASED = Error "already-released";
+    /// A build carries a version that `--release` has kept, and has other content.
+    /// Its zip is not the one that players have, which stays in `releases`. Raise the version.
+    RELEASED_VERSION = Warning "released-version";
+    /// `--release` was given a lower version than the last one that it kept.
+    /// Players and tools would take it for the older one. Raise the version.
+    LOWER_VERSION = Warning "lower-version";
 }
+
+/// The warnings that each release has added since there were baselines, oldest first. A baseline
+/// states how many of these lists its writer knew. It cannot hold the findings of a later one.
+pub(crate) const ADDED_WARNINGS: &[&[&str]] = &[&[
+    "bare-scene-number",
+    "cloud-placeholder",
+    "conflict-markers",
+    "game-and-offer",
+    "heals-nothing",
+    "lfs-pointer",
+    "missing-elements",
+    "nested-mod",
+    "stray-cr",
+    "unmatched-pattern",
+    "zeroed-file",
+]];
 
 /// Every rule there is, with the game that it belongs to, if only to one.
 pub fn every() -> impl Iterator<Item = (&'static Rule, Option<&'static str>)> {

@@ -19,6 +19,20 @@ pub struct Outcome {
     pub written: Option<Written>,
 }
 
+/// A mod whose build could not go on.
+pub struct Aborted {
+    pub folder: PathBuf,
+    /// If it got as far as being checked.
+    pub checked: Option<Box<Mod>>,
+    pub error: Error,
+}
+
+impl From<Aborted> for Error {
+    fn from(aborted: Aborted) -> Self {
+        aborted.error
+    }
+}
+
 /// Runs `work` with a thread pool of its own: one thread a core, unless `jobs` says otherwise.
 pub fn with_threads<T: Send>(
     jobs: Option<usize>,
@@ -36,7 +50,7 @@ pub fn run(
     options: &Options,
     pack: Option<&PackOptions>,
     observer: &dyn Observer,
-) -> Vec<Result<Outcome, Error>> {
+) -> Vec<Result<Outcome, Aborted>> {
     run_remembering(folders, options, pack, observer, None)
 }
 
@@ -49,7 +63,7 @@ pub(crate) fn run_remembering(
     pack: Option<&PackOptions>,
     observer: &dyn Observer,
     mut memory: Option<&mut Memory>,
-) -> Vec<Result<Outcome, Error>> {
+) -> Vec<Result<Outcome, Aborted>> {
     let mut check = |folder: &Path| {
         let mut checked = Mod::unread(folder, options)?;
         let destination = Destination::of(&checked, pack.unwrap_or(&PackOptions::default()))?;
@@ -68,6 +82,7 @@ pub(crate) fn run_remembering(
         }
         Ok((checked, Some((destination, cache))))
     };
+    let unchecked = |folder: &Path, error| Aborted { folder: folder.into(), checked: None, error };
     let mut mods = Vec::new();
     let mut seen = HashSet::new();
     for folder in folders {
@@ -76,12 +91,21 @@ pub(crate) fn run_remembering(
                 let new = |member: &&PathBuf| {
                     seen.insert(dunce::canonicalize(member).unwrap_or_else(|_| member.into()))
                 };
-                mods.extend(members.iter().filter(new).map(|member| check(member)));
+                mods.extend(
+                    members
+                        .iter()
+                        .filter(new)
+                        .map(|member| check(member).map_err(|error| unchecked(member, error))),
+                );
             }
-            Err(findings) => mods.push(Mod::unread(folder, options).map(|mut repository| {
-                repository.report(findings);
-                (repository, None)
-            })),
+            Err(findings) => mods.push(
+                Mod::unread(folder, options).map_err(|error| unchecked(folder, error)).map(
+                    |mut repository| {
+                        repository.report(findings);
+                        (repository, None)
+                    },
+                ),
+            ),
         }
     }
     let mut checked: Vec<_> = mods.iter_mut().flatten().map(|(checked, ..)| checked).collect();
@@ -91,11 +115,18 @@ pub(crate) fn run_remembering(
     let release = |(mut checked, destination): (Mod, Option<(Destination, Cache)>)| {
         let written = match pack.zip(destination).filter(|_| checked.passes()) {
             Some((pack, (destination, cache))) => {
-                release::release(&mut checked, &destination, pack, &sources, cache, observer)?
+                release::release(&mut checked, &destination, pack, &sources, cache, observer)
             }
-            None => None,
+            None => Ok(None),
         };
-        Ok(Outcome { checked, written })
+        match written {
+            Ok(written) => Ok(Outcome { checked, written }),
+            Err(error) => Err(Aborted {
+                folder: checked.folder.clone(),
+                checked: Some(checked.into()),
+                error,
+            }),
+        }
     };
     mods.into_iter().map(|checked| checked.and_then(release)).collect()
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use modpacker_format::{Hash, ModPath};
-use modpacker_games::{Content, FileId, Loader};
+use modpacker_games::{Content, Damage, FileId, Loader, MAX_TEXT};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +31,7 @@ pub struct Facts {
     /// For text with a carriage return, the hash that it would have with LF line ends.
     pub(crate) lf: Option<Hash>,
     pub content: Content,
+    pub(crate) damage: Option<Damage>,
     /// Whether the probe was asked for a full decode.
     decoded: bool,
 }
@@ -41,8 +42,8 @@ pub struct Shipped {
     pub path: ModPath,
     /// Where its bytes stand on disk.
     pub source: PathBuf,
-    /// Where the file that it was made from stands, if `--optimize` made it.
-    pub(crate) made_from: Option<PathBuf>,
+    /// The place and the hash of the file that it was made from, if `--optimize` made it.
+    pub(crate) made_from: Option<(PathBuf, Hash)>,
     pub facts: Facts,
     /// What it was read as, such as "monsters".
     pub read_as: Option<String>,
@@ -52,7 +53,7 @@ pub struct Shipped {
 impl Shipped {
     /// The modder's own file.
     pub fn original(&self) -> &Path {
-        self.made_from.as_ref().unwrap_or(&self.source)
+        self.made_from.as_ref().map_or(&self.source, |(source, _)| source)
     }
 
     /// Its bytes, which are certain to be those that were checked.
@@ -159,20 +160,33 @@ pub(crate) fn learn(
         }
         let content = probe(Cursor::new(&bytes), size, decode)?;
         let lf = (content == Content::Text && bytes.contains(&b'\r')).then(|| lf_hash(&bytes));
-        let facts =
-            Facts { size, hash, crc32: crc32fast::hash(&bytes), lf, content, decoded: decode };
+        let damage = Damage::of(&bytes, &content);
+        let facts = Facts {
+            size,
+            hash,
+            crc32: crc32fast::hash(&bytes),
+            lf,
+            content,
+            damage,
+            decoded: decode,
+        };
         return Ok((bytes.len() as u64 == size).then_some(facts));
     }
     let mut file = BufReader::with_capacity(1 << 18, File::open(path)?);
     let before = file.get_ref().metadata()?;
     let mut sums = Sums::default();
     let read = io::copy(&mut file, &mut sums)?;
-    let hash = <[u8; 32]>::from(sums.0.finalize()).into();
+    let hash = <[u8; 32]>::from(sums.hash.finalize()).into();
     if let Some(&facts) = known.get(&hash) {
         return Ok(Some(facts.clone()));
     }
     file.rewind()?;
     let content = probe(&mut file, size, decode)?;
+    let damage = match content {
+        Content::Text if size <= MAX_TEXT => Damage::of(&read_up_to(path, size)?, &content),
+        _ if !sums.has_content => Some(Damage::Zeros),
+        _ => None,
+    };
     let after = file.get_ref().metadata()?;
     let steady = read == size
         && Stamp::of(&before) == Stamp::of(&after)
@@ -180,8 +194,9 @@ pub(crate) fn learn(
     Ok(steady.then_some(Facts {
         size,
         hash,
-        crc32: sums.1.finalize(),
+        crc32: sums.crc32.finalize(),
         lf: None,
+        damage,
         content,
         decoded: decode,
     }))
@@ -197,12 +212,18 @@ fn lf_hash(text: &[u8]) -> Hash {
 }
 
 #[derive(Default)]
-struct Sums(blake3::Hasher, crc32fast::Hasher);
+struct Sums {
+    hash: blake3::Hasher,
+    crc32: crc32fast::Hasher,
+    /// A byte other than zero was seen.
+    has_content: bool,
+}
 
 impl Write for Sums {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.update(bytes);
-        self.1.update(bytes);
+        self.hash.update(bytes);
+        self.crc32.update(bytes);
+        self.has_content = self.has_content || bytes.iter().any(|byte| *byte != 0);
         Ok(bytes.len())
     }
 

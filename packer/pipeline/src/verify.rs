@@ -9,10 +9,10 @@ use modpacker_format::{Hash, Manifest};
 use rayon::prelude::*;
 use zip::ZipArchive;
 
-use crate::Error;
 use crate::error::Doing;
 use crate::listing::{hash_file, hash_of, is_protected, list};
 use crate::releases::{manifest_of, open_pack};
+use crate::{Error, zip_end};
 
 pub struct Verdict {
     pub manifest: Manifest,
@@ -22,8 +22,8 @@ pub struct Verdict {
     pub faults: Vec<(&'static str, String)>,
 }
 
-/// What is there, by name. `None` stands for what cannot be read, or need not be.
-type Found = BTreeMap<String, Option<Hash>>;
+/// The hash and the size of what is there, by name. `None` stands for what cannot be read, or need not be.
+type Found = BTreeMap<String, Option<(Hash, u64)>>;
 
 /// A zip is compared with the manifest beside it, unless another is given.
 pub fn verify(path: &Path, manifest: Option<&Path>) -> Result<Verdict, Error> {
@@ -71,16 +71,26 @@ fn is_zip(path: &Path) -> std::io::Result<bool> {
 }
 
 fn files(manifest: &Manifest) -> Found {
-    manifest.files.iter().map(|(path, file)| (path.to_string(), Some(file.blake3))).collect()
+    manifest
+        .files
+        .iter()
+        .map(|(path, file)| (path.to_string(), Some((file.blake3, file.size))))
+        .collect()
 }
 
 fn everything(manifest: &Manifest) -> Found {
     let records = manifest.records.iter().flat_map(|(table, ids)| {
-        ids.iter().map(move |(id, hash)| (format!("record `{id}` in `{table}`"), Some(*hash)))
+        ids.iter().map(move |(id, hash)| (format!("record `{id}` in `{table}`"), Some((*hash, 0))))
     });
-    let identity = format!("{:?}", (&manifest.name, &manifest.version, &manifest.game));
-    let identity = ("the name, version or game".into(), Some(Hash::of(identity.as_bytes())));
-    files(manifest).into_iter().chain(records).chain([identity]).collect()
+    let summary = |name: &str, text: String| (name.into(), Some((Hash::of(text.as_bytes()), 0)));
+    let identity =
+        format!("{:?}", (&manifest.name, &manifest.version, &manifest.game, manifest.schema));
+    let identity = summary("the name, version, game or schema", identity);
+    let files = manifest
+        .files
+        .iter()
+        .map(|(path, file)| summary(path, format!("{:?}", (file.blake3, file.size, file.lf))));
+    files.chain(records).chain([identity]).collect()
 }
 
 fn compare(expected: Found, found: &Found) -> Vec<(&'static str, String)> {
@@ -99,7 +109,8 @@ fn compare(expected: Found, found: &Found) -> Vec<(&'static str, String)> {
 fn in_folder(folder: &Path, expected: &Manifest) -> Result<Found, Error> {
     let hashes = list(folder)?.into_par_iter().map(|(path, file)| {
         let wanted = file.location.is_file() && expected.files.contains_key(path.as_str());
-        Ok((path, wanted.then(|| hash_file(&file.location)).transpose()?))
+        let size = file.location.metadata().map_or(0, |file| file.len());
+        Ok((path, wanted.then(|| hash_file(&file.location)).transpose()?.map(|hash| (hash, size))))
     });
     hashes.collect()
 }
@@ -111,6 +122,14 @@ fn in_zip(path: &Path, expected: &Manifest) -> Result<Found, Error> {
     let mut zip =
         ZipArchive::new(BufReader::new(File::open(path).doing("read", path)?)).map_err(damaged)?;
     let mut again = File::open(path).doing("read", path)?;
+    if !zip_end::is_sound(&mut again, zip.len() as u64, zip.central_directory_start())
+        .doing("read", path)?
+    {
+        return Err(Error::Input(format!(
+            "cannot read `{}`: it is damaged: its end record does not fit its contents",
+            path.display()
+        )));
+    }
     let entries = 0..zip.len();
     let name = |at| Ok(String::from_utf8_lossy(zip.by_index_raw(at)?.name_raw()).into_owned());
     let names = entries.map(name).collect::<Result<Vec<_>, _>>().map_err(damaged)?;
@@ -129,7 +148,9 @@ fn in_zip(path: &Path, expected: &Manifest) -> Result<Found, Error> {
             .get(path.as_str())
             .filter(|_| headers_agree(&mut zip, at, &mut again))
             .and_then(|file| {
-                hash_of(zip.by_index(at).ok()?.take(file.size.saturating_add(1))).ok()
+                let entry = zip.by_index(at).ok()?;
+                let size = entry.size();
+                Some((hash_of(entry.take(file.size.saturating_add(1))).ok()?, size))
             });
         found.insert(path, hash);
     }

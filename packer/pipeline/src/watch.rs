@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use crate::config::{self, Config};
 use crate::run::{Memory, run_remembering};
 use crate::scan::scan;
-use crate::{Error, Observer, Options, Outcome, PackOptions};
+use crate::{Aborted, Observer, Options, Outcome, PackOptions};
 
 const PAUSE: Duration = Duration::from_millis(150);
 /// A huge mod is listed less often, so that watching takes a twentieth of a core at most.
@@ -52,7 +52,7 @@ impl<'a> Watcher<'a> {
         options: &Options,
         pack: Option<&PackOptions>,
         observer: &dyn Observer,
-    ) -> Vec<Result<Outcome, Error>> {
+    ) -> Vec<Result<Outcome, Aborted>> {
         run_remembering(self.folders, options, pack, observer, Some(&mut self.memory))
     }
 

@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use modpacker_format::Hash;
 use modpacker_games::{Content, Format, Source, size};
 use modpacker_schemas::Severity;
 
@@ -13,7 +14,7 @@ use crate::release::real_path;
 use crate::rules::{WORKSHOP_ITEM, WORKSHOP_LIMIT};
 use crate::scan::MODINFO;
 use crate::survey::{Facts, learn};
-use crate::{Error, Finding, Mod, Place};
+use crate::{Error, Finding, Mod, Place, Shipped};
 
 pub(crate) const ICON: &str = "steamicon.png";
 /// Valve says "under 1 MB", and not which megabyte it means.
@@ -26,7 +27,11 @@ const MAX_DESCRIPTION: usize = 7_999;
 pub(crate) fn check(checked: &mut Mod, bundle: &Path) {
     let mut findings = Vec::new();
     let shipped = checked.files.iter().find(|file| file.path.eq_ignore_ascii_case(ICON));
-    let fault = match shipped {
+    // One in the bundle under another spelling stays there, and is the one that is uploaded.
+    let stays = |icon: &Shipped| {
+        in_any_case(bundle, ICON).is_some_and(|other| !other.ends_with(icon.path.as_str()))
+    };
+    let fault = match shipped.filter(|icon| !stays(icon)) {
         Some(icon) => icon_fault(&icon.facts, &icon.path, &icon.path),
         None => in_any_case(bundle, ICON).and_then(|icon| {
             let facts =
@@ -55,6 +60,12 @@ pub(crate) fn check(checked: &mut Mod, bundle: &Path) {
                 .as_ref()
                 .and_then(|text| too_long("description", text, MAX_DESCRIPTION)),
         );
+        if workshop.app_id.is_some() {
+            let texts = [("title", &workshop.title), ("description", &workshop.description)];
+            findings.extend(
+                texts.into_iter().filter_map(|(what, text)| rewritten(what, text.as_ref()?)),
+            );
+        }
         if let (None, Some(item)) = (&workshop.app_id, &workshop.item_id) {
             let finding = WORKSHOP_LIMIT.at(
                 item.at.clone(),
@@ -72,7 +83,28 @@ pub(crate) fn check(checked: &mut Mod, bundle: &Path) {
 }
 
 fn vdf_of(checked: &Mod, bundle: &Path) -> PathBuf {
-    bundle.with_file_name(format!("{}.vdf", checked.name))
+    bundle.with_file_name(vdf_name(checked))
+}
+
+pub(crate) fn vdf_name(checked: &Mod) -> String {
+    format!("{}.vdf", checked.name)
+}
+
+/// What tells one file for steamcmd from another, though steamcmd rewrites it with its own spacing
+/// and the item's id.
+pub(crate) fn fingerprint(vdf: &[u8]) -> Hash {
+    let text = Source::decode(vdf).text;
+    let mut pieces: Vec<_> = text.split('"').collect();
+    if let Some(key) = pieces.iter().position(|piece| piece.eq_ignore_ascii_case("publishedfileid"))
+    {
+        pieces.drain(key..pieces.len().min(key + 4));
+    }
+    let bare = |(at, piece): (usize, &str)| {
+        if at % 2 == 0 { piece.split_whitespace().collect() } else { piece.to_owned() }
+    };
+    Hash::of(
+        pieces.into_iter().enumerate().map(bare).collect::<Vec<String>>().join("\"").as_bytes(),
+    )
 }
 
 /// The file that an earlier build wrote for steamcmd, where it disagrees about the item.
@@ -121,10 +153,17 @@ fn too_long(what: &str, text: &Setting<String>, most: usize) -> Option<Finding> 
         text.at.clone(),
         format!("the {what} is {} bytes long, and Steam takes {most}", text.value.len()),
     );
-    // That Steam counts bytes and not characters is inferred.
-    let severity =
-        if text.value.chars().count() > most { Severity::Error } else { Severity::Warning };
-    (text.value.len() > most).then(|| finding.severity(severity))
+    (text.value.len() > most)
+        .then(|| finding.help("shorten it: a letter outside English takes two bytes or more"))
+}
+
+fn rewritten(what: &str, text: &Setting<String>) -> Option<Finding> {
+    let message =
+        format!("in the {what}, each quote `\"` is rewritten as `'`, and each backslash as `/`");
+    let finding = WORKSHOP_LIMIT.at(text.at.clone(), message).severity(Severity::Note);
+    text.value
+        .contains(['"', '\\'])
+        .then(|| finding.help("steamcmd is reported not to honour escapes; curly quotes stay"))
 }
 
 /// steamcmd's `workshopitem` file.
@@ -141,6 +180,7 @@ pub struct Upload {
 pub(crate) fn upload(
     checked: &Mod,
     bundle: Option<&Path>,
+    own_icon: Option<&str>,
     note: Option<&str>,
     new_item: bool,
 ) -> Result<Option<Upload>, Error> {
@@ -181,8 +221,10 @@ pub(crate) fn upload(
         .iter()
         .map(|file| file.path.to_string())
         .find(|path| path.eq_ignore_ascii_case(ICON));
-    let icon =
-        shipped_icon.or_else(|| Some(in_any_case(bundle, ICON)?.file_name()?.to_str()?.into()));
+    let icon = own_icon
+        .map(Into::into)
+        .or(shipped_icon)
+        .or_else(|| Some(in_any_case(bundle, ICON)?.file_name()?.to_str()?.into()));
     let title = workshop
         .title
         .as_ref()

@@ -12,10 +12,10 @@ mod site;
 mod tables;
 mod views;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use minijinja::value::Serde;
-use modpacker_pipeline::{Error, Mod, Opened};
+use modpacker_pipeline::{Error, Finding, Mod, Opened};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -28,8 +28,9 @@ macro_rules! embed {
     };
 }
 
-/// Writes the site into `out`, and gives the page to open. With `since`, it has the diff as well.
-pub fn write(checked: &Mod, since: Option<&Opened>, out: &Path) -> Result<PathBuf, Error> {
+/// Writes the site into `out`, and gives a warning for each edited page that it replaces.
+/// With `since`, it has the diff as well.
+pub fn write(checked: &Mod, since: Option<&Opened>, out: &Path) -> Result<Vec<Finding>, Error> {
     let site = Site::of(checked);
     let mut outputs = site.media.outputs();
     let mut pages = vec![overview::page(&site)];
@@ -64,6 +65,5 @@ pub fn write(checked: &Mod, since: Option<&Opened>, out: &Path) -> Result<PathBu
         embed!("assets": "site.css" "site.js")
             .map(|(name, text)| (name.into(), Output::Bytes(text.into()))),
     );
-    output::write(&outputs, checked, out)?;
-    Ok(out.join("index.html"))
+    output::write(&outputs, checked, out)
 }

@@ -23,7 +23,10 @@ impl<'a> Decoded<'a> {
     pub(super) fn of(file: FileId, folder: &'a Folder) -> Option<Self> {
         let source = folder.source(file)?;
         let mut decoded = Self { file, source, text: (&source.text).into(), shifts: Vec::new() };
-        if decoded.is_utf16() {
+        // In a code page of several bytes a character, the two texts cannot be matched up.
+        let multibyte =
+            matches!(source.encoding, Encoding::Declared(page) if !page.is_single_byte());
+        if decoded.is_utf16() || multibyte {
             return Some(decoded);
         }
         let bytes = folder.bytes(file)?;
@@ -32,9 +35,16 @@ impl<'a> Decoded<'a> {
             return Some(decoded);
         }
         let mut text = String::with_capacity(bytes.len());
-        for chunk in bytes.utf8_chunks() {
-            text.push_str(&chunk.valid().replace("\r\n", "\n"));
-            text.extend(chunk.invalid().iter().map(|_| char::REPLACEMENT_CHARACTER));
+        if let Encoding::Declared(_) = source.encoding {
+            let read = |&byte: &u8| {
+                if byte.is_ascii() { byte.into() } else { char::REPLACEMENT_CHARACTER }
+            };
+            text = bytes.iter().map(read).collect::<String>().replace("\r\n", "\n");
+        } else {
+            for chunk in bytes.utf8_chunks() {
+                text.push_str(&chunk.valid().replace("\r\n", "\n"));
+                text.extend(chunk.invalid().iter().map(|_| char::REPLACEMENT_CHARACTER));
+            }
         }
         if source.encoding != Encoding::Utf8 {
             let pairs = text.char_indices().zip(source.text.char_indices());
@@ -65,8 +75,15 @@ impl<'a> Decoded<'a> {
         let (at, outcome, severity) = match self.source.encoding {
             Encoding::Utf8 => return None,
             Encoding::Windows1252 | Encoding::Declared(_) => {
-                let (at, c) = self.text.match_indices(char::REPLACEMENT_CHARACTER).next()?;
-                (self.file.span(at..at + c.len()), "reads this character as `�`", Severity::Warning)
+                let (at, c) = self.text.char_indices().find(|&(_, c)| match self.text {
+                    Cow::Owned(_) => c == char::REPLACEMENT_CHARACTER,
+                    Cow::Borrowed(_) => !c.is_ascii(),
+                })?;
+                (
+                    self.file.span(at..at + c.len_utf8()),
+                    "reads this character as `�`",
+                    Severity::Warning,
+                )
             }
             _ => (self.file.whole(), "cannot load it", Severity::Error),
         };

@@ -116,8 +116,9 @@ crate::declare_rules! { pub(super),
     GLOBAL_ORDER = Warning "global-order";
 
     /// An event has the id of one in the base game or a dependency, and lacks `override`.
-    /// The game refuses that. Add `override` after the id, or choose another id.
-    MISSING_OVERRIDE = Warning "missing-override";
+    /// The game refuses that. Add `override` after the id, or choose another id. It is a warning
+    /// for a dependency's event, since the guide does not say how mods meet.
+    MISSING_OVERRIDE = Error "missing-override";
 
     /// An event is `special`, and nothing in the mod starts it.
     /// No player will see it. Lead to it from a script, a monster or a scenario. A mod that only

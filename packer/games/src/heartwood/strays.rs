@@ -7,7 +7,7 @@ use super::classify::{ENTRY_TABLES, Kind};
 use super::lines::{key_and_value, lines};
 use super::rules::MISPLACED_RECORD;
 use super::script;
-use crate::shared::{Findings, Piece, shown};
+use crate::shared::{Findings, Piece, is_blank, shown};
 
 /// Cuts a file of `usual` around its strays, and gives each part with the kind to read it as.
 pub(super) fn parts<'a>(
@@ -50,7 +50,7 @@ pub(super) fn parts<'a>(
 /// Where each `id:` stands that opens a line.
 fn record_starts(text: &str) -> impl Iterator<Item = usize> {
     let opens_line =
-        |at: &usize| text[..*at].chars().rev().take_while(|c| *c != '\n').all(char::is_whitespace);
+        |at: &usize| text[..*at].chars().rev().take_while(|c| *c != '\n').all(is_blank);
     text.match_indices("id:").map(|(at, _)| at).filter(opens_line)
 }
 

@@ -2,6 +2,7 @@
 
 use modpacker_schemas::{Media, Severity};
 
+use super::accidents::lost_content;
 use super::allowance::file_too_large;
 use super::rules::{
     BROKEN_ASSET, EXTRA_STREAM, MISNAMED_FILE, MISSING_FILE, NOT_CHECKED, OVER_LIMIT,
@@ -34,32 +35,49 @@ pub(super) fn check(context: &Context, reading: &mut Reading) {
         } else if reading.read_as.contains_key(&file) && entry.content.format().is_none() {
             continue;
         } else if uses.is_empty() && !reading.read_as.contains_key(&file) {
-            let fault = fault(entry, None, file.whole(), context);
-            let fault = fault.map(|fault| fault.severity(Severity::Warning));
+            let fault = fault(file, None, file.whole(), context);
+            let fault = fault
+                .map(|fault| Finding { severity: fault.severity.max(Severity::Warning), ..fault });
             findings.extend(
                 fault.or_else(|| document(file, entry, context)).or_else(|| unused(file, entry)),
             );
         } else if uses.is_empty() {
-            findings.extend(fault(entry, None, file.whole(), context));
+            findings.extend(fault(file, None, file.whole(), context));
         } else {
-            findings.extend(
-                uses.iter().filter_map(|used| fault(entry, used.media, used.span, context)),
-            );
+            findings
+                .extend(uses.iter().filter_map(|used| fault(file, used.media, used.span, context)));
         }
     }
 }
 
 /// What is wrong with a picture or a sound, where something `wants` it to be one.
-fn fault(entry: &Entry, wants: Option<Media>, at: Span, context: &Context) -> Option<Finding> {
+fn fault(file: FileId, wants: Option<Media>, at: Span, context: &Context) -> Option<Finding> {
+    let entry = context.folder.entry(file);
     let settings = &context.schema.settings;
     let path = &entry.path;
     let promised = Format::promised_by(path);
     let wants = wants.or(promised.map(Format::media));
     let broken = |message: String| {
-        BROKEN_ASSET.at(at, message).severity(settings.broken_assets.unwrap_or(Severity::Error))
+        let finding = Finding { about: Some(file), ..BROKEN_ASSET.at(at, message) };
+        finding.severity(settings.broken_assets.unwrap_or(Severity::Error))
     };
     let is_not = |what: &str| Some(broken(format!("`{path}` is {what}, not {}", noun(wants?))));
+    if let Some((what, help)) = entry.damage.and_then(lost_content) {
+        return Some(
+            broken(format!("`{path}` holds {what}, and is not {}", noun(wants?))).help(help),
+        );
+    }
+    let unchecked = |format: Format| {
+        let message =
+            format!("`{path}` is no {} that we can judge, and ships unchecked", format.name());
+        Some(NOT_CHECKED.at(at, message).help("make sure that it plays in the game"))
+    };
     match &entry.content {
+        Content::Unchecked(format) if wants != Some(Media::Picture) => unchecked(*format),
+        // An MP3 has no header, and players skip whatever stands before its first frame.
+        Content::Binary if promised == Some(Format::Mp3) && wants == Some(Media::Audio) => {
+            unchecked(Format::Mp3)
+        }
         Content::Oversized { limit } => Some(OVER_LIMIT.at(at, format!("`{path}` is {limit}"))),
         Content::Broken { format, reason } => {
             let message = format!("`{path}` is a broken {} file: {reason}", format.name());
@@ -67,9 +85,8 @@ fn fault(entry: &Entry, wants: Option<Media>, at: Span, context: &Context) -> Op
         }
         Content::Empty if wants == Some(Media::Audio) && settings.empty_audio_is_silence => None,
         Content::Empty => is_not("empty"),
-        Content::Text => is_not("text").map(|finding| {
-            finding.help("a download may have saved a web page, or git a pointer to the real file")
-        }),
+        Content::Text => is_not("text")
+            .map(|finding| finding.help("a download may have saved a web page in its place")),
         Content::Binary if promised.is_some() => is_not("in no format that we know"),
         Content::Binary => wants
             .map(|wants| unfamiliar(format!("`{path}` is in no format that we know"), wants, at)),

@@ -1,7 +1,11 @@
 //! What a file turned out to hold. The pipeline finds it out; the games ask.
 
+use std::ops::Range;
+
 use modpacker_schemas::Media;
 use serde::{Deserialize, Serialize};
+
+use super::Source;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Content {
@@ -23,6 +27,8 @@ pub enum Content {
     },
     /// A format that we recognise and do not look into.
     Foreign(Format),
+    /// A variant of a format that we cannot judge.
+    Unchecked(Format),
     /// `reason` finishes the sentence "it is a broken PNG file: …".
     Broken {
         format: Format,
@@ -40,6 +46,7 @@ impl Content {
             Self::Picture { format, .. }
             | Self::Audio { format, .. }
             | Self::Foreign(format)
+            | Self::Unchecked(format)
             | Self::Broken { format, .. } => Some(*format),
             _ => None,
         }
@@ -49,6 +56,57 @@ impl Content {
     pub fn size(&self) -> Option<(u32, u32)> {
         if let Self::Picture { width, height, .. } = self { Some((*width, *height)) } else { None }
     }
+}
+
+/// What git, a crash or a sync tool has made of a file, whatever its kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Damage {
+    ConflictMarkers,
+    LfsPointer,
+    Zeros,
+}
+
+impl Damage {
+    pub fn of(bytes: &[u8], content: &Content) -> Option<Self> {
+        match content {
+            Content::Text if bytes.starts_with(b"version https://git-lfs.github.com/spec/") => {
+                Some(Self::LfsPointer)
+            }
+            Content::Text if has_conflict(bytes) => Some(Self::ConflictMarkers),
+            Content::Binary if bytes.iter().all(|byte| *byte == 0) => Some(Self::Zeros),
+            _ => None,
+        }
+    }
+}
+
+fn has_conflict(bytes: &[u8]) -> bool {
+    // The last is for UTF-16.
+    let marks: [&[u8]; 3] = [b"<<<<<<< ", b">>>>>>> ", b"<\0<\0<\0<\0<\0<\0<"];
+    marks.iter().any(|mark| memchr::memmem::find(bytes, mark).is_some())
+        && !conflicts(&Source::decode(bytes).text).is_empty()
+}
+
+/// Each stretch of `text` from a `<<<<<<<` line to the end of its `>>>>>>>` line. A marker that
+/// was left over when the others were removed is a stretch of its own.
+pub(super) fn conflicts(text: &str) -> Vec<Range<usize>> {
+    let is_marker = |line: &str, marker: &str| {
+        line.strip_prefix(marker).is_some_and(|label| {
+            label.split_whitespace().count() > 0 && !label.contains(['<', '>'])
+        })
+    };
+    let (mut conflicts, mut is_open, mut start) = (Vec::<Range<usize>>::new(), false, 0);
+    for line in text.split('\n') {
+        let end = start + line.len();
+        let (opens, closes) = (is_marker(line, "<<<<<<< "), is_marker(line, ">>>>>>> "));
+        match conflicts.last_mut() {
+            Some(conflict) if closes && is_open => conflict.end = end,
+            _ if opens || closes => conflicts.push(start..end),
+            _ => {}
+        }
+        is_open = opens || is_open && !closes;
+        start = end + 1;
+    }
+    conflicts
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use modpacker_schemas::Severity;
 
-use super::{Span, nearest, one_of, plural};
+use super::{FileId, Span, nearest, one_of, plural};
 
 /// A kind of fault. Declare rules with [`declare_rules!`](crate::declare_rules).
 #[derive(Debug, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub struct Rule {
     pub severity: Severity,
     /// What is wrong, why it matters and how to mend it.
     pub doc: &'static str,
+    /// What to do, for a finding that has no help of its own.
+    pub advice: &'static str,
 }
 
 impl Rule {
@@ -33,6 +35,7 @@ impl Rule {
             help: Vec::new(),
             fix: None,
             lacks: None,
+            about: None,
             once_for: None,
             meant: None,
         }
@@ -40,16 +43,18 @@ impl Rule {
 }
 
 /// Declares rules and an `ALL` that lists them. The doc comments become the manual and `explain`:
-/// a first line that says what is wrong, then why it matters and how to mend it.
+/// a first line that says what is wrong, then why it matters and how to mend it. A text after the
+/// name is the rule's [`advice`](Rule::advice).
 #[macro_export]
 macro_rules! declare_rules {
-    ($vis:vis, $($(#[doc = $doc:literal])+ $ident:ident = $severity:ident $name:literal;)*) => {
+    ($vis:vis, $($(#[doc = $doc:literal])+ $ident:ident = $severity:ident $name:literal $(, $advice:literal)?;)*) => {
         $(
             $(#[doc = $doc])+
             $vis static $ident: $crate::Rule = $crate::Rule {
                 name: $name,
                 severity: modpacker_schemas::Severity::$severity,
                 doc: concat!($($doc, "\n"),+),
+                advice: concat!("" $(, $advice)?),
             };
         )*
         $vis static ALL: &[&$crate::Rule] = &[$(&$ident),*];
@@ -70,6 +75,8 @@ pub struct Finding<At = Span> {
     pub fix: Option<Fix<At>>,
     /// For a missing file, its path.
     pub lacks: Option<Box<str>>,
+    /// For a fault in a file that is reported where the file is used, that file.
+    pub about: Option<FileId>,
     /// For a fault that is reported once, wherever it first stands, the name that it is about.
     pub once_for: Option<Box<str>>,
     /// What "did you mean" suggests.
@@ -154,6 +161,7 @@ impl<At> Finding<At> {
             related: self.related.into_iter().map(|(at, label)| (place(at), label)).collect(),
             help: self.help,
             lacks: self.lacks,
+            about: self.about,
             once_for: self.once_for,
             meant: self.meant,
             fix: self.fix.map(|fix| Fix { at: place(fix.at), text: fix.text }),

@@ -8,7 +8,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::allowance::{self, Allowance, MAX_TEXT};
 use super::rules::{MISSING_FILE, OUTSIDE_MOD, WRONG_CASE};
-use super::{Content, FileId, Finding, Findings, Piece, Source, Span, nearest, shown};
+use super::{
+    CodePage, Content, Damage, FileId, Finding, Findings, Format, Piece, Source, Span, nearest,
+    shown,
+};
 
 /// Hands out the bytes of a folder's files. An editor could hand out unsaved text.
 pub trait Loader: Sync {
@@ -21,6 +24,7 @@ pub struct Entry {
     pub path: ModPath,
     pub size: u64,
     pub content: Content,
+    pub damage: Option<Damage>,
     /// What `[files]` says that it is.
     pub declared: Option<String>,
 }
@@ -75,6 +79,8 @@ enum Unread {
 }
 
 pub struct Folder<'a> {
+    /// What the config says that text is in, where it is not Unicode.
+    pub code_page: Option<CodePage>,
     entries: Vec<Entry>,
     left_out: HashMap<String, &'static str>,
     loader: &'a dyn Loader,
@@ -82,18 +88,25 @@ pub struct Folder<'a> {
     sources: Vec<OnceLock<Result<Source, Unread>>>,
     allowance: Allowance,
     folded: OnceLock<HashMap<String, FileId>>,
-    names: OnceLock<HashMap<String, FileId>>,
+    /// By the name without its extension.
+    names: OnceLock<HashMap<String, Vec<FileId>>>,
 }
 
 impl<'a> Folder<'a> {
     /// `entries` must be sorted by path.
-    pub fn new(entries: Vec<Entry>, left_out: &[LeftOut], loader: &'a dyn Loader) -> Self {
+    pub fn new(
+        entries: Vec<Entry>,
+        left_out: &[LeftOut],
+        code_page: Option<CodePage>,
+        loader: &'a dyn Loader,
+    ) -> Self {
         let text = entries.iter().filter(|entry| entry.content.format().is_none());
         Self {
             allowance: Allowance::for_text_of(text.map(|entry| entry.size).sum()),
             sources: entries.iter().map(|_| OnceLock::new()).collect(),
             left_out: left_out.iter().map(|left| (fold(&left.path), left.reason)).collect(),
             entries,
+            code_page,
             loader,
             folded: OnceLock::new(),
             names: OnceLock::new(),
@@ -125,12 +138,17 @@ impl<'a> Folder<'a> {
     /// The file decoded as text. Where that gives `None`, someone else reports why.
     pub fn source(&self, file: FileId) -> Option<&Source> {
         let bytes = || (!self.allowance.is_spent()).then(|| self.bytes(file))?;
-        let decode = || match bytes().map(|bytes| Source::decode(&bytes)) {
+        let decode = || match bytes().map(|bytes| Source::decode_with(&bytes, self.code_page)) {
             Some(source) if self.allowance.admits(&source.text) => Ok(source),
             None if self.entry(file).size <= MAX_TEXT => Err(Unread::Failed),
             _ => Err(Unread::TooLarge),
         };
         self.sources[file.index()].get_or_init(decode).as_ref().ok()
+    }
+
+    /// The file's text, if someone has asked for it before.
+    pub(super) fn loaded(&self, file: FileId) -> Option<&Source> {
+        self.sources[file.index()].get()?.as_ref().ok()
     }
 
     pub(crate) fn text(&self, file: FileId) -> Option<Piece<'_>> {
@@ -222,28 +240,49 @@ impl<'a> Folder<'a> {
 
     /// The finding for a `path`, from the mod's root, that [`Folder::find`] does not find.
     pub(crate) fn missing(&self, path: &str, at: Span) -> Finding {
-        if let Some(reason) = self.left_out(path) {
-            return MISSING_FILE.at(at, format!("`{}` is not shipped: {reason}", shown(path)));
-        }
-        let message = format!("the mod has no file `{}`", shown(path));
-        Finding { lacks: Some(path.into()), ..MISSING_FILE.at(at, message) }
-            .suggest(self.similar(path))
+        let finding = match self.left_out(path) {
+            Some(reason) => MISSING_FILE
+                .at(at, format!("`{}` is not shipped: {reason}", shown(path)))
+                .help("players get only the files that ship: make it one of them, or name another"),
+            None => MISSING_FILE
+                .at(at, format!("the mod has no file `{}`", shown(path)))
+                .suggest(self.similar(path)),
+        };
+        Finding { lacks: Some(path.into()), ..finding }
     }
 
-    /// A file of the same name in another folder or format, or else a near neighbour.
+    /// A file of the same kind: of the same name in another folder or format, or else with a near
+    /// name in the same folder.
     fn similar(&self, path: &str) -> Option<&str> {
         /// Files on each side of where the path would stand, which bounds the work.
         const AROUND: usize = 200;
-        let by_stem =
-            || self.files().map(|(file, entry)| (fold(stem(&entry.path)), file)).collect();
-        if let Some(&moved) = self.names.get_or_init(by_stem).get(&fold(stem(path))) {
-            return Some(&self.entry(moved).path);
+        let media = |path: &str| Format::promised_by(path).map(Format::media);
+        let (parent, name) = path.rsplit_once('/').unwrap_or(("", path));
+        // Without an extension that we know, the name does not tell which kind is meant.
+        let may_be_media = !name.contains('.');
+        let fits = |entry: &&Entry| may_be_media || media(&entry.path) == media(path);
+        let by_stem = self.names.get_or_init(|| {
+            let mut by_stem: HashMap<_, Vec<_>> = HashMap::new();
+            for (file, entry) in self.files() {
+                by_stem.entry(fold(stem(&entry.path))).or_default().push(file);
+            }
+            by_stem
+        });
+        let namesakes = by_stem.get(&fold(stem(path))).into_iter().flatten().take(AROUND);
+        let distance =
+            |entry: &&Entry| strsim::levenshtein(&fold(&entry.path), &fold(&shown(path)));
+        if let Some(moved) =
+            namesakes.map(|file| self.entry(*file)).filter(fits).min_by_key(distance)
+        {
+            return Some(&moved.path);
         }
         let at = self.entries.partition_point(|entry| entry.path.as_str() < path);
         let around = self.entries[at.saturating_sub(AROUND)..].iter().take(2 * AROUND);
-        let mut around = around.map(|entry| entry.path.as_str());
-        let near = nearest(stem(path), around.clone().map(stem))?;
-        around.find(|path| stem(path) == near)
+        let beside =
+            around.filter(|entry| fits(entry) && entry.parent().eq_ignore_ascii_case(parent));
+        let mut beside = beside.map(|entry| entry.path.as_str());
+        let near = nearest(stem(path), beside.clone().map(stem))?;
+        beside.find(|path| stem(path) == near)
     }
 }
 

@@ -6,8 +6,8 @@ use modpacker_format::Value;
 use modpacker_schemas::Schema;
 
 use super::{
-    FileId, FileUse, Finding, Findings, Folder, Link, Record, Reference, Rule, Span, assets,
-    resolve,
+    FileId, FileUse, Finding, Findings, Folder, Link, Record, Reference, Rule, Span, accidents,
+    assets, resolve,
 };
 
 pub struct Game {
@@ -35,7 +35,10 @@ pub struct Context<'a> {
     pub folder: &'a Folder<'a>,
     /// The game's own folder, from `--base`. Its pictures and sounds are not probed.
     pub base: Option<&'a Folder<'a>>,
+    /// The records of the dependencies and of `base`.
     pub neighbours: &'a Neighbours,
+    /// Those of `base` alone.
+    pub base_records: &'a Neighbours,
     /// `[known]`: more base-game ids, by kind.
     pub known: &'a BTreeMap<String, Vec<String>>,
 }
@@ -67,6 +70,8 @@ pub(crate) struct Reading {
     pub files: Vec<FileUse>,
     /// For a file that another pulls in, the line that first does. Findings there show the route.
     pub included_from: HashMap<FileId, Span>,
+    /// For a file that is pulled in more than once, the line that is to blame for each later time.
+    pub included_again: HashMap<FileId, Vec<Span>>,
     /// The mod's name and version, where the game's own files give them.
     pub name: Option<(String, Span)>,
     pub version: Option<(String, Span)>,
@@ -89,6 +94,7 @@ impl Reading {
         self.references.extend(part.references);
         self.files.extend(part.files);
         self.included_from.extend(part.included_from);
+        self.included_again.extend(part.included_again);
         self.name = self.name.take().or(part.name);
         self.version = self.version.take().or(part.version);
         self.zip_without_folder |= part.zip_without_folder;
@@ -127,8 +133,14 @@ impl Game {
             assets::check(context, &mut reading);
         }
         let links = resolve::resolve(context, &mut reading);
-        let mut findings = reading.findings.into_sorted();
+        let found = reading.findings.into_sorted();
+        let mut explained = Findings::default();
+        explained.extend(accidents::explain(context, &reading.read_as, found));
+        let mut findings = explained.into_sorted();
         for finding in &mut findings {
+            if finding.help.is_empty() && !finding.rule.advice.is_empty() {
+                finding.help.push(finding.rule.advice.into());
+            }
             let includer = |at: &Span| reading.included_from.get(&at.file).copied();
             // Bounded, in case a game has recorded a cycle.
             let route = std::iter::successors(includer(&finding.at), includer);

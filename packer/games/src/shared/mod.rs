@@ -1,5 +1,6 @@
 //! What every game is made of. Nothing in this folder knows a game's name.
 
+mod accidents;
 mod allowance;
 mod assets;
 mod content;
@@ -18,19 +19,19 @@ mod suggest;
 mod words;
 
 pub use allowance::MAX_TEXT;
-pub use content::{Content, Format};
+pub use content::{Content, Damage, Format};
 pub(crate) use draft::{Draft, Key};
 pub use edit::{Edit, edited};
 pub use finding::{Finding, Findings, Fix, Rule};
 pub use folder::{Entry, Folder, LeftOut, Loader, fold, is_for_people};
 pub(crate) use game::Reading;
 pub use game::{Compiled, Context, Game, Neighbours};
-pub(crate) use piece::Piece;
 pub use piece::{FileId, Span};
+pub(crate) use piece::{Piece, is_blank};
 pub(crate) use record::{FileUse, Lookup, Reference};
 pub use record::{Link, Record};
 pub(crate) use source::xml_encoding;
-pub use source::{Encoding, Source, is_text};
+pub use source::{CodePage, Encoding, Source, code_page, is_text};
 pub use suggest::{Suggester, nearest};
 pub(crate) use words::{a, make_known, one_of};
 pub use words::{plural, shown, size};

@@ -72,8 +72,9 @@ impl<'a> Piece<'a> {
         self.text.is_empty()
     }
 
+    /// Also drops the byte-order mark that starts a line where two files were joined.
     pub(crate) fn trim(self) -> Self {
-        self.part(self.text.trim())
+        self.part(self.text.trim_start_matches(is_blank).trim_end())
     }
 
     pub(crate) fn strip_prefix(self, prefix: &str) -> Option<Self> {
@@ -114,4 +115,8 @@ impl<'a> Piece<'a> {
     pub(crate) fn unquoted(self) -> Self {
         self.strip_prefix("\"").and_then(|rest| rest.strip_suffix("\"")).unwrap_or(self)
     }
+}
+
+pub(crate) fn is_blank(c: char) -> bool {
+    c.is_whitespace() || c == '\u{feff}'
 }

@@ -1,7 +1,7 @@
 //! Looks up every id that a mod names, and finds those that it defines twice.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use modpacker_schemas::{IdList, Severity};
 
@@ -47,20 +47,32 @@ pub(super) fn resolve(context: &Context, reading: &mut Reading) -> Vec<Vec<Link>
 }
 
 fn drop_duplicates(context: &Context, reading: &mut Reading) {
-    let Reading { records, references, findings, .. } = reading;
+    let Reading { records, references, findings, included_again, .. } = reading;
+    let mut blamed = HashSet::new();
     records.sort_by(|a, b| (a.table, &a.id).cmp(&(b.table, &b.id)));
     records.dedup_by(|again, first| {
         let repeats = (again.table, &again.id) == (first.table, &first.id);
         if repeats {
             let table = &context.schema.tables[again.table];
             let message = format!("the {} `{}` is defined twice", table.noun, shown(&again.id));
-            let finding = DUPLICATE_ID.at(again.span, message);
-            let finding = finding.severity(table.duplicates.unwrap_or(Severity::Error));
-            findings.push(if again.span == first.span {
-                finding.help("this line is read twice, because its file is")
-            } else {
-                finding.related(first.span, "first defined here")
-            });
+            let severity = table.duplicates.unwrap_or(Severity::Error);
+            let include = included_again.get(&again.span.file).and_then(|lines| lines.first());
+            match include.filter(|_| again.span == first.span) {
+                Some(&include) if blamed.insert(include) => findings.push(
+                    DUPLICATE_ID
+                        .at(include, format!("this file is included twice, so {message}"))
+                        .severity(severity)
+                        .related(first.span, "this line is read twice")
+                        .help("remove one of the two includes"),
+                ),
+                Some(_) => {}
+                None => findings.push(
+                    DUPLICATE_ID
+                        .at(again.span, message)
+                        .severity(severity)
+                        .related(first.span, "first defined here"),
+                ),
+            }
             references.append(&mut again.references);
         }
         repeats
@@ -244,13 +256,23 @@ impl<'a> Resolver<'a> {
             _ if numbered => format!("no {noun} has the number {}", shown(id)),
             _ => format!("no {noun} is named `{}`", shown(id)),
         };
-        let by_list = schema.ids.get(&to[0]).and_then(|list| list.severity);
-        let mut finding =
-            rule.at(*span, message).severity(severity.or(by_list).unwrap_or(rule.severity));
         let near = self.kinds_of(reference).filter(|_| !numbered).find_map(|ids| {
             let near = ids.suggester.get_or_init(|| Suggester::new(ids.all())).nearest(id)?;
             Some((near, ids.get(near, *lookup)?))
         });
+        // Our list cannot show that the base game lacks an id, but a near id can show a typo.
+        let list = schema.ids.get(&to[0]);
+        let is_unlisted = near.is_none()
+            && list.is_some_and(|list| {
+                list.mostly_unlisted || !list.whole && *lookup == Lookup::BaseGame
+            })
+            && (self.context.base.is_none()
+                || !schema.tables.contains_key(&to[0])
+                || *lookup == Lookup::BaseGame);
+        let by_list =
+            if is_unlisted { Some(Severity::Note) } else { list.and_then(|list| list.severity) };
+        let mut finding =
+            rule.at(*span, message).severity(severity.or(by_list).unwrap_or(rule.severity));
         finding = match near {
             _ if meant.is_some() => finding.suggest(meant.as_deref()),
             Some((near, Origin::Own(at))) => {

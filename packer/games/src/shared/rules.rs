@@ -15,11 +15,11 @@ crate::declare_rules! { pub,
 
     /// A word is none of those that its field allows.
     /// The message lists them, or names the nearest.
-    UNKNOWN_VALUE = Warning "unknown-value";
+    UNKNOWN_VALUE = Warning "unknown-value", "use one of the values that the game's reference lists";
 
     /// A field is not in the game's guide, so the game probably ignores it.
     /// It is most often a typo. If the game has gained a field, allow this rule.
-    UNKNOWN_FIELD = Warning "unknown-field";
+    UNKNOWN_FIELD = Warning "unknown-field", "remove it, or look up the field's name in the game's reference";
 
     /// A record lacks a field that the guide requires.
     /// Add it. It is an error where the record cannot work without it.
@@ -31,12 +31,12 @@ crate::declare_rules! { pub,
 
     /// Two records of one table have the same id.
     /// One hides the other, or the game refuses both. Rename or remove one.
-    DUPLICATE_ID = Error "duplicate-id";
+    DUPLICATE_ID = Error "duplicate-id", "give one of them another id, or remove it";
 
     /// An id is defined neither by the mod, nor by what it depends on, nor by the base game.
     /// Mend the spelling, or define it. Some of our lists of base-game ids are partial: an id that
     /// they lack is reported once, and listing it under `[known]` in `modpacker.toml` settles it.
-    UNKNOWN_ID = Warning "unknown-id";
+    UNKNOWN_ID = Warning "unknown-id", "define it, or name one that exists";
 
     /// An id follows the pattern of the base game's ids, but no source confirms it.
     /// Try it in the game, then list it under `[known]` in `modpacker.toml`.
@@ -52,7 +52,7 @@ crate::declare_rules! { pub,
 
     /// A path names a file that the mod does not ship.
     /// Mend the path, add the file, or stop excluding it.
-    MISSING_FILE = Error "missing-file";
+    MISSING_FILE = Error "missing-file", "add the file, or correct the path";
 
     /// A path or a link leads out of the mod.
     /// Players get only the mod's own files. Move the file in, or bring it in with `[[include]]`.
@@ -78,14 +78,32 @@ crate::declare_rules! { pub,
     /// It still ships. Remove it, or list it under `exclude`, to keep the download small.
     UNUSED_FILE = Note "unused-file";
 
-    /// A text file was not recognised, so it ships unchecked.
-    /// If it is one of the game's files, say which kind under `[files]` in `modpacker.toml`.
+    /// A file ships unchecked: it is text that was not recognised, or a sound that we cannot judge.
+    /// If the text is one of the game's files, say which kind under `[files]` in `modpacker.toml`.
     NOT_CHECKED = Note "not-checked";
 
     /// A text file is saved in an encoding or a document format that the game may misread.
     /// Save it again as plain text, in the encoding that the message names.
     WRONG_ENCODING = Warning "wrong-encoding";
 
+    /// Text is not UTF-8, and nothing says which code page it has, so it was read as Windows-1252.
+    /// Other alphabets then come out wrong in the pack and the report. Set `encoding` in `modpacker.toml`.
+    ASSUMED_ENCODING = Note "assumed-encoding";
+    /// A carriage return stands alone, in a file whose other lines end in LF or CRLF.
+    /// Programs disagree on whether a line ends there. Remove it, or start a new line.
+    STRAY_CR = Warning "stray-cr";
+    /// A file holds the markers that git leaves when it cannot merge two edits.
+    /// Both edits would ship. Keep one, and remove the markers. It is an error where the game cannot read them.
+    CONFLICT_MARKERS = Warning "conflict-markers";
+    /// A file is the small pointer that Git LFS stores in place of the real one.
+    /// Run `git lfs pull`. It is an error where the game cannot work without the file.
+    LFS_POINTER = Warning "lfs-pointer";
+    /// A file holds nothing but zero bytes.
+    /// A crash or a broken copy leaves such a file. Restore it from a backup.
+    ZEROED_FILE = Warning "zeroed-file";
+    /// A file is named like a copy or a sync conflict, and the game would load it.
+    /// Its records may hide the real ones. Remove it, rename it, or list it under `exclude`.
+    STRAY_COPY = Note "stray-copy";
     /// Code holds a typographic character, such as a curly quote or a long dash.
     /// Word processors and web pages put these in. The game expects the plain one.
     TYPOGRAPHY = Warning "typography";

@@ -10,8 +10,16 @@ pub enum Encoding {
     Utf16Be,
     /// Not valid UTF-8: the bytes that break it are read as Windows-1252.
     Windows1252,
-    /// Not valid UTF-8, and XML that names another code page of one byte a character.
-    Declared(&'static encoding_rs::Encoding),
+    /// Not valid UTF-8, and the config or an XML declaration names another code page.
+    Declared(CodePage),
+}
+
+/// What text that is not Unicode is written in.
+pub type CodePage = &'static encoding_rs::Encoding;
+
+/// The code page that `label` names, such as `windows-1251`.
+pub fn code_page(label: &str) -> Option<CodePage> {
+    encoding_rs::Encoding::for_label(label.as_bytes()).filter(|page| page.is_ascii_compatible())
 }
 
 impl Encoding {
@@ -35,6 +43,9 @@ pub struct Source {
     pub text: String,
     pub encoding: Encoding,
     pub bom: bool,
+    /// Where a `\n` stands for a CR alone, in a file that has LF too. Git and most editors start
+    /// no line there, so neither do our line numbers.
+    pub lone_crs: Vec<u32>,
     index: OnceLock<Index>,
 }
 
@@ -46,6 +57,13 @@ struct Index {
 
 impl Source {
     pub fn decode(bytes: &[u8]) -> Self {
+        Self::decode_with(bytes, None)
+    }
+
+    /// Reads text that is neither UTF-8 nor UTF-16 in `page`, or without one as Windows-1252.
+    pub fn decode_with(bytes: &[u8], page: Option<CodePage>) -> Self {
+        let page =
+            page.filter(|page| ![encoding_rs::WINDOWS_1252, encoding_rs::UTF_8].contains(page));
         let (encoding, bom) = announced(bytes);
         let body = &bytes[bom..];
         let (mut text, encoding) = match encoding {
@@ -53,18 +71,72 @@ impl Source {
             Encoding::Utf16Be => (with(encoding_rs::UTF_16BE, body), encoding),
             _ => match std::str::from_utf8(body) {
                 Ok(text) => (text.to_owned(), Encoding::Utf8),
-                Err(_) => match declared_page(bytes) {
+                Err(_) => match declared_page(bytes).or(page) {
                     Some(page) => (with(page, body), Encoding::Declared(page)),
                     None => (mixed(body), Encoding::Windows1252),
                 },
             },
         };
+        let mut lone_crs = Vec::new();
         if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
+            text = text.replace("\r\n", "\n");
+            if text.contains('\n') {
+                lone_crs = text.match_indices('\r').map(|(at, _)| at as u32).collect();
+            }
+            text = text.replace('\r', "\n");
         }
         // DOS editors and `copy` end a file with Ctrl-Z.
         text.truncate(text.trim_end_matches('\x1a').len());
-        Self { text, encoding, bom: bom > 0, index: OnceLock::new() }
+        Self { text, encoding, bom: bom > 0, lone_crs, index: OnceLock::new() }
+    }
+
+    /// Turns offsets in the text, in rising order, into offsets in the `bytes` that it came from.
+    pub fn byte_offsets<'a>(&'a self, bytes: &'a [u8]) -> impl FnMut(usize) -> usize + 'a {
+        let mut raw = self.raw_chars(bytes).peekable();
+        let mut chars = self.text.char_indices().peekable();
+        move |offset| {
+            while chars.next_if(|(at, _)| *at < offset).is_some() {
+                if let Some((_, '\r')) = raw.next() {
+                    raw.next_if(|(_, c)| *c == '\n');
+                }
+            }
+            raw.peek().map_or(bytes.len(), |(at, _)| *at)
+        }
+    }
+
+    /// Each character after the byte-order mark with its offset, and with line ends as they are.
+    pub(super) fn raw_chars<'a>(
+        &self,
+        bytes: &'a [u8],
+    ) -> Box<dyn Iterator<Item = (usize, char)> + 'a> {
+        let start = announced(bytes).1;
+        let page = match self.encoding {
+            Encoding::Utf16Le => encoding_rs::UTF_16LE,
+            Encoding::Utf16Be => encoding_rs::UTF_16BE,
+            Encoding::Declared(page) => page,
+            Encoding::Utf8 | Encoding::Windows1252 => {
+                let sized = bytes[start..].utf8_chunks().flat_map(|chunk| {
+                    let invalid = chunk.invalid().iter().map(|_| (1, char::REPLACEMENT_CHARACTER));
+                    chunk.valid().chars().map(|c| (c.len_utf8(), c)).chain(invalid)
+                });
+                let placed = sized.scan(start, |next, (length, c)| {
+                    Some((std::mem::replace(next, *next + length), c))
+                });
+                return Box::new(placed);
+            }
+        };
+        let (mut decoder, mut first) = (page.new_decoder_without_bom_handling(), start);
+        Box::new((start..bytes.len()).flat_map(move |at| {
+            let mut decoded = String::with_capacity(16);
+            let _ = decoder.decode_to_string(&bytes[at..=at], &mut decoded, at + 1 == bytes.len());
+            let mut chars = Vec::new();
+            for c in decoded.chars() {
+                // A second character is the byte that cut a broken sequence short.
+                chars.push((first.min(at), c));
+                first = at + 1;
+            }
+            chars
+        }))
     }
 
     /// The line and column of a byte, both from 1. Columns count characters.
@@ -93,7 +165,9 @@ impl Source {
 
     fn index(&self) -> &Index {
         self.index.get_or_init(|| {
-            let later_lines = self.text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+            let ends = self.text.match_indices('\n').map(|(at, _)| at as u32);
+            let later_lines =
+                ends.filter(|at| self.lone_crs.binary_search(at).is_err()).map(|at| at + 1);
             let marks = self.text.as_bytes().chunks(MARK_EVERY).scan(0, |total, chunk| {
                 *total += count_chars(chunk);
                 Some(*total)
@@ -120,7 +194,7 @@ pub(crate) fn xml_encoding(text: &str) -> Option<&str> {
     declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)
 }
 
-fn declared_page(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+fn declared_page(bytes: &[u8]) -> Option<CodePage> {
     let label = xml_encoding(bytes.utf8_chunks().next()?.valid())?;
     let page = encoding_rs::Encoding::for_label(label.as_bytes())?;
     (page.is_single_byte() && page != encoding_rs::WINDOWS_1252).then_some(page)

@@ -2,7 +2,7 @@
 
 use modpacker_format::Fields;
 
-use crate::shared::Source;
+use crate::shared::{CodePage, Source};
 
 /// A file of records of one size. A record's place is its number; it is free if it starts with 0.
 pub(super) struct Layout {
@@ -10,7 +10,7 @@ pub(super) struct Layout {
     pub extension: &'static str,
     pub size: usize,
     pub count: usize,
-    pub read: fn(&[u8]) -> Fields,
+    pub read: fn(&[u8], Option<CodePage>) -> Fields,
 }
 
 pub(super) const LINKS: Layout =
@@ -20,11 +20,11 @@ pub(super) const PLACEMENTS: Layout =
 
 impl Layout {
     /// The records in use, with their numbers.
-    pub(super) fn records(&self, bytes: &[u8]) -> Vec<(i64, Fields)> {
+    pub(super) fn records(&self, bytes: &[u8], page: Option<CodePage>) -> Vec<(i64, Fields)> {
         let records = (0..).zip(bytes.chunks_exact(self.size).take(self.count));
         records
             .filter(|(_, record)| int(record, 0) != 0)
-            .map(|(number, record)| (number, (self.read)(record)))
+            .map(|(number, record)| (number, (self.read)(record, page)))
             .collect()
     }
 }
@@ -37,16 +37,16 @@ pub(super) fn int(bytes: &[u8], at: usize) -> i32 {
 }
 
 /// A C string in a field of `size` bytes. Stale bytes may follow its end.
-pub(super) fn text(bytes: &[u8], at: usize, size: usize) -> String {
+pub(super) fn text(bytes: &[u8], at: usize, size: usize, page: Option<CodePage>) -> String {
     let field = bytes.get(at..at + size).unwrap_or_default();
-    Source::decode(field.split(|byte| *byte == 0).next().unwrap_or_default()).text
+    Source::decode_with(field.split(|byte| *byte == 0).next().unwrap_or_default(), page).text
 }
 
 fn ints<const N: usize>(record: &[u8], offsets: [(&'static str, usize); N]) -> Fields {
     offsets.into_iter().map(|(name, at)| (name, int(record, at))).collect()
 }
 
-fn link(record: &[u8]) -> Fields {
+fn link(record: &[u8], page: Option<CodePage>) -> Fields {
     let offsets = [
         ("icon", 4),
         ("x", 8),
@@ -58,9 +58,9 @@ fn link(record: &[u8]) -> Fields {
         ("effect", 412),
         ("token", 420),
     ];
-    let mut link = ints(record, offsets).with("name", text(record, 192, 128));
+    let mut link = ints(record, offsets).with("name", text(record, 192, 128, page));
     for (name, at) in [("background", 112), ("music", 320)] {
-        let file = text(record, at, 80);
+        let file = text(record, at, 80, page);
         if !file.trim().is_empty() {
             link.insert(name, file);
         }
@@ -73,7 +73,7 @@ fn link(record: &[u8]) -> Fields {
     }
 }
 
-fn placement(record: &[u8]) -> Fields {
+fn placement(record: &[u8], _: Option<CodePage>) -> Fields {
     ints(record, [("monster", 0), ("x", 4), ("y", 8), ("radius", 12)])
 }
 

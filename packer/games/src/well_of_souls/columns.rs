@@ -5,7 +5,7 @@ use modpacker_schemas::{FieldSet, Type};
 
 use super::cells::{self, Cell};
 use super::prefixes::is_dynamic;
-use super::rules::{MISREAD_NUMBER, UNQUOTED_COLUMN};
+use super::rules::{MISREAD_NUMBER, SURPLUS_VALUES, UNQUOTED_COLUMN};
 use super::world::World;
 use super::{codes, files};
 use crate::shared::rules::OUT_OF_RANGE;
@@ -194,6 +194,11 @@ pub(super) fn dotted(
             // A picture's extension looks like a part, and does no harm.
             (Type::File, _) => drop(parts.next_if(|next| next.text.eq_ignore_ascii_case("jpg"))),
             _ => {}
+        }
+        if let Some(part) = part.filter(|part| key.field.ignored && !part.is_empty()) {
+            let message =
+                format!("`{name}` takes no number, so the game ignores `{}`", shown(part.text));
+            world.report(SURPLUS_VALUES.at(part.span, message).help(&key.field.doc));
         }
         let given = part.and_then(|part| value(key, part, place, record, world));
         let unset = || if place == Place::Table { default(key) } else { key.field.default.clone() };

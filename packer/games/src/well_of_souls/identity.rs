@@ -95,7 +95,7 @@ fn signature(section: Option<&Record>, world: &mut World) -> Option<Fields> {
     let signed = Fields::new().with("version", version).with("wos", build);
     Some(
         signed
-            .with("creator", binary::text(&bytes, 0x18, 64))
-            .with("signer", binary::text(&bytes, 0x60, 64)),
+            .with("creator", binary::text(&bytes, 0x18, 64, world.context.folder.code_page))
+            .with("signer", binary::text(&bytes, 0x60, 64, world.context.folder.code_page)),
     )
 }

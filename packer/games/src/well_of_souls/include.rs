@@ -43,6 +43,8 @@ struct Expander<'a, 'w> {
     files: HashMap<FileId, Rc<[Line<'a>]>>,
     /// The files that are being pasted, each with the line that asked for it.
     open: Vec<(FileId, Span)>,
+    /// The outermost of those lines that pastes its file for a second time or more.
+    repeating: Option<Span>,
     cycles: HashSet<Span>,
     lines: Vec<Piece<'a>>,
     whole: Size,
@@ -59,7 +61,8 @@ pub(super) fn is_directive(line: &str) -> bool {
 /// An `#include` that leads nowhere stays. `None` if that is past a limit.
 pub(super) fn expand<'a>(root: FileId, world: &mut World<'a>) -> Option<Vec<Piece<'a>>> {
     let (files, open, cycles, lines, whole, repeated) = Default::default();
-    let mut expander = Expander { world, files, open, cycles, lines, whole, repeated };
+    let mut expander =
+        Expander { world, files, open, repeating: None, cycles, lines, whole, repeated };
     expander.paste(root, root.whole())?;
     Some(expander.lines)
 }
@@ -71,7 +74,11 @@ impl<'a> Expander<'a, '_> {
                 .refuse(from, format!("includes nest deeper than the limit of {MAX_DEPTH}"));
         }
         let again = self.files.contains_key(&file);
-        if !again {
+        let outer = self.repeating;
+        if again {
+            let blamed = *self.repeating.get_or_insert(from);
+            self.world.reading.included_again.entry(file).or_default().push(blamed);
+        } else {
             if !self.open.is_empty() {
                 self.world.reading.included_from.insert(file, from);
             }
@@ -102,6 +109,7 @@ impl<'a> Expander<'a, '_> {
             }
         }
         self.open.pop();
+        self.repeating = outer;
         Some(())
     }
 
@@ -131,9 +139,7 @@ impl<'a> Expander<'a, '_> {
                 .report(WRONG_ENCODING.at(file.whole(), message).help("save it as plain text"));
             return Rc::new([]);
         }
-        // Files that were joined keep their byte-order marks.
-        let blank = |c: char| c.is_whitespace() || c == '\u{feff}';
-        let lines = text.lines().map(|line| line.part(line.text.trim_matches(blank)));
+        let lines = text.lines().map(Piece::trim);
         let lines = lines.filter(|line| !line.is_empty() && !line.text.starts_with(';'));
         let lines = lines.take(WHOLE.lines + 1).map(|line| match is_directive(line.text) {
             true => self.follow(line),

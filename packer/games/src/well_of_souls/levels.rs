@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::Type;
+use modpacker_schemas::{Severity, Type};
 
 use super::cells::{self, Cell};
 use super::columns::{self, Place};
 use super::rows;
 use super::rules::CLASS_ROWS;
 use super::world::World;
-use crate::shared::rules::{REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_ID};
+use crate::shared::rules::{OUT_OF_RANGE, REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_ID};
 use crate::shared::{Key, Piece, Record, nearest, shown};
 
 /// A class is the number of its level 0 row, divided by this.
@@ -84,6 +84,7 @@ fn store(key: Key, word: Piece, rest: Piece, class: &mut Record, world: &mut Wor
             let fields =
                 columns::read([key].into_iter(), word.text, &cells, Place::Table, class, world);
             let value = fields.get(key.name).cloned().unwrap_or_default();
+            report_too_few(key, word, &value, world);
             if key.name == "start_location" {
                 start_location(&value, &cells, class, world);
             }
@@ -97,6 +98,23 @@ fn store(key: Key, word: Piece, rest: Piece, class: &mut Record, world: &mut Wor
             );
         }
         keywords.insert(key.name, value);
+    }
+}
+
+fn report_too_few(key: Key, word: Piece, value: &Value, world: &mut World) {
+    let (Some(least), Some(all), Some(given)) = (key.field.min_len, key.field.len, value.as_list())
+    else {
+        return;
+    };
+    let message = format!("`{}` takes {all} values, and has {}", word.text, given.len());
+    let finding = OUT_OF_RANGE.at(word.span, message).help(&key.field.doc);
+    if given.len() < least {
+        world
+            .report(finding.help("add the others: the game may skip the line, or take them for 0"));
+    } else if given.len() < all && world.noted_once.insert(key.name) {
+        let help = "a released world leaves out the last one too, so it is probably optional";
+        world
+            .report(finding.severity(Severity::Note).help(help).once_for(key.name, [].into_iter()));
     }
 }
 

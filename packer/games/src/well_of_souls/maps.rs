@@ -41,7 +41,7 @@ pub(super) fn read(world: &mut World) {
     let contents = files.collect::<Vec<_>>().into_par_iter().map(|(map, layout, file)| {
         let bytes =
             (folder.entry(file).content == Content::Binary).then(|| folder.bytes(file)).flatten();
-        (map, layout, file, layout.records(&bytes.unwrap_or_default()))
+        (map, layout, file, layout.records(&bytes.unwrap_or_default(), folder.code_page))
     });
     let mut links: HashMap<i64, HashSet<i64>> = HashMap::new();
     let mut exits = Vec::new();

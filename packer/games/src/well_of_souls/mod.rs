@@ -23,7 +23,7 @@ mod world;
 
 use self::world::World;
 use crate::shared::rules::MISSING_FILE;
-use crate::shared::{Context, Game, Reading};
+use crate::shared::{Context, Finding, Game, Reading};
 
 pub(crate) static GAME: Game =
     Game { name: "well-of-souls", rules: rules::ALL, recognise, read, script: Some(script::lines) };
@@ -48,7 +48,10 @@ fn read(context: &Context) -> Reading {
         let at = context.folder.find("world.ini").or(context.folder.files().next().map(|it| it.0));
         world.reading.findings.extend(at.map(|file| {
             let finding = MISSING_FILE.at(file.whole(), "the world has no `quest.txt`");
-            finding.help("the game reads every table and scene from it")
+            Finding {
+                lacks: Some("quest.txt".into()),
+                ..finding.help("the game reads every table and scene from it")
+            }
         }));
         files::account_for_the_rest(&mut world, false);
         return world.reading;
@@ -74,6 +77,7 @@ fn read(context: &Context) -> Reading {
     settings::read_missions(&mut world);
     settings::read_music(&mut world);
     maps::read(&mut world);
+    rows::check_elements(&mut world);
     levels::check_class_uses(&mut world);
     codes::check_ranges(&mut world);
     files::report_absent(&mut world);

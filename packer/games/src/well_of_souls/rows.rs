@@ -7,15 +7,17 @@ use modpacker_schemas::{Form, Type};
 
 use super::cells::{self, Cell, Cells};
 use super::columns::{self, Place, atoi};
-use super::rules::{MISREAD_NUMBER, SHORT_ROW, STRAY_WORLD_LINE};
+use super::rules::{HEALS_NOTHING, MISREAD_NUMBER, MISSING_ELEMENTS, SHORT_ROW, STRAY_WORLD_LINE};
 use super::world::World;
 use super::{art, maps};
 use crate::shared::rules::{OUT_OF_RANGE, UNKNOWN_VALUE};
-use crate::shared::{Key, Piece, Record, Span, a, plural, shown};
+use crate::shared::{Key, Piece, Record, Span, a, one_of, plural, shown};
 
 const TRAVEL: i64 = 4;
 const PET: i64 = 200;
 const PAGE: i64 = 201;
+const HEALING: i64 = 0;
+const ELEMENTS: i64 = 8;
 const SUMMON_MONSTER: i64 = -203;
 const SUMMON_ITEM: i64 = -300;
 
@@ -183,6 +185,11 @@ fn across_columns(record: &mut Record, cells: &[Cell], world: &mut World) {
                 SUMMON_ITEM => world.refer(record, "items", target, at),
                 _ => {}
             }
+            if record.int("element") == Some(HEALING) && part(record, "damage", "amount") == 0 {
+                let finding =
+                    HEALS_NOTHING.at(at, "this healing spell has damage 0, so it heals nothing");
+                world.report(finding.help("healing is never automatic: give the amount"));
+            }
             let level = part(record, "needs", "level");
             if level >= 0 && !matches!(level, 0..=9 | 100..=109) {
                 let message =
@@ -249,5 +256,18 @@ fn spells_of_ai(ai: Piece, record: &mut Record, world: &mut World) {
         if spell > 0 {
             world.refer(record, "spells", spell, at);
         }
+    }
+}
+
+/// Without any row, the game uses its own names.
+pub(super) fn check_elements(world: &mut World) {
+    let Some(at) = world.records("elements").next().map(|row| row.span) else { return };
+    let ids: Vec<_> = world.records("elements").filter_map(|row| row.int("id")).collect();
+    let missing =
+        one_of((0..ELEMENTS).filter(|id| !ids.contains(id) && !world.may_exist("elements", *id)));
+    if !missing.is_empty() {
+        let message =
+            format!("the game needs the eight elements 0 to 7, and there is no {missing}");
+        world.report(MISSING_ELEMENTS.at(at, message).help("add a row for each"));
     }
 }

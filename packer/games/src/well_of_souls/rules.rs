@@ -1,7 +1,7 @@
 crate::declare_rules! { pub(super),
     /// An `#include` names a file that the world does not have.
     /// The game plays on without those lines. Mend the name, add the file, or remove the line.
-    MISSING_INCLUDE = Warning "missing-include";
+    MISSING_INCLUDE = Warning "missing-include", "add the file, correct the name, or remove this line";
 
     /// A file includes itself, directly or through others.
     /// The game would never finish loading. Remove one `#include` of the cycle.
@@ -61,7 +61,20 @@ crate::declare_rules! { pub(super),
 
     /// A jump names a label that its scene does not have.
     /// The game goes on with the next line. A label of another scene is written `47@name`.
-    UNKNOWN_SCENE_LABEL = Warning "unknown-scene-label";
+    UNKNOWN_SCENE_LABEL = Warning "unknown-scene-label", "add the label, or write `47@name` for one in scene 47";
+    /// A jump names a scene by its number alone.
+    /// A scene's number counts only with `@` in the same word, as in `47@name`. Otherwise the game
+    /// probably looks for a label of that name. To start a scene from its top, write `GOTO SCENE 47`.
+    BARE_SCENE_NUMBER = Warning "bare-scene-number";
+    /// A scene adds both a `GAME` and an `OFFER`.
+    /// The two exclude each other. Move one of them to a scene of its own.
+    GAME_AND_OFFER = Warning "game-and-offer";
+    /// `+ELEMENTS` has rows, and lacks some of the eight from 0 to 7.
+    /// Spells, items and monsters rely on all eight. Add the missing rows.
+    MISSING_ELEMENTS = Warning "missing-elements";
+    /// A spell of element 0, which heals, has 0 for its damage.
+    /// For other spells 0 means automatic, but healing never is. Give the amount.
+    HEALS_NOTHING = Warning "heals-nothing";
 
     /// A scene has two labels of one name.
     /// Every jump goes to the first. Rename or remove the other.

@@ -23,6 +23,8 @@ pub(super) struct World<'a> {
     pub gender_words: Option<HashSet<String>>,
     /// Sections that are empty because their `#include` leads nowhere: any id may be in them.
     pub lost_tables: HashSet<&'static str>,
+    /// The fields that have had the note which is given once for each.
+    pub noted_once: HashSet<&'static str>,
     /// Set for a line that was read before, or whose columns have slipped: it has had its finding.
     pub muted: bool,
     /// How many values could not be read as their field wants.
@@ -42,6 +44,7 @@ impl<'a> World<'a> {
             monster_ranges,
             lost_tables,
             gender_words: None,
+            noted_once: HashSet::new(),
             muted: false,
             misreadings: 0,
         }

@@ -6,7 +6,7 @@ use modpacker_games::{Entry, Format, GAMES, Game, nearest, shown};
 
 use super::{Config, Globs, unknown};
 use crate::Finding;
-use crate::rules::BAD_CONFIG;
+use crate::rules::UNMATCHED_PATTERN;
 
 /// Applies `[files]`. Of two patterns that match one file, the later counts.
 pub(crate) fn declare_kinds(
@@ -32,17 +32,17 @@ pub(crate) fn declare_kinds(
             .filter(matches)
             .map(|entry| entry.declared = Some(kind.value.clone()))
             .count();
-        // A repository's pattern need not match in each of its members.
-        if matched == 0 && !pattern.at.path.starts_with("../") {
-            let finding = BAD_CONFIG.at(
-                pattern.at.clone(),
-                format!("the mod has no text file `{}`", shown(&pattern.value)),
+        if matched == 0 && !pattern.is_inherited() {
+            let message = format!(
+                "the pattern `{}` under `[files]` matches no text file",
+                shown(&pattern.value)
             );
+            let finding = UNMATCHED_PATTERN.at(pattern.at.clone(), message);
             findings.push(
-                finding.suggest(nearest(
-                    &pattern.value,
-                    entries.iter().map(|entry| entry.path.as_str()),
-                )),
+                match nearest(&pattern.value, entries.iter().map(|entry| entry.path.as_str())) {
+                    None => finding.help("correct it, or remove it"),
+                    meant => finding.suggest(meant),
+                },
             );
         }
     }
@@ -58,7 +58,7 @@ pub(crate) fn known_ids(
     for (kind, ids) in &config.known {
         // A repository may hold mods for several games.
         let inherited = || {
-            kind.at.path.starts_with("../")
+            kind.is_inherited()
                 && GAMES.iter().any(|game| game.schema().kinds().any(|it| it == kind.value))
         };
         if kinds.contains(&kind.value.as_str()) {

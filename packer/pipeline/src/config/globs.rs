@@ -11,6 +11,10 @@ impl Globs {
         Self(GlobSet::new(globs.collect::<Vec<_>>()).unwrap_or_default())
     }
 
+    pub(crate) fn of(patterns: &[super::Setting<String>]) -> Self {
+        Self::new(patterns.iter().map(|pattern| &pattern.value))
+    }
+
     pub(super) fn parse(pattern: &str) -> Result<Glob, globset::Error> {
         let pattern = pattern.replace('\\', "/");
         let pattern = pattern.trim_end_matches('/');

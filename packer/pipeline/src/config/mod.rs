@@ -8,7 +8,7 @@ mod parse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use modpacker_games::{Game, shown};
+use modpacker_games::{CodePage, Game, shown};
 
 pub(crate) use self::apply::{declare_kinds, known_ids};
 pub(crate) use self::globs::Globs;
@@ -30,13 +30,21 @@ pub(crate) struct Setting<T> {
     pub at: Place,
 }
 
+impl<T> Setting<T> {
+    /// Whether it comes from the repository above, whose settings need not suit each member.
+    pub(crate) fn is_inherited(&self) -> bool {
+        self.at.path.starts_with("../")
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Config {
     pub name: Option<Setting<String>>,
     pub version: Option<Setting<String>>,
     pub game: Option<&'static Game>,
     pub members: Option<Vec<Setting<String>>>,
-    pub exclude: Vec<String>,
+    pub encoding: Option<CodePage>,
+    pub exclude: Vec<Setting<String>>,
     pub depends: Vec<Setting<PathBuf>>,
     pub includes: Vec<Include>,
     /// A path or glob, and the kind of file that it is.
@@ -51,7 +59,7 @@ pub(crate) struct Include {
     pub from: Setting<PathBuf>,
     /// Empty for the mod's root.
     pub to: String,
-    pub only: Vec<String>,
+    pub only: Vec<Setting<String>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,6 +126,7 @@ impl Config {
             name: self.name,
             version: self.version.or(shared.version),
             game: self.game.or(shared.game),
+            encoding: self.encoding.or(shared.encoding),
             members: None,
             workshop,
             ..shared

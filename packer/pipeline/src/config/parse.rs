@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use modpacker_format::ModPath;
-use modpacker_games::{GAMES, MAX_TEXT, Source, shown};
+use modpacker_games::{CodePage, GAMES, MAX_TEXT, Source, code_page, shown};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -14,9 +14,9 @@ use crate::rules::{self, BAD_CONFIG};
 use crate::scan::never_shipped;
 use crate::{Finding, Place};
 
-const KEYS: [&str; 11] = [
-    "name", "version", "game", "members", "exclude", "depends", "include", "files", "known",
-    "rules", "workshop",
+const KEYS: [&str; 12] = [
+    "name", "version", "game", "encoding", "members", "exclude", "depends", "include", "files",
+    "known", "rules", "workshop",
 ];
 const INCLUDE_KEYS: [&str; 3] = ["from", "to", "only"];
 const WORKSHOP_KEYS: [&str; 5] = ["app_id", "item_id", "title", "description", "visibility"];
@@ -92,6 +92,7 @@ impl Parser<'_> {
                     let names = modpacker_games::names();
                     config.game = self.choice(value, "game", &names).map(|at| GAMES[at]);
                 }
+                "encoding" => config.encoding = self.encoding(value),
                 "members" => config.members = Some(self.texts(value)),
                 "exclude" => config.exclude = self.globs(value),
                 "depends" => {
@@ -214,9 +215,35 @@ impl Parser<'_> {
         self.list(value).filter_map(|id| Some(self.version(id)?.value)).collect()
     }
 
-    fn globs(&mut self, value: &Value) -> Vec<String> {
-        let patterns = self.texts(value);
-        for Setting { value, at } in &patterns {
+    fn encoding(&mut self, value: &Value) -> Option<CodePage> {
+        let label = self.text(value)?;
+        let page = code_page(&label.value);
+        if page.is_none() {
+            let common = [
+                "windows-1250",
+                "windows-1251",
+                "windows-1252",
+                "koi8-r",
+                "shift_jis",
+                "gbk",
+                "big5",
+                "euc-kr",
+            ];
+            let finding = BAD_CONFIG
+                .at(label.at, format!("`{}` is no code page that we know", shown(&label.value)));
+            self.findings.push(finding.help(format!(
+                "the usual ones are {}; Unicode needs no setting",
+                common.join(", ")
+            )));
+        }
+        page
+    }
+
+    /// Without the faulty ones.
+    fn globs(&mut self, value: &Value) -> Vec<Setting<String>> {
+        let mut patterns = Vec::new();
+        for pattern in self.texts(value) {
+            let Setting { value, at } = &pattern;
             if value.starts_with('!') {
                 self.findings.push(
                     BAD_CONFIG
@@ -228,9 +255,11 @@ impl Parser<'_> {
                     BAD_CONFIG
                         .at(at.clone(), format!("this pattern cannot be read: {}", error.kind())),
                 );
+            } else {
+                patterns.push(pattern);
             }
         }
-        patterns.into_iter().map(|pattern| pattern.value).collect()
+        patterns
     }
 
     fn choice(&mut self, value: &Value, noun: &str, choices: &[&str]) -> Option<usize> {

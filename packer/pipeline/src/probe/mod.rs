@@ -18,6 +18,20 @@ impl<T: BufRead + Seek + Send + Sync> Input for T {}
 /// `decode` asks for a full decode of the pictures whose structure would otherwise do.
 pub(crate) fn probe(mut input: impl Input, size: u64, decode: bool) -> io::Result<Content> {
     let head = input.fill_buf()?;
+    let padding = head.iter().take_while(|byte| **byte == 0).count();
+    if padding > 0 && recognise(&head[padding..]) == Some(Format::Mp3) && recognise(head).is_none()
+    {
+        // Any binary file may start like this, so it is an MP3 only if it has frames.
+        return Ok(mp3::probe(&mut input, padding as u64)
+            .ok()
+            .filter(|it| matches!(it, Content::Audio { .. }))
+            .unwrap_or(Content::Binary));
+    }
+    if matches!(head.get(..4), Some(b"RF64" | b"BW64" | b"RIFX"))
+        && head.get(8..12) == Some(b"WAVE")
+    {
+        return Ok(Content::Unchecked(Format::Wav));
+    }
     let Some(format) = recognise(head) else {
         return Ok(match head {
             [] => Content::Empty,
@@ -31,7 +45,7 @@ pub(crate) fn probe(mut input: impl Input, size: u64, decode: bool) -> io::Resul
         }
         Format::Ogg => ogg::probe(&mut input),
         Format::Wav => wav::probe(&mut input, size),
-        Format::Mp3 => mp3::probe(&mut input),
+        Format::Mp3 => mp3::probe(&mut input, 0),
         Format::Midi => midi::probe(&mut input, size),
         Format::WebP | Format::Flac | Format::Mp4 => Ok(Content::Foreign(format)),
     };

@@ -9,14 +9,19 @@ use symphonia::default::formats::MpaReader;
 use super::{Input, audio, broken, cut_short, take};
 
 /// Counts the frames, since only some files state their length.
-pub(super) fn probe(input: &mut impl Input) -> io::Result<Content> {
+pub(super) fn probe(input: &mut impl Input, start: u64) -> io::Result<Content> {
+    input.seek(SeekFrom::Start(start))?;
     let header: [u8; 10] = take(input)?;
     let tag = header[6..].iter().fold(0, |length, byte| length << 7 | u64::from(byte & 0x7f));
-    input.seek(SeekFrom::Start(if header.starts_with(b"ID3") { tag + 10 } else { 0 }))?;
+    input.seek(SeekFrom::Start(start + if header.starts_with(b"ID3") { tag + 10 } else { 0 }))?;
+    if input.fill_buf()?.iter().all(|byte| *byte == 0) && input.fill_buf()?.len() < 4096 {
+        return broken("it holds no audio");
+    }
 
     let stream = MediaSourceStream::new(Box::new(ReadOnlySource::new(input)), Default::default());
     let Ok(mut reader) = MpaReader::try_new(stream, Default::default()) else {
-        return broken("it holds no audio");
+        // The reader knows no free bit rate, and a tag may stand before other formats too.
+        return Ok(Content::Unchecked(Format::Mp3));
     };
     let track = reader.tracks().first();
     let rate =

@@ -12,6 +12,7 @@ use super::{Input, audio, broken, field, le16, le32, take};
 const FIRST_PAGE: u8 = 2;
 const LAST_PAGE: u8 = 4;
 const MAX_STREAMS: usize = 64;
+const UNKNOWN: &str = "of an unknown kind";
 
 struct Stream {
     serial: u32,
@@ -63,7 +64,12 @@ pub(super) fn probe(input: &mut impl Input) -> io::Result<Content> {
         }
     }
     let Some(main) = streams.iter().position(|stream| stream.rate > 0) else {
-        return broken("it holds no audio");
+        let is_unknown = streams.iter().any(|stream| stream.codec == UNKNOWN);
+        return if is_unknown {
+            Ok(Content::Unchecked(Format::Ogg))
+        } else {
+            broken("it holds no audio")
+        };
     };
     let main = streams.remove(main);
     let mut content = audio(
@@ -88,7 +94,7 @@ impl Stream {
             _ if packet.starts_with(b"Speex") => ("speex", le32(packet, 36), 0),
             _ if packet.starts_with(b"\x80theora") => ("Theora video", 0, 0),
             _ if packet.starts_with(b"fishead") => ("Skeleton index", 0, 0),
-            _ => ("of an unknown kind", 0, 0),
+            _ => (UNKNOWN, 0, 0),
         };
         Self { serial, codec, rate, skipped_samples: skipped.into(), samples: 0, ended: false }
     }

@@ -8,6 +8,7 @@ use super::{Input, broken, cut_short, field, le16, le32, take};
 /// The largest texture that common graphics cards take is 16,384 pixels square.
 const MAX_PIXELS: u64 = 16_384 * 16_384;
 const MAX_SIDE: u32 = 65_535;
+const UNDECODABLE: &str = "its pixels cannot be decoded";
 /// A PNG is decoded row by row. The others need all their pixels in memory, so larger ones get
 /// the check of their structure alone.
 const MAX_PIXELS_IN_MEMORY: u64 = 16 << 20;
@@ -44,7 +45,11 @@ pub(super) fn probe(
     match format {
         Format::Png => png(input).map_err(|error| match error {
             png::DecodingError::IoError(error) => error,
-            other => io::Error::other(other.to_string()),
+            // The decoder's own words are for programmers.
+            other if other.to_string().contains("CRC") => {
+                io::Error::other("a part of it does not match its checksum")
+            }
+            _ => io::Error::other(UNDECODABLE),
         })?,
         _ if (decode || format == Format::Gif) && pixels <= MAX_PIXELS_IN_MEMORY => {
             decode_whole(format, input)?
@@ -70,7 +75,7 @@ fn decode_whole(format: Format, input: &mut impl Input) -> io::Result<()> {
         Err(image::ImageError::IoError(error)) => Err(error),
         // A variant that the decoder lacks is not thereby broken.
         Err(image::ImageError::Unsupported(_)) => Ok(()),
-        Err(other) => broken(&other.to_string()),
+        Err(_) => broken(UNDECODABLE),
     }
 }
 

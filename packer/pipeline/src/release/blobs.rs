@@ -17,7 +17,7 @@ use super::stage::{Disk, Stage};
 use super::sync::Sync;
 use crate::error::Doing;
 use crate::listing::hash_file;
-use crate::survey::IN_MEMORY;
+use crate::survey::{IN_MEMORY, read_up_to};
 use crate::{Error, Mod, Shipped};
 
 /// Below this, deflate cannot pay for its own header.
@@ -135,6 +135,14 @@ fn load(
         Some((_, (blob, _))) if blob.deflated.is_none() => Some((blob, Stored::Memory(bytes))),
         _ => Some(store(file.facts.hash, level(&file.facts.content, &bytes), bytes)),
     })
+}
+
+/// How many bytes the file takes in a zip. For a large one, its start stands for the whole.
+pub(crate) fn stored_size(file: &Shipped) -> Result<u64, Error> {
+    let bytes =
+        read_up_to(&file.source, file.facts.size.min(IN_MEMORY)).doing("read", &file.source)?;
+    let (blob, _) = store(file.facts.hash, level(&file.facts.content, &bytes), bytes);
+    Ok((blob.stored().0 as f64 / blob.size.max(1) as f64 * file.facts.size as f64).round() as u64)
 }
 
 /// The stored bytes of `blob`, if the pack still has them.

@@ -36,7 +36,12 @@ impl Contents {
         let files = checked.files.iter().map(|file| {
             (
                 file.path.clone(),
-                internal::file_entry(file.facts.hash, file.facts.size, file.facts.lf),
+                internal::file_entry(
+                    file.facts.hash,
+                    file.facts.size,
+                    file.facts.lf,
+                    file.made_from.as_ref().map(|(_, hash)| *hash),
+                ),
             )
         });
         let (game, version) =
@@ -52,6 +57,7 @@ impl Contents {
         let order = super::blobs::order(checked);
         let key = Hash::of(&internal::encode(&(
             manifest.hash,
+            manifest.files.values().filter_map(|file| file.source).collect::<Vec<_>>(),
             stored_links.0,
             checked.zip_without_folder,
             order,

@@ -95,7 +95,7 @@ fn game_around(folder: &Path) -> Option<&Path> {
 }
 
 /// Creates and marks a folder for other outputs of `checked`, with the same care as for a release.
-pub fn prepare_out(out: &Path, checked: &Mod) -> Result<(), Error> {
+pub(super) fn prepare_out(out: &Path, checked: &Mod) -> Result<(), Error> {
     guard_out(out, checked, &checked.roots)?;
     mark(out, &checked.roots, Disk(&crate::Silent))
 }

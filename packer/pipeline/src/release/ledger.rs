@@ -1,4 +1,4 @@
-//! What we put into a synced folder. Only a file that still matches it is ever deleted.
+//! What we put into a folder. Only a file that still matches it is replaced or deleted in silence.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -22,8 +22,8 @@ pub(super) fn path_for(folder: &Path) -> PathBuf {
 
 impl Ledger {
     /// A ledger that is lost or damaged vouches for nothing, so nothing is deleted.
-    pub(super) fn load(folder: &Path) -> Self {
-        let json = std::fs::read(path_for(folder)).unwrap_or_default();
+    pub(super) fn load(file: &Path) -> Self {
+        let json = std::fs::read(file).unwrap_or_default();
         serde_json::from_slice(&json).unwrap_or_default()
     }
 
@@ -33,6 +33,14 @@ impl Ledger {
 
     pub(super) fn lists(&self, path: &str) -> bool {
         self.files.contains_key(path)
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    pub(super) fn forget(&mut self, path: &str) {
+        self.files.remove(path);
     }
 
     /// `files` must be sorted by path.

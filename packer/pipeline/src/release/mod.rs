@@ -5,6 +5,7 @@
 
 mod archives;
 mod blobs;
+mod claims;
 mod contents;
 mod destination;
 mod history;
@@ -12,21 +13,27 @@ mod ledger;
 mod optimize;
 mod ordered;
 mod players_zip;
+mod site;
 mod stage;
 mod sync;
+mod update;
 
 use std::path::{Path, PathBuf};
 
-use modpacker_diff::Diff;
 use modpacker_format::Hash;
 
 use self::archives::Archives;
+pub(crate) use self::blobs::stored_size;
+use self::claims::Claims;
 pub(crate) use self::contents::Contents;
 pub(crate) use self::destination::Destination;
-pub use self::destination::{prepare_out, real_path};
+pub use self::destination::real_path;
+pub(crate) use self::history::{KEPT_MARKER, last_kept};
 pub(crate) use self::optimize::Optimized;
+pub use self::site::write_site;
 use self::stage::{Disk, Stage};
 use self::sync::Sync;
+use self::update::Update;
 use crate::cache::{Cache, CachedRelease};
 use crate::releases::manifest_of;
 use crate::stamp::Stamp;
@@ -34,8 +41,8 @@ use crate::workshop::{self, Upload};
 use crate::{Error, Mod, Observer};
 
 const MANIFEST: &str = "manifest.json";
-/// What `--since` writes.
-const UPDATE: [&str; 2] = ["changes.txt", "update.zip"];
+const ZIP: &str = "zip";
+const PACK: &str = "pack";
 
 /// Each is the flag of the same name.
 #[derive(Clone, Debug, Default)]
@@ -71,14 +78,6 @@ pub struct Written {
     pub upload: Option<Upload>,
 }
 
-/// What `--since` gives.
-#[derive(Debug)]
-pub struct Update {
-    pub diff: Diff,
-    pub note: PathBuf,
-    pub zip: PathBuf,
-}
-
 /// One mod's release, from the moment that its output folder is locked.
 struct Emitter<'a> {
     options: &'a PackOptions,
@@ -87,8 +86,8 @@ struct Emitter<'a> {
     stage: Stage<'a>,
     old: Cache,
     new: Cache,
-    /// Staged files, and where they go. They are moved in reverse, so the manifest is last.
-    staged: Vec<(PathBuf, PathBuf)>,
+    /// The manifest is staged first, and so is moved in last.
+    claims: Claims,
 }
 
 /// `None` if a finding that only this step can make fails the mod. `sources` are never written to.
@@ -117,7 +116,7 @@ pub(crate) fn release(
         stage,
         old: cache,
         new: Cache::of_sources(checked),
-        staged: Vec::new(),
+        claims: Claims::load(out, &checked.name, out),
     };
     let written = emitter.emit(checked, bundle, installed)?;
     if let Some(file) =
@@ -144,51 +143,64 @@ impl Emitter<'_> {
         let (plans, contents) = rayon::join(plans, || Contents::of(checked));
         let (syncs, findings): (Vec<_>, Vec<_>) = plans?.into_iter().unzip();
         checked.report(findings.into_iter().flatten());
-        let kept = options.release.then(|| history::kept_pack(out, checked));
-        if let Some(kept) = &kept {
-            checked.report(history::conflict(kept, checked, &contents.manifest)?);
+        checked.report(history::check_version(out, checked, &contents.manifest, options.release)?);
+        if !checked.passes() {
+            return Ok(None);
+        }
+
+        let update = update::Plan::new(checked, &contents, options, &mut self.claims, disk)?;
+        let own_icon = syncs.first().and_then(|bundle| bundle.own_icon.as_deref());
+        let upload = workshop::upload(
+            checked,
+            bundle.as_deref(),
+            own_icon,
+            update.note.as_deref(),
+            options.new_item,
+        )?;
+        let mut upload_claims =
+            upload.as_ref().map(|upload| claim_upload(upload, checked, out)).transpose()?;
+        let names = [MANIFEST, ZIP, PACK].map(|suffix| format!("{}.{suffix}", checked.stem()));
+        let outputs = names.each_ref().map(|name| out.join(name));
+        let fresh = self.is_fresh(&contents, &outputs);
+        if !fresh {
+            self.claim_archives(&names)?;
+        }
+        let to_keep =
+            if options.release { history::to_keep(checked, &mut self.claims)? } else { Vec::new() };
+        for claims in upload_claims.iter_mut().chain([&mut self.claims]) {
+            checked.report(std::mem::take(&mut claims.findings));
         }
         if !checked.passes() {
             return Ok(None);
         }
 
-        let diff = options
-            .since
-            .as_ref()
-            .map(|since| history::changes(since, out, checked, &contents, options.release, disk))
-            .transpose()?
-            .flatten();
-        let (note, stale) = match &diff {
-            Some(diff) => (Some(modpacker_diff::steam(diff)), None),
-            None => self.earlier_update(checked, contents.manifest.hash),
-        };
-        let upload =
-            workshop::upload(checked, bundle.as_deref(), note.as_deref(), options.new_item)?;
-        let outputs = [MANIFEST, "zip", "pack"].map(|suffix| self.output(checked, suffix));
-        let fresh = self.stage_archives(checked, &contents, &outputs, &syncs)?;
-        let update = diff
-            .zip(note)
-            .map(|(diff, note)| self.stage_update(checked, diff, &note))
-            .transpose()?;
-        let [.., pack] = &outputs;
-        kept.iter()
-            .filter(|kept| !kept.exists())
-            .try_for_each(|kept| self.stage_copy(pack, kept))?;
+        if fresh {
+            self.new.release.clone_from(&self.old.release);
+            blobs::copy_files(checked, None, &syncs, None, &self.stage, disk)?;
+        } else {
+            self.stage_archives(checked, &contents, &names, &syncs)?;
+        }
+        let update = update.stage(checked, &mut self.claims, &self.stage, disk)?;
+        history::keep(&to_keep, checked, &mut self.claims, &self.stage, disk)?;
 
+        let kept = options.release.then(|| history::kept_pack(out, checked));
         let unchanged = fresh && syncs.iter().all(Sync::is_idle);
-        if let Some((upload, bundle)) = upload.as_ref().zip(syncs.first()) {
-            bundle.write_beside(&upload.vdf, upload.text.as_bytes())?;
+        if let (Some(upload), Some(claims), Some(bundle)) =
+            (&upload, &mut upload_claims, syncs.first())
+        {
+            disk.write(
+                &claims.stage(&workshop::vdf_name(checked), &bundle.stage),
+                upload.text.as_bytes(),
+            )?;
+            claims.commit(&bundle.stage, disk)?;
         }
         let pruned = Some(syncs.iter().map(|sync| sync.pruned).sum())
             .filter(|count| *count > 0)
             .map(|count| (count, out.join(sync::RESCUED)));
-        stale
-            .iter()
-            .try_for_each(|file| disk.step("remove", file, || std::fs::remove_file(file)))?;
         for sync in syncs {
             self.new.synced.insert(sync.folder.clone(), sync.commit(&checked.files)?);
         }
-        disk.move_in(self.staged.iter().rev())?;
+        self.claims.commit(&self.stage, disk)?;
         if let Some(release) = self.new.release.as_mut().filter(|_| !fresh) {
             release.stamps = outputs.each_ref().map(|output| Stamp::at(output));
         }
@@ -209,38 +221,28 @@ impl Emitter<'_> {
         }))
     }
 
-    fn output(&self, checked: &Mod, suffix: &str) -> PathBuf {
-        self.out.join(format!("{}.{suffix}", checked.stem()))
+    /// Whether the manifest, the zip and the pack are as this build would write them.
+    fn is_fresh(&self, contents: &Contents, outputs: &[PathBuf; 3]) -> bool {
+        let stamps = outputs.each_ref().map(|output| Stamp::at(output));
+        self.old.release.as_ref().is_some_and(|old| {
+            old.key == contents.key && old.stamps == stamps && stamps.iter().all(Option::is_some)
+        })
     }
 
-    /// Where to write what will become `output`.
-    fn stage(&mut self, output: &Path) -> PathBuf {
-        let staged = self.stage.path(&format!("output-{}", self.staged.len()));
-        self.staged.push((staged.clone(), output.into()));
-        staged
-    }
-
-    /// Stages `copy`, a lasting copy of what `output` is about to be.
-    fn stage_copy(&mut self, output: &Path, copy: &Path) -> Result<(), Error> {
-        let staged = self.staged.iter().find(|(_, to)| to == output).map(|(from, _)| from.clone());
-        self.disk.copy_for_good(staged.as_deref().unwrap_or(output), &self.stage(copy))?;
-        self.disk.create_folder(copy.parent().unwrap_or(self.out))?;
-        let marker = copy.with_file_name(history::KEPT_MARKER);
-        self.disk.step("write", &marker, || std::fs::write(&marker, ""))
-    }
-
-    /// What an earlier `--since` made holds for as long as the release is the same. Gives its note if
-    /// so, and else its zip, which must go. The note stays, since people edit it.
-    fn earlier_update(&self, checked: &Mod, hash: Hash) -> (Option<String>, Option<PathBuf>) {
-        let [note, zip] = UPDATE.map(|suffix| self.output(checked, suffix));
-        let is_same =
-            || manifest_of(&self.output(checked, MANIFEST)).is_ok_and(|old| old.hash == hash);
-        match zip.exists() {
-            true if is_same() => {
-                (std::fs::read_to_string(note).ok().map(|note| note.trim_end().into()), None)
-            }
-            exists => (None, exists.then_some(zip)),
-        }
+    /// Without a ledger, the three are ours if they agree with one another.
+    fn claim_archives(&mut self, [manifest, zip, pack]: &[String; 3]) -> Result<(), Error> {
+        let beside = self.out.join(manifest);
+        let agrees =
+            |file: &Path| crate::verify(file, Some(&beside)).is_ok_and(|it| it.faults.is_empty());
+        let is_untouched = |file: &Path| {
+            manifest_of(file).is_ok_and(|it| {
+                it.hash == it.expected_hash()
+                    && std::fs::read(file).is_ok_and(|json| json == it.to_json().as_bytes())
+            })
+        };
+        self.claims.replace(manifest, is_untouched)?;
+        self.claims.replace(zip, agrees)?;
+        self.claims.replace(pack, agrees)
     }
 
     /// Gives the bytes saved.
@@ -259,25 +261,16 @@ impl Emitter<'_> {
         Ok(before - checked.size())
     }
 
-    /// Stages the manifest, the zip and the pack, and each file that a synced folder lacks. Tells
-    /// whether those three were up to date, and so are not staged.
+    /// Stages the manifest, the zip and the pack, and each file that a synced folder lacks.
     fn stage_archives(
         &mut self,
         checked: &Mod,
         contents: &Contents,
-        outputs: &[PathBuf; 3],
+        names: &[String; 3],
         syncs: &[Sync],
-    ) -> Result<bool, Error> {
-        let stamps = outputs.each_ref().map(|output| Stamp::at(output));
-        let fresh = |old: &CachedRelease| {
-            old.key == contents.key && old.stamps == stamps && stamps.iter().all(Option::is_some)
-        };
-        if self.old.release.as_ref().is_some_and(fresh) {
-            self.new.release.clone_from(&self.old.release);
-            return blobs::copy_files(checked, None, syncs, None, &self.stage, self.disk)
-                .map(|()| true);
-        }
-        let [manifest, zip, pack] = outputs.each_ref().map(|output| self.stage(output));
+    ) -> Result<(), Error> {
+        let [manifest, zip, pack] =
+            names.each_ref().map(|name| self.claims.stage(name, &self.stage));
         let mut archives = Archives::create(&pack, &zip, checked, self.disk)?;
         let earlier = self.old.release.as_ref().map(|old| (self.out.join(&old.pack), &old.blobs));
         blobs::copy_files(checked, Some(&mut archives), syncs, earlier, &self.stage, self.disk)?;
@@ -289,15 +282,7 @@ impl Emitter<'_> {
             stamps: [None; 3],
             blobs,
         });
-        Ok(false)
-    }
-
-    fn stage_update(&mut self, checked: &Mod, diff: Diff, text: &str) -> Result<Update, Error> {
-        let [note, zip] = UPDATE.map(|suffix| self.output(checked, suffix));
-        let staged = [&note, &zip].map(|output| self.stage(output));
-        self.disk.write(&staged[0], format!("{text}\n").as_bytes())?;
-        history::write_update(&staged[1], &diff, checked, &self.stage, self.disk)?;
-        Ok(Update { diff, note, zip })
+        Ok(())
     }
 
     /// The release is whole by now, so a cache that cannot be written costs only time.
@@ -309,4 +294,15 @@ impl Emitter<'_> {
         let _ = self.stage.replace(file, &bytes);
         of_release.chain(of_synced).for_each(Stamp::wait_until_settled);
     }
+}
+
+/// The file for steamcmd stands beside the bundle, which may be outside the output folder.
+fn claim_upload(upload: &Upload, checked: &Mod, out: &Path) -> Result<Claims, Error> {
+    let name = workshop::vdf_name(checked);
+    let mut claims = Claims::load(upload.vdf.parent().unwrap_or(out), &name, out);
+    let new = workshop::fingerprint(upload.text.as_bytes());
+    claims.replace(&name, |file| {
+        std::fs::read(file).is_ok_and(|old| workshop::fingerprint(&old) == new)
+    })?;
+    Ok(claims)
 }

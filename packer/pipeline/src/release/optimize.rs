@@ -61,8 +61,9 @@ pub(super) fn optimize(
     }
     for file in files {
         if let Some(Some(facts)) = optimized.get(&file.facts.hash) {
-            file.made_from =
-                Some(std::mem::replace(&mut file.source, store.join(file.facts.hash.to_string())));
+            let source =
+                std::mem::replace(&mut file.source, store.join(file.facts.hash.to_string()));
+            file.made_from = Some((source, file.facts.hash));
             file.facts = facts.clone();
         }
     }

@@ -51,6 +51,10 @@ impl Zip {
         Ok(self.writer.raw_copy_file_touch(entry, DateTime::default(), Some(0o100_644))?)
     }
 
+    pub(super) fn set_comment(&mut self, comment: &str) -> io::Result<()> {
+        Ok(self.writer.set_comment(comment)?)
+    }
+
     pub(super) fn finish(self) -> io::Result<()> {
         self.writer.finish()?.flush()?;
         if self.abandon.0.load(Relaxed) {

@@ -16,6 +16,7 @@ use crate::cache::Cache;
 use crate::listing::{Present, hash_file, is_protected, list};
 use crate::rules::{EDITED_OUTPUT, STRANGER_FILE};
 use crate::stamp::Stamp;
+use crate::workshop::ICON;
 use crate::{Error, Finding, Place, Shipped};
 
 /// The folder, among the outputs, for copies of the files that a sync replaces or prunes.
@@ -24,7 +25,9 @@ pub(super) const RESCUED: &str = "replaced";
 pub(super) struct Sync<'a> {
     pub pruned: usize,
     pub folder: PathBuf,
-    stage: Stage<'a>,
+    /// The preview that someone put into the folder, where it stays in place of the mod's.
+    pub own_icon: Option<String>,
+    pub stage: Stage<'a>,
     disk: Disk<'a>,
     ledger: Ledger,
     /// The positions, among the mod's files, of those to write.
@@ -51,7 +54,8 @@ impl<'a> Sync<'a> {
         let name = real.file_name().unwrap_or_default().to_string_lossy();
         let stage = Stage::new(real.parent().unwrap_or(&real), &name, "sync", disk)?;
         let started = SystemTime::now();
-        let (ledger, present) = rayon::join(|| Ledger::load(&real), || list(folder));
+        let (ledger, present) =
+            rayon::join(|| Ledger::load(&ledger::path_for(&real)), || list(folder));
         let present = present?;
         let wanted: HashMap<_, _> =
             files.iter().map(|file| (file.path.as_str(), file.facts.hash)).collect();
@@ -74,6 +78,7 @@ impl<'a> Sync<'a> {
         let (to_write, to_remove, to_rescue, kept) = Default::default();
         let mut sync = Self {
             pruned: 0,
+            own_icon: None,
             folder: folder.into(),
             stage,
             disk,
@@ -106,6 +111,20 @@ impl<'a> Sync<'a> {
             }
             let ours = hash.is_some_and(|hash| sync.ledger.holds(path, hash));
             let shown = folder.join(path);
+            if path.eq_ignore_ascii_case(ICON) && want.is_none() && !ours {
+                let twin =
+                    wanted.keys().find(|wanted| wanted.eq_ignore_ascii_case(ICON)).unwrap_or(&ICON);
+                let message = format!(
+                    "`{}` was put there by hand, and stays in place of the mod's `{twin}`",
+                    shown.display()
+                );
+                findings.push(STRANGER_FILE.at(Place::file(*twin), message).help(
+                    "Windows takes the two for one file: remove the one that you do not want",
+                ));
+                right.insert(twin);
+                sync.own_icon = Some(path.clone());
+                continue;
+            }
             if !ours && !replaced && !prune {
                 let message =
                     format!("`{}` is not part of the mod, and stays there", shown.display());
@@ -168,11 +187,6 @@ impl<'a> Sync<'a> {
     /// Where to stage the mod's file number `at`, if this folder needs it.
     pub(super) fn staged(&self, at: usize) -> Option<PathBuf> {
         self.to_write.contains(&at).then(|| self.stage.path(&at.to_string()))
-    }
-
-    /// Gives `file`, which stands beside the folder, the content `bytes`.
-    pub(super) fn write_beside(&self, file: &Path, bytes: &[u8]) -> Result<(), Error> {
-        self.stage.replace(file, bytes)
     }
 
     pub(super) fn is_idle(&self) -> bool {

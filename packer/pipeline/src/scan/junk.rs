@@ -10,8 +10,8 @@ pub(crate) const MARKER: &str = ".modpacker-output";
 /// Ties a bundle to its Workshop item. The game makes it once, and it cannot be made again.
 pub(crate) const MODINFO: &str = "modinfo.dat";
 
-const SYSTEM: [&str; 6] =
-    ["thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "icon\r"];
+const SYSTEM: [&str; 7] =
+    ["@eadir", "thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "icon\r"];
 const BACKUPS: [&str; 8] = ["bak", "tmp", "swp", "swo", "orig", "rej", "old", "blend1"];
 const ART_SOURCES: [&str; 14] = [
     "psd", "psb", "xcf", "kra", "aseprite", "ase", "pdn", "clip", "afphoto", "blend", "pyxel",
@@ -29,13 +29,27 @@ pub(crate) fn never_shipped(name: &str, is_folder: bool) -> Option<&'static str>
         MODINFO => "it belongs in `steam_uploads` alone",
         FILE_NAME | crate::baseline::FILE_NAME => "it is modpacker's own file",
         "steam_uploads" => "it holds bundles",
-        name if SYSTEM.contains(&name) => "the system made it",
+        name if SYSTEM.contains(&name) || is_zone_mark(name) => "the system made it",
+        _ if extension == "lnk" => "it is a Windows shortcut",
+        _ if matches!(extension, "crdownload" | "part") => "it is an unfinished download",
         _ if name.ends_with('~') || autosave || BACKUPS.contains(&extension) => {
             "it is an editor's backup"
         }
         _ if ART_SOURCES.contains(&extension) => "it is an art program's working file",
         _ => return None,
     })
+}
+
+/// Windows marks a download so. WSL shows the colon as a private character.
+fn is_zone_mark(name: &str) -> bool {
+    name.strip_suffix("zone.identifier").is_some_and(|rest| rest.ends_with([':', '\u{f03a}']))
+}
+
+/// The file that `path` stands in for, if it is what iCloud leaves of one that is not downloaded.
+pub(super) fn placeholder_for(path: &str) -> Option<String> {
+    let (folder, name) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
+    let real = name.strip_prefix('.')?.strip_suffix(".icloud")?;
+    (!real.is_empty() && never_shipped(real, false).is_none()).then(|| [folder, real].concat())
 }
 
 /// Why a folder is not shipped, by what it holds. `CACHEDIR.TAG` marks cargo's `target`.

@@ -1,6 +1,7 @@
 //! Lists what a mod ships: its own files and its includes, without junk.
 
 mod junk;
+mod patterns;
 mod walk;
 
 use std::collections::HashMap;
@@ -14,7 +15,7 @@ use rayon::prelude::*;
 pub(crate) use self::junk::{MARKER, MODINFO, is_mod_material, never_shipped};
 use self::walk::{Seen, Walk};
 use crate::config::{Config, Globs};
-use crate::rules::{BAD_CONFIG, LONG_PATH, PATH_COLLISION};
+use crate::rules::{BAD_CONFIG, CLOUD_PLACEHOLDER, LONG_PATH, PATH_COLLISION};
 use crate::stamp::Stamp;
 use crate::{Finding, Place};
 
@@ -56,17 +57,24 @@ pub(crate) fn scan(root: &Path, config: &Config, findings: &mut Vec<Finding>) ->
             ),
         }
     }
-    let mut walk = Walk::new(&roots, Globs::new(&config.exclude));
+    let mut walk = Walk::new(&roots, Globs::of(&config.exclude));
     let mut seen = walk.folder(root, "", &[]);
     for (from, include) in includes {
         let included = walk.include(&from, include);
         if included.iter().all(|seen| matches!(seen, Seen::LeftOut(_))) {
             findings.push(BAD_CONFIG.at(include.from.at.clone(), "this include brings no file"));
+        } else if from.is_dir() {
+            let paths = included.iter().filter_map(|seen| seen.path().strip_prefix(&include.to));
+            let paths: Vec<_> = paths.map(|path| path.trim_start_matches('/')).collect();
+            findings.extend(patterns::unmatched("only", &include.only, &paths));
         }
         seen.extend(included);
     }
     if let Some(finding) = walk.past_the_limit() {
         seen = vec![Seen::Fault(finding.into())];
+    } else if !config.exclude.is_empty() {
+        let paths: Vec<_> = seen.iter().map(Seen::path).collect();
+        findings.extend(patterns::unmatched("exclude", &config.exclude, &paths));
     }
     let mut scan = Scan { roots, ..Scan::default() };
     for seen in seen {
@@ -79,10 +87,30 @@ pub(crate) fn scan(root: &Path, config: &Config, findings: &mut Vec<Finding>) ->
     scan.files.par_sort_by(|a, b| a.path.cmp(&b.path));
     scan.files.dedup_by(|a, b| a.path == b.path && a.source == b.source);
     paths_suit_every_system(&mut scan.files, findings);
+    scan.find_placeholders(&Globs::of(&config.exclude), findings);
     scan
 }
 
 impl Scan {
+    fn find_placeholders(&mut self, exclude: &Globs, findings: &mut Vec<Finding>) {
+        let absent = self.left_out.iter().filter_map(|left| junk::placeholder_for(&left.path));
+        let is_there =
+            |path: &str| self.files.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok();
+        let absent: Vec<_> =
+            absent.filter(|path| !exclude.matches(path) && !is_there(path)).collect();
+        for path in absent {
+            let message =
+                format!("`{path}` is in iCloud and not on this disk, so it does not ship");
+            findings.push(
+                CLOUD_PLACEHOLDER
+                    .at(Place::file(&path), message)
+                    .help("download it, and keep the mod's folder downloaded"),
+            );
+            self.left_out
+                .push(LeftOut { path, reason: "only its iCloud placeholder is on this disk" });
+        }
+    }
+
     /// Drops what a game's mods never ship, once the game is known.
     pub(crate) fn exclude(&mut self, patterns: &[String]) {
         let globs = Globs::new(patterns);

@@ -29,6 +29,16 @@ pub(super) enum Seen {
     Fault(Box<Finding>),
 }
 
+impl Seen {
+    pub(super) fn path(&self) -> &str {
+        match self {
+            Self::File(file) => &file.path,
+            Self::LeftOut(left_out) => &left_out.path,
+            Self::Fault(finding) => &finding.at.path,
+        }
+    }
+}
+
 pub(super) struct Walk<'a> {
     roots: &'a [PathBuf],
     exclude: Globs,
@@ -62,7 +72,7 @@ impl<'a> Walk<'a> {
         let to = include.to.as_str();
         let skip = to.len() + usize::from(!to.is_empty());
         self.only =
-            (from.is_dir() && !include.only.is_empty()).then(|| (Globs::new(&include.only), skip));
+            (from.is_dir() && !include.only.is_empty()).then(|| (Globs::of(&include.only), skip));
         if from.is_dir() {
             return self.folder(from, to, &[]);
         }

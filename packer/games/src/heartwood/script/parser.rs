@@ -100,7 +100,7 @@ impl<'a, 'l> Parser<'a, 'l> {
                 .unwrap_or(start.peek().1)
                 .span;
             self.statements += 1;
-            if self.statement_depth == MAX_NESTING || self.statements > MAX_STATEMENTS {
+            if self.statement_depth > MAX_NESTING || self.statements > MAX_STATEMENTS {
                 if self.statements > MAX_STATEMENTS {
                     self.findings.push(OVER_LIMIT.at(
                         span,
@@ -191,7 +191,13 @@ impl<'a, 'l> Parser<'a, 'l> {
     }
 
     pub(super) fn outcome(&mut self) -> Option<Body<'a>> {
-        self.statement().map(|statement| match statement.kind {
+        // The braces of what an `if` governs are no level of their own.
+        self.lexer.skip_blank_lines();
+        let braced = usize::from(self.lexer.at("{") && self.statement_depth > 0);
+        self.statement_depth -= braced;
+        let statement = self.statement();
+        self.statement_depth += braced;
+        statement.map(|statement| match statement.kind {
             Kind::Block(body) => body,
             _ => vec![statement],
         })

@@ -19,8 +19,12 @@ fn body(statements: Option<&Value>) -> Vec<String> {
 }
 
 fn block(head: &str, statements: Option<&Value>) -> Vec<String> {
+    braced(head, body(statements))
+}
+
+fn braced(head: &str, inner: Vec<String>) -> Vec<String> {
     let mut lines = vec![format!("{head} {{").trim().to_owned()];
-    lines.extend(indented(body(statements)));
+    lines.extend(indented(inner));
     lines.push("}".into());
     lines
 }
@@ -32,9 +36,8 @@ fn statement(statement: &Value) -> Vec<String> {
     let outcomes = items(statement.get("outcomes"));
     let branches = || {
         let one = |outcome: &Value| {
-            Some(body(Some(outcome)))
-                .filter(|lines| lines.len() == 1)
-                .unwrap_or_else(|| block("", Some(outcome)))
+            let lines = body(Some(outcome));
+            if lines.len() == 1 { lines } else { braced("", lines) }
         };
         indented(outcomes.iter().flat_map(one).collect())
     };

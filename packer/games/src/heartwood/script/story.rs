@@ -11,7 +11,11 @@ use super::variables::argument_number;
 use crate::heartwood::rules::{
     INCOMPLETE_QUEST, MISSING_OVERRIDE, NEVER_DRAWN, NEVER_STARTED, WRONG_ARGUMENTS,
 };
-use crate::shared::{Context, Findings, Reading, Record, Span, Suggester, plural, shown};
+use crate::shared::rules::UNKNOWN_ID;
+use crate::shared::{
+    Context, Finding, Findings, Reading, Record, Span, Suggester, make_known, nearest, plural,
+    shown,
+};
 
 /// What `add_quest` relies on. A set of them is a bit each.
 const QUEST_PARTS: [&str; 3] = ["q_nm", "q_ev", "q_rew"];
@@ -56,16 +60,58 @@ pub(super) fn check(
     quests_are_described(&events, &passages, &mut reading.findings);
     events_get_their_arguments(&events, &passages, &mut reading.findings);
     let started = started(&events, &numbers, &reading.records);
-    for Unit { record, .. } in events {
-        can_occur(record, started.contains(record.id.as_str()), &mut reading.findings);
-        if !is(record, "override") && context.exists_elsewhere("events", &record.id) {
-            let finding = MISSING_OVERRIDE.at(
-                record.span,
-                format!("the event `{}` exists already outside this mod", shown(&record.id)),
-            );
-            reading.findings.push(finding.help("to replace it, write `override` after the id"));
+    let overridden = events.iter().filter(|event| !is(&event.record, "override"));
+    let overridden: HashSet<_> = overridden.map(|event| event.record.id.as_str()).collect();
+    for Unit { record, .. } in &events {
+        let exists = context.exists_elsewhere("events", &record.id);
+        match (is(record, "override"), exists) {
+            (false, true) => reading.findings.push(missing_override(record, context)),
+            (true, false) if !overridden.contains(record.id.as_str()) => {
+                reading.findings.extend(overrides_nothing(record, context));
+            }
+            _ => {}
+        }
+        // Whatever starts the event that it stands in for starts this one.
+        if !exists || is(record, "override") {
+            can_occur(record, started.contains(record.id.as_str()), &mut reading.findings);
         }
     }
+}
+
+/// The guide states the error for the base game's events, and is silent on other mods'.
+fn missing_override(event: &Record, context: &Context) -> Finding {
+    let (id, list) = (&event.id, &context.schema.ids["events"]);
+    let in_base = list.ids.contains(id) && !list.inferred.contains(id)
+        || context.known.get("events").is_some_and(|ids| ids.contains(id))
+        || context.base_records.get("events").is_some_and(|ids| ids.contains_key(id));
+    let (place, severity) = if in_base {
+        ("in the base game", Severity::Error)
+    } else {
+        ("outside this mod", Severity::Warning)
+    };
+    MISSING_OVERRIDE
+        .at(event.span, format!("the event `{}` exists already {place}", shown(id)))
+        .severity(severity)
+        .help("to replace it, write `override` after the id")
+}
+
+/// Without `--base`, only a near id can show that the base game lacks this one.
+fn overrides_nothing(event: &Record, context: &Context) -> Option<Finding> {
+    let listed = context.schema.ids["events"]
+        .ids
+        .iter()
+        .chain(context.known.get("events").into_iter().flatten());
+    let others = listed.chain(context.neighbours("events").map(|(id, _)| id));
+    let meant = nearest(&event.id, others.map(String::as_str));
+    if meant.is_none() && !context.base_records.contains_key("events") {
+        return None;
+    }
+    let message = format!(
+        "no event that we know is named `{}`, and the game refuses to override nothing",
+        shown(&event.id)
+    );
+    let finding = UNKNOWN_ID.at(event.span, message).suggest(meant);
+    Some(finding.help(format!("if the base game has it, {}", make_known("events", &event.id))))
 }
 
 fn quest_part(kind: &Kind) -> u8 {

@@ -14,7 +14,7 @@ pub(super) fn check(file: FileId, source: &Source) -> Option<Finding> {
     let agrees = match source.encoding {
         Encoding::Utf16Le | Encoding::Utf16Be => utf16,
         Encoding::Windows1252 => named == Some(encoding_rs::WINDOWS_1252),
-        Encoding::Declared(_) => true,
+        Encoding::Declared(page) => named == Some(page),
         Encoding::Utf8 => named == Some(encoding_rs::UTF_8) || source.text.is_ascii() && !utf16,
     };
     let (label, real) = (shown(declared.text), source.encoding.name());

@@ -9,11 +9,13 @@ use super::super::codes;
 use super::super::columns::{self, Place};
 use super::super::prefixes::is_dynamic;
 use super::super::rows;
-use super::super::rules::{BAD_QUEST_CODE, UNKNOWN_QUEST_COMMAND};
+use super::super::rules::{
+    BAD_QUEST_CODE, BARE_SCENE_NUMBER, GAME_AND_OFFER, UNKNOWN_QUEST_COMMAND,
+};
 use super::super::world::World;
 use super::{Labels, Scene, text};
 use crate::shared::rules::{MISSING_FIELD, OUT_OF_RANGE};
-use crate::shared::{Finding, Piece, Record, nearest, shown, spelling};
+use crate::shared::{Finding, Piece, Record, Span, nearest, shown, spelling};
 
 /// The first word of a line, and its arguments.
 pub(super) fn keyword(line: Piece) -> (Piece, Piece) {
@@ -67,6 +69,7 @@ pub(super) fn read(
     let split = cells::split(rest, world);
     let cells = &split.cells[..];
     world.muted |= split.swallowed;
+    report_bare_number(name, form, cells, labels, world);
     report_blank_in_condition(name, cells, labels, world);
     report_missing(name, form, word, cells, world);
     let earlier = scene.record.references.len();
@@ -77,6 +80,7 @@ pub(super) fn read(
         codes::excuse_taking(&mut scene.record, earlier);
     }
     note_jumps(form, cells, labels, world);
+    check_buttons(name, word.span, &fields, scene, world);
     follow(name, &fields, cells, scene, world);
     Some(fields.with("command", name))
 }
@@ -113,13 +117,83 @@ fn unknown_command(line: Piece, word: Piece, world: &World) -> Finding {
     }
 }
 
+/// `GOTO 11` and `CALL 11 @start`.
+fn report_bare_number(
+    name: &str,
+    form: &'static Form,
+    cells: &[Cell],
+    labels: &mut Labels,
+    world: &mut World,
+) {
+    let Some(at) = columns::keys(&form.fields).position(|key| key.name == "target") else { return };
+    let Some(number) = cells.get(at).map(|cell| cell.piece) else { return };
+    // In `IF R 33 @x`, the number is that of the condition.
+    let last_test =
+        cells[..at].last().and_then(|cell| cell.piece.text.rsplit(['+', '-', '|']).next());
+    let last_test = last_test.and_then(|test| codes::form(world.vocabulary("conditions"), test));
+    let is_taken =
+        last_test.is_some_and(|(_, test)| test.fields.values().any(|field| field.required));
+    if is_taken || number.is_empty() || !number.text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return;
+    }
+    let scene = shown(number.text);
+    let message = format!(
+        "`{scene}` is taken for no scene: a scene's number counts only with `@` in the same word"
+    );
+    let finding = BARE_SCENE_NUMBER.at(number.span, message);
+    labels.mention(number.text);
+    world.report(
+        match cells.get(at + 1).map(|cell| cell.piece).filter(|next| next.text.starts_with('@')) {
+            Some(label) => {
+                labels.mention(&label.text[1..]);
+                let joined = format!("{}{}", number.text, label.text);
+                finding
+                    .help(format!("write `{}`", shown(&joined)))
+                    .fix(number.span.to(label.span), joined)
+            }
+            None if name == "GOTO" => finding.help(format!(
+                "write `GOTO SCENE {scene}`, or `{scene}@name` for one of its labels"
+            )),
+            None => finding.help(format!("give that scene a label, and write `{scene}@name`")),
+        },
+    );
+    world.muted = true;
+}
+
+fn check_buttons(
+    name: &'static str,
+    at: Span,
+    fields: &Fields,
+    scene: &mut Scene,
+    world: &mut World,
+) {
+    let is_game = |name: &str| name == "GAME";
+    match name {
+        "END" | "RETURN" | "GOTO" | "GOTO EXIT" | "GOTO SCENE" | "GOTO LINK" => scene.button = None,
+        // This closes the game.
+        "GAME" if fields.get("game").is_none_or(|game| game.as_int() == Some(0)) => {
+            scene.button.take_if(|(earlier, _)| is_game(earlier));
+        }
+        "GAME" | "OFFER" | "OFFER2" => match scene.button {
+            Some((earlier, first)) if is_game(earlier) != is_game(name) => {
+                let message = format!("a scene cannot have both `{earlier}` and `{name}`");
+                let finding =
+                    GAME_AND_OFFER.at(at, message).related(first, "the other stands here");
+                world.report(finding.help("move one of them to a scene of its own"));
+                scene.button = None;
+            }
+            _ => scene.button = Some((name, at)),
+        },
+        _ => {}
+    }
+}
+
 fn report_blank_in_condition(name: &str, cells: &[Cell], labels: &mut Labels, world: &mut World) {
     let label = cells.iter().position(|cell| cell.piece.text.contains('@'));
     if name == "IF"
         && let Some(at @ 2..) = label
     {
-        let message =
-            "a blank or a comma ends the condition early, so the game takes its rest for the label";
+        let message = "a blank or a comma stands in this condition, and the game may end it there";
         let finding = BAD_QUEST_CODE.at(cells[0].piece.span.to(cells[at - 1].piece.span), message);
         world.report(finding.help("write the condition as one word, such as `T12+V30`"));
         labels.mention(codes::scene_and_label(cells[at].piece).1.text);

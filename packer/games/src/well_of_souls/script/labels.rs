@@ -60,6 +60,8 @@ pub(super) struct Labels {
     /// The jumps that were read without a fault, on any reading of their line.
     sound: HashSet<Span>,
     repeated: HashSet<Span>,
+    /// How often each label's line has been pasted so far.
+    pastes: HashMap<Span, usize>,
     latest: Option<Span>,
 }
 
@@ -74,25 +76,36 @@ impl Labels {
     /// `follows_label` says that no command stands between this label and the one before.
     pub(super) fn define(&mut self, name: Piece, follows_label: bool, world: &mut World) {
         let previous = self.latest.replace(name.span).filter(|_| follows_label);
+        let pastes = *self.pastes.entry(name.span).and_modify(|count| *count += 1).or_insert(0);
+        let includes = world.reading.included_again.get(&name.span.file);
+        let include = includes.and_then(|lines| lines.get(pastes.checked_sub(1)?)).copied();
         let Some(scene) = self.scenes.last_mut() else { return };
         if let Some(start) = known_start(name.text) {
             return scene.dynamic_labels.add(&fold(start));
         }
         match scene.defined.entry(fold(name.text)) {
             Entry::Vacant(free) => drop(free.insert(name.span)),
+            // Not through `report`: a line that was fine in one scene may clash in the next.
+            Entry::Occupied(first) if *first.get() == name.span => {
+                let at = include.unwrap_or(name.span);
+                if self.repeated.insert(at) {
+                    let message = format!(
+                        "this file is included twice in one scene, which repeats the label `@{}`",
+                        shown(name.text)
+                    );
+                    let finding = REPEATED_SCENE_LABEL
+                        .at(at, message)
+                        .related(name.span, "this line is read twice");
+                    world.reading.findings.push(finding.help("remove one of the two includes"));
+                }
+            }
             // Two spellings of one label, one below the other, mark the same place.
             Entry::Occupied(first)
                 if previous != Some(*first.get()) && self.repeated.insert(name.span) =>
             {
                 let message = format!("this scene already has a label `@{}`", shown(name.text));
                 let finding = REPEATED_SCENE_LABEL.at(name.span, message);
-                // Not through `report`: a line that was fine in one scene may clash in the next.
-                world.reading.findings.push(match *first.get() {
-                    first if first == name.span => {
-                        finding.help("its file is included twice in one scene")
-                    }
-                    first => finding.related(first, "every jump goes here"),
-                });
+                world.reading.findings.push(finding.related(*first.get(), "every jump goes here"));
             }
             Entry::Occupied(_) => {}
         }

@@ -16,7 +16,7 @@ use super::columns::{self, Place, atoi};
 use super::rules::{STRAY_WORLD_LINE, UNKNOWN_QUEST_COMMAND};
 use super::world::World;
 use crate::shared::rules::MISSING_FIELD;
-use crate::shared::{Piece, Record, fold, nearest, shown};
+use crate::shared::{Piece, Record, Span, fold, nearest, shown};
 
 const SCENE: &str = "SCENE";
 
@@ -27,11 +27,13 @@ struct Scene {
     /// Which strip each actor has, and who is selected. A label forgets it: any line may jump there.
     skins: HashMap<i64, String>,
     selected: Option<i64>,
+    /// The `GAME` or `OFFER` that has run if execution comes here from above, with its name.
+    button: Option<(&'static str, Span)>,
 }
 
 impl Scene {
     fn new(record: Record) -> Self {
-        Self { record, script: Vec::new(), skins: HashMap::new(), selected: None }
+        Self { record, script: Vec::new(), skins: HashMap::new(), selected: None, button: None }
     }
 
     fn finish(mut self, world: &mut World) {

@@ -1,0 +1,59 @@
+//! Writes the files of a report, and removes those of an earlier one.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use modpacker_format::ModPath;
+use rayon::prelude::*;
+
+use super::claims::{Claims, Owner};
+use super::destination::prepare_out;
+use super::stage::{Disk, Stage};
+use crate::{Error, Finding, Mod, Silent};
+
+/// A list of names without hashes, which a report of format 1's release left.
+const PLAIN_LIST: &str = ".modpacker-report";
+
+/// Writes each of `names` into `out`. Gives a warning for each page that someone had edited.
+pub fn write_site(
+    names: &BTreeSet<&str>,
+    content: impl Fn(&str) -> Result<Vec<u8>, Error> + Sync,
+    checked: &Mod,
+    out: &Path,
+) -> Result<Vec<Finding>, Error> {
+    let disk = Disk(&Silent);
+    let listed = fs::read_to_string(out.join(PLAIN_LIST)).unwrap_or_default();
+    let listed: BTreeSet<_> = listed.lines().filter(|name| ModPath::new(*name).is_ok()).collect();
+    let mut claims = Claims::load(out, "modpacker-report", out);
+    for &name in names {
+        let path = claims.path(name);
+        let is_foreign =
+            claims.owner(name)? == Owner::Stranger || path.is_symlink() || path.is_dir();
+        if is_foreign && !listed.contains(name) {
+            return Err(Error::Usage(format!(
+                "`{}` is not from a report, and would be replaced: choose another `--out`",
+                path.display()
+            )));
+        }
+        claims.replace(name, |_| true)?;
+    }
+    for name in claims.written().iter().filter(|name| !names.contains(name.as_str())) {
+        claims.remove(name, "the report no longer has it")?;
+    }
+    prepare_out(out, checked)?;
+    let stage = Stage::new(out, "modpacker", "report", disk)?;
+    let staged: Vec<_> = names.iter().map(|name| (name, claims.stage(name, &stage))).collect();
+    staged.par_iter().try_for_each(|(name, staged)| disk.write(staged, &content(name)?))?;
+    for folder in
+        names.iter().filter_map(|name| Some(name.rsplit_once('/')?.0)).collect::<BTreeSet<_>>()
+    {
+        disk.create_folder(&out.join(folder))?;
+    }
+    claims.commit(&stage, disk)?;
+    for name in listed.difference(names).chain([&PLAIN_LIST]) {
+        // One that is gone already is no fault.
+        let _ = fs::remove_file(out.join(name));
+    }
+    Ok(claims.findings)
+}

@@ -1,0 +1,256 @@
+//! The change note and the update zip that `--since` makes, and what becomes of earlier ones.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use modpacker_diff::{Diff, Side};
+use modpacker_format::{Hash, Manifest, ModPath};
+use modpacker_games::{Source, shown};
+use modpacker_schemas::Severity;
+
+use super::claims::{Claims, Owner};
+use super::players_zip::Zip;
+use super::stage::{Disk, Stage};
+use super::{Contents, MANIFEST, PackOptions, blobs, history};
+use crate::releases::{self, manifest_of};
+use crate::rules::STRANGER_FILE;
+use crate::{Error, Mod, Options, Place};
+
+const NOTE: &str = "changes.txt";
+const ZIP: &str = "update.zip";
+/// Stands in the update zip, beside the mod's folder.
+const REMOVALS: &str = "DELETE THESE FILES.txt";
+const STALE: &str = "it does not describe this release";
+
+/// What `--since` gives.
+#[derive(Debug)]
+pub struct Update {
+    pub diff: Diff,
+    pub note: PathBuf,
+    /// The note was edited, and what it was made from still holds, so it stays.
+    pub note_kept: bool,
+    pub zip: PathBuf,
+    /// Where the update from another release went, whose name this one takes.
+    pub earlier: Option<PathBuf>,
+}
+
+/// What is to become of a release's update files.
+#[derive(Default)]
+pub(super) struct Plan {
+    /// The change note that holds for this release, with the author's edits.
+    pub note: Option<String>,
+    /// What changed, and the release that it changed from.
+    changes: Option<(Diff, Manifest)>,
+    note_kept: bool,
+    earlier: Option<String>,
+}
+
+impl Plan {
+    pub(super) fn new(
+        checked: &Mod,
+        contents: &Contents,
+        options: &PackOptions,
+        claims: &mut Claims,
+        disk: Disk,
+    ) -> Result<Self, Error> {
+        let (note, zip) = (name(checked, NOTE), name(checked, ZIP));
+        let hash = contents.manifest.hash;
+        for earlier in claims.written().iter().filter(|it| it.ends_with(ZIP) && **it != zip) {
+            let leads_elsewhere = Ends::of(&claims.path(earlier))
+                .is_some_and(|ends| ends.to.version == checked.version && ends.to.hash != hash);
+            if leads_elsewhere && earlier.contains("-to-") {
+                claims.remove(earlier, STALE)?;
+            }
+        }
+        let Some((diff, old)) = changes(checked, contents, options, &claims.path(""), disk)? else {
+            return Self::without_changes(checked, hash, claims);
+        };
+        let mut plan = Self::default();
+        let text = modpacker_diff::steam(&diff);
+        plan.note_kept = claims.owner(&note)? == Owner::Editor
+            && claims.wrote(&note, format!("{text}\n").as_bytes());
+        if plan.note_kept {
+            plan.note = read_note(&claims.path(&note));
+        } else {
+            claims.replace(&note, |file| read_note(file).as_ref() == Some(&text))?;
+            plan.note = Some(text);
+        }
+        let from_elsewhere = Ends::of(&claims.path(&zip))
+            .filter(|ends| ends.to.hash == hash && ends.from.hash != old.hash);
+        if let Some(Ends { from, to }) = from_elsewhere {
+            let earlier =
+                format!("{}-{}-to-{}.{ZIP}", checked.name, file_label(&from), file_label(&to));
+            claims.replace(&earlier, |_| false)?;
+            plan.earlier = Some(earlier);
+        }
+        claims.replace(&zip, |_| false)?;
+        plan.changes = Some((diff, old));
+        Ok(plan)
+    }
+
+    /// What an earlier `--since` made holds for as long as the release is the same.
+    fn without_changes(checked: &Mod, hash: Hash, claims: &mut Claims) -> Result<Self, Error> {
+        let (note, zip) = (name(checked, NOTE), name(checked, ZIP));
+        let owners = [claims.owner(&note)?, claims.owner(&zip)?];
+        if owners == [Owner::Nobody; 2] {
+            return Ok(Self::default());
+        }
+        let is_same = match Ends::of(&claims.path(&zip)) {
+            Some(ends) => ends.to.hash == hash,
+            None => manifest_of(&claims.path(&name(checked, MANIFEST)))
+                .is_ok_and(|old| old.hash == hash),
+        };
+        if is_same {
+            return Ok(Self { note: read_note(&claims.path(&note)), ..Self::default() });
+        }
+        for (name, owner) in [note, zip].iter().zip(owners) {
+            if owner == Owner::Stranger {
+                let message = format!(
+                    "`{}` was not written for this release, and stays there",
+                    claims.path(name).display()
+                );
+                let finding = STRANGER_FILE.at(Place::file("."), message).severity(Severity::Note);
+                claims.findings.push(finding.help("make sure that it fits, or move it"));
+            } else {
+                claims.remove(name, STALE)?;
+            }
+        }
+        Ok(Self::default())
+    }
+
+    pub(super) fn stage(
+        self,
+        checked: &Mod,
+        claims: &mut Claims,
+        stage: &Stage,
+        disk: Disk,
+    ) -> Result<Option<Update>, Error> {
+        let Some((diff, old)) = self.changes else { return Ok(None) };
+        let (note, zip) = (name(checked, NOTE), name(checked, ZIP));
+        if let Some(text) = self.note.filter(|_| !self.note_kept) {
+            disk.write(&claims.stage(&note, stage), format!("{text}\n").as_bytes())?;
+        }
+        write_zip(&claims.stage(&zip, stage), &diff, &old, checked, stage, disk)?;
+        if let Some(earlier) = &self.earlier {
+            disk.copy_for_good(&claims.path(&zip), &claims.stage(earlier, stage))?;
+        }
+        Ok(Some(Update {
+            diff,
+            note: claims.path(&note),
+            note_kept: self.note_kept,
+            zip: claims.path(&zip),
+            earlier: self.earlier.map(|earlier| claims.path(&earlier)),
+        }))
+    }
+}
+
+fn name(checked: &Mod, suffix: &str) -> String {
+    format!("{}.{suffix}", checked.stem())
+}
+
+fn read_note(file: &Path) -> Option<String> {
+    Some(Source::decode(&fs::read(file).ok()?).text.trim_end().into())
+}
+
+/// Anyone may have written the old release's version, so it may be unfit for a file's name.
+fn file_label(side: &Side) -> String {
+    let label = side.label();
+    let is_fit =
+        label.len() <= 40 && !label.contains('/') && ModPath::new(format!("v{label}-")).is_ok();
+    if is_fit { label } else { format!("{:.8}", side.hash) }
+}
+
+/// What changed since `--since`. `None` without it, and for a first `--release`.
+fn changes(
+    checked: &Mod,
+    contents: &Contents,
+    options: &PackOptions,
+    out: &Path,
+    disk: Disk,
+) -> Result<Option<(Diff, Manifest)>, Error> {
+    let Some(since) = &options.since else { return Ok(None) };
+    let old = if since != Path::new("last") {
+        let options = Options { game: checked.game, ..Options::default() };
+        releases::open_one(since, &checked.name, &options, disk.0)?
+    } else if !options.release {
+        releases::open_file(&history::last_kept(out, &contents.manifest)?)?
+    } else if let Some(pack) = history::before(out, &contents.manifest)? {
+        releases::open_file(&pack)?
+    } else {
+        return Ok(None);
+    };
+    let diff = modpacker_diff::diff(&old.release, &checked.release_of(contents));
+    let diff = diff
+        .map_err(|why| Error::Input(format!("cannot compare with `{}`: {why}", since.display())))?;
+    Ok(Some((diff, old.release.manifest)))
+}
+
+/// The two releases that an update zip leads between, which its comment states.
+struct Ends {
+    from: Side,
+    to: Side,
+}
+
+impl Ends {
+    fn comment(diff: &Diff) -> String {
+        let plain = |text: &str| shown(text).replace(char::is_control, " ");
+        let end = |side: &Side| {
+            format!("{} {}", side.hash, plain(side.version.as_deref().unwrap_or_default()))
+        };
+        format!(
+            "This updates {} {} to {}, and no other release.\r\nfrom: {}\r\nto: {}\r\n",
+            diff.name,
+            plain(&diff.old.label()),
+            diff.new.label(),
+            end(&diff.old),
+            end(&diff.new)
+        )
+    }
+
+    fn of(zip: &Path) -> Option<Self> {
+        let zip = zip::ZipArchive::new(File::open(zip).ok()?).ok()?;
+        let comment = std::str::from_utf8(zip.comment()).ok()?;
+        let end = |key: &str| {
+            let (hash, version) =
+                comment.lines().find_map(|line| line.strip_prefix(key))?.split_once(' ')?;
+            let hash = <[u8; 32]>::from(blake3::Hash::from_hex(hash).ok()?).into();
+            Some(Side { version: (!version.is_empty()).then(|| version.into()), hash })
+        };
+        Some(Self { from: end("from: ")?, to: end("to: ")? })
+    }
+}
+
+/// Writes a zip of the files that a player of the `old` release lacks, and a list of those to delete.
+fn write_zip(
+    path: &Path,
+    diff: &Diff,
+    old: &Manifest,
+    checked: &Mod,
+    stage: &Stage,
+    disk: Disk,
+) -> Result<(), Error> {
+    let mut zip = Zip::new(disk.create(path)?, checked);
+    // By their bytes, since the diff passes over a picture that is only packed differently.
+    let is_new = |file: &&crate::Shipped| {
+        old.files.get(&file.path).is_none_or(|old| old.blake3 != file.facts.hash)
+    };
+    for file in checked.files.iter().filter(is_new) {
+        blobs::with_stored(file, stage, disk, |blob, stored| {
+            disk.step("write", path, || zip.add(file, blob, stored))
+        })?;
+    }
+    let leaving: String = diff.files.leaving().map(|path| format!("{path}\r\n")).collect();
+    if !leaving.is_empty() {
+        let list = format!(
+            "These files are no longer part of {}. Delete them from its folder.\r\n\r\n{leaving}",
+            checked.title()
+        );
+        let crc32 = crc32fast::hash(list.as_bytes());
+        let (blob, stored) = blobs::store(Hash::of(list.as_bytes()), None, list.into());
+        disk.step("write", path, || zip.add_as(REMOVALS, crc32, blob, &stored))?;
+    }
+    disk.step("write", path, || {
+        zip.set_comment(&Ends::comment(diff))?;
+        zip.finish()
+    })
+}

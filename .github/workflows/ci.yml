@@ -12,9 +12,10 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: cargo fmt --all --check
-      - run: cargo clippy --locked --workspace --all-targets -- -D warnings
-      - run: cargo xtask docs --check
-      - run: cargo build --release --locked
+      - run: cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
+      - run: rustup target add wasm32-unknown-unknown
+      - run: cargo check --locked -p modpacker-analysis --target wasm32-unknown-unknown
+      - run: cargo xtask pack --deny-warnings
       - run: npm ci && npm run lint && npm run types && npm test
         working-directory: tests/browser
         env:

@@ -1,7 +1,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use modpacker_pipeline::{self as pipeline, Options, PackOptions, Silent};
+use modpacker_analysis::{Options, Silent};
+use modpacker_pipeline::{self as pipeline, PackOptions};
 
 use crate::Outcome;
 
@@ -63,18 +64,17 @@ impl Build {
     }
 
     fn run(&self, pack: Option<&PackOptions>) -> Result<Vec<Outcome>, Error> {
-        let unknown = |name| Error(pipeline::Error::Usage(format!("unknown game `{name}`")));
-        let game = self
-            .game
-            .as_deref()
-            .map(|name| modpacker_games::game(name).ok_or_else(|| unknown(name)));
+        let games = modpacker_games::Registry::default();
+        let unknown =
+            |name| Error(modpacker_analysis::Error::Usage(format!("unknown game `{name}`")));
+        let game = self.game.as_deref().map(|name| games.get(name).ok_or_else(|| unknown(name)));
         let (base, version) = (self.base.clone(), self.version.clone());
         let options = Options {
             game: game.transpose()?,
             base,
             version,
             deny_warnings: self.deny_warnings,
-            ignore_baseline: false,
+            ..Options::default()
         };
         let folders = std::slice::from_ref(&self.folder);
         let outcomes =
@@ -96,7 +96,7 @@ impl Build {
 
 /// A wrong setting, or a failure of the machine. A fault in a mod is a [`Finding`](crate::Finding).
 #[derive(Debug)]
-pub struct Error(pipeline::Error);
+pub struct Error(modpacker_analysis::Error);
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -23,4 +23,4 @@ mod render;
 pub mod command;
 
 pub use builder::{Build, Error};
-pub use outcome::{Finding, Outcome, Outputs, Related, Severity};
+pub use outcome::{Finding, Fix, Outcome, Outputs, Related, Severity};

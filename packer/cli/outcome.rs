@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use modpacker_games::Content;
 use modpacker_pipeline as pipeline;
@@ -89,12 +90,36 @@ pub struct Finding {
     pub line: usize,
     /// From 1, in characters.
     pub column: usize,
+    /// The line just past its end. For a whole file, the end is the start.
+    pub end_line: usize,
+    /// The column just past its end.
+    pub end_column: usize,
     /// How to mend it.
     pub help: Vec<String>,
+    /// The edits that `check --fix` makes for it. Most findings have none.
+    pub fixes: Vec<Fix>,
     /// Other places that bear on it.
     pub related: Vec<Related>,
     #[serde(skip)]
-    whole: pipeline::Finding,
+    whole: Arc<modpacker_analysis::Finding>,
+}
+
+/// An edit that is certain to be what the author meant.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Fix {
+    /// From the mod's folder, with `/`.
+    pub path: String,
+    /// Where the text to replace starts, from 1.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+    /// The line just past the text to replace.
+    pub end_line: usize,
+    /// The column just past it.
+    pub end_column: usize,
+    /// What takes its place. `\n` stands for the file's own line end.
+    pub text: String,
 }
 
 /// A second place that bears on a finding.
@@ -152,40 +177,43 @@ impl Outcome {
     }
 
     pub(crate) fn of(
-        checked: &pipeline::Mod,
+        checked: &pipeline::Checked,
         written: Option<&pipeline::Written>,
         mildest: modpacker_schemas::Severity,
     ) -> Self {
-        let tables = checked.records.chunk_by(|a, b| a.table == b.table);
         let unchecked = checked
+            .summary
             .files
             .iter()
             .filter(|file| file.read_as.is_none() && file.facts.content == Content::Text);
         Self {
-            name: checked.name.clone(),
-            version: checked.version.clone(),
-            game: checked.game.map(|game| game.name.into()),
-            folder: checked.folder.clone(),
-            passed: checked.passes(),
+            name: checked.summary.name.clone(),
+            version: checked.summary.version.clone(),
+            game: checked.summary.game.map(|game| game.name.into()),
+            folder: checked.summary.folder.clone(),
+            passed: checked.verdict.passes(),
             findings: checked
+                .verdict
                 .findings
                 .iter()
                 .filter(|it| it.severity <= mildest)
                 .map(Finding::of)
                 .collect(),
-            baselined: checked.baselined,
-            baselined_notes: checked.baselined_notes,
-            tables: tables.map(|records| (records[0].table.into(), records.len())).collect(),
+            baselined: checked.verdict.baselined,
+            baselined_notes: checked.verdict.baselined_notes,
+            tables: checked.summary.tables.clone(),
             read: checked
+                .summary
                 .files
                 .iter()
                 .filter_map(|file| Some((file.path.to_string(), file.read_as.clone()?)))
                 .collect(),
             unchecked: unchecked.map(|file| file.path.to_string()).collect(),
             left_out: checked
+                .summary
                 .left_out
                 .iter()
-                .map(|left| (left.path.clone(), left.reason.into()))
+                .map(|left| (left.path.clone(), left.reason.to_string()))
                 .collect(),
             outputs: written.map(|written| Outputs {
                 hash: written.hash.to_string(),
@@ -203,7 +231,15 @@ impl Outcome {
 }
 
 impl Finding {
-    fn of(finding: &pipeline::Finding) -> Self {
+    fn of(finding: &Arc<modpacker_analysis::Finding>) -> Self {
+        let fixes = finding.fix.iter().map(|fix| Fix {
+            path: fix.at.path.clone(),
+            line: fix.at.line,
+            column: fix.at.column,
+            end_line: fix.at.end.0,
+            end_column: fix.at.end.1,
+            text: fix.text.clone(),
+        });
         let related = finding.related.iter().map(|(at, message)| Related {
             message: message.clone(),
             path: at.path.clone(),
@@ -221,7 +257,10 @@ impl Finding {
             path: finding.at.path.clone(),
             line: finding.at.line,
             column: finding.at.column,
+            end_line: finding.at.end.0,
+            end_column: finding.at.end.1,
             help: finding.help.clone(),
+            fixes: fixes.collect(),
             related: related.collect(),
             whole: finding.clone(),
         }

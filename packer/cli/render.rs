@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
-use modpacker_pipeline::{Finding, Place};
+use modpacker_analysis::{Finding, Place};
 use modpacker_schemas::Severity;
 
 /// `folder` is the mod's, so that each path can be opened from where the command was run.

@@ -1,5 +1,7 @@
 //! What a schema file may say.
 
+use std::sync::OnceLock;
+
 use indexmap::IndexMap;
 use modpacker_format::Value;
 use serde::{Deserialize, Serialize};
@@ -9,10 +11,10 @@ use serde::{Deserialize, Serialize};
 pub struct Schema {
     pub name: &'static str,
     pub settings: Settings,
-    pub tables: IndexMap<String, Table>,
+    pub tables: ByName<Table>,
     /// What the base game defines, by kind. A kind may be a table, or something that no mod defines.
-    pub ids: IndexMap<String, IdList>,
-    pub vocabularies: IndexMap<&'static str, Vocabulary>,
+    pub ids: ByName<IdList>,
+    pub vocabularies: ByName<Vocabulary>,
     pub(crate) starter: &'static str,
 }
 
@@ -104,7 +106,83 @@ impl Severity {
 }
 
 /// Fields by name, in the order that the schema gives them.
-pub type FieldSet = IndexMap<String, Field>;
+pub type FieldSet = ByName<Field>;
+
+/// A map in the order of its file. Readers look names up in these for every word that they read.
+pub type ByName<T> = IndexMap<String, T, foldhash::fast::FixedState>;
+
+/// What an occurrence of a name does with the thing that it names.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Defines,
+    Gives,
+    Sells,
+    /// The owner is dropped by this monster.
+    Drops,
+    Takes,
+    Tests,
+    Sets,
+    Reads,
+    Goto,
+    Call,
+    Fight,
+    Quest,
+    Includes,
+    #[default]
+    Mentions,
+}
+
+impl Role {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Defines => "defines",
+            Self::Gives => "gives",
+            Self::Sells => "sells",
+            Self::Drops => "drops",
+            Self::Takes => "takes",
+            Self::Tests => "tests",
+            Self::Sets => "sets",
+            Self::Reads => "reads",
+            Self::Goto => "goto",
+            Self::Call => "call",
+            Self::Fight => "fight",
+            Self::Quest => "quest",
+            Self::Includes => "includes",
+            Self::Mentions => "mentions",
+        }
+    }
+}
+
+/// The small language that a field is written in, where its type does not tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Grammar {
+    /// `T12+V30|G5`.
+    Condition,
+    /// `47@name`.
+    Target,
+    /// `text=@name`.
+    Choice,
+    /// `I17.2`.
+    Object,
+    /// `-40.10.80`.
+    Fighter,
+    /// `3.7-9`.
+    Droppers,
+    /// `3x12, 1x40`.
+    Trophies,
+    /// A number that may be hexadecimal.
+    Flags,
+    /// The name of a cookie.
+    Cookie,
+    /// The start of the names of several.
+    Cookies,
+    /// Text that ends up in a cookie, and so may be a label.
+    Value,
+}
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -114,6 +192,10 @@ pub struct Table {
     pub noun: String,
     /// The field that holds the name that players see.
     pub display: Option<String>,
+    /// The field that holds its script, if it has one.
+    pub script: Option<String>,
+    /// The kind of name that its records declare, where scripts use their ids as such.
+    pub declares: Option<String>,
     /// Saved games or other mods may hold these ids, so removing one breaks them.
     #[serde(default)]
     pub saved: bool,
@@ -128,8 +210,30 @@ pub struct Table {
     pub namesakes: bool,
     /// How bad it is to define an id twice: an error unless given. The first definition counts.
     pub duplicates: Option<Severity>,
+    /// The game gives each id its meaning, or we make the ids ourselves, so none can be renamed.
+    #[serde(default)]
+    pub fixed_ids: bool,
+    /// The ids that the game gives a meaning of its own.
+    #[serde(default)]
+    pub reserved: Vec<String>,
     #[serde(default)]
     pub fields: FieldSet,
+    #[serde(skip)]
+    defaults: OnceLock<Vec<(String, Vec<u8>)>>,
+}
+
+impl Table {
+    /// The name and the CBOR of each field's default, sorted by name.
+    pub fn encoded_defaults(&'static self) -> &'static [(String, Vec<u8>)] {
+        self.defaults.get_or_init(|| {
+            let encoded = |(name, field): (&String, &'static Field)| {
+                Some((name.clone(), modpacker_format::internal::encode(&field.default_value()?)))
+            };
+            let mut defaults: Vec<_> = self.fields.iter().filter_map(encoded).collect();
+            defaults.sort();
+            defaults
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -201,6 +305,12 @@ pub struct Field {
     /// For a ref, the kinds of id that it may name, the usual one first.
     #[serde(default, deserialize_with = "one_or_many")]
     pub to: Vec<String>,
+    /// What the ids in it are used for.
+    pub role: Option<Role>,
+    pub grammar: Option<Grammar>,
+    /// For a file: naming one that does not exist is allowed.
+    #[serde(default)]
+    pub may_be_absent: bool,
     /// For a file, what it must hold.
     pub media: Option<Media>,
     /// For a file that is named without them, the folder that it stands in and its extension.
@@ -208,6 +318,38 @@ pub struct Field {
     pub extension: Option<String>,
     #[serde(default)]
     pub fields: FieldSet,
+}
+
+impl Field {
+    /// What a record holds where the field is left out. A group whose default is `{}` gets its own
+    /// fields' defaults, and a list is empty unless told otherwise.
+    pub fn default_value(&'static self) -> Option<Value> {
+        match &self.default {
+            Some(Value::Map(_)) if self.ty == Type::Group => {
+                Some(self.group_of(Self::default_value))
+            }
+            None if self.list || self.repeats => Some(Value::List(Vec::new())),
+            default => default.clone(),
+        }
+    }
+
+    /// The same for a game that reads what is left out as zero.
+    pub fn default_or_zero(&'static self) -> Option<Value> {
+        self.default_value().or_else(|| match self.ty {
+            Type::Int | Type::Number | Type::Ref => Some(0.into()),
+            Type::Text => Some("".into()),
+            Type::Group => {
+                Some(self.group_of(|part| part.default_or_zero().filter(|_| !part.derived)))
+            }
+            _ => None,
+        })
+    }
+
+    fn group_of(&'static self, value: impl Fn(&'static Self) -> Option<Value>) -> Value {
+        let parts =
+            self.fields.iter().filter_map(|(name, part)| Some((name.as_str(), value(part)?)));
+        Value::Map(parts.collect())
+    }
 }
 
 /// Ids that the base game defines. The forms of a vocabulary of the same name count among them.
@@ -243,7 +385,7 @@ pub struct IdList {
 pub struct Vocabulary {
     pub title: String,
     pub doc: String,
-    pub forms: IndexMap<String, Form>,
+    pub forms: ByName<Form>,
 }
 
 #[derive(Debug, Deserialize)]

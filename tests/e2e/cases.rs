@@ -11,6 +11,8 @@ struct Expected {
     line: usize,
     /// `severity[rule]`.
     label: String,
+    /// Where it starts, and where it ends.
+    columns: Vec<u64>,
     words: String,
 }
 
@@ -53,7 +55,12 @@ impl Case {
             let code = parts.next().unwrap();
             for mark in parts {
                 let (label, words) = mark.trim().split_once(' ').unwrap_or((mark.trim(), ""));
+                let (label, columns) = label.split_once('@').unwrap_or((label, ""));
                 self.expected.push(Expected {
+                    columns: columns
+                        .split_terminator('-')
+                        .map(|column| column.parse().unwrap())
+                        .collect(),
                     path: path.into(),
                     line: number.max(1),
                     label: label.into(),
@@ -95,10 +102,18 @@ impl Case {
             let fits = |it: &Expected| {
                 *label == format!("{}:{} {}", it.path, it.line, it.label)
                     && words.contains(&it.words)
+                    && it
+                        .columns
+                        .iter()
+                        .zip(["column", "end_column"])
+                        .all(|(column, key)| finding[key] == *column)
             };
             match self.expected.iter().position(fits) {
                 Some(at) => drop(self.expected.remove(at)),
-                None => faults.push(format!("unexpected {label} {words}")),
+                None => faults.push(format!(
+                    "unexpected {label}@{}-{} {words}",
+                    finding["column"], finding["end_column"]
+                )),
             }
         }
         faults.extend(
@@ -109,8 +124,30 @@ impl Case {
         if let Some(tables) = self.tables.filter(|_| faults.is_empty()) {
             compare("tables", &tables, &sandbox.tables(&format!("Mod {}", self.args)), &mut faults);
         }
+        if outcome["findings"].as_array().unwrap().iter().any(has_fix) {
+            faults.extend(fix_and_check_again(&sandbox, &self.args, &outcome));
+        }
         faults
     }
+}
+
+fn has_fix(finding: &Value) -> bool {
+    !finding["fixes"].as_array().unwrap().is_empty()
+}
+
+/// After `--fix`, nothing is left to fix, and no rule has more errors or warnings than it had.
+fn fix_and_check_again(sandbox: &Sandbox, args: &str, before: &Value) -> Vec<String> {
+    let after = sandbox.run(&format!("check Mod --fix --format json {args}")).json();
+    let alike = |outcome: &Value, finding: &Value| {
+        let all = outcome["findings"].as_array().unwrap().iter();
+        all.filter(|other| other["rule"] == finding["rule"] && !has_fix(other)).count()
+    };
+    let is_new = |it: &Value| it["severity"] != "note" && alike(&after, it) > alike(before, it);
+    let left = after["findings"].as_array().unwrap().iter().filter(|it| has_fix(it) || is_new(it));
+    left.map(|it| {
+        format!("after --fix: {}:{} {} {}", it["path"], it["line"], it["rule"], it["message"])
+    })
+    .collect()
 }
 
 /// Maps may hold more than is expected, and `null` expects a key to be absent.
@@ -165,14 +202,14 @@ fn every_rule_has_a_test_that_makes_it_fire() {
         .into_values()
         .chain(tree(&project("tests/e2e")).into_values());
     let tests = String::from_utf8(tests.flatten().collect()).unwrap();
-    let names = modpacker_pipeline::rules::every().map(|(rule, _)| rule.name);
+    let names = modpacker_analysis::rules::every().map(|(rule, _)| rule.name);
     let untested: Vec<_> = names.filter(|name| !tests.contains(&format!("[{name}]"))).collect();
     assert!(untested.is_empty(), "no test expects {untested:?}");
 }
 
 #[test]
 fn every_rule_has_a_name_of_its_own() {
-    let mut names: Vec<_> = modpacker_pipeline::rules::every().map(|(rule, _)| rule.name).collect();
+    let mut names: Vec<_> = modpacker_analysis::rules::every().map(|(rule, _)| rule.name).collect();
     names.sort_unstable();
     assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None);
 }

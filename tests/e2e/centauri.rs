@@ -65,7 +65,7 @@ fn faulty(fields: &FieldSet) -> Vec<(Value, &'static str)> {
 /// `cases/centauri/types.txt` gives each parameter a right value; this gives each the wrong ones.
 #[test]
 fn every_parameter_warns_of_a_wrong_value() {
-    let schema = modpacker_schemas::of("centauri").unwrap();
+    let schema = &*modpacker_schemas::CENTAURI;
     let types = &schema.vocabularies["event_types"].forms;
     assert_eq!((types.len(), schema.ids["effects"].ids.len()), (23, 76));
     let (mut lines, mut expected) = (Vec::new(), Vec::new());

@@ -90,8 +90,8 @@ fn a_changed_script_reads_as_lines() {
     sandbox.edit("LanternFen/events/toad.txt", "rand(4) <=", "rand(3) + 1 <=");
     sandbox
         .run("diff old LanternFen")
-        .says("-   if rand(4) <= fen_kindness {\n")
-        .says("+   if (rand(3) + 1) <= fen_kindness {\n");
+        .says("-   if rand(4) <= fen_kindness\n")
+        .says("+   if rand(3) + 1 <= fen_kindness\n");
 }
 
 #[test]
@@ -221,7 +221,7 @@ fn a_worlds_rows_script_and_version_are_compared_in_its_own_terms() {
         .exits(0)
         .says("patch, to 1.01")
         .says("`world.ver` did not")
-        .says("+   GIVE I2.3");
+        .says("+ GIVE I2.3");
     sandbox.edit("Teacup/tables/items.txt", "Stronger Brew", "Umbrella");
     sandbox
         .run("diff old Teacup --deny-breaking")
@@ -235,7 +235,10 @@ fn every_games_example_equals_its_pack_and_verifies() {
     let sandbox = Sandbox::new();
     Run::of(sandbox.command("pack").arg(project("examples"))).exits(0);
     let run = Run::of(sandbox.command("diff dist").arg(project("examples"))).exits(0);
-    assert_eq!(run.stdout.matches("Nothing changed").count(), modpacker_games::GAMES.len());
+    assert_eq!(
+        run.stdout.matches("Nothing changed").count(),
+        modpacker_games::Registry::default().all().len()
+    );
     for zip in sandbox.tree("dist").keys().filter(|path| path.ends_with(".zip")) {
         sandbox.run(&format!("verify dist/{zip}")).exits(0);
     }

@@ -6,7 +6,8 @@ use std::path::Path;
 use std::process::Stdio;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use modpacker_pipeline::{Error, Observer, Options, PackOptions};
+use modpacker_analysis::{Error, Options, Progress};
+use modpacker_pipeline::{Observer, PackOptions};
 
 use crate::outputs::noise;
 use crate::sandbox::Sandbox;
@@ -64,6 +65,8 @@ fn assert_the_next_build_mends_all(sandbox: &Sandbox, after: &Tree) {
 
 /// Calls a function before each write.
 struct Hook<F>(F);
+
+impl<F: Sync> Progress for Hook<F> {}
 
 impl<F: Fn(&Path) -> io::Result<()> + Sync> Observer for Hook<F> {
     fn before_write(&self, path: &Path) -> io::Result<()> {

@@ -76,7 +76,7 @@ fn every_instruction_and_attribute_in_the_schema_has_a_case() {
         String::from_utf8(tree(&project("tests/cases/heartwood"))["language.txt"].clone()).unwrap();
     let lines = cases.lines().chain(SHORTHANDS.iter().flat_map(|(short, _)| short.lines()));
     let words: Vec<_> = lines.filter_map(|line| line.trim().split([' ', '(']).next()).collect();
-    let schema = modpacker_schemas::of("heartwood").unwrap();
+    let schema = &*modpacker_schemas::HEARTWOOD;
     let attributes = schema.tables["events"]
         .fields
         .iter()

@@ -34,16 +34,13 @@ fn every_example_packs_without_a_finding() {
     let run = Run::of(sandbox.command("pack --format json").arg(project("examples"))).exits(0);
     let outcomes: Vec<serde_json::Value> =
         run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    for game in modpacker_games::GAMES {
+    for game in modpacker_games::Registry::default().all() {
         let example =
             outcomes.iter().find(|outcome| outcome["game"] == game.name).expect(game.name);
         assert_eq!(example["findings"], serde_json::json!([]));
     }
     let tables = &outcomes.iter().find(|outcome| outcome["mod"] == "LanternFen").unwrap()["tables"];
-    assert_eq!(
-        tables.as_object().unwrap().len(),
-        modpacker_schemas::of("heartwood").unwrap().tables.len()
-    );
+    assert_eq!(tables.as_object().unwrap().len(), modpacker_schemas::HEARTWOOD.tables.len());
 }
 
 #[test]

@@ -97,22 +97,20 @@ fn lines_and_columns_count_characters_in_any_encoding() {
 #[test]
 fn text_past_the_limit_is_refused_by_name() {
     let sandbox = Sandbox::with_mod("Fen");
-    for text in ["a".repeat(34_000_000), "id: a\n".repeat(1_300_000)] {
-        sandbox.write("Fen/items.txt", text);
-        assert_eq!(
-            sandbox.run("check Fen --format json").exits(1).says("32 MB").findings(),
-            ["items.txt:1 error[over-limit]"]
-        );
-    }
+    sandbox.write("Fen/items.txt", "a".repeat(34_000_000));
+    assert_eq!(
+        sandbox.run("check Fen --format json").exits(1).says("32 MB").findings(),
+        ["items.txt:1 error[over-limit]"]
+    );
 }
 
 #[test]
 fn text_that_is_past_the_limit_only_as_a_whole_is_refused_once() {
     let sandbox = Sandbox::with_mod("Fen");
-    for (name, signs) in [("a", 4_200_000), ("b", 4_100_000)] {
-        sandbox.write(&format!("Fen/{name}.txt"), "=".repeat(signs));
+    for (name, size) in [("a", 24_000_000), ("b", 23_000_000), ("c", 22_000_000)] {
+        sandbox.write(&format!("Fen/{name}.txt"), "a".repeat(size));
     }
     let run = sandbox.run("check Fen --format json").exits(1).says("as a whole");
     assert_eq!(run.findings(), ["a.txt:1 error[over-limit]"]);
-    sandbox.write("Fen/modpacker.toml", "[files]\n'b.txt' = 'text'").run("check Fen").exits(0);
+    sandbox.write("Fen/modpacker.toml", "[files]\n'[bc].txt' = 'text'").run("check Fen").exits(0);
 }

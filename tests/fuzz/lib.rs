@@ -2,18 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
+use std::path::Path;
+use std::sync::Arc;
 
+use modpacker_analysis::{Analysis, MemoryVfs, Options, Silent, Workspace};
 use modpacker_format::{Hash, Manifest, ModPath, Pack, Value};
-use modpacker_games::{Content, Context, Damage, Entry, FileId, Folder, Loader, Neighbours, is_text};
-use modpacker_pipeline::{Options, Silent};
-
-struct Memory<'a>(Vec<&'a [u8]>);
-
-impl Loader for Memory<'_> {
-    fn load(&self, file: FileId) -> Option<Vec<u8>> {
-        Some(self.0[file.index()].into())
-    }
-}
+use modpacker_games::Registry;
 
 /// Each line `=== PATH` starts a file, as in `tests/cases`.
 fn files(data: &[u8]) -> BTreeMap<ModPath, &[u8]> {
@@ -29,54 +23,42 @@ fn files(data: &[u8]) -> BTreeMap<ModPath, &[u8]> {
     starts.windows(2).filter_map(file).collect()
 }
 
-/// Compiles a mod, and checks that each finding points at whole characters of its file.
-pub fn game(name: &str, data: &[u8]) {
-    let (game, files) = (modpacker_games::game(name).unwrap(), files(data));
-    let entry = |(path, bytes): (&ModPath, &&[u8])| {
-        (game.recognise)(path, &String::from_utf8_lossy(bytes));
-        let content = if is_text(bytes) { Content::Text } else { Content::Binary };
-        Entry { path: path.clone(), size: bytes.len() as u64, damage: Damage::of(bytes, &content), content, declared: None }
-    };
-    let memory = Memory(files.values().copied().collect());
-    let folder = Folder::new(files.iter().map(entry).collect(), &[], None, &memory);
-    let (neighbours, known) = (&Neighbours::new(), &BTreeMap::new());
-    let compiled = game.compile(&Context {
-        schema: game.schema(),
-        folder: &folder,
-        base: None,
-        neighbours,
-        base_records: neighbours,
-        known,
-    });
-    for finding in &compiled.findings {
-        if let Some((range, source)) = finding.at.range().zip(folder.source(finding.at.file)) {
-            assert!(source.text.get(range).is_some(), "{finding:?}");
-        }
+fn analyze<'a>(
+    game: &str,
+    files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+) -> Option<Analysis> {
+    let (root, mut vfs) = (Path::new("/Mod"), MemoryVfs::default());
+    for (path, bytes) in files {
+        vfs.insert(root.join(path), bytes);
     }
-    for (name, value) in compiled.records.iter().flat_map(|record| record.fields.iter()) {
-        game.script(name, value);
-    }
+    let options = Options { game: Registry::default().get(game), ..Options::default() };
+    Workspace::open(Arc::new(vfs), root, options).ok()?.analyze(&Silent).ok()
 }
 
-fn check(name: &str, data: &[u8]) {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(name), data).unwrap();
-    let options = Options { game: modpacker_games::game("heartwood"), ..Options::default() };
-    modpacker_pipeline::run(&[folder.path().into()], &options, None, &Silent);
+/// Analyses a mod, and checks that each name in its index stands on whole characters of its file.
+pub fn game(name: &str, data: &[u8]) {
+    let files = files(data);
+    for (path, bytes) in &files {
+        (Registry::default().get(name).unwrap().recognise)(path, &String::from_utf8_lossy(bytes));
+    }
+    let Some(analysis) = analyze(name, files.iter().map(|(path, bytes)| (path.as_str(), *bytes)))
+    else {
+        return;
+    };
+    for occurrence in analysis.occurrences().iter().filter(|it| it.span.range().is_some()) {
+        assert!(analysis.text(occurrence.span).is_some(), "{occurrence:?}");
+    }
+    for record in 0..analysis.records().len() {
+        analysis.script(record);
+    }
 }
 
 pub fn media(data: &[u8]) {
-    check("asset.png", data);
+    analyze("heartwood", [("asset.png", data)]);
 }
 
 pub fn config(data: &[u8]) {
-    // Without slashes, escapes and `..`, no setting can lead out of the temporary folder.
-    let plain = |(at, byte): (usize, &u8)| match byte {
-        b'/' | b'\\' | 0 => b'_',
-        b'.' if data.get(at + 1) == Some(&b'.') => b'_',
-        other => *other,
-    };
-    check("modpacker.toml", &data.iter().enumerate().map(plain).collect::<Vec<_>>());
+    analyze("heartwood", [("modpacker.toml", data)]);
 }
 
 /// The index gets its right hash, or no mutation would come past that check.

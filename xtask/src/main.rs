@@ -11,6 +11,8 @@ cargo xtask bench [MOD]...            time modpacker against zip and 7-Zip
 cargo xtask docs [--check]            write docs/reference, or fail if it is stale
 cargo xtask dist                      build the archive that people download";
 
+const RELEASE: &str = "release";
+
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
@@ -19,9 +21,10 @@ fn main() -> ExitCode {
         args.split_first().map_or((None, &[][..]), |(task, rest)| (task.to_str(), rest));
     let outcome = match task {
         Some("pack") => pack(rest),
-        Some("diff") => run(&["modpacker"], args.clone()),
-        Some("bench" | "dist") => run(&["modpacker", "xtask-tools"], args.clone()),
-        Some("docs") => run(&["xtask-tools"], args.clone()),
+        Some("diff") => run(RELEASE, &["modpacker"], args.clone()),
+        Some("bench") => run(RELEASE, &["modpacker", "xtask-tools"], args.clone()),
+        Some("dist") => run("dist", &["modpacker", "xtask-tools"], args.clone()),
+        Some("docs") => run(RELEASE, &["xtask-tools"], args.clone()),
         Some("--help" | "-h" | "help") => {
             println!("{USAGE}");
             Ok(0)
@@ -44,25 +47,26 @@ fn cargo(subcommand: &str) -> Command {
     command
 }
 
-/// Makes a release build of each package, runs the last, and gives its exit status.
-fn run(packages: &[&str], args: impl IntoIterator<Item = OsString>) -> Result<u8> {
-    let release = |subcommand, package| {
+/// Builds each package, runs the last, and gives its exit status.
+fn run(profile: &str, packages: &[&str], args: impl IntoIterator<Item = OsString>) -> Result<u8> {
+    let invoke = |subcommand, package| {
         let mut command = cargo(subcommand);
-        command.args(["--release", "--locked", "--package", package]);
+        command.args(["--profile", profile, "--locked", "--package", package]);
         command
     };
     for package in packages {
-        if !release("build", package).status()?.success() {
+        if !invoke("build", package).status()?.success() {
             return Err(format!("`{package}` could not be built").into());
         }
     }
     let status =
-        release("run", packages[packages.len() - 1]).args(["--quiet", "--"]).args(args).status()?;
+        invoke("run", packages[packages.len() - 1]).args(["--quiet", "--"]).args(args).status()?;
     Ok(status.code().and_then(|code| code.try_into().ok()).unwrap_or(2))
 }
 
 fn pack(args: &[OsString]) -> Result<u8> {
-    const SWITCHES: [&str; 9] = [
+    const SWITCHES: [&str; 10] = [
+        "--summary",
         "--deny-warnings",
         "--prune",
         "--no-cache",
@@ -83,5 +87,9 @@ fn pack(args: &[OsString]) -> Result<u8> {
     let examples = root().join("examples");
     let examples = examples.strip_prefix(std::env::current_dir()?).unwrap_or(&examples);
     let mods = (!names_a_mod).then(|| examples.into());
-    run(&["modpacker"], ["pack".into()].into_iter().chain(mods).chain(args.iter().cloned()))
+    run(
+        RELEASE,
+        &["modpacker"],
+        ["pack".into()].into_iter().chain(mods).chain(args.iter().cloned()),
+    )
 }

@@ -3,24 +3,28 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use modpacker_pipeline::{Finding, Mod, Place};
+use modpacker_analysis::{Finding, Place};
+use modpacker_pipeline::Checked;
 use modpacker_schemas::Severity;
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::args::Check;
-use super::{Terminal, findings};
+use super::findings;
+use super::terminal::Terminal;
 use crate::render::{harmless, slashed};
 
 /// Gives each place's path from the root of the repository, where these services look for it.
 struct Paths<'a> {
-    checked: &'a Mod,
+    checked: &'a Checked,
     root: PathBuf,
 }
 
 impl<'a> Paths<'a> {
     /// Without git, the folder that the command runs in stands for the root.
-    fn of(checked: &'a Mod) -> Self {
+    fn of(checked: &'a Checked) -> Self {
         let repository = checked
+            .summary
             .root
             .ancestors()
             .find(|folder| folder.join(".git").exists())
@@ -35,9 +39,12 @@ impl<'a> Paths<'a> {
 
     /// An included file is named where it really is.
     fn get(&self, at: &Place) -> String {
-        let joined =
-            || modpacker_pipeline::real_path(&self.checked.root.join(&at.path)).unwrap_or_default();
-        let file = self.checked.file(&at.path).map_or_else(joined, |file| file.original().into());
+        let joined = || {
+            modpacker_pipeline::real_path(&self.checked.summary.root.join(&at.path))
+                .unwrap_or_default()
+        };
+        let file =
+            self.checked.summary.file(&at.path).map_or_else(joined, |file| file.source.clone());
         let within = file.strip_prefix(&self.root).unwrap_or(&file);
         if within.as_os_str().is_empty() { ".".into() } else { slashed(within) }
     }
@@ -61,7 +68,7 @@ fn sarif_text(text: &str) -> Value {
     json!({"text": escaped})
 }
 
-pub(super) fn github(checked: &Mod, args: &Check, terminal: &Terminal) {
+pub(super) fn github(checked: &Checked, args: &Check, terminal: &Terminal) {
     let paths = Paths::of(checked);
     let data = |text: &str| text.replace('%', "%25").replace('\n', "%0A");
     for finding in findings::chosen(checked, args) {
@@ -76,48 +83,75 @@ pub(super) fn github(checked: &Mod, args: &Check, terminal: &Terminal) {
         ));
     }
     // GitHub shows ten annotations of a level. The first word keeps a mod's name from being a command.
-    let totals: Vec<_> = checked.tally().map(|(_, count)| count).collect();
+    let totals: Vec<_> = checked.verdict.tally().map(|(_, count)| count).collect();
     if !totals.is_empty() {
         terminal.line(format_args!(
             "Total for {}: {}",
-            harmless(&checked.title()).replace("##[", "## ["),
+            harmless(&checked.summary.title()).replace("##[", "## ["),
             totals.join(", ")
         ));
     }
 }
 
+/// The findings of all the mods, each turned into JSON only as it is written.
+struct Results<'a>(Vec<(Paths<'a>, Vec<&'a Finding>)>);
+
+impl Serialize for Results<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(
+            self.0.iter().flat_map(|(paths, findings)| {
+                findings.iter().map(|finding| result(finding, paths))
+            }),
+        )
+    }
+}
+
+fn result(finding: &Finding, paths: &Paths) -> Value {
+    let location = |at: &Place| {
+        let region = json!({
+            "startLine": at.line,
+            "startColumn": at.column,
+            "endLine": at.end.0,
+            "endColumn": at.end.1,
+        });
+        json!({"artifactLocation": {"uri": uri(&paths.get(at))}, "region": region})
+    };
+    let related = finding.related.iter().enumerate().map(|(id, (at, label))| {
+        json!({"id": id, "physicalLocation": location(at), "message": sarif_text(label)})
+    });
+    json!({
+        "ruleId": finding.rule.name,
+        "level": finding.severity.as_str(),
+        "message": sarif_text(&text(finding)),
+        "locations": [{"physicalLocation": location(&finding.at)}],
+        "relatedLocations": related.collect::<Value>(),
+    })
+}
+
+#[derive(Serialize)]
+struct Log<'a> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    runs: [Run<'a>; 1],
+    version: &'static str,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<'a> {
+    column_kind: &'static str,
+    results: Results<'a>,
+    tool: Value,
+}
+
 /// One SARIF 2.1.0 log for all the mods.
-pub(super) fn sarif<'a>(mods: impl Iterator<Item = &'a Mod>, args: &Check) -> Value {
-    let (mut rules, mut results) = (BTreeMap::new(), Vec::new());
-    for checked in mods {
-        let paths = Paths::of(checked);
-        let location = |at: &Place| {
-            let region = json!({
-                "startLine": at.line,
-                "startColumn": at.column,
-                "endLine": at.end.0,
-                "endColumn": at.end.1,
-            });
-            json!({"artifactLocation": {"uri": uri(&paths.get(at))}, "region": region})
-        };
-        for finding in findings::chosen(checked, args) {
-            rules.insert(finding.rule.name, finding.rule);
-            let related = finding.related.iter().enumerate();
-            let related = related.map(|(id, (at, label))| {
-                json!({
-                    "id": id,
-                    "physicalLocation": location(at),
-                    "message": sarif_text(label),
-                })
-            });
-            results.push(json!({
-                "ruleId": finding.rule.name,
-                "level": finding.severity.as_str(),
-                "message": sarif_text(&text(finding)),
-                "locations": [{"physicalLocation": location(&finding.at)}],
-                "relatedLocations": related.collect::<Value>(),
-            }));
-        }
+pub(super) fn sarif<'a>(mods: impl Iterator<Item = &'a Checked>, args: &Check) -> impl Serialize {
+    let results = Results(
+        mods.map(|checked| (Paths::of(checked), findings::chosen(checked, args))).collect(),
+    );
+    let mut rules = BTreeMap::new();
+    for finding in results.0.iter().flat_map(|(_, findings)| findings) {
+        rules.insert(finding.rule.name, finding.rule);
     }
     let rules = rules.into_values().map(|rule| {
         let (what, why) = rule.explanation();
@@ -133,11 +167,11 @@ pub(super) fn sarif<'a>(mods: impl Iterator<Item = &'a Mod>, args: &Check) -> Va
         "version": env!("CARGO_PKG_VERSION"),
         "rules": rules.collect::<Value>(),
     });
-    json!({
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}],
-    })
+    Log {
+        schema: "https://json.schemastore.org/sarif-2.1.0.json",
+        runs: [Run { column_kind: "unicodeCodePoints", results, tool: json!({"driver": driver}) }],
+        version: "2.1.0",
+    }
 }
 
 fn uri(path: &str) -> String {

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
-use modpacker_games::{Game, nearest};
-use modpacker_pipeline::{Options, rules};
+use modpacker_analysis::{Options, rules};
+use modpacker_games::{Game, Registry, nearest};
 use modpacker_schemas::Severity;
 
 /// Finds the mistakes in a game mod, and builds its release.
@@ -17,6 +17,7 @@ Examples:
   modpacker new Bog --game heartwood
   modpacker check                 find the mistakes in the mod in this folder
   modpacker pack mods/Bog         write its pack, manifest, zip and bundle
+  modpacker where item 17         every place that defines or uses it
   modpacker inspect dist/Bog.pack monsters
 
 Exit status: 0 success; 1 the input is at fault; 2 wrong usage, or the machine failed."
@@ -65,6 +66,20 @@ Examples:
     Pack(Pack),
     /// Check again, or pack again, whenever a file is saved
     Watch(Watch),
+    /// Show where something is defined and used, or list the ids of a kind
+    #[command(after_help = "\
+Examples:
+  modpacker where item 663
+  modpacker where item Platinum           by the name that players see
+  modpacker where token '*' worlds/Fen    the ids in use, and the free ones")]
+    Where(Where),
+    /// Give something another id or name, in every place that uses it
+    #[command(after_help = "\
+Examples:
+  modpacker rename event bog_intro intro
+  modpacker rename item 17 1013 --dry-run
+  modpacker rename file art/a.png art/b.png")]
+    Rename(Rename),
     /// Say what changed between two releases
     #[command(after_help = "\
 Examples:
@@ -75,7 +90,7 @@ Examples:
     Verify(Verify),
     /// Give back the files in a pack
     Unpack(Unpack),
-    /// Show the records in a pack
+    /// Show the records in a pack, or in a mod's folder
     Inspect(Inspect),
     /// Write a site that shows the mod, to open in a browser
     #[command(after_help = "Example:\n  modpacker report mods/Bog --out report")]
@@ -280,8 +295,45 @@ impl Reading {
 }
 
 #[derive(Args)]
+pub(super) struct Where {
+    /// A table or its noun, or token, cookie, variable, label or file
+    pub kind: String,
+    /// An id or a name. Without one, or with '*', the ids are listed
+    pub id: Option<String>,
+    /// The mod's folder. It may have errors
+    #[arg(value_name = "MOD")]
+    pub folder: Option<PathBuf>,
+    #[arg(long, default_value = "human")]
+    pub format: PlainFormat,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub(super) struct Rename {
+    /// A table or its noun, or token, cookie, variable, label or file
+    pub kind: String,
+    pub old: String,
+    pub new: String,
+    /// The mod's folder
+    #[arg(value_name = "MOD", default_value = ".")]
+    pub folder: PathBuf,
+    /// Show the changes, and make none
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Rename it even where a use cannot be changed, such as one in a binary file
+    #[arg(long)]
+    pub force: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
 pub(super) struct Inspect {
-    pub pack: PathBuf,
+    #[arg(value_name = "PACK|MOD")]
+    pub path: PathBuf,
+    #[command(flatten)]
+    pub reading: Reading,
     /// Show this table only
     pub table: Option<String>,
     /// Show this record only
@@ -317,8 +369,8 @@ pub(super) enum PlainFormat {
 }
 
 fn game() -> impl TypedValueParser<Value = &'static Game> {
-    PossibleValuesParser::new(modpacker_games::names())
-        .try_map(|name| modpacker_games::game(&name).ok_or("unknown game"))
+    PossibleValuesParser::new(Registry::default().names())
+        .try_map(|name| Registry::default().get(&name).ok_or("unknown game"))
 }
 
 fn severity() -> impl TypedValueParser<Value = Severity> {

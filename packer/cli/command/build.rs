@@ -1,13 +1,15 @@
 //! `check`, `pack` and `watch`.
 
-use modpacker_pipeline::{self as pipeline, Aborted, Mod, Options, Outcome, PackOptions, Watcher};
+use modpacker_analysis::Options;
+use modpacker_pipeline::{self as pipeline, Aborted, Checked, Outcome, PackOptions, Watcher};
 use serde::Serialize;
 
 use super::args::{Check, FindingsFormat, Pack, Watch, Writing};
 use super::findings::Counts;
 use super::progress::Progress;
-use super::terminal::STRONG;
-use super::{Status, Terminal, annotations, findings, summary};
+use super::status::Status;
+use super::terminal::{STRONG, Terminal};
+use super::{annotations, findings, summary};
 
 fn options(check: &Check, writing: Option<&Writing>) -> (Options, Option<PackOptions>) {
     let version = writing.and_then(|writing| writing.set_version.clone());
@@ -43,10 +45,10 @@ pub(super) fn watch(watch: &Watch, terminal: &Terminal) -> Status {
         watch.pack || args.out.is_some() || args.install.is_some() || args.steam_uploads.is_some();
     let (options, pack) = options(check, packs.then_some(args));
     let nothing_there = !check.mods.iter().any(|folder| folder.is_dir());
-    let mut watcher = Watcher::new(&check.mods);
+    let mut watcher = Watcher::new(&check.mods, options);
     while terminal.is_open() {
         watcher.wait();
-        let outcomes = watcher.run(&options, pack.as_ref(), &Progress::new(terminal.quiet));
+        let outcomes = watcher.run(pack.as_ref(), &Progress::new(terminal.quiet));
         let for_people = check.format.is_for_people();
         if for_people {
             terminal.clear();
@@ -87,7 +89,7 @@ fn print(
             summary::print(outcome, packing, check.show.as_deref() == Some("all"), terminal);
         }
         status = status.max(match outcome {
-            Ok(outcome) if outcome.checked.passes() => Status::Success,
+            Ok(outcome) if outcome.checked.verdict.passes() => Status::Success,
             Ok(_) => Status::Refused,
             Err(aborted) => terminal.fail((&aborted.error).into()),
         });
@@ -95,7 +97,7 @@ fn print(
     status
 }
 
-fn checked(outcome: &Result<Outcome, Aborted>) -> Option<&Mod> {
+fn checked(outcome: &Result<Outcome, Aborted>) -> Option<&Checked> {
     match outcome {
         Ok(outcome) => Some(&outcome.checked),
         Err(aborted) => aborted.checked.as_deref(),

@@ -8,8 +8,8 @@ use modpacker_pipeline::{self as pipeline, Opened};
 
 use super::args::{self, DiffFormat};
 use super::progress::Progress;
-use super::terminal::{BAD, STRONG, WARN};
-use super::{Failure, Status, Terminal};
+use super::status::{Failure, Status};
+use super::terminal::{BAD, STRONG, Terminal, WARN};
 use crate::render::harmless;
 
 pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Failure> {
@@ -36,7 +36,15 @@ pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Fail
                 ),
             )
         };
-        let mut diff = modpacker_diff::diff(&old.release, &new.release).map_err(refusal)?;
+        let name = &new.release.manifest.game;
+        let game = options
+            .games
+            .get(name)
+            .or(options.games.get(&old.release.manifest.game))
+            .ok_or_else(|| {
+                refusal(format!("this version does not know the game `{name}`: update modpacker"))
+            })?;
+        let mut diff = modpacker_diff::diff(&old.release, &new.release, game).map_err(refusal)?;
         diff.download_zipped = new.zipped_size(&diff);
         let text = |text: String| text.lines().for_each(|line| terminal.line(harmless(line)));
         match args.format {

@@ -1,13 +1,13 @@
 //! `explain`.
 
-use modpacker_pipeline::rules;
+use modpacker_analysis::rules;
 
-use super::Terminal;
-use super::terminal::STRONG;
+use super::terminal::{STRONG, Terminal};
 
 pub(super) fn run(name: Option<&str>, terminal: &Terminal) {
     let title = |game: Option<&str>| {
-        game.and_then(modpacker_schemas::of).map_or("every game", |schema| &schema.settings.title)
+        game.and_then(|name| modpacker_games::Registry::default().get(name))
+            .map_or("every game", |game| &game.schema().settings.title)
     };
     let all: Vec<_> = rules::every().collect();
     if let Some((rule, game)) = all.iter().find(|(rule, _)| Some(rule.name) == name) {

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use annotate_snippets::Renderer;
-use modpacker_pipeline::{Finding, Mod};
+use modpacker_analysis::Finding;
+use modpacker_pipeline::Checked;
 use modpacker_schemas::Severity;
 use serde::Serialize;
 
-use super::Terminal;
 use super::args::Check;
-use super::terminal::STRONG;
+use super::terminal::{STRONG, Terminal};
 use crate::render::{self, harmless, path_from_here};
 
 /// Up to this many findings are all shown, in order of place. More are grouped by rule.
@@ -21,12 +21,13 @@ const ERRORS_SHOWN: usize = 20;
 const OTHERS_SHOWN: usize = 3;
 
 /// The findings that are asked for: errors and warnings, and then notes, each in order of place.
-pub(super) fn chosen<'a>(checked: &'a Mod, args: &Check) -> Vec<&'a Finding> {
+pub(super) fn chosen<'a>(checked: &'a Checked, args: &Check) -> Vec<&'a Finding> {
     let only = args.show.as_deref().filter(|show| *show != "all" && args.format.is_for_people());
     let wanted = |finding: &&Finding| {
         finding.severity <= args.min_severity && only.is_none_or(|rule| rule == finding.rule.name)
     };
-    let mut findings: Vec<_> = checked.findings.iter().filter(wanted).collect();
+    let mut findings: Vec<_> =
+        checked.verdict.findings.iter().map(AsRef::as_ref).filter(wanted).collect();
     findings.sort_by_key(|finding| finding.severity == Severity::Note);
     findings
 }
@@ -35,8 +36,8 @@ pub(super) fn print(finding: &Finding, folder: &Path, terminal: &Terminal) {
     terminal.line(format_args!("{}\n", render::finding(finding, folder, &Renderer::styled())));
 }
 
-pub(super) fn human(checked: &Mod, args: &Check, terminal: &Terminal) {
-    let print = |finding: &&Finding| print(finding, &checked.folder, terminal);
+pub(super) fn human(checked: &Checked, args: &Check, terminal: &Terminal) {
+    let print = |finding: &&Finding| print(finding, &checked.summary.folder, terminal);
     let mut findings = chosen(checked, args);
     if args.show.is_some() || findings.len() <= FEW {
         return findings.iter().for_each(print);
@@ -66,7 +67,7 @@ pub(super) struct Counts<'a> {
 }
 
 impl<'a> Counts<'a> {
-    pub(super) fn of(checked: &'a Mod, args: &Check) -> Self {
+    pub(super) fn of(checked: &'a Checked, args: &Check) -> Self {
         let mut counts = Self::default();
         for Finding { rule, severity, at, .. } in chosen(checked, args) {
             *counts.rules.entry(rule.name).or_default().entry(*severity).or_default() += 1;
@@ -99,9 +100,10 @@ impl<'a> Counts<'a> {
     }
 }
 
-pub(super) fn short(checked: &Mod, args: &Check, terminal: &Terminal) {
+pub(super) fn short(checked: &Checked, args: &Check, terminal: &Terminal) {
     for Finding { rule, severity, at, message, .. } in chosen(checked, args) {
-        let (path, severity) = (path_from_here(&checked.folder, &at.path), severity.as_str());
+        let (path, severity) =
+            (path_from_here(&checked.summary.folder, &at.path), severity.as_str());
         terminal.line(format_args!(
             "{path}:{}:{}: {severity}[{}]: {}",
             at.line,

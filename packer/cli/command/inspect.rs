@@ -1,14 +1,17 @@
-//! `inspect`: the records in a pack.
+//! `inspect`: the records in a pack, or in a mod's folder.
 
 use std::collections::BTreeMap;
 
-use modpacker_format::{FileEntry, Hash, ModPath, Pack, Value};
+use modpacker_analysis::Error;
+use modpacker_analysis::layout::Contents;
+use modpacker_format::{FileEntry, Hash, Manifest, ModPath, Pack, Value};
 use modpacker_games::{nearest, plural, size};
 use serde::Serialize;
 
 use super::args::{Inspect, PlainFormat};
-use super::terminal::STRONG;
-use super::{Failure, Status, Terminal};
+use super::reading::read;
+use super::status::{Failure, Status};
+use super::terminal::{STRONG, Terminal};
 use crate::render::harmless;
 
 #[derive(Serialize)]
@@ -25,15 +28,28 @@ struct Shown<'a> {
 }
 
 pub(super) fn run(args: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
-    if args.pack.is_dir() {
-        return Err(Failure(
-            Status::Failed,
-            format!("`{}` is a folder: pack it, and name the `.pack` file", args.pack.display()),
-        ));
+    if args.path.is_dir() {
+        let analysis = read(&args.path, &args.reading.options(), terminal)?.analysis;
+        let manifest = Contents::of(&analysis, &analysis.summary.files).entries.to_manifest();
+        let fields = |at: usize| analysis.records()[at].fields().into();
+        return show(
+            &manifest,
+            |table, id| Ok(analysis.find(table, id).map_or(Value::Null, fields)),
+            args,
+            terminal,
+        );
     }
-    let unreadable = |error| modpacker_pipeline::Error::reading(&args.pack, error);
-    let mut pack = Pack::open(&args.pack).map_err(unreadable)?;
-    let manifest = pack.manifest();
+    let unreadable = |error| Error::reading(&args.path, error);
+    let mut pack = Pack::open(&args.path).map_err(unreadable)?;
+    show(&pack.manifest(), |table, id| pack.record(table, id).map_err(unreadable), args, terminal)
+}
+
+fn show(
+    manifest: &Manifest,
+    mut record: impl FnMut(&str, &str) -> Result<Value, Error>,
+    args: &Inspect,
+    terminal: &Terminal,
+) -> Result<(), Failure> {
     if args.table.is_none() && args.format == PlainFormat::Human {
         let version = manifest.version.as_deref().unwrap_or("(no version)");
         terminal.line(format_args!(
@@ -51,9 +67,9 @@ pub(super) fn run(args: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
 
     let mut tables = BTreeMap::new();
     for (table, ids) in select(&manifest.records, args.table.as_deref(), "table")? {
-        let records = select(ids, args.id.as_deref(), "record")?
-            .map(|(id, _)| Ok((id, pack.record(table, id)?)));
-        tables.insert(table, records.collect::<Result<_, _>>().map_err(unreadable)?);
+        let records =
+            select(ids, args.id.as_deref(), "record")?.map(|(id, _)| Ok((id, record(table, id)?)));
+        tables.insert(table, records.collect::<Result<_, Error>>()?);
     }
     let shown = Shown {
         format: manifest.format,
@@ -84,7 +100,7 @@ fn select<'a, T>(
     if let Some(wanted) = wanted.filter(|wanted| !entries.contains_key(*wanted)) {
         let meant = nearest(wanted, entries.keys().map(String::as_str));
         let hint = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
-        return Err(Failure(Status::Refused, format!("the pack has no {noun} `{wanted}`{hint}")));
+        return Err(Failure(Status::Refused, format!("the mod has no {noun} `{wanted}`{hint}")));
     }
     let entries = entries.iter().map(|(name, entry)| (name.as_str(), entry));
     Ok(entries.filter(move |(name, _)| wanted.is_none_or(|wanted| wanted == *name)))

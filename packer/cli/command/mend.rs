@@ -1,12 +1,13 @@
 //! `check --fix` and `check --write-baseline`, which change the mod before it is checked.
 
+use modpacker_analysis::{Error, Options, Silent};
 use modpacker_games::plural;
-use modpacker_pipeline::{self as pipeline, Error, Options, Silent};
+use modpacker_pipeline::{self as pipeline};
 use modpacker_schemas::Severity;
 
-use super::Terminal;
 use super::args::{Check, Mending};
-use crate::render::{harmless, path_from_here, slashed};
+use super::terminal::Terminal;
+use crate::render::{path_from_here, slashed};
 
 /// A mend can bring another to light. No real file needs this many rounds.
 const MAX_PASSES: usize = 10;
@@ -31,20 +32,16 @@ pub(super) fn run(mending: &Mending, args: &Check, terminal: &Terminal) -> Resul
         let mut done = std::collections::HashSet::new();
         for checked in check() {
             // Two mods may include one file.
-            for mended in pipeline::mends(&checked)?
+            for mended in modpacker_analysis::mends(&checked.summary)?
                 .into_iter()
                 .filter(|mended| done.insert(mended.source.clone()))
             {
-                let path = path_from_here(&checked.folder, &mended.path);
+                let path = path_from_here(&checked.summary.folder, &mended.path);
                 if !mending.dry_run {
-                    mended.write()?;
-                    say("Fixed", format!("{path} ({})", plural(mended.fixes, "mend")));
+                    pipeline::write_sources(std::slice::from_ref(&mended), None, &Silent)?;
+                    say("Fixed", format!("{path} ({})", plural(mended.count, "mend")));
                 } else if for_people {
-                    mended
-                        .unified_diff(&path)
-                        .lines()
-                        .chain([""])
-                        .for_each(|line| terminal.line(harmless(line)));
+                    terminal.edit(&mended, &path);
                 }
             }
         }
@@ -53,10 +50,10 @@ pub(super) fn run(mending: &Mending, args: &Check, terminal: &Terminal) -> Resul
         }
     }
     if mending.write_baseline {
-        for checked in check().filter(|checked| checked.game.is_some()) {
+        for checked in check().filter(|checked| checked.summary.game.is_some()) {
             let file = pipeline::write_baseline(&checked)?;
             let [warnings, notes] = [Severity::Warning, Severity::Note]
-                .map(|it| plural(checked.count(it), it.as_str()));
+                .map(|it| plural(checked.verdict.count(it), it.as_str()));
             say("Wrote", format!("{} ({warnings}, {notes})", slashed(&file)));
         }
     }

@@ -8,8 +8,12 @@ mod explain;
 mod findings;
 mod inspect;
 mod mend;
+mod places;
 mod progress;
+mod reading;
+mod rename;
 mod report;
+mod status;
 mod summary;
 mod terminal;
 mod verify;
@@ -17,37 +21,13 @@ mod verify;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use modpacker_pipeline::{self as pipeline, json_schemas};
+use modpacker_analysis::json_schemas;
+use modpacker_pipeline::{self as pipeline};
 
 use self::args::{Cli, Command, SchemaOf};
+use self::status::{Failure, Status};
 use self::terminal::Terminal;
 use crate::render::slashed;
-
-/// The exit status. Of several, the highest counts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Success,
-    /// The input is at fault.
-    Refused,
-    /// Wrong usage, or the machine failed us.
-    Failed,
-}
-
-/// What ends a command early.
-struct Failure(Status, String);
-
-impl From<&pipeline::Error> for Failure {
-    fn from(error: &pipeline::Error) -> Self {
-        let input = matches!(error, pipeline::Error::Input(_));
-        Self(if input { Status::Refused } else { Status::Failed }, error.to_string())
-    }
-}
-
-impl From<pipeline::Error> for Failure {
-    fn from(error: pipeline::Error) -> Self {
-        Self::from(&error)
-    }
-}
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
@@ -77,6 +57,8 @@ fn run(command: &Command, terminal: &Terminal) -> Result<Status, Failure> {
         }
         Command::Pack(pack) => return Ok(build::run(&pack.check, Some(pack), terminal)),
         Command::Watch(watch) => return Ok(build::watch(watch, terminal)),
+        Command::Where(args) => places::run(args, terminal)?,
+        Command::Rename(args) => rename::run(args, terminal)?,
         Command::Diff(diff) => return diff::run(diff, terminal),
         Command::Verify(verify) => return verify::verify(verify, terminal),
         Command::Unpack(unpack) => verify::unpack(unpack, terminal)?,

@@ -28,7 +28,7 @@ impl Progress {
     }
 }
 
-impl Observer for Progress {
+impl modpacker_analysis::Progress for Progress {
     fn begin(&self, work: &str, bytes: u64) {
         self.bar.set_message(work.to_owned());
         self.bar.set_length(bytes);
@@ -43,7 +43,9 @@ impl Observer for Progress {
             self.bar.inc(bytes);
         }
     }
+}
 
+impl Observer for Progress {
     fn waiting(&self) {
         if self.show_from.is_some() {
             self.bar

@@ -5,35 +5,43 @@ use std::path::Path;
 
 use modpacker_diff::Diff;
 use modpacker_games::{Content, plural, size};
-use modpacker_pipeline::{Mod, Outcome, Written};
+use modpacker_pipeline::{Checked, Outcome, Written};
 use modpacker_schemas::Severity;
 
-use super::Terminal;
-use super::terminal::{BAD, GOOD, STRONG, WARN};
+use super::terminal::{BAD, GOOD, STRONG, Terminal, WARN};
 use crate::render::slashed;
 
 const PATHS_SHOWN: usize = 4;
 
 pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Terminal) {
     let checked = &outcome.checked;
-    if let Some(schema) = checked.game.map(|game| game.schema()) {
+    if let Some(schema) = checked.summary.game.map(|game| game.schema()) {
         files_read(checked, all, terminal);
-        let tables = checked.records.chunk_by(|a, b| a.table == b.table);
-        let mut counts: Vec<_> =
-            tables.map(|records| plural(records.len(), schema.noun(records[0].table))).collect();
-        counts.push(format!("{} ({})", plural(checked.files.len(), "file"), size(checked.size())));
+        let mut counts: Vec<_> = checked
+            .summary
+            .tables
+            .iter()
+            .map(|(table, count)| plural(*count, schema.noun(table)))
+            .collect();
+        counts.push(format!(
+            "{} ({})",
+            plural(checked.summary.files.len(), "file"),
+            size(checked.summary.size())
+        ));
         terminal.status(GOOD, "Found", counts.join(", "));
     }
     outcome.written.iter().for_each(|written| outputs(written, terminal));
 
-    let title = checked.title();
+    let title = checked.summary.title();
     let game = checked
+        .summary
         .game
         .map(|game| format!(" for {}", game.schema().settings.title))
         .unwrap_or_default();
-    let counts: Vec<_> = checked.tally().map(|(_, count)| count).collect();
+    let counts: Vec<_> = checked.verdict.tally().map(|(_, count)| count).collect();
     let tally = if counts.is_empty() { "no findings".into() } else { counts.join(", ") };
-    let excused = [(checked.baselined, "warning"), (checked.baselined_notes, "note")];
+    let excused =
+        [(checked.verdict.baselined, "warning"), (checked.verdict.baselined_notes, "note")];
     let excused: Vec<_> = excused
         .into_iter()
         .filter(|it| it.0 > 0)
@@ -44,7 +52,7 @@ pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Term
     } else {
         format!("{tally}, and {} in the baseline", excused.join(" and "))
     };
-    let fixable = checked.findings.iter().filter(|finding| finding.fix.is_some()).count();
+    let fixable = checked.verdict.findings.iter().filter(|finding| finding.fix.is_some()).count();
     if fixable > 0 {
         terminal.status(
             STRONG,
@@ -52,22 +60,24 @@ pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Term
             format_args!("{}, with `modpacker check --fix`", plural(fixable, "finding")),
         );
     }
-    if checked.passes() {
+    if checked.verdict.passes() {
         terminal.status(
             GOOD,
             if packing { "Packed" } else { "Checked" },
             format_args!("{title}{game}: {tally}"),
         );
     } else {
-        let denied = if checked.count(Severity::Error) == 0 { "; warnings are denied" } else { "" };
+        let denied =
+            if checked.verdict.count(Severity::Error) == 0 { "; warnings are denied" } else { "" };
         let unwritten = if packing { "; nothing was written" } else { "" };
         terminal.status(BAD, "Failed", format_args!("{title}{game}: {tally}{denied}{unwritten}"));
     }
 }
 
-fn files_read(checked: &Mod, all: bool, terminal: &Terminal) {
+fn files_read(checked: &Checked, all: bool, terminal: &Terminal) {
     let mut by_kind: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for file in checked
+        .summary
         .files
         .iter()
         .filter(|file| file.read_as.is_some() || file.facts.content == Content::Text)
@@ -99,6 +109,7 @@ fn files_read(checked: &Mod, all: bool, terminal: &Terminal) {
             .is_some_and(|name| name.starts_with('.') || name.starts_with("modpacker."))
     };
     let left_out: Vec<_> = checked
+        .summary
         .left_out
         .iter()
         .map(|left| left.path.as_str())

@@ -1,14 +1,14 @@
 //! Standard output and standard error, with colour where it is wanted.
 
-use std::fmt::{Display, Write as _};
-use std::io::{self, IsTerminal, Write};
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Style};
 use clap::ColorChoice;
 use serde::Serialize;
 
-use super::{Failure, Status};
+use super::status::{Failure, Status};
 use crate::render::harmless;
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -51,16 +51,29 @@ impl Terminal {
 
     /// Prints one line of JSON, with the controls that JSON allows raw escaped too.
     pub(super) fn json(&self, value: &impl Serialize) {
-        let json = serde_json::to_string(value).expect("our own values always serialise");
-        let mut safe = String::with_capacity(json.len());
-        for c in json.chars() {
-            if c.is_control() {
-                let _ = write!(safe, "\\u{:04x}", c as u32);
-            } else {
-                safe.push(c);
-            }
+        if self.broken.get().is_some() {
+            return;
         }
-        self.line(safe);
+        let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
+        let written =
+            value.serialize(&mut serde_json::Serializer::with_formatter(&mut out, NoControls));
+        if let Err(error) =
+            written.map_err(io::Error::from).and_then(|()| writeln!(out)).and_then(|()| out.flush())
+        {
+            self.broken.get_or_init(|| error);
+        }
+    }
+
+    /// Prints a warning that belongs to no finding.
+    pub(super) fn warn(&self, message: &str) {
+        let _ = writeln!(anstream::stderr(), "{WARN}warning{WARN:#}: {}", harmless(message));
+    }
+
+    /// Prints what an edit would change.
+    pub(super) fn edit(&self, edited: &modpacker_analysis::Edited, path: &str) {
+        for line in edited.unified_diff(path).lines().chain([""]) {
+            self.line(harmless(line));
+        }
     }
 
     pub(super) fn is_open(&self) -> bool {
@@ -88,5 +101,21 @@ impl Terminal {
             }
             None => Status::Success,
         }
+    }
+}
+
+struct NoControls;
+
+impl serde_json::ser::Formatter for NoControls {
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        mut text: &str,
+    ) -> io::Result<()> {
+        while let Some((at, control)) = text.char_indices().find(|(_, c)| c.is_control()) {
+            write!(out, "{}\\u{:04x}", &text[..at], control as u32)?;
+            text = &text[at + control.len_utf8()..];
+        }
+        out.write_all(text.as_bytes())
     }
 }

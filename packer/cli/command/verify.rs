@@ -4,8 +4,8 @@ use modpacker_games::plural;
 use modpacker_pipeline as pipeline;
 
 use super::args::{Unpack, Verify};
-use super::terminal::{BAD, GOOD};
-use super::{Failure, Status, Terminal};
+use super::status::{Failure, Status};
+use super::terminal::{BAD, GOOD, Terminal};
 use crate::render::{harmless, slashed};
 
 pub(super) fn verify(args: &Verify, terminal: &Terminal) -> Result<Status, Failure> {

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use modpacker_format::Value;
-use modpacker_games::{Game, shown};
-use modpacker_schemas::FieldSet;
+use modpacker_games::shown;
+use modpacker_schemas::{FieldSet, Table};
 use similar::{Algorithm, ChangeTag};
 
 use crate::FieldChange;
@@ -13,15 +13,19 @@ use crate::moves::Moves;
 /// Unchanged lines on each side of a change in a script.
 const CONTEXT: usize = 2;
 
+/// Gives the lines of the record's script on both sides.
+type Scripts<'a> = &'a dyn Fn() -> Option<(Vec<String>, Vec<String>)>;
+
 pub(crate) fn compare(
     old: &Value,
     new: &Value,
-    table: &str,
-    game: &Game,
+    table: Option<&'static Table>,
+    scripts: Scripts,
     moves: &Moves,
 ) -> Vec<FieldChange> {
-    let schema = game.schema().tables.get(table).map(|table| &table.fields);
-    let mut walk = Walk { game, moves, changes: Vec::new() };
+    let schema = table.map(|table| &table.fields);
+    let script_field = table.and_then(|table| table.script.as_deref());
+    let mut walk = Walk { script_field, scripts, moves, changes: Vec::new() };
     walk.values(&At { schema, is_named: true, ..At::default() }, old, new);
     walk.changes
 }
@@ -69,7 +73,8 @@ impl At {
 }
 
 struct Walk<'a> {
-    game: &'a Game,
+    script_field: Option<&'a str>,
+    scripts: Scripts<'a>,
     moves: &'a Moves<'a>,
     changes: Vec<FieldChange>,
 }
@@ -86,10 +91,15 @@ impl Walk<'_> {
         if old == new || self.has_only_moved(old, new) {
             return;
         }
-        if let Some((old, new)) =
-            self.game.script(&at.path, old).zip(self.game.script(&at.path, new))
-        {
-            return self.changes.push(change(lines(&old, &new)));
+        if self.script_field == Some(&at.path) {
+            let lines = match (self.scripts)() {
+                Some((old, new)) if old != new => lines(&old, &new),
+                Some(_) => {
+                    vec!["  (its text is the same; something that it names has changed)".into()]
+                }
+                None => vec!["  (its text could not be found on both sides)".into()],
+            };
+            return self.changes.push(change(lines));
         }
         match (old, new) {
             (Value::Map(before), Value::Map(after)) => {

@@ -11,6 +11,7 @@ mod steam;
 mod version;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use modpacker_format::internal::Links;
 use modpacker_format::{Manifest, Value};
@@ -21,7 +22,7 @@ use self::moves::Moves;
 pub use markdown::markdown;
 pub use model::{
     Breaking, Bump, Change, ChangedFile, Diff, FieldChange, Files, RecordChange, Renamed, Side,
-    SizedFile,
+    SizedFile, title,
 };
 pub use steam::steam;
 pub use version::version_order;
@@ -32,15 +33,23 @@ pub struct Release {
     pub manifest: Manifest,
     pub records: Option<BTreeMap<String, BTreeMap<String, Value>>>,
     pub links: Links,
+    pub script: Arc<Script>,
 }
 
+/// Gives the lines of a record's script as its author wrote them, by table and id.
+pub type Script = dyn Fn(&str, &str) -> Option<Vec<String>> + Send + Sync;
+
 impl Release {
+    pub fn of_manifest(manifest: Manifest) -> Self {
+        Self { manifest, records: None, links: Links::new(), script: Arc::new(|_, _| None) }
+    }
+
     /// This mod with nothing in it: the other side, where a mod is on one side only.
     pub fn emptied(&self) -> Self {
         let mut manifest = self.manifest.clone();
         (manifest.version, manifest.files, manifest.records) = Default::default();
         manifest.hash = manifest.expected_hash();
-        Self { manifest, records: Some(BTreeMap::new()), links: Links::new() }
+        Self { records: Some(BTreeMap::new()), ..Self::of_manifest(manifest) }
     }
 
     /// Whether it is a mod with nothing in it.
@@ -59,8 +68,8 @@ impl Release {
     }
 }
 
-/// The error says why the two cannot be compared.
-pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
+/// `game` is that of either side. The error says why the two cannot be compared.
+pub fn diff(old: &Release, new: &Release, game: &'static Game) -> Result<Diff, String> {
     let (before, after) = (&old.manifest, &new.manifest);
     if before.game != after.game {
         return Err(format!(
@@ -68,10 +77,6 @@ pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
             before.game, after.game
         ));
     }
-    let game = modpacker_games::game(&after.game);
-    let game = game.ok_or_else(|| {
-        format!("this version does not know the game `{}`: update modpacker", after.game)
-    })?;
     let files = files::compare(old, new, game);
     let mut notes = Vec::new();
     let comparable = before.schema == after.schema;
@@ -133,7 +138,9 @@ fn records(old: &Release, new: &Release, files: &Files, game: &'static Game) -> 
             [None, _] => (Change::Added, id),
         };
         let both = old.record(table, was).zip(new.record(table, id));
-        let fields = both.map(|(old, new)| fields::compare(old, new, table, game, &moves));
+        let scripts = || (old.script)(table, was).zip((new.script)(table, id));
+        let schema = game.schema().tables.get(table);
+        let fields = both.map(|(old, new)| fields::compare(old, new, schema, &scripts, &moves));
         // All that differs is the id of something that has moved.
         if fields.as_ref().is_some_and(Vec::is_empty) && !moves.is_empty() {
             return None;

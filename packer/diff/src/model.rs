@@ -214,13 +214,13 @@ pub struct RecordChange {
 }
 
 impl RecordChange {
-    /// "monster bog_toad (Bog Toad)".
     pub fn title(&self) -> String {
         title(&self.noun, &self.id, self.name.as_deref())
     }
 }
 
-fn title(noun: &str, id: &str, name: Option<&str>) -> String {
+/// "monster bog_toad (Bog Toad)".
+pub fn title(noun: &str, id: &str, name: Option<&str>) -> String {
     match name.filter(|name| *name != id) {
         Some(name) => format!("{noun} {} ({})", shown(id), shown(name)),
         None => format!("{noun} {}", shown(id)),

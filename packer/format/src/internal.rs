@@ -4,20 +4,20 @@
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Read, Seek, Write};
 
-use serde::{Deserialize, Serialize};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize, Serializer};
 
+pub use crate::entries::Entries;
 pub use crate::layout::Blob;
-use crate::layout::{File, HEADER, Index, MAGIC};
-use crate::{Error, FORMAT, FileEntry, Hash, Manifest, ModPath, Pack, Value};
-
-/// A record's table and id.
-pub type RecordKey = (String, String);
+use crate::layout::{File, HEADER, Index, MAGIC, MAX_DEPTH};
+use crate::{Error, FORMAT, FileEntry, Hash, Pack, Value};
 
 /// What one record refers to within its own mod.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Uses {
-    pub files: Vec<ModPath>,
-    pub records: Vec<RecordKey>,
+pub struct Uses<Text = String> {
+    pub files: Vec<Text>,
+    /// Each by its table and id.
+    pub records: Vec<(Text, Text)>,
 }
 
 /// What the records refer to, by table and id. A record that refers to nothing is left out.
@@ -26,8 +26,18 @@ pub type Links = BTreeMap<String, BTreeMap<String, Uses>>;
 /// The bytes of a record, which its hash is taken from.
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = Vec::new();
-    ciborium::into_writer(value, &mut bytes).expect("writing to memory does not fail");
+    encode_into(value, &mut bytes);
     bytes
+}
+
+/// Appends the bytes that [`encode`] gives.
+pub fn encode_into(value: &impl Serialize, out: &mut Vec<u8>) {
+    ciborium::into_writer(value, out).expect("writing to memory does not fail");
+}
+
+/// The value that [`encode`] made `bytes` of.
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    ciborium::de::from_reader_with_recursion_limit(bytes, MAX_DEPTH).ok()
 }
 
 pub fn is_pack(head: &[u8]) -> bool {
@@ -48,13 +58,9 @@ pub fn stored_size<R>(pack: &Pack<R>, path: &str) -> Option<u64> {
     Some(pack.index.blobs[pack.index.files.get(path)?.blob].stored().0)
 }
 
-/// `identity` is the name, version, game and schema version.
-pub fn manifest(
-    identity: (&str, Option<&str>, &str, u32),
-    files: BTreeMap<ModPath, FileEntry>,
-    records: BTreeMap<String, BTreeMap<String, Hash>>,
-) -> Manifest {
-    Manifest::new(identity, files, records)
+/// The code page of the pack's text, where its mod's config named one.
+pub fn encoding<R>(pack: &Pack<R>) -> Option<&str> {
+    pack.index.encoding.as_deref()
 }
 
 /// Every record, by table and id.
@@ -106,28 +112,51 @@ impl<W: Write> Writer<W> {
         Ok(Some(offset))
     }
 
-    /// Writes the index. Every hash in `manifest`, and `links`, must have been added.
-    pub fn finish(mut self, manifest: &Manifest, links: Hash) -> io::Result<W> {
-        let number = |hash: &Hash| self.numbers[hash];
-        let files = manifest.files.iter().map(|(path, file)| {
-            (path.clone(), File { blob: number(&file.blake3), lf: file.lf, source: file.source })
-        });
-        let tables = manifest.records.iter().map(|(table, records)| {
-            (table.clone(), records.iter().map(|(id, hash)| (id.clone(), number(hash))).collect())
-        });
-        let index = encode(&Index {
-            name: manifest.name.clone(),
-            version: manifest.version.clone(),
-            game: manifest.game.clone(),
-            schema: manifest.schema,
-            files: files.collect(),
-            tables: tables.collect(),
-            links: number(&links),
+    /// Writes the index. Every hash in `entries`, and `links`, must have been added.
+    pub fn finish(
+        mut self,
+        entries: &Entries,
+        links: Hash,
+        encoding: Option<&str>,
+    ) -> io::Result<W> {
+        let numbers = &self.numbers;
+        let file = |file: &FileEntry| File {
+            blob: numbers[&file.blake3],
+            lf: file.lf,
+            source: file.source,
+        };
+        let index = Index {
+            name: entries.name.into(),
+            version: entries.version.map(Into::into),
+            game: entries.game.into(),
+            schema: entries.schema,
             blobs: self.blobs,
-        });
+            files: entries
+                .files
+                .iter()
+                .map(|(path, entry)| ((*path).clone(), file(entry)))
+                .collect(),
+            tables: entries
+                .records
+                .iter()
+                .map(|(table, ids)| (table.to_string(), Numbered(ids, numbers)))
+                .collect(),
+            links: numbers[&links],
+            encoding: encoding.map(Into::into),
+        };
+        let index = encode(&index);
         self.out.write_all(&index)?;
         self.out.write_all(&(index.len() as u64).to_le_bytes())?;
         self.out.write_all(Hash::of(&index).as_bytes())?;
         Ok(self.out)
+    }
+}
+
+/// A table's ids, each with the number of its blob.
+struct Numbered<'a>(&'a [(&'a str, Hash)], &'a HashMap<Hash, usize>);
+
+impl Serialize for Numbered<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(id, hash)| (id, self.1[hash])))
     }
 }

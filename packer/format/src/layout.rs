@@ -15,15 +15,18 @@ pub(crate) const TRAILER: u64 = 40;
 pub(crate) const MAX_DEPTH: usize = 640;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Index {
+pub(crate) struct Index<Ids = BTreeMap<String, usize>> {
     pub name: String,
     pub version: Option<String>,
     pub game: String,
     pub schema: u32,
     pub blobs: Vec<Blob>,
     pub files: BTreeMap<ModPath, File>,
-    pub tables: BTreeMap<String, BTreeMap<String, usize>>,
+    pub tables: BTreeMap<String, Ids>,
     pub links: usize,
+    /// The code page that the mod's config gives its text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<String>,
 }
 
 /// Content as it is stored. Blobs follow one another without gaps, so none needs an offset.

@@ -19,6 +19,7 @@
 //! held against its hash.
 #![warn(missing_docs)]
 
+mod entries;
 mod error;
 mod hash;
 mod layout;

@@ -2,8 +2,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::entries::Entries;
 use crate::error::readable;
-use crate::{Error, FORMAT, Hash, ModPath};
+use crate::{Error, Hash, ModPath};
 
 /// The hash of every file and record in a release.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -62,63 +63,15 @@ impl Manifest {
 
     /// The contents of a `.manifest.json` file: sorted, one entry a line.
     pub fn to_json(&self) -> String {
-        let files = self.files.iter().map(|(path, file)| (path.as_str(), json(file)));
-        let records = self.records.iter().map(|(table, records)| {
-            let records = records.iter().map(|(id, hash)| (id.as_str(), json(hash)));
-            (table.as_str(), object(records, 2))
-        });
-        let top = [
-            ("format", json(&self.format)),
-            ("name", json(&self.name)),
-            ("version", json(&self.version)),
-            ("game", json(&self.game)),
-            ("schema", json(&self.schema)),
-            ("hash", json(&self.hash)),
-            ("files", object(files, 1)),
-            ("records", object(records, 1)),
-        ];
-        object(top.into_iter(), 0) + "\n"
+        let mut json = Vec::new();
+        Entries::of(self)
+            .write_json(self.hash, &mut json)
+            .expect("writing to memory does not fail");
+        String::from_utf8(json).expect("JSON is UTF-8")
     }
 
     /// What [`Manifest::hash`] must be, worked out from the entries.
     pub fn expected_hash(&self) -> Hash {
-        let mut bytes = Vec::new();
-        let mut entry = |texts: &[&str], hash: &[u8]| {
-            for text in texts {
-                bytes.extend((text.len() as u64).to_le_bytes());
-                bytes.extend(text.as_bytes());
-            }
-            bytes.extend(hash);
-        };
-        entry(&[&self.name, self.version.as_deref().unwrap_or(""), &self.game], &[]);
-        for (path, file) in &self.files {
-            entry(&["", path], file.blake3.as_bytes());
-        }
-        for (table, records) in &self.records {
-            records.iter().for_each(|(id, hash)| entry(&[table, id], hash.as_bytes()));
-        }
-        Hash::of(&bytes)
+        Entries::of(self).hash()
     }
-
-    pub(crate) fn new(
-        (name, version, game, schema): (&str, Option<&str>, &str, u32),
-        files: BTreeMap<ModPath, FileEntry>,
-        records: BTreeMap<String, BTreeMap<String, Hash>>,
-    ) -> Self {
-        let (name, version, game) = (name.into(), version.map(Into::into), game.into());
-        let hash = Hash::from([0; 32]);
-        let unhashed = Self { format: FORMAT, name, version, game, schema, hash, files, records };
-        Self { hash: unhashed.expected_hash(), ..unhashed }
-    }
-}
-
-fn json(value: &(impl Serialize + ?Sized)) -> String {
-    serde_json::to_string(value).expect("text, numbers and hashes always serialise")
-}
-
-fn object<'a>(entries: impl Iterator<Item = (&'a str, String)>, depth: usize) -> String {
-    let indent = "  ".repeat(depth);
-    let lines: Vec<_> =
-        entries.map(|(key, value)| format!("{indent}  {}: {value}", json(key))).collect();
-    if lines.is_empty() { "{}".into() } else { format!("{{\n{}\n{indent}}}", lines.join(",\n")) }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
+use crate::entries::Entries;
 use crate::error::readable;
 use crate::layout::{HEADER, Index, MAGIC, MAX_DEPTH, TRAILER};
 use crate::{Error, FileEntry, Hash, Manifest, ModPath};
@@ -119,14 +120,27 @@ impl<R: Read + Seek> Pack<R> {
         let files = files.iter().map(|(path, file)| {
             let blob = blobs[file.blob];
             (
-                path.clone(),
+                path,
                 FileEntry { blake3: blob.hash, size: blob.size, lf: file.lf, source: file.source },
             )
         });
         let records = tables.iter().map(|(table, ids)| {
-            (table.clone(), ids.iter().map(|(id, &blob)| (id.clone(), blobs[blob].hash)).collect())
+            (
+                table.as_str(),
+                ids.iter().map(|(id, &blob)| (id.as_str(), blobs[blob].hash)).collect(),
+            )
         });
-        Manifest::new((name, version.as_deref(), game, *schema), files.collect(), records.collect())
+        let (files, records) = (files.collect(), records.collect());
+        Entries {
+            format: crate::FORMAT,
+            name,
+            version: version.as_deref(),
+            game,
+            schema: *schema,
+            files,
+            records,
+        }
+        .to_manifest()
     }
 
     /// Reads every byte of the pack and holds it against its hash.

@@ -1,4 +1,5 @@
-//! Text in, records and findings out. Internal to modpacker: this API changes without notice.
+//! Text in; records, an index of names and findings out. Internal to modpacker: this API changes
+//! without notice.
 //!
 //! Nothing here touches the disk: a game sees its mod through [`Folder`]. `shared` knows no game,
 //! and no game knows another.
@@ -13,27 +14,48 @@ mod well_of_souls;
 
 pub use shared::{
     CodePage, Compiled, Content, Context, Damage, Edit, Encoding, Entry, FileId, Finding, Findings,
-    Fix, Folder, Format, Game, LeftOut, Link, Loader, MAX_TEXT, Neighbours, Record, Rule, Source,
-    Span, Suggester, code_page, edited, fold, is_for_people, is_text, nearest, plural, rules,
-    shown, size,
+    Fix, Folder, Format, Game, LeftOut, Link, Loader, MAX_TEXT, Memo, Name, Neighbours, Occurrence,
+    Rule, Source, Span, Spelling, StoredRecord, Suggester, a, code_page, edited, fold, index,
+    is_for_people, is_text, nearest, plural, rules, shown, size,
 };
 
-/// Every game, in the order that the manual lists them.
-#[rustfmt::skip]
-pub static GAMES: &[&Game] = &[
-    &heartwood::GAME,
-    &well_of_souls::GAME,
-    &frosthaven::GAME,
-    &centauri::GAME,
-    &heroquest::GAME,
-];
+/// The games that a run knows. It starts with the five that are built in.
+#[derive(Clone)]
+pub struct Registry(Vec<&'static Game>);
 
-/// What `--game` takes.
-pub fn names() -> Vec<&'static str> {
-    GAMES.iter().map(|game| game.name).collect()
+impl Default for Registry {
+    /// In the order that the manual lists them.
+    fn default() -> Self {
+        Self(vec![
+            &heartwood::GAME,
+            &well_of_souls::GAME,
+            &frosthaven::GAME,
+            &centauri::GAME,
+            &heroquest::GAME,
+        ])
+    }
 }
 
-/// The game that `--game` calls `name`.
-pub fn game(name: &str) -> Option<&'static Game> {
-    GAMES.iter().copied().find(|game| game.name == name)
+impl Registry {
+    /// Adds a game for the rest of the process: records and findings borrow from it for good.
+    pub fn add(&mut self, game: Game) -> &'static Game {
+        let game = Box::leak(Box::new(game));
+        self.0.retain(|known| known.name != game.name);
+        self.0.push(game);
+        game
+    }
+
+    pub fn all(&self) -> &[&'static Game] {
+        &self.0
+    }
+
+    /// What `--game` takes.
+    pub fn names(&self) -> Vec<&'static str> {
+        self.0.iter().map(|game| game.name).collect()
+    }
+
+    /// The game that `--game` calls `name`.
+    pub fn get(&self, name: &str) -> Option<&'static Game> {
+        self.0.iter().copied().find(|game| game.name == name)
+    }
 }

@@ -1,7 +1,7 @@
-//! What the last build learnt about files, so that the next need not read or deflate them again.
+//! What the last build learnt, so that the next need not read or deflate the same files again.
 //!
-//! It holds facts about bytes only. Text is parsed and checked afresh in every build, so findings
-//! and records cannot go stale. Each build replaces it whole, so it never outgrows the mod.
+//! Each result in it has a key that covers all that it depends on. Each build replaces it whole, so
+//! it never outgrows the mod.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -10,15 +10,17 @@ use modpacker_format::Hash;
 use modpacker_format::internal::Blob;
 use serde::{Deserialize, Serialize};
 
-use crate::Mod;
-use crate::release::Optimized;
+use modpacker_analysis::Facts;
+
 use crate::stamp::Stamp;
-use crate::survey::Facts;
+
+/// For each picture's hash, what `--optimize` made of it; `None` if it could not be made smaller.
+pub(crate) type Optimized = HashMap<Hash, Option<Facts>>;
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cache {
-    /// By path in the mod.
-    pub sources: HashMap<String, (Option<Stamp>, Facts)>,
+    /// What the mod's workspace saved.
+    pub workspace: Vec<u8>,
     /// The files of each synced folder, by folder and by path within it.
     pub synced: HashMap<PathBuf, HashMap<String, (Stamp, Hash)>>,
     pub release: Option<CachedRelease>,
@@ -29,6 +31,10 @@ pub(crate) struct Cache {
 pub(crate) struct CachedRelease {
     /// Covers all that the bytes of the pack, zip and manifest depend on.
     pub key: Hash,
+    /// The same, as far as it can be told without the records.
+    pub inputs: Option<Hash>,
+    /// The release's own hash.
+    pub hash: Hash,
     /// The pack's file name, in the folder of the cache.
     pub pack: String,
     /// Of the manifest, the zip and the pack.
@@ -38,15 +44,6 @@ pub(crate) struct CachedRelease {
 }
 
 impl Cache {
-    /// What is known once a mod is checked.
-    pub(crate) fn of_sources(checked: &Mod) -> Self {
-        let sources = checked
-            .files
-            .iter()
-            .map(|file| (file.path.to_string(), (file.stamp, file.facts.clone())));
-        Self { sources: sources.collect(), ..Self::default() }
-    }
-
     /// Empty if the file is missing, damaged, or from another build of the tool.
     pub(crate) fn load(path: &Path) -> Self {
         let read = || {

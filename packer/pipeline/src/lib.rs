@@ -1,46 +1,42 @@
-//! All of modpacker's I/O: config, scan, probes, cache and outputs. Internal to modpacker: this API
-//! changes without notice.
+//! The disk: the real file system, the cache, the fast compressor, and writing a release safely.
+//! Internal to modpacker: this API changes without notice.
 
-mod baseline;
 mod cache;
-mod check;
-mod config;
-mod depends;
-mod error;
-mod fix;
-pub mod json_schemas;
+mod checked;
+mod checking;
+mod compress;
+mod destination;
+mod disk;
+mod kept;
+mod ledger;
 mod listing;
-mod nested;
+mod manifests;
 mod new;
 mod observer;
-mod place;
-mod probe;
-mod recognise;
+mod options;
 mod release;
 mod releases;
-pub mod rules;
 mod run;
-mod scan;
+mod sources;
+mod stage;
 mod stamp;
-mod survey;
 mod unpack;
 mod verify;
 mod watch;
 mod workshop;
 mod zip_end;
 
-pub use baseline::write_baseline;
-pub use check::{Mod, Options};
-pub use error::Error;
-pub use fix::mends;
+pub use checked::{Aborted, Checked};
+pub use checking::{check_one, open_workspace};
+pub use compress::deflate;
+pub use disk::{DiskVfs, real_path};
 pub use new::new_mod;
-pub use observer::{Observer, Silent};
-pub use place::{Excerpt, Finding, Place};
-pub use release::{PackOptions, Written};
-pub use release::{real_path, write_site};
-pub use releases::{Opened, open, open_last, open_one};
-pub use run::{Aborted, Outcome, run, with_threads};
-pub use survey::Shipped;
+pub use observer::Observer;
+pub use options::PackOptions;
+pub use release::{Written, write_site};
+pub use releases::{Opened, open, open_last, open_one, release_of};
+pub use run::{Outcome, run, with_threads};
+pub use sources::{write_baseline, write_sources};
 pub use unpack::unpack;
 pub use verify::verify;
 pub use watch::Watcher;

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use modpacker_format::Hash;
 use rayon::prelude::*;
 
-use crate::Error;
-use crate::error::Doing;
-use crate::scan::MODINFO;
 use crate::stamp::Stamp;
-use crate::workshop::ICON;
+use modpacker_analysis::Doing;
+use modpacker_analysis::Error;
+use modpacker_analysis::junk::ICON;
+use modpacker_analysis::junk::MODINFO;
 
 /// A file, or a link, which is never followed.
 pub(crate) struct Present {
@@ -59,15 +59,4 @@ pub(crate) fn hash_file(path: &Path) -> Result<Hash, Error> {
 pub(crate) fn hash_of(content: impl std::io::Read) -> std::io::Result<Hash> {
     let hash = blake3::Hasher::new().update_reader(content)?.finalize();
     Ok(<[u8; 32]>::from(hash).into())
-}
-
-/// The file `name` in `folder`. Windows would find it in any letter case, so every system does.
-pub(crate) fn in_any_case(folder: &Path, name: &str) -> Option<PathBuf> {
-    let entries = folder
-        .read_dir()
-        .ok()?
-        .flatten()
-        .filter(|entry| entry.file_name().eq_ignore_ascii_case(name));
-    let files = entries.map(|entry| entry.path()).filter(|path| path.is_file());
-    files.min_by_key(|path| (!path.ends_with(name), path.clone()))
 }

@@ -5,12 +5,11 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use modpacker_games::Game;
+use modpacker_analysis::junk::{CONFIG, is_mod_material};
+use modpacker_analysis::{Doing, Error, config, game_in};
+use modpacker_games::{Game, Registry};
 
-use crate::Error;
-use crate::config::{self, FILE_NAME};
-use crate::error::Doing;
-use crate::scan::is_mod_material;
+use crate::disk::DiskVfs;
 
 const GITATTRIBUTES: &str = "# Git must not change line ends: the files ship byte for \
      byte, so their hashes would change.\n* -text\n";
@@ -18,13 +17,14 @@ const GITATTRIBUTES: &str = "# Git must not change line ends: the files ship byt
 /// Starts a mod in `folder`. Where one is there already, adds only what it lacks of a config and
 /// a `.gitattributes`. Gives the files that it made.
 pub fn new_mod(folder: &Path, game: Option<&'static Game>) -> Result<Vec<PathBuf>, Error> {
+    let games = Registry::default();
     let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let has_files = entries.filter(|path| is_mod_material(path)).any(|path| {
+    let has_files = entries.filter(|path| is_mod_material(&DiskVfs, path)).any(|path| {
         !modpacker_games::is_for_people(&path.file_name().unwrap_or_default().to_string_lossy())
     });
-    let found = has_files.then(|| crate::recognise::game_in(folder)).transpose()?.flatten();
+    let found = has_files.then(|| game_in(&DiskVfs, &games, folder)).transpose()?.flatten();
     let game = game.or(found).ok_or_else(|| {
-        Error::Usage(format!("give `--game`, one of: {}", modpacker_games::names().join(", ")))
+        Error::Usage(format!("give `--game`, one of: {}", games.names().join(", ")))
     })?;
     let name = std::path::absolute(folder)
         .and_then(|path| dunce::canonicalize(&path).or(Ok(path)))
@@ -38,13 +38,9 @@ pub fn new_mod(folder: &Path, game: Option<&'static Game>) -> Result<Vec<PathBuf
     let mut files: Vec<_> =
         starter.map(|(path, text)| (path, filled(text, &name, &chance))).collect();
     files.push((".gitattributes", GITATTRIBUTES.into()));
-    if config::find(folder).is_none() {
+    if config::find(&DiskVfs, folder).is_none() {
         let versioned = !has_files && game.schema().settings.version_file.is_none();
-        let config = include_str!("config/starter.toml").replace("{{game}}", game.name);
-        files.push((
-            FILE_NAME,
-            if versioned { config.replace("# version", "version") } else { config },
-        ));
+        files.push((CONFIG, config::starter(game.name, versioned)));
     }
     let mut made = Vec::new();
     for (path, text) in files {

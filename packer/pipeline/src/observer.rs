@@ -1,13 +1,10 @@
 use std::io;
 use std::path::Path;
 
+use modpacker_analysis::{Progress, Silent};
+
 /// Hears what a build is doing, from any of its threads.
-pub trait Observer: Sync {
-    /// A stretch of work starts that will handle `bytes`.
-    fn begin(&self, _work: &str, _bytes: u64) {}
-
-    fn advance(&self, _bytes: u64) {}
-
+pub trait Observer: Progress {
     /// Another build holds the destination, and this one waits for it.
     fn waiting(&self) {}
 
@@ -17,7 +14,5 @@ pub trait Observer: Sync {
         Ok(())
     }
 }
-
-pub struct Silent;
 
 impl Observer for Silent {}

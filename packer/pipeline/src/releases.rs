@@ -1,22 +1,28 @@
 //! Opens a side of a diff: a manifest, a pack, a mod's folder, or a folder of outputs.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 
-use modpacker_diff::{Diff, Release, version_order};
-use modpacker_format::{Error as FormatError, Manifest, Pack, internal};
+use modpacker_analysis::junk::{CONFIG, MARKER};
+use modpacker_analysis::layout::{Contents, store_file};
+use modpacker_analysis::{
+    Analysis, Doing, Error, IN_MEMORY, MemoryVfs, Options, Shipped, Silent, Vfs, Workspace, config,
+    game_in,
+};
+use modpacker_diff::{Diff, Release};
+use modpacker_format::{Manifest, Pack, internal};
+use modpacker_games::{Format, MAX_TEXT, Registry};
 use modpacker_schemas::Severity;
 
-use crate::error::Doing;
-use crate::recognise::game_in;
-use crate::release::{Contents, Destination, KEPT_MARKER, last_kept, stored_size};
-use crate::scan::MARKER;
-use crate::{Error, Mod, Observer, Options, PackOptions, config};
-
-/// A larger file is no manifest of any mod within our limits.
-const MAX_MANIFEST: u64 = 512 << 20;
+use crate::checking::{Checker, Workspaces};
+use crate::compress::deflate;
+use crate::destination::Destination;
+use crate::disk::DiskVfs;
+use crate::kept::{KEPT_MARKER, last_kept};
+use crate::manifests::{manifest_of, order};
+use crate::observer::Observer;
+use crate::options::PackOptions;
 
 /// A release, and the pack or the checked mod that its files can be had from.
 pub struct Opened {
@@ -27,7 +33,7 @@ pub struct Opened {
 enum Origin {
     Manifest,
     Pack(PathBuf),
-    Folder(Box<Mod>),
+    Folder(Arc<Analysis>),
 }
 
 impl Opened {
@@ -40,7 +46,7 @@ impl Opened {
         let mut total = END;
         for (path, _) in diff.files.arriving() {
             let stored = match &self.origin {
-                Origin::Folder(checked) => stored_size(checked.file(path)?).ok()?,
+                Origin::Folder(analysis) => stored_size(analysis.summary.file(path)?).ok()?,
                 _ => internal::stored_size(pack.as_ref()?, path)?,
             };
             total += stored + (ENTRY + 2 * (diff.name.len() + 1 + path.len())) as u64;
@@ -58,32 +64,58 @@ impl Opened {
         let mut pack =
             if let Origin::Pack(path) = &self.origin { Pack::open(path).ok() } else { None };
         move |path| match &self.origin {
-            Origin::Folder(checked) => checked.file(path)?.read().ok(),
+            Origin::Folder(analysis) => analysis.summary.file(path)?.read().ok(),
             _ => pack.as_mut()?.file(path).ok(),
         }
     }
 }
 
-impl Mod {
-    pub fn manifest(&self) -> Manifest {
-        Contents::of(self).manifest
-    }
+/// How many bytes the file takes in a zip. For a large one, its start stands for the whole.
+fn stored_size(file: &Shipped) -> Result<u64, Error> {
+    let bytes = DiskVfs
+        .read_up_to(&file.source, file.facts.size.min(IN_MEMORY))
+        .doing("read", &file.source)?;
+    let (blob, _) = store_file(file, bytes, deflate);
+    Ok((blob.stored().0 as f64 / blob.size.max(1) as f64 * file.facts.size as f64).round() as u64)
+}
 
-    /// This mod as a side of a diff.
-    pub fn as_release(&self) -> Release {
-        self.release_of(&Contents::of(self))
+/// A mod that ships `files`, as a side of a diff.
+pub fn release_of(analysis: &Arc<Analysis>, files: &[Shipped]) -> Release {
+    let contents = Contents::of(analysis, files);
+    let mut records: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
+    for record in analysis.records() {
+        records
+            .entry(record.table.into())
+            .or_default()
+            .insert(record.id.to_string(), record.fields().into());
     }
+    let (manifest, links, analysis) =
+        (contents.entries.to_manifest(), contents.links(), analysis.clone());
+    Release {
+        manifest,
+        records: Some(records),
+        links,
+        script: Arc::new(move |table, id| script(&analysis, table, id)),
+    }
+}
 
-    pub(crate) fn release_of(&self, Contents { manifest, links, .. }: &Contents) -> Release {
-        let mut records: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
-        for record in &self.records {
-            records
-                .entry(record.table.into())
-                .or_default()
-                .insert(record.id.clone(), record.fields.clone().into());
+fn script(analysis: &Analysis, table: &str, id: &str) -> Option<Vec<String>> {
+    analysis.find(table, id).map(|record| analysis.script(record))
+}
+
+/// A pack holds its scripts as they were written only in its files, so those are read once more.
+fn analyze_text(path: &Path) -> Option<Analysis> {
+    let mut pack = Pack::open(path).ok()?;
+    let (root, mut vfs) = (Path::new("/pack"), MemoryVfs::default());
+    for (path, file) in pack.manifest().files {
+        if Format::promised_by(&path).is_none() && file.size <= MAX_TEXT {
+            vfs.insert(root.join(path.as_str()), &pack.file(&path).ok()?);
         }
-        Release { manifest: manifest.clone(), records: Some(records), links: links.clone() }
     }
+    let config = internal::encoding(&pack).map(|page| format!("encoding = {page:?}"));
+    vfs.insert(root.join(CONFIG), config.unwrap_or_default().as_bytes());
+    let options = Options { game: Registry::default().get(pack.game()), ..Options::default() };
+    Workspace::open(Arc::new(vfs), root, options).ok()?.analyze(&Silent).ok()
 }
 
 /// Every mod at `path`. Of several versions of one mod in a folder of outputs, the newest.
@@ -91,23 +123,28 @@ pub fn open(path: &Path, options: &Options, observer: &dyn Observer) -> Result<V
     if !path.metadata().doing("open", path)?.is_dir() {
         return Ok(vec![open_file(path)?]);
     }
-    let outputs = newest_outputs(path)?;
+    let outputs = newest_outputs(path, &options.games)?;
     if !outputs.is_empty() {
         return outputs.iter().map(|output| open_file(output)).collect();
     }
-    let outcomes = crate::run(&[path.into()], options, None, observer);
-    let opened = outcomes.into_iter().map(|outcome| {
-        let checked = outcome?.checked;
-        match checked.findings.iter().find(|finding| finding.severity == Severity::Error) {
+    let mods = Checker { options, pack: None, observer, workspaces: &mut Workspaces::new() }
+        .all(&[path.into()]);
+    let opened = mods.into_iter().map(|checked| {
+        let (checked, _) = checked?;
+        match checked.verdict.findings.iter().find(|finding| finding.severity == Severity::Error) {
             Some(first) => Err(Error::Input(format!(
                 "`{}` has errors, which `modpacker check` shows; the first is at {}:{}: {}",
-                checked.folder.display(),
+                checked.summary.folder.display(),
                 first.at.path,
                 first.at.line,
                 first.message
             ))),
             None => {
-                Ok(Opened { release: checked.as_release(), origin: Origin::Folder(checked.into()) })
+                let analysis = checked.analysis()?;
+                Ok(Opened {
+                    release: release_of(&analysis, &analysis.summary.files),
+                    origin: Origin::Folder(analysis),
+                })
             }
         }
     });
@@ -139,16 +176,17 @@ pub fn open_last(new: &Manifest, path: &Path, out: Option<&Path>) -> Result<Open
         None if beside.join(KEPT_MARKER).exists() => beside.join(".."),
         None if !path.is_dir() || beside.join(MARKER).exists() => beside.into(),
         None => {
-            Destination::of(&Mod::unread(path, &Options::default())?, &PackOptions::default())?.out
+            let workspace = Workspace::open(Arc::new(DiskVfs), path, Options::default())?;
+            Destination::of(&workspace.unread(), &PackOptions::default())?.out
         }
     };
     open_file(&last_kept(&out, new)?)
 }
 
-fn newest_outputs(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+fn newest_outputs(folder: &Path, games: &Registry) -> Result<Vec<PathBuf>, Error> {
     // A mod may hold a pack too: one that it depends on, or its own last release.
     if !folder.join(MARKER).exists()
-        && (config::find(folder).is_some() || game_in(folder)?.is_some())
+        && (config::find(&DiskVfs, folder).is_some() || game_in(&DiskVfs, games, folder)?.is_some())
     {
         return Ok(Vec::new());
     }
@@ -169,41 +207,10 @@ fn newest_outputs(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(newest.into_values().map(|(_, file)| file).collect())
 }
 
-/// Orders two releases of one mod by version.
-pub(crate) fn order(one: &Manifest, other: &Manifest) -> std::cmp::Ordering {
-    let decimal =
-        modpacker_schemas::of(&one.game).is_some_and(|schema| schema.settings.decimal_version);
-    version_order(
-        one.version.as_deref().unwrap_or_default(),
-        other.version.as_deref().unwrap_or_default(),
-        decimal,
-    )
-}
-
-pub(crate) fn open_pack(path: &Path) -> Result<Pack, Error> {
-    Pack::open(path).map_err(|error| Error::reading(path, error))
-}
-
-/// The manifest of a pack, or in a manifest file.
-pub(crate) fn manifest_of(path: &Path) -> Result<Manifest, Error> {
-    let read = || match Pack::open(path) {
-        Err(FormatError::WrongKind(_)) => {
-            let mut json = Vec::new();
-            File::open(path)?.take(MAX_MANIFEST).read_to_end(&mut json)?;
-            Manifest::from_json(&json).map_err(|error| match error {
-                FormatError::WrongKind(_) => FormatError::WrongKind("pack or a manifest"),
-                other => other,
-            })
-        }
-        pack => Ok(pack?.manifest()),
-    };
-    read().map_err(|error| Error::reading(path, error))
-}
-
 pub(crate) fn open_file(path: &Path) -> Result<Opened, Error> {
     let Ok(mut pack) = Pack::open(path) else {
         let manifest = manifest_of(path)?;
-        let release = Release { manifest, records: None, links: internal::Links::new() };
+        let release = Release::of_manifest(manifest);
         return Ok(Opened { release, origin: Origin::Manifest });
     };
     let mut read = || {
@@ -211,8 +218,11 @@ pub(crate) fn open_file(path: &Path) -> Result<Opened, Error> {
         Ok((internal::records(&mut pack)?, internal::links(&mut pack)?))
     };
     let (records, links) = read().map_err(|error| Error::reading(path, error))?;
+    let file = path.to_owned();
+    let text = LazyLock::new(move || analyze_text(&file));
+    let script = Arc::new(move |table: &str, id: &str| script(text.as_ref()?, table, id));
     Ok(Opened {
-        release: Release { manifest: pack.manifest(), records: Some(records), links },
+        release: Release { manifest: pack.manifest(), records: Some(records), links, script },
         origin: Origin::Pack(path.into()),
     })
 }

@@ -8,11 +8,11 @@ use std::path::Path;
 use modpacker_format::Manifest;
 use modpacker_games::fold;
 
-use crate::Error;
-use crate::error::Doing;
 use crate::listing::hash_file;
-use crate::releases::open_pack;
-use crate::scan::MODINFO;
+use crate::manifests::open_pack;
+use modpacker_analysis::Doing;
+use modpacker_analysis::Error;
+use modpacker_analysis::junk::MODINFO;
 
 /// Writes nothing unless the whole pack is sound and every file can be written. With `force`, a
 /// file that differs is replaced.

@@ -9,10 +9,11 @@ use modpacker_format::{Hash, Manifest};
 use rayon::prelude::*;
 use zip::ZipArchive;
 
-use crate::error::Doing;
 use crate::listing::{hash_file, hash_of, is_protected, list};
-use crate::releases::{manifest_of, open_pack};
-use crate::{Error, zip_end};
+use crate::manifests::{manifest_of, open_pack};
+use crate::zip_end;
+use modpacker_analysis::Doing;
+use modpacker_analysis::Error;
 
 pub struct Verdict {
     pub manifest: Manifest,

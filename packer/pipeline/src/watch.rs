@@ -4,14 +4,18 @@
 //! and it is the scan's own: so an atomic save, a removed folder and a network drive need no special
 //! care, and our outputs, which no scan sees, cannot start another build.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use crate::config::{self, Config};
-use crate::run::{Memory, run_remembering};
-use crate::scan::scan;
-use crate::{Aborted, Observer, Options, Outcome, PackOptions};
+use modpacker_analysis::{Options, config, fingerprint};
+use modpacker_format::Hash;
+
+use crate::checked::Aborted;
+use crate::checking::{Checker, Workspaces};
+use crate::disk::DiskVfs;
+use crate::observer::Observer;
+use crate::options::PackOptions;
+use crate::run::{Outcome, run_with};
 
 const PAUSE: Duration = Duration::from_millis(150);
 /// A huge mod is listed less often, so that watching takes a twentieth of a core at most.
@@ -19,13 +23,19 @@ const IDLE_FACTOR: u32 = 20;
 
 pub struct Watcher<'a> {
     folders: &'a [PathBuf],
-    built: Option<u64>,
-    memory: Memory,
+    options: Options,
+    built: Option<Vec<Hash>>,
+    workspaces: Workspaces,
 }
 
 impl<'a> Watcher<'a> {
-    pub fn new(folders: &'a [PathBuf]) -> Self {
-        Self { folders, built: None, memory: Memory::new() }
+    pub fn new(folders: &'a [PathBuf], options: Options) -> Self {
+        Self {
+            folders,
+            options: Options { live: true, ..options },
+            built: None,
+            workspaces: Workspaces::new(),
+        }
     }
 
     /// Returns at once the first time, and then whenever the files have changed and come to rest.
@@ -39,7 +49,7 @@ impl<'a> Watcher<'a> {
                 return;
             }
             seen = now;
-            std::thread::sleep(if now == self.built {
+            std::thread::sleep(if seen == self.built {
                 PAUSE.max(started.elapsed() * IDLE_FACTOR)
             } else {
                 PAUSE / 3
@@ -49,45 +59,24 @@ impl<'a> Watcher<'a> {
 
     pub fn run(
         &mut self,
-        options: &Options,
         pack: Option<&PackOptions>,
         observer: &dyn Observer,
     ) -> Vec<Result<Outcome, Aborted>> {
-        run_remembering(self.folders, options, pack, observer, Some(&mut self.memory))
+        let Self { options, workspaces, .. } = self;
+        run_with(Checker { options, pack, observer, workspaces }, self.folders)
     }
 
-    fn fingerprint(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        for folder in self.folders {
-            let members = config::members(folder)
+    fn fingerprint(&self) -> Vec<Hash> {
+        let games = &self.options.games;
+        let members = |folder: &PathBuf| {
+            config::members(&DiskVfs, games, folder)
                 .and_then(Result::ok)
-                .unwrap_or_else(|| vec![folder.clone()]);
-            for member in members {
-                list(&member, &mut hasher)
-                    .iter()
-                    .for_each(|dependency| drop(list(dependency, &mut hasher)));
-            }
-        }
-        hasher.finish()
+                .unwrap_or_else(|| vec![folder.clone()])
+        };
+        self.folders
+            .iter()
+            .flat_map(members)
+            .map(|member| fingerprint(&DiskVfs, games, &member))
+            .collect()
     }
-}
-
-/// Feeds `hasher` all that a build of `path` starts from, and gives what it depends on.
-fn list(path: &Path, hasher: &mut DefaultHasher) -> Vec<PathBuf> {
-    let root = dunce::canonicalize(path).unwrap_or_default();
-    if !root.is_dir() {
-        root.metadata().map(|file| (file.len(), file.modified().ok())).ok().hash(hasher);
-        return Vec::new();
-    }
-    root.ancestors().for_each(|folder| {
-        config::find(folder).and_then(|file| std::fs::read(file).ok()).hash(hasher)
-    });
-    std::fs::read(root.join(crate::baseline::FILE_NAME)).ok().hash(hasher);
-    let mut findings = Vec::new();
-    let config = Config::load(&root, &mut findings);
-    for file in scan(&root, &config, &mut findings).files {
-        (file.path, file.source, file.size, file.touched).hash(hasher);
-    }
-    findings.iter().for_each(|finding| finding.message.hash(hasher));
-    config.depends.into_iter().map(|dependency| dependency.value).collect()
 }

@@ -1,22 +1,19 @@
 //! What Steam would refuse, and the file that steamcmd uploads by. It follows Valve's
 //! documentation; nothing here talks to Steam.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use modpacker_format::Hash;
 use modpacker_games::{Content, Format, Source, size};
 use modpacker_schemas::Severity;
 
-use crate::config::{Setting, Workshop};
-use crate::listing::in_any_case;
-use crate::release::real_path;
-use crate::rules::{WORKSHOP_ITEM, WORKSHOP_LIMIT};
-use crate::scan::MODINFO;
-use crate::survey::{Facts, learn};
-use crate::{Error, Finding, Mod, Place, Shipped};
+use modpacker_analysis::config::{Setting, Workshop};
+use modpacker_analysis::junk::{ICON, MODINFO};
+use modpacker_analysis::rules::{WORKSHOP_ITEM, WORKSHOP_LIMIT};
+use modpacker_analysis::{Error, Facts, Finding, Place, Shipped, Summary, Verdict, Vfs, facts_of};
 
-pub(crate) const ICON: &str = "steamicon.png";
+use crate::disk::{DiskVfs, real_path};
+
 /// Valve says "under 1 MB", and not which megabyte it means.
 const ICON_DOUBTFUL: u64 = 1_000_000;
 const ICON_REFUSED: u64 = 1 << 20;
@@ -24,27 +21,26 @@ const MAX_TITLE: usize = 128;
 const MAX_DESCRIPTION: usize = 7_999;
 
 /// Reports what Steam would refuse in `checked`, whose bundle is, or would be, in `bundle`.
-pub(crate) fn check(checked: &mut Mod, bundle: &Path) {
+pub(crate) fn check(checked: &Summary, verdict: &mut Verdict, bundle: &Path) {
     let mut findings = Vec::new();
     let shipped = checked.files.iter().find(|file| file.path.eq_ignore_ascii_case(ICON));
     // One in the bundle under another spelling stays there, and is the one that is uploaded.
     let stays = |icon: &Shipped| {
-        in_any_case(bundle, ICON).is_some_and(|other| !other.ends_with(icon.path.as_str()))
+        DiskVfs.in_any_case(bundle, ICON).is_some_and(|other| !other.ends_with(icon.path.as_str()))
     };
     let fault = match shipped.filter(|icon| !stays(icon)) {
         Some(icon) => icon_fault(&icon.facts, &icon.path, &icon.path),
-        None => in_any_case(bundle, ICON).and_then(|icon| {
-            let facts =
-                learn(&icon, icon.metadata().ok()?.len(), false, &HashMap::new()).ok()??;
+        None => DiskVfs.in_any_case(bundle, ICON).and_then(|icon| {
+            let facts = facts_of(&DiskVfs, &icon)?;
             icon_fault(&facts, ICON, &icon.display().to_string())
         }),
     };
     if let Some(fault) = fault {
         // What is said of any picture would only repeat this.
-        checked.findings.retain(|finding| finding.at != fault.at);
+        verdict.findings.retain(|finding| finding.at != fault.at);
         findings.push(fault);
     }
-    if checked.files.len() == usize::from(shipped.is_some()) && checked.count(Severity::Error) == 0
+    if checked.files.len() == usize::from(shipped.is_some()) && verdict.count(Severity::Error) == 0
     {
         findings.push(
             WORKSHOP_LIMIT
@@ -79,14 +75,14 @@ pub(crate) fn check(checked: &mut Mod, bundle: &Path) {
         }
     }
     findings.extend(other_item(checked, bundle));
-    checked.report(findings);
+    verdict.report(findings);
 }
 
-fn vdf_of(checked: &Mod, bundle: &Path) -> PathBuf {
+fn vdf_of(checked: &Summary, bundle: &Path) -> PathBuf {
     bundle.with_file_name(vdf_name(checked))
 }
 
-pub(crate) fn vdf_name(checked: &Mod) -> String {
+pub(crate) fn vdf_name(checked: &Summary) -> String {
     format!("{}.vdf", checked.name)
 }
 
@@ -108,14 +104,14 @@ pub(crate) fn fingerprint(vdf: &[u8]) -> Hash {
 }
 
 /// The file that an earlier build wrote for steamcmd, where it disagrees about the item.
-fn other_item(checked: &Mod, bundle: &Path) -> Option<Finding> {
+fn other_item(checked: &Summary, bundle: &Path) -> Option<Finding> {
     let vdf = Some(vdf_of(checked, bundle)).filter(|vdf| vdf.is_file())?;
     let configured = checked.config.workshop.as_ref().and_then(Workshop::item);
     let (at, why) = match (configured, written_back(&vdf)) {
         (Some(item), Some(other)) if item.value != other => {
             (item.at.clone(), format!("is for the item {other}, not {}", item.value))
         }
-        (None, None) if in_any_case(bundle, MODINFO).is_some() => (
+        (None, None) if DiskVfs.in_any_case(bundle, MODINFO).is_some() => (
             Place::file("."),
             format!("would create a new item, and the bundle's {MODINFO} owns one already"),
         ),
@@ -178,7 +174,7 @@ pub struct Upload {
 
 /// `None` where the config asks for no upload, or names no item and none is to be created.
 pub(crate) fn upload(
-    checked: &Mod,
+    checked: &Summary,
     bundle: Option<&Path>,
     own_icon: Option<&str>,
     note: Option<&str>,
@@ -200,7 +196,7 @@ pub(crate) fn upload(
     let item_id = match workshop.item().map(|item| item.value).or_else(|| written_back(&vdf)) {
         Some(id) => id,
         None if !new_item => return Ok(None),
-        None if in_any_case(bundle, MODINFO).is_some() => {
+        None if DiskVfs.in_any_case(bundle, MODINFO).is_some() => {
             return Err(Error::Input(format!(
                 "`{}` has a {MODINFO}, so it owns a Workshop item already: give \
                  that item's number as `item_id` under `[workshop]`",
@@ -224,7 +220,7 @@ pub(crate) fn upload(
     let icon = own_icon
         .map(Into::into)
         .or(shipped_icon)
-        .or_else(|| Some(in_any_case(bundle, ICON)?.file_name()?.to_str()?.into()));
+        .or_else(|| Some(DiskVfs.in_any_case(bundle, ICON)?.file_name()?.to_str()?.into()));
     let title = workshop
         .title
         .as_ref()

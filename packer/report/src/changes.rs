@@ -1,8 +1,9 @@
 //! `--since`: the release diff as a page.
 
+use modpacker_analysis::Error;
 use modpacker_format::Hash;
 use modpacker_games::Format;
-use modpacker_pipeline::{Error, Opened};
+use modpacker_pipeline::{Opened, release_of};
 use serde_json::{Value, json};
 
 use crate::media;
@@ -15,14 +16,18 @@ pub(crate) fn page<'a>(
     old: &Opened,
     outputs: &mut Outputs<'a>,
 ) -> Result<Page, Error> {
-    let diff = modpacker_diff::diff(&old.release, &site.checked.as_release());
+    let game = site.summary.game.ok_or_else(|| {
+        Error::Input("cannot compare with `--since`: the mod's game is unknown".into())
+    })?;
+    let diff =
+        modpacker_diff::diff(&old.release, &release_of(site.analysis, &site.summary.files), game);
     let diff = diff.map_err(|why| Error::Input(format!("cannot compare with `--since`: {why}")))?;
     let mut old_files = old.files();
     let mut files = Vec::new();
     for (change, path, details) in diff.files.described() {
-        let after = site.checked.file(path).filter(|file| file.facts.content.size().is_some());
+        let after = site.summary.file(path).filter(|file| file.facts.content.size().is_some());
         let after =
-            after.and_then(|file| Some((media::url(file, site.checked)?, Output::Media(file))));
+            after.and_then(|file| Some((media::url(file, site.summary)?, Output::Media(file))));
         let before = Format::promised_by(path).and_then(|_| old_files(path)).and_then(|bytes| {
             let extension = image::guess_format(&bytes).ok()?.extensions_str().first()?;
             Some((
@@ -51,7 +56,7 @@ pub(crate) fn page<'a>(
                 "lines": it.lines,
             })
         });
-        let href = site.find(&record.table, &record.id).map(|at| site.href(at));
+        let href = site.analysis.find(&record.table, &record.id).map(|at| site.href(at));
         json!({
             "change": record.change,
             "title": record.title(),

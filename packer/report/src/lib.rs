@@ -15,7 +15,8 @@ mod views;
 use std::path::Path;
 
 use minijinja::value::Serde;
-use modpacker_pipeline::{Error, Finding, Mod, Opened};
+use modpacker_analysis::{Error, Finding};
+use modpacker_pipeline::{Checked, Opened};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -30,10 +31,11 @@ macro_rules! embed {
 
 /// Writes the site into `out`, and gives a warning for each edited page that it replaces.
 /// With `since`, it has the diff as well.
-pub fn write(checked: &Mod, since: Option<&Opened>, out: &Path) -> Result<Vec<Finding>, Error> {
-    let site = Site::of(checked);
+pub fn write(checked: &Checked, since: Option<&Opened>, out: &Path) -> Result<Vec<Finding>, Error> {
+    let (summary, analysis) = (&*checked.summary, checked.analysis()?);
+    let site = Site::of(&analysis);
     let mut outputs = site.media.outputs();
-    let mut pages = vec![overview::page(&site)];
+    let mut pages = vec![overview::page(&site, &checked.verdict)];
     pages.extend(since.map(|old| changes::page(&site, old, &mut outputs)).transpose()?);
     pages.extend(views::pages(&site));
     pages.extend(tables::pages(&site));
@@ -51,9 +53,9 @@ pub fn write(checked: &Mod, since: Option<&Opened>, out: &Path) -> Result<Vec<Fi
             |Page { file, title, count, .. }| json!({"file": file, "title": title, "count": count}),
         )
         .collect();
-    let game = checked.game.map(|game| &game.schema().settings.title);
+    let game = summary.game.map(|game| &game.schema().settings.title);
     environment
-        .add_global("site", Serde(json!({"title": checked.title(), "game": game, "menu": menu})));
+        .add_global("site", Serde(json!({"title": summary.title(), "game": game, "menu": menu})));
     let rendered = pages.par_iter().map(|page| {
         let context = minijinja::context! { file => &page.file, title => &page.title, page => Serde(&page.content) };
         let html = environment.get_template(page.template).and_then(|template| template.render(context));
@@ -65,5 +67,5 @@ pub fn write(checked: &Mod, since: Option<&Opened>, out: &Path) -> Result<Vec<Fi
         embed!("assets": "site.css" "site.js")
             .map(|(name, text)| (name.into(), Output::Bytes(text.into()))),
     );
-    output::write(&outputs, checked, out)
+    output::write(&outputs, summary, out)
 }

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use std::io::Cursor;
 
 use image::{ImageFormat, Rgba};
+use modpacker_analysis::{Analysis, Error, Shipped, Summary};
 use modpacker_games::{Content, Format, Link};
-use modpacker_pipeline::{Error, Mod, Shipped};
 use serde_json::{Value, json};
 
 use crate::output::{Output, Outputs};
@@ -20,15 +20,18 @@ pub(crate) struct Media<'a>(HashMap<&'a str, (String, &'a Shipped)>);
 
 impl<'a> Media<'a> {
     /// The files that records use, and the Workshop preview.
-    pub(crate) fn of(checked: &'a Mod) -> Self {
-        let used = checked.links.iter().flatten().filter_map(|link| match link {
-            Link::File(file) => Some(&checked.files[file.index()]),
-            Link::Record(_) => None,
-        });
+    pub(crate) fn of(analysis: &'a Analysis) -> Self {
+        let summary = &analysis.summary;
+        let used = (0..analysis.records().len())
+            .flat_map(|record| analysis.links(record))
+            .filter_map(|link| match link {
+                Link::File(file) => Some(analysis.file(file)),
+                Link::Record(_) => None,
+            });
         let mut media = HashMap::new();
-        for file in used.chain(checked.file("steamicon.png")) {
+        for file in used.chain(summary.file("steamicon.png")) {
             if !media.contains_key(file.path.as_str()) {
-                media.extend(url(file, checked).map(|url| (file.path.as_str(), (url, file))));
+                media.extend(url(file, summary).map(|url| (file.path.as_str(), (url, file))));
             }
         }
         Self(media)
@@ -50,8 +53,8 @@ impl<'a> Media<'a> {
     }
 }
 
-pub(crate) fn url(file: &Shipped, checked: &Mod) -> Option<String> {
-    let keys = checked.game.is_some_and(|game| crate::views::keys_out_colour(game, &file.path));
+pub(crate) fn url(file: &Shipped, summary: &Summary) -> Option<String> {
+    let keys = summary.game.is_some_and(|game| crate::views::keys_out_colour(game, &file.path));
     let ending = match file.facts.content {
         Content::Picture { format: Format::Bmp, width, height }
             if keys && u64::from(width) * u64::from(height) <= MAX_KEYED_PIXELS =>

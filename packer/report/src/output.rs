@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use modpacker_pipeline::{Error, Finding, Mod, Shipped};
+use modpacker_analysis::{Error, Finding, Shipped, Summary};
 
 pub(crate) enum Output<'a> {
     Bytes(Vec<u8>),
@@ -13,7 +13,11 @@ pub(crate) enum Output<'a> {
 
 pub(crate) type Outputs<'a> = BTreeMap<String, Output<'a>>;
 
-pub(crate) fn write(outputs: &Outputs, checked: &Mod, out: &Path) -> Result<Vec<Finding>, Error> {
+pub(crate) fn write(
+    outputs: &Outputs,
+    summary: &Summary,
+    out: &Path,
+) -> Result<Vec<Finding>, Error> {
     let content = |name: &str| match &outputs[name] {
         Output::Bytes(bytes) => Ok(bytes.clone()),
         Output::Media(file) => crate::media::for_the_browser(file, name),
@@ -21,7 +25,7 @@ pub(crate) fn write(outputs: &Outputs, checked: &Mod, out: &Path) -> Result<Vec<
     modpacker_pipeline::write_site(
         &outputs.keys().map(String::as_str).collect(),
         content,
-        checked,
+        summary,
         out,
     )
 }

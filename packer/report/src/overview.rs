@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use modpacker_analysis::layout::Contents;
+use modpacker_analysis::{Finding, Verdict};
 use modpacker_games::{Format, plural, size};
-use modpacker_pipeline::Finding;
 use serde_json::{Value, json};
 
 use crate::site::{Page, Site};
@@ -12,9 +13,9 @@ use crate::site::{Page, Site};
 const LARGEST_SHOWN: usize = 8;
 const FINDINGS_SHOWN: usize = 250;
 
-pub(crate) fn page(site: &Site) -> Page {
-    let checked = site.checked;
-    let total = checked.size().max(1);
+pub(crate) fn page(site: &Site, verdict: &Verdict) -> Page {
+    let summary = site.summary;
+    let total = summary.size().max(1);
     let share = |name: &str, bytes: u64| {
         json!({
             "name": name,
@@ -23,18 +24,18 @@ pub(crate) fn page(site: &Site) -> Page {
         })
     };
     let mut kinds: BTreeMap<_, u64> = BTreeMap::new();
-    for file in &checked.files {
+    for file in &summary.files {
         let other = if file.read_as.is_some() { "Tables, scripts and data" } else { "Other files" };
         *kinds.entry(file.facts.content.format().map_or(other, Format::name)).or_default() +=
             file.facts.size;
     }
     let mut kinds = Vec::from_iter(kinds);
     kinds.sort_by_key(|(_, bytes)| Reverse(*bytes));
-    let mut largest: Vec<_> = checked.files.iter().collect();
+    let mut largest: Vec<_> = summary.files.iter().collect();
     largest.sort_by_key(|file| Reverse(file.facts.size));
 
     let group = |finding: &Finding| (finding.severity, finding.rule.name);
-    let mut findings: Vec<_> = checked.findings.iter().collect();
+    let mut findings: Vec<_> = verdict.findings.iter().map(AsRef::as_ref).collect();
     findings.sort_by_key(|finding| group(finding));
     let rules = findings.chunk_by(|a, b| group(a) == group(b)).map(|findings| {
         let (first, shown) =
@@ -44,16 +45,16 @@ pub(crate) fn page(site: &Site) -> Page {
             "count": findings.len(), "findings": shown.collect::<Value>(),
         })
     });
-    let tally = checked.tally().map(|(severity, text)| json!({"severity": severity, "text": text}));
+    let tally = verdict.tally().map(|(severity, text)| json!({"severity": severity, "text": text}));
     let kinds = kinds.into_iter().map(|(name, bytes)| share(name, bytes));
     let largest = largest.iter().take(LARGEST_SHOWN).map(|file| share(&file.path, file.facts.size));
     let content = json!({
-        "name": checked.name,
-        "version": checked.version,
-        "hash": checked.passes().then(|| checked.manifest().hash),
+        "name": summary.name,
+        "version": summary.version,
+        "hash": verdict.passes().then(|| Contents::of(site.analysis, &summary.files).hash),
         "icon": site.media.picture("steamicon.png"),
-        "files": plural(checked.files.len(), "file"),
-        "size": size(checked.size()),
+        "files": plural(summary.files.len(), "file"),
+        "size": size(summary.size()),
         "tally": tally.collect::<Value>(),
         "kinds": kinds.collect::<Value>(),
         "largest": largest.collect::<Value>(),

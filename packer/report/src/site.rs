@@ -1,10 +1,12 @@
 //! What every page draws on: the records, where each is shown, and what uses it.
 
-use std::ops::Range;
+use std::sync::Arc;
 
-use modpacker_games::{Link, Record};
-use modpacker_pipeline::Mod;
+use modpacker_analysis::{Analysis, Summary};
+use modpacker_format::Fields;
+use modpacker_games::{Link, StoredRecord};
 use modpacker_schemas::Schema;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::media::Media;
@@ -33,21 +35,26 @@ impl Page {
 
 /// A record is known by its position among the mod's records.
 pub(crate) struct Site<'a> {
-    pub checked: &'a Mod,
+    pub analysis: &'a Arc<Analysis>,
+    pub summary: &'a Summary,
+    fields: Vec<Fields>,
     pub schema: Option<&'static Schema>,
     pub media: Media<'a>,
     pub users: Vec<Vec<usize>>,
 }
 
 impl<'a> Site<'a> {
-    pub(crate) fn of(checked: &'a Mod) -> Self {
+    pub(crate) fn of(analysis: &'a Arc<Analysis>) -> Self {
+        let summary = &analysis.summary;
         let mut site = Self {
-            checked,
-            schema: checked.game.map(|game| game.schema()),
-            media: Media::of(checked),
+            analysis,
+            fields: analysis.records().par_iter().map(StoredRecord::fields).collect(),
+            summary,
+            schema: summary.game.map(|game| game.schema()),
+            media: Media::of(analysis),
             users: Vec::new(),
         };
-        let mut users = vec![Vec::new(); checked.records.len()];
+        let mut users = vec![Vec::new(); analysis.records().len()];
         for user in 0..users.len() {
             site.uses(user).for_each(|used| users[used].push(user));
         }
@@ -55,25 +62,23 @@ impl<'a> Site<'a> {
         site
     }
 
-    pub(crate) fn record(&self, at: usize) -> &'a Record {
-        &self.checked.records[at]
+    pub(crate) fn record(&self, at: usize) -> &'a StoredRecord {
+        &self.analysis.records()[at]
+    }
+
+    pub(crate) fn fields(&self, at: usize) -> &Fields {
+        &self.fields[at]
     }
 
     pub(crate) fn uses(&self, at: usize) -> impl Iterator<Item = usize> + use<'a> {
-        self.checked.links[at]
-            .iter()
-            .filter_map(|link| if let Link::Record(used) = link { Some(*used) } else { None })
-    }
-
-    fn range(&self, table: &str) -> Range<usize> {
-        let records = &self.checked.records;
-        records.partition_point(|record| record.table < table)
-            ..records.partition_point(|record| record.table <= table)
+        self.analysis.links(at).filter_map(|link| {
+            if let Link::Record(used) = link { Some(used as usize) } else { None }
+        })
     }
 
     /// The records of `table`, with 9 before 10.
     pub(crate) fn table(&self, table: &str) -> Vec<usize> {
-        let mut all: Vec<_> = self.range(table).collect();
+        let mut all: Vec<_> = self.analysis.table(table).collect();
         all.sort_by_cached_key(|at| {
             self.record(*at)
                 .id
@@ -84,15 +89,8 @@ impl<'a> Site<'a> {
         all
     }
 
-    pub(crate) fn find(&self, table: &str, id: &str) -> Option<usize> {
-        self.checked
-            .records
-            .binary_search_by(|record| (record.table, record.id.as_str()).cmp(&(table, id)))
-            .ok()
-    }
-
-    pub(crate) fn text(&self, at: usize, field: &str) -> Option<&'a str> {
-        self.record(at).fields.get(field)?.as_str()
+    pub(crate) fn text(&self, at: usize, field: &str) -> Option<&str> {
+        self.fields(at).get(field)?.as_str()
     }
 
     pub(crate) fn href(&self, at: usize) -> String {
@@ -100,7 +98,7 @@ impl<'a> Site<'a> {
     }
 
     /// The name that players know it by, or else its id.
-    pub(crate) fn name(&self, at: usize) -> &'a str {
+    pub(crate) fn name(&self, at: usize) -> &str {
         let record = self.record(at);
         let display = self.schema.and_then(|schema| schema.tables[record.table].display.as_ref());
         display
@@ -121,14 +119,15 @@ impl<'a> Site<'a> {
     /// As [`Site::link`], with the record's `id`, its `fields` and its `picture`.
     pub(crate) fn whole(&self, at: usize) -> Value {
         let mut whole = self.link(at);
-        (whole["id"], whole["fields"]) = (json!(self.record(at).id), json!(self.record(at).fields));
+        (whole["id"], whole["fields"]) =
+            (json!(self.record(at).id.as_str()), json!(self.fields(at)));
         whole["picture"] = json!(self.picture(at));
         whole
     }
 
     /// How the record looks: its cell of a sheet, a picture of its own, or that of its sprite or icon.
     pub(crate) fn picture(&self, at: usize) -> Option<Value> {
-        let fields = &self.record(at).fields;
+        let fields = self.fields(at);
         if let Some(cell) = fields.get("icon").filter(|icon| icon.as_map().is_some()) {
             let number = |name| cell.get(name);
             let url = self.media.url(cell.get("file")?.as_str()?)?;
@@ -141,10 +140,11 @@ impl<'a> Site<'a> {
             }));
         }
         let own = |at: usize| {
-            let files = self.checked.links[at]
-                .iter()
+            let files = self
+                .analysis
+                .links(at)
                 .filter_map(|link| if let Link::File(file) = link { Some(file) } else { None });
-            let paths = files.map(|file| self.checked.files[file.index()].path.as_str());
+            let paths = files.map(|file| self.analysis.file(file).path.as_str());
             // A scene uses its actors' strips too, and a map its terrain, but neither looks like them.
             let named =
                 [fields.get("picture"), fields.get("background").and_then(|it| it.get("picture"))];

@@ -23,7 +23,7 @@ pub(crate) fn pages(site: &Site) -> Vec<Page> {
 
 fn page(site: &Site, name: &str, table: &Table) -> Option<Page> {
     let records = site.table(name);
-    let first = site.record(*records.first()?);
+    let first = site.fields(*records.first()?);
     let flat = |value: &Value| {
         let is_range = value.get("min").is_some();
         is_range
@@ -34,13 +34,12 @@ fn page(site: &Site, name: &str, table: &Table) -> Option<Page> {
     };
     // A column earns its place by saying something, and by differing where there are many records.
     let earns = |(name, field): &(&String, &Field)| {
-        let values = records.iter().map(|at| site.record(*at).fields.get(name));
+        let values = records.iter().map(|at| site.fields(*at).get(name));
         let says = |value: &Value| {
             Some(value) != field.default.as_ref()
                 && value.as_list().is_none_or(|items| !items.is_empty())
         };
-        let differs =
-            records.len() < 4 || values.clone().any(|value| value != first.fields.get(name));
+        let differs = records.len() < 4 || values.clone().any(|value| value != first.get(name));
         !matches!(name.as_str(), "id" | "script")
             && differs
             && values.clone().flatten().all(flat)
@@ -50,16 +49,16 @@ fn page(site: &Site, name: &str, table: &Table) -> Option<Page> {
     let row = |&at: &usize| {
         let record = site.record(at);
         let cells = columns.iter().map(|(name, field)| {
-            record.fields.get(name).map(|value| words(site, value, Some(field))).unwrap_or_default()
+            site.fields(at)
+                .get(name)
+                .map(|value| words(site, value, Some(field)))
+                .unwrap_or_default()
         });
-        let script = record
-            .fields
+        let script = Some(site.analysis.script(at)).filter(|lines| !lines.is_empty());
+        let mut fields: Vec<_> = site
+            .fields(at)
             .iter()
-            .find_map(|(name, value)| Some((name, site.checked.game?.script(name, value)?)));
-        let mut fields: Vec<_> = record
-            .fields
-            .iter()
-            .filter(|(name, _)| script.as_ref().is_none_or(|it| it.0 != *name))
+            .filter(|(name, _)| table.script.as_deref() != Some(name))
             .collect();
         fields.sort_by_key(|(name, _)| table.fields.get_index_of(*name));
         let lines = |(name, value): (&str, &Value)| {
@@ -74,16 +73,16 @@ fn page(site: &Site, name: &str, table: &Table) -> Option<Page> {
             ])
         };
         fields.retain(|(_, value)| value.as_list().is_none_or(|items| !items.is_empty()));
-        let file = &site.checked.files[record.span.file.index()].path;
-        let line = record.span.range().map(|_| format!(":{}", site.checked.lines[at]));
+        let place = site.analysis.place(record.span);
+        let line = record.span.range().map(|_| format!(":{}", place.line));
         json!({
             "at": at,
-            "id": record.id,
+            "id": record.id.as_str(),
             "picture": site.picture(at),
             "cells": cells.collect::<Vec<_>>(),
             "fields": fields.into_iter().map(lines).collect::<Vec<_>>(),
-            "script": script.map(|(_, lines)| lines.join("\n")),
-            "defined": format!("{file}{}", line.unwrap_or_default()),
+            "script": script.map(|lines| lines.join("\n")),
+            "defined": format!("{}{}", place.path, line.unwrap_or_default()),
             "uses": site.uses(at).map(|used| site.link(used)).collect::<Vec<_>>(),
             "users": site.users[at].iter().take(USERS_SHOWN).map(|user| site.link(*user)).collect::<Vec<_>>(),
             "more_users": site.users[at].len().saturating_sub(USERS_SHOWN),
@@ -162,7 +161,7 @@ fn push_value(site: &Site, value: &Value, field: Option<&Field>, all: &mut Vec<W
                 .iter()
                 .filter(|field| !field.values.contains(&text))
                 .flat_map(|field| &field.to);
-            match kinds.into_iter().find_map(|kind| site.find(kind, &text)) {
+            match kinds.into_iter().find_map(|kind| site.analysis.find(kind, &text)) {
                 // A number says nothing by itself.
                 Some(at) if value.as_int().is_some() && site.name(at) != text => {
                     all.push(Words(format!("{text} {}", site.name(at)), Some(site.href(at))))

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use modpacker_games::GAMES;
-use modpacker_pipeline::{json_schemas, rules};
+use modpacker_analysis::{json_schemas, rules};
+use modpacker_games::Registry;
 use modpacker_schemas::{Field, FieldSet, Schema, Type};
 
 use crate::{Result, root, write};
@@ -18,7 +18,7 @@ pub(crate) fn run(check: bool) -> Result<()> {
         ("modpacker.schema.json".into(), format!("{:#}\n", json_schemas::config())),
         ("manifest.schema.json".into(), format!("{:#}\n", json_schemas::manifest())),
     ];
-    for game in GAMES {
+    for game in Registry::default().all() {
         pages.push((format!("{}.md", game.name), game_page(game.schema())?));
     }
     for (name, page) in pages {
@@ -40,8 +40,8 @@ fn rules_page() -> Result<String> {
     for rules in rules::every().collect::<Vec<_>>().chunk_by(|a, b| a.1 == b.1) {
         let title = rules[0]
             .1
-            .and_then(modpacker_schemas::of)
-            .map_or("Every game", |schema| &schema.settings.title);
+            .and_then(|name| Registry::default().get(name))
+            .map_or("Every game", |game| &game.schema().settings.title);
         writeln!(page, "\n## {title}\n\n| Rule | Severity | What it means |\n|---|---|---|")?;
         for (rule, _) in rules {
             let firm = if rules::is_firm(rule) { ", always" } else { "" };
@@ -168,4 +168,12 @@ fn words<'a>(words: impl IntoIterator<Item = &'a String>) -> String {
 
 fn cell(text: &str) -> String {
     text.trim().replace('|', "\\|").replace('\n', " ")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_reference_is_not_stale() {
+        assert_eq!(super::run(true).map_err(|error| error.to_string()), Ok(()));
+    }
 }

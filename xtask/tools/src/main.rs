@@ -7,6 +7,10 @@ mod docs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+/// As the command has it, since `bench` times a live workspace in this program.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 fn main() -> ExitCode {
@@ -14,6 +18,7 @@ fn main() -> ExitCode {
     let outcome = match &args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["bench", mods @ ..] => bench::run(mods),
         ["floor", from, to] => bench::floor(Path::new(from), Path::new(to)),
+        ["live", folder] => bench::live(Path::new(folder)),
         ["docs"] => docs::run(false),
         ["docs", "--check"] => docs::run(true),
         ["dist"] => dist::run(),
@@ -36,7 +41,7 @@ fn root() -> PathBuf {
         .into()
 }
 
-/// The release build, which stands beside this program.
+/// The build of the same profile, which stands beside this program.
 fn modpacker() -> Result<PathBuf> {
     Ok(std::env::current_exe()?
         .with_file_name(format!("modpacker{}", std::env::consts::EXE_SUFFIX)))

@@ -14,6 +14,7 @@ use crate::shared::{
     Context, Draft, FileUse, Findings, Key, Piece, Reading, Record, Span, nearest, shown, spelling,
 };
 
+#[derive(Clone)]
 pub(super) struct Event {
     pub record: Record,
     /// Its GUID as it is written.
@@ -38,7 +39,7 @@ impl Event {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Events {
     pub list: Vec<Event>,
     /// GUIDs that a broken file seems to define. A link to one does not dangle.

@@ -10,14 +10,15 @@ use super::event::{Event, Events};
 use super::links::Link;
 use super::rules::{LOOP_WITHOUT_DELAY, UNKNOWN_EVENT_TYPE, UNTRIGGERED_EVENT};
 use super::wiring::{self, Target};
-use super::{event_types, guid, rings};
+use super::{event_types, guid};
+use crate::shared::graph::strongly_connected;
 use crate::shared::{
     Context, Findings, Key, Reading, Reference, Suggester, make_known, nearest, plural, shown,
 };
 
 /// The types that pass on whatever signal they get.
 const RELAYS: [&str; 4] = ["hub", "switch", "dispatch", "timed_dispatch"];
-/// A message names this many events of a ring.
+/// A message names this many events of a loop.
 const NAMED: usize = 5;
 
 struct Graph<'a> {
@@ -100,7 +101,7 @@ impl<'a> Graph<'a> {
         let help = "if it stands elsewhere in the world, list it as `events` under `[known]` in \
                     modpacker.toml";
         let reference = Reference::new(context.schema.kind("events"), &link.target, link.at);
-        Some(Reference { help: Some(help), ..reference })
+        Some(Reference { help: Some(help), role: modpacker_schemas::Role::Goto, ..reference })
     }
 
     /// For each event, those that its links lead to, as far as they `count`.
@@ -117,24 +118,24 @@ impl<'a> Graph<'a> {
     /// Only the head of a dead chain is reported, and a ring once.
     fn every_event_is_triggered(&self, mentioned: &HashSet<String>, findings: &mut Findings) {
         let edges = self.edges(may_trigger);
-        let rings = rings::of(&edges);
-        let mut settled = vec![false; rings.len()];
+        let components = strongly_connected(&edges);
+        let mut settled = vec![false; components.len()];
         for (from, event) in self.events.iter().enumerate() {
             let id = &event.record.id;
             // No link can lead to an event whose GUID is faulty or taken, which is reported already.
             let is_unreachable = !guid::is_well_formed(id) || self.by_id[id.as_str()] != from;
-            settled[rings[from]] |=
+            settled[components[from]] |=
                 is_unreachable || starts_itself(event) || mentioned.contains(id);
             for &to in &edges[from] {
-                settled[rings[to]] |= rings[to] != rings[from];
+                settled[components[to]] |= components[to] != components[from];
             }
         }
         let linked: HashSet<_> = self.edges(|_, _, _| true).into_iter().flatten().collect();
         for (at, event) in self.events.iter().enumerate() {
-            if std::mem::replace(&mut settled[rings[at]], true) {
+            if std::mem::replace(&mut settled[components[at]], true) {
                 continue;
             }
-            let help = if edges[at].iter().any(|to| rings[*to] == rings[at]) {
+            let help = if edges[at].iter().any(|to| components[*to] == components[at]) {
                 "only events that it starts itself lead back to it: link a trigger to one of them"
             } else if linked.contains(&at) {
                 "links lead to it, but none sends `default`"
@@ -149,11 +150,11 @@ impl<'a> Graph<'a> {
 
     fn every_loop_waits(&self, findings: &mut Findings) {
         let edges = self.edges(fires_at_once);
-        let rings = rings::of(&edges);
+        let components = strongly_connected(&edges);
         let mut loops: BTreeMap<usize, Vec<&Event>> = BTreeMap::new();
         for (at, event) in self.events.iter().enumerate() {
-            if edges[at].iter().any(|to| rings[*to] == rings[at]) {
-                loops.entry(rings[at]).or_default().push(event);
+            if edges[at].iter().any(|to| components[*to] == components[at]) {
+                loops.entry(components[at]).or_default().push(event);
             }
         }
         for members in loops.values() {

@@ -7,6 +7,7 @@ use super::json::{Kind, Node};
 use super::rules::LINK_SHAPE;
 use crate::shared::{Draft, Finding, Findings, Key, Span};
 
+#[derive(Clone)]
 pub(super) struct Link {
     /// The GUID as it is written, and the id that it stands for.
     pub written: String,
@@ -17,7 +18,7 @@ pub(super) struct Link {
     pub signal_at: Span,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Links {
     pub list: Vec<Link>,
     /// How many are written, whether they could be read or not.

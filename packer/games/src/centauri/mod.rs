@@ -9,7 +9,6 @@ mod limits;
 mod links;
 mod moddable;
 mod parameters;
-mod rings;
 mod room;
 mod rules;
 mod wiring;
@@ -18,14 +17,14 @@ use modpacker_schemas::{Form, Schema};
 use rayon::prelude::*;
 
 use self::event::Events;
-use crate::shared::{Context, Entry, FileId, Game, Reading};
+use crate::shared::{Context, Entry, FileId, Game, Piece, Reading, SchemaOf};
 
 pub(crate) static GAME: Game = Game {
     name: "centauri",
     rules: rules::ALL,
     recognise: classify::recognise,
     read,
-    script: None,
+    schema: SchemaOf::BuiltIn(&modpacker_schemas::CENTAURI),
 };
 
 /// The guide's event types, by name.
@@ -52,12 +51,16 @@ fn read(context: &Context) -> Reading {
 }
 
 fn read_file(file: FileId, entry: &Entry, context: &Context) -> Option<(Reading, Events)> {
-    let (mut reading, mut events) = (Reading::default(), Events::default());
-    let declared = entry.declared.as_deref();
-    if declared.is_none() && !classify::is_worth_reading(entry) {
+    if entry.declared.is_none() && !classify::is_worth_reading(entry) {
         return None;
     }
     let text = context.folder.text(file)?;
+    Some(context.folder.parse_once(file, || read_text(text, entry, context)))
+}
+
+fn read_text(text: Piece, entry: &Entry, context: &Context) -> (Reading, Events) {
+    let (mut reading, mut events) = (Reading::default(), Events::default());
+    let declared = entry.declared.as_deref();
     let is_room = match declared {
         Some(kind) => kind == "rooms",
         None => !entry.is_for_people() && room::start(text.text).is_some(),
@@ -70,5 +73,5 @@ fn read_file(file: FileId, entry: &Entry, context: &Context) -> Option<(Reading,
     if moddable::is_configuration(entry) {
         moddable::read(text, context, &mut reading);
     }
-    Some((reading, events))
+    (reading, events)
 }

@@ -6,7 +6,18 @@ use modpacker_schemas::{FieldSet, Severity, Type};
 use super::json::{Kind, Member, Node};
 use super::limits;
 use crate::shared::rules::{OUT_OF_RANGE, WRONG_TYPE};
+use crate::shared::scalar::{self, Dialect};
 use crate::shared::{Draft, Finding, Findings, Key, Record, Span, spelling};
+
+/// For a number or a flag that is written as text.
+const DIALECT: Dialect = Dialect {
+    // `"1.000"` may mean a thousand.
+    int: |text| Value::from(scalar::number(text).filter(|_| !text.contains('.'))?).as_int(),
+    exponents: true,
+    switches: &["0", "1", "false", "true"],
+    switches_ignore_case: false,
+    switch_noun: "0, 1, `true` or `false`",
+};
 
 /// Reads `members` as the fields of a `noun`. Those that the schema lacks are reported, and kept:
 /// a newer game may know them.
@@ -100,15 +111,7 @@ fn item(draft: &mut Draft, key: Key, node: &Node, findings: &mut Findings) -> Op
 
 /// A number or a flag that is written as text.
 fn unquoted(key: Key, text: &str, node: &Node, findings: &mut Findings) -> Option<Value> {
-    let number = text.parse::<f64>().ok().filter(|number| number.is_finite()).map(Value::from);
-    let value = match (key.field.ty, text) {
-        (Type::Bool, "1" | "true") => Some(true.into()),
-        (Type::Bool, "0" | "false") => Some(false.into()),
-        (Type::Bool, _) => None,
-        // `"1.000"` may mean a thousand.
-        (Type::Int, _) => number.filter(|it| it.as_int().is_some() && !text.contains('.')),
-        _ => number,
-    };
+    let value = DIALECT.read(key.field.ty, text);
     let finding = match &value {
         Some(value) => wrong_type(key.name, wanted(key), node)
             .help("remove the quotes")
@@ -139,9 +142,7 @@ pub(super) fn wrong_type(name: &str, wanted: &str, node: &Node) -> Finding {
 
 fn wanted(key: Key) -> &'static str {
     match key.field.ty {
-        Type::Int => "a whole number",
-        Type::Number => "a number",
-        Type::Bool => "0, 1, `true` or `false`",
+        ty @ (Type::Int | Type::Number | Type::Bool) => DIALECT.wanted(ty),
         Type::Group => "an object in `{…}`",
         _ => "a name in quotes",
     }

@@ -57,7 +57,7 @@ fn members(set: &BigUint) -> impl Iterator<Item = usize> {
 type Import<'a> = (Piece<'a>, usize);
 
 /// The scope of each of `bestiaries`, which are sorted by file.
-pub(super) fn scopes(bestiaries: &[Bestiary], paths: &Paths, reading: &mut Reading) -> Vec<Scope> {
+pub(super) fn scopes(bestiaries: &[&Bestiary], paths: &Paths, reading: &mut Reading) -> Vec<Scope> {
     let mut follow = |path| {
         let file = paths.import(path, reading)?;
         Some((path, bestiaries.binary_search_by_key(&file, |it| it.file).ok()?))
@@ -74,14 +74,14 @@ pub(super) fn scopes(bestiaries: &[Bestiary], paths: &Paths, reading: &mut Readi
 }
 
 struct Graph<'a, 'b> {
-    bestiaries: &'b [Bestiary<'a>],
+    bestiaries: &'b [&'b Bestiary<'a>],
     folder: &'b Folder<'b>,
     /// A bit for each bestiary that defines what another does too. Only these can clash.
     rivals: BigUint,
 }
 
 impl<'a, 'b> Graph<'a, 'b> {
-    fn new(bestiaries: &'b [Bestiary<'a>], folder: &'b Folder<'b>) -> Self {
+    fn new(bestiaries: &'b [&'b Bestiary<'a>], folder: &'b Folder<'b>) -> Self {
         let (mut owners, mut rivals) = (HashMap::new(), BigUint::default());
         for (at, bestiary) in (0..).zip(bestiaries) {
             for (definition, _) in definitions(bestiary) {
@@ -157,7 +157,7 @@ impl<'a, 'b> Graph<'a, 'b> {
         let (mut routes, mut known) = (HashMap::new(), HashMap::new());
         for (number, &(path, target)) in imports.iter().enumerate() {
             let mut brought = scopes[target].imported.clone();
-            brought.set_bit(target as u64, definitions(&self.bestiaries[target]).next().is_some());
+            brought.set_bit(target as u64, definitions(self.bestiaries[target]).next().is_some());
             let again = &brought & &scope.imported;
             let fresh = brought ^ &again;
             if let Some(twice) = members(&again).next() {
@@ -181,10 +181,12 @@ impl<'a, 'b> Graph<'a, 'b> {
             if imports.len() > 1 || self.rivals.bit(at as u64) {
                 let rivals = &fresh & &self.rivals;
                 for (definition, span) in
-                    members(&rivals).flat_map(|it| definitions(&self.bestiaries[it]))
+                    members(&rivals).flat_map(|it| definitions(self.bestiaries[it]))
                 {
                     match known.entry(definition) {
-                        Entry::Vacant(entry) => drop(entry.insert((number, span))),
+                        Entry::Vacant(entry) => {
+                            entry.insert((number, span));
+                        }
                         Entry::Occupied(first) if first.get().0 != number => {
                             let finding =
                                 clash(definition, path.span, "by two imports", first.get().1);

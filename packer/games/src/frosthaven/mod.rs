@@ -15,6 +15,7 @@ mod records;
 mod rules;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use modpacker_format::Value;
 use modpacker_schemas::{FieldSet, Schema};
@@ -23,14 +24,14 @@ use rayon::prelude::*;
 use self::bestiary::Bestiary;
 use self::decoded::Decoded;
 use self::language::{Claim, Language};
-use crate::shared::{Content, Context, FileId, Game, MAX_TEXT, Reading, Record, Span};
+use crate::shared::{Content, Context, FileId, Game, MAX_TEXT, Reading, Record, SchemaOf, Span};
 
 pub(crate) static GAME: Game = Game {
     name: "frosthaven",
     rules: rules::ALL,
     recognise: language::recognise,
     read,
-    script: None,
+    schema: SchemaOf::BuiltIn(&modpacker_schemas::FROSTHAVEN),
 };
 
 /// An exact number of any size.
@@ -42,28 +43,57 @@ const PARTY_SIZES: [i32; 3] = [2, 3, 4];
 /// The language of each file that was read; `None` if its `#lang` line is past guessing.
 type Languages = BTreeMap<FileId, Option<Language>>;
 
+/// What one file gave by itself.
+struct Program<'a> {
+    reading: Reading,
+    language: Option<Language>,
+    bestiary: Option<Bestiary<'a>>,
+}
+
+self_cell::self_cell! {
+    /// A program with the text that it borrows from.
+    struct Parsed {
+        owner: Decoded,
+        #[covariant]
+        dependent: Program,
+    }
+}
+
 fn read(context: &Context) -> Reading {
-    let programs = programs(context);
-    let parts = programs.par_iter().map(|(&file, decoded)| (file, read_file(decoded, context)));
+    let parse = |file| {
+        Some(Arc::new(Parsed::new(Decoded::of(file, context.folder)?, |text| {
+            read_file(text, context)
+        })))
+    };
+    let files = programs(context).into_par_iter();
+    let parsed: BTreeMap<_, _> = files
+        .filter_map(|file| Some((file, context.folder.parse_once(file, || parse(file))?)))
+        .collect();
     let (mut reading, mut languages) = (Reading::default(), Languages::new());
     let mut bestiaries = Vec::new();
-    for (file, (part, language, bestiary)) in parts.collect::<Vec<_>>() {
-        reading.merge(part);
+    for (&file, parsed) in &parsed {
+        let Program { reading: part, language, bestiary } = parsed.borrow_dependent();
+        reading.merge(part.clone());
         reading.read_as.insert(file, language.map_or("Racket", Language::name).into());
-        languages.insert(file, language);
+        languages.insert(file, *language);
         bestiaries.extend(bestiary);
     }
-    records::add(bestiaries, &languages, context, &mut reading);
+    records::add(&bestiaries, &languages, context, &mut reading);
 
-    let place = |span: Span| programs.get(&span.file).map_or(span, |it| it.in_source(span));
+    let place =
+        |span: Span| parsed.get(&span.file).map_or(span, |it| it.borrow_owner().in_source(span));
     let findings = std::mem::take(&mut reading.findings).into_sorted();
     reading.findings.extend(findings.into_iter().map(|finding| finding.map(place)));
-    reading.records.iter_mut().for_each(|record| record.span = place(record.span));
+    let references = reading.references.iter_mut().map(|it| &mut it.span);
+    let spans = (reading.stored.iter_mut().map(|it| &mut it.span))
+        .chain(references)
+        .chain(reading.occurrences.iter_mut().map(|it| &mut it.span));
+    spans.for_each(|span| *span = place(*span));
     reading
 }
 
 /// The files that are, or were meant to be, in one of the four languages.
-fn programs<'a>(context: &Context<'a>) -> BTreeMap<FileId, Decoded<'a>> {
+fn programs(context: &Context) -> Vec<FileId> {
     let folder = context.folder;
     let files = folder.files().filter(|(_, entry)| {
         let is_text = entry.content == Content::Text && entry.size <= MAX_TEXT;
@@ -77,23 +107,20 @@ fn programs<'a>(context: &Context<'a>) -> BTreeMap<FileId, Decoded<'a>> {
     if claims.iter().any(|(_, claim)| *claim != Claim::OtherRacket) {
         claims.retain(|(_, claim)| *claim != Claim::OtherRacket);
     }
-    claims.par_iter().filter_map(|&(file, _)| Some((file, Decoded::of(file, folder)?))).collect()
+    claims.into_iter().map(|(file, _)| file).collect()
 }
 
-fn read_file<'a>(
-    decoded: &'a Decoded,
-    context: &Context,
-) -> (Reading, Option<Language>, Option<Bestiary<'a>>) {
+fn read_file<'a>(decoded: &'a Decoded, context: &Context) -> Program<'a> {
     let (mut reading, text, schema) = (Reading::default(), decoded.text(), context.schema);
     let findings = &mut reading.findings;
     findings.extend(decoded.wrong_encoding());
     let Some((language, body)) = language::header(text, findings) else {
-        return (reading, None, None);
+        return Program { reading, language: None, bestiary: None };
     };
     let (table, fields) = match language {
         Language::Bestiary | Language::Foes => {
             let bestiary = bestiary::read(body, language, schema, findings);
-            return (reading, Some(language), Some(bestiary));
+            return Program { reading, language: Some(language), bestiary: Some(bestiary) };
         }
         Language::Aoe => ("patterns", pattern::read(decoded, body, schema, findings)),
         Language::Loot => ("loot", loot::read(body, findings)),
@@ -101,8 +128,8 @@ fn read_file<'a>(
     let file = text.span.file;
     let mut record = Record::new(table, context.folder.entry(file).path.as_str(), file.whole());
     record.fields = fields;
-    reading.records.push(record);
-    (reading, Some(language), None)
+    reading.store(record);
+    Program { reading, language: Some(language), bestiary: None }
 }
 
 /// The fields of the items in `table`'s list `group`.

@@ -1,13 +1,14 @@
 //! Follows the paths of `import-monsters` and `aoe(…)` as Racket does.
 
-use modpacker_schemas::Severity;
+use modpacker_schemas::{Role, Severity};
 
 use super::Languages;
 use super::decoded::quoted;
 use super::language::Language;
 use super::rules::MODULE_PATH;
+use crate::shared::index::FILES;
 use crate::shared::rules::WRONG_KIND;
-use crate::shared::{FileId, FileUse, Finding, Findings, Folder, Piece, Reading};
+use crate::shared::{FileId, FileUse, Finding, Findings, Folder, Occurrence, Piece, Reading};
 
 pub(super) struct Paths<'a> {
     pub folder: &'a Folder<'a>,
@@ -43,6 +44,13 @@ impl Paths<'_> {
         reading.findings.extend(fault.filter(|_| !leads_out).or_else(|| faults.next()));
         let file = file?;
         reading.files.push(FileUse::of(file));
+        let role = if wanted == [Language::Aoe] { Role::Mentions } else { Role::Includes };
+        reading.occurrences.push(Occurrence::new(
+            FILES,
+            self.folder.entry(file).path.as_str(),
+            path.span,
+            role,
+        ));
         let what = match self.languages.get(&file) {
             Some(Some(language)) if wanted.contains(language) => return Some(file),
             Some(Some(language)) => language.noun(),

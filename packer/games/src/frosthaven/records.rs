@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use modpacker_format::{Fields, Value};
-use modpacker_schemas::Severity;
+use modpacker_format::{Fields, Value, internal};
+use modpacker_schemas::{Role, Severity};
 
 use super::Languages;
 use super::bestiary::{Bestiary, Card, Foe, Named};
@@ -13,10 +13,11 @@ use super::imports::{self, Scope};
 use super::language::Language;
 use super::paths::Paths;
 use super::rules::{FOE_SET, MISSING_DECK};
-use crate::shared::rules::{DUPLICATE_ID, UNKNOWN_ID};
+use crate::shared::duplicates::defined_twice;
+use crate::shared::rules::UNKNOWN_ID;
 use crate::shared::{
-    Context, FileId, Finding, Findings, Folder, Lookup, Piece, Reading, Record, Reference, Span,
-    Suggester,
+    Context, FileId, Finding, Findings, Folder, Lookup, Occurrence, Piece, Reading, Record,
+    Reference, Span, Spelling, Suggester,
 };
 
 /// One definition of a name: its bestiary's position, and its own there.
@@ -36,10 +37,13 @@ impl<'a> Names<'a> {
             for (at, name) in names.iter().enumerate() {
                 let known = places.entry(name.text).or_default();
                 if let Some(&(_, first)) = known.last().filter(|place| place.0 == bestiary) {
-                    let message =
-                        format!("the {noun} {} is defined twice in this file", quoted(name.text));
-                    let finding = DUPLICATE_ID.at(name.span, message).help("rename or remove one");
-                    findings.push(finding.related(names[first].span, "first defined here"));
+                    findings.push(defined_twice(
+                        noun,
+                        name.text,
+                        name.span,
+                        names[first].span,
+                        Severity::Error,
+                    ));
                 } else {
                     known.push((bestiary, at));
                 }
@@ -71,35 +75,29 @@ impl<'a> Names<'a> {
 struct Linker<'a> {
     context: &'a Context<'a>,
     paths: Paths<'a>,
-    bestiaries: &'a [Bestiary<'a>],
+    bestiaries: &'a [&'a Bestiary<'a>],
     scopes: Vec<Scope>,
     monsters: Names<'a>,
     decks: Names<'a>,
 }
 
 pub(super) fn add(
-    mut bestiaries: Vec<Bestiary>,
+    bestiaries: &[&Bestiary],
     languages: &Languages,
     context: &Context,
     reading: &mut Reading,
 ) {
-    // The rows are most of a bestiary, so they are moved into the records and not copied.
-    let take = |it: &mut Bestiary| {
-        it.monsters.iter_mut().map(|it| std::mem::take(&mut it.stats)).collect()
-    };
-    let stats: Vec<Vec<Value>> = bestiaries.iter_mut().map(take).collect();
-    let bestiaries = &bestiaries[..];
     let paths = Paths { folder: context.folder, languages };
     let scopes = imports::scopes(bestiaries, &paths, reading);
     let mut names = |noun, of: for<'a> fn(&Bestiary<'a>) -> Vec<Piece<'a>>| {
-        Names::new(noun, bestiaries.iter().map(of).collect(), &mut reading.findings)
+        Names::new(noun, bestiaries.iter().copied().map(of).collect(), &mut reading.findings)
     };
     let monsters = names("monster", |it| it.monsters.iter().map(|it| it.named.name).collect());
     let decks = names("ability deck", |it| it.decks.iter().map(|it| it.set).collect());
     names("foe", |it| it.foes.iter().map(|it| it.named.name).collect());
     let linker = Linker { context, paths, bestiaries, scopes, monsters, decks };
-    for (at, stats) in stats.into_iter().enumerate() {
-        linker.add_monsters(at, stats, reading);
+    for at in 0..bestiaries.len() {
+        linker.add_monsters(at, reading);
         linker.add_decks(at, reading);
         linker.add_foes(at, reading);
     }
@@ -125,9 +123,22 @@ impl Linker<'_> {
     }
 
     /// Notes that `record` uses `id`, which has been looked up already.
-    fn link(&self, record: &mut Record, table: &str, id: String, at: Span) -> String {
+    fn link(
+        &self,
+        record: &mut Record,
+        table: &str,
+        id: String,
+        at: Span,
+        spelling: Spelling,
+    ) -> String {
         let reference = Reference::new(self.context.schema.kind(table), &id, at);
-        record.references.push(Reference { lookup: Lookup::Optional, ..reference });
+        let role = if table == "monsters" { Role::Fight } else { Role::Mentions };
+        record.references.push(Reference {
+            lookup: Lookup::Optional,
+            role,
+            spelling: Some(spelling),
+            ..reference
+        });
         id
     }
 
@@ -144,11 +155,10 @@ impl Linker<'_> {
         }
     }
 
-    fn add_monsters(&self, at: usize, stats: Vec<Value>, reading: &mut Reading) {
+    fn add_monsters(&self, at: usize, reading: &mut Reading) {
         let scope = &self.scopes[at];
         let mut deckless = std::collections::HashSet::new();
-        for (number, (monster, stats)) in self.bestiaries[at].monsters.iter().zip(stats).enumerate()
-        {
+        for (number, monster) in self.bestiaries[at].monsters.iter().enumerate() {
             let Named { name, set, has_own_set } = monster.named;
             if self.monsters.within(name.text, at) != Some((at, number)) {
                 continue;
@@ -171,13 +181,13 @@ impl Linker<'_> {
                 }
                 reading.findings.push(finding);
             }
-            let deck = deck.map(|id| self.link(&mut record, "decks", id, set.span));
-            record.fields = Fields::new()
-                .with("name", name.text)
-                .with("set", set.text)
-                .with("deck", deck)
-                .with("stats", stats);
-            reading.records.push(record);
+            let deck = deck.map(|id| {
+                self.link(&mut record, "decks", id, set.span, spelling_of_set(monster.named))
+            });
+            record.fields =
+                Fields::new().with("name", name.text).with("set", set.text).with("deck", deck);
+            record.encoded = Some(("stats", internal::encode(&monster.stats)));
+            reading.store(record);
         }
     }
 
@@ -189,7 +199,7 @@ impl Linker<'_> {
                 deck.cards.iter().map(|card| self.card(card, &mut record, reading)).collect();
             record.fields = Fields::new().with("set", set.text).with("cards", cards);
             if self.decks.within(set.text, at) == Some((at, number)) {
-                reading.records.push(record);
+                reading.store(record);
             }
         }
     }
@@ -201,7 +211,13 @@ impl Linker<'_> {
                 if let Some(file) = self.paths.pattern(path, reading) {
                     ability.insert(
                         "pattern",
-                        self.link(deck, "patterns", self.path(file).into(), path.span),
+                        self.link(
+                            deck,
+                            "patterns",
+                            self.path(file).into(),
+                            path.span,
+                            Spelling::Derived,
+                        ),
                     );
                 }
             }
@@ -218,19 +234,23 @@ impl Linker<'_> {
         let groups = foes.iter().map(|Foe { named, numbering, figures }| {
             let owner = self.monster_of(*named, at, &mut reading.findings);
             let monster = owner.map(|owner| self.id(&self.monsters, named.name.text, owner));
+            let set = Occurrence::new("decks", named.set.text, named.set.span, Role::Mentions);
+            record.occurrences.push(set.spelt(spelling_of_set(*named)));
             Fields::new()
                 .with("name", named.name.text)
                 .with("set", named.set.text)
                 .with(
                     "monster",
-                    monster.map(|id| self.link(&mut record, "monsters", id, named.name.span)),
+                    monster.map(|id| {
+                        self.link(&mut record, "monsters", id, named.name.span, Spelling::Written)
+                    }),
                 )
                 .with("numbering", *numbering)
                 .with("figures", figures.clone())
         });
         let groups: Value = groups.collect();
         record.fields.insert("groups", groups);
-        reading.records.push(record);
+        reading.store(record);
     }
 
     /// The bestiary that defines a foe's monster. The app checks the name at load, the set in play.
@@ -270,4 +290,8 @@ impl Linker<'_> {
         });
         Some(owner)
     }
+}
+
+fn spelling_of_set(named: Named) -> Spelling {
+    if named.has_own_set { Spelling::Written } else { Spelling::Derived }
 }

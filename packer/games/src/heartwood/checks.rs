@@ -1,6 +1,6 @@
 //! The rules that span fields or records.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use modpacker_format::Value;
 
@@ -8,7 +8,10 @@ use super::rules::{
     JOB_WITHOUT_GEAR, LOOP_POINTS, MISSING_GRAPHIC, REGION_TILES, REPLACES_BASE, SIMILAR_IDS,
     UNMATCHED_HAIR,
 };
-use crate::shared::{Content, Context, Findings, Lookup, Reading, Record, Reference, fold, shown};
+use crate::shared::{
+    Content, Context, Findings, Lookup, Reading, Record, Reference, Span, Spelling, StoredRecord,
+    fold, shown,
+};
 
 const BOARD_TILES: i64 = 64;
 const FEWEST_LOCATIONS: [i64; 4] = [2, 1, 1, 2];
@@ -65,13 +68,24 @@ pub(super) fn loop_lies_within_the_song(song: &Record, findings: &mut Findings) 
     }
 }
 
+/// Adds a record that is read. Those that a rule across records may change stay open.
+pub(super) fn add(record: Record, reading: &mut Reading) {
+    if matches!(record.table, "doll_parts" | "jobs" | "items") {
+        reading.records.push(record);
+    } else {
+        reading.store(record);
+    }
+}
+
 pub(super) fn across_records(context: &Context, reading: &mut Reading) {
-    let Reading { records, findings, .. } = reading;
+    let Reading { records, stored, findings, .. } = reading;
     keep_doll_parts_apart(records);
-    gear_and_jobs_have_graphics(records, context);
+    gear_and_jobs_have_graphics(records, stored, context);
     front_hair_has_back_hair(records, context, findings);
     new_jobs_have_gear(records, context, findings);
-    ids_stand_apart(records, context, findings);
+    let open = records.iter().map(|record| (record.table, record.id.as_str(), record.span));
+    let stored = stored.iter().map(|record| (record.table, record.id.as_str(), record.span));
+    ids_stand_apart(stored.chain(open), context, findings);
 }
 
 fn of<'a>(table: &'a str, records: &'a [Record]) -> impl Iterator<Item = &'a Record> {
@@ -80,7 +94,7 @@ fn of<'a>(table: &'a str, records: &'a [Record]) -> impl Iterator<Item = &'a Rec
 
 /// A head and a mouth may well share an id, and a table needs them to differ.
 fn keep_doll_parts_apart(records: &mut [Record]) {
-    let mut types: HashMap<String, HashSet<String>> = HashMap::new();
+    let mut types: HashMap<String, HashSet<String>> = HashMap::default();
     for part in of("doll_parts", records) {
         types.entry(part.id.clone()).or_default().extend(part.text("type").map(String::from));
     }
@@ -91,9 +105,9 @@ fn keep_doll_parts_apart(records: &mut [Record]) {
 }
 
 /// Fills in the defaults that follow from other fields: `gfx`, and an item's `sell`.
-fn gear_and_jobs_have_graphics(records: &mut [Record], context: &Context) {
-    let own = of("sprites", records).chain(of("textures", records));
-    let own: HashSet<_> = own.map(|record| record.id.clone()).collect();
+fn gear_and_jobs_have_graphics(records: &mut [Record], stored: &[StoredRecord], context: &Context) {
+    let own = stored.iter().filter(|record| matches!(record.table, "sprites" | "textures"));
+    let own: HashSet<_> = own.map(|record| record.id.as_str()).collect();
     let exists = |id: &str| {
         own.contains(id)
             || ["sprites", "textures"].iter().any(|kind| context.exists_elsewhere(kind, id))
@@ -109,11 +123,10 @@ fn gear_and_jobs_have_graphics(records: &mut [Record], context: &Context) {
             // The guide leaves open whether the game puts `job_` before a `gfx` that is given.
             let (prefixed, at) = (format!("{kind}_{gfx}"), record.span_of("gfx"));
             if !exists(gfx) && exists(&prefixed) {
-                record
-                    .references
-                    .iter_mut()
-                    .filter(|it| it.span == at)
-                    .for_each(|it| it.id.clone_from(&prefixed));
+                for reference in record.references.iter_mut().filter(|it| it.span == at) {
+                    (reference.id, reference.spelling) =
+                        (prefixed.as_str().into(), Some(Spelling::Derived));
+                }
             }
             continue;
         }
@@ -124,6 +137,7 @@ fn gear_and_jobs_have_graphics(records: &mut [Record], context: &Context) {
         record.references.push(Reference {
             lookup: if needed { Lookup::Anywhere } else { Lookup::Optional },
             rule: &MISSING_GRAPHIC,
+            spelling: Some(Spelling::Derived),
             help: Some("without a `gfx:` line, the game looks for a sprite of that name"),
             ..Reference::new(
                 &context.schema.tables[record.table].fields["gfx"].to,
@@ -171,31 +185,37 @@ fn new_jobs_have_gear(records: &[Record], context: &Context, findings: &mut Find
     }
 }
 
-fn ids_stand_apart(records: &[Record], context: &Context, findings: &mut Findings) {
-    let mut first_spelling = HashMap::with_capacity(records.len());
-    for record in records {
-        let noun = context.schema.noun(record.table);
-        let first = *first_spelling.entry((record.table, fold(&record.id))).or_insert(record);
-        if first.id != record.id {
-            let message = format!(
-                "`{}` and `{}` differ only in letter case",
-                shown(&record.id),
-                shown(&first.id)
-            );
-            findings.push(
-                SIMILAR_IDS
-                    .at(record.span, message)
-                    .related(first.span, format!("the other {noun}")),
-            );
+/// Takes the table, the id and the place of each record.
+fn ids_stand_apart<'a>(
+    records: impl Iterator<Item = (&'static str, &'a str, Span)> + Clone,
+    context: &Context,
+    findings: &mut Findings,
+) {
+    let is_folded = |id: &str| id.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+    // Of two ids that differ only in case, one is not in lower case.
+    let unfolded = records.clone().filter(|(_, id, _)| !is_folded(id));
+    let mut first_spelling: HashMap<_, _> =
+        unfolded.map(|(table, id, _)| ((table, fold(id)), None)).collect();
+    let listed = context.schema.ids.iter().filter(|(table, _)| *table != "events");
+    let in_base: HashSet<_> = listed
+        .flat_map(|(table, list)| list.ids.iter().map(move |id| (table.as_str(), id.as_str())))
+        .collect();
+    for (table, id, at) in records {
+        if !first_spelling.is_empty()
+            && let Some(first) = first_spelling.get_mut(&(table, fold(id)))
+        {
+            let (first, first_at) = *first.get_or_insert((id, at));
+            if first != id {
+                let message =
+                    format!("`{}` and `{}` differ only in letter case", shown(id), shown(first));
+                let other = format!("the other {}", context.schema.noun(table));
+                findings.push(SIMILAR_IDS.at(at, message).related(first_at, other));
+            }
         }
-        let base = context.schema.ids.get(record.table).filter(|_| record.table != "events");
-        if base.is_some_and(|list| list.ids.contains(&record.id)) {
-            findings.push(
-                REPLACES_BASE.at(
-                    record.span,
-                    format!("this replaces the base game's {noun} `{}`", record.id),
-                ),
-            );
+        if in_base.contains(&(table, id)) {
+            let noun = context.schema.noun(table);
+            findings
+                .push(REPLACES_BASE.at(at, format!("this replaces the base game's {noun} `{id}`")));
         }
     }
 }

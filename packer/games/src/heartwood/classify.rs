@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use modpacker_schemas::Schema;
 
 use super::lines::{key_and_value, lines};
-use super::{GAME, blocks, script};
+use super::{blocks, script};
 use crate::shared::{Context, Entry, FileId, Piece, Reading, is_for_people, nearest};
 
 /// A syntax, and so a parser.
@@ -81,7 +81,7 @@ fn may_be_data_at(path: &str) -> bool {
 
 pub(super) fn recognise(path: &str, head: &str) -> u32 {
     match (!head.is_empty() && may_be_data_at(path))
-        .then(|| classify(path, Piece::new(FileId(0), head)))
+        .then(|| classify(path, Piece::new(FileId(0), head), &modpacker_schemas::HEARTWOOD))
         .flatten()
     {
         None => 0,
@@ -180,12 +180,12 @@ fn starts_sentence(line: &str) -> bool {
         && words.take(2).filter(|word| is_small(word)).count() == 2
 }
 
-pub(super) fn classify(path: &str, text: Piece) -> Option<Kind> {
+pub(super) fn classify(path: &str, text: Piece, schema: &'static Schema) -> Option<Kind> {
     if text.text.starts_with("{\\rtf") {
         return None;
     }
     let hint = hinted(path);
-    let tally = Tally::of(text, GAME.schema());
+    let tally = Tally::of(text, schema);
     let Tally { lines, ids, .. } = tally;
     // A name that agrees with the content lowers the bar, so that a file full of typos is still read.
     let enough = |kind: Kind, count: usize| count * if hint == Some(kind) { 5 } else { 2 } >= lines;
@@ -240,10 +240,11 @@ pub(super) fn lists_in_use(
         return Vec::new();
     }
     let wanted = ["constants", "names"].map(|table| {
-        let references = reading.records.iter().flat_map(|record| &record.references);
+        let references =
+            reading.records.iter().flat_map(|record| &record.references).chain(&reading.references);
         let mut ids: HashSet<_> =
             references.filter(|it| it.to[0] == table).map(|it| it.id.as_str()).collect();
-        for record in reading.records.iter().filter(|record| record.table == table) {
+        for record in reading.stored.iter().filter(|record| record.table == table) {
             ids.remove(record.id.as_str());
         }
         (table, ids)

@@ -3,7 +3,7 @@
 use super::classify::ENTRY_TABLES;
 use super::lines::{Line, key_and_value, lines};
 use super::rules::MONSTER_SPELLS;
-use super::values;
+use super::{checks, values};
 use crate::shared::rules::{REPEATED_FIELD, SYNTAX};
 use crate::shared::spelling::{made_plain, miscased, typography};
 use crate::shared::{
@@ -28,7 +28,7 @@ pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading:
         } else if let Some((id, at)) = id_line(entry[0].code, false, &mut reading.findings) {
             let draft = Draft::new(context.schema, table_of(&entry[1..], table, context), id, at);
             let mut findings = Findings::default();
-            reading.records.push(read_entry(draft, &entry[1..], context, &mut findings));
+            checks::add(read_entry(draft, &entry[1..], context, &mut findings), reading);
             reading.findings.extend(one_for_a_lost_id(findings.into_sorted()));
         }
     }
@@ -142,7 +142,7 @@ fn read_entry(
         }
     }
     store_spell(&mut draft, spell, findings);
-    draft.finish(findings)
+    draft.finish_as_written(findings)
 }
 
 fn store_spell(monster: &mut Draft, spell: Option<Draft>, findings: &mut Findings) {

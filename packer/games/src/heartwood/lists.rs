@@ -4,12 +4,19 @@ use modpacker_format::Value;
 
 use super::lines::{key_and_value, lines};
 use super::rules::{EMPTY_REWARD, UNDOCUMENTED_SPELLING};
+use super::script::{Constant, Scripts};
 use super::values;
 use crate::shared::rules::SYNTAX;
 use crate::shared::{Context, Draft, Key, Piece, Reading, shown};
 
 /// `ID VALUE` lines, for constants and names.
-pub(super) fn read_pairs(text: Piece, table: &str, context: &Context, reading: &mut Reading) {
+pub(super) fn read_pairs(
+    text: Piece,
+    table: &str,
+    context: &Context,
+    reading: &mut Reading,
+    scripts: &mut Scripts,
+) {
     for line in lines(text) {
         let (id, _, value) = key_and_value(line.code);
         let value = value.strip_prefix("=").map_or(value, Piece::trim);
@@ -26,16 +33,18 @@ pub(super) fn read_pairs(text: Piece, table: &str, context: &Context, reading: &
         } else {
             let key = Key::of(draft.schema, "value");
             let read = value.text.parse().map_or_else(|_| value.text.into(), Value::Int);
+            scripts.constants.push(Constant::new(&draft.record.id, &read, Some(value.span)));
             draft.store(key, read, value.span, &mut reading.findings);
         }
-        reading.records.push(draft.finish(&mut reading.findings));
+        let record = draft.finish(&mut reading.findings);
+        reading.store(record);
     }
 }
 
 pub(super) fn read_rewards(text: Piece, context: &Context, reading: &mut Reading) {
-    let findings = &mut reading.findings;
     let lines: Vec<_> = lines(text).map(|line| line.code).collect();
     for table in lines.chunk_by(|_, next| !key_and_value(*next).1) {
+        let findings = &mut reading.findings;
         let (id, colon, rest) = key_and_value(table[0]);
         if !colon || id.is_empty() {
             let finding = SYNTAX.at(table[0].span, "a reward table starts with its id and a colon");
@@ -76,6 +85,7 @@ pub(super) fn read_rewards(text: Piece, context: &Context, reading: &mut Reading
                     .at(id.span, format!("the reward table `{}` lists no item", shown(id.text))),
             );
         }
-        reading.records.push(draft.finish(findings));
+        let record = draft.finish(findings);
+        reading.store(record);
     }
 }

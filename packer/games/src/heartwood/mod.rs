@@ -14,67 +14,74 @@ mod values;
 use rayon::prelude::*;
 
 use self::classify::Kind;
-use crate::shared::{Context, FileId, Game, Reading, spelling};
+use self::script::Scripts;
+use crate::shared::{Context, Entry, FileId, Game, Reading, SchemaOf, spelling};
 
 pub(crate) static GAME: Game = Game {
     name: "heartwood",
+    schema: SchemaOf::BuiltIn(&modpacker_schemas::HEARTWOOD),
     rules: rules::ALL,
     recognise: classify::recognise,
     read,
-    script: Some(script::lines),
 };
 
 fn read(context: &Context) -> Reading {
     let files = context.folder.text_files().filter(|(_, entry)| classify::may_be_data(entry));
     let files: Vec<_> = files.collect();
-    let kinds = files.par_iter().filter_map(|&(file, entry)| match entry.declared.as_deref() {
-        Some(declared) => Some((file, Kind::declared(declared))),
-        None => Some((file, classify::classify(&entry.path, context.folder.text(file)?)?)),
+    let parts = files.par_iter().filter_map(|&(file, entry)| read_known(file, entry, context));
+    let parts: Vec<_> = parts.collect();
+    let (mut reading, mut scripts) = (Reading::default(), Scripts::default());
+    reading.stored.reserve_exact(if parts.len() > 1 {
+        parts.iter().map(|part| part.0.stored.len()).sum()
+    } else {
+        0
     });
-    let mut kinds: Vec<_> = kinds.collect();
-    let mut reading = read_files(&kinds, context);
-    let lists = classify::lists_in_use(&files, &reading, context);
-    if !lists.is_empty() {
-        // Rare, and the scripts must be checked again, knowing those constants.
-        kinds.extend(lists);
-        reading = read_files(&kinds, context);
+    reading.references.reserve_exact(parts.iter().map(|part| part.0.references.len()).sum());
+    for (part, more) in parts {
+        scripts.merge(more, reading.stored.len());
+        reading.merge(part);
     }
+    for (file, kind) in classify::lists_in_use(&files, &reading, context) {
+        if let Some((part, more)) = read_file(file, kind, context) {
+            scripts.merge(more, reading.stored.len());
+            reading.merge(part);
+        }
+    }
+    script::link(&scripts, context, &mut reading);
     checks::across_records(context, &mut reading);
     reading
 }
 
-fn read_files(files: &[(FileId, Kind)], context: &Context) -> Reading {
-    let parts = files.par_iter().filter_map(|&(file, kind)| read_file(file, kind, context));
-    let (mut reading, mut units) = (Reading::default(), Vec::new());
-    for (part, script) in parts.collect::<Vec<_>>() {
-        reading.merge(part);
-        units.extend(script);
-    }
-    script::check(units, context, &mut reading);
-    reading
+/// Reads a file whose kind is declared, or shows in its text.
+fn read_known(file: FileId, entry: &Entry, context: &Context) -> Option<(Reading, Scripts)> {
+    let text = context.folder.text(file)?;
+    context.folder.parse_once(file, || {
+        let kind = match entry.declared.as_deref() {
+            Some(declared) => Kind::declared(declared),
+            None => classify::classify(&entry.path, text, context.schema)?,
+        };
+        read_file(file, kind, context)
+    })
 }
 
-/// A script's events and globals become records only once every file is read.
-fn read_file<'a>(
-    file: FileId,
-    kind: Kind,
-    context: &Context<'a>,
-) -> Option<(Reading, Vec<script::Unit<'a>>)> {
+fn read_file(file: FileId, kind: Kind, context: &Context) -> Option<(Reading, Scripts)> {
     let text = context.folder.text(file)?;
-    let (mut reading, mut units) = (Reading::default(), Vec::new());
+    let (mut reading, mut scripts) = (Reading::default(), Scripts::default());
     reading.findings.extend(spelling::not_utf8(file, context.folder.source(file)?));
-    reading.findings.extend((kind != Kind::Script).then(|| lines::saved_as_csv(text)).flatten());
+    if kind != Kind::Script {
+        reading.findings.extend(lines::saved_as_csv(text));
+    }
     for (text, kind) in strays::parts(text, kind, context.schema, &mut reading.findings) {
         match kind {
             Kind::Blocks => blocks::read(text, context, &mut reading),
             Kind::Entries(table) => entries::read(text, table, context, &mut reading),
-            Kind::Pairs(table) => lists::read_pairs(text, table, context, &mut reading),
+            Kind::Pairs(table) => {
+                lists::read_pairs(text, table, context, &mut reading, &mut scripts)
+            }
             Kind::Rewards => lists::read_rewards(text, context, &mut reading),
-            Kind::Script => units.extend(script::parse(text, context, &mut reading.findings)),
+            Kind::Script => script::read(text, context, &mut reading, &mut scripts),
         }
     }
-    let records = reading.records.iter().chain(units.iter().map(|unit| &unit.record));
-    let tables = Reading::tables_of(records, kind.name());
-    reading.read_as.insert(file, tables);
-    Some((reading, units))
+    reading.read_as.insert(file, reading.tables_or(kind.name()));
+    Some((reading, scripts))
 }

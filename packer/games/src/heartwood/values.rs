@@ -1,15 +1,25 @@
 //! Reads the value of a `key: value` line as the type that its schema gives.
 
-use modpacker_format::{Fields, Value};
+use modpacker_format::Value;
 use modpacker_schemas::{Severity, Type};
 
 use super::lines::{Line, key_and_value, string_length, unescape};
 use super::rules::UNDOCUMENTED_SPELLING;
 use crate::shared::rules::{MISSING_FILE, OUT_OF_RANGE, SYNTAX};
+use crate::shared::scalar::Dialect;
 use crate::shared::spelling::{is_curly, made_plain, typography, undoubled, wrong_type};
 use crate::shared::{
     Context, Draft, FileId, FileUse, Finding, Findings, Key, Lookup, Piece, Reference, nearest,
     shown,
+};
+
+const DIALECT: Dialect = Dialect {
+    // A `%` after a number is decoration.
+    int: |text| text.trim().trim_end_matches('%').trim_end().parse().ok(),
+    exponents: false,
+    switches: &["0", "1"],
+    switches_ignore_case: false,
+    switch_noun: "0 or 1",
 };
 
 /// Splits a `key: value` line and finds its field. Reports a line that is no such thing.
@@ -123,11 +133,8 @@ pub(super) fn scalar(
     findings.extend(typography(piece));
     let plain = made_plain(piece.text);
     let written = Piece { text: &plain, ..piece }.unquoted().text;
-    let (value, wanted) = match key.field.ty {
-        Type::Int => (int(written).map(Value::from), "a whole number"),
-        Type::Number => (number(written).map(Value::from), "a number"),
-        Type::Bool => (matches!(written, "0" | "1").then(|| (written == "1").into()), "0 or 1"),
-        Type::Range => (range(written), "a range such as `4 - 9`"),
+    match key.field.ty {
+        Type::Int | Type::Number | Type::Bool | Type::Range => {}
         _ if written.is_empty() => {
             findings.push(
                 wrong_type(key.name, "a word", written, piece.span).severity(Severity::Warning),
@@ -136,13 +143,17 @@ pub(super) fn scalar(
         }
         Type::Ref if written.starts_with("res:/") => {
             let reference = Reference::new(&key.field.to, &written["res:/".len()..], piece.span);
-            draft.record.references.push(Reference { lookup: Lookup::BaseGame, ..reference });
+            draft.record.references.push(Reference {
+                lookup: Lookup::BaseGame,
+                role: key.field.role.unwrap_or_default(),
+                ..reference
+            });
             return Some(written.into());
         }
-        _ => (Some(written.into()), ""),
-    };
-    let Some(value) = value else {
-        findings.push(wrong_type(key.name, wanted, written, piece.span));
+        _ => {}
+    }
+    let Some(value) = DIALECT.read(key.field.ty, written) else {
+        findings.push(wrong_type(key.name, DIALECT.wanted(key.field.ty), written, piece.span));
         return None;
     };
     if value.as_int().is_some_and(|int| i32::try_from(int).is_err()) {
@@ -152,24 +163,6 @@ pub(super) fn scalar(
         return Some(value);
     }
     Some(draft.check(key, value, piece.span, findings))
-}
-
-/// A `%` after a number is decoration.
-fn int(text: &str) -> Option<i64> {
-    text.trim().trim_end_matches('%').trim_end().parse().ok()
-}
-
-fn number(text: &str) -> Option<f64> {
-    text.parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite() && !text.contains(char::is_alphabetic))
-}
-
-/// `4 - 9`, `-3--1`, or one number for both ends.
-fn range(text: &str) -> Option<Value> {
-    let dash = text.char_indices().skip(1).find(|&(_, c)| c == '-');
-    let (min, max) = dash.map_or((text, text), |(at, _)| (&text[..at], &text[at + 1..]));
-    Some(Fields::new().with("min", int(min)?).with("max", int(max)?).into())
 }
 
 fn flag(key: Key, value: Piece, findings: &mut Findings) -> Value {
@@ -261,7 +254,7 @@ fn file(
         }
         None => context.folder.follow("", path, findings)?,
     };
-    draft.record.files.push(FileUse { file, span: path.span, media: key.field.media });
+    draft.record.files.push(FileUse::at(file, path.span, key.field.media));
     Some(context.folder.entry(file).path.as_str().into())
 }
 

@@ -7,7 +7,16 @@ use super::rules::UNKNOWN_ELEMENT;
 use super::stats;
 use super::xml::{Attribute, Element};
 use crate::shared::rules::{MISSING_FIELD, UNKNOWN_FIELD};
+use crate::shared::scalar::Dialect;
 use crate::shared::{Draft, Findings, Key, Record, nearest, shown, spelling};
+
+const DIALECT: Dialect = Dialect {
+    int: |text| text.parse().ok(),
+    exponents: true,
+    switches: &["false", "true"],
+    switches_ignore_case: true,
+    switch_noun: "`true` or `false`",
+};
 
 /// Stores the attributes that hold one plain value, and hands back the rest.
 pub(super) fn read<'a>(
@@ -28,12 +37,13 @@ pub(super) fn read<'a>(
         } else if key.field.list || key.field.ty == Type::Data {
             rest.push((key, attribute));
         } else {
-            match scalar(key.field.ty, value.trim()) {
-                Ok(value) => {
+            match DIALECT.read(key.field.ty, value.trim()) {
+                Some(value) => {
                     let value = draft.check(key, value, span, findings);
                     draft.store(key, value, span, findings);
                 }
-                Err(wanted) => {
+                None => {
+                    let wanted = DIALECT.wanted(key.field.ty);
                     findings.push(spelling::wrong_type(key.name, wanted, value.trim(), span));
                 }
             }
@@ -80,21 +90,6 @@ fn key(
         findings.push(if lost { finding.severity(Severity::Error) } else { finding });
     }
     key
-}
-
-/// The value of type `ty` that `text` spells, or else what was wanted.
-fn scalar(ty: Type, text: &str) -> Result<Value, &'static str> {
-    match ty {
-        Type::Int => text.parse::<i64>().map(Value::from).or(Err("a whole number")),
-        Type::Number => {
-            let number = text.parse::<f64>().ok().filter(|number| number.is_finite());
-            number.map(Value::from).ok_or("a number")
-        }
-        Type::Bool => {
-            text.to_ascii_lowercase().parse::<bool>().map(Value::from).or(Err("`true` or `false`"))
-        }
-        _ => Ok(text.into()),
-    }
 }
 
 /// The elements within `parent` that have one of the `known` names, each with that name. Others

@@ -61,7 +61,7 @@ impl<'a> IconFiles<'a> {
             let file = joined.as_ref().and_then(|joined| folder.find(joined));
             if let Some(file) = file {
                 let media = (*name != "vector").then_some(Media::Picture);
-                picture.files.push(FileUse { file, span: at, media });
+                picture.files.push(FileUse::at(file, at, media));
                 picture.fields.insert(*name, folder.entry(file).path.as_str());
             }
             if !self.seen.insert(written.clone()) {

@@ -16,18 +16,18 @@ use rayon::prelude::*;
 
 use self::stats::Gallery;
 use self::xml::Element;
-use crate::shared::{Content, Context, FileId, FileUse, Game, Lookup, Reading};
+use crate::shared::{Content, Context, FileId, FileUse, Game, Lookup, Reading, SchemaOf, Source};
 
 pub(crate) static GAME: Game = Game {
     name: "heroquest",
     rules: rules::ALL,
     recognise: classify::recognise,
     read,
-    script: None,
+    schema: SchemaOf::BuiltIn(&modpacker_schemas::HEROQUEST),
 };
 
 /// What one file gave.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Part {
     reading: Reading,
     layouts: Vec<quests::Layout>,
@@ -67,6 +67,10 @@ fn read(context: &Context) -> Reading {
 
 fn read_file(file: FileId, context: &Context, gallery: &Gallery) -> Option<Part> {
     let source = context.folder.source(file)?;
+    Some(context.folder.parse_once(file, || read_source(file, source, context, gallery)))
+}
+
+fn read_source(file: FileId, source: &Source, context: &Context, gallery: &Gallery) -> Part {
     let mut part =
         Part { has_icons: classify::has_tag(&source.text, "objectList"), ..Part::default() };
     let Part { reading, layouts, .. } = &mut part;
@@ -75,9 +79,9 @@ fn read_file(file: FileId, context: &Context, gallery: &Gallery) -> Option<Part>
         Some(tree) => read_tree(tree.root(), context, gallery, layouts, reading),
         None => part.broken = true,
     }
-    let tables = Reading::tables_of(part.reading.records.iter(), "XML");
+    let tables = part.reading.tables_or("XML");
     part.reading.read_as.insert(file, tables);
-    Some(part)
+    part
 }
 
 /// No format for quest books is published, so each thing is looked for under any root.

@@ -52,6 +52,7 @@ impl<'a> Ids<'a> {
 }
 
 /// Where a quest's pieces stand. Its board may be defined in a file that is read later.
+#[derive(Clone)]
 pub(super) struct Layout {
     board: String,
     /// Which of `left` and `top` it is, the square, and where that is written.
@@ -188,7 +189,7 @@ fn pictures(quest: Element, folder: &Folder) -> Vec<FileUse> {
         quest.descendants().filter(|it| it.is("img")).filter_map(|it| it.attribute("src"));
     let used = sources.filter_map(|src| {
         let file = [beside, ""].iter().find_map(|from| folder.find_from(from, src.value))?;
-        Some(FileUse { file, span: src.span, media: Some(Media::Picture) })
+        Some(FileUse::at(file, src.span, Some(Media::Picture)))
     });
     used.collect()
 }

@@ -5,10 +5,12 @@
 use std::collections::HashMap;
 
 use modpacker_format::Value;
-use modpacker_schemas::Severity;
+use modpacker_schemas::{Role, Severity};
 
-use crate::shared::rules::DUPLICATE_ID;
-use crate::shared::{Context, FileId, Lookup, Reading, Record, Reference, shown};
+use crate::shared::duplicates::defined_twice;
+use crate::shared::{
+    Context, FileId, Lookup, Occurrence, Reading, Record, Reference, Spelling, shown,
+};
 
 pub(super) fn gather(context: &Context, reading: &mut Reading) {
     let mut kept: Vec<Record> = Vec::new();
@@ -25,20 +27,31 @@ pub(super) fn gather(context: &Context, reading: &mut Reading) {
             // Twice in one file, which the shared resolver reports.
             (Some(id), _) => monster.id.clone_from(id),
             (None, Some(first)) if first.fields == monster.fields => {
+                reading.occurrences.push(Occurrence::new(
+                    monster.table,
+                    &monster.id,
+                    monster.span,
+                    Role::Defines,
+                ));
                 ids.insert(here, monster.id);
                 reading.references.append(&mut monster.references);
                 continue;
             }
             (None, Some(first)) => {
-                let message =
-                    format!("the monster `{}` has other stats in another file", shown(&monster.id));
+                let mut finding = defined_twice(
+                    "monster",
+                    &monster.id,
+                    monster.span,
+                    first.span,
+                    Severity::Warning,
+                );
+                finding.message += ", with other stats in another file";
                 monster.id = format!("{}:{}", context.folder.entry(here.0).path, monster.id);
                 let help = format!(
                     "make them alike, or rename one; this one is packed as `{}`",
                     shown(&monster.id)
                 );
-                let finding = DUPLICATE_ID.at(monster.span, message).severity(Severity::Warning);
-                reading.findings.push(finding.related(first.span, "first defined here").help(help));
+                reading.findings.push(finding.help(help));
             }
             (None, None) => {}
         }
@@ -53,9 +66,11 @@ pub(super) fn gather(context: &Context, reading: &mut Reading) {
         own.sort_unstable();
         own.dedup();
         let link = |id| Reference::new(context.schema.kind("monsters"), id, quest.span);
-        quest
-            .references
-            .extend(own.iter().map(|id| Reference { lookup: Lookup::Optional, ..link(id) }));
+        quest.references.extend(own.iter().map(|id| Reference {
+            lookup: Lookup::Optional,
+            spelling: Some(Spelling::Indirect),
+            ..link(id)
+        }));
         quest.fields.insert("monsters", own);
     }
     reading.records.append(&mut kept);

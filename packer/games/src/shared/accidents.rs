@@ -26,8 +26,8 @@ pub(super) fn explain(
     // A picture or a sound is reported where it is used, with the cause.
     let broken = findings.iter().filter(|finding| *finding.rule == BROKEN_ASSET);
     let broken: HashSet<_> = broken.filter_map(|finding| finding.about).collect();
+    let (mut all, mut assumed) = (Vec::with_capacity(findings.len()), Vec::new());
     let mut rest = findings.into_iter().peekable();
-    let (mut all, mut assumed) = (Vec::new(), Vec::new());
     for (file, entry) in folder.files() {
         let mut own: Vec<_> =
             std::iter::from_fn(|| rest.next_if(|it| it.at.file == file)).collect();

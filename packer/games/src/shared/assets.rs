@@ -1,9 +1,10 @@
 //! Holds each file against what its name promises and what its users need.
 
+use foldhash::HashMap;
 use modpacker_schemas::{Media, Severity};
 
 use super::accidents::lost_content;
-use super::allowance::file_too_large;
+use super::limits::file_too_large;
 use super::rules::{
     BROKEN_ASSET, EXTRA_STREAM, MISNAMED_FILE, MISSING_FILE, NOT_CHECKED, OVER_LIMIT,
     UNFAMILIAR_FORMAT, UNUSED_FILE, WRONG_ENCODING,
@@ -12,9 +13,9 @@ use super::{Content, Context, Entry, FileId, FileUse, Finding, Format, Reading, 
 
 pub(super) fn check(context: &Context, reading: &mut Reading) {
     let folder = context.folder;
-    let mut uses: Vec<Vec<FileUse>> = folder.files().map(|_| Vec::new()).collect();
-    for used in reading.records.iter().flat_map(|record| &record.files).chain(&reading.files) {
-        let same_file = &mut uses[used.file.index()];
+    let mut uses: HashMap<FileId, Vec<FileUse>> = HashMap::default();
+    for used in &reading.files {
+        let same_file = uses.entry(used.file).or_default();
         match same_file.iter_mut().find(|earlier| earlier.media == used.media) {
             Some(earlier) => earlier.span = earlier.span.min(used.span),
             None => same_file.push(*used),
@@ -24,11 +25,10 @@ pub(super) fn check(context: &Context, reading: &mut Reading) {
     let mistyped = reading.findings.iter().filter(|finding| finding.rule.name == MISSING_FILE.name);
     let meant = mistyped.filter_map(|finding| finding.meant.as_deref());
     for file in meant.filter_map(|path| folder.find(path)) {
-        if uses[file.index()].is_empty() {
-            uses[file.index()].push(FileUse::of(file));
-        }
+        uses.entry(file).or_insert_with(|| vec![FileUse::of(file)]);
     }
-    for ((file, entry), uses) in folder.files().zip(uses) {
+    for (file, entry) in folder.files() {
+        let uses = uses.get(&file).map_or(&[][..], Vec::as_slice);
         let findings = &mut reading.findings;
         if folder.was_too_large(file) {
             findings.push(file_too_large(file));

@@ -1,11 +1,11 @@
 //! Holds a record against its schema, field by field, whatever syntax it came from.
 
 use modpacker_format::Value;
-use modpacker_schemas::{Field, FieldSet, Schema, Severity, Type};
+use modpacker_schemas::{Field, FieldSet, Schema, Severity, Table, Type};
 
 use super::rules::{MISSING_FIELD, OUT_OF_RANGE, REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_VALUE};
 use super::spelling::miscased;
-use super::{Finding, Findings, Record, Reference, Span, a, nearest, plural, shown};
+use super::{Finding, Findings, Name, Record, Reference, Span, a, nearest, plural, shown};
 
 /// A field of a schema, with its name.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +23,7 @@ impl Key {
     }
 
     /// Makes a breach of this field's limits an error, where the schema says that it is one.
-    fn weigh(self, finding: Finding) -> Finding {
+    fn by_strictness(self, finding: Finding) -> Finding {
         if self.field.strict { finding.severity(Severity::Error) } else { finding }
     }
 }
@@ -34,6 +34,7 @@ impl Key {
 pub(crate) struct Draft {
     pub record: Record,
     pub schema: &'static FieldSet,
+    table: Option<&'static Table>,
     noun: &'static str,
     /// Written, though perhaps misspelt or with a bad value: these are not also missing.
     attempted: Vec<&'static str>,
@@ -48,12 +49,18 @@ impl Draft {
     ) -> Self {
         let (name, table) = schema.tables.get_key_value(table).expect("the schema has this table");
         let record = Record::new(name, id, span);
-        Self { record, schema: &table.fields, noun: &table.noun, attempted: Vec::new() }
+        Self {
+            record,
+            schema: &table.fields,
+            table: Some(table),
+            noun: &table.noun,
+            attempted: Vec::new(),
+        }
     }
 
     /// A draft of nested fields, which messages call `noun`. See [`Record::absorb`].
     pub(crate) fn group(schema: &'static FieldSet, noun: &'static str, span: Span) -> Self {
-        Self { record: Record::new("", "", span), schema, noun, attempted: Vec::new() }
+        Self { record: Record::new("", "", span), schema, table: None, noun, attempted: Vec::new() }
     }
 
     /// The field that the modder wrote as `name`. Reports an unknown one.
@@ -100,11 +107,15 @@ impl Draft {
             Type::Range => findings.extend(bad_range(key, &value, at)),
             Type::Choice => return choice(key, value, at, findings),
             Type::Ref => {
-                let id = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                if !key.field.values.contains(&id) {
+                let id = value.as_str().map_or_else(|| value.to_string().into(), Name::from);
+                if !key.field.values.iter().any(|word| *word == id) {
                     let severity = key.field.strict.then_some(Severity::Error);
                     let reference = Reference::new(&key.field.to, id, at);
-                    self.record.references.push(Reference { severity, ..reference });
+                    self.record.references.push(Reference {
+                        severity,
+                        role: key.field.role.unwrap_or_default(),
+                        ..reference
+                    });
                 }
             }
             _ => {}
@@ -120,7 +131,7 @@ impl Draft {
         {
             let message =
                 format!("`{name}` takes {}, not {}", plural(wanted, "value"), items.len());
-            findings.push(key.weigh(OUT_OF_RANGE.at(at, message)));
+            findings.push(key.by_strictness(OUT_OF_RANGE.at(at, message)));
         }
         match self.record.fields.get_mut(name) {
             Some(Value::List(earlier)) if field.repeats => earlier.push(value),
@@ -130,7 +141,7 @@ impl Draft {
                 *earlier = value;
                 let finding = REPEATED_FIELD.at(at, format!("`{name}` is given twice"));
                 let finding = finding.related(self.record.span_of(name), "also given here");
-                findings.push(key.weigh(finding));
+                findings.push(key.by_strictness(finding));
             }
         }
         self.record.spans.retain(|(known, _)| *known != name);
@@ -138,12 +149,24 @@ impl Draft {
     }
 
     /// Reports what is missing, and fills in the defaults.
-    pub(crate) fn finish(mut self, findings: &mut Findings) -> Record {
-        for (name, field) in self.schema {
-            if self.record.fields.get(name).is_some() {
-                continue;
+    pub(crate) fn finish(self, findings: &mut Findings) -> Record {
+        let schema = self.schema;
+        let mut record = self.finish_as_written(findings);
+        for (name, field) in schema {
+            if record.fields.get(name).is_none()
+                && let Some(default) = field.default_value()
+            {
+                record.fields.insert(name.as_str(), default);
             }
-            if field.required && !self.attempted.contains(&name.as_str()) {
+        }
+        record.defaults = None;
+        record
+    }
+
+    /// The same for a table of many records: each is given its defaults when it is read or packed.
+    pub(crate) fn finish_as_written(mut self, findings: &mut Findings) -> Record {
+        for (name, field) in self.schema.iter().filter(|(_, field)| field.required) {
+            if self.record.fields.get(name).is_none() && !self.attempted.contains(&name.as_str()) {
                 let whose = match self.record.id.as_str() {
                     "" => format!("this {}", self.noun),
                     id => format!("the {} `{}`", self.noun, shown(id)),
@@ -151,26 +174,11 @@ impl Draft {
                 let finding =
                     MISSING_FIELD.at(self.record.span, format!("{whose} has no `{name}`"));
                 let finding = finding.help(format!("add `{name}`. {}", field.doc));
-                findings.push(Key { name, field }.weigh(finding));
-            }
-            if let Some(default) = default_of(field) {
-                self.record.fields.insert(name.as_str(), default);
+                findings.push(Key { name, field }.by_strictness(finding));
             }
         }
+        self.record.defaults = self.table;
         self.record
-    }
-}
-
-/// A group whose default is `{}` gets its own fields' defaults; a list is empty unless told otherwise.
-fn default_of(field: &'static Field) -> Option<Value> {
-    match &field.default {
-        Some(Value::Map(_)) if field.ty == Type::Group => {
-            let inner = field.fields.iter();
-            let inner = inner.filter_map(|(name, field)| Some((name.as_str(), default_of(field)?)));
-            Some(Value::Map(inner.collect()))
-        }
-        None if field.list || field.repeats => Some(Value::List(Vec::new())),
-        default => default.clone(),
     }
 }
 
@@ -182,7 +190,9 @@ fn out_of_range(key: Key, value: &Value, at: Span) -> Option<Finding> {
         (None, Some(max)) if number > max => format!("at most {max}"),
         _ => return None,
     };
-    Some(key.weigh(OUT_OF_RANGE.at(at, format!("`{}` must be {allowed}, not {value}", key.name))))
+    Some(key.by_strictness(
+        OUT_OF_RANGE.at(at, format!("`{}` must be {allowed}, not {value}", key.name)),
+    ))
 }
 
 fn bad_range(key: Key, range: &Value, at: Span) -> Option<Finding> {
@@ -190,7 +200,7 @@ fn bad_range(key: Key, range: &Value, at: Span) -> Option<Finding> {
     if min.as_int() > max.as_int() {
         let message = format!("`{}` runs backwards, from {min} down to {max}", key.name);
         return Some(
-            key.weigh(OUT_OF_RANGE.at(at, message).help("write the smaller number first")),
+            key.by_strictness(OUT_OF_RANGE.at(at, message).help("write the smaller number first")),
         );
     }
     out_of_range(key, min, at).or_else(|| out_of_range(key, max, at))
@@ -203,10 +213,10 @@ fn choice(key: Key, value: Value, at: Span, findings: &mut Findings) -> Value {
         return value;
     }
     if let Some(real) = choices.clone().find(|choice| choice.eq_ignore_ascii_case(&word)) {
-        findings.push(key.weigh(miscased(&word, real, at)));
+        findings.push(key.by_strictness(miscased(&word, real, at)));
         return real.into();
     }
     let finding = UNKNOWN_VALUE.at(at, format!("`{}` cannot be `{}`", key.name, shown(&word)));
-    findings.push(key.weigh(finding.suggest_among(&word, choices)));
+    findings.push(key.by_strictness(finding.suggest_among(&word, choices)));
     value
 }

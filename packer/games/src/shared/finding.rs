@@ -1,6 +1,6 @@
 //! A fault in a mod is a value, never an `Err`: reading goes on after it.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use modpacker_schemas::Severity;
 
@@ -72,7 +72,7 @@ pub struct Finding<At = Span> {
     pub related: Vec<(At, String)>,
     /// How to mend it.
     pub help: Vec<String>,
-    pub fix: Option<Fix<At>>,
+    pub fix: Option<Box<Fix<At>>>,
     /// For a missing file, its path.
     pub lacks: Option<Box<str>>,
     /// For a fault in a file that is reported where the file is used, that file.
@@ -83,7 +83,7 @@ pub struct Finding<At = Span> {
     pub meant: Option<Box<str>>,
 }
 
-/// A mend that is certain, so that a program may apply it.
+/// A fix that is certain, so that a program may apply it.
 #[derive(Clone, Debug)]
 pub struct Fix<At = Span> {
     pub at: At,
@@ -98,6 +98,8 @@ impl<At> Finding<At> {
 
     #[must_use]
     pub fn help(mut self, help: impl Into<String>) -> Self {
+        // Most findings have one line of help, and there may be very many of them.
+        self.help.reserve_exact(1);
         self.help.push(help.into());
         self
     }
@@ -149,7 +151,7 @@ impl<At> Finding<At> {
     /// Replacing `at` by `text` is certain to be what the author meant. Never use it for a guess.
     #[must_use]
     pub fn fix(self, at: At, text: impl Into<String>) -> Self {
-        Self { fix: Some(Fix { at, text: text.into() }), ..self }
+        Self { fix: Some(Box::new(Fix { at, text: text.into() })), ..self }
     }
 
     pub fn map<To>(self, mut place: impl FnMut(At) -> To) -> Finding<To> {
@@ -164,7 +166,7 @@ impl<At> Finding<At> {
             about: self.about,
             once_for: self.once_for,
             meant: self.meant,
-            fix: self.fix.map(|fix| Fix { at: place(fix.at), text: fix.text }),
+            fix: self.fix.map(|fix| Box::new(Fix { at: place(fix.at), text: fix.text })),
         }
     }
 }
@@ -172,7 +174,7 @@ impl<At> Finding<At> {
 /// Findings past this many of one rule and severity are dropped, which bounds memory.
 const MAX_PER_RULE: usize = 100_000;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Findings {
     list: Vec<Finding>,
     counts: HashMap<(&'static str, Severity), usize>,
@@ -199,16 +201,26 @@ impl Findings {
     }
 
     pub fn append(&mut self, other: Findings) {
-        self.extend(other.list);
+        if self.list.is_empty() {
+            *self = other;
+        } else {
+            self.extend(other.list);
+        }
     }
 
     /// In order of place. Text that was read several times gives each finding once.
-    pub fn into_sorted(mut self) -> Vec<Finding> {
+    pub fn into_sorted(self) -> Vec<Finding> {
+        Self::sorted(self.list)
+    }
+
+    pub(super) fn sorted(mut list: Vec<Finding>) -> Vec<Finding> {
         fn key(finding: &Finding) -> (Span, Severity, &str, &str) {
             (finding.at, finding.severity, finding.rule.name, &finding.message)
         }
-        self.list.sort_by(|a, b| key(a).cmp(&key(b)));
-        self.list.dedup_by(|a, b| key(a) == key(b));
-        self.list
+        if !list.is_sorted_by_key(key) {
+            list.sort_by(|a, b| key(a).cmp(&key(b)));
+        }
+        list.dedup_by(|a, b| key(a) == key(b));
+        list
     }
 }

@@ -1,28 +1,36 @@
 //! A mod's files as a game sees them: names, contents and text, and no disk.
 
-use std::collections::HashMap;
-use std::sync::OnceLock;
+use std::any::Any;
+use std::borrow::Cow;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
-use modpacker_format::ModPath;
+use foldhash::HashMap;
+use modpacker_format::{Hash, ModPath};
+use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use super::allowance::{self, Allowance, MAX_TEXT};
+use super::Memo;
+use super::limits::{self, MAX_TEXT, MAX_TOTAL};
 use super::rules::{MISSING_FILE, OUTSIDE_MOD, WRONG_CASE};
 use super::{
     CodePage, Content, Damage, FileId, Finding, Findings, Format, Piece, Source, Span, nearest,
     shown,
 };
 
-/// Hands out the bytes of a folder's files. An editor could hand out unsaved text.
+/// Hands out the bytes of a folder's files.
 pub trait Loader: Sync {
     /// `None` if the file cannot be had, which the loader reports itself.
     fn load(&self, file: FileId) -> Option<Vec<u8>>;
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Entry {
+    pub id: FileId,
     pub path: ModPath,
     pub size: u64,
+    pub hash: Hash,
     pub content: Content,
     pub damage: Option<Damage>,
     /// What `[files]` says that it is.
@@ -58,10 +66,10 @@ pub fn is_for_people(name: &str) -> bool {
 }
 
 /// A file or folder that exists and is not shipped, and why not.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct LeftOut {
     pub path: String,
-    pub reason: &'static str,
+    pub reason: Cow<'static, str>,
 }
 
 /// A path as Windows and macOS compare it: without case, and with accents composed.
@@ -82,29 +90,32 @@ pub struct Folder<'a> {
     /// What the config says that text is in, where it is not Unicode.
     pub code_page: Option<CodePage>,
     entries: Vec<Entry>,
-    left_out: HashMap<String, &'static str>,
+    left_out: HashMap<String, Cow<'static, str>>,
     loader: &'a dyn Loader,
+    memo: Option<&'a Memo>,
     /// Set once a file's text was asked for, even if it could not be had.
-    sources: Vec<OnceLock<Result<Source, Unread>>>,
-    allowance: Allowance,
+    sources: Vec<OnceLock<Result<Arc<Source>, Unread>>>,
+    /// The bytes of text that were asked for so far.
+    text_read: AtomicU64,
     folded: OnceLock<HashMap<String, FileId>>,
     /// By the name without its extension.
     names: OnceLock<HashMap<String, Vec<FileId>>>,
 }
 
 impl<'a> Folder<'a> {
-    /// `entries` must be sorted by path.
+    /// `entries` must be sorted by path, and so by id.
     pub fn new(
         entries: Vec<Entry>,
         left_out: &[LeftOut],
         code_page: Option<CodePage>,
         loader: &'a dyn Loader,
+        memo: Option<&'a Memo>,
     ) -> Self {
-        let text = entries.iter().filter(|entry| entry.content.format().is_none());
         Self {
-            allowance: Allowance::for_text_of(text.map(|entry| entry.size).sum()),
+            memo,
+            text_read: AtomicU64::new(0),
             sources: entries.iter().map(|_| OnceLock::new()).collect(),
-            left_out: left_out.iter().map(|left| (fold(&left.path), left.reason)).collect(),
+            left_out: left_out.iter().map(|left| (fold(&left.path), left.reason.clone())).collect(),
             entries,
             code_page,
             loader,
@@ -114,12 +125,45 @@ impl<'a> Folder<'a> {
     }
 
     pub fn entry(&self, file: FileId) -> &Entry {
-        &self.entries[file.index()]
+        &self.entries[self.position(file)]
+    }
+
+    fn position(&self, file: FileId) -> usize {
+        self.entries.partition_point(|entry| entry.id < file)
+    }
+
+    /// What `parse` makes of `file`, or what it made of the same bytes in an earlier analysis. It
+    /// must not look at the text of another file. There is one result of each type for a file.
+    pub(crate) fn parse_once<T: Any + Clone + Send + Sync>(
+        &self,
+        file: FileId,
+        parse: impl FnOnce() -> T,
+    ) -> T {
+        let Some(memo) = self.memo else { return parse() };
+        let hash = self.entry(file).hash;
+        memo.get(file, hash).unwrap_or_else(|| {
+            let parsed = parse();
+            // A file that could not be read gave no true result.
+            if !matches!(self.sources[self.position(file)].get(), Some(Err(_))) {
+                memo.insert(file, hash, parsed.clone());
+            }
+            parsed
+        })
+    }
+
+    /// Whether results are kept for a later analysis.
+    pub(crate) fn is_live(&self) -> bool {
+        self.memo.is_some()
+    }
+
+    /// The text of each file that was read as text, in order.
+    pub fn into_sources(self) -> Vec<Option<Arc<Source>>> {
+        self.sources.into_iter().map(|source| source.into_inner()?.ok()).collect()
     }
 
     /// Every file, sorted by path.
     pub fn files(&self) -> impl Iterator<Item = (FileId, &Entry)> {
-        (0..).map(FileId).zip(&self.entries)
+        self.entries.iter().map(|entry| (entry.id, entry))
     }
 
     /// The files that a game may recognise by content: text, unless `[files]` calls it just `text`.
@@ -137,18 +181,33 @@ impl<'a> Folder<'a> {
 
     /// The file decoded as text. Where that gives `None`, someone else reports why.
     pub fn source(&self, file: FileId) -> Option<&Source> {
-        let bytes = || (!self.allowance.is_spent()).then(|| self.bytes(file))?;
-        let decode = || match bytes().map(|bytes| Source::decode_with(&bytes, self.code_page)) {
-            Some(source) if self.allowance.admits(&source.text) => Ok(source),
-            None if self.entry(file).size <= MAX_TEXT => Err(Unread::Failed),
-            _ => Err(Unread::TooLarge),
-        };
-        self.sources[file.index()].get_or_init(decode).as_ref().ok()
+        self.shared_source(file).map(Arc::as_ref)
+    }
+
+    pub(crate) fn shared_source(&self, file: FileId) -> Option<&Arc<Source>> {
+        self.sources[self.position(file)].get_or_init(|| self.decode(file)).as_ref().ok()
+    }
+
+    fn decode(&self, file: FileId) -> Result<Arc<Source>, Unread> {
+        let Entry { size, hash, .. } = *self.entry(file);
+        if size > MAX_TEXT {
+            return Err(Unread::TooLarge);
+        }
+        if self.text_read.fetch_add(size, Relaxed) + size > MAX_TOTAL {
+            return Err(Unread::Failed);
+        }
+        if let Some(source) = self.memo.and_then(|memo| memo.get(file, hash)) {
+            return Ok(source);
+        }
+        let source =
+            Arc::new(Source::decode_with(&self.bytes(file).ok_or(Unread::Failed)?, self.code_page));
+        self.memo.inspect(|memo| memo.insert(file, hash, source.clone()));
+        Ok(source)
     }
 
     /// The file's text, if someone has asked for it before.
     pub(super) fn loaded(&self, file: FileId) -> Option<&Source> {
-        self.sources[file.index()].get()?.as_ref().ok()
+        self.sources[self.position(file)].get()?.as_deref().ok()
     }
 
     pub(crate) fn text(&self, file: FileId) -> Option<Piece<'_>> {
@@ -161,28 +220,30 @@ impl<'a> Folder<'a> {
     }
 
     /// Why `path` is not shipped, if it exists.
-    pub(crate) fn left_out(&self, path: &str) -> Option<&'static str> {
+    pub(crate) fn left_out(&self, path: &str) -> Option<&str> {
         let folded = fold(path);
         let mut around = folded.match_indices('/').map(|(at, _)| &folded[..at]).chain([&*folded]);
-        around.find_map(|path| self.left_out.get(path).copied())
+        around.find_map(|path| self.left_out.get(path).map(Cow::as_ref))
     }
 
     /// Whether a game asked for the file's text, and it was past a limit.
     pub(super) fn was_too_large(&self, file: FileId) -> bool {
-        matches!(self.sources[file.index()].get(), Some(Err(Unread::TooLarge)))
+        matches!(self.sources[self.position(file)].get(), Some(Err(Unread::TooLarge)))
     }
 
     /// The one finding for a mod that has more text than is read.
     pub(super) fn past_the_limit(&self) -> Option<Finding> {
-        let largest =
-            || self.text_files().max_by_key(|(_, entry)| entry.size).or(self.files().next());
-        self.allowance.is_spent().then(largest)?.map(|(file, _)| allowance::mod_too_large(file))
+        if self.text_read.load(Relaxed) <= MAX_TOTAL {
+            return None;
+        }
+        let largest = self.text_files().max_by_key(|(_, entry)| entry.size).or(self.files().next());
+        largest.map(|(file, _)| limits::mod_too_large(file))
     }
 
     /// The file at `path`, ignoring letter case and the form of accents.
     pub fn find(&self, path: &str) -> Option<FileId> {
         if let Ok(at) = self.entries.binary_search_by(|entry| entry.path.as_str().cmp(path)) {
-            return Some(FileId(at as u32));
+            return Some(self.entries[at].id);
         }
         let by_path = || self.files().map(|(file, entry)| (fold(&entry.path), file)).collect();
         self.folded.get_or_init(by_path).get(&fold(path)).copied()
@@ -204,7 +265,9 @@ impl<'a> Folder<'a> {
         for name in from.split('/').chain(written.split(['/', '\\'])) {
             match name {
                 "" | "." => {}
-                ".." => drop(names.pop()?),
+                ".." => {
+                    names.pop()?;
+                }
                 name => names.push(name),
             }
         }
@@ -262,7 +325,7 @@ impl<'a> Folder<'a> {
         let may_be_media = !name.contains('.');
         let fits = |entry: &&Entry| may_be_media || media(&entry.path) == media(path);
         let by_stem = self.names.get_or_init(|| {
-            let mut by_stem: HashMap<_, Vec<_>> = HashMap::new();
+            let mut by_stem: HashMap<_, Vec<_>> = HashMap::default();
             for (file, entry) in self.files() {
                 by_stem.entry(fold(stem(&entry.path))).or_default().push(file);
             }
@@ -299,15 +362,13 @@ fn miscased(written: Piece, path: &str, real: &str) -> Finding {
     let finding = WRONG_CASE.at(written.span, message);
     // Each name is replaced by the real one, from the end, so that slashes and `..` stay as typed.
     let mut real_names = real.rsplit('/');
-    let mut mended = Vec::new();
+    let mut fixed = Vec::new();
     for part in written.text.split_inclusive(['/', '\\']).rev() {
         let name = part.trim_end_matches(['/', '\\']);
         let real = if matches!(name, "" | "." | "..") { None } else { real_names.next() };
         let name_now = real.filter(|real| fold(real) == fold(name)).unwrap_or(name);
-        mended.push(format!("{name_now}{}", &part[name.len()..]));
+        fixed.push(format!("{name_now}{}", &part[name.len()..]));
     }
-    let mended: String = mended.into_iter().rev().collect();
-    finding
-        .help(format!("not every system ignores that: write `{mended}`"))
-        .fix(written.span, mended)
+    let fixed: String = fixed.into_iter().rev().collect();
+    finding.help(format!("not every system ignores that: write `{fixed}`")).fix(written.span, fixed)
 }

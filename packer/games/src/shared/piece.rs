@@ -2,15 +2,12 @@
 
 use std::ops::Range;
 
-/// A file's position in its [`Folder`](super::Folder), which is sorted by path.
+/// One file of a mod. Ids rise with the files' paths, and have gaps, so that a new file gets its
+/// id without moving the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub u32);
 
 impl FileId {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-
     /// The file as a whole, for a finding that belongs to no line.
     pub fn whole(self) -> Span {
         Span { file: self, start: u32::MAX, end: u32::MAX }
@@ -74,7 +71,10 @@ impl<'a> Piece<'a> {
 
     /// Also drops the byte-order mark that starts a line where two files were joined.
     pub(crate) fn trim(self) -> Self {
-        self.part(self.text.trim_start_matches(is_blank).trim_end())
+        match self.text.as_bytes() {
+            [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => self,
+            _ => self.part(self.text.trim_start_matches(is_blank).trim_end()),
+        }
     }
 
     pub(crate) fn strip_prefix(self, prefix: &str) -> Option<Self> {

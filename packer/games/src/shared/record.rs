@@ -1,29 +1,55 @@
 //! What every game yields: records, and what they refer to.
 
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::{Media, Severity};
+use modpacker_schemas::{Media, Role, Severity, Table};
 
 use super::rules::UNKNOWN_ID;
-use super::{FileId, Rule, Span};
+use super::{FileId, Name, Occurrence, Rule, Span, Spelling};
 
-#[derive(Debug)]
-pub struct Record {
+/// A record while it is being read.
+#[derive(Clone, Debug)]
+pub(crate) struct Record {
     pub table: &'static str,
     pub id: String,
     /// Where it is defined: its id, where that is written.
     pub span: Span,
     /// What goes into the pack. It holds no position, so two spellings give equal fields.
     pub fields: Fields,
+    /// The table whose defaults stand in for the fields that `fields` lacks.
+    pub defaults: Option<&'static Table>,
+    /// One more field, whose value is CBOR already.
+    pub encoded: Option<(&'static str, Vec<u8>)>,
     /// Where each field's value was written.
-    pub(crate) spans: Vec<(&'static str, Span)>,
-    pub(crate) references: Vec<Reference>,
-    pub(crate) files: Vec<FileUse>,
+    pub spans: Vec<(&'static str, Span)>,
+    /// The text of its script, in the order that it runs.
+    pub script: Vec<Span>,
+    /// The ids that it names, which the resolver looks up.
+    pub references: Vec<Reference>,
+    pub files: Vec<FileUse>,
+    /// Its other names, which only go into the index.
+    pub occurrences: Vec<Occurrence>,
 }
 
 impl Record {
     pub(crate) fn new(table: &'static str, id: impl Into<String>, span: Span) -> Self {
-        let (spans, references, files) = Default::default();
-        Self { table, id: id.into(), span, fields: Fields::new(), spans, references, files }
+        Self {
+            table,
+            id: id.into(),
+            span,
+            fields: Fields::new(),
+            defaults: None,
+            encoded: None,
+            spans: Vec::new(),
+            script: Vec::new(),
+            references: Vec::new(),
+            files: Vec::new(),
+            occurrences: Vec::new(),
+        }
+    }
+
+    /// The field's value, or else its plain default.
+    pub(crate) fn get(&self, field: &str) -> Option<&Value> {
+        self.fields.get(field).or_else(|| self.defaults?.fields.get(field)?.default.as_ref())
     }
 
     /// Where the field's value was written, or else where the record is.
@@ -41,22 +67,23 @@ impl Record {
     }
 
     pub(crate) fn int(&self, field: &str) -> Option<i64> {
-        self.fields.get(field)?.as_int()
+        self.get(field)?.as_int()
     }
 
     pub(crate) fn text(&self, field: &str) -> Option<&str> {
-        self.fields.get(field)?.as_str()
+        self.get(field)?.as_str()
     }
 
     /// The items of a list field; none if it is absent.
     pub(crate) fn list(&self, field: &str) -> &[Value] {
-        self.fields.get(field).and_then(Value::as_list).unwrap_or_default()
+        self.get(field).and_then(Value::as_list).unwrap_or_default()
     }
 
     /// Takes over what a nested group refers to, and gives its fields as one value.
     pub(crate) fn absorb(&mut self, group: Record) -> Value {
         self.references.extend(group.references);
         self.files.extend(group.files);
+        self.occurrences.extend(group.occurrences);
         group.fields.into()
     }
 }
@@ -66,8 +93,13 @@ impl Record {
 pub(crate) struct Reference {
     /// The kinds of id that would do. Messages speak of the first.
     pub to: &'static [String],
-    pub id: String,
+    pub id: Name,
     pub span: Span,
+    pub role: Role,
+    /// `None` keeps it out of the index, where another occurrence stands for it.
+    pub spelling: Option<Spelling>,
+    /// The position of its record, once that is stored.
+    pub owner: Option<u32>,
     pub lookup: Lookup,
     pub rule: &'static Rule,
     /// Overrides the severity of the rule and of the id list.
@@ -75,7 +107,7 @@ pub(crate) struct Reference {
     /// Added to the finding, if there is one.
     pub help: Option<&'static str>,
     /// What to suggest, where the game knows of names that the resolver does not.
-    pub meant: Option<String>,
+    pub meant: Option<Box<str>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,13 +121,15 @@ pub(crate) enum Lookup {
 }
 
 impl Reference {
-    pub(crate) fn new(to: &'static [String], id: impl Into<String>, span: Span) -> Self {
-        let lookup = Lookup::Anywhere;
+    pub(crate) fn new(to: &'static [String], id: impl Into<Name>, span: Span) -> Self {
         Self {
             to,
             id: id.into(),
             span,
-            lookup,
+            role: Role::Mentions,
+            spelling: Some(Spelling::Written),
+            owner: None,
+            lookup: Lookup::Anywhere,
             rule: &UNKNOWN_ID,
             severity: None,
             help: None,
@@ -110,19 +144,17 @@ pub(crate) struct FileUse {
     pub file: FileId,
     pub span: Span,
     pub media: Option<Media>,
+    /// The position of its record, once that is stored.
+    pub owner: Option<u32>,
 }
 
 impl FileUse {
+    pub(crate) fn at(file: FileId, span: Span, media: Option<Media>) -> Self {
+        Self { file, span, media, owner: None }
+    }
+
     /// A use that stands on no line, and asks nothing of the file's content.
     pub(crate) fn of(file: FileId) -> Self {
-        Self { file, span: file.whole(), media: None }
+        Self::at(file, file.whole(), None)
     }
-}
-
-/// What a record uses within its own mod.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Link {
-    /// A position in [`Compiled::records`](super::Compiled::records).
-    Record(usize),
-    File(FileId),
 }

@@ -1,40 +1,64 @@
 //! Looks up every id that a mod names, and finds those that it defines twice.
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
 
-use modpacker_schemas::{IdList, Severity};
+use foldhash::{HashMap, HashSet};
+use modpacker_schemas::{IdList, Role, Severity};
+use rayon::prelude::*;
 
-use super::rules::{DUPLICATE_ID, UNCONFIRMED_ID, UNKNOWN_ID, WRONG_CASE, WRONG_KIND};
+use super::duplicates::{defined_twice, included_twice};
+use super::index::FILES;
+use super::rules::{UNCONFIRMED_ID, UNKNOWN_ID, WRONG_CASE, WRONG_KIND};
 use super::{
-    Context, Finding, Findings, Link, Lookup, Reading, Record, Reference, Suggester, a, fold,
-    make_known, shown,
+    Context, Finding, Findings, Link, Lookup, Occurrence, Reading, Reference, Spelling,
+    StoredRecord, Suggester, a, fold, make_known, shown,
 };
 
-/// Sorts the records, drops those that repeat an id, and gives the links of each that stays.
-pub(super) fn resolve(context: &Context, reading: &mut Reading) -> Vec<Vec<Link>> {
+/// Sorts the records, drops those that repeat an id, and moves every name into the index. Gives
+/// what each record uses.
+pub(super) fn resolve(context: &Context, reading: &mut Reading) -> Vec<(u32, Link)> {
     drop_duplicates(context, reading);
-    let Reading { records, references, findings, .. } = reading;
+    let references = std::mem::take(&mut reading.references);
+    let Reading { stored: records, files, occurrences, findings, .. } = reading;
     let resolver = Resolver::new(context, records);
-    let mut unknown = Vec::new();
-    let mut follow = |reference| {
-        resolver.find(reference, findings).unwrap_or_else(|Unknown| {
+    let (mut links, mut unknown) = (Vec::new(), Vec::new());
+    occurrences.reserve_exact(references.len() + files.len());
+    for reference in &references {
+        let Reference { to, id, span, role, spelling, owner, .. } = reference;
+        let found = resolver.find(reference, findings).unwrap_or_else(|Unknown| {
             unknown.push(reference);
             None
-        })
-    };
-    for reference in references.iter() {
-        follow(reference);
+        });
+        links.extend(owner.zip(found.map(|at| Link::Record(at as u32))));
+        // `res:/name` is the game's own, even where the mod has one of that name.
+        let is_hidden = reference.lookup == Lookup::BaseGame && resolver.own(&to[0], id).is_some();
+        if let Some(spelling) = spelling.clone().filter(|_| !is_hidden) {
+            let (kind, name) =
+                found.map_or((to[0].as_str(), id), |at| (records[at].table, &records[at].id));
+            occurrences.push(Occurrence {
+                kind,
+                name: name.clone(),
+                span: *span,
+                role: *role,
+                spelling,
+                owner: *owner,
+            });
+        }
     }
-    let links = records.iter().map(|record| {
-        let files = record.files.iter().map(|used| Link::File(used.file));
-        let records = record.references.iter().filter_map(&mut follow).map(Link::Record);
-        let mut links: Vec<_> = records.chain(files).collect();
-        links.sort_unstable();
-        links.dedup();
-        links
-    });
-    let links = links.collect();
+    for used in files.iter() {
+        links.extend(used.owner.map(|owner| (owner, Link::File(used.file))));
+        let spelling = match used.span.range() {
+            Some(_) => Spelling::Written,
+            None if used.span.file != used.file => Spelling::Binary,
+            None if used.owner.is_some() => Spelling::Derived,
+            None => continue,
+        };
+        let path = context.folder.entry(used.file).path.as_str();
+        let occurrence = Occurrence::new(FILES, path, used.span, Role::Mentions);
+        occurrences.push(Occurrence { spelling, owner: used.owner, ..occurrence });
+    }
+    links.par_sort_unstable();
+    links.dedup();
 
     unknown.sort_by_key(|reference| {
         (reference.to, &reference.id, reference.lookup as u8, reference.span)
@@ -47,36 +71,64 @@ pub(super) fn resolve(context: &Context, reading: &mut Reading) -> Vec<Vec<Link>
 }
 
 fn drop_duplicates(context: &Context, reading: &mut Reading) {
-    let Reading { records, references, findings, included_again, .. } = reading;
-    let mut blamed = HashSet::new();
-    records.sort_by(|a, b| (a.table, &a.id).cmp(&(b.table, &b.id)));
+    let Reading { stored: records, overridden, occurrences, findings, included_again, .. } =
+        reading;
+    let mut positions = vec![None; records.len()];
+    for (number, record) in (0..).zip(records.iter_mut()) {
+        record.number = number;
+    }
+    let definition = |record: &StoredRecord| {
+        Occurrence::new(record.table, record.id.clone(), record.span, Role::Defines)
+    };
+    overridden.sort_unstable();
+    let replaced =
+        records.extract_if(.., |record| overridden.binary_search(&record.number).is_ok());
+    occurrences.extend(replaced.map(|record| definition(&record)));
+
+    records
+        .par_sort_unstable_by(|a, b| (a.table, &a.id, a.number).cmp(&(b.table, &b.id, b.number)));
+    let mut blamed = HashSet::default();
     records.dedup_by(|again, first| {
-        let repeats = (again.table, &again.id) == (first.table, &first.id);
-        if repeats {
-            let table = &context.schema.tables[again.table];
-            let message = format!("the {} `{}` is defined twice", table.noun, shown(&again.id));
-            let severity = table.duplicates.unwrap_or(Severity::Error);
-            let include = included_again.get(&again.span.file).and_then(|lines| lines.first());
-            match include.filter(|_| again.span == first.span) {
-                Some(&include) if blamed.insert(include) => findings.push(
-                    DUPLICATE_ID
-                        .at(include, format!("this file is included twice, so {message}"))
-                        .severity(severity)
-                        .related(first.span, "this line is read twice")
-                        .help("remove one of the two includes"),
-                ),
-                Some(_) => {}
-                None => findings.push(
-                    DUPLICATE_ID
-                        .at(again.span, message)
-                        .severity(severity)
-                        .related(first.span, "first defined here"),
-                ),
-            }
-            references.append(&mut again.references);
+        if again.id != first.id || again.table != first.table {
+            return false;
         }
-        repeats
+        let table = &context.schema.tables[again.table];
+        let severity = table.duplicates.unwrap_or(Severity::Error);
+        let include = included_again.get(&again.span.file).and_then(|lines| lines.first());
+        match include.filter(|_| again.span == first.span) {
+            Some(&include) if blamed.insert(include) => {
+                findings.push(included_twice(
+                    &table.noun,
+                    &again.id,
+                    include,
+                    first.span,
+                    severity,
+                ));
+            }
+            Some(_) => {}
+            None => {
+                findings.push(defined_twice(
+                    &table.noun,
+                    &again.id,
+                    again.span,
+                    first.span,
+                    severity,
+                ));
+                occurrences.push(definition(again));
+            }
+        }
+        true
     });
+
+    for (position, record) in (0..).zip(records.iter()) {
+        positions[record.number as usize] = Some(position);
+    }
+    let owners = (reading.references.iter_mut().map(|it| &mut it.owner))
+        .chain(reading.files.iter_mut().map(|it| &mut it.owner))
+        .chain(reading.occurrences.iter_mut().map(|it| &mut it.owner));
+    for owner in owners {
+        *owner = owner.and_then(|number| positions[number as usize]);
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -91,7 +143,10 @@ enum Origin {
 #[derive(Default)]
 struct Ids<'a> {
     list: Option<&'a IdList>,
-    own: HashMap<&'a str, usize>,
+    /// The mod's records of this kind, and the position of the first.
+    records: &'a [StoredRecord],
+    first: usize,
+    own: OnceCell<HashMap<&'a str, u32>>,
     others: HashMap<&'a str, Origin>,
     folded: OnceCell<HashMap<String, &'a str>>,
     suggester: OnceCell<Suggester<'a>>,
@@ -99,12 +154,14 @@ struct Ids<'a> {
 
 impl<'a> Ids<'a> {
     fn get(&self, id: &str, lookup: Lookup) -> Option<Origin> {
-        let own = self.own.get(id).filter(|_| lookup != Lookup::BaseGame);
-        own.map(|&at| Origin::Own(at)).or_else(|| self.others.get(id).copied())
+        let by_id = || self.records.iter().map(|record| record.id.as_str()).zip(0..).collect();
+        let own = self.own.get_or_init(by_id).get(id).filter(|_| lookup != Lookup::BaseGame);
+        own.map(|&at| Origin::Own(self.first + at as usize))
+            .or_else(|| self.others.get(id).copied())
     }
 
     fn all(&self) -> impl Iterator<Item = &'a str> {
-        self.own.keys().chain(self.others.keys()).copied()
+        self.records.iter().map(|record| record.id.as_str()).chain(self.others.keys().copied())
     }
 
     fn ignoring_case(&self, id: &str) -> Option<&'a str> {
@@ -121,13 +178,13 @@ struct Unknown;
 
 struct Resolver<'a> {
     context: &'a Context<'a>,
-    records: &'a [Record],
+    records: &'a [StoredRecord],
     kinds: HashMap<&'a str, Ids<'a>>,
 }
 
 impl<'a> Resolver<'a> {
-    fn new(context: &'a Context, records: &'a [Record]) -> Self {
-        let mut kinds: HashMap<&str, Ids> = HashMap::new();
+    fn new(context: &'a Context, records: &'a [StoredRecord]) -> Self {
+        let mut kinds: HashMap<&str, Ids> = HashMap::default();
         for kind in context.schema.kinds() {
             let list = context.schema.ids.get(kind);
             let guessed = list.into_iter().flat_map(|list| &list.guessed);
@@ -144,12 +201,21 @@ impl<'a> Resolver<'a> {
                 .chain(context.neighbours(kind).map(|(id, _)| id));
             let others = (guessed.map(|id| (id.as_str(), Origin::Guessed)))
                 .chain(certain.map(|id| (id.as_str(), Origin::Elsewhere)));
-            kinds.insert(kind, Ids { list, others: others.collect(), ..Ids::default() });
-        }
-        for (at, record) in records.iter().enumerate() {
-            kinds.entry(record.table).or_default().own.insert(&record.id, at);
+            let first = records.partition_point(|record| record.table < kind);
+            let records = &records[first..records.partition_point(|record| record.table <= kind)];
+            kinds.insert(
+                kind,
+                Ids { list, records, first, others: others.collect(), ..Ids::default() },
+            );
         }
         Self { context, records, kinds }
+    }
+
+    /// The position of the mod's own record.
+    fn own(&self, table: &str, id: &str) -> Option<usize> {
+        self.records
+            .binary_search_by(|record| (record.table, record.id.as_str()).cmp(&(table, id)))
+            .ok()
     }
 
     fn kinds_of(&self, reference: &Reference) -> impl Iterator<Item = &Ids<'a>> + Clone {
@@ -169,7 +235,8 @@ impl<'a> Resolver<'a> {
         if let Some(origin) = kinds.clone().find_map(|ids| ids.get(id, *lookup).filter(certain)) {
             return Ok(own(origin));
         }
-        for ids in kinds {
+        // A number has no letter case.
+        for ids in kinds.filter(|_| !id.bytes().all(|byte| byte.is_ascii_digit())) {
             let Some(real) = ids.ignoring_case(id) else { continue };
             let Some(origin) = ids.get(real, *lookup).filter(certain) else { continue };
             if !ids.list.is_some_and(|list| list.ignore_case) {
@@ -234,10 +301,9 @@ impl<'a> Resolver<'a> {
             return None;
         }
         // A monster and its sprite often share an id, so a record that names itself tells nothing.
-        let is_user =
-            |at: usize| self.records[at].references.iter().any(|own| own.span == reference.span);
+        let is_user = |at: usize| reference.owner == Some(at as u32);
         let (noun, at) = schema.tables.iter().find_map(|(kind, table)| {
-            let at = *self.kinds[kind.as_str()].own.get(reference.id.as_str())?;
+            let at = self.own(kind, &reference.id)?;
             (!is_user(at)).then_some((&table.noun, at))
         })?;
         let wanted = a(schema.noun(&reference.to[0]));
@@ -247,7 +313,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn unknown(&self, reference: &Reference) -> Finding {
-        let Reference { to, id, span, lookup, rule, severity, help, meant } = reference;
+        let Reference { to, id, span, lookup, rule, severity, help, meant, .. } = reference;
         let schema = self.context.schema;
         let noun = schema.noun(&to[0]);
         let numbered = schema.tables.get(&to[0]).is_some_and(|table| table.numbered);

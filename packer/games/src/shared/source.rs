@@ -55,6 +55,22 @@ struct Index {
     chars_before_mark: Vec<u32>,
 }
 
+/// Character for character a [`Source`]'s text, and then any Ctrl-Z. A lone CR is itself, and what
+/// is not UTF-8 is U+FFFD.
+pub(crate) struct Verbatim {
+    pub text: String,
+    /// The offsets, here and in the source, after each character in which the two differ in length.
+    shifts: Vec<(usize, usize)>,
+}
+
+impl Verbatim {
+    pub(crate) fn offset_in(&self, source: &Source, at: usize) -> usize {
+        let passed = &self.shifts[..self.shifts.partition_point(|shift| shift.0 <= at)];
+        let (ours, its) = passed.last().copied().unwrap_or_default();
+        (at - ours + its).min(source.text.len())
+    }
+}
+
 impl Source {
     pub fn decode(bytes: &[u8]) -> Self {
         Self::decode_with(bytes, None)
@@ -102,6 +118,49 @@ impl Source {
             }
             raw.peek().map_or(bytes.len(), |(at, _)| *at)
         }
+    }
+
+    /// The text as a program reads it that knows only UTF-8, and no line end but LF and CRLF.
+    /// `None` where that is this very text, or where the two cannot be matched up.
+    pub(crate) fn verbatim(&self, bytes: &[u8]) -> Option<Verbatim> {
+        let is_page = match self.encoding {
+            Encoding::Utf16Le | Encoding::Utf16Be => return None,
+            Encoding::Declared(page) if !page.is_single_byte() => return None,
+            Encoding::Declared(_) => true,
+            Encoding::Utf8 | Encoding::Windows1252 => false,
+        };
+        if bytes.ends_with(self.text.as_bytes()) && !bytes.contains(&b'\r') {
+            return None;
+        }
+        let mut verbatim =
+            Verbatim { text: String::with_capacity(bytes.len()), shifts: Vec::new() };
+        let mut raw = self.raw_chars(bytes).map(|(_, c)| c).peekable();
+        let mut ours = self.text.char_indices();
+        while let Some(c) = raw.next() {
+            let c = match c {
+                '\r' => raw.next_if_eq(&'\n').unwrap_or(c),
+                _ if is_page && !c.is_ascii() => char::REPLACEMENT_CHARACTER,
+                _ => c,
+            };
+            verbatim.text.push(c);
+            if let Some((at, own)) = ours.next().filter(|(_, own)| own.len_utf8() != c.len_utf8()) {
+                verbatim.shifts.push((verbatim.text.len(), at + own.len_utf8()));
+            }
+        }
+        Some(verbatim)
+    }
+
+    /// The same text with each character replaced as `plain` says.
+    pub fn map_chars(&self, plain: impl FnMut(char) -> char) -> Self {
+        let mut text = String::with_capacity(self.text.len());
+        let mut lone_crs = Vec::new();
+        for ((at, _), c) in self.text.char_indices().zip(self.text.chars().map(plain)) {
+            if self.lone_crs.binary_search(&(at as u32)).is_ok() {
+                lone_crs.push(text.len() as u32);
+            }
+            text.push(c);
+        }
+        Self { text, lone_crs, index: OnceLock::new(), ..*self }
     }
 
     /// Each character after the byte-order mark with its offset, and with line ends as they are.

@@ -1,5 +1,7 @@
 //! How people, word processors and spreadsheets spell what a game wants plain.
 
+use std::borrow::Cow;
+
 use super::rules::{TYPOGRAPHY, WRONG_CASE, WRONG_ENCODING, WRONG_TYPE};
 use super::{Encoding, FileId, Finding, Piece, Source, Span, shown};
 
@@ -21,7 +23,10 @@ pub(crate) fn is_curly(c: char) -> bool {
 }
 
 /// `text` with every typographic character made plain.
-pub(crate) fn made_plain(text: &str) -> String {
+pub(crate) fn made_plain(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
     let mut result = String::with_capacity(text.len());
     for c in text.chars() {
         match plain(c) {
@@ -29,10 +34,10 @@ pub(crate) fn made_plain(text: &str) -> String {
             None => result.push(c),
         }
     }
-    result
+    result.into()
 }
 
-/// The finding, with its mend, for a piece of `code` that holds typographic characters.
+/// The finding, with its fix, for a piece of `code` that holds typographic characters.
 pub(crate) fn typography(code: Piece) -> Option<Finding> {
     if code.text.is_ascii() {
         return None;
@@ -44,9 +49,9 @@ pub(crate) fn typography(code: Piece) -> Option<Finding> {
         "..." => format!("`{c}` is one character, and the game expects three dots"),
         _ => format!("`{c}` is a curly quote, and the game expects `{wanted}`"),
     };
-    let mended = made_plain(code.text);
-    let help = format!("word processors and web pages put these in: write `{}`", shown(&mended));
-    Some(TYPOGRAPHY.at(code.span, message).help(help).fix(code.span, mended))
+    let fixed = made_plain(code.text);
+    let help = format!("word processors and web pages put these in: write `{}`", shown(&fixed));
+    Some(TYPOGRAPHY.at(code.span, message).help(help).fix(code.span, fixed))
 }
 
 /// The finding for one of the game's own words, `real`, that is `written` in another letter case.

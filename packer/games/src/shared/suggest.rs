@@ -1,7 +1,9 @@
 //! "Did you mean": the known word nearest to a mistyped one.
 
-use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
 
 /// Nobody mistypes a word longer than this, and comparing such words is slow.
 const MAX_WORD: usize = 120;
@@ -57,7 +59,7 @@ impl<'a> Suggester<'a> {
     pub fn new(words: impl IntoIterator<Item = &'a str>) -> Self {
         let mut words: Vec<_> = words.into_iter().filter(|word| word.len() <= MAX_WORD).collect();
         words.sort_unstable();
-        let mut index = HashMap::new();
+        let mut index = HashMap::default();
         if words.len() > FEW {
             for (number, word) in (1..).zip(&words) {
                 for spelling in spellings(word) {
@@ -92,8 +94,6 @@ fn spellings(word: &str) -> impl Iterator<Item = u64> {
     gaps.into_iter().map(move |gap| {
         spelling.clone_from(&word);
         spelling.replace_range(gap, "");
-        let mut hasher = DefaultHasher::new();
-        spelling.hash(&mut hasher);
-        hasher.finish()
+        FixedState::default().hash_one(&spelling)
     })
 }

@@ -14,7 +14,7 @@ pub fn plural(count: usize, noun: &str) -> String {
 }
 
 /// "a sprite", "an event".
-pub(crate) fn a(noun: &str) -> String {
+pub fn a(noun: &str) -> String {
     format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
 }
 

@@ -4,9 +4,8 @@ use modpacker_format::Fields;
 use modpacker_schemas::Media;
 
 use super::files;
-use super::rows::part;
+use super::reader::Reader;
 use super::rules::FRAME_OUTSIDE_SHEET;
-use super::world::World;
 use crate::shared::{Record, Span};
 
 /// Rows in one file of attacks or of spell effects.
@@ -33,9 +32,9 @@ pub(super) fn cell(
     cut: Cut,
     index: i64,
     at: Span,
-    world: &mut World,
+    reader: &mut Reader,
 ) -> Option<Fields> {
-    let cell = locate(path, cut, index, world)?;
+    let cell = locate(path, cut, index, reader)?;
     if let Err(count) = cell {
         let noun = match cut {
             Cut::Strip => "frame",
@@ -43,14 +42,14 @@ pub(super) fn cell(
             _ => "cell",
         };
         let message = format!("`{path}` has no {noun} {index}: its last is {}", count - 1);
-        world.report(FRAME_OUTSIDE_SHEET.at(at, message).help(format!("{noun}s count from 0")));
+        reader.report(FRAME_OUTSIDE_SHEET.at(at, message).help(format!("{noun}s count from 0")));
     }
     cell.ok()
 }
 
 /// The cell, or else how many the picture has.
-fn locate(path: &str, cut: Cut, index: i64, world: &World) -> Option<Result<Fields, i64>> {
-    let folder = world.context.folder;
+fn locate(path: &str, cut: Cut, index: i64, reader: &Reader) -> Option<Result<Fields, i64>> {
+    let folder = reader.context.folder;
     let size = folder.entry(folder.find(path)?).content.size().filter(|it| it.0 > 0 && it.1 > 0)?;
     let (width, height) = match cut {
         Cut::Strip => (size.1, size.1),
@@ -71,15 +70,20 @@ fn locate(path: &str, cut: Cut, index: i64, world: &World) -> Option<Result<Fiel
     })
 }
 
-fn icon(path: &str, cut: Cut, index: i64, at: Span, record: &mut Record, world: &mut World) {
-    if let Some(icon) = cell(path, cut, index, at, world) {
+/// A part of a dotted column.
+pub(super) fn part(record: &Record, column: &str, part: &str) -> i64 {
+    record.fields.get(column).and_then(|group| group.get(part)?.as_int()).unwrap_or(0)
+}
+
+fn icon(path: &str, cut: Cut, index: i64, at: Span, record: &mut Record, reader: &mut Reader) {
+    if let Some(icon) = cell(path, cut, index, at, reader) {
         record.fields.insert("icon", icon);
     }
 }
 
 /// An item whose class draws from `sheet`.
-pub(super) fn item(sheet: Option<&str>, record: &mut Record, world: &mut World) {
-    attack(record, world);
+pub(super) fn item(sheet: Option<&str>, record: &mut Record, reader: &mut Reader) {
+    attack(record, reader);
     let Some(sheet) = sheet else { return };
     let path = match part(record, "picture", "sheet") {
         0 => format!("art/{sheet}.bmp"),
@@ -87,42 +91,42 @@ pub(super) fn item(sheet: Option<&str>, record: &mut Record, world: &mut World) 
         _ => return,
     };
     let at = record.span_of("picture");
-    let path = files::at_path(path, Some(Media::Picture), at, record, world);
+    let path = files::at_path(path, Some(Media::Picture), at, reader);
     let cut = if sheet == "items" { Cut::Grid(64) } else { Cut::Row(48) };
-    icon(&path, cut, part(record, "picture", "image"), at, record, world);
+    icon(&path, cut, part(record, "picture", "image"), at, record, reader);
 }
 
-pub(super) fn trophy(record: &mut Record, world: &mut World) {
+pub(super) fn trophy(record: &mut Record, reader: &mut Reader) {
     if let (Some(path), Some(frame)) =
         (record.text("sheet").map(str::to_owned), record.int("frame"))
     {
-        icon(&path, Cut::Grid(32), frame, record.span_of("frame"), record, world);
+        icon(&path, Cut::Grid(32), frame, record.span_of("frame"), record, reader);
     }
 }
 
-pub(super) fn monster(record: &mut Record, world: &mut World) {
-    attack(record, world);
-    let frame = |index| locate(record.text("skin")?, Cut::Strip, index, world)?.ok();
+pub(super) fn monster(record: &mut Record, reader: &mut Reader) {
+    attack(record, reader);
+    let frame = |index| locate(record.text("skin")?, Cut::Strip, index, reader)?.ok();
     if let Some(icon) = frame(STANDING).or_else(|| frame(0)) {
         record.fields.insert("icon", icon);
     }
 }
 
-pub(super) fn spell(record: &mut Record, world: &mut World) {
+pub(super) fn spell(record: &mut Record, reader: &mut Reader) {
     let row = record.int("effect_row").unwrap_or(0);
-    band("effects", 16, row, record.span_of("effect_row"), record, world);
+    band("effects", 16, row, record.span_of("effect_row"), reader);
 }
 
-fn attack(record: &mut Record, world: &mut World) {
+fn attack(record: &mut Record, reader: &mut Reader) {
     let image = part(record, "attack_path", "image");
-    band("attack", 48, image, record.span_of("attack_path"), record, world);
+    band("attack", 48, image, record.span_of("attack_path"), reader);
 }
 
-fn band(stem: &str, height: u32, row: i64, at: Span, record: &mut Record, world: &mut World) {
+fn band(stem: &str, height: u32, row: i64, at: Span, reader: &mut Reader) {
     // Row 0 is also what an empty column gives, and the schema reports a row past the range.
     if (1..200).contains(&row) {
         let path = format!("art/{stem}{:02}.bmp", row / ROWS_PER_FILE);
-        let path = files::at_path(path, Some(Media::Picture), at, record, world);
-        cell(&path, Cut::Bands(height), row % ROWS_PER_FILE, at, world);
+        let path = files::at_path(path, Some(Media::Picture), at, reader);
+        cell(&path, Cut::Bands(height), row % ROWS_PER_FILE, at, reader);
     }
 }

@@ -2,9 +2,10 @@
 
 use modpacker_schemas::Severity;
 
+use super::reader::Reader;
 use super::rules::{SURPLUS_VALUES, UNCLOSED_COLUMN, UNQUOTED_COLUMN};
-use super::world::World;
 use crate::shared::rules::TYPOGRAPHY;
+use crate::shared::scalar::atoi;
 use crate::shared::{Finding, Piece, shown, spelling};
 
 #[derive(Clone, Copy)]
@@ -24,7 +25,7 @@ pub(super) struct Cells<'a> {
     pub swallowed: bool,
 }
 
-pub(super) fn split<'a>(line: Piece<'a>, world: &mut World) -> Cells<'a> {
+pub(super) fn split<'a>(line: Piece<'a>, reader: &mut Reader) -> Cells<'a> {
     let mut split = Cells { cells: Vec::new(), comment: None, swallowed: false };
     let mut odd_blank = None;
     let mut skip_blanks = |rest: Piece<'a>| {
@@ -40,7 +41,7 @@ pub(super) fn split<'a>(line: Piece<'a>, world: &mut World) -> Cells<'a> {
         }
         let quoted = rest.text.starts_with(|c| c == '"' || spelling::is_curly(c));
         let (piece, after) = match quoted {
-            true => quotation(rest, &mut split.swallowed, world),
+            true => quotation(rest, &mut split.swallowed, reader),
             false => rest.until(|c| c == ',' || c == '"' || c.is_whitespace()),
         };
         let after = skip_blanks(after);
@@ -48,7 +49,7 @@ pub(super) fn split<'a>(line: Piece<'a>, world: &mut World) -> Cells<'a> {
         split.cells.push(Cell { piece, quoted, comma: next.is_some() });
         rest = next.map_or(after, &mut skip_blanks);
     }
-    world.report(odd_blank.map(|blanks| {
+    reader.report(odd_blank.map(|blanks| {
         let message = "a non-breaking space stands here, which the game does not take for a blank";
         TYPOGRAPHY.at(blanks.span, message).help("type a plain space").fix(blanks.span, " ")
     }));
@@ -59,7 +60,7 @@ pub(super) fn split<'a>(line: Piece<'a>, world: &mut World) -> Cells<'a> {
 fn quotation<'a>(
     text: Piece<'a>,
     swallowed: &mut bool,
-    world: &mut World,
+    reader: &mut Reader,
 ) -> (Piece<'a>, Piece<'a>) {
     let width = |piece: Piece| piece.text.chars().next().map_or(0, char::len_utf8);
     let (opening, body) = text.split_at(width(text));
@@ -70,7 +71,7 @@ fn quotation<'a>(
         *swallowed = inside.text.trim_end_matches(',').contains(',');
         let severity = if *swallowed { Severity::Warning } else { Severity::Note };
         let finding = UNCLOSED_COLUMN.at(text.span, "this quote is never closed");
-        world.report(
+        reader.report(
             finding.severity(severity).help("the text runs to the end of the line: add `\"`"),
         );
     } else if after.text.starts_with('"') && !inside.text.ends_with(|c: char| c != ' ') {
@@ -79,12 +80,12 @@ fn quotation<'a>(
             closing.span,
             "this quote is doubled, as a spreadsheet saves it, and the game ends the column here",
         );
-        world.report(finding.help("a text cannot hold `\"`: use `'`"));
+        reader.report(finding.help("a text cannot hold `\"`: use `'`"));
         // The rest of the cell is no second mistake.
         let end = after.text.find("\",").map_or(after.text.len(), |at| at + 1);
         return (inside, after.split_at(end).1);
     } else if curly {
-        world.report(spelling::typography(text.split_at(text.text.len() - after.text.len()).0));
+        reader.report(spelling::typography(text.split_at(text.text.len() - after.text.len()).0));
     }
     (inside, after)
 }
@@ -93,6 +94,14 @@ fn quotation<'a>(
 pub(super) fn parts<'a>(text: Piece<'a>, separator: char) -> impl Iterator<Item = Piece<'a>> {
     let mut outside = outside_cookies();
     text.text.split(move |c| outside(c) && c == separator).map(move |part| text.part(part))
+}
+
+/// The scene and the label of `47@name`, `@name`, `name` or `47`. Either may be empty.
+pub(super) fn scene_and_label(written: Piece) -> (Piece, Piece) {
+    written.split_once('@').unwrap_or_else(|| match atoi(written.text) {
+        (Some(_), "") => written.split_at(written.text.len()),
+        _ => written.split_at(0),
+    })
 }
 
 /// Takes a text's characters in order, and tells of each whether it is outside every `#<…>`.

@@ -1,77 +1,63 @@
 //! Finds the pictures, sounds and pages that a world names, in it or else in the game's folder.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
-use modpacker_schemas::{Field, Media, Severity};
+use foldhash::HashSet;
+use modpacker_schemas::{Field, Media, Role, Severity};
 
-use super::prefixes::{Prefixes, known_start};
+use super::prefixes::known_start;
+use super::reader::{Check, Reader};
 use super::rules::{MAYBE_STOCK_FILE, NEVER_INCLUDED};
 use super::world::World;
+use crate::shared::index::FILES;
 use crate::shared::rules::{MISSING_FILE, OUTSIDE_MOD};
-use crate::shared::{Entry, FileUse, Finding, Folder, Key, Record, Span, fold, shown};
-
-#[derive(Default)]
-pub(super) struct Files {
-    /// By folded path: the path as first written, and each place that names it.
-    absent: BTreeMap<String, (String, Vec<Span>)>,
-    dynamic: Prefixes,
-}
+use crate::shared::{
+    Entry, FileUse, Finding, Folder, Key, Occurrence, Piece, Span, Spelling, fold, shown,
+};
 
 /// The path that `name` means in the file field `key`.
-pub(super) fn named(
-    key: Key,
-    name: &str,
-    at: Span,
-    record: &mut Record,
-    world: &mut World,
-) -> String {
-    let (field, name) = (key.field, name.trim());
+pub(super) fn named(key: Key, name: &str, at: Span, reader: &mut Reader) -> String {
+    let (field, name, folder) = (key.field, name.trim(), reader.context.folder);
     if name.contains("://") {
         return name.into();
     }
     let Some(mut path) = Folder::join(field.folder.as_deref().unwrap_or_default(), name) else {
-        world.report(outside(name, at).severity(Severity::Warning));
+        reader.report(outside(name, at).severity(Severity::Warning));
         return name.into();
     };
     if let Some(extension) = &field.extension {
-        let given = path.rsplit_once('.').is_some_and(|(_, given)| {
-            given.eq_ignore_ascii_case(extension) || world.context.folder.find(&path).is_some()
+        let is_given = path.rsplit_once('.').is_some_and(|(_, given)| {
+            given.eq_ignore_ascii_case(extension) || folder.find(&path).is_some()
         });
-        if !given {
+        if !is_given {
             path = format!("{path}.{extension}");
         }
     }
-    // Naming a tune that does not exist is how `MUSIC` asks for silence.
-    if key.name == "tune" && world.context.folder.find(&path).is_none() {
+    if field.may_be_absent && folder.find(&path).is_none() {
         return fold(&path);
     }
-    at_path(path, field.media, at, record, world)
+    at_path(path, field.media, at, reader)
 }
 
-/// Notes that `record` uses `path`. Gives the file's own spelling, or lower case if it is absent.
-pub(super) fn at_path(
-    path: String,
-    media: Option<Media>,
-    at: Span,
-    record: &mut Record,
-    world: &mut World,
-) -> String {
-    let folder = world.context.folder;
+/// Notes a use of `path`. Gives the file's own spelling, or lower case if it is absent.
+pub(super) fn at_path(path: String, media: Option<Media>, at: Span, reader: &mut Reader) -> String {
+    let folder = reader.context.folder;
     if let Some(file) = folder.find(&path) {
-        record.files.push(FileUse { file, span: at, media });
+        reader.notes.files.push(FileUse::at(file, at, media));
         return folder.entry(file).path.to_string();
     }
     let folded = fold(&path);
-    if !world.muted {
-        world.files.absent.entry(folded.clone()).or_insert((path, Vec::new())).1.push(at);
-    }
+    reader.check_later(Check::AbsentFile(path, at));
     folded
 }
 
 /// Every file that a name built from a cookie could mean counts as used.
-pub(super) fn note_dynamic(field: &Field, name: &str, world: &mut World) {
-    if let (Some(folder), Some(start)) = (&field.folder, known_start(name)) {
-        world.files.dynamic.add(&fold(&format!("{folder}/{start}")));
+pub(super) fn note_computed(field: &Field, name: Piece, reader: &mut Reader) {
+    if let (Some(folder), Some(start)) = (&field.folder, known_start(name.text)) {
+        let start = fold(&format!("{folder}/{start}"));
+        let files = Occurrence::new(FILES, &start, name.span, Role::Mentions);
+        reader.notes.occurrences.push(files.spelt(Spelling::Computed));
+        reader.notes.computed_files.push(start);
     }
 }
 
@@ -103,7 +89,14 @@ pub(super) fn report_absent(world: &mut World) {
     let listed = context.schema.ids["stock_files"].ids.iter();
     let stock = listed.chain(context.known.get("stock_files").into_iter().flatten());
     let stock: HashSet<_> = stock.map(|path| fold(&path.replace('\\', "/"))).collect();
-    for (folded, (path, mut uses)) in std::mem::take(&mut world.files.absent) {
+    // By folded path: the path as first written, and each place that names it.
+    let mut absent: BTreeMap<String, (String, Vec<Span>)> = BTreeMap::new();
+    for check in &world.checks {
+        if let Check::AbsentFile(path, at) = check {
+            absent.entry(fold(path)).or_insert_with(|| (path.clone(), Vec::new())).1.push(*at);
+        }
+    }
+    for (folded, (path, mut uses)) in absent {
         uses.sort_unstable();
         uses.dedup();
         let missing =
@@ -154,7 +147,7 @@ pub(super) fn account_for_the_rest(world: &mut World, whole: bool) {
             continue;
         }
         let path = fold(&entry.path);
-        if whole && !opened_by_the_game(&path) && !world.files.dynamic.cover(&path) {
+        if whole && !opened_by_the_game(&path) && !world.computed_files.cover(&path) {
             if !is_script(entry) {
                 continue;
             }

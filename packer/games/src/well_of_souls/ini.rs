@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use modpacker_schemas::Type;
 
-use super::codes;
-use super::columns::{self, Place};
+use super::columns;
 use super::rules::STRAY_WORLD_LINE;
+use super::scalars::{self, Setting};
 use super::world::World;
 use crate::shared::rules::{REPEATED_FIELD, UNKNOWN_FIELD};
 use crate::shared::{Piece, Record, a, fold, nearest, shown};
@@ -40,7 +40,7 @@ pub(super) fn read<'a>(name: &str, world: &mut World<'a>) -> Option<Vec<Section<
             }
         } else if line.text.contains(char::is_alphanumeric) {
             let (why, help) = match sections.last() {
-                _ if super::include::is_directive(line.text) => {
+                _ if super::script_file::is_directive(line.text) => {
                     ("INI files cannot include others", "paste the lines in")
                 }
                 None if std::mem::replace(&mut headless, true) => continue,
@@ -72,7 +72,7 @@ pub(super) fn record(
     world: &mut World,
 ) -> Record {
     let mut draft = world.draft(table, id, name.span);
-    let keys = columns::keys(draft.schema);
+    let keys = scalars::keys(draft.schema);
     for &(name, written) in entries {
         let Some(key) = keys.clone().find(|key| key.name.eq_ignore_ascii_case(name.text)) else {
             let message = format!(
@@ -90,15 +90,12 @@ pub(super) fn record(
             _ => written.until(|c| c == ';').0.trim(),
         };
         let record = &mut draft.record;
-        let earlier = record.references.len();
         if !written.is_empty()
-            && let Some(value) = columns::value(key, written, Place::Table, record, world)
+            && let Some(node) =
+                world.read(record, |reader| columns::value(key, written, Setting::Table, reader))
         {
-            record.fields.insert(key.name, value);
+            record.fields.insert(key.name, node.value());
             record.spans.push((key.name, written.span));
-        }
-        if key.name.ends_with("Take") {
-            codes::excuse_taking(record, earlier);
         }
     }
     draft.finish(&mut world.reading.findings)

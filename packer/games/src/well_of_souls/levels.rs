@@ -1,22 +1,25 @@
 //! `+LEVELS`: numbered rows for each class, with keyword rows among them.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::{Severity, Type};
+use modpacker_schemas::{Role, Severity, Type};
 
-use super::cells::{self, Cell};
-use super::columns::{self, Place};
-use super::rows;
+use super::columns::Columns;
+use super::line::Line;
+use super::reader::{Check, Reader};
 use super::rules::CLASS_ROWS;
+use super::scalars::{self, Setting};
+use super::syntax::Node;
 use super::world::World;
+use super::{cells, rows};
 use crate::shared::rules::{OUT_OF_RANGE, REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_ID};
-use crate::shared::{Key, Piece, Record, nearest, shown};
+use crate::shared::{Key, Piece, Record, Spelling, nearest, shown};
 
 /// A class is the number of its level 0 row, divided by this.
 const PER_CLASS: i64 = 100;
 
-pub(super) fn read(lines: &[Piece], world: &mut World) {
+pub(super) fn read(lines: &[Line], world: &mut World) {
+    let mut noted = HashSet::default();
     let mut records: Vec<Record> = Vec::new();
     let mut class_row = None;
     for line in rows::at_most_twice(lines) {
@@ -26,17 +29,13 @@ pub(super) fn read(lines: &[Piece], world: &mut World) {
             let Some(key) = keyword(word, in_place, world) else { continue };
             if let Some(at) = class_row {
                 let rest = rest.trim();
-                store(
-                    key,
-                    word,
-                    rest.strip_prefix(",").unwrap_or(rest).trim(),
-                    &mut records[at],
-                    world,
-                );
+                let rest = rest.strip_prefix(",").unwrap_or(rest).trim();
+                let value =
+                    world.read(&mut records[at], |reader| keyword_value(key, word, rest, reader));
+                report_too_few(key, word, &value, &mut noted, world);
+                store(key, word, value, &mut records[at], world);
             }
-        } else if let Some(mut record) =
-            rows::row("levels", line, &cells::split(line, world), world)
-        {
+        } else if let Some(mut record) = rows::read("levels", line, world) {
             let id = record.int("id").unwrap_or(0);
             record.fields.insert("class", id / PER_CLASS);
             record.fields.insert("level", id % PER_CLASS);
@@ -46,7 +45,9 @@ pub(super) fn read(lines: &[Piece], world: &mut World) {
             }
             if let Some(hand) = record.int("hand").filter(|hand| *hand > 0) {
                 let at = record.span_of("hand");
-                world.mention(&mut record, "hands", hand - 1, at);
+                world.read(&mut record, |reader| {
+                    reader.mention("hands", hand - 1, at).spelling = Some(Spelling::Derived)
+                });
             }
             records.push(record);
         }
@@ -56,7 +57,7 @@ pub(super) fn read(lines: &[Piece], world: &mut World) {
 }
 
 fn keyword(word: Piece, in_place: bool, world: &mut World) -> Option<Key> {
-    let keys = columns::keys(&world.fields("levels")["keywords"].fields);
+    let keys = scalars::keys(&world.fields("levels")["keywords"].fields);
     let key = keys.clone().find(|key| key.name.eq_ignore_ascii_case(word.text));
     if key.is_none() {
         let meant = nearest(word.text, keys.map(|key| key.name)).map(str::to_uppercase);
@@ -73,24 +74,27 @@ fn keyword(word: Piece, in_place: bool, world: &mut World) -> Option<Key> {
     key
 }
 
-fn store(key: Key, word: Piece, rest: Piece, class: &mut Record, world: &mut World) {
-    let value = match key.field.ty {
+fn keyword_value(key: Key, word: Piece, rest: Piece, reader: &mut Reader) -> Value {
+    match key.field.ty {
         Type::Bool => true.into(),
         Type::Text => {
             rest.strip_prefix("\"").map_or(rest, |text| text.until(|c| c == '"').0).text.into()
         }
         _ => {
-            let cells = cells::split(rest, world).cells;
-            let fields =
-                columns::read([key].into_iter(), word.text, &cells, Place::Table, class, world);
-            let value = fields.get(key.name).cloned().unwrap_or_default();
-            report_too_few(key, word, &value, world);
-            if key.name == "start_location" {
-                start_location(&value, &cells, class, world);
+            let cells = cells::split(rest, reader).cells;
+            let columns =
+                Columns { keys: &[key], what: word.text, setting: Setting::Table, at: word.span };
+            let (values, slip) = columns.read(&cells, reader);
+            if let Some(start) = values.get("start_location") {
+                start_location(start, reader);
             }
-            value
+            reader.doubt(slip);
+            values.get(key.name).map(Node::value).unwrap_or_default()
         }
-    };
+    }
+}
+
+fn store(key: Key, word: Piece, value: Value, class: &mut Record, world: &mut World) {
     if let Some(Value::Map(keywords)) = class.fields.get_mut("keywords") {
         if keywords.get(key.name).is_some_and(|earlier| *earlier != value) {
             world.report(
@@ -101,7 +105,14 @@ fn store(key: Key, word: Piece, rest: Piece, class: &mut Record, world: &mut Wor
     }
 }
 
-fn report_too_few(key: Key, word: Piece, value: &Value, world: &mut World) {
+/// The keywords that are `noted` have had the note which is given once for each.
+fn report_too_few(
+    key: Key,
+    word: Piece,
+    value: &Value,
+    noted: &mut HashSet<&'static str>,
+    world: &mut World,
+) {
     let (Some(least), Some(all), Some(given)) = (key.field.min_len, key.field.len, value.as_list())
     else {
         return;
@@ -111,25 +122,25 @@ fn report_too_few(key: Key, word: Piece, value: &Value, world: &mut World) {
     if given.len() < least {
         world
             .report(finding.help("add the others: the game may skip the line, or take them for 0"));
-    } else if given.len() < all && world.noted_once.insert(key.name) {
+    } else if given.len() < all && noted.insert(key.name) {
         let help = "a released world leaves out the last one too, so it is probably optional";
         world
             .report(finding.severity(Severity::Note).help(help).once_for(key.name, [].into_iter()));
     }
 }
 
-fn start_location(value: &Value, cells: &[Cell], class: &mut Record, world: &mut World) {
-    if let (Some([Value::Int(map), Value::Int(link), ..]), [first, second, ..]) =
-        (value.as_list(), cells)
+fn start_location(numbers: &Node, reader: &mut Reader) {
+    if let [first, second, ..] = numbers.items()
+        && let (Some(map), Some(link)) = (first.int(), second.int())
     {
-        world.refer(class, "maps", *map, first.piece.span);
-        world.use_link(*map, *link, second.piece.span);
+        reader.refer("maps", map, first.span).role = Role::Goto;
+        reader.check_later(Check::Link { map, link, at: second.span });
     }
 }
 
 fn check_classes(records: &[Record], world: &mut World) {
     let ids: HashSet<_> = records.iter().filter_map(|record| record.int("id")).collect();
-    let mut reported = HashSet::new();
+    let mut reported = HashSet::default();
     for record in records {
         let class = record.int("class").unwrap_or(0);
         if class > 0 && !ids.contains(&(class * PER_CLASS)) && reported.insert(class) {
@@ -146,10 +157,14 @@ fn check_classes(records: &[Record], world: &mut World) {
 /// Reports the conditions that test for a class which no row defines.
 pub(super) fn check_class_uses(world: &mut World) {
     let classes: HashSet<_> = world.records("levels").filter_map(|row| row.int("class")).collect();
-    for (class, at) in std::mem::take(&mut world.class_uses) {
+    for check in &world.checks {
+        let Check::Class(class, at) = *check else { continue };
         let row = class.saturating_mul(PER_CLASS);
         if class != 0 && !classes.contains(&class) && !world.may_exist("levels", row) {
-            world.report(UNKNOWN_ID.at(at, format!("no class has the number {class}")));
+            world
+                .reading
+                .findings
+                .push(UNKNOWN_ID.at(at, format!("no class has the number {class}")));
         }
     }
 }

@@ -1,17 +1,20 @@
 //! What belongs to a map beside its row: terrain, links and monster placements.
 
-use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use modpacker_format::{Fields, Value};
 use rayon::prelude::*;
 
 use super::binary::{self, LINKS, Layout, PLACEMENTS};
-use super::columns::atoi;
 use super::files;
+use super::reader::{Check, Reader};
 use super::rules::{DAMAGED_MAP_FILE, SHARED_MAP_ROOT, TERRAIN_SIZE};
 use super::world::World;
 use crate::shared::rules::{OUT_OF_RANGE, UNKNOWN_ID, UNKNOWN_VALUE};
-use crate::shared::{Content, FileId, FileUse, Key, Record, Span, fold, one_of, shown};
+use crate::shared::scalar::atoi;
+use crate::shared::{Content, FileId, FileUse, Key, Record, Span, Spelling, fold, one_of, shown};
 
 /// The side of the square of map pixels that one terrain pixel covers.
 const TERRAIN_CELL: u32 = 4;
@@ -28,20 +31,22 @@ type Ids = HashSet<(&'static str, i64)>;
 pub(super) fn read(world: &mut World) {
     let (maps, owners) = rows(world);
     let folder = world.context.folder;
-    let ids: Ids = world
-        .reading
-        .records
-        .iter()
-        .filter_map(|it| Some((it.table, it.id.parse().ok()?)))
-        .collect();
+    let open = world.reading.records.iter().map(|it| (it.table, it.id.as_str()));
+    let stored = world.reading.stored.iter().map(|it| (it.table, it.id.as_str()));
+    let ids: Ids =
+        open.chain(stored).filter_map(|(table, id)| Some((table, id.parse().ok()?))).collect();
     let files = maps.iter().flat_map(|map| [(map, &LINKS), (map, &PLACEMENTS)]);
     let files = files.filter_map(|(map, layout)| {
         Some((map, layout, folder.find(&format!("maps/{}.{}", map.root, layout.extension))?))
     });
     let contents = files.collect::<Vec<_>>().into_par_iter().map(|(map, layout, file)| {
-        let bytes =
-            (folder.entry(file).content == Content::Binary).then(|| folder.bytes(file)).flatten();
-        (map, layout, file, layout.records(&bytes.unwrap_or_default(), folder.code_page))
+        let bytes = || {
+            (folder.entry(file).content == Content::Binary).then(|| folder.bytes(file)).flatten()
+        };
+        let entries = folder.parse_once(file, || {
+            Arc::new(layout.records(&bytes().unwrap_or_default(), folder.code_page))
+        });
+        (map, layout, file, entries)
     });
     let mut links: HashMap<i64, HashSet<i64>> = HashMap::new();
     let mut exits = Vec::new();
@@ -49,7 +54,7 @@ pub(super) fn read(world: &mut World) {
         if is_whole(layout, file, world) && layout.table == LINKS.table {
             links.insert(map.id, entries.iter().map(|(number, _)| *number).collect());
         }
-        for (number, fields) in entries {
+        for (number, fields) in Arc::unwrap_or_clone(entries) {
             let mut record =
                 Record::new(layout.table, format!("{}/{number}", map.id), file.whole());
             record.fields = fields.with("map", map.id);
@@ -68,14 +73,18 @@ pub(super) fn read(world: &mut World) {
             world.reading.records.push(record);
         }
     }
-    let uses = std::mem::take(&mut world.link_uses).into_iter();
-    for (map, link, at, who) in
-        uses.map(|(map, link, at)| (map, link, at, String::new())).chain(exits)
-    {
+    let uses = world.checks.iter().filter_map(|check| match *check {
+        Check::Link { map, link, at } => Some((map, link, at, String::new())),
+        _ => None,
+    });
+    for (map, link, at, who) in uses.chain(exits) {
         let known = owners.get(&map).and_then(|owner| links.get(owner));
         if known.is_some_and(|known| !known.contains(&link)) {
             let finding = UNKNOWN_ID.at(at, format!("{who}map {map} has no link {link}"));
-            world.report(finding.help("place it in the link editor, or name another"));
+            world
+                .reading
+                .findings
+                .push(finding.help("place it in the link editor, or name another"));
         }
     }
 }
@@ -113,17 +122,17 @@ fn root(map: &Record) -> String {
 }
 
 /// A root name that is written with an extension is read as meant.
-pub(super) fn check_root(map: &mut Record, world: &mut World) {
+pub(super) fn check_root(map: &mut Record, reader: &mut Reader) {
     let written = root(map);
     let has_links = |root: &str| {
-        world.context.folder.find(&format!("maps/{root}.{}", LINKS.extension)).is_some()
+        reader.context.folder.find(&format!("maps/{root}.{}", LINKS.extension)).is_some()
     };
     if let Some((stem, _)) = written.rsplit_once('.')
         && !has_links(&written)
         && has_links(stem)
     {
         let message = "a map's root name has no extension, so the game finds none of its files";
-        world.report(
+        reader.report(
             UNKNOWN_VALUE.at(map.span_of("root"), message).help(format!("write `{}`", shown(stem))),
         );
         map.fields.insert("root", stem);
@@ -156,8 +165,14 @@ fn terrain(
     let entry = world.context.folder.entry(file);
     record.fields.insert("terrain", entry.path.as_str());
     record.files.push(FileUse::of(file));
-    let painted = binary::painted(&world.context.folder.bytes(file).unwrap_or_default());
-    painted.iter().for_each(|&id| world.mention(record, "terrains", id, file.whole()));
+    let folder = world.context.folder;
+    let painted =
+        folder.parse_once(file, || binary::painted(&folder.bytes(file).unwrap_or_default()));
+    for &id in &painted {
+        world.read(record, |reader| {
+            reader.mention("terrains", id, file.whole()).spelling = Some(Spelling::Binary)
+        });
+    }
     // Terrain 0 is plain ground, and a world without the section may rely on the game's own.
     let unknown = painted.iter().filter(|&id| *id != 0 && !known.is_empty() && !known.contains(id));
     let unknown = one_of(unknown);
@@ -223,14 +238,20 @@ fn resolve(record: &mut Record, who: &str, map: &Map, ids: &Ids, world: &mut Wor
         ("token", "tokens"),
     ];
     let at = record.span;
-    world.mention(record, "maps", map.id, at);
+    world.read(record, |reader| {
+        reader.mention("maps", map.id, at).spelling = Some(Spelling::Indirect)
+    });
     for (field, table) in NAMED {
         let id = record.int(field).map(|id| if table == "groups" { id.abs() } else { id });
         let Some(id) = id.filter(|id| *id > 0 || matches!(table, "scenes" | "maps" | "monsters"))
         else {
             continue;
         };
-        world.mention(record, table, id, at);
+        let role = world.fields(record.table)[field].role.unwrap_or_default();
+        world.read(record, |reader| {
+            let used = reader.mention(table, id, at);
+            (used.role, used.spelling) = (role, Some(Spelling::Binary));
+        });
         // Links often have a difficulty of 1 where no monsters are meant to roam.
         let optional = table == "tokens" || (table, id) == ("groups", 1);
         if !optional && !ids.contains(&(table, id)) && !world.may_exist(table, id) {
@@ -257,13 +278,15 @@ fn link_files(link: &mut Record, world: &mut World) {
     let at = link.span;
     if let Some(music) = link.text("music").filter(|name| !name.starts_with('#')).map(str::to_owned)
     {
-        let path = files::named(Key::of(world.fields("links"), "music"), &music, at, link, world);
+        let key = Key::of(world.fields("links"), "music");
+        let path = world.read(link, |reader| files::named(key, &music, at, reader));
         link.fields.insert("music", path);
     }
     if let Some(written) = link.text("background").map(str::to_owned) {
         let mut parts = written.split('.');
         let key = Key::of(&world.fields("scenes")["background"].fields, "picture");
-        let picture = files::named(key, parts.next().unwrap_or_default(), at, link, world);
+        let picture = world
+            .read(link, |reader| files::named(key, parts.next().unwrap_or_default(), at, reader));
         let numbers = ["width", "horizon"].into_iter().zip(parts.filter_map(|part| atoi(part).0));
         let numbers: Fields = numbers.map(|(name, number)| (name, Value::Int(number))).collect();
         link.fields.insert("background", numbers.with("picture", picture));

@@ -11,22 +11,32 @@ mod identity;
 mod include;
 mod ini;
 mod levels;
+mod line;
 mod maps;
 mod prefixes;
 mod prose;
+mod reader;
 mod rows;
 mod rules;
+mod scalars;
 mod script;
+mod script_file;
 mod sections;
 mod settings;
+mod syntax;
 mod world;
 
 use self::world::World;
 use crate::shared::rules::MISSING_FILE;
-use crate::shared::{Context, Finding, Game, Reading};
+use crate::shared::{Context, Finding, Game, Reading, SchemaOf};
 
-pub(crate) static GAME: Game =
-    Game { name: "well-of-souls", rules: rules::ALL, recognise, read, script: Some(script::lines) };
+pub(crate) static GAME: Game = Game {
+    name: "well-of-souls",
+    rules: rules::ALL,
+    recognise,
+    read,
+    schema: SchemaOf::BuiltIn(&modpacker_schemas::WELL_OF_SOULS),
+};
 
 fn recognise(path: &str, head: &str) -> u32 {
     let mut lines = head.lines().map(str::trim);
@@ -34,7 +44,7 @@ fn recognise(path: &str, head: &str) -> u32 {
     if path.eq_ignore_ascii_case("world.ini") {
         if lines.any(|line| line.eq_ignore_ascii_case("[world]")) { 1000 } else { 10 }
     } else if path.eq_ignore_ascii_case("quest.txt") {
-        let ours = lines.any(|line| opens(line) || include::is_directive(line));
+        let ours = lines.any(|line| opens(line) || script_file::is_directive(line));
         if ours { 1000 } else { 1 }
     } else {
         0
@@ -56,30 +66,37 @@ fn read(context: &Context) -> Reading {
         files::account_for_the_rest(&mut world, false);
         return world.reading;
     };
-    let Some(lines) = include::expand(quest, &mut world) else {
+    let script_files = script_file::load(quest, &mut world);
+    let Some(lines) = include::expand(quest, &script_files, &mut world) else {
         files::account_for_the_rest(&mut world, false);
         return world.reading;
     };
-    // Before the script, whose `g.` cookies name its words.
-    settings::read_genders(&mut world);
+    let sections = sections::split(&lines, &mut world);
+    drop(lines);
     let mut script = Vec::new();
-    for (table, lines) in sections::split(&lines, &mut world) {
+    for (table, lines) in sections {
         match table {
             "credits" => prose::read_credits(&lines, &mut world),
             "story" => prose::read_story(&lines, &mut world),
             "levels" => levels::read(&lines, &mut world),
             "scenes" => script = lines,
-            _ => rows::at_most_twice(&lines).for_each(|line| rows::read(table, line, &mut world)),
+            _ => {
+                for line in rows::at_most_twice(&lines) {
+                    let record = rows::read(table, line, &mut world);
+                    world.reading.records.extend(record);
+                }
+            }
         }
     }
     script::read(&script, &mut world);
+    settings::read_genders(&mut world);
     settings::read_config(&mut world);
     settings::read_missions(&mut world);
     settings::read_music(&mut world);
     maps::read(&mut world);
     rows::check_elements(&mut world);
     levels::check_class_uses(&mut world);
-    codes::check_ranges(&mut world);
+    rows::check_monster_ranges(&mut world);
     files::report_absent(&mut world);
     files::account_for_the_rest(&mut world, true);
     world.reading

@@ -1,6 +1,6 @@
 //! Names that cookies complete while the game runs, of which only the start is known.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 /// Longer starts are cut to this many characters, which bounds the work of a look-up.
 const LONGEST: usize = 48;

@@ -2,8 +2,10 @@
 
 use modpacker_format::{Fields, Value};
 
+use super::line::Line;
+use super::reader::Reader;
 use super::world::World;
-use super::{cells, columns};
+use super::{cells, scalars};
 use crate::shared::rules::OUT_OF_RANGE;
 use crate::shared::{Piece, Record};
 
@@ -11,43 +13,46 @@ const NORMAL_SIZE: i64 = 200;
 /// Every paragraph repeats its font, so a name is cut to a length that no real font has.
 const LONGEST_FONT: usize = 64;
 
-pub(super) fn read_credits(lines: &[Piece], world: &mut World) {
+pub(super) fn read_credits(lines: &[Line], world: &mut World) {
     let Some(first) = lines.first() else { return };
     let mut record = Record::new("credits", "credits", first.span);
     record.fields.insert("lines", Value::from_iter(lines.iter().map(|line| line.text)));
     world.reading.records.push(record);
 }
 
-pub(super) fn read_story(lines: &[Piece], world: &mut World) {
+pub(super) fn read_story(lines: &[Line], world: &mut World) {
     let Some(first) = lines.first() else { return };
     let mut style = Fields::new().with("size", NORMAL_SIZE).with("font", "");
-    let mut paragraphs = Vec::new();
+    let (mut paragraphs, mut record) = (Vec::new(), Record::new("story", "story", first.span));
     for &line in lines {
         let (code, rest) = line.split_at(if line.text.is_char_boundary(2) { 2 } else { 0 });
         match code.text {
-            ":C" | ":c" => style.insert("colour", colour(rest.trim(), world)),
-            ":S" | ":s" => style.insert("size", columns::whole("size", rest.trim(), world)),
+            ":C" | ":c" => style
+                .insert("colour", world.read(&mut record, |reader| colour(rest.trim(), reader))),
+            ":S" | ":s" => style.insert(
+                "size",
+                world.read(&mut record, |reader| scalars::whole("size", rest.trim(), reader)),
+            ),
             ":F" | ":f" => {
                 style.insert("font", String::from_iter(rest.text.trim().chars().take(LONGEST_FONT)))
             }
             _ => {
                 let centred = line.strip_prefix("|");
-                let paragraph = style.clone().with("text", centred.unwrap_or(line).text);
+                let paragraph = style.clone().with("text", centred.unwrap_or(*line).text);
                 paragraphs.push(paragraph.with("centred", centred.is_some()));
             }
         }
     }
-    let mut record = Record::new("story", "story", first.span);
     record.fields.insert("paragraphs", paragraphs);
     world.reading.records.push(record);
 }
 
-fn colour(written: Piece, world: &mut World) -> Vec<i64> {
-    let cells = cells::split(written, world).cells;
+fn colour(written: Piece, reader: &mut Reader) -> Vec<i64> {
+    let cells = cells::split(written, reader).cells;
     let mut parts: Vec<_> =
-        cells.iter().map(|cell| columns::whole("colour", cell.piece, world)).collect();
+        cells.iter().map(|cell| scalars::whole("colour", cell.piece, reader)).collect();
     if parts.len() != 3 || parts.iter().any(|part| !(0..=255).contains(part)) {
-        world.report(
+        reader.report(
             OUT_OF_RANGE.at(written.span, "`:C` takes red, green and blue, each from 0 to 255"),
         );
     }

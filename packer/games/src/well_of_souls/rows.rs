@@ -1,20 +1,27 @@
 //! The rows of the tables, and what their columns mean together.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::{Form, Type};
+use modpacker_schemas::{Form, Role, Type};
 
+use super::art::{self, part};
 use super::cells::{self, Cell, Cells};
-use super::columns::{self, Place, atoi};
+use super::columns::{self, Columns};
+use super::line::Line;
+use super::maps;
+use super::reader::{Check, Mark, Reader};
 use super::rules::{HEALS_NOTHING, MISREAD_NUMBER, MISSING_ELEMENTS, SHORT_ROW, STRAY_WORLD_LINE};
+use super::scalars::{self, Setting, whole};
+use super::syntax::Group;
 use super::world::World;
-use super::{art, maps};
-use crate::shared::rules::{OUT_OF_RANGE, UNKNOWN_VALUE};
-use crate::shared::{Key, Piece, Record, Span, a, one_of, plural, shown};
+use crate::shared::rules::{OUT_OF_RANGE, UNKNOWN_ID, UNKNOWN_VALUE};
+use crate::shared::scalar::atoi;
+use crate::shared::{Finding, Key, Piece, Record, Span, Spelling, a, one_of, plural, shown};
 
 const TRAVEL: i64 = 4;
-const PET: i64 = 200;
+pub(super) const PET: i64 = 200;
 const PAGE: i64 = 201;
 const HEALING: i64 = 0;
 const ELEMENTS: i64 = 8;
@@ -22,31 +29,33 @@ const SUMMON_MONSTER: i64 = -203;
 const SUMMON_ITEM: i64 = -300;
 
 /// A row that is pasted twice is a duplicate. Further copies tell nothing new.
-pub(super) fn at_most_twice<'a>(lines: &[Piece<'a>]) -> impl Iterator<Item = Piece<'a>> {
-    let mut counts = HashMap::new();
+pub(super) fn at_most_twice<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = Line<'a>> {
+    let mut counts = HashMap::default();
     lines
         .iter()
         .copied()
         .filter(move |line| *counts.entry(line.span).and_modify(|n| *n += 1).or_insert(1) <= 2)
 }
 
-pub(super) fn read(table: &'static str, line: Piece, world: &mut World) {
-    let mut split = cells::split(line, world);
-    let chapter = table == "tokens"
-        && split.cells.first().is_some_and(|cell| cell.piece.text.eq_ignore_ascii_case("chapter"));
-    if chapter {
-        split.cells.remove(0);
-    }
-    let record = row(if chapter { "chapters" } else { table }, line, &split, world);
-    world.reading.records.extend(record);
+/// The record that a line of the section `table` gives.
+pub(super) fn read(table: &'static str, line: Line, world: &mut World) -> Option<Record> {
+    let parsed =
+        line.parse(table, |line| Reader::run(world.context, |reader| parse(table, line, reader)));
+    let (record, notes) = std::sync::Arc::unwrap_or_clone(parsed);
+    world.take_faults(&notes);
+    let mut record = record?;
+    world.take_names(&notes, &mut record);
+    Some(record)
 }
 
-pub(super) fn row(
-    table: &'static str,
-    line: Piece,
-    split: &Cells,
-    world: &mut World,
-) -> Option<Record> {
+fn parse(mut table: &'static str, line: Piece, reader: &mut Reader) -> Option<Record> {
+    let mut split = cells::split(line, reader);
+    if table == "tokens"
+        && split.cells.first().is_some_and(|cell| cell.piece.text.eq_ignore_ascii_case("chapter"))
+    {
+        split.cells.remove(0);
+        table = "chapters";
+    }
     let cells = &split.cells[..];
     if cells.iter().all(|cell| cell.piece.is_empty()) {
         return None;
@@ -54,10 +63,10 @@ pub(super) fn row(
     let first = cells[0].piece;
     let Some(id) = atoi(first.text.trim()).0 else {
         if first.text.contains(|c: char| c.is_ascii_digit()) && cells.len() > 1 {
-            columns::whole("id", first, world);
+            whole("id", first, reader);
         } else {
             let message = format!("a row starts with its number, not with `{}`", shown(line.text));
-            world.report(
+            reader.report(
                 STRAY_WORLD_LINE
                     .at(line.span, message)
                     .help("start a comment or a heading with `;`"),
@@ -65,58 +74,72 @@ pub(super) fn row(
         }
         return None;
     };
-    let mut keys: Vec<_> = columns::keys(world.fields(table)).collect();
-    world.muted = split.swallowed;
-    report_short(table, &keys, line, cells.len(), world);
-    report_comment(&keys, split, world);
+    let mut keys: Vec<_> = scalars::keys(reader.fields(table)).collect();
+    // In a short row, which column is lacking cannot be told.
+    let slip = split
+        .swallowed
+        .then(|| reader.mark())
+        .or_else(|| reader.slip(too_short(table, &keys, line, cells.len(), reader)));
+    report_comment(&keys, &split, reader);
+
     let mut record = Record::new(table, id.to_string(), first.span);
     record.spans.extend(keys.iter().zip(cells).map(|(key, cell)| (key.name, cell.piece.span)));
-    let what = format!("a row of {}", table.to_uppercase());
-    match table {
-        "spells" | "monsters" if id == 0 => scaling(&keys, cells, &mut record, world),
+    let later_slip = match table {
+        "spells" | "monsters" if id == 0 => {
+            scaling(&keys, cells, &mut record, reader);
+            None
+        }
         "groups" if id == 0 => {
-            let switch =
-                cells.get(1).map_or(0, |cell| columns::whole("all_appear", cell.piece, world));
+            let switch = cells.get(1).map_or(0, |cell| whole("all_appear", cell.piece, reader));
             let fields = Fields::new().with("id", 0).with("members", Value::List(Vec::new()));
             record.fields = fields.with("all_appear", switch != 0);
+            None
         }
-        "themes" => theme(&keys, cells, &mut record, world),
+        "themes" => theme(&keys, cells, &mut record, reader),
         _ => {
             if table == "items"
                 && cells.get(2).is_some_and(|class| atoi(class.piece.text).0 == Some(PAGE))
             {
                 let sound = keys.iter_mut().filter(|key| key.name == "sound");
-                sound.for_each(|key| *key = Key::of(world.fields(table), "page"));
+                sound.for_each(|key| *key = Key::of(reader.fields(table), "page"));
             }
-            record.fields =
-                columns::read(keys.into_iter(), &what, cells, Place::Table, &mut record, world);
-            across_columns(&mut record, cells, world);
+            let what = &format!("a row of {}", table.to_uppercase());
+            let (values, slip) =
+                Columns { keys: &keys, what, setting: Setting::Table, at: first.span }
+                    .read(cells, reader);
+            record.fields = values.fields();
+            across_columns(&mut record, &values, cells, reader);
+            slip
         }
-    }
-    world.muted = false;
+    };
+    reader.doubt(slip.or(later_slip));
     Some(record)
 }
 
-fn report_short(table: &str, keys: &[Key], line: Piece, count: usize, world: &mut World) {
+fn too_short(
+    table: &str,
+    keys: &[Key],
+    line: Piece,
+    count: usize,
+    reader: &Reader,
+) -> Option<Finding> {
     let needed = keys.iter().filter(|key| key.field.required).count();
     // A row that ends in a comma has one more column, which is empty.
     if count + usize::from(line.text.ends_with(',')) >= needed {
-        return;
+        return None;
     }
-    let noun = a(world.context.schema.noun(table));
+    let noun = a(reader.context.schema.noun(table));
     let message = format!("this row has {}, and {noun} needs {needed}", plural(count, "column"));
     let help = if line.first_word().0.text.contains(';') {
         "a spreadsheet may have put `;` between the columns: the game needs commas".into()
     } else {
         format!("it ends before `{}`; an empty column still needs its comma", keys[count].name)
     };
-    world.report(SHORT_ROW.at(line.span, message).help(help));
-    // Which column is lacking cannot be told, so what the others seem to hold means nothing.
-    world.muted = true;
+    Some(SHORT_ROW.at(line.span, message).help(help))
 }
 
 /// The game knows no comment after a row: it reads the words as further columns.
-fn report_comment(keys: &[Key], split: &Cells, world: &mut World) {
+fn report_comment(keys: &[Key], split: &Cells, reader: &mut Reader) {
     let words = split.comment.iter().flat_map(|it| it.words(|c| c == ',' || c.is_whitespace()));
     for (key, word) in keys.iter().skip(split.cells.len()).zip(words) {
         if matches!(key.field.ty, Type::Int | Type::Ref | Type::Group)
@@ -124,128 +147,139 @@ fn report_comment(keys: &[Key], split: &Cells, world: &mut World) {
         {
             let message = format!("the game reads the {number} in this comment as `{}`", key.name);
             let help = "only a line that starts with `;` is a comment: move it to its own line";
-            world.report(MISREAD_NUMBER.at(word.span, message).help(help));
+            reader.report(MISREAD_NUMBER.at(word.span, message).help(help));
         }
     }
 }
 
 /// Row 0 holds percentages, so it names nothing and has no ranges.
-fn scaling(keys: &[Key], cells: &[Cell], record: &mut Record, world: &mut World) {
+fn scaling(keys: &[Key], cells: &[Cell], record: &mut Record, reader: &mut Reader) {
     for (at, &key) in keys.iter().enumerate().filter(|(_, key)| key.field.ty != Type::File) {
         let given = cells.get(at).and_then(|cell| {
             if key.field.ty == Type::Int {
-                return Some(columns::whole(key.name, cell.piece, world).into());
+                return Some(whole(key.name, cell.piece, reader).into());
             }
-            let muted = std::mem::replace(&mut world.muted, true);
-            let value = columns::value(key, cell.piece, Place::Table, record, world);
-            world.muted = muted;
-            value
+            let (node, _) = Reader::run(reader.context, |unheard| {
+                columns::value(key, cell.piece, Setting::Table, unheard)
+            });
+            node.map(|node| node.value())
         });
-        record.fields.insert(key.name, given.or_else(|| columns::default(key)));
+        record.fields.insert(key.name, given.or_else(|| key.field.default_or_zero()));
     }
-    record.references.clear();
     record.fields.insert("scaling", true);
 }
 
-fn theme(keys: &[Key], cells: &[Cell], record: &mut Record, world: &mut World) {
-    let Some((shots_key, keys)) = keys.split_last() else { return };
+fn theme(keys: &[Key], cells: &[Cell], record: &mut Record, reader: &mut Reader) -> Option<Mark> {
+    let (shots_key, keys) = keys.split_last()?;
     let (cells, shots) = cells.split_at(keys.len().min(cells.len()));
-    record.fields =
-        columns::read(keys.iter().copied(), "a theme", cells, Place::Table, record, world);
+    let (values, slip) =
+        Columns { keys, what: "a theme", setting: Setting::Table, at: record.span }
+            .read(cells, reader);
     let shots = shots.iter().filter(|cell| !cell.piece.is_empty()).filter_map(|cell| {
         let Some((seconds, sound)) = cell.piece.split_once('=') else {
             let message =
                 format!("`{}` is not of the form `seconds=sound`", shown(cell.piece.text));
-            world.report(UNKNOWN_VALUE.at(cell.piece.span, message));
+            reader.report(UNKNOWN_VALUE.at(cell.piece.span, message));
             return None;
         };
-        let parts = columns::keys(&shots_key.field.fields).zip([seconds, sound]);
-        let parts = parts
-            .map(|(key, part)| (key.name, columns::value(key, part, Place::Table, record, world)));
+        let parts = scalars::keys(&shots_key.field.fields).zip([seconds, sound]);
+        let parts = parts.map(|(key, part)| {
+            (key.name, scalars::read(key, part, Setting::Table, reader).map(|it| it.value()))
+        });
         Some(Fields::from_iter(parts))
     });
-    let shots: Value = shots.collect();
-    record.fields.insert(shots_key.name, shots);
+    record.fields = values.fields().with(shots_key.name, shots.collect::<Value>());
+    slip
 }
 
-/// A part of a dotted column.
-pub(super) fn part(record: &Record, column: &str, part: &str) -> i64 {
-    record.fields.get(column).and_then(|group| group.get(part)?.as_int()).unwrap_or(0)
+/// Notes that a part of a dotted column names a row of `table`, which only its other parts tell.
+fn refer(table: &str, [column, name]: [&str; 2], role: Role, values: &Group, reader: &mut Reader) {
+    let Some(column) = values.get(column) else { return };
+    let part = column.part(name);
+    let (id, at) = (part.and_then(|it| it.int()).unwrap_or(0), part.unwrap_or(column).span);
+    reader.refer(table, id, at).role = role;
 }
 
-fn across_columns(record: &mut Record, cells: &[Cell], world: &mut World) {
+fn across_columns(record: &mut Record, values: &Group, cells: &[Cell], reader: &mut Reader) {
     match record.table {
-        "items" => item(record, world),
-        "maps" => maps::check_root(record, world),
-        "trophies" => art::trophy(record, world),
+        "items" => item(record, values, reader),
+        "maps" => maps::check_root(record, reader),
+        "trophies" => art::trophy(record, reader),
         "spells" => {
-            let (target, at) = (part(record, "damage", "target"), record.span_of("damage"));
+            let at = record.span_of("damage");
             match part(record, "damage", "amount") {
-                SUMMON_MONSTER => world.refer(record, "monsters", target, at),
-                SUMMON_ITEM => world.refer(record, "items", target, at),
+                SUMMON_MONSTER => {
+                    refer("monsters", ["damage", "target"], Role::Fight, values, reader)
+                }
+                SUMMON_ITEM => refer("items", ["damage", "target"], Role::Gives, values, reader),
                 _ => {}
             }
             if record.int("element") == Some(HEALING) && part(record, "damage", "amount") == 0 {
                 let finding =
                     HEALS_NOTHING.at(at, "this healing spell has damage 0, so it heals nothing");
-                world.report(finding.help("healing is never automatic: give the amount"));
+                reader.report(finding.help("healing is never automatic: give the amount"));
             }
             let level = part(record, "needs", "level");
             if level >= 0 && !matches!(level, 0..=9 | 100..=109) {
                 let message =
                     format!("a spell's level is 0 to 9, plus 100 to hit every target, not {level}");
-                world.report(OUT_OF_RANGE.at(record.span_of("needs"), message));
+                reader.report(OUT_OF_RANGE.at(record.span_of("needs"), message));
             }
-            art::spell(record, world);
+            art::spell(record, reader);
             record.fields.insert("scaling", false);
         }
         "monsters" => {
             if let Some(ai) = cells.iter().find(|cell| cell.piece.span == record.span_of("ai")) {
-                spells_of_ai(ai.piece, record, world);
+                spells_of_ai(ai.piece, reader);
             }
-            art::monster(record, world);
+            art::monster(record, reader);
             record.fields.insert("scaling", false);
         }
-        "chapters" if record.int("first_token") > record.int("last_token") => {
-            let message = "this chapter's first token comes after its last, so it holds none";
-            world.report(OUT_OF_RANGE.at(record.span_of("first_token"), message));
+        "chapters" => {
+            // The two numbers bound a range of the diary, and stay if a token gets another.
+            reader
+                .notes
+                .references
+                .iter_mut()
+                .for_each(|token| token.spelling = Some(Spelling::Indirect));
+            if record.int("first_token") > record.int("last_token") {
+                let message = "this chapter's first token comes after its last, so it holds none";
+                reader.report(OUT_OF_RANGE.at(record.span_of("first_token"), message));
+            }
         }
         _ => {}
     }
 }
 
-fn item(record: &mut Record, world: &mut World) {
+fn item(record: &mut Record, values: &Group, reader: &mut Reader) {
     let (class, at) = (part(record, "class", "id"), record.span_of("class"));
-    let target = part(record, "class", "target");
+    let (map, link) = (part(record, "class", "target"), part(record, "class", "link"));
     match (class, part(record, "class", "mode")) {
-        (TRAVEL, 0) if target != 0 || part(record, "class", "link") != 0 => {
-            world.refer(record, "maps", target, at);
-            world.use_link(target, part(record, "class", "link"), at);
+        (TRAVEL, 0) if map != 0 || link != 0 => {
+            refer("maps", ["class", "target"], Role::Goto, values, reader);
+            reader.check_later(Check::Link { map, link, at });
         }
-        (TRAVEL, 1) => world.refer(record, "scenes", target, at),
-        (PET, _) => {
-            let (monster, at) = (part(record, "picture", "image"), record.span_of("picture"));
-            world.refer(record, "monsters", monster, at);
-        }
+        (TRAVEL, 1) => refer("scenes", ["class", "target"], Role::Goto, values, reader),
+        (PET, _) => refer("monsters", ["picture", "image"], Role::Mentions, values, reader),
         _ => {}
     }
-    if let Some(form) = item_class(class, at, world) {
-        art::item(form.kind.as_deref(), record, world);
+    if let Some(form) = item_class(class, at, reader) {
+        art::item(form.kind.as_deref(), record, reader);
     }
 }
 
 /// Reports a class that is none.
-pub(super) fn item_class(class: i64, at: Span, world: &mut World) -> Option<&'static Form> {
-    let form = world.vocabulary("item_classes").forms.get(&class.to_string());
+pub(super) fn item_class(class: i64, at: Span, reader: &mut Reader) -> Option<&'static Form> {
+    let form = reader.vocabulary("item_classes").forms.get(&class.to_string());
     if form.is_none() {
         let finding = UNKNOWN_VALUE.at(at, format!("{class} is no item class"));
-        world.report(finding.help("the classes are 0 to 5, 10 to 23, 100 to 105, 200 and 201"));
+        reader.report(finding.help("the classes are 0 to 5, 10 to 23, 100 to 105, 200 and 201"));
     }
     form
 }
 
 /// `use #53, 54, 0` lists spells, with 0 for a plain attack.
-fn spells_of_ai(ai: Piece, record: &mut Record, world: &mut World) {
+fn spells_of_ai(ai: Piece, reader: &mut Reader) {
     let (verb, rest) = ai.first_word();
     let Some(list) = rest.strip_prefix("#").filter(|_| verb.text.eq_ignore_ascii_case("use"))
     else {
@@ -254,7 +288,7 @@ fn spells_of_ai(ai: Piece, record: &mut Record, world: &mut World) {
     let words = list.words(|c| c == ',' || c == '#' || c.is_whitespace());
     for (spell, at) in words.map_while(|word| Some((word.text.parse().ok()?, word.span))) {
         if spell > 0 {
-            world.refer(record, "spells", spell, at);
+            reader.refer("spells", spell, at);
         }
     }
 }
@@ -270,4 +304,20 @@ pub(super) fn check_elements(world: &mut World) {
             format!("the game needs the eight elements 0 to 7, and there is no {missing}");
         world.report(MISSING_ELEMENTS.at(at, message).help("add a row for each"));
     }
+}
+
+/// A range may have gaps, but one that holds no monster at all never drops its trophy.
+pub(super) fn check_monster_ranges(world: &mut World) {
+    let monsters: BTreeSet<_> = world.records("monsters").filter_map(|row| row.int("id")).collect();
+    let mut findings = Vec::new();
+    for check in &world.checks {
+        let Check::Monsters(range, at) = check else { continue };
+        let (first, last) = (*range.start(), *range.end());
+        if monsters.range(range.clone()).next().is_none() && !world.may_exist("monsters", first) {
+            findings.push(
+                UNKNOWN_ID.at(*at, format!("no monster has a number from {first} to {last}")),
+            );
+        }
+    }
+    world.reading.findings.extend(findings);
 }

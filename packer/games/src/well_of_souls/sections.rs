@@ -1,7 +1,8 @@
 //! Sorts the lines of `quest.txt` into its sixteen sections.
 
-use super::include::is_directive;
+use super::line::Line;
 use super::rules::{SECTION_MARKER, STRAY_WORLD_LINE, UNCLOSED_SECTION};
+use super::script_file::is_directive;
 use super::world::World;
 use crate::shared::{Piece, nearest, plural, shown};
 
@@ -29,10 +30,10 @@ struct Open<'a> {
 
 /// The lines of each section, by the name of its table.
 pub(super) fn split<'a>(
-    lines: &[Piece<'a>],
+    lines: &[Line<'a>],
     world: &mut World,
-) -> Vec<(&'static str, Vec<Piece<'a>>)> {
-    let mut sections: Vec<(&str, Vec<Piece>)> = Vec::new();
+) -> Vec<(&'static str, Vec<Line<'a>>)> {
+    let mut sections: Vec<(&str, Vec<Line>)> = Vec::new();
     let mut open: Option<Open> = None;
     let mut strays = Vec::new();
     for &line in lines {
@@ -41,7 +42,7 @@ pub(super) fn split<'a>(
             world.lost_tables.extend(table);
             continue;
         }
-        let word = marker(line, matches!(table, Some("credits" | "story")));
+        let word = marker(*line, matches!(table, Some("credits" | "story")));
         // Inside a section, a word that is like no section's name is just a bad line.
         let word = word.filter(|word| {
             table.is_none() || starting(word).or_else(|| nearest(word, NAMES)).is_some()
@@ -68,7 +69,7 @@ pub(super) fn split<'a>(
         }
         if opens {
             report_strays(&mut strays, world);
-            let earlier = open.replace(Open { table: named, marker: line });
+            let earlier = open.replace(Open { table: named, marker: *line });
             report_unclosed(earlier.filter(|earlier| earlier.table != named), world);
             if sections.iter().any(|section| Some(section.0) == named) {
                 let help = "the game may read only one of them: move all its rows into the first";
@@ -116,7 +117,7 @@ fn report_unclosed(open: Option<Open>, world: &mut World) {
     }
 }
 
-fn report_strays(strays: &mut Vec<Piece>, world: &mut World) {
+fn report_strays(strays: &mut Vec<Line>, world: &mut World) {
     strays.retain(|line| line.text.contains(char::is_alphanumeric));
     if let Some(first) = strays.first() {
         let message =

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::Severity;
+use modpacker_schemas::{Role, Severity};
 
-use super::columns::{self, Place};
 use super::ini::{self, Section};
+use super::reader::Check;
+use super::scalars::{self, Setting};
 use super::world::World;
 use crate::shared::rules::{MISSING_FIELD, UNKNOWN_ID, UNKNOWN_VALUE};
-use crate::shared::{Key, Piece, Suggester, fold, one_of, shown};
+use crate::shared::{Key, Piece, Record, Spelling, Suggester, fold, one_of, shown};
 
 pub(super) fn report_section(name: Piece, wanted: &str, world: &mut World) {
     let finding = UNKNOWN_VALUE
@@ -38,7 +39,11 @@ pub(super) fn read_missions(world: &mut World) {
         };
         let mut record = ini::record("missions", &id.to_string(), name, &entries, world);
         if let Some(token) = record.int("rewardToken") {
-            world.mention(&mut record, "tokens", token.saturating_abs(), name.span);
+            let (role, at) =
+                (if token < 0 { Role::Takes } else { Role::Gives }, record.span_of("rewardToken"));
+            world.read(&mut record, |reader| {
+                reader.mention("tokens", token.saturating_abs(), at).role = role
+            });
         }
         world.reading.records.push(record);
     }
@@ -73,13 +78,13 @@ pub(super) fn read_music(world: &mut World) {
             let message = format!("`numMidi` is {count}, but this section has no `midi{lacking}`");
             world.report(MISSING_FIELD.at(record.span_of("numMidi"), message));
         }
-        let tunes = tunes
-            .into_values()
-            .filter_map(|tune| columns::value(midi, tune, Place::Table, &mut record, world));
+        let tunes = tunes.into_values().filter_map(|tune| value(midi, tune, &mut record, world));
         let tunes: Value = tunes.collect();
         record.fields.insert(midi.name, tunes);
         if let Some(&map) = roots.get(&id) {
-            world.mention(&mut record, "maps", map, name.span);
+            world.read(&mut record, |reader| {
+                reader.mention("maps", map, name.span).spelling = Some(Spelling::Indirect)
+            });
         }
         world.reading.records.push(record);
     }
@@ -101,9 +106,7 @@ pub(super) fn read_genders(world: &mut World) {
         for (written, field) in SPECIAL {
             let key = Key::of(world.fields("genders"), field);
             let entry = entries.iter().find(|(key, _)| key.text.eq_ignore_ascii_case(written));
-            if let Some(value) =
-                entry.and_then(|it| columns::value(key, it.1, Place::Table, &mut record, world))
-            {
+            if let Some(value) = entry.and_then(|it| value(key, it.1, &mut record, world)) {
                 record.fields.insert(key.name, value);
             }
         }
@@ -122,5 +125,22 @@ pub(super) fn read_genders(world: &mut World) {
         record.fields.insert("words", words);
         world.reading.records.push(record);
     }
-    world.gender_words = Some(all.into_iter().collect());
+    check_gender_words(&all, world);
+}
+
+fn check_gender_words(known: &BTreeSet<String>, world: &mut World) {
+    for check in &world.checks {
+        if let Check::GenderWord(word, at) = check
+            && !known.contains(&fold(word))
+        {
+            let finding = UNKNOWN_ID.at(*at, format!("`gender.ini` has no word `{}`", shown(word)));
+            world.reading.findings.push(finding.help("add it to each gender's section"));
+        }
+    }
+}
+
+fn value(key: Key, written: Piece, record: &mut Record, world: &mut World) -> Option<Value> {
+    world
+        .read(record, |reader| scalars::read(key, written, Setting::Table, reader))
+        .map(|node| node.value())
 }

@@ -2,27 +2,45 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
 
+use modpacker_analysis::layout::{Contents, Zip};
+use modpacker_analysis::{Doing, Error, Shipped, Summary};
 use modpacker_format::Hash;
 use modpacker_format::internal::{Blob, Writer};
-use rayon::prelude::*;
 
-use super::blobs::{Stored, store};
-use super::contents::Contents;
-use super::players_zip::Zip;
-use super::stage::Disk;
-use crate::error::Doing;
-use crate::{Error, Mod, Shipped};
+use crate::compress::deflate;
+use crate::stage::Disk;
 
 pub(super) const BUFFER: usize = 256 << 10;
-/// A shorter record gains too little from deflate to be worth the time.
-const SHORT_RECORD: usize = 2048;
+
+/// A blob's bytes as they stand in the pack and the zip.
+pub(super) enum Stored {
+    Memory(Vec<u8>),
+    /// A staged file.
+    Spooled(PathBuf),
+}
+
+impl Stored {
+    pub(super) fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
+        Ok(match self {
+            Self::Memory(bytes) => Box::new(bytes.as_slice()),
+            Self::Spooled(path) => Box::new(File::open(path)?),
+        })
+    }
+
+    fn write_to(&self, out: &mut impl Write) -> io::Result<()> {
+        match self {
+            Self::Memory(bytes) => out.write_all(bytes),
+            Self::Spooled(_) => io::copy(&mut self.reader()?, out).map(drop),
+        }
+    }
+}
 
 pub(super) struct Archives<'a> {
     pack: (Writer<BufWriter<File>>, &'a Path),
-    zip: (Zip, &'a Path),
+    zip: (Zip<File>, &'a Path),
     blobs: HashMap<Hash, (Blob, u64)>,
     disk: Disk<'a>,
 }
@@ -31,7 +49,7 @@ impl<'a> Archives<'a> {
     pub(super) fn create(
         pack: &'a Path,
         zip: &'a Path,
-        checked: &Mod,
+        checked: &Summary,
         disk: Disk<'a>,
     ) -> Result<Self, Error> {
         let writer = Writer::new(BufWriter::with_capacity(BUFFER, disk.create(pack)?))
@@ -54,7 +72,7 @@ impl<'a> Archives<'a> {
         let offset =
             disk.step("write", pack_path, || pack.add(blob, |out| stored.write_to(out)))?;
         blobs.extend(offset.map(|offset| (blob.hash, (blob, offset))));
-        disk.step("write", zip_path, || zip.add(file, blob, stored))?;
+        disk.step("write", zip_path, || zip.add(file, blob, stored.reader()?))?;
         if let Stored::Spooled(path) = stored {
             disk.step("remove", path, || std::fs::remove_file(path))?;
         }
@@ -63,19 +81,9 @@ impl<'a> Archives<'a> {
 
     /// Adds the records and closes both. Gives where the pack stores each file's content.
     pub(super) fn finish(self, contents: &Contents) -> Result<HashMap<Hash, (Blob, u64)>, Error> {
-        let Self { pack: (mut pack, pack_path), zip: (zip, zip_path), blobs, disk } = self;
+        let Self { pack: (pack, pack_path), zip: (zip, zip_path), blobs, disk } = self;
         disk.step("write", zip_path, || zip.finish())?;
-        let records = contents.encoded.par_iter().map(|(hash, bytes)| {
-            store(*hash, (bytes.len() >= SHORT_RECORD).then_some(4), bytes.clone())
-        });
-        let records: Vec<_> = records.collect();
-        disk.step("write", pack_path, || {
-            records.iter().try_for_each(|(blob, stored)| {
-                pack.add(*blob, |out| stored.write_to(out)).map(drop)
-            })?;
-            let (links, _) = records.last().expect("the links are always there");
-            pack.finish(&contents.manifest, links.hash)?.flush()
-        })?;
+        disk.step("write", pack_path, || contents.finish_pack(pack, deflate)?.flush())?;
         Ok(blobs)
     }
 }

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 
 use modpacker_format::Hash;
 
-use super::ledger::Ledger;
-use super::stage::{Disk, Stage};
-use super::sync::RESCUED;
-use crate::error::Doing;
+use super::names::RESCUED;
+use crate::ledger::Ledger;
 use crate::listing::hash_file;
-use crate::rules::EDITED_OUTPUT;
-use crate::{Error, Finding, Place, workshop};
+use crate::stage::{Disk, Stage};
+use crate::workshop;
+use modpacker_analysis::Doing;
+use modpacker_analysis::rules::EDITED_OUTPUT;
+use modpacker_analysis::{Error, Finding, Place};
 
 /// A pack and a zip end in an index with the checksum of every file. So their size and this much
 /// of their end show any edit, and hashing all of them would slow each build.

@@ -6,30 +6,27 @@ use modpacker_format::Manifest;
 use modpacker_format::internal::original;
 
 use super::claims::Claims;
-use super::stage::{Disk, Stage};
-use super::{MANIFEST, PACK, ZIP};
-use crate::releases::{self, manifest_of};
-use crate::rules::{ALREADY_RELEASED, LOWER_VERSION, RELEASED_VERSION};
-use crate::{Error, Finding, Mod, Place};
+use super::names::{MANIFEST, PACK, ZIP};
+use crate::kept::{FOLDER, KEPT_MARKER, kept_releases, newest, same_files};
+use crate::manifests::{manifest_of, order};
+use crate::stage::{Disk, Stage};
+use modpacker_analysis::rules::{ALREADY_RELEASED, LOWER_VERSION, RELEASED_VERSION};
+use modpacker_analysis::{Error, Finding, Place, Summary};
 
-const FOLDER: &str = "releases";
-/// Marks the folder of kept releases, so that no build takes it for its `--out`.
-pub(crate) const KEPT_MARKER: &str = ".modpacker-releases";
-
-fn kept_name(checked: &Mod, suffix: &str) -> String {
+fn kept_name(checked: &Summary, suffix: &str) -> String {
     format!("{FOLDER}/{}.{suffix}", checked.stem())
 }
 
 /// Where `--release` keeps the pack of `checked`.
-pub(super) fn kept_pack(out: &Path, checked: &Mod) -> PathBuf {
+pub(super) fn kept_pack(out: &Path, checked: &Summary) -> PathBuf {
     out.join(kept_name(checked, PACK))
 }
 
 /// What is wrong with the version of `checked`, given those that are released.
 pub(super) fn check_version(
     out: &Path,
-    checked: &Mod,
-    new: &Manifest,
+    checked: &Summary,
+    files: &[modpacker_analysis::Shipped],
     releasing: bool,
 ) -> Result<Option<Finding>, Error> {
     let at = checked
@@ -38,10 +35,14 @@ pub(super) fn check_version(
         .as_ref()
         .map_or_else(|| Place::file("."), |version| version.at.clone());
     let kept = kept_pack(out, checked);
+    if !releasing && !kept.exists() {
+        return Ok(None);
+    }
+    let new = &modpacker_analysis::layout::files_manifest(checked, files);
     if !kept.exists() {
         // A damaged release of another version is no reason to stop this one.
-        let newest = releasing.then(|| newest(kept_releases(out, &new.name).flatten())).flatten();
-        return Ok(newest.filter(|(old, _)| releases::order(old, new).is_gt()).map(|(old, _)| {
+        let newest = newest(kept_releases(out, &new.name).flatten());
+        return Ok(newest.filter(|(old, _)| order(old, new).is_gt()).map(|(old, _)| {
             let message = format!(
                 "{} is lower than {}, which is released already",
                 checked.title(),
@@ -75,13 +76,8 @@ pub(super) fn check_version(
     }))
 }
 
-fn same_files(one: &Manifest, other: &Manifest) -> bool {
-    one.files.keys().eq(other.files.keys())
-        && one.files.values().zip(other.files.values()).all(|(a, b)| a.blake3 == b.blake3)
-}
-
 /// The kinds of file that `--release` has yet to keep. It never replaces those beside a kept pack.
-pub(super) fn to_keep(checked: &Mod, claims: &mut Claims) -> Result<Vec<&'static str>, Error> {
+pub(super) fn to_keep(checked: &Summary, claims: &mut Claims) -> Result<Vec<&'static str>, Error> {
     let is_released = claims.path(&kept_name(checked, PACK)).exists();
     let mut suffixes = Vec::new();
     for suffix in [PACK, MANIFEST, ZIP] {
@@ -97,7 +93,7 @@ pub(super) fn to_keep(checked: &Mod, claims: &mut Claims) -> Result<Vec<&'static
 /// Stages lasting copies of the outputs with these `suffixes`.
 pub(super) fn keep(
     suffixes: &[&str],
-    checked: &Mod,
+    checked: &Summary,
     claims: &mut Claims,
     stage: &Stage,
     disk: Disk,
@@ -119,44 +115,4 @@ pub(super) fn keep(
         disk.step("write", &marker, || std::fs::write(&marker, ""))?;
     }
     Ok(())
-}
-
-type Kept = (Manifest, PathBuf);
-
-fn kept_releases(out: &Path, name: &str) -> impl Iterator<Item = Result<Kept, Error>> {
-    let packs = out.join(FOLDER).read_dir().into_iter().flatten().flatten().filter(move |entry| {
-        let file = entry.file_name().to_string_lossy().into_owned();
-        file.starts_with(name) && file.ends_with(".pack")
-    });
-    let kept = packs.map(|entry| Ok((manifest_of(&entry.path())?, entry.path())));
-    kept.filter(move |kept: &Result<Kept, Error>| {
-        !kept.as_ref().is_ok_and(|(old, _)| old.name != name)
-    })
-}
-
-fn newest(kept: impl Iterator<Item = Kept>) -> Option<Kept> {
-    kept.max_by(|(a, _), (b, _)| releases::order(a, b))
-}
-
-/// The newest kept release of a mod up to its present version, other than this very release.
-pub(super) fn before(out: &Path, new: &Manifest) -> Result<Option<PathBuf>, Error> {
-    let kept = kept_releases(out, &new.name).collect::<Result<Vec<_>, _>>()?;
-    let earlier = kept.into_iter().filter(|(old, _)| {
-        (new.version.is_none() || releases::order(old, new).is_le())
-            && (old.version != new.version || !same_files(old, new))
-    });
-    Ok(newest(earlier).map(|(_, path)| path))
-}
-
-/// What `last` means: the release [`before`] this one, or else this very one.
-pub(crate) fn last_kept(out: &Path, new: &Manifest) -> Result<PathBuf, Error> {
-    let same =
-        || kept_releases(out, &new.name).flatten().find(|(old, _)| old.version == new.version);
-    before(out, new)?.or_else(|| Some(same()?.1)).ok_or_else(|| {
-        Error::Usage(format!(
-            "`{}` holds no earlier release of `{}`: `pack --release` keeps one there",
-            out.join(FOLDER).display(),
-            new.name
-        ))
-    })
 }

@@ -6,57 +6,39 @@
 mod archives;
 mod blobs;
 mod claims;
-mod contents;
-mod destination;
 mod history;
-mod ledger;
+mod names;
 mod optimize;
 mod ordered;
-mod players_zip;
 mod site;
-mod stage;
 mod sync;
 mod update;
 
+use std::borrow::Cow;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use modpacker_format::Hash;
+use modpacker_analysis::layout::Contents;
+use modpacker_analysis::{Doing, Error, Shipped, Summary};
+use modpacker_format::{Hash, internal};
 
-use self::archives::Archives;
-pub(crate) use self::blobs::stored_size;
+use self::archives::{Archives, BUFFER};
 use self::claims::Claims;
-pub(crate) use self::contents::Contents;
-pub(crate) use self::destination::Destination;
-pub use self::destination::real_path;
-pub(crate) use self::history::{KEPT_MARKER, last_kept};
-pub(crate) use self::optimize::Optimized;
+use self::names::{MANIFEST, PACK, RESCUED, ZIP};
 pub use self::site::write_site;
-use self::stage::{Disk, Stage};
 use self::sync::Sync;
 use self::update::Update;
 use crate::cache::{Cache, CachedRelease};
-use crate::releases::manifest_of;
+use crate::checked::Checked;
+use crate::checking::Pending;
+use crate::destination;
+use crate::manifests::manifest_of;
+use crate::observer::Observer;
+use crate::options::PackOptions;
+use crate::stage::{Disk, Stage};
 use crate::stamp::Stamp;
+use crate::verify::verify;
 use crate::workshop::{self, Upload};
-use crate::{Error, Mod, Observer};
-
-const MANIFEST: &str = "manifest.json";
-const ZIP: &str = "zip";
-const PACK: &str = "pack";
-
-/// Each is the flag of the same name.
-#[derive(Clone, Debug, Default)]
-pub struct PackOptions {
-    pub out: Option<PathBuf>,
-    pub steam_uploads: Option<PathBuf>,
-    pub install: Option<PathBuf>,
-    pub prune: bool,
-    pub no_cache: bool,
-    pub optimize: bool,
-    pub release: bool,
-    pub since: Option<PathBuf>,
-    pub new_item: bool,
-}
 
 #[derive(Debug)]
 pub struct Written {
@@ -78,6 +60,12 @@ pub struct Written {
     pub upload: Option<Upload>,
 }
 
+/// How the manifest, the zip and the pack in the output folder stand to what a build would write.
+enum Outputs<'a> {
+    Fresh(CachedRelease),
+    Stale(Contents<'a>),
+}
+
 /// One mod's release, from the moment that its output folder is locked.
 struct Emitter<'a> {
     options: &'a PackOptions,
@@ -92,31 +80,31 @@ struct Emitter<'a> {
 
 /// `None` if a finding that only this step can make fails the mod. `sources` are never written to.
 pub(crate) fn release(
-    checked: &mut Mod,
-    destination: &Destination,
+    checked: &mut Checked,
+    Pending { destination, old, workspace }: Pending,
     options: &PackOptions,
     sources: &[PathBuf],
-    cache: Cache,
     observer: &dyn Observer,
 ) -> Result<Option<Written>, Error> {
-    if options.release && checked.version.is_none() {
+    let summary = checked.summary.clone();
+    if options.release && summary.version.is_none() {
         return Err(Error::Usage(format!(
             "`--release` needs a version for `{}`: set one in modpacker.toml, or with `--set-version`",
-            checked.name
+            summary.name
         )));
     }
     let (disk, out) = (Disk(observer), &destination.out);
-    let (bundle, installed) = destination.synced_folders(checked, sources)?;
+    let (bundle, installed) = destination.synced_folders(&summary, sources)?;
     destination::mark(out, sources, disk)?;
-    let stage = Stage::new(out, &checked.name, "release", disk)?;
+    let stage = Stage::new(out, &summary.name, "release", disk)?;
     let mut emitter = Emitter {
         options,
         out,
         disk,
         stage,
-        old: cache,
-        new: Cache::of_sources(checked),
-        claims: Claims::load(out, &checked.name, out),
+        old,
+        new: Cache { workspace, ..Cache::default() },
+        claims: Claims::load(out, &summary.name, out),
     };
     let written = emitter.emit(checked, bundle, installed)?;
     if let Some(file) =
@@ -130,81 +118,108 @@ pub(crate) fn release(
 impl Emitter<'_> {
     fn emit(
         &mut self,
-        checked: &mut Mod,
+        checked: &mut Checked,
         bundle: Option<PathBuf>,
         installed: Option<PathBuf>,
     ) -> Result<Option<Written>, Error> {
         let Self { options, out, disk, .. } = *self;
-        let saved = options.optimize.then(|| self.optimize(checked)).transpose()?;
-        let plan = |folder: &PathBuf| {
-            Sync::plan(folder, &checked.files, options.prune, out, &self.old, disk)
-        };
+        let summary = &*checked.summary.clone();
+        let mut files = Cow::from(&summary.files);
+        let saved = options.optimize.then(|| self.optimize(summary, files.to_mut())).transpose()?;
+        let names = [MANIFEST, ZIP, PACK].map(|suffix| format!("{}.{suffix}", summary.stem()));
+        let outputs = names.each_ref().map(|name| out.join(name));
+
+        // Where the outputs were made from these very inputs, the records are not needed.
+        let inputs = inputs_key(summary, &files);
+        let intact = self.intact_release(&outputs);
+        let same_inputs = intact.filter(|old| inputs.is_some() && old.inputs == inputs);
+        let analysis = if same_inputs.is_some() { None } else { Some(checked.analysis()?) };
+        let plan =
+            |folder: &PathBuf| Sync::plan(folder, &files, options.prune, out, &self.old, disk);
         let plans = || bundle.iter().chain(&installed).map(plan).collect::<Result<Vec<_>, _>>();
-        let (plans, contents) = rayon::join(plans, || Contents::of(checked));
+        let (plans, contents) =
+            rayon::join(plans, || analysis.as_ref().map(|analysis| Contents::of(analysis, &files)));
+        let outputs_are = match (contents, intact) {
+            (Some(contents), old) if old.is_none_or(|old| old.key != contents.key) => {
+                Outputs::Stale(contents)
+            }
+            (_, old) => Outputs::Fresh(CachedRelease {
+                inputs,
+                ..old.expect("only fresh outputs need no contents").clone()
+            }),
+        };
+        let (hash, fresh) = match &outputs_are {
+            Outputs::Fresh(old) => (old.hash, true),
+            Outputs::Stale(contents) => (contents.hash, false),
+        };
+
         let (syncs, findings): (Vec<_>, Vec<_>) = plans?.into_iter().unzip();
-        checked.report(findings.into_iter().flatten());
-        checked.report(history::check_version(out, checked, &contents.manifest, options.release)?);
-        if !checked.passes() {
+        checked.verdict.report(findings.into_iter().flatten());
+        checked.verdict.report(history::check_version(out, summary, &files, options.release)?);
+        if !checked.verdict.passes() {
             return Ok(None);
         }
 
-        let update = update::Plan::new(checked, &contents, options, &mut self.claims, disk)?;
+        let changes = update::changes(checked, &files, options, out, disk)?;
+        let update = update::Plan::new(summary, hash, changes, &mut self.claims)?;
         let own_icon = syncs.first().and_then(|bundle| bundle.own_icon.as_deref());
         let upload = workshop::upload(
-            checked,
+            summary,
             bundle.as_deref(),
             own_icon,
             update.note.as_deref(),
             options.new_item,
         )?;
         let mut upload_claims =
-            upload.as_ref().map(|upload| claim_upload(upload, checked, out)).transpose()?;
-        let names = [MANIFEST, ZIP, PACK].map(|suffix| format!("{}.{suffix}", checked.stem()));
-        let outputs = names.each_ref().map(|name| out.join(name));
-        let fresh = self.is_fresh(&contents, &outputs);
+            upload.as_ref().map(|upload| claim_upload(upload, summary, out)).transpose()?;
         if !fresh {
             self.claim_archives(&names)?;
         }
         let to_keep =
-            if options.release { history::to_keep(checked, &mut self.claims)? } else { Vec::new() };
+            if options.release { history::to_keep(summary, &mut self.claims)? } else { Vec::new() };
         for claims in upload_claims.iter_mut().chain([&mut self.claims]) {
-            checked.report(std::mem::take(&mut claims.findings));
+            checked.verdict.report(std::mem::take(&mut claims.findings));
         }
-        if !checked.passes() {
+        if !checked.verdict.passes() {
             return Ok(None);
         }
 
-        if fresh {
-            self.new.release.clone_from(&self.old.release);
-            blobs::copy_files(checked, None, &syncs, None, &self.stage, disk)?;
-        } else {
-            self.stage_archives(checked, &contents, &names, &syncs)?;
-        }
-        let update = update.stage(checked, &mut self.claims, &self.stage, disk)?;
-        history::keep(&to_keep, checked, &mut self.claims, &self.stage, disk)?;
-
-        let kept = options.release.then(|| history::kept_pack(out, checked));
+        let mut release = match outputs_are {
+            Outputs::Fresh(old) => {
+                blobs::copy_files(&files, None, &syncs, None, &self.stage, disk)?;
+                old
+            }
+            Outputs::Stale(contents) => CachedRelease {
+                inputs,
+                ..self.stage_archives(summary, &files, &contents, &names, &syncs)?
+            },
+        };
+        let update = update.stage(summary, &files, &mut self.claims, &self.stage, disk)?;
+        history::keep(&to_keep, summary, &mut self.claims, &self.stage, disk)?;
+        let kept = options.release.then(|| history::kept_pack(out, summary));
         let unchanged = fresh && syncs.iter().all(Sync::is_idle);
         if let (Some(upload), Some(claims), Some(bundle)) =
             (&upload, &mut upload_claims, syncs.first())
         {
             disk.write(
-                &claims.stage(&workshop::vdf_name(checked), &bundle.stage),
+                &claims.stage(&workshop::vdf_name(summary), &bundle.stage),
                 upload.text.as_bytes(),
             )?;
             claims.commit(&bundle.stage, disk)?;
         }
         let pruned = Some(syncs.iter().map(|sync| sync.pruned).sum())
             .filter(|count| *count > 0)
-            .map(|count| (count, out.join(sync::RESCUED)));
+            .map(|count| (count, out.join(RESCUED)));
         for sync in syncs {
-            self.new.synced.insert(sync.folder.clone(), sync.commit(&checked.files)?);
+            self.new.synced.insert(sync.folder.clone(), sync.commit(&files)?);
         }
         self.claims.commit(&self.stage, disk)?;
-        if let Some(release) = self.new.release.as_mut().filter(|_| !fresh) {
+        if !fresh {
             release.stamps = outputs.each_ref().map(|output| Stamp::at(output));
         }
-        let ([manifest, zip, pack], hash) = (outputs, contents.manifest.hash);
+        self.new.release = Some(release);
+
+        let [manifest, zip, pack] = outputs;
         Ok(Some(Written {
             hash,
             pack,
@@ -221,19 +236,19 @@ impl Emitter<'_> {
         }))
     }
 
-    /// Whether the manifest, the zip and the pack are as this build would write them.
-    fn is_fresh(&self, contents: &Contents, outputs: &[PathBuf; 3]) -> bool {
+    /// The last release, if its manifest, zip and pack are as it left them.
+    fn intact_release(&self, outputs: &[PathBuf; 3]) -> Option<&CachedRelease> {
         let stamps = outputs.each_ref().map(|output| Stamp::at(output));
-        self.old.release.as_ref().is_some_and(|old| {
-            old.key == contents.key && old.stamps == stamps && stamps.iter().all(Option::is_some)
-        })
+        self.old
+            .release
+            .as_ref()
+            .filter(|old| old.stamps == stamps && stamps.iter().all(Option::is_some))
     }
 
     /// Without a ledger, the three are ours if they agree with one another.
     fn claim_archives(&mut self, [manifest, zip, pack]: &[String; 3]) -> Result<(), Error> {
         let beside = self.out.join(manifest);
-        let agrees =
-            |file: &Path| crate::verify(file, Some(&beside)).is_ok_and(|it| it.faults.is_empty());
+        let agrees = |file: &Path| verify(file, Some(&beside)).is_ok_and(|it| it.faults.is_empty());
         let is_untouched = |file: &Path| {
             manifest_of(file).is_ok_and(|it| {
                 it.hash == it.expected_hash()
@@ -246,43 +261,43 @@ impl Emitter<'_> {
     }
 
     /// Gives the bytes saved.
-    fn optimize(&mut self, checked: &mut Mod) -> Result<u64, Error> {
-        let name = format!(".{}.optimized", checked.name);
+    fn optimize(&mut self, summary: &Summary, files: &mut [Shipped]) -> Result<u64, Error> {
+        let name = format!(".{}.optimized", summary.name);
         let store =
             if self.options.no_cache { self.stage.path(&name) } else { self.out.join(name) };
-        let before = checked.size();
-        self.new.optimized = optimize::optimize(
-            &mut checked.files,
-            &store,
-            &self.old.optimized,
-            &self.stage,
-            self.disk,
-        )?;
-        Ok(before - checked.size())
+        self.new.optimized =
+            optimize::optimize(files, &store, &self.old.optimized, &self.stage, self.disk)?;
+        Ok(summary.size() - files.iter().map(|file| file.facts.size).sum::<u64>())
     }
 
     /// Stages the manifest, the zip and the pack, and each file that a synced folder lacks.
     fn stage_archives(
         &mut self,
-        checked: &Mod,
+        summary: &Summary,
+        files: &[Shipped],
         contents: &Contents,
         names: &[String; 3],
         syncs: &[Sync],
-    ) -> Result<(), Error> {
+    ) -> Result<CachedRelease, Error> {
         let [manifest, zip, pack] =
             names.each_ref().map(|name| self.claims.stage(name, &self.stage));
-        let mut archives = Archives::create(&pack, &zip, checked, self.disk)?;
+        let mut archives = Archives::create(&pack, &zip, summary, self.disk)?;
         let earlier = self.old.release.as_ref().map(|old| (self.out.join(&old.pack), &old.blobs));
-        blobs::copy_files(checked, Some(&mut archives), syncs, earlier, &self.stage, self.disk)?;
-        let blobs = archives.finish(contents)?;
-        self.disk.write(&manifest, contents.manifest.to_json().as_bytes())?;
-        self.new.release = Some(CachedRelease {
-            key: contents.key,
-            pack: format!("{}.pack", checked.stem()),
+        blobs::copy_files(files, Some(&mut archives), syncs, earlier, &self.stage, self.disk)?;
+        let mut json = BufWriter::with_capacity(BUFFER, self.disk.create(&manifest)?);
+        let write_manifest =
+            || contents.entries.write_json(contents.hash, &mut json).and_then(|()| json.flush());
+        let (blobs, written) = rayon::join(|| archives.finish(contents), write_manifest);
+        written.doing("write", &manifest)?;
+        let Contents { key, hash, .. } = *contents;
+        Ok(CachedRelease {
+            key,
+            inputs: None,
+            hash,
+            pack: format!("{}.{PACK}", summary.stem()),
             stamps: [None; 3],
-            blobs,
-        });
-        Ok(())
+            blobs: blobs?,
+        })
     }
 
     /// The release is whole by now, so a cache that cannot be written costs only time.
@@ -296,9 +311,16 @@ impl Emitter<'_> {
     }
 }
 
+/// Covers all that the outputs depend on, if that can be told without the records.
+fn inputs_key(summary: &Summary, files: &[Shipped]) -> Option<Hash> {
+    let optimized: Vec<_> =
+        files.iter().filter_map(|file| Some((file.made_from?, file.facts.hash))).collect();
+    Some(Hash::of(&internal::encode(&(summary.key?, &summary.name, &summary.version, optimized))))
+}
+
 /// The file for steamcmd stands beside the bundle, which may be outside the output folder.
-fn claim_upload(upload: &Upload, checked: &Mod, out: &Path) -> Result<Claims, Error> {
-    let name = workshop::vdf_name(checked);
+fn claim_upload(upload: &Upload, summary: &Summary, out: &Path) -> Result<Claims, Error> {
+    let name = workshop::vdf_name(summary);
     let mut claims = Claims::load(upload.vdf.parent().unwrap_or(out), &name, out);
     let new = workshop::fingerprint(upload.text.as_bytes());
     claims.replace(&name, |file| {

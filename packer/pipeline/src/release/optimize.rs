@@ -8,16 +8,15 @@ use modpacker_format::Hash;
 use modpacker_games::{Content, Format};
 use rayon::prelude::*;
 
-use super::stage::{Disk, Stage};
+use crate::cache::Optimized;
+use crate::disk::DiskVfs;
 use crate::listing::hash_file;
-use crate::survey::{Facts, IN_MEMORY, learn};
-use crate::{Error, Shipped};
+use crate::stage::{Disk, Stage};
+use modpacker_analysis::{Error, Shipped};
+use modpacker_analysis::{Facts, IN_MEMORY, facts_of};
 
 /// oxipng holds several copies of a picture's pixels.
 const MAX_PIXELS: u64 = 16 << 20;
-
-/// For each source's hash, what it became; `None` if it could not be made smaller.
-pub(crate) type Optimized = HashMap<Hash, Option<Facts>>;
 
 /// Points `files` at smaller copies in `store`, which keeps those and no others.
 pub(super) fn optimize(
@@ -61,9 +60,8 @@ pub(super) fn optimize(
     }
     for file in files {
         if let Some(Some(facts)) = optimized.get(&file.facts.hash) {
-            let source =
-                std::mem::replace(&mut file.source, store.join(file.facts.hash.to_string()));
-            file.made_from = Some((source, file.facts.hash));
+            file.source = store.join(file.facts.hash.to_string());
+            file.made_from = Some(file.facts.hash);
             file.facts = facts.clone();
         }
     }
@@ -73,7 +71,7 @@ pub(super) fn optimize(
 fn shrink(file: &Shipped, staged: &Path, copy: &Path, disk: Disk) -> Result<Option<Facts>, Error> {
     let Some(smaller) = repacked(&file.read()?) else { return Ok(None) };
     disk.write(staged, &smaller)?;
-    let facts = learn(staged, smaller.len() as u64, false, &HashMap::new()).ok().flatten();
+    let facts = facts_of(&DiskVfs, staged);
     let facts = facts.filter(|facts| facts.content == file.facts.content);
     facts.iter().try_for_each(|_| disk.rename(staged, copy))?;
     Ok(facts)

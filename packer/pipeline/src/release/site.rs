@@ -8,9 +8,9 @@ use modpacker_format::ModPath;
 use rayon::prelude::*;
 
 use super::claims::{Claims, Owner};
-use super::destination::prepare_out;
-use super::stage::{Disk, Stage};
-use crate::{Error, Finding, Mod, Silent};
+use crate::destination::prepare_out;
+use crate::stage::{Disk, Stage};
+use modpacker_analysis::{Error, Finding, Silent, Summary};
 
 /// A list of names without hashes, which a report of format 1's release left.
 const PLAIN_LIST: &str = ".modpacker-report";
@@ -19,7 +19,7 @@ const PLAIN_LIST: &str = ".modpacker-report";
 pub fn write_site(
     names: &BTreeSet<&str>,
     content: impl Fn(&str) -> Result<Vec<u8>, Error> + Sync,
-    checked: &Mod,
+    checked: &Summary,
     out: &Path,
 ) -> Result<Vec<Finding>, Error> {
     let disk = Disk(&Silent);

@@ -10,17 +10,16 @@ use modpacker_format::Hash;
 use modpacker_games::fold;
 use rayon::prelude::*;
 
-use super::ledger::{self, Ledger};
-use super::stage::{Disk, Stage};
 use crate::cache::Cache;
+use crate::ledger::{self, Ledger};
 use crate::listing::{Present, hash_file, is_protected, list};
-use crate::rules::{EDITED_OUTPUT, STRANGER_FILE};
+use crate::stage::{Disk, Stage};
 use crate::stamp::Stamp;
-use crate::workshop::ICON;
-use crate::{Error, Finding, Place, Shipped};
+use modpacker_analysis::junk::ICON;
+use modpacker_analysis::rules::{EDITED_OUTPUT, STRANGER_FILE};
+use modpacker_analysis::{Error, Finding, Place, Shipped};
 
-/// The folder, among the outputs, for copies of the files that a sync replaces or prunes.
-pub(super) const RESCUED: &str = "replaced";
+use super::names::RESCUED;
 
 pub(super) struct Sync<'a> {
     pub pruned: usize,
@@ -50,7 +49,7 @@ impl<'a> Sync<'a> {
         disk: Disk<'a>,
     ) -> Result<(Self, Vec<Finding>), Error> {
         // The stage must be on the disk that the folder is really on.
-        let real = super::destination::real_path(folder)?;
+        let real = crate::disk::real_path(folder)?;
         let name = real.file_name().unwrap_or_default().to_string_lossy();
         let stage = Stage::new(real.parent().unwrap_or(&real), &name, "sync", disk)?;
         let started = SystemTime::now();
@@ -239,7 +238,7 @@ impl<'a> Sync<'a> {
 
     fn record(&mut self, ledger: Ledger) -> Result<(), Error> {
         if ledger != self.ledger {
-            let path = ledger::path_for(&super::destination::real_path(&self.folder)?);
+            let path = ledger::path_for(&crate::disk::real_path(&self.folder)?);
             self.stage.replace(&path, &ledger.to_json())?;
             self.ledger = ledger;
         }

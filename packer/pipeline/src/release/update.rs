@@ -8,13 +8,19 @@ use modpacker_format::{Hash, Manifest, ModPath};
 use modpacker_games::{Source, shown};
 use modpacker_schemas::Severity;
 
+use super::blobs;
 use super::claims::{Claims, Owner};
-use super::players_zip::Zip;
-use super::stage::{Disk, Stage};
-use super::{Contents, MANIFEST, PackOptions, blobs, history};
-use crate::releases::{self, manifest_of};
-use crate::rules::STRANGER_FILE;
-use crate::{Error, Mod, Options, Place};
+use super::names::MANIFEST;
+use crate::checked::Checked;
+use crate::compress::deflate;
+use crate::manifests::manifest_of;
+use crate::options::PackOptions;
+use crate::stage::{Disk, Stage};
+use crate::{kept, releases};
+use modpacker_analysis::Shipped;
+use modpacker_analysis::layout::{Zip, store};
+use modpacker_analysis::rules::STRANGER_FILE;
+use modpacker_analysis::{Error, Options, Place, Summary};
 
 const NOTE: &str = "changes.txt";
 const ZIP: &str = "update.zip";
@@ -46,15 +52,14 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    /// `hash` is that of the new release, and `changes` are what [`changes`] gave.
     pub(super) fn new(
-        checked: &Mod,
-        contents: &Contents,
-        options: &PackOptions,
+        checked: &Summary,
+        hash: Hash,
+        changes: Option<(Diff, Manifest)>,
         claims: &mut Claims,
-        disk: Disk,
     ) -> Result<Self, Error> {
         let (note, zip) = (name(checked, NOTE), name(checked, ZIP));
-        let hash = contents.manifest.hash;
         for earlier in claims.written().iter().filter(|it| it.ends_with(ZIP) && **it != zip) {
             let leads_elsewhere = Ends::of(&claims.path(earlier))
                 .is_some_and(|ends| ends.to.version == checked.version && ends.to.hash != hash);
@@ -62,7 +67,7 @@ impl Plan {
                 claims.remove(earlier, STALE)?;
             }
         }
-        let Some((diff, old)) = changes(checked, contents, options, &claims.path(""), disk)? else {
+        let Some((diff, old)) = changes else {
             return Self::without_changes(checked, hash, claims);
         };
         let mut plan = Self::default();
@@ -89,7 +94,7 @@ impl Plan {
     }
 
     /// What an earlier `--since` made holds for as long as the release is the same.
-    fn without_changes(checked: &Mod, hash: Hash, claims: &mut Claims) -> Result<Self, Error> {
+    fn without_changes(checked: &Summary, hash: Hash, claims: &mut Claims) -> Result<Self, Error> {
         let (note, zip) = (name(checked, NOTE), name(checked, ZIP));
         let owners = [claims.owner(&note)?, claims.owner(&zip)?];
         if owners == [Owner::Nobody; 2] {
@@ -120,7 +125,8 @@ impl Plan {
 
     pub(super) fn stage(
         self,
-        checked: &Mod,
+        checked: &Summary,
+        files: &[Shipped],
         claims: &mut Claims,
         stage: &Stage,
         disk: Disk,
@@ -130,7 +136,7 @@ impl Plan {
         if let Some(text) = self.note.filter(|_| !self.note_kept) {
             disk.write(&claims.stage(&note, stage), format!("{text}\n").as_bytes())?;
         }
-        write_zip(&claims.stage(&zip, stage), &diff, &old, checked, stage, disk)?;
+        write_zip(&claims.stage(&zip, stage), &diff, &old, checked, files, stage, disk)?;
         if let Some(earlier) = &self.earlier {
             disk.copy_for_good(&claims.path(&zip), &claims.stage(earlier, stage))?;
         }
@@ -144,7 +150,7 @@ impl Plan {
     }
 }
 
-fn name(checked: &Mod, suffix: &str) -> String {
+fn name(checked: &Summary, suffix: &str) -> String {
     format!("{}.{suffix}", checked.stem())
 }
 
@@ -161,25 +167,28 @@ fn file_label(side: &Side) -> String {
 }
 
 /// What changed since `--since`. `None` without it, and for a first `--release`.
-fn changes(
-    checked: &Mod,
-    contents: &Contents,
+pub(super) fn changes(
+    checked: &Checked,
+    files: &[Shipped],
     options: &PackOptions,
     out: &Path,
     disk: Disk,
 ) -> Result<Option<(Diff, Manifest)>, Error> {
-    let Some(since) = &options.since else { return Ok(None) };
+    let Some((since, game)) = options.since.as_ref().zip(checked.summary.game) else {
+        return Ok(None);
+    };
+    let new = releases::release_of(&checked.analysis()?, files);
     let old = if since != Path::new("last") {
-        let options = Options { game: checked.game, ..Options::default() };
-        releases::open_one(since, &checked.name, &options, disk.0)?
+        let options = Options { game: Some(game), ..Options::default() };
+        releases::open_one(since, &checked.summary.name, &options, disk.0)?
     } else if !options.release {
-        releases::open_file(&history::last_kept(out, &contents.manifest)?)?
-    } else if let Some(pack) = history::before(out, &contents.manifest)? {
+        releases::open_file(&kept::last_kept(out, &new.manifest)?)?
+    } else if let Some(pack) = kept::before(out, &new.manifest)? {
         releases::open_file(&pack)?
     } else {
         return Ok(None);
     };
-    let diff = modpacker_diff::diff(&old.release, &checked.release_of(contents));
+    let diff = modpacker_diff::diff(&old.release, &new, game);
     let diff = diff
         .map_err(|why| Error::Input(format!("cannot compare with `{}`: {why}", since.display())))?;
     Ok(Some((diff, old.release.manifest)))
@@ -225,18 +234,18 @@ fn write_zip(
     path: &Path,
     diff: &Diff,
     old: &Manifest,
-    checked: &Mod,
+    checked: &Summary,
+    files: &[Shipped],
     stage: &Stage,
     disk: Disk,
 ) -> Result<(), Error> {
     let mut zip = Zip::new(disk.create(path)?, checked);
     // By their bytes, since the diff passes over a picture that is only packed differently.
-    let is_new = |file: &&crate::Shipped| {
-        old.files.get(&file.path).is_none_or(|old| old.blake3 != file.facts.hash)
-    };
-    for file in checked.files.iter().filter(is_new) {
+    let is_new =
+        |file: &&Shipped| old.files.get(&file.path).is_none_or(|old| old.blake3 != file.facts.hash);
+    for file in files.iter().filter(is_new) {
         blobs::with_stored(file, stage, disk, |blob, stored| {
-            disk.step("write", path, || zip.add(file, blob, stored))
+            disk.step("write", path, || zip.add(file, blob, stored.reader()?))
         })?;
     }
     let leaving: String = diff.files.leaving().map(|path| format!("{path}\r\n")).collect();
@@ -246,8 +255,8 @@ fn write_zip(
             checked.title()
         );
         let crc32 = crc32fast::hash(list.as_bytes());
-        let (blob, stored) = blobs::store(Hash::of(list.as_bytes()), None, list.into());
-        disk.step("write", path, || zip.add_as(REMOVALS, crc32, blob, &stored))?;
+        let (blob, stored) = store(Hash::of(list.as_bytes()), None, list.into(), deflate);
+        disk.step("write", path, || zip.add_as(REMOVALS, crc32, blob, stored.as_slice()))?;
     }
     disk.step("write", path, || {
         zip.set_comment(&Ends::comment(diff))?;

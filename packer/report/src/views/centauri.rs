@@ -11,7 +11,7 @@ pub(super) fn graph(site: &Site) -> Option<Page> {
     let (mut nodes, mut edges) = (BTreeMap::new(), BTreeSet::new());
     for from in site.table("events") {
         let record = site.record(from);
-        for link in record.fields.get("events").and_then(Value::as_list).unwrap_or_default() {
+        for link in site.fields(from).get("events").and_then(Value::as_list).unwrap_or_default() {
             let text = |name| link.get(name).and_then(Value::as_str);
             let signal = SIGNALS
                 .into_iter()
@@ -19,7 +19,7 @@ pub(super) fn graph(site: &Site) -> Option<Page> {
                 .unwrap_or("pipe");
             edges.extend(
                 text("guid")
-                    .and_then(|guid| site.find("events", guid))
+                    .and_then(|guid| site.analysis.find("events", guid))
                     .map(|to| (from, to, signal)),
             );
         }

@@ -10,14 +10,16 @@ const RADIUS: f64 = 14.0;
 pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
     let deck = |at, monster: &mut serde_json::Value| {
         monster["deck"] = json!(
-            site.text(at, "deck").and_then(|id| site.find("decks", id)).map(|deck| site.link(deck))
+            site.text(at, "deck")
+                .and_then(|id| site.analysis.find("decks", id))
+                .map(|deck| site.link(deck))
         );
     };
     let patterns = |_, deck: &mut serde_json::Value| {
         let cards = deck["fields"]["cards"].as_array_mut().into_iter().flatten();
         for ability in cards.filter_map(|card| card["abilities"].as_array_mut()).flatten() {
             let Some(pattern) =
-                ability["pattern"].as_str().and_then(|id| site.find("patterns", id))
+                ability["pattern"].as_str().and_then(|id| site.analysis.find("patterns", id))
             else {
                 continue;
             };
@@ -42,8 +44,7 @@ pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
 
 /// Where to draw each hex of a pattern, and the box that holds them.
 fn hexes(site: &Site, pattern: usize) -> serde_json::Value {
-    let hexes =
-        site.record(pattern).fields.get("hexes").and_then(Value::as_list).unwrap_or_default();
+    let hexes = site.fields(pattern).get("hexes").and_then(Value::as_list).unwrap_or_default();
     let placed = hexes.iter().filter_map(|hex| {
         let (kind, q, r) =
             (hex.get("kind")?.as_str()?, hex.get("q")?.as_float()?, hex.get("r")?.as_float()?);

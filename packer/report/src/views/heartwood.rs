@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use modpacker_format::Value;
+use modpacker_schemas::Role;
 use serde_json::json;
 
 use super::each;
@@ -40,37 +40,14 @@ fn paperdolls(site: &Site) -> Option<Page> {
 fn event_graph(site: &Site) -> Option<Page> {
     let table = |at: usize| site.record(at).table;
     let mut edges = BTreeSet::new();
-    for from in ["scenarios", "events", "monsters"].into_iter().flat_map(|table| site.table(table))
-    {
-        let fields = &site.record(from).fields;
-        let script = fields
-            .get("script")
-            .and_then(|script| site.checked.game?.script("script", script))
-            .unwrap_or_default();
-        for to in site.uses(from) {
-            let id = site.record(to).id.as_str();
-            let names = |line: &&String| {
-                line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == id)
-            };
-            let words: Vec<_> = script
-                .iter()
-                .filter(names)
-                .filter_map(|line| line.split_whitespace().next())
-                .collect();
-            let only_barred = words.is_empty()
-                && fields
-                    .get("not_in_quests")
-                    .and_then(Value::as_list)
-                    .is_some_and(|ids| ids.contains(&id.into()));
-            let kind = match table(to) {
-                "monsters" if words.iter().any(|word| word.starts_with("start_fight")) => "fight",
-                "events" if table(from) == "monsters" || words.contains(&"fg_ev") => "fight",
-                "events" if words.contains(&"q_ev") => "quest",
-                "events" if words.contains(&"call") => "call",
-                "events" if !only_barred => "goto",
-                _ => continue,
-            };
-            edges.insert((from, to, kind));
+    for occurrence in site.analysis.occurrences() {
+        let from = occurrence.owner.map(|owner| owner as usize);
+        let Some((from, to)) = from.zip(site.analysis.find(occurrence.kind, &occurrence.name))
+        else {
+            continue;
+        };
+        if matches!(occurrence.role, Role::Goto | Role::Call | Role::Quest | Role::Fight) {
+            edges.insert((from, to, occurrence.role.as_str()));
         }
     }
     let node = |at: usize| {

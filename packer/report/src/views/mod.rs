@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::site::{Page, Site};
 
 pub(crate) fn pages(site: &Site) -> Vec<Page> {
-    let pages = match site.checked.game.map(|game| game.name) {
+    let pages = match site.summary.game.map(|game| game.name) {
         Some("heartwood") => heartwood::pages(site),
         Some("well-of-souls") => well_of_souls::pages(site),
         Some("frosthaven") => frosthaven::pages(site),

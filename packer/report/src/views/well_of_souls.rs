@@ -14,10 +14,11 @@ pub(super) fn is_sheet(path: &str) -> bool {
 }
 
 pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
-    let int = |at: usize, field: &str| site.record(at).fields.get(field).and_then(Value::as_int);
+    let int = |at: usize, field: &str| site.fields(at).get(field).and_then(Value::as_int);
     let mut marks: HashMap<_, Vec<_>> = HashMap::new();
     for at in site.table("placements").into_iter().chain(site.table("links")) {
-        let monster = int(at, "monster").and_then(|id| site.find("monsters", &id.to_string()));
+        let monster =
+            int(at, "monster").and_then(|id| site.analysis.find("monsters", &id.to_string()));
         let mut mark = site.link(monster.unwrap_or(at));
         (mark["x"], mark["y"], mark["radius"]) =
             (json!(int(at, "x")), json!(int(at, "y")), json!(int(at, "radius")));

@@ -1,5 +1,6 @@
 //! Times whole processes side by side: modpacker, two archivers, and the least that could be done.
 
+mod live;
 mod mods;
 
 use std::fs;
@@ -13,6 +14,8 @@ use rayon::prelude::*;
 use wait4::Wait4;
 
 use crate::{Result, files, modpacker, write};
+
+pub(crate) use self::live::live;
 
 const RUNS: usize = 5;
 
@@ -108,6 +111,12 @@ fn compare(name: &str, scratch: &Path) -> Result<()> {
             zip.unwrap_or_default()
         );
     }
+    // In a process of its own, because a child's peak memory starts at its parent's.
+    let live = Command::new(&this).arg("live").arg(&source).output()?;
+    if !live.status.success() {
+        return Err(String::from_utf8_lossy(&live.stderr).into());
+    }
+    print!("{}", String::from_utf8_lossy(&live.stdout));
     Ok(fs::remove_dir_all(source)?)
 }
 

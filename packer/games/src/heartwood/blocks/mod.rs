@@ -51,7 +51,8 @@ pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading) {
                 }
             }
         }
-        reading.merge(best);
+        reading.findings.append(best.findings);
+        best.records.into_iter().for_each(|record| checks::add(record, reading));
     }
 }
 

@@ -2,15 +2,20 @@
 //! ids that they name. A variable or a constant may be anything, so only what is certain counts.
 
 use modpacker_format::Value;
-use modpacker_schemas::{Form, Severity, Type};
+use modpacker_schemas::{Form, Role, Severity, Type};
 
+use super::constants::{Constant, Constants};
+use super::facts::{ConstantUse, Facts, Named, Script, Target};
 use super::tree::{self, Expr, ExprKind, Kind, Unit};
-use super::{Checked, Constants, form};
+use super::vocabulary::form;
 use crate::heartwood::rules::{
     INDEX_OUT_OF_RANGE, UNKNOWN_FUNCTION, WRONG_ARGUMENTS, WRONG_OPERAND,
 };
 use crate::shared::rules::WRONG_KIND;
-use crate::shared::{Context, Draft, Key, Lookup, Reference, Span, plural};
+use crate::shared::{
+    Context, Draft, Findings, Key, Lookup, Occurrence, Reading, Record, Reference, Span, Spelling,
+    plural,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Certain {
@@ -30,26 +35,95 @@ impl Certain {
 }
 
 struct Checker<'c> {
-    constants: &'c Constants,
     context: &'c Context<'c>,
-    out: &'c mut Checked,
+    record: &'c mut Record,
+    facts: &'c mut Facts,
+    findings: &'c mut Findings,
 }
 
-pub(super) fn check(unit: &Unit, constants: &Constants, context: &Context, out: &mut Checked) {
-    let mut checker = Checker { constants, context, out };
+pub(super) fn check(
+    unit: &mut Unit,
+    context: &Context,
+    facts: &mut Facts,
+    findings: &mut Findings,
+) {
+    let mut checker = Checker { context, record: &mut unit.record, facts, findings };
     tree::visit(&unit.body, &mut |statement| match &statement.kind {
         Kind::Instruction { form, written, args, .. } => {
             checker.signature(written, form, args, statement.span)
         }
         kind => {
-            if let Kind::Go { event, .. } = kind {
-                checker.ids(event, context.schema.kind("events"));
+            if let Kind::Go { event, returns, .. } = kind {
+                let role = if *returns { Role::Call } else { Role::Goto };
+                checker.ids(event, context.schema.kind("events"), role);
             }
             statement.expressions(&mut |expr| {
                 checker.infer(expr);
             });
         }
     });
+}
+
+/// Notes the ids that the scripts name by way of a constant.
+pub(super) fn follow_constants(
+    scripts: &[Script],
+    constants: &Constants,
+    context: &Context,
+    reading: &mut Reading,
+) {
+    for (script, facts) in Script::with_facts(scripts) {
+        let owner = Some(script.record);
+        for ConstantUse { constant, kinds, role } in &facts.constant_uses {
+            for (id, written) in
+                constants.get(&constant.name).and_then(Constant::ids).unwrap_or_default()
+            {
+                let Some(used) = reference(id, constant.at, kinds, context, &mut reading.findings)
+                else {
+                    continue;
+                };
+                if let Some(span) = written {
+                    reading.references.push(Reference {
+                        span,
+                        lookup: Lookup::Optional,
+                        ..used.clone()
+                    });
+                }
+                let spelling =
+                    if written.is_some() { Spelling::Indirect } else { Spelling::Derived };
+                reading.references.push(Reference {
+                    role: *role,
+                    owner,
+                    spelling: Some(spelling),
+                    ..used
+                });
+            }
+        }
+    }
+}
+
+/// What to look up for an `id` of one of `kinds`, unless it has its finding already.
+fn reference(
+    id: &str,
+    at: Span,
+    kinds: &'static [String],
+    context: &Context,
+    findings: &mut Findings,
+) -> Option<Reference> {
+    let schema = context.schema;
+    let is_for_battles =
+        || schema.ids["battle_effects"].ids.iter().any(|it| it.eq_ignore_ascii_case(id));
+    if kinds[0] == "effects" && is_for_battles() && !context.exists_elsewhere("effects", id) {
+        findings.push(
+            WRONG_KIND
+                .at(at, format!("`{id}` is an effect for battles, and is not meant for events")),
+        );
+        return None;
+    }
+    Some(match (id.strip_prefix("res:/"), id.strip_prefix('#')) {
+        (Some(id), _) => Reference { lookup: Lookup::BaseGame, ..Reference::new(kinds, id, at) },
+        (_, Some(constant)) => Reference::new(schema.kind("constants"), constant, at),
+        _ => Reference::new(kinds, id, at),
+    })
 }
 
 impl Checker<'_> {
@@ -68,7 +142,7 @@ impl Checker<'_> {
                 };
                 let finding = WRONG_ARGUMENTS
                     .at(at, format!("`{written}` lacks its argument `{}`", missing.name));
-                self.out.findings.push(
+                self.findings.push(
                     finding
                         .severity(severity)
                         .help(format!("`{}`: {}", missing.name, missing.field.doc)),
@@ -79,7 +153,7 @@ impl Checker<'_> {
                     plural(form.fields.len(), "argument"),
                     args.len()
                 );
-                self.out.findings.push(WRONG_ARGUMENTS.at(extra.span, message));
+                self.findings.push(WRONG_ARGUMENTS.at(extra.span, message));
             }
         }
         let placed = args
@@ -97,9 +171,11 @@ impl Checker<'_> {
                     let wanted =
                         if key.field.ty == Type::Ref { "an id in quotes" } else { wanted.noun() };
                     let message = format!("`{written}` needs {wanted} here, not {}", found.noun());
-                    self.out.findings.push(WRONG_ARGUMENTS.at(arg.span, message));
+                    self.findings.push(WRONG_ARGUMENTS.at(arg.span, message));
                 }
-                None if key.field.ty == Type::Ref => self.ids(arg, &key.field.to),
+                None if key.field.ty == Type::Ref => {
+                    self.ids(arg, &key.field.to, key.field.role.unwrap_or_default())
+                }
                 None => self.literals(
                     Key { name: if form.fields.len() == 1 { written } else { key.name }, ..key },
                     arg,
@@ -118,36 +194,31 @@ impl Checker<'_> {
             }
             _ => return,
         };
-        Draft::group(&key.field.fields, "", arg.span).check(
-            key,
-            value,
-            arg.span,
-            &mut self.out.findings,
-        );
+        Draft::group(&key.field.fields, "", arg.span).check(key, value, arg.span, self.findings);
     }
 
-    fn ids(&mut self, expr: &Expr, kinds: &'static [String]) {
-        let schema = self.context.schema;
-        self.constants.ids(expr, &mut |id, at| {
-            let battle = || {
-                schema.ids["battle_effects"]
-                    .ids
-                    .iter()
-                    .any(|effect| effect.eq_ignore_ascii_case(id))
-            };
-            if kinds[0] == "effects" && battle() && !self.context.exists_elsewhere("effects", id) {
-                let message =
-                    format!("`{id}` is an effect for battles, and is not meant for events");
-                return self.out.findings.push(WRONG_KIND.at(at.span, message));
-            }
-            self.out.references.push(match (id.strip_prefix("res:/"), id.strip_prefix('#')) {
-                (Some(id), _) => {
-                    Reference { lookup: Lookup::BaseGame, ..Reference::new(kinds, id, at.span) }
+    fn ids(&mut self, expr: &Expr, kinds: &'static [String], role: Role) {
+        // A function such as `monster_gfx` gives what another record names.
+        if matches!(expr.kind, ExprKind::Call(name, _) if name != "rand_entry") {
+            return;
+        }
+        for target in Target::all_in(expr) {
+            match target {
+                Target::Id(Named { name, at }) => {
+                    let reference = reference(&name, at, kinds, self.context, self.findings);
+                    self.record.references.extend(reference.map(|it| Reference { role, ..it }));
                 }
-                (_, Some(constant)) => Reference::new(schema.kind("constants"), constant, at.span),
-                _ => Reference::new(kinds, id, at.span),
-            });
-        });
+                Target::Constant(constant) => {
+                    self.facts.constant_uses.push(ConstantUse { constant, kinds, role })
+                }
+                Target::Computed(Named { name, at }) => {
+                    let pattern = |kind: &'static String| {
+                        Occurrence::new(kind, name.clone(), at, role).spelt(Spelling::Computed)
+                    };
+                    self.record.occurrences.extend(kinds.iter().map(pattern));
+                }
+            }
+        }
     }
 
     /// Checks `expr` and all within it, and gives its type where that is certain.
@@ -158,7 +229,7 @@ impl Checker<'_> {
             ExprKind::Text(_) => Some(Certain::Text),
             ExprKind::Variable(_) | ExprKind::Faulty(_) => None,
             ExprKind::Constant(name) | ExprKind::Regional(name) => {
-                self.out.references.push(Reference::new(
+                self.record.references.push(Reference::new(
                     schema.kind("constants"),
                     *name,
                     expr.span,
@@ -211,7 +282,7 @@ impl Checker<'_> {
     fn call(&mut self, name: &str, args: &[Expr], at: Span) -> Option<Certain> {
         let Some((name, form)) = form(self.context.schema, "functions", name) else {
             let reference = Reference::new(self.context.schema.kind("functions"), name, at);
-            self.out.references.push(Reference { rule: &UNKNOWN_FUNCTION, ..reference });
+            self.record.references.push(Reference { rule: &UNKNOWN_FUNCTION, ..reference });
             self.common(args);
             return None;
         };
@@ -255,8 +326,7 @@ impl Checker<'_> {
                 "the index comes to {highest}, and there {}",
                 if count == 1 { "is 1 entry".into() } else { format!("are {count} entries") }
             );
-            self.out
-                .findings
+            self.findings
                 .push(INDEX_OUT_OF_RANGE.at(index.span, message).help("indices count from 0"));
         }
     }
@@ -314,6 +384,6 @@ impl Checker<'_> {
     }
 
     fn refuse(&mut self, at: Span, message: String, severity: Severity) {
-        self.out.findings.push(WRONG_OPERAND.at(at, message).severity(severity));
+        self.findings.push(WRONG_OPERAND.at(at, message).severity(severity));
     }
 }

@@ -2,8 +2,9 @@
 
 use super::lexer::Token;
 use super::parser::{Fault, Parser};
+use super::tree::MAX_NESTING;
 use super::tree::{Expr, ExprKind};
-use super::{MAX_NESTING, form};
+use super::vocabulary::form;
 use crate::heartwood::lines::unescape;
 use crate::shared::rules::{OUT_OF_RANGE, SYNTAX};
 use crate::shared::spelling::typography;
@@ -211,8 +212,9 @@ impl<'a> Parser<'a, '_> {
             let finding = typography(typed.part(&typed.text[at..at + curly.len_utf8()]));
             // In “a "b" c”, the text that we have read ends too early, so its mend is not certain.
             let ends_early = quotes[1] == Some('"') && self.lexer.code().text.contains('”');
-            let fix = (!ends_early)
-                .then(|| Fix { at: typed.span, text: format!("\"{}\"", inside.as_str()) });
+            let fix = (!ends_early).then(|| {
+                Box::new(Fix { at: typed.span, text: format!("\"{}\"", inside.as_str()) })
+            });
             self.findings.extend(finding.map(|finding| Finding { fix, ..finding }));
         }
         unescape(inside.as_str())

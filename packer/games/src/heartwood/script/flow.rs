@@ -1,6 +1,8 @@
 //! Statements that can never run, and loops that can never end.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
+
+use super::facts::Assignment;
 
 use super::lexer::is_name;
 use super::tree::{self, Expr, ExprKind, Kind, Outcomes, Statement, Unit};
@@ -12,12 +14,12 @@ use crate::shared::{Findings, Span};
 const MAY_LEAVE: [&str; 6] =
     ["death_check", "block_check", "add_hp", "add_ee", "start_fight", "start_fight_msg"];
 
-pub(super) fn check(unit: &Unit, findings: &mut Findings) {
+pub(super) fn check(unit: &Unit, own: &[Assignment], findings: &mut Findings) {
     always_leaves(&unit.body, findings);
     jumps_in_circles(&unit.body, Some(&unit.record.id), findings);
-    let own = assignments(&unit.body);
     // Whether each variable that the event sets is a local.
-    let own: HashMap<_, _> = own.iter().map(|set| (set.name, set.local)).collect();
+    let own: HashMap<_, _> =
+        own.iter().map(|set| (set.variable.name.as_str(), set.local)).collect();
     tree::visit(&unit.body, &mut |statement| {
         statement.bodies().into_iter().for_each(|body| jumps_in_circles(body, None, findings));
         if let Kind::While(condition, body) = &statement.kind
@@ -64,7 +66,7 @@ fn stays_as_it_is(condition: &Expr, body: &[Statement], own: &HashMap<&str, bool
         fixed &= match expr.kind {
             ExprKind::Variable(name) => {
                 own.get(name).is_some_and(|local| *local || !calls)
-                    && changed.iter().all(|set| set.name != name)
+                    && changed.iter().all(|set| set.variable.name != name)
             }
             ExprKind::Int(_) | ExprKind::Text(_) | ExprKind::Chain(..) | ExprKind::Prefix(..) => {
                 true
@@ -80,7 +82,9 @@ fn jumps_in_circles(body: &[Statement], mut event: Option<&str>, findings: &mut 
     let mut open: HashMap<&str, Span> = HashMap::new();
     for statement in body {
         match &statement.kind {
-            Kind::Label(name) => drop(open.insert(name.text, name.span)),
+            Kind::Label(name) => {
+                open.insert(name.text, name.span);
+            }
             Kind::Jump(Expr { kind: ExprKind::Text(name), span, .. })
                 if open.contains_key(name.as_str()) =>
             {

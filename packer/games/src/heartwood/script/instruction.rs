@@ -2,9 +2,9 @@
 
 use modpacker_schemas::Form;
 
-use super::form;
 use super::parser::{Closers, ELSE_IF, Fault, Parser};
 use super::tree::{Expr, ExprKind, Kind};
+use super::vocabulary::{self, form};
 use crate::heartwood::lines::Line;
 use crate::heartwood::rules::{TOO_FEW_OUTCOMES, UNKNOWN_INSTRUCTION, WRONG_ARGUMENTS};
 use crate::shared::rules::SYNTAX;
@@ -69,7 +69,7 @@ impl<'a> Parser<'a, '_> {
                 });
                 self.draft.record.references.push(Reference {
                     rule: &UNKNOWN_INSTRUCTION,
-                    meant,
+                    meant: meant.map(String::into_boxed_str),
                     ..reference
                 });
             }
@@ -207,7 +207,7 @@ impl<'a> Parser<'a, '_> {
             self.findings.push(finding);
         }
         let (long, templates) = means.split_once(' ').unwrap_or((means, ""));
-        let (name, form) = super::form(self.schema, "instructions", long)
+        let (name, form) = vocabulary::form(self.schema, "instructions", long)
             .expect("a shorthand means an instruction");
         // Without its argument the shorthand gives too few, which the check of arguments reports.
         let args =

@@ -1,125 +1,140 @@
 //! Labels must be used, be unique and exist: the game's compiler insists on all three.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
+use modpacker_schemas::{Role, Severity};
 
-use modpacker_schemas::Severity;
-
-use super::Constants;
-use super::tree::{self, ExprKind, Kind, Unit};
+use super::constants::{Constant, Constants};
+use super::facts::{Facts, Label, Named, Script, Target};
+use super::tree::{self, ExprKind, Kind, Statement};
 use crate::heartwood::rules::{REPEATED_EVENT_LABEL, UNKNOWN_EVENT_LABEL, UNUSED_EVENT_LABEL};
+use crate::shared::index::LABELS;
 use crate::shared::spelling::miscased;
-use crate::shared::{Findings, Piece, Span, Suggester, shown};
+use crate::shared::{Findings, Occurrence, Reading, Span, Spelling, Suggester, shown};
 
-/// The labels and jumps of one event.
-#[derive(Default)]
-struct Local<'s> {
-    labels: Vec<Piece<'s>>,
-    jumps: Vec<(&'s str, Span)>,
-    /// A jump may lead anywhere, since it goes through a constant that we cannot see into.
-    open_ended: bool,
-}
-
-pub(super) struct Labels<'s> {
-    constants: &'s Constants,
-    /// Each label of the mod, with the first event that has it.
-    anywhere: HashMap<&'s str, (&'s str, Span)>,
-    /// Labels that some event jumps to without having them.
-    borrowed: HashSet<&'s str>,
-}
-
-impl<'s> Labels<'s> {
-    pub(super) fn of(units: &'s [Unit], constants: &'s Constants) -> Self {
-        let mut all = Self { constants, anywhere: HashMap::new(), borrowed: HashSet::new() };
-        for unit in units {
-            let Local { labels, jumps, .. } = all.local(unit);
-            let own: HashSet<_> = labels.iter().map(|label| label.text).collect();
-            all.borrowed
-                .extend(jumps.iter().map(|(name, _)| *name).filter(|name| !own.contains(name)));
-            for label in labels {
-                all.anywhere.entry(label.text).or_insert((&unit.record.id, label.span));
-            }
+/// Notes the labels and the jumps in `body`, and gives them for the index.
+pub(super) fn note(body: &[Statement], facts: &mut Facts) -> Vec<Occurrence> {
+    tree::visit(body, &mut |statement| match &statement.kind {
+        Kind::Label(name) => facts
+            .labels
+            .push(Label { named: Named::new(name.text, name.span), is_mentioned: false }),
+        Kind::Jump(target) => facts.jumps.extend(Target::all_in(target)),
+        Kind::Instruction { name: "add_ee", args, .. } => {
+            facts.jumps.extend(args.get(1).into_iter().flat_map(Target::all_in))
         }
-        all
-    }
-
-    fn local<'u>(&self, unit: &'u Unit) -> Local<'u>
-    where
-        's: 'u,
-    {
-        let mut local = Local::default();
-        tree::visit(&unit.body, &mut |statement| {
-            let target = match &statement.kind {
-                Kind::Label(name) => return local.labels.push(*name),
-                Kind::Jump(target) => Some(target),
-                Kind::Instruction { name: "add_ee", args, .. } => args.get(1),
+        _ => {}
+    });
+    if !facts.labels.is_empty() {
+        let mut mentioned = HashSet::default();
+        tree::visit_expressions(body, &mut |expr| {
+            mentioned.extend(match &expr.kind {
+                ExprKind::Text(name) => Some(name.as_str()),
+                ExprKind::Variable(name) => Some(*name),
                 _ => None,
-            };
-            if let Some(target) = target {
-                local.open_ended |=
-                    !self.constants.ids(target, &mut |name, at| local.jumps.push((name, at.span)));
-            }
+            });
         });
-        local
+        for label in &mut facts.labels {
+            label.is_mentioned = mentioned.contains(label.named.name.as_str());
+        }
+    }
+    let occurrence =
+        |named: &Named, role| Occurrence::new(LABELS, named.name.clone(), named.at, role);
+    let jumps = facts.jumps.iter().filter_map(|jump| match jump {
+        Target::Id(named) => Some(occurrence(named, Role::Goto)),
+        Target::Computed(named) => Some(occurrence(named, Role::Goto).spelt(Spelling::Computed)),
+        Target::Constant(_) => None,
+    });
+    facts.labels.iter().map(|label| occurrence(&label.named, Role::Defines)).chain(jumps).collect()
+}
+
+/// What the other events say of labels.
+#[derive(Default)]
+struct Elsewhere<'a> {
+    /// Each label of the mod, with the first event that has it.
+    labels: HashMap<&'a str, (&'a str, Span)>,
+    /// Labels that some event jumps to without having them.
+    borrowed: HashSet<&'a str>,
+}
+
+pub(super) fn check(scripts: &[Script], constants: &Constants, reading: &mut Reading) {
+    let scripts = Script::with_facts(scripts)
+        .filter(|(_, facts)| !facts.labels.is_empty() || !facts.jumps.is_empty());
+    let mut elsewhere = Elsewhere::default();
+    for (script, facts) in scripts.clone() {
+        let own: HashSet<_> = facts.labels.iter().map(|label| label.named.name.as_str()).collect();
+        let jumps = constants.ids(&facts.jumps).0.into_iter().map(|(name, _)| name);
+        elsewhere.borrowed.extend(jumps.filter(|name| !own.contains(name)));
+        for Label { named, .. } in &facts.labels {
+            let event = reading.stored[script.record as usize].id.as_str();
+            elsewhere.labels.entry(&named.name).or_insert((event, named.at));
+        }
+    }
+    for (script, facts) in scripts {
+        check_event(facts, constants, &elsewhere, &mut reading.findings);
+        for jump in &facts.jumps {
+            let Target::Constant(Named { name, at }) = jump else { continue };
+            for (label, written) in constants.get(name).and_then(Constant::ids).unwrap_or_default()
+            {
+                let used =
+                    Occurrence::new(LABELS, label, *at, Role::Goto).spelt(Spelling::Indirect);
+                reading.occurrences.push(Occurrence { owner: Some(script.record), ..used });
+                reading
+                    .occurrences
+                    .extend(written.map(|at| Occurrence::new(LABELS, label, at, Role::Mentions)));
+            }
+        }
+    }
+}
+
+fn check_event(
+    facts: &Facts,
+    constants: &Constants,
+    elsewhere: &Elsewhere,
+    findings: &mut Findings,
+) {
+    let mut defined: HashMap<&str, &Label> = HashMap::default();
+    for label in &facts.labels {
+        let Named { name, at } = &label.named;
+        let first = defined.entry(name).or_insert(label).named.at;
+        if first != *at {
+            let message = format!("this event has the label `{}` twice", shown(name));
+            findings.push(REPEATED_EVENT_LABEL.at(*at, message).related(first, "first here"));
+        }
     }
 
-    pub(super) fn check(&self, unit: &Unit, findings: &mut Findings) {
-        let Local { labels, jumps, open_ended } = self.local(unit);
-        if labels.is_empty() && jumps.is_empty() {
-            return;
-        }
-        let mut defined: HashMap<&str, Span> = HashMap::new();
-        for label in labels {
-            let first = *defined.entry(label.text).or_insert(label.span);
-            if first != label.span {
-                let message = format!("this event has the label `{}` twice", shown(label.text));
-                findings.push(
-                    REPEATED_EVENT_LABEL.at(label.span, message).related(first, "first here"),
-                );
-            }
-        }
-        let unclear: HashSet<_> = tree::unclear_names(&unit.body).into_iter().collect();
-        let mut used: HashSet<_> = jumps.iter().map(|(name, _)| *name).collect();
-        let mut suggester = None;
-        for (name, at) in jumps
-            .into_iter()
-            .filter(|(name, _)| !defined.contains_key(name) && !unclear.contains(name))
-        {
-            let meant = suggester
-                .get_or_insert_with(|| Suggester::new(defined.keys().copied()))
-                .nearest(name.trim_start_matches('@'));
-            used.extend(meant);
-            let finding =
-                UNKNOWN_EVENT_LABEL.at(at, format!("this event has no label `{}`", shown(name)));
-            findings.push(match (meant, self.anywhere.get(name)) {
-                (Some(meant), _) if meant.eq_ignore_ascii_case(name) => miscased(name, meant, at),
-                (_, Some((event, there))) => (finding.severity(Severity::Warning).suggest(meant))
-                    .related(*there, format!("the event `{event}` has it"))
-                    .help("a jump stays within its event: use `goto` to go on in another"),
-                _ => finding.suggest(meant),
+    let (jumps, are_all) = constants.ids(&facts.jumps);
+    let unclear: HashSet<_> = facts.unclear.iter().map(|name| name.as_str()).collect();
+    let mut used: HashSet<_> = jumps.iter().map(|(name, _)| *name).collect();
+    let mut suggester = None;
+    for (name, at) in
+        jumps.into_iter().filter(|(name, _)| !defined.contains_key(name) && !unclear.contains(name))
+    {
+        let meant = suggester
+            .get_or_insert_with(|| Suggester::new(defined.keys().copied()))
+            .nearest(name.trim_start_matches('@'));
+        used.extend(meant);
+        let finding =
+            UNKNOWN_EVENT_LABEL.at(at, format!("this event has no label `{}`", shown(name)));
+        findings.push(match (meant, elsewhere.labels.get(name)) {
+            (Some(meant), _) if meant.eq_ignore_ascii_case(name) => miscased(name, meant, at),
+            (_, Some((event, there))) => (finding.severity(Severity::Warning).suggest(meant))
+                .related(*there, format!("the event `{event}` has it"))
+                .help("a jump stays within its event: use `goto` to go on in another"),
+            _ => finding.suggest(meant),
+        });
+    }
+
+    // A jump through a constant that we cannot see into may lead anywhere.
+    for (name, label) in defined.into_iter().filter(|_| are_all) {
+        if !used.contains(name) && !unclear.contains(name) && !elsewhere.borrowed.contains(name) {
+            let finding = UNUSED_EVENT_LABEL
+                .at(label.named.at, format!("nothing jumps to the label `{}`", shown(name)))
+                .help("the game refuses an unused label: remove it, or add the `jump`");
+            // The guide does not say how the game's compiler tells a use, so any mention softens this.
+            findings.push(if label.is_mentioned {
+                finding.severity(Severity::Warning)
+            } else {
+                finding
             });
         }
-        defined.retain(|name, _| {
-            !open_ended
-                && !used.contains(name)
-                && !unclear.contains(name)
-                && !self.borrowed.contains(name)
-        });
-        if defined.is_empty() {
-            return;
-        }
-        // The guide does not say how the game's compiler tells a use, so any mention softens this.
-        let mut mentioned = HashSet::new();
-        tree::visit_expressions(&unit.body, &mut |expr| match &expr.kind {
-            ExprKind::Text(name) => drop(mentioned.insert(name.as_str())),
-            ExprKind::Variable(name) => drop(mentioned.insert(name)),
-            _ => {}
-        });
-        findings.extend(defined.into_iter().map(|(name, at)| {
-            let finding =
-                UNUSED_EVENT_LABEL.at(at, format!("nothing jumps to the label `{}`", shown(name)));
-            let finding =
-                finding.help("the game refuses an unused label: remove it, or add the `jump`");
-            if mentioned.contains(name) { finding.severity(Severity::Warning) } else { finding }
-        }));
     }
 }

@@ -3,9 +3,10 @@
 
 use modpacker_schemas::{Schema, Severity};
 
-use super::MAX_NESTING;
 use super::lexer::{Lexer, Token};
+use super::tree::MAX_NESTING;
 use super::tree::{Body, Expr, ExprKind, Kind, Statement};
+use super::vocabulary::form;
 use crate::heartwood::rules::UNDOCUMENTED_SPELLING;
 use crate::shared::rules::{OVER_LIMIT, SYNTAX};
 use crate::shared::spelling::typography;
@@ -121,7 +122,7 @@ impl<'a, 'l> Parser<'a, 'l> {
             }
             self.statement_depth += 1;
             let kind = self.line().unwrap_or_else(|Fault| {
-                let meant = super::form(self.schema, "instructions", start.first_word().text)
+                let meant = form(self.schema, "instructions", start.first_word().text)
                     .map(|(name, _)| name);
                 self.excused = true;
                 self.back_to(start);

@@ -4,17 +4,17 @@ use std::collections::BTreeSet;
 
 use modpacker_format::{Fields, Value};
 
+use super::facts::Assignment;
 use super::tree::{Expr, ExprKind, Kind, Outcomes, Statement, Unit};
-use super::variables::assignments;
 
 /// The fields that the unit's body gives its record.
-pub(super) fn fields(unit: &Unit) -> Vec<(&'static str, Value)> {
+pub(super) fn fields(unit: &Unit, assignments: &[Assignment]) -> Vec<(&'static str, Value)> {
     if let ("globals", [Statement { kind: Kind::End(value), .. }]) =
         (unit.record.table, &unit.body[..])
     {
         return vec![("value", value.as_ref().map(expression).into())];
     }
-    let sets = assignments(&unit.body).into_iter().filter(|set| !set.local).map(|set| set.name);
+    let sets = assignments.iter().filter(|set| !set.local).map(|set| set.variable.name.as_str());
     vec![
         ("script", body(&unit.body)),
         ("sets", sets.collect::<BTreeSet<_>>().into_iter().collect()),

@@ -1,86 +1,130 @@
 //! The rules about how events lead to one another.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::LazyCell;
 
-use modpacker_format::Value;
-use modpacker_schemas::Severity;
+use foldhash::{HashMap, HashSet};
+use modpacker_schemas::{Role, Severity};
 
-use super::Constants;
-use super::tree::{self, Expr, ExprKind, Kind, Unit};
-use super::variables::argument_number;
+use super::constants::Constants;
+use super::facts::{Attributes, Call, Facts, QuestStep, Script, Target};
+use super::tree::{self, Expr, Kind, Statement};
 use crate::heartwood::rules::{
     INCOMPLETE_QUEST, MISSING_OVERRIDE, NEVER_DRAWN, NEVER_STARTED, WRONG_ARGUMENTS,
 };
 use crate::shared::rules::UNKNOWN_ID;
 use crate::shared::{
-    Context, Finding, Findings, Reading, Record, Span, Suggester, make_known, nearest, plural,
-    shown,
+    Context, Finding, Findings, Reading, Span, StoredRecord, Suggester, make_known, nearest,
+    one_of, plural, shown,
 };
 
 /// What `add_quest` relies on. A set of them is a bit each.
 const QUEST_PARTS: [&str; 3] = ["q_nm", "q_ev", "q_rew"];
 const ALL_PARTS: u8 = 0b111;
 
-fn is(record: &Record, flag: &str) -> bool {
-    record.fields.get(flag) == Some(&Value::Bool(true))
+/// Notes the calls in `body`, and what bears on quests.
+pub(super) fn note(body: &[Statement], facts: &mut Facts) {
+    tree::visit(body, &mut |statement| match &statement.kind {
+        Kind::Go { event, args, returns, .. } => facts.calls.push(Call {
+            targets: Target::all_in(event),
+            returns: *returns,
+            arguments: (!args.iter().any(Expr::hides_count)).then_some(args.len()),
+            at: event.span,
+        }),
+        Kind::Label(_) => facts.quest.push(QuestStep::Label),
+        Kind::Instruction { name: "add_quest", .. } => {
+            facts.quest.push(QuestStep::Adds(statement.span))
+        }
+        kind if quest_part(kind) != 0 => facts.quest.push(QuestStep::Sets(quest_part(kind))),
+        _ => {}
+    });
 }
 
-/// A `goto` or `call`.
-struct Passage {
+/// One way that a `goto` or a `call` may lead, between positions among the scripts.
+struct Edge {
     from: usize,
     /// `None` if it leads out of the mod, or we cannot tell where.
     to: Option<usize>,
     returns: bool,
-    /// `None` if their number is hidden.
     arguments: Option<usize>,
     at: Span,
 }
 
 pub(super) fn check(
-    units: &[Unit],
+    scripts: &[Script],
     constants: &Constants,
     context: &Context,
     reading: &mut Reading,
 ) {
-    let events: Vec<_> = units.iter().filter(|unit| unit.record.table == "events").collect();
-    let numbers: HashMap<_, _> =
-        events.iter().enumerate().map(|(at, event)| (event.record.id.as_str(), at)).collect();
-    let mut passages = Vec::new();
-    for (from, event) in events.iter().enumerate() {
-        tree::visit(&event.body, &mut |statement| {
-            let Kind::Go { event, args, returns, .. } = &statement.kind else { return };
-            let arguments = (!args.iter().any(Expr::hides_count)).then_some(args.len());
-            let mut add =
-                |to, at| passages.push(Passage { from, to, returns: *returns, arguments, at });
-            if !constants.ids(event, &mut |id, at| add(numbers.get(id).copied(), at.span)) {
-                add(None, event.span);
+    let record = |script: &Script| &reading.stored[script.record as usize];
+    let events =
+        || scripts.iter().enumerate().filter(|(_, script)| record(script).table == "events");
+    let numbers = LazyCell::new(|| {
+        events().map(|(at, event)| (record(event).id.as_str(), at)).collect::<HashMap<_, _>>()
+    });
+    let mut edges = Vec::new();
+    for (from, script) in scripts.iter().enumerate() {
+        for &Call { ref targets, returns, arguments, at } in
+            script.facts.iter().flat_map(|facts| &facts.calls)
+        {
+            let (ids, are_all) = constants.ids(targets);
+            let edge = |to, at| Edge { from, to, returns, arguments, at };
+            edges.extend(ids.into_iter().map(|(id, at)| edge(numbers.get(id).copied(), at)));
+            if !are_all {
+                edges.push(edge(None, at));
             }
+        }
+    }
+    let mut findings = Findings::default();
+    quests_are_described(scripts, &edges, &mut findings);
+    events_get_their_arguments(scripts, &edges, &reading.stored, &mut findings);
+
+    let mut started = named_events(reading);
+    // An event that a typo was meant for is not also never started.
+    let mistyped: Vec<_> = started.iter().copied().filter(|id| !numbers.contains_key(id)).collect();
+    if !mistyped.is_empty() {
+        let waiting = events().filter(|(_, event)| {
+            !event.attributes.group || !event.attributes.loc || event.attributes.special
         });
+        let unnamed = Suggester::new(
+            waiting.map(|(_, event)| record(event).id.as_str()).filter(|id| !started.contains(id)),
+        );
+        started.extend(mistyped.into_iter().filter_map(|id| unnamed.nearest(id)));
     }
-    quests_are_described(&events, &passages, &mut reading.findings);
-    events_get_their_arguments(&events, &passages, &mut reading.findings);
-    let started = started(&events, &numbers, &reading.records);
-    let overridden = events.iter().filter(|event| !is(&event.record, "override"));
-    let overridden: HashSet<_> = overridden.map(|event| event.record.id.as_str()).collect();
-    for Unit { record, .. } in &events {
+    started.extend(
+        Script::with_facts(scripts).flat_map(|(_, facts)| &facts.unclear).map(|name| name.as_str()),
+    );
+
+    // Of several events with one id, the last that is marked `override` counts.
+    let overriding = events().filter(|(_, event)| event.attributes.overrides);
+    let winners: HashMap<_, _> =
+        overriding.map(|(_, event)| (record(event).id.as_str(), event.record)).collect();
+    let losers = events().map(|(_, event)| event).filter(|event| {
+        winners.get(record(event).id.as_str()).is_some_and(|winner| *winner != event.record)
+    });
+    let overridden: Vec<_> = losers.map(|event| event.record).collect();
+    let replaced: HashSet<_> =
+        overridden.iter().map(|at| reading.stored[*at as usize].id.as_str()).collect();
+    for (_, event) in events() {
+        let (record, attributes) = (record(event), event.attributes);
         let exists = context.exists_elsewhere("events", &record.id);
-        match (is(record, "override"), exists) {
-            (false, true) => reading.findings.push(missing_override(record, context)),
-            (true, false) if !overridden.contains(record.id.as_str()) => {
-                reading.findings.extend(overrides_nothing(record, context));
-            }
-            _ => {}
+        if exists && !attributes.overrides {
+            findings.push(missing_override(record, context));
+            continue;
         }
-        // Whatever starts the event that it stands in for starts this one.
-        if !exists || is(record, "override") {
-            can_occur(record, started.contains(record.id.as_str()), &mut reading.findings);
+        if attributes.overrides && !exists && !replaced.contains(record.id.as_str()) {
+            findings.extend(overrides_nothing(record, context));
         }
+        findings.extend(never_occurs(record, attributes, started.contains(record.id.as_str())));
     }
+    drop((started, replaced, winners));
+    drop(numbers);
+    reading.overridden = overridden;
+    reading.findings.append(findings);
 }
 
 /// The guide states the error for the base game's events, and is silent on other mods'.
-fn missing_override(event: &Record, context: &Context) -> Finding {
-    let (id, list) = (&event.id, &context.schema.ids["events"]);
+fn missing_override(event: &StoredRecord, context: &Context) -> Finding {
+    let (id, list) = (&event.id.to_string(), &context.schema.ids["events"]);
     let in_base = list.ids.contains(id) && !list.inferred.contains(id)
         || context.known.get("events").is_some_and(|ids| ids.contains(id))
         || context.base_records.get("events").is_some_and(|ids| ids.contains_key(id));
@@ -96,7 +140,7 @@ fn missing_override(event: &Record, context: &Context) -> Finding {
 }
 
 /// Without `--base`, only a near id can show that the base game lacks this one.
-fn overrides_nothing(event: &Record, context: &Context) -> Option<Finding> {
+fn overrides_nothing(event: &StoredRecord, context: &Context) -> Option<Finding> {
     let listed = context.schema.ids["events"]
         .ids
         .iter()
@@ -144,151 +188,104 @@ fn spread(bits: &mut [u8], edges: impl Iterator<Item = (usize, usize)>) {
 }
 
 /// A part of a quest may be set in the event, in one that it calls, or in one that leads to it.
-fn quests_are_described(events: &[&Unit], passages: &[Passage], findings: &mut Findings) {
-    let mut sets = vec![0; events.len()];
-    for (set, event) in sets.iter_mut().zip(events) {
-        tree::visit(&event.body, &mut |statement| *set |= quest_part(&statement.kind));
+fn quests_are_described(scripts: &[Script], edges: &[Edge], findings: &mut Findings) {
+    let steps = |at: usize| scripts[at].facts.iter().flat_map(|facts| &facts.quest).copied();
+    if !(0..scripts.len()).flat_map(steps).any(|step| matches!(step, QuestStep::Adds(_))) {
+        return;
     }
-    let calls = passages.iter().filter(|passage| passage.returns);
+    let parts = |step| if let QuestStep::Sets(parts) = step { parts } else { 0 };
+    let mut sets: Vec<_> =
+        (0..scripts.len()).map(|at| steps(at).fold(0, |all, step| all | parts(step))).collect();
+    let calls = edges.iter().filter(|edge| edge.returns);
     calls.clone().filter(|call| call.to.is_none()).for_each(|call| sets[call.from] = ALL_PARTS);
     spread(&mut sets, calls.clone().filter_map(|call| Some((call.to?, call.from))));
-    let mut given = vec![0; events.len()];
+    let mut given = vec![0; scripts.len()];
     calls.for_each(|call| given[call.from] |= call.to.map_or(ALL_PARTS, |to| sets[to]));
-    let mut inherited = vec![0; events.len()];
-    let inward = passages.iter().filter_map(|passage| Some((passage.from, passage.to?)));
+
+    let mut inherited = vec![0; scripts.len()];
+    let inward = edges.iter().filter_map(|edge| Some((edge.from, edge.to?)));
     inward.clone().for_each(|(from, to)| inherited[to] |= sets[from]);
     spread(&mut inherited, inward);
 
-    for (at, event) in events.iter().enumerate() {
+    for at in 0..scripts.len() {
         let mut set = given[at] | inherited[at];
-        tree::visit(&event.body, &mut |statement| {
-            // After a label, a jump may have come from further down.
-            set |= if let Kind::Label(_) = statement.kind {
-                sets[at]
-            } else {
-                quest_part(&statement.kind)
-            };
-            if matches!(statement.kind, Kind::Instruction { name: "add_quest", .. })
-                && set != ALL_PARTS
-            {
-                let missing = (0..).zip(QUEST_PARTS).filter(|(bit, _)| set & 1 << bit == 0);
-                let missing = crate::shared::one_of(missing.map(|(_, part)| part));
-                let finding = INCOMPLETE_QUEST
-                    .at(statement.span, format!("no {missing} comes before this quest is added"));
-                findings.push(finding.help(
-                    "a quest needs a name (`q_nm`), an event (`q_ev`) and a reward (`q_rew`)",
-                ));
+        for step in steps(at) {
+            match step {
+                QuestStep::Sets(parts) => set |= parts,
+                // A jump may have come from further down.
+                QuestStep::Label => set |= sets[at],
+                QuestStep::Adds(span) if set != ALL_PARTS => {
+                    let missing = (0..).zip(QUEST_PARTS).filter(|(bit, _)| set & 1 << bit == 0);
+                    let missing = one_of(missing.map(|(_, part)| part));
+                    let finding = INCOMPLETE_QUEST
+                        .at(span, format!("no {missing} comes before this quest is added"));
+                    findings.push(finding.help(
+                        "a quest needs a name (`q_nm`), an event (`q_ev`) and a reward (`q_rew`)",
+                    ));
+                }
+                QuestStep::Adds(_) => {}
             }
-        });
+        }
     }
 }
 
 /// An event that reads `arg_2` needs three, unless it looks at how many it has.
-fn events_get_their_arguments(events: &[&Unit], passages: &[Passage], findings: &mut Findings) {
-    let needs = |event: &&Unit| {
-        let (mut highest, mut counts) = (None, false);
-        tree::visit_expressions(&event.body, &mut |expr| {
-            if let ExprKind::Variable(name) = expr.kind {
-                counts |= matches!(name, "argc" | "argv");
-                highest = highest.max(argument_number(name).map(|number| (number, expr.span)));
-            }
-        });
-        highest.filter(|_| !counts)
-    };
-    let needs: Vec<_> = events.iter().map(needs).collect();
-    for passage in passages {
-        if let (Some(to), Some(given)) = (passage.to, passage.arguments)
-            && let Some((number, read)) = needs[to].filter(|(number, _)| *number >= given)
+fn events_get_their_arguments(
+    scripts: &[Script],
+    edges: &[Edge],
+    records: &[StoredRecord],
+    findings: &mut Findings,
+) {
+    for edge in edges {
+        if let (Some(to), Some(given)) = (edge.to.map(|to| &scripts[to]), edge.arguments)
+            && let Some((number, read)) = to.facts.as_ref().and_then(|facts| facts.needs_argument)
+            && number >= given
         {
-            let message = format!(
-                "`{}` reads `arg_{number}`, and is given {}",
-                shown(&events[to].record.id),
-                plural(given, "argument")
-            );
-            findings.push(WRONG_ARGUMENTS.at(passage.at, message).related(read, "read here"));
+            let id = shown(&records[to.record as usize].id);
+            let message =
+                format!("`{id}` reads `arg_{number}`, and is given {}", plural(given, "argument"));
+            findings.push(WRONG_ARGUMENTS.at(edge.at, message).related(read, "read here"));
         }
     }
 }
 
-/// The events that something other than themselves names, even by a typo or in an unclear line.
-fn started<'s>(
-    events: &[&'s Unit],
-    numbers: &HashMap<&'s str, usize>,
-    tables: &'s [Record],
-) -> HashSet<&'s str> {
-    let mut named = HashSet::new();
-    for record in tables.iter().chain(events.iter().map(|event| &event.record)) {
-        let barred: Vec<_> =
-            record.list("not_in_quests").iter().filter_map(Value::as_str).collect();
-        let references = record.references.iter().filter(|reference| reference.to[0] == "events");
-        let leads = |id: &&str| record.table != "events" || *id != record.id;
-        // `not_in_quests` names events too, and starts none.
-        let mut ids: Vec<_> =
-            references.map(|reference| reference.id.as_str()).filter(leads).collect();
-        for id in barred {
-            ids.iter().position(|named| *named == id).map(|at| ids.swap_remove(at));
-        }
-        named.extend(ids);
-    }
-    let mistyped: Vec<_> = named.iter().copied().filter(|id| !numbers.contains_key(id)).collect();
-    if !mistyped.is_empty() {
-        let unnamed = Suggester::new(numbers.keys().copied().filter(|id| !named.contains(id)));
-        named.extend(mistyped.into_iter().filter_map(|id| unnamed.nearest(id)));
-    }
-    named.extend(events.iter().flat_map(|event| tree::unclear_names(&event.body)));
-    named
-}
-
-fn can_occur(event: &Record, started: bool, findings: &mut Findings) {
-    let id = shown(&event.id);
-    let given = |attribute: &&str| event.was_written(attribute);
-    if ["starter", "enchantment"].iter().any(given) {
-        return;
-    }
-    if given(&"special") {
-        if !started && !is(event, "override") {
-            let finding =
-                NEVER_STARTED.at(event.span, format!("nothing starts the special event `{id}`"));
-            findings.push(
-                finding.help(
-                    "lead to it with `goto`, `call` or `q_ev`, or from a monster or a scenario",
-                ),
-            );
-        }
-        return;
-    }
-    let missing: Vec<_> =
-        ["group", "loc"].into_iter().filter(|attribute| !given(attribute)).collect();
-    let message = format!(
-        "the event `{id}` has no {}, so it is never drawn",
-        crate::shared::one_of(&missing)
-    );
-    let finding = NEVER_DRAWN.at(event.span, message);
-    findings.push(match missing.len() {
-        0 => return,
-        2 if is(event, "override") => return,
-        2 if started => {
-            finding.severity(Severity::Note).help("something else starts it, so mark it `special`")
-        }
-        _ => finding.help(
-            "a random event needs both, such as `group good` and `loc forest`; \
-             any other is `special`",
-        ),
+/// The ids that something other than the event itself leads to.
+fn named_events(reading: &Reading) -> HashSet<&str> {
+    let leading =
+        reading.references.iter().filter(|it| it.to[0] == "events" && it.role != Role::Tests);
+    let from_elsewhere = leading.filter(|reference| {
+        let owner = reference.owner.map(|at| &reading.stored[at as usize]);
+        owner.is_some_and(|owner| owner.table != "events" || owner.id != reference.id)
     });
+    from_elsewhere.map(|reference| reference.id.as_str()).collect()
 }
 
-/// Makes records of the units. An event marked `override` replaces the mod's other one of that id.
-pub(super) fn apply_overrides(units: Vec<Unit>, reading: &mut Reading) {
-    let overriding = units.iter().filter(|unit| is(&unit.record, "override"));
-    let winners: HashMap<_, _> =
-        overriding.map(|unit| (unit.record.id.clone(), unit.record.span)).collect();
-    for Unit { mut record, .. } in units {
-        if record.table == "events"
-            && winners.get(&record.id).is_some_and(|winner| *winner != record.span)
-        {
-            reading.references.append(&mut record.references);
-        } else {
-            reading.records.push(record);
-        }
+fn never_occurs(event: &StoredRecord, attributes: Attributes, is_started: bool) -> Option<Finding> {
+    let Attributes { starts_by_itself, special, group, loc, overrides } = attributes;
+    let id = shown(&event.id);
+    if starts_by_itself || special && (is_started || overrides) {
+        return None;
     }
+    if special {
+        let finding =
+            NEVER_STARTED.at(event.span, format!("nothing starts the special event `{id}`"));
+        return Some(
+            finding
+                .help("lead to it with `goto`, `call` or `q_ev`, or from a monster or a scenario"),
+        );
+    }
+    let missing = match (group, loc) {
+        (true, true) => return None,
+        (false, false) if overrides => return None,
+        (false, false) => "`group` or `loc`",
+        (false, true) => "`group`",
+        (true, false) => "`loc`",
+    };
+    let finding = NEVER_DRAWN
+        .at(event.span, format!("the event `{id}` has no {missing}, so it is never drawn"));
+    Some(if is_started && !group && !loc {
+        finding.severity(Severity::Note).help("something else starts it, so mark it `special`")
+    } else {
+        finding.help("a random event needs both, such as `group good` and `loc forest`; any other is `special`")
+    })
 }

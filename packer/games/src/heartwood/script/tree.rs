@@ -4,11 +4,14 @@ use modpacker_schemas::Form;
 
 use crate::shared::{Piece, Record, Span};
 
+/// How deep statements may nest, and expressions within one.
+pub(super) const MAX_NESTING: usize = 100;
+
 /// An event, or a global, whose body is then one `End` with its value.
-pub(in crate::heartwood) struct Unit<'a> {
+pub(super) struct Unit<'a> {
     /// With the event's attributes.
     pub record: Record,
-    pub(super) body: Vec<Statement<'a>>,
+    pub body: Vec<Statement<'a>>,
 }
 
 pub(super) struct Statement<'a> {

@@ -3,34 +3,57 @@
 use super::lexer::Lexer;
 use super::parser::{Closers, Parser};
 use super::tree::{Kind, Statement, Unit};
+use super::vocabulary::form;
 use crate::heartwood::entries::{id_line, is_id_line};
 use crate::heartwood::lines::{Line, key_and_value};
 use crate::heartwood::rules::OUTSIDE_EVENT;
-use crate::shared::{Context, Draft, Findings, Piece, Span};
+use crate::shared::{Context, Draft, Findings, Piece, Reading, Record, Span};
 
-pub(in crate::heartwood) fn parse<'a>(
+/// Hands `each` one event or global at a time.
+pub(super) fn parse<'a>(
     text: Piece<'a>,
     context: &Context<'a>,
-    findings: &mut Findings,
-) -> Vec<Unit<'a>> {
-    let lines: Vec<_> = text.lines().collect();
-    let is_instruction = |word: &str| super::form(context.schema, "instructions", word).is_some();
+    reading: &mut Reading,
+    mut each: impl FnMut(Unit<'a>, &mut Reading),
+) {
+    let is_instruction = |word: &str| form(context.schema, "instructions", word).is_some();
     let opener = |line: Piece| {
         let parts = key_and_value(line.trim());
         let word = parts.0.text;
         let exact = ["id", "global"].into_iter().find(|opener| word.eq_ignore_ascii_case(opener));
         exact.or_else(|| is_id_line(parts, is_instruction).then_some("id"))
     };
-    let mut units = Vec::new();
-    for chunk in lines.chunk_by(|_, next| opener(*next).is_none()) {
-        let (first, later) = (Line::of_code(chunk[0]).code, &chunk[1..]);
-        match opener(first) {
-            Some("id") => units.extend(event(first, later, context, findings)),
-            Some(_) => units.extend(global(first, later, context, findings)),
-            None => outside(Lexer::new(chunk[0], later), None, findings),
+    let (mut lines, mut later) =
+        (text.lines().map(|line| (line, opener(line))).peekable(), Vec::new());
+    while let Some((line, _)) = lines.next() {
+        later.clear();
+        later.extend(std::iter::from_fn(|| Some(lines.next_if(|(_, opener)| opener.is_none())?.0)));
+        let (first, findings) = (Line::of_code(line).code, &mut reading.findings);
+        let unit = match opener(first) {
+            Some("id") => event(first, &later, context, findings),
+            Some(_) => global(first, &later, context, findings),
+            None => {
+                outside(Lexer::new(line, &later), None, findings);
+                None
+            }
+        };
+        if let Some(unit) = unit {
+            each(unit, reading);
         }
     }
-    units
+}
+
+/// The stretches of an event's `lines` between its attributes.
+fn script_of(lines: &[Piece], event: &Record) -> Vec<Span> {
+    let is_attribute = |line: &Piece| {
+        let holds = |at: Span| {
+            line.span.range().zip(at.range()).is_some_and(|(line, at)| line.contains(&at.start))
+        };
+        event.spans.iter().any(|(_, at)| holds(*at))
+    };
+    let stretches =
+        lines.split(is_attribute).filter(|lines| lines.iter().any(|line| !line.is_empty()));
+    stretches.map(|lines| lines[0].span.to(lines[lines.len() - 1].span)).collect()
 }
 
 fn event<'a>(
@@ -56,12 +79,13 @@ fn event<'a>(
             (body, parser) = better;
         }
     }
-    parser.draft.record.fields.insert(
-        "override",
-        first.text.split_whitespace().skip(1).last() == Some("override") && id != "override",
-    );
+    if first.text.split_whitespace().skip(1).last() == Some("override") && id != "override" {
+        parser.draft.record.fields.insert("override", true);
+    }
     findings.append(parser.findings);
-    Some(Unit { record: parser.draft.finish(findings), body })
+    let mut record = parser.draft.finish_as_written(findings);
+    record.script = script_of(later, &record);
+    Some(Unit { record, body })
 }
 
 fn global<'a>(

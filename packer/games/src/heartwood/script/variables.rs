@@ -1,38 +1,40 @@
 //! Finds what sets each variable that a script reads.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::OnceLock;
+use std::cell::OnceCell;
 
-use super::tree::{self, ExprKind, Kind, Statement, Unit};
-use super::{Checked, form};
+use foldhash::{HashMap, HashSet};
+use modpacker_schemas::{Role, Schema};
+
+use super::facts::{Assignment, Facts, Named, Script};
+use super::lexer::is_name;
+use super::tree::{self, ExprKind, Kind, Statement};
+use super::vocabulary::form;
 use crate::heartwood::rules::{GLOBAL_ORDER, LOCAL_ELSEWHERE, UNKNOWN_VARIABLE};
-use crate::shared::{Context, Reference, Span, Suggester};
+use crate::shared::index::VARIABLES;
+use crate::shared::{
+    Context, Findings, Occurrence, Reading, Reference, Span, StoredRecord, Suggester,
+};
 
-/// A variable that a statement sets.
-pub(super) struct Assignment<'s> {
-    pub name: &'s str,
-    pub at: Span,
-    pub local: bool,
-    /// It reads the variable too, as `addlocal` does, so it cannot be the first to set it.
-    updates: bool,
-}
-
-pub(super) fn assignments<'s>(body: &'s [Statement]) -> Vec<Assignment<'s>> {
+pub(super) fn assignments(body: &[Statement]) -> Vec<Assignment> {
     let mut all = Vec::new();
+    let local =
+        |name: &str, at| Assignment { variable: Named::new(name, at), local: true, updates: false };
     tree::visit(body, &mut |statement| match &statement.kind {
         Kind::Set { local, name, value } => {
             let mut updates = false;
             value.visit(&mut |expr| {
                 updates |= matches!(expr.kind, ExprKind::Variable(read) if read == name.text)
             });
-            all.push(Assignment { name: name.text, at: name.span, local: *local, updates });
+            all.push(Assignment {
+                variable: Named::new(name.text, name.span),
+                local: *local,
+                updates,
+            });
         }
-        Kind::Go { result: Some(name), .. } => {
-            all.push(Assignment { name: name.text, at: name.span, local: true, updates: false })
-        }
+        Kind::Go { result: Some(name), .. } => all.push(local(name.text, name.span)),
         Kind::Instruction { name: "wait_for_input", args, .. } => {
             if let Some(tree::Expr { kind: ExprKind::Text(name), span, .. }) = args.first() {
-                all.push(Assignment { name, at: *span, local: true, updates: false });
+                all.push(local(name, *span));
             }
         }
         _ => {}
@@ -41,139 +43,159 @@ pub(super) fn assignments<'s>(body: &'s [Statement]) -> Vec<Assignment<'s>> {
 }
 
 /// The number of `arg_3`.
-pub(super) fn argument_number(name: &str) -> Option<usize> {
+fn argument_number(name: &str) -> Option<usize> {
     name.strip_prefix("arg_")?.parse().ok()
 }
 
-/// The variables of the whole mod.
-pub(super) struct Variables<'s> {
-    /// Set with `setvar`, or perhaps by a line that is not understood.
-    shared: HashSet<&'s str>,
-    /// Changed with `addvar`, which may be all that ever sets them.
-    updated: HashSet<&'s str>,
-    globals: HashMap<&'s str, Span>,
-    /// Each local, with the first event that sets it.
-    locals: HashMap<&'s str, (&'s str, Span)>,
-    suggester: OnceLock<Suggester<'s>>,
+/// Notes what `body` sets and reads, and gives that for the index.
+pub(super) fn note(
+    body: &[Statement],
+    own: &[Assignment],
+    unclear: &[&str],
+    schema: &'static Schema,
+    facts: &mut Facts,
+) -> Vec<Occurrence> {
+    let sets = |set: &Assignment| {
+        Occurrence::new(VARIABLES, set.variable.name.clone(), set.variable.at, Role::Sets)
+    };
+    let mut occurrences: Vec<_> = own.iter().map(sets).collect();
+    let set = own.iter().filter(|set| !set.updates).map(|set| set.variable.name.as_str());
+    let mut settled: HashSet<_> = set.chain(unclear.iter().copied()).collect();
+    let mut counts_arguments = false;
+    tree::visit_expressions(body, &mut |expr| {
+        let ExprKind::Variable(name) = expr.kind else { return };
+        counts_arguments |= matches!(name, "argc" | "argv");
+        let argument = argument_number(name).map(|number| (number, expr.span));
+        facts.needs_argument = facts.needs_argument.max(argument);
+        occurrences.push(Occurrence::new(VARIABLES, name, expr.span, Role::Reads));
+        if settled.insert(name) && argument.is_none() && form(schema, "variables", name).is_none() {
+            facts.reads.push(Named::new(name, expr.span));
+        }
+    });
+    facts.needs_argument.take_if(|_| counts_arguments);
+    tree::visit(body, &mut |statement| {
+        if let Kind::Unknown { line, meant: None | Some("setvar" | "addvar" | "subvar"), .. } =
+            statement.kind
+        {
+            facts.may_set.extend(line.words(|c| !is_name(c)).nth(1).map(|word| word.text.into()));
+        }
+    });
+    facts.assignments = own.into();
+    occurrences
 }
 
-impl<'s> Variables<'s> {
-    pub(super) fn of(units: &'s [Unit], context: &Context<'s>) -> Self {
-        let events =
-            context.neighbours.get("events").into_iter().flat_map(|events| events.values());
-        let theirs = events
-            .filter_map(|event| event.get("sets")?.as_list())
-            .flatten()
-            .filter_map(|name| name.as_str());
-        let (mut shared, mut globals, mut locals) =
-            (theirs.collect::<HashSet<_>>(), HashMap::new(), HashMap::new());
-        let mut updated = HashSet::new();
-        for Unit { record, body } in units {
-            if record.table == "globals" {
-                globals.entry(record.id.as_str()).or_insert(record.span);
-            }
-            for Assignment { name, at, local, updates } in assignments(body) {
-                if !local && updates {
-                    updated.insert(name);
-                } else if !local {
-                    shared.insert(name);
-                } else if !updates {
-                    locals.entry(name).or_insert((record.id.as_str(), at));
-                }
-            }
-            tree::visit(body, &mut |statement| {
-                if let Kind::Unknown {
-                    line,
-                    meant: None | Some("setvar" | "addvar" | "subvar"),
-                    ..
-                } = statement.kind
-                {
-                    shared.extend(
-                        line.words(|c| !super::lexer::is_name(c))
-                            .skip(1)
-                            .take(1)
-                            .map(|word| word.text),
-                    );
-                }
-            });
-        }
-        Self { shared, updated, globals, locals, suggester: OnceLock::new() }
-    }
+/// The variables of the whole mod.
+#[derive(Default)]
+struct Variables<'a> {
+    /// Set with `setvar`, or perhaps by a line that is not understood.
+    shared: HashSet<&'a str>,
+    /// Changed with `addvar`, which may be all that ever sets them.
+    updated: HashSet<&'a str>,
+    globals: HashMap<&'a str, Span>,
+    /// Each local, with the first event that sets it.
+    locals: HashMap<&'a str, (&'a str, Span)>,
+    suggester: OnceCell<Suggester<'a>>,
+}
 
-    pub(super) fn check(&self, unit: &Unit, context: &Context, out: &mut Checked) {
-        let (schema, own) = (context.schema, assignments(&unit.body));
-        let updated: HashSet<_> = own.iter().map(|set| set.name).collect();
-        let set = own.iter().filter(|set| !set.updates).map(|set| set.name);
-        let mut settled: HashSet<_> = set.chain(tree::unclear_names(&unit.body)).collect();
-        tree::visit_expressions(&unit.body, &mut |expr| {
-            let ExprKind::Variable(name) = expr.kind else { return };
-            let built_in =
-                || form(schema, "variables", name).is_some() || argument_number(name).is_some();
-            // Each name is looked into once an event.
-            if !settled.insert(name) || self.shared.contains(name) || built_in() {
-                return;
-            }
-            if let Some(&defined) = self.globals.get(name) {
-                if unit.record.table == "globals"
-                    && defined.file == expr.span.file
-                    && defined >= unit.record.span
-                {
-                    let finding =
-                        GLOBAL_ORDER.at(expr.span, format!("the global `{name}` has no value yet"));
-                    out.findings.push(
-                        finding
-                            .related(defined, "it is defined here")
-                            .help("globals are worked out from the top down"),
-                    );
-                }
-                out.references.push(Reference::new(schema.kind("globals"), name, expr.span));
-            } else if context.exists_elsewhere("globals", name)
-                || context.exists_elsewhere("variables", name)
+pub(super) fn check(scripts: &[Script], context: &Context, reading: &mut Reading) {
+    let variables = Variables::of(scripts, &reading.stored, context);
+    for (script, facts) in Script::with_facts(scripts) {
+        let record = &reading.stored[script.record as usize];
+        let updated = facts.assignments.iter().map(|set| set.variable.name.as_str()).collect();
+        for read in facts.reads.iter().filter(|read| !variables.shared.contains(read.name.as_str()))
+        {
+            if let Some(reference) =
+                variables.look_up(read, record, &updated, context, &mut reading.findings)
             {
-                // It belongs to a dependency, or to the game.
-            } else if let Some((event, at)) =
-                self.locals.get(name).filter(|_| !self.updated.contains(name))
-            {
-                let finding = LOCAL_ELSEWHERE.at(
-                    expr.span,
-                    format!("`{name}` is a local of the event `{event}`, and has no value here"),
-                );
-                out.findings.push(
-                    finding
-                        .related(*at, "it is set here")
-                        .help("set it with `setvar`, or pass it as an argument"),
-                );
-            } else {
-                let all = || {
-                    Suggester::new(
-                        self.shared
-                            .iter()
-                            .chain(self.globals.keys())
-                            .chain(self.locals.keys())
-                            .copied(),
-                    )
-                };
-                let meant = self
-                    .suggester
-                    .get_or_init(all)
-                    .nearest(name)
-                    .filter(|meant| {
-                        meant.len() > 3 || !updated.contains(name) && !self.updated.contains(name)
-                    })
-                    .map(String::from);
-                if meant.is_none() && (updated.contains(name) || self.updated.contains(name)) {
-                    return;
-                }
-                let help =
-                    meant.is_none().then_some("if it is meant as text or an id, put it in quotes");
-                let reference = Reference::new(schema.kind("variables"), name, expr.span);
-                out.references.push(Reference {
-                    rule: &UNKNOWN_VARIABLE,
-                    meant,
-                    help,
+                // Each read is in the index already.
+                reading.references.push(Reference {
+                    owner: Some(script.record),
+                    spelling: None,
                     ..reference
                 });
             }
-        });
+        }
+    }
+}
+
+impl<'a> Variables<'a> {
+    fn of(scripts: &'a [Script], records: &'a [StoredRecord], context: &Context<'a>) -> Self {
+        let events =
+            context.neighbours.get("events").into_iter().flat_map(|events| events.values());
+        let theirs = events.filter_map(|event| event.get("sets")?.as_list()).flatten();
+        let mut all =
+            Self { shared: theirs.filter_map(|name| name.as_str()).collect(), ..Self::default() };
+        for global in records.iter().filter(|record| record.table == "globals") {
+            all.globals.entry(&global.id).or_insert(global.span);
+        }
+        for (script, facts) in Script::with_facts(scripts) {
+            for Assignment { variable: Named { name, at }, local, updates } in &facts.assignments {
+                if !local && *updates {
+                    all.updated.insert(name);
+                } else if !local {
+                    all.shared.insert(name);
+                } else if !updates {
+                    all.locals.entry(name).or_insert((&records[script.record as usize].id, *at));
+                }
+            }
+            all.shared.extend(facts.may_set.iter().map(|name| name.as_str()));
+        }
+        all
+    }
+
+    /// What the resolver should look up for a `read` in `record`, which changes the variables `updated`.
+    fn look_up(
+        &self,
+        read: &Named,
+        record: &StoredRecord,
+        updated: &HashSet<&str>,
+        context: &Context,
+        findings: &mut Findings,
+    ) -> Option<Reference> {
+        let (name, at) = (read.name.as_str(), read.at);
+        if let Some(&defined) = self.globals.get(name) {
+            if record.table == "globals" && defined.file == at.file && defined >= record.span {
+                let finding = GLOBAL_ORDER.at(at, format!("the global `{name}` has no value yet"));
+                findings.push(
+                    finding
+                        .related(defined, "it is defined here")
+                        .help("globals are worked out from the top down"),
+                );
+            }
+            return Some(Reference::new(context.schema.kind("globals"), name, at));
+        }
+        if context.exists_elsewhere("globals", name) || context.exists_elsewhere("variables", name)
+        {
+            return None;
+        }
+        if let Some((event, set)) = self.locals.get(name).filter(|_| !self.updated.contains(name)) {
+            let finding = LOCAL_ELSEWHERE.at(
+                at,
+                format!("`{name}` is a local of the event `{event}`, and has no value here"),
+            );
+            findings.push(
+                finding
+                    .related(*set, "it is set here")
+                    .help("set it with `setvar`, or pass it as an argument"),
+            );
+            return None;
+        }
+        let all = || {
+            Suggester::new(
+                self.shared.iter().chain(self.globals.keys()).chain(self.locals.keys()).copied(),
+            )
+        };
+        let is_counter = updated.contains(name) || self.updated.contains(name);
+        let meant = self
+            .suggester
+            .get_or_init(all)
+            .nearest(name)
+            .filter(|meant| meant.len() > 3 || !is_counter);
+        if meant.is_none() && is_counter {
+            return None;
+        }
+        let help = meant.is_none().then_some("if it is meant as text or an id, put it in quotes");
+        let reference = Reference::new(context.schema.kind("variables"), name, at);
+        Some(Reference { rule: &UNKNOWN_VARIABLE, meant: meant.map(Into::into), help, ..reference })
     }
 }

@@ -95,7 +95,7 @@ impl<'a> Gallery<'a> {
         if let Some(file) = file {
             let entry = words.context.folder.entry(file);
             monster.fields.insert("image_file", entry.path.as_str());
-            monster.files.push(FileUse { file, span: at, media: Some(Media::Picture) });
+            monster.files.push(FileUse::at(file, at, Some(Media::Picture)));
             let skew = |&(width, height): &(u32, u32)| {
                 (f64::from(width) * 0.75 / f64::from(height) - 1.0).abs() > 0.05
             };
@@ -118,7 +118,7 @@ impl<'a> Gallery<'a> {
             );
             // The picture that was probably meant is not also unused.
             let meant = meant.map(|meant| self.exact[meant]);
-            monster.files.extend(meant.map(|file| FileUse { file, span: at, media: None }));
+            monster.files.extend(meant.map(|file| FileUse::at(file, at, None)));
         }
         normal(&name).into()
     }

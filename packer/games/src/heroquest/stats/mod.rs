@@ -45,10 +45,9 @@ pub(super) fn read_all(
             continue;
         }
         reading.findings.extend(element.miscased(TAG));
-        let mut monster = read(element, context, gallery, &mut reading.findings);
+        let monster = read(element, context, gallery, &mut reading.findings);
         if monster.id.is_empty() {
-            reading.references.append(&mut monster.references);
-            reading.files.append(&mut monster.files);
+            reading.discard(monster);
         } else {
             reading.records.push(monster);
         }

@@ -1,14 +1,14 @@
 //! Labels and jumps. Each scene has its own labels, and a line may be pasted into many scenes.
 
 use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
 
-use super::super::codes::scene_and_label;
-use super::super::columns::atoi;
-use super::super::prefixes::{Prefixes, is_dynamic, known_start};
-use super::super::rules::{REPEATED_SCENE_LABEL, UNKNOWN_SCENE_LABEL, UNUSED_SCENE_LABEL};
-use super::super::world::World;
-use crate::shared::{Piece, Span, Suggester, fold, nearest, shown};
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
+
+use crate::shared::{Name, Span, Suggester, fold, nearest, shown};
+use crate::well_of_souls::prefixes::{Prefixes, known_start};
+use crate::well_of_souls::rules::{REPEATED_SCENE_LABEL, UNKNOWN_SCENE_LABEL, UNUSED_SCENE_LABEL};
+use crate::well_of_souls::syntax::{Kind, Node, Target};
+use crate::well_of_souls::world::World;
 
 /// The labels that the game itself jumps to: these, and those followed by a number.
 const EVENTS: [&str; 5] = [
@@ -27,7 +27,7 @@ const UNINDEXED: usize = 100;
 #[derive(Default)]
 struct SceneLabels {
     /// By name in lower case.
-    defined: HashMap<String, Span>,
+    defined: HashMap<Name, Span>,
     /// Labels whose own names hold a cookie.
     dynamic_labels: Prefixes,
     dynamic_jumps: Prefixes,
@@ -43,7 +43,7 @@ enum To {
 struct Jump {
     from: usize,
     to: To,
-    label: String,
+    label: Name,
     at: Span,
     /// The line's arguments have slipped, so this may be no label at all.
     doubtful: bool,
@@ -56,9 +56,7 @@ pub(super) struct Labels {
     numbers: HashMap<i64, usize>,
     jumps: Vec<Jump>,
     /// Words that may reach a jump by way of a cookie.
-    mentioned: HashSet<String>,
-    /// The jumps that were read without a fault, on any reading of their line.
-    sound: HashSet<Span>,
+    mentioned: HashSet<Name>,
     repeated: HashSet<Span>,
     /// How often each label's line has been pasted so far.
     pastes: HashMap<Span, usize>,
@@ -74,61 +72,60 @@ impl Labels {
     }
 
     /// `follows_label` says that no command stands between this label and the one before.
-    pub(super) fn define(&mut self, name: Piece, follows_label: bool, world: &mut World) {
-        let previous = self.latest.replace(name.span).filter(|_| follows_label);
-        let pastes = *self.pastes.entry(name.span).and_modify(|count| *count += 1).or_insert(0);
-        let includes = world.reading.included_again.get(&name.span.file);
+    pub(super) fn define(&mut self, name: &str, at: Span, follows_label: bool, world: &mut World) {
+        let previous = self.latest.replace(at).filter(|_| follows_label);
+        let pastes = *self.pastes.entry(at).and_modify(|count| *count += 1).or_insert(0);
+        let includes = world.reading.included_again.get(&at.file);
         let include = includes.and_then(|lines| lines.get(pastes.checked_sub(1)?)).copied();
         let Some(scene) = self.scenes.last_mut() else { return };
-        if let Some(start) = known_start(name.text) {
+        if let Some(start) = known_start(name) {
             return scene.dynamic_labels.add(&fold(start));
         }
-        match scene.defined.entry(fold(name.text)) {
-            Entry::Vacant(free) => drop(free.insert(name.span)),
-            // Not through `report`: a line that was fine in one scene may clash in the next.
-            Entry::Occupied(first) if *first.get() == name.span => {
-                let at = include.unwrap_or(name.span);
-                if self.repeated.insert(at) {
+        match scene.defined.entry(fold(name).into()) {
+            Entry::Vacant(free) => {
+                free.insert(at);
+            }
+            Entry::Occupied(first) if *first.get() == at => {
+                let include = include.unwrap_or(at);
+                if self.repeated.insert(include) {
                     let message = format!(
                         "this file is included twice in one scene, which repeats the label `@{}`",
-                        shown(name.text)
+                        shown(name)
                     );
                     let finding = REPEATED_SCENE_LABEL
-                        .at(at, message)
-                        .related(name.span, "this line is read twice");
+                        .at(include, message)
+                        .related(at, "this line is read twice");
                     world.reading.findings.push(finding.help("remove one of the two includes"));
                 }
             }
             // Two spellings of one label, one below the other, mark the same place.
             Entry::Occupied(first)
-                if previous != Some(*first.get()) && self.repeated.insert(name.span) =>
+                if previous != Some(*first.get()) && self.repeated.insert(at) =>
             {
-                let message = format!("this scene already has a label `@{}`", shown(name.text));
-                let finding = REPEATED_SCENE_LABEL.at(name.span, message);
+                let message = format!("this scene already has a label `@{}`", shown(name));
+                let finding = REPEATED_SCENE_LABEL.at(at, message);
                 world.reading.findings.push(finding.related(*first.get(), "every jump goes here"));
             }
             Entry::Occupied(_) => {}
         }
     }
 
-    pub(super) fn jump(&mut self, target: Piece, world: &World) {
-        let (scene, label) = scene_and_label(target);
-        let to = match atoi(scene.text).0 {
-            _ if scene.is_empty() => To::Here,
-            Some(number) if !is_dynamic(scene.text) => To::Scene(number),
-            _ => To::Anywhere,
+    pub(super) fn jump(&mut self, target: &Target, doubtful: bool) {
+        let label = match target.label.as_ref().map(|label| &label.kind) {
+            Some(Kind::Computed(label)) => fold(label).into(),
+            Some(Kind::Plain(label)) => label.as_str().unwrap_or_default().into(),
+            _ => return,
         };
-        if !world.muted {
-            self.sound.insert(target.span);
-        }
-        if !label.is_empty() {
-            let (from, doubtful) = (self.scenes.len() - 1, !self.sound.contains(&target.span));
-            self.jumps.push(Jump { from, to, label: fold(label.text), at: target.span, doubtful });
-        }
+        let to = match target.scene.as_ref().map(Node::int) {
+            None => To::Here,
+            Some(Some(number)) if !doubtful || number != 0 => To::Scene(number),
+            Some(_) => To::Anywhere,
+        };
+        self.jumps.push(Jump { from: self.scenes.len() - 1, to, label, at: target.span, doubtful });
     }
 
-    pub(super) fn mention(&mut self, word: &str) {
-        self.mentioned.insert(fold(word));
+    pub(super) fn may_be_used(&mut self, labels: &[Name]) {
+        self.mentioned.extend(labels.iter().cloned());
     }
 
     pub(super) fn check(mut self, world: &mut World) {
@@ -146,9 +143,13 @@ impl Labels {
                 // A jump that could go to any label of any scene tells nothing about one.
                 (None, Some("")) => self.scenes[jump.from].dynamic_jumps.add(""),
                 (None, Some(start)) => from_anywhere.add(start),
-                (None, None) => drop(self.mentioned.insert(jump.label)),
+                (None, None) => {
+                    self.mentioned.insert(jump.label);
+                }
                 (Some(scene), None) => match self.scenes[scene].defined.get(&jump.label) {
-                    Some(&label) => drop(used.insert(label)),
+                    Some(&label) => {
+                        used.insert(label);
+                    }
                     None if jump.doubtful
                         || self.scenes[scene].dynamic_labels.cover(&jump.label) => {}
                     None => lost.push((scene, jump)),
@@ -196,7 +197,7 @@ impl Labels {
             let written = typed(jump.at, &jump.label, world);
             let label = written.split_once('@').map_or(written, |(_, label)| label);
             let message = format!("{scene} has no label `@{}`", shown(label));
-            let names = || defined.keys().map(String::as_str);
+            let names = || defined.keys().map(Name::as_str);
             let near = if count < UNINDEXED {
                 nearest(&jump.label, names())
             } else {

@@ -1,128 +1,139 @@
-//! `+SCENES`: the quest script, as one record for each scene.
+//! `+SCENES`: the quest script. `parse` makes a `statement` of each line by itself, and this puts
+//! them together as one record for each scene.
 
 mod command;
 mod labels;
-mod print;
+mod parse;
+mod shops;
+mod stage;
+mod statement;
 mod text;
 
-pub(super) use self::print::lines;
-use std::collections::HashMap;
-
-use modpacker_format::{Fields, Value};
+use foldhash::HashSet;
 
 use self::labels::Labels;
-use super::cells;
-use super::columns::{self, Place, atoi};
-use super::rules::{STRAY_WORLD_LINE, UNKNOWN_QUEST_COMMAND};
+use self::shops::Shops;
+use self::stage::Stage;
+use self::statement::{Command, Parsed, Statement};
+use super::line::Line;
+use super::reader::Reader;
+use super::rules::STRAY_WORLD_LINE;
+use super::syntax::Node;
 use super::world::World;
-use crate::shared::rules::MISSING_FIELD;
-use crate::shared::{Piece, Record, Span, fold, nearest, shown};
+use crate::shared::{Record, encode_list};
 
-const SCENE: &str = "SCENE";
-
-/// The scene that is being read.
+/// The scene that is being put together.
 struct Scene {
+    /// Without an id for the lines above the first scene, and for a scene without a number.
     record: Record,
-    script: Vec<Value>,
-    /// Which strip each actor has, and who is selected. A label forgets it: any line may jump there.
-    skins: HashMap<i64, String>,
-    selected: Option<i64>,
-    /// The `GAME` or `OFFER` that has run if execution comes here from above, with its name.
-    button: Option<(&'static str, Span)>,
+    /// The CBOR of its steps, one after another.
+    steps: Vec<u8>,
+    step_count: usize,
+    stage: Stage,
+    ends_in_label: bool,
 }
 
 impl Scene {
     fn new(record: Record) -> Self {
-        Self { record, script: Vec::new(), skins: HashMap::new(), selected: None, button: None }
+        Self {
+            record,
+            steps: Vec::new(),
+            step_count: 0,
+            stage: Stage::default(),
+            ends_in_label: false,
+        }
     }
 
     fn finish(mut self, world: &mut World) {
         if self.record.id.is_empty() {
-            world.reading.references.append(&mut self.record.references);
-            world.reading.files.append(&mut self.record.files);
-        } else {
-            self.script.shrink_to_fit();
-            self.record.fields.insert("script", Value::List(self.script));
-            world.reading.records.push(self.record);
+            return world.reading.discard(self.record);
         }
+        self.record.encoded = Some(("script", encode_list(self.step_count, &self.steps)));
+        world.reading.store(self.record);
     }
 }
 
-pub(super) fn read(lines: &[Piece], world: &mut World) {
+pub(super) fn read(lines: &[Line], world: &mut World) {
     let Some(first) = lines.first() else { return };
-    let mut labels = Labels::default();
+    let (shops, mut labels) = (Shops::of(world), Labels::default());
     labels.start_scene(None);
     let mut scene = Scene::new(Record::new("scenes", "", first.span));
-    // A file is pasted from top to bottom, so a line above its furthest one was read before.
-    let mut furthest = vec![None; world.context.folder.files().count()];
-    let mut outside = true;
+    let mut seen_lines = HashSet::default();
+    let mut is_outside = true;
     for &line in lines.iter().filter(|line| !line.text.trim_matches([',', ' ', '\t']).is_empty()) {
-        let furthest = &mut furthest[line.span.file.index()];
-        world.muted = Some(line.span) <= *furthest;
-        *furthest = Some(line.span).max(*furthest);
-        let (word, rest) = command::keyword(line);
-        let opening = word.text.eq_ignore_ascii_case(SCENE).then_some((word, rest));
-        if let Some((word, rest)) = opening.or_else(|| mistyped_scene(line, word, world)) {
-            let record = header(word, rest, world);
-            labels.start_scene(record.id.parse().ok());
-            std::mem::replace(&mut scene, Scene::new(record)).finish(world);
-            outside = false;
-            continue;
+        let parsed = line.parse("scenes", |line| parse::line(line, world.context));
+        let Parsed { statement, notes, stored } = &*parsed;
+        let is_first_paste = seen_lines.insert(line.span);
+        if is_first_paste {
+            world.take_faults(notes);
+            labels.may_be_used(&notes.maybe_labels);
         }
-        if !word.text.eq_ignore_ascii_case("TOKEN") && std::mem::take(&mut outside) {
-            let message =
-                "the lines from here to the first `SCENE` belong to no scene, so they never run";
-            world.report(STRAY_WORLD_LINE.at(line.span, message));
+        match statement {
+            Statement::Scene { number, at, header } => {
+                let mut record =
+                    Record::new("scenes", number.map(|it| it.to_string()).unwrap_or_default(), *at);
+                record.fields = header.fields();
+                std::mem::replace(&mut scene, Scene::new(record)).finish(world);
+                labels.start_scene(*number);
+                is_outside = false;
+            }
+            Statement::Command(Command { name: "TOKEN", .. }) => {}
+            _ if std::mem::take(&mut is_outside) => {
+                let message = "the lines from here to the first `SCENE` belong to no scene, so they never run";
+                world.report(STRAY_WORLD_LINE.at(line.span, message));
+            }
+            _ => {}
         }
-        let step = if let Some(name) = word.strip_prefix("@") {
-            let follows_label = scene.script.last().is_some_and(|step| step.get("label").is_some());
-            labels.define(name, follows_label, world);
-            command::report_after_label(rest, world);
-            scene.skins.clear();
-            scene.selected = None;
-            Some(Fields::new().with("label", fold(name.text)))
-        } else {
-            text::check_cookies(line, &mut scene.record, world);
-            text::speech(line).or_else(|| command::read(line, &mut scene, &mut labels, world))
-        };
-        scene.script.extend(step.map(Value::from));
+        match statement {
+            Statement::Label { name, at } => {
+                labels.define(name, *at, scene.ends_in_label, world);
+                scene.stage.forget_actors();
+            }
+            Statement::Command(command) => {
+                command.targets().for_each(|target| labels.jump(target, command.is_doubtful));
+                run(command, is_first_paste, &mut scene, &shops, world);
+            }
+            _ => {}
+        }
+        world.take_names(notes, &mut scene.record);
+        if !stored.is_empty() {
+            scene.steps.extend(stored);
+            scene.step_count += 1;
+            scene.record.script.push(line.span);
+            scene.ends_in_label = matches!(statement, Statement::Label { .. });
+        }
     }
-    world.muted = false;
     scene.finish(world);
     labels.check(world);
 }
 
-/// The word and the arguments of a `SCENE` line with a slip in its first `word`. It is read as meant,
-/// or its labels would land in the scene above, and all that leads to it would be reported.
-fn mistyped_scene<'a>(
-    line: Piece<'a>,
-    word: Piece,
+/// What a command means for the lines after it, and for the rest of the world.
+fn run(
+    command: &Command,
+    is_first_paste: bool,
+    scene: &mut Scene,
+    shops: &Shops,
     world: &mut World,
-) -> Option<(Piece<'a>, Piece<'a>)> {
-    let (letters, rest) = line.until(|c| !c.is_ascii_alphabetic());
-    let rest = Some(rest.trim()).filter(|rest| {
-        letters.text.len() > 3 && rest.text.starts_with(|c: char| c.is_ascii_digit())
-    })?;
-    nearest(letters.text, [SCENE])?;
-    let finding = UNKNOWN_QUEST_COMMAND
-        .at(word.span, format!("`{}` is no command, so no scene starts here", shown(word.text)));
-    world.report(finding.help(format!("write `{SCENE}`, a blank and the number")));
-    Some((letters, rest))
-}
-
-/// A `SCENE` line. Its record has no id if the line has no number.
-fn header(word: Piece, rest: Piece, world: &mut World) -> Record {
-    let cells = cells::split(rest, world).cells;
-    let first = cells.first().map_or(word, |cell| cell.piece);
-    let id = atoi(first.text).0.map(|id| id.to_string()).unwrap_or_default();
-    let mut record = Record::new("scenes", id, first.span);
-    if record.id.is_empty() {
-        world.report(
-            MISSING_FIELD.at(first.span, "this `SCENE` has no number, so nothing can open it"),
-        );
-    } else {
-        let keys = columns::keys(world.fields("scenes"));
-        record.fields = columns::read(keys, "`SCENE`", &cells, Place::Script, &mut record, world);
+) {
+    let ((), notes) = Reader::run(world.context, |reader| scene.stage.run(command, reader));
+    let counts = is_first_paste && !command.is_doubtful;
+    if counts {
+        world.take_faults(&notes);
     }
-    record
+    match (command.name, command.arguments.get("id")) {
+        ("OFFER2", _) => {
+            let ranges = command.arguments.get("ranges").map_or(&[][..], Node::items);
+            scene
+                .record
+                .occurrences
+                .extend(ranges.chunks(3).filter_map(|range| shops.sold_by(range)));
+        }
+        ("TOKEN", Some(id)) if counts => {
+            let Some(number) = id.int() else { return };
+            let mut token = Record::new("tokens", number.to_string(), id.span);
+            token.fields = command.arguments.fields();
+            world.reading.records.push(token);
+        }
+        _ => {}
+    }
 }

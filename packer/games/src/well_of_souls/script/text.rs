@@ -1,23 +1,25 @@
 //! Speech, and the cookies and percent codes that any line may hold.
 
-use modpacker_format::{Fields, Value};
+use modpacker_format::Value;
+use modpacker_schemas::Role;
 
-use super::super::columns::atoi;
-use super::super::prefixes::is_dynamic;
-use super::super::rules::BAD_QUEST_CODE;
-use super::super::world::World;
-use crate::shared::rules::UNKNOWN_ID;
-use crate::shared::{Piece, Record, fold, shown};
+use super::statement::Statement;
+use crate::shared::index::COOKIES;
+use crate::shared::scalar::atoi;
+use crate::shared::{Occurrence, Piece, Spelling, fold, shown};
+use crate::well_of_souls::prefixes::is_dynamic;
+use crate::well_of_souls::reader::{Check, Reader};
+use crate::well_of_souls::rules::BAD_QUEST_CODE;
 
 /// Released worlds read these without defining them, so the game seems to supply them.
 const GENDER_COOKIES: [&str; 2] = ["name", "num"];
 
-pub(super) fn say(speaker: impl Into<Value>, text: &str) -> Fields {
-    Fields::new().with("command", "SAY").with("speaker", speaker).with("text", text.trim())
+pub(super) fn say(speaker: impl Into<Value>, text: &str) -> Statement {
+    Statement::Speech { speaker: speaker.into(), text: text.trim().into() }
 }
 
 /// The line as speech, if it starts with a speaker's mark.
-pub(super) fn speech(line: Piece) -> Option<Fields> {
+pub(super) fn speech(line: Piece) -> Option<Statement> {
     let text = line.text;
     Some(match text.as_bytes() {
         [b'\'' | b'"' | b':', ..] => say("selected", &text[1..]),
@@ -28,49 +30,83 @@ pub(super) fn speech(line: Piece) -> Option<Fields> {
     })
 }
 
-pub(super) fn check_cookies(line: Piece, scene: &mut Record, world: &mut World) {
-    for (at, byte) in line.text.bytes().enumerate() {
-        match byte {
-            b'%' if !line.text[..at].ends_with('%') => {
-                percent_code(line.split_at(at).1, scene, world)
-            }
-            b'<' if line.text[..at].ends_with('#') => gender_word(line.split_at(at + 1).1, world),
-            _ => {}
+/// Notes each cookie that `line` reads.
+pub(super) fn note_cookies(line: Piece, reader: &mut Reader) {
+    for (at, _) in line.text.match_indices("#<") {
+        let (name, after) = line.split_at(at + 2).1.until(|c| c == '>' || c == '<');
+        if after.text.starts_with('>') && !name.is_empty() {
+            reader.name(COOKIES, name, Role::Reads);
+        } else if let Some(start) = name.strip_suffix("#").filter(|_| !after.is_empty()) {
+            let cookies = Occurrence::new(
+                COOKIES,
+                fold(start.text.trim_end_matches('*')),
+                name.span,
+                Role::Reads,
+            );
+            reader.notes.occurrences.push(cookies.spelt(Spelling::Computed));
+        }
+        // `*#<name>` seems to read the cookie whose name that one holds.
+        if line.text[..at].ends_with('*') {
+            reader.notes.occurrences.push(
+                Occurrence::new(COOKIES, "", name.span, Role::Reads).spelt(Spelling::Computed),
+            );
+        }
+    }
+}
+
+pub(super) fn check_codes(line: Piece, reader: &mut Reader) {
+    for at in memchr::memchr2_iter(b'%', b'<', line.text.as_bytes()) {
+        let (before, code) = line.split_at(at);
+        if code.text.starts_with('%') && !before.text.ends_with('%') {
+            percent_code(code, reader);
+        } else if code.text.starts_with('<') && before.text.ends_with('#') {
+            gender_word(code.split_at(1).1, reader);
         }
     }
     if let Some(at) = line.text.rfind("#<").filter(|&at| !line.text[at..].contains('>')) {
         let cookie = line.split_at(at).1.first_word().0;
         let message = format!("the cookie `{}` is never closed", shown(cookie.text));
-        world.report(BAD_QUEST_CODE.at(cookie.span, message).help("add `>` after its name"));
+        reader.report(BAD_QUEST_CODE.at(cookie.span, message).help("add `>` after its name"));
     }
 }
 
 /// `%I12` gives the name of item 12, and so on.
-fn percent_code(code: Piece, scene: &mut Record, world: &mut World) {
+fn percent_code(code: Piece, reader: &mut Reader) {
     let table = match code.text.as_bytes() {
-        [_, b'I', b'0'..=b'9', ..] => "items",
-        [_, b'S', b'0'..=b'9', ..] => "spells",
-        [_, b'Z', b'0'..=b'9', ..] => "trophies",
-        [_, b'K' | b'M', b'0'..=b'9', ..] => "monsters",
+        [_, b'I', b'0'..=b'9' | b'#', ..] => "items",
+        [_, b'S', b'0'..=b'9' | b'#', ..] => "spells",
+        [_, b'T', b'0'..=b'9' | b'#', ..] => "tokens",
+        [_, b'Z', b'0'..=b'9' | b'#', ..] => "trophies",
+        [_, b'K' | b'M', b'0'..=b'9' | b'#', ..] => "monsters",
         _ => return,
     };
-    if let (Some(id @ 1..), rest) = atoi(&code.text[2..])
-        && !rest.starts_with("#<")
-    {
-        world.refer(scene, table, id, code.split_at(code.text.len() - rest.len()).0.span);
+    let (id, rest) = atoi(&code.text[2..]);
+    let written = code.split_at(code.text.len() - rest.len()).0;
+    let digits = Occurrence::new(table, &written.text[2..], written.span, Role::Mentions);
+    match id {
+        _ if rest.starts_with("#<") => {
+            reader.notes.occurrences.push(digits.spelt(Spelling::Computed))
+        }
+        // A token needs no row, and the pack's links leave this use out.
+        Some(id @ 1..) if table == "tokens" => {
+            reader.notes.occurrences.push(Occurrence { name: id.to_string().into(), ..digits })
+        }
+        Some(id @ 1..) => {
+            reader.refer(table, id, written.span);
+        }
+        _ => {}
     }
 }
 
-fn gender_word(cookie: Piece, world: &mut World) {
+fn gender_word(cookie: Piece, reader: &mut Reader) {
     let Some(rest) = cookie.strip_prefix("g.").or_else(|| cookie.strip_prefix("G.")) else {
         return;
     };
     let (key, after) = rest.until(|c| c == '>' || c == '#');
-    let word = fold(key.text);
-    let known = GENDER_COOKIES.contains(&word.as_str())
-        || world.gender_words.as_ref().is_none_or(|words| words.contains(&word));
-    if !known && after.text.starts_with('>') && !is_dynamic(key.text) {
-        let message = format!("`gender.ini` has no word `{}`", shown(key.text));
-        world.report(UNKNOWN_ID.at(key.span, message).help("add it to each gender's section"));
+    if after.text.starts_with('>')
+        && !is_dynamic(key.text)
+        && !GENDER_COOKIES.contains(&fold(key.text).as_str())
+    {
+        reader.check_later(Check::GenderWord(key.text.into(), key.span));
     }
 }

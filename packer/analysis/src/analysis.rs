@@ -1,0 +1,101 @@
+//! All that reading a mod has learnt.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use modpacker_games::{FileId, Link, Occurrence, Source, Span, StoredRecord};
+
+use crate::compile::{Model, compile};
+use crate::shipped::position;
+use crate::{Error, Place, Shipped, Summary};
+
+/// It never changes, so a front end may keep it while the workspace moves on. A record is known by
+/// its position among [`Self::records`].
+pub struct Analysis {
+    pub summary: Arc<Summary>,
+    pub(crate) model: Model,
+}
+
+impl Analysis {
+    /// Reads the mod whose summary came from the cache. It fails if a file has changed since.
+    pub fn of(summary: Arc<Summary>) -> Result<Self, Error> {
+        Ok(Self { model: compile(&summary, None)?.1, summary })
+    }
+
+    /// Sorted by table and id.
+    pub fn records(&self) -> &[StoredRecord] {
+        &self.model.records
+    }
+
+    /// The positions of the records of one table.
+    pub fn table(&self, table: &str) -> Range<usize> {
+        let records = self.records();
+        records.partition_point(|record| record.table < table)
+            ..records.partition_point(|record| record.table <= table)
+    }
+
+    pub fn find(&self, table: &str, id: &str) -> Option<usize> {
+        self.records()
+            .binary_search_by(|record| (record.table, record.id.as_str()).cmp(&(table, id)))
+            .ok()
+    }
+
+    /// Every name but the ids that the records define, in no order.
+    pub fn occurrences(&self) -> &[Occurrence] {
+        &self.model.occurrences
+    }
+
+    /// What a record uses within its own mod.
+    pub fn links(&self, record: usize) -> impl Iterator<Item = Link> {
+        let links = &self.model.links;
+        let from_here = &links[links.partition_point(|(user, _)| (*user as usize) < record)..];
+        from_here
+            .iter()
+            .take_while(move |(user, _)| *user as usize == record)
+            .map(|(_, link)| *link)
+    }
+
+    pub fn file(&self, id: FileId) -> &Shipped {
+        &self.summary.files[position(&self.summary.files, id)]
+    }
+
+    /// `None` for a file that was not read as text.
+    pub fn source(&self, id: FileId) -> Option<&Source> {
+        self.model.sources.get(position(&self.summary.files, id))?.as_deref()
+    }
+
+    /// `None` for a file as a whole.
+    pub fn text(&self, span: Span) -> Option<&str> {
+        self.source(span.file)?.text.get(span.range()?)
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        Place::of(span, &self.file(span.file).path, || self.source(span.file))
+    }
+
+    /// The name that players know a record by.
+    pub fn display_name(&self, record: usize) -> Option<String> {
+        let record = &self.records()[record];
+        let field = self.summary.game?.schema().tables[record.table].display.as_ref()?;
+        record.get(field)?.as_str().filter(|name| !name.is_empty()).map(Into::into)
+    }
+
+    /// The lines of a record's script as the author wrote them, without the empty ones and
+    /// without the indent that they share.
+    pub fn script(&self, record: usize) -> Vec<String> {
+        let mut lines = Vec::new();
+        for &span in &self.records()[record].script {
+            let Some((source, range)) = self.source(span.file).zip(span.range()) else { continue };
+            let start = source.text[..range.start].trim_end_matches([' ', '\t']).len();
+            lines.extend(
+                source.text[start..range.end]
+                    .lines()
+                    .map(str::trim_end)
+                    .filter(|line| !line.is_empty()),
+            );
+        }
+        let indent = |line: &&str| line.len() - line.trim_start_matches([' ', '\t']).len();
+        let shared = lines.iter().map(indent).min().unwrap_or(0);
+        lines.into_iter().map(|line| line[shared..].into()).collect()
+    }
+}

@@ -1,0 +1,109 @@
+//! Has the game read the files.
+
+use std::sync::{Arc, OnceLock};
+
+use modpacker_games::{
+    Content, Context, Entry, FileId, Folder, Link, Loader, Memo, Occurrence, Source, Span,
+    StoredRecord,
+};
+use rayon::prelude::*;
+
+use crate::config::{declare_kinds, known_ids};
+use crate::outline::Outline;
+use crate::shipped::position;
+use crate::{Error, Place, Shipped, Summary};
+
+/// The part of a compilation that is too large to cache.
+#[derive(Default)]
+pub(crate) struct Model {
+    pub records: Vec<StoredRecord>,
+    pub links: Vec<(u32, Link)>,
+    pub occurrences: Vec<Occurrence>,
+    /// By position among the files.
+    pub sources: Vec<Option<Arc<Source>>>,
+}
+
+/// Of `summary`, it takes the game, the config, the files and the surroundings.
+pub(crate) fn compile(summary: &Summary, memo: Option<&Memo>) -> Result<(Outline, Model), Error> {
+    let Summary { config, files, left_out, .. } = summary;
+    let Some((game, surroundings)) = summary.game.zip(summary.surroundings.as_ref()) else {
+        return Ok(Default::default());
+    };
+    let neighbours = surroundings.records();
+    let mut of_config = neighbours.findings.clone();
+    let mut entries: Vec<_> = files.iter().map(entry).collect();
+    declare_kinds(&mut entries, config, game, &mut of_config);
+
+    let loader = CheckedLoader { files, failure: OnceLock::new() };
+    let folder = Folder::new(entries, left_out, config.encoding, &loader, memo);
+    let compiled = game.compile(&Context {
+        schema: game.schema(),
+        folder: &folder,
+        base: surroundings.base().as_ref(),
+        neighbours: &neighbours.all,
+        base_records: &neighbours.of_base,
+        known: &known_ids(config, game, &mut of_config),
+    });
+
+    let place =
+        |span: Span| Place::of(span, &folder.entry(span.file).path, || folder.source(span.file));
+    let mut findings: Vec<_> = of_config.into_iter().map(Arc::new).collect();
+    findings
+        .par_extend(compiled.findings.into_par_iter().map(|finding| Arc::new(finding.map(place))));
+    // A file whose parse was remembered may not have been asked for.
+    for &file in
+        compiled.read_as.keys().filter(|file| folder.entry(**file).content == Content::Text)
+    {
+        folder.source(file);
+    }
+    let tables = compiled.records.chunk_by(|a, b| a.table == b.table);
+    let outline = Outline {
+        findings,
+        read_as: compiled
+            .read_as
+            .into_iter()
+            .map(|(file, kind)| (position(files, file), kind))
+            .collect(),
+        tables: tables.map(|records| (records[0].table.into(), records.len())).collect(),
+        name: compiled.name.map(|(name, at)| (name, place(at))),
+        version: compiled.version.map(|(version, at)| (version, place(at))),
+        zip_without_folder: compiled.zip_without_folder,
+    };
+    let sources = folder.into_sources();
+    if let Some(failure) = loader.failure.into_inner() {
+        return Err(failure);
+    }
+    Ok((
+        outline,
+        Model {
+            records: compiled.records,
+            links: compiled.links,
+            occurrences: compiled.occurrences,
+            sources,
+        },
+    ))
+}
+
+fn entry(file: &Shipped) -> Entry {
+    Entry {
+        id: file.id,
+        path: file.path.clone(),
+        size: file.facts.size,
+        hash: file.facts.hash,
+        content: file.facts.content.clone(),
+        damage: file.facts.damage,
+        declared: None,
+    }
+}
+
+/// Hands a game the bytes that were hashed, or fails the analysis.
+struct CheckedLoader<'a> {
+    files: &'a [Shipped],
+    failure: OnceLock<Error>,
+}
+
+impl Loader for CheckedLoader<'_> {
+    fn load(&self, file: FileId) -> Option<Vec<u8>> {
+        self.files[position(self.files, file)].read().map_err(|error| self.failure.set(error)).ok()
+    }
+}

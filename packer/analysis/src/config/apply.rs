@@ -1,0 +1,76 @@
+//! The settings that can be judged only once the game is known.
+
+use std::collections::BTreeMap;
+
+use modpacker_games::{Entry, Format, Game, Registry, nearest, shown};
+
+use super::globs::Globs;
+use super::model::Config;
+use super::reader::unknown;
+use crate::Finding;
+use crate::rules::UNMATCHED_PATTERN;
+
+/// Applies `[files]`. Of two patterns that match one file, the later counts.
+pub(crate) fn declare_kinds(
+    entries: &mut [Entry],
+    config: &Config,
+    game: &Game,
+    findings: &mut Vec<Finding>,
+) {
+    let kinds: Vec<_> =
+        game.schema().settings.file_kinds.iter().map(String::as_str).chain(["text"]).collect();
+    for (pattern, kind) in &config.files {
+        if !kinds.contains(&kind.value.as_str()) {
+            findings.push(unknown("kind of file", &kind.value, kind.at.clone(), &kinds));
+            continue;
+        }
+        let globs = Globs::new([&format!("/{}", pattern.value)]);
+        let matches = |entry: &&mut Entry| {
+            Format::promised_by(&entry.path).is_none()
+                && (*entry.path == pattern.value || globs.matches(&entry.path))
+        };
+        let matched = entries
+            .iter_mut()
+            .filter(matches)
+            .map(|entry| entry.declared = Some(kind.value.clone()))
+            .count();
+        if matched == 0 && !pattern.is_inherited() {
+            let message = format!(
+                "the pattern `{}` under `[files]` matches no text file",
+                shown(&pattern.value)
+            );
+            let finding = UNMATCHED_PATTERN.at(pattern.at.clone(), message);
+            findings.push(
+                match nearest(&pattern.value, entries.iter().map(|entry| entry.path.as_str())) {
+                    None => finding.help("correct it, or remove it"),
+                    meant => finding.suggest(meant),
+                },
+            );
+        }
+    }
+}
+
+pub(crate) fn known_ids(
+    config: &Config,
+    game: &Game,
+    findings: &mut Vec<Finding>,
+) -> BTreeMap<String, Vec<String>> {
+    let kinds: Vec<_> = game.schema().kinds().collect();
+    let mut known: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (kind, ids) in &config.known {
+        // A repository may hold mods for several games.
+        let inherited = || {
+            kind.is_inherited()
+                && Registry::default()
+                    .all()
+                    .iter()
+                    .any(|game| game.schema().kinds().any(|it| it == kind.value))
+        };
+        if kinds.contains(&kind.value.as_str()) {
+            known.entry(kind.value.clone()).or_default().extend_from_slice(ids);
+        } else if !inherited() {
+            findings.push(unknown("kind of id", &kind.value, kind.at.clone(), &kinds));
+        }
+    }
+    known
+}

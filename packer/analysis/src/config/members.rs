@@ -1,0 +1,115 @@
+//! A repository of many mods: `members = ["mods/*"]` at its root.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use modpacker_games::Registry;
+
+use super::file;
+use super::globs::Globs;
+use super::model::{Config, Setting};
+use crate::junk::{CONFIG, is_mod_material};
+use crate::rules::BAD_CONFIG;
+use crate::{Finding, Place, Vfs};
+
+/// The settings of the mod in `root`, with those of the repository that lists it as a member.
+pub(crate) fn load(
+    vfs: &dyn Vfs,
+    games: &Registry,
+    root: &Path,
+    findings: &mut Vec<Finding>,
+) -> Config {
+    let own = file::read(vfs, games, root, "", findings);
+    // Windows hides the extension that Notepad adds.
+    let misnamed = format!("{CONFIG}.txt");
+    if vfs.is_file(&root.join(&misnamed)) {
+        let message = format!("`{misnamed}` would be shipped, and its settings ignored");
+        findings.push(
+            BAD_CONFIG.at(Place::file(&misnamed), message).help("remove `.txt` from its name"),
+        );
+    }
+    match repository_of(vfs, games, root, findings) {
+        Some(repository) => own.inheriting(repository),
+        None => own,
+    }
+}
+
+/// The mods of the repository at `root`, sorted; `None` if `root` is no repository.
+pub fn members(
+    vfs: &dyn Vfs,
+    games: &Registry,
+    root: &Path,
+) -> Option<Result<Vec<PathBuf>, Vec<Finding>>> {
+    let mut findings = Vec::new();
+    let config = file::read(vfs, games, root, "", &mut findings);
+    let mut members = Vec::new();
+    for pattern in config.members? {
+        let found = expand(vfs, root, &pattern.value);
+        if found.is_empty() {
+            findings
+                .push(BAD_CONFIG.at(pattern.at, format!("no folder matches `{}`", pattern.value)));
+        }
+        members.extend(found);
+    }
+    if let Some(name) = config.name {
+        let finding = BAD_CONFIG.at(name.at, "a repository of many mods has no `name`");
+        findings.push(
+            finding.help("each member is named after its folder, or in its own modpacker.toml"),
+        );
+    }
+    members.sort();
+    members.dedup();
+    Some(if findings.is_empty() { Ok(members) } else { Err(findings) })
+}
+
+pub fn is_repository(vfs: &dyn Vfs, folder: &Path) -> bool {
+    file::read(vfs, &Registry::default(), folder, "", &mut Vec::new()).members.is_some()
+}
+
+/// The config of the nearest repository above `root` that has it as a member. A member then
+/// builds alike whether it is named alone or through its repository.
+fn repository_of(
+    vfs: &dyn Vfs,
+    games: &Registry,
+    root: &Path,
+    findings: &mut Vec<Finding>,
+) -> Option<Config> {
+    root.ancestors().enumerate().skip(1).find_map(|(depth, folder)| {
+        let mut faults = Vec::new();
+        let config = file::read(vfs, games, folder, &"../".repeat(depth), &mut faults);
+        let path = root.strip_prefix(folder).ok()?;
+        let lists = |pattern: &Setting<String>| {
+            let names: Vec<_> = names(&pattern.value).collect();
+            let fits = |(name, part): (&&str, &OsStr)| {
+                Globs::anchored(name).is_ok_and(|glob| glob.compile_matcher().is_match(part))
+            };
+            names.len() == depth && names.iter().zip(path).all(fits)
+        };
+        (config.members.iter().flatten().any(lists) && is_mod_material(vfs, root)).then(|| {
+            findings.append(&mut faults);
+            config
+        })
+    })
+}
+
+fn names(pattern: &str) -> impl Iterator<Item = &str> {
+    pattern.split(['/', '\\']).filter(|name| !matches!(*name, "" | "."))
+}
+
+/// The folders that `pattern` matches, one name at a time.
+fn expand(vfs: &dyn Vfs, root: &Path, pattern: &str) -> Vec<PathBuf> {
+    let mut folders = names(pattern).fold(vec![root.to_owned()], |folders, name| {
+        let Ok(glob) = Globs::anchored(name).map(|glob| glob.compile_matcher()) else {
+            return Vec::new();
+        };
+        let mut matching = Vec::new();
+        for folder in folders {
+            let names = vfs.list(&folder).into_iter().flatten().flatten().map(|(name, _)| name);
+            matching.extend(names.filter(|name| glob.is_match(name)).map(|name| folder.join(name)));
+        }
+        matching.retain(|path| vfs.is_dir(path) && is_mod_material(vfs, path));
+        matching
+    });
+    folders.retain(|folder| folder != root);
+    folders
+}

@@ -1,0 +1,18 @@
+//! `modpacker.toml`: a mod's own, and the one that it inherits from a repository of many mods.
+
+mod apply;
+mod file;
+mod globs;
+mod keys;
+mod members;
+mod model;
+mod reader;
+
+pub(crate) use self::apply::{declare_kinds, known_ids};
+pub use self::file::find;
+pub(crate) use self::globs::Globs;
+pub(crate) use self::keys::json_schema;
+pub use self::keys::starter;
+pub(crate) use self::members::load;
+pub use self::members::{is_repository, members};
+pub use self::model::{Config, Include, Level, Setting, Workshop};

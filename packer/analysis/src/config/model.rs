@@ -1,0 +1,105 @@
+//! What a config says.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use modpacker_format::Hash;
+use modpacker_games::{CodePage, Game};
+
+use crate::Place;
+
+/// A value, and where it was set.
+#[derive(Clone, Debug)]
+pub struct Setting<T> {
+    pub value: T,
+    pub at: Place,
+}
+
+impl<T> Setting<T> {
+    /// Whether it comes from the repository above, whose settings need not suit each member.
+    pub(crate) fn is_inherited(&self) -> bool {
+        self.at.path.starts_with("../")
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Config {
+    pub name: Option<Setting<String>>,
+    pub version: Option<Setting<String>>,
+    pub game: Option<&'static Game>,
+    pub members: Option<Vec<Setting<String>>>,
+    pub encoding: Option<CodePage>,
+    pub exclude: Vec<Setting<String>>,
+    pub depends: Vec<Setting<PathBuf>>,
+    pub includes: Vec<Include>,
+    /// A path or glob, and the kind of file that it is.
+    pub files: Vec<(Setting<String>, Setting<String>)>,
+    pub known: Vec<(Setting<String>, Vec<String>)>,
+    pub rules: BTreeMap<&'static str, Level>,
+    pub workshop: Option<Workshop>,
+    /// The path and the hash of each file that it was read from.
+    pub(crate) origins: Vec<(String, Hash)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Include {
+    pub from: Setting<PathBuf>,
+    /// Empty for the mod's root.
+    pub to: String,
+    pub only: Vec<Setting<String>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Allow,
+    Warn,
+    Deny,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Workshop {
+    pub app_id: Option<Setting<u64>>,
+    pub item_id: Option<Setting<u64>>,
+    pub title: Option<Setting<String>>,
+    pub description: Option<Setting<String>>,
+    /// As Steam numbers it.
+    pub visibility: Option<usize>,
+}
+
+impl Workshop {
+    /// The item that exists already. To steamcmd, 0 means a new one.
+    pub fn item(&self) -> Option<&Setting<u64>> {
+        self.item_id.as_ref().filter(|item| item.value != 0)
+    }
+}
+
+impl Config {
+    pub(super) fn inheriting(self, mut shared: Self) -> Self {
+        shared.exclude.extend(self.exclude);
+        shared.depends.extend(self.depends);
+        shared.includes.extend(self.includes);
+        shared.files.extend(self.files);
+        shared.known.extend(self.known);
+        shared.rules.extend(self.rules);
+        shared.origins.extend(self.origins);
+        let workshop = match (self.workshop, shared.workshop) {
+            // An item, its title and its description belong to one mod.
+            (own, Some(shared)) => {
+                let own = own.unwrap_or_default();
+                let (app_id, visibility) =
+                    (own.app_id.or(shared.app_id), own.visibility.or(shared.visibility));
+                Some(Workshop { app_id, visibility, ..own })
+            }
+            (own, None) => own,
+        };
+        Self {
+            name: self.name,
+            version: self.version.or(shared.version),
+            game: self.game.or(shared.game),
+            encoding: self.encoding.or(shared.encoding),
+            members: None,
+            workshop,
+            ..shared
+        }
+    }
+}

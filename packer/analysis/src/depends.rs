@@ -1,0 +1,248 @@
+//! Reads what a mod builds on, its `depends` and `--base`, for their ids. Their faults are their own.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use modpacker_format::{Hash, Pack, internal};
+use modpacker_games::{
+    Content, Context, Entry, FileId, Folder, Format, Game, Loader, Neighbours, Registry, is_text,
+};
+use rayon::prelude::*;
+
+use crate::config::{self, Config, Setting, declare_kinds};
+use crate::digest::Digest;
+use crate::file_cache::FileCache;
+use crate::recognise::Recogniser;
+use crate::rules::BAD_CONFIG;
+use crate::scan::{Found, scan};
+use crate::{Finding, Place, Vfs};
+
+/// A folder that is only looked into: nothing in it is hashed, probed or shipped.
+struct Glance {
+    vfs: Arc<dyn Vfs>,
+    /// A `FileId` is a position here.
+    files: Vec<Found>,
+    config: Config,
+    entries: OnceLock<Vec<Entry>>,
+}
+
+impl Glance {
+    fn new(vfs: &Arc<dyn Vfs>, root: &Path, config: Config) -> Self {
+        let files = scan(&**vfs, root, &config, &mut Vec::new()).files;
+        Self { vfs: vfs.clone(), files, config, entries: OnceLock::new() }
+    }
+
+    /// The game's own folder, without the mods in it and without the one in `own`.
+    fn of_base(vfs: &Arc<dyn Vfs>, root: &Path, own: &Path) -> Self {
+        let exclude = ["/mods", "/worlds", "/save"]
+            .map(|value| Setting { value: value.into(), at: Place::file(".") });
+        let mut base =
+            Self::new(vfs, root, Config { exclude: exclude.into(), ..Config::default() });
+        base.files.retain(|file| !file.source.starts_with(own) || root.starts_with(own));
+        base
+    }
+
+    fn folder(&self, game: &Game) -> Folder<'_> {
+        let entry = |(position, file): (usize, &Found)| {
+            let head = || self.vfs.read_up_to(&file.source, file.size.min(4096));
+            let text = Format::promised_by(&file.path).is_none()
+                && head().is_ok_and(|head| is_text(&head));
+            Entry {
+                id: FileId(position as u32),
+                path: file.path.clone(),
+                size: file.size,
+                hash: file.touched,
+                content: if text { Content::Text } else { Content::Binary },
+                damage: None,
+                declared: None,
+            }
+        };
+        let mut entries = self
+            .entries
+            .get_or_init(|| self.files.par_iter().enumerate().map(entry).collect())
+            .clone();
+        declare_kinds(&mut entries, &self.config, game, &mut Vec::new());
+        Folder::new(entries, &[], self.config.encoding, self, None)
+    }
+
+    fn add_records(&self, game: &Game, neighbours: &mut Neighbours) {
+        let (folder, none, known) = (&self.folder(game), &Neighbours::new(), &BTreeMap::new());
+        let context = Context {
+            schema: game.schema(),
+            folder,
+            base: None,
+            neighbours: none,
+            base_records: none,
+            known,
+        };
+        for record in game.compile(&context).records {
+            neighbours
+                .entry(record.table.into())
+                .or_default()
+                .insert(record.id.to_string(), record.fields().into());
+        }
+    }
+
+    /// `None` if a file has no stamp.
+    fn add_to(&self, digest: &mut Digest) -> Option<()> {
+        digest.add((&self.config.origins, self.files.len()));
+        for file in &self.files {
+            digest.add((&file.path, file.stamp?));
+        }
+        Some(())
+    }
+}
+
+impl Loader for Glance {
+    fn load(&self, file: FileId) -> Option<Vec<u8>> {
+        let file = &self.files[file.0 as usize];
+        self.vfs.read_up_to(&file.source, file.size).ok()
+    }
+}
+
+enum Dependency {
+    Folder(Box<Glance>),
+    Pack(PathBuf, Option<Hash>),
+    /// It cannot be used, for this reason.
+    Faulty(String),
+}
+
+/// What a mod builds on. It is listed at once, and read when it is first needed.
+pub(crate) struct Surroundings {
+    vfs: Arc<dyn Vfs>,
+    games: Registry,
+    game: &'static Game,
+    base: Option<Glance>,
+    dependencies: Vec<(Place, Dependency)>,
+    records: OnceLock<Records>,
+}
+
+#[derive(Default)]
+pub(crate) struct Records {
+    /// Those of the dependencies and of the base. What they depend on in turn is not passed on.
+    pub all: Neighbours,
+    pub of_base: Neighbours,
+    pub findings: Vec<Finding>,
+}
+
+impl Surroundings {
+    /// `root` and `base` are real paths.
+    pub(crate) fn list(
+        vfs: Arc<dyn Vfs>,
+        games: &Registry,
+        game: &'static Game,
+        root: &Path,
+        config: &Config,
+        base: Option<&Path>,
+    ) -> Self {
+        let mut dependencies = Vec::new();
+        for Setting { value, at } in &config.depends {
+            let dependency = match vfs.real_path(value) {
+                // A repository's shared `depends` may name this very mod.
+                Ok(path) if path == root => continue,
+                Ok(path) if vfs.is_dir(&path) => list_folder(&vfs, games, &path),
+                Ok(path) if vfs.is_file(&path) => {
+                    let stamp = vfs.metadata(&path).ok().and_then(|pack| pack.stamp);
+                    Dependency::Pack(path, stamp)
+                }
+                Ok(_) => Dependency::Faulty("it is neither a folder nor a pack".into()),
+                Err(error) => Dependency::Faulty(error.to_string()),
+            };
+            dependencies.push((at.clone(), dependency));
+        }
+        let base = base.map(|base| Glance::of_base(&vfs, base, root));
+        Self { vfs, games: games.clone(), game, base, dependencies, records: OnceLock::new() }
+    }
+
+    /// Covers all that [`Self::records`] and [`Self::base`] depend on. `None` where only reading
+    /// the files again could show that they are the same.
+    pub(crate) fn key(&self) -> Option<Hash> {
+        let mut digest = Digest::default();
+        digest.add((self.game.name, self.base.is_some()));
+        if let Some(base) = &self.base {
+            base.add_to(&mut digest)?;
+        }
+        for (at, dependency) in &self.dependencies {
+            digest.add((&at.path, &at.range, at.line, at.excerpt.as_ref().map(|it| &it.text)));
+            match dependency {
+                Dependency::Folder(glance) => glance.add_to(&mut digest)?,
+                Dependency::Pack(_, stamp) => drop(digest.add((*stamp)?)),
+                Dependency::Faulty(why) => drop(digest.add(why)),
+            }
+        }
+        Some(digest.hash())
+    }
+
+    pub(crate) fn is_for(&self, game: &Game) -> bool {
+        self.game.name == game.name
+    }
+
+    pub(crate) fn base(&self) -> Option<Folder<'_>> {
+        self.base.as_ref().map(|base| base.folder(self.game))
+    }
+
+    pub(crate) fn records(&self) -> &Records {
+        self.records.get_or_init(|| {
+            let mut records = Records::default();
+            for (at, dependency) in &self.dependencies {
+                if let Err(why) = self.add(dependency, &mut records.all) {
+                    records.findings.push(
+                        BAD_CONFIG.at(at.clone(), format!("this dependency cannot be used: {why}")),
+                    );
+                }
+            }
+            if let Some(base) =
+                self.base.as_ref().filter(|_| self.game.schema().settings.base_has_tables)
+            {
+                base.add_records(self.game, &mut records.of_base);
+            }
+            for (table, of_base) in &records.of_base {
+                records.all.entry(table.clone()).or_default().extend(of_base.clone());
+            }
+            records
+        })
+    }
+
+    fn add(&self, dependency: &Dependency, neighbours: &mut Neighbours) -> Result<(), String> {
+        match dependency {
+            Dependency::Faulty(why) => return Err(why.clone()),
+            Dependency::Folder(glance) => {
+                let recogniser = Recogniser { vfs: &*self.vfs, games: &self.games };
+                let recognised = || recogniser.game(&glance.files, "", &mut FileCache::default());
+                if let Some(theirs) = glance.config.game.or_else(recognised) {
+                    self.same_game(theirs.name)?;
+                }
+                glance.add_records(self.game, neighbours);
+            }
+            Dependency::Pack(path, _) => {
+                let file = self.vfs.open(path).map_err(|error| error.to_string())?;
+                let mut pack = Pack::new(file).map_err(|error| error.to_string())?;
+                self.same_game(pack.game())?;
+                for (table, records) in
+                    internal::records(&mut pack).map_err(|error| error.to_string())?
+                {
+                    neighbours.entry(table).or_default().extend(records);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn same_game(&self, theirs: &str) -> Result<(), String> {
+        let ours = self.game.name;
+        if theirs == ours { Ok(()) } else { Err(format!("it is for `{theirs}`, not `{ours}`")) }
+    }
+}
+
+fn list_folder(vfs: &Arc<dyn Vfs>, games: &Registry, root: &Path) -> Dependency {
+    let mut faults = Vec::new();
+    let config = config::load(&**vfs, games, root, &mut faults);
+    match faults.first() {
+        Some(fault) => Dependency::Faulty(format!(
+            "its modpacker.toml has a fault at line {}: {}",
+            fault.at.line, fault.message
+        )),
+        None => Dependency::Folder(Glance::new(vfs, root, config).into()),
+    }
+}

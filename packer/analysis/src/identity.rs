@@ -1,0 +1,85 @@
+//! A mod's name and version, and the folder that it is named after.
+
+use std::path::Path;
+
+use modpacker_format::ModPath;
+use modpacker_games::shown;
+
+use crate::config::{self, Setting};
+use crate::junk::CONFIG;
+use crate::outline::Outline;
+use crate::rules::BAD_NAME;
+use crate::{Error, Finding, Place, Summary, Vfs};
+
+/// With the suffixes that we add, the name and version still fit into one file name.
+const MAX_NAME: usize = 100;
+
+/// Gives `summary`, which has its folder's name so far, the name and version that count.
+pub(crate) fn settle(summary: &mut Summary, outline: &Outline, tag: Option<&str>) -> Vec<Finding> {
+    let in_folder = |value: &str| Setting { value: value.to_owned(), at: Place::file(".") };
+    let in_files =
+        |found: &Option<(String, Place)>| found.clone().map(|(value, at)| Setting { value, at });
+    let config = &summary.config;
+    let name =
+        config.name.clone().or(in_files(&outline.name)).unwrap_or_else(|| in_folder(&summary.name));
+    let version =
+        tag.map(of_tag).map(in_folder).or(config.version.clone()).or(in_files(&outline.version));
+
+    let mut findings = Vec::from_iter(bad_name("name", &name, &name.value));
+    if let Some(version) = &version {
+        findings.extend(bad_name("version", version, &format!("v{}", version.value)));
+    }
+    (summary.name, summary.version) = (name.value, version.map(|version| version.value));
+    findings
+}
+
+/// The version in `refs/tags/v1.2.0`, `v1.2.0` or `1.2.0`.
+fn of_tag(tag: &str) -> &str {
+    let tag = tag.strip_prefix("refs/tags/").unwrap_or(tag);
+    tag.strip_prefix(['v', 'V'])
+        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        .unwrap_or(tag)
+}
+
+/// `as_name` is the value as it would stand in a file name.
+fn bad_name(what: &str, setting: &Setting<String>, as_name: &str) -> Option<Finding> {
+    let why = match ModPath::new(as_name) {
+        _ if setting.value.is_empty() => "it is empty".into(),
+        Err(fault) => fault.to_string(),
+        Ok(_) if as_name.contains('/') => "a name holds no `/`".into(),
+        Ok(_) if as_name.starts_with(['.', ' ']) => "it starts with a dot or a space".into(),
+        Ok(_) if as_name.len() > MAX_NAME => format!("it is longer than {MAX_NAME} bytes"),
+        Ok(_) => return None,
+    };
+    let message =
+        format!("the {what} `{}` cannot be part of a file name: {why}", shown(&setting.value));
+    Some(BAD_NAME.at(setting.at.clone(), message).help(format!("set another `{what}` in {CONFIG}")))
+}
+
+pub(crate) fn not_a_folder(vfs: &dyn Vfs, file: &Path) -> Error {
+    let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
+    let shown = file.display();
+    Error::Usage(match extension.to_str().unwrap_or_default() {
+        "zip" | "7z" | "rar" => {
+            format!("`{shown}` is an archive: extract it, and name the mod's folder that comes out")
+        }
+        "pack" => format!(
+            "`{shown}` is a pack: `modpacker unpack` gives its folder back, and `modpacker inspect` shows it"
+        ),
+        _ => {
+            let above = || {
+                file.ancestors()
+                    .skip(1)
+                    .map(|folder| if folder == Path::new("") { Path::new(".") } else { folder })
+            };
+            let is_root = |folder: &&Path| {
+                config::find(vfs, folder).is_some() && !config::is_repository(vfs, folder)
+            };
+            let folder = above().find(is_root).or(above().next()).unwrap_or(file);
+            format!(
+                "`{shown}` is a file, and a mod is checked as a whole: name the mod's folder, such as `{}`",
+                folder.display()
+            )
+        }
+    })
+}

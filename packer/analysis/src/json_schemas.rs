@@ -1,0 +1,36 @@
+//! JSON Schemas of `modpacker.toml`, for editors, and of the manifest.
+
+use serde_json::{Value, json};
+
+const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
+
+pub fn config() -> Value {
+    let mut schema = crate::config::json_schema();
+    (schema["$schema"], schema["title"]) = (DRAFT.into(), "modpacker.toml".into());
+    schema
+}
+
+pub fn manifest() -> Value {
+    let hash = json!({"type": "string", "pattern": "^[0-9a-f]{64}$"});
+    let map = |of: Value| json!({"type": "object", "additionalProperties": of});
+    json!({
+        "$schema": DRAFT,
+        "title": "A modpacker manifest",
+        "type": "object",
+        "required": ["format", "name", "version", "game", "schema", "hash", "files", "records"],
+        "properties": {
+            "format": {"const": modpacker_format::FORMAT},
+            "name": {"type": "string"},
+            "version": {"type": ["string", "null"]},
+            "game": {"type": "string"},
+            "schema": {"type": "integer", "description": "Record hashes compare only where this is equal."},
+            "hash": hash,
+            "files": map(json!({
+                "type": "object",
+                "required": ["blake3", "size"],
+                "properties": {"blake3": hash, "size": {"type": "integer", "minimum": 0}, "lf": hash, "source": hash},
+            })),
+            "records": map(map(hash)),
+        },
+    })
+}

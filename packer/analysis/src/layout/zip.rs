@@ -1,0 +1,120 @@
+//! The zip for players.
+
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use modpacker_format::internal::Blob;
+use zip::{DateTime, ZipWriter};
+
+use crate::{Shipped, Summary};
+
+const BUFFER: usize = 256 << 10;
+
+/// A zip whose bytes depend on the files' paths and contents alone.
+pub struct Zip<W: Write + Seek> {
+    /// Stands first, so that it is dropped before the writer.
+    abandon: Abandon,
+    writer: ZipWriter<BufWriter<ZipFile<W>>>,
+    /// What stands before each path.
+    root: String,
+}
+
+impl<W: Write + Seek> Zip<W> {
+    pub fn new(file: W, summary: &Summary) -> Self {
+        let root =
+            if summary.zip_without_folder { String::new() } else { format!("{}/", summary.name) };
+        let abandoned = Arc::new(AtomicBool::new(false));
+        let file = BufWriter::with_capacity(BUFFER, ZipFile { file, abandoned: abandoned.clone() });
+        Self { abandon: Abandon(abandoned), writer: ZipWriter::new(file), root }
+    }
+
+    pub fn add(&mut self, file: &Shipped, blob: Blob, stored: impl Read) -> io::Result<()> {
+        self.add_as(&format!("{}{}", self.root, file.path), file.facts.crc32, blob, stored)
+    }
+
+    /// The zip crate takes bytes that are deflated already only from another archive. So they are
+    /// shown to it as a stream that holds this one entry.
+    pub fn add_as(
+        &mut self,
+        name: &str,
+        crc32: u32,
+        blob: Blob,
+        stored: impl Read,
+    ) -> io::Result<()> {
+        let header = local_header(name, blob, crc32);
+        let mut stream = header.as_slice().chain(stored);
+        let entry =
+            zip::read::read_zipfile_from_stream(&mut stream)?.ok_or(io::ErrorKind::InvalidData)?;
+        Ok(self.writer.raw_copy_file_touch(entry, DateTime::default(), Some(0o100_644))?)
+    }
+
+    pub fn set_comment(&mut self, comment: &str) -> io::Result<()> {
+        Ok(self.writer.set_comment(comment)?)
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.writer.finish()?.flush()?;
+        if self.abandon.0.load(Relaxed) {
+            Err(io::Error::other("an earlier write failed"))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn local_header(name: &str, blob: Blob, crc32: u32) -> Vec<u8> {
+    /// Version 4.5 of the format, from Unix: the system that gives file modes their meaning.
+    const VERSION: u16 = 3 << 8 | 45;
+    const UTF8_NAME: u16 = 1 << 11;
+    const FIRST_OF_JANUARY_1980: u16 = 1 << 5 | 1;
+    let method = if blob.deflated.is_some() { 8 } else { 0 };
+    let mut header = b"PK\x03\x04".to_vec();
+    header.extend(
+        [VERSION, UTF8_NAME, method, 0, FIRST_OF_JANUARY_1980].map(u16::to_le_bytes).as_flattened(),
+    );
+    // The sizes always stand in a Zip64 field here. The writer uses one only where it must.
+    header.extend([crc32, u32::MAX, u32::MAX].map(u32::to_le_bytes).as_flattened());
+    header.extend([name.len() as u16, 20].map(u16::to_le_bytes).as_flattened());
+    header.extend(name.as_bytes());
+    header.extend([1u16, 16].map(u16::to_le_bytes).as_flattened());
+    header.extend([blob.size, blob.stored().0].map(u64::to_le_bytes).as_flattened());
+    header
+}
+
+/// Once the zip is abandoned, by an error or by being dropped, this only pretends to write. A
+/// `ZipWriter` that is dropped tries to finish its archive, and prints any error raw.
+struct ZipFile<W> {
+    file: W,
+    abandoned: Arc<AtomicBool>,
+}
+
+struct Abandon(Arc<AtomicBool>);
+
+impl Drop for Abandon {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+impl<W: Write + Seek> Write for ZipFile<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.abandoned.load(Relaxed) {
+            self.file.seek_relative(bytes.len() as i64)?;
+        } else {
+            self.file.write_all(bytes).inspect_err(|_| self.abandoned.store(true, Relaxed))?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+impl<W: Seek> Seek for ZipFile<W> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}

@@ -1,0 +1,52 @@
+//! A [`Workspace`] over a [`Vfs`] gives an immutable [`Analysis`] of a mod. Internal to modpacker:
+//! this API changes without notice.
+//!
+//! Nothing here has a disk, a clock, a thread pool or C code of its own, so it runs in a browser.
+
+mod analysis;
+mod baseline;
+mod compile;
+pub mod config;
+mod depends;
+mod digest;
+mod edits;
+mod error;
+mod file_cache;
+mod file_ids;
+mod identity;
+pub mod json_schemas;
+pub mod junk;
+pub mod layout;
+mod listing;
+mod memory;
+mod nested;
+mod outline;
+mod place;
+mod probe;
+mod recognise;
+mod rename;
+pub mod rules;
+mod scan;
+mod shipped;
+mod summary;
+mod survey;
+mod symbols;
+mod verdict;
+mod vfs;
+mod workspace;
+
+pub use analysis::Analysis;
+pub use baseline::baseline_json;
+pub use edits::{Edited, mends};
+pub use error::{Doing, Error};
+pub use listing::{fingerprint, game_in, ships_anything};
+pub use memory::MemoryVfs;
+pub use place::{Excerpt, Finding, Place};
+pub use rename::{Rename, plan_rename};
+pub use shipped::{Facts, IN_MEMORY, Shipped};
+pub use summary::Summary;
+pub use survey::{Progress, Silent, facts_of};
+pub use symbols::{Kind, Use};
+pub use verdict::Verdict;
+pub use vfs::{Entries, FileKind, Metadata, Reader, Vfs};
+pub use workspace::{Options, Workspace};

@@ -1,0 +1,89 @@
+//! What a mod's folder holds, before any file of the mod is read.
+
+use std::path::Path;
+
+use modpacker_format::Hash;
+use modpacker_games::{Game, Registry};
+
+use crate::config::{self, Config};
+use crate::digest::Digest;
+use crate::file_cache::FileCache;
+use crate::junk::{BASELINE, CONFIG};
+use crate::recognise::{Recogniser, Scores};
+use crate::rules::BAD_CONFIG;
+use crate::scan::{Scan, scan};
+use crate::{Doing, Error, Finding, Place, Vfs};
+
+#[derive(Clone)]
+pub(crate) struct Listing {
+    pub config: Config,
+    /// The folder has a config of its own.
+    pub has_config: bool,
+    pub scan: Scan,
+    pub findings: Vec<Finding>,
+}
+
+impl Listing {
+    /// `root` must be a real path.
+    pub(crate) fn of(vfs: &dyn Vfs, games: &Registry, root: &Path) -> Self {
+        let mut findings = Vec::new();
+        let config = config::load(vfs, games, root, &mut findings);
+        let scan = scan(vfs, root, &config, &mut findings);
+        let has_config = config::find(vfs, root).is_some();
+
+        let inner = scan.left_out.iter().filter_map(|left| left.path.split_once('/'));
+        if !has_config && inner.filter(|(_, name)| *name == CONFIG).count() > 1 {
+            let finding = BAD_CONFIG.at(Place::file("."), "this folder holds several mods");
+            findings.push(finding.help(format!(
+                "name one of them, or put `members = [\"*\"]` into a {CONFIG} here"
+            )));
+        }
+        Self { config, has_config, scan, findings }
+    }
+
+    pub(crate) fn game(
+        &self,
+        recogniser: Recogniser,
+        cache: &mut FileCache<Scores>,
+    ) -> Option<&'static Game> {
+        self.config.game.or_else(|| recogniser.game(&self.scan.files, "", cache))
+    }
+}
+
+/// The game of the mod in `folder`, if there is such a mod.
+pub fn game_in(
+    vfs: &dyn Vfs,
+    games: &Registry,
+    folder: &Path,
+) -> Result<Option<&'static Game>, Error> {
+    let root = vfs.real_path(folder).doing("open", folder)?;
+    Ok(Listing::of(vfs, games, &root).game(Recogniser { vfs, games }, &mut FileCache::default()))
+}
+
+/// Whether a mod that had `folder`, a real path, in it would ship any file from there.
+pub fn ships_anything(vfs: &dyn Vfs, folder: &Path) -> bool {
+    !scan(vfs, folder, &Config::default(), &mut Vec::new()).files.is_empty()
+}
+
+/// Changes with nearly every edit to the mod in `folder` or to what it depends on, and is cheap.
+pub fn fingerprint(vfs: &dyn Vfs, games: &Registry, folder: &Path) -> Hash {
+    let mut digest = Digest::default();
+    let mut add = |path: &Path| {
+        let touched = |path: &Path| vfs.metadata(path).ok().map(|file| file.touched);
+        let Some(root) = vfs.real_path(path).ok().filter(|root| vfs.is_dir(root)) else {
+            digest.add(touched(path));
+            return Vec::new();
+        };
+        let Listing { config, scan, findings, .. } = Listing::of(vfs, games, &root);
+        digest.add((&config.origins, touched(&root.join(BASELINE))));
+        for file in scan.files {
+            digest.add((file.path, file.source, file.size, file.touched));
+        }
+        digest.add(findings.iter().map(|finding| &finding.message).collect::<Vec<_>>());
+        config.depends
+    };
+    for dependency in add(folder) {
+        add(&dependency.value);
+    }
+    digest.hash()
+}

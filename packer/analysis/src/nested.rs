@@ -1,0 +1,107 @@
+//! A mod that stands one folder deeper than the one that was named, as after Windows' "Extract all".
+
+use modpacker_games::{Game, fold, is_for_people};
+use modpacker_schemas::Severity;
+
+use crate::file_cache::FileCache;
+use crate::junk::{CONFIG, ICON};
+use crate::recognise::Recogniser;
+use crate::rules::NESTED_MOD;
+use crate::scan::Scan;
+use crate::{Finding, Place};
+
+/// Parts of the names that people give to a folder within a mod.
+const PARTS: &str = "data|src|source|content|asset|script|text|file|table|art|lib|main|common|base|core|xml|json|txt|quest|level|map|mod";
+
+/// The folders that all of a mod stands in, from the outermost, each with its closing `/`.
+pub(crate) struct Nesting(Vec<String>);
+
+impl Nesting {
+    /// A README, or the zip that it came in, may stand beside such a folder.
+    pub(crate) fn of(scan: &Scan) -> Self {
+        let mut folders: Vec<String> = Vec::new();
+        loop {
+            let above = folders.last().map_or("", String::as_str);
+            let inside = scan.files.iter().filter_map(|file| file.path.strip_prefix(above));
+            let is_loose = |path: &&str| {
+                !path.contains('/') && (is_for_people(path) || fold(path).ends_with(".zip"))
+            };
+            let mut names = inside
+                .filter(|path| !is_loose(path))
+                .map(|path| path.split_once('/').map(|it| it.0));
+            match names.next().flatten().filter(|first| names.all(|name| name == Some(first))) {
+                Some(name) => folders.push(format!("{above}{name}/")),
+                None => return Self(folders),
+            }
+        }
+    }
+
+    /// The finding, if the inner folder is certain to be the mod: it has a config, or only there
+    /// do the files make sense. `game` is what the outer folder was taken for.
+    pub(crate) fn by_layout(
+        &self,
+        scan: &Scan,
+        game: Option<&Game>,
+        recogniser: Recogniser,
+    ) -> Option<Finding> {
+        let has_config = |folder: &str| {
+            scan.left_out.iter().any(|left| left.path.strip_prefix(folder) == Some(CONFIG))
+        };
+        let is_mod = |folder: &&String| {
+            has_config(folder)
+                || game.is_none()
+                    && recogniser.game(&scan.files, folder, &mut FileCache::default()).is_some()
+        };
+        self.0.iter().rev().find(is_mod).map(|folder| finding(folder))
+    }
+
+    /// The finding, if a path that leads nowhere would lead to a file from the inner folder.
+    pub(crate) fn by_paths(
+        &self,
+        scan_paths: &dyn Fn(&str) -> bool,
+        findings: &[std::sync::Arc<Finding>],
+    ) -> Option<Finding> {
+        let lacking = || findings.iter().filter_map(|finding| finding.lacks.as_deref());
+        let explains = |folder: &&String| {
+            let found = lacking().filter(|path| scan_paths(&format!("{folder}{path}"))).count();
+            found * 2 > lacking().count()
+        };
+        self.0.iter().find(explains).map(|folder| finding(folder))
+    }
+
+    /// The milder finding, where only the names speak for it. `outer` is that of the named folder.
+    pub(crate) fn by_names(
+        &self,
+        outer: &str,
+        paths: &dyn Fn(&str) -> bool,
+        game: &Game,
+    ) -> Option<Finding> {
+        let folder = self.0.first()?;
+        let (outer, inner) = (fold(outer), fold(folder.trim_end_matches('/')));
+        let is_namesake = outer
+            .strip_prefix(&inner)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['-', '_', ' ']));
+        let schema = game.schema();
+        let kinds = schema.tables.values().map(|table| table.noun.as_str());
+        let mut parts = kinds
+            .chain(schema.settings.file_kinds.iter().map(String::as_str))
+            .chain(PARTS.split('|'));
+        let is_part = parts.any(|part| inner.starts_with(part) && inner.len() <= part.len() + 2);
+        let severity = if is_namesake || paths(&format!("{folder}{ICON}")) {
+            Severity::Warning
+        } else if !is_part && folder.starts_with(char::is_uppercase) {
+            Severity::Note
+        } else {
+            return None;
+        };
+        let help = format!("if this layout is meant, an empty {CONFIG} here says so");
+        Some(finding(folder).severity(severity).help(help))
+    }
+}
+
+fn finding(folder: &str) -> Finding {
+    let folder = folder.trim_end_matches('/');
+    NESTED_MOD
+        .at(Place::file(folder), format!("all of the mod stands one folder deeper, in `{folder}`"))
+        .help(format!("name `{folder}` as the mod, or move what it holds up here; Windows' \"Extract all\" adds such a folder"))
+}

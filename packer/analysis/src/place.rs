@@ -1,0 +1,77 @@
+//! A span made fit to outlive the text that it points into.
+
+use std::ops::Range;
+
+use modpacker_games::{Source, Span};
+use serde::{Deserialize, Serialize};
+
+pub type Finding = modpacker_games::Finding<Place>;
+
+/// How much of a long line is kept on each side of a finding's start, in bytes.
+const AROUND: usize = 160;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    /// From the mod's folder, with `/`.
+    pub path: String,
+    /// From 1. A finding about a whole file stands at line 1, column 1, and has no excerpt.
+    pub line: usize,
+    pub column: usize,
+    /// The line and column just past the end.
+    pub end: (usize, usize),
+    /// The same as bytes of the decoded text.
+    pub range: Range<usize>,
+    pub excerpt: Option<Excerpt>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Excerpt {
+    /// The line, or the part of a long line that matters.
+    pub text: String,
+    /// The bytes of `text` to underline.
+    pub marked: Range<usize>,
+    /// How many characters of the line stand before `text`.
+    pub skipped: usize,
+}
+
+impl Place {
+    pub fn file(path: impl Into<String>) -> Self {
+        Self { path: path.into(), line: 1, column: 1, end: (1, 1), range: 0..0, excerpt: None }
+    }
+
+    pub(crate) fn within(path: &str, source: &Source, range: Range<usize>) -> Self {
+        let text = &source.text;
+        let boundary = |at: usize| {
+            (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
+        };
+        let (start, end) = (boundary(range.start), boundary(range.end.max(range.start)));
+        let (line, column) = source.position(start);
+        let whole = source.line(line);
+        let from = boundary(start.saturating_sub(AROUND).max(whole.start));
+        let to = boundary((start + AROUND).min(whole.end));
+        let excerpt = Excerpt {
+            // Only a lone CR can stand inside a line.
+            text: text[from..to].replace('\n', "\r"),
+            marked: start - from..end.min(to) - from,
+            skipped: source.position(from).1 - 1,
+        };
+        Self {
+            path: path.into(),
+            line,
+            column,
+            end: source.position(end),
+            range: start..end,
+            excerpt: Some(excerpt),
+        }
+    }
+
+    /// `source` gives the text of the file at `path`, which `span` is in.
+    pub(crate) fn of<'a>(
+        span: Span,
+        path: &str,
+        source: impl FnOnce() -> Option<&'a Source>,
+    ) -> Self {
+        let text = span.range().and_then(|range| Some((source()?, range)));
+        text.map_or_else(|| Self::file(path), |(source, range)| Self::within(path, source, range))
+    }
+}

@@ -1,0 +1,81 @@
+//! Finds out what a file really holds, whatever its name says. Each probe reads a stream, so the
+//! size of a file costs no memory.
+
+mod input;
+mod midi;
+mod mp3;
+mod ogg;
+mod picture;
+mod wav;
+
+use std::io;
+
+use modpacker_games::{Content, Format, is_text};
+
+use self::input::Input;
+
+/// `decode` asks for a full decode of the pictures whose structure would otherwise do.
+pub(crate) fn probe(mut input: impl Input, size: u64, decode: bool) -> io::Result<Content> {
+    let head = input.fill_buf()?;
+    let padding = head.iter().take_while(|byte| **byte == 0).count();
+    if padding > 0 && recognise(&head[padding..]) == Some(Format::Mp3) && recognise(head).is_none()
+    {
+        // Any binary file may start like this, so it is an MP3 only if it has frames.
+        return Ok(mp3::probe(&mut input, padding as u64)
+            .ok()
+            .filter(|it| matches!(it, Content::Audio { .. }))
+            .unwrap_or(Content::Binary));
+    }
+    if matches!(head.get(..4), Some(b"RF64" | b"BW64" | b"RIFX"))
+        && head.get(8..12) == Some(b"WAVE")
+    {
+        return Ok(Content::Unchecked(Format::Wav));
+    }
+    let Some(format) = recognise(head) else {
+        return Ok(match head {
+            [] => Content::Empty,
+            head if is_text(head) => Content::Text,
+            _ => Content::Binary,
+        });
+    };
+    let probed = match format {
+        Format::Png | Format::Jpeg | Format::Bmp | Format::Gif => {
+            picture::probe(format, &mut input, size, decode)
+        }
+        Format::Ogg => ogg::probe(&mut input),
+        Format::Wav => wav::probe(&mut input, size),
+        Format::Mp3 => mp3::probe(&mut input, 0),
+        Format::Midi => midi::probe(&mut input, size),
+        Format::WebP | Format::Flac | Format::Mp4 => Ok(Content::Foreign(format)),
+    };
+    probed.or_else(|error| match error.kind() {
+        io::ErrorKind::UnexpectedEof => {
+            Ok(Content::Broken { format, reason: "it is cut short".into() })
+        }
+        _ if error.raw_os_error().is_some() => Err(error),
+        _ => Ok(Content::Broken { format, reason: error.to_string() }),
+    })
+}
+
+fn recognise(head: &[u8]) -> Option<Format> {
+    let at = |offset: usize, magic: &[u8]| {
+        head.get(offset..).is_some_and(|rest| rest.starts_with(magic))
+    };
+    Some(match head {
+        [0x89, b'P', b'N', b'G', ..] => Format::Png,
+        [0xff, 0xd8, 0xff, ..] => Format::Jpeg,
+        // The length of the second header tells a bitmap from text that starts with these letters.
+        [b'B', b'M', ..] if at(15, &[0, 0, 0]) => Format::Bmp,
+        _ if at(0, b"GIF87a") || at(0, b"GIF89a") => Format::Gif,
+        _ if at(0, b"RIFF") && at(8, b"WEBP") => Format::WebP,
+        _ if at(0, b"RIFF") && at(8, b"WAVE") => Format::Wav,
+        _ if at(0, b"MThd\0") || at(0, b"RIFF") && at(8, b"RMID") => Format::Midi,
+        _ if at(0, b"OggS\0") => Format::Ogg,
+        _ if at(0, b"fLaC") => Format::Flac,
+        _ if at(4, b"ftypM4A") => Format::Mp4,
+        [b'I', b'D', b'3', 2..=4, ..] => Format::Mp3,
+        // A frame of layer 3, which a UTF-16 byte-order mark is not.
+        [0xff, second, ..] if second & 0xe6 == 0xe2 => Format::Mp3,
+        _ => return None,
+    })
+}

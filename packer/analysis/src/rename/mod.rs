@@ -1,0 +1,288 @@
+//! Works out a rename: every use of a name, and no other byte.
+
+mod respell;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use modpacker_format::ModPath;
+use modpacker_games::index::{COOKIES, FILES, VARIABLES};
+use modpacker_games::{Spelling, a, fold, shown};
+use modpacker_schemas::Severity;
+
+use crate::edits::{self, Edited};
+use crate::symbols::{Kind, Use};
+use crate::{Analysis, Error, Finding, Place, Workspace};
+
+/// Nothing of it is written yet.
+pub struct Rename {
+    pub old: String,
+    pub new: String,
+    pub edited: Vec<Edited>,
+    /// For a file, where it stands and where it goes.
+    pub moved: Option<(PathBuf, PathBuf)>,
+    /// The uses that `force` leaves as they are, each with why it cannot be changed.
+    pub left: Vec<(Place, &'static str)>,
+    /// Scripts compute a name here that could be the old one.
+    pub computed: Vec<Place>,
+    /// Saved games hold such names.
+    pub is_saved: bool,
+}
+
+/// `analysis` must be the latest of `workspace`, which is left as it was. The result is tried out
+/// there first, so whatever the game forbids is refused without a list of it here.
+pub fn plan_rename(
+    workspace: &mut Workspace,
+    analysis: &Analysis,
+    kind: Kind,
+    old: &str,
+    new: &str,
+    force: bool,
+) -> Result<Rename, Error> {
+    let id = analysis.identify(kind, old)?;
+    let new = kind.normalize(new);
+    let refusal = |why: String| {
+        Error::Input(format!(
+            "will not rename {} `{}` to `{}`: {why}",
+            kind.noun,
+            shown(&id),
+            shown(&new)
+        ))
+    };
+    check_names(analysis, kind, &id, &new).map_err(refusal)?;
+    let moved = if kind.name == FILES {
+        Some(destination(workspace, analysis, &id, &new).map_err(refusal)?)
+    } else {
+        None
+    };
+
+    // Where the game ignores letter case the id has lost it, and `old` may have it as it is typed.
+    let typed = if kind.name != FILES && fold(old) == id { old } else { &id };
+    let (mut edits, mut left) = (Vec::new(), Vec::new());
+    for used in analysis.uses(kind, &id).iter().skip(usize::from(moved.is_some())) {
+        match respelt(analysis, kind, used, typed, &new) {
+            Ok(edit) => edits.extend(edit),
+            Err(why) => left.push((analysis.place(used.span), why)),
+        }
+    }
+    for range in
+        analysis.occurrences_of(kind).filter(|it| matches!(it.spelling, Spelling::Range(..)))
+    {
+        if range.names(&id) != range.names(&new) {
+            left.push((
+                analysis.place(range.span),
+                "a range takes in one of the two ids and not the other",
+            ));
+        }
+    }
+    left.dedup();
+    if let Some((at, why)) = left.first().filter(|_| !force) {
+        return Err(refusal(format!("{why} ({}); `--force` renames the rest", where_is(at))));
+    }
+
+    let edited =
+        edits::apply(&analysis.summary, edits.iter().map(|(at, text)| (at, text.as_str())))?;
+    let computed = analysis
+        .computed_uses(kind, Some(&id))
+        .iter()
+        .map(|used| analysis.place(used.span))
+        .collect();
+    let is_declared = || analysis.definition(kind, &id).is_some() || kind.name != VARIABLES;
+    let is_saved =
+        kind.name == COOKIES || kind.table.is_some_and(|(_, table)| table.saved) && is_declared();
+    let rename =
+        Rename { old: id.clone(), new: new.clone(), edited, moved, left, computed, is_saved };
+    let after = try_out(workspace, analysis, &rename)?;
+    compare(analysis, &after, kind, &rename, force).map_err(refusal)?;
+    Ok(rename)
+}
+
+fn where_is(at: &Place) -> String {
+    if at.excerpt.is_some() { format!("{}:{}", at.path, at.line) } else { at.path.clone() }
+}
+
+fn check_names(analysis: &Analysis, kind: Kind, old: &str, new: &str) -> Result<(), String> {
+    if old == new {
+        return Err("it has that name already".into());
+    }
+    if new.is_empty() || new.contains(char::is_control) {
+        return Err("that is no name".into());
+    }
+    if let Some(limits) =
+        kind.limits().filter(|limits| !new.parse().is_ok_and(|id| limits.contains(&id)))
+    {
+        return Err(format!(
+            "the id of {} is a number from {} to {}",
+            a(kind.noun),
+            limits.start(),
+            limits.end()
+        ));
+    }
+    if kind.table.is_some_and(|(_, table)| table.fixed_ids) {
+        return Err(format!("the id of {} is not yours to choose", a(kind.noun)));
+    }
+    let of_game = analysis
+        .summary
+        .game
+        .and_then(|game| game.schema().ids.get(kind.name))
+        .map(|list| &list.ids);
+    let reserved = kind.table.map(|(_, table)| &table.reserved);
+    if let Some(id) = [of_game, reserved]
+        .into_iter()
+        .flatten()
+        .flatten()
+        .find(|id| [old, new].contains(&id.as_str()))
+    {
+        return Err(format!("the game itself gives `{id}` a meaning"));
+    }
+    let folded = fold(new);
+    match analysis.ids(kind).into_iter().find(|id| *id != old && fold(id) == folded) {
+        Some(taken) => {
+            let first = analysis.uses(kind, taken).into_iter().next();
+            let place = first.map(|used| format!(" ({})", where_is(&analysis.place(used.span))));
+            Err(format!("`{}` is taken{}", shown(taken), place.unwrap_or_default()))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Where the file `old` stands, and where it would as `new`.
+fn destination(
+    workspace: &Workspace,
+    analysis: &Analysis,
+    old: &str,
+    new: &str,
+) -> Result<(PathBuf, PathBuf), String> {
+    ModPath::new(new).map_err(|fault| fault.to_string())?;
+    let root = &analysis.summary.root;
+    let source = &analysis.summary.file(old).ok_or("the mod has no such file")?.source;
+    if *source != root.join(old) {
+        return Err("it comes from an include or a link".into());
+    }
+    let vfs = workspace.vfs();
+    let target = root.join(new);
+    // Where letter case is ignored, the file itself answers to its new name.
+    if vfs.is_link(&target)
+        || vfs.real_path(&target).is_ok_and(|found| found != *source || fold(old) != fold(new))
+    {
+        return Err("something that does not ship stands there".into());
+    }
+    let mut folders = new.match_indices('/').map(|(end, _)| root.join(&new[..end]));
+    if folders.any(|folder| vfs.is_link(&folder) || vfs.is_file(&folder)) {
+        return Err("a file or a link stands where it needs a folder".into());
+    }
+    Ok((source.clone(), target))
+}
+
+/// The edit that one use needs, if any. The error says why it cannot be made.
+fn respelt(
+    analysis: &Analysis,
+    kind: Kind,
+    used: &Use,
+    old: &str,
+    new: &str,
+) -> Result<Option<(Place, String)>, &'static str> {
+    const DERIVED: &str = "the game works the name out from something else";
+    match used.spelling {
+        Spelling::Written => {}
+        Spelling::Binary => return Err("a binary file holds it"),
+        Spelling::Derived => return Err(DERIVED),
+        Spelling::Indirect | Spelling::Computed | Spelling::Range(..) | Spelling::Among(_) => {
+            return Ok(None);
+        }
+    }
+    let (text, range) = analysis.text(used.span).zip(used.span.range()).ok_or(DERIVED)?;
+    let respelling = if kind.name == FILES {
+        let user = &analysis.file(used.span.file).path;
+        respell::path(text, user, old, new).ok_or("the game fixes its folder or its extension")?
+    } else if kind.is_numbered() {
+        respell::number(text, old, new).ok_or(DERIVED)?
+    } else {
+        respell::name(text, old, new).ok_or(DERIVED)?
+    };
+    let (within, text) = respelling;
+    Ok(Some((
+        analysis.place(used.span.file.span(range.start + within.start..range.start + within.end)),
+        text,
+    )))
+}
+
+/// The mod as it would be afterwards.
+fn try_out(
+    workspace: &mut Workspace,
+    before: &Analysis,
+    rename: &Rename,
+) -> Result<Analysis, Error> {
+    let mut moved = None;
+    if let Some(((from, to), file)) = rename.moved.as_ref().zip(before.summary.file(&rename.old)) {
+        let edited = rename.edited.iter().find(|edited| edited.source == *from);
+        moved = Some((
+            from,
+            to,
+            edited.map_or_else(|| file.read(), |edited| Ok(edited.after.clone()))?,
+        ));
+    }
+    workspace.trying(|vfs| {
+        for edited in &rename.edited {
+            vfs.insert(&edited.source, &edited.after);
+        }
+        if let Some((from, to, bytes)) = &moved {
+            vfs.hide(from);
+            vfs.insert(to, bytes);
+        }
+    })
+}
+
+fn compare(
+    before: &Analysis,
+    after: &Analysis,
+    kind: Kind,
+    rename: &Rename,
+    force: bool,
+) -> Result<(), String> {
+    if let Some(finding) = new_finding(before, after)
+        .filter(|it| !force || it.severity == Severity::Error && rename.left.is_empty())
+    {
+        return Err(format!(
+            "it would bring {} at {}: {}",
+            a(finding.severity.as_str()),
+            where_is(&finding.at),
+            finding.message
+        ));
+    }
+    let written = |analysis: &Analysis, id: &str| {
+        analysis.uses(kind, id).iter().filter(|it| it.spelling == Spelling::Written).count()
+    };
+    let id = after.identify(kind, &rename.new).ok().filter(|id| fold(id) == fold(&rename.new));
+    let (had, has) = (written(before, &rename.old), id.map_or(0, |id| written(after, &id)));
+    if has == 0 || rename.left.is_empty() && has != had {
+        return Err(format!(
+            "the game would not read that as {}'s name in every place",
+            a(kind.noun)
+        ));
+    }
+    let size = |analysis: &Analysis| (analysis.records().len(), analysis.model.links.len());
+    if !force && size(before) != size(after) {
+        return Err("the game finds something else by this name, such as a file; `--force` renames it anyway".into());
+    }
+    Ok(())
+}
+
+/// The gravest finding of a rule that `after` has more of.
+fn new_finding<'a>(before: &Analysis, after: &'a Analysis) -> Option<&'a Finding> {
+    let mut surplus = HashMap::new();
+    let mut known = std::collections::HashSet::new();
+    for finding in &before.summary.verdict.findings {
+        *surplus.entry((finding.rule.name, finding.severity)).or_insert(0) -= 1;
+        known.insert((finding.rule.name, &finding.at.path, finding.at.line));
+    }
+    let findings = &after.summary.verdict.findings;
+    for finding in findings {
+        *surplus.entry((finding.rule.name, finding.severity)).or_insert(0) += 1;
+    }
+    let more =
+        findings.iter().filter(|finding| surplus[&(finding.rule.name, finding.severity)] > 0);
+    let was_there =
+        |finding: &Finding| known.contains(&(finding.rule.name, &finding.at.path, finding.at.line));
+    more.min_by_key(|finding| (finding.severity, was_there(finding))).map(|finding| &**finding)
+}

@@ -1,0 +1,228 @@
+//! Walks folders in parallel, and follows the links that stay inside the mod and its includes.
+
+use std::ffi::OsStr;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use modpacker_format::{Hash, ModPath};
+use modpacker_games::LeftOut;
+use modpacker_games::rules::{OUTSIDE_MOD, OVER_LIMIT};
+use rayon::prelude::*;
+
+use crate::config::{Globs, Include};
+use crate::rules::{BAD_FILE_NAME, SPECIAL_FILE, UNREADABLE};
+use crate::{Entries, FileKind, Finding, Metadata, Place, Vfs, junk};
+
+/// Files and folders in one mod.
+const MAX_ENTRIES: usize = 500_000;
+const MAX_DEPTH: usize = 200;
+
+#[derive(Clone)]
+pub(crate) struct Found {
+    pub path: ModPath,
+    /// Its real path.
+    pub source: PathBuf,
+    pub size: u64,
+    /// As in [`Metadata`].
+    pub stamp: Option<Hash>,
+    pub touched: Hash,
+}
+
+impl Found {
+    pub(crate) fn new(path: ModPath, source: PathBuf, metadata: Metadata) -> Self {
+        Self { path, source, size: metadata.size, stamp: metadata.stamp, touched: metadata.touched }
+    }
+}
+
+/// What became of one entry that is no folder to go into.
+pub(super) enum Seen {
+    File(Found),
+    LeftOut(LeftOut),
+    Fault(Box<Finding>),
+}
+
+impl Seen {
+    pub(super) fn path(&self) -> &str {
+        match self {
+            Self::File(file) => &file.path,
+            Self::LeftOut(left_out) => &left_out.path,
+            Self::Fault(finding) => &finding.at.path,
+        }
+    }
+}
+
+pub(super) struct Walk<'a> {
+    roots: &'a [PathBuf],
+    exclude: Globs,
+    /// An include's `only`, and how much of a path stands before what it is matched against.
+    only: Option<(Globs, usize)>,
+    vfs: &'a dyn Vfs,
+    entries: AtomicUsize,
+}
+
+impl<'a> Walk<'a> {
+    /// Links may lead into `roots`, which are real paths.
+    pub(super) fn new(vfs: &'a dyn Vfs, roots: &'a [PathBuf], exclude: Globs) -> Self {
+        Self { roots, exclude, only: None, vfs, entries: AtomicUsize::new(0) }
+    }
+
+    /// If there is one, what was seen is only a part, and which part is a matter of chance.
+    pub(super) fn past_the_limit(&self) -> Option<Finding> {
+        let message =
+            format!("the mod holds more than the limit of {MAX_ENTRIES} files and folders");
+        (self.entries.load(Ordering::Relaxed) > MAX_ENTRIES)
+            .then(|| OVER_LIMIT.at(Place::file("."), message))
+    }
+
+    pub(super) fn include(&mut self, from: &Path, include: &Include) -> Vec<Seen> {
+        let to = include.to.as_str();
+        let skip = to.len() + usize::from(!to.is_empty());
+        self.only = (self.vfs.is_dir(from) && !include.only.is_empty())
+            .then(|| (Globs::of(&include.only), skip));
+        if self.vfs.is_dir(from) {
+            return self.folder(from, to, &[]);
+        }
+        // For a single file, `to` is its new name if it has an extension, and else its folder.
+        let (parent, name) = to.rsplit_once('/').unwrap_or(("", to));
+        let own_name = from.file_name().unwrap_or_default();
+        let (parent, name) =
+            if name.contains('.') { (parent, OsStr::new(name)) } else { (to, own_name) };
+        self.entry(from.to_owned(), parent, name, self.vfs.metadata(from), &[])
+    }
+
+    /// The files of `folder` ship under `path`. It and the folders `above` it are real paths.
+    pub(super) fn folder(&self, folder: &Path, path: &str, above: &[&Path]) -> Vec<Seen> {
+        let shown = if path.is_empty() { "." } else { path };
+        if above.len() >= MAX_DEPTH {
+            return fault(OVER_LIMIT.at(
+                Place::file(shown),
+                format!("folders nest deeper than the limit of {MAX_DEPTH}"),
+            ));
+        }
+        let list = |entries: Entries| {
+            let within_limit =
+                entries.take_while(|_| self.entries.fetch_add(1, Ordering::Relaxed) < MAX_ENTRIES);
+            within_limit.collect::<io::Result<Vec<_>>>()
+        };
+        let entries = match self.vfs.list(folder).and_then(list) {
+            Ok(entries) => entries,
+            Err(error) => return fault(unreadable(shown, &format!("cannot be read: {error}"))),
+        };
+        let above = [above, &[folder]].concat();
+        entries
+            .into_par_iter()
+            .flat_map_iter(|(name, metadata)| {
+                self.entry(folder.join(&name), path, &name, metadata, &above)
+            })
+            .collect()
+    }
+
+    fn entry(
+        &self,
+        source: PathBuf,
+        parent: &str,
+        name: &OsStr,
+        metadata: io::Result<Metadata>,
+        above: &[&Path],
+    ) -> Vec<Seen> {
+        let readable = name.to_string_lossy();
+        let path = if parent.is_empty() {
+            readable.to_string()
+        } else {
+            [parent, "/", &readable].concat()
+        };
+        let left_out = |path, reason: &'static str| {
+            vec![Seen::LeftOut(LeftOut { path, reason: reason.into() })]
+        };
+        let excluded =
+            || self.exclude.matches(&path).then_some("`exclude` in modpacker.toml lists it");
+        let own =
+            || junk::is_output(self.vfs, &source, &readable).then_some("it is a build's output");
+        if let Some(reason) =
+            junk::never_shipped(&readable, metadata.as_ref().is_ok_and(Metadata::is_dir))
+                .or_else(excluded)
+                .or_else(own)
+        {
+            return left_out(path, reason);
+        }
+        let wanted = self.only.as_ref().is_none_or(|(only, skip)| only.matches(&path[*skip..]));
+        let target = match metadata {
+            Ok(metadata) if metadata.kind == FileKind::Link => self.follow(&source, &path, above),
+            Ok(metadata) => Ok((source, metadata)),
+            Err(error) => Err(unreadable(&path, &format!("cannot be read: {error}")).into()),
+        };
+        let (source, metadata) = match target {
+            Ok(target) if wanted || target.1.is_dir() => target,
+            Err(finding) if wanted => return fault(*finding),
+            _ => return left_out(path, "its include's `only` does not list it"),
+        };
+        if let Some(reason) = metadata.is_dir().then(|| junk::by_mark(self.vfs, &source)).flatten()
+        {
+            return left_out(path, reason);
+        }
+        if name.to_str().is_none() {
+            return fault(bad_name(&path, "its name is not Unicode"));
+        }
+        if metadata.is_dir() {
+            return self.folder(&source, &path, above);
+        }
+        if metadata.kind != FileKind::File {
+            return fault(SPECIAL_FILE.at(
+                Place::file(&path),
+                format!("`{path}` is a socket, a pipe or a device, and is not shipped"),
+            ));
+        }
+        match ModPath::new(&path) {
+            Ok(path) => {
+                vec![Seen::File(Found::new(path, source, metadata))]
+            }
+            Err(why) => fault(bad_name(&path, &why.to_string())),
+        }
+    }
+
+    /// Where a link leads, if it may be followed.
+    fn follow(
+        &self,
+        link: &Path,
+        path: &str,
+        above: &[&Path],
+    ) -> Result<(PathBuf, Metadata), Box<Finding>> {
+        let finding = match self
+            .vfs
+            .real_path(link)
+            .and_then(|target| Ok((self.vfs.metadata(&target)?, target)))
+        {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                unreadable(path, "is a link that leads nowhere")
+            }
+            Err(error) => unreadable(path, &format!("is a link that cannot be followed: {error}")),
+            Ok((_, target)) if !self.roots.iter().any(|root| target.starts_with(root)) => {
+                OUTSIDE_MOD
+                    .at(Place::file(path), format!("`{path}` is a link that leads out of the mod"))
+                    .help(
+                        "to ship what it leads to, name that in an `[[include]]` in modpacker.toml",
+                    )
+            }
+            Ok((_, target)) if above.iter().any(|folder| folder.starts_with(&target)) => {
+                unreadable(path, "is a link that loops back to a folder that it stands in")
+            }
+            Ok((metadata, target)) => return Ok((target, metadata)),
+        };
+        Err(finding.into())
+    }
+}
+
+fn fault(finding: Finding) -> Vec<Seen> {
+    vec![Seen::Fault(finding.into())]
+}
+
+fn unreadable(path: &str, why: &str) -> Finding {
+    UNREADABLE.at(Place::file(path), format!("`{path}` {why}"))
+}
+
+fn bad_name(path: &str, why: &str) -> Finding {
+    BAD_FILE_NAME
+        .at(Place::file(path), format!("`{path}` cannot be shipped: {why}"))
+        .help("rename it, or list it under `exclude`")
+}

@@ -1,0 +1,90 @@
+//! A file that the mod ships.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use modpacker_format::{Hash, ModPath};
+use modpacker_games::{Content, Damage, FileId};
+use serde::{Deserialize, Serialize};
+
+use crate::{Doing, Error, Vfs};
+
+/// A file up to this size is handled in one piece. A larger one is streamed.
+pub const IN_MEMORY: u64 = 8 << 20;
+
+/// All that follows from a file's bytes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Facts {
+    pub size: u64,
+    pub hash: Hash,
+    pub(crate) crc32: u32,
+    /// For text with a carriage return, the hash that it would have with LF line ends.
+    pub(crate) lf: Option<Hash>,
+    pub content: Content,
+    pub(crate) damage: Option<Damage>,
+    /// Whether the probe was asked for a full decode.
+    pub(crate) decoded: bool,
+}
+
+#[derive(Clone)]
+pub struct Shipped {
+    pub id: FileId,
+    pub path: ModPath,
+    /// Where its bytes stand.
+    pub source: PathBuf,
+    /// The hash of the file that it was made from, if `--optimize` made it.
+    pub made_from: Option<Hash>,
+    pub facts: Facts,
+    /// What it was read as, such as "monsters".
+    pub read_as: Option<String>,
+    pub(crate) vfs: Arc<dyn Vfs>,
+}
+
+impl Shipped {
+    /// Its bytes, which are certain to be those that were checked.
+    pub fn read(&self) -> Result<Vec<u8>, Error> {
+        let bytes = self
+            .vfs
+            .read_up_to(&self.source, self.facts.size)
+            .map_err(|error| failed(&self.source, error))?;
+        if Hash::of(&bytes) == self.facts.hash {
+            Ok(bytes)
+        } else {
+            Err(Error::Changed(self.source.clone()))
+        }
+    }
+
+    /// Hands `each` its bytes piece by piece. Only at the end is it certain that they are unchanged.
+    pub(crate) fn stream(
+        &self,
+        mut each: impl FnMut(&[u8]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let file = self.vfs.open(&self.source).map_err(|error| failed(&self.source, error))?;
+        let mut file = file.take(self.facts.size + 1);
+        let (mut hasher, mut piece) = (blake3::Hasher::new(), Vec::new());
+        // Pieces of one size, since a compressor's output may depend on where they end.
+        while file.by_ref().take(1 << 20).read_to_end(&mut piece).doing("read", &self.source)? > 0 {
+            hasher.update(&piece);
+            each(&piece)?;
+            piece.clear();
+        }
+        if hasher.finalize() == *self.facts.hash.as_bytes() {
+            Ok(())
+        } else {
+            Err(Error::Changed(self.source.clone()))
+        }
+    }
+}
+
+fn failed(path: &Path, cause: io::Error) -> Error {
+    match cause.kind() {
+        io::ErrorKind::NotFound => Error::Changed(path.into()),
+        _ => Error::Io { action: "read", path: path.into(), cause },
+    }
+}
+
+/// The position of `id` among `files`, which must have it.
+pub(crate) fn position(files: &[Shipped], id: FileId) -> usize {
+    files.partition_point(|file| file.id < id)
+}

@@ -1,0 +1,188 @@
+//! Hashes and probes every file, in parallel.
+
+use std::collections::HashMap;
+use std::io::{self, BufReader, Cursor, Seek, Write};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use modpacker_format::Hash;
+use modpacker_games::{Content, Damage, MAX_TEXT};
+use rayon::prelude::*;
+
+use crate::file_cache::FileCache;
+use crate::file_ids::FileIds;
+use crate::probe::probe;
+use crate::rules::UNREADABLE;
+use crate::scan::Found;
+use crate::{Error, Facts, Finding, IN_MEMORY, Place, Shipped, Vfs};
+
+/// Hears how far the work has come, from any of its threads.
+pub trait Progress: Sync {
+    /// A stretch of work starts that will handle `bytes`.
+    fn begin(&self, _work: &str, _bytes: u64) {}
+
+    fn advance(&self, _bytes: u64) {}
+}
+
+pub struct Silent;
+
+impl Progress for Silent {}
+
+pub(crate) struct Survey<'a> {
+    pub vfs: Arc<dyn Vfs>,
+    pub cache: &'a mut FileCache<Facts>,
+    pub ids: &'a mut FileIds,
+    pub progress: &'a dyn Progress,
+}
+
+impl Survey<'_> {
+    /// Drops, with a finding, each file that cannot be read.
+    pub(crate) fn run(
+        self,
+        files: Vec<Found>,
+        decode: bool,
+        findings: &mut Vec<Finding>,
+    ) -> Result<Vec<Shipped>, Error> {
+        let Self { vfs, cache, ids, progress } = self;
+        progress.begin("Checking", files.iter().map(|file| file.size).sum());
+        let by_hash: OnceLock<HashMap<_, _>> = OnceLock::new();
+        let known = |hash: Hash| {
+            let suited = cache.values().filter(|facts| facts.decoded == decode);
+            by_hash
+                .get_or_init(|| suited.map(|facts| (facts.hash, facts)).collect())
+                .get(&hash)
+                .copied()
+                .cloned()
+        };
+        let surveyed = files.par_iter().with_max_len(16).map(|file| {
+            let cached = cache.get(file).filter(|facts| facts.decoded == decode);
+            let facts = match cached {
+                Some(facts) => Ok(Some(facts.clone())),
+                None => learn(&*vfs, &file.source, file.size, decode, known),
+            };
+            progress.advance(file.size);
+            (facts, cached.is_none())
+        });
+        let surveyed: Vec<_> = surveyed.collect();
+        drop(by_hash);
+
+        cache.retain(&files);
+        let ids = ids.assign(&files.iter().map(|file| &file.path).collect::<Vec<_>>());
+        let mut shipped = Vec::with_capacity(files.len());
+        for ((file, id), (facts, is_new)) in files.into_iter().zip(ids).zip(surveyed) {
+            match facts {
+                Ok(Some(facts)) => {
+                    if is_new {
+                        cache.insert(&file, facts.clone());
+                    }
+                    let Found { path, source, .. } = file;
+                    shipped.push(Shipped {
+                        id,
+                        path,
+                        source,
+                        made_from: None,
+                        facts,
+                        read_as: None,
+                        vfs: vfs.clone(),
+                    });
+                }
+                Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                    let message = format!("`{}` cannot be read: {error}", file.path);
+                    findings.push(UNREADABLE.at(Place::file(&*file.path), message));
+                }
+                _ => return Err(Error::Changed(file.source)),
+            }
+        }
+        Ok(shipped)
+    }
+}
+
+/// Of a file outside any mod. `None` if it cannot be read.
+pub fn facts_of(vfs: &dyn Vfs, path: &Path) -> Option<Facts> {
+    learn(vfs, path, vfs.metadata(path).ok()?.size, false, |_| None).ok()?
+}
+
+/// `None` if the file changes under us.
+fn learn(
+    vfs: &dyn Vfs,
+    path: &Path,
+    size: u64,
+    decode: bool,
+    known: impl Fn(Hash) -> Option<Facts>,
+) -> io::Result<Option<Facts>> {
+    if size <= IN_MEMORY {
+        let bytes = vfs.read_up_to(path, size)?;
+        let hash = Hash::of(&bytes);
+        if let Some(facts) = known(hash) {
+            return Ok(Some(facts));
+        }
+        let content = probe(Cursor::new(&bytes), size, decode)?;
+        let lf = (content == Content::Text && bytes.contains(&b'\r')).then(|| lf_hash(&bytes));
+        let damage = Damage::of(&bytes, &content);
+        let facts = Facts {
+            size,
+            hash,
+            crc32: crc32fast::hash(&bytes),
+            lf,
+            content,
+            damage,
+            decoded: decode,
+        };
+        return Ok((bytes.len() as u64 == size).then_some(facts));
+    }
+    let mut file = BufReader::with_capacity(1 << 18, vfs.open(path)?);
+    let touched = vfs.metadata(path)?.touched;
+    let mut sums = Sums::default();
+    let read = io::copy(&mut file, &mut sums)?;
+    let hash = <[u8; 32]>::from(sums.hash.finalize()).into();
+    if let Some(facts) = known(hash) {
+        return Ok(Some(facts));
+    }
+    file.rewind()?;
+    let content = probe(&mut file, size, decode)?;
+    let damage = match content {
+        Content::Text if size <= MAX_TEXT => Damage::of(&vfs.read_up_to(path, size)?, &content),
+        _ if !sums.has_content => Some(Damage::Zeros),
+        _ => None,
+    };
+    let steady = read == size && vfs.metadata(path)?.touched == touched;
+    Ok(steady.then_some(Facts {
+        size,
+        hash,
+        crc32: sums.crc32.finalize(),
+        lf: None,
+        damage,
+        content,
+        decoded: decode,
+    }))
+}
+
+fn lf_hash(text: &[u8]) -> Hash {
+    let mut plain = Vec::with_capacity(text.len());
+    for (number, part) in text.split(|&byte| byte == b'\r').enumerate() {
+        plain.extend((number > 0 && !part.starts_with(b"\n")).then_some(b'\n'));
+        plain.extend_from_slice(part);
+    }
+    Hash::of(&plain)
+}
+
+#[derive(Default)]
+struct Sums {
+    hash: blake3::Hasher,
+    crc32: crc32fast::Hasher,
+    /// A byte other than zero was seen.
+    has_content: bool,
+}
+
+impl Write for Sums {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.hash.update(bytes);
+        self.crc32.update(bytes);
+        self.has_content = self.has_content || bytes.iter().any(|byte| *byte != 0);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,239 @@
+//! Answers questions about the names in a mod: which there are, and where each is used.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use modpacker_games::index::{COOKIES, FILES, LABELS, VARIABLES};
+use modpacker_games::{Occurrence, Span, Spelling, a, fold, nearest, shown};
+use modpacker_schemas::{Role, Schema, Table};
+
+use crate::{Analysis, Error};
+
+/// The kinds that are no table, with their nouns.
+const OTHER_KINDS: [(&str, &str); 4] =
+    [(COOKIES, "cookie"), (VARIABLES, "variable"), (LABELS, "label"), (FILES, "file")];
+
+/// A kind of name.
+#[derive(Clone, Copy)]
+pub struct Kind {
+    pub name: &'static str,
+    pub noun: &'static str,
+    /// The table that defines such names, if there is one.
+    pub table: Option<(&'static str, &'static Table)>,
+    /// What the index calls its uses, where that is not `name`.
+    declares: Option<&'static str>,
+}
+
+/// One place that names a symbol.
+pub struct Use {
+    pub role: Role,
+    pub span: Span,
+    pub spelling: Spelling,
+    /// The position of the record that it stands in.
+    pub owner: Option<usize>,
+}
+
+impl Kind {
+    /// `word` is a kind's name or its noun.
+    pub fn named(word: &str, schema: &'static Schema) -> Result<Self, Error> {
+        let of_schema = schema.kinds().map(|name| (name, schema.noun(name)));
+        let all: Vec<_> = OTHER_KINDS.into_iter().chain(of_schema).collect();
+        let plain = |word: &str| word.to_lowercase().replace(['-', '_'], " ");
+        let by_name = all.iter().find(|(name, _)| plain(name) == plain(word));
+        let Some(&(name, noun)) =
+            by_name.or_else(|| all.iter().find(|(_, noun)| plain(noun) == plain(word)))
+        else {
+            let names: BTreeSet<_> = schema
+                .tables
+                .keys()
+                .map(String::as_str)
+                .chain(OTHER_KINDS.map(|it| it.0))
+                .collect();
+            let hint = match nearest(word, all.iter().flat_map(|(name, noun)| [*name, *noun])) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => format!("its kinds are {}", Vec::from_iter(names).join(", ")),
+            };
+            return Err(Error::Usage(format!(
+                "{} has no kind of name called `{}`: {hint}",
+                schema.settings.title,
+                shown(word)
+            )));
+        };
+        let table = schema
+            .tables
+            .iter()
+            .find(|(other, table)| *other == name || table.declares.as_deref() == Some(name));
+        let declares = table.and_then(|(_, table)| table.declares.as_deref());
+        Ok(Self { name, noun, table: table.map(|(name, table)| (name.as_str(), table)), declares })
+    }
+
+    pub fn is_numbered(self) -> bool {
+        self.table.is_some_and(|(_, table)| table.numbered)
+    }
+
+    /// The numbers that the game allows as ids.
+    pub fn limits(self) -> Option<RangeInclusive<i64>> {
+        let id = self.table.filter(|_| self.is_numbered())?.1.fields.get("id")?;
+        Some(id.min.map_or(0, |min| min as i64)..=id.max.map_or(i32::MAX.into(), |max| max as i64))
+    }
+
+    /// `typed` as an id is spelt: `017` and `I17` are the item 17, and paths have `/`.
+    pub fn normalize(self, typed: &str) -> String {
+        if self.name == FILES {
+            return typed.replace('\\', "/").trim_start_matches("./").into();
+        }
+        let digits = typed
+            .strip_prefix(|c: char| self.noun.starts_with(c.to_ascii_lowercase()))
+            .unwrap_or(typed);
+        match digits.parse::<i64>() {
+            Ok(number) if self.is_numbered() => number.to_string(),
+            _ => typed.into(),
+        }
+    }
+
+    fn has(self, occurrence: &Occurrence) -> bool {
+        [Some(self.name), self.table.map(|it| it.0), self.declares].contains(&Some(occurrence.kind))
+    }
+}
+
+impl Analysis {
+    pub fn occurrences_of(&self, kind: Kind) -> impl Iterator<Item = &Occurrence> {
+        self.occurrences().iter().filter(move |occurrence| kind.has(occurrence))
+    }
+
+    /// The position of the record that defines `id`.
+    pub fn definition(&self, kind: Kind, id: &str) -> Option<usize> {
+        self.find(kind.table?.0, id)
+    }
+
+    /// Every id that the mod defines or names, with 9 before 10.
+    pub fn ids(&self, kind: Kind) -> Vec<&str> {
+        let named = self
+            .occurrences_of(kind)
+            .filter(|it| it.spelling != Spelling::Computed && !it.name.is_empty());
+        let mut ids: Vec<_> = named.map(|it| it.name.as_str()).collect();
+        if let Some((table, _)) = kind.table {
+            ids.extend(self.records()[self.table(table)].iter().map(|record| record.id.as_str()));
+        }
+        if kind.name == FILES {
+            ids.extend(self.summary.files.iter().map(|file| file.path.as_str()));
+        }
+        ids.sort_by_cached_key(|id| (id.parse::<i64>().unwrap_or(i64::MAX), *id));
+        ids.dedup();
+        ids
+    }
+
+    /// The stretches of numbers that no id has. Empty unless the kind is numbered.
+    pub fn free_ranges(&self, kind: Kind) -> Vec<RangeInclusive<i64>> {
+        let Some((limits, (_, table))) = kind.limits().zip(kind.table) else { return Vec::new() };
+        let ids = self.ids(kind).into_iter().chain(table.reserved.iter().map(String::as_str));
+        let taken: BTreeSet<i64> =
+            ids.filter_map(|id| id.parse().ok()).filter(|id| limits.contains(id)).collect();
+        let (mut free, mut next) = (Vec::new(), *limits.start());
+        for id in taken.into_iter().chain([limits.end() + 1]) {
+            if id > next {
+                free.push(next..=id - 1);
+            }
+            next = id + 1;
+        }
+        free
+    }
+
+    /// The id that `typed` stands for: itself, one that differs in letter case alone, or that of
+    /// the record which players know by this name.
+    pub fn identify(&self, kind: Kind, typed: &str) -> Result<String, Error> {
+        let (ids, wanted) = (self.ids(kind), kind.normalize(typed));
+        if ids.contains(&wanted.as_str()) {
+            return Ok(wanted);
+        }
+        let records = kind.table.map_or(0..0, |(table, _)| self.table(table));
+        let names: Vec<_> = records
+            .filter_map(|at| Some((self.records()[at].id.as_str(), self.display_name(at)?)))
+            .collect();
+        let wanted = fold(&wanted);
+        let mut found: Vec<_> = ids.iter().copied().filter(|id| fold(id) == wanted).collect();
+        if found.is_empty() {
+            found.extend(
+                names.iter().filter(|(_, name)| fold(name.trim()) == wanted).map(|(id, _)| *id),
+            );
+        }
+        let (noun, quoted) = (kind.noun, shown(typed));
+        match found[..] {
+            [id] => Ok(id.into()),
+            [] => {
+                let candidates = ids
+                    .iter()
+                    .copied()
+                    .filter(|_| !kind.is_numbered())
+                    .chain(names.iter().map(|(_, name)| name.as_str()));
+                let holding = || candidates.clone().find(|name| fold(name).contains(&wanted));
+                let is_number = wanted.parse::<i64>().is_ok();
+                let meant =
+                    nearest(typed, candidates.clone()).or_else(holding).filter(|_| !is_number);
+                let hint = match meant {
+                    Some(meant) => format!("; did you mean `{}`?", shown(meant)),
+                    None if !self.computed_uses(kind, Some(&wanted)).is_empty() => {
+                        "; scripts also compute such names when they run".into()
+                    }
+                    None => String::new(),
+                };
+                Err(Error::Input(format!(
+                    "the mod neither defines nor names {} `{quoted}`{hint}",
+                    a(noun)
+                )))
+            }
+            _ => Err(Error::Input(format!(
+                "more than one {noun} is called `{quoted}`: give one of the ids {}",
+                found.join(", ")
+            ))),
+        }
+    }
+
+    /// Its definition first, and then its other uses in order of place.
+    pub fn uses(&self, kind: Kind, id: &str) -> Vec<Use> {
+        let mut uses =
+            in_order(self.occurrences_of(kind).filter(|occurrence| occurrence.names(id)));
+        let defines =
+            |span, owner| Use { role: Role::Defines, span, spelling: Spelling::Written, owner };
+        let record = self.definition(kind, id).map(|at| defines(self.records()[at].span, Some(at)));
+        let file = self
+            .summary
+            .file(id)
+            .filter(|_| kind.name == FILES)
+            .map(|file| defines(file.id.whole(), None));
+        if let Some(definition) = record.or(file) {
+            uses.retain(|other| {
+                other.span != definition.span
+                    || other.span.range().is_none() && other.owner != definition.owner
+            });
+            uses.insert(0, definition);
+        }
+        uses
+    }
+
+    /// The places where a script works out a name of this kind, and that could be `id`.
+    pub fn computed_uses(&self, kind: Kind, id: Option<&str>) -> Vec<Use> {
+        let could_be = |it: &&Occurrence| match id {
+            Some(id) => it.may_name(id) || it.may_name(&fold(id)),
+            None => it.spelling == Spelling::Computed,
+        };
+        in_order(self.occurrences_of(kind).filter(could_be))
+    }
+}
+
+/// Text that is read twice, as a file that two scripts include, gives each use once.
+fn in_order<'a>(occurrences: impl Iterator<Item = &'a Occurrence>) -> Vec<Use> {
+    let as_use = |it: &Occurrence| Use {
+        role: it.role,
+        span: it.span,
+        spelling: it.spelling.clone(),
+        owner: it.owner.map(|at| at as usize),
+    };
+    let mut uses: Vec<_> = occurrences.map(as_use).collect();
+    uses.sort_by_key(|it| (it.role != Role::Defines, it.span, it.role, it.owner));
+    // A binary file has one span for all of its records.
+    uses.dedup_by(|a, b| {
+        (a.span, a.role) == (b.span, b.role) && (a.span.range().is_some() || a.owner == b.owner)
+    });
+    uses
+}

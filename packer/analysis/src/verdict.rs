@@ -1,0 +1,82 @@
+//! A mod's findings, at the levels that its config gives them and without those of its baseline.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use modpacker_games::plural;
+use modpacker_schemas::Severity;
+
+use crate::baseline::Baseline;
+use crate::config::Level;
+use crate::{Finding, Place};
+
+/// A copy shares its findings, so a later step can add its own to one at little cost.
+#[derive(Clone, Default)]
+pub struct Verdict {
+    /// Sorted by place.
+    pub findings: Vec<Arc<Finding>>,
+    /// How many warnings the baseline excused.
+    pub baselined: usize,
+    pub baselined_notes: usize,
+    levels: BTreeMap<&'static str, Level>,
+    baseline: Baseline,
+    deny_warnings: bool,
+}
+
+impl Verdict {
+    pub(crate) fn new(
+        levels: BTreeMap<&'static str, Level>,
+        baseline: Baseline,
+        deny_warnings: bool,
+    ) -> Self {
+        Self { levels, baseline, deny_warnings, ..Self::default() }
+    }
+
+    pub fn report(&mut self, findings: impl IntoIterator<Item = impl Into<Arc<Finding>>>) {
+        for finding in findings {
+            let mut finding = finding.into();
+            match self.levels.get(finding.rule.name) {
+                // A new modpacker must not fail a mod that has not changed.
+                None if self.baseline.predates(&finding) => {
+                    let finding = Arc::make_mut(&mut finding);
+                    finding.severity = Severity::Note;
+                    finding.help.push("this rule is newer than the baseline: write that again, and it is a warning".into());
+                }
+                None => {}
+                Some(Level::Allow) => continue,
+                Some(Level::Warn) => Arc::make_mut(&mut finding).severity = Severity::Warning,
+                Some(Level::Deny) => Arc::make_mut(&mut finding).severity = Severity::Error,
+            }
+            if !self.baseline.excuses(&finding) {
+                self.findings.push(finding);
+            } else if finding.severity == Severity::Note {
+                self.baselined_notes += 1;
+            } else {
+                self.baselined += 1;
+            }
+        }
+        fn key(at: &Place) -> (&str, usize, usize) {
+            (&at.path, at.line, at.column)
+        }
+        self.findings.sort_by(|a, b| key(&a.at).cmp(&key(&b.at)));
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    /// "2 errors", "1 note": each severity that it has findings of, the gravest first.
+    pub fn tally(&self) -> impl Iterator<Item = (Severity, String)> {
+        let counts = Severity::ALL.map(|severity| (severity, self.count(severity)));
+        counts
+            .into_iter()
+            .filter(|(_, count)| *count > 0)
+            .map(|(severity, count)| (severity, plural(count, severity.as_str())))
+    }
+
+    /// Whether the mod may be released: it has no error, and no warning that was denied.
+    pub fn passes(&self) -> bool {
+        self.count(Severity::Error) == 0
+            && !(self.deny_warnings && self.count(Severity::Warning) > 0)
+    }
+}

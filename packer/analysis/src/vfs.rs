@@ -1,0 +1,80 @@
+//! The file system, as far as an analysis needs one. It is only read.
+
+use std::ffi::OsString;
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+
+use modpacker_format::Hash;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    File,
+    Folder,
+    Link,
+    /// A socket, a pipe or a device.
+    Special,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Metadata {
+    pub kind: FileKind,
+    pub size: u64,
+    /// Something that any later edit is certain to change, where the system has such a thing.
+    pub stamp: Option<Hash>,
+    /// Something that nearly every edit changes, and nothing else does.
+    pub touched: Hash,
+}
+
+impl Metadata {
+    pub fn is_dir(&self) -> bool {
+        self.kind == FileKind::Folder
+    }
+}
+
+pub trait Reader: Read + Seek + Send + Sync {}
+impl<T: Read + Seek + Send + Sync> Reader for T {}
+
+/// The names in a folder, in any order.
+pub type Entries<'a> = Box<dyn Iterator<Item = io::Result<(OsString, io::Result<Metadata>)>> + 'a>;
+
+pub trait Vfs: Send + Sync {
+    /// A link among the entries is described itself.
+    fn list(&self, folder: &Path) -> io::Result<Entries<'_>>;
+
+    /// Links are followed.
+    fn metadata(&self, path: &Path) -> io::Result<Metadata>;
+
+    /// The absolute path, without links, of something that exists.
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Reader>>;
+
+    fn is_link(&self, _path: &Path) -> bool {
+        false
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        self.metadata(path).is_ok_and(|it| it.kind == FileKind::File)
+    }
+
+    fn is_dir(&self, path: &Path) -> bool {
+        self.metadata(path).is_ok_and(|it| it.is_dir())
+    }
+
+    /// Reads one byte more than `size` at most, which shows that the file has grown.
+    fn read_up_to(&self, path: &Path, size: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(size as usize + 1);
+        self.open(path)?.take(size + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// The file `name` in `folder`. Windows would find it in any letter case, so every system does.
+    fn in_any_case(&self, folder: &Path, name: &str) -> Option<PathBuf> {
+        let names = self.list(folder).ok()?.flatten().map(|(found, _)| found);
+        let paths =
+            names.filter(|found| found.eq_ignore_ascii_case(name)).map(|found| folder.join(found));
+        paths
+            .filter(|path| self.is_file(path))
+            .min_by_key(|path| (!path.ends_with(name), path.clone()))
+    }
+}

@@ -1,0 +1,379 @@
+//! One mod's files over time, and what has been learnt of them.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use modpacker_format::{Hash, ModPath, internal};
+use modpacker_games::{Content, Game, Memo, Registry, fold};
+use serde::{Deserialize, Serialize};
+
+use crate::baseline::Baseline;
+use crate::compile::compile;
+use crate::depends::Surroundings;
+use crate::digest::Digest;
+use crate::file_cache::FileCache;
+use crate::file_ids::FileIds;
+use crate::listing::Listing;
+use crate::nested::Nesting;
+use crate::outline::Outline;
+use crate::recognise::{Recogniser, Scores};
+use crate::rules::{CLOUD_PLACEHOLDER, UNKNOWN_GAME};
+use crate::scan::Found;
+use crate::survey::Survey;
+use crate::{
+    Analysis, Doing, Error, Facts, Finding, MemoryVfs, Place, Progress, Summary, Verdict, Vfs,
+    identity,
+};
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub games: Registry,
+    pub game: Option<&'static Game>,
+    pub base: Option<PathBuf>,
+    pub deny_warnings: bool,
+    pub ignore_baseline: bool,
+    /// Overrides the mod's own version.
+    pub version: Option<String>,
+    /// Keep each file's parse, so that the next analysis parses only what has changed.
+    pub live: bool,
+}
+
+/// It lists the folder once, and again only after [`Self::refresh`].
+pub struct Workspace {
+    /// The unsaved text, over the files.
+    vfs: Arc<MemoryVfs>,
+    folder: PathBuf,
+    root: PathBuf,
+    /// The folder's own name.
+    name: String,
+    options: Options,
+    listing: Option<(Listing, Baseline)>,
+    /// With whether they were listed since the last refresh.
+    surroundings: Option<(Arc<Surroundings>, bool)>,
+    ids: FileIds,
+    cache: Cache,
+    memo: Memo,
+    /// Covers all that a parse may depend on, besides its own file.
+    memo_key: Option<Hash>,
+}
+
+/// What is worth keeping from one run to the next.
+#[derive(Default, Serialize, Deserialize)]
+struct Cache {
+    facts: FileCache<Facts>,
+    scores: FileCache<Scores>,
+    /// Under its [`Summary::key`].
+    outline: Option<(Hash, Arc<Outline>)>,
+}
+
+/// A mod whose files are surveyed, and not yet read by its game.
+struct Surveyed {
+    summary: Summary,
+    findings: Vec<Finding>,
+    /// `None` where a config says that the layout is meant.
+    nesting: Option<Nesting>,
+}
+
+impl Workspace {
+    pub fn open(vfs: Arc<dyn Vfs>, folder: &Path, options: Options) -> Result<Self, Error> {
+        let root = vfs.real_path(folder).doing("open the mod", folder)?;
+        if !vfs.is_dir(&root) {
+            return Err(identity::not_a_folder(&*vfs, folder));
+        }
+        let name = folder.file_name().filter(|_| vfs.is_link(folder)).or(root.file_name());
+        Ok(Self {
+            name: name.unwrap_or_default().to_string_lossy().into(),
+            vfs: Arc::new(MemoryVfs::over(vfs)),
+            folder: folder.into(),
+            root,
+            options,
+            listing: None,
+            surroundings: None,
+            ids: FileIds::default(),
+            cache: Cache::default(),
+            memo: Memo::default(),
+            memo_key: None,
+        })
+    }
+
+    /// The mod's folder with nothing read of it.
+    pub fn unread(&self) -> Summary {
+        let (folder, root, name) = (self.folder.clone(), self.root.clone(), self.name.clone());
+        Summary { folder, roots: vec![root.clone()], root, name, ..Summary::default() }
+    }
+
+    /// Files may have changed, come or gone.
+    pub fn refresh(&mut self) {
+        self.listing = None;
+        self.cache.facts.expire();
+        self.cache.scores.expire();
+        if let Some((_, is_current)) = &mut self.surroundings {
+            *is_current = false;
+        }
+    }
+
+    /// Has `bytes` stand in for the file at `path`, which leads from the mod's folder or is a real
+    /// path. The file need not exist.
+    pub fn set_unsaved(&mut self, path: &Path, bytes: &[u8]) {
+        let path = self.root.join(path);
+        Arc::make_mut(&mut self.vfs).insert(&path, bytes);
+        let mut is_listed = false;
+        if let (Some((listing, _)), Ok(metadata)) = (&mut self.listing, self.vfs.metadata(&path)) {
+            for file in listing.scan.files.iter_mut().filter(|file| {
+                file.source.as_os_str().len() == path.as_os_str().len() && file.source == path
+            }) {
+                *file = Found::new(file.path.clone(), path.clone(), metadata);
+                is_listed = true;
+            }
+        }
+        if !is_listed {
+            self.refresh();
+        }
+    }
+
+    /// Goes back to the saved file.
+    pub fn discard_unsaved(&mut self, path: &Path) {
+        Arc::make_mut(&mut self.vfs).forget(&self.root.join(path));
+        self.refresh();
+    }
+
+    /// The analysis that the mod would have after `change`, which is then taken back.
+    pub(crate) fn trying(
+        &mut self,
+        change: impl FnOnce(&mut MemoryVfs),
+    ) -> Result<Analysis, Error> {
+        let real = self.vfs.clone();
+        change(Arc::make_mut(&mut self.vfs));
+        self.refresh();
+        let analysis = self.analyze(&crate::Silent);
+        self.vfs = real;
+        self.refresh();
+        analysis
+    }
+
+    pub(crate) fn vfs(&self) -> &dyn Vfs {
+        &*self.vfs
+    }
+
+    /// What [`Self::restored`] takes. It suits only this very build of modpacker, and these games.
+    pub fn save(&self) -> Vec<u8> {
+        postcard::to_stdvec(&self.cache).unwrap_or_default()
+    }
+
+    #[must_use]
+    pub fn restored(self, saved: &[u8]) -> Self {
+        Self { cache: postcard::from_bytes(saved).unwrap_or_default(), ..self }
+    }
+
+    pub fn analyze(&mut self, progress: &dyn Progress) -> Result<Analysis, Error> {
+        let surveyed = self.survey(progress)?;
+        self.compile(surveyed)
+    }
+
+    /// The summary, with its analysis unless nothing has changed and so nothing was read.
+    pub fn check(
+        &mut self,
+        progress: &dyn Progress,
+    ) -> Result<(Arc<Summary>, Option<Analysis>), Error> {
+        let surveyed = self.survey(progress)?;
+        if let Some((_, outline)) =
+            self.cache.outline.as_ref().filter(|(key, _)| Some(*key) == surveyed.summary.key)
+        {
+            return Ok((self.conclude(surveyed, outline), None));
+        }
+        let analysis = self.compile(surveyed)?;
+        Ok((analysis.summary.clone(), Some(analysis)))
+    }
+
+    /// The files that had to be parsed since this was last asked, if the workspace is live.
+    pub fn take_parsed<'a>(&self, summary: &'a Summary) -> Vec<&'a ModPath> {
+        let parsed = self.memo.take_parsed();
+        summary
+            .files
+            .iter()
+            .filter(|file| parsed.contains(&file.id))
+            .map(|file| &file.path)
+            .collect()
+    }
+
+    fn survey(&mut self, progress: &dyn Progress) -> Result<Surveyed, Error> {
+        let mut summary = self.unread();
+        let (vfs, Options { games, .. }) = (&*self.vfs, &self.options);
+        let (listing, baseline) = self.listing.get_or_insert_with(|| {
+            let mut listing = Listing::of(vfs, games, &self.root);
+            let baseline = if self.options.ignore_baseline {
+                Baseline::default()
+            } else {
+                Baseline::load(vfs, &self.root, &mut listing.findings)
+            };
+            self.cache.scores.retain(&listing.scan.files);
+            (listing, baseline)
+        });
+        let recogniser = Recogniser { vfs, games };
+        summary.game =
+            self.options.game.or_else(|| listing.game(recogniser, &mut self.cache.scores));
+        summary.verdict = Verdict::new(
+            listing.config.rules.clone(),
+            baseline.clone(),
+            self.options.deny_warnings,
+        );
+
+        let Listing { config, has_config, mut scan, mut findings } = listing.clone();
+        let nesting = (!has_config).then(|| Nesting::of(&scan));
+        if let Some(nested) =
+            nesting.as_ref().and_then(|nesting| nesting.by_layout(&scan, summary.game, recogniser))
+        {
+            (summary.game, findings) = (None, vec![nested]);
+        } else if let Some(game) = summary.game {
+            let settings = &game.schema().settings;
+            scan.exclude(&settings.exclude);
+            let survey = Survey {
+                vfs: self.vfs.clone(),
+                cache: &mut self.cache.facts,
+                ids: &mut self.ids,
+                progress,
+            };
+            summary.files = survey.run(scan.files, settings.decode_pictures, &mut findings)?;
+        } else if findings.is_empty() {
+            let finding = UNKNOWN_GAME
+                .at(Place::file("."), "no file here looks like a file of one of the games");
+            findings.push(finding.help(format!(
+                "if this is the mod's folder, give `--game`: {}",
+                games.names().join(", ")
+            )));
+        }
+        (summary.config, summary.roots, summary.left_out) = (config, scan.roots, scan.left_out);
+        summary.left_out.sort_by(|a, b| a.path.cmp(&b.path));
+
+        if let Some(game) = summary.game {
+            let surroundings = self.surroundings(game, &summary)?;
+            summary.key = surroundings.key().map(|key| {
+                let mut digest = Digest::default();
+                digest.add((key, &summary.config.origins, &summary.left_out));
+                for file in &summary.files {
+                    digest.add((&file.path, file.facts.hash));
+                }
+                digest.hash()
+            });
+            summary.surroundings = Some(surroundings);
+        }
+        Ok(Surveyed { summary, findings, nesting })
+    }
+
+    fn surroundings(
+        &mut self,
+        game: &'static Game,
+        summary: &Summary,
+    ) -> Result<Arc<Surroundings>, Error> {
+        let old = self.surroundings.take();
+        let surroundings = match old {
+            Some((old, true)) if old.is_for(game) => old,
+            _ => {
+                let real = |base: &PathBuf| self.vfs.real_path(base).doing("open `--base`", base);
+                let base = self.options.base.as_ref().map(real).transpose()?;
+                let new = Surroundings::list(
+                    self.vfs.clone(),
+                    &self.options.games,
+                    game,
+                    &self.root,
+                    &summary.config,
+                    base.as_deref(),
+                );
+                match old {
+                    Some((old, _)) if old.key().is_some() && old.key() == new.key() => old,
+                    _ => {
+                        self.memo_key = None;
+                        Arc::new(new)
+                    }
+                }
+            }
+        };
+        self.surroundings = Some((surroundings.clone(), true));
+        Ok(surroundings)
+    }
+
+    fn compile(&mut self, surveyed: Surveyed) -> Result<Analysis, Error> {
+        let summary = &surveyed.summary;
+        if self.options.live {
+            let key = Some(memo_key(summary));
+            if key != self.memo_key {
+                self.memo.clear();
+                self.memo_key = key;
+            }
+        }
+        let (outline, model) = compile(summary, self.options.live.then_some(&self.memo))?;
+        let outline = Arc::new(outline);
+        self.cache.outline = summary.key.map(|key| (key, outline.clone()));
+        Ok(Analysis { summary: self.conclude(surveyed, &outline), model })
+    }
+
+    fn conclude(
+        &self,
+        Surveyed { mut summary, findings, nesting }: Surveyed,
+        outline: &Outline,
+    ) -> Arc<Summary> {
+        for (position, kind) in &outline.read_as {
+            summary.files[*position].read_as = Some(kind.clone());
+        }
+        summary.tables.clone_from(&outline.tables);
+        summary.zip_without_folder = outline.zip_without_folder;
+
+        let mut findings = at_their_cause(findings, &outline.findings);
+        if let Some((nesting, game)) = nesting.zip(summary.game) {
+            let ships =
+                |path: &str| summary.files.iter().any(|file| file.path.eq_ignore_ascii_case(path));
+            match nesting.by_paths(&ships, &findings) {
+                Some(nested) => findings = vec![nested.into()],
+                None => {
+                    findings.extend(nesting.by_names(&summary.name, &ships, game).map(Arc::new))
+                }
+            }
+        }
+        findings.extend(
+            identity::settle(&mut summary, outline, self.options.version.as_deref())
+                .into_iter()
+                .map(Arc::new),
+        );
+        summary.verdict.report(findings);
+        Arc::new(summary)
+    }
+}
+
+/// The surroundings are not in it: new ones clear the memo by themselves.
+fn memo_key(summary: &Summary) -> Hash {
+    let mut digest = Digest::default();
+    digest.add((&summary.config.origins, &summary.left_out));
+    for file in &summary.files {
+        let facts = &file.facts;
+        digest.add((file.id, &file.path));
+        if facts.content == Content::Text {
+            digest.add(internal::encode(&facts.damage));
+        } else {
+            digest.add(facts.hash);
+        }
+    }
+    digest.hash()
+}
+
+/// Joins the findings about the folder with the game's, so that one absent file gives one of them.
+fn at_their_cause(mut of_folder: Vec<Finding>, of_game: &[Arc<Finding>]) -> Vec<Arc<Finding>> {
+    // Where something uses a file that is still in the cloud, that finding says so.
+    let lacking: HashSet<_> =
+        of_game.iter().filter_map(|it| it.lacks.as_deref().map(fold)).collect();
+    of_folder.retain(|it| *it.rule != CLOUD_PLACEHOLDER || !lacking.contains(&fold(&it.at.path)));
+
+    // A file that the scan refused is not also missing.
+    let refused: HashSet<_> = of_folder
+        .iter()
+        .filter(|it| it.at.excerpt.is_none())
+        .map(|it| it.at.path.clone())
+        .collect();
+    let is_refused = |path: &str| {
+        let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+        folders.chain([path]).any(|path| refused.contains(path))
+    };
+    let of_game =
+        of_game.iter().filter(|finding| !finding.lacks.as_deref().is_some_and(is_refused));
+    of_folder.into_iter().map(Arc::new).chain(of_game.cloned()).collect()
+}

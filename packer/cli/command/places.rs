@@ -1,0 +1,210 @@
+//! `where`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use modpacker_analysis::{Analysis, Error, Kind, Use};
+use modpacker_diff::title;
+use modpacker_games::{Spelling, plural, shown};
+use modpacker_schemas::{Role, Schema};
+use serde::Serialize;
+
+use super::args::{PlainFormat, Where};
+use super::reading::{ReadMod, read};
+use super::status::Failure;
+use super::terminal::{STRONG, Terminal, WARN};
+use crate::render::{harmless, path_from_here};
+
+const COMPUTED_SHOWN: usize = 5;
+
+/// The line that `--format json` prints.
+#[derive(Serialize)]
+struct Answer<'a> {
+    kind: &'a str,
+    id: Option<&'a str>,
+    name: Option<String>,
+    uses: Vec<Shown<'a>>,
+    computed: Vec<Shown<'a>>,
+    #[serde(flatten)]
+    list: Option<List<'a>>,
+}
+
+#[derive(Serialize)]
+struct List<'a> {
+    ids: Vec<&'a str>,
+    names: BTreeMap<&'a str, String>,
+    free: Vec<[i64; 2]>,
+}
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    role: Role,
+    path: String,
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+    how: &'static str,
+    owner: Option<Owner<'a>>,
+    /// The line, unless the use is in a file as a whole.
+    #[serde(skip)]
+    text: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Owner<'a> {
+    table: &'a str,
+    id: &'a str,
+    name: Option<String>,
+}
+
+pub(super) fn run(args: &Where, terminal: &Terminal) -> Result<(), Failure> {
+    let typed = args.id.as_deref().filter(|id| *id != "*");
+    let with_hint = |error| match (error, typed) {
+        (Error::Input(why), Some(id)) if args.folder.is_none() && Path::new(id).is_dir() => {
+            Error::Input(format!("{why}; to list the ids of the mod in `{id}`, put '*' before it"))
+        }
+        (error, _) => error,
+    };
+    let folder = args.folder.as_deref().unwrap_or(Path::new("."));
+    let ReadMod { analysis, schema, .. } =
+        &read(folder, &args.reading.options(), terminal).map_err(with_hint)?;
+    let kind = Kind::named(&args.kind, schema)?;
+    let id = typed.map(|typed| analysis.identify(kind, typed)).transpose().map_err(with_hint)?;
+    let id = id.as_deref();
+
+    let name = |id: &str| analysis.display_name(analysis.definition(kind, id)?);
+    let all_shown = |uses: Vec<Use>| uses.iter().map(|used| Shown::of(used, analysis)).collect();
+    let list = || {
+        let ids = analysis.ids(kind);
+        let names = ids.iter().filter_map(|id| Some((*id, name(id)?))).collect();
+        let free =
+            analysis.free_ranges(kind).into_iter().map(|range| [*range.start(), *range.end()]);
+        List { ids, names, free: free.collect() }
+    };
+    let answer = Answer {
+        kind: kind.name,
+        id,
+        name: id.and_then(name),
+        uses: all_shown(id.map(|id| analysis.uses(kind, id)).unwrap_or_default()),
+        computed: all_shown(analysis.computed_uses(kind, id)),
+        list: id.is_none().then(list),
+    };
+    match args.format {
+        PlainFormat::Json => terminal.json(&answer),
+        PlainFormat::Human => {
+            Printer { schema, folder: &analysis.summary.folder, terminal }.answer(&answer, kind)
+        }
+    }
+    Ok(())
+}
+
+impl<'a> Shown<'a> {
+    fn of(used: &Use, analysis: &'a Analysis) -> Self {
+        let at = analysis.place(used.span);
+        let owner = used.owner.map(|owner| {
+            let record = &analysis.records()[owner];
+            Owner { table: record.table, id: &record.id, name: analysis.display_name(owner) }
+        });
+        let how = match used.spelling {
+            Spelling::Written => "written",
+            Spelling::Indirect | Spelling::Derived => "indirect",
+            Spelling::Binary => "binary",
+            Spelling::Computed => "computed",
+            Spelling::Range(..) | Spelling::Among(_) => "range",
+        };
+        let text =
+            at.excerpt.map(|excerpt| excerpt.text.split_whitespace().collect::<Vec<_>>().join(" "));
+        Self {
+            role: used.role,
+            path: at.path,
+            line: at.line,
+            column: at.column,
+            end_line: at.end.0,
+            end_column: at.end.1,
+            how,
+            owner,
+            text,
+        }
+    }
+}
+
+struct Printer<'a> {
+    schema: &'a Schema,
+    folder: &'a Path,
+    terminal: &'a Terminal,
+}
+
+impl Printer<'_> {
+    fn answer(&self, answer: &Answer, kind: Kind) {
+        let terminal = self.terminal;
+        if let Some(list) = &answer.list {
+            self.list(list, kind);
+        }
+        if let Some(id) = answer.id {
+            terminal.line(format_args!(
+                "{STRONG}{}{STRONG:#}",
+                harmless(&title(kind.noun, id, answer.name.as_deref()))
+            ));
+            let mut uses: Vec<_> = answer.uses.iter().collect();
+            uses.sort_by_key(|used| used.role);
+            self.uses(&uses);
+            if uses.iter().all(|used| used.role == Role::Defines) {
+                terminal.line("\nNothing in the mod uses it directly.");
+            }
+        }
+        if !answer.computed.is_empty() {
+            let places = plural(answer.computed.len(), "place");
+            terminal.line(format_args!(
+                "\n{WARN}Scripts also compute such ids when they run{WARN:#}, in {places}:"
+            ));
+            self.uses(&answer.computed.iter().take(COMPUTED_SHOWN).collect::<Vec<_>>());
+            if answer.computed.len() > COMPUTED_SHOWN {
+                terminal.line("  … `--format json` lists them all");
+            }
+        }
+    }
+
+    fn uses(&self, uses: &[&Shown]) {
+        let place = |used: &Shown| {
+            let line = used.text.as_ref().map(|_| format!(":{}", used.line));
+            path_from_here(self.folder, &used.path) + &line.unwrap_or_default()
+        };
+        let width = uses.iter().map(|used| place(used).chars().count()).max().unwrap_or(0);
+        for used in uses {
+            let owner =
+                used.owner.as_ref().filter(|_| used.role != Role::Defines || used.how != "written");
+            let owner =
+                owner.map(|it| title(self.schema.noun(it.table), it.id, it.name.as_deref()));
+            let about: Vec<_> = owner
+                .into_iter()
+                .chain(used.text.as_deref().map(|text| shown(text).into()))
+                .collect();
+            let how = if used.how == "range" { " (by a range)" } else { "" };
+            let line = format!(
+                "  {:8}  {:width$}  {}{how}",
+                used.role.as_str(),
+                place(used),
+                about.join(": ")
+            );
+            self.terminal.line(harmless(line.trim_end()));
+        }
+    }
+
+    fn list(&self, list: &List, kind: Kind) {
+        let width = list.ids.iter().map(|id| id.chars().count()).max().unwrap_or(0);
+        for id in &list.ids {
+            let name = list.names.get(id).map(|name| shown(name)).unwrap_or_default();
+            self.terminal.line(harmless(format!("{id:width$}  {name}").trim_end()));
+        }
+        self.terminal.status(STRONG, "In use", plural(list.ids.len(), kind.noun));
+        if kind.limits().is_some() {
+            let range = |[first, last]: &[i64; 2]| {
+                if first == last { first.to_string() } else { format!("{first}-{last}") }
+            };
+            let free: Vec<_> = list.free.iter().map(range).collect();
+            let free = if free.is_empty() { "none".into() } else { free.join(", ") };
+            self.terminal.line(format_args!("{STRONG}{:>12}{STRONG:#} {free}", "Free"));
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! `rename`.
+
+use modpacker_analysis::{Kind, Options, Place, Silent, plan_rename};
+use modpacker_games::plural;
+use modpacker_pipeline::write_sources;
+
+use super::args::Rename;
+use super::reading::{ReadMod, read};
+use super::status::Failure;
+use super::terminal::{GOOD, Terminal, WARN};
+use crate::render::{harmless, path_from_here};
+
+pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
+    let options = Options { ignore_baseline: true, live: true, ..args.reading.options() };
+    let ReadMod { mut workspace, analysis, schema } = read(&args.folder, &options, terminal)?;
+    let kind = Kind::named(&args.kind, schema)?;
+    let rename = plan_rename(&mut workspace, &analysis, kind, &args.old, &args.new, args.force)?;
+    if !args.dry_run {
+        write_sources(&rename.edited, rename.moved.as_ref(), &Silent)?;
+    }
+
+    let from_here = |path: &str| path_from_here(&analysis.summary.folder, path);
+    for edited in &rename.edited {
+        if args.dry_run {
+            terminal.edit(edited, &from_here(&edited.path));
+        } else {
+            terminal.status(
+                GOOD,
+                "Changed",
+                format_args!("{} ({})", from_here(&edited.path), plural(edited.count, "place")),
+            );
+        }
+    }
+    let unchanged = |verb: &str, at: &Place, why: &str| {
+        let line = at.excerpt.as_ref().map(|_| format!(":{}", at.line)).unwrap_or_default();
+        terminal.line(format_args!(
+            "{WARN}{verb:>12}{WARN:#} {}{line}: {}",
+            from_here(&at.path),
+            harmless(why)
+        ));
+    };
+    for (at, why) in &rename.left {
+        unchanged("Unchanged", at, why);
+    }
+    for at in &rename.computed {
+        let text = at.excerpt.as_ref().map_or("", |excerpt| &excerpt.text[excerpt.marked.clone()]);
+        unchanged(
+            "Computed",
+            at,
+            &format!("`{text}` is worked out when the script runs, and may give the old name"),
+        );
+    }
+    if rename.is_saved {
+        terminal.warn(&format!(
+            "saved games may hold the {} `{}`, and will not follow the rename",
+            kind.noun, rename.old
+        ));
+    }
+    let places = plural(rename.edited.iter().map(|edited| edited.count).sum(), "place");
+    let verb = if args.dry_run { "Would rename" } else { "Renamed" };
+    terminal.status(
+        GOOD,
+        verb,
+        format_args!("{} {} to {}, in {places}", kind.noun, rename.old, rename.new),
+    );
+    Ok(())
+}

@@ -1,0 +1,129 @@
+//! What a manifest lists, borrowed. Its hash and its JSON are made from this in one pass.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use crate::{FileEntry, Hash, Manifest, ModPath};
+
+/// Paths and ids are sorted.
+#[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
+pub struct Entries<'a> {
+    pub format: u32,
+    pub name: &'a str,
+    pub version: Option<&'a str>,
+    pub game: &'a str,
+    pub schema: u32,
+    pub files: Vec<(&'a ModPath, FileEntry)>,
+    pub records: BTreeMap<&'a str, Vec<(&'a str, Hash)>>,
+}
+
+#[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
+impl<'a> Entries<'a> {
+    pub(crate) fn of(manifest: &'a Manifest) -> Self {
+        let Manifest { format, name, version, game, schema, files, records, .. } = manifest;
+        let borrowed = |ids: &'a BTreeMap<String, Hash>| {
+            ids.iter().map(|(id, hash)| (id.as_str(), *hash)).collect()
+        };
+        Self {
+            format: *format,
+            name,
+            version: version.as_deref(),
+            game,
+            schema: *schema,
+            files: files.iter().map(|(path, file)| (path, *file)).collect(),
+            records: records.iter().map(|(table, ids)| (table.as_str(), borrowed(ids))).collect(),
+        }
+    }
+
+    pub fn to_manifest(&self) -> Manifest {
+        let owned =
+            |ids: &[(&str, Hash)]| ids.iter().map(|(id, hash)| (id.to_string(), *hash)).collect();
+        Manifest {
+            format: self.format,
+            name: self.name.into(),
+            version: self.version.map(Into::into),
+            game: self.game.into(),
+            schema: self.schema,
+            hash: self.hash(),
+            files: self.files.iter().map(|(path, file)| ((*path).clone(), *file)).collect(),
+            records: self
+                .records
+                .iter()
+                .map(|(table, ids)| (table.to_string(), owned(ids)))
+                .collect(),
+        }
+    }
+
+    /// The release's hash.
+    pub fn hash(&self) -> Hash {
+        const PIECE: usize = 64 << 10;
+        let (mut hasher, mut bytes) = (blake3::Hasher::new(), Vec::new());
+        let mut entry = |texts: &[&str], hash: &[u8]| {
+            for text in texts {
+                bytes.extend((text.len() as u64).to_le_bytes());
+                bytes.extend(text.as_bytes());
+            }
+            bytes.extend(hash);
+            if bytes.len() >= PIECE {
+                hasher.update(&bytes[..PIECE]);
+                bytes.drain(..PIECE);
+            }
+        };
+        entry(&[self.name, self.version.unwrap_or(""), self.game], &[]);
+        for (path, file) in &self.files {
+            entry(&["", path], file.blake3.as_bytes());
+        }
+        for (table, records) in &self.records {
+            for (id, hash) in records {
+                entry(&[table, id], hash.as_bytes());
+            }
+        }
+        Hash::so_far(hasher.update(&bytes))
+    }
+
+    /// The contents of a `.manifest.json` file: sorted, one entry a line.
+    pub fn write_json<W: Write>(&self, hash: Hash, out: &mut W) -> io::Result<()> {
+        write!(out, "{{\n  \"format\": {}", self.format)?;
+        field(out, "name", &self.name)?;
+        field(out, "version", &self.version)?;
+        field(out, "game", &self.game)?;
+        field(out, "schema", &self.schema)?;
+        field(out, "hash", &hash)?;
+        out.write_all(b",\n  \"files\": ")?;
+        object(out, "  ", self.files.iter().map(|(path, file)| (path.as_str(), file)), json)?;
+        out.write_all(b",\n  \"records\": ")?;
+        object(out, "  ", self.records.iter().map(|(table, ids)| (*table, ids)), |out, ids| {
+            object(out, "    ", ids.iter().map(|(id, hash)| (*id, hash)), json)
+        })?;
+        out.write_all(b"\n}\n")
+    }
+}
+
+fn json(out: &mut impl Write, value: impl Serialize) -> io::Result<()> {
+    Ok(serde_json::to_writer(out, &value)?)
+}
+
+fn field(out: &mut impl Write, name: &str, value: &impl Serialize) -> io::Result<()> {
+    write!(out, ",\n  \"{name}\": ")?;
+    json(out, value)
+}
+
+fn object<'a, W: Write, T>(
+    out: &mut W,
+    indent: &str,
+    entries: impl ExactSizeIterator<Item = (&'a str, T)>,
+    write_value: impl Fn(&mut W, T) -> io::Result<()>,
+) -> io::Result<()> {
+    if entries.len() == 0 {
+        return out.write_all(b"{}");
+    }
+    for (number, (key, value)) in entries.enumerate() {
+        write!(out, "{}\n{indent}  ", if number == 0 { '{' } else { ',' })?;
+        json(out, key)?;
+        out.write_all(b": ")?;
+        write_value(out, value)?;
+    }
+    write!(out, "\n{indent}}}")
+}

@@ -1,0 +1,77 @@
+//! Constants, which may stand wherever a script names something.
+
+use foldhash::HashMap;
+use modpacker_format::Value;
+
+use super::facts::{Named, Target};
+use super::lexer::is_name;
+use crate::shared::{Context, Name, Span};
+
+#[derive(Clone)]
+pub(in crate::heartwood) struct Constant {
+    id: Name,
+    text: Name,
+    /// Where its value is written, if the mod itself defines it as text.
+    at: Option<Span>,
+}
+
+impl Constant {
+    pub(in crate::heartwood) fn new(id: &str, value: &Value, at: Option<Span>) -> Self {
+        match value.as_str() {
+            Some(text) => Self { id: id.into(), text: text.into(), at },
+            None => Self { id: id.into(), text: value.to_string().into(), at: None },
+        }
+    }
+
+    /// The ids that it comes to, each with its place. `None` if it is anything but `a|b|c`.
+    pub(super) fn ids(&self) -> Option<Vec<(&str, Option<Span>)>> {
+        let placed = |id: &str| {
+            let start =
+                self.at?.range()?.start + (id.as_ptr() as usize - self.text.as_ptr() as usize);
+            Some(self.at?.file.span(start..start + id.len()))
+        };
+        let ids = self.text.split(['|', '\\']).map(|id| id.trim().trim_matches('"'));
+        ids.map(|id| (!id.is_empty() && id.chars().all(is_name)).then(|| (id, placed(id))))
+            .collect()
+    }
+}
+
+/// Those that the mod and its dependencies define.
+pub(super) struct Constants(HashMap<Name, Constant>);
+
+impl Constants {
+    pub(super) fn of(own: &[Constant], context: &Context) -> Self {
+        let theirs = context.neighbours("constants");
+        let theirs = theirs
+            .filter_map(|(id, constant)| Some(Constant::new(id, constant.get("value")?, None)));
+        Self(
+            theirs
+                .chain(own.iter().cloned())
+                .map(|constant| (constant.id.clone(), constant))
+                .collect(),
+        )
+    }
+
+    pub(super) fn get(&self, id: &str) -> Option<&Constant> {
+        self.0.get(id)
+    }
+
+    /// Every id that `targets` may come to, at the place of its target, and whether those are
+    /// certain to be all.
+    pub(super) fn ids<'a>(&'a self, targets: &'a [Target]) -> (Vec<(&'a str, Span)>, bool) {
+        let (mut ids, mut are_all) = (Vec::new(), true);
+        for target in targets {
+            match target {
+                Target::Id(Named { name, at }) => ids.push((name.as_str(), *at)),
+                Target::Constant(Named { name, at }) => {
+                    match self.get(name).and_then(Constant::ids) {
+                        Some(more) => ids.extend(more.into_iter().map(|(id, _)| (id, *at))),
+                        None => are_all = false,
+                    }
+                }
+                Target::Computed(_) => are_all = false,
+            }
+        }
+        (ids, are_all)
+    }
+}

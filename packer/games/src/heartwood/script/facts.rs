@@ -1,0 +1,144 @@
+//! What is kept of an event or a global when its tree is dropped.
+
+use modpacker_format::Value;
+use modpacker_schemas::Role;
+
+use super::tree::{Expr, ExprKind};
+use crate::shared::{Name, Record, Span};
+
+#[derive(Clone)]
+pub(super) struct Script {
+    /// Its position among the stored records.
+    pub record: u32,
+    pub attributes: Attributes,
+    /// `None` for one that has nothing to do with any other.
+    pub facts: Option<Box<Facts>>,
+}
+
+impl Script {
+    pub(super) fn with_facts(scripts: &[Self]) -> impl Iterator<Item = (&Self, &Facts)> + Clone {
+        scripts.iter().filter_map(|script| Some((script, script.facts.as_deref()?)))
+    }
+}
+
+/// An attribute counts even if it is mistyped, since that has its own finding.
+#[derive(Clone, Copy)]
+pub(super) struct Attributes {
+    /// It is a `starter` or an `enchantment`.
+    pub starts_by_itself: bool,
+    pub special: bool,
+    pub group: bool,
+    pub loc: bool,
+    pub overrides: bool,
+}
+
+impl Attributes {
+    pub(super) fn of(record: &Record) -> Self {
+        Self {
+            starts_by_itself: record.was_written("starter") || record.was_written("enchantment"),
+            special: record.was_written("special"),
+            group: record.was_written("group"),
+            loc: record.was_written("loc"),
+            overrides: record.get("override") == Some(&Value::Bool(true)),
+        }
+    }
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Facts {
+    /// The constants that stand where an id is needed.
+    pub constant_uses: Vec<ConstantUse>,
+    pub labels: Vec<Label>,
+    pub jumps: Vec<Target>,
+    pub assignments: Vec<Assignment>,
+    /// What a line that is not understood may set.
+    pub may_set: Vec<Name>,
+    /// The first read of each variable that is not built in, and that it does not set itself.
+    pub reads: Vec<Named>,
+    /// The highest `arg_N` that it reads, unless it looks at how many arguments it has.
+    pub needs_argument: Option<(usize, Span)>,
+    pub calls: Vec<Call>,
+    pub quest: Vec<QuestStep>,
+    /// The names in the parts that were not understood.
+    pub unclear: Vec<Name>,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Named {
+    pub name: Name,
+    pub at: Span,
+}
+
+impl Named {
+    pub(super) fn new(name: &str, at: Span) -> Self {
+        Self { name: name.into(), at }
+    }
+}
+
+/// One thing that an expression may come to, where an id or a label is needed.
+#[derive(Clone, PartialEq)]
+pub(super) enum Target {
+    Id(Named),
+    Constant(Named),
+    /// With the text that it is known to start with.
+    Computed(Named),
+}
+
+impl Target {
+    pub(super) fn all_in(expr: &Expr) -> Vec<Self> {
+        let named = |name: &str| Named::new(name, expr.span);
+        vec![match &expr.kind {
+            ExprKind::Select(_, branches) | ExprKind::Pick(_, branches) => {
+                return branches.iter().flat_map(Self::all_in).collect();
+            }
+            ExprKind::Text(id) => Self::Id(named(id)),
+            ExprKind::Constant(name) | ExprKind::Regional(name) => Self::Constant(named(name)),
+            ExprKind::Chain(operators, operands) => match (operators[0], &operands[0].kind) {
+                ("+", ExprKind::Text(start)) => Self::Computed(named(start)),
+                _ => Self::Computed(named("")),
+            },
+            _ => Self::Computed(named("")),
+        }]
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct ConstantUse {
+    pub constant: Named,
+    pub kinds: &'static [String],
+    pub role: Role,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Label {
+    pub named: Named,
+    /// Its name also stands in an expression of the event.
+    pub is_mentioned: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Assignment {
+    pub variable: Named,
+    pub local: bool,
+    /// It reads the variable too, as `addlocal` does, so it cannot be the first to set it.
+    pub updates: bool,
+}
+
+/// A `goto` or a `call`.
+#[derive(Clone, PartialEq)]
+pub(super) struct Call {
+    pub targets: Vec<Target>,
+    pub returns: bool,
+    /// `None` if their number is hidden.
+    pub arguments: Option<usize>,
+    pub at: Span,
+}
+
+/// What bears on a quest, in the order of the text.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum QuestStep {
+    /// A bit for each part that it sets.
+    Sets(u8),
+    Label,
+    Adds(Span),
+}

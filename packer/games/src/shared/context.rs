@@ -1,0 +1,40 @@
+//! What a game is given.
+
+use std::collections::BTreeMap;
+
+use modpacker_format::Value;
+use modpacker_schemas::Schema;
+
+use super::Folder;
+
+/// The records of the mods that this one depends on, by table and id.
+pub type Neighbours = BTreeMap<String, BTreeMap<String, Value>>;
+
+/// All that a game may look at.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub schema: &'static Schema,
+    pub folder: &'a Folder<'a>,
+    /// The game's own folder, from `--base`. Its pictures and sounds are not probed.
+    pub base: Option<&'a Folder<'a>>,
+    /// The records of the dependencies and of `base`.
+    pub neighbours: &'a Neighbours,
+    /// Those of `base` alone.
+    pub base_records: &'a Neighbours,
+    /// `[known]`: more base-game ids, by kind.
+    pub known: &'a BTreeMap<String, Vec<String>>,
+}
+
+impl Context<'_> {
+    /// The records of `table` in the mods that this one depends on.
+    pub(crate) fn neighbours(&self, table: &str) -> impl Iterator<Item = (&String, &Value)> {
+        self.neighbours.get(table).into_iter().flatten()
+    }
+
+    /// Whether `id` is known to exist outside the mod.
+    pub(crate) fn exists_elsewhere(&self, kind: &str, id: &str) -> bool {
+        let lists = [self.schema.ids.get(kind).map(|list| &list.ids), self.known.get(kind)];
+        lists.into_iter().flatten().flatten().any(|known| known == id)
+            || self.neighbours.get(kind).is_some_and(|ids| ids.contains_key(id))
+    }
+}

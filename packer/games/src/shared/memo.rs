@@ -1,0 +1,48 @@
+//! What was parsed of each file, kept from one analysis to the next.
+
+use std::any::{Any, TypeId};
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use foldhash::HashMap;
+use modpacker_format::Hash;
+
+use super::FileId;
+
+/// A result is kept by the hash of its file. Whoever owns the memo must [`clear`](Self::clear) it
+/// when anything else changes that a parser may look at: the list of files, or the config.
+#[derive(Default)]
+pub struct Memo(Mutex<Kept>);
+
+#[derive(Default)]
+struct Kept {
+    results: HashMap<(FileId, TypeId), (Hash, Arc<dyn Any + Send + Sync>)>,
+    parsed: BTreeSet<FileId>,
+}
+
+impl Memo {
+    pub fn clear(&self) {
+        self.lock().results.clear();
+    }
+
+    /// The files that had to be parsed since this was last asked.
+    pub fn take_parsed(&self) -> BTreeSet<FileId> {
+        std::mem::take(&mut self.lock().parsed)
+    }
+
+    pub(super) fn get<T: Any + Send + Sync + Clone>(&self, file: FileId, hash: Hash) -> Option<T> {
+        let (_, kept) =
+            self.lock().results.get(&(file, TypeId::of::<T>())).filter(|it| it.0 == hash)?.clone();
+        kept.downcast_ref().cloned()
+    }
+
+    pub(super) fn insert<T: Any + Send + Sync>(&self, file: FileId, hash: Hash, result: T) {
+        let mut kept = self.lock();
+        kept.results.insert((file, TypeId::of::<T>()), (hash, Arc::new(result)));
+        kept.parsed.insert(file);
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Kept> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,110 @@
+//! What a game made of a mod, or of a part of one.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use rayon::prelude::*;
+
+use super::{FileId, FileUse, Findings, Occurrence, Record, Reference, Span, StoredRecord};
+
+#[derive(Clone, Default)]
+pub(crate) struct Reading {
+    /// The records that rules across files may still change, in the order that the game meets
+    /// them: of two with one id, the first counts.
+    pub records: Vec<Record>,
+    /// Those that are done, in the same order. They count before the others.
+    pub stored: Vec<StoredRecord>,
+    /// The positions in `stored` of the records that another one overrides.
+    pub overridden: Vec<u32>,
+    pub findings: Findings,
+    /// What each file that was read was read as, such as "monsters".
+    pub read_as: BTreeMap<FileId, String>,
+    /// What the stored records name, and what is named outside any record.
+    pub references: Vec<Reference>,
+    pub files: Vec<FileUse>,
+    pub occurrences: Vec<Occurrence>,
+    /// For a file that another pulls in, the line that first does. Findings there show the route.
+    pub included_from: HashMap<FileId, Span>,
+    /// For a file that is pulled in more than once, the line that is to blame for each later time.
+    pub included_again: HashMap<FileId, Vec<Span>>,
+    /// The mod's name and version, where the game's own files give them.
+    pub name: Option<(String, Span)>,
+    pub version: Option<(String, Span)>,
+    /// The game wants the files at the root of the zip, not under the mod's name.
+    pub zip_without_folder: bool,
+}
+
+impl Reading {
+    /// What a file was read as: the tables of its records, or `kind` if it gave none.
+    pub(crate) fn tables_or(&self, kind: &str) -> String {
+        let open = self.records.iter().map(|record| record.table);
+        let tables: BTreeSet<_> =
+            open.chain(self.stored.iter().map(|record| record.table)).collect();
+        if tables.is_empty() { kind.into() } else { Vec::from_iter(tables).join(", ") }
+    }
+
+    /// Adds a record that nothing will change any more. Gives its position in `stored`.
+    pub(crate) fn store(&mut self, record: Record) -> u32 {
+        self.push_stored(StoredRecord::of(&record), record)
+    }
+
+    /// Stores the records that are still open.
+    pub(super) fn store_the_rest(&mut self) {
+        let records = std::mem::take(&mut self.records);
+        let stored: Vec<_> = records.par_iter().map(StoredRecord::of).collect();
+        for (stored, record) in stored.into_iter().zip(records) {
+            self.push_stored(stored, record);
+        }
+    }
+
+    fn push_stored(&mut self, stored: StoredRecord, record: Record) -> u32 {
+        let position = self.stored.len() as u32;
+        self.stored.push(stored);
+        self.take_names(record, Some(position));
+        position
+    }
+
+    /// Keeps what a record names, though it has no id and is dropped.
+    pub(crate) fn discard(&mut self, record: Record) {
+        self.take_names(record, None);
+    }
+
+    fn take_names(&mut self, record: Record, owner: Option<u32>) {
+        self.references.extend(record.references.into_iter().map(|it| Reference { owner, ..it }));
+        self.files.extend(record.files.into_iter().map(|it| FileUse { owner, ..it }));
+        self.occurrences
+            .extend(record.occurrences.into_iter().map(|it| Occurrence { owner, ..it }));
+    }
+
+    /// Adds what was read of another part of the mod.
+    pub(crate) fn merge(&mut self, mut part: Reading) {
+        let offset = self.stored.len() as u32;
+        let owners = (part.references.iter_mut().map(|it| &mut it.owner))
+            .chain(part.files.iter_mut().map(|it| &mut it.owner))
+            .chain(part.occurrences.iter_mut().map(|it| &mut it.owner));
+        for position in owners.flatten().chain(&mut part.overridden) {
+            *position += offset;
+        }
+        append(&mut self.records, part.records);
+        append(&mut self.stored, part.stored);
+        append(&mut self.overridden, part.overridden);
+        append(&mut self.references, part.references);
+        append(&mut self.files, part.files);
+        append(&mut self.occurrences, part.occurrences);
+        self.findings.append(part.findings);
+        self.read_as.extend(part.read_as);
+        self.included_from.extend(part.included_from);
+        self.included_again.extend(part.included_again);
+        self.name = self.name.take().or(part.name);
+        self.version = self.version.take().or(part.version);
+        self.zip_without_folder |= part.zip_without_folder;
+    }
+}
+
+/// A mod that is one huge file is not copied.
+fn append<T>(all: &mut Vec<T>, part: Vec<T>) {
+    if all.is_empty() && part.len() > all.capacity() {
+        *all = part;
+    } else {
+        all.extend(part);
+    }
+}

@@ -1,0 +1,129 @@
+//! A record once it is read: its fields as bytes, which take a tenth of the memory of a tree.
+
+use modpacker_format::internal::{decode, encode_into};
+use modpacker_format::{Fields, Value};
+use modpacker_schemas::Table;
+
+use super::record::Record;
+use super::{Name, Span};
+
+const CBOR_TEXT: u8 = 3;
+const CBOR_LIST: u8 = 4;
+const CBOR_MAP: u8 = 5;
+
+#[derive(Clone, Debug)]
+pub struct StoredRecord {
+    pub table: &'static str,
+    pub id: Name,
+    /// Where it is defined: its id, where that is written.
+    pub span: Span,
+    /// The text of its script, in the order that it runs.
+    pub script: Box<[Span]>,
+    /// Its place in the order of reading, by which references know it until they are resolved.
+    pub(super) number: u32,
+    /// For each field in order of name: the name and then its CBOR, each after its length.
+    written: Box<[u8]>,
+    /// The table whose defaults stand in for the other fields.
+    defaults: Option<&'static Table>,
+}
+
+impl StoredRecord {
+    pub(super) fn of(record: &Record) -> Self {
+        let mut written = Vec::with_capacity(256);
+        let mut encoded = record.encoded.as_ref();
+        for (name, value) in record.fields.iter() {
+            if let Some((name, cbor)) = encoded.take_if(|(other, _)| *other < name) {
+                push_field(&mut written, name, |out| out.extend(cbor));
+            }
+            push_field(&mut written, name, |out| encode_into(value, out));
+        }
+        if let Some((name, cbor)) = encoded {
+            push_field(&mut written, name, |out| out.extend(cbor));
+        }
+        Self {
+            table: record.table,
+            id: record.id.as_str().into(),
+            span: record.span,
+            script: record.script.as_slice().into(),
+            number: 0,
+            written: written.as_slice().into(),
+            defaults: record.defaults,
+        }
+    }
+
+    /// The value of one field.
+    pub fn get(&self, field: &str) -> Option<Value> {
+        decode(self.encoded_fields().find(|(name, _)| *name == field.as_bytes())?.1)
+    }
+
+    /// What goes into the pack. It holds no position, so two spellings give equal fields.
+    pub fn fields(&self) -> Fields {
+        let decoded = |(name, cbor)| {
+            Some((String::from_utf8_lossy(name).into_owned(), decode::<Value>(cbor)?))
+        };
+        self.encoded_fields().filter_map(decoded).collect()
+    }
+
+    /// Appends its bytes in the pack: the CBOR of [`Self::fields`].
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        push_head(out, CBOR_MAP, self.encoded_fields().count());
+        for (name, cbor) in self.encoded_fields() {
+            push_head(out, CBOR_TEXT, name.len());
+            out.extend(name);
+            out.extend(cbor);
+        }
+    }
+
+    /// The written fields and the defaults, in order of name.
+    fn encoded_fields(&self) -> impl Iterator<Item = (&[u8], &[u8])> {
+        let mut rest = &self.written[..];
+        let mut written =
+            std::iter::from_fn(move || Some((take_part(&mut rest)?, take_part(&mut rest)?)))
+                .peekable();
+        let defaults = self.defaults.map_or(&[][..], Table::encoded_defaults).iter();
+        let mut defaults =
+            defaults.map(|(name, cbor)| (name.as_bytes(), cbor.as_slice())).peekable();
+        std::iter::from_fn(move || {
+            let Some(&(next, _)) = written.peek() else { return defaults.next() };
+            defaults.next_if(|(name, _)| *name == next);
+            defaults.next_if(|(name, _)| *name < next).or_else(|| written.next())
+        })
+    }
+}
+
+fn push_field(out: &mut Vec<u8>, name: &str, value: impl FnOnce(&mut Vec<u8>)) {
+    out.extend((name.len() as u32).to_le_bytes());
+    out.extend(name.as_bytes());
+    let start = out.len();
+    out.extend([0; 4]);
+    value(out);
+    let length = (out.len() - start - 4) as u32;
+    out[start..start + 4].copy_from_slice(&length.to_le_bytes());
+}
+
+fn take_part<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let (length, rest) = bytes.split_first_chunk()?;
+    let (part, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+    *bytes = rest;
+    Some(part)
+}
+
+/// The CBOR of a list of `count` items, given theirs one after another.
+pub(crate) fn encode_list(count: usize, items: &[u8]) -> Vec<u8> {
+    let mut out = Vec::with_capacity(items.len() + 5);
+    push_head(&mut out, CBOR_LIST, count);
+    out.extend(items);
+    out
+}
+
+fn push_head(out: &mut Vec<u8>, kind: u8, length: usize) {
+    let bytes = (length as u32).to_be_bytes();
+    let (size, rest) = match length {
+        0..24 => (bytes[3], &bytes[4..]),
+        24..0x100 => (24, &bytes[3..]),
+        0x100..0x1_0000 => (25, &bytes[2..]),
+        _ => (26, &bytes[..]),
+    };
+    out.push(kind << 5 | size);
+    out.extend(rest);
+}

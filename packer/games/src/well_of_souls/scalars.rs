@@ -1,0 +1,225 @@
+//! Turns one column, argument or INI value into the number, word, path or dotted group that the
+//! schema says that it is.
+
+use modpacker_schemas::{FieldSet, Grammar, Role, Type};
+
+use super::prefixes::is_dynamic;
+use super::reader::Reader;
+use super::rules::{MISREAD_NUMBER, SURPLUS_VALUES};
+use super::syntax::{Group, Kind, Node};
+use super::{cells, files};
+use crate::shared::index::COOKIES;
+use crate::shared::rules::OUT_OF_RANGE;
+use crate::shared::scalar::{self, atoi};
+use crate::shared::{
+    Draft, Finding, Findings, Key, Occurrence, Piece, Span, Spelling, fold, plural, shown, spelling,
+};
+
+/// Where a value stands.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Setting {
+    /// What is left out gets its default.
+    Table,
+    /// Cookies are replaced first, and what is left out stays out.
+    Script,
+}
+
+/// The fields that are written, in their order.
+pub(super) fn keys(fields: &'static FieldSet) -> impl Iterator<Item = Key> + Clone {
+    fields.iter().filter(|(_, field)| !field.derived).map(|(name, field)| Key { name, field })
+}
+
+/// Reads a whole number as the game does, and reports what that loses.
+pub(super) fn whole(name: &str, written: Piece, reader: &mut Reader) -> i64 {
+    let written = written.trim();
+    if let Some(finding) = spelling::typography(written) {
+        reader.report(finding);
+        return atoi(&spelling::made_plain(written.text)).0.unwrap_or(0);
+    }
+    let (number, dropped) = atoi(written.text);
+    let number = number.unwrap_or(0);
+    if !dropped.strip_prefix('.').map_or(dropped, |it| it.trim_matches(['0', '.'])).is_empty() {
+        reader.report(misread(name, written, number));
+    } else if i32::try_from(number).is_err() {
+        let message = format!(
+            "`{}` does not fit the game's numbers, which end at {}",
+            shown(written.text),
+            i32::MAX
+        );
+        reader.report(OUT_OF_RANGE.at(written.span, message));
+    }
+    number
+}
+
+fn misread(name: &str, written: Piece, read: impl std::fmt::Display) -> Finding {
+    let message =
+        format!("`{name}` is a number, and the game reads `{}` as {read}", shown(written.text));
+    let help = if written.text.contains(|c: char| c.is_ascii_digit()) {
+        "only the leading digits count"
+    } else {
+        "if it belongs in another column, look before it for a lost comma, or a text without double quotes"
+    };
+    MISREAD_NUMBER.at(written.span, message).help(help)
+}
+
+fn fraction(name: &str, written: Piece, reader: &mut Reader) -> f64 {
+    let (digits, dropped) = scalar::leading(written.text, true);
+    let number = scalar::number(digits);
+    if number.is_none() || !dropped.is_empty() {
+        reader.report(misread(name, written, number.unwrap_or(0.0)));
+    }
+    number.unwrap_or(0.0)
+}
+
+/// Checks `value` against the range or the choices of its field.
+fn checked(
+    key: Key,
+    value: impl Into<modpacker_format::Value>,
+    at: Span,
+    reader: &mut Reader,
+) -> Node {
+    let mut findings = Findings::default();
+    let value = Draft::group(&key.field.fields, "", at).check(key, value.into(), at, &mut findings);
+    reader.notes.findings.extend(findings.into_sorted());
+    Node::plain(value, at)
+}
+
+/// What stands for `key` where it is empty or left out.
+pub(super) fn default(key: Key, setting: Setting, at: Span) -> Option<Node> {
+    let value = match setting {
+        Setting::Table => key.field.default_or_zero(),
+        Setting::Script => key.field.default.clone(),
+    };
+    value.map(|value| Node::plain(value, at))
+}
+
+/// One value of `key`, whose type is not `data`.
+pub(super) fn read(
+    key: Key,
+    written: Piece,
+    setting: Setting,
+    reader: &mut Reader,
+) -> Option<Node> {
+    let mark = reader.mark();
+    let node = read_without_role(key, written, setting, reader);
+    if let Some(role) = key.field.role {
+        reader.give_role(mark, role);
+    }
+    node
+}
+
+fn read_without_role(
+    key: Key,
+    written: Piece,
+    setting: Setting,
+    reader: &mut Reader,
+) -> Option<Node> {
+    let (Key { name, field }, at) = (key, written.span);
+    let word = || {
+        field.values.iter().find(|word| word.eq_ignore_ascii_case(written.text)).map(String::as_str)
+    };
+    Some(match field.ty {
+        Type::Text => text(key, written, reader),
+        _ if written.is_empty() => return None,
+        Type::Group => Node {
+            kind: Kind::Group(dotted(&field.fields, name, written, setting, reader)),
+            span: at,
+        },
+        _ if setting == Setting::Script && is_dynamic(written.text) => {
+            files::note_computed(field, written, reader);
+            field.to.iter().for_each(|table| reader.name(table, written, Role::Mentions));
+            Node::computed(written)
+        }
+        Type::File => match word() {
+            Some(word) => Node::plain(word, at),
+            None => Node::plain(files::named(key, written.text, at, reader), at),
+        },
+        Type::Choice => checked(key, word().unwrap_or(written.text), at, reader),
+        Type::Number => Node::plain(fraction(name, written, reader), at),
+        Type::Int if word().is_some() => Node::plain(word(), at),
+        _ => Node::plain(number(key, written, reader), at),
+    })
+}
+
+fn text(key: Key, written: Piece, reader: &mut Reader) -> Node {
+    match key.field.grammar {
+        Some(Grammar::Cookie) if !written.is_empty() => reader.name(COOKIES, written, Role::Sets),
+        Some(Grammar::Cookies) => {
+            let start = fold(super::prefixes::known_start(written.text).unwrap_or(written.text));
+            let cookies = Occurrence::new(COOKIES, start, written.span, Role::Sets);
+            reader.notes.occurrences.push(cookies.spelt(Spelling::Computed));
+        }
+        Some(Grammar::Value) => reader.maybe_label(cells::scene_and_label(written).1.text),
+        _ => {}
+    }
+    Node::plain(written.text, written.span)
+}
+
+fn number(key: Key, written: Piece, reader: &mut Reader) -> i64 {
+    let hex = written.text.strip_prefix("0x").or_else(|| written.text.strip_prefix("0X"));
+    let hex = hex.filter(|_| key.field.grammar == Some(Grammar::Flags));
+    let hex = hex.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+    let number = hex.map_or_else(|| whole(key.name, written, reader), i64::from);
+    // A number that was mistyped has had its finding.
+    if hex.is_none() && (atoi(written.text).0.is_none() || i32::try_from(number).is_err()) {
+        return number;
+    }
+    match (key.field.ty, key.field.to.first()) {
+        (Type::Ref, _) if key.field.values.iter().any(|none| none.parse() == Ok(number)) => {}
+        (Type::Ref, Some(table)) if atoi(written.text).1.is_empty() => {
+            reader.refer(table, number, written.span);
+        }
+        (Type::Ref, Some(table)) => {
+            reader.mention(table, number, written.span);
+        }
+        (_, table) => {
+            checked(key, number, written.span, reader);
+            if let Some(table) = table.filter(|table| number != 0 || *table == "elements") {
+                reader.mention(table, number, written.span);
+            }
+        }
+    }
+    number
+}
+
+/// A value such as `12.3`, whose parts are `fields`.
+pub(super) fn dotted(
+    fields: &'static FieldSet,
+    name: &str,
+    written: Piece,
+    setting: Setting,
+    reader: &mut Reader,
+) -> Group {
+    let mut parts = cells::parts(written, '.').peekable();
+    let mut group = Group::default();
+    for key in keys(fields) {
+        let mut part = parts.next();
+        match (key.field.ty, part) {
+            (Type::Text, Some(first)) => {
+                let start = first.text.as_ptr() as usize - written.text.as_ptr() as usize;
+                part = Some(written.split_at(start).1);
+                parts.by_ref().for_each(drop);
+            }
+            // A picture's extension looks like a part, and does no harm.
+            (Type::File, _) => {
+                parts.next_if(|next| next.text.eq_ignore_ascii_case("jpg"));
+            }
+            _ => {}
+        }
+        if let Some(part) = part.filter(|part| key.field.ignored && !part.is_empty()) {
+            let message =
+                format!("`{name}` takes no number, so the game ignores `{}`", shown(part.text));
+            reader.report(SURPLUS_VALUES.at(part.span, message).help(&key.field.doc));
+        }
+        let given = part.and_then(|part| read(key, part, setting, reader));
+        if let Some(node) = given.or_else(|| default(key, setting, written.span)) {
+            group.push(key.name, node);
+        }
+    }
+    if let Some(extra) = parts.find(|part| !part.text.trim_matches('0').is_empty()) {
+        let finding = cells::surplus(&format!("`{name}`"), [extra]);
+        let help = vec![format!("it has {} at most", plural(fields.len(), "dotted part"))];
+        reader.report(finding.map(|finding| Finding { help, ..finding }));
+    }
+    group
+}

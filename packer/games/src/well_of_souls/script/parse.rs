@@ -1,0 +1,88 @@
+//! Tells what kind of statement a line is, and parses it.
+
+use modpacker_format::internal::encode;
+use modpacker_schemas::Role;
+
+use super::statement::{Parsed, Statement};
+use super::{command, text};
+use crate::shared::index::LABELS;
+use crate::shared::rules::MISSING_FIELD;
+use crate::shared::scalar::atoi;
+use crate::shared::{Context, Finding, Piece, nearest, shown};
+use crate::well_of_souls::cells;
+use crate::well_of_souls::columns::Columns;
+use crate::well_of_souls::reader::Reader;
+use crate::well_of_souls::rules::UNKNOWN_QUEST_COMMAND;
+use crate::well_of_souls::scalars::{self, Setting};
+use crate::well_of_souls::syntax::Group;
+
+const SCENE: &str = "SCENE";
+
+pub(super) fn line(line: Piece, context: &Context) -> Parsed {
+    let (statement, notes) = Reader::run(context, |reader| statement(line, reader));
+    Parsed {
+        stored: statement.step().map(|step| encode(&step)).unwrap_or_default(),
+        statement,
+        notes,
+    }
+}
+
+fn statement(line: Piece, reader: &mut Reader) -> Statement {
+    text::note_cookies(line, reader);
+    let (word, rest) = command::keyword(line);
+    let opening = word.text.eq_ignore_ascii_case(SCENE).then_some((word, rest));
+    if let Some((word, rest)) = opening.or_else(|| mistyped_scene(line, word, reader)) {
+        return header(word, rest, reader);
+    }
+    if let Some(name) = word.strip_prefix("@") {
+        reader.name(LABELS, name, Role::Defines);
+        reader.report(after_label(rest));
+        return Statement::Label { name: name.text.into(), at: name.span };
+    }
+    text::check_codes(line, reader);
+    text::speech(line).unwrap_or_else(|| command::parse(line, reader))
+}
+
+/// A label's name ends at the first blank.
+fn after_label(rest: Piece) -> Option<Finding> {
+    let finding = cells::surplus(
+        "a label",
+        rest.until(|c| c == ';').0.words(|c| c == ',' || c.is_whitespace()),
+    )?;
+    let help =
+        vec!["its name ends at the first blank, and a command needs a line of its own".into()];
+    Some(Finding { help, ..finding })
+}
+
+/// The word and the arguments of a `SCENE` line with a slip in its first `word`. It is read as meant,
+/// or its labels would land in the scene above, and all that leads to it would be reported.
+fn mistyped_scene<'a>(
+    line: Piece<'a>,
+    word: Piece,
+    reader: &mut Reader,
+) -> Option<(Piece<'a>, Piece<'a>)> {
+    let (letters, rest) = line.until(|c| !c.is_ascii_alphabetic());
+    let rest = Some(rest.trim()).filter(|rest| {
+        letters.text.len() > 3 && rest.text.starts_with(|c: char| c.is_ascii_digit())
+    })?;
+    nearest(letters.text, [SCENE])?;
+    let finding = UNKNOWN_QUEST_COMMAND
+        .at(word.span, format!("`{}` is no command, so no scene starts here", shown(word.text)));
+    reader.report(finding.help(format!("write `{SCENE}`, a blank and the number")));
+    Some((letters, rest))
+}
+
+fn header(word: Piece, rest: Piece, reader: &mut Reader) -> Statement {
+    let cells = cells::split(rest, reader).cells;
+    let first = cells.first().map_or(word, |cell| cell.piece);
+    let (number, at) = (atoi(first.text).0, first.span);
+    if number.is_none() {
+        reader.report(MISSING_FIELD.at(at, "this `SCENE` has no number, so nothing can open it"));
+        return Statement::Scene { number, at, header: Group::default() };
+    }
+    let keys = &Vec::from_iter(scalars::keys(reader.fields("scenes")));
+    let (header, slip) =
+        Columns { keys, what: "`SCENE`", setting: Setting::Script, at }.read(&cells, reader);
+    reader.doubt(slip);
+    Statement::Scene { number, at, header }
+}

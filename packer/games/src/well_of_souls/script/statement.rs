@@ -1,0 +1,76 @@
+//! One line of the quest script, as it was parsed.
+
+use modpacker_format::{Fields, Value};
+
+use crate::shared::{Name, Span};
+use crate::well_of_souls::reader::Notes;
+use crate::well_of_souls::syntax::{Group, Kind, Target};
+
+pub(super) struct Parsed {
+    pub statement: Statement,
+    pub notes: Notes,
+    /// Its CBOR in the pack's script; empty if it is no step of one.
+    pub stored: Vec<u8>,
+}
+
+pub(super) enum Statement {
+    /// Without a `number`, nothing can open it.
+    Scene {
+        number: Option<i64>,
+        at: Span,
+        header: Group,
+    },
+    Label {
+        name: Name,
+        at: Span,
+    },
+    Speech {
+        speaker: Value,
+        text: String,
+    },
+    Command(Command),
+    /// A cookie gives the command.
+    Computed(String),
+    /// The game skips it.
+    Unknown,
+}
+
+pub(super) struct Command {
+    pub name: &'static str,
+    pub at: Span,
+    pub arguments: Group,
+    /// Its arguments have slipped, so that they may mean nothing.
+    pub is_doubtful: bool,
+}
+
+impl Statement {
+    /// As the pack holds it.
+    pub(super) fn step(&self) -> Option<Fields> {
+        let command = |name: Value| Fields::new().with("command", name);
+        match self {
+            Self::Scene { .. } | Self::Unknown => None,
+            Self::Label { name, .. } => {
+                Some(Fields::new().with("label", crate::shared::fold(name)))
+            }
+            Self::Speech { speaker, text } => Some(
+                command("SAY".into()).with("speaker", speaker.clone()).with("text", text.as_str()),
+            ),
+            Self::Command(Command { name, arguments, .. }) => {
+                Some(arguments.fields().with("command", *name))
+            }
+            Self::Computed(line) => {
+                Some(command(Fields::new().with("dynamic", line.as_str()).into()))
+            }
+        }
+    }
+}
+
+impl Command {
+    /// Where it may jump to.
+    pub(super) fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.arguments.nodes().flat_map(|node| node.items()).filter_map(|node| match &node.kind {
+            Kind::Target(target) | Kind::Choice(_, target) => Some(&**target),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,160 @@
+//! Splits one file of the quest script into its lines, and looks up what it includes.
+
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
+
+use super::files;
+use super::line::Parsed;
+use super::rules::{INCLUDE_COMMENT, MISSING_INCLUDE, STRAY_WORLD_LINE};
+use super::world::World;
+use crate::shared::rules::WRONG_ENCODING;
+use crate::shared::{
+    Content, FileId, Finding, Folder, Piece, Span, fold, nearest, shown, spelling,
+};
+
+const DIRECTIVE: &str = "#include";
+/// With its includes, a world may have no more lines than this.
+pub(super) const MAX_LINES: usize = 2_000_000;
+
+/// A trimmed line that is neither blank nor a comment.
+#[derive(Clone, Copy)]
+pub(super) enum Entry {
+    /// Also an `#include` that leads nowhere.
+    Text(Span),
+    Include(FileId, Span),
+}
+
+#[derive(Default)]
+pub(super) struct ScriptFile {
+    pub entries: Vec<Entry>,
+    pub findings: Vec<Finding>,
+    parsed: OnceLock<Box<[Parsed]>>,
+}
+
+pub(super) type ScriptFiles = HashMap<FileId, Arc<ScriptFile>>;
+
+impl ScriptFile {
+    /// A place for each entry to keep what it was parsed to.
+    pub(super) fn parsed(&self) -> &[Parsed] {
+        self.parsed.get_or_init(|| self.entries.iter().map(|_| Parsed::default()).collect())
+    }
+}
+
+pub(super) fn is_directive(line: &str) -> bool {
+    line.split_at_checked(DIRECTIVE.len()).is_some_and(|(word, rest)| {
+        word.eq_ignore_ascii_case(DIRECTIVE) && !rest.starts_with(char::is_alphanumeric)
+    })
+}
+
+/// `root`, and every file that it leads to.
+pub(super) fn load(root: FileId, world: &mut World) -> ScriptFiles {
+    let folder = world.context.folder;
+    let (mut files, mut pending) = (ScriptFiles::default(), vec![root]);
+    while let Some(file) = pending.pop() {
+        if files.contains_key(&file) {
+            continue;
+        }
+        let text = world.open(file, "quest script");
+        let split = text
+            .map(|text| folder.parse_once(file, || Arc::new(split(text, folder))))
+            .unwrap_or_default();
+        world.reading.findings.extend(split.findings.iter().cloned());
+        for entry in &split.entries {
+            if let Entry::Include(inner, _) = entry {
+                pending.push(*inner);
+            }
+        }
+        files.insert(file, split);
+    }
+    files
+}
+
+fn split(text: Piece, folder: &Folder) -> ScriptFile {
+    let (file, mut findings) = (text.span.file, Vec::new());
+    if !matches!(folder.entry(file).content, Content::Text | Content::Empty)
+        || text.text.starts_with("{\\rtf")
+    {
+        let finding =
+            WRONG_ENCODING.at(file.whole(), "this file is read as script, but is not plain text");
+        return ScriptFile {
+            findings: vec![finding.help("save it as plain text")],
+            ..ScriptFile::default()
+        };
+    }
+    let lines = text
+        .lines()
+        .map(Piece::trim)
+        .filter(|line| !line.is_empty() && !line.text.starts_with(';'));
+    let entries = lines.take(MAX_LINES + 1).map(|line| {
+        let include = if is_directive(line.text) {
+            follow(line, folder, &mut findings)
+        } else {
+            mistyped(line, folder, &mut findings)
+        };
+        include.map_or(Entry::Text(line.span), |(file, at)| Entry::Include(file, at))
+    });
+    ScriptFile { entries: entries.collect(), findings, parsed: OnceLock::new() }
+}
+
+/// The file that `line` means by `name`. Which of two folders the game starts from is
+/// unconfirmed, so either will do.
+fn find(line: Piece, name: &str, folder: &Folder) -> Option<FileId> {
+    [folder.entry(line.span.file).parent(), ""]
+        .into_iter()
+        .find_map(|from| folder.find_from(from, name))
+}
+
+/// An `#include` with a slip in that word is read as meant, so that its rows are not all missed.
+fn mistyped(line: Piece, folder: &Folder, findings: &mut Vec<Finding>) -> Option<(FileId, Span)> {
+    let bare = line.strip_prefix("#").map_or(line, Piece::trim);
+    let (word, name) = bare.text.starts_with(['i', 'I']).then(|| bare.first_word())?;
+    // `IF` starts very many lines.
+    nearest(Some(word.text).filter(|word| word.len() > 4)?, [&DIRECTIVE[1..]])?;
+    let file = find(line, name.unquoted().text, folder)?;
+    let message =
+        format!("the game does not take this for an `{DIRECTIVE}`, and never reads the file");
+    findings.push(
+        STRAY_WORLD_LINE
+            .at(line.span, message)
+            .help(format!("write `{DIRECTIVE} {}`", shown(name.text))),
+    );
+    Some((file, name.span))
+}
+
+fn follow(line: Piece, folder: &Folder, findings: &mut Vec<Finding>) -> Option<(FileId, Span)> {
+    let here = folder.entry(line.span.file).parent();
+    let mut name = line.split_at(DIRECTIVE.len()).1.trim();
+    if let Some(quoted) = ["\"", "“"].into_iter().find_map(|quote| name.strip_prefix(quote)) {
+        findings.extend(spelling::typography(name).filter(|_| name.text.starts_with('“')));
+        name = quoted.until(|c| c == '"' || c == '”').0.trim();
+    } else if let Some((bare, _)) =
+        name.split_once(';').filter(|_| find(line, name.text, folder).is_none())
+    {
+        let message = "the game may take this comment for a part of the file's name";
+        let finding = INCLUDE_COMMENT.at(name.split_at(bare.text.len()).1.trim().span, message);
+        findings.push(finding.help("move it to a line of its own"));
+        name = bare;
+    }
+    if let Some(file) = find(line, name.text, folder) {
+        return Some((file, name.span));
+    }
+    let (bare, padding) = name.split_at(name.text.trim_end_matches([',', ' ', '\t']).len());
+    if let Some(file) = find(line, bare.text, folder) {
+        let finding = MISSING_INCLUDE
+            .at(padding.span, "the game takes these commas for part of the file's name");
+        findings.push(finding.help("a spreadsheet adds them: remove them").fix(padding.span, ""));
+        return Some((file, bare.span));
+    }
+    let from_the_root =
+        Folder::join("", name.text).filter(|path| fold(path).starts_with(&(fold(here) + "/")));
+    findings.push(match from_the_root.or_else(|| Folder::join(here, name.text)) {
+        _ if name.is_empty() => MISSING_INCLUDE.at(line.span, "this `#include` names no file"),
+        None => files::outside(name.text, name.span),
+        Some(path) => {
+            let message = format!("the world has no file `{}` to include", shown(&path));
+            files::lacking(folder, &path, MISSING_INCLUDE.at(name.span, message))
+        }
+    });
+    None
+}

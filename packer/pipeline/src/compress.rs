@@ -1,0 +1,13 @@
+//! The fast compressor, which is C.
+
+use libdeflater::{CompressionLvl, Compressor};
+
+/// A [`Deflate`](modpacker_analysis::layout::Deflate).
+pub fn deflate(bytes: &[u8], level: i32, at_most: usize) -> Option<Vec<u8>> {
+    let mut out = vec![0; at_most];
+    let length =
+        Compressor::new(CompressionLvl::new(level).ok()?).deflate_compress(bytes, &mut out).ok()?;
+    out.truncate(length);
+    out.shrink_to_fit();
+    Some(out)
+}

@@ -1,0 +1,168 @@
+//! Where a mod's outputs go, and the places where they must not.
+
+use std::path::{Path, PathBuf};
+
+use modpacker_analysis::config::is_repository;
+use modpacker_analysis::junk::{CONFIG, MARKER, MODINFO};
+use modpacker_analysis::{Doing, Error, Silent, Summary, ships_anything};
+
+use crate::disk::{DiskVfs, real_path};
+use crate::kept::KEPT_MARKER;
+use crate::options::PackOptions;
+use crate::stage::Disk;
+
+const BUNDLES: &str = "steam_uploads";
+
+pub(crate) struct Destination {
+    pub out: PathBuf,
+    /// The parent of the bundle.
+    bundles: PathBuf,
+    install: Option<PathBuf>,
+    /// The cache is needed before the mod's name is known, so it is named after the folder.
+    cache: Option<String>,
+}
+
+impl Destination {
+    pub(crate) fn of(unread: &Summary, options: &PackOptions) -> Result<Self, Error> {
+        let named = std::path::absolute(&unread.folder).doing("open the mod", &unread.folder)?;
+        let game = [&named, &unread.root].into_iter().find_map(|folder| game_around(folder));
+        let game = game.filter(|_| options.out.is_none());
+        let out = options
+            .out
+            .clone()
+            .unwrap_or_else(|| game.map_or_else(|| "dist".into(), |game| game.join("dist")));
+        let bundles =
+            options.steam_uploads.clone().unwrap_or_else(|| game.unwrap_or(&out).join(BUNDLES));
+        let cache = (!options.no_cache).then(|| format!(".{}.cache", unread.name));
+        Ok(Self { out, bundles, install: options.install.clone(), cache })
+    }
+
+    pub(crate) fn cache_file(&self) -> Option<PathBuf> {
+        self.cache.as_ref().map(|name| self.out.join(name))
+    }
+
+    /// The bundle and the installed mod. Refuses any destination that would harm a source, or
+    /// that a later build would take for one.
+    pub(crate) fn synced_folders(
+        &self,
+        checked: &Summary,
+        sources: &[PathBuf],
+    ) -> Result<(Option<PathBuf>, Option<PathBuf>), Error> {
+        let out = guard_out(&self.out, checked, sources)?;
+        let bundle = self.bundle(checked);
+        let installed = self.install.as_ref().map(|parent| parent.join(&checked.name));
+        let mut earlier: Option<PathBuf> = None;
+        for folder in bundle.iter().chain(&installed) {
+            let real = real_path(folder)?;
+            let overlaps = |other: &Path| real.starts_with(other) || other.starts_with(&real);
+            // Inside a source, only what lies under our marked folder is safe from the next scan.
+            let hidden = |source: &Path| {
+                real.starts_with(&out) && out.starts_with(source) && !source.starts_with(&real)
+            };
+            let why = if sources.iter().any(|source| overlaps(source) && !hidden(source)) {
+                "it would overwrite the mod's own files, or become part of them"
+            } else if Some(folder) == installed.as_ref()
+                && [".git", CONFIG].iter().any(|name| real.join(name).exists())
+            {
+                "it is somebody's working copy, with a `.git` or a modpacker.toml of its own"
+            } else if out.starts_with(&real) {
+                "the output folder would stand inside it"
+            } else if earlier.as_deref().is_some_and(overlaps) {
+                "the bundle goes there"
+            } else {
+                earlier = Some(real);
+                continue;
+            };
+            return Err(refusal(folder, why));
+        }
+        Ok((bundle, installed))
+    }
+
+    /// `None` for a mod that is not meant for the Workshop.
+    pub(crate) fn bundle(&self, checked: &Summary) -> Option<PathBuf> {
+        let by_game = checked.game?.schema().settings.workshop;
+        (by_game || checked.config.workshop.is_some()).then(|| self.bundles.join(&checked.name))
+    }
+}
+
+/// The game's folder, if `folder` stands in its `mods` or `worlds`.
+fn game_around(folder: &Path) -> Option<&Path> {
+    let parent = folder.parent().filter(|_| folder.file_name().is_some())?;
+    let name = parent.file_name()?;
+    let game = parent
+        .parent()
+        .filter(|_| name.eq_ignore_ascii_case("mods") || name.eq_ignore_ascii_case("worlds"))?;
+    (!is_repository(&DiskVfs, game) || game.join(BUNDLES).is_dir()).then_some(game)
+}
+
+/// Creates and marks a folder for other outputs of `checked`, with the same care as for a release.
+pub(crate) fn prepare_out(out: &Path, checked: &Summary) -> Result<(), Error> {
+    guard_out(out, checked, &checked.roots)?;
+    mark(out, &checked.roots, Disk(&Silent))
+}
+
+/// The real path of `out`, unless marking it would hide a source or spoil a bundle.
+fn guard_out(out: &Path, checked: &Summary, sources: &[PathBuf]) -> Result<PathBuf, Error> {
+    let real = real_path(out)?;
+    let inside_a_source = sources.iter().any(|source| real.starts_with(source));
+    if sources.contains(&real) {
+        Err(refusal(out, "it is the mod's own folder"))
+    } else if inside_a_source && holds_sources(&real, checked, sources) {
+        Err(refusal(out, "it holds files of the mod"))
+    } else if real.join(KEPT_MARKER).exists() {
+        Err(refusal(out, "it holds the releases that `--release` keeps"))
+    } else if real.ancestors().any(|folder| is_synced(folder, inside_a_source)) {
+        Err(refusal(out, "it is in a bundle or an installed mod"))
+    } else {
+        Ok(real)
+    }
+}
+
+/// Whether marking `folder`, which stands in one of `sources`, would hide files that ship.
+fn holds_sources(folder: &Path, checked: &Summary, sources: &[PathBuf]) -> bool {
+    // Of a mod that was not read, or of another mod, we do not know what ships.
+    let known = checked.game.is_some()
+        && sources
+            .iter()
+            .filter(|source| folder.starts_with(source))
+            .all(|source| checked.roots.contains(source));
+    if known {
+        return checked.files.iter().any(|file| file.source.starts_with(folder));
+    }
+    folder.is_dir() && !folder.join(MARKER).exists() && ships_anything(&DiskVfs, folder)
+}
+
+/// A mod's own folder may hold a stray copy of `modinfo.dat`.
+fn is_synced(folder: &Path, may_be_a_source: bool) -> bool {
+    let among_bundles = folder
+        .parent()
+        .and_then(Path::file_name)
+        .is_some_and(|name| name.eq_ignore_ascii_case(BUNDLES));
+    crate::ledger::path_for(folder).is_file()
+        || folder.join(MODINFO).exists() && (among_bundles || !may_be_a_source)
+}
+
+/// Creates `out`, and marks it so that scans skip it. A folder that holds a mod, or may be
+/// one, is left unmarked.
+pub(crate) fn mark(out: &Path, sources: &[PathBuf], disk: Disk) -> Result<(), Error> {
+    let marker = out.join(MARKER);
+    if marker.exists() {
+        return Ok(());
+    }
+    let real = real_path(out)?;
+    let hidden = |entry: &std::fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
+    let unused =
+        !out.read_dir().is_ok_and(|entries| entries.flatten().any(|entry| !hidden(&entry)));
+    let inside_a_source = sources.iter().any(|source| real.starts_with(source));
+    let holds_a_source =
+        sources.iter().any(|source| source.starts_with(&real)) || out.join(CONFIG).exists();
+    disk.create_folder(out)?;
+    if (unused || inside_a_source) && !holds_a_source {
+        disk.step("write", &marker, || std::fs::write(&marker, ""))?;
+    }
+    Ok(())
+}
+
+fn refusal(folder: &Path, why: &str) -> Error {
+    Error::Usage(format!("will not write to `{}`: {why}", folder.display()))
+}

@@ -1,0 +1,57 @@
+//! Finds the releases that `--release` has kept.
+
+use std::path::{Path, PathBuf};
+
+use modpacker_format::Manifest;
+
+use crate::manifests::{manifest_of, order};
+use modpacker_analysis::Error;
+
+pub(crate) const FOLDER: &str = "releases";
+/// Marks the folder of kept releases, so that no build takes it for its `--out`.
+pub(crate) const KEPT_MARKER: &str = ".modpacker-releases";
+
+pub(crate) fn same_files(one: &Manifest, other: &Manifest) -> bool {
+    one.files.keys().eq(other.files.keys())
+        && one.files.values().zip(other.files.values()).all(|(a, b)| a.blake3 == b.blake3)
+}
+
+type Kept = (Manifest, PathBuf);
+
+pub(crate) fn kept_releases(out: &Path, name: &str) -> impl Iterator<Item = Result<Kept, Error>> {
+    let packs = out.join(FOLDER).read_dir().into_iter().flatten().flatten().filter(move |entry| {
+        let file = entry.file_name().to_string_lossy().into_owned();
+        file.starts_with(name) && file.ends_with(".pack")
+    });
+    let kept = packs.map(|entry| Ok((manifest_of(&entry.path())?, entry.path())));
+    kept.filter(move |kept: &Result<Kept, Error>| {
+        !kept.as_ref().is_ok_and(|(old, _)| old.name != name)
+    })
+}
+
+pub(crate) fn newest(kept: impl Iterator<Item = Kept>) -> Option<Kept> {
+    kept.max_by(|(a, _), (b, _)| order(a, b))
+}
+
+/// The newest kept release of a mod up to its present version, other than this very release.
+pub(crate) fn before(out: &Path, new: &Manifest) -> Result<Option<PathBuf>, Error> {
+    let kept = kept_releases(out, &new.name).collect::<Result<Vec<_>, _>>()?;
+    let earlier = kept.into_iter().filter(|(old, _)| {
+        (new.version.is_none() || order(old, new).is_le())
+            && (old.version != new.version || !same_files(old, new))
+    });
+    Ok(newest(earlier).map(|(_, path)| path))
+}
+
+/// What `last` means: the release [`before`] this one, or else this very one.
+pub(crate) fn last_kept(out: &Path, new: &Manifest) -> Result<PathBuf, Error> {
+    let same =
+        || kept_releases(out, &new.name).flatten().find(|(old, _)| old.version == new.version);
+    before(out, new)?.or_else(|| Some(same()?.1)).ok_or_else(|| {
+        Error::Usage(format!(
+            "`{}` holds no earlier release of `{}`: `pack --release` keeps one there",
+            out.join(FOLDER).display(),
+            new.name
+        ))
+    })
+}

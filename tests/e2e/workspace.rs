@@ -1,0 +1,175 @@
+//! A live workspace against a cold one, and the analysis without a disk.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use modpacker_analysis::{Analysis, MemoryVfs, Options, Silent, Summary, Workspace, layout};
+use modpacker_games::{Content, Registry};
+use modpacker_schemas::Schema;
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use crate::sandbox::{Sandbox, project, seeded, tree};
+
+const EXAMPLES: [&str; 5] =
+    ["LanternFen", "Teacup", "Teakettle", "MidnightPantry", "MarmaladeVaults"];
+
+type Files = BTreeMap<String, Vec<u8>>;
+
+fn in_memory(name: &str, files: &Files, options: Options) -> Workspace {
+    let (root, mut vfs) = (Path::new("/").join(name), MemoryVfs::default());
+    for (path, bytes) in files {
+        vfs.insert(root.join(path), bytes);
+    }
+    Workspace::open(Arc::new(vfs), &root, options).unwrap()
+}
+
+fn live() -> Options {
+    Options { live: true, ..Options::default() }
+}
+
+fn printed(summary: &Summary) -> Vec<String> {
+    let findings = summary.verdict.findings.iter().map(|it| {
+        format!(
+            "{:?}",
+            (it.rule.name, it.severity, &it.at, &it.message, &it.help, &it.related, &it.fix)
+        )
+    });
+    let files = summary.files.iter().map(|file| format!("{} {:?}", file.path, file.read_as));
+    findings.chain(files).chain([format!("{} {:?}", summary.title(), summary.tables)]).collect()
+}
+
+/// All that it has learnt, without the ids of files.
+fn learnt(analysis: &Analysis) -> Vec<String> {
+    let occurrences = analysis
+        .occurrences()
+        .iter()
+        .map(|it| format!("{:?}", (it.kind, &it.name, it.role, it.owner, analysis.place(it.span))));
+    let scripts = (0..analysis.records().len()).flat_map(|record| analysis.script(record));
+    let mut all: Vec<_> = occurrences.collect();
+    all.sort();
+    all.push(layout::Contents::of(analysis, &analysis.summary.files).key.to_string());
+    all.into_iter().chain(scripts).chain(printed(&analysis.summary)).collect()
+}
+
+fn edited(text: &[u8], kind: u8, one: Index, other: Index) -> Vec<u8> {
+    let mut lines: Vec<_> = text
+        .split_inclusive(|byte| *byte == b'\n')
+        .map(<[u8]>::to_vec)
+        .chain([b"\n".into()])
+        .collect();
+    let (at, to) = (one.index(lines.len()), other.index(lines.len()));
+    match kind {
+        0 => drop(lines.remove(at)),
+        1 => lines.insert(to, lines[at].clone()),
+        2 => lines.swap(at, to),
+        _ => *other.get_mut(&mut lines[at]) = b"7x\"{"[usize::from(kind % 4)],
+    }
+    lines.concat()
+}
+
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    #[test]
+    fn after_any_edits_a_live_workspace_and_its_cache_equal_a_cold_one(edits in prop::collection::vec((0..11u8, any::<[Index; 3]>()), 8)) {
+        for name in EXAMPLES {
+            let (sandbox, mut files) = (Sandbox::with_example(name), tree(&project("examples").join(name)));
+            let mut workspace = modpacker_pipeline::open_workspace(&sandbox.path(name), &live()).unwrap();
+            workspace.analyze(&Silent).unwrap();
+            for (kind, [file, one, other]) in &edits {
+                let texts: Vec<_> = files.keys().filter(|path| modpacker_games::is_text(&files[*path])).cloned().collect();
+                let path = file.get(&texts);
+                let text = edited(&files[path], *kind, *one, *other);
+                let saved = workspace.save();
+                match kind {
+                    0..8 => {
+                        workspace.set_unsaved(Path::new(path), &text);
+                        files.insert(path.clone(), text);
+                    }
+                    8 => {
+                        let copy = path.replacen('.', "2.", 1);
+                        sandbox.write(&format!("{name}/{copy}"), &text);
+                        workspace.discard_unsaved(Path::new(&copy));
+                        files.insert(copy, text);
+                    }
+                    _ => {
+                        let gone = one.get(&Vec::from_iter(files.keys().cloned())).clone();
+                        sandbox.remove(&format!("{name}/{gone}"));
+                        workspace.discard_unsaved(Path::new(&gone));
+                        files.remove(&gone);
+                    }
+                }
+                let cold = in_memory(name, &files, Options::default()).analyze(&Silent).unwrap();
+                prop_assert_eq!(learnt(&workspace.analyze(&Silent).unwrap()), learnt(&cold));
+                for cache in [saved, workspace.save()] {
+                    let (warm, _) = in_memory(name, &files, Options::default()).restored(&cache).check(&Silent).unwrap();
+                    prop_assert_eq!(printed(&warm), printed(&cold.summary));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn one_edit_costs_one_parse_and_an_unchanged_mod_none() {
+    for name in ["LanternFen", "Teacup"] {
+        let mut workspace = in_memory(name, &tree(&project("examples").join(name)), live());
+        let first = workspace.analyze(&Silent).unwrap().summary;
+        assert!(workspace.take_parsed(&first).len() > 5);
+        assert!(workspace.check(&Silent).unwrap().1.is_none());
+        for file in first
+            .files
+            .iter()
+            .filter(|file| file.read_as.is_some() && file.facts.content == Content::Text)
+        {
+            workspace.set_unsaved(&file.source, &[file.read().unwrap(), b"\n".into()].concat());
+            let next = workspace.analyze(&Silent).unwrap().summary;
+            assert_eq!(workspace.take_parsed(&next), [&file.path]);
+        }
+    }
+}
+
+#[test]
+fn a_file_keeps_its_id_and_an_analysis_its_text_while_the_mod_changes() {
+    let mut workspace = in_memory("Fen", &tree(&project("examples/LanternFen")), live());
+    let before = workspace.analyze(&Silent).unwrap();
+    let seen = learnt(&before);
+    workspace.set_unsaved(Path::new("a/new.txt"), b"id: eft\nname: Eft\ngfx: kaisernova\nhp: 4\n");
+    workspace.set_unsaved(Path::new("items.txt"), b"");
+    let after = workspace.analyze(&Silent).unwrap();
+    assert!(after.find("monsters", "eft").is_some() && after.table("items").is_empty());
+    assert!(before.summary.files.iter().all(|file| after.file(file.id).path == file.path));
+    assert_eq!(learnt(&before), seen);
+}
+
+#[test]
+fn a_release_built_in_memory_equals_the_one_on_the_disk() {
+    let sandbox = Sandbox::with_mod("Fen");
+    sandbox.write("Fen/large.dat", [0, 1, 2, 3, 5].repeat(1_800_000)).run("pack Fen").exits(0);
+    let analysis =
+        in_memory("Fen", &sandbox.tree("Fen"), Options::default()).analyze(&Silent).unwrap();
+    let built = layout::build(&analysis, modpacker_pipeline::deflate).unwrap();
+    assert!([built.pack, built.manifest, built.zip] == sandbox.release("dist/Fen"));
+}
+
+#[test]
+fn a_game_can_be_added_at_run_time() {
+    let files = tree(&project("schemas/frosthaven"));
+    let text = |bytes: &Vec<u8>| &*String::from_utf8(bytes.clone()).unwrap().leak();
+    let tables = files.iter().filter_map(|(name, bytes)| {
+        Some((&*name.strip_suffix(".toml")?.to_owned().leak(), text(bytes)))
+    });
+    let schema = Schema::load("thawhaven", &tables.collect::<Vec<_>>(), "").unwrap();
+    let mut games = Registry::default();
+    games.add(games.get("frosthaven").unwrap().with_schema(Box::leak(schema.into())));
+
+    let mut files = tree(&project("examples/Teakettle"));
+    files.insert("modpacker.toml".into(), b"game = 'thawhaven'".into());
+    let analysis = in_memory("Kettle", &files, Options { games, ..Options::default() })
+        .analyze(&Silent)
+        .unwrap();
+    assert_eq!(analysis.summary.game.map(|game| game.name), Some("thawhaven"));
+    assert!(analysis.summary.verdict.findings.is_empty() && !analysis.table("monsters").is_empty());
+}

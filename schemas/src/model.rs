@@ -82,6 +82,8 @@ pub struct Settings {
     pub decimal_version: bool,
     /// A file that the game itself rewrites for each release.
     pub version_file: Option<String>,
+    /// Where ids are written bare: the signs that `rename` allows in one, besides letters and digits.
+    pub id_signs: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

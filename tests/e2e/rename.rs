@@ -1,1 +1,173 @@
 //! `rename`.
+
+use std::io;
+use std::path::Path;
+
+use modpacker_analysis::{Kind, Options, Progress, Silent, plan_rename};
+use modpacker_pipeline::{Observer, open_workspace, write_sources};
+
+use crate::queries::world_with;
+use crate::sandbox::{Sandbox, project, tree};
+use crate::workspace::{EXAMPLES, in_memory};
+
+#[track_caller]
+fn refused(sandbox: &Sandbox, args: &str, why: &str) {
+    let before = sandbox.tree("");
+    sandbox.run(&format!("rename {args}")).exits(1).says(why);
+    assert!(sandbox.tree("") == before);
+}
+
+#[test]
+fn every_use_changes_and_no_other_byte() {
+    let script = |id: &str| {
+        format!(
+            "IF I{id} @has ; I2\nGIVE I00{id}.2\n@has\nN: My 2 cups of %I{id}, not %I1 or T2.\nOFFER 1, {id}\nGIVE T2"
+        )
+    };
+    let (sandbox, expected) = (world_with(&script("2")), world_with(&script("1013")));
+    sandbox
+        .run("rename item 2 1013 Teacup --dry-run")
+        .exits(0)
+        .says("+GIVE I001013.2")
+        .says("Would rename");
+    assert!(sandbox.tree("") == world_with(&script("2")).tree(""));
+
+    sandbox.run("rename item 2 1013 Teacup").exits(0).says("saved games may hold the item `2`");
+    assert_eq!(sandbox.text("Teacup/story/basics.txt"), expected.text("Teacup/story/basics.txt"));
+    sandbox.run("where item 1013 Teacup").says("Strong Brew");
+}
+
+#[test]
+fn encodings_and_line_ends_stay() {
+    let utf16 = |text: &str| {
+        [0xff, 0xfe]
+            .into_iter()
+            .chain(text.encode_utf16().flat_map(u16::to_le_bytes))
+            .collect::<Vec<_>>()
+    };
+    let monsters =
+        |gfx: &str| [b"id: newt\r\nname: N\xe9wt\r\ngfx: ", gfx.as_bytes(), b"\r\nhp: 4"].concat();
+    let sprites =
+        |id: &str| utf16(&format!("// é newt\rsprite {id} {{\r  path: art/newt.png\r}}\r"));
+    let sandbox = Sandbox::with_mod("Fen");
+    sandbox.write("Fen/monsters.txt", monsters("newt")).write("Fen/sprites.txt", sprites("newt"));
+    sandbox.run("rename sprite newt crested Fen").exits(0);
+    assert_eq!(
+        (sandbox.read("Fen/monsters.txt"), sandbox.read("Fen/sprites.txt")),
+        (monsters("crested"), sprites("crested"))
+    );
+}
+
+#[test]
+fn a_file_moves_with_its_uses() {
+    let sandbox = Sandbox::with_mod("Fen");
+    sandbox.write("Fen/art/old.psd", "a").write("Fen/art/b.png", sandbox.read("Fen/art/newt.png"));
+    refused(&sandbox, "file art/newt.png art/B.png Fen", "is taken");
+    refused(&sandbox, "file art/newt.png art/old.psd Fen --force", "stands there");
+    refused(&sandbox, "file art/newt.png ../newt.png Fen --force", "will not rename");
+    refused(&sandbox, "file art/newt.png art/con.png Fen --force", "will not rename");
+    sandbox.run("rename file art\\newt.png pics/eft.png Fen").exits(0);
+    assert!(sandbox.exists("Fen/pics/eft.png") && !sandbox.exists("Fen/art/newt.png"));
+    assert!(sandbox.text("Fen/sprites.txt").contains("path: pics/eft.png\n"));
+}
+
+#[test]
+fn a_name_that_is_taken_or_illegal_is_refused_even_by_force() {
+    let sandbox = world_with("GIVE T300");
+    refused(&sandbox, "item 2 1 Teacup --force", "`1` is taken (tables/items.txt:");
+    refused(&sandbox, "token 2 300 Teacup --force", "is taken");
+    refused(&sandbox, "item 2 5120 Teacup --force", "from 1 to 5119");
+    refused(&sandbox, "scene 90 2 Teacup --force", "the game itself");
+    refused(&sandbox, "element 1 9 Teacup --force", "not yours to choose");
+    let sandbox = Sandbox::with_example("LanternFen");
+    for name in ["a{b", "a//b", "1+1"] {
+        refused(
+            &sandbox,
+            &format!("event fen_victory {name} LanternFen --force"),
+            "will not rename",
+        );
+    }
+}
+
+#[test]
+fn what_cannot_be_changed_needs_force_or_is_listed() {
+    let sandbox = world_with("SET n, 1\nGIVE I#<n>");
+    refused(&sandbox, "scene 10 77 Teacup", "a binary file holds it (maps/teacup.obl)");
+    refused(&sandbox, "token 2 77 Teacup", "a range takes in");
+    let links = sandbox.read("Teacup/maps/teacup.obl");
+    sandbox
+        .run("rename scene 10 77 Teacup --force")
+        .exits(0)
+        .says("Unchanged Teacup/maps/teacup.obl");
+    assert_eq!(sandbox.read("Teacup/maps/teacup.obl"), links);
+    sandbox.run("rename item 2 9 Teacup").exits(0).says("Computed Teacup/story/basics.txt:");
+}
+
+#[test]
+fn a_write_that_fails_takes_back_the_others() {
+    struct FailAt(&'static str);
+    impl Progress for FailAt {}
+    impl Observer for FailAt {
+        fn before_write(&self, path: &Path) -> io::Result<()> {
+            if path.ends_with(self.0) { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
+        }
+    }
+    for (kind, old, new, failing) in
+        [("sprite", "newt", "eft", "sprites.txt"), ("file", "art/newt.png", "eft.png", "eft.png")]
+    {
+        let sandbox = Sandbox::with_mod("Fen");
+        let before = sandbox.tree("");
+        let mut workspace = open_workspace(&sandbox.path("Fen"), &Options::default()).unwrap();
+        let analysis = workspace.analyze(&Silent).unwrap();
+        let kind = Kind::named(kind, &modpacker_schemas::HEARTWOOD).unwrap();
+        let rename = plan_rename(&mut workspace, &analysis, kind, old, new, false).unwrap();
+        assert!(write_sources(&rename.edited, rename.moved.as_ref(), &FailAt(failing)).is_err());
+        assert!(sandbox.tree("") == before);
+    }
+}
+
+#[test]
+fn in_each_example_an_accepted_rename_and_its_reverse_restore_every_byte() {
+    for name in EXAMPLES {
+        let files = tree(&project("examples").join(name));
+        let mut workspace = in_memory(name, &files, Options { live: true, ..Options::default() });
+        let before = workspace.analyze(&Silent).unwrap();
+        let schema = before.summary.game.unwrap().schema();
+        let mut accepted = 0;
+        for kind in schema.tables.keys().map(String::as_str).chain(["label", "cookie", "variable"])
+        {
+            let kind = Kind::named(kind, schema).unwrap();
+            for old in before.ids(kind).into_iter().rev().take(2) {
+                let new = match kind.limits() {
+                    Some(limits) => (limits.end() - 1).to_string(),
+                    None if old.starts_with('{') => format!("{{0a0b0c0d{}", &old[9..]),
+                    None => format!("{old}9"),
+                };
+                let Ok(there) = plan_rename(&mut workspace, &before, kind, old, &new, false) else {
+                    continue;
+                };
+                there
+                    .edited
+                    .iter()
+                    .for_each(|file| workspace.set_unsaved(&file.source, &file.after));
+                let between = workspace.analyze(&Silent).unwrap();
+                assert!(
+                    between.summary.verdict.findings.is_empty()
+                        && !between.ids(kind).contains(&old)
+                );
+                let back = plan_rename(&mut workspace, &between, kind, &new, old, false).unwrap();
+                assert!(
+                    there
+                        .edited
+                        .iter()
+                        .map(|file| &file.before)
+                        .eq(back.edited.iter().map(|file| &file.after)),
+                    "{name}: {old}"
+                );
+                there.edited.iter().for_each(|file| workspace.discard_unsaved(&file.source));
+                accepted += 1;
+            }
+        }
+        assert!(accepted > 0, "{name}");
+    }
+}

@@ -12,12 +12,12 @@ use proptest::sample::Index;
 
 use crate::sandbox::{Sandbox, project, seeded, tree};
 
-const EXAMPLES: [&str; 5] =
+pub(crate) const EXAMPLES: [&str; 5] =
     ["LanternFen", "Teacup", "Teakettle", "MidnightPantry", "MarmaladeVaults"];
 
 type Files = BTreeMap<String, Vec<u8>>;
 
-fn in_memory(name: &str, files: &Files, options: Options) -> Workspace {
+pub(crate) fn in_memory(name: &str, files: &Files, options: Options) -> Workspace {
     let (root, mut vfs) = (Path::new("/").join(name), MemoryVfs::default());
     for (path, bytes) in files {
         vfs.insert(root.join(path), bytes);

@@ -108,9 +108,18 @@ impl Baseline {
         for was in
             [Severity::Note, Severity::Warning].into_iter().filter(|was| *was <= finding.severity)
         {
-            if let Some(left) =
-                self.left.get_mut(&(was, Entry::of(finding))).filter(|left| **left > 0)
-            {
+            let exact = (was, Entry::of(finding));
+            let line = (was, Entry { at: String::new(), ..exact.1.clone() });
+            // A later modpacker may underline less of the line than the one that wrote the file.
+            let on_line = self.left.range_mut(&line..).take_while(|((severity, entry), _)| {
+                (*severity, &entry.path, &entry.rule, &entry.line)
+                    == (was, &line.1.path, &line.1.rule, &line.1.line)
+            });
+            let covers = |entry: &Entry| {
+                *entry == exact.1 || !entry.line.is_empty() && entry.at.contains(&exact.1.at)
+            };
+            let fitting = on_line.filter(|((_, entry), left)| **left > 0 && covers(entry));
+            if let Some((_, left)) = fitting.min_by_key(|((_, entry), _)| entry.at.len()) {
                 *left -= 1;
                 return true;
             }

@@ -1,6 +1,7 @@
 //! Answers questions about the names in a mod: which there are, and where each is used.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 
 use modpacker_games::index::{COOKIES, FILES, LABELS, VARIABLES};
@@ -39,10 +40,11 @@ impl Kind {
         let of_schema = schema.kinds().map(|name| (name, schema.noun(name)));
         let all: Vec<_> = OTHER_KINDS.into_iter().chain(of_schema).collect();
         let plain = |word: &str| word.to_lowercase().replace(['-', '_'], " ");
+        let is_singular = |(name, noun): &&(&str, &str)| {
+            plain(noun) == plain(word) || plain(name) == plain(word) + "s"
+        };
         let by_name = all.iter().find(|(name, _)| plain(name) == plain(word));
-        let Some(&(name, noun)) =
-            by_name.or_else(|| all.iter().find(|(_, noun)| plain(noun) == plain(word)))
-        else {
+        let Some(&(name, noun)) = by_name.or_else(|| all.iter().find(is_singular)) else {
             let names: BTreeSet<_> = schema
                 .tables
                 .keys()
@@ -123,6 +125,21 @@ impl Analysis {
         ids
     }
 
+    /// Where the game ignores letter case, ids have lost it. This gives each as it is first typed.
+    pub fn as_typed(&self, kind: Kind) -> HashMap<&str, &str> {
+        let folded = self
+            .occurrences_of(kind)
+            .filter(|it| kind.table.is_none() && it.spelling == Spelling::Written);
+        let mut folded: Vec<_> = folded.collect();
+        folded.sort_by_key(|it| Reverse((it.role != Role::Defines, it.span)));
+        let typed = folded.into_iter().filter(|it| it.kind != FILES).filter_map(|it| {
+            let text = self.text(it.span)?;
+            let start = text.to_ascii_lowercase().rfind(it.name.as_str())?;
+            Some((it.name.as_str(), &text[start..start + it.name.len()]))
+        });
+        typed.collect()
+    }
+
     /// The stretches of numbers that no id has. Empty unless the kind is numbered.
     pub fn free_ranges(&self, kind: Kind) -> Vec<RangeInclusive<i64>> {
         let Some((limits, (_, table))) = kind.limits().zip(kind.table) else { return Vec::new() };
@@ -168,8 +185,11 @@ impl Analysis {
                     .chain(names.iter().map(|(_, name)| name.as_str()));
                 let holding = || candidates.clone().find(|name| fold(name).contains(&wanted));
                 let is_number = wanted.parse::<i64>().is_ok();
-                let meant =
-                    nearest(typed, candidates.clone()).or_else(holding).filter(|_| !is_number);
+                let near_id = nearest(typed, ids.iter().copied());
+                let meant = near_id
+                    .or_else(|| nearest(typed, candidates.clone()))
+                    .or_else(holding)
+                    .filter(|_| !is_number);
                 let hint = match meant {
                     Some(meant) => format!("; did you mean `{}`?", shown(meant)),
                     None if !self.computed_uses(kind, Some(&wanted)).is_empty() => {

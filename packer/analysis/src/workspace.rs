@@ -26,6 +26,9 @@ use crate::{
     identity,
 };
 
+/// To save more would take as much memory again as they do themselves.
+const MAX_CACHED_FINDINGS: usize = 30_000;
+
 #[derive(Clone, Default)]
 pub struct Options {
     pub games: Registry,
@@ -304,7 +307,8 @@ impl Workspace {
         }
         let (outline, model) = compile(summary, self.options.live.then_some(&self.memo))?;
         let outline = Arc::new(outline);
-        self.cache.outline = summary.key.map(|key| (key, outline.clone()));
+        let is_small = outline.findings.len() <= MAX_CACHED_FINDINGS;
+        self.cache.outline = summary.key.filter(|_| is_small).map(|key| (key, outline.clone()));
         Ok(Analysis { summary: self.conclude(surveyed, &outline), model })
     }
 

@@ -76,7 +76,9 @@ pub(super) fn run(args: &Where, terminal: &Terminal) -> Result<(), Failure> {
     let name = |id: &str| analysis.display_name(analysis.definition(kind, id)?);
     let all_shown = |uses: Vec<Use>| uses.iter().map(|used| Shown::of(used, analysis)).collect();
     let list = || {
-        let ids = analysis.ids(kind);
+        let typed = analysis.as_typed(kind);
+        let ids: Vec<_> =
+            analysis.ids(kind).into_iter().map(|id| typed.get(id).copied().unwrap_or(id)).collect();
         let names = ids.iter().filter_map(|id| Some((*id, name(id)?))).collect();
         let free =
             analysis.free_ranges(kind).into_iter().map(|range| [*range.start(), *range.end()]);
@@ -149,6 +151,9 @@ impl Printer<'_> {
             let mut uses: Vec<_> = answer.uses.iter().collect();
             uses.sort_by_key(|used| used.role);
             self.uses(&uses);
+            if kind.table.is_some() && uses.iter().all(|used| used.role != Role::Defines) {
+                terminal.line("\nThe mod has no record for it.");
+            }
             if uses.iter().all(|used| used.role == Role::Defines) {
                 terminal.line("\nNothing in the mod uses it directly.");
             }
@@ -171,6 +176,7 @@ impl Printer<'_> {
             path_from_here(self.folder, &used.path) + &line.unwrap_or_default()
         };
         let width = uses.iter().map(|used| place(used).chars().count()).max().unwrap_or(0);
+        let mut previous = String::new();
         for used in uses {
             let owner =
                 used.owner.as_ref().filter(|_| used.role != Role::Defines || used.how != "written");
@@ -187,7 +193,10 @@ impl Printer<'_> {
                 place(used),
                 about.join(": ")
             );
-            self.terminal.line(harmless(line.trim_end()));
+            if line != previous {
+                self.terminal.line(harmless(line.trim_end()));
+            }
+            previous = line;
         }
     }
 

@@ -56,8 +56,10 @@ impl Cache {
 
     /// `None` if a path in it is not Unicode.
     pub(crate) fn to_bytes(&self) -> Option<Vec<u8>> {
-        let body = postcard::to_stdvec(self).ok()?;
-        Some([&sealed(&body)[..], &body].concat())
+        let mut bytes = postcard::to_extend(self, vec![0; 32]).ok()?;
+        let (seal, body) = bytes.split_first_chunk_mut()?;
+        *seal = sealed(body);
+        Some(bytes)
     }
 }
 

@@ -18,7 +18,10 @@ fn main() -> ExitCode {
     let outcome = match &args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["bench", mods @ ..] => bench::run(mods),
         ["floor", from, to] => bench::floor(Path::new(from), Path::new(to)),
-        ["live", folder] => bench::live(Path::new(folder)),
+        ["live", folder] => {
+            modpacker_pipeline::with_threads(None, || bench::live(Path::new(folder)))
+                .unwrap_or_else(|error| Err(error.into()))
+        }
         ["docs"] => docs::run(false),
         ["docs", "--check"] => docs::run(true),
         ["dist"] => dist::run(),

@@ -16,7 +16,7 @@ use crate::{Analysis, Shipped, Summary};
 /// A shorter record gains too little from deflate to be worth the time.
 const SHORT_RECORD: usize = 2048;
 /// Records are encoded anew for the pack, this many at a time, and so are never all in memory.
-const BATCH: usize = 4096;
+const BATCH: usize = 1024;
 
 pub struct Contents<'a> {
     analysis: &'a Analysis,

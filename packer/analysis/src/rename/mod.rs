@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use modpacker_format::ModPath;
 use modpacker_games::index::{COOKIES, FILES, VARIABLES};
-use modpacker_games::{Spelling, a, fold, shown};
+use modpacker_games::{Link, Spelling, a, fold, shown};
 use modpacker_schemas::Severity;
 
 use crate::edits::{self, Edited};
@@ -107,6 +107,16 @@ fn check_names(analysis: &Analysis, kind: Kind, old: &str, new: &str) -> Result<
     }
     if new.is_empty() || new.contains(char::is_control) {
         return Err("that is no name".into());
+    }
+    let signs = analysis
+        .summary
+        .game
+        .and_then(|game| game.schema().settings.id_signs.as_ref())
+        .filter(|_| kind.name != FILES);
+    if let Some(odd) =
+        signs.and_then(|signs| new.chars().find(|c| !c.is_alphanumeric() && !signs.contains(*c)))
+    {
+        return Err(format!("a name cannot hold `{odd}`"));
     }
     if let Some(limits) =
         kind.limits().filter(|limits| !new.parse().is_ok_and(|id| limits.contains(&id)))
@@ -261,7 +271,11 @@ fn compare(
             a(kind.noun)
         ));
     }
-    let size = |analysis: &Analysis| (analysis.records().len(), analysis.model.links.len());
+    let size = |analysis: &Analysis| {
+        let files_used =
+            analysis.model.links.iter().filter(|(_, link)| matches!(link, Link::File(_)));
+        (analysis.records().len(), files_used.count())
+    };
     if !force && size(before) != size(after) {
         return Err("the game finds something else by this name, such as a file; `--force` renames it anyway".into());
     }

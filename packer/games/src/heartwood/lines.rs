@@ -15,8 +15,8 @@ pub(super) struct Line<'a> {
 impl<'a> Line<'a> {
     /// A comment mark inside a quoted string belongs to the string.
     pub(super) fn of_code(line: Piece<'a>) -> Self {
-        let mut at = 0;
         let bytes = line.text.as_bytes();
+        let mut at = memchr::memchr3(b'"', b'/', b'-', bytes).unwrap_or(bytes.len());
         let mut quotes_close = true;
         while at < bytes.len() && !is_mark(&bytes[at..]) {
             let string =

@@ -83,5 +83,6 @@ fn read_file(file: FileId, kind: Kind, context: &Context) -> Option<(Reading, Sc
         }
     }
     reading.read_as.insert(file, reading.tables_or(kind.name()));
+    reading.shrink_to_fit();
     Some((reading, scripts))
 }

@@ -49,8 +49,16 @@ impl Reading {
 
     /// Stores the records that are still open.
     pub(super) fn store_the_rest(&mut self) {
-        let records = std::mem::take(&mut self.records);
-        let stored: Vec<_> = records.par_iter().map(StoredRecord::of).collect();
+        let mut records = std::mem::take(&mut self.records);
+        let store = |record: &mut Record| {
+            let stored = StoredRecord::of(record);
+            // Freeing them takes as long as storing them, so it is shared out too.
+            (record.fields, record.spans) = Default::default();
+            stored
+        };
+        let stored: Vec<_> = records.par_iter_mut().map(store).collect();
+        self.stored.reserve_exact(stored.len());
+        self.references.reserve_exact(records.iter().map(|record| record.references.len()).sum());
         for (stored, record) in stored.into_iter().zip(records) {
             self.push_stored(stored, record);
         }
@@ -73,6 +81,13 @@ impl Reading {
         self.files.extend(record.files.into_iter().map(|it| FileUse { owner, ..it }));
         self.occurrences
             .extend(record.occurrences.into_iter().map(|it| Occurrence { owner, ..it }));
+    }
+
+    /// For a part that is kept while the others are read.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.stored.shrink_to_fit();
+        self.references.shrink_to_fit();
+        self.occurrences.shrink_to_fit();
     }
 
     /// Adds what was read of another part of the mod.

@@ -202,7 +202,11 @@ impl Source {
     pub fn position(&self, offset: usize) -> (usize, usize) {
         let offset = offset.min(self.text.len());
         let line = self.line_of(offset);
-        (line, self.chars_before(offset) - self.chars_before(self.line(line).start) + 1)
+        let start = self.line(line).start;
+        if offset - start < MARK_EVERY {
+            return (line, count_chars(&self.text.as_bytes()[start..offset]) as usize + 1);
+        }
+        (line, self.chars_before(offset) - self.chars_before(start) + 1)
     }
 
     pub fn line_of(&self, offset: usize) -> usize {

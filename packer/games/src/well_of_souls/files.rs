@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 use modpacker_schemas::{Field, Media, Role, Severity};
+use rayon::prelude::*;
 
 use super::prefixes::known_start;
 use super::reader::{Check, Reader};
@@ -96,7 +97,8 @@ pub(super) fn report_absent(world: &mut World) {
             absent.entry(fold(path)).or_insert_with(|| (path.clone(), Vec::new())).1.push(*at);
         }
     }
-    for (folded, (path, mut uses)) in absent {
+    // Looking for what was meant takes a while for each.
+    let findings = absent.into_par_iter().filter_map(|(folded, (path, mut uses))| {
         uses.sort_unstable();
         uses.dedup();
         let missing =
@@ -117,9 +119,9 @@ pub(super) fn report_absent(world: &mut World) {
                     .help("`--base GAME_DIR` settles it"),
             ),
         };
-        let finding = finding.map(|finding| lacking(context.folder, &path, finding));
-        world.report(finding.map(|finding| finding.once_for(&folded, uses[1..].iter().copied())));
-    }
+        Some(lacking(context.folder, &path, finding?).once_for(&folded, uses[1..].iter().copied()))
+    });
+    world.reading.findings.extend(findings.collect::<Vec<_>>());
 }
 
 /// Whether the game may open the file by its name alone, or in place of one of its own.

@@ -26,6 +26,7 @@ mod settings;
 mod syntax;
 mod world;
 
+use self::line::Line;
 use self::world::World;
 use crate::shared::rules::MISSING_FILE;
 use crate::shared::{Context, Finding, Game, Reading, SchemaOf};
@@ -71,33 +72,43 @@ fn read(context: &Context) -> Reading {
         files::account_for_the_rest(&mut world, false);
         return world.reading;
     };
-    let sections = sections::split(&lines, &mut world);
+    let (scenes, tables): (Vec<_>, Vec<_>) =
+        sections::split(&lines, &mut world).into_iter().partition(|(name, _)| *name == "scenes");
     drop(lines);
-    let mut script = Vec::new();
+    let (scenes, apart) = (scenes.first().map_or(&[][..], |(_, lines)| lines), world.part());
+    let (script, ()) =
+        rayon::join(|| script::read(scenes, apart), || read_tables(tables, &mut world));
+    script.join(&mut world, read_the_rest);
+    world.reading
+}
+
+/// All that builds on the tables and the script.
+fn read_the_rest(world: &mut World) {
+    settings::read_genders(world);
+    settings::read_config(world);
+    settings::read_missions(world);
+    settings::read_music(world);
+    maps::read(world);
+
+    rows::check_elements(world);
+    levels::check_class_uses(world);
+    rows::check_monster_ranges(world);
+    files::report_absent(world);
+    files::account_for_the_rest(world, true);
+}
+
+fn read_tables(sections: Vec<(&'static str, Vec<Line>)>, world: &mut World) {
     for (table, lines) in sections {
         match table {
-            "credits" => prose::read_credits(&lines, &mut world),
-            "story" => prose::read_story(&lines, &mut world),
-            "levels" => levels::read(&lines, &mut world),
-            "scenes" => script = lines,
+            "credits" => prose::read_credits(&lines, world),
+            "story" => prose::read_story(&lines, world),
+            "levels" => levels::read(&lines, world),
             _ => {
                 for line in rows::at_most_twice(&lines) {
-                    let record = rows::read(table, line, &mut world);
+                    let record = rows::read(table, line, world);
                     world.reading.records.extend(record);
                 }
             }
         }
     }
-    script::read(&script, &mut world);
-    settings::read_genders(&mut world);
-    settings::read_config(&mut world);
-    settings::read_missions(&mut world);
-    settings::read_music(&mut world);
-    maps::read(&mut world);
-    rows::check_elements(&mut world);
-    levels::check_class_uses(&mut world);
-    rows::check_monster_ranges(&mut world);
-    files::report_absent(&mut world);
-    files::account_for_the_rest(&mut world, true);
-    world.reading
 }

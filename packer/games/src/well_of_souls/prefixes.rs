@@ -13,6 +13,10 @@ impl Prefixes {
         self.0.insert(start.chars().take(LONGEST).collect());
     }
 
+    pub(super) fn merge(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
     /// Whether one of the names could turn out to be `name`.
     pub(super) fn cover(&self, name: &str) -> bool {
         let ends = name.char_indices().map(|(at, _)| at).chain([name.len()]);

@@ -18,7 +18,9 @@ use super::syntax::Group;
 use super::world::World;
 use crate::shared::rules::{OUT_OF_RANGE, UNKNOWN_ID, UNKNOWN_VALUE};
 use crate::shared::scalar::atoi;
-use crate::shared::{Finding, Key, Piece, Record, Span, Spelling, a, one_of, plural, shown};
+use crate::shared::{
+    Finding, Key, Occurrence, Piece, Record, Span, Spelling, a, one_of, plural, shown,
+};
 
 const TRAVEL: i64 = 4;
 pub(super) const PET: i64 = 200;
@@ -237,11 +239,15 @@ fn across_columns(record: &mut Record, values: &Group, cells: &[Cell], reader: &
         }
         "chapters" => {
             // The two numbers bound a range of the diary, and stay if a token gets another.
-            reader
-                .notes
-                .references
-                .iter_mut()
-                .for_each(|token| token.spelling = Some(Spelling::Indirect));
+            for token in &mut reader.notes.references {
+                token.spelling = None;
+            }
+            let [first, last] = ["first_token", "last_token"];
+            if let Some((min, max)) = record.int(first).zip(record.int(last)) {
+                let at = record.span_of(first).to(record.span_of(last));
+                let range = Occurrence::new("tokens", "", at, Role::Mentions);
+                reader.notes.occurrences.push(range.spelt(Spelling::Range(min as i32, max as i32)));
+            }
             if record.int("first_token") > record.int("last_token") {
                 let message = "this chapter's first token comes after its last, so it holds none";
                 reader.report(OUT_OF_RANGE.at(record.span_of("first_token"), message));

@@ -30,6 +30,19 @@ impl<'a> World<'a> {
         }
     }
 
+    /// An empty world for another thread to read into, which [`Self::merge`] takes back.
+    pub(super) fn part(&self) -> Self {
+        let mut part = Self { lost_tables: self.lost_tables.clone(), ..Self::new(self.context) };
+        part.reading.included_again.clone_from(&self.reading.included_again);
+        part
+    }
+
+    pub(super) fn merge(&mut self, part: Self) {
+        self.reading.merge(part.reading);
+        self.checks.extend(part.checks);
+        self.computed_files.merge(part.computed_files);
+    }
+
     pub(super) fn report(&mut self, finding: impl Into<Option<Finding>>) {
         self.reading.findings.extend(finding.into());
     }

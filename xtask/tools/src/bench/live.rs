@@ -1,16 +1,16 @@
 //! Times an edit in a live workspace, from the new text to the new findings.
 
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use modpacker_analysis::{Options, Silent};
-use modpacker_games::Content;
+use modpacker_analysis::{Options, Shipped, Silent, Workspace};
+use modpacker_games::{Content, size};
 
 use crate::Result;
 
 const EDITS: usize = 21;
 
-/// Prints the row for the largest text file that the mod's game reads.
+/// Prints a row for the median and for the largest of the text files that the mod's game reads.
 pub(crate) fn live(folder: &Path) -> Result<()> {
     let options = Options { live: true, ..Options::default() };
     let mut workspace = modpacker_pipeline::open_workspace(folder, &options)?;
@@ -19,7 +19,20 @@ pub(crate) fn live(folder: &Path) -> Result<()> {
         .files
         .iter()
         .filter(|file| file.read_as.is_some() && file.facts.content == Content::Text);
-    let file = read.max_by_key(|file| file.facts.size).ok_or("the mod has no text")?;
+    let mut read: Vec<_> = read.collect();
+    read.sort_by_key(|file| file.facts.size);
+    for (which, file) in [("median", read.get(read.len() / 2)), ("largest", read.last())] {
+        let file = file.ok_or("the mod has no text")?;
+        let seconds = time_edits(&mut workspace, file)?.as_secs_f64();
+        println!(
+            "|  | live, an edit to the {which} file ({}) | {seconds:.3} s | | | |",
+            size(file.facts.size)
+        );
+    }
+    Ok(())
+}
+
+fn time_edits(workspace: &mut Workspace, file: &Shipped) -> Result<Duration> {
     let mut text = file.read()?;
     let mut times = Vec::new();
     for _ in 0..EDITS {
@@ -32,10 +45,5 @@ pub(crate) fn live(folder: &Path) -> Result<()> {
         drop(analysis);
     }
     times.sort();
-    println!(
-        "|  | live workspace, an edit to `{}` | {:.3} s | | | |",
-        file.path,
-        times[EDITS / 2].as_secs_f64()
-    );
-    Ok(())
+    Ok(times[EDITS / 2])
 }

@@ -142,3 +142,17 @@ pub(super) enum QuestStep {
     Label,
     Adds(Span),
 }
+
+impl Facts {
+    /// Most of its lists have one item or two, and every event of the mod keeps them to the end.
+    pub(super) fn shrunk(mut self) -> Box<Self> {
+        self.constant_uses.shrink_to_fit();
+        self.labels.shrink_to_fit();
+        self.jumps.shrink_to_fit();
+        self.assignments.shrink_to_fit();
+        self.reads.shrink_to_fit();
+        self.calls.shrink_to_fit();
+        self.quest.shrink_to_fit();
+        self.into()
+    }
+}

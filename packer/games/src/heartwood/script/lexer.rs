@@ -125,7 +125,7 @@ impl<'a, 'l> Lexer<'a, 'l> {
             Some(c) => {
                 let typed = MARKS
                     .iter()
-                    .find(|mark| text.starts_with(**mark))
+                    .find(|mark| mark.starts_with(c) && text.starts_with(**mark))
                     .map(|mark| (Token::Mark(mark), mark.len()));
                 let twin = || {
                     plain(c).filter(|plain| MARKS.contains(plain)).map_or(Token::Stray, Token::Mark)
@@ -137,7 +137,10 @@ impl<'a, 'l> Lexer<'a, 'l> {
     }
 
     pub(super) fn at(&self, mark: &str) -> bool {
-        matches!(self.peek().0, Token::Mark(found) if found == mark)
+        // The parser tries many marks at each step, and the first byte rules out nearly all.
+        let may_be = |first: u8| !first.is_ascii() || mark.as_bytes().first() == Some(&first);
+        self.rest.text.bytes().next().is_some_and(may_be)
+            && matches!(self.peek().0, Token::Mark(found) if found == mark)
     }
 
     pub(super) fn eat(&mut self, mark: &str) -> Option<Piece<'a>> {
@@ -147,25 +150,23 @@ impl<'a, 'l> Lexer<'a, 'l> {
     /// The word that would start a statement here, with its `+` or `-`.
     pub(super) fn first_word(&self) -> Piece<'a> {
         // It is asked for at every step, so it must not look through a long line without blanks.
-        let head = self
-            .rest
-            .text
-            .char_indices()
-            .nth(MAX_WORD)
-            .map_or(self.rest, |(end, _)| self.rest.split_at(end).0);
-        Self { rest: head, ..*self }.run(|c| ":(){}[\"“#".contains(c))
+        let mut count = 0;
+        self.run(|c| {
+            count += 1;
+            count > MAX_WORD || matches!(c, ':' | '(' | ')' | '{' | '}' | '[' | '"' | '“' | '#')
+        })
     }
 
     /// A bare id. It may hold a colon and a slash, as in `res:/name`.
     pub(super) fn bare_id(&self) -> Piece<'a> {
-        self.run(|c| "|\\,(){}[]\"".contains(c))
+        self.run(|c| matches!(c, '|' | '\\' | ',' | '(' | ')' | '{' | '}' | '[' | ']' | '"'))
     }
 
-    fn run(&self, stop: impl Fn(char) -> bool) -> Piece<'a> {
+    fn run(&self, mut stop: impl FnMut(char) -> bool) -> Piece<'a> {
         let text = self.rest.text;
-        let end = text
-            .char_indices()
-            .find(|&(at, c)| c.is_whitespace() || stop(c) || starts_comment(&text[at..]));
+        let end = text.char_indices().find(|&(at, c)| {
+            c.is_whitespace() || stop(c) || matches!(c, '/' | '-') && starts_comment(&text[at..])
+        });
         self.rest.split_at(end.map_or(text.len(), |(at, _)| at)).0
     }
 }

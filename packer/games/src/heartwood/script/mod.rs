@@ -67,7 +67,7 @@ fn reduce(mut unit: Unit, context: &Context, reading: &mut Reading) -> Script {
     Script {
         attributes: Attributes::of(&record),
         record: reading.store(record),
-        facts: (facts != Facts::default()).then(|| facts.into()),
+        facts: (facts != Facts::default()).then(|| facts.shrunk()),
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::hash_map::Entry;
 
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
+use super::statement::{Pasted, Statement};
 use crate::shared::{Name, Span, Suggester, fold, nearest, shown};
 use crate::well_of_souls::prefixes::{Prefixes, known_start};
 use crate::well_of_souls::rules::{REPEATED_SCENE_LABEL, UNKNOWN_SCENE_LABEL, UNUSED_SCENE_LABEL};
@@ -58,8 +59,9 @@ pub(super) struct Labels {
     /// Words that may reach a jump by way of a cookie.
     mentioned: HashSet<Name>,
     repeated: HashSet<Span>,
-    /// How often each label's line has been pasted so far.
+    /// How often each label's line has been pasted again so far.
     pastes: HashMap<Span, usize>,
+    /// The label that no command has followed yet.
     latest: Option<Span>,
 }
 
@@ -69,12 +71,33 @@ impl Labels {
             self.numbers.entry(number).or_insert(self.scenes.len());
         }
         self.scenes.push(SceneLabels::default());
+        self.latest = None;
     }
 
-    /// `follows_label` says that no command stands between this label and the one before.
-    pub(super) fn define(&mut self, name: &str, at: Span, follows_label: bool, world: &mut World) {
-        let previous = self.latest.replace(at).filter(|_| follows_label);
-        let pastes = *self.pastes.entry(at).and_modify(|count| *count += 1).or_insert(0);
+    pub(super) fn add(&mut self, line: &Pasted, world: &mut World) {
+        if line.is_first {
+            self.mentioned.extend(line.parsed.notes.maybe_labels.iter().cloned());
+        }
+        match &line.parsed.statement {
+            Statement::Label { name, at } => return self.define(name, *at, line.is_first, world),
+            Statement::Scene { number, .. } => self.start_scene(*number),
+            Statement::Command(command) => {
+                command.targets().for_each(|target| self.jump(target, command.is_doubtful))
+            }
+            _ => {}
+        }
+        if !line.parsed.stored.is_empty() {
+            self.latest = None;
+        }
+    }
+
+    fn define(&mut self, name: &str, at: Span, is_first_paste: bool, world: &mut World) {
+        let previous = self.latest.replace(at);
+        let pastes = if is_first_paste {
+            0
+        } else {
+            *self.pastes.entry(at).and_modify(|count| *count += 1).or_insert(1)
+        };
         let includes = world.reading.included_again.get(&at.file);
         let include = includes.and_then(|lines| lines.get(pastes.checked_sub(1)?)).copied();
         let Some(scene) = self.scenes.last_mut() else { return };
@@ -110,7 +133,7 @@ impl Labels {
         }
     }
 
-    pub(super) fn jump(&mut self, target: &Target, doubtful: bool) {
+    fn jump(&mut self, target: &Target, doubtful: bool) {
         let label = match target.label.as_ref().map(|label| &label.kind) {
             Some(Kind::Computed(label)) => fold(label).into(),
             Some(Kind::Plain(label)) => label.as_str().unwrap_or_default().into(),
@@ -122,10 +145,6 @@ impl Labels {
             Some(_) => To::Anywhere,
         };
         self.jumps.push(Jump { from: self.scenes.len() - 1, to, label, at: target.span, doubtful });
-    }
-
-    pub(super) fn may_be_used(&mut self, labels: &[Name]) {
-        self.mentioned.extend(labels.iter().cloned());
     }
 
     pub(super) fn check(mut self, world: &mut World) {

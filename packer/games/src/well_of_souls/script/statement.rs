@@ -74,3 +74,11 @@ impl Command {
         })
     }
 }
+
+/// A line at one of the places where `#include` puts it.
+pub(super) struct Pasted {
+    pub span: Span,
+    pub parsed: std::sync::Arc<Parsed>,
+    /// What is wrong with the line itself is reported only here.
+    pub is_first: bool,
+}

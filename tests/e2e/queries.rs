@@ -29,7 +29,7 @@ fn uses(sandbox: &Sandbox, args: &str) -> Vec<String> {
 #[test]
 fn an_item_is_found_by_id_or_name_in_every_role() {
     let sandbox = world_with(
-        "IF I2 @has\nGIVE I002\n@has\nTAKE I2\nN: That was my %I2.\nOFFER 2\nOFFER2 0, 99, 0, 99",
+        "IF I2 @has\nGIVE I002\n@has\nTAKE I2\nN: That was my %I2.\nOFFER 2\nOFFER2 0, 99",
     );
     let all = uses(&sandbox, "item 2 Teacup");
     assert_eq!(all[0], "defines tables/items.txt written 2");

@@ -9,11 +9,13 @@ use modpacker_format::Hash;
 
 use crate::vfs::{Entries, FileKind, Metadata, Reader, Vfs};
 
+type File = (Arc<[u8]>, Hash);
+
 /// Paths are real paths. A folder exists for as long as a file stands in it.
 #[derive(Clone, Default)]
 pub struct MemoryVfs {
     /// `None` hides the file below.
-    files: BTreeMap<PathBuf, Option<(Arc<[u8]>, Hash)>>,
+    files: BTreeMap<PathBuf, Option<File>>,
     below: Option<Arc<dyn Vfs>>,
 }
 

@@ -3,9 +3,25 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::{FileEntry, Hash, Manifest, ModPath};
+use crate::{Hash, ModPath};
+
+/// What a manifest says of one file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FileEntry {
+    /// The hash of the file.
+    pub blake3: Hash,
+    /// Its length in bytes.
+    pub size: u64,
+    /// For text that holds a carriage return: the hash that it would have with LF line ends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lf: Option<Hash>,
+    /// For a picture that `--optimize` has packed tighter: the hash of the file that it was made from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Hash>,
+}
 
 /// Paths and ids are sorted.
 #[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
@@ -20,42 +36,7 @@ pub struct Entries<'a> {
 }
 
 #[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
-impl<'a> Entries<'a> {
-    pub(crate) fn of(manifest: &'a Manifest) -> Self {
-        let Manifest { format, name, version, game, schema, files, records, .. } = manifest;
-        let borrowed = |ids: &'a BTreeMap<String, Hash>| {
-            ids.iter().map(|(id, hash)| (id.as_str(), *hash)).collect()
-        };
-        Self {
-            format: *format,
-            name,
-            version: version.as_deref(),
-            game,
-            schema: *schema,
-            files: files.iter().map(|(path, file)| (path, *file)).collect(),
-            records: records.iter().map(|(table, ids)| (table.as_str(), borrowed(ids))).collect(),
-        }
-    }
-
-    pub fn to_manifest(&self) -> Manifest {
-        let owned =
-            |ids: &[(&str, Hash)]| ids.iter().map(|(id, hash)| (id.to_string(), *hash)).collect();
-        Manifest {
-            format: self.format,
-            name: self.name.into(),
-            version: self.version.map(Into::into),
-            game: self.game.into(),
-            schema: self.schema,
-            hash: self.hash(),
-            files: self.files.iter().map(|(path, file)| ((*path).clone(), *file)).collect(),
-            records: self
-                .records
-                .iter()
-                .map(|(table, ids)| (table.to_string(), owned(ids)))
-                .collect(),
-        }
-    }
-
+impl Entries<'_> {
     /// The release's hash.
     pub fn hash(&self) -> Hash {
         const PIECE: usize = 64 << 10;

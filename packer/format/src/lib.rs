@@ -32,9 +32,10 @@ mod value;
 #[doc(hidden)]
 pub mod internal;
 
+pub use entries::FileEntry;
 pub use error::Error;
 pub use hash::Hash;
-pub use manifest::{FileEntry, Manifest};
+pub use manifest::Manifest;
 pub use pack::Pack;
 pub use path::ModPath;
 pub use value::{Fields, Value};

@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::entries::Entries;
+use crate::entries::{Entries, FileEntry};
 use crate::error::readable;
 use crate::{Error, Hash, ModPath};
 
@@ -26,22 +26,6 @@ pub struct Manifest {
     pub files: BTreeMap<ModPath, FileEntry>,
     /// The hash of every record, by table and id.
     pub records: BTreeMap<String, BTreeMap<String, Hash>>,
-}
-
-/// What a manifest says of one file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct FileEntry {
-    /// The hash of the file.
-    pub blake3: Hash,
-    /// Its length in bytes.
-    pub size: u64,
-    /// For text that holds a carriage return: the hash that it would have with LF line ends.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub lf: Option<Hash>,
-    /// For a picture that `--optimize` has packed tighter: the hash of the file that it was made from.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub source: Option<Hash>,
 }
 
 impl Manifest {
@@ -73,5 +57,43 @@ impl Manifest {
     /// What [`Manifest::hash`] must be, worked out from the entries.
     pub fn expected_hash(&self) -> Hash {
         Entries::of(self).hash()
+    }
+}
+
+impl<'a> Entries<'a> {
+    fn of(manifest: &'a Manifest) -> Self {
+        let Manifest { format, name, version, game, schema, files, records, .. } = manifest;
+        let borrowed = |ids: &'a BTreeMap<String, Hash>| {
+            ids.iter().map(|(id, hash)| (id.as_str(), *hash)).collect()
+        };
+        Self {
+            format: *format,
+            name,
+            version: version.as_deref(),
+            game,
+            schema: *schema,
+            files: files.iter().map(|(path, file)| (path, *file)).collect(),
+            records: records.iter().map(|(table, ids)| (table.as_str(), borrowed(ids))).collect(),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn to_manifest(&self) -> Manifest {
+        let owned =
+            |ids: &[(&str, Hash)]| ids.iter().map(|(id, hash)| (id.to_string(), *hash)).collect();
+        Manifest {
+            format: self.format,
+            name: self.name.into(),
+            version: self.version.map(Into::into),
+            game: self.game.into(),
+            schema: self.schema,
+            hash: self.hash(),
+            files: self.files.iter().map(|(path, file)| ((*path).clone(), *file)).collect(),
+            records: self
+                .records
+                .iter()
+                .map(|(table, ids)| (table.to_string(), owned(ids)))
+                .collect(),
+        }
     }
 }

@@ -160,7 +160,7 @@ impl Fields {
     }
 
     fn position(&self, name: &str) -> Result<usize, usize> {
-        self.0.binary_search_by(|(known, _)| known.as_ref().cmp(name))
+        self.0.binary_search_by(|(known, _)| known.bytes().cmp(name.bytes()))
     }
 }
 

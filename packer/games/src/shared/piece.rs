@@ -71,8 +71,11 @@ impl<'a> Piece<'a> {
 
     /// Also drops the byte-order mark that starts a line where two files were joined.
     pub(crate) fn trim(self) -> Self {
-        match self.text.as_bytes() {
-            [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => self,
+        let plain = self.text.trim_ascii();
+        match plain.as_bytes() {
+            [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => {
+                self.part(plain)
+            }
             _ => self.part(self.text.trim_start_matches(is_blank).trim_end()),
         }
     }
@@ -108,7 +111,13 @@ impl<'a> Piece<'a> {
     }
 
     pub(crate) fn lines(self) -> impl Iterator<Item = Self> {
-        self.text.split('\n').map(move |line| self.part(line))
+        let ends = memchr::memchr_iter(b'\n', self.text.as_bytes()).chain([self.text.len()]);
+        let mut start = 0;
+        ends.map(move |end| {
+            let line = &self.text[start..end];
+            start = end + 1;
+            self.part(line)
+        })
     }
 
     /// What stands inside a pair of double quotes, or else the piece itself.

@@ -1,5 +1,7 @@
 //! A record once it is read: its fields as bytes, which take a tenth of the memory of a tree.
 
+use std::cmp::Ordering;
+
 use modpacker_format::internal::{decode, encode_into};
 use modpacker_format::{Fields, Value};
 use modpacker_schemas::Table;
@@ -66,12 +68,17 @@ impl StoredRecord {
 
     /// Appends its bytes in the pack: the CBOR of [`Self::fields`].
     pub fn encode(&self, out: &mut Vec<u8>) {
-        push_head(out, CBOR_MAP, self.encoded_fields().count());
+        let (start, mut count) = (out.len(), 0);
         for (name, cbor) in self.encoded_fields() {
             push_head(out, CBOR_TEXT, name.len());
             out.extend(name);
             out.extend(cbor);
+            count += 1;
         }
+        let end = out.len();
+        push_head(out, CBOR_MAP, count);
+        let head = out.len() - end;
+        out[start..].rotate_right(head);
     }
 
     /// The written fields and the defaults, in order of name.
@@ -85,8 +92,11 @@ impl StoredRecord {
             defaults.map(|(name, cbor)| (name.as_bytes(), cbor.as_slice())).peekable();
         std::iter::from_fn(move || {
             let Some(&(next, _)) = written.peek() else { return defaults.next() };
-            defaults.next_if(|(name, _)| *name == next);
-            defaults.next_if(|(name, _)| *name < next).or_else(|| written.next())
+            match defaults.peek().map(|(name, _)| name.iter().cmp(next)) {
+                Some(Ordering::Less) => defaults.next(),
+                Some(Ordering::Equal) => defaults.next().and(written.next()),
+                _ => written.next(),
+            }
         })
     }
 }

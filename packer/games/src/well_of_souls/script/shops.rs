@@ -13,7 +13,10 @@ use crate::well_of_souls::syntax::Node;
 use crate::well_of_souls::world::World;
 
 /// The items that shops may sell, of each class and of all, in order of level.
-pub(super) struct Shops(HashMap<Option<i64>, (Vec<i64>, Arc<[Name]>)>);
+pub(super) struct Shops(HashMap<Option<i64>, Shelf>);
+
+/// The levels of some items, and their ids.
+type Shelf = (Vec<i64>, Arc<[Name]>);
 
 impl Shops {
     pub(super) fn of(world: &World) -> Self {

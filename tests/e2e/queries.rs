@@ -40,16 +40,11 @@ fn an_item_is_found_by_id_or_name_in_every_role() {
         .collect();
     assert_eq!(
         in_scene,
-        [
-            "tests written",
-            "gives written",
-            "takes written",
-            "mentions written",
-            "sells written",
-            "sells range"
-        ]
+        ["tests written", "gives written", "takes written", "mentions written", "sells written"]
     );
     assert_eq!(uses(&sandbox, "items I02 Teacup"), all);
+    // Unlike the brew, the scone can be found, and so `OFFER2` has it.
+    assert!(uses(&sandbox, "item 1 Teacup").contains(&"sells story/basics.txt range 90".into()));
 
     let by_name = Run::of(sandbox.command("where item").args(["strong brew", "Teacup"]));
     by_name.exits(0).says("item 2 (Strong Brew)").says("scene 90 (Stall): TAKE I2");

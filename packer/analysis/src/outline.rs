@@ -41,22 +41,10 @@ fn write_findings<S: Serializer>(
     findings: &[Arc<Finding>],
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(findings.iter().map(|finding| {
-        let Finding {
-            rule,
-            severity,
-            at,
-            message,
-            related,
-            help,
-            fix,
-            lacks,
-            about: _,
-            once_for,
-            meant,
-        } = &**finding;
-        let fix = fix.as_ref().map(|fix| (&fix.at, &fix.text));
-        (rule.name, severity, at, message, related, help, fix, [lacks, once_for, meant])
+    serializer.collect_seq(findings.iter().map(|it| {
+        let fix = it.fix.as_ref().map(|fix| (&fix.at, &fix.text));
+        let names = [&it.lacks, &it.once_for, &it.meant];
+        (it.rule.name, it.severity, &it.at, &it.message, &it.related, &it.help, fix, names)
     }))
 }
 

@@ -36,7 +36,12 @@ fn read(context: &Context) -> Reading {
     } else {
         0
     });
-    reading.references.reserve_exact(parts.iter().map(|part| part.0.references.len()).sum());
+    let total = |count: fn(&Reading) -> usize| parts.iter().map(|part| count(&part.0)).sum();
+    reading.references.reserve_exact(total(|part| part.references.len()));
+    // The resolver makes one of each reference.
+    reading.occurrences.reserve_exact(total(|part| {
+        part.occurrences.len() + part.references.len() + part.files.len()
+    }));
     for (part, more) in parts {
         scripts.merge(more, reading.stored.len());
         reading.merge(part);

@@ -1,6 +1,6 @@
 //! Looks up every id that a mod names, and finds those that it defines twice.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 use modpacker_schemas::{IdList, Role, Severity};
@@ -23,9 +23,11 @@ pub(super) fn resolve(context: &Context, reading: &mut Reading) -> Vec<(u32, Lin
     let resolver = Resolver::new(context, records);
     let (mut links, mut unknown) = (Vec::new(), Vec::new());
     occurrences.reserve_exact(references.len() + files.len());
-    for reference in &references {
+    let exact: Vec<_> = references.par_iter().map(|reference| resolver.exact(reference)).collect();
+    for (reference, exact) in references.iter().zip(exact) {
         let Reference { to, id, span, role, spelling, owner, .. } = reference;
-        let found = resolver.find(reference, findings).unwrap_or_else(|Unknown| {
+        let found = exact.or_else(|Unknown| resolver.ignoring_case(reference, findings));
+        let found = found.unwrap_or_else(|Unknown| {
             unknown.push(reference);
             None
         });
@@ -139,6 +141,16 @@ enum Origin {
     Guessed,
 }
 
+impl Origin {
+    fn is_certain(&self) -> bool {
+        *self != Self::Guessed
+    }
+
+    fn own(self) -> Option<usize> {
+        if let Self::Own(at) = self { Some(at) } else { None }
+    }
+}
+
 /// Every id of one kind.
 #[derive(Default)]
 struct Ids<'a> {
@@ -146,10 +158,10 @@ struct Ids<'a> {
     /// The mod's records of this kind, and the position of the first.
     records: &'a [StoredRecord],
     first: usize,
-    own: OnceCell<HashMap<&'a str, u32>>,
+    own: OnceLock<HashMap<&'a str, u32>>,
     others: HashMap<&'a str, Origin>,
-    folded: OnceCell<HashMap<String, &'a str>>,
-    suggester: OnceCell<Suggester<'a>>,
+    folded: OnceLock<HashMap<String, &'a str>>,
+    suggester: OnceLock<Suggester<'a>>,
 }
 
 impl<'a> Ids<'a> {
@@ -223,32 +235,33 @@ impl<'a> Resolver<'a> {
     }
 
     /// The record that `reference` names, or `None` if it names something outside the mod.
-    fn find(
+    fn exact(&self, reference: &Reference) -> Result<Option<usize>, Unknown> {
+        let found = |ids: &Ids| ids.get(&reference.id, reference.lookup).filter(Origin::is_certain);
+        self.kinds_of(reference).find_map(found).map(Origin::own).ok_or(Unknown)
+    }
+
+    /// The same for one that has no exact match.
+    fn ignoring_case(
         &self,
         reference: &Reference,
         findings: &mut Findings,
     ) -> Result<Option<usize>, Unknown> {
         let Reference { id, lookup, span, .. } = reference;
-        let own = |origin| if let Origin::Own(at) = origin { Some(at) } else { None };
-        let certain = |origin: &Origin| *origin != Origin::Guessed;
         let kinds = self.kinds_of(reference);
-        if let Some(origin) = kinds.clone().find_map(|ids| ids.get(id, *lookup).filter(certain)) {
-            return Ok(own(origin));
-        }
         // A number has no letter case.
         for ids in kinds.filter(|_| !id.bytes().all(|byte| byte.is_ascii_digit())) {
             let Some(real) = ids.ignoring_case(id) else { continue };
-            let Some(origin) = ids.get(real, *lookup).filter(certain) else { continue };
+            let Some(origin) = ids.get(real, *lookup).filter(Origin::is_certain) else { continue };
             if !ids.list.is_some_and(|list| list.ignore_case) {
                 let message = format!("`{}` differs from `{real}` in letter case", shown(id));
                 let mut finding = WRONG_CASE.at(*span, message);
                 finding
                     .related
-                    .extend(own(origin).map(|at| (self.records[at].span, "defined here".into())));
+                    .extend(origin.own().map(|at| (self.records[at].span, "defined here".into())));
                 let severity = reference.severity.unwrap_or(finding.severity);
                 findings.push(finding.severity(severity).help("spell both alike"));
             }
-            return Ok(own(origin));
+            return Ok(origin.own());
         }
         if *lookup == Lookup::Optional { Ok(None) } else { Err(Unknown) }
     }

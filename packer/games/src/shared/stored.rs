@@ -102,18 +102,34 @@ impl StoredRecord {
 }
 
 fn push_field(out: &mut Vec<u8>, name: &str, value: impl FnOnce(&mut Vec<u8>)) {
-    out.extend((name.len() as u32).to_le_bytes());
-    out.extend(name.as_bytes());
+    push_part(out, |out| out.extend(name.as_bytes()));
+    push_part(out, value);
+}
+
+/// Stands for a length that follows in four bytes. A shorter one takes one.
+const LONG: u8 = u8::MAX;
+
+fn push_part(out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
+    out.push(LONG);
     let start = out.len();
-    out.extend([0; 4]);
-    value(out);
-    let length = (out.len() - start - 4) as u32;
-    out[start..start + 4].copy_from_slice(&length.to_le_bytes());
+    write(out);
+    let length = out.len() - start;
+    if length < LONG.into() {
+        out[start - 1] = length as u8;
+    } else {
+        out.extend((length as u32).to_le_bytes());
+        out[start..].rotate_right(4);
+    }
 }
 
 fn take_part<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
-    let (length, rest) = bytes.split_first_chunk()?;
-    let (part, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+    let (length, rest) = match bytes.split_first()? {
+        (&LONG, rest) => rest
+            .split_first_chunk()
+            .map(|(length, rest)| (u32::from_le_bytes(*length) as usize, rest))?,
+        (&length, rest) => (length.into(), rest),
+    };
+    let (part, rest) = rest.split_at_checked(length)?;
     *bytes = rest;
     Some(part)
 }

@@ -2,13 +2,39 @@
 
 use std::any::Any;
 use std::ops::Deref;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::OnceLock;
 
 use crate::shared::Piece;
 
 /// What a line was parsed to, and as a line of which section.
 #[derive(Default)]
-pub(super) struct Parsed(Mutex<Option<(&'static str, Arc<dyn Any + Send + Sync>)>>);
+pub(super) struct Parsed(OnceLock<(&'static str, Box<dyn Any + Send + Sync>)>);
+
+/// A line's parse, whether or not it is kept for the next time.
+pub(super) enum Parse<'a, T> {
+    Kept(&'a T),
+    Fresh(Box<T>),
+}
+
+impl<T> Deref for Parse<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        match self {
+            Self::Kept(parse) => parse,
+            Self::Fresh(parse) => parse,
+        }
+    }
+}
+
+impl<T: Clone> Parse<'_, T> {
+    pub(super) fn into_owned(self) -> T {
+        match self {
+            Self::Kept(parse) => parse.clone(),
+            Self::Fresh(parse) => *parse,
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
@@ -30,15 +56,17 @@ impl<'a> Line<'a> {
     pub(super) fn parse<T: Any + Send + Sync>(
         self,
         section: &'static str,
-        parse: impl FnOnce(Piece<'a>) -> T,
-    ) -> Arc<T> {
-        let Some(parsed) = self.parsed else { return Arc::new(parse(self.piece)) };
-        let mut kept = parsed.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let earlier = kept.as_ref().filter(|(earlier, _)| *earlier == section);
-        earlier.and_then(|(_, result)| result.clone().downcast().ok()).unwrap_or_else(|| {
-            let result = Arc::new(parse(self.piece));
-            *kept = Some((section, result.clone()));
-            result
-        })
+        parse: impl Fn(Piece<'a>) -> T,
+    ) -> Parse<'a, T> {
+        let first = self
+            .parsed
+            .map(|parsed| parsed.0.get_or_init(|| (section, Box::new(parse(self.piece)))));
+        match first
+            .filter(|(earlier, _)| *earlier == section)
+            .and_then(|(_, kept)| kept.downcast_ref())
+        {
+            Some(kept) => Parse::Kept(kept),
+            None => Parse::Fresh(Box::new(parse(self.piece))),
+        }
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn at_most_twice<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = Line
 pub(super) fn read(table: &'static str, line: Line, world: &mut World) -> Option<Record> {
     let parsed =
         line.parse(table, |line| Reader::run(world.context, |reader| parse(table, line, reader)));
-    let (record, notes) = std::sync::Arc::unwrap_or_clone(parsed);
+    let (record, notes) = parsed.into_owned();
     world.take_faults(&notes);
     let mut record = record?;
     world.take_names(&notes, &mut record);

@@ -76,9 +76,9 @@ impl Command {
 }
 
 /// A line at one of the places where `#include` puts it.
-pub(super) struct Pasted {
+pub(super) struct Pasted<'a> {
     pub span: Span,
-    pub parsed: std::sync::Arc<Parsed>,
+    pub parsed: crate::well_of_souls::line::Parse<'a, Parsed>,
     /// What is wrong with the line itself is reported only here.
     pub is_first: bool,
 }

@@ -94,6 +94,12 @@ impl<W: Write> Writer<W> {
         Ok(Self { out, blobs: Vec::new(), numbers: HashMap::new(), position: HEADER })
     }
 
+    /// Makes room for this many more blobs.
+    pub fn reserve(&mut self, blobs: usize) {
+        self.blobs.reserve_exact(blobs);
+        self.numbers.reserve(blobs);
+    }
+
     /// Has `write` append the stored bytes of `blob`, unless equal content is there already.
     /// Gives their offset if it did.
     pub fn add(
@@ -144,10 +150,14 @@ impl<W: Write> Writer<W> {
             links: numbers[&links],
             encoding: encoding.map(Into::into),
         };
-        let index = encode(&index);
-        self.out.write_all(&index)?;
-        self.out.write_all(&(index.len() as u64).to_le_bytes())?;
-        self.out.write_all(Hash::of(&index).as_bytes())?;
+        let mut hashed = io::BufWriter::with_capacity(64 << 10, HashingWriter::new(&mut self.out));
+        ciborium::into_writer(&index, &mut hashed).map_err(|error| match error {
+            ciborium::ser::Error::Io(error) => error,
+            other => io::Error::other(other.to_string()),
+        })?;
+        let (length, hash) = hashed.into_inner().map_err(io::IntoInnerError::into_error)?.finish();
+        self.out.write_all(&length.to_le_bytes())?;
+        self.out.write_all(hash.as_bytes())?;
         Ok(self.out)
     }
 }
@@ -158,5 +168,29 @@ struct Numbered<'a>(&'a [(&'a str, Hash)], &'a HashMap<Hash, usize>);
 impl Serialize for Numbered<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(id, hash)| (id, self.1[hash])))
+    }
+}
+
+/// Counts and hashes what is written through it.
+pub struct HashingWriter<W>(W, blake3::Hasher);
+
+impl<W> HashingWriter<W> {
+    pub fn new(out: W) -> Self {
+        Self(out, blake3::Hasher::new())
+    }
+
+    pub fn finish(self) -> (u64, Hash) {
+        (self.1.count(), Hash::so_far(&self.1))
+    }
+}
+
+impl<W: Write> Write for HashingWriter<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write_all(bytes)?;
+        self.1.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }

@@ -1,11 +1,11 @@
 //! How each file is stored. It depends on the bytes alone, as the outputs must.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
 use flate2::write::DeflateEncoder;
 use modpacker_format::Hash;
-use modpacker_format::internal::Blob;
+use modpacker_format::internal::{Blob, HashingWriter};
 use modpacker_games::{Content, Format};
 
 use crate::{Doing, Error, Shipped};
@@ -77,10 +77,8 @@ pub fn stream_file(
                 && deflate(piece, 1, piece.len() * 98 / 100).is_some()
         };
         if let Some(out) = plain.take_if(|_| is_first && shrinks()) {
-            encoder = Some(DeflateEncoder::new(
-                Hashing(out, blake3::Hasher::new()),
-                flate2::Compression::new(5),
-            ));
+            encoder =
+                Some(DeflateEncoder::new(HashingWriter::new(out), flate2::Compression::new(5)));
         }
         is_first = false;
         plain.iter_mut().try_for_each(|out| out.write_all(piece)).doing("write", path)?;
@@ -88,20 +86,6 @@ pub fn stream_file(
         each(piece)
     })?;
     let finished = encoder.map(DeflateEncoder::finish).transpose().doing("write", path)?;
-    let deflated = finished
-        .map(|Hashing(_, hasher)| (hasher.count(), <[u8; 32]>::from(hasher.finalize()).into()));
+    let deflated = finished.map(HashingWriter::finish);
     Ok(Blob { size: file.facts.size, hash: file.facts.hash, deflated })
-}
-
-struct Hashing<'a>(&'a mut dyn Write, blake3::Hasher);
-
-impl Write for Hashing<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write_all(bytes)?;
-        self.1.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
 }

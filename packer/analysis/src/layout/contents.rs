@@ -89,6 +89,7 @@ impl<'a> Contents<'a> {
         let stored = |hash, bytes: Vec<u8>| {
             store(hash, (bytes.len() >= SHORT_RECORD).then_some(4), bytes, deflate)
         };
+        pack.reserve(self.analysis.records().len() + 1);
         for (table, hashes) in &self.entries.records {
             let records = &self.analysis.records()[self.analysis.table(table)];
             for (records, hashes) in records.chunks(BATCH).zip(hashes.chunks(BATCH)) {

@@ -60,9 +60,8 @@ fn reduce(mut unit: Unit, context: &Context, reading: &mut Reading) -> Script {
     occurrences.extend(labels::note(&unit.body, &mut facts));
     story::note(&unit.body, &mut facts);
     facts.unclear = unclear.into_iter().map(Into::into).collect();
-    let fields = stored::fields(&unit, &assignments);
-    let mut record = unit.record;
-    fields.into_iter().for_each(|(name, value)| record.fields.insert(name, value));
+    let sets = assignments.iter().filter(|set| !set.local).map(|set| set.variable.name.as_str());
+    let mut record = stored::record(unit, sets.collect());
     record.occurrences.extend(occurrences);
     Script {
         attributes: Attributes::of(&record),

@@ -2,23 +2,26 @@
 
 use std::collections::BTreeSet;
 
+use modpacker_format::internal::encode_into;
 use modpacker_format::{Fields, Value};
 
-use super::facts::Assignment;
 use super::tree::{Expr, ExprKind, Kind, Outcomes, Statement, Unit};
+use crate::shared::{Record, encode_list};
 
-/// The fields that the unit's body gives its record.
-pub(super) fn fields(unit: &Unit, assignments: &[Assignment]) -> Vec<(&'static str, Value)> {
-    if let ("globals", [Statement { kind: Kind::End(value), .. }]) =
-        (unit.record.table, &unit.body[..])
-    {
-        return vec![("value", value.as_ref().map(expression).into())];
+/// The unit's record, with the fields that its body gives it.
+pub(super) fn record(Unit { mut record, body }: Unit, sets: BTreeSet<&str>) -> Record {
+    if let ("globals", [Statement { kind: Kind::End(value), .. }]) = (record.table, &body[..]) {
+        record.fields.insert("value", value.as_ref().map(expression));
+        return record;
     }
-    let sets = assignments.iter().filter(|set| !set.local).map(|set| set.variable.name.as_str());
-    vec![
-        ("script", body(&unit.body)),
-        ("sets", sets.collect::<BTreeSet<_>>().into_iter().collect()),
-    ]
+    // One statement at a time, since as values they take a hundred times their text.
+    let mut encoded = Vec::with_capacity(512);
+    for each in &body {
+        encode_into(&statement(each), &mut encoded);
+    }
+    record.encoded = Some(("script", encode_list(body.len(), &encoded)));
+    record.fields.insert("sets", sets.into_iter().collect::<Value>());
+    record
 }
 
 fn body(statements: &[Statement]) -> Value {

@@ -27,13 +27,23 @@ pub fn order(files: &[Shipped]) -> Vec<usize> {
 
 /// Deflates `bytes` at `level`, and keeps the result if it is smaller.
 pub fn store(hash: Hash, level: Option<i32>, bytes: Vec<u8>, deflate: Deflate) -> (Blob, Vec<u8>) {
+    let (blob, deflated) = try_deflate(hash, level, &bytes, deflate);
+    (blob, deflated.unwrap_or(bytes))
+}
+
+pub(super) fn try_deflate(
+    hash: Hash,
+    level: Option<i32>,
+    bytes: &[u8],
+    deflate: Deflate,
+) -> (Blob, Option<Vec<u8>>) {
     let size = bytes.len() as u64;
     let deflated = level
         .filter(|_| bytes.len() >= TINY)
-        .and_then(|level| deflate(&bytes, level, bytes.len() - 1));
+        .and_then(|level| deflate(bytes, level, bytes.len() - 1));
     let blob =
         Blob { size, hash, deflated: deflated.as_ref().map(|it| (it.len() as u64, Hash::of(it))) };
-    (blob, deflated.unwrap_or(bytes))
+    (blob, deflated)
 }
 
 /// For a file of up to [`IN_MEMORY`](crate::IN_MEMORY) `bytes`.

@@ -9,7 +9,7 @@ use modpacker_games::{Link, StoredRecord};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
-use super::blobs::{Deflate, order, store};
+use super::blobs::{Deflate, order, store, try_deflate};
 use crate::digest::Digest;
 use crate::{Analysis, Shipped, Summary};
 
@@ -86,9 +86,7 @@ impl<'a> Contents<'a> {
 
     /// Adds the records to a pack that has the files, and closes it.
     pub fn finish_pack<W: Write>(&self, mut pack: Writer<W>, deflate: Deflate) -> io::Result<W> {
-        let stored = |hash, bytes: Vec<u8>| {
-            store(hash, (bytes.len() >= SHORT_RECORD).then_some(4), bytes, deflate)
-        };
+        let level = |bytes: &[u8]| (bytes.len() >= SHORT_RECORD).then_some(4);
         pack.reserve(self.analysis.records().len() + 1);
         for (table, hashes) in &self.entries.records {
             let records = &self.analysis.records()[self.analysis.table(table)];
@@ -96,15 +94,16 @@ impl<'a> Contents<'a> {
                 let batch = records.par_iter().zip(hashes).map(|(record, (_, hash))| {
                     let mut bytes = Vec::with_capacity(512);
                     record.encode(&mut bytes);
-                    stored(*hash, bytes)
+                    store(*hash, level(&bytes), bytes, deflate)
                 });
                 for (blob, bytes) in batch.collect::<Vec<_>>() {
                     pack.add(blob, |out| out.write_all(&bytes))?;
                 }
             }
         }
-        let (links, bytes) = stored(Hash::of(&self.links), self.links.clone());
-        pack.add(links, |out| out.write_all(&bytes))?;
+        let (links, deflated) =
+            try_deflate(Hash::of(&self.links), level(&self.links), &self.links, deflate);
+        pack.add(links, |out| out.write_all(deflated.as_ref().unwrap_or(&self.links)))?;
         pack.finish(&self.entries, links.hash, encoding(&self.analysis.summary))
     }
 }
@@ -120,7 +119,10 @@ fn encode_links(analysis: &Analysis) -> Vec<u8> {
     let by_table = by_record.chunk_by(|a, b| table(a) == table(b));
     let tables: BTreeMap<_, _> =
         by_table.map(|records| (table(records[0]), TableLinks(analysis, records))).collect();
-    internal::encode(&tables)
+    // Room for the usual length of a link, so that a large list is not copied as it grows.
+    let mut bytes = Vec::with_capacity(analysis.model.links.len() * 80);
+    internal::encode_into(&tables, &mut bytes);
+    bytes
 }
 
 /// For each record of one table, its links.

@@ -38,10 +38,7 @@ fn read(context: &Context) -> Reading {
     });
     let total = |count: fn(&Reading) -> usize| parts.iter().map(|part| count(&part.0)).sum();
     reading.references.reserve_exact(total(|part| part.references.len()));
-    // The resolver makes one of each reference.
-    reading.occurrences.reserve_exact(total(|part| {
-        part.occurrences.len() + part.references.len() + part.files.len()
-    }));
+    reading.occurrences.reserve_exact(total(|part| part.occurrences.len()));
     for (part, more) in parts {
         scripts.merge(more, reading.stored.len());
         reading.merge(part);

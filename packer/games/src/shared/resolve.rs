@@ -22,31 +22,34 @@ pub(super) fn resolve(context: &Context, reading: &mut Reading) -> Vec<(u32, Lin
     let Reading { stored: records, files, occurrences, findings, .. } = reading;
     let resolver = Resolver::new(context, records);
     let (mut links, mut unknown) = (Vec::new(), Vec::new());
-    occurrences.reserve_exact(references.len() + files.len());
     let exact: Vec<_> = references.par_iter().map(|reference| resolver.exact(reference)).collect();
-    for (reference, exact) in references.iter().zip(exact) {
+    let named = references.into_iter().zip(exact).filter_map(|(owned, exact)| {
+        let reference = &owned;
         let Reference { to, id, span, role, spelling, owner, .. } = reference;
         let found = exact.or_else(|Unknown| resolver.ignoring_case(reference, findings));
         let found = found.unwrap_or_else(|Unknown| {
-            unknown.push(reference);
+            unknown.push(reference.clone());
             None
         });
         links.extend(owner.zip(found.map(|at| Link::Record(at as u32))));
         // `res:/name` is the game's own, even where the mod has one of that name.
         let is_hidden = reference.lookup == Lookup::BaseGame && resolver.own(&to[0], id).is_some();
-        if let Some(spelling) = spelling.clone().filter(|_| !is_hidden) {
-            let (kind, name) =
-                found.map_or((to[0].as_str(), id), |at| (records[at].table, &records[at].id));
-            occurrences.push(Occurrence {
-                kind,
-                name: name.clone(),
-                span: *span,
-                role: *role,
-                spelling,
-                owner: *owner,
-            });
-        }
-    }
+        let spelling = spelling.clone().filter(|_| !is_hidden)?;
+        let (kind, name) =
+            found.map_or((to[0].as_str(), id), |at| (records[at].table, &records[at].id));
+        Some(Occurrence {
+            kind,
+            name: name.clone(),
+            span: *span,
+            role: *role,
+            spelling,
+            owner: *owner,
+        })
+    });
+    // Collected in place, they take over the memory of the references.
+    let others = std::mem::replace(occurrences, named.collect());
+    occurrences.reserve_exact(others.len() + files.len());
+    occurrences.extend(others);
     for used in files.iter() {
         links.extend(used.owner.map(|owner| (owner, Link::File(used.file))));
         let spelling = match used.span.range() {
@@ -62,6 +65,7 @@ pub(super) fn resolve(context: &Context, reading: &mut Reading) -> Vec<(u32, Lin
     links.par_sort_unstable();
     links.dedup();
 
+    let mut unknown: Vec<&Reference> = unknown.iter().collect();
     unknown.sort_by_key(|reference| {
         (reference.to, &reference.id, reference.lookup as u8, reference.span)
     });

@@ -88,3 +88,16 @@ fn a_rule_that_is_newer_than_the_baseline_gives_notes() {
     sandbox.run("check Fen --write-baseline").exits(0);
     assert_eq!(findings("b"), ["modpacker.toml:1 warning[unmatched-pattern]"]);
 }
+
+#[test]
+fn a_baseline_without_a_list_of_rules_still_excuses_the_warnings_that_are_placed_otherwise() {
+    let sandbox = crate::queries::world_with(
+        "#include story\\clock.txt\n#include story\\clock.txt\nCOMPARE #<a\r; b",
+    );
+    sandbox.run("check Teacup --deny-warnings").exits(1).says("2 warnings");
+    let baseline = r##"{"format": 1, "warnings": [
+        {"path": "story/clock.txt", "rule": "repeated-scene-label", "line": "@onTime", "at": "onTime"},
+        {"path": "story/basics.txt", "rule": "bad-quest-code", "line": "COMPARE #<a", "at": "#<a"}]}"##;
+    sandbox.write("Teacup/modpacker.baseline.json", baseline);
+    sandbox.run("check Teacup --deny-warnings").exits(0).says("2 warnings in the baseline");
+}

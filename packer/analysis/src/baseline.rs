@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::junk::BASELINE;
 use crate::rules::{ADDED_WARNINGS, BAD_CONFIG};
-use crate::{Finding, Place, Vfs};
+use crate::{Excerpt, Finding, Place, Vfs};
 
 const FORMAT: u32 = 1;
 
@@ -30,14 +30,19 @@ impl Entry {
         if let Some(name) = &finding.once_for {
             return Self { path: String::new(), rule, line: String::new(), at: name.to_string() };
         }
+        Self::at(rule, &finding.at)
+    }
+
+    fn at(rule: String, place: &Place) -> Self {
         let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let (line, at) = finding
-            .at
-            .excerpt
-            .as_ref()
-            .map(|it| (plain(&it.text), plain(&it.text[it.marked.clone()])))
-            .unwrap_or_default();
-        Self { path: finding.at.path.clone(), rule, line, at }
+        let texts = place.excerpt.as_ref().map(|Excerpt { text, marked, .. }| {
+            // In the file's format, a lone CR ends the line.
+            let start = text[..marked.start].rfind('\r').map_or(0, |at| at + 1);
+            let line = text[start..].split('\r').next().unwrap_or_default();
+            (plain(line), plain(&text[marked.clone()]))
+        });
+        let (line, at) = texts.unwrap_or_default();
+        Self { path: place.path.clone(), rule, line, at }
     }
 }
 
@@ -124,7 +129,16 @@ impl Baseline {
                 return true;
             }
         }
-        false
+        // Before there was a list of rules, what an `#include` repeats was reported at the repeated line.
+        let was_there = |(at, _): &(Place, String)| {
+            at.path != finding.at.path
+                && self
+                    .left
+                    .contains_key(&(Severity::Warning, Entry::at(finding.rule.name.into(), at)))
+        };
+        self.younger.len() == ADDED_WARNINGS.len()
+            && finding.severity != Severity::Error
+            && finding.related.iter().any(was_there)
     }
 }
 

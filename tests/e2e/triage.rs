@@ -94,7 +94,11 @@ fn a_baseline_without_a_list_of_rules_still_excuses_the_warnings_that_are_placed
     let sandbox = crate::queries::world_with(
         "#include story\\clock.txt\n#include story\\clock.txt\nCOMPARE #<a\r; b",
     );
-    sandbox.run("check Teacup --deny-warnings").exits(1).says("2 warnings");
+    sandbox
+        .run("check Teacup --deny-warnings")
+        .exits(1)
+        .says("[repeated-scene-label]")
+        .says("[bad-quest-code]");
     let baseline = r##"{"format": 1, "warnings": [
         {"path": "story/clock.txt", "rule": "repeated-scene-label", "line": "@onTime", "at": "onTime"},
         {"path": "story/basics.txt", "rule": "bad-quest-code", "line": "COMPARE #<a", "at": "#<a"}]}"##;

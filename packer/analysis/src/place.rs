@@ -39,6 +39,15 @@ impl Place {
         Self { path: path.into(), line: 1, column: 1, end: (1, 1), range: 0..0, excerpt: None }
     }
 
+    /// `path:line`, or the path alone for a file as a whole.
+    pub fn brief(&self) -> String {
+        if self.excerpt.is_some() {
+            format!("{}:{}", self.path, self.line)
+        } else {
+            self.path.clone()
+        }
+    }
+
     pub(crate) fn within(path: &str, source: &Source, range: Range<usize>) -> Self {
         let text = &source.text;
         let boundary = |at: usize| {

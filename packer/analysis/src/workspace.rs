@@ -123,9 +123,7 @@ impl Workspace {
         Arc::make_mut(&mut self.vfs).insert(&path, bytes);
         let mut is_listed = false;
         if let (Some((listing, _)), Ok(metadata)) = (&mut self.listing, self.vfs.metadata(&path)) {
-            for file in listing.scan.files.iter_mut().filter(|file| {
-                file.source.as_os_str().len() == path.as_os_str().len() && file.source == path
-            }) {
+            for file in listing.scan.files.iter_mut().filter(|file| file.source == path) {
                 *file = Found::new(file.path.clone(), path.clone(), metadata);
                 is_listed = true;
             }
@@ -284,7 +282,7 @@ impl Workspace {
                     base.as_deref(),
                 );
                 match old {
-                    Some((old, _)) if old.key().is_some() && old.key() == new.key() => old,
+                    Some((old, _)) if old.key().is_some_and(|key| Some(key) == new.key()) => old,
                     _ => {
                         self.memo_key = None;
                         Arc::new(new)

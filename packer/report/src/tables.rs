@@ -73,8 +73,6 @@ fn page(site: &Site, name: &str, table: &Table) -> Option<Page> {
             ])
         };
         fields.retain(|(_, value)| value.as_list().is_none_or(|items| !items.is_empty()));
-        let place = site.analysis.place(record.span);
-        let line = record.span.range().map(|_| format!(":{}", place.line));
         json!({
             "at": at,
             "id": record.id.as_str(),
@@ -82,7 +80,7 @@ fn page(site: &Site, name: &str, table: &Table) -> Option<Page> {
             "cells": cells.collect::<Vec<_>>(),
             "fields": fields.into_iter().map(lines).collect::<Vec<_>>(),
             "script": script.map(|lines| lines.join("\n")),
-            "defined": format!("{}{}", place.path, line.unwrap_or_default()),
+            "defined": site.analysis.place(record.span).brief(),
             "uses": site.uses(at).map(|used| site.link(used)).collect::<Vec<_>>(),
             "users": site.users[at].iter().take(USERS_SHOWN).map(|user| site.link(*user)).collect::<Vec<_>>(),
             "more_users": site.users[at].len().saturating_sub(USERS_SHOWN),

@@ -77,7 +77,7 @@ pub fn plan_rename(
     }
     left.dedup();
     if let Some((at, why)) = left.first().filter(|_| !force) {
-        return Err(refusal(format!("{why} ({}); `--force` renames the rest", where_is(at))));
+        return Err(refusal(format!("{why} ({}); `--force` renames the rest", at.brief())));
     }
 
     let edited =
@@ -95,10 +95,6 @@ pub fn plan_rename(
     let after = try_out(workspace, analysis, &rename)?;
     compare(analysis, &after, kind, &rename, force).map_err(refusal)?;
     Ok(rename)
-}
-
-fn where_is(at: &Place) -> String {
-    if at.excerpt.is_some() { format!("{}:{}", at.path, at.line) } else { at.path.clone() }
 }
 
 fn check_names(analysis: &Analysis, kind: Kind, old: &str, new: &str) -> Result<(), String> {
@@ -149,7 +145,7 @@ fn check_names(analysis: &Analysis, kind: Kind, old: &str, new: &str) -> Result<
     match analysis.ids(kind).into_iter().find(|id| *id != old && fold(id) == folded) {
         Some(taken) => {
             let first = analysis.uses(kind, taken).into_iter().next();
-            let place = first.map(|used| format!(" ({})", where_is(&analysis.place(used.span))));
+            let place = first.map(|used| format!(" ({})", analysis.place(used.span).brief()));
             Err(format!("`{}` is taken{}", shown(taken), place.unwrap_or_default()))
         }
         None => Ok(()),
@@ -256,7 +252,7 @@ fn compare(
         return Err(format!(
             "it would bring {} at {}: {}",
             a(finding.severity.as_str()),
-            where_is(&finding.at),
+            finding.at.brief(),
             finding.message
         ));
     }

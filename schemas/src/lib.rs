@@ -7,6 +7,7 @@
 
 mod load;
 mod model;
+mod scripts;
 
 use std::sync::LazyLock;
 
@@ -15,6 +16,8 @@ pub use model::{
     ByName, Field, FieldSet, Form, Grammar, IdList, Media, Role, Schema, Settings, Severity, Table,
     Type, Vocabulary,
 };
+
+pub use scripts::{Effect, Flow, Scripts};
 
 /// Embeds a game's folder. It is loaded on first use, so a run pays for one game only.
 macro_rules! embed {
@@ -31,7 +34,14 @@ macro_rules! embed {
 }
 
 embed!(HEARTWOOD = "heartwood", "instructions", "functions", "variables");
-embed!(WELL_OF_SOULS = "well-of-souls", "commands", "conditions", "objects", "item_classes");
+embed!(
+    WELL_OF_SOULS = "well-of-souls",
+    "commands",
+    "conditions",
+    "objects",
+    "item_classes",
+    "cookies"
+);
 embed!(FROSTHAVEN = "frosthaven");
 embed!(CENTAURI = "centauri", "event_types");
 embed!(HEROQUEST = "heroquest", "keywords");

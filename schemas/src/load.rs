@@ -33,6 +33,7 @@ impl Schema {
             ids: parse("ids", text("ids"))?,
             vocabularies,
             starter,
+            argument_types: Default::default(),
         };
         let faults = schema.faults();
         if faults.is_empty() { Ok(schema) } else { Err(faults) }

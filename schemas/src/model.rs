@@ -6,6 +6,8 @@ use indexmap::IndexMap;
 use modpacker_format::Value;
 use serde::{Deserialize, Serialize};
 
+use crate::scripts::{Effect, Flow, Scripts};
+
 /// All that is known of one game as data.
 #[derive(Debug)]
 pub struct Schema {
@@ -16,6 +18,7 @@ pub struct Schema {
     pub ids: ByName<IdList>,
     pub vocabularies: ByName<Vocabulary>,
     pub(crate) starter: &'static str,
+    pub(crate) argument_types: OnceLock<FieldSet>,
 }
 
 impl Schema {
@@ -38,6 +41,27 @@ impl Schema {
         let table = self.tables.get_key_value(name).map(|(kind, _)| kind);
         let kind = table.or_else(|| Some(self.ids.get_key_value(name)?.0));
         std::slice::from_ref(kind.unwrap_or_else(|| panic!("the schema has no kind `{name}`")))
+    }
+
+    /// What `[known]` may call the type of an argument: a plain type, or the noun of a kind of id.
+    pub fn argument_types(&self) -> &FieldSet {
+        self.argument_types.get_or_init(|| {
+            let field = |ty, to: &[&str], doc: &str| Field {
+                ty,
+                to: to.iter().map(|kind| kind.to_string()).collect(),
+                required: true,
+                doc: doc.into(),
+                ..Field::default()
+            };
+            let plain = [
+                ("int", field(Type::Int, &[], "A whole number.")),
+                ("text", field(Type::Text, &[], "A text.")),
+                ("any", field(Type::Data, &[], "Any value.")),
+            ];
+            let ids =
+                self.kinds().map(|kind| (self.noun(kind), field(Type::Ref, &[kind], "An id.")));
+            plain.into_iter().chain(ids).map(|(name, field)| (name.into(), field)).collect()
+        })
     }
 
     /// Every kind of id: the keys that `[known]` takes.
@@ -84,6 +108,7 @@ pub struct Settings {
     pub version_file: Option<String>,
     /// Where ids are written bare: the signs that `rename` allows in one, besides letters and digits.
     pub id_signs: Option<String>,
+    pub scripts: Option<Scripts>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -238,7 +263,7 @@ impl Table {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Type {
     Int,
@@ -257,6 +282,7 @@ pub enum Type {
     /// A map of the nested `fields`.
     Group,
     /// A shape that the game's own code builds, and `doc` describes.
+    #[default]
     Data,
 }
 
@@ -267,7 +293,7 @@ pub enum Media {
     Audio,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Field {
     #[serde(rename = "type")]
@@ -291,6 +317,9 @@ pub struct Field {
     pub default: Option<Value>,
     pub min: Option<f64>,
     pub max: Option<f64>,
+    /// A chance in percent, in which more than 100 means nothing more.
+    #[serde(default)]
+    pub chance: bool,
     /// How many items a list must have.
     pub len: Option<usize>,
     /// Where the game takes a shorter list too, how short it may be.
@@ -390,6 +419,13 @@ pub struct Vocabulary {
     pub forms: ByName<Form>,
 }
 
+impl Vocabulary {
+    /// Whether its forms are written with arguments, as functions are.
+    pub fn takes_arguments(&self) -> bool {
+        self.forms.values().any(|form| !form.fields.is_empty())
+    }
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Form {
@@ -403,6 +439,12 @@ pub struct Form {
     /// No source states it, so it is the ground of no error.
     #[serde(default)]
     pub inferred: bool,
+    pub flow: Option<Flow>,
+    pub effect: Option<Effect>,
+    /// What it works out, such as `+`, where the shared flow graph has an operator for that.
+    pub operator: Option<String>,
+    /// What it gives an amount of, such as `gold`.
+    pub gives: Option<String>,
     /// Its arguments or parameters.
     #[serde(default)]
     pub fields: FieldSet,

@@ -25,6 +25,7 @@ mod rename;
 mod report;
 mod sandbox;
 mod saved;
+mod slips;
 mod starting;
 mod triage;
 mod verify;

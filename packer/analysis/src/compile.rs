@@ -36,13 +36,16 @@ pub(crate) fn compile(summary: &Summary, memo: Option<&Memo>) -> Result<(Outline
 
     let loader = CheckedLoader { files, failure: OnceLock::new() };
     let folder = Folder::new(entries, left_out, config.encoding, &loader, memo);
+    let (known, signatures) = &known_ids(config, game, &mut of_config);
     let compiled = game.compile(&Context {
         schema: game.schema(),
         folder: &folder,
         base: surroundings.base().as_ref(),
         neighbours: &neighbours.all,
         base_records: &neighbours.of_base,
-        known: &known_ids(config, game, &mut of_config),
+        known,
+        signatures,
+        is_for_playing: false,
     });
 
     let place =

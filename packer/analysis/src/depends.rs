@@ -75,6 +75,8 @@ impl Glance {
             neighbours: none,
             base_records: none,
             known,
+            signatures: &Default::default(),
+            is_for_playing: false,
         };
         for record in game.compile(&context).records {
             neighbours

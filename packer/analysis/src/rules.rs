@@ -88,11 +88,30 @@ pub(crate) const ADDED_WARNINGS: &[&[&str]] = &[&[
     "stray-cr",
     "unmatched-pattern",
     "zeroed-file",
+    // The first three are older, and have since come to see across scripts and games.
+    "endless-loop",
+    "never-started",
+    "unreachable-statement",
+    "conflicting-attributes",
+    "constant-test",
+    "empty-cookie-name",
+    "falls-through",
+    "ignored-field",
+    "misleading-indentation",
+    "missing-end",
+    "never-read",
+    "never-set",
+    "no-effect",
+    "no-open-option",
+    "no-result",
+    "not-an-enchantment",
+    "unmatched-jump",
 ]];
 
 /// Every rule there is, with the game that it belongs to, if only to one.
 pub fn every() -> impl Iterator<Item = (&'static Rule, Option<&'static str>)> {
-    let shared = modpacker_games::rules::ALL.iter().chain(ALL).map(|rule| (*rule, None));
+    let shared = modpacker_games::rules::ALL.iter().chain(modpacker_games::flow::rules::ALL);
+    let shared = shared.chain(ALL).map(|rule| (*rule, None));
     let games = Registry::default().all().to_vec().into_iter();
     shared.chain(games.flat_map(|game| game.rules.iter().map(|rule| (*rule, Some(game.name)))))
 }

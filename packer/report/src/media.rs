@@ -56,7 +56,7 @@ impl<'a> Media<'a> {
 pub(crate) fn url(file: &Shipped, summary: &Summary) -> Option<String> {
     let keys = summary.game.is_some_and(|game| crate::views::keys_out_colour(game, &file.path));
     let ending = match file.facts.content {
-        Content::Picture { format: Format::Bmp, width, height }
+        Content::Picture { format: Format::Bmp, width, height, .. }
             if keys && u64::from(width) * u64::from(height) <= MAX_KEYED_PIXELS =>
         {
             KEYED.into()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use modpacker_games::{Entry, Format, Game, Registry, nearest, shown};
+use modpacker_games::{Entry, Format, Game, Registry, Signatures, nearest, shown};
 
 use super::globs::Globs;
 use super::model::Config;
@@ -54,7 +54,8 @@ pub(crate) fn known_ids(
     config: &Config,
     game: &Game,
     findings: &mut Vec<Finding>,
-) -> BTreeMap<String, Vec<String>> {
+) -> (BTreeMap<String, Vec<String>>, Signatures) {
+    let mut signatures = Signatures::default();
     let kinds: Vec<_> = game.schema().kinds().collect();
     let mut known: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (kind, ids) in &config.known {
@@ -67,10 +68,23 @@ pub(crate) fn known_ids(
                     .any(|game| game.schema().kinds().any(|it| it == kind.value))
         };
         if kinds.contains(&kind.value.as_str()) {
-            known.entry(kind.value.clone()).or_default().extend_from_slice(ids);
+            for entry in ids {
+                match signatures.add(&kind.value, entry, game.schema()) {
+                    Ok(id) => known.entry(kind.value.clone()).or_default().push(id.into()),
+                    Err(word) => {
+                        let types = game.schema().argument_types().keys().map(String::as_str);
+                        findings.push(unknown(
+                            "type of argument",
+                            word,
+                            kind.at.clone(),
+                            &Vec::from_iter(types),
+                        ));
+                    }
+                }
+            }
         } else if !inherited() {
             findings.push(unknown("kind of id", &kind.value, kind.at.clone(), &kinds));
         }
     }
-    known
+    (known, signatures)
 }

@@ -87,7 +87,7 @@ const KEYS: &[Key<Config>] = &[
     },
     Key {
         name: "known",
-        doc: "More ids of the base game, by kind.",
+        doc: "More ids of the base game, by kind. A function or an instruction may list its arguments: `has_item(item)`.",
         shape: || {
             let ids = json!({"type": "array", "items": {"type": ["string", "integer"]}});
             json!({"type": "object", "additionalProperties": ids})

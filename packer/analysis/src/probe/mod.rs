@@ -1,6 +1,7 @@
 //! Finds out what a file really holds, whatever its name says. Each probe reads a stream, so the
 //! size of a file costs no memory.
 
+mod alpha;
 mod input;
 mod midi;
 mod mp3;

@@ -1,7 +1,9 @@
 use std::io::{self, SeekFrom};
 
 use image::{ImageFormat, ImageReader};
-use modpacker_games::{Content, Format};
+use modpacker_games::{Alpha, Content, Format};
+
+use super::alpha::Survey;
 
 use super::input::{Input, broken, cut_short, field, le16, le32, take};
 
@@ -42,30 +44,37 @@ pub(super) fn probe(
         return Ok(Content::Oversized { limit });
     }
     input.rewind()?;
+    let mut alpha = if format == Format::Jpeg { Alpha::Opaque } else { Alpha::Mixed };
     match format {
-        Format::Png => png(input).map_err(|error| match error {
-            png::DecodingError::IoError(error) => error,
-            // The decoder's own words are for programmers.
-            other if other.to_string().contains("CRC") => {
-                io::Error::other("a part of it does not match its checksum")
-            }
-            _ => io::Error::other(UNDECODABLE),
-        })?,
+        Format::Png => {
+            alpha = png(input).map_err(|error| match error {
+                png::DecodingError::IoError(error) => error,
+                // The decoder's own words are for programmers.
+                other if other.to_string().contains("CRC") => {
+                    io::Error::other("a part of it does not match its checksum")
+                }
+                _ => io::Error::other(UNDECODABLE),
+            })?
+        }
         _ if (decode || format == Format::Gif) && pixels <= MAX_PIXELS_IN_MEMORY => {
             decode_whole(format, input)?
         }
         _ => {}
     }
-    Ok(Content::Picture { format, width, height })
+    Ok(Content::Picture { format, width, height, alpha })
 }
 
-fn png(input: &mut impl Input) -> Result<(), png::DecodingError> {
+fn png(input: &mut impl Input) -> Result<Alpha, png::DecodingError> {
     let mut decoder = png::Decoder::new(input);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let mut reader = decoder.read_info()?;
-    while reader.next_row()?.is_some() {}
-    reader.finish()
+    let mut survey = Survey::new(reader.info());
+    while let Some(row) = reader.next_row()? {
+        survey.add_row(row.data());
+    }
+    reader.finish()?;
+    Ok(survey.finish())
 }
 
 fn decode_whole(format: Format, input: &mut impl Input) -> io::Result<()> {

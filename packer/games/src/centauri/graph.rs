@@ -11,14 +11,14 @@ use super::links::Link;
 use super::rules::{LOOP_WITHOUT_DELAY, UNKNOWN_EVENT_TYPE, UNTRIGGERED_EVENT};
 use super::wiring::{self, Target};
 use super::{event_types, guid};
-use crate::shared::graph::strongly_connected;
+use crate::shared::graph;
 use crate::shared::{
     Context, Findings, Key, Reading, Reference, Suggester, make_known, nearest, plural, shown,
 };
 
 /// The types that pass on whatever signal they get.
 const RELAYS: [&str; 4] = ["hub", "switch", "dispatch", "timed_dispatch"];
-/// A message names this many events of a loop.
+/// A message names this many events of a loop, or of a dead chain.
 const NAMED: usize = 5;
 
 struct Graph<'a> {
@@ -105,37 +105,36 @@ impl<'a> Graph<'a> {
     }
 
     /// For each event, those that its links lead to, as far as they `count`.
-    fn edges(&self, count: impl Fn(&Event, &Link, &Event) -> bool) -> Vec<Vec<usize>> {
-        let of = |from: &Event| {
-            let links = from.links.list.iter();
-            let links =
-                links.filter_map(|link| Some((link, *self.by_id.get(link.target.as_str())?)));
-            links.filter(|(link, to)| count(from, link, &self.events[*to])).map(|it| it.1).collect()
-        };
-        self.events.iter().map(of).collect()
-    }
-
-    /// Only the head of a dead chain is reported, and a ring once.
-    fn every_event_is_triggered(&self, mentioned: &HashSet<String>, findings: &mut Findings) {
-        let edges = self.edges(may_trigger);
-        let components = strongly_connected(&edges);
-        let mut settled = vec![false; components.len()];
-        for (from, event) in self.events.iter().enumerate() {
-            let id = &event.record.id;
-            // No link can lead to an event whose GUID is faulty or taken, which is reported already.
-            let is_unreachable = !guid::is_well_formed(id) || self.by_id[id.as_str()] != from;
-            settled[components[from]] |=
-                is_unreachable || starts_itself(event) || mentioned.contains(id);
-            for &to in &edges[from] {
-                settled[components[to]] |= components[to] != components[from];
+    fn edges(&self, count: impl Fn(&Event, &Link, &Event) -> bool) -> graph::Graph {
+        let mut edges = Vec::new();
+        for (position, from) in (0..).zip(self.events) {
+            for link in &from.links.list {
+                let to = self.by_id.get(link.target.as_str());
+                let to = to.filter(|&&to| count(from, link, &self.events[to]));
+                edges.extend(to.map(|&to| (position, to as u32)));
             }
         }
-        let linked: HashSet<_> = self.edges(|_, _, _| true).into_iter().flatten().collect();
-        for (at, event) in self.events.iter().enumerate() {
-            if std::mem::replace(&mut settled[components[at]], true) {
+        graph::Graph::new(self.events.len(), &edges)
+    }
+
+    /// A dead chain is one finding at its head, and so is a ring.
+    fn every_event_is_triggered(&self, mentioned: &HashSet<String>, findings: &mut Findings) {
+        let edges = self.edges(may_trigger);
+        let entries = self.events.iter().enumerate().filter(|&(at, event)| {
+            let id = &event.record.id;
+            // No link can lead to an event whose GUID is faulty or taken, which is reported already.
+            let is_unreachable = !guid::is_well_formed(id) || self.by_id[id.as_str()] != at;
+            is_unreachable || starts_itself(event) || mentioned.contains(id)
+        });
+        let mut is_settled = edges.reachable(entries.map(|(at, _)| at), |_| true);
+        let linked: HashSet<_> = self.edges(|_, _, _| true).edges().map(|(_, to)| to).collect();
+        for members in edges.sources() {
+            let (at, event) = (members[0], &self.events[members[0]]);
+            if is_settled[at] {
                 continue;
             }
-            let help = if edges[at].iter().any(|to| components[*to] == components[at]) {
+            let island = edges.reach(at, &mut is_settled);
+            let help = if members.len() > 1 || edges.successors(at).any(|to| to == at) {
                 "only events that it starts itself lead back to it: link a trigger to one of them"
             } else if linked.contains(&at) {
                 "links lead to it, but none sends `default`"
@@ -144,16 +143,21 @@ impl<'a> Graph<'a> {
             };
             let message =
                 format!("nothing triggers the `{}` `{}`", event.type_name(), event.record.id);
-            findings.push(UNTRIGGERED_EVENT.at(event.record.span, message).help(help));
+            let mut finding = UNTRIGGERED_EVENT.at(event.record.span, message).help(help);
+            for other in island[1..].iter().take(NAMED).map(|&other| &self.events[other]) {
+                let label = format!("so this `{}` never runs", other.type_name());
+                finding = finding.related(other.record.span, label);
+            }
+            findings.push(finding);
         }
     }
 
     fn every_loop_waits(&self, findings: &mut Findings) {
         let edges = self.edges(fires_at_once);
-        let components = strongly_connected(&edges);
+        let components = edges.strongly_connected();
         let mut loops: BTreeMap<usize, Vec<&Event>> = BTreeMap::new();
         for (at, event) in self.events.iter().enumerate() {
-            if edges[at].iter().any(|to| components[*to] == components[at]) {
+            if edges.successors(at).any(|to| components[to] == components[at]) {
                 loops.entry(components[at]).or_default().push(event);
             }
         }

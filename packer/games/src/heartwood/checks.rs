@@ -8,6 +8,7 @@ use super::rules::{
     JOB_WITHOUT_GEAR, LOOP_POINTS, MISSING_GRAPHIC, REGION_TILES, REPLACES_BASE, SIMILAR_IDS,
     UNMATCHED_HAIR,
 };
+use super::sense;
 use crate::shared::{
     Content, Context, Findings, Lookup, Reading, Record, Reference, Span, Spelling, StoredRecord,
     fold, shown,
@@ -70,6 +71,12 @@ pub(super) fn loop_lies_within_the_song(song: &Record, findings: &mut Findings) 
 
 /// Adds a record that is read. Those that a rule across records may change stay open.
 pub(super) fn add(record: Record, reading: &mut Reading) {
+    match record.table {
+        "items" => sense::item(&record, &mut reading.findings),
+        "music" => sense::song(&record, &mut reading.findings),
+        "sprites" => sense::sprite(&record, &mut reading.findings),
+        _ => {}
+    }
     if matches!(record.table, "doll_parts" | "jobs" | "items") {
         reading.records.push(record);
     } else {

@@ -8,6 +8,7 @@ mod lines;
 mod lists;
 mod rules;
 mod script;
+mod sense;
 mod strays;
 mod values;
 
@@ -49,7 +50,8 @@ fn read(context: &Context) -> Reading {
             reading.merge(part);
         }
     }
-    script::link(&scripts, context, &mut reading);
+    script::link(scripts, context, &mut reading);
+    sense::doll_parts(context, &mut reading);
     checks::across_records(context, &mut reading);
     reading
 }

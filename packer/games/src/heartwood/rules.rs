@@ -95,13 +95,15 @@ crate::declare_rules! { pub(super),
     /// Each outcome needs one statement; several lines count as one inside `{ }`.
     TOO_FEW_OUTCOMES = Warning "too-few-outcomes";
 
-    /// A statement can never run, because the one before it always leaves.
-    /// Remove it, or put a label before it and jump there.
-    UNREACHABLE_STATEMENT = Warning "unreachable-statement";
-
-    /// Nothing in a loop can end it.
-    /// The game would hang. Change what the condition reads, or leave with `jump` or `end`.
-    ENDLESS_LOOP = Warning "endless-loop";
+        /// A line is indented as if an `if`, a `while` or a choice governed it, and it does not; or the other way round.
+    /// The game ignores indentation. Put the lines that belong together in `{ }`.
+    MISLEADING_INDENTATION = Warning "misleading-indentation";
+    /// An event has attributes that exclude each other, such as `first_only` and `notfirst_only`.
+    /// It is then never drawn. It is a note where an attribute merely has no effect.
+    CONFLICTING_ATTRIBUTES = Warning "conflicting-attributes", "remove one of them";
+    /// `add_ee` or a scenario's `enchant_events` names an event that is no enchantment.
+    /// Only an event with an `enchantment` line has a name and a place on the map.
+    NOT_AN_ENCHANTMENT = Warning "not-an-enchantment", "add `enchantment NAME` to that event";
 
     /// `add_quest` runs, and nothing has set the quest's name, event or reward.
     /// Put `q_nm`, `q_ev` and `q_rew` before it, here or in an event that leads here.
@@ -120,10 +122,6 @@ crate::declare_rules! { pub(super),
     /// for a dependency's event, since the guide does not say how mods meet.
     MISSING_OVERRIDE = Error "missing-override";
 
-    /// An event is `special`, and nothing in the mod starts it.
-    /// No player will see it. Lead to it from a script, a monster or a scenario. A mod that only
-    /// lends events to others can allow this rule.
-    NEVER_STARTED = Warning "never-started";
 
     /// A random event lacks its `group` or its `loc`.
     /// The game cannot draw it. Add them, or mark it `special` if something else starts it.

@@ -17,6 +17,7 @@ pub enum Content {
         format: Format,
         width: u32,
         height: u32,
+        alpha: Alpha,
     },
     /// MIDI has no `length_ms`. `extra_streams` names what an Ogg file holds besides its audio.
     Audio {
@@ -38,6 +39,15 @@ pub enum Content {
     Oversized {
         limit: String,
     },
+}
+
+/// How much of a picture is transparent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Alpha {
+    Opaque,
+    Clear,
+    /// Some of it, as far as we know.
+    Mixed,
 }
 
 impl Content {

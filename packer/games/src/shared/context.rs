@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use modpacker_format::Value;
 use modpacker_schemas::Schema;
 
-use super::Folder;
+use super::{Folder, Signatures};
 
 /// The records of the mods that this one depends on, by table and id.
 pub type Neighbours = BTreeMap<String, BTreeMap<String, Value>>;
@@ -23,6 +23,9 @@ pub struct Context<'a> {
     pub base_records: &'a Neighbours,
     /// `[known]`: more base-game ids, by kind.
     pub known: &'a BTreeMap<String, Vec<String>>,
+    pub signatures: &'a Signatures,
+    /// Keep the scripts, with all that they show, so that they can be played.
+    pub is_for_playing: bool,
 }
 
 impl Context<'_> {

@@ -3,7 +3,9 @@
 use modpacker_format::Value;
 use modpacker_schemas::{Field, FieldSet, Schema, Severity, Table, Type};
 
-use super::rules::{MISSING_FIELD, OUT_OF_RANGE, REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_VALUE};
+use super::rules::{
+    MISSING_FIELD, OUT_OF_RANGE, REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_VALUE, UNLIKELY_VALUE,
+};
 use super::spelling::miscased;
 use super::{Finding, Findings, Name, Record, Reference, Span, a, nearest, plural, shown};
 
@@ -188,6 +190,11 @@ fn out_of_range(key: Key, value: &Value, at: Span) -> Option<Finding> {
         (Some(min), Some(max)) if number < min || number > max => format!("from {min} to {max}"),
         (Some(min), None) if number < min => format!("at least {min}"),
         (None, Some(max)) if number > max => format!("at most {max}"),
+        _ if key.field.chance && number > 100.0 => {
+            let finding = UNLIKELY_VALUE
+                .at(at, format!("a chance of {value} in 100 is no more than one of 100"));
+            return Some(finding.help("write a number from 0 to 100"));
+        }
         _ => return None,
     };
     Some(key.by_strictness(

@@ -196,6 +196,10 @@ impl Findings {
         findings.into_iter().for_each(|finding| self.push(finding));
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Finding> {
         self.list.iter()
     }

@@ -7,7 +7,7 @@ use modpacker_schemas::Schema;
 
 use super::{
     Context, FileId, Finding, Findings, Link, Occurrence, Reading, Rule, Span, StoredRecord,
-    accidents, assets, resolve,
+    accidents, assets, flow, resolve,
 };
 
 #[derive(Clone)]
@@ -64,11 +64,17 @@ impl Game {
         if let Some(finding) = context.folder.past_the_limit() {
             return Compiled { findings: vec![finding], ..Compiled::default() };
         }
-        reading.store_the_rest();
-        assets::check(context, &mut reading);
-        let links = resolve::resolve(context, &mut reading);
-
+        let program = std::mem::take(&mut reading.program);
+        let (links, logic) = rayon::join(
+            || {
+                reading.store_the_rest();
+                assets::check(context, &mut reading);
+                resolve::resolve(context, &mut reading)
+            },
+            move || flow::check(&program, context),
+        );
         let found = std::mem::take(&mut reading.findings).into_sorted();
+        let found = Findings::sorted(flow::merge(found, logic));
         let mut findings = Findings::sorted(accidents::explain(context, &reading.read_as, found));
         for finding in &mut findings {
             if finding.help.is_empty() && !finding.rule.advice.is_empty() {

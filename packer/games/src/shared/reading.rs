@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rayon::prelude::*;
 
+use super::flow::Program;
 use super::{FileId, FileUse, Findings, Occurrence, Record, Reference, Span, StoredRecord};
 
 #[derive(Clone, Default)]
@@ -16,6 +17,8 @@ pub(crate) struct Reading {
     /// The positions in `stored` of the records that another one overrides.
     pub overridden: Vec<u32>,
     pub findings: Findings,
+    /// Its scripts. Until they are put together, only the words of the lines that were not understood.
+    pub program: Program,
     /// What each file that was read was read as, such as "monsters".
     pub read_as: BTreeMap<FileId, String>,
     /// What the stored records name, and what is named outside any record.
@@ -106,6 +109,7 @@ impl Reading {
         append(&mut self.files, part.files);
         append(&mut self.occurrences, part.occurrences);
         self.findings.append(part.findings);
+        self.program.unclear.append(&mut part.program.unclear);
         self.read_as.extend(part.read_as);
         self.included_from.extend(part.included_from);
         self.included_again.extend(part.included_again);

@@ -21,7 +21,14 @@ crate::declare_rules! { pub,
     /// It is most often a typo. If the game has gained a field, allow this rule.
     UNKNOWN_FIELD = Warning "unknown-field", "remove it, or look up the field's name in the game's reference";
 
-    /// A record lacks a field that the guide requires.
+        /// A record has a field that its type does not use.
+    /// The game ignores it. It is a note where the guide only suggests so.
+    IGNORED_FIELD = Warning "ignored-field", "remove it, or change the type";
+    /// A value or a picture is allowed, and is probably a mistake.
+    /// Examples are a chance above 100, an item that sells for more than it costs, a music loop of a
+    /// few milliseconds, a pivot far outside its sprite, and a paperdoll part that hides the head.
+    UNLIKELY_VALUE = Note "unlikely-value";
+/// A record lacks a field that the guide requires.
     /// Add it. It is an error where the record cannot work without it.
     MISSING_FIELD = Warning "missing-field";
 

@@ -3,7 +3,7 @@
 use modpacker_schemas::{Form, Grammar, Role, Vocabulary};
 
 use super::cells::{self, outside_cookies, scene_and_label};
-use super::prefixes::is_dynamic;
+use super::dynamic::is_dynamic;
 use super::reader::{Check, Reader};
 use super::rules::BAD_QUEST_CODE;
 use super::scalars::{self, Setting, whole};

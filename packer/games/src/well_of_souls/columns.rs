@@ -4,7 +4,7 @@ use modpacker_schemas::{Grammar, Role, Type};
 
 use super::cells::{self, Cell};
 use super::codes;
-use super::prefixes::is_dynamic;
+use super::dynamic::is_dynamic;
 use super::reader::{Mark, Reader};
 use super::rules::{BAD_QUEST_CODE, MISREAD_NUMBER, UNQUOTED_COLUMN};
 use super::scalars::{self, Setting};

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use modpacker_schemas::{Field, Media, Role, Severity};
 use rayon::prelude::*;
 
-use super::prefixes::known_start;
+use super::dynamic::known_start;
 use super::reader::{Check, Reader};
 use super::rules::{MAYBE_STOCK_FILE, NEVER_INCLUDED};
 use super::world::World;

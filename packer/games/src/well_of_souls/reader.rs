@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use modpacker_schemas::{FieldSet, Role, Severity, Vocabulary};
 
-use super::prefixes::known_start;
+use super::dynamic::known_start;
 use crate::shared::{
     Context, FileUse, Finding, Lookup, Name, Occurrence, Piece, Reference, Span, Spelling, fold,
 };

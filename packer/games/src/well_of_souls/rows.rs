@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::{Form, Role, Type};
+use modpacker_schemas::{Form, Role, Severity, Type};
 
 use super::art::{self, part};
 use super::cells::{self, Cell, Cells};
@@ -16,7 +16,7 @@ use super::rules::{HEALS_NOTHING, MISREAD_NUMBER, MISSING_ELEMENTS, SHORT_ROW, S
 use super::scalars::{self, Setting, whole};
 use super::syntax::Group;
 use super::world::World;
-use crate::shared::rules::{OUT_OF_RANGE, UNKNOWN_ID, UNKNOWN_VALUE};
+use crate::shared::rules::{IGNORED_FIELD, OUT_OF_RANGE, UNKNOWN_ID, UNKNOWN_VALUE};
 use crate::shared::scalar::atoi;
 use crate::shared::{
     Finding, Key, Occurrence, Piece, Record, Span, Spelling, a, one_of, plural, shown,
@@ -268,6 +268,11 @@ fn item(record: &mut Record, values: &Group, reader: &mut Reader) {
         (TRAVEL, 1) => refer("scenes", ["class", "target"], Role::Goto, values, reader),
         (PET, _) => refer("monsters", ["picture", "image"], Role::Mentions, values, reader),
         _ => {}
+    }
+    let travel = ["mode", "target", "link", "drop_in"];
+    if class != TRAVEL && travel.into_iter().any(|name| part(record, "class", name) != 0) {
+        let message = format!("only a travel item, of class {TRAVEL}, has parts after its class");
+        reader.report(IGNORED_FIELD.at(at, message).severity(Severity::Note));
     }
     if let Some(form) = item_class(class, at, reader) {
         art::item(form.kind.as_deref(), record, reader);

@@ -59,7 +59,10 @@ crate::declare_rules! { pub(super),
     /// The game skips it, or reads something else. The message shows the form that it takes.
     BAD_QUEST_CODE = Warning "bad-quest-code";
 
-    /// A jump names a label that its scene does not have.
+        /// A cookie has no name, as in `#<>`.
+    /// Nothing can set it, so it is always empty. Write its name.
+    EMPTY_COOKIE_NAME = Warning "empty-cookie-name", "write its name";
+/// A jump names a label that its scene does not have.
     /// The game goes on with the next line. A label of another scene is written `47@name`.
     UNKNOWN_SCENE_LABEL = Warning "unknown-scene-label", "add the label, or write `47@name` for one in scene 47";
     /// A jump names a scene by its number alone.

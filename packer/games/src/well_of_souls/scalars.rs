@@ -3,9 +3,9 @@
 
 use modpacker_schemas::{FieldSet, Grammar, Role, Type};
 
-use super::prefixes::is_dynamic;
+use super::dynamic::is_dynamic;
 use super::reader::Reader;
-use super::rules::{MISREAD_NUMBER, SURPLUS_VALUES};
+use super::rules::{EMPTY_COOKIE_NAME, MISREAD_NUMBER, SURPLUS_VALUES};
 use super::syntax::{Group, Kind, Node};
 use super::{cells, files};
 use crate::shared::index::COOKIES;
@@ -143,9 +143,12 @@ fn read_without_role(
 
 fn text(key: Key, written: Piece, reader: &mut Reader) -> Node {
     match key.field.grammar {
-        Some(Grammar::Cookie) if !written.is_empty() => reader.name(COOKIES, written, Role::Sets),
+        Some(Grammar::Cookie) if written.trim().is_empty() => {
+            reader.report(EMPTY_COOKIE_NAME.at(written.span, "this cookie has no name"))
+        }
+        Some(Grammar::Cookie) => reader.name(COOKIES, written, Role::Sets),
         Some(Grammar::Cookies) => {
-            let start = fold(super::prefixes::known_start(written.text).unwrap_or(written.text));
+            let start = fold(super::dynamic::known_start(written.text).unwrap_or(written.text));
             let cookies = Occurrence::new(COOKIES, start, written.span, Role::Sets);
             reader.notes.occurrences.push(cookies.spelt(Spelling::Computed));
         }

@@ -3,8 +3,8 @@
 use foldhash::HashSet;
 use modpacker_schemas::FieldSet;
 
-use super::prefixes::Prefixes;
 use super::reader::{Check, Notes, Reader};
+use crate::shared::prefixes::Prefixes;
 use crate::shared::rules::WRONG_ENCODING;
 use crate::shared::{
     Context, Draft, Encoding, FileId, Finding, Lookup, Piece, Reading, Record, Span,

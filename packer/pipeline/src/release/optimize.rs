@@ -27,7 +27,7 @@ pub(super) fn optimize(
     disk: Disk,
 ) -> Result<Optimized, Error> {
     let suitable = |file: &&Shipped| match file.facts.content {
-        Content::Picture { format: Format::Png, width, height } => {
+        Content::Picture { format: Format::Png, width, height, .. } => {
             u64::from(width) * u64::from(height) <= MAX_PIXELS && file.facts.size <= 4 * IN_MEMORY
         }
         _ => false,

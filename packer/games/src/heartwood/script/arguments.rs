@@ -6,7 +6,7 @@ use modpacker_schemas::{Form, Role, Severity, Type};
 
 use super::constants::{Constant, Constants};
 use super::facts::{ConstantUse, Facts, Named, Script, Target};
-use super::tree::{self, Expr, ExprKind, Kind, Unit};
+use super::tree::{self, Declared, Expr, ExprKind, Kind, Unit};
 use super::vocabulary::form;
 use crate::heartwood::rules::{
     INDEX_OUT_OF_RANGE, UNKNOWN_FUNCTION, WRONG_ARGUMENTS, WRONG_OPERAND,
@@ -48,9 +48,13 @@ pub(super) fn check(
     findings: &mut Findings,
 ) {
     let mut checker = Checker { context, record: &mut unit.record, facts, findings };
+    for Declared { word, args } in &unit.declared {
+        let keys = context.signatures.get("instructions", word.text).unwrap_or_default();
+        checker.signature(word.text, keys.iter().copied(), true, args, word.span);
+    }
     tree::visit(&unit.body, &mut |statement| match &statement.kind {
         Kind::Instruction { form, written, args, .. } => {
-            checker.signature(written, form, args, statement.span)
+            checker.signature(written, keys(form), form.inferred, args, statement.span)
         }
         kind => {
             if let Kind::Go { event, returns, .. } = kind {
@@ -126,16 +130,27 @@ fn reference(
     })
 }
 
+fn keys(form: &'static Form) -> impl ExactSizeIterator<Item = Key> + Clone {
+    form.fields.iter().map(|(name, field)| Key { name, field })
+}
+
 impl Checker<'_> {
-    /// `written` is what the author typed, which may be a shorthand for `form`.
-    fn signature(&mut self, written: &'static str, form: &'static Form, args: &[Expr], at: Span) {
+    /// `written` is what the author typed, which may be a shorthand for the form that has `fields`.
+    fn signature(
+        &mut self,
+        written: &str,
+        fields: impl ExactSizeIterator<Item = Key> + Clone,
+        is_inferred: bool,
+        args: &[Expr],
+        at: Span,
+    ) {
         let types: Vec<_> = args.iter().map(|arg| self.infer(arg)).collect();
-        let fields = form.fields.iter().map(|(name, field)| Key { name, field });
+        let count = fields.len();
         let open_ended = fields.clone().any(|key| key.field.list);
         if !args.iter().any(Expr::hides_count) {
             if let Some(missing) = fields.clone().nth(args.len()).filter(|key| key.field.required) {
                 // An empty `-item:` may be what the game calls `-item`.
-                let severity = if form.inferred || written == "-item:" {
+                let severity = if is_inferred || written == "-item:" {
                     Severity::Warning
                 } else {
                     Severity::Error
@@ -147,10 +162,10 @@ impl Checker<'_> {
                         .severity(severity)
                         .help(format!("`{}`: {}", missing.name, missing.field.doc)),
                 );
-            } else if let Some(extra) = args.get(form.fields.len()).filter(|_| !open_ended) {
+            } else if let Some(extra) = args.get(count).filter(|_| !open_ended) {
                 let message = format!(
                     "`{written}` takes {}, and has {}",
-                    plural(form.fields.len(), "argument"),
+                    plural(count, "argument"),
                     args.len()
                 );
                 self.findings.push(WRONG_ARGUMENTS.at(extra.span, message));
@@ -177,11 +192,22 @@ impl Checker<'_> {
                     self.ids(arg, &key.field.to, key.field.role.unwrap_or_default())
                 }
                 None => self.literals(
-                    Key { name: if form.fields.len() == 1 { written } else { key.name }, ..key },
+                    Key {
+                        name: self.own_name(written).filter(|_| count == 1).unwrap_or(key.name),
+                        ..key
+                    },
                     arg,
                 ),
             }
         }
+    }
+
+    /// `word` as the schema holds it, if it is an instruction or a function of the guide.
+    fn own_name(&self, word: &str) -> Option<&'static str> {
+        let found = ["instructions", "functions"]
+            .into_iter()
+            .find_map(|of| form(self.context.schema, of, word));
+        found.map(|(name, _)| name)
     }
 
     /// Holds each literal that `arg` may come to against the range or the choices of `key`.
@@ -283,10 +309,13 @@ impl Checker<'_> {
         let Some((name, form)) = form(self.context.schema, "functions", name) else {
             let reference = Reference::new(self.context.schema.kind("functions"), name, at);
             self.record.references.push(Reference { rule: &UNKNOWN_FUNCTION, ..reference });
-            self.common(args);
+            match self.context.signatures.get("functions", name) {
+                Some(keys) => self.signature(name, keys.iter().copied(), true, args, at),
+                None => drop(self.common(args)),
+            }
             return None;
         };
-        self.signature(name, form, args, at);
+        self.signature(name, keys(form), form.inferred, args, at);
         match form.kind.as_deref() {
             Some("int") => Some(Certain::Int),
             Some("text") => Some(Certain::Text),

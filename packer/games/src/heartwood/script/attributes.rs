@@ -13,7 +13,7 @@ impl Parser<'_, '_> {
     /// Reads what follows the attribute `name`.
     pub(super) fn attribute(&mut self, name: &'static str, at: Span) -> Result<(), Fault> {
         let key = Key::of(self.draft.schema, name);
-        self.attempted_attribute(name);
+                self.attempted_attribute(name, at);
         if matches!(name, "starter" | "enchantment") {
             self.draft.record.fields.insert("special", true);
         }
@@ -95,9 +95,9 @@ impl Parser<'_, '_> {
     }
 
     /// Notes that the author tried to give the attribute `name`, so that it is not also missed.
-    pub(super) fn attempted_attribute(&mut self, name: &'static str) {
+    pub(super) fn attempted_attribute(&mut self, name: &'static str, at: Span) {
         if self.draft.schema.contains_key(name) && !self.draft.record.was_written(name) {
-            self.draft.record.spans.push((name, self.lexer.last.span));
+            self.draft.record.spans.push((name, at));
         }
     }
 }

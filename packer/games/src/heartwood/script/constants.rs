@@ -11,21 +11,35 @@ use crate::shared::{Context, Name, Span};
 pub(in crate::heartwood) struct Constant {
     id: Name,
     text: Name,
-    /// Where its value is written, if the mod itself defines it as text.
+    /// Where its value is written, if the mod itself defines it.
     at: Option<Span>,
 }
 
 impl Constant {
     pub(in crate::heartwood) fn new(id: &str, value: &Value, at: Option<Span>) -> Self {
-        match value.as_str() {
-            Some(text) => Self { id: id.into(), text: text.into(), at },
-            None => Self { id: id.into(), text: value.to_string().into(), at: None },
-        }
+        let text = value.as_str().map_or_else(|| value.to_string().into(), Name::from);
+        Self { id: id.into(), text, at }
+    }
+
+    pub(super) fn id(&self) -> &str {
+        &self.id
+    }
+
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(super) fn place(&self) -> Option<Span> {
+        self.at
     }
 
     /// The ids that it comes to, each with its place. `None` if it is anything but `a|b|c`.
     pub(super) fn ids(&self) -> Option<Vec<(&str, Option<Span>)>> {
         let placed = |id: &str| {
+            // A number may be written otherwise than it is kept, as `007` is.
+            if self.text.parse::<i64>().is_ok() {
+                return None;
+            }
             let start =
                 self.at?.range()?.start + (id.as_ptr() as usize - self.text.as_ptr() as usize);
             Some(self.at?.file.span(start..start + id.len()))

@@ -166,7 +166,7 @@ impl<'a> Parser<'a, '_> {
         let kind = match token {
             Token::Number => self.number(piece),
             Token::Text => ExprKind::Text(self.text(piece)),
-            Token::Constant => ExprKind::Constant(&piece.text[1..]),
+            Token::Constant => self.constant(piece, Self::expression),
             Token::Name => match self.lexer.eat("(") {
                 Some(open) => {
                     ExprKind::Call(piece.text, self.list(")", open.span, Self::argument)?)
@@ -182,6 +182,11 @@ impl<'a> Parser<'a, '_> {
             _ => self.select(piece.span, Self::argument)?,
         };
         self.node(kind, piece.span)
+    }
+
+    fn constant(&mut self, typed: Piece<'a>, parse: fn(&mut Self) -> Parsed<'a>) -> ExprKind<'a> {
+        let name = &typed.text[1..];
+        self.expand(name, typed.span, parse).unwrap_or(ExprKind::Constant(name))
     }
 
     fn number(&mut self, typed: Piece) -> ExprKind<'a> {
@@ -226,14 +231,21 @@ impl<'a> Parser<'a, '_> {
         open: Span,
         item: fn(&mut Self) -> Parsed<'a>,
     ) -> Result<ExprKind<'a>, Fault> {
+        let (mut after, (token, typed)) = (self.lexer, self.lexer.peek());
+        after.take(typed);
+        if token == Token::Constant && after.eat("]").is_some() {
+            self.lexer = after;
+            // What the brackets do is unknown, unless the constant is one of several values.
+            let known = self.expansions.len();
+            if let pick @ ExprKind::Pick(..) = self.constant(typed, item) {
+                return Ok(pick);
+            }
+            self.expansions.truncate(known);
+            return Ok(ExprKind::Regional(&typed.text[1..]));
+        }
         let first = self.argument()?;
         if self.lexer.eat(":").is_some() {
             return Ok(ExprKind::Select(Box::new(first), self.list("]", open, item)?));
-        }
-        if let ExprKind::Constant(name) = first.kind
-            && self.lexer.eat("]").is_some()
-        {
-            return Ok(ExprKind::Regional(name));
         }
         let mut items = vec![first];
         if self.lexer.eat(",").is_some() {
@@ -323,7 +335,12 @@ impl<'a> Parser<'a, '_> {
     fn single_id(&mut self) -> Parsed<'a> {
         let (token, piece) = self.lexer.peek();
         match token {
-            Token::Text | Token::Constant => self.primary(),
+            Token::Text => self.primary(),
+            Token::Constant => {
+                self.lexer.take(piece);
+                let constant = self.constant(piece, Self::id);
+                self.node(constant, piece.span)
+            }
             Token::Mark("...") => self.argument(),
             Token::Mark("[") => {
                 self.lexer.take(piece);

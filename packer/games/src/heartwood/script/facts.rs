@@ -3,6 +3,7 @@
 use modpacker_format::Value;
 use modpacker_schemas::Role;
 
+use super::lower::Lowered;
 use super::tree::{Expr, ExprKind};
 use crate::shared::{Name, Record, Span};
 
@@ -13,6 +14,7 @@ pub(super) struct Script {
     pub attributes: Attributes,
     /// `None` for one that has nothing to do with any other.
     pub facts: Option<Box<Facts>>,
+    pub lowered: Lowered,
 }
 
 impl Script {
@@ -24,8 +26,8 @@ impl Script {
 /// An attribute counts even if it is mistyped, since that has its own finding.
 #[derive(Clone, Copy)]
 pub(super) struct Attributes {
-    /// It is a `starter` or an `enchantment`.
-    pub starts_by_itself: bool,
+    pub starter: bool,
+    pub enchantment: bool,
     pub special: bool,
     pub group: bool,
     pub loc: bool,
@@ -33,9 +35,18 @@ pub(super) struct Attributes {
 }
 
 impl Attributes {
+    /// Whether the game starts the event though nothing in the mod leads to it.
+    pub(super) fn is_entry(self) -> bool {
+        self.starter
+            || self.enchantment
+            || self.overrides
+            || !self.special && self.group && self.loc
+    }
+
     pub(super) fn of(record: &Record) -> Self {
         Self {
-            starts_by_itself: record.was_written("starter") || record.was_written("enchantment"),
+            starter: record.was_written("starter"),
+            enchantment: record.was_written("enchantment"),
             special: record.was_written("special"),
             group: record.was_written("group"),
             loc: record.was_written("loc"),
@@ -48,6 +59,8 @@ impl Attributes {
 pub(super) struct Facts {
     /// The constants that stand where an id is needed.
     pub constant_uses: Vec<ConstantUse>,
+    /// All its text, if it uses any constant.
+    pub text_with_constants: Option<Span>,
     pub labels: Vec<Label>,
     pub jumps: Vec<Target>,
     pub assignments: Vec<Assignment>,
@@ -138,7 +151,7 @@ pub(super) struct Call {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum QuestStep {
     /// A bit for each part that it sets.
-    Sets(u8),
+    Sets(u64),
     Label,
     Adds(Span),
 }

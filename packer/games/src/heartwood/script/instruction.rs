@@ -1,9 +1,9 @@
 //! Parses one line by its first word, and lowers a shorthand to its long form.
 
-use modpacker_schemas::Form;
+use modpacker_schemas::{Form, Severity, Type};
 
 use super::parser::{Closers, ELSE_IF, Fault, Parser};
-use super::tree::{Expr, ExprKind, Kind};
+use super::tree::{Declared, Expr, ExprKind, Kind};
 use super::vocabulary::{self, form};
 use crate::heartwood::lines::Line;
 use crate::heartwood::rules::{TOO_FEW_OUTCOMES, UNKNOWN_INSTRUCTION, WRONG_ARGUMENTS};
@@ -103,8 +103,9 @@ impl<'a> Parser<'a, '_> {
         };
         let Some(word) = meant.filter(|word| certain || governs(word) && typed.text.len() > 2)
         else {
+            self.declared_arguments(typed);
             self.excused = true;
-            meant.inspect(|meant| self.attempted_attribute(meant));
+            meant.inspect(|meant| self.attempted_attribute(meant, at));
             return Ok(Some(self.unknown(start.code(), meant)));
         };
         let kind = match word {
@@ -132,6 +133,29 @@ impl<'a> Parser<'a, '_> {
             },
         };
         self.end_of_statement().map(|()| Some(kind))
+    }
+
+    /// Reads the arguments of an instruction whose types `[known]` lists, and takes none of them.
+    fn declared_arguments(&mut self, word: Piece<'a>) {
+        let Some(keys) = self.context.signatures.get("instructions", word.text) else { return };
+        let (start, earlier) = (self.lexer, std::mem::take(&mut self.findings));
+        let mut types = keys.iter().map(|key| key.field.ty);
+        let mut next = |this: &mut Self| match (types.next(), types.len()) {
+            (Some(Type::Ref), _) => this.id(),
+            (Some(Type::Text), 0) => Ok(this.line_of_text()),
+            _ => this.argument(),
+        };
+        let args = std::iter::from_fn(|| {
+            self.lexer.eat(",");
+            (!self.at_end_of_statement()).then(|| next(self))
+        });
+        if let Ok(args) = args.collect() {
+            self.declared.push(Declared { word, args });
+        }
+        // How the game reads this instruction is known only from the config.
+        let found = std::mem::replace(&mut self.findings, earlier).into_sorted();
+        self.findings.extend(found.into_iter().map(|it| it.severity(Severity::Warning)));
+        self.lexer = start;
     }
 
     fn out_of_place(&mut self, word: &'static str, line: Piece<'a>) -> Kind<'a> {

@@ -1,17 +1,22 @@
 //! Event scripts. `lexer` and `parser` make a `tree` of each event, which is checked by itself,
-//! stored, and reduced to its `facts`. [`link`] then checks the facts of the whole mod.
+//! stored, lowered, and reduced to its `facts`. [`link`] then checks the facts of the whole mod.
 
 mod arguments;
 mod attributes;
 mod constants;
+mod drawing;
+mod expand;
 mod expression;
 mod facts;
-mod flow;
+mod indentation;
 mod instruction;
 mod labels;
 mod lexer;
+mod loops;
+mod lower;
 mod outcomes;
 mod parser;
+mod program;
 mod stored;
 mod story;
 mod tree;
@@ -44,7 +49,7 @@ impl Scripts {
 
 /// Reads the events and globals in `text`. Only one tree is alive at a time.
 pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading, scripts: &mut Scripts) {
-    units::parse(text, context, reading, |unit, reading| {
+    units::parse(text, None, context, reading, |unit, reading| {
         scripts.list.push(reduce(unit, context, reading))
     });
 }
@@ -53,7 +58,10 @@ fn reduce(mut unit: Unit, context: &Context, reading: &mut Reading) -> Script {
     let mut facts = Facts::default();
     arguments::check(&mut unit, context, &mut facts, &mut reading.findings);
     let assignments = variables::assignments(&unit.body);
-    flow::check(&unit, &assignments, &mut reading.findings);
+    loops::check(&unit.body, &assignments, &mut reading.findings);
+    drawing::attributes_agree(&unit.record, &mut reading.findings);
+    let lowered = lower::lower(&unit, context.is_for_playing);
+    facts.text_with_constants = expand::uses_constants(&unit.body).then_some(unit.text);
     let unclear = tree::unclear_names(&unit.body);
     let mut occurrences =
         variables::note(&unit.body, &assignments, &unclear, context.schema, &mut facts);
@@ -67,14 +75,19 @@ fn reduce(mut unit: Unit, context: &Context, reading: &mut Reading) -> Script {
         attributes: Attributes::of(&record),
         record: reading.store(record),
         facts: (facts != Facts::default()).then(|| facts.shrunk()),
+        lowered,
     }
 }
 
 /// Checks the scripts of the whole mod against one another.
-pub(super) fn link(scripts: &Scripts, context: &Context, reading: &mut Reading) {
+pub(super) fn link(mut scripts: Scripts, context: &Context, reading: &mut Reading) {
     let constants = Constants::of(&scripts.constants, context);
     arguments::follow_constants(&scripts.list, &constants, context, reading);
+    expand::expand_all(&mut scripts.list, &constants, context, reading);
+    expand::constants_are_used(context, reading);
     variables::check(&scripts.list, context, reading);
     labels::check(&scripts.list, &constants, reading);
     story::check(&scripts.list, &constants, context, reading);
+    drawing::events_fit_their_uses(&scripts.list, context, reading);
+    reading.program = program::assemble(scripts.list, context, reading);
 }

@@ -61,8 +61,16 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn outcomes(&mut self, count: usize, at: Span, of: &str) -> Outcomes<'a> {
-        let bodies: Vec<_> = std::iter::from_fn(|| self.next_outcome()).take(count).collect();
+        let (mut bodies, mut lines) = (Vec::new(), Vec::new());
+        while bodies.len() < count {
+            lines.push(self.next_line());
+            let Some(body) = self.next_outcome() else { break };
+            bodies.push(body);
+        }
         let complete = bodies.len() == count;
+        if complete {
+            self.check_outcomes(if of.starts_with("`rng") { "rng" } else { "choice" }, at, &lines);
+        }
         if !complete && self.unclosed_blocks == 0 && !self.gave_up {
             let message =
                 format!("{of} needs {}, and has {}", plural(count, "statement"), bodies.len());
@@ -118,7 +126,11 @@ impl<'a> Parser<'a, '_> {
             let outcomes = Outcomes { maybe_more: usize::MAX, ..Outcomes::default() };
             return Kind::Choice { options, outcomes };
         }
+        let earlier = self.misleading.len();
         let mut outcomes = self.outcomes(options.len(), separator.unwrap_or(at), "this choice");
+        if !skipped.is_empty() {
+            self.misleading.truncate(earlier);
+        }
         // The guide leaves open whether a skipped option still has an outcome. If it stands before
         // another, that decides which outcome is whose, and the count must tell.
         let maybe_more = skipped.len();

@@ -3,9 +3,11 @@
 
 use modpacker_schemas::{Schema, Severity};
 
+use super::constants::Constants;
+use super::indentation::Bare;
 use super::lexer::{Lexer, Token};
 use super::tree::MAX_NESTING;
-use super::tree::{Body, Expr, ExprKind, Kind, Statement};
+use super::tree::{Body, Declared, Expansion, Expr, ExprKind, Kind, Statement};
 use super::vocabulary::form;
 use crate::heartwood::rules::UNDOCUMENTED_SPELLING;
 use crate::shared::rules::{OVER_LIMIT, SYNTAX};
@@ -47,11 +49,36 @@ pub(super) struct Parser<'a, 'l> {
     pub excused: bool,
     /// A limit was passed, and the rest of the event is unread.
     pub gave_up: bool,
+    pub declared: Vec<Declared<'a>>,
+    /// The whole file.
+    pub text: Piece<'a>,
+    /// The `if`s that we are in, with no brace between.
+    pub open_ifs: Vec<Span>,
+    /// The findings about indentation.
+    pub misleading: Vec<Finding>,
+    /// Given where they are to be put in.
+    pub constants: Option<&'a Constants>,
+    pub expansions: Vec<Expansion>,
+    pub expansion_depth: usize,
+    pub expanded_bytes: usize,
 }
 
 impl<'a, 'l> Parser<'a, 'l> {
-    pub(super) fn new(lexer: Lexer<'a, 'l>, draft: Draft, context: &'l Context<'a>) -> Self {
+    pub(super) fn new(
+        lexer: Lexer<'a, 'l>,
+        draft: Draft,
+        constants: Option<&'a Constants>,
+        context: &'l Context<'a>,
+    ) -> Self {
         Self {
+            text: context.folder.text(lexer.rest.span.file).unwrap_or(lexer.rest),
+            open_ifs: Vec::new(),
+            declared: Vec::new(),
+            misleading: Vec::new(),
+            constants,
+            expansions: Vec::new(),
+            expansion_depth: 0,
+            expanded_bytes: 0,
             lexer,
             context,
             schema: context.schema,
@@ -161,7 +188,9 @@ impl<'a, 'l> Parser<'a, 'l> {
 
     pub(super) fn block(&mut self, open: Span) -> Body<'a> {
         self.open_blocks.push(self.lexer.later_lines.len());
+        let outer_ifs = std::mem::take(&mut self.open_ifs);
         let body = self.body();
+        self.open_ifs = outer_ifs;
         self.open_blocks.pop();
         if self.lexer.eat("}").is_none() && !self.gave_up {
             self.unclosed_blocks += 1;
@@ -182,13 +211,24 @@ impl<'a, 'l> Parser<'a, 'l> {
 
     /// The one statement that `after` governs. A block gives its contents.
     fn governed(&mut self, after: Span, word: &str) -> Body<'a> {
-        self.outcome().unwrap_or_else(|| {
+        let bare: Option<Bare> = self.next_line().filter(|_| !self.lexer.at("{"));
+        let Some(body) = self.outcome() else {
             if !self.gave_up {
                 self.findings
                     .push(SYNTAX.at(after, format!("a statement must follow this `{word}`")));
             }
-            Vec::new()
-        })
+            return Vec::new();
+        };
+        self.check_next_line(word, after, bare, "one statement");
+        body
+    }
+
+    fn branch(&mut self, at: Span) -> (Expr<'a>, Body<'a>) {
+        let condition = self.condition();
+        self.open_ifs.push(at);
+        let body = self.governed(at, "if");
+        self.open_ifs.pop();
+        (condition, body)
     }
 
     pub(super) fn outcome(&mut self) -> Option<Body<'a>> {
@@ -229,14 +269,15 @@ impl<'a, 'l> Parser<'a, 'l> {
     }
 
     pub(super) fn conditional(&mut self, at: Span) -> Kind<'a> {
-        let mut branches = vec![(self.condition(), self.governed(at, "if"))];
+        let mut branches = vec![self.branch(at)];
         while let Some(other) = self.next_word_is("else") {
+            self.check_else(at, other);
             let joined = ELSE_IF.contains(&self.lexer.last.text).then_some(other);
             let apart = || {
                 (self.lexer.first_word().text == "if").then(|| self.next_word_is("if")).flatten()
             };
             match joined.or_else(apart) {
-                Some(at) => branches.push((self.condition(), self.governed(at, "if"))),
+                Some(at) => branches.push(self.branch(at)),
                 None => {
                     let mut otherwise = self.governed(other, "else");
                     // `else { if … }` is `else if …`.

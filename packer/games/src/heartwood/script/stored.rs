@@ -9,7 +9,7 @@ use super::tree::{Expr, ExprKind, Kind, Outcomes, Statement, Unit};
 use crate::shared::{Record, encode_list};
 
 /// The unit's record, with the fields that its body gives it.
-pub(super) fn record(Unit { mut record, body }: Unit, sets: BTreeSet<&str>) -> Record {
+pub(super) fn record(Unit { mut record, body, .. }: Unit, sets: BTreeSet<&str>) -> Record {
     if let ("globals", [Statement { kind: Kind::End(value), .. }]) = (record.table, &body[..]) {
         record.fields.insert("value", value.as_ref().map(expression));
         return record;

@@ -8,9 +8,8 @@ use modpacker_schemas::{Role, Severity};
 use super::constants::Constants;
 use super::facts::{Attributes, Call, Facts, QuestStep, Script, Target};
 use super::tree::{self, Expr, Kind, Statement};
-use crate::heartwood::rules::{
-    INCOMPLETE_QUEST, MISSING_OVERRIDE, NEVER_DRAWN, NEVER_STARTED, WRONG_ARGUMENTS,
-};
+use crate::heartwood::rules::{INCOMPLETE_QUEST, MISSING_OVERRIDE, NEVER_DRAWN, WRONG_ARGUMENTS};
+use crate::shared::graph::Graph;
 use crate::shared::rules::UNKNOWN_ID;
 use crate::shared::{
     Context, Finding, Findings, Reading, Span, StoredRecord, Suggester, make_known, nearest,
@@ -19,7 +18,7 @@ use crate::shared::{
 
 /// What `add_quest` relies on. A set of them is a bit each.
 const QUEST_PARTS: [&str; 3] = ["q_nm", "q_ev", "q_rew"];
-const ALL_PARTS: u8 = 0b111;
+const ALL_PARTS: u64 = 0b111;
 
 /// Notes the calls in `body`, and what bears on quests.
 pub(super) fn note(body: &[Statement], facts: &mut Facts) {
@@ -114,7 +113,7 @@ pub(super) fn check(
         if attributes.overrides && !exists && !replaced.contains(record.id.as_str()) {
             findings.extend(overrides_nothing(record, context));
         }
-        findings.extend(never_occurs(record, attributes, started.contains(record.id.as_str())));
+        findings.extend(never_drawn(record, attributes, started.contains(record.id.as_str())));
     }
     drop((started, replaced, winners));
     drop(numbers);
@@ -158,7 +157,7 @@ fn overrides_nothing(event: &StoredRecord, context: &Context) -> Option<Finding>
     Some(finding.help(format!("if the base game has it, {}", make_known("events", &event.id))))
 }
 
-fn quest_part(kind: &Kind) -> u8 {
+fn quest_part(kind: &Kind) -> u64 {
     let part =
         |name: &str| QUEST_PARTS.iter().position(|part| *part == name).map_or(0, |at| 1 << at);
     match kind {
@@ -173,18 +172,9 @@ fn quest_part(kind: &Kind) -> u8 {
 }
 
 /// Lets the bits of each event flow along `edges`, until nothing changes.
-fn spread(bits: &mut [u8], edges: impl Iterator<Item = (usize, usize)>) {
-    let mut onward = vec![Vec::new(); bits.len()];
-    edges.for_each(|(from, to)| onward[from].push(to));
-    let mut pending: Vec<_> = (0..bits.len()).collect();
-    while let Some(from) = pending.pop() {
-        for &to in &onward[from] {
-            if bits[from] & !bits[to] != 0 {
-                bits[to] |= bits[from];
-                pending.push(to);
-            }
-        }
-    }
+fn spread(bits: &mut [u64], edges: impl Iterator<Item = (usize, usize)>) {
+    let edges: Vec<_> = edges.map(|(from, to)| (from as u32, to as u32)).collect();
+    Graph::new(bits.len(), &edges).spread(bits);
 }
 
 /// A part of a quest may be set in the event, in one that it calls, or in one that leads to it.
@@ -260,19 +250,11 @@ fn named_events(reading: &Reading) -> HashSet<&str> {
     from_elsewhere.map(|reference| reference.id.as_str()).collect()
 }
 
-fn never_occurs(event: &StoredRecord, attributes: Attributes, is_started: bool) -> Option<Finding> {
-    let Attributes { starts_by_itself, special, group, loc, overrides } = attributes;
+fn never_drawn(event: &StoredRecord, attributes: Attributes, is_started: bool) -> Option<Finding> {
+    let Attributes { starter, enchantment, special, group, loc, overrides } = attributes;
     let id = shown(&event.id);
-    if starts_by_itself || special && (is_started || overrides) {
+    if starter || enchantment || special {
         return None;
-    }
-    if special {
-        let finding =
-            NEVER_STARTED.at(event.span, format!("nothing starts the special event `{id}`"));
-        return Some(
-            finding
-                .help("lead to it with `goto`, `call` or `q_ev`, or from a monster or a scenario"),
-        );
     }
     let missing = match (group, loc) {
         (true, true) => return None,

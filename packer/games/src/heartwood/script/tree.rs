@@ -2,7 +2,7 @@
 
 use modpacker_schemas::Form;
 
-use crate::shared::{Piece, Record, Span};
+use crate::shared::{Name, Piece, Record, Span};
 
 /// How deep statements may nest, and expressions within one.
 pub(super) const MAX_NESTING: usize = 100;
@@ -12,6 +12,23 @@ pub(super) struct Unit<'a> {
     /// With the event's attributes.
     pub record: Record,
     pub body: Vec<Statement<'a>>,
+    /// All its lines.
+    pub text: Span,
+    pub expansions: Vec<Expansion>,
+    pub declared: Vec<Declared<'a>>,
+}
+
+/// One use of a constant that the mod or a dependency defines.
+pub(super) struct Expansion {
+    pub at: Span,
+    pub name: Name,
+    pub is_no_value: bool,
+}
+
+/// An instruction whose arguments `[known]` lists. Among the statements, it is still unknown.
+pub(super) struct Declared<'a> {
+    pub word: Piece<'a>,
+    pub args: Vec<Expr<'a>>,
 }
 
 pub(super) struct Statement<'a> {
@@ -139,6 +156,22 @@ impl<'a> Expr<'a> {
     pub(super) fn visit<'s>(&'s self, each: &mut dyn FnMut(&'s Self)) {
         each(self);
         self.children().for_each(|child| child.visit(each));
+    }
+
+    /// Has it, and all within it, stand `at` one place.
+    pub(super) fn move_to(&mut self, at: Span) {
+        self.span = at;
+        let (boxed, listed): ([Option<&mut Self>; 2], &mut [Self]) = match &mut self.kind {
+            ExprKind::List(items)
+            | ExprKind::Call(_, items)
+            | ExprKind::Chain(_, items)
+            | ExprKind::Pick(_, items) => ([None, None], items),
+            ExprKind::Prefix(_, operand) => ([Some(operand), None], &mut []),
+            ExprKind::Index(list, index) => ([Some(list), Some(index)], &mut []),
+            ExprKind::Select(index, items) => ([Some(index), None], items),
+            _ => ([None, None], &mut []),
+        };
+        boxed.into_iter().flatten().chain(listed).for_each(|child| child.move_to(at));
     }
 
     /// Whether it may stand for any number of arguments.

@@ -1,5 +1,6 @@
 //! Splits a file into its events and globals.
 
+use super::constants::Constants;
 use super::lexer::Lexer;
 use super::parser::{Closers, Parser};
 use super::tree::{Kind, Statement, Unit};
@@ -9,9 +10,10 @@ use crate::heartwood::lines::{Line, key_and_value};
 use crate::heartwood::rules::OUTSIDE_EVENT;
 use crate::shared::{Context, Draft, Findings, Piece, Reading, Record, Span};
 
-/// Hands `each` one event or global at a time.
+/// Hands `each` one event or global at a time, with the `constants` put in if they are given.
 pub(super) fn parse<'a>(
     text: Piece<'a>,
+    constants: Option<&'a Constants>,
     context: &Context<'a>,
     reading: &mut Reading,
     mut each: impl FnMut(Unit<'a>, &mut Reading),
@@ -30,8 +32,8 @@ pub(super) fn parse<'a>(
         later.extend(std::iter::from_fn(|| Some(lines.next_if(|(_, opener)| opener.is_none())?.0)));
         let (first, findings) = (Line::of_code(line).code, &mut reading.findings);
         let unit = match opener(first) {
-            Some("id") => event(first, &later, context, findings),
-            Some(_) => global(first, &later, context, findings),
+            Some("id") => event(first, &later, constants, context, findings),
+            Some(_) => global(first, &later, constants, context, findings),
             None => {
                 outside(Lexer::new(line, &later), None, findings);
                 None
@@ -59,14 +61,19 @@ fn script_of(lines: &[Piece], event: &Record) -> Vec<Span> {
 fn event<'a>(
     first: Piece<'a>,
     later: &[Piece<'a>],
+    constants: Option<&'a Constants>,
     context: &Context<'a>,
     findings: &mut Findings,
 ) -> Option<Unit<'a>> {
     let (id, at) = id_line(first, true, findings)?;
     let attempt = |closers| {
         let draft = Draft::new(context.schema, "events", &id, at);
-        let mut parser =
-            Parser::new(Lexer::new(first.split_at(first.text.len()).1, later), draft, context);
+        let mut parser = Parser::new(
+            Lexer::new(first.split_at(first.text.len()).1, later),
+            draft,
+            constants,
+            context,
+        );
         parser.closers = closers;
         (parser.body(), parser)
     };
@@ -82,20 +89,36 @@ fn event<'a>(
     if first.text.split_whitespace().skip(1).last() == Some("override") && id != "override" {
         parser.draft.record.fields.insert("override", true);
     }
+    // Once a line is misread, what the indentation seems to say may follow from that.
+    if parser.findings.is_empty() {
+        findings.extend(parser.misleading);
+    }
     findings.append(parser.findings);
     let mut record = parser.draft.finish_as_written(findings);
     record.script = script_of(later, &record);
-    Some(Unit { record, body })
+    Some(Unit {
+        record,
+        body,
+        text: all_of(first, later),
+        expansions: parser.expansions,
+        declared: parser.declared,
+    })
+}
+
+fn all_of(first: Piece, later: &[Piece]) -> Span {
+    first.span.to(later.last().unwrap_or(&first).span)
 }
 
 fn global<'a>(
     first: Piece<'a>,
     later: &[Piece<'a>],
+    constants: Option<&'a Constants>,
     context: &Context<'a>,
     findings: &mut Findings,
 ) -> Option<Unit<'a>> {
     let draft = Draft::new(context.schema, "globals", "", first.span);
-    let mut parser = Parser::new(Lexer::new(key_and_value(first).2, later), draft, context);
+    let mut parser =
+        Parser::new(Lexer::new(key_and_value(first).2, later), draft, constants, context);
     let name = parser.name("the global's name").ok();
     let value = name.map(|_| parser.whole_expression());
     if value.is_none() || parser.end_of_statement().is_err() {
@@ -105,7 +128,14 @@ fn global<'a>(
     findings.append(parser.findings);
     let (name, mut record) = (name?, parser.draft.finish(findings));
     (record.id, record.span) = (name.text.into(), name.span);
-    Some(Unit { record, body: vec![Statement { kind: Kind::End(value), span: name.span }] })
+    let body = vec![Statement { kind: Kind::End(value), span: name.span }];
+    Some(Unit {
+        record,
+        body,
+        text: all_of(first, later),
+        expansions: parser.expansions,
+        declared: parser.declared,
+    })
 }
 
 fn outside(mut lexer: Lexer, global: Option<Span>, findings: &mut Findings) {

@@ -9,7 +9,7 @@ use crate::shared::{Finding, Key, Piece, nearest, shown, spelling};
 use crate::well_of_souls::art::{self, Cut};
 use crate::well_of_souls::cells::{self, Cell};
 use crate::well_of_souls::columns::Columns;
-use crate::well_of_souls::prefixes::is_dynamic;
+use crate::well_of_souls::dynamic::is_dynamic;
 use crate::well_of_souls::reader::{Check, Reader};
 use crate::well_of_souls::rules::{BAD_QUEST_CODE, BARE_SCENE_NUMBER, UNKNOWN_QUEST_COMMAND};
 use crate::well_of_souls::scalars::{self, Setting};

@@ -5,8 +5,9 @@ use std::collections::hash_map::Entry;
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::statement::{Pasted, Statement};
+use crate::shared::prefixes::Prefixes;
 use crate::shared::{Name, Span, Suggester, fold, nearest, shown};
-use crate::well_of_souls::prefixes::{Prefixes, known_start};
+use crate::well_of_souls::dynamic::known_start;
 use crate::well_of_souls::rules::{REPEATED_SCENE_LABEL, UNKNOWN_SCENE_LABEL, UNUSED_SCENE_LABEL};
 use crate::well_of_souls::syntax::{Kind, Node, Target};
 use crate::well_of_souls::world::World;
@@ -235,7 +236,7 @@ impl Labels {
     }
 }
 
-fn is_event(name: &str) -> bool {
+pub(super) fn is_event(name: &str) -> bool {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     EVENTS.contains(&name) || stem != name && NUMBERED_EVENTS.contains(&stem)
 }

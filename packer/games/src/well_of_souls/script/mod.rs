@@ -1,19 +1,24 @@
 //! `+SCENES`: the quest script. `parse` makes a `statement` of each line by itself. `scenes` puts
-//! them together as one record for each scene, while `labels` follows the jumps.
+//! them together as one record for each scene, while `labels` follows the jumps and `program`
+//! gathers what `lower` has made of them.
 
 mod command;
 mod labels;
+mod lower;
 mod parse;
+mod program;
 mod scenes;
 mod shops;
 mod stage;
 mod statement;
+mod template;
 mod text;
 
 use foldhash::HashSet;
 use rayon::prelude::*;
 
 use self::labels::Labels;
+use self::program::Assembly;
 use self::scenes::Scenes;
 use self::statement::Pasted;
 use super::line::Line;
@@ -26,6 +31,7 @@ const BATCH: usize = 2048;
 pub(super) struct Script<'a> {
     scenes: Scenes<'a>,
     labels: Labels,
+    assembly: Assembly,
     of_labels: World<'a>,
 }
 
@@ -33,6 +39,7 @@ pub(super) fn read<'a>(lines: &[Line], world: World<'a>) -> Script<'a> {
     let (context, mut of_labels) = (world.context, world.part());
     let repeated_files: HashSet<_> = world.reading.included_again.keys().copied().collect();
     let (mut scenes, mut labels) = (Scenes::new(world), Labels::default());
+    let mut assembly = Assembly::default();
     labels.start_scene(None);
     let mut seen_lines = HashSet::default();
     // A live workspace keeps them anyway.
@@ -52,17 +59,22 @@ pub(super) fn read<'a>(lines: &[Line], world: World<'a>) -> Script<'a> {
         }
         rayon::join(
             || batch.iter().for_each(|line| scenes.add(line)),
-            || batch.iter().for_each(|line| labels.add(line, &mut of_labels)),
+            || {
+                for line in &batch {
+                    labels.add(line, &mut of_labels);
+                    assembly.add(line);
+                }
+            },
         );
     }
     scenes.close_scene();
-    Script { scenes, labels, of_labels }
+    Script { scenes, labels, assembly, of_labels }
 }
 
 impl<'a> Script<'a> {
     /// Adds it to the `world` that has the tables, and checks its jumps while `go_on` runs.
     pub(super) fn join(self, world: &mut World<'a>, go_on: impl FnOnce(&mut World<'a>) + Send) {
-        let Self { scenes, labels, mut of_labels } = self;
+        let Self { scenes, labels, assembly, mut of_labels } = self;
         let merge = || {
             let scenes = scenes.finish(world);
             world.merge(scenes);
@@ -70,5 +82,6 @@ impl<'a> Script<'a> {
         };
         rayon::join(merge, || labels.check(&mut of_labels));
         world.merge(of_labels);
+        world.reading.program = assembly.finish(world);
     }
 }

@@ -3,8 +3,9 @@
 use modpacker_format::internal::encode;
 use modpacker_schemas::Role;
 
+use super::program::Hints;
 use super::statement::{Parsed, Statement};
-use super::{command, text};
+use super::{command, lower, text};
 use crate::shared::index::LABELS;
 use crate::shared::rules::MISSING_FIELD;
 use crate::shared::scalar::atoi;
@@ -22,6 +23,8 @@ pub(super) fn line(line: Piece, context: &Context) -> Parsed {
     let (statement, notes) = Reader::run(context, |reader| statement(line, reader));
     Parsed {
         stored: statement.step().map(|step| encode(&step)).unwrap_or_default(),
+        step: lower::step(&statement, line, context.schema),
+        hints: Hints::of(line, &statement, &notes, context),
         statement,
         notes,
     }

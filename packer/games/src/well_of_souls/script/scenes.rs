@@ -61,7 +61,7 @@ impl<'a> Scenes<'a> {
     }
 
     pub(super) fn add(&mut self, line: &Pasted) {
-        let Parsed { statement, notes, stored } = &*line.parsed;
+        let Parsed { statement, notes, stored, .. } = &*line.parsed;
         if line.is_first {
             self.world.take_faults(notes);
         }

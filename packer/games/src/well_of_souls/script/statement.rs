@@ -2,6 +2,8 @@
 
 use modpacker_format::{Fields, Value};
 
+use super::program::Hints;
+use crate::shared::flow::Step;
 use crate::shared::{Name, Span};
 use crate::well_of_souls::reader::Notes;
 use crate::well_of_souls::syntax::{Group, Kind, Target};
@@ -9,6 +11,8 @@ use crate::well_of_souls::syntax::{Group, Kind, Target};
 pub(super) struct Parsed {
     pub statement: Statement,
     pub notes: Notes,
+    pub step: Step,
+    pub hints: Hints,
     /// Its CBOR in the pack's script; empty if it is no step of one.
     pub stored: Vec<u8>,
 }

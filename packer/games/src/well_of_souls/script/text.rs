@@ -7,9 +7,9 @@ use super::statement::Statement;
 use crate::shared::index::COOKIES;
 use crate::shared::scalar::atoi;
 use crate::shared::{Occurrence, Piece, Spelling, fold, shown};
-use crate::well_of_souls::prefixes::is_dynamic;
+use crate::well_of_souls::dynamic::is_dynamic;
 use crate::well_of_souls::reader::{Check, Reader};
-use crate::well_of_souls::rules::BAD_QUEST_CODE;
+use crate::well_of_souls::rules::{BAD_QUEST_CODE, EMPTY_COOKIE_NAME};
 
 /// Released worlds read these without defining them, so the game seems to supply them.
 const GENDER_COOKIES: [&str; 2] = ["name", "num"];
@@ -34,8 +34,11 @@ pub(super) fn speech(line: Piece) -> Option<Statement> {
 pub(super) fn note_cookies(line: Piece, reader: &mut Reader) {
     for (at, _) in line.text.match_indices("#<") {
         let (name, after) = line.split_at(at + 2).1.until(|c| c == '>' || c == '<');
-        if after.text.starts_with('>') && !name.is_empty() {
+        if after.text.starts_with('>') && !name.trim().is_empty() {
             reader.name(COOKIES, name, Role::Reads);
+        } else if after.text.starts_with('>') {
+            let brackets = line.split_at(at).1.split_at("#<".len() + name.text.len() + 1).0;
+            reader.report(EMPTY_COOKIE_NAME.at(brackets.span, "this cookie has no name"));
         } else if let Some(start) = name.strip_suffix("#").filter(|_| !after.is_empty()) {
             let cookies = Occurrence::new(
                 COOKIES,

@@ -1,0 +1,126 @@
+//! Finds indentation that says something else than the code does. The game ignores it.
+
+use super::parser::Parser;
+use crate::heartwood::rules::MISLEADING_INDENTATION;
+use crate::shared::Span;
+
+/// A statement that stands without braces below the word that governs it.
+#[derive(Clone, Copy)]
+pub(super) struct Bare<'a> {
+    pub indent: &'a str,
+    pub at: Span,
+}
+
+fn is_deeper(inner: &str, outer: &str) -> bool {
+    inner.len() > outer.len() && inner.starts_with(outer)
+}
+
+impl<'a> Parser<'a, '_> {
+    /// The blanks before `at`, if nothing else stands before it on its line.
+    pub(super) fn indent(&self, at: Span) -> Option<&'a str> {
+        let before = self.text.text.get(..at.range()?.start)?;
+        let code = before.trim_end_matches([' ', '\t']);
+        (code.is_empty() || code.ends_with('\n')).then(|| &before[code.len()..])
+    }
+
+    /// The blanks before the line of `at`, where only `}` and `else` may stand before it.
+    fn indent_of_line(&self, at: Span) -> Option<&'a str> {
+        let before = self.text.text.get(..at.range()?.start)?.trim_end_matches([' ', '\t']);
+        let before = before.strip_suffix("else").unwrap_or(before).trim_end_matches([' ', '\t']);
+        let before = before.strip_suffix('}').unwrap_or(before).trim_end_matches([' ', '\t']);
+        let line = self.text.text.get(before.len()..at.range()?.start)?;
+        let indent = &line[..line.len() - line.trim_start().len()];
+        (before.is_empty() || before.ends_with('\n')).then_some(indent)
+    }
+
+    /// The statement that starts here, if it starts a line.
+    pub(super) fn next_line(&mut self) -> Option<Bare<'a>> {
+        self.lexer.skip_blank_lines();
+        let at = if self.lexer.at("{") { self.lexer.peek().1 } else { self.lexer.first_word() };
+        Some(Bare { indent: self.indent(at.span)?, at: at.span }).filter(|_| !at.is_empty())
+    }
+
+    /// Reports the next statement if it is indented like `last`, the last one that `word` governs.
+    pub(super) fn check_next_line(
+        &mut self,
+        word: &str,
+        at: Span,
+        last: Option<Bare>,
+        governs: &str,
+    ) {
+        let Some(last) = last.filter(|_| self.findings.is_empty()) else { return };
+        if !self.indent_of_line(at).is_some_and(|outer| is_deeper(last.indent, outer)) {
+            return;
+        }
+        let is_statement = |this: &Self| {
+            let word = this.lexer.first_word().text;
+            !matches!(word, "else" | "label")
+                && !word.starts_with('@')
+                && !this.draft.schema.contains_key(word)
+        };
+        if let Some(next) =
+            self.next_line().filter(|it| it.indent == last.indent && is_statement(self))
+        {
+            let message = format!(
+                "this is indented as if it belonged to the `{word}`, and it runs in any case"
+            );
+            let finding = MISLEADING_INDENTATION.at(next.at, message);
+            self.misleading.push(
+                finding
+                    .related(at, format!("this governs {governs}"))
+                    .help("put the lines that belong together in `{ }`, or indent this one less"),
+            );
+        }
+    }
+
+    /// Reports an outcome that is indented less than the first, as if it followed them all.
+    pub(super) fn check_outcomes(&mut self, word: &str, at: Span, outcomes: &[Option<Bare>]) {
+        let (Some(Some(first)), Some(outer)) = (outcomes.first(), self.indent_of_line(at)) else {
+            return;
+        };
+        if !self.findings.is_empty() || !is_deeper(first.indent, outer) {
+            return;
+        }
+        let odd = outcomes.iter().enumerate().find_map(|(number, outcome)| {
+            outcome
+                .filter(|it| it.indent == outer || is_deeper(it.indent, first.indent))
+                .map(|it| (number, it))
+        });
+        if let Some((number, odd)) = odd {
+            let message = format!(
+                "this is outcome {} of the `{word}`, though it is not indented like one",
+                number + 1
+            );
+            let finding = MISLEADING_INDENTATION
+                .at(odd.at, message)
+                .related(at, "each outcome of this is one statement");
+            self.misleading
+                .push(finding.help("put the lines of one outcome in `{ }`; `{}` does nothing"));
+        } else if let Some(&last) = outcomes.last() {
+            self.check_next_line(
+                word,
+                at,
+                last,
+                &crate::shared::plural(outcomes.len(), "statement"),
+            );
+        }
+    }
+
+    /// Reports an `else` that is indented like an outer `if`, and belongs to the one at `at`.
+    pub(super) fn check_else(&mut self, at: Span, otherwise: Span) {
+        let (Some(own), Some(indent)) = (self.indent_of_line(at), self.indent(otherwise)) else {
+            return;
+        };
+        let is_aligned = |outer: &&Span| self.indent_of_line(**outer) == Some(indent);
+        if let Some(&outer) =
+            self.open_ifs.iter().rfind(is_aligned).filter(|_| is_deeper(own, indent))
+        {
+            let message =
+                "this `else` is indented like the outer `if`, and belongs to the inner one";
+            let finding =
+                MISLEADING_INDENTATION.at(otherwise, message).related(at, "it belongs to this");
+            self.misleading
+                .push(finding.related(outer, "not to this").help("put the inner `if` in `{ }`"));
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! How running on from each step can end, and the rules that rest on that.
+
+use modpacker_schemas::{Effect, Severity};
+
+use super::link::{Junction, Node};
+use super::rules::{ENDLESS_LOOP, NO_EFFECT, NO_RESULT};
+use super::values::Evaluator;
+use super::{Flow, Op, Target};
+use crate::shared::graph::Graph;
+use crate::shared::{Finding, shown};
+
+const RETURNS_NOTHING: u8 = 1;
+const RETURNS_VALUE: u8 = 2;
+const RETURNS: u8 = RETURNS_NOTHING | RETURNS_VALUE;
+/// The script stops, or the player gets a chance to leave.
+const STOPS: u8 = 4;
+const FIGHTS: u8 = 8;
+/// It comes to something that we cannot see into.
+const UNKNOWN: u8 = 16;
+
+/// For each node, all that may come of running on from it.
+pub(super) struct Endings(Vec<u8>);
+
+impl Endings {
+    pub(super) fn of(flow: &Flow) -> Self {
+        let graph = &flow.linked.graph;
+        let backwards = graph.reversed();
+        let mut bits = vec![0; graph.len()];
+        // Most edges lead down the script, so that taking the last step first settles nearly all.
+        let mut pending: Vec<_> = (0..graph.len() as u32).collect();
+        let mut is_pending = vec![true; graph.len()];
+        while let Some(node) = pending.pop() {
+            let node = node as usize;
+            is_pending[node] = false;
+            let found = from_successors(node, &bits, flow);
+            if found != bits[node] {
+                bits[node] = found;
+                for earlier in backwards.successors(node) {
+                    if !std::mem::replace(&mut is_pending[earlier], true) {
+                        pending.push(earlier as u32);
+                    }
+                }
+            }
+        }
+        Self(bits)
+    }
+
+    /// Whether `step` is a call that never comes back.
+    pub(super) fn is_one_way_call(&self, step: usize, flow: &Flow) -> bool {
+        matches!(flow.steps.op(step), Op::Call { .. }) && self.of_callee(step, flow) & RETURNS == 0
+    }
+
+    fn of_callee(&self, call: usize, flow: &Flow) -> u8 {
+        flow.linked.graph.successors(call).next().map_or(0, |callee| self.0[callee])
+    }
+
+    fn is_stuck(&self, node: usize) -> bool {
+        self.0[node] & !FIGHTS == 0
+    }
+}
+
+fn from_successors(node: usize, bits: &[u8], flow: &Flow) -> u8 {
+    let mut successors = flow.linked.graph.successors(node).map(|next| bits[next]);
+    let own = match flow.linked.node(node) {
+        _ if is_no_way_on(node, flow) => return 0,
+        Node::Junction(Junction::Elsewhere) => u8::MAX,
+        Node::Step(step) => match flow.steps.op(step) {
+            Op::Call { .. } => {
+                let callee = successors.next().unwrap_or(0);
+                if callee & RETURNS == 0 {
+                    return callee;
+                }
+                callee & !RETURNS
+            }
+            Op::Return(values) if values.is_empty() => return RETURNS_NOTHING,
+            Op::Return(_) => return RETURNS_VALUE,
+            Op::End => STOPS,
+            Op::RunOn if step + 1 == flow.steps.len() => STOPS,
+            Op::Unknown => u8::MAX,
+            Op::Do { form, .. } if form.effect == Some(Effect::Fight) => STOPS | FIGHTS,
+            Op::Do { may_end: true, .. } | Op::Give { may_end: true, .. } => STOPS,
+            Op::Choice { may_be_dismissed: true, .. } => STOPS,
+            _ if flow.steps.is_uncertain(step) => u8::MAX,
+            _ => 0,
+        },
+        _ => 0,
+    };
+    successors.fold(own, |all, next| all | next)
+}
+
+/// Whether the running script cannot go on through `node`.
+fn is_no_way_on(node: usize, flow: &Flow) -> bool {
+    match flow.linked.node(node) {
+        Node::Inside(_) | Node::Junction(Junction::Later) => true,
+        // A way that a variable closes has its own finding.
+        Node::Junction(Junction::Guard(guard)) => {
+            matches!(guard.condition.kind, super::ExprKind::Int(_))
+                && !Evaluator::ALONE.truth(guard.condition).may_be(guard.wanted)
+        }
+        _ => false,
+    }
+}
+
+pub(super) fn check(flow: &Flow, endings: &Endings, findings: &mut Vec<Finding>) {
+    endless_loops(flow, endings, findings);
+    let mut in_calls = None;
+    for (step, written) in flow.steps.all.iter().enumerate() {
+        match &*written.op {
+            Op::Call { to: Target::Script(id), result: Some(result), .. } => {
+                let callee = endings.of_callee(step, flow);
+                if callee & UNKNOWN != 0 || callee & RETURNS_NOTHING == 0 {
+                    continue;
+                }
+                let (severity, how) = match callee & RETURNS_VALUE {
+                    0 => (Severity::Warning, "never gives"),
+                    _ => (Severity::Note, "can end without giving"),
+                };
+                let (id, local) = (shown(flow.source(id.at)), flow.source(result.at));
+                let message = format!("`{id}` {how} a result for `{local}`");
+                let finding = NO_RESULT.at(result.at, message).severity(severity);
+                findings.push(finding.help("close each of its ways with `end VALUE`"));
+            }
+            Op::Do { name, form, .. }
+                if form.effect == Some(Effect::AfterFight) && endings.0[step] & FIGHTS == 0 =>
+            {
+                // The fight may follow in the caller.
+                if !in_calls.get_or_insert_with(|| called(flow))[step] {
+                    let message = format!("no fight follows this `{name}`, so it has no effect");
+                    let finding = NO_EFFECT.at(written.at, message);
+                    findings.push(finding.help("put it before the fight that it is meant for"));
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The nodes that may run within a call.
+fn called(flow: &Flow) -> Vec<bool> {
+    let linked = &flow.linked;
+    let is_callee = |node: &usize| matches!(linked.node(*node), Node::Junction(Junction::Callee));
+    let callees = (0..linked.graph.len()).filter(is_callee);
+    linked.graph.reachable(callees, |node| !is_no_way_on(node, flow))
+}
+
+fn endless_loops(flow: &Flow, endings: &Endings, findings: &mut Vec<Finding>) {
+    let graph = &flow.linked.graph;
+    let stuck =
+        (0..graph.len()).filter(|&node| endings.is_stuck(node) && !is_no_way_on(node, flow));
+    let stuck: Vec<_> = stuck.collect();
+    let mut backwards = Vec::new();
+    for (position, &node) in (0..).zip(&stuck) {
+        let is_one_way = node < flow.steps.len() && endings.is_one_way_call(node, flow);
+        for next in graph.successors(node).take(if is_one_way { 1 } else { usize::MAX }) {
+            backwards.extend(stuck.binary_search(&next).map(|next| (next as u32, position)));
+        }
+    }
+    // Read backwards, a loop that nothing leaves is one that nothing enters.
+    for members in Graph::new(stuck.len(), &backwards).sources() {
+        let members = members.into_iter().map(|position| stuck[position]);
+        let steps: Vec<_> = members.filter(|&node| node < flow.steps.len()).collect();
+        findings.extend(endless_loop(&steps, flow));
+    }
+}
+
+fn endless_loop(members: &[usize], flow: &Flow) -> Option<Finding> {
+    const NAMED: usize = 10;
+    let steps = &flow.steps;
+    let (&first, &last) = (members.first()?, members.last()?);
+    let by_script: Vec<_> = members.chunk_by(|&a, &b| steps.owner(a) == steps.owner(b)).collect();
+    let at = steps.all[last].at;
+    let finding = match (steps.op(last), &by_script[..]) {
+        // Scripts that only start one another are one finding: that nothing else starts them.
+        (_, [_, _, ..]) if !flow.liveness.live[first] => return None,
+        (_, [others @ .., _]) if !others.is_empty() => {
+            let noun = flow.noun();
+            let message = format!("these {noun}s start one another for ever: none has a way out");
+            others.iter().take(NAMED).fold(ENDLESS_LOOP.at(at, message), |finding, members| {
+                let last = members[members.len() - 1];
+                let label = format!("{} goes on here", flow.script_name(steps.owner(last)));
+                finding.related(steps.all[last].at, label)
+            })
+        }
+        (Op::Jump { to: Target::Script(_), .. } | Op::Call { to: Target::Script(_), .. }, _) => {
+            ENDLESS_LOOP.at(at, format!("this {} always starts itself again", flow.noun()))
+        }
+        _ if !steps.all[last].is_written && steps.all[first].at == at => {
+            ENDLESS_LOOP.at(at, "once this loop starts, nothing can end it")
+        }
+        _ => ENDLESS_LOOP
+            .at(at, "this always jumps back, and nothing in between leads out")
+            .related(steps.all[first].at, "the loop starts here"),
+    };
+    Some(finding.help("give the loop a way out: a test that jumps past it, or ends the script"))
+}

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use image::{ImageFormat, Rgb, RgbImage};
+use image::{ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 
 /// Makes what a case file asks for in `<…>`. `tests/cases/README.md` lists the recipes.
 pub(crate) fn make(recipe: &str) -> Vec<u8> {
@@ -27,11 +27,12 @@ pub(crate) fn make(recipe: &str) -> Vec<u8> {
         _ => {
             let (width, height) =
                 detail.split_once('x').unwrap_or_else(|| panic!("unknown recipe `{recipe}`"));
-            picture(
-                ImageFormat::from_extension(kind).unwrap(),
-                width.parse().unwrap(),
-                height.parse().unwrap(),
-            )
+            let (width, height) = (width.parse().unwrap(), height.parse().unwrap());
+            match kind {
+                "clear" => transparent(width, height, 0),
+                "cutout" => transparent(width, height, 255),
+                _ => picture(ImageFormat::from_extension(kind).unwrap(), width, height),
+            }
         }
     }
 }
@@ -42,6 +43,14 @@ fn picture(format: ImageFormat, width: u32, height: u32) -> Vec<u8> {
         Rgb([(x * 37) as u8, (y * 59) as u8, (x * y) as u8])
     });
     picture.write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+/// A PNG that is transparent, but for a last pixel of this `alpha`.
+fn transparent(width: u32, height: u32, alpha: u8) -> Vec<u8> {
+    let (mut picture, mut bytes) = (RgbaImage::new(width, height), Cursor::new(Vec::new()));
+    picture.put_pixel(width - 1, height - 1, Rgba([9, 9, 9, alpha]));
+    picture.write_to(&mut bytes, ImageFormat::Png).unwrap();
     bytes.into_inner()
 }
 

@@ -32,21 +32,28 @@ fn slipped(line: &str, dice: &[usize]) -> String {
     chars.into_iter().collect()
 }
 
-/// The edits of `example` that give more than one finding.
+/// The edits of `example` that give more than one finding. `SLIP_SEED` picks other edits.
 fn with_several_findings(example: &str) -> Vec<String> {
     let files = tree(&project(&format!("examples/{example}")));
-    let is_data = |path: &str| (path.ends_with(".txt") || path.ends_with(".ini")) && !path.contains("README");
+    let is_data =
+        |path: &str| (path.ends_with(".txt") || path.ends_with(".ini")) && !path.contains("README");
     let texts = files.iter().filter(|(path, _)| is_data(path));
     let texts: Vec<_> = texts.map(|(path, bytes)| (path, str::from_utf8(bytes).unwrap())).collect();
     let mut places = Vec::new();
     for (path, text) in &texts {
         let is_code = |line: &str| !line.trim().is_empty() && !line.trim().starts_with([';', '/']);
-        places.extend(text.lines().enumerate().filter(|it| is_code(it.1)).map(|it| (*path, *text, it.0)));
+        places.extend(
+            text.lines().enumerate().filter(|it| is_code(it.1)).map(|it| (*path, *text, it.0)),
+        );
     }
     let seed = std::env::var("SLIP_SEED").unwrap_or_default();
     let several = (0..EDITS).into_par_iter().filter_map(|number| {
         let hash = blake3::hash(format!("{seed} {number}").as_bytes());
-        let dice: Vec<_> = hash.as_bytes().chunks(2).map(|it| usize::from(it[0]) << 8 | usize::from(it[1])).collect();
+        let dice: Vec<_> = hash
+            .as_bytes()
+            .chunks(2)
+            .map(|it| usize::from(it[0]) << 8 | usize::from(it[1]))
+            .collect();
         let (path, text, line) = places[dice[3] % places.len()];
         let mut lines: Vec<_> = text.lines().map(String::from).collect();
         let edited = slipped(&lines[line], &dice);
@@ -55,8 +62,17 @@ fn with_several_findings(example: &str) -> Vec<String> {
         files.insert(path.clone(), lines.join("\n").into_bytes());
         let analysis = in_memory(example, &files, Options::default()).analyze(&Silent).unwrap();
         let findings = &analysis.summary.verdict.findings;
-        let found = findings.iter().map(|it| format!("\n    {}:{} {} {}", it.at.path, it.at.line, it.rule.name, it.message));
-        (findings.len() > 1).then(|| format!("{path}:{} {before:?} -> {:?}{}", line + 1, lines[line], String::from_iter(found)))
+        let found = findings.iter().map(|it| {
+            format!("\n    {}:{} {} {}", it.at.path, it.at.line, it.rule.name, it.message)
+        });
+        (findings.len() > 1).then(|| {
+            format!(
+                "{path}:{} {before:?} -> {:?}{}",
+                line + 1,
+                lines[line],
+                String::from_iter(found)
+            )
+        })
     });
     several.collect()
 }
@@ -66,6 +82,6 @@ fn fewer_than_three_slips_in_a_hundred_give_several_findings() {
     for example in ["LanternFen", "Teacup"] {
         let several = with_several_findings(example);
         println!("{example}: {} of {EDITS}\n{}", several.len(), several.join("\n"));
-        assert!(several.len() * 100 < EDITS * 3 || std::env::var("SLIP_SEED").is_ok());
+        assert!(several.len() * 100 < EDITS * 3, "{example}: {} of {EDITS}", several.len());
     }
 }

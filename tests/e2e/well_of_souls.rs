@@ -75,10 +75,11 @@ fn links_and_placements_are_resolved() {
     let placements = [(276, 1), (280, 60), (284, 70), (288, 32), (552, 8), (828, 1), (832, 900)];
     sandbox.write("Teacup/maps/teacup.mon", poked(vec![0; 276_000], &placements));
     sandbox.edit("Teacup/story/teahouse.txt", "LINK 0, 0", "LINK 0, 3");
-    assert_eq!(findings(&sandbox).len(), 6);
+    assert_eq!(findings(&sandbox).len(), 7);
     (sandbox.run("check Teacup --format json").exits(0))
         .says("link 1 (`The Sugar Bowl`) names scene 99")
         .says("names group 5")
+        .says("nothing starts scene 11")
         .says("link 2 leads nowhere: map 0 has no link 9")
         .says("map 0 has no link 3")
         .says("placement 2 names monster 8")
@@ -119,6 +120,7 @@ fn a_fault_in_a_file_that_is_included_550_times_is_reported_once() {
     let sandbox = teacup();
     let scenes: String = (100..650).map(|n| format!("SCENE {n}\n#include bad.txt\n")).collect();
     sandbox.edit("Teacup/quest.txt", "-SCENES", &format!("{scenes}-SCENES"));
+    sandbox.write("Teacup/modpacker.toml", "[rules]\nnever-started = \"allow\"");
     sandbox.write("Teacup/bad.txt", "GOTO @gone\nGIVE I99\nWIAT 1\n");
     let rules = [
         "1 warning[unknown-scene-label]",

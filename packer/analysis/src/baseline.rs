@@ -142,10 +142,14 @@ impl Baseline {
     }
 }
 
-/// The file that records the warnings and notes among `findings`, which no baseline has thinned.
-pub fn baseline_json(findings: &[std::sync::Arc<Finding>]) -> String {
+/// The file that records the warnings and notes of a `verdict` that no baseline has thinned.
+pub fn baseline_json(verdict: &crate::Verdict) -> String {
     let [warnings, notes] = [Severity::Warning, Severity::Note].map(|severity| {
-        let findings = findings.iter().filter(|finding| finding.severity == severity);
+        let findings = verdict
+            .findings
+            .iter()
+            .chain(&verdict.followers)
+            .filter(|finding| finding.severity == severity);
         let mut entries: Vec<_> = findings.map(|finding| Entry::of(finding)).collect();
         entries.sort();
         let line = |entry| {

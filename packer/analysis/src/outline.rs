@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use modpacker_games::Fix;
+use modpacker_games::{Cascade, Fix};
 use modpacker_schemas::Severity;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -25,7 +25,7 @@ pub(crate) struct Outline {
     pub zip_without_folder: bool,
 }
 
-/// A finding's rule, severity, place, message, related places, help, fix, and three names.
+/// A finding's rule, severity, place, message, related places, help, fix, three names, and cascade.
 type Stored = (
     String,
     Severity,
@@ -35,6 +35,7 @@ type Stored = (
     Vec<String>,
     Option<(Place, String)>,
     [Option<Box<str>>; 3],
+    Option<Cascade>,
 );
 
 fn write_findings<S: Serializer>(
@@ -44,7 +45,17 @@ fn write_findings<S: Serializer>(
     serializer.collect_seq(findings.iter().map(|it| {
         let fix = it.fix.as_ref().map(|fix| (&fix.at, &fix.text));
         let names = [&it.lacks, &it.once_for, &it.meant];
-        (it.rule.name, it.severity, &it.at, &it.message, &it.related, &it.help, fix, names)
+        (
+            it.rule.name,
+            it.severity,
+            &it.at,
+            &it.message,
+            &it.related,
+            &it.help,
+            fix,
+            names,
+            it.cascade,
+        )
     }))
 }
 
@@ -52,23 +63,34 @@ fn read_findings<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Vec<Arc<Finding>>, D::Error> {
     let rules: HashMap<_, _> = rules::every().map(|(rule, _)| (rule.name, rule)).collect();
-    let restore =
-        |(rule, severity, at, message, related, help, fix, [lacks, once_for, meant]): Stored| {
-            let rule = *rules.get(rule.as_str()).ok_or_else(|| D::Error::custom("unknown rule"))?;
-            let fix = fix.map(|(at, text)| Box::new(Fix { at, text }));
-            Ok(Arc::new(Finding {
-                rule,
-                severity,
-                at,
-                message,
-                related,
-                help,
-                fix,
-                lacks,
-                about: None,
-                once_for,
-                meant,
-            }))
-        };
+    let restore = |(
+        rule,
+        severity,
+        at,
+        message,
+        related,
+        help,
+        fix,
+        [lacks, once_for, meant],
+        cascade,
+    ): Stored| {
+        let rule = *rules.get(rule.as_str()).ok_or_else(|| D::Error::custom("unknown rule"))?;
+        let fix = fix.map(|(at, text)| Box::new(Fix { at, text }));
+        Ok(Arc::new(Finding {
+            rule,
+            severity,
+            at,
+            message,
+            related,
+            help,
+            fix,
+            lacks,
+            about: None,
+            once_for,
+            meant,
+            clue: None,
+            cascade,
+        }))
+    };
     Vec::deserialize(deserializer)?.into_iter().map(restore).collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use modpacker_games::plural;
+use modpacker_games::{Cascade, plural};
 use modpacker_schemas::Severity;
 
 use crate::baseline::Baseline;
@@ -15,6 +15,8 @@ use crate::{Finding, Place};
 pub struct Verdict {
     /// Sorted by place.
     pub findings: Vec<Arc<Finding>>,
+    /// Those that are shown as related places of their causes.
+    pub(crate) followers: Vec<Arc<Finding>>,
     /// How many warnings the baseline excused.
     pub baselined: usize,
     pub baselined_notes: usize,
@@ -55,10 +57,40 @@ impl Verdict {
                 self.baselined += 1;
             }
         }
+        self.join_cascades();
         fn key(at: &Place) -> (&str, usize, usize) {
             (&at.path, at.line, at.column)
         }
         self.findings.sort_by(|a, b| key(&a.at).cmp(&key(&b.at)));
+    }
+
+    /// A finding stays by itself where its cause is excused, or is less grave.
+    fn join_cascades(&mut self) {
+        const MAX_RELATED: usize = 24;
+        let causes = self.findings.iter().filter_map(|finding| match finding.cascade {
+            Some(Cascade::Causes(number)) => Some((number, finding.severity)),
+            _ => None,
+        });
+        let causes: BTreeMap<_, _> = causes.collect();
+        let cause_of = |finding: &Finding| match finding.cascade {
+            Some(Cascade::Follows(number)) => {
+                (*causes.get(&number)? <= finding.severity).then_some(number)
+            }
+            _ => None,
+        };
+        let mut places: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for follower in self.findings.extract_if(.., |finding| cause_of(finding).is_some()) {
+            let place = (follower.at.clone(), format!("also: {}", follower.message));
+            places.entry(cause_of(&follower)).or_default().push(place);
+            self.followers.push(follower);
+        }
+        for finding in &mut self.findings {
+            if let Some(Cascade::Causes(number)) = finding.cascade
+                && let Some(places) = places.remove(&Some(number))
+            {
+                Arc::make_mut(finding).related.extend(places.into_iter().take(MAX_RELATED));
+            }
+        }
     }
 
     pub fn count(&self, severity: Severity) -> usize {

@@ -13,10 +13,11 @@ mod heroquest;
 mod well_of_souls;
 
 pub use shared::{
-    Alpha, CodePage, Compiled, Content, Context, Damage, Edit, Encoding, Entry, FileId, Finding,
-    Findings, Fix, Folder, Format, Game, LeftOut, Link, Loader, MAX_TEXT, Memo, Name, Neighbours,
-    Occurrence, Rule, Signatures, Source, Span, Spelling, StoredRecord, Suggester, a, code_page,
-    edited, flow, fold, index, is_for_people, is_text, nearest, plural, rules, shown, size,
+    Alpha, Cascade, CodePage, Compiled, Content, Context, Damage, Edit, Encoding, Entry, FileId,
+    Finding, Findings, Fix, Folder, Format, Game, LeftOut, Link, Loader, MAX_TEXT, Memo, Name,
+    Neighbours, Occurrence, Rule, Signatures, Source, Span, Spelling, StoredRecord, Suggester, a,
+    code_page, edited, flow, fold, index, is_for_people, is_text, nearest, plural, rules, shown,
+    size,
 };
 
 /// The games that a run knows. It starts with the five that are built in.

@@ -54,7 +54,7 @@ pub fn write_sources(
 /// Records the warnings and notes of `checked`, which was checked without a baseline. Gives the file.
 pub fn write_baseline(checked: &Checked) -> Result<PathBuf, Error> {
     let file = checked.summary.root.join(BASELINE);
-    let staged = stage(&file, baseline_json(&checked.verdict.findings).as_bytes())?;
+    let staged = stage(&file, baseline_json(&checked.verdict).as_bytes())?;
     staged.persist(&file).map_err(io::Error::from).doing("write", &file)?;
     Ok(checked.summary.folder.join(BASELINE))
 }

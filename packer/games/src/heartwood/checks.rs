@@ -72,7 +72,6 @@ pub(super) fn loop_lies_within_the_song(song: &Record, findings: &mut Findings) 
 /// Adds a record that is read. Those that a rule across records may change stay open.
 pub(super) fn add(record: Record, reading: &mut Reading) {
     match record.table {
-        "items" => sense::item(&record, &mut reading.findings),
         "music" => sense::song(&record, &mut reading.findings),
         "sprites" => sense::sprite(&record, &mut reading.findings),
         _ => {}
@@ -164,7 +163,8 @@ fn front_hair_has_back_hair(records: &[Record], context: &Context, findings: &mu
     for front in of("doll_parts", records).filter(|part| part.text("type") == Some("hair_front")) {
         if let Some(tag) = front.text("tag").filter(|tag| !tags.contains(tag)) {
             let finding = UNMATCHED_HAIR
-                .at(front.span_of("tag"), format!("no back hair has the tag `{}`", shown(tag)));
+                .at(front.span_of("tag"), format!("no back hair has the tag `{}`", shown(tag)))
+                .concerns(tag);
             findings.push(finding.help(
                 "the menu skips this front hair, unless a back hair of the base game has the tag",
             ));
@@ -182,8 +182,9 @@ fn new_jobs_have_gear(records: &[Record], context: &Context, findings: &mut Find
     for job in of("jobs", records) {
         if !wanting.contains(&fold(&job.id)) && !context.exists_elsewhere("jobs", &job.id) {
             let id = shown(&job.id);
-            let finding =
-                JOB_WITHOUT_GEAR.at(job.span, format!("no gear is wanted by the job `{id}`"));
+            let finding = JOB_WITHOUT_GEAR
+                .at(job.span, format!("no gear is wanted by the job `{id}`"))
+                .concerns(&job.id);
             findings.push(finding.help(format!(
                 "`+reward: #jobarea` crashes its event for this job: add \
                  `wanted_by: {id}` to a weapon, an armor or a relic"

@@ -3,7 +3,7 @@
 use super::classify::ENTRY_TABLES;
 use super::lines::{Line, key_and_value, lines};
 use super::rules::MONSTER_SPELLS;
-use super::{checks, values};
+use super::{checks, sense, values};
 use crate::shared::rules::{REPEATED_FIELD, SYNTAX};
 use crate::shared::spelling::{made_plain, miscased, typography};
 use crate::shared::{
@@ -24,12 +24,19 @@ pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading:
                 context.schema.noun(table)
             );
             let help = "each record starts with an `id:` line, and a comment with `//`";
-            reading.findings.push(SYNTAX.at(entry[0].code.span, message).help(help));
+            reading
+                .findings
+                .push(SYNTAX.at(entry[0].code.span, message).help(help).loses(&[table]));
         } else if let Some((id, at)) = id_line(entry[0].code, false, &mut reading.findings) {
             let draft = Draft::new(context.schema, table_of(&entry[1..], table, context), id, at);
             let mut findings = Findings::default();
-            checks::add(read_entry(draft, &entry[1..], context, &mut findings), reading);
-            reading.findings.extend(one_for_a_lost_id(findings.into_sorted()));
+            let record = read_entry(draft, &entry[1..], context, &mut findings);
+            // With a field given twice, these may be two records in one.
+            if record.table == "items" && findings.iter().all(|it| *it.rule != REPEATED_FIELD) {
+                sense::item(&record, &mut findings);
+            }
+            checks::add(record, reading);
+            reading.findings.extend(one_for_a_lost_id(findings.into_sorted(), table));
         }
     }
 }
@@ -45,7 +52,7 @@ pub(super) fn is_id_line(
 }
 
 /// Many repeated fields are a second record that lacks its `id:` line.
-fn one_for_a_lost_id(mut findings: Vec<Finding>) -> Vec<Finding> {
+fn one_for_a_lost_id(mut findings: Vec<Finding>, table: &'static str) -> Vec<Finding> {
     const MANY: usize = 3;
     let is_repeat = |finding: &Finding| *finding.rule == REPEATED_FIELD;
     if findings.iter().filter(|finding| is_repeat(finding)).count() >= MANY {
@@ -55,7 +62,7 @@ fn one_for_a_lost_id(mut findings: Vec<Finding>) -> Vec<Finding> {
             plural(repeats.len() - 1, "more field")
         );
         findings = others;
-        findings.extend(repeats.into_iter().next().map(|first| first.help(help)));
+        findings.extend(repeats.into_iter().next().map(|first| first.help(help).loses(&[table])));
     }
     findings
 }
@@ -70,7 +77,11 @@ pub(super) fn id_line(
     let value = value.strip_prefix("=").unwrap_or(value);
     let (id, rest) = value.first_word();
     if id.is_empty() {
-        findings.push(SYNTAX.at(code.span, "`id:` has no id after it"));
+        findings.push(SYNTAX.at(code.span, "`id:` has no id after it").loses(if colon_optional {
+            &["events"]
+        } else {
+            &ENTRY_TABLES
+        }));
         return None;
     }
     if !colon && !colon_optional || !key.text.eq_ignore_ascii_case("id") {

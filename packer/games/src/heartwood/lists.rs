@@ -47,7 +47,9 @@ pub(super) fn read_rewards(text: Piece, context: &Context, reading: &mut Reading
         let findings = &mut reading.findings;
         let (id, colon, rest) = key_and_value(table[0]);
         if !colon || id.is_empty() {
-            let finding = SYNTAX.at(table[0].span, "a reward table starts with its id and a colon");
+            let finding = SYNTAX
+                .at(table[0].span, "a reward table starts with its id and a colon")
+                .loses(&["rewards"]);
             findings.push(
                 finding.help(format!("if `{0}` is the table's id, write `{0}:`", shown(id.text))),
             );

@@ -16,6 +16,7 @@ use rayon::prelude::*;
 
 use self::classify::Kind;
 use self::script::Scripts;
+use crate::shared::rules::{MISSING_FILE, SYNTAX, UNKNOWN_FIELD};
 use crate::shared::{Context, Entry, FileId, Game, Reading, SchemaOf, spelling};
 
 pub(crate) static GAME: Game = Game {
@@ -53,6 +54,7 @@ fn read(context: &Context) -> Reading {
     script::link(scripts, context, &mut reading);
     sense::doll_parts(context, &mut reading);
     checks::across_records(context, &mut reading);
+    reading.misreading = vec![&SYNTAX, &UNKNOWN_FIELD, &MISSING_FILE, &rules::UNKNOWN_INSTRUCTION];
     reading
 }
 

@@ -5,6 +5,7 @@ use modpacker_schemas::{Severity, Type};
 
 use super::lines::{Line, key_and_value, string_length, unescape};
 use super::rules::UNDOCUMENTED_SPELLING;
+use crate::shared::index::FILES;
 use crate::shared::rules::{MISSING_FILE, OUT_OF_RANGE, SYNTAX};
 use crate::shared::scalar::Dialect;
 use crate::shared::spelling::{is_curly, made_plain, typography, undoubled, wrong_type};
@@ -30,6 +31,10 @@ pub(super) fn field<'a>(
 ) -> Option<(Key, Piece<'a>)> {
     let (name, colon, value) = key_and_value(code);
     let known = draft.schema.get(name.text).filter(|field| !field.derived);
+    if known.is_none() && (!colon || value.text.contains(':')) {
+        // Its key is lost, and is most likely the one that the record then lacks.
+        draft.excuse_one_missing = true;
+    }
     if !colon && known.is_none() && !value.is_empty() || name.is_empty() {
         let message = format!("expected `key: value`, and found `{}`", shown(code.text));
         findings.push(SYNTAX.at(code.span, message).help("a comment starts with `//`"));
@@ -244,7 +249,7 @@ fn file(
         path = inside;
     }
     if path.is_empty() {
-        findings.push(wrong_type(key.name, "a path", "", value.span));
+        findings.push(wrong_type(key.name, "a path", "", value.span).loses(&[FILES]));
         return None;
     }
     let file = match past_comment_mark(path, line, context) {

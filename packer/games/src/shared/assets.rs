@@ -174,6 +174,10 @@ fn unused(file: FileId, entry: &Entry) -> Option<Finding> {
                 .help("say what it is under `[files]` in modpacker.toml; `text` means leave it be"),
         )
     } else {
-        Some(UNUSED_FILE.at(file.whole(), format!("nothing refers to `{path}`; it still ships")))
+        Some(
+            UNUSED_FILE
+                .at(file.whole(), format!("nothing refers to `{path}`; it still ships"))
+                .of_unused(file),
+        )
     }
 }

@@ -1,8 +1,10 @@
 //! Holds a record against its schema, field by field, whatever syntax it came from.
 
 use modpacker_format::Value;
-use modpacker_schemas::{Field, FieldSet, Schema, Severity, Table, Type};
+use modpacker_schemas::{Field, FieldSet, Role, Schema, Severity, Table, Type};
 
+use super::finding::A_START;
+use super::index::FILES;
 use super::rules::{
     MISSING_FIELD, OUT_OF_RANGE, REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_VALUE, UNLIKELY_VALUE,
 };
@@ -40,6 +42,8 @@ pub(crate) struct Draft {
     noun: &'static str,
     /// Written, though perhaps misspelt or with a bad value: these are not also missing.
     attempted: Vec<&'static str>,
+    /// A line has lost its key, so that one missing field is no second finding.
+    pub excuse_one_missing: bool,
 }
 
 impl Draft {
@@ -56,13 +60,21 @@ impl Draft {
             schema: &table.fields,
             table: Some(table),
             noun: &table.noun,
+            excuse_one_missing: false,
             attempted: Vec::new(),
         }
     }
 
     /// A draft of nested fields, which messages call `noun`. See [`Record::absorb`].
     pub(crate) fn group(schema: &'static FieldSet, noun: &'static str, span: Span) -> Self {
-        Self { record: Record::new("", "", span), schema, table: None, noun, attempted: Vec::new() }
+        Self {
+            record: Record::new("", "", span),
+            schema,
+            table: None,
+            noun,
+            excuse_one_missing: false,
+            attempted: Vec::new(),
+        }
     }
 
     /// The field that the modder wrote as `name`. Reports an unknown one.
@@ -169,6 +181,9 @@ impl Draft {
     pub(crate) fn finish_as_written(mut self, findings: &mut Findings) -> Record {
         for (name, field) in self.schema.iter().filter(|(_, field)| field.required) {
             if self.record.fields.get(name).is_none() && !self.attempted.contains(&name.as_str()) {
+                if std::mem::take(&mut self.excuse_one_missing) {
+                    continue;
+                }
                 let whose = match self.record.id.as_str() {
                     "" => format!("this {}", self.noun),
                     id => format!("the {} `{}`", self.noun, shown(id)),
@@ -176,6 +191,11 @@ impl Draft {
                 let finding =
                     MISSING_FIELD.at(self.record.span, format!("{whose} has no `{name}`"));
                 let finding = finding.help(format!("add `{name}`. {}", field.doc));
+                let finding = match (field.ty, field.role) {
+                    (Type::File, _) => finding.loses(&[FILES]),
+                    (Type::Ref, Some(Role::Goto)) => finding.loses(&[A_START]),
+                    _ => finding,
+                };
                 findings.push(Key { name, field }.by_strictness(finding));
             }
         }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use modpacker_schemas::Severity;
 
-use super::{FileId, Span, nearest, one_of, plural};
+use super::{FileId, Name, Span, nearest, one_of, plural};
 
 /// A kind of fault. Declare rules with [`declare_rules!`](crate::declare_rules).
 #[derive(Debug, PartialEq, Eq)]
@@ -38,6 +38,8 @@ impl Rule {
             about: None,
             once_for: None,
             meant: None,
+            clue: None,
+            cascade: None,
         }
     }
 }
@@ -81,6 +83,34 @@ pub struct Finding<At = Span> {
     pub once_for: Option<Box<str>>,
     /// What "did you mean" suggests.
     pub meant: Option<Box<str>>,
+    pub clue: Option<Box<Clue>>,
+    pub cascade: Option<Cascade>,
+}
+
+/// Findings with the same number come of one mistake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Cascade {
+    Causes(u32),
+    Follows(u32),
+}
+
+/// What a finding [loses](Clue::Loses) where the id of a script to start is missing.
+pub(crate) const A_START: &str = "a start";
+
+/// What ties a finding to others that come of the same mistake.
+#[derive(Clone, Debug)]
+pub enum Clue {
+    /// Its line may have been the first of a record of one of these kinds, which is then lost.
+    Loses(Vec<&'static str>),
+    /// A name is not found. `meant` is a definition with a near name that nothing else uses.
+    Wants {
+        kind: &'static str,
+        name: Name,
+        meant: Option<Span>,
+    },
+    /// It would not stand if some other line named this.
+    Concerns(Name),
+    UnusedFile(FileId),
 }
 
 /// A fix that is certain, so that a program may apply it.
@@ -154,6 +184,26 @@ impl<At> Finding<At> {
         Self { fix: Some(Box::new(Fix { at, text: text.into() })), ..self }
     }
 
+    #[must_use]
+    pub(crate) fn loses(self, kinds: &[&'static str]) -> Self {
+        Self { clue: Some(Clue::Loses(kinds.into()).into()), ..self }
+    }
+
+    #[must_use]
+    pub(crate) fn wants(self, kind: &'static str, name: &str, meant: Option<Span>) -> Self {
+        Self { clue: Some(Clue::Wants { kind, name: name.into(), meant }.into()), ..self }
+    }
+
+    #[must_use]
+    pub(crate) fn concerns(self, name: &str) -> Self {
+        Self { clue: Some(Clue::Concerns(name.into()).into()), ..self }
+    }
+
+    #[must_use]
+    pub(crate) fn of_unused(self, file: FileId) -> Self {
+        Self { clue: Some(Clue::UnusedFile(file).into()), ..self }
+    }
+
     pub fn map<To>(self, mut place: impl FnMut(At) -> To) -> Finding<To> {
         Finding {
             rule: self.rule,
@@ -166,6 +216,8 @@ impl<At> Finding<At> {
             about: self.about,
             once_for: self.once_for,
             meant: self.meant,
+            cascade: self.cascade,
+            clue: None,
             fix: self.fix.map(|fix| Box::new(Fix { at: place(fix.at), text: fix.text })),
         }
     }

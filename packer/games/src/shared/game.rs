@@ -7,7 +7,7 @@ use modpacker_schemas::Schema;
 
 use super::{
     Context, FileId, Finding, Findings, Link, Occurrence, Reading, Rule, Span, StoredRecord,
-    accidents, assets, flow, resolve,
+    accidents, assets, cascades, flow, resolve,
 };
 
 #[derive(Clone)]
@@ -76,6 +76,7 @@ impl Game {
         let found = std::mem::take(&mut reading.findings).into_sorted();
         let found = Findings::sorted(flow::merge(found, logic));
         let mut findings = Findings::sorted(accidents::explain(context, &reading.read_as, found));
+        cascades::mark(&mut findings, &reading.misreading, context.folder);
         for finding in &mut findings {
             if finding.help.is_empty() && !finding.rule.advice.is_empty() {
                 finding.help.push(finding.rule.advice.into());

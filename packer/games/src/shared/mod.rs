@@ -2,6 +2,7 @@
 
 mod accidents;
 mod assets;
+mod cascades;
 mod content;
 mod context;
 mod draft;
@@ -33,7 +34,8 @@ pub use content::{Alpha, Content, Damage, Format};
 pub use context::{Context, Neighbours};
 pub(crate) use draft::{Draft, Key};
 pub use edit::{Edit, edited};
-pub use finding::{Finding, Findings, Fix, Rule};
+pub(crate) use finding::A_START;
+pub use finding::{Cascade, Finding, Findings, Fix, Rule};
 pub use folder::{Entry, Folder, LeftOut, Loader, fold, is_for_people};
 pub(crate) use game::SchemaOf;
 pub use game::{Compiled, Game};

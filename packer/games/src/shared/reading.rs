@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use rayon::prelude::*;
 
 use super::flow::Program;
-use super::{FileId, FileUse, Findings, Occurrence, Record, Reference, Span, StoredRecord};
+use super::{FileId, FileUse, Findings, Occurrence, Record, Reference, Rule, Span, StoredRecord};
 
 #[derive(Clone, Default)]
 pub(crate) struct Reading {
@@ -17,6 +17,8 @@ pub(crate) struct Reading {
     /// The positions in `stored` of the records that another one overrides.
     pub overridden: Vec<u32>,
     pub findings: Findings,
+    /// The rules which say that a line was not read as meant, those nearest to the cause first.
+    pub misreading: Vec<&'static Rule>,
     /// Its scripts. Until they are put together, only the words of the lines that were not understood.
     pub program: Program,
     /// What each file that was read was read as, such as "monsters".

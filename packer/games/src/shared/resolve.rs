@@ -65,13 +65,19 @@ pub(super) fn resolve(context: &Context, reading: &mut Reading) -> Vec<(u32, Lin
     links.par_sort_unstable();
     links.dedup();
 
+    let mut is_used = vec![false; if unknown.is_empty() { 0 } else { records.len() }];
+    for (_, link) in links.iter().filter(|_| !unknown.is_empty()) {
+        if let Link::Record(record) = link {
+            is_used[*record as usize] = true;
+        }
+    }
     let mut unknown: Vec<&Reference> = unknown.iter().collect();
     unknown.sort_by_key(|reference| {
         (reference.to, &reference.id, reference.lookup as u8, reference.span)
     });
     unknown.dedup_by_key(|reference| (reference.to, &reference.id, reference.span));
     for uses in unknown.chunk_by(|a, b| (a.to, &a.id, a.lookup) == (b.to, &b.id, b.lookup)) {
-        resolver.report(uses, findings);
+        resolver.report(uses, &is_used, findings);
     }
     links
 }
@@ -263,7 +269,11 @@ impl<'a> Resolver<'a> {
                     .related
                     .extend(origin.own().map(|at| (self.records[at].span, "defined here".into())));
                 let severity = reference.severity.unwrap_or(finding.severity);
-                findings.push(finding.severity(severity).help("spell both alike"));
+                let finding = finding.severity(severity).help("spell both alike");
+                // The game makes this name from the id of a record, whose other uses differ too.
+                let is_derived = reference.spelling == Some(Spelling::Derived);
+                let meant = origin.own().map(|at| self.records[at].span).filter(|_| !is_derived);
+                findings.push(finding.wants(&reference.to[0], id, meant));
             }
             return Ok(origin.own());
         }
@@ -271,7 +281,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Reports one unknown id, given all its `uses` in order of place.
-    fn report(&self, uses: &[&Reference], findings: &mut Findings) {
+    fn report(&self, uses: &[&Reference], is_used: &[bool], findings: &mut Findings) {
         let Reference { to, id, lookup, .. } = uses[0];
         let mut kinds = self.kinds_of(uses[0]);
         let partial = kinds.clone().any(|ids| ids.list.is_some_and(|list| !list.whole));
@@ -280,6 +290,10 @@ impl<'a> Resolver<'a> {
         let guessed = kinds.any(|ids| {
             ids.ignoring_case(id).and_then(|id| ids.get(id, *lookup)) == Some(Origin::Guessed)
         });
+        // A record that nothing uses, with an id near this one, may have the typo itself.
+        let nearest = self.nearest(uses[0]);
+        let near = nearest.and_then(|(_, origin)| origin.own());
+        let meant = near.filter(|&at| !is_used[at]).map(|at| self.records[at].span);
         let finding = |used: &Reference| {
             if guessed {
                 let message = format!(
@@ -290,12 +304,14 @@ impl<'a> Resolver<'a> {
                     .at(used.span, message)
                     .help(format!("if it works in the game, {settle}"));
             }
-            self.of_another_kind(used).unwrap_or_else(|| match partial {
+            let other_kind = self.of_another_kind(used).filter(|_| meant.is_none());
+            let finding = other_kind.unwrap_or_else(|| match partial {
                 true => self
-                    .unknown(used)
+                    .unknown(used, nearest)
                     .help(format!("if the base game has it, our list lacks it: {settle}")),
-                false => self.unknown(used),
-            })
+                false => self.unknown(used, nearest),
+            });
+            finding.wants(&to[0], id, meant)
         };
         if partial {
             findings.push(
@@ -329,7 +345,19 @@ impl<'a> Resolver<'a> {
         Some(WRONG_KIND.at(reference.span, message).related(self.records[at].span, "defined here"))
     }
 
-    fn unknown(&self, reference: &Reference) -> Finding {
+    /// Numbers are all near one another, so they have none.
+    fn nearest(&self, reference: &Reference) -> Option<(&'a str, Origin)> {
+        if self.context.schema.tables.get(&reference.to[0]).is_some_and(|table| table.numbered) {
+            return None;
+        }
+        self.kinds_of(reference).find_map(|ids| {
+            let near =
+                ids.suggester.get_or_init(|| Suggester::new(ids.all())).nearest(&reference.id)?;
+            Some((near, ids.get(near, reference.lookup)?))
+        })
+    }
+
+    fn unknown(&self, reference: &Reference, near: Option<(&str, Origin)>) -> Finding {
         let Reference { to, id, span, lookup, rule, severity, help, meant, .. } = reference;
         let schema = self.context.schema;
         let noun = schema.noun(&to[0]);
@@ -339,10 +367,6 @@ impl<'a> Resolver<'a> {
             _ if numbered => format!("no {noun} has the number {}", shown(id)),
             _ => format!("no {noun} is named `{}`", shown(id)),
         };
-        let near = self.kinds_of(reference).filter(|_| !numbered).find_map(|ids| {
-            let near = ids.suggester.get_or_init(|| Suggester::new(ids.all())).nearest(id)?;
-            Some((near, ids.get(near, *lookup)?))
-        });
         // Our list cannot show that the base game lacks an id, but a near id can show a typo.
         let list = schema.ids.get(&to[0]);
         let is_unlisted = near.is_none()

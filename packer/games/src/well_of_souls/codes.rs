@@ -137,6 +137,7 @@ fn choice(written: Piece, reader: &mut Reader) -> Option<Kind> {
         Some((text, to)) => Some(Kind::Choice(text.into(), target(to, reader))),
         None if is_dynamic(written.text) => Some(Kind::Computed(written.text.into())),
         None => {
+            reader.maybe_label(written.text.rsplit('@').next().unwrap_or_default());
             bad(
                 written,
                 "is a choice that leads nowhere",

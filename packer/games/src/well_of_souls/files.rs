@@ -80,7 +80,7 @@ pub(super) fn lacking(folder: &Folder, path: &str, finding: Finding) -> Finding 
     let meant = missing
         .meant
         .filter(|meant| extension(meant) == extension(path) && series(meant) != series(path));
-    let mut finding = finding.suggest(meant.as_deref());
+    let mut finding = Finding { lacks: missing.lacks, ..finding }.suggest(meant.as_deref());
     finding.help.rotate_right(usize::from(meant.is_some()));
     finding
 }
@@ -155,7 +155,9 @@ pub(super) fn account_for_the_rest(world: &mut World, whole: bool) {
             }
             let message =
                 format!("no `#include` leads to `{}`, so the game never reads it", entry.path);
-            world.report(NEVER_INCLUDED.at(file.whole(), message).help("it ships unchecked"));
+            world.report(
+                NEVER_INCLUDED.at(file.whole(), message).help("it ships unchecked").of_unused(file),
+            );
         }
         world.reading.files.push(FileUse::of(file));
     }

@@ -42,7 +42,9 @@ pub(super) fn read(world: &mut World) {
             record.fields.insert("signed", signed);
         }
     } else if let Some(file) = folder.find("world.ini") {
-        let finding = MISSING_FIELD.at(file.whole(), "`world.ini` has no `[world]` section");
+        let finding = MISSING_FIELD
+            .at(file.whole(), "`world.ini` has no `[world]` section")
+            .wants("world", "[world]", None);
         world.report(finding.help("it gives the world's `name` and `version`"));
     } else if let Some(file) = folder.find("quest.txt") {
         let message = "the world has no `world.ini`, by which the game's installer knows a world";

@@ -9,7 +9,10 @@ use super::rules::STRAY_WORLD_LINE;
 use super::scalars::{self, Setting};
 use super::world::World;
 use crate::shared::rules::{REPEATED_FIELD, UNKNOWN_FIELD};
-use crate::shared::{Piece, Record, a, fold, nearest, shown};
+use crate::shared::{FileId, Piece, Record, a, fold, nearest, shown};
+
+/// What a line that is not understood may have been one of.
+pub(super) const KEYS: &str = "keys";
 
 pub(super) struct Section<'a> {
     pub name: Piece<'a>,
@@ -53,11 +56,15 @@ pub(super) fn read<'a>(name: &str, world: &mut World<'a>) -> Option<Vec<Section<
                     "a value must stay on one line, and a comment starts with `;`",
                 ),
             };
-            world.report(
-                STRAY_WORLD_LINE
-                    .at(line.span, format!("the game ignores this line: {why}"))
-                    .help(help),
-            );
+            let finding = STRAY_WORLD_LINE
+                .at(line.span, format!("the game ignores this line: {why}"))
+                .help(help);
+            let may_be_heading = sections.is_empty() || line.text.contains(['[', ']']);
+            world.report(if may_be_heading {
+                finding.loses(&sections_of(line.span.file, world))
+            } else {
+                finding.loses(&[KEYS])
+            });
         }
     }
     Some(sections)
@@ -99,4 +106,11 @@ pub(super) fn record(
         }
     }
     draft.finish(&mut world.reading.findings)
+}
+
+/// The table whose ids are the sections of an INI file.
+pub(super) fn sections_of(file: FileId, world: &World) -> Vec<&'static str> {
+    let name = fold(world.context.folder.entry(file).name());
+    let tables = world.context.schema.tables.keys().map(String::as_str);
+    tables.filter(|table| name.strip_suffix(".ini") == Some(table)).collect()
 }

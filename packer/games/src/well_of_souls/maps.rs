@@ -258,7 +258,7 @@ fn resolve(record: &mut Record, who: &str, map: &Map, ids: &Ids, world: &mut Wor
             let noun = world.context.schema.noun(table);
             let finding =
                 UNKNOWN_ID.at(at, format!("{who} names {noun} {id}, which does not exist"));
-            world.report(finding);
+            world.report(finding.wants(table, &id.to_string(), None));
         }
     }
     let reach = record.int("radius").unwrap_or(0).max(0);

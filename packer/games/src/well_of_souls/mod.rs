@@ -54,6 +54,7 @@ fn recognise(path: &str, head: &str) -> u32 {
 
 fn read(context: &Context) -> Reading {
     let mut world = World::new(context);
+    world.reading.misreading = rules::MISREADING.into();
     identity::read(&mut world);
     let Some(quest) = context.folder.find("quest.txt") else {
         let at = context.folder.find("world.ini").or(context.folder.files().next().map(|it| it.0));

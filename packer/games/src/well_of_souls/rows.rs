@@ -66,12 +66,15 @@ fn parse(mut table: &'static str, line: Piece, reader: &mut Reader) -> Option<Re
     let Some(id) = atoi(first.text.trim()).0 else {
         if first.text.contains(|c: char| c.is_ascii_digit()) && cells.len() > 1 {
             whole("id", first, reader);
+            let misread = reader.notes.findings.pop();
+            reader.report(misread.map(|finding| finding.loses(&[table])));
         } else {
             let message = format!("a row starts with its number, not with `{}`", shown(line.text));
             reader.report(
                 STRAY_WORLD_LINE
                     .at(line.span, message)
-                    .help("start a comment or a heading with `;`"),
+                    .help("start a comment or a heading with `;`")
+                    .loses(&[table]),
             );
         }
         return None;
@@ -313,7 +316,8 @@ pub(super) fn check_elements(world: &mut World) {
     if !missing.is_empty() {
         let message =
             format!("the game needs the eight elements 0 to 7, and there is no {missing}");
-        world.report(MISSING_ELEMENTS.at(at, message).help("add a row for each"));
+        let finding = MISSING_ELEMENTS.at(at, message).wants("elements", &missing, None);
+        world.report(finding.help("add a row for each"));
     }
 }
 

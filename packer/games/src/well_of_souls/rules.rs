@@ -112,3 +112,19 @@ crate::declare_rules! { pub(super),
     /// Only the game can write it: run `/version` there, and then pack.
     WORLD_SIGNATURE = Warning "world-signature";
 }
+
+/// The rules which say that a line was not read as meant, those nearest to the cause first.
+pub(super) static MISREADING: [&crate::Rule; 12] = [
+    &UNCLOSED_COLUMN,
+    &UNQUOTED_COLUMN,
+    &SHORT_ROW,
+    &STRAY_WORLD_LINE,
+    &UNKNOWN_QUEST_COMMAND,
+    &MISSING_INCLUDE,
+    &BAD_QUEST_CODE,
+    &MISREAD_NUMBER,
+    &SURPLUS_VALUES,
+    &crate::rules::UNKNOWN_FIELD,
+    &crate::rules::MISSING_FILE,
+    &crate::rules::UNKNOWN_VALUE,
+];

@@ -8,6 +8,7 @@ use super::files;
 use super::line::Parsed;
 use super::rules::{INCLUDE_COMMENT, MISSING_INCLUDE, STRAY_WORLD_LINE};
 use super::world::World;
+use crate::shared::index::FILES;
 use crate::shared::rules::WRONG_ENCODING;
 use crate::shared::{
     Content, FileId, Finding, Folder, Piece, Span, fold, nearest, shown, spelling,
@@ -108,7 +109,8 @@ fn find(line: Piece, name: &str, folder: &Folder) -> Option<FileId> {
 /// An `#include` with a slip in that word is read as meant, so that its rows are not all missed.
 fn mistyped(line: Piece, folder: &Folder, findings: &mut Vec<Finding>) -> Option<(FileId, Span)> {
     let bare = line.strip_prefix("#").map_or(line, Piece::trim);
-    let (word, name) = bare.text.starts_with(['i', 'I']).then(|| bare.first_word())?;
+    let (word, name) = (line.text.starts_with('#') || bare.text.starts_with(['i', 'I']))
+        .then(|| bare.first_word())?;
     // `IF` starts very many lines.
     nearest(Some(word.text).filter(|word| word.len() > 4)?, [&DIRECTIVE[1..]])?;
     let file = find(line, name.unquoted().text, folder)?;
@@ -149,7 +151,9 @@ fn follow(line: Piece, folder: &Folder, findings: &mut Vec<Finding>) -> Option<(
     let from_the_root =
         Folder::join("", name.text).filter(|path| fold(path).starts_with(&(fold(here) + "/")));
     findings.push(match from_the_root.or_else(|| Folder::join(here, name.text)) {
-        _ if name.is_empty() => MISSING_INCLUDE.at(line.span, "this `#include` names no file"),
+        _ if name.is_empty() => {
+            MISSING_INCLUDE.at(line.span, "this `#include` names no file").loses(&[FILES])
+        }
         None => files::outside(name.text, name.span),
         Some(path) => {
             let message = format!("the world has no file `{}` to include", shown(&path));

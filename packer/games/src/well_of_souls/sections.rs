@@ -47,6 +47,22 @@ pub(super) fn split<'a>(
         let word = word.filter(|word| {
             table.is_none() || starting(word).or_else(|| nearest(word, NAMES)).is_some()
         });
+        if let Some((name, opens)) = word.is_none().then(|| garbled(*line, open.as_ref())).flatten()
+        {
+            let meant = format!("{}{}", if opens { '+' } else { '-' }, name.to_uppercase());
+            let message = format!(
+                "`{}` is not how a section {}",
+                shown(line.text),
+                if opens { "opens" } else { "closes" }
+            );
+            world.report(SECTION_MARKER.at(line.span, message).suggest(Some(&meant)));
+            report_strays(&mut strays, world);
+            open = opens.then_some(Open { table: Some(name), marker: *line });
+            if sections.iter().all(|section| section.0 != name) {
+                sections.push((name, Vec::new()));
+            }
+            continue;
+        }
         let Some(word) = word else {
             match sections.iter_mut().find(|section| Some(section.0) == table) {
                 Some((_, lines)) => lines.push(line),
@@ -59,8 +75,10 @@ pub(super) fn split<'a>(
         // A mistyped name is read as meant, so that its rows are not all missed as well.
         let named = exact.or_else(|| nearest(word, NAMES));
         let opens = line.text.starts_with('+');
-        let closes_mistyped =
-            !opens && open.as_ref().is_some_and(|open| open.marker.text[1..].trim() == word);
+        let closes_mistyped = !opens
+            && open
+                .as_ref()
+                .is_some_and(|open| open.marker.text.get(1..).map(str::trim) == Some(word));
         let fault =
             |what: &str| SECTION_MARKER.at(line.span, format!("`{}` {what}", shown(line.text)));
         if exact.is_none() && !closes_mistyped {
@@ -107,6 +125,36 @@ fn marker<'a>(line: Piece<'a>, prose: bool) -> Option<&'a str> {
     let alone = after.is_empty() || after.starts_with(';');
     let marks = if prose { is_name(word) && alone } else { is_name(word) || alone };
     (marks && !word.is_empty()).then_some(word)
+}
+
+/// The section that `line` was meant to open, or else to close, though it lacks its sign or has a
+/// stray character. It is read as meant, so that the section's other end is no second finding.
+fn garbled(line: Piece, open: Option<&Open>) -> Option<(&'static str, bool)> {
+    const LONGEST: usize = "+MONSTERS".len() + 2;
+    let is_row = line.text.contains(',') && line.text.starts_with(|c: char| c.is_ascii_digit());
+    if line.text.len() > LONGEST || is_row {
+        return None;
+    }
+    let is_signed = line.text.chars().take(2).any(|c| matches!(c, '+' | '-'));
+    let letters = || line.text.replace(|c: char| !c.is_alphabetic(), "");
+    match open.map(|open| open.table) {
+        None => Some((nearest(&letters(), NAMES)?, true)).filter(|_| {
+            !line.text.starts_with(['-', '@'])
+                && (is_signed || line.text.matches(char::is_lowercase).count() < 2)
+        }),
+        // A line of prose or of a script may well be such a word.
+        Some(Some(name @ ("credits" | "story" | "scenes"))) => {
+            let is_meant = line.text.trim_start_matches([',', '.']) == name.to_uppercase()
+                || is_signed
+                    && !line.text.chars().any(char::is_lowercase)
+                    && nearest(&letters(), [name]).is_some();
+            is_meant.then_some((name, false))
+        }
+        Some(Some(name)) if is_signed || !line.text.contains(' ') => {
+            Some((nearest(&letters(), [name])?, false))
+        }
+        Some(_) => None,
+    }
 }
 
 fn report_unclosed(open: Option<Open>, world: &mut World) {

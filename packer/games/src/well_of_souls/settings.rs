@@ -13,8 +13,9 @@ use crate::shared::rules::{MISSING_FIELD, UNKNOWN_ID, UNKNOWN_VALUE};
 use crate::shared::{Key, Piece, Record, Spelling, Suggester, fold, one_of, shown};
 
 pub(super) fn report_section(name: Piece, wanted: &str, world: &mut World) {
-    let finding = UNKNOWN_VALUE
-        .at(name.span, format!("the game never reads the section `[{}]`", shown(name.text)));
+    let message = format!("the game never reads the section `[{}]`", shown(name.text));
+    let finding =
+        UNKNOWN_VALUE.at(name.span, message).loses(&ini::sections_of(name.span.file, world));
     // A section without a name is a blank form that waits to be filled in.
     let severity = if name.is_empty() { Severity::Note } else { Severity::Warning };
     world.report(finding.severity(severity).help(format!("this file's sections are {wanted}")));
@@ -61,7 +62,12 @@ pub(super) fn read_music(world: &mut World) {
                 "no map has the root name `{}`, so this music never plays",
                 shown(name.text)
             );
-            world.report(UNKNOWN_ID.at(name.span, message).suggest(suggester.nearest(&id)));
+            world.report(
+                UNKNOWN_ID
+                    .at(name.span, message)
+                    .wants("maps", name.text, None)
+                    .suggest(suggester.nearest(&id)),
+            );
         }
         if id.is_empty() {
             continue;
@@ -76,7 +82,11 @@ pub(super) fn read_music(world: &mut World) {
         let count = record.int("numMidi").unwrap_or(0);
         if let Some(lacking) = (1..=count).find(|number| !tunes.contains_key(number)) {
             let message = format!("`numMidi` is {count}, but this section has no `midi{lacking}`");
-            world.report(MISSING_FIELD.at(record.span_of("numMidi"), message));
+            world.report(
+                MISSING_FIELD
+                    .at(record.span_of("numMidi"), message)
+                    .concerns(&format!("midi{lacking}")),
+            );
         }
         let tunes = tunes.into_values().filter_map(|tune| value(midi, tune, &mut record, world));
         let tunes: Value = tunes.collect();
@@ -119,7 +129,11 @@ pub(super) fn read_genders(world: &mut World) {
             let message =
                 format!("gender {} has no {lacking}, though another gender does", name.text);
             world.report(
-                MISSING_FIELD.at(name.span, message).help("give every gender the same keys"),
+                MISSING_FIELD.at(name.span, message).help("give every gender the same keys").wants(
+                    ini::KEYS,
+                    "gender.ini",
+                    None,
+                ),
             );
         }
         record.fields.insert("words", words);

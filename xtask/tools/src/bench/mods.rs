@@ -60,11 +60,11 @@ fn story(folder: &Path, scale: usize, win_ev: fn(&str) -> String) -> Result<()> 
     (0..20 * scale).into_par_iter().try_for_each(|file| {
         let (mut monsters, mut events) = (String::new(), String::new());
         for number in file * 100..(file + 1) * 100 {
-            let (id, next, hp) = (word(number), word(number + 1), number % 400 + 1);
+            let (id, next, hp) = (word(number), word(number + 1), number % 400 + 2);
             monsters += &format!("id: {id}\nname: {id}\ngfx: kaisernova\nhp: {hp}\ndmg: 2 - 9\nwin_ev: {}\n\n", win_ev(&id));
             events += &format!(
                 "id: meet_{id}\ngroup good\nloc road\nport_m {id}\nbox The {id} has come about the {next}.\n\
-                 ch_0 Fight\nch_1 Talk\nchoice\n  fight {id}\n  if rand({hp}) > 3 {{\n    +xp {hp} * 2\n    sfx EventGood\n  }}\n\n"
+                 ch_0 Fight\nch_1 Talk\nchoice\n  fight {id}\n  if rand({hp}) > 0 {{\n    +xp {hp} * 2\n    sfx EventGood\n  }}\n\n"
             );
         }
         write(&folder.join(format!("monsters/{file}.txt")), monsters)?;

@@ -33,6 +33,9 @@ pub(super) fn table_of(word: &str) -> Option<&'static str> {
     KINDS.iter().find(|(kind, _)| *kind == word).map(|(_, table)| *table)
 }
 
+/// The kinds of id that a block may define.
+const RESOURCES: [&str; 5] = ["textures", "sprites", "music", "backgrounds", "portraits"];
+
 pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading) {
     let tokens = braces::tokens(text);
     let (mut rest, mut searches) = (&tokens[..], 0..SEARCHES);
@@ -151,7 +154,9 @@ impl<'a> Parser<'a> {
                 "expected a block such as `sprite ID {{`, and found `{}`",
                 shown(first.text)
             );
-            self.findings.push(SYNTAX.at(first.span, message).help("a comment starts with `//`"));
+            self.findings.push(
+                SYNTAX.at(first.span, message).help("a comment starts with `//`").loses(&RESOURCES),
+            );
             if colon {
                 self.skip_block();
             }
@@ -178,19 +183,19 @@ impl<'a> Parser<'a> {
                 let finding = UNKNOWN_VALUE
                     .at(word.span, format!("`{}` is no kind of block", shown(word.text)));
                 self.findings.push(if kind.is_some() {
-                    finding.suggest(kind)
+                    finding.suggest(kind).loses(&[])
                 } else {
-                    finding.help(format!("use {}", one_of(kinds)))
+                    finding.help(format!("use {}", one_of(kinds))).loses(&RESOURCES)
                 });
             }
         }
         let (id, extra) = id.first_word();
         let Some(kind) = kind.filter(|_| !id.is_empty()) else {
-            self.findings.extend(
-                kind.map(|kind| {
-                    SYNTAX.at(word.span, format!("`{kind}` needs an id before its `{{`"))
-                }),
-            );
+            self.findings.extend(kind.map(|kind| {
+                SYNTAX
+                    .at(word.span, format!("`{kind}` needs an id before its `{{`"))
+                    .loses(&RESOURCES)
+            }));
             self.skip_block();
             return None;
         };
@@ -282,8 +287,10 @@ impl<'a> Parser<'a> {
     }
 
     fn unclosed(&mut self, open: Span) -> bool {
-        let mut finding =
-            SYNTAX.at(open, "this block is never closed").help("add a `}` after its last field");
+        let mut finding = SYNTAX
+            .at(open, "this block is never closed")
+            .concerns("}")
+            .help("add a `}` after its last field");
         let next = self.tokens.first().map(|next| next.piece.span).or(self.following);
         finding.related.extend(next.map(|next| (next, "the next block starts here".into())));
         self.findings.push(finding);

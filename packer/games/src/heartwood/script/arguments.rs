@@ -13,8 +13,8 @@ use crate::heartwood::rules::{
 };
 use crate::shared::rules::WRONG_KIND;
 use crate::shared::{
-    Context, Draft, Findings, Key, Lookup, Occurrence, Reading, Record, Reference, Span, Spelling,
-    plural,
+    A_START, Context, Draft, Findings, Key, Lookup, Occurrence, Reading, Record, Reference, Span,
+    Spelling, plural,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -157,6 +157,8 @@ impl Checker<'_> {
                 };
                 let finding = WRONG_ARGUMENTS
                     .at(at, format!("`{written}` lacks its argument `{}`", missing.name));
+                let starts_event = missing.field.to.first().is_some_and(|kind| kind == "events");
+                let finding = if starts_event { finding.loses(&[A_START]) } else { finding };
                 self.findings.push(
                     finding
                         .severity(severity)

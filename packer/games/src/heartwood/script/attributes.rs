@@ -13,7 +13,7 @@ impl Parser<'_, '_> {
     /// Reads what follows the attribute `name`.
     pub(super) fn attribute(&mut self, name: &'static str, at: Span) -> Result<(), Fault> {
         let key = Key::of(self.draft.schema, name);
-                self.attempted_attribute(name, at);
+        self.attempted_attribute(name, at);
         if matches!(name, "starter" | "enchantment") {
             self.draft.record.fields.insert("special", true);
         }

@@ -90,7 +90,7 @@ fn check_again(
     if unit.expansions.is_empty() {
         return;
     }
-    script.lowered = lower::lower(&unit, context.is_for_playing);
+    script.lowered = lower::lower(&unit, context);
     let (mut facts, mut findings) = (Facts::default(), Findings::default());
     arguments::check(&mut unit, context, &mut facts, &mut findings);
     let assignments = variables::assignments(&unit.body);
@@ -159,6 +159,8 @@ pub(super) fn constants_are_used(context: &Context, reading: &mut Reading) {
     for constant in unused.into_iter().filter(|it| unknown.nearest(&it.id).is_none()) {
         let message = format!("nothing uses the constant `{}`", shown(&constant.id));
         let help = format!("use it as `#{}`, or remove it", shown(&constant.id));
-        reading.findings.push(NEVER_READ.at(constant.span, message).help(help));
+        reading
+            .findings
+            .push(NEVER_READ.at(constant.span, message).concerns(&constant.id).help(help));
     }
 }

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use modpacker_schemas::{Effect, Flow, Form, Role};
 
-use super::lexer::is_name;
 use super::tree::{self, Kind, Outcomes, Statement, Unit};
-use crate::shared::Span;
 use crate::shared::flow::{
     ChoiceOption, Expr, ExprKind, LabelKind, Op, Operator, Scope, Step, Target,
 };
+use crate::shared::{Context, Span};
 
 /// A long run of mixed operators nests by one level for each change. Past this, it is unknown.
 const MAX_DEPTH: usize = 2 * tree::MAX_NESTING;
@@ -22,17 +21,17 @@ pub(super) struct Lowered {
     pub is_uncertain: bool,
 }
 
-struct Lowering {
+struct Lowering<'c> {
     /// Each with its place, and whether it is written there.
     ops: Vec<(Op, Span, bool)>,
     is_uncertain: bool,
-    is_for_playing: bool,
+    context: &'c Context<'c>,
 }
 
-/// Unless it `is_for_playing`, what only shows or sounds is left out.
-pub(super) fn lower(unit: &Unit, is_for_playing: bool) -> Lowered {
+/// Unless it is for playing, what only shows or sounds is left out.
+pub(super) fn lower(unit: &Unit, context: &Context) -> Lowered {
     let (mut lowering, at) =
-        (Lowering { ops: Vec::new(), is_uncertain: false, is_for_playing }, unit.record.span);
+        (Lowering { ops: Vec::new(), is_uncertain: false, context }, unit.record.span);
     match (unit.record.table, &unit.body[..]) {
         ("globals", [Statement { kind: Kind::End(value), .. }]) => {
             let value = value.as_ref().map_or(ExprKind::Unknown.at(at), expression);
@@ -51,7 +50,7 @@ pub(super) fn lower(unit: &Unit, is_for_playing: bool) -> Lowered {
     Lowered { steps: steps.collect(), is_uncertain: lowering.is_uncertain }
 }
 
-impl Lowering {
+impl Lowering<'_> {
     fn push(&mut self, op: Op, at: Span) -> usize {
         self.ops.push((op, at, true));
         self.ops.len() - 1
@@ -76,6 +75,7 @@ impl Lowering {
     }
 
     fn unless(&mut self, condition: &tree::Expr, at: Span) -> usize {
+        self.is_uncertain |= matches!(condition.kind, tree::ExprKind::Faulty(_));
         self.push(
             Op::Branch { condition: expression(condition).into(), when: false, to: LATER },
             at,
@@ -99,7 +99,7 @@ impl Lowering {
                 return self.land(test);
             }
             Kind::Random { outcomes, .. } => {
-                let position = self.push(Op::Unknown, at);
+                let position = self.push(Op::GARBLED, at);
                 let targets = self.outcomes(outcomes, outcomes.bodies.len(), at);
                 if !targets.is_empty() {
                     self.ops[position].0 = Op::Random(targets.into());
@@ -113,8 +113,13 @@ impl Lowering {
                     matches!(self.ops.last(), Some((Op::Jump { .. } | Op::Return(_), ..)));
                 self.is_uncertain |= !body.is_empty()
                     || matches!(meant, Some("}" | "choice" | "rng" | "label"))
-                    || follows_exit && line.text.chars().all(is_name);
-                self.push(Op::Unknown, at);
+                    || follows_exit && !line.text.contains(' ');
+                let word = line.until(|c| c.is_whitespace() || c == ':' || c == '(').0.text;
+                let is_listed = self.context.exists_elsewhere("instructions", word);
+                self.push(
+                    Op::Unknown { is_garbled: !is_listed && !word.starts_with(['+', '-']) },
+                    at,
+                );
                 return self.body(body);
             }
             Kind::Instruction { name, form, args, .. } => {
@@ -178,12 +183,12 @@ impl Lowering {
     }
 
     fn choice(&mut self, options: &[tree::ChoiceOption], outcomes: &Outcomes, at: Span) {
-        let position = self.push(Op::Unknown, at);
+        let position = self.push(Op::GARBLED, at);
         let mut lowered = Vec::with_capacity(options.len());
         for (option, to) in options.iter().zip(self.outcomes(outcomes, options.len(), at)) {
             let text = match &option.text.kind {
                 tree::ExprKind::Text(text) if text == "-" => continue,
-                tree::ExprKind::Text(_) if !self.is_for_playing => ExprKind::Unknown.at(at),
+                tree::ExprKind::Text(_) if !self.context.is_for_playing => ExprKind::Unknown.at(at),
                 _ => expression(&option.text),
             };
             let condition = option.condition.as_ref().map(|it| expression(it).into());
@@ -209,7 +214,7 @@ impl Lowering {
             || role.is_some()
             || may_end
             || args.iter().any(reads_variable);
-        if !is_logic && !self.is_for_playing {
+        if !is_logic && !self.context.is_for_playing {
             return Op::Skip;
         }
         let gift = |kind, operands: [Expr; 2]| Op::Give {

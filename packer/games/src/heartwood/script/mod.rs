@@ -60,7 +60,7 @@ fn reduce(mut unit: Unit, context: &Context, reading: &mut Reading) -> Script {
     let assignments = variables::assignments(&unit.body);
     loops::check(&unit.body, &assignments, &mut reading.findings);
     drawing::attributes_agree(&unit.record, &mut reading.findings);
-    let lowered = lower::lower(&unit, context.is_for_playing);
+    let lowered = lower::lower(&unit, context);
     facts.text_with_constants = expand::uses_constants(&unit.body).then_some(unit.text);
     let unclear = tree::unclear_names(&unit.body);
     let mut occurrences =

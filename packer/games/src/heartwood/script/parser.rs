@@ -197,6 +197,7 @@ impl<'a, 'l> Parser<'a, 'l> {
             self.findings.push(
                 SYNTAX
                     .at(open, "this block is never closed")
+                    .concerns("}")
                     .help("add its `}` before the event ends"),
             );
             // Whatever follows in the event has been drawn into the block, so its flow means nothing.

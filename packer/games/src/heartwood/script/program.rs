@@ -25,6 +25,10 @@ pub(super) fn assemble(scripts: Vec<Script>, context: &Context, reading: &Readin
         } else {
             Start::WhenLedTo
         };
+        // An `id:` line that stands twice leaves the first event empty.
+        if let Some(above) = program.scripts.last_mut().filter(|above| above.id == record.id) {
+            above.is_uncertain = true;
+        }
         let (steps, is_uncertain) = (lowered.steps, lowered.is_uncertain);
         program.scripts.push(flow::Script {
             id: record.id.clone(),

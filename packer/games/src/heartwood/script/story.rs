@@ -22,6 +22,12 @@ const ALL_PARTS: u64 = 0b111;
 
 /// Notes the calls in `body`, and what bears on quests.
 pub(super) fn note(body: &[Statement], facts: &mut Facts) {
+    // A line that is not understood, among those that describe a quest, may be any of them.
+    let is_garbled = |it: &Statement| matches!(it.kind, Kind::Unknown { line, meant: None, .. } if !line.text.starts_with(['+', '-']));
+    let is_beside = |a: &Statement, b: &Statement| is_garbled(a) && quest_part(&b.kind) != 0;
+    if body.windows(2).any(|pair| is_beside(&pair[0], &pair[1]) || is_beside(&pair[1], &pair[0])) {
+        facts.quest.push(QuestStep::Sets(ALL_PARTS));
+    }
     tree::visit(body, &mut |statement| match &statement.kind {
         Kind::Go { event, args, returns, .. } => facts.calls.push(Call {
             targets: Target::all_in(event),
@@ -265,6 +271,13 @@ fn never_drawn(event: &StoredRecord, attributes: Attributes, is_started: bool) -
     };
     let finding = NEVER_DRAWN
         .at(event.span, format!("the event `{id}` has no {missing}, so it is never drawn"));
+    let finding = finding.concerns(if loc {
+        "group"
+    } else if group {
+        "loc"
+    } else {
+        "special"
+    });
     Some(if is_started && !group && !loc {
         finding.severity(Severity::Note).help("something else starts it, so mark it `special`")
     } else {

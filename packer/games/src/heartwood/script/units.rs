@@ -1,7 +1,7 @@
 //! Splits a file into its events and globals.
 
 use super::constants::Constants;
-use super::lexer::Lexer;
+use super::lexer::{Lexer, is_name};
 use super::parser::{Closers, Parser};
 use super::tree::{Kind, Statement, Unit};
 use super::vocabulary::form;
@@ -39,6 +39,12 @@ pub(super) fn parse<'a>(
                 None
             }
         };
+        // What stands in no event may name anything.
+        if unit.as_ref().is_none_or(|unit| unit.record.table == "globals") {
+            let code = later.iter().map(|line| Line::of_code(*line).code);
+            let words = code.flat_map(|code| code.words(|c| !is_name(c)));
+            reading.program.unclear.extend(words.map(|word| word.text.into()));
+        }
         if let Some(unit) = unit {
             each(unit, reading);
         }
@@ -141,8 +147,9 @@ fn global<'a>(
 fn outside(mut lexer: Lexer, global: Option<Span>, findings: &mut Findings) {
     lexer.skip_blank_lines();
     if !lexer.at_end() {
-        let finding =
-            OUTSIDE_EVENT.at(lexer.code().span, "this line belongs to no event, and never runs");
+        let finding = OUTSIDE_EVENT
+            .at(lexer.code().span, "this line belongs to no event, and never runs")
+            .loses(&["events"]);
         findings.push(match global {
             Some(global) => finding
                 .related(global, "a `global` ends the event")

@@ -36,17 +36,22 @@ impl Causes {
         let mut dead: Vec<_> = nodes.iter().map(|&node| Dead::Node(node)).collect();
         let mut edges = Vec::new();
         for (from, &node) in (0..).zip(&nodes) {
+            let mut ignored = None;
             match linked.node(node) {
                 // That a script runs on into the next, or past a return, is no way to lead there.
-                Node::Step(step) if matches!(steps.op(step), Op::RunOn | Op::Return(_)) => continue,
+                Node::Step(step) if matches!(steps.op(step), Op::RunOn | Op::Return(_)) => {
+                    ignored = Some(step + 1)
+                }
                 Node::Inside(script) => {
                     edges.extend(positions[steps.first(script)].map(|to| (from, to)))
                 }
                 _ => {}
             }
-            edges.extend(
-                linked.graph.successors(node).filter_map(|to| Some((from, positions[to]?))),
-            );
+            let onward = linked
+                .graph
+                .successors(node)
+                .filter(|&to| Some(to) != ignored || to >= steps.len());
+            edges.extend(onward.filter_map(|to| Some((from, positions[to]?))));
         }
         let mut of_symbols = HashMap::default();
         for assignment in &symbols.assignments {

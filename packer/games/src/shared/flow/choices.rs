@@ -81,7 +81,12 @@ fn falling_through(
             findings.extend(earlier.and_then(|earlier| falls_into(step, earlier, flow)));
             branch = Some((step, false));
         }
-        if steps.all[step].is_written && matches!(op, Op::Jump { .. } | Op::Return(_) | Op::End) {
+        if steps.all[step].is_written
+            && matches!(
+                op,
+                Op::Jump { .. } | Op::Return(_) | Op::End | Op::Unknown { is_garbled: true }
+            )
+        {
             last_exit = Some(step);
         }
         let has_acted = !matches!(op, Op::Label(..));

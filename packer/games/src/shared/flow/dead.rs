@@ -149,8 +149,14 @@ impl Reporter<'_, '_> {
                 return (first.map_or(members[0], |it| it.0), Root::Script(script));
             }
             (None, Some(Node::Step(step))) => {
-                let is_label = matches!(steps.op(step), Op::Label(..));
-                let may_be_meant = is_label && linked.losses.labels.contains(&steps.owner(step));
+                // A line that is not understood may be a label, or a test that guards the exit.
+                let nearby = step.saturating_sub(2).max(steps.first(steps.owner(step)))..=step;
+                let is_near_unknown = nearby
+                    .into_iter()
+                    .any(|it| matches!(steps.op(it), Op::Unknown { is_garbled: true }));
+                // The label that a jump lacks may belong here.
+                let may_be_meant =
+                    linked.losses.labels.contains(&steps.owner(step)) || is_near_unknown;
                 if may_be_meant { Root::Excused } else { Root::Step(step) }
             }
             _ => Root::Excused,
@@ -218,7 +224,9 @@ impl Reporter<'_, '_> {
     fn never_started(&mut self, script: usize, claimed: &[usize]) {
         let flow = self.flow;
         let cause = format!("nothing starts {}", flow.script_name(script));
-        let mut finding = NEVER_STARTED.at(flow.steps.scripts[script].at, cause.as_str());
+        let mut finding = NEVER_STARTED
+            .at(flow.steps.scripts[script].at, cause.as_str())
+            .concerns(&flow.steps.scripts[script].id);
         let first = flow.steps.first(script);
         let leads_back = |step: usize| {
             flow.steps.owner(step) != script
@@ -293,8 +301,8 @@ impl Reporter<'_, '_> {
         for script in 1..steps.scripts.len() {
             let end = steps.first(script) - 1;
             if !matches!(steps.op(end), Op::RunOn)
-                                || steps.scripts[script].id.is_empty()
-|| self.cut_off.contains(&end)
+                || steps.scripts[script].id.is_empty()
+                || self.cut_off.contains(&end)
                 || !flow.surely_goes_on(end - 1, endings)
                 || !flow.liveness.live[end] && flow.liveness.live[flow.linked.inside(script - 1)]
             {
@@ -320,7 +328,7 @@ fn steps_among(claimed: &[usize], causes: &Causes, flow: &Flow) -> impl Iterator
 fn is_spare(step: usize, flow: &Flow) -> bool {
     !flow.steps.all[step].is_written
         || match flow.steps.op(step) {
-            Op::End | Op::Unknown | Op::Label(..) => true,
+            Op::End | Op::Unknown { .. } | Op::Label(..) => true,
             Op::Return(values) => values.is_empty(),
             _ => false,
         }

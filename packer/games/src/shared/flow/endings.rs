@@ -72,15 +72,15 @@ fn from_successors(node: usize, bits: &[u8], flow: &Flow) -> u8 {
                 }
                 callee & !RETURNS
             }
+            _ if flow.steps.is_uncertain(step) => u8::MAX,
             Op::Return(values) if values.is_empty() => return RETURNS_NOTHING,
             Op::Return(_) => return RETURNS_VALUE,
             Op::End => STOPS,
             Op::RunOn if step + 1 == flow.steps.len() => STOPS,
-            Op::Unknown => u8::MAX,
+            Op::Unknown { .. } => u8::MAX,
             Op::Do { form, .. } if form.effect == Some(Effect::Fight) => STOPS | FIGHTS,
             Op::Do { may_end: true, .. } | Op::Give { may_end: true, .. } => STOPS,
             Op::Choice { may_be_dismissed: true, .. } => STOPS,
-            _ if flow.steps.is_uncertain(step) => u8::MAX,
             _ => 0,
         },
         _ => 0,

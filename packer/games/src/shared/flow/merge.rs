@@ -35,7 +35,7 @@ pub(in crate::shared) fn merge(mut others: Vec<Finding>, mut logic: Vec<Finding>
         let nearby = nearby(finding.at, &others);
         let overlapping = others[nearby].iter_mut().filter(|other| overlap(other.at, finding.at));
         match overlapping.min_by_key(|other| other.severity) {
-            Some(other) if is_cause && other.at == finding.at => {
+            Some(other) if is_cause && other.at.to(finding.at) == finding.at => {
                 if other.severity == Severity::Note {
                     *other = finding;
                 } else {

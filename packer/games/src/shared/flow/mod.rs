@@ -157,7 +157,7 @@ impl Flow<'_> {
             Op::Label(..) | Op::Set { .. } | Op::Compare(_) | Op::Give { .. } | Op::Do { .. } => {
                 true
             }
-            Op::Skip | Op::Branch { .. } => true,
+            Op::Skip | Op::Branch { .. } | Op::Unknown { is_garbled: false } => true,
             _ => false,
         }
     }

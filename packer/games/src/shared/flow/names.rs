@@ -36,7 +36,9 @@ pub(super) fn candidates(name: &Expr, script: usize, symbols: &Symbols) -> Vec<C
             ExprKind::Unknown => {}
             ExprKind::Call(name, _) if name.starts_with('#') => {}
             ExprKind::Text(text) => all.push(Candidate::Exactly(text.clone())),
-            ExprKind::Apply(Operator::Join | Operator::Add, parts) => all.push(joined(parts, symbols)),
+            ExprKind::Apply(Operator::Join | Operator::Add, parts) => {
+                all.push(joined(parts, symbols))
+            }
             ExprKind::Apply(Operator::Random | Operator::Number, _) => {
                 all.push(Candidate::StartsWith("".into()))
             }
@@ -107,7 +109,7 @@ impl Covered {
         }
     }
 
-        pub(super) fn cover(&self, name: &str, mentioned: &Self) -> bool {
+    pub(super) fn cover(&self, name: &str, mentioned: &Self) -> bool {
         self.fits(name) || self.mentioned && mentioned.fits(name)
     }
 

@@ -114,7 +114,10 @@ pub(crate) enum Op {
     /// Goes on with the script below.
     RunOn,
     /// A line that is not understood. It may end the script.
-    Unknown,
+    Unknown {
+        /// It may be a mistyped jump, and is not just an instruction that our lists lack.
+        is_garbled: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -163,6 +166,8 @@ impl Step {
 }
 
 impl Op {
+    pub(crate) const GARBLED: Self = Self::Unknown { is_garbled: true };
+
     pub(crate) fn targets(&self) -> impl Iterator<Item = &Target> {
         let (targets, options): (&[Target], &[ChoiceOption]) = match self {
             Self::Jump { to, .. } | Self::Branch { to, .. } | Self::Call { to, .. } => {

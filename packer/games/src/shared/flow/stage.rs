@@ -23,7 +23,7 @@ pub(super) fn check(flow: &Flow, findings: &mut Vec<Finding>) {
             Op::Do { form, args, .. } if form.effect == Some(Effect::Speech) => {
                 speeches.extend(args.first().and_then(bit).map(|actor| (step, actor)))
             }
-            Op::Unknown => placed[steps.owner(step)] = u64::MAX,
+            Op::Unknown { .. } => placed[steps.owner(step)] = u64::MAX,
             _ => {}
         }
     }

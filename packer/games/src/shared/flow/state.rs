@@ -88,9 +88,13 @@ impl<'s, 'p> Spellings<'s, 'p> {
         // Every number is near many others, so one in another file counts only if it is one of few.
         const FEW: usize = 3;
         let is_one_of_few = |it: &Symbol| it.reads.is_empty() && self.flags <= FEW;
-        let file = symbol.reads.first()?.at.file;
+        let read = *in_order(&symbol.reads, flow).first()?;
+        let script = |place: &Place| place.step.map(|step| flow.steps.owner(step));
+        let is_beside = |it: &Symbol, set: &Place| {
+            set.at.file == read.at.file && (it.reads.is_empty() || script(set) == script(&read))
+        };
         let near: Vec<_> = slips_of_number(symbol.name).filter_map(|it| named(&it)).collect();
-        let in_file = near.iter().find(|it| it.sets.iter().any(|set| set.at.file == file));
+        let in_file = near.iter().find(|it| it.sets.iter().any(|set| is_beside(it, set)));
         in_file.or(near.first().filter(|it| is_one_of_few(it))).copied()
     }
 }
@@ -128,7 +132,7 @@ fn never_set(symbol: &Symbol, near: Option<&Symbol>, flow: &Flow) -> Finding {
     let reads = in_order(&symbol.reads, flow);
     let (name, words) = (flow.symbol_name(symbol), flow.words(symbol));
     let message = format!("{name} is {}, and nothing {} it", words.is_read, words.sets);
-    let mut finding = NEVER_SET.at(reads[0].at, message);
+    let mut finding = NEVER_SET.at(reads[0].at, message).concerns(symbol.name);
     if let Some(near) = near {
         let label = if near.reads.is_empty() {
             format!(
@@ -157,7 +161,8 @@ fn never_set(symbol: &Symbol, near: Option<&Symbol>, flow: &Flow) -> Finding {
 
 fn never_read(symbol: &Symbol, near: Option<&Symbol>, flow: &Flow) -> Option<Finding> {
     let sets = in_order(&symbol.sets, flow);
-    if symbol.is_shown || !flow.is_live(&sets[0]) {
+    let is_uncertain = symbol.owner.is_some_and(|it| flow.steps.scripts[it as usize].is_uncertain);
+    if symbol.is_shown || is_uncertain || !flow.is_live(&sets[0]) {
         return None;
     }
     let (name, words) = (flow.symbol_name(symbol), flow.words(symbol));
@@ -166,7 +171,7 @@ fn never_read(symbol: &Symbol, near: Option<&Symbol>, flow: &Flow) -> Option<Fin
     } else {
         format!("{name} is {}, and never {}", words.is_set, words.is_read)
     };
-    let mut finding = NEVER_READ.at(sets[0].at, message);
+    let mut finding = NEVER_READ.at(sets[0].at, message).concerns(symbol.name);
     // A local of another script cannot have been meant.
     let near = near.filter(|near| near.owner.is_none() || near.owner == symbol.owner);
     if let Some(near) = near.filter(|_| !symbol.is_global) {

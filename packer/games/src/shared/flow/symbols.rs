@@ -14,7 +14,7 @@ pub(super) struct Symbols<'p> {
     /// In the order of their steps.
     pub assignments: Vec<Assignment>,
     /// Every literal that is put into a variable. A name that is wholly computed may be one of them.
-        pub mentioned: Covered,
+    pub mentioned: Covered,
     /// For each kind, a place that sets or gives a name of which nothing can be told.
     pub computed: HashMap<&'static str, Span>,
     by_name: HashMap<(&'static str, Option<u32>, &'p str), u32>,
@@ -212,7 +212,7 @@ impl<'p> Symbols<'p> {
 
     fn mention(&mut self, values: &[Expr]) {
         for value in values {
-                        self.mentioned.add(match &value.kind {
+            self.mentioned.add(match &value.kind {
                 ExprKind::Int(int) => Candidate::Exactly(Literal::Int(*int).as_name()),
                 ExprKind::Text(text) => Candidate::Exactly(self.normalize(text.clone())),
                 ExprKind::Apply(Operator::Join, parts) => names::joined(parts, self),

@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::statement::{Pasted, Statement};
+use crate::shared::index::LABELS;
 use crate::shared::prefixes::Prefixes;
 use crate::shared::{Name, Span, Suggester, fold, nearest, shown};
 use crate::well_of_souls::dynamic::known_start;
@@ -195,7 +196,7 @@ impl Labels {
         unused.sort_unstable();
         for (at, name) in unused {
             let message = format!("nothing jumps to `@{}`", shown(typed(at, name, world)));
-            world.report(UNUSED_SCENE_LABEL.at(at, message));
+            world.report(UNUSED_SCENE_LABEL.at(at, message).concerns(name));
         }
     }
 
@@ -210,6 +211,7 @@ impl Labels {
         let numbers: HashMap<_, _> =
             self.numbers.iter().map(|(number, scene)| (*scene, *number)).collect();
         let mut suggesters = HashMap::new();
+        let reached = if lost.is_empty() { HashSet::new() } else { used.clone() };
         for (count, (index, jump)) in lost.into_iter().enumerate() {
             let defined = &self.scenes[index].defined;
             let scene =
@@ -227,11 +229,16 @@ impl Labels {
                     .nearest(&jump.label)
             };
             // The label that a mistyped jump was meant for is not also unused.
+            let unused = near.map(|name| defined[name]).filter(|at| !reached.contains(at));
             let meant = near.map(|name| {
                 used.insert(defined[name]);
                 format!("@{}", typed(defined[name], name, world))
             });
-            world.report(UNKNOWN_SCENE_LABEL.at(jump.at, message).suggest(meant.as_deref()));
+            world.report(UNKNOWN_SCENE_LABEL.at(jump.at, message).suggest(meant.as_deref()).wants(
+                LABELS,
+                &jump.label,
+                unused,
+            ));
         }
     }
 }

@@ -33,8 +33,9 @@ pub(super) fn step(statement: &Statement, line: Piece, schema: &'static Schema) 
             return Step::new(Op::Do { name, form, args, may_end: false }, line.span);
         }
         Statement::Scene { .. } => Op::Skip,
-        Statement::Command(command) => lowering.command(command).unwrap_or(Op::Unknown),
-        Statement::Computed(_) | Statement::Unknown => Op::Unknown,
+        Statement::Command(Command { name: "ACTOR", is_doubtful: true, .. }) => Op::GARBLED,
+        Statement::Command(command) => lowering.command(command).unwrap_or(Op::GARBLED),
+        Statement::Computed(_) | Statement::Unknown => Op::GARBLED,
     };
     let template = is_dynamic(line.text).then(|| Arc::new(template(line)));
     Step { template, ..Step::new(op, line.span) }

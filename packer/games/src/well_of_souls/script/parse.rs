@@ -64,7 +64,7 @@ fn mistyped_scene<'a>(
     word: Piece,
     reader: &mut Reader,
 ) -> Option<(Piece<'a>, Piece<'a>)> {
-    let (letters, rest) = line.until(|c| !c.is_ascii_alphabetic());
+    let (letters, rest) = line.until(|c| c.is_ascii_digit() || c.is_whitespace() || c == ',');
     let rest = Some(rest.trim()).filter(|rest| {
         letters.text.len() > 3 && rest.text.starts_with(|c: char| c.is_ascii_digit())
     })?;
@@ -80,7 +80,11 @@ fn header(word: Piece, rest: Piece, reader: &mut Reader) -> Statement {
     let first = cells.first().map_or(word, |cell| cell.piece);
     let (number, at) = (atoi(first.text).0, first.span);
     if number.is_none() {
-        reader.report(MISSING_FIELD.at(at, "this `SCENE` has no number, so nothing can open it"));
+        reader.report(
+            MISSING_FIELD
+                .at(at, "this `SCENE` has no number, so nothing can open it")
+                .loses(&["scenes"]),
+        );
         return Statement::Scene { number, at, header: Group::default() };
     }
     let keys = &Vec::from_iter(scalars::keys(reader.fields("scenes")));

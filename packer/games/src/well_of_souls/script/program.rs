@@ -6,7 +6,7 @@ use modpacker_schemas::{Grammar, Role, Severity};
 use super::statement::{Pasted, Statement};
 use crate::shared::flow::{Op, OutsideUse, Program, Script, Start, Step};
 use crate::shared::index::LABELS;
-use crate::shared::{Context, Name, Piece, Span, Spelling, fold};
+use crate::shared::{Context, Entry, Name, Piece, Span, Spelling, fold};
 use crate::well_of_souls::art::part;
 use crate::well_of_souls::reader::Notes;
 use crate::well_of_souls::world::World;
@@ -102,9 +102,14 @@ impl Assembly {
         from_tables(&mut program.outside, world);
         let reserved = &world.context.schema.tables["scenes"].reserved;
         let is_reserved = |script: &Script| reserved.iter().any(|id| *id == script.id);
+        let is_unread_links = |(file, entry): (_, &Entry)| {
+            entry.extension() == "obl" && !world.reading.read_as.contains_key(&file)
+        };
+        let has_unread_links = world.context.folder.files().any(is_unread_links);
         // A world with no way in at all is a part of one, and others lead to the scenes of a part.
         let is_a_part = world.context.neighbours.contains_key("scenes")
-            || !program.scripts.iter().any(is_reserved) && world.records("links").next().is_none();
+            || world.records("links").next().is_none()
+                && (has_unread_links || !program.scripts.iter().any(is_reserved));
         for script in &mut program.scripts {
             if is_a_part
                 || is_reserved(script)

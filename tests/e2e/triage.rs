@@ -109,10 +109,10 @@ fn a_baseline_without_a_list_of_rules_still_excuses_the_warnings_that_are_placed
 #[test]
 fn a_baseline_hides_no_new_finding_behind_an_old_cause() {
     let sandbox = Sandbox::with_example("Teacup");
-    sandbox.edit("Teacup/story/clock.txt", "END", "GIVE I99\nIF I99 @gone\n@gone\nEND");
+    sandbox.edit("Teacup/story/clock.txt", "N: ", "GIVE I99\nIF I99 @onTime\nN: ");
     assert_eq!(sandbox.run("check Teacup --format json").findings().len(), 1);
     sandbox.run("check Teacup --write-baseline").exits(0);
     sandbox.run("check Teacup --deny-warnings").exits(0);
-    sandbox.edit("Teacup/story/clock.txt", "@gone\nEND", "@gone\nOFFER 99\nEND");
+    sandbox.edit("Teacup/story/clock.txt", "N: ", "OFFER 99\nN: ");
     sandbox.run("check Teacup --deny-warnings").exits(1).says("OFFER 99");
 }

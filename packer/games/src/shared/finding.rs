@@ -224,7 +224,7 @@ impl<At> Finding<At> {
 }
 
 /// Findings past this many of one rule and severity are dropped, which bounds memory.
-const MAX_PER_RULE: usize = 100_000;
+pub(super) const MAX_PER_RULE: usize = 100_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Findings {

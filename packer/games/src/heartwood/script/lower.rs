@@ -6,7 +6,7 @@ use modpacker_schemas::{Effect, Flow, Form, Role};
 
 use super::tree::{self, Kind, Outcomes, Statement, Unit};
 use crate::shared::flow::{
-    ChoiceOption, Expr, ExprKind, LabelKind, Op, Operator, Scope, Step, Target,
+    ChoiceOption, Expr, ExprKind, LabelKind, Op, Operator, Scope, Step, Target, inert,
 };
 use crate::shared::{Context, Span};
 
@@ -17,8 +17,10 @@ const LATER: Target = Target::Step(0);
 
 #[derive(Clone)]
 pub(super) struct Lowered {
+    /// Of an inert script, only those that matter to others, and not the return at its end.
     pub steps: Arc<[Step]>,
     pub is_uncertain: bool,
+    pub is_inert: bool,
 }
 
 struct Lowering<'c> {
@@ -47,7 +49,13 @@ pub(super) fn lower(unit: &Unit, context: &Context) -> Lowered {
         let op = if matches!(op, Op::Skip) { skip.clone() } else { Arc::new(op) };
         Step { at, op, template: None, is_written }
     });
-    Lowered { steps: steps.collect(), is_uncertain: lowering.is_uncertain }
+    let mut steps: Vec<_> = steps.collect();
+    let is_inert = !context.is_for_playing && inert::is_inert(&steps, "items");
+    if is_inert {
+        steps.retain(inert::matters_to_others);
+    }
+    let steps = if steps.is_empty() { Arc::default() } else { steps.into() };
+    Lowered { steps, is_uncertain: lowering.is_uncertain, is_inert }
 }
 
 impl Lowering<'_> {

@@ -1,23 +1,38 @@
 //! Puts the lowered events together, with the ways in which the game and the tables start them.
 
+use std::cell::LazyCell;
+
 use foldhash::HashSet;
 use modpacker_format::Value;
 use modpacker_schemas::Role;
 
 use super::facts::Script;
-use crate::shared::flow::{self, OutsideUse, Program, Start};
+use super::lower::Lowered;
+use crate::shared::flow::{self, Op, OutsideUse, Program, Start, Step};
 use crate::shared::index::VARIABLES;
-use crate::shared::{Context, Name, Reading};
+use crate::shared::{Context, Name, Reading, Reference};
 
 pub(super) fn assemble(scripts: Vec<Script>, context: &Context, reading: &Reading) -> Program {
     let mut program = Program::default();
-    program.scripts.reserve_exact(scripts.len());
+    from_tables(&mut program, &scripts, context, reading);
+    let references = reading.references.iter().filter(|it| it.to[0] == "events");
+    let is_by_script =
+        |it: &&Reference| it.owner.is_none_or(|at| reading.stored[at as usize].table == "events");
+    let mut named: HashSet<_> = references.filter(is_by_script).map(|it| it.id.clone()).collect();
+    named.extend(program.outside.iter().map(|used| used.name.clone()));
+    named.extend(program.after_fights.iter().map(|(_, event)| event.clone()));
     for Script { record, attributes, facts, lowered, .. } in scripts {
         program.unclear.extend(facts.into_iter().flat_map(|facts| facts.unclear));
         if reading.overridden.binary_search(&record).is_ok() {
             continue;
         }
         let record = &reading.stored[record as usize];
+        // One that is not special and cannot be drawn has its own finding.
+        let is_accounted_for = attributes.is_entry() || !attributes.special;
+        let leads_nowhere = lowered.steps.is_empty() || program.after_fights.is_empty();
+        if lowered.is_inert && is_accounted_for && leads_nowhere && !named.contains(&record.id) {
+            continue;
+        }
         let start = if record.table == "globals" {
             Start::OnLoad
         } else if attributes.is_entry() || context.exists_elsewhere("events", &record.id) {
@@ -29,7 +44,14 @@ pub(super) fn assemble(scripts: Vec<Script>, context: &Context, reading: &Readin
         if let Some(above) = program.scripts.last_mut().filter(|above| above.id == record.id) {
             above.is_uncertain = true;
         }
-        let (steps, is_uncertain) = (lowered.steps, lowered.is_uncertain);
+        let Lowered { mut steps, is_uncertain, is_inert } = lowered;
+        if is_inert {
+            steps = steps
+                .iter()
+                .cloned()
+                .chain([Step::unwritten(Op::Return([].into()), record.span)])
+                .collect();
+        }
         program.scripts.push(flow::Script {
             id: record.id.clone(),
             at: record.span,
@@ -38,7 +60,6 @@ pub(super) fn assemble(scripts: Vec<Script>, context: &Context, reading: &Readin
             is_uncertain,
         });
     }
-    from_tables(&mut program, context, reading);
     let theirs = context.neighbours("events").filter_map(|(_, event)| event.get("sets")?.as_list());
     let globals = context.neighbours("globals").map(|(name, _)| name.as_str());
     let names = theirs.flatten().filter_map(Value::as_str).chain(globals);
@@ -50,9 +71,11 @@ fn outside(kind: &'static str, name: &str, role: Role) -> OutsideUse {
     OutsideUse { kind, name: name.into(), role, at: None }
 }
 
-fn from_tables(program: &mut Program, context: &Context, reading: &Reading) {
-    let entries = program.scripts.iter().filter(|script| script.start == Start::ByItself);
-    let entries: HashSet<_> = entries.map(|script| script.id.as_str()).collect();
+fn from_tables(program: &mut Program, scripts: &[Script], context: &Context, reading: &Reading) {
+    let entries = LazyCell::new(|| {
+        let entries = scripts.iter().filter(|script| script.attributes.is_entry());
+        HashSet::from_iter(entries.map(|script| reading.stored[script.record as usize].id.as_str()))
+    });
     for reference in &reading.references {
         let Some(owner) = reference.owner.map(|at| &reading.stored[at as usize]) else { continue };
         match (owner.table, reference.role) {

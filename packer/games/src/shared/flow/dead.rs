@@ -9,6 +9,7 @@ use super::endings::Endings;
 use super::link::Node;
 use super::rules::{MISSING_END, NEVER_SET, NEVER_STARTED, UNREACHABLE_STATEMENT};
 use super::{Flow, Op, conditions};
+use crate::shared::finding::MAX_PER_RULE;
 use crate::shared::{Finding, Span, Suggester, shown};
 
 enum Root {
@@ -213,6 +214,9 @@ impl Reporter<'_, '_> {
 
     /// Dead code is worth a warning in any game, once live code suffers from it.
     fn report(&mut self, finding: Finding, cause: &str, consequences: Consequences) {
+        if self.findings.len() > MAX_PER_RULE {
+            return;
+        }
         let severity = if consequences.harms_live_code {
             Severity::Warning
         } else {

@@ -2,8 +2,9 @@
 
 use modpacker_schemas::{Effect, Severity};
 
-use super::link::{Junction, Node};
+use super::link::{Junction, Linked, Node};
 use super::rules::{ENDLESS_LOOP, NO_EFFECT, NO_RESULT};
+use super::steps::Steps;
 use super::values::Evaluator;
 use super::{Flow, Op, Target};
 use crate::shared::graph::Graph;
@@ -22,23 +23,29 @@ const UNKNOWN: u8 = 16;
 pub(super) struct Endings(Vec<u8>);
 
 impl Endings {
-    pub(super) fn of(flow: &Flow) -> Self {
-        let graph = &flow.linked.graph;
+    pub(super) fn of(linked: &Linked, steps: &Steps) -> Self {
+        let graph = &linked.graph;
+        let (mut bits, ways): (Vec<_>, Vec<_>) =
+            (0..graph.len()).map(|node| own_ending(node, linked, steps)).unzip();
         let backwards = graph.reversed();
-        let mut bits = vec![0; graph.len()];
         // Most edges lead down the script, so that taking the last step first settles nearly all.
-        let mut pending: Vec<_> = (0..graph.len() as u32).collect();
-        let mut is_pending = vec![true; graph.len()];
+        let mut pending: Vec<_> = (0..graph.len()).filter(|&node| bits[node] != 0).collect();
         while let Some(node) = pending.pop() {
-            let node = node as usize;
-            is_pending[node] = false;
-            let found = from_successors(node, &bits, flow);
-            if found != bits[node] {
-                bits[node] = found;
-                for earlier in backwards.successors(node) {
-                    if !std::mem::replace(&mut is_pending[earlier], true) {
-                        pending.push(earlier as u32);
+            for earlier in backwards.successors(node) {
+                let found = match ways[earlier] {
+                    Way::Closed => 0,
+                    Way::Open => bits[node],
+                    Way::Call => {
+                        let mut successors = graph.successors(earlier).map(|next| bits[next]);
+                        match successors.next().unwrap_or(0) {
+                            callee if callee & RETURNS == 0 => callee,
+                            callee => successors.fold(callee & !RETURNS, |all, next| all | next),
+                        }
                     }
+                };
+                if found & !bits[earlier] != 0 {
+                    bits[earlier] |= found;
+                    pending.push(earlier);
                 }
             }
         }
@@ -59,38 +66,41 @@ impl Endings {
     }
 }
 
-fn from_successors(node: usize, bits: &[u8], flow: &Flow) -> u8 {
-    let mut successors = flow.linked.graph.successors(node).map(|next| bits[next]);
-    let own = match flow.linked.node(node) {
-        _ if is_no_way_on(node, flow) => return 0,
-        Node::Junction(Junction::Elsewhere) => u8::MAX,
-        Node::Step(step) => match flow.steps.op(step) {
-            Op::Call { .. } => {
-                let callee = successors.next().unwrap_or(0);
-                if callee & RETURNS == 0 {
-                    return callee;
-                }
-                callee & !RETURNS
-            }
-            _ if flow.steps.is_uncertain(step) => u8::MAX,
-            Op::Return(values) if values.is_empty() => return RETURNS_NOTHING,
-            Op::Return(_) => return RETURNS_VALUE,
-            Op::End => STOPS,
-            Op::RunOn if step + 1 == flow.steps.len() => STOPS,
-            Op::Unknown { .. } => u8::MAX,
-            Op::Do { form, .. } if form.effect == Some(Effect::Fight) => STOPS | FIGHTS,
-            Op::Do { may_end: true, .. } | Op::Give { may_end: true, .. } => STOPS,
-            Op::Choice { may_be_dismissed: true, .. } => STOPS,
-            _ => 0,
-        },
+/// Whether what may come of a node's successors may come of the node too.
+#[derive(Clone, Copy)]
+enum Way {
+    Open,
+    Closed,
+    /// What follows it counts only if the callee returns.
+    Call,
+}
+
+fn own_ending(node: usize, linked: &Linked, steps: &Steps) -> (u8, Way) {
+    let step = match linked.node(node) {
+        Node::Step(step) => step,
+        Node::Junction(Junction::Elsewhere) => return (u8::MAX, Way::Closed),
+        _ if is_no_way_on(node, linked) => return (0, Way::Closed),
+        _ => return (0, Way::Open),
+    };
+    let own = match steps.op(step) {
+        _ if steps.is_uncertain(step) => u8::MAX,
+        Op::Call { .. } => return (0, Way::Call),
+        Op::Return(values) if values.is_empty() => return (RETURNS_NOTHING, Way::Closed),
+        Op::Return(_) => return (RETURNS_VALUE, Way::Closed),
+        Op::End => STOPS,
+        Op::RunOn if step + 1 == steps.len() => STOPS,
+        Op::Unknown { .. } => u8::MAX,
+        Op::Do { form, .. } if form.effect == Some(Effect::Fight) => STOPS | FIGHTS,
+        Op::Do { may_end: true, .. } | Op::Give { may_end: true, .. } => STOPS,
+        Op::Choice { may_be_dismissed: true, .. } => STOPS,
         _ => 0,
     };
-    successors.fold(own, |all, next| all | next)
+    (own, Way::Open)
 }
 
 /// Whether the running script cannot go on through `node`.
-fn is_no_way_on(node: usize, flow: &Flow) -> bool {
-    match flow.linked.node(node) {
+fn is_no_way_on(node: usize, linked: &Linked) -> bool {
+    match linked.node(node) {
         Node::Inside(_) | Node::Junction(Junction::Later) => true,
         // A way that a variable closes has its own finding.
         Node::Junction(Junction::Guard(guard)) => {
@@ -105,7 +115,7 @@ pub(super) fn check(flow: &Flow, endings: &Endings, findings: &mut Vec<Finding>)
     endless_loops(flow, endings, findings);
     let mut in_calls = None;
     for (step, written) in flow.steps.all.iter().enumerate() {
-        match &*written.op {
+        match flow.steps.op(step) {
             Op::Call { to: Target::Script(id), result: Some(result), .. } => {
                 let callee = endings.of_callee(step, flow);
                 if callee & UNKNOWN != 0 || callee & RETURNS_NOTHING == 0 {
@@ -140,13 +150,13 @@ fn called(flow: &Flow) -> Vec<bool> {
     let linked = &flow.linked;
     let is_callee = |node: &usize| matches!(linked.node(*node), Node::Junction(Junction::Callee));
     let callees = (0..linked.graph.len()).filter(is_callee);
-    linked.graph.reachable(callees, |node| !is_no_way_on(node, flow))
+    linked.graph.reachable(callees, |node| !is_no_way_on(node, &flow.linked))
 }
 
 fn endless_loops(flow: &Flow, endings: &Endings, findings: &mut Vec<Finding>) {
     let graph = &flow.linked.graph;
-    let stuck =
-        (0..graph.len()).filter(|&node| endings.is_stuck(node) && !is_no_way_on(node, flow));
+    let stuck = (0..graph.len())
+        .filter(|&node| endings.is_stuck(node) && !is_no_way_on(node, &flow.linked));
     let stuck: Vec<_> = stuck.collect();
     let mut backwards = Vec::new();
     for (position, &node) in (0..).zip(&stuck) {

@@ -231,16 +231,18 @@ impl<'p> Linker<'_, 'p> {
             Op::Jump { to, .. } => self.jump(step, step, to),
             Op::Branch { condition, when, to } => {
                 let guard = |wanted| Guard { step, condition, wanted, last };
-                let taken = self.guarded(guard(*when));
+                let is_judged = self.is_judged(guard(true));
+                let taken = self.guarded(guard(*when), is_judged);
                 self.jump(taken, step, to);
-                let passed = self.guarded(guard(!when));
+                let passed = self.guarded(guard(!when), is_judged);
                 self.edge(passed, next);
             }
             Op::Choice { options, may_be_dismissed } => {
                 for option in options {
                     let from = match &option.condition {
                         Some(condition) => {
-                            self.guarded(Guard { step, condition, wanted: true, last })
+                            let guard = Guard { step, condition, wanted: true, last };
+                            self.guarded(guard, self.is_judged(guard))
                         }
                         None => step,
                     };
@@ -274,17 +276,30 @@ impl<'p> Linker<'_, 'p> {
     }
 
     /// The node that the way behind `guard` starts from.
-    fn guarded(&mut self, guard: Guard<'p>) -> usize {
+    fn guarded(&mut self, guard: Guard<'p>, is_judged: bool) -> usize {
+        if is_judged { self.junction_after(guard.step, Junction::Guard(guard)) } else { guard.step }
+    }
+
+    /// Whether we may be able to tell that `guard` is closed.
+    fn is_judged(&self, guard: Guard) -> bool {
         let script = self.steps.owner(guard.step);
+        // What may be anything closes no way, and most tests in a real world are of that kind.
+        let is_open = |expr: &Expr| {
+            self.symbols.find(expr, script).is_some_and(|it| self.symbols.list[it].is_set_elsewhere)
+        };
+        let last_is_open = || guard.last.is_none_or(|last| last.contains(&is_open));
         let mut is_judged = false;
         guard.condition.tests(&mut |test| {
             is_judged |= match test.kind {
-                ExprKind::Has(..) => self.symbols.find(test, script).is_some(),
+                ExprKind::Has(..) => self.symbols.find(test, script).is_some() && !is_open(test),
+                _ if test.contains(&|it| matches!(it.kind, ExprKind::LastResult)) => {
+                    !last_is_open()
+                }
                 ExprKind::Call(..) | ExprKind::Unknown => false,
                 _ => true,
             }
         });
-        if is_judged { self.junction_after(guard.step, Junction::Guard(guard)) } else { guard.step }
+        is_judged
     }
 
     fn jump(&mut self, from: usize, step: usize, to: &'p Target) {

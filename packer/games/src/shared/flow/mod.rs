@@ -11,6 +11,7 @@ mod consequences;
 mod dead;
 mod endings;
 mod expr;
+pub(crate) mod inert;
 mod link;
 mod liveness;
 mod merge;
@@ -66,7 +67,10 @@ pub(super) fn check(program: &Program, context: &Context) -> Vec<Finding> {
     let steps = Steps::of(program);
     let symbols = Symbols::of(program, &steps, settings, context);
     let linked = link::link(program, &steps, &symbols, settings);
-    let liveness = Liveness::of(&linked, &steps, &symbols, settings.carries_on);
+    let (liveness, endings) = rayon::join(
+        || Liveness::of(&linked, &steps, &symbols, settings.carries_on),
+        || Endings::of(&linked, &steps),
+    );
     let flow = Flow {
         context,
         settings,
@@ -76,7 +80,6 @@ pub(super) fn check(program: &Program, context: &Context) -> Vec<Finding> {
         liveness,
         tested_in_vain: OnceCell::new(),
     };
-    let endings = Endings::of(&flow);
     let (never_set, mut findings) = state::check(&flow);
     findings.extend(dead::check(&flow, &endings, never_set));
     endings::check(&flow, &endings, &mut findings);

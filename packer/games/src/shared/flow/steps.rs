@@ -9,6 +9,8 @@ use super::{Op, Program, Script, Start, Step};
 pub(crate) struct Steps<'p> {
     pub scripts: &'p [Script],
     pub all: Vec<&'p Step>,
+    /// The same steps' operations, which every pass looks at.
+    ops: Vec<&'p Op>,
     /// For each step, the position of its script.
     owners: Vec<u32>,
     /// The first step of each script, and then the number of steps.
@@ -25,9 +27,10 @@ impl<'p> Steps<'p> {
             scripts,
             all: Vec::with_capacity(count),
             owners: Vec::with_capacity(count),
+            ops: Vec::with_capacity(count),
             firsts: Vec::with_capacity(scripts.len() + 1),
             by_id: HashMap::with_capacity(scripts.len()),
-            labels: HashMap::new(),
+            labels: HashMap::with_capacity(count / 8),
         };
         for (position, script) in (0..).zip(scripts) {
             steps.firsts.push(steps.all.len() as u32);
@@ -39,6 +42,8 @@ impl<'p> Steps<'p> {
                     steps.labels.entry((position, name)).or_insert(steps.all.len() as u32);
                 }
                 steps.all.push(step);
+                // One that is always in the processor's cache stands for all that do nothing.
+                steps.ops.push(if matches!(*step.op, Op::Skip) { &Op::Skip } else { &step.op });
                 steps.owners.push(position);
             }
         }
@@ -51,7 +56,7 @@ impl<'p> Steps<'p> {
     }
 
     pub(crate) fn op(&self, step: usize) -> &'p Op {
-        &self.all[step].op
+        self.ops[step]
     }
 
     /// The position of the script that `step` stands in.

@@ -17,9 +17,18 @@ pub(super) struct Symbols<'p> {
     pub mentioned: Covered,
     /// For each kind, a place that sets or gives a name of which nothing can be told.
     pub computed: HashMap<&'static str, Span>,
-    by_name: HashMap<(&'static str, Option<u32>, &'p str), u32>,
+    by_name: HashMap<(Class, &'p str), u32>,
     has_locals: bool,
     settings: &'static Scripts,
+}
+
+/// What keeps symbols of one name apart. It is quicker to compare than the name of a kind.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Class {
+    Variable,
+    Local(u32),
+    Flag,
+    Item,
 }
 
 #[derive(Default)]
@@ -144,27 +153,29 @@ impl<'p> Symbols<'p> {
         for script in 0..steps.scripts.len() {
             symbols.note_sets(steps, script, &mut computed);
         }
-        for step in 0..steps.len() {
+        let may_read = |&step: &usize| {
+            !matches!(steps.op(step), Op::Skip | Op::Label(..))
+                || steps.all[step].template.is_some()
+        };
+        for step in (0..steps.len()).filter(may_read) {
             symbols.note_reads(steps, step, &mut computed);
         }
         symbols.note_outside(program, context);
         symbols.settle_values();
         symbols.note_computed(&computed);
-        symbols.settle_values();
         symbols
     }
 
     /// The symbol that a variable or a test of what the hero has stands for in `script`.
     pub(super) fn find(&self, expr: &Expr, script: usize) -> Option<usize> {
-        let variables = self.settings.variables.as_str();
         let found = match &expr.kind {
             ExprKind::Variable(name) => {
-                let local = || self.by_name.get(&(variables, Some(script as u32), name.as_str()));
+                let local = || self.by_name.get(&(Class::Local(script as u32), name.as_str()));
                 let local = if self.has_locals { local() } else { None };
-                local.or_else(|| self.by_name.get(&(variables, None, name.as_str())))
+                local.or_else(|| self.by_name.get(&(Class::Variable, name.as_str())))
             }
-            ExprKind::Has(kind, operands) => {
-                self.by_name.get(&(kind, None, operands[0].as_text()?))
+            ExprKind::Has(kind, operands) if self.is_given(kind) => {
+                self.by_name.get(&(self.class(kind, None), operands[0].as_text()?))
             }
             _ => None,
         };
@@ -194,9 +205,18 @@ impl<'p> Symbols<'p> {
         if self.settings.ignores_case { fold(&name).into() } else { name }
     }
 
+    fn class(&self, kind: &str, owner: Option<u32>) -> Class {
+        match owner {
+            Some(script) => Class::Local(script),
+            None if self.is_flag(kind) => Class::Flag,
+            None if self.is_item(kind) => Class::Item,
+            None => Class::Variable,
+        }
+    }
+
     fn enter(&mut self, kind: &'static str, owner: Option<u32>, name: &'p str) -> usize {
         let next = self.list.len() as u32;
-        let symbol = *self.by_name.entry((kind, owner, name)).or_insert(next);
+        let symbol = *self.by_name.entry((self.class(kind, owner), name)).or_insert(next);
         if symbol == next {
             let mut initial = State::default();
             initial.values.unset = true;
@@ -380,7 +400,7 @@ impl<'p> Symbols<'p> {
             };
             let is_unclear = is_foreign || unclear.contains(name);
             // Until it is set, a local shows the variable of the same name.
-            let hidden = owner.and_then(|_| self.by_name.get(&(kind, None, name)).copied());
+            let hidden = owner.and_then(|_| self.by_name.get(&(Class::Variable, name)).copied());
             let hidden = hidden.filter(|&other| !self.list[other as usize].sets.is_empty());
             // Items have more sources than we know. In a game that does not allow a variable to be
             // unset, one that nothing sets is the game's own, or is reported as unknown.
@@ -401,7 +421,11 @@ impl<'p> Symbols<'p> {
 
     fn note_computed(&mut self, uses: &[ComputedUse]) {
         let mut covered: HashMap<_, Covered> = HashMap::default();
-        for &ComputedUse { kind, name, script, sets } in uses {
+        // A line that is pasted again computes the same names.
+        let mut seen = HashSet::default();
+        for &ComputedUse { kind, name, script, sets } in
+            uses.iter().filter(|it| seen.insert((it.name.at, it.sets)))
+        {
             let candidates = names::candidates(name, script, self);
             if sets && (candidates.is_empty() || candidates.contains(&Candidate::Mentioned)) {
                 self.computed.entry(kind).or_insert(name.at);
@@ -421,6 +445,10 @@ impl<'p> Symbols<'p> {
             };
             symbol.is_set_elsewhere |= is_covered(true);
             symbol.is_read_elsewhere |= is_covered(false);
+            if symbol.is_set_elsewhere {
+                symbol.initial.values = Values::anything();
+                symbol.possible.values.add(&symbol.initial.values);
+            }
         }
     }
 

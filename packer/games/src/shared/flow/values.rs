@@ -84,6 +84,9 @@ impl Values {
     }
 
     pub(super) fn add(&mut self, more: &Self) {
+        if self.other && self.range == Some(ALL_NUMBERS) {
+            return;
+        }
         self.range = hull(self.range.into_iter().chain(more.range));
         self.other |= more.other;
         self.unset |= more.unset;

@@ -11,11 +11,12 @@ use super::template::{self, template};
 use crate::shared::flow::{
     ChoiceOption, Expr, ExprKind, LabelKind, Op, Operator, Scope, Step, Target,
 };
-use crate::shared::{Piece, Span, fold};
+use crate::shared::{Context, Piece, Span, fold};
 use crate::well_of_souls::dynamic::is_dynamic;
 use crate::well_of_souls::syntax::{self, Group, Kind, Node};
 
-pub(super) fn step(statement: &Statement, line: Piece, schema: &'static Schema) -> Step {
+pub(super) fn step(statement: &Statement, line: Piece, context: &Context) -> Step {
+    let schema = context.schema;
     let lowering = Lowering { line, schema };
     let op = match statement {
         Statement::Label { name, at } => {
@@ -25,6 +26,11 @@ pub(super) fn step(statement: &Statement, line: Piece, schema: &'static Schema) 
                 _ => LabelKind::Plain,
             };
             return Step::new(Op::Label(fold(name).into(), kind), *at);
+        }
+        Statement::Speech { speaker, text }
+            if !context.is_for_playing && speaker.as_int().is_none() && !is_dynamic(text) =>
+        {
+            Op::Skip
         }
         Statement::Speech { speaker, text } => {
             let text = line.split_at(line.text.len() - text.len()).1;

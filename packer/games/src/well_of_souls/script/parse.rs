@@ -23,7 +23,7 @@ pub(super) fn line(line: Piece, context: &Context) -> Parsed {
     let (statement, notes) = Reader::run(context, |reader| statement(line, reader));
     Parsed {
         stored: statement.step().map(|step| encode(&step)).unwrap_or_default(),
-        step: lower::step(&statement, line, context.schema),
+        step: lower::step(&statement, line, context),
         hints: Hints::of(line, &statement, &notes, context),
         statement,
         notes,

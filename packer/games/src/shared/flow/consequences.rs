@@ -96,10 +96,10 @@ impl Consequences {
         let guard = flow.linked.guard(node).filter(|guard| flow.liveness.live[guard.step])?;
         self.harms_live_code = true;
         let result = if guard.wanted { "never holds" } else { "always holds" };
-        let within = |at: Span| at.to(guard.condition.at) == guard.condition.at;
-        self.places.pop_if(|(at, label)| {
-            label.starts_with("yet")
-                && (within(*at) || guard.condition.at.to(*at) == guard.condition.at)
+        // The place that reads the symbol is often this very test.
+        let test = guard.condition.at;
+        self.places.pop_if(|(at, _)| {
+            at.file == test.file && test.to(*at) == test && *at >= test || *at == test
         });
         self.places.push((guard.condition.at, format!("so this {result}")));
         Some(1)

@@ -199,11 +199,9 @@ impl Reporter<'_, '_> {
         let (name, words) = (flow.symbol_name(symbol), flow.words(symbol));
         let result = if guard.wanted { "never holds" } else { "always holds" };
         let message = format!(
-            "`{}` {result}: the {name} that it waits for is {} only behind this test",
+            "`{}` {result}: {name} gets the value that would change that only behind this test",
             shown(flow.source(guard.condition.at)),
-            words.is_set
         );
-        let message = message.replace("the token ", "token ");
         let finding = NEVER_SET.at(guard.condition.at, message).help(format!(
             "turn the test round, or add a line outside it that {} {name}",
             words.sets

@@ -130,15 +130,15 @@ pub(super) fn check(flow: &Flow, endings: &Endings, findings: &mut Vec<Finding>)
                 let finding = NO_RESULT.at(result.at, message).severity(severity);
                 findings.push(finding.help("close each of its ways with `end VALUE`"));
             }
+            // The fight may also follow in a caller.
             Op::Do { name, form, .. }
-                if form.effect == Some(Effect::AfterFight) && endings.0[step] & FIGHTS == 0 =>
+                if form.effect == Some(Effect::AfterFight)
+                    && endings.0[step] & FIGHTS == 0
+                    && !in_calls.get_or_insert_with(|| called(flow))[step] =>
             {
-                // The fight may follow in the caller.
-                if !in_calls.get_or_insert_with(|| called(flow))[step] {
-                    let message = format!("no fight follows this `{name}`, so it has no effect");
-                    let finding = NO_EFFECT.at(written.at, message);
-                    findings.push(finding.help("put it before the fight that it is meant for"));
-                }
+                let message = format!("no fight follows this `{name}`, so it has no effect");
+                let finding = NO_EFFECT.at(written.at, message);
+                findings.push(finding.help("put it before the fight that it is meant for"));
             }
             _ => {}
         }

@@ -24,7 +24,7 @@ mod steps;
 mod symbols;
 mod values;
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use foldhash::HashSet;
 use modpacker_schemas::Scripts;
@@ -52,7 +52,7 @@ struct Flow<'f> {
     linked: Linked<'f>,
     liveness: Liveness,
     /// The symbols in the guards that stay closed.
-    tested_in_vain: OnceCell<HashSet<usize>>,
+    tested_in_vain: OnceLock<HashSet<usize>>,
 }
 
 /// How messages speak of what is done to one kind of symbol.
@@ -78,14 +78,22 @@ pub(super) fn check(program: &Program, context: &Context) -> Vec<Finding> {
         symbols,
         linked,
         liveness,
-        tested_in_vain: OnceCell::new(),
+        tested_in_vain: OnceLock::new(),
     };
-    let (never_set, mut findings) = state::check(&flow);
-    findings.extend(dead::check(&flow, &endings, never_set));
-    endings::check(&flow, &endings, &mut findings);
-    choices::check(&flow, &endings, &mut findings);
-    stage::check(&flow, &mut findings);
-    findings.extend(flow.unmatched_jumps());
+    let of_state = || {
+        let (never_set, mut findings) = state::check(&flow);
+        findings.extend(dead::check(&flow, &endings, never_set));
+        findings
+    };
+    let of_shape = || {
+        let mut findings = Vec::from_iter(flow.unmatched_jumps());
+        endings::check(&flow, &endings, &mut findings);
+        choices::check(&flow, &endings, &mut findings);
+        stage::check(&flow, &mut findings);
+        findings
+    };
+    let (mut findings, mut others) = rayon::join(of_state, of_shape);
+    findings.append(&mut others);
     findings
 }
 

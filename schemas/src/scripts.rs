@@ -67,6 +67,23 @@ pub enum Effect {
     QuestGoal,
     /// Puts a script on the map.
     Place,
+    /// Shows its arguments as text.
+    Text,
+    /// Names who speaks from now on.
+    Speaker,
+    Portrait,
+    Background,
+    /// Picks the actor who speaks from now on.
+    Select,
+    /// Waits for the player to type an answer.
+    Ask,
+    Push,
+    QuestName,
+    QuestReward,
+    /// Starts the quest that has been described.
+    Quest,
+    /// A preview only says that it runs.
+    Other,
 }
 
 impl Effect {

@@ -1,13 +1,15 @@
 //! All that reading a mod has learnt.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use modpacker_games::play::Story;
 use modpacker_games::{FileId, Link, Occurrence, Source, Span, StoredRecord};
 
 use crate::compile::{Model, compile};
 use crate::shipped::position;
-use crate::{Error, Place, Shipped, Summary};
+use crate::{Error, Kind, Place, Shipped, Summary};
 
 /// It never changes, so a front end may keep it while the workspace moves on. A record is known by
 /// its position among [`Self::records`].
@@ -19,7 +21,26 @@ pub struct Analysis {
 impl Analysis {
     /// Reads the mod whose summary came from the cache. It fails if a file has changed since.
     pub fn of(summary: Arc<Summary>) -> Result<Self, Error> {
-        Ok(Self { model: compile(&summary, None)?.1, summary })
+        Ok(Self { model: compile(&summary, None, false)?.1, summary })
+    }
+
+    /// Its scripts, ready to be played. The workspace must be [for playing](crate::Options::is_for_playing).
+    pub fn story(&self) -> Result<Story<'_>, Error> {
+        let why = || self.summary.verdict.findings.first().map_or("", |it| &it.message);
+        let unread = || Error::Input(format!("this cannot be read as a mod: {}", why()));
+        let schema = self.summary.game.ok_or_else(unread)?.schema();
+        if schema.settings.scripts.is_none() {
+            return Err(Error::Usage(format!("{} has no scripts to play", schema.settings.title)));
+        }
+        Story::new(&self.model.program, self.records(), schema).ok_or_else(unread)
+    }
+
+    /// The names of the scripts' variables as they are first typed, where the game ignores case.
+    pub fn variables_as_typed(&self) -> HashMap<&str, &str> {
+        let schema = self.summary.game.map(|game| game.schema());
+        let kind =
+            schema.and_then(|it| Kind::named(&it.settings.scripts.as_ref()?.variables, it).ok());
+        kind.map(|kind| self.as_typed(kind)).unwrap_or_default()
     }
 
     /// Sorted by table and id.

@@ -19,12 +19,17 @@ pub(crate) struct Model {
     pub records: Vec<StoredRecord>,
     pub links: Vec<(u32, Link)>,
     pub occurrences: Vec<Occurrence>,
+    pub program: modpacker_games::flow::Program,
     /// By position among the files.
     pub sources: Vec<Option<Arc<Source>>>,
 }
 
 /// Of `summary`, it takes the game, the config, the files and the surroundings.
-pub(crate) fn compile(summary: &Summary, memo: Option<&Memo>) -> Result<(Outline, Model), Error> {
+pub(crate) fn compile(
+    summary: &Summary,
+    memo: Option<&Memo>,
+    is_for_playing: bool,
+) -> Result<(Outline, Model), Error> {
     let Summary { config, files, left_out, .. } = summary;
     let Some((game, surroundings)) = summary.game.zip(summary.surroundings.as_ref()) else {
         return Ok(Default::default());
@@ -45,7 +50,7 @@ pub(crate) fn compile(summary: &Summary, memo: Option<&Memo>) -> Result<(Outline
         base_records: &neighbours.of_base,
         known,
         signatures,
-        is_for_playing: false,
+        is_for_playing,
     });
 
     let place =
@@ -82,6 +87,7 @@ pub(crate) fn compile(summary: &Summary, memo: Option<&Memo>) -> Result<(Outline
             records: compiled.records,
             links: compiled.links,
             occurrences: compiled.occurrences,
+            program: compiled.program,
             sources,
         },
     ))

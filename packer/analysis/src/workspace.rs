@@ -40,6 +40,8 @@ pub struct Options {
     pub version: Option<String>,
     /// Keep each file's parse, so that the next analysis parses only what has changed.
     pub live: bool,
+    /// Keep the scripts, so that [`Analysis::story`] can play them.
+    pub is_for_playing: bool,
 }
 
 /// It lists the folder once, and again only after [`Self::refresh`].
@@ -303,7 +305,8 @@ impl Workspace {
                 self.memo_key = key;
             }
         }
-        let (outline, model) = compile(summary, self.options.live.then_some(&self.memo))?;
+        let (outline, model) =
+            compile(summary, self.options.live.then_some(&self.memo), self.options.is_for_playing)?;
         let outline = Arc::new(outline);
         let is_small = outline.findings.len() <= MAX_CACHED_FINDINGS;
         self.cache.outline = summary.key.filter(|_| is_small).map(|key| (key, outline.clone()));

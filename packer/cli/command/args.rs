@@ -80,6 +80,13 @@ Examples:
   modpacker rename item 17 1013 --dry-run
   modpacker rename file art/a.png art/b.png")]
     Rename(Rename),
+    /// Play an event or a scene, without the game
+    #[command(after_help = "\
+Examples:
+  modpacker play bog_intro mods/Bog
+  modpacker play 10 --give T9 --set visits=3 --choose 2,yes,win
+  modpacker play bog_intro --all-paths")]
+    Play(Play),
     /// Say what changed between two releases
     #[command(after_help = "\
 Examples:
@@ -307,6 +314,42 @@ pub(super) struct Where {
     pub format: PlainFormat,
     #[command(flatten)]
     pub reading: Reading,
+}
+
+#[derive(Args)]
+pub(super) struct Play {
+    /// An event's id or a scene's number, perhaps with a label: 10@eventActorClick1
+    pub start: String,
+    /// The mod's folder
+    #[arg(value_name = "MOD", default_value = ".")]
+    pub folder: PathBuf,
+    /// Run unattended with these answers: options count from 1
+    #[arg(long, value_name = "2,1,yes", allow_hyphen_values = true)]
+    pub choose: Option<String>,
+    /// The same seed gives the same run
+    #[arg(long, value_name = "N", default_value = "0")]
+    pub seed: u64,
+    /// Start with a variable or a cookie set, or give a value that only the game knows
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
+    /// Start with an item's id, or in Well of Souls with an object such as T9 or G500
+    #[arg(long, value_name = "THING")]
+    pub give: Vec<String>,
+    /// List each ending, with the answers that lead there
+    #[arg(long, conflicts_with = "choose")]
+    pub all_paths: bool,
+    /// Read the answers from standard input, also where that is no terminal
+    #[arg(long, conflicts_with_all = ["choose", "all_paths", "format"])]
+    pub interactive: bool,
+    #[arg(long, default_value = "human")]
+    pub format: PlainFormat,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
+    Ok((name.trim().into(), value.into()))
 }
 
 #[derive(Args)]

@@ -9,6 +9,7 @@ mod findings;
 mod inspect;
 mod mend;
 mod places;
+mod play;
 mod progress;
 mod reading;
 mod rename;
@@ -59,6 +60,7 @@ fn run(command: &Command, terminal: &Terminal) -> Result<Status, Failure> {
         Command::Watch(watch) => return Ok(build::watch(watch, terminal)),
         Command::Where(args) => places::run(args, terminal)?,
         Command::Rename(args) => rename::run(args, terminal)?,
+        Command::Play(args) => return play::run(args, terminal),
         Command::Diff(diff) => return diff::run(diff, terminal),
         Command::Verify(verify) => return verify::verify(verify, terminal),
         Command::Unpack(unpack) => verify::unpack(unpack, terminal)?,

@@ -16,8 +16,8 @@ pub use shared::{
     Alpha, Cascade, CodePage, Compiled, Content, Context, Damage, Edit, Encoding, Entry, FileId,
     Finding, Findings, Fix, Folder, Format, Game, LeftOut, Link, Loader, MAX_TEXT, Memo, Name,
     Neighbours, Occurrence, Rule, Signatures, Source, Span, Spelling, StoredRecord, Suggester, a,
-    code_page, edited, flow, fold, index, is_for_people, is_text, nearest, plural, rules, shown,
-    size,
+    code_page, edited, flow, fold, index, is_for_people, is_text, nearest, play, plural, rules,
+    shown, size,
 };
 
 /// The games that a run knows. It starts with the five that are built in.

@@ -39,6 +39,8 @@ pub struct Compiled {
     /// Every name but the ids that `records` define.
     pub occurrences: Vec<Occurrence>,
     pub findings: Vec<Finding>,
+    /// Empty, unless it was compiled for playing.
+    pub program: flow::Program,
     pub read_as: BTreeMap<FileId, String>,
     pub name: Option<(String, Span)>,
     pub version: Option<(String, Span)>,
@@ -65,13 +67,18 @@ impl Game {
             return Compiled { findings: vec![finding], ..Compiled::default() };
         }
         let program = std::mem::take(&mut reading.program);
-        let (links, logic) = rayon::join(
+        let (links, (logic, program)) = rayon::join(
             || {
                 reading.store_the_rest();
                 assets::check(context, &mut reading);
                 resolve::resolve(context, &mut reading)
             },
-            move || flow::check(&program, context),
+            move || {
+                (
+                    flow::check(&program, context),
+                    if context.is_for_playing { program } else { Default::default() },
+                )
+            },
         );
         let found = std::mem::take(&mut reading.findings).into_sorted();
         let found = Findings::sorted(flow::merge(found, logic));
@@ -101,6 +108,7 @@ impl Game {
             links,
             occurrences,
             findings,
+            program,
             read_as,
             name,
             version,

@@ -17,6 +17,7 @@ pub mod index;
 mod limits;
 mod memo;
 mod piece;
+pub mod play;
 pub(crate) mod prefixes;
 mod reading;
 mod record;

@@ -17,6 +17,7 @@ mod lower;
 mod outcomes;
 mod parser;
 mod program;
+mod runtime;
 mod stored;
 mod story;
 mod tree;

@@ -13,7 +13,7 @@ use crate::shared::index::VARIABLES;
 use crate::shared::{Context, Name, Reading, Reference};
 
 pub(super) fn assemble(scripts: Vec<Script>, context: &Context, reading: &Reading) -> Program {
-    let mut program = Program::default();
+    let mut program = Program { runtime: Some(&super::runtime::RUNTIME), ..Program::default() };
     from_tables(&mut program, &scripts, context, reading);
     let references = reading.references.iter().filter(|it| it.to[0] == "events");
     let is_by_script =

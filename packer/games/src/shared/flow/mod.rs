@@ -39,7 +39,7 @@ pub use self::program::Program;
 pub(crate) use self::program::{
     ChoiceOption, LabelKind, Op, OutsideUse, Scope, Script, Start, Step, Target,
 };
-use self::steps::Steps;
+pub(crate) use self::steps::Steps;
 use self::symbols::{Place, Symbol, Symbols};
 use super::{Context, Finding, Span, shown};
 

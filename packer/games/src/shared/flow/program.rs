@@ -5,6 +5,7 @@ use std::sync::Arc;
 use modpacker_schemas::{Form, Role};
 
 use super::Expr;
+use crate::shared::play::Runtime;
 use crate::shared::{Name, Span};
 
 /// All the scripts of a mod.
@@ -18,6 +19,7 @@ pub struct Program {
     pub(crate) after_fights: Vec<(Name, Name)>,
     /// The words on lines that were not understood. Such a line may do anything with them.
     pub(crate) unclear: Vec<Name>,
+    pub(crate) runtime: Option<&'static Runtime>,
 }
 
 #[derive(Clone)]

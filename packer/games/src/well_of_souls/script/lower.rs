@@ -38,7 +38,13 @@ pub(super) fn step(statement: &Statement, line: Piece, context: &Context) -> Ste
             let args = [literal(speaker, line.span), template(text)].into();
             return Step::new(Op::Do { name, form, args, may_end: false }, line.span);
         }
-        Statement::Scene { .. } => Op::Skip,
+        Statement::Scene { header, .. } => match header.get("background") {
+            Some(background) if context.is_for_playing && !is_dynamic(line.text) => {
+                let (name, form) = ("BKGND", &schema.vocabularies["commands"].forms["BKGND"]);
+                Op::Do { name, form, args: lowering.values([background]), may_end: false }
+            }
+            _ => Op::Skip,
+        },
         Statement::Command(Command { name: "ACTOR", is_doubtful: true, .. }) => Op::GARBLED,
         Statement::Command(command) => lowering.command(command).unwrap_or(Op::GARBLED),
         Statement::Computed(_) | Statement::Unknown => Op::GARBLED,
@@ -154,6 +160,7 @@ impl Lowering<'_> {
                 None => literal(value, at),
             },
             Kind::Computed(_) => computed(),
+            Kind::Group(parts) if parts.get("local").is_some() => Expr::text("*", at),
             Kind::Group(parts) => match parts.get("monster").or(parts.nodes().next()) {
                 Some(part) => self.value(part),
                 None => ExprKind::Unknown.at(at),

@@ -7,6 +7,7 @@ mod labels;
 mod lower;
 mod parse;
 mod program;
+mod runtime;
 mod scenes;
 mod shops;
 mod stage;

@@ -97,7 +97,7 @@ impl Assembly {
     /// `world` must be whole, with its maps and its missions.
     pub(super) fn finish(mut self, world: &mut World) -> Program {
         self.close_scene();
-        let mut program = self.program;
+        let mut program = Program { runtime: Some(&super::runtime::RUNTIME), ..self.program };
         program.unclear.append(&mut world.reading.program.unclear);
         from_tables(&mut program.outside, world);
         let reserved = &world.context.schema.tables["scenes"].reserved;

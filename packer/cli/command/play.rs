@@ -1,0 +1,272 @@
+//! `play`: unattended, at a terminal, or down every path.
+
+use std::collections::{BTreeMap, HashSet};
+use std::io::IsTerminal;
+
+use modpacker_analysis::{Analysis, Error, Options};
+use modpacker_games::play::{
+    Beat, BeatKind, End, Machine, Setup, Speaker, Story, Value, all_paths,
+};
+use modpacker_games::{Span, plural};
+use modpacker_schemas::Severity;
+use serde::Serialize;
+
+use super::args::{PlainFormat, Play};
+use super::findings;
+use super::progress::Progress;
+use super::status::{Failure, Status};
+use super::terminal::{GOOD, STRONG, Terminal, WARN};
+use crate::render::harmless;
+
+/// The line that `--format json` prints.
+#[derive(Serialize)]
+struct Played<'a> {
+    steps: Vec<Step>,
+    end: End,
+    variables: BTreeMap<&'a str, &'a Value>,
+    /// What the last step waits for, or what may follow the end.
+    options: Vec<Offered<'a>>,
+}
+
+#[derive(Serialize)]
+struct Step {
+    kind: BeatKind,
+    text: String,
+    path: String,
+    line: usize,
+    #[serde(flatten)]
+    speaker: Option<Speaker>,
+}
+
+#[derive(Serialize)]
+struct Offered<'a> {
+    text: &'a str,
+    closed_by: Option<&'a str>,
+}
+
+struct Player<'a> {
+    analysis: &'a Analysis,
+    terminal: &'a Terminal,
+    is_json: bool,
+}
+
+pub(super) fn run(args: &Play, terminal: &Terminal) -> Result<Status, Failure> {
+    let options = Options { is_for_playing: true, ..args.reading.options() };
+    let analysis = modpacker_pipeline::open_workspace(&args.folder, &options)?
+        .analyze(&Progress::new(terminal.quiet))?;
+    let story = analysis.story()?;
+    refuse_errors(&analysis, &story, terminal)?;
+    let setup = Setup { seed: args.seed, values: args.set.clone(), gifts: args.give.clone() };
+    let machine = Machine::new(&story, &args.start, &setup).map_err(Error::Input)?;
+    let player =
+        Player { analysis: &analysis, terminal, is_json: matches!(args.format, PlainFormat::Json) };
+    let end = match &args.choose {
+        _ if args.all_paths => player.list_paths(machine),
+        None if !player.is_json && (args.interactive || std::io::stdin().is_terminal()) => {
+            player.interact(machine)
+        }
+        answers => player.unattended(machine, answers.as_deref().unwrap_or_default())?,
+    };
+    Ok(if matches!(end, End::Fault | End::Limit) { Status::Refused } else { Status::Success })
+}
+
+/// An error in a picture or a table does not keep the scripts from being played.
+fn refuse_errors(analysis: &Analysis, story: &Story, terminal: &Terminal) -> Result<(), Error> {
+    let summary = &analysis.summary;
+    let files: HashSet<_> = story.files().collect();
+    let is_script = |path: &str| summary.file(path).is_none_or(|file| files.contains(&file.id));
+    let errors = summary
+        .verdict
+        .findings
+        .iter()
+        .filter(|it| it.severity == Severity::Error && is_script(&it.at.path));
+    let errors: Vec<_> = errors.collect();
+    if errors.is_empty() {
+        return Ok(());
+    }
+    errors.iter().for_each(|error| findings::print(error, &summary.folder, terminal));
+    Err(Error::Input(format!(
+        "the scripts have {}, so they cannot be played",
+        plural(errors.len(), "error")
+    )))
+}
+
+impl Player<'_> {
+    fn unattended(&self, mut machine: Machine, answers: &str) -> Result<End, Error> {
+        let mut answers = answers.split(',').filter(|_| !answers.is_empty()).enumerate();
+        let mut beats = Vec::new();
+        let end = loop {
+            let (more, end) = machine.run();
+            beats.extend(more);
+            let Some((number, answer)) = machine.prompt().and_then(|_| answers.next()) else {
+                break end;
+            };
+            if let Err(why) = machine.answer(answer) {
+                let place = self.analysis.place(machine.at()).brief();
+                return Err(Error::Usage(format!(
+                    "answer {} of `--choose`, at {place}: {why}",
+                    number + 1
+                )));
+            }
+        };
+        if self.is_json {
+            self.print_json(beats, end, &machine);
+        } else {
+            beats.iter().for_each(|beat| self.print(beat));
+            self.print_options(&machine);
+            self.print_end(end);
+        }
+        Ok(end)
+    }
+
+    fn interact(&self, mut machine: Machine) -> End {
+        self.terminal.status(
+            STRONG,
+            "Playing",
+            "answer with a number; `/back`, `/state` and `/quit` work at any prompt",
+        );
+        let (mut earlier, mut lines) = (Vec::new(), std::io::stdin().lines());
+        loop {
+            let (beats, end) = machine.run();
+            beats.iter().for_each(|beat| self.print(beat));
+            if end != End::Waiting {
+                self.print_end(end);
+            }
+            if machine.prompt().is_none() && earlier.is_empty() {
+                return end;
+            }
+            self.print_options(&machine);
+            let Some(Ok(line)) = lines.next() else { return end };
+            match line.trim() {
+                "/quit" => return end,
+                "" if end != End::Waiting => return end,
+                "/state" => self.print_state(&machine),
+                "/back" => machine = earlier.pop().unwrap_or(machine),
+                answer => {
+                    let before = machine.clone();
+                    match machine.answer(answer) {
+                        Ok(()) => earlier.push(before),
+                        Err(why) => self.terminal.warn(&why),
+                    }
+                }
+            }
+        }
+    }
+
+    fn list_paths(&self, machine: Machine) -> End {
+        let found = all_paths(machine);
+        if self.is_json {
+            let paths = found.paths.iter().map(|path| {
+                let place = self.analysis.place(path.at);
+                serde_json::json!({
+                    "choose": path.answers.join(","), "answers": path.texts, "end": path.end,
+                    "path": place.path, "line": place.line, "changes": path.changes,
+                })
+            });
+            let paths: Vec<_> = paths.collect();
+            self.terminal.json(
+                &serde_json::json!({"paths": paths, "loops": found.loops, "limit": found.limit}),
+            );
+        } else {
+            for path in &found.paths {
+                let (end, place) = (word(path.end), self.analysis.place(path.at).brief());
+                let way = match path.answers.join(",") {
+                    none if none.is_empty() => "with no answer".into(),
+                    answers => format!("--choose {answers}: {}", path.texts.join(" > ")),
+                };
+                self.terminal.line(format_args!(
+                    "{STRONG}{end}{STRONG:#} at {}, {}",
+                    harmless(&place),
+                    harmless(&way)
+                ));
+                for (thing, change) in &path.changes {
+                    self.terminal.line(format_args!("    {change:+} {}", harmless(thing)));
+                }
+            }
+            let (paths, loops) = (plural(found.paths.len(), "path"), plural(found.loops, "loop"));
+            self.terminal.status(GOOD, "Found", format_args!("{paths}, and folded {loops}"));
+            if let Some(limit) = found.limit {
+                self.terminal.warn(&format!(
+                    "stopped at the limit of {limit} answers, so there are more paths"
+                ));
+            }
+        }
+        found.paths.iter().map(|path| path.end).find(|end| *end == End::Fault).unwrap_or(End::Ended)
+    }
+
+    fn print(&self, beat: &Beat) {
+        let name = beat.speaker.as_ref().and_then(|speaker| speaker.name.as_deref());
+        let (style, label) = match beat.kind {
+            BeatKind::Text => (STRONG, name.map(|name| format!("{name}: ")).unwrap_or_default()),
+            BeatKind::Choice => (STRONG, "[choice] ".into()),
+            BeatKind::Question => (STRONG, "[question] ".into()),
+            BeatKind::Fight => (STRONG, "[fight] ".into()),
+            BeatKind::Answer => (GOOD, "> ".into()),
+            BeatKind::Effect => (GOOD, "[effect] ".into()),
+            BeatKind::Remark => (WARN, "[remark] ".into()),
+            BeatKind::Assumed => (WARN, "[assumed] ".into()),
+            BeatKind::Fault => (WARN, "[fault] ".into()),
+            BeatKind::Limit => (WARN, "[limit] ".into()),
+        };
+        let place = self.analysis.place(beat.at).brief();
+        let (place, label, text) = (harmless(&place), harmless(&label), harmless(&beat.text));
+        self.terminal.line(format_args!("{place:<24} {style}{label}{style:#}{text}"));
+    }
+
+    fn source(&self, at: Span) -> &str {
+        self.analysis.text(at).unwrap_or_default()
+    }
+
+    fn print_options(&self, machine: &Machine) {
+        for (number, option) in (1..).zip(machine.prompt().into_iter().flat_map(|it| &it.options)) {
+            let reason =
+                option.closed_by.map(|at| format!(" (closed: needs `{}`)", self.source(at)));
+            let text = format!("{}{}", option.text, reason.unwrap_or_default());
+            self.terminal.line(format_args!("{number:>27}. {}", harmless(&text)));
+        }
+    }
+
+    fn print_end(&self, end: End) {
+        self.terminal.line(format_args!("{STRONG}[{}]{STRONG:#}", word(end)));
+    }
+
+    fn print_state(&self, machine: &Machine) {
+        for (name, value) in machine.variables() {
+            self.terminal.line(harmless(&format!("    {name} = {value}")));
+        }
+        for (thing, amount) in machine.possessions() {
+            self.terminal.line(harmless(&format!("    {amount} x {thing}")));
+        }
+    }
+
+    fn print_json(&self, beats: Vec<Beat>, end: End, machine: &Machine) {
+        let steps = beats.into_iter().map(|Beat { kind, text, at, speaker }| {
+            let place = self.analysis.place(at);
+            Step { kind, text, path: place.path, line: place.line, speaker }
+        });
+        let spellings = self.analysis.variables_as_typed();
+        let variables = machine.variables().iter();
+        let variables = variables
+            .map(|(name, value)| (spellings.get(name.as_str()).copied().unwrap_or(name), value));
+        let options = machine.prompt().into_iter().flat_map(|prompt| &prompt.options);
+        let options = options.map(|it| Offered {
+            text: &it.text,
+            closed_by: it.closed_by.map(|at| self.source(at)),
+        });
+        self.terminal.json(&Played {
+            steps: steps.collect(),
+            end,
+            variables: variables.collect(),
+            options: options.collect(),
+        });
+    }
+}
+
+fn word(end: End) -> &'static str {
+    match end {
+        End::Ended => "ended",
+        End::Waiting => "waiting",
+        End::Fault => "fault",
+        End::Limit => "limit",
+    }
+}

@@ -1,0 +1,58 @@
+//! What a run shows.
+
+use serde::Serialize;
+
+use crate::shared::Span;
+
+#[derive(Clone, Debug)]
+pub struct Beat {
+    pub kind: BeatKind,
+    pub text: String,
+    pub at: Span,
+    /// For text that the player reads.
+    pub speaker: Option<Speaker>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum BeatKind {
+    Text,
+    Choice,
+    Question,
+    Fight,
+    Answer,
+    /// The player gains or loses something, or the world changes.
+    Effect,
+    /// The game carries on, though the author hardly meant this.
+    Remark,
+    /// A value that only the game knows was made up.
+    Assumed,
+    /// What stops the game.
+    Fault,
+    Limit,
+}
+
+/// Who speaks, and what is seen meanwhile.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Speaker {
+    #[serde(rename = "speaker")]
+    pub name: Option<String>,
+    pub portrait: Option<String>,
+    pub background: Option<String>,
+}
+
+/// Why a run does not go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum End {
+    Ended,
+    Waiting,
+    Fault,
+    Limit,
+}
+
+/// What cuts a step short.
+pub(crate) enum Stop {
+    Fault(String),
+    Limit(String),
+}

@@ -1,0 +1,264 @@
+//! The state of one run.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+
+use super::beat::Stop;
+use super::dice::Dice;
+use super::{Beat, BeatKind, End, Prompt, Speaker, Story, Value};
+use crate::shared::flow::{Op, Start};
+use crate::shared::{Name, Span, Suggester, shown};
+
+/// Between two answers.
+const MAX_STEPS: usize = 100_000;
+const MAX_VARIABLES: usize = 10_000;
+/// Of text that is shown between two answers.
+const MAX_SHOWN: usize = 16 << 20;
+
+/// What a run starts with.
+#[derive(Default)]
+pub struct Setup {
+    pub seed: u64,
+    /// Variables, and what only the game knows, by name.
+    pub values: Vec<(String, String)>,
+    /// What the hero has, as the game's scripts write it.
+    pub gifts: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct Machine<'s> {
+    pub(crate) story: &'s Story<'s>,
+    /// The step that is running, and the one that runs after it.
+    pub(super) current: usize,
+    pub(super) next: Option<usize>,
+    pub(super) frames: Vec<Frame>,
+    pub(super) locals: BTreeMap<Name, Value>,
+    pub(super) globals: BTreeMap<Name, Value>,
+    pub(super) variables: BTreeMap<Name, Value>,
+    /// How much the hero has of each kind and id. Below 0 for what a run only takes away.
+    pub(super) inventory: BTreeMap<(&'static str, Name), i64>,
+    /// What was made up for the values that only the game knows. Each stays the same.
+    pub(super) assumed: BTreeMap<Name, Value>,
+    pub(crate) memory: Memory,
+    pub(super) stage: Stage,
+    pub(super) prompt: Option<Prompt>,
+    pub(super) dice: Dice,
+    pub(super) beats: Vec<Beat>,
+    shown_bytes: usize,
+    stopped: Option<End>,
+}
+
+/// A call that has not returned.
+#[derive(Clone, Hash)]
+pub(super) struct Frame {
+    pub back_to: usize,
+    pub locals: BTreeMap<Name, Value>,
+    pub result: Option<Name>,
+}
+
+/// What instructions leave behind for later ones.
+#[derive(Clone, Default, Hash)]
+pub(crate) struct Memory {
+    pub last_result: i64,
+    pub stack: Vec<Value>,
+    /// The position of the last fight's outcome.
+    pub last_fight: Option<usize>,
+    pub after_fight: Option<Name>,
+    pub quest_name: String,
+    pub quest_goal: Option<Name>,
+    pub quest_reward: Option<Name>,
+    /// Each open quest's name, goal and reward.
+    pub quests: Vec<(String, Name, Option<Name>)>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Stage {
+    pub speaker: Speaker,
+    /// The name and the picture of each actor.
+    pub actors: BTreeMap<i64, (String, String)>,
+    pub selected: Option<i64>,
+}
+
+impl<'s> Machine<'s> {
+    /// Fails, with words for the user, if `start` or a gift names nothing.
+    pub fn new(story: &'s Story<'s>, start: &str, setup: &Setup) -> Result<Self, String> {
+        let first = story.find(start).ok_or_else(|| {
+            let meant = Suggester::new(story.starts()).nearest(start);
+            let hint = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+            format!(
+                "the mod has no {} `{}`{hint}",
+                story.schema.noun(&story.settings.table),
+                shown(start)
+            )
+        })?;
+        let values =
+            setup.values.iter().map(|(name, value)| (story.normalize(name), Value::typed(value)));
+        let mut machine = Self {
+            story,
+            current: first,
+            next: Some(first),
+            frames: Vec::new(),
+            locals: BTreeMap::new(),
+            globals: BTreeMap::new(),
+            variables: values.collect(),
+            inventory: BTreeMap::new(),
+            assumed: BTreeMap::new(),
+            memory: Memory::default(),
+            stage: Stage::default(),
+            prompt: None,
+            dice: Dice(setup.seed),
+            beats: Vec::new(),
+            shown_bytes: 0,
+            stopped: None,
+        };
+        for gift in &setup.gifts {
+            machine.start_with(gift)?;
+        }
+        for (position, script) in story.steps.scripts.iter().enumerate() {
+            if script.start == Start::OnLoad && machine.stopped.is_none() {
+                machine.step(story.steps.first(position));
+            }
+        }
+        machine.next = Some(first);
+        Ok(machine)
+    }
+
+    fn start_with(&mut self, gift: &str) -> Result<(), String> {
+        let story = self.story;
+        let Some(read_line) = story.runtime.read_line else {
+            *self.inventory.entry((&story.settings.items, gift.into())).or_default() += 1;
+            return Ok(());
+        };
+        match &*read_line(&format!("GIVE {gift}"), story.schema).op {
+            op @ Op::Give { operands, .. }
+                if operands[0].as_text().is_some() && self.execute(op).is_ok() =>
+            {
+                self.beats.clear();
+                Ok(())
+            }
+            _ => Err(format!(
+                "`{}` is nothing that can be given: write a letter and a number, such as `T9`",
+                shown(gift)
+            )),
+        }
+    }
+
+    /// Runs up to the next prompt, or to the end.
+    pub fn run(&mut self) -> (Vec<Beat>, End) {
+        (self.shown_bytes, self.current) = (0, self.next.unwrap_or(self.current));
+        let mut count = 0;
+        while self.stopped.is_none() && self.prompt.is_none() {
+            let Some(step) = self.next else {
+                self.offer_to_go_on();
+                break;
+            };
+            count += 1;
+            if count > MAX_STEPS {
+                self.stop(Stop::Limit(format!(
+                    "stopped at the limit of {MAX_STEPS} steps without an answer"
+                )));
+            } else if self.shown_bytes > MAX_SHOWN {
+                self.stop(Stop::Limit(format!(
+                    "stopped at the limit of {} MB of text",
+                    MAX_SHOWN >> 20
+                )));
+            } else {
+                self.step(step);
+            }
+        }
+        let is_waiting = self.prompt.as_ref().is_some_and(|prompt| !prompt.is_optional);
+        let end = self.stopped.unwrap_or(if is_waiting { End::Waiting } else { End::Ended });
+        (std::mem::take(&mut self.beats), end)
+    }
+
+    fn step(&mut self, step: usize) {
+        (self.current, self.next) = (step, Some(step + 1));
+        if let Err(stop) = self.execute_step(step) {
+            self.stop(stop);
+        }
+    }
+
+    pub(super) fn stop(&mut self, stop: Stop) {
+        let (kind, end, text) = match stop {
+            Stop::Fault(text) => (BeatKind::Fault, End::Fault, text),
+            Stop::Limit(text) => (BeatKind::Limit, End::Limit, text),
+        };
+        self.show(kind, text);
+        (self.stopped, self.prompt) = (Some(end), None);
+    }
+
+    /// What it waits for. One that is optional offers to go on after the end.
+    pub fn prompt(&self) -> Option<&Prompt> {
+        self.prompt.as_ref()
+    }
+
+    /// The script variables, or the cookies.
+    pub fn variables(&self) -> &BTreeMap<Name, Value> {
+        &self.variables
+    }
+
+    /// What the hero has, in words, with how much of it.
+    pub fn possessions(&self) -> BTreeMap<String, i64> {
+        let held = self.inventory.iter().filter(|(_, amount)| **amount != 0);
+        held.map(|((kind, id), amount)| (self.story.describe(kind, id), *amount)).collect()
+    }
+
+    /// The place of the step that ran last.
+    pub fn at(&self) -> Span {
+        self.story.steps.all[self.current].at
+    }
+
+    pub(crate) fn script_id(&self) -> &'s str {
+        &self.story.steps.scripts[self.story.steps.owner(self.current)].id
+    }
+
+    pub(crate) fn show(&mut self, kind: BeatKind, text: String) {
+        self.shown_bytes += text.len();
+        self.beats.push(Beat { kind, text, at: self.at(), speaker: None });
+    }
+
+    pub(crate) fn variable(&self, name: &str) -> Option<&Value> {
+        self.variables.get(name)
+    }
+
+    pub(crate) fn set_variable(&mut self, name: Name, value: Value) -> Result<(), Stop> {
+        self.variables.insert(name, value);
+        if self.variables.len() > MAX_VARIABLES {
+            return Err(Stop::Limit(format!("stopped at the limit of {MAX_VARIABLES} variables")));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn has(&self, kind: &'static str, id: &str) -> i64 {
+        self.inventory.get(&(kind, id.into())).copied().unwrap_or(0)
+    }
+
+    pub(crate) fn draw(&mut self, limit: usize) -> usize {
+        self.dice.below(limit)
+    }
+
+    /// What only the game knows: as it was given, or else drawn once from the numbers below `limit`.
+    pub(crate) fn assume(&mut self, name: &str, limit: usize) -> Value {
+        let key = self.story.normalize(name);
+        if let Some(known) = self.variables.get(&key).or(self.assumed.get(&key)) {
+            return known.clone();
+        }
+        let value = Value::Int(self.draw(limit) as i64);
+        self.show(
+            BeatKind::Assumed,
+            format!("only the game knows `{}`, so it was drawn as {value}", shown(name)),
+        );
+        if self.assumed.len() < MAX_VARIABLES {
+            self.assumed.insert(key, value.clone());
+        }
+        value
+    }
+
+    /// The same for two machines that wait at one place, with the same state but for chance.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let mut hasher = std::hash::DefaultHasher::new();
+        (self.current, &self.frames, &self.locals, &self.variables, &self.inventory, &self.memory)
+            .hash(&mut hasher);
+        hasher.finish()
+    }
+}

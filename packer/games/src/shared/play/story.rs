@@ -1,0 +1,98 @@
+//! A mod's scripts and records, ready to be played.
+
+use foldhash::HashSet;
+use modpacker_schemas::{Schema, Scripts};
+
+use super::{Machine, Value};
+use crate::shared::flow::{Op, Program, Step, Steps};
+use crate::shared::{FileId, Name, StoredRecord, fold};
+
+/// What only a game's own code can do while its scripts run.
+pub(crate) struct Runtime {
+    /// A function, a test or a variable of the game's own. `None` if only the game knows it.
+    pub function: fn(&mut Machine, name: &str, args: &[Value]) -> Option<Value>,
+    /// Where the game fills in a line's variables first: reads the line that comes of that.
+    pub read_line: Option<fn(line: &str, &'static Schema) -> Step>,
+    /// How a fight may end, each with the field of a monster that names the script for it.
+    pub outcomes: &'static [(&'static str, &'static str)],
+}
+
+pub struct Story<'s> {
+    pub(super) steps: Steps<'s>,
+    pub(super) schema: &'static Schema,
+    pub(super) settings: &'static Scripts,
+    pub(super) runtime: &'static Runtime,
+    /// The variables that some script sets.
+    pub(super) assigned: HashSet<&'s str>,
+    records: &'s [StoredRecord],
+}
+
+impl<'s> Story<'s> {
+    /// `None` for a game without scripts. `records` must be sorted by table and id.
+    pub fn new(
+        program: &'s Program,
+        records: &'s [StoredRecord],
+        schema: &'static Schema,
+    ) -> Option<Self> {
+        let steps = Steps::of(program);
+        let assigned = steps.all.iter().filter_map(|step| match &*step.op {
+            Op::Set { name, .. } => name.as_text(),
+            _ => None,
+        });
+        Some(Self {
+            settings: schema.settings.scripts.as_ref()?,
+            runtime: program.runtime?,
+            assigned: assigned.collect(),
+            steps,
+            schema,
+            records,
+        })
+    }
+
+    /// The files in which its scripts stand.
+    pub fn files(&self) -> impl Iterator<Item = FileId> {
+        self.steps.all.iter().map(|step| step.at.file)
+    }
+
+    /// The ids that a run can start from.
+    pub fn starts(&self) -> impl Iterator<Item = &str> {
+        let ids = self.steps.scripts.iter().map(|script| script.id.as_str());
+        ids.filter(|id| self.steps.script(id).is_some())
+    }
+
+    /// The step that `ID` or `ID@LABEL` names.
+    pub(super) fn find(&self, start: &str) -> Option<usize> {
+        if let Some(script) = self.steps.script(start) {
+            return Some(self.steps.first(script));
+        }
+        let (id, label) = start.split_once('@')?;
+        self.steps.label(self.steps.script(id)?, &self.normalize(label))
+    }
+
+    pub(super) fn normalize(&self, name: &str) -> Name {
+        if self.settings.ignores_case { fold(name).into() } else { name.into() }
+    }
+
+    pub(crate) fn field(
+        &self,
+        table: &str,
+        id: &str,
+        field: &str,
+    ) -> Option<modpacker_format::Value> {
+        let found =
+            self.records.binary_search_by(|it| (it.table, it.id.as_str()).cmp(&(table, id)));
+        self.records[found.ok()?].get(field)
+    }
+
+    /// The name that players know a record by.
+    pub(crate) fn display_name(&self, table: &str, id: &str) -> Option<String> {
+        let name = self.field(table, id, self.schema.tables.get(table)?.display.as_ref()?)?;
+        name.as_str().filter(|name| !name.is_empty()).map(Into::into)
+    }
+
+    /// "item 12 (Platinum)", or "gold".
+    pub fn describe(&self, kind: &str, id: &str) -> String {
+        let name = self.display_name(kind, id).map(|name| format!(" ({name})")).unwrap_or_default();
+        format!("{} {id}{name}", self.schema.noun(kind)).trim_end().into()
+    }
+}

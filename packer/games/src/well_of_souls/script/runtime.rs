@@ -1,0 +1,140 @@
+//! What the game's own tests, commands and percent codes do while a scene is played.
+
+use modpacker_schemas::Schema;
+
+use super::parse;
+use crate::shared::flow::Step;
+use crate::shared::play::{BeatKind, Machine, Runtime, Value};
+use crate::shared::scalar::{leading, number};
+use crate::shared::{Context, FileId, Folder, Loader, Piece, fold};
+
+const WIN: Option<usize> = Some(0);
+const LOSE: Option<usize> = Some(1);
+
+pub(super) static RUNTIME: Runtime =
+    Runtime { function, read_line: Some(read_line), outcomes: &[("win", ""), ("lose", "")] };
+
+struct NoFiles;
+
+impl Loader for NoFiles {
+    fn load(&self, _: FileId) -> Option<Vec<u8>> {
+        None
+    }
+}
+
+/// The line stands in no file, and what is wrong with it is not reported.
+fn read_line(line: &str, schema: &'static Schema) -> Step {
+    let context = Context {
+        schema,
+        folder: &Folder::new(Vec::new(), &[], None, &NoFiles, None),
+        base: None,
+        neighbours: &Default::default(),
+        base_records: &Default::default(),
+        known: &Default::default(),
+        signatures: &Default::default(),
+        is_for_playing: true,
+    };
+    parse::line(Piece::new(FileId(0), line).trim(), &context).step
+}
+
+fn function(machine: &mut Machine, name: &str, args: &[Value]) -> Option<Value> {
+    if let Some(code) = name.strip_prefix('%') {
+        return Some(percent_code(machine, code, args.first()));
+    }
+    if let Some(holds) = test(machine, name, args) {
+        return Some(holds.into());
+    }
+    calculate(name, args).or_else(|| match (name, args) {
+        ("POP", _) => machine.memory.stack.pop().or_else(|| {
+            machine.show(BeatKind::Remark, "the stack is empty".into());
+            args.first().cloned()
+        }),
+        ("scene.id", []) => Some(Value::typed(machine.script_id())),
+        // Until a call or a question sets these, they are empty like any other cookie.
+        (_, []) if !name.contains('.') => Some(Value::Text("".into())),
+        (_, []) if name.starts_with("str.") || name.starts_with("g.") => {
+            Some(format!("<{name}>").into())
+        }
+        _ => None,
+    })
+}
+
+fn test(machine: &mut Machine, name: &str, args: &[Value]) -> Option<bool> {
+    const YES: [&str; 6] = ["yes", "yeah", "sure", "si", "ok", "ja"];
+    let reply = || fold(&machine.variable("lastask").map(Value::to_string).unwrap_or_default());
+    let first = args.first().map_or(0, Value::number);
+    let is_dead = machine.memory.last_fight == LOSE || machine.has("life", "") < 0;
+    Some(match name {
+        "YES" => YES.iter().any(|word| reply().starts_with(word)) || reply() == "da",
+        "NO" => reply().starts_with('n'),
+        "Q" => reply().contains(&fold(&args.first()?.to_string().replace('^', " "))),
+        "WIN" => machine.memory.last_fight == WIN,
+        "LOSE" => machine.memory.last_fight == LOSE,
+        "ALIVE" => !is_dead,
+        "DEAD" => is_dead,
+        "G" => machine.has("gold", "") >= first,
+        "R" => (machine.draw(100) as i64) < first,
+        "IFEVEN" => first % 2 == 0,
+        "IFODD" => first % 2 != 0,
+        "V" => machine.assume("num.hostLevel", 100).number() >= first,
+        "C" => machine.assume("num.hostClass", 10).number() == first,
+        "#" => machine.assume("num.mapNum", 10).number() == first,
+        "E" | "KM" | "KB" | "J" | "JA" | "JQ" | "F" | "H" | "P" | "M" | "XP" | "GS" => {
+            let id = args.first().map(Value::to_string).unwrap_or_default();
+            machine.assume(&format!("{name}{id}"), 2).number() != 0
+        }
+        _ => return None,
+    })
+}
+
+/// For a command that sets a cookie, the first of `args` is what that holds so far.
+fn calculate(name: &str, args: &[Value]) -> Option<Value> {
+    let fraction = |value: &Value| number(leading(value.to_string().trim(), true).0).unwrap_or(0.0);
+    let text = |result: f64| Value::typed(&result.to_string());
+    Some(match (name, args) {
+        ("AND", [a, b]) => Value::Int(a.number() & b.number()),
+        ("OR", [a, b]) => Value::Int(a.number() | b.number()),
+        ("XOR", [a, b]) => Value::Int(a.number() ^ b.number()),
+        ("NOT", [.., last]) => Value::Int(!last.number()),
+        ("F_ADD", [a, b]) => text(fraction(a) + fraction(b)),
+        ("F_SUB", [a, b]) => text(fraction(a) - fraction(b)),
+        ("F_MUL", [a, b]) => text(fraction(a) * fraction(b)),
+        ("F_DIV" | "F_MOD", [a, b]) if fraction(b) == 0.0 => a.clone(),
+        ("F_DIV", [a, b]) => text(fraction(a) / fraction(b)),
+        ("F_MOD", [a, b]) => text(fraction(a) % fraction(b)),
+        ("F_COMPARE", [a, b]) => Value::Int(fraction(a).total_cmp(&fraction(b)) as i64),
+        ("STRSTR", [a, b]) => fold(&a.to_string()).contains(&fold(&b.to_string())).into(),
+        ("SET_LEN", [_, rest @ ..]) => {
+            Value::Int(rest.first().map_or(0, |it| it.to_string().chars().count()) as i64)
+        }
+        ("STRLWR", [.., last]) => last.to_string().to_lowercase().into(),
+        ("SET_SUBSTR", [_, start, length, whole]) => {
+            let [start, length] =
+                [start, length].map(|it| usize::try_from(it.number()).unwrap_or(0));
+            String::from_iter(whole.to_string().chars().skip(start).take(length)).into()
+        }
+        _ => return None,
+    })
+}
+
+/// A code that only the game can fill in is shown as it stands.
+fn percent_code(machine: &mut Machine, code: &str, id: Option<&Value>) -> Value {
+    let written = id.map(Value::to_string).unwrap_or_default();
+    let table = match (code, id) {
+        ("R", Some(limit)) => {
+            return Value::Int(
+                machine.draw(limit.number().clamp(0, i32::MAX.into()) as usize) as i64 + 1,
+            );
+        }
+        ("I", _) => "items",
+        ("S", _) => "spells",
+        ("Z", _) => "trophies",
+        ("M", _) => "monsters",
+        _ => "",
+    };
+    machine
+        .story
+        .display_name(table, &written)
+        .unwrap_or_else(|| format!("%{code}{written}"))
+        .into()
+}

@@ -106,6 +106,9 @@ pub(crate) const ADDED_WARNINGS: &[&[&str]] = &[&[
     "no-result",
     "not-an-enchantment",
     "unmatched-jump",
+    "endless-run",
+    "run-fault",
+    "run-remark",
 ]];
 
 /// Every rule there is, with the game that it belongs to, if only to one.

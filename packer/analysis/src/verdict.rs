@@ -93,6 +93,12 @@ impl Verdict {
         }
     }
 
+    /// Forgets the findings so far, for a command that reports others in their place.
+    pub fn start_again(&mut self) {
+        (self.findings, self.followers) = Default::default();
+        (self.baselined, self.baselined_notes) = (0, 0);
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
     }

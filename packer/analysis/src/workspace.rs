@@ -182,6 +182,7 @@ impl Workspace {
         let surveyed = self.survey(progress)?;
         if let Some((_, outline)) =
             self.cache.outline.as_ref().filter(|(key, _)| Some(*key) == surveyed.summary.key)
+            && !self.options.is_for_playing
         {
             return Ok((self.conclude(surveyed, outline), None));
         }

@@ -87,6 +87,8 @@ Examples:
   modpacker play 10 --give T9 --set visits=3 --choose 2,yes,win
   modpacker play bog_intro --all-paths")]
     Play(Play),
+    /// Play every event or scene many times, and report what only running shows
+    Playtest(Playtest),
     /// Say what changed between two releases
     #[command(after_help = "\
 Examples:
@@ -345,6 +347,24 @@ pub(super) struct Play {
     pub format: PlainFormat,
     #[command(flatten)]
     pub reading: Reading,
+}
+
+#[derive(Args)]
+pub(super) struct Playtest {
+    #[command(flatten)]
+    pub check: Check,
+    /// Make at most this many runs
+    #[arg(long, value_name = "N", default_value = "40000")]
+    pub runs: usize,
+    /// The same seed gives the same result
+    #[arg(long, value_name = "N", default_value = "0")]
+    pub seed: u64,
+    /// Write which lines were reached, in LCOV format
+    #[arg(long, value_name = "FILE")]
+    pub lcov: Option<PathBuf>,
+    /// Record today's warnings and notes, with those of `check`
+    #[arg(long)]
+    pub write_baseline: bool,
 }
 
 fn assignment(text: &str) -> Result<(String, String), String> {

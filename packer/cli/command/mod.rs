@@ -10,6 +10,7 @@ mod inspect;
 mod mend;
 mod places;
 mod play;
+mod playtest;
 mod progress;
 mod reading;
 mod rename;
@@ -61,6 +62,7 @@ fn run(command: &Command, terminal: &Terminal) -> Result<Status, Failure> {
         Command::Where(args) => places::run(args, terminal)?,
         Command::Rename(args) => rename::run(args, terminal)?,
         Command::Play(args) => return play::run(args, terminal),
+        Command::Playtest(args) => return playtest::run(args, terminal),
         Command::Diff(diff) => return diff::run(diff, terminal),
         Command::Verify(verify) => return verify::verify(verify, terminal),
         Command::Unpack(unpack) => verify::unpack(unpack, terminal)?,

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::io::IsTerminal;
+use std::sync::Arc;
 
-use modpacker_analysis::{Analysis, Error, Options};
+use modpacker_analysis::{Analysis, Error, Finding, Options};
 use modpacker_games::play::{
     Beat, BeatKind, End, Machine, Setup, Speaker, Story, Value, all_paths,
 };
@@ -71,16 +72,16 @@ pub(super) fn run(args: &Play, terminal: &Terminal) -> Result<Status, Failure> {
 }
 
 /// An error in a picture or a table does not keep the scripts from being played.
-fn refuse_errors(analysis: &Analysis, story: &Story, terminal: &Terminal) -> Result<(), Error> {
+pub(super) fn errors_in_scripts(analysis: &Analysis, story: &Story) -> Vec<Arc<Finding>> {
     let summary = &analysis.summary;
     let files: HashSet<_> = story.files().collect();
     let is_script = |path: &str| summary.file(path).is_none_or(|file| files.contains(&file.id));
-    let errors = summary
-        .verdict
-        .findings
-        .iter()
-        .filter(|it| it.severity == Severity::Error && is_script(&it.at.path));
-    let errors: Vec<_> = errors.collect();
+    let errors = summary.verdict.findings.iter().filter(|it| it.severity == Severity::Error);
+    errors.filter(|it| is_script(&it.at.path)).cloned().collect()
+}
+
+fn refuse_errors(analysis: &Analysis, story: &Story, terminal: &Terminal) -> Result<(), Error> {
+    let (summary, errors) = (&analysis.summary, errors_in_scripts(analysis, story));
     if errors.is_empty() {
         return Ok(());
     }
@@ -240,7 +241,7 @@ impl Player<'_> {
     }
 
     fn print_json(&self, beats: Vec<Beat>, end: End, machine: &Machine) {
-        let steps = beats.into_iter().map(|Beat { kind, text, at, speaker }| {
+        let steps = beats.into_iter().map(|Beat { kind, text, at, speaker, .. }| {
             let place = self.analysis.place(at);
             Step { kind, text, path: place.path, line: place.line, speaker }
         });

@@ -36,7 +36,7 @@ pub use options::PackOptions;
 pub use release::{Written, write_site};
 pub use releases::{Opened, open, open_last, open_one, release_of};
 pub use run::{Outcome, run, with_threads};
-pub use sources::{write_baseline, write_sources};
+pub use sources::{write_baseline, write_listing, write_sources};
 pub use unpack::unpack;
 pub use verify::verify;
 pub use watch::Watcher;

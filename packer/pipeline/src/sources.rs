@@ -59,6 +59,20 @@ pub fn write_baseline(checked: &Checked) -> Result<PathBuf, Error> {
     Ok(checked.summary.folder.join(BASELINE))
 }
 
+/// Writes an LCOV listing. A file that is in its place and is no such listing stays.
+pub fn write_listing(file: &Path, bytes: &[u8]) -> Result<(), Error> {
+    if std::fs::read(file)
+        .is_ok_and(|old| !old.is_empty() && !old.starts_with(b"SF:") && !old.starts_with(b"TN:"))
+    {
+        return Err(Error::Usage(format!(
+            "`{}` exists, and is no LCOV file: name another",
+            file.display()
+        )));
+    }
+    let file = &std::path::absolute(file).doing("write", file)?;
+    stage(file, bytes)?.persist(file).map(drop).map_err(io::Error::from).doing("write", file)
+}
+
 /// A hidden file beside `path`, with its permissions and the content `bytes`.
 fn stage(path: &Path, bytes: &[u8]) -> Result<TempPath, Error> {
     let stage = || {

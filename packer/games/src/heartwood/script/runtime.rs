@@ -5,6 +5,7 @@ use crate::shared::play::{Machine, Runtime, Value};
 pub(super) static RUNTIME: Runtime = Runtime {
     function,
     read_line: None,
+    write_gift: |_, _, _, _| None,
     outcomes: &[("win", "win_ev"), ("lose", "lose_ev"), ("escape", "esc_ev")],
 };
 

@@ -43,7 +43,16 @@ crate::declare_rules! { pub,
     /// An instruction or an attribute stands where it does nothing.
     /// `fg_ev` needs a fight after it, and `not_in_quests` an event that some quest leads to.
     NO_EFFECT = Warning "no-effect";
-    /// An actor speaks, and neither the scene nor any that it calls or comes from places that actor.
+        /// A playtest came to a line that would stop the game.
+    /// The finding gives the `play` command that repeats it. It is a warning where it rests on values that the playtest made up.
+    RUN_FAULT = Error "run-fault";
+    /// A playtest came to a line that the game passes over: a division by zero, say, or a computed label that does not exist.
+    /// The finding gives the `play` command that repeats it. It is a note where it rests on values that the playtest made up.
+    RUN_REMARK = Warning "run-remark";
+    /// A run of a playtest went past a limit on steps, calls or the size of a value.
+    /// Most likely a loop has no way out. It is a note where it rests on values that the playtest made up.
+    ENDLESS_RUN = Warning "endless-run";
+/// An actor speaks, and neither the scene nor any that it calls or comes from places that actor.
     /// Add an `ACTOR` line, or correct the speaker's number.
     SPEAKER_WITHOUT_ACTOR = Note "speaker-without-actor";
 }

@@ -9,6 +9,8 @@ pub struct Beat {
     pub kind: BeatKind,
     pub text: String,
     pub at: Span,
+    /// It shows a mistake that only running can find.
+    pub is_trouble: bool,
     /// For text that the player reads.
     pub speaker: Option<Speaker>,
 }

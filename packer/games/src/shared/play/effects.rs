@@ -64,7 +64,18 @@ impl Machine<'_> {
                 self.show(BeatKind::Remark, format!("the stack holds {MAX_STACK} values already"))
             }
             Effect::Push => self.memory.stack.extend(values),
-            Effect::Fight => self.offer_fight(texts),
+            Effect::Fight => {
+                if let ([written], [id]) = (args, &texts[..])
+                    && self.is_computed(written)
+                    && self.story.lacks("monsters", id)
+                {
+                    self.remark(
+                        format!("the mod has no monster `{}`", crate::shared::shown(id)),
+                        true,
+                    );
+                }
+                self.offer_fight(texts)
+            }
             Effect::AfterFight => self.memory.after_fight = first.map(Into::into),
             Effect::QuestName => self.memory.quest_name = texts.concat(),
             Effect::QuestGoal => self.memory.quest_goal = first.map(Into::into),

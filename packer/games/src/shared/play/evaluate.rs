@@ -37,6 +37,7 @@ impl Machine<'_> {
             ExprKind::LastResult => Ok(Value::Int(self.memory.last_result)),
             ExprKind::Has(kind, operands) => {
                 let (id, least) = (self.text(&operands[0])?, self.evaluate(&operands[1])?);
+                self.invent_possession(kind, &id, least.number());
                 Ok((self.has(kind, &id) >= least.number()).into())
             }
             ExprKind::Apply(operator, operands) => within_limit(self.apply(*operator, operands)?),
@@ -105,8 +106,12 @@ impl Machine<'_> {
             let value = (story.runtime.function)(self, name, &[]);
             return value.unwrap_or_else(|| self.assume(name, ASSUMED_BELOW));
         }
-        match self.globals.get(name) {
-            Some(value) => value.clone(),
+        if let Some(value) = self.globals.get(name) {
+            return value.clone();
+        }
+        // Another script may have set it before this run.
+        match story.assigned.contains(name).then(|| self.invent_value(name, &[])).flatten() {
+            Some(value) => value,
             None if story.settings.carries_on => Value::Text("".into()),
             None if story.assigned.contains(name) => Value::Int(0),
             None => self.assume(name, ASSUMED_BELOW),
@@ -159,9 +164,9 @@ impl Machine<'_> {
         }
         let position = usize::try_from(index).ok().filter(|it| *it < count).unwrap_or_else(|| {
             let entries = plural(count, "entry");
-            self.show(
-                BeatKind::Remark,
+            self.remark(
                 format!("{index} lies outside a select of {entries}, so the first is taken"),
+                true,
             );
             0
         });
@@ -230,7 +235,7 @@ impl Machine<'_> {
         match operator.calculate(left, right) {
             Some(result) => Ok(Value::Int(result)),
             None if self.story.settings.carries_on => {
-                self.show(BeatKind::Remark, "this divides by zero, which does nothing".into());
+                self.remark("this divides by zero, which does nothing".into(), true);
                 Ok(Value::Int(left))
             }
             None => Err(Stop::Fault("this divides by zero".into())),

@@ -42,9 +42,18 @@ impl Machine<'_> {
             Op::Give { kind, operands, takes, .. } => {
                 let (id, amount) =
                     (self.text(&operands[0])?, self.evaluate(&operands[1])?.number());
+                if !takes && self.is_computed(&operands[0]) && self.story.lacks(kind, &id) {
+                    self.remark(
+                        format!("the mod has no {}", shown(&self.story.describe(kind, &id))),
+                        true,
+                    );
+                }
                 self.give(kind, &id, if *takes { amount.saturating_neg() } else { amount });
             }
-            Op::Do { name, form, args, .. } => self.instruction(name, form, args)?,
+            Op::Do { name, form, args, may_end } => {
+                self.waits += usize::from(*may_end && self.story.settings.carries_on);
+                self.instruction(name, form, args)?
+            }
             Op::Jump { to, args } => {
                 let args = self.arguments(args)?;
                 self.jump(to, args)?;
@@ -95,9 +104,11 @@ impl Machine<'_> {
             Target::Label { script, label } => (script.as_ref(), Some(label)),
         };
         let script = match script {
-            Some(id) => {
-                let id = self.text(id)?;
-                let Some(script) = self.script(&id) else { return Ok(None) };
+            Some(written) => {
+                let id = self.text(written)?;
+                let Some(script) = self.script(&id, self.is_computed(written)) else {
+                    return Ok(None);
+                };
                 script
             }
             None => own,
@@ -110,19 +121,19 @@ impl Machine<'_> {
             if !self.story.settings.carries_on {
                 return Err(Stop::Fault(missing));
             }
-            self.show(BeatKind::Remark, format!("{missing}, so the next line runs"));
+            self.remark(format!("{missing}, so the next line runs"), self.is_computed(label));
         }
         Ok(found)
     }
 
     /// One that the mod lacks may be the game's own, or a dependency's.
-    pub(super) fn script(&mut self, id: &str) -> Option<usize> {
+    pub(super) fn script(&mut self, id: &str, is_computed: bool) -> Option<usize> {
         let (story, script) = (self.story, self.story.steps.script(id));
         if script.is_none() {
             let noun = story.schema.noun(&story.settings.table);
-            self.show(
-                BeatKind::Remark,
+            self.remark(
                 format!("the mod has no {noun} `{}`, so that is not played", shown(id)),
+                is_computed,
             );
         }
         script

@@ -5,18 +5,21 @@ use std::hash::{Hash, Hasher};
 
 use super::beat::Stop;
 use super::dice::Dice;
+use super::steering::Steering;
 use super::{Beat, BeatKind, End, Prompt, Speaker, Story, Value};
-use crate::shared::flow::{Op, Start};
+use crate::shared::flow::{Expr, ExprKind, Op, Start, alternatives};
 use crate::shared::{Name, Span, Suggester, shown};
 
 /// Between two answers.
 const MAX_STEPS: usize = 100_000;
+/// A script that has waited this often without a prompt is idling on purpose.
+const MAX_WAITS: usize = 200;
 const MAX_VARIABLES: usize = 10_000;
 /// Of text that is shown between two answers.
 const MAX_SHOWN: usize = 16 << 20;
 
 /// What a run starts with.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Setup {
     pub seed: u64,
     /// Variables, and what only the game knows, by name.
@@ -44,6 +47,9 @@ pub struct Machine<'s> {
     pub(super) prompt: Option<Prompt>,
     pub(super) dice: Dice,
     pub(super) beats: Vec<Beat>,
+    pub(super) steering: Option<Steering>,
+    pub(super) max_steps: usize,
+    pub(super) waits: usize,
     shown_bytes: usize,
     stopped: Option<End>,
 }
@@ -82,6 +88,15 @@ pub(super) struct Stage {
 impl<'s> Machine<'s> {
     /// Fails, with words for the user, if `start` or a gift names nothing.
     pub fn new(story: &'s Story<'s>, start: &str, setup: &Setup) -> Result<Self, String> {
+        Self::steered(story, start, setup, None)
+    }
+
+    pub(super) fn steered(
+        story: &'s Story<'s>,
+        start: &str,
+        setup: &Setup,
+        steering: Option<Steering>,
+    ) -> Result<Self, String> {
         let first = story.find(start).ok_or_else(|| {
             let meant = Suggester::new(story.starts()).nearest(start);
             let hint = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
@@ -108,6 +123,9 @@ impl<'s> Machine<'s> {
             prompt: None,
             dice: Dice(setup.seed),
             beats: Vec::new(),
+            steering,
+            max_steps: MAX_STEPS,
+            waits: 0,
             shown_bytes: 0,
             stopped: None,
         };
@@ -145,7 +163,7 @@ impl<'s> Machine<'s> {
 
     /// Runs up to the next prompt, or to the end.
     pub fn run(&mut self) -> (Vec<Beat>, End) {
-        (self.shown_bytes, self.current) = (0, self.next.unwrap_or(self.current));
+        (self.shown_bytes, self.waits) = (0, 0);
         let mut count = 0;
         while self.stopped.is_none() && self.prompt.is_none() {
             let Some(step) = self.next else {
@@ -153,7 +171,13 @@ impl<'s> Machine<'s> {
                 break;
             };
             count += 1;
-            if count > MAX_STEPS {
+            if self.waits > MAX_WAITS {
+                self.show(
+                    BeatKind::Remark,
+                    "this goes on waiting until the player does something".into(),
+                );
+                self.next = None;
+            } else if count > self.max_steps {
                 self.stop(Stop::Limit(format!(
                     "stopped at the limit of {MAX_STEPS} steps without an answer"
                 )));
@@ -173,6 +197,9 @@ impl<'s> Machine<'s> {
 
     fn step(&mut self, step: usize) {
         (self.current, self.next) = (step, Some(step + 1));
+        if let Some(steering) = &mut self.steering {
+            steering.steps.push(step as u32);
+        }
         if let Err(stop) = self.execute_step(step) {
             self.stop(stop);
         }
@@ -214,7 +241,29 @@ impl<'s> Machine<'s> {
 
     pub(crate) fn show(&mut self, kind: BeatKind, text: String) {
         self.shown_bytes += text.len();
-        self.beats.push(Beat { kind, text, at: self.at(), speaker: None });
+        let is_trouble = matches!(kind, BeatKind::Fault | BeatKind::Limit);
+        self.beats.push(Beat { kind, text, at: self.at(), is_trouble, speaker: None });
+    }
+
+    /// `is_trouble` where a check could not have told this.
+    pub(crate) fn remark(&mut self, text: String, is_trouble: bool) {
+        self.beats.push(Beat {
+            kind: BeatKind::Remark,
+            text,
+            at: self.at(),
+            is_trouble,
+            speaker: None,
+        });
+    }
+
+    /// Whether the running step works out a name, and does not just spell it.
+    pub(super) fn is_computed(&self, name: &Expr) -> bool {
+        let is_spelt = |it: &&Expr| {
+            it.as_text().is_some()
+                || it.operands().is_empty() && matches!(it.kind, ExprKind::Call(..))
+        };
+        self.story.steps.all[self.current].template.is_some()
+            || !alternatives(name).iter().all(is_spelt)
     }
 
     pub(crate) fn variable(&self, name: &str) -> Option<&Value> {
@@ -242,6 +291,10 @@ impl<'s> Machine<'s> {
         let key = self.story.normalize(name);
         if let Some(known) = self.variables.get(&key).or(self.assumed.get(&key)) {
             return known.clone();
+        }
+        let own = if limit == 2 { &[0, 1][..] } else { &[1, 0, limit as i64 * 10] };
+        if let Some(invented) = self.settle(&key).or_else(|| self.invent_value(&key, own)) {
+            return invented;
         }
         let value = Value::Int(self.draw(limit) as i64);
         self.show(

@@ -131,7 +131,7 @@ impl Machine<'_> {
             Action::GoTo(step) => self.next = step.or(self.next),
             Action::EndFight(outcome, script) => {
                 self.memory.last_fight = Some(outcome);
-                if let Some(script) = script.and_then(|id| self.script(&id)) {
+                if let Some(script) = script.and_then(|id| self.script(&id, false)) {
                     self.enter(steps.first(script), Vec::new(), None)?;
                 }
             }
@@ -143,7 +143,7 @@ impl Machine<'_> {
                         format!("the quest's reward is drawn from `{reward}`"),
                     );
                 }
-                if let Some(script) = self.script(&goal) {
+                if let Some(script) = self.script(&goal, false) {
                     self.start(steps.first(script), Vec::new());
                 }
             }

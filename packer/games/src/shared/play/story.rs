@@ -13,11 +13,14 @@ pub(crate) struct Runtime {
     pub function: fn(&mut Machine, name: &str, args: &[Value]) -> Option<Value>,
     /// Where the game fills in a line's variables first: reads the line that comes of that.
     pub read_line: Option<fn(line: &str, &'static Schema) -> Step>,
+    /// What `--give` takes for an amount of something, if it can give that.
+    pub write_gift: fn(&Schema, kind: &str, id: &str, amount: i64) -> Option<String>,
     /// How a fight may end, each with the field of a monster that names the script for it.
     pub outcomes: &'static [(&'static str, &'static str)],
 }
 
 pub struct Story<'s> {
+    pub(super) program: &'s Program,
     pub(super) steps: Steps<'s>,
     pub(super) schema: &'static Schema,
     pub(super) settings: &'static Scripts,
@@ -43,6 +46,7 @@ impl<'s> Story<'s> {
             settings: schema.settings.scripts.as_ref()?,
             runtime: program.runtime?,
             assigned: assigned.collect(),
+            program,
             steps,
             schema,
             records,
@@ -73,15 +77,28 @@ impl<'s> Story<'s> {
         if self.settings.ignores_case { fold(name).into() } else { name.into() }
     }
 
+    fn record(&self, table: &str, id: &str) -> Option<&StoredRecord> {
+        let found =
+            self.records.binary_search_by(|it| (it.table, it.id.as_str()).cmp(&(table, id)));
+        self.records.get(found.ok()?)
+    }
+
+    /// Whether `id` should name a record, and neither the mod nor the base game is known to have it.
+    pub(super) fn lacks(&self, kind: &str, id: &str) -> bool {
+        let is_listed =
+            self.schema.ids.get(kind).is_some_and(|list| list.ids.iter().any(|it| it == id));
+        let needs_row =
+            self.schema.tables.contains_key(kind) && self.settings.flags.as_deref() != Some(kind);
+        needs_row && !is_listed && !id.starts_with(['#', '*']) && self.record(kind, id).is_none()
+    }
+
     pub(crate) fn field(
         &self,
         table: &str,
         id: &str,
         field: &str,
     ) -> Option<modpacker_format::Value> {
-        let found =
-            self.records.binary_search_by(|it| (it.table, it.id.as_str()).cmp(&(table, id)));
-        self.records[found.ok()?].get(field)
+        self.record(table, id)?.get(field)
     }
 
     /// The name that players know a record by.

@@ -1,18 +1,38 @@
 //! What the game's own tests, commands and percent codes do while a scene is played.
 
-use modpacker_schemas::Schema;
+use modpacker_schemas::{Form, Schema};
 
 use super::parse;
 use crate::shared::flow::Step;
-use crate::shared::play::{BeatKind, Machine, Runtime, Value};
+use crate::shared::play::{Machine, Runtime, Value};
 use crate::shared::scalar::{leading, number};
 use crate::shared::{Context, FileId, Folder, Loader, Piece, fold};
 
+/// The gold that a playtest may start with.
+const PLENTY: i64 = 100_000_000;
 const WIN: Option<usize> = Some(0);
 const LOSE: Option<usize> = Some(1);
 
-pub(super) static RUNTIME: Runtime =
-    Runtime { function, read_line: Some(read_line), outcomes: &[("win", ""), ("lose", "")] };
+pub(super) static RUNTIME: Runtime = Runtime {
+    function,
+    read_line: Some(read_line),
+    write_gift,
+    outcomes: &[("win", ""), ("lose", "")],
+};
+
+fn write_gift(schema: &Schema, kind: &str, id: &str, amount: i64) -> Option<String> {
+    let gives = |form: &Form| {
+        let table = form.fields.get("id").and_then(|field| field.to.first());
+        form.gives.as_ref().or(table).is_some_and(|given| given == kind)
+    };
+    let (letter, form) =
+        schema.vocabularies["objects"].forms.iter().find(|(_, form)| gives(form))?;
+    Some(match amount {
+        _ if form.gives.is_some() => format!("{letter}{amount}"),
+        1 => format!("{letter}{id}"),
+        _ => format!("{letter}{id}.{amount}"),
+    })
+}
 
 struct NoFiles;
 
@@ -46,15 +66,13 @@ fn function(machine: &mut Machine, name: &str, args: &[Value]) -> Option<Value> 
     }
     calculate(name, args).or_else(|| match (name, args) {
         ("POP", _) => machine.memory.stack.pop().or_else(|| {
-            machine.show(BeatKind::Remark, "the stack is empty".into());
+            machine.remark("the stack is empty".into(), true);
             args.first().cloned()
         }),
         ("scene.id", []) => Some(Value::typed(machine.script_id())),
         // Until a call or a question sets these, they are empty like any other cookie.
         (_, []) if !name.contains('.') => Some(Value::Text("".into())),
-        (_, []) if name.starts_with("str.") || name.starts_with("g.") => {
-            Some(format!("<{name}>").into())
-        }
+        (_, []) if name.starts_with("g.") => Some(format!("<{name}>").into()),
         _ => None,
     })
 }
@@ -72,13 +90,16 @@ fn test(machine: &mut Machine, name: &str, args: &[Value]) -> Option<bool> {
         "LOSE" => machine.memory.last_fight == LOSE,
         "ALIVE" => !is_dead,
         "DEAD" => is_dead,
-        "G" => machine.has("gold", "") >= first,
+        "G" => {
+            machine.invent_possession("gold", "", PLENTY);
+            machine.has("gold", "") >= first
+        }
         "R" => (machine.draw(100) as i64) < first,
         "IFEVEN" => first % 2 == 0,
         "IFODD" => first % 2 != 0,
         "V" => machine.assume("num.hostLevel", 100).number() >= first,
-        "C" => machine.assume("num.hostClass", 10).number() == first,
-        "#" => machine.assume("num.mapNum", 10).number() == first,
+        "C" => machine.assume_equal("num.hostClass", 10, first),
+        "#" => machine.assume_equal("num.mapNum", 10, first),
         "E" | "KM" | "KB" | "J" | "JA" | "JQ" | "F" | "H" | "P" | "M" | "XP" | "GS" => {
             let id = args.first().map(Value::to_string).unwrap_or_default();
             machine.assume(&format!("{name}{id}"), 2).number() != 0

@@ -1,0 +1,186 @@
+//! `playtest`: what many runs meet, printed as `check` prints findings, and the lines that they reach.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use modpacker_analysis::{Analysis, Options};
+use modpacker_games::play::playtest;
+use modpacker_games::{Span, plural};
+use modpacker_pipeline::{check_one, write_baseline, write_listing};
+use serde::Serialize;
+
+use super::args::{Check, FindingsFormat, Playtest};
+use super::progress::Progress;
+use super::status::{Failure, Status};
+use super::terminal::{GOOD, STRONG, Terminal};
+use super::{annotations, findings, play};
+use crate::render::{harmless, path_from_here, slashed};
+
+/// For people, this many files are listed unless `--show all` is given, and so many lines of each.
+const LISTED: usize = 12;
+
+#[derive(Serialize)]
+struct Coverage {
+    lines: usize,
+    reached: usize,
+    runs: usize,
+    files: BTreeMap<String, FileCoverage>,
+}
+
+#[derive(Default, Serialize)]
+struct FileCoverage {
+    lines: usize,
+    reached: usize,
+    unreached: Vec<usize>,
+    /// How many runs reached each line.
+    #[serde(skip)]
+    counts: BTreeMap<usize, usize>,
+}
+
+pub(super) fn run(args: &Playtest, terminal: &Terminal) -> Result<Status, Failure> {
+    let check = &args.check;
+    let [folder] = &check.mods[..] else {
+        return Err(Failure(Status::Failed, "`playtest` takes one mod at a time".into()));
+    };
+    let options = Options {
+        is_for_playing: true,
+        deny_warnings: check.deny_warnings,
+        ignore_baseline: args.write_baseline,
+        ..check.reading.options()
+    };
+    let mut checked = check_one(folder, &options, &Progress::new(terminal.quiet))?;
+    let analysis = checked.analysis()?;
+    let story = analysis.story()?;
+    let errors = play::errors_in_scripts(&analysis, &story);
+    if !errors.is_empty() {
+        checked.verdict.findings = errors;
+        print(&checked, None, check, terminal);
+        return Err(Failure(
+            Status::Refused,
+            "the scripts have errors, so they cannot be played".into(),
+        ));
+    }
+    let tested = playtest(&story, args.runs, args.seed);
+    let coverage = Coverage::of(&tested.lines, tested.runs, &analysis);
+    if !args.write_baseline {
+        checked.verdict.start_again();
+    }
+    checked
+        .verdict
+        .report(tested.findings.into_iter().map(|finding| finding.map(|at| analysis.place(at))));
+    if args.write_baseline {
+        terminal.status(GOOD, "Wrote", slashed(&write_baseline(&checked)?));
+        return Ok(Status::Success);
+    }
+    if let Some(path) = &args.lcov {
+        write_listing(path, coverage.lcov(&analysis).as_bytes())?;
+    }
+    print(&checked, Some(&coverage), check, terminal);
+    Ok(if checked.verdict.passes() { Status::Success } else { Status::Refused })
+}
+
+fn print(
+    checked: &modpacker_pipeline::Checked,
+    coverage: Option<&Coverage>,
+    check: &Check,
+    terminal: &Terminal,
+) {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        #[serde(flatten)]
+        outcome: crate::Outcome,
+        coverage: Option<&'a Coverage>,
+    }
+    match check.format {
+        FindingsFormat::Json => terminal.json(&Line {
+            outcome: crate::Outcome::of(checked, None, check.min_severity),
+            coverage,
+        }),
+        FindingsFormat::Sarif => terminal.json(&annotations::sarif([checked].into_iter(), check)),
+        FindingsFormat::Github => annotations::github(checked, check, terminal),
+        _ if check.summary => findings::Counts::of(checked, check).print(terminal),
+        FindingsFormat::Short => findings::short(checked, check, terminal),
+        FindingsFormat::Human => findings::human(checked, check, terminal),
+    }
+    if let Some(coverage) = coverage.filter(|_| check.format == FindingsFormat::Human) {
+        coverage.print(
+            if check.show.as_deref() == Some("all") { usize::MAX } else { LISTED },
+            terminal,
+        );
+        let tally: Vec<_> = checked.verdict.tally().map(|(_, count)| count).collect();
+        let found = if tally.is_empty() { "no findings".into() } else { tally.join(", ") };
+        let (runs, share) =
+            (plural(coverage.runs, "run"), 100 * coverage.reached / coverage.lines.max(1));
+        let (reached, lines) = (coverage.reached, plural(coverage.lines, "line"));
+        terminal.status(
+            GOOD,
+            "Played",
+            format_args!("{runs}, which reached {reached} of {lines} ({share}%): {found}"),
+        );
+    }
+}
+
+impl Coverage {
+    fn of(steps: &BTreeMap<Span, usize>, runs: usize, analysis: &Analysis) -> Self {
+        let mut files: BTreeMap<String, FileCoverage> = BTreeMap::new();
+        for (&at, &count) in steps {
+            let place = analysis.place(at);
+            let runs = files.entry(place.path).or_default().counts.entry(place.line).or_default();
+            *runs = count.max(*runs);
+        }
+        for file in files.values_mut() {
+            file.unreached =
+                file.counts.iter().filter(|(_, runs)| **runs == 0).map(|(line, _)| *line).collect();
+            (file.lines, file.reached) =
+                (file.counts.len(), file.counts.len() - file.unreached.len());
+        }
+        let total = |count: fn(&FileCoverage) -> usize| files.values().map(count).sum();
+        Self { lines: total(|file| file.lines), reached: total(|file| file.reached), runs, files }
+    }
+
+    /// The files with the most lines that were never reached.
+    fn print(&self, most: usize, terminal: &Terminal) {
+        let mut files: Vec<_> =
+            self.files.iter().filter(|(_, file)| file.reached < file.lines).collect();
+        files.sort_by_key(|(_, file)| std::cmp::Reverse(file.unreached.len()));
+        for (path, file) in files.iter().take(most) {
+            let stretches = file
+                .unreached
+                .chunk_by(|a, b| file.counts.range(a + 1..).next().map(|it| it.0) == Some(b));
+            let listed = stretches.clone().take(most).map(|lines| match lines {
+                [first, .., last] => format!("{first}-{last}"),
+                _ => lines[0].to_string(),
+            });
+            let (listed, more) = (
+                Vec::from_iter(listed).join(", "),
+                if stretches.count() > most { ", …" } else { "" },
+            );
+            let (path, reached, lines) = (harmless(path), file.reached, file.lines);
+            terminal.status(
+                STRONG,
+                "Unreached",
+                format_args!("{path} ({reached} of {lines} reached): {listed}{more}"),
+            );
+        }
+        if let Some(more) = files.len().checked_sub(most).filter(|more| *more > 0) {
+            terminal.status(
+                STRONG,
+                "Unreached",
+                format_args!("lines in {}; `--show all` lists them", plural(more, "more file")),
+            );
+        }
+    }
+
+    fn lcov(&self, analysis: &Analysis) -> String {
+        let mut text = String::new();
+        for (path, file) in &self.files {
+            let _ =
+                writeln!(text, "SF:{}", harmless(&path_from_here(&analysis.summary.folder, path)));
+            for (line, runs) in &file.counts {
+                let _ = writeln!(text, "DA:{line},{runs}");
+            }
+            let _ = writeln!(text, "LF:{}\nLH:{}\nend_of_record", file.lines, file.reached);
+        }
+        text
+    }
+}

@@ -354,7 +354,7 @@ pub(super) struct Playtest {
     #[command(flatten)]
     pub check: Check,
     /// Make at most this many runs
-    #[arg(long, value_name = "N", default_value = "40000")]
+    #[arg(long, value_name = "N", default_value = "60000")]
     pub runs: usize,
     /// The same seed gives the same result
     #[arg(long, value_name = "N", default_value = "0")]

@@ -21,6 +21,9 @@ impl Machine<'_> {
             has = has.max(0);
         }
         self.inventory.insert((kind, id.into()), has);
+        if !id.is_empty() {
+            self.note_change(id);
+        }
         let thing = story.describe(kind, id);
         let verb = if amount < 0 { "loses" } else { "gains" };
         let text = match amount.unsigned_abs() {

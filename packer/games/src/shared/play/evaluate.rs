@@ -1,6 +1,7 @@
 //! Works out expressions.
 
 use super::beat::Stop;
+use super::steering::Depends;
 use super::{BeatKind, Machine, Value};
 use crate::shared::flow::{Expr, ExprKind, Operator};
 use crate::shared::{fold, plural, shown};
@@ -37,8 +38,7 @@ impl Machine<'_> {
             ExprKind::LastResult => Ok(Value::Int(self.memory.last_result)),
             ExprKind::Has(kind, operands) => {
                 let (id, least) = (self.text(&operands[0])?, self.evaluate(&operands[1])?);
-                self.invent_possession(kind, &id, least.number());
-                Ok((self.has(kind, &id) >= least.number()).into())
+                Ok(self.has_at_least(kind, &id, least.number()).into())
             }
             ExprKind::Apply(operator, operands) => within_limit(self.apply(*operator, operands)?),
             ExprKind::Call(name, args) => {
@@ -87,11 +87,21 @@ impl Machine<'_> {
             return given.clone();
         }
         let args = Vec::from_iter(args.iter().map(Value::to_string)).join(", ");
-        self.assume(&if name.starts_with('#') { name.into() } else { format!("{name}({args})") }, 2)
+        self.assume(
+            &if name.starts_with('#') { name.into() } else { format!("{name}({args})") },
+            2,
+            Some([0, 1]),
+        )
     }
 
     fn read(&mut self, name: &str) -> Value {
-        if let Some(value) = self.locals.get(name).or(self.variables.get(name)) {
+        if let Some(value) = self.locals.get(name) {
+            return value.clone();
+        }
+        if !self.globals.contains_key(name) {
+            self.note_fork(|| Depends::Variable(name.into(), None));
+        }
+        if let Some(value) = self.variables.get(name) {
             return value.clone();
         }
         let story = self.story;
@@ -104,17 +114,13 @@ impl Machine<'_> {
         });
         if is_built_in {
             let value = (story.runtime.function)(self, name, &[]);
-            return value.unwrap_or_else(|| self.assume(name, ASSUMED_BELOW));
+            return value.unwrap_or_else(|| self.assume(name, ASSUMED_BELOW, None));
         }
-        if let Some(value) = self.globals.get(name) {
-            return value.clone();
-        }
-        // Another script may have set it before this run.
-        match story.assigned.contains(name).then(|| self.invent_value(name, &[])).flatten() {
-            Some(value) => value,
+        match self.globals.get(name) {
+            Some(value) => value.clone(),
             None if story.settings.carries_on => Value::Text("".into()),
             None if story.assigned.contains(name) => Value::Int(0),
-            None => self.assume(name, ASSUMED_BELOW),
+            None => self.assume(name, ASSUMED_BELOW, None),
         }
     }
 

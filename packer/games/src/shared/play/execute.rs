@@ -15,13 +15,12 @@ const MAX_CALL_DEPTH: usize = 1000;
 impl Machine<'_> {
     pub(super) fn execute_step(&mut self, position: usize) -> Result<(), Stop> {
         let (story, step) = (self.story, self.story.steps.all[position]);
-        match (&step.template, story.runtime.read_line) {
-            (Some(template), Some(read_line)) if !matches!(*step.op, Op::Skip) => {
-                let line = self.text(template)?;
-                self.execute(&read_line(&line, story.schema).op)
-            }
-            _ => self.execute(&step.op),
-        }
+        let Some(template) = step.template.as_ref().filter(|_| !matches!(*step.op, Op::Skip))
+        else {
+            return self.execute(&step.op);
+        };
+        let filled_in = story.read_line(&self.text(template)?);
+        self.execute(filled_in.as_ref().unwrap_or(&step.op))
     }
 
     pub(super) fn execute(&mut self, op: &Op) -> Result<(), Stop> {

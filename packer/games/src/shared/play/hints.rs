@@ -12,6 +12,7 @@ use crate::shared::flow::{Expr, ExprKind, Op, Operator, Target};
 /// How many steps after a question its answer may be looked at.
 const AHEAD: usize = 400;
 const MAX_VALUES: usize = 5000;
+const MAX_COPIED: usize = 24;
 
 #[derive(Default)]
 pub(super) struct Hints {
@@ -39,16 +40,26 @@ impl Hints {
         }
         for (from, to) in copies {
             let values = found.get(to).cloned().unwrap_or_default();
-            found.entry(from).or_default().extend(values.into_iter().take(32));
+            found.entry(from).or_default().extend(values.into_iter().take(MAX_COPIED));
         }
         let listed = |(name, values): (&str, BTreeSet<Name>)| {
-            (name.into(), values.into_iter().take(MAX_VALUES).collect())
+            (name.into(), values.into_iter().take(MAX_COPIED).collect())
         };
         Self { of_variables: found.into_iter().map(listed).collect(), of_answers }
     }
 
-    pub(super) fn of_variable(&self, name: &str) -> &[Name] {
-        self.of_variables.get(name).map_or(&[], Vec::as_slice)
+    /// For a variable that `step` reads: what that step compares it with, or else what the one that
+    /// it is copied to is compared with anywhere.
+    pub(super) fn of_variable(&self, name: &str, step: usize, story: &Story) -> Vec<Name> {
+        let mut here = Found::default();
+        note(step, story, &mut here);
+        match (here.remove(name), story.steps.op(step)) {
+            (Some(values), _) => values.into_iter().take(MAX_VALUES).collect(),
+            (None, Op::Set { name: to, .. }) => {
+                to.as_text().and_then(|to| self.of_variables.get(to)).cloned().unwrap_or_default()
+            }
+            _ => Vec::new(),
+        }
     }
 
     pub(super) fn of_answer(&self, step: usize) -> &[Name] {
@@ -134,7 +145,7 @@ fn note_comparison<'s>(expr: &'s Expr, found: &mut Found<'s>) {
                 match &other.kind {
                     ExprKind::Int(int) => values
                         .extend([-1, 0, 1].map(|by| int.saturating_add(by).to_string().into())),
-                    ExprKind::Text(text) => drop(values.insert(text.clone())),
+                    ExprKind::Text(text) => values.extend([text.clone(), "1".into()]),
                     _ => {}
                 }
             }

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use super::beat::Stop;
 use super::dice::Dice;
-use super::steering::Steering;
+use super::steering::{Depends, Steering};
 use super::{Beat, BeatKind, End, Prompt, Speaker, Story, Value};
 use crate::shared::flow::{Expr, ExprKind, Op, Start, alternatives};
 use crate::shared::{Name, Span, Suggester, shown};
@@ -50,6 +50,7 @@ pub struct Machine<'s> {
     pub(super) steering: Option<Steering>,
     pub(super) max_steps: usize,
     pub(super) waits: usize,
+    seed: u64,
     shown_bytes: usize,
     stopped: Option<End>,
 }
@@ -123,15 +124,17 @@ impl<'s> Machine<'s> {
             prompt: None,
             dice: Dice(setup.seed),
             beats: Vec::new(),
-            steering,
+            steering: None,
             max_steps: MAX_STEPS,
             waits: 0,
+            seed: setup.seed,
             shown_bytes: 0,
             stopped: None,
         };
         for gift in &setup.gifts {
             machine.start_with(gift)?;
         }
+        machine.steering = steering;
         for (position, script) in story.steps.scripts.iter().enumerate() {
             if script.start == Start::OnLoad && machine.stopped.is_none() {
                 machine.step(story.steps.first(position));
@@ -143,11 +146,11 @@ impl<'s> Machine<'s> {
 
     fn start_with(&mut self, gift: &str) -> Result<(), String> {
         let story = self.story;
-        let Some(read_line) = story.runtime.read_line else {
+        let Some(op) = story.read_line(&format!("GIVE {gift}")) else {
             *self.inventory.entry((&story.settings.items, gift.into())).or_default() += 1;
             return Ok(());
         };
-        match &*read_line(&format!("GIVE {gift}"), story.schema).op {
+        match &*op {
             op @ Op::Give { operands, .. }
                 if operands[0].as_text().is_some() && self.execute(op).is_ok() =>
             {
@@ -271,6 +274,7 @@ impl<'s> Machine<'s> {
     }
 
     pub(crate) fn set_variable(&mut self, name: Name, value: Value) -> Result<(), Stop> {
+        self.note_change(&name);
         self.variables.insert(name, value);
         if self.variables.len() > MAX_VARIABLES {
             return Err(Stop::Limit(format!("stopped at the limit of {MAX_VARIABLES} variables")));
@@ -287,16 +291,18 @@ impl<'s> Machine<'s> {
     }
 
     /// What only the game knows: as it was given, or else drawn once from the numbers below `limit`.
-    pub(crate) fn assume(&mut self, name: &str, limit: usize) -> Value {
+    /// `decisive` are the values that a playtest should try here, if the line itself does not show them.
+    pub(crate) fn assume(&mut self, name: &str, limit: usize, decisive: Option<[i64; 2]>) -> Value {
         let key = self.story.normalize(name);
+        self.note_fork(|| Depends::Variable(key.clone(), decisive));
         if let Some(known) = self.variables.get(&key).or(self.assumed.get(&key)) {
             return known.clone();
         }
-        let own = if limit == 2 { &[0, 1][..] } else { &[1, 0, limit as i64 * 10] };
-        if let Some(invented) = self.settle(&key).or_else(|| self.invent_value(&key, own)) {
-            return invented;
-        }
-        let value = Value::Int(self.draw(limit) as i64);
+        // By its name, so that giving one such value does not change the others.
+        let seed = key
+            .bytes()
+            .fold(self.seed, |seed, byte| seed.wrapping_mul(31).wrapping_add(byte.into()));
+        let value = Value::Int(Dice(seed).below(limit) as i64);
         self.show(
             BeatKind::Assumed,
             format!("only the game knows `{}`, so it was drawn as {value}", shown(name)),

@@ -1,26 +1,31 @@
-//! Plays from every entry point many times. After each run, every option that no run has taken at
-//! one of its decisions becomes the plan of another.
+//! Plays from every entry point many times. Wherever a run depended on an answer or on what it had
+//! started with, each other possibility becomes the plan of another run.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
+use std::hash::BuildHasher;
 
-use foldhash::HashSet;
+use foldhash::quality::FixedState;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::dice::Dice;
 use super::hints::Hints;
 use super::replay::Replay;
-use super::steering::Steering;
+use super::steering::{Depends, Fork, Steering};
 use super::{Beat, BeatKind, Machine, Setup, Story};
 use crate::shared::flow::{Op, Start};
-use crate::shared::{Finding, Span};
+use crate::shared::{Finding, Name, Span};
 
 /// Runs are made this many at a time, whatever the number of cores, so that the result is the same.
 const BATCH: usize = 256;
-const MAX_ANSWERS: usize = 24;
+/// Past those that are planned.
+const MAX_ANSWERS: usize = 4;
 /// A run that is still going after this many steps is replayed up to the real limit.
-const MAX_STEPS: usize = 3000;
+const MAX_STEPS: usize = 1500;
 /// How often a run that reached new lines, and drew by chance, is repeated with another seed.
-const RETRIES: u64 = 6;
+const RETRIES: u64 = 3;
+/// How many runs may each lead to new plans at one fork.
+const VISITS: u8 = 6;
 
 pub struct Playtest {
     pub findings: Vec<Finding>,
@@ -29,95 +34,84 @@ pub struct Playtest {
     pub runs: usize,
 }
 
-struct Plan<'s> {
-    start: &'s str,
-    options: Vec<u32>,
-    seed: u64,
-}
-
-struct Run {
-    steering: Steering,
-    answers: Vec<String>,
-    /// Each with the number of answers before it.
-    troubles: Vec<(Beat, usize)>,
+struct Run<'s> {
+    /// With all the answers that were given.
+    replay: Replay<'s>,
+    /// Positions among the lines, each once.
+    lines: Vec<u32>,
+    /// Each with a key that is the same wherever the same is asked on the same line.
+    forks: Vec<(u64, Fork)>,
+    /// Each with the place that it is known by, and the number of answers before it.
+    troubles: Vec<(Span, Beat, usize)>,
     has_drawn: bool,
 }
 
-pub fn playtest(story: &Story, most_runs: usize, seed: u64) -> Playtest {
-    let hints = Arc::new(Hints::of(story));
-    let mut pending: VecDeque<_> =
-        entries(story).into_iter().map(|start| Plan { start, options: Vec::new(), seed }).collect();
-    let written = story.steps.all.iter().filter(|step| step.is_written);
-    let mut lines: foldhash::HashMap<_, _> = written.map(|step| (step.at, (0, 0))).collect();
-    let (mut tried, mut troubles, mut runs) = (HashSet::default(), BTreeMap::new(), 0);
-    let mut next_seed = seed;
-    while runs < most_runs && !pending.is_empty() {
-        let plans: Vec<_> =
-            pending.drain(..BATCH.min(most_runs - runs).min(pending.len())).collect();
-        let results: Vec<_> = plans.par_iter().map(|plan| run(plan, story, &hints)).collect();
-        for (plan, run) in plans.into_iter().zip(results) {
-            let Some(Run { steering, answers, troubles: met, has_drawn }) = run else { continue };
-            runs += 1;
-            let mut is_new = false;
-            for step in steering
-                .steps
-                .iter()
-                .map(|&step| story.steps.all[step as usize])
-                .filter(|it| it.is_written)
-            {
-                if let Some((count, last_run)) = lines.get_mut(&step.at).filter(|it| it.1 != runs) {
-                    is_new |= *count == 0;
-                    (*count, *last_run) = (*count + 1, runs);
+struct Search<'s> {
+    story: &'s Story<'s>,
+    hints: Hints,
+    /// For each step, the position of its line. A line that is pasted again keeps its position.
+    line_of: Vec<u32>,
+    reached: Vec<usize>,
+    visits: HashMap<u64, u8>,
+}
+
+pub fn playtest<'s>(story: &'s Story<'s>, most_runs: usize, seed: u64) -> Playtest {
+    let mut places: HashMap<Span, u32> = HashMap::default();
+    let line_of = story.steps.all.iter().map(|step| {
+        let next = places.len() as u32 + 1;
+        if step.is_written { *places.entry(step.at).or_insert(next) } else { 0 }
+    });
+    let line_of = line_of.collect();
+    // Position 0 stands for the steps that are no line.
+    let reached = [1].into_iter().chain(places.values().map(|_| 0)).collect();
+    let mut search =
+        Search { story, hints: Hints::of(story), line_of, reached, visits: HashMap::default() };
+    let plan =
+        |start| Replay { start, setup: Setup { seed, ..Setup::default() }, answers: Vec::new() };
+    // The plans of runs that reached something new come first.
+    let (mut promising, mut others): (VecDeque<_>, _) =
+        (entries(story).into_iter().map(plan).collect(), VecDeque::new());
+    let (mut troubles, mut runs, mut next_seed) = (BTreeMap::<_, (Replay, Beat)>::new(), 0, seed);
+    while runs < most_runs && promising.len() + others.len() > 0 {
+        let plans = std::iter::from_fn(|| promising.pop_front().or_else(|| others.pop_front()));
+        let plans: Vec<_> = plans.take(BATCH.min(most_runs - runs)).collect();
+        runs += plans.len();
+        for run in plans.into_par_iter().filter_map(|plan| search.run(plan)).collect::<Vec<_>>() {
+            let is_new = run.lines.iter().any(|&line| search.reached[line as usize] == 0);
+            run.lines.iter().for_each(|&line| search.reached[line as usize] += 1);
+            for (key, fork) in &run.forks {
+                let visits = search.visits.entry(*key).or_default();
+                if *visits == 0 || is_new && *visits < VISITS {
+                    *visits += 1;
+                    let (is_first, queue) =
+                        (*visits == 1, if *visits == 1 { &mut promising } else { &mut others });
+                    queue.extend(search.other_ways(&run.replay, fork, is_first));
                 }
             }
-            let taken: Vec<_> = steering.decisions.iter().map(|it| it.taken).collect();
-            tried.extend(steering.decisions.iter().map(|it| (it.key, it.taken)));
-            for (position, decision) in steering.decisions.iter().enumerate() {
-                if tried.insert((decision.key, u32::MAX)) {
-                    let untried = (0..decision.options)
-                        .filter(|&option| tried.insert((decision.key, option)));
-                    pending.extend(untried.map(|option| Plan {
-                        options: [&taken[..position], &[option]].concat(),
-                        ..plan
-                    }));
-                }
-            }
-            for _ in 0..if has_drawn && (is_new || runs <= BATCH) { RETRIES } else { 0 } {
+            for _ in 0..if run.has_drawn && is_new { RETRIES } else { 0 } {
                 next_seed = next_seed.wrapping_add(1);
-                pending.push_back(Plan {
-                    start: plan.start,
-                    options: plan.options.clone(),
-                    seed: next_seed,
-                });
+                let mut again = run.replay.clone();
+                again.setup.seed = next_seed;
+                others.push_back(again);
             }
-            for (beat, answered) in met {
+            for (place, beat, answered) in run.troubles {
                 let replay = Replay {
-                    start: plan.start,
-                    setup: steering.setup.clone(),
-                    answers: answers[..answered].to_vec(),
+                    answers: run.replay.answers[..answered].to_vec(),
+                    ..run.replay.clone()
                 };
-                // A run that never ends stops anywhere in its loop.
-                let script =
-                    || story.steps.owner(steering.steps[steering.steps.len() - 1] as usize);
-                let place = if beat.kind == BeatKind::Limit {
-                    story.steps.scripts[script()].at
-                } else {
-                    beat.at
-                };
-                let kept = troubles.entry(place).or_insert_with(|| (replay.clone(), beat.clone()));
-                if replay.length() < kept.0.length() {
-                    *kept = (replay, beat);
+                if troubles.get(&place).is_none_or(|(kept, _)| replay.length() < kept.length()) {
+                    troubles.insert(place, (replay, beat));
                 }
             }
         }
     }
     let findings =
         troubles.into_par_iter().filter_map(|(_, (replay, beat))| replay.finding(&beat, story));
-    Playtest {
-        findings: findings.collect(),
-        lines: lines.into_iter().map(|(at, it)| (at, it.0)).collect(),
-        runs,
-    }
+    let mut findings: Vec<_> = findings.collect();
+    findings.sort_by_key(|finding| (finding.at, finding.severity));
+    findings.dedup_by_key(|finding| finding.at);
+    let lines = places.into_iter().map(|(at, line)| (at, search.reached[line as usize])).collect();
+    Playtest { findings, lines, runs }
 }
 
 /// The scripts that the game or the tables start, and those that an instruction puts on the map.
@@ -141,37 +135,96 @@ fn entries<'s>(story: &Story<'s>) -> Vec<&'s str> {
     ids.filter(|id| story.steps.script(id).is_some() && seen.insert(*id)).collect()
 }
 
-fn run(plan: &Plan, story: &Story, hints: &Arc<Hints>) -> Option<Run> {
-    let steering = Steering::new(hints.clone(), plan.options.clone(), plan.seed);
-    let setup = Setup { seed: plan.seed, ..Setup::default() };
-    let mut machine = Machine::steered(story, plan.start, &setup, Some(steering)).ok()?;
-    machine.max_steps = MAX_STEPS;
-    let (mut answers, mut troubles) = (Vec::new(), Vec::new());
-    loop {
-        let met = machine.run().0.into_iter().filter(|beat| beat.is_trouble);
-        troubles.extend(met.take(MAX_ANSWERS).map(|beat| (beat, answers.len())));
-        let is_planned = machine.steering.as_ref()?.decisions.len() < plan.options.len();
-        let Some(prompt) = machine.prompt().filter(|_| answers.len() < MAX_ANSWERS || is_planned)
-        else {
-            break;
-        };
-        let open = (1..).zip(&prompt.options).filter(|(_, option)| option.closed_by.is_none());
-        let mut options: Vec<_> =
-            open.map(|(number, _): (usize, _)| number.to_string().into()).collect();
-        let is_optional = prompt.is_optional;
-        if prompt.options.is_empty() {
-            options = machine.answers_worth_trying();
+impl<'s> Search<'s> {
+    /// Takes the planned answers while they fit, and then others by chance.
+    fn run(&self, mut replay: Replay<'s>) -> Option<Run<'s>> {
+        let steps = &self.story.steps;
+        let mut machine =
+            Machine::steered(self.story, replay.start, &replay.setup, Some(Steering::default()))
+                .ok()?;
+        machine.max_steps = MAX_STEPS;
+        let mut dice = Dice(FixedState::default().hash_one((replay.setup.seed, &replay.answers)));
+        let (planned, mut troubles) = (std::mem::take(&mut replay.answers), Vec::new());
+        loop {
+            for beat in machine.run().0.into_iter().filter(|beat| beat.is_trouble).take(BATCH) {
+                // A run that never ends stops anywhere in its loop.
+                let script = &steps.scripts[steps.owner(machine.current)];
+                troubles.push((
+                    if beat.kind == BeatKind::Limit { script.at } else { beat.at },
+                    beat,
+                    replay.answers.len(),
+                ));
+            }
+            let Some(prompt) = machine.prompt() else { break };
+            let open = (1..).zip(&prompt.options).filter(|(_, option)| option.closed_by.is_none());
+            let mut options: Vec<Name> =
+                open.map(|(number, _): (usize, _)| number.to_string().into()).collect();
+            let (is_optional, count) = (prompt.is_optional, replay.answers.len());
+            if prompt.options.is_empty() {
+                options = self.hints.of_answer(machine.current).to_vec();
+            }
+            let by_chance = options.get(dice.below(options.len())).map(Name::to_string);
+            let by_chance =
+                by_chance.filter(|_| !is_optional && count < planned.len() + MAX_ANSWERS);
+            machine.note_fork(|| Depends::Answer(options));
+            let mut answers = planned.get(count).cloned().into_iter().chain(by_chance);
+            let Some(answer) = answers.find(|answer| machine.answer(answer).is_ok()) else { break };
+            replay.answers.push(answer);
+            machine.steering.as_mut()?.answered += 1;
         }
-        // After the end, the first option is to leave it at that.
-        let taken =
-            machine.decide("", options.len().max(1) + usize::from(is_optional), is_optional);
-        let Some(answer) = taken.checked_sub(is_optional.into()).and_then(|it| options.get(it))
-        else {
-            break;
-        };
-        machine.answer(answer).ok()?;
-        answers.push(answer.to_string());
+        let has_drawn = machine.dice.0 != replay.setup.seed;
+        let Steering { steps: ran, forks, .. } = machine.steering?;
+        let mut lines: Vec<_> = ran.into_iter().map(|step| self.line_of[step as usize]).collect();
+        lines.sort_unstable();
+        lines.dedup();
+        let mut seen = HashSet::default();
+        let forks = forks
+            .into_iter()
+            .map(|it| (FixedState::default().hash_one((steps.all[it.step].at, &it.on)), it));
+        let forks = forks.filter(|(key, _)| {
+            self.visits.get(key).is_none_or(|it| *it < VISITS) && seen.insert(*key)
+        });
+        Some(Run { forks: forks.collect(), replay, lines, troubles, has_drawn })
     }
-    let has_drawn = machine.dice.0 != plan.seed;
-    Some(Run { steering: machine.steering?, answers, troubles, has_drawn })
+
+    /// Plans that go as `run` did up to `fork`, as far as they can. Where there are many, they are
+    /// made only the first time.
+    fn other_ways(&self, run: &Replay<'s>, fork: &Fork, is_first: bool) -> Vec<Replay<'s>> {
+        const MANY: usize = 12;
+        let base = Replay {
+            start: run.start,
+            setup: run.setup.clone(),
+            answers: run.answers[..fork.answered].to_vec(),
+        };
+        let with = |change: &dyn Fn(&mut Replay)| {
+            let mut plan = base.clone();
+            change(&mut plan);
+            plan
+        };
+        let values = match &fork.on {
+            Depends::Thing(kind, id, amount) => {
+                let gift = (self.story.runtime.write_gift)(self.story.schema, kind, id, *amount);
+                let toggle = |gift: String| {
+                    with(&|plan| match plan.setup.gifts.iter().position(|given| *given == gift) {
+                        Some(position) => drop(plan.setup.gifts.remove(position)),
+                        None => plan.setup.gifts.push(gift.clone()),
+                    })
+                };
+                return Vec::from_iter(gift.map(toggle));
+            }
+            Depends::Answer(answers) => answers.clone(),
+            Depends::Variable(_, Some(numbers)) => numbers.map(|it| it.to_string().into()).into(),
+            Depends::Variable(name, None) => self.hints.of_variable(name, fork.step, self.story),
+        };
+        let plans = values.iter().filter(|_| is_first || values.len() <= MANY).map(|value| {
+            with(&|plan| match &fork.on {
+                Depends::Variable(name, _) => {
+                    plan.setup.values.retain(|(other, _)| other != name);
+                    plan.setup.values.push((name.to_string(), value.to_string()));
+                }
+                _ => plan.answers.push(value.to_string()),
+            })
+        });
+        plans.collect()
+    }
 }

@@ -1,6 +1,8 @@
 //! A mod's scripts and records, ready to be played.
 
-use foldhash::HashSet;
+use std::sync::{Arc, RwLock};
+
+use foldhash::{HashMap, HashSet};
 use modpacker_schemas::{Schema, Scripts};
 
 use super::{Machine, Value};
@@ -28,6 +30,8 @@ pub struct Story<'s> {
     /// The variables that some script sets.
     pub(super) assigned: HashSet<&'s str>,
     records: &'s [StoredRecord],
+    /// The lines that have been read with their variables filled in. Most come again and again.
+    read_lines: RwLock<HashMap<String, Arc<Op>>>,
 }
 
 impl<'s> Story<'s> {
@@ -47,6 +51,7 @@ impl<'s> Story<'s> {
             runtime: program.runtime?,
             assigned: assigned.collect(),
             program,
+            read_lines: RwLock::default(),
             steps,
             schema,
             records,
@@ -71,6 +76,24 @@ impl<'s> Story<'s> {
         }
         let (id, label) = start.split_once('@')?;
         self.steps.label(self.steps.script(id)?, &self.normalize(label))
+    }
+
+    /// `None` in a game that reads no line while it runs.
+    pub(super) fn read_line(&self, line: &str) -> Option<Arc<Op>> {
+        const MAX_KEPT: usize = 50_000;
+        const LONGEST_KEPT: usize = 500;
+        let read_line = self.runtime.read_line?;
+        if let Some(op) = self.read_lines.read().ok().and_then(|kept| kept.get(line).cloned()) {
+            return Some(op);
+        }
+        let op = read_line(line, self.schema).op;
+        if let Ok(mut kept) = self.read_lines.write()
+            && kept.len() < MAX_KEPT
+            && line.len() <= LONGEST_KEPT
+        {
+            kept.insert(line.into(), op.clone());
+        }
+        Some(op)
     }
 
     pub(super) fn normalize(&self, name: &str) -> Name {

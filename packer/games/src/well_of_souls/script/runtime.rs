@@ -8,8 +8,6 @@ use crate::shared::play::{Machine, Runtime, Value};
 use crate::shared::scalar::{leading, number};
 use crate::shared::{Context, FileId, Folder, Loader, Piece, fold};
 
-/// The gold that a playtest may start with.
-const PLENTY: i64 = 100_000_000;
 const WIN: Option<usize> = Some(0);
 const LOSE: Option<usize> = Some(1);
 
@@ -90,19 +88,19 @@ fn test(machine: &mut Machine, name: &str, args: &[Value]) -> Option<bool> {
         "LOSE" => machine.memory.last_fight == LOSE,
         "ALIVE" => !is_dead,
         "DEAD" => is_dead,
-        "G" => {
-            machine.invent_possession("gold", "", PLENTY);
-            machine.has("gold", "") >= first
-        }
+        "G" => machine.has_at_least("gold", "", first),
         "R" => (machine.draw(100) as i64) < first,
         "IFEVEN" => first % 2 == 0,
         "IFODD" => first % 2 != 0,
-        "V" => machine.assume("num.hostLevel", 100).number() >= first,
-        "C" => machine.assume_equal("num.hostClass", 10, first),
-        "#" => machine.assume_equal("num.mapNum", 10, first),
+        "V" => {
+            machine.assume("num.hostLevel", 100, Some([first, first.saturating_sub(1)])).number()
+                >= first
+        }
+        "C" => machine.assume("num.hostClass", 10, Some([first, -1])).number() == first,
+        "#" => machine.assume("num.mapNum", 10, Some([first, -1])).number() == first,
         "E" | "KM" | "KB" | "J" | "JA" | "JQ" | "F" | "H" | "P" | "M" | "XP" | "GS" => {
             let id = args.first().map(Value::to_string).unwrap_or_default();
-            machine.assume(&format!("{name}{id}"), 2).number() != 0
+            machine.assume(&format!("{name}{id}"), 2, Some([0, 1])).number() != 0
         }
         _ => return None,
     })

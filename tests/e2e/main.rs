@@ -19,6 +19,8 @@ mod optimize;
 mod output_folder;
 mod outputs;
 mod paths;
+mod play;
+mod playtest;
 mod queries;
 mod releases;
 mod rename;

@@ -98,6 +98,9 @@ impl Machine<'_> {
         if let Some(value) = self.locals.get(name) {
             return value.clone();
         }
+        if self.is_running_long && name.contains('.') && self.story.is_built_in(name) {
+            self.waits += 1;
+        }
         if !self.globals.contains_key(name) {
             self.note_fork(|| Depends::Variable(name.into(), None));
         }
@@ -105,14 +108,7 @@ impl Machine<'_> {
             return value.clone();
         }
         let story = self.story;
-        let built_in = story.schema.vocabularies.get(&story.settings.variables);
-        let is_built_in = built_in.into_iter().flat_map(|it| it.forms.keys()).any(|known| {
-            match known.strip_suffix('*') {
-                Some(start) => name.starts_with(start),
-                None => name.eq_ignore_ascii_case(known),
-            }
-        });
-        if is_built_in {
+        if story.is_built_in(name) {
             let value = (story.runtime.function)(self, name, &[]);
             return value.unwrap_or_else(|| self.assume(name, ASSUMED_BELOW, None));
         }

@@ -12,6 +12,8 @@ use crate::shared::flow::{Expr, ExprKind, Op, Operator, Target};
 /// How many steps after a question its answer may be looked at.
 const AHEAD: usize = 400;
 const MAX_VALUES: usize = 5000;
+/// Stands for the variable whose name another one holds.
+const LOOKED_UP: &str = "*";
 const MAX_COPIED: usize = 24;
 
 #[derive(Default)]
@@ -53,7 +55,7 @@ impl Hints {
     pub(super) fn of_variable(&self, name: &str, step: usize, story: &Story) -> Vec<Name> {
         let mut here = Found::default();
         note(step, story, &mut here);
-        match (here.remove(name), story.steps.op(step)) {
+        match (here.remove(name).or(here.remove(LOOKED_UP)), story.steps.op(step)) {
             (Some(values), _) => values.into_iter().take(MAX_VALUES).collect(),
             (None, Op::Set { name: to, .. }) => {
                 to.as_text().and_then(|to| self.of_variables.get(to)).cloned().unwrap_or_default()
@@ -98,6 +100,7 @@ fn variable(expr: &Expr) -> Option<&str> {
     match &expr.kind {
         ExprKind::Variable(name) => Some(name),
         ExprKind::Apply(Operator::Number, operands) => variable(&operands[0]),
+        ExprKind::Apply(Operator::Lookup, _) => Some(LOOKED_UP),
         _ => None,
     }
 }
@@ -143,8 +146,13 @@ fn note_comparison<'s>(expr: &'s Expr, found: &mut Found<'s>) {
             {
                 let values = found.entry(name).or_default();
                 match &other.kind {
-                    ExprKind::Int(int) => values
-                        .extend([-1, 0, 1].map(|by| int.saturating_add(by).to_string().into())),
+                    ExprKind::Int(int) => {
+                        // Few of the game's numbers can be below 0.
+                        let near = [-1, 0, 1].map(|by| int.saturating_add(by)).into_iter();
+                        values.extend(
+                            near.filter(|it| *it >= 0 || *int < 0).map(|it| it.to_string().into()),
+                        )
+                    }
                     ExprKind::Text(text) => values.extend([text.clone(), "1".into()]),
                     _ => {}
                 }

@@ -49,7 +49,9 @@ pub struct Machine<'s> {
     pub(super) beats: Vec<Beat>,
     pub(super) steering: Option<Steering>,
     pub(super) max_steps: usize,
+    /// How often it has waited, or has looked in a long loop at a value that the game may change.
     pub(super) waits: usize,
+    pub(super) is_running_long: bool,
     seed: u64,
     shown_bytes: usize,
     stopped: Option<End>,
@@ -127,6 +129,7 @@ impl<'s> Machine<'s> {
             steering: None,
             max_steps: MAX_STEPS,
             waits: 0,
+            is_running_long: false,
             seed: setup.seed,
             shown_bytes: 0,
             stopped: None,
@@ -174,10 +177,11 @@ impl<'s> Machine<'s> {
                 break;
             };
             count += 1;
+            self.is_running_long = count > self.max_steps / 2 && self.story.settings.carries_on;
             if self.waits > MAX_WAITS {
                 self.show(
                     BeatKind::Remark,
-                    "this goes on waiting until the player does something".into(),
+                    "this goes on until the player or the game changes something".into(),
                 );
                 self.next = None;
             } else if count > self.max_steps {

@@ -178,9 +178,12 @@ impl<'s> Search<'s> {
         lines.sort_unstable();
         lines.dedup();
         let mut seen = HashSet::default();
-        let forks = forks
-            .into_iter()
-            .map(|it| (FixedState::default().hash_one((steps.all[it.step].at, &it.on)), it));
+        let key = |fork: &Fork| {
+            let is_variable = matches!(fork.on, Depends::Variable(..));
+            let caller = fork.caller.filter(|_| is_variable).map(|step| steps.all[step].at);
+            FixedState::default().hash_one((steps.all[fork.step].at, caller, &fork.on))
+        };
+        let forks = forks.into_iter().map(|fork| (key(&fork), fork));
         let forks = forks.filter(|(key, _)| {
             self.visits.get(key).is_none_or(|it| *it < VISITS) && seen.insert(*key)
         });

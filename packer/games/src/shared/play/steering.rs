@@ -20,6 +20,8 @@ pub(super) struct Steering {
 #[derive(Clone)]
 pub(super) struct Fork {
     pub step: usize,
+    /// The step that called the script that it stands in. What is tested there may matter anew.
+    pub caller: Option<usize>,
     pub answered: usize,
     pub on: Depends,
 }
@@ -45,7 +47,12 @@ impl Machine<'_> {
             Depends::Answer(_) => false,
         };
         if !is_changed {
-            steering.forks.push(Fork { step: self.current, answered: steering.answered, on });
+            steering.forks.push(Fork {
+                step: self.current,
+                caller: self.frames.last().map(|frame| frame.back_to - 1),
+                answered: steering.answered,
+                on,
+            });
         }
     }
 

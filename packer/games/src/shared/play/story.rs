@@ -96,6 +96,16 @@ impl<'s> Story<'s> {
         Some(op)
     }
 
+    pub(super) fn is_built_in(&self, variable: &str) -> bool {
+        let built_in = self.schema.vocabularies.get(&self.settings.variables);
+        built_in.into_iter().flat_map(|it| it.forms.keys()).any(|known| {
+            match known.strip_suffix('*') {
+                Some(start) => variable.starts_with(start),
+                None => variable.eq_ignore_ascii_case(known),
+            }
+        })
+    }
+
     pub(super) fn normalize(&self, name: &str) -> Name {
         if self.settings.ignores_case { fold(name).into() } else { name.into() }
     }

@@ -54,7 +54,7 @@ impl Value {
         match self {
             Self::Int(_) => 4,
             Self::Text(text) => text.len() + 1,
-            Self::List(items) => 64 + items.iter().map(Self::size).sum::<usize>(),
+            Self::List(items) => 256 + items.iter().map(Self::size).sum::<usize>(),
         }
     }
 }

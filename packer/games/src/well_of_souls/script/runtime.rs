@@ -70,7 +70,9 @@ fn function(machine: &mut Machine, name: &str, args: &[Value]) -> Option<Value> 
         ("scene.id", []) => Some(Value::typed(machine.script_id())),
         // Until a call or a question sets these, they are empty like any other cookie.
         (_, []) if !name.contains('.') => Some(Value::Text("".into())),
-        (_, []) if name.starts_with("g.") => Some(format!("<{name}>").into()),
+        (_, []) if name.starts_with("str.") || name.starts_with("g.") => {
+            Some(format!("<{name}>").into())
+        }
         _ => None,
     })
 }
@@ -96,8 +98,13 @@ fn test(machine: &mut Machine, name: &str, args: &[Value]) -> Option<bool> {
             machine.assume("num.hostLevel", 100, Some([first, first.saturating_sub(1)])).number()
                 >= first
         }
-        "C" => machine.assume("num.hostClass", 10, Some([first, -1])).number() == first,
-        "#" => machine.assume("num.mapNum", 10, Some([first, -1])).number() == first,
+        "C" => {
+            machine.assume("num.hostClass", 10, Some([first, i64::from(first == 0)])).number()
+                == first
+        }
+        "#" => {
+            machine.assume("num.mapNum", 10, Some([first, i64::from(first == 0)])).number() == first
+        }
         "E" | "KM" | "KB" | "J" | "JA" | "JQ" | "F" | "H" | "P" | "M" | "XP" | "GS" => {
             let id = args.first().map(Value::to_string).unwrap_or_default();
             machine.assume(&format!("{name}{id}"), 2, Some([0, 1])).number() != 0

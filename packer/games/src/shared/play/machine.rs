@@ -290,9 +290,7 @@ impl<'s> Machine<'s> {
         self.inventory.get(&(kind, id.into())).copied().unwrap_or(0)
     }
 
-    pub(crate) fn draw(&mut self, limit: usize) -> usize {
-        self.dice.below(limit)
-    }
+    
 
     /// What only the game knows: as it was given, or else drawn once from the numbers below `limit`.
     /// `decisive` are the values that a playtest should try here, if the line itself does not show them.

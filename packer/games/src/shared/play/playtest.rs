@@ -8,12 +8,12 @@ use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::dice::Dice;
+use super::dice::{Dice, Draw, seed_for};
 use super::hints::Hints;
 use super::replay::Replay;
 use super::steering::{Depends, Fork, Steering};
-use super::{Beat, BeatKind, Machine, Setup, Story};
-use crate::shared::flow::{Op, Start};
+use super::{Beat, BeatKind, Machine, Setup, Story, Value};
+use crate::shared::flow::{LabelKind, Op, Start};
 use crate::shared::{Finding, Name, Span};
 
 /// Runs are made this many at a time, whatever the number of cores, so that the result is the same.
@@ -22,8 +22,8 @@ const BATCH: usize = 256;
 const MAX_ANSWERS: usize = 4;
 /// A run that is still going after this many steps is replayed up to the real limit.
 const MAX_STEPS: usize = 1500;
-/// How often a run that reached new lines, and drew by chance, is repeated with another seed.
-const RETRIES: u64 = 3;
+/// How many results of one draw are each given a run.
+const MAX_RESULTS: usize = 32;
 /// How many runs may each lead to new plans at one fork.
 const VISITS: u8 = 6;
 
@@ -34,16 +34,18 @@ pub struct Playtest {
     pub runs: usize,
 }
 
-struct Run<'s> {
+struct Run {
     /// With all the answers that were given.
-    replay: Replay<'s>,
+    replay: Replay,
     /// Positions among the lines, each once.
     lines: Vec<u32>,
     /// Each with a key that is the same wherever the same is asked on the same line.
     forks: Vec<(u64, Fork)>,
     /// Each with the place that it is known by, and the number of answers before it.
     troubles: Vec<(Span, Beat, usize)>,
-    has_drawn: bool,
+    draws: Vec<Draw>,
+    /// What was made up for the values that only the game knows.
+    assumed: BTreeMap<Name, Value>,
 }
 
 struct Search<'s> {
@@ -71,7 +73,7 @@ pub fn playtest<'s>(story: &'s Story<'s>, most_runs: usize, seed: u64) -> Playte
     // The plans of runs that reached something new come first.
     let (mut promising, mut others): (VecDeque<_>, _) =
         (entries(story).into_iter().map(plan).collect(), VecDeque::new());
-    let (mut troubles, mut runs, mut next_seed) = (BTreeMap::<_, (Replay, Beat)>::new(), 0, seed);
+    let (mut troubles, mut runs) = (BTreeMap::<_, (Replay, Beat)>::new(), 0);
     while runs < most_runs && promising.len() + others.len() > 0 {
         let plans = std::iter::from_fn(|| promising.pop_front().or_else(|| others.pop_front()));
         let plans: Vec<_> = plans.take(BATCH.min(most_runs - runs)).collect();
@@ -85,15 +87,10 @@ pub fn playtest<'s>(story: &'s Story<'s>, most_runs: usize, seed: u64) -> Playte
                     *visits += 1;
                     let (is_first, queue) =
                         (*visits == 1, if *visits == 1 { &mut promising } else { &mut others });
-                    queue.extend(search.other_ways(&run.replay, fork, is_first));
+                    queue.extend(search.other_ways(&run, fork, is_first));
                 }
             }
-            for _ in 0..if run.has_drawn && is_new { RETRIES } else { 0 } {
-                next_seed = next_seed.wrapping_add(1);
-                let mut again = run.replay.clone();
-                again.setup.seed = next_seed;
-                others.push_back(again);
-            }
+            
             for (place, beat, answered) in run.troubles {
                 let replay = Replay {
                     answers: run.replay.answers[..answered].to_vec(),
@@ -114,8 +111,9 @@ pub fn playtest<'s>(story: &'s Story<'s>, most_runs: usize, seed: u64) -> Playte
     Playtest { findings, lines, runs }
 }
 
-/// The scripts that the game or the tables start, and those that an instruction puts on the map.
-fn entries<'s>(story: &Story<'s>) -> Vec<&'s str> {
+/// The scripts that the game or the tables start, those that an instruction puts on the map, and
+/// the labels that the game jumps to. A label that is pasted into many scripts counts once.
+fn entries(story: &Story) -> Vec<String> {
     let by_itself = story.steps.scripts.iter().filter(|script| script.start == Start::ByItself);
     let from_outside =
         story.program.outside.iter().filter(|used| used.kind == story.settings.table);
@@ -132,15 +130,23 @@ fn entries<'s>(story: &Story<'s>) -> Vec<&'s str> {
         .chain(story.program.after_fights.iter().map(|(_, script)| script.as_str()))
         .chain(placed);
     let mut seen = HashSet::default();
-    ids.filter(|id| story.steps.script(id).is_some() && seen.insert(*id)).collect()
+    let ids = ids.filter(|id| story.steps.script(id).is_some() && seen.insert(*id));
+    let (steps, mut seen) = (&story.steps, HashSet::default());
+    let events = (0..steps.len()).filter_map(|step| match steps.op(step) {
+        Op::Label(name, LabelKind::Event) if seen.insert(steps.all[step].at) => {
+            Some(format!("{}@{name}", steps.scripts[steps.owner(step)].id))
+        }
+        _ => None,
+    });
+    ids.map(String::from).chain(events).collect()
 }
 
 impl<'s> Search<'s> {
     /// Takes the planned answers while they fit, and then others by chance.
-    fn run(&self, mut replay: Replay<'s>) -> Option<Run<'s>> {
+    fn run(&self, mut replay: Replay) -> Option<Run> {
         let steps = &self.story.steps;
         let mut machine =
-            Machine::steered(self.story, replay.start, &replay.setup, Some(Steering::default()))
+            Machine::steered(self.story, &replay.start, &replay.setup, Some(Steering::default()))
                 .ok()?;
         machine.max_steps = MAX_STEPS;
         let mut dice = Dice(FixedState::default().hash_one((replay.setup.seed, &replay.answers)));
@@ -172,32 +178,27 @@ impl<'s> Search<'s> {
             replay.answers.push(answer);
             machine.steering.as_mut()?.answered += 1;
         }
-        let has_drawn = machine.dice.0 != replay.setup.seed;
-        let Steering { steps: ran, forks, .. } = machine.steering?;
+        let Steering { steps: ran, forks, draws, .. } = machine.steering?;
         let mut lines: Vec<_> = ran.into_iter().map(|step| self.line_of[step as usize]).collect();
         lines.sort_unstable();
         lines.dedup();
         let mut seen = HashSet::default();
-        let key = |fork: &Fork| {
-            let is_variable = matches!(fork.on, Depends::Variable(..));
-            let caller = fork.caller.filter(|_| is_variable).map(|step| steps.all[step].at);
-            FixedState::default().hash_one((steps.all[fork.step].at, caller, &fork.on))
-        };
+        let key = |fork: &Fork| FixedState::default().hash_one((steps.all[fork.step].at, &fork.on));
         let forks = forks.into_iter().map(|fork| (key(&fork), fork));
         let forks = forks.filter(|(key, _)| {
             self.visits.get(key).is_none_or(|it| *it < VISITS) && seen.insert(*key)
         });
-        Some(Run { forks: forks.collect(), replay, lines, troubles, has_drawn })
+        Some(Run { forks: forks.collect(), replay, lines, troubles, draws, assumed: machine.assumed })
     }
 
     /// Plans that go as `run` did up to `fork`, as far as they can. Where there are many, they are
     /// made only the first time.
-    fn other_ways(&self, run: &Replay<'s>, fork: &Fork, is_first: bool) -> Vec<Replay<'s>> {
+    fn other_ways(&self, run: &Run, fork: &Fork, is_first: bool) -> Vec<Replay> {
         const MANY: usize = 12;
         let base = Replay {
-            start: run.start,
-            setup: run.setup.clone(),
-            answers: run.answers[..fork.answered].to_vec(),
+            start: run.replay.start.clone(),
+            setup: run.replay.setup.clone(),
+            answers: run.replay.answers[..fork.answered].to_vec(),
         };
         let with = |change: &dyn Fn(&mut Replay)| {
             let mut plan = base.clone();
@@ -214,6 +215,29 @@ impl<'s> Search<'s> {
                     })
                 };
                 return Vec::from_iter(gift.map(toggle));
+            }
+            Depends::Chance(limit, threshold) => {
+                let outcomes = match *threshold {
+                    Some(threshold) => vec![0..threshold, threshold..*limit],
+                    None if is_first && *limit <= MAX_RESULTS => {
+                        (0..*limit).map(|result| result..result + 1).collect()
+                    }
+                    None => vec![0..limit / 2, limit / 2..*limit],
+                };
+                let others = outcomes.into_iter().filter(|it| *it != run.draws[fork.drawn].outcome);
+                let seeds = others.filter_map(|outcome| {
+                    let wanted = Draw { limit: *limit, outcome };
+                    seed_for(&run.draws[..fork.drawn], &wanted, base.setup.seed)
+                });
+                // Another seed would make up other values.
+                let assumed = run.assumed.iter().map(|(name, it)| (name.to_string(), it.to_string()));
+                let reseeded = |seed| {
+                    with(&|plan| {
+                        plan.setup.seed = seed;
+                        plan.setup.values.extend(assumed.clone());
+                    })
+                };
+                return seeds.map(reseeded).collect();
             }
             Depends::Answer(answers) => answers.clone(),
             Depends::Variable(_, Some(numbers)) => numbers.map(|it| it.to_string().into()).into(),

@@ -10,21 +10,23 @@ use crate::shared::flow::rules::{ENDLESS_RUN, RUN_FAULT, RUN_REMARK};
 const MAX_TRIES: usize = 80;
 
 #[derive(Clone)]
-pub(super) struct Replay<'s> {
-    pub start: &'s str,
+pub(super) struct Replay {
+    pub start: String,
     pub setup: Setup,
     pub answers: Vec<String>,
 }
 
-impl Replay<'_> {
+impl Replay {
     /// What was made up counts for most, since a finding that needs none of it is certain.
     pub(super) fn length(&self) -> (usize, usize) {
-        (self.setup.values.len() + self.setup.gifts.len(), self.answers.len())
+        // To start at a label is to make up that the lines above it have changed nothing.
+        let at_label = usize::from(self.start.contains('@'));
+        (self.setup.values.len() + self.setup.gifts.len() + at_label, self.answers.len())
     }
 
     /// The beat like `wanted` that it comes to, and whether any value was drawn on the way.
     fn repeat(&self, wanted: &Beat, story: &Story) -> Option<(Beat, bool)> {
-        let mut machine = Machine::new(story, self.start, &self.setup).ok()?;
+        let mut machine = Machine::new(story, &self.start, &self.setup).ok()?;
         let (mut answers, mut is_assumed) = (self.answers.iter(), false);
         loop {
             for beat in machine.run().0 {
@@ -85,7 +87,7 @@ impl Replay<'_> {
     }
 
     fn command(&self) -> String {
-        let mut words = vec!["modpacker play".into(), quoted(self.start)];
+        let mut words = vec!["modpacker play".into(), quoted(&self.start)];
         if !self.answers.is_empty() {
             words.push(format!("--choose {}", quoted(&self.answers.join(","))));
         }

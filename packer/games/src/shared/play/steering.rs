@@ -1,15 +1,19 @@
 //! What a run of a playtest notes, so that later runs can go other ways: where it looked at
 //! something that it had started with.
 
+use std::ops::Range;
+
 use foldhash::HashSet;
 
 use super::Machine;
+use super::dice::Draw;
 use crate::shared::Name;
 
 #[derive(Clone, Default)]
 pub(super) struct Steering {
     pub steps: Vec<u32>,
     pub forks: Vec<Fork>,
+    pub draws: Vec<Draw>,
     /// How many answers have been given.
     pub answered: usize,
     /// The variables, and the ids of the things, that the run has changed.
@@ -20,9 +24,9 @@ pub(super) struct Steering {
 #[derive(Clone)]
 pub(super) struct Fork {
     pub step: usize,
-    /// The step that called the script that it stands in. What is tested there may matter anew.
-    pub caller: Option<usize>,
     pub answered: usize,
+    /// How many draws were made before.
+    pub drawn: usize,
     pub on: Depends,
 }
 
@@ -34,6 +38,8 @@ pub(super) enum Depends {
     Thing(&'static str, Name, i64),
     /// The answers that there are.
     Answer(Vec<Name>),
+    /// A draw from below the first number, which a test may hold against the second.
+    Chance(usize, Option<usize>),
 }
 
 impl Machine<'_> {
@@ -44,12 +50,12 @@ impl Machine<'_> {
             Depends::Variable(name, _) | Depends::Thing(_, name, _) => {
                 steering.changed.contains(name)
             }
-            Depends::Answer(_) => false,
+            Depends::Answer(_) | Depends::Chance(..) => false,
         };
         if !is_changed {
             steering.forks.push(Fork {
                 step: self.current,
-                caller: self.frames.last().map(|frame| frame.back_to - 1),
+                drawn: steering.draws.len(),
                 answered: steering.answered,
                 on,
             });
@@ -59,6 +65,30 @@ impl Machine<'_> {
     pub(super) fn note_change(&mut self, name: &str) {
         if let Some(steering) = &mut self.steering {
             steering.changed.insert(name.into());
+        }
+    }
+
+    /// A number below `limit`.
+    pub(crate) fn draw(&mut self, limit: usize) -> usize {
+        /// A draw among more is seldom a choice of ways, so a later run need not repeat it.
+        const FEW: usize = 8;
+        let drawn = self.dice.below(limit);
+        self.note_draw(limit, None, if limit <= FEW { drawn..drawn + 1 } else { 0..limit });
+        drawn
+    }
+
+    /// True in `percent` of a hundred cases.
+    pub(crate) fn has_luck(&mut self, percent: i64) -> bool {
+        let percent = percent.clamp(0, 100) as usize;
+        let is_lucky = self.dice.below(100) < percent;
+        self.note_draw(100, Some(percent), if is_lucky { 0..percent } else { percent..100 });
+        is_lucky
+    }
+
+    fn note_draw(&mut self, limit: usize, threshold: Option<usize>, outcome: Range<usize>) {
+        self.note_fork(|| Depends::Chance(limit, threshold));
+        if let Some(steering) = &mut self.steering {
+            steering.draws.push(Draw { limit, outcome });
         }
     }
 

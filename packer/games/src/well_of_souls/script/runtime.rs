@@ -91,7 +91,7 @@ fn test(machine: &mut Machine, name: &str, args: &[Value]) -> Option<bool> {
         "ALIVE" => !is_dead,
         "DEAD" => is_dead,
         "G" => machine.has_at_least("gold", "", first),
-        "R" => (machine.draw(100) as i64) < first,
+        "R" => machine.has_luck(first),
         "IFEVEN" => first % 2 == 0,
         "IFODD" => first % 2 != 0,
         "V" => {

@@ -37,7 +37,9 @@ impl Draw {
 /// last of those as a short search can.
 pub(super) fn seed_for(earlier: &[Draw], wanted: &Draw, after: u64) -> Option<u64> {
     let (mut required, mut likelihood) = (Vec::new(), 1.0);
-    for (position, draw) in [(earlier.len(), wanted)].into_iter().chain(earlier.iter().enumerate().rev()) {
+    for (position, draw) in
+        [(earlier.len(), wanted)].into_iter().chain(earlier.iter().enumerate().rev())
+    {
         likelihood *= draw.likelihood();
         if likelihood * (MAX_TRIES as f64) < 4.0 {
             break;

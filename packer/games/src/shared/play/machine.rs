@@ -290,8 +290,6 @@ impl<'s> Machine<'s> {
         self.inventory.get(&(kind, id.into())).copied().unwrap_or(0)
     }
 
-    
-
     /// What only the game knows: as it was given, or else drawn once from the numbers below `limit`.
     /// `decisive` are the values that a playtest should try here, if the line itself does not show them.
     pub(crate) fn assume(&mut self, name: &str, limit: usize, decisive: Option<[i64; 2]>) -> Value {

@@ -13,6 +13,7 @@ mod machine;
 mod paths;
 mod playtest;
 mod prompt;
+mod queue;
 mod replay;
 mod steering;
 mod story;

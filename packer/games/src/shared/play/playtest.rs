@@ -10,10 +10,11 @@ use rayon::prelude::*;
 
 use super::dice::{Dice, Draw, seed_for};
 use super::hints::Hints;
+use super::queue::Queue;
 use super::replay::Replay;
 use super::steering::{Depends, Fork, Steering};
 use super::{Beat, BeatKind, Machine, Setup, Story, Value};
-use crate::shared::flow::{LabelKind, Op, Start};
+use crate::shared::flow::{LabelKind, Op, Start, Target};
 use crate::shared::{Finding, Name, Span};
 
 /// Runs are made this many at a time, whatever the number of cores, so that the result is the same.
@@ -22,6 +23,10 @@ const BATCH: usize = 256;
 const MAX_ANSWERS: usize = 4;
 /// A run that is still going after this many steps is replayed up to the real limit.
 const MAX_STEPS: usize = 1500;
+/// A fork with more ways than this is taken only once.
+const MANY: usize = 12;
+/// How many steps from a fork are looked at, to judge whether its other ways are worth a run.
+const NEAR: usize = 16;
 /// How many results of one draw are each given a run.
 const MAX_RESULTS: usize = 32;
 /// How many runs may each lead to new plans at one fork.
@@ -70,13 +75,15 @@ pub fn playtest<'s>(story: &'s Story<'s>, most_runs: usize, seed: u64) -> Playte
         Search { story, hints: Hints::of(story), line_of, reached, visits: HashMap::default() };
     let plan =
         |start| Replay { start, setup: Setup { seed, ..Setup::default() }, answers: Vec::new() };
-    // The plans of runs that reached something new come first.
-    let (mut promising, mut others): (VecDeque<_>, _) =
-        (entries(story).into_iter().map(plan).collect(), VecDeque::new());
+    let mut queue = Queue::default();
+    queue.push(entries(story).into_iter().map(plan).collect(), Vec::new());
     let (mut troubles, mut runs) = (BTreeMap::<_, (Replay, Beat)>::new(), 0);
-    while runs < most_runs && promising.len() + others.len() > 0 {
-        let plans = std::iter::from_fn(|| promising.pop_front().or_else(|| others.pop_front()));
+    while runs < most_runs {
+        let plans = std::iter::from_fn(|| queue.pop(|step| search.is_near_unreached(step)));
         let plans: Vec<_> = plans.take(BATCH.min(most_runs - runs)).collect();
+        if plans.is_empty() {
+            break;
+        }
         runs += plans.len();
         for run in plans.into_par_iter().filter_map(|plan| search.run(plan)).collect::<Vec<_>>() {
             let is_new = run.lines.iter().any(|&line| search.reached[line as usize] == 0);
@@ -85,12 +92,12 @@ pub fn playtest<'s>(story: &'s Story<'s>, most_runs: usize, seed: u64) -> Playte
                 let visits = search.visits.entry(*key).or_default();
                 if *visits == 0 || is_new && *visits < VISITS {
                     *visits += 1;
-                    let (is_first, queue) =
-                        (*visits == 1, if *visits == 1 { &mut promising } else { &mut others });
-                    queue.extend(search.other_ways(&run, fork, is_first));
+                    let is_first = *visits == 1;
+                    let steps = Vec::from_iter(fork.caller.into_iter().chain([fork.step]));
+                    queue.push(search.other_ways(&run, fork, is_first), steps);
                 }
             }
-            
+
             for (place, beat, answered) in run.troubles {
                 let replay = Replay {
                     answers: run.replay.answers[..answered].to_vec(),
@@ -142,6 +149,38 @@ fn entries(story: &Story) -> Vec<String> {
 }
 
 impl<'s> Search<'s> {
+    /// Whether a few steps from `from` stands a line that no run has reached, or a jump to a name
+    /// that is worked out.
+    fn is_near_unreached(&self, from: usize) -> bool {
+        let steps = &self.story.steps;
+        let mut open = VecDeque::from([from]);
+        for _ in 0..NEAR {
+            let Some(step) = open.pop_front() else { break };
+            let (op, own) = (steps.op(step), steps.owner(step));
+            let goes_on = !matches!(op, Op::Jump { .. } | Op::End | Op::Return(_));
+            let mut next = Vec::from_iter(Some(step + 1).filter(|it| goes_on && *it < steps.len()));
+            for target in op.targets() {
+                match target {
+                    Target::Step(position) => next.push(steps.first(own) + *position as usize),
+                    Target::Label { script: None, label } => match label.as_text() {
+                        Some(label) => next.extend(steps.label(own, label)),
+                        None if step <= from + 1 => return true,
+                        None => {}
+                    },
+                    _ => {}
+                }
+            }
+            let is_unreached = |step: &usize| {
+                self.line_of.get(*step).is_some_and(|line| self.reached[*line as usize] == 0)
+            };
+            if next.iter().any(is_unreached) {
+                return true;
+            }
+            open.extend(next.into_iter().filter(|step| *step < steps.len()));
+        }
+        false
+    }
+
     /// Takes the planned answers while they fit, and then others by chance.
     fn run(&self, mut replay: Replay) -> Option<Run> {
         let steps = &self.story.steps;
@@ -172,7 +211,10 @@ impl<'s> Search<'s> {
             let by_chance = options.get(dice.below(options.len())).map(Name::to_string);
             let by_chance =
                 by_chance.filter(|_| !is_optional && count < planned.len() + MAX_ANSWERS);
-            machine.note_fork(|| Depends::Answer(options));
+            // A long list of event labels is passed over: each starts a run of its own.
+            if !is_optional || options.len() <= MANY {
+                machine.note_fork(|| Depends::Answer(options));
+            }
             let mut answers = planned.get(count).cloned().into_iter().chain(by_chance);
             let Some(answer) = answers.find(|answer| machine.answer(answer).is_ok()) else { break };
             replay.answers.push(answer);
@@ -183,18 +225,28 @@ impl<'s> Search<'s> {
         lines.sort_unstable();
         lines.dedup();
         let mut seen = HashSet::default();
-        let key = |fork: &Fork| FixedState::default().hash_one((steps.all[fork.step].at, &fork.on));
+        let key = |fork: &Fork| {
+            let is_variable = matches!(fork.on, Depends::Variable(..));
+            let caller = fork.caller.filter(|_| is_variable).map(|step| steps.all[step].at);
+            FixedState::default().hash_one((steps.all[fork.step].at, caller, &fork.on))
+        };
         let forks = forks.into_iter().map(|fork| (key(&fork), fork));
         let forks = forks.filter(|(key, _)| {
             self.visits.get(key).is_none_or(|it| *it < VISITS) && seen.insert(*key)
         });
-        Some(Run { forks: forks.collect(), replay, lines, troubles, draws, assumed: machine.assumed })
+        Some(Run {
+            forks: forks.collect(),
+            replay,
+            lines,
+            troubles,
+            draws,
+            assumed: machine.assumed,
+        })
     }
 
     /// Plans that go as `run` did up to `fork`, as far as they can. Where there are many, they are
     /// made only the first time.
     fn other_ways(&self, run: &Run, fork: &Fork, is_first: bool) -> Vec<Replay> {
-        const MANY: usize = 12;
         let base = Replay {
             start: run.replay.start.clone(),
             setup: run.replay.setup.clone(),
@@ -230,7 +282,8 @@ impl<'s> Search<'s> {
                     seed_for(&run.draws[..fork.drawn], &wanted, base.setup.seed)
                 });
                 // Another seed would make up other values.
-                let assumed = run.assumed.iter().map(|(name, it)| (name.to_string(), it.to_string()));
+                let assumed =
+                    run.assumed.iter().map(|(name, it)| (name.to_string(), it.to_string()));
                 let reseeded = |seed| {
                     with(&|plan| {
                         plan.setup.seed = seed;

@@ -24,6 +24,8 @@ pub(super) struct Steering {
 #[derive(Clone)]
 pub(super) struct Fork {
     pub step: usize,
+    /// The step that called the script that it stands in. What is tested there may matter anew.
+    pub caller: Option<usize>,
     pub answered: usize,
     /// How many draws were made before.
     pub drawn: usize,
@@ -55,6 +57,7 @@ impl Machine<'_> {
         if !is_changed {
             steering.forks.push(Fork {
                 step: self.current,
+                caller: self.frames.last().map(|frame| frame.back_to - 1),
                 drawn: steering.draws.len(),
                 answered: steering.answered,
                 on,

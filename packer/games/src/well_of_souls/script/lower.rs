@@ -49,7 +49,15 @@ pub(super) fn step(statement: &Statement, line: Piece, context: &Context) -> Ste
         Statement::Command(command) => lowering.command(command).unwrap_or(Op::GARBLED),
         Statement::Computed(_) | Statement::Unknown => Op::GARBLED,
     };
-    let template = is_dynamic(line.text).then(|| Arc::new(template(line)));
+    // Worlds compare and copy names that have blanks without quotes, so there a cookie is one argument.
+    let is_settled = match &op {
+        Op::Compare(_) => true,
+        Op::Set { name, value, .. } => {
+            name.as_text().is_some() && matches!(value.kind, ExprKind::Variable(_))
+        }
+        _ => false,
+    };
+    let template = (is_dynamic(line.text) && !is_settled).then(|| Arc::new(template(line)));
     Step { template, ..Step::new(op, line.span) }
 }
 

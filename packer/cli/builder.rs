@@ -1,7 +1,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use modpacker_analysis::{Options, Silent};
+use modpacker_analysis::{NamedGame, Options, Silent};
 use modpacker_pipeline::{self as pipeline, PackOptions};
 
 use crate::Outcome;
@@ -27,7 +27,8 @@ impl Build {
         Self { folder: folder.into(), game, base, version, deny_warnings, pack }
     }
 
-    /// The game, such as `heartwood`, where it cannot be told from the files.
+    /// The game, such as `heartwood`, where it cannot be told from the files; or the path of a game
+    /// file, or of a pack that was built from one.
     pub fn game(self, game: impl Into<String>) -> Self {
         Self { game: Some(game.into()), ..self }
     }
@@ -67,7 +68,10 @@ impl Build {
         let games = modpacker_games::Registry::default();
         let unknown =
             |name| Error(modpacker_analysis::Error::Usage(format!("unknown game `{name}`")));
-        let game = self.game.as_deref().map(|name| games.get(name).ok_or_else(|| unknown(name)));
+        let game = self
+            .game
+            .as_deref()
+            .map(|name| NamedGame::parse(name, &games).ok_or_else(|| unknown(name)));
         let (base, version) = (self.base.clone(), self.version.clone());
         let options = Options {
             game: game.transpose()?,

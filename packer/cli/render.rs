@@ -41,7 +41,7 @@ fn excerpt<'a>(
         .span(offset(excerpt.marked.start)..offset(excerpt.marked.end))
         .label(label.map(harmless));
     let snippet = Snippet::source(harmless(&excerpt.text)).line_start(at.line).annotation(marked);
-    if excerpt.skipped == 0 {
+    if excerpt.skipped == 0 && at.cell.is_none() {
         return vec![snippet.path(path).into()];
     }
     // The renderer would count the column from the start of the excerpt.

@@ -5,12 +5,14 @@
 //! `tables.toml` ([`Table`]s), `ids.toml` ([`IdList`]s) and any number of [`Vocabulary`] files,
 //! and `starter.txt`, the mod that `modpacker new` makes.
 
+mod game_file;
 mod load;
 mod model;
 mod scripts;
 
 use std::sync::LazyLock;
 
+pub use game_file::{GameFile, TableSource};
 pub use load::Fault;
 pub use model::{
     ByName, Field, FieldSet, Form, Grammar, IdList, Media, Role, Schema, Settings, Severity, Table,
@@ -45,3 +47,9 @@ embed!(
 embed!(FROSTHAVEN = "frosthaven");
 embed!(CENTAURI = "centauri", "event_types");
 embed!(HEROQUEST = "heroquest", "keywords");
+
+/// A game that has no tables.
+pub static FILES: LazyLock<Schema> = LazyLock::new(|| {
+    Schema::load("files", &[("game", include_str!("../files/game.toml"))], "")
+        .unwrap_or_else(|faults| panic!("schemas/files: {faults:?}"))
+});

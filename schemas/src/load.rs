@@ -32,6 +32,7 @@ impl Schema {
             tables: parse("tables", text("tables"))?,
             ids: parse("ids", text("ids"))?,
             vocabularies,
+            game_file: None,
             starter,
             argument_types: Default::default(),
         };

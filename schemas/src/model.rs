@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use modpacker_format::Value;
 use serde::{Deserialize, Serialize};
 
+use crate::game_file::{GameFile, TableSource};
 use crate::scripts::{Effect, Flow, Scripts};
 
 /// All that is known of one game as data.
@@ -17,6 +18,8 @@ pub struct Schema {
     /// What the base game defines, by kind. A kind may be a table, or something that no mod defines.
     pub ids: ByName<IdList>,
     pub vocabularies: ByName<Vocabulary>,
+    /// `None` for a game that is built in.
+    pub game_file: Option<GameFile>,
     pub(crate) starter: &'static str,
     pub(crate) argument_types: OnceLock<FieldSet>,
 }
@@ -72,7 +75,7 @@ impl Schema {
 }
 
 /// `game.toml`: how the game's mods are handled as a whole.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
     pub title: String,
@@ -90,6 +93,9 @@ pub struct Settings {
     /// Decode JPEG, BMP and GIF in full. Otherwise their structure is checked; PNG is always decoded.
     #[serde(default)]
     pub decode_pictures: bool,
+    /// The game's code loads files that no record names, in formats of its own choosing.
+    #[serde(default)]
+    pub loads_any_file: bool,
     /// How bad a broken picture or sound is where something uses it: an error unless given.
     pub broken_assets: Option<Severity>,
     /// An empty sound file is a way to get silence.
@@ -211,7 +217,7 @@ pub enum Grammar {
     Value,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Table {
     pub doc: String,
@@ -246,10 +252,31 @@ pub struct Table {
     #[serde(default)]
     pub fields: FieldSet,
     #[serde(skip)]
+    pub source: Option<TableSource>,
+    #[serde(skip)]
     defaults: OnceLock<Vec<(String, Vec<u8>)>>,
+    #[serde(skip)]
+    sorted: OnceLock<Vec<(&'static str, usize)>>,
 }
 
 impl Table {
+    /// The name and the position of each field, sorted by name.
+    pub fn sorted_fields(&'static self) -> &'static [(&'static str, usize)] {
+        self.sorted.get_or_init(|| {
+            let mut sorted: Vec<_> = self.fields.keys().map(String::as_str).zip(0..).collect();
+            sorted.sort_unstable();
+            sorted
+        })
+    }
+
+    /// The field that holds a record's id, if one alone does.
+    pub fn id_field(&self) -> Option<&Field> {
+        match self.source.as_ref().map(|source| &source.id[..]) {
+            Some(&[position]) => Some(&self.fields[position]),
+            Some(_) => None,
+            None => self.fields.get("id"),
+        }
+    }
     /// The name and the CBOR of each field's default, sorted by name.
     pub fn encoded_defaults(&'static self) -> &'static [(String, Vec<u8>)] {
         self.defaults.get_or_init(|| {
@@ -293,7 +320,7 @@ pub enum Media {
     Audio,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Field {
     #[serde(rename = "type")]
@@ -324,6 +351,18 @@ pub struct Field {
     pub len: Option<usize>,
     /// Where the game takes a shorter list too, how short it may be.
     pub min_len: Option<usize>,
+    pub max_len: Option<usize>,
+    /// No two records have the same value. This and the next three are for game files.
+    #[serde(skip)]
+    pub unique: bool,
+    /// For a picture: its width and height, and the most that they may be.
+    #[serde(skip)]
+    pub size: Option<(u32, u32)>,
+    #[serde(skip)]
+    pub max_size: Option<(u32, u32)>,
+    /// For a ref: the ids that it names are whole numbers.
+    #[serde(skip)]
+    pub names_numbers: bool,
     /// People write it, and the game does not read it.
     #[serde(default)]
     pub ignored: bool,

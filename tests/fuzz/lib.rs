@@ -5,7 +5,7 @@ use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
-use modpacker_analysis::{Analysis, MemoryVfs, Options, Silent, Workspace};
+use modpacker_analysis::{Analysis, MemoryVfs, NamedGame, Options, Silent, Workspace};
 use modpacker_format::{Hash, Manifest, ModPath, Pack, Value};
 use modpacker_games::Registry;
 
@@ -31,7 +31,8 @@ fn analyze<'a>(
     for (path, bytes) in files {
         vfs.insert(root.join(path), bytes);
     }
-    let options = Options { game: Registry::default().get(game), ..Options::default() };
+    let options =
+        Options { game: Registry::default().get(game).map(NamedGame::Known), ..Options::default() };
     Workspace::open(Arc::new(vfs), root, options).ok()?.analyze(&Silent).ok()
 }
 

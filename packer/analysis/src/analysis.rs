@@ -7,7 +7,7 @@ use std::sync::Arc;
 use modpacker_games::play::Story;
 use modpacker_games::{FileId, Link, Occurrence, Source, Span, StoredRecord};
 
-use crate::compile::{Model, compile};
+use crate::compile::{Model, Purpose, compile};
 use crate::shipped::position;
 use crate::{Error, Kind, Place, Shipped, Summary};
 
@@ -21,7 +21,7 @@ pub struct Analysis {
 impl Analysis {
     /// Reads the mod whose summary came from the cache. It fails if a file has changed since.
     pub fn of(summary: Arc<Summary>) -> Result<Self, Error> {
-        Ok(Self { model: compile(&summary, None, false)?.1, summary })
+        Ok(Self { model: compile(&summary, None, Purpose::default())?.1, summary })
     }
 
     /// Its scripts, ready to be played. The workspace must be [for playing](crate::Options::is_for_playing).
@@ -62,6 +62,7 @@ impl Analysis {
     }
 
     /// Every name but the ids that the records define, in no order.
+    /// The ids that a game file's rows name are there only after [`analyze`](crate::Workspace::analyze).
     pub fn occurrences(&self) -> &[Occurrence] {
         &self.model.occurrences
     }

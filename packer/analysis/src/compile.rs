@@ -24,11 +24,18 @@ pub(crate) struct Model {
     pub sources: Vec<Option<Arc<Source>>>,
 }
 
+/// What is kept beyond what a check and a release need.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Purpose {
+    pub is_for_playing: bool,
+    pub keeps_index: bool,
+}
+
 /// Of `summary`, it takes the game, the config, the files and the surroundings.
 pub(crate) fn compile(
     summary: &Summary,
     memo: Option<&Memo>,
-    is_for_playing: bool,
+    Purpose { is_for_playing, keeps_index }: Purpose,
 ) -> Result<(Outline, Model), Error> {
     let Summary { config, files, left_out, .. } = summary;
     let Some((game, surroundings)) = summary.game.zip(summary.surroundings.as_ref()) else {
@@ -36,11 +43,11 @@ pub(crate) fn compile(
     };
     let neighbours = surroundings.records();
     let mut of_config = neighbours.findings.clone();
-    let mut entries: Vec<_> = files.iter().map(entry).collect();
+    let loader = CheckedLoader::of(files);
+    let mut entries = loader.entries();
     declare_kinds(&mut entries, config, game, &mut of_config);
 
-    let loader = CheckedLoader { files, failure: OnceLock::new() };
-    let folder = Folder::new(entries, left_out, config.encoding, &loader, memo);
+    let folder = Folder::new(game.schema(), entries, left_out, config.encoding, &loader, memo);
     let (known, signatures) = &known_ids(config, game, &mut of_config);
     let compiled = game.compile(&Context {
         schema: game.schema(),
@@ -51,13 +58,15 @@ pub(crate) fn compile(
         known,
         signatures,
         is_for_playing,
+        keeps_index,
     });
 
     let place =
         |span: Span| Place::of(span, &folder.entry(span.file).path, || folder.source(span.file));
     let mut findings: Vec<_> = of_config.into_iter().map(Arc::new).collect();
-    findings
-        .par_extend(compiled.findings.into_par_iter().map(|finding| Arc::new(finding.map(place))));
+    findings.par_extend(
+        compiled.findings.into_par_iter().map(|finding| Arc::new(with_cell(finding.map(place)))),
+    );
     // A file whose parse was remembered may not have been asked for.
     for &file in
         compiled.read_as.keys().filter(|file| folder.entry(**file).content == Content::Text)
@@ -78,9 +87,7 @@ pub(crate) fn compile(
         zip_without_folder: compiled.zip_without_folder,
     };
     let sources = folder.into_sources();
-    if let Some(failure) = loader.failure.into_inner() {
-        return Err(failure);
-    }
+    loader.finish()?;
     Ok((
         outline,
         Model {
@@ -93,6 +100,15 @@ pub(crate) fn compile(
     ))
 }
 
+/// A line and a column do not say which sheet of a workbook is meant.
+fn with_cell(mut finding: crate::Finding) -> crate::Finding {
+    if let Some(cell) = &finding.at.cell {
+        finding.message += &format!(" (in {cell})");
+        finding.fix = None;
+    }
+    finding
+}
+
 fn entry(file: &Shipped) -> Entry {
     Entry {
         id: file.id,
@@ -102,13 +118,28 @@ fn entry(file: &Shipped) -> Entry {
         content: file.facts.content.clone(),
         damage: file.facts.damage,
         declared: None,
+        tables: Vec::new(),
     }
 }
 
 /// Hands a game the bytes that were hashed, or fails the analysis.
-struct CheckedLoader<'a> {
+pub(crate) struct CheckedLoader<'a> {
     files: &'a [Shipped],
     failure: OnceLock<Error>,
+}
+
+impl<'a> CheckedLoader<'a> {
+    pub(crate) fn of(files: &'a [Shipped]) -> Self {
+        Self { files, failure: OnceLock::new() }
+    }
+
+    pub(crate) fn entries(&self) -> Vec<Entry> {
+        self.files.iter().map(entry).collect()
+    }
+
+    pub(crate) fn finish(self) -> Result<(), Error> {
+        self.failure.into_inner().map_or(Ok(()), Err)
+    }
 }
 
 impl Loader for CheckedLoader<'_> {

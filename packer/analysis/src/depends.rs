@@ -4,15 +4,18 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use modpacker_format::{Hash, Pack, internal};
+use modpacker_format::{Hash, Pack, Value};
+use modpacker_games::index::FILES;
 use modpacker_games::{
-    Content, Context, Entry, FileId, Folder, Format, Game, Loader, Neighbours, Registry, is_text,
+    Content, Context, Entry, FileId, Folder, Format, Game, Loader, Neighbours, Registry, fold,
+    is_text,
 };
 use rayon::prelude::*;
 
 use crate::config::{self, Config, Setting, declare_kinds};
 use crate::digest::Digest;
 use crate::file_cache::FileCache;
+use crate::game_file::{self, NamedGame, OwnGame};
 use crate::recognise::Recogniser;
 use crate::rules::BAD_CONFIG;
 use crate::scan::{Found, scan};
@@ -56,6 +59,7 @@ impl Glance {
                 content: if text { Content::Text } else { Content::Binary },
                 damage: None,
                 declared: None,
+                tables: Vec::new(),
             }
         };
         let mut entries = self
@@ -63,7 +67,7 @@ impl Glance {
             .get_or_init(|| self.files.par_iter().enumerate().map(entry).collect())
             .clone();
         declare_kinds(&mut entries, &self.config, game, &mut Vec::new());
-        Folder::new(entries, &[], self.config.encoding, self, None)
+        Folder::new(game.schema(), entries, &[], self.config.encoding, self, None)
     }
 
     fn add_records(&self, game: &Game, neighbours: &mut Neighbours) {
@@ -77,6 +81,7 @@ impl Glance {
             known,
             signatures: &Default::default(),
             is_for_playing: false,
+            keeps_index: false,
         };
         for record in game.compile(&context).records {
             neighbours
@@ -84,6 +89,7 @@ impl Glance {
                 .or_default()
                 .insert(record.id.to_string(), record.fields().into());
         }
+        add_paths(self.files.iter().map(|file| file.path.as_str()), game, neighbours);
     }
 
     /// `None` if a file has no stamp.
@@ -157,11 +163,22 @@ impl Surroundings {
         Self { vfs, games: games.clone(), game, base, dependencies, records: OnceLock::new() }
     }
 
+    /// Adds the pack that `game` names, if it names one, below the dependencies.
+    pub(crate) fn on_top_of(mut self, pack: Option<&OwnGame>, config: &Config) -> Self {
+        if let Some(OwnGame { source, .. }) = pack {
+            let at = config.game.as_ref().map_or_else(|| Place::file("."), |game| game.at.clone());
+            let stamp = self.vfs.metadata(source).ok().and_then(|pack| pack.stamp);
+            self.dependencies.insert(0, (at, Dependency::Pack(source.clone(), stamp)));
+        }
+        self
+    }
+
     /// Covers all that [`Self::records`] and [`Self::base`] depend on. `None` where only reading
     /// the files again could show that they are the same.
     pub(crate) fn key(&self) -> Option<Hash> {
         let mut digest = Digest::default();
-        digest.add((self.game.name, self.base.is_some()));
+        let game_file = self.game.schema().game_file.as_ref().map(|file| &file.text);
+        digest.add((self.game.name, game_file, self.base.is_some()));
         if let Some(base) = &self.base {
             base.add_to(&mut digest)?;
         }
@@ -177,7 +194,7 @@ impl Surroundings {
     }
 
     pub(crate) fn is_for(&self, game: &Game) -> bool {
-        self.game.name == game.name
+        std::ptr::eq(self.game, game)
     }
 
     pub(crate) fn base(&self) -> Option<Folder<'_>> {
@@ -212,7 +229,15 @@ impl Surroundings {
             Dependency::Folder(glance) => {
                 let recogniser = Recogniser { vfs: &*self.vfs, games: &self.games };
                 let recognised = || recogniser.game(&glance.files, "", &mut FileCache::default());
-                if let Some(theirs) = glance.config.game.or_else(recognised) {
+                let theirs = match glance.config.game.as_ref().map(|game| &game.value) {
+                    Some(NamedGame::Known(game)) => Some(*game),
+                    Some(NamedGame::Path(path)) => {
+                        game_file::load(&*self.vfs, path, path).ok().map(|own| own.game)
+                    }
+                    None if self.game.schema().settings.loads_any_file => None,
+                    None => recognised(),
+                };
+                if let Some(theirs) = theirs {
                     self.same_game(theirs.name)?;
                 }
                 glance.add_records(self.game, neighbours);
@@ -221,11 +246,7 @@ impl Surroundings {
                 let file = self.vfs.open(path).map_err(|error| error.to_string())?;
                 let mut pack = Pack::new(file).map_err(|error| error.to_string())?;
                 self.same_game(pack.game())?;
-                for (table, records) in
-                    internal::records(&mut pack).map_err(|error| error.to_string())?
-                {
-                    neighbours.entry(table).or_default().extend(records);
-                }
+                add_pack(&mut pack, self.game, neighbours).map_err(|error| error.to_string())?;
             }
         }
         Ok(())
@@ -234,6 +255,45 @@ impl Surroundings {
     fn same_game(&self, theirs: &str) -> Result<(), String> {
         let ours = self.game.name;
         if theirs == ours { Ok(()) } else { Err(format!("it is for `{theirs}`, not `{ours}`")) }
+    }
+}
+
+fn add_pack(
+    pack: &mut Pack<Box<dyn crate::Reader>>,
+    game: &Game,
+    neighbours: &mut Neighbours,
+) -> Result<(), modpacker_format::Error> {
+    let tables = &game.schema().tables;
+    for name in Vec::from_iter(pack.tables().map(String::from)) {
+        // A game file's tables may be large, and little of them is looked at.
+        let of_game_file = tables.get(&name).filter(|table| table.source.is_some());
+        let records = match of_game_file {
+            Some(table) if table.fields.values().all(|field| !field.unique) => {
+                let is_numbered = table.source.as_ref().is_some_and(|source| source.id.is_empty());
+                let is_needed =
+                    is_numbered || tables.values().any(|it| refers_to(&it.fields, &name));
+                let ids = if is_needed { pack.read_ids(&name)? } else { Vec::new() };
+                ids.into_iter().map(|id| (id, Value::Null)).collect()
+            }
+            _ => pack.records(&name)?,
+        };
+        neighbours.entry(name).or_default().extend(records);
+    }
+    add_paths(pack.paths().map(|path| path.as_str()), game, neighbours);
+    Ok(())
+}
+
+fn refers_to(fields: &modpacker_schemas::FieldSet, table: &str) -> bool {
+    fields.values().any(|it| it.to.iter().any(|to| to == table) || refers_to(&it.fields, table))
+}
+
+/// The records of a game file may name the files of what their mod builds on.
+fn add_paths<'a>(paths: impl Iterator<Item = &'a str>, game: &Game, neighbours: &mut Neighbours) {
+    if game.schema().game_file.is_some() {
+        neighbours
+            .entry(FILES.into())
+            .or_default()
+            .extend(paths.map(|path| (fold(path), path.into())));
     }
 }
 

@@ -1,4 +1,4 @@
-//! JSON Schemas of `modpacker.toml`, for editors, and of the manifest.
+//! JSON Schemas of `modpacker.toml`, and of a game file, for editors, and of the manifest.
 
 use serde_json::{Value, json};
 
@@ -7,6 +7,12 @@ const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
 pub fn config() -> Value {
     let mut schema = crate::config::json_schema();
     (schema["$schema"], schema["title"]) = (DRAFT.into(), "modpacker.toml".into());
+    schema
+}
+
+pub fn game() -> Value {
+    let mut schema = modpacker_games::own::json_schema();
+    (schema["$schema"], schema["title"]) = (DRAFT.into(), "A modpacker game file".into());
     schema
 }
 
@@ -19,7 +25,7 @@ pub fn manifest() -> Value {
         "type": "object",
         "required": ["format", "name", "version", "game", "schema", "hash", "files", "records"],
         "properties": {
-            "format": {"const": modpacker_format::FORMAT},
+            "format": {"type": "integer", "minimum": 1, "maximum": modpacker_format::FORMAT},
             "name": {"type": "string"},
             "version": {"type": ["string", "null"]},
             "game": {"type": "string"},
@@ -30,7 +36,13 @@ pub fn manifest() -> Value {
                 "required": ["blake3", "size"],
                 "properties": {"blake3": hash, "size": {"type": "integer", "minimum": 0}, "lf": hash, "source": hash},
             })),
-            "records": map(map(hash)),
+            "records": map(map(hash.clone())),
+            "large_tables": map(json!({
+                "type": "object",
+                "required": ["blake3", "records"],
+                "properties": {"blake3": hash, "records": {"type": "integer", "minimum": 0}},
+            })),
+            "game_file": hash,
         },
     })
 }

@@ -1,6 +1,6 @@
 //! What a mod's folder holds, before any file of the mod is read.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use modpacker_format::Hash;
 use modpacker_games::{Game, Registry};
@@ -8,6 +8,7 @@ use modpacker_games::{Game, Registry};
 use crate::config::{self, Config};
 use crate::digest::Digest;
 use crate::file_cache::FileCache;
+use crate::game_file::{self, Fault, NamedGame, OwnGame};
 use crate::junk::{BASELINE, CONFIG};
 use crate::recognise::{Recogniser, Scores};
 use crate::rules::BAD_CONFIG;
@@ -19,17 +20,51 @@ pub(crate) struct Listing {
     pub config: Config,
     /// The folder has a config of its own.
     pub has_config: bool,
+    /// The game that is named, or whose game file stands in the folder.
+    pub game: Option<&'static Game>,
+    pub own: Option<OwnGame>,
+    /// The game file, whether or not it could be loaded.
+    pub game_path: Option<PathBuf>,
     pub scan: Scan,
     pub findings: Vec<Finding>,
 }
 
 impl Listing {
-    /// `root` must be a real path.
-    pub(crate) fn of(vfs: &dyn Vfs, games: &Registry, root: &Path) -> Self {
+    /// `root` must be a real path. `named` overrides the config's game.
+    pub(crate) fn of(
+        vfs: &dyn Vfs,
+        games: &Registry,
+        root: &Path,
+        named: Option<&NamedGame>,
+    ) -> Self {
         let mut findings = Vec::new();
         let config = config::load(vfs, games, root, &mut findings);
-        let scan = scan(vfs, root, &config, &mut findings);
+        let mut scan = scan(vfs, root, &config, &mut findings);
         let has_config = config::find(vfs, root).is_some();
+
+        let of_config = config.game.as_ref().filter(|_| named.is_none());
+        let named = named.or(of_config.map(|setting| &setting.value)).cloned();
+        let (mut game, mut own, mut game_path) = (None, None, None);
+        match named.or_else(|| game_file::find(vfs, root).map(NamedGame::Path)) {
+            Some(NamedGame::Known(known)) => game = Some(known),
+            Some(NamedGame::Path(path)) => {
+                match game_file::load(vfs, &path, root) {
+                    Ok(loaded) => {
+                        scan.leave_out(&loaded.source, "the pack holds it");
+                        (game, own) = (Some(loaded.game), Some(loaded));
+                    }
+                    Err(Fault::Mistakes(mistakes)) => findings.extend(mistakes),
+                    Err(Fault::Unusable(why)) => {
+                        let at = of_config.map_or_else(|| Place::file("."), |it| it.at.clone());
+                        let name = path.file_name().unwrap_or_default().to_string_lossy();
+                        findings
+                            .push(BAD_CONFIG.at(at, format!("`{name}` cannot be the game: {why}")));
+                    }
+                }
+                game_path = Some(path);
+            }
+            None => {}
+        }
 
         let inner = scan.left_out.iter().filter_map(|left| left.path.split_once('/'));
         if !has_config && inner.filter(|(_, name)| *name == CONFIG).count() > 1 {
@@ -38,7 +73,7 @@ impl Listing {
                 "name one of them, or put `members = [\"*\"]` into a {CONFIG} here"
             )));
         }
-        Self { config, has_config, scan, findings }
+        Self { config, has_config, game, own, game_path, scan, findings }
     }
 
     pub(crate) fn game(
@@ -46,7 +81,10 @@ impl Listing {
         recogniser: Recogniser,
         cache: &mut FileCache<Scores>,
     ) -> Option<&'static Game> {
-        self.config.game.or_else(|| recogniser.game(&self.scan.files, "", cache))
+        if self.game.is_some() || self.game_path.is_some() {
+            return self.game;
+        }
+        recogniser.game(&self.scan.files, "", cache)
     }
 }
 
@@ -57,7 +95,8 @@ pub fn game_in(
     folder: &Path,
 ) -> Result<Option<&'static Game>, Error> {
     let root = vfs.real_path(folder).doing("open", folder)?;
-    Ok(Listing::of(vfs, games, &root).game(Recogniser { vfs, games }, &mut FileCache::default()))
+    Ok(Listing::of(vfs, games, &root, None)
+        .game(Recogniser { vfs, games }, &mut FileCache::default()))
 }
 
 /// Whether a mod that had `folder`, a real path, in it would ship any file from there.
@@ -66,7 +105,12 @@ pub fn ships_anything(vfs: &dyn Vfs, folder: &Path) -> bool {
 }
 
 /// Changes with nearly every edit to the mod in `folder` or to what it depends on, and is cheap.
-pub fn fingerprint(vfs: &dyn Vfs, games: &Registry, folder: &Path) -> Hash {
+pub fn fingerprint(
+    vfs: &dyn Vfs,
+    games: &Registry,
+    folder: &Path,
+    named: Option<&NamedGame>,
+) -> Hash {
     let mut digest = Digest::default();
     let mut add = |path: &Path| {
         let touched = |path: &Path| vfs.metadata(path).ok().map(|file| file.touched);
@@ -74,7 +118,9 @@ pub fn fingerprint(vfs: &dyn Vfs, games: &Registry, folder: &Path) -> Hash {
             digest.add(touched(path));
             return Vec::new();
         };
-        let Listing { config, scan, findings, .. } = Listing::of(vfs, games, &root);
+        let Listing { config, scan, findings, game_path, .. } =
+            Listing::of(vfs, games, &root, named);
+        digest.add(game_path.as_deref().map(touched));
         digest.add((&config.origins, touched(&root.join(BASELINE))));
         for file in scan.files {
             digest.add((file.path, file.source, file.size, file.touched));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use modpacker_games::{Source, Span};
+use modpacker_games::{Cell, Source, Span};
 use serde::{Deserialize, Serialize};
 
 pub type Finding = modpacker_games::Finding<Place>;
@@ -22,6 +22,8 @@ pub struct Place {
     /// The same as bytes of the decoded text.
     pub range: Range<usize>,
     pub excerpt: Option<Excerpt>,
+    /// In a workbook, where the line is the row and the column is the cell's.
+    pub cell: Option<Box<Cell>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,15 +38,23 @@ pub struct Excerpt {
 
 impl Place {
     pub fn file(path: impl Into<String>) -> Self {
-        Self { path: path.into(), line: 1, column: 1, end: (1, 1), range: 0..0, excerpt: None }
+        Self {
+            path: path.into(),
+            line: 1,
+            column: 1,
+            end: (1, 1),
+            range: 0..0,
+            excerpt: None,
+            cell: None,
+        }
     }
 
     /// `path:line`, or the path alone for a file as a whole.
     pub fn brief(&self) -> String {
-        if self.excerpt.is_some() {
-            format!("{}:{}", self.path, self.line)
-        } else {
-            self.path.clone()
+        match (&self.cell, &self.excerpt) {
+            (Some(cell), _) => format!("{}:{} ({cell})", self.path, self.line),
+            (_, Some(_)) => format!("{}:{}", self.path, self.line),
+            _ => self.path.clone(),
         }
     }
 
@@ -64,11 +74,17 @@ impl Place {
             marked: start - from..end.min(to) - from,
             skipped: source.position(from).1 - 1,
         };
+        let cell = source.cell(start);
+        let (line, column, past) = match &cell {
+            Some(cell) => (cell.row, cell.column, (cell.row, cell.column + 1)),
+            None => (line, column, source.position(end)),
+        };
         Self {
             path: path.into(),
             line,
             column,
-            end: source.position(end),
+            end: past,
+            cell: cell.map(Box::new),
             range: start..end,
             excerpt: Some(excerpt),
         }

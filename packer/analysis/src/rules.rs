@@ -9,13 +9,14 @@ modpacker_games::declare_rules! { pub,
 
     /// No file in the folder looks like a file of one of the games.
     /// Name the mod's own folder. If it is the right one, give `--game`, or `game` in `modpacker.toml`.
+    /// For a game of your own, `modpacker new --infer` describes its tables, and `files` is a game without any.
     UNKNOWN_GAME = Error "unknown-game";
 
     /// All of the mod stands in one folder inside the one that was named, as after Windows' "Extract all".
     /// Its paths would lead nowhere, and the release would have a folder too many. Name the inner
     /// folder. It is a warning or a note where the layout may be meant; a `modpacker.toml` says that it is.
     NESTED_MOD = Error "nested-mod";
-    /// A pattern under `exclude`, `only` or `[files]` matches nothing.
+    /// A pattern under `exclude`, `only` or `[files]`, or in a game file, matches nothing.
     /// With a typo there, private files ship or needed ones do not. Correct it, or remove it.
     UNMATCHED_PATTERN = Warning "unmatched-pattern";
     /// A file is in iCloud, and only its placeholder is on the disk.
@@ -109,6 +110,8 @@ pub(crate) const ADDED_WARNINGS: &[&[&str]] = &[&[
     "endless-run",
     "run-fault",
     "run-remark",
+    "unclear-value",
+    "unread-rows",
 ]];
 
 /// Every rule there is, with the game that it belongs to, if only to one.
@@ -121,10 +124,10 @@ pub fn every() -> impl Iterator<Item = (&'static Rule, Option<&'static str>)> {
 
 /// Whether `[rules]` may lower a rule. These errors mean that no whole release can be made.
 pub fn is_firm(rule: &Rule) -> bool {
-    use modpacker_games::rules::{OUTSIDE_MOD, OVER_LIMIT};
+    use modpacker_games::rules::{BAD_GAME_FILE, OUTSIDE_MOD, OVER_LIMIT};
     let firm =
         [&BAD_CONFIG, &UNKNOWN_GAME, &BAD_NAME, &BAD_FILE_NAME, &PATH_COLLISION, &UNREADABLE];
     firm.into_iter()
-        .chain([&ALREADY_RELEASED, &OUTSIDE_MOD, &OVER_LIMIT])
+        .chain([&ALREADY_RELEASED, &BAD_GAME_FILE, &OUTSIDE_MOD, &OVER_LIMIT])
         .any(|firm| firm.name == rule.name)
 }

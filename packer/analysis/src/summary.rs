@@ -24,7 +24,7 @@ pub struct Summary {
     /// `None` if it could not be told, which is one of the findings.
     pub game: Option<&'static Game>,
     pub config: Config,
-    /// Sorted by path, and so by id.
+    /// All that is read or shipped. Sorted by path, and so by id.
     pub files: Vec<Shipped>,
     /// What stands in the folder and is not shipped, sorted by path.
     pub left_out: Vec<LeftOut>,
@@ -35,6 +35,7 @@ pub struct Summary {
     pub key: Option<Hash>,
     pub(crate) surroundings: Option<Arc<Surroundings>>,
     pub(crate) zip_without_folder: bool,
+    pub(crate) without_tables: Option<Vec<Shipped>>,
 }
 
 impl Summary {
@@ -62,8 +63,34 @@ impl Summary {
             .map(|at| &self.files[at])
     }
 
-    /// The bytes of all its files.
+    /// Its files, without the tables that a game file keeps back.
+    pub fn shipped(&self) -> &[Shipped] {
+        self.without_tables.as_deref().unwrap_or(&self.files)
+    }
+
+    /// For when it is known what each file was read as.
+    pub(crate) fn keep_tables_back(&mut self) {
+        let game_file = self.game.and_then(|game| game.schema().game_file.as_ref());
+        if game_file.is_none_or(|file| file.ships_tables) {
+            return;
+        }
+        let (tables, others): (Vec<_>, _) =
+            self.files.iter().cloned().partition(|it| it.read_as.is_some());
+        let reason = "the game file keeps its tables back";
+        self.left_out.extend(
+            tables.iter().map(|it| LeftOut { path: it.path.to_string(), reason: reason.into() }),
+        );
+        self.left_out.sort_by(|a, b| a.path.cmp(&b.path));
+        self.without_tables = Some(others);
+    }
+
+    /// The lowest format that can hold its pack.
+    pub fn format(&self) -> u32 {
+        if self.game.is_some_and(|game| game.schema().game_file.is_some()) { 2 } else { 1 }
+    }
+
+    /// The bytes of all that it ships.
     pub fn size(&self) -> u64 {
-        self.files.iter().map(|file| file.facts.size).sum()
+        self.shipped().iter().map(|file| file.facts.size).sum()
     }
 }

@@ -75,7 +75,7 @@ impl Kind {
 
     /// The numbers that the game allows as ids.
     pub fn limits(self) -> Option<RangeInclusive<i64>> {
-        let id = self.table.filter(|_| self.is_numbered())?.1.fields.get("id")?;
+        let id = self.table.filter(|_| self.is_numbered())?.1.id_field()?;
         Some(id.min.map_or(0, |min| min as i64)..=id.max.map_or(i32::MAX.into(), |max| max as i64))
     }
 
@@ -147,11 +147,11 @@ impl Analysis {
         let taken: BTreeSet<i64> =
             ids.filter_map(|id| id.parse().ok()).filter(|id| limits.contains(id)).collect();
         let (mut free, mut next) = (Vec::new(), *limits.start());
-        for id in taken.into_iter().chain([limits.end() + 1]) {
+        for id in taken.into_iter().chain([limits.end().saturating_add(1)]) {
             if id > next {
                 free.push(next..=id - 1);
             }
-            next = id + 1;
+            next = id.saturating_add(1);
         }
         free
     }

@@ -9,11 +9,12 @@ use modpacker_games::{Content, Game, Memo, Registry, fold};
 use serde::{Deserialize, Serialize};
 
 use crate::baseline::Baseline;
-use crate::compile::compile;
+use crate::compile::{Purpose, compile};
 use crate::depends::Surroundings;
 use crate::digest::Digest;
 use crate::file_cache::FileCache;
 use crate::file_ids::FileIds;
+use crate::game_file::{NamedGame, OwnGame};
 use crate::listing::Listing;
 use crate::nested::Nesting;
 use crate::outline::Outline;
@@ -32,7 +33,7 @@ const MAX_CACHED_FINDINGS: usize = 30_000;
 #[derive(Clone, Default)]
 pub struct Options {
     pub games: Registry,
-    pub game: Option<&'static Game>,
+    pub game: Option<NamedGame>,
     pub base: Option<PathBuf>,
     pub deny_warnings: bool,
     pub ignore_baseline: bool,
@@ -85,6 +86,9 @@ impl Workspace {
         let root = vfs.real_path(folder).doing("open the mod", folder)?;
         if !vfs.is_dir(&root) {
             return Err(identity::not_a_folder(&*vfs, folder));
+        }
+        if let Some(NamedGame::Path(path)) = &options.game {
+            vfs.metadata(path).doing("open `--game`", path)?;
         }
         let name = folder.file_name().filter(|_| vfs.is_link(folder)).or(root.file_name());
         Ok(Self {
@@ -171,7 +175,7 @@ impl Workspace {
 
     pub fn analyze(&mut self, progress: &dyn Progress) -> Result<Analysis, Error> {
         let surveyed = self.survey(progress)?;
-        self.compile(surveyed)
+        self.compile(surveyed, true)
     }
 
     /// The summary, with its analysis unless nothing has changed and so nothing was read.
@@ -186,7 +190,7 @@ impl Workspace {
         {
             return Ok((self.conclude(surveyed, outline), None));
         }
-        let analysis = self.compile(surveyed)?;
+        let analysis = self.compile(surveyed, false)?;
         Ok((analysis.summary.clone(), Some(analysis)))
     }
 
@@ -205,7 +209,7 @@ impl Workspace {
         let mut summary = self.unread();
         let (vfs, Options { games, .. }) = (&*self.vfs, &self.options);
         let (listing, baseline) = self.listing.get_or_insert_with(|| {
-            let mut listing = Listing::of(vfs, games, &self.root);
+            let mut listing = Listing::of(vfs, games, &self.root, self.options.game.as_ref());
             let baseline = if self.options.ignore_baseline {
                 Baseline::default()
             } else {
@@ -215,16 +219,18 @@ impl Workspace {
             (listing, baseline)
         });
         let recogniser = Recogniser { vfs, games };
-        summary.game =
-            self.options.game.or_else(|| listing.game(recogniser, &mut self.cache.scores));
+        summary.game = listing.game(recogniser, &mut self.cache.scores);
         summary.verdict = Verdict::new(
             listing.config.rules.clone(),
             baseline.clone(),
             self.options.deny_warnings,
         );
 
-        let Listing { config, has_config, mut scan, mut findings } = listing.clone();
-        let nesting = (!has_config).then(|| Nesting::of(&scan));
+        let Listing { config, has_config, own, game_path, mut scan, mut findings, .. } =
+            listing.clone();
+        let has_any_layout = summary.game.is_some_and(|game| game.schema().settings.loads_any_file);
+        let nesting =
+            (!has_config && !has_any_layout && game_path.is_none()).then(|| Nesting::of(&scan));
         if let Some(nested) =
             nesting.as_ref().and_then(|nesting| nesting.by_layout(&scan, summary.game, recogniser))
         {
@@ -232,6 +238,8 @@ impl Workspace {
         } else if let Some(game) = summary.game {
             let settings = &game.schema().settings;
             scan.exclude(&settings.exclude);
+            let paths: Vec<_> = scan.files.iter().map(|file| file.path.as_str()).collect();
+            findings.extend(own.iter().flat_map(|own| own.unmatched(&paths)));
             let survey = Survey {
                 vfs: self.vfs.clone(),
                 cache: &mut self.cache.facts,
@@ -242,16 +250,19 @@ impl Workspace {
         } else if findings.is_empty() {
             let finding = UNKNOWN_GAME
                 .at(Place::file("."), "no file here looks like a file of one of the games");
-            findings.push(finding.help(format!(
-                "if this is the mod's folder, give `--game`: {}",
-                games.names().join(", ")
-            )));
+            let names = games.names().join(", ");
+            findings.push(
+                finding.help(format!("if this is the mod's folder, give `--game`: {names}")).help(
+                    "for a game of your own, `modpacker new DIR --infer` describes its tables, and \
+                 `game = \"files\"` in modpacker.toml packs a folder that has none",
+                ),
+            );
         }
         (summary.config, summary.roots, summary.left_out) = (config, scan.roots, scan.left_out);
         summary.left_out.sort_by(|a, b| a.path.cmp(&b.path));
 
         if let Some(game) = summary.game {
-            let surroundings = self.surroundings(game, &summary)?;
+            let surroundings = self.surroundings(game, own.as_ref(), &summary)?;
             summary.key = surroundings.key().map(|key| {
                 let mut digest = Digest::default();
                 digest.add((key, &summary.config.origins, &summary.left_out));
@@ -268,6 +279,7 @@ impl Workspace {
     fn surroundings(
         &mut self,
         game: &'static Game,
+        own: Option<&OwnGame>,
         summary: &Summary,
     ) -> Result<Arc<Surroundings>, Error> {
         let old = self.surroundings.take();
@@ -283,7 +295,8 @@ impl Workspace {
                     &self.root,
                     &summary.config,
                     base.as_deref(),
-                );
+                )
+                .on_top_of(own.filter(|own| own.is_pack), &summary.config);
                 match old {
                     Some((old, _)) if old.key().is_some_and(|key| Some(key) == new.key()) => old,
                     _ => {
@@ -297,7 +310,7 @@ impl Workspace {
         Ok(surroundings)
     }
 
-    fn compile(&mut self, surveyed: Surveyed) -> Result<Analysis, Error> {
+    fn compile(&mut self, surveyed: Surveyed, keeps_index: bool) -> Result<Analysis, Error> {
         let summary = &surveyed.summary;
         if self.options.live {
             let key = Some(memo_key(summary));
@@ -306,8 +319,11 @@ impl Workspace {
                 self.memo_key = key;
             }
         }
-        let (outline, model) =
-            compile(summary, self.options.live.then_some(&self.memo), self.options.is_for_playing)?;
+        let (outline, model) = compile(
+            summary,
+            self.options.live.then_some(&self.memo),
+            Purpose { is_for_playing: self.options.is_for_playing, keeps_index },
+        )?;
         let outline = Arc::new(outline);
         let is_small = outline.findings.len() <= MAX_CACHED_FINDINGS;
         self.cache.outline = summary.key.filter(|_| is_small).map(|key| (key, outline.clone()));
@@ -322,6 +338,7 @@ impl Workspace {
         for (position, kind) in &outline.read_as {
             summary.files[*position].read_as = Some(kind.clone());
         }
+        summary.keep_tables_back();
         summary.tables.clone_from(&outline.tables);
         summary.zip_without_folder = outline.zip_without_folder;
 

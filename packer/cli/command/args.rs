@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
-use modpacker_analysis::{Options, rules};
-use modpacker_games::{Game, Registry, nearest};
+use modpacker_analysis::{NamedGame, Options, rules};
+use modpacker_games::{Registry, nearest};
 use modpacker_schemas::Severity;
 
 /// Finds the mistakes in a game mod, and builds its release.
@@ -105,12 +105,18 @@ Examples:
     #[command(after_help = "Example:\n  modpacker report mods/Bog --out report")]
     Report(Report),
     /// Start a mod, or add a config to one that exists
-    #[command(after_help = "Example:\n  modpacker new MyMod --game heartwood")]
+    #[command(after_help = "\
+Examples:
+  modpacker new MyMod --game heartwood
+  modpacker new assets --infer          describe the tables of a game of your own")]
     New {
         dir: PathBuf,
         /// Needed unless the folder holds a mod already
-        #[arg(long, value_parser = game())]
-        game: Option<&'static Game>,
+        #[arg(long, value_parser = game, value_name = "NAME|FILE")]
+        game: Option<NamedGame>,
+        /// Write a game file for the tables that are in the folder
+        #[arg(long, conflicts_with = "game")]
+        infer: bool,
     },
     /// Say what a rule means and how to mend it, or list the rules
     Explain {
@@ -120,7 +126,7 @@ Examples:
     /// Print the completions for a shell
     #[command(after_help = "Example:\n  modpacker completions powershell >> $PROFILE")]
     Completions { shell: clap_complete::Shell },
-    /// Print the JSON Schema of modpacker.toml, or of a manifest
+    /// Print the JSON Schema of modpacker.toml, of a game file, or of a manifest
     Schema { of: SchemaOf },
 }
 
@@ -165,15 +171,16 @@ pub(super) struct Mending {
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum SchemaOf {
     Config,
+    Game,
     Manifest,
 }
 
 /// How to read a mod's folder.
 #[derive(Args)]
 pub(super) struct Reading {
-    /// The game, where it cannot be told from the files
-    #[arg(long, value_parser = game())]
-    pub game: Option<&'static Game>,
+    #[arg(long, value_parser = game, value_name = "NAME|FILE")]
+    #[arg(help = format!("The game, where it cannot be told from the files: {}", games()))]
+    pub game: Option<NamedGame>,
     /// The game's own folder, which settles what the base game has
     #[arg(long, value_name = "DIR")]
     pub base: Option<PathBuf>,
@@ -299,7 +306,7 @@ pub(super) struct Report {
 
 impl Reading {
     pub(super) fn options(&self) -> Options {
-        Options { game: self.game, base: self.base.clone(), ..Options::default() }
+        Options { game: self.game.clone(), base: self.base.clone(), ..Options::default() }
     }
 }
 
@@ -354,7 +361,7 @@ pub(super) struct Playtest {
     #[command(flatten)]
     pub check: Check,
     /// Make at most this many runs
-    #[arg(long, value_name = "N", default_value = "60000")]
+    #[arg(long, value_name = "N", default_value = "25000")]
     pub runs: usize,
     /// The same seed gives the same result
     #[arg(long, value_name = "N", default_value = "0")]
@@ -431,9 +438,16 @@ pub(super) enum PlainFormat {
     Json,
 }
 
-fn game() -> impl TypedValueParser<Value = &'static Game> {
-    PossibleValuesParser::new(Registry::default().names())
-        .try_map(|name| Registry::default().get(&name).ok_or("unknown game"))
+fn games() -> String {
+    format!("{}, or the path of a game file or of its pack", Registry::default().names().join(", "))
+}
+
+fn game(word: &str) -> Result<NamedGame, String> {
+    let known = Registry::default();
+    NamedGame::parse(word, &known).ok_or_else(|| match nearest(word, known.names()) {
+        Some(meant) => format!("no such game; did you mean `{meant}`?"),
+        None => format!("the games are {}", games()),
+    })
 }
 
 fn severity() -> impl TypedValueParser<Value = Severity> {

@@ -36,15 +36,7 @@ pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Fail
                 ),
             )
         };
-        let name = &new.release.manifest.game;
-        let game = options
-            .games
-            .get(name)
-            .or(options.games.get(&old.release.manifest.game))
-            .ok_or_else(|| {
-                refusal(format!("this version does not know the game `{name}`: update modpacker"))
-            })?;
-        let mut diff = modpacker_diff::diff(&old.release, &new.release, game).map_err(refusal)?;
+        let mut diff = modpacker_diff::diff(&old.release, &new.release).map_err(refusal)?;
         diff.download_zipped = new.zipped_size(&diff);
         let text = |text: String| text.lines().for_each(|line| terminal.line(harmless(line)));
         match args.format {

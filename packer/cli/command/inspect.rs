@@ -24,32 +24,39 @@ struct Shown<'a> {
     hash: Hash,
     #[serde(skip_serializing_if = "Option::is_none")]
     files: Option<&'a BTreeMap<ModPath, FileEntry>>,
-    tables: BTreeMap<&'a str, BTreeMap<&'a str, Value>>,
+    tables: BTreeMap<String, BTreeMap<String, Value>>,
 }
 
 pub(super) fn run(args: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
     if args.path.is_dir() {
         let analysis = read(&args.path, &args.reading.options(), terminal)?.analysis;
-        let manifest = Contents::of(&analysis, &analysis.summary.files).entries.to_manifest();
-        let fields = |at: usize| analysis.records()[at].fields().into();
-        return show(
-            &manifest,
-            |table, id| Ok(analysis.find(table, id).map_or(Value::Null, fields)),
-            args,
-            terminal,
-        );
+        let manifest = Contents::of(&analysis, analysis.summary.shipped()).entries.to_manifest();
+        let records = |table: &str| {
+            let all = analysis.records()[analysis.table(table)].iter();
+            Ok(all.map(|record| (record.id.to_string(), record.fields().into())).collect())
+        };
+        return show(&manifest, records, args, terminal);
     }
     let unreadable = |error| Error::reading(&args.path, error);
     let mut pack = Pack::open(&args.path).map_err(unreadable)?;
-    show(&pack.manifest(), |table, id| pack.record(table, id).map_err(unreadable), args, terminal)
+    let manifest = pack.manifest();
+    let records = |table: &str| match args.id.as_ref().map(|id| (id, pack.record(table, id))) {
+        Some((id, Ok(record))) => Ok(BTreeMap::from([(id.clone(), record)])),
+        _ => Ok(pack.records(table).map_err(unreadable)?.into_iter().collect()),
+    };
+    show(&manifest, records, args, terminal)
 }
 
+/// `records` gives those of a table, or at least the one that is asked for.
 fn show(
     manifest: &Manifest,
-    mut record: impl FnMut(&str, &str) -> Result<Value, Error>,
+    mut records: impl FnMut(&str) -> Result<BTreeMap<String, Value>, Error>,
     args: &Inspect,
     terminal: &Terminal,
 ) -> Result<(), Failure> {
+    let small = manifest.records.iter().map(|(table, ids)| (table.clone(), ids.len() as u64));
+    let large = manifest.large_tables.iter().map(|(table, it)| (table.clone(), it.records));
+    let counts: BTreeMap<_, _> = small.chain(large).collect();
     if args.table.is_none() && args.format == PlainFormat::Human {
         let version = manifest.version.as_deref().unwrap_or("(no version)");
         terminal.line(format_args!(
@@ -59,17 +66,16 @@ fn show(
         terminal.line(format_args!("release {}", manifest.hash));
         let bytes = manifest.files.values().map(|file| file.size).fold(0, u64::saturating_add);
         terminal.line(format_args!("{} ({})\n", plural(manifest.files.len(), "file"), size(bytes)));
-        for (table, ids) in &manifest.records {
-            terminal.line(format_args!("{:>7}  {}", ids.len(), harmless(table)));
+        for (table, count) in &counts {
+            terminal.line(format_args!("{count:>7}  {}", harmless(table)));
         }
         return Ok(());
     }
 
     let mut tables = BTreeMap::new();
-    for (table, ids) in select(&manifest.records, args.table.as_deref(), "table")? {
-        let records =
-            select(ids, args.id.as_deref(), "record")?.map(|(id, _)| Ok((id, record(table, id)?)));
-        tables.insert(table, records.collect::<Result<_, Error>>()?);
+    for table in select(counts, args.table.as_deref(), "table")?.into_keys() {
+        let records = select(records(&table)?, args.id.as_deref(), "record")?;
+        tables.insert(table, records);
     }
     let shown = Shown {
         format: manifest.format,
@@ -92,18 +98,18 @@ fn show(
 }
 
 /// All of `entries`, or the one that is `wanted`.
-fn select<'a, T>(
-    entries: &'a BTreeMap<String, T>,
-    wanted: Option<&'a str>,
+fn select<T>(
+    mut entries: BTreeMap<String, T>,
+    wanted: Option<&str>,
     noun: &str,
-) -> Result<impl Iterator<Item = (&'a str, &'a T)> + use<'a, T>, Failure> {
+) -> Result<BTreeMap<String, T>, Failure> {
     if let Some(wanted) = wanted.filter(|wanted| !entries.contains_key(*wanted)) {
         let meant = nearest(wanted, entries.keys().map(String::as_str));
         let hint = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
         return Err(Failure(Status::Refused, format!("the mod has no {noun} `{wanted}`{hint}")));
     }
-    let entries = entries.iter().map(|(name, entry)| (name.as_str(), entry));
-    Ok(entries.filter(move |(name, _)| wanted.is_none_or(|wanted| wanted == *name)))
+    entries.retain(|name, _| wanted.is_none_or(|wanted| wanted == name));
+    Ok(entries)
 }
 
 /// One field a line. What does not fit on a line is unfolded below it.

@@ -8,6 +8,7 @@ mod explain;
 mod findings;
 mod inspect;
 mod mend;
+mod new;
 mod places;
 mod play;
 mod playtest;
@@ -29,7 +30,6 @@ use modpacker_pipeline::{self as pipeline};
 use self::args::{Cli, Command, SchemaOf};
 use self::status::{Failure, Status};
 use self::terminal::Terminal;
-use crate::render::slashed;
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
@@ -69,16 +69,7 @@ fn run(command: &Command, terminal: &Terminal) -> Result<Status, Failure> {
         Command::Inspect(inspect) => inspect::run(inspect, terminal)?,
         Command::Report(report) => report::run(report, terminal)?,
         Command::Explain { rule } => explain::run(rule.as_deref(), terminal),
-        Command::New { dir, game } => {
-            for file in pipeline::new_mod(dir, *game)? {
-                terminal.status(terminal::GOOD, "Created", slashed(&file));
-            }
-            terminal.status(
-                terminal::STRONG,
-                "Next",
-                format_args!("modpacker pack {}", slashed(dir)),
-            );
-        }
+        Command::New { dir, game, infer } => new::run(dir, game.as_ref(), *infer, terminal)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "modpacker", &mut script);
@@ -86,6 +77,9 @@ fn run(command: &Command, terminal: &Terminal) -> Result<Status, Failure> {
         }
         Command::Schema { of: SchemaOf::Config } => {
             terminal.line(format_args!("{:#}", json_schemas::config()))
+        }
+        Command::Schema { of: SchemaOf::Game } => {
+            terminal.line(format_args!("{:#}", json_schemas::game()))
         }
         Command::Schema { of: SchemaOf::Manifest } => {
             terminal.line(format_args!("{:#}", json_schemas::manifest()))

@@ -33,6 +33,10 @@ pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
     }
     let unchanged = |verb: &str, at: &Place, why: &str| {
         let line = at.excerpt.as_ref().map(|_| format!(":{}", at.line)).unwrap_or_default();
+        let line = at
+            .cell
+            .iter()
+            .fold(line, |line, cell| format!("{line} ({})", harmless(&cell.to_string())));
         terminal.line(format_args!(
             "{WARN}{verb:>12}{WARN:#} {}{line}: {}",
             from_here(&at.path),

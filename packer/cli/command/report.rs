@@ -17,10 +17,7 @@ pub(super) fn run(args: &Report, terminal: &Terminal) -> Result<(), Failure> {
     let checked = pipeline::check_one(&args.folder, &options, &progress)?;
     let since = match &args.since {
         Some(old) if old == Path::new("last") => {
-            let manifest = modpacker_analysis::layout::files_manifest(
-                &checked.summary,
-                &checked.summary.files,
-            );
+            let manifest = checked.manifest_to_compare(checked.summary.shipped())?;
             Some(pipeline::open_last(&manifest, &args.folder, None)?)
         }
         Some(old) => Some(pipeline::open_one(old, &checked.summary.name, &options, &progress)?),

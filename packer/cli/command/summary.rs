@@ -12,6 +12,8 @@ use super::terminal::{BAD, GOOD, STRONG, Terminal, WARN};
 use crate::render::slashed;
 
 const PATHS_SHOWN: usize = 4;
+/// With more tables than this, they are only counted.
+const TABLES_SHOWN: usize = 24;
 
 pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Terminal) {
     let checked = &outcome.checked;
@@ -23,9 +25,13 @@ pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Term
             .iter()
             .map(|(table, count)| plural(*count, schema.noun(table)))
             .collect();
+        if counts.len() > TABLES_SHOWN && !all {
+            let records = plural(checked.summary.tables.values().sum(), "record");
+            counts = vec![format!("{records} in {}", plural(counts.len(), "table"))];
+        }
         counts.push(format!(
             "{} ({})",
-            plural(checked.summary.files.len(), "file"),
+            plural(checked.summary.shipped().len(), "file"),
             size(checked.summary.size())
         ));
         terminal.status(GOOD, "Found", counts.join(", "));
@@ -94,6 +100,16 @@ fn files_read(checked: &Checked, all: bool, terminal: &Terminal) {
         Some((first, rest)) => format!("{} and {} more", first.join(", "), rest.len()),
         None => paths.join(", "),
     };
+    if by_kind.len() > TABLES_SHOWN && !all {
+        let read: usize =
+            by_kind.iter().filter(|((is_unread, _), _)| !is_unread).map(|(_, it)| it.len()).sum();
+        terminal.status(
+            GOOD,
+            "Read",
+            format_args!("{}; `--show all` lists them", plural(read, "file")),
+        );
+        by_kind.retain(|(is_unread, _), _| *is_unread);
+    }
     for ((_, kind), paths) in by_kind {
         match kind {
             Some(kind) => {

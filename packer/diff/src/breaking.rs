@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use modpacker_format::Hash;
-use modpacker_games::{Game, shown};
+use modpacker_games::shown;
 use modpacker_schemas::Table;
 
 use crate::{Breaking, Change, RecordChange, Release};
@@ -15,12 +15,7 @@ enum Mark {
     Name(String),
 }
 
-pub(crate) fn find(
-    changes: &[RecordChange],
-    old: &Release,
-    new: &Release,
-    game: &'static Game,
-) -> Vec<Breaking> {
+pub(crate) fn find(changes: &[RecordChange], old: &Release, new: &Release) -> Vec<Breaking> {
     let marks = |release: &Release, table: &str, id: &str| {
         let content = release
             .manifest
@@ -31,7 +26,7 @@ pub(crate) fn find(
             .map(Mark::Content);
         content
             .into_iter()
-            .chain(release.display_name(game, table, id).map(Mark::Name))
+            .chain(release.display_name(table, id).map(Mark::Name))
             .collect::<Vec<_>>()
     };
     // Each mark that an id has gained.
@@ -44,8 +39,9 @@ pub(crate) fn find(
     }
     let breaking = changes.iter().filter_map(|change| {
         let RecordChange { table, id, noun, .. } = change;
-        let schema = game.schema().tables.get(table).filter(|table| table.saved)?;
-        let (was, is) = (old.display_name(game, table, id), new.display_name(game, table, id));
+        let schema =
+            [old, new].iter().filter_map(|side| side.table(table)).find(|table| table.saved)?;
+        let (was, is) = (old.display_name(table, id), new.display_name(table, id));
         let moved_to = marks(old, table, id)
             .into_iter()
             .find_map(|mark| gained.get(&(table, mark)))

@@ -92,7 +92,7 @@ impl<'a> Users<'a> {
         let user = |(table, id): Key| User {
             table: table.into(),
             id: id.into(),
-            name: self.release.display_name(self.game, table, id),
+            name: self.release.display_name(table, id),
             noun: schema.noun(table).into(),
         };
         users.map(user).collect()

@@ -4,6 +4,7 @@
 mod breaking;
 mod fields;
 mod files;
+mod large_tables;
 mod markdown;
 mod model;
 mod moves;
@@ -15,14 +16,15 @@ use std::sync::Arc;
 
 use modpacker_format::internal::Links;
 use modpacker_format::{Manifest, Value};
-use modpacker_games::Game;
+use modpacker_games::{Game, Registry, own};
+use modpacker_schemas::Table;
 
 use self::moves::Moves;
 
 pub use markdown::markdown;
 pub use model::{
-    Breaking, Bump, Change, ChangedFile, Diff, FieldChange, Files, RecordChange, Renamed, Side,
-    SizedFile, title,
+    Breaking, Bump, Change, ChangedFile, ChangedTable, Diff, FieldChange, Files, RecordChange,
+    Renamed, Side, SizedFile, title,
 };
 pub use steam::steam;
 pub use version::version_order;
@@ -31,55 +33,89 @@ pub use version::version_order;
 #[derive(Clone)]
 pub struct Release {
     pub manifest: Manifest,
-    pub records: Option<BTreeMap<String, BTreeMap<String, Value>>>,
+    /// `None` where it is not known, as for the manifest of a game file's pack.
+    pub game: Option<&'static Game>,
+    /// Those of the small tables.
+    pub records: Option<BTreeMap<String, Records>>,
+    /// Reads one, which is done only if it has changed.
+    pub large_table: Arc<LargeTable>,
     pub links: Links,
     pub script: Arc<Script>,
 }
+
+pub type Records = BTreeMap<String, Value>;
+pub type LargeTable = dyn Fn(&str) -> Option<Records> + Send + Sync;
 
 /// Gives the lines of a record's script as its author wrote them, by table and id.
 pub type Script = dyn Fn(&str, &str) -> Option<Vec<String>> + Send + Sync;
 
 impl Release {
     pub fn of_manifest(manifest: Manifest) -> Self {
-        Self { manifest, records: None, links: Links::new(), script: Arc::new(|_, _| None) }
+        Self {
+            game: Registry::default().get(&manifest.game),
+            manifest,
+            records: None,
+            large_table: Arc::new(|_| None),
+            links: Links::new(),
+            script: Arc::new(|_, _| None),
+        }
     }
 
     /// This mod with nothing in it: the other side, where a mod is on one side only.
     pub fn emptied(&self) -> Self {
         let mut manifest = self.manifest.clone();
-        (manifest.version, manifest.files, manifest.records) = Default::default();
+        (manifest.version, manifest.files, manifest.records, manifest.large_tables) =
+            Default::default();
         manifest.hash = manifest.expected_hash();
-        Self { records: Some(BTreeMap::new()), ..Self::of_manifest(manifest) }
+        Self { records: Some(BTreeMap::new()), game: self.game, ..Self::of_manifest(manifest) }
     }
 
     /// Whether it is a mod with nothing in it.
     fn is_empty(&self) -> bool {
-        self.manifest.files.is_empty()
+        let Manifest { files, records, large_tables, .. } = &self.manifest;
+        files.is_empty() && records.is_empty() && large_tables.is_empty()
     }
 
     pub fn record(&self, table: &str, id: &str) -> Option<&Value> {
         self.records.as_ref()?.get(table)?.get(id)
     }
 
+    fn table(&self, table: &str) -> Option<&'static Table> {
+        self.game?.schema().tables.get(table)
+    }
+
     /// The name that players know a record by.
-    fn display_name(&self, game: &Game, table: &str, id: &str) -> Option<String> {
-        let field = game.schema().tables.get(table)?.display.as_ref()?;
+    fn display_name(&self, table: &str, id: &str) -> Option<String> {
+        let field = self.table(table)?.display.as_ref()?;
         self.record(table, id)?.get(field)?.as_str().filter(|name| !name.is_empty()).map(Into::into)
     }
 }
 
-/// `game` is that of either side. The error says why the two cannot be compared.
-pub fn diff(old: &Release, new: &Release, game: &'static Game) -> Result<Diff, String> {
+/// The error says why the two cannot be compared.
+pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
     let (before, after) = (&old.manifest, &new.manifest);
-    if before.game != after.game {
+    // A game file may change in any way, its title too, and the records still compare.
+    let have_game_files = before.game_file.is_some() && after.game_file.is_some();
+    let is_renamed = have_game_files && before.name == after.name;
+    if before.game != after.game && !is_renamed {
         return Err(format!(
             "they are for different games, `{}` and `{}`",
             before.game, after.game
         ));
     }
+    let game = new.game.or(old.game).or(Some(&own::FILES_ONLY).filter(|_| have_game_files));
+    let game = game.ok_or_else(|| {
+        format!("this version does not know the game `{}`: update modpacker", after.game)
+    })?;
+    let (old, new, tables) = large_tables::unfold(old, new);
+    let (old, new) = (&*old, &*new);
     let files = files::compare(old, new, game);
-    let mut notes = Vec::new();
-    let comparable = before.schema == after.schema;
+    let mut notes = Vec::from_iter(tables.iter().map(ChangedTable::note));
+    let has_new_game_file = before.game_file != after.game_file;
+    if has_new_game_file {
+        notes.push("the game file changed".into());
+    }
+    let comparable = before.schema == after.schema || have_game_files;
     if !comparable {
         notes.push(format!(
             "the two were read with different schemas ({} and {}), so only files are compared: to compare \
@@ -88,25 +124,27 @@ pub fn diff(old: &Release, new: &Release, game: &'static Game) -> Result<Diff, S
         ));
     }
     let records = if comparable { records(old, new, &files, game) } else { Vec::new() };
-    let breaking = breaking::find(&records, old, new, game);
+    let breaking = breaking::find(&records, old, new);
     let bump = match () {
         () if !breaking.is_empty() => Bump::Major,
         () if records.iter().any(|record| record.change == Change::Added) => Bump::Minor,
         () if !records.is_empty() || !files.is_empty() => Bump::Patch,
+        () if has_new_game_file || !tables.is_empty() => Bump::Patch,
         () => Bump::None,
     };
     let settings = &game.schema().settings;
     notes.extend(version::notes(before, after, bump, settings));
     Ok(Diff {
         name: after.name.clone(),
-        game: game.name,
+        game: after.game.clone(),
         is_first: old.is_empty(),
         old: Side::of(before),
         new: Side::of(after),
         download: files.download(),
         download_zipped: None,
         files,
-        records_compared: comparable,
+        records_compared: comparable && tables.is_empty(),
+        tables,
         records,
         breaking,
         bump,
@@ -139,7 +177,7 @@ fn records(old: &Release, new: &Release, files: &Files, game: &'static Game) -> 
         };
         let both = old.record(table, was).zip(new.record(table, id));
         let scripts = || (old.script)(table, was).zip((new.script)(table, id));
-        let schema = game.schema().tables.get(table);
+        let schema = new.table(table).or(old.table(table));
         let fields = both.map(|(old, new)| fields::compare(old, new, schema, &scripts, &moves));
         // All that differs is the id of something that has moved.
         if fields.as_ref().is_some_and(Vec::is_empty) && !moves.is_empty() {
@@ -149,8 +187,8 @@ fn records(old: &Release, new: &Release, files: &Files, game: &'static Game) -> 
             table: table.clone(),
             id: id.into(),
             change,
-            noun: game.schema().noun(table).into(),
-            name: new.display_name(game, table, id).or_else(|| old.display_name(game, table, was)),
+            noun: schema.map_or(table, |schema| &schema.noun).clone(),
+            name: new.display_name(table, id).or_else(|| old.display_name(table, was)),
             fields: fields.unwrap_or_default(),
         })
     });

@@ -10,7 +10,7 @@ use serde::Serialize;
 pub struct Diff {
     #[serde(rename = "mod")]
     pub name: String,
-    pub game: &'static str,
+    pub game: String,
     /// The old side has nothing in it.
     #[serde(skip)]
     pub(crate) is_first: bool,
@@ -21,8 +21,10 @@ pub struct Diff {
     pub download: u64,
     /// About the size of a zip of those files. A manifest alone does not tell it.
     pub download_zipped: Option<u64>,
-    /// False where the two sides follow different schemas.
+    /// False where the two sides follow different schemas, or where there are `tables`.
     pub records_compared: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<ChangedTable>,
     pub records: Vec<RecordChange>,
     pub breaking: Vec<Breaking>,
     pub bump: Bump,
@@ -57,6 +59,23 @@ impl Diff {
             Bump::None => "Nothing changed.".into(),
             bump => format!("{download}. Suggested version bump: {}{next}.", bump.as_str()),
         }
+    }
+}
+
+/// A large table that changed, of which a manifest does not tell more.
+#[derive(Debug, Serialize)]
+pub struct ChangedTable {
+    pub table: String,
+    pub old_records: u64,
+    pub records: u64,
+}
+
+impl ChangedTable {
+    pub(crate) fn note(&self) -> String {
+        let Self { table, old_records, records } = self;
+        format!(
+            "the table `{table}` changed ({old_records} → {records} records): compare the packs to see how"
+        )
     }
 }
 

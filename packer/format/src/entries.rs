@@ -23,6 +23,24 @@ pub struct FileEntry {
     pub source: Option<Hash>,
 }
 
+/// What a manifest says of one [large table](crate#large-tables).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TableEntry {
+    /// The hash of the hashes of its blocks.
+    pub blake3: Hash,
+    /// How many records it has.
+    pub records: u64,
+}
+
+impl TableEntry {
+    #[doc(hidden)]
+    pub fn new(blocks: impl Iterator<Item = Hash>, records: u64) -> Self {
+        let hashes: Vec<u8> = blocks.flat_map(|hash| *hash.as_bytes()).collect();
+        Self { blake3: Hash::of(&hashes), records }
+    }
+}
+
 /// Paths and ids are sorted.
 #[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
 pub struct Entries<'a> {
@@ -33,6 +51,8 @@ pub struct Entries<'a> {
     pub schema: u32,
     pub files: Vec<(&'a ModPath, FileEntry)>,
     pub records: BTreeMap<&'a str, Vec<(&'a str, Hash)>>,
+    pub large_tables: BTreeMap<&'a str, TableEntry>,
+    pub game_file: Option<Hash>,
 }
 
 #[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
@@ -61,6 +81,12 @@ impl Entries<'_> {
                 entry(&[table, id], hash.as_bytes());
             }
         }
+        for (name, table) in &self.large_tables {
+            entry(&[name, ""], table.blake3.as_bytes());
+        }
+        if let Some(hash) = self.game_file {
+            entry(&["", ""], hash.as_bytes());
+        }
         Hash::so_far(hasher.update(&bytes))
     }
 
@@ -78,6 +104,13 @@ impl Entries<'_> {
         object(out, "  ", self.records.iter().map(|(table, ids)| (*table, ids)), |out, ids| {
             object(out, "    ", ids.iter().map(|(id, hash)| (*id, hash)), json)
         })?;
+        if !self.large_tables.is_empty() {
+            out.write_all(b",\n  \"large_tables\": ")?;
+            object(out, "  ", self.large_tables.iter().map(|(name, it)| (*name, it)), json)?;
+        }
+        if let Some(hash) = &self.game_file {
+            field(out, "game_file", hash)?;
+        }
         out.write_all(b"\n}\n")
     }
 }

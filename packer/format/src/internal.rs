@@ -9,8 +9,14 @@ use serde::{Deserialize, Serialize, Serializer};
 
 pub use crate::entries::Entries;
 pub use crate::layout::Blob;
-use crate::layout::{File, HEADER, Index, MAGIC, MAX_DEPTH};
-use crate::{Error, FORMAT, FileEntry, Hash, Pack, Value};
+use crate::layout::{Blocks, File, HEADER, Index, MAGIC, MAX_DEPTH};
+use crate::{Error, FileEntry, Hash, Pack};
+
+/// A table of a game file that has more records than this is stored in blocks.
+pub const MAX_SMALL_TABLE: usize = 256;
+
+/// For each large table, the first id and the hash of each of its blocks.
+pub type BlockLists<'a> = BTreeMap<&'a str, Vec<(&'a str, Hash)>>;
 
 /// What one record refers to within its own mod.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -63,18 +69,6 @@ pub fn encoding<R>(pack: &Pack<R>) -> Option<&str> {
     pack.index.encoding.as_deref()
 }
 
-/// Every record, by table and id.
-pub fn records<R: Read + Seek>(
-    pack: &mut Pack<R>,
-) -> Result<BTreeMap<String, BTreeMap<String, Value>>, Error> {
-    let tables = pack.index.tables.clone();
-    let table = |(table, ids): (String, BTreeMap<String, usize>)| {
-        let records = ids.into_iter().map(|(id, blob)| Ok((id, pack.decode(blob, "a record")?)));
-        Ok((table, records.collect::<Result<_, Error>>()?))
-    };
-    tables.into_iter().map(table).collect()
-}
-
 pub fn links<R: Read + Seek>(pack: &mut Pack<R>) -> Result<Links, Error> {
     pack.decode(pack.index.links, "its list of links")
 }
@@ -88,9 +82,9 @@ pub struct Writer<W> {
 }
 
 impl<W: Write> Writer<W> {
-    pub fn new(mut out: W) -> io::Result<Self> {
+    pub fn new(mut out: W, format: u32) -> io::Result<Self> {
         out.write_all(&MAGIC)?;
-        out.write_all(&FORMAT.to_le_bytes())?;
+        out.write_all(&format.to_le_bytes())?;
         Ok(Self { out, blobs: Vec::new(), numbers: HashMap::new(), position: HEADER })
     }
 
@@ -118,10 +112,11 @@ impl<W: Write> Writer<W> {
         Ok(Some(offset))
     }
 
-    /// Writes the index. Every hash in `entries`, and `links`, must have been added.
+    /// Writes the index. Every hash in `entries` and `blocks`, and `links`, must have been added.
     pub fn finish(
         mut self,
         entries: &Entries,
+        blocks: &BlockLists,
         links: Hash,
         encoding: Option<&str>,
     ) -> io::Result<W> {
@@ -131,6 +126,11 @@ impl<W: Write> Writer<W> {
             lf: file.lf,
             source: file.source,
         };
+        let large_tables = entries.large_tables.iter().map(|(name, table)| {
+            let blocks =
+                blocks[name].iter().map(|(first, hash)| (first.to_string(), numbers[hash]));
+            (name.to_string(), Blocks { records: table.records, blocks: blocks.collect() })
+        });
         let index = Index {
             name: entries.name.into(),
             version: entries.version.map(Into::into),
@@ -149,6 +149,8 @@ impl<W: Write> Writer<W> {
                 .collect(),
             links: numbers[&links],
             encoding: encoding.map(Into::into),
+            large_tables: large_tables.collect(),
+            game_file: entries.game_file.map(|hash| numbers[&hash]),
         };
         let mut hashed = io::BufWriter::with_capacity(64 << 10, HashingWriter::new(&mut self.out));
         ciborium::into_writer(&index, &mut hashed).map_err(|error| match error {

@@ -27,6 +27,18 @@ pub(crate) struct Index<Ids = BTreeMap<String, usize>> {
     /// The code page that the mod's config gives its text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub encoding: Option<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub large_tables: BTreeMap<String, Blocks>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game_file: Option<usize>,
+}
+
+/// A large table.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Blocks {
+    pub records: u64,
+    /// The first id and the blob of each, in order of id.
+    pub blocks: Vec<(String, usize)>,
 }
 
 /// Content as it is stored. Blobs follow one another without gaps, so none needs an offset.

@@ -17,8 +17,18 @@
 //!
 //! Opening a pack reads its index only. Each record and file is read when it is asked for, and
 //! held against its hash.
+//!
+//! # Large tables
+//!
+//! A pack of format 2, which a game file gives, stores a table of more than 256 records in
+//! compressed blocks. [`Pack::record`], [`Pack::records`], [`Pack::read_ids`] and [`Pack::count`]
+//! read both kinds of table. [`Pack::ids`] and [`Manifest::records`] cannot fail, and so list only
+//! the small ones. A large table has one hash, in [`Manifest::large_tables`]: two manifests show
+//! that it changed, and not which of its records.
 #![warn(missing_docs)]
 
+mod block;
+mod cbor;
 mod entries;
 mod error;
 mod hash;
@@ -26,13 +36,14 @@ mod layout;
 mod manifest;
 mod pack;
 mod path;
+mod tables;
 mod value;
 
 #[cfg(feature = "internal")]
 #[doc(hidden)]
 pub mod internal;
 
-pub use entries::FileEntry;
+pub use entries::{FileEntry, TableEntry};
 pub use error::Error;
 pub use hash::Hash;
 pub use manifest::Manifest;
@@ -41,4 +52,4 @@ pub use path::ModPath;
 pub use value::{Fields, Value};
 
 /// The newest version of the pack and manifest formats that this crate reads.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;

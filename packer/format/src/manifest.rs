@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::entries::{Entries, FileEntry};
+use crate::entries::{Entries, FileEntry, TableEntry};
 use crate::error::readable;
 use crate::{Error, Hash, ModPath};
 
@@ -16,7 +16,7 @@ pub struct Manifest {
     pub name: String,
     /// The mod's version, if it has one.
     pub version: Option<String>,
-    /// The game, as `--game` spells it.
+    /// The game, as `--game` spells it, or the title in its game file.
     pub game: String,
     /// The version of the game's schemas. Record hashes compare only where it is equal.
     pub schema: u32,
@@ -24,8 +24,13 @@ pub struct Manifest {
     pub hash: Hash,
     /// Every shipped file.
     pub files: BTreeMap<ModPath, FileEntry>,
-    /// The hash of every record, by table and id.
+    /// The hash of every record, by table and id, but for those of [`Manifest::large_tables`].
     pub records: BTreeMap<String, BTreeMap<String, Hash>>,
+    /// The [large tables](crate#large-tables), each of which has one hash.
+    #[serde(default)]
+    pub large_tables: BTreeMap<String, TableEntry>,
+    /// The hash of the game file, if the pack was built from one.
+    pub game_file: Option<Hash>,
 }
 
 impl Manifest {
@@ -74,6 +79,12 @@ impl<'a> Entries<'a> {
             schema: *schema,
             files: files.iter().map(|(path, file)| (path, *file)).collect(),
             records: records.iter().map(|(table, ids)| (table.as_str(), borrowed(ids))).collect(),
+            large_tables: manifest
+                .large_tables
+                .iter()
+                .map(|(name, it)| (name.as_str(), *it))
+                .collect(),
+            game_file: manifest.game_file,
         }
     }
 
@@ -94,6 +105,12 @@ impl<'a> Entries<'a> {
                 .iter()
                 .map(|(table, ids)| (table.to_string(), owned(ids)))
                 .collect(),
+            large_tables: self
+                .large_tables
+                .iter()
+                .map(|(name, it)| (name.to_string(), *it))
+                .collect(),
+            game_file: self.game_file,
         }
     }
 }

@@ -1,13 +1,15 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
+use crate::block::Block;
 use crate::entries::Entries;
 use crate::error::readable;
 use crate::layout::{HEADER, Index, MAGIC, MAX_DEPTH, TRAILER};
-use crate::{Error, FileEntry, Hash, Manifest, ModPath};
+use crate::{Error, FileEntry, Hash, Manifest, ModPath, TableEntry};
 
 /// No record that modpacker writes comes near this, so a larger one is not read into memory.
 const MAX_RECORD: u64 = 256 << 20;
@@ -16,8 +18,11 @@ const MAX_RECORD: u64 = 256 << 20;
 #[derive(Debug)]
 pub struct Pack<R = File> {
     pub(crate) reader: R,
-    pub(crate) index: Index,
-    pub(crate) offsets: Vec<u64>,
+    pub(crate) format: u32,
+    pub(crate) index: Arc<Index>,
+    pub(crate) offsets: Arc<[u64]>,
+    /// With its blob. Records are often asked for in order.
+    pub(crate) last_block: Option<(usize, Block)>,
 }
 
 impl Pack {
@@ -34,7 +39,8 @@ impl<R: Read + Seek> Pack<R> {
         let header = read_at(&mut reader, 0, HEADER.min(length))?;
         let format = header.strip_prefix(&MAGIC).ok_or(Error::WrongKind("pack"))?;
         let cut = || Error::Damaged("it is cut short, or its end was altered".into());
-        readable(u32::from_le_bytes(format.try_into().map_err(|_| cut())?))?;
+        let format = u32::from_le_bytes(format.try_into().map_err(|_| cut())?);
+        readable(format)?;
 
         let index_end = length.checked_sub(TRAILER).ok_or_else(cut)?;
         let trailer = read_at(&mut reader, index_end, TRAILER)?;
@@ -50,9 +56,11 @@ impl<R: Read + Seek> Pack<R> {
         }
         let index: Index = ciborium::from_reader(&*read_at(&mut reader, index_start, index_size)?)
             .map_err(|error| Error::Damaged(format!("its index cannot be read: {error}")))?;
+        // No hash covers the header, so it is held against the index.
         let offsets = offsets(&index, index_start)
+            .filter(|_| (format > 1) == index.game_file.is_some())
             .ok_or_else(|| Error::Damaged("its index does not fit its contents".into()))?;
-        Ok(Self { reader, index, offsets })
+        Ok(Self { reader, format, index: index.into(), offsets: offsets.into(), last_block: None })
     }
 
     /// The mod's name.
@@ -65,35 +73,21 @@ impl<R: Read + Seek> Pack<R> {
         self.index.version.as_deref()
     }
 
-    /// The game, as `--game` spells it.
+    /// The game, as `--game` spells it, or the title in its game file.
     pub fn game(&self) -> &str {
         &self.index.game
     }
 
-    /// The name of every table, sorted.
-    pub fn tables(&self) -> impl Iterator<Item = &str> {
-        self.index.tables.keys().map(String::as_str)
-    }
-
-    /// The id of every record in `table`, sorted. A table that does not exist has none.
-    pub fn ids<'a>(&'a self, table: &str) -> impl Iterator<Item = &'a str> + use<'a, R> {
-        self.index.tables.get(table).into_iter().flat_map(|ids| ids.keys().map(String::as_str))
+    /// The text of the game file that it was built from, if any.
+    pub fn game_file(&mut self) -> Result<Option<String>, Error> {
+        let Some(blob) = self.index.game_file else { return Ok(None) };
+        let text = String::from_utf8(self.content(blob, "its game file")?);
+        text.map(Some).map_err(|_| Error::Damaged("its game file is not UTF-8".into()))
     }
 
     /// The path of every file, sorted.
     pub fn paths(&self) -> impl Iterator<Item = &ModPath> {
         self.index.files.keys()
-    }
-
-    /// Reads one record into your own struct, or into a [`Value`](crate::Value).
-    pub fn record<T: DeserializeOwned>(&mut self, table: &str, id: &str) -> Result<T, Error> {
-        let what = format!("record `{id}` in `{table}`");
-        match self.index.tables.get(table).and_then(|ids| ids.get(id)) {
-            // By way of JSON's model, which lets a whole number fill a float as CBOR's does not.
-            Some(&blob) => serde_json::from_value(self.decode(blob, &what)?)
-                .map_err(|error| Error::Shape(error.to_string())),
-            None => Err(Error::NotFound(what)),
-        }
     }
 
     /// Reads one file.
@@ -116,7 +110,11 @@ impl<R: Read + Seek> Pack<R> {
 
     /// The manifest of this release, equal to the one that was written beside the pack.
     pub fn manifest(&self) -> Manifest {
-        let Index { name, version, game, schema, blobs, files, tables, .. } = &self.index;
+        let Index { name, version, game, schema, blobs, files, tables, .. } = &*self.index;
+        let large_tables = self.index.large_tables.iter().map(|(name, table)| {
+            let hashes = table.blocks.iter().map(|(_, blob)| blobs[*blob].hash);
+            (name.as_str(), TableEntry::new(hashes, table.records))
+        });
         let files = files.iter().map(|(path, file)| {
             let blob = blobs[file.blob];
             (
@@ -132,13 +130,15 @@ impl<R: Read + Seek> Pack<R> {
         });
         let (files, records) = (files.collect(), records.collect());
         Entries {
-            format: crate::FORMAT,
+            format: self.format,
             name,
             version: version.as_deref(),
             game,
             schema: *schema,
             files,
             records,
+            large_tables: large_tables.collect(),
+            game_file: self.index.game_file.map(|blob| blobs[blob].hash),
         }
         .to_manifest()
     }
@@ -152,6 +152,9 @@ impl<R: Read + Seek> Pack<R> {
         for (path, file) in &self.index.files {
             names[file.blob] = format!("file `{path}`");
         }
+        for table in self.index.clone().large_tables.keys() {
+            self.each_block(table, |_| Ok(()))?;
+        }
         names.iter().enumerate().try_for_each(|(blob, what)| self.copy(blob, what, io::sink()))
     }
 
@@ -160,13 +163,21 @@ impl<R: Read + Seek> Pack<R> {
         blob: usize,
         what: &str,
     ) -> Result<T, Error> {
-        if self.index.blobs[blob].size > MAX_RECORD {
+        ciborium::de::from_reader_with_recursion_limit(&*self.content(blob, what)?, MAX_DEPTH)
+            .map_err(|error| Error::Damaged(format!("{what} cannot be read: {error}")))
+    }
+
+    /// For a blob that is no file.
+    pub(crate) fn content(&mut self, blob: usize, what: &str) -> Result<Vec<u8>, Error> {
+        /// The size is not yet known to be true.
+        const MAX_RESERVED: u64 = 1 << 20;
+        let size = self.index.blobs[blob].size;
+        if size > MAX_RECORD {
             return Err(Error::Damaged(format!("{what} is too large to be one")));
         }
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(size.min(MAX_RESERVED) as usize);
         self.copy(blob, what, &mut bytes)?;
-        ciborium::de::from_reader_with_recursion_limit(&*bytes, MAX_DEPTH)
-            .map_err(|error| Error::Damaged(format!("{what} cannot be read: {error}")))
+        Ok(bytes)
     }
 
     fn copy(&mut self, number: usize, what: &str, mut out: impl Write) -> Result<(), Error> {
@@ -203,7 +214,10 @@ fn offsets(index: &Index, end: u64) -> Option<Vec<u64>> {
     }
     let files = index.files.values().map(|file| &file.blob);
     let records = index.tables.values().flat_map(|ids| ids.values());
-    let named = files.chain(records).chain([&index.links]).all(|&blob| blob < offsets.len());
+    let blocks = index.large_tables.values().flat_map(|table| &table.blocks).map(|(_, blob)| blob);
+    let mut numbers =
+        files.chain(records).chain(blocks).chain(&index.game_file).chain([&index.links]);
+    let named = numbers.all(|&blob| blob < offsets.len());
     (named && next == end).then_some(offsets)
 }
 

@@ -10,17 +10,18 @@ mod centauri;
 mod frosthaven;
 mod heartwood;
 mod heroquest;
+pub mod own;
 mod well_of_souls;
 
 pub use shared::{
-    Alpha, Cascade, CodePage, Compiled, Content, Context, Damage, Edit, Encoding, Entry, FileId,
-    Finding, Findings, Fix, Folder, Format, Game, LeftOut, Link, Loader, MAX_TEXT, Memo, Name,
-    Neighbours, Occurrence, Rule, Signatures, Source, Span, Spelling, StoredRecord, Suggester, a,
-    code_page, edited, flow, fold, index, is_for_people, is_text, nearest, play, plural, rules,
-    shown, size,
+    Alpha, Cascade, Cell, CodePage, Compiled, Content, Context, Damage, Edit, Encoding, Entry,
+    FileId, Finding, Findings, Fix, Folder, Format, Game, LeftOut, Link, Loader, MAX_TEXT, Memo,
+    Name, Neighbours, Occurrence, Rule, Signatures, Source, Span, Spelling, StoredRecord,
+    Suggester, a, code_page, edited, encode_block, flow, fold, index, is_for_people, is_text,
+    nearest, play, plural, rules, shown, size,
 };
 
-/// The games that a run knows. It starts with the five that are built in.
+/// The games that a run knows. It starts with those that are built in.
 #[derive(Clone)]
 pub struct Registry(Vec<&'static Game>);
 
@@ -33,6 +34,7 @@ impl Default for Registry {
             &frosthaven::GAME,
             &centauri::GAME,
             &heroquest::GAME,
+            &own::FILES_ONLY,
         ])
     }
 }

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use modpacker_analysis::{Analysis, Error, Summary, Verdict};
+use modpacker_analysis::layout::{Contents, files_manifest};
+use modpacker_analysis::{Analysis, Error, Shipped, Summary, Verdict};
+use modpacker_format::Manifest;
 
 pub struct Checked {
     pub summary: Arc<Summary>,
@@ -16,6 +18,14 @@ impl Checked {
     pub(crate) fn new(summary: Arc<Summary>, analysis: Option<Analysis>) -> Self {
         let analysis = analysis.map(Arc::new).map_or_else(OnceLock::new, OnceLock::from);
         Self { verdict: summary.verdict.clone(), summary, analysis }
+    }
+
+    /// The manifest of a release of `files`, with the records only where those files do not settle them.
+    pub fn manifest_to_compare(&self, files: &[Shipped]) -> Result<Manifest, Error> {
+        if self.summary.format() == 1 {
+            return Ok(files_manifest(&self.summary, files));
+        }
+        Ok(Contents::of(&*self.analysis()?, files).entries.to_manifest())
     }
 
     /// Where the summary came from the cache, the mod is read now.

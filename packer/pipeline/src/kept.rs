@@ -11,8 +11,15 @@ pub(crate) const FOLDER: &str = "releases";
 /// Marks the folder of kept releases, so that no build takes it for its `--out`.
 pub(crate) const KEPT_MARKER: &str = ".modpacker-releases";
 
-pub(crate) fn same_files(one: &Manifest, other: &Manifest) -> bool {
-    one.files.keys().eq(other.files.keys())
+/// A game file never ships, and its tables need not, so equal files do not show this.
+pub(crate) fn same_rows(one: &Manifest, other: &Manifest) -> bool {
+    let has_equal_rows = || one.records == other.records && one.large_tables == other.large_tables;
+    one.game_file == other.game_file && (one.game_file.is_none() || has_equal_rows())
+}
+
+pub(crate) fn same_content(one: &Manifest, other: &Manifest) -> bool {
+    same_rows(one, other)
+        && one.files.keys().eq(other.files.keys())
         && one.files.values().zip(other.files.values()).all(|(a, b)| a.blake3 == b.blake3)
 }
 
@@ -38,7 +45,7 @@ pub(crate) fn before(out: &Path, new: &Manifest) -> Result<Option<PathBuf>, Erro
     let kept = kept_releases(out, &new.name).collect::<Result<Vec<_>, _>>()?;
     let earlier = kept.into_iter().filter(|(old, _)| {
         (new.version.is_none() || order(old, new).is_le())
-            && (old.version != new.version || !same_files(old, new))
+            && (old.version != new.version || !same_content(old, new))
     });
     Ok(newest(earlier).map(|(_, path)| path))
 }

@@ -30,7 +30,7 @@ pub use checked::{Aborted, Checked};
 pub use checking::{check_one, open_workspace};
 pub use compress::deflate;
 pub use disk::{DiskVfs, real_path};
-pub use new::new_mod;
+pub use new::{infer_game, new_mod};
 pub use observer::Observer;
 pub use options::PackOptions;
 pub use release::{Written, write_site};

@@ -4,10 +4,13 @@ use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use modpacker_analysis::game_file::{GAME_FILE, relative};
 use modpacker_analysis::junk::{CONFIG, is_mod_material};
-use modpacker_analysis::{Doing, Error, config, game_in};
-use modpacker_games::{Game, Registry};
+use modpacker_analysis::{Doing, Error, NamedGame, Vfs, config, game_in, infer};
+use modpacker_games::Registry;
+use modpacker_games::own::Inferred;
 
 use crate::disk::DiskVfs;
 
@@ -16,16 +19,27 @@ const GITATTRIBUTES: &str = "# Git must not change line ends: the files ship byt
 
 /// Starts a mod in `folder`. Where one is there already, adds only what it lacks of a config and
 /// a `.gitattributes`. Gives the files that it made.
-pub fn new_mod(folder: &Path, game: Option<&'static Game>) -> Result<Vec<PathBuf>, Error> {
+pub fn new_mod(folder: &Path, game: Option<&NamedGame>) -> Result<Vec<PathBuf>, Error> {
     let games = Registry::default();
+    let game = match game {
+        Some(NamedGame::Path(path)) => return new_for_file(folder, path),
+        Some(NamedGame::Known(game)) => Some(*game),
+        None => None,
+    };
     let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let has_files = entries.filter(|path| is_mod_material(&DiskVfs, path)).any(|path| {
         !modpacker_games::is_for_people(&path.file_name().unwrap_or_default().to_string_lossy())
     });
     let found = has_files.then(|| game_in(&DiskVfs, &games, folder)).transpose()?.flatten();
     let game = game.or(found).ok_or_else(|| {
-        Error::Usage(format!("give `--game`, one of: {}", games.names().join(", ")))
+        Error::Usage(format!(
+            "give `--game`, one of: {}; or `--infer`, for a game of your own",
+            games.names().join(", ")
+        ))
     })?;
+    if game.schema().game_file.is_some() {
+        return new_for_file(folder, &folder.join(GAME_FILE));
+    }
     let name = std::path::absolute(folder)
         .and_then(|path| dunce::canonicalize(&path).or(Ok(path)))
         .doing("open", folder)?;
@@ -37,11 +51,51 @@ pub fn new_mod(folder: &Path, game: Option<&'static Game>) -> Result<Vec<PathBuf
     let starter = game.schema().starter().filter(|_| !has_files);
     let mut files: Vec<_> =
         starter.map(|(path, text)| (path, filled(text, &name, &chance))).collect();
-    files.push((".gitattributes", GITATTRIBUTES.into()));
-    if config::find(&DiskVfs, folder).is_none() {
-        let versioned = !has_files && game.schema().settings.version_file.is_none();
-        files.push((CONFIG, config::starter(game.name, versioned)));
+    let versioned = !has_files && game.schema().settings.version_file.is_none();
+    files.extend(settings(folder, game.name, versioned));
+    create(folder, files)
+}
+
+/// For a game file, or a game's pack.
+fn new_for_file(folder: &Path, game: &Path) -> Result<Vec<PathBuf>, Error> {
+    let game = dunce::canonicalize(game).doing("open `--game`", game)?;
+    fs::create_dir_all(folder).doing("create", folder)?;
+    let path = relative(&dunce::canonicalize(folder).doing("open", folder)?, &game);
+    create(folder, settings(folder, &format!("./{path}").replace("./../", "../"), false))
+}
+
+/// Writes a game file for the tables in `folder`, and what it lacks of the other settings. Also
+/// gives the files that it made.
+pub fn infer_game(folder: &Path) -> Result<(Inferred, Vec<PathBuf>), Error> {
+    let refusal = |why: String| Err(Error::Usage(format!("cannot infer a game file: {why}")));
+    if let Some(file) = DiskVfs.in_any_case(folder, GAME_FILE) {
+        return refusal(format!(
+            "`{}` exists, and is never replaced: move it away first",
+            file.display()
+        ));
     }
+    if config::names_a_game(&DiskVfs, folder) {
+        return refusal(format!("{CONFIG} names a game already: remove its line `game = …` first"));
+    }
+    let inferred = infer(Arc::new(DiskVfs), folder)?;
+    // Without a table, only a config can say what the folder is.
+    let has_game_file = inferred.tables > 0 || config::find(&DiskVfs, folder).is_some();
+    let mut files = Vec::from_iter(has_game_file.then(|| (GAME_FILE, inferred.game_file.clone())));
+    let game = if has_game_file { format!("./{GAME_FILE}") } else { "files".into() };
+    files.extend(settings(folder, &game, false));
+    Ok((inferred, create(folder, files)?))
+}
+
+fn settings(folder: &Path, game: &str, versioned: bool) -> Vec<(&'static str, String)> {
+    let mut files = vec![(".gitattributes", GITATTRIBUTES.into())];
+    if config::find(&DiskVfs, folder).is_none() {
+        files.push((CONFIG, config::starter(game, versioned)));
+    }
+    files
+}
+
+/// Passes over each that exists.
+fn create(folder: &Path, files: Vec<(&str, String)>) -> Result<Vec<PathBuf>, Error> {
     let mut made = Vec::new();
     for (path, text) in files {
         let path = folder.join(path);

@@ -7,8 +7,8 @@ use std::sync::{Arc, LazyLock};
 use modpacker_analysis::junk::{CONFIG, MARKER};
 use modpacker_analysis::layout::{Contents, store_file};
 use modpacker_analysis::{
-    Analysis, Doing, Error, IN_MEMORY, MemoryVfs, Options, Shipped, Silent, Vfs, Workspace, config,
-    game_in,
+    Analysis, Doing, Error, IN_MEMORY, MemoryVfs, NamedGame, Options, Shipped, Silent, Vfs,
+    Workspace, config, game_file, game_in,
 };
 use modpacker_diff::{Diff, Release};
 use modpacker_format::{Manifest, Pack, internal};
@@ -82,20 +82,19 @@ fn stored_size(file: &Shipped) -> Result<u64, Error> {
 /// A mod that ships `files`, as a side of a diff.
 pub fn release_of(analysis: &Arc<Analysis>, files: &[Shipped]) -> Release {
     let contents = Contents::of(analysis, files);
-    let mut records: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
-    for record in analysis.records() {
-        records
-            .entry(record.table.into())
-            .or_default()
-            .insert(record.id.to_string(), record.fields().into());
-    }
-    let (manifest, links, analysis) =
-        (contents.entries.to_manifest(), contents.links(), analysis.clone());
+    let (manifest, links) = (contents.entries.to_manifest(), contents.links());
+    let (of_scripts, of_tables) = (analysis.clone(), analysis.clone());
+    let table = move |table: &str| {
+        let records = of_tables.records()[of_tables.table(table)].iter();
+        records.map(|record| (record.id.to_string(), record.fields().into())).collect()
+    };
     Release {
+        records: Some(manifest.records.keys().map(|name| (name.clone(), table(name))).collect()),
         manifest,
-        records: Some(records),
+        game: analysis.summary.game,
         links,
-        script: Arc::new(move |table, id| script(&analysis, table, id)),
+        script: Arc::new(move |table, id| script(&of_scripts, table, id)),
+        large_table: Arc::new(move |name| Some(table(name))),
     }
 }
 
@@ -114,7 +113,10 @@ fn analyze_text(path: &Path) -> Option<Analysis> {
     }
     let config = internal::encoding(&pack).map(|page| format!("encoding = {page:?}"));
     vfs.insert(root.join(CONFIG), config.unwrap_or_default().as_bytes());
-    let options = Options { game: Registry::default().get(pack.game()), ..Options::default() };
+    let options = Options {
+        game: Registry::default().get(pack.game()).map(NamedGame::Known),
+        ..Options::default()
+    };
     Workspace::open(Arc::new(vfs), root, options).ok()?.analyze(&Silent).ok()
 }
 
@@ -142,7 +144,7 @@ pub fn open(path: &Path, options: &Options, observer: &dyn Observer) -> Result<V
             None => {
                 let analysis = checked.analysis()?;
                 Ok(Opened {
-                    release: release_of(&analysis, &analysis.summary.files),
+                    release: release_of(&analysis, analysis.summary.shipped()),
                     origin: Origin::Folder(analysis),
                 })
             }
@@ -213,16 +215,27 @@ pub(crate) fn open_file(path: &Path) -> Result<Opened, Error> {
         let release = Release::of_manifest(manifest);
         return Ok(Opened { release, origin: Origin::Manifest });
     };
+    let manifest = pack.manifest();
     let mut read = || {
         pack.verify()?;
-        Ok((internal::records(&mut pack)?, internal::links(&mut pack)?))
+        let mut records = BTreeMap::new();
+        for table in manifest.records.keys() {
+            records.insert(table.clone(), pack.records(table)?.into_iter().collect());
+        }
+        Ok((records, internal::links(&mut pack)?))
     };
     let (records, links) = read().map_err(|error| Error::reading(path, error))?;
-    let file = path.to_owned();
+    let game = game_file::of_pack(&mut pack)
+        .map_err(|why| Error::Input(format!("cannot read `{}`: {why}", path.display())))?;
+    let game = game.or_else(|| Registry::default().get(&manifest.game));
+    let (file, of_tables) = (path.to_owned(), path.to_owned());
+    let large_table = Arc::new(move |table: &str| {
+        Some(Pack::open(&of_tables).ok()?.records(table).ok()?.into_iter().collect())
+    });
     let text = LazyLock::new(move || analyze_text(&file));
     let script = Arc::new(move |table: &str, id: &str| script(text.as_ref()?, table, id));
     Ok(Opened {
-        release: Release { manifest: pack.manifest(), records: Some(records), links, script },
+        release: Release { manifest, game, records: Some(records), links, script, large_table },
         origin: Origin::Pack(path.into()),
     })
 }

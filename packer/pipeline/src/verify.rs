@@ -91,7 +91,10 @@ fn everything(manifest: &Manifest) -> Found {
         .files
         .iter()
         .map(|(path, file)| summary(path, format!("{:?}", (file.blake3, file.size, file.lf))));
-    files.chain(records).chain([identity]).collect()
+    let large = manifest.large_tables.iter();
+    let large = large.map(|(name, it)| (format!("table `{name}`"), Some((it.blake3, it.records))));
+    let game_file = manifest.game_file.map(|hash| ("the game file".into(), Some((hash, 0))));
+    files.chain(records).chain(large).chain(game_file).chain([identity]).collect()
 }
 
 fn compare(expected: Found, found: &Found) -> Vec<(&'static str, String)> {

@@ -76,7 +76,7 @@ impl<'a> Watcher<'a> {
         self.folders
             .iter()
             .flat_map(members)
-            .map(|member| fingerprint(&DiskVfs, games, &member))
+            .map(|member| fingerprint(&DiskVfs, games, &member, self.options.game.as_ref()))
             .collect()
     }
 }

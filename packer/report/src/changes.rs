@@ -16,11 +16,13 @@ pub(crate) fn page<'a>(
     old: &Opened,
     outputs: &mut Outputs<'a>,
 ) -> Result<Page, Error> {
-    let game = site.summary.game.ok_or_else(|| {
-        Error::Input("cannot compare with `--since`: the mod's game is unknown".into())
-    })?;
+    if site.summary.game.is_none() {
+        return Err(Error::Input(
+            "cannot compare with `--since`: the mod's game is unknown".into(),
+        ));
+    }
     let diff =
-        modpacker_diff::diff(&old.release, &release_of(site.analysis, &site.summary.files), game);
+        modpacker_diff::diff(&old.release, &release_of(site.analysis, site.summary.shipped()));
     let diff = diff.map_err(|why| Error::Input(format!("cannot compare with `--since`: {why}")))?;
     let mut old_files = old.files();
     let mut files = Vec::new();

@@ -24,14 +24,14 @@ pub(crate) fn page(site: &Site, verdict: &Verdict) -> Page {
         })
     };
     let mut kinds: BTreeMap<_, u64> = BTreeMap::new();
-    for file in &summary.files {
+    for file in summary.shipped() {
         let other = if file.read_as.is_some() { "Tables, scripts and data" } else { "Other files" };
         *kinds.entry(file.facts.content.format().map_or(other, Format::name)).or_default() +=
             file.facts.size;
     }
     let mut kinds = Vec::from_iter(kinds);
     kinds.sort_by_key(|(_, bytes)| Reverse(*bytes));
-    let mut largest: Vec<_> = summary.files.iter().collect();
+    let mut largest: Vec<_> = summary.shipped().iter().collect();
     largest.sort_by_key(|file| Reverse(file.facts.size));
 
     let group = |finding: &Finding| (finding.severity, finding.rule.name);
@@ -51,9 +51,9 @@ pub(crate) fn page(site: &Site, verdict: &Verdict) -> Page {
     let content = json!({
         "name": summary.name,
         "version": summary.version,
-        "hash": verdict.passes().then(|| Contents::of(site.analysis, &summary.files).hash),
+        "hash": verdict.passes().then(|| Contents::of(site.analysis, summary.shipped()).hash),
         "icon": site.media.picture("steamicon.png"),
-        "files": plural(summary.files.len(), "file"),
+        "files": plural(summary.shipped().len(), "file"),
         "size": size(summary.size()),
         "tally": tally.collect::<Value>(),
         "kinds": kinds.collect::<Value>(),

@@ -33,6 +33,16 @@ impl Page {
     }
 }
 
+/// A game file may give a table any name, and this must be safe as a path and in a link.
+pub(crate) fn table_page(table: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
+    if table.chars().all(is_plain) {
+        format!("table-{table}.html")
+    } else {
+        format!("table.{:.16}.html", modpacker_format::Hash::of(table.as_bytes()))
+    }
+}
+
 /// A record is known by its position among the mod's records.
 pub(crate) struct Site<'a> {
     pub analysis: &'a Arc<Analysis>,
@@ -94,7 +104,7 @@ impl<'a> Site<'a> {
     }
 
     pub(crate) fn href(&self, at: usize) -> String {
-        format!("table-{}.html#r{at}", self.record(at).table)
+        format!("{}#r{at}", table_page(self.record(at).table))
     }
 
     /// The name that players know it by, or else its id.

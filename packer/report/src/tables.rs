@@ -6,11 +6,13 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::site::{Page, Site};
+use crate::site::{Page, Site, table_page};
 
 /// More would not fit beside one another. A record's details have every field.
 const MAX_COLUMNS: usize = 12;
 const USERS_SHOWN: usize = 100;
+/// Of a game file's table, which may have millions.
+const ROWS_SHOWN: usize = 2000;
 
 /// Text, with where it leads if it is a reference.
 #[derive(Serialize)]
@@ -22,7 +24,11 @@ pub(crate) fn pages(site: &Site) -> Vec<Page> {
 }
 
 fn page(site: &Site, name: &str, table: &Table) -> Option<Page> {
-    let records = site.table(name);
+    let mut records = site.table(name);
+    let count = records.len();
+    if table.source.is_some() {
+        records.truncate(ROWS_SHOWN);
+    }
     let first = site.fields(*records.first()?);
     let flat = |value: &Value| {
         let is_range = value.get("min").is_some();
@@ -40,7 +46,8 @@ fn page(site: &Site, name: &str, table: &Table) -> Option<Page> {
                 && value.as_list().is_none_or(|items| !items.is_empty())
         };
         let differs = records.len() < 4 || values.clone().any(|value| value != first.get(name));
-        !matches!(name.as_str(), "id" | "script")
+        *name != "id"
+            && table.script.as_ref() != Some(name)
             && differs
             && values.clone().flatten().all(flat)
             && values.flatten().any(says)
@@ -94,14 +101,15 @@ fn page(site: &Site, name: &str, table: &Table) -> Option<Page> {
             "name": name,
             "doc": field.doc,
         })).collect::<Vec<_>>(),
+        "rows_left_out": count - rows.len(),
         "rows": rows,
     });
-    let (initial, rest) = name.split_at(1);
+    let (initial, rest) = name.split_at(name.chars().next()?.len_utf8());
     let title = initial.to_uppercase() + &rest.replace('_', " ");
     Some(Page {
-        file: format!("table-{name}.html"),
+        file: table_page(name),
         title,
-        count: Some(records.len()),
+        count: Some(count),
         template: "table.html",
         content,
     })

@@ -16,9 +16,10 @@ pub(crate) fn run(check: bool) -> Result<()> {
     let mut pages = vec![
         ("rules.md".to_owned(), rules_page()?),
         ("modpacker.schema.json".into(), format!("{:#}\n", json_schemas::config())),
+        ("game.schema.json".into(), format!("{:#}\n", json_schemas::game())),
         ("manifest.schema.json".into(), format!("{:#}\n", json_schemas::manifest())),
     ];
-    for game in Registry::default().all() {
+    for game in Registry::default().all().iter().filter(|game| !game.schema().tables.is_empty()) {
         pages.push((format!("{}.md", game.name), game_page(game.schema())?));
     }
     for (name, page) in pages {

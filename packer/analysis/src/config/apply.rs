@@ -8,9 +8,10 @@ use super::globs::Globs;
 use super::model::Config;
 use super::reader::unknown;
 use crate::Finding;
+use crate::game_file::matching;
 use crate::rules::UNMATCHED_PATTERN;
 
-/// Applies `[files]`. Of two patterns that match one file, the later counts.
+/// Applies the patterns of a game file's tables, and `[files]`. Of two patterns that match one file, the later counts.
 pub(crate) fn declare_kinds(
     entries: &mut [Entry],
     config: &Config,
@@ -46,6 +47,20 @@ pub(crate) fn declare_kinds(
                     meant => finding.suggest(meant),
                 },
             );
+        }
+    }
+    let paths: Vec<_> = entries.iter().map(|entry| entry.path.as_str()).collect();
+    let mut sources = Vec::new();
+    for (name, table) in &game.schema().tables {
+        let patterns = table.source.iter().flat_map(|source| &source.files);
+        let matched = patterns.flat_map(|(pattern, _)| matching(pattern, &paths));
+        sources.extend(matched.map(|position| (position, name.as_str())));
+    }
+    sources.sort_unstable();
+    sources.dedup();
+    for (position, table) in sources {
+        if entries[position].declared.is_none() {
+            entries[position].tables.push(table);
         }
     }
 }

@@ -53,7 +53,7 @@ pub(super) fn read(
 }
 
 /// TOML allows no non-breaking space outside a string, and text from a web page is full of them.
-fn with_plain_blanks(source: &Source) -> Source {
+pub(crate) fn with_plain_blanks(source: &Source) -> Source {
     let mut quote = None;
     source.map_chars(|c| {
         match (quote, c) {

@@ -22,8 +22,8 @@ struct Key<T> {
 const KEYS: &[Key<Config>] = &[
     Key {
         name: "game",
-        doc: "Needed only where the files do not tell.",
-        shape: || json!({"enum": Registry::default().names()}),
+        doc: "A game's name, where the files do not tell it; or the path of a game file, or of a pack that was built from one.",
+        shape: || json!({"type": "string", "anyOf": [{"enum": Registry::default().names()}, {"pattern": "[./\\\\]"}]}),
         example: "",
         read: |reader, value, config| config.game = reader.game(value),
     },
@@ -271,7 +271,8 @@ pub(crate) fn json_schema() -> Json {
 /// The config of a new mod. The keys that it does not set stand in comments.
 pub fn starter(game: &str, with_version: bool) -> String {
     let mut text = format!(
-        "# Settings for modpacker. Every line is optional, and this file is never shipped.\ngame = \"{game}\"\n"
+        "# Settings for modpacker. Every line is optional, and this file is never shipped.\ngame = {}\n",
+        Json::from(game)
     );
     for key in KEYS.iter().filter(|key| !key.example.is_empty()) {
         let comment = if with_version && key.name == "version" { "" } else { "# " };

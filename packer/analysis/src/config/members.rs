@@ -62,6 +62,11 @@ pub fn members(
     Some(if findings.is_empty() { Ok(members) } else { Err(findings) })
 }
 
+/// Whether the config in `folder` says which game it is for.
+pub fn names_a_game(vfs: &dyn Vfs, folder: &Path) -> bool {
+    file::read(vfs, &Registry::default(), folder, "", &mut Vec::new()).game.is_some()
+}
+
 pub fn is_repository(vfs: &dyn Vfs, folder: &Path) -> bool {
     file::read(vfs, &Registry::default(), folder, "", &mut Vec::new()).members.is_some()
 }

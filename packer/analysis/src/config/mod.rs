@@ -10,9 +10,10 @@ mod reader;
 
 pub(crate) use self::apply::{declare_kinds, known_ids};
 pub use self::file::find;
+pub(crate) use self::file::with_plain_blanks;
 pub(crate) use self::globs::Globs;
 pub(crate) use self::keys::json_schema;
 pub use self::keys::starter;
 pub(crate) use self::members::load;
-pub use self::members::{is_repository, members};
+pub use self::members::{is_repository, members, names_a_game};
 pub use self::model::{Config, Include, Level, Setting, Workshop};

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use modpacker_format::Hash;
-use modpacker_games::{CodePage, Game};
+use modpacker_games::CodePage;
 
-use crate::Place;
+use crate::{NamedGame, Place};
 
 /// A value, and where it was set.
 #[derive(Clone, Debug)]
@@ -26,7 +26,7 @@ impl<T> Setting<T> {
 pub struct Config {
     pub name: Option<Setting<String>>,
     pub version: Option<Setting<String>>,
-    pub game: Option<&'static Game>,
+    pub game: Option<Setting<NamedGame>>,
     pub members: Option<Vec<Setting<String>>>,
     pub encoding: Option<CodePage>,
     pub exclude: Vec<Setting<String>>,

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use modpacker_format::ModPath;
-use modpacker_games::{CodePage, Game, Registry, Source, code_page, shown};
+use modpacker_games::{CodePage, Registry, Source, code_page, shown};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -12,7 +12,7 @@ use super::globs::Globs;
 use super::model::{Level, Setting};
 use crate::junk::never_shipped;
 use crate::rules::{self, BAD_CONFIG};
-use crate::{Finding, Place};
+use crate::{Finding, NamedGame, Place};
 
 pub(super) const LEVELS: [(&str, Level); 3] =
     [("allow", Level::Allow), ("warn", Level::Warn), ("deny", Level::Deny)];
@@ -184,8 +184,19 @@ impl Reader<'_> {
         found
     }
 
-    pub(super) fn game(&mut self, value: &Value) -> Option<&'static Game> {
-        self.choice(value, "game", &self.games.names()).map(|at| self.games.all()[at])
+    pub(super) fn game(&mut self, value: &Value) -> Option<Setting<NamedGame>> {
+        let Setting { value: word, at } = self.text(value)?;
+        let game = match NamedGame::parse(&word, self.games) {
+            Some(NamedGame::Path(_)) => NamedGame::Path(self.path(value)?.value),
+            Some(known) => known,
+            None => {
+                let finding = unknown("game", &word, at, &self.games.names());
+                self.findings
+                    .push(finding.help("for a game of your own, give the path of its game file"));
+                return None;
+            }
+        };
+        Some(Setting { value: game, at })
     }
 
     pub(super) fn path(&mut self, value: &Value) -> Option<Setting<PathBuf>> {

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use modpacker_format::internal::{self, Entries, Links, Writer};
-use modpacker_format::{Hash, Manifest};
-use modpacker_games::{Link, StoredRecord};
+use modpacker_format::internal::{self, BlockLists, Entries, Links, MAX_SMALL_TABLE, Writer};
+use modpacker_format::{Hash, Manifest, TableEntry};
+use modpacker_games::{Link, StoredRecord, encode_block};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
@@ -26,6 +26,24 @@ pub struct Contents<'a> {
     /// Covers all that the bytes of the outputs depend on, given one build of the tool.
     pub key: Hash,
     links: Vec<u8>,
+    /// Of the large tables, by table and id.
+    blocks: Vec<Block<'a>>,
+}
+
+struct Block<'a> {
+    first: &'a StoredRecord,
+    hash: Hash,
+    bytes: Vec<u8>,
+}
+
+fn game_file(summary: &Summary) -> Option<&'static str> {
+    Some(&summary.game?.schema().game_file.as_ref()?.text)
+}
+
+/// Whether `table` is stored in blocks.
+fn is_large(summary: &Summary, table: &str) -> bool {
+    game_file(summary).is_some()
+        && summary.tables.get(table).is_some_and(|count| *count > MAX_SMALL_TABLE)
 }
 
 /// The manifest of a mod that ships `files`, as if it had no records. It is cheap.
@@ -41,13 +59,15 @@ fn entries<'a>(summary: &'a Summary, files: &'a [Shipped]) -> Entries<'a> {
         )
     };
     Entries {
-        format: modpacker_format::FORMAT,
+        format: summary.format(),
         name: &summary.name,
         version: summary.version.as_deref(),
         game: summary.game.map_or("", |game| game.name),
         schema: summary.game.map_or(0, |game| game.schema().settings.version),
         files: files.iter().map(entry).collect(),
         records: BTreeMap::new(),
+        large_tables: BTreeMap::new(),
+        game_file: game_file(summary).map(|text| Hash::of(text.as_bytes())),
     }
 }
 
@@ -61,11 +81,28 @@ impl<'a> Contents<'a> {
             record.encode(bytes);
             (record.id.as_str(), Hash::of(bytes))
         };
-        let tables = summary.game.iter().flat_map(|game| game.schema().tables.keys());
-        for table in tables {
-            let records = &analysis.records()[analysis.table(table)];
-            entries.records.insert(table, records.par_iter().map_init(Vec::new, hashed).collect());
+        let tables = summary.game.iter().flat_map(|game| &game.schema().tables);
+        let mut blocks = Vec::new();
+        for (name, table) in tables {
+            let records = &analysis.records()[analysis.table(name)];
+            if !is_large(summary, name) {
+                entries
+                    .records
+                    .insert(name, records.par_iter().map_init(Vec::new, hashed).collect());
+                continue;
+            }
+            let block = |rows: &'a [StoredRecord]| {
+                let mut bytes = encode_block(table, rows);
+                bytes.shrink_to_fit();
+                Block { first: &rows[0], hash: Hash::of(&bytes), bytes }
+            };
+            let own: Vec<_> =
+                Vec::from_iter(StoredRecord::blocks(records)).into_par_iter().map(block).collect();
+            let entry = TableEntry::new(own.iter().map(|block| block.hash), records.len() as u64);
+            entries.large_tables.insert(name, entry);
+            blocks.extend(own);
         }
+        blocks.sort_by_key(|block| block.first.table);
         let (hash, links) = rayon::join(|| entries.hash(), || encode_links(analysis));
 
         let mut key = Digest::default();
@@ -77,7 +114,7 @@ impl<'a> Contents<'a> {
             encoding(summary),
         ));
         key.add(files.iter().filter_map(|file| file.made_from).collect::<Vec<_>>());
-        Self { analysis, entries, hash, key: key.hash(), links }
+        Self { analysis, entries, hash, key: key.hash(), links, blocks }
     }
 
     pub fn links(&self) -> Links {
@@ -87,7 +124,7 @@ impl<'a> Contents<'a> {
     /// Adds the records to a pack that has the files, and closes it.
     pub fn finish_pack<W: Write>(&self, mut pack: Writer<W>, deflate: Deflate) -> io::Result<W> {
         let level = |bytes: &[u8]| (bytes.len() >= SHORT_RECORD).then_some(4);
-        pack.reserve(self.analysis.records().len() + 1);
+        pack.reserve(self.entries.records.values().map(Vec::len).sum::<usize>() + 1);
         for (table, hashes) in &self.entries.records {
             let records = &self.analysis.records()[self.analysis.table(table)];
             for (records, hashes) in records.chunks(BATCH).zip(hashes.chunks(BATCH)) {
@@ -101,10 +138,21 @@ impl<'a> Contents<'a> {
                 }
             }
         }
-        let (links, deflated) =
-            try_deflate(Hash::of(&self.links), level(&self.links), &self.links, deflate);
-        pack.add(links, |out| out.write_all(deflated.as_ref().unwrap_or(&self.links)))?;
-        pack.finish(&self.entries, links.hash, encoding(&self.analysis.summary))
+        let mut lists = BlockLists::new();
+        for blocks in self.blocks.chunks(BATCH) {
+            let stored =
+                blocks.par_iter().map(|it| try_deflate(it.hash, Some(4), &it.bytes, deflate));
+            for (block, (blob, deflated)) in blocks.iter().zip(stored.collect::<Vec<_>>()) {
+                pack.add(blob, |out| out.write_all(deflated.as_ref().unwrap_or(&block.bytes)))?;
+                lists.entry(block.first.table).or_default().push((&block.first.id, block.hash));
+            }
+        }
+        let summary = &self.analysis.summary;
+        for bytes in game_file(summary).map(str::as_bytes).into_iter().chain([&self.links[..]]) {
+            let (blob, deflated) = try_deflate(Hash::of(bytes), level(bytes), bytes, deflate);
+            pack.add(blob, |out| out.write_all(deflated.as_deref().unwrap_or(bytes)))?;
+        }
+        pack.finish(&self.entries, &lists, Hash::of(&self.links), encoding(summary))
     }
 }
 
@@ -115,12 +163,25 @@ fn encoding(summary: &Summary) -> Option<&'static str> {
 /// The bytes of the mod's [`Links`], without building them.
 fn encode_links(analysis: &Analysis) -> Vec<u8> {
     let table = |links: &[(u32, Link)]| analysis.records()[links[0].0 as usize].table;
-    let by_record: Vec<_> = analysis.model.links.chunk_by(|a, b| a.0 == b.0).collect();
+    let summary = &analysis.summary;
+    let mut links = std::borrow::Cow::from(&analysis.model.links);
+    // A large table's links to records would outweigh the table, and its fields tell them.
+    let large = summary.tables.keys().filter(|table| is_large(summary, table));
+    let large: Vec<_> = large.map(|table| analysis.table(table)).collect();
+    if !large.is_empty() {
+        let is_kept = |(user, link): &&(u32, Link)| {
+            let user = *user as usize;
+            let around = large.get(large.partition_point(|table| table.end <= user));
+            matches!(link, Link::File(_)) || around.is_none_or(|table| !table.contains(&user))
+        };
+        links = links.iter().filter(is_kept).copied().collect();
+    }
+    let by_record: Vec<_> = links.chunk_by(|a, b| a.0 == b.0).collect();
     let by_table = by_record.chunk_by(|a, b| table(a) == table(b));
     let tables: BTreeMap<_, _> =
         by_table.map(|records| (table(records[0]), TableLinks(analysis, records))).collect();
     // Room for the usual length of a link, so that a large list is not copied as it grows.
-    let mut bytes = Vec::with_capacity(analysis.model.links.len() * 80);
+    let mut bytes = Vec::with_capacity(links.len() * 80);
     internal::encode_into(&tables, &mut bytes);
     bytes
 }

@@ -21,9 +21,9 @@ pub fn build(analysis: &Analysis, deflate: Deflate) -> Result<Built, Error> {
     let summary = &analysis.summary;
     let name = Path::new(&summary.name);
     let (mut manifest, mut zipped) = (Vec::new(), Vec::new());
-    let mut pack = Writer::new(Vec::new()).doing("pack", name)?;
+    let mut pack = Writer::new(Vec::new(), summary.format()).doing("pack", name)?;
     let mut zip = Zip::new(Cursor::new(&mut zipped), summary);
-    for file in order(&summary.files).into_iter().map(|at| &summary.files[at]) {
+    for file in order(summary.shipped()).into_iter().map(|at| &summary.shipped()[at]) {
         let (blob, stored) = if file.facts.size > IN_MEMORY {
             let mut stored = Vec::new();
             (stream_file(file, Some((&mut stored, name)), deflate, |_| Ok(()))?, stored)
@@ -34,7 +34,7 @@ pub fn build(analysis: &Analysis, deflate: Deflate) -> Result<Built, Error> {
         zip.add(file, blob, stored.as_slice()).doing("zip", name)?;
     }
     zip.finish().doing("zip", name)?;
-    let contents = Contents::of(analysis, &summary.files);
+    let contents = Contents::of(analysis, summary.shipped());
     contents.entries.write_json(contents.hash, &mut manifest).doing("pack", name)?;
     Ok(Built {
         manifest,

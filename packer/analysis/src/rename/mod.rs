@@ -14,6 +14,8 @@ use crate::edits::{self, Edited};
 use crate::symbols::{Kind, Use};
 use crate::{Analysis, Error, Finding, Place, Workspace};
 
+const IN_WORKBOOK: &str = "a workbook holds it, and is never rewritten";
+
 /// Nothing of it is written yet.
 pub struct Rename {
     pub old: String,
@@ -76,6 +78,13 @@ pub fn plan_rename(
         }
     }
     left.dedup();
+    if !force && left.iter().any(|(at, _)| at.cell.is_some()) {
+        let cells = left.iter().filter(|(at, _)| at.cell.is_some()).map(|(at, _)| at.brief());
+        let cells = Vec::from_iter(cells).join(", ");
+        return Err(refusal(format!(
+            "{IN_WORKBOOK}. Its cells are {cells}; `--force` renames the rest"
+        )));
+    }
     if let Some((at, why)) = left.first().filter(|_| !force) {
         return Err(refusal(format!("{why} ({}); `--force` renames the rest", at.brief())));
     }
@@ -190,6 +199,11 @@ fn respelt(
 ) -> Result<Option<(Place, String)>, &'static str> {
     const DERIVED: &str = "the game works the name out from something else";
     match used.spelling {
+        Spelling::Written
+            if analysis.source(used.span.file).is_some_and(|it| !it.sheets.is_empty()) =>
+        {
+            return Err(IN_WORKBOOK);
+        }
         Spelling::Written => {}
         Spelling::Binary => return Err("a binary file holds it"),
         Spelling::Derived => return Err(DERIVED),

@@ -103,6 +103,13 @@ impl Scan {
         }
     }
 
+    /// Drops the file whose real path is `source`.
+    pub(crate) fn leave_out(&mut self, source: &Path, reason: &'static str) {
+        let dropped = self.files.extract_if(.., |file| file.source == source);
+        self.left_out
+            .extend(dropped.map(|it| LeftOut { path: it.path.to_string(), reason: reason.into() }));
+    }
+
     /// Drops what a game's mods never ship, once the game is known.
     pub(crate) fn exclude(&mut self, patterns: &[String]) {
         let globs = Globs::new(patterns);

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use modpacker_schemas::{Media, Severity};
 
 use super::accidents::lost_content;
-use super::limits::file_too_large;
+
 use super::rules::{
     BROKEN_ASSET, EXTRA_STREAM, MISNAMED_FILE, MISSING_FILE, NOT_CHECKED, OVER_LIMIT,
     UNFAMILIAR_FORMAT, UNUSED_FILE, WRONG_ENCODING,
@@ -31,7 +31,7 @@ pub(super) fn check(context: &Context, reading: &mut Reading) {
         let uses = uses.get(&file).map_or(&[][..], Vec::as_slice);
         let findings = &mut reading.findings;
         if folder.was_too_large(file) {
-            findings.push(file_too_large(file));
+            findings.push(folder.limits.file_too_large(file));
         } else if reading.read_as.contains_key(&file) && entry.content.format().is_none() {
             continue;
         } else if uses.is_empty() && !reading.read_as.contains_key(&file) {
@@ -39,7 +39,9 @@ pub(super) fn check(context: &Context, reading: &mut Reading) {
             let fault = fault
                 .map(|fault| Finding { severity: fault.severity.max(Severity::Warning), ..fault });
             findings.extend(
-                fault.or_else(|| document(file, entry, context)).or_else(|| unused(file, entry)),
+                fault
+                    .or_else(|| document(file, entry, context))
+                    .or_else(|| unused(file, entry, context)),
             );
         } else if uses.is_empty() {
             findings.extend(fault(file, None, file.whole(), context));
@@ -73,6 +75,10 @@ fn fault(file: FileId, wants: Option<Media>, at: Span, context: &Context) -> Opt
         Some(NOT_CHECKED.at(at, message).help("make sure that it plays in the game"))
     };
     match &entry.content {
+        Content::Binary | Content::Text if settings.loads_any_file && is_rare(entry, wants) => None,
+        Content::Foreign(format) if settings.loads_any_file && promised == Some(*format) => {
+            (wants != Some(format.media())).then(|| is_not(noun(format.media())))?
+        }
         Content::Unchecked(format) if wants != Some(Media::Picture) => unchecked(*format),
         // An MP3 has no header, and players skip whatever stands before its first frame.
         Content::Binary if promised == Some(Format::Mp3) && wants == Some(Media::Audio) => {
@@ -98,6 +104,16 @@ fn fault(file: FileId, wants: Option<Media>, at: Span, context: &Context) -> Opt
             whole_but_odd(entry, format, at)
         }
     }
+}
+
+/// Whether its name says that it is what is wanted, in a format that engines read and we do not.
+fn is_rare(entry: &Entry, wants: Option<Media>) -> bool {
+    let extensions = match wants {
+        Some(Media::Picture) => "avif basis dds exr hdr ico ktx ktx2 pcx qoi svg tga tif tiff",
+        Some(Media::Audio) => "aac aif aiff it mod qoa s3m xm",
+        None => return false,
+    };
+    extensions.split(' ').any(|known| known == entry.extension())
 }
 
 fn whole_but_odd(entry: &Entry, format: Format, at: Span) -> Option<Finding> {
@@ -159,7 +175,7 @@ fn document(file: FileId, entry: &Entry, context: &Context) -> Option<Finding> {
     Some(finding.help("the game cannot read it, and it was not checked: save it as plain text"))
 }
 
-fn unused(file: FileId, entry: &Entry) -> Option<Finding> {
+fn unused(file: FileId, entry: &Entry, context: &Context) -> Option<Finding> {
     let path = &entry.path;
     if entry.is_for_people()
         || entry.declared.is_some()
@@ -169,10 +185,10 @@ fn unused(file: FileId, entry: &Entry) -> Option<Finding> {
     } else if entry.content == Content::Text {
         let finding = NOT_CHECKED
             .at(file.whole(), format!("`{path}` was not recognised, and ships unchecked"));
-        Some(
-            finding
-                .help("say what it is under `[files]` in modpacker.toml; `text` means leave it be"),
-        )
+        Some(finding.help(match context.schema.game_file {
+            Some(_) => "if it holds a table, name it under that table's `files` in the game file",
+            None => "say what it is under `[files]` in modpacker.toml; `text` means leave it be",
+        }))
     } else {
         Some(
             UNUSED_FILE

@@ -7,7 +7,8 @@ use modpacker_schemas::Schema;
 
 use super::{Folder, Signatures};
 
-/// The records of the mods that this one depends on, by table and id.
+/// The records of the mods that this one depends on, by table and id. For a game file, a record's
+/// fields are there only if one must be unique, and the kind `files` has the paths that ship.
 pub type Neighbours = BTreeMap<String, BTreeMap<String, Value>>;
 
 /// All that a game may look at.
@@ -26,6 +27,8 @@ pub struct Context<'a> {
     pub signatures: &'a Signatures,
     /// Keep the scripts, with all that they show, so that they can be played.
     pub is_for_playing: bool,
+    /// Keep an occurrence for each id that a row names. They are many, and only queries need them.
+    pub keeps_index: bool,
 }
 
 impl Context<'_> {

@@ -204,7 +204,7 @@ impl Draft {
     }
 }
 
-fn out_of_range(key: Key, value: &Value, at: Span) -> Option<Finding> {
+pub(crate) fn out_of_range(key: Key, value: &Value, at: Span) -> Option<Finding> {
     let number = value.as_float()?;
     let allowed = match (key.field.min, key.field.max) {
         (Some(min), Some(max)) if number < min || number > max => format!("from {min} to {max}"),
@@ -222,7 +222,7 @@ fn out_of_range(key: Key, value: &Value, at: Span) -> Option<Finding> {
     ))
 }
 
-fn bad_range(key: Key, range: &Value, at: Span) -> Option<Finding> {
+pub(crate) fn bad_range(key: Key, range: &Value, at: Span) -> Option<Finding> {
     let (min, max) = (range.get("min")?, range.get("max")?);
     if min.as_int() > max.as_int() {
         let message = format!("`{}` runs backwards, from {min} down to {max}", key.name);
@@ -233,7 +233,7 @@ fn bad_range(key: Key, range: &Value, at: Span) -> Option<Finding> {
     out_of_range(key, min, at).or_else(|| out_of_range(key, max, at))
 }
 
-fn choice(key: Key, value: Value, at: Span, findings: &mut Findings) -> Value {
+pub(crate) fn choice(key: Key, value: Value, at: Span, findings: &mut Findings) -> Value {
     let word = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let choices = key.field.values.iter().map(String::as_str);
     if key.field.values.contains(&word) {

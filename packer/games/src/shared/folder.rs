@@ -8,11 +8,12 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use modpacker_format::{Hash, ModPath};
+use modpacker_schemas::Schema;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Memo;
-use super::limits::{self, MAX_TEXT, MAX_TOTAL};
+use super::limits::TextLimits;
 use super::rules::{MISSING_FILE, OUTSIDE_MOD, WRONG_CASE};
 use super::{
     CodePage, Content, Damage, FileId, Finding, Findings, Format, Piece, Source, Span, nearest,
@@ -35,6 +36,8 @@ pub struct Entry {
     pub damage: Option<Damage>,
     /// What `[files]` says that it is.
     pub declared: Option<String>,
+    /// The tables of a game file that are read from it.
+    pub tables: Vec<&'static str>,
 }
 
 impl Entry {
@@ -89,6 +92,7 @@ enum Unread {
 pub struct Folder<'a> {
     /// What the config says that text is in, where it is not Unicode.
     pub code_page: Option<CodePage>,
+    pub(super) limits: TextLimits,
     entries: Vec<Entry>,
     left_out: HashMap<String, Cow<'static, str>>,
     loader: &'a dyn Loader,
@@ -105,6 +109,7 @@ pub struct Folder<'a> {
 impl<'a> Folder<'a> {
     /// `entries` must be sorted by path, and so by id.
     pub fn new(
+        schema: &Schema,
         entries: Vec<Entry>,
         left_out: &[LeftOut],
         code_page: Option<CodePage>,
@@ -113,6 +118,7 @@ impl<'a> Folder<'a> {
     ) -> Self {
         Self {
             memo,
+            limits: TextLimits::of(schema),
             text_read: AtomicU64::new(0),
             sources: entries.iter().map(|_| OnceLock::new()).collect(),
             left_out: left_out.iter().map(|left| (fold(&left.path), left.reason.clone())).collect(),
@@ -176,7 +182,7 @@ impl<'a> Folder<'a> {
 
     /// The file's bytes, up to the size of the largest text.
     pub(crate) fn bytes(&self, file: FileId) -> Option<Vec<u8>> {
-        (self.entry(file).size <= MAX_TEXT).then(|| self.loader.load(file))?
+        (self.entry(file).size <= self.limits.file).then(|| self.loader.load(file))?
     }
 
     /// The file decoded as text. Where that gives `None`, someone else reports why.
@@ -190,10 +196,10 @@ impl<'a> Folder<'a> {
 
     fn decode(&self, file: FileId) -> Result<Arc<Source>, Unread> {
         let Entry { size, hash, .. } = *self.entry(file);
-        if size > MAX_TEXT {
+        if size > self.limits.file {
             return Err(Unread::TooLarge);
         }
-        if self.text_read.fetch_add(size, Relaxed) + size > MAX_TOTAL {
+        if self.text_read.fetch_add(size, Relaxed) + size > self.limits.total {
             return Err(Unread::Failed);
         }
         if let Some(source) = self.memo.and_then(|memo| memo.get(file, hash)) {
@@ -203,6 +209,11 @@ impl<'a> Folder<'a> {
             Arc::new(Source::decode_with(&self.bytes(file).ok_or(Unread::Failed)?, self.code_page));
         self.memo.inspect(|memo| memo.insert(file, hash, source.clone()));
         Ok(source)
+    }
+
+    /// Has `source` stand for the text of a file that is none, such as a workbook.
+    pub(crate) fn lay_out(&self, file: FileId, source: Source) {
+        self.sources[self.position(file)].get_or_init(|| Ok(Arc::new(source)));
     }
 
     /// The file's text, if someone has asked for it before.
@@ -216,7 +227,8 @@ impl<'a> Folder<'a> {
 
     /// The line that `span` starts on; `None` where it is a file as a whole.
     pub fn line(&self, span: Span) -> Option<usize> {
-        span.range().and_then(|range| Some(self.source(span.file)?.line_of(range.start)))
+        let (start, source) = (span.range()?.start, self.source(span.file)?);
+        Some(source.cell(start).map_or_else(|| source.line_of(start), |cell| cell.row))
     }
 
     /// Why `path` is not shipped, if it exists.
@@ -233,11 +245,11 @@ impl<'a> Folder<'a> {
 
     /// The one finding for a mod that has more text than is read.
     pub(super) fn past_the_limit(&self) -> Option<Finding> {
-        if self.text_read.load(Relaxed) <= MAX_TOTAL {
+        if self.text_read.load(Relaxed) <= self.limits.total {
             return None;
         }
         let largest = self.text_files().max_by_key(|(_, entry)| entry.size).or(self.files().next());
-        largest.map(|(file, _)| limits::mod_too_large(file))
+        largest.map(|(file, _)| self.limits.mod_too_large(file))
     }
 
     /// The file at `path`, ignoring letter case and the form of accents.

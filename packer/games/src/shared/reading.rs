@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use rayon::prelude::*;
 
 use super::flow::Program;
-use super::{FileId, FileUse, Findings, Occurrence, Record, Reference, Rule, Span, StoredRecord};
+use super::{
+    FileId, FileUse, Findings, Mention, Occurrence, Record, Reference, Rule, Span, StoredRecord,
+};
 
 #[derive(Clone, Default)]
 pub(crate) struct Reading {
@@ -25,6 +27,8 @@ pub(crate) struct Reading {
     pub read_as: BTreeMap<FileId, String>,
     /// What the stored records name, and what is named outside any record.
     pub references: Vec<Reference>,
+    /// A list for each file.
+    pub mentions: Vec<Vec<Mention>>,
     pub files: Vec<FileUse>,
     pub occurrences: Vec<Occurrence>,
     /// For a file that another pulls in, the line that first does. Findings there show the route.
@@ -101,13 +105,15 @@ impl Reading {
         let owners = (part.references.iter_mut().map(|it| &mut it.owner))
             .chain(part.files.iter_mut().map(|it| &mut it.owner))
             .chain(part.occurrences.iter_mut().map(|it| &mut it.owner));
-        for position in owners.flatten().chain(&mut part.overridden) {
+        let mentioning = part.mentions.iter_mut().flatten().map(|it| &mut it.owner);
+        for position in owners.flatten().chain(mentioning).chain(&mut part.overridden) {
             *position += offset;
         }
         append(&mut self.records, part.records);
         append(&mut self.stored, part.stored);
         append(&mut self.overridden, part.overridden);
         append(&mut self.references, part.references);
+        append(&mut self.mentions, part.mentions);
         append(&mut self.files, part.files);
         append(&mut self.occurrences, part.occurrences);
         self.findings.append(part.findings);

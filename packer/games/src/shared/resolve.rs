@@ -1,5 +1,6 @@
 //! Looks up every id that a mod names, and finds those that it defines twice.
 
+use std::cmp::Ordering;
 use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
@@ -10,18 +11,23 @@ use super::duplicates::{defined_twice, included_twice};
 use super::index::FILES;
 use super::rules::{UNCONFIRMED_ID, UNKNOWN_ID, WRONG_CASE, WRONG_KIND};
 use super::{
-    Context, Finding, Findings, Link, Lookup, Occurrence, Reading, Reference, Spelling,
+    Context, Finding, Findings, Link, Lookup, Mention, Occurrence, Reading, Reference, Spelling,
     StoredRecord, Suggester, a, fold, make_known, shown,
 };
 
 /// Sorts the records, drops those that repeat an id, and moves every name into the index. Gives
 /// what each record uses.
 pub(super) fn resolve(context: &Context, reading: &mut Reading) -> Vec<(u32, Link)> {
-    drop_duplicates(context, reading);
-    let references = std::mem::take(&mut reading.references);
+    let positions = drop_duplicates(context, reading);
+    let mut references = std::mem::take(&mut reading.references);
+    let mentions = std::mem::take(&mut reading.mentions);
     let Reading { stored: records, files, occurrences, findings, .. } = reading;
     let resolver = Resolver::new(context, records);
     let (mut links, mut unknown) = (Vec::new(), Vec::new());
+    links.reserve_exact(mentions.iter().map(Vec::len).sum());
+    for mentions in mentions {
+        resolver.link(mentions, &positions, &mut links, &mut references);
+    }
     let exact: Vec<_> = references.par_iter().map(|reference| resolver.exact(reference)).collect();
     let named = references.into_iter().zip(exact).filter_map(|(owned, exact)| {
         let reference = &owned;
@@ -82,7 +88,8 @@ pub(super) fn resolve(context: &Context, reading: &mut Reading) -> Vec<(u32, Lin
     links
 }
 
-fn drop_duplicates(context: &Context, reading: &mut Reading) {
+/// Gives the new position of each record that stays, by its old one.
+fn drop_duplicates(context: &Context, reading: &mut Reading) -> Vec<Option<u32>> {
     let Reading { stored: records, overridden, occurrences, findings, included_again, .. } =
         reading;
     let mut positions = vec![None; records.len()];
@@ -97,8 +104,11 @@ fn drop_duplicates(context: &Context, reading: &mut Reading) {
         records.extract_if(.., |record| overridden.binary_search(&record.number).is_ok());
     occurrences.extend(replaced.map(|record| definition(&record)));
 
-    records
-        .par_sort_unstable_by(|a, b| (a.table, &a.id, a.number).cmp(&(b.table, &b.id, b.number)));
+    records.par_sort_unstable_by(|a, b| {
+        let is_same = std::ptr::eq(a.table, b.table);
+        let by_table = if is_same { Ordering::Equal } else { a.table.cmp(b.table) };
+        by_table.then_with(|| (&a.id, a.number).cmp(&(&b.id, b.number)))
+    });
     let mut blamed = HashSet::default();
     records.dedup_by(|again, first| {
         if again.id != first.id || again.table != first.table {
@@ -141,6 +151,7 @@ fn drop_duplicates(context: &Context, reading: &mut Reading) {
     for owner in owners {
         *owner = owner.and_then(|number| positions[number as usize]);
     }
+    positions
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -231,6 +242,30 @@ impl<'a> Resolver<'a> {
             );
         }
         Self { context, records, kinds }
+    }
+
+    /// Makes a link of each that is found. The others become references, and so do all of them
+    /// where the index is kept.
+    fn link(
+        &self,
+        mentions: Vec<Mention>,
+        positions: &[Option<u32>],
+        links: &mut Vec<(u32, Link)>,
+        references: &mut Vec<Reference>,
+    ) {
+        let find = |Mention { field, id, .. }: &Mention| {
+            let mut kinds = field.to.iter().map(|kind| &self.kinds[kind.as_str()]);
+            let origin = kinds.find_map(|ids| ids.get(id, Lookup::Anywhere))?;
+            Some(origin.own().map(|at| at as u32))
+        };
+        let found: Vec<_> = mentions.par_iter().with_min_len(1024).map(find).collect();
+        for (mention, found) in mentions.into_iter().zip(found) {
+            let owner = positions[mention.owner as usize];
+            match found.filter(|_| !self.context.keeps_index) {
+                Some(record) => links.extend(owner.zip(record.map(Link::Record))),
+                None => references.push(mention.into_reference(owner)),
+            }
+        }
     }
 
     /// The position of the mod's own record.

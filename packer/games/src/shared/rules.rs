@@ -40,6 +40,23 @@ crate::declare_rules! { pub,
     /// One hides the other, or the game refuses both. Rename or remove one.
     DUPLICATE_ID = Error "duplicate-id", "give one of them another id, or remove it";
 
+    /// Two records have the same value in a field that the game file calls `unique`.
+    /// Change one of them.
+    DUPLICATE_VALUE = Error "duplicate-value", "change one of them";
+
+    /// A cell may not hold what was typed: a spreadsheet has rewritten it, or it can be read in two ways.
+    /// Examples are an id that has become a date or `1E+15`, and `1.250` where commas mark fractions.
+    /// Format the column as text and type the value again. It is an error where the value is lost.
+    UNCLEAR_VALUE = Warning "unclear-value";
+
+    /// A file of a table has rows that were not read, or none at all.
+    /// The rows above the header are taken for a title. Move the header up, or name the right sheet.
+    UNREAD_ROWS = Warning "unread-rows";
+
+    /// The game file has a key or a value that modpacker does not know, or contradicts itself.
+    /// No table is read until it is sound. `modpacker schema game` lists its keys.
+    BAD_GAME_FILE = Error "bad-game-file";
+
     /// An id is defined neither by the mod, nor by what it depends on, nor by the base game.
     /// Mend the spelling, or define it. Some of our lists of base-game ids are partial: an id that
     /// they lack is reported once, and listing it under `[known]` in `modpacker.toml` settles it.

@@ -46,6 +46,8 @@ pub struct Source {
     /// Where a `\n` stands for a CR alone, in a file that has LF too. Git and most editors start
     /// no line there, so neither do our line numbers.
     pub lone_crs: Vec<u32>,
+    /// For a workbook, the name of each sheet and where its text starts.
+    pub sheets: Vec<(String, usize)>,
     index: OnceLock<Index>,
 }
 
@@ -103,7 +105,11 @@ impl Source {
         }
         // DOS editors and `copy` end a file with Ctrl-Z.
         text.truncate(text.trim_end_matches('\x1a').len());
-        Self { text, encoding, bom: bom > 0, lone_crs, index: OnceLock::new() }
+        Self { text, encoding, bom: bom > 0, lone_crs, sheets: Vec::new(), index: OnceLock::new() }
+    }
+
+    pub(crate) fn of_workbook(text: String, sheets: Vec<(String, usize)>) -> Self {
+        Self { text, sheets, ..Self::decode(&[]) }
     }
 
     /// Turns offsets in the text, in rising order, into offsets in the `bytes` that it came from.
@@ -160,7 +166,7 @@ impl Source {
             }
             text.push(c);
         }
-        Self { text, lone_crs, index: OnceLock::new(), ..*self }
+        Self { text, lone_crs, sheets: Vec::new(), index: OnceLock::new(), ..*self }
     }
 
     /// Each character after the byte-order mark with its offset, and with line ends as they are.

@@ -12,6 +12,10 @@ use super::{Name, Span};
 const CBOR_TEXT: u8 = 3;
 const CBOR_LIST: u8 = 4;
 const CBOR_MAP: u8 = 5;
+const CBOR_NULL: u8 = 0xf6;
+/// A block ends after this many records, or with the one that brings it to this many bytes.
+const BLOCK_RECORDS: usize = 2048;
+const BLOCK_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug)]
 pub struct StoredRecord {
@@ -24,6 +28,7 @@ pub struct StoredRecord {
     /// Its place in the order of reading, by which references know it until they are resolved.
     pub(super) number: u32,
     /// For each field in order of name: the name and then its CBOR, each after its length.
+    /// A row has no names: each of its table's fields has a place, which may be empty.
     written: Box<[u8]>,
     /// The table whose defaults stand in for the other fields.
     defaults: Option<&'static Table>,
@@ -51,6 +56,22 @@ impl StoredRecord {
             written: written.as_slice().into(),
             defaults: record.defaults,
         }
+    }
+
+    /// A row of a game file's table. `values` are in the order of its fields, defaults included.
+    pub(crate) fn of_row(
+        (name, table): (&'static str, &'static Table),
+        id: Name,
+        span: Span,
+        values: &[Option<Value>],
+        scratch: &mut Vec<u8>,
+    ) -> Self {
+        scratch.clear();
+        for (_, position) in table.sorted_fields() {
+            push_part(scratch, |out| values[*position].iter().for_each(|it| encode_into(it, out)));
+        }
+        let (script, written) = (Box::default(), scratch.as_slice().into());
+        Self { table: name, id, span, script, number: 0, written, defaults: Some(table) }
     }
 
     /// The value of one field.
@@ -84,10 +105,18 @@ impl StoredRecord {
     /// The written fields and the defaults, in order of name.
     fn encoded_fields(&self) -> impl Iterator<Item = (&[u8], &[u8])> {
         let mut rest = &self.written[..];
-        let mut written =
-            std::iter::from_fn(move || Some((take_part(&mut rest)?, take_part(&mut rest)?)))
-                .peekable();
-        let defaults = self.defaults.map_or(&[][..], Table::encoded_defaults).iter();
+        let of_row = self.defaults.filter(|table| table.source.is_some());
+        let mut names = of_row.map(|table| table.sorted_fields().iter());
+        let written = std::iter::from_fn(move || {
+            let name = match &mut names {
+                Some(names) => names.next()?.0.as_bytes(),
+                None => take_part(&mut rest)?,
+            };
+            Some((name, take_part(&mut rest)?))
+        });
+        let mut written = written.filter(|(_, cbor)| !cbor.is_empty()).peekable();
+        let defaults = self.defaults.filter(|_| of_row.is_none());
+        let defaults = defaults.map_or(&[][..], Table::encoded_defaults).iter();
         let mut defaults =
             defaults.map(|(name, cbor)| (name.as_bytes(), cbor.as_slice())).peekable();
         std::iter::from_fn(move || {
@@ -99,6 +128,43 @@ impl StoredRecord {
             }
         })
     }
+}
+
+impl StoredRecord {
+    /// The rows of a large table, cut into its blocks.
+    pub fn blocks(mut rows: &[Self]) -> impl Iterator<Item = &[Self]> {
+        std::iter::from_fn(move || {
+            let mut bytes = 0;
+            let fitting = rows.iter().take(BLOCK_RECORDS).take_while(|row| {
+                let is_open = bytes < BLOCK_BYTES;
+                bytes += row.id.len() + row.written.len();
+                is_open
+            });
+            rows.split_off(..fitting.count()).filter(|block| !block.is_empty())
+        })
+    }
+}
+
+/// The CBOR of `[ids, {field: values}]`, with null where a row lacks a field.
+pub fn encode_block(table: &'static Table, rows: &[StoredRecord]) -> Vec<u8> {
+    let push_text = |out: &mut Vec<u8>, text: &str| {
+        push_head(out, CBOR_TEXT, text.len());
+        out.extend(text.as_bytes());
+    };
+    let mut out = Vec::with_capacity(BLOCK_BYTES);
+    push_head(&mut out, CBOR_LIST, 2);
+    push_head(&mut out, CBOR_LIST, rows.len());
+    rows.iter().for_each(|row| push_text(&mut out, &row.id));
+    push_head(&mut out, CBOR_MAP, table.fields.len());
+    let mut rests: Vec<_> = rows.iter().map(|row| &row.written[..]).collect();
+    for (name, _) in table.sorted_fields() {
+        push_text(&mut out, name);
+        push_head(&mut out, CBOR_LIST, rows.len());
+        for rest in &mut rests {
+            out.extend(take_part(rest).filter(|cbor| !cbor.is_empty()).unwrap_or(&[CBOR_NULL]));
+        }
+    }
+    out
 }
 
 fn push_field(out: &mut Vec<u8>, name: &str, value: impl FnOnce(&mut Vec<u8>)) {

@@ -8,8 +8,24 @@ pub fn plural(count: usize, noun: &str) -> String {
     match (count, noun.strip_suffix('y')) {
         (1, _) => format!("1 {noun}"),
         (_, Some(stem)) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{count} {stem}ies"),
+        _ if noun.ends_with("ies") => format!("{count} {noun}"),
         _ if noun.ends_with(['s', 'x']) => format!("{count} {noun}es"),
         _ => format!("{count} {noun}s"),
+    }
+}
+
+/// What one of `words` is probably called, in English.
+pub(crate) fn singular(words: &str) -> String {
+    let ends = |endings: &[&str]| endings.iter().any(|ending| words.ends_with(ending));
+    let cut = |letters: usize| &words[..words.len() - letters];
+    match words {
+        _ if words.len() < 3 || ends(&["ss", "us", "is", "species", "series"]) => words.into(),
+        _ if ends(&["zombies", "cookies", "movies"]) => cut(1).into(),
+        _ if ends(&["ies"]) => format!("{}y", cut(3)),
+        _ if ends(&["sses", "xes", "ches", "shes", "heroes", "statuses", "bonuses"]) => {
+            cut(2).into()
+        }
+        _ => words.strip_suffix('s').unwrap_or(words).into(),
     }
 }
 

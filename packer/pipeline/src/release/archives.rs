@@ -52,8 +52,9 @@ impl<'a> Archives<'a> {
         checked: &Summary,
         disk: Disk<'a>,
     ) -> Result<Self, Error> {
-        let writer = Writer::new(BufWriter::with_capacity(BUFFER, disk.create(pack)?))
-            .doing("write", pack)?;
+        let writer =
+            Writer::new(BufWriter::with_capacity(BUFFER, disk.create(pack)?), checked.format())
+                .doing("write", pack)?;
         Ok(Self {
             pack: (writer, pack),
             zip: (Zip::new(disk.create(zip)?, checked), zip),

@@ -7,7 +7,8 @@ use modpacker_format::internal::original;
 
 use super::claims::Claims;
 use super::names::{MANIFEST, PACK, ZIP};
-use crate::kept::{FOLDER, KEPT_MARKER, kept_releases, newest, same_files};
+use crate::checked::Checked;
+use crate::kept::{FOLDER, KEPT_MARKER, kept_releases, newest, same_content, same_rows};
 use crate::manifests::{manifest_of, order};
 use crate::stage::{Disk, Stage};
 use modpacker_analysis::rules::{ALREADY_RELEASED, LOWER_VERSION, RELEASED_VERSION};
@@ -24,11 +25,12 @@ pub(super) fn kept_pack(out: &Path, checked: &Summary) -> PathBuf {
 
 /// What is wrong with the version of `checked`, given those that are released.
 pub(super) fn check_version(
+    whole: &Checked,
     out: &Path,
-    checked: &Summary,
     files: &[modpacker_analysis::Shipped],
     releasing: bool,
 ) -> Result<Option<Finding>, Error> {
+    let checked = &whole.summary;
     let at = checked
         .config
         .version
@@ -38,7 +40,7 @@ pub(super) fn check_version(
     if !releasing && !kept.exists() {
         return Ok(None);
     }
-    let new = &modpacker_analysis::layout::files_manifest(checked, files);
+    let new = &whole.manifest_to_compare(files)?;
     if !kept.exists() {
         // A damaged release of another version is no reason to stop this one.
         let newest = newest(kept_releases(out, &new.name).flatten());
@@ -57,12 +59,14 @@ pub(super) fn check_version(
         Vec::from_iter(manifest.files.iter().map(|(path, file)| (path.clone(), original(file))))
     };
     let (rule, differs) = if releasing {
-        (&ALREADY_RELEASED, !same_files(&manifest_of(&kept)?, new))
+        (&ALREADY_RELEASED, !same_content(&manifest_of(&kept)?, new))
     } else {
         (
             &RELEASED_VERSION,
-            manifest_of(&kept)
-                .is_ok_and(|old| !same_files(&old, new) && originals(&old) != originals(new)),
+            manifest_of(&kept).is_ok_and(|old| {
+                !same_rows(&old, new)
+                    || !same_content(&old, new) && originals(&old) != originals(new)
+            }),
         )
     };
     Ok(differs.then(|| {

@@ -124,7 +124,7 @@ impl Emitter<'_> {
     ) -> Result<Option<Written>, Error> {
         let Self { options, out, disk, .. } = *self;
         let summary = &*checked.summary.clone();
-        let mut files = Cow::from(&summary.files);
+        let mut files = Cow::from(summary.shipped());
         let saved = options.optimize.then(|| self.optimize(summary, files.to_mut())).transpose()?;
         let names = [MANIFEST, ZIP, PACK].map(|suffix| format!("{}.{suffix}", summary.stem()));
         let outputs = names.each_ref().map(|name| out.join(name));
@@ -155,7 +155,7 @@ impl Emitter<'_> {
 
         let (syncs, findings): (Vec<_>, Vec<_>) = plans?.into_iter().unzip();
         checked.verdict.report(findings.into_iter().flatten());
-        checked.verdict.report(history::check_version(out, summary, &files, options.release)?);
+        checked.verdict.report(history::check_version(checked, out, &files, options.release)?);
         if !checked.verdict.passes() {
             return Ok(None);
         }

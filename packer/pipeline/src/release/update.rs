@@ -20,7 +20,7 @@ use crate::{kept, releases};
 use modpacker_analysis::Shipped;
 use modpacker_analysis::layout::{Zip, store};
 use modpacker_analysis::rules::STRANGER_FILE;
-use modpacker_analysis::{Error, Options, Place, Summary};
+use modpacker_analysis::{Error, NamedGame, Options, Place, Summary};
 
 const NOTE: &str = "changes.txt";
 const ZIP: &str = "update.zip";
@@ -179,7 +179,9 @@ pub(super) fn changes(
     };
     let new = releases::release_of(&checked.analysis()?, files);
     let old = if since != Path::new("last") {
-        let options = Options { game: Some(game), ..Options::default() };
+        // An older folder has a game file of its own.
+        let of_old = Some(game).filter(|game| game.schema().game_file.is_none());
+        let options = Options { game: of_old.map(NamedGame::Known), ..Options::default() };
         releases::open_one(since, &checked.summary.name, &options, disk.0)?
     } else if !options.release {
         releases::open_file(&kept::last_kept(out, &new.manifest)?)?
@@ -188,7 +190,7 @@ pub(super) fn changes(
     } else {
         return Ok(None);
     };
-    let diff = modpacker_diff::diff(&old.release, &new, game);
+    let diff = modpacker_diff::diff(&old.release, &new);
     let diff = diff
         .map_err(|why| Error::Input(format!("cannot compare with `{}`: {why}", since.display())))?;
     Ok(Some((diff, old.release.manifest)))

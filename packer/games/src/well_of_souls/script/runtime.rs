@@ -44,13 +44,14 @@ impl Loader for NoFiles {
 fn read_line(line: &str, schema: &'static Schema) -> Step {
     let context = Context {
         schema,
-        folder: &Folder::new(Vec::new(), &[], None, &NoFiles, None),
+        folder: &Folder::new(schema, Vec::new(), &[], None, &NoFiles, None),
         base: None,
         neighbours: &Default::default(),
         base_records: &Default::default(),
         known: &Default::default(),
         signatures: &Default::default(),
         is_for_playing: true,
+        keeps_index: false,
     };
     parse::line(Piece::new(FileId(0), line).trim(), &context).step
 }

@@ -1,0 +1,159 @@
+//! Finds and loads a mod's game file, or the one in the pack that the mod builds on.
+
+use std::path::{Path, PathBuf};
+
+use modpacker_format::{Pack, internal};
+use modpacker_games::{Game, MAX_TEXT, Registry, Source, own, shown};
+
+use crate::config::Globs;
+use crate::rules::UNMATCHED_PATTERN;
+use crate::{Finding, Place, Vfs};
+
+/// A file of this name in a mod's folder is its game file, unless another game is named.
+pub const GAME_FILE: &str = "game.toml";
+
+/// What `game` or `--game` says.
+#[derive(Clone)]
+pub enum NamedGame {
+    Known(&'static Game),
+    /// A game file, or a pack that was built from one.
+    Path(PathBuf),
+}
+
+impl NamedGame {
+    /// `None` for a word that is neither a game's name nor a path.
+    pub fn parse(word: &str, games: &Registry) -> Option<Self> {
+        let path = || word.contains(['/', '\\', '.']).then(|| Self::Path(word.into()));
+        games.get(word).map(Self::Known).or_else(path)
+    }
+}
+
+/// A game that was loaded from a file.
+#[derive(Clone)]
+pub(crate) struct OwnGame {
+    pub game: &'static Game,
+    /// The real path of the game file, or of the pack.
+    pub source: PathBuf,
+    /// The same from the mod's folder.
+    pub shown: String,
+    pub is_pack: bool,
+}
+
+pub(crate) enum Fault {
+    /// Why the file cannot be used at all.
+    Unusable(String),
+    Mistakes(Vec<Finding>),
+}
+
+/// The game file that stands in `root`, if it looks like one.
+pub(crate) fn find(vfs: &dyn Vfs, root: &Path) -> Option<PathBuf> {
+    let path = Some(root.join(GAME_FILE)).filter(|path| vfs.is_file(path))?;
+    let head = vfs.read_up_to(&path, 16 << 10).ok()?;
+    let is_ours = |line: &str| line.starts_with("[tables.") || line.contains("`modpacker ");
+    Source::decode(&head).text.lines().any(is_ours).then_some(path)
+}
+
+pub(crate) fn load(vfs: &dyn Vfs, path: &Path, root: &Path) -> Result<OwnGame, Fault> {
+    let unusable = |why: &dyn std::fmt::Display| Fault::Unusable(why.to_string());
+    let source = vfs.real_path(path).map_err(|error| unusable(&error))?;
+    if !vfs.is_file(&source) {
+        return Err(unusable(&"it is no file: name the game file, or the game's pack"));
+    }
+    let shown = relative(root, &source);
+    let is_pack = vfs.read_up_to(&source, 8).is_ok_and(|head| internal::is_pack(&head));
+    if is_pack {
+        let file = vfs.open(&source).map_err(|error| unusable(&error))?;
+        let mut pack = Pack::new(file).map_err(|error| unusable(&error))?;
+        let game = match of_pack(&mut pack).map_err(|why| unusable(&why))? {
+            None if pack.game() != "files" => {
+                let why =
+                    format!("it has no game file: for `{}`, name it under `depends`", pack.game());
+                return Err(unusable(&why));
+            }
+            game => game.unwrap_or(&own::FILES_ONLY),
+        };
+        return Ok(OwnGame { game, source, shown, is_pack });
+    }
+    let size = vfs.metadata(&source).map_err(|error| unusable(&error))?.size;
+    if size > MAX_TEXT {
+        return Err(unusable(&"it is no pack, and far too large for a game file"));
+    }
+    let bytes = vfs.read_up_to(&source, size).map_err(|error| unusable(&error))?;
+    if !modpacker_games::is_text(&bytes) {
+        return Err(unusable(&"it is neither a game file nor a pack"));
+    }
+    let text = crate::config::with_plain_blanks(&Source::decode(&bytes));
+    let place = |span| Place::of(span, &shown, || Some(&text));
+    let game = own::load(&text.text).map_err(|findings| {
+        Fault::Mistakes(findings.into_iter().map(|it| it.map(place)).collect())
+    })?;
+    Ok(OwnGame { game, source, shown, is_pack })
+}
+
+/// The game of the game file that `pack` holds, if it holds one.
+pub fn of_pack<R: std::io::Read + std::io::Seek>(
+    pack: &mut Pack<R>,
+) -> Result<Option<&'static Game>, String> {
+    let Some(text) = pack.game_file().map_err(|error| error.to_string())? else { return Ok(None) };
+    let why = |findings: Vec<modpacker_games::Finding>| {
+        let first = findings.first().map_or("", |finding| &finding.message);
+        format!("this version cannot read its game file ({first}): update modpacker")
+    };
+    own::load(&text).map(Some).map_err(why)
+}
+
+/// The way from the folder `from` to `to`, with `/`.
+pub fn relative(from: &Path, to: &Path) -> String {
+    let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+    let down = to.iter().skip(shared).map(|name| name.to_string_lossy());
+    let up = from.iter().skip(shared).map(|_| "..".into());
+    Vec::from_iter(up.chain(down)).join("/")
+}
+
+/// The positions among `paths`, which are sorted, of the files that one of a table's patterns takes.
+pub(crate) fn matching(pattern: &str, paths: &[&str]) -> Vec<usize> {
+    let pattern = pattern.replace('\\', "/");
+    let pattern = pattern.trim_start_matches("./");
+    // A game of many tables names most files plainly, and a pattern takes long to build.
+    if let Ok(position) = paths.binary_search(&pattern)
+        && own::is_table_file(pattern)
+    {
+        return vec![position];
+    }
+    let globs = Globs::new([&format!("/{pattern}")]);
+    (0..paths.len())
+        .filter(|at| own::is_table_file(paths[*at]) && globs.matches(paths[*at]))
+        .collect()
+}
+
+impl OwnGame {
+    /// The patterns that match none of `paths`. A mod need not have every table of its game.
+    pub(crate) fn unmatched(&self, paths: &[&str]) -> Vec<Finding> {
+        let schema = self.game.schema();
+        let Some(file) = schema.game_file.as_ref().filter(|_| !self.is_pack) else {
+            return Vec::new();
+        };
+        let (source, mut findings) = (Source::decode(file.text.as_bytes()), Vec::new());
+        for (name, table) in &schema.tables {
+            let patterns = table.source.iter().flat_map(|source| &source.files);
+            for (pattern, range) in patterns.filter(|(it, _)| matching(it, paths).is_empty()) {
+                let at = Place::within(&self.shown, &source, range.clone());
+                let message =
+                    format!("`{}` matches no file, so it gives `{name}` no rows", shown(pattern));
+                let finding = match pattern.contains(['*', '?', '[', '{']) {
+                    true => UNMATCHED_PATTERN.at(at, message),
+                    false => modpacker_games::rules::MISSING_FILE.at(at, message),
+                };
+                findings.push(
+                    match modpacker_games::nearest(&pattern.replace('*', ""), paths.iter().copied())
+                    {
+                        None => finding
+                            .help("paths lead from the mod's folder: correct it, or add the file"),
+                        meant => finding.suggest(meant),
+                    },
+                );
+            }
+        }
+        findings
+    }
+}

@@ -1,0 +1,26 @@
+//! Writes a game file for the tables in a folder.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use modpacker_games::Folder;
+use modpacker_games::own::{self, FILES_ONLY, Inferred};
+
+use crate::compile::CheckedLoader;
+use crate::{Error, NamedGame, Options, Silent, Vfs, Workspace};
+
+/// It takes the files that would ship, so `exclude` keeps a file out of it too.
+pub fn infer(vfs: Arc<dyn Vfs>, folder: &Path) -> Result<Inferred, Error> {
+    let options = Options { game: Some(NamedGame::Known(&FILES_ONLY)), ..Options::default() };
+    let (summary, _) = Workspace::open(vfs, folder, options)?.check(&Silent)?;
+    // Any game file will do to give the limits that the new one is to have.
+    let schema = own::load("").map_or(FILES_ONLY.schema(), |game| game.schema());
+    let loader = CheckedLoader::of(&summary.files);
+    let folder = Folder::new(schema, loader.entries(), &[], summary.config.encoding, &loader, None);
+    let mut letters = summary.name.chars();
+    let title: String =
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    let inferred = own::infer(&title, &folder);
+    drop(folder);
+    loader.finish().map(|()| inferred)
+}

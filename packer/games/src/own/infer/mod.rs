@@ -1,0 +1,78 @@
+//! Writes a game file for the tables that a folder holds.
+
+mod guess;
+mod references;
+mod sample;
+mod tables;
+mod write;
+
+use rayon::prelude::*;
+
+use self::sample::samples_of;
+use super::table_file::{self, is_table_file};
+use crate::shared::Folder;
+
+pub struct Inferred {
+    pub game_file: String,
+    pub tables: usize,
+    pub references: usize,
+    /// Each file that is named like a table and could not be read as one, and why not.
+    pub passed_over: Vec<(String, String)>,
+}
+
+/// Files of a programmer's tools, which stand beside a game's data.
+const NOT_DATA: [&str; 8] = [
+    "cargo.toml",
+    "rustfmt.toml",
+    "clippy.toml",
+    "rust-toolchain.toml",
+    "pyproject.toml",
+    "package.json",
+    "package-lock.json",
+    "tsconfig.json",
+];
+
+pub fn infer(title: &str, folder: &Folder) -> Inferred {
+    let files = folder.files().map(|(_, entry)| entry).filter(|entry| {
+        let name = entry.name().to_lowercase();
+        is_table_file(&name)
+            && !NOT_DATA.contains(&name.as_str())
+            && !name.ends_with(".schema.json")
+    });
+    let read = |entry| match table_file::parse(entry, folder, |sheets| (0..sheets.len()).collect())
+    {
+        Ok(parsed) => samples_of(entry, parsed),
+        Err(finding) => Err(finding.map_or("it is past a limit".into(), |it| it.message)),
+    };
+    let files: Vec<_> = files.collect();
+    let results: Vec<_> = files.par_iter().map(|entry| read(entry)).collect();
+    let (mut samples, mut passed_over) = (Vec::new(), Vec::new());
+    for (entry, result) in files.iter().zip(results) {
+        match result {
+            Ok(found) => samples.extend(found),
+            Err(why) => passed_over.push((entry.path.to_string(), why)),
+        }
+    }
+    let mut tables = tables::of(samples, folder);
+    let references = references::link(&mut tables);
+    Inferred {
+        game_file: write::game_file(title, &tables),
+        tables: tables.len(),
+        references,
+        passed_over,
+    }
+}
+
+/// `HitPoints`, `Hit points` and `hit-points` all have the words `hit` and `points`.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut previous = ' ';
+    for c in name.chars() {
+        if c.is_uppercase() && previous.is_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
+        previous = c;
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}

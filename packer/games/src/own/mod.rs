@@ -1,0 +1,141 @@
+//! Games that are described by a game file. Each format is parsed to the same [`node::Node`]s, and
+//! one binder holds those against the game file.
+
+mod binder;
+mod csv;
+mod documents;
+mod game_file;
+mod grid;
+mod infer;
+mod node;
+mod paths;
+mod rows;
+mod scalars;
+mod table_file;
+mod workbook;
+
+use std::sync::atomic::AtomicUsize;
+
+use foldhash::{HashMap, HashSet};
+use modpacker_schemas::Table;
+use rayon::prelude::*;
+
+pub use self::game_file::{json_schema, load};
+pub use self::infer::{Inferred, infer};
+use self::rows::{Rows, Unique};
+pub use self::table_file::is_table_file;
+use crate::shared::rules::{DUPLICATE_VALUE, SYNTAX};
+use crate::shared::{
+    Content, Context, FileUse, Findings, Game, Reading, SchemaOf, StoredRecord, shown,
+};
+
+/// `game = "files"`. A game file gives a game like this one, with tables.
+pub static FILES_ONLY: Game = Game {
+    name: "files",
+    schema: SchemaOf::BuiltIn(&modpacker_schemas::FILES),
+    rules: &[],
+    recognise: |_, _| 0,
+    read,
+};
+
+fn read(context: &Context) -> Reading {
+    let files: Vec<_> = context.folder.files().filter(|(_, it)| !it.tables.is_empty()).collect();
+    let count = AtomicUsize::new(0);
+    let parts = files.par_iter().with_max_len(1);
+    let mut parts: Vec<Rows> =
+        parts.flat_map_iter(|(_, entry)| table_file::read(entry, context, &count)).collect();
+    parts.sort_by_key(|part| part.table);
+
+    let mut reading = Reading { misreading: vec![&SYNTAX], ..Reading::default() };
+    reading.stored.reserve_exact(parts.iter().map(|part| part.reading.stored.len()).sum());
+    let unread: HashSet<_> = parts.iter().filter(|it| it.is_unread).map(|it| it.table).collect();
+    for parts in parts.chunk_by_mut(|a, b| a.table == b.table) {
+        let (name, first) = (parts[0].table, reading.stored.len());
+        let table = &context.schema.tables[name];
+        binder::check_defaults(&table.fields, parts[0].file, context, &mut reading);
+        let mut values = Vec::new();
+        for part in parts {
+            values.append(&mut part.unique);
+            reading.merge(std::mem::take(&mut part.reading));
+        }
+        let rows = &mut reading.stored[first..];
+        number(rows, name, context);
+        check_unique(values, rows, (name, table), context, &mut reading.findings);
+    }
+    // Where a file could not be read, that is the cause of each id that is missing.
+    if !unread.is_empty() {
+        let is_known = |to: &[String]| to.iter().all(|table| !unread.contains(table.as_str()));
+        reading.mentions.iter_mut().for_each(|all| all.retain(|it| is_known(&it.field.to)));
+        reading.references.retain(|it| is_known(it.to));
+    }
+    reading.read_as = files.iter().map(|(file, entry)| (*file, entry.tables.join(", "))).collect();
+    use_other_files(context, &mut reading);
+    reading
+}
+
+/// Gives the rows without an id their numbers. A mod's follow those of what it builds on.
+fn number(rows: &mut [StoredRecord], table: &str, context: &Context) {
+    let taken = context.neighbours(table).filter_map(|(id, _)| id.parse::<u32>().ok());
+    let next = u64::from(taken.max().unwrap_or(0)) + 1;
+    for (row, number) in rows.iter_mut().filter(|row| row.id.is_empty()).zip(next..) {
+        row.id = compact_str::format_compact!("{number}");
+    }
+}
+
+fn check_unique(
+    values: Vec<Unique>,
+    rows: &[StoredRecord],
+    (name, table): (&str, &Table),
+    context: &Context,
+    findings: &mut Findings,
+) {
+    if values.is_empty() {
+        return;
+    }
+    let own: HashSet<_> = rows.iter().map(|row| row.id.as_str()).collect();
+    let mut of_base = HashMap::default();
+    for (id, record) in context.neighbours(name).filter(|(id, _)| !own.contains(id.as_str())) {
+        for (field, _) in table.fields.iter().filter(|(_, field)| field.unique) {
+            of_base
+                .extend(record.get(field).map(|value| ((field.as_str(), value.to_string()), id)));
+        }
+    }
+    let mut first = HashMap::default();
+    for Unique { field, value, span } in values {
+        let key = (field, value.to_string());
+        let text = value.as_str().unwrap_or(&key.1);
+        let message = |other: &str| {
+            format!("`{field}` must be unique, and {other} has `{}` too", shown(text))
+        };
+        if let Some(id) = of_base.get(&key) {
+            let other = format!("the {} `{}` that this mod builds on", table.noun, shown(id));
+            findings.push(DUPLICATE_VALUE.at(span, message(&other)));
+        } else if let Some(earlier) = first.get(&key) {
+            let finding = DUPLICATE_VALUE.at(span, message(&format!("another {}", table.noun)));
+            findings.push(finding.related(*earlier, "first given here"));
+        } else {
+            first.insert(key, span);
+        }
+    }
+}
+
+/// The game's code may load any file. Only a stray table, or a picture or a sound among others
+/// that records name, is worth a note.
+fn use_other_files(context: &Context, reading: &mut Reading) {
+    let folder = context.folder;
+    let named: HashSet<_> = reading.files.iter().map(|it| folder.entry(it.file).parent()).collect();
+    let read: HashSet<_> = reading.read_as.keys().map(|it| folder.entry(*it).parent()).collect();
+    let used: HashSet<_> = reading.files.iter().map(|it| it.file).collect();
+    for (file, entry) in
+        folder.files().filter(|(file, it)| it.tables.is_empty() && !used.contains(file))
+    {
+        let is_stray = match entry.content {
+            Content::Picture { .. } | Content::Audio { .. } => named.contains(entry.parent()),
+            _ if entry.extension() == "csv" => context.schema.game_file.is_some(),
+            _ => is_table_file(&entry.path) && read.contains(entry.parent()),
+        };
+        if !is_stray {
+            reading.files.push(FileUse::of(file));
+        }
+    }
+}

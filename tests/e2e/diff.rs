@@ -142,7 +142,7 @@ fn what_cannot_be_compared_is_refused() {
     let manifest = sandbox.text("old/LanternFen-1.0.0.manifest.json");
     for (old, new, words) in [
         ("heartwood", "chess", "different games"),
-        ("\"format\": 1", "\"format\": 2", "update modpacker"),
+        ("\"format\": 1", "\"format\": 99", "update modpacker"),
         ("\"files\": {", "", "damaged"),
     ] {
         sandbox

@@ -4,9 +4,9 @@ use modpacker_format::{Manifest, Pack, Value};
 
 use crate::sandbox::{Sandbox, project, tree};
 
-fn format_1() -> Sandbox {
+fn fixture(format: u32) -> Sandbox {
     let sandbox = Sandbox::new();
-    tree(&project("tests/fixtures/format-1"))
+    tree(&project(&format!("tests/fixtures/format-{format}")))
         .into_iter()
         .for_each(|(path, bytes)| _ = sandbox.write(&path, bytes));
     sandbox
@@ -14,7 +14,7 @@ fn format_1() -> Sandbox {
 
 #[test]
 fn a_pack_and_a_manifest_of_format_1_open_whole() {
-    let sandbox = format_1();
+    let sandbox = fixture(1);
     let mut pack = Pack::open(sandbox.path("Relic-1.0.0.pack")).unwrap();
     assert_eq!(
         pack.manifest(),
@@ -30,8 +30,24 @@ fn a_pack_and_a_manifest_of_format_1_open_whole() {
 
 #[test]
 fn its_config_and_baseline_still_hold_and_its_sources_show_no_change() {
-    let sandbox = format_1();
+    let sandbox = fixture(1);
     sandbox.run("check Relic --deny-warnings").exits(0).says("1 warning in the baseline");
     // If this fails, the same sources give other records: raise `version` in the game's `game.toml`.
     sandbox.run("diff Relic-1.0.0.pack Relic").exits(0).says("Nothing changed");
+}
+
+#[test]
+fn a_pack_and_a_manifest_of_format_2_open_whole_and_their_sources_show_no_change() {
+    let sandbox = fixture(2);
+    let mut pack = Pack::open(sandbox.path("Tarn-1.0.0.pack")).unwrap();
+    let manifest = Manifest::from_json(&sandbox.read("Tarn-1.0.0.manifest.json")).unwrap();
+    assert_eq!((pack.manifest(), manifest.large_tables["sightings"].records), (manifest, 2100));
+    assert_eq!(
+        pack.record::<Value>("sightings", "999").unwrap().get("depth"),
+        Some(&Value::Float(499.5))
+    );
+    assert_eq!(pack.record::<Value>("depths", "-3/12").unwrap().get("y"), Some(&Value::Int(12)));
+    assert_eq!(pack.game_file().unwrap(), Some(sandbox.text("Tarn/game.toml")));
+    sandbox.run("verify Tarn-1.0.0.pack --manifest Tarn-1.0.0.manifest.json").exits(0);
+    sandbox.run("diff Tarn-1.0.0.pack Tarn").exits(0).says("Nothing changed");
 }

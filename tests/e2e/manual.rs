@@ -1,4 +1,4 @@
-//! Keeps the walk-through in `docs/releasing.md` true. `UPDATE_DOCS=1` rewrites its output.
+//! Keeps the manual's walk-throughs true. `UPDATE_DOCS=1` rewrites their output.
 
 use crate::sandbox::{Sandbox, project};
 
@@ -21,14 +21,18 @@ fn replay(transcript: &str, sandbox: &Sandbox) -> String {
     commands.map(|args| format!("$ modpacker {args}\n{}", sandbox.run(args).stdout)).collect()
 }
 
-#[test]
-fn the_walk_through_shows_real_output() {
-    let (path, sandbox) = (project("docs/releasing.md"), Sandbox::with_example("LanternFen"));
+/// A block such as `csv data/frogs.csv` is a file.
+fn walk_through(name: &str, sandbox: &Sandbox) {
+    let path = project(name);
     let page = std::fs::read_to_string(&path).unwrap();
     let blocks = page.split("```").map(|block| match block.split_once('\n') {
-        Some(("console", transcript)) => format!("console\n{}", replay(transcript, &sandbox)),
+        Some(("console", transcript)) => format!("console\n{}", replay(transcript, sandbox)),
         Some(("diff", edits)) => {
-            apply(edits, &sandbox);
+            apply(edits, sandbox);
+            block.into()
+        }
+        Some((kind, text)) if kind.starts_with("csv ") => {
+            sandbox.write(&kind["csv ".len()..], text);
             block.into()
         }
         _ => block.into(),
@@ -37,7 +41,20 @@ fn the_walk_through_shows_real_output() {
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(&path, &replayed).unwrap();
     } else {
-        assert!(replayed == page, "docs/releasing.md is stale; it would read:\n{replayed}");
+        assert!(replayed == page, "{name} is stale; it would read:\n{replayed}");
     }
+}
+
+#[test]
+fn the_way_from_csv_files_to_a_pack_shows_real_output() {
+    let sandbox = Sandbox::new();
+    walk_through("docs/your-own-game.md", &sandbox);
+    assert!(sandbox.exists("dist/assets.pack"));
+}
+
+#[test]
+fn the_walk_through_of_a_release_shows_real_output() {
+    let sandbox = Sandbox::with_example("LanternFen");
+    walk_through("docs/releasing.md", &sandbox);
     assert!(sandbox.exists("dist/releases/LanternFen-1.1.0.pack"));
 }

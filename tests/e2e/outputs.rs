@@ -34,9 +34,9 @@ fn every_example_packs_without_a_finding() {
     let run = Run::of(sandbox.command("pack --format json").arg(project("examples"))).exits(0);
     let outcomes: Vec<serde_json::Value> =
         run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    for game in modpacker_games::Registry::default().all() {
-        let example =
-            outcomes.iter().find(|outcome| outcome["game"] == game.name).expect(game.name);
+    let games = modpacker_games::Registry::default().names().into_iter();
+    for game in games.filter(|game| *game != "files").chain(["Puddle Post"]) {
+        let example = outcomes.iter().find(|outcome| outcome["game"] == game).expect(game);
         assert_eq!(example["findings"], serde_json::json!([]));
     }
     let tables = &outcomes.iter().find(|outcome| outcome["mod"] == "LanternFen").unwrap()["tables"];

@@ -7,7 +7,9 @@ use crate::saved::{utf16, windows_1252};
 
 #[test]
 fn a_new_mod_of_any_game_packs_without_a_finding_and_is_recognised() {
-    for game in modpacker_games::Registry::default().all() {
+    for game in
+        modpacker_games::Registry::default().all().iter().filter(|game| game.name != "files")
+    {
         let sandbox = Sandbox::new();
         sandbox.run(&format!("new Fen --game {}", game.name)).exits(0);
         assert!(sandbox.text("Fen/.gitattributes").contains("* -text"));

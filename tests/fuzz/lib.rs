@@ -1,12 +1,13 @@
 //! What the fuzz targets do with their input. None of it may panic, hang or grow without bound.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 use modpacker_analysis::{Analysis, MemoryVfs, NamedGame, Options, Silent, Workspace};
-use modpacker_format::{Hash, Manifest, ModPath, Pack, Value};
+use modpacker_format::internal::{Blob, Entries, Writer};
+use modpacker_format::{Hash, Manifest, ModPath, Pack, TableEntry, Value};
 use modpacker_games::Registry;
 
 /// Each line `=== PATH` starts a file, as in `tests/cases`.
@@ -54,6 +55,39 @@ pub fn game(name: &str, data: &[u8]) {
     }
 }
 
+/// Reads a folder by its game file, and then by one that is inferred, which must be sound.
+pub fn own_game(data: &[u8]) {
+    let mut files = files(data);
+    analyze("", files.iter().map(|(path, bytes)| (path.as_str(), *bytes)));
+    files.remove("game.toml");
+    let mut vfs = MemoryVfs::default();
+    files.iter().for_each(|(path, bytes)| vfs.insert(Path::new("/Mod").join(path.as_str()), bytes));
+    if let Ok(inferred) = modpacker_analysis::infer(Arc::new(vfs), Path::new("/Mod")) {
+        let faults = modpacker_games::own::load(&inferred.game_file).err();
+        assert!(faults.is_none(), "{faults:?}\n{}", inferred.game_file);
+    }
+}
+
+/// The bytes as a block of a large table, in a pack whose hashes are right.
+pub fn block(data: &[u8]) {
+    let hash = Hash::of(data);
+    let mut writer = Writer::new(Vec::new(), 2).unwrap();
+    let blob = Blob { size: data.len() as u64, hash, deflated: None };
+    writer.add(blob, |out| out.write_all(data)).unwrap();
+    let entries = Entries {
+        format: 2,
+        name: "",
+        version: None,
+        game: "",
+        schema: 1,
+        files: Vec::new(),
+        records: BTreeMap::new(),
+        large_tables: [("t", TableEntry::new([hash].into_iter(), 2))].into(),
+        game_file: Some(hash),
+    };
+    pack(&writer.finish(&entries, &[("t", vec![("a", hash)])].into(), hash, None).unwrap());
+}
+
 pub fn media(data: &[u8]) {
     analyze("heartwood", [("asset.png", data)]);
 }
@@ -76,7 +110,11 @@ pub fn pack(data: &[u8]) {
     assert_eq!(Manifest::from_json(manifest.to_json().as_bytes()).unwrap(), manifest);
     let _ = pack.verify();
     manifest.files.keys().for_each(|path| drop(pack.file(path)));
-    for (table, ids) in &manifest.records {
-        ids.keys().for_each(|id| drop(pack.record::<Value>(table, id)));
+    let _ = modpacker_analysis::game_file::of_pack(&mut pack);
+    for table in Vec::from_iter(pack.tables().map(String::from)) {
+        let _ = pack.records::<Value>(&table);
+        for id in pack.read_ids(&table).unwrap_or_default().iter().take(300) {
+            let _ = pack.record::<Value>(&table, id);
+        }
     }
 }

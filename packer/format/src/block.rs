@@ -26,14 +26,20 @@ impl Block {
     pub(crate) fn parse(bytes: Vec<u8>) -> Option<Self> {
         let mut decoder = Decoder::new(&bytes);
         decoder.array().ok()?.filter(|parts| *parts == 2)?;
-        let count = decoder.array().ok()??;
-        let ids = (0..count).map(|_| decoder.str().ok().map(String::from));
-        let ids: Vec<_> = ids.collect::<Option<_>>()?;
+        let is_derived = decoder.datatype().ok()? == Type::Map;
+        if is_derived {
+            decoder.map().ok()?.filter(|entries| *entries == 1)?;
+            decoder.str().ok().filter(|key| *key == "fields")?;
+        }
+        let texts = (0..decoder.array().ok()??).map(|_| decoder.str().ok().map(String::from));
+        let texts: Vec<_> = texts.collect::<Option<_>>()?;
+        let mut count = (!is_derived).then_some(texts.len() as u64);
         let mut columns = Vec::new();
         for _ in 0..decoder.map().ok()?? {
             let name = decoder.str().ok()?.into();
-            decoder.array().ok()?.filter(|values| *values == count)?;
-            let mut starts = Vec::with_capacity(ids.len());
+            let count =
+                decoder.array().ok()?.filter(|values| values == count.get_or_insert(*values))?;
+            let mut starts = Vec::with_capacity(bytes.len().min(count as usize));
             for _ in 0..count {
                 let is_absent = decoder.datatype().ok()? == Type::Null;
                 starts.push(if is_absent { 0 } else { decoder.position().try_into().ok()? });
@@ -41,6 +47,7 @@ impl Block {
             }
             columns.push(Column { name, starts });
         }
+        let ids = if is_derived { derived_ids(&bytes, &columns, &texts)? } else { texts };
         let is_sound = decoder.position() == bytes.len() && ids.is_sorted_by(|a, b| a < b);
         is_sound.then_some(Self { bytes, ids, columns })
     }
@@ -49,6 +56,25 @@ impl Block {
     pub(crate) fn row(&self, position: usize) -> Row<'_> {
         Row { bytes: &self.bytes, columns: &self.columns, position }
     }
+}
+
+/// The whole numbers in these `fields`, joined with `/`.
+fn derived_ids(bytes: &[u8], columns: &[Column], fields: &[String]) -> Option<Vec<String>> {
+    let column = |name: &String| columns.iter().find(|column| column.name == *name);
+    let parts: Vec<_> = fields.iter().map(column).collect::<Option<_>>()?;
+    if parts.len() > columns.len() {
+        return None;
+    }
+    let id = |position: usize| {
+        let mut id = String::with_capacity(8 * parts.len());
+        for part in &parts {
+            let number = Decoder::new(&bytes[part.starts[position] as usize..]).i64().ok()?;
+            id.push_str(if id.is_empty() { "" } else { "/" });
+            id.push_str(itoa::Buffer::new().format(number));
+        }
+        Some(id)
+    };
+    (0..parts.first()?.starts.len()).map(id).collect()
 }
 
 /// One record, as a map of the fields that it has.

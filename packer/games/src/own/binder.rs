@@ -6,6 +6,8 @@ use foldhash::HashSet;
 use modpacker_format::{Fields, Value};
 use modpacker_schemas::{FieldSet, Severity, Type};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::documents::{in_cell, is_annotation};
 use super::node::{Kind, Member, Node, position_of};
 use super::paths;
@@ -16,7 +18,7 @@ use crate::shared::rules::{
 };
 use crate::shared::spelling::{made_plain, wrong_type};
 use crate::shared::{
-    Context, FileId, FileUse, Finding, Findings, Key, Mention, Name, Reading, Reference, Span,
+    Context, FileId, FileUse, Finding, Findings, Key, Mentions, Name, Reading, Reference, Span,
     Spelling, a, nearest, plural, shown,
 };
 
@@ -33,7 +35,7 @@ pub(super) struct Binder<'a> {
     /// `None` for the defaults in a game file, whose files cannot be looked up.
     pub context: Option<&'a Context<'a>>,
     pub findings: Findings,
-    pub mentions: Vec<Mention>,
+    pub mentions: Mentions,
     pub files: Vec<FileUse>,
     pub fractions: Fractions,
     /// The position of the record that is being bound.
@@ -59,7 +61,10 @@ impl Binder<'_> {
         let Key { name, field } = key;
         match &node.kind {
             Kind::Empty => return Ok(None),
-            Kind::Text(text) if text.is_empty() && !matches!(field.ty, Type::Text | Type::Data) => {
+            Kind::Text(text)
+                if text.is_empty()
+                    && (field.required || !matches!(field.ty, Type::Text | Type::Data)) =>
+            {
                 return Ok(None);
             }
             _ => {}
@@ -126,8 +131,16 @@ impl Binder<'_> {
 
     /// A number, a range or a switch.
     fn plain(&mut self, key: Key, written: &str, node: &Node) -> Result<Value, Faulty> {
-        let (ty, at, text) = (key.field.ty, node.span, made_plain(written));
+        let (ty, at, mut text) = (key.field.ty, node.span, made_plain(written));
+        if !text.is_ascii() {
+            text = String::from_iter(text.nfkc()).into();
+        }
+        let ungrouped =
+            scalars::ungrouped(&text).filter(|_| matches!(ty, Type::Int | Type::Number));
         let value = match (ty, &node.kind) {
+            (_, Kind::Cell(_)) if ungrouped.is_some() => {
+                ungrouped.and_then(|it| DIALECT.read(ty, &it))
+            }
             (_, Kind::Date(_)) => None,
             (Type::Number, Kind::Cell(_)) => self.fractions.read(&text, at).map(Value::from),
             (Type::Int, Kind::Number(_)) if !scalars::is_shortened(&text) => {
@@ -179,9 +192,13 @@ impl Binder<'_> {
         if number.is_none() {
             self.intact(key, node, Severity::Warning)?;
         }
-        let id = number.map_or_else(|| written.into(), |number| number.to_compact_string());
+        let is_canonical =
+            written.starts_with(|c| matches!(c, '1'..='9')) && !written.contains(['.', ',']);
+        let id = number
+            .filter(|_| !is_canonical)
+            .map_or_else(|| written.into(), |it| it.to_compact_string());
         if !field.values.iter().any(|word| *word == id) {
-            self.mentions.push(Mention { field, id, span: node.span, owner: self.owner });
+            self.mentions.add(field, id, node.span, self.owner);
         }
         Ok(number.map_or_else(|| written.into(), Value::from))
     }

@@ -143,7 +143,22 @@ pub(super) fn read<'a>(
     let Some(columns) = read_header(&header, headings, binder) else { return false };
     let mut is_quiet: Vec<_> = header.iter().map(|cell| !cell.is_empty()).collect();
     let (mut cells, mut is_whole) = (Vec::new(), true);
-    for mut row in rows {
+    let mut rows = rows.peekable();
+    while let Some(mut row) = rows.next() {
+        if let Some(cell) =
+            row.iter().find(|cell| !cell.is_empty()).filter(|_| rows.peek().is_none())
+            && matches!(cell.text(), Some("Total" | "TOTAL" | "Sum" | "```"))
+            && filled(&row) < filled(&header)
+        {
+            let message = format!(
+                "the last row starts with `{}`, and was not read",
+                cell.text().unwrap_or_default()
+            );
+            binder.findings().push(
+                UNREAD_ROWS.at(cell.span, message).help("remove it, or fill in all its cells"),
+            );
+            break;
+        }
         // Files that were joined have their header again.
         if row.len() == header.len() && row.iter().map(Node::text).eq(header.iter().map(Node::text))
         {
@@ -158,7 +173,7 @@ pub(super) fn read<'a>(
             continue;
         }
         if !fits_header(&row, &mut is_quiet, binder) {
-            is_whole = false;
+            binder.lose(&row);
             continue;
         }
         let start = row.iter().find(|cell| !cell.is_empty()).unwrap_or(&row[0]).span;

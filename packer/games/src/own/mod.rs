@@ -26,7 +26,8 @@ use self::rows::{Rows, Unique};
 pub use self::table_file::is_table_file;
 use crate::shared::rules::{DUPLICATE_VALUE, SYNTAX};
 use crate::shared::{
-    Content, Context, FileUse, Findings, Game, Reading, SchemaOf, StoredRecord, shown,
+    Content, Context, FileUse, Findings, Game, Mentions, Name, Reading, SchemaOf, StoredRecord,
+    shown,
 };
 
 /// `game = "files"`. A game file gives a game like this one, with tables.
@@ -49,6 +50,8 @@ fn read(context: &Context) -> Reading {
     let mut reading = Reading { misreading: vec![&SYNTAX], ..Reading::default() };
     reading.stored.reserve_exact(parts.iter().map(|part| part.reading.stored.len()).sum());
     let unread: HashSet<_> = parts.iter().filter(|it| it.is_unread).map(|it| it.table).collect();
+    let lost = parts.iter().flat_map(|part| part.lost.iter().map(|id| (part.table, id.clone())));
+    let lost: HashSet<_> = lost.collect();
     for parts in parts.chunk_by_mut(|a, b| a.table == b.table) {
         let (name, first) = (parts[0].table, reading.stored.len());
         let table = &context.schema.tables[name];
@@ -63,10 +66,16 @@ fn read(context: &Context) -> Reading {
         check_unique(values, rows, (name, table), context, &mut reading.findings);
     }
     // Where a file could not be read, that is the cause of each id that is missing.
-    if !unread.is_empty() {
-        let is_known = |to: &[String]| to.iter().all(|table| !unread.contains(table.as_str()));
-        reading.mentions.iter_mut().for_each(|all| all.retain(|it| is_known(&it.field.to)));
-        reading.references.retain(|it| is_known(it.to));
+    if !unread.is_empty() || !lost.is_empty() {
+        let is_lost = |to: &'static [String], id: &Name| {
+            to.iter()
+                .any(|it| unread.contains(it.as_str()) || lost.contains(&(it.as_str(), id.clone())))
+        };
+        for Mentions { ids, uses, .. } in &mut reading.mentions {
+            let lost: Vec<_> = ids.iter().map(|(field, id)| is_lost(&field.to, id)).collect();
+            uses.retain(|used| !lost[used.id as usize]);
+        }
+        reading.references.retain(|it| !is_lost(it.to, &it.id));
     }
     reading.read_as = files.iter().map(|(file, entry)| (*file, entry.tables.join(", "))).collect();
     use_other_files(context, &mut reading);

@@ -11,7 +11,8 @@ use super::node::{Kind, Node};
 use super::scalars::Fractions;
 use crate::shared::rules::{OVER_LIMIT, WRONG_TYPE};
 use crate::shared::{
-    Context, FileId, Findings, Key, Name, Occurrence, Reading, Span, StoredRecord, a, shown,
+    Context, FileId, Findings, Key, Mention, Name, Occurrence, Reading, Span, StoredRecord, a,
+    shown,
 };
 
 /// Of one file, and of a whole mod. A cell counts whether it is filled or not.
@@ -28,6 +29,8 @@ pub(super) struct Rows {
     pub unique: Vec<Unique>,
     /// Some of its rows could not be read.
     pub is_unread: bool,
+    /// The cells of the rows that have too many. One of them is an id that is not also unknown.
+    pub lost: Vec<Name>,
 }
 
 /// The value of a field that must be unique.
@@ -67,6 +70,7 @@ impl<'a> RowBinder<'a> {
                 reading: Reading::default(),
                 unique: Vec::new(),
                 is_unread: false,
+                lost: Vec::new(),
             },
             separator: None,
             excused: Vec::new(),
@@ -97,6 +101,17 @@ impl<'a> RowBinder<'a> {
     /// Whether a CSV cell has swallowed others.
     pub(super) fn is_torn(&self, cell: &Node) -> bool {
         self.separator.is_some() && matches!(cell.kind, Kind::Faulty(_))
+    }
+
+    /// Makes room for about this many rows.
+    pub(super) fn reserve(&mut self, rows: usize) {
+        let references = self.table.fields.values().filter(|field| field.ty == Type::Ref).count();
+        self.rows.reading.stored.reserve_exact(rows);
+        self.binder.mentions.uses.reserve_exact((rows * references).min(MAX_ROWS));
+    }
+
+    pub(super) fn lose(&mut self, row: &[Node]) {
+        self.rows.lost.extend(row.iter().filter_map(Node::text).map(Name::from));
     }
 
     pub(super) fn excuse(&mut self, fields: &[usize]) {
@@ -132,7 +147,7 @@ impl<'a> RowBinder<'a> {
         let id_fields = table.source.as_ref().map_or(&[][..], |source| &source.id);
         let written = |position: usize| cell(position).filter(|cell| !cell.is_empty());
         let given = |position| written(position).or(key.filter(|_| id_fields == [position]));
-        let first_names = (self.binder.mentions.len(), self.binder.files.len());
+        let first_names = (self.binder.mentions.uses.len(), self.binder.files.len());
         self.binder.owner = self.rows.reading.stored.len() as u32;
         self.values.clear();
         let mut missing = Vec::new();
@@ -173,8 +188,9 @@ impl<'a> RowBinder<'a> {
         }
         let Some(id) = id else {
             // What it names is still looked up, though no record comes of it.
-            let mentions = self.binder.mentions.drain(first_names.0..);
-            self.rows.reading.references.extend(mentions.map(|it| it.into_reference(None)));
+            self.binder.mentions.uses[first_names.0..]
+                .iter_mut()
+                .for_each(|it| it.row = Mention::NO_ROW);
             self.binder.files[first_names.1..].iter_mut().for_each(|used| used.owner = None);
             return true;
         };
@@ -252,14 +268,13 @@ impl<'a> RowBinder<'a> {
 
     pub(super) fn finish(self, is_read: bool) -> Rows {
         let Self {
-            binder: Binder { mut findings, mut mentions, files, fractions, .. },
-            mut rows,
-            ..
+            binder: Binder { mut findings, mentions, files, fractions, .. }, mut rows, ..
         } = self;
         fractions.finish(&mut findings);
-        mentions.shrink_to_fit();
+
         rows.reading.stored.shrink_to_fit();
-        let reading = Reading { findings, mentions: vec![mentions], files, ..rows.reading };
+        let reading =
+            Reading { findings, mentions: vec![mentions.finish()], files, ..rows.reading };
         Rows { reading, is_unread: !is_read, ..rows }
     }
 }

@@ -53,6 +53,24 @@ pub(super) fn int(text: &str) -> Option<i64> {
     })
 }
 
+/// `text` without thousands separators that cannot be anything else: `1 250`, `1,250.5`, `1.250.000`.
+pub(super) fn ungrouped(text: &str) -> Option<String> {
+    let is_mark = |c: char| !c.is_ascii_digit() && c != '-';
+    let (at, mark) =
+        text.char_indices().find(|(_, c)| is_mark(*c)).filter(|(_, c)| "., '’".contains(*c))?;
+    let (whole, fraction) = match text[at..].split_once(|c| ".,".contains(c) && c != mark) {
+        Some((whole, fraction)) => (&text[..at + whole.len()], Some(fraction)),
+        None => (text, None),
+    };
+    let mut groups = whole.split(mark);
+    let head = groups.next()?.trim_start_matches('-');
+    let is_sound =
+        is_digits(head) && head.len() <= 3 && groups.all(|it| is_digits(it) && it.len() == 3);
+    let is_certain = fraction.is_some() || !is_grouped(text);
+    let fraction = fraction.map(|digits| format!(".{digits}")).unwrap_or_default();
+    (is_sound && is_certain).then(|| whole.replace(mark, "") + &fraction)
+}
+
 fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -171,11 +171,15 @@ fn best_header<'a>(
 fn read_csv(text: Piece, usual: u8, binder: &mut RowBinder) -> bool {
     let headings = Headings::of(&binder.table().fields);
     // Spacing and signs in a heading are ignored, so the usual separator must win a tie.
-    let tried = [b'|', b'\t', b';', b',', usual]
-        .map(|separator| (best_header(CsvRows::new(text, separator), &headings), separator));
+    let header = |separator| (best_header(CsvRows::new(text, separator), &headings), separator);
+    let with_usual = header(usual);
+    let is_settled = with_usual.0.0 >= binder.table().fields.len().max(2);
+    let others = [b'|', b'\t', b';', b','].into_iter().filter(|it| *it != usual && !is_settled);
+    let tried = others.map(header).chain([with_usual]);
     let ((named, position), separator) =
-        tried.into_iter().max_by_key(|((named, _), _)| *named).unwrap_or_default();
+        tried.max_by_key(|((named, _), _)| *named).unwrap_or_default();
     binder.set_separator(separator);
+    binder.reserve(memchr::memchr_iter(b'\n', text.text.as_bytes()).count());
     let rows = CsvRows::new(text, separator);
     if named == 0 {
         return no_header(rows, text.span.file.whole(), binder);
@@ -206,9 +210,9 @@ fn no_header<'a>(
                 first.span,
                 format!("no header names the fields of {}", crate::shared::a(&table.noun)),
             )
-            .help(format!("put a row of headings above the data, such as {fields}")),
+            .help(format!("put a row of headings above the data, such as {fields}; in a workbook, name its sheet as the table")),
         None => {
-            UNREAD_ROWS.at(whole, "this table is empty").help("add its header, or remove the file")
+            UNREAD_ROWS.at(whole, "this table is empty").help("save it again, or remove the file")
         }
     });
     first.is_none()
@@ -221,6 +225,9 @@ fn read_document(
     binder: &mut RowBinder,
 ) -> bool {
     let table = binder.table();
+    if root.is_empty() {
+        return no_header(std::iter::empty(), entry.id.whole(), binder);
+    }
     let (layout, strangers) = documents::layout(root, &table.fields, (names, own));
     for member in strangers.into_iter().filter(|it| it.value.text().is_none()) {
         let message =

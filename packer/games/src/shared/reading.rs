@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::flow::Program;
 use super::{
-    FileId, FileUse, Findings, Mention, Occurrence, Record, Reference, Rule, Span, StoredRecord,
+    FileId, FileUse, Findings, Mentions, Occurrence, Record, Reference, Rule, Span, StoredRecord,
 };
 
 #[derive(Clone, Default)]
@@ -27,8 +27,7 @@ pub(crate) struct Reading {
     pub read_as: BTreeMap<FileId, String>,
     /// What the stored records name, and what is named outside any record.
     pub references: Vec<Reference>,
-    /// A list for each file.
-    pub mentions: Vec<Vec<Mention>>,
+    pub mentions: Vec<Mentions>,
     pub files: Vec<FileUse>,
     pub occurrences: Vec<Occurrence>,
     /// For a file that another pulls in, the line that first does. Findings there show the route.
@@ -105,7 +104,7 @@ impl Reading {
         let owners = (part.references.iter_mut().map(|it| &mut it.owner))
             .chain(part.files.iter_mut().map(|it| &mut it.owner))
             .chain(part.occurrences.iter_mut().map(|it| &mut it.owner));
-        let mentioning = part.mentions.iter_mut().flatten().map(|it| &mut it.owner);
+        let mentioning = part.mentions.iter_mut().map(|it| &mut it.first_row);
         for position in owners.flatten().chain(mentioning).chain(&mut part.overridden) {
             *position += offset;
         }

@@ -1,7 +1,7 @@
 //! What every game yields: records, and what they refer to.
 
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::{Field, Media, Role, Severity, Table};
+use modpacker_schemas::{Media, Role, Severity, Table};
 
 use super::rules::UNKNOWN_ID;
 use super::{FileId, Name, Occurrence, Rule, Span, Spelling};
@@ -134,27 +134,6 @@ impl Reference {
             severity: None,
             help: None,
             meant: None,
-        }
-    }
-}
-
-/// An id that a row names. Tables hold millions, so this is a third the size of a [`Reference`].
-#[derive(Clone, Debug)]
-pub(crate) struct Mention {
-    pub field: &'static Field,
-    pub id: Name,
-    pub span: Span,
-    /// The position of its record among those that are stored.
-    pub owner: u32,
-}
-
-impl Mention {
-    pub(crate) fn into_reference(self, owner: Option<u32>) -> Reference {
-        Reference {
-            role: self.field.role.unwrap_or_default(),
-            severity: Some(Severity::Error),
-            owner,
-            ..Reference::new(&self.field.to, self.id, self.span)
         }
     }
 }

@@ -4,15 +4,15 @@ use std::cmp::Ordering;
 use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
-use modpacker_schemas::{IdList, Role, Severity};
+use modpacker_schemas::{Field, IdList, Role, Severity};
 use rayon::prelude::*;
 
 use super::duplicates::{defined_twice, included_twice};
 use super::index::FILES;
 use super::rules::{UNCONFIRMED_ID, UNKNOWN_ID, WRONG_CASE, WRONG_KIND};
 use super::{
-    Context, Finding, Findings, Link, Lookup, Mention, Occurrence, Reading, Reference, Spelling,
-    StoredRecord, Suggester, a, fold, make_known, shown,
+    Context, Finding, Findings, Link, Lookup, Mention, Mentions, Name, Occurrence, Reading,
+    Reference, Spelling, StoredRecord, Suggester, a, fold, make_known, shown,
 };
 
 /// Sorts the records, drops those that repeat an id, and moves every name into the index. Gives
@@ -24,7 +24,7 @@ pub(super) fn resolve(context: &Context, reading: &mut Reading) -> Vec<(u32, Lin
     let Reading { stored: records, files, occurrences, findings, .. } = reading;
     let resolver = Resolver::new(context, records);
     let (mut links, mut unknown) = (Vec::new(), Vec::new());
-    links.reserve_exact(mentions.iter().map(Vec::len).sum());
+    links.reserve_exact(mentions.iter().map(|it| it.uses.len()).sum());
     for mentions in mentions {
         resolver.link(mentions, &positions, &mut links, &mut references);
     }
@@ -248,22 +248,23 @@ impl<'a> Resolver<'a> {
     /// where the index is kept.
     fn link(
         &self,
-        mentions: Vec<Mention>,
+        mentions: Mentions,
         positions: &[Option<u32>],
         links: &mut Vec<(u32, Link)>,
         references: &mut Vec<Reference>,
     ) {
-        let find = |Mention { field, id, .. }: &Mention| {
+        let find = |(field, id): &(&Field, Name)| {
             let mut kinds = field.to.iter().map(|kind| &self.kinds[kind.as_str()]);
             let origin = kinds.find_map(|ids| ids.get(id, Lookup::Anywhere))?;
             Some(origin.own().map(|at| at as u32))
         };
-        let found: Vec<_> = mentions.par_iter().with_min_len(1024).map(find).collect();
-        for (mention, found) in mentions.into_iter().zip(found) {
-            let owner = positions[mention.owner as usize];
-            match found.filter(|_| !self.context.keeps_index) {
+        let found: Vec<_> = mentions.ids.par_iter().with_min_len(1024).map(find).collect();
+        for &used in &mentions.uses {
+            let row = Some(used.row).filter(|row| *row != Mention::NO_ROW);
+            let owner = row.and_then(|row| positions[(mentions.first_row + row) as usize]);
+            match found[used.id as usize].filter(|_| !self.context.keeps_index) {
                 Some(record) => links.extend(owner.zip(record.map(Link::Record))),
-                None => references.push(mention.into_reference(owner)),
+                None => references.push(mentions.reference(used, owner)),
             }
         }
     }

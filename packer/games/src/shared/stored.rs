@@ -9,6 +9,7 @@ use modpacker_schemas::Table;
 use super::record::Record;
 use super::{Name, Span};
 
+const CBOR_NEGATIVE: u8 = 1;
 const CBOR_TEXT: u8 = 3;
 const CBOR_LIST: u8 = 4;
 const CBOR_MAP: u8 = 5;
@@ -153,8 +154,22 @@ pub fn encode_block(table: &'static Table, rows: &[StoredRecord]) -> Vec<u8> {
     };
     let mut out = Vec::with_capacity(BLOCK_BYTES);
     push_head(&mut out, CBOR_LIST, 2);
-    push_head(&mut out, CBOR_LIST, rows.len());
-    rows.iter().for_each(|row| push_text(&mut out, &row.id));
+    // Ids that are made of whole numbers would double the size of most tables.
+    let id = table.source.iter().flat_map(|source| &source.id);
+    let id: Vec<_> = id.filter_map(|position| table.fields.get_index(*position)).collect();
+    let is_number = |row: &StoredRecord, name: &str| {
+        let value = row.encoded_fields().find(|(known, _)| *known == name.as_bytes());
+        value.is_some_and(|(_, cbor)| cbor[0] >> 5 <= CBOR_NEGATIVE)
+    };
+    if !id.is_empty() && rows.iter().all(|row| id.iter().all(|(name, _)| is_number(row, name))) {
+        push_head(&mut out, CBOR_MAP, 1);
+        push_text(&mut out, "fields");
+        push_head(&mut out, CBOR_LIST, id.len());
+        id.iter().for_each(|(name, _)| push_text(&mut out, name));
+    } else {
+        push_head(&mut out, CBOR_LIST, rows.len());
+        rows.iter().for_each(|row| push_text(&mut out, &row.id));
+    }
     push_head(&mut out, CBOR_MAP, table.fields.len());
     let mut rests: Vec<_> = rows.iter().map(|row| &row.written[..]).collect();
     for (name, _) in table.sorted_fields() {

@@ -2,6 +2,7 @@
 
 mod live;
 mod mods;
+mod tables;
 
 use std::fs;
 use std::io::Write;
@@ -31,6 +32,10 @@ pub(crate) fn run(args: &[&str]) -> Result<()> {
         files(folder)?
             .iter()
             .try_for_each(|file| write(&source.join(file), fs::read(folder.join(file))?))?;
+        if tables::is_one(&source)? {
+            tables::compare(scratch.path())?;
+            continue;
+        }
         compare(
             &folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy(),
             scratch.path(),

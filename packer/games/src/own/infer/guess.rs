@@ -246,10 +246,13 @@ fn looks_like(ty: Type, name: &str, values: &[&Node]) -> bool {
                 words(name).first().is_some_and(|it| ["is", "has", "can"].contains(&it.as_str()));
             texts.all(|text| text.chars().count() > 1 || is_flag && ["0", "1"].contains(&text))
         }
-        Type::Int => texts.all(|text| !is_padded(text) && (is_whole(text) || is_id_like(name))),
+        Type::Int => texts.all(|text| {
+            !is_padded(text) && !text.contains(' ') && (is_whole(text) || is_id_like(name))
+        }),
         Type::Number => {
             let loses_digits = |text: &str| is_whole(text) && text.len() > 15;
-            !is_id_like(name) && texts.all(|text| !is_padded(text) && !loses_digits(text))
+            !is_id_like(name)
+                && texts.all(|text| !is_padded(text) && !loses_digits(text) && !text.contains(' '))
         }
         Type::Range => {
             !is_id_like(name) && texts.all(|text| !is_padded(text) && !text.contains("-0"))

@@ -64,7 +64,24 @@ impl Build {
         self.run(Some(&self.pack))
     }
 
-    fn run(&self, pack: Option<&PackOptions>) -> Result<Vec<Outcome>, Error> {
+    /// Writes Rust types for the game file to `out`, as `modpacker codegen` does. In a build script
+    /// it also tells cargo to run that again when the game file or the config changes.
+    pub fn codegen(&self, out: impl AsRef<std::path::Path>) -> Result<(), Error> {
+        let sources = pipeline::write_code(&self.folder, self.named_game()?.as_ref(), out.as_ref())
+            .map_err(Error)?;
+        let is_build_script = std::env::var_os("OUT_DIR").and(std::env::var_os("TARGET")).is_some();
+        // A line end in a path would start another instruction.
+        for path in sources
+            .iter()
+            .map(|path| path.to_string_lossy())
+            .filter(|it| is_build_script && !it.contains('\n'))
+        {
+            println!("cargo:rerun-if-changed={path}");
+        }
+        Ok(())
+    }
+
+    fn named_game(&self) -> Result<Option<NamedGame>, Error> {
         let games = modpacker_games::Registry::default();
         let unknown =
             |name| Error(modpacker_analysis::Error::Usage(format!("unknown game `{name}`")));
@@ -72,9 +89,13 @@ impl Build {
             .game
             .as_deref()
             .map(|name| NamedGame::parse(name, &games).ok_or_else(|| unknown(name)));
+        game.transpose()
+    }
+
+    fn run(&self, pack: Option<&PackOptions>) -> Result<Vec<Outcome>, Error> {
         let (base, version) = (self.base.clone(), self.version.clone());
         let options = Options {
-            game: game.transpose()?,
+            game: self.named_game()?,
             base,
             version,
             deny_warnings: self.deny_warnings,

@@ -10,6 +10,23 @@ pub struct GameFile {
     pub text: String,
     /// Whether the files that its tables are read from ship too.
     pub ships_tables: bool,
+    pub atlases: ByName<Atlas>,
+}
+
+/// The table that atlases add.
+pub const FRAMES: &str = "frames";
+
+/// Pictures that are packed onto a few pages. All sizes are in pixels.
+#[derive(Debug)]
+pub struct Atlas {
+    /// As a table's.
+    pub files: Vec<(String, Range<usize>)>,
+    pub max_size: u32,
+    pub padding: u32,
+    pub extrude: u32,
+    pub trim: bool,
+    pub power_of_two: bool,
+    pub ship_sources: bool,
 }
 
 /// Where a table's rows come from.

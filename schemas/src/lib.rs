@@ -12,7 +12,7 @@ mod scripts;
 
 use std::sync::LazyLock;
 
-pub use game_file::{GameFile, TableSource};
+pub use game_file::{Atlas, FRAMES, GameFile, TableSource};
 pub use load::Fault;
 pub use model::{
     ByName, Field, FieldSet, Form, Grammar, IdList, Media, Role, Schema, Settings, Severity, Table,

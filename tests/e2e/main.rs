@@ -1,6 +1,7 @@
 //! End-to-end tests: each runs the command or the public API on a mod in a temporary folder.
 
 mod accidents;
+mod atlases;
 mod cache;
 mod cases;
 mod centauri;
@@ -10,8 +11,10 @@ mod diff_meaning;
 mod faults;
 mod fixtures;
 mod frosthaven;
+mod game_makers;
 mod heartwood;
 mod heroquest;
+mod layers;
 mod manual;
 mod media;
 mod never_lost;

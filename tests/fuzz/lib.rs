@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use modpacker_analysis::{Analysis, MemoryVfs, NamedGame, Options, Silent, Workspace};
-use modpacker_format::internal::{Blob, Entries, Writer};
+use modpacker_format::internal::{Blob, Entries, Extras, Writer};
 use modpacker_format::{Hash, Manifest, ModPath, Pack, TableEntry, Value};
 use modpacker_games::Registry;
 
@@ -85,7 +85,12 @@ pub fn block(data: &[u8]) {
         large_tables: [("t", TableEntry::new([hash].into_iter(), 2))].into(),
         game_file: Some(hash),
     };
-    pack(&writer.finish(&entries, &[("t", vec![("a", hash)])].into(), hash, None).unwrap());
+    let extras = Extras {
+        blocks: [("t", vec![("a", hash)])].into(),
+        shape: Some(hash),
+        ..Extras::default()
+    };
+    pack(&writer.finish(&entries, hash, extras).unwrap());
 }
 
 pub fn media(data: &[u8]) {

@@ -59,6 +59,7 @@ pub(crate) fn compile(
         signatures,
         is_for_playing,
         keeps_index,
+        frames: &summary.frames,
     });
 
     let place =

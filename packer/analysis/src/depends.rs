@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use modpacker_format::internal::{self, Needs};
 use modpacker_format::{Hash, Pack, Value};
 use modpacker_games::index::FILES;
 use modpacker_games::{
@@ -82,6 +83,7 @@ impl Glance {
             signatures: &Default::default(),
             is_for_playing: false,
             keeps_index: false,
+            frames: &[],
         };
         for record in game.compile(&context).records {
             neighbours
@@ -110,7 +112,8 @@ impl Loader for Glance {
 }
 
 enum Dependency {
-    Folder(Box<Glance>),
+    /// With the mod's name.
+    Folder(Box<Glance>, String),
     Pack(PathBuf, Option<Hash>),
     /// It cannot be used, for this reason.
     Faulty(String),
@@ -123,6 +126,8 @@ pub(crate) struct Surroundings {
     game: &'static Game,
     base: Option<Glance>,
     dependencies: Vec<(Place, Dependency)>,
+    /// The first of them is the pack that `game` names.
+    is_on_a_pack: bool,
     records: OnceLock<Records>,
 }
 
@@ -131,6 +136,8 @@ pub(crate) struct Records {
     /// Those of the dependencies and of the base. What they depend on in turn is not passed on.
     pub all: Neighbours,
     pub of_base: Neighbours,
+    /// What a game that loads packs must have loaded before this mod's.
+    pub needs: Needs,
     pub findings: Vec<Finding>,
 }
 
@@ -160,7 +167,15 @@ impl Surroundings {
             dependencies.push((at.clone(), dependency));
         }
         let base = base.map(|base| Glance::of_base(&vfs, base, root));
-        Self { vfs, games: games.clone(), game, base, dependencies, records: OnceLock::new() }
+        Self {
+            vfs,
+            games: games.clone(),
+            game,
+            base,
+            dependencies,
+            is_on_a_pack: false,
+            records: OnceLock::new(),
+        }
     }
 
     /// Adds the pack that `game` names, if it names one, below the dependencies.
@@ -168,6 +183,7 @@ impl Surroundings {
         if let Some(OwnGame { source, .. }) = pack {
             let at = config.game.as_ref().map_or_else(|| Place::file("."), |game| game.at.clone());
             let stamp = self.vfs.metadata(source).ok().and_then(|pack| pack.stamp);
+            self.is_on_a_pack = true;
             self.dependencies.insert(0, (at, Dependency::Pack(source.clone(), stamp)));
         }
         self
@@ -185,7 +201,7 @@ impl Surroundings {
         for (at, dependency) in &self.dependencies {
             digest.add((&at.path, &at.range, at.line, at.excerpt.as_ref().map(|it| &it.text)));
             match dependency {
-                Dependency::Folder(glance) => glance.add_to(&mut digest)?,
+                Dependency::Folder(glance, _) => glance.add_to(&mut digest)?,
                 Dependency::Pack(_, stamp) => drop(digest.add((*stamp)?)),
                 Dependency::Faulty(why) => drop(digest.add(why)),
             }
@@ -204,8 +220,10 @@ impl Surroundings {
     pub(crate) fn records(&self) -> &Records {
         self.records.get_or_init(|| {
             let mut records = Records::default();
-            for (at, dependency) in &self.dependencies {
-                if let Err(why) = self.add(dependency, &mut records.all) {
+            for (position, (at, dependency)) in self.dependencies.iter().enumerate() {
+                if let Err(why) =
+                    self.add(dependency, position == 0 && self.is_on_a_pack, &mut records)
+                {
                     records.findings.push(
                         BAD_CONFIG.at(at.clone(), format!("this dependency cannot be used: {why}")),
                     );
@@ -223,10 +241,17 @@ impl Surroundings {
         })
     }
 
-    fn add(&self, dependency: &Dependency, neighbours: &mut Neighbours) -> Result<(), String> {
+    fn add(
+        &self,
+        dependency: &Dependency,
+        is_the_game: bool,
+        records: &mut Records,
+    ) -> Result<(), String> {
+        let Records { all: neighbours, needs, .. } = records;
         match dependency {
             Dependency::Faulty(why) => return Err(why.clone()),
-            Dependency::Folder(glance) => {
+            Dependency::Folder(glance, name) => {
+                needs.depends.push(name.clone());
                 let recogniser = Recogniser { vfs: &*self.vfs, games: &self.games };
                 let recognised = || recogniser.game(&glance.files, "", &mut FileCache::default());
                 let theirs = match glance.config.game.as_ref().map(|game| &game.value) {
@@ -246,6 +271,13 @@ impl Surroundings {
                 let file = self.vfs.open(path).map_err(|error| error.to_string())?;
                 let mut pack = Pack::new(file).map_err(|error| error.to_string())?;
                 self.same_game(pack.game())?;
+                let of_game = internal::base(&pack);
+                if is_the_game {
+                    needs.base = Some(of_game.unwrap_or(pack.name()).into());
+                }
+                if !is_the_game || of_game.is_some() {
+                    needs.depends.push(pack.name().into());
+                }
                 add_pack(&mut pack, self.game, neighbours).map_err(|error| error.to_string())?;
             }
         }
@@ -279,6 +311,10 @@ fn add_pack(
         };
         neighbours.entry(name).or_default().extend(records);
     }
+    if game.schema().game_file.as_ref().is_some_and(|file| !file.atlases.is_empty()) {
+        let pictures = pack.read_ids(modpacker_schemas::FRAMES).unwrap_or_default();
+        add_paths(pictures.iter().map(String::as_str), game, neighbours);
+    }
     add_paths(pack.paths().map(|path| path.as_str()), game, neighbours);
     Ok(())
 }
@@ -305,6 +341,10 @@ fn list_folder(vfs: &Arc<dyn Vfs>, games: &Registry, root: &Path) -> Dependency 
             "its modpacker.toml has a fault at line {}: {}",
             fault.at.line, fault.message
         )),
-        None => Dependency::Folder(Glance::new(vfs, root, config).into()),
+        None => {
+            let of_folder = || root.file_name().unwrap_or_default().to_string_lossy().into();
+            let name = config.name.as_ref().map_or_else(of_folder, |name| name.value.clone());
+            Dependency::Folder(Glance::new(vfs, root, config).into(), name)
+        }
     }
 }

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use modpacker_format::{Pack, internal};
-use modpacker_games::{Game, MAX_TEXT, Registry, Source, own, shown};
+use modpacker_games::{Format, Game, MAX_TEXT, Registry, Source, own, shown};
 
 use crate::config::Globs;
+use crate::listing::Listing;
 use crate::rules::UNMATCHED_PATTERN;
-use crate::{Finding, Place, Vfs};
+use crate::{Doing, Error, Finding, Place, Vfs};
 
 /// A file of this name in a mod's folder is its game file, unless another game is named.
 pub const GAME_FILE: &str = "game.toml";
@@ -90,6 +91,27 @@ pub(crate) fn load(vfs: &dyn Vfs, path: &Path, root: &Path) -> Result<OwnGame, F
     Ok(OwnGame { game, source, shown, is_pack })
 }
 
+/// The game that the mod in `folder` names, and the files that say so and describe it. The mod's
+/// tables are not read.
+pub fn of_folder(
+    vfs: &dyn Vfs,
+    folder: &Path,
+    named: Option<&NamedGame>,
+) -> Result<(Option<&'static Game>, Vec<PathBuf>), Error> {
+    let root = vfs.real_path(folder).doing("open", folder)?;
+    let Listing { game, game_path, config, findings, .. } =
+        Listing::of(vfs, &Registry::default(), &root, named);
+    if let Some(first) = findings.first().filter(|_| game.is_none()) {
+        return Err(Error::Input(format!(
+            "`{}` has errors, which `modpacker check` shows; the first is at {}: {}",
+            folder.display(),
+            first.at.brief(),
+            first.message
+        )));
+    }
+    Ok((game, config.origins.iter().map(|(path, _)| root.join(path)).chain(game_path).collect()))
+}
+
 /// The game of the game file that `pack` holds, if it holds one.
 pub fn of_pack<R: std::io::Read + std::io::Seek>(
     pack: &mut Pack<R>,
@@ -110,20 +132,23 @@ pub fn relative(from: &Path, to: &Path) -> String {
     Vec::from_iter(up.chain(down)).join("/")
 }
 
-/// The positions among `paths`, which are sorted, of the files that one of a table's patterns takes.
-pub(crate) fn matching(pattern: &str, paths: &[&str]) -> Vec<usize> {
+/// The positions among `paths`, which are sorted, of the files that a game file's pattern takes.
+pub(crate) fn matching(pattern: &str, paths: &[&str], is_of_kind: fn(&str) -> bool) -> Vec<usize> {
     let pattern = pattern.replace('\\', "/");
     let pattern = pattern.trim_start_matches("./");
     // A game of many tables names most files plainly, and a pattern takes long to build.
     if let Ok(position) = paths.binary_search(&pattern)
-        && own::is_table_file(pattern)
+        && is_of_kind(pattern)
     {
         return vec![position];
     }
     let globs = Globs::new([&format!("/{pattern}")]);
-    (0..paths.len())
-        .filter(|at| own::is_table_file(paths[*at]) && globs.matches(paths[*at]))
-        .collect()
+    (0..paths.len()).filter(|at| is_of_kind(paths[*at]) && globs.matches(paths[*at])).collect()
+}
+
+pub(crate) fn is_picture(path: &str) -> bool {
+    Format::promised_by(path)
+        .is_some_and(|format| format.media() == modpacker_schemas::Media::Picture)
 }
 
 impl OwnGame {
@@ -134,12 +159,20 @@ impl OwnGame {
             return Vec::new();
         };
         let (source, mut findings) = (Source::decode(file.text.as_bytes()), Vec::new());
-        for (name, table) in &schema.tables {
-            let patterns = table.source.iter().flat_map(|source| &source.files);
-            for (pattern, range) in patterns.filter(|(it, _)| matching(it, paths).is_empty()) {
+        let tables = schema
+            .tables
+            .iter()
+            .filter_map(|(name, table)| Some((name, &table.source.as_ref()?.files)));
+        let tables =
+            tables.map(|(name, patterns)| (name, patterns, own::is_table_file as fn(&str) -> bool));
+        let atlases =
+            file.atlases.iter().map(|(name, atlas)| (name, &atlas.files, is_picture as _));
+        for (name, patterns, is_of_kind) in tables.chain(atlases) {
+            for (pattern, range) in
+                patterns.iter().filter(|(it, _)| matching(it, paths, is_of_kind).is_empty())
+            {
                 let at = Place::within(&self.shown, &source, range.clone());
-                let message =
-                    format!("`{}` matches no file, so it gives `{name}` no rows", shown(pattern));
+                let message = format!("`{}` matches no file for `{name}`", shown(pattern));
                 let finding = match pattern.contains(['*', '?', '[', '{']) {
                     true => UNMATCHED_PATTERN.at(at, message),
                     false => modpacker_games::rules::MISSING_FILE.at(at, message),

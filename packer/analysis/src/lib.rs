@@ -4,6 +4,7 @@
 //! Nothing here has a disk, a clock, a thread pool or C code of its own, so it runs in a browser.
 
 mod analysis;
+mod atlas;
 mod baseline;
 mod compile;
 pub mod config;

@@ -46,6 +46,14 @@ modpacker_games::declare_rules! { pub,
     /// It is not shipped. Remove it, or list it under `exclude`.
     SPECIAL_FILE = Warning "special-file";
 
+    /// A picture does not fit onto a page of its atlas, even when it is trimmed.
+    /// Its edge is extruded, which takes room too. Raise `max_size`, or ship it as a file of its own.
+    TOO_LARGE_FOR_ATLAS = Error "too-large-for-atlas";
+
+    /// A picture in an atlas has a colour profile, a gamma or an animation, and a page keeps only pixels.
+    /// It may look otherwise in the game than in your editor. Export it as a still picture in sRGB.
+    ATLAS_LOSES = Note "atlas-loses";
+
     /// The bundle or the installed mod holds a file that modpacker did not put there.
     /// It stays, so it would be uploaded or loaded too. Move it into the mod, or use `--prune`.
     STRANGER_FILE = Warning "stranger-file";
@@ -128,6 +136,6 @@ pub fn is_firm(rule: &Rule) -> bool {
     let firm =
         [&BAD_CONFIG, &UNKNOWN_GAME, &BAD_NAME, &BAD_FILE_NAME, &PATH_COLLISION, &UNREADABLE];
     firm.into_iter()
-        .chain([&ALREADY_RELEASED, &BAD_GAME_FILE, &OUTSIDE_MOD, &OVER_LIMIT])
+        .chain([&ALREADY_RELEASED, &BAD_GAME_FILE, &TOO_LARGE_FOR_ATLAS, &OUTSIDE_MOD, &OVER_LIMIT])
         .any(|firm| firm.name == rule.name)
 }

@@ -38,10 +38,26 @@ pub struct Shipped {
     pub facts: Facts,
     /// What it was read as, such as "monsters".
     pub read_as: Option<String>,
+    /// Why it is read and does not ship, if that is so.
+    pub(crate) kept_back: Option<&'static str>,
     pub(crate) vfs: Arc<dyn Vfs>,
 }
 
 impl Shipped {
+    pub(crate) fn new(
+        id: FileId,
+        path: ModPath,
+        source: PathBuf,
+        facts: Facts,
+        vfs: Arc<dyn Vfs>,
+    ) -> Self {
+        Self { id, path, source, made_from: None, facts, read_as: None, kept_back: None, vfs }
+    }
+
+    /// Its first bytes, unchecked.
+    pub fn head(&self, size: u64) -> Result<Vec<u8>, Error> {
+        self.vfs.read_up_to(&self.source, self.facts.size.min(size)).doing("read", &self.source)
+    }
     /// Its bytes, which are certain to be those that were checked.
     pub fn read(&self) -> Result<Vec<u8>, Error> {
         let bytes = self

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use modpacker_format::Hash;
+use modpacker_games::own::Frame;
 use modpacker_games::{Game, LeftOut};
 
 use crate::config::Config;
@@ -35,7 +36,9 @@ pub struct Summary {
     pub key: Option<Hash>,
     pub(crate) surroundings: Option<Arc<Surroundings>>,
     pub(crate) zip_without_folder: bool,
-    pub(crate) without_tables: Option<Vec<Shipped>>,
+    /// `None` where that is all of `files`.
+    pub(crate) shipped: Option<Vec<Shipped>>,
+    pub frames: Vec<Frame>,
 }
 
 impl Summary {
@@ -63,25 +66,29 @@ impl Summary {
             .map(|at| &self.files[at])
     }
 
-    /// Its files, without the tables that a game file keeps back.
+    /// Its files, without those that a game file keeps back.
     pub fn shipped(&self) -> &[Shipped] {
-        self.without_tables.as_deref().unwrap_or(&self.files)
+        self.shipped.as_deref().unwrap_or(&self.files)
     }
 
     /// For when it is known what each file was read as.
-    pub(crate) fn keep_tables_back(&mut self) {
-        let game_file = self.game.and_then(|game| game.schema().game_file.as_ref());
-        if game_file.is_none_or(|file| file.ships_tables) {
+    pub(crate) fn keep_back(&mut self) {
+        let Some(game_file) = self.game.and_then(|game| game.schema().game_file.as_ref()) else {
             return;
+        };
+        let mut shipped = Vec::new();
+        for file in &self.files {
+            let is_kept_table = file.read_as.is_some() && !game_file.ships_tables;
+            match file.kept_back.or(is_kept_table.then_some("the game file keeps its tables back"))
+            {
+                Some(reason) => self
+                    .left_out
+                    .push(LeftOut { path: file.path.to_string(), reason: reason.into() }),
+                None => shipped.push(file.clone()),
+            }
         }
-        let (tables, others): (Vec<_>, _) =
-            self.files.iter().cloned().partition(|it| it.read_as.is_some());
-        let reason = "the game file keeps its tables back";
-        self.left_out.extend(
-            tables.iter().map(|it| LeftOut { path: it.path.to_string(), reason: reason.into() }),
-        );
         self.left_out.sort_by(|a, b| a.path.cmp(&b.path));
-        self.without_tables = Some(others);
+        self.shipped = Some(shipped);
     }
 
     /// The lowest format that can hold its pack.

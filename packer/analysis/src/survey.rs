@@ -76,15 +76,7 @@ impl Survey<'_> {
                         cache.insert(&file, facts.clone());
                     }
                     let Found { path, source, .. } = file;
-                    shipped.push(Shipped {
-                        id,
-                        path,
-                        source,
-                        made_from: None,
-                        facts,
-                        read_as: None,
-                        vfs: vfs.clone(),
-                    });
+                    shipped.push(Shipped::new(id, path, source, facts, vfs.clone()));
                 }
                 Err(error) if error.kind() != io::ErrorKind::NotFound => {
                     let message = format!("`{}` cannot be read: {error}", file.path);

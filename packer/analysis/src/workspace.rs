@@ -8,6 +8,7 @@ use modpacker_format::{Hash, ModPath, internal};
 use modpacker_games::{Content, Game, Memo, Registry, fold};
 use serde::{Deserialize, Serialize};
 
+use crate::atlas::{self, AtlasCache};
 use crate::baseline::Baseline;
 use crate::compile::{Purpose, compile};
 use crate::depends::Surroundings;
@@ -69,6 +70,7 @@ pub struct Workspace {
 struct Cache {
     facts: FileCache<Facts>,
     scores: FileCache<Scores>,
+    atlases: AtlasCache,
     /// Under its [`Summary::key`].
     outline: Option<(Hash, Arc<Outline>)>,
 }
@@ -261,6 +263,11 @@ impl Workspace {
         (summary.config, summary.roots, summary.left_out) = (config, scan.roots, scan.left_out);
         summary.left_out.sort_by(|a, b| a.path.cmp(&b.path));
 
+        atlas::build(&mut summary, self.vfs.clone(), &mut self.cache.atlases, &mut findings)?;
+        if !summary.frames.is_empty() {
+            let ids = self.ids.assign(&Vec::from_iter(summary.files.iter().map(|file| &file.path)));
+            summary.files.iter_mut().zip(ids).for_each(|(file, id)| file.id = id);
+        }
         if let Some(game) = summary.game {
             let surroundings = self.surroundings(game, own.as_ref(), &summary)?;
             summary.key = surroundings.key().map(|key| {
@@ -338,7 +345,7 @@ impl Workspace {
         for (position, kind) in &outline.read_as {
             summary.files[*position].read_as = Some(kind.clone());
         }
-        summary.keep_tables_back();
+        summary.keep_back();
         summary.tables.clone_from(&outline.tables);
         summary.zip_without_folder = outline.zip_without_folder;
 

@@ -100,6 +100,13 @@ Examples:
     /// Give back the files in a pack
     Unpack(Unpack),
     /// Show the records in a pack, or in a mod's folder
+    #[command(
+        override_usage = "modpacker inspect [OPTIONS] <PACK|MOD> [MOD.pack]... [TABLE] [ID]",
+        after_help = "\
+Examples:
+  modpacker inspect dist/Bog.pack monsters bog_toad
+  modpacker inspect Pond.pack Storm.pack Frost.pack     as a game with two mods reads them"
+    )]
     Inspect(Inspect),
     /// Write a site that shows the mod, to open in a browser
     #[command(after_help = "Example:\n  modpacker report mods/Bog --out report")]
@@ -117,6 +124,18 @@ Examples:
         /// Write a game file for the tables that are in the folder
         #[arg(long, conflicts_with = "game")]
         infer: bool,
+    },
+    /// Write Rust types for the tables of a game file
+    #[command(after_help = "Example:\n  modpacker codegen assets --out src/tables.rs")]
+    Codegen {
+        #[arg(value_name = "MOD|PACK", default_value = ".")]
+        path: PathBuf,
+        /// The Rust file to write
+        #[arg(long, value_name = "FILE.rs")]
+        out: PathBuf,
+        /// The game file, if the mod does not name it
+        #[arg(long, value_parser = game, value_name = "FILE")]
+        game: Option<NamedGame>,
     },
     /// Say what a rule means and how to mend it, or list the rules
     Explain {
@@ -404,10 +423,9 @@ pub(super) struct Inspect {
     pub path: PathBuf,
     #[command(flatten)]
     pub reading: Reading,
-    /// Show this table only
-    pub table: Option<String>,
-    /// Show this record only
-    pub id: Option<String>,
+    /// The packs of any mods to lay on top; then a table, and a record, to show only that
+    #[arg(value_name = "MOD.pack|TABLE|ID")]
+    pub rest: Vec<String>,
     #[arg(long, default_value = "human")]
     pub format: PlainFormat,
 }

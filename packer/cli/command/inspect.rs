@@ -27,9 +27,29 @@ struct Shown<'a> {
     tables: BTreeMap<String, BTreeMap<String, Value>>,
 }
 
-pub(super) fn run(args: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
-    if args.path.is_dir() {
-        let analysis = read(&args.path, &args.reading.options(), terminal)?.analysis;
+/// What is to be shown.
+pub(super) struct Wanted {
+    pub table: Option<String>,
+    pub id: Option<String>,
+    pub format: PlainFormat,
+}
+
+pub(super) fn run(all: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
+    let is_pack = |word: &&String| word.to_lowercase().ends_with(".pack");
+    let (mods, words) = all.rest.split_at(all.rest.iter().take_while(is_pack).count());
+    if let Some(extra) = words.get(2) {
+        return Err(Failure(
+            Status::Failed,
+            format!("`{extra}` is one word too many: give a table and an id at most"),
+        ));
+    }
+    let args =
+        &Wanted { table: words.first().cloned(), id: words.get(1).cloned(), format: all.format };
+    if !mods.is_empty() {
+        return super::layers::run(&all.path, mods, args, terminal);
+    }
+    if all.path.is_dir() {
+        let analysis = read(&all.path, &all.reading.options(), terminal)?.analysis;
         let manifest = Contents::of(&analysis, analysis.summary.shipped()).entries.to_manifest();
         let records = |table: &str| {
             let all = analysis.records()[analysis.table(table)].iter();
@@ -37,8 +57,8 @@ pub(super) fn run(args: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
         };
         return show(&manifest, records, args, terminal);
     }
-    let unreadable = |error| Error::reading(&args.path, error);
-    let mut pack = Pack::open(&args.path).map_err(unreadable)?;
+    let unreadable = |error| Error::reading(&all.path, error);
+    let mut pack = Pack::open(&all.path).map_err(unreadable)?;
     let manifest = pack.manifest();
     let records = |table: &str| match args.id.as_ref().map(|id| (id, pack.record(table, id))) {
         Some((id, Ok(record))) => Ok(BTreeMap::from([(id.clone(), record)])),
@@ -51,7 +71,7 @@ pub(super) fn run(args: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
 fn show(
     manifest: &Manifest,
     mut records: impl FnMut(&str) -> Result<BTreeMap<String, Value>, Error>,
-    args: &Inspect,
+    args: &Wanted,
     terminal: &Terminal,
 ) -> Result<(), Failure> {
     let small = manifest.records.iter().map(|(table, ids)| (table.clone(), ids.len() as u64));
@@ -98,7 +118,7 @@ fn show(
 }
 
 /// All of `entries`, or the one that is `wanted`.
-fn select<T>(
+pub(super) fn select<T>(
     mut entries: BTreeMap<String, T>,
     wanted: Option<&str>,
     noun: &str,
@@ -113,7 +133,7 @@ fn select<T>(
 }
 
 /// One field a line. What does not fit on a line is unfolded below it.
-fn outline(value: &Value, depth: usize, terminal: &Terminal) {
+pub(super) fn outline(value: &Value, depth: usize, terminal: &Terminal) {
     const WIDTH: usize = 80;
     let fields = value
         .as_map()

@@ -7,6 +7,7 @@ mod diff;
 mod explain;
 mod findings;
 mod inspect;
+mod layers;
 mod mend;
 mod new;
 mod places;
@@ -68,6 +69,10 @@ fn run(command: &Command, terminal: &Terminal) -> Result<Status, Failure> {
         Command::Unpack(unpack) => verify::unpack(unpack, terminal)?,
         Command::Inspect(inspect) => inspect::run(inspect, terminal)?,
         Command::Report(report) => report::run(report, terminal)?,
+        Command::Codegen { path, out, game } => {
+            pipeline::write_code(path, game.as_ref(), out)?;
+            terminal.status(terminal::GOOD, "Wrote", crate::render::slashed(out));
+        }
         Command::Explain { rule } => explain::run(rule.as_deref(), terminal),
         Command::New { dir, game, infer } => new::run(dir, game.as_ref(), *infer, terminal)?,
         Command::Completions { shell } => {

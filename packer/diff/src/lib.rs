@@ -17,7 +17,7 @@ use std::sync::Arc;
 use modpacker_format::internal::Links;
 use modpacker_format::{Manifest, Value};
 use modpacker_games::{Game, Registry, own};
-use modpacker_schemas::Table;
+use modpacker_schemas::{FRAMES, Table};
 
 use self::moves::Moves;
 
@@ -178,9 +178,16 @@ fn records(old: &Release, new: &Release, files: &Files, game: &'static Game) -> 
         let both = old.record(table, was).zip(new.record(table, id));
         let scripts = || (old.script)(table, was).zip((new.script)(table, id));
         let schema = new.table(table).or(old.table(table));
-        let fields = both.map(|(old, new)| fields::compare(old, new, schema, &scripts, &moves));
-        // All that differs is the id of something that has moved.
-        if fields.as_ref().is_some_and(Vec::is_empty) && !moves.is_empty() {
+        let mut fields = both.map(|(old, new)| fields::compare(old, new, schema, &scripts, &moves));
+        if let Some((fields, table)) =
+            fields.as_mut().zip(schema.filter(|table| table.source.is_some()))
+        {
+            fields.retain(|change| {
+                table.fields.get(&change.field).is_none_or(|field| !field.derived)
+            });
+        }
+        // All that differs is the id of something that has moved, or a picture's place in its atlas.
+        if fields.as_ref().is_some_and(Vec::is_empty) && (!moves.is_empty() || table == FRAMES) {
             return None;
         }
         Some(RecordChange {

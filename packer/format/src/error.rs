@@ -25,6 +25,9 @@ pub enum Error {
     /// A path that not every system can hold. Says why.
     #[error("{0}")]
     Path(String),
+    /// A mod cannot be laid on a game, or a pack does not fit generated code. Says why.
+    #[error("{0}")]
+    Refused(String),
 }
 
 /// Refuses a format version that this crate does not know.

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize, Serializer};
 pub use crate::entries::Entries;
 pub use crate::layout::Blob;
 use crate::layout::{Blocks, File, HEADER, Index, MAGIC, MAX_DEPTH};
+pub use crate::shape::{FieldShape, Shape, TableShape};
 use crate::{Error, FileEntry, Hash, Pack};
 
 /// A table of a game file that has more records than this is stored in blocks.
@@ -17,6 +18,28 @@ pub const MAX_SMALL_TABLE: usize = 256;
 
 /// For each large table, the first id and the hash of each of its blocks.
 pub type BlockLists<'a> = BTreeMap<&'a str, Vec<(&'a str, Hash)>>;
+
+/// What an index says that a manifest does not.
+#[derive(Default)]
+pub struct Extras<'a> {
+    pub blocks: BlockLists<'a>,
+    pub shape: Option<Hash>,
+    pub encoding: Option<&'a str>,
+    pub needs: Needs,
+    pub sources: Vec<&'a str>,
+}
+
+/// The names of the packs that a mod is to be laid on.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Needs {
+    pub base: Option<String>,
+    pub depends: Vec<String>,
+}
+
+/// For a mod, the name of the game's pack that it was built on.
+pub fn base<R>(pack: &Pack<R>) -> Option<&str> {
+    pack.index.base.as_deref()
+}
 
 /// What one record refers to within its own mod.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -112,14 +135,9 @@ impl<W: Write> Writer<W> {
         Ok(Some(offset))
     }
 
-    /// Writes the index. Every hash in `entries` and `blocks`, and `links`, must have been added.
-    pub fn finish(
-        mut self,
-        entries: &Entries,
-        blocks: &BlockLists,
-        links: Hash,
-        encoding: Option<&str>,
-    ) -> io::Result<W> {
+    /// Writes the index. Every hash in `entries` and `extras`, and `links`, must have been added.
+    pub fn finish(mut self, entries: &Entries, links: Hash, extras: Extras) -> io::Result<W> {
+        let Extras { blocks, shape, encoding, needs: Needs { base, depends }, sources } = extras;
         let numbers = &self.numbers;
         let file = |file: &FileEntry| File {
             blob: numbers[&file.blake3],
@@ -150,6 +168,10 @@ impl<W: Write> Writer<W> {
             links: numbers[&links],
             encoding: encoding.map(Into::into),
             large_tables: large_tables.collect(),
+            shape: shape.map(|hash| numbers[&hash]),
+            base,
+            depends,
+            sources: sources.into_iter().map(Into::into).collect(),
             game_file: entries.game_file.map(|hash| numbers[&hash]),
         };
         let mut hashed = io::BufWriter::with_capacity(64 << 10, HashingWriter::new(&mut self.out));

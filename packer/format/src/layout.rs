@@ -1,6 +1,6 @@
 //! The bytes of a pack, as `docs/pack-format.md` describes them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +31,16 @@ pub(crate) struct Index<Ids = BTreeMap<String, usize>> {
     pub large_tables: BTreeMap<String, Blocks>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game_file: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shape: Option<usize>,
+    /// For a mod, the name of the game's pack, and those of the mods that it needs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub depends: Vec<String>,
+    /// The files that tables were read from.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub sources: BTreeSet<String>,
 }
 
 /// A large table.

@@ -18,6 +18,8 @@
 //! Opening a pack reads its index only. Each record and file is read when it is asked for, and
 //! held against its hash.
 //!
+//! A game with mods, or with threads that read at once, opens its packs as [`Layers`].
+//!
 //! # Large tables
 //!
 //! A pack of format 2, which a game file gives, stores a table of more than 256 records in
@@ -31,11 +33,17 @@ mod block;
 mod cbor;
 mod entries;
 mod error;
+pub mod generated;
 mod hash;
+mod layers;
 mod layout;
 mod manifest;
 mod pack;
 mod path;
+#[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
+mod shape;
+mod shared;
+mod stream;
 mod tables;
 mod value;
 
@@ -46,6 +54,7 @@ pub mod internal;
 pub use entries::{FileEntry, TableEntry};
 pub use error::Error;
 pub use hash::Hash;
+pub use layers::{Collision, Frame, Layer, Layers};
 pub use manifest::Manifest;
 pub use pack::Pack;
 pub use path::ModPath;

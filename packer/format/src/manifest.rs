@@ -88,7 +88,7 @@ impl<'a> Entries<'a> {
         }
     }
 
-    #[doc(hidden)]
+    #[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
     pub fn to_manifest(&self) -> Manifest {
         let owned =
             |ids: &[(&str, Hash)]| ids.iter().map(|(id, hash)| (id.to_string(), *hash)).collect();

@@ -1,29 +1,38 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
+use flate2::{Decompress, FlushDecompress};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::block::Block;
+use crate::cbor::Cbor;
 use crate::entries::Entries;
 use crate::error::readable;
-use crate::layout::{HEADER, Index, MAGIC, MAX_DEPTH, TRAILER};
+use crate::layout::{Blob, HEADER, Index, MAGIC, TRAILER};
+use crate::stream::{Stream, damaged};
 use crate::{Error, FileEntry, Hash, Manifest, ModPath, TableEntry};
 
 /// No record that modpacker writes comes near this, so a larger one is not read into memory.
 const MAX_RECORD: u64 = 256 << 20;
 
+/// This much memory is taken on the word of a size that no hash has confirmed.
+const MAX_UNCHECKED: u64 = 16 << 20;
+
 /// An open pack: every table of a mod as typed records, and every file that it ships.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Pack<R = File> {
     pub(crate) reader: R,
     pub(crate) format: u32,
     pub(crate) index: Arc<Index>,
     pub(crate) offsets: Arc<[u64]>,
     /// With its blob. Records are often asked for in order.
-    pub(crate) last_block: Option<(usize, Block)>,
+    pub(crate) last_block: Arc<Mutex<Option<LastBlock>>>,
 }
+
+type LastBlock = (usize, Arc<Block>);
 
 impl Pack {
     /// Opens the pack at `path` and checks its index.
@@ -47,20 +56,33 @@ impl<R: Read + Seek> Pack<R> {
         let (index_size, index_hash) = trailer.split_first_chunk().ok_or_else(cut)?;
         let index_size = u64::from_le_bytes(*index_size);
         let index_start = index_end.checked_sub(index_size).ok_or_else(cut)?;
-        // Hashed as a stream first, so that an altered length cannot make us allocate.
-        reader.seek(SeekFrom::Start(index_start))?;
-        let mut hasher = blake3::Hasher::new();
-        hasher.update_reader(reader.by_ref().take(index_size))?;
-        if Hash::so_far(&hasher).as_bytes() != index_hash {
-            return Err(Error::Damaged("its index does not match its hash".into()));
+        // A large one is hashed as a stream first, so that an altered length cannot make us allocate.
+        let altered = || Error::Damaged("its index does not match its hash".into());
+        if index_size > MAX_UNCHECKED {
+            reader.seek(SeekFrom::Start(index_start))?;
+            let mut hasher = blake3::Hasher::new();
+            hasher.update_reader(reader.by_ref().take(index_size))?;
+            if Hash::so_far(&hasher).as_bytes() != index_hash {
+                return Err(altered());
+            }
         }
-        let index: Index = ciborium::from_reader(&*read_at(&mut reader, index_start, index_size)?)
+        let bytes = read_at(&mut reader, index_start, index_size)?;
+        if Hash::of(&bytes).as_bytes() != index_hash {
+            return Err(altered());
+        }
+        let index = Index::deserialize(&mut Cbor::new(&bytes))
             .map_err(|error| Error::Damaged(format!("its index cannot be read: {error}")))?;
         // No hash covers the header, so it is held against the index.
         let offsets = offsets(&index, index_start)
             .filter(|_| (format > 1) == index.game_file.is_some())
             .ok_or_else(|| Error::Damaged("its index does not fit its contents".into()))?;
-        Ok(Self { reader, format, index: index.into(), offsets: offsets.into(), last_block: None })
+        Ok(Self {
+            reader,
+            format,
+            index: index.into(),
+            offsets: offsets.into(),
+            last_block: Arc::default(),
+        })
     }
 
     /// The mod's name.
@@ -92,20 +114,19 @@ impl<R: Read + Seek> Pack<R> {
 
     /// Reads one file.
     pub fn file(&mut self, path: &str) -> Result<Vec<u8>, Error> {
-        let mut bytes = Vec::new();
-        self.copy_file(path, &mut bytes)?;
-        Ok(bytes)
+        self.whole(self.blob_of(path)?, &format!("file `{path}`"))
     }
 
     /// Writes one file to `out` without holding it in memory.
     ///
     /// The hash is known only at the end: after an error, throw away what was written.
     pub fn copy_file(&mut self, path: &str, out: impl Write) -> Result<(), Error> {
-        let what = format!("file `{path}`");
-        match self.index.files.get(path) {
-            Some(file) => self.copy(file.blob, &what, out),
-            None => Err(Error::NotFound(what)),
-        }
+        self.copy(self.blob_of(path)?, &format!("file `{path}`"), out)
+    }
+
+    fn blob_of(&self, path: &str) -> Result<usize, Error> {
+        let file = self.index.files.get(path);
+        file.map(|file| file.blob).ok_or_else(|| Error::NotFound(format!("file `{path}`")))
     }
 
     /// The manifest of this release, equal to the one that was written beside the pack.
@@ -163,44 +184,45 @@ impl<R: Read + Seek> Pack<R> {
         blob: usize,
         what: &str,
     ) -> Result<T, Error> {
-        ciborium::de::from_reader_with_recursion_limit(&*self.content(blob, what)?, MAX_DEPTH)
+        T::deserialize(&mut Cbor::new(&self.content(blob, what)?))
             .map_err(|error| Error::Damaged(format!("{what} cannot be read: {error}")))
     }
 
     /// For a blob that is no file.
     pub(crate) fn content(&mut self, blob: usize, what: &str) -> Result<Vec<u8>, Error> {
-        /// The size is not yet known to be true.
-        const MAX_RESERVED: u64 = 1 << 20;
-        let size = self.index.blobs[blob].size;
-        if size > MAX_RECORD {
+        if self.index.blobs[blob].size > MAX_RECORD {
             return Err(Error::Damaged(format!("{what} is too large to be one")));
         }
-        let mut bytes = Vec::with_capacity(size.min(MAX_RESERVED) as usize);
-        self.copy(blob, what, &mut bytes)?;
-        Ok(bytes)
+        self.whole(blob, what)
+    }
+
+    /// In one piece, which is faster than a stream. The content's hash shows that it is right.
+    fn whole(&mut self, number: usize, what: &str) -> Result<Vec<u8>, Error> {
+        let blob = self.index.blobs[number];
+        if blob.deflated.is_some() && blob.size > MAX_UNCHECKED {
+            let mut bytes = Vec::new();
+            return self.copy(number, what, &mut bytes).map(|()| bytes);
+        }
+        let mut bytes = read_at(&mut self.reader, self.offsets[number], blob.stored().0)?;
+        if blob.deflated.is_some() {
+            let mut content = vec![0; blob.size as usize];
+            let inflated =
+                Decompress::new(false).decompress(&bytes, &mut content, FlushDecompress::Finish);
+            inflated.map_err(|_| damaged(what))?;
+            bytes = content;
+        }
+        if Hash::of(&bytes) == blob.hash { Ok(bytes) } else { Err(damaged(what)) }
+    }
+
+    pub(crate) fn seek_to(&mut self, blob: usize) -> io::Result<Blob> {
+        self.reader.seek(SeekFrom::Start(self.offsets[blob]))?;
+        Ok(self.index.blobs[blob])
     }
 
     fn copy(&mut self, number: usize, what: &str, mut out: impl Write) -> Result<(), Error> {
-        let blob = self.index.blobs[number];
-        let damaged = || Error::Damaged(format!("{what} does not match its hash"));
-        let (stored_size, stored_hash) = blob.stored();
-        self.reader.seek(SeekFrom::Start(self.offsets[number]))?;
-        let mut stored = Hashing::new(self.reader.by_ref().take(stored_size));
-        if blob.deflated.is_some() {
-            let inflated = flate2::read::DeflateDecoder::new(&mut stored);
-            let mut content = Hashing::new(inflated.take(blob.size.saturating_add(1)));
-            match io::copy(&mut content, &mut out) {
-                Ok(size) if size == blob.size && content.hash() == blob.hash => {}
-                Err(error) if !content.failed || error.raw_os_error().is_some() => {
-                    return Err(error.into());
-                }
-                _ => return Err(damaged()),
-            }
-            io::copy(&mut stored, &mut io::sink())?;
-        } else {
-            io::copy(&mut stored, &mut out)?;
-        }
-        if stored.hash() == stored_hash { Ok(()) } else { Err(damaged()) }
+        let blob = self.seek_to(number)?;
+        let copied = io::copy(&mut Stream::new(&mut self.reader, blob, what), &mut out);
+        copied.map(drop).map_err(|error| error.downcast().unwrap_or_else(Error::Io))
     }
 }
 
@@ -215,8 +237,12 @@ fn offsets(index: &Index, end: u64) -> Option<Vec<u64>> {
     let files = index.files.values().map(|file| &file.blob);
     let records = index.tables.values().flat_map(|ids| ids.values());
     let blocks = index.large_tables.values().flat_map(|table| &table.blocks).map(|(_, blob)| blob);
-    let mut numbers =
-        files.chain(records).chain(blocks).chain(&index.game_file).chain([&index.links]);
+    let mut numbers = files
+        .chain(records)
+        .chain(blocks)
+        .chain(&index.game_file)
+        .chain(&index.shape)
+        .chain([&index.links]);
     let named = numbers.all(|&blob| blob < offsets.len());
     (named && next == end).then_some(offsets)
 }
@@ -226,29 +252,4 @@ fn read_at(reader: &mut (impl Read + Seek), at: u64, size: u64) -> io::Result<Ve
     let mut bytes = vec![0; usize::try_from(size).map_err(io::Error::other)?];
     reader.read_exact(&mut bytes)?;
     Ok(bytes)
-}
-
-/// Hashes what is read through it, and remembers whether an error was the reader's.
-struct Hashing<R> {
-    reader: R,
-    hasher: blake3::Hasher,
-    failed: bool,
-}
-
-impl<R> Hashing<R> {
-    fn new(reader: R) -> Self {
-        Self { reader, hasher: blake3::Hasher::new(), failed: false }
-    }
-
-    fn hash(&self) -> Hash {
-        Hash::so_far(&self.hasher)
-    }
-}
-
-impl<R: Read> Read for Hashing<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.reader.read(buffer).inspect_err(|_| self.failed = true)?;
-        self.hasher.update(&buffer[..count]);
-        Ok(count)
-    }
 }

@@ -107,13 +107,16 @@ impl<R: Read + Seek> Pack<R> {
         let after = blocks.blocks.partition_point(|(first, _)| first.as_str() <= id);
         let Some(number) = after.checked_sub(1) else { return Ok(None) };
         let blob = blocks.blocks[number].1;
-        let block = match self.last_block.take() {
+        let last = self.last_block.lock().ok().and_then(|last| last.clone());
+        let block = match last {
             Some((last, block)) if last == blob => block,
-            _ => self.block(table, blocks, number)?,
+            _ => self.block(table, blocks, number)?.into(),
         };
         let position = block.ids.binary_search_by(|known| known.as_str().cmp(id)).ok();
         let fields = position.map(|position| serde::Deserialize::deserialize(block.row(position)));
-        self.last_block = Some((blob, block));
+        if let Ok(mut last) = self.last_block.lock() {
+            *last = Some((blob, block));
+        }
         fields.transpose().map_err(|_| out_of_step(table))
     }
 

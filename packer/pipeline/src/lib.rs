@@ -4,6 +4,7 @@
 mod cache;
 mod checked;
 mod checking;
+mod codegen;
 mod compress;
 mod destination;
 mod disk;
@@ -28,6 +29,7 @@ mod zip_end;
 
 pub use checked::{Aborted, Checked};
 pub use checking::{check_one, open_workspace};
+pub use codegen::write_code;
 pub use compress::deflate;
 pub use disk::{DiskVfs, real_path};
 pub use new::{infer_game, new_mod};

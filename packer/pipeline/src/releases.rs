@@ -7,8 +7,8 @@ use std::sync::{Arc, LazyLock};
 use modpacker_analysis::junk::{CONFIG, MARKER};
 use modpacker_analysis::layout::{Contents, store_file};
 use modpacker_analysis::{
-    Analysis, Doing, Error, IN_MEMORY, MemoryVfs, NamedGame, Options, Shipped, Silent, Vfs,
-    Workspace, config, game_file, game_in,
+    Analysis, Doing, Error, IN_MEMORY, MemoryVfs, NamedGame, Options, Shipped, Silent, Workspace,
+    config, game_file, game_in,
 };
 use modpacker_diff::{Diff, Release};
 use modpacker_format::{Manifest, Pack, internal};
@@ -72,10 +72,7 @@ impl Opened {
 
 /// How many bytes the file takes in a zip. For a large one, its start stands for the whole.
 fn stored_size(file: &Shipped) -> Result<u64, Error> {
-    let bytes = DiskVfs
-        .read_up_to(&file.source, file.facts.size.min(IN_MEMORY))
-        .doing("read", &file.source)?;
-    let (blob, _) = store_file(file, bytes, deflate);
+    let (blob, _) = store_file(file, file.head(IN_MEMORY)?, deflate);
     Ok((blob.stored().0 as f64 / blob.size.max(1) as f64 * file.facts.size as f64).round() as u64)
 }
 

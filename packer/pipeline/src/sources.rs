@@ -61,15 +61,24 @@ pub fn write_baseline(checked: &Checked) -> Result<PathBuf, Error> {
 
 /// Writes an LCOV listing. A file that is in its place and is no such listing stays.
 pub fn write_listing(file: &Path, bytes: &[u8]) -> Result<(), Error> {
-    if std::fs::read(file)
-        .is_ok_and(|old| !old.is_empty() && !old.starts_with(b"SF:") && !old.starts_with(b"TN:"))
-    {
+    write_own(file, bytes, "LCOV file", |old| old.starts_with(b"SF:") || old.starts_with(b"TN:"))
+}
+
+/// Writes a file that the user has named, unless one stands there that `is_ours` does not know as such a `noun`.
+pub(crate) fn write_own(
+    file: &Path,
+    bytes: &[u8],
+    noun: &str,
+    is_ours: impl Fn(&[u8]) -> bool,
+) -> Result<(), Error> {
+    if std::fs::read(file).is_ok_and(|old| !old.is_empty() && !is_ours(&old)) {
         return Err(Error::Usage(format!(
-            "`{}` exists, and is no LCOV file: name another",
+            "`{}` exists, and is no {noun}: name another",
             file.display()
         )));
     }
     let file = &std::path::absolute(file).doing("write", file)?;
+    fs::create_dir_all(file.parent().unwrap_or(file)).doing("create the folder for", file)?;
     stage(file, bytes)?.persist(file).map(drop).map_err(io::Error::from).doing("write", file)
 }
 

@@ -43,7 +43,7 @@ pub fn write(checked: &Checked, since: Option<&Opened>, out: &Path) -> Result<Ve
     let mut environment = minijinja::Environment::new();
     for (name, source) in embed!("templates":
         "layout.html" "parts.html" "overview.html" "table.html" "changes.html" "graph.html" "dolls.html" "sprites.html"
-        "music.html" "maps.html" "gallery.html" "bestiary.html" "decks.html" "monster_cards.html"
+        "atlases.html" "music.html" "maps.html" "gallery.html" "bestiary.html" "decks.html" "monster_cards.html"
     ) {
         environment.add_template(name, source).expect("the templates are valid");
     }

@@ -19,7 +19,7 @@ const MAX_KEYED_PIXELS: u64 = 16 << 20;
 pub(crate) struct Media<'a>(HashMap<&'a str, (String, &'a Shipped)>);
 
 impl<'a> Media<'a> {
-    /// The files that records use, and the Workshop preview.
+    /// The files that records use, the pages of atlases, and the Workshop preview.
     pub(crate) fn of(analysis: &'a Analysis) -> Self {
         let summary = &analysis.summary;
         let used = (0..analysis.records().len())
@@ -29,7 +29,8 @@ impl<'a> Media<'a> {
                 Link::Record(_) => None,
             });
         let mut media = HashMap::new();
-        for file in used.chain(summary.file("steamicon.png")) {
+        let pages = summary.frames.iter().filter_map(|frame| summary.file(&frame.page));
+        for file in used.chain(pages).chain(summary.file("steamicon.png")) {
             if !media.contains_key(file.path.as_str()) {
                 media.extend(url(file, summary).map(|url| (file.path.as_str(), (url, file))));
             }

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use modpacker_games::{Entry, Format, Game, Registry, Signatures, nearest, shown};
 
+use modpacker_games::own::is_table_file;
+
 use super::globs::Globs;
 use super::model::Config;
 use super::reader::unknown;
@@ -53,7 +55,7 @@ pub(crate) fn declare_kinds(
     let mut sources = Vec::new();
     for (name, table) in &game.schema().tables {
         let patterns = table.source.iter().flat_map(|source| &source.files);
-        let matched = patterns.flat_map(|(pattern, _)| matching(pattern, &paths));
+        let matched = patterns.flat_map(|(pattern, _)| matching(pattern, &paths, is_table_file));
         sources.extend(matched.map(|position| (position, name.as_str())));
     }
     sources.sort_unstable();

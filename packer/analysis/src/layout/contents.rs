@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use modpacker_format::internal::{self, BlockLists, Entries, Links, MAX_SMALL_TABLE, Writer};
+use modpacker_format::internal::{
+    self, BlockLists, Entries, Extras, Links, MAX_SMALL_TABLE, Needs, Shape, Writer,
+};
 use modpacker_format::{Hash, Manifest, TableEntry};
 use modpacker_games::{Link, StoredRecord, encode_block};
 use rayon::prelude::*;
@@ -112,6 +114,7 @@ impl<'a> Contents<'a> {
             summary.zip_without_folder,
             order(files),
             encoding(summary),
+            needs(summary),
         ));
         key.add(files.iter().filter_map(|file| file.made_from).collect::<Vec<_>>());
         Self { analysis, entries, hash, key: key.hash(), links, blocks }
@@ -148,12 +151,43 @@ impl<'a> Contents<'a> {
             }
         }
         let summary = &self.analysis.summary;
-        for bytes in game_file(summary).map(str::as_bytes).into_iter().chain([&self.links[..]]) {
+        let shape = shape(summary);
+        for bytes in game_file(summary)
+            .map(str::as_bytes)
+            .into_iter()
+            .chain(shape.as_deref())
+            .chain([&self.links[..]])
+        {
             let (blob, deflated) = try_deflate(Hash::of(bytes), level(bytes), bytes, deflate);
             pack.add(blob, |out| out.write_all(deflated.as_deref().unwrap_or(bytes)))?;
         }
-        pack.finish(&self.entries, &lists, Hash::of(&self.links), encoding(summary))
+        let sources =
+            summary.shipped().iter().filter(|file| shape.is_some() && file.read_as.is_some());
+        let extras = Extras {
+            blocks: lists,
+            shape: shape.as_deref().map(Hash::of),
+            encoding: encoding(summary),
+            needs: needs(summary),
+            sources: sources.map(|file| file.path.as_str()).collect(),
+        };
+        pack.finish(&self.entries, Hash::of(&self.links), extras)
     }
+}
+
+fn shape(summary: &Summary) -> Option<Vec<u8>> {
+    let schema = summary.game?.schema();
+    let tables = schema
+        .tables
+        .iter()
+        .map(|(name, table)| (name.clone(), modpacker_games::own::shape(table)));
+    schema.game_file.as_ref().map(|_| internal::encode(&Shape::from_iter(tables)))
+}
+
+/// Nothing for the games that do not load packs.
+fn needs(summary: &Summary) -> Needs {
+    let loads_packs = summary.game.is_some_and(|game| game.schema().settings.loads_any_file);
+    let surroundings = summary.surroundings.as_ref().filter(|_| loads_packs);
+    surroundings.map(|it| it.records().needs.clone()).unwrap_or_default()
 }
 
 fn encoding(summary: &Summary) -> Option<&'static str> {
@@ -197,6 +231,7 @@ impl Serialize for TableLinks<'_> {
             let mut uses = internal::Uses { files: Vec::new(), records: Vec::new() };
             for (_, link) in *links {
                 match *link {
+                    Link::File(file) if analysis.file(file).kept_back.is_some() => {}
                     Link::File(file) => uses.files.push(analysis.file(file).path.as_str()),
                     Link::Record(at) => {
                         uses.records.push((record(at).table, record(at).id.as_str()))

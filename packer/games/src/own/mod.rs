@@ -2,8 +2,10 @@
 //! one binder holds those against the game file.
 
 mod binder;
+mod codegen;
 mod csv;
 mod documents;
+mod frames;
 mod game_file;
 mod grid;
 mod infer;
@@ -11,6 +13,7 @@ mod node;
 mod paths;
 mod rows;
 mod scalars;
+mod shape;
 mod table_file;
 mod workbook;
 
@@ -20,9 +23,12 @@ use foldhash::{HashMap, HashSet};
 use modpacker_schemas::Table;
 use rayon::prelude::*;
 
+pub use self::codegen::{NOTICE, codegen};
+pub use self::frames::{Frame, Trimmed};
 pub use self::game_file::{json_schema, load};
 pub use self::infer::{Inferred, infer};
 use self::rows::{Rows, Unique};
+pub use self::shape::shape;
 pub use self::table_file::is_table_file;
 use crate::shared::rules::{DUPLICATE_VALUE, SYNTAX};
 use crate::shared::{
@@ -48,7 +54,7 @@ fn read(context: &Context) -> Reading {
     parts.sort_by_key(|part| part.table);
 
     let mut reading = Reading { misreading: vec![&SYNTAX], ..Reading::default() };
-    reading.stored.reserve_exact(parts.iter().map(|part| part.reading.stored.len()).sum());
+    reading.stored.reserve_exact(parts.iter().map(|part| part.rows.len()).sum());
     let unread: HashSet<_> = parts.iter().filter(|it| it.is_unread).map(|it| it.table).collect();
     let lost = parts.iter().flat_map(|part| part.lost.iter().map(|id| (part.table, id.clone())));
     let lost: HashSet<_> = lost.collect();
@@ -60,6 +66,8 @@ fn read(context: &Context) -> Reading {
         for part in parts {
             values.append(&mut part.unique);
             reading.merge(std::mem::take(&mut part.reading));
+            let rows = std::mem::take(&mut part.rows).into_iter();
+            reading.stored.extend(rows.map(|row| StoredRecord::of_row(name, table, row)));
         }
         let rows = &mut reading.stored[first..];
         number(rows, name, context);
@@ -78,6 +86,7 @@ fn read(context: &Context) -> Reading {
         reading.references.retain(|it| !is_lost(it.to, &it.id));
     }
     reading.read_as = files.iter().map(|(file, entry)| (*file, entry.tables.join(", "))).collect();
+    frames::add(context, &mut reading);
     use_other_files(context, &mut reading);
     reading
 }

@@ -128,3 +128,17 @@ pub(super) fn position_of<'k>(
         alike.next().filter(|_| alike.next().is_none()).map(|(position, _)| position)
     })
 }
+
+/// `HitPoints`, `Hit points` and `hit-points` all have the words `hit` and `points`.
+pub(super) fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut previous = ' ';
+    for c in name.chars() {
+        if c.is_uppercase() && previous.is_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
+        previous = c;
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}

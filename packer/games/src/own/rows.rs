@@ -11,8 +11,7 @@ use super::node::{Kind, Node};
 use super::scalars::Fractions;
 use crate::shared::rules::{OVER_LIMIT, WRONG_TYPE};
 use crate::shared::{
-    Context, FileId, Findings, Key, Mention, Name, Occurrence, Reading, Span, StoredRecord, a,
-    shown,
+    Context, FileId, Findings, Key, Mention, Name, Occurrence, Reading, Row, Span, a, shown,
 };
 
 /// Of one file, and of a whole mod. A cell counts whether it is filled or not.
@@ -24,7 +23,9 @@ const BATCH: usize = 256;
 pub(super) struct Rows {
     pub table: &'static str,
     pub file: FileId,
-    /// A row that is to be numbered has an empty id.
+    /// One that is to be numbered has an empty id.
+    pub rows: Vec<Row>,
+    /// All else. The rows are added to it last, since as records they take twice the room.
     pub reading: Reading,
     pub unique: Vec<Unique>,
     /// Some of its rows could not be read.
@@ -67,6 +68,7 @@ impl<'a> RowBinder<'a> {
             rows: Rows {
                 table,
                 file,
+                rows: Vec::new(),
                 reading: Reading::default(),
                 unique: Vec::new(),
                 is_unread: false,
@@ -106,7 +108,7 @@ impl<'a> RowBinder<'a> {
     /// Makes room for about this many rows.
     pub(super) fn reserve(&mut self, rows: usize) {
         let references = self.table.fields.values().filter(|field| field.ty == Type::Ref).count();
-        self.rows.reading.stored.reserve_exact(rows);
+        self.rows.rows.reserve_exact(rows);
         self.binder.mentions.uses.reserve_exact((rows * references).min(MAX_ROWS));
     }
 
@@ -148,7 +150,7 @@ impl<'a> RowBinder<'a> {
         let written = |position: usize| cell(position).filter(|cell| !cell.is_empty());
         let given = |position| written(position).or(key.filter(|_| id_fields == [position]));
         let first_names = (self.binder.mentions.uses.len(), self.binder.files.len());
-        self.binder.owner = self.rows.reading.stored.len() as u32;
+        self.binder.owner = self.rows.rows.len() as u32;
         self.values.clear();
         let mut missing = Vec::new();
         for (position, (name, field)) in table.fields.iter().enumerate() {
@@ -197,9 +199,7 @@ impl<'a> RowBinder<'a> {
         if let Some(key) = key.filter(|key| key.span != span && key.span.range().is_some()) {
             self.check_key(key, &id, span);
         }
-        let table = (self.rows.table, table);
-        let record = StoredRecord::of_row(table, id, span, &self.values, &mut self.scratch);
-        self.rows.reading.stored.push(record);
+        self.rows.rows.push(Row::new(table, id, span, &self.values, &mut self.scratch));
         true
     }
 
@@ -262,7 +262,8 @@ impl<'a> RowBinder<'a> {
             return true;
         };
         self.findings().push(OVER_LIMIT.at(at.file.whole(), message));
-        (self.rows.reading, self.binder.mentions, self.binder.files) = Default::default();
+        (self.rows.rows, self.rows.reading, self.binder.mentions, self.binder.files) =
+            Default::default();
         false
     }
 
@@ -272,7 +273,7 @@ impl<'a> RowBinder<'a> {
         } = self;
         fractions.finish(&mut findings);
 
-        rows.reading.stored.shrink_to_fit();
+        rows.rows.shrink_to_fit();
         let reading =
             Reading { findings, mentions: vec![mentions.finish()], files, ..rows.reading };
         Rows { reading, is_unread: !is_read, ..rows }

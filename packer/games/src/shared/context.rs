@@ -24,6 +24,8 @@ pub struct Context<'a> {
     pub base_records: &'a Neighbours,
     /// `[known]`: more base-game ids, by kind.
     pub known: &'a BTreeMap<String, Vec<String>>,
+    /// The pictures that a game file's atlases hold.
+    pub frames: &'a [crate::own::Frame],
     pub signatures: &'a Signatures,
     /// Keep the scripts, with all that they show, so that they can be played.
     pub is_for_playing: bool,

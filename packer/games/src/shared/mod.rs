@@ -54,7 +54,7 @@ pub use sheets::Cell;
 pub use signature::Signatures;
 pub use source::{CodePage, Encoding, Source, code_page, is_text};
 pub(crate) use source::{Verbatim, xml_encoding};
-pub(crate) use stored::encode_list;
+pub(crate) use stored::{Row, encode_list};
 pub use stored::{StoredRecord, encode_block};
 pub use suggest::{Suggester, nearest};
 pub use words::{a, plural, shown, size};

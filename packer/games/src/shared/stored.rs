@@ -35,6 +35,30 @@ pub struct StoredRecord {
     defaults: Option<&'static Table>,
 }
 
+/// A record of a game file's table, apart from what all of them share.
+pub(crate) struct Row {
+    id: Name,
+    span: Span,
+    written: Box<[u8]>,
+}
+
+impl Row {
+    /// `values` are in the order of the table's fields, defaults included.
+    pub(crate) fn new(
+        table: &'static Table,
+        id: Name,
+        span: Span,
+        values: &[Option<Value>],
+        scratch: &mut Vec<u8>,
+    ) -> Self {
+        scratch.clear();
+        for (_, position) in table.sorted_fields() {
+            push_part(scratch, |out| values[*position].iter().for_each(|it| encode_into(it, out)));
+        }
+        Self { id, span, written: scratch.as_slice().into() }
+    }
+}
+
 impl StoredRecord {
     pub(super) fn of(record: &Record) -> Self {
         let mut written = Vec::with_capacity(256);
@@ -59,20 +83,17 @@ impl StoredRecord {
         }
     }
 
-    /// A row of a game file's table. `values` are in the order of its fields, defaults included.
-    pub(crate) fn of_row(
-        (name, table): (&'static str, &'static Table),
-        id: Name,
-        span: Span,
-        values: &[Option<Value>],
-        scratch: &mut Vec<u8>,
-    ) -> Self {
-        scratch.clear();
-        for (_, position) in table.sorted_fields() {
-            push_part(scratch, |out| values[*position].iter().for_each(|it| encode_into(it, out)));
+    pub(crate) fn of_row(name: &'static str, table: &'static Table, row: Row) -> Self {
+        let Row { id, span, written } = row;
+        Self {
+            table: name,
+            id,
+            span,
+            script: Box::default(),
+            number: 0,
+            written,
+            defaults: Some(table),
         }
-        let (script, written) = (Box::default(), scratch.as_slice().into());
-        Self { table: name, id, span, script, number: 0, written, defaults: Some(table) }
     }
 
     /// The value of one field.

@@ -1,5 +1,6 @@
 //! The pages that only one game has. A game without any still gets its overview and its tables.
 
+mod atlases;
 mod centauri;
 mod frosthaven;
 mod heartwood;
@@ -19,7 +20,7 @@ pub(crate) fn pages(site: &Site) -> Vec<Page> {
         Some("heroquest") => {
             vec![each(site, "monsters", "Monster cards", "monster_cards.html", |_, _| {})]
         }
-        _ => Vec::new(),
+        _ => vec![atlases::page(site)],
     };
     pages.into_iter().flatten().collect()
 }

@@ -1,6 +1,7 @@
 //! Times whole processes side by side: modpacker, two archivers, and the least that could be done.
 
 mod live;
+mod loading;
 mod mods;
 mod tables;
 
@@ -116,6 +117,7 @@ fn compare(name: &str, scratch: &Path) -> Result<()> {
             zip.unwrap_or_default()
         );
     }
+    loading::files(&scratch.join("out"))?;
     // In a process of its own, because a child's peak memory starts at its parent's.
     let live = Command::new(&this).arg("live").arg(&source).output()?;
     if !live.status.success() {

@@ -51,6 +51,7 @@ pub(super) fn compare(scratch: &Path) -> Result<()> {
     let bytes = pack.metadata()?.len() + output(".manifest.json")?.metadata()?.len();
     println!("| | pack and manifest: {} | | | | |", size(bytes));
     read_one(&pack)?;
+    super::loading::structs(&source, &pack, scratch)?;
     Ok(fs::remove_dir_all(source)?)
 }
 

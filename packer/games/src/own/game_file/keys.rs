@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::super::node::{Kind, Node};
 use crate::shared::rules::BAD_GAME_FILE;
-use crate::shared::{Findings, one_of, shown};
+use crate::shared::{Findings, a, one_of, shown};
 
 pub(super) const TYPES: [&str; 10] =
     ["int", "number", "text", "bool", "range", "choice", "ref", "file", "group", "data"];
@@ -34,6 +34,7 @@ enum Section {
     Game,
     Table,
     Field,
+    Atlas,
 }
 
 struct Key {
@@ -67,6 +68,11 @@ const GAME: &[Key] = &[
         "Whether the tables' own files ship beside their records. The default is true.",
     ),
     key("tables", Shape::Each(Section::Table), "The tables, by name."),
+    key(
+        "atlases",
+        Shape::Each(Section::Atlas),
+        "The atlases, by name. They add the table `frames`.",
+    ),
 ];
 
 const TABLE: &[Key] = &[
@@ -90,6 +96,20 @@ const TABLE: &[Key] = &[
     key("doc", Shape::Text, "What the table holds."),
     key("saved", Shape::Flag, "Saved games hold these ids, so to remove one is a breaking change."),
     key("fields", Shape::Each(Section::Field), "The fields, by name."),
+];
+
+const ATLAS: &[Key] = &[
+    key("files", Shape::Texts, "Paths or patterns of pictures, from the mod's folder."),
+    key("max_size", Shape::Count, "The greatest width and height of a page. The default is 2048."),
+    key("padding", Shape::Count, "Empty pixels between pictures. The default is 1."),
+    key(
+        "extrude",
+        Shape::Count,
+        "How far each picture's edge is repeated outwards. The default is 1.",
+    ),
+    key("trim", Shape::Flag, "Whether transparent borders are cut off. The default is true."),
+    key("power_of_two", Shape::Flag, "Makes each side of a page a power of two."),
+    key("ship_sources", Shape::Flag, "Ships the pictures' own files too."),
 ];
 
 const NUMBERS: &[&str] = &["int", "number", "range"];
@@ -138,15 +158,15 @@ const FIELD: &[Key] = &[
 
 impl Section {
     fn keys(self) -> &'static [Key] {
-        [GAME, TABLE, FIELD][self as usize]
+        [GAME, TABLE, FIELD, ATLAS][self as usize]
     }
 
     fn name(self) -> &'static str {
-        ["game", "table", "field"][self as usize]
+        ["game", "table", "field", "atlas"][self as usize]
     }
 
     fn required(self) -> &'static [&'static str] {
-        [&[][..], &["files", "fields"], &["type"]][self as usize]
+        [&[][..], &["files", "fields"], &["type"], &["files"]][self as usize]
     }
 }
 
@@ -163,7 +183,7 @@ fn check_section(
 ) {
     let Some(members) = node.members() else {
         let finding =
-            BAD_GAME_FILE.at(node.span, format!("a {} needs keys of its own", section.name()));
+            BAD_GAME_FILE.at(node.span, format!("{} needs keys of its own", a(section.name())));
         return findings.push(finding.help(match (section, node.text()) {
             (Section::Field, Some(ty)) if TYPES.contains(&ty) => {
                 format!("write `{{ type = \"{ty}\" }}`")
@@ -175,7 +195,7 @@ fn check_section(
     let ty = node.get("type").and_then(Node::text).filter(|ty| TYPES.contains(ty));
     for member in members {
         let Some(key) = keys.iter().find(|key| key.name == member.name) else {
-            let message = format!("a {} has no key `{}`", section.name(), shown(&member.name));
+            let message = format!("{} has no key `{}`", a(section.name()), shown(&member.name));
             let names = keys.iter().map(|key| key.name);
             let finding = BAD_GAME_FILE.at(member.at, message).suggest_among(&member.name, names);
             meant.extend(finding.meant.clone());
@@ -260,7 +280,7 @@ fn our_word_for(word: &str) -> Option<&'static str> {
 
 pub fn json_schema() -> Json {
     let mut schema = section_schema(Section::Game);
-    for section in [Section::Table, Section::Field] {
+    for section in [Section::Table, Section::Field, Section::Atlas] {
         schema["definitions"][section.name()] = section_schema(section);
     }
     schema

@@ -1,5 +1,6 @@
 //! Makes a game of a game file. Each mistake in it is a finding.
 
+mod atlases;
 mod fields;
 mod keys;
 
@@ -62,6 +63,7 @@ fn schema(text: &str, findings: &mut Findings) -> Option<Schema> {
         loader.check_name(&member.name, member.at);
         tables.insert(member.name.to_string(), loader.table(member));
     }
+    let atlases = loader.atlases(&root, &mut tables);
     let title = root.get("title").and_then(Node::text).unwrap_or("Untitled");
     if let Some(node) = root.get("title") {
         loader.check_name(title, node.span);
@@ -70,8 +72,11 @@ fn schema(text: &str, findings: &mut Findings) -> Option<Schema> {
             loader.fault(node.span, message, "give yours another title");
         }
     }
-    let file =
-        GameFile { text: text.into(), ships_tables: get(&root, "ship_tables").unwrap_or(true) };
+    let file = GameFile {
+        text: text.into(),
+        ships_tables: get(&root, "ship_tables").unwrap_or(true),
+        atlases,
+    };
     Some(Schema::of_game_file(title, get(&root, "version").unwrap_or(1), tables, file))
 }
 

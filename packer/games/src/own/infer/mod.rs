@@ -9,6 +9,7 @@ mod write;
 use rayon::prelude::*;
 
 use self::sample::samples_of;
+use super::node::words;
 use super::table_file::{self, is_table_file};
 use crate::shared::Folder;
 
@@ -61,18 +62,4 @@ pub fn infer(title: &str, folder: &Folder) -> Inferred {
         references,
         passed_over,
     }
-}
-
-/// `HitPoints`, `Hit points` and `hit-points` all have the words `hit` and `points`.
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut previous = ' ';
-    for c in name.chars() {
-        if c.is_uppercase() && previous.is_lowercase() {
-            spaced.push(' ');
-        }
-        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
-        previous = c;
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
 }

@@ -52,6 +52,7 @@ fn read_line(line: &str, schema: &'static Schema) -> Step {
         signatures: &Default::default(),
         is_for_playing: true,
         keeps_index: false,
+        frames: &[],
     };
     parse::line(Piece::new(FileId(0), line).trim(), &context).step
 }

@@ -1,0 +1,88 @@
+//! Puddle Post. Each argument is the pack of a mod.
+
+mod tables;
+
+use std::error::Error;
+use std::io;
+
+use modpacker_format::Layers;
+
+use self::tables::{Hazard, Stop, StopId, Tables, ToolId};
+
+const PACK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/dist/PuddlePost-1.0.0.pack");
+const MINUTES: i64 = 12;
+
+#[derive(Default)]
+struct Frog {
+    bag: Vec<ToolId>,
+    minutes: i64,
+    coins: i64,
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut packs =
+        Layers::open(PACK).map_err(|error| format!("run `cargo xtask pack` first: {error}"))?;
+    for path in std::env::args().skip(1) {
+        if let Err(why) = packs.add_mod(&path) {
+            println!("Playing without {path}: {why}.");
+        }
+    }
+    let tables = Tables::load(&packs)?;
+    let (mut frog, mut next) = (Frog::default(), Some(StopId("post_office".into())));
+    while let Some(id) = next {
+        let stop = tables.stops.get(&id).ok_or("a stop is missing")?;
+        frog.arrive(stop, &tables);
+        if frog.minutes > MINUTES {
+            println!("The post is late. You keep no tips.");
+            return Ok(());
+        }
+        next = choose(stop, &tables)?;
+    }
+    println!("The round is over after {} minutes, with {} coins.", frog.minutes, frog.coins);
+    Ok(())
+}
+
+impl Frog {
+    fn arrive(&mut self, stop: &Stop, tables: &Tables) {
+        println!("\n== {} ==", stop.name);
+        if let Some(hazard) = stop.hazard.as_ref().and_then(|id| tables.hazards.get(id)) {
+            self.meet(hazard, tables);
+        }
+        if let Some(tool) = stop.lends.as_ref().and_then(|id| tables.gear.get(id)) {
+            println!("You borrow: {}.", tool.name);
+            self.bag.push(tool.id.clone());
+        }
+        self.coins += stop.tip;
+    }
+
+    fn meet(&mut self, hazard: &Hazard, tables: &Tables) {
+        let fitting = self.bag.iter().find(|id| hazard.beaten_by.contains(id));
+        let tool = fitting.and_then(|id| tables.gear.get(id));
+        let delay = if tool.is_some() { hazard.delay.min } else { hazard.delay.max };
+        let help = tool.map_or("Nothing in your bag", |tool| &tool.name);
+        println!("{}! {help} helps. Minutes lost: {delay}.", hazard.name);
+        self.minutes += delay;
+        if let Some(spent) = tool.filter(|tool| tool.used_up) {
+            self.bag.retain(|id| *id != spent.id);
+        }
+    }
+}
+
+/// `None` at the last stop, and when the input ends.
+fn choose(stop: &Stop, tables: &Tables) -> io::Result<Option<StopId>> {
+    let ways: Vec<_> = stop.next.iter().filter_map(|id| tables.stops.get(id)).collect();
+    if ways.is_empty() {
+        return Ok(None);
+    }
+    for (number, way) in (1..).zip(&ways) {
+        println!("  {number}. Hop to {}", way.name);
+    }
+    for line in io::stdin().lines() {
+        let number = line?.trim().parse::<usize>().unwrap_or(0);
+        match number.checked_sub(1).and_then(|position| ways.get(position)) {
+            Some(way) => return Ok(Some(way.id.clone())),
+            None => println!("Type a number from 1 to {}.", ways.len()),
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,147 @@
+// Written by `modpacker codegen`. Edit the game file instead.
+
+/// Every table of Puddle Post.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(dead_code)]
+pub struct Tables {
+    /// The places on the round. It starts at `post_office`, and ends where none is next.
+    pub stops: std::collections::BTreeMap<StopId, Stop>,
+    /// What slows the post down.
+    pub hazards: std::collections::BTreeMap<HazardId, Hazard>,
+    /// What the frog can carry.
+    pub gear: std::collections::BTreeMap<ToolId, Tool>,
+    /// Where each picture of an atlas stands.
+    pub frames: std::collections::BTreeMap<PictureId, Picture>,
+}
+
+#[rustfmt::skip]
+#[allow(dead_code)]
+impl Tables {
+    /// Reads them all. It fails if a pack was built from a game file that does not fit these types.
+    pub fn load(packs: &modpacker_format::Layers) -> Result<Self, modpacker_format::Error> {
+        let loader = modpacker_format::generated::Loader::new(packs)?;
+        Ok(Self {
+            stops: loader.table("stops", StopId, "{\"id\":[\"id\"],\"fields\":{\"hazard\":{\"type\":\"ref\",\"to\":[\"hazards\"]},\"id\":{\"type\":\"text\",\"always\":true},\"lends\":{\"type\":\"ref\",\"to\":[\"gear\"]},\"name\":{\"type\":\"text\",\"always\":true},\"next\":{\"type\":\"ref\",\"list\":true,\"always\":true,\"to\":[\"stops\"]},\"tip\":{\"type\":\"int\",\"always\":true}}}")?,
+            hazards: loader.table("hazards", HazardId, "{\"id\":[\"id\"],\"fields\":{\"beaten_by\":{\"type\":\"ref\",\"list\":true,\"always\":true,\"to\":[\"gear\"]},\"delay\":{\"type\":\"range\",\"always\":true},\"id\":{\"type\":\"text\",\"always\":true},\"kind\":{\"type\":\"choice\",\"always\":true,\"values\":[\"animal\",\"weather\"]},\"name\":{\"type\":\"text\",\"always\":true},\"picture\":{\"type\":\"file\",\"always\":true}}}")?,
+            gear: loader.table("gear", ToolId, "{\"id\":[\"id\"],\"fields\":{\"id\":{\"type\":\"text\",\"always\":true},\"name\":{\"type\":\"text\",\"always\":true},\"picture\":{\"type\":\"file\",\"always\":true},\"used_up\":{\"type\":\"bool\",\"always\":true}}}")?,
+            frames: loader.table("frames", PictureId, "{\"id\":[\"source\"],\"fields\":{\"full_height\":{\"type\":\"int\",\"always\":true},\"full_width\":{\"type\":\"int\",\"always\":true},\"height\":{\"type\":\"int\",\"always\":true},\"left\":{\"type\":\"int\",\"always\":true},\"page\":{\"type\":\"text\",\"always\":true},\"pixels\":{\"type\":\"text\",\"always\":true},\"source\":{\"type\":\"text\",\"always\":true},\"top\":{\"type\":\"int\",\"always\":true},\"width\":{\"type\":\"int\",\"always\":true},\"x\":{\"type\":\"int\",\"always\":true},\"y\":{\"type\":\"int\",\"always\":true}}}")?,
+        })
+    }
+}
+
+/// The id of a record in `stops`.
+#[rustfmt::skip]
+#[derive(PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct StopId(pub String);
+
+/// The places on the round. It starts at `post_office`, and ends where none is next.
+#[derive(Clone, Debug, PartialEq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct Stop {
+    pub id: StopId,
+    pub name: String,
+    /// Where the frog can hop from here.
+    pub next: Vec<StopId>,
+    /// What the frog meets on arriving.
+    pub hazard: Option<HazardId>,
+    /// What the frog picks up here.
+    pub lends: Option<ToolId>,
+    /// Coins for a letter that arrives.
+    pub tip: i64,
+}
+
+/// The id of a record in `hazards`.
+#[rustfmt::skip]
+#[derive(PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct HazardId(pub String);
+
+/// What slows the post down.
+#[derive(Clone, Debug, PartialEq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct Hazard {
+    pub id: HazardId,
+    pub name: String,
+    pub kind: HazardKind,
+    /// Minutes lost: the fewest with the right gear, and the most without.
+    pub delay: modpacker_format::generated::Range,
+    pub beaten_by: Vec<ToolId>,
+    pub picture: String,
+}
+
+#[rustfmt::skip]
+#[derive(PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+#[allow(clippy::enum_variant_names)]
+pub enum HazardKind {
+    #[serde(rename = "animal")]
+    Animal,
+    #[serde(rename = "weather")]
+    Weather,
+}
+
+/// The id of a record in `gear`.
+#[rustfmt::skip]
+#[derive(PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct ToolId(pub String);
+
+/// What the frog can carry.
+#[derive(Clone, Debug, PartialEq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct Tool {
+    pub id: ToolId,
+    pub name: String,
+    /// It works once.
+    pub used_up: bool,
+    pub picture: String,
+}
+
+/// The id of a record in `frames`.
+#[rustfmt::skip]
+#[derive(PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct PictureId(pub String);
+
+/// Where each picture of an atlas stands.
+#[derive(Clone, Debug, PartialEq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct Picture {
+    /// The path of the picture.
+    pub source: PictureId,
+    /// The path of the page that holds it.
+    pub page: String,
+    /// Its left edge on the page.
+    pub x: i64,
+    /// Its top edge on the page.
+    pub y: i64,
+    /// Its width on the page.
+    pub width: i64,
+    /// Its height on the page.
+    pub height: i64,
+    /// How many transparent columns were cut from its left.
+    pub left: i64,
+    /// How many transparent rows were cut from its top.
+    pub top: i64,
+    /// Its width before it was trimmed.
+    pub full_width: i64,
+    /// Its height before it was trimmed.
+    pub full_height: i64,
+    /// The start of the hash of its pixels.
+    pub pixels: String,
+}

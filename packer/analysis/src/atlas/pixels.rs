@@ -1,0 +1,115 @@
+//! Pictures as rows of RGBA bytes: trimming them, and drawing them onto a page.
+
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ExtendedColorType, ImageEncoder};
+use modpacker_format::Hash;
+use modpacker_games::own::Trimmed;
+
+pub(super) struct Pixels {
+    width: usize,
+    height: usize,
+    /// Of one pixel: 4, or 8 for 16 bits a channel.
+    bytes_each: usize,
+    bytes: Vec<u8>,
+}
+
+impl Pixels {
+    pub(super) fn decode(file: &[u8]) -> Option<Self> {
+        let picture = image::load_from_memory(file).ok()?;
+        let (width, height, colour) =
+            (picture.width() as usize, picture.height() as usize, picture.color());
+        let (bytes_each, bytes) = if colour.bytes_per_pixel() > colour.channel_count() {
+            (8, picture.into_rgba16().iter().flat_map(|channel| channel.to_ne_bytes()).collect())
+        } else {
+            (4, picture.into_rgba8().into_raw())
+        };
+        Some(Self { width, height, bytes_each, bytes })
+    }
+
+    pub(super) fn blank((width, height): (u32, u32), is_deep: bool) -> Self {
+        let (width, height, bytes_each) =
+            (width as usize, height as usize, if is_deep { 8 } else { 4 });
+        Self { width, height, bytes_each, bytes: vec![0; width * height * bytes_each] }
+    }
+
+    fn row(&self, y: usize, left: usize, width: usize) -> &[u8] {
+        &self.bytes[(y * self.width + left) * self.bytes_each..][..width * self.bytes_each]
+    }
+
+    /// A picture that is wholly transparent keeps one pixel.
+    pub(super) fn trimmed(&self, trim: bool) -> Trimmed {
+        let is_seen = |pixel: &[u8]| {
+            !trim || pixel[self.bytes_each / 4 * 3..].iter().any(|alpha| *alpha != 0)
+        };
+        let seen = (0..self.height).filter_map(|y| {
+            let row = || self.row(y, 0, self.width).chunks_exact(self.bytes_each);
+            Some((row().position(is_seen)?, y, row().rposition(is_seen)?, y))
+        });
+        let bounds = seen.reduce(|all, row| (all.0.min(row.0), all.1, all.2.max(row.2), row.3));
+        let (left, top, right, bottom) = bounds.unwrap_or_default();
+        let (width, height) = (right + 1 - left, bottom + 1 - top);
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(&(width as u32).to_le_bytes()).update(&(height as u32).to_le_bytes());
+        hasher.update(&Vec::from_iter((top..=bottom).map(|y| self.row(y, left, width))).concat());
+        Trimmed {
+            size: (width as u32, height as u32),
+            offset: (left as u32, top as u32),
+            full_size: (self.width as u32, self.height as u32),
+            is_deep: self.bytes_each == 8,
+            pixels: Hash::from(*hasher.finalize().as_bytes()),
+        }
+    }
+
+    /// Draws the `part` of `picture` with its edge repeated `extrude` times, which starts at `corner`.
+    pub(super) fn draw(
+        &mut self,
+        picture: &Self,
+        part: &Trimmed,
+        corner: (u32, u32),
+        extrude: u32,
+    ) {
+        let (each, extrude) = (self.bytes_each, extrude as usize);
+        let (width, height) = (part.size.0 as usize, part.size.1 as usize);
+        for y in 0..height + 2 * extrude {
+            let from = part.offset.1 as usize + y.saturating_sub(extrude).min(height - 1);
+            let row = picture.row(from, part.offset.0 as usize, width);
+            let (first, last) =
+                (row[..each].repeat(extrude), row[row.len() - each..].repeat(extrude));
+            let row = [&first, row, &last].concat();
+            let start = ((corner.1 as usize + y) * self.width + corner.0 as usize) * each;
+            self.bytes[start..start + row.len()].copy_from_slice(&row);
+        }
+    }
+
+    /// Quickly, since a check makes the pages too. `--optimize` packs them tighter.
+    pub(super) fn png(&self) -> Vec<u8> {
+        let colour =
+            if self.bytes_each == 8 { ExtendedColorType::Rgba16 } else { ExtendedColorType::Rgba8 };
+        let mut png = Vec::new();
+        PngEncoder::new_with_quality(&mut png, CompressionType::Level(2), FilterType::Adaptive)
+            .write_image(&self.bytes, self.width as u32, self.height as u32, colour)
+            .expect("writing to memory does not fail");
+        png
+    }
+}
+
+/// What a PNG file says beyond its pixels, which a page cannot keep.
+pub(super) fn lost_meaning(file: &[u8]) -> Option<&'static str> {
+    const USUAL_GAMMA: std::ops::RangeInclusive<u32> = 45_000..=46_000;
+    let reader = png::Decoder::new(std::io::Cursor::new(file)).read_info().ok()?;
+    let info = reader.info();
+    let is_srgb = |profile: &[u8]| {
+        [&b"sRGB"[..], b"s\0R\0G\0B"]
+            .iter()
+            .any(|name| profile.windows(name.len()).any(|it| it == *name))
+    };
+    if info.is_animated() {
+        Some("all but the first frame of its animation")
+    } else if info.icc_profile.as_deref().is_some_and(|profile| !is_srgb(profile)) {
+        Some("its colour profile")
+    } else {
+        info.gama_chunk
+            .filter(|gamma| !USUAL_GAMMA.contains(&gamma.into_scaled()))
+            .map(|_| "its gamma")
+    }
+}

@@ -1,0 +1,110 @@
+//! Loads a Bevy game's assets and tables from its pack, and from its mods' packs.
+//!
+//! ```no_run
+//! use bevy_app::App;
+//! use bevy_asset::{AssetPlugin, AssetServer};
+//! use modpacker_bevy::{PackPlugin, TablesPlugin};
+//!
+//! # fn main() -> Result<(), modpacker_format::Error> {
+//! # struct Tables;
+//! # impl Tables { fn load(_: &modpacker_format::Layers) -> Result<Self, modpacker_format::Error> { Ok(Self) } }
+//! let mut packs = PackPlugin::open("dist/Pond.pack")?.reloading();
+//! if let Err(why) = packs.add_mod("mods/Storm.pack") {
+//!     eprintln!("{why}");
+//! }
+//! let tables = TablesPlugin::new(&packs, Tables::load)?;
+//! // The packs go before `DefaultPlugins`, which has the `AssetPlugin`.
+//! App::new().add_plugins((packs, AssetPlugin::default(), tables)).run();
+//! # Ok(()) }
+//! ```
+//!
+//! `asset_server.load("pack://art/frog.png")` then reads from the packs, and a system takes
+//! `Res<Loaded<Tables>>`.
+#![warn(missing_docs)]
+
+mod reader;
+mod reload;
+mod tables;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, PoisonError, RwLock};
+
+use bevy_app::{App, First, Plugin};
+use bevy_asset::AssetApp;
+use bevy_asset::io::{AssetSourceBuilder, AssetSourceId};
+use bevy_ecs::resource::Resource;
+use modpacker_format::{Error, Layers};
+
+use self::reader::PackReader;
+use self::reload::Watch;
+pub use self::tables::{Loaded, TablesPlugin};
+
+/// Makes packs an asset source, and the resource [`Packs`]. Add it before Bevy's `AssetPlugin`.
+pub struct PackPlugin {
+    layers: Layers,
+    /// The game's pack and the mods', unless some came from memory.
+    paths: Option<Vec<PathBuf>>,
+    source: AssetSourceId<'static>,
+    reloads: bool,
+}
+
+impl PackPlugin {
+    /// Opens the game's pack.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self { paths: Some(vec![path.as_ref().into()]), ..Self::new(Layers::open(path)?) })
+    }
+
+    /// For packs that are open already, or in memory. They are never reloaded.
+    pub fn new(layers: Layers) -> Self {
+        Self { layers, paths: None, source: "pack".into(), reloads: false }
+    }
+
+    /// Lays a mod's pack on top. After an error the game can go on without that mod.
+    pub fn add_mod(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.layers.add_mod(&path)?;
+        if let Some(paths) = &mut self.paths {
+            paths.push(path.as_ref().into());
+        }
+        Ok(())
+    }
+
+    /// Whenever one of the packs is written anew, reloads the tables and the assets that changed.
+    #[must_use]
+    pub fn reloading(self) -> Self {
+        Self { reloads: true, ..self }
+    }
+
+    /// Takes the place of the `assets` folder, so that paths need no `pack://` in front.
+    #[must_use]
+    pub fn replacing_assets_folder(self) -> Self {
+        Self { source: AssetSourceId::Default, ..self }
+    }
+}
+
+impl Plugin for PackPlugin {
+    fn build(&self, app: &mut App) {
+        let packs = Packs(Arc::new(RwLock::new(self.layers.clone())));
+        let shared = packs.clone();
+        let source = AssetSourceBuilder::new(move || Box::new(PackReader(shared.clone())));
+        app.register_asset_source(self.source.clone(), source).insert_resource(packs);
+        if let Some(paths) = self.paths.clone().filter(|_| self.reloads) {
+            app.insert_resource(Watch::new(paths, self.source.clone()));
+            app.add_systems(First, reload::reload);
+        }
+    }
+}
+
+/// The open packs. It counts as changed after a reload.
+#[derive(Clone, Resource)]
+pub struct Packs(Arc<RwLock<Layers>>);
+
+impl Packs {
+    /// The packs as they are now, to read a record or a frame from.
+    pub fn layers(&self) -> Layers {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn replace(&mut self, layers: Layers) {
+        *self.0.write().unwrap_or_else(PoisonError::into_inner) = layers;
+    }
+}

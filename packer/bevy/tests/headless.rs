@@ -1,0 +1,72 @@
+//! The real asset server, without a window.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use bevy_app::{App, TaskPoolPlugin};
+use bevy_asset::{AssetApp, AssetPlugin, AssetServer, Assets, Handle};
+use bevy_image::{CompressedImageFormats, Image, ImageLoader};
+use modpacker_bevy::{Loaded, PackPlugin, TablesPlugin};
+use modpacker_format::{Error, Layers, Value};
+
+const GAME: &str = "[tables.frogs]\nfiles = 'frogs.csv'\nid = 'id'\nfields = { id = { type = 'text' }, hp = { type = 'int' } }";
+
+/// Packs a folder whose frog has `hp`, and whose picture is one of the example's.
+fn pack(folder: &Path, game: &Path, hp: i64, picture: &str) -> PathBuf {
+    let art = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/PuddlePost/assets/art");
+    fs::create_dir_all(folder.join("art")).unwrap();
+    fs::copy(art.join(picture), folder.join("art/frog.png")).unwrap();
+    fs::write(folder.join("frogs.csv"), format!("id,hp\nbull,{hp}\n")).unwrap();
+    let build = modpacker::Build::new(folder)
+        .game(game.to_str().unwrap())
+        .out(folder.with_file_name("out"));
+    build.pack().unwrap().remove(0).outputs.unwrap().pack
+}
+
+fn hp(layers: &Layers) -> Result<Option<i64>, Error> {
+    Ok(layers.record::<Value>("frogs", "bull")?.get("hp").and_then(Value::as_int))
+}
+
+fn update_until(app: &mut App, is_done: impl Fn(&App) -> bool) {
+    for _ in 0..6000 {
+        app.update();
+        if is_done(app) {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    panic!("it never came about");
+}
+
+#[test]
+fn a_mods_picture_and_record_load_and_are_reloaded() {
+    let scratch = tempfile::tempdir().unwrap();
+    let path = |name: &str| scratch.path().join(name);
+    fs::write(path("game.toml"), GAME).unwrap();
+    let base = pack(&path("Pond"), &path("game.toml"), 1, "pike.png");
+    let mut packs = PackPlugin::open(&base).unwrap().reloading();
+    packs.add_mod(pack(&path("Storm"), &base, 2, "fog.png")).unwrap();
+    let tables = TablesPlugin::new(&packs, hp).unwrap();
+
+    let mut app = App::new();
+    app.add_plugins((TaskPoolPlugin::default(), packs, AssetPlugin::default(), tables));
+    app.init_asset::<Image>().register_asset_loader(ImageLoader::new(CompressedImageFormats::NONE));
+    let server = app.world().resource::<AssetServer>().clone();
+    let (frog, absent): (Handle<Image>, Handle<Image>) =
+        (server.load("pack://art/frog.png"), server.load("pack://art/toad.png"));
+    let folder = server.load_folder("pack://art");
+    let pixel = |app: &App| {
+        let picture = app.world().resource::<Assets<Image>>().get(&frog)?;
+        Some(picture.data.as_ref()?[4 * (2 * 16 + 6)..][..4].to_vec())
+    };
+    let loaded_hp = |app: &App| **app.world().resource::<Loaded<Option<i64>>>();
+    update_until(&mut app, |app| {
+        pixel(app).is_some() && server.load_state(&absent).is_failed() && server.is_loaded(&folder)
+    });
+    assert_eq!((pixel(&app).unwrap(), loaded_hp(&app)), (vec![170, 175, 185, 255], Some(2)));
+
+    pack(&path("Storm"), &base, 3, "umbrella.png");
+    update_until(&mut app, |app| {
+        pixel(app).unwrap() == [245, 245, 235, 255] && loaded_hp(app) == Some(3)
+    });
+}

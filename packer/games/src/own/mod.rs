@@ -86,8 +86,8 @@ fn read(context: &Context) -> Reading {
         reading.references.retain(|it| !is_lost(it.to, &it.id));
     }
     reading.read_as = files.iter().map(|(file, entry)| (*file, entry.tables.join(", "))).collect();
-    frames::add(context, &mut reading);
     use_other_files(context, &mut reading);
+    frames::add(context, &mut reading);
     reading
 }
 

@@ -238,6 +238,9 @@ pub struct Table {
     /// Its `display` is a line of prose or a title, so rewording that does not make it something else.
     #[serde(default)]
     pub captioned: bool,
+    /// Players do not know its records, so a change note only counts them.
+    #[serde(default)]
+    pub internal: bool,
     /// Records may share a name. Their ids are then `QUALIFIER:NAME`, which is our doing.
     #[serde(default)]
     pub namesakes: bool,
@@ -326,6 +329,8 @@ pub struct Field {
     #[serde(rename = "type")]
     pub ty: Type,
     pub doc: String,
+    /// What a change note calls it, if not by its name.
+    pub label: Option<String>,
     /// Leaving it out is a finding.
     #[serde(default)]
     pub required: bool,

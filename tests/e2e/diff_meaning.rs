@@ -67,13 +67,13 @@ fn a_row_of_stats_is_named_by_its_level_and_type() {
 }
 
 #[test]
-fn players_hear_of_a_new_picture_and_not_of_a_new_id() {
+fn players_hear_of_a_new_picture_and_of_a_new_id_only_as_a_risk_to_saved_games() {
     let sandbox = released("LanternFen");
     sandbox.write("LanternFen/art/toad.png", media::make("png 20x20"));
     sandbox.edit("LanternFen/items.txt", "firefly_jar", "jar");
     let note = sandbox.run("diff old LanternFen --format steam").exits(0).stdout;
     assert_eq!(
         Vec::from_iter(note.lines().filter(|line| line.starts_with("[*]"))),
-        ["[*]Bog Toad: new picture"]
+        ["[*]Jar of fireflies (item) has been replaced", "[*]Bog Toad: new picture"]
     );
 }

@@ -51,3 +51,20 @@ fn a_pack_and_a_manifest_of_format_2_open_whole_and_their_sources_show_no_change
     sandbox.run("verify Tarn-1.0.0.pack --manifest Tarn-1.0.0.manifest.json").exits(0);
     sandbox.run("diff Tarn-1.0.0.pack Tarn").exits(0).says("Nothing changed");
 }
+
+#[test]
+fn the_patches_of_format_1_still_apply() {
+    let sandbox = fixture(1);
+    for (path, bytes) in tree(&project("tests/fixtures/patch-1")) {
+        sandbox.write(&path, bytes);
+    }
+    for (patch, target) in [("folder.patch", "Relic"), ("pack.patch", "Relic-1.0.0.pack")] {
+        sandbox.run(&format!("apply {patch} {target} --key fixture.pub")).exits(0).says("1.1.0");
+    }
+    sandbox.remove("Relic/modpacker.toml").remove("Relic/modpacker.baseline.json");
+    for target in ["Relic", "Relic-1.0.0.pack"] {
+        sandbox
+            .run(&format!("verify {target} --manifest Relic-1.1.0.manifest.json --key fixture.pub"))
+            .exits(0);
+    }
+}

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use modpacker_analysis::{Analysis, MemoryVfs, NamedGame, Options, Silent, Workspace};
-use modpacker_format::internal::{Blob, Entries, Extras, Writer};
-use modpacker_format::{Hash, Manifest, ModPath, Pack, TableEntry, Value};
+use modpacker_format::internal::{Blob, Entries, Extras, Writer, deflate};
+use modpacker_format::{Hash, Manifest, ModPath, Pack, Patch, TableEntry, Value};
 use modpacker_games::Registry;
 
 /// Each line `=== PATH` starts a file, as in `tests/cases`.
@@ -91,6 +91,22 @@ pub fn block(data: &[u8]) {
         ..Extras::default()
     };
     pack(&writer.finish(&entries, hash, extras).unwrap());
+}
+
+/// Deflates what follows the first 200 bytes as the index, and makes the hash right, or no mutation
+/// would come past those. Then applies it to a small folder and to a pack.
+pub fn patch(data: &[u8]) {
+    let _ = Patch::new(Cursor::new(data));
+    let (frames, index) = data.split_at(data.len().min(200));
+    let Some(stored) = deflate(index, 1, index.len() + 64) else { return };
+    let mut sealed =
+        [b"MODPATCH\x01\0\0\0", frames, &stored, &(stored.len() as u64).to_le_bytes()].concat();
+    sealed.extend(*Hash::of(&sealed).as_bytes());
+    let Ok(mut patch) = Patch::new(Cursor::new(sealed)) else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let pack = folder.path().join("a.pack");
+    std::fs::write(&pack, include_bytes!("../fixtures/format-1/Relic-1.0.0.pack")).unwrap();
+    let _ = (patch.apply(folder.path()), patch.apply(pack));
 }
 
 pub fn media(data: &[u8]) {

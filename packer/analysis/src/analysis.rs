@@ -105,6 +105,11 @@ impl Analysis {
     /// The lines of a record's script as the author wrote them, without the empty ones and
     /// without the indent that they share.
     pub fn script(&self, record: usize) -> Vec<String> {
+        self.script_with_files(record).into_iter().map(|(line, _)| line).collect()
+    }
+
+    /// The same, each with the path of the file that it stands in.
+    pub fn script_with_files(&self, record: usize) -> Vec<(String, &str)> {
         let mut lines = Vec::new();
         for &span in &self.records()[record].script {
             let Some((source, range)) = self.source(span.file).zip(span.range()) else { continue };
@@ -113,11 +118,13 @@ impl Analysis {
                 source.text[start..range.end]
                     .lines()
                     .map(str::trim_end)
-                    .filter(|line| !line.is_empty()),
+                    .filter(|line| !line.is_empty())
+                    .map(|line| (line, self.file(span.file).path.as_str())),
             );
         }
-        let indent = |line: &&str| line.len() - line.trim_start_matches([' ', '\t']).len();
+        let indent =
+            |(line, _): &(&str, &str)| line.len() - line.trim_start_matches([' ', '\t']).len();
         let shared = lines.iter().map(indent).min().unwrap_or(0);
-        lines.into_iter().map(|line| line[shared..].into()).collect()
+        lines.into_iter().map(|(line, file)| (line[shared..].into(), file)).collect()
     }
 }

@@ -22,6 +22,7 @@ impl Error {
             modpacker_format::Error::Io(cause) => {
                 Self::Io { action: "read", path: path.into(), cause }
             }
+            modpacker_format::Error::Signature(why) => Self::Input(why),
             other => Self::Input(format!("cannot read `{}`: {other}", path.display())),
         }
     }

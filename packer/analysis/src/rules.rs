@@ -38,6 +38,10 @@ modpacker_games::declare_rules! { pub,
     /// Shipping without it would break the mod in silence. Mend it, or list it under `exclude`.
     UNREADABLE = Error "unreadable";
 
+    /// A file of the mod holds a secret key for signing.
+    /// Whoever has it can sign releases in your name. Keep it outside the mod, and out of git.
+    SECRET_KEY = Error "secret-key";
+
     /// A path is so long that Windows may refuse it once the game's own folder stands in front.
     /// Many Windows programs stop at 260 characters. Shorten the names, or flatten the folders.
     LONG_PATH = Warning "long-path";
@@ -136,6 +140,13 @@ pub fn is_firm(rule: &Rule) -> bool {
     let firm =
         [&BAD_CONFIG, &UNKNOWN_GAME, &BAD_NAME, &BAD_FILE_NAME, &PATH_COLLISION, &UNREADABLE];
     firm.into_iter()
-        .chain([&ALREADY_RELEASED, &BAD_GAME_FILE, &TOO_LARGE_FOR_ATLAS, &OUTSIDE_MOD, &OVER_LIMIT])
+        .chain([
+            &ALREADY_RELEASED,
+            &BAD_GAME_FILE,
+            &SECRET_KEY,
+            &TOO_LARGE_FOR_ATLAS,
+            &OUTSIDE_MOD,
+            &OVER_LIMIT,
+        ])
         .any(|firm| firm.name == rule.name)
 }

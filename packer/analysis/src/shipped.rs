@@ -25,6 +25,7 @@ pub struct Facts {
     pub(crate) damage: Option<Damage>,
     /// Whether the probe was asked for a full decode.
     pub(crate) decoded: bool,
+    pub(crate) has_secret_key: bool,
 }
 
 #[derive(Clone)]
@@ -52,6 +53,11 @@ impl Shipped {
         vfs: Arc<dyn Vfs>,
     ) -> Self {
         Self { id, path, source, made_from: None, facts, read_as: None, kept_back: None, vfs }
+    }
+
+    /// Its bytes as a stream, unchecked.
+    pub fn open(&self) -> io::Result<Box<dyn Read>> {
+        Ok(self.vfs.open(&self.source)?)
     }
 
     /// Its first bytes, unchecked.

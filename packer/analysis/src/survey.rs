@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::file_cache::FileCache;
 use crate::file_ids::FileIds;
 use crate::probe::probe;
-use crate::rules::UNREADABLE;
+use crate::rules::{SECRET_KEY, UNREADABLE};
 use crate::scan::Found;
 use crate::{Error, Facts, Finding, IN_MEMORY, Place, Shipped, Vfs};
 
@@ -76,6 +76,11 @@ impl Survey<'_> {
                         cache.insert(&file, facts.clone());
                     }
                     let Found { path, source, .. } = file;
+                    if facts.has_secret_key {
+                        let finding = SECRET_KEY
+                            .at(Place::file(&*path), format!("`{path}` holds a secret key"));
+                        findings.push(finding.help("move it out of the mod; if a release or a repository has it, make a new one"));
+                    }
                     shipped.push(Shipped::new(id, path, source, facts, vfs.clone()));
                 }
                 Err(error) if error.kind() != io::ErrorKind::NotFound => {
@@ -112,6 +117,7 @@ fn learn(
         let lf = (content == Content::Text && bytes.contains(&b'\r')).then(|| lf_hash(&bytes));
         let damage = Damage::of(&bytes, &content);
         let facts = Facts {
+            has_secret_key: content == Content::Text && has_secret_key(&bytes),
             size,
             hash,
             crc32: crc32fast::hash(&bytes),
@@ -142,11 +148,30 @@ fn learn(
         size,
         hash,
         crc32: sums.crc32.finalize(),
+        has_secret_key: false,
         lf: None,
         damage,
         content,
         decoded: decode,
     }))
+}
+
+/// Whether it has one of minisign's, with a password or without. Each is 212 characters of Base64.
+fn has_secret_key(text: &[u8]) -> bool {
+    /// A key that Notepad has saved as UTF-16 stays below this.
+    const KEY_FILE: usize = 4096;
+    let decoded = (text.len() <= KEY_FILE).then(|| modpacker_games::Source::decode(text).text);
+    let text = decoded.as_ref().map_or(text, String::as_bytes);
+    let is_key = |rest: &[u8]| {
+        rest.iter()
+            .take_while(|it| it.is_ascii_alphanumeric() || b"+/=".contains(it))
+            .take(213)
+            .count()
+            == 212
+    };
+    ["RWRTY0Iy", "RWQAAEIy"]
+        .iter()
+        .any(|start| memchr::memmem::find_iter(text, start).any(|at| is_key(&text[at..])))
 }
 
 fn lf_hash(text: &[u8]) -> Hash {

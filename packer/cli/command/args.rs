@@ -95,6 +95,17 @@ Examples:
   modpacker diff last mods/Bog                       since the last `pack --release`
   modpacker diff old.pack new.pack --format steam    a change note for players")]
     Diff(Diff),
+    /// Write a small patch that turns one release into another
+    #[command(after_help = "\
+Examples:
+  modpacker patch Bog-1.0.pack Bog-1.1.pack --out Bog-1.1.patch
+  modpacker patch Pond-1.0.pack Pond-1.1.pack --out Pond-1.1.patch --pack")]
+    Patch(MakePatch),
+    /// Update an installed mod, or a pack, with a patch
+    #[command(after_help = "Example:\n  modpacker apply Bog-1.1.patch C:/Games/Heartwood/mods/Bog")]
+    Apply(Apply),
+    /// Make a pair of keys, to sign releases with
+    Keygen(Keygen),
     /// Check that a pack is whole, or that a pack, zip or folder matches a manifest
     Verify(Verify),
     /// Give back the files in a pack
@@ -243,6 +254,15 @@ pub(super) struct Pack {
     /// Also write a change note and an update zip, against a release or the `last` one kept
     #[arg(long, value_name = "OLD|last")]
     pub since: Option<PathBuf>,
+    /// With --since: a file with your own words, for the top of the change note
+    #[arg(long, value_name = "FILE", requires = "since")]
+    pub note: Option<PathBuf>,
+    /// With --since: also write a patch for an installed mod
+    #[arg(long, requires = "since")]
+    pub patch: bool,
+    /// Sign the manifest, and any patch. The password is asked for, or taken from MODPACKER_KEY_PASSWORD
+    #[arg(long, value_name = "SECRET_KEY")]
+    pub sign: Option<PathBuf>,
     /// Write a file for steamcmd that creates a new Workshop item
     #[arg(long)]
     pub new_item: bool,
@@ -270,6 +290,9 @@ pub(super) struct Diff {
     /// Fail if a change can break saved games or other mods
     #[arg(long)]
     pub deny_breaking: bool,
+    /// With --format steam: a file with your own words, for the top
+    #[arg(long, value_name = "FILE")]
+    pub note: Option<PathBuf>,
     /// With `last`: the `--out` of the releases, if they have one
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -295,6 +318,48 @@ pub(super) struct Verify {
     /// What it must match [default: for a zip, the manifest beside it]
     #[arg(long, value_name = "FILE")]
     pub manifest: Option<PathBuf>,
+    /// The manifest must be signed with this key: a file, or the key itself
+    #[arg(long, value_name = "PUBLIC_KEY")]
+    pub key: Option<String>,
+}
+
+#[derive(Args)]
+pub(super) struct MakePatch {
+    /// A pack, a mod's folder, or a manifest, which gives a patch of whole files
+    pub old: PathBuf,
+    /// A pack, or a mod's folder
+    pub new: PathBuf,
+    /// The patch to write
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    /// Make it a patch for the pack itself, and not for the installed folder
+    #[arg(long)]
+    pub pack: bool,
+    /// Sign it. The password is asked for, or taken from MODPACKER_KEY_PASSWORD
+    #[arg(long, value_name = "SECRET_KEY")]
+    pub sign: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub(super) struct Apply {
+    #[arg(value_name = "FILE")]
+    pub patch: PathBuf,
+    /// The installed mod's folder, or the pack
+    pub target: PathBuf,
+    /// The patch must be signed with this key: a file, or the key itself
+    #[arg(long, value_name = "PUBLIC_KEY")]
+    pub key: Option<String>,
+}
+
+#[derive(Args)]
+pub(super) struct Keygen {
+    /// The keys are written to NAME.key and NAME.pub
+    pub name: PathBuf,
+    /// Leave the secret key without a password. Otherwise one is asked for, or taken from MODPACKER_KEY_PASSWORD
+    #[arg(long)]
+    pub no_password: bool,
 }
 
 #[derive(Args)]

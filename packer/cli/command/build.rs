@@ -25,11 +25,24 @@ fn options(check: &Check, writing: Option<&Writing>) -> (Options, Option<PackOpt
     (Options { deny_warnings: check.deny_warnings, version, ..check.reading.options() }, pack)
 }
 
+fn releasing(pack: &Pack, writing: PackOptions) -> Result<PackOptions, modpacker_analysis::Error> {
+    Ok(PackOptions {
+        release: pack.release,
+        since: pack.since.clone(),
+        new_item: pack.new_item,
+        note: pack.note.as_deref().map(super::diff::read_note).transpose()?,
+        patch: pack.patch,
+        sign: super::patches::secret_key(pack.sign.as_deref())?,
+        ..writing
+    })
+}
+
 pub(super) fn run(check: &Check, pack: Option<&Pack>, terminal: &Terminal) -> Status {
     let (options, writing) = options(check, pack.map(|pack| &pack.writing));
-    let pack = pack.zip(writing).map(|(Pack { release, since, new_item, .. }, writing)| {
-        PackOptions { release: *release, since: since.clone(), new_item: *new_item, ..writing }
-    });
+    let pack = match pack.zip(writing).map(|(pack, writing)| releasing(pack, writing)).transpose() {
+        Ok(pack) => pack,
+        Err(error) => return terminal.fail(error.into()),
+    };
     let outcomes =
         pipeline::run(&check.mods, &options, pack.as_ref(), &Progress::new(terminal.quiet));
     let status = print(&outcomes, check, pack.is_some(), terminal);

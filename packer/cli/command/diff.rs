@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
+use modpacker_analysis::{Doing, Error};
 use modpacker_diff::{Change, Diff};
+use modpacker_games::Source;
 use modpacker_pipeline::{self as pipeline, Opened};
 
 use super::args::{self, DiffFormat};
@@ -24,6 +26,7 @@ pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Fail
     } else {
         (open(&args.old)?, open(&args.new)?)
     };
+    let note = args.note.as_deref().map(read_note).transpose()?;
     let mut status = Status::Success;
     for (old, new) in pairs(old, new) {
         let refusal = |why| {
@@ -43,7 +46,7 @@ pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Fail
             DiffFormat::Human => human(&diff, terminal),
             DiffFormat::Json => terminal.json(&diff),
             DiffFormat::Markdown => text(modpacker_diff::markdown(&diff) + "\n"),
-            DiffFormat::Steam => text(modpacker_diff::steam(&diff)),
+            DiffFormat::Steam => text(modpacker_diff::steam(&diff, note.as_deref())),
         }
         if args.deny_breaking && !diff.records_compared {
             status = terminal.fail(Failure(
@@ -55,6 +58,11 @@ pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Fail
         }
     }
     Ok(status)
+}
+
+/// The author's own words for the top of a change note.
+pub(super) fn read_note(path: &Path) -> Result<String, Error> {
+    Ok(Source::decode(&std::fs::read(path).doing("read `--note`", path)?).text)
 }
 
 /// One mod a side is a pair, whatever their names. More are paired by name.
@@ -96,10 +104,10 @@ fn human(diff: &Diff, terminal: &Terminal) {
         |change, text: String| styled(sign(change).1, 2, &format!("{} {text}", sign(change).0));
     styled(STRONG, 0, &diff.title());
     heading(STRONG, "Records", !diff.records.is_empty());
-    for record in &diff.records {
-        entry(record.change, record.title());
-        for field in &record.fields {
-            let arrow = if field.lines.is_empty() { field.arrow() } else { String::new() };
+    for group in diff.groups() {
+        entry(group.change, group.title);
+        for field in group.details {
+            let arrow = field.arrow.unwrap_or_default();
             styled(Style::new(), 6, format!("{}: {arrow}", field.label).trim_end());
             for line in &field.lines {
                 let change = [Change::Added, Change::Removed]

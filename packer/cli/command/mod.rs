@@ -10,6 +10,7 @@ mod inspect;
 mod layers;
 mod mend;
 mod new;
+mod patches;
 mod places;
 mod play;
 mod playtest;
@@ -65,6 +66,9 @@ fn run(command: &Command, terminal: &Terminal) -> Result<Status, Failure> {
         Command::Play(args) => return play::run(args, terminal),
         Command::Playtest(args) => return playtest::run(args, terminal),
         Command::Diff(diff) => return diff::run(diff, terminal),
+        Command::Patch(args) => patches::patch(args, terminal)?,
+        Command::Apply(args) => patches::apply(args, terminal)?,
+        Command::Keygen(args) => patches::keygen(args, terminal)?,
         Command::Verify(verify) => return verify::verify(verify, terminal),
         Command::Unpack(unpack) => verify::unpack(unpack, terminal)?,
         Command::Inspect(inspect) => inspect::run(inspect, terminal)?,

@@ -159,6 +159,7 @@ fn outputs(written: &Written, terminal: &Terminal) {
             format_args!("{}; copies are in {}/", plural(*count, "file"), slashed(copies)),
         );
     }
+    written.extras.iter().for_each(|extra| file("Wrote", extra));
     written.kept.iter().for_each(|kept| file("Released", kept));
     if let Some(update) = &written.update {
         file(if update.note_kept { "Kept" } else { "Wrote" }, &update.note);

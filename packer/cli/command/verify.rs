@@ -9,15 +9,19 @@ use super::terminal::{BAD, GOOD, Terminal};
 use crate::render::{harmless, slashed};
 
 pub(super) fn verify(args: &Verify, terminal: &Terminal) -> Result<Status, Failure> {
-    let verdict = pipeline::verify(&args.path, args.manifest.as_deref())?;
+    let key = args.key.as_deref().map(pipeline::public_key).transpose()?;
+    let verdict = pipeline::verify(&args.path, args.manifest.as_deref(), key.as_ref())?;
+    let signed = if key.is_some() { ", which is signed" } else { "" };
     for (fault, what) in &verdict.faults {
         terminal.line(format_args!("{BAD}{fault}{BAD:#}: {}", harmless(what)));
     }
     let (path, files) = (slashed(&args.path), plural(verdict.manifest.files.len(), "file"));
     match (&verdict.faults[..], verdict.against.as_deref().map(slashed)) {
-        ([], Some(manifest)) => {
-            terminal.status(GOOD, "Verified", format_args!("{path} matches {manifest}: {files}"))
-        }
+        ([], Some(manifest)) => terminal.status(
+            GOOD,
+            "Verified",
+            format_args!("{path} matches {manifest}{signed}: {files}"),
+        ),
         ([], None) => terminal.status(GOOD, "Verified", format_args!("{path} is whole: {files}")),
         (faults, _) => terminal.status(
             BAD,

@@ -4,17 +4,15 @@ use std::collections::BTreeSet;
 
 use modpacker_format::Value;
 use modpacker_games::shown;
-use modpacker_schemas::{FieldSet, Table};
-use similar::{Algorithm, ChangeTag};
+use modpacker_schemas::{Field, FieldSet, Table, Type};
 
 use crate::FieldChange;
 use crate::moves::Moves;
 
-/// Unchanged lines on each side of a change in a script.
-const CONTEXT: usize = 2;
+use crate::scripts::Line;
 
-/// Gives the lines of the record's script on both sides.
-type Scripts<'a> = &'a dyn Fn() -> Option<(Vec<String>, Vec<String>)>;
+/// Compares the record's script on both sides.
+type Scripts<'a> = &'a dyn Fn() -> Option<Vec<Line>>;
 
 pub(crate) fn compare(
     old: &Value,
@@ -39,7 +37,9 @@ struct At {
     is_named: bool,
     /// The fields that may stand here, and for a list those that an item is known by.
     schema: Option<&'static FieldSet>,
-    known_by: &'static [String],
+    field: Option<&'static Field>,
+    /// The same as `label`, in the schema's words for players.
+    words: String,
 }
 
 impl At {
@@ -52,7 +52,12 @@ impl At {
             label: below(&self.label),
             is_named: self.is_named,
             schema: field.map(|field| &field.fields),
-            known_by: field.map_or(&[], |field| &field.known_by),
+            field,
+            words: format!(
+                "{} {}",
+                self.words,
+                field.and_then(|it| it.label.clone()).unwrap_or_else(|| name.replace('_', " "))
+            ),
         }
     }
 
@@ -60,13 +65,19 @@ impl At {
         let word = |value: &Value| {
             value.as_str().map_or_else(|| value.to_string(), |text| shown(text).into())
         };
-        let words: Vec<_> =
-            self.known_by.iter().filter_map(|field| item.get(field)).map(word).collect();
+        let words: Vec<_> = self
+            .field
+            .iter()
+            .flat_map(|field| &field.known_by)
+            .filter_map(|field| item.get(field))
+            .map(word)
+            .collect();
         let name = if words.is_empty() { number.to_string() } else { words.join(" ") };
         Self {
             path: format!("{}[{number}]", self.path),
             label: format!("{}[{name}]", self.label),
             is_named: self.is_named && !words.is_empty(),
+            words: format!("{} ({name})", self.words),
             ..*self
         }
     }
@@ -81,9 +92,11 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn values(&mut self, at: &At, old: &Value, new: &Value) {
-        let change = |lines| {
+        let change = |own_lines: Vec<Line>| {
             let At { path: field, label, is_named, .. } = at.clone();
-            FieldChange { field, label, is_named, old: old.clone(), new: new.clone(), lines }
+            let lines = own_lines.iter().map(|line| line.text.clone()).collect();
+            let news = is_named.then(|| news(at, old, new));
+            FieldChange { field, label, news, old: old.clone(), new: new.clone(), lines, own_lines }
         };
         let nested = |items: &[Value]| {
             items.iter().any(|item| item.as_map().is_some() || item.as_list().is_some())
@@ -93,11 +106,11 @@ impl Walk<'_> {
         }
         if self.script_field == Some(&at.path) {
             let lines = match (self.scripts)() {
-                Some((old, new)) if old != new => lines(&old, &new),
-                Some(_) => {
-                    vec!["  (its text is the same; something that it names has changed)".into()]
-                }
-                None => vec!["  (its text could not be found on both sides)".into()],
+                Some(lines) if !lines.is_empty() => lines,
+                Some(_) => vec![Line::plain(
+                    "  (its text is the same; something that it names has changed)",
+                )],
+                None => vec![Line::plain("  (its text could not be found on both sides)")],
             };
             return self.changes.push(change(lines));
         }
@@ -105,10 +118,17 @@ impl Walk<'_> {
             (Value::Map(before), Value::Map(after)) => {
                 let names: BTreeSet<_> =
                     before.iter().chain(after.iter()).map(|(name, _)| name).collect();
+                let first = self.changes.len();
                 for name in names {
                     let [old, new] =
                         [before, after].map(|side| side.get(name).unwrap_or(&Value::Null));
                     self.values(&at.field(name), old, new);
+                }
+                // To a player, the two ends of a range are one thing.
+                if range(old).and(range(new)).is_some() {
+                    self.changes[first..]
+                        .iter_mut()
+                        .for_each(|end| end.news = at.is_named.then(|| news(at, old, new)));
                 }
             }
             (Value::List(before), Value::List(after)) if nested(before) || nested(after) => {
@@ -141,21 +161,35 @@ impl Walk<'_> {
     }
 }
 
-fn lines(old: &[String], new: &[String]) -> Vec<String> {
-    let stretches = similar::group_diff_ops(
-        similar::capture_diff_slices(Algorithm::Patience, old, new),
-        CONTEXT,
-    );
-    let mut lines = Vec::new();
-    for stretch in stretches {
-        lines.extend((!lines.is_empty()).then(|| "…".into()));
-        lines.extend(stretch.iter().flat_map(|op| op.iter_changes(old, new)).map(|line| {
-            match line.tag() {
-                ChangeTag::Equal => format!("  {}", line.value()),
-                ChangeTag::Delete => format!("- {}", line.value()),
-                ChangeTag::Insert => format!("+ {}", line.value()),
-            }
-        }));
+fn range(value: &Value) -> Option<String> {
+    let (min, max) = (value.get("min")?.as_float()?, value.get("max")?.as_float()?);
+    (value.as_map()?.iter().len() == 2)
+        .then(|| if min == max { min.to_string() } else { format!("{min}–{max}") })
+}
+
+/// "damage 10–16 → 12–20". A text is never quoted, since it may be part of a story.
+fn news(at: &At, old: &Value, new: &Value) -> String {
+    let ty = at.field.map(|field| field.ty);
+    let figure = |value: &Value| match value {
+        _ if ty == Some(Type::Ref) => None,
+        Value::Null => Some("none".into()),
+        Value::Bool(flag) => Some(if *flag { "yes" } else { "no" }.into()),
+        Value::Int(_) | Value::Float(_) => Some(value.to_string()),
+        Value::Text(word) if ty == Some(Type::Choice) => Some(shown(word).into_owned()),
+        Value::List(items)
+            if !items.is_empty()
+                && items.len() <= 6
+                && items.iter().all(|it| it.as_float().is_some()) =>
+        {
+            Some(Vec::from_iter(items.iter().map(Value::to_string)).join("/"))
+        }
+        _ => range(value),
+    };
+    let words = shown(at.words.trim_start());
+    match (figure(old).zip(figure(new)), old, new) {
+        (Some((old, new)), ..) => format!("{words} {old} → {new}"),
+        (_, Value::Null, _) => format!("{words} added"),
+        (.., Value::Null) => format!("{words} removed"),
+        _ => format!("{words} changed"),
     }
-    lines
 }

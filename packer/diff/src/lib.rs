@@ -4,10 +4,12 @@
 mod breaking;
 mod fields;
 mod files;
+mod groups;
 mod large_tables;
 mod markdown;
 mod model;
 mod moves;
+mod scripts;
 mod steam;
 mod version;
 
@@ -21,11 +23,13 @@ use modpacker_schemas::{FRAMES, Table};
 
 use self::moves::Moves;
 
+pub use groups::{Detail, Group};
 pub use markdown::markdown;
 pub use model::{
     Breaking, Bump, Change, ChangedFile, ChangedTable, Diff, FieldChange, Files, RecordChange,
     Renamed, Side, SizedFile, title,
 };
+pub use scripts::Scripts;
 pub use steam::steam;
 pub use version::version_order;
 
@@ -40,14 +44,13 @@ pub struct Release {
     /// Reads one, which is done only if it has changed.
     pub large_table: Arc<LargeTable>,
     pub links: Links,
-    pub script: Arc<Script>,
+    pub scripts: Arc<dyn Scripts>,
+    /// For a pack: what today's schemas make of the sources that it holds.
+    pub read_again: Arc<dyn Fn() -> Option<Release> + Send + Sync>,
 }
 
 pub type Records = BTreeMap<String, Value>;
 pub type LargeTable = dyn Fn(&str) -> Option<Records> + Send + Sync;
-
-/// Gives the lines of a record's script as its author wrote them, by table and id.
-pub type Script = dyn Fn(&str, &str) -> Option<Vec<String>> + Send + Sync;
 
 impl Release {
     pub fn of_manifest(manifest: Manifest) -> Self {
@@ -57,7 +60,8 @@ impl Release {
             records: None,
             large_table: Arc::new(|_| None),
             links: Links::new(),
-            script: Arc::new(|_, _| None),
+            scripts: Arc::new(scripts::NoScripts),
+            read_again: Arc::new(|| None),
         }
     }
 
@@ -68,6 +72,16 @@ impl Release {
             Default::default();
         manifest.hash = manifest.expected_hash();
         Self { records: Some(BTreeMap::new()), game: self.game, ..Self::of_manifest(manifest) }
+    }
+
+    /// With the records that today's schemas give, if it has others and can be read again.
+    fn up_to_date(&self, game: &Game) -> Option<Self> {
+        let again = (self.manifest.schema != game.schema().settings.version)
+            .then(|| (self.read_again)())??;
+        let mut manifest = self.manifest.clone();
+        (manifest.schema, manifest.records) =
+            (again.manifest.schema, again.manifest.records.clone());
+        Some(Self { manifest, ..again })
     }
 
     /// Whether it is a mod with nothing in it.
@@ -107,6 +121,9 @@ pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
     let game = game.ok_or_else(|| {
         format!("this version does not know the game `{}`: update modpacker", after.game)
     })?;
+    let differ = before.schema != after.schema && !have_game_files;
+    let again = [old, new].map(|side| differ.then(|| side.up_to_date(game)).flatten());
+    let (old, new) = (again[0].as_ref().unwrap_or(old), again[1].as_ref().unwrap_or(new));
     let (old, new, tables) = large_tables::unfold(old, new);
     let (old, new) = (&*old, &*new);
     let files = files::compare(old, new, game);
@@ -115,15 +132,26 @@ pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
     if has_new_game_file {
         notes.push("the game file changed".into());
     }
-    let comparable = before.schema == after.schema || have_game_files;
+    let comparable = old.manifest.schema == new.manifest.schema || have_game_files;
     if !comparable {
         notes.push(format!(
             "the two were read with different schemas ({} and {}), so only files are compared: to compare \
-             records, `unpack` the older pack and give that folder",
+             records, give the packs",
             before.schema, after.schema
         ));
     }
-    let records = if comparable { records(old, new, &files, game) } else { Vec::new() };
+    let mut records = if comparable { records(old, new, &files, game) } else { Vec::new() };
+    // 9 stands before 10.
+    let numbers = |id: &str| {
+        Vec::from_iter(id.split('/').map(|part| part.parse::<i64>().unwrap_or(i64::MAX)))
+    };
+    records.sort_by_cached_key(|it| {
+        (
+            it.table.clone(),
+            Some(numbers(&it.id)).filter(|all| all[0] != i64::MAX).unwrap_or(vec![i64::MAX]),
+        )
+    });
+    let shared = scripts::take_shared(&mut records, [old, new], &files);
     let breaking = breaking::find(&records, old, new);
     let bump = match () {
         () if !breaking.is_empty() => Bump::Major,
@@ -146,6 +174,7 @@ pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
         records_compared: comparable && tables.is_empty(),
         tables,
         records,
+        shared,
         breaking,
         bump,
         suggested_version: before
@@ -176,7 +205,9 @@ fn records(old: &Release, new: &Release, files: &Files, game: &'static Game) -> 
             [None, _] => (Change::Added, id),
         };
         let both = old.record(table, was).zip(new.record(table, id));
-        let scripts = || (old.script)(table, was).zip((new.script)(table, id));
+        let scripts = || {
+            Some(scripts::compare(&old.scripts.lines(table, was)?, &new.scripts.lines(table, id)?))
+        };
         let schema = new.table(table).or(old.table(table));
         let mut fields = both.map(|(old, new)| fields::compare(old, new, schema, &scripts, &moves));
         if let Some((fields, table)) =
@@ -197,6 +228,8 @@ fn records(old: &Release, new: &Release, files: &Files, game: &'static Game) -> 
             noun: schema.map_or(table, |schema| &schema.noun).clone(),
             name: new.display_name(table, id).or_else(|| old.display_name(table, was)),
             fields: fields.unwrap_or_default(),
+            schema,
+            old_name: old.display_name(table, was),
         })
     });
     changes.collect()

@@ -12,11 +12,11 @@ pub fn markdown(diff: &Diff) -> String {
     if !diff.records.is_empty() {
         out += "\n### Records\n\n";
     }
-    for record in &diff.records {
-        out += &format!("- **{}** {}\n", record.change.as_str(), text(&record.title()));
-        for field in &record.fields {
-            if field.lines.is_empty() {
-                out += &format!("  - {}: {}\n", text(&field.label), text(&field.arrow()));
+    for group in diff.groups() {
+        out += &format!("- **{}** {}\n", group.change.as_str(), text(&group.title));
+        for field in &group.details {
+            if let Some(arrow) = &field.arrow {
+                out += &format!("  - {}: {}\n", text(&field.label), text(arrow));
                 continue;
             }
             let longest = field

@@ -6,6 +6,8 @@ use modpacker_format::{Hash, Manifest, ModPath, Value};
 use modpacker_games::{fold, shown, size};
 use serde::Serialize;
 
+use crate::scripts::{Line, SharedChange};
+
 #[derive(Debug, Serialize)]
 pub struct Diff {
     #[serde(rename = "mod")]
@@ -26,6 +28,8 @@ pub struct Diff {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tables: Vec<ChangedTable>,
     pub records: Vec<RecordChange>,
+    #[serde(skip)]
+    pub(crate) shared: Vec<SharedChange>,
     pub breaking: Vec<Breaking>,
     pub bump: Bump,
     pub suggested_version: Option<String>,
@@ -230,6 +234,10 @@ pub struct RecordChange {
     pub fields: Vec<FieldChange>,
     #[serde(skip)]
     pub noun: String,
+    #[serde(skip)]
+    pub(crate) schema: Option<&'static modpacker_schemas::Table>,
+    #[serde(skip)]
+    pub(crate) old_name: Option<String>,
 }
 
 impl RecordChange {
@@ -253,15 +261,18 @@ pub struct FieldChange {
     /// The same for people: `stats[3 elite].hp`, where `field` is `stats[7].hp`.
     #[serde(skip)]
     pub label: String,
-    /// The label holds no bare place in a list.
+    /// The same in words for players. `None` where only a place in a list could name it.
     #[serde(skip)]
-    pub(crate) is_named: bool,
+    pub(crate) news: Option<String>,
     /// Null where the field is absent.
     pub old: Value,
     pub new: Value,
     /// For a script: its lines, each starting with `+`, `-` or a blank, and `…` between stretches.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lines: Vec<String>,
+    /// Without those that other scripts share.
+    #[serde(skip)]
+    pub(crate) own_lines: Vec<Line>,
 }
 
 impl FieldChange {

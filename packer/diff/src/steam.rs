@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use modpacker_format::Value;
 use modpacker_games::{Format, plural, shown};
 
 use crate::{Change, Diff, RecordChange};
@@ -14,23 +13,31 @@ const CLOSING: usize = 60;
 const FIELDS_SHOWN: usize = 6;
 const NAMES_SHOWN: usize = 4;
 
-pub fn steam(diff: &Diff) -> String {
+/// `own` is the author's text, in Steam's markup, which stands at the top.
+pub fn steam(diff: &Diff, own: Option<&str>) -> String {
     let title = diff
         .new
         .version
         .as_ref()
         .map_or_else(|| diff.name.clone(), |version| format!("{} {version}", diff.name));
     let mut note = format!("[h1]{}[/h1]", text(&shown(&title)));
+    if let Some(own) = own.map(str::trim).filter(|own| !own.is_empty()) {
+        let room = MAX_BYTES - 2 * CLOSING - note.len() - 500;
+        note.push('\n');
+        note.extend(own.char_indices().take_while(|(at, _)| *at < room).map(|(_, c)| c));
+    }
     if !diff.is_first {
         note += &format!("\nChanges since {}.", text(&shown(&diff.old.label())));
     }
-    if !diff.breaking.is_empty() {
-        note += "\n[b]Games saved with an earlier version may be affected.[/b]";
-    }
-    let sections =
-        [("New", Change::Added), ("Changed", Change::Changed), ("Removed", Change::Removed)];
-    let news = news(diff);
-    let sections = sections.map(|(heading, change)| (heading, entries(diff, &news, change)));
+    let (breaking, broken) = breaking(diff);
+    let mut news = news(diff);
+    news.retain(|record| !broken.contains(&(&record.table, &record.id)));
+    let sections = [
+        ("Games saved with an earlier version may be affected", breaking),
+        ("New", entries(diff, &news, Change::Added)),
+        ("Changed", entries(diff, &news, Change::Changed)),
+        ("Removed", entries(diff, &news, Change::Removed)),
+    ];
     if sections.iter().all(|(_, entries)| entries.is_empty()) {
         note += if diff.files.is_empty() { "\nNo changes." } else { "\nSmall fixes." };
     }
@@ -54,6 +61,27 @@ pub fn steam(diff: &Diff) -> String {
         note += &format!("\n…and {}.", plural(cut, "more change"));
     }
     note
+}
+
+/// Each by the name that players know, and the records that these lines speak of.
+fn breaking(diff: &Diff) -> (Vec<String>, HashSet<(&String, &String)>) {
+    let broken: BTreeMap<_, _> = diff.breaking.iter().map(|it| ((&it.table, &it.id), it)).collect();
+    let (mut entries, mut spoken_of) = (Vec::new(), HashSet::new());
+    for record in &diff.records {
+        let Some(breaking) = broken.get(&(&record.table, &record.id)) else { continue };
+        let what = match (breaking.kind, &record.name) {
+            ("repurposed", Some(name)) => format!("is now {}", shown(name)),
+            ("removed", _) => "is gone".into(),
+            _ => "has been replaced".into(),
+        };
+        entries.push(format!(
+            "{} ({}) {what}",
+            shown(record.old_name.as_ref().unwrap_or(&record.id)),
+            record.noun
+        ));
+        spoken_of.insert((&record.table, &record.id));
+    }
+    (entries, spoken_of)
 }
 
 /// The changed records that are news to a player.
@@ -80,14 +108,31 @@ fn news(diff: &Diff) -> Vec<&RecordChange> {
 /// What players know by name is listed. The rest is counted.
 fn entries(diff: &Diff, news: &[&RecordChange], change: Change) -> Vec<String> {
     let (mut entries, mut unnamed) = (Vec::new(), BTreeMap::<&str, usize>::new());
+    // Records that have one and the same change share an entry.
+    let (mut alike, mut positions) = (Vec::<(Vec<_>, _)>::new(), BTreeMap::new());
     for record in news.iter().filter(|record| record.change == change) {
-        match &record.name {
-            Some(name) => {
-                entries.push(format!("{} ({}){}", shown(name), record.noun, details(record)))
-            }
-            None => *unnamed.entry(&record.noun).or_default() += 1,
+        let is_internal =
+            record.schema.is_some_and(|it| it.internal || it.captioned || it.script.is_some());
+        let Some(name) = record.name.as_deref().filter(|_| !is_internal) else {
+            *unnamed.entry(&record.noun).or_default() += 1;
+            continue;
+        };
+        let key = (&record.noun, details(record));
+        let position = *positions.entry(key.clone()).or_insert(alike.len());
+        if position == alike.len() || key.1.is_empty() {
+            alike.push((vec![shown(name)], key));
+        } else {
+            alike[position].0.push(shown(name));
         }
     }
+    entries.extend(alike.into_iter().map(|(names, (noun, details))| match &names[..] {
+        [name] => format!("{name} ({noun}){details}"),
+        _ => format!(
+            "{} ({}){details}",
+            names[..names.len().min(3 * NAMES_SHOWN)].join(", "),
+            plural(names.len(), noun)
+        ),
+    }));
     for file in diff.files.changed.iter().filter(|_| change == Change::Changed) {
         let Some(media) = Format::promised_by(&file.path).map(Format::media) else { continue };
         let noun = if media == modpacker_schemas::Media::Picture { "picture" } else { "sound" };
@@ -107,17 +152,14 @@ fn entries(diff: &Diff, news: &[&RecordChange], change: Change) -> Vec<String> {
 
 /// A script, or a bare place in a list, would tell a player nothing.
 fn details(record: &RecordChange) -> String {
-    let telling = record.fields.iter().filter(|field| field.lines.is_empty() && field.is_named);
-    let fields = telling.filter_map(|field| {
-        let label = shown(&field.label).replace('[', " (").replace("].", ") ").replace(']', ")");
-        match (&field.old, &field.new) {
-            (Value::Null, Value::Map(_)) => Some(format!("{label} added")),
-            (Value::Map(_), Value::Null) => Some(format!("{label} removed")),
-            (Value::Map(_), _) | (_, Value::Map(_)) => None,
-            _ => Some(format!("{label} {}", shown(&field.arrow()))),
-        }
+    let display = record.schema.and_then(|table| table.display.as_ref());
+    let telling = record.fields.iter().filter(|field| field.lines.is_empty());
+    let fields = telling.filter_map(|field| match &record.old_name {
+        Some(old) if display == Some(&field.field) => Some(format!("was called {}", shown(old))),
+        _ => field.news.clone(),
     });
     let mut fields: Vec<_> = fields.collect();
+    fields.dedup();
     if fields.len() > FIELDS_SHOWN {
         fields.splice(FIELDS_SHOWN.., ["and more".into()]);
     }

@@ -28,6 +28,12 @@ pub enum Error {
     /// A mod cannot be laid on a game, or a pack does not fit generated code. Says why.
     #[error("{0}")]
     Refused(String),
+    /// A patch's target is another release, or was edited. Holds each file that is in the way, and why.
+    #[error("it is not the release that the patch updates, or it was edited: {}", .0.join("; "))]
+    Conflict(Vec<String>),
+    /// A signature is missing, or does not hold. Says why.
+    #[error("{0}")]
+    Signature(String),
 }
 
 /// Refuses a format version that this crate does not know.

@@ -77,3 +77,32 @@ impl de::Visitor<'_> for HashVisitor {
         bytes.try_into().map(Hash).map_err(E::custom)
     }
 }
+
+/// Counts and hashes what is written through it.
+#[cfg(any(feature = "internal", feature = "patch"))]
+#[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
+pub struct HashingWriter<W>(W, blake3::Hasher);
+
+#[cfg(any(feature = "internal", feature = "patch"))]
+#[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
+impl<W> HashingWriter<W> {
+    pub fn new(out: W) -> Self {
+        Self(out, blake3::Hasher::new())
+    }
+
+    pub fn finish(self) -> (u64, Hash) {
+        (self.1.count(), Hash::so_far(&self.1))
+    }
+}
+
+#[cfg(any(feature = "internal", feature = "patch"))]
+impl<W: std::io::Write> std::io::Write for HashingWriter<W> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.write_all(bytes)?;
+        self.1.write(bytes)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.0.flush()
+    }
+}

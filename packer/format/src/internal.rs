@@ -8,8 +8,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 
 pub use crate::entries::Entries;
+pub use crate::hash::HashingWriter;
 pub use crate::layout::Blob;
 use crate::layout::{Blocks, File, HEADER, Index, MAGIC, MAX_DEPTH};
+#[cfg(feature = "patch")]
+pub use crate::patch::{Side, deflate, write_folder_patch, write_pack_patch};
 pub use crate::shape::{FieldShape, Shape, TableShape};
 use crate::{Error, FileEntry, Hash, Pack};
 
@@ -192,29 +195,5 @@ struct Numbered<'a>(&'a [(&'a str, Hash)], &'a HashMap<Hash, usize>);
 impl Serialize for Numbered<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(id, hash)| (id, self.1[hash])))
-    }
-}
-
-/// Counts and hashes what is written through it.
-pub struct HashingWriter<W>(W, blake3::Hasher);
-
-impl<W> HashingWriter<W> {
-    pub fn new(out: W) -> Self {
-        Self(out, blake3::Hasher::new())
-    }
-
-    pub fn finish(self) -> (u64, Hash) {
-        (self.1.count(), Hash::so_far(&self.1))
-    }
-}
-
-impl<W: Write> Write for HashingWriter<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write_all(bytes)?;
-        self.1.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
     }
 }

@@ -19,11 +19,11 @@ use crate::{Error, ModPath, Pack};
 ///
 /// Any number of threads may read from it at once, and a clone is cheap.
 #[derive(Clone, Debug)]
-pub struct Layers(Vec<Layer>);
+pub struct Layers(pub(crate) Vec<Layer>);
 
 /// One of the packs in [`Layers`].
 #[derive(Clone)]
-pub struct Layer(Pack<Shared>);
+pub struct Layer(pub(crate) Pack<Shared>);
 
 /// A record or a file that more than one mod gives.
 #[derive(Clone, Debug, PartialEq, Eq)]

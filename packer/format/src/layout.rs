@@ -14,7 +14,7 @@ pub(crate) const TRAILER: u64 = 40;
 /// How deep a record may nest. The games' own nesting limits keep well inside it.
 pub(crate) const MAX_DEPTH: usize = 640;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Index<Ids = BTreeMap<String, usize>> {
     pub name: String,
     pub version: Option<String>,
@@ -44,7 +44,7 @@ pub(crate) struct Index<Ids = BTreeMap<String, usize>> {
 }
 
 /// A large table.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Blocks {
     pub records: u64,
     /// The first id and the blob of each, in order of id.
@@ -84,7 +84,7 @@ impl Blob {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct File {
     pub blob: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]

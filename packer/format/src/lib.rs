@@ -20,6 +20,9 @@
 //!
 //! A game with mods, or with threads that read at once, opens its packs as [`Layers`].
 //!
+//! The feature `patch` adds `Patch`, which updates an installed mod or a pack. `signatures` adds
+//! `PublicKey`, and `Layers::open_signed`.
+//!
 //! # Large tables
 //!
 //! A pack of format 2, which a game file gives, stores a table of more than 256 records in
@@ -39,10 +42,14 @@ mod layers;
 mod layout;
 mod manifest;
 mod pack;
+#[cfg(feature = "patch")]
+mod patch;
 mod path;
 #[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
 mod shape;
 mod shared;
+#[cfg(feature = "signatures")]
+mod signature;
 mod stream;
 mod tables;
 mod value;
@@ -57,7 +64,11 @@ pub use hash::Hash;
 pub use layers::{Collision, Frame, Layer, Layers};
 pub use manifest::Manifest;
 pub use pack::Pack;
+#[cfg(feature = "patch")]
+pub use patch::{Applied, Patch};
 pub use path::ModPath;
+#[cfg(feature = "signatures")]
+pub use signature::PublicKey;
 pub use value::{Fields, Value};
 
 /// The newest version of the pack and manifest formats that this crate reads.

@@ -124,7 +124,7 @@ impl<R: Read + Seek> Pack<R> {
         self.copy(self.blob_of(path)?, &format!("file `{path}`"), out)
     }
 
-    fn blob_of(&self, path: &str) -> Result<usize, Error> {
+    pub(crate) fn blob_of(&self, path: &str) -> Result<usize, Error> {
         let file = self.index.files.get(path);
         file.map(|file| file.blob).ok_or_else(|| Error::NotFound(format!("file `{path}`")))
     }
@@ -197,7 +197,7 @@ impl<R: Read + Seek> Pack<R> {
     }
 
     /// In one piece, which is faster than a stream. The content's hash shows that it is right.
-    fn whole(&mut self, number: usize, what: &str) -> Result<Vec<u8>, Error> {
+    pub(crate) fn whole(&mut self, number: usize, what: &str) -> Result<Vec<u8>, Error> {
         let blob = self.index.blobs[number];
         if blob.deflated.is_some() && blob.size > MAX_UNCHECKED {
             let mut bytes = Vec::new();
@@ -222,7 +222,7 @@ impl<R: Read + Seek> Pack<R> {
     fn copy(&mut self, number: usize, what: &str, mut out: impl Write) -> Result<(), Error> {
         let blob = self.seek_to(number)?;
         let copied = io::copy(&mut Stream::new(&mut self.reader, blob, what), &mut out);
-        copied.map(drop).map_err(|error| error.downcast().unwrap_or_else(Error::Io))
+        copied.map(drop).map_err(crate::stream::cause)
     }
 }
 
@@ -247,7 +247,7 @@ fn offsets(index: &Index, end: u64) -> Option<Vec<u64>> {
     (named && next == end).then_some(offsets)
 }
 
-fn read_at(reader: &mut (impl Read + Seek), at: u64, size: u64) -> io::Result<Vec<u8>> {
+pub(crate) fn read_at(reader: &mut (impl Read + Seek), at: u64, size: u64) -> io::Result<Vec<u8>> {
     reader.seek(SeekFrom::Start(at))?;
     let mut bytes = vec![0; usize::try_from(size).map_err(io::Error::other)?];
     reader.read_exact(&mut bytes)?;

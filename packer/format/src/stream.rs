@@ -68,6 +68,11 @@ impl<R: Read> Read for Stream<R> {
     }
 }
 
+/// The damage that a stream has met, or else the system's error.
+pub(crate) fn cause(error: io::Error) -> Error {
+    error.downcast().unwrap_or_else(Error::Io)
+}
+
 pub(crate) fn damaged(what: &str) -> Error {
     Error::Damaged(format!("{what} does not match its hash"))
 }

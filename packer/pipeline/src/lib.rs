@@ -1,11 +1,11 @@
-//! The disk: the real file system, the cache, the fast compressor, and writing a release safely.
+//! The disk: the real file system, the cache, signing, and writing a release safely.
 //! Internal to modpacker: this API changes without notice.
 
 mod cache;
 mod checked;
 mod checking;
 mod codegen;
-mod compress;
+
 mod destination;
 mod disk;
 mod kept;
@@ -15,9 +15,11 @@ mod manifests;
 mod new;
 mod observer;
 mod options;
+mod patches;
 mod release;
 mod releases;
 mod run;
+mod signing;
 mod sources;
 mod stage;
 mod stamp;
@@ -30,14 +32,16 @@ mod zip_end;
 pub use checked::{Aborted, Checked};
 pub use checking::{check_one, open_workspace};
 pub use codegen::write_code;
-pub use compress::deflate;
 pub use disk::{DiskVfs, real_path};
+pub use modpacker_format::internal::deflate;
 pub use new::{infer_game, new_mod};
 pub use observer::Observer;
 pub use options::PackOptions;
+pub use patches::write_patch;
 pub use release::{Written, write_site};
 pub use releases::{Opened, open, open_last, open_one, release_of};
 pub use run::{Outcome, run, with_threads};
+pub use signing::{SecretKey, generate_keys, public_key};
 pub use sources::{write_baseline, write_listing, write_sources};
 pub use unpack::unpack;
 pub use verify::verify;

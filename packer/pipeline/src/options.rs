@@ -14,4 +14,8 @@ pub struct PackOptions {
     pub release: bool,
     pub since: Option<PathBuf>,
     pub new_item: bool,
+    /// The text of `--note`.
+    pub note: Option<String>,
+    pub patch: bool,
+    pub sign: Option<crate::signing::SecretKey>,
 }

@@ -1,6 +1,7 @@
 //! Opens a side of a diff: a manifest, a pack, a mod's folder, or a folder of outputs.
 
 use std::collections::BTreeMap;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
@@ -10,19 +11,19 @@ use modpacker_analysis::{
     Analysis, Doing, Error, IN_MEMORY, MemoryVfs, NamedGame, Options, Shipped, Silent, Workspace,
     config, game_file, game_in,
 };
-use modpacker_diff::{Diff, Release};
-use modpacker_format::{Manifest, Pack, internal};
+use modpacker_diff::{Diff, Release, Scripts};
+use modpacker_format::{Layers, Manifest, Pack, internal};
 use modpacker_games::{Format, MAX_TEXT, Registry};
-use modpacker_schemas::Severity;
+use modpacker_schemas::{Role, Severity};
 
 use crate::checking::{Checker, Workspaces};
-use crate::compress::deflate;
 use crate::destination::Destination;
 use crate::disk::DiskVfs;
 use crate::kept::{KEPT_MARKER, last_kept};
 use crate::manifests::{manifest_of, order};
 use crate::observer::Observer;
 use crate::options::PackOptions;
+use modpacker_format::internal::deflate;
 
 /// A release, and the pack or the checked mod that its files can be had from.
 pub struct Opened {
@@ -33,10 +34,42 @@ pub struct Opened {
 enum Origin {
     Manifest,
     Pack(PathBuf),
-    Folder(Arc<Analysis>),
+    /// The files that it ships, sorted.
+    Folder(Vec<Shipped>),
+}
+
+fn find<'a>(files: &'a [Shipped], path: &str) -> Option<&'a Shipped> {
+    files.get(files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?)
 }
 
 impl Opened {
+    /// A mod that ships `files`.
+    pub(crate) fn of_mod(analysis: &Arc<Analysis>, files: &[Shipped]) -> Self {
+        Self { release: release_of(analysis, files), origin: Origin::Folder(files.into()) }
+    }
+
+    pub(crate) fn pack(&self) -> Option<&Path> {
+        if let Origin::Pack(path) = &self.origin { Some(path) } else { None }
+    }
+
+    pub(crate) fn has_files(&self) -> bool {
+        !matches!(self.origin, Origin::Manifest)
+    }
+
+    /// Opens the file at a path, where the side has files and not only their hashes.
+    pub(crate) fn streams(
+        &self,
+    ) -> Result<impl Fn(&str) -> io::Result<Option<Box<dyn Read>>>, Error> {
+        let open = |path| Layers::open(path).map_err(|error| Error::reading(path, error));
+        let pack = self.pack().map(open).transpose()?;
+        Ok(move |path: &str| match (&self.origin, &pack) {
+            (Origin::Folder(files), _) => find(files, path).map(Shipped::open).transpose(),
+            (_, Some(pack)) => {
+                Ok(Some(Box::new(pack.open_file(path).map_err(io::Error::other)?) as Box<dyn Read>))
+            }
+            _ => Ok(None),
+        })
+    }
     /// About the size of a zip of the files that `diff` brings, where this, its new side, has files.
     pub fn zipped_size(&self, diff: &Diff) -> Option<u64> {
         /// A zip has two headers for each file, each with its name, and an end record with our comment.
@@ -46,7 +79,7 @@ impl Opened {
         let mut total = END;
         for (path, _) in diff.files.arriving() {
             let stored = match &self.origin {
-                Origin::Folder(analysis) => stored_size(analysis.summary.file(path)?).ok()?,
+                Origin::Folder(files) => stored_size(find(files, path)?).ok()?,
                 _ => internal::stored_size(pack.as_ref()?, path)?,
             };
             total += stored + (ENTRY + 2 * (diff.name.len() + 1 + path.len())) as u64;
@@ -64,7 +97,7 @@ impl Opened {
         let mut pack =
             if let Origin::Pack(path) = &self.origin { Pack::open(path).ok() } else { None };
         move |path| match &self.origin {
-            Origin::Folder(analysis) => analysis.summary.file(path)?.read().ok(),
+            Origin::Folder(files) => find(files, path)?.read().ok(),
             _ => pack.as_mut()?.file(path).ok(),
         }
     }
@@ -90,21 +123,35 @@ pub fn release_of(analysis: &Arc<Analysis>, files: &[Shipped]) -> Release {
         manifest,
         game: analysis.summary.game,
         links,
-        script: Arc::new(move |table, id| script(&of_scripts, table, id)),
+        scripts: Arc::new(Sources(LazyLock::new(move || Some(of_scripts)))),
+        read_again: Arc::new(|| None),
         large_table: Arc::new(move |name| Some(table(name))),
     }
 }
 
-fn script(analysis: &Analysis, table: &str, id: &str) -> Option<Vec<String>> {
-    analysis.find(table, id).map(|record| analysis.script(record))
+/// A mod's text, which is read when it is first needed.
+struct Sources<F>(LazyLock<Option<Arc<Analysis>>, F>);
+
+impl<F: FnOnce() -> Option<Arc<Analysis>> + Send> Scripts for Sources<F> {
+    fn lines(&self, table: &str, id: &str) -> Option<Vec<(String, &str)>> {
+        let analysis = self.0.as_ref()?;
+        Some(analysis.script_with_files(analysis.find(table, id)?))
+    }
+
+    fn includers(&self, path: &str) -> Vec<&str> {
+        let Some(analysis) = &*self.0 else { return Vec::new() };
+        let includes =
+            analysis.occurrences().iter().filter(|it| it.role == Role::Includes && it.name == path);
+        includes.map(|include| analysis.file(include.span.file).path.as_str()).collect()
+    }
 }
 
-/// A pack holds its scripts as they were written only in its files, so those are read once more.
-fn analyze_text(path: &Path) -> Option<Analysis> {
+/// Reads the files in a pack as a mod. It holds its scripts as they were written only there.
+fn analyze(path: &Path, with_art: bool) -> Option<Arc<Analysis>> {
     let mut pack = Pack::open(path).ok()?;
     let (root, mut vfs) = (Path::new("/pack"), MemoryVfs::default());
     for (path, file) in pack.manifest().files {
-        if Format::promised_by(&path).is_none() && file.size <= MAX_TEXT {
+        if (with_art || Format::promised_by(&path).is_none()) && file.size <= MAX_TEXT {
             vfs.insert(root.join(path.as_str()), &pack.file(&path).ok()?);
         }
     }
@@ -114,7 +161,7 @@ fn analyze_text(path: &Path) -> Option<Analysis> {
         game: Registry::default().get(pack.game()).map(NamedGame::Known),
         ..Options::default()
     };
-    Workspace::open(Arc::new(vfs), root, options).ok()?.analyze(&Silent).ok()
+    Workspace::open(Arc::new(vfs), root, options).ok()?.analyze(&Silent).ok().map(Arc::new)
 }
 
 /// Every mod at `path`. Of several versions of one mod in a folder of outputs, the newest.
@@ -140,10 +187,7 @@ pub fn open(path: &Path, options: &Options, observer: &dyn Observer) -> Result<V
             ))),
             None => {
                 let analysis = checked.analysis()?;
-                Ok(Opened {
-                    release: release_of(&analysis, analysis.summary.shipped()),
-                    origin: Origin::Folder(analysis),
-                })
+                Ok(Opened::of_mod(&analysis, analysis.summary.shipped()))
             }
         }
     });
@@ -229,10 +273,21 @@ pub(crate) fn open_file(path: &Path) -> Result<Opened, Error> {
     let large_table = Arc::new(move |table: &str| {
         Some(Pack::open(&of_tables).ok()?.records(table).ok()?.into_iter().collect())
     });
-    let text = LazyLock::new(move || analyze_text(&file));
-    let script = Arc::new(move |table: &str, id: &str| script(text.as_ref()?, table, id));
+    let of_sources = file.clone();
+    let scripts = Arc::new(Sources(LazyLock::new(move || analyze(&file, false))));
+    let read_again = Arc::new(move || {
+        analyze(&of_sources, true).map(|it| release_of(&it, it.summary.shipped()))
+    });
     Ok(Opened {
-        release: Release { manifest, game, records: Some(records), links, script, large_table },
+        release: Release {
+            manifest,
+            game,
+            records: Some(records),
+            links,
+            scripts,
+            large_table,
+            read_again,
+        },
         origin: Origin::Pack(path.into()),
     })
 }

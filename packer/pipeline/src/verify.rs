@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use modpacker_format::{Hash, Manifest};
+use modpacker_format::{Hash, Manifest, PublicKey};
 use rayon::prelude::*;
 use zip::ZipArchive;
 
@@ -26,14 +26,23 @@ pub struct Verdict {
 /// The hash and the size of what is there, by name. `None` stands for what cannot be read, or need not be.
 type Found = BTreeMap<String, Option<(Hash, u64)>>;
 
-/// A zip is compared with the manifest beside it, unless another is given.
-pub fn verify(path: &Path, manifest: Option<&Path>) -> Result<Verdict, Error> {
+/// A zip is compared with the manifest beside it, unless another is given. With a `key`, so is a
+/// pack, and the manifest must be signed.
+pub fn verify(
+    path: &Path,
+    manifest: Option<&Path>,
+    key: Option<&PublicKey>,
+) -> Result<Verdict, Error> {
     let is_folder = path.metadata().doing("open", path)?.is_dir();
     let is_zip = !is_folder && is_zip(path).doing("read", path)?;
-    let beside =
-        Some(path.with_extension("manifest.json")).filter(|beside| is_zip && beside.is_file());
+    let beside = Some(path.with_extension("manifest.json"))
+        .filter(|beside| is_zip && beside.is_file() || key.is_some() && !is_folder);
     let against = manifest.map(Into::into).or(beside);
-    let expected = against.as_deref().map(manifest_of).transpose()?;
+    let expected = against.as_deref().map(|file| match key {
+        Some(key) => key.read_manifest(file).map_err(|error| Error::reading(file, error)),
+        None => manifest_of(file),
+    });
+    let expected = expected.transpose()?;
     let (manifest, faults) = match expected {
         Some(expected) if is_folder || is_zip => {
             let mut found =

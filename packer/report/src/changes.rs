@@ -50,18 +50,16 @@ pub(crate) fn page<'a>(
             "after": after,
         }));
     }
-    let records = diff.records.iter().map(|record| {
-        let fields = record.fields.iter().map(|it| {
-            json!({
-                "field": it.label,
-                "arrow": it.lines.is_empty().then(|| it.arrow()),
-                "lines": it.lines,
-            })
-        });
-        let href = site.analysis.find(&record.table, &record.id).map(|at| site.href(at));
+    let records = diff.groups().into_iter().map(|group| {
+        let fields = group
+            .details
+            .iter()
+            .map(|it| json!({"field": it.label, "arrow": it.arrow, "lines": it.lines}));
+        let at = group.record.and_then(|record| site.analysis.find(&record.table, &record.id));
+        let href = at.map(|at| site.href(at));
         json!({
-            "change": record.change,
-            "title": record.title(),
+            "change": group.change,
+            "title": group.title,
             "href": href,
             "fields": fields.collect::<Value>(),
         })

@@ -10,8 +10,8 @@ use modpacker_analysis::{Doing, Error, Shipped, Summary};
 use modpacker_format::Hash;
 use modpacker_format::internal::{Blob, Writer};
 
-use crate::compress::deflate;
 use crate::stage::Disk;
+use modpacker_format::internal::deflate;
 
 pub(super) const BUFFER: usize = 256 << 10;
 

@@ -13,8 +13,8 @@ use modpacker_format::internal::Blob;
 use super::archives::{Archives, Stored};
 use super::ordered::map_in_order;
 use super::sync::Sync;
-use crate::compress::deflate;
 use crate::stage::{Disk, Stage};
+use modpacker_format::internal::deflate;
 
 /// An earlier pack by this same tool, and where it stores what.
 pub(super) type Earlier<'a> = (PathBuf, &'a HashMap<Hash, (Blob, u64)>);

@@ -14,7 +14,7 @@ use crate::stage::{Disk, Stage};
 use modpacker_analysis::rules::{ALREADY_RELEASED, LOWER_VERSION, RELEASED_VERSION};
 use modpacker_analysis::{Error, Finding, Place, Summary};
 
-fn kept_name(checked: &Summary, suffix: &str) -> String {
+pub(super) fn kept_name(checked: &Summary, suffix: &str) -> String {
     format!("{FOLDER}/{}.{suffix}", checked.stem())
 }
 

@@ -6,6 +6,7 @@
 mod archives;
 mod blobs;
 mod claims;
+mod extras;
 mod history;
 mod names;
 mod optimize;
@@ -24,6 +25,7 @@ use modpacker_format::{Hash, internal};
 
 use self::archives::{Archives, BUFFER};
 use self::claims::Claims;
+use self::extras::Extras;
 use self::names::{MANIFEST, PACK, RESCUED, ZIP};
 pub use self::site::write_site;
 use self::sync::Sync;
@@ -58,6 +60,8 @@ pub struct Written {
     pub kept: Option<PathBuf>,
     pub update: Option<Update>,
     pub upload: Option<Upload>,
+    /// The patch and the signatures.
+    pub extras: Vec<PathBuf>,
 }
 
 /// How the manifest, the zip and the pack in the output folder stand to what a build would write.
@@ -160,8 +164,16 @@ impl Emitter<'_> {
             return Ok(None);
         }
 
-        let changes = update::changes(checked, &files, options, out, disk)?;
-        let update = update::Plan::new(summary, hash, changes, &mut self.claims)?;
+        let sides = update::sides(checked, &files, options, out, disk)?;
+        let update = update::Plan::new(summary, hash, sides.as_ref(), options, &mut self.claims)?;
+        let kept_manifest = options.release.then(|| history::kept_name(summary, MANIFEST));
+        let extras = Extras::claim(
+            (summary, hash),
+            sides.as_ref(),
+            kept_manifest,
+            options,
+            &mut self.claims,
+        )?;
         let own_icon = syncs.first().and_then(|bundle| bundle.own_icon.as_deref());
         let upload = workshop::upload(
             summary,
@@ -196,6 +208,7 @@ impl Emitter<'_> {
         };
         let update = update.stage(summary, &files, &mut self.claims, &self.stage, disk)?;
         history::keep(&to_keep, summary, &mut self.claims, &self.stage, disk)?;
+        let extras = extras.stage(&mut self.claims, &self.stage, disk)?;
         let kept = options.release.then(|| history::kept_pack(out, summary));
         let unchanged = fresh && syncs.iter().all(Sync::is_idle);
         if let (Some(upload), Some(claims), Some(bundle)) =
@@ -233,6 +246,7 @@ impl Emitter<'_> {
             kept,
             update,
             upload,
+            extras: extras.iter().map(|name| out.join(name)).collect(),
         }))
     }
 
@@ -248,7 +262,8 @@ impl Emitter<'_> {
     /// Without a ledger, the three are ours if they agree with one another.
     fn claim_archives(&mut self, [manifest, zip, pack]: &[String; 3]) -> Result<(), Error> {
         let beside = self.out.join(manifest);
-        let agrees = |file: &Path| verify(file, Some(&beside)).is_ok_and(|it| it.faults.is_empty());
+        let agrees =
+            |file: &Path| verify(file, Some(&beside), None).is_ok_and(|it| it.faults.is_empty());
         let is_untouched = |file: &Path| {
             manifest_of(file).is_ok_and(|it| {
                 it.hash == it.expected_hash()

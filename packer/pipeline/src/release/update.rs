@@ -12,15 +12,16 @@ use super::blobs;
 use super::claims::{Claims, Owner};
 use super::names::MANIFEST;
 use crate::checked::Checked;
-use crate::compress::deflate;
 use crate::manifests::manifest_of;
 use crate::options::PackOptions;
+use crate::releases::Opened;
 use crate::stage::{Disk, Stage};
 use crate::{kept, releases};
 use modpacker_analysis::Shipped;
 use modpacker_analysis::layout::{Zip, store};
 use modpacker_analysis::rules::STRANGER_FILE;
 use modpacker_analysis::{Error, NamedGame, Options, Place, Summary};
+use modpacker_format::internal::deflate;
 
 const NOTE: &str = "changes.txt";
 const ZIP: &str = "update.zip";
@@ -52,11 +53,12 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// `hash` is that of the new release, and `changes` are what [`changes`] gave.
+    /// `hash` is that of the new release, and `sides` are what [`sides`] gave.
     pub(super) fn new(
         checked: &Summary,
         hash: Hash,
-        changes: Option<(Diff, Manifest)>,
+        sides: Option<&(Opened, Opened)>,
+        options: &PackOptions,
         claims: &mut Claims,
     ) -> Result<Self, Error> {
         let (note, zip) = (name(checked, NOTE), name(checked, ZIP));
@@ -67,11 +69,14 @@ impl Plan {
                 claims.remove(earlier, STALE)?;
             }
         }
-        let Some((diff, old)) = changes else {
+        let Some((old, new)) = sides else {
             return Self::without_changes(checked, hash, claims);
         };
+        let diff = modpacker_diff::diff(&old.release, &new.release)
+            .map_err(|why| Error::Input(format!("cannot compare with `--since`: {why}")))?;
+        let old = old.release.manifest.clone();
         let mut plan = Self::default();
-        let text = modpacker_diff::steam(&diff);
+        let text = modpacker_diff::steam(&diff, options.note.as_deref());
         plan.note_kept = claims.owner(&note)? == Owner::Editor
             && claims.wrote(&note, format!("{text}\n").as_bytes());
         if plan.note_kept {
@@ -166,34 +171,31 @@ fn file_label(side: &Side) -> String {
     if is_fit { label } else { format!("{:.8}", side.hash) }
 }
 
-/// What changed since `--since`. `None` without it, and for a first `--release`.
-pub(super) fn changes(
+/// The release of `--since`, and this one. `None` without it, and for a first `--release`.
+pub(super) fn sides(
     checked: &Checked,
     files: &[Shipped],
     options: &PackOptions,
     out: &Path,
     disk: Disk,
-) -> Result<Option<(Diff, Manifest)>, Error> {
+) -> Result<Option<(Opened, Opened)>, Error> {
     let Some((since, game)) = options.since.as_ref().zip(checked.summary.game) else {
         return Ok(None);
     };
-    let new = releases::release_of(&checked.analysis()?, files);
+    let new = Opened::of_mod(&checked.analysis()?, files);
     let old = if since != Path::new("last") {
         // An older folder has a game file of its own.
         let of_old = Some(game).filter(|game| game.schema().game_file.is_none());
         let options = Options { game: of_old.map(NamedGame::Known), ..Options::default() };
         releases::open_one(since, &checked.summary.name, &options, disk.0)?
     } else if !options.release {
-        releases::open_file(&kept::last_kept(out, &new.manifest)?)?
-    } else if let Some(pack) = kept::before(out, &new.manifest)? {
+        releases::open_file(&kept::last_kept(out, &new.release.manifest)?)?
+    } else if let Some(pack) = kept::before(out, &new.release.manifest)? {
         releases::open_file(&pack)?
     } else {
         return Ok(None);
     };
-    let diff = modpacker_diff::diff(&old.release, &new);
-    let diff = diff
-        .map_err(|why| Error::Input(format!("cannot compare with `{}`: {why}", since.display())))?;
-    Ok(Some((diff, old.release.manifest)))
+    Ok(Some((old, new)))
 }
 
 /// The two releases that an update zip leads between, which its comment states.

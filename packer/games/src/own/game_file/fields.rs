@@ -33,6 +33,7 @@ impl Loader<'_, '_> {
             ty: get(node, "type").unwrap_or_default(),
             doc: get(node, "doc").unwrap_or_default(),
             required: flag("required") && node.get("default").is_none(),
+            label: get(node, "label"),
             strict: true,
             unique: flag("unique"),
             list: flag("list"),

@@ -94,6 +94,11 @@ const TABLE: &[Key] = &[
     key("display", Shape::Text, "The field that holds the name that players see."),
     key("noun", Shape::Text, "What one record is called in messages."),
     key("doc", Shape::Text, "What the table holds."),
+    key(
+        "internal",
+        Shape::Flag,
+        "Players do not know these records, so a change note only counts them.",
+    ),
     key("saved", Shape::Flag, "Saved games hold these ids, so to remove one is a breaking change."),
     key("fields", Shape::Each(Section::Field), "The fields, by name."),
 ];
@@ -117,6 +122,7 @@ const NUMBERS: &[&str] = &["int", "number", "range"];
 const FIELD: &[Key] = &[
     key("type", Shape::Word(&TYPES), "What it holds. `data` is anything at all."),
     key("doc", Shape::Text, "What it means."),
+    key("label", Shape::Text, "What a change note calls it, if not by its name."),
     key("required", Shape::Flag, "Every record must have it."),
     key("default", Shape::Any, "Its value where it is left out."),
     key("unique", Shape::Flag, "No two records may have the same value."),

@@ -141,6 +141,7 @@ impl Loader<'_, '_> {
         table.noun = get(node, "noun").unwrap_or_else(|| singular(&name.replace(['_', '-'], " ")));
         table.display = get(node, "display");
         table.saved = get(node, "saved").unwrap_or(false);
+        table.internal = get(node, "internal").unwrap_or(false);
         table.numbered = !id.is_empty() && self.has_number_ids(name, 0);
         table.fixed_ids = id.len() > 1;
         table.source = Some(TableSource { files: files.collect(), sheet: get(node, "sheet"), id });

@@ -25,7 +25,7 @@ fn small_and_large_tables_read_alike_and_only_small_ones_are_listed() {
     struct Frog {
         hp: Option<f32>,
     }
-    for count in [256, 257, 5000] {
+    for count in [64, 65, 5000] {
         let sandbox = pond(count);
         sandbox.run("pack Pond --out out").exits(0);
         let mut pack = Pack::open(sandbox.path("out/Pond.pack")).unwrap();
@@ -35,7 +35,7 @@ fn small_and_large_tables_read_alike_and_only_small_ones_are_listed() {
         assert_eq!(pack.game_file().unwrap().as_deref(), Some(GAME));
         assert_eq!(Vec::from_iter(pack.paths().map(|it| it.as_str())), ["art/a.png", "frogs.csv"]);
 
-        let listed = if count > 256 { 0 } else { count };
+        let listed = if count > 64 { 0 } else { count };
         assert_eq!(
             (pack.ids("frogs").count(), manifest.large_tables.is_empty()),
             (listed, listed > 0)
@@ -85,7 +85,7 @@ fn no_changed_byte_of_a_pack_with_blocks_goes_unnoticed() {
 
 #[test]
 fn two_packs_alone_give_a_diff_by_field_across_a_changed_game_file() {
-    for (before, after) in [(9, 9), (300, 300), (256, 257)] {
+    for (before, after) in [(9, 9), (300, 300), (64, 65)] {
         let (old, new) = (pond(before), pond(after));
         old.run("pack Pond --out out").exits(0);
         new.write("old.pack", old.read("out/Pond.pack"));
@@ -112,8 +112,8 @@ fn two_packs_alone_give_a_diff_by_field_across_a_changed_game_file() {
 
         let by_manifest =
             new.run("diff old.pack out/Pond.manifest.json --format json").exits(0).json();
-        assert_eq!(by_manifest["records_compared"], after <= 256);
-        assert_eq!(by_manifest["tables"][0]["table"] == "frogs", after > 256);
+        assert_eq!(by_manifest["records_compared"], after <= 64);
+        assert_eq!(by_manifest["tables"][0]["table"] == "frogs", after > 64);
     }
 }
 

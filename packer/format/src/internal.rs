@@ -17,7 +17,7 @@ pub use crate::shape::{FieldShape, Shape, TableShape};
 use crate::{Error, FileEntry, Hash, Pack};
 
 /// A table of a game file that has more records than this is stored in blocks.
-pub const MAX_SMALL_TABLE: usize = 256;
+pub const MAX_SMALL_TABLE: usize = 64;
 
 /// For each large table, the first id and the hash of each of its blocks.
 pub type BlockLists<'a> = BTreeMap<&'a str, Vec<(&'a str, Hash)>>;

@@ -25,7 +25,7 @@
 //!
 //! # Large tables
 //!
-//! A pack of format 2, which a game file gives, stores a table of more than 256 records in
+//! A pack of format 2, which a game file gives, stores a table of more than 64 records in
 //! compressed blocks. [`Pack::record`], [`Pack::records`], [`Pack::read_ids`] and [`Pack::count`]
 //! read both kinds of table. [`Pack::ids`] and [`Manifest::records`] cannot fail, and so list only
 //! the small ones. A large table has one hash, in [`Manifest::large_tables`]: two manifests show

@@ -62,7 +62,7 @@ fn small_and_large_tables_read_alike_and_only_small_ones_are_listed() {
             ));
         }
         sandbox.run("verify out/Pond.pack --manifest out/Pond.manifest.json").exits(0);
-        sandbox.run("inspect out/Pond.pack frogs f200").exits(0).says("Frog 200");
+        sandbox.run("inspect out/Pond.pack frogs f20").exits(0).says("Frog 20");
         let shown = |path| sandbox.run(&format!("inspect {path} --format json")).exits(0).json();
         assert_eq!(shown("out/Pond.pack"), shown("Pond"));
     }

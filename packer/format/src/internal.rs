@@ -12,7 +12,7 @@ pub use crate::hash::HashingWriter;
 pub use crate::layout::Blob;
 use crate::layout::{Blocks, File, HEADER, Index, MAGIC, MAX_DEPTH};
 #[cfg(feature = "patch")]
-pub use crate::patch::{Side, deflate, write_folder_patch, write_pack_patch};
+pub use crate::patch::{Opened, Side, deflate, write_folder_patch, write_pack_patch};
 pub use crate::shape::{FieldShape, Shape, TableShape};
 use crate::{Error, FileEntry, Hash, Pack};
 

@@ -57,9 +57,7 @@ impl Opened {
     }
 
     /// Opens the file at a path, where the side has files and not only their hashes.
-    pub(crate) fn streams(
-        &self,
-    ) -> Result<impl Fn(&str) -> io::Result<Option<Box<dyn Read>>>, Error> {
+    pub(crate) fn streams(&self) -> Result<impl Fn(&str) -> internal::Opened, Error> {
         let open = |path| Layers::open(path).map_err(|error| Error::reading(path, error));
         let pack = self.pack().map(open).transpose()?;
         Ok(move |path: &str| match (&self.origin, &pack) {

@@ -12,11 +12,14 @@ use crate::layout::{self, HEADER};
 use crate::stream::damaged;
 use crate::{Error, Hash, Manifest, ModPath, Pack};
 
-/// A release, and a way to read each of its files. `open` gives `None` where only the manifest is at hand.
+/// A file that is open. `None` where only the manifest is at hand.
+pub type Opened = io::Result<Option<Box<dyn Read>>>;
+
+/// A release, and a way to read each of its files.
 #[allow(missing_docs, reason = "only the feature `internal` exports it")]
 pub struct Side<'a> {
     pub manifest: &'a Manifest,
-    pub open: &'a dyn Fn(&str) -> io::Result<Option<Box<dyn Read>>>,
+    pub open: &'a dyn Fn(&str) -> Opened,
 }
 
 struct Writer<W> {

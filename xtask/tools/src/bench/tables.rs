@@ -75,6 +75,7 @@ fn read_one(path: &Path) -> Result<()> {
     let ids = pack.read_ids(&table)?;
     let id = ids.get(ids.len() / 2).ok_or("no record")?;
     time("open the pack, and read one record", || {
-        Ok(drop(Pack::open(path)?.record::<Value>(&table, id)?))
+        Pack::open(path)?.record::<Value>(&table, id)?;
+        Ok(())
     })
 }

@@ -90,8 +90,12 @@ impl<W> HashingWriter<W> {
         Self(out, blake3::Hasher::new())
     }
 
+    pub fn hash(&self) -> Hash {
+        Hash::so_far(&self.1)
+    }
+
     pub fn finish(self) -> (u64, Hash) {
-        (self.1.count(), Hash::so_far(&self.1))
+        (self.1.count(), self.hash())
     }
 }
 

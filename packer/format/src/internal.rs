@@ -7,12 +7,15 @@ use std::io::{self, Read, Seek, Write};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 
+pub use crate::encode::{encode, encode_into};
 pub use crate::entries::Entries;
 pub use crate::hash::HashingWriter;
 pub use crate::layout::Blob;
 use crate::layout::{Blocks, File, HEADER, Index, MAGIC, MAX_DEPTH};
 #[cfg(feature = "patch")]
-pub use crate::patch::{Opened, Side, deflate, write_folder_patch, write_pack_patch};
+pub use crate::patch::{
+    OpenFile, PATCH_MAGIC, Side, deflate, write_folder_patch, write_pack_patch,
+};
 pub use crate::shape::{FieldShape, Shape, TableShape};
 use crate::{Error, FileEntry, Hash, Pack};
 
@@ -54,18 +57,6 @@ pub struct Uses<Text = String> {
 
 /// What the records refer to, by table and id. A record that refers to nothing is left out.
 pub type Links = BTreeMap<String, BTreeMap<String, Uses>>;
-
-/// The bytes of a record, which its hash is taken from.
-pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    encode_into(value, &mut bytes);
-    bytes
-}
-
-/// Appends the bytes that [`encode`] gives.
-pub fn encode_into(value: &impl Serialize, out: &mut Vec<u8>) {
-    ciborium::into_writer(value, out).expect("writing to memory does not fail");
-}
 
 /// The value that [`encode`] made `bytes` of.
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {

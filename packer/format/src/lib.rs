@@ -34,6 +34,8 @@
 
 mod block;
 mod cbor;
+#[cfg(any(feature = "internal", feature = "patch"))]
+mod encode;
 mod entries;
 mod error;
 pub mod generated;

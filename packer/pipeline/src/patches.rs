@@ -5,7 +5,7 @@ use std::io::{BufWriter, Read};
 use std::path::Path;
 
 use modpacker_analysis::{Doing, Error};
-use modpacker_format::internal::{Side, write_folder_patch, write_pack_patch};
+use modpacker_format::internal::{PATCH_MAGIC, Side, write_folder_patch, write_pack_patch};
 
 use crate::manifests::open_pack;
 use crate::releases::Opened;
@@ -31,7 +31,7 @@ pub fn write_patch(
     if File::open(out)
         .and_then(|file| file.take(8).read_to_end(&mut head))
         .is_ok_and(|count| count > 0)
-        && head != b"MODPATCH"
+        && head != PATCH_MAGIC
     {
         return Err(Error::Usage(format!(
             "`{}` exists, and is no patch: name another",

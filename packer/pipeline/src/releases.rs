@@ -12,7 +12,8 @@ use modpacker_analysis::{
     config, game_file, game_in,
 };
 use modpacker_diff::{Diff, Release, Scripts};
-use modpacker_format::{Layers, Manifest, Pack, internal};
+use modpacker_format::internal::{self, OpenFile, deflate};
+use modpacker_format::{Layers, Manifest, Pack};
 use modpacker_games::{Format, MAX_TEXT, Registry};
 use modpacker_schemas::{Role, Severity};
 
@@ -23,7 +24,6 @@ use crate::kept::{KEPT_MARKER, last_kept};
 use crate::manifests::{manifest_of, order};
 use crate::observer::Observer;
 use crate::options::PackOptions;
-use modpacker_format::internal::deflate;
 
 /// A release, and the pack or the checked mod that its files can be had from.
 pub struct Opened {
@@ -57,7 +57,7 @@ impl Opened {
     }
 
     /// Opens the file at a path, where the side has files and not only their hashes.
-    pub(crate) fn streams(&self) -> Result<impl Fn(&str) -> internal::Opened, Error> {
+    pub(crate) fn streams(&self) -> Result<impl Fn(&str) -> OpenFile, Error> {
         let open = |path| Layers::open(path).map_err(|error| Error::reading(path, error));
         let pack = self.pack().map(open).transpose()?;
         Ok(move |path: &str| match (&self.origin, &pack) {

@@ -12,6 +12,7 @@ use serde::Deserialize;
 use super::layout::{NewBlob, PackChanges};
 use super::{Applied, Hook, write_whole};
 use crate::cbor::Cbor;
+use crate::encode::encode;
 use crate::hash::HashingWriter;
 use crate::layout::{Blob, Index, MAGIC};
 use crate::stream::{Stream, damaged};
@@ -31,12 +32,6 @@ pub fn deflate(bytes: &[u8], level: i32, at_most: usize) -> Option<Vec<u8>> {
     out.truncate(length);
     out.shrink_to_fit();
     Some(out)
-}
-
-fn encode(index: &Index) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    ciborium::into_writer(index, &mut bytes).expect("writing to memory does not fail");
-    bytes
 }
 
 /// The pack's index as if nothing were deflated.

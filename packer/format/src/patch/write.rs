@@ -7,19 +7,23 @@ use super::layout::{
     Delta, FORMAT, FileChange, FolderChanges, Index, MAGIC, NewFile, PackChanges, Release, Target,
 };
 use super::pack::{IN_MEMORY, content, deflate, plain_index};
+use crate::encode::encode;
 use crate::hash::HashingWriter;
 use crate::layout::{self, HEADER};
 use crate::stream::damaged;
 use crate::{Error, Hash, Manifest, ModPath, Pack};
 
+/// What a patch starts with.
+pub const PATCH_MAGIC: [u8; 8] = MAGIC;
+
 /// A file that is open. `None` where only the manifest is at hand.
-pub type Opened = io::Result<Option<Box<dyn Read>>>;
+pub type OpenFile = io::Result<Option<Box<dyn Read>>>;
 
 /// A release, and a way to read each of its files.
 #[allow(missing_docs, reason = "only the feature `internal` exports it")]
 pub struct Side<'a> {
     pub manifest: &'a Manifest,
-    pub open: &'a dyn Fn(&str) -> Opened,
+    pub open: &'a dyn Fn(&str) -> OpenFile,
 }
 
 struct Writer<W> {
@@ -45,24 +49,21 @@ impl<W: Write> Writer<W> {
         if hash == wanted { Ok(delta) } else { Err(damaged(what)) }
     }
 
-    /// Gives the hash that is to end the patch.
-    fn finish(mut self, old: &Manifest, new: &Manifest, target: Target) -> io::Result<Hash> {
+    fn finish(mut self, old: &Manifest, new: &Manifest, target: Target) -> io::Result<()> {
         let release = |side: &Manifest| Release { version: side.version.clone(), hash: side.hash };
-        let index = crate::internal::encode(&Index {
-            name: new.name.clone(),
-            from: release(old),
-            to: release(new),
-            target,
-        });
+        let index =
+            encode(&Index { name: new.name.clone(), from: release(old), to: release(new), target });
         let stored = deflate(&index, 9, 2 * index.len() + 64).ok_or(io::ErrorKind::OutOfMemory)?;
         self.out.write_all(&stored)?;
         self.out.write_all(&(stored.len() as u64).to_le_bytes())?;
-        Ok(self.out.finish().1)
+        let hash = self.out.hash();
+        self.out.write_all(hash.as_bytes())?;
+        self.out.flush()
     }
 }
 
 /// For an installed mod.
-pub fn write_folder_patch(old: &Side, new: &Side, mut out: impl Write) -> Result<(), Error> {
+pub fn write_folder_patch(old: &Side, new: &Side, out: impl Write) -> Result<(), Error> {
     const WITNESSES: usize = 16;
     let (before, after) = (&old.manifest.files, &new.manifest.files);
     let is_kept = |path: &ModPath| {
@@ -76,7 +77,7 @@ pub fn write_folder_patch(old: &Side, new: &Side, mut out: impl Write) -> Result
     let gone = before.keys().filter(|path| !after.contains_key(*path));
     let by_name: HashMap<_, _> = gone.clone().map(|path| (name(path), path)).collect();
 
-    let mut writer = Writer::new(&mut out)?;
+    let mut writer = Writer::new(out)?;
     let mut files = Vec::from_iter(gone.map(|path| FileChange {
         path: path.clone(),
         old: Some(before[path].blake3),
@@ -112,25 +113,23 @@ pub fn write_folder_patch(old: &Side, new: &Side, mut out: impl Write) -> Result
     let kept: Vec<_> = after.iter().filter(|(path, _)| is_kept(path)).collect();
     let witnesses = kept.iter().step_by(kept.len().div_ceil(WITNESSES).max(1));
     let witnesses = witnesses.map(|(path, file)| ((*path).clone(), file.blake3)).collect();
-    let hash = writer.finish(
+    Ok(writer.finish(
         old.manifest,
         new.manifest,
         Target::Folder(FolderChanges { files, witnesses }),
-    )?;
-    out.write_all(hash.as_bytes())?;
-    Ok(out.flush()?)
+    )?)
 }
 
 /// For a game that loads the pack.
 pub fn write_pack_patch<R: Read + Seek>(
     old: &mut Pack<R>,
     new: &mut Pack<R>,
-    mut out: impl Write,
+    out: impl Write,
 ) -> Result<(), Error> {
     let (before, after) = (old.index.clone(), new.index.clone());
     let (old_index, new_index, bases) =
         (plain_index(old), plain_index(new), bases(&before, &after));
-    let mut writer = Writer::new(&mut out)?;
+    let mut writer = Writer::new(out)?;
     let index = writer.delta(&*old_index, &*new_index, (Hash::of(&new_index), "the index"))?;
     let mut kept: HashSet<_> = before.blobs.iter().map(|blob| blob.hash).collect();
     let mut blobs = Vec::new();
@@ -147,9 +146,7 @@ pub fn write_pack_patch<R: Read + Seek>(
     }
     let (old_index, new_index) = (Hash::of(&old_index), Hash::of(&new_index));
     let changes = PackChanges { format: new.format, old_index, new_index, index, blobs };
-    let hash = writer.finish(&old.manifest(), &new.manifest(), Target::Pack(changes))?;
-    out.write_all(hash.as_bytes())?;
-    Ok(out.flush()?)
+    Ok(writer.finish(&old.manifest(), &new.manifest(), Target::Pack(changes))?)
 }
 
 /// For each new blob, the old one that held the same file, record or stretch of a table.

@@ -23,17 +23,23 @@ pub struct Build {
 impl Build {
     /// A build of the mod in `folder`.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        let (game, base, version, deny_warnings, pack) = Default::default();
-        Self { folder: folder.into(), game, base, version, deny_warnings, pack }
+        Self {
+            folder: folder.into(),
+            game: None,
+            base: None,
+            version: None,
+            deny_warnings: false,
+            pack: PackOptions::default(),
+        }
     }
 
-    /// The game, such as `heartwood`, where it cannot be told from the files; or the path of a game
+    /// The game, such as `heartwood`, if it is not recognised from the files; or the path of a game
     /// file, or of a pack that was built from one.
     pub fn game(self, game: impl Into<String>) -> Self {
         Self { game: Some(game.into()), ..self }
     }
 
-    /// The game's own folder, which settles what the base game has.
+    /// The game's own folder, to look up what the base game has.
     pub fn base(self, folder: impl Into<PathBuf>) -> Self {
         Self { base: Some(folder.into()), ..self }
     }
@@ -119,7 +125,7 @@ impl Build {
     }
 }
 
-/// A wrong setting, or a failure of the machine. A fault in a mod is a [`Finding`](crate::Finding).
+/// A wrong setting, or a failure of the machine. A mistake in a mod is a [`Finding`](crate::Finding).
 #[derive(Debug)]
 pub struct Error(modpacker_analysis::Error);
 

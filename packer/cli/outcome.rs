@@ -94,7 +94,7 @@ pub struct Finding {
     pub end_line: usize,
     /// The column just past its end.
     pub end_column: usize,
-    /// How to mend it.
+    /// How to fix it.
     pub help: Vec<String>,
     /// The edits that `check --fix` makes for it. Most findings have none.
     pub fixes: Vec<Fix>,

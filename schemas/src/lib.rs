@@ -5,21 +5,21 @@
 //! `tables.toml` ([`Table`]s), `ids.toml` ([`IdList`]s) and any number of [`Vocabulary`] files,
 //! and `starter.txt`, the mod that `modpacker new` makes.
 
+mod field;
 mod game_file;
 mod load;
 mod model;
 mod scripts;
+mod table;
 
 use std::sync::LazyLock;
 
+pub use field::{Field, Grammar, Media, Role, Type};
 pub use game_file::{Atlas, FRAMES, GameFile, TableSource};
 pub use load::Fault;
-pub use model::{
-    ByName, Field, FieldSet, Form, Grammar, IdList, Media, Role, Schema, Settings, Severity, Table,
-    Type, Vocabulary,
-};
-
+pub use model::{ByName, FieldSet, Form, IdList, Schema, Settings, Severity, Vocabulary};
 pub use scripts::{Effect, Flow, Scripts};
+pub use table::Table;
 
 /// Embeds a game's folder. It is loaded on first use, so a run pays for one game only.
 macro_rules! embed {

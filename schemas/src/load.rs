@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 
-use crate::model::{ByName, Field, FieldSet, Schema, Type};
+use crate::{ByName, Field, FieldSet, Schema, Type};
 
 /// A mistake in a schema.
 #[derive(Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl Schema {
             {
                 faults.push(Fault {
                     at: at.clone(),
-                    message: format!("`display` names `{display}`, which is no field"),
+                    message: format!("`display` names `{display}`, which is not a field"),
                 });
             }
             self.check_fields(&at, &table.fields, &mut faults);
@@ -61,7 +61,7 @@ impl Schema {
                 if let Some(long) = long.filter(|long| !vocabulary.forms.contains_key(*long)) {
                     faults.push(Fault {
                         at: at.clone(),
-                        message: format!("`means` names `{long}`, which is no form"),
+                        message: format!("`means` names `{long}`, which is not a form"),
                     });
                 }
                 self.check_fields(&at, &form.fields, &mut faults);
@@ -80,7 +80,7 @@ impl Schema {
 
     fn fault_in(&self, field: &Field) -> Option<String> {
         if let Some(kind) = field.to.iter().find(|kind| !self.kinds().any(|known| known == *kind)) {
-            return Some(format!("`to` names `{kind}`, which is no table or list of ids"));
+            return Some(format!("`to` names `{kind}`, which is not a table or a list of ids"));
         }
         let default = field.default.as_ref().filter(|_| !field.list && !field.repeats);
         let message = match field.ty {
@@ -88,7 +88,7 @@ impl Schema {
             Type::Choice if field.values.is_empty() => "a choice needs `values`",
             Type::Group if field.fields.is_empty() => "a group needs `fields`",
             Type::Int | Type::Number if default.is_some_and(|it| it.as_float().is_none()) => {
-                "the default is no number"
+                "the default is not a number"
             }
             _ if field.min.zip(field.max).is_some_and(|(min, max)| min > max) => {
                 "`min` is above `max`"
@@ -121,7 +121,7 @@ mod tests {
             ("{ type = 'ref', doc = '' }", "needs `to`"),
             ("{ type = 'choice', doc = '' }", "needs `values`"),
             ("{ type = 'int', min = 2, max = 1, doc = '' }", "above"),
-            ("{ type = 'int', default = 'a', doc = '' }", "no number"),
+            ("{ type = 'int', default = 'a', doc = '' }", "not a number"),
         ] {
             let faults = load(&format!("mate = {field}")).unwrap_err();
             assert!(

@@ -73,6 +73,7 @@ pub enum Effect {
     Speaker,
     Portrait,
     Background,
+    Music,
     /// Picks the actor who speaks from now on.
     Select,
     /// Waits for the player to type an answer.

@@ -30,7 +30,6 @@ fn picture(seed: u16, (width, height, border): (u32, u32, u32), is_deep: bool) -
 
 fn with_atlas(settings: &str, count: u16) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("Pond/modpacker.toml", "game = './game.toml'");
     sandbox.write("Pond/game.toml", format!("[atlases.ui]\nfiles = 'art/*.png'\n{settings}"));
     for seed in 0..count {
         sandbox.write(&format!("Pond/art/{seed}.png"), picture(seed, (9, 7, 2), false));

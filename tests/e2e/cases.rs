@@ -1,5 +1,11 @@
 //! Runs the mods in `tests/cases`, which carry their own expectations. The README there has the notation.
 
+use std::path::Path;
+use std::sync::Arc;
+
+use modpacker_analysis::{Finding, Options, Silent, suggestion};
+use modpacker_games::Source;
+use modpacker_pipeline::open_workspace;
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -77,6 +83,15 @@ impl Case {
         }
     }
 
+    /// Writes its mod to `folder/Mod`.
+    fn export(&self, folder: &Path) {
+        for (path, bytes) in self.files.iter().chain([&(".keep".into(), Vec::new())]) {
+            let file = folder.join("Mod").join(path);
+            std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+            std::fs::write(file, bytes).unwrap();
+        }
+    }
+
     /// All that does not go as the case says.
     fn run(mut self, game: &str) -> Vec<String> {
         let sandbox = Sandbox::new();
@@ -124,6 +139,9 @@ impl Case {
         if let Some(tables) = self.tables.filter(|_| faults.is_empty()) {
             compare("tables", &tables, &sandbox.tables(&format!("Mod {}", self.args)), &mut faults);
         }
+        if self.args.is_empty() {
+            faults.extend(try_each_suggestion(&sandbox));
+        }
         if outcome["findings"].as_array().unwrap().iter().any(has_fix) {
             faults.extend(fix_and_check_again(&sandbox, &self.args, &outcome));
         }
@@ -133,6 +151,39 @@ impl Case {
 
 fn has_fix(finding: &Value) -> bool {
     !finding["fixes"].as_array().unwrap().is_empty()
+}
+
+/// An editor offers each "did you mean" as an edit, which must settle its finding. It also colours
+/// every file, however odd.
+fn try_each_suggestion(sandbox: &Sandbox) -> Vec<String> {
+    let mut workspace = open_workspace(&sandbox.path("Mod"), &Options::default()).unwrap();
+    let (analysis, mut faults) = (workspace.analyze(&Silent).unwrap(), Vec::new());
+    for file in &analysis.summary.files {
+        analysis.colours(file.id, 0..usize::MAX, true);
+    }
+    for finding in &analysis.summary.verdict.findings {
+        let Some((at, text)) = suggestion(finding) else { continue };
+        let path = analysis.summary.root.join(&at.path);
+        let mut edited = Source::decode(&std::fs::read(&path).unwrap()).text;
+        edited.replace_range(at.range, text);
+        workspace.set_unsaved(&path, edited.as_bytes());
+        let after = workspace.analyze(&Silent).unwrap().summary;
+        let stays = |it: &&Arc<Finding>| {
+            (&it.message, &it.at.path, it.at.line) == (&finding.message, &at.path, at.line)
+                && it.at.column == finding.at.column
+        };
+        let line = edited.lines().nth(at.line - 1).unwrap_or_default();
+        faults.extend(
+            after
+                .verdict
+                .findings
+                .iter()
+                .find(stays)
+                .map(|it| format!("after `{line}`: {}", it.message)),
+        );
+        workspace.discard_unsaved(&path);
+    }
+    faults
 }
 
 /// After `--fix`, nothing is left to fix, and no rule has more errors or warnings than it had.
@@ -168,6 +219,7 @@ fn compare(at: &str, expected: &Value, found: &Value, faults: &mut Vec<String>) 
 }
 
 /// `CASE=heartwood/items cargo test cases` runs the cases whose file or title holds that text.
+/// `EXPORT_CASES=FOLDER` also writes out those without flags, for the web page's tests.
 #[test]
 fn every_case_goes_as_it_says() {
     let only = std::env::var("CASE").unwrap_or_default();
@@ -179,6 +231,13 @@ fn every_case_goes_as_it_says() {
             if title.contains(&only) {
                 cases.push((title, game.to_owned(), Case::parse(case)));
             }
+        }
+    }
+    if let Some(folder) = std::env::var_os("EXPORT_CASES") {
+        for (number, (_, game, case)) in
+            cases.iter().enumerate().filter(|it| it.1.2.args.is_empty())
+        {
+            case.export(&Path::new(&folder).join(format!("{game}-{number}")));
         }
     }
     let count = cases.len();

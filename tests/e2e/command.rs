@@ -1,5 +1,6 @@
 //! What the command prints, and how it exits.
 
+use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
 use crate::sandbox::{Run, Sandbox};
@@ -149,4 +150,39 @@ fn the_library_gives_findings_as_values() {
     assert_eq!(outcome.outputs.as_ref().unwrap().zip, sandbox.path("out").join("Fen-3.0.zip"));
     assert!(!build.clone().deny_warnings(true).check().unwrap()[0].passed);
     assert!(build.game("chess").check().is_err());
+}
+
+#[test]
+fn a_folder_dropped_on_the_program_is_checked() {
+    let sandbox = with_typo();
+    let checked = sandbox.run("check Fen").stdout;
+    let mut command = sandbox.command("Fen");
+    let (input, mut keyboard) = std::io::pipe().unwrap();
+    let piped = Stdio::piped;
+    let mut running = command.stdin(input).stdout(piped()).stderr(piped()).spawn().unwrap();
+    if cfg!(windows) {
+        let mut lines = BufReader::new(running.stderr.as_mut().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap().contains("Press Enter")));
+        assert!(running.try_wait().unwrap().is_none());
+        keyboard.write_all(b"\r\n").unwrap();
+    }
+    assert_eq!(String::from_utf8(running.wait_with_output().unwrap().stdout).unwrap(), checked);
+
+    // A folder with the name of a command does not hide that command.
+    sandbox.write("explain/a.txt", "").run("explain").exits(0).says("unknown-id");
+    sandbox.run("chek").exits(2).says("check");
+}
+
+#[test]
+fn check_and_playtest_say_the_same_of_a_folder_that_is_no_mod() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Soup/recipe.md", "Boil water.");
+    for (folder, status) in [("Soup", 1), ("Missing", 2)] {
+        let [checked, played] = ["check", "playtest"].map(|command| {
+            sandbox.run(&format!("{command} {folder} --format json")).exits(status).json()
+        });
+        for key in ["passed", "findings", "error"] {
+            assert_eq!(checked[key], played[key], "{key} of {folder}");
+        }
+    }
 }

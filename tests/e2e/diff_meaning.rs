@@ -15,7 +15,7 @@ fn changes(sandbox: &Sandbox, args: &str) -> Vec<String> {
 }
 
 #[test]
-fn a_namesake_in_another_file_is_only_added() {
+fn a_record_of_the_same_name_in_another_file_is_only_added() {
     let sandbox = released("Teakettle");
     let otters = sandbox.text("Teakettle/bestiary/otters.rkt").replace("[HP  3]", "[HP 30]");
     sandbox.write("Teakettle/bestiary/twin.rkt", otters);

@@ -57,7 +57,7 @@ fn assert_nothing_is_torn(sandbox: &Sandbox, before: &Tree, after: &Tree) {
     assert!(now[manifest] == before[manifest] || now == *after);
 }
 
-fn assert_the_next_build_mends_all(sandbox: &Sandbox, after: &Tree) {
+fn assert_the_next_build_fixes_all(sandbox: &Sandbox, after: &Tree) {
     assert!(!sandbox.run(FLAGS).exits(0).stdout.contains("[stranger-file]"));
     assert!(visible(sandbox) == *after);
     assert_eq!(sandbox.tree("").into_keys().find(|path| path.contains("staging")), None);
@@ -113,7 +113,7 @@ fn a_failure_at_any_write_tears_nothing_and_the_next_build_completes() {
             Err(error) => assert!(error.to_string().contains("free some space"), "{error}"),
         }
         assert_nothing_is_torn(&sandbox, &before, &after);
-        assert_the_next_build_mends_all(&sandbox, &after);
+        assert_the_next_build_fixes_all(&sandbox, &after);
     }
 }
 
@@ -130,7 +130,7 @@ fn a_kill_at_any_moment_tears_nothing_and_the_next_build_clears_up() {
         _ = (child.kill(), child.wait());
         assert_nothing_is_torn(&sandbox, &before, &after);
         sandbox.write("dist/.Fen.release.staging/output-0", "left by a kill");
-        assert_the_next_build_mends_all(&sandbox, &after);
+        assert_the_next_build_fixes_all(&sandbox, &after);
     }
 }
 
@@ -223,7 +223,7 @@ fn ctrl_c_says_that_nothing_is_lost() {
         .unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(130));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("no file is torn"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("no file is half written"));
     lock.unlock().unwrap();
     sandbox.run("pack Fen").exits(0);
 }

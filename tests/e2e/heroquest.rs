@@ -47,7 +47,7 @@ fn every_encoding_gives_the_same_quest() {
 }
 
 #[test]
-fn a_place_after_a_mended_slip_is_exact() {
+fn a_place_after_a_fixed_mistake_is_exact() {
     let stat = "<monsterstat name=“Ä” attack=1 defend=\"1\" heroscribe_symbol_id=\"Orc\" \
                 at_options=\"gang, rangd\"/>";
     let run = Sandbox::new().write("Mod/q.xml", stat).run("check Mod --format json").exits(1);

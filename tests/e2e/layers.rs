@@ -30,7 +30,8 @@ fn open(sandbox: &Sandbox, mods: &[&str]) -> Result<Layers, Error> {
 #[test]
 fn a_later_pack_overrides_and_the_game_can_ask_who_gave_what() {
     let sandbox = with_mods();
-    let layers = open(&sandbox, &["A", "B"]).unwrap();
+    let mut layers = open(&sandbox, &["A"]).unwrap();
+    layers.add_mod_from_bytes(sandbox.read("out/B.pack")).unwrap();
     let all = layers.records::<Value>("frogs").unwrap();
     assert_eq!(
         (all.len(), &all[3].0, all[3].1.get("hp")),
@@ -49,6 +50,21 @@ fn a_later_pack_overrides_and_the_game_can_ask_who_gave_what() {
     inspect("").says("`f1` in `frogs` is given by A and B");
     inspect("frogs f1").says("f1 from B").says("22");
     assert_eq!(inspect("--format json").json()["origins"]["frogs"]["A"], "A");
+}
+
+#[test]
+fn a_game_can_refuse_a_mod_that_is_not_signed() {
+    let sandbox = with_mods();
+    sandbox.run("keygen me --no-password").exits(0);
+    sandbox.run("pack A --out out --sign me.key").exits(0);
+    let key = modpacker_format::PublicKey::parse(&sandbox.text("me.pub")).unwrap();
+    let mut layers = open(&sandbox, &[]).unwrap();
+    layers.add_signed_mod(sandbox.path("out/A.pack"), &key).unwrap();
+    assert!(matches!(
+        layers.add_signed_mod(sandbox.path("out/B.pack"), &key),
+        Err(Error::Signature(_))
+    ));
+    assert_eq!(layers.origin_of_record("frogs", "f1").unwrap().name(), "A");
 }
 
 #[test]

@@ -58,3 +58,12 @@ fn the_walk_through_of_a_release_shows_real_output() {
     walk_through("docs/releasing.md", &sandbox);
     assert!(sandbox.exists("dist/releases/LanternFen-1.1.0.pack"));
 }
+
+#[test]
+fn the_tutorial_shows_real_output_and_ends_with_a_zip_and_a_bundle() {
+    let sandbox = Sandbox::new();
+    walk_through("docs/tutorial.md", &sandbox);
+    assert!(sandbox.exists("dist/MyMod-0.1.0.zip"));
+    assert!(sandbox.exists("steam_uploads/MyMod/events.txt"));
+    sandbox.run("check mods/MyMod --deny-warnings").exits(0);
+}

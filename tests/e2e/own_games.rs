@@ -233,7 +233,7 @@ fn an_inferred_game_file_says_what_a_person_would_and_passes() {
     files.iter().for_each(|(path, text)| _ = sandbox.write(&format!("Pond/{path}"), text));
     sandbox.write("Pond/art/a.png", crate::media::make("png 4x4"));
     let before = sandbox.tree("Pond");
-    sandbox.run("new Pond --infer").exits(0).says("`torn.json` is not taken for a table");
+    sandbox.run("new Pond --infer").exits(0).says("`torn.json` is not read as a table");
     assert!(before.iter().all(|(path, bytes)| sandbox.read(&format!("Pond/{path}")) == *bytes));
 
     let game = Vec::from_iter(sandbox.text("Pond/game.toml").split_whitespace())
@@ -258,4 +258,16 @@ fn an_inferred_game_file_says_what_a_person_would_and_passes() {
     sandbox.run("check Pond --deny-warnings").exits(0);
     assert_eq!(sandbox.tables("Pond")["spells"]["sing"]["effect"], json!({"sleep": true}));
     sandbox.run("new Pond --infer").exits(2).says("never replaced");
+}
+
+#[test]
+fn infer_passes_over_a_file_whose_field_could_not_be_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Pond/frogs.csv", "id,hp\nbull,1\n");
+    sandbox.write("Pond/long.csv", format!("id,{}\n", "à".repeat(101)));
+    sandbox.write("Pond/part.csv", format!("id,hp,stats.{}\na,1,2\n", "à".repeat(101)));
+    sandbox.write("Pond/odd.json", r#"[{"id": "a", "two\nlines": 1}]"#);
+    let inferred = sandbox.run("new Pond --infer").exits(0).says("field's name");
+    inferred.says("`long.csv` is not").says("`part.csv` is not").says("`odd.json` is not");
+    sandbox.run("check Pond").exits(0);
 }

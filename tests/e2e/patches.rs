@@ -108,7 +108,7 @@ fn a_target_that_is_edited_or_another_release_is_refused_and_unchanged() {
     sandbox
         .run("patch 1/Mod.pack 2/Mod.pack --out Other/../Mod/same.txt")
         .exits(2)
-        .says("is no patch");
+        .says("is not a patch");
     sandbox.run("patch 1/Mod.pack 2/Mod.pack --out q --pack").exits(0);
     sandbox.run("pack Other --game files --out 3").exits(0);
     sandbox.run("apply q 3/Other.pack").exits(1).says("another release");
@@ -241,4 +241,14 @@ fn pack_writes_a_patch_and_removes_it_once_it_no_longer_fits() {
     assert!(sandbox.exists("dist/Bog-2.patch"));
     sandbox.edit("Bog/monsters.txt", "41", "42").run("pack Bog --set-version 2").exits(0);
     assert!(!sandbox.exists("dist/Bog-2.patch"));
+}
+
+#[test]
+fn a_file_and_a_folder_can_swap_names_that_differ_in_case() {
+    for (old, new) in [("A", "a/b"), ("a/b", "A")] {
+        let [old, new] = [old, new].map(|path| Files::from([(path.into(), path.into())]));
+        let sandbox = between(&old, &new);
+        sandbox.run("apply p Mod").exits(0);
+        assert_eq!(sandbox.tree("Mod"), installed(new));
+    }
 }

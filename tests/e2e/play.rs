@@ -84,7 +84,7 @@ fn a_quest_is_followed_through_a_choice_and_a_fight() {
     assert_eq!(won["end"], "ended");
     assert!(texts(&won, "effect").contains(&"gains item ferry_lantern (Ferry lantern)".into()));
     assert_eq!(won["steps"][1]["speaker"], "Old Wick the Ferryman");
-    play("7").exits(2).says("none of the 2 options");
+    play("7").exits(2).says("not one of the 2 options");
     sandbox.run("play fen_openin LanternFen").exits(1).says("did you mean `fen_opening`");
 }
 
@@ -136,6 +136,7 @@ fn scenes_ask_offer_menus_fight_and_go_on_at_event_labels() {
     );
     assert_eq!(play(&sandbox, "")["end"], "waiting");
     assert_eq!(texts(&play(&sandbox, "--choose sure,2,lose"), "text"), ["Well?"]);
+    assert_eq!(play(&sandbox, "--choose yes,2,win")["options"][0]["text"], "@eventActorClick1");
     let won = play(&sandbox, "--choose yes,2,win,eventActorClick1");
     assert_eq!(
         (texts(&won, "effect"), texts(&won, "text")),
@@ -177,7 +178,7 @@ fn all_paths_lists_each_ending_and_folds_loops() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|path| json!([path["choose"], path["changes"]]));
-    let expected = json!([["3", {"hp": -1}], ["2,1", {"exp": 5}], ["2,3", {"hp": -1}]]);
+        .map(|path| json!([path["choose"], path["line"], path["changes"]]));
+    let expected = json!([["3", 14, {"hp": -1}], ["2,1", 9, {"exp": 5}], ["2,3", 14, {"hp": -1}]]);
     assert_eq!((Value::from_iter(paths), &found["loops"]), (expected, &json!(1)));
 }

@@ -23,7 +23,7 @@ fn a_fault_is_an_error_unless_it_rests_on_a_value_that_was_made_up() {
     );
     assert_eq!(run.json()["coverage"]["files"]["events.txt"]["unreached"], serde_json::json!([12]));
     assert!(sandbox.text("out.lcov").contains("DA:12,0\n"));
-    sandbox.run("playtest Mod --lcov Mod/events.txt").exits(2).says("is no LCOV file");
+    sandbox.run("playtest Mod --lcov Mod/events.txt").exits(2).says("is not the LCOV file");
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn a_file_moves_with_its_uses() {
     let sandbox = Sandbox::with_mod("Fen");
     sandbox.write("Fen/art/old.psd", "a").write("Fen/art/b.png", sandbox.read("Fen/art/newt.png"));
     refused(&sandbox, "file art/newt.png art/B.png Fen", "is taken");
-    refused(&sandbox, "file art/newt.png art/old.psd Fen --force", "stands there");
+    refused(&sandbox, "file art/newt.png art/old.psd Fen --force", "already has that path");
     refused(&sandbox, "file art/newt.png ../newt.png Fen --force", "will not rename");
     refused(&sandbox, "file art/newt.png art/con.png Fen --force", "will not rename");
     sandbox.run("rename file art\\newt.png pics/eft.png Fen").exits(0);
@@ -78,7 +78,7 @@ fn a_name_that_is_taken_or_illegal_is_refused_even_by_force() {
     refused(&sandbox, "token 2 300 Teacup --force", "is taken");
     refused(&sandbox, "item 2 5120 Teacup --force", "from 1 to 5119");
     refused(&sandbox, "scene 90 2 Teacup --force", "the game itself");
-    refused(&sandbox, "element 1 9 Teacup --force", "not yours to choose");
+    refused(&sandbox, "element 1 9 Teacup --force", "you cannot choose");
     let sandbox = Sandbox::with_example("LanternFen");
     for name in ["a{b", "a//b", "1+1"] {
         refused(
@@ -92,8 +92,8 @@ fn a_name_that_is_taken_or_illegal_is_refused_even_by_force() {
 #[test]
 fn what_cannot_be_changed_needs_force_or_is_listed() {
     let sandbox = world_with("SET n, 1\nGIVE I#<n>");
-    refused(&sandbox, "scene 10 77 Teacup", "a binary file holds it (maps/teacup.obl)");
-    refused(&sandbox, "token 2 77 Teacup", "a range takes in");
+    refused(&sandbox, "scene 10 77 Teacup", "it is in a binary file (maps/teacup.obl)");
+    refused(&sandbox, "token 2 77 Teacup", "a range includes");
     let links = sandbox.read("Teacup/maps/teacup.obl");
     sandbox
         .run("rename scene 10 77 Teacup --force")

@@ -108,7 +108,7 @@ fn fix_keeps_encoding_and_line_ends_and_never_guesses() {
 }
 
 #[test]
-fn fix_mends_the_spacing_that_frosthaven_refuses() {
+fn fix_corrects_the_spacing_that_frosthaven_refuses() {
     let sandbox = Sandbox::with_example("Teakettle");
     let tables = sandbox.tables("Teakettle");
     sandbox.edit("Teakettle/bestiary/kettle.rkt", "\"Stun\"}", "\"Stun\" }").edit(
@@ -196,7 +196,7 @@ fn a_baseline_knows_a_warning_that_is_given_once_by_its_name() {
 }
 
 #[test]
-fn fix_leaves_alone_what_it_could_only_half_mend() {
+fn fix_leaves_alone_what_it_could_only_half_correct() {
     let sandbox = Sandbox::with_mod("Fen");
     let script = "id: toll\nstarter\nmessage “He said \"no\" twice”\n—- a remark\n";
     sandbox.write("Fen/events.txt", script).run("check Fen --fix").exits(1);

@@ -36,7 +36,7 @@ fn every_flipped_bit_and_every_cut_is_caught() {
 }
 
 #[test]
-fn a_pack_a_zip_and_a_folder_are_held_against_a_manifest() {
+fn a_pack_a_zip_and_a_folder_are_checked_against_a_manifest() {
     let sandbox = packed();
     sandbox
         .write("dist/steam_uploads/Fen/modinfo.dat", "a")

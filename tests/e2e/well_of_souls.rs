@@ -56,7 +56,7 @@ fn the_zip_is_the_world_byte_for_byte_without_saved_heroes() {
 }
 
 #[test]
-fn the_signature_is_held_against_the_version() {
+fn the_signature_is_checked_against_the_version() {
     let sandbox = teacup();
     sandbox.write("Teacup/world.ver", signature(1.25));
     assert_eq!(findings(&sandbox), ["world.ini:3 warning[world-signature]"]);
@@ -83,7 +83,7 @@ fn links_and_placements_are_resolved() {
         .says("link 2 leads nowhere: map 0 has no link 9")
         .says("map 0 has no link 3")
         .says("placement 2 names monster 8")
-        .says("placement 3 stands at 900, 0");
+        .says("placement 3 is at 900, 0");
     let placement = json!({"map": 0, "monster": 1, "x": 60, "y": 70, "radius": 32});
     assert_eq!(sandbox.tables("Teacup")["placements"]["0/1"], placement);
 }

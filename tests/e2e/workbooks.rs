@@ -129,7 +129,7 @@ fn a_finding_names_its_cell_and_what_the_spreadsheet_did() {
         Vec::from_iter(unclear.chain(["book.xlsx:7 error[wrong-type]".into()]))
     );
     assert_eq!(run.json()["findings"][4]["column"], 2);
-    run.says("`2024-03-01`").says("`1E+15`").says("never worked out").says("frogs!B7");
+    run.says("`2024-03-01`").says("`1E+15`").says("never calculated").says("frogs!B7");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What the fuzz targets do with their input. None of it may panic, hang or grow without bound.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Cursor, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -9,6 +9,7 @@ use modpacker_analysis::{Analysis, MemoryVfs, NamedGame, Options, Silent, Worksp
 use modpacker_format::internal::{Blob, Entries, Extras, Writer, deflate};
 use modpacker_format::{Hash, Manifest, ModPath, Pack, Patch, TableEntry, Value};
 use modpacker_games::Registry;
+use modpacker_games::play::playtest;
 
 /// Each line `=== PATH` starts a file, as in `tests/cases`.
 fn files(data: &[u8]) -> BTreeMap<ModPath, &[u8]> {
@@ -28,12 +29,19 @@ fn analyze<'a>(
     game: &str,
     files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
 ) -> Option<Analysis> {
+    analyze_with(Options::default(), game, files)
+}
+
+fn analyze_with<'a>(
+    options: Options,
+    game: &str,
+    files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+) -> Option<Analysis> {
     let (root, mut vfs) = (Path::new("/Mod"), MemoryVfs::default());
     for (path, bytes) in files {
         vfs.insert(root.join(path), bytes);
     }
-    let options =
-        Options { game: Registry::default().get(game).map(NamedGame::Known), ..Options::default() };
+    let options = Options { game: Registry::default().get(game).map(NamedGame::Known), ..options };
     Workspace::open(Arc::new(vfs), root, options).ok()?.analyze(&Silent).ok()
 }
 
@@ -52,6 +60,25 @@ pub fn game(name: &str, data: &[u8]) {
     }
     for record in 0..analysis.records().len() {
         analysis.script(record);
+    }
+    for file in BTreeSet::from_iter(analysis.occurrences().iter().map(|it| it.span.file)) {
+        if let Some(source) = analysis.source(file) {
+            analysis.syntax(file, &source.text, 0..source.text.len());
+        }
+    }
+}
+
+/// Plays the scripts of either scripted game, if they have no errors.
+pub fn play(data: &[u8]) {
+    let files = files(data);
+    let game = if files.contains_key("quest.txt") { "well-of-souls" } else { "heartwood" };
+    let options = Options { is_for_playing: true, ..Options::default() };
+    let files = files.iter().map(|(path, bytes)| (path.as_str(), *bytes));
+    if let Some(analysis) = analyze_with(options, game, files)
+        && let Ok(story) = analysis.story()
+        && analysis.errors_in_scripts(&story).is_empty()
+    {
+        playtest(&story, 20, 0);
     }
 }
 

@@ -1,19 +1,21 @@
 //! The project's own commands. This crate builds at once; the work is done by what it starts.
 
+mod web;
+
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
+
+use xtask::{Result, root};
 
 const USAGE: &str = "\
 cargo xtask pack [MOD]... [FLAG]...   pack the mods named, or every example, with a release build
 cargo xtask diff OLD NEW [FLAG]...    say what changed between two releases
 cargo xtask bench [MOD]...            time modpacker against zip and 7-Zip
 cargo xtask docs [--check]            write docs/reference, or fail if it is stale
+cargo xtask web [--serve]             build the web page into dist/web, and perhaps serve it
 cargo xtask dist                      build the archive that people download";
 
 const RELEASE: &str = "release";
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
     let args: Vec<_> = std::env::args_os().skip(1).collect();
@@ -24,6 +26,7 @@ fn main() -> ExitCode {
         Some("diff") => run(RELEASE, &["modpacker"], args.clone()),
         Some("bench") => run(RELEASE, &["modpacker", "xtask-tools"], args.clone()),
         Some("dist") => run("dist", &["modpacker", "xtask-tools"], args.clone()),
+        Some("web") => web::run(rest),
         Some("docs") => run(RELEASE, &["xtask-tools"], args.clone()),
         Some("--help" | "-h" | "help") => {
             println!("{USAGE}");
@@ -35,10 +38,6 @@ fn main() -> ExitCode {
         eprintln!("error: {error}");
         2
     }))
-}
-
-fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("")
 }
 
 fn cargo(subcommand: &str) -> Command {

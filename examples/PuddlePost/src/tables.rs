@@ -1,7 +1,7 @@
 // Written by `modpacker codegen`. Edit the game file instead.
 
 /// Every table of Puddle Post.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[allow(dead_code)]
 pub struct Tables {
     /// The places on the round. It starts at `post_office`, and ends where none is next.
@@ -10,7 +10,7 @@ pub struct Tables {
     pub hazards: std::collections::BTreeMap<HazardId, Hazard>,
     /// What the frog can carry.
     pub gear: std::collections::BTreeMap<ToolId, Tool>,
-    /// Where each picture of an atlas stands.
+    /// Where each picture of an atlas is.
     pub frames: std::collections::BTreeMap<PictureId, Picture>,
 }
 
@@ -19,13 +19,14 @@ pub struct Tables {
 impl Tables {
     /// Reads them all. It fails if a pack was built from a game file that does not fit these types.
     pub fn load(packs: &modpacker_format::Layers) -> Result<Self, modpacker_format::Error> {
-        let loader = modpacker_format::generated::Loader::new(packs)?;
-        Ok(Self {
-            stops: loader.table("stops", StopId, "{\"id\":[\"id\"],\"fields\":{\"hazard\":{\"type\":\"ref\",\"to\":[\"hazards\"]},\"id\":{\"type\":\"text\",\"always\":true},\"lends\":{\"type\":\"ref\",\"to\":[\"gear\"]},\"name\":{\"type\":\"text\",\"always\":true},\"next\":{\"type\":\"ref\",\"list\":true,\"always\":true,\"to\":[\"stops\"]},\"tip\":{\"type\":\"int\",\"always\":true}}}")?,
-            hazards: loader.table("hazards", HazardId, "{\"id\":[\"id\"],\"fields\":{\"beaten_by\":{\"type\":\"ref\",\"list\":true,\"always\":true,\"to\":[\"gear\"]},\"delay\":{\"type\":\"range\",\"always\":true},\"id\":{\"type\":\"text\",\"always\":true},\"kind\":{\"type\":\"choice\",\"always\":true,\"values\":[\"animal\",\"weather\"]},\"name\":{\"type\":\"text\",\"always\":true},\"picture\":{\"type\":\"file\",\"always\":true}}}")?,
-            gear: loader.table("gear", ToolId, "{\"id\":[\"id\"],\"fields\":{\"id\":{\"type\":\"text\",\"always\":true},\"name\":{\"type\":\"text\",\"always\":true},\"picture\":{\"type\":\"file\",\"always\":true},\"used_up\":{\"type\":\"bool\",\"always\":true}}}")?,
-            frames: loader.table("frames", PictureId, "{\"id\":[\"source\"],\"fields\":{\"full_height\":{\"type\":\"int\",\"always\":true},\"full_width\":{\"type\":\"int\",\"always\":true},\"height\":{\"type\":\"int\",\"always\":true},\"left\":{\"type\":\"int\",\"always\":true},\"page\":{\"type\":\"text\",\"always\":true},\"pixels\":{\"type\":\"text\",\"always\":true},\"source\":{\"type\":\"text\",\"always\":true},\"top\":{\"type\":\"int\",\"always\":true},\"width\":{\"type\":\"int\",\"always\":true},\"x\":{\"type\":\"int\",\"always\":true},\"y\":{\"type\":\"int\",\"always\":true}}}")?,
-        })
+        let mut tables = Self::default();
+        let mut loader = modpacker_format::generated::Loader::new(packs);
+        loader.table(&mut tables.stops, "stops", StopId, "{\"id\":[\"id\"],\"fields\":{\"hazard\":{\"type\":\"ref\",\"to\":[\"hazards\"]},\"id\":{\"type\":\"text\",\"always\":true},\"lends\":{\"type\":\"ref\",\"to\":[\"gear\"]},\"name\":{\"type\":\"text\",\"always\":true},\"next\":{\"type\":\"ref\",\"list\":true,\"always\":true,\"to\":[\"stops\"]},\"tip\":{\"type\":\"int\",\"always\":true}}}");
+        loader.table(&mut tables.hazards, "hazards", HazardId, "{\"id\":[\"id\"],\"fields\":{\"beaten_by\":{\"type\":\"ref\",\"list\":true,\"always\":true,\"to\":[\"gear\"]},\"delay\":{\"type\":\"range\",\"always\":true},\"id\":{\"type\":\"text\",\"always\":true},\"kind\":{\"type\":\"choice\",\"always\":true,\"values\":[\"animal\",\"weather\"]},\"name\":{\"type\":\"text\",\"always\":true},\"picture\":{\"type\":\"file\",\"always\":true}}}");
+        loader.table(&mut tables.gear, "gear", ToolId, "{\"id\":[\"id\"],\"fields\":{\"id\":{\"type\":\"text\",\"always\":true},\"name\":{\"type\":\"text\",\"always\":true},\"picture\":{\"type\":\"file\",\"always\":true},\"used_up\":{\"type\":\"bool\",\"always\":true}}}");
+        loader.table(&mut tables.frames, "frames", PictureId, "{\"id\":[\"source\"],\"fields\":{\"full_height\":{\"type\":\"int\",\"always\":true},\"full_width\":{\"type\":\"int\",\"always\":true},\"height\":{\"type\":\"int\",\"always\":true},\"left\":{\"type\":\"int\",\"always\":true},\"page\":{\"type\":\"text\",\"always\":true},\"pixels\":{\"type\":\"text\",\"always\":true},\"source\":{\"type\":\"text\",\"always\":true},\"top\":{\"type\":\"int\",\"always\":true},\"width\":{\"type\":\"int\",\"always\":true},\"x\":{\"type\":\"int\",\"always\":true},\"y\":{\"type\":\"int\",\"always\":true}}}");
+        loader.load()?;
+        Ok(tables)
     }
 }
 
@@ -117,7 +118,7 @@ pub struct Tool {
 #[allow(dead_code, clippy::upper_case_acronyms)]
 pub struct PictureId(pub String);
 
-/// Where each picture of an atlas stands.
+/// Where each picture of an atlas is.
 #[derive(Clone, Debug, PartialEq, modpacker_format::generated::serde::Deserialize)]
 #[serde(crate = "modpacker_format::generated::serde")]
 #[allow(dead_code, clippy::upper_case_acronyms)]

@@ -1,15 +1,18 @@
 //! All that reading a mod has learnt.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use modpacker_games::flow::Program;
 use modpacker_games::play::Story;
+use modpacker_games::syntax::Syntax;
 use modpacker_games::{FileId, Link, Occurrence, Source, Span, StoredRecord};
+use modpacker_schemas::Severity;
 
 use crate::compile::{Model, Purpose, compile};
 use crate::shipped::position;
-use crate::{Error, Kind, Place, Shipped, Summary};
+use crate::{Error, Finding, Kind, Place, Shipped, Summary};
 
 /// It never changes, so a front end may keep it while the workspace moves on. A record is known by
 /// its position among [`Self::records`].
@@ -21,18 +24,42 @@ pub struct Analysis {
 impl Analysis {
     /// Reads the mod whose summary came from the cache. It fails if a file has changed since.
     pub fn of(summary: Arc<Summary>) -> Result<Self, Error> {
-        Ok(Self { model: compile(&summary, None, Purpose::default())?.1, summary })
+        Ok(Self { model: compile(&summary, None, Purpose::default(), &crate::Silent)?.1, summary })
+    }
+
+    /// The same with all that can be kept: the whole index, and the scripts.
+    pub fn in_full(summary: Arc<Summary>) -> Result<Self, Error> {
+        let purpose = Purpose { is_for_playing: true, keeps_index: true };
+        Ok(Self { model: compile(&summary, None, purpose, &crate::Silent)?.1, summary })
+    }
+
+    /// Empty unless it is for playing.
+    pub fn program(&self) -> &Program {
+        &self.model.program
+    }
+
+    /// The steps of its scripts that never run, sorted.
+    pub fn dead(&self) -> &[Span] {
+        &self.model.dead
     }
 
     /// Its scripts, ready to be played. The workspace must be [for playing](crate::Options::is_for_playing).
     pub fn story(&self) -> Result<Story<'_>, Error> {
-        let why = || self.summary.verdict.findings.first().map_or("", |it| &it.message);
-        let unread = || Error::Input(format!("this cannot be read as a mod: {}", why()));
+        let unread = || Error::not_a_mod(&self.summary);
         let schema = self.summary.game.ok_or_else(unread)?.schema();
         if schema.settings.scripts.is_none() {
             return Err(Error::Usage(format!("{} has no scripts to play", schema.settings.title)));
         }
         Story::new(&self.model.program, self.records(), schema).ok_or_else(unread)
+    }
+
+    /// An error in a picture or a table does not keep the scripts from being played.
+    pub fn errors_in_scripts(&self, story: &Story) -> Vec<Arc<Finding>> {
+        let files: HashSet<_> = story.files().collect();
+        let is_script = |path| self.summary.file(path).is_none_or(|file| files.contains(&file.id));
+        let findings = self.summary.verdict.findings.iter();
+        let errors = findings.filter(|it| it.severity == Severity::Error);
+        errors.filter(|it| is_script(&it.at.path)).cloned().collect()
     }
 
     /// The names of the scripts' variables as they are first typed, where the game ignores case.
@@ -89,6 +116,15 @@ impl Analysis {
     /// `None` for a file as a whole.
     pub fn text(&self, span: Span) -> Option<&str> {
         self.source(span.file)?.text.get(span.range()?)
+    }
+
+    /// What the words are in `text`, which is the file's own or a later one. Those outside `wanted`
+    /// may be left out.
+    pub fn syntax(&self, file: FileId, text: &str, wanted: Range<usize>) -> Syntax {
+        let Shipped { path, read_as, .. } = self.file(file);
+        let starts_in = self.model.starts_in.get(&file).copied();
+        let game = self.summary.game.filter(|_| read_as.is_some());
+        game.map(|game| game.syntax(text, path, starts_in, wanted)).unwrap_or_default()
     }
 
     pub fn place(&self, span: Span) -> Place {

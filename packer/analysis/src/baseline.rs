@@ -95,7 +95,7 @@ impl Baseline {
         };
         let finding =
             BAD_CONFIG.at(Place::file(BASELINE), format!("the baseline cannot be read: {why}"));
-        findings.push(finding.help("`modpacker check --write-baseline` writes it anew"));
+        findings.push(finding.help("`modpacker check --write-baseline` writes a new one"));
         baseline
     }
 

@@ -1,5 +1,6 @@
 //! Has the game read the files.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use modpacker_games::{
@@ -11,7 +12,7 @@ use rayon::prelude::*;
 use crate::config::{declare_kinds, known_ids};
 use crate::outline::Outline;
 use crate::shipped::position;
-use crate::{Error, Place, Shipped, Summary};
+use crate::{Error, Place, Progress, Shipped, Summary};
 
 /// The part of a compilation that is too large to cache.
 #[derive(Default)]
@@ -20,6 +21,8 @@ pub(crate) struct Model {
     pub links: Vec<(u32, Link)>,
     pub occurrences: Vec<Occurrence>,
     pub program: modpacker_games::flow::Program,
+    pub dead: Vec<Span>,
+    pub starts_in: BTreeMap<FileId, &'static str>,
     /// By position among the files.
     pub sources: Vec<Option<Arc<Source>>>,
 }
@@ -36,6 +39,7 @@ pub(crate) fn compile(
     summary: &Summary,
     memo: Option<&Memo>,
     Purpose { is_for_playing, keeps_index }: Purpose,
+    progress: &dyn Progress,
 ) -> Result<(Outline, Model), Error> {
     let Summary { config, files, left_out, .. } = summary;
     let Some((game, surroundings)) = summary.game.zip(summary.surroundings.as_ref()) else {
@@ -43,7 +47,7 @@ pub(crate) fn compile(
     };
     let neighbours = surroundings.records();
     let mut of_config = neighbours.findings.clone();
-    let loader = CheckedLoader::of(files);
+    let loader = CheckedLoader { progress, ..CheckedLoader::of(files) };
     let mut entries = loader.entries();
     declare_kinds(&mut entries, config, game, &mut of_config);
 
@@ -96,6 +100,8 @@ pub(crate) fn compile(
             links: compiled.links,
             occurrences: compiled.occurrences,
             program: compiled.program,
+            dead: compiled.dead,
+            starts_in: compiled.starts_in,
             sources,
         },
     ))
@@ -127,11 +133,12 @@ fn entry(file: &Shipped) -> Entry {
 pub(crate) struct CheckedLoader<'a> {
     files: &'a [Shipped],
     failure: OnceLock<Error>,
+    progress: &'a dyn Progress,
 }
 
 impl<'a> CheckedLoader<'a> {
     pub(crate) fn of(files: &'a [Shipped]) -> Self {
-        Self { files, failure: OnceLock::new() }
+        Self { files, failure: OnceLock::new(), progress: &crate::Silent }
     }
 
     pub(crate) fn entries(&self) -> Vec<Entry> {
@@ -144,6 +151,13 @@ impl<'a> CheckedLoader<'a> {
 }
 
 impl Loader for CheckedLoader<'_> {
+    fn is_cancelled(&self) -> bool {
+        let is_cancelled = self.progress.is_cancelled();
+        if is_cancelled {
+            self.failure.get_or_init(|| Error::Cancelled);
+        }
+        is_cancelled
+    }
     fn load(&self, file: FileId) -> Option<Vec<u8>> {
         self.files[position(self.files, file)].read().map_err(|error| self.failure.set(error)).ok()
     }

@@ -162,7 +162,7 @@ impl Surroundings {
                     Dependency::Pack(path, stamp)
                 }
                 Ok(_) => Dependency::Faulty("it is neither a folder nor a pack".into()),
-                Err(error) => Dependency::Faulty(error.to_string()),
+                Err(error) => Dependency::Faulty(crate::error::why_unusable(&error)),
             };
             dependencies.push((at.clone(), dependency));
         }
@@ -338,7 +338,7 @@ fn list_folder(vfs: &Arc<dyn Vfs>, games: &Registry, root: &Path) -> Dependency 
     let config = config::load(&**vfs, games, root, &mut faults);
     match faults.first() {
         Some(fault) => Dependency::Faulty(format!(
-            "its modpacker.toml has a fault at line {}: {}",
+            "its modpacker.toml has an error at line {}: {}",
             fault.at.line, fault.message
         )),
         None => {

@@ -1,11 +1,12 @@
 //! Changes to a modder's own files, worked out and not yet written.
 
 use std::collections::BTreeMap;
+
 use std::path::PathBuf;
 
-use modpacker_games::{CodePage, Edit, Source, edited};
+use modpacker_games::{CodePage, Edit, Source, edited, fold};
 
-use crate::{Error, Place, Summary};
+use crate::{Error, Finding, Place, Summary};
 
 pub struct Edited {
     pub path: String,
@@ -21,11 +22,7 @@ impl Edited {
     pub fn unified_diff(&self, shown_path: &str) -> String {
         let [before, after] = [&self.before, &self.after]
             .map(|bytes| Source::decode_with(bytes, self.code_page).text);
-        similar::TextDiff::from_lines(&before, &after)
-            .unified_diff()
-            .context_radius(1)
-            .header(shown_path, shown_path)
-            .to_string()
+        crate::line_diff::unified(&before, &after, shown_path)
     }
 }
 
@@ -60,8 +57,32 @@ pub(crate) fn apply<'a>(
     Ok(all)
 }
 
-/// What `--fix` would make of each file. Of two mends that overlap, the second waits for another pass.
-pub fn mends(summary: &Summary) -> Result<Vec<Edited>, Error> {
+/// What `--fix` would make of each file. Of two fixes that overlap, the second waits for another pass.
+pub fn fixes(summary: &Summary) -> Result<Vec<Edited>, Error> {
     let fixes = summary.verdict.findings.iter().filter_map(|finding| finding.fix.as_ref());
     apply(summary, fixes.map(|fix| (&fix.at, fix.text.as_str())))
+}
+
+/// The edit that a finding's "did you mean" stands for. A finding may
+/// mark more than the mistyped word, such as its quotes or a whole call.
+pub fn suggestion(finding: &Finding) -> Option<(Place, &str)> {
+    let (meant, excerpt) = finding.meant.as_deref().zip(finding.at.excerpt.as_ref())?;
+    let marked = &excerpt.text[excerpt.marked.clone()];
+    // The game may supply the folder or the extension of a path.
+    let name = meant.rsplit('/').next().unwrap_or(meant);
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let forms = if finding.lacks.is_some() { vec![meant, name, stem] } else { vec![meant] };
+
+    let is_word = |c: char| c.is_alphanumeric() || c == '_' || forms[0].contains(c);
+    let words =
+        [marked, marked.trim_matches(['"', '\''])].into_iter().chain(marked.split(|c| !is_word(c)));
+    let pairs = words.flat_map(|word| forms.iter().map(move |form| (word, *form)));
+    let distance = |(word, form): &(&str, &str)| strsim::osa_distance(&fold(word), &fold(form));
+    let (word, form) = pairs.min_by_key(distance)?;
+    // Otherwise the mistyped word stands elsewhere.
+    if word == form || distance(&(word, form)) * 3 > word.len().max(form.len()) * 2 {
+        return None;
+    }
+    let start = word.as_ptr().addr() - marked.as_ptr().addr();
+    finding.at.cell.is_none().then(|| (finding.at.part(start..start + word.len()), form))
 }

@@ -1,21 +1,40 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// A fault of the call or of the machine. A fault in a mod is a finding instead.
+/// Wrong usage, or a system error. A mistake in a mod is a finding instead.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("{0}")]
     Usage(String),
-    /// The input is at fault, in a way that is no finding in a mod: a damaged pack, say.
+    /// Bad input that is not a finding in a mod, such as a damaged pack.
     #[error("{0}")]
     Input(String),
     #[error("cannot {action} `{}`: {cause}{}", path.display(), advice(cause))]
     Io { action: &'static str, path: PathBuf, cause: io::Error },
     #[error("`{}` changed during the build, so nothing was written: build again", .0.display())]
     Changed(PathBuf),
+    #[error("the work was cancelled")]
+    Cancelled,
 }
 
 impl Error {
+    /// The mod in `folder` has errors that stop a command other than `check`.
+    pub fn has_errors(folder: &Path, first: &crate::Finding) -> Self {
+        let place =
+            if first.at.path == "." { String::new() } else { format!(" at {}", first.at.brief()) };
+        Self::Input(format!(
+            "`{}` has errors, which `modpacker check` shows; the first is{place}: {}",
+            folder.display(),
+            first.message
+        ))
+    }
+
+    /// For a folder whose game is not known.
+    pub fn not_a_mod(summary: &crate::Summary) -> Self {
+        let why = summary.verdict.findings.first().map_or("", |finding| &finding.message);
+        Self::Input(format!("`{}` cannot be read as a mod: {why}", summary.folder.display()))
+    }
+
     /// The pack or manifest at `path` could not be read.
     pub fn reading(path: &Path, error: modpacker_format::Error) -> Self {
         match error {
@@ -25,6 +44,14 @@ impl Error {
             modpacker_format::Error::Signature(why) => Self::Input(why),
             other => Self::Input(format!("cannot read `{}`: {other}", path.display())),
         }
+    }
+}
+
+/// Why a path that the config names cannot be used. A missing one reads the same on every system.
+pub(crate) fn why_unusable(cause: &io::Error) -> String {
+    match cause.kind() {
+        io::ErrorKind::NotFound => "it does not exist".into(),
+        _ => cause.to_string(),
     }
 }
 

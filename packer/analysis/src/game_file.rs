@@ -50,15 +50,21 @@ pub(crate) enum Fault {
 pub(crate) fn find(vfs: &dyn Vfs, root: &Path) -> Option<PathBuf> {
     let path = Some(root.join(GAME_FILE)).filter(|path| vfs.is_file(path))?;
     let head = vfs.read_up_to(&path, 16 << 10).ok()?;
-    let is_ours = |line: &str| line.starts_with("[tables.") || line.contains("`modpacker ");
+    let is_ours = |line: &str| {
+        let header = line.trim_start().strip_prefix('[').unwrap_or_default().trim_start();
+        header.starts_with("tables.")
+            || header.starts_with("atlases.")
+            || line.contains("`modpacker ")
+    };
     Source::decode(&head).text.lines().any(is_ours).then_some(path)
 }
 
 pub(crate) fn load(vfs: &dyn Vfs, path: &Path, root: &Path) -> Result<OwnGame, Fault> {
     let unusable = |why: &dyn std::fmt::Display| Fault::Unusable(why.to_string());
-    let source = vfs.real_path(path).map_err(|error| unusable(&error))?;
+    let source =
+        vfs.real_path(path).map_err(|error| unusable(&crate::error::why_unusable(&error)))?;
     if !vfs.is_file(&source) {
-        return Err(unusable(&"it is no file: name the game file, or the game's pack"));
+        return Err(unusable(&"it is not a file: name the game file, or the game's pack"));
     }
     let shown = relative(root, &source);
     let is_pack = vfs.read_up_to(&source, 8).is_ok_and(|head| internal::is_pack(&head));
@@ -77,7 +83,7 @@ pub(crate) fn load(vfs: &dyn Vfs, path: &Path, root: &Path) -> Result<OwnGame, F
     }
     let size = vfs.metadata(&source).map_err(|error| unusable(&error))?.size;
     if size > MAX_TEXT {
-        return Err(unusable(&"it is no pack, and far too large for a game file"));
+        return Err(unusable(&"it is not a pack, and is far too large for a game file"));
     }
     let bytes = vfs.read_up_to(&source, size).map_err(|error| unusable(&error))?;
     if !modpacker_games::is_text(&bytes) {
@@ -102,12 +108,7 @@ pub fn of_folder(
     let Listing { game, game_path, config, findings, .. } =
         Listing::of(vfs, &Registry::default(), &root, named);
     if let Some(first) = findings.first().filter(|_| game.is_none()) {
-        return Err(Error::Input(format!(
-            "`{}` has errors, which `modpacker check` shows; the first is at {}: {}",
-            folder.display(),
-            first.at.brief(),
-            first.message
-        )));
+        return Err(Error::has_errors(folder, first));
     }
     Ok((game, config.origins.iter().map(|(path, _)| root.join(path)).chain(game_path).collect()))
 }
@@ -180,8 +181,9 @@ impl OwnGame {
                 findings.push(
                     match modpacker_games::nearest(&pattern.replace('*', ""), paths.iter().copied())
                     {
-                        None => finding
-                            .help("paths lead from the mod's folder: correct it, or add the file"),
+                        None => finding.help(
+                            "paths are relative to the mod's folder: correct it, or add the file",
+                        ),
                         meant => finding.suggest(meant),
                     },
                 );

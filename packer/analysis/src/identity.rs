@@ -46,7 +46,7 @@ fn bad_name(what: &str, setting: &Setting<String>, as_name: &str) -> Option<Find
     let why = match ModPath::new(as_name) {
         _ if setting.value.is_empty() => "it is empty".into(),
         Err(fault) => fault.to_string(),
-        Ok(_) if as_name.contains('/') => "a name holds no `/`".into(),
+        Ok(_) if as_name.contains('/') => "a name cannot contain `/`".into(),
         Ok(_) if as_name.starts_with(['.', ' ']) => "it starts with a dot or a space".into(),
         Ok(_) if as_name.len() > MAX_NAME => format!("it is longer than {MAX_NAME} bytes"),
         Ok(_) => return None,
@@ -61,7 +61,9 @@ pub(crate) fn not_a_folder(vfs: &dyn Vfs, file: &Path) -> Error {
     let shown = file.display();
     Error::Usage(match extension.to_str().unwrap_or_default() {
         "zip" | "7z" | "rar" => {
-            format!("`{shown}` is an archive: extract it, and name the mod's folder that comes out")
+            format!(
+                "`{shown}` is an archive: extract it, and give the extracted mod folder instead"
+            )
         }
         "pack" => format!(
             "`{shown}` is a pack: `modpacker unpack` gives its folder back, and `modpacker inspect` shows it"

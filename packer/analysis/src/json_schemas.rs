@@ -29,7 +29,7 @@ pub fn manifest() -> Value {
             "name": {"type": "string"},
             "version": {"type": ["string", "null"]},
             "game": {"type": "string"},
-            "schema": {"type": "integer", "description": "Record hashes compare only where this is equal."},
+            "schema": {"type": "integer", "description": "Record hashes can be compared only if this is equal."},
             "hash": hash,
             "files": map(json!({
                 "type": "object",

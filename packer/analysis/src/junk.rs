@@ -30,7 +30,7 @@ pub(crate) fn never_shipped(name: &str, is_folder: bool) -> Option<&'static str>
     let autosave = name.starts_with("~$") || name.starts_with('#') && name.ends_with('#');
     Some(match name.as_str() {
         _ if name.starts_with('.') => "its name starts with a dot",
-        MODINFO => "it belongs in `steam_uploads` alone",
+        MODINFO => "it belongs only in `steam_uploads`",
         CONFIG | BASELINE => "it is modpacker's own file",
         "steam_uploads" => "it holds bundles",
         name if SYSTEM.contains(&name) || is_zone_mark(name) => "the system made it",

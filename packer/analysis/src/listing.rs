@@ -50,7 +50,7 @@ impl Listing {
             Some(NamedGame::Path(path)) => {
                 match game_file::load(vfs, &path, root) {
                     Ok(loaded) => {
-                        scan.leave_out(&loaded.source, "the pack holds it");
+                        scan.leave_out(&loaded.source, "it is stored in the pack");
                         (game, own) = (Some(loaded.game), Some(loaded));
                     }
                     Err(Fault::Mistakes(mistakes)) => findings.extend(mistakes),

@@ -32,9 +32,9 @@ impl MemoryVfs {
         self.files.insert(path.into(), None);
     }
 
-    /// Lets the file below show again.
-    pub(crate) fn forget(&mut self, path: &Path) {
-        self.files.remove(path);
+    /// Drops the file, or all in the folder, and so lets what is below show again.
+    pub fn forget(&mut self, path: &Path) {
+        self.files.retain(|file, _| !file.starts_with(path));
     }
 
     /// The paths, from `folder`, of the files in it at any depth.

@@ -78,7 +78,7 @@ impl Nesting {
     ) -> Option<Finding> {
         let folder = self.0.first()?;
         let (outer, inner) = (fold(outer), fold(folder.trim_end_matches('/')));
-        let is_namesake = outer
+        let has_same_name = outer
             .strip_prefix(&inner)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with(['-', '_', ' ']));
         let schema = game.schema();
@@ -87,14 +87,14 @@ impl Nesting {
             .chain(schema.settings.file_kinds.iter().map(String::as_str))
             .chain(PARTS.split('|'));
         let is_part = parts.any(|part| inner.starts_with(part) && inner.len() <= part.len() + 2);
-        let severity = if is_namesake || paths(&format!("{folder}{ICON}")) {
+        let severity = if has_same_name || paths(&format!("{folder}{ICON}")) {
             Severity::Warning
         } else if !is_part && folder.starts_with(char::is_uppercase) {
             Severity::Note
         } else {
             return None;
         };
-        let help = format!("if this layout is meant, an empty {CONFIG} here says so");
+        let help = format!("if this layout is intended, put an empty {CONFIG} here");
         Some(finding(folder).severity(severity).help(help))
     }
 }
@@ -102,6 +102,6 @@ impl Nesting {
 fn finding(folder: &str) -> Finding {
     let folder = folder.trim_end_matches('/');
     NESTED_MOD
-        .at(Place::file(folder), format!("all of the mod stands one folder deeper, in `{folder}`"))
-        .help(format!("name `{folder}` as the mod, or move what it holds up here; Windows' \"Extract all\" adds such a folder"))
+        .at(Place::file(folder), format!("the whole mod is one folder deeper, in `{folder}`"))
+        .help(format!("give `{folder}` as the mod, or move its contents up here; Windows' \"Extract all\" adds such a folder"))
 }

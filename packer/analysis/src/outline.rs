@@ -86,6 +86,7 @@ fn read_findings<'de, D: Deserializer<'de>>(
             fix,
             lacks,
             about: None,
+            unlisted: None,
             once_for,
             meant,
             clue: None,

@@ -58,6 +58,18 @@ impl Place {
         }
     }
 
+    /// The place of these bytes of the text that its excerpt marks.
+    pub(crate) fn part(&self, bytes: Range<usize>) -> Self {
+        let mut part = self.clone();
+        if let Some(Excerpt { text, marked, .. }) = &mut part.excerpt {
+            let column = |end: usize| self.column + text[marked.start..][..end].chars().count();
+            (part.column, part.end) = (column(bytes.start), (self.line, column(bytes.end)));
+            part.range = self.range.start + bytes.start..self.range.start + bytes.end;
+            *marked = marked.start + bytes.start..marked.start + bytes.end;
+        }
+        part
+    }
+
     pub(crate) fn within(path: &str, source: &Source, range: Range<usize>) -> Self {
         let text = &source.text;
         let boundary = |at: usize| {

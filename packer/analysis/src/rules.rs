@@ -3,47 +3,56 @@
 use modpacker_games::{Registry, Rule};
 
 modpacker_games::declare_rules! { pub,
-    /// `modpacker.toml` has a key or a value that modpacker does not know, or names what is not there.
-    /// A setting that was ignored in silence could ship the wrong files, so this stops the build.
+    /// `modpacker.toml` has a key or a value that modpacker does not know, or names something that does not exist.
+    /// Ignoring the setting could ship the wrong files, so this stops the build.
     BAD_CONFIG = Error "bad-config";
 
     /// No file in the folder looks like a file of one of the games.
-    /// Name the mod's own folder. If it is the right one, give `--game`, or `game` in `modpacker.toml`.
-    /// For a game of your own, `modpacker new --infer` describes its tables, and `files` is a game without any.
+    /// Check that you gave the mod's own folder. If you did, name the game with `--game`, or with
+    /// `game` in `modpacker.toml`. For a game of your own, `modpacker new --infer` describes its
+    /// tables. If it has no tables, use the game `files`.
     UNKNOWN_GAME = Error "unknown-game";
 
-    /// All of the mod stands in one folder inside the one that was named, as after Windows' "Extract all".
-    /// Its paths would lead nowhere, and the release would have a folder too many. Name the inner
-    /// folder. It is a warning or a note where the layout may be meant; a `modpacker.toml` says that it is.
+    /// The whole mod is one folder deeper than the folder that you gave, as happens after Windows' "Extract all".
+    /// Its paths would not work, and the release would have an extra folder. Give the inner folder
+    /// instead. This is only a warning or a note if the layout may be intended. If it is, add a
+    /// `modpacker.toml` to the outer folder.
     NESTED_MOD = Error "nested-mod";
+
     /// A pattern under `exclude`, `only` or `[files]`, or in a game file, matches nothing.
-    /// With a typo there, private files ship or needed ones do not. Correct it, or remove it.
+    /// If it has a typo, private files may ship, or needed files may be left out. Correct it, or
+    /// remove it.
     UNMATCHED_PATTERN = Warning "unmatched-pattern";
+
     /// A file is in iCloud, and only its placeholder is on the disk.
-    /// The release would lack it. Download it.
+    /// The file would be missing from the release. Download it.
     CLOUD_PLACEHOLDER = Warning "cloud-placeholder";
+
     /// The mod's name or version cannot be part of a file name, or two mods share a name.
-    /// The outputs are named after both. Set another `name` or `version` in `modpacker.toml`.
+    /// The output files are named after the name and the version. Set another `name` or `version`
+    /// in `modpacker.toml`.
     BAD_NAME = Error "bad-name";
 
     /// A file's name is one that Windows forbids, or is not Unicode.
     /// Players could not unpack it. Rename it, or list it under `exclude`.
     BAD_FILE_NAME = Error "bad-file-name";
 
-    /// Two files would have the same path on Windows or macOS, or an include covers another file.
+    /// Two files would have the same path on Windows or macOS, or an included file has the path of another file.
     /// One would replace the other on a player's disk. Rename or remove one.
     PATH_COLLISION = Error "path-collision";
 
-    /// A file or folder cannot be read, or a link dangles or loops.
-    /// Shipping without it would break the mod in silence. Mend it, or list it under `exclude`.
+    /// A file or folder cannot be read, or a link is broken or leads in a circle.
+    /// A release without it could be broken, and nobody would be told. Fix it, or list it under
+    /// `exclude`.
     UNREADABLE = Error "unreadable";
 
-    /// A file of the mod holds a secret key for signing.
-    /// Whoever has it can sign releases in your name. Keep it outside the mod, and out of git.
+    /// A file of the mod contains a secret key for signing.
+    /// Anyone who has it can sign releases in your name. Keep it outside the mod, and out of git.
     SECRET_KEY = Error "secret-key";
 
-    /// A path is so long that Windows may refuse it once the game's own folder stands in front.
-    /// Many Windows programs stop at 260 characters. Shorten the names, or flatten the folders.
+    /// A path is so long that Windows may refuse it once the path of the game's folder is added in front.
+    /// Many Windows programs allow only 260 characters. Use shorter names, or fewer levels of
+    /// folders.
     LONG_PATH = Warning "long-path";
 
     /// Something in the folder is neither a file nor a folder: a socket, a pipe or a device.
@@ -51,39 +60,45 @@ modpacker_games::declare_rules! { pub,
     SPECIAL_FILE = Warning "special-file";
 
     /// A picture does not fit onto a page of its atlas, even when it is trimmed.
-    /// Its edge is extruded, which takes room too. Raise `max_size`, or ship it as a file of its own.
+    /// Its edge pixels are repeated around it (`extrude`), which also takes room. Raise `max_size`,
+    /// or ship the picture as a separate file.
     TOO_LARGE_FOR_ATLAS = Error "too-large-for-atlas";
 
-    /// A picture in an atlas has a colour profile, a gamma or an animation, and a page keeps only pixels.
-    /// It may look otherwise in the game than in your editor. Export it as a still picture in sRGB.
+    /// A picture in an atlas has a colour profile, a gamma value or an animation, but the atlas keeps only its pixels.
+    /// It may look different in the game than in your editor. Export it as a still picture in sRGB.
     ATLAS_LOSES = Note "atlas-loses";
 
-    /// The bundle or the installed mod holds a file that modpacker did not put there.
-    /// It stays, so it would be uploaded or loaded too. Move it into the mod, or use `--prune`.
+    /// The bundle or the installed mod contains a file that modpacker did not put there.
+    /// The file is left there, so it would be uploaded or loaded too. Move it into the mod, or
+    /// remove it with `--prune`.
     STRANGER_FILE = Warning "stranger-file";
 
-    /// The build replaces or removes a file that you wrote or edited among its outputs.
+    /// The build replaces or removes a file that you added to its outputs, or edited there.
     /// A copy is kept in `replaced`, in the output folder. Make the edit in the mod itself, or
     /// keep the file under another name.
     EDITED_OUTPUT = Warning "edited-output";
 
-    /// Steam would refuse the upload: its preview, title or description is unfit, or it is empty.
+    /// Steam would refuse the upload: it is empty, or its preview, title or description breaks Steam's limits.
     /// The preview must be a real PNG under 1 MB. A title may have 128 bytes, and a description 7,999.
     WORKSHOP_LIMIT = Error "workshop-limit";
 
-    /// The file for steamcmd beside the bundle would upload to another item than the mod's.
-    /// If it has no id, each upload creates a new item. If it has another than `item_id`, that may be
-    /// the only record of it. Put the right number under `[workshop]`, and delete the file.
+    /// The steamcmd file next to the bundle would not upload to the mod's own Workshop item.
+    /// If the file has no id, each upload creates a new item. If its id differs from `item_id`, the
+    /// file may be the only place where that id is written down. Put the right number under
+    /// `[workshop]`, and delete the file.
     WORKSHOP_ITEM = Warning "workshop-item";
 
-    /// `--release` was given a version that is released already, with other content.
-    /// Players could not tell the two apart. Raise the version.
+    /// `--release` was given a version that has already been released with different content.
+    /// Players would have two different releases with the same version. Raise the version.
     ALREADY_RELEASED = Error "already-released";
-    /// A build carries a version that `--release` has kept, and has other content.
-    /// Its zip is not the one that players have, which stays in `releases`. Raise the version.
+
+    /// A build has the same version as a release that `--release` has kept, but different content.
+    /// The new zip is not the one that players have. That one stays in `releases`. Raise the
+    /// version.
     RELEASED_VERSION = Warning "released-version";
+
     /// `--release` was given a lower version than the last one that it kept.
-    /// Players and tools would take it for the older one. Raise the version.
+    /// Players and tools would think that it is the older release. Raise the version.
     LOWER_VERSION = Warning "lower-version";
 }
 
@@ -134,12 +149,13 @@ pub fn every() -> impl Iterator<Item = (&'static Rule, Option<&'static str>)> {
     shared.chain(games.flat_map(|game| game.rules.iter().map(|rule| (*rule, Some(game.name)))))
 }
 
-/// Whether `[rules]` may lower a rule. These errors mean that no whole release can be made.
-pub fn is_firm(rule: &Rule) -> bool {
+/// `[rules]` may not lower these, because no complete release can be made with one.
+pub fn is_always_an_error(rule: &Rule) -> bool {
     use modpacker_games::rules::{BAD_GAME_FILE, OUTSIDE_MOD, OVER_LIMIT};
-    let firm =
+    let always =
         [&BAD_CONFIG, &UNKNOWN_GAME, &BAD_NAME, &BAD_FILE_NAME, &PATH_COLLISION, &UNREADABLE];
-    firm.into_iter()
+    always
+        .into_iter()
         .chain([
             &ALREADY_RELEASED,
             &BAD_GAME_FILE,

@@ -20,6 +20,8 @@ pub struct Summary {
     pub root: PathBuf,
     /// The real paths of the folders that its files come from.
     pub roots: Vec<PathBuf>,
+    /// The real paths of its game file and its dependencies.
+    pub(crate) built_on: Vec<PathBuf>,
     pub name: String,
     pub version: Option<String>,
     /// `None` if it could not be told, which is one of the findings.
@@ -66,6 +68,11 @@ impl Summary {
             .map(|at| &self.files[at])
     }
 
+    /// The real paths of the folders and files that it is read from, and of what it builds on.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.roots.iter().chain(&self.built_on)
+    }
+
     /// Its files, without those that a game file keeps back.
     pub fn shipped(&self) -> &[Shipped] {
         self.shipped.as_deref().unwrap_or(&self.files)
@@ -79,7 +86,9 @@ impl Summary {
         let mut shipped = Vec::new();
         for file in &self.files {
             let is_kept_table = file.read_as.is_some() && !game_file.ships_tables;
-            match file.kept_back.or(is_kept_table.then_some("the game file keeps its tables back"))
+            match file
+                .kept_back
+                .or(is_kept_table.then_some("the game file says not to ship table files"))
             {
                 Some(reason) => self
                     .left_out
@@ -89,6 +98,12 @@ impl Summary {
         }
         self.left_out.sort_by(|a, b| a.path.cmp(&b.path));
         self.shipped = Some(shipped);
+    }
+
+    /// Whether a release of it has a bundle for the Steam Workshop.
+    pub fn has_bundle(&self) -> bool {
+        let is_wanted = self.config.workshop.is_some();
+        self.game.is_some_and(|game| is_wanted || game.schema().settings.workshop)
     }
 
     /// The lowest format that can hold its pack.

@@ -22,6 +22,11 @@ pub trait Progress: Sync {
     fn begin(&self, _work: &str, _bytes: u64) {}
 
     fn advance(&self, _bytes: u64) {}
+
+    /// Once this is true, an analysis may end in [`Error::Cancelled`].
+    fn is_cancelled(&self) -> bool {
+        false
+    }
 }
 
 pub struct Silent;
@@ -177,7 +182,9 @@ fn has_secret_key(text: &[u8]) -> bool {
 fn lf_hash(text: &[u8]) -> Hash {
     let mut plain = Vec::with_capacity(text.len());
     for (number, part) in text.split(|&byte| byte == b'\r').enumerate() {
-        plain.extend((number > 0 && !part.starts_with(b"\n")).then_some(b'\n'));
+        if number > 0 && !part.starts_with(b"\n") {
+            plain.push(b'\n');
+        }
         plain.extend_from_slice(part);
     }
     Hash::of(&plain)

@@ -1,9 +1,9 @@
 //! Answers questions about the names in a mod: which there are, and where each is used.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+use foldhash::{HashMap, HashSet};
 use modpacker_games::index::{COOKIES, FILES, LABELS, VARIABLES};
 use modpacker_games::{Occurrence, Span, Spelling, a, fold, nearest, shown};
 use modpacker_schemas::{Role, Schema, Table};
@@ -23,6 +23,7 @@ pub struct Kind {
     pub table: Option<(&'static str, &'static Table)>,
     /// What the index calls its uses, where that is not `name`.
     declares: Option<&'static str>,
+    script: Option<usize>,
 }
 
 /// One place that names a symbol.
@@ -44,7 +45,7 @@ impl Kind {
             plain(noun) == plain(word) || plain(name) == plain(word) + "s"
         };
         let by_name = all.iter().find(|(name, _)| plain(name) == plain(word));
-        let Some(&(name, noun)) = by_name.or_else(|| all.iter().find(is_singular)) else {
+        let Some(&(name, _)) = by_name.or_else(|| all.iter().find(is_singular)) else {
             let names: BTreeSet<_> = schema
                 .tables
                 .keys()
@@ -61,12 +62,27 @@ impl Kind {
                 shown(word)
             )));
         };
-        let table = schema
-            .tables
-            .iter()
-            .find(|(other, table)| *other == name || table.declares.as_deref() == Some(name));
-        let declares = table.and_then(|(_, table)| table.declares.as_deref());
-        Ok(Self { name, noun, table: table.map(|(name, table)| (name.as_str(), table)), declares })
+        Ok(Self::of(name, schema))
+    }
+
+    /// `name` is exactly what the index or the schema calls it.
+    pub fn of(name: &'static str, schema: &'static Schema) -> Self {
+        let other = OTHER_KINDS.into_iter().find(|(other, _)| *other == name);
+        let declaring = || schema.tables.iter().find(|it| it.1.declares.as_deref() == Some(name));
+        let table = schema.tables.get_key_value(name).or_else(declaring);
+        Self {
+            name,
+            noun: other.map_or_else(|| schema.noun(name), |(_, noun)| noun),
+            table: table.map(|(name, table)| (name.as_str(), table)),
+            declares: table.and_then(|(_, table)| table.declares.as_deref()),
+            script: None,
+        }
+    }
+
+    /// For labels: only those of the script at this position among the records.
+    #[must_use]
+    pub fn in_script(self, script: Option<usize>) -> Self {
+        Self { script, ..self }
     }
 
     pub fn is_numbered(self) -> bool {
@@ -100,7 +116,23 @@ impl Kind {
 
 impl Analysis {
     pub fn occurrences_of(&self, kind: Kind) -> impl Iterator<Item = &Occurrence> {
-        self.occurrences().iter().filter(move |occurrence| kind.has(occurrence))
+        let scripts = kind.script.map(|_| self.label_scripts());
+        let all = self.occurrences().iter().filter(move |occurrence| kind.has(occurrence));
+        all.filter(move |it| scripts.as_ref().is_none_or(|script_of| script_of(it) == kind.script))
+    }
+
+    /// Tells whose label an occurrence names: that of the script whose id stands right before it,
+    /// as in `47@name`, or else that of its own.
+    pub(crate) fn label_scripts(&self) -> impl Fn(&Occurrence) -> Option<usize> {
+        let scripts = self.summary.game.and_then(|game| game.schema().settings.scripts.as_ref());
+        let table = scripts.map_or("", |scripts| &scripts.table);
+        let ids = self.occurrences().iter().filter(|it| it.kind == table);
+        let after = |id: &Occurrence| Some((id.span.file, id.span.range()?.end + 1));
+        let ids: HashMap<_, _> = ids.filter_map(|id| Some((after(id)?, &id.name))).collect();
+        move |label| match ids.get(&(label.span.file, label.span.range()?.start)) {
+            Some(id) => self.find(table, id),
+            None => label.owner.map(|owner| owner as usize),
+        }
     }
 
     /// The position of the record that defines `id`.
@@ -113,7 +145,7 @@ impl Analysis {
         let named = self
             .occurrences_of(kind)
             .filter(|it| it.spelling != Spelling::Computed && !it.name.is_empty());
-        let mut ids: Vec<_> = named.map(|it| it.name.as_str()).collect();
+        let mut ids = Vec::from_iter(named.map(|it| it.name.as_str()).collect::<HashSet<_>>());
         if let Some((table, _)) = kind.table {
             ids.extend(self.records()[self.table(table)].iter().map(|record| record.id.as_str()));
         }
@@ -126,13 +158,19 @@ impl Analysis {
     }
 
     /// Where the game ignores letter case, ids have lost it. This gives each as it is first typed.
-    pub fn as_typed(&self, kind: Kind) -> HashMap<&str, &str> {
-        let folded = self
-            .occurrences_of(kind)
-            .filter(|it| kind.table.is_none() && it.spelling == Spelling::Written);
-        let mut folded: Vec<_> = folded.collect();
-        folded.sort_by_key(|it| Reverse((it.role != Role::Defines, it.span)));
-        let typed = folded.into_iter().filter(|it| it.kind != FILES).filter_map(|it| {
+    pub fn as_typed(&self, kind: Kind) -> std::collections::HashMap<&str, &str> {
+        let mut first = HashMap::<&str, &Occurrence>::default();
+        let order = |it: &Occurrence| (it.role != Role::Defines, it.span);
+        let is_folded = kind.table.is_none() && kind.name != FILES;
+        for it in
+            self.occurrences_of(kind).filter(|it| is_folded && it.spelling == Spelling::Written)
+        {
+            let first = first.entry(&it.name).or_insert(it);
+            if order(it) < order(first) {
+                *first = it;
+            }
+        }
+        let typed = first.into_values().filter_map(|it| {
             let text = self.text(it.span)?;
             let start = text.to_ascii_lowercase().rfind(it.name.as_str())?;
             Some((it.name.as_str(), &text[start..start + it.name.len()]))

@@ -42,7 +42,7 @@ impl Verdict {
                 None if self.baseline.predates(&finding) => {
                     let finding = Arc::make_mut(&mut finding);
                     finding.severity = Severity::Note;
-                    finding.help.push("this rule is newer than the baseline: write that again, and it is a warning".into());
+                    finding.help.push("this rule is newer than the baseline, so this is only a note until you write the baseline again".into());
                 }
                 None => {}
                 Some(Level::Allow) => continue,
@@ -64,7 +64,7 @@ impl Verdict {
         self.findings.sort_by(|a, b| key(&a.at).cmp(&key(&b.at)));
     }
 
-    /// A finding stays by itself where its cause is excused, or is less grave.
+    /// A finding stays by itself where its cause is excused, or is less serious.
     fn join_cascades(&mut self) {
         const MAX_RELATED: usize = 24;
         let causes = self.findings.iter().filter_map(|finding| match finding.cascade {
@@ -103,7 +103,7 @@ impl Verdict {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
     }
 
-    /// "2 errors", "1 note": each severity that it has findings of, the gravest first.
+    /// "2 errors", "1 note": each severity that it has findings of, the most serious first.
     pub fn tally(&self) -> impl Iterator<Item = (Severity, String)> {
         let counts = Severity::ALL.map(|severity| (severity, self.count(severity)));
         counts

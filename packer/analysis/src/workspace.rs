@@ -130,12 +130,16 @@ impl Workspace {
         let path = self.root.join(path);
         Arc::make_mut(&mut self.vfs).insert(&path, bytes);
         let mut is_listed = false;
-        if let (Some((listing, _)), Ok(metadata)) = (&mut self.listing, self.vfs.metadata(&path)) {
+        if let (Some((listing, _)), Ok(metadata)) = (&mut self.listing, self.vfs.metadata(&path))
+            && listing.game_path.as_ref().and_then(|it| self.vfs.real_path(it).ok()).as_ref()
+                != Some(&path)
+        {
             for file in listing.scan.files.iter_mut().filter(|file| file.source == path) {
                 *file = Found::new(file.path.clone(), path.clone(), metadata);
                 is_listed = true;
             }
         }
+        // The config and the game file are read with the listing.
         if !is_listed {
             self.refresh();
         }
@@ -177,7 +181,7 @@ impl Workspace {
 
     pub fn analyze(&mut self, progress: &dyn Progress) -> Result<Analysis, Error> {
         let surveyed = self.survey(progress)?;
-        self.compile(surveyed, true)
+        self.compile(surveyed, true, progress)
     }
 
     /// The summary, with its analysis unless nothing has changed and so nothing was read.
@@ -192,7 +196,7 @@ impl Workspace {
         {
             return Ok((self.conclude(surveyed, outline), None));
         }
-        let analysis = self.compile(surveyed, false)?;
+        let analysis = self.compile(surveyed, false, progress)?;
         Ok((analysis.summary.clone(), Some(analysis)))
     }
 
@@ -260,6 +264,8 @@ impl Workspace {
                 ),
             );
         }
+        let built_on = game_path.iter().chain(config.depends.iter().map(|it| &it.value));
+        summary.built_on = built_on.filter_map(|path| vfs.real_path(path).ok()).collect();
         (summary.config, summary.roots, summary.left_out) = (config, scan.roots, scan.left_out);
         summary.left_out.sort_by(|a, b| a.path.cmp(&b.path));
 
@@ -317,7 +323,12 @@ impl Workspace {
         Ok(surroundings)
     }
 
-    fn compile(&mut self, surveyed: Surveyed, keeps_index: bool) -> Result<Analysis, Error> {
+    fn compile(
+        &mut self,
+        surveyed: Surveyed,
+        keeps_index: bool,
+        progress: &dyn Progress,
+    ) -> Result<Analysis, Error> {
         let summary = &surveyed.summary;
         if self.options.live {
             let key = Some(memo_key(summary));
@@ -330,6 +341,7 @@ impl Workspace {
             summary,
             self.options.live.then_some(&self.memo),
             Purpose { is_for_playing: self.options.is_for_playing, keeps_index },
+            progress,
         )?;
         let outline = Arc::new(outline);
         let is_small = outline.findings.len() <= MAX_CACHED_FINDINGS;

@@ -70,3 +70,20 @@ fn a_mods_picture_and_record_load_and_are_reloaded() {
         pixel(app).unwrap() == [245, 245, 235, 255] && loaded_hp(app) == Some(3)
     });
 }
+
+#[test]
+fn a_pack_can_take_the_place_of_the_assets_folder() {
+    let scratch = tempfile::tempdir().unwrap();
+    let game = scratch.path().join("game.toml");
+    fs::write(&game, GAME).unwrap();
+    let base = pack(&scratch.path().join("Pond"), &game, 1, "pike.png");
+    let packs = PackPlugin::open(base).unwrap().replacing_assets_folder();
+
+    let mut app = App::new();
+    app.add_plugins((TaskPoolPlugin::default(), packs, AssetPlugin::default()));
+    app.init_asset::<Image>().register_asset_loader(ImageLoader::new(CompressedImageFormats::NONE));
+    let server = app.world().resource::<AssetServer>().clone();
+    let frog: Handle<Image> = server.load("art/frog.png");
+    update_until(&mut app, |_| server.is_loaded(&frog));
+    assert_eq!(app.world().resource::<Assets<Image>>().get(&frog).unwrap().width(), 16);
+}

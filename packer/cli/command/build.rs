@@ -77,7 +77,7 @@ pub(super) fn watch(watch: &Watch, terminal: &Terminal) -> Status {
     Status::Success
 }
 
-fn print(
+pub(super) fn print(
     outcomes: &[Result<Outcome, Aborted>],
     check: &Check,
     packing: bool,

@@ -72,9 +72,9 @@ fn pairs(mut old: Vec<Opened>, new: Vec<Opened>) -> Vec<(Opened, Opened)> {
     }
     let mut pairs = Vec::new();
     for new in new {
-        let namesake =
+        let same_name =
             old.iter().position(|old| old.release.manifest.name == new.release.manifest.name);
-        pairs.push((namesake.map_or_else(|| new.emptied(), |at| old.remove(at)), new));
+        pairs.push((same_name.map_or_else(|| new.emptied(), |at| old.remove(at)), new));
     }
     for old in old {
         let nothing = old.emptied();

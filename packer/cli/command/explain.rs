@@ -18,7 +18,7 @@ pub(super) fn run(name: Option<&str>, terminal: &Terminal) {
             title(*game)
         ));
         rule.doc.lines().for_each(|line| terminal.line(line.trim()));
-        if !rules::is_firm(rule) {
+        if !rules::is_always_an_error(rule) {
             terminal.line(format_args!(
                 "\nTo change its level, put this in modpacker.toml:\n\n  [rules]\n  \
                  {} = \"allow\"   # or \"warn\", or \"deny\"",
@@ -40,5 +40,5 @@ pub(super) fn run(name: Option<&str>, terminal: &Terminal) {
         }
         terminal.line("");
     }
-    terminal.line("`modpacker explain RULE` says why one matters, and how to mend it.");
+    terminal.line("`modpacker explain RULE` says why one matters, and how to fix it.");
 }

@@ -28,7 +28,8 @@ pub(super) fn run(
     for path in mods {
         layers.add_mod(path).map_err(|error| Error::reading(Path::new(path), error))?;
     }
-    let (mut tables, mut origins): (Each<Value>, Each<&str>) = Default::default();
+    let mut tables = Each::<Value>::new();
+    let mut origins = Each::<&str>::new();
     let names = layers.tables().map(|table| (table.to_owned(), ())).collect();
     for table in select(names, wanted.table.as_deref(), "table")?.into_keys() {
         let all = layers.records(&table).map_err(unreadable)?.into_iter().collect();

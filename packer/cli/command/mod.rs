@@ -4,11 +4,13 @@ mod annotations;
 mod args;
 mod build;
 mod diff;
+mod dropped;
 mod explain;
 mod findings;
+mod fix;
+mod help;
 mod inspect;
 mod layers;
-mod mend;
 mod new;
 mod patches;
 mod places;
@@ -25,8 +27,8 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
-use modpacker_analysis::json_schemas;
+use clap::{CommandFactory, FromArgMatches};
+use modpacker_analysis::{Error, json_schemas};
 use modpacker_pipeline::{self as pipeline};
 
 use self::args::{Cli, Command, SchemaOf};
@@ -34,29 +36,50 @@ use self::status::{Failure, Status};
 use self::terminal::Terminal;
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let command = help::grouped(Cli::command());
+    let mut args = Vec::from_iter(std::env::args_os());
+    let keeps_window_open = dropped::expand(&mut args, &command);
+    let parsed = command.try_get_matches_from(args).and_then(|it| Cli::from_arg_matches(&it));
+    let code = match parsed {
+        Ok(cli) => start(&cli) as u8,
+        Err(error) => {
+            let _ = error.print();
+            error.exit_code() as u8
+        }
+    };
+    if keeps_window_open {
+        dropped::wait_for_enter();
+    }
+    ExitCode::from(code)
+}
+
+fn start(cli: &Cli) -> Status {
     let terminal = Terminal::new(cli.color, cli.quiet);
     if matches!(cli.command, Command::Pack(_)) {
         // Stopping at once is safe at any moment. Without the handler, only these words are lost.
         let _ = ctrlc::set_handler(|| {
             anstream::eprintln!(
-                "\ninterrupted: no file is torn, and the next build completes what is missing"
+                "\ninterrupted: no file is half written, and the next build writes what is missing"
             );
             std::process::exit(130);
         });
     }
-    let status = pipeline::with_threads(cli.jobs, || run(&cli.command, &terminal));
+    let status = match cli.command {
+        // Its main loop must not hold a thread of the pool.
+        Command::Lsp { .. } => Ok(run(cli, &terminal)),
+        _ => pipeline::with_threads(cli.jobs, || run(cli, &terminal)),
+    };
     let status = status
         .unwrap_or_else(|error| Err(error.into()))
         .unwrap_or_else(|failure| terminal.fail(failure));
-    ExitCode::from(status.max(terminal.finish()) as u8)
+    status.max(terminal.finish())
 }
 
-fn run(command: &Command, terminal: &Terminal) -> Result<Status, Failure> {
-    match command {
-        Command::Check { check, mending } => {
+fn run(cli: &Cli, terminal: &Terminal) -> Result<Status, Failure> {
+    match &cli.command {
+        Command::Check { check, fixing } => {
             let failed =
-                mend::run(mending, check, terminal).err().map(|error| terminal.fail(error.into()));
+                fix::run(fixing, check, terminal).err().map(|error| terminal.fail(error.into()));
             return Ok(build::run(check, None, terminal).max(failed.unwrap_or(Status::Success)));
         }
         Command::Pack(pack) => return Ok(build::run(&pack.check, Some(pack), terminal)),
@@ -76,6 +99,14 @@ fn run(command: &Command, terminal: &Terminal) -> Result<Status, Failure> {
         Command::Codegen { path, out, game } => {
             pipeline::write_code(path, game.as_ref(), out)?;
             terminal.status(terminal::GOOD, "Wrote", crate::render::slashed(out));
+        }
+        Command::Lsp { .. } => {
+            let served = modpacker_lsp::serve(cli.jobs);
+            let why =
+                |error| Error::Usage(format!("the editor did not follow the protocol: {error}"));
+            if !served.map_err(why)? {
+                return Ok(Status::Refused);
+            }
         }
         Command::Explain { rule } => explain::run(rule.as_deref(), terminal),
         Command::New { dir, game, infer } => new::run(dir, game.as_ref(), *infer, terminal)?,

@@ -19,7 +19,7 @@ pub(super) fn run(
     let created = if infer {
         let (inferred, created) = infer_game(folder)?;
         for (path, why) in &inferred.passed_over {
-            terminal.warn(&format!("`{path}` is not taken for a table: {why}"));
+            terminal.warn(&format!("`{path}` is not read as a table: {why}"));
         }
         let (tables, references) =
             (plural(inferred.tables, "table"), plural(inferred.references, "reference"));

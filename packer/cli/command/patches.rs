@@ -23,7 +23,7 @@ fn password(confirm: bool) -> Result<String, Error> {
     }
     let unasked = || {
         Error::Usage(format!(
-            "the key needs a password, and no terminal can be asked: set {PASSWORD}"
+            "the key needs a password, and there is no terminal to ask for it: set {PASSWORD}"
         ))
     };
     let ask = |prompt| {

@@ -1,15 +1,13 @@
 //! `play`: unattended, at a terminal, or down every path.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::io::IsTerminal;
-use std::sync::Arc;
 
-use modpacker_analysis::{Analysis, Error, Finding, Options};
+use modpacker_analysis::{Analysis, Error, Options};
 use modpacker_games::play::{
     Beat, BeatKind, End, Machine, Setup, Speaker, Story, Value, all_paths,
 };
 use modpacker_games::{Span, plural};
-use modpacker_schemas::Severity;
 use serde::Serialize;
 
 use super::args::{PlainFormat, Play};
@@ -71,17 +69,8 @@ pub(super) fn run(args: &Play, terminal: &Terminal) -> Result<Status, Failure> {
     Ok(if matches!(end, End::Fault | End::Limit) { Status::Refused } else { Status::Success })
 }
 
-/// An error in a picture or a table does not keep the scripts from being played.
-pub(super) fn errors_in_scripts(analysis: &Analysis, story: &Story) -> Vec<Arc<Finding>> {
-    let summary = &analysis.summary;
-    let files: HashSet<_> = story.files().collect();
-    let is_script = |path: &str| summary.file(path).is_none_or(|file| files.contains(&file.id));
-    let errors = summary.verdict.findings.iter().filter(|it| it.severity == Severity::Error);
-    errors.filter(|it| is_script(&it.at.path)).cloned().collect()
-}
-
 fn refuse_errors(analysis: &Analysis, story: &Story, terminal: &Terminal) -> Result<(), Error> {
-    let (summary, errors) = (&analysis.summary, errors_in_scripts(analysis, story));
+    let (summary, errors) = (&analysis.summary, analysis.errors_in_scripts(story));
     if errors.is_empty() {
         return Ok(());
     }
@@ -184,8 +173,14 @@ impl Player<'_> {
                     self.terminal.line(format_args!("    {change:+} {}", harmless(thing)));
                 }
             }
-            let (paths, loops) = (plural(found.paths.len(), "path"), plural(found.loops, "loop"));
-            self.terminal.status(GOOD, "Found", format_args!("{paths}, and folded {loops}"));
+            let mut text = plural(found.paths.len(), "path");
+            if found.loops > 0 {
+                text += &format!(
+                    ", not counting {} back to an earlier choice",
+                    plural(found.loops, "way")
+                );
+            }
+            self.terminal.status(GOOD, "Found", text);
             if let Some(limit) = found.limit {
                 self.terminal.warn(&format!(
                     "stopped at the limit of {limit} answers, so there are more paths"

@@ -6,14 +6,14 @@ use std::fmt::Write;
 use modpacker_analysis::{Analysis, Options};
 use modpacker_games::play::playtest;
 use modpacker_games::{Span, plural};
-use modpacker_pipeline::{check_one, write_baseline, write_listing};
+use modpacker_pipeline::{Aborted, check_one, write_baseline, write_listing};
 use serde::Serialize;
 
 use super::args::{Check, FindingsFormat, Playtest};
 use super::progress::Progress;
 use super::status::{Failure, Status};
 use super::terminal::{GOOD, STRONG, Terminal};
-use super::{annotations, findings, play};
+use super::{annotations, build, findings};
 use crate::render::{harmless, path_from_here, slashed};
 
 /// For people, this many files are listed unless `--show all` is given, and so many lines of each.
@@ -48,10 +48,20 @@ pub(super) fn run(args: &Playtest, terminal: &Terminal) -> Result<Status, Failur
         ignore_baseline: args.write_baseline,
         ..check.reading.options()
     };
-    let mut checked = check_one(folder, &options, &Progress::new(terminal.quiet))?;
+    let mut checked = match check_one(folder, &options, &Progress::new(terminal.quiet)) {
+        Ok(checked) => checked,
+        Err(error) => {
+            let aborted = Aborted { folder: folder.clone(), checked: None, error };
+            return Ok(build::print(&[Err(aborted)], check, false, terminal));
+        }
+    };
+    if checked.summary.game.is_none() {
+        print(&checked, None, check, terminal);
+        return Ok(Status::Refused);
+    }
     let analysis = checked.analysis()?;
     let story = analysis.story()?;
-    let errors = play::errors_in_scripts(&analysis, &story);
+    let errors = analysis.errors_in_scripts(&story);
     if !errors.is_empty() {
         checked.verdict.findings = errors;
         print(&checked, None, check, terminal);

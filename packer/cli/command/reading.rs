@@ -25,8 +25,7 @@ pub(super) fn read(
     let analysis = workspace.analyze(&Progress::new(terminal.quiet))?;
     let verdict = &analysis.summary.verdict;
     let Some(game) = analysis.summary.game else {
-        let why = verdict.findings.first().map_or("", |finding| &finding.message);
-        return Err(Error::Input(format!("`{}` cannot be read as a mod: {why}", folder.display())));
+        return Err(Error::not_a_mod(&analysis.summary));
     };
     let errors = verdict.count(Severity::Error);
     if errors > 0 && !terminal.quiet {

@@ -51,12 +51,12 @@ pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
         unchanged(
             "Computed",
             at,
-            &format!("`{text}` is worked out when the script runs, and may give the old name"),
+            &format!("`{text}` is computed when the script runs, and may give the old name"),
         );
     }
     if rename.is_saved {
         terminal.warn(&format!(
-            "saved games may hold the {} `{}`, and will not follow the rename",
+            "saved games may hold the {} `{}`, and the rename does not change them",
             kind.noun, rename.old
         ));
     }

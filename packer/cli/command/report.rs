@@ -1,8 +1,11 @@
 //! `report`.
 
 use std::path::Path;
+use std::sync::Arc;
 
+use modpacker_analysis::Analysis;
 use modpacker_pipeline as pipeline;
+use modpacker_report::Since;
 
 use super::args::Report;
 use super::findings;
@@ -24,7 +27,13 @@ pub(super) fn run(args: &Report, terminal: &Terminal) -> Result<(), Failure> {
         None => None,
     };
     drop(progress);
-    for warning in modpacker_report::write(&checked, since.as_ref(), &args.out)? {
+    let analysis = Arc::new(Analysis::in_full(checked.summary.clone())?);
+    let mut old = since.as_ref().map(|old| (&old.release, old.files()));
+    let since = old.as_mut().map(|(release, file)| Since { release, file });
+    let site = modpacker_report::draw(&analysis, &checked.verdict, since)?;
+    let (names, content) =
+        (site.keys().map(String::as_str).collect(), |name: &str| site[name].bytes(name));
+    for warning in pipeline::write_site(&names, content, &checked.summary, &args.out)? {
         findings::print(&warning, &checked.summary.folder, terminal);
     }
     let index = args.out.join("index.html");

@@ -136,11 +136,17 @@ fn files_read(checked: &Checked, all: bool, terminal: &Terminal) {
     }
 }
 
+/// An output in a game's folder has a full path. Below the current folder, that is only noise.
+fn from_here(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    slashed(path.strip_prefix(here).unwrap_or(path))
+}
+
 fn outputs(written: &Written, terminal: &Terminal) {
     let file = |verb, file: &Path| {
         let bytes =
             file.metadata().map(|file| format!(" ({})", size(file.len()))).unwrap_or_default();
-        terminal.status(GOOD, verb, format_args!("{}{bytes}", slashed(file)));
+        terminal.status(GOOD, verb, format_args!("{}{bytes}", from_here(file)));
     };
     if let Some(saved) = written.saved {
         terminal.status(GOOD, "Optimized", format_args!("the PNG files: {} saved", size(saved)));
@@ -150,13 +156,13 @@ fn outputs(written: &Written, terminal: &Terminal) {
         .into_iter()
         .for_each(|output| file(verb, output));
     for folder in written.bundle.iter().chain(&written.installed) {
-        terminal.status(GOOD, verb, format_args!("{}/", slashed(folder)));
+        terminal.status(GOOD, verb, format_args!("{}/", from_here(folder)));
     }
     if let Some((count, copies)) = &written.pruned {
         terminal.status(
             WARN,
             "Pruned",
-            format_args!("{}; copies are in {}/", plural(*count, "file"), slashed(copies)),
+            format_args!("{}; copies are in {}/", plural(*count, "file"), from_here(copies)),
         );
     }
     written.extras.iter().for_each(|extra| file("Wrote", extra));

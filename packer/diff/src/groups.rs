@@ -12,6 +12,8 @@ const NAMED: usize = 12;
 
 pub struct Group<'a> {
     pub change: Change,
+    /// `None` for a file that many scripts include.
+    pub table: Option<&'a str>,
     pub title: String,
     /// Where it is about one record.
     pub record: Option<&'a RecordChange>,
@@ -30,6 +32,7 @@ impl Diff {
     pub fn groups(&self) -> Vec<Group<'_>> {
         let mut groups = Vec::from_iter(self.shared.iter().map(|shared| Group {
             change: Change::Changed,
+            table: None,
             title: format!(
                 "{} changed; {} include it",
                 shared.file,
@@ -50,12 +53,14 @@ impl Diff {
         }
         for (record, details) in &described {
             let (change, others) = (record.change, &alike[&(&record.table, details)]);
+            let table = Some(record.table.as_str());
             if details.is_empty() && !record.fields.is_empty() {
                 continue;
             }
             if details.is_empty() || others.len() < ALIKE {
                 groups.push(Group {
                     change,
+                    table,
                     title: record.title(),
                     record: Some(record),
                     details: details.clone(),
@@ -73,7 +78,7 @@ impl Diff {
                     plural(others.len(), &record.noun),
                     more.unwrap_or_default()
                 );
-                groups.push(Group { change, title, record: None, details: details.clone() });
+                groups.push(Group { change, table, title, record: None, details: details.clone() });
             }
         }
         groups

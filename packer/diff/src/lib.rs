@@ -9,6 +9,8 @@ mod large_tables;
 mod markdown;
 mod model;
 mod moves;
+mod of_analysis;
+mod of_pack;
 mod scripts;
 mod steam;
 mod version;
@@ -29,6 +31,9 @@ pub use model::{
     Breaking, Bump, Change, ChangedFile, ChangedTable, Diff, FieldChange, Files, RecordChange,
     Renamed, Side, SizedFile, title,
 };
+use of_analysis::Sources;
+pub use of_analysis::release_of;
+pub use of_pack::manifest_of;
 pub use scripts::Scripts;
 pub use steam::steam;
 pub use version::version_order;

@@ -1,7 +1,7 @@
 //! Records whose id changed through no choice of the modder's.
 //!
 //! Where a game has no id for a thing, we make one from its file's path. Where several records have
-//! one name, we put something in front. Moving a file, or adding a namesake, then changes our id
+//! one name, we put something in front. Moving a file, or adding one of the same name, then changes our id
 //! alone, which neither the game nor a saved game ever sees.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -27,7 +27,7 @@ impl<'a> Moves<'a> {
                     (!before.contains_key(to)).then_some((id, to.as_str()))
                 })
                 .collect();
-            if schema.tables.get(table).is_some_and(|table| table.namesakes) {
+            if schema.tables.get(table).is_some_and(|table| table.shared_names) {
                 let taken: HashSet<_> = moves.iter().flat_map(|(from, to)| [*from, *to]).collect();
                 moves.extend(qualified(before, after, old, &taken));
                 moves.extend(qualified(after, before, new, &taken).map(|(to, from)| (from, to)));

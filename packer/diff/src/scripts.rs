@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use similar::{Algorithm, ChangeTag};
+use modpacker_analysis::line_diff;
 
 use crate::{Files, RecordChange, Release};
 
@@ -40,26 +40,25 @@ impl Line {
     pub(crate) fn plain(text: impl Into<String>) -> Self {
         Self { text: text.into(), file: None }
     }
+
+    fn changed(sign: char, (text, file): &(String, &str)) -> Self {
+        Self { text: format!("{sign} {text}"), file: Some(file.to_string()) }
+    }
 }
 
 pub(crate) fn compare(old: &[(String, &str)], new: &[(String, &str)]) -> Vec<Line> {
     let [before, after] =
         [old, new].map(|side| Vec::from_iter(side.iter().map(|(text, _)| text.as_str())));
-    let ops = similar::capture_diff_slices(Algorithm::Patience, &before, &after);
     let mut lines = Vec::new();
-    for stretch in similar::group_diff_ops(ops, CONTEXT) {
+    for hunk in line_diff::hunks(&before, &after, CONTEXT) {
         if !lines.is_empty() {
             lines.push(Line::plain(GAP));
         }
-        for line in stretch.iter().flat_map(|op| op.iter_changes(&before, &after)) {
-            let (sign, file) = match line.tag() {
-                ChangeTag::Equal => (' ', None),
-                ChangeTag::Delete => ('-', line.old_index().map(|at| old[at].1)),
-                ChangeTag::Insert => ('+', line.new_index().map(|at| new[at].1)),
-            };
-            lines.push(Line {
-                text: format!("{sign} {}", line.value()),
-                file: file.map(Into::into),
+        for line in hunk.lines {
+            lines.push(match line {
+                line_diff::Line::Kept(at) => Line::plain(format!("  {}", old[at].0)),
+                line_diff::Line::Removed(at) => Line::changed('-', &old[at]),
+                line_diff::Line::Added(at) => Line::changed('+', &new[at]),
             });
         }
     }
@@ -131,7 +130,9 @@ pub(crate) fn take_shared(
         };
         let file = Some(own).filter(is_changed).or_else(including).unwrap_or(own).to_owned();
         let (lines, all_users) = shared.entry((file, noun)).or_default();
-        lines.extend((!lines.is_empty()).then(|| GAP.into()));
+        if !lines.is_empty() {
+            lines.push(GAP.into());
+        }
         lines.extend(run.into_iter().map(|line| line.text));
         all_users.extend(users);
     }

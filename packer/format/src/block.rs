@@ -1,5 +1,7 @@
 //! A run of a large table's records, stored field by field: `[ids, {field: values}]`.
 
+use std::ops::Range;
+
 use minicbor::Decoder;
 use minicbor::data::Type;
 use serde::de::value::{BorrowedStrDeserializer, Error};
@@ -10,15 +12,31 @@ use crate::cbor::Cbor;
 #[derive(Debug)]
 pub(crate) struct Block {
     bytes: Vec<u8>,
-    pub ids: Vec<String>,
+    ids: Ids,
     columns: Vec<Column>,
+}
+
+/// All in one text, because a table may have millions.
+#[derive(Debug, Default)]
+struct Ids {
+    text: String,
+    places: Vec<Range<usize>>,
 }
 
 #[derive(Debug)]
 struct Column {
     name: String,
-    /// Where each record's value starts. 0 for a record that lacks the field.
-    starts: Vec<u32>,
+    /// One for each record.
+    cells: Vec<Cell>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Cell {
+    Absent,
+    /// Most cells are whole numbers, and to pass over one costs as much as to read it.
+    Int(i64),
+    /// Where any other value starts.
+    At(usize),
 }
 
 impl Block {
@@ -31,7 +49,7 @@ impl Block {
             decoder.map().ok()?.filter(|entries| *entries == 1)?;
             decoder.str().ok().filter(|key| *key == "fields")?;
         }
-        let texts = (0..decoder.array().ok()??).map(|_| decoder.str().ok().map(String::from));
+        let texts = (0..decoder.array().ok()??).map(|_| decoder.str().ok());
         let texts: Vec<_> = texts.collect::<Option<_>>()?;
         let mut count = (!is_derived).then_some(texts.len() as u64);
         let mut columns = Vec::new();
@@ -39,17 +57,24 @@ impl Block {
             let name = decoder.str().ok()?.into();
             let count =
                 decoder.array().ok()?.filter(|values| values == count.get_or_insert(*values))?;
-            let mut starts = Vec::with_capacity(bytes.len().min(count as usize));
+            let mut cells = Vec::with_capacity(bytes.len().min(count as usize));
             for _ in 0..count {
-                let is_absent = decoder.datatype().ok()? == Type::Null;
-                starts.push(if is_absent { 0 } else { decoder.position().try_into().ok()? });
-                decoder.skip().ok()?;
+                cells.push(Cell::read(&mut decoder)?);
             }
-            columns.push(Column { name, starts });
+            columns.push(Column { name, cells });
         }
-        let ids = if is_derived { derived_ids(&bytes, &columns, &texts)? } else { texts };
-        let is_sound = decoder.position() == bytes.len() && ids.is_sorted_by(|a, b| a < b);
-        is_sound.then_some(Self { bytes, ids, columns })
+        let ids = if is_derived { Ids::derived(&columns, &texts)? } else { Ids::of(&texts) };
+        let is_whole = decoder.position() == bytes.len();
+        let block = Self { bytes, ids, columns };
+        (is_whole && block.ids().is_sorted_by(|a, b| a < b)).then_some(block)
+    }
+
+    pub(crate) fn ids(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
+        self.ids.places.iter().map(|place| &self.ids.text[place.clone()])
+    }
+
+    pub(crate) fn position(&self, id: &str) -> Option<usize> {
+        self.ids.places.binary_search_by(|place| self.ids.text[place.clone()].cmp(id)).ok()
     }
 
     /// The record at `position` among [`Self::ids`].
@@ -58,23 +83,76 @@ impl Block {
     }
 }
 
-/// The whole numbers in these `fields`, joined with `/`.
-fn derived_ids(bytes: &[u8], columns: &[Column], fields: &[String]) -> Option<Vec<String>> {
-    let column = |name: &String| columns.iter().find(|column| column.name == *name);
-    let parts: Vec<_> = fields.iter().map(column).collect::<Option<_>>()?;
-    if parts.len() > columns.len() {
-        return None;
-    }
-    let id = |position: usize| {
-        let mut id = String::with_capacity(8 * parts.len());
-        for part in &parts {
-            let number = Decoder::new(&bytes[part.starts[position] as usize..]).i64().ok()?;
-            id.push_str(if id.is_empty() { "" } else { "/" });
-            id.push_str(itoa::Buffer::new().format(number));
+impl Cell {
+    fn read(decoder: &mut Decoder) -> Option<Self> {
+        const LAST_INT: u8 = 0x3b;
+        const NULL: u8 = 0xf6;
+        let start = decoder.position();
+        match *decoder.input().get(start)? {
+            NULL => return decoder.null().ok().map(|()| Self::Absent),
+            ..=LAST_INT => match decoder.i64() {
+                Ok(number) => return Some(Self::Int(number)),
+                Err(_) => decoder.set_position(start),
+            },
+            _ => {}
         }
-        Some(id)
+        decoder.skip().ok().map(|()| Self::At(start))
+    }
+}
+
+impl Ids {
+    fn of(texts: &[&str]) -> Self {
+        let mut ids = Self::default();
+        for id in texts {
+            ids.places.push(ids.text.len()..ids.text.len() + id.len());
+            ids.text.push_str(id);
+        }
+        ids
+    }
+
+    /// The whole numbers in these `fields`, joined with `/`.
+    fn derived(columns: &[Column], fields: &[&str]) -> Option<Self> {
+        let column = |name: &&str| columns.iter().find(|column| column.name == *name);
+        let parts: Vec<_> = fields.iter().map(column).collect::<Option<_>>()?;
+        if parts.len() > columns.len() {
+            return None;
+        }
+        let (mut ids, mut digits) = (Self::default(), itoa::Buffer::new());
+        for position in 0..parts.first()?.cells.len() {
+            let start = ids.text.len();
+            for part in &parts {
+                let Cell::Int(number) = part.cells[position] else { return None };
+                if ids.text.len() > start {
+                    ids.text.push('/');
+                }
+                ids.text.push_str(digits.format(number));
+            }
+            ids.places.push(start..ids.text.len());
+        }
+        Some(ids)
+    }
+}
+
+/// The rest of a deserializer whose value is there, and describes itself.
+macro_rules! never_absent {
+    () => {
+        fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+            visitor.visit_some(self)
+        }
+
+        fn deserialize_newtype_struct<V: Visitor<'de>>(
+            self,
+            _: &str,
+            visitor: V,
+        ) -> Result<V::Value, Error> {
+            visitor.visit_newtype_struct(self)
+        }
+
+        serde::forward_to_deserialize_any! {
+            bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
+            unit_struct seq tuple tuple_struct map struct enum identifier ignored_any
+        }
     };
-    (0..parts.first()?.starts.len()).map(id).collect()
 }
 
 /// One record, as a map of the fields that it has.
@@ -92,22 +170,7 @@ impl<'de> de::Deserializer<'de> for Row<'de> {
         visitor.visit_map(self)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_some(self)
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        _: &str,
-        visitor: V,
-    ) -> Result<V::Value, Error> {
-        visitor.visit_newtype_struct(self)
-    }
-
-    serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
-        unit_struct seq tuple tuple_struct map struct enum identifier ignored_any
-    }
+    never_absent!();
 }
 
 impl<'de> de::MapAccess<'de> for Row<'de> {
@@ -117,7 +180,8 @@ impl<'de> de::MapAccess<'de> for Row<'de> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Error> {
-        let absent = self.columns.iter().take_while(|it| it.starts[self.position] == 0).count();
+        let is_absent = |column: &&Column| column.cells[self.position] == Cell::Absent;
+        let absent = self.columns.iter().take_while(is_absent).count();
         self.columns = &self.columns[absent..];
         let key =
             |column: &'de Column| seed.deserialize(BorrowedStrDeserializer::new(&column.name));
@@ -128,7 +192,24 @@ impl<'de> de::MapAccess<'de> for Row<'de> {
         let (column, rest) =
             self.columns.split_first().ok_or_else(|| Error::custom("no field is left"))?;
         self.columns = rest;
-        seed.deserialize(&mut Cbor::new(&self.bytes[column.starts[self.position] as usize..]))
-            .map_err(|error| Error::custom(format_args!("field `{}`: {error}", column.name)))
+        let value = match column.cells[self.position] {
+            Cell::Int(number) => seed.deserialize(Int(number)),
+            Cell::At(start) => seed.deserialize(&mut Cbor::new(&self.bytes[start..])),
+            Cell::Absent => Err(Error::custom("it is missing")),
+        };
+        value.map_err(|error| Error::custom(format_args!("field `{}`: {error}", column.name)))
     }
+}
+
+/// serde's own deserializer of a number fills neither an `Option` nor a typed id.
+struct Int(i64);
+
+impl<'de> de::Deserializer<'de> for Int {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_i64(self.0)
+    }
+
+    never_absent!();
 }

@@ -11,7 +11,7 @@ pub enum Error {
     #[error("it is not a {0}")]
     WrongKind(&'static str),
     /// A later modpacker wrote the file. Holds its format version.
-    #[error("it has format {0}, and this version reads up to format {FORMAT}: update modpacker")]
+    #[error("it has format {0}, but this version reads up to format {FORMAT}: update modpacker")]
     NewerFormat(u32),
     /// The file is cut short or altered. Says where.
     #[error("it is damaged: {0}")]

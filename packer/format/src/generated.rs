@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::num::NonZero;
+use std::sync::{Mutex, PoisonError};
+use std::thread;
 
 pub use serde;
 use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer};
 
 use crate::shape::{Shape, TableShape};
-use crate::{Error, Layers};
+use crate::{Error, Layer, Layers};
 
 /// A field of the type `range`. Both ends belong to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -50,7 +53,7 @@ impl<'de> Deserialize<'de> for RowId {
         match crate::Value::deserialize(deserializer)? {
             crate::Value::Int(number) => Ok(number.to_string().into()),
             crate::Value::Text(key) => Ok(key.into()),
-            _ => Err(de::Error::custom("this is no id")),
+            _ => Err(de::Error::custom("this is not an id")),
         }
     }
 }
@@ -58,73 +61,137 @@ impl<'de> Deserialize<'de> for RowId {
 /// What a typed id holds.
 pub trait Id: Sized {
     /// `None` if no id of this kind is spelt so.
-    fn parse(id: String) -> Option<Self>;
+    fn parse(id: &str) -> Option<Self>;
 }
 
 impl Id for String {
-    fn parse(id: String) -> Option<Self> {
-        Some(id)
+    fn parse(id: &str) -> Option<Self> {
+        Some(id.into())
     }
 }
 
 impl Id for i64 {
-    fn parse(id: String) -> Option<Self> {
+    fn parse(id: &str) -> Option<Self> {
         id.parse().ok()
     }
 }
 
 impl Id for RowId {
-    fn parse(id: String) -> Option<Self> {
-        Some(id.into())
+    fn parse(id: &str) -> Option<Self> {
+        Some(id.to_owned().into())
     }
 }
 
-/// Reads tables that are known to fit the code.
-#[derive(Debug)]
+/// Reads tables that are known to fit the code, on as many threads as there are cores.
 pub struct Loader<'a> {
     layers: &'a Layers,
-    /// One for each pack.
-    shapes: Vec<Shape>,
+    jobs: Vec<Job<'a>>,
 }
+
+struct Job<'a> {
+    table: &'a str,
+    shape: &'a str,
+    /// Adds one pack's records to those of the packs before it.
+    read: Box<ReadLayer<'a>>,
+}
+
+type ReadLayer<'a> = dyn FnMut(&Layer) -> Result<(), Error> + Send + 'a;
 
 impl<'a> Loader<'a> {
     /// A loader of the tables in `layers`.
-    pub fn new(layers: &'a Layers) -> Result<Self, Error> {
-        let shapes = layers.packs().iter().map(|layer| layer.shape());
-        Ok(Self { layers, shapes: shapes.collect::<Result<_, _>>()? })
+    pub fn new(layers: &'a Layers) -> Self {
+        Self { layers, jobs: Vec::new() }
     }
 
-    /// Every record of `table`. `shape` is what the code expects of them, in JSON.
-    pub fn table<I: Id, K: Ord, T: DeserializeOwned>(
-        &self,
-        table: &str,
+    /// Has [`Self::load`] fill `records` with those of `table`. `shape` is what the code expects
+    /// of them, in JSON.
+    pub fn table<I: Id + 'a, K: Ord + Send, T: DeserializeOwned + Send>(
+        &mut self,
+        records: &'a mut BTreeMap<K, T>,
+        table: &'a str,
         key: fn(I) -> K,
-        shape: &str,
-    ) -> Result<BTreeMap<K, T>, Error> {
-        let refusal = |pack: &str, why: String| {
-            Error::Refused(format!(
-                "the pack “{pack}” does not fit this program ({why}): pack it and run `modpacker codegen` from one game file"
-            ))
-        };
-        let expected: TableShape =
-            serde_json::from_str(shape).map_err(|it| Error::Shape(it.to_string()))?;
-        for (position, (layer, shape)) in self.layers.packs().iter().zip(&self.shapes).enumerate() {
-            let misfit = match shape.get(table) {
-                Some(given) if layer.pack().count(table) != Some(0) => {
-                    expected.misfit(table, given)
-                }
-                None if position == 0 => Some(format!("it has no table `{table}`")),
-                _ => None,
-            };
-            if let Some(why) = misfit {
-                return Err(refusal(layer.name(), why));
+        shape: &'a str,
+    ) {
+        let read = move |layer: &Layer| {
+            let other_ids = || refusal(layer, &format!("`{table}` has other ids"));
+            let key = |id: &str| I::parse(id).map(key).ok_or_else(other_ids);
+            let given = layer.pack().keyed_records(table, key)?;
+            if records.is_empty() {
+                // Several times as fast as to insert each.
+                *records = BTreeMap::from_iter(given);
+            } else {
+                records.extend(given);
             }
-        }
-        let keyed = |(id, record)| Some((key(I::parse(id)?), record));
-        let records =
-            self.layers.records(table)?.into_iter().map(keyed).collect::<Option<Vec<_>>>();
-        let other_ids =
-            || refusal(self.layers.packs()[0].name(), format!("`{table}` has other ids"));
-        Ok(BTreeMap::from_iter(records.ok_or_else(other_ids)?))
+            Ok(())
+        };
+        self.jobs.push(Job { table, shape, read: Box::new(read) });
     }
+
+    /// Reads them all. Of several errors, it gives that of the first table.
+    pub fn load(self) -> Result<(), Error> {
+        /// Fewer are read before a thread has started.
+        const RECORDS_PER_THREAD: u64 = 2000;
+        let packs = self.layers.packs();
+        let shapes = packs.iter().map(Layer::shape).collect::<Result<Vec<_>, _>>()?;
+        let size = |job: &Job| packs[0].0.count(job.table).unwrap_or(0);
+        let records = self.jobs.iter().map(size).fold(0, u64::saturating_add);
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let threads = (cores as u64).min(records / RECORDS_PER_THREAD);
+
+        // The largest are taken first, so that the threads end together.
+        let mut jobs = Vec::from_iter(self.jobs.into_iter().enumerate());
+        jobs.sort_by_key(|(_, job)| size(job));
+        let (jobs, errors) = (Mutex::new(jobs), Mutex::new(BTreeMap::new()));
+        let next = || jobs.lock().ok()?.pop();
+        let work = || {
+            while let Some((number, job)) = next() {
+                if let Err(error) = job.run(packs, &shapes) {
+                    errors.lock().unwrap_or_else(PoisonError::into_inner).insert(number, error);
+                }
+            }
+        };
+        thread::scope(|scope| {
+            for _ in 1..threads {
+                // If the system gives no thread, this one does all the work.
+                thread::Builder::new().spawn_scoped(scope, work).ok();
+            }
+            work();
+        });
+        let errors = errors.into_inner().unwrap_or_else(PoisonError::into_inner);
+        errors.into_values().next().map_or(Ok(()), Err)
+    }
+}
+
+impl fmt::Debug for Loader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.jobs.iter().map(|job| job.table)).finish()
+    }
+}
+
+impl Job<'_> {
+    fn run(mut self, packs: &[Layer], shapes: &[Shape]) -> Result<(), Error> {
+        let table = self.table;
+        let expected: TableShape =
+            serde_json::from_str(self.shape).map_err(|it| Error::Shape(it.to_string()))?;
+        if !shapes[0].contains_key(table) {
+            return Err(refusal(&packs[0], &format!("it has no table `{table}`")));
+        }
+        for (layer, shape) in packs.iter().zip(shapes) {
+            if layer.0.count(table).unwrap_or(0) == 0 {
+                continue;
+            }
+            if let Some(why) = shape.get(table).and_then(|given| expected.misfit(table, given)) {
+                return Err(refusal(layer, &why));
+            }
+            (self.read)(layer)?;
+        }
+        Ok(())
+    }
+}
+
+fn refusal(layer: &Layer, why: &str) -> Error {
+    Error::Refused(format!(
+        "the pack “{}” does not fit this program ({why}): use the same game file to pack it and to run `modpacker codegen`",
+        layer.name()
+    ))
 }

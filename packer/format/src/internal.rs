@@ -7,11 +7,13 @@ use std::io::{self, Read, Seek, Write};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::cbor::Cbor;
 pub use crate::encode::{encode, encode_into};
+use crate::encode::{write_header, write_index};
 pub use crate::entries::Entries;
 pub use crate::hash::HashingWriter;
 pub use crate::layout::Blob;
-use crate::layout::{Blocks, File, HEADER, Index, MAGIC, MAX_DEPTH};
+use crate::layout::{Blocks, File, HEADER, Index, MAGIC};
 #[cfg(feature = "patch")]
 pub use crate::patch::{
     OpenFile, PATCH_MAGIC, Side, deflate, write_folder_patch, write_pack_patch,
@@ -60,7 +62,7 @@ pub type Links = BTreeMap<String, BTreeMap<String, Uses>>;
 
 /// The value that [`encode`] made `bytes` of.
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
-    ciborium::de::from_reader_with_recursion_limit(bytes, MAX_DEPTH).ok()
+    T::deserialize(&mut Cbor::new(bytes)).ok()
 }
 
 pub fn is_pack(head: &[u8]) -> bool {
@@ -100,8 +102,7 @@ pub struct Writer<W> {
 
 impl<W: Write> Writer<W> {
     pub fn new(mut out: W, format: u32) -> io::Result<Self> {
-        out.write_all(&MAGIC)?;
-        out.write_all(&format.to_le_bytes())?;
+        write_header(&mut out, format)?;
         Ok(Self { out, blobs: Vec::new(), numbers: HashMap::new(), position: HEADER })
     }
 
@@ -168,14 +169,7 @@ impl<W: Write> Writer<W> {
             sources: sources.into_iter().map(Into::into).collect(),
             game_file: entries.game_file.map(|hash| numbers[&hash]),
         };
-        let mut hashed = io::BufWriter::with_capacity(64 << 10, HashingWriter::new(&mut self.out));
-        ciborium::into_writer(&index, &mut hashed).map_err(|error| match error {
-            ciborium::ser::Error::Io(error) => error,
-            other => io::Error::other(other.to_string()),
-        })?;
-        let (length, hash) = hashed.into_inner().map_err(io::IntoInnerError::into_error)?.finish();
-        self.out.write_all(&length.to_le_bytes())?;
-        self.out.write_all(hash.as_bytes())?;
+        write_index(&mut self.out, &index)?;
         Ok(self.out)
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::cbor::Cbor;
 use crate::{Hash, ModPath};
 
 pub(crate) const MAGIC: [u8; 8] = *b"MODPACK\x1a";
@@ -41,6 +42,13 @@ pub(crate) struct Index<Ids = BTreeMap<String, usize>> {
     /// The files that tables were read from.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub sources: BTreeSet<String>,
+}
+
+impl Index {
+    /// Not generic, so that it is compiled once and not in each crate that opens a pack.
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, serde::de::value::Error> {
+        Self::deserialize(&mut Cbor::new(bytes))
+    }
 }
 
 /// A large table.

@@ -16,7 +16,7 @@
 //! ```
 //!
 //! Opening a pack reads its index only. Each record and file is read when it is asked for, and
-//! held against its hash.
+//! checked against its hash.
 //!
 //! A game with mods, or with threads that read at once, opens its packs as [`Layers`].
 //!

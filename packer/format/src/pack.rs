@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use flate2::{Decompress, FlushDecompress};
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::block::Block;
@@ -70,9 +69,9 @@ impl<R: Read + Seek> Pack<R> {
         if Hash::of(&bytes).as_bytes() != index_hash {
             return Err(altered());
         }
-        let index = Index::deserialize(&mut Cbor::new(&bytes))
+        let index = Index::decode(&bytes)
             .map_err(|error| Error::Damaged(format!("its index cannot be read: {error}")))?;
-        // No hash covers the header, so it is held against the index.
+        // No hash covers the header, so it is compared with the index.
         let offsets = offsets(&index, index_start)
             .filter(|_| (format > 1) == index.game_file.is_some())
             .ok_or_else(|| Error::Damaged("its index does not fit its contents".into()))?;
@@ -164,7 +163,7 @@ impl<R: Read + Seek> Pack<R> {
         .to_manifest()
     }
 
-    /// Reads every byte of the pack and holds it against its hash.
+    /// Reads every byte of the pack and checks it against its hash.
     pub fn verify(&mut self) -> Result<(), Error> {
         let mut names = vec![String::from("a part of it"); self.offsets.len()];
         for (table, ids) in &self.index.tables {
@@ -174,7 +173,7 @@ impl<R: Read + Seek> Pack<R> {
             names[file.blob] = format!("file `{path}`");
         }
         for table in self.index.clone().large_tables.keys() {
-            self.each_block(table, |_| Ok(()))?;
+            self.each_block(table, &mut |_| Ok(()))?;
         }
         names.iter().enumerate().try_for_each(|(blob, what)| self.copy(blob, what, io::sink()))
     }

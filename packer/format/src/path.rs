@@ -47,7 +47,7 @@ fn fault_in_name(name: &str) -> Option<String> {
         return Some(format!("a name can be {MAX_NAME} bytes long at most"));
     }
     let stem = name.split('.').next().unwrap_or(name).trim_end();
-    is_device(stem).then(|| format!("Windows keeps the name `{stem}` for a device"))
+    is_device(stem).then(|| format!("Windows reserves the name `{stem}` for a device"))
 }
 
 fn is_device(stem: &str) -> bool {

@@ -38,8 +38,8 @@ impl<R: Read + Seek> Pack<R> {
             return Ok(self.ids(table).map(String::from).collect());
         }
         let mut ids = Vec::new();
-        self.each_block(table, |block| {
-            ids.extend(block.ids);
+        self.each_block(table, &mut |block| {
+            ids.extend(block.ids().map(String::from));
             Ok(())
         })?;
         Ok(ids)
@@ -61,20 +61,29 @@ impl<R: Read + Seek> Pack<R> {
 
     /// Reads every record of `table`, each with its id, sorted by id.
     pub fn records<T: DeserializeOwned>(&mut self, table: &str) -> Result<Vec<(String, T)>, Error> {
+        self.keyed_records(table, |id| Ok(id.into()))
+    }
+
+    /// The same with keys of any type, which `key` makes of the ids.
+    pub(crate) fn keyed_records<K, T: DeserializeOwned>(
+        &mut self,
+        table: &str,
+        key: impl Fn(&str) -> Result<K, Error>,
+    ) -> Result<Vec<(K, T)>, Error> {
         let misfit = |id: &str, error| Error::Shape(format!("`{id}` in `{table}`: {error}"));
         let (index, mut records) = (self.index.clone(), Vec::new());
         if let Some(ids) = index.tables.get(table) {
             for (id, &blob) in ids {
                 let bytes = self.content(blob, &format!("record `{id}` in `{table}`"))?;
                 let record = T::deserialize(&mut Cbor::new(&bytes)).map_err(|it| misfit(id, it))?;
-                records.push((id.clone(), record));
+                records.push((key(id)?, record));
             }
             return Ok(records);
         }
-        self.each_block(table, |mut block| {
-            for (position, id) in std::mem::take(&mut block.ids).into_iter().enumerate() {
-                let record = T::deserialize(block.row(position)).map_err(|it| misfit(&id, it))?;
-                records.push((id, record));
+        self.each_block(table, &mut |block| {
+            for (position, id) in block.ids().enumerate() {
+                let record = T::deserialize(block.row(position)).map_err(|it| misfit(id, it))?;
+                records.push((key(id)?, record));
             }
             Ok(())
         })?;
@@ -84,7 +93,7 @@ impl<R: Read + Seek> Pack<R> {
     pub(crate) fn each_block(
         &mut self,
         table: &str,
-        mut each: impl FnMut(Block) -> Result<(), Error>,
+        each: &mut dyn FnMut(Block) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let index = self.index.clone();
         let blocks = index.large_tables.get(table);
@@ -92,7 +101,7 @@ impl<R: Read + Seek> Pack<R> {
         let mut count = 0;
         for number in 0..blocks.blocks.len() {
             let block = self.block(table, blocks, number)?;
-            count += block.ids.len() as u64;
+            count += block.ids().len() as u64;
             each(block)?;
         }
         if count == blocks.records { Ok(()) } else { Err(out_of_step(table)) }
@@ -112,7 +121,7 @@ impl<R: Read + Seek> Pack<R> {
             Some((last, block)) if last == blob => block,
             _ => self.block(table, blocks, number)?.into(),
         };
-        let position = block.ids.binary_search_by(|known| known.as_str().cmp(id)).ok();
+        let position = block.position(id);
         let fields = position.map(|position| serde::Deserialize::deserialize(block.row(position)));
         if let Ok(mut last) = self.last_block.lock() {
             *last = Some((blob, block));
@@ -124,8 +133,8 @@ impl<R: Read + Seek> Pack<R> {
         let (first, blob) = &blocks.blocks[number];
         let next = blocks.blocks.get(number + 1).map(|(next, _)| next);
         let is_in_place = |block: &Block| {
-            block.ids.first() == Some(first)
-                && next.is_none_or(|next| block.ids.last() < Some(next))
+            block.ids().next() == Some(first)
+                && next.is_none_or(|next| block.ids().next_back() < Some(next))
         };
         let bytes = self.content(*blob, &format!("table `{table}`"))?;
         Block::parse(bytes).filter(is_in_place).ok_or_else(|| out_of_step(table))

@@ -15,10 +15,10 @@ mod well_of_souls;
 
 pub use shared::{
     Alpha, Cascade, Cell, CodePage, Compiled, Content, Context, Damage, Edit, Encoding, Entry,
-    FileId, Finding, Findings, Fix, Folder, Format, Game, LeftOut, Link, Loader, MAX_TEXT, Memo,
-    Name, Neighbours, Occurrence, Rule, Signatures, Source, Span, Spelling, StoredRecord,
-    Suggester, a, code_page, edited, encode_block, flow, fold, index, is_for_people, is_text,
-    nearest, play, plural, rules, shown, size,
+    FileId, Finding, Findings, Fix, Folder, Format, Game, Key, LeftOut, Link, Loader, MAX_TEXT,
+    Memo, Name, Neighbours, Occurrence, Rule, Signatures, Source, Span, Spelling, StoredRecord,
+    Suggester, a, as_saved, code_page, edited, encode_block, flow, fold, index, is_for_people,
+    is_text, nearest, play, plural, rules, shortened, shown, size, syntax,
 };
 
 /// The games that a run knows. It starts with those that are built in.

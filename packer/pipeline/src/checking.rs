@@ -89,7 +89,7 @@ impl Checker<'_> {
                 ),
             }
         }
-        refuse_namesakes(
+        refuse_same_names(
             &mut mods.iter_mut().flatten().map(|(checked, _)| checked).collect::<Vec<_>>(),
         );
         mods
@@ -117,7 +117,9 @@ impl Checker<'_> {
 
         let mut checked = Checked::new(summary, analysis);
         if let Some(bundle) = destination.bundle(&checked.summary) {
-            workshop::check(&checked.summary, &mut checked.verdict, &bundle);
+            let Checked { summary, verdict, .. } = &mut checked;
+            modpacker_analysis::workshop::check(summary, verdict, &DiskVfs, &bundle);
+            verdict.report(workshop::other_item(summary, &bundle));
         }
         Ok((checked, Some(Pending { destination, old, workspace: saved })))
     }
@@ -135,7 +137,7 @@ impl Checker<'_> {
 }
 
 /// Two mods with one name would write over each other's outputs.
-fn refuse_namesakes(mods: &mut [&mut Checked]) {
+fn refuse_same_names(mods: &mut [&mut Checked]) {
     let names = |checked: &Checked| [fold(&checked.summary.name), fold(&checked.summary.stem())];
     let mut holders: HashMap<String, Vec<usize>> = HashMap::new();
     for (at, checked) in mods.iter().enumerate() {

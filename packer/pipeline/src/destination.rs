@@ -66,7 +66,7 @@ impl Destination {
             {
                 "it is somebody's working copy, with a `.git` or a modpacker.toml of its own"
             } else if out.starts_with(&real) {
-                "the output folder would stand inside it"
+                "the output folder would be inside it"
             } else if earlier.as_deref().is_some_and(overlaps) {
                 "the bundle goes there"
             } else {
@@ -80,8 +80,7 @@ impl Destination {
 
     /// `None` for a mod that is not meant for the Workshop.
     pub(crate) fn bundle(&self, checked: &Summary) -> Option<PathBuf> {
-        let by_game = checked.game?.schema().settings.workshop;
-        (by_game || checked.config.workshop.is_some()).then(|| self.bundles.join(&checked.name))
+        checked.has_bundle().then(|| self.bundles.join(&checked.name))
     }
 }
 

@@ -39,7 +39,7 @@ pub use observer::Observer;
 pub use options::PackOptions;
 pub use patches::write_patch;
 pub use release::{Written, write_site};
-pub use releases::{Opened, open, open_last, open_one, release_of};
+pub use releases::{Opened, open, open_last, open_one};
 pub use run::{Outcome, run, with_threads};
 pub use signing::{SecretKey, generate_keys, public_key};
 pub use sources::{write_baseline, write_listing, write_sources};

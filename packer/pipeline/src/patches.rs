@@ -34,7 +34,7 @@ pub fn write_patch(
         && head != PATCH_MAGIC
     {
         return Err(Error::Usage(format!(
-            "`{}` exists, and is no patch: name another",
+            "`{}` exists, and is not a patch: name another",
             out.display()
         )));
     }

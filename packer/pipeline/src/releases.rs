@@ -3,19 +3,18 @@
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use modpacker_analysis::junk::{CONFIG, MARKER};
-use modpacker_analysis::layout::{Contents, store_file};
+use modpacker_analysis::junk::MARKER;
+use modpacker_analysis::layout::store_file;
 use modpacker_analysis::{
-    Analysis, Doing, Error, IN_MEMORY, MemoryVfs, NamedGame, Options, Shipped, Silent, Workspace,
-    config, game_file, game_in,
+    Analysis, Doing, Error, IN_MEMORY, Options, Shipped, Workspace, config, game_in,
 };
-use modpacker_diff::{Diff, Release, Scripts};
+use modpacker_diff::{Diff, Release, release_of};
 use modpacker_format::internal::{self, OpenFile, deflate};
 use modpacker_format::{Layers, Manifest, Pack};
-use modpacker_games::{Format, MAX_TEXT, Registry};
-use modpacker_schemas::{Role, Severity};
+use modpacker_games::Registry;
+use modpacker_schemas::Severity;
 
 use crate::checking::{Checker, Workspaces};
 use crate::destination::Destination;
@@ -107,61 +106,6 @@ fn stored_size(file: &Shipped) -> Result<u64, Error> {
     Ok((blob.stored().0 as f64 / blob.size.max(1) as f64 * file.facts.size as f64).round() as u64)
 }
 
-/// A mod that ships `files`, as a side of a diff.
-pub fn release_of(analysis: &Arc<Analysis>, files: &[Shipped]) -> Release {
-    let contents = Contents::of(analysis, files);
-    let (manifest, links) = (contents.entries.to_manifest(), contents.links());
-    let (of_scripts, of_tables) = (analysis.clone(), analysis.clone());
-    let table = move |table: &str| {
-        let records = of_tables.records()[of_tables.table(table)].iter();
-        records.map(|record| (record.id.to_string(), record.fields().into())).collect()
-    };
-    Release {
-        records: Some(manifest.records.keys().map(|name| (name.clone(), table(name))).collect()),
-        manifest,
-        game: analysis.summary.game,
-        links,
-        scripts: Arc::new(Sources(LazyLock::new(move || Some(of_scripts)))),
-        read_again: Arc::new(|| None),
-        large_table: Arc::new(move |name| Some(table(name))),
-    }
-}
-
-/// A mod's text, which is read when it is first needed.
-struct Sources<F>(LazyLock<Option<Arc<Analysis>>, F>);
-
-impl<F: FnOnce() -> Option<Arc<Analysis>> + Send> Scripts for Sources<F> {
-    fn lines(&self, table: &str, id: &str) -> Option<Vec<(String, &str)>> {
-        let analysis = self.0.as_ref()?;
-        Some(analysis.script_with_files(analysis.find(table, id)?))
-    }
-
-    fn includers(&self, path: &str) -> Vec<&str> {
-        let Some(analysis) = &*self.0 else { return Vec::new() };
-        let includes =
-            analysis.occurrences().iter().filter(|it| it.role == Role::Includes && it.name == path);
-        includes.map(|include| analysis.file(include.span.file).path.as_str()).collect()
-    }
-}
-
-/// Reads the files in a pack as a mod. It holds its scripts as they were written only there.
-fn analyze(path: &Path, with_art: bool) -> Option<Arc<Analysis>> {
-    let mut pack = Pack::open(path).ok()?;
-    let (root, mut vfs) = (Path::new("/pack"), MemoryVfs::default());
-    for (path, file) in pack.manifest().files {
-        if (with_art || Format::promised_by(&path).is_none()) && file.size <= MAX_TEXT {
-            vfs.insert(root.join(path.as_str()), &pack.file(&path).ok()?);
-        }
-    }
-    let config = internal::encoding(&pack).map(|page| format!("encoding = {page:?}"));
-    vfs.insert(root.join(CONFIG), config.unwrap_or_default().as_bytes());
-    let options = Options {
-        game: Registry::default().get(pack.game()).map(NamedGame::Known),
-        ..Options::default()
-    };
-    Workspace::open(Arc::new(vfs), root, options).ok()?.analyze(&Silent).ok().map(Arc::new)
-}
-
 /// Every mod at `path`. Of several versions of one mod in a folder of outputs, the newest.
 pub fn open(path: &Path, options: &Options, observer: &dyn Observer) -> Result<Vec<Opened>, Error> {
     if !path.metadata().doing("open", path)?.is_dir() {
@@ -176,13 +120,7 @@ pub fn open(path: &Path, options: &Options, observer: &dyn Observer) -> Result<V
     let opened = mods.into_iter().map(|checked| {
         let (checked, _) = checked?;
         match checked.verdict.findings.iter().find(|finding| finding.severity == Severity::Error) {
-            Some(first) => Err(Error::Input(format!(
-                "`{}` has errors, which `modpacker check` shows; the first is at {}:{}: {}",
-                checked.summary.folder.display(),
-                first.at.path,
-                first.at.line,
-                first.message
-            ))),
+            Some(first) => Err(Error::has_errors(&checked.summary.folder, first)),
             None => {
                 let analysis = checked.analysis()?;
                 Ok(Opened::of_mod(&analysis, analysis.summary.shipped()))
@@ -249,43 +187,8 @@ fn newest_outputs(folder: &Path, games: &Registry) -> Result<Vec<PathBuf>, Error
 }
 
 pub(crate) fn open_file(path: &Path) -> Result<Opened, Error> {
-    let Ok(mut pack) = Pack::open(path) else {
-        let manifest = manifest_of(path)?;
-        let release = Release::of_manifest(manifest);
-        return Ok(Opened { release, origin: Origin::Manifest });
-    };
-    let manifest = pack.manifest();
-    let mut read = || {
-        pack.verify()?;
-        let mut records = BTreeMap::new();
-        for table in manifest.records.keys() {
-            records.insert(table.clone(), pack.records(table)?.into_iter().collect());
-        }
-        Ok((records, internal::links(&mut pack)?))
-    };
-    let (records, links) = read().map_err(|error| Error::reading(path, error))?;
-    let game = game_file::of_pack(&mut pack)
-        .map_err(|why| Error::Input(format!("cannot read `{}`: {why}", path.display())))?;
-    let game = game.or_else(|| Registry::default().get(&manifest.game));
-    let (file, of_tables) = (path.to_owned(), path.to_owned());
-    let large_table = Arc::new(move |table: &str| {
-        Some(Pack::open(&of_tables).ok()?.records(table).ok()?.into_iter().collect())
-    });
-    let of_sources = file.clone();
-    let scripts = Arc::new(Sources(LazyLock::new(move || analyze(&file, false))));
-    let read_again = Arc::new(move || {
-        analyze(&of_sources, true).map(|it| release_of(&it, it.summary.shipped()))
-    });
-    Ok(Opened {
-        release: Release {
-            manifest,
-            game,
-            records: Some(records),
-            links,
-            scripts,
-            large_table,
-            read_again,
-        },
-        origin: Origin::Pack(path.into()),
-    })
+    let release = Release::of_file(Arc::new(DiskVfs), path)?;
+    let origin =
+        if release.records.is_some() { Origin::Pack(path.into()) } else { Origin::Manifest };
+    Ok(Opened { release, origin })
 }

@@ -73,7 +73,7 @@ pub fn public_key(key: &str) -> Result<PublicKey, Error> {
         |_| text_of(Path::new(key)).map(|text| PublicKey::parse(&text)),
         |key| Ok(Ok(key)),
     )?;
-    parsed.map_err(|_| Error::Usage(format!("`{key}` is no public key in minisign's format")))
+    parsed.map_err(|_| Error::Usage(format!("`{key}` is not a public key in minisign's format")))
 }
 
 /// Writes `STEM.key` and `STEM.pub`, unless one of them exists. Gives the two.

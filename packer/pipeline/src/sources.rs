@@ -73,7 +73,7 @@ pub(crate) fn write_own(
 ) -> Result<(), Error> {
     if std::fs::read(file).is_ok_and(|old| !old.is_empty() && !is_ours(&old)) {
         return Err(Error::Usage(format!(
-            "`{}` exists, and is no {noun}: name another",
+            "`{}` exists, and is not the {noun} that modpacker writes: name another",
             file.display()
         )));
     }

@@ -1,4 +1,4 @@
-//! Holds a pack, a zip or a folder against a manifest.
+//! Checks a pack, a zip or a folder against a manifest.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -55,7 +55,7 @@ pub fn verify(
         }
         None if is_folder || is_zip => {
             return Err(Error::Usage(format!(
-                "give `--manifest FILE` to hold `{}` against",
+                "give `--manifest FILE` to say what to compare `{}` with",
                 path.display()
             )));
         }

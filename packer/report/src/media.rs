@@ -2,14 +2,14 @@
 //! name of our own, so no HTML or SVG from a mod can become part of the site.
 
 use std::collections::HashMap;
-use std::io::Cursor;
 
-use image::{ImageFormat, Rgba};
+use image::Rgba;
+use modpacker_analysis::images;
 use modpacker_analysis::{Analysis, Error, Shipped, Summary};
 use modpacker_games::{Content, Format, Link};
 use serde_json::{Value, json};
 
-use crate::output::{Output, Outputs};
+use crate::{Output, Outputs};
 
 pub(crate) const FOLDER: &str = "media";
 /// Ends the name of a bitmap whose top left colour has been made transparent.
@@ -29,8 +29,10 @@ impl<'a> Media<'a> {
                 Link::Record(_) => None,
             });
         let mut media = HashMap::new();
+        let sheets =
+            (0..analysis.records().len()).filter_map(|record| Some(analysis.picture(record)?.file));
         let pages = summary.frames.iter().filter_map(|frame| summary.file(&frame.page));
-        for file in used.chain(pages).chain(summary.file("steamicon.png")) {
+        for file in used.chain(sheets).chain(pages).chain(summary.file("steamicon.png")) {
             if !media.contains_key(file.path.as_str()) {
                 media.extend(url(file, summary).map(|url| (file.path.as_str(), (url, file))));
             }
@@ -38,8 +40,11 @@ impl<'a> Media<'a> {
         Self(media)
     }
 
-    pub(crate) fn outputs(&self) -> Outputs<'a> {
-        self.0.values().map(|(url, file)| (url.clone(), Output::Media(file))).collect()
+    pub(crate) fn outputs(&self) -> Outputs {
+        self.0
+            .values()
+            .map(|(url, file)| (url.clone(), Output::Media(Box::new((*file).clone()))))
+            .collect()
     }
 
     pub(crate) fn url(&self, path: &str) -> Option<&str> {
@@ -54,7 +59,8 @@ impl<'a> Media<'a> {
     }
 }
 
-pub(crate) fn url(file: &Shipped, summary: &Summary) -> Option<String> {
+/// Its name in a site, if it is a picture or a sound.
+pub fn url(file: &Shipped, summary: &Summary) -> Option<String> {
     let keys = summary.game.is_some_and(|game| crate::views::keys_out_colour(game, &file.path));
     let ending = match file.facts.content {
         Content::Picture { format: Format::Bmp, width, height, .. }
@@ -71,17 +77,14 @@ pub(crate) fn url(file: &Shipped, summary: &Summary) -> Option<String> {
 }
 
 /// The bytes to write under `name`. A browser may still show a bitmap that we cannot decode.
-pub(crate) fn for_the_browser(file: &Shipped, name: &str) -> Result<Vec<u8>, Error> {
+pub fn for_the_browser(file: &Shipped, name: &str) -> Result<Vec<u8>, Error> {
     let bytes = file.read()?;
     Ok(name.ends_with(KEYED).then(|| keyed(&bytes)).flatten().unwrap_or(bytes))
 }
 
 fn keyed(bitmap: &[u8]) -> Option<Vec<u8>> {
-    let mut picture =
-        image::load_from_memory_with_format(bitmap, ImageFormat::Bmp).ok()?.into_rgba8();
+    let mut picture = images::decode(bitmap)?.into_rgba8();
     let key = *picture.get_pixel_checked(0, 0)?;
     picture.pixels_mut().filter(|pixel| **pixel == key).for_each(|pixel| *pixel = Rgba([0; 4]));
-    let mut png = Cursor::new(Vec::new());
-    picture.write_to(&mut png, ImageFormat::Png).ok()?;
-    Some(png.into_inner())
+    images::to_png(&picture)
 }

@@ -1,47 +1,22 @@
-//! What every page draws on: the records, where each is shown, and what uses it.
+//! What every page draws on: the records, and where each is shown.
 
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use modpacker_analysis::{Analysis, Summary};
-use modpacker_format::Fields;
-use modpacker_games::{Link, StoredRecord};
+use modpacker_analysis::{Analysis, Kind, Place, Summary};
+use modpacker_format::{Fields, Value};
+use modpacker_games::index::LABELS;
+use modpacker_games::{FileId, Span, StoredRecord};
 use modpacker_schemas::Schema;
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::media::Media;
+use crate::page::{href, source_page, table_page};
+use crate::rich::Rich;
+use modpacker_games::shortened;
 
-pub(crate) struct Page {
-    pub file: String,
-    pub title: String,
-    /// For a table, how many records it has.
-    pub count: Option<usize>,
-    pub template: &'static str,
-    pub content: Value,
-}
-
-impl Page {
-    /// A page whose file is named after its title.
-    pub(crate) fn view(title: &str, template: &'static str, content: Value) -> Self {
-        Self {
-            file: format!("{}.html", title.to_lowercase().replace(' ', "-")),
-            title: title.into(),
-            count: None,
-            template,
-            content,
-        }
-    }
-}
-
-/// A game file may give a table any name, and this must be safe as a path and in a link.
-pub(crate) fn table_page(table: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
-    if table.chars().all(is_plain) {
-        format!("table-{table}.html")
-    } else {
-        format!("table.{:.16}.html", modpacker_format::Hash::of(table.as_bytes()))
-    }
-}
+const MAX_NAME: usize = 60;
 
 /// A record is known by its position among the mod's records.
 pub(crate) struct Site<'a> {
@@ -50,26 +25,32 @@ pub(crate) struct Site<'a> {
     fields: Vec<Fields>,
     pub schema: Option<&'static Schema>,
     pub media: Media<'a>,
-    pub users: Vec<Vec<usize>>,
+    /// The files that hold scripts. Each has a page.
+    pub script_files: BTreeSet<FileId>,
+    /// The kind and the id of each name in a mod that has scripts. One without a record has a row.
+    mentioned: HashSet<(&'a str, &'a str)>,
 }
 
 impl<'a> Site<'a> {
     pub(crate) fn of(analysis: &'a Arc<Analysis>) -> Self {
-        let summary = &analysis.summary;
-        let mut site = Self {
+        let (summary, records) = (&analysis.summary, analysis.records());
+        let schema = summary.game.map(|game| game.schema());
+        let script_of = |record: &StoredRecord| schema?.tables[record.table].script.as_deref();
+        // A script is shown as it is written, and its tree would take much memory.
+        let fields = |record: &StoredRecord| record.fields_but(script_of(record));
+        let scripts = records.iter().filter(|record| script_of(record).is_some());
+        let spans = scripts.flat_map(|record| record.script.iter().chain([&record.span]));
+        let has_scripts = schema.is_some_and(|schema| schema.settings.scripts.is_some());
+        let mentions = if has_scripts { analysis.occurrences() } else { &[] };
+        Self {
+            mentioned: mentions.iter().map(|it| (it.kind, it.name.as_str())).collect(),
             analysis,
-            fields: analysis.records().par_iter().map(StoredRecord::fields).collect(),
+            fields: records.par_iter().map(fields).collect(),
             summary,
-            schema: summary.game.map(|game| game.schema()),
+            schema,
             media: Media::of(analysis),
-            users: Vec::new(),
-        };
-        let mut users = vec![Vec::new(); analysis.records().len()];
-        for user in 0..users.len() {
-            site.uses(user).for_each(|used| users[used].push(user));
+            script_files: spans.map(|span| span.file).collect(),
         }
-        site.users = users;
-        site
     }
 
     pub(crate) fn record(&self, at: usize) -> &'a StoredRecord {
@@ -80,92 +61,157 @@ impl<'a> Site<'a> {
         &self.fields[at]
     }
 
-    pub(crate) fn uses(&self, at: usize) -> impl Iterator<Item = usize> + use<'a> {
-        self.analysis.links(at).filter_map(|link| {
-            if let Link::Record(used) = link { Some(used as usize) } else { None }
-        })
-    }
-
-    /// The records of `table`, with 9 before 10.
+    /// The records of `table`, with 9 before 10 and `bat9` before `bat10`.
     pub(crate) fn table(&self, table: &str) -> Vec<usize> {
         let mut all: Vec<_> = self.analysis.table(table).collect();
-        all.sort_by_cached_key(|at| {
-            self.record(*at)
-                .id
-                .split('/')
-                .map_while(|part| part.parse::<i64>().ok())
-                .collect::<Vec<_>>()
-        });
+        all.sort_by_cached_key(|at| natural(&self.record(*at).id));
         all
     }
 
-    pub(crate) fn text(&self, at: usize, field: &str) -> Option<&str> {
-        self.fields(at).get(field)?.as_str()
+    /// The names of this kind that scripts use, and no record defines.
+    pub(crate) fn undefined(&self, kind: Kind) -> Vec<&'a str> {
+        let mut ids = self.analysis.ids(kind);
+        ids.retain(|id| self.analysis.definition(kind, id).is_none());
+        ids
+    }
+
+    /// A field, or with a dot a part of one.
+    pub(crate) fn value(&self, at: usize, path: &str) -> Option<&Value> {
+        let mut names = path.split('.');
+        let whole = self.fields(at).get(names.next()?)?;
+        names.try_fold(whole, |value, name| value.get(name))
+    }
+
+    pub(crate) fn text(&self, at: usize, path: &str) -> Option<&str> {
+        self.value(at, path)?.as_str()
+    }
+
+    pub(crate) fn int(&self, at: usize, path: &str) -> Option<i64> {
+        self.value(at, path)?.as_int()
+    }
+
+    pub(crate) fn list(&self, at: usize, path: &str) -> &[Value] {
+        self.value(at, path).and_then(Value::as_list).unwrap_or_default()
+    }
+
+    /// The record of `table` that `id`, a text or a number, names.
+    pub(crate) fn named(&self, table: &str, id: Option<&Value>) -> Option<usize> {
+        match id? {
+            Value::Text(id) => self.analysis.find(table, id),
+            id => self.analysis.find(table, &id.to_string()),
+        }
     }
 
     pub(crate) fn href(&self, at: usize) -> String {
-        format!("{}#r{at}", table_page(self.record(at).table))
+        href(&table_page(self.record(at).table), &self.record(at).id)
+    }
+
+    /// The page of a name: that of its record, or of the variables or the like that it is among.
+    pub(crate) fn href_of(&self, kind: Kind, id: &str) -> Option<String> {
+        let is_state = kind.name != LABELS
+            && self.analysis.needs_no_record(kind)
+            && self.mentioned.contains(&(kind.name, id));
+        let of_state = || is_state.then(|| href(&table_page(kind.name), id));
+        self.analysis.definition(kind, id).map(|at| self.href(at)).or_else(of_state)
+    }
+
+    pub(crate) fn noun(&self, at: usize) -> &'static str {
+        self.schema.map_or("", |schema| schema.noun(self.record(at).table))
     }
 
     /// The name that players know it by, or else its id.
     pub(crate) fn name(&self, at: usize) -> &str {
         let record = self.record(at);
         let display = self.schema.and_then(|schema| schema.tables[record.table].display.as_ref());
-        display
-            .and_then(|field| self.text(at, field))
-            .filter(|name| !name.is_empty())
-            .unwrap_or(&record.id)
+        let name = display.and_then(|field| self.fields(at).get(field)?.as_str());
+        name.filter(|name| !name.is_empty()).unwrap_or(&record.id)
     }
 
-    /// `{href, name, noun}`.
-    pub(crate) fn link(&self, at: usize) -> Value {
-        json!({
-            "href": self.href(at),
-            "name": self.name(at),
-            "noun": self.schema.map(|schema| schema.noun(self.record(at).table)),
-        })
+    /// "47 Tavern".
+    pub(crate) fn title(&self, at: usize) -> String {
+        match (&self.record(at).id, self.name(at)) {
+            (id, name) if id == name => name.into(),
+            (id, name) => format!("{id} {}", shortened(name, MAX_NAME)),
+        }
     }
 
-    /// As [`Site::link`], with the record's `id`, its `fields` and its `picture`.
-    pub(crate) fn whole(&self, at: usize) -> Value {
+    /// "scene 47 Tavern", as a link.
+    pub(crate) fn mention(&self, at: usize) -> Rich {
+        let mut rich = Rich::default();
+        rich.text(self.noun(at)).text(" ").link(&self.title(at), self.href(at));
+        rich
+    }
+
+    /// "tavern.txt:12", which is a link if the file has a page.
+    pub(crate) fn place(&self, span: Span) -> Rich {
+        self.place_of(&self.analysis.place(span))
+    }
+
+    pub(crate) fn place_of(&self, at: &Place) -> Rich {
+        let href = self.summary.file(&at.path).map(|file| self.source_href(file.id, at.line));
+        let mut rich = Rich::default();
+        rich.part(&at.brief(), href.unwrap_or_default(), "soft");
+        rich
+    }
+
+    /// Empty if the file has no page.
+    pub(crate) fn source_href(&self, file: FileId, line: usize) -> String {
+        let page = || href(&source_page(&self.analysis.file(file).path), &format!("L{line}"));
+        self.script_files.contains(&file).then(page).unwrap_or_default()
+    }
+
+    /// `{href, id, name, noun}`.
+    pub(crate) fn link(&self, at: usize) -> serde_json::Value {
+        json!({"href": self.href(at), "id": self.record(at).id.as_str(), "name": self.name(at), "noun": self.noun(at)})
+    }
+
+    /// As [`Site::link`], with the record's `fields`, its `picture`, and the `words` that find it.
+    pub(crate) fn whole(&self, at: usize) -> serde_json::Value {
         let mut whole = self.link(at);
-        (whole["id"], whole["fields"]) =
-            (json!(self.record(at).id.as_str()), json!(self.fields(at)));
-        whole["picture"] = json!(self.picture(at));
+        (whole["fields"], whole["picture"]) = (json!(self.fields(at)), json!(self.picture(at)));
+        whole["words"] = self.words(at).into();
         whole
     }
 
-    /// How the record looks: its cell of a sheet, a picture of its own, or that of its sprite or icon.
-    pub(crate) fn picture(&self, at: usize) -> Option<Value> {
-        let fields = self.fields(at);
-        if let Some(cell) = fields.get("icon").filter(|icon| icon.as_map().is_some()) {
-            let number = |name| cell.get(name);
-            let url = self.media.url(cell.get("file")?.as_str()?)?;
-            return Some(json!({
-                "url": url,
-                "width": number("width"),
-                "height": number("height"),
-                "x": number("x"),
-                "y": number("y"),
-            }));
+    /// The texts in its fields, without the names of those.
+    pub(crate) fn words(&self, at: usize) -> String {
+        fn gather<'v>(value: &'v Value, texts: &mut Vec<&'v str>) {
+            match value {
+                Value::Text(text) if !text.is_empty() => texts.push(text),
+                Value::List(items) => items.iter().for_each(|item| gather(item, texts)),
+                Value::Map(fields) => fields.iter().for_each(|(_, part)| gather(part, texts)),
+                _ => {}
+            }
         }
-        let own = |at: usize| {
-            let files = self
-                .analysis
-                .links(at)
-                .filter_map(|link| if let Link::File(file) = link { Some(file) } else { None });
-            let paths = files.map(|file| self.analysis.file(file).path.as_str());
-            // A scene uses its actors' strips too, and a map its terrain, but neither looks like them.
-            let named =
-                [fields.get("picture"), fields.get("background").and_then(|it| it.get("picture"))];
-            let named = named.into_iter().flatten().filter_map(|path| path.as_str());
-            named
-                .chain(paths.filter(|_| fields.get("script").is_none()))
-                .find_map(|path| self.media.picture(path))
-        };
-        let resource =
-            |used: &usize| ["sprites", "textures", "icons"].contains(&self.record(*used).table);
-        let wears = ["gfx", "heroscribe_symbol_id"].iter().any(|field| fields.get(field).is_some());
-        own(at).or_else(|| self.uses(at).filter(|_| wears).filter(resource).find_map(own))
+        let (mut texts, mut seen) = (Vec::new(), BTreeSet::new());
+        self.fields(at).iter().for_each(|(_, value)| gather(value, &mut texts));
+        texts.retain(|text| seen.insert(*text));
+        texts.join("\n")
     }
+
+    /// `{url, width, height}`, with `x` and `y` for a cell of a sheet.
+    pub(crate) fn picture(&self, at: usize) -> Option<serde_json::Value> {
+        let picture = self.analysis.picture(at)?;
+        let url = self.media.url(&picture.file.path)?;
+        let mut shown = json!({"url": url, "width": picture.width, "height": picture.height});
+        if let Some((x, y)) = picture.corner {
+            (shown["x"], shown["y"]) = (x.into(), y.into());
+        }
+        Some(shown)
+    }
+}
+
+/// What to sort `id` by: its runs of digits count as numbers.
+pub(crate) fn natural(id: &str) -> Vec<(String, i128)> {
+    if let Ok(number) = id.parse() {
+        return vec![(String::new(), number)];
+    }
+    let (mut parts, mut rest) = (Vec::new(), id);
+    while !rest.is_empty() {
+        let (letters, more) =
+            rest.split_at(rest.find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len()));
+        rest = more.trim_start_matches(|c: char| c.is_ascii_digit());
+        parts.push((letters.to_lowercase(), more[..more.len() - rest.len()].parse().unwrap_or(-1)));
+    }
+    parts
 }

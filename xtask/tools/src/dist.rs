@@ -1,18 +1,32 @@
-//! The archive that people download.
+//! What people download: an archive, and the VS Code extension.
 
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs::{self, File};
 use std::io::Write;
+use std::path::Path;
 
 use zip::write::SimpleFileOptions;
 
-use crate::{Result, files, modpacker, root};
+use crate::{Result, files, modpacker, root, vsix};
 
 pub(crate) fn run() -> Result<()> {
     let name = format!("modpacker-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
-    let path = root().join("dist").join(format!("{name}.zip"));
-    fs::create_dir_all(root().join("dist"))?;
-    let mut zip = zip::ZipWriter::new(File::create(&path)?);
+    let dist = root().join("dist");
+    fs::create_dir_all(&dist)?;
+
+    let archive = dist.join(format!("{name}.zip"));
+    write_archive(&archive, &name)?;
+    println!("{}", archive.display());
+
+    let extension = dist.join(format!("{name}.vsix"));
+    vsix::build(&modpacker()?, &extension)?;
+    println!("{}", extension.display());
+    Ok(())
+}
+
+/// The program, the manual and the examples, in a folder called `name`.
+fn write_archive(path: &Path, name: &str) -> Result<()> {
+    let mut zip = zip::ZipWriter::new(File::create(path)?);
     let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default());
     zip.start_file(format!("{name}/modpacker{EXE_SUFFIX}"), options.unix_permissions(0o755))?;
     zip.write_all(&fs::read(modpacker()?)?)?;
@@ -28,6 +42,5 @@ pub(crate) fn run() -> Result<()> {
         zip.write_all(&fs::read(root().join(file))?)?;
     }
     zip.finish()?;
-    println!("{}", path.display());
     Ok(())
 }

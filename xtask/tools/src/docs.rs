@@ -45,7 +45,7 @@ fn rules_page() -> Result<String> {
             .map_or("Every game", |game| &game.schema().settings.title);
         writeln!(page, "\n## {title}\n\n| Rule | Severity | What it means |\n|---|---|---|")?;
         for (rule, _) in rules {
-            let firm = if rules::is_firm(rule) { ", always" } else { "" };
+            let firm = if rules::is_always_an_error(rule) { ", always" } else { "" };
             let (what, why) = rule.explanation();
             writeln!(
                 page,

@@ -3,15 +3,16 @@
 mod bench;
 mod dist;
 mod docs;
+mod vsix;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use xtask::{Result, root};
+
 /// As the command has it, since `bench` times a live workspace in this program.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 fn main() -> ExitCode {
     let args: Vec<_> = std::env::args().skip(1).collect();
@@ -34,14 +35,6 @@ fn main() -> ExitCode {
         },
         |()| ExitCode::SUCCESS,
     )
-}
-
-fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .ancestors()
-        .nth(2)
-        .expect("this crate is two folders down")
-        .into()
 }
 
 /// The build of the same profile, which stands beside this program.

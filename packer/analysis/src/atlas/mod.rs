@@ -81,8 +81,8 @@ pub(crate) fn build(
     });
     for (plan, (key, (facts, png))) in plans.iter().zip(drawn.collect::<Result<Vec<_>, Error>>()?) {
         if paths.iter().any(|path| fold(path) == fold(&plan.path)) {
-            let finding = PATH_COLLISION
-                .at(Place::file(&*plan.path), "a page of an atlas is to have this path");
+            let finding =
+                PATH_COLLISION.at(Place::file(&*plan.path), "an atlas page needs this path");
             findings.push(finding.help("move the file, or remove it"));
             continue;
         }
@@ -92,7 +92,7 @@ pub(crate) fn build(
     }
     kept_back
         .into_iter()
-        .for_each(|at: usize| summary.files[at].kept_back = Some("an atlas holds it"));
+        .for_each(|at: usize| summary.files[at].kept_back = Some("it is in an atlas"));
     let vfs: Arc<dyn Vfs> = Arc::new(overlay);
     for (path, facts) in pages {
         let source = summary.root.join(path.as_str());

@@ -15,7 +15,7 @@ pub(super) struct Pixels {
 
 impl Pixels {
     pub(super) fn decode(file: &[u8]) -> Option<Self> {
-        let picture = image::load_from_memory(file).ok()?;
+        let picture = crate::images::decode(file)?;
         let (width, height, colour) =
             (picture.width() as usize, picture.height() as usize, picture.color());
         let (bytes_each, bytes) = if colour.bytes_per_pixel() > colour.channel_count() {

@@ -22,7 +22,7 @@ struct Key<T> {
 const KEYS: &[Key<Config>] = &[
     Key {
         name: "game",
-        doc: "A game's name, where the files do not tell it; or the path of a game file, or of a pack that was built from one.",
+        doc: "A game's name, if the files do not show which game it is; or the path of a game file, or of a pack that was built from one.",
         shape: || json!({"type": "string", "anyOf": [{"enum": Registry::default().names()}, {"pattern": "[./\\\\]"}]}),
         example: "",
         read: |reader, value, config| config.game = reader.game(value),
@@ -57,7 +57,7 @@ const KEYS: &[Key<Config>] = &[
     },
     Key {
         name: "exclude",
-        doc: "Patterns of files that are not shipped, on top of dot files, backups and art sources.",
+        doc: "Patterns of files that are not shipped, in addition to dot files, backups and art sources.",
         shape: texts,
         example: "exclude = [\"notes/**\"]",
         read: |reader, value, config| config.exclude = reader.globs(value),
@@ -71,14 +71,14 @@ const KEYS: &[Key<Config>] = &[
     },
     Key {
         name: "include",
-        doc: "Files from elsewhere, shipped as if they stood in the mod.",
+        doc: "Files from elsewhere, shipped as if they were in the mod.",
         shape: || json!({"type": "array", "items": table(INCLUDE_KEYS)}),
         example: "[[include]]\nfrom = \"../common-art\"\nto = \"art/shared\"",
         read: |reader, value, config| config.includes = includes(reader, value),
     },
     Key {
         name: "files",
-        doc: "What each file is, by path or pattern, where its content does not tell.",
+        doc: "What each file is, by path or pattern, if its content does not show that.",
         shape: || json!({"type": "object", "additionalProperties": text()}),
         example: "[files]\n\"story-notes.txt\" = \"text\"",
         read: |reader, value, config| {
@@ -138,7 +138,7 @@ const INCLUDE_KEYS: &[Key<Draft>] = &[
     },
     Key {
         name: "to",
-        doc: "Where it stands in the mod. The default is the root.",
+        doc: "Where it goes in the mod. The default is the root.",
         shape: text,
         example: "",
         read: |reader, value, include| match reader.inside_the_mod(value) {
@@ -148,7 +148,7 @@ const INCLUDE_KEYS: &[Key<Draft>] = &[
     },
     Key {
         name: "only",
-        doc: "Patterns, from `from`, of the files to take.",
+        doc: "Patterns of the files to take, relative to `from`.",
         shape: texts,
         example: "",
         read: |reader, value, include| include.only = reader.globs(value),

@@ -142,8 +142,10 @@ impl Reader<'_> {
                 "big5",
                 "euc-kr",
             ];
-            let finding = BAD_CONFIG
-                .at(label.at, format!("`{}` is no code page that we know", shown(&label.value)));
+            let finding = BAD_CONFIG.at(
+                label.at,
+                format!("`{}` is not a code page that modpacker knows", shown(&label.value)),
+            );
             self.findings.push(finding.help(format!(
                 "the usual ones are {}; Unicode needs no setting",
                 common.join(", ")
@@ -214,7 +216,7 @@ impl Reader<'_> {
             written.split(['/', '\\']).filter(|name| !matches!(*name, "" | ".")).collect();
         let path = names.join("/");
         let fault = if written.starts_with(['/', '\\']) || names.contains(&"..") {
-            Some("it must lead from the mod's root, and stay inside the mod".into())
+            Some("it must be relative to the mod's root, and stay inside the mod".into())
         } else if let Some(reason) = names.iter().find_map(|name| never_shipped(name, true)) {
             Some(format!("that is never shipped, because {reason}"))
         } else {
@@ -234,11 +236,11 @@ impl Reader<'_> {
         for (name, level) in levels {
             let level = LEVELS[level].1;
             match rules::every().map(|(rule, _)| rule).find(|rule| rule.name == name.value) {
-                Some(rule) if rules::is_firm(rule) && level != Level::Deny => {
+                Some(rule) if rules::is_always_an_error(rule) && level != Level::Deny => {
                     let finding =
                         BAD_CONFIG.at(name.at, format!("`{}` is always an error", rule.name));
                     self.findings
-                        .push(finding.help("no whole release can be made with such a fault"));
+                        .push(finding.help("a complete release cannot be built with this error"));
                 }
                 Some(rule) => rules.push((rule.name, level)),
                 None => {

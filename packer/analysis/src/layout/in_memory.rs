@@ -31,7 +31,7 @@ pub fn build(analysis: &Analysis, deflate: Deflate) -> Result<Built, Error> {
             store_file(file, file.read()?, deflate)
         };
         pack.add(blob, |out| out.write_all(&stored)).doing("pack", name)?;
-        zip.add(file, blob, stored.as_slice()).doing("zip", name)?;
+        zip.add(file, blob, &mut stored.as_slice()).doing("zip", name)?;
     }
     zip.finish().doing("zip", name)?;
     let contents = Contents::of(analysis, summary.shipped());

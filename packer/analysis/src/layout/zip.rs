@@ -12,17 +12,26 @@ use crate::{Shipped, Summary};
 
 const BUFFER: usize = 256 << 10;
 
+/// The zip crate's writer is slow to compile, so it is made for this one type.
+trait Output: Write + Seek + Send {}
+
+impl<W: Write + Seek + Send> Output for W {}
+
 /// A zip whose bytes depend on the files' paths and contents alone.
-pub struct Zip<W: Write + Seek> {
+pub struct Zip<'a> {
     /// Stands first, so that it is dropped before the writer.
     abandon: Abandon,
-    writer: ZipWriter<BufWriter<ZipFile<W>>>,
+    writer: ZipWriter<BufWriter<ZipFile<'a>>>,
     /// What stands before each path.
     root: String,
 }
 
-impl<W: Write + Seek> Zip<W> {
-    pub fn new(file: W, summary: &Summary) -> Self {
+impl<'a> Zip<'a> {
+    pub fn new(file: impl Write + Seek + Send + 'a, summary: &Summary) -> Self {
+        Self::of_boxed(Box::new(file), summary)
+    }
+
+    fn of_boxed(file: Box<dyn Output + 'a>, summary: &Summary) -> Self {
         let root =
             if summary.zip_without_folder { String::new() } else { format!("{}/", summary.name) };
         let abandoned = Arc::new(AtomicBool::new(false));
@@ -30,7 +39,7 @@ impl<W: Write + Seek> Zip<W> {
         Self { abandon: Abandon(abandoned), writer: ZipWriter::new(file), root }
     }
 
-    pub fn add(&mut self, file: &Shipped, blob: Blob, stored: impl Read) -> io::Result<()> {
+    pub fn add(&mut self, file: &Shipped, blob: Blob, stored: &mut dyn Read) -> io::Result<()> {
         self.add_as(&format!("{}{}", self.root, file.path), file.facts.crc32, blob, stored)
     }
 
@@ -41,7 +50,7 @@ impl<W: Write + Seek> Zip<W> {
         name: &str,
         crc32: u32,
         blob: Blob,
-        stored: impl Read,
+        stored: &mut dyn Read,
     ) -> io::Result<()> {
         let header = local_header(name, blob, crc32);
         let mut stream = header.as_slice().chain(stored);
@@ -85,8 +94,8 @@ fn local_header(name: &str, blob: Blob, crc32: u32) -> Vec<u8> {
 
 /// Once the zip is abandoned, by an error or by being dropped, this only pretends to write. A
 /// `ZipWriter` that is dropped tries to finish its archive, and prints any error raw.
-struct ZipFile<W> {
-    file: W,
+struct ZipFile<'a> {
+    file: Box<dyn Output + 'a>,
     abandoned: Arc<AtomicBool>,
 }
 
@@ -98,7 +107,7 @@ impl Drop for Abandon {
     }
 }
 
-impl<W: Write + Seek> Write for ZipFile<W> {
+impl Write for ZipFile<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.abandoned.load(Relaxed) {
             self.file.seek_relative(bytes.len() as i64)?;
@@ -113,7 +122,7 @@ impl<W: Write + Seek> Write for ZipFile<W> {
     }
 }
 
-impl<W: Seek> Seek for ZipFile<W> {
+impl Seek for ZipFile<'_> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.file.seek(to)
     }

@@ -13,7 +13,7 @@ use std::io;
 
 use modpacker_games::{Content, Format, is_text};
 
-use self::input::Input;
+pub(crate) use self::input::Input;
 
 /// `decode` asks for a full decode of the pictures whose structure would otherwise do.
 pub(crate) fn probe(mut input: impl Input, size: u64, decode: bool) -> io::Result<Content> {

@@ -1,6 +1,6 @@
 use std::io::{self, SeekFrom};
 
-use image::{ImageFormat, ImageReader};
+use image::ImageFormat;
 use modpacker_games::{Alpha, Content, Format};
 
 use super::alpha::Survey;
@@ -79,7 +79,7 @@ fn png(input: &mut impl Input) -> Result<Alpha, png::DecodingError> {
 
 fn decode_whole(format: Format, input: &mut impl Input) -> io::Result<()> {
     let format = ImageFormat::from_extension(format.extension()).unwrap_or(ImageFormat::Jpeg);
-    match ImageReader::with_format(input, format).decode() {
+    match crate::images::read(input, format) {
         Ok(_) => Ok(()),
         Err(image::ImageError::IoError(error)) => Err(error),
         // A variant that the decoder lacks is not thereby broken.

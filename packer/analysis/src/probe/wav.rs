@@ -22,7 +22,7 @@ pub(super) fn probe(input: &mut impl Input, size: u64) -> io::Result<Content> {
                 Some(u64::from(le32(&take::<4>(input)?, 0))).filter(|count| *count > 0);
         } else if chunk.starts_with(b"data") {
             if format.is_empty() {
-                return broken("it does not say how its sound is coded");
+                return broken("it does not say how its sound is encoded");
             }
             let present = size.saturating_sub(position);
             // A recorder that writes to a pipe cannot know the length, and claims the most it can.

@@ -14,12 +14,14 @@ use crate::edits::{self, Edited};
 use crate::symbols::{Kind, Use};
 use crate::{Analysis, Error, Finding, Place, Workspace};
 
-const IN_WORKBOOK: &str = "a workbook holds it, and is never rewritten";
+const IN_WORKBOOK: &str = "it is in a workbook, and modpacker never rewrites workbooks";
 
 /// Nothing of it is written yet.
 pub struct Rename {
     pub old: String,
     pub new: String,
+    /// Each place that changes, with its new text.
+    pub edits: Vec<(Place, String)>,
     pub edited: Vec<Edited>,
     /// For a file, where it stands and where it goes.
     pub moved: Option<(PathBuf, PathBuf)>,
@@ -73,7 +75,7 @@ pub fn plan_rename(
         if range.names(&id) != range.names(&new) {
             left.push((
                 analysis.place(range.span),
-                "a range takes in one of the two ids and not the other",
+                "a range includes one of the two ids but not the other",
             ));
         }
     }
@@ -99,8 +101,16 @@ pub fn plan_rename(
     let is_declared = || analysis.definition(kind, &id).is_some() || kind.name != VARIABLES;
     let is_saved =
         kind.name == COOKIES || kind.table.is_some_and(|(_, table)| table.saved) && is_declared();
-    let rename =
-        Rename { old: id.clone(), new: new.clone(), edited, moved, left, computed, is_saved };
+    let rename = Rename {
+        old: id.clone(),
+        new: new.clone(),
+        edits,
+        edited,
+        moved,
+        left,
+        computed,
+        is_saved,
+    };
     let after = try_out(workspace, analysis, &rename)?;
     compare(analysis, &after, kind, &rename, force).map_err(refusal)?;
     Ok(rename)
@@ -111,7 +121,7 @@ fn check_names(analysis: &Analysis, kind: Kind, old: &str, new: &str) -> Result<
         return Err("it has that name already".into());
     }
     if new.is_empty() || new.contains(char::is_control) {
-        return Err("that is no name".into());
+        return Err("that is not a name".into());
     }
     let signs = analysis
         .summary
@@ -121,10 +131,10 @@ fn check_names(analysis: &Analysis, kind: Kind, old: &str, new: &str) -> Result<
     if let Some(odd) =
         signs.and_then(|signs| new.chars().find(|c| !c.is_alphanumeric() && !signs.contains(*c)))
     {
-        return Err(format!("a name cannot hold `{odd}`"));
+        return Err(format!("a name cannot contain `{odd}`"));
     }
     if let Some(limits) =
-        kind.limits().filter(|limits| !new.parse().is_ok_and(|id| limits.contains(&id)))
+        kind.limits().filter(|limits| !new.parse::<i64>().is_ok_and(|id| limits.contains(&id)))
     {
         return Err(format!(
             "the id of {} is a number from {} to {}",
@@ -134,7 +144,7 @@ fn check_names(analysis: &Analysis, kind: Kind, old: &str, new: &str) -> Result<
         ));
     }
     if kind.table.is_some_and(|(_, table)| table.fixed_ids) {
-        return Err(format!("the id of {} is not yours to choose", a(kind.noun)));
+        return Err(format!("you cannot choose the id of {}", a(kind.noun)));
     }
     let of_game = analysis
         .summary
@@ -180,11 +190,11 @@ fn destination(
     if vfs.is_link(&target)
         || vfs.real_path(&target).is_ok_and(|found| found != *source || fold(old) != fold(new))
     {
-        return Err("something that does not ship stands there".into());
+        return Err("something that does not ship already has that path".into());
     }
     let mut folders = new.match_indices('/').map(|(end, _)| root.join(&new[..end]));
     if folders.any(|folder| vfs.is_link(&folder) || vfs.is_file(&folder)) {
-        return Err("a file or a link stands where it needs a folder".into());
+        return Err("the new path needs a folder where there is a file or a link".into());
     }
     Ok((source.clone(), target))
 }
@@ -197,7 +207,7 @@ fn respelt(
     old: &str,
     new: &str,
 ) -> Result<Option<(Place, String)>, &'static str> {
-    const DERIVED: &str = "the game works the name out from something else";
+    const DERIVED: &str = "the game computes the name from something else";
     match used.spelling {
         Spelling::Written
             if analysis.source(used.span.file).is_some_and(|it| !it.sheets.is_empty()) =>
@@ -205,7 +215,7 @@ fn respelt(
             return Err(IN_WORKBOOK);
         }
         Spelling::Written => {}
-        Spelling::Binary => return Err("a binary file holds it"),
+        Spelling::Binary => return Err("it is in a binary file"),
         Spelling::Derived => return Err(DERIVED),
         Spelling::Indirect | Spelling::Computed | Spelling::Range(..) | Spelling::Among(_) => {
             return Ok(None);
@@ -214,7 +224,7 @@ fn respelt(
     let (text, range) = analysis.text(used.span).zip(used.span.range()).ok_or(DERIVED)?;
     let respelling = if kind.name == FILES {
         let user = &analysis.file(used.span.file).path;
-        respell::path(text, user, old, new).ok_or("the game fixes its folder or its extension")?
+        respell::path(text, user, old, new).ok_or("the game decides its folder or its extension")?
     } else if kind.is_numbered() {
         respell::number(text, old, new).ok_or(DERIVED)?
     } else {
@@ -264,7 +274,7 @@ fn compare(
         .filter(|it| !force || it.severity == Severity::Error && rename.left.is_empty())
     {
         return Err(format!(
-            "it would bring {} at {}: {}",
+            "it would cause {} at {}: {}",
             a(finding.severity.as_str()),
             finding.at.brief(),
             finding.message
@@ -292,7 +302,7 @@ fn compare(
     Ok(())
 }
 
-/// The gravest finding of a rule that `after` has more of.
+/// The most serious finding of a rule that `after` has more of.
 fn new_finding<'a>(before: &Analysis, after: &'a Analysis) -> Option<&'a Finding> {
     let mut surplus = HashMap::new();
     let mut known = std::collections::HashSet::new();

@@ -42,9 +42,10 @@ pub(crate) fn scan(
                 roots.push(from.clone());
                 includes.push((from, include));
             }
-            Err(error) => findings.push(
-                BAD_CONFIG.at(include.from.at.clone(), format!("this cannot be included: {error}")),
-            ),
+            Err(error) => findings.push(BAD_CONFIG.at(
+                include.from.at.clone(),
+                format!("this cannot be included: {}", crate::error::why_unusable(&error)),
+            )),
         }
     }
     let mut walk = Walk::new(vfs, &roots, Globs::of(&config.exclude));
@@ -52,7 +53,7 @@ pub(crate) fn scan(
     for (from, include) in includes {
         let included = walk.include(&from, include);
         if included.iter().all(|seen| matches!(seen, Seen::LeftOut(_))) {
-            findings.push(BAD_CONFIG.at(include.from.at.clone(), "this include brings no file"));
+            findings.push(BAD_CONFIG.at(include.from.at.clone(), "this include adds no file"));
         } else if vfs.is_dir(&from) {
             let paths = included.iter().filter_map(|seen| seen.path().strip_prefix(&include.to));
             let paths: Vec<_> = paths.map(|path| path.trim_start_matches('/')).collect();
@@ -134,7 +135,9 @@ fn paths_suit_every_system(files: &mut Vec<Found>, findings: &mut Vec<Finding>) 
         {
             let other = &files[other].path;
             let message = if *other == file.path {
-                format!("two files would ship as `{other}`: an include covers another file")
+                format!(
+                    "two files would ship as `{other}`: an included file has the path of another file"
+                )
             } else {
                 format!("`{}` and `{other}` cannot both exist on Windows or macOS", file.path)
             };

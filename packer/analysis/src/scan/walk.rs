@@ -201,11 +201,11 @@ impl<'a> Walk<'a> {
                 OUTSIDE_MOD
                     .at(Place::file(path), format!("`{path}` is a link that leads out of the mod"))
                     .help(
-                        "to ship what it leads to, name that in an `[[include]]` in modpacker.toml",
+                        "to ship its target, name the target in an `[[include]]` in modpacker.toml",
                     )
             }
             Ok((_, target)) if above.iter().any(|folder| folder.starts_with(&target)) => {
-                unreadable(path, "is a link that loops back to a folder that it stands in")
+                unreadable(path, "is a link that loops back to a folder that contains it")
             }
             Ok((metadata, target)) => return Ok((target, metadata)),
         };

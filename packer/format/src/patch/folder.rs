@@ -117,11 +117,16 @@ impl<'a> Plan<'a> {
             }
         }
         let leaving: HashSet<_> = plan.deletions.iter().copied().collect();
+        let leaving_in_any_case: HashSet<_> = leaving.iter().map(|it| it.to_lowercase()).collect();
+        // On Windows, the path `a` may lead to the file `A`.
+        let is_leaving = |path: &str| {
+            leaving.contains(path)
+                || leaving_in_any_case.contains(&path.to_lowercase()) && !is_spelt_so(root, path)
+        };
         for (number, FileChange { path, old, new }) in changes.files.iter().enumerate() {
             let Some(new) = new else { continue };
             let twin = respelt.get(&path.to_lowercase());
-            let is_in_the_way =
-                |folder: &&str| root.join(folder).is_file() && !leaving.contains(folder);
+            let is_in_the_way = |folder: &&str| root.join(folder).is_file() && !is_leaving(folder);
             match look(root, path)? {
                 Found::File(hash) if hash == new.hash && twin.is_none() => continue,
                 Found::File(hash) if hash == new.hash || old.as_ref().or(twin) == Some(&hash) => {}
@@ -132,7 +137,7 @@ impl<'a> Plan<'a> {
                             .map(|file| format!("`{file}` is in the way")),
                     );
                 }
-                Found::Folder if old.is_none() && holds_only(root, path, &leaving)? => {}
+                Found::Folder if old.is_none() && holds_only(root, path, &is_leaving)? => {}
                 Found::File(_) if old.is_none() => plan.conflict(path, Found::Folder),
                 found => plan.conflict(path, found),
             }
@@ -162,7 +167,9 @@ impl<'a> Plan<'a> {
         let mut odd = Vec::new();
         for (path, hash) in &changes.witnesses {
             let found = look(root, path)?;
-            odd.extend((found != Found::File(*hash)).then_some((path, found)));
+            if found != Found::File(*hash) {
+                odd.push((path, found));
+            }
         }
         let has_other_proof = changes.files.iter().any(|it| it.old.is_some() && it.new.is_some());
         if odd.len() * 2 > changes.witnesses.len() && (odd.len() > 2 || !has_other_proof) {
@@ -176,19 +183,19 @@ impl<'a> Plan<'a> {
             Found::Nothing => "is missing",
             Found::File(_) => "differs",
             Found::Folder => "is in the way",
-            Found::Link => "is a link, or lies behind one",
+            Found::Link => "is a link, or is inside a linked folder",
         };
         self.conflicts.push(format!("`{path}` {why}"));
     }
 }
 
-/// Whether `folder` has no files but those that are `leaving`.
-fn holds_only(root: &Path, folder: &str, leaving: &HashSet<&str>) -> io::Result<bool> {
+/// Whether `folder` has no files but those that are leaving.
+fn holds_only(root: &Path, folder: &str, is_leaving: &dyn Fn(&str) -> bool) -> io::Result<bool> {
     for entry in root.join(folder).read_dir()? {
         let entry = entry?;
         let path = format!("{folder}/{}", entry.file_name().to_string_lossy());
-        if !(leaving.contains(&*path)
-            || entry.file_type()?.is_dir() && holds_only(root, &path, leaving)?)
+        if !(is_leaving(&path)
+            || entry.file_type()?.is_dir() && holds_only(root, &path, is_leaving)?)
         {
             return Ok(false);
         }

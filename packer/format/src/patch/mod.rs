@@ -75,7 +75,7 @@ impl<R: Read + Seek> Patch<R> {
         let format = u32::from_le_bytes(format.try_into().map_err(|_| cut())?);
         if format > FORMAT {
             return Err(Error::Refused(format!(
-                "it is a patch of format {format}, and this version reads up to format {FORMAT}: update modpacker"
+                "it is a patch of format {format}, but this version reads up to format {FORMAT}: update modpacker"
             )));
         }
         let index_end = length.checked_sub(TRAILER).ok_or_else(cut)?;

@@ -7,14 +7,12 @@ use std::path::Path;
 
 use flate2::write::DeflateEncoder;
 use libdeflater::{CompressionLvl, Compressor};
-use serde::Deserialize;
 
 use super::layout::{NewBlob, PackChanges};
 use super::{Applied, Hook, write_whole};
-use crate::cbor::Cbor;
-use crate::encode::encode;
+use crate::encode::{encode, write_header, write_index};
 use crate::hash::HashingWriter;
-use crate::layout::{Blob, Index, MAGIC};
+use crate::layout::{Blob, Index};
 use crate::stream::{Stream, damaged};
 use crate::{Error, Hash, Pack};
 
@@ -77,7 +75,7 @@ pub(super) fn apply(
     }
     let mut bytes = Vec::new();
     changes.index.apply(patch, &*old_index, &mut bytes, (changes.new_index, "the new index"))?;
-    let index = Index::deserialize(&mut Cbor::new(&bytes)).map_err(|_| damaged("the new index"))?;
+    let index = Index::decode(&bytes).map_err(|_| damaged("the new index"))?;
     let unfinished = path.with_file_name(format!(".{name}.modpacker-apply"));
     write_whole(path, &unfinished, hook, |file| {
         write(BufWriter::new(&*file), index, changes, patch, &mut old)?;
@@ -96,8 +94,7 @@ fn write(
     patch: &mut (impl Read + Seek),
     old: &mut Pack,
 ) -> Result<(), Error> {
-    out.write_all(&MAGIC)?;
-    out.write_all(&changes.format.to_le_bytes())?;
+    write_header(&mut out, changes.format)?;
     let mut kept: HashMap<_, _> = old.index.blobs.iter().map(|blob| blob.hash).zip(0..).collect();
     let mut new = changes.blobs.iter();
     for blob in &mut index.blobs {
@@ -111,10 +108,7 @@ fn write(
             blob.deflated = write_blob(&mut out, *blob, made, patch, old)?;
         }
     }
-    let index = encode(&index);
-    for part in [&index[..], &(index.len() as u64).to_le_bytes(), Hash::of(&index).as_bytes()] {
-        out.write_all(part)?;
-    }
+    write_index(&mut out, &index)?;
     Ok(out.flush()?)
 }
 

@@ -95,7 +95,7 @@ pub(super) fn read_file(
         if signs.show_event() && !moddable::holds(path) {
             let message =
                 format!("`{path}` is not an event or a list of events, and ships unchecked");
-            let help = "if events stand deeper in it, make them the file's outermost list";
+            let help = "if it has events nested deeper, make them the file's outermost list";
             reading.findings.push(NOT_CHECKED.at(file.whole(), message).help(help));
             reading.files.push(FileUse::of(file));
         }
@@ -216,7 +216,7 @@ fn merged<'a>(
     beside.retain(|member| {
         let Some(other) = places.get(&member.name) else { return true };
         let message =
-            format!("`{}` stands both beside `type` and under `data`", shown(&member.name));
+            format!("`{}` is given both next to `type` and under `data`", shown(&member.name));
         let finding = REPEATED_FIELD.at(member.at, message).related(*other, "also given here");
         findings.push(finding.severity(Severity::Error).help("remove one of them"));
         false

@@ -13,7 +13,7 @@ use super::wiring::{self, Target};
 use super::{event_types, guid};
 use crate::shared::graph;
 use crate::shared::{
-    Context, Findings, Key, Reading, Reference, Suggester, make_known, nearest, plural, shown,
+    Context, Findings, Key, Reading, Reference, Suggester, nearest, plural, shown,
 };
 
 /// The types that pass on whatever signal they get.
@@ -98,7 +98,7 @@ impl<'a> Graph<'a> {
                 return None;
             }
         }
-        let help = "if it stands elsewhere in the world, list it as `events` under `[known]` in \
+        let help = "if it is elsewhere in the world, list it as `events` under `[known]` in \
                     modpacker.toml";
         let reference = Reference::new(context.schema.kind("events"), &link.target, link.at);
         Some(Reference { help: Some(help), role: modpacker_schemas::Role::Goto, ..reference })
@@ -168,7 +168,7 @@ impl<'a> Graph<'a> {
             };
             let name = members[0].type_name();
             let message =
-                format!("this `{name}` sets itself off{through}, in a loop with no delay");
+                format!("this `{name}` triggers itself{through}, in a loop with no delay");
             let mut finding = LOOP_WITHOUT_DELAY.at(members[0].record.span, message);
             for other in members[1..].iter().take(NAMED) {
                 let label = format!("this `{}` is in the loop", other.type_name());
@@ -229,7 +229,7 @@ fn unknown_types(events: &[Event], context: &Context, findings: &mut Findings) {
         let finding = UNKNOWN_EVENT_TYPE
             .at(places[0], format!("no event type is named `{}`", shown(name)))
             .suggest(nearest(name, known))
-            .help(format!("if the game has it, {}", make_known("event_types", name)));
+            .unless_known("if the game has it,", "event_types", name);
         findings.push(finding.once_for(name, places[1..].iter().copied()));
     }
 }

@@ -21,7 +21,7 @@ pub(super) fn is_roughly_one(text: &str) -> bool {
 }
 
 /// The proper spelling of a GUID that has all its digits, whatever stands between them.
-fn mended(written: &str) -> Option<String> {
+fn fixed(written: &str) -> Option<String> {
     let digits: String = written.chars().filter(|c| c.is_alphanumeric()).collect();
     if digits.len() != DIGITS || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         return None;
@@ -35,7 +35,7 @@ fn mended(written: &str) -> Option<String> {
 
 /// The id that `written` stands for.
 pub(super) fn id(written: &str) -> String {
-    mended(written).as_deref().unwrap_or(written).to_ascii_lowercase()
+    fixed(written).as_deref().unwrap_or(written).to_ascii_lowercase()
 }
 
 /// The id of every GUID in a text that could not be read, each with the text before it.
@@ -54,19 +54,19 @@ pub(super) fn fault(written: &str, at: Span) -> Option<Finding> {
     let bare = written.trim().trim_matches(['{', '}']);
     let digits = bare.bytes().filter(u8::is_ascii_hexdigit).count();
     let cause = match bare.chars().find(|c| *c != '-' && !c.is_ascii_hexdigit()) {
-        Some(c) if c.is_whitespace() => "it holds a blank".into(),
+        Some(c) if c.is_whitespace() => "it contains a space".into(),
         Some(c) if spelling::plain(c).is_some() => {
-            format!("it holds the typographic character U+{:04X}", c as u32)
+            format!("it contains the typographic character U+{:04X}", c as u32)
         }
-        Some(c) => format!("`{c}` is no hexadecimal digit"),
+        Some(c) => format!("`{c}` is not a hexadecimal digit"),
         None if digits != DIGITS => format!("it has {}, not {DIGITS}", plural(digits, "digit")),
-        None if !is_bare(bare) => "its digits must stand in groups of 8-4-4-4-12".into(),
-        None if written.trim() != written => "it holds a blank".into(),
+        None if !is_bare(bare) => "its digits must be in groups of 8-4-4-4-12".into(),
+        None if written.trim() != written => "it contains a space".into(),
         None => "it needs one pair of braces".into(),
     };
     let finding = BAD_GUID.at(at, format!("`{}` is not a GUID: {cause}", shown(written)));
-    Some(match mended(written) {
-        Some(mended) => finding.help(format!("write `{mended}`")).fix(at, format!("\"{mended}\"")),
+    Some(match fixed(written) {
+        Some(fixed) => finding.help(format!("write `{fixed}`")).fix(at, format!("\"{fixed}\"")),
         None => {
             finding.help("the form is `{xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx}`, in 0-9 and a-f")
         }

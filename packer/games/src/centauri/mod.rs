@@ -1,6 +1,7 @@
 //! Planet Centauri: events as JSON, room exports, and the files under `assets/moddable`.
 
 mod classify;
+mod editing;
 mod event;
 mod graph;
 mod guid;
@@ -24,6 +25,7 @@ pub(crate) static GAME: Game = Game {
     rules: rules::ALL,
     recognise: classify::recognise,
     read,
+    mark: editing::mark,
     schema: SchemaOf::BuiltIn(&modpacker_schemas::CENTAURI),
 };
 

@@ -26,8 +26,10 @@ pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading) {
     let entry = context.folder.entry(file);
     let is_stray = entry.is_for_people() || reading.read_as.contains_key(&file);
     if is_stray || !(text.text.contains('{') || tokens(text).next().is_none()) {
-        let message =
-            format!("the game will load `{}` as configuration, which it is not", entry.path);
+        let message = format!(
+            "the game will load `{}` as configuration, but it is something else",
+            entry.path
+        );
         let help = "move it out of `assets/moddable`, or give it an extension other than `.txt`";
         return reading.findings.push(LOADED_AS_CONFIG.at(file.whole(), message).help(help));
     }
@@ -89,7 +91,7 @@ fn tokens(mut rest: Piece) -> impl Iterator<Item = Piece> {
 fn define(name: Piece, object_type: Piece, reading: &mut Reading) {
     if name.text.starts_with(RESERVED) {
         let message = format!(
-            "`{}` starts with `pc_`, which is kept for the game's own entries",
+            "`{}` starts with `pc_`, which is reserved for the game's own entries",
             shown(name.text)
         );
         let help = "unless it is meant to replace one of them, use a prefix such as `mod_`";
@@ -103,12 +105,12 @@ fn define(name: Piece, object_type: Piece, reading: &mut Reading) {
 pub(super) fn across_files(context: &Context, reading: &mut Reading) {
     let scanned = context.folder.files().filter(|(_, entry)| holds(&entry.path));
     reading.files.extend(scanned.map(|(file, _)| FileUse::of(file)));
-    join_namesakes(&mut reading.records);
+    join_same_named(&mut reading.records);
     weigh_references(&mut reading.records);
 }
 
 /// A block and its drop may share a name. Only one that repeats within a type stays a duplicate.
-fn join_namesakes(records: &mut Vec<Record>) {
+fn join_same_named(records: &mut Vec<Record>) {
     let mut types: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     records.retain(|record| {
         let Some(own) = record.list("types").first().and_then(Value::as_str) else { return true };

@@ -1,4 +1,4 @@
-//! Holds the members of a JSON object against the fields of a schema.
+//! Checks the members of a JSON object against the fields of a schema.
 
 use modpacker_format::{Fields, Value};
 use modpacker_schemas::{FieldSet, Severity, Type};

@@ -150,11 +150,11 @@ fn unfinished(export: Piece, code: Piece, after: Piece, is_damaged: bool) -> Box
         None if rest.text.get(1..).is_some_and(|it| it.starts_with(is_symbol))
             && !word.text.contains('\n') =>
         {
-            broken(first(rest, 1), "is damaged: it holds a blank, perhaps where a `+` stood")
+            broken(first(rest, 1), "is damaged: it contains a space, perhaps in place of a `+`")
         }
         None if is_damaged => broken(
             first(export, PREFIX.len()),
-            "is damaged: it is no zlib stream, or characters were lost or changed",
+            "is damaged: it is not a zlib stream, or characters were lost or changed",
         ),
         None => {
             let end =
@@ -172,17 +172,18 @@ fn surroundings(lead: Piece, export: Piece, symbols: usize, findings: &mut Findi
     let tail = tail.part(tail.text.trim_start_matches(|c: char| c == '=' || c.is_whitespace()));
     let (_, gap) = code.until(char::is_whitespace);
     let finding = if !lead.is_empty() {
-        TEXT_AROUND_ROOM.at(first(lead, 1), "other text stands before this room export")
+        TEXT_AROUND_ROOM.at(first(lead, 1), "there is other text before this room export")
     } else if tail.text.starts_with(PREFIX) {
         let message = "a second room export follows the first, and was not checked";
         TEXT_AROUND_ROOM.at(first(tail, PREFIX.len()), message)
     } else if !tail.is_empty() {
         TEXT_AROUND_ROOM.at(first(tail, 1), "other text follows the end of this room export")
     } else if !gap.is_empty() {
-        let message = "this room export is broken up by line ends or blanks";
+        let message = "this room export is broken up by line ends or spaces";
         TEXT_AROUND_ROOM.at(first(export, PREFIX.len()), message).severity(Severity::Note)
     } else {
         return;
     };
-    findings.push(finding.help("the game may not import it: keep one export a file, as one word"));
+    findings
+        .push(finding.help("the game may not import it: keep one export per file, as one word"));
 }

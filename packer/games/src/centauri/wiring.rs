@@ -72,7 +72,7 @@ fn count_matches_links(event: &Event) -> Option<Finding> {
     (count != links).then(|| {
         let has = plural(links, "link");
         let message = format!("`count` is {count}, and this `{}` has {has}", event.type_name());
-        let help = format!("write `\"count\": {links}`, or mend the links");
+        let help = format!("write `\"count\": {links}`, or fix the links");
         DISPATCH_COUNT.at(event.count_at, message).help(help)
     })
 }

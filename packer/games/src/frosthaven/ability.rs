@@ -96,7 +96,7 @@ fn check_list(text: Piece, infuses: bool, findings: &mut Findings) {
         }
         let (next, _) = word_at(rest);
         if lower == "any" && next.text != "element" && next.text.eq_ignore_ascii_case("element") {
-            let message = format!("the app leaves `{}` standing after the icon", next.text);
+            let message = format!("the app still shows `{}` after the icon", next.text);
             let finding =
                 MISSPELT_ELEMENT.at(next.span, message).help("write `element` in lower case");
             return findings.push(finding.fix(next.span, "element"));

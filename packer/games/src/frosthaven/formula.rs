@@ -37,7 +37,7 @@ struct Formula<'a> {
     /// In postfix order.
     steps: Vec<Step<'a>>,
     /// As it was written, without the blanks that the app refuses.
-    mended: String,
+    fixed: String,
     /// The first place where the app refuses a blank.
     quirk: Option<&'static str>,
 }
@@ -49,8 +49,8 @@ pub(super) fn read(text: Piece, stat: &str, level: Option<i64>, findings: &mut F
     };
     if let Some(place) = formula.quirk {
         let message = format!("the app refuses a space {place}, though its guide allows it");
-        let help = format!("this is a quirk of the app: write {}", quoted(&formula.mended));
-        findings.push(APP_QUIRK.at(text.span, message).help(help).fix(text.span, &formula.mended));
+        let help = format!("this is a quirk of the app: write {}", quoted(&formula.fixed));
+        findings.push(APP_QUIRK.at(text.span, message).help(help).fix(text.span, &formula.fixed));
     }
     let Some(level) = level else { return Value::Null };
     let results = PARTY_SIZES.map(|characters| formula.evaluate(level, characters));
@@ -78,7 +78,7 @@ type Outcome = Result<Fraction, Failure>;
 fn unusable(text: Piece, stat: &str, level: i64, results: &[Outcome]) -> Option<Finding> {
     if results.contains(&Err(Failure::TooLarge)) {
         let message =
-            format!("this formula is not checked: it passes the limit of {MAX_BITS} bits");
+            format!("this formula is not checked: it is over the limit of {MAX_BITS} bits");
         return Some(OVER_LIMIT.at(text.span, message).severity(Severity::Warning));
     }
     let faults = results.iter().zip(PARTY_SIZES).filter_map(|(result, characters)| match result {
@@ -123,7 +123,7 @@ impl<'a> Formula<'a> {
                 if is_refused {
                     formula.quirk.get_or_insert("after the last factor of a product");
                 } else {
-                    formula.mended += gap.text;
+                    formula.fixed += gap.text;
                 }
                 if !matches!(sign, Some('*' | '/')) {
                     formula.steps.extend(group.sum.take().map(Step::Operator));
@@ -135,7 +135,7 @@ impl<'a> Formula<'a> {
                     Some(')') if !outer.is_empty() => {
                         formula.steps.extend(group.rounding);
                         group = outer.pop().unwrap_or_default();
-                        formula.mended.push(')');
+                        formula.fixed.push(')');
                         rest = next.split_at(1).1;
                         continue;
                     }
@@ -146,9 +146,9 @@ impl<'a> Formula<'a> {
                 }
                 let gap;
                 (gap, rest) = blanks(next.split_at(1).1);
-                formula.mended.extend(sign);
+                formula.fixed.extend(sign);
                 // `C * 2+1` reads better than `C * 2+ 1`.
-                formula.mended += if is_refused { "" } else { gap.text };
+                formula.fixed += if is_refused { "" } else { gap.text };
                 break;
             }
         }
@@ -166,14 +166,14 @@ impl<'a> Formula<'a> {
     fn opening(&mut self, text: Piece<'a>) -> Option<(Option<Step<'a>>, Piece<'a>)> {
         if let Some(inside) = text.strip_prefix("(") {
             let (gap, inside) = blanks(inside);
-            self.mended.extend(["(", gap.text]);
+            self.fixed.extend(["(", gap.text]);
             return Some((None, inside));
         }
         let (name, step) =
             if text.text.starts_with('u') { ("up", Step::Up) } else { ("down", Step::Down) };
         let place = "beside the `(` of `up` or `down`";
         let inside = self.refuse_blanks(text.strip_prefix(name)?, place).strip_prefix("(")?;
-        self.mended.extend([name, "("]);
+        self.fixed.extend([name, "("]);
         Some((Some(step), self.refuse_blanks(inside, place)))
     }
 
@@ -188,7 +188,7 @@ impl<'a> Formula<'a> {
         };
         let (written, rest) = text.split_at(length);
         self.steps.push(step);
-        self.mended += written.text;
+        self.fixed += written.text;
         Some(rest)
     }
 

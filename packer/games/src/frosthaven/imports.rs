@@ -162,7 +162,7 @@ impl<'a, 'b> Graph<'a, 'b> {
             let fresh = brought ^ &again;
             if let Some(twice) = members(&again).next() {
                 let message = format!(
-                    "`{}` is imported twice, and the app takes the two for a clash",
+                    "`{}` is imported twice, and the app treats that as a clash",
                     self.path(twice)
                 );
                 let help =
@@ -216,5 +216,5 @@ fn clash(definition: Definition, at: Span, how: &str, first: Span) -> Finding {
     DUPLICATE_ID
         .at(at, format!("{what} is defined {how}"))
         .related(first, "defined here")
-        .help("the app refuses that even if the two are alike: rename or remove one")
+        .help("the app refuses that even if the two are the same: rename or remove one")
 }

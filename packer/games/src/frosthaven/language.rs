@@ -19,7 +19,7 @@ pub(super) enum Language {
 }
 
 impl Language {
-    const ALL: [Self; 4] = [Self::Bestiary, Self::Foes, Self::Aoe, Self::Loot];
+    pub(super) const ALL: [Self; 4] = [Self::Bestiary, Self::Foes, Self::Aoe, Self::Loot];
 
     pub(super) fn name(self) -> &'static str {
         ["bestiary", "foes", "aoe", "loot-cards"][self as usize]
@@ -150,7 +150,7 @@ pub(super) fn header<'a>(
     }
     let later = start.text.find(&format!("#lang {COLLECTION}")).map(|at| start.split_at(at).1);
     if let Some((later, found)) = later.and_then(|later| Some((later, exact(later)?))) {
-        let message = format!("{} stands before the `#lang` line", quoted(first.text));
+        let message = format!("{} comes before the `#lang` line", quoted(first.text));
         let finding = LANG_LINE.at(first.span, message);
         let finding =
             finding.related(later.split_at("#lang".len()).0.span, "the file must start here");
@@ -159,19 +159,19 @@ pub(super) fn header<'a>(
         return Some(found);
     }
     let message = match named(start) {
-        Some((name, _)) => format!("{} is none of the app's languages", quoted(name.text)),
+        Some((name, _)) => format!("{} is not one of the app's languages", quoted(name.text)),
         None if text.trim().is_empty() => "this file is empty, and has no `#lang` line".into(),
         None if start.is_empty() && text.text.contains("#lang") => {
             "the `#lang` line is inside a comment".into()
         }
-        None => "this file does not open with a `#lang` line".into(),
+        None => "this file does not start with a `#lang` line".into(),
     };
     let at = if first.is_empty() { text.span.file.whole() } else { first.span };
     let meant = by_content(start);
     findings.push(match meant {
         Some(meant) => LANG_LINE.at(at, message).help(format!("add `{}` above", meant.line())),
         None => LANG_LINE.at(at, message).help(choices).help(
-            "if the file is not for the app, call it `text` under `[files]` in modpacker.toml",
+            "if the file is not for the app, mark it as `text` under `[files]` in modpacker.toml",
         ),
     });
     Some((meant?, start))

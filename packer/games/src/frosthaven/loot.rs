@@ -16,7 +16,7 @@ use crate::shared::{Findings, Piece, Span, nearest, one_of, plural, spelling};
 const EXTEND: &str = "extend-standard-deck";
 const STICKER: &str = "sticker";
 const SPECIAL: &str = "add-special-loot";
-const COMMANDS: [&str; 3] = [EXTEND, STICKER, SPECIAL];
+pub(super) const COMMANDS: [&str; 3] = [EXTEND, STICKER, SPECIAL];
 const MATERIALS: [&str; 3] = ["lumber", "metal", "hide"];
 const HERBS: [&str; 6] =
     ["arrowvine", "axenut", "corpsecap", "flamefruit", "rockroot", "snowthistle"];
@@ -67,9 +67,14 @@ struct Program<'f> {
 
 pub(super) fn read(body: Piece, findings: &mut Findings) -> Fields {
     let commands = racket::read(body, findings);
-    let (cards, specials) = Default::default();
-    let mut program =
-        Program { cards, specials, changed_at: None, is_unsure: false, is_astray: false, findings };
+    let mut program = Program {
+        cards: Vec::new(),
+        specials: Vec::new(),
+        changed_at: None,
+        is_unsure: false,
+        is_astray: false,
+        findings,
+    };
     for command in &commands {
         program.is_unsure |= program.run(command).is_none();
     }
@@ -98,7 +103,9 @@ impl Program<'_> {
     /// Reports that `datum` is not what is `wanted`.
     fn refuse<T>(&mut self, datum: &Datum, wanted: &str) -> Option<T> {
         let message = format!("expected {wanted}, found {}", quoted(datum.written.text));
-        self.findings.extend((!datum.is_faulty()).then(|| SYNTAX.at(datum.written.span, message)));
+        if !datum.is_faulty() {
+            self.findings.push(SYNTAX.at(datum.written.span, message));
+        }
         None
     }
 
@@ -185,7 +192,9 @@ impl Program<'_> {
         if self.cards.is_empty() && !follows_others {
             let finding = NO_SUCH_LOOT.at(at, "the deck has no card to put a sticker on yet");
             let finding = finding.help(format!("begin the program with `{EXTEND}`"));
-            self.findings.extend((!self.is_unsure).then_some(finding));
+            if !self.is_unsure {
+                self.findings.push(finding);
+            }
             (self.cards, self.changed_at) = (standard_deck(), None);
         }
         if let Some(found) = self.cards.iter().position(|held| held == card) {
@@ -209,7 +218,7 @@ impl Program<'_> {
         }
         if follows_others {
             finding =
-                finding.help("a card that this command has stickered is back only in the next");
+                finding.help("a card that got a sticker from this command can get another only from a later command");
         }
         self.findings.push(finding);
         false

@@ -4,6 +4,7 @@
 mod ability;
 mod bestiary;
 mod decoded;
+mod editing;
 mod formula;
 mod imports;
 mod language;
@@ -31,6 +32,7 @@ pub(crate) static GAME: Game = Game {
     rules: rules::ALL,
     recognise: language::recognise,
     read,
+    mark: editing::mark,
     schema: SchemaOf::BuiltIn(&modpacker_schemas::FROSTHAVEN),
 };
 

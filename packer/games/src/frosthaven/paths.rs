@@ -59,7 +59,7 @@ impl Paths<'_> {
         };
         let message =
             format!("{} is {what}, and {} is needed here", quoted(path.text), wanted[0].noun());
-        let help = format!("name a file that opens with `{}`", wanted[0].line());
+        let help = format!("name a file that starts with `{}`", wanted[0].line());
         reading
             .findings
             .push(WRONG_KIND.at(path.span, message).severity(Severity::Error).help(help));
@@ -79,11 +79,11 @@ impl Paths<'_> {
 
 /// What keeps any path from naming its file on every system.
 fn misspelt(path: Piece) -> Option<Finding> {
-    let mended = path.text.trim().replace('\\', "/");
+    let fixed = path.text.trim().replace('\\', "/");
     let why = if path.text.contains('\\') {
         "separates folders by `\\`"
-    } else if mended != path.text {
-        "has a space at one end, which the app takes for part of the name"
+    } else if fixed != path.text {
+        "has a space at one end, which the app reads as part of the name"
     } else if matches!(path.text.rsplit('/').next(), Some("" | "." | "..")) {
         return Some(
             MODULE_PATH.at(path.span, format!("{} names a folder, not a file", quoted(path.text))),
@@ -92,7 +92,7 @@ fn misspelt(path: Piece) -> Option<Finding> {
         return None;
     };
     let finding = MODULE_PATH.at(path.span, format!("{} {why}", quoted(path.text)));
-    Some(finding.help(format!("write {}", quoted(&mended))).fix(path.span, mended))
+    Some(finding.help(format!("write {}", quoted(&fixed))).fix(path.span, fixed))
 }
 
 /// An import must also be one of Racket's relative module paths.
@@ -117,6 +117,7 @@ fn no_module_path(path: Piece) -> Option<Finding> {
         }
         None => return None,
     };
-    let message = format!("the app cannot import {}, because it holds {what}", quoted(path.text));
+    let message =
+        format!("the app cannot import {}, because it contains {what}", quoted(path.text));
     Some(MODULE_PATH.at(path.span, message).help(help))
 }

@@ -108,7 +108,7 @@ fn distortion(drawn: &[&Hex], anchor: &Hex) -> Option<Finding> {
     let moved = drawn.iter().find(|hex| drift(hex) != drift(fixed)).filter(|_| is_staggered)?;
     let by = drift(moved) - drift(fixed);
     let message = format!(
-        "the app draws this `{}` {} further {} than it stands here",
+        "the app draws this `{}` {} further {} than it is here",
         moved.kind,
         if by.abs() == 1 { "half a hex" } else { "a whole hex" },
         if by > 0 { "right" } else { "left" },

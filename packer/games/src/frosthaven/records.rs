@@ -148,7 +148,7 @@ impl Linker<'_> {
             Some(&(other, _)) => {
                 let path = self.path(self.bestiaries[other].file);
                 finding.help(format!(
-                    "`{path}` defines it, but each file must load with its own imports alone"
+                    "`{path}` defines it, but each file must load using only its own imports"
                 ))
             }
             None => finding.suggest(names.nearest(name)),

@@ -29,7 +29,7 @@ pub(super) fn regions_fill_the_board(map: &Record, findings: &mut Findings) {
     if let Some((region, (has, needs))) = regions.find(|(_, (has, needs))| has < needs) {
         let message = format!("region {region} needs {needs} or more locations, and has {has}");
         findings.push(
-            REGION_TILES.at(map.span_of("num_locations"), message).help("the least is `2 1 1 2`"),
+            REGION_TILES.at(map.span_of("num_locations"), message).help("the minimum is `2 1 1 2`"),
         );
     }
 }

@@ -58,7 +58,7 @@ fn one_for_a_lost_id(mut findings: Vec<Finding>, table: &'static str) -> Vec<Fin
     if findings.iter().filter(|finding| is_repeat(finding)).count() >= MANY {
         let (repeats, others): (Vec<_>, _) = findings.into_iter().partition(is_repeat);
         let help = format!(
-            "so are {} below: is an `id:` line missing above this?",
+            "the same goes for {} below: is an `id:` line missing above this?",
             plural(repeats.len() - 1, "more field")
         );
         findings = others;

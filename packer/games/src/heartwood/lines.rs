@@ -143,7 +143,7 @@ pub(super) fn saved_as_csv(text: Piece) -> Option<Finding> {
     );
     Some(
         SYNTAX.at(separator.span, message).help(
-            "the game may take it for part of the value: save the table as tab-separated text",
+            "the game may read it as part of the value: save the table as tab-separated text",
         ),
     )
 }

@@ -3,6 +3,7 @@
 mod blocks;
 mod checks;
 mod classify;
+mod editing;
 mod entries;
 mod lines;
 mod lists;
@@ -25,6 +26,7 @@ pub(crate) static GAME: Game = Game {
     rules: rules::ALL,
     recognise: classify::recognise,
     read,
+    mark: editing::mark,
 };
 
 fn read(context: &Context) -> Reading {
@@ -89,6 +91,7 @@ fn read_file(file: FileId, kind: Kind, context: &Context) -> Option<(Reading, Sc
         }
     }
     reading.read_as.insert(file, reading.tables_or(kind.name()));
+    reading.starts_in.insert(file, kind.name());
     reading.shrink_to_fit();
     Some((reading, scripts))
 }

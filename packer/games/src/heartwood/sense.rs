@@ -16,7 +16,7 @@ pub(super) fn item(item: &Record, findings: &mut Findings) {
         && sell > cost
         && cost > 0
     {
-        let message = format!("this item sells for {sell}, and costs only {cost}");
+        let message = format!("this item sells for {sell}, but costs only {cost}");
         let finding = UNLIKELY_VALUE
             .at(item.span_of("sell"), message)
             .related(item.span_of("cost"), "its price");
@@ -32,8 +32,9 @@ pub(super) fn item(item: &Record, findings: &mut Findings) {
         );
         findings.push(IGNORED_FIELD.at(item.span_of("subtype"), message));
     } else if let Some((name, at)) = bonus {
-        let message =
-            format!("`{name}` counts while an item is worn, and one of type `{kind}` is not");
+        let message = format!(
+            "`{name}` counts only while an item is worn, and an item of type `{kind}` is not worn"
+        );
         findings.push(IGNORED_FIELD.at(*at, message).severity(Severity::Note));
     }
     if item.was_written("spell") && kind != "magic" {
@@ -103,7 +104,7 @@ pub(super) fn doll_parts(context: &Context, reading: &mut Reading) {
         let (at, path) = (part.span_of("gfx"), shown(path));
         let finding = |what: &str| UNLIKELY_VALUE.at(at, format!("`{path}` {what}"));
         if *alpha == Alpha::Clear {
-            let finding = finding("is wholly transparent, so this part shows nothing");
+            let finding = finding("is completely transparent, so this part shows nothing");
             findings.push(finding.help("export it again with its layer switched on"));
         } else if *alpha == Alpha::Opaque && part.text("type").is_some_and(|it| FACE.contains(&it))
         {

@@ -33,7 +33,7 @@ pub(super) fn parts<'a>(
         let Some(kind) = stray else { continue };
         let id = key_and_value(first).2.first_word().0;
         let message = format!(
-            "the {} `{}` stands in a file of {}",
+            "the {} `{}` is in a file of {}",
             schema.noun(kind.name()),
             shown(id.text),
             usual.name()

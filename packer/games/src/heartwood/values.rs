@@ -173,7 +173,10 @@ pub(super) fn scalar(
 fn flag(key: Key, value: Piece, findings: &mut Findings) -> Value {
     let off = ["0", "false", "no"].iter().any(|off| value.text.eq_ignore_ascii_case(off));
     if off {
-        let message = format!("`{}` is a bare word, and may count whatever follows it", key.name);
+        let message = format!(
+            "`{}` is a bare word, and may be switched on no matter what follows it",
+            key.name
+        );
         findings.push(
             UNDOCUMENTED_SPELLING.at(value.span, message).help("to switch it off, remove the line"),
         );
@@ -217,7 +220,7 @@ fn text(draft: &Draft, key: Key, value: Piece, line: Line, findings: &mut Findin
         Some(Some(length)) if in_scenario => {
             let finding = UNDOCUMENTED_SPELLING.at(
                 value.split_at(length).1.span,
-                "this stands after the closing quote, so the game may drop it",
+                "this comes after the closing quote, so the game may drop it",
             );
             findings.push(
                 finding

@@ -55,7 +55,7 @@ pub(super) fn read<'a>(
 /// [`read`] for an element whose lists are made of the elements within it.
 pub(super) fn read_plain(element: Element, draft: &mut Draft, findings: &mut Findings) {
     for (key, attribute) in read(&Vec::from_iter(element.attributes()), draft, findings) {
-        let message = format!("`{}` is no attribute of `<{}>`", key.name, element.name());
+        let message = format!("`{}` is not an attribute of `<{}>`", key.name, element.name());
         findings.push(UNKNOWN_FIELD.at(attribute.name_span, message).help(&key.field.doc));
     }
 }
@@ -72,7 +72,7 @@ pub(super) fn group(
     draft.finish(findings)
 }
 
-/// A typo in the name of a mandatory attribute is as grave as leaving it out.
+/// A typo in the name of a mandatory attribute is as serious as leaving it out.
 fn key(
     attribute: Attribute,
     all: &[Attribute],

@@ -80,14 +80,19 @@ impl<'a> IconFiles<'a> {
                         shown(&joined)
                     );
                     let finding = WRONG_CASE.at(at, message);
-                    findings.push(finding.help("not every system ignores that: spell both alike"));
+                    findings.push(
+                        finding.help("not every system ignores that: spell both the same way"),
+                    );
                 }
             } else if self.in_base(&written) || *name == "sample" && owner.table == "boards" {
                 // HeroScribe's own boards have no preview.
             } else if *shipped && !self.comes_with_heroscribe(owner) {
                 let finding = folder.missing(&joined, at);
                 let finding = if needed { finding } else { finding.severity(Severity::Warning) };
-                findings.extend((!std::mem::replace(&mut reported, true)).then_some(finding));
+                if !reported {
+                    findings.push(finding);
+                    reported = true;
+                }
             } else if needed {
                 self.absent.push(joined);
             }

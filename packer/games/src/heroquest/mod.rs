@@ -2,6 +2,7 @@
 
 mod attributes;
 mod classify;
+mod editing;
 mod icon_files;
 mod icons;
 mod prose;
@@ -23,6 +24,7 @@ pub(crate) static GAME: Game = Game {
     rules: rules::ALL,
     recognise: classify::recognise,
     read,
+    mark: editing::mark,
     schema: SchemaOf::BuiltIn(&modpacker_schemas::HEROQUEST),
 };
 

@@ -141,7 +141,8 @@ fn read_notes(notes: Element, quest: &mut Record) {
 
 fn read_wandering(list: Element, quest: &mut Draft, findings: &mut Findings) {
     for attribute in list.attributes() {
-        let message = format!("`{}` is no attribute of `<{}>`", shown(attribute.name), list.name());
+        let message =
+            format!("`{}` is not an attribute of `<{}>`", shown(attribute.name), list.name());
         findings.push(
             UNKNOWN_FIELD
                 .at(attribute.name_span, message)

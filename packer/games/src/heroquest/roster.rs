@@ -48,7 +48,7 @@ pub(super) fn gather(context: &Context, reading: &mut Reading) {
                 finding.message += ", with other stats in another file";
                 monster.id = format!("{}:{}", context.folder.entry(here.0).path, monster.id);
                 let help = format!(
-                    "make them alike, or rename one; this one is packed as `{}`",
+                    "make them the same, or rename one; this one is packed as `{}`",
                     shown(&monster.id)
                 );
                 reading.findings.push(finding.help(help));

@@ -3,13 +3,14 @@ crate::declare_rules! { pub(super),
     /// Write a number of white dice, or one of `W`, `B`, `U`, `G`, `O`, `P` and `Y` for each die.
     COMBAT_DICE = Error "combat-dice";
 
-    /// A monster stat has `defense`, where the guide's examples and the real quests have `defend`.
-    /// A reader may know only `defend`. It is an error if both are given and differ.
+    /// A monster stat has `defense`, but the guide's examples and real quests use `defend`.
+    /// A program that reads the quest may know only `defend`. This is an error if both are given
+    /// and they differ.
     DEFENSE_SPELLING = Warning "defense-spelling";
 
-    /// A word of your own is very like one of the guide's, or several words lack their separator.
-    /// Free text is allowed, but it has none of the keyword's effect. A tag or a damage type that
-    /// you do mean can be listed under `[known]` in `modpacker.toml`.
+    /// A word of your own is very similar to one of the guide's keywords, or a separator between words is missing.
+    /// Free text is allowed, but it does not have the keyword's effect. If a tag or a damage type
+    /// is spelt as you meant it, list it under `[known]` in `modpacker.toml`.
     NEAR_KEYWORD = Warning "near-keyword";
 
     /// `immune:` or `except:` in `de_options` lists nothing, or the two do not fit together.
@@ -20,41 +21,42 @@ crate::declare_rules! { pub(super),
     /// The heroes cannot kill it. If they should be able to, add `except:` and what hurts it.
     UNKILLABLE_MONSTER = Warning "unkillable-monster";
 
-    /// A monster has the attack option `spells` and no `list_of_spells`, or the list alone.
-    /// It casts spells only with both.
+    /// A monster has the attack option `spells` but no `list_of_spells`, or the list but not the option.
+    /// It needs both to cast spells.
     SPELLS_MISMATCH = Warning "spells-mismatch";
 
-    /// A card style does not start with `EU` or `US`, or asks for two things that exclude each other.
+    /// A card style does not start with `EU` or `US`, or asks for two things that contradict each other.
     /// Give one frame first, then styles after semicolons: `EU;rules;die_symbols`.
     CARD_STYLE = Warning "card-style";
 
     /// No picture has the name that a monster's `image` gives.
-    /// The card then asks its user for one. Ship a picture of that name, in any folder.
+    /// The user is then asked for a picture for the card. Ship a picture with that name, in any
+    /// folder.
     CARD_IMAGE = Warning "card-image";
 
-    /// The picture for a monster's card is not four wide to three high.
-    /// The printed cards have that shape, so another may be cropped or stretched.
+    /// The picture for a monster's card does not have a ratio of 4 to 3 (width to height).
+    /// The pictures on printed cards have that shape, so yours may be cropped or stretched.
     CARD_IMAGE_SHAPE = Note "card-image-shape";
 
-    /// A quest of version 1 holds a monster stat.
+    /// A quest of version 1 contains a monster stat.
     /// HeroScribe 2 looks for stats only in later versions. Set `version="2.0"` on the quest.
     QUEST_VERSION = Warning "quest-version";
 
-    /// A piece stands outside its board, or a quest has more boards than its size has room for.
+    /// A piece is outside its board, or a quest has more boards than its size has room for.
     /// It is not drawn. Squares count from 1, and the standard board has 26 by 19.
     OFF_THE_BOARD = Warning "off-the-board";
 
-    /// An XML element is none that HeroScribe has in that place, so it is ignored.
-    /// It is a warning where it looks like a typo, and otherwise a note.
+    /// HeroScribe does not know this XML element in this place, and ignores it.
+    /// This is a warning if it looks like a typo, and otherwise a note.
     UNKNOWN_ELEMENT = Warning "unknown-element";
 
     /// An icon or a board does not have exactly one picture for `Europe` and one for `USA`.
     /// HeroScribe loads both. They may have the same path.
     ICON_REGIONS = Warning "icon-regions";
 
-    /// An icon list names pictures that the mod leaves to HeroScribe's own folder.
-    /// That is usual for a folder of quests, and is reported once. Give that folder as `--base` to
-    /// have them checked. An icon pack must ship its pictures.
+    /// An icon list names pictures that are not in the mod, so they must come from HeroScribe's own folder.
+    /// That is normal for a folder of quests, and is reported only once. To have the pictures
+    /// checked, give HeroScribe's folder as `--base`. An icon pack must ship its pictures.
     NO_ICON_FILES = Warning "no-icon-files";
 
     /// The mod has an icon list, but no `Objects.xml` at its root.

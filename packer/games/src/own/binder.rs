@@ -1,4 +1,4 @@
-//! Holds a value against its field, whatever format it came from. The game file is the truth, so
+//! Checks a value against its field, whatever format it came from. The game file is the truth, so
 //! each breach is an error.
 
 use compact_str::ToCompactString;

@@ -56,11 +56,11 @@ impl Text<'_> {
         Box::new(if line.iter().any(|part| part.contains(is_curly)) {
             finding.help("the line has curly quotes, as word processors write them: use plain `\"`")
         } else if line.iter().any(|part| part.contains("```")) {
-            finding.help(
-                "a code fence from a chat or a forum stands here: remove the lines of backticks",
-            )
+            finding
+                .help("this is a code fence from a chat or a forum: remove the lines of backticks")
         } else if line.iter().any(|part| part.contains('\u{a0}')) {
-            finding.help("the line has a no-break space (U+00A0): type a plain one in its place")
+            finding
+                .help("the line has a non-breaking space (U+00A0): type a plain one in its place")
         } else if line.iter().any(|part| part.contains('\\')) {
             finding.help("a backslash starts an escape between double quotes: write paths with `/`")
         } else {

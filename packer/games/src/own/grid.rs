@@ -8,7 +8,7 @@ use super::rows::RowBinder;
 use crate::shared::rules::{
     MISSING_FIELD, OVER_LIMIT, REPEATED_FIELD, SYNTAX, UNKNOWN_FIELD, UNREAD_ROWS,
 };
-use crate::shared::{Findings, Span, a, nearest, plural, shown};
+use crate::shared::{Findings, Key, Span, a, nearest, plural, shown};
 
 pub(super) const MAX_COLUMNS: usize = 1000;
 /// The header is looked for among this many rows that hold something.
@@ -58,6 +58,17 @@ impl Headings {
 
     fn names(&self) -> impl Iterator<Item = &str> + Clone {
         self.0.iter().map(|heading| heading.name.as_str())
+    }
+
+    /// The field, or the part of one, that a column with this heading holds.
+    pub(super) fn key(&self, written: &str, mut fields: &'static FieldSet) -> Option<Key> {
+        let mut key = None;
+        for position in &self.0[position_of(written, self.names())?].path {
+            // The ends of a range are no fields.
+            let Some((name, field)) = fields.get_index(*position) else { break };
+            (key, fields) = (Some(Key { name, field }), &field.fields);
+        }
+        key
     }
 
     /// How many different fields the cells of `row` name.
@@ -135,8 +146,7 @@ pub(super) fn read<'a>(
     let above: Vec<_> = rows.by_ref().take(header_at).collect();
     let Some(header) = rows.next() else { return false };
     if let Some(row) = above.iter().find(|row| filled(row) >= filled(&header).max(2)) {
-        let finding =
-            UNREAD_ROWS.at(row[0].span, "this row stands above the header, and was not read");
+        let finding = UNREAD_ROWS.at(row[0].span, "this row is above the header, and was not read");
         binder.findings().push(finding.related(header[0].span, "the header"));
     }
     let table = binder.table();
@@ -202,9 +212,9 @@ fn fits_header(row: &[Node], is_quiet: &mut Vec<bool>, binder: &mut RowBinder) -
                 format!("this row has {}, and the header has {width}", plural(row.len(), "cell"));
             let help = match separator {
                 b',' => {
-                    "put a text that holds a comma in double quotes, and write a fraction with a dot"
+                    "put a text that contains a comma in double quotes, and write a fraction with a dot"
                 }
-                _ => "put a text that holds the separator in double quotes",
+                _ => "put a text that contains the separator in double quotes",
             };
             binder.findings().push(SYNTAX.at(cell.span, message).help(help));
             return false;
@@ -217,7 +227,7 @@ fn fits_header(row: &[Node], is_quiet: &mut Vec<bool>, binder: &mut RowBinder) -
                 UNKNOWN_FIELD.at(cell.span, "this column has no heading, and is not read");
             binder
                 .findings()
-                .push(finding.help("head it with a field's name, or with `#` for notes"));
+                .push(finding.help("give it a field's name as its heading, or `#` for notes"));
         }
     }
     true
@@ -285,7 +295,7 @@ fn report_columns(
                 "the column is not read: add the field to the game file, or start the heading with `#`",
             ),
         };
-        // A misspelt heading is one mistake, and as grave as the column that it leaves missing.
+        // A misspelt heading is one mistake, and as serious as the column that it leaves missing.
         findings.push(match needed.iter().position(|name| Some(*name) == meant) {
             Some(position) => {
                 let help = format!("every {} needs `{}`", table.noun, needed.remove(position));

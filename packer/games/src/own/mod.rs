@@ -1,10 +1,11 @@
 //! Games that are described by a game file. Each format is parsed to the same [`node::Node`]s, and
-//! one binder holds those against the game file.
+//! one binder checks those against the game file.
 
 mod binder;
 mod codegen;
 mod csv;
 mod documents;
+mod editing;
 mod frames;
 mod game_file;
 mod grid;
@@ -43,6 +44,7 @@ pub static FILES_ONLY: Game = Game {
     rules: &[],
     recognise: |_, _| 0,
     read,
+    mark: editing::mark,
 };
 
 fn read(context: &Context) -> Reading {
@@ -86,6 +88,7 @@ fn read(context: &Context) -> Reading {
         reading.references.retain(|it| !is_lost(it.to, &it.id));
     }
     reading.read_as = files.iter().map(|(file, entry)| (*file, entry.tables.join(", "))).collect();
+    reading.starts_in = files.iter().map(|(file, entry)| (*file, entry.tables[0])).collect();
     use_other_files(context, &mut reading);
     frames::add(context, &mut reading);
     reading

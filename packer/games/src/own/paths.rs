@@ -46,7 +46,7 @@ pub(super) fn follow(
         && context.schema.game_file.as_ref().is_some_and(|it| !it.ships_tables)
     {
         let message =
-            format!("`{}` is not shipped: the game file keeps its tables back", entry.path);
+            format!("`{}` is not shipped: the game file says not to ship table files", entry.path);
         return binder.fault(MISSING_FILE.at(at, message));
     }
     binder

@@ -244,8 +244,8 @@ impl<'a> RowBinder<'a> {
                 shown(id)
             );
             let finding =
-                WRONG_TYPE.at(written_at, message).related(key.span, "it stands under this");
-            self.findings().push(finding.help("make the two alike, or leave the field out"));
+                WRONG_TYPE.at(written_at, message).related(key.span, "it is under this key");
+            self.findings().push(finding.help("make the two the same, or leave the field out"));
         }
     }
 

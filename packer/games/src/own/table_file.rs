@@ -168,16 +168,26 @@ fn best_header<'a>(
     best
 }
 
-fn read_csv(text: Piece, usual: u8, binder: &mut RowBinder) -> bool {
-    let headings = Headings::of(&binder.table().fields);
+/// The [`best_header`] with any separator, and that separator. The table has `fields` fields.
+pub(super) fn csv_header(
+    text: Piece,
+    usual: u8,
+    headings: &Headings,
+    fields: usize,
+) -> ((usize, usize), u8) {
     // Spacing and signs in a heading are ignored, so the usual separator must win a tie.
-    let header = |separator| (best_header(CsvRows::new(text, separator), &headings), separator);
+    let header = |separator| (best_header(CsvRows::new(text, separator), headings), separator);
     let with_usual = header(usual);
-    let is_settled = with_usual.0.0 >= binder.table().fields.len().max(2);
+    let is_settled = with_usual.0.0 >= fields.max(2);
     let others = [b'|', b'\t', b';', b','].into_iter().filter(|it| *it != usual && !is_settled);
     let tried = others.map(header).chain([with_usual]);
-    let ((named, position), separator) =
-        tried.max_by_key(|((named, _), _)| *named).unwrap_or_default();
+    tried.max_by_key(|((named, _), _)| *named).unwrap_or_default()
+}
+
+fn read_csv(text: Piece, usual: u8, binder: &mut RowBinder) -> bool {
+    let fields = &binder.table().fields;
+    let headings = Headings::of(fields);
+    let ((named, position), separator) = csv_header(text, usual, &headings, fields.len());
     binder.set_separator(separator);
     binder.reserve(memchr::memchr_iter(b'\n', text.text.as_bytes()).count());
     let rows = CsvRows::new(text, separator);
@@ -210,7 +220,7 @@ fn no_header<'a>(
                 first.span,
                 format!("no header names the fields of {}", crate::shared::a(&table.noun)),
             )
-            .help(format!("put a row of headings above the data, such as {fields}; in a workbook, name its sheet as the table")),
+            .help(format!("put a row of headings above the data, such as {fields}; in a workbook, give the sheet the table's name")),
         None => {
             UNREAD_ROWS.at(whole, "this table is empty").help("save it again, or remove the file")
         }
@@ -231,7 +241,7 @@ fn read_document(
     let (layout, strangers) = documents::layout(root, &table.fields, (names, own));
     for member in strangers.into_iter().filter(|it| it.value.text().is_none()) {
         let message =
-            format!("`{}` is no table of this file, and was not read", shown(&member.name));
+            format!("`{}` is not a table of this file, and was not read", shown(&member.name));
         let finding = UNREAD_ROWS.at(member.at, message);
         binder.findings().push(finding.suggest_among(&member.name, names.iter().copied()));
     }

@@ -51,14 +51,14 @@ pub(super) fn explain(
     all.extend(assumed.into_iter().next().map(|mut first| {
         first.once_for = Some("".into());
         if others > 0 {
-            first.message += &format!("; so with {}", plural(others, "more file"));
+            first.message += &format!("; the same goes for {}", plural(others, "more file"));
         }
         first
     }));
     all
 }
 
-/// Puts `cause` in the place of the findings that `follow` from it, and makes it as grave as they.
+/// Puts `cause` in the place of the findings that `follow` from it, and makes it as serious as they are.
 fn replace(findings: &mut Vec<Finding>, follow: impl Fn(&Finding) -> bool, cause: Finding) {
     let followers = findings.extract_if(.., |finding| follow(finding));
     let severity = followers.map(|finding| finding.severity).fold(cause.severity, Severity::min);
@@ -104,7 +104,7 @@ fn conflict_markers(file: FileId, folder: &Folder, findings: &mut Vec<Finding>) 
     for conflict in conflicts(&source.text).into_iter().take(MOST) {
         let marker = file.span(conflict.start..conflict.start + "<<<<<<<".len());
         let finding = CONFLICT_MARKERS
-            .at(marker, "git's conflict markers stand here: a merge was not finished")
+            .at(marker, "these are git's conflict markers: a merge was not finished")
             .help("keep the lines that you want, and remove `<<<<<<<`, `=======` and `>>>>>>>`");
         replace(findings, |it| starts_in(it, &conflict), finding);
     }
@@ -128,7 +128,7 @@ fn stray_cr(file: FileId, source: &Source, findings: &mut Vec<Finding>) {
         before.is_empty() || source.lone_crs.binary_search(&(before.len() as u32 - 1)).is_err()
     });
     let mut finding = STRAY_CR
-        .at(at, "a lone carriage return (CR) stands here, in a file whose lines end otherwise")
+        .at(at, "there is a lone carriage return (CR) here, in a file whose other lines end in LF or CRLF")
         .help("it was read as a line end, but the game may not: remove it, or start a new line");
     let label = format!("and in {}", plural(others.len(), "more place"));
     finding.related.extend(others.next().map(|next| (next, label)));
@@ -147,7 +147,7 @@ fn inner_marks(file: FileId, source: &Source, findings: &mut Vec<Finding>) {
             Some(finding) => finding.help.push(help.into()),
             None if at == 0 || source.text[..at].ends_with('\n') => {
                 let message =
-                    "a byte-order mark stands inside this file, and the game may read it as text";
+                    "there is a byte-order mark inside this file, and the game may read it as text";
                 let finding = TYPOGRAPHY.at(file.span(mark.clone()), message).help(help);
                 findings.push(finding.fix(file.span(mark), ""));
             }
@@ -165,7 +165,7 @@ fn assumed_encoding(file: FileId, source: &Source, folder: &Folder) -> Option<Fi
     let message = "this text is not UTF-8, and was read as Windows-1252";
     Some(ASSUMED_ENCODING.at(file.span(at..at + c.len_utf8()), message).help(
         "name its code page in modpacker.toml: `encoding = \"windows-1252\"` if the letters \
-         look right, or `\"windows-1251\"` for Cyrillic, say",
+         look right, or another, such as `\"windows-1251\"` for Cyrillic",
     ))
 }
 
@@ -232,7 +232,7 @@ fn name_no_break_space(finding: &mut Finding, folder: &Folder) {
         quoted.chain(finding.meant.as_deref()).chain(nearby).find(is_inside_a_name).or_else(around);
     if let Some(text) = culprit {
         let help = format!(
-            "`{}` has a no-break space (U+00A0) at the ␣, which only looks like a plain space",
+            "`{}` has a non-breaking space (U+00A0) at the ␣, which only looks like a plain space",
             shown(text.trim_matches(['"', '\n', ' ']).lines().next().unwrap_or_default())
                 .replace(SPACES, "␣")
         );

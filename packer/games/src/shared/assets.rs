@@ -1,4 +1,4 @@
-//! Holds each file against what its name promises and what its users need.
+//! Checks each file against what its name promises and what its users need.
 
 use foldhash::HashMap;
 use modpacker_schemas::{Media, Severity};
@@ -70,8 +70,10 @@ fn fault(file: FileId, wants: Option<Media>, at: Span, context: &Context) -> Opt
         );
     }
     let unchecked = |format: Format| {
-        let message =
-            format!("`{path}` is no {} that we can judge, and ships unchecked", format.name());
+        let message = format!(
+            "`{path}` is not a kind of {} that modpacker can check, and ships unchecked",
+            format.name()
+        );
         Some(NOT_CHECKED.at(at, message).help("make sure that it plays in the game"))
     };
     match &entry.content {
@@ -93,9 +95,10 @@ fn fault(file: FileId, wants: Option<Media>, at: Span, context: &Context) -> Opt
         Content::Empty => is_not("empty"),
         Content::Text => is_not("text")
             .map(|finding| finding.help("a download may have saved a web page in its place")),
-        Content::Binary if promised.is_some() => is_not("in no format that we know"),
-        Content::Binary => wants
-            .map(|wants| unfamiliar(format!("`{path}` is in no format that we know"), wants, at)),
+        Content::Binary if promised.is_some() => is_not("in an unknown format"),
+        Content::Binary => {
+            wants.map(|wants| unfamiliar(format!("`{path}` is in an unknown format"), wants, at))
+        }
         content => {
             let format = content.format()?;
             if wants.is_some_and(|wants| wants != format.media()) {
@@ -187,7 +190,7 @@ fn unused(file: FileId, entry: &Entry, context: &Context) -> Option<Finding> {
             .at(file.whole(), format!("`{path}` was not recognised, and ships unchecked"));
         Some(finding.help(match context.schema.game_file {
             Some(_) => "if it holds a table, name it under that table's `files` in the game file",
-            None => "say what it is under `[files]` in modpacker.toml; `text` means leave it be",
+            None => "say what it is under `[files]` in modpacker.toml; `text` means that it is not checked",
         }))
     } else {
         Some(

@@ -37,21 +37,21 @@ pub(super) fn mark(findings: &mut [Finding], misreading: &[&'static Rule], folde
     cascades.of_one_name();
     cascades.in_unused_files();
     let causes = cascades.causes;
-    // The gravest of a cascade stands for it, and of several the first cause.
+    // The most serious of a cascade stands for it, and of several the first cause.
     let mut shown: HashMap<usize, usize> = HashMap::default();
     for effect in 0..findings.len() {
         let Some(cause) = std::iter::successors(causes[effect], |&it| causes[it]).last() else {
             continue;
         };
-        let gravest = shown.entry(cause).or_insert(cause);
-        if findings[effect].severity < findings[*gravest].severity {
-            *gravest = effect;
+        let worst = shown.entry(cause).or_insert(cause);
+        if findings[effect].severity < findings[*worst].severity {
+            *worst = effect;
         }
         findings[effect].cascade = Some(Cascade::Follows(cause as u32));
         findings[cause].cascade = Some(Cascade::Follows(cause as u32));
     }
-    for (cause, gravest) in shown {
-        findings[gravest].cascade = Some(Cascade::Causes(cause as u32));
+    for (cause, worst) in shown {
+        findings[worst].cascade = Some(Cascade::Causes(cause as u32));
     }
 }
 

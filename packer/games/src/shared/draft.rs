@@ -1,4 +1,4 @@
-//! Holds a record against its schema, field by field, whatever syntax it came from.
+//! Checks a record against its schema, field by field, whatever syntax it came from.
 
 use modpacker_format::Value;
 use modpacker_schemas::{Field, FieldSet, Role, Schema, Severity, Table, Type};
@@ -13,7 +13,7 @@ use super::{Finding, Findings, Name, Record, Reference, Span, a, nearest, plural
 
 /// A field of a schema, with its name.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Key {
+pub struct Key {
     pub name: &'static str,
     pub field: &'static Field,
 }
@@ -24,6 +24,17 @@ impl Key {
     pub(crate) fn of(fields: &'static FieldSet, name: &str) -> Self {
         let (name, field) = fields.get_key_value(name).expect("the schema has this field");
         Self { name, field }
+    }
+
+    /// The fields that a modder can write, in their order.
+    pub fn all(fields: &'static FieldSet) -> impl Iterator<Item = Self> + Clone {
+        fields.iter().filter(|(_, field)| !field.derived).map(|(name, field)| Self { name, field })
+    }
+
+    /// The one of those that is called `name`, if need be in another letter case.
+    pub(crate) fn find(fields: &'static FieldSet, name: &str) -> Option<Self> {
+        let exact = Self::all(fields).find(|key| key.name == name);
+        exact.or_else(|| Self::all(fields).find(|key| key.name.eq_ignore_ascii_case(name)))
     }
 
     /// Makes a breach of this field's limits an error, where the schema says that it is one.
@@ -107,7 +118,7 @@ impl Draft {
         self.attempted.contains(&name) && self.record.fields.get(name).is_none()
     }
 
-    /// Holds one value, or one item of a list, against its range or its choices, and notes a
+    /// Checks one value, or one item of a list, against its range or its choices, and notes a
     /// reference. A choice comes back in the schema's own spelling.
     pub(crate) fn check(
         &mut self,
@@ -212,7 +223,7 @@ pub(crate) fn out_of_range(key: Key, value: &Value, at: Span) -> Option<Finding>
         (None, Some(max)) if number > max => format!("at most {max}"),
         _ if key.field.chance && number > 100.0 => {
             let finding = UNLIKELY_VALUE
-                .at(at, format!("a chance of {value} in 100 is no more than one of 100"));
+                .at(at, format!("a chance of {value} in 100 works the same as 100 in 100"));
             return Some(finding.help("write a number from 0 to 100"));
         }
         _ => return None,

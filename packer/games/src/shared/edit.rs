@@ -33,6 +33,15 @@ pub fn edited(bytes: &[u8], page: Option<CodePage>, mut edits: Vec<Edit>) -> (Ve
     (result, count)
 }
 
+/// The bytes that an editor would write for `text`, over the file that holds `old` now: in its
+/// encoding, or in UTF-8 if that cannot hold the text.
+pub fn as_saved(text: &str, old: &[u8], page: Option<CodePage>) -> Vec<u8> {
+    let Source { encoding, bom, .. } = Source::decode_with(old, page);
+    let text = text.trim_start_matches('\u{feff}');
+    let with_mark = if bom { format!("\u{feff}{text}") } else { text.into() };
+    encode(&with_mark, encoding).unwrap_or_else(|| text.into())
+}
+
 fn line_end(bytes: &[u8], source: &Source) -> &'static str {
     let mut chars =
         source.raw_chars(bytes).map(|(_, c)| c).skip_while(|c| !matches!(c, '\r' | '\n'));
@@ -53,5 +62,49 @@ fn encode(text: &str, encoding: Encoding) -> Option<Vec<u8>> {
             let (bytes, _, lossy) = page.encode(text);
             (!lossy).then(|| bytes.into())
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn edit(range: Range<usize>, text: &str) -> Edit<'_> {
+        Edit { range, text }
+    }
+
+    #[test]
+    fn an_edit_keeps_the_encoding_and_the_other_bytes() {
+        let utf16 = |text: &str| encode(text, Encoding::Utf16Be).unwrap();
+        let files: [(&[u8], &[u8]); 5] = [
+            (b"\xef\xbb\xbf\xc3\xa9\r\nb\n", b"\xef\xbb\xbf\xc3\xa9\r\nx\r\n\xc3\xbc\n"),
+            (b"\xe9\nb\r\n\x1a", b"\xe9\nx\n\xfc\r\n\x1a"),
+            (b"\xe9\rb", b"\xe9\rx\r\xfc"),
+            (b"\xc3\xa9\nb\xff", b"\xc3\xa9\nx\n\xfc\xff"),
+            (&utf16("\u{feff}é\r\nb🐸"), &utf16("\u{feff}é\r\nx\r\nü🐸")),
+        ];
+        for (before, after) in files {
+            assert_eq!(edited(before, None, vec![edit(3..4, "x\nü")]), (after.to_vec(), 1));
+        }
+    }
+
+    #[test]
+    fn edits_apply_in_order_without_repeats_or_overlaps() {
+        let edits = vec![edit(6..6, "!"), edit(1..4, "?"), edit(0..2, "X"), edit(6..6, "!")];
+        assert_eq!(edited(b"abcdef", None, edits), (b"Xcdef!".to_vec(), 2));
+    }
+
+    #[test]
+    fn an_edit_that_the_encoding_cannot_hold_is_left_out() {
+        assert_eq!(edited(b"a\xe9", None, vec![edit(0..1, "ж")]), (b"a\xe9".to_vec(), 0));
+        let cyrillic = Some(encoding_rs::WINDOWS_1251);
+        assert_eq!(edited(b"a\xe9", cyrillic, vec![edit(0..1, "ж")]), (b"\xe6\xe9".to_vec(), 1));
+    }
+
+    #[test]
+    fn unsaved_text_takes_the_encoding_of_its_file() {
+        assert_eq!(as_saved("é", b"\xff\xfea\0", None), b"\xff\xfe\xe9\0");
+        assert_eq!(as_saved("é", b"\xfc", None), b"\xe9");
+        assert_eq!(as_saved("ж", b"\xfc", None), "ж".as_bytes());
     }
 }

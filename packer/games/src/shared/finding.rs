@@ -4,22 +4,22 @@ use foldhash::HashMap;
 
 use modpacker_schemas::Severity;
 
-use super::{FileId, Name, Span, nearest, one_of, plural};
+use super::{FileId, Name, Span, nearest, one_of, plural, shown};
 
 /// A kind of fault. Declare rules with [`declare_rules!`](crate::declare_rules).
 #[derive(Debug, PartialEq, Eq)]
 pub struct Rule {
     pub name: &'static str,
-    /// The usual severity. A single finding may be graver or milder.
+    /// The usual severity. A single finding may be more or less serious.
     pub severity: Severity,
-    /// What is wrong, why it matters and how to mend it.
+    /// What is wrong, why it matters and how to fix it.
     pub doc: &'static str,
     /// What to do, for a finding that has no help of its own.
     pub advice: &'static str,
 }
 
 impl Rule {
-    /// What is wrong, and then why it matters and how to mend it.
+    /// What is wrong, and then why it matters and how to fix it.
     pub fn explanation(&self) -> (&'static str, String) {
         let mut lines = self.doc.lines().map(str::trim);
         (lines.next().unwrap_or_default(), lines.collect::<Vec<_>>().join(" "))
@@ -38,6 +38,7 @@ impl Rule {
             about: None,
             once_for: None,
             meant: None,
+            unlisted: None,
             clue: None,
             cascade: None,
         }
@@ -45,7 +46,7 @@ impl Rule {
 }
 
 /// Declares rules and an `ALL` that lists them. The doc comments become the manual and `explain`:
-/// a first line that says what is wrong, then why it matters and how to mend it. A text after the
+/// a first line that says what is wrong, then why it matters and how to fix it. A text after the
 /// name is the rule's [`advice`](Rule::advice).
 #[macro_export]
 macro_rules! declare_rules {
@@ -72,7 +73,7 @@ pub struct Finding<At = Span> {
     pub message: String,
     /// Other places that bear on it, each with a few words.
     pub related: Vec<(At, String)>,
-    /// How to mend it.
+    /// How to fix it.
     pub help: Vec<String>,
     pub fix: Option<Box<Fix<At>>>,
     /// For a missing file, its path.
@@ -83,6 +84,8 @@ pub struct Finding<At = Span> {
     pub once_for: Option<Box<str>>,
     /// What "did you mean" suggests.
     pub meant: Option<Box<str>>,
+    /// The kind and the id that would settle it under `[known]`.
+    pub unlisted: Option<Box<(String, String)>>,
     pub clue: Option<Box<Clue>>,
     pub cascade: Option<Cascade>,
 }
@@ -142,6 +145,14 @@ impl<At> Finding<At> {
                 .help(format!("did you mean `{nearest}`?")),
             None => self,
         }
+    }
+
+    /// Says how to tell modpacker that the game has `id`, after the words of `condition`.
+    #[must_use]
+    pub(crate) fn unless_known(self, condition: &str, kind: &str, id: &str) -> Self {
+        let entry = format!("`{kind} = [{:?}]`", shown(id));
+        Self { unlisted: Some(Box::new((kind.into(), id.into()))), ..self }
+            .help(format!("{condition} add {entry} under `[known]` in modpacker.toml"))
     }
 
     /// Suggests the one of `choices` that is nearest to `word`, or else lists them if they are few.
@@ -216,6 +227,7 @@ impl<At> Finding<At> {
             about: self.about,
             once_for: self.once_for,
             meant: self.meant,
+            unlisted: self.unlisted,
             cascade: self.cascade,
             clue: None,
             fix: self.fix.map(|fix| Box::new(Fix { at: place(fix.at), text: fix.text })),

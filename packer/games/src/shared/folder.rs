@@ -22,6 +22,10 @@ use super::{
 
 /// Hands out the bytes of a folder's files.
 pub trait Loader: Sync {
+    /// Nobody waits for the result any more, so it may be left unfinished.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
     /// `None` if the file cannot be had, which the loader reports itself.
     fn load(&self, file: FileId) -> Option<Vec<u8>>;
 }
@@ -155,6 +159,10 @@ impl<'a> Folder<'a> {
             }
             parsed
         })
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.loader.is_cancelled()
     }
 
     /// Whether results are kept for a later analysis.
@@ -319,16 +327,20 @@ impl<'a> Folder<'a> {
             Some(reason) => MISSING_FILE
                 .at(at, format!("`{}` is not shipped: {reason}", shown(path)))
                 .help("players get only the files that ship: make it one of them, or name another"),
-            None => MISSING_FILE
-                .at(at, format!("the mod has no file `{}`", shown(path)))
-                .suggest(self.similar(path)),
+            None => {
+                let find = || self.similar(path);
+                let meant = self.memo.map_or_else(find, |memo| memo.similar(path, find));
+                MISSING_FILE
+                    .at(at, format!("the mod has no file `{}`", shown(path)))
+                    .suggest(meant.map(|file| self.entry(file).path.as_str()))
+            }
         };
         Finding { lacks: Some(path.into()), ..finding }
     }
 
     /// A file of the same kind: of the same name in another folder or format, or else with a near
     /// name in the same folder.
-    fn similar(&self, path: &str) -> Option<&str> {
+    fn similar(&self, path: &str) -> Option<FileId> {
         /// Files on each side of where the path would stand, which bounds the work.
         const AROUND: usize = 200;
         let media = |path: &str| Format::promised_by(path).map(Format::media);
@@ -343,21 +355,20 @@ impl<'a> Folder<'a> {
             }
             by_stem
         });
-        let namesakes = by_stem.get(&fold(stem(path))).into_iter().flatten().take(AROUND);
+        let same_stem = by_stem.get(&fold(stem(path))).into_iter().flatten().take(AROUND);
         let distance =
             |entry: &&Entry| strsim::levenshtein(&fold(&entry.path), &fold(&shown(path)));
         if let Some(moved) =
-            namesakes.map(|file| self.entry(*file)).filter(fits).min_by_key(distance)
+            same_stem.map(|file| self.entry(*file)).filter(fits).min_by_key(distance)
         {
-            return Some(&moved.path);
+            return Some(moved.id);
         }
         let at = self.entries.partition_point(|entry| entry.path.as_str() < path);
         let around = self.entries[at.saturating_sub(AROUND)..].iter().take(2 * AROUND);
-        let beside =
-            around.filter(|entry| fits(entry) && entry.parent().eq_ignore_ascii_case(parent));
-        let mut beside = beside.map(|entry| entry.path.as_str());
-        let near = nearest(stem(path), beside.clone().map(stem))?;
-        beside.find(|path| stem(path) == near)
+        let mut beside =
+            around.filter(|entry| entry.parent().eq_ignore_ascii_case(parent) && fits(entry));
+        let near = nearest(stem(path), beside.clone().map(|entry| stem(&entry.path)))?;
+        beside.find(|entry| stem(&entry.path) == near).map(|entry| entry.id)
     }
 }
 

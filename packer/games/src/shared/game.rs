@@ -1,12 +1,14 @@
 //! What a game is, and the steps that follow its reading.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use modpacker_schemas::Schema;
 
+use super::syntax::{Document, Syntax};
 use super::{
-    Context, FileId, Finding, Findings, Link, Occurrence, Reading, Rule, Span, StoredRecord,
+    Context, FileId, Finding, Findings, Link, Occurrence, Piece, Reading, Rule, Span, StoredRecord,
     accidents, assets, cascades, flow, resolve,
 };
 
@@ -21,6 +23,7 @@ pub struct Game {
     /// 0 not at all, 1 faintly, 10 it is one of this game's files, 1000 it settles the matter.
     pub recognise: fn(path: &str, head: &str) -> u32,
     pub(crate) read: fn(&Context) -> Reading,
+    pub(crate) mark: fn(&Document, &mut Syntax),
 }
 
 #[derive(Clone, Copy)]
@@ -41,7 +44,11 @@ pub struct Compiled {
     pub findings: Vec<Finding>,
     /// Empty, unless it was compiled for playing.
     pub program: flow::Program,
+    /// The steps of its scripts that never run. Empty, unless the index is kept.
+    pub dead: Vec<Span>,
     pub read_as: BTreeMap<FileId, String>,
+    /// For [`Game::syntax`].
+    pub starts_in: BTreeMap<FileId, &'static str>,
     pub name: Option<(String, Span)>,
     pub version: Option<(String, Span)>,
     pub zip_without_folder: bool,
@@ -61,13 +68,33 @@ impl Game {
         Self { name: schema.name, schema: SchemaOf::Loaded(schema), ..self.clone() }
     }
 
+    /// What the words are in `text`, which stands for the file at `path` that this game has read.
+    /// Those outside `wanted` may be left out.
+    pub fn syntax(
+        &self,
+        text: &str,
+        path: &str,
+        starts_in: Option<&'static str>,
+        wanted: Range<usize>,
+    ) -> Syntax {
+        let (text, mut syntax) = (Piece::new(FileId(0), text), Syntax::default());
+        (self.mark)(
+            &Document { text, path, starts_in, schema: self.schema(), wanted },
+            &mut syntax,
+        );
+        syntax
+    }
+
     pub fn compile(&self, context: &Context) -> Compiled {
         let mut reading = (self.read)(context);
+        if context.folder.is_cancelled() {
+            return Compiled::default();
+        }
         if let Some(finding) = context.folder.past_the_limit() {
             return Compiled { findings: vec![finding], ..Compiled::default() };
         }
         let program = std::mem::take(&mut reading.program);
-        let (links, (logic, program)) = rayon::join(
+        let (links, ((logic, dead), program)) = rayon::join(
             || {
                 reading.store_the_rest();
                 assets::check(context, &mut reading);
@@ -98,6 +125,7 @@ impl Game {
             stored: records,
             occurrences,
             read_as,
+            starts_in,
             name,
             version,
             zip_without_folder,
@@ -109,7 +137,9 @@ impl Game {
             occurrences,
             findings,
             program,
+            dead,
             read_as,
+            starts_in,
             name,
             version,
             zip_without_folder,

@@ -26,14 +26,14 @@ impl TextLimits {
     pub(super) fn file_too_large(self, file: FileId) -> Finding {
         OVER_LIMIT
             .at(file.whole(), format!("this text is past the limit of {} MB", self.file >> 20))
-            .help("split it, or ship it unchecked by calling it `text` under `[files]`")
+            .help("split it, or ship it unchecked by marking it as `text` under `[files]`")
     }
 
     pub(super) fn mod_too_large(self, largest: FileId) -> Finding {
         let message =
             format!("the mod's text as a whole is past the limit of {} MB", self.total >> 20);
         OVER_LIMIT.at(largest.whole(), message).help(
-            "this is its largest text file; one that is called `text` under `[files]` does not count",
+            "this is its largest text file; one that is marked as `text` under `[files]` does not count",
         )
     }
 }

@@ -18,11 +18,28 @@ pub struct Memo(Mutex<Kept>);
 struct Kept {
     results: HashMap<(FileId, TypeId), (Hash, Arc<dyn Any + Send + Sync>)>,
     parsed: BTreeSet<FileId>,
+    /// For a path that leads nowhere, the file that may be meant.
+    similar: HashMap<String, Option<FileId>>,
 }
 
 impl Memo {
     pub fn clear(&self) {
-        self.lock().results.clear();
+        let mut kept = self.lock();
+        kept.results.clear();
+        kept.similar.clear();
+    }
+
+    pub(super) fn similar(
+        &self,
+        path: &str,
+        find: impl FnOnce() -> Option<FileId>,
+    ) -> Option<FileId> {
+        let known = self.lock().similar.get(path).copied();
+        known.unwrap_or_else(|| {
+            let found = find();
+            self.lock().similar.insert(path.into(), found);
+            found
+        })
     }
 
     /// The files that had to be parsed since this was last asked.

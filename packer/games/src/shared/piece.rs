@@ -65,6 +65,15 @@ impl<'a> Piece<'a> {
         (self.part(before), self.part(after))
     }
 
+    /// The bytes of the file's text that it is.
+    pub(crate) fn range(self) -> Range<usize> {
+        self.span.start as usize..self.span.end as usize
+    }
+
+    pub(crate) fn trim_start(self) -> Self {
+        self.part(self.text.trim_start())
+    }
+
     pub(crate) fn is_empty(self) -> bool {
         self.text.is_empty()
     }

@@ -25,6 +25,8 @@ pub(crate) struct Reading {
     pub program: Program,
     /// What each file that was read was read as, such as "monsters".
     pub read_as: BTreeMap<FileId, String>,
+    /// What a file's first line was read as, where its text alone does not tell.
+    pub starts_in: BTreeMap<FileId, &'static str>,
     /// What the stored records name, and what is named outside any record.
     pub references: Vec<Reference>,
     pub mentions: Vec<Mentions>,
@@ -61,7 +63,7 @@ impl Reading {
         let store = |record: &mut Record| {
             let stored = StoredRecord::of(record);
             // Freeing them takes as long as storing them, so it is shared out too.
-            (record.fields, record.spans) = Default::default();
+            (record.fields, record.frozen, record.spans) = Default::default();
             stored
         };
         let stored: Vec<_> = records.par_iter_mut().map(store).collect();
@@ -118,6 +120,7 @@ impl Reading {
         self.findings.append(part.findings);
         self.program.unclear.append(&mut part.program.unclear);
         self.read_as.extend(part.read_as);
+        self.starts_in.extend(part.starts_in);
         self.included_from.extend(part.included_from);
         self.included_again.extend(part.included_again);
         self.name = self.name.take().or(part.name);

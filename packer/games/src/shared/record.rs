@@ -1,10 +1,12 @@
 //! What every game yields: records, and what they refer to.
 
+use std::sync::Arc;
+
 use modpacker_format::{Fields, Value};
 use modpacker_schemas::{Media, Role, Severity, Table};
 
 use super::rules::UNKNOWN_ID;
-use super::{FileId, Name, Occurrence, Rule, Span, Spelling};
+use super::{FileId, Name, Occurrence, Rule, Span, Spelling, StoredRecord};
 
 /// A record while it is being read.
 #[derive(Clone, Debug)]
@@ -15,6 +17,8 @@ pub(crate) struct Record {
     pub span: Span,
     /// What goes into the pack. It holds no position, so two spellings give equal fields.
     pub fields: Fields,
+    /// Takes the place of `fields`, once they are [frozen](Self::freeze).
+    pub frozen: Option<Arc<Frozen>>,
     /// The table whose defaults stand in for the fields that `fields` lacks.
     pub defaults: Option<&'static Table>,
     /// One more field, whose value is CBOR already.
@@ -30,6 +34,12 @@ pub(crate) struct Record {
     pub occurrences: Vec<Occurrence>,
 }
 
+#[derive(Debug)]
+pub(crate) struct Frozen {
+    fields: Fields,
+    pub stored: StoredRecord,
+}
+
 impl Record {
     pub(crate) fn new(table: &'static str, id: impl Into<String>, span: Span) -> Self {
         Self {
@@ -37,6 +47,7 @@ impl Record {
             id: id.into(),
             span,
             fields: Fields::new(),
+            frozen: None,
             defaults: None,
             encoded: None,
             spans: Vec::new(),
@@ -47,9 +58,17 @@ impl Record {
         }
     }
 
+    /// Makes it cheap to clone and to store, for a record that is kept from one analysis to the
+    /// next. Its fields cannot change any more.
+    pub(crate) fn freeze(&mut self) {
+        let stored = StoredRecord::of(self);
+        self.frozen = Some(Arc::new(Frozen { fields: std::mem::take(&mut self.fields), stored }));
+    }
+
     /// The field's value, or else its plain default.
     pub(crate) fn get(&self, field: &str) -> Option<&Value> {
-        self.fields.get(field).or_else(|| self.defaults?.fields.get(field)?.default.as_ref())
+        let fields = self.frozen.as_ref().map_or(&self.fields, |frozen| &frozen.fields);
+        fields.get(field).or_else(|| self.defaults?.fields.get(field)?.default.as_ref())
     }
 
     /// Where the field's value was written, or else where the record is.
@@ -138,7 +157,7 @@ impl Reference {
     }
 }
 
-/// A shipped file that something uses. The shared core holds its content against `media`.
+/// A shipped file that something uses. The shared core checks its content against `media`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FileUse {
     pub file: FileId,

@@ -12,7 +12,7 @@ use super::index::FILES;
 use super::rules::{UNCONFIRMED_ID, UNKNOWN_ID, WRONG_CASE, WRONG_KIND};
 use super::{
     Context, Finding, Findings, Link, Lookup, Mention, Mentions, Name, Occurrence, Reading,
-    Reference, Spelling, StoredRecord, Suggester, a, fold, make_known, shown,
+    Reference, Spelling, StoredRecord, Suggester, a, fold, shown,
 };
 
 /// Sorts the records, drops those that repeat an id, and moves every name into the index. Gives
@@ -300,12 +300,13 @@ impl<'a> Resolver<'a> {
             let Some(origin) = ids.get(real, *lookup).filter(Origin::is_certain) else { continue };
             if !ids.list.is_some_and(|list| list.ignore_case) {
                 let message = format!("`{}` differs from `{real}` in letter case", shown(id));
-                let mut finding = WRONG_CASE.at(*span, message);
+                let mut finding =
+                    Finding { meant: Some(real.into()), ..WRONG_CASE.at(*span, message) };
                 finding
                     .related
                     .extend(origin.own().map(|at| (self.records[at].span, "defined here".into())));
                 let severity = reference.severity.unwrap_or(finding.severity);
-                let finding = finding.severity(severity).help("spell both alike");
+                let finding = finding.severity(severity).help("spell both the same way");
                 // The game makes this name from the id of a record, whose other uses differ too.
                 let is_derived = reference.spelling == Some(Spelling::Derived);
                 let meant = origin.own().map(|at| self.records[at].span).filter(|_| !is_derived);
@@ -322,7 +323,7 @@ impl<'a> Resolver<'a> {
         let mut kinds = self.kinds_of(uses[0]);
         let partial = kinds.clone().any(|ids| ids.list.is_some_and(|list| !list.whole));
         let noun = self.context.schema.noun(&to[0]);
-        let settle = make_known(&to[0], id);
+
         let guessed = kinds.any(|ids| {
             ids.ignoring_case(id).and_then(|id| ids.get(id, *lookup)) == Some(Origin::Guessed)
         });
@@ -336,15 +337,19 @@ impl<'a> Resolver<'a> {
                     "`{id}` is probably {} of the base game, but no source lists it",
                     a(noun)
                 );
-                return UNCONFIRMED_ID
-                    .at(used.span, message)
-                    .help(format!("if it works in the game, {settle}"));
+                return UNCONFIRMED_ID.at(used.span, message).unless_known(
+                    "if it works in the game,",
+                    &to[0],
+                    id,
+                );
             }
             let other_kind = self.of_another_kind(used).filter(|_| meant.is_none());
             let finding = other_kind.unwrap_or_else(|| match partial {
-                true => self
-                    .unknown(used, nearest)
-                    .help(format!("if the base game has it, our list lacks it: {settle}")),
+                true => self.unknown(used, nearest).unless_known(
+                    "if the base game has it, our list lacks it:",
+                    &to[0],
+                    id,
+                ),
                 false => self.unknown(used, nearest),
             });
             finding.wants(&to[0], id, meant)
@@ -399,7 +404,7 @@ impl<'a> Resolver<'a> {
         let noun = schema.noun(&to[0]);
         let numbered = schema.tables.get(&to[0]).is_some_and(|table| table.numbered);
         let message = match lookup {
-            Lookup::BaseGame => format!("no built-in {noun} that we know is named `{}`", shown(id)),
+            Lookup::BaseGame => format!("no known built-in {noun} is named `{}`", shown(id)),
             _ if numbered => format!("no {noun} has the number {}", shown(id)),
             _ => format!("no {noun} is named `{}`", shown(id)),
         };
@@ -419,7 +424,8 @@ impl<'a> Resolver<'a> {
         finding = match near {
             _ if meant.is_some() => finding.suggest(meant.as_deref()),
             Some((near, Origin::Own(at))) => {
-                finding.help(format!("did you mean `{near}`?{}", self.place(at)))
+                let help = format!("did you mean `{near}`?{}", self.place(at));
+                Finding { meant: Some(near.into()), ..finding }.help(help)
             }
             near => finding.suggest(near.map(|(near, _)| near)),
         };

@@ -310,3 +310,51 @@ pub fn is_text(head: &[u8]) -> bool {
     let odd = text.chars().filter(|c| c.is_ascii_control() && !c.is_whitespace() && *c != '\x1b');
     odd.count() <= 2 + text.len() / 100 && !text.starts_with('\0')
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_way_of_saving_gives_the_same_text() {
+        let files: [(&[u8], Encoding); 6] = [
+            (b"ab\n\xc3\xa9", Encoding::Utf8),
+            (b"\xef\xbb\xbfab\r\n\xc3\xa9", Encoding::Utf8),
+            (b"ab\r\xe9\x1a", Encoding::Windows1252),
+            (b"\xff\xfea\0b\0\r\0\n\0\xe9\0", Encoding::Utf16Le),
+            (b"\xfe\xff\0a\0b\0\n\0\xe9", Encoding::Utf16Be),
+            (b"a\0b\0\n\0\xe9\0", Encoding::Utf16Le),
+        ];
+        for (bytes, encoding) in files {
+            let source = Source::decode(bytes);
+            assert_eq!((source.text.as_str(), source.encoding), ("ab\né", encoding));
+            assert_eq!(source.position(5), (2, 2));
+        }
+    }
+
+    #[test]
+    fn a_lone_cr_starts_a_line_only_in_a_file_without_lf() {
+        assert_eq!(Source::decode(b"a\rb\rc").position(4), (3, 1));
+        let source = Source::decode(b"a\rb\nc");
+        assert_eq!([source.position(2), source.position(4)], [(1, 3), (2, 1)]);
+        assert_eq!(source.line(1), 0..3);
+    }
+
+    #[test]
+    fn columns_count_characters_on_a_very_long_line() {
+        let line = "aé€🐸".repeat(MARK_EVERY);
+        let source = Source::decode(format!("\n{line}").as_bytes());
+        for (column, (offset, _)) in (1..).zip(line.char_indices()) {
+            assert_eq!(source.position(offset + 1), (2, column));
+        }
+        assert_eq!(source.position(usize::MAX), (2, 4 * MARK_EVERY + 1));
+    }
+
+    #[test]
+    fn offsets_lead_back_to_the_bytes_of_the_file() {
+        let bytes = b"\xff\xfe\xe9\0\r\0\n\0\x3d\xd8\x38\xdcz\0";
+        let source = Source::decode(bytes);
+        assert_eq!(source.text, "é\n🐸z");
+        assert_eq!([0, 2, 3, 7, 8].map(source.byte_offsets(bytes)), [2, 4, 8, 12, 14]);
+    }
+}

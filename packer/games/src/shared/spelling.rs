@@ -44,7 +44,7 @@ pub(crate) fn typography(code: Piece) -> Option<Finding> {
     }
     let (c, wanted) = code.text.chars().find_map(|c| Some((c, plain(c)?)))?;
     let message = match wanted {
-        "" => format!("an invisible character (U+{:04X}) stands here", c as u32),
+        "" => format!("there is an invisible character (U+{:04X}) here", c as u32),
         "-" => format!("`{c}` is a typographic dash, and the game expects `-`"),
         "..." => format!("`{c}` is one character, and the game expects three dots"),
         _ => format!("`{c}` is a curly quote, and the game expects `{wanted}`"),
@@ -57,7 +57,8 @@ pub(crate) fn typography(code: Piece) -> Option<Finding> {
 /// The finding for one of the game's own words, `real`, that is `written` in another letter case.
 pub(crate) fn miscased(written: &str, real: &str, at: Span) -> Finding {
     let message = format!("`{written}` differs from `{real}` in letter case");
-    WRONG_CASE.at(at, message).help(format!("write `{real}`"))
+    Finding { meant: Some(real.into()), ..WRONG_CASE.at(at, message) }
+        .help(format!("write `{real}`"))
 }
 
 /// The finding for `written` where the field `name` holds `wanted`, such as "a whole number".

@@ -61,6 +61,9 @@ impl Row {
 
 impl StoredRecord {
     pub(super) fn of(record: &Record) -> Self {
+        if let Some(frozen) = &record.frozen {
+            return frozen.stored.clone();
+        }
         let mut written = Vec::with_capacity(256);
         let mut encoded = record.encoded.as_ref();
         for (name, value) in record.fields.iter() {
@@ -103,10 +106,17 @@ impl StoredRecord {
 
     /// What goes into the pack. It holds no position, so two spellings give equal fields.
     pub fn fields(&self) -> Fields {
+        self.fields_but(None)
+    }
+
+    /// The same without one field, which is then not decoded.
+    pub fn fields_but(&self, left_out: Option<&str>) -> Fields {
         let decoded = |(name, cbor)| {
             Some((String::from_utf8_lossy(name).into_owned(), decode::<Value>(cbor)?))
         };
-        self.encoded_fields().filter_map(decoded).collect()
+        let wanted =
+            self.encoded_fields().filter(|(name, _)| Some(*name) != left_out.map(str::as_bytes));
+        wanted.filter_map(decoded).collect()
     }
 
     /// Appends its bytes in the pack: the CBOR of [`Self::fields`].

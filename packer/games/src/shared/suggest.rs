@@ -97,3 +97,43 @@ fn spellings(word: &str) -> impl Iterator<Item = u64> {
         FixedState::default().hash_one(&spelling)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_longer_word_may_have_more_typos() {
+        assert_eq!(nearest("taod", ["toad", "newt"]), Some("toad"));
+        assert_eq!(nearest("TOAD", ["toad"]), Some("toad"));
+        assert_eq!(nearest("tuud", ["toad"]), None);
+        assert_eq!(nearest("bug_vicory", ["bog_victory"]), Some("bog_victory"));
+        assert_eq!(nearest("a", ["b"]), None);
+        assert_eq!(nearest("", ["a"]), None);
+        assert_eq!(nearest("nino", ["niño"]), Some("niño"));
+    }
+
+    #[test]
+    fn a_tie_goes_to_the_same_first_letter_in_any_order() {
+        assert_eq!(nearest("toat", ["boat", "toad"]), Some("toad"));
+        assert_eq!(nearest("toat", ["toad", "boat"]), Some("toad"));
+    }
+
+    #[test]
+    fn a_very_long_word_gets_no_suggestion() {
+        let known = "a".repeat(MAX_WORD);
+        assert_eq!(nearest(&known[1..], [known.as_str()]), Some(known.as_str()));
+        assert_eq!(nearest(&format!("{known}a"), [known.as_str()]), None);
+    }
+
+    #[test]
+    fn the_index_finds_each_kind_of_single_typo() {
+        let filler = Vec::from_iter((0..2 * FEW).map(|number| format!("item_{number}")));
+        let suggester = Suggester::new(filler.iter().map(String::as_str).chain(["Lantern"]));
+        assert!(!suggester.index.is_empty());
+        for typo in ["lantrn", "lanterrn", "lantarn", "lanetrn", "LANTERN"] {
+            assert_eq!(suggester.nearest(typo), Some("Lantern"), "{typo}");
+        }
+        assert_eq!(suggester.nearest("candle"), None);
+    }
+}

@@ -45,7 +45,12 @@ pub(crate) fn one_of(words: impl IntoIterator<Item = impl Display>) -> String {
 
 /// A modder's text, cut to a length that a message can quote.
 pub fn shown(text: &str) -> Cow<'_, str> {
-    match text.char_indices().nth(100) {
+    shortened(text, 100)
+}
+
+/// At most so many characters, and then `…` if there were more.
+pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
         None => text.into(),
     }
@@ -59,9 +64,4 @@ pub fn size(bytes: u64) -> String {
         999_950..999_950_000 => format!("{:.1} MB", bytes as f64 / 1e6),
         _ => format!("{:.2} GB", bytes as f64 / 1e9),
     }
-}
-
-/// How to tell modpacker that the game has the id.
-pub(crate) fn make_known(kind: &str, id: &str) -> String {
-    format!("add `{kind} = [{:?}]` under `[known]` in modpacker.toml", shown(id))
 }

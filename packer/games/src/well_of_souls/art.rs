@@ -1,4 +1,4 @@
-//! Holds frames and cells against the strips and sheets that they are cut from.
+//! Checks frames and cells against the strips and sheets that they are cut from.
 
 use modpacker_format::Fields;
 use modpacker_schemas::Media;
@@ -72,7 +72,7 @@ fn locate(path: &str, cut: Cut, index: i64, reader: &Reader) -> Option<Result<Fi
 
 /// A part of a dotted column.
 pub(super) fn part(record: &Record, column: &str, part: &str) -> i64 {
-    record.fields.get(column).and_then(|group| group.get(part)?.as_int()).unwrap_or(0)
+    record.get(column).and_then(|group| group.get(part)?.as_int()).unwrap_or(0)
 }
 
 fn icon(path: &str, cut: Cut, index: i64, at: Span, record: &mut Record, reader: &mut Reader) {

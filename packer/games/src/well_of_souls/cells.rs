@@ -2,7 +2,6 @@
 
 use modpacker_schemas::Severity;
 
-use super::reader::Reader;
 use super::rules::{SURPLUS_VALUES, UNCLOSED_COLUMN, UNQUOTED_COLUMN};
 use crate::shared::rules::TYPOGRAPHY;
 use crate::shared::scalar::atoi;
@@ -25,7 +24,7 @@ pub(super) struct Cells<'a> {
     pub swallowed: bool,
 }
 
-pub(super) fn split<'a>(line: Piece<'a>, reader: &mut Reader) -> Cells<'a> {
+pub(super) fn split<'a>(line: Piece<'a>, findings: &mut Vec<Finding>) -> Cells<'a> {
     let mut split = Cells { cells: Vec::new(), comment: None, swallowed: false };
     let mut odd_blank = None;
     let mut skip_blanks = |rest: Piece<'a>| {
@@ -41,7 +40,7 @@ pub(super) fn split<'a>(line: Piece<'a>, reader: &mut Reader) -> Cells<'a> {
         }
         let quoted = rest.text.starts_with(|c| c == '"' || spelling::is_curly(c));
         let (piece, after) = match quoted {
-            true => quotation(rest, &mut split.swallowed, reader),
+            true => quotation(rest, &mut split.swallowed, findings),
             false => rest.until(|c| c == ',' || c == '"' || c.is_whitespace()),
         };
         let after = skip_blanks(after);
@@ -49,8 +48,9 @@ pub(super) fn split<'a>(line: Piece<'a>, reader: &mut Reader) -> Cells<'a> {
         split.cells.push(Cell { piece, quoted, comma: next.is_some() });
         rest = next.map_or(after, &mut skip_blanks);
     }
-    reader.report(odd_blank.map(|blanks| {
-        let message = "a non-breaking space stands here, which the game does not take for a blank";
+    findings.extend(odd_blank.map(|blanks| {
+        let message =
+            "there is a non-breaking space here, which the game does not treat as a space";
         TYPOGRAPHY.at(blanks.span, message).help("type a plain space").fix(blanks.span, " ")
     }));
     split
@@ -60,7 +60,7 @@ pub(super) fn split<'a>(line: Piece<'a>, reader: &mut Reader) -> Cells<'a> {
 fn quotation<'a>(
     text: Piece<'a>,
     swallowed: &mut bool,
-    reader: &mut Reader,
+    findings: &mut Vec<Finding>,
 ) -> (Piece<'a>, Piece<'a>) {
     let width = |piece: Piece| piece.text.chars().next().map_or(0, char::len_utf8);
     let (opening, body) = text.split_at(width(text));
@@ -71,7 +71,7 @@ fn quotation<'a>(
         *swallowed = inside.text.trim_end_matches(',').contains(',');
         let severity = if *swallowed { Severity::Warning } else { Severity::Note };
         let finding = UNCLOSED_COLUMN.at(text.span, "this quote is never closed");
-        reader.report(
+        findings.push(
             finding.severity(severity).help("the text runs to the end of the line: add `\"`"),
         );
     } else if after.text.starts_with('"') && !inside.text.ends_with(|c: char| c != ' ') {
@@ -80,12 +80,12 @@ fn quotation<'a>(
             closing.span,
             "this quote is doubled, as a spreadsheet saves it, and the game ends the column here",
         );
-        reader.report(finding.help("a text cannot hold `\"`: use `'`"));
+        findings.push(finding.help("a text cannot contain `\"`: use `'`"));
         // The rest of the cell is no second mistake.
         let end = after.text.find("\",").map_or(after.text.len(), |at| at + 1);
         return (inside, after.split_at(end).1);
     } else if curly {
-        reader.report(spelling::typography(text.split_at(text.text.len() - after.text.len()).0));
+        findings.extend(spelling::typography(text.split_at(text.text.len() - after.text.len()).0));
     }
     (inside, after)
 }
@@ -130,7 +130,8 @@ pub(super) fn surplus<'a>(
         format!("{what} takes no more values, so the game ignores `{}`{more}", shown(first.text));
     let finding = SURPLUS_VALUES.at(first.span.to(last.unwrap_or(first).span), message);
     Some(
-        finding
-            .help("put quotes round a text that holds blanks or commas, and `;` before a comment"),
+        finding.help(
+            "put quotes around a text that contains spaces or commas, and `;` before a comment",
+        ),
     )
 }

@@ -46,13 +46,18 @@ pub(super) fn form(
     Some((name, form))
 }
 
-/// Letters from `vocabulary` and their dotted numbers, such as `Z12.5`.
-fn lettered(vocabulary: &str, written: Piece, reader: &mut Reader) -> Option<Node> {
-    let (letters, numbers) = match written.text.as_bytes() {
+/// The letters of a code such as `Z12.5`, and its numbers.
+pub(super) fn letters(written: Piece) -> (Piece, Piece) {
+    match written.text.as_bytes() {
         [b'Q' | b'q', ..] => written.split_at(1),
         [b'#', rest @ ..] if !rest.starts_with(b"<") => written.split_at(1),
         _ => written.until(|c| !c.is_ascii_alphabetic()),
-    };
+    }
+}
+
+/// Letters from `vocabulary` and their dotted numbers.
+fn lettered(vocabulary: &str, written: Piece, reader: &mut Reader) -> Option<Node> {
+    let (letters, numbers) = letters(written);
     let Some((code, form)) = form(reader.vocabulary(vocabulary), letters.text) else {
         if !is_dynamic(written.text) {
             return None;
@@ -94,7 +99,7 @@ fn test(term: Piece, reader: &mut Reader) -> Option<Test> {
         .filter(|it| !it.is_empty())?;
     let node = lettered("conditions", test, reader).unwrap_or_else(|| {
         let help = "a test is a letter and a number, such as `T12` or `V30`";
-        bad(test, "is no test that the game knows", help, reader);
+        bad(test, "is not a test that the game knows", help, reader);
         Node { kind: Kind::Unknown(test.text.into()), span: test.span }
     });
     Some(Test { negated: term.text.starts_with('-'), node })
@@ -108,7 +113,7 @@ fn object(written: Piece, reader: &mut Reader) -> Option<Node> {
     let object = lettered("objects", first, reader);
     if object.is_none() && more.is_empty() {
         let help = "write a letter and a number: I item, S spell, T token, Z trophy, G gold, H health, M magic";
-        bad(written, "is nothing that can be given or taken", help, reader);
+        bad(written, "is not something that can be given or taken", help, reader);
     }
     object
 }

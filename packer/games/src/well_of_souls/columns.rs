@@ -1,4 +1,4 @@
-//! Reads the columns of a row, or the arguments of a command, and notices when they have slipped.
+//! Reads the columns of a row, or the arguments of a command, and notices when they have shifted.
 
 use modpacker_schemas::{Grammar, Role, Type};
 
@@ -61,10 +61,10 @@ pub(super) struct Columns<'a> {
 }
 
 impl Columns<'_> {
-    /// Gives the values, and the point from which they are in doubt, if they have slipped.
+    /// Gives the values, and the point from which they are in doubt, if they have shifted.
     pub(super) fn read(&self, cells: &[Cell], reader: &mut Reader) -> (Group, Option<Mark>) {
         let Self { keys, what, setting, at } = *self;
-        let mut slip = reader.slip(unquoted(keys, cells));
+        let mut shift = reader.shift(unquoted(keys, cells));
         let (mut values, mut rest) = (Group::default(), cells);
         for &key in keys {
             let (before, first) = (reader.mark(), rest.first());
@@ -82,23 +82,23 @@ impl Columns<'_> {
             if let Some(node) = given.or_else(default) {
                 values.push(key.name, node);
             }
-            // A misfit in a command, or a text for a number in a row, means that what follows has slipped.
+            // A misfit in a command, or a text for a number in a row, means that what follows has shifted.
             let is_text = |cell: &Cell| {
                 cell.quoted || !cell.piece.text.contains(|c: char| c.is_ascii_digit())
             };
             let is_misfit =
                 reader.findings_since(before).iter().any(|finding| is_misfit(finding, key));
-            if slip.is_none()
+            if shift.is_none()
                 && is_misfit
                 && (setting == Setting::Script || first.is_some_and(is_text))
             {
-                slip = Some(reader.mark());
+                shift = Some(reader.mark());
             }
         }
         if setting == Setting::Table || !cells.iter().any(|cell| is_dynamic(cell.piece.text)) {
             reader.report(cells::surplus(what, rest.iter().map(|cell| cell.piece)));
         }
-        (values, slip)
+        (values, shift)
     }
 }
 
@@ -115,11 +115,11 @@ fn unquoted(keys: &[Key], cells: &[Cell]) -> Option<Finding> {
         Type::Group => key.field.fields.values().next().is_some_and(|part| part.ty == Type::Int),
         ty => matches!(ty, Type::Int | Type::Ref),
     };
-    let slipped = keys.iter().zip(cells).any(|(key, cell)| {
+    let shifted = keys.iter().zip(cells).any(|(key, cell)| {
         is_number(key) && is_word(cell)
             || key.field.ty == Type::Int && cell.quoted && atoi(cell.piece.text).0.is_none()
     }) || cells.iter().skip(keys.len()).any(|cell| !cell.piece.is_empty());
-    if !slipped || keys.iter().any(|key| key.field.list) {
+    if !shifted || keys.iter().any(|key| key.field.list) {
         return None;
     }
     let joined = keys.iter().zip(cells.windows(2)).position(|(key, pair)| {

@@ -116,10 +116,14 @@ pub(super) fn report_absent(world: &mut World) {
             None => Some(
                 MAYBE_STOCK_FILE
                     .at(uses[0], format!("`{name}` is not in the world, and may be the game's own"))
-                    .help("`--base GAME_DIR` settles it"),
+                    .help("give `--base GAME_DIR` to find out"),
             ),
         };
-        Some(lacking(context.folder, &path, finding?).once_for(&folded, uses[1..].iter().copied()))
+        let mut finding = finding?;
+        if *finding.rule == MAYBE_STOCK_FILE {
+            finding.unlisted = Some(Box::new(("stock_files".into(), path.clone())));
+        }
+        Some(lacking(context.folder, &path, finding).once_for(&folded, uses[1..].iter().copied()))
     });
     world.reading.findings.extend(findings.collect::<Vec<_>>());
 }

@@ -47,7 +47,8 @@ pub(super) fn read(world: &mut World) {
             .wants("world", "[world]", None);
         world.report(finding.help("it gives the world's `name` and `version`"));
     } else if let Some(file) = folder.find("quest.txt") {
-        let message = "the world has no `world.ini`, by which the game's installer knows a world";
+        let message =
+            "the world has no `world.ini`, which the game's installer needs to recognise a world";
         world.report(
             MISSING_FILE.at(file.whole(), message).severity(Severity::Warning).help(SIGN_AGAIN),
         );
@@ -59,7 +60,7 @@ fn decimal(text: &str) -> Option<f64> {
     text.parse().ok().filter(|_| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'))
 }
 
-/// What `world.ver` says, held against the `[world]` section.
+/// What `world.ver` says, compared with the `[world]` section.
 fn signature(section: Option<&Record>, world: &mut World) -> Option<Fields> {
     let file = world.context.folder.find("world.ver")?;
     world.reading.read_as.insert(file, "signature".into());

@@ -126,7 +126,7 @@ impl<'a, 'c: 'a> Expander<'a, '_, 'c> {
     }
 
     fn refuse(&mut self, at: Span, message: String) -> Option<()> {
-        let help = "lines that many scenes need can stand in one scene, which the others `CALL`";
+        let help = "lines that many scenes need can go in one scene, which the others `CALL`";
         self.world.report(OVER_LIMIT.at(at, message).help(help));
         None
     }
@@ -136,8 +136,7 @@ impl<'a, 'c: 'a> Expander<'a, '_, 'c> {
             let folder = self.world.context.folder;
             let cycle = self.open[start..].iter().chain([&self.open[start]]);
             let names: Vec<_> = cycle.map(|(file, _)| folder.entry(*file).path.as_str()).collect();
-            let message =
-                format!("these files include each other for ever: {}", names.join(" -> "));
+            let message = format!("these files include each other forever: {}", names.join(" -> "));
             self.world.report(INCLUDE_CYCLE.at(at, message).help("remove one of these includes"));
         }
     }

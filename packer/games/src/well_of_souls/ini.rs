@@ -6,10 +6,10 @@ use modpacker_schemas::Type;
 
 use super::columns;
 use super::rules::STRAY_WORLD_LINE;
-use super::scalars::{self, Setting};
+use super::scalars::Setting;
 use super::world::World;
 use crate::shared::rules::{REPEATED_FIELD, UNKNOWN_FIELD};
-use crate::shared::{FileId, Piece, Record, a, fold, nearest, shown};
+use crate::shared::{FileId, Key, Piece, Record, a, fold, nearest, shown};
 
 /// What a line that is not understood may have been one of.
 pub(super) const KEYS: &str = "keys";
@@ -22,7 +22,10 @@ pub(super) struct Section<'a> {
 
 /// The sections of the file `name`, if the world has it.
 pub(super) fn read<'a>(name: &str, world: &mut World<'a>) -> Option<Vec<Section<'a>>> {
-    let text = world.open(world.context.folder.find(name)?, name.trim_end_matches(".ini"))?;
+    let (file, stem) = (world.context.folder.find(name)?, name.trim_end_matches(".ini"));
+    let text = world.open(file, stem)?;
+    let mut tables = world.context.schema.tables.keys();
+    world.reading.starts_in.extend(tables.find(|it| it.starts_with(stem)).map(|it| (file, &**it)));
     let mut sections: Vec<Section> = Vec::new();
     let (mut keys, mut headless) = (HashMap::new(), false);
     for line in text.lines().map(Piece::trim).filter(|line| !line.text.starts_with(';')) {
@@ -48,7 +51,7 @@ pub(super) fn read<'a>(name: &str, world: &mut World<'a>) -> Option<Vec<Section<
                 }
                 None if std::mem::replace(&mut headless, true) => continue,
                 None => (
-                    "it stands above the first `[section]`",
+                    "it is above the first `[section]`",
                     "keys need a `[section]` line above them, and a comment starts with `;`",
                 ),
                 Some(_) => (
@@ -79,7 +82,7 @@ pub(super) fn record(
     world: &mut World,
 ) -> Record {
     let mut draft = world.draft(table, id, name.span);
-    let keys = scalars::keys(draft.schema);
+    let keys = Key::all(draft.schema);
     for &(name, written) in entries {
         let Some(key) = keys.clone().find(|key| key.name.eq_ignore_ascii_case(name.text)) else {
             let message = format!(

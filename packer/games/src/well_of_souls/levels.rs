@@ -1,5 +1,7 @@
 //! `+LEVELS`: numbered rows for each class, with keyword rows among them.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashSet;
 use modpacker_format::{Fields, Value};
 use modpacker_schemas::{Role, Severity, Type};
@@ -8,7 +10,7 @@ use super::columns::Columns;
 use super::line::Line;
 use super::reader::{Check, Reader};
 use super::rules::CLASS_ROWS;
-use super::scalars::{self, Setting};
+use super::scalars::Setting;
 use super::syntax::Node;
 use super::world::World;
 use super::{cells, rows};
@@ -22,11 +24,16 @@ pub(super) fn read(lines: &[Line], world: &mut World) {
     let mut noted = HashSet::default();
     let mut records: Vec<Record> = Vec::new();
     let mut class_row = None;
+    // The first of each run of keywords that are out of place, by the number of rows above it.
+    let mut misplaced = BTreeMap::new();
     for line in rows::at_most_twice(lines) {
         let (word, rest) = line.until(|c| c == ',' || c.is_whitespace());
         if !word.is_empty() && word.text.chars().all(|c| c.is_alphabetic() || c == '_') {
+            let Some(key) = keyword(word, world) else { continue };
             let in_place = class_row.is_some_and(|at| at + 1 == records.len());
-            let Some(key) = keyword(word, in_place, world) else { continue };
+            if !in_place {
+                misplaced.entry(records.len()).or_insert(word);
+            }
             if let Some(at) = class_row {
                 let rest = rest.trim();
                 let rest = rest.strip_prefix(",").unwrap_or(rest).trim();
@@ -52,24 +59,17 @@ pub(super) fn read(lines: &[Line], world: &mut World) {
             records.push(record);
         }
     }
-    check_classes(&records, world);
+    check_classes(&records, misplaced, world);
     world.reading.records.extend(records);
 }
 
-fn keyword(word: Piece, in_place: bool, world: &mut World) -> Option<Key> {
-    let keys = scalars::keys(&world.fields("levels")["keywords"].fields);
+fn keyword(word: Piece, world: &mut World) -> Option<Key> {
+    let keys = Key::all(&world.fields("levels")["keywords"].fields);
     let key = keys.clone().find(|key| key.name.eq_ignore_ascii_case(word.text));
     if key.is_none() {
         let meant = nearest(word.text, keys.map(|key| key.name)).map(str::to_uppercase);
-        let message = format!("`{}` is no keyword of a class", shown(word.text));
+        let message = format!("`{}` is not a keyword of a class", shown(word.text));
         world.report(UNKNOWN_FIELD.at(word.span, message).suggest(meant.as_deref()));
-    } else if !in_place {
-        let message = format!("`{}` does not follow a class's level 0 row", word.text);
-        world.report(
-            CLASS_ROWS
-                .at(word.span, message)
-                .help("put it between the rows of level 0 and level 1"),
-        );
     }
     key
 }
@@ -81,14 +81,14 @@ fn keyword_value(key: Key, word: Piece, rest: Piece, reader: &mut Reader) -> Val
             rest.strip_prefix("\"").map_or(rest, |text| text.until(|c| c == '"').0).text.into()
         }
         _ => {
-            let cells = cells::split(rest, reader).cells;
+            let cells = cells::split(rest, &mut reader.notes.findings).cells;
             let columns =
                 Columns { keys: &[key], what: word.text, setting: Setting::Table, at: word.span };
-            let (values, slip) = columns.read(&cells, reader);
+            let (values, shift) = columns.read(&cells, reader);
             if let Some(start) = values.get("start_location") {
                 start_location(start, reader);
             }
-            reader.doubt(slip);
+            reader.doubt(shift);
             values.get(key.name).map(Node::value).unwrap_or_default()
         }
     }
@@ -121,7 +121,7 @@ fn report_too_few(
     let finding = OUT_OF_RANGE.at(word.span, message).help(&key.field.doc);
     if given.len() < least {
         world
-            .report(finding.help("add the others: the game may skip the line, or take them for 0"));
+            .report(finding.help("add the others: the game may skip the line, or treat them as 0"));
     } else if given.len() < all && noted.insert(key.name) {
         let help = "a released world leaves out the last one too, so it is probably optional";
         world
@@ -138,19 +138,28 @@ fn start_location(numbers: &Node, reader: &mut Reader) {
     }
 }
 
-fn check_classes(records: &[Record], world: &mut World) {
+fn check_classes(records: &[Record], mut misplaced: BTreeMap<usize, Piece>, world: &mut World) {
     let ids: HashSet<_> = records.iter().filter_map(|record| record.int("id")).collect();
     let mut reported = HashSet::default();
-    for record in records {
+    for (position, record) in records.iter().enumerate() {
         let class = record.int("class").unwrap_or(0);
         if class > 0 && !ids.contains(&(class * PER_CLASS)) && reported.insert(class) {
             let message =
                 format!("class {class} has levels, but no row {} to define it", class * PER_CLASS);
             world.report(CLASS_ROWS.at(record.span, message));
+            // The keywords above it lack the same row.
+            misplaced.remove(&position);
         } else if record.int("level") == Some(1) && record.text("name") == Some("") {
-            let message = format!("level 1 of class {class} has no name, and none to repeat");
+            let message = format!(
+                "level 1 of class {class} has no name, and there is no earlier name to reuse"
+            );
             world.report(CLASS_ROWS.at(record.span_of("name"), message));
         }
+    }
+    for word in misplaced.into_values() {
+        let message = format!("`{}` does not follow a class's level 0 row", word.text);
+        let help = "put a class's keywords between its rows of level 0 and level 1";
+        world.report(CLASS_ROWS.at(word.span, message).help(help));
     }
 }
 

@@ -266,10 +266,8 @@ fn resolve(record: &mut Record, who: &str, map: &Map, ids: &Ids, world: &mut Wor
     if let (Some((width, height)), Some(x), Some(y)) = (map.size, record.int("x"), record.int("y"))
         && !(within(x, width) && within(y, height))
     {
-        let message = format!(
-            "{who} stands at {x}, {y}, outside the {width}x{height} picture of map {}",
-            map.id
-        );
+        let message =
+            format!("{who} is at {x}, {y}, outside the {width}x{height} picture of map {}", map.id);
         world.report(OUT_OF_RANGE.at(at, message));
     }
 }

@@ -7,6 +7,7 @@ mod cells;
 mod codes;
 mod columns;
 mod dynamic;
+mod editing;
 mod files;
 mod identity;
 mod include;
@@ -36,6 +37,7 @@ pub(crate) static GAME: Game = Game {
     rules: rules::ALL,
     recognise,
     read,
+    mark: editing::mark,
     schema: SchemaOf::BuiltIn(&modpacker_schemas::WELL_OF_SOULS),
 };
 

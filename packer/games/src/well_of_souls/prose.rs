@@ -48,7 +48,7 @@ pub(super) fn read_story(lines: &[Line], world: &mut World) {
 }
 
 fn colour(written: Piece, reader: &mut Reader) -> Vec<i64> {
-    let cells = cells::split(written, reader).cells;
+    let cells = cells::split(written, &mut reader.notes.findings).cells;
     let mut parts: Vec<_> =
         cells.iter().map(|cell| scalars::whole("colour", cell.piece, reader)).collect();
     if parts.len() != 3 || parts.iter().any(|part| !(0..=255).contains(part)) {

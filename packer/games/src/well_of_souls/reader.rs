@@ -131,15 +131,16 @@ impl<'a> Reader<'a> {
     pub(super) fn excuse_taking(&mut self, mark: Mark) {
         for reference in &mut self.notes.references[mark.references..] {
             reference.severity = Some(Severity::Note);
-            reference.help =
-                Some("only taking it away is harmless: that clears up after an older version");
+            reference.help = Some(
+                "this only takes it away, which is harmless: it may clean up after an older version",
+            );
         }
     }
 
-    /// Takes back the faults that were found since `slip`, where columns slipped out of their
+    /// Takes back the faults that were found since `shift`, where columns shifted out of their
     /// places. That has had its finding, and what the rest seem to hold means nothing.
-    pub(super) fn doubt(&mut self, slip: Option<Mark>) {
-        let Some(mark) = slip else { return };
+    pub(super) fn doubt(&mut self, shift: Option<Mark>) {
+        let Some(mark) = shift else { return };
         self.notes.findings.truncate(mark.findings);
         self.notes.checks.truncate(mark.checks);
         self.notes.references[mark.references..]
@@ -147,8 +148,8 @@ impl<'a> Reader<'a> {
             .for_each(|it| it.lookup = Lookup::Optional);
     }
 
-    /// Reports the `finding`, if any, that tells why columns have slipped, and gives the slip.
-    pub(super) fn slip(&mut self, finding: Option<Finding>) -> Option<Mark> {
+    /// Reports the `finding`, if any, that says why columns have shifted, and gives where the shift starts.
+    pub(super) fn shift(&mut self, finding: Option<Finding>) -> Option<Mark> {
         self.report(finding?);
         Some(self.mark())
     }

@@ -41,8 +41,14 @@ pub(super) fn at_most_twice<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = Line
 
 /// The record that a line of the section `table` gives.
 pub(super) fn read(table: &'static str, line: Line, world: &mut World) -> Option<Record> {
-    let parsed =
-        line.parse(table, |line| Reader::run(world.context, |reader| parse(table, line, reader)));
+    let parsed = line.parse(table, |line| {
+        let (mut record, notes) = Reader::run(world.context, |reader| parse(table, line, reader));
+        // Later steps add to the rows of these two.
+        if world.context.folder.is_live() && !matches!(table, "maps" | "levels") {
+            record.iter_mut().for_each(Record::freeze);
+        }
+        (record, notes)
+    });
     let (record, notes) = parsed.into_owned();
     world.take_faults(&notes);
     let mut record = record?;
@@ -51,7 +57,7 @@ pub(super) fn read(table: &'static str, line: Line, world: &mut World) -> Option
 }
 
 fn parse(mut table: &'static str, line: Piece, reader: &mut Reader) -> Option<Record> {
-    let mut split = cells::split(line, reader);
+    let mut split = cells::split(line, &mut reader.notes.findings);
     if table == "tokens"
         && split.cells.first().is_some_and(|cell| cell.piece.text.eq_ignore_ascii_case("chapter"))
     {
@@ -79,17 +85,17 @@ fn parse(mut table: &'static str, line: Piece, reader: &mut Reader) -> Option<Re
         }
         return None;
     };
-    let mut keys: Vec<_> = scalars::keys(reader.fields(table)).collect();
+    let mut keys: Vec<_> = Key::all(reader.fields(table)).collect();
     // In a short row, which column is lacking cannot be told.
-    let slip = split
+    let shift = split
         .swallowed
         .then(|| reader.mark())
-        .or_else(|| reader.slip(too_short(table, &keys, line, cells.len(), reader)));
+        .or_else(|| reader.shift(too_short(table, &keys, line, cells.len(), reader)));
     report_comment(&keys, &split, reader);
 
     let mut record = Record::new(table, id.to_string(), first.span);
     record.spans.extend(keys.iter().zip(cells).map(|(key, cell)| (key.name, cell.piece.span)));
-    let later_slip = match table {
+    let later_shift = match table {
         "spells" | "monsters" if id == 0 => {
             scaling(&keys, cells, &mut record, reader);
             None
@@ -109,15 +115,15 @@ fn parse(mut table: &'static str, line: Piece, reader: &mut Reader) -> Option<Re
                 sound.for_each(|key| *key = Key::of(reader.fields(table), "page"));
             }
             let what = &format!("a row of {}", table.to_uppercase());
-            let (values, slip) =
+            let (values, shift) =
                 Columns { keys: &keys, what, setting: Setting::Table, at: first.span }
                     .read(cells, reader);
             record.fields = values.fields();
             across_columns(&mut record, &values, cells, reader);
-            slip
+            shift
         }
     };
-    reader.doubt(slip.or(later_slip));
+    reader.doubt(shift.or(later_shift));
     Some(record)
 }
 
@@ -177,7 +183,7 @@ fn scaling(keys: &[Key], cells: &[Cell], record: &mut Record, reader: &mut Reade
 fn theme(keys: &[Key], cells: &[Cell], record: &mut Record, reader: &mut Reader) -> Option<Mark> {
     let (shots_key, keys) = keys.split_last()?;
     let (cells, shots) = cells.split_at(keys.len().min(cells.len()));
-    let (values, slip) =
+    let (values, shift) =
         Columns { keys, what: "a theme", setting: Setting::Table, at: record.span }
             .read(cells, reader);
     let shots = shots.iter().filter(|cell| !cell.piece.is_empty()).filter_map(|cell| {
@@ -187,14 +193,14 @@ fn theme(keys: &[Key], cells: &[Cell], record: &mut Record, reader: &mut Reader)
             reader.report(UNKNOWN_VALUE.at(cell.piece.span, message));
             return None;
         };
-        let parts = scalars::keys(&shots_key.field.fields).zip([seconds, sound]);
+        let parts = Key::all(&shots_key.field.fields).zip([seconds, sound]);
         let parts = parts.map(|(key, part)| {
             (key.name, scalars::read(key, part, Setting::Table, reader).map(|it| it.value()))
         });
         Some(Fields::from_iter(parts))
     });
     record.fields = values.fields().with(shots_key.name, shots.collect::<Value>());
-    slip
+    shift
 }
 
 /// Notes that a part of a dotted column names a row of `table`, which only its other parts tell.
@@ -286,7 +292,7 @@ fn item(record: &mut Record, values: &Group, reader: &mut Reader) {
 pub(super) fn item_class(class: i64, at: Span, reader: &mut Reader) -> Option<&'static Form> {
     let form = reader.vocabulary("item_classes").forms.get(&class.to_string());
     if form.is_none() {
-        let finding = UNKNOWN_VALUE.at(at, format!("{class} is no item class"));
+        let finding = UNKNOWN_VALUE.at(at, format!("{class} is not an item class"));
         reader.report(finding.help("the classes are 0 to 5, 10 to 23, 100 to 105, 200 and 201"));
     }
     form

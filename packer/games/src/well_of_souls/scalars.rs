@@ -24,11 +24,6 @@ pub(super) enum Setting {
     Script,
 }
 
-/// The fields that are written, in their order.
-pub(super) fn keys(fields: &'static FieldSet) -> impl Iterator<Item = Key> + Clone {
-    fields.iter().filter(|(_, field)| !field.derived).map(|(name, field)| Key { name, field })
-}
-
 /// Reads a whole number as the game does, and reports what that loses.
 pub(super) fn whole(name: &str, written: Piece, reader: &mut Reader) -> i64 {
     let written = written.trim();
@@ -195,7 +190,7 @@ pub(super) fn dotted(
 ) -> Group {
     let mut parts = cells::parts(written, '.').peekable();
     let mut group = Group::default();
-    for key in keys(fields) {
+    for key in Key::all(fields) {
         let mut part = parts.next();
         match (key.field.ty, part) {
             (Type::Text, Some(first)) => {

@@ -14,7 +14,7 @@ use crate::shared::{
     Content, FileId, Finding, Folder, Piece, Span, fold, nearest, shown, spelling,
 };
 
-const DIRECTIVE: &str = "#include";
+pub(super) const DIRECTIVE: &str = "#include";
 /// With its includes, a world may have no more lines than this.
 pub(super) const MAX_LINES: usize = 2_000_000;
 
@@ -106,7 +106,7 @@ fn find(line: Piece, name: &str, folder: &Folder) -> Option<FileId> {
         .find_map(|from| folder.find_from(from, name))
 }
 
-/// An `#include` with a slip in that word is read as meant, so that its rows are not all missed.
+/// An `#include` with a typo in that word is read as meant, so that its rows are not all missed.
 fn mistyped(line: Piece, folder: &Folder, findings: &mut Vec<Finding>) -> Option<(FileId, Span)> {
     let bare = line.strip_prefix("#").map_or(line, Piece::trim);
     let (word, name) = (line.text.starts_with('#') || bare.text.starts_with(['i', 'I']))
@@ -115,7 +115,7 @@ fn mistyped(line: Piece, folder: &Folder, findings: &mut Vec<Finding>) -> Option
     nearest(Some(word.text).filter(|word| word.len() > 4)?, [&DIRECTIVE[1..]])?;
     let file = find(line, name.unquoted().text, folder)?;
     let message =
-        format!("the game does not take this for an `{DIRECTIVE}`, and never reads the file");
+        format!("the game does not read this as an `{DIRECTIVE}`, and never reads the file");
     findings.push(
         STRAY_WORLD_LINE
             .at(line.span, message)
@@ -133,7 +133,7 @@ fn follow(line: Piece, folder: &Folder, findings: &mut Vec<Finding>) -> Option<(
     } else if let Some((bare, _)) =
         name.split_once(';').filter(|_| find(line, name.text, folder).is_none())
     {
-        let message = "the game may take this comment for a part of the file's name";
+        let message = "the game may read this comment as part of the file's name";
         let finding = INCLUDE_COMMENT.at(name.split_at(bare.text.len()).1.trim().span, message);
         findings.push(finding.help("move it to a line of its own"));
         name = bare;
@@ -144,7 +144,7 @@ fn follow(line: Piece, folder: &Folder, findings: &mut Vec<Finding>) -> Option<(
     let (bare, padding) = name.split_at(name.text.trim_end_matches([',', ' ', '\t']).len());
     if let Some(file) = find(line, bare.text, folder) {
         let finding = MISSING_INCLUDE
-            .at(padding.span, "the game takes these commas for part of the file's name");
+            .at(padding.span, "the game reads these commas as part of the file's name");
         findings.push(finding.help("a spreadsheet adds them: remove them").fix(padding.span, ""));
         return Some((file, bare.span));
     }

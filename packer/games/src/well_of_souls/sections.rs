@@ -6,7 +6,7 @@ use super::script_file::is_directive;
 use super::world::World;
 use crate::shared::{Piece, nearest, plural, shown};
 
-const NAMES: [&str; 16] = [
+pub(super) const NAMES: [&str; 16] = [
     "credits", "story", "terrains", "maps", "tokens", "elements", "hands", "items", "trophies",
     "spells", "monsters", "groups", "levels", "scenes", "equip", "themes",
 ];
@@ -16,7 +16,7 @@ pub(super) fn is_name(word: &str) -> bool {
 }
 
 /// The game takes any word that starts with a section's name for that section.
-fn starting(word: &str) -> Option<&'static str> {
+pub(super) fn starting(word: &str) -> Option<&'static str> {
     NAMES
         .into_iter()
         .find(|name| word.get(..name.len()).is_some_and(|it| it.eq_ignore_ascii_case(name)))
@@ -36,8 +36,14 @@ pub(super) fn split<'a>(
     let mut sections: Vec<(&str, Vec<Line>)> = Vec::new();
     let mut open: Option<Open> = None;
     let mut strays = Vec::new();
+    let mut last_file = None;
+    let mut openings = Vec::new();
     for &line in lines {
         let table = open.as_ref().and_then(|open| open.table);
+        let is_other_file = last_file.replace(line.span.file) != Some(line.span.file);
+        if is_other_file && let Some(table) = table {
+            world.reading.starts_in.entry(line.span.file).or_insert(table);
+        }
         if is_directive(line.text) {
             world.lost_tables.extend(table);
             continue;
@@ -91,8 +97,12 @@ pub(super) fn split<'a>(
             report_unclosed(earlier.filter(|earlier| earlier.table != named), world);
             if sections.iter().any(|section| Some(section.0) == named) {
                 let help = "the game may read only one of them: move all its rows into the first";
-                world.report(fault("opens a section for the second time").help(help));
+                // A line that is read again is in a file that is included twice. Its rows say so.
+                if !openings.contains(&line.span) {
+                    world.report(fault("opens a section for the second time").help(help));
+                }
             } else {
+                openings.push(line.span);
                 sections.extend(named.map(|name| (name, Vec::new())));
             }
         } else if let (Some(name), None) = (exact, &open) {
@@ -106,7 +116,7 @@ pub(super) fn split<'a>(
         {
             let name = table.to_uppercase();
             world.report(
-                fault(&format!("stands where `+{name}` is open")).help(format!("write `-{name}`")),
+                fault(&format!("comes while `+{name}` is open")).help(format!("write `-{name}`")),
             );
         }
     }
@@ -117,7 +127,7 @@ pub(super) fn split<'a>(
 }
 
 /// The word of a line such as `+ITEMS`. In `prose`, a line may well start with a dash.
-fn marker<'a>(line: Piece<'a>, prose: bool) -> Option<&'a str> {
+pub(super) fn marker<'a>(line: Piece<'a>, prose: bool) -> Option<&'a str> {
     let rest = line.text.strip_prefix(['+', '-'])?;
     let (word, after) =
         rest.split_at(rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()));

@@ -84,7 +84,7 @@ impl<'a> World<'a> {
         self.reading.read_as.insert(file, kind.into());
         if matches!(folder.source(file)?.encoding, Encoding::Utf16Le | Encoding::Utf16Be) {
             let finding = WRONG_ENCODING.at(file.whole(), "this file is saved as UTF-16");
-            self.report(finding.help("the game reads one byte a letter: save it as ANSI"));
+            self.report(finding.help("the game reads one byte per letter: save it as ANSI"));
         }
         folder.text(file)
     }

@@ -40,7 +40,7 @@ impl Stored {
 
 pub(super) struct Archives<'a> {
     pack: (Writer<BufWriter<File>>, &'a Path),
-    zip: (Zip<File>, &'a Path),
+    zip: (Zip<'static>, &'a Path),
     blobs: HashMap<Hash, (Blob, u64)>,
     disk: Disk<'a>,
 }
@@ -73,7 +73,7 @@ impl<'a> Archives<'a> {
         let offset =
             disk.step("write", pack_path, || pack.add(blob, |out| stored.write_to(out)))?;
         blobs.extend(offset.map(|offset| (blob.hash, (blob, offset))));
-        disk.step("write", zip_path, || zip.add(file, blob, stored.reader()?))?;
+        disk.step("write", zip_path, || zip.add(file, blob, &mut stored.reader()?))?;
         if let Stored::Spooled(path) = stored {
             disk.step("remove", path, || std::fs::remove_file(path))?;
         }

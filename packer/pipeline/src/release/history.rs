@@ -52,7 +52,7 @@ pub(super) fn check_version(
             );
             LOWER_VERSION
                 .at(at, message)
-                .help("raise the version, unless this is a fix to an older line")
+                .help("raise the version, unless this is a fix for an older version")
         }));
     }
     let originals = |manifest: &Manifest| {

@@ -85,3 +85,75 @@ pub(super) fn map_in_order<T: Sync, R: Send, E: Send>(
     });
     lock().0.failure.take().map_or(Ok(()), Err)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+    use std::sync::atomic::AtomicUsize;
+    use std::sync::atomic::Ordering::SeqCst;
+
+    use super::*;
+
+    fn on_four_threads<R: Send>(body: impl FnOnce() -> R + Send) -> R {
+        rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap().install(body)
+    }
+
+    fn items() -> Vec<usize> {
+        (0..200).collect()
+    }
+
+    #[test]
+    fn results_come_in_order_though_the_first_is_the_slowest() {
+        let (last_has_started, mut results) = (Barrier::new(2), Vec::new());
+        let work = |&item: &usize| {
+            if item == 0 || item == 199 {
+                last_has_started.wait();
+            }
+            Ok::<_, ()>(item)
+        };
+        let sink = |item| {
+            results.push(item);
+            Ok(())
+        };
+        on_four_threads(|| map_in_order(&items(), |_| 1, work, sink)).unwrap();
+        assert_eq!(results, items());
+    }
+
+    #[test]
+    fn no_item_starts_while_the_budget_is_used_up() {
+        let waiting = AtomicUsize::new(0);
+        let work = |_: &usize| {
+            let earlier = waiting.fetch_add(1, SeqCst);
+            std::thread::yield_now();
+            if earlier < 2 { Ok(()) } else { Err("over the budget") }
+        };
+        let sink = |()| {
+            waiting.fetch_sub(1, SeqCst);
+            Ok(())
+        };
+        assert_eq!(on_four_threads(|| map_in_order(&items(), |_| BUDGET, work, sink)), Ok(()));
+    }
+
+    #[test]
+    fn a_failure_in_either_half_stops_the_work() {
+        for failing_half in ["work", "sink"] {
+            let fails =
+                |half, item| if (half, item) == (failing_half, 7) { Err(half) } else { Ok(item) };
+            let mut results = Vec::new();
+            let sink = |item| fails("sink", item).map(|item| results.push(item));
+            let work = |&item: &usize| fails("work", item);
+            assert_eq!(
+                on_four_threads(|| map_in_order(&items(), |_| BUDGET, work, sink)),
+                Err(failing_half)
+            );
+            assert!(items()[..7].starts_with(&results), "{results:?}");
+        }
+    }
+
+    #[test]
+    #[should_panic = "in the work"]
+    fn a_panic_leaves_no_thread_waiting() {
+        let work = |&item: &usize| if item == 3 { panic!("in the work") } else { Ok::<_, ()>(()) };
+        let _ = on_four_threads(|| map_in_order(&items(), |_| BUDGET, work, Ok));
+    }
+}

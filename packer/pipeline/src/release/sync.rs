@@ -74,7 +74,6 @@ impl<'a> Sync<'a> {
         });
         let hashes = hashes.collect::<Result<Vec<_>, Error>>()?;
 
-        let (to_write, to_remove, to_rescue, kept) = Default::default();
         let mut sync = Self {
             pruned: 0,
             own_icon: None,
@@ -82,10 +81,10 @@ impl<'a> Sync<'a> {
             stage,
             disk,
             ledger,
-            to_write,
-            to_remove,
-            to_rescue,
-            kept,
+            to_write: BTreeSet::new(),
+            to_remove: Vec::new(),
+            to_rescue: Vec::new(),
+            kept: HashMap::new(),
         };
         let mut findings = Vec::new();
         let mut right = HashSet::new();
@@ -118,7 +117,7 @@ impl<'a> Sync<'a> {
                     shown.display()
                 );
                 findings.push(STRANGER_FILE.at(Place::file(*twin), message).help(
-                    "Windows takes the two for one file: remove the one that you do not want",
+                    "Windows treats the two as one file: remove the one that you do not want",
                 ));
                 right.insert(twin);
                 sync.own_icon = Some(path.clone());

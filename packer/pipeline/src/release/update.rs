@@ -221,7 +221,7 @@ impl Ends {
     }
 
     fn of(zip: &Path) -> Option<Self> {
-        let zip = zip::ZipArchive::new(File::open(zip).ok()?).ok()?;
+        let zip = zip::ZipArchive::new(std::io::BufReader::new(File::open(zip).ok()?)).ok()?;
         let comment = std::str::from_utf8(zip.comment()).ok()?;
         let end = |key: &str| {
             let (hash, version) =
@@ -249,7 +249,7 @@ fn write_zip(
         |file: &&Shipped| old.files.get(&file.path).is_none_or(|old| old.blake3 != file.facts.hash);
     for file in files.iter().filter(is_new) {
         blobs::with_stored(file, stage, disk, |blob, stored| {
-            disk.step("write", path, || zip.add(file, blob, stored.reader()?))
+            disk.step("write", path, || zip.add(file, blob, &mut stored.reader()?))
         })?;
     }
     let leaving: String = diff.files.leaving().map(|path| format!("{path}\r\n")).collect();
@@ -260,7 +260,7 @@ fn write_zip(
         );
         let crc32 = crc32fast::hash(list.as_bytes());
         let (blob, stored) = store(Hash::of(list.as_bytes()), None, list.into(), deflate);
-        disk.step("write", path, || zip.add_as(REMOVALS, crc32, blob, stored.as_slice()))?;
+        disk.step("write", path, || zip.add_as(REMOVALS, crc32, blob, &mut stored.as_slice()))?;
     }
     disk.step("write", path, || {
         zip.set_comment(&Ends::comment(diff))?;

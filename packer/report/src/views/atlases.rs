@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
-use crate::site::{Page, Site};
+use crate::page::Page;
+use crate::site::Site;
 
 pub(super) fn page(site: &Site) -> Option<Page> {
     let mut pages = BTreeMap::<_, BTreeMap<_, _>>::new();

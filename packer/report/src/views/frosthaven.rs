@@ -2,20 +2,24 @@ use modpacker_format::Value;
 use serde_json::json;
 
 use super::each;
-use crate::site::{Page, Site};
+use crate::page::{Page, Shown, href, view_page};
+use crate::site::Site;
 
 /// From a hex's centre to a corner, as the `hexes` macro draws it.
 const RADIUS: f64 = 14.0;
+const CARDS: &str = "Stat cards";
+const DECKS: &str = "Ability decks";
 
 pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
+    let deck_of = |monster| site.named("decks", site.value(monster, "deck"));
+    let drawn = |page, at| json!({"name": site.name(at), "href": href(&view_page(page), &site.record(at).id)});
     let deck = |at, monster: &mut serde_json::Value| {
-        monster["deck"] = json!(
-            site.text(at, "deck")
-                .and_then(|id| site.analysis.find("decks", id))
-                .map(|deck| site.link(deck))
-        );
+        monster["deck"] = json!(deck_of(at).map(|deck| drawn(DECKS, deck)))
     };
-    let patterns = |_, deck: &mut serde_json::Value| {
+    let patterns = |at, deck: &mut serde_json::Value| {
+        let monsters =
+            site.analysis.table("monsters").filter(|monster| deck_of(*monster) == Some(at));
+        deck["monsters"] = monsters.map(|monster| drawn(CARDS, monster)).collect();
         let cards = deck["fields"]["cards"].as_array_mut().into_iter().flatten();
         for ability in cards.filter_map(|card| card["abilities"].as_array_mut()).flatten() {
             let Some(pattern) =
@@ -24,22 +28,41 @@ pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
                 continue;
             };
             let text = ability["text"].as_str().unwrap_or_default();
-            let around = text
-                .split_once("aoe(")
-                .and_then(|(before, rest)| Some(format!("{before}{}", rest.split_once(')')?.1)));
-            *ability = json!({
-                "text": around.as_deref().unwrap_or(text).trim_end_matches([',', ' ']),
-                "hexes": hexes(site, pattern),
-            });
+            *ability = json!({"text": without_pattern(text), "hexes": hexes(site, pattern)});
         }
     };
+    let decks = each(site, "decks", DECKS, "decks.html", patterns).map(|mut page| {
+        let shown = |record| {
+            Some(Shown {
+                record,
+                anchor: site.record(deck_of(record)?).id.to_string(),
+                label: None,
+            })
+        };
+        page.shows.extend(site.analysis.table("monsters").filter_map(shown));
+        page
+    });
     vec![
-        each(site, "monsters", "Stat cards", "bestiary.html", deck),
-        each(site, "decks", "Ability decks", "decks.html", patterns),
+        each(site, "monsters", CARDS, "bestiary.html", deck),
+        decks,
         each(site, "patterns", "Area patterns", "gallery.html", |at, pattern| {
             pattern["hexes"] = hexes(site, at)
         }),
     ]
+}
+
+/// An ability's text without its `aoe(…)`, which is drawn, and without the comma that went with that.
+fn without_pattern(text: &str) -> String {
+    let parts =
+        text.split_once("aoe(").and_then(|(before, rest)| Some((before, rest.split_once(')')?.1)));
+    let Some((before, after)) = parts else { return text.into() };
+    let between = if before.trim_end().ends_with(',') || after.trim_start().starts_with(',') {
+        ", "
+    } else {
+        " "
+    };
+    let parts = [before, after].map(|part| part.trim_matches([',', ' ']));
+    Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(between)
 }
 
 /// Where to draw each hex of a pattern, and the box that holds them.

@@ -1,11 +1,11 @@
-use std::collections::{BTreeMap, BTreeSet};
-
-use modpacker_schemas::Role;
+use modpacker_format::Value;
 use serde_json::json;
 
 use super::each;
-use crate::graph::{self, Node};
-use crate::site::{Page, Site};
+use crate::graph;
+use crate::page::{Page, Shown};
+use crate::plots::{self, Plot, Point};
+use crate::site::Site;
 
 /// From the back to the front.
 const LAYERS: [(&str, &str); 5] = [
@@ -25,6 +25,7 @@ pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
         each(site, "sprites", "Sprite gallery", "sprites.html", |_, _| {}),
         each(site, "music", "Jukebox", "music.html", song),
         event_graph(site),
+        balance(site),
     ]
 }
 
@@ -34,41 +35,48 @@ fn paperdolls(site: &Site) -> Option<Page> {
         let parts = parts.iter().filter(|at| site.text(**at, "type") == Some(kind));
         json!({"kind": kind, "title": title, "parts": parts.map(|at| site.whole(*at)).collect::<Vec<_>>()})
     });
-    (!parts.is_empty()).then(|| Page::view("Paperdolls", "dolls.html", json!({"layers": layers})))
+    let shown =
+        |&record: &usize| Shown { record, anchor: site.record(record).id.to_string(), label: None };
+    let page = Page::view("Paperdolls", "dolls.html", json!({"layers": layers}));
+    (!parts.is_empty()).then(|| Page { shows: parts.iter().map(shown).collect(), ..page })
 }
 
 fn event_graph(site: &Site) -> Option<Page> {
-    let table = |at: usize| site.record(at).table;
-    let mut edges = BTreeSet::new();
-    for occurrence in site.analysis.occurrences() {
-        let from = occurrence.owner.map(|owner| owner as usize);
-        let Some((from, to)) = from.zip(site.analysis.find(occurrence.kind, &occurrence.name))
-        else {
-            continue;
+    let pile = |at| site.text(at, "group").map(|group| format!("random: {group}"));
+    let intro =
+        "Which event leads to which. Tinted boxes are starting points, and dashed ones never run.";
+    graph::scripts::graph(site, &["monsters"], pile).page("Event graph", intro)
+}
+
+fn balance(site: &Site) -> Option<Page> {
+    let mut regions = Plot::new(
+        "Monsters by region",
+        "Those far from the others are named.",
+        ["hp", "region"],
+        [],
+    );
+    for region in [Some(1), Some(2), Some(3), Some(4), None] {
+        let roams = |at: &usize| match region {
+            Some(region) => site.list(*at, "encounter").contains(&Value::Int(region)),
+            None => site.list(*at, "encounter").is_empty(),
         };
-        if matches!(occurrence.role, Role::Goto | Role::Call | Role::Quest | Role::Fight) {
-            edges.insert((from, to, occurrence.role.as_str()));
-        }
+        let monsters = site.table("monsters").into_iter().filter(roams);
+        let name = region.map_or("in no region".into(), |region| format!("region {region}"));
+        regions.add_group(
+            site,
+            name,
+            monsters.filter_map(|at| Some((site.int(at, "hp")?, at))).collect(),
+            10,
+        );
     }
-    let node = |at: usize| {
-        let noun = site.schema.map_or("", |schema| schema.noun(table(at)));
-        let detail =
-            site.text(at, "group").map_or_else(|| noun.into(), |group| format!("random: {group}"));
-        let kind = if table(at) == "events" { "plain" } else { "strong" };
-        (at, Node { label: site.name(at).into(), detail, href: site.href(at), kind })
-    };
-    let nodes: BTreeMap<_, _> = edges
-        .iter()
-        .flat_map(|edge| [edge.0, edge.1])
-        .chain(site.table("events"))
-        .map(node)
-        .collect();
-    (!nodes.is_empty()).then(|| {
-        graph::page(
-            &nodes,
-            &edges,
-            &["goto", "call", "quest", "fight"],
-            "Which event leads to which.",
-        )
-    })
+    let gear = site.table("items").into_iter().filter_map(|at| {
+        let bonuses = site.fields(at).iter().filter(|(name, _)| name.starts_with('+'));
+        let sum = bonuses.filter_map(|(_, bonus)| bonus.as_int()).fold(0, i64::saturating_add);
+        Some(Point::of(site, at, [site.int(at, "cost")?, sum]))
+    });
+    let about = "Each item that has a cost, with the sum of all that it adds.";
+    plots::page(vec![
+        regions,
+        Plot::new("Gear by price", about, ["cost", "sum of its bonuses"], gear),
+    ])
 }

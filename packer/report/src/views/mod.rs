@@ -2,32 +2,46 @@
 
 mod atlases;
 mod centauri;
+mod columns;
 mod frosthaven;
 mod heartwood;
+mod heroquest;
 mod well_of_souls;
 
 use modpacker_games::Game;
 use serde_json::{Value, json};
 
-use crate::site::{Page, Site};
+use crate::page::{Page, Shown};
+use crate::site::Site;
 
 pub(crate) fn pages(site: &Site) -> Vec<Page> {
     let pages = match site.summary.game.map(|game| game.name) {
+        _ if site.schema.is_some_and(|schema| schema.game_file.is_some()) => {
+            vec![columns::balance(site), atlases::page(site)]
+        }
         Some("heartwood") => heartwood::pages(site),
         Some("well-of-souls") => well_of_souls::pages(site),
         Some("frosthaven") => frosthaven::pages(site),
         Some("centauri") => vec![centauri::graph(site)],
-        Some("heroquest") => {
-            vec![each(site, "monsters", "Monster cards", "monster_cards.html", |_, _| {})]
-        }
-        _ => vec![atlases::page(site)],
+        Some("heroquest") => heroquest::pages(site),
+        _ => Vec::new(),
     };
     pages.into_iter().flatten().collect()
 }
 
+fn is_well_of_souls(game: &Game) -> bool {
+    game.name == "well-of-souls" && game.schema().game_file.is_none()
+}
+
 /// Whether the game draws the top left colour of this bitmap as transparent.
 pub(crate) fn keys_out_colour(game: &Game, path: &str) -> bool {
-    game.name == "well-of-souls" && well_of_souls::is_sheet(path)
+    is_well_of_souls(game) && well_of_souls::is_sheet(path)
+}
+
+/// What the game probably works out for a field that asks it to.
+pub(crate) fn probable_value(site: &Site, record: usize, field: &str) -> Option<i64> {
+    site.summary.game.filter(|game| is_well_of_souls(game))?;
+    well_of_souls::automatic::value(site, record, field)
 }
 
 /// A page of every record in `table`, to each of which `complete` may add. `None` if there is none.
@@ -38,11 +52,18 @@ fn each(
     template: &'static str,
     complete: impl Fn(usize, &mut Value),
 ) -> Option<Page> {
-    let whole = |at| {
+    let records = Some(site.table(table)).filter(|records| !records.is_empty())?;
+    let whole = |&at: &usize| {
         let mut record = site.whole(at);
         complete(at, &mut record);
         record
     };
-    let records: Vec<_> = site.table(table).into_iter().map(whole).collect();
-    (!records.is_empty()).then(|| Page::view(title, template, json!({"records": records})))
+    let shown =
+        |&record: &usize| Shown { record, anchor: site.record(record).id.to_string(), label: None };
+    let page = Page::view(
+        title,
+        template,
+        json!({"records": Value::from_iter(records.iter().map(whole))}),
+    );
+    Some(Page { shows: records.iter().map(shown).collect(), ..page })
 }

@@ -12,6 +12,8 @@ const EDITS: usize = 21;
 
 /// Prints a row for the median and for the largest of the text files that the mod's game reads.
 pub(crate) fn live(folder: &Path) -> Result<()> {
+    // First, while this process is small.
+    super::editor::editor(folder)?;
     let options = Options { live: true, ..Options::default() };
     let mut workspace = modpacker_pipeline::open_workspace(folder, &options)?;
     let summary = workspace.analyze(&Silent)?.summary;

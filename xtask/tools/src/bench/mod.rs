@@ -1,5 +1,6 @@
 //! Times whole processes side by side: modpacker, two archivers, and the least that could be done.
 
+mod editor;
 mod live;
 mod loading;
 mod mods;

@@ -23,7 +23,7 @@ impl Habits {
     pub(super) fn findings(self) -> impl Iterator<Item = Finding> {
         self.0.into_iter().map(|(_, finding, more)| match more {
             0 => finding,
-            // Mending one of a pair of quotes would do harm.
+            // Fixing one of a pair of quotes would do harm.
             _ => Finding { fix: None, ..finding }
                 .help(format!("the same goes for {} below", plural(more, "more place"))),
         })
@@ -106,7 +106,7 @@ fn has_foreign_escape(string: &str) -> bool {
 
 fn bad_escape(at: Span) -> Finding {
     SYNTAX
-        .at(at, "this text holds a backslash that starts no JSON escape")
+        .at(at, "this text has a backslash that does not start a JSON escape")
         .help("write a backslash as `\\\\`")
 }
 
@@ -123,7 +123,7 @@ pub(super) fn fatal(error: &ParseError, text: Piece) -> Finding {
     let zero_led = matches!(last.text.trim_start_matches('-').as_bytes(), [b'0', b'0'..=b'9', ..]);
     match error.kind() {
         _ if rest.text.starts_with("```") => SYNTAX
-            .at(at, "a code fence from a chat or a forum stands here")
+            .at(at, "this is a code fence from a chat or a forum")
             .help("remove the lines of backticks around the JSON"),
         ParseErrorKind::UnterminatedObject | ParseErrorKind::UnterminatedArray => SYNTAX
             .at(at, format!("this `{quoted}` is never closed"))
@@ -145,7 +145,7 @@ pub(super) fn fatal(error: &ParseError, text: Piece) -> Finding {
         ),
         ParseErrorKind::ExpectedColonAfterObjectKey => SYNTAX
             .at(at, format!("a `:` must follow the key before `{quoted}`"))
-            .help("each member is `\"key\": value`, and a number holds no blank or unit"),
+            .help("each member is `\"key\": value`, and a number cannot contain a space or a unit"),
         ParseErrorKind::UnexpectedTokenInObject => SYNTAX
             .at(at, format!("a key or `}}` belongs here, not `{quoted}`"))
             .help("look for a missing `}` or an extra comma before it"),

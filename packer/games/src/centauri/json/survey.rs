@@ -83,7 +83,9 @@ impl<'a> Survey<'a> {
                     depth = depth.saturating_sub(1);
                     if c == '}' && braces > 0 {
                         braces -= 1;
-                        self.objects.extend((braces == 0).then_some(opened..at + 1));
+                        if braces == 0 {
+                            self.objects.push(opened..at + 1);
+                        }
                     }
                     self.copy(1);
                 }
@@ -107,7 +109,7 @@ impl<'a> Survey<'a> {
             let what =
                 if c == '\u{a0}' { "a non-breaking space" } else { "an invisible character" };
             let message =
-                format!("{what} (U+{:04X}) stands here, and the game may stop at it", c as u32);
+                format!("there is {what} (U+{:04X}) here, and the game may stop at it", c as u32);
             TYPOGRAPHY.at(at, message).help("write a plain space").fix(at, " ")
         });
         self.plain.push_str(&"    "[..c.len_utf8()]);
@@ -140,13 +142,13 @@ impl<'a> Survey<'a> {
             return;
         }
         let number = self.written.part(&value[..value.len() - fraction.len() + digits]);
-        let message = format!("the number `{}` holds a comma", shown(number.text));
+        let message = format!("the number `{}` contains a comma", shown(number.text));
         let finding = SYNTAX.at(number.span, message);
         self.findings.push(if digits == 3 {
             finding.help("JSON has no thousands separator, and writes a fraction with a dot")
         } else {
-            let mended = number.text.replace(',', ".");
-            finding.help("this is a decimal comma: JSON has a dot").fix(number.span, mended)
+            let fixed = number.text.replace(',', ".");
+            finding.help("this is a decimal comma: JSON has a dot").fix(number.span, fixed)
         });
         self.copy(self.rest().len() - value.len());
         self.plain.push_str(&number.text.replace(',', "."));

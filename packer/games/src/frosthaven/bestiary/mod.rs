@@ -86,9 +86,15 @@ fn parse<'a>(
     schema: &'static Schema,
 ) -> (Bestiary<'a>, Vec<Finding>) {
     let Tokens { list, mut findings, unclosed, .. } = tokens;
-    let (imports, monsters, decks, foes) = Default::default();
-    let (file, has_gaps) = (body.span.file, false);
-    let bestiary = Bestiary { file, language, imports, monsters, decks, foes, has_gaps };
+    let bestiary = Bestiary {
+        file: body.span.file,
+        language,
+        imports: Vec::new(),
+        monsters: Vec::new(),
+        decks: Vec::new(),
+        foes: Vec::new(),
+        has_gaps: false,
+    };
     let mut parser = Parser::new(body, list, schema, bestiary);
     while parser.peek(0) != Kind::Finish {
         if parser.entry().is_none() {
@@ -131,7 +137,7 @@ impl Parser<'_> {
                     Block::Foe => self.foe(begin),
                 }
                 if block == Block::Foe && !has_foes {
-                    let help = format!("open the file with `{}`", Language::Foes.line());
+                    let help = format!("start the file with `{}`", Language::Foes.line());
                     self.findings.push(SYNTAX.at(begin, "a bestiary cannot hold foes").help(help));
                     self.bestiary.language = Language::Foes;
                 }

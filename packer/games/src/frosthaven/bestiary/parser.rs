@@ -98,7 +98,7 @@ impl<'a> Parser<'a> {
         };
         if self.at > 0 && last.text.ends_with("\\\"") {
             finding = finding
-                .help("a backslash escapes nothing here, so a text cannot hold `\"`: use `'`");
+                .help("a backslash escapes nothing here, so a text cannot contain `\"`: use `'`");
         }
         self.findings.push(finding);
         None
@@ -181,7 +181,7 @@ impl<'a> Parser<'a> {
         }
         // Unlike the grammar, this takes only ASCII for a blank.
         let Some(set) = name.words(|c| c.is_ascii_whitespace()).last() else {
-            let finding = SYNTAX.at(name.span, "a blank name has no last word to be its set");
+            let finding = SYNTAX.at(name.span, "a blank name has no last word to use as its set");
             self.findings.push(finding.help("give a set after it, as in `(\"Guard\")`"));
             return None;
         };
@@ -221,7 +221,7 @@ impl<'a> Parser<'a> {
         Some(meant)
     }
 
-    /// An integer, held against the limits of `key`. It is null where something else stands.
+    /// An integer, checked against the limits of `key`. It is null where something else stands.
     pub(super) fn number(&mut self, draft: &mut Draft, key: Key) -> Option<Value> {
         match self.peek(0) {
             Kind::Integer => {}

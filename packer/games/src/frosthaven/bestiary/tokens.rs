@@ -104,7 +104,7 @@ impl Tokens {
         let line = body.part(&body.text[line_start..start + length]);
         let finding = SYNTAX.at(line.trim().span, "a `\"` on this line has no partner");
         let finding = if line.text.contains("\\\"") {
-            finding.help("a backslash escapes nothing here, so a text cannot hold `\"`: use `'`")
+            finding.help("a backslash escapes nothing here, so a text cannot contain `\"`: use `'`")
         } else if line.text.contains(is_curly) {
             finding.help("a curly quote neither opens nor closes a text: write `\"`")
         } else {
@@ -173,12 +173,12 @@ impl Tokens {
             };
             (None, comment, Some(finding))
         } else if matches!(c, ',' | ';') {
-            (None, one, Some(remove(format!("`{c}` separates nothing here: spaces do"))))
+            (None, one, Some(remove(format!("`{c}` is not a separator here: use spaces"))))
         } else if is_invisible(c) {
             (
                 None,
                 one,
-                Some(remove(format!("an invisible character (U+{:04X}) stands here", c as u32))),
+                Some(remove(format!("there is an invisible character (U+{:04X}) here", c as u32))),
             )
         } else if is_curly(c) {
             let (text, closer) = after.until(|c| c == '"' || is_curly(c) || is_line_end(c));
@@ -186,8 +186,8 @@ impl Tokens {
                 return (Some(Kind::Other), one.text.len());
             };
             let whole = rest.split_at(one.text.len() + text.text.len() + closer.len_utf8()).0;
-            let mended = format!("\"{}\"", text.text);
-            let finding = spelling::typography(one).map(|it| it.fix(whole.span, mended));
+            let fixed = format!("\"{}\"", text.text);
+            let finding = spelling::typography(one).map(|it| it.fix(whole.span, fixed));
             (Some(Kind::Text), whole, finding)
         } else if spelling::plain(c) == Some("-") {
             (Some(Kind::Mark(b'-')), one, spelling::typography(one))

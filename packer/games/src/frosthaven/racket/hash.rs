@@ -47,7 +47,7 @@ impl<'a> Reader<'a, '_> {
             }
             Shape::Symbol(_) if word.is_empty() => {
                 self.take_until(|c| c == '\n');
-                self.fault(mark, "`#` starts no comment here: write `;`")
+                self.fault(mark, "`#` does not start a comment here: write `;`")
             }
             Shape::Symbol(_) => {
                 self.fault(mark, format!("Racket cannot read {}", quoted(mark.text)))
@@ -88,7 +88,7 @@ impl<'a> Reader<'a, '_> {
         if is_known {
             Shape::Other
         } else {
-            self.fault(written, format!("{} is no character", quoted(written.text)))
+            self.fault(written, format!("{} is not a character", quoted(written.text)))
         }
     }
 }

@@ -179,7 +179,7 @@ impl<'a, 'f> Reader<'a, 'f> {
     fn undotted(&mut self) -> Option<Datum<'a>> {
         let mut datum = self.datum()?;
         if matches!(datum.shape, Shape::Dot) {
-            datum.shape = self.fault(datum.written, "a `.` cannot stand here");
+            datum.shape = self.fault(datum.written, "a `.` is not allowed here");
         }
         Some(datum)
     }
@@ -266,7 +266,7 @@ impl<'a, 'f> Reader<'a, 'f> {
                 items.retain(|item| !matches!(item.shape, Shape::Dot));
                 Shape::List(items)
             }
-            [dot, ..] => self.fault(items[dot].written, "a `.` cannot stand here"),
+            [dot, ..] => self.fault(items[dot].written, "a `.` is not allowed here"),
         }
     }
 

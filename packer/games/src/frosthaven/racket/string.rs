@@ -18,7 +18,7 @@ impl<'a> Reader<'a, '_> {
             }
             if self.escape(&mut text).is_none() {
                 let escape = self.since(start);
-                let message = format!("{} is no escape that Racket knows", quoted(escape.text));
+                let message = format!("{} is not an escape that Racket knows", quoted(escape.text));
                 let help = "write `\\\\` for a backslash";
                 self.findings.push(SYNTAX.at(escape.span, message).help(help));
             }

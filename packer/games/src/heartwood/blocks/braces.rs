@@ -1,7 +1,7 @@
 //! Cuts a file at its braces, and finds the one that is missing or too many.
 //!
-//! One such slip puts all that follows at the wrong depth, and where the parser first stumbles may
-//! be far from it. So each single mend is tried, and the one that leaves the fewest faults is named.
+//! One such mistake puts all that follows at the wrong depth, and where the parser first stumbles may
+//! be far from it. So each single fix is tried, and the one that leaves the fewest faults is named.
 
 use super::super::lines::{Line, lines, string_length};
 use crate::shared::rules::SYNTAX;
@@ -12,12 +12,12 @@ const MAX_TOKENS: usize = 200;
 
 /// A brace, or the text of a line between braces.
 #[derive(Clone, Copy)]
-pub(super) struct Token<'a> {
+pub(in crate::heartwood) struct Token<'a> {
     pub piece: Piece<'a>,
     pub line: Line<'a>,
 }
 
-pub(super) fn tokens(text: Piece<'_>) -> Vec<Token<'_>> {
+pub(in crate::heartwood) fn tokens(text: Piece<'_>) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
     for line in lines(text) {
         let mut rest = line.code;
@@ -42,7 +42,7 @@ pub(super) fn tokens(text: Piece<'_>) -> Vec<Token<'_>> {
 }
 
 /// Each way to balance the braces of `block` by one change, with the finding that it stands for.
-pub(super) fn mends<'a>(block: &[Token<'a>]) -> Vec<(Vec<Token<'a>>, Finding)> {
+pub(super) fn fixes<'a>(block: &[Token<'a>]) -> Vec<(Vec<Token<'a>>, Finding)> {
     let count = |brace| block.iter().filter(|token| token.piece.text == brace).count();
     let (surplus, lacking) = match count("{") as isize - count("}") as isize {
         _ if block.len() > MAX_TOKENS => return Vec::new(),
@@ -50,15 +50,15 @@ pub(super) fn mends<'a>(block: &[Token<'a>]) -> Vec<(Vec<Token<'a>>, Finding)> {
         -1 => ("}", "{"),
         _ => return Vec::new(),
     };
-    let mut mends = Vec::new();
+    let mut fixes = Vec::new();
     for (at, &token) in block.iter().enumerate() {
-        let (mut mended, span) = (block.to_vec(), token.piece.span);
-        mended.insert(at + 1, Token { piece: Piece { text: lacking, span }, ..token });
-        mends.push((mended, SYNTAX.at(span, format!("a `{lacking}` is missing after this"))));
+        let (mut fixed, span) = (block.to_vec(), token.piece.span);
+        fixed.insert(at + 1, Token { piece: Piece { text: lacking, span }, ..token });
+        fixes.push((fixed, SYNTAX.at(span, format!("a `{lacking}` is missing after this"))));
         if token.piece.text == surplus {
-            let mended = [&block[..at], &block[at + 1..]].concat();
-            mends.push((mended, SYNTAX.at(span, format!("this `{surplus}` is one too many"))));
+            let fixed = [&block[..at], &block[at + 1..]].concat();
+            fixes.push((fixed, SYNTAX.at(span, format!("this `{surplus}` is one too many"))));
         }
     }
-    mends
+    fixes
 }

@@ -1,6 +1,6 @@
 //! Textures, sprites, music, paperdoll parts and scenarios: fields between braces.
 
-mod braces;
+pub(super) mod braces;
 
 use modpacker_schemas::Type;
 
@@ -14,23 +14,20 @@ use crate::shared::{
     Context, Draft, Findings, Key, Piece, Reading, Record, Span, nearest, one_of, shown,
 };
 
-/// The word that opens a block, and its table.
-const KINDS: [(&str, &str); 8] = [
-    ("tex", "textures"),
-    ("sprite", "sprites"),
-    ("music", "music"),
-    ("hair_back", "doll_parts"),
-    ("head", "doll_parts"),
-    ("mouth", "doll_parts"),
-    ("eyes", "doll_parts"),
-    ("hair_front", "doll_parts"),
-];
+/// The words that open a block.
+pub(super) const WORDS: [&str; 8] =
+    ["tex", "sprite", "music", "hair_back", "head", "mouth", "eyes", "hair_front"];
 const ACTS: usize = 4;
-/// In how many blocks of a file a slipped brace is searched for, which bounds the work.
+/// In how many blocks of a file a missing or extra brace is searched for, which bounds the work.
 const SEARCHES: usize = 20;
 
 pub(super) fn table_of(word: &str) -> Option<&'static str> {
-    KINDS.iter().find(|(kind, _)| *kind == word).map(|(_, table)| *table)
+    match word {
+        "tex" => Some("textures"),
+        "sprite" => Some("sprites"),
+        "music" => Some("music"),
+        _ => WORDS.contains(&word).then_some("doll_parts"),
+    }
 }
 
 /// The kinds of id that a block may define.
@@ -46,8 +43,8 @@ pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading) {
         let faults = |part: &Reading| part.findings.iter().count();
         let mut best = parse(block);
         if faults(&best) > 1 && searches.next().is_some() {
-            for (mended, finding) in braces::mends(block) {
-                let mut part = parse(&mended);
+            for (fixed, finding) in braces::fixes(block) {
+                let mut part = parse(&fixed);
                 part.findings.push(finding);
                 if faults(&part) < faults(&best) {
                     best = part;
@@ -142,8 +139,8 @@ impl<'a> Parser<'a> {
             );
             self.findings.push(finding.help("remove it, or make it a comment with `//`"));
         } else if titles_a_scenario {
-            let finding =
-                UNDOCUMENTED_SPELLING.at(first.span, "nothing stands before the `{` of a scenario");
+            let finding = UNDOCUMENTED_SPELLING
+                .at(first.span, "nothing may come before the `{` of a scenario");
             self.findings.push(finding.help("remove this: a scenario is known by its `name`"));
         } else if first.text == "}" {
             self.findings.push(SYNTAX.at(first.span, "this `}` closes nothing"));
@@ -171,9 +168,9 @@ impl<'a> Parser<'a> {
 
     fn resource(&mut self, word: Piece, colon: bool, id: Piece) -> Option<Record> {
         let open = self.eat("{");
-        let kinds = KINDS.map(|(kind, _)| kind);
-        let begun = || kinds.into_iter().find(|kind| word.text.starts_with(kind));
-        let kind = nearest(word.text, kinds).or_else(begun);
+
+        let begun = || WORDS.into_iter().find(|kind| word.text.starts_with(kind));
+        let kind = nearest(word.text, WORDS).or_else(begun);
         match kind {
             Some(kind) if kind == word.text => {}
             Some(kind) if kind.eq_ignore_ascii_case(word.text) => {
@@ -181,11 +178,11 @@ impl<'a> Parser<'a> {
             }
             _ => {
                 let finding = UNKNOWN_VALUE
-                    .at(word.span, format!("`{}` is no kind of block", shown(word.text)));
+                    .at(word.span, format!("`{}` is not a kind of block", shown(word.text)));
                 self.findings.push(if kind.is_some() {
                     finding.suggest(kind).loses(&[])
                 } else {
-                    finding.help(format!("use {}", one_of(kinds))).loses(&RESOURCES)
+                    finding.help(format!("use {}", one_of(WORDS))).loses(&RESOURCES)
                 });
             }
         }

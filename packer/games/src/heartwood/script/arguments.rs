@@ -1,4 +1,4 @@
-//! Holds arguments against their signatures and operands against their operators, and notes the
+//! Checks arguments against their signatures and operands against their operators, and notes the
 //! ids that they name. A variable or a constant may be anything, so only what is certain counts.
 
 use modpacker_format::Value;
@@ -156,7 +156,7 @@ impl Checker<'_> {
                     Severity::Error
                 };
                 let finding = WRONG_ARGUMENTS
-                    .at(at, format!("`{written}` lacks its argument `{}`", missing.name));
+                    .at(at, format!("`{written}` is missing its argument `{}`", missing.name));
                 let starts_event = missing.field.to.first().is_some_and(|kind| kind == "events");
                 let finding = if starts_event { finding.loses(&[A_START]) } else { finding };
                 self.findings.push(
@@ -212,7 +212,7 @@ impl Checker<'_> {
         found.map(|(name, _)| name)
     }
 
-    /// Holds each literal that `arg` may come to against the range or the choices of `key`.
+    /// Checks each literal that `arg` may come to against the range or the choices of `key`.
     fn literals(&mut self, key: Key, arg: &Expr) {
         let value = match &arg.kind {
             ExprKind::Int(int) if key.field.ty == Type::Int => Value::Int(*int),
@@ -354,7 +354,7 @@ impl Checker<'_> {
         };
         if !(0..count as i64).contains(&highest) {
             let message = format!(
-                "the index comes to {highest}, and there {}",
+                "the index is {highest}, and there {}",
                 if count == 1 { "is 1 entry".into() } else { format!("are {count} entries") }
             );
             self.findings

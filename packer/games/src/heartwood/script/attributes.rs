@@ -29,14 +29,16 @@ impl Parser<'_, '_> {
                 {
                     self.undocumented(
                         at,
-                        "no `enchantment` stands above this",
+                        "there is no `enchantment` above this",
                         "it belongs after `enchantment NAME`",
                     );
                 }
                 let extra = self.lexer.take(self.lexer.code());
-                self.findings.extend((!extra.is_empty()).then(|| {
-                    WRONG_ARGUMENTS.at(extra.span, format!("`{name}` takes no argument"))
-                }));
+                if !extra.is_empty() {
+                    self.findings.push(
+                        WRONG_ARGUMENTS.at(extra.span, format!("`{name}` takes no argument")),
+                    );
+                }
                 self.draft.record.fields.insert(name, true);
             }
             _ => {

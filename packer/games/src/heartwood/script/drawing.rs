@@ -38,14 +38,14 @@ pub(super) fn attributes_agree(event: &Record, findings: &mut Findings) {
         let message =
             format!("with both `{first}` and `{second}`, this event is never drawn: {why}");
         let finding = CONFLICTING_ATTRIBUTES.at(event.span_of(second), message);
-        findings.push(finding.related(event.span_of(first), "the other stands here"));
+        findings.push(finding.related(event.span_of(first), "the other one is here"));
     } else if let Some(unused) = FOR_DRAWING.into_iter().find(|it| has("special") && has(it)) {
         let message = format!("a special event is never drawn, so `{unused}` has no effect");
         let finding = CONFLICTING_ATTRIBUTES.at(event.span_of(unused), message);
         findings.push(finding.severity(Severity::Note));
     }
     if has("enchantment_diff") && !event.was_written("enchantment") {
-        let message = "this event is no `enchantment`, so `enchantment_diff` has no effect";
+        let message = "this event is not an `enchantment`, so `enchantment_diff` has no effect";
         findings.push(
             NO_EFFECT.at(event.span_of("enchantment_diff"), message).severity(Severity::Note),
         );
@@ -90,8 +90,8 @@ pub(super) fn events_fit_their_uses(scripts: &[Script], context: &Context, readi
     let mut findings = Findings::default();
     for (id, at) in placed {
         if let Some(event) = own.get(id).filter(|event| !event.attributes.enchantment) {
-            let finding =
-                NOT_AN_ENCHANTMENT.at(at, format!("the event `{}` is no enchantment", shown(id)));
+            let finding = NOT_AN_ENCHANTMENT
+                .at(at, format!("the event `{}` is not an enchantment", shown(id)));
             findings.push(finding.related(record(event.record).span, "defined here"));
         }
     }

@@ -106,8 +106,10 @@ fn check_again(
         kept.reads = facts.reads;
     }
     for used in unit.expansions.iter().filter(|used| used.is_no_value) {
-        let message =
-            format!("`#{}` cannot stand here, as it is no single value", shown(&used.name));
+        let message = format!(
+            "`#{}` cannot be used here, because it is not a single value",
+            shown(&used.name)
+        );
         findings.push(
             WRONG_ARGUMENTS.at(used.at, message).help("a text of several words needs quotes"),
         );

@@ -215,7 +215,7 @@ impl<'a> Parser<'a, '_> {
         if let Some(curly) = quotes.into_iter().flatten().find(|quote| *quote != '"') {
             let at = if quotes[0] == Some(curly) { 0 } else { typed.text.len() - curly.len_utf8() };
             let finding = typography(typed.part(&typed.text[at..at + curly.len_utf8()]));
-            // In “a "b" c”, the text that we have read ends too early, so its mend is not certain.
+            // In “a "b" c”, the text that we have read ends too early, so its fix is not certain.
             let ends_early = quotes[1] == Some('"') && self.lexer.code().text.contains('”');
             let fix = (!ends_early).then(|| {
                 Box::new(Fix { at: typed.span, text: format!("\"{}\"", inside.as_str()) })
@@ -255,7 +255,7 @@ impl<'a> Parser<'a, '_> {
         }
         self.undocumented(
             open,
-            "a list stands in braces, not in square brackets",
+            "a list goes in braces, not in square brackets",
             "write `{a, b}`; a select is `[index: a, b]`",
         );
         Ok(ExprKind::List(items))
@@ -289,7 +289,7 @@ impl<'a> Parser<'a, '_> {
                     self.undocumented(
                         open,
                         "this list runs over the end of its line",
-                        "a line end closes an instruction: put the list on one line",
+                        "an instruction ends at the end of its line: put the list on one line",
                     );
                 }
                 self.lexer.skip_blank_lines();

@@ -62,12 +62,12 @@ impl<'a> Parser<'a, '_> {
             self.next_line().filter(|it| it.indent == last.indent && is_statement(self))
         {
             let message = format!(
-                "this is indented as if it belonged to the `{word}`, and it runs in any case"
+                "this is indented as if it belonged to the `{word}`, but it runs in any case"
             );
             let finding = MISLEADING_INDENTATION.at(next.at, message);
             self.misleading.push(
                 finding
-                    .related(at, format!("this governs {governs}"))
+                    .related(at, format!("this controls {governs}"))
                     .help("put the lines that belong together in `{ }`, or indent this one less"),
             );
         }
@@ -116,7 +116,7 @@ impl<'a> Parser<'a, '_> {
             self.open_ifs.iter().rfind(is_aligned).filter(|_| is_deeper(own, indent))
         {
             let message =
-                "this `else` is indented like the outer `if`, and belongs to the inner one";
+                "this `else` is indented like the outer `if`, but belongs to the inner one";
             let finding =
                 MISLEADING_INDENTATION.at(otherwise, message).related(at, "it belongs to this");
             self.misleading

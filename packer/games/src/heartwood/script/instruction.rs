@@ -163,7 +163,7 @@ impl<'a> Parser<'a, '_> {
             self.findings.push(match word {
                 "else" => SYNTAX
                     .at(line.span, "this `else` follows no `if`")
-                    .help("an `if` governs one statement: put several in `{ }`"),
+                    .help("an `if` controls one statement: put several in `{ }`"),
                 _ => TOO_FEW_OUTCOMES
                     .at(line.span, "this `choice` has no options")
                     .help("put `ch_0 TEXT` lines directly above it"),
@@ -225,9 +225,11 @@ impl<'a> Parser<'a, '_> {
         if let Some(extra) = args.next() {
             let takes = if means.contains('$') { "one argument" } else { "no argument" };
             let mut finding = WRONG_ARGUMENTS.at(extra.span, format!("`{written}` takes {takes}"));
-            finding.help.extend((written == "-item").then(|| {
-                "this takes any item; to take a certain one, write `-item:` with its colon".into()
-            }));
+            if written == "-item" {
+                finding = finding.help(
+                    "this takes any item; to take a certain one, write `-item:` with its colon",
+                );
+            }
             self.findings.push(finding);
         }
         let (long, templates) = means.split_once(' ').unwrap_or((means, ""));
@@ -295,11 +297,7 @@ impl<'a> Parser<'a, '_> {
             Some(at) => {
                 let (before, brace) = text.split_at(at);
                 let help = "the game may show it as text: put it on a line of its own";
-                self.undocumented(
-                    brace.split_at(1).0.span,
-                    "this `}` stands in a line of text",
-                    help,
-                );
+                self.undocumented(brace.split_at(1).0.span, "this `}` is in a line of text", help);
                 text = self.lexer.take(before).trim();
             }
             None => {

@@ -119,7 +119,7 @@ fn check_event(
             (Some(meant), _) if meant.eq_ignore_ascii_case(name) => miscased(name, meant, at),
             (_, Some((event, there))) => (finding.severity(Severity::Warning).suggest(meant))
                 .related(*there, format!("the event `{event}` has it"))
-                .help("a jump stays within its event: use `goto` to go on in another"),
+                .help("a jump stays within its event: use `goto` to continue in another"),
             _ => finding.suggest(meant),
         });
     }

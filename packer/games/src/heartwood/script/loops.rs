@@ -40,7 +40,7 @@ pub(super) fn check(event: &[Statement], own: &[Assignment], findings: &mut Find
                 format!("this loop ends only if `{counter}` {needs}, and it {does} `{counter}`");
             let finding =
                 ENDLESS_LOOP.at(at, message).related(change.span, format!("this {does} it"));
-            findings.push(finding.help("count the other way, or turn the comparison round"));
+            findings.push(finding.help("count the other way, or reverse the comparison"));
         }
     });
 }

@@ -5,6 +5,7 @@ mod arguments;
 mod attributes;
 mod constants;
 mod drawing;
+mod editing;
 mod expand;
 mod expression;
 mod facts;
@@ -27,6 +28,7 @@ mod vocabulary;
 
 pub(super) use self::constants::Constant;
 use self::constants::Constants;
+pub(super) use self::editing::mark;
 use self::facts::{Attributes, Facts, Script};
 use self::tree::Unit;
 pub(super) use self::vocabulary::is_line;

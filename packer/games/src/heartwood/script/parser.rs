@@ -345,7 +345,7 @@ impl<'a, 'l> Parser<'a, 'l> {
                 piece.span,
                 "`...` spreads a list only among arguments, or in a list or select",
             ),
-            (_, "'" | "‘") => SYNTAX.at(piece.span, found).help("text stands in double quotes"),
+            (_, "'" | "‘") => SYNTAX.at(piece.span, found).help("text goes in double quotes"),
             (_, "#") => SYNTAX.at(piece.span, found).help("a comment starts with `//`"),
             (_, ";") => SYNTAX
                 .at(piece.span, found)

@@ -12,8 +12,8 @@ use crate::heartwood::rules::{INCOMPLETE_QUEST, MISSING_OVERRIDE, NEVER_DRAWN, W
 use crate::shared::graph::Graph;
 use crate::shared::rules::UNKNOWN_ID;
 use crate::shared::{
-    Context, Finding, Findings, Reading, Span, StoredRecord, Suggester, make_known, nearest,
-    one_of, plural, shown,
+    Context, Finding, Findings, Reading, Span, StoredRecord, Suggester, nearest, one_of, plural,
+    shown,
 };
 
 /// What `add_quest` relies on. A set of them is a bit each.
@@ -156,11 +156,11 @@ fn overrides_nothing(event: &StoredRecord, context: &Context) -> Option<Finding>
         return None;
     }
     let message = format!(
-        "no event that we know is named `{}`, and the game refuses to override nothing",
+        "no known event is named `{}`, and the game refuses `override` if there is nothing to replace",
         shown(&event.id)
     );
     let finding = UNKNOWN_ID.at(event.span, message).suggest(meant);
-    Some(finding.help(format!("if the base game has it, {}", make_known("events", &event.id))))
+    Some(finding.unless_known("if the base game has it,", "events", &event.id))
 }
 
 fn quest_part(kind: &Kind) -> u64 {

@@ -159,7 +159,7 @@ impl<'a> Variables<'a> {
                 findings.push(
                     finding
                         .related(defined, "it is defined here")
-                        .help("globals are worked out from the top down"),
+                        .help("globals get their values from top to bottom"),
                 );
             }
             return Some(Reference::new(context.schema.kind("globals"), name, at));

@@ -121,7 +121,7 @@ fn under_their_own_names<'a>(element: Element<'a>, findings: &mut Findings) -> V
     renamed.collect()
 }
 
-/// No list of spell ids is published, so they are held only against the modder's own.
+/// No list of spell ids is published, so they are checked only against the modder's own.
 fn spells(monster: &mut Record, words: &Words) -> Value {
     let Words { context, attribute, .. } = words;
     if context.known.contains_key("spells") {

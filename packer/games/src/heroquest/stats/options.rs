@@ -67,7 +67,7 @@ impl Defence {
             self.entry(&item[done..start], words);
             done = end;
             self.keywords.extend(keyword);
-            let slip = match opener {
+            let mistake = match opener {
                 _ if start > 0 && !item[..start].trim_end().ends_with(':') => {
                     Some(format!("`{}` needs a comma before it", shown(part)))
                 }
@@ -80,7 +80,7 @@ impl Defence {
                 _ => None,
             };
             let help = "the form is `master, immune:all, except:fire, magic`";
-            words.findings.extend(slip.map(|slip| IMMUNITY_LIST.at(at, slip).help(help)));
+            words.findings.extend(mistake.map(|mistake| IMMUNITY_LIST.at(at, mistake).help(help)));
             if let Some(list) = OPENERS.iter().position(|name| Some(*name) == opener) {
                 self.opened[list].get_or_insert(at);
                 self.current = Some(list);

@@ -8,7 +8,7 @@ use crate::heroquest::prose;
 use crate::heroquest::rules::NEAR_KEYWORD;
 use crate::heroquest::xml::Attribute;
 use crate::shared::rules::UNKNOWN_VALUE;
-use crate::shared::{Context, Finding, Findings, make_known, nearest, shown, spelling};
+use crate::shared::{Context, Finding, Findings, nearest, shown, spelling};
 
 /// A shorter word is one letter away from too many others: `elk` is no typo for `elf`.
 const SHORTEST_TYPO: usize = 4;
@@ -79,10 +79,10 @@ impl<'a> Words<'a, '_> {
                 continue;
             }
             if parts.len() > 1 {
-                let (at, mended) = (self.attribute.at(item), parts.join(", "));
+                let (at, fixed) = (self.attribute.at(item), parts.join(", "));
                 let message = format!("the words in `{}` need commas between them", shown(item));
                 self.findings
-                    .push(NEAR_KEYWORD.at(at, message).help(format!("write `{}`", shown(&mended))));
+                    .push(NEAR_KEYWORD.at(at, message).help(format!("write `{}`", shown(&fixed))));
             }
             items.extend(parts);
         }
@@ -104,9 +104,11 @@ impl<'a> Words<'a, '_> {
         if !self.is_usual(kind, &plain) {
             let usual =
                 Vec::from_iter(self.context.schema.ids[kind].ids.iter().map(String::as_str));
-            let help = format!("if you do mean it, {}", make_known(kind, &plain));
+
             let finding = self.near_miss(word, &usual);
-            self.findings.extend(finding.map(|it| it.severity(Severity::Note).help(help)));
+            self.findings.extend(finding.map(|it| {
+                it.severity(Severity::Note).unless_known("if you do mean it,", kind, &plain)
+            }));
         }
         plain
     }

@@ -1,4 +1,4 @@
-//! Holds a file's real encoding against the one that an XML reader takes it for.
+//! Checks a file's real encoding against the one that an XML reader takes it for.
 
 use crate::shared::rules::WRONG_ENCODING;
 use crate::shared::{Encoding, FileId, Finding, Piece, Source, shown, spelling, xml_encoding};

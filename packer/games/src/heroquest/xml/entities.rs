@@ -4,9 +4,9 @@
 
 use std::collections::HashMap;
 
-use super::mend::{MAX_ATTRIBUTES, name_length};
+use super::fix::{MAX_ATTRIBUTES, name_length};
 
-pub(super) const TOO_MUCH: &str = "this file's entities stand for too much: the limits are 1000 \
+pub(super) const TOO_MUCH: &str = "this file's entities expand to too much text: the limits are 1000 \
     entities, 10 levels and 4 MB of text in all";
 
 const MAX_ENTITIES: usize = 1000;

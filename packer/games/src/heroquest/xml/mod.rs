@@ -2,21 +2,21 @@
 
 mod encoding;
 mod entities;
-mod mend;
+mod fix;
 mod start_tag;
 
 use std::ops::Range;
 
 use roxmltree::{Document, Error, Node, ParsingOptions};
 
-use self::mend::Mended;
+use self::fix::Fixed;
 use crate::shared::rules::{OVER_LIMIT, SYNTAX};
 use crate::shared::{FileId, Finding, Findings, Piece, Source, Span, shown, spelling};
 
 /// Text that is safe to hand to the parser.
 pub(super) struct Prepared<'a> {
     file: FileId,
-    mended: Mended<'a>,
+    fixed: Fixed<'a>,
 }
 
 /// Reports the faults that can be read past. `None` if there is one that cannot.
@@ -26,15 +26,15 @@ pub(super) fn prepare<'a>(
     findings: &mut Findings,
 ) -> Option<Prepared<'a>> {
     findings.extend(encoding::check(file, source));
-    let mended = mend::mend(Piece::new(file, &source.text), findings)?;
-    Some(Prepared { file, mended })
+    let fixed = fix::fix(Piece::new(file, &source.text), findings)?;
+    Some(Prepared { file, fixed })
 }
 
 impl Prepared<'_> {
     pub(super) fn parse(&self, findings: &mut Findings) -> Option<Tree<'_>> {
         // Without an entity resolver, nothing that a DOCTYPE names is ever opened.
         let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-        match Document::parse_with_options(&self.mended.text, options) {
+        match Document::parse_with_options(&self.fixed.text, options) {
             Ok(document) => Some(Tree { document, prepared: self }),
             Err(error) => {
                 findings.push(self.refusal(&error));
@@ -44,7 +44,7 @@ impl Prepared<'_> {
     }
 
     fn refusal(&self, error: &Error) -> Finding {
-        let (text, position) = (&self.mended.text, error.pos());
+        let (text, position) = (&self.fixed.text, error.pos());
         let lines = text.split_inclusive('\n').take((position.row as usize).saturating_sub(1));
         let line: usize = lines.map(str::len).sum();
         let place = match error {
@@ -61,9 +61,9 @@ impl Prepared<'_> {
                 if place
                     .is_some_and(|(_, c)| c.is_whitespace() || spelling::plain(c) == Some("")) =>
             {
-                "a non-breaking or invisible space stands here".into()
+                "there is a non-breaking or invisible space here".into()
             }
-            Error::UnknownToken(_) => "no text or tag can stand here".into(),
+            Error::UnknownToken(_) => "no text or tag is allowed here".into(),
             Error::UnexpectedEndOfStream => "the file ends in the middle of a tag".into(),
             _ => error.to_string().replace(&format!(" at {position}"), ""),
         };
@@ -71,7 +71,7 @@ impl Prepared<'_> {
     }
 
     fn span(&self, range: Range<usize>) -> Span {
-        self.file.span(self.mended.original(range.start)..self.mended.original(range.end))
+        self.file.span(self.fixed.original(range.start)..self.fixed.original(range.end))
     }
 }
 
@@ -109,7 +109,7 @@ impl<'a> Element<'a> {
     /// The name in its opening tag.
     pub(super) fn span(self) -> Span {
         let start = self.node.range().start + 1;
-        self.prepared.span(start..start + mend::name_length(&self.prepared.mended.text[start..]))
+        self.prepared.span(start..start + fix::name_length(&self.prepared.fixed.text[start..]))
     }
 
     /// Another node of the same tree.
@@ -140,7 +140,7 @@ impl<'a> Element<'a> {
     pub(super) fn attributes(self) -> impl Iterator<Item = Attribute<'a>> {
         self.node.attributes().filter(|it| it.namespace().is_none()).map(move |it| {
             let (range, span) = (it.range_value(), self.prepared.span(it.range_value()));
-            let literal = !self.prepared.mended.text[range].contains('&')
+            let literal = !self.prepared.fixed.text[range].contains('&')
                 && span.range().is_some_and(|written| written.len() == it.value().len());
             let name_span = self.prepared.span(it.range_qname());
             Attribute { name: it.name(), name_span, value: it.value(), span, literal }

@@ -1,12 +1,12 @@
-//! The slips that people make inside an opening tag. Part of the pass in [`mend`](super::mend).
+//! The mistakes that people make inside an opening tag. Part of the pass in [`fix`](super::fix).
 
 use modpacker_schemas::Severity;
 
-use super::mend::{MAX_ATTRIBUTES, Mender, Open, Stop, name_length};
+use super::fix::{Fixer, MAX_ATTRIBUTES, Open, Stop, name_length};
 use crate::shared::rules::{OVER_LIMIT, REPEATED_FIELD, SYNTAX, TYPOGRAPHY};
 use crate::shared::{Piece, shown, spelling};
 
-/// Elements that hold nothing, so that a missing `/` has one mend.
+/// Elements that hold nothing, so that a missing `/` has one fix.
 const EMPTY: [&str; 10] =
     ["monsterstat", "monster", "dark", "bridge", "icon", "kind", "corridor", "br", "hr", "img"];
 
@@ -25,14 +25,15 @@ fn follows_a_value(text: &str) -> bool {
         || !name.is_empty() && (rest.starts_with('=') || rest.starts_with("style"))
 }
 
-impl<'a> Mender<'a, '_> {
+impl<'a> Fixer<'a, '_> {
     pub(super) fn start_tag(&mut self) -> Result<(), Stop> {
         self.at += 1;
         let tag = self.take(name_length(self.rest()));
         if let Some(root) = self.root.filter(|_| self.open.is_empty()) {
             let message =
-                format!("`<{}>` stands outside the file's one outer element", shown(tag.text));
-            let finding = SYNTAX.at(tag.span, message).related(root.span, "this has ended");
+                format!("`<{}>` is outside the file's one outer element", shown(tag.text));
+            let finding =
+                SYNTAX.at(tag.span, message).related(root.span, "this element has already ended");
             return self.stop(finding.help("put them all inside one, such as `<quest>`"));
         }
         self.root.get_or_insert(tag);
@@ -52,18 +53,18 @@ impl<'a> Mender<'a, '_> {
                 let message = format!("the tag `<{}` has no end", shown(tag.text));
                 return self.stop(SYNTAX.at(tag.span, message).help("end it with `>` or `/>`"));
             } else if rest.starts_with([',', ';']) {
-                let message = "attributes are separated by blanks alone";
+                let message = "attributes are separated only by spaces";
                 let blank = if rest[1..].starts_with([' ', '\n', '\t']) { "" } else { " " };
-                self.slip(self.at..self.at + 1, blank, message, "remove it");
+                self.correct(self.at..self.at + 1, blank, message, "remove it");
                 self.at += 1;
                 continue;
             }
             if !spaced && self.all.text[..self.at].ends_with(['"', '\'']) && follows_a_value(rest) {
-                self.slip(
+                self.correct(
                     self.at..self.at,
                     " ",
-                    "two attributes touch",
-                    "put a blank between them",
+                    "two attributes have no space between them",
+                    "put a space between them",
                 );
             }
             let name = self.attribute(&names)?;
@@ -84,12 +85,10 @@ impl<'a> Mender<'a, '_> {
         let (start, rest) = (self.at, self.rest());
         let run = self.take(rest.len() - rest.trim_start_matches(blank).len());
         if let Some(odd) = run.text.chars().find(|c| !c.is_ascii()) {
-            let message = format!(
-                "a non-breaking or invisible space (U+{:04X}) stands in this tag",
-                odd as u32
-            );
+            let message =
+                format!("a non-breaking or invisible space (U+{:04X}) is in this tag", odd as u32);
             let finding = TYPOGRAPHY.at(run.span, message).severity(Severity::Error);
-            self.report(finding.help("XML needs a plain blank here").fix(run.span, " "));
+            self.report(finding.help("XML needs a plain space here").fix(run.span, " "));
             self.replace(start..self.at, " ");
         }
         !run.is_empty()
@@ -109,8 +108,10 @@ impl<'a> Mender<'a, '_> {
             let joined = format!("{}_{second}", name.text);
             self.at += second.len();
             name = self.all.part(&self.all.text[start..self.at]);
-            let message =
-                format!("`{}` has a blank in it, which XML allows in no name", shown(name.text));
+            let message = format!(
+                "`{}` has a space in it, which XML does not allow in a name",
+                shown(name.text)
+            );
             self.report(SYNTAX.at(name.span, message).help(format!("write `{}`", shown(&joined))));
             self.replace(start..self.at, joined);
             self.blanks();
@@ -118,7 +119,7 @@ impl<'a> Mender<'a, '_> {
         if name.is_empty() || !self.rest().starts_with('=') {
             let length = self.rest().chars().next().map_or(0, char::len_utf8);
             let word = if name.is_empty() { self.take(length) } else { name };
-            let message = format!("`{}` stands where `name=\"value\"` belongs", shown(word.text));
+            let message = format!("expected `name=\"value\"`, and found `{}`", shown(word.text));
             let help =
                 "if it is part of the value before it, write each quote in there as `&quot;`";
             return self.stop(SYNTAX.at(word.span, message).help(help));
@@ -174,11 +175,11 @@ impl<'a> Mender<'a, '_> {
         if is_curly(opening) || is_curly(closing) {
             let straight = [opening, closing].into_iter().find(char::is_ascii).unwrap_or('"');
             let at = self.span(start..end + closing.len_utf8());
-            let message = format!("the value of `{}` stands in curly quotes", shown(name.text));
+            let message = format!("the value of `{}` is in curly quotes", shown(name.text));
             let finding = TYPOGRAPHY.at(at, message).severity(Severity::Error);
-            let mended = format!("{straight}{}{straight}", &self.rest()[..length]);
+            let fixed = format!("{straight}{}{straight}", &self.rest()[..length]);
             self.report(
-                finding.help("word processors put these in: XML needs `\"`").fix(at, mended),
+                finding.help("word processors put these in: XML needs `\"`").fix(at, fixed),
             );
             self.replace(start..self.at, straight);
             self.replace(end..end + closing.len_utf8(), straight);

@@ -97,20 +97,23 @@ impl Generator<'_> {
             fields += &format!("    pub {field}: std::collections::BTreeMap<{id}, {record}>,\n");
             let shape = serde_json::to_string(&shape(table)).unwrap_or_default();
             loads += &format!(
-                "            {field}: loader.table({}, {id}, {})?,\n",
+                "        loader.table(&mut tables.{field}, {}, {id}, {});\n",
                 literal(name),
                 literal(&shape)
             );
         }
         let body = if fields.is_empty() { "{}".into() } else { format!("{{\n{fields}}}") };
         let about = format!("Every table of {}.", self.schema.settings.title);
-        self.push(&about, format!("{}pub struct Tables {body}", derive("Clone, Debug, PartialEq")));
-        let loader = if loads.is_empty() { "_" } else { "loader" };
+        let traits = derive("Clone, Debug, Default, PartialEq");
+        self.push(&about, format!("{traits}pub struct Tables {body}"));
+        let mutable = if loads.is_empty() { "" } else { "mut " };
         self.items.push(format!(
             "#[rustfmt::skip]\n#[allow(dead_code)]\nimpl Tables {{\n    \
              /// Reads them all. It fails if a pack was built from a game file that does not fit these types.\n    \
              pub fn load(packs: &modpacker_format::Layers) -> Result<Self, modpacker_format::Error> {{\n        \
-             let {loader} = modpacker_format::generated::Loader::new(packs)?;\n        Ok(Self {{\n{loads}        }})\n    }}\n}}\n"
+             let {mutable}tables = Self::default();\n        \
+             let {mutable}loader = modpacker_format::generated::Loader::new(packs);\n\
+             {loads}        loader.load()?;\n        Ok(tables)\n    }}\n}}\n"
         ));
     }
 

@@ -31,7 +31,11 @@ impl Loader<'_, '_> {
         let all = members(root, "atlases");
         if !all.is_empty() {
             if let Some(own) = self.tables.iter().find(|table| fold(&table.name) == FRAMES) {
-                self.fault(own.at, "atlases add a table of this name", "call yours otherwise");
+                self.fault(
+                    own.at,
+                    "atlases add a table of this name",
+                    "give your table another name",
+                );
             }
             tables.insert(FRAMES.into(), frames());
         }
@@ -90,7 +94,7 @@ fn frames() -> Table {
         )
     };
     let mut table = Table::default();
-    table.doc = "Where each picture of an atlas stands.".into();
+    table.doc = "Where each picture of an atlas is.".into();
     table.noun = "picture".into();
     table.fixed_ids = true;
     table.fields = FIELDS.into_iter().map(field).collect();

@@ -63,8 +63,8 @@ impl Loader<'_, '_> {
         for (to, at) in texts(node, "to") {
             let tables = self.tables.iter().map(|table| &*table.name);
             if !tables.clone().any(|table| table == to) {
-                let finding =
-                    BAD_GAME_FILE.at(at, format!("`to` names `{}`, which is no table", shown(to)));
+                let finding = BAD_GAME_FILE
+                    .at(at, format!("`to` names `{}`, which is not a table", shown(to)));
                 self.findings.push(finding.suggest_among(to, tables));
             }
         }

@@ -79,7 +79,7 @@ const TABLE: &[Key] = &[
     key(
         "files",
         Shape::Texts,
-        "Paths or patterns, from the mod's folder: .csv, .tsv, .xlsx, .ods, .json or .toml.",
+        "Paths or patterns, relative to the mod's folder: .csv, .tsv, .xlsx, .ods, .json or .toml.",
     ),
     key(
         "sheet",
@@ -99,12 +99,12 @@ const TABLE: &[Key] = &[
         Shape::Flag,
         "Players do not know these records, so a change note only counts them.",
     ),
-    key("saved", Shape::Flag, "Saved games hold these ids, so to remove one is a breaking change."),
+    key("saved", Shape::Flag, "Saved games hold these ids, so removing one is a breaking change."),
     key("fields", Shape::Each(Section::Field), "The fields, by name."),
 ];
 
 const ATLAS: &[Key] = &[
-    key("files", Shape::Texts, "Paths or patterns of pictures, from the mod's folder."),
+    key("files", Shape::Texts, "Paths or patterns of pictures, relative to the mod's folder."),
     key("max_size", Shape::Count, "The greatest width and height of a page. The default is 2048."),
     key("padding", Shape::Count, "Empty pixels between pictures. The default is 1."),
     key(
@@ -135,7 +135,7 @@ const FIELD: &[Key] = &[
     key(
         "values",
         Shape::Words,
-        "For a choice, its words. For a ref, the words that are no id, such as `none`.",
+        "For a choice, its words. For a ref, the words that are not ids, such as `none`.",
     )
     .of(&["choice", "ref"]),
     key(
@@ -149,7 +149,7 @@ const FIELD: &[Key] = &[
     key("size", Shape::Size, "The width and the height that the picture must have.").of(&["file"]),
     key("max_size", Shape::Size, "The greatest width and height that the picture may have.")
         .of(&["file"]),
-    key("folder", Shape::Text, "The folder that the written paths lead from.").of(&["file"]),
+    key("folder", Shape::Text, "The folder that the written paths are relative to.").of(&["file"]),
     key("extension", Shape::Text, "The extension, where paths are written without it.")
         .of(&["file"]),
     key("may_be_absent", Shape::Flag, "The file need not exist.").of(&["file"]),
@@ -252,7 +252,7 @@ fn check_value(key: &Key, node: &Node, findings: &mut Findings) {
         (Shape::Each(_), None) => "a section for each name",
         (Shape::Text | Shape::Word(_), _) if !is_text(node) => "text in quotes",
         (Shape::Texts, _) if !is_text(node) && !all(&is_text) => {
-            "text in quotes, or a list of such"
+            "text in quotes, or a list of texts"
         }
         (Shape::Words, _) if !all(&is_word) => "a list of words in quotes",
         (Shape::Flag, _) if !matches!(node.kind, Kind::Bool(_)) => "`true` or `false`",

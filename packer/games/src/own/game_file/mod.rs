@@ -19,7 +19,14 @@ use crate::shared::index::FILES;
 use crate::shared::rules::BAD_GAME_FILE;
 use crate::shared::{FileId, Finding, Findings, Game, Piece, Span, fold, shown, singular};
 
-/// The findings point into `text`. Records and findings borrow from a game for good, so each text
+pub(super) const LONGEST_NAME: usize = 200;
+
+/// Whether a table or a field may be called this.
+pub(super) fn is_name(name: &str) -> bool {
+    !name.trim().is_empty() && !name.contains(char::is_control) && name.len() <= LONGEST_NAME
+}
+
+/// The findings point into `text`. Records and findings borrow from a game, so each text
 /// is loaded once, and stays for the rest of the process.
 pub fn load(text: &str) -> Result<&'static Game, Vec<Finding>> {
     static LOADED: Mutex<BTreeMap<Hash, &Game>> = Mutex::new(BTreeMap::new());
@@ -54,10 +61,10 @@ fn schema(text: &str, findings: &mut Findings) -> Option<Schema> {
             loader.fault(
                 member.at,
                 "a table cannot be called `files`",
-                "`where` keeps that word for the mod's files",
+                "`where` reserves that word for the mod's files",
             );
         } else if let Some(other) = folded.insert(fold(&member.name), &member.name) {
-            let message = format!("this name differs from `{}` in letter case alone", shown(other));
+            let message = format!("this name differs from `{}` only in letter case", shown(other));
             loader.fault(member.at, message, "rename one of the two tables");
         }
         loader.check_name(&member.name, member.at);
@@ -106,10 +113,9 @@ impl Loader<'_, '_> {
     }
 
     fn check_name(&mut self, name: &str, at: Span) {
-        const LONGEST: usize = 200;
-        if name.trim().is_empty() || name.contains(char::is_control) || name.len() > LONGEST {
-            let help = format!("a name has from 1 to {LONGEST} bytes, on one line");
-            self.fault(at, "this is no name", &help);
+        if !is_name(name) {
+            let help = format!("a name has from 1 to {LONGEST_NAME} bytes, on one line");
+            self.fault(at, "this is not a name", &help);
         }
     }
 
@@ -125,7 +131,7 @@ impl Loader<'_, '_> {
                 self.fault(
                     at,
                     "an id is made of plain values",
-                    "name a field that is no list, group, range or `data`",
+                    "name a field that is not a list, a group, a range or `data`",
                 );
             }
         }
@@ -156,7 +162,7 @@ impl Loader<'_, '_> {
                 Some(position) => positions.push(position),
                 None => {
                     let finding = BAD_GAME_FILE
-                        .at(at, format!("`{key}` names `{}`, which is no field", shown(name)));
+                        .at(at, format!("`{key}` names `{}`, which is not a field", shown(name)));
                     self.findings
                         .push(finding.suggest_among(name, fields.keys().map(String::as_str)));
                 }
@@ -172,7 +178,7 @@ impl Loader<'_, '_> {
             .map(|(_, it)| it)
             .filter(|it| it.chars().all(char::is_alphanumeric));
         if crate::shared::Folder::join("", pattern).is_none() {
-            let help = "paths lead from the mod's folder; `[[include]]` in modpacker.toml brings in others";
+            let help = "paths are relative to the mod's folder; `[[include]]` in modpacker.toml brings in others";
             self.fault(at, "this leads out of the mod", help);
         } else if let Some(extension) =
             extension.filter(|it| !it.is_empty() && !is_table_file(name))

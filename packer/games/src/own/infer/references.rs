@@ -98,7 +98,7 @@ impl Finder<'_> {
             if let Some(first) = strangers.first().filter(|_| strangers.len() * 2 <= values.len()) {
                 let count = plural(strangers.len(), "value");
                 field.remark = Some(format!(
-                    "a \"ref\" to {}, but for {count} that it lacks, such as `{first}`",
+                    "a \"ref\" to {}, except for {count} that it does not have, such as `{first}`",
                     target.name
                 ));
             }

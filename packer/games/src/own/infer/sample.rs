@@ -6,6 +6,7 @@ use modpacker_schemas::ByName;
 
 use super::super::csv::CsvRows;
 use super::super::documents::{holds_records, is_annotation};
+use super::super::game_file::{LONGEST_NAME, is_name};
 use super::super::grid::{HEADER_WITHIN, MAX_COLUMNS, filled};
 use super::super::node::{Kind, Member, Node, loose};
 use super::super::table_file::Parsed;
@@ -32,13 +33,12 @@ pub(super) struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     fn new(entry: &'a Entry, part: Option<String>) -> Self {
-        let (columns, keys) = Default::default();
         Self {
             entry,
             part,
-            columns,
+            columns: ByName::default(),
             rows: 0,
-            keys,
+            keys: Vec::new(),
             is_one_record: false,
             is_grid: false,
             separator: None,
@@ -94,10 +94,23 @@ pub(super) fn samples_of<'a>(
     if samples.iter().any(|sample| sample.columns.len() > MAX_COLUMNS) {
         return Err(format!("it has more than {MAX_COLUMNS} fields"));
     }
+    for name in samples.iter().flat_map(|sample| sample.columns.keys()) {
+        check_field_name(name)?;
+    }
     if samples.is_empty() || samples.iter().any(|sample| sample.columns.is_empty()) {
         return Err("it holds no records".into());
     }
     Ok(samples)
+}
+
+fn check_field_name(name: &str) -> Result<(), String> {
+    if is_name(name) {
+        return Ok(());
+    }
+    Err(format!(
+        "`{}` cannot be a field's name: that is one line of up to {LONGEST_NAME} bytes",
+        crate::shown(name)
+    ))
 }
 
 /// How many headings the header has, and its position: the first row of words that is about as
@@ -142,16 +155,16 @@ fn of_grid<'a>(
     let headings = || header.iter().map(|cell| cell.text().filter(|it| !it.starts_with('#')));
     let mut seen = HashSet::new();
     if let Some(twice) = headings().flatten().find(|heading| !seen.insert(loose(heading))) {
-        return Err(format!("two columns are headed `{}`", crate::shown(twice)));
+        return Err(format!("two columns have the heading `{}`", crate::shown(twice)));
     }
     if headings().flatten().all(|heading| !heading.contains(char::is_alphabetic)) {
         return Err("it has no row of headings".into());
     }
     let mut place = |heading: &str| {
-        let is_name = |part: &str| part.starts_with(char::is_alphabetic);
+        let is_word = |part: &str| part.starts_with(char::is_alphabetic);
         let nested = heading.split_once('.');
         let nested = nested.filter(|(group, part)| {
-            is_name(group) && is_name(part) && !seen.contains(&loose(group))
+            is_word(group) && is_word(part) && !seen.contains(&loose(group))
         });
         let entry = sample.columns.entry(field_name(nested.map_or(heading, |(group, _)| group)));
         let position = entry.index();
@@ -159,12 +172,15 @@ fn of_grid<'a>(
         (position, nested.map(|(_, part)| field_name(part)))
     };
     let places: Vec<_> = headings().map(|heading| heading.map(&mut place)).collect();
+    for part in places.iter().flatten().filter_map(|(_, part)| part.as_deref()) {
+        check_field_name(part)?;
+    }
     for row in rows.filter(|row| !row.iter().map(Node::text).eq(header.iter().map(Node::text))) {
         let is_torn = |cell: &Node| matches!(cell.kind, Kind::Faulty(_));
         if sample.separator.is_some()
             && (filled(row.get(header.len()..).unwrap_or_default()) > 0 || row.iter().any(is_torn))
         {
-            return Err(format!("row {} does not keep to the header", sample.rows + header_at + 2));
+            return Err(format!("row {} does not match the header", sample.rows + header_at + 2));
         }
         let mut is_filled = false;
         for (value, place) in row.into_iter().zip(&places).filter(|(cell, _)| !cell.is_empty()) {

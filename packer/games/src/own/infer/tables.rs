@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use modpacker_schemas::{ByName, Type};
 use rayon::prelude::*;
 
+use super::super::game_file::is_name;
 use super::super::node::{Kind, Node, loose};
 use super::super::scalars;
 use super::guess::{Guess, Guesser};
@@ -193,7 +194,9 @@ fn name_and_files(group: &[Sample], fills_folder: bool, folder: &Folder) -> (Str
         _ if start.is_empty() => words(group[0].name()),
         _ => start,
     };
-    let name = if name.is_empty() { "table".into() } else { name.join("_") };
+    // A number is added to it if another table has the same name.
+    let has_room = |name: &String| is_name(name) && is_name(&format!("{name}_{}", u32::MAX));
+    let name = Some(name.join("_")).filter(has_room).unwrap_or_else(|| "table".into());
     let paths: Vec<_> = group.iter().map(|it| it.entry.path.to_string()).collect();
     // A pattern takes in the files that come later, and is used if it takes in no others today.
     let mut start = first.path.trim_end_matches(|c| c != '.').trim_end_matches('.');

@@ -52,7 +52,9 @@ pub(super) fn read(
                     entry.id.whole(),
                     format!("`{}` cannot be read as a workbook: {why}", entry.path),
                 )
-                .help("save it again in the format that its name promises, and without a password"),
+                .help(
+                    "save it again in the format that its extension says, and without a password",
+                ),
         }))
     })
 }
@@ -99,7 +101,7 @@ fn xlsx_cells(book: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<(Cells, Vec<
     while let Some(cell) = reader.next_cell_with_formula()? {
         let kind = match cell.value.into() {
             Data::Empty if cell.formula.is_some() => {
-                Kind::Faulty("its formula was never worked out")
+                Kind::Faulty("its formula was never calculated")
             }
             value => kind(value),
         };

@@ -3,7 +3,7 @@
 
 use foldhash::HashMap;
 
-use super::link::Node;
+use super::linked::Node;
 use super::{Flow, Op};
 use crate::shared::graph::Graph;
 

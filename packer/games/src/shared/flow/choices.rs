@@ -159,16 +159,16 @@ fn falls_into(label: usize, earlier: Span, flow: &Flow) -> Option<Finding> {
     }
     let at = steps.all[label].at;
     let message = format!(
-        "the branch above runs on into `@{}`, which is another branch of the same choice",
+        "the branch above continues into `@{}`, which is another branch of the same choice",
         shown(flow.source(at))
     );
     let last =
         (steps.first(steps.owner(label))..label).rev().find(|&it| steps.all[it].is_written)?;
     let mut finding = FALLS_THROUGH.at(at, message).related(earlier, "that branch starts here");
     if steps.all[last].at != earlier {
-        finding = finding.related(steps.all[last].at, "and goes on after this");
+        finding = finding.related(steps.all[last].at, "and continues after this");
     }
-    Some(finding.help("end the branch above; if it is meant to go on here, let it jump here"))
+    Some(finding.help("end the branch above; if it is meant to continue here, add a jump to here"))
 }
 
 /// A part of a condition whose value is tried out.

@@ -2,7 +2,7 @@
 
 use modpacker_schemas::Severity;
 
-use super::link::Guard;
+use super::linked::Guard;
 use super::rules::CONSTANT_TEST;
 use super::symbols::Symbol;
 use super::values::{Evaluator, Literal, Values};
@@ -48,7 +48,7 @@ pub(super) fn check(guard: &Guard, test: &Expr, flow: &Flow) -> Option<Finding> 
     {
         return None;
     }
-    let result = if always { "always holds" } else { "can never hold" };
+    let result = if always { "is always true" } else { "is never true" };
     let (at, text) = (compared.unwrap_or(test).at, shown(flow.source(test.at)));
     let mut finding = match compared {
         Some(_) => CONSTANT_TEST

@@ -2,7 +2,7 @@
 
 use super::Flow;
 use super::causes::{Causes, Dead};
-use super::link::Node;
+use super::linked::Node;
 use super::symbols::{Place, Symbol};
 use crate::shared::{Finding, Span, plural, shown};
 
@@ -12,7 +12,7 @@ const MAX_LINKS: usize = 8;
 #[derive(Default)]
 pub(super) struct Consequences {
     places: Vec<(Span, String)>,
-    /// From the gravest consequence back to the cause.
+    /// From the most serious consequence back to the cause.
     chain: Vec<String>,
     /// A live step tests or needs something that it can never get.
     pub harms_live_code: bool,
@@ -22,15 +22,15 @@ impl Consequences {
     /// `claimed` is a root, and then all that follows from it.
     pub(super) fn of(claimed: &[usize], causes: &Causes, flow: &Flow) -> Self {
         let mut all = Self::default();
-        let mut gravest = None;
+        let mut worst = None;
         for &position in &claimed[1..] {
             let weight = match causes.dead[position] {
                 Dead::Symbol(symbol) => all.symbol(symbol, causes.ancestors(position).next(), flow),
                 Dead::Node(node) => all.node(node, causes.dead[claimed[0]], flow),
             };
-            gravest = gravest.max(weight.map(|weight| (weight, position)));
+            worst = worst.max(weight.map(|weight| (weight, position)));
         }
-        if let Some((_, position)) = gravest {
+        if let Some((_, position)) = worst {
             all.chain = chain(position, causes, flow);
         }
         all
@@ -54,13 +54,14 @@ impl Consequences {
         let room = MAX_PLACES.saturating_sub(finding.related.len());
         if let Some(more) = self.places.len().checked_sub(room).filter(|more| *more > 0 && room > 0)
         {
-            self.places[room - 1].1 += &format!(", and so with {}", plural(more, "more place"));
+            self.places[room - 1].1 +=
+                &format!(", and the same goes for {}", plural(more, "more place"));
         }
         finding.related.extend(self.places.into_iter().take(room));
         finding
     }
 
-    /// Notes a symbol that lacks a value, and gives how grave that is.
+    /// Notes a symbol that lacks a value, and gives how serious that is.
     fn symbol(&mut self, position: usize, setter: Option<Dead>, flow: &Flow) -> Option<u8> {
         let symbol = &flow.symbols.list[position];
         let Some(Dead::Node(setter)) = setter else { return None };
@@ -80,7 +81,7 @@ impl Consequences {
         self.places.push((at, format!("so {name} is never {}", words.is_set)));
         let Some(&Place { at, .. }) = live_use else { return Some(2) };
         self.harms_live_code = true;
-        self.places.push((at, format!("yet it is {} here", words.is_read)));
+        self.places.push((at, format!("but it is {} here", words.is_read)));
         Some(if is_item { 4 } else { 1 })
     }
 
@@ -95,7 +96,7 @@ impl Consequences {
         }
         let guard = flow.linked.guard(node).filter(|guard| flow.liveness.live[guard.step])?;
         self.harms_live_code = true;
-        let result = if guard.wanted { "never holds" } else { "always holds" };
+        let result = if guard.wanted { "is never true" } else { "is always true" };
         // The place that reads the symbol is often this very test.
         let test = guard.condition.at;
         self.places.pop_if(|(at, _)| {
@@ -137,7 +138,7 @@ fn chain(position: usize, causes: &Causes, flow: &Flow) -> Vec<String> {
         {
             let test = guard.with_compared(guard.condition).map(|it| shown(flow.source(it.at)));
             let test = Vec::from_iter(test).into_iter().rev().collect::<Vec<_>>().join("`, `");
-            let holds = if guard.wanted { "holds" } else { "fails" };
+            let outcome = if guard.wanted { "is true" } else { "is false" };
             links.extend(subject.take().map(|subject| {
                 let happens = match subject {
                     Subject::Symbol(it) => {
@@ -145,7 +146,7 @@ fn chain(position: usize, causes: &Causes, flow: &Flow) -> Vec<String> {
                     }
                     Subject::Script(it) => format!("{} runs", flow.script_name(it)),
                 };
-                format!("{happens} only if `{test}` {holds}")
+                format!("{happens} only if `{test}` {outcome}")
             }));
             continue;
         }

@@ -6,7 +6,7 @@ use modpacker_schemas::Severity;
 use super::causes::{Causes, Dead};
 use super::consequences::Consequences;
 use super::endings::Endings;
-use super::link::Node;
+use super::linked::Node;
 use super::rules::{MISSING_END, NEVER_SET, NEVER_STARTED, UNREACHABLE_STATEMENT};
 use super::{Flow, Op, conditions};
 use crate::shared::finding::MAX_PER_RULE;
@@ -33,14 +33,17 @@ struct Reporter<'r, 'f> {
     of_symbols: HashMap<usize, usize>,
     /// The steps that are dead whatever starts their script.
     cut_off: HashSet<usize>,
+    /// The written steps that are dead, and not perhaps by a mistake that has its own finding.
+    dead: HashSet<Span>,
 }
 
-/// Adds what follows from them to the findings about the symbols that are `never_set`.
+/// Adds what follows from them to the findings about the symbols that are `never_set`. Also gives the
+/// places of the dead steps, sorted.
 pub(super) fn check(
     flow: &Flow,
     endings: &Endings,
     never_set: Vec<(usize, Finding)>,
-) -> Vec<Finding> {
+) -> (Vec<Finding>, Vec<Span>) {
     let of_symbols = never_set.iter().enumerate().map(|(position, it)| (it.0, position)).collect();
     let mut reporter = Reporter {
         flow,
@@ -49,11 +52,25 @@ pub(super) fn check(
         of_tests: HashMap::default(),
         of_symbols,
         cut_off: HashSet::default(),
+        dead: HashSet::default(),
     };
     reporter.constant_tests();
     reporter.roots();
     reporter.missing_ends(endings);
-    reporter.findings
+    let mut dead = Vec::from_iter(dead_in_every_script(reporter.dead, flow));
+    dead.sort_unstable();
+    (reporter.findings, dead)
+}
+
+/// A line that is pasted into several scripts may be dead in only some.
+fn dead_in_every_script(mut places: HashSet<Span>, flow: &Flow) -> HashSet<Span> {
+    if !places.is_empty() && flow.settings.carries_on {
+        let steps = flow.steps.all.iter().zip(&flow.liveness.live);
+        for (step, _) in steps.filter(|(step, is_live)| **is_live && step.is_written) {
+            places.remove(&step.at);
+        }
+    }
+    places
 }
 
 impl Reporter<'_, '_> {
@@ -83,6 +100,11 @@ impl Reporter<'_, '_> {
         let mut stretches: Vec<(usize, Vec<usize>)> = Vec::new();
         for (position, root) in roots {
             let claimed = self.causes.claim(position);
+            if self.flow.context.keeps_index && !matches!(root, Root::Excused) {
+                let steps = steps_among(&claimed, &self.causes, self.flow);
+                let steps = steps.map(|step| &self.flow.steps.all[step]);
+                self.dead.extend(steps.filter(|step| step.is_written).map(|step| step.at));
+            }
             match root {
                 Root::Excused => {}
                 Root::Test(finding) => self.add_consequences(finding, &claimed),
@@ -197,15 +219,14 @@ impl Reporter<'_, '_> {
         let Some(guard) = flow.linked.guard(guard) else { return };
         let symbol = &flow.symbols.list[symbol];
         let (name, words) = (flow.symbol_name(symbol), flow.words(symbol));
-        let result = if guard.wanted { "never holds" } else { "always holds" };
+        let result = if guard.wanted { "is never true" } else { "is always true" };
         let message = format!(
-            "`{}` {result}: {name} gets the value that would change that only behind this test",
+            "`{}` {result}: {name} can get a value that changes this only after passing this test",
             shown(flow.source(guard.condition.at)),
         );
-        let finding = NEVER_SET.at(guard.condition.at, message).help(format!(
-            "turn the test round, or add a line outside it that {} {name}",
-            words.sets
-        ));
+        let finding = NEVER_SET
+            .at(guard.condition.at, message)
+            .help(format!("reverse the test, or add a line outside it that {} {name}", words.sets));
         let cause = format!("that needs {name} to be {} already", words.is_set);
         self.findings.push(Consequences::of(claimed, &self.causes, flow).add_to(finding, &cause));
     }
@@ -235,12 +256,12 @@ impl Reporter<'_, '_> {
                 && flow.linked.graph.successors(step).any(|to| to == first)
         };
         if steps_among(claimed, &self.causes, flow).any(leads_back) {
-            finding.message += &format!(", but for {}s that only it leads to", flow.noun());
+            finding.message += &format!(", except {}s that only it leads to", flow.noun());
         }
         finding = finding.help(&flow.settings.how_to_start);
         if let Some(at) = flow.linked.losses.computed_script {
             let label = format!(
-                "this may: it starts {} that we cannot work out",
+                "this might start it: it starts {} that is known only when the script runs",
                 crate::shared::a(flow.noun())
             );
             finding = finding.related(at, label);
@@ -276,20 +297,14 @@ impl Reporter<'_, '_> {
                 .find(|&it| steps.all[it].is_written);
             finding = match exit {
                 _ if is_label => finding.help("nothing that runs jumps to this label"),
-                Some(exit) => finding.related(steps.all[exit].at, "this always leaves before it"),
+                Some(exit) => finding
+                    .related(steps.all[exit].at, "this always ends the script or jumps away first"),
                 None => finding.help(&flow.settings.how_to_start),
             };
             found.push((finding, consequences));
         }
-        // A line that is pasted into several scripts may be dead in only some.
-        let mut places: HashSet<_> = found.iter().map(|(finding, _)| finding.at).collect();
-        if !places.is_empty() && flow.settings.carries_on {
-            for step in
-                (0..steps.len()).filter(|&it| flow.liveness.live[it] && steps.all[it].is_written)
-            {
-                places.remove(&steps.all[step].at);
-            }
-        }
+        let places = found.iter().map(|(finding, _)| finding.at).collect();
+        let mut places = dead_in_every_script(places, flow);
         for (finding, consequences) in found {
             if places.remove(&finding.at) {
                 self.report(finding, "that line never runs", consequences);
@@ -312,9 +327,9 @@ impl Reporter<'_, '_> {
             }
             let (above, below) = (flow.script_name(script - 1), flow.script_name(script));
             let finding = MISSING_END
-                .at(steps.scripts[script - 1].at, format!("{above} runs on into {below}"));
+                .at(steps.scripts[script - 1].at, format!("{above} continues into {below}"));
             let finding = finding.related(steps.all[end - 1].at, "nothing ends it after this line");
-            self.findings.push(finding.related(steps.scripts[script].at, "so it goes on here"));
+            self.findings.push(finding.related(steps.scripts[script].at, "so it continues here"));
         }
     }
 }

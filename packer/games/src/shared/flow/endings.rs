@@ -2,7 +2,7 @@
 
 use modpacker_schemas::{Effect, Severity};
 
-use super::link::{Junction, Linked, Node};
+use super::linked::{Junction, Linked, Node};
 use super::rules::{ENDLESS_LOOP, NO_EFFECT, NO_RESULT};
 use super::steps::Steps;
 use super::values::Evaluator;
@@ -128,7 +128,7 @@ pub(super) fn check(flow: &Flow, endings: &Endings, findings: &mut Vec<Finding>)
                 let (id, local) = (shown(flow.source(id.at)), flow.source(result.at));
                 let message = format!("`{id}` {how} a result for `{local}`");
                 let finding = NO_RESULT.at(result.at, message).severity(severity);
-                findings.push(finding.help("close each of its ways with `end VALUE`"));
+                findings.push(finding.help("end each path through it with `end VALUE`"));
             }
             // The fight may also follow in a caller.
             Op::Do { name, form, .. }
@@ -184,10 +184,10 @@ fn endless_loop(members: &[usize], flow: &Flow) -> Option<Finding> {
         (_, [_, _, ..]) if !flow.liveness.live[first] => return None,
         (_, [others @ .., _]) if !others.is_empty() => {
             let noun = flow.noun();
-            let message = format!("these {noun}s start one another for ever: none has a way out");
+            let message = format!("these {noun}s start one another forever: none has a way out");
             others.iter().take(NAMED).fold(ENDLESS_LOOP.at(at, message), |finding, members| {
                 let last = members[members.len() - 1];
-                let label = format!("{} goes on here", flow.script_name(steps.owner(last)));
+                let label = format!("{} continues here", flow.script_name(steps.owner(last)));
                 finding.related(steps.all[last].at, label)
             })
         }

@@ -1,7 +1,7 @@
 //! Finds the steps that can run. A test opens a way only once a live step can make it hold, so a
 //! flag that is set only behind its own test stays unset.
 
-use super::link::{Guard, Junction, Linked, Node};
+use super::linked::{Guard, Junction, Linked, Node};
 use super::steps::Steps;
 use super::symbols::{State, Symbols};
 use super::values::{Evaluator, Truth, Values};

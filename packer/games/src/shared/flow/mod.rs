@@ -13,9 +13,11 @@ mod endings;
 mod expr;
 pub(crate) mod inert;
 mod link;
+mod linked;
 mod liveness;
 mod merge;
 mod names;
+mod outlook;
 mod program;
 pub mod rules;
 mod stage;
@@ -31,10 +33,11 @@ use modpacker_schemas::Scripts;
 
 use self::endings::Endings;
 pub(crate) use self::expr::{Expr, ExprKind, Operator};
-use self::link::Linked;
+use self::linked::Linked;
 use self::liveness::Liveness;
 pub(super) use self::merge::merge;
 pub(crate) use self::names::alternatives;
+pub use self::outlook::{Held, Holders};
 pub use self::program::Program;
 pub(crate) use self::program::{
     ChoiceOption, LabelKind, Op, OutsideUse, Scope, Script, Start, Step, Target,
@@ -62,8 +65,9 @@ struct Words {
     is_read: &'static str,
 }
 
-pub(super) fn check(program: &Program, context: &Context) -> Vec<Finding> {
-    let Some(settings) = &context.schema.settings.scripts else { return Vec::new() };
+/// Gives the findings, and where the index is kept, the places of the steps that never run.
+pub(super) fn check(program: &Program, context: &Context) -> (Vec<Finding>, Vec<Span>) {
+    let Some(settings) = &context.schema.settings.scripts else { return Default::default() };
     let steps = Steps::of(program);
     let symbols = Symbols::of(program, &steps, settings, context);
     let linked = link::link(program, &steps, &symbols, settings);
@@ -82,8 +86,9 @@ pub(super) fn check(program: &Program, context: &Context) -> Vec<Finding> {
     };
     let of_state = || {
         let (never_set, mut findings) = state::check(&flow);
-        findings.extend(dead::check(&flow, &endings, never_set));
-        findings
+        let (mut of_dead, dead) = dead::check(&flow, &endings, never_set);
+        findings.append(&mut of_dead);
+        (findings, dead)
     };
     let of_shape = || {
         let mut findings = Vec::from_iter(flow.unmatched_jumps());
@@ -92,9 +97,9 @@ pub(super) fn check(program: &Program, context: &Context) -> Vec<Finding> {
         stage::check(&flow, &mut findings);
         findings
     };
-    let (mut findings, mut others) = rayon::join(of_state, of_shape);
+    let ((mut findings, dead), mut others) = rayon::join(of_state, of_shape);
     findings.append(&mut others);
-    findings
+    (findings, dead)
 }
 
 impl Flow<'_> {
@@ -145,8 +150,13 @@ impl Flow<'_> {
     /// Points to a place that might set `symbol` after all, if there is one.
     fn with_doubt(&self, finding: Finding, symbol: &Symbol) -> Finding {
         let Some(&at) = self.symbols.computed.get(symbol.kind) else { return finding };
-        finding
-            .related(at, format!("this {} a name that we cannot work out", self.words(symbol).sets))
+        finding.related(
+            at,
+            format!(
+                "this {} a name that is known only when the script runs",
+                self.words(symbol).sets
+            ),
+        )
     }
 
     fn is_live(&self, place: &Place) -> bool {
@@ -190,7 +200,7 @@ impl Flow<'_> {
             match names::spelt_out(label, self.steps.owner(step), &self.symbols) {
                 Some(names) => {
                     let names = super::one_of(names.iter().take(8).map(|name| shown(name)));
-                    finding.help(format!("it comes to {names}"))
+                    finding.help(format!("it can be {names}"))
                 }
                 None => finding,
             }

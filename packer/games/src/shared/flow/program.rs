@@ -122,11 +122,13 @@ pub(crate) enum Op {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub(crate) enum LabelKind {
     Plain,
     /// The game itself jumps to it, while the player is in its script.
-    Event,
+    Event {
+        as_typed: Box<str>,
+    },
     /// Its name holds a variable, so any jump may lead to it.
     Computed,
 }

@@ -6,7 +6,7 @@ use modpacker_schemas::Severity;
 use super::Flow;
 use super::rules::{NEVER_READ, NEVER_SET};
 use super::symbols::{Place, Symbol};
-use crate::shared::{Finding, Suggester, make_known, shown};
+use crate::shared::{Finding, Suggester, shown};
 
 /// The findings about symbols that nothing sets, each with its symbol, and then those about symbols
 /// that nothing reads. A misspelling makes one of each, and gives one finding.
@@ -93,30 +93,30 @@ impl<'s, 'p> Spellings<'s, 'p> {
         let is_beside = |it: &Symbol, set: &Place| {
             set.at.file == read.at.file && (it.reads.is_empty() || script(set) == script(&read))
         };
-        let near: Vec<_> = slips_of_number(symbol.name).filter_map(|it| named(&it)).collect();
+        let near: Vec<_> = typos_of_number(symbol.name).filter_map(|it| named(&it)).collect();
         let in_file = near.iter().find(|it| it.sets.iter().any(|set| is_beside(it, set)));
         in_file.or(near.first().filter(|it| is_one_of_few(it))).copied()
     }
 }
 
 /// The numbers that differ from `number` by one digit, or by two that have changed places.
-fn slips_of_number(number: &str) -> impl Iterator<Item = String> {
+fn typos_of_number(number: &str) -> impl Iterator<Item = String> {
     let digits: Vec<_> = number.chars().take(10).collect();
-    let mut slips = Vec::new();
+    let mut typos = Vec::new();
     for at in 0..=digits.len() {
         let (before, after) = digits.split_at(at);
         let rest = after.get(1..).unwrap_or_default();
         for digit in '0'..='9' {
-            slips.extend([[before, &[digit], rest].concat(), [before, &[digit], after].concat()]);
+            typos.extend([[before, &[digit], rest].concat(), [before, &[digit], after].concat()]);
         }
-        slips.push([before, rest].concat());
+        typos.push([before, rest].concat());
         if let [first, second, rest @ ..] = after {
-            slips.push([before, &[*second, *first], rest].concat());
+            typos.push([before, &[*second, *first], rest].concat());
         }
     }
-    slips.sort();
-    slips.dedup();
-    slips.into_iter().map(String::from_iter)
+    typos.sort();
+    typos.dedup();
+    typos.into_iter().map(String::from_iter)
 }
 
 /// Each place once, with the live ones first.
@@ -147,12 +147,8 @@ fn never_set(symbol: &Symbol, near: Option<&Symbol>, flow: &Flow) -> Finding {
         finding =
             finding.suggest(Some(&shown(flow.as_typed(near)))).related(near.sets[0].at, label);
     } else {
-        let id = flow.as_typed(symbol);
-        finding = finding.help(format!(
-            "if the game itself {} it, {}",
-            words.sets,
-            make_known(symbol.kind, id)
-        ));
+        let condition = format!("if the game itself {} it,", words.sets);
+        finding = finding.unless_known(&condition, symbol.kind, flow.as_typed(symbol));
     }
     let others = reads[1..].iter().map(|read| read.at);
     finding = finding.once_for(&format!("{} {}", symbol.kind, symbol.name), others);

@@ -40,6 +40,9 @@ pub struct Speaker {
     #[serde(rename = "speaker")]
     pub name: Option<String>,
     pub portrait: Option<String>,
+    /// Where the portrait is a strip of square frames, the one that is shown.
+    #[serde(skip)]
+    pub frame: Option<u32>,
     pub background: Option<String>,
 }
 

@@ -15,7 +15,8 @@ impl Machine<'_> {
         let (story, had) = (self.story, self.has(kind, id));
         let mut has = had.saturating_add(amount);
         // What the hero starts with of health and the like is unknown, so only their change is kept.
-        if story.settings.flags.as_deref() == Some(kind) {
+        let is_flag = story.settings.flags.as_deref() == Some(kind);
+        if is_flag {
             has = has.clamp(0, 1);
         } else if story.schema.tables.contains_key(kind) {
             has = has.max(0);
@@ -28,7 +29,7 @@ impl Machine<'_> {
         let verb = if amount < 0 { "loses" } else { "gains" };
         let text = match amount.unsigned_abs() {
             _ if amount < 0 && has == had => format!("would lose {thing}, and has none"),
-            1 if !id.is_empty() => format!("{verb} {thing}"),
+            1 if story.schema.tables.contains_key(kind) || is_flag => format!("{verb} {thing}"),
             count => format!("{verb} {count} {thing}"),
         };
         self.show(BeatKind::Effect, text);
@@ -53,11 +54,18 @@ impl Machine<'_> {
             Effect::Speaker => self.stage.speaker.name = first,
             Effect::Portrait => self.stage.speaker.portrait = first.filter(|id| id != "None"),
             Effect::Background => self.stage.speaker.background = first,
+            Effect::Music => self.stage.music = first,
             Effect::Actor => {
                 if let ([Value::Int(actor @ 0..64), ..], [_, name, picture, ..]) =
                     (&values[..], &texts[..])
                 {
-                    self.stage.actors.insert(*actor, (name.clone(), picture.clone()));
+                    let speaker = Speaker {
+                        name: Some(name.clone()),
+                        portrait: Some(picture.clone()),
+                        frame: Some(texts.get(3).and_then(|pose| pose.parse().ok()).unwrap_or(0)),
+                        background: None,
+                    };
+                    self.stage.actors.insert(*actor, speaker);
                     self.stage.selected = Some(*actor);
                 }
             }
@@ -106,12 +114,13 @@ impl Machine<'_> {
             Some(Value::Text(word)) if &**word == "selected" => self.stage.selected,
             _ => None,
         };
-        let (name, portrait) = match actor.map(|actor| (actor, self.stage.actors.get(&actor))) {
-            Some((_, Some((name, picture)))) => (Some(name.clone()), Some(picture.clone())),
-            Some((number, None)) => (Some(format!("Actor {number}")), None),
-            None => (who.filter(|who| who.to_string() == "host").map(|_| "You".into()), None),
+        let unseen = |name| Speaker { name, ..Speaker::default() };
+        let speaker = match actor.map(|actor| (actor, self.stage.actors.get(&actor))) {
+            Some((_, Some(speaker))) => speaker.clone(),
+            Some((number, None)) => unseen(Some(format!("Actor {number}"))),
+            None => unseen(who.filter(|who| who.to_string() == "host").map(|_| "You".into())),
         };
-        Speaker { name, portrait, background: self.stage.speaker.background.clone() }
+        Speaker { background: self.stage.speaker.background.clone(), ..speaker }
     }
 
     fn add_quest(&mut self) {

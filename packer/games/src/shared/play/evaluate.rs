@@ -24,7 +24,7 @@ fn converted(value: &Value) -> Result<i64, Stop> {
         Value::Text(text) => text
             .trim()
             .parse()
-            .map_err(|_| Stop::Fault(format!("\"{}\" is no number", shown(text)))),
+            .map_err(|_| Stop::Fault(format!("\"{}\" is not a number", shown(text)))),
         Value::List(_) => Err(Stop::Fault("a number is needed here, and this is a list".into())),
     }
 }
@@ -167,7 +167,7 @@ impl Machine<'_> {
         let position = usize::try_from(index).ok().filter(|it| *it < count).unwrap_or_else(|| {
             let entries = plural(count, "entry");
             self.remark(
-                format!("{index} lies outside a select of {entries}, so the first is taken"),
+                format!("{index} is outside a select of {entries}, so the first is taken"),
                 true,
             );
             0
@@ -195,7 +195,10 @@ impl Machine<'_> {
             }
             (Operator::Spread, list @ Value::List(_)) => list,
             (_, value) => {
-                return Err(Stop::Fault(format!("this sign does not work on {}", value.noun())));
+                return Err(Stop::Fault(format!(
+                    "this operator does not work on {}",
+                    value.noun()
+                )));
             }
         })
     }
@@ -255,7 +258,7 @@ fn index(of: &Value, index: i64) -> Result<Value, Stop> {
         Value::List(items) => (items.get(position).cloned(), items.len()),
     };
     found.ok_or_else(|| {
-        Stop::Fault(format!("the index {index} lies outside {}", plural(count, "entry")))
+        Stop::Fault(format!("the index {index} is outside {}", plural(count, "entry")))
     })
 }
 

@@ -85,7 +85,7 @@ impl Machine<'_> {
                 if self.next.is_some() {
                     self.show(
                         BeatKind::Remark,
-                        "nothing ends this, so it runs on into the one below".into(),
+                        "nothing ends this, so it continues into the one below".into(),
                     );
                 }
             }

@@ -34,6 +34,8 @@ pub struct Machine<'s> {
     /// The step that is running, and the one that runs after it.
     pub(super) current: usize,
     pub(super) next: Option<usize>,
+    /// The last step to run that stands in the text, unlike the return at the end of each event.
+    pub(super) last_written: usize,
     pub(super) frames: Vec<Frame>,
     pub(super) locals: BTreeMap<Name, Value>,
     pub(super) globals: BTreeMap<Name, Value>,
@@ -83,8 +85,8 @@ pub(crate) struct Memory {
 #[derive(Clone, Default)]
 pub(super) struct Stage {
     pub speaker: Speaker,
-    /// The name and the picture of each actor.
-    pub actors: BTreeMap<i64, (String, String)>,
+    pub music: Option<String>,
+    pub actors: BTreeMap<i64, Speaker>,
     pub selected: Option<i64>,
 }
 
@@ -115,6 +117,7 @@ impl<'s> Machine<'s> {
             story,
             current: first,
             next: Some(first),
+            last_written: first,
             frames: Vec::new(),
             locals: BTreeMap::new(),
             globals: BTreeMap::new(),
@@ -161,7 +164,7 @@ impl<'s> Machine<'s> {
                 Ok(())
             }
             _ => Err(format!(
-                "`{}` is nothing that can be given: write a letter and a number, such as `T9`",
+                "`{}` is not something that can be given: write a letter and a number, such as `T9`",
                 shown(gift)
             )),
         }
@@ -169,9 +172,14 @@ impl<'s> Machine<'s> {
 
     /// Runs up to the next prompt, or to the end.
     pub fn run(&mut self) -> (Vec<Beat>, End) {
+        self.run_for(usize::MAX)
+    }
+
+    /// The same, but it pauses once it has shown so many beats.
+    pub fn run_for(&mut self, beats: usize) -> (Vec<Beat>, End) {
         (self.shown_bytes, self.waits) = (0, 0);
         let mut count = 0;
-        while self.stopped.is_none() && self.prompt.is_none() {
+        while self.stopped.is_none() && self.prompt.is_none() && self.beats.len() < beats {
             let Some(step) = self.next else {
                 self.offer_to_go_on();
                 break;
@@ -204,6 +212,9 @@ impl<'s> Machine<'s> {
 
     fn step(&mut self, step: usize) {
         (self.current, self.next) = (step, Some(step + 1));
+        if self.story.steps.all[step].is_written {
+            self.last_written = step;
+        }
         if let Some(steering) = &mut self.steering {
             steering.steps.push(step as u32);
         }
@@ -224,6 +235,16 @@ impl<'s> Machine<'s> {
     /// What it waits for. One that is optional offers to go on after the end.
     pub fn prompt(&self) -> Option<&Prompt> {
         self.prompt.as_ref()
+    }
+
+    /// What is seen while nobody speaks.
+    pub fn scenery(&self) -> &Speaker {
+        &self.stage.speaker
+    }
+
+    /// The id or the path of the song that is playing.
+    pub fn music(&self) -> Option<&str> {
+        self.stage.music.as_deref()
     }
 
     /// The script variables, or the cookies.
@@ -305,7 +326,7 @@ impl<'s> Machine<'s> {
         let value = Value::Int(Dice(seed).below(limit) as i64);
         self.show(
             BeatKind::Assumed,
-            format!("only the game knows `{}`, so it was drawn as {value}", shown(name)),
+            format!("only the game knows `{}`, so {value} was picked at random", shown(name)),
         );
         if self.assumed.len() < MAX_VARIABLES {
             self.assumed.insert(key, value.clone());

@@ -49,7 +49,8 @@ pub fn all_paths(start: Machine) -> Paths {
                 .for_each(|(thing, had)| *changes.entry(thing.clone()).or_default() -= had);
             changes.retain(|_, change| *change != 0);
             let (answers, texts) = taken.iter().map(|it| (it.0.clone(), it.1.clone())).unzip();
-            found.paths.push(Path { answers, texts, end, at: machine.at(), changes });
+            let at = machine.story.steps.all[machine.last_written].at;
+            found.paths.push(Path { answers, texts, end, at, changes });
         }
         let Some(prompt) = machine.prompt() else { continue };
         let rounds = taken.iter().filter(|it| it.2 == machine.current);

@@ -140,7 +140,7 @@ fn entries(story: &Story) -> Vec<String> {
     let ids = ids.filter(|id| story.steps.script(id).is_some() && seen.insert(*id));
     let (steps, mut seen) = (&story.steps, HashSet::default());
     let events = (0..steps.len()).filter_map(|step| match steps.op(step) {
-        Op::Label(name, LabelKind::Event) if seen.insert(steps.all[step].at) => {
+        Op::Label(name, LabelKind::Event { .. }) if seen.insert(steps.all[step].at) => {
             Some(format!("{}@{name}", steps.scripts[steps.owner(step)].id))
         }
         _ => None,

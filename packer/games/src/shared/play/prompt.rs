@@ -94,8 +94,8 @@ impl Machine<'_> {
         });
         let events =
             steps.of_script(steps.owner(self.current)).filter_map(|step| match steps.op(step) {
-                Op::Label(name, LabelKind::Event) => {
-                    Some(open(format!("@{name}"), Action::GoTo(Some(step))))
+                Op::Label(_, LabelKind::Event { as_typed }) => {
+                    Some(open(format!("@{as_typed}"), Action::GoTo(Some(step))))
                 }
                 _ => None,
             });
@@ -162,7 +162,7 @@ fn chosen<'o>(options: &'o [PromptOption], answer: &str) -> Result<&'o PromptOpt
         Some(option) if option.closed_by.is_none() => Ok(option),
         Some(option) => Err(format!("the option `{}` is closed", shown(&option.text))),
         None => Err(format!(
-            "`{}` is none of the {} here",
+            "`{}` is not one of the {} here",
             shown(answer),
             plural(options.len(), "option")
         )),

@@ -83,7 +83,7 @@ impl Replay {
         }
         let severity =
             if rule.severity == Severity::Error { Severity::Warning } else { Severity::Note };
-        Some(finding.severity(severity).help("this rests on values that the playtest made up"))
+        Some(finding.severity(severity).help("this depends on values that the playtest made up"))
     }
 
     fn command(&self) -> String {

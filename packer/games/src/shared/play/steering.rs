@@ -40,7 +40,7 @@ pub(super) enum Depends {
     Thing(&'static str, Name, i64),
     /// The answers that there are.
     Answer(Vec<Name>),
-    /// A draw from below the first number, which a test may hold against the second.
+    /// A draw from below the first number, which a test may compare with the second.
     Chance(usize, Option<usize>),
 }
 

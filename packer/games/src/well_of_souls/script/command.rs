@@ -1,4 +1,4 @@
-//! One command of the script, held against its form in the schema.
+//! One command of the script, checked against its form in the schema.
 
 use modpacker_schemas::{Grammar, Role};
 
@@ -12,12 +12,12 @@ use crate::well_of_souls::columns::Columns;
 use crate::well_of_souls::dynamic::is_dynamic;
 use crate::well_of_souls::reader::{Check, Reader};
 use crate::well_of_souls::rules::{BAD_QUEST_CODE, BARE_SCENE_NUMBER, UNKNOWN_QUEST_COMMAND};
-use crate::well_of_souls::scalars::{self, Setting};
+use crate::well_of_souls::scalars::Setting;
 use crate::well_of_souls::syntax::Group;
 use crate::well_of_souls::{codes, rows};
 
 /// The first word of a line, and its arguments.
-pub(super) fn keyword(line: Piece) -> (Piece, Piece) {
+pub(in crate::well_of_souls) fn keyword(line: Piece) -> (Piece, Piece) {
     let (word, rest) = line.until(|c| c == ',' || c == '"' || c.is_whitespace());
     let rest = rest.trim();
     (word, rest.strip_prefix(",").unwrap_or(rest))
@@ -50,24 +50,24 @@ pub(super) fn parse(line: Piece, reader: &mut Reader) -> Statement {
             ((name, form), rest) = (long, after);
         }
     }
-    let split = cells::split(rest, reader);
-    let (cells, keys) = (&split.cells[..], &Vec::from_iter(scalars::keys(&form.fields)));
+    let split = cells::split(rest, &mut reader.notes.findings);
+    let (cells, keys) = (&split.cells[..], &Vec::from_iter(Key::all(&form.fields)));
     let faults = [
         bare_number(name, keys, cells, reader),
         blank_in_condition(keys, cells, reader),
         missing(name, keys, word, cells),
     ];
-    let slip = split
+    let shift = split
         .swallowed
         .then(|| reader.mark())
-        .or_else(|| reader.slip(faults.into_iter().flatten().next()));
+        .or_else(|| reader.shift(faults.into_iter().flatten().next()));
     let columns =
         Columns { keys, what: &["`", name, "`"].concat(), setting: Setting::Script, at: word.span };
-    let (arguments, later_slip) = columns.read(cells, reader);
+    let (arguments, later_shift) = columns.read(cells, reader);
     across_arguments(name, &arguments, cells, reader);
-    let slip = slip.or(later_slip);
-    reader.doubt(slip);
-    Statement::Command(Command { name, at: word.span, arguments, is_doubtful: slip.is_some() })
+    let shift = shift.or(later_shift);
+    reader.doubt(shift);
+    Statement::Command(Command { name, at: word.span, arguments, is_doubtful: shift.is_some() })
 }
 
 fn unknown_command(line: Piece, word: Piece, reader: &Reader) -> Finding {
@@ -80,13 +80,13 @@ fn unknown_command(line: Piece, word: Piece, reader: &Reader) -> Finding {
     let word = if word.is_empty() { line } else { word };
     let finding = UNKNOWN_QUEST_COMMAND.at(
         word.span,
-        format!("`{}` is no command, so the game skips this line", shown(word.text)),
+        format!("`{}` is not a command, so the game skips this line", shown(word.text)),
     );
     let (start, after) = word.until(|c| matches!(c, '@' | '-' | '+' | '#'));
     if !after.is_empty() && codes::form(commands, start.text).is_some() {
         let fixed = format!("{} {}", start.text, after.text);
         return finding
-            .help(format!("a blank is missing: write `{}`", shown(&fixed)))
+            .help(format!("a space is missing: write `{}`", shown(&fixed)))
             .fix(word.span, fixed);
     }
     if word.text.strip_suffix(':').is_some_and(|actor| actor.parse::<u8>().is_ok()) {
@@ -118,7 +118,7 @@ fn bare_number(name: &str, keys: &[Key], cells: &[Cell], reader: &mut Reader) ->
     }
     let scene = shown(number.text);
     let message = format!(
-        "`{scene}` is taken for no scene: a scene's number counts only with `@` in the same word"
+        "`{scene}` is not read as a scene: a scene's number counts only with `@` in the same word"
     );
     let finding = BARE_SCENE_NUMBER.at(number.span, message);
     reader.maybe_label(number.text);
@@ -147,7 +147,7 @@ fn blank_in_condition(keys: &[Key], cells: &[Cell], reader: &mut Reader) -> Opti
         .position(|cell| cell.piece.text.contains('@'))
         .filter(|at| *at > 1 && is_conditional_jump(keys))?;
     reader.maybe_label(cells::scene_and_label(cells[at].piece).1.text);
-    let message = "a blank or a comma stands in this condition, and the game may end it there";
+    let message = "there is a space or a comma in this condition, and the game may end it there";
     let finding = BAD_QUEST_CODE.at(cells[0].piece.span.to(cells[at - 1].piece.span), message);
     Some(finding.help("write the condition as one word, such as `T12+V30`"))
 }
@@ -161,7 +161,7 @@ fn missing(name: &str, keys: &[Key], word: Piece, cells: &[Cell]) -> Option<Find
     let only_label =
         is_conditional_jump(keys) && cells.first().is_some_and(|it| it.piece.text.starts_with('@'));
     let key = if only_label { &keys[0] } else { key };
-    let finding = MISSING_FIELD.at(word.span, format!("`{name}` lacks its `{}`", key.name));
+    let finding = MISSING_FIELD.at(word.span, format!("`{name}` is missing its `{}`", key.name));
     Some(finding.help(format!("add `{}`. {}", key.name, key.field.doc)))
 }
 
@@ -194,7 +194,7 @@ fn check_offer(range: &[Cell], reader: &mut Reader) {
         && least > most
     {
         let finding = OUT_OF_RANGE
-            .at(at, format!("no level lies from {least} to {most}, so this offers nothing"));
+            .at(at, format!("there is no level from {least} to {most}, so this offers nothing"));
         reader.report(finding.help("write the smaller number first"));
     }
     if let Some((class, at)) = number(2) {

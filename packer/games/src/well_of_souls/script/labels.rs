@@ -48,7 +48,7 @@ struct Jump {
     to: To,
     label: Name,
     at: Span,
-    /// The line's arguments have slipped, so this may be no label at all.
+    /// The line's arguments have shifted, so this may be no label at all.
     doubtful: bool,
 }
 

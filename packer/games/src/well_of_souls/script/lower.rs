@@ -21,8 +21,8 @@ pub(super) fn step(statement: &Statement, line: Piece, context: &Context) -> Ste
     let op = match statement {
         Statement::Label { name, at } => {
             let kind = match fold(name) {
-                name if is_dynamic(&name) => LabelKind::Computed,
-                name if is_event(&name) => LabelKind::Event,
+                folded if is_dynamic(&folded) => LabelKind::Computed,
+                folded if is_event(&folded) => LabelKind::Event { as_typed: name[..].into() },
                 _ => LabelKind::Plain,
             };
             return Step::new(Op::Label(fold(name).into(), kind), *at);

@@ -18,10 +18,12 @@ mod text;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
+pub(super) use self::command::keyword;
 use self::labels::Labels;
 use self::program::Assembly;
 use self::scenes::Scenes;
 use self::statement::Pasted;
+pub(super) use self::text::speech_start;
 use super::line::Line;
 use super::world::World;
 

@@ -9,12 +9,12 @@ use super::{command, lower, text};
 use crate::shared::index::LABELS;
 use crate::shared::rules::MISSING_FIELD;
 use crate::shared::scalar::atoi;
-use crate::shared::{Context, Finding, Piece, nearest, shown};
+use crate::shared::{Context, Finding, Key, Piece, nearest, shown};
 use crate::well_of_souls::cells;
 use crate::well_of_souls::columns::Columns;
 use crate::well_of_souls::reader::Reader;
 use crate::well_of_souls::rules::UNKNOWN_QUEST_COMMAND;
-use crate::well_of_souls::scalars::{self, Setting};
+use crate::well_of_souls::scalars::Setting;
 use crate::well_of_souls::syntax::Group;
 
 const SCENE: &str = "SCENE";
@@ -53,11 +53,11 @@ fn after_label(rest: Piece) -> Option<Finding> {
         rest.until(|c| c == ';').0.words(|c| c == ',' || c.is_whitespace()),
     )?;
     let help =
-        vec!["its name ends at the first blank, and a command needs a line of its own".into()];
+        vec!["its name ends at the first space, and a command needs a line of its own".into()];
     Some(Finding { help, ..finding })
 }
 
-/// The word and the arguments of a `SCENE` line with a slip in its first `word`. It is read as meant,
+/// The word and the arguments of a `SCENE` line with a typo in its first `word`. It is read as meant,
 /// or its labels would land in the scene above, and all that leads to it would be reported.
 fn mistyped_scene<'a>(
     line: Piece<'a>,
@@ -70,13 +70,13 @@ fn mistyped_scene<'a>(
     })?;
     nearest(letters.text, [SCENE])?;
     let finding = UNKNOWN_QUEST_COMMAND
-        .at(word.span, format!("`{}` is no command, so no scene starts here", shown(word.text)));
-    reader.report(finding.help(format!("write `{SCENE}`, a blank and the number")));
+        .at(word.span, format!("`{}` is not a command, so no scene starts here", shown(word.text)));
+    reader.report(finding.help(format!("write `{SCENE}`, a space and the number")));
     Some((letters, rest))
 }
 
 fn header(word: Piece, rest: Piece, reader: &mut Reader) -> Statement {
-    let cells = cells::split(rest, reader).cells;
+    let cells = cells::split(rest, &mut reader.notes.findings).cells;
     let first = cells.first().map_or(word, |cell| cell.piece);
     let (number, at) = (atoi(first.text).0, first.span);
     if number.is_none() {
@@ -87,9 +87,9 @@ fn header(word: Piece, rest: Piece, reader: &mut Reader) -> Statement {
         );
         return Statement::Scene { number, at, header: Group::default() };
     }
-    let keys = &Vec::from_iter(scalars::keys(reader.fields("scenes")));
-    let (header, slip) =
+    let keys = &Vec::from_iter(Key::all(reader.fields("scenes")));
+    let (header, shift) =
         Columns { keys, what: "`SCENE`", setting: Setting::Script, at }.read(&cells, reader);
-    reader.doubt(slip);
+    reader.doubt(shift);
     Statement::Scene { number, at, header }
 }

@@ -65,7 +65,7 @@ impl Stage {
                     .at(at, format!("a scene cannot have both `{earlier}` and `{name}`"));
                 reader.report(
                     finding
-                        .related(first, "the other stands here")
+                        .related(first, "the other one is here")
                         .help("move one of them to a scene of its own"),
                 );
             }

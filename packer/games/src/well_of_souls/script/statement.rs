@@ -43,7 +43,7 @@ pub(super) struct Command {
     pub name: &'static str,
     pub at: Span,
     pub arguments: Group,
-    /// Its arguments have slipped, so that they may mean nothing.
+    /// Its arguments have shifted, so that they may mean nothing.
     pub is_doubtful: bool,
 }
 

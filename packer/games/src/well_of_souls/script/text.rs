@@ -30,6 +30,11 @@ pub(super) fn speech(line: Piece) -> Option<Statement> {
     })
 }
 
+/// Where the text starts, if `line` is speech.
+pub(in crate::well_of_souls) fn speech_start(line: Piece) -> Option<usize> {
+    speech(line).map(|_| if line.text.starts_with(['\'', '"', ':']) { 1 } else { 2 })
+}
+
 /// Notes each cookie that `line` reads.
 pub(super) fn note_cookies(line: Piece, reader: &mut Reader) {
     for (at, _) in line.text.match_indices("#<") {

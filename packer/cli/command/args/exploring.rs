@@ -1,0 +1,125 @@
+//! The commands that look into a mod, or play it.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::values::assignment;
+use super::{Check, PlainFormat, Reading};
+
+#[derive(Args)]
+pub(crate) struct Where {
+    /// A table or its noun, or token, cookie, variable, label or file
+    pub kind: String,
+    /// An id or a name. Without one, or with '*', the ids are listed
+    pub id: Option<String>,
+    /// The mod's folder. It may have errors
+    #[arg(value_name = "MOD")]
+    pub folder: Option<PathBuf>,
+    /// How to print the result
+    #[arg(long, default_value = "human")]
+    pub format: PlainFormat,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub(crate) struct Rename {
+    /// A table or its noun, or token, cookie, variable, label or file
+    pub kind: String,
+    /// The id or the name that it has now
+    pub old: String,
+    /// The one that it should have
+    pub new: String,
+    /// The mod's folder
+    #[arg(value_name = "MOD", default_value = ".")]
+    pub folder: PathBuf,
+    /// Show the changes, and make none
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Rename it even where a use cannot be changed, such as one in a binary file
+    #[arg(long)]
+    pub force: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub(crate) struct Play {
+    /// An event's id or a scene's number, perhaps with a label: 10@eventActorClick1
+    pub start: String,
+    /// The mod's folder
+    #[arg(value_name = "MOD", default_value = ".")]
+    pub folder: PathBuf,
+    /// Give these answers, and ask nothing. Options count from 1
+    #[arg(long, value_name = "2,1,yes", allow_hyphen_values = true)]
+    pub choose: Option<String>,
+    /// The same seed gives the same run
+    #[arg(long, value_name = "N", default_value = "0")]
+    pub seed: u64,
+    /// Start with a variable or a cookie set, or give a value that only the game knows
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
+    /// Start with an item's id, or in Well of Souls with an object such as T9 or G500
+    #[arg(long, value_name = "THING")]
+    pub give: Vec<String>,
+    /// List each ending, with the answers that lead there
+    #[arg(long, conflicts_with = "choose")]
+    pub all_paths: bool,
+    /// Read the answers from standard input, even if that is not a terminal
+    #[arg(long, conflicts_with_all = ["choose", "all_paths", "format"])]
+    pub interactive: bool,
+    /// How to print the result
+    #[arg(long, default_value = "human")]
+    pub format: PlainFormat,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub(crate) struct Playtest {
+    #[command(flatten)]
+    pub check: Check,
+    /// Make at most this many runs
+    #[arg(long, value_name = "N", default_value = "25000")]
+    pub runs: usize,
+    /// The same seed gives the same result
+    #[arg(long, value_name = "N", default_value = "0")]
+    pub seed: u64,
+    /// Write which lines were reached, in LCOV format
+    #[arg(long, value_name = "FILE")]
+    pub lcov: Option<PathBuf>,
+    /// Record the current warnings and notes, with those of `check`
+    #[arg(long)]
+    pub write_baseline: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Inspect {
+    /// A pack, or a mod's folder
+    #[arg(value_name = "PACK|MOD")]
+    pub path: PathBuf,
+    #[command(flatten)]
+    pub reading: Reading,
+    /// The packs of any mods to load on top; then a table, and a record, to show only that
+    #[arg(value_name = "MOD.pack|TABLE|ID")]
+    pub rest: Vec<String>,
+    /// How to print the result
+    #[arg(long, default_value = "human")]
+    pub format: PlainFormat,
+}
+
+#[derive(Args)]
+pub(crate) struct Report {
+    /// The mod's folder. It may have errors
+    #[arg(value_name = "MOD", default_value = ".")]
+    pub folder: PathBuf,
+    /// The folder to write the site into
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Also show what changed since this manifest, pack or folder, or the `last` release kept
+    #[arg(long, value_name = "OLD|last")]
+    pub since: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+}

@@ -1,0 +1,156 @@
+//! The commands that write, compare, check and install releases.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::{Check, Reading};
+
+/// What to write, and where.
+#[derive(Args)]
+pub(crate) struct Writing {
+    /// Where the outputs go [default: dist, or the game's dist for a mod in its mods folder]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// The parent folder of the Workshop bundles
+    #[arg(long, value_name = "DIR")]
+    pub steam_uploads: Option<PathBuf>,
+    /// Also copy the mod, includes and all, into this mods folder for a playtest
+    #[arg(long, value_name = "DIR")]
+    pub install: Option<PathBuf>,
+    /// Remove files that are not the mod's from the bundle and the installed mod
+    #[arg(long)]
+    pub prune: bool,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    pub no_cache: bool,
+    /// Use this version instead of the mod's own
+    #[arg(long, value_name = "V")]
+    pub set_version: Option<String>,
+    /// Compress PNG files more, with the same pixels
+    #[arg(long)]
+    pub optimize: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Pack {
+    #[command(flatten)]
+    pub check: Check,
+    #[command(flatten)]
+    pub writing: Writing,
+    /// Keep a copy of the pack, zip and manifest. A released version cannot be changed later
+    #[arg(long)]
+    pub release: bool,
+    /// Also write a change note and an update zip, compared with a release or the `last` one kept
+    #[arg(long, value_name = "OLD|last")]
+    pub since: Option<PathBuf>,
+    /// With --since: a file with your own words, for the top of the change note
+    #[arg(long, value_name = "FILE", requires = "since")]
+    pub note: Option<PathBuf>,
+    /// With --since: also write a patch for an installed mod
+    #[arg(long, requires = "since")]
+    pub patch: bool,
+    /// Sign the manifest, and any patch. The password is asked for, or taken from MODPACKER_KEY_PASSWORD
+    #[arg(long, value_name = "SECRET_KEY")]
+    pub sign: Option<PathBuf>,
+    /// Write a file for steamcmd that creates a new Workshop item
+    #[arg(long)]
+    pub new_item: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Diff {
+    /// A manifest, a pack, a mod's folder, a folder of outputs, or the `last` release kept
+    pub old: PathBuf,
+    /// The newer release, in any of those forms
+    pub new: PathBuf,
+    /// How to print the result
+    #[arg(long, default_value = "human")]
+    pub format: DiffFormat,
+    /// Fail if a change can break saved games or other mods
+    #[arg(long)]
+    pub deny_breaking: bool,
+    /// With --format steam: a file with your own words, for the top
+    #[arg(long, value_name = "FILE")]
+    pub note: Option<PathBuf>,
+    /// With `last`: the `--out` of the releases, if they have one
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum DiffFormat {
+    Human,
+    /// One line for each mod
+    Json,
+    /// For a pull request
+    Markdown,
+    /// A change note for players
+    Steam,
+}
+
+#[derive(Args)]
+pub(crate) struct Verify {
+    /// A pack, a zip, a bundle or an installed mod
+    pub path: PathBuf,
+    /// What it must match [default: for a zip, the manifest beside it]
+    #[arg(long, value_name = "FILE")]
+    pub manifest: Option<PathBuf>,
+    /// The manifest must be signed with this key: a file, or the key itself
+    #[arg(long, value_name = "PUBLIC_KEY")]
+    pub key: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct MakePatch {
+    /// A pack, a mod's folder, or a manifest, which gives a patch of whole files
+    pub old: PathBuf,
+    /// A pack, or a mod's folder
+    pub new: PathBuf,
+    /// The patch to write
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    /// Make it a patch for the pack itself, and not for the installed folder
+    #[arg(long)]
+    pub pack: bool,
+    /// Sign it. The password is asked for, or taken from MODPACKER_KEY_PASSWORD
+    #[arg(long, value_name = "SECRET_KEY")]
+    pub sign: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub(crate) struct Apply {
+    /// The patch
+    #[arg(value_name = "FILE")]
+    pub patch: PathBuf,
+    /// The installed mod's folder, or the pack
+    pub target: PathBuf,
+    /// The patch must be signed with this key: a file, or the key itself
+    #[arg(long, value_name = "PUBLIC_KEY")]
+    pub key: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Keygen {
+    /// The keys are written to NAME.key and NAME.pub
+    pub name: PathBuf,
+    /// Leave the secret key without a password. Otherwise one is asked for, or taken from MODPACKER_KEY_PASSWORD
+    #[arg(long)]
+    pub no_password: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Unpack {
+    /// The pack to read
+    pub pack: PathBuf,
+    /// The folder to write the files into
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Replace files there that differ
+    #[arg(long)]
+    pub force: bool,
+}

@@ -1,0 +1,53 @@
+//! Reads the values of flags.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use modpacker_analysis::{NamedGame, rules};
+use modpacker_games::{Registry, nearest};
+use modpacker_schemas::Severity;
+
+pub(super) fn assignment(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
+    Ok((name.trim().into(), value.into()))
+}
+
+pub(super) fn games() -> String {
+    format!("{}, or the path of a game file or of its pack", Registry::default().names().join(", "))
+}
+
+pub(super) fn game(word: &str) -> Result<NamedGame, String> {
+    let known = Registry::default();
+    NamedGame::parse(word, &known).ok_or_else(|| match nearest(word, known.names()) {
+        Some(meant) => format!("no such game; did you mean `{meant}`?"),
+        None => format!("the games are {}", games()),
+    })
+}
+
+pub(super) fn severity() -> impl TypedValueParser<Value = Severity> {
+    PossibleValuesParser::new(Severity::ALL.map(Severity::as_str)).try_map(|name| {
+        Severity::ALL.into_iter().find(|severity| severity.as_str() == name).ok_or("unknown level")
+    })
+}
+
+pub(super) fn show(word: &str) -> Result<String, String> {
+    if word == "all" { Ok(word.into()) } else { rule(word) }
+}
+
+pub(super) fn rule(word: &str) -> Result<String, String> {
+    let known = || rules::every().map(|(rule, _)| rule.name);
+    match nearest(word, known()) {
+        _ if known().any(|known| known == word) => Ok(word.into()),
+        Some(meant) => Err(format!("no such rule; did you mean `{meant}`?")),
+        None => Err("no such rule".into()),
+    }
+}
+
+pub(super) fn jobs(text: &str) -> Result<usize, String> {
+    const MOST: usize = 256;
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    match text.parse::<isize>() {
+        _ if text == "default" => Ok(cores),
+        Ok(0) | Err(_) => Err("expected a number other than 0".into()),
+        Ok(jobs) if jobs < 0 => Ok(cores.saturating_add_signed(jobs).max(1)),
+        Ok(jobs) => Ok(jobs.unsigned_abs().min(MOST)),
+    }
+}

@@ -1,0 +1,46 @@
+//! A mod that has been read, as one side of a diff.
+
+use std::sync::{Arc, LazyLock};
+
+use modpacker_analysis::layout::Contents;
+use modpacker_analysis::{Analysis, Shipped};
+use modpacker_schemas::Role;
+
+use crate::{Release, Scripts};
+
+/// A mod that ships `files`.
+pub fn release_of(analysis: &Arc<Analysis>, files: &[Shipped]) -> Release {
+    let contents = Contents::of(analysis, files);
+    let (manifest, links) = (contents.entries.to_manifest(), contents.links());
+    let (of_scripts, of_tables) = (analysis.clone(), analysis.clone());
+    let table = move |table: &str| {
+        let records = of_tables.records()[of_tables.table(table)].iter();
+        records.map(|record| (record.id.to_string(), record.fields().into())).collect()
+    };
+    Release {
+        records: Some(manifest.records.keys().map(|name| (name.clone(), table(name))).collect()),
+        manifest,
+        game: analysis.summary.game,
+        links,
+        scripts: Arc::new(Sources(LazyLock::new(move || Some(of_scripts)))),
+        read_again: Arc::new(|| None),
+        large_table: Arc::new(move |name| Some(table(name))),
+    }
+}
+
+/// A mod's text, which is read when it is first needed.
+pub(crate) struct Sources<F>(pub LazyLock<Option<Arc<Analysis>>, F>);
+
+impl<F: FnOnce() -> Option<Arc<Analysis>> + Send> Scripts for Sources<F> {
+    fn lines(&self, table: &str, id: &str) -> Option<Vec<(String, &str)>> {
+        let analysis = self.0.as_ref()?;
+        Some(analysis.script_with_files(analysis.find(table, id)?))
+    }
+
+    fn includers(&self, path: &str) -> Vec<&str> {
+        let Some(analysis) = &*self.0 else { return Vec::new() };
+        let includes =
+            analysis.occurrences().iter().filter(|it| it.role == Role::Includes && it.name == path);
+        includes.map(|include| analysis.file(include.span.file).path.as_str()).collect()
+    }
+}

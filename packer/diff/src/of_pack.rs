@@ -1,0 +1,90 @@
+//! A pack, as one side of a diff.
+
+use std::collections::BTreeMap;
+use std::io::{Read, Seek};
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use modpacker_analysis::junk::CONFIG;
+use modpacker_analysis::{
+    Analysis, Error, MemoryVfs, NamedGame, Options, Silent, Vfs, Workspace, game_file,
+};
+use modpacker_format::{Error as FormatError, Manifest, Pack, internal};
+use modpacker_games::{Format, MAX_TEXT, Registry};
+
+use crate::{Release, Sources, release_of};
+
+/// A larger file is no manifest of any mod within our limits.
+const MAX_MANIFEST: u64 = 512 << 20;
+
+/// The manifest of a pack, or in a manifest file.
+pub fn manifest_of(vfs: &dyn Vfs, path: &Path) -> Result<Manifest, Error> {
+    let read = || match Pack::new(vfs.open(path)?) {
+        Err(FormatError::WrongKind(_)) => {
+            let mut json = Vec::new();
+            vfs.open(path)?.take(MAX_MANIFEST).read_to_end(&mut json)?;
+            Manifest::from_json(&json).map_err(|error| match error {
+                FormatError::WrongKind(_) => FormatError::WrongKind("pack or a manifest"),
+                other => other,
+            })
+        }
+        pack => Ok(pack?.manifest()),
+    };
+    read().map_err(|error| Error::reading(path, error))
+}
+
+impl Release {
+    /// The pack or the manifest at `path`. A pack is opened again for what is read on demand.
+    pub fn of_file(vfs: Arc<dyn Vfs>, path: &Path) -> Result<Self, Error> {
+        let open = {
+            let (vfs, path) = (vfs.clone(), path.to_owned());
+            move || Pack::new(vfs.open(&path).ok()?).ok()
+        };
+        let Some(mut pack) = open() else {
+            return Ok(Self::of_manifest(manifest_of(&*vfs, path)?));
+        };
+        let manifest = pack.manifest();
+        let mut read = || {
+            pack.verify()?;
+            let mut records = BTreeMap::new();
+            for table in manifest.records.keys() {
+                records.insert(table.clone(), pack.records(table)?.into_iter().collect());
+            }
+            Ok((records, internal::links(&mut pack)?))
+        };
+        let (records, links) = read().map_err(|error| Error::reading(path, error))?;
+        let game = game_file::of_pack(&mut pack)
+            .map_err(|why| Error::Input(format!("cannot read `{}`: {why}", path.display())))?;
+        let (for_tables, for_scripts) = (open.clone(), open.clone());
+        Ok(Self {
+            game: game.or_else(|| Registry::default().get(&manifest.game)),
+            manifest,
+            records: Some(records),
+            links,
+            scripts: Arc::new(Sources(LazyLock::new(move || analyze(for_scripts()?, false)))),
+            large_table: Arc::new(move |table| {
+                Some(for_tables()?.records(table).ok()?.into_iter().collect())
+            }),
+            read_again: Arc::new(move || {
+                analyze(open()?, true).map(|it| release_of(&it, it.summary.shipped()))
+            }),
+        })
+    }
+}
+
+/// Reads the files in a pack as a mod. It holds its scripts as they were written only there.
+fn analyze(mut pack: Pack<impl Read + Seek>, with_art: bool) -> Option<Arc<Analysis>> {
+    let (root, mut vfs) = (Path::new("/pack"), MemoryVfs::default());
+    for (path, file) in pack.manifest().files {
+        if (with_art || Format::promised_by(&path).is_none()) && file.size <= MAX_TEXT {
+            vfs.insert(root.join(path.as_str()), &pack.file(&path).ok()?);
+        }
+    }
+    let config = internal::encoding(&pack).map(|page| format!("encoding = {page:?}"));
+    vfs.insert(root.join(CONFIG), config.unwrap_or_default().as_bytes());
+    let options = Options {
+        game: Registry::default().get(pack.game()).map(NamedGame::Known),
+        ..Options::default()
+    };
+    Workspace::open(Arc::new(vfs), root, options).ok()?.analyze(&Silent).ok().map(Arc::new)
+}

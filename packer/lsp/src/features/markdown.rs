@@ -1,0 +1,126 @@
+//! Markdown about the schemas and the mod. Whatever a modder has written stays text in it.
+
+use modpacker_games::Key;
+use modpacker_schemas::{Field, Form, Schema, Type};
+use serde_json::{Value, json};
+
+pub(super) fn content(markdown: String) -> Value {
+    json!({"kind": "markdown", "value": markdown})
+}
+
+/// One short line.
+pub(super) fn brief(text: &str) -> String {
+    one_line(text, 32)
+}
+
+fn one_line(text: &str, most: usize) -> String {
+    modpacker_games::shortened(text.trim(), most).replace(char::is_control, " ")
+}
+
+pub(super) fn code(text: &str) -> String {
+    format!(
+        "`{}`",
+        one_line(if text.trim().is_empty() { "\"\"" } else { text }, 120).replace('`', "'")
+    )
+}
+
+pub(super) fn escaped(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in one_line(text, 2000).chars() {
+        if "\\`*_[]<>&#|~$@:".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}
+
+/// The docs of a game file are a modder's text too. Only their code spans are kept.
+pub(super) fn doc(text: &str) -> String {
+    if text.matches('`').count() % 2 == 1 || text.contains("``") {
+        return escaped(text);
+    }
+    let part = |(position, part): (usize, &str)| {
+        let [before, after] =
+            [part.starts_with(' '), part.ends_with(' ')].map(|it| if it { " " } else { "" });
+        if position % 2 == 1 { code(part) } else { format!("{before}{}{after}", escaped(part)) }
+    };
+    text.split('`').enumerate().map(part).collect()
+}
+
+/// "a whole number".
+pub(super) fn type_of(field: &Field, schema: &Schema) -> String {
+    let nouns = Vec::from_iter(field.to.iter().map(|kind| schema.noun(kind))).join(" or ");
+    let one = match field.ty {
+        _ if !field.to.is_empty() => &nouns,
+        Type::Int => "whole number",
+        Type::Number => "number",
+        Type::Text => "text",
+        Type::Bool => "switch",
+        Type::Range => "range",
+        Type::Choice => "choice",
+        Type::File => "file",
+        Type::Ref | Type::Group | Type::Data => "value",
+    };
+    if field.list { format!("{one}, one or more") } else { one.into() }
+}
+
+/// A field's doc, with its limits and its default.
+pub(super) fn about_field(field: &'static Field) -> String {
+    const MAX_CHOICES: usize = 24;
+    let mut facts = Vec::new();
+    facts.extend(match (field.min, field.max) {
+        (Some(min), Some(max)) => Some(format!("From {min} to {max}.")),
+        (Some(min), None) => Some(format!("At least {min}.")),
+        (None, Some(max)) => Some(format!("At most {max}.")),
+        (None, None) => None,
+    });
+    facts.extend(field.len.map(|count| format!("{count} values.")));
+    if !field.values.is_empty() {
+        let words = Vec::from_iter(field.values.iter().take(MAX_CHOICES).map(|word| code(word)));
+        let start = if field.ty == Type::Choice { "One of" } else { "It may also be" };
+        let end = if field.values.len() > MAX_CHOICES { ", …" } else { "." };
+        facts.push(format!("{start} {}{end}", words.join(", ")));
+    }
+    if !field.fields.is_empty() {
+        let parts = Vec::from_iter(Key::all(&field.fields).map(|part| code(part.name)));
+        facts.push(format!("Its parts are {}.", parts.join(", ")));
+    }
+    facts.extend(
+        field.default.as_ref().map(|value| format!("Default: {}.", code(&value.to_string()))),
+    );
+    if field.required {
+        facts.push("Required.".into());
+    }
+    format!("{}\n\n{}", doc(&field.doc), facts.join(" ")).trim().into()
+}
+
+pub(super) fn field(key: Key, schema: &Schema) -> String {
+    let (name, ty) = (code(key.name), escaped(&type_of(key.field, schema)));
+    format!("{name}: {ty}\n\n{}", about_field(key.field))
+}
+
+/// "GIVE object", with brackets round what may be left out.
+pub(super) fn usage(name: &str, keys: impl Iterator<Item = Key>) -> (String, Vec<[usize; 2]>) {
+    let (mut usage, mut places) = (name.to_owned(), Vec::new());
+    for key in keys {
+        usage += if places.is_empty() { " " } else { ", " };
+        let start = usage.encode_utf16().count();
+        let name = format!("{}{}", key.name, if key.field.list { "…" } else { "" });
+        usage += &if key.field.required { name } else { format!("[{name}]") };
+        places.push([start, usage.encode_utf16().count()]);
+    }
+    (usage, places)
+}
+
+pub(super) fn form(name: &str, form: &'static Form) -> String {
+    let mut text =
+        format!("{}\n\n{}\n", code(&usage(name, Key::all(&form.fields)).0), doc(&form.doc));
+    for key in Key::all(&form.fields) {
+        text += &format!("\n- {}: {}", code(key.name), about_field(key.field).replace("\n\n", " "));
+    }
+    if form.inferred {
+        text += "\n\nNo source states this: it is inferred.";
+    }
+    text
+}

@@ -1,0 +1,170 @@
+//! The thread that keeps a workspace for each mod, and analyses it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
+use lsp_server::RequestId;
+use modpacker_analysis::{
+    Analysis, Error, Kind, Options, Progress, Rename, Workspace, fingerprint, plan_rename,
+};
+use modpacker_format::Hash;
+use modpacker_games::{CodePage, Registry, Source, as_saved};
+use modpacker_pipeline::{DiskVfs, with_threads};
+
+use crate::documents::{Document, Documents};
+
+/// Not every editor reports changes on the disk, and none those outside its folders. So the worker
+/// looks for them when it has been idle for this long.
+const IDLE: Duration = Duration::from_secs(2);
+
+pub(crate) enum Job {
+    Analyze { revision: Revision, documents: Documents, has_disk_changed: bool },
+    Rename { request: RequestId, analysis: Arc<Analysis>, kind: Kind, old: String, new: String },
+    Close,
+}
+
+pub(crate) enum Event {
+    Analyzed(u64, Result<Arc<Analysis>, Error>),
+    Renamed(RequestId, Arc<Analysis>, Result<Rename, Error>),
+    DiskChanged,
+}
+
+/// One state of a mod. Work on it is stale once there is a later one.
+pub(crate) struct Revision {
+    pub number: u64,
+    pub latest: Arc<AtomicU64>,
+}
+
+impl Progress for Revision {
+    fn is_cancelled(&self) -> bool {
+        self.latest.load(Relaxed) != self.number
+    }
+}
+
+/// Jobs and events go with the folder of their mod.
+type OfMod<T> = (PathBuf, T);
+
+pub(crate) fn start(threads: Option<usize>) -> (Sender<OfMod<Job>>, Receiver<OfMod<Event>>) {
+    let ((to_worker, jobs), (events, from_worker)) = (unbounded(), unbounded());
+    std::thread::spawn(move || with_threads(threads, || work(&jobs, &events)));
+    (to_worker, from_worker)
+}
+
+fn work(jobs: &Receiver<(PathBuf, Job)>, events: &Sender<(PathBuf, Event)>) {
+    let mut mods = BTreeMap::<PathBuf, Open>::new();
+    loop {
+        match jobs.recv_timeout(IDLE) {
+            Ok((root, Job::Close)) => drop(mods.remove(&root)),
+            Ok((root, job)) => {
+                if let Some(event) = mods.entry(root.clone()).or_default().run(&root, job) {
+                    events.send((root, event)).ok();
+                }
+            }
+            Err(RecvTimeoutError::Timeout) => {
+                for (root, _) in mods.iter().filter(|(root, it)| it.disk != Some(disk_of(root))) {
+                    events.send((root.clone(), Event::DiskChanged)).ok();
+                }
+            }
+            Err(RecvTimeoutError::Disconnected) => return,
+        }
+    }
+}
+
+fn disk_of(root: &Path) -> Hash {
+    fingerprint(&DiskVfs, &Registry::default(), root, None)
+}
+
+#[derive(Default)]
+struct Open {
+    workspace: Option<Workspace>,
+    /// The disk as it was before it was last listed. `None` if it must be listed again.
+    disk: Option<Hash>,
+    /// The texts that the workspace has, each with whether it differs from its file.
+    texts: BTreeMap<PathBuf, (Arc<String>, bool)>,
+    code_page: Option<CodePage>,
+}
+
+impl Open {
+    fn run(&mut self, root: &Path, job: Job) -> Option<Event> {
+        match job {
+            Job::Analyze { revision, documents, has_disk_changed } => {
+                self.disk = self.disk.filter(|_| !has_disk_changed);
+                if revision.is_cancelled() {
+                    return None;
+                }
+                let mut analysis = self.analyze(root, &documents, &revision);
+                // The config has just told in which code page the texts would be saved.
+                let code_page =
+                    analysis.as_ref().map_or(self.code_page, |it| it.summary.config.encoding);
+                if code_page != self.code_page || matches!(analysis, Err(Error::Changed(_))) {
+                    (self.code_page, self.disk) = (code_page, None);
+                    analysis = self.analyze(root, &documents, &revision);
+                }
+                Some(Event::Analyzed(revision.number, analysis.map(Arc::new)))
+            }
+            Job::Rename { request, analysis, kind, old, new } => {
+                let workspace = self.workspace.as_mut().ok_or(Error::Cancelled);
+                let rename =
+                    workspace.and_then(|it| plan_rename(it, &analysis, kind, &old, &new, false));
+                Some(Event::Renamed(request, analysis, rename))
+            }
+            Job::Close => None,
+        }
+    }
+
+    fn analyze(
+        &mut self,
+        root: &Path,
+        documents: &Documents,
+        revision: &Revision,
+    ) -> Result<Analysis, Error> {
+        let has_disk_changed = self.disk.is_none();
+        self.disk.get_or_insert_with(|| disk_of(root));
+        let workspace = match &mut self.workspace {
+            Some(workspace) => workspace,
+            none => {
+                let options = Options { live: true, ..Options::default() };
+                none.insert(Workspace::open(Arc::new(DiskVfs), root, options)?)
+            }
+        };
+        if has_disk_changed {
+            workspace.refresh();
+        }
+        let mut before = std::mem::take(&mut self.texts);
+        for (path, document) in documents {
+            let (text, mut differs) = before.remove(path).unwrap_or_default();
+            if has_disk_changed || !Arc::ptr_eq(&text, &document.text) {
+                let unsaved = unsaved_bytes(path, document, self.code_page);
+                match &unsaved {
+                    Some(bytes) => workspace.set_unsaved(path, bytes),
+                    None if differs => workspace.discard_unsaved(path),
+                    None => {}
+                }
+                differs = unsaved.is_some();
+            }
+            self.texts.insert(path.clone(), (document.text.clone(), differs));
+        }
+        for (closed, _) in before.iter().filter(|(_, (_, differs))| *differs) {
+            workspace.discard_unsaved(closed);
+        }
+        workspace.analyze(revision)
+    }
+}
+
+/// What the editor would write for `document`, unless its file stands for it.
+fn unsaved_bytes(path: &Path, document: &Document, page: Option<CodePage>) -> Option<Vec<u8>> {
+    let Ok(saved) = std::fs::read(path) else {
+        return document.is_unsaved.then(|| document.text.as_bytes().into());
+    };
+    let saved_text = Source::decode_with(&saved, page).text;
+    // An editor that takes an ANSI file for UTF-8 shows U+FFFD for each letter that it cannot read.
+    let is_shown_as =
+        |(saved, shown)| saved == shown || !document.is_unsaved && shown == '\u{fffd}';
+    let is_same = saved_text.chars().count() == document.text.chars().count()
+        && saved_text.chars().zip(document.text.chars()).all(is_shown_as);
+    (!is_same).then(|| as_saved(&document.text, &saved, page))
+}

@@ -1,0 +1,103 @@
+//! The graph of a game's scripts, from the index and the program.
+
+use std::collections::{HashMap, HashSet};
+
+use modpacker_games::syntax::{Meaning, Syntax};
+use modpacker_games::{FileId, Occurrence, Spelling};
+use modpacker_schemas::Role;
+
+use super::{Edge, Graph, Node};
+use crate::site::Site;
+
+/// `shows` says which tables' records may be led to, besides the scripts. `detail` gives a script's
+/// second line.
+pub(crate) fn graph(
+    site: &Site,
+    shows: &[&str],
+    detail: impl Fn(usize) -> Option<String>,
+) -> Graph {
+    let (analysis, mut graph) = (site.analysis, Graph::default());
+    let Some(scripts) = site.schema.and_then(|schema| schema.settings.scripts.as_ref()) else {
+        return graph;
+    };
+    let program = analysis.program();
+    let entries: HashSet<_> = program.entries().collect();
+    let dead: HashSet<_> = program.dead_scripts(analysis.dead()).collect();
+    let node = |graph: &mut Graph, at: usize| {
+        let (record, is_script) = (site.record(at), site.record(at).table == scripts.table);
+        let id = if is_script {
+            record.id.to_string()
+        } else {
+            format!("{}:{}", record.table, record.id)
+        };
+        let (kind, detail) = match record.id.as_str() {
+            _ if !is_script => {
+                (if shows.contains(&record.table) { "plain" } else { "entry" }, None)
+            }
+            id if dead.contains(id) => ("dead", Some("never runs".into())),
+            id if entries.contains(id) => {
+                ("entry", detail(at).or_else(|| Some("starts by itself".into())))
+            }
+            _ => ("plain", detail(at)),
+        };
+        let (label, detail) = (site.title(at), detail.unwrap_or_else(|| site.noun(at).into()));
+        graph.node(id, |id| Node {
+            id,
+            label,
+            detail,
+            href: Some(site.href(at)),
+            kind,
+            record: Some(at),
+        })
+    };
+    for at in site.table(&scripts.table) {
+        node(&mut graph, at);
+    }
+
+    let (options, mut syntaxes) = (program.option_texts(), HashMap::new());
+    for it in analysis
+        .occurrences()
+        .iter()
+        .filter(|it| it.kind == scripts.table || shows.contains(&it.kind))
+    {
+        let leads = matches!(it.role, Role::Goto | Role::Call | Role::Quest | Role::Fight);
+        let Some(owner) = it.owner.filter(|_| leads && it.spelling != Spelling::Computed) else {
+            continue;
+        };
+        let Some(target) = analysis.find(it.kind, &it.name) else { continue };
+        let word =
+            written_as(it, site, &mut syntaxes).unwrap_or_else(|| site.noun(owner as usize).into());
+        let label = options.get(&it.span).map_or(word, |text| format!("“{text}”"));
+        let (from, to) = (node(&mut graph, owner as usize), node(&mut graph, target));
+        graph.edges.insert(Edge { from, to, kind: it.role.as_str(), label });
+    }
+    graph
+}
+
+/// The instruction or the field that an id stands after.
+fn written_as(
+    id: &Occurrence,
+    site: &Site,
+    syntaxes: &mut HashMap<FileId, Syntax>,
+) -> Option<String> {
+    let (file, start) = (id.span.file, id.span.range()?.start);
+    let text = &site.analysis.source(file)?.text;
+    let syntax = syntaxes.entry(file).or_insert_with(|| {
+        let mut syntax = site.analysis.syntax(file, text, 0..text.len());
+        syntax.tokens.sort_by_key(|token| token.range.start);
+        syntax
+    });
+    let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
+    let before =
+        syntax.tokens[..syntax.tokens.partition_point(|it| it.range.start <= start)].iter().rev();
+    let mut on_line = before.take_while(|token| token.range.start >= line_start);
+    let instruction = on_line.clone().find_map(|token| match &token.meaning {
+        Meaning::Word(words) if !words.keywords.is_empty() => Some(&text[token.range.clone()]),
+        _ => None,
+    });
+    let field = on_line.find_map(|token| match token.meaning {
+        Meaning::Value(key) => Some(key.name),
+        _ => None,
+    });
+    instruction.or(field).map(String::from)
+}

@@ -1,0 +1,92 @@
+pub(super) mod automatic;
+mod balance;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::json;
+
+use super::each;
+use crate::graph;
+use crate::page::{Page, Shown};
+use crate::site::Site;
+
+/// Strips and sheets are drawn over a scene. A map or a background fills it.
+pub(super) fn is_sheet(path: &str) -> bool {
+    path.split_once('/').is_some_and(|(folder, _)| {
+        ["monsters", "art"].iter().any(|it| folder.eq_ignore_ascii_case(it))
+    })
+}
+
+/// By map, the monsters that are placed on it or roam near its links.
+type Inhabitants = BTreeMap<usize, BTreeSet<usize>>;
+
+pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
+    let strip = |at, monster: &mut serde_json::Value| {
+        monster["picture"] = json!(site.text(at, "skin").and_then(|skin| site.media.picture(skin)));
+    };
+    let gallery = |page: Option<Page>, why: &str| {
+        let mut page = page?;
+        page.content["without_picture"] = why.into();
+        Some(page)
+    };
+    let inhabitants = inhabitants(site);
+    let scenes = graph::scripts::graph(site, &[], |_| None);
+    vec![
+        atlas(site, &inhabitants),
+        gallery(
+            each(site, "monsters", "Monster strips", "gallery.html", strip),
+            "The world does not have their strips, which may be the game's own.",
+        ),
+        gallery(
+            each(site, "items", "Item icons", "gallery.html", |_, _| {}),
+            "Each is a pet, or its sheet is not in the world and may be the game's own, or its cell is outside the sheet.",
+        ),
+        scenes.page(
+            "Scene graph",
+            "What leads to each scene, and where it leads. Tinted boxes are starting points.",
+        ),
+        balance::page(site, &inhabitants),
+    ]
+}
+
+fn inhabitants(site: &Site) -> Inhabitants {
+    let mut all = Inhabitants::new();
+    for at in site.analysis.table("placements").chain(site.analysis.table("links")) {
+        let Some(map) = site.named("maps", site.value(at, "map")) else { continue };
+        let group = site.int(at, "difficulty").filter(|it| *it != 0);
+        let group =
+            group.and_then(|it| site.analysis.find("groups", &it.unsigned_abs().to_string()));
+        let members = group.into_iter().flat_map(|group| site.list(group, "members"));
+        let ids = members.chain(site.value(at, "monster")).filter(|id| id.as_int() != Some(0));
+        all.entry(map).or_default().extend(ids.filter_map(|id| site.named("monsters", Some(id))));
+    }
+    all
+}
+
+fn atlas(site: &Site, inhabitants: &Inhabitants) -> Option<Page> {
+    let (mut marks, mut shows) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+    let on_map = |record, map: usize| Shown {
+        record,
+        anchor: site.record(map).id.to_string(),
+        label: Some(format!("map {}", site.title(map))),
+    };
+    for at in site.table("placements").into_iter().chain(site.table("links")) {
+        let Some(map) = site.named("maps", site.value(at, "map")) else { continue };
+        let mut mark = site.link(site.named("monsters", site.value(at, "monster")).unwrap_or(at));
+        for name in ["x", "y", "radius", "number"] {
+            mark[name] = json!(site.int(at, name));
+        }
+        marks.entry(map).or_default().push(mark);
+        shows.push(on_map(at, map));
+    }
+    for (map, monsters) in inhabitants {
+        shows.extend(monsters.iter().map(|monster| on_map(*monster, *map)));
+    }
+    let mut page = each(site, "maps", "Atlas", "maps.html", |at, map| {
+        map["marks"] = json!(marks.get(&at).map_or(&[][..], Vec::as_slice));
+        map["monsters"] =
+            inhabitants.get(&at).into_iter().flatten().map(|it| site.link(*it)).collect();
+    })?;
+    page.shows.append(&mut shows);
+    Some(page)
+}

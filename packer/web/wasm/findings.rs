@@ -1,0 +1,53 @@
+//! How a mod has fared, as the page shows it.
+
+use modpacker_analysis::{Finding, Place, Summary, Verdict, Vfs};
+use modpacker_games::{plural, size};
+use serde_json::{Value, json};
+
+use crate::mods;
+
+/// More would take long to hand over, and nobody reads that far.
+const MAX_LISTED: usize = 20_000;
+
+/// A `Checked`.
+pub(crate) fn checked(summary: &Summary, verdict: &Verdict, vfs: &dyn Vfs) -> Value {
+    let settings = summary.game.map(|game| &game.schema().settings);
+    let mut findings = Vec::from_iter(&verdict.findings);
+    findings.sort_by_key(|finding| finding.severity);
+    json!({
+        "name": summary.name,
+        "title": summary.title(),
+        "stem": summary.stem(),
+        "game": settings.map(|it| &it.title),
+        "contents": format!("{} · {}", plural(summary.shipped().len(), "file"), size(summary.size())),
+        "hasScripts": settings.is_some_and(|it| it.scripts.is_some()),
+        "passes": verdict.passes(),
+        "tally": Vec::from_iter(verdict.tally()),
+        "baselined": verdict.baselined + verdict.baselined_notes,
+        "outside": mods::outside(summary, vfs),
+        "findings": Value::from_iter(findings.iter().take(MAX_LISTED).map(|it| finding(it))),
+        "notListed": findings.len().saturating_sub(MAX_LISTED),
+    })
+}
+
+fn finding(finding: &Finding) -> Value {
+    let related = finding.related.iter().map(|(at, label)| (label, place(at)));
+    let (what, why) = finding.rule.explanation();
+    json!({
+        "severity": finding.severity,
+        "rule": finding.rule.name,
+        "explanation": format!("{what} {why}"),
+        "message": finding.message,
+        "at": place(&finding.at),
+        "help": finding.help,
+        "related": Vec::from_iter(related),
+    })
+}
+
+fn place(at: &Place) -> Value {
+    let excerpt = at.excerpt.as_ref().map(|it| {
+        [&it.text[..it.marked.start], &it.text[it.marked.clone()], &it.text[it.marked.end..]]
+    });
+    let cell = at.cell.as_ref().map(ToString::to_string);
+    json!({"path": at.path, "line": at.line, "column": at.column, "cell": cell, "excerpt": excerpt})
+}

@@ -1,0 +1,250 @@
+//! An editor with a sandbox open. In a snippet of text, `‸` stands for the cursor.
+
+use std::collections::BTreeMap;
+use std::io::BufReader;
+use std::process::{Child, ChildStdin, ChildStdout, Stdio};
+
+use lsp_server::{Message, Notification, Request, RequestId, ResponseError};
+use modpacker_games::Source;
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+pub(super) struct Editor<'a> {
+    pub sandbox: &'a Sandbox,
+    server: Child,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    count: i32,
+    /// The open documents. Here and below, paths lead from the sandbox.
+    pub texts: BTreeMap<String, String>,
+    pub diagnostics: BTreeMap<String, Vec<Value>>,
+    /// The method of all that the server has sent unasked.
+    pub heard: Vec<String>,
+}
+
+pub(super) fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub(super) fn position(text: &str, offset: usize) -> Value {
+    let line = text[..offset].rsplit('\n').next().unwrap();
+    json!({"line": text[..offset].matches('\n').count(), "character": line.encode_utf16().count()})
+}
+
+pub(super) fn offset(text: &str, wanted: &Value) -> usize {
+    let lines = text.split_inclusive('\n').take(wanted["line"].as_u64().unwrap() as usize);
+    let mut later =
+        (lines.map(str::len).sum()..=text.len()).filter(|at| text.is_char_boundary(*at));
+    later
+        .find(|at| position(text, *at) == *wanted)
+        .unwrap_or_else(|| panic!("no {wanted} in {text}"))
+}
+
+impl<'a> Editor<'a> {
+    pub(super) fn new(sandbox: &'a Sandbox, folders: &[&str]) -> Self {
+        Self::that_can(sandbox, folders, json!({}))
+    }
+
+    pub(super) fn that_can(sandbox: &'a Sandbox, folders: &[&str], capabilities: Value) -> Self {
+        let mut command = sandbox.command("lsp");
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (input, output) = (server.stdin.take().unwrap(), server.stdout.take().unwrap());
+        let (texts, diagnostics, heard) = Default::default();
+        let output = BufReader::new(output);
+        let mut editor =
+            Self { sandbox, server, input, output, count: 0, texts, diagnostics, heard };
+        let folders = Value::from_iter(folders.iter().map(|it| json!({"uri": editor.uri(it)})));
+        editor.request(
+            "initialize",
+            json!({"workspaceFolders": folders, "capabilities": capabilities}),
+        );
+        editor.notify("initialized", json!({}));
+        editor
+    }
+
+    /// As VS Code spells it.
+    pub(super) fn uri(&self, path: &str) -> String {
+        let path = self.sandbox.path(path).to_string_lossy().replace('\\', "/");
+        let escape = |byte: u8| match byte {
+            b'/' | b'.' | b'-' | b'_' => char::from(byte).into(),
+            _ if byte.is_ascii_alphanumeric() => char::from(byte).into(),
+            _ => format!("%{byte:02X}"),
+        };
+        format!("file:///{}", String::from_iter(path.trim_matches('/').bytes().map(escape)))
+    }
+
+    /// It is left escaped.
+    pub(super) fn path(&self, uri: &Value) -> String {
+        let path = uri.as_str().unwrap().strip_prefix(&format!("{}/", self.uri("")));
+        path.unwrap_or_else(|| panic!("{uri} is not in the sandbox")).into()
+    }
+
+    pub(super) fn notify(&mut self, method: &str, params: Value) {
+        Message::from(Notification { method: method.into(), params })
+            .write(&mut self.input)
+            .unwrap();
+    }
+
+    pub(super) fn send(&mut self, method: &str, params: Value) -> RequestId {
+        self.count += 1;
+        let request = Request { id: self.count.into(), method: method.into(), params };
+        Message::from(request).write(&mut self.input).unwrap();
+        self.count.into()
+    }
+
+    /// Takes one message, and gives it if it is an answer.
+    pub(super) fn receive(&mut self) -> Option<lsp_server::Response> {
+        match Message::read(&mut self.output).unwrap().expect("the server has ended") {
+            Message::Response(response) => return Some(response),
+            Message::Request(request) => self.heard.push(request.method),
+            Message::Notification(Notification { method, params }) => {
+                if method == "textDocument/publishDiagnostics" {
+                    self.diagnostics
+                        .insert(self.path(&params["uri"]), items(&params["diagnostics"]).into());
+                }
+                self.heard.push(method);
+            }
+        }
+        None
+    }
+
+    pub(super) fn try_request(
+        &mut self,
+        method: &str,
+        params: Value,
+    ) -> Result<Value, ResponseError> {
+        let id = self.send(method, params);
+        loop {
+            if let Some(response) = self.receive().filter(|response| response.id == id) {
+                return response.response_result;
+            }
+        }
+    }
+
+    #[track_caller]
+    pub(super) fn request(&mut self, method: &str, params: Value) -> Value {
+        self.try_request(method, params).unwrap()
+    }
+
+    pub(super) fn text(&self, path: &str) -> String {
+        self.texts
+            .get(path)
+            .cloned()
+            .unwrap_or_else(|| Source::decode(&self.sandbox.read(path)).text)
+    }
+
+    pub(super) fn open_as(&mut self, path: &str, text: &str) {
+        let document =
+            json!({"uri": self.uri(path), "languageId": "plaintext", "version": 0, "text": text});
+        self.notify("textDocument/didOpen", json!({"textDocument": document}));
+        self.texts.insert(path.into(), text.into());
+    }
+
+    pub(super) fn open(&mut self, path: &str) {
+        if !self.texts.contains_key(path) {
+            self.open_as(path, &self.text(path));
+        }
+    }
+
+    pub(super) fn close(&mut self, path: &str) {
+        self.notify("textDocument/didClose", json!({"textDocument": {"uri": self.uri(path)}}));
+        self.texts.remove(path);
+    }
+
+    pub(super) fn splice(&mut self, path: &str, bytes: std::ops::Range<usize>, new: &str) {
+        self.open(path);
+        self.count += 1;
+        let text = self.texts.get_mut(path).unwrap();
+        let range = json!({"start": position(text, bytes.start), "end": position(text, bytes.end)});
+        text.replace_range(bytes, new);
+        let document = json!({"uri": self.uri(path), "version": self.count});
+        let changes = [json!({"range": range, "text": new})];
+        self.notify(
+            "textDocument/didChange",
+            json!({"textDocument": document, "contentChanges": changes}),
+        );
+    }
+
+    /// Types `new` over `old`, and does not save.
+    #[track_caller]
+    pub(super) fn edit(&mut self, path: &str, old: &str, new: &str) {
+        let start = self.text(path).find(old).unwrap_or_else(|| panic!("{path} lacks {old:?}"));
+        self.splice(path, start..start + old.len(), &new.replace('‸', ""));
+    }
+
+    pub(super) fn disk_changed(&mut self, path: &str) {
+        let changes = [json!({"uri": self.uri(path), "type": 2})];
+        self.notify("workspace/didChangeWatchedFiles", json!({"changes": changes}));
+    }
+
+    /// The parameters of a request about the cursor of `snippet`, and about all of its file.
+    #[track_caller]
+    pub(super) fn at(&self, path: &str, snippet: &str) -> Value {
+        let text = self.text(path);
+        let start = text
+            .find(&snippet.replace('‸', ""))
+            .unwrap_or_else(|| panic!("{path} lacks {snippet:?}"));
+        json!({
+            "textDocument": {"uri": self.uri(path)},
+            "position": position(&text, start + snippet.find('‸').unwrap_or(0)),
+            "range": {"start": position(&text, 0), "end": position(&text, text.len())},
+            "context": {"includeDeclaration": true},
+        })
+    }
+
+    #[track_caller]
+    pub(super) fn ask(&mut self, method: &str, path: &str, snippet: &str) -> Value {
+        self.request(&format!("textDocument/{method}"), self.at(path, snippet))
+    }
+
+    /// The text in `range`.
+    pub(super) fn marked(&self, path: &str, range: &Value) -> String {
+        let text = self.text(path);
+        text[offset(&text, &range["start"])..offset(&text, &range["end"])].into()
+    }
+
+    /// Makes a workspace edit's changes to texts.
+    pub(super) fn apply(&mut self, edit: &Value) {
+        for (uri, edits) in edit["changes"].as_object().unwrap() {
+            let path = self.path(&json!(uri));
+            let text = self.text(&path);
+            let start = |edit: &Value| offset(&text, &edit["range"]["start"]);
+            let mut edits = items(edits).to_vec();
+            edits.sort_by_key(start);
+            for edit in edits.iter().rev() {
+                let bytes = start(edit)..offset(&text, &edit["range"]["end"]);
+                self.splice(&path, bytes, edit["newText"].as_str().unwrap());
+            }
+        }
+    }
+
+    /// Waits for all that is under way. Gives each finding as `path:line severity[rule]`.
+    pub(super) fn findings(&mut self) -> Vec<String> {
+        self.request("workspace/symbol", json!({"query": "no such thing"}));
+        let all =
+            self.diagnostics.iter().flat_map(|(path, all)| all.iter().map(move |it| (path, it)));
+        let shown = all.map(|(path, it)| {
+            let line = it["range"]["start"]["line"].as_u64().unwrap() + 1;
+            let severity =
+                ["error", "warning", "note"][it["severity"].as_u64().unwrap() as usize - 1];
+            format!("{path}:{line} {severity}[{}]", it["code"].as_str().unwrap())
+        });
+        shown.collect()
+    }
+}
+
+/// Each test also shows that the server ends well.
+impl Drop for Editor<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.server.kill().ok();
+            self.server.wait().ok();
+            return;
+        }
+        self.request("shutdown", Value::Null);
+        self.notify("exit", Value::Null);
+        std::io::copy(&mut self.output, &mut std::io::sink()).unwrap();
+        assert!(self.server.wait().unwrap().success());
+    }
+}

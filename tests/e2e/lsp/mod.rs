@@ -1,0 +1,6 @@
+//! The language server, through its protocol.
+
+mod editor;
+mod features;
+mod files;
+mod findings;

@@ -1,0 +1,43 @@
+// The mods that the server has found, and which of them a command is meant for.
+import * as path from "node:path";
+import * as vscode from "vscode";
+
+/** One entry of the notification `modpacker/status`. */
+export interface Mod {
+  uri: string;
+  name: string;
+  game: string | null;
+  errors: number;
+  warnings: number;
+  notes: number;
+}
+
+export function folderOf(mod: Mod): string {
+  return vscode.Uri.parse(mod.uri).fsPath;
+}
+
+function holds(folder: string, file: vscode.Uri): boolean {
+  const relative = path.relative(folder, file.fsPath);
+  return file.scheme === "file" && !path.isAbsolute(relative) && relative.split(path.sep)[0] !== "..";
+}
+
+/** The innermost mod that holds the file in the active editor. */
+export function activeMod(mods: readonly Mod[]): Mod | undefined {
+  const file = vscode.window.activeTextEditor?.document.uri;
+  const around = mods.filter((mod) => file && holds(folderOf(mod), file));
+  return around.sort((a, b) => folderOf(b).length - folderOf(a).length)[0];
+}
+
+/** The folder of the active file's mod, or of the only one, or else the user's choice. */
+export async function chooseFolder(mods: readonly Mod[]): Promise<string | undefined> {
+  if (mods.length === 0) {
+    throw new Error("No mod was found. Open a mod's folder or one of its files, or add a modpacker.toml to it.");
+  }
+  const obvious = mods.length === 1 ? mods[0] : activeMod(mods);
+  if (obvious) {
+    return folderOf(obvious);
+  }
+  const choices = mods.map((mod) => ({ label: mod.name, description: mod.game ?? "", detail: folderOf(mod) }));
+  const choice = await vscode.window.showQuickPick(choices, { placeHolder: "Which mod?" });
+  return choice?.detail;
+}

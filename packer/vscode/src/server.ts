@@ -1,0 +1,83 @@
+// Runs `modpacker lsp`, and keeps its latest list of mods.
+import * as vscode from "vscode";
+import { LanguageClient, State, type StaticFeature } from "vscode-languageclient/node";
+import type { Mod } from "./mods";
+import { findProgram } from "./program";
+
+/** How long a command waits for a server that has just started to find a mod. */
+const FIRST_MOD_WAIT_MS = 5000;
+
+const askForStatus: StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    capabilities.experimental = { modpackerStatus: true };
+  },
+  getState: () => ({ kind: "static" }),
+  initialize: () => undefined,
+  clear: () => undefined,
+};
+
+export class Server {
+  mods: readonly Mod[] = [];
+  private readonly modsChanged = new vscode.EventEmitter<void>();
+  readonly onModsChanged = this.modsChanged.event;
+  private readonly log = vscode.window.createOutputChannel("modpacker", { log: true });
+  private client: LanguageClient | undefined;
+  private lastRestart: Promise<void> = Promise.resolve();
+
+  constructor(private readonly extensionFolder: string) {}
+
+  /** Restarts wait for one another, so that no server is left running unseen. */
+  restart(): Promise<void> {
+    this.lastRestart = this.stop().then(() => this.start());
+    return this.lastRestart;
+  }
+
+  async stop(): Promise<void> {
+    // A failed start was shown to the user already, and a server that does not stop in time is killed.
+    await this.lastRestart.catch(() => undefined);
+    await this.client?.dispose().catch(() => undefined);
+    this.client = undefined;
+  }
+
+  /** The mods, once there is one. A command may be what woke the extension. */
+  async foundMods(): Promise<readonly Mod[]> {
+    await this.lastRestart;
+    if (this.mods.length === 0) {
+      await new Promise<void>((resolve) => {
+        const finish = () => {
+          clearTimeout(timer);
+          listener.dispose();
+          resolve();
+        };
+        const timer = setTimeout(finish, FIRST_MOD_WAIT_MS);
+        const listener = this.onModsChanged(() => {
+          if (this.mods.length > 0) finish();
+        });
+      });
+    }
+    return this.mods;
+  }
+
+  private async start(): Promise<void> {
+    const client = new LanguageClient(
+      "modpacker",
+      { command: findProgram(this.extensionFolder), args: ["lsp"], options: { cwd: this.extensionFolder } },
+      // A mod's files have no language of their own. The server tells which files are in one.
+      { documentSelector: [{ scheme: "file" }], outputChannel: this.log },
+    );
+    client.registerFeature(askForStatus);
+    client.onNotification("modpacker/status", (status: { mods: Mod[] }) => {
+      this.setMods(status.mods);
+    });
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Stopped) this.setMods([]);
+    });
+    this.client = client;
+    await client.start();
+  }
+
+  private setMods(mods: readonly Mod[]): void {
+    this.mods = mods;
+    this.modsChanged.fire();
+  }
+}

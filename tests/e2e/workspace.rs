@@ -132,6 +132,61 @@ fn one_edit_costs_one_parse_and_an_unchanged_mod_none() {
 }
 
 #[test]
+fn a_kept_scene_or_map_follows_an_edit_elsewhere_and_its_undoing() {
+    let mut saved = tree(&project("examples/Teacup"));
+    saved.get_mut("story/clock.txt").unwrap().extend(b"WAIT soon\n");
+    let cold = |files: &Files| {
+        learnt(&in_memory("Teacup", files, Options::default()).analyze(&Silent).unwrap())
+    };
+    let mut workspace = in_memory("Teacup", &saved, live());
+    let before = learnt(&workspace.analyze(&Silent).unwrap());
+    let edits = [
+        // The scene in `teahouse.txt` is now the first to have the faulty line.
+        ("story/basics.txt", "#include story\\clock.txt", ""),
+        ("story/clock.txt", "IF T2 @onTime", "IF T2 @onTine"),
+        ("story/teahouse.txt", "SCENE 10,", "SCENE 12,"),
+        ("story/teahouse.txt", "SCENE 10,", "N: 10,"),
+        ("tables/all.txt", "0, teacup.jpg", "7, teacup.jpg"),
+    ];
+    for (path, old, new) in edits {
+        let text = String::from_utf8_lossy(&saved[path]).replace(old, new);
+        workspace.set_unsaved(Path::new(path), text.as_bytes());
+        let mut edited = saved.clone();
+        edited.insert(path.into(), text.into());
+        let after = learnt(&workspace.analyze(&Silent).unwrap());
+        assert_ne!(after, before, "{old}");
+        assert_eq!(after, cold(&edited), "{old}");
+        workspace.discard_unsaved(Path::new(path));
+        assert_eq!(learnt(&workspace.analyze(&Silent).unwrap()), before, "{old}");
+    }
+}
+
+#[test]
+fn a_map_that_could_not_be_read_is_not_kept_as_an_empty_one() {
+    let sandbox = Sandbox::with_example("Teacup");
+    let open = || modpacker_pipeline::open_workspace(&sandbox.path("Teacup"), &live()).unwrap();
+    let (links, away) = (sandbox.path("Teacup/maps/teacup.obl"), sandbox.path("away"));
+    let maps = std::fs::read_to_string(sandbox.path("Teacup/tables/all.txt")).unwrap();
+    let renumber = |workspace: &mut Workspace| {
+        let text = maps.replace("0, teacup.jpg", "7, teacup.jpg");
+        workspace.set_unsaved(Path::new("tables/all.txt"), text.as_bytes());
+    };
+    let mut workspace = open();
+    workspace.analyze(&Silent).unwrap();
+    renumber(&mut workspace);
+    std::fs::rename(&links, &away).unwrap();
+    assert!(workspace.analyze(&Silent).is_err());
+    std::fs::rename(&away, &links).unwrap();
+
+    let mut fresh = open();
+    renumber(&mut fresh);
+    assert_eq!(
+        learnt(&workspace.analyze(&Silent).unwrap()),
+        learnt(&fresh.analyze(&Silent).unwrap())
+    );
+}
+
+#[test]
 fn a_file_keeps_its_id_and_an_analysis_its_text_while_the_mod_changes() {
     let mut workspace = in_memory("Fen", &tree(&project("examples/LanternFen")), live());
     let before = workspace.analyze(&Silent).unwrap();

@@ -129,8 +129,21 @@ impl Workspace {
     pub fn set_unsaved(&mut self, path: &Path, bytes: &[u8]) {
         let path = self.root.join(path);
         Arc::make_mut(&mut self.vfs).insert(&path, bytes);
+        self.list_again(path);
+    }
+
+    /// Goes back to the saved file.
+    pub fn discard_unsaved(&mut self, path: &Path) {
+        let path = self.root.join(path);
+        Arc::make_mut(&mut self.vfs).forget(&path);
+        self.list_again(path);
+    }
+
+    /// Brings the listing up to date with the file at the real `path`.
+    fn list_again(&mut self, path: PathBuf) {
         let mut is_listed = false;
         if let (Some((listing, _)), Ok(metadata)) = (&mut self.listing, self.vfs.metadata(&path))
+            && !metadata.is_dir()
             && listing.game_path.as_ref().and_then(|it| self.vfs.real_path(it).ok()).as_ref()
                 != Some(&path)
         {
@@ -143,12 +156,6 @@ impl Workspace {
         if !is_listed {
             self.refresh();
         }
-    }
-
-    /// Goes back to the saved file.
-    pub fn discard_unsaved(&mut self, path: &Path) {
-        Arc::make_mut(&mut self.vfs).forget(&self.root.join(path));
-        self.refresh();
     }
 
     /// The analysis that the mod would have after `change`, which is then taken back.
@@ -337,12 +344,18 @@ impl Workspace {
                 self.memo_key = key;
             }
         }
-        let (outline, model) = compile(
+        let compiled = compile(
             summary,
             self.options.live.then_some(&self.memo),
             Purpose { is_for_playing: self.options.is_for_playing, keeps_index },
             progress,
-        )?;
+        );
+        match compiled {
+            Ok(_) | Err(Error::Cancelled) => self.memo.drop_unused_parts(),
+            // A file could not be read, so what was made of it is not true.
+            Err(_) => self.memo.clear(),
+        }
+        let (outline, model) = compiled?;
         let outline = Arc::new(outline);
         let is_small = outline.findings.len() <= MAX_CACHED_FINDINGS;
         self.cache.outline = summary.key.filter(|_| is_small).map(|key| (key, outline.clone()));

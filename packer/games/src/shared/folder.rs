@@ -161,6 +161,19 @@ impl<'a> Folder<'a> {
         })
     }
 
+    /// What `parse` makes of a part of the mod, or what it made of it in the last analysis. `key` must
+    /// differ whenever the content that it looks at does, or the place of that content.
+    pub(crate) fn parse_part<T: Any + Send + Sync>(
+        &self,
+        key: impl FnOnce() -> Vec<u8>,
+        parse: impl FnOnce() -> T,
+    ) -> Arc<T> {
+        match self.memo {
+            Some(memo) => memo.part(key(), parse),
+            None => Arc::new(parse()),
+        }
+    }
+
     pub(crate) fn is_cancelled(&self) -> bool {
         self.loader.is_cancelled()
     }

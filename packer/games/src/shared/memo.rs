@@ -9,7 +9,7 @@ use modpacker_format::Hash;
 
 use super::FileId;
 
-/// A result is kept by the hash of its file. Whoever owns the memo must [`clear`](Self::clear) it
+/// A result is kept by the hash of its file, or by a key. Whoever owns the memo must [`clear`](Self::clear) it
 /// when anything else changes that a parser may look at: the list of files, or the config.
 #[derive(Default)]
 pub struct Memo(Mutex<Kept>);
@@ -18,15 +18,44 @@ pub struct Memo(Mutex<Kept>);
 struct Kept {
     results: HashMap<(FileId, TypeId), (Hash, Arc<dyn Any + Send + Sync>)>,
     parsed: BTreeSet<FileId>,
+    parts: HashMap<Vec<u8>, Part>,
     /// For a path that leads nowhere, the file that may be meant.
     similar: HashMap<String, Option<FileId>>,
+}
+
+/// What was read of something other than one whole file.
+struct Part {
+    result: Arc<dyn Any + Send + Sync>,
+    is_in_use: bool,
 }
 
 impl Memo {
     pub fn clear(&self) {
         let mut kept = self.lock();
         kept.results.clear();
+        kept.parts.clear();
         kept.similar.clear();
+    }
+
+    pub(super) fn part<T: Any + Send + Sync>(
+        &self,
+        key: Vec<u8>,
+        read: impl FnOnce() -> T,
+    ) -> Arc<T> {
+        if let Some(part) = self.lock().parts.get_mut(&key)
+            && let Ok(result) = part.result.clone().downcast()
+        {
+            part.is_in_use = true;
+            return result;
+        }
+        let result = Arc::new(read());
+        self.lock().parts.insert(key, Part { result: result.clone(), is_in_use: true });
+        result
+    }
+
+    /// Forgets the parts that nobody has asked for since this was last called.
+    pub fn drop_unused_parts(&self) {
+        self.lock().parts.retain(|_, part| std::mem::take(&mut part.is_in_use));
     }
 
     pub(super) fn similar(

@@ -50,7 +50,7 @@ pub use memo::Memo;
 pub(crate) use mentions::{Mention, Mentions};
 pub use piece::{FileId, Span};
 pub(crate) use piece::{Piece, is_blank};
-pub(crate) use reading::Reading;
+pub(crate) use reading::{IncludedAgain, Reading};
 pub(crate) use record::{FileUse, Lookup, Record, Reference};
 pub use sheets::Cell;
 pub use signature::Signatures;

@@ -1,13 +1,17 @@
 //! What a game made of a mod, or of a part of one.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::flow::Program;
 use super::{
     FileId, FileUse, Findings, Mentions, Occurrence, Record, Reference, Rule, Span, StoredRecord,
 };
+
+/// For a file that is pulled in more than once, the line that is to blame for each later time.
+pub(crate) type IncludedAgain = HashMap<FileId, Vec<Span>>;
 
 #[derive(Clone, Default)]
 pub(crate) struct Reading {
@@ -34,8 +38,7 @@ pub(crate) struct Reading {
     pub occurrences: Vec<Occurrence>,
     /// For a file that another pulls in, the line that first does. Findings there show the route.
     pub included_from: HashMap<FileId, Span>,
-    /// For a file that is pulled in more than once, the line that is to blame for each later time.
-    pub included_again: HashMap<FileId, Vec<Span>>,
+    pub included_again: IncludedAgain,
     /// The mod's name and version, where the game's own files give them.
     pub name: Option<(String, Span)>,
     pub version: Option<(String, Span)>,

@@ -21,10 +21,13 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     let letters = letters(&word);
     let allowed = (word.chars().count() / 3).clamp(1, 3);
     let near = known.into_iter().filter_map(|candidate| {
+        if word.len().abs_diff(candidate.len()) > allowed * 2 {
+            return None;
+        }
         // Each edit brings or takes at most one kind of letter, which rules most words out cheaply.
         let theirs = self::letters(candidate);
         let unshared = (letters & !theirs).count_ones().max((theirs & !letters).count_ones());
-        if unshared as usize > allowed || word.len().abs_diff(candidate.len()) > allowed * 2 {
+        if unshared as usize > allowed {
             return None;
         }
         let distance = strsim::osa_distance(&word, &candidate.to_lowercase());
@@ -40,8 +43,10 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     near.min().map(|(.., candidate)| candidate)
 }
 
-fn letters(word: &str) -> u128 {
-    word.bytes().filter(u8::is_ascii).fold(0, |set, byte| set | 1 << byte.to_ascii_lowercase())
+/// A bit for each ASCII letter in `word`. Some signs share one, which only rules fewer words out.
+fn letters(word: &str) -> u64 {
+    let bit = |byte: u8| 1 << (byte.to_ascii_uppercase() % 64);
+    word.bytes().filter(u8::is_ascii).fold(0, |set, byte| set | bit(byte))
 }
 
 /// [`nearest`] for many look-ups among many words: one look-up does not grow with their number.

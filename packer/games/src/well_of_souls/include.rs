@@ -26,7 +26,7 @@ struct Size {
 impl Size {
     fn add(&mut self, entry: Entry) {
         self.lines += 1;
-        if let Entry::Text(span) = entry {
+        if let Entry::Text { span, .. } = entry {
             self.bytes += span.range().map_or(0, |range| range.len());
         }
     }
@@ -90,9 +90,9 @@ impl<'a, 'c: 'a> Expander<'a, '_, 'c> {
                 self.repeated.add(entry);
             }
             match entry {
-                Entry::Text(span) => {
+                Entry::Text { span, opens_scene } => {
                     let piece = Piece { text: &text[span.range().unwrap_or_default()], span };
-                    self.lines.push(Line { piece, parsed: parsed.get(number) });
+                    self.lines.push(Line { piece, opens_scene, parsed: parsed.get(number) });
                 }
                 Entry::Include(inner, at) => {
                     if !again {

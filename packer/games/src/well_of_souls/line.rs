@@ -27,18 +27,11 @@ impl<T> Deref for Parse<'_, T> {
     }
 }
 
-impl<T: Clone> Parse<'_, T> {
-    pub(super) fn into_owned(self) -> T {
-        match self {
-            Self::Kept(parse) => parse.clone(),
-            Self::Fresh(parse) => *parse,
-        }
-    }
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
     pub piece: Piece<'a>,
+    /// It does so if it stands in `+SCENES`.
+    pub opens_scene: bool,
     /// Where it may be needed again: its file is pasted more than once, or the world is being edited.
     pub parsed: Option<&'a Parsed>,
 }

@@ -1,20 +1,15 @@
 //! What belongs to a map beside its row: terrain, links and monster placements.
 
-use std::sync::Arc;
-
 use foldhash::{HashMap, HashMapExt, HashSet};
-
-use modpacker_format::{Fields, Value};
 use rayon::prelude::*;
 
 use super::binary::{self, LINKS, Layout, PLACEMENTS};
-use super::files;
+use super::map_file::{self, Spot};
 use super::reader::{Check, Reader};
 use super::rules::{DAMAGED_MAP_FILE, SHARED_MAP_ROOT, TERRAIN_SIZE};
 use super::world::World;
 use crate::shared::rules::{OUT_OF_RANGE, UNKNOWN_ID, UNKNOWN_VALUE};
-use crate::shared::scalar::atoi;
-use crate::shared::{Content, FileId, FileUse, Key, Record, Span, Spelling, fold, one_of, shown};
+use crate::shared::{Content, FileId, FileUse, Record, Span, Spelling, fold, one_of, shown};
 
 /// The side of the square of map pixels that one terrain pixel covers.
 const TERRAIN_CELL: u32 = 4;
@@ -39,36 +34,26 @@ pub(super) fn read(world: &mut World) {
     let files = files.filter_map(|(map, layout)| {
         Some((map, layout, folder.find(&format!("maps/{}.{}", map.root, layout.extension))?))
     });
+    let context = world.context;
     let contents = files.collect::<Vec<_>>().into_par_iter().map(|(map, layout, file)| {
-        let bytes = || {
-            (folder.entry(file).content == Content::Binary).then(|| folder.bytes(file)).flatten()
-        };
-        let entries = folder.parse_once(file, || {
-            Arc::new(layout.records(&bytes().unwrap_or_default(), folder.code_page))
-        });
-        (map, layout, file, entries)
+        // A change to a file that is not text clears all that is kept, so the key needs no hash.
+        let key = || [&file.0.to_le_bytes()[..], &map.id.to_le_bytes()].concat();
+        let spots = folder.parse_part(key, || map_file::read(layout, file, map.id, context));
+        (map, layout, file, spots)
     });
     let mut links: HashMap<i64, HashSet<i64>> = HashMap::new();
     let mut exits = Vec::new();
-    for (map, layout, file, entries) in contents.collect::<Vec<_>>() {
+    for (map, layout, file, spots) in contents.collect::<Vec<_>>() {
         if is_whole(layout, file, world) && layout.table == LINKS.table {
-            links.insert(map.id, entries.iter().map(|(number, _)| *number).collect());
+            links.insert(map.id, spots.iter().map(|spot| spot.number).collect());
         }
-        for (number, fields) in Arc::unwrap_or_clone(entries) {
-            let mut record =
-                Record::new(layout.table, format!("{}/{number}", map.id), file.whole());
-            record.fields = fields.with("map", map.id);
-            let who = match record.text("name").filter(|name| !name.is_empty()) {
-                Some(name) => format!("link {number} (`{}`)", shown(name)),
-                None => format!("{} {number}", world.context.schema.noun(layout.table)),
-            };
-            resolve(&mut record, &who, map, &ids, world);
-            if layout.table == LINKS.table {
-                record.fields.insert("number", number);
-                link_files(&mut record, world);
-            }
+        for spot in spots.iter() {
+            let mut record = spot.record.clone();
+            world.take_faults(&spot.notes);
+            world.take_names(&spot.notes, &mut record);
+            check(spot, map, &ids, world);
             if let (Some(map), Some(link)) = (record.int("to_map"), record.int("to_link")) {
-                exits.push((map, link, file.whole(), format!("{who} leads nowhere: ")));
+                exits.push((map, link, file.whole(), format!("{} leads nowhere: ", spot.name)));
             }
             world.reading.records.push(record);
         }
@@ -227,31 +212,9 @@ fn is_whole(layout: &Layout, file: FileId, world: &mut World) -> bool {
     entry.size == wanted
 }
 
-/// A binary file has no lines, so each finding names its record itself.
-fn resolve(record: &mut Record, who: &str, map: &Map, ids: &Ids, world: &mut World) {
-    const NAMED: [(&str, &str); 6] = [
-        ("scene", "scenes"),
-        ("to_map", "maps"),
-        ("monster", "monsters"),
-        ("theme", "themes"),
-        ("difficulty", "groups"),
-        ("token", "tokens"),
-    ];
+fn check(Spot { record, name: who, named, .. }: &Spot, map: &Map, ids: &Ids, world: &mut World) {
     let at = record.span;
-    world.read(record, |reader| {
-        reader.mention("maps", map.id, at).spelling = Some(Spelling::Indirect)
-    });
-    for (field, table) in NAMED {
-        let id = record.int(field).map(|id| if table == "groups" { id.abs() } else { id });
-        let Some(id) = id.filter(|id| *id > 0 || matches!(table, "scenes" | "maps" | "monsters"))
-        else {
-            continue;
-        };
-        let role = world.fields(record.table)[field].role.unwrap_or_default();
-        world.read(record, |reader| {
-            let used = reader.mention(table, id, at);
-            (used.role, used.spelling) = (role, Some(Spelling::Binary));
-        });
+    for &(table, id) in named {
         // Links often have a difficulty of 1 where no monsters are meant to roam.
         let optional = table == "tokens" || (table, id) == ("groups", 1);
         if !optional && !ids.contains(&(table, id)) && !world.may_exist(table, id) {
@@ -269,24 +232,5 @@ fn resolve(record: &mut Record, who: &str, map: &Map, ids: &Ids, world: &mut Wor
         let message =
             format!("{who} is at {x}, {y}, outside the {width}x{height} picture of map {}", map.id);
         world.report(OUT_OF_RANGE.at(at, message));
-    }
-}
-
-fn link_files(link: &mut Record, world: &mut World) {
-    let at = link.span;
-    if let Some(music) = link.text("music").filter(|name| !name.starts_with('#')).map(str::to_owned)
-    {
-        let key = Key::of(world.fields("links"), "music");
-        let path = world.read(link, |reader| files::named(key, &music, at, reader));
-        link.fields.insert("music", path);
-    }
-    if let Some(written) = link.text("background").map(str::to_owned) {
-        let mut parts = written.split('.');
-        let key = Key::of(&world.fields("scenes")["background"].fields, "picture");
-        let picture = world
-            .read(link, |reader| files::named(key, parts.next().unwrap_or_default(), at, reader));
-        let numbers = ["width", "horizon"].into_iter().zip(parts.filter_map(|part| atoi(part).0));
-        let numbers: Fields = numbers.map(|(name, number)| (name, Value::Int(number))).collect();
-        link.fields.insert("background", numbers.with("picture", picture));
     }
 }

@@ -14,6 +14,7 @@ mod include;
 mod ini;
 mod levels;
 mod line;
+mod map_file;
 mod maps;
 mod prose;
 mod reader;
@@ -78,10 +79,20 @@ fn read(context: &Context) -> Reading {
     let (scenes, tables): (Vec<_>, Vec<_>) =
         sections::split(&lines, &mut world).into_iter().partition(|(name, _)| *name == "scenes");
     drop(lines);
-    let (scenes, apart) = (scenes.first().map_or(&[][..], |(_, lines)| lines), world.part());
-    let (script, ()) =
-        rayon::join(|| script::read(scenes, apart), || read_tables(tables, &mut world));
-    script.join(&mut world, read_the_rest);
+    let scenes = scenes.first().map_or(&[][..], |(_, lines)| lines);
+    let included_again = world.reading.included_again.clone();
+    let (scenes, ()) = rayon::join(
+        || script::read(scenes, &included_again, context),
+        || read_tables(tables, &mut world),
+    );
+    let finish = || {
+        let program = script::add(&scenes, &mut world);
+        read_the_rest(&mut world);
+        world.reading.program = script::complete(program, &mut world);
+    };
+    let ((), of_jumps) =
+        rayon::join(finish, || script::check_jumps(&scenes, &included_again, context.folder));
+    world.reading.findings.append(of_jumps);
     world.reading
 }
 

@@ -1,5 +1,6 @@
 //! The rows of the tables, and what their columns mean together.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
@@ -9,7 +10,7 @@ use modpacker_schemas::{Form, Role, Severity, Type};
 use super::art::{self, part};
 use super::cells::{self, Cell, Cells};
 use super::columns::{self, Columns};
-use super::line::Line;
+use super::line::{Line, Parse};
 use super::maps;
 use super::reader::{Check, Mark, Reader};
 use super::rules::{HEALS_NOTHING, MISREAD_NUMBER, MISSING_ELEMENTS, SHORT_ROW, STRAY_WORLD_LINE};
@@ -49,7 +50,10 @@ pub(super) fn read(table: &'static str, line: Line, world: &mut World) -> Option
         }
         (record, notes)
     });
-    let (record, notes) = parsed.into_owned();
+    let (record, notes) = match parsed {
+        Parse::Kept((record, notes)) => (record.clone(), Cow::Borrowed(notes)),
+        Parse::Fresh(parsed) => (parsed.0, Cow::Owned(parsed.1)),
+    };
     world.take_faults(&notes);
     let mut record = record?;
     world.take_names(&notes, &mut record);

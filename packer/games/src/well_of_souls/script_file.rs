@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use super::files;
 use super::line::Parsed;
 use super::rules::{INCLUDE_COMMENT, MISSING_INCLUDE, STRAY_WORLD_LINE};
+use super::script::opens_scene;
 use super::world::World;
 use crate::shared::index::FILES;
 use crate::shared::rules::WRONG_ENCODING;
@@ -22,7 +23,10 @@ pub(super) const MAX_LINES: usize = 2_000_000;
 #[derive(Clone, Copy)]
 pub(super) enum Entry {
     /// Also an `#include` that leads nowhere.
-    Text(Span),
+    Text {
+        span: Span,
+        opens_scene: bool,
+    },
     Include(FileId, Span),
 }
 
@@ -93,7 +97,10 @@ fn split(text: Piece, folder: &Folder) -> ScriptFile {
         } else {
             mistyped(line, folder, &mut findings)
         };
-        include.map_or(Entry::Text(line.span), |(file, at)| Entry::Include(file, at))
+        match include {
+            Some((file, at)) => Entry::Include(file, at),
+            None => Entry::Text { span: line.span, opens_scene: opens_scene(line) },
+        }
     });
     ScriptFile { entries: entries.collect(), findings, parsed: OnceLock::new() }
 }

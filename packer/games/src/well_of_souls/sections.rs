@@ -70,7 +70,7 @@ pub(super) fn split<'a>(
             continue;
         }
         let Some(word) = word else {
-            match sections.iter_mut().find(|section| Some(section.0) == table) {
+            match sections.iter_mut().rfind(|section| Some(section.0) == table) {
                 Some((_, lines)) => lines.push(line),
                 None if open.is_none() => strays.push(line),
                 None => {}
@@ -154,7 +154,11 @@ fn garbled(line: Piece, open: Option<&Open>) -> Option<(&'static str, bool)> {
         }),
         // A line of prose or of a script may well be such a word.
         Some(Some(name @ ("credits" | "story" | "scenes"))) => {
-            let is_meant = line.text.trim_start_matches([',', '.']) == name.to_uppercase()
+            let is_meant = line
+                .text
+                .trim_start_matches([',', '.'])
+                .bytes()
+                .eq(name.bytes().map(|it| it.to_ascii_uppercase()))
                 || is_signed
                     && !line.text.chars().any(char::is_lowercase)
                     && nearest(&letters(), [name]).is_some();

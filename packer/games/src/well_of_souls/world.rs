@@ -30,19 +30,6 @@ impl<'a> World<'a> {
         }
     }
 
-    /// An empty world for another thread to read into, which [`Self::merge`] takes back.
-    pub(super) fn part(&self) -> Self {
-        let mut part = Self { lost_tables: self.lost_tables.clone(), ..Self::new(self.context) };
-        part.reading.included_again.clone_from(&self.reading.included_again);
-        part
-    }
-
-    pub(super) fn merge(&mut self, part: Self) {
-        self.reading.merge(part.reading);
-        self.checks.extend(part.checks);
-        self.computed_files.merge(part.computed_files);
-    }
-
     pub(super) fn report(&mut self, finding: impl Into<Option<Finding>>) {
         self.reading.findings.extend(finding.into());
     }
@@ -68,6 +55,7 @@ impl<'a> World<'a> {
 
     /// For each record that a line is pasted into.
     pub(super) fn take_names(&self, notes: &Notes, record: &mut Record) {
+        record.references.reserve(notes.references.len());
         for mut reference in notes.references.iter().cloned() {
             if self.lost_tables.contains(reference.to[0].as_str()) {
                 reference.lookup = Lookup::Optional;

@@ -114,7 +114,9 @@ impl Covered {
     }
 
     fn fits(&self, name: &str) -> bool {
-        self.exact.contains(name) || self.starts.cover(name) || self.ends.cover(&backwards(name))
+        self.exact.contains(name)
+            || self.starts.cover(name)
+            || !self.ends.is_empty() && self.ends.cover(&backwards(name))
     }
 }
 

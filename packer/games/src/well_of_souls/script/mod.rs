@@ -1,90 +1,95 @@
-//! `+SCENES`: the quest script. `parse` makes a `statement` of each line by itself. `scenes` puts
-//! them together as one record for each scene, while `labels` follows the jumps and `program`
-//! gathers what `lower` has made of them.
+//! `+SCENES`: the quest script. `parse` makes a `statement` of each line by itself, and `scene`
+//! gathers those of one scene, with its `labels` and with the steps that `lower` has made. Then
+//! `jumps` and `program` join the scenes.
 
 mod command;
+mod jumps;
 mod labels;
 mod lower;
 mod parse;
 mod program;
 mod runtime;
-mod scenes;
+mod scene;
 mod shops;
 mod stage;
 mod statement;
 mod template;
 mod text;
 
-use foldhash::HashSet;
+use std::sync::Arc;
+
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub(super) use self::command::keyword;
-use self::labels::Labels;
-use self::program::Assembly;
-use self::scenes::Scenes;
+pub(super) use self::jumps::check_jumps;
+pub(super) use self::parse::opens_scene;
+pub(super) use self::program::complete;
+use self::scene::Scene;
+use self::shops::Shops;
 use self::statement::Pasted;
 pub(super) use self::text::speech_start;
 use super::line::Line;
 use super::world::World;
+use crate::shared::flow::Program;
+use crate::shared::{Context, IncludedAgain, Occurrence, Span};
 
-/// Lines are parsed this many at a time, so that the trees of a large world are never all in memory.
-const BATCH: usize = 2048;
-
-/// A script that has been read without the world's tables.
-pub(super) struct Script<'a> {
-    scenes: Scenes<'a>,
-    labels: Labels,
-    assembly: Assembly,
-    of_labels: World<'a>,
-}
-
-pub(super) fn read<'a>(lines: &[Line], world: World<'a>) -> Script<'a> {
-    let (context, mut of_labels) = (world.context, world.part());
-    let repeated_files: HashSet<_> = world.reading.included_again.keys().copied().collect();
-    let (mut scenes, mut labels) = (Scenes::new(world), Labels::default());
-    let mut assembly = Assembly::default();
-    labels.start_scene(None);
-    let mut seen_lines = HashSet::default();
-    // A live workspace keeps them anyway.
-    for batch in lines.chunks(if context.folder.is_live() { usize::MAX } else { BATCH }) {
-        let written = batch
-            .par_iter()
-            .with_min_len(128)
-            .filter(|line| !line.text.trim_matches([',', ' ', '\t']).is_empty());
-        let parsed = written.map(|line| Pasted {
-            span: line.span,
-            parsed: line.parse("scenes", |line| parse::line(line, context)),
-            is_first: true,
-        });
-        let mut batch: Vec<_> = parsed.collect();
-        for line in batch.iter_mut().filter(|line| repeated_files.contains(&line.span.file)) {
-            line.is_first = seen_lines.insert(line.span);
+/// Reads each scene by itself, without the world's tables.
+pub(super) fn read(
+    lines: &[Line],
+    included_again: &IncludedAgain,
+    context: &Context,
+) -> Vec<Arc<Scene>> {
+    let mut counts = HashMap::<Span, u32>::default();
+    let mut pasted = Vec::with_capacity(lines.len());
+    for &line in lines.iter().filter(|line| !line.text.trim_matches([',', ' ', '\t']).is_empty()) {
+        let mut earlier = 0;
+        if included_again.contains_key(&line.span.file) {
+            earlier = *counts.entry(line.span).and_modify(|count| *count += 1).or_insert(0);
         }
-        rayon::join(
-            || batch.iter().for_each(|line| scenes.add(line)),
-            || {
-                for line in &batch {
-                    labels.add(line, &mut of_labels);
-                    assembly.add(line);
-                }
-            },
-        );
+        pasted.push(Pasted { line, earlier });
     }
-    scenes.close_scene();
-    Script { scenes, labels, assembly, of_labels }
+    let scenes = pasted.par_chunk_by(|_, next| !next.line.opens_scene);
+    let read = |lines| context.folder.parse_part(|| key(lines), || Scene::read(lines, context));
+    scenes.map(read).collect()
 }
 
-impl<'a> Script<'a> {
-    /// Adds it to the `world` that has the tables, and checks its jumps while `go_on` runs.
-    pub(super) fn join(self, world: &mut World<'a>, go_on: impl FnOnce(&mut World<'a>) + Send) {
-        let Self { scenes, labels, assembly, mut of_labels } = self;
-        let merge = || {
-            let scenes = scenes.finish(world);
-            world.merge(scenes);
-            go_on(world);
-        };
-        rayon::join(merge, || labels.check(&mut of_labels));
-        world.merge(of_labels);
-        world.reading.program = assembly.finish(world);
+/// All that a scene is read from, as bytes.
+fn key(lines: &[Pasted]) -> Vec<u8> {
+    const HEAD: usize = size_of::<[u32; 4]>();
+    let mut key = Vec::with_capacity(lines.iter().map(|it| HEAD + it.line.text.len()).sum());
+    for Pasted { line, earlier } in lines {
+        let bytes = line.range();
+        for number in [line.span.file.0, bytes.start as u32, bytes.end as u32, *earlier] {
+            key.extend_from_slice(&number.to_le_bytes());
+        }
+        key.extend_from_slice(line.text.as_bytes());
     }
+    key
+}
+
+/// Adds the scenes to the `world` that has the tables. Gives their scripts.
+pub(super) fn add(scenes: &[Arc<Scene>], world: &mut World) -> Program {
+    let (shops, mut sold) = (Shops::of(world), Vec::new());
+    let mut program = Program::default();
+    for scene in scenes {
+        let mut record = scene.record.clone();
+        world.take_faults(&scene.notes);
+        world.take_names(&scene.notes, &mut record);
+        world.reading.records.extend_from_slice(&scene.tokens);
+        let owner = if record.id.is_empty() {
+            world.reading.discard(record);
+            None
+        } else {
+            Some(world.reading.store(record))
+        };
+        let ranges = scene.offers.iter().flat_map(|ranges| ranges.chunks(3));
+        let items = ranges.filter_map(|range| shops.sold_by(range));
+        sold.extend(items.map(|items| Occurrence { owner, ..items }));
+        program.scripts.extend(scene.script.clone());
+        program.unclear.extend_from_slice(&scene.hints.unclear);
+        program.outside.extend_from_slice(&scene.hints.outside);
+    }
+    world.reading.occurrences.append(&mut sold);
+    program
 }

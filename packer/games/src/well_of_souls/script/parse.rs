@@ -30,12 +30,22 @@ pub(super) fn line(line: Piece, context: &Context) -> Parsed {
     }
 }
 
+/// Whether [`line`] would make a [`Statement::Scene`] of it.
+pub(in crate::well_of_souls) fn opens_scene(line: Piece) -> bool {
+    command::keyword(line).0.text.eq_ignore_ascii_case(SCENE) || mistyped_scene(line).is_some()
+}
+
 fn statement(line: Piece, reader: &mut Reader) -> Statement {
     text::note_cookies(line, reader);
     let (word, rest) = command::keyword(line);
-    let opening = word.text.eq_ignore_ascii_case(SCENE).then_some((word, rest));
-    if let Some((word, rest)) = opening.or_else(|| mistyped_scene(line, word, reader)) {
+    if word.text.eq_ignore_ascii_case(SCENE) {
         return header(word, rest, reader);
+    }
+    if let Some((letters, rest)) = mistyped_scene(line) {
+        let message = format!("`{}` is not a command, so no scene starts here", shown(word.text));
+        let finding = UNKNOWN_QUEST_COMMAND.at(word.span, message);
+        reader.report(finding.help(format!("write `{SCENE}`, a space and the number")));
+        return header(letters, rest, reader);
     }
     if let Some(name) = word.strip_prefix("@") {
         reader.name(LABELS, name, Role::Defines);
@@ -57,21 +67,14 @@ fn after_label(rest: Piece) -> Option<Finding> {
     Some(Finding { help, ..finding })
 }
 
-/// The word and the arguments of a `SCENE` line with a typo in its first `word`. It is read as meant,
+/// The word and the arguments of a `SCENE` line with a typo in its first word. It is read as meant,
 /// or its labels would land in the scene above, and all that leads to it would be reported.
-fn mistyped_scene<'a>(
-    line: Piece<'a>,
-    word: Piece,
-    reader: &mut Reader,
-) -> Option<(Piece<'a>, Piece<'a>)> {
+fn mistyped_scene(line: Piece) -> Option<(Piece, Piece)> {
     let (letters, rest) = line.until(|c| c.is_ascii_digit() || c.is_whitespace() || c == ',');
     let rest = Some(rest.trim()).filter(|rest| {
         letters.text.len() > 3 && rest.text.starts_with(|c: char| c.is_ascii_digit())
     })?;
     nearest(letters.text, [SCENE])?;
-    let finding = UNKNOWN_QUEST_COMMAND
-        .at(word.span, format!("`{}` is not a command, so no scene starts here", shown(word.text)));
-    reader.report(finding.help(format!("write `{SCENE}`, a space and the number")));
     Some((letters, rest))
 }
 

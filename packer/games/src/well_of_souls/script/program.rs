@@ -1,29 +1,20 @@
-//! Puts the lowered lines together as one script for each scene, with the ways in which the game,
-//! the maps and the tables lead to scenes and hand out tokens and items.
+//! The ways in which the game, the maps and the tables lead to scenes, and hand out tokens and items.
 
 use modpacker_schemas::{Grammar, Role, Severity};
 
-use super::statement::{Pasted, Statement};
-use crate::shared::flow::{Op, OutsideUse, Program, Script, Start, Step};
+use super::statement::Statement;
+use crate::shared::flow::{OutsideUse, Program, Script, Start};
 use crate::shared::index::LABELS;
-use crate::shared::{Context, Entry, Name, Piece, Span, Spelling, fold};
+use crate::shared::{Context, Entry, Name, Piece, Spelling, fold};
 use crate::well_of_souls::art::part;
 use crate::well_of_souls::reader::Notes;
 use crate::well_of_souls::world::World;
 
-#[derive(Default)]
-pub(super) struct Assembly {
-    program: Program,
-    /// The number and the place of the scene that `steps` are of.
-    open: Option<(Name, Span)>,
-    steps: Vec<Step>,
-}
-
 /// What a line names in ways that its step does not show.
 #[derive(Default)]
 pub(super) struct Hints {
-    unclear: Vec<Name>,
-    outside: Vec<OutsideUse>,
+    pub unclear: Vec<Name>,
+    pub outside: Vec<OutsideUse>,
 }
 
 impl Hints {
@@ -66,60 +57,28 @@ pub(in crate::well_of_souls) fn words(text: &str) -> impl Iterator<Item = Name> 
     names.chain(numbers).filter(|word| !word.is_empty()).map(|word| fold(word).into())
 }
 
-impl Assembly {
-    pub(super) fn add(&mut self, line: &Pasted) {
-        let parsed = &*line.parsed;
-        if line.is_first {
-            self.program.unclear.extend_from_slice(&parsed.hints.unclear);
-            self.program.outside.extend_from_slice(&parsed.hints.outside);
-        }
-        if let Statement::Scene { number, at, .. } = parsed.statement {
-            self.close_scene();
-            self.open = Some((number.map(|it| it.to_string().into()).unwrap_or_default(), at));
-        }
-        if self.open.is_some() {
-            self.steps.push(parsed.step.clone());
-        } else {
-            // These never run, which has its own finding.
-            self.program.unclear.extend(parsed.notes.occurrences.iter().map(|it| it.name.clone()));
-            self.program.unclear.extend(parsed.notes.references.iter().map(|it| it.id.clone()));
+/// Adds to the scenes' scripts. `world` must be whole, with its maps and its missions.
+pub(in crate::well_of_souls) fn complete(mut program: Program, world: &mut World) -> Program {
+    program.runtime = Some(&super::runtime::RUNTIME);
+    program.unclear.append(&mut world.reading.program.unclear);
+    from_tables(&mut program.outside, world);
+    let reserved = &world.context.schema.tables["scenes"].reserved;
+    let is_reserved = |script: &Script| reserved.iter().any(|id| *id == script.id);
+    let is_unread_links = |(file, entry): (_, &Entry)| {
+        entry.extension() == "obl" && !world.reading.read_as.contains_key(&file)
+    };
+    let has_unread_links = world.context.folder.files().any(is_unread_links);
+    // A world with no way in at all is a part of one, and others lead to the scenes of a part.
+    let is_a_part = world.context.neighbours.contains_key("scenes")
+        || world.records("links").next().is_none()
+            && (has_unread_links || !program.scripts.iter().any(is_reserved));
+    for script in &mut program.scripts {
+        if is_a_part || is_reserved(script) || world.context.exists_elsewhere("scenes", &script.id)
+        {
+            script.start = Start::ByItself;
         }
     }
-
-    fn close_scene(&mut self) {
-        let Some((id, at)) = self.open.take() else { return };
-        self.steps.push(Step::unwritten(Op::RunOn, at));
-        let start = if id.is_empty() { Start::ByItself } else { Start::WhenLedTo };
-        let steps = self.steps.drain(..).collect();
-        self.program.scripts.push(Script { id, at, steps, start, is_uncertain: false });
-    }
-
-    /// `world` must be whole, with its maps and its missions.
-    pub(super) fn finish(mut self, world: &mut World) -> Program {
-        self.close_scene();
-        let mut program = Program { runtime: Some(&super::runtime::RUNTIME), ..self.program };
-        program.unclear.append(&mut world.reading.program.unclear);
-        from_tables(&mut program.outside, world);
-        let reserved = &world.context.schema.tables["scenes"].reserved;
-        let is_reserved = |script: &Script| reserved.iter().any(|id| *id == script.id);
-        let is_unread_links = |(file, entry): (_, &Entry)| {
-            entry.extension() == "obl" && !world.reading.read_as.contains_key(&file)
-        };
-        let has_unread_links = world.context.folder.files().any(is_unread_links);
-        // A world with no way in at all is a part of one, and others lead to the scenes of a part.
-        let is_a_part = world.context.neighbours.contains_key("scenes")
-            || world.records("links").next().is_none()
-                && (has_unread_links || !program.scripts.iter().any(is_reserved));
-        for script in &mut program.scripts {
-            if is_a_part
-                || is_reserved(script)
-                || world.context.exists_elsewhere("scenes", &script.id)
-            {
-                script.start = Start::ByItself;
-            }
-        }
-        program
-    }
+    program
 }
 
 fn from_tables(outside: &mut Vec<OutsideUse>, world: &World) {

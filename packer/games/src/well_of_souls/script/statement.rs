@@ -5,6 +5,7 @@ use modpacker_format::{Fields, Value};
 use super::program::Hints;
 use crate::shared::flow::Step;
 use crate::shared::{Name, Span};
+use crate::well_of_souls::line::Line;
 use crate::well_of_souls::reader::Notes;
 use crate::well_of_souls::syntax::{Group, Kind, Target};
 
@@ -81,8 +82,14 @@ impl Command {
 
 /// A line at one of the places where `#include` puts it.
 pub(super) struct Pasted<'a> {
-    pub span: Span,
-    pub parsed: crate::well_of_souls::line::Parse<'a, Parsed>,
+    pub line: Line<'a>,
+    /// How often it was pasted before.
+    pub earlier: u32,
+}
+
+impl Pasted<'_> {
     /// What is wrong with the line itself is reported only here.
-    pub is_first: bool,
+    pub(super) fn is_first(&self) -> bool {
+        self.earlier == 0
+    }
 }

@@ -1,0 +1,160 @@
+//! The rules about labels and jumps. Each scene has its own labels, and a line may be pasted into
+//! many scenes.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
+
+use super::labels::{Jump, Labels, Repeat, To};
+use super::scene::Scene;
+use crate::shared::index::LABELS;
+use crate::shared::prefixes::Prefixes;
+use crate::shared::{Findings, Folder, IncludedAgain, Name, Span, Suggester, nearest, shown};
+use crate::well_of_souls::dynamic::known_start;
+use crate::well_of_souls::rules::{REPEATED_SCENE_LABEL, UNKNOWN_SCENE_LABEL, UNUSED_SCENE_LABEL};
+
+/// For this many lost jumps, comparing with every label is quicker than building an index.
+const UNINDEXED: usize = 100;
+
+pub(in crate::well_of_souls) fn check_jumps(
+    scenes: &[Arc<Scene>],
+    included_again: &IncludedAgain,
+    folder: &Folder,
+) -> Findings {
+    let scenes = &Vec::from_iter(scenes.iter().map(|scene| &scene.labels));
+    let mut findings = Findings::default();
+    report_repeats(scenes, included_again, &mut findings);
+    // Of two scenes with one number, the first is found.
+    let mut numbers = HashMap::new();
+    for (position, scene) in scenes.iter().enumerate() {
+        if let Some(number) = scene.number {
+            numbers.entry(number).or_insert(position);
+        }
+    }
+    let mut used = HashSet::with_capacity(scenes.iter().map(|scene| scene.defined.len()).sum());
+    used.extend(scenes.iter().flat_map(|scene| &scene.reached));
+    let mut mentioned: HashSet<_> = scenes.iter().flat_map(|scene| &scene.mentioned).collect();
+    let mut dynamic_jumps = Vec::from_iter(scenes.iter().map(|_| Prefixes::default()));
+    let mut from_anywhere = Prefixes::default();
+    let mut lost = Vec::new();
+    for (from, labels) in scenes.iter().enumerate() {
+        for jump in &labels.jumps {
+            let scene = match jump.to {
+                To::Here => Some(from),
+                To::Scene(number) => numbers.get(&number).copied(),
+                To::Anywhere => None,
+            };
+            match (scene, known_start(&jump.label)) {
+                (Some(scene), Some(start)) => dynamic_jumps[scene].add(start),
+                // A jump that could go to any label of any scene tells nothing about one.
+                (None, Some("")) => dynamic_jumps[from].add(""),
+                (None, Some(start)) => from_anywhere.add(start),
+                (None, None) => {
+                    mentioned.insert(&jump.label);
+                }
+                (Some(scene), None) => match scenes[scene].defined.get(&jump.label) {
+                    Some(&label) => {
+                        used.insert(label);
+                    }
+                    None if jump.doubtful || scenes[scene].dynamic.cover(&jump.label) => {}
+                    None => lost.push((scene, jump)),
+                },
+            }
+        }
+    }
+    report_lost(lost, scenes, &numbers, &mut used, folder, &mut findings);
+    let mut unused = Vec::new();
+    for (scene, dynamic_jumps) in scenes.iter().zip(&dynamic_jumps) {
+        for (name, at) in &scene.unreached {
+            if used.contains(at)
+                || mentioned.contains(name)
+                || dynamic_jumps.cover(name)
+                || from_anywhere.cover(name)
+            {
+                used.insert(*at);
+            } else {
+                unused.push((*at, name));
+            }
+        }
+    }
+    unused.retain(|(at, _)| !used.contains(at));
+    unused.sort_unstable();
+    unused.dedup();
+    for (at, name) in unused {
+        let message = format!("nothing jumps to `@{}`", shown(typed(at, name, folder)));
+        findings.push(UNUSED_SCENE_LABEL.at(at, message).concerns(name));
+    }
+    findings
+}
+
+fn report_repeats(scenes: &[&Labels], included_again: &IncludedAgain, findings: &mut Findings) {
+    let mut reported = HashSet::new();
+    for &Repeat { ref name, at, first, earlier_pastes } in scenes.iter().flat_map(|it| &it.repeats)
+    {
+        if first == at {
+            let includes = included_again.get(&at.file);
+            let include = includes.and_then(|it| it.get(earlier_pastes.checked_sub(1)? as usize));
+            let include = include.copied().unwrap_or(at);
+            if reported.insert(include) {
+                let message = format!(
+                    "this file is included twice in one scene, which repeats the label `@{}`",
+                    shown(name)
+                );
+                let finding = REPEATED_SCENE_LABEL
+                    .at(include, message)
+                    .related(at, "this line is read twice");
+                findings.push(finding.help("remove one of the two includes"));
+            }
+        } else if reported.insert(at) {
+            let message = format!("this scene already has a label `@{}`", shown(name));
+            findings
+                .push(REPEATED_SCENE_LABEL.at(at, message).related(first, "every jump goes here"));
+        }
+    }
+}
+
+/// Each of `lost` is a scene's position, and a jump to a label that it lacks.
+fn report_lost(
+    mut lost: Vec<(usize, &Jump)>,
+    scenes: &[&Labels],
+    numbers: &HashMap<i64, usize>,
+    used: &mut HashSet<Span>,
+    folder: &Folder,
+    findings: &mut Findings,
+) {
+    lost.sort_by_key(|(_, jump)| jump.at);
+    lost.dedup_by_key(|(_, jump)| jump.at);
+    let numbers: HashMap<_, _> = numbers.iter().map(|(number, scene)| (*scene, *number)).collect();
+    let mut suggesters = HashMap::new();
+    let reached = if lost.is_empty() { HashSet::new() } else { used.clone() };
+    for (count, (index, jump)) in lost.into_iter().enumerate() {
+        let defined = &scenes[index].defined;
+        let scene =
+            numbers.get(&index).map_or("this scene".into(), |number| format!("scene {number}"));
+        let written = typed(jump.at, &jump.label, folder);
+        let label = written.split_once('@').map_or(written, |(_, label)| label);
+        let message = format!("{scene} has no label `@{}`", shown(label));
+        let names = || defined.keys().map(Name::as_str);
+        let near = if count < UNINDEXED {
+            nearest(&jump.label, names())
+        } else {
+            suggesters.entry(index).or_insert_with(|| Suggester::new(names())).nearest(&jump.label)
+        };
+        // The label that a mistyped jump was meant for is not also unused.
+        let unused = near.map(|name| defined[name]).filter(|at| !reached.contains(at));
+        let meant = near.map(|name| {
+            used.insert(defined[name]);
+            format!("@{}", typed(defined[name], name, folder))
+        });
+        findings.push(UNKNOWN_SCENE_LABEL.at(jump.at, message).suggest(meant.as_deref()).wants(
+            LABELS,
+            &jump.label,
+            unused,
+        ));
+    }
+}
+
+/// The text at `at`, in the modder's own letter case.
+fn typed<'a>(at: Span, folded: &'a str, folder: &'a Folder) -> &'a str {
+    folder.source(at.file).and_then(|source| source.text.get(at.range()?)).unwrap_or(folded)
+}

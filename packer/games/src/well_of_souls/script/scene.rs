@@ -1,0 +1,157 @@
+//! Reads the lines of one scene, with no knowledge of the others, so that the result can be kept.
+
+use super::labels::Labels;
+use super::parse;
+use super::program::Hints;
+use super::stage::Stage;
+use super::statement::{Command, Parsed, Pasted, Statement};
+use crate::shared::flow::{Op, Script, Start, Step};
+use crate::shared::{Context, Record, encode_list};
+use crate::well_of_souls::line::Parse;
+use crate::well_of_souls::reader::{Notes, Reader};
+use crate::well_of_souls::rules::STRAY_WORLD_LINE;
+use crate::well_of_souls::syntax::Node;
+
+/// A scene, or the lines above the first one.
+pub(in crate::well_of_souls) struct Scene {
+    /// Its id is empty unless a `SCENE` line gives a number.
+    pub(super) record: Record,
+    pub(super) notes: Notes,
+    pub(super) tokens: Vec<Record>,
+    /// The ranges of each `OFFER2`.
+    pub(super) offers: Vec<Vec<Node>>,
+    pub(super) labels: Labels,
+    pub(super) script: Option<Script>,
+    pub(super) hints: Hints,
+}
+
+struct SceneReader<'a> {
+    context: &'a Context<'a>,
+    scene: Scene,
+    has_header: bool,
+    has_stray_line: bool,
+    stage: Stage,
+    steps: Vec<Step>,
+    /// The CBOR of its steps, one after another.
+    stored: Vec<u8>,
+}
+
+impl Scene {
+    /// Only the first of `lines` may open a scene.
+    pub(super) fn read(lines: &[Pasted], context: &Context) -> Self {
+        let mut reader = SceneReader {
+            context,
+            scene: Self {
+                record: Record::new("scenes", "", lines[0].line.span),
+                notes: Notes::default(),
+                tokens: Vec::new(),
+                offers: Vec::new(),
+                labels: Labels::default(),
+                script: None,
+                hints: Hints::default(),
+            },
+            has_header: false,
+            has_stray_line: false,
+            stage: Stage::default(),
+            steps: Vec::with_capacity(lines.len() + 1),
+            stored: Vec::new(),
+        };
+        for pasted in lines {
+            let parse = |line| parse::line(line, context);
+            // A line's tree is large, so it is kept only if the line is known to come again.
+            let parsed = if pasted.is_first() {
+                Parse::Fresh(Box::new(parse(*pasted.line)))
+            } else {
+                pasted.line.parse("scenes", parse)
+            };
+            reader.add(pasted, &parsed);
+        }
+        reader.finish()
+    }
+}
+
+impl SceneReader<'_> {
+    fn add(&mut self, pasted: &Pasted, parsed: &Parsed) {
+        let Parsed { statement, notes, step, hints, stored } = parsed;
+        let scene = &mut self.scene;
+        if pasted.is_first() {
+            scene.notes.add_faults(notes);
+            scene.hints.unclear.extend_from_slice(&hints.unclear);
+            scene.hints.outside.extend_from_slice(&hints.outside);
+        }
+        scene.notes.add_names(notes);
+        scene.labels.add(pasted, parsed);
+        if !stored.is_empty() {
+            self.stored.extend(stored);
+            scene.record.script.push(pasted.line.span);
+        }
+        match statement {
+            Statement::Scene { number, at, header } => {
+                let id = number.map(|it| it.to_string()).unwrap_or_default();
+                scene.record = Record::new("scenes", id, *at);
+                scene.record.fields = header.fields();
+                self.has_header = true;
+            }
+            Statement::Label { .. } => self.stage.forget_actors(),
+            Statement::Command(command) => self.run(command, pasted.is_first()),
+            _ => {}
+        }
+        if self.has_header {
+            self.steps.push(step.clone());
+        } else {
+            self.add_outside(pasted, parsed);
+        }
+    }
+
+    /// A line above the first scene.
+    fn add_outside(&mut self, pasted: &Pasted, Parsed { statement, notes, .. }: &Parsed) {
+        let is_token = matches!(statement, Statement::Command(Command { name: "TOKEN", .. }));
+        if !is_token && !self.has_stray_line {
+            let message =
+                "the lines from here to the first `SCENE` belong to no scene, so they never run";
+            self.scene.notes.findings.push(STRAY_WORLD_LINE.at(pasted.line.span, message));
+            self.has_stray_line = true;
+        }
+        let unclear = &mut self.scene.hints.unclear;
+        unclear.extend(notes.occurrences.iter().map(|it| it.name.clone()));
+        unclear.extend(notes.references.iter().map(|it| it.id.clone()));
+    }
+
+    /// What a command means for the lines after it, and for the rest of the world.
+    fn run(&mut self, command: &Command, is_first_paste: bool) {
+        let ((), notes) = Reader::run(self.context, |reader| self.stage.run(command, reader));
+        let counts = is_first_paste && !command.is_doubtful;
+        if counts {
+            self.scene.notes.add_faults(&notes);
+        }
+        if command.name == "OFFER2" {
+            let ranges = command.arguments.get("ranges");
+            self.scene.offers.extend(ranges.map(|ranges| ranges.items().to_vec()));
+        } else if command.name == "TOKEN"
+            && counts
+            && let Some((number, at)) =
+                command.arguments.get("id").and_then(|id| Some((id.int()?, id.span)))
+        {
+            let mut token = Record::new("tokens", number.to_string(), at);
+            token.fields = command.arguments.fields();
+            self.scene.tokens.push(token);
+        }
+    }
+
+    fn finish(self) -> Scene {
+        let Self { mut scene, has_header, mut steps, stored, .. } = self;
+        let record = &mut scene.record;
+        if has_header {
+            let (id, at) = (record.id.as_str().into(), record.span);
+            steps.push(Step::unwritten(Op::RunOn, at));
+            let start = if record.id.is_empty() { Start::ByItself } else { Start::WhenLedTo };
+            scene.script = Some(Script { id, at, steps: steps.into(), start, is_uncertain: false });
+        }
+        record.encoded = Some(("script", encode_list(record.script.len(), &stored)));
+        record.freeze();
+        scene.notes.references.shrink_to_fit();
+        scene.notes.occurrences.shrink_to_fit();
+        scene.labels.follow_own_jumps();
+        scene
+    }
+}

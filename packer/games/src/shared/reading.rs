@@ -57,7 +57,9 @@ impl Reading {
 
     /// Adds a record that nothing will change any more. Gives its position in `stored`.
     pub(crate) fn store(&mut self, record: Record) -> u32 {
-        self.push_stored(StoredRecord::of(&record), record)
+        let position = self.push_stored(StoredRecord::of(&record));
+        self.take_names(record, Some(position));
+        position
     }
 
     /// Stores the records that are still open.
@@ -73,15 +75,15 @@ impl Reading {
         self.stored.reserve_exact(stored.len());
         self.references.reserve_exact(records.iter().map(|record| record.references.len()).sum());
         for (stored, record) in stored.into_iter().zip(records) {
-            self.push_stored(stored, record);
+            let position = self.push_stored(stored);
+            self.take_names(record, Some(position));
         }
     }
 
-    fn push_stored(&mut self, stored: StoredRecord, record: Record) -> u32 {
-        let position = self.stored.len() as u32;
+    /// Adds a record without what it names. Gives its position in `stored`.
+    pub(crate) fn push_stored(&mut self, stored: StoredRecord) -> u32 {
         self.stored.push(stored);
-        self.take_names(record, Some(position));
-        position
+        self.stored.len() as u32 - 1
     }
 
     /// Keeps what a record names, though it has no id and is dropped.

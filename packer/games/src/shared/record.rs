@@ -63,7 +63,6 @@ impl Record {
     pub(crate) fn freeze(&mut self) {
         let stored = StoredRecord::of(self);
         self.frozen = Some(Arc::new(Frozen { fields: std::mem::take(&mut self.fields), stored }));
-        (self.encoded, self.script) = (None, Vec::new());
     }
 
     /// The field's value, or else its plain default.

@@ -60,7 +60,7 @@ impl Row {
 }
 
 impl StoredRecord {
-    pub(super) fn of(record: &Record) -> Self {
+    pub(crate) fn of(record: &Record) -> Self {
         if let Some(frozen) = &record.frozen {
             return frozen.stored.clone();
         }

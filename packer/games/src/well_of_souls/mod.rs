@@ -85,14 +85,7 @@ fn read(context: &Context) -> Reading {
         || script::read(scenes, &included_again, context),
         || read_tables(tables, &mut world),
     );
-    let finish = || {
-        let program = script::add(&scenes, &mut world);
-        read_the_rest(&mut world);
-        world.reading.program = script::complete(program, &mut world);
-    };
-    let ((), of_jumps) =
-        rayon::join(finish, || script::check_jumps(&scenes, &included_again, context.folder));
-    world.reading.findings.append(of_jumps);
+    script::join(scenes, &included_again, &mut world, read_the_rest);
     world.reading
 }
 

@@ -7,7 +7,8 @@ use super::reader::{Check, Notes, Reader};
 use crate::shared::prefixes::Prefixes;
 use crate::shared::rules::WRONG_ENCODING;
 use crate::shared::{
-    Context, Draft, Encoding, FileId, Finding, Lookup, Piece, Reading, Record, Span,
+    Context, Draft, Encoding, FileId, FileUse, Finding, Lookup, Occurrence, Piece, Reading, Record,
+    Reference, Span,
 };
 
 pub(super) struct World<'a> {
@@ -55,15 +56,17 @@ impl<'a> World<'a> {
 
     /// For each record that a line is pasted into.
     pub(super) fn take_names(&self, notes: &Notes, record: &mut Record) {
-        record.references.reserve(notes.references.len());
-        for mut reference in notes.references.iter().cloned() {
-            if self.lost_tables.contains(reference.to[0].as_str()) {
-                reference.lookup = Lookup::Optional;
-            }
-            record.references.push(reference);
-        }
+        record.references.extend(references(notes, &self.lost_tables));
         record.files.extend_from_slice(&notes.files);
         record.occurrences.extend_from_slice(&notes.occurrences);
+    }
+
+    /// The same for the stored record at `owner`, or for lines that are in no record.
+    pub(super) fn take_names_of_stored(&mut self, notes: &Notes, owner: Option<u32>) {
+        let Reading { references: all, files, occurrences, .. } = &mut self.reading;
+        all.extend(references(notes, &self.lost_tables).map(|it| Reference { owner, ..it }));
+        files.extend(notes.files.iter().map(|it| FileUse { owner, ..*it }));
+        occurrences.extend(notes.occurrences.iter().map(|it| Occurrence { owner, ..it.clone() }));
     }
 
     /// The text of a file that the game reads as `kind`.
@@ -93,4 +96,16 @@ impl<'a> World<'a> {
     pub(super) fn may_exist(&self, table: &str, id: i64) -> bool {
         self.lost_tables.contains(table) || self.context.exists_elsewhere(table, &id.to_string())
     }
+}
+
+fn references(
+    notes: &Notes,
+    lost_tables: &HashSet<&'static str>,
+) -> impl Iterator<Item = Reference> {
+    notes.references.iter().cloned().map(|mut reference| {
+        if lost_tables.contains(reference.to[0].as_str()) {
+            reference.lookup = Lookup::Optional;
+        }
+        reference
+    })
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::labels::{Jump, Labels, Repeat, To};
-use super::scene::Scene;
 use crate::shared::index::LABELS;
 use crate::shared::prefixes::Prefixes;
 use crate::shared::{Findings, Folder, IncludedAgain, Name, Span, Suggester, nearest, shown};
@@ -16,12 +15,11 @@ use crate::well_of_souls::rules::{REPEATED_SCENE_LABEL, UNKNOWN_SCENE_LABEL, UNU
 /// For this many lost jumps, comparing with every label is quicker than building an index.
 const UNINDEXED: usize = 100;
 
-pub(in crate::well_of_souls) fn check_jumps(
-    scenes: &[Arc<Scene>],
+pub(super) fn check(
+    scenes: &[Arc<Labels>],
     included_again: &IncludedAgain,
     folder: &Folder,
 ) -> Findings {
-    let scenes = &Vec::from_iter(scenes.iter().map(|scene| &scene.labels));
     let mut findings = Findings::default();
     report_repeats(scenes, included_again, &mut findings);
     // Of two scenes with one number, the first is found.
@@ -87,7 +85,7 @@ pub(in crate::well_of_souls) fn check_jumps(
     findings
 }
 
-fn report_repeats(scenes: &[&Labels], included_again: &IncludedAgain, findings: &mut Findings) {
+fn report_repeats(scenes: &[Arc<Labels>], included_again: &IncludedAgain, findings: &mut Findings) {
     let mut reported = HashSet::new();
     for &Repeat { ref name, at, first, earlier_pastes } in scenes.iter().flat_map(|it| &it.repeats)
     {
@@ -116,7 +114,7 @@ fn report_repeats(scenes: &[&Labels], included_again: &IncludedAgain, findings: 
 /// Each of `lost` is a scene's position, and a jump to a label that it lacks.
 fn report_lost(
     mut lost: Vec<(usize, &Jump)>,
-    scenes: &[&Labels],
+    scenes: &[Arc<Labels>],
     numbers: &HashMap<i64, usize>,
     used: &mut HashSet<Span>,
     folder: &Folder,

@@ -22,9 +22,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub(super) use self::command::keyword;
-pub(super) use self::jumps::check_jumps;
 pub(super) use self::parse::opens_scene;
-pub(super) use self::program::complete;
 use self::scene::Scene;
 use self::shops::Shops;
 use self::statement::Pasted;
@@ -68,21 +66,34 @@ fn key(lines: &[Pasted]) -> Vec<u8> {
     key
 }
 
-/// Adds the scenes to the `world` that has the tables. Gives their scripts.
-pub(super) fn add(scenes: &[Arc<Scene>], world: &mut World) -> Program {
+/// Adds the scenes to the `world` that has the tables, and checks their jumps while `go_on` reads
+/// the rest of it.
+pub(super) fn join(
+    scenes: Vec<Arc<Scene>>,
+    included_again: &IncludedAgain,
+    world: &mut World,
+    go_on: fn(&mut World),
+) {
+    let labels = Vec::from_iter(scenes.iter().map(|scene| scene.labels.clone()));
+    let folder = world.context.folder;
+    let finish = || {
+        let program = add(scenes, world);
+        go_on(world);
+        world.reading.program = program::complete(program, world);
+    };
+    let ((), of_jumps) = rayon::join(finish, || jumps::check(&labels, included_again, folder));
+    world.reading.findings.append(of_jumps);
+}
+
+/// Gives the scenes' scripts.
+fn add(scenes: Vec<Arc<Scene>>, world: &mut World) -> Program {
     let (shops, mut sold) = (Shops::of(world), Vec::new());
     let mut program = Program::default();
     for scene in scenes {
-        let mut record = scene.record.clone();
+        let owner = scene.record.clone().map(|record| world.reading.push_stored(record));
         world.take_faults(&scene.notes);
-        world.take_names(&scene.notes, &mut record);
+        world.take_names_of_stored(&scene.notes, owner);
         world.reading.records.extend_from_slice(&scene.tokens);
-        let owner = if record.id.is_empty() {
-            world.reading.discard(record);
-            None
-        } else {
-            Some(world.reading.store(record))
-        };
         let ranges = scene.offers.iter().flat_map(|ranges| ranges.chunks(3));
         let items = ranges.filter_map(|range| shops.sold_by(range));
         sold.extend(items.map(|items| Occurrence { owner, ..items }));

@@ -58,7 +58,7 @@ pub(in crate::well_of_souls) fn words(text: &str) -> impl Iterator<Item = Name> 
 }
 
 /// Adds to the scenes' scripts. `world` must be whole, with its maps and its missions.
-pub(in crate::well_of_souls) fn complete(mut program: Program, world: &mut World) -> Program {
+pub(super) fn complete(mut program: Program, world: &mut World) -> Program {
     program.runtime = Some(&super::runtime::RUNTIME);
     program.unclear.append(&mut world.reading.program.unclear);
     from_tables(&mut program.outside, world);

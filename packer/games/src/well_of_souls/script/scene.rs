@@ -1,26 +1,29 @@
 //! Reads the lines of one scene, with no knowledge of the others, so that the result can be kept.
 
+use std::sync::Arc;
+
 use super::labels::Labels;
 use super::parse;
 use super::program::Hints;
 use super::stage::Stage;
 use super::statement::{Command, Parsed, Pasted, Statement};
 use crate::shared::flow::{Op, Script, Start, Step};
-use crate::shared::{Context, Record, encode_list};
+use crate::shared::{Context, Record, StoredRecord, encode_list};
 use crate::well_of_souls::line::Parse;
 use crate::well_of_souls::reader::{Notes, Reader};
 use crate::well_of_souls::rules::STRAY_WORLD_LINE;
 use crate::well_of_souls::syntax::Node;
 
 /// A scene, or the lines above the first one.
+#[derive(Default)]
 pub(in crate::well_of_souls) struct Scene {
-    /// Its id is empty unless a `SCENE` line gives a number.
-    pub(super) record: Record,
+    /// `None` unless a `SCENE` line gives a number.
+    pub(super) record: Option<StoredRecord>,
     pub(super) notes: Notes,
     pub(super) tokens: Vec<Record>,
     /// The ranges of each `OFFER2`.
     pub(super) offers: Vec<Vec<Node>>,
-    pub(super) labels: Labels,
+    pub(super) labels: Arc<Labels>,
     pub(super) script: Option<Script>,
     pub(super) hints: Hints,
 }
@@ -28,6 +31,8 @@ pub(in crate::well_of_souls) struct Scene {
 struct SceneReader<'a> {
     context: &'a Context<'a>,
     scene: Scene,
+    record: Record,
+    labels: Labels,
     has_header: bool,
     has_stray_line: bool,
     stage: Stage,
@@ -41,15 +46,9 @@ impl Scene {
     pub(super) fn read(lines: &[Pasted], context: &Context) -> Self {
         let mut reader = SceneReader {
             context,
-            scene: Self {
-                record: Record::new("scenes", "", lines[0].line.span),
-                notes: Notes::default(),
-                tokens: Vec::new(),
-                offers: Vec::new(),
-                labels: Labels::default(),
-                script: None,
-                hints: Hints::default(),
-            },
+            scene: Self::default(),
+            record: Record::new("scenes", "", lines[0].line.span),
+            labels: Labels::default(),
             has_header: false,
             has_stray_line: false,
             stage: Stage::default(),
@@ -80,16 +79,16 @@ impl SceneReader<'_> {
             scene.hints.outside.extend_from_slice(&hints.outside);
         }
         scene.notes.add_names(notes);
-        scene.labels.add(pasted, parsed);
+        self.labels.add(pasted, parsed);
         if !stored.is_empty() {
             self.stored.extend(stored);
-            scene.record.script.push(pasted.line.span);
+            self.record.script.push(pasted.line.span);
         }
         match statement {
             Statement::Scene { number, at, header } => {
                 let id = number.map(|it| it.to_string()).unwrap_or_default();
-                scene.record = Record::new("scenes", id, *at);
-                scene.record.fields = header.fields();
+                self.record = Record::new("scenes", id, *at);
+                self.record.fields = header.fields();
                 self.has_header = true;
             }
             Statement::Label { .. } => self.stage.forget_actors(),
@@ -139,8 +138,7 @@ impl SceneReader<'_> {
     }
 
     fn finish(self) -> Scene {
-        let Self { mut scene, has_header, mut steps, stored, .. } = self;
-        let record = &mut scene.record;
+        let Self { mut scene, mut record, mut labels, has_header, mut steps, stored, .. } = self;
         if has_header {
             let (id, at) = (record.id.as_str().into(), record.span);
             steps.push(Step::unwritten(Op::RunOn, at));
@@ -148,10 +146,11 @@ impl SceneReader<'_> {
             scene.script = Some(Script { id, at, steps: steps.into(), start, is_uncertain: false });
         }
         record.encoded = Some(("script", encode_list(record.script.len(), &stored)));
-        record.freeze();
+        scene.record = (!record.id.is_empty()).then(|| StoredRecord::of(&record));
         scene.notes.references.shrink_to_fit();
         scene.notes.occurrences.shrink_to_fit();
-        scene.labels.follow_own_jumps();
+        labels.follow_own_jumps();
+        scene.labels = Arc::new(labels);
         scene
     }
 }

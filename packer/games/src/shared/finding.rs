@@ -249,7 +249,11 @@ impl Findings {
         let count = self.counts.entry((finding.rule.name, finding.severity)).or_default();
         *count += 1;
         if *count == MAX_PER_RULE {
-            finding.help.push(format!("at most {MAX_PER_RULE} findings of one rule are listed"));
+            let help = format!("at most {MAX_PER_RULE} findings of one rule are listed");
+            // It may have been the last of a shorter list too.
+            if !finding.help.contains(&help) {
+                finding.help.push(help);
+            }
         }
         if *count <= MAX_PER_RULE {
             self.list.push(finding);

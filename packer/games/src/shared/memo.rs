@@ -9,8 +9,9 @@ use modpacker_format::Hash;
 
 use super::FileId;
 
-/// A result is kept by the hash of its file, or by a key. Whoever owns the memo must [`clear`](Self::clear) it
-/// when anything else changes that a parser may look at: the list of files, or the config.
+/// A result is kept by the hash of its file, or by a key. Whoever owns the memo must
+/// [`clear`](Self::clear) it when anything else changes that a parser may look at: the list of
+/// files, a file that is not text, or the config.
 #[derive(Default)]
 pub struct Memo(Mutex<Kept>);
 

@@ -23,20 +23,6 @@ pub(super) struct Notes {
     pub maybe_labels: Vec<Name>,
 }
 
-impl Notes {
-    pub(super) fn add_faults(&mut self, other: &Self) {
-        self.findings.extend_from_slice(&other.findings);
-        self.checks.extend_from_slice(&other.checks);
-        self.computed_files.extend_from_slice(&other.computed_files);
-    }
-
-    pub(super) fn add_names(&mut self, other: &Self) {
-        self.references.extend_from_slice(&other.references);
-        self.files.extend_from_slice(&other.files);
-        self.occurrences.extend_from_slice(&other.occurrences);
-    }
-}
-
 /// What can be judged only when the whole world is read.
 #[derive(Clone)]
 pub(super) enum Check {

@@ -8,7 +8,7 @@ use super::program::Hints;
 use super::stage::Stage;
 use super::statement::{Command, Parsed, Pasted, Statement};
 use crate::shared::flow::{Op, Script, Start, Step};
-use crate::shared::{Context, Record, StoredRecord, encode_list};
+use crate::shared::{Context, Findings, Record, StoredRecord, encode_list};
 use crate::well_of_souls::line::Parse;
 use crate::well_of_souls::reader::{Notes, Reader};
 use crate::well_of_souls::rules::STRAY_WORLD_LINE;
@@ -31,6 +31,8 @@ pub(in crate::well_of_souls) struct Scene {
 struct SceneReader<'a> {
     context: &'a Context<'a>,
     scene: Scene,
+    /// They join its notes at the end. Here their number has a limit.
+    findings: Findings,
     record: Record,
     labels: Labels,
     has_header: bool,
@@ -47,6 +49,7 @@ impl Scene {
         let mut reader = SceneReader {
             context,
             scene: Self::default(),
+            findings: Findings::default(),
             record: Record::new("scenes", "", lines[0].line.span),
             labels: Labels::default(),
             has_header: false,
@@ -72,13 +75,12 @@ impl Scene {
 impl SceneReader<'_> {
     fn add(&mut self, pasted: &Pasted, parsed: &Parsed) {
         let Parsed { statement, notes, step, hints, stored } = parsed;
-        let scene = &mut self.scene;
         if pasted.is_first() {
-            scene.notes.add_faults(notes);
-            scene.hints.unclear.extend_from_slice(&hints.unclear);
-            scene.hints.outside.extend_from_slice(&hints.outside);
+            self.add_faults(notes);
+            self.scene.hints.unclear.extend_from_slice(&hints.unclear);
+            self.scene.hints.outside.extend_from_slice(&hints.outside);
         }
-        scene.notes.add_names(notes);
+        self.add_names(notes);
         self.labels.add(pasted, parsed);
         if !stored.is_empty() {
             self.stored.extend(stored);
@@ -102,13 +104,25 @@ impl SceneReader<'_> {
         }
     }
 
+    fn add_faults(&mut self, notes: &Notes) {
+        self.findings.extend(notes.findings.iter().cloned());
+        self.scene.notes.checks.extend_from_slice(&notes.checks);
+        self.scene.notes.computed_files.extend_from_slice(&notes.computed_files);
+    }
+
+    fn add_names(&mut self, notes: &Notes) {
+        self.scene.notes.references.extend_from_slice(&notes.references);
+        self.scene.notes.files.extend_from_slice(&notes.files);
+        self.scene.notes.occurrences.extend_from_slice(&notes.occurrences);
+    }
+
     /// A line above the first scene.
     fn add_outside(&mut self, pasted: &Pasted, Parsed { statement, notes, .. }: &Parsed) {
         let is_token = matches!(statement, Statement::Command(Command { name: "TOKEN", .. }));
         if !is_token && !self.has_stray_line {
             let message =
                 "the lines from here to the first `SCENE` belong to no scene, so they never run";
-            self.scene.notes.findings.push(STRAY_WORLD_LINE.at(pasted.line.span, message));
+            self.findings.push(STRAY_WORLD_LINE.at(pasted.line.span, message));
             self.has_stray_line = true;
         }
         let unclear = &mut self.scene.hints.unclear;
@@ -121,7 +135,7 @@ impl SceneReader<'_> {
         let ((), notes) = Reader::run(self.context, |reader| self.stage.run(command, reader));
         let counts = is_first_paste && !command.is_doubtful;
         if counts {
-            self.scene.notes.add_faults(&notes);
+            self.add_faults(&notes);
         }
         if command.name == "OFFER2" {
             let ranges = command.arguments.get("ranges");
@@ -147,6 +161,7 @@ impl SceneReader<'_> {
         }
         record.encoded = Some(("script", encode_list(record.script.len(), &stored)));
         scene.record = (!record.id.is_empty()).then(|| StoredRecord::of(&record));
+        scene.notes.findings = self.findings.into_sorted();
         scene.notes.references.shrink_to_fit();
         scene.notes.occurrences.shrink_to_fit();
         labels.follow_own_jumps();

@@ -9,7 +9,6 @@ use super::stage::Stage;
 use super::statement::{Command, Parsed, Pasted, Statement};
 use crate::shared::flow::{Op, Script, Start, Step};
 use crate::shared::{Context, Findings, Record, StoredRecord, encode_list};
-use crate::well_of_souls::line::Parse;
 use crate::well_of_souls::reader::{Notes, Reader};
 use crate::well_of_souls::rules::STRAY_WORLD_LINE;
 use crate::well_of_souls::syntax::Node;
@@ -61,12 +60,11 @@ impl Scene {
         for pasted in lines {
             let parse = |line| parse::line(line, context);
             // A line's tree is large, so it is kept only if the line is known to come again.
-            let parsed = if pasted.is_first() {
-                Parse::Fresh(Box::new(parse(*pasted.line)))
+            if pasted.is_first() {
+                reader.add(pasted, &parse(*pasted.line));
             } else {
-                pasted.line.parse("scenes", parse)
-            };
-            reader.add(pasted, &parsed);
+                reader.add(pasted, &pasted.line.parse("scenes", parse));
+            }
         }
         reader.finish()
     }

@@ -10,23 +10,6 @@ use crate::shared::Piece;
 #[derive(Default)]
 pub(super) struct Parsed(OnceLock<(&'static str, Box<dyn Any + Send + Sync>)>);
 
-/// A line's parse, whether or not it is kept for the next time.
-pub(super) enum Parse<'a, T> {
-    Kept(&'a T),
-    Fresh(Box<T>),
-}
-
-impl<T> Deref for Parse<'_, T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        match self {
-            Self::Kept(parse) => parse,
-            Self::Fresh(parse) => parse,
-        }
-    }
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
     pub piece: Piece<'a>,
@@ -45,21 +28,14 @@ impl<'a> Deref for Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// What `parse` makes of it as a line of `section`. Only the section tells a line's grammar.
-    pub(super) fn parse<T: Any + Send + Sync>(
+    /// What `parse` makes of it as a line of `section`, which alone tells its grammar. `None` if
+    /// nothing is kept for this line, or if it was first read in another section.
+    pub(super) fn kept_parse<T: Any + Send + Sync>(
         self,
         section: &'static str,
-        parse: impl Fn(Piece<'a>) -> T,
-    ) -> Parse<'a, T> {
-        let first = self
-            .parsed
-            .map(|parsed| parsed.0.get_or_init(|| (section, Box::new(parse(self.piece)))));
-        match first
-            .filter(|(earlier, _)| *earlier == section)
-            .and_then(|(_, kept)| kept.downcast_ref())
-        {
-            Some(kept) => Parse::Kept(kept),
-            None => Parse::Fresh(Box::new(parse(self.piece))),
-        }
+        parse: impl FnOnce(Piece<'a>) -> T,
+    ) -> Option<&'a T> {
+        let (first, kept) = self.parsed?.0.get_or_init(|| (section, Box::new(parse(self.piece))));
+        kept.downcast_ref().filter(|_| *first == section)
     }
 }

@@ -10,7 +10,7 @@ use modpacker_schemas::{Form, Role, Severity, Type};
 use super::art::{self, part};
 use super::cells::{self, Cell, Cells};
 use super::columns::{self, Columns};
-use super::line::{Line, Parse};
+use super::line::Line;
 use super::maps;
 use super::reader::{Check, Mark, Reader};
 use super::rules::{HEALS_NOTHING, MISREAD_NUMBER, MISSING_ELEMENTS, SHORT_ROW, STRAY_WORLD_LINE};
@@ -42,17 +42,19 @@ pub(super) fn at_most_twice<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = Line
 
 /// The record that a line of the section `table` gives.
 pub(super) fn read(table: &'static str, line: Line, world: &mut World) -> Option<Record> {
-    let parsed = line.parse(table, |line| {
+    let parse_row = |line| {
         let (mut record, notes) = Reader::run(world.context, |reader| parse(table, line, reader));
         // Later steps add to the rows of these two.
         if world.context.folder.is_live() && !matches!(table, "maps" | "levels") {
             record.iter_mut().for_each(Record::freeze);
         }
         (record, notes)
-    });
-    let (record, notes) = match parsed {
-        Parse::Kept((record, notes)) => (record.clone(), Cow::Borrowed(notes)),
-        Parse::Fresh(parsed) => (parsed.0, Cow::Owned(parsed.1)),
+    };
+    let (record, notes) = if let Some((record, notes)) = line.kept_parse(table, parse_row) {
+        (record.clone(), Cow::Borrowed(notes))
+    } else {
+        let (record, notes) = parse_row(*line);
+        (record, Cow::Owned(notes))
     };
     world.take_faults(&notes);
     let mut record = record?;

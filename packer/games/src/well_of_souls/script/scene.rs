@@ -60,10 +60,12 @@ impl Scene {
         for pasted in lines {
             let parse = |line| parse::line(line, context);
             // A line's tree is large, so it is kept only if the line is known to come again.
-            if pasted.is_first() {
-                reader.add(pasted, &parse(*pasted.line));
+            if !pasted.is_first()
+                && let Some(parsed) = pasted.line.kept_parse("scenes", parse)
+            {
+                reader.add(pasted, parsed);
             } else {
-                reader.add(pasted, &pasted.line.parse("scenes", parse));
+                reader.add(pasted, &parse(*pasted.line));
             }
         }
         reader.finish()

@@ -92,10 +92,20 @@ impl Reading {
     }
 
     fn take_names(&mut self, record: Record, owner: Option<u32>) {
-        self.references.extend(record.references.into_iter().map(|it| Reference { owner, ..it }));
-        self.files.extend(record.files.into_iter().map(|it| FileUse { owner, ..it }));
-        self.occurrences
-            .extend(record.occurrences.into_iter().map(|it| Occurrence { owner, ..it }));
+        self.add_names(owner, record.references, record.files, record.occurrences);
+    }
+
+    /// Adds what the record at `owner` in `stored` names, or what lines that are in no record do.
+    pub(crate) fn add_names(
+        &mut self,
+        owner: Option<u32>,
+        references: impl IntoIterator<Item = Reference>,
+        files: impl IntoIterator<Item = FileUse>,
+        occurrences: impl IntoIterator<Item = Occurrence>,
+    ) {
+        self.references.extend(references.into_iter().map(|it| Reference { owner, ..it }));
+        self.files.extend(files.into_iter().map(|it| FileUse { owner, ..it }));
+        self.occurrences.extend(occurrences.into_iter().map(|it| Occurrence { owner, ..it }));
     }
 
     /// For a part that is kept while the others are read.

@@ -7,8 +7,7 @@ use super::reader::{Check, Notes, Reader};
 use crate::shared::prefixes::Prefixes;
 use crate::shared::rules::WRONG_ENCODING;
 use crate::shared::{
-    Context, Draft, Encoding, FileId, FileUse, Finding, Lookup, Occurrence, Piece, Reading, Record,
-    Reference, Span,
+    Context, Draft, Encoding, FileId, Finding, Lookup, Piece, Reading, Record, Reference, Span,
 };
 
 pub(super) struct World<'a> {
@@ -63,10 +62,12 @@ impl<'a> World<'a> {
 
     /// The same for the stored record at `owner`, or for lines that are in no record.
     pub(super) fn take_names_of_stored(&mut self, notes: &Notes, owner: Option<u32>) {
-        let Reading { references: all, files, occurrences, .. } = &mut self.reading;
-        all.extend(references(notes, &self.lost_tables).map(|it| Reference { owner, ..it }));
-        files.extend(notes.files.iter().map(|it| FileUse { owner, ..*it }));
-        occurrences.extend(notes.occurrences.iter().map(|it| Occurrence { owner, ..it.clone() }));
+        self.reading.add_names(
+            owner,
+            references(notes, &self.lost_tables),
+            notes.files.iter().cloned(),
+            notes.occurrences.iter().cloned(),
+        );
     }
 
     /// The text of a file that the game reads as `kind`.

@@ -1,5 +1,7 @@
 //! Every command, for a game that a game file describes.
 
+use std::net::Ipv4Addr;
+
 use modpacker_format::{Manifest, Pack, Value};
 use serde_json::json;
 
@@ -65,6 +67,35 @@ fn small_and_large_tables_read_alike_and_only_small_ones_are_listed() {
         sandbox.run("inspect out/Pond.pack frogs f20").exits(0).says("Frog 20");
         let shown = |path| sandbox.run(&format!("inspect {path} --format json")).exits(0).json();
         assert_eq!(shown("out/Pond.pack"), shown("Pond"));
+    }
+}
+
+#[test]
+fn a_whole_table_fills_the_same_types_as_one_record() {
+    #[derive(Debug, PartialEq, serde::Deserialize)]
+    enum Name {
+        Bürli,
+    }
+    #[derive(Debug, PartialEq, serde::Deserialize)]
+    struct Frog {
+        /// It reads a text only from a format that calls itself human-readable.
+        id: Ipv4Addr,
+        name: Option<Name>,
+        hp: i64,
+    }
+    for count in [64, 65] {
+        let sandbox = pond(1);
+        let rows = (1..count).map(|n| format!("10.0.0.{n},,{}\n", n - 30));
+        let rows = format!("id,name,hp\n10.0.0.0,Bürli,7\n{}", String::from_iter(rows));
+        sandbox.write("Pond/frogs.csv", rows).run("pack Pond --out out").exits(0);
+        let mut pack = Pack::open(sandbox.path("out/Pond.pack")).unwrap();
+        let all = pack.records::<Frog>("frogs").unwrap();
+        let first = Frog { id: Ipv4Addr::new(10, 0, 0, 0), name: Some(Name::Bürli), hp: 7 };
+        assert_eq!((all.len(), &all[0].1), (count as usize, &first));
+        for (id, frog) in &all[1..] {
+            assert_eq!(frog.hp, i64::from(frog.id.octets()[3]) - 30);
+            assert_eq!(&pack.record::<Frog>("frogs", id).unwrap(), frog);
+        }
     }
 }
 

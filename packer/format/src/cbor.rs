@@ -100,10 +100,6 @@ impl<'de> de::Deserializer<'de> for &mut Cbor<'de> {
         visitor.visit_enum(BorrowedStrDeserializer::new(self.decoder.str().map_err(Error::custom)?))
     }
 
-    fn is_human_readable(&self) -> bool {
-        false
-    }
-
     serde::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
         unit_struct seq tuple tuple_struct map struct identifier ignored_any

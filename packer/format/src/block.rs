@@ -13,6 +13,8 @@ use crate::cbor::Cbor;
 pub(crate) struct Block {
     bytes: Vec<u8>,
     ids: Ids,
+    /// The text of every [`Cell::Text`].
+    text: String,
     columns: Vec<Column>,
 }
 
@@ -30,11 +32,15 @@ struct Column {
     cells: Vec<Cell>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// To pass over a whole number or a text costs as much as to read it, so those are kept.
+#[derive(Clone, Copy, Debug)]
 enum Cell {
     Absent,
-    /// Most cells are whole numbers, and to pass over one costs as much as to read it.
     Int(i64),
+    Text {
+        start: u32,
+        end: u32,
+    },
     /// Where any other value starts.
     At(usize),
 }
@@ -52,20 +58,20 @@ impl Block {
         let texts = (0..decoder.array().ok()??).map(|_| decoder.str().ok());
         let texts: Vec<_> = texts.collect::<Option<_>>()?;
         let mut count = (!is_derived).then_some(texts.len() as u64);
-        let mut columns = Vec::new();
+        let (mut columns, mut text) = (Vec::new(), String::new());
         for _ in 0..decoder.map().ok()?? {
             let name = decoder.str().ok()?.into();
             let count =
                 decoder.array().ok()?.filter(|values| values == count.get_or_insert(*values))?;
             let mut cells = Vec::with_capacity(bytes.len().min(count as usize));
             for _ in 0..count {
-                cells.push(Cell::read(&mut decoder)?);
+                cells.push(Cell::read(&mut decoder, &mut text)?);
             }
             columns.push(Column { name, cells });
         }
         let ids = if is_derived { Ids::derived(&columns, &texts)? } else { Ids::of(&texts) };
         let is_whole = decoder.position() == bytes.len();
-        let block = Self { bytes, ids, columns };
+        let block = Self { bytes, ids, text, columns };
         (is_whole && block.ids().is_sorted_by(|a, b| a < b)).then_some(block)
     }
 
@@ -79,21 +85,33 @@ impl Block {
 
     /// The record at `position` among [`Self::ids`].
     pub(crate) fn row(&self, position: usize) -> Row<'_> {
-        Row { bytes: &self.bytes, columns: &self.columns, position }
+        Row { block: self, columns: &self.columns, position }
     }
 }
 
 impl Cell {
-    fn read(decoder: &mut Decoder) -> Option<Self> {
+    fn read(decoder: &mut Decoder, text: &mut String) -> Option<Self> {
+        const LAST_ONE_BYTE_INT: u8 = 0x17;
         const LAST_INT: u8 = 0x3b;
+        const FIRST_TEXT: u8 = 0x60;
+        const LAST_TEXT: u8 = 0x7b;
         const NULL: u8 = 0xf6;
         let start = decoder.position();
         match *decoder.input().get(start)? {
             NULL => return decoder.null().ok().map(|()| Self::Absent),
+            number @ ..=LAST_ONE_BYTE_INT => {
+                decoder.set_position(start + 1);
+                return Some(Self::Int(number.into()));
+            }
             ..=LAST_INT => match decoder.i64() {
                 Ok(number) => return Some(Self::Int(number)),
                 Err(_) => decoder.set_position(start),
             },
+            FIRST_TEXT..=LAST_TEXT => {
+                let start = text.len().try_into().ok()?;
+                text.push_str(decoder.str().ok()?);
+                return Some(Self::Text { start, end: text.len().try_into().ok()? });
+            }
             _ => {}
         }
         decoder.skip().ok().map(|()| Self::At(start))
@@ -150,14 +168,14 @@ macro_rules! never_absent {
 
         serde::forward_to_deserialize_any! {
             bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
-            unit_struct seq tuple tuple_struct map struct enum identifier ignored_any
+            unit_struct seq tuple tuple_struct map struct identifier ignored_any
         }
     };
 }
 
 /// One record, as a map of the fields that it has.
 pub(crate) struct Row<'de> {
-    bytes: &'de [u8],
+    block: &'de Block,
     /// Those that are still to be read.
     columns: &'de [Column],
     position: usize,
@@ -171,44 +189,69 @@ impl<'de> de::Deserializer<'de> for Row<'de> {
     }
 
     never_absent!();
+    serde::forward_to_deserialize_any!(enum);
 }
 
 impl<'de> de::MapAccess<'de> for Row<'de> {
     type Error = Error;
 
+    #[inline]
     fn next_key_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Error> {
-        let is_absent = |column: &&Column| column.cells[self.position] == Cell::Absent;
-        let absent = self.columns.iter().take_while(is_absent).count();
-        self.columns = &self.columns[absent..];
-        let key =
-            |column: &'de Column| seed.deserialize(BorrowedStrDeserializer::new(&column.name));
-        self.columns.first().map(key).transpose()
+        while let [column, rest @ ..] = self.columns {
+            if !matches!(column.cells[self.position], Cell::Absent) {
+                return seed.deserialize(BorrowedStrDeserializer::new(&column.name)).map(Some);
+            }
+            self.columns = rest;
+        }
+        Ok(None)
     }
 
+    #[inline]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
         let (column, rest) =
             self.columns.split_first().ok_or_else(|| Error::custom("no field is left"))?;
         self.columns = rest;
         let value = match column.cells[self.position] {
-            Cell::Int(number) => seed.deserialize(Int(number)),
-            Cell::At(start) => seed.deserialize(&mut Cbor::new(&self.bytes[start..])),
+            Cell::Int(number) => seed.deserialize(Scalar::Int(number)),
+            Cell::Text { start, end } => {
+                seed.deserialize(Scalar::Text(&self.block.text[start as usize..end as usize]))
+            }
+            Cell::At(start) => seed.deserialize(&mut Cbor::new(&self.block.bytes[start..])),
             Cell::Absent => Err(Error::custom("it is missing")),
         };
         value.map_err(|error| Error::custom(format_args!("field `{}`: {error}", column.name)))
     }
 }
 
-/// serde's own deserializer of a number fills neither an `Option` nor a typed id.
-struct Int(i64);
+/// serde's own deserializers of a number and of a text fill neither an `Option` nor a typed id.
+enum Scalar<'de> {
+    Int(i64),
+    Text(&'de str),
+}
 
-impl<'de> de::Deserializer<'de> for Int {
+impl<'de> de::Deserializer<'de> for Scalar<'de> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_i64(self.0)
+        match self {
+            Self::Int(number) => visitor.visit_i64(number),
+            Self::Text(text) => visitor.visit_borrowed_str(text),
+        }
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        match self {
+            Self::Int(number) => visitor.visit_i64(number),
+            Self::Text(text) => visitor.visit_enum(BorrowedStrDeserializer::new(text)),
+        }
     }
 
     never_absent!();

@@ -18,7 +18,7 @@ use crate::{Error, FileEntry, Hash, Manifest, ModPath, TableEntry};
 const MAX_RECORD: u64 = 256 << 20;
 
 /// This much memory is taken on the word of a size that no hash has confirmed.
-const MAX_UNCHECKED: u64 = 16 << 20;
+pub(crate) const MAX_UNCHECKED: u64 = 16 << 20;
 
 /// An open pack: every table of a mod as typed records, and every file that it ships.
 #[derive(Clone, Debug)]

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use crate::block::Block;
 use crate::cbor::Cbor;
 use crate::layout::Blocks;
+use crate::pack::MAX_UNCHECKED;
 use crate::{Error, Pack};
 
 impl<R: Read + Seek> Pack<R> {
@@ -71,7 +72,9 @@ impl<R: Read + Seek> Pack<R> {
         key: impl Fn(&str) -> Result<K, Error>,
     ) -> Result<Vec<(K, T)>, Error> {
         let misfit = |id: &str, error| Error::Shape(format!("`{id}` in `{table}`: {error}"));
-        let (index, mut records) = (self.index.clone(), Vec::new());
+        let room = MAX_UNCHECKED / size_of::<(K, T)>().max(1) as u64;
+        let mut records = Vec::with_capacity(self.count(table).unwrap_or(0).min(room) as usize);
+        let index = self.index.clone();
         if let Some(ids) = index.tables.get(table) {
             for (id, &blob) in ids {
                 let bytes = self.content(blob, &format!("record `{id}` in `{table}`"))?;

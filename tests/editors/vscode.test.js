@@ -76,7 +76,12 @@ describe("VS Code", () => {
     await window.shown(".view-line span[class^=mtk]:not(.mtk1)", /^HOST_GIVE$/);
     await window.shown(".view-line", /OFFER.*Warm\sScone/);
     await window.press("Enter");
-    await window.type("GIVE I1");
+    // VS Code asks nothing about a word that is typed while it waits for the list of the word before.
+    await window.type("GIVE");
+    await window.shown(".suggest-widget .monaco-list-row", "HOST_GIVE");
+    await window.type(" ");
+    await window.page.locator(".suggest-widget").waitFor({ state: "hidden" });
+    await window.type("I1");
     await window.shown(".suggest-widget .monaco-list-row", "Silver Spoon");
     await window.shown(".statusbar", "Plain Text");
 

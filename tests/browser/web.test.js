@@ -65,6 +65,7 @@ async function says(page, selector, words) {
 
 const press = (page, name) => page.getByRole("button", { name }).click();
 const tab = (page, name) => page.getByRole("tab", { name }).click();
+const inFrame = (page, selector) => page.waitForFunction((selector) => document.querySelector("iframe")?.contentDocument.querySelector(selector), selector);
 const findingsOf = (page) => page.locator("[data-finding]").evaluateAll((all) => all.map((it) => `${it.dataset.finding} ${it.firstChild.textContent}`).sort());
 
 function findingsOfCommand(mod) {
@@ -187,19 +188,25 @@ inBoth("a zip is opened, and compared with an older pack, manifest or zip", asyn
 });
 
 inBoth("the report has its pages, pictures and songs", async (page) => {
-  const inFrame = (selector) => page.waitForFunction((selector) => document.querySelector("iframe")?.contentDocument.querySelector(selector), selector);
-  const click = async (selector) => (await inFrame(selector)).evaluate((element) => element.click());
+  const click = async (selector) => (await inFrame(page, selector)).evaluate((element) => element.click());
   await page.click("[data-example=LanternFen]");
   await tab(page, "Report");
   await click("nav a[href='table-monsters.html']");
   await click(".records tbody th a");
-  await inFrame(".details dl");
+  await inFrame(page, ".details dl");
   await click("nav a[href='paperdolls.html']");
   await page.waitForFunction(() => document.querySelector("iframe").contentDocument.querySelector("img[data-layer=head][src^='blob:']")?.naturalWidth > 8);
   await page.evaluate(() => history.back());
-  await inFrame(".details dl");
+  await inFrame(page, ".details dl");
   await click("nav a[href='jukebox.html']");
-  await inFrame("audio[src^='blob:']");
+  await inFrame(page, "audio[src^='blob:']");
+});
+
+inBoth("a link of the report works while its page is still loading", async (page) => {
+  await page.addInitScript(() => addEventListener("DOMContentLoaded", () => document.querySelector("nav a[href='jukebox.html']:not([aria-current])")?.click()));
+  await page.click("[data-example=LanternFen]");
+  await tab(page, "Report");
+  await inFrame(page, "audio[src^='blob:']");
 });
 
 inPage("an event is played by keyboard, stepped back, and replayed after an edit", async (page) => {

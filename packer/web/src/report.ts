@@ -7,6 +7,8 @@ import { showError } from "./status.ts";
 /** It has no size of its own, so a picture keeps its room while it is fetched. */
 const BLANK = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'/%3E";
 const MEDIA = "[src^='media/'], image[href^='media/']";
+/** Runs in each page before its body is read. A link can be clicked long before the frame's `load`. */
+const OPENING_SCRIPT = URL.createObjectURL(new Blob(['frameElement?.dispatchEvent(new Event("opening"))'], { type: "text/javascript" }));
 
 let current: Report | undefined;
 /** Where the next report opens, if not where the last one was. */
@@ -31,8 +33,11 @@ class Report {
 
   constructor(readonly compiler: Compiler, readonly names: Set<string>) {
     this.#frame.title = "The report";
+    this.#frame.addEventListener("opening", () => {
+      if (this.#frame.contentDocument) this.#handleLinksAndDrops(this.#frame.contentDocument);
+    });
     this.#frame.onload = () => {
-      if (this.#frame.contentDocument) this.#adopt(this.#frame.contentDocument);
+      if (this.#frame.contentDocument) this.#supplyMedia(this.#frame.contentDocument);
     };
   }
 
@@ -78,10 +83,10 @@ class Report {
     for (const part of [...this.names].filter((other) => other.startsWith(`${name}.`))) {
       body = body.replace(`"${part}"`, `"${this.#keep(part, await this.compiler.file(part))}"`);
     }
-    return this.#keep(name, new Blob([head, body], { type: "text/html" }));
+    return this.#keep(name, new Blob([head, `<script src="${OPENING_SCRIPT}"></script>`, body], { type: "text/html" }));
   }
 
-  #adopt(page: Document) {
+  #handleLinksAndDrops(page: Document) {
     page.addEventListener("click", (event) => {
       const address = (event.target as Element).closest("a")?.getAttribute("href");
       if (!address || address.startsWith("#")) return;
@@ -97,7 +102,9 @@ class Report {
       event.preventDefault();
       dispatchEvent(new DragEvent("drop", { dataTransfer: event.dataTransfer }));
     });
+  }
 
+  #supplyMedia(page: Document) {
     const awaited = new WeakMap<Element, string>();
     const attribute = (element: Element) => (element.localName === "image" ? "href" : "src");
     const fill = (element: Element) => {

@@ -209,6 +209,19 @@ inBoth("a link of the report works while its page is still loading", async (page
   await inFrame(page, "audio[src^='blob:']");
 });
 
+inPage("a mod can be dropped on a picture that the report has opened", async (page) => {
+  await page.click('[data-example="PuddlePost/assets"]');
+  await tab(page, "Report");
+  await page.frameLocator("iframe").locator("nav a[href='atlases.html']").click();
+  await page.frameLocator("iframe").locator(".sheet a").first().click();
+  await page.waitForFunction(() => {
+    const { contentType, readyState } = document.querySelector("iframe").contentDocument;
+    return contentType === "image/png" && readyState === "complete";
+  });
+  await drop(page, [copyOf("Teacup")], "iframe");
+  await says(page, "#title", "Teacup");
+});
+
 inPage("an event is played by keyboard, stepped back, and replayed after an edit", async (page) => {
   const mod = copyOf("LanternFen");
   await drop(page, [mod]);

@@ -37,7 +37,10 @@ class Report {
       if (this.#frame.contentDocument) this.#handleLinksAndDrops(this.#frame.contentDocument);
     });
     this.#frame.onload = () => {
-      if (this.#frame.contentDocument) this.#supplyMedia(this.#frame.contentDocument);
+      const page = this.#frame.contentDocument;
+      if (page?.contentType === "text/html") this.#supplyMedia(page);
+      // A picture that is opened on its own runs no script.
+      else if (page) this.#handleLinksAndDrops(page);
     };
   }
 

@@ -73,16 +73,21 @@ impl Build {
     /// Writes Rust types for the game file to `out`, as `modpacker codegen` does. In a build script
     /// it also tells cargo to run that again when the game file or the config changes.
     pub fn codegen(&self, out: impl AsRef<std::path::Path>) -> Result<(), Error> {
-        let sources = pipeline::write_code(&self.folder, self.named_game()?.as_ref(), out.as_ref())
-            .map_err(Error)?;
+        let game = self.named_game()?;
+        let generated =
+            pipeline::write_code(&self.folder, game.as_ref(), out.as_ref()).map_err(Error)?;
         let is_build_script = std::env::var_os("OUT_DIR").and(std::env::var_os("TARGET")).is_some();
+        if !is_build_script {
+            generated.warning.iter().for_each(|warning| eprintln!("warning: {warning}"));
+            return Ok(());
+        }
+
+        let reruns =
+            generated.sources.iter().map(|it| format!("rerun-if-changed={}", it.display()));
+        let warning = generated.warning.map(|warning| format!("warning={warning}"));
         // A line end in a path would start another instruction.
-        for path in sources
-            .iter()
-            .map(|path| path.to_string_lossy())
-            .filter(|it| is_build_script && !it.contains('\n'))
-        {
-            println!("cargo:rerun-if-changed={path}");
+        for instruction in reruns.chain(warning).filter(|it| !it.contains('\n')) {
+            println!("cargo:{instruction}");
         }
         Ok(())
     }

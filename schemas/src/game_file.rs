@@ -8,8 +8,8 @@ use crate::{ByName, FILES, Schema, Settings, Table};
 pub struct GameFile {
     /// Decoded, and with LF line ends.
     pub text: String,
-    /// Whether the files that its tables are read from ship too.
-    pub ships_tables: bool,
+    /// Whether the files that its tables are read from ship too, if it says.
+    pub ships_tables: Option<bool>,
     pub atlases: ByName<Atlas>,
 }
 

@@ -53,18 +53,23 @@ fn a_pack_and_a_manifest_of_format_2_open_whole_and_their_sources_show_no_change
 }
 
 #[test]
-fn the_patches_of_format_1_still_apply() {
-    let sandbox = fixture(1);
-    for (path, bytes) in tree(&project("tests/fixtures/patch-1")) {
-        sandbox.write(&path, bytes);
-    }
-    for (patch, target) in [("folder.patch", "Relic"), ("pack.patch", "Relic-1.0.0.pack")] {
-        sandbox.run(&format!("apply {patch} {target} --key fixture.pub")).exits(0).says("1.1.0");
-    }
-    sandbox.remove("Relic/modpacker.toml").remove("Relic/modpacker.baseline.json");
-    for target in ["Relic", "Relic-1.0.0.pack"] {
-        sandbox
-            .run(&format!("verify {target} --manifest Relic-1.1.0.manifest.json --key fixture.pub"))
-            .exits(0);
+fn the_patches_of_each_format_still_apply_and_claim_only_what_they_check() {
+    for (format, of_folder) in [(1, "checks only some"), (2, "Updated")] {
+        let sandbox = fixture(1);
+        for (path, bytes) in tree(&project(&format!("tests/fixtures/patch-{format}"))) {
+            sandbox.write(&path, bytes);
+        }
+        sandbox.remove("Relic/modpacker.toml").remove("Relic/modpacker.baseline.json");
+
+        let patches =
+            [("folder.patch", "Relic", of_folder), ("pack.patch", "Relic-1.0.0.pack", "Updated")];
+        for (patch, target, words) in patches {
+            assert_eq!(sandbox.read(patch)[8], format);
+            let run = sandbox.run(&format!("apply {patch} {target} --key fixture.pub")).exits(0);
+            assert_eq!(run.says(words).stdout.contains("Updated"), words == "Updated");
+
+            let manifest = "--manifest Relic-1.1.0.manifest.json --key fixture.pub";
+            sandbox.run(&format!("verify {target} {manifest}")).exits(0);
+        }
     }
 }

@@ -72,6 +72,31 @@ fn a_folder_and_its_pack_give_the_same_code_and_no_other_file_is_replaced() {
 }
 
 #[test]
+fn edits_to_generated_code_are_never_lost() {
+    let sandbox = crate::own_games::pond(2);
+    sandbox.run("codegen Pond --out t.rs").exits(0);
+    let code = sandbox.text("t.rs");
+    sandbox.edit("Pond/game.toml", "hp =", "health =");
+
+    let edited = format!("{code}impl Frog {{}}\n");
+    sandbox.write("t.rs", &edited).run("codegen Pond --out t.rs").exits(2).says("was edited");
+    assert_eq!(sandbox.text("t.rs"), edited);
+
+    let reformatted = code.replace('\n', "\r\n").replace("    ", "\t");
+    sandbox.write("t.rs", reformatted).run("codegen Pond --out t.rs").exits(0);
+    assert!(sandbox.text("t.rs").contains("health"));
+
+    let lines = edited.split_inclusive('\n').filter(|line| !line.contains("Checksum"));
+    let unchecked = String::from_iter(lines);
+    sandbox
+        .write("t.rs", &unchecked)
+        .run("codegen Pond --out t.rs")
+        .exits(0)
+        .says("a copy is kept");
+    assert!(sandbox.tree("").values().any(|bytes| *bytes == unchecked.as_bytes()));
+}
+
+#[test]
 fn the_examples_generated_code_is_not_stale() {
     let sandbox = Sandbox::new();
     modpacker::Build::new(project("examples/PuddlePost/assets"))

@@ -1,6 +1,7 @@
 //! End-to-end tests: each runs the command or the public API on a mod in a temporary folder.
 
 mod accidents;
+mod all_or_nothing;
 mod atlases;
 mod cache;
 mod cases;
@@ -8,6 +9,7 @@ mod centauri;
 mod command;
 mod diff;
 mod diff_meaning;
+mod executables;
 mod faults;
 mod fixtures;
 mod frosthaven;
@@ -41,5 +43,6 @@ mod typos;
 mod verify;
 mod watch;
 mod well_of_souls;
+mod what_ships;
 mod workbooks;
 mod workspace;

@@ -83,14 +83,108 @@ fn a_patch_is_small_and_leaves_a_players_own_files_alone() {
     let (old, new) = releases();
     let sandbox = between(&old, &new);
     assert!(sandbox.read("p").len() < 1200);
-    sandbox
-        .write("Mod/art/mine.txt", "mine")
-        .write("Mod/same.txt", "edited")
-        .run("apply p Mod")
-        .exits(0);
-    let mut expected = new;
-    expected.extend([("art/mine.txt".into(), "mine".into()), ("same.txt".into(), "edited".into())]);
+    sandbox.write("Mod/art/mine.txt", "mine");
+    let run = sandbox.run("apply p Mod").exits(0).says("`art/mine.txt`");
+    assert!(!run.stdout.contains("Updated"));
+
+    let mut expected = installed(new);
+    expected.insert("art/mine.txt".into(), "mine".into());
     assert_eq!(sandbox.tree("Mod"), expected);
+}
+
+#[test]
+fn any_untouched_file_that_differs_is_refused_unless_by_force() {
+    let many = Files::from_iter((0..40).map(|n| (format!("f{n:02}"), vec![n])));
+    let mut new = many.clone();
+    new.insert("added".into(), "new".into());
+    let start = between(&many, &new);
+
+    for path in ["f01", "f22", "f38"] {
+        let sandbox = start.copy();
+        let before = sandbox.write(&format!("Mod/{path}"), "older").remove("Mod/f07").tree("Mod");
+        let differs = format!("`{path}` differs");
+        sandbox.run("apply p Mod").exits(1).says(&differs).says("`f07` is missing");
+        assert_eq!(sandbox.tree("Mod"), before);
+
+        let run =
+            sandbox.run("apply p Mod --force").exits(0).says(&differs).says("`f07` is missing");
+        assert!(!run.stdout.contains("Updated"));
+        assert_eq!(sandbox.text("Mod/added") + &sandbox.text(&format!("Mod/{path}")), "newolder");
+        sandbox.run("apply p Mod").exits(1).says(&differs);
+    }
+    start.run("apply p Mod").exits(0).says("Updated");
+}
+
+#[test]
+fn of_two_runs_at_once_one_updates_and_the_other_finds_that_done() {
+    let (old, new) = releases();
+    let start = between(&old, &new);
+    start.run("patch 1/Mod.pack 2/Mod.pack --out q --pack").exits(0);
+
+    for _ in 0..10 {
+        let sandbox = start.copy();
+        for command in ["apply p Mod", "apply q 1/Mod.pack"] {
+            let runs = sandbox.run_at_once([command; 2]).map(|run| run.exits(0).stdout);
+            assert_eq!(runs.iter().filter(|said| said.contains("Updated")).count(), 1);
+        }
+        assert_eq!(sandbox.tree("Mod"), installed(new.clone()));
+        assert!(sandbox.read("1/Mod.pack") == sandbox.read("2/Mod.pack"));
+    }
+}
+
+#[test]
+fn records_that_no_shipped_file_has_are_updated_by_the_packs_patch() {
+    let sandbox = crate::own_games::pond(3);
+    sandbox.edit("Pond/game.toml", "title", "ship_tables = false\ntitle");
+    sandbox.run("pack Pond --set-version 1 --release").exits(0);
+    sandbox.edit("Pond/frogs.csv", "Frog 1", "Toad 1");
+    let in_update = |name: &str| {
+        let zip = io::Cursor::new(sandbox.read("dist/Pond-2.update.zip"));
+        let mut bytes = Vec::new();
+        io::copy(&mut zip::ZipArchive::new(zip).unwrap().by_name(name).unwrap(), &mut bytes)
+            .unwrap();
+        bytes
+    };
+
+    sandbox.run("pack Pond --set-version 2 --since last --patch").exits(0);
+    sandbox
+        .run("patch dist/Pond-1.pack dist/Pond-2.pack --out p")
+        .exits(0)
+        .says("updates the pack");
+    assert!(in_update("Pond-2.patch") == sandbox.read("dist/Pond-2.patch"));
+    for patch in ["dist/Pond-2.patch", "p"] {
+        sandbox.write("game.pack", sandbox.read("dist/Pond-1.pack"));
+        sandbox.run(&format!("apply {patch} game.pack")).exits(0);
+        assert!(sandbox.read("game.pack") == sandbox.read("dist/Pond-2.pack"));
+    }
+
+    let from_manifest = "pack Pond --set-version 2 --since dist/Pond-1.manifest.json";
+    sandbox.run(&format!("{from_manifest} --patch")).exits(2).says("name a `.pack`");
+    sandbox.run(from_manifest).exits(0);
+    assert!(in_update("Pond-2.pack") == sandbox.read("dist/Pond-2.pack"));
+}
+
+#[test]
+fn a_patch_from_another_release_is_kept_with_its_signature_while_it_fits() {
+    let sandbox = Sandbox::with_mod("Bog");
+    sandbox.run("keygen me --no-password").exits(0);
+    sandbox.run("pack Bog --set-version 1 --install one").exits(0);
+    sandbox
+        .edit("Bog/monsters.txt", "40", "41")
+        .run("pack Bog --set-version 2 --install two")
+        .exits(0);
+    sandbox.edit("Bog/monsters.txt", "41", "42");
+
+    sandbox.run("pack Bog --set-version 3 --since dist/Bog-1.pack --patch --sign me.key").exits(0);
+    sandbox
+        .run("pack Bog --set-version 3 --since dist/Bog-2.pack --patch")
+        .says("Kept dist/Bog-1-to-3.patch");
+    sandbox.run("apply dist/Bog-1-to-3.patch one/Bog --key me.pub").exits(0);
+    sandbox.run("apply dist/Bog-3.patch two/Bog").exits(0);
+    assert!(!sandbox.exists("dist/Bog-3.patch.minisig"));
+
+    sandbox.edit("Bog/monsters.txt", "42", "43").run("pack Bog --set-version 3").exits(0);
+    assert!(!sandbox.tree("dist").keys().any(|name| name.contains(".patch")));
 }
 
 #[test]

@@ -24,6 +24,16 @@ fn a_fault_is_an_error_unless_it_rests_on_a_value_that_was_made_up() {
     assert_eq!(run.json()["coverage"]["files"]["events.txt"]["unreached"], serde_json::json!([12]));
     assert!(sandbox.text("out.lcov").contains("DA:12,0\n"));
     sandbox.run("playtest Mod --lcov Mod/events.txt").exits(2).says("is not the LCOV file");
+
+    let (ours, theirs) = (sandbox.text("out.lcov"), "SF:src/main.rs\nDA:1,1\nend_of_record\n");
+    for other in [theirs.into(), format!("TN:\n{theirs}"), format!("{ours}{theirs}")] {
+        sandbox.write("out.lcov", &other).run("playtest Mod --lcov out.lcov").exits(2);
+        assert_eq!(sandbox.text("out.lcov"), other);
+    }
+    for earlier in [ours.replace("events", "gone"), ours.replace("TN:modpacker\n", "")] {
+        sandbox.write("out.lcov", earlier).run("playtest Mod --lcov out.lcov").exits(1);
+        assert_eq!(sandbox.text("out.lcov"), ours);
+    }
 }
 
 #[test]

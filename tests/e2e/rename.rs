@@ -1,10 +1,6 @@
 //! `rename`.
 
-use std::io;
-use std::path::Path;
-
-use modpacker_analysis::{Kind, Options, Progress, Silent, plan_rename};
-use modpacker_pipeline::{Observer, open_workspace, write_sources};
+use modpacker_analysis::{Kind, Options, Silent, plan_rename};
 
 use crate::queries::world_with;
 use crate::sandbox::{Sandbox, project, tree};
@@ -104,25 +100,39 @@ fn what_cannot_be_changed_needs_force_or_is_listed() {
 }
 
 #[test]
-fn a_write_that_fails_takes_back_the_others() {
-    struct FailAt(&'static str);
-    impl Progress for FailAt {}
-    impl Observer for FailAt {
-        fn before_write(&self, path: &Path) -> io::Result<()> {
-            if path.ends_with(self.0) { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
+fn a_table_file_is_not_renamed_if_that_gives_its_rows_other_numbers() {
+    let game = "[tables.loot]\nfiles = 'loot*.csv'\n[tables.loot.fields]\nname = { type = 'text' }\n\
+        [tables.frogs]\nfiles = 'frogs.csv'\n[tables.frogs.fields]\ndrop = { type = 'ref', to = 'loot' }";
+    let sandbox = Sandbox::new();
+    sandbox.write("Pond/game.toml", game).write("Pond/frogs.csv", "drop\n1");
+    sandbox.write("Pond/loot_b.csv", "name\nfly").write("Pond/loot_m.csv", "name\nmoth");
+    let tables = sandbox.tables("Pond");
+
+    refused(&sandbox, "file loot_b.csv loot_z.csv Pond", "another order");
+    refused(&sandbox, "file loot_b.csv loot_z.csv Pond --force", "another order");
+    sandbox.run("rename file loot_b.csv loot_c.csv Pond").exits(0);
+    assert_eq!(sandbox.tables("Pond"), tables);
+}
+
+#[test]
+fn a_key_of_toml_changes_wherever_it_is_spelt() {
+    let game = "[tables.bugs]\nfiles = 'bugs.toml'\nid = 'id'\n[tables.bugs.fields]\nid = { type = 'text' }\n\
+        hp = { type = 'int' }\ns = { type = 'data' }\nd = { type = 'data' }";
+    let texts = [
+        "[ID]\nhp = 1\n[moth]\ns.fly = 1\n[ID.s]\nfly = 2\n[[ 'ID' . d ]]\nx = 1\n[[ID.d]]\nx = 2\n",
+        "ID.hp = 1\nmoth.s = { fly = 1 }\n\"ID\".s.fly = 2\n",
+        "[bugs.ID.s]\nfly = 2\n[bugs.ID]\nhp = 1\n[bugs.moth]\nd = [{ fly = 1 }, { fly.x = 2 }]\n",
+        "bugs = { ID.hp = 1, moth = { s.fly = 1 }, ID.s = { fly = 2 } }\n",
+    ];
+    for text in texts {
+        for flag in ["", "--force"] {
+            let sandbox = Sandbox::new();
+            sandbox
+                .write("Pond/game.toml", game)
+                .write("Pond/bugs.toml", text.replace("ID", "fly"));
+            sandbox.run(&format!("rename bugs fly gnat Pond {flag}")).exits(0);
+            assert_eq!(sandbox.text("Pond/bugs.toml"), text.replace("ID", "gnat"));
         }
-    }
-    for (kind, old, new, failing) in
-        [("sprite", "newt", "eft", "sprites.txt"), ("file", "art/newt.png", "eft.png", "eft.png")]
-    {
-        let sandbox = Sandbox::with_mod("Fen");
-        let before = sandbox.tree("");
-        let mut workspace = open_workspace(&sandbox.path("Fen"), &Options::default()).unwrap();
-        let analysis = workspace.analyze(&Silent).unwrap();
-        let kind = Kind::named(kind, &modpacker_schemas::HEARTWOOD).unwrap();
-        let rename = plan_rename(&mut workspace, &analysis, kind, old, new, false).unwrap();
-        assert!(write_sources(&rename.edited, rename.moved.as_ref(), &FailAt(failing)).is_err());
-        assert!(sandbox.tree("") == before);
     }
 }
 

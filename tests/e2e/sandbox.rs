@@ -127,6 +127,22 @@ impl Sandbox {
         Run::of(&mut self.command(args))
     }
 
+    /// Starts all of `commands` before it waits for any.
+    pub(crate) fn run_at_once<const N: usize>(&self, commands: [&str; N]) -> [Run; N] {
+        std::thread::scope(|scope| {
+            commands.map(|args| scope.spawn(|| self.run(args))).map(|run| run.join().unwrap())
+        })
+    }
+
+    /// Another sandbox with the same files, hidden ones too.
+    pub(crate) fn copy(&self) -> Self {
+        let copy = Self::new();
+        for (path, bytes) in self.tree("") {
+            copy.write(&path, bytes);
+        }
+        copy
+    }
+
     /// The `tables` of the mod in `folder`, which must pack.
     pub(crate) fn tables(&self, folder: &str) -> Value {
         let packed = self.run(&format!("pack {folder} --out out --format json")).exits(0).json();

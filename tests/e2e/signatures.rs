@@ -2,6 +2,8 @@
 
 use std::process::Command;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
 use modpacker_format::{Layers, PublicKey};
 
 use crate::sandbox::{Run, Sandbox};
@@ -85,6 +87,10 @@ fn keys_and_signatures_pass_between_minisign_and_us() {
     with_password(&sandbox, "keygen locked", "frog").exits(0);
     minisign("-G -W -p theirs.pub -s theirs.key", "");
     minisign("-G -p theirs-locked.pub -s theirs-locked.key", "frog\nfrog\n");
+    let cost = |name: &str| {
+        BASE64.decode(sandbox.text(name).lines().last().unwrap()).unwrap()[38..54].to_vec()
+    };
+    assert_eq!(cost("locked.key"), cost("theirs-locked.key"));
     with_password(&sandbox, "pack Bog --sign locked.key", "toad").exits(2).says("password");
     sandbox.run("pack Bog --sign locked.key").exits(2).says("MODPACKER_KEY_PASSWORD");
     minisign("-V -p me.pub -m dist/Bog-2.patch", "");
@@ -95,4 +101,55 @@ fn keys_and_signatures_pass_between_minisign_and_us() {
         minisign(&format!("-S -s {name}.key -m dist/Bog.manifest.json"), "frog\n");
         sandbox.run(&format!("verify dist/Bog.zip --key {name}.pub")).exits(0);
     }
+}
+
+#[test]
+fn no_signature_stays_beside_a_file_that_it_does_not_fit() {
+    let sandbox = signed();
+    let patch = "patch dist/Bog-1.pack dist/Bog-2.pack --out p";
+    sandbox.run(&format!("{patch} --sign me.key")).exits(0);
+    sandbox.run(patch).exits(0);
+    sandbox.run("apply p mods/Bog --key me.pub").exits(0);
+    sandbox.run(&format!("{patch} --pack")).exits(0);
+    assert!(!sandbox.exists("p.minisig"));
+
+    // One that somebody made with minisign goes too, and a copy is kept.
+    sandbox.run("pack Bog --set-version 3 --since last --patch").exits(0);
+    sandbox.write("dist/Bog-3.patch.minisig", sandbox.read("dist/Bog-2.patch.minisig"));
+    sandbox.edit("Bog/monsters.txt", "41", "42");
+    sandbox.run("pack Bog --set-version 3 --since last --patch").exits(0).says("a copy is kept");
+    assert!(!sandbox.exists("dist/Bog-3.patch.minisig"));
+}
+
+#[test]
+fn a_damaged_key_signs_nothing() {
+    let sandbox = Sandbox::with_mod("Bog");
+    sandbox.run("keygen me --no-password").exits(0);
+    let key = BASE64.decode(sandbox.text("me.key").lines().last().unwrap()).unwrap();
+    let without_checksum = [&key[..126], &[0; 32]].concat();
+    let sign = |key: &[u8]| sandbox.write("k", BASE64.encode(key)).run("pack Bog --sign k");
+
+    for (whole, at) in [(&key, 56), (&key, 70), (&without_checksum, 70), (&without_checksum, 100)] {
+        let mut damaged = whole.clone();
+        damaged[at] ^= 1;
+        sign(&damaged).exits(2).says("it is damaged");
+        sign(whole).exits(0);
+    }
+}
+
+#[test]
+fn keygen_takes_no_empty_password_and_leaves_no_half_of_a_pair() {
+    let sandbox = Sandbox::new();
+    with_password(&sandbox, "keygen me", "").exits(2).says("--no-password");
+    sandbox.write("me.pub/file", "").run("keygen me --no-password").exits(2);
+    assert!(!sandbox.exists("me.key"));
+}
+
+#[test]
+fn a_comment_in_another_encoding_is_not_taken_for_tampering() {
+    let sandbox = signed();
+    let signature = sandbox.text("dist/Bog-2.patch.minisig");
+    let (head, tail) = signature.split_once("file:").unwrap();
+    sandbox.write("dist/Bog-2.patch.minisig", [head.as_bytes(), b"\xf6", tail.as_bytes()].concat());
+    sandbox.run("apply dist/Bog-2.patch mods/Bog --key me.pub").exits(1).says("not UTF-8");
 }

@@ -19,6 +19,7 @@ fn zipped(parts: &[(String, String)]) -> Vec<u8> {
 }
 
 /// Each sheet has a line for a row and commas between cells. A cell that starts with `<` is its own XML.
+/// A sheet is hidden if its name says so.
 fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
     const KIND: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let cell = |text: &str| match text {
@@ -36,7 +37,8 @@ fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
         let sheet =
             format!("<worksheet><sheetData>{}</sheetData></worksheet>", String::from_iter(rows));
         parts.push((format!("xl/worksheets/{number}.xml"), sheet));
-        list += &format!("<sheet name='{name}' r:id='r{number}'/>");
+        let state = if name.starts_with("Hidden") { "hidden" } else { "visible" };
+        list += &format!("<sheet name='{name}' state='{state}' r:id='r{number}'/>");
         links += &format!(
             "<Relationship Id='r{number}' Type='{KIND}/worksheet' Target='worksheets/{number}.xml'/>"
         );
@@ -159,4 +161,51 @@ fn a_workbook_that_is_broken_or_past_a_limit_is_refused_by_name() {
         let run = with_book(name, bytes).run("check Pond --format json").exits(1).says(words);
         assert_eq!(run.findings().len(), 1, "{words}");
     }
+}
+
+#[test]
+fn a_workbook_of_tables_ships_only_if_the_game_file_asks() {
+    let sandbox = with_book("book.xlsx", xlsx(&[("frogs", "id,hp\nbull,1"), ("Hidden", "pay")]));
+    sandbox.write("Pond/extras/chart.xlsx", xlsx(&[("Chart", "a")]));
+    let ships = |path: &str| {
+        sandbox.run("pack Pond").exits(0);
+        sandbox.text("dist/Pond.manifest.json").contains(path)
+    };
+    assert!(!ships("book.xlsx") && ships("extras/chart.xlsx"));
+
+    sandbox.write("Pond/game.toml", format!("ship_tables = true\n{GAME}"));
+    assert!(ships("book.xlsx"));
+}
+
+#[test]
+fn infer_passes_over_hidden_sheets_and_names_them() {
+    let sandbox = Sandbox::new();
+    let sheets = [("Hidden pay", "name,salary\nann,9\nbo,8"), ("frogs", "id,hp\nbull,1\ntree,2")];
+    sandbox.write("Pond/book.xlsx", xlsx(&sheets));
+    sandbox
+        .run("new Pond --infer")
+        .exits(0)
+        .says("the sheet `Hidden pay` of `book.xlsx` is hidden");
+    assert!(!sandbox.text("Pond/game.toml").contains("salary"));
+    assert_eq!(Vec::from_iter(sandbox.tables("Pond").as_object().unwrap().keys()), ["frogs"]);
+}
+
+#[test]
+fn a_table_in_a_format_that_is_not_read_is_named() {
+    let sandbox = with_book("book.csv", "id,hp\nbull,1");
+    sandbox.write("Pond/book.xls", b"\xd0\xcf\x11\xe0\0\0").write("Pond/other.xls", b"\xd0\xcf\0");
+    let unread = || {
+        let findings = sandbox.run("check Pond --format json").exits(0).findings();
+        Vec::from_iter(findings.into_iter().filter(|it| it.contains("unread-rows")))
+    };
+    sandbox.write("Pond/book.txt", "About these frogs.\nThey are green.");
+    assert_eq!(unread(), ["book.xls:1 warning[unread-rows]"]);
+    sandbox.write("Pond/book.txt", "id\thp\r\ntree\t2\r\n");
+    assert_eq!(unread(), ["book.txt:1 warning[unread-rows]", "book.xls:1 warning[unread-rows]"]);
+
+    sandbox
+        .remove("Pond/game.toml")
+        .run("new Pond --infer")
+        .says("`other.xls` is not read")
+        .says("`book.txt`");
 }

@@ -1,4 +1,5 @@
 // Written by `modpacker codegen`. Edit the game file instead.
+// Checksum: bbb66ed54dc5af0b
 
 /// Every table of Puddle Post.
 #[derive(Clone, Debug, Default, PartialEq)]

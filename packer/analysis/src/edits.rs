@@ -1,12 +1,11 @@
 //! Changes to a modder's own files, worked out and not yet written.
 
 use std::collections::BTreeMap;
-
 use std::path::PathBuf;
 
 use modpacker_games::{CodePage, Edit, Source, edited, fold};
 
-use crate::{Error, Finding, Place, Summary};
+use crate::{Error, Finding, Place, Silent, Summary, Workspace};
 
 pub struct Edited {
     pub path: String,
@@ -57,8 +56,32 @@ pub(crate) fn apply<'a>(
     Ok(all)
 }
 
-/// What `--fix` would make of each file. Of two fixes that overlap, the second waits for another pass.
-pub fn fixes(summary: &Summary) -> Result<Vec<Edited>, Error> {
+/// One fix can reveal another. No real file needs this many rounds.
+const MAX_PASSES: usize = 10;
+
+/// What `--fix` makes of each file, once no fix is left. Nothing is written.
+pub fn fixes(mut workspace: Workspace) -> Result<Vec<Edited>, Error> {
+    let mut fixed: BTreeMap<PathBuf, Edited> = BTreeMap::new();
+    for _ in 0..MAX_PASSES {
+        let pass = one_pass(&workspace.check(&Silent)?.0)?;
+        if pass.is_empty() {
+            break;
+        }
+
+        for mut edited in pass {
+            workspace.set_unsaved(&edited.source, &edited.after);
+            if let Some(earlier) = fixed.remove(&edited.source) {
+                edited.before = earlier.before;
+                edited.count += earlier.count;
+            }
+            fixed.insert(edited.source.clone(), edited);
+        }
+    }
+    Ok(fixed.into_values().collect())
+}
+
+/// Of two fixes that overlap, the second waits for another pass.
+fn one_pass(summary: &Summary) -> Result<Vec<Edited>, Error> {
     let fixes = summary.verdict.findings.iter().filter_map(|finding| finding.fix.as_ref());
     apply(summary, fixes.map(|fix| (&fix.at, fix.text.as_str())))
 }

@@ -7,12 +7,13 @@ use modpacker_games::Folder;
 use modpacker_games::own::{self, FILES_ONLY, Inferred};
 
 use crate::compile::CheckedLoader;
+use crate::unread_tables::{ADVICE, why_unread};
 use crate::{Error, NamedGame, Options, Silent, Vfs, Workspace};
 
 /// It takes the files that would ship, so `exclude` keeps a file out of it too.
 pub fn infer(vfs: Arc<dyn Vfs>, folder: &Path) -> Result<Inferred, Error> {
     let options = Options { game: Some(NamedGame::Known(&FILES_ONLY)), ..Options::default() };
-    let (summary, _) = Workspace::open(vfs, folder, options)?.check(&Silent)?;
+    let (summary, _) = Workspace::open(vfs.clone(), folder, options)?.check(&Silent)?;
     // Any game file will do to give the limits that the new one is to have.
     let schema = own::load("").map_or(FILES_ONLY.schema(), |game| game.schema());
     let loader = CheckedLoader::of(&summary.files);
@@ -20,7 +21,13 @@ pub fn infer(vfs: Arc<dyn Vfs>, folder: &Path) -> Result<Inferred, Error> {
     let mut letters = summary.name.chars();
     let title: String =
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-    let inferred = own::infer(&title, &folder);
+    let mut inferred = own::infer(&title, &folder);
     drop(folder);
+
+    for file in &summary.files {
+        if let Some(why) = why_unread(&*vfs, &file.path, &file.source) {
+            inferred.passed_over.push((file.path.to_string(), format!("{why}: {ADVICE}")));
+        }
+    }
     loader.finish().map(|()| inferred)
 }

@@ -11,6 +11,9 @@ pub const BASELINE: &str = "modpacker.baseline.json";
 
 /// The file that marks a folder as holding our outputs.
 pub const MARKER: &str = ".modpacker-output";
+/// In a mod's folder, while `rename` or `--fix` changes its files.
+pub const CHANGE_FOLDER: &str = ".modpacker-change";
+pub const JOURNAL: &str = ".modpacker-change/journal.json";
 /// Ties a bundle to its Workshop item. The game makes it once, and it cannot be made again.
 pub const MODINFO: &str = "modinfo.dat";
 
@@ -34,6 +37,7 @@ pub(crate) fn never_shipped(name: &str, is_folder: bool) -> Option<&'static str>
         CONFIG | BASELINE => "it is modpacker's own file",
         "steam_uploads" => "it holds bundles",
         name if SYSTEM.contains(&name) || is_zone_mark(name) => "the system made it",
+        _ if extension == "env" => "an `.env` file holds passwords",
         _ if extension == "lnk" => "it is a Windows shortcut",
         _ if matches!(extension, "crdownload" | "part") => "it is an unfinished download",
         _ if name.ends_with('~') || autosave || BACKUPS.contains(&extension) => {

@@ -9,9 +9,9 @@ use crate::config::{self, Config};
 use crate::digest::Digest;
 use crate::file_cache::FileCache;
 use crate::game_file::{self, Fault, NamedGame, OwnGame};
-use crate::junk::{BASELINE, CONFIG};
+use crate::junk::{BASELINE, CONFIG, JOURNAL};
 use crate::recognise::{Recogniser, Scores};
-use crate::rules::BAD_CONFIG;
+use crate::rules::{BAD_CONFIG, UNFINISHED_CHANGE};
 use crate::scan::{Scan, scan};
 use crate::{Doing, Error, Finding, Place, Vfs};
 
@@ -72,6 +72,12 @@ impl Listing {
             findings.push(finding.help(format!(
                 "name one of them, or put `members = [\"*\"]` into a {CONFIG} here"
             )));
+        }
+
+        if vfs.is_file(&root.join(JOURNAL)) {
+            let message = "a `rename` or a `check --fix` has changed only some of its files";
+            let help = "if it was stopped, run it again: it first takes back what it had changed";
+            findings.push(UNFINISHED_CHANGE.at(Place::file("."), message).help(help));
         }
         Self { config, has_config, game, own, game_path, scan, findings }
     }

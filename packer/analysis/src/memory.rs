@@ -77,6 +77,7 @@ impl Vfs for MemoryVfs {
                 size: bytes.len() as u64,
                 stamp: Some(*hash),
                 touched: *hash,
+                is_executable: false,
             }),
             Some(None) => Err(io::ErrorKind::NotFound.into()),
             None if self.within(&own).next().is_some() => Ok(Metadata {
@@ -84,6 +85,7 @@ impl Vfs for MemoryVfs {
                 size: 0,
                 stamp: None,
                 touched: [0; 32].into(),
+                is_executable: false,
             }),
             None => self.below()?.metadata(path),
         }

@@ -19,7 +19,23 @@ modpacker_games::declare_rules! { pub,
     /// `modpacker.toml` to the outer folder.
     NESTED_MOD = Error "nested-mod";
 
-    /// A pattern under `exclude`, `only` or `[files]`, or in a game file, matches nothing.
+    /// The folder that you gave is the game's own, and not a mod.
+    /// A release of it would publish the game's program and your saved games. Give the mod's folder
+    /// instead, as in `modpacker pack mods/MyMod`.
+    GAME_FOLDER = Error "game-folder";
+
+    /// A `rename` or a `check --fix` has changed only some of its files.
+    /// It is still running, or it was stopped. Run it again, or run `modpacker check --fix`: both
+    /// first take back what was left unfinished.
+    UNFINISHED_CHANGE = Error "unfinished-change";
+
+    /// A file is executable on this disk, but it will not be for players.
+    /// A file's mode never counts, so that Windows builds the same release. Scripts that start with
+    /// `#!/` and programs for Linux and macOS get the executable bit by themselves. List any other
+    /// under `executable` in `modpacker.toml`.
+    LOST_MODE = Note "lost-mode";
+
+    /// A pattern under `exclude`, `executable`, `only` or `[files]`, or in a game file, matches nothing.
     /// If it has a typo, private files may ship, or needed files may be left out. Correct it, or
     /// remove it.
     UNMATCHED_PATTERN = Warning "unmatched-pattern";
@@ -46,8 +62,8 @@ modpacker_games::declare_rules! { pub,
     /// `exclude`.
     UNREADABLE = Error "unreadable";
 
-    /// A file of the mod contains a secret key for signing.
-    /// Anyone who has it can sign releases in your name. Keep it outside the mod, and out of git.
+    /// A file of the mod contains a private key, such as one for minisign, SSH, OpenPGP or a certificate.
+    /// Anyone who has it can sign or log in under your name. Keep it outside the mod, and out of git.
     SECRET_KEY = Error "secret-key";
 
     /// A path is so long that Windows may refuse it once the path of the game's folder is added in front.
@@ -159,6 +175,8 @@ pub fn is_always_an_error(rule: &Rule) -> bool {
         .chain([
             &ALREADY_RELEASED,
             &BAD_GAME_FILE,
+            &GAME_FOLDER,
+            &UNFINISHED_CHANGE,
             &SECRET_KEY,
             &TOO_LARGE_FOR_ATLAS,
             &OUTSIDE_MOD,

@@ -18,7 +18,7 @@ pub const IN_MEMORY: u64 = 8 << 20;
 pub struct Facts {
     pub size: u64,
     pub hash: Hash,
-    pub(crate) crc32: u32,
+    pub crc32: u32,
     /// For text with a carriage return, the hash that it would have with LF line ends.
     pub(crate) lf: Option<Hash>,
     pub content: Content,
@@ -26,6 +26,7 @@ pub struct Facts {
     /// Whether the probe was asked for a full decode.
     pub(crate) decoded: bool,
     pub(crate) has_secret_key: bool,
+    pub(crate) is_program: bool,
 }
 
 #[derive(Clone)]
@@ -41,6 +42,10 @@ pub struct Shipped {
     pub read_as: Option<String>,
     /// Why it is read and does not ship, if that is so.
     pub(crate) kept_back: Option<&'static str>,
+    /// It gets the executable bit wherever it is written.
+    pub is_executable: bool,
+    /// It has that bit where it is read from, which decides nothing.
+    pub(crate) has_executable_mode: bool,
     pub(crate) vfs: Arc<dyn Vfs>,
 }
 
@@ -52,7 +57,18 @@ impl Shipped {
         facts: Facts,
         vfs: Arc<dyn Vfs>,
     ) -> Self {
-        Self { id, path, source, made_from: None, facts, read_as: None, kept_back: None, vfs }
+        Self {
+            id,
+            path,
+            source,
+            made_from: None,
+            facts,
+            read_as: None,
+            kept_back: None,
+            is_executable: false,
+            has_executable_mode: false,
+            vfs,
+        }
     }
 
     /// Its bytes as a stream, unchecked.

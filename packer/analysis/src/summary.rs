@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use modpacker_format::Hash;
-use modpacker_games::own::Frame;
+use modpacker_games::own::{Frame, why_not_shipped};
 use modpacker_games::{Game, LeftOut};
 
 use crate::config::Config;
@@ -78,6 +78,12 @@ impl Summary {
         self.shipped.as_deref().unwrap_or(&self.files)
     }
 
+    /// Whether it has records from files that do not ship, which therefore only its pack holds.
+    pub fn has_unshipped_sources(&self) -> bool {
+        let sources = |files: &[Shipped]| files.iter().filter(|it| it.read_as.is_some()).count();
+        sources(self.shipped()) < sources(&self.files)
+    }
+
     /// For when it is known what each file was read as.
     pub(crate) fn keep_back(&mut self) {
         let Some(game_file) = self.game.and_then(|game| game.schema().game_file.as_ref()) else {
@@ -85,11 +91,11 @@ impl Summary {
         };
         let mut shipped = Vec::new();
         for file in &self.files {
-            let is_kept_table = file.read_as.is_some() && !game_file.ships_tables;
-            match file
-                .kept_back
-                .or(is_kept_table.then_some("the game file says not to ship table files"))
-            {
+            let as_table = match file.read_as {
+                Some(_) => why_not_shipped(game_file, &file.path),
+                None => None,
+            };
+            match file.kept_back.or(as_table) {
                 Some(reason) => self
                     .left_out
                     .push(LeftOut { path: file.path.to_string(), reason: reason.into() }),

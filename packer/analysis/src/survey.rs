@@ -9,11 +9,13 @@ use modpacker_format::Hash;
 use modpacker_games::{Content, Damage, MAX_TEXT};
 use rayon::prelude::*;
 
+use crate::executables::is_program;
 use crate::file_cache::FileCache;
 use crate::file_ids::FileIds;
 use crate::probe::probe;
 use crate::rules::{SECRET_KEY, UNREADABLE};
 use crate::scan::Found;
+use crate::secrets::{is_binary_key, text_has_key};
 use crate::{Error, Facts, Finding, IN_MEMORY, Place, Shipped, Vfs};
 
 /// Hears how far the work has come, from any of its threads.
@@ -80,13 +82,14 @@ impl Survey<'_> {
                     if is_new {
                         cache.insert(&file, facts.clone());
                     }
-                    let Found { path, source, .. } = file;
+                    let Found { path, source, is_executable, .. } = file;
                     if facts.has_secret_key {
                         let finding = SECRET_KEY
                             .at(Place::file(&*path), format!("`{path}` holds a secret key"));
                         findings.push(finding.help("move it out of the mod; if a release or a repository has it, make a new one"));
                     }
-                    shipped.push(Shipped::new(id, path, source, facts, vfs.clone()));
+                    let file = Shipped::new(id, path, source, facts, vfs.clone());
+                    shipped.push(Shipped { has_executable_mode: is_executable, ..file });
                 }
                 Err(error) if error.kind() != io::ErrorKind::NotFound => {
                     let message = format!("`{}` cannot be read: {error}", file.path);
@@ -121,8 +124,13 @@ fn learn(
         let content = probe(Cursor::new(&bytes), size, decode)?;
         let lf = (content == Content::Text && bytes.contains(&b'\r')).then(|| lf_hash(&bytes));
         let damage = Damage::of(&bytes, &content);
+        let has_secret_key = match content {
+            Content::Text => text_has_key(&bytes),
+            _ => is_binary_key(&bytes),
+        };
         let facts = Facts {
-            has_secret_key: content == Content::Text && has_secret_key(&bytes),
+            has_secret_key,
+            is_program: is_program(&bytes),
             size,
             hash,
             crc32: crc32fast::hash(&bytes),
@@ -143,8 +151,10 @@ fn learn(
     }
     file.rewind()?;
     let content = probe(&mut file, size, decode)?;
+    let is_readable_text = content == Content::Text && size <= MAX_TEXT;
+    let head = vfs.read_up_to(path, if is_readable_text { size } else { 256 })?;
     let damage = match content {
-        Content::Text if size <= MAX_TEXT => Damage::of(&vfs.read_up_to(path, size)?, &content),
+        _ if is_readable_text => Damage::of(&head, &content),
         _ if !sums.has_content => Some(Damage::Zeros),
         _ => None,
     };
@@ -153,30 +163,13 @@ fn learn(
         size,
         hash,
         crc32: sums.crc32.finalize(),
-        has_secret_key: false,
+        has_secret_key: is_readable_text && text_has_key(&head),
+        is_program: is_program(&head),
         lf: None,
         damage,
         content,
         decoded: decode,
     }))
-}
-
-/// Whether it has one of minisign's, with a password or without. Each is 212 characters of Base64.
-fn has_secret_key(text: &[u8]) -> bool {
-    /// A key that Notepad has saved as UTF-16 stays below this.
-    const KEY_FILE: usize = 4096;
-    let decoded = (text.len() <= KEY_FILE).then(|| modpacker_games::Source::decode(text).text);
-    let text = decoded.as_ref().map_or(text, String::as_bytes);
-    let is_key = |rest: &[u8]| {
-        rest.iter()
-            .take_while(|it| it.is_ascii_alphanumeric() || b"+/=".contains(it))
-            .take(213)
-            .count()
-            == 212
-    };
-    ["RWRTY0Iy", "RWQAAEIy"]
-        .iter()
-        .any(|start| memchr::memmem::find_iter(text, start).any(|at| is_key(&text[at..])))
 }
 
 fn lf_hash(text: &[u8]) -> Hash {

@@ -23,6 +23,8 @@ pub struct Metadata {
     pub stamp: Option<Hash>,
     /// Something that nearly every edit changes, and nothing else does.
     pub touched: Hash,
+    /// Its owner may run it. Never so on Windows.
+    pub is_executable: bool,
 }
 
 impl Metadata {

@@ -16,6 +16,7 @@ use crate::digest::Digest;
 use crate::file_cache::FileCache;
 use crate::file_ids::FileIds;
 use crate::game_file::{NamedGame, OwnGame};
+use crate::game_folder::Suspect;
 use crate::listing::Listing;
 use crate::nested::Nesting;
 use crate::outline::Outline;
@@ -25,7 +26,7 @@ use crate::scan::Found;
 use crate::survey::Survey;
 use crate::{
     Analysis, Doing, Error, Facts, Finding, MemoryVfs, Place, Progress, Summary, Verdict, Vfs,
-    identity,
+    executables, identity, unread_tables,
 };
 
 /// To save more would take as much memory again as they do themselves.
@@ -244,15 +245,22 @@ impl Workspace {
         let has_any_layout = summary.game.is_some_and(|game| game.schema().settings.loads_any_file);
         let nesting =
             (!has_config && !has_any_layout && game_path.is_none()).then(|| Nesting::of(&scan));
-        if let Some(nested) =
-            nesting.as_ref().and_then(|nesting| nesting.by_layout(&scan, summary.game, recogniser))
-        {
-            (summary.game, findings) = (None, vec![nested]);
+        let mut wrong_folder = None;
+        if !has_any_layout && game_path.is_none() {
+            let root = &self.root;
+            wrong_folder = Suspect { vfs, games, root, scan: &scan, has_config }.finding();
+        }
+        let wrong_folder =
+            wrong_folder.or_else(|| nesting.as_ref()?.by_layout(&scan, summary.game, recogniser));
+
+        if let Some(finding) = wrong_folder {
+            (summary.game, findings) = (None, vec![finding]);
         } else if let Some(game) = summary.game {
             let settings = &game.schema().settings;
             scan.exclude(&settings.exclude);
             let paths: Vec<_> = scan.files.iter().map(|file| file.path.as_str()).collect();
             findings.extend(own.iter().flat_map(|own| own.unmatched(&paths)));
+            findings.extend(unread_tables::findings(vfs, game, &scan.files));
             let survey = Survey {
                 vfs: self.vfs.clone(),
                 cache: &mut self.cache.facts,
@@ -276,6 +284,7 @@ impl Workspace {
         (summary.config, summary.roots, summary.left_out) = (config, scan.roots, scan.left_out);
         summary.left_out.sort_by(|a, b| a.path.cmp(&b.path));
 
+        executables::mark(&mut summary);
         atlas::build(&mut summary, self.vfs.clone(), &mut self.cache.atlases, &mut findings)?;
         if !summary.frames.is_empty() {
             let ids = self.ids.assign(&Vec::from_iter(summary.files.iter().map(|file| &file.path)));
@@ -364,13 +373,14 @@ impl Workspace {
 
     fn conclude(
         &self,
-        Surveyed { mut summary, findings, nesting }: Surveyed,
+        Surveyed { mut summary, mut findings, nesting }: Surveyed,
         outline: &Outline,
     ) -> Arc<Summary> {
         for (position, kind) in &outline.read_as {
             summary.files[*position].read_as = Some(kind.clone());
         }
         summary.keep_back();
+        findings.extend(executables::lost_modes(&summary));
         summary.tables.clone_from(&outline.tables);
         summary.zip_without_folder = outline.zip_without_folder;
 

@@ -1,16 +1,17 @@
 //! `check --fix` and `check --write-baseline`, which change the mod before it is checked.
 
-use modpacker_analysis::{Error, Options, Silent};
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use modpacker_analysis::{Error, Options, Silent, Summary, Workspace, fixes};
 use modpacker_games::plural;
-use modpacker_pipeline::{self as pipeline};
+use modpacker_pipeline::{self as pipeline, DiskVfs, SourceWriter};
 use modpacker_schemas::Severity;
 
 use super::args::{Check, Fixing};
+use super::progress::Progress;
 use super::terminal::Terminal;
 use crate::render::{path_from_here, slashed};
-
-/// One fix can reveal another. No real file needs this many rounds.
-const MAX_PASSES: usize = 10;
 
 pub(super) fn run(fixing: &Fixing, args: &Check, terminal: &Terminal) -> Result<(), Error> {
     let (mods, for_people) = (&args.mods, args.format.is_for_people());
@@ -27,28 +28,37 @@ pub(super) fn run(fixing: &Fixing, args: &Check, terminal: &Terminal) -> Result<
             terminal.status(super::terminal::GOOD, verb, text);
         }
     };
-    let passes = if fixing.dry_run { 1 } else { MAX_PASSES };
-    for _ in (0..passes).filter(|_| fixing.fix) {
-        let mut done = std::collections::HashSet::new();
-        for checked in check() {
-            // Two mods may include one file.
-            for fixed in modpacker_analysis::fixes(&checked.summary)?
-                .into_iter()
-                .filter(|fixed| done.insert(fixed.source.clone()))
+
+    if fixing.fix {
+        let progress = Progress::new(terminal.quiet);
+        // Two mods may include one file.
+        let mut shown = HashSet::new();
+        for summary in check().map(|checked| checked.summary).filter(|it| it.game.is_some()) {
+            let mut writer = None;
+            if !fixing.dry_run {
+                writer = Some(source_writer(&summary, &progress, terminal)?);
+            }
+
+            // It is read again, since it may have changed before it was locked.
+            let workspace = Workspace::open(Arc::new(DiskVfs), &summary.folder, options.clone())?;
+            let fixed = fixes(workspace)?;
+            if let Some(writer) = writer
+                && !fixed.is_empty()
             {
-                let path = path_from_here(&checked.summary.folder, &fixed.path);
+                writer.write(&fixed, None)?;
+            }
+
+            for file in fixed {
+                let path = path_from_here(&summary.folder, &file.path);
                 if !fixing.dry_run {
-                    pipeline::write_sources(std::slice::from_ref(&fixed), None, &Silent)?;
-                    say("Fixed", format!("{path} ({})", plural(fixed.count, "fix")));
-                } else if for_people {
-                    terminal.edit(&fixed, &path);
+                    say("Fixed", format!("{path} ({})", plural(file.count, "fix")));
+                } else if for_people && shown.insert(file.source.clone()) {
+                    terminal.edit(&file, &path);
                 }
             }
         }
-        if done.is_empty() {
-            break;
-        }
     }
+
     if fixing.write_baseline {
         for checked in check().filter(|checked| checked.summary.game.is_some()) {
             let file = pipeline::write_baseline(&checked)?;
@@ -58,4 +68,20 @@ pub(super) fn run(fixing: &Fixing, args: &Check, terminal: &Terminal) -> Result<
         }
     }
     Ok(())
+}
+
+/// Locks the mod, and says so if that took back an earlier run's changes.
+pub(super) fn source_writer<'a>(
+    summary: &Summary,
+    progress: &'a Progress,
+    terminal: &Terminal,
+) -> Result<SourceWriter<'a>, Error> {
+    let writer = SourceWriter::open(&summary.root, progress)?;
+    if writer.has_recovered {
+        terminal.warn(&format!(
+            "an earlier change to `{}` was left unfinished, and was taken back",
+            slashed(&summary.folder)
+        ));
+    }
+    Ok(writer)
 }

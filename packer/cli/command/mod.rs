@@ -97,7 +97,9 @@ fn run(cli: &Cli, terminal: &Terminal) -> Result<Status, Failure> {
         Command::Inspect(inspect) => inspect::run(inspect, terminal)?,
         Command::Report(report) => report::run(report, terminal)?,
         Command::Codegen { path, out, game } => {
-            pipeline::write_code(path, game.as_ref(), out)?;
+            if let Some(warning) = pipeline::write_code(path, game.as_ref(), out)?.warning {
+                terminal.warn(&warning);
+            }
             terminal.status(terminal::GOOD, "Wrote", crate::render::slashed(out));
         }
         Command::Lsp { .. } => {

@@ -21,6 +21,11 @@ pub(super) fn run(
         for (path, why) in &inferred.passed_over {
             terminal.warn(&format!("`{path}` is not read as a table: {why}"));
         }
+        for (path, sheet) in &inferred.hidden_sheets {
+            terminal.warn(&format!(
+                "the sheet `{sheet}` of `{path}` is hidden, and is not read as a table"
+            ));
+        }
         let (tables, references) =
             (plural(inferred.tables, "table"), plural(inferred.references, "reference"));
         terminal.status(GOOD, "Found", format_args!("{tables}, with {references}"));

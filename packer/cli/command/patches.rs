@@ -5,16 +5,18 @@ use std::path::Path;
 
 use modpacker_analysis::Error;
 use modpacker_format::{Applied, Error as FormatError, Patch};
-use modpacker_games::size;
-use modpacker_pipeline::{self as pipeline, SecretKey};
+use modpacker_games::{plural, size};
+use modpacker_pipeline::{self as pipeline, PatchTarget, SecretKey};
 
 use super::args::{Apply, Keygen, MakePatch};
 use super::progress::Progress;
 use super::status::{Failure, Status};
-use super::terminal::{BAD, GOOD, STRONG, Terminal};
+use super::terminal::{BAD, GOOD, STRONG, Terminal, WARN};
 use crate::render::{harmless, slashed};
 
 const PASSWORD: &str = "MODPACKER_KEY_PASSWORD";
+/// Of the files that `apply` names.
+const MAX_LISTED: usize = 50;
 
 /// From the environment, or else from the terminal. `confirm` asks twice there.
 fn password(confirm: bool) -> Result<String, Error> {
@@ -62,10 +64,18 @@ pub(super) fn patch(args: &MakePatch, terminal: &Terminal) -> Result<(), Failure
     let key = secret_key(args.sign.as_deref())?;
     let new = pipeline::open_one(&args.new, "", &options, &progress)?;
     let old = pipeline::open_one(&args.old, &new.release.manifest.name, &options, &progress)?;
-    pipeline::write_patch(&old, &new, args.pack, &args.out, key.as_ref())?;
+    let target = if args.pack { PatchTarget::Pack } else { PatchTarget::for_release(&new) };
+    pipeline::write_patch(&old, &new, target, &args.out, key.as_ref())?;
     drop(progress);
     let bytes = args.out.metadata().map_or(0, |file| file.len());
     terminal.status(GOOD, "Wrote", format_args!("{} ({})", slashed(&args.out), size(bytes)));
+    if target == PatchTarget::Pack && !args.pack {
+        terminal.status(
+            STRONG,
+            "Note",
+            "it updates the pack, since only that holds all the records",
+        );
+    }
     Ok(())
 }
 
@@ -80,29 +90,80 @@ pub(super) fn apply(args: &Apply, terminal: &Terminal) -> Result<(), Failure> {
         format!("{} {}", patch.name(), version.map_or_else(|| format!("{hash:.8}"), Into::into))
     });
     let target = slashed(&args.target);
-    match patch.apply(&args.target) {
-        Ok(Applied::UpToDate) => {
-            terminal.status(STRONG, "Fresh", format_args!("{target} is {new} already"))
+
+    let result = if args.force {
+        patch.apply_anyway(&args.target).map(|outcome| (outcome.applied, outcome.differences))
+    } else {
+        patch.apply(&args.target).map(|applied| (applied, Vec::new()))
+    };
+    let (applied, differences) = result.map_err(|error| refusal(error, &old, args, terminal))?;
+    let others =
+        patch.other_files(&args.target).map_err(|error| refusal(error, &old, args, terminal))?;
+
+    let is_new_release = patch.checks_every_file() && differences.is_empty() && others.is_empty();
+    match (applied, is_new_release) {
+        (Applied::UpToDate, true) => {
+            terminal.status(STRONG, "Fresh", format_args!("{target} is {new} already"));
         }
-        Ok(_) => terminal.status(GOOD, "Updated", format_args!("{target} to {new}")),
-        Err(FormatError::Conflict(files)) => {
-            files.iter().for_each(|file| {
-                terminal.line(format_args!("{BAD}conflict{BAD:#}: {}", harmless(file)))
-            });
-            return Err(Failure(
-                Status::Refused,
-                format!("`{target}` is not {old}, or it was edited, so nothing was changed"),
-            ));
+        (_, true) => terminal.status(GOOD, "Updated", format_args!("{target} to {new}")),
+        (Applied::UpToDate, false) => {
+            let text = format!("{target} has the changes from {old} to {new} already");
+            terminal.status(STRONG, "Fresh", text);
         }
-        Err(FormatError::Io(cause)) => {
-            return Err(Error::Io { action: "update", path: args.target.clone(), cause }.into());
-        }
-        Err(other) => {
-            return Err(Failure(
-                Status::Refused,
-                format!("cannot apply `{}`: {other}", slashed(&args.patch)),
-            ));
+        (_, false) => {
+            let text = format!("{target} with the changes from {old} to {new}");
+            terminal.status(WARN, "Patched", text);
         }
     }
+
+    if !differences.is_empty() {
+        terminal.warn(&format!("it is not {new}: {}", listed(&differences).join(", ")));
+    }
+    if !others.is_empty() {
+        let names: Vec<_> = others.iter().map(|path| format!("`{path}`")).collect();
+        terminal.warn(&format!(
+            "it also has {} that {new} does not, of your own or from an older release: {}",
+            plural(others.len(), "file"),
+            listed(&names).join(", ")
+        ));
+    }
+    if !patch.checks_every_file() {
+        terminal.warn(
+            "this patch is of an older format, and checks only some of the files that it does not change; `modpacker verify --manifest` checks them all",
+        );
+    }
     Ok(())
+}
+
+/// `old` is the release that the patch updates.
+fn refusal(error: FormatError, old: &str, args: &Apply, terminal: &Terminal) -> Failure {
+    match error {
+        FormatError::Conflict(files) => {
+            for file in listed(&files) {
+                terminal.line(format_args!("{BAD}conflict{BAD:#}: {}", harmless(&file)));
+            }
+            let target = slashed(&args.target);
+            let mut message =
+                format!("`{target}` is not {old}, or it was edited, so nothing was changed");
+            if !args.force && args.target.is_dir() {
+                message += "; `--force` goes on if the patch needs none of these files";
+            }
+            Failure(Status::Refused, message)
+        }
+        FormatError::Io(cause) => {
+            Error::Io { action: "update", path: args.target.clone(), cause }.into()
+        }
+        other => {
+            Failure(Status::Refused, format!("cannot apply `{}`: {other}", slashed(&args.patch)))
+        }
+    }
+}
+
+/// The first of `items`, and how many more there are.
+fn listed(items: &[String]) -> Vec<String> {
+    let mut listed: Vec<_> = items.iter().take(MAX_LISTED).cloned().collect();
+    if items.len() > MAX_LISTED {
+        listed.push(format!("and {} more", items.len() - MAX_LISTED));
+    }
+    listed
 }

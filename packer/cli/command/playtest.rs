@@ -6,7 +6,7 @@ use std::fmt::Write;
 use modpacker_analysis::{Analysis, Options};
 use modpacker_games::play::playtest;
 use modpacker_games::{Span, plural};
-use modpacker_pipeline::{Aborted, check_one, write_baseline, write_listing};
+use modpacker_pipeline::{Aborted, check_one, write_baseline, write_lcov};
 use serde::Serialize;
 
 use super::args::{Check, FindingsFormat, Playtest};
@@ -83,7 +83,7 @@ pub(super) fn run(args: &Playtest, terminal: &Terminal) -> Result<Status, Failur
         return Ok(Status::Success);
     }
     if let Some(path) = &args.lcov {
-        write_listing(path, coverage.lcov(&analysis).as_bytes())?;
+        write_lcov(path, &coverage.lcov(&analysis))?;
     }
     print(&checked, Some(&coverage), check, terminal);
     Ok(if checked.verdict.passes() { Status::Success } else { Status::Refused })

@@ -49,7 +49,7 @@ impl Observer for Progress {
     fn waiting(&self) {
         if self.show_from.is_some() {
             self.bar
-                .suspend(|| anstream::eprintln!("{:>12} for another build of this mod", "Waiting"));
+                .suspend(|| anstream::eprintln!("{:>12} for another run on this mod", "Waiting"));
         }
     }
 }

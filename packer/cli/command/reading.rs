@@ -21,7 +21,10 @@ pub(super) fn read(
     options: &Options,
     terminal: &Terminal,
 ) -> Result<ReadMod, Error> {
-    let mut workspace = open_workspace(folder, options)?;
+    analyze(open_workspace(folder, options)?, terminal)
+}
+
+pub(super) fn analyze(mut workspace: Workspace, terminal: &Terminal) -> Result<ReadMod, Error> {
     let analysis = workspace.analyze(&Progress::new(terminal.quiet))?;
     let verdict = &analysis.summary.verdict;
     let Some(game) = analysis.summary.game else {

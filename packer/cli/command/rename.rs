@@ -1,22 +1,31 @@
 //! `rename`.
 
-use modpacker_analysis::{Kind, Options, Place, Silent, plan_rename};
+use modpacker_analysis::{Kind, Options, Place, plan_rename};
 use modpacker_games::plural;
-use modpacker_pipeline::write_sources;
+use modpacker_pipeline::open_workspace;
 
 use super::args::Rename;
-use super::reading::{ReadMod, read};
+use super::fix::source_writer;
+use super::progress::Progress;
+use super::reading::{ReadMod, analyze};
 use super::status::Failure;
 use super::terminal::{GOOD, Terminal, WARN};
 use crate::render::{harmless, path_from_here};
 
 pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
     let options = Options { ignore_baseline: true, live: true, ..args.reading.options() };
-    let ReadMod { mut workspace, analysis, schema } = read(&args.folder, &options, terminal)?;
+    let workspace = open_workspace(&args.folder, &options)?;
+    let progress = Progress::new(terminal.quiet);
+    let mut writer = None;
+    if !args.dry_run {
+        writer = Some(source_writer(&workspace.unread(), &progress, terminal)?);
+    }
+
+    let ReadMod { mut workspace, analysis, schema } = analyze(workspace, terminal)?;
     let kind = Kind::named(&args.kind, schema)?;
     let rename = plan_rename(&mut workspace, &analysis, kind, &args.old, &args.new, args.force)?;
-    if !args.dry_run {
-        write_sources(&rename.edited, rename.moved.as_ref(), &Silent)?;
+    if let Some(writer) = writer {
+        writer.write(&rename.edited, rename.moved.as_ref())?;
     }
 
     let from_here = |path: &str| path_from_here(&analysis.summary.folder, path);

@@ -166,6 +166,7 @@ fn outputs(written: &Written, terminal: &Terminal) {
         );
     }
     written.extras.iter().for_each(|extra| file("Wrote", extra));
+    written.earlier_patch.iter().for_each(|earlier| file("Kept", earlier));
     written.kept.iter().for_each(|kept| file("Released", kept));
     if let Some(update) = &written.update {
         file(if update.note_kept { "Kept" } else { "Wrote" }, &update.note);

@@ -21,6 +21,9 @@ pub struct FileEntry {
     /// For a picture that `--optimize` has packed tighter: the hash of the file that it was made from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<Hash>,
+    /// It is a program or a script, and gets the executable bit where the system has one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub executable: bool,
 }
 
 /// What a manifest says of one [large table](crate#large-tables).

@@ -11,9 +11,11 @@ use crate::cbor::Cbor;
 pub use crate::encode::{encode, encode_into};
 use crate::encode::{write_header, write_index};
 pub use crate::entries::Entries;
+pub use crate::executable::make_executable;
 pub use crate::hash::HashingWriter;
 pub use crate::layout::Blob;
 use crate::layout::{Blocks, File, HEADER, Index, MAGIC};
+pub use crate::lock::FolderLock;
 #[cfg(feature = "patch")]
 pub use crate::patch::{
     OpenFile, PATCH_MAGIC, Side, deflate, write_folder_patch, write_pack_patch,
@@ -35,6 +37,7 @@ pub struct Extras<'a> {
     pub encoding: Option<&'a str>,
     pub needs: Needs,
     pub sources: Vec<&'a str>,
+    pub more_sources: bool,
 }
 
 /// The names of the packs that a mod is to be laid on.
@@ -47,6 +50,14 @@ pub struct Needs {
 /// For a mod, the name of the game's pack that it was built on.
 pub fn base<R>(pack: &Pack<R>) -> Option<&str> {
     pack.index.base.as_deref()
+}
+
+/// Whether it has records from files that it does not ship.
+pub fn has_unshipped_sources<R>(pack: &Pack<R>) -> bool {
+    let index = &pack.index;
+    let has_rows = index.tables.iter().any(|(name, ids)| name != "frames" && !ids.is_empty())
+        || index.large_tables.keys().any(|name| name != "frames");
+    index.more_sources || index.game_file.is_some() && has_rows && index.sources.is_empty()
 }
 
 /// What one record refers to within its own mod.
@@ -69,8 +80,9 @@ pub fn is_pack(head: &[u8]) -> bool {
     head.starts_with(&MAGIC)
 }
 
-pub fn file_entry(blake3: Hash, size: u64, lf: Option<Hash>, source: Option<Hash>) -> FileEntry {
-    FileEntry { blake3, size, lf, source }
+/// The rest of its fields are set afterwards.
+pub fn file_entry(blake3: Hash, size: u64) -> FileEntry {
+    FileEntry { blake3, size, lf: None, source: None, executable: false }
 }
 
 /// The hash of the modder's own file, whether or not `--optimize` has repacked it.
@@ -132,12 +144,14 @@ impl<W: Write> Writer<W> {
 
     /// Writes the index. Every hash in `entries` and `extras`, and `links`, must have been added.
     pub fn finish(mut self, entries: &Entries, links: Hash, extras: Extras) -> io::Result<W> {
-        let Extras { blocks, shape, encoding, needs: Needs { base, depends }, sources } = extras;
+        let Extras { blocks, shape, encoding, needs, sources, more_sources } = extras;
+        let Needs { base, depends } = needs;
         let numbers = &self.numbers;
         let file = |file: &FileEntry| File {
             blob: numbers[&file.blake3],
             lf: file.lf,
             source: file.source,
+            executable: file.executable,
         };
         let large_tables = entries.large_tables.iter().map(|(name, table)| {
             let blocks =
@@ -167,6 +181,7 @@ impl<W: Write> Writer<W> {
             base,
             depends,
             sources: sources.into_iter().map(Into::into).collect(),
+            more_sources,
             game_file: entries.game_file.map(|hash| numbers[&hash]),
         };
         write_index(&mut self.out, &index)?;

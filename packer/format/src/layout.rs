@@ -42,6 +42,9 @@ pub(crate) struct Index<Ids = BTreeMap<String, usize>> {
     /// The files that tables were read from.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub sources: BTreeSet<String>,
+    /// Tables were also read from files that do not ship. Not stated where none of them ships.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub more_sources: bool,
 }
 
 impl Index {
@@ -99,4 +102,6 @@ pub(crate) struct File {
     pub lf: Option<Hash>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<Hash>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub executable: bool,
 }

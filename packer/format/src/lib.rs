@@ -38,10 +38,14 @@ mod cbor;
 mod encode;
 mod entries;
 mod error;
+#[cfg(any(feature = "internal", feature = "patch"))]
+mod executable;
 pub mod generated;
 mod hash;
 mod layers;
 mod layout;
+#[cfg(any(feature = "internal", feature = "patch"))]
+mod lock;
 mod manifest;
 mod pack;
 #[cfg(feature = "patch")]
@@ -67,7 +71,7 @@ pub use layers::{Collision, Frame, Layer, Layers};
 pub use manifest::Manifest;
 pub use pack::Pack;
 #[cfg(feature = "patch")]
-pub use patch::{Applied, Patch};
+pub use patch::{Applied, Outcome, Patch};
 pub use path::ModPath;
 #[cfg(feature = "signatures")]
 pub use signature::PublicKey;

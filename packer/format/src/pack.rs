@@ -137,10 +137,8 @@ impl<R: Read + Seek> Pack<R> {
         });
         let files = files.iter().map(|(path, file)| {
             let blob = blobs[file.blob];
-            (
-                path,
-                FileEntry { blake3: blob.hash, size: blob.size, lf: file.lf, source: file.source },
-            )
+            let crate::layout::File { lf, source, executable, .. } = *file;
+            (path, FileEntry { blake3: blob.hash, size: blob.size, lf, source, executable })
         });
         let records = tables.iter().map(|(table, ids)| {
             (

@@ -42,6 +42,15 @@ impl PublicKey {
             }
             opened => opened?.take(LARGEST).read_to_end(&mut text)?,
         };
+
+        // The trusted comment is signed too, and can be checked only as UTF-8.
+        let trusted_comment = text.split(|byte| *byte == b'\n').nth(2).unwrap_or_default();
+        if str::from_utf8(trusted_comment).is_err() {
+            return Err(refusal(
+                "has a comment that is not UTF-8: sign again, with `-t` and plain letters",
+            ));
+        }
+
         let signature = Signature::decode(&String::from_utf8_lossy(&text))
             .map_err(|_| refusal("cannot be read"))?;
         let mut verifier = self.0.verify_stream(&signature).map_err(|error| match error {

@@ -4,18 +4,28 @@ use std::path::{Path, PathBuf};
 
 use modpacker_analysis::game_file::{self, of_folder};
 use modpacker_analysis::{Doing, Error, NamedGame};
-use modpacker_games::own::{NOTICE, codegen};
+use modpacker_format::Hash;
+use modpacker_games::Source;
+use modpacker_games::own::codegen;
 
 use crate::disk::DiskVfs;
+use crate::files;
 use crate::manifests::open_pack;
-use crate::sources::write_own;
 
-/// Gives the files that the code was made from. An `out` that has this code already is not touched.
-pub fn write_code(
-    from: &Path,
-    game: Option<&NamedGame>,
-    out: &Path,
-) -> Result<Vec<PathBuf>, Error> {
+/// The first line, by which a file is known to be ours.
+const NOTICE: &str = "// Written by `modpacker codegen`. Edit the game file instead.";
+/// Starts the second, by which it is known to be unedited.
+const CHECKSUM: &str = "// Checksum: ";
+
+pub struct Generated {
+    /// The files that the code was made from.
+    pub sources: Vec<PathBuf>,
+    /// Says where the copy is, if a file was replaced that may have had edits.
+    pub warning: Option<String>,
+}
+
+/// An `out` that has this code already is not touched.
+pub fn write_code(from: &Path, game: Option<&NamedGame>, out: &Path) -> Result<Generated, Error> {
     let (game, sources) = if from.metadata().doing("open", from)?.is_dir() {
         of_folder(&DiskVfs, from, game)?
     } else {
@@ -30,10 +40,48 @@ pub fn write_code(
         ))
     })?;
     let code = codegen(schema);
-    if std::fs::read(out).ok().is_none_or(|old| old != code.as_bytes()) {
-        write_own(out, code.as_bytes(), "generated code", |old| {
-            old.starts_with(NOTICE.as_bytes())
-        })?;
+    let text = format!("{NOTICE}\n{CHECKSUM}{}\n\n{code}", checksum(&code));
+
+    let mut warning = None;
+    if let Some(old) = files::existing(out)? {
+        if old == text.as_bytes() {
+            return Ok(Generated { sources, warning });
+        }
+        warning = make_way(out, &old, &code)?;
     }
-    Ok(sources)
+    files::replace(out, text.as_bytes())?;
+    Ok(Generated { sources, warning })
+}
+
+/// Makes sure that nothing is lost when `code` replaces `old`, the content of `out`.
+fn make_way(out: &Path, old: &[u8], code: &str) -> Result<Option<String>, Error> {
+    let text = Source::decode(old).text;
+    let Some(rest) = text.strip_prefix(NOTICE) else {
+        return Err(files::not_ours(out, "generated code"));
+    };
+
+    let stated = rest.trim_start().strip_prefix(CHECKSUM).and_then(|it| it.split_once('\n'));
+    match stated {
+        Some((stated, old_code)) if stated.trim() == checksum(old_code) => Ok(None),
+        Some(_) => Err(Error::Usage(format!(
+            "`{}` was edited, and is not replaced: move your edits to another file, and delete it",
+            out.display()
+        ))),
+        None if checksum(rest) == checksum(code) => Ok(None),
+        None => {
+            let copy = out.with_extension(format!("{:.8}.bak", Hash::of(old)));
+            files::replace(&copy, old)?;
+            Ok(Some(format!(
+                "`{}` had no checksum to show whether it was edited, so a copy is kept as `{}`",
+                out.display(),
+                copy.display()
+            )))
+        }
+    }
+}
+
+/// What git or a formatter changes does not count: line ends, indents, and commas.
+fn checksum(code: &str) -> String {
+    let kept: String = code.chars().filter(|c| !c.is_whitespace() && *c != ',').collect();
+    format!("{:.16}", Hash::of(kept.as_bytes()))
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use modpacker_analysis::config::is_repository;
 use modpacker_analysis::junk::{CONFIG, MARKER, MODINFO};
-use modpacker_analysis::{Doing, Error, Silent, Summary, ships_anything};
+use modpacker_analysis::{Doing, Error, MOD_FOLDERS, Silent, Summary, ships_anything};
 
 use crate::disk::{DiskVfs, real_path};
 use crate::kept::KEPT_MARKER;
@@ -88,9 +88,10 @@ impl Destination {
 fn game_around(folder: &Path) -> Option<&Path> {
     let parent = folder.parent().filter(|_| folder.file_name().is_some())?;
     let name = parent.file_name()?;
-    let game = parent
-        .parent()
-        .filter(|_| name.eq_ignore_ascii_case("mods") || name.eq_ignore_ascii_case("worlds"))?;
+    let game = parent.parent()?;
+    if !MOD_FOLDERS.iter().any(|usual| name.eq_ignore_ascii_case(usual)) {
+        return None;
+    }
     (!is_repository(&DiskVfs, game) || game.join(BUNDLES).is_dir()).then_some(game)
 }
 

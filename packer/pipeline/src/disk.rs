@@ -59,7 +59,18 @@ fn metadata(found: &fs::Metadata, asked: SystemTime) -> Metadata {
         size: found.len(),
         stamp: stamp.and_then(|it| it.settled_by(asked)).map(|_| touched),
         touched,
+        is_executable: is_executable(found),
     }
+}
+
+#[cfg(unix)]
+fn is_executable(file: &fs::Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::mode(file) & 0o100 != 0
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &fs::Metadata) -> bool {
+    false
 }
 
 /// The path without links and `..`, even where its end does not exist yet.

@@ -1,8 +1,7 @@
 //! Starts a mod.
 
-use std::fs::{self, File};
+use std::fs;
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,6 +12,7 @@ use modpacker_games::Registry;
 use modpacker_games::own::Inferred;
 
 use crate::disk::DiskVfs;
+use crate::files::{NewFile, Readers, create_all};
 
 const GITATTRIBUTES: &str = "# Git must not change line ends: the files ship byte for \
      byte, so their hashes would change.\n* -text\n";
@@ -96,17 +96,13 @@ fn settings(folder: &Path, game: &str, versioned: bool) -> Vec<(&'static str, St
 
 /// Passes over each that exists.
 fn create(folder: &Path, files: Vec<(&str, String)>) -> Result<Vec<PathBuf>, Error> {
-    let mut made = Vec::new();
-    for (path, text) in files {
-        let path = folder.join(path);
-        fs::create_dir_all(path.parent().unwrap_or(folder))
-            .doing("create the folder for", &path)?;
-        match File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            written => made.push(written.doing("write", &path).map(|()| path)?),
-        }
-    }
-    Ok(made)
+    let new_file =
+        |(path, text)| NewFile { path: folder.join(path), text, readers: Readers::Usual };
+    let mut files: Vec<_> = files.into_iter().map(new_file).collect();
+    files.retain(|file| file.path.symlink_metadata().is_err());
+
+    create_all(&files)?;
+    Ok(files.into_iter().map(|file| file.path).collect())
 }
 
 /// Each new mod gets GUIDs of its own, or two of them could not share a world.

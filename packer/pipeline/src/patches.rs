@@ -1,22 +1,40 @@
 //! Writes patches between releases on the disk.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{BufWriter, Read};
 use std::path::Path;
 
 use modpacker_analysis::{Doing, Error};
-use modpacker_format::internal::{PATCH_MAGIC, Side, write_folder_patch, write_pack_patch};
+use modpacker_format::PublicKey;
+use modpacker_format::internal::{
+    FolderLock, PATCH_MAGIC, Side, write_folder_patch, write_pack_patch,
+};
 
+use crate::files;
+use crate::listing::hash_file;
 use crate::manifests::open_pack;
 use crate::releases::Opened;
 use crate::signing::SecretKey;
-use crate::sources::write_own;
 
-/// `is_for_pack` makes it a patch for the pack, and not for the installed folder.
+/// What a patch updates.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PatchTarget {
+    Folder,
+    Pack,
+}
+
+impl PatchTarget {
+    /// A folder's patch would lack the records whose files do not ship.
+    pub fn for_release(new: &Opened) -> Self {
+        if new.has_unshipped_sources() { Self::Pack } else { Self::Folder }
+    }
+}
+
+/// Any signature beside `out` that does not fit the new patch goes.
 pub fn write_patch(
     old: &Opened,
     new: &Opened,
-    is_for_pack: bool,
+    target: PatchTarget,
     out: &Path,
     key: Option<&SecretKey>,
 ) -> Result<(), Error> {
@@ -27,58 +45,85 @@ pub fn write_patch(
             before.game, after.game
         )));
     }
-    let mut head = Vec::new();
-    if File::open(out)
-        .and_then(|file| file.take(8).read_to_end(&mut head))
-        .is_ok_and(|count| count > 0)
-        && head != PATCH_MAGIC
-    {
-        return Err(Error::Usage(format!(
-            "`{}` exists, and is not a patch: name another",
-            out.display()
-        )));
-    }
+
     let whole = std::path::absolute(out).doing("write", out)?;
     let folder = whole.parent().unwrap_or(out);
-    std::fs::create_dir_all(folder).doing("create the folder for", out)?;
+    fs::create_dir_all(folder).doing("create the folder for", out)?;
+    let _lock = FolderLock::wait(folder).doing("write", out)?;
+    let signature_file = PublicKey::signature_of(out);
+    check_kind(out, &PATCH_MAGIC, "patch")?;
+    check_kind(&signature_file, b"untrusted comment:", "signature")?;
+
     let staged = tempfile::Builder::new()
         .make_in(folder, |path| File::create_new(path))
         .doing("write", out)?;
-    if is_for_pack {
-        let packs = old.pack().zip(new.pack());
-        let (old, new) = packs.ok_or_else(|| {
-            Error::Usage("a patch for a pack is made of two packs: name those".into())
-        })?;
-        write_pack_patch(
-            &mut open_pack(old)?,
-            &mut open_pack(new)?,
-            BufWriter::new(staged.as_file()),
-        )
-        .map_err(|error| failure(out, error))?;
-    } else if new.has_files() {
-        write_for_folder(old, new, staged.as_file(), out)?;
-    } else {
-        return Err(Error::Usage(
-            "a manifest has no files: name the new release's pack, or its folder".into(),
-        ));
+    match target {
+        PatchTarget::Pack => {
+            write_for_pack(pack_of(old, new)?, pack_of(new, new)?, staged.as_file(), out)?
+        }
+        PatchTarget::Folder => write_for_folder(old, new, staged.as_file(), out)?,
     }
     let signature = key.map(|key| key.sign(staged.path(), out)).transpose()?;
+
+    let is_same = hash_file(out).ok() == Some(hash_file(staged.path())?);
+    if !is_same && signature_file.exists() {
+        fs::remove_file(&signature_file).doing("remove", &signature_file)?;
+    }
     staged.persist(out).map_err(std::io::Error::from).doing("write", out)?;
-    let beside = modpacker_format::PublicKey::signature_of(out);
-    signature.map_or(Ok(()), |text| {
-        write_own(&beside, text.as_bytes(), "signature", |old| {
-            old.starts_with(b"untrusted comment:")
-        })
+    match signature {
+        Some(text) => files::replace(&signature_file, text.as_bytes()),
+        None => Ok(()),
+    }
+}
+
+/// Refuses a file at `path` that has content, and does not start with `magic`.
+fn check_kind(path: &Path, magic: &[u8], noun: &str) -> Result<(), Error> {
+    let mut head = Vec::new();
+    let read = File::open(path).and_then(|it| it.take(magic.len() as u64).read_to_end(&mut head));
+    if read.is_ok() && !head.is_empty() && head != magic {
+        let path = path.display();
+        return Err(Error::Usage(format!("`{path}` exists, and is not a {noun}: name another")));
+    }
+    Ok(())
+}
+
+/// The pack of `side`, for a patch that leads to `new`.
+pub(crate) fn pack_of<'a>(side: &'a Opened, new: &Opened) -> Result<&'a Path, Error> {
+    let why = match PatchTarget::for_release(new) {
+        PatchTarget::Pack => "this release has records that only its pack holds, so its patch",
+        PatchTarget::Folder => "a patch for a pack",
+    };
+    side.pack().ok_or_else(|| {
+        Error::Usage(format!(
+            "{why} is made of two packs: name a `.pack`, and not a folder or a manifest"
+        ))
     })
 }
 
 /// `name` is what errors call `file`.
+pub(crate) fn write_for_pack(
+    old: &Path,
+    new: &Path,
+    file: &File,
+    name: &Path,
+) -> Result<(), Error> {
+    write_pack_patch(&mut open_pack(old)?, &mut open_pack(new)?, BufWriter::new(file))
+        .map_err(|error| failure(name, error))
+}
+
+/// The same for an installed folder.
 pub(crate) fn write_for_folder(
     old: &Opened,
     new: &Opened,
     file: &File,
     name: &Path,
 ) -> Result<(), Error> {
+    if !new.has_files() {
+        return Err(Error::Usage(
+            "a manifest has no files: name the new release's pack, or its folder".into(),
+        ));
+    }
+
     let (open_old, open_new) = (old.streams()?, new.streams()?);
     let old = Side { manifest: &old.release.manifest, open: &open_old };
     let new = Side { manifest: &new.release.manifest, open: &open_new };

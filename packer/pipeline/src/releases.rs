@@ -33,8 +33,11 @@ pub struct Opened {
 enum Origin {
     Manifest,
     Pack(PathBuf),
-    /// The files that it ships, sorted.
-    Folder(Vec<Shipped>),
+    Folder {
+        /// Those that it ships, sorted.
+        files: Vec<Shipped>,
+        has_unshipped_sources: bool,
+    },
 }
 
 fn find<'a>(files: &'a [Shipped], path: &str) -> Option<&'a Shipped> {
@@ -44,7 +47,20 @@ fn find<'a>(files: &'a [Shipped], path: &str) -> Option<&'a Shipped> {
 impl Opened {
     /// A mod that ships `files`.
     pub(crate) fn of_mod(analysis: &Arc<Analysis>, files: &[Shipped]) -> Self {
-        Self { release: release_of(analysis, files), origin: Origin::Folder(files.into()) }
+        let has_unshipped_sources = analysis.summary.has_unshipped_sources();
+        let origin = Origin::Folder { files: files.into(), has_unshipped_sources };
+        Self { release: release_of(analysis, files), origin }
+    }
+
+    /// Whether it has records from files that do not ship.
+    pub(crate) fn has_unshipped_sources(&self) -> bool {
+        match &self.origin {
+            Origin::Manifest => false,
+            Origin::Pack(path) => {
+                Pack::open(path).is_ok_and(|it| internal::has_unshipped_sources(&it))
+            }
+            Origin::Folder { has_unshipped_sources, .. } => *has_unshipped_sources,
+        }
     }
 
     pub(crate) fn pack(&self) -> Option<&Path> {
@@ -60,7 +76,7 @@ impl Opened {
         let open = |path| Layers::open(path).map_err(|error| Error::reading(path, error));
         let pack = self.pack().map(open).transpose()?;
         Ok(move |path: &str| match (&self.origin, &pack) {
-            (Origin::Folder(files), _) => find(files, path).map(Shipped::open).transpose(),
+            (Origin::Folder { files, .. }, _) => find(files, path).map(Shipped::open).transpose(),
             (_, Some(pack)) => {
                 Ok(Some(Box::new(pack.open_file(path).map_err(io::Error::other)?) as Box<dyn Read>))
             }
@@ -76,7 +92,7 @@ impl Opened {
         let mut total = END;
         for (path, _) in diff.files.arriving() {
             let stored = match &self.origin {
-                Origin::Folder(files) => stored_size(find(files, path)?).ok()?,
+                Origin::Folder { files, .. } => stored_size(find(files, path)?).ok()?,
                 _ => internal::stored_size(pack.as_ref()?, path)?,
             };
             total += stored + (ENTRY + 2 * (diff.name.len() + 1 + path.len())) as u64;
@@ -94,7 +110,7 @@ impl Opened {
         let mut pack =
             if let Origin::Pack(path) = &self.origin { Pack::open(path).ok() } else { None };
         move |path| match &self.origin {
-            Origin::Folder(files) => find(files, path)?.read().ok(),
+            Origin::Folder { files, .. } => find(files, path)?.read().ok(),
             _ => pack.as_mut()?.file(path).ok(),
         }
     }

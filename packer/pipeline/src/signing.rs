@@ -1,7 +1,7 @@
 //! Keys and signatures, in minisign's format.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::Write;
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
@@ -9,6 +9,13 @@ use minisign::{KeyPair, SecretKeyBox};
 use modpacker_analysis::{Doing, Error};
 use modpacker_format::PublicKey;
 use modpacker_games::Source;
+
+use crate::files::{NewFile, Readers, create_all};
+
+/// A secret key's length in bytes, and where its two last parts start. A password hides both.
+const LENGTH: usize = 158;
+const SECRET_PART: usize = 54;
+const CHECKSUM: usize = 126;
 
 /// Gives a secret key's password.
 pub(crate) type Password<'a> = &'a dyn Fn() -> Result<String, Error>;
@@ -36,9 +43,10 @@ impl SecretKey {
         let line = text.lines().map(str::trim).rfind(|line| !line.is_empty()).unwrap_or_default();
         let bytes = base64::engine::general_purpose::STANDARD.decode(line).unwrap_or_default();
         let key = match &bytes[..] {
-            // minisign gives a key without a password no checksum, which the crate's own loader insists on.
-            [b'E', b'd', 0, 0, ..] if bytes.len() == 158 => minisign::SecretKey::from_bytes(&bytes),
-            [b'E', b'd', b'S', b'c', ..] if bytes.len() == 158 => {
+            [b'E', b'd', 0, 0, ..] if bytes.len() == LENGTH => {
+                return unencrypted(&bytes, line).map(Self).map_err(|_| unusable(&"it is damaged"));
+            }
+            [b'E', b'd', b'S', b'c', ..] if bytes.len() == LENGTH => {
                 let password = password()?;
                 SecretKeyBox::from(format!("\n{line}")).into_secret_key(Some(password))
             }
@@ -62,7 +70,7 @@ impl SecretKey {
         );
         signed
             .map(|signature| signature.into_string())
-            .map_err(std::io::Error::other)
+            .map_err(io::Error::other)
             .doing("sign", file)
     }
 }
@@ -91,27 +99,63 @@ pub fn generate_keys(stem: &Path, password: Option<Password>) -> Result<[PathBuf
             taken.display()
         )));
     }
-    let pair = match password {
-        Some(password) => KeyPair::generate_encrypted_keypair(Some(password()?)),
-        None => KeyPair::generate_unencrypted_keypair(),
-    };
-    let texts = pair.and_then(|pair| {
-        Ok([
-            pair.sk.to_box(Some("minisign secret key"))?.into_string(),
-            pair.pk.to_box()?.into_string(),
-        ])
-    });
-    let texts = texts.map_err(std::io::Error::other).doing("make", &paths[0])?;
-    for (path, text) in paths.iter().zip(texts) {
-        let mut options = OpenOptions::new();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(
-            &mut options,
-            if *path == paths[0] { 0o600 } else { 0o644 },
-        );
-        let file = options.write(true).create_new(true).open(path);
-        file.and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all()))
-            .doing("write", path)?;
+
+    let password = password.map(|ask| ask()).transpose()?;
+    if password.as_deref() == Some("") {
+        return Err(Error::Usage(
+            "the password is empty: give one, or ask for a key without with `--no-password`".into(),
+        ));
     }
+
+    let (secret, public) =
+        key_texts(password.as_deref()).map_err(io::Error::other).doing("make", &paths[0])?;
+    create_all(&[
+        NewFile { path: paths[0].clone(), text: secret, readers: Readers::OwnerOnly },
+        NewFile { path: paths[1].clone(), text: public, readers: Readers::Usual },
+    ])?;
     Ok(paths)
+}
+
+/// The files of a new secret key, and of its public key.
+fn key_texts(password: Option<&str>) -> minisign::Result<(String, String)> {
+    let KeyPair { pk, mut sk } = KeyPair::generate_unencrypted_keypair()?;
+    if let Some(password) = password {
+        sk = encrypted(&sk, password)?;
+    }
+    Ok((sk.to_box(Some("minisign secret key"))?.into_string(), pk.to_box()?.into_string()))
+}
+
+/// The crate would do this at a 32nd of minisign's cost, so that a password is guessed 32 times as fast.
+fn encrypted(key: &minisign::SecretKey, password: &str) -> minisign::Result<minisign::SecretKey> {
+    /// What a key states, and the parameters of scrypt that follow from it.
+    const OPERATIONS: u64 = 1 << 25;
+    const MEMORY: u64 = 1 << 30;
+    let cost = scrypt::Params::new(20, 8, 1, scrypt::Params::RECOMMENDED_LEN)?;
+
+    let mut salt = [0; 32];
+    getrandom::fill(&mut salt)?;
+    let mut secret = key.to_bytes().split_off(SECRET_PART);
+    let mut stream = vec![0; secret.len()];
+    scrypt::scrypt(password.as_bytes(), &salt, &cost, &mut stream)?;
+    for (byte, mask) in secret.iter_mut().zip(stream) {
+        *byte ^= mask;
+    }
+
+    let parts = [b"EdScB2", &salt[..], &OPERATIONS.to_le_bytes(), &MEMORY.to_le_bytes(), &secret];
+    minisign::SecretKey::from_bytes(&parts.concat())
+}
+
+/// A key without a password, if it is whole.
+fn unencrypted(bytes: &[u8], line: &str) -> minisign::Result<minisign::SecretKey> {
+    // minisign gives such a key no checksum, which the crate's own loader insists on.
+    if bytes[CHECKSUM..].iter().any(|byte| *byte != 0) {
+        return SecretKeyBox::from(format!("\n{line}")).into_unencrypted_secret_key();
+    }
+
+    // It holds its public key, which a signature must then fit.
+    let key = minisign::SecretKey::from_bytes(bytes)?;
+    let public = minisign::PublicKey::from_secret_key(&key)?;
+    let signature = minisign::sign(None, &key, io::empty(), Some(""), Some(""))?;
+    minisign::verify(&public, &signature, io::empty(), true, false, false)?;
+    Ok(key)
 }

@@ -6,6 +6,7 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use modpacker_format::Manifest;
+use modpacker_format::internal::{FolderLock, make_executable};
 use modpacker_games::fold;
 
 use crate::listing::hash_file;
@@ -26,6 +27,9 @@ pub fn unpack(path: &Path, out: &Path, force: bool) -> Result<Manifest, Error> {
             path.display()
         )));
     }
+
+    fs::create_dir_all(out).doing("create the folder", out)?;
+    let _lock = FolderLock::wait(out).doing("write to", out)?;
     let mut wanted = Vec::new();
     for (name, file) in &manifest.files {
         let target = out.join(name.as_str());
@@ -57,7 +61,6 @@ pub fn unpack(path: &Path, out: &Path, force: bool) -> Result<Manifest, Error> {
         }
     }
 
-    fs::create_dir_all(out).doing("create the folder", out)?;
     let stage =
         tempfile::Builder::new().prefix(".unpacking").tempdir_in(out).doing("write to", out)?;
     let staged = stage.path().join("file");
@@ -74,6 +77,11 @@ pub fn unpack(path: &Path, out: &Path, force: bool) -> Result<Manifest, Error> {
         fs::create_dir_all(target.parent().unwrap_or(out))
             .and_then(|()| fs::rename(&staged, &target))
             .doing("write", &target)?;
+    }
+
+    for (name, _) in manifest.files.iter().filter(|(_, file)| file.executable) {
+        let target = out.join(name.as_str());
+        make_executable(&target).doing("write", &target)?;
     }
     Ok(manifest)
 }

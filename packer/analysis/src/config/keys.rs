@@ -63,6 +63,13 @@ const KEYS: &[Key<Config>] = &[
         read: |reader, value, config| config.exclude = reader.globs(value),
     },
     Key {
+        name: "executable",
+        doc: "Patterns of files that get the executable bit, in addition to `#!` scripts and programs for Linux and macOS.",
+        shape: texts,
+        example: "",
+        read: |reader, value, config| config.executable = reader.globs(value),
+    },
+    Key {
         name: "depends",
         doc: "Folders or packs whose ids may be used here. Their files are not shipped.",
         shape: texts,

@@ -30,6 +30,7 @@ pub struct Config {
     pub members: Option<Vec<Setting<String>>>,
     pub encoding: Option<CodePage>,
     pub exclude: Vec<Setting<String>>,
+    pub executable: Vec<Setting<String>>,
     pub depends: Vec<Setting<PathBuf>>,
     pub includes: Vec<Include>,
     /// A path or glob, and the kind of file that it is.
@@ -76,6 +77,7 @@ impl Workshop {
 impl Config {
     pub(super) fn inheriting(self, mut shared: Self) -> Self {
         shared.exclude.extend(self.exclude);
+        shared.executable.extend(self.executable);
         shared.depends.extend(self.depends);
         shared.includes.extend(self.includes);
         shared.files.extend(self.files);

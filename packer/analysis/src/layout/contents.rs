@@ -55,10 +55,11 @@ pub fn files_manifest(summary: &Summary, files: &[Shipped]) -> Manifest {
 
 fn entries<'a>(summary: &'a Summary, files: &'a [Shipped]) -> Entries<'a> {
     let entry = |file: &'a Shipped| {
-        (
-            &file.path,
-            internal::file_entry(file.facts.hash, file.facts.size, file.facts.lf, file.made_from),
-        )
+        let mut entry = internal::file_entry(file.facts.hash, file.facts.size);
+        entry.lf = file.facts.lf;
+        entry.source = file.made_from;
+        entry.executable = file.is_executable;
+        (&file.path, entry)
     };
     Entries {
         format: summary.format(),
@@ -117,6 +118,7 @@ impl<'a> Contents<'a> {
             needs(summary),
         ));
         key.add(files.iter().filter_map(|file| file.made_from).collect::<Vec<_>>());
+        key.add(files.iter().map(|file| file.is_executable).collect::<Vec<_>>());
         Self { analysis, entries, hash, key: key.hash(), links, blocks }
     }
 
@@ -163,12 +165,14 @@ impl<'a> Contents<'a> {
         }
         let sources =
             summary.shipped().iter().filter(|file| shape.is_some() && file.read_as.is_some());
+        let sources: Vec<_> = sources.map(|file| file.path.as_str()).collect();
         let extras = Extras {
             blocks: lists,
             shape: shape.as_deref().map(Hash::of),
             encoding: encoding(summary),
             needs: needs(summary),
-            sources: sources.map(|file| file.path.as_str()).collect(),
+            more_sources: !sources.is_empty() && summary.has_unshipped_sources(),
+            sources,
         };
         pack.finish(&self.entries, Hash::of(&self.links), extras)
     }

@@ -11,6 +11,8 @@ use zip::{DateTime, ZipWriter};
 use crate::{Shipped, Summary};
 
 const BUFFER: usize = 256 << 10;
+const PLAIN: u32 = 0o100_644;
+const EXECUTABLE: u32 = 0o100_755;
 
 /// The zip crate's writer is slow to compile, so it is made for this one type.
 trait Output: Write + Seek + Send {}
@@ -40,14 +42,27 @@ impl<'a> Zip<'a> {
     }
 
     pub fn add(&mut self, file: &Shipped, blob: Blob, stored: &mut dyn Read) -> io::Result<()> {
-        self.add_as(&format!("{}{}", self.root, file.path), file.facts.crc32, blob, stored)
+        let mode = if file.is_executable { EXECUTABLE } else { PLAIN };
+        self.write(&format!("{}{}", self.root, file.path), mode, file.facts.crc32, blob, stored)
+    }
+
+    /// Adds a file that stands beside the mod's folder.
+    pub fn add_as(
+        &mut self,
+        name: &str,
+        crc32: u32,
+        blob: Blob,
+        stored: &mut dyn Read,
+    ) -> io::Result<()> {
+        self.write(name, PLAIN, crc32, blob, stored)
     }
 
     /// The zip crate takes bytes that are deflated already only from another archive. So they are
     /// shown to it as a stream that holds this one entry.
-    pub fn add_as(
+    fn write(
         &mut self,
         name: &str,
+        mode: u32,
         crc32: u32,
         blob: Blob,
         stored: &mut dyn Read,
@@ -56,7 +71,7 @@ impl<'a> Zip<'a> {
         let mut stream = header.as_slice().chain(stored);
         let entry =
             zip::read::read_zipfile_from_stream(&mut stream)?.ok_or(io::ErrorKind::InvalidData)?;
-        Ok(self.writer.raw_copy_file_touch(entry, DateTime::default(), Some(0o100_644))?)
+        Ok(self.writer.raw_copy_file_touch(entry, DateTime::default(), Some(mode))?)
     }
 
     pub fn set_comment(&mut self, comment: &str) -> io::Result<()> {

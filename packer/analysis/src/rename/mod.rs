@@ -1,18 +1,19 @@
 //! Works out a rename: every use of a name, and no other byte.
 
+mod compare;
 mod respell;
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 use modpacker_format::ModPath;
 use modpacker_games::index::{COOKIES, FILES, VARIABLES};
-use modpacker_games::{Link, Spelling, a, fold, shown};
-use modpacker_schemas::Severity;
+use modpacker_games::{Spelling, a, fold, shown};
 
+use self::compare::compare;
 use crate::edits::{self, Edited};
+use crate::rules::UNFINISHED_CHANGE;
 use crate::symbols::{Kind, Use};
-use crate::{Analysis, Error, Finding, Place, Workspace};
+use crate::{Analysis, Error, Place, Workspace};
 
 const IN_WORKBOOK: &str = "it is in a workbook, and modpacker never rewrites workbooks";
 
@@ -43,6 +44,11 @@ pub fn plan_rename(
     new: &str,
     force: bool,
 ) -> Result<Rename, Error> {
+    let findings = &analysis.summary.verdict.findings;
+    if let Some(unfinished) = findings.iter().find(|it| *it.rule == UNFINISHED_CHANGE) {
+        return Err(Error::has_errors(&analysis.summary.folder, unfinished));
+    }
+
     let id = analysis.identify(kind, old)?;
     let new = kind.normalize(new);
     let refusal = |why: String| {
@@ -261,62 +267,4 @@ fn try_out(
             vfs.insert(to, bytes);
         }
     })
-}
-
-fn compare(
-    before: &Analysis,
-    after: &Analysis,
-    kind: Kind,
-    rename: &Rename,
-    force: bool,
-) -> Result<(), String> {
-    if let Some(finding) = new_finding(before, after)
-        .filter(|it| !force || it.severity == Severity::Error && rename.left.is_empty())
-    {
-        return Err(format!(
-            "it would cause {} at {}: {}",
-            a(finding.severity.as_str()),
-            finding.at.brief(),
-            finding.message
-        ));
-    }
-    let written = |analysis: &Analysis, id: &str| {
-        analysis.uses(kind, id).iter().filter(|it| it.spelling == Spelling::Written).count()
-    };
-    let id = after.identify(kind, &rename.new).ok().filter(|id| fold(id) == fold(&rename.new));
-    let (had, has) = (written(before, &rename.old), id.map_or(0, |id| written(after, &id)));
-    if has == 0 || rename.left.is_empty() && has != had {
-        return Err(format!(
-            "the game would not read that as {}'s name in every place",
-            a(kind.noun)
-        ));
-    }
-    let size = |analysis: &Analysis| {
-        let files_used =
-            analysis.model.links.iter().filter(|(_, link)| matches!(link, Link::File(_)));
-        (analysis.records().len(), files_used.count())
-    };
-    if !force && size(before) != size(after) {
-        return Err("the game finds something else by this name, such as a file; `--force` renames it anyway".into());
-    }
-    Ok(())
-}
-
-/// The most serious finding of a rule that `after` has more of.
-fn new_finding<'a>(before: &Analysis, after: &'a Analysis) -> Option<&'a Finding> {
-    let mut surplus = HashMap::new();
-    let mut known = std::collections::HashSet::new();
-    for finding in &before.summary.verdict.findings {
-        *surplus.entry((finding.rule.name, finding.severity)).or_insert(0) -= 1;
-        known.insert((finding.rule.name, &finding.at.path, finding.at.line));
-    }
-    let findings = &after.summary.verdict.findings;
-    for finding in findings {
-        *surplus.entry((finding.rule.name, finding.severity)).or_insert(0) += 1;
-    }
-    let more =
-        findings.iter().filter(|finding| surplus[&(finding.rule.name, finding.severity)] > 0);
-    let was_there =
-        |finding: &Finding| known.contains(&(finding.rule.name, &finding.at.path, finding.at.line));
-    more.min_by_key(|finding| (finding.severity, was_there(finding))).map(|finding| &**finding)
 }

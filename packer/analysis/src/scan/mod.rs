@@ -63,9 +63,10 @@ pub(crate) fn scan(
     }
     if let Some(finding) = walk.past_the_limit() {
         seen = vec![Seen::Fault(finding.into())];
-    } else if !config.exclude.is_empty() {
+    } else if !config.exclude.is_empty() || !config.executable.is_empty() {
         let paths: Vec<_> = seen.iter().map(Seen::path).collect();
         findings.extend(patterns::unmatched("exclude", &config.exclude, &paths));
+        findings.extend(patterns::unmatched("executable", &config.executable, &paths));
     }
     let mut scan = Scan { roots, ..Scan::default() };
     for seen in seen {

@@ -27,11 +27,13 @@ pub(crate) struct Found {
     /// As in [`Metadata`].
     pub stamp: Option<Hash>,
     pub touched: Hash,
+    pub is_executable: bool,
 }
 
 impl Found {
     pub(crate) fn new(path: ModPath, source: PathBuf, metadata: Metadata) -> Self {
-        Self { path, source, size: metadata.size, stamp: metadata.stamp, touched: metadata.touched }
+        let Metadata { size, stamp, touched, is_executable, .. } = metadata;
+        Self { path, source, size, stamp, touched, is_executable }
     }
 }
 

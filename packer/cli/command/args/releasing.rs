@@ -47,7 +47,7 @@ pub(crate) struct Pack {
     /// With --since: a file with your own words, for the top of the change note
     #[arg(long, value_name = "FILE", requires = "since")]
     pub note: Option<PathBuf>,
-    /// With --since: also write a patch for an installed mod
+    /// With --since: also write a patch for an installed mod, or for the pack if table files do not ship
     #[arg(long, requires = "since")]
     pub patch: bool,
     /// Sign the manifest, and any patch. The password is asked for, or taken from MODPACKER_KEY_PASSWORD
@@ -132,6 +132,9 @@ pub(crate) struct Apply {
     /// The patch must be signed with this key: a file, or the key itself
     #[arg(long, value_name = "PUBLIC_KEY")]
     pub key: Option<String>,
+    /// Go on where files differ that the patch does not change, and name them
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(Args)]

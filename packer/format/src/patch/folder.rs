@@ -3,78 +3,32 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Seek};
+use std::io::{self, Read, Seek};
 use std::path::Path;
 
+use super::found::{Found, files_below, folders, is_spelt_so, look, may_ship};
 use super::layout::{FileChange, FolderChanges, NewFile};
-use super::{Applied, Hook, write_whole};
+use super::{Applied, Hook, IfEdited, Outcome, untouched, write_whole};
+use crate::Error;
+use crate::executable::make_executable;
 use crate::hash::HashingWriter;
+use crate::lock::FolderLock;
 use crate::stream::damaged;
-use crate::{Error, Hash};
 
 const STAGE: &str = ".modpacker-apply";
 
-/// No release has a hidden file or the game's `modinfo.dat`, so no patch may touch one.
+/// Whether two real releases could have given it.
 pub(super) fn is_sound(changes: &FolderChanges) -> bool {
-    let is_ours = |path: &str| {
-        path.split('/')
-            .all(|name| !name.starts_with('.') && !name.eq_ignore_ascii_case("modinfo.dat"))
-    };
     let has_content = |new: &NewFile| new.delta.is_some() || new.base.is_some();
-    let arriving: HashSet<_> =
-        changes.files.iter().filter(|it| it.new.is_some()).map(|it| it.path.as_str()).collect();
-    let is_within_a_file = |path: &&str| folders(path).any(|folder| arriving.contains(folder));
+    let is_a_change = |it: &FileChange| it.new.as_ref().map_or(it.old.is_some(), has_content);
+    let new_paths: HashSet<_> = changes.new_paths().collect();
+    let is_within_a_file = |path: &str| folders(path).any(|folder| new_paths.contains(folder));
+
     changes.files.is_sorted_by(|a, b| a.path < b.path)
-        && changes
-            .files
-            .iter()
-            .all(|it| is_ours(&it.path) && it.new.as_ref().map_or(it.old.is_some(), has_content))
-        && !arriving.iter().any(is_within_a_file)
-}
-
-fn folders(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    path.rmatch_indices('/').map(|(end, _)| &path[..end]).rev()
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Found {
-    Nothing,
-    File(Hash),
-    Folder,
-    /// At the path, or on the way there.
-    Link,
-}
-
-fn look(root: &Path, path: &str) -> io::Result<Found> {
-    for part in folders(path).chain([path]) {
-        let kind = match root.join(part).symlink_metadata() {
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                return Ok(Found::Nothing);
-            }
-            metadata => metadata?.file_type(),
-        };
-        if !kind.is_dir() && !kind.is_file() {
-            return Ok(Found::Link);
-        }
-        if part == path && kind.is_file() {
-            let mut hasher = blake3::Hasher::new();
-            hasher.update_reader(File::open(root.join(path))?)?;
-            return Ok(Found::File(Hash::so_far(&hasher)));
-        }
-    }
-    Ok(Found::Folder)
-}
-
-/// Whether `path` exists in this very letter case, which Windows does not otherwise tell.
-fn is_spelt_so(root: &Path, path: &str) -> bool {
-    folders(path).chain([path]).all(|part| {
-        let (parent, name) = part.rsplit_once('/').unwrap_or(("", part));
-        root.join(parent)
-            .read_dir()
-            .is_ok_and(|entries| entries.flatten().any(|entry| entry.file_name() == name))
-    })
+        && changes.files.iter().all(|it| may_ship(&it.path) && is_a_change(it))
+        && new_paths.iter().all(|path| may_ship(path) && !is_within_a_file(path))
+        && changes.executables.iter().all(|path| new_paths.contains(path.as_str()))
+        && changes.untouched.as_ref().is_none_or(|it| it.paths.len() == it.short_hashes.len())
 }
 
 /// What is still to be done.
@@ -123,6 +77,9 @@ impl<'a> Plan<'a> {
             leaving.contains(path)
                 || leaving_in_any_case.contains(&path.to_lowercase()) && !is_spelt_so(root, path)
         };
+        let holds_only_leaving = |folder: &str| {
+            files_below(root, folder).map(|files| files.iter().all(|file| is_leaving(file)))
+        };
         for (number, FileChange { path, old, new }) in changes.files.iter().enumerate() {
             let Some(new) = new else { continue };
             let twin = respelt.get(&path.to_lowercase());
@@ -137,7 +94,7 @@ impl<'a> Plan<'a> {
                             .map(|file| format!("`{file}` is in the way")),
                     );
                 }
-                Found::Folder if old.is_none() && holds_only(root, path, &is_leaving)? => {}
+                Found::Folder if old.is_none() && holds_only_leaving(path)? => {}
                 Found::File(_) if old.is_none() => plan.conflict(path, Found::Folder),
                 found => plan.conflict(path, found),
             }
@@ -153,71 +110,61 @@ impl<'a> Plan<'a> {
             }
             plan.writes.push(Write { path, new, staged, is_staged });
         }
-        plan.check_witnesses(changes, root)?;
         if !matches!(look(root, STAGE)?, Found::Nothing | Found::Folder) {
             plan.conflict(STAGE, Found::Folder);
         }
-        plan.conflicts.sort();
-        plan.conflicts.dedup();
         Ok(plan)
     }
 
-    /// A player may have edited some files that the patch leaves alone, but not most.
-    fn check_witnesses(&mut self, changes: &FolderChanges, root: &Path) -> io::Result<()> {
-        let mut odd = Vec::new();
-        for (path, hash) in &changes.witnesses {
-            let found = look(root, path)?;
-            if found != Found::File(*hash) {
-                odd.push((path, found));
-            }
-        }
-        let has_other_proof = changes.files.iter().any(|it| it.old.is_some() && it.new.is_some());
-        if odd.len() * 2 > changes.witnesses.len() && (odd.len() > 2 || !has_other_proof) {
-            odd.into_iter().for_each(|(path, found)| self.conflict(path, found));
-        }
-        Ok(())
-    }
-
     fn conflict(&mut self, path: &str, found: Found) {
-        let why = match found {
-            Found::Nothing => "is missing",
-            Found::File(_) => "differs",
-            Found::Folder => "is in the way",
-            Found::Link => "is a link, or is inside a linked folder",
-        };
-        self.conflicts.push(format!("`{path}` {why}"));
+        self.conflicts.push(found.as_fault(path));
     }
-}
-
-/// Whether `folder` has no files but those that are leaving.
-fn holds_only(root: &Path, folder: &str, is_leaving: &dyn Fn(&str) -> bool) -> io::Result<bool> {
-    for entry in root.join(folder).read_dir()? {
-        let entry = entry?;
-        let path = format!("{folder}/{}", entry.file_name().to_string_lossy());
-        if !(is_leaving(&path)
-            || entry.file_type()?.is_dir() && holds_only(root, &path, is_leaving)?)
-        {
-            return Ok(false);
-        }
-    }
-    Ok(true)
 }
 
 pub(super) fn apply(
     changes: &FolderChanges,
     patch: &mut (impl Read + Seek),
     root: &Path,
+    if_edited: IfEdited,
     hook: Hook,
-) -> Result<Applied, Error> {
-    let Plan { deletions, writes, conflicts } = Plan::of(changes, root)?;
-    if !conflicts.is_empty() {
+) -> Result<Outcome, Error> {
+    let _lock = FolderLock::wait(root)?;
+    let plan = Plan::of(changes, root)?;
+    let differences = untouched::differences(changes, root)?;
+
+    if !plan.conflicts.is_empty() {
+        let mut conflicts = [plan.conflicts, differences].concat();
+        conflicts.sort();
+        conflicts.dedup();
         return Err(Error::Conflict(conflicts));
     }
+    if !differences.is_empty() && if_edited == IfEdited::Refuse {
+        return Err(Error::Conflict(differences));
+    }
+
+    let applied = carry_out(plan, changes, patch, root, hook)?;
+    for path in &changes.executables {
+        // One that differs is not the release's, and may be a link.
+        if matches!(look(root, path)?, Found::File(_)) {
+            make_executable(&root.join(path.as_str()))?;
+        }
+    }
+    Ok(Outcome { applied, differences })
+}
+
+fn carry_out(
+    Plan { deletions, writes, .. }: Plan,
+    changes: &FolderChanges,
+    patch: &mut (impl Read + Seek),
+    root: &Path,
+    hook: Hook,
+) -> Result<Applied, Error> {
     let stage = root.join(STAGE);
     let is_resumed = stage.exists();
     if deletions.is_empty() && writes.is_empty() && !is_resumed {
         return Ok(Applied::UpToDate);
     }
+
     hook(&stage)?;
     fs::create_dir_all(&stage)?;
     let staged = writes

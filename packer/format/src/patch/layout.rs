@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Hash, ModPath};
 
 pub(super) const MAGIC: [u8; 8] = *b"MODPATCH";
-pub(super) const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 2;
 /// The index's stored length, and the hash of all that stands before this hash.
 pub(super) const TRAILER: u64 = 40;
 pub(super) const MAX_INDEX: usize = 64 << 20;
@@ -41,8 +41,32 @@ pub(super) enum Target {
 pub(super) struct FolderChanges {
     /// Sorted by path.
     pub files: Vec<FileChange>,
-    /// A few of the files that stay, by which a folder of something else is told.
+    /// Format 1 lists only a sample of the files that stay.
+    #[serde(default, skip_serializing)]
     pub witnesses: Vec<(ModPath, Hash)>,
+    /// `None` in format 1.
+    pub untouched: Option<Untouched>,
+    /// Of the new release.
+    #[serde(default)]
+    pub executables: Vec<ModPath>,
+}
+
+/// Every file that stays. Paths and hashes stand apart, because the paths then deflate well.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Untouched {
+    pub paths: Vec<ModPath>,
+    pub short_hashes: Vec<u32>,
+    /// Of their whole hashes, one after another.
+    pub hash: Hash,
+}
+
+impl FolderChanges {
+    /// The files of the new release, as far as the patch lists them.
+    pub(super) fn new_paths(&self) -> impl Iterator<Item = &str> {
+        let arriving = self.files.iter().filter(|it| it.new.is_some()).map(|it| &it.path);
+        let untouched = self.untouched.iter().flat_map(|it| &it.paths);
+        arriving.chain(untouched).map(ModPath::as_str)
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -2,8 +2,10 @@
 
 mod delta;
 mod folder;
+mod found;
 mod layout;
 mod pack;
+mod untouched;
 #[cfg(feature = "internal")]
 mod write;
 
@@ -40,10 +42,27 @@ pub struct Patch<R = File> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Applied {
-    /// The target is now the new release.
+    /// The patch's changes were made.
     Updated,
-    /// It was that already, and nothing was written.
+    /// The target had them already.
     UpToDate,
+}
+
+/// What [`Patch::apply_anyway`] has done.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Whether anything changed.
+    pub applied: Applied,
+    /// Each file that is still not as the new release has it, and how.
+    pub differences: Vec<String>,
+}
+
+/// What to do where a file differs that the patch does not change.
+#[derive(Clone, Copy, PartialEq)]
+enum IfEdited {
+    Refuse,
+    GoOn,
 }
 
 /// Is called before each change to the disk, and may fail in its place.
@@ -104,7 +123,9 @@ impl<R: Read + Seek> Patch<R> {
             )));
         }
         let is_sound = match &index.target {
-            Target::Folder(changes) => folder::is_sound(changes),
+            Target::Folder(changes) => {
+                folder::is_sound(changes) && changes.untouched.is_some() == (format > 1)
+            }
             Target::Pack(changes) => changes.index.0 <= pack::MAX_PACK_INDEX,
         };
         if !is_sound || !deltas.iter().all(|delta| delta.is_sound(index_start)) {
@@ -128,7 +149,16 @@ impl<R: Read + Seek> Patch<R> {
         (self.index.to.version.as_deref(), self.index.to.hash)
     }
 
-    /// Updates the folder, or the pack, at `target`.
+    /// Whether success shows that every file of the target is the new release's. A patch of format 1
+    /// for a folder checks only the files that it changes, and a sample of the others.
+    pub fn checks_every_file(&self) -> bool {
+        match &self.index.target {
+            Target::Folder(changes) => changes.untouched.is_some(),
+            Target::Pack(_) => true,
+        }
+    }
+
+    /// Updates the folder, or the pack, at `target`. If another run is doing that, it waits.
     ///
     /// It checks everything first: after [`Error::Conflict`], nothing has changed. After any other
     /// error, or a crash, no file is torn, and another call completes the update.
@@ -136,14 +166,37 @@ impl<R: Read + Seek> Patch<R> {
         self.apply_with_hook(target.as_ref(), &|_| Ok(()))
     }
 
+    /// The same, but a file that the patch neither changes nor reads may differ. It stays as it is.
+    pub fn apply_anyway(&mut self, target: impl AsRef<Path>) -> Result<Outcome, Error> {
+        self.update(target.as_ref(), IfEdited::GoOn, &|_| Ok(()))
+    }
+
     #[doc(hidden)]
     pub fn apply_with_hook(&mut self, target: &Path, hook: Hook) -> Result<Applied, Error> {
+        Ok(self.update(target, IfEdited::Refuse, hook)?.applied)
+    }
+
+    /// The files in an updated folder that are no part of the new release: a player's own, or what
+    /// an older release has left. There are none to tell unless it [checks every file](Self::checks_every_file).
+    pub fn other_files(&self, target: impl AsRef<Path>) -> Result<Vec<String>, Error> {
+        match &self.index.target {
+            Target::Folder(changes) if self.checks_every_file() => {
+                Ok(found::other_files(target.as_ref(), changes.new_paths())?)
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    fn update(&mut self, target: &Path, if_edited: IfEdited, hook: Hook) -> Result<Outcome, Error> {
         let refusal = |kind: &str| Err(Error::Refused(format!("this patch is for {kind}")));
         match (&self.index.target, target.metadata()?.is_dir()) {
             (Target::Folder(changes), true) => {
-                folder::apply(changes, &mut self.reader, target, hook)
+                folder::apply(changes, &mut self.reader, target, if_edited, hook)
             }
-            (Target::Pack(changes), false) => pack::apply(changes, &mut self.reader, target, hook),
+            (Target::Pack(changes), false) => {
+                let applied = pack::apply(changes, &mut self.reader, target, hook)?;
+                Ok(Outcome { applied, differences: Vec::new() })
+            }
             (Target::Folder(_), _) => refusal("an installed folder, and not for a file"),
             (Target::Pack(_), _) => refusal("a pack, and not for a folder"),
         }

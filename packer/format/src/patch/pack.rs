@@ -13,6 +13,7 @@ use super::{Applied, Hook, write_whole};
 use crate::encode::{encode, write_header, write_index};
 use crate::hash::HashingWriter;
 use crate::layout::{Blob, Index};
+use crate::lock::FolderLock;
 use crate::stream::{Stream, damaged};
 use crate::{Error, Hash, Pack};
 
@@ -62,6 +63,9 @@ pub(super) fn apply(
     if path.is_symlink() {
         return Err(conflict("is a link"));
     }
+
+    let whole_path = std::path::absolute(path)?;
+    let _lock = FolderLock::wait(whole_path.parent().unwrap_or(&whole_path))?;
     let opened = Pack::open(path).and_then(|mut pack| pack.verify().map(|()| pack));
     let mut old = opened.map_err(|error| match error {
         Error::Io(_) => error,

@@ -5,8 +5,10 @@ use std::io::{self, Read, Seek, Write};
 
 use super::layout::{
     Delta, FORMAT, FileChange, FolderChanges, Index, MAGIC, NewFile, PackChanges, Release, Target,
+    Untouched,
 };
 use super::pack::{IN_MEMORY, content, deflate, plain_index};
+use super::untouched::{hash_of_all, short_hash};
 use crate::encode::encode;
 use crate::hash::HashingWriter;
 use crate::layout::{self, HEADER};
@@ -32,9 +34,9 @@ struct Writer<W> {
 }
 
 impl<W: Write> Writer<W> {
-    fn new(out: W) -> io::Result<Self> {
+    fn new(out: W, format: u32) -> io::Result<Self> {
         let mut out = HashingWriter::new(out);
-        out.write_all(&[&MAGIC[..], &FORMAT.to_le_bytes()].concat())?;
+        out.write_all(&[&MAGIC[..], &format.to_le_bytes()].concat())?;
         Ok(Self { out, length: HEADER })
     }
 
@@ -64,7 +66,6 @@ impl<W: Write> Writer<W> {
 
 /// For an installed mod.
 pub fn write_folder_patch(old: &Side, new: &Side, out: impl Write) -> Result<(), Error> {
-    const WITNESSES: usize = 16;
     let (before, after) = (&old.manifest.files, &new.manifest.files);
     let is_kept = |path: &ModPath| {
         before.get(path).map(|it| it.blake3) == after.get(path).map(|it| it.blake3)
@@ -77,7 +78,7 @@ pub fn write_folder_patch(old: &Side, new: &Side, out: impl Write) -> Result<(),
     let gone = before.keys().filter(|path| !after.contains_key(*path));
     let by_name: HashMap<_, _> = gone.clone().map(|path| (name(path), path)).collect();
 
-    let mut writer = Writer::new(out)?;
+    let mut writer = Writer::new(out, FORMAT)?;
     let mut files = Vec::from_iter(gone.map(|path| FileChange {
         path: path.clone(),
         old: Some(before[path].blake3),
@@ -110,14 +111,18 @@ pub fn write_folder_patch(old: &Side, new: &Side, out: impl Write) -> Result<(),
         });
     }
     files.sort_by(|a, b| a.path.cmp(&b.path));
-    let kept: Vec<_> = after.iter().filter(|(path, _)| is_kept(path)).collect();
-    let witnesses = kept.iter().step_by(kept.len().div_ceil(WITNESSES).max(1));
-    let witnesses = witnesses.map(|(path, file)| ((*path).clone(), file.blake3)).collect();
-    Ok(writer.finish(
-        old.manifest,
-        new.manifest,
-        Target::Folder(FolderChanges { files, witnesses }),
-    )?)
+
+    let kept = after.iter().filter(|(path, _)| is_kept(path));
+    let (paths, hashes): (_, Vec<_>) = kept.map(|(path, file)| (path.clone(), file.blake3)).unzip();
+    let short_hashes = hashes.iter().copied().map(short_hash).collect();
+    let executables = after.iter().filter(|(_, file)| file.executable);
+    let changes = FolderChanges {
+        files,
+        witnesses: Vec::new(),
+        untouched: Some(Untouched { paths, short_hashes, hash: hash_of_all(&hashes) }),
+        executables: executables.map(|(path, _)| path.clone()).collect(),
+    };
+    Ok(writer.finish(old.manifest, new.manifest, Target::Folder(changes))?)
 }
 
 /// For a game that loads the pack.
@@ -129,7 +134,7 @@ pub fn write_pack_patch<R: Read + Seek>(
     let (before, after) = (old.index.clone(), new.index.clone());
     let (old_index, new_index, bases) =
         (plain_index(old), plain_index(new), bases(&before, &after));
-    let mut writer = Writer::new(out)?;
+    let mut writer = Writer::new(out, lowest_format(&before).max(lowest_format(&after)))?;
     let index = writer.delta(&*old_index, &*new_index, (Hash::of(&new_index), "the index"))?;
     let mut kept: HashSet<_> = before.blobs.iter().map(|blob| blob.hash).collect();
     let mut blobs = Vec::new();
@@ -147,6 +152,11 @@ pub fn write_pack_patch<R: Read + Seek>(
     let (old_index, new_index) = (Hash::of(&old_index), Hash::of(&new_index));
     let changes = PackChanges { format: new.format, old_index, new_index, index, blobs };
     Ok(writer.finish(&old.manifest(), &new.manifest(), Target::Pack(changes))?)
+}
+
+/// Of a patch for this pack. A launcher that knows only format 1 would drop these keys from the index.
+fn lowest_format(index: &layout::Index) -> u32 {
+    if index.more_sources || index.files.values().any(|file| file.executable) { 2 } else { 1 }
 }
 
 /// For each new blob, the old one that held the same file, record or stretch of a table.

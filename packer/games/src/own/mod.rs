@@ -16,6 +16,7 @@ mod rows;
 mod scalars;
 mod shape;
 mod table_file;
+mod toml_keys;
 mod workbook;
 
 use std::sync::atomic::AtomicUsize;
@@ -24,13 +25,13 @@ use foldhash::{HashMap, HashSet};
 use modpacker_schemas::Table;
 use rayon::prelude::*;
 
-pub use self::codegen::{NOTICE, codegen};
+pub use self::codegen::codegen;
 pub use self::frames::{Frame, Trimmed};
 pub use self::game_file::{json_schema, load};
 pub use self::infer::{Inferred, infer};
 use self::rows::{Rows, Unique};
 pub use self::shape::shape;
-pub use self::table_file::is_table_file;
+pub use self::table_file::{is_table_file, why_not_shipped};
 use crate::shared::rules::{DUPLICATE_VALUE, SYNTAX};
 use crate::shared::{
     Content, Context, FileUse, Findings, Game, Mentions, Name, Reading, SchemaOf, StoredRecord,

@@ -4,6 +4,7 @@ use modpacker_format::Value;
 use modpacker_schemas::Severity;
 
 use super::binder::{Binder, Faulty};
+use super::table_file::why_not_shipped;
 use crate::shared::index::FILES;
 use crate::shared::rules::{MISSING_FILE, OUT_OF_RANGE};
 use crate::shared::{Context, Entry, FileUse, Finding, Findings, Folder, Key, Piece, Span};
@@ -43,10 +44,10 @@ pub(super) fn follow(
     }
     let entry = folder.entry(file.ok_or(Faulty)?);
     if !entry.tables.is_empty()
-        && context.schema.game_file.as_ref().is_some_and(|it| !it.ships_tables)
+        && let Some(game_file) = &context.schema.game_file
+        && let Some(why) = why_not_shipped(game_file, &entry.path)
     {
-        let message =
-            format!("`{}` is not shipped: the game file says not to ship table files", entry.path);
+        let message = format!("`{}` is not shipped: {why}", entry.path);
         return binder.fault(MISSING_FILE.at(at, message));
     }
     binder

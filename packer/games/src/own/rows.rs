@@ -229,13 +229,24 @@ impl<'a> RowBinder<'a> {
         }
     }
 
+    /// The key that the last record stands under is written at these `places` too.
+    pub(super) fn spelt_again(&mut self, key: &str, places: impl Iterator<Item = Span>) {
+        if self.rows.rows.last().is_some_and(|row| row.id() == key) {
+            places.for_each(|place| self.also_defines(key, place));
+        }
+    }
+
+    fn also_defines(&mut self, id: &str, at: Span) {
+        let occurrence = Occurrence::new(self.rows.table, id, at, Role::Defines);
+        let owner = Some(self.binder.owner);
+        self.rows.reading.occurrences.push(Occurrence { owner, ..occurrence });
+    }
+
     /// A record that stands under its id and also gives it must say the same twice.
     fn check_key(&mut self, key: &Node, id: &str, written_at: Span) {
         let text = key.text().unwrap_or_default();
         if text == id {
-            let occurrence = Occurrence::new(self.rows.table, id, key.span, Role::Defines);
-            let owner = Some(self.binder.owner);
-            self.rows.reading.occurrences.push(Occurrence { owner, ..occurrence });
+            self.also_defines(id, key.span);
         } else {
             let message = format!(
                 "the {} under `{}` has the id `{}`",

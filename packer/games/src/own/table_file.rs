@@ -2,13 +2,14 @@
 
 use std::sync::atomic::AtomicUsize;
 
-use modpacker_schemas::Severity;
+use modpacker_schemas::{GameFile, Severity};
 
 use super::csv::CsvRows;
 use super::documents::{self, Layout, is_annotation};
 use super::grid::{self, HEADER_WITHIN, Headings, filled};
 use super::node::{Kind, Node, position_of};
 use super::rows::{MAX_ROWS, RowBinder, Rows, too_many_rows};
+use super::toml_keys::RepeatedKeys;
 use super::workbook::{self, Sheet};
 use crate::shared::rules::{OVER_LIMIT, SYNTAX, UNREAD_ROWS, WRONG_ENCODING};
 use crate::shared::{
@@ -44,18 +45,30 @@ pub fn is_table_file(path: &str) -> bool {
     Format::of(path).is_some()
 }
 
+/// Why the file at `path`, which tables are read from, does not ship.
+pub fn why_not_shipped(game_file: &GameFile, path: &str) -> Option<&'static str> {
+    match (game_file.ships_tables, Format::of(path)) {
+        (Some(false), _) => Some("the game file says not to ship table files"),
+        // It may have hidden sheets, comments and columns of notes.
+        (None, Some(Format::Xlsx | Format::Ods)) => {
+            Some("a workbook of tables ships only with `ship_tables = true` in the game file")
+        }
+        _ => None,
+    }
+}
+
 pub(super) enum Parsed<'a> {
     Csv(Piece<'a>, u8),
     Document(Node<'a>),
     Workbook(Vec<Sheet>),
 }
 
-/// `wanted` says which of a workbook's sheets to read, given all their names. The error is `None`
+/// `wanted` says which of a workbook's sheets to read. The error is `None`
 /// where someone else reports why the file cannot be had.
 pub(super) fn parse<'a>(
     entry: &Entry,
     folder: &'a Folder,
-    wanted: impl FnOnce(&[String]) -> Vec<usize>,
+    wanted: impl FnOnce(&[Sheet]) -> Vec<usize>,
 ) -> Result<Parsed<'a>, Option<Box<Finding>>> {
     let (whole, format) = (entry.id.whole(), Format::of(&entry.path).ok_or(None)?);
     let refusal = |finding: Finding| Err(Some(finding.severity(Severity::Error).into()));
@@ -106,7 +119,7 @@ pub(super) fn read(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize)
         let is_read = match (&parsed, sheets.get(own)) {
             (Ok(Parsed::Csv(text, usual)), _) => read_csv(*text, *usual, &mut binder),
             (Ok(Parsed::Document(root)), _) => {
-                read_document(root, entry, (&names, own), &mut binder)
+                read_document(root, entry, context.folder, (&names, own), &mut binder)
             }
             (Ok(Parsed::Workbook(all)), Some(Ok(position))) => {
                 read_sheet(&all[*position], entry, &mut binder)
@@ -131,11 +144,11 @@ pub(super) fn read(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize)
 fn sheet_of(
     (names, own): (&[&str], usize),
     may_be_first: bool,
-    sheets: &[String],
+    sheets: &[Sheet],
     entry: &Entry,
     context: &Context,
 ) -> Result<usize, Option<Box<Finding>>> {
-    let sheets = sheets.iter().map(String::as_str);
+    let sheets = sheets.iter().map(|sheet| sheet.name.as_str());
     let named = |name: &str| position_of(name, sheets.clone());
     let first_is_free = sheets.len() > 0 && names.iter().all(|other| named(other) != Some(0));
     match named(names[own]) {
@@ -231,6 +244,7 @@ fn no_header<'a>(
 fn read_document(
     root: &Node,
     entry: &Entry,
+    folder: &Folder,
     (names, own): (&[&str], usize),
     binder: &mut RowBinder,
 ) -> bool {
@@ -249,10 +263,18 @@ fn read_document(
         Layout::List(items) => {
             items.iter().filter(|it| !it.is_empty()).all(|it| binder.record(it, None))
         }
-        Layout::ById(members) => members.iter().filter(|it| !is_annotation(it)).all(|member| {
-            let key = Node { span: member.at, kind: Kind::Text(member.name.as_ref().into()) };
-            binder.record(&member.value, Some(&key))
-        }),
+        Layout::ById(members) => {
+            let repeated = match (Format::of(&entry.path), folder.text(entry.id)) {
+                (Some(Format::Toml), Some(text)) => RepeatedKeys::of(text),
+                _ => RepeatedKeys::default(),
+            };
+            members.iter().filter(|it| !is_annotation(it)).all(|member| {
+                let key = Node { span: member.at, kind: Kind::Text(member.name.as_ref().into()) };
+                let is_within_limits = binder.record(&member.value, Some(&key));
+                binder.spelt_again(&member.name, repeated.others(member.at));
+                is_within_limits
+            })
+        }
         // A file for each record is named after it.
         Layout::One(record) => {
             let stem = entry.name().rsplit_once('.').map_or("", |(stem, _)| stem);

@@ -43,6 +43,10 @@ pub(crate) struct Row {
 }
 
 impl Row {
+    pub(crate) fn id(&self) -> &str {
+        &self.id
+    }
+
     /// `values` are in the order of the table's fields, defaults included.
     pub(crate) fn new(
         table: &'static Table,

@@ -29,7 +29,7 @@ use self::extras::Extras;
 use self::names::{MANIFEST, PACK, RESCUED, ZIP};
 pub use self::site::write_site;
 use self::sync::Sync;
-use self::update::Update;
+use self::update::{Update, ZipContents};
 use crate::cache::{Cache, CachedRelease};
 use crate::checked::Checked;
 use crate::checking::Pending;
@@ -62,6 +62,8 @@ pub struct Written {
     pub upload: Option<Upload>,
     /// The patch and the signatures.
     pub extras: Vec<PathBuf>,
+    /// Where the patch from another release went, whose name the new one takes.
+    pub earlier_patch: Option<PathBuf>,
 }
 
 /// How the manifest, the zip and the pack in the output folder stand to what a build would write.
@@ -206,9 +208,16 @@ impl Emitter<'_> {
                 ..self.stage_archives(summary, &files, &contents, &names, &syncs)?
             },
         };
-        let update = update.stage(summary, &files, &mut self.claims, &self.stage, disk)?;
         history::keep(&to_keep, summary, &mut self.claims, &self.stage, disk)?;
         let extras = extras.stage(&mut self.claims, &self.stage, disk)?;
+        let zipped = ZipContents { files: &files, beside: extras.for_update_zip.as_ref() };
+        let update = update.stage(summary, zipped, &mut self.claims, &self.stage, disk)?;
+        // Only now is it known which signatures no longer fit.
+        checked.verdict.report(std::mem::take(&mut self.claims.findings));
+        if !checked.verdict.passes() {
+            return Ok(None);
+        }
+
         let kept = options.release.then(|| history::kept_pack(out, summary));
         let unchanged = fresh && syncs.iter().all(Sync::is_idle);
         if let (Some(upload), Some(claims), Some(bundle)) =
@@ -246,7 +255,8 @@ impl Emitter<'_> {
             kept,
             update,
             upload,
-            extras: extras.iter().map(|name| out.join(name)).collect(),
+            extras: extras.written.iter().map(|name| out.join(name)).collect(),
+            earlier_patch: extras.earlier.map(|name| out.join(name)),
         }))
     }
 

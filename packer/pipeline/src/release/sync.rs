@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use modpacker_format::Hash;
+use modpacker_format::internal::make_executable;
 use modpacker_games::fold;
 use rayon::prelude::*;
 
@@ -197,6 +198,11 @@ impl<'a> Sync<'a> {
         files: &[Shipped],
     ) -> Result<HashMap<String, (Stamp, Hash)>, Error> {
         let disk = self.disk;
+        for (at, file) in files.iter().enumerate().filter(|(_, file)| file.is_executable) {
+            let copy = self.staged(at).unwrap_or_else(|| self.folder.join(file.path.as_str()));
+            disk.step("write", &copy, || make_executable(&copy))?;
+        }
+
         let entries = || files.iter().map(|file| (file.path.as_str(), file.facts.hash));
         if self.is_idle() && self.ledger.is_exactly(entries()) && self.folder.is_dir() {
             return Ok(self.kept);

@@ -12,6 +12,7 @@ use super::blobs;
 use super::claims::{Claims, Owner};
 use super::names::MANIFEST;
 use crate::checked::Checked;
+use crate::disk::DiskVfs;
 use crate::manifests::manifest_of;
 use crate::options::PackOptions;
 use crate::releases::Opened;
@@ -20,8 +21,8 @@ use crate::{kept, releases};
 use modpacker_analysis::Shipped;
 use modpacker_analysis::layout::{Zip, store};
 use modpacker_analysis::rules::STRANGER_FILE;
-use modpacker_analysis::{Error, NamedGame, Options, Place, Summary};
-use modpacker_format::internal::deflate;
+use modpacker_analysis::{Error, NamedGame, Options, Place, Summary, facts_of};
+use modpacker_format::internal::{Blob, deflate};
 
 const NOTE: &str = "changes.txt";
 const ZIP: &str = "update.zip";
@@ -39,6 +40,13 @@ pub struct Update {
     pub zip: PathBuf,
     /// Where the update from another release went, whose name this one takes.
     pub earlier: Option<PathBuf>,
+}
+
+/// What an update zip is made from.
+pub(super) struct ZipContents<'a> {
+    pub files: &'a [Shipped],
+    /// The name and the place of a file to put beside the mod's folder.
+    pub beside: Option<&'a (String, PathBuf)>,
 }
 
 /// What is to become of a release's update files.
@@ -63,9 +71,9 @@ impl Plan {
     ) -> Result<Self, Error> {
         let (note, zip) = (name(checked, NOTE), name(checked, ZIP));
         for earlier in claims.written().iter().filter(|it| it.ends_with(ZIP) && **it != zip) {
-            let leads_elsewhere = Ends::of(&claims.path(earlier))
-                .is_some_and(|ends| ends.to.version == checked.version && ends.to.hash != hash);
-            if leads_elsewhere && earlier.contains("-to-") {
+            if Ends::of(&claims.path(earlier))
+                .is_some_and(|it| it.is_outdated(checked, hash, earlier))
+            {
                 claims.remove(earlier, STALE)?;
             }
         }
@@ -87,9 +95,8 @@ impl Plan {
         }
         let from_elsewhere = Ends::of(&claims.path(&zip))
             .filter(|ends| ends.to.hash == hash && ends.from.hash != old.hash);
-        if let Some(Ends { from, to }) = from_elsewhere {
-            let earlier =
-                format!("{}-{}-to-{}.{ZIP}", checked.name, file_label(&from), file_label(&to));
+        if let Some(ends) = from_elsewhere {
+            let earlier = ends.file_name(checked, ZIP);
             claims.replace(&earlier, |_| false)?;
             plan.earlier = Some(earlier);
         }
@@ -131,7 +138,7 @@ impl Plan {
     pub(super) fn stage(
         self,
         checked: &Summary,
-        files: &[Shipped],
+        contents: ZipContents,
         claims: &mut Claims,
         stage: &Stage,
         disk: Disk,
@@ -141,7 +148,7 @@ impl Plan {
         if let Some(text) = self.note.filter(|_| !self.note_kept) {
             disk.write(&claims.stage(&note, stage), format!("{text}\n").as_bytes())?;
         }
-        write_zip(&claims.stage(&zip, stage), &diff, &old, checked, files, stage, disk)?;
+        write_zip(&claims.stage(&zip, stage), &diff, &old, checked, contents, stage, disk)?;
         if let Some(earlier) = &self.earlier {
             disk.copy_for_good(&claims.path(&zip), &claims.stage(earlier, stage))?;
         }
@@ -198,13 +205,23 @@ pub(super) fn sides(
     Ok(Some((old, new)))
 }
 
-/// The two releases that an update zip leads between, which its comment states.
-struct Ends {
-    from: Side,
-    to: Side,
+/// The two releases that an update leads between. A zip states them in its comment.
+pub(super) struct Ends {
+    pub from: Side,
+    pub to: Side,
 }
 
 impl Ends {
+    /// What the update is called once one from another release has taken its name.
+    pub(super) fn file_name(&self, checked: &Summary, suffix: &str) -> String {
+        format!("{}-{}-to-{}.{suffix}", checked.name, file_label(&self.from), file_label(&self.to))
+    }
+
+    /// Whether it was kept under such a `name`, and leads to this version with other content than `hash`.
+    pub(super) fn is_outdated(&self, checked: &Summary, hash: Hash, name: &str) -> bool {
+        name.contains("-to-") && self.to.version == checked.version && self.to.hash != hash
+    }
+
     fn comment(diff: &Diff) -> String {
         let plain = |text: &str| shown(text).replace(char::is_control, " ");
         let end = |side: &Side| {
@@ -239,7 +256,7 @@ fn write_zip(
     diff: &Diff,
     old: &Manifest,
     checked: &Summary,
-    files: &[Shipped],
+    ZipContents { files, beside }: ZipContents,
     stage: &Stage,
     disk: Disk,
 ) -> Result<(), Error> {
@@ -252,6 +269,14 @@ fn write_zip(
             disk.step("write", path, || zip.add(file, blob, &mut stored.reader()?))
         })?;
     }
+
+    if let Some((name, source)) = beside {
+        let facts = facts_of(&DiskVfs, source).ok_or_else(|| Error::Changed(source.clone()))?;
+        // It is compressed already.
+        let blob = Blob { size: facts.size, hash: facts.hash, deflated: None };
+        disk.step("write", path, || zip.add_as(name, facts.crc32, blob, &mut File::open(source)?))?;
+    }
+
     let leaving: String = diff.files.leaving().map(|path| format!("{path}\r\n")).collect();
     if !leaving.is_empty() {
         let list = format!(

@@ -7,9 +7,6 @@ use modpacker_schemas::{ByName, Field, FieldSet, Schema, Table, Type};
 use self::text::{Names, doc, literal};
 use super::shape::{is_always_there, shape};
 
-/// The first line, by which a file is known to be ours.
-pub const NOTICE: &str = "// Written by `modpacker codegen`. Edit the game file instead.";
-
 /// What the code itself names, and what a table's struct should not hide.
 const TAKEN: &str = "Tables Option Result String Vec Box Default Some None Ok Err Clone Copy Debug";
 /// rustfmt would wrap a longer line.
@@ -47,7 +44,7 @@ pub fn codegen(schema: &Schema) -> String {
     for (name, table) in &schema.tables {
         generator.table(name, table);
     }
-    format!("{NOTICE}\n\n{}", generator.items.join("\n"))
+    generator.items.join("\n")
 }
 
 fn doc_line(indent: &str, text: &str) -> String {

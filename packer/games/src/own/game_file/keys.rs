@@ -65,7 +65,7 @@ const GAME: &[Key] = &[
     key(
         "ship_tables",
         Shape::Flag,
-        "Whether the tables' own files ship beside their records. The default is true.",
+        "Whether the tables' own files ship beside their records. By default, all but workbooks do.",
     ),
     key("tables", Shape::Each(Section::Table), "The tables, by name."),
     key(

@@ -79,11 +79,7 @@ fn schema(text: &str, findings: &mut Findings) -> Option<Schema> {
             loader.fault(node.span, message, "give yours another title");
         }
     }
-    let file = GameFile {
-        text: text.into(),
-        ships_tables: get(&root, "ship_tables").unwrap_or(true),
-        atlases,
-    };
+    let file = GameFile { text: text.into(), ships_tables: get(&root, "ship_tables"), atlases };
     Some(Schema::of_game_file(title, get(&root, "version").unwrap_or(1), tables, file))
 }
 

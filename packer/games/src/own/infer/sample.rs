@@ -80,8 +80,10 @@ pub(super) fn samples_of<'a>(
         }
         Parsed::Workbook(mut sheets) => {
             let is_alone = sheets.len() == 1;
+            sheets.retain(|sheet| !sheet.is_hidden);
             // A sheet of notes has one column.
-            sheets.retain(|sheet| is_alone || header(sheet.rows.iter().cloned()).0 > 1);
+            let has_no_others = sheets.len() == 1;
+            sheets.retain(|sheet| has_no_others || header(sheet.rows.iter().cloned()).0 > 1);
             let samples = sheets.into_iter().map(|sheet| {
                 let position = header(sheet.rows.iter().cloned()).1;
                 let sample = Sample::new(entry, Some(sheet.name).filter(|_| !is_alone));

@@ -15,6 +15,7 @@ use crate::shared::{Entry, FileId, Finding, Folder, Source};
 
 pub(super) struct Sheet {
     pub name: String,
+    pub is_hidden: bool,
     /// Only the rows that have cells. None, unless the sheet was wanted.
     pub rows: Vec<Vec<Node<'static>>>,
 }
@@ -22,12 +23,12 @@ pub(super) struct Sheet {
 /// Cells that are merged downwards: the row and the column of the first, and the last row.
 type Merged = (u32, u32, u32);
 
-/// Every sheet, the hidden ones last. `wanted` says which to read, given their names.
+/// Every sheet, the hidden ones last. `wanted` says which to read, before any has its rows.
 pub(super) fn read(
     entry: &Entry,
     format: Format,
     folder: &Folder,
-    wanted: impl FnOnce(&[String]) -> Vec<usize>,
+    wanted: impl FnOnce(&[Sheet]) -> Vec<usize>,
 ) -> Result<Vec<Sheet>, Option<Box<Finding>>> {
     let mut layout = Layout { file: entry.id, text: String::new(), starts: Vec::new(), cells: 0 };
     let sheets = match folder.bytes(entry.id) {
@@ -62,19 +63,19 @@ pub(super) fn read(
 fn sheets(
     bytes: &[u8],
     format: Format,
-    wanted: impl FnOnce(&[String]) -> Vec<usize>,
+    wanted: impl FnOnce(&[Sheet]) -> Vec<usize>,
     layout: &mut Layout,
 ) -> Result<Vec<Sheet>, Refusal> {
     let mut archive = limits::unpack(bytes)?;
     if format == Format::Xlsx {
         let mut book = Xlsx::new(Cursor::new(bytes))?;
-        let names = names(&book);
-        return layout.sheets(names, wanted, |name| xlsx_cells(&mut book, name));
+        let sheets = unread_sheets(&book);
+        return layout.sheets(sheets, wanted, |name| xlsx_cells(&mut book, name));
     }
     let mut merged = limits::survey_ods(&mut archive)?;
     let mut book = Ods::new(Cursor::new(bytes))?;
     let in_order = book.sheet_names();
-    layout.sheets(names(&book), wanted, |name| {
+    layout.sheets(unread_sheets(&book), wanted, |name| {
         let range = book.worksheet_range(name)?;
         let (top, left) = range.start().unwrap_or_default();
         let cells = range.used_cells().map(|(row, column, value)| {
@@ -86,10 +87,16 @@ fn sheets(
     })
 }
 
-fn names<'a>(book: &impl Reader<Cursor<&'a [u8]>>) -> Vec<String> {
-    let mut sheets: Vec<_> = book.sheets_metadata().iter().collect();
-    sheets.sort_by_key(|sheet| sheet.visible != SheetVisible::Visible);
-    sheets.into_iter().map(|sheet| sheet.name.clone()).collect()
+/// Without their rows, and the hidden ones last.
+fn unread_sheets<'a>(book: &impl Reader<Cursor<&'a [u8]>>) -> Vec<Sheet> {
+    let unread = |sheet: &calamine::Sheet| Sheet {
+        name: sheet.name.clone(),
+        is_hidden: sheet.visible != SheetVisible::Visible,
+        rows: Vec::new(),
+    };
+    let mut sheets: Vec<_> = book.sheets_metadata().iter().map(unread).collect();
+    sheets.sort_by_key(|sheet| sheet.is_hidden);
+    sheets
 }
 
 /// Each cell with its row and column, from 0.
@@ -163,19 +170,17 @@ struct Layout {
 impl Layout {
     fn sheets(
         &mut self,
-        names: Vec<String>,
-        wanted: impl FnOnce(&[String]) -> Vec<usize>,
+        mut sheets: Vec<Sheet>,
+        wanted: impl FnOnce(&[Sheet]) -> Vec<usize>,
         mut cells_of: impl FnMut(&str) -> Result<(Cells, Vec<Merged>), Refusal>,
     ) -> Result<Vec<Sheet>, Refusal> {
-        let (wanted, mut sheets) = (wanted(&names), Vec::new());
-        for (position, name) in names.into_iter().enumerate() {
-            let mut rows = Vec::new();
+        let wanted = wanted(&sheets);
+        for (position, sheet) in sheets.iter_mut().enumerate() {
             if wanted.contains(&position) {
-                self.starts.push((name.clone(), self.text.len()));
-                let (cells, merged) = cells_of(&name)?;
-                rows = self.rows(unmerged(cells, &merged)?)?;
+                self.starts.push((sheet.name.clone(), self.text.len()));
+                let (cells, merged) = cells_of(&sheet.name)?;
+                sheet.rows = self.rows(unmerged(cells, &merged)?)?;
             }
-            sheets.push(Sheet { name, rows });
         }
         Ok(sheets)
     }

@@ -1,0 +1,105 @@
+//! Makes sure that a rename changes a name, and nothing else.
+
+use std::collections::HashMap;
+
+use modpacker_games::{Link, Spelling, StoredRecord, a, fold, shown};
+use modpacker_schemas::Severity;
+
+use super::Rename;
+use crate::symbols::Kind;
+use crate::{Analysis, Finding};
+
+/// The error says what else the rename would change.
+pub(super) fn compare(
+    before: &Analysis,
+    after: &Analysis,
+    kind: Kind,
+    rename: &Rename,
+    force: bool,
+) -> Result<(), String> {
+    if let Some(why) = moved_id(before, after, rename) {
+        return Err(why);
+    }
+
+    if let Some(finding) = new_finding(before, after)
+        .filter(|it| !force || it.severity == Severity::Error && rename.left.is_empty())
+    {
+        return Err(format!(
+            "it would cause {} at {}: {}",
+            a(finding.severity.as_str()),
+            finding.at.brief(),
+            finding.message
+        ));
+    }
+    let written = |analysis: &Analysis, id: &str| {
+        analysis.uses(kind, id).iter().filter(|it| it.spelling == Spelling::Written).count()
+    };
+    let id = after.identify(kind, &rename.new).ok().filter(|id| fold(id) == fold(&rename.new));
+    let (had, has) = (written(before, &rename.old), id.map_or(0, |id| written(after, &id)));
+    if has == 0 || rename.left.is_empty() && has != had {
+        return Err(format!(
+            "the game would not read that as {}'s name in every place",
+            a(kind.noun)
+        ));
+    }
+
+    let count = |analysis: &Analysis| analysis.table(kind.name).len();
+    if kind.table.is_some() && count(before) != count(after) {
+        return Err(format!("it would split {} in two, or join two", a(kind.noun)));
+    }
+
+    let size = |analysis: &Analysis| {
+        let files_used =
+            analysis.model.links.iter().filter(|(_, link)| matches!(link, Link::File(_)));
+        (analysis.records().len(), files_used.count())
+    };
+    if !force && size(before) != size(after) {
+        return Err("the game finds something else by this name, such as a file; `--force` renames it anyway".into());
+    }
+    Ok(())
+}
+
+/// The most serious finding of a rule that `after` has more of.
+fn new_finding<'a>(before: &Analysis, after: &'a Analysis) -> Option<&'a Finding> {
+    let mut surplus = HashMap::new();
+    let mut known = std::collections::HashSet::new();
+    for finding in &before.summary.verdict.findings {
+        *surplus.entry((finding.rule.name, finding.severity)).or_insert(0) -= 1;
+        known.insert((finding.rule.name, &finding.at.path, finding.at.line));
+    }
+    let findings = &after.summary.verdict.findings;
+    for finding in findings {
+        *surplus.entry((finding.rule.name, finding.severity)).or_insert(0) += 1;
+    }
+    let more =
+        findings.iter().filter(|finding| surplus[&(finding.rule.name, finding.severity)] > 0);
+    let was_there =
+        |finding: &Finding| known.contains(&(finding.rule.name, &finding.at.path, finding.at.line));
+    more.min_by_key(|finding| (finding.severity, was_there(finding))).map(|finding| &**finding)
+}
+
+/// Says which id would pass to another record, if any would. Rows without ids are numbered in the
+/// order of their files' names, and of two records with one id that order decides which counts.
+fn moved_id(before: &Analysis, after: &Analysis, rename: &Rename) -> Option<String> {
+    rename.moved.as_ref()?;
+    let path_of = |analysis: &'_ Analysis, record: &StoredRecord| {
+        analysis.file(record.span.file).path.to_string()
+    };
+    let new_records: HashMap<_, _> =
+        after.records().iter().map(|record| ((record.table, &record.id), record)).collect();
+
+    for record in before.records() {
+        let Some(successor) = new_records.get(&(record.table, &record.id)) else { continue };
+        let (old_path, new_path) = (path_of(before, record), path_of(after, successor));
+        let expected = if old_path == rename.old { &rename.new } else { &old_path };
+        if new_path != *expected {
+            return Some(format!(
+                "the files would be read in another order, so `{}` in `{}` would no longer be the record at {}, but one in `{new_path}`; choose a name that sorts as the old one does",
+                shown(&record.id),
+                record.table,
+                before.place(record.span).brief()
+            ));
+        }
+    }
+    None
+}

@@ -1,6 +1,9 @@
-//! One mistake gives one finding: single random edits of the examples, and what each sets off.
+//! One mistake gives one finding, and two give two: random edits of the examples, and what each sets off.
 
-use modpacker_analysis::{Options, Silent};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use modpacker_analysis::{Finding, Options, Silent};
 use rayon::prelude::*;
 
 use crate::sandbox::{project, tree};
@@ -32,56 +35,134 @@ fn with_typo(line: &str, dice: &[usize]) -> String {
     chars.into_iter().collect()
 }
 
-/// The edits of `example` that give more than one finding. `TYPO_SEED` picks other edits.
-fn with_several_findings(example: &str) -> Vec<String> {
-    let files = tree(&project(&format!("examples/{example}")));
-    let is_data =
-        |path: &str| (path.ends_with(".txt") || path.ends_with(".ini")) && !path.contains("README");
-    let texts = files.iter().filter(|(path, _)| is_data(path));
-    let texts: Vec<_> = texts.map(|(path, bytes)| (path, str::from_utf8(bytes).unwrap())).collect();
-    let mut places = Vec::new();
-    for (path, text) in &texts {
-        let is_code = |line: &str| !line.trim().is_empty() && !line.trim().starts_with([';', '/']);
-        places.extend(
-            text.lines().enumerate().filter(|it| is_code(it.1)).map(|it| (*path, *text, it.0)),
-        );
+/// A slip that leaves no hint of what was meant: a stray note, or a name that exists nowhere.
+fn with_blunder(line: &str, dice: &[usize]) -> String {
+    const NOTES: [&str; 3] =
+        ["Remember to buy milk", "TODO 2 more frogs", "ask Ann about the gold"];
+    if dice[0].is_multiple_of(2) {
+        return format!("{}\n{line}", NOTES[dice[1] % NOTES.len()]);
     }
-    let seed = std::env::var("TYPO_SEED").unwrap_or_default();
-    let several = (0..EDITS).into_par_iter().filter_map(|number| {
-        let hash = blake3::hash(format!("{seed} {number}").as_bytes());
-        let dice: Vec<_> = hash
-            .as_bytes()
-            .chunks(2)
-            .map(|it| usize::from(it[0]) << 8 | usize::from(it[1]))
-            .collect();
-        let (path, text, line) = places[dice[3] % places.len()];
-        let mut lines: Vec<_> = text.lines().map(String::from).collect();
-        let edited = with_typo(&lines[line], &dice);
-        let before = std::mem::replace(&mut lines[line], edited);
-        let mut files = files.clone();
-        files.insert(path.clone(), lines.join("\n").into_bytes());
-        let analysis = in_memory(example, &files, Options::default()).analyze(&Silent).unwrap();
-        let findings = &analysis.summary.verdict.findings;
-        let found = findings.iter().map(|it| {
-            format!("\n    {}:{} {} {}", it.at.path, it.at.line, it.rule.name, it.message)
-        });
-        (findings.len() > 1).then(|| {
-            format!(
-                "{path}:{} {before:?} -> {:?}{}",
-                line + 1,
-                lines[line],
-                String::from_iter(found)
-            )
-        })
-    });
-    several.collect()
+
+    let head = line.trim_end().trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+    let is_number = line[head.len()..].starts_with(|c: char| c.is_ascii_digit());
+    let stranger = 50 + dice[1] % 900;
+    if is_number { format!("{head}{stranger}") } else { format!("{head}dragon_{stranger}") }
+}
+
+struct Slip {
+    path: String,
+    line: usize,
+    text: String,
+}
+
+struct Example {
+    name: &'static str,
+    files: BTreeMap<String, Vec<u8>>,
+}
+
+impl Example {
+    fn all() -> [Self; 2] {
+        ["LanternFen", "Teacup"]
+            .map(|name| Self { name, files: tree(&project("examples").join(name)) })
+    }
+
+    fn lines(&self, path: &str) -> Vec<&str> {
+        str::from_utf8(&self.files[path]).unwrap().lines().collect()
+    }
+
+    /// `TYPO_SEED` picks other slips.
+    fn slips(&self, count: usize, edit: fn(&str, &[usize]) -> String) -> Vec<Slip> {
+        let is_data = |path: &&String| {
+            (path.ends_with(".txt") || path.ends_with(".ini")) && !path.contains("README")
+        };
+        let is_code = |line: &str| !line.trim().is_empty() && !line.trim().starts_with([';', '/']);
+        let mut places = Vec::new();
+        for path in self.files.keys().filter(is_data) {
+            let lines = self.lines(path).into_iter().enumerate();
+            places.extend(lines.filter(|it| is_code(it.1)).map(|(line, text)| (path, line, text)));
+        }
+
+        let seed = std::env::var("TYPO_SEED").unwrap_or_default();
+        let slip = |number| {
+            let hash = blake3::hash(format!("{seed} {number}").as_bytes());
+            let dice =
+                hash.as_bytes().chunks(2).map(|it| usize::from(it[0]) << 8 | usize::from(it[1]));
+            let dice = Vec::from_iter(dice);
+            let (path, line, text) = places[dice[3] % places.len()];
+            Slip { path: path.clone(), line, text: edit(text, &dice) }
+        };
+        (0..count).map(slip).collect()
+    }
+
+    /// A broken `#include` keeps another file from being read, and one unknown word is reported once.
+    fn are_independent(&self, a: &Slip, b: &Slip) -> bool {
+        const APART: usize = 15;
+        let is_include = |slip: &Slip| self.lines(&slip.path)[slip.line].starts_with("#include");
+        let is_apart = a.path != b.path || a.line.abs_diff(b.line) >= APART;
+        is_apart
+            && !is_include(a)
+            && !is_include(b)
+            && a.text.lines().next() != b.text.lines().next()
+    }
+
+    fn findings(&self, slips: &[&Slip]) -> Vec<Arc<Finding>> {
+        let mut files = self.files.clone();
+        for Slip { path, .. } in slips {
+            let mut lines = self.lines(path);
+            for slip in slips.iter().filter(|slip| slip.path == *path) {
+                lines[slip.line] = &slip.text;
+            }
+            files.insert(path.clone(), lines.join("\n").into_bytes());
+        }
+
+        let analysis = in_memory(self.name, &files, Options::default()).analyze(&Silent).unwrap();
+        analysis.summary.verdict.findings.clone()
+    }
+
+    fn describe(&self, slips: &[&Slip]) -> String {
+        let mut text = String::new();
+        for Slip { path, line, text: new } in slips {
+            text += &format!("{path}:{} {:?} -> {new:?}\n", line + 1, self.lines(path)[*line]);
+        }
+        for it in self.findings(slips) {
+            text += &format!("    {}:{} {} {}\n", it.at.path, it.at.line, it.rule.name, it.message);
+        }
+        text
+    }
 }
 
 #[test]
 fn fewer_than_three_typos_in_a_hundred_give_several_findings() {
-    for example in ["LanternFen", "Teacup"] {
-        let several = with_several_findings(example);
-        println!("{example}: {} of {EDITS}\n{}", several.len(), several.join("\n"));
-        assert!(several.len() * 100 < EDITS * 3, "{example}: {} of {EDITS}", several.len());
+    for example in Example::all() {
+        let slips = example.slips(EDITS, with_typo);
+        let several = slips.par_iter().filter(|slip| example.findings(&[slip]).len() > 1);
+        let several: Vec<_> = several.map(|slip| example.describe(&[slip])).collect();
+
+        let tally = format!("{}: {} of {EDITS}", example.name, several.len());
+        println!("{tally}\n{}", several.concat());
+        assert!(several.len() * 100 < EDITS * 3, "{tally}");
+    }
+}
+
+#[test]
+fn two_independent_slips_give_two_findings_99_times_in_a_hundred() {
+    for example in Example::all() {
+        let mut slips = example.slips(EDITS / 4, with_typo);
+        slips.extend(example.slips(EDITS / 4, with_blunder));
+        let found: Vec<_> =
+            slips.par_iter().filter(|slip| !example.findings(&[slip]).is_empty()).collect();
+
+        let pair = |number: usize| {
+            let (first, step) = (number % found.len(), 37 * (1 + number / found.len()));
+            [found[first], found[(first + step) % found.len()]]
+        };
+        let pairs: Vec<_> =
+            (0..).map(pair).filter(|[a, b]| example.are_independent(a, b)).take(EDITS).collect();
+        let merged = pairs.par_iter().filter(|pair| example.findings(*pair).len() < 2);
+        let merged: Vec<_> = merged.map(|pair| example.describe(pair)).collect();
+
+        let tally = format!("{}: {} of {EDITS}", example.name, merged.len());
+        println!("{tally}\n{}", merged.concat());
+        assert!(merged.len() * 100 <= EDITS, "{tally}");
     }
 }

@@ -56,7 +56,8 @@ fn read(context: &Context) -> Reading {
     script::link(scripts, context, &mut reading);
     sense::doll_parts(context, &mut reading);
     checks::across_records(context, &mut reading);
-    reading.misreading = vec![&SYNTAX, &UNKNOWN_FIELD, &MISSING_FILE, &rules::UNKNOWN_INSTRUCTION];
+    reading.misreading = vec![&SYNTAX, &UNKNOWN_FIELD, &rules::UNKNOWN_INSTRUCTION];
+    reading.misreading_a_value = vec![&MISSING_FILE];
     reading
 }
 

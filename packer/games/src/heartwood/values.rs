@@ -5,13 +5,12 @@ use modpacker_schemas::{Severity, Type};
 
 use super::lines::{Line, key_and_value, string_length, unescape};
 use super::rules::UNDOCUMENTED_SPELLING;
-use crate::shared::index::FILES;
 use crate::shared::rules::{MISSING_FILE, OUT_OF_RANGE, SYNTAX};
 use crate::shared::scalar::Dialect;
 use crate::shared::spelling::{is_curly, made_plain, typography, undoubled, wrong_type};
 use crate::shared::{
-    Context, Draft, FileId, FileUse, Finding, Findings, Key, Lookup, Piece, Reference, nearest,
-    shown,
+    Clue, Context, Draft, FileId, FileUse, Finding, Findings, Key, Lookup, Piece, Reference,
+    nearest, shown,
 };
 
 const DIALECT: Dialect = Dialect {
@@ -252,7 +251,8 @@ fn file(
         path = inside;
     }
     if path.is_empty() {
-        findings.push(wrong_type(key.name, "a path", "", value.span).loses(&[FILES]));
+        let clue = Clue::LacksFile(draft.record.id.as_str().into());
+        findings.push(wrong_type(key.name, "a path", "", value.span).clue(clue));
         return None;
     }
     let file = match past_comment_mark(path, line, context) {

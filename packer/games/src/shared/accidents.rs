@@ -8,8 +8,8 @@ use modpacker_schemas::Severity;
 
 use super::content::conflicts;
 use super::rules::{
-    ASSUMED_ENCODING, BROKEN_ASSET, CONFLICT_MARKERS, LFS_POINTER, STRAY_COPY, STRAY_CR, SYNTAX,
-    TYPOGRAPHY, WRONG_ENCODING, ZEROED_FILE,
+    ASSUMED_ENCODING, BROKEN_ASSET, CONFLICT_MARKERS, LFS_POINTER, LOST_LETTER, STRAY_COPY,
+    STRAY_CR, SYNTAX, TYPOGRAPHY, WRONG_ENCODING, ZEROED_FILE,
 };
 use super::{
     Context, Damage, Encoding, Entry, FileId, Finding, Folder, Source, Span, plural, shown,
@@ -42,6 +42,7 @@ pub(super) fn explain(
             inner_marks(file, source, &mut own);
             if own.iter().all(|finding| *finding.rule != WRONG_ENCODING) {
                 assumed.extend(assumed_encoding(file, source, folder));
+                own.extend(lost_letters(file, source));
             }
         }
         own.iter_mut().for_each(|finding| name_no_break_space(finding, folder));
@@ -154,6 +155,22 @@ fn inner_marks(file: FileId, source: &Source, findings: &mut Vec<Finding>) {
             None => {}
         }
     }
+}
+
+/// An editor that has misread a file saves this character for each letter that it could not show.
+fn lost_letters(file: FileId, source: &Source) -> Option<Finding> {
+    const MARK: &str = "\u{fffd}";
+    let places = memchr::memmem::find_iter(source.text.as_bytes(), MARK);
+    let mut places = places.map(|at| file.span(at..at + MARK.len()));
+
+    let mut finding = LOST_LETTER
+        .at(places.next()?, "a letter was lost here: the file has U+FFFD in its place")
+        .help("an editor saved this file in the wrong encoding: type the letter again, or restore the file");
+    if let Some(next) = places.next() {
+        finding =
+            finding.related(next, format!("and in {}", plural(places.count() + 1, "more place")));
+    }
+    Some(finding)
 }
 
 fn assumed_encoding(file: FileId, source: &Source, folder: &Folder) -> Option<Finding> {

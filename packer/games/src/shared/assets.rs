@@ -9,7 +9,7 @@ use super::rules::{
     BROKEN_ASSET, EXTRA_STREAM, MISNAMED_FILE, MISSING_FILE, NOT_CHECKED, OVER_LIMIT,
     UNFAMILIAR_FORMAT, UNUSED_FILE, WRONG_ENCODING,
 };
-use super::{Content, Context, Entry, FileId, FileUse, Finding, Format, Reading, Span, a};
+use super::{Clue, Content, Context, Entry, FileId, FileUse, Finding, Format, Reading, Span, a};
 
 pub(super) fn check(context: &Context, reading: &mut Reading) {
     let folder = context.folder;
@@ -196,7 +196,7 @@ fn unused(file: FileId, entry: &Entry, context: &Context) -> Option<Finding> {
         Some(
             UNUSED_FILE
                 .at(file.whole(), format!("nothing refers to `{path}`; it still ships"))
-                .of_unused(file),
+                .clue(Clue::UnusedFile(file)),
         )
     }
 }

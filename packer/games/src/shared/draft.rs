@@ -1,15 +1,13 @@
 //! Checks a record against its schema, field by field, whatever syntax it came from.
 
 use modpacker_format::Value;
-use modpacker_schemas::{Field, FieldSet, Role, Schema, Severity, Table, Type};
+use modpacker_schemas::{Field, FieldSet, Schema, Severity, Table, Type};
 
-use super::finding::A_START;
-use super::index::FILES;
 use super::rules::{
     MISSING_FIELD, OUT_OF_RANGE, REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_VALUE, UNLIKELY_VALUE,
 };
 use super::spelling::miscased;
-use super::{Finding, Findings, Name, Record, Reference, Span, a, nearest, plural, shown};
+use super::{Clue, Finding, Findings, Name, Record, Reference, Span, a, nearest, plural, shown};
 
 /// A field of a schema, with its name.
 #[derive(Clone, Copy, Debug)]
@@ -202,9 +200,8 @@ impl Draft {
                 let finding =
                     MISSING_FIELD.at(self.record.span, format!("{whose} has no `{name}`"));
                 let finding = finding.help(format!("add `{name}`. {}", field.doc));
-                let finding = match (field.ty, field.role) {
-                    (Type::File, _) => finding.loses(&[FILES]),
-                    (Type::Ref, Some(Role::Goto)) => finding.loses(&[A_START]),
+                let finding = match field.ty {
+                    Type::File => finding.clue(Clue::LacksFile(self.record.id.as_str().into())),
                     _ => finding,
                 };
                 findings.push(Key { name, field }.by_strictness(finding));

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use modpacker_schemas::Severity;
 
-use super::{FileId, Name, Span, nearest, one_of, plural, shown};
+use super::{FileId, Folder, Name, Span, nearest, one_of, plural, shown};
 
 /// A kind of fault. Declare rules with [`declare_rules!`](crate::declare_rules).
 #[derive(Debug, PartialEq, Eq)]
@@ -97,9 +97,6 @@ pub enum Cascade {
     Follows(u32),
 }
 
-/// What a finding [loses](Clue::Loses) where the id of a script to start is missing.
-pub(crate) const A_START: &str = "a start";
-
 /// What ties a finding to others that come of the same mistake.
 #[derive(Clone, Debug)]
 pub enum Clue {
@@ -113,7 +110,28 @@ pub enum Clue {
     },
     /// It would not stand if some other line named this.
     Concerns(Name),
+    /// The same for a line of its own record.
+    ConcernsHere(Name),
+    /// It would not stand if some line set this.
+    Unset(Name),
+    /// The record with this id names no file where it needs one.
+    LacksFile(Name),
     UnusedFile(FileId),
+    /// A text file that the game never reads, and a way to find what it defines.
+    UnreadFile(FileId, fn(FileId, &Folder) -> Vec<Definition>),
+    /// A brace lacks the one that closes it.
+    Unclosed,
+    /// A brace lacks the one that opens it.
+    Unopened,
+    /// It is about how far its line is indented, whatever the line says.
+    Indented,
+}
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub kind: &'static str,
+    pub name: Name,
+    pub at: Span,
 }
 
 /// A fix that is certain, so that a program may apply it.
@@ -196,23 +214,28 @@ impl<At> Finding<At> {
     }
 
     #[must_use]
+    pub(crate) fn clue(self, clue: Clue) -> Self {
+        Self { clue: Some(clue.into()), ..self }
+    }
+
+    #[must_use]
     pub(crate) fn loses(self, kinds: &[&'static str]) -> Self {
-        Self { clue: Some(Clue::Loses(kinds.into()).into()), ..self }
+        self.clue(Clue::Loses(kinds.into()))
     }
 
     #[must_use]
     pub(crate) fn wants(self, kind: &'static str, name: &str, meant: Option<Span>) -> Self {
-        Self { clue: Some(Clue::Wants { kind, name: name.into(), meant }.into()), ..self }
+        self.clue(Clue::Wants { kind, name: name.into(), meant })
     }
 
     #[must_use]
     pub(crate) fn concerns(self, name: &str) -> Self {
-        Self { clue: Some(Clue::Concerns(name.into()).into()), ..self }
+        self.clue(Clue::Concerns(name.into()))
     }
 
     #[must_use]
-    pub(crate) fn of_unused(self, file: FileId) -> Self {
-        Self { clue: Some(Clue::UnusedFile(file).into()), ..self }
+    pub(crate) fn concerns_here(self, name: &str) -> Self {
+        self.clue(Clue::ConcernsHere(name.into()))
     }
 
     pub fn map<To>(self, mut place: impl FnMut(At) -> To) -> Finding<To> {

@@ -110,7 +110,7 @@ impl Game {
         let found = std::mem::take(&mut reading.findings).into_sorted();
         let found = Findings::sorted(flow::merge(found, logic));
         let mut findings = Findings::sorted(accidents::explain(context, &reading.read_as, found));
-        cascades::mark(&mut findings, &reading.misreading, context.folder);
+        cascades::mark(&mut findings, &reading, context);
         for finding in &mut findings {
             if finding.help.is_empty() && !finding.rule.advice.is_empty() {
                 finding.help.push(finding.rule.advice.into());

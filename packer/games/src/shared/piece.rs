@@ -37,6 +37,11 @@ impl Span {
     pub(crate) fn to(self, last: Span) -> Span {
         if last.file == self.file { Span { end: last.end.max(self.end), ..self } } else { self }
     }
+
+    pub(crate) fn overlaps(self, other: Span) -> bool {
+        let ranges = self.range().zip(other.range());
+        self.file == other.file && ranges.is_some_and(|(a, b)| a.start < b.end && b.start < a.end)
+    }
 }
 
 /// A slice of a source that knows where it stands. Every way to cut it keeps that true.

@@ -25,6 +25,8 @@ pub(crate) struct Reading {
     pub findings: Findings,
     /// The rules which say that a line was not read as meant, those nearest to the cause first.
     pub misreading: Vec<&'static Rule>,
+    /// The same for one value of a line.
+    pub misreading_a_value: Vec<&'static Rule>,
     /// Its scripts. Until they are put together, only the words of the lines that were not understood.
     pub program: Program,
     /// What each file that was read was read as, such as "monsters".

@@ -126,6 +126,11 @@ crate::declare_rules! { pub,
     /// Some programs end the line there, and others do not. Remove it, or start a new line.
     STRAY_CR = Warning "stray-cr";
 
+    /// A file has the replacement character, U+FFFD, where a letter once was.
+    /// An editor opened it in the wrong encoding, and then saved it. Players would see a question
+    /// mark. Type the letter again, or restore the file from a backup.
+    LOST_LETTER = Warning "lost-letter";
+
     /// A file contains the markers that git leaves when it cannot merge two edits.
     /// Both edits would ship. Keep one, and remove the markers. This is an error if the game cannot
     /// read the file with them.

@@ -13,7 +13,7 @@ use super::world::World;
 use crate::shared::index::FILES;
 use crate::shared::rules::{MISSING_FILE, OUTSIDE_MOD};
 use crate::shared::{
-    Entry, FileUse, Finding, Folder, Key, Occurrence, Piece, Span, Spelling, fold, shown,
+    Clue, Entry, FileUse, Finding, Folder, Key, Occurrence, Piece, Span, Spelling, fold, shown,
 };
 
 /// The path that `name` means in the file field `key`.
@@ -160,7 +160,10 @@ pub(super) fn account_for_the_rest(world: &mut World, whole: bool) {
             let message =
                 format!("no `#include` leads to `{}`, so the game never reads it", entry.path);
             world.report(
-                NEVER_INCLUDED.at(file.whole(), message).help("it ships unchecked").of_unused(file),
+                NEVER_INCLUDED
+                    .at(file.whole(), message)
+                    .help("it ships unchecked")
+                    .clue(Clue::UnreadFile(file, super::unread::definitions)),
             );
         }
         world.reading.files.push(FileUse::of(file));

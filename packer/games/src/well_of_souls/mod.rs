@@ -26,6 +26,7 @@ mod script_file;
 mod sections;
 mod settings;
 mod syntax;
+mod unread;
 mod world;
 
 use self::line::Line;
@@ -58,6 +59,7 @@ fn recognise(path: &str, head: &str) -> u32 {
 fn read(context: &Context) -> Reading {
     let mut world = World::new(context);
     world.reading.misreading = rules::MISREADING.into();
+    world.reading.misreading_a_value = rules::MISREADING_A_VALUE.into();
     identity::read(&mut world);
     let Some(quest) = context.folder.find("quest.txt") else {
         let at = context.folder.find("world.ini").or(context.folder.files().next().map(|it| it.0));

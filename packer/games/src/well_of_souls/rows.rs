@@ -341,9 +341,9 @@ pub(super) fn check_monster_ranges(world: &mut World) {
         let Check::Monsters(range, at) = check else { continue };
         let (first, last) = (*range.start(), *range.end());
         if monsters.range(range.clone()).next().is_none() && !world.may_exist("monsters", first) {
-            findings.push(
-                UNKNOWN_ID.at(*at, format!("no monster has a number from {first} to {last}")),
-            );
+            let finding =
+                UNKNOWN_ID.at(*at, format!("no monster has a number from {first} to {last}"));
+            findings.push(finding.wants("monsters", &first.to_string(), None));
         }
     }
     world.reading.findings.extend(findings);

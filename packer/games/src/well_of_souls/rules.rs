@@ -122,17 +122,17 @@ crate::declare_rules! { pub(super),
 }
 
 /// The rules which say that a line was not read as meant, those nearest to the cause first.
-pub(super) static MISREADING: [&crate::Rule; 12] = [
+pub(super) static MISREADING: [&crate::Rule; 8] = [
     &UNCLOSED_COLUMN,
     &UNQUOTED_COLUMN,
     &SHORT_ROW,
     &STRAY_WORLD_LINE,
     &UNKNOWN_QUEST_COMMAND,
     &MISSING_INCLUDE,
-    &BAD_QUEST_CODE,
-    &MISREAD_NUMBER,
     &SURPLUS_VALUES,
     &crate::rules::UNKNOWN_FIELD,
-    &crate::rules::MISSING_FILE,
-    &crate::rules::UNKNOWN_VALUE,
 ];
+
+/// The same for one value of a line.
+pub(super) static MISREADING_A_VALUE: [&crate::Rule; 4] =
+    [&BAD_QUEST_CODE, &MISREAD_NUMBER, &crate::rules::MISSING_FILE, &crate::rules::UNKNOWN_VALUE];

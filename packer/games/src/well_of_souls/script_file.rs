@@ -9,7 +9,6 @@ use super::line::Parsed;
 use super::rules::{INCLUDE_COMMENT, MISSING_INCLUDE, STRAY_WORLD_LINE};
 use super::script::opens_scene;
 use super::world::World;
-use crate::shared::index::FILES;
 use crate::shared::rules::WRONG_ENCODING;
 use crate::shared::{
     Content, FileId, Finding, Folder, Piece, Span, fold, nearest, shown, spelling,
@@ -158,9 +157,7 @@ fn follow(line: Piece, folder: &Folder, findings: &mut Vec<Finding>) -> Option<(
     let from_the_root =
         Folder::join("", name.text).filter(|path| fold(path).starts_with(&(fold(here) + "/")));
     findings.push(match from_the_root.or_else(|| Folder::join(here, name.text)) {
-        _ if name.is_empty() => {
-            MISSING_INCLUDE.at(line.span, "this `#include` names no file").loses(&[FILES])
-        }
+        _ if name.is_empty() => MISSING_INCLUDE.at(line.span, "this `#include` names no file"),
         None => files::outside(name.text, name.span),
         Some(path) => {
             let message = format!("the world has no file `{}` to include", shown(&path));

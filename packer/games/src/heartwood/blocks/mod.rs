@@ -11,7 +11,7 @@ use super::{checks, values};
 use crate::shared::rules::{OUT_OF_RANGE, SYNTAX, UNKNOWN_VALUE};
 use crate::shared::spelling::miscased;
 use crate::shared::{
-    Context, Draft, Findings, Key, Piece, Reading, Record, Span, nearest, one_of, shown,
+    Clue, Context, Draft, Findings, Key, Piece, Reading, Record, Span, nearest, one_of, shown,
 };
 
 /// The words that open a block.
@@ -143,7 +143,8 @@ impl<'a> Parser<'a> {
                 .at(first.span, "nothing may come before the `{` of a scenario");
             self.findings.push(finding.help("remove this: a scenario is known by its `name`"));
         } else if first.text == "}" {
-            self.findings.push(SYNTAX.at(first.span, "this `}` closes nothing"));
+            self.findings
+                .push(SYNTAX.at(first.span, "this `}` closes nothing").clue(Clue::Unopened));
         } else if self.peek(0) == "{" || table_of(word.text).is_some() {
             return self.resource(word, colon, id);
         } else {
@@ -286,7 +287,7 @@ impl<'a> Parser<'a> {
     fn unclosed(&mut self, open: Span) -> bool {
         let mut finding = SYNTAX
             .at(open, "this block is never closed")
-            .concerns("}")
+            .clue(Clue::Unclosed)
             .help("add a `}` after its last field");
         let next = self.tokens.first().map(|next| next.piece.span).or(self.following);
         finding.related.extend(next.map(|next| (next, "the next block starts here".into())));

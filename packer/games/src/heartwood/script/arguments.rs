@@ -13,8 +13,8 @@ use crate::heartwood::rules::{
 };
 use crate::shared::rules::WRONG_KIND;
 use crate::shared::{
-    A_START, Context, Draft, Findings, Key, Lookup, Occurrence, Reading, Record, Reference, Span,
-    Spelling, plural,
+    Context, Draft, Findings, Key, Lookup, Occurrence, Reading, Record, Reference, Span, Spelling,
+    plural,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -157,8 +157,6 @@ impl Checker<'_> {
                 };
                 let finding = WRONG_ARGUMENTS
                     .at(at, format!("`{written}` is missing its argument `{}`", missing.name));
-                let starts_event = missing.field.to.first().is_some_and(|kind| kind == "events");
-                let finding = if starts_event { finding.loses(&[A_START]) } else { finding };
                 self.findings.push(
                     finding
                         .severity(severity)

@@ -2,7 +2,7 @@
 
 use super::parser::Parser;
 use crate::heartwood::rules::MISLEADING_INDENTATION;
-use crate::shared::Span;
+use crate::shared::{Clue, Finding, Span};
 
 /// A statement that stands without braces below the word that governs it.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ impl<'a> Parser<'a, '_> {
             let message = format!(
                 "this is indented as if it belonged to the `{word}`, but it runs in any case"
             );
-            let finding = MISLEADING_INDENTATION.at(next.at, message);
+            let finding = misleading(next.at, message);
             self.misleading.push(
                 finding
                     .related(at, format!("this controls {governs}"))
@@ -91,9 +91,8 @@ impl<'a> Parser<'a, '_> {
                 "this is outcome {} of the `{word}`, though it is not indented like one",
                 number + 1
             );
-            let finding = MISLEADING_INDENTATION
-                .at(odd.at, message)
-                .related(at, "each outcome of this is one statement");
+            let finding =
+                misleading(odd.at, message).related(at, "each outcome of this is one statement");
             self.misleading
                 .push(finding.help("put the lines of one outcome in `{ }`; `{}` does nothing"));
         } else if let Some(&last) = outcomes.last() {
@@ -117,10 +116,13 @@ impl<'a> Parser<'a, '_> {
         {
             let message =
                 "this `else` is indented like the outer `if`, but belongs to the inner one";
-            let finding =
-                MISLEADING_INDENTATION.at(otherwise, message).related(at, "it belongs to this");
+            let finding = misleading(otherwise, message).related(at, "it belongs to this");
             self.misleading
                 .push(finding.related(outer, "not to this").help("put the inner `if` in `{ }`"));
         }
     }
+}
+
+fn misleading(at: Span, message: impl Into<String>) -> Finding {
+    MISLEADING_INDENTATION.at(at, message).clue(Clue::Indented)
 }

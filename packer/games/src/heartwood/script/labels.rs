@@ -114,7 +114,7 @@ fn check_event(
         used.extend(meant);
         let finding = UNKNOWN_EVENT_LABEL
             .at(at, format!("this event has no label `{}`", shown(name)))
-            .concerns(name);
+            .concerns_here(name);
         findings.push(match (meant, elsewhere.labels.get(name)) {
             (Some(meant), _) if meant.eq_ignore_ascii_case(name) => miscased(name, meant, at),
             (_, Some((event, there))) => (finding.severity(Severity::Warning).suggest(meant))
@@ -130,7 +130,7 @@ fn check_event(
             let finding = UNUSED_EVENT_LABEL
                 .at(label.named.at, format!("nothing jumps to the label `{}`", shown(name)))
                 .help("the game refuses an unused label: remove it, or add the `jump`")
-                .concerns(name);
+                .concerns_here(name);
             // The guide does not say how the game's compiler tells a use, so any mention softens this.
             findings.push(if label.is_mentioned {
                 finding.severity(Severity::Warning)

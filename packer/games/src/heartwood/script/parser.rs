@@ -12,7 +12,7 @@ use super::vocabulary::form;
 use crate::heartwood::rules::UNDOCUMENTED_SPELLING;
 use crate::shared::rules::{OVER_LIMIT, SYNTAX};
 use crate::shared::spelling::typography;
-use crate::shared::{Context, Draft, Finding, Findings, Piece, Span, shown};
+use crate::shared::{Clue, Context, Draft, Finding, Findings, Piece, Span, shown};
 
 const MAX_STATEMENTS: usize = 100_000;
 /// How other languages spell `else if`.
@@ -105,7 +105,8 @@ impl<'a, 'l> Parser<'a, 'l> {
             else {
                 return body;
             };
-            self.findings.push(SYNTAX.at(stray.span, "this `}` closes nothing"));
+            self.findings
+                .push(SYNTAX.at(stray.span, "this `}` closes nothing").clue(Clue::Unopened));
             self.excused = true;
             // Some of what stands above was meant to be in a block, so its flow means nothing.
             let kind =
@@ -197,7 +198,7 @@ impl<'a, 'l> Parser<'a, 'l> {
             self.findings.push(
                 SYNTAX
                     .at(open, "this block is never closed")
-                    .concerns("}")
+                    .clue(Clue::Unclosed)
                     .help("add its `}` before the event ends"),
             );
             // Whatever follows in the event has been drawn into the block, so its flow means nothing.

@@ -271,7 +271,7 @@ fn never_drawn(event: &StoredRecord, attributes: Attributes, is_started: bool) -
     };
     let finding = NEVER_DRAWN
         .at(event.span, format!("the event `{id}` has no {missing}, so it is never drawn"));
-    let finding = finding.concerns(if loc {
+    let finding = finding.concerns_here(if loc {
         "group"
     } else if group {
         "loc"

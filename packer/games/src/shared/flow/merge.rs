@@ -33,7 +33,7 @@ pub(in crate::shared) fn merge(mut others: Vec<Finding>, mut logic: Vec<Finding>
         }
         let is_cause = [&NEVER_STARTED, &UNREACHABLE_STATEMENT].contains(&finding.rule);
         let nearby = nearby(finding.at, &others);
-        let overlapping = others[nearby].iter_mut().filter(|other| overlap(other.at, finding.at));
+        let overlapping = others[nearby].iter_mut().filter(|other| other.at.overlaps(finding.at));
         match overlapping.min_by_key(|other| other.severity) {
             Some(other) if is_cause && other.at.to(finding.at) == finding.at => {
                 if other.severity == Severity::Note {
@@ -53,9 +53,4 @@ pub(in crate::shared) fn merge(mut others: Vec<Finding>, mut logic: Vec<Finding>
 fn nearby(at: Span, sorted: &[Finding]) -> Range<usize> {
     let position = sorted.partition_point(|finding| finding.at < at);
     position.saturating_sub(NEARBY)..sorted.len().min(position + NEARBY)
-}
-
-fn overlap(a: Span, b: Span) -> bool {
-    a.file == b.file
-        && a.range().zip(b.range()).is_some_and(|(a, b)| a.start < b.end && b.start < a.end)
 }

@@ -6,7 +6,7 @@ use modpacker_schemas::Severity;
 use super::Flow;
 use super::rules::{NEVER_READ, NEVER_SET};
 use super::symbols::{Place, Symbol};
-use crate::shared::{Finding, Suggester, shown};
+use crate::shared::{Clue, Finding, Suggester, shown};
 
 /// The findings about symbols that nothing sets, each with its symbol, and then those about symbols
 /// that nothing reads. A misspelling makes one of each, and gives one finding.
@@ -132,7 +132,7 @@ fn never_set(symbol: &Symbol, near: Option<&Symbol>, flow: &Flow) -> Finding {
     let reads = in_order(&symbol.reads, flow);
     let (name, words) = (flow.symbol_name(symbol), flow.words(symbol));
     let message = format!("{name} is {}, and nothing {} it", words.is_read, words.sets);
-    let mut finding = NEVER_SET.at(reads[0].at, message).concerns(symbol.name);
+    let mut finding = NEVER_SET.at(reads[0].at, message).clue(Clue::Unset(symbol.name.into()));
     if let Some(near) = near {
         let label = if near.reads.is_empty() {
             format!(

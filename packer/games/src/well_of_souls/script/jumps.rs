@@ -80,7 +80,7 @@ pub(super) fn check(
     unused.dedup();
     for (at, name) in unused {
         let message = format!("nothing jumps to `@{}`", shown(typed(at, name, folder)));
-        findings.push(UNUSED_SCENE_LABEL.at(at, message).concerns(name));
+        findings.push(UNUSED_SCENE_LABEL.at(at, message).concerns_here(name));
     }
     findings
 }

@@ -12,14 +12,15 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: [core, browsers, editors, bevy]
+        part: [core, oldest-rust, browsers, editors, bevy]
     runs-on: ubuntu-latest
     env:
       CHROMIUM: /usr/bin/google-chrome
     steps:
       - uses: actions/checkout@v5
-      - uses: mamba-org/setup-micromamba@v2
-        if: matrix.part == 'browsers' || matrix.part == 'editors'
+      - run: bash .github/toolchain
+      - uses: mamba-org/setup-micromamba@v3
+        if: matrix.part != 'core' && matrix.part != 'bevy'
       - run: .ci/run ${{ matrix.part }}
   other-systems:
     strategy:
@@ -29,4 +30,5 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v5
+      - run: bash .github/toolchain
       - run: cargo test --locked --workspace

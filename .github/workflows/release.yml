@@ -10,18 +10,28 @@ jobs:
   build:
     strategy:
       matrix:
-        # An older Linux, so that the program runs with an older C library too.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, windows-latest, macos-latest, macos-15-intel]
+        include:
+          # An older Linux, so that the program runs with an older C library too.
+          - { os: ubuntu-latest, container: "rust:1.95.0-bullseye" }
+          - { os: ubuntu-24.04-arm, container: "rust:1.95.0-bullseye" }
+          - { os: windows-latest }
+          - { os: macos-latest }
+          - { os: macos-15-intel }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     steps:
       - uses: actions/checkout@v5
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+      - run: bash .github/toolchain
       - run: cargo xtask dist
       - name: The tag must be the version in Cargo.toml
         shell: bash
         run: ls dist/modpacker-"${GITHUB_REF_NAME#v}"-*.zip
       - run: .ci/installs
-        if: matrix.os == 'ubuntu-22.04'
-      - uses: actions/upload-artifact@v4
+        if: matrix.os == 'ubuntu-latest'
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.os }}
           path: dist/modpacker-*
@@ -31,7 +41,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: sha256sum modpacker-* > SHA256SUMS

@@ -45,4 +45,5 @@ mod watch;
 mod well_of_souls;
 mod what_ships;
 mod workbooks;
+mod workflows;
 mod workspace;

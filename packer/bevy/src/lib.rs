@@ -31,12 +31,12 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use bevy_app::{App, First, Plugin};
 use bevy_asset::AssetApp;
-use bevy_asset::io::{AssetSourceBuilder, AssetSourceId};
+use bevy_asset::io::{AssetSourceBuilder, AssetSourceId, ErasedAssetReader};
 use bevy_ecs::resource::Resource;
 use modpacker_format::{Error, Layers};
 
 use self::reader::PackReader;
-use self::reload::Watch;
+use self::reload::{Listeners, Watch};
 pub use self::tables::{Loaded, TablesPlugin};
 
 /// Makes packs an asset source, and the resource [`Packs`]. Add it before Bevy's `AssetPlugin`.
@@ -69,6 +69,9 @@ impl PackPlugin {
     }
 
     /// Whenever one of the packs is written anew, reloads the tables and the assets that changed.
+    ///
+    /// Labelled assets, folders, and assets that a loader has made from other files reload only if
+    /// Bevy keeps track of them: give its `AssetPlugin` `watch_for_changes_override: Some(true)`.
     #[must_use]
     pub fn reloading(self) -> Self {
         Self { reloads: true, ..self }
@@ -85,12 +88,21 @@ impl Plugin for PackPlugin {
     fn build(&self, app: &mut App) {
         let packs = Packs(Arc::new(RwLock::new(self.layers.clone())));
         let shared = packs.clone();
-        let source = AssetSourceBuilder::new(move || Box::new(PackReader(shared.clone())));
-        app.register_asset_source(self.source.clone(), source).insert_resource(packs);
-        if let Some(paths) = self.paths.clone().filter(|_| self.reloads) {
-            app.insert_resource(Watch::new(paths, self.source.clone()));
+        let reader = move || Box::new(PackReader(shared.clone())) as Box<dyn ErasedAssetReader>;
+        // A pack is served as it is, also to a game that asks for processed assets.
+        let mut source = AssetSourceBuilder::new(reader.clone()).with_processed_reader(reader);
+
+        if self.reloads
+            && let Some(paths) = self.paths.clone()
+        {
+            let listeners = Listeners::default();
+            source = source
+                .with_watcher(listeners.watcher())
+                .with_processed_watcher(listeners.watcher());
+            app.insert_resource(Watch::new(paths, self.source.clone(), listeners));
             app.add_systems(First, reload::reload);
         }
+        app.register_asset_source(self.source.clone(), source).insert_resource(packs);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use bevy_asset::io::{AssetReader, AssetReaderError, PathStream, Reader, VecReader};
 use modpacker_format::Error;
@@ -11,9 +11,19 @@ use crate::Packs;
 
 pub(crate) struct PackReader(pub Packs);
 
-/// As a pack spells it, with `/`.
+/// As a pack spells it: with `/`, and without `.` and `..`, which loaders make when they join paths.
 fn in_pack(path: &Path) -> String {
-    Vec::from_iter(path.iter().map(|name| name.to_string_lossy())).join("/")
+    let mut names = Vec::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if names.last().is_some_and(|name| name != "..") => {
+                names.pop();
+            }
+            other => names.push(other.as_os_str().to_string_lossy()),
+        }
+    }
+    names.join("/")
 }
 
 impl PackReader {
@@ -26,9 +36,9 @@ impl PackReader {
     }
 
     fn entries(&self, folder: &Path) -> BTreeSet<PathBuf> {
-        let layers = self.0.layers();
+        let (layers, folder) = (self.0.layers(), PathBuf::from(in_pack(folder)));
         let within =
-            layers.paths().filter_map(|path| Path::new(path.as_str()).strip_prefix(folder).ok());
+            layers.paths().filter_map(|path| Path::new(path.as_str()).strip_prefix(&folder).ok());
         within.filter_map(|rest| Some(folder.join(rest.iter().next()?))).collect()
     }
 }
@@ -55,6 +65,12 @@ impl AssetReader for PackReader {
     }
 
     async fn is_directory<'a>(&'a self, path: &'a Path) -> Result<bool, AssetReaderError> {
-        Ok(!self.entries(path).is_empty())
+        if self.0.layers().file_hash(&in_pack(path)).is_ok() {
+            return Ok(false);
+        }
+        if self.entries(path).is_empty() {
+            return Err(AssetReaderError::NotFound(path.into()));
+        }
+        Ok(true)
     }
 }

@@ -2,9 +2,11 @@
 //! look at its time and size is enough.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
-use bevy_asset::io::AssetSourceId;
+use async_channel::Sender;
+use bevy_asset::io::{AssetSourceEvent, AssetSourceId, AssetWatcher};
 use bevy_asset::{AssetPath, AssetServer};
 use bevy_ecs::resource::Resource;
 use bevy_ecs::system::{Res, ResMut};
@@ -22,6 +24,33 @@ pub(crate) struct Watch {
     stamps: Vec<Stamp>,
     looked: Instant,
     source: AssetSourceId<'static>,
+    listeners: Listeners,
+}
+
+/// Where Bevy wants to hear of changes. It asks only if it is set to watch for them.
+#[derive(Clone, Default)]
+pub(crate) struct Listeners(Arc<Mutex<Vec<Sender<AssetSourceEvent>>>>);
+
+impl AssetWatcher for Listeners {}
+
+impl Listeners {
+    /// What an asset source takes as its watcher.
+    pub(crate) fn watcher(
+        &self,
+    ) -> impl FnMut(Sender<AssetSourceEvent>) -> Option<Box<dyn AssetWatcher>> + use<> {
+        let listeners = self.clone();
+        move |sender| {
+            listeners.0.lock().unwrap_or_else(PoisonError::into_inner).push(sender);
+            Some(Box::new(listeners.clone()))
+        }
+    }
+
+    fn tell(&self, event: &AssetSourceEvent) {
+        for sender in self.0.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+            // The channel has no bound, so this fails only once nobody listens.
+            let _ = sender.try_send(event.clone());
+        }
+    }
 }
 
 fn stamps(paths: &[PathBuf]) -> Vec<Stamp> {
@@ -31,8 +60,12 @@ fn stamps(paths: &[PathBuf]) -> Vec<Stamp> {
 }
 
 impl Watch {
-    pub(crate) fn new(paths: Vec<PathBuf>, source: AssetSourceId<'static>) -> Self {
-        Self { stamps: stamps(&paths), paths, looked: Instant::now(), source }
+    pub(crate) fn new(
+        paths: Vec<PathBuf>,
+        source: AssetSourceId<'static>,
+        listeners: Listeners,
+    ) -> Self {
+        Self { stamps: stamps(&paths), paths, looked: Instant::now(), source, listeners }
     }
 
     fn has_changed(&mut self) -> bool {
@@ -65,9 +98,23 @@ pub(crate) fn reload(
     };
     packs.replace(new.clone());
     let Some(server) = server else { return };
-    let hash = |layers: &Layers, path: &str| layers.file_hash(path).ok();
-    for path in new.paths().filter(|path| hash(&old, path) != hash(&new, path)) {
+
+    let changed = new.paths().filter(|path| old.file_hash(path).ok() != new.file_hash(path).ok());
+    let removed = old.paths().filter(|path| new.file_hash(path).is_err());
+    for path in changed.chain(removed) {
         let asset = Path::new(path.strip_suffix(".meta").unwrap_or(path));
-        server.reload(AssetPath::from_path(asset).with_source(watch.source.clone()).into_owned());
+        if !server.watching_for_changes() {
+            // Bevy then does not know what was made from the file, so only the file itself reloads.
+            server
+                .reload(AssetPath::from_path(asset).with_source(watch.source.clone()).into_owned());
+            continue;
+        }
+
+        watch.listeners.tell(&match (old.file_hash(path), new.file_hash(path)) {
+            _ if path.ends_with(".meta") => AssetSourceEvent::ModifiedMeta(asset.into()),
+            (Err(_), _) => AssetSourceEvent::AddedAsset(asset.into()),
+            (_, Err(_)) => AssetSourceEvent::RemovedAsset(asset.into()),
+            _ => AssetSourceEvent::ModifiedAsset(asset.into()),
+        });
     }
 }

@@ -4,8 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use bevy_app::{App, TaskPoolPlugin};
-use bevy_asset::{AssetApp, AssetPlugin, AssetServer, Assets, Handle};
+use bevy_asset::io::Reader;
+use bevy_asset::{
+    Asset, AssetApp, AssetLoader, AssetMode, AssetPlugin, AssetServer, Assets, Handle, LoadContext,
+    LoadedFolder,
+};
 use bevy_image::{CompressedImageFormats, Image, ImageLoader};
+use bevy_reflect::TypePath;
 use modpacker_bevy::{Loaded, PackPlugin, TablesPlugin};
 use modpacker_format::{Error, Layers, Value};
 
@@ -86,4 +91,105 @@ fn a_pack_can_take_the_place_of_the_assets_folder() {
     let frog: Handle<Image> = server.load("art/frog.png");
     update_until(&mut app, |_| server.is_loaded(&frog));
     assert_eq!(app.world().resource::<Assets<Image>>().get(&frog).unwrap().width(), 16);
+}
+
+#[derive(Asset, TypePath)]
+struct Note(String);
+
+/// A note is its text, or for `see PATH` that file's. The label `loud` has it in capitals.
+#[derive(TypePath)]
+struct NoteLoader;
+
+impl AssetLoader for NoteLoader {
+    type Asset = Note;
+    type Settings = ();
+    type Error = std::io::Error;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        (): &(),
+        context: &mut LoadContext<'_>,
+    ) -> std::io::Result<Note> {
+        let mut bytes = Vec::new();
+        reader.read_to_end(&mut bytes).await?;
+        let mut text = String::from_utf8(bytes).unwrap();
+        if let Some(path) = text.strip_prefix("see ") {
+            text = String::from_utf8(context.read_asset_bytes(path.to_owned()).await.unwrap())
+                .unwrap();
+        }
+        context.add_labeled_asset("loud", Note(text.to_uppercase()));
+        Ok(Note(text))
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["note"]
+    }
+}
+
+fn pack_notes(scratch: &Path, notes: &[(&str, &str)]) -> PathBuf {
+    let folder = scratch.join("Pond");
+    fs::create_dir_all(folder.join("notes")).unwrap();
+    for (path, text) in notes {
+        fs::write(folder.join(path), text).unwrap();
+    }
+    let build = modpacker::Build::new(folder).game("files").out(scratch.join("out"));
+    build.pack().unwrap().remove(0).outputs.unwrap().pack
+}
+
+fn app_for_notes(packs: PackPlugin, assets: AssetPlugin) -> (App, AssetServer) {
+    let mut app = App::new();
+    app.add_plugins((TaskPoolPlugin::default(), packs, assets));
+    app.init_asset::<Note>().register_asset_loader(NoteLoader);
+    let server = app.world().resource::<AssetServer>().clone();
+    (app, server)
+}
+
+fn says(app: &App, note: &Handle<Note>, text: &str) -> bool {
+    app.world().resource::<Assets<Note>>().get(note).is_some_and(|note| note.0 == text)
+}
+
+#[test]
+fn paths_are_found_as_in_a_folder_in_either_mode() {
+    let scratch = tempfile::tempdir().unwrap();
+    let pack = pack_notes(scratch.path(), &[("notes/a.note", "frog")]);
+    for mode in [AssetMode::Unprocessed, AssetMode::Processed] {
+        let assets = AssetPlugin { mode, ..AssetPlugin::default() };
+        let (mut app, server) = app_for_notes(PackPlugin::open(&pack).unwrap(), assets);
+        let notes =
+            ["pack://maps/../notes/a.note", "pack://./notes/a.note"].map(|it| server.load(it));
+        let typo = server.load_folder("pack://noets");
+
+        update_until(&mut app, |app| {
+            notes.iter().all(|note| says(app, note, "frog")) && server.load_state(&typo).is_failed()
+        });
+    }
+}
+
+#[test]
+fn labels_folders_and_what_was_made_from_a_file_are_reloaded() {
+    let scratch = tempfile::tempdir().unwrap();
+    let first = [
+        ("a.note", "frog"),
+        ("b.note", "see pack://b.txt"),
+        ("b.txt", "newt"),
+        ("notes/1.note", ""),
+    ];
+    let packs = PackPlugin::open(pack_notes(scratch.path(), &first)).unwrap().reloading();
+    let assets = AssetPlugin { watch_for_changes_override: Some(true), ..AssetPlugin::default() };
+    let (mut app, server) = app_for_notes(packs, assets);
+
+    let (label, made) = (server.load("pack://a.note#loud"), server.load("pack://b.note"));
+    let folder = server.load_folder("pack://notes");
+    let count = |app: &App| {
+        Some(app.world().resource::<Assets<LoadedFolder>>().get(&folder)?.handles.len())
+    };
+    update_until(&mut app, |app| {
+        says(app, &label, "FROG") && says(app, &made, "newt") && count(app) == Some(1)
+    });
+
+    pack_notes(scratch.path(), &[("a.note", "toad"), ("b.txt", "olm"), ("notes/2.note", "")]);
+    update_until(&mut app, |app| {
+        says(app, &label, "TOAD") && says(app, &made, "olm") && count(app) == Some(2)
+    });
 }

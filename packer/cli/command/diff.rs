@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-use modpacker_analysis::{Doing, Error};
+use modpacker_analysis::{Doing, Error, Options};
 use modpacker_diff::{Change, Diff};
 use modpacker_games::Source;
 use modpacker_pipeline::{self as pipeline, Opened};
@@ -16,15 +16,16 @@ use crate::render::harmless;
 
 pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Failure> {
     let options = args.reading.options();
-    let open = |path| pipeline::open(path, &options, &Progress::new(terminal.quiet));
+    let of_new = Options { version: args.set_version.clone(), ..options.clone() };
+    let open = |path, options| pipeline::open(path, options, &Progress::new(terminal.quiet));
     let (old, new) = if args.old == Path::new("last") && !args.old.exists() {
-        let new = open(&args.new)?;
+        let new = open(&args.new, &of_new)?;
         let last = |new: &Opened| {
             pipeline::open_last(&new.release.manifest, &args.new, args.out.as_deref())
         };
         (new.iter().map(last).collect::<Result<_, _>>()?, new)
     } else {
-        (open(&args.old)?, open(&args.new)?)
+        (open(&args.old, &options)?, open(&args.new, &of_new)?)
     };
     let note = args.note.as_deref().map(read_note).transpose()?;
     let mut status = Status::Success;

@@ -4,22 +4,26 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use lsp_types::{
+    CodeDescription, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag,
+    PublishDiagnosticsNotification, PublishDiagnosticsParams,
+};
 use modpacker_analysis::Finding;
 use modpacker_games::Rule;
 use modpacker_games::flow::rules::{NEVER_STARTED, UNREACHABLE_STATEMENT};
 use modpacker_schemas::Severity;
-use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::client::Client;
 use crate::documents::Documents;
 use crate::features::View;
 use crate::mods::Mods;
+use crate::support::Support;
 use crate::uris::Uris;
 
 /// An editor cannot show more in one file, and would be slow to take them.
 const MAX_PER_FILE: usize = 5000;
-const UNNECESSARY: u8 = 1;
+const SOURCE: &str = "modpacker";
 
 #[derive(Default)]
 pub(crate) struct Diagnostics {
@@ -30,13 +34,13 @@ pub(crate) struct Diagnostics {
     /// Those that were opened or edited since. They are sent even if they have not changed.
     edited: BTreeSet<PathBuf>,
     /// For open files: hints that fade the lines which never run.
-    faded: BTreeMap<PathBuf, Vec<Value>>,
+    faded: BTreeMap<PathBuf, Vec<Diagnostic>>,
     rules: RulePages,
 }
 
 struct OfFile {
     findings: Vec<Arc<Finding>>,
-    diagnostics: Vec<Value>,
+    diagnostics: Vec<Diagnostic>,
 }
 
 impl Diagnostics {
@@ -45,7 +49,7 @@ impl Diagnostics {
     }
 
     /// Takes the findings of the mod in `root`. Without a view, it has none.
-    pub(crate) fn update(&mut self, root: &Path, view: Option<&View>) {
+    pub(crate) fn update(&mut self, root: &Path, view: Option<&View>, support: &Support) {
         let mut old = self.mods.remove(root).unwrap_or_default();
         if let Some(view) = view {
             let mut by_file = BTreeMap::<_, Vec<_>>::new();
@@ -64,9 +68,12 @@ impl Diagnostics {
                 let of_file = old.remove(&path).filter(is_same).unwrap_or_else(|| {
                     self.changed.insert(path.clone());
                     let linked = |finding: &Arc<Finding>| {
-                        let mut diagnostic = diagnostic(finding, view);
-                        if let Some(page) = self.rules.page(finding.rule) {
-                            diagnostic["codeDescription"] = json!({"href": view.uris.uri(page)});
+                        let mut diagnostic = diagnostic(finding, view, support);
+                        if support.rule_links
+                            && let Some(page) = self.rules.page(finding.rule)
+                        {
+                            diagnostic.code_description =
+                                Some(CodeDescription::new(view.uris.uri(page)));
                         }
                         diagnostic
                     };
@@ -81,16 +88,20 @@ impl Diagnostics {
     /// VS Code fades the text of such a hint, and does not list it. Other editors would list it, so
     /// they get a colour for it instead.
     pub(crate) fn fade_dead_text(&mut self, view: &View, documents: &Documents) {
-        const HINT: u8 = 4;
         self.faded.retain(|path, _| documents.contains_key(path));
         for file in
             view.analysis.summary.files.iter().filter(|it| documents.contains_key(&it.source))
         {
             let Some(lines) = view.lines(file.id) else { continue };
-            let hints = Vec::from_iter(view.analysis.dead_text(file.id).into_iter().map(|bytes| {
-                let (range, message) = (lines.range(bytes), "this never runs");
-                json!({"range": range, "severity": HINT, "source": "modpacker", "message": message, "tags": [UNNECESSARY]})
-            }));
+            let hint = |bytes| Diagnostic {
+                range: lines.range(bytes),
+                severity: Some(DiagnosticSeverity::Hint),
+                source: Some(SOURCE.into()),
+                message: "this never runs".into(),
+                tags: Some(vec![DiagnosticTag::Unnecessary]),
+                ..Diagnostic::default()
+            };
+            let hints = Vec::from_iter(view.analysis.dead_text(file.id).into_iter().map(hint));
             let old = self.faded.entry(file.source.clone()).or_default();
             if *old != hints {
                 *old = hints;
@@ -115,17 +126,19 @@ impl Diagnostics {
         self.edited.retain(|path| documents.contains_key(path));
         for path in std::mem::take(&mut self.changed).difference(&edited).chain(&edited) {
             let of_mods = self.mods.values().filter_map(|files| files.get(path));
-            let mut all: Vec<&Value> = Vec::new();
+            let mut all: Vec<&Diagnostic> = Vec::new();
             for of_file in of_mods {
                 let new = Vec::from_iter(of_file.diagnostics.iter().filter(|it| !all.contains(it)));
                 all.extend(new);
             }
             all.extend(self.faded.get(path).into_iter().flatten());
-            let mut params = json!({"uri": uris.uri(path), "diagnostics": all});
-            if let Some(document) = documents.get(path) {
-                params["version"] = document.version.into();
+
+            let diagnostics = all.into_iter().cloned().collect();
+            let mut params = PublishDiagnosticsParams::new(uris.uri(path), None, diagnostics);
+            if client.support.diagnostic_versions {
+                params.version = documents.get(path).map(|document| document.version);
             }
-            client.notify("textDocument/publishDiagnostics", params);
+            client.notify::<PublishDiagnosticsNotification>(params);
         }
     }
 }
@@ -135,26 +148,30 @@ fn look_alike(a: &Finding, b: &Finding) -> bool {
         == (b.rule.name, b.severity, &b.at, &b.message, &b.help, &b.related)
 }
 
-pub(crate) fn diagnostic(finding: &Finding, view: &View) -> Value {
+pub(crate) fn diagnostic(finding: &Finding, view: &View, support: &Support) -> Diagnostic {
     let help = finding.help.iter().map(|help| format!("\nhelp: {help}"));
-    let related = finding
-        .related
-        .iter()
-        .map(|(at, label)| json!({"location": view.location_of(at), "message": label}));
-    let mut diagnostic = json!({
-        "range": view.range_of(&finding.at),
-        "severity": match finding.severity {
-            Severity::Error => 1,
-            Severity::Warning => 2,
-            Severity::Note => 3,
-        },
-        "code": finding.rule.name,
-        "source": "modpacker",
-        "message": finding.message.clone() + &String::from_iter(help),
-        "relatedInformation": Vec::from_iter(related),
-    });
-    if [NEVER_STARTED.name, UNREACHABLE_STATEMENT.name].contains(&finding.rule.name) {
-        diagnostic["tags"] = json!([UNNECESSARY]);
+    let mut diagnostic = Diagnostic {
+        range: view.range_of(&finding.at),
+        severity: Some(match finding.severity {
+            Severity::Error => DiagnosticSeverity::Error,
+            Severity::Warning => DiagnosticSeverity::Warning,
+            Severity::Note => DiagnosticSeverity::Information,
+        }),
+        code: Some(finding.rule.name.into()),
+        source: Some(SOURCE.into()),
+        message: (finding.message.clone() + &String::from_iter(help)).into(),
+        ..Diagnostic::default()
+    };
+
+    if support.related_places {
+        let related = finding.related.iter().map(|(at, label)| {
+            DiagnosticRelatedInformation::new(view.location_of(at), label.clone())
+        });
+        diagnostic.related_information = Some(related.collect());
+    }
+    let is_dead = [NEVER_STARTED.name, UNREACHABLE_STATEMENT.name].contains(&finding.rule.name);
+    if is_dead && support.fades_text {
+        diagnostic.tags = Some(vec![DiagnosticTag::Unnecessary]);
     }
     diagnostic
 }

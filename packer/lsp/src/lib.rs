@@ -7,29 +7,45 @@
 mod client;
 mod diagnostics;
 mod documents;
+mod edits;
 mod features;
 mod lines;
+mod messages;
 mod mods;
 mod server;
+mod support;
+mod transport;
 mod uris;
 mod worker;
 
 use std::error::Error;
 
-use lsp_server::Connection;
-use serde_json::json;
+use lsp_types::{InitializeResult, ServerInfo};
 
+use crate::client::Client;
+use crate::messages::Initialize;
 use crate::server::Server;
+use crate::support::Support;
 
 /// Serves one editor over standard input and output. False if that left without saying `shutdown`.
 /// `jobs` is the number of threads for an analysis.
 pub fn serve(jobs: Option<usize>) -> Result<bool, Box<dyn Error>> {
-    let (connection, threads) = Connection::stdio();
+    let (connection, writer) = transport::stdio();
     let (id, params) = connection.initialize_start()?;
-    let about = json!({"name": "modpacker", "version": env!("CARGO_PKG_VERSION")});
-    let answer = json!({"capabilities": features::capabilities(), "serverInfo": about});
-    connection.initialize_finish(id, answer)?;
-    let was_shut_down = Server::new(connection.sender, params, jobs).run(&connection.receiver);
-    threads.join()?;
+    let params: Initialize = serde_json::from_value(params)?;
+    let support = Support::of(&params.capabilities);
+
+    let answer = InitializeResult {
+        capabilities: features::capabilities(&support),
+        server_info: Some(ServerInfo::new(
+            "modpacker".into(),
+            Some(env!("CARGO_PKG_VERSION").into()),
+        )),
+    };
+    connection.initialize_finish(id, serde_json::to_value(answer)?)?;
+
+    let client = Client::new(connection.sender, support);
+    let was_shut_down = Server::new(client, &params, jobs).run(&connection.receiver);
+    writer.join().map_err(|_| "the thread that writes to it has failed")??;
     Ok(was_shut_down)
 }

@@ -1,22 +1,9 @@
-//! Bytes of a text as the protocol's positions, and back.
+//! Bytes of a text as the protocol's positions, and back. Those count from 0, in units of UTF-16.
 
 use std::cell::Cell;
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
-/// Both count from 0, and `character` counts UTF-16 units.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Position {
-    pub line: usize,
-    pub character: usize,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct TextRange {
-    pub start: Position,
-    pub end: Position,
-}
+use lsp_types::{Position, Range as TextRange};
 
 /// The text has no line end but `\n`.
 pub(crate) struct Lines<'a> {
@@ -37,14 +24,15 @@ impl<'a> Lines<'a> {
         let offset = offset.unwrap_or(0);
         let line = self.starts.partition_point(|start| *start <= offset) - 1;
         let (from, before) = match self.last.get() {
-            (last, position) if position.line == line && last <= offset => {
+            (last, position) if position.line as usize == line && last <= offset => {
                 (last, position.character)
             }
             _ => (self.starts[line], 0),
         };
-        let character = before + self.text[from..offset].encode_utf16().count();
-        self.last.set((offset, Position { line, character }));
-        Position { line, character }
+        let character = before + self.text[from..offset].encode_utf16().count() as u32;
+        let position = Position::new(line as u32, character);
+        self.last.set((offset, position));
+        position
     }
 
     pub(crate) fn range(&self, bytes: Range<usize>) -> TextRange {
@@ -53,11 +41,11 @@ impl<'a> Lines<'a> {
 
     /// A position past the end of its line means that end.
     pub(crate) fn offset(&self, position: Position) -> usize {
-        let Some(&start) = self.starts.get(position.line) else { return self.text.len() };
+        let Some(&start) = self.starts.get(position.line as usize) else { return self.text.len() };
         let mut units = 0;
         let within = self.text[start..].find(|c: char| {
             units += c.len_utf16();
-            c == '\n' || units > position.character
+            c == '\n' || units > position.character as usize
         });
         within.map_or(self.text.len(), |at| start + at)
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use lsp_types::Uri;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 const ESCAPED: &AsciiSet =
@@ -33,13 +34,13 @@ impl Uris {
         Some(path)
     }
 
-    pub(crate) fn uri(&self, path: &Path) -> String {
+    pub(crate) fn uri(&self, path: &Path) -> Uri {
         let below_known = path.ancestors().find_map(|folder| {
             let rest = path.strip_prefix(folder).ok()?.iter();
             let rest = rest.map(|name| format!("/{}", escape(&name.to_string_lossy())));
             Some(self.0.get(folder)?.clone() + &String::from_iter(rest))
         });
-        below_known.unwrap_or_else(|| encode(&path.to_string_lossy(), cfg!(windows)))
+        below_known.unwrap_or_else(|| encode(&path.to_string_lossy(), cfg!(windows))).into()
     }
 }
 

@@ -9,11 +9,11 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 use lsp_server::RequestId;
 use modpacker_analysis::{
-    Analysis, Error, Kind, Options, Progress, Rename, Workspace, fingerprint, plan_rename,
+    Analysis, Error, Kind, Options, Progress, Rename, Silent, Workspace, fingerprint, plan_rename,
 };
 use modpacker_format::Hash;
 use modpacker_games::{CodePage, Registry, Source, as_saved};
-use modpacker_pipeline::{DiskVfs, with_threads};
+use modpacker_pipeline::{DiskVfs, SourceWriter, with_threads};
 
 use crate::documents::{Document, Documents};
 
@@ -23,8 +23,22 @@ const IDLE: Duration = Duration::from_secs(2);
 
 pub(crate) enum Job {
     Analyze { revision: Revision, documents: Documents, has_disk_changed: bool },
-    Rename { request: RequestId, analysis: Arc<Analysis>, kind: Kind, old: String, new: String },
+    Rename(RequestId, Arc<Analysis>, RenameJob),
     Close,
+}
+
+pub(crate) struct RenameJob {
+    pub kind: Kind,
+    pub old: String,
+    pub new: String,
+    pub writer: Writer,
+}
+
+/// Who changes the files.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Writer {
+    Editor,
+    Server,
 }
 
 pub(crate) enum Event {
@@ -106,10 +120,14 @@ impl Open {
                 }
                 Some(Event::Analyzed(revision.number, analysis.map(Arc::new)))
             }
-            Job::Rename { request, analysis, kind, old, new } => {
-                let workspace = self.workspace.as_mut().ok_or(Error::Cancelled);
-                let rename =
-                    workspace.and_then(|it| plan_rename(it, &analysis, kind, &old, &new, false));
+            Job::Rename(request, analysis, job) => {
+                let rename = match (job.writer, &mut self.workspace) {
+                    (Writer::Server, _) => rename_on_disk(root, &analysis, &job),
+                    (Writer::Editor, Some(workspace)) => {
+                        plan_rename(workspace, &analysis, job.kind, &job.old, &job.new, false)
+                    }
+                    (Writer::Editor, None) => Err(Error::Cancelled),
+                };
                 Some(Event::Renamed(request, analysis, rename))
             }
             Job::Close => None,
@@ -153,6 +171,24 @@ impl Open {
         }
         workspace.analyze(revision)
     }
+}
+
+/// The name was picked in `shown`, the analysis of the editor's texts.
+fn rename_on_disk(root: &Path, shown: &Analysis, job: &RenameJob) -> Result<Rename, Error> {
+    let writer = SourceWriter::open(root, &Silent)?;
+    let options = Options { ignore_baseline: true, live: true, ..Options::default() };
+    let mut workspace = Workspace::open(Arc::new(DiskVfs), root, options)?;
+    let saved = workspace.analyze(&Silent)?;
+    // A label's script is known by its position among the records.
+    if saved.records().len() != shown.records().len() {
+        return Err(Error::Input(
+            "the editor's text differs from the saved files: try again".into(),
+        ));
+    }
+
+    let rename = plan_rename(&mut workspace, &saved, job.kind, &job.old, &job.new, false)?;
+    writer.write(&rename.edited, rename.moved.as_ref())?;
+    Ok(rename)
 }
 
 /// What the editor would write for `document`, unless its file stands for it.

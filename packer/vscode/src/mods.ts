@@ -16,16 +16,21 @@ export function folderOf(mod: Mod): string {
   return vscode.Uri.parse(mod.uri).fsPath;
 }
 
-function holds(folder: string, file: vscode.Uri): boolean {
+export function holds(folder: string, file: vscode.Uri): boolean {
   const relative = path.relative(folder, file.fsPath);
   return file.scheme === "file" && !path.isAbsolute(relative) && relative.split(path.sep)[0] !== "..";
 }
 
-/** The innermost mod that holds the file in the active editor. */
+/** The innermost mod that holds `file`. */
+export function modOf(mods: readonly Mod[], file: vscode.Uri): Mod | undefined {
+  const around = mods.filter((mod) => holds(folderOf(mod), file));
+  return around.sort((a, b) => folderOf(b).length - folderOf(a).length)[0];
+}
+
+/** The mod of the file in the active editor. */
 export function activeMod(mods: readonly Mod[]): Mod | undefined {
   const file = vscode.window.activeTextEditor?.document.uri;
-  const around = mods.filter((mod) => file && holds(folderOf(mod), file));
-  return around.sort((a, b) => folderOf(b).length - folderOf(a).length)[0];
+  return file && modOf(mods, file);
 }
 
 /** The folder of the active file's mod, or of the only one, or else the user's choice. */

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { LanguageClient, State, type StaticFeature } from "vscode-languageclient/node";
 import type { Mod } from "./mods";
 import { findProgram } from "./program";
+import { renameOnDisk } from "./rename";
 
 /** How long a command waits for a server that has just started to find a mod. */
 const FIRST_MOD_WAIT_MS = 5000;
@@ -59,11 +60,17 @@ export class Server {
   }
 
   private async start(): Promise<void> {
-    const client = new LanguageClient(
+    const client: LanguageClient = new LanguageClient(
       "modpacker",
       { command: findProgram(this.extensionFolder), args: ["lsp"], options: { cwd: this.extensionFolder } },
-      // A mod's files have no language of their own. The server tells which files are in one.
-      { documentSelector: [{ scheme: "file" }], outputChannel: this.log },
+      {
+        // A mod's files have no language of their own. The server tells which files are in one.
+        documentSelector: [{ scheme: "file" }],
+        outputChannel: this.log,
+        middleware: {
+          provideRenameEdits: (document, position, newName) => renameOnDisk(client, this.mods, { document, position, newName }),
+        },
+      },
     );
     client.registerFeature(askForStatus);
     client.onNotification("modpacker/status", (status: { mods: Mod[] }) => {

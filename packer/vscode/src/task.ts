@@ -1,5 +1,6 @@
 // Runs the program as a task: with no shell, in a terminal that stays open when it ends.
 import * as vscode from "vscode";
+import { saveEdits } from "./saving";
 
 const SOURCE = "modpacker";
 
@@ -9,8 +10,7 @@ export async function runTask(program: string, folder: string, args: [string, ..
   if ([folder, ...args].some((text) => text.includes("${"))) {
     throw new Error("VS Code cannot pass on a folder or an id with ${ in its name. Run modpacker in a terminal instead.");
   }
-  // The program reads the disk.
-  await vscode.workspace.saveAll();
+  await saveEdits([folder]);
 
   const [subcommand] = args;
   const execution = new vscode.ProcessExecution(program, args, { cwd: folder });

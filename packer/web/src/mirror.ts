@@ -2,7 +2,8 @@
 import type { Compiler } from "./compiler.ts";
 import { MAX_BYTES, MAX_FILES, tooLarge } from "./limits.ts";
 
-export const isRelease = (path: string) => /^[^/]*\.(pack|manifest( \(\d+\))?\.json)$/i.test(path);
+// A second download is `X.manifest (1).json` in Chrome, `X.manifest(1).json` in Firefox, and `X.manifest-2.json` in Safari.
+export const isRelease = (path: string) => /^[^/]*\.(pack|manifest( ?\(\d+\)|[- ]\d+)?\.json)$/i.test(path);
 const isZip = (path: string) => /^[^/]*\.zip$/i.test(path);
 const stamp = (file: File) => `${file.size} ${file.lastModified}`;
 

@@ -1,7 +1,7 @@
 //! An editor with a sandbox open. In a snippet of text, `‸` stands for the cursor.
 
 use std::collections::BTreeMap;
-use std::io::BufReader;
+use std::io::{BufReader, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 use lsp_server::{Message, Notification, Request, RequestId, ResponseError};
@@ -21,6 +21,37 @@ pub(super) struct Editor<'a> {
     pub diagnostics: BTreeMap<String, Vec<Value>>,
     /// The method of all that the server has sent unasked.
     pub heard: Vec<String>,
+    /// The server's capabilities.
+    pub offered: Value,
+}
+
+/// What a usual editor announces.
+fn usual_capabilities() -> Value {
+    let markdown = json!(["markdown", "plaintext"]);
+    let kinds = json!({"valueSet": Vec::from_iter(1..=25)});
+    json!({
+        "workspace": {
+            "workspaceEdit": {"documentChanges": true, "resourceOperations": ["create", "rename"]},
+            "symbol": {"symbolKind": kinds},
+        },
+        "textDocument": {
+            "codeAction": {"codeActionLiteralSupport": {}, "isPreferredSupport": true},
+            "completion": {"completionItem": {"documentationFormat": markdown}, "completionItemKind": kinds},
+            "documentSymbol": {"hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds},
+            "hover": {"contentFormat": markdown},
+            "publishDiagnostics": {
+                "relatedInformation": true,
+                "codeDescriptionSupport": true,
+                "versionSupport": true,
+                "tagSupport": {"valueSet": [1]},
+            },
+            "rename": {"prepareSupport": true},
+            "signatureHelp": {"signatureInformation": {
+                "documentationFormat": markdown,
+                "parameterInformation": {"labelOffsetSupport": true},
+            }},
+        },
+    })
 }
 
 pub(super) fn items(list: &Value) -> &[Value] {
@@ -46,19 +77,32 @@ impl<'a> Editor<'a> {
         Self::that_can(sandbox, folders, json!({}))
     }
 
-    pub(super) fn that_can(sandbox: &'a Sandbox, folders: &[&str], capabilities: Value) -> Self {
-        let mut command = sandbox.command("lsp");
+    pub(super) fn with_our_extension(sandbox: &'a Sandbox, folders: &[&str]) -> Self {
+        Self::that_can(sandbox, folders, json!({"experimental": {"modpackerStatus": true}}))
+    }
+
+    /// It has `more` than the usual capabilities.
+    pub(super) fn that_can(sandbox: &'a Sandbox, folders: &[&str], more: Value) -> Self {
+        let mut capabilities = usual_capabilities();
+        capabilities.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        Self::that_can_only(sandbox, folders, capabilities)
+    }
+
+    pub(super) fn that_can_only(
+        sandbox: &'a Sandbox,
+        folders: &[&str],
+        capabilities: Value,
+    ) -> Self {
+        let mut command = sandbox.command("lsp --stdio --clientProcessId=1");
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (input, output) = (server.stdin.take().unwrap(), server.stdout.take().unwrap());
-        let (texts, diagnostics, heard) = Default::default();
+        let (texts, diagnostics, heard, offered) = Default::default();
         let output = BufReader::new(output);
         let mut editor =
-            Self { sandbox, server, input, output, count: 0, texts, diagnostics, heard };
+            Self { sandbox, server, input, output, count: 0, texts, diagnostics, heard, offered };
         let folders = Value::from_iter(folders.iter().map(|it| json!({"uri": editor.uri(it)})));
-        editor.request(
-            "initialize",
-            json!({"workspaceFolders": folders, "capabilities": capabilities}),
-        );
+        let params = json!({"workspaceFolders": folders, "capabilities": capabilities});
+        editor.offered = editor.request("initialize", params)["capabilities"].take();
         editor.notify("initialized", json!({}));
         editor
     }
@@ -84,6 +128,12 @@ impl<'a> Editor<'a> {
         Message::from(Notification { method: method.into(), params })
             .write(&mut self.input)
             .unwrap();
+    }
+
+    /// Sends what no JSON library would write.
+    pub(super) fn send_raw(&mut self, body: &[u8]) {
+        write!(self.input, "Content-Length: {}\r\n\r\n", body.len()).unwrap();
+        self.input.write_all(body).unwrap();
     }
 
     pub(super) fn send(&mut self, method: &str, params: Value) -> RequestId {
@@ -206,8 +256,8 @@ impl<'a> Editor<'a> {
 
     /// Makes a workspace edit's changes to texts.
     pub(super) fn apply(&mut self, edit: &Value) {
-        for (uri, edits) in edit["changes"].as_object().unwrap() {
-            let path = self.path(&json!(uri));
+        for change in edit["documentChanges"].as_array().unwrap() {
+            let (path, edits) = (self.path(&change["textDocument"]["uri"]), &change["edits"]);
             let text = self.text(&path);
             let start = |edit: &Value| offset(&text, &edit["range"]["start"]);
             let mut edits = items(edits).to_vec();

@@ -463,7 +463,7 @@ fn each_script_has_a_lens_to_play_it() {
         [("Teacup", "story/teahouse.txt", &["10", "11"][..]), ("LanternFen", "monsters.txt", &[])]
     {
         let sandbox = Sandbox::with_example(example);
-        let mut editor = Editor::new(&sandbox, &[example]);
+        let mut editor = Editor::with_our_extension(&sandbox, &[example]);
         let lenses = editor.ask("codeLens", &format!("{example}/{file}"), "");
         let arguments =
             Value::from_iter(items(&lenses).iter().map(|it| it["command"]["arguments"].clone()));

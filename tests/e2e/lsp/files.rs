@@ -157,7 +157,14 @@ fn positions_are_right_however_a_file_is_saved() {
         assert_eq!(editor.findings(), closed);
         assert_eq!(editor.heard.contains(&"window/showMessage".into()), shown.contains('\u{fffd}'));
         editor.edit(path, "Jam", "Cream");
-        assert_eq!(editor.findings(), closed);
+        // That is what saving it now would do.
+        let lost = if shown.contains('\u{fffd}') {
+            "warning[lost-letter]"
+        } else {
+            "note[assumed-encoding]"
+        };
+        let expected = closed.iter().map(|it| it.replace("note[assumed-encoding]", lost));
+        assert_eq!(editor.findings(), Vec::from_iter(expected));
         let misread = editor.diagnostics[path].iter().find(|it| it["code"] == "misread-number");
         assert_eq!(editor.marked(path, &misread.unwrap()["range"]), "l2");
     }

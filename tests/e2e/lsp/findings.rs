@@ -71,8 +71,8 @@ fn dead_code_is_dimmed() {
     let dimmed = Vec::from_iter(tokens.iter().filter(|it| it.starts_with("comment box")));
     assert_eq!(dimmed, ["comment box Never.", "comment box Nor this."]);
 
-    let can = json!({"experimental": {"modpackerStatus": true}});
-    let (text, mut editor) = (editor.text(path), Editor::that_can(&sandbox, &["LanternFen"], can));
+    let (text, mut editor) =
+        (editor.text(path), Editor::with_our_extension(&sandbox, &["LanternFen"]));
     editor.open_as(path, &text);
     editor.request("workspace/symbol", json!({"query": ""}));
     let hint = editor.diagnostics[path].iter().find(|it| it["severity"] == 4).unwrap();

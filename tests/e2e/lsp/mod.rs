@@ -4,3 +4,5 @@ mod editor;
 mod features;
 mod files;
 mod findings;
+mod protocol;
+mod renames;

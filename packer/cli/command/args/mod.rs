@@ -164,6 +164,9 @@ Examples:
         /// Changes nothing. Some editors give it.
         #[arg(long, hide = true)]
         stdio: bool,
+        /// The same. The server ends when its input does.
+        #[arg(long = "clientProcessId", hide = true)]
+        client_process_id: Option<String>,
     },
     /// Say what a rule means and how to fix it, or list the rules
     Explain {

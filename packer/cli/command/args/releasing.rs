@@ -73,6 +73,9 @@ pub(crate) struct Diff {
     /// With --format steam: a file with your own words, for the top
     #[arg(long, value_name = "FILE")]
     pub note: Option<PathBuf>,
+    /// Use this version for the newer mod's folder, instead of its own
+    #[arg(long, value_name = "V")]
+    pub set_version: Option<String>,
     /// With `last`: the `--out` of the releases, if they have one
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,

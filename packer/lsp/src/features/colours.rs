@@ -1,10 +1,9 @@
 //! Semantic tokens. Only the protocol's own types are used, which every theme has a colour for.
 
+use lsp_types::{Position, SemanticToken, SemanticTokens, SemanticTokensLegend};
 use modpacker_analysis::Colour;
-use serde_json::{Value, json};
 
 use super::{Answer, Query, ready};
-use crate::lines::Position;
 
 /// Of a larger file an editor gets only the start at once, and the rest as it asks for it.
 const MAX_BYTES: usize = 2 << 20;
@@ -23,10 +22,10 @@ enum TokenType {
     Variable,
 }
 
-const DECLARATION: usize = 1;
+const DECLARATION: u32 = 1;
 
 /// In the order of [`TokenType`].
-pub(super) fn legend() -> Value {
+pub(super) fn legend() -> SemanticTokensLegend {
     let types = [
         "comment",
         "string",
@@ -39,7 +38,7 @@ pub(super) fn legend() -> Value {
         "macro",
         "variable",
     ];
-    json!({"tokenTypes": types, "tokenModifiers": ["declaration"]})
+    SemanticTokensLegend::new(types.map(String::from).into(), vec!["declaration".into()])
 }
 
 fn token_type(colour: Colour) -> TokenType {
@@ -60,21 +59,21 @@ fn token_type(colour: Colour) -> TokenType {
 
 pub(super) fn tokens(query: &Query) -> Option<Answer> {
     let (file, lines) = query.text()?;
-    let wanted = query.range().map_or(0..MAX_BYTES, |range| lines.bytes(range));
+    let wanted = query.params.range.map_or(0..MAX_BYTES, |range| lines.bytes(range));
     let (mut data, mut last) = (Vec::new(), Position::default());
     for (bytes, colour) in
-        query.view.analysis.colours(file, wanted, !query.client.is_our_extension())
+        query.view.analysis.colours(file, wanted, !query.support.is_our_extension)
     {
         let range = lines.range(bytes);
         let from = if range.start.line == last.line { last.character } else { 0 };
-        data.extend([
-            range.start.line - last.line,
-            range.start.character - from,
-            range.end.character - range.start.character,
-            token_type(colour) as usize,
-            if colour == Colour::Definition { DECLARATION } else { 0 },
-        ]);
+        data.push(SemanticToken {
+            delta_line: range.start.line - last.line,
+            delta_start: range.start.character - from,
+            length: range.end.character - range.start.character,
+            token_type: token_type(colour) as u32,
+            token_modifiers_bitset: if colour == Colour::Definition { DECLARATION } else { 0 },
+        });
         last = range.start;
     }
-    ready(Value::from_iter([("data", data)]))
+    ready(SemanticTokens { result_id: None, data })
 }

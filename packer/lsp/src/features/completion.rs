@@ -2,31 +2,22 @@
 
 use std::collections::HashSet;
 
+use lsp_types::{
+    CompletionItem, CompletionItemDefaults, CompletionItemKind as Icon, CompletionItemLabelDetails,
+    CompletionList, Range, TextEdit,
+};
 use modpacker_analysis::{Analysis, Kind};
 use modpacker_games::index::LABELS;
 use modpacker_games::syntax::{Meaning, Words};
 use modpacker_games::{Content, Key, fold};
 use modpacker_schemas::{Field, Media, Role, Schema, Type};
-use serde_json::{Map, Value, json};
 
 use super::typing::Typing;
 use super::{Answer, Query, markdown, ready};
+use crate::support::Support;
 
 /// Of more, those are given that hold what is typed, and the editor asks again after each key.
 const MAX_ITEMS: usize = 5000;
-
-/// The protocol's kinds of item.
-#[derive(Clone, Copy)]
-enum Icon {
-    Function = 3,
-    Field = 5,
-    Variable = 6,
-    Value = 12,
-    Keyword = 14,
-    File = 17,
-    Reference = 18,
-    Choice = 20,
-}
 
 struct Item {
     text: String,
@@ -72,54 +63,53 @@ pub(super) fn complete(query: &Query) -> Option<Answer> {
     if range.start.line != range.end.line {
         range = typing.lines.range(typing.cursor..typing.cursor);
     }
-    let defaults = "/textDocument/completion/completionList/itemDefaults";
-    let shares_range = query.client.lists(defaults, "editRange");
-    let has_label_details =
-        query.client.has("/textDocument/completion/completionItem/labelDetailsSupport");
-    let range = json!(range);
-    let items =
-        items.into_iter().enumerate().map(|(position, Item { text, icon, detail, doc })| {
-            let is_bare = text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
-            let new_text =
-                if token.lacks_quotes && !is_bare { format!("\"{text}\"") } else { text.clone() };
-            let mut item = Map::new();
-            let mut set = |key: &str, value: Value| item.insert(key.into(), value);
-            if !shares_range {
-                set(
-                    "textEdit",
-                    Map::from_iter([
-                        ("range".into(), range.clone()),
-                        ("newText".into(), new_text.into()),
-                    ])
-                    .into(),
-                );
-            } else if new_text != text {
-                set("textEditText", new_text.into());
-            }
-            if let (Icon::Reference, Some(name)) = (icon, &detail) {
-                set("filterText", format!("{text} {name}").into());
-            }
-            match detail {
-                Some(detail) if has_label_details => {
-                    set("labelDetails", json!({"description": detail}))
-                }
-                Some(detail) => set("detail", detail.into()),
-                None => None,
-            };
-            if let Some(doc) = doc {
-                set("documentation", markdown::content(doc));
-            }
-            set("kind", (icon as u8).into());
-            set("sortText", format!("{position:04}").into());
-            set("label", text.into());
-            Value::from(item)
-        });
-    let mut list = json!({"isIncomplete": is_incomplete});
-    list["items"] = items.collect();
-    if shares_range {
-        list["itemDefaults"] = json!({"editRange": range});
+
+    let items = items.into_iter().enumerate().map(|(position, item)| CompletionItem {
+        sort_text: Some(format!("{position:04}")),
+        ..item.for_editor(range, token.lacks_quotes, query.support)
+    });
+    let mut list = CompletionList { is_incomplete, items: items.collect(), ..Default::default() };
+    if query.support.shared_edit_range {
+        let edit_range = Some(range.into());
+        list.item_defaults = Some(CompletionItemDefaults { edit_range, ..Default::default() });
     }
     ready(list)
+}
+
+impl Item {
+    /// It replaces `range`, where text `needs_quotes` if there are none yet.
+    fn for_editor(self, range: Range, needs_quotes: bool, support: &Support) -> CompletionItem {
+        let Self { text, icon, detail, doc } = self;
+        let mut item = CompletionItem {
+            kind: Some(if icon == Icon::EnumMember && !support.newer_item_kinds {
+                Icon::Enum
+            } else {
+                icon
+            }),
+            documentation: doc
+                .map(|doc| markdown::content(doc, support.markdown_in_completion).into()),
+            ..CompletionItem::default()
+        };
+
+        let is_bare = text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
+        let new_text = if needs_quotes && !is_bare { format!("\"{text}\"") } else { text.clone() };
+        if !support.shared_edit_range {
+            item.text_edit = Some(TextEdit { range, new_text }.into());
+        } else if new_text != text {
+            item.text_edit_text = Some(new_text);
+        }
+
+        if let (Icon::Reference, Some(name)) = (icon, &detail) {
+            item.filter_text = Some(format!("{text} {name}"));
+        }
+        if support.label_details && detail.is_some() {
+            item.label_details =
+                Some(CompletionItemLabelDetails { detail: None, description: detail });
+        } else {
+            item.detail = detail;
+        }
+        CompletionItem { label: text, ..item }
+    }
 }
 
 impl Completer<'_> {
@@ -156,7 +146,7 @@ impl Completer<'_> {
     }
 
     fn values(&mut self, field: &'static Field) {
-        field.values.iter().for_each(|word| self.add(word, Icon::Choice, None));
+        field.values.iter().for_each(|word| self.add(word, Icon::EnumMember, None));
         for kind in &field.to {
             let kind = Kind::of(kind, self.schema);
             self.ids(kind);
@@ -166,7 +156,7 @@ impl Completer<'_> {
         }
         match field.ty {
             Type::Bool => {
-                ["true", "false"].into_iter().for_each(|it| self.add(it, Icon::Choice, None))
+                ["true", "false"].into_iter().for_each(|it| self.add(it, Icon::EnumMember, None))
             }
             Type::File => self.files(field),
             _ => {}

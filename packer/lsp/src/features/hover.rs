@@ -1,6 +1,7 @@
 //! What a name means, and what a field or an instruction is for.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use lsp_types::Hover;
 use modpacker_analysis::images;
 use modpacker_analysis::{Picture, Symbol};
 use modpacker_format::Value;
@@ -8,7 +9,6 @@ use modpacker_games::index::FILES;
 use modpacker_games::syntax::{Meaning, Token};
 use modpacker_games::{Key, plural, size};
 use modpacker_schemas::{Field, Role, Schema};
-use serde_json::json;
 
 use super::markdown::{self, code, escaped};
 use super::{Answer, Query, ready};
@@ -20,7 +20,7 @@ const MAX_PIXELS: u64 = 2 << 20;
 
 pub(super) fn hover(query: &Query) -> Option<Answer> {
     let ((file, lines), schema) = (query.text()?, query.view.schema()?);
-    let offset = lines.offset(query.position()?);
+    let offset = lines.offset(query.params.position?);
     let of_symbol = query.symbols().and_then(|(range, symbols)| {
         Some((range, about_symbol(*symbols.first()?, query, schema)?))
     });
@@ -30,7 +30,8 @@ pub(super) fn hover(query: &Query) -> Option<Answer> {
     });
     let (ranges, parts): (Vec<_>, Vec<_>) = of_symbol.into_iter().chain(of_token).unzip();
     let range = lines.range(ranges.into_iter().next()?);
-    ready(json!({"contents": markdown::content(parts.join("\n\n---\n\n")), "range": range}))
+    let contents = markdown::content(parts.join("\n\n---\n\n"), query.support.markdown_in_hover);
+    ready(Hover::new(contents.into(), Some(range)))
 }
 
 fn about_token(token: &Token, written: &str, schema: &Schema) -> Option<String> {
@@ -59,8 +60,7 @@ fn about_symbol(
         let picture = Picture::of(file);
         text += &format!(", {}", size(file.facts.size));
         text.extend(
-            picture
-                .map(|it| format!(", {} × {} pixels\n\n{}", it.width, it.height, image(it, query))),
+            picture.map(|it| format!(", {} × {} pixels{}", it.width, it.height, image(it, query))),
         );
         return Some(text);
     }
@@ -88,7 +88,7 @@ fn about_record(position: usize, query: &Query, schema: &'static Schema) -> Stri
     let name = analysis.display_name(position).map(|name| format!("**{}**, ", escaped(&name)));
     let mut text =
         format!("{}{} {}", name.unwrap_or_default(), escaped(&table.noun), code(&record.id));
-    text.extend(analysis.picture(position).map(|picture| format!("\n\n{}", image(picture, query))));
+    text.extend(analysis.picture(position).map(|picture| image(picture, query)));
 
     let is_shown_above =
         |name: &str| name == "id" || [&table.display, &table.script].contains(&&Some(name.into()));
@@ -129,19 +129,24 @@ fn plain(value: &Value, field: Option<&Field>) -> Option<String> {
     Some(parts.join(", ")).filter(|text| !text.is_empty())
 }
 
-/// An editor that names its Markdown parser draws pictures. One in a terminal would print their bytes.
+/// A paragraph with the picture, for an editor that takes Markdown.
 fn image(picture: Picture, query: &Query) -> String {
-    let inline = query.client.has("/general/markdown").then(|| thumbnail(picture)).flatten();
+    if !query.support.markdown_in_hover {
+        return String::new();
+    }
+
+    let inline = if query.support.draws_pictures { thumbnail(picture) } else { None };
     let source = match inline {
         Some(png) => format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png)),
         None => query
             .view
             .uri(picture.file.id)
+            .0
             .replace('(', "%28")
             .replace(')', "%29")
             .replace(' ', "%20"),
     };
-    format!("![{}]({source})", escaped(&picture.file.path))
+    format!("\n\n![{}]({source})", escaped(&picture.file.path))
 }
 
 fn thumbnail(Picture { file, corner, width, height }: Picture) -> Option<Vec<u8>> {

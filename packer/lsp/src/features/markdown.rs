@@ -1,11 +1,33 @@
 //! Markdown about the schemas and the mod. Whatever a modder has written stays text in it.
 
+use std::ops::Range;
+
+use lsp_types::{MarkupContent, MarkupKind};
 use modpacker_games::Key;
 use modpacker_schemas::{Field, Form, Schema, Type};
-use serde_json::{Value, json};
 
-pub(super) fn content(markdown: String) -> Value {
-    json!({"kind": "markdown", "value": markdown})
+/// As plain text, unless the editor `takes_markdown` there.
+pub(super) fn content(markdown: String, takes_markdown: bool) -> MarkupContent {
+    if takes_markdown {
+        MarkupContent::new(MarkupKind::Markdown, markdown)
+    } else {
+        MarkupContent::new(MarkupKind::PlainText, plain(&markdown))
+    }
+}
+
+/// Undoes [`escaped`], and drops the stars of bold text.
+fn plain(markdown: &str) -> String {
+    let (mut plain, mut is_code) = (String::new(), false);
+    let mut chars = markdown.chars();
+    while let Some(c) = chars.next() {
+        is_code ^= c == '`';
+        match c {
+            '\\' if !is_code => plain.extend(chars.next()),
+            '*' if !is_code => {}
+            _ => plain.push(c),
+        }
+    }
+    plain
 }
 
 /// One short line.
@@ -100,15 +122,15 @@ pub(super) fn field(key: Key, schema: &Schema) -> String {
     format!("{name}: {ty}\n\n{}", about_field(key.field))
 }
 
-/// "GIVE object", with brackets round what may be left out.
-pub(super) fn usage(name: &str, keys: impl Iterator<Item = Key>) -> (String, Vec<[usize; 2]>) {
+/// "GIVE object", with brackets round what may be left out, and where each argument stands in that.
+pub(super) fn usage(name: &str, keys: impl Iterator<Item = Key>) -> (String, Vec<Range<usize>>) {
     let (mut usage, mut places) = (name.to_owned(), Vec::new());
     for key in keys {
         usage += if places.is_empty() { " " } else { ", " };
-        let start = usage.encode_utf16().count();
+        let start = usage.len();
         let name = format!("{}{}", key.name, if key.field.list { "…" } else { "" });
         usage += &if key.field.required { name } else { format!("[{name}]") };
-        places.push([start, usage.encode_utf16().count()]);
+        places.push(start..usage.len());
     }
     (usage, places)
 }

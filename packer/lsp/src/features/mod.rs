@@ -1,5 +1,6 @@
 //! The answers to the editor's requests. Each is a plain function of a [`Query`].
 
+mod capabilities;
 mod colours;
 mod completion;
 mod fixes;
@@ -16,17 +17,21 @@ mod view;
 use std::ops::Range;
 use std::path::Path;
 
-use modpacker_analysis::{Kind, Symbol};
+use lsp_types::LspRequestMethod as Method;
+use modpacker_analysis::Symbol;
 use modpacker_games::FileId;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
+pub(crate) use self::capabilities::capabilities;
 pub(crate) use self::outline::search;
-pub(crate) use self::rename::rename_edit;
+pub(crate) use self::rename::{edits_of, warn_of_what_stays};
 pub(crate) use self::view::View;
-use crate::client::Client;
 use crate::documents::Documents;
-use crate::lines::{Lines, Position, TextRange};
+use crate::lines::Lines;
+use crate::messages::{AboutFile, RENAME_ON_DISK};
+use crate::support::Support;
+use crate::worker::RenameJob;
 
 /// A request about one file.
 pub(crate) struct Query<'a> {
@@ -34,19 +39,15 @@ pub(crate) struct Query<'a> {
     pub path: &'a Path,
     /// `None` for a file that the mod does not ship, such as its config.
     pub file: Option<FileId>,
-    pub params: &'a Value,
+    pub params: &'a AboutFile,
     pub documents: &'a Documents,
-    pub client: &'a Client,
+    pub support: &'a Support,
 }
 
 pub(crate) enum Answer {
     Ready(Value),
     /// The worker must try it out first.
-    Rename {
-        kind: Kind,
-        old: String,
-        new: String,
-    },
+    Rename(RenameJob),
 }
 
 #[derive(Clone, Copy)]
@@ -57,50 +58,33 @@ pub(crate) struct Feature {
 }
 
 pub(crate) fn find(method: &str) -> Option<Feature> {
-    let method = method.strip_prefix("textDocument/")?;
+    let method = Method::from(method);
     let answer = match method {
-        "codeAction" => fixes::quick_fixes,
-        "codeLens" => outline::lenses,
-        "completion" => completion::complete,
-        "definition" => navigation::definition,
-        "documentHighlight" => navigation::highlights,
-        "documentSymbol" => outline::outline,
-        "hover" => hover::hover,
-        "inlayHint" => hints::hints,
-        "prepareRename" => rename::prepare,
-        "references" => navigation::references,
-        "rename" => rename::rename,
-        "semanticTokens/full" | "semanticTokens/range" => colours::tokens,
-        "signatureHelp" => signature::help,
+        Method::TextDocumentCodeAction => fixes::quick_fixes,
+        Method::TextDocumentCodeLens => outline::lenses,
+        Method::TextDocumentCompletion => completion::complete,
+        Method::TextDocumentDefinition => navigation::definition,
+        Method::TextDocumentDocumentHighlight => navigation::highlights,
+        Method::TextDocumentDocumentSymbol => outline::outline,
+        Method::TextDocumentHover => hover::hover,
+        Method::TextDocumentInlayHint => hints::hints,
+        Method::TextDocumentPrepareRename => rename::prepare,
+        Method::TextDocumentReferences => navigation::references,
+        Method::TextDocumentRename => rename::in_editor,
+        Method::Custom(RENAME_ON_DISK) => rename::on_disk,
+        Method::TextDocumentSemanticTokensFull | Method::TextDocumentSemanticTokensRange => {
+            colours::tokens
+        }
+        Method::TextDocumentSignatureHelp => signature::help,
         _ => return None,
     };
-    Some(Feature { answer, is_for_typing: matches!(method, "completion" | "signatureHelp") })
+    let is_for_typing =
+        matches!(method, Method::TextDocumentCompletion | Method::TextDocumentSignatureHelp);
+    Some(Feature { answer, is_for_typing })
 }
 
-pub(crate) fn capabilities() -> Value {
-    const INCREMENTAL: u8 = 2;
-    json!({
-        "positionEncoding": "utf-16",
-        "textDocumentSync": {"openClose": true, "change": INCREMENTAL, "save": true},
-        "workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}},
-        "codeActionProvider": {"codeActionKinds": ["quickfix"]},
-        "codeLensProvider": {},
-        "completionProvider": {"triggerCharacters": ["@", "\"", "#", "<", "/"]},
-        "definitionProvider": true,
-        "documentHighlightProvider": true,
-        "documentSymbolProvider": true,
-        "hoverProvider": true,
-        "inlayHintProvider": true,
-        "referencesProvider": true,
-        "renameProvider": {"prepareProvider": true},
-        "semanticTokensProvider": {"legend": colours::legend(), "full": true, "range": true},
-        "signatureHelpProvider": {"triggerCharacters": [" ", ",", "("]},
-        "workspaceSymbolProvider": true,
-    })
-}
-
-fn ready(result: impl Into<Value>) -> Option<Answer> {
-    Some(Answer::Ready(result.into()))
+fn ready(result: impl Serialize) -> Option<Answer> {
+    Some(Answer::Ready(serde_json::to_value(result).expect("the protocol's types are JSON")))
 }
 
 impl<'a> Query<'a> {
@@ -109,17 +93,9 @@ impl<'a> Query<'a> {
         Some((self.file?, self.view.lines(self.file?)?))
     }
 
-    fn position(&self) -> Option<Position> {
-        Position::deserialize(&self.params["position"]).ok()
-    }
-
-    fn range(&self) -> Option<TextRange> {
-        TextRange::deserialize(&self.params["range"]).ok()
-    }
-
     /// The name under the cursor, and what it means.
     fn symbols(&self) -> Option<(Range<usize>, Vec<Symbol<'a>>)> {
         let (file, lines) = self.text()?;
-        self.view.analysis.symbols_at(file, lines.offset(self.position()?))
+        self.view.analysis.symbols_at(file, lines.offset(self.params.position?))
     }
 }

@@ -1,8 +1,8 @@
 //! From a name to its definition, and to its other uses.
 
+use lsp_types::{DocumentHighlight, DocumentHighlightKind};
 use modpacker_analysis::Use;
 use modpacker_schemas::Role;
-use serde_json::{Value, json};
 
 use super::{Answer, Query, ready};
 
@@ -17,7 +17,7 @@ fn uses(query: &Query) -> Option<Vec<Use>> {
 }
 
 fn locations<'a>(uses: impl Iterator<Item = &'a Use>, query: &Query) -> Option<Answer> {
-    ready(Value::from_iter(uses.map(|used| query.view.location(used.span))))
+    ready(Vec::from_iter(uses.map(|used| query.view.location(used.span))))
 }
 
 /// What nothing defines, such as a variable, leads to where it is set.
@@ -33,18 +33,17 @@ pub(super) fn definition(query: &Query) -> Option<Answer> {
 }
 
 pub(super) fn references(query: &Query) -> Option<Answer> {
-    let with_definition = query.params["context"]["includeDeclaration"] == true;
+    let with_definition = query.params.context.include_declaration;
     let uses = uses(query)?;
     locations(uses.iter().filter(|used| with_definition || used.role != Role::Defines), query)
 }
 
 pub(super) fn highlights(query: &Query) -> Option<Answer> {
-    const READ: u8 = 2;
-    const WRITE: u8 = 3;
     let mut uses = uses(query)?;
     uses.retain(|used| Some(used.span.file) == query.file && used.span.range().is_some());
-    ready(Value::from_iter(uses.iter().map(|used| {
+    ready(Vec::from_iter(uses.iter().map(|used| {
         let writes = matches!(used.role, Role::Defines | Role::Sets | Role::Gives | Role::Takes);
-        json!({"range": query.view.range(used.span), "kind": if writes { WRITE } else { READ }})
+        let kind = if writes { DocumentHighlightKind::Write } else { DocumentHighlightKind::Read };
+        DocumentHighlight::new(query.view.range(used.span), Some(kind))
     })))
 }

@@ -2,28 +2,54 @@
 
 use std::ops::Range;
 
+use lsp_types::{
+    BaseSymbolInformation, CodeLens, Command, DocumentSymbol, Location, Range as TextRange,
+    SymbolInformation, SymbolKind,
+};
 use modpacker_analysis::Named;
 use modpacker_games::fold;
 use modpacker_games::index::LABELS;
 use modpacker_schemas::Role;
-use serde_json::{Value, json};
 
 use super::{Answer, Query, View, ready};
+use crate::support::Support;
 
 const MAX_IN_OUTLINE: usize = 10_000;
 const MAX_FOUND: usize = 200;
-/// The protocol's kinds of symbol.
-const FUNCTION: u8 = 12;
-const KEY: u8 = 20;
-const STRUCT: u8 = 23;
 
-/// "663 Platinum", and its kind of symbol.
-fn title(record: usize, view: &View) -> (String, u8) {
+/// "663 Platinum", and its kind of symbol. `has_newer_kinds` is of the editor.
+fn title(record: usize, view: &View, has_newer_kinds: bool) -> (String, SymbolKind) {
     let stored = &view.analysis.records()[record];
-    let has_script = view.schema().is_some_and(|it| it.tables[stored.table].script.is_some());
     let name = view.analysis.display_name(record).filter(|name| *name != stored.id);
     let name = name.map(|name| format!(" {}", super::markdown::brief(&name))).unwrap_or_default();
-    (format!("{}{name}", stored.id), if has_script { FUNCTION } else { STRUCT })
+    let mut title = format!("{}{name}", stored.id);
+    // The protocol forbids a blank name.
+    if title.trim().is_empty() {
+        title = format!("{:?}", stored.id);
+    }
+
+    let has_script = view.schema().is_some_and(|it| it.tables[stored.table].script.is_some());
+    let kind = match (has_script, has_newer_kinds) {
+        (true, _) => SymbolKind::Function,
+        (false, true) => SymbolKind::Struct,
+        (false, false) => SymbolKind::Class,
+    };
+    (title, kind)
+}
+
+#[allow(deprecated, reason = "the struct has no default for its old member")]
+fn in_tree(name: String, kind: SymbolKind, range: TextRange, id: TextRange) -> DocumentSymbol {
+    let (detail, tags, deprecated, children) = Default::default();
+    DocumentSymbol { name, kind, range, selection_range: id, detail, tags, deprecated, children }
+}
+
+fn in_list(
+    name: String,
+    kind: SymbolKind,
+    location: Location,
+    container: Option<String>,
+) -> SymbolInformation {
+    SymbolInformation::new(None, location, BaseSymbolInformation::new(name, kind, None, container))
 }
 
 /// The records that the file defines, in order, each with where its id stands.
@@ -43,10 +69,12 @@ pub(super) fn outline(query: &Query) -> Option<Answer> {
     let mut labels = view.analysis.names_in(file, 0..text.len());
     labels.retain(|name| name.kind == LABELS && name.role == Role::Defines);
     labels.dedup_by_key(|label| label.range.start);
+    let has_newer_kinds = query.support.newer_kinds_in_outline;
     let label = |label: &Named| {
         let (name, range) =
             (format!("@{}", &text[label.range.clone()]), lines.range(label.range.clone()));
-        json!({"name": name, "kind": KEY, "range": range, "selectionRange": range})
+        let kind = if has_newer_kinds { SymbolKind::Key } else { SymbolKind::Property };
+        in_tree(name, kind, range, range)
     };
     let labels_in = |range: Range<usize>| {
         let [first, end] =
@@ -64,36 +92,59 @@ pub(super) fn outline(query: &Query) -> Option<Answer> {
     };
     let symbols = records.iter().enumerate().map(|(position, (id, record))| {
         let end = text[..start(position + 1)].trim_end().len().max(id.end);
-        let (name, kind) = title(*record, view);
-        json!({
-            "name": name,
-            "detail": schema.noun(view.analysis.records()[*record].table),
-            "kind": kind,
-            "range": lines.range(start(position)..end),
-            "selectionRange": lines.range(id.clone()),
-            "children": labels_in(start(position)..end),
-        })
+        let (name, kind) = title(*record, view, has_newer_kinds);
+        DocumentSymbol {
+            detail: Some(schema.noun(view.analysis.records()[*record].table).into()),
+            children: Some(labels_in(start(position)..end)),
+            ..in_tree(name, kind, lines.range(start(position)..end), lines.range(id.clone()))
+        }
     });
     // An included file may start in the middle of a script.
-    ready(Value::from_iter(labels_in(0..start(0)).into_iter().chain(symbols)))
+    let symbols = labels_in(0..start(0)).into_iter().chain(symbols);
+    if query.support.nested_symbols {
+        return ready(Vec::from_iter(symbols));
+    }
+
+    let flat = |symbol: &DocumentSymbol, container| {
+        in_list(
+            symbol.name.clone(),
+            symbol.kind,
+            Location::new(view.uri(file), symbol.range),
+            container,
+        )
+    };
+    let mut list = Vec::new();
+    for symbol in symbols {
+        list.push(flat(&symbol, None));
+        list.extend(symbol.children.iter().flatten().map(|it| flat(it, Some(symbol.name.clone()))));
+    }
+    ready(list)
 }
 
-/// "Play from here" above each script. The editor's extension runs the command.
+/// "Play from here" above each script. Only our extension can run the command.
 pub(super) fn lenses(query: &Query) -> Option<Answer> {
+    if !query.support.is_our_extension {
+        return None;
+    }
+
     let ((_, lines), analysis) = (query.text()?, query.view.analysis);
     let scripts = analysis.table(&query.view.schema()?.settings.scripts.as_ref()?.table);
     let root = query.view.uris.uri(&analysis.summary.root);
     let records = records(query).into_iter().filter(|(_, record)| scripts.contains(record));
-    ready(Value::from_iter(records.map(|(id, record)| {
-        let arguments = [&root, analysis.records()[record].id.as_str()];
-        let command =
-            json!({"title": "Play from here", "command": "modpacker.play", "arguments": arguments});
-        json!({"range": lines.range(id), "command": command})
+    ready(Vec::from_iter(records.map(|(id, record)| {
+        let arguments = [root.as_ref(), analysis.records()[record].id.as_str()].map(Into::into);
+        let command = Command {
+            title: "Play from here".into(),
+            command: "modpacker.play".into(),
+            arguments: Some(arguments.into()),
+            tooltip: None,
+        };
+        CodeLens::new(lines.range(id), Some(command), None)
     })))
 }
 
 /// The records that have each word of `wanted` in their id, name or noun. The likeliest come first.
-pub(crate) fn search(views: &[View], wanted: &str) -> Value {
+pub(crate) fn search(views: &[View], wanted: &str, support: &Support) -> Vec<SymbolInformation> {
     let wanted = fold(wanted.trim());
     let mut found = Vec::new();
     for (view, schema) in views.iter().filter_map(|view| Some((view, view.schema()?))) {
@@ -109,9 +160,9 @@ pub(crate) fn search(views: &[View], wanted: &str) -> Value {
         }
     }
     found.sort_by_key(|(rank, ..)| *rank);
-    Value::from_iter(found.into_iter().take(MAX_FOUND).map(|(_, view, position, noun)| {
-        let (name, kind) = title(position, view);
+    Vec::from_iter(found.into_iter().take(MAX_FOUND).map(|(_, view, position, noun)| {
+        let (name, kind) = title(position, view, support.newer_kinds_in_search);
         let location = view.location(view.analysis.records()[position].span);
-        json!({"name": name, "kind": kind, "containerName": noun, "location": location})
+        in_list(name, kind, location, Some(noun.into()))
     }))
 }

@@ -27,7 +27,7 @@ impl<'a> Typing<'a> {
         let (file, analysis) = (query.file?, query.view.analysis);
         let open = query.documents.get(query.path).map(|document| document.text.as_str());
         let lines = Lines::new(open.or_else(|| Some(&analysis.source(file)?.text))?);
-        let (cursor, mut text) = (lines.offset(query.position()?), lines.text.to_owned());
+        let (cursor, mut text) = (lines.offset(query.params.position?), lines.text.to_owned());
         text.insert(cursor, PLACEHOLDER);
         let syntax = analysis.syntax(file, &text, cursor..cursor + 1);
         Some(Self { file, lines, cursor, text, syntax })

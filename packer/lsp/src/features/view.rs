@@ -3,13 +3,13 @@
 use std::cell::OnceCell;
 use std::path::PathBuf;
 
+use lsp_types::{Location, Position, Range as TextRange, Uri};
 use modpacker_analysis::{Analysis, Place, config};
 use modpacker_games::{FileId, Span};
 use modpacker_pipeline::{DiskVfs, real_path};
 use modpacker_schemas::Schema;
-use serde_json::{Value, json};
 
-use crate::lines::{Lines, Position, TextRange};
+use crate::lines::Lines;
 use crate::uris::Uris;
 
 pub(crate) struct View<'a> {
@@ -39,7 +39,7 @@ impl<'a> View<'a> {
         self.lines[position].get_or_init(|| Some(Lines::new(&source()?.text))).as_ref()
     }
 
-    pub(super) fn uri(&self, file: FileId) -> String {
+    pub(super) fn uri(&self, file: FileId) -> Uri {
         self.uris.uri(&self.analysis.file(file).source)
     }
 
@@ -48,8 +48,8 @@ impl<'a> View<'a> {
         range.unwrap_or_default()
     }
 
-    pub(super) fn location(&self, span: Span) -> Value {
-        json!({"uri": self.uri(span.file), "range": self.range(span)})
+    pub(super) fn location(&self, span: Span) -> Location {
+        Location::new(self.uri(span.file), self.range(span))
     }
 
     /// An editor shows nothing for a folder, so its findings go to the config, or to the first file.
@@ -76,13 +76,13 @@ impl<'a> View<'a> {
         let position = |(line, column): (usize, usize), before: usize| {
             let wide = excerpt.text[..before].chars().filter(|c| c.len_utf16() > 1).count();
             let wide = if line == place.line { wide } else { 0 };
-            Position { line: line.saturating_sub(1), character: column.saturating_sub(1) + wide }
+            Position::new(line.saturating_sub(1) as u32, (column.saturating_sub(1) + wide) as u32)
         };
         let start = position((place.line, place.column), excerpt.marked.start);
         TextRange { start, end: position(place.end, excerpt.marked.end) }
     }
 
-    pub(crate) fn location_of(&self, place: &Place) -> Value {
-        json!({"uri": self.uris.uri(&self.path_of(place)), "range": self.range_of(place)})
+    pub(crate) fn location_of(&self, place: &Place) -> Location {
+        Location::new(self.uris.uri(&self.path_of(place)), self.range_of(place))
     }
 }

@@ -36,7 +36,12 @@ impl Editor {
         let mut editor = Self { server, input, output: BufReader::new(output) };
         // Those of VS Code that bear on the times.
         let completion = json!({"completionList": {"itemDefaults": ["editRange"]}});
-        let can = json!({"general": {"markdown": {}}, "textDocument": {"completion": completion}});
+        let document = json!({
+            "completion": completion,
+            "hover": {"contentFormat": ["markdown"]},
+            "publishDiagnostics": {"versionSupport": true, "relatedInformation": true, "codeDescriptionSupport": true},
+        });
+        let can = json!({"general": {"markdown": {}}, "textDocument": document});
         editor.request("initialize", json!({"rootUri": uri(root), "capabilities": can}))?;
         editor.notify("initialized", json!({}))?;
         Ok(editor)

@@ -176,7 +176,8 @@ inBoth("a zip is opened, and compared with an older pack, manifest or zip", asyn
   edit(mod, "monsters.txt", /hp: +\d+/.exec(fs.readFileSync(path.join(mod, "monsters.txt"), "utf8"))[0], "hp: 987");
   await page.setInputFiles("#zip-input", pack().zip);
   await says(page, "#title", "LanternFen");
-  for (const [older, words] of [[old.pack, "987"], [old.manifest, "monsters"], [old.zip, "987"]]) {
+  const downloadedAgain = write(path.join(out, "LanternFen.manifest(1).json"), fs.readFileSync(old.manifest));
+  for (const [older, words] of [[old.pack, "987"], [old.manifest, "monsters"], [downloadedAgain, "monsters"], [old.zip, "987"]]) {
     await page.evaluate(() => document.getElementById("changes").replaceChildren());
     await page.setInputFiles("#older-input", older);
     await says(page, "#changes textarea", words);

@@ -6,6 +6,7 @@ import path from "node:path";
 import { after, before, describe, test } from "node:test";
 import { buildExtension, startVsCode } from "./code-server.js";
 import { emptyFolder, modpacker } from "./scratch.js";
+import { until } from "./window.js";
 
 const GAME = `[tables.bugs]
 files = "bugs.csv"
@@ -65,14 +66,15 @@ describe("VS Code and the bytes of files", () => {
       const mod = pond(settings);
       const window = await open(context, mod, "bugs.csv");
       await window.goTo(4);
-      await window.type("ant");
-      await window.press("Escape", "Enter");
+      await window.page.keyboard.insertText("ant\n");
+      await window.shown(".view-line", /^ant$/);
       await window.goTo(2, 2);
       await window.press("F2");
       await window.page.locator(".rename-box input:focus").fill("gnat");
       await window.press("Enter");
 
       await window.shown(".view-line", "gnat");
+      await until(() => !fs.existsSync(path.join(mod, ".modpacker-change")));
       await window.statusSays(/0 errors/);
       assert.equal(await window.page.locator(".tab.dirty").count(), 0);
       assert.deepEqual(bytesOf(mod), bytesOf(byCommand));

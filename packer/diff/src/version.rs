@@ -61,7 +61,8 @@ pub(crate) fn notes(
             Ordering::Equal if bump != Bump::None => {
                 notes.push(format!("the content changed, but the version is still {after}"))
             }
-            Ordering::Greater => {
+            // A word such as `next` is neither higher nor lower.
+            Ordering::Greater if after.contains(|c: char| c.is_ascii_digit()) => {
                 notes.push(format!("the version went down, from {before} to {after}"))
             }
             _ => {}

@@ -172,3 +172,19 @@ fn a_fix_that_cannot_be_written_leaves_the_other_files_as_they_were() {
     std::fs::set_permissions(sandbox.path("Fen/z.txt"), writable).unwrap();
     sandbox.run("check Fen --fix").exits(0).says("Fixed Fen/sprites.txt").says("Fixed Fen/z.txt");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_no_part_of_a_new_file() {
+    let sandbox = Sandbox::new();
+    let before = sandbox.write("Pond/frogs.csv", "id,hp\nbull,1\n").tree("");
+    for args in ["new Pond --infer", "new Bog --game heartwood", "keygen me --no-password"] {
+        // No file may grow, and the attempt is an error and not a signal.
+        let script = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" {args}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_modpacker")]).current_dir(sandbox.path(""));
+        crate::sandbox::Run::of(&mut shell).exits(2).says("cannot write");
+
+        assert!(sandbox.tree("") == before, "{args}");
+    }
+}

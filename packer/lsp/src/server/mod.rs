@@ -181,7 +181,10 @@ impl Server {
         };
         // It takes a while to free, which can wait until the editor has its findings.
         let _old = std::mem::replace(&mut open.analysis, analysis.clone());
-        if let Some(why) = failure.as_ref().filter(|_| failure != open.failure && root.exists()) {
+        if let Some(why) = &failure
+            && failure != open.failure
+            && root.exists()
+        {
             self.client.warn(&format!("modpacker: {why}"));
         }
         open.failure = failure;

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use modpacker_games::{Registry, fold, shown};
 
-use crate::junk::is_mod_material;
+use crate::game_file::relative;
+use crate::junk::{CONFIG, is_mod_material};
 use crate::rules::GAME_FOLDER;
 use crate::scan::Scan;
 use crate::{Finding, Place, Vfs, mods_in};
@@ -43,24 +44,29 @@ impl Suspect<'_> {
         let is_unity_game = programs.iter().any(|stem| names.contains(&format!("{stem}_data")));
         let has_program_and_mods = !programs.is_empty() && !mod_folders.is_empty();
 
+        if is_unity_game || has_program_and_mods {
+            return Some(self.refusal("this is the game's folder, and not a mod", &mods));
+        }
+
         // A program need not have an extension, so mods beside other things count too.
         let is_mod = |folder: &PathBuf| mods_in(self.vfs, self.games, folder).contains(folder);
-        let has_mods_among_others = !self.has_config && names.len() > 1 && mods.iter().any(is_mod);
-
-        if is_unity_game || has_program_and_mods || has_mods_among_others {
-            return Some(self.refusal(&mods));
+        if !self.has_config && names.len() > 1 && mods.iter().any(is_mod) {
+            let finding = self.refusal("this folder holds mods, as a game's does", &mods);
+            return Some(
+                finding.help(format!("if it is a mod itself, put an empty {CONFIG} here")),
+            );
         }
         None
     }
 
-    fn refusal(&self, mods: &[PathBuf]) -> Finding {
-        let finding = GAME_FOLDER.at(Place::file("."), "this is the game's folder, and not a mod");
+    fn refusal(&self, message: &str, mods: &[PathBuf]) -> Finding {
+        let finding = GAME_FOLDER.at(Place::file("."), message);
         if mods.is_empty() {
             return finding.help("name the mod's own folder; `modpacker new` starts one");
         }
 
-        let name = |folder| format!("`{}`", shown(&crate::game_file::relative(self.root, folder)));
-        let mut names: Vec<_> = mods.iter().take(MAX_NAMED).map(|folder| name(folder)).collect();
+        let name = |folder: &PathBuf| format!("`{}`", shown(&relative(self.root, folder)));
+        let mut names: Vec<_> = mods.iter().take(MAX_NAMED).map(name).collect();
         if mods.len() > MAX_NAMED {
             names.push(format!("and {} more", mods.len() - MAX_NAMED));
         }

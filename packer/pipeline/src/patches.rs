@@ -89,15 +89,17 @@ fn check_kind(path: &Path, magic: &[u8], noun: &str) -> Result<(), Error> {
 
 /// The pack of `side`, for a patch that leads to `new`.
 pub(crate) fn pack_of<'a>(side: &'a Opened, new: &Opened) -> Result<&'a Path, Error> {
+    if let Some(pack) = side.pack() {
+        return Ok(pack);
+    }
+
     let why = match PatchTarget::for_release(new) {
         PatchTarget::Pack => "this release has records that only its pack holds, so its patch",
         PatchTarget::Folder => "a patch for a pack",
     };
-    side.pack().ok_or_else(|| {
-        Error::Usage(format!(
-            "{why} is made of two packs: name a `.pack`, and not a folder or a manifest"
-        ))
-    })
+    Err(Error::Usage(format!(
+        "{why} is made of two packs: name a `.pack`, and not a folder or a manifest"
+    )))
 }
 
 /// `name` is what errors call `file`.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use modpacker_games::{Link, Spelling, StoredRecord, a, fold, shown};
+use modpacker_games::{Link, Spelling, a, fold, shown};
 use modpacker_schemas::Severity;
 
 use super::Rename;
@@ -82,17 +82,15 @@ fn new_finding<'a>(before: &Analysis, after: &'a Analysis) -> Option<&'a Finding
 /// order of their files' names, and of two records with one id that order decides which counts.
 fn moved_id(before: &Analysis, after: &Analysis, rename: &Rename) -> Option<String> {
     rename.moved.as_ref()?;
-    let path_of = |analysis: &'_ Analysis, record: &StoredRecord| {
-        analysis.file(record.span.file).path.to_string()
-    };
     let new_records: HashMap<_, _> =
         after.records().iter().map(|record| ((record.table, &record.id), record)).collect();
 
     for record in before.records() {
         let Some(successor) = new_records.get(&(record.table, &record.id)) else { continue };
-        let (old_path, new_path) = (path_of(before, record), path_of(after, successor));
-        let expected = if old_path == rename.old { &rename.new } else { &old_path };
-        if new_path != *expected {
+        let old_path = before.file(record.span.file).path.as_str();
+        let new_path = after.file(successor.span.file).path.as_str();
+        let expected = if old_path == rename.old { &rename.new } else { old_path };
+        if new_path != expected {
             return Some(format!(
                 "the files would be read in another order, so `{}` in `{}` would no longer be the record at {}, but one in `{new_path}`; choose a name that sorts as the old one does",
                 shown(&record.id),

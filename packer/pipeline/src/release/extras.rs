@@ -61,10 +61,8 @@ impl<'a> Extras<'a> {
         extras.signable.extend(kept_manifest);
 
         let patch = extras.name(PATCH);
-        for other in claims.written().iter().filter(|it| it.ends_with(PATCH) && **it != patch) {
-            if ends_of(&claims.path(other))
-                .is_some_and(|ends| ends.is_outdated(summary, hash, other))
-            {
+        for other in &Ends::kept_files(claims, PATCH, &patch) {
+            if ends_of(&claims.path(other)).is_some_and(|ends| ends.is_outdated(summary, hash)) {
                 remove_ours(other, claims)?;
             }
         }

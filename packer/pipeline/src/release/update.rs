@@ -70,10 +70,8 @@ impl Plan {
         claims: &mut Claims,
     ) -> Result<Self, Error> {
         let (note, zip) = (name(checked, NOTE), name(checked, ZIP));
-        for earlier in claims.written().iter().filter(|it| it.ends_with(ZIP) && **it != zip) {
-            if Ends::of(&claims.path(earlier))
-                .is_some_and(|it| it.is_outdated(checked, hash, earlier))
-            {
+        for earlier in &Ends::kept_files(claims, ZIP, &zip) {
+            if Ends::of(&claims.path(earlier)).is_some_and(|it| it.is_outdated(checked, hash)) {
                 claims.remove(earlier, STALE)?;
             }
         }
@@ -217,9 +215,16 @@ impl Ends {
         format!("{}-{}-to-{}.{suffix}", checked.name, file_label(&self.from), file_label(&self.to))
     }
 
-    /// Whether it was kept under such a `name`, and leads to this version with other content than `hash`.
-    pub(super) fn is_outdated(&self, checked: &Summary, hash: Hash, name: &str) -> bool {
-        name.contains("-to-") && self.to.version == checked.version && self.to.hash != hash
+    /// The files that we have kept under such names, but for the `current` one.
+    pub(super) fn kept_files(claims: &Claims, suffix: &str, current: &str) -> Vec<String> {
+        let mut names = claims.written();
+        names.retain(|name| name.contains("-to-") && name.ends_with(suffix) && name != current);
+        names
+    }
+
+    /// Whether it leads to this version with other content than `hash`.
+    pub(super) fn is_outdated(&self, checked: &Summary, hash: Hash) -> bool {
+        self.to.version == checked.version && self.to.hash != hash
     }
 
     fn comment(diff: &Diff) -> String {

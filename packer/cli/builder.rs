@@ -1,7 +1,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use modpacker_analysis::{NamedGame, Options, Silent};
+use modpacker_analysis::{NamedGame, Options, Purpose, Silent};
 use modpacker_pipeline::{self as pipeline, PackOptions};
 
 use crate::Outcome;
@@ -73,9 +73,8 @@ impl Build {
     /// Writes Rust types for the game file to `out`, as `modpacker codegen` does. In a build script
     /// it also tells cargo to run that again when the game file or the config changes.
     pub fn codegen(&self, out: impl AsRef<std::path::Path>) -> Result<(), Error> {
-        let game = self.named_game()?;
         let generated =
-            pipeline::write_code(&self.folder, game.as_ref(), out.as_ref()).map_err(Error)?;
+            pipeline::write_code(&self.folder, &self.options()?, out.as_ref()).map_err(Error)?;
         let is_build_script = std::env::var_os("OUT_DIR").and(std::env::var_os("TARGET")).is_some();
         if !is_build_script {
             generated.warning.iter().for_each(|warning| eprintln!("warning: {warning}"));
@@ -92,26 +91,21 @@ impl Build {
         Ok(())
     }
 
-    fn named_game(&self) -> Result<Option<NamedGame>, Error> {
-        let games = modpacker_games::Registry::default();
-        let unknown =
-            |name| Error(modpacker_analysis::Error::Usage(format!("unknown game `{name}`")));
-        let game = self
-            .game
-            .as_deref()
-            .map(|name| NamedGame::parse(name, &games).ok_or_else(|| unknown(name)));
-        game.transpose()
+    fn options(&self) -> Result<Options, Error> {
+        let mut options = Options::new(modpacker_games::registry(), Purpose::Check);
+        if let Some(name) = &self.game {
+            let unknown =
+                || Error(modpacker_analysis::Error::Usage(format!("unknown game `{name}`")));
+            options.game = Some(NamedGame::parse(name, &options.games).ok_or_else(unknown)?);
+        }
+        options.base.clone_from(&self.base);
+        options.version.clone_from(&self.version);
+        options.deny_warnings = self.deny_warnings;
+        Ok(options)
     }
 
     fn run(&self, pack: Option<&PackOptions>) -> Result<Vec<Outcome>, Error> {
-        let (base, version) = (self.base.clone(), self.version.clone());
-        let options = Options {
-            game: self.named_game()?,
-            base,
-            version,
-            deny_warnings: self.deny_warnings,
-            ..Options::default()
-        };
+        let options = self.options()?;
         let folders = std::slice::from_ref(&self.folder);
         let outcomes =
             pipeline::with_threads(None, || pipeline::run(folders, &options, pack, &Silent));
@@ -123,7 +117,7 @@ impl Build {
                 Ok(Outcome::of(
                     &outcome.checked,
                     outcome.written.as_ref(),
-                    modpacker_schemas::Severity::Note,
+                    modpacker_core::schema::Severity::Note,
                 ))
             })
             .collect()

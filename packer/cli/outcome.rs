@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use modpacker_games::Content;
+use modpacker_core::Content;
 use modpacker_pipeline as pipeline;
 use serde::{Serialize, Serializer};
 
@@ -153,7 +153,7 @@ impl Outcome {
     #[cfg(feature = "cli")]
     pub(crate) fn of_aborted(
         aborted: &pipeline::Aborted,
-        mildest: modpacker_schemas::Severity,
+        mildest: modpacker_core::schema::Severity,
     ) -> Self {
         let pipeline::Aborted { folder, checked, .. } = aborted;
         match checked {
@@ -177,9 +177,9 @@ impl Outcome {
     }
 
     pub(crate) fn of(
-        checked: &pipeline::Checked,
+        checked: &modpacker_analysis::Checked,
         written: Option<&pipeline::Written>,
-        mildest: modpacker_schemas::Severity,
+        mildest: modpacker_core::schema::Severity,
     ) -> Self {
         let unchecked = checked
             .summary
@@ -189,7 +189,7 @@ impl Outcome {
         Self {
             name: checked.summary.name.clone(),
             version: checked.summary.version.clone(),
-            game: checked.summary.game.map(|game| game.name.into()),
+            game: checked.summary.game.as_ref().map(|game| game.name().into()),
             folder: checked.summary.folder.clone(),
             passed: checked.verdict.passes(),
             findings: checked
@@ -249,9 +249,9 @@ impl Finding {
         Self {
             rule: finding.rule.name.into(),
             severity: match finding.severity {
-                modpacker_schemas::Severity::Error => Severity::Error,
-                modpacker_schemas::Severity::Warning => Severity::Warning,
-                modpacker_schemas::Severity::Note => Severity::Note,
+                modpacker_core::schema::Severity::Error => Severity::Error,
+                modpacker_core::schema::Severity::Warning => Severity::Warning,
+                modpacker_core::schema::Severity::Note => Severity::Note,
             },
             message: finding.message.clone(),
             path: finding.at.path.clone(),

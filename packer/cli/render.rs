@@ -5,7 +5,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use modpacker_analysis::{Finding, Place};
-use modpacker_schemas::Severity;
+use modpacker_core::schema::Severity;
 
 /// `folder` is the mod's, so that each path can be opened from where the command was run.
 pub(crate) fn finding(finding: &Finding, folder: &Path, renderer: &Renderer) -> String {

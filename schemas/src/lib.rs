@@ -1,25 +1,12 @@
-//! Each game's tables, instructions and base-game ids, as data. Internal to modpacker: this API
-//! changes without notice.
+//! The tables, instructions and base-game ids of the five games, as data. Internal to modpacker:
+//! this API changes without notice.
 //!
-//! A game is a folder beside this crate's `src`, which holds `game.toml` ([`Settings`]),
-//! `tables.toml` ([`Table`]s), `ids.toml` ([`IdList`]s) and any number of [`Vocabulary`] files,
-//! and `starter.txt`, the mod that `modpacker new` makes.
-
-mod field;
-mod game_file;
-mod load;
-mod model;
-mod scripts;
-mod table;
+//! A game is a folder beside this crate's `src`, which holds `game.toml`, `tables.toml`, `ids.toml`
+//! and any number of vocabularies, and `starter.txt`, the mod that `modpacker new` makes.
 
 use std::sync::LazyLock;
 
-pub use field::{Field, Grammar, Media, Role, Type};
-pub use game_file::{Atlas, FRAMES, GameFile, TableSource};
-pub use load::Fault;
-pub use model::{ByName, FieldSet, Form, IdList, Schema, Settings, Severity, Vocabulary};
-pub use scripts::{Effect, Flow, Scripts};
-pub use table::Table;
+use modpacker_core::schema::Schema;
 
 /// Embeds a game's folder. It is loaded on first use, so a run pays for one game only.
 macro_rules! embed {
@@ -47,9 +34,3 @@ embed!(
 embed!(FROSTHAVEN = "frosthaven");
 embed!(CENTAURI = "centauri", "event_types");
 embed!(HEROQUEST = "heroquest", "keywords");
-
-/// A game that has no tables.
-pub static FILES: LazyLock<Schema> = LazyLock::new(|| {
-    Schema::load("files", &[("game", include_str!("../files/game.toml"))], "")
-        .unwrap_or_else(|faults| panic!("schemas/files: {faults:?}"))
-});

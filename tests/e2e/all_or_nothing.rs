@@ -4,10 +4,10 @@ use std::io;
 use std::path::Path;
 use std::sync::Mutex;
 
-use modpacker_analysis::{Error, Kind, Options, Progress, Silent, plan_rename};
+use modpacker_analysis::{Error, Kind, Progress, Purpose, Silent, plan_rename};
 use modpacker_pipeline::{Observer, SourceWriter, open_workspace};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, options};
 
 /// Fails one write, and keeps the folder as a kill at that moment would leave it.
 struct StopAt<'a> {
@@ -45,7 +45,7 @@ fn rename(
     [kind, old, new]: [&str; 3],
     observer: &dyn Observer,
 ) -> Result<(), Error> {
-    let mut workspace = open_workspace(&sandbox.path("Fen"), &Options::default())?;
+    let mut workspace = open_workspace(&sandbox.path("Fen"), &options(Purpose::Query))?;
     let writer = SourceWriter::open(&workspace.unread().root, observer)?;
     let analysis = workspace.analyze(&Silent)?;
     let kind = Kind::named(kind, &modpacker_schemas::HEARTWOOD)?;

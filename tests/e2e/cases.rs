@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use modpacker_analysis::{Finding, Options, Silent, suggestion};
-use modpacker_games::Source;
+use modpacker_analysis::{Finding, Purpose, Silent, suggestion};
+use modpacker_core::Source;
 use modpacker_pipeline::open_workspace;
 use rayon::prelude::*;
 use serde_json::Value;
 
 use crate::media;
-use crate::sandbox::{Sandbox, project, tree};
+use crate::sandbox::{Sandbox, options, project, tree};
 
 struct Expected {
     path: String,
@@ -156,7 +156,7 @@ fn has_fix(finding: &Value) -> bool {
 /// An editor offers each "did you mean" as an edit, which must settle its finding. It also colours
 /// every file, however odd.
 fn try_each_suggestion(sandbox: &Sandbox) -> Vec<String> {
-    let mut workspace = open_workspace(&sandbox.path("Mod"), &Options::default()).unwrap();
+    let mut workspace = open_workspace(&sandbox.path("Mod"), &options(Purpose::Query)).unwrap();
     let (analysis, mut faults) = (workspace.analyze(&Silent).unwrap(), Vec::new());
     for file in &analysis.summary.files {
         analysis.colours(file.id, 0..usize::MAX, true);
@@ -167,7 +167,7 @@ fn try_each_suggestion(sandbox: &Sandbox) -> Vec<String> {
         let mut edited = Source::decode(&std::fs::read(&path).unwrap()).text;
         edited.replace_range(at.range, text);
         workspace.set_unsaved(&path, edited.as_bytes());
-        let after = workspace.analyze(&Silent).unwrap().summary;
+        let after = workspace.analyze(&Silent).unwrap().summary.clone();
         let stays = |it: &&Arc<Finding>| {
             (&it.message, &it.at.path, it.at.line) == (&finding.message, &at.path, at.line)
                 && it.at.column == finding.at.column
@@ -261,14 +261,17 @@ fn every_rule_has_a_test_that_makes_it_fire() {
         .into_values()
         .chain(tree(&project("tests/e2e")).into_values());
     let tests = String::from_utf8(tests.flatten().collect()).unwrap();
-    let names = modpacker_analysis::rules::every().map(|(rule, _)| rule.name);
+    let games = modpacker_games::registry();
+    let names = modpacker_analysis::rules::every(&games).map(|(rule, _)| rule.name);
     let untested: Vec<_> = names.filter(|name| !tests.contains(&format!("[{name}]"))).collect();
     assert!(untested.is_empty(), "no test expects {untested:?}");
 }
 
 #[test]
 fn every_rule_has_a_name_of_its_own() {
-    let mut names: Vec<_> = modpacker_analysis::rules::every().map(|(rule, _)| rule.name).collect();
+    let mut names: Vec<_> = modpacker_analysis::rules::every(&modpacker_games::registry())
+        .map(|(rule, _)| rule.name)
+        .collect();
     names.sort_unstable();
     assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None);
 }

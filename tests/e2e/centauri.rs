@@ -1,6 +1,6 @@
 //! Planet Centauri: what the case notation cannot express.
 
-use modpacker_schemas::{Field, FieldSet, Type};
+use modpacker_core::schema::{Field, FieldSet, Type};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Map, Value, json};

@@ -237,7 +237,7 @@ fn every_games_example_equals_its_pack_and_verifies() {
     let run = Run::of(sandbox.command("diff dist").arg(project("examples"))).exits(0);
     assert_eq!(
         run.stdout.matches("Nothing changed").count(),
-        modpacker_games::Registry::default().all().len()
+        modpacker_games::registry().all().len()
     );
     for zip in sandbox.tree("dist").keys().filter(|path| path.ends_with(".zip")) {
         sandbox.run(&format!("verify dist/{zip}")).exits(0);

@@ -6,11 +6,11 @@ use std::path::Path;
 use std::process::Stdio;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use modpacker_analysis::{Error, Options, Progress};
+use modpacker_analysis::{Error, Options, Progress, Purpose};
 use modpacker_pipeline::{Observer, PackOptions};
 
 use crate::outputs::noise;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, options};
 
 type Tree = BTreeMap<String, Vec<u8>>;
 
@@ -84,7 +84,7 @@ fn build(sandbox: &Sandbox, hook: impl Fn(&Path) -> io::Result<()> + Sync) -> Re
         optimize: true,
         ..PackOptions::default()
     };
-    let options = Options { version: Some("2".into()), ..Options::default() };
+    let options = Options { version: Some("2".into()), ..options(Purpose::Query) };
     modpacker_pipeline::run(&[sandbox.path("Fen")], &options, Some(&pack), &Hook(hook))
         .remove(0)
         .map(drop)

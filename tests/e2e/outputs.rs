@@ -34,7 +34,7 @@ fn every_example_packs_without_a_finding() {
     let run = Run::of(sandbox.command("pack --format json").arg(project("examples"))).exits(0);
     let outcomes: Vec<serde_json::Value> =
         run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let games = modpacker_games::Registry::default().names().into_iter();
+    let games = modpacker_games::registry().names().into_iter();
     for game in games.filter(|game| *game != "files").chain(["Puddle Post"]) {
         let example = outcomes.iter().find(|outcome| outcome["game"] == game).expect(game);
         assert_eq!(example["findings"], serde_json::json!([]));

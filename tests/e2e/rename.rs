@@ -1,9 +1,9 @@
 //! `rename`.
 
-use modpacker_analysis::{Kind, Options, Silent, plan_rename};
+use modpacker_analysis::{Kind, Purpose, Silent, plan_rename};
 
 use crate::queries::world_with;
-use crate::sandbox::{Sandbox, project, tree};
+use crate::sandbox::{Sandbox, options, project, tree};
 use crate::workspace::{EXAMPLES, in_memory};
 
 #[track_caller]
@@ -140,9 +140,9 @@ fn a_key_of_toml_changes_wherever_it_is_spelt() {
 fn in_each_example_an_accepted_rename_and_its_reverse_restore_every_byte() {
     for name in EXAMPLES {
         let files = tree(&project("examples").join(name));
-        let mut workspace = in_memory(name, &files, Options { live: true, ..Options::default() });
+        let mut workspace = in_memory(name, &files, options(Purpose::Edit));
         let before = workspace.analyze(&Silent).unwrap();
-        let schema = before.summary.game.unwrap().schema();
+        let schema = before.summary.schema().unwrap();
         let mut accepted = 0;
         for kind in schema.tables.keys().map(String::as_str).chain(["label", "cookie", "variable"])
         {

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use modpacker_analysis::{Options, Purpose};
 use serde_json::Value;
 
 pub(crate) struct Sandbox(tempfile::TempDir);
@@ -213,4 +214,8 @@ pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
         failure_persistence: None,
         ..Default::default()
     }
+}
+
+pub(crate) fn options(purpose: Purpose) -> Options {
+    Options::new(modpacker_games::registry(), purpose)
 }

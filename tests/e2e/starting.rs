@@ -7,15 +7,13 @@ use crate::saved::{utf16, windows_1252};
 
 #[test]
 fn a_new_mod_of_any_game_packs_without_a_finding_and_is_recognised() {
-    for game in
-        modpacker_games::Registry::default().all().iter().filter(|game| game.name != "files")
-    {
+    for game in modpacker_games::registry().all().iter().filter(|game| game.name() != "files") {
         let sandbox = Sandbox::new();
-        sandbox.run(&format!("new Fen --game {}", game.name)).exits(0);
+        sandbox.run(&format!("new Fen --game {}", game.name())).exits(0);
         assert!(sandbox.text("Fen/.gitattributes").contains("* -text"));
         for _with_and_without_its_config in 0..2 {
             let outcome = sandbox.run("pack Fen --format json").exits(0).json();
-            assert_eq!((&outcome["game"], &outcome["findings"]), (&json!(game.name), &json!([])));
+            assert_eq!((&outcome["game"], &outcome["findings"]), (&json!(game.name()), &json!([])));
             assert_ne!(outcome["tables"], json!({}));
             sandbox.write("Fen/modpacker.toml", "");
         }
@@ -63,7 +61,7 @@ fn explain_and_completions_know_the_rules_and_the_flags() {
     let sandbox = Sandbox::new();
     let list = sandbox.run("explain").exits(0).stdout;
     assert!(
-        modpacker_analysis::rules::every()
+        modpacker_analysis::rules::every(&modpacker_games::registry())
             .all(|(rule, _)| list.contains(rule.name) && !rule.explanation().1.is_empty())
     );
     sandbox.run("explain region-tiles").exits(0).says("64 tiles");

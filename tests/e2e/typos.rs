@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use modpacker_analysis::{Finding, Options, Silent};
+use modpacker_analysis::{Finding, Purpose, Silent};
 use rayon::prelude::*;
 
-use crate::sandbox::{project, tree};
+use crate::sandbox::{options, project, tree};
 use crate::workspace::in_memory;
 
 const EDITS: usize = 500;
@@ -115,7 +115,8 @@ impl Example {
             files.insert(path.clone(), lines.join("\n").into_bytes());
         }
 
-        let analysis = in_memory(self.name, &files, Options::default()).analyze(&Silent).unwrap();
+        let analysis =
+            in_memory(self.name, &files, options(Purpose::Query)).analyze(&Silent).unwrap();
         analysis.summary.verdict.findings.clone()
     }
 

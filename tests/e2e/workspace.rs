@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use modpacker_analysis::{Analysis, MemoryVfs, Options, Silent, Summary, Workspace, layout};
-use modpacker_games::{Content, Registry};
-use modpacker_schemas::Schema;
+use modpacker_analysis::{
+    Analysis, MemoryVfs, Options, Purpose, Silent, Summary, Workspace, layout,
+};
+use modpacker_core::schema::{Schema, Severity};
+use modpacker_core::syntax::{Document, Syntax};
+use modpacker_core::{Compiled, Content, Context, Game, Registry, Rule};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::sandbox::{Sandbox, project, seeded, tree};
+use crate::sandbox::{Sandbox, options, project, seeded, tree};
 
 pub(crate) const EXAMPLES: [&str; 5] =
     ["LanternFen", "Teacup", "Teakettle", "MidnightPantry", "MarmaladeVaults"];
@@ -26,7 +29,7 @@ pub(crate) fn in_memory(name: &str, files: &Files, options: Options) -> Workspac
 }
 
 fn live() -> Options {
-    Options { live: true, ..Options::default() }
+    options(Purpose::Edit)
 }
 
 fn printed(summary: &Summary) -> Vec<String> {
@@ -79,7 +82,7 @@ proptest! {
             let mut workspace = modpacker_pipeline::open_workspace(&sandbox.path(name), &live()).unwrap();
             workspace.analyze(&Silent).unwrap();
             for (kind, [file, one, other]) in &edits {
-                let texts: Vec<_> = files.keys().filter(|path| modpacker_games::is_text(&files[*path])).cloned().collect();
+                let texts: Vec<_> = files.keys().filter(|path| modpacker_core::is_text(&files[*path])).cloned().collect();
                 let path = file.get(&texts);
                 let text = edited(&files[path], *kind, *one, *other);
                 let saved = workspace.save();
@@ -101,10 +104,10 @@ proptest! {
                         files.remove(&gone);
                     }
                 }
-                let cold = in_memory(name, &files, Options::default()).analyze(&Silent).unwrap();
+                let cold = in_memory(name, &files, options(Purpose::Query)).analyze(&Silent).unwrap();
                 prop_assert_eq!(learnt(&workspace.analyze(&Silent).unwrap()), learnt(&cold));
                 for cache in [saved, workspace.save()] {
-                    let (warm, _) = in_memory(name, &files, Options::default()).restored(&cache).check(&Silent).unwrap();
+                    let warm = in_memory(name, &files, options(Purpose::Check)).restored(&cache).check(&Silent).unwrap().summary;
                     prop_assert_eq!(printed(&warm), printed(&cold.summary));
                 }
             }
@@ -116,16 +119,17 @@ proptest! {
 fn one_edit_costs_one_parse_and_an_unchanged_mod_none() {
     for name in ["LanternFen", "Teacup"] {
         let mut workspace = in_memory(name, &tree(&project("examples").join(name)), live());
-        let first = workspace.analyze(&Silent).unwrap().summary;
+        let first = workspace.analyze(&Silent).unwrap().summary.clone();
         assert!(workspace.take_parsed(&first).len() > 5);
-        assert!(workspace.check(&Silent).unwrap().1.is_none());
+        workspace.analyze(&Silent).unwrap();
+        assert!(workspace.take_parsed(&first).is_empty());
         for file in first
             .files
             .iter()
             .filter(|file| file.read_as.is_some() && file.facts.content == Content::Text)
         {
             workspace.set_unsaved(&file.source, &[file.read().unwrap(), b"\n".into()].concat());
-            let next = workspace.analyze(&Silent).unwrap().summary;
+            let next = workspace.analyze(&Silent).unwrap().summary.clone();
             assert_eq!(workspace.take_parsed(&next), [&file.path]);
         }
     }
@@ -136,7 +140,7 @@ fn a_kept_scene_or_map_follows_an_edit_elsewhere_and_its_undoing() {
     let mut saved = tree(&project("examples/Teacup"));
     saved.get_mut("story/clock.txt").unwrap().extend(b"WAIT soon\n");
     let cold = |files: &Files| {
-        learnt(&in_memory("Teacup", files, Options::default()).analyze(&Silent).unwrap())
+        learnt(&in_memory("Teacup", files, options(Purpose::Query)).analyze(&Silent).unwrap())
     };
     let mut workspace = in_memory("Teacup", &saved, live());
     let before = learnt(&workspace.analyze(&Silent).unwrap());
@@ -204,27 +208,57 @@ fn a_release_built_in_memory_equals_the_one_on_the_disk() {
     let sandbox = Sandbox::with_mod("Fen");
     sandbox.write("Fen/large.dat", [0, 1, 2, 3, 5].repeat(1_800_000)).run("pack Fen").exits(0);
     let analysis =
-        in_memory("Fen", &sandbox.tree("Fen"), Options::default()).analyze(&Silent).unwrap();
+        in_memory("Fen", &sandbox.tree("Fen"), options(Purpose::Query)).analyze(&Silent).unwrap();
     let built = layout::build(&analysis, modpacker_pipeline::deflate).unwrap();
     assert!([built.pack, built.manifest, built.zip] == sandbox.release("dist/Fen"));
 }
 
-#[test]
-fn a_game_can_be_added_at_run_time() {
-    let files = tree(&project("schemas/frosthaven"));
-    let text = |bytes: &Vec<u8>| &*String::from_utf8(bytes.clone()).unwrap().leak();
-    let tables = files.iter().filter_map(|(name, bytes)| {
-        Some((&*name.strip_suffix(".toml")?.to_owned().leak(), text(bytes)))
-    });
-    let schema = Schema::load("thawhaven", &tables.collect::<Vec<_>>(), "").unwrap();
-    let mut games = Registry::default();
-    games.add(games.get("frosthaven").unwrap().with_schema(Box::leak(schema.into())));
+/// It has one rule, which each of its mods breaks.
+struct Pedant;
 
-    let mut files = tree(&project("examples/Teakettle"));
-    files.insert("modpacker.toml".into(), b"game = 'thawhaven'".into());
-    let analysis = in_memory("Kettle", &files, Options { games, ..Options::default() })
-        .analyze(&Silent)
-        .unwrap();
-    assert_eq!(analysis.summary.game.map(|game| game.name), Some("thawhaven"));
-    assert!(analysis.summary.verdict.findings.is_empty() && !analysis.table("monsters").is_empty());
+modpacker_core::declare_rules! { pub(crate),
+    /// A mod has a file.
+    /// Nothing can be done about that.
+    HAS_A_FILE = Note "has-a-file";
+}
+
+impl Game for Pedant {
+    fn schema(&self) -> &'static Schema {
+        static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
+            Schema::load("pedant", &[("game", "title = 'Pedant'\nversion = 1")], "").unwrap()
+        });
+        &SCHEMA
+    }
+
+    fn rules(&self) -> Vec<&'static Rule> {
+        ALL.into()
+    }
+
+    fn recognise(&self, path: &str, _: &str) -> u32 {
+        u32::from(path.ends_with(".pedant"))
+    }
+
+    fn compile(&self, context: &Context) -> Compiled {
+        let findings = context.folder.files().map(|(file, _)| HAS_A_FILE.at(file.whole(), "here"));
+        Compiled { findings: findings.collect(), ..Compiled::default() }
+    }
+
+    fn syntax(&self, _: &Document) -> Syntax {
+        Syntax::default()
+    }
+}
+
+#[test]
+fn a_run_knows_the_games_and_the_rules_of_its_registry_and_no_others() {
+    let findings = |config: &str| {
+        let files = [("a.pedant", "a"), ("modpacker.toml", config)];
+        let files = files.map(|(path, text)| (path.into(), text.into())).into();
+        let options = Options::new(Registry::new(vec![Arc::new(Pedant)]), Purpose::Check);
+        let checked = in_memory("Mod", &files, options).check(&Silent).unwrap();
+        Vec::from_iter(checked.verdict.findings.iter().map(|it| (it.rule.name, it.severity)))
+    };
+
+    assert_eq!(findings(""), [("has-a-file", Severity::Note)]);
+    assert_eq!(findings("rules.has-a-file = 'deny'"), [("has-a-file", Severity::Error)]);
+    assert!(findings("game = 'heartwood'").contains(&("bad-config", Severity::Error)));
 }

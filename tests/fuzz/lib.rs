@@ -5,11 +5,10 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use modpacker_analysis::{Analysis, MemoryVfs, NamedGame, Options, Silent, Workspace};
+use modpacker_analysis::{Analysis, MemoryVfs, NamedGame, Options, Purpose, Silent, Workspace};
 use modpacker_format::internal::{Blob, Entries, Extras, Writer, deflate};
 use modpacker_format::{Hash, Manifest, ModPath, Pack, Patch, TableEntry, Value};
-use modpacker_games::Registry;
-use modpacker_games::play::playtest;
+use modpacker_script::play::{Story, playtest};
 
 /// Each line `=== PATH` starts a file, as in `tests/cases`.
 fn files(data: &[u8]) -> BTreeMap<ModPath, &[u8]> {
@@ -28,20 +27,21 @@ fn files(data: &[u8]) -> BTreeMap<ModPath, &[u8]> {
 fn analyze<'a>(
     game: &str,
     files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
-) -> Option<Analysis> {
-    analyze_with(Options::default(), game, files)
+) -> Option<Arc<Analysis>> {
+    analyze_with(Options::new(modpacker_games::registry(), Purpose::Query), game, files)
 }
 
 fn analyze_with<'a>(
     options: Options,
     game: &str,
     files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
-) -> Option<Analysis> {
+) -> Option<Arc<Analysis>> {
     let (root, mut vfs) = (Path::new("/Mod"), MemoryVfs::default());
     for (path, bytes) in files {
         vfs.insert(root.join(path), bytes);
     }
-    let options = Options { game: Registry::default().get(game).map(NamedGame::Known), ..options };
+    let options =
+        Options { game: modpacker_games::registry().get(game).map(NamedGame::Known), ..options };
     Workspace::open(Arc::new(vfs), root, options).ok()?.analyze(&Silent).ok()
 }
 
@@ -49,7 +49,10 @@ fn analyze_with<'a>(
 pub fn game(name: &str, data: &[u8]) {
     let files = files(data);
     for (path, bytes) in &files {
-        (Registry::default().get(name).unwrap().recognise)(path, &String::from_utf8_lossy(bytes));
+        modpacker_games::registry()
+            .get(name)
+            .unwrap()
+            .recognise(path, &String::from_utf8_lossy(bytes));
     }
     let Some(analysis) = analyze(name, files.iter().map(|(path, bytes)| (path.as_str(), *bytes)))
     else {
@@ -72,11 +75,12 @@ pub fn game(name: &str, data: &[u8]) {
 pub fn play(data: &[u8]) {
     let files = files(data);
     let game = if files.contains_key("quest.txt") { "well-of-souls" } else { "heartwood" };
-    let options = Options { is_for_playing: true, ..Options::default() };
+    let options = Options::new(modpacker_games::registry(), Purpose::Play);
     let files = files.iter().map(|(path, bytes)| (path.as_str(), *bytes));
     if let Some(analysis) = analyze_with(options, game, files)
-        && let Ok(story) = analysis.story()
-        && analysis.errors_in_scripts(&story).is_empty()
+        && let Ok(story) =
+            Story::new(analysis.scripts(), analysis.records()).ok_or_else(|| analysis.unplayable())
+        && analysis.errors_in(story.files()).is_empty()
     {
         playtest(&story, 20, 0);
     }
@@ -89,8 +93,11 @@ pub fn own_game(data: &[u8]) {
     files.remove("game.toml");
     let mut vfs = MemoryVfs::default();
     files.iter().for_each(|(path, bytes)| vfs.insert(Path::new("/Mod").join(path.as_str()), bytes));
-    if let Ok(inferred) = modpacker_analysis::infer(Arc::new(vfs), Path::new("/Mod")) {
-        let faults = modpacker_games::own::load(&inferred.game_file).err();
+    if let Ok(inferred) =
+        modpacker_analysis::infer(Arc::new(vfs), &modpacker_games::registry(), Path::new("/Mod"))
+    {
+        let faults =
+            modpacker_tables::load(&inferred.game_file, &modpacker_games::registry()).err();
         assert!(faults.is_none(), "{faults:?}\n{}", inferred.game_file);
     }
 }
@@ -158,7 +165,7 @@ pub fn pack(data: &[u8]) {
     assert_eq!(Manifest::from_json(manifest.to_json().as_bytes()).unwrap(), manifest);
     let _ = pack.verify();
     manifest.files.keys().for_each(|path| drop(pack.file(path)));
-    let _ = modpacker_analysis::game_file::of_pack(&mut pack);
+    let _ = modpacker_analysis::game_file::of_pack(&mut pack, &modpacker_games::registry());
     for table in Vec::from_iter(pack.tables().map(String::from)) {
         let _ = pack.records::<Value>(&table);
         for id in pack.read_ids(&table).unwrap_or_default().iter().take(300) {

@@ -4,13 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use modpacker_games::flow::Program;
-use modpacker_games::play::Story;
-use modpacker_games::syntax::Syntax;
-use modpacker_games::{FileId, Link, Occurrence, Source, Span, StoredRecord};
-use modpacker_schemas::Severity;
+use modpacker_core::schema::{Schema, Severity};
+use modpacker_core::syntax::{Document, Syntax};
+use modpacker_core::{FileId, Link, Occurrence, Piece, Scripts, Source, Span, StoredRecord};
 
-use crate::compile::{Model, Purpose, compile};
+use crate::compile::Model;
 use crate::shipped::position;
 use crate::{Error, Finding, Kind, Place, Shipped, Summary};
 
@@ -22,20 +20,9 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// Reads the mod whose summary came from the cache. It fails if a file has changed since.
-    pub fn of(summary: Arc<Summary>) -> Result<Self, Error> {
-        Ok(Self { model: compile(&summary, None, Purpose::default(), &crate::Silent)?.1, summary })
-    }
-
-    /// The same with all that can be kept: the whole index, and the scripts.
-    pub fn in_full(summary: Arc<Summary>) -> Result<Self, Error> {
-        let purpose = Purpose { is_for_playing: true, keeps_index: true };
-        Ok(Self { model: compile(&summary, None, purpose, &crate::Silent)?.1, summary })
-    }
-
-    /// Empty unless it is for playing.
-    pub fn program(&self) -> &Program {
-        &self.model.program
+    /// `None` unless it was opened to be [played](crate::Purpose::Play), and its game has scripts.
+    pub fn scripts(&self) -> Option<&Scripts> {
+        self.model.scripts.as_deref()
     }
 
     /// The steps of its scripts that never run, sorted.
@@ -43,19 +30,20 @@ impl Analysis {
         &self.model.dead
     }
 
-    /// Its scripts, ready to be played. The workspace must be [for playing](crate::Options::is_for_playing).
-    pub fn story(&self) -> Result<Story<'_>, Error> {
-        let unread = || Error::not_a_mod(&self.summary);
-        let schema = self.summary.game.ok_or_else(unread)?.schema();
-        if schema.settings.scripts.is_none() {
-            return Err(Error::Usage(format!("{} has no scripts to play", schema.settings.title)));
+    /// Why it has no [scripts](Self::scripts).
+    pub fn unplayable(&self) -> Error {
+        match self.summary.schema() {
+            Some(Schema { settings, .. }) if settings.scripts.is_none() => {
+                Error::Usage(format!("{} has no scripts to play", settings.title))
+            }
+            _ => self.summary.not_a_mod(),
         }
-        Story::new(&self.model.program, self.records(), schema).ok_or_else(unread)
     }
 
-    /// An error in a picture or a table does not keep the scripts from being played.
-    pub fn errors_in_scripts(&self, story: &Story) -> Vec<Arc<Finding>> {
-        let files: HashSet<_> = story.files().collect();
+    /// Those that are in `files`, or in no file. An error in a picture or a table does not keep the
+    /// scripts from being played.
+    pub fn errors_in(&self, files: impl Iterator<Item = FileId>) -> Vec<Arc<Finding>> {
+        let files: HashSet<_> = files.collect();
         let is_script = |path| self.summary.file(path).is_none_or(|file| files.contains(&file.id));
         let findings = self.summary.verdict.findings.iter();
         let errors = findings.filter(|it| it.severity == Severity::Error);
@@ -64,7 +52,7 @@ impl Analysis {
 
     /// The names of the scripts' variables as they are first typed, where the game ignores case.
     pub fn variables_as_typed(&self) -> HashMap<&str, &str> {
-        let schema = self.summary.game.map(|game| game.schema());
+        let schema = self.summary.schema();
         let kind =
             schema.and_then(|it| Kind::named(&it.settings.scripts.as_ref()?.variables, it).ok());
         kind.map(|kind| self.as_typed(kind)).unwrap_or_default()
@@ -89,7 +77,7 @@ impl Analysis {
     }
 
     /// Every name but the ids that the records define, in no order.
-    /// The ids that a game file's rows name are there only after [`analyze`](crate::Workspace::analyze).
+    /// The ids that a game file's rows name are there only where the [purpose](crate::Purpose) needs them.
     pub fn occurrences(&self) -> &[Occurrence] {
         &self.model.occurrences
     }
@@ -122,9 +110,14 @@ impl Analysis {
     /// may be left out.
     pub fn syntax(&self, file: FileId, text: &str, wanted: Range<usize>) -> Syntax {
         let Shipped { path, read_as, .. } = self.file(file);
+        let Some(game) = &self.summary.game else { return Syntax::default() };
+        if read_as.is_none() {
+            return Syntax::default();
+        }
+
         let starts_in = self.model.starts_in.get(&file).copied();
-        let game = self.summary.game.filter(|_| read_as.is_some());
-        game.map(|game| game.syntax(text, path, starts_in, wanted)).unwrap_or_default()
+        let text = Piece::new(file, text);
+        game.syntax(&Document { text, path, starts_in, schema: game.schema(), wanted })
     }
 
     pub fn place(&self, span: Span) -> Place {
@@ -134,7 +127,7 @@ impl Analysis {
     /// The name that players know a record by.
     pub fn display_name(&self, record: usize) -> Option<String> {
         let record = &self.records()[record];
-        let field = self.summary.game?.schema().tables[record.table].display.as_ref()?;
+        let field = self.summary.schema()?.tables[record.table].display.as_ref()?;
         record.get(field)?.as_str().filter(|name| !name.is_empty()).map(Into::into)
     }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use modpacker_games::Source;
-use modpacker_schemas::Severity;
+use modpacker_core::Source;
+use modpacker_core::schema::Severity;
 use serde::{Deserialize, Serialize};
 
 use crate::junk::BASELINE;

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use modpacker_games::FileId;
-use modpacker_games::index::{COOKIES, FILES, LABELS, VARIABLES};
-use modpacker_games::syntax::Meaning;
-use modpacker_schemas::{Grammar, Role, Type};
+use modpacker_core::FileId;
+use modpacker_core::index::{COOKIES, FILES, LABELS, VARIABLES};
+use modpacker_core::schema::{Grammar, Role, Type};
+use modpacker_core::syntax::Meaning;
 
 use crate::Analysis;
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use modpacker_games::{
-    Content, Context, Entry, FileId, Folder, Link, Loader, Memo, Occurrence, Source, Span,
+use modpacker_core::{
+    Content, Context, Entry, FileId, Folder, Link, Loader, Memo, Occurrence, Scripts, Source, Span,
     StoredRecord,
 };
 use rayon::prelude::*;
@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::config::{declare_kinds, known_ids};
 use crate::outline::Outline;
 use crate::shipped::position;
-use crate::{Error, Place, Progress, Shipped, Summary};
+use crate::{Error, Place, Progress, Purpose, Shipped, Summary};
 
 /// The part of a compilation that is too large to cache.
 #[derive(Default)]
@@ -20,29 +20,23 @@ pub(crate) struct Model {
     pub records: Vec<StoredRecord>,
     pub links: Vec<(u32, Link)>,
     pub occurrences: Vec<Occurrence>,
-    pub program: modpacker_games::flow::Program,
+    pub scripts: Option<Box<Scripts>>,
     pub dead: Vec<Span>,
     pub starts_in: BTreeMap<FileId, &'static str>,
     /// By position among the files.
     pub sources: Vec<Option<Arc<Source>>>,
 }
 
-/// What is kept beyond what a check and a release need.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Purpose {
-    pub is_for_playing: bool,
-    pub keeps_index: bool,
-}
-
 /// Of `summary`, it takes the game, the config, the files and the surroundings.
 pub(crate) fn compile(
     summary: &Summary,
     memo: Option<&Memo>,
-    Purpose { is_for_playing, keeps_index }: Purpose,
+    purpose: Purpose,
     progress: &dyn Progress,
 ) -> Result<(Outline, Model), Error> {
     let Summary { config, files, left_out, .. } = summary;
-    let Some((game, surroundings)) = summary.game.zip(summary.surroundings.as_ref()) else {
+    let Some((game, surroundings)) = summary.game.as_deref().zip(summary.surroundings.as_ref())
+    else {
         return Ok(Default::default());
     };
     let neighbours = surroundings.records();
@@ -52,7 +46,7 @@ pub(crate) fn compile(
     declare_kinds(&mut entries, config, game, &mut of_config);
 
     let folder = Folder::new(game.schema(), entries, left_out, config.encoding, &loader, memo);
-    let (known, signatures) = &known_ids(config, game, &mut of_config);
+    let (known, signatures) = &known_ids(config, game, &summary.games, &mut of_config);
     let compiled = game.compile(&Context {
         schema: game.schema(),
         folder: &folder,
@@ -61,8 +55,8 @@ pub(crate) fn compile(
         base_records: &neighbours.of_base,
         known,
         signatures,
-        is_for_playing,
-        keeps_index,
+        is_for_playing: purpose == Purpose::Play,
+        keeps_index: purpose.keeps_index(),
         frames: &summary.frames,
     });
 
@@ -99,7 +93,7 @@ pub(crate) fn compile(
             records: compiled.records,
             links: compiled.links,
             occurrences: compiled.occurrences,
-            program: compiled.program,
+            scripts: compiled.scripts,
             dead: compiled.dead,
             starts_in: compiled.starts_in,
             sources,

@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use modpacker_format::internal::{self, Needs};
-use modpacker_format::{Hash, Pack, Value};
-use modpacker_games::index::FILES;
-use modpacker_games::{
+use modpacker_core::index::FILES;
+use modpacker_core::{
     Content, Context, Entry, FileId, Folder, Format, Game, Loader, Neighbours, Registry, fold,
     is_text,
 };
+use modpacker_format::internal::{self, Needs};
+use modpacker_format::{Hash, Pack, Value};
 use rayon::prelude::*;
 
-use crate::config::{self, Config, Setting, declare_kinds};
+use crate::config::{self, Config, NamedGame, Setting, declare_kinds};
 use crate::digest::Digest;
 use crate::file_cache::FileCache;
-use crate::game_file::{self, NamedGame, OwnGame};
+use crate::game_file::{self, OwnGame};
 use crate::recognise::Recogniser;
 use crate::rules::BAD_CONFIG;
 use crate::scan::{Found, scan};
@@ -47,7 +47,7 @@ impl Glance {
         base
     }
 
-    fn folder(&self, game: &Game) -> Folder<'_> {
+    fn folder(&self, game: &dyn Game) -> Folder<'_> {
         let entry = |(position, file): (usize, &Found)| {
             let head = || self.vfs.read_up_to(&file.source, file.size.min(4096));
             let text = Format::promised_by(&file.path).is_none()
@@ -71,7 +71,7 @@ impl Glance {
         Folder::new(game.schema(), entries, &[], self.config.encoding, self, None)
     }
 
-    fn add_records(&self, game: &Game, neighbours: &mut Neighbours) {
+    fn add_records(&self, game: &dyn Game, neighbours: &mut Neighbours) {
         let (folder, none, known) = (&self.folder(game), &Neighbours::new(), &BTreeMap::new());
         let context = Context {
             schema: game.schema(),
@@ -123,7 +123,7 @@ enum Dependency {
 pub(crate) struct Surroundings {
     vfs: Arc<dyn Vfs>,
     games: Registry,
-    game: &'static Game,
+    game: Arc<dyn Game>,
     base: Option<Glance>,
     dependencies: Vec<(Place, Dependency)>,
     /// The first of them is the pack that `game` names.
@@ -146,7 +146,7 @@ impl Surroundings {
     pub(crate) fn list(
         vfs: Arc<dyn Vfs>,
         games: &Registry,
-        game: &'static Game,
+        game: Arc<dyn Game>,
         root: &Path,
         config: &Config,
         base: Option<&Path>,
@@ -194,7 +194,7 @@ impl Surroundings {
     pub(crate) fn key(&self) -> Option<Hash> {
         let mut digest = Digest::default();
         let game_file = self.game.schema().game_file.as_ref().map(|file| &file.text);
-        digest.add((self.game.name, game_file, self.base.is_some()));
+        digest.add((self.game.name(), game_file, self.base.is_some()));
         if let Some(base) = &self.base {
             base.add_to(&mut digest)?;
         }
@@ -209,12 +209,12 @@ impl Surroundings {
         Some(digest.hash())
     }
 
-    pub(crate) fn is_for(&self, game: &Game) -> bool {
-        std::ptr::eq(self.game, game)
+    pub(crate) fn is_for(&self, game: &Arc<dyn Game>) -> bool {
+        Arc::ptr_eq(&self.game, game)
     }
 
     pub(crate) fn base(&self) -> Option<Folder<'_>> {
-        self.base.as_ref().map(|base| base.folder(self.game))
+        self.base.as_ref().map(|base| base.folder(&*self.game))
     }
 
     pub(crate) fn records(&self) -> &Records {
@@ -232,7 +232,7 @@ impl Surroundings {
             if let Some(base) =
                 self.base.as_ref().filter(|_| self.game.schema().settings.base_has_tables)
             {
-                base.add_records(self.game, &mut records.of_base);
+                base.add_records(&*self.game, &mut records.of_base);
             }
             for (table, of_base) in &records.of_base {
                 records.all.entry(table.clone()).or_default().extend(of_base.clone());
@@ -255,17 +255,19 @@ impl Surroundings {
                 let recogniser = Recogniser { vfs: &*self.vfs, games: &self.games };
                 let recognised = || recogniser.game(&glance.files, "", &mut FileCache::default());
                 let theirs = match glance.config.game.as_ref().map(|game| &game.value) {
-                    Some(NamedGame::Known(game)) => Some(*game),
+                    Some(NamedGame::Known(game)) => Some(game.clone()),
                     Some(NamedGame::Path(path)) => {
-                        game_file::load(&*self.vfs, path, path).ok().map(|own| own.game)
+                        game_file::load(&*self.vfs, &self.games, path, path)
+                            .ok()
+                            .map(|own| own.game)
                     }
                     None if self.game.schema().settings.loads_any_file => None,
                     None => recognised(),
                 };
                 if let Some(theirs) = theirs {
-                    self.same_game(theirs.name)?;
+                    self.same_game(theirs.name())?;
                 }
-                glance.add_records(self.game, neighbours);
+                glance.add_records(&*self.game, neighbours);
             }
             Dependency::Pack(path, _) => {
                 let file = self.vfs.open(path).map_err(|error| error.to_string())?;
@@ -278,21 +280,21 @@ impl Surroundings {
                 if !is_the_game || of_game.is_some() {
                     needs.depends.push(pack.name().into());
                 }
-                add_pack(&mut pack, self.game, neighbours).map_err(|error| error.to_string())?;
+                add_pack(&mut pack, &*self.game, neighbours).map_err(|error| error.to_string())?;
             }
         }
         Ok(())
     }
 
     fn same_game(&self, theirs: &str) -> Result<(), String> {
-        let ours = self.game.name;
+        let ours = self.game.name();
         if theirs == ours { Ok(()) } else { Err(format!("it is for `{theirs}`, not `{ours}`")) }
     }
 }
 
 fn add_pack(
     pack: &mut Pack<Box<dyn crate::Reader>>,
-    game: &Game,
+    game: &dyn Game,
     neighbours: &mut Neighbours,
 ) -> Result<(), modpacker_format::Error> {
     let tables = &game.schema().tables;
@@ -312,19 +314,23 @@ fn add_pack(
         neighbours.entry(name).or_default().extend(records);
     }
     if game.schema().game_file.as_ref().is_some_and(|file| !file.atlases.is_empty()) {
-        let pictures = pack.read_ids(modpacker_schemas::FRAMES).unwrap_or_default();
+        let pictures = pack.read_ids(modpacker_core::schema::FRAMES).unwrap_or_default();
         add_paths(pictures.iter().map(String::as_str), game, neighbours);
     }
     add_paths(pack.paths().map(|path| path.as_str()), game, neighbours);
     Ok(())
 }
 
-fn refers_to(fields: &modpacker_schemas::FieldSet, table: &str) -> bool {
+fn refers_to(fields: &modpacker_core::schema::FieldSet, table: &str) -> bool {
     fields.values().any(|it| it.to.iter().any(|to| to == table) || refers_to(&it.fields, table))
 }
 
 /// The records of a game file may name the files of what their mod builds on.
-fn add_paths<'a>(paths: impl Iterator<Item = &'a str>, game: &Game, neighbours: &mut Neighbours) {
+fn add_paths<'a>(
+    paths: impl Iterator<Item = &'a str>,
+    game: &dyn Game,
+    neighbours: &mut Neighbours,
+) {
     if game.schema().game_file.is_some() {
         neighbours
             .entry(FILES.into())

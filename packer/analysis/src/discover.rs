@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use modpacker_games::{Format, Registry, Source, is_for_people};
+use modpacker_core::{Format, Registry, Source, is_for_people};
 
 use crate::junk::{is_mod_material, never_shipped};
 use crate::{FileKind, Vfs, config, game_file};
@@ -18,7 +18,7 @@ const MAX_FOLDERS: usize = 300;
 const MAX_FILES: usize = 3000;
 const MAX_BYTES: u64 = 300 << 20;
 const HEAD: u64 = 16 << 10;
-/// The scores of [`Game::recognise`](modpacker_games::Game::recognise).
+/// The scores of [`Game::recognise`](modpacker_core::Game::recognise).
 const PLAIN: u32 = 10;
 const BY_ITS_FOLDER: u32 = 100;
 const SETTLED: u32 = 1000;
@@ -90,7 +90,7 @@ impl Search<'_> {
     fn score(self, folder: &Path, path: &str) -> (u32, &'static str) {
         let head = self.vfs.read_up_to(&folder.join(path), HEAD).unwrap_or_default();
         let head = Source::decode(&head).text;
-        let scores = self.games.all().iter().map(|game| ((game.recognise)(path, &head), game.name));
+        let scores = self.games.all().iter().map(|game| (game.recognise(path, &head), game.name()));
         scores.max().unwrap_or_default()
     }
 
@@ -102,7 +102,7 @@ impl Search<'_> {
         }
         // Only a file whose very name speaks for a game is read.
         let settles = |(name, _): &(String, u64)| {
-            self.games.all().iter().any(|game| (game.recognise)(name, "") > 0)
+            self.games.all().iter().any(|game| game.recognise(name, "") > 0)
                 && self.score(folder, name).0 >= SETTLED
         };
         let is_marked = config::find(self.vfs, folder).is_some()

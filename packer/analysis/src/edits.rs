@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use modpacker_games::{CodePage, Edit, Source, edited, fold};
+use modpacker_core::{CodePage, Edit, Source, edited, fold};
 
 use crate::{Error, Finding, Place, Silent, Summary, Workspace};
 
@@ -63,7 +63,7 @@ const MAX_PASSES: usize = 10;
 pub fn fixes(mut workspace: Workspace) -> Result<Vec<Edited>, Error> {
     let mut fixed: BTreeMap<PathBuf, Edited> = BTreeMap::new();
     for _ in 0..MAX_PASSES {
-        let pass = one_pass(&workspace.check(&Silent)?.0)?;
+        let pass = one_pass(&workspace.check(&Silent)?.summary)?;
         if pass.is_empty() {
             break;
         }

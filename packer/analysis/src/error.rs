@@ -29,12 +29,6 @@ impl Error {
         ))
     }
 
-    /// For a folder whose game is not known.
-    pub fn not_a_mod(summary: &crate::Summary) -> Self {
-        let why = summary.verdict.findings.first().map_or("", |finding| &finding.message);
-        Self::Input(format!("`{}` cannot be read as a mod: {why}", summary.folder.display()))
-    }
-
     /// The pack or manifest at `path` could not be read.
     pub fn reading(path: &Path, error: modpacker_format::Error) -> Self {
         match error {

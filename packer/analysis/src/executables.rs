@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use modpacker_games::Content;
+use modpacker_core::Content;
 
 use crate::config::Globs;
 use crate::rules::LOST_MODE;

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use modpacker_core::FileId;
 use modpacker_format::ModPath;
-use modpacker_games::FileId;
 
 /// Ids rise with the paths, so that spans sort as places do. Gaps between them leave room.
 #[derive(Default)]

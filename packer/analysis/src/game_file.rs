@@ -1,38 +1,22 @@
 //! Finds and loads a mod's game file, or the one in the pack that the mod builds on.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use modpacker_core::{Format, Game, MAX_TEXT, Registry, Source, shown};
 use modpacker_format::{Pack, internal};
-use modpacker_games::{Format, Game, MAX_TEXT, Registry, Source, own, shown};
 
 use crate::config::Globs;
-use crate::listing::Listing;
 use crate::rules::UNMATCHED_PATTERN;
-use crate::{Doing, Error, Finding, Place, Vfs};
+use crate::{Finding, Place, Vfs};
 
 /// A file of this name in a mod's folder is its game file, unless another game is named.
 pub const GAME_FILE: &str = "game.toml";
 
-/// What `game` or `--game` says.
-#[derive(Clone)]
-pub enum NamedGame {
-    Known(&'static Game),
-    /// A game file, or a pack that was built from one.
-    Path(PathBuf),
-}
-
-impl NamedGame {
-    /// `None` for a word that is neither a game's name nor a path.
-    pub fn parse(word: &str, games: &Registry) -> Option<Self> {
-        let path = || word.contains(['/', '\\', '.']).then(|| Self::Path(word.into()));
-        games.get(word).map(Self::Known).or_else(path)
-    }
-}
-
 /// A game that was loaded from a file.
 #[derive(Clone)]
 pub(crate) struct OwnGame {
-    pub game: &'static Game,
+    pub game: Arc<dyn Game>,
     /// The real path of the game file, or of the pack.
     pub source: PathBuf,
     /// The same from the mod's folder.
@@ -59,7 +43,12 @@ pub(crate) fn find(vfs: &dyn Vfs, root: &Path) -> Option<PathBuf> {
     Source::decode(&head).text.lines().any(is_ours).then_some(path)
 }
 
-pub(crate) fn load(vfs: &dyn Vfs, path: &Path, root: &Path) -> Result<OwnGame, Fault> {
+pub(crate) fn load(
+    vfs: &dyn Vfs,
+    games: &Registry,
+    path: &Path,
+    root: &Path,
+) -> Result<OwnGame, Fault> {
     let unusable = |why: &dyn std::fmt::Display| Fault::Unusable(why.to_string());
     let source =
         vfs.real_path(path).map_err(|error| unusable(&crate::error::why_unusable(&error)))?;
@@ -71,13 +60,13 @@ pub(crate) fn load(vfs: &dyn Vfs, path: &Path, root: &Path) -> Result<OwnGame, F
     if is_pack {
         let file = vfs.open(&source).map_err(|error| unusable(&error))?;
         let mut pack = Pack::new(file).map_err(|error| unusable(&error))?;
-        let game = match of_pack(&mut pack).map_err(|why| unusable(&why))? {
+        let game = match of_pack(&mut pack, games).map_err(|why| unusable(&why))? {
             None if pack.game() != "files" => {
                 let why =
                     format!("it has no game file: for `{}`, name it under `depends`", pack.game());
                 return Err(unusable(&why));
             }
-            game => game.unwrap_or(&own::FILES_ONLY),
+            game => game.unwrap_or_else(modpacker_tables::files_only),
         };
         return Ok(OwnGame { game, source, shown, is_pack });
     }
@@ -86,43 +75,28 @@ pub(crate) fn load(vfs: &dyn Vfs, path: &Path, root: &Path) -> Result<OwnGame, F
         return Err(unusable(&"it is not a pack, and is far too large for a game file"));
     }
     let bytes = vfs.read_up_to(&source, size).map_err(|error| unusable(&error))?;
-    if !modpacker_games::is_text(&bytes) {
+    if !modpacker_core::is_text(&bytes) {
         return Err(unusable(&"it is neither a game file nor a pack"));
     }
     let text = crate::config::with_plain_blanks(&Source::decode(&bytes));
     let place = |span| Place::of(span, &shown, || Some(&text));
-    let game = own::load(&text.text).map_err(|findings| {
+    let game = modpacker_tables::load(&text.text, games).map_err(|findings| {
         Fault::Mistakes(findings.into_iter().map(|it| it.map(place)).collect())
     })?;
     Ok(OwnGame { game, source, shown, is_pack })
 }
 
-/// The game that the mod in `folder` names, and the files that say so and describe it. The mod's
-/// tables are not read.
-pub fn of_folder(
-    vfs: &dyn Vfs,
-    folder: &Path,
-    named: Option<&NamedGame>,
-) -> Result<(Option<&'static Game>, Vec<PathBuf>), Error> {
-    let root = vfs.real_path(folder).doing("open", folder)?;
-    let Listing { game, game_path, config, findings, .. } =
-        Listing::of(vfs, &Registry::default(), &root, named);
-    if let Some(first) = findings.first().filter(|_| game.is_none()) {
-        return Err(Error::has_errors(folder, first));
-    }
-    Ok((game, config.origins.iter().map(|(path, _)| root.join(path)).chain(game_path).collect()))
-}
-
 /// The game of the game file that `pack` holds, if it holds one.
 pub fn of_pack<R: std::io::Read + std::io::Seek>(
     pack: &mut Pack<R>,
-) -> Result<Option<&'static Game>, String> {
+    games: &Registry,
+) -> Result<Option<Arc<dyn Game>>, String> {
     let Some(text) = pack.game_file().map_err(|error| error.to_string())? else { return Ok(None) };
-    let why = |findings: Vec<modpacker_games::Finding>| {
+    let why = |findings: Vec<modpacker_core::Finding>| {
         let first = findings.first().map_or("", |finding| &finding.message);
         format!("this version cannot read its game file ({first}): update modpacker")
     };
-    own::load(&text).map(Some).map_err(why)
+    modpacker_tables::load(&text, games).map(Some).map_err(why)
 }
 
 /// The way from the folder `from` to `to`, with `/`.
@@ -149,7 +123,7 @@ pub(crate) fn matching(pattern: &str, paths: &[&str], is_of_kind: fn(&str) -> bo
 
 pub(crate) fn is_picture(path: &str) -> bool {
     Format::promised_by(path)
-        .is_some_and(|format| format.media() == modpacker_schemas::Media::Picture)
+        .is_some_and(|format| format.media() == modpacker_core::schema::Media::Picture)
 }
 
 impl OwnGame {
@@ -164,8 +138,9 @@ impl OwnGame {
             .tables
             .iter()
             .filter_map(|(name, table)| Some((name, &table.source.as_ref()?.files)));
-        let tables =
-            tables.map(|(name, patterns)| (name, patterns, own::is_table_file as fn(&str) -> bool));
+        let tables = tables.map(|(name, patterns)| {
+            (name, patterns, modpacker_tables::is_table_file as fn(&str) -> bool)
+        });
         let atlases =
             file.atlases.iter().map(|(name, atlas)| (name, &atlas.files, is_picture as _));
         for (name, patterns, is_of_kind) in tables.chain(atlases) {
@@ -176,10 +151,10 @@ impl OwnGame {
                 let message = format!("`{}` matches no file for `{name}`", shown(pattern));
                 let finding = match pattern.contains(['*', '?', '[', '{']) {
                     true => UNMATCHED_PATTERN.at(at, message),
-                    false => modpacker_games::rules::MISSING_FILE.at(at, message),
+                    false => modpacker_core::rules::MISSING_FILE.at(at, message),
                 };
                 findings.push(
-                    match modpacker_games::nearest(&pattern.replace('*', ""), paths.iter().copied())
+                    match modpacker_core::nearest(&pattern.replace('*', ""), paths.iter().copied())
                     {
                         None => finding.help(
                             "paths are relative to the mod's folder: correct it, or add the file",

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use modpacker_games::{Registry, fold, shown};
+use modpacker_core::{Registry, fold, shown};
 
 use crate::game_file::relative;
 use crate::junk::{CONFIG, is_mod_material};

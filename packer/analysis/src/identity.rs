@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use modpacker_core::{Registry, shown};
 use modpacker_format::ModPath;
-use modpacker_games::shown;
 
 use crate::config::{self, Setting};
 use crate::junk::CONFIG;
@@ -56,7 +56,7 @@ fn bad_name(what: &str, setting: &Setting<String>, as_name: &str) -> Option<Find
     Some(BAD_NAME.at(setting.at.clone(), message).help(format!("set another `{what}` in {CONFIG}")))
 }
 
-pub(crate) fn not_a_folder(vfs: &dyn Vfs, file: &Path) -> Error {
+pub(crate) fn not_a_folder(vfs: &dyn Vfs, games: &Registry, file: &Path) -> Error {
     let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
     let shown = file.display();
     Error::Usage(match extension.to_str().unwrap_or_default() {
@@ -75,7 +75,7 @@ pub(crate) fn not_a_folder(vfs: &dyn Vfs, file: &Path) -> Error {
                     .map(|folder| if folder == Path::new("") { Path::new(".") } else { folder })
             };
             let is_root = |folder: &&Path| {
-                config::find(vfs, folder).is_some() && !config::is_repository(vfs, folder)
+                config::find(vfs, folder).is_some() && !config::is_repository(vfs, games, folder)
             };
             let folder = above().find(is_root).or(above().next()).unwrap_or(file);
             format!(

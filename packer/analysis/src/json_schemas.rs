@@ -4,14 +4,14 @@ use serde_json::{Value, json};
 
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
 
-pub fn config() -> Value {
-    let mut schema = crate::config::json_schema();
+pub fn config(games: &modpacker_core::Registry) -> Value {
+    let mut schema = crate::config::json_schema(games);
     (schema["$schema"], schema["title"]) = (DRAFT.into(), "modpacker.toml".into());
     schema
 }
 
 pub fn game() -> Value {
-    let mut schema = modpacker_games::own::json_schema();
+    let mut schema = modpacker_tables::json_schema();
     (schema["$schema"], schema["title"]) = (DRAFT.into(), "A modpacker game file".into());
     schema
 }

@@ -1,14 +1,15 @@
 //! What a mod's folder holds, before any file of the mod is read.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use modpacker_core::{Game, Registry};
 use modpacker_format::Hash;
-use modpacker_games::{Game, Registry};
 
-use crate::config::{self, Config};
+use crate::config::{self, Config, NamedGame};
 use crate::digest::Digest;
 use crate::file_cache::FileCache;
-use crate::game_file::{self, Fault, NamedGame, OwnGame};
+use crate::game_file::{self, Fault, OwnGame};
 use crate::junk::{BASELINE, CONFIG, JOURNAL};
 use crate::recognise::{Recogniser, Scores};
 use crate::rules::{BAD_CONFIG, UNFINISHED_CHANGE};
@@ -21,7 +22,7 @@ pub(crate) struct Listing {
     /// The folder has a config of its own.
     pub has_config: bool,
     /// The game that is named, or whose game file stands in the folder.
-    pub game: Option<&'static Game>,
+    pub game: Option<Arc<dyn Game>>,
     pub own: Option<OwnGame>,
     /// The game file, whether or not it could be loaded.
     pub game_path: Option<PathBuf>,
@@ -48,10 +49,10 @@ impl Listing {
         match named.or_else(|| game_file::find(vfs, root).map(NamedGame::Path)) {
             Some(NamedGame::Known(known)) => game = Some(known),
             Some(NamedGame::Path(path)) => {
-                match game_file::load(vfs, &path, root) {
+                match game_file::load(vfs, games, &path, root) {
                     Ok(loaded) => {
                         scan.leave_out(&loaded.source, "it is stored in the pack");
-                        (game, own) = (Some(loaded.game), Some(loaded));
+                        (game, own) = (Some(loaded.game.clone()), Some(loaded));
                     }
                     Err(Fault::Mistakes(mistakes)) => findings.extend(mistakes),
                     Err(Fault::Unusable(why)) => {
@@ -86,9 +87,9 @@ impl Listing {
         &self,
         recogniser: Recogniser,
         cache: &mut FileCache<Scores>,
-    ) -> Option<&'static Game> {
+    ) -> Option<Arc<dyn Game>> {
         if self.game.is_some() || self.game_path.is_some() {
-            return self.game;
+            return self.game.clone();
         }
         recogniser.game(&self.scan.files, "", cache)
     }
@@ -99,10 +100,26 @@ pub fn game_in(
     vfs: &dyn Vfs,
     games: &Registry,
     folder: &Path,
-) -> Result<Option<&'static Game>, Error> {
+) -> Result<Option<Arc<dyn Game>>, Error> {
     let root = vfs.real_path(folder).doing("open", folder)?;
     Ok(Listing::of(vfs, games, &root, None)
         .game(Recogniser { vfs, games }, &mut FileCache::default()))
+}
+
+/// The game that the mod in `folder` names, and the files that say so and describe it. The mod's
+/// tables are not read.
+pub fn named_game(
+    vfs: &dyn Vfs,
+    games: &Registry,
+    folder: &Path,
+    named: Option<&NamedGame>,
+) -> Result<(Option<Arc<dyn Game>>, Vec<PathBuf>), Error> {
+    let root = vfs.real_path(folder).doing("open", folder)?;
+    let Listing { game, game_path, config, findings, .. } = Listing::of(vfs, games, &root, named);
+    if let Some(first) = findings.first().filter(|_| game.is_none()) {
+        return Err(Error::has_errors(folder, first));
+    }
+    Ok((game, config.origins.iter().map(|(path, _)| root.join(path)).chain(game_path).collect()))
 }
 
 /// Whether a mod that had `folder`, a real path, in it would ship any file from there.

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use modpacker_games::index::{FILES, LABELS};
-use modpacker_games::{FileId, Occurrence, Spelling};
-use modpacker_schemas::{Role, Scripts};
+use modpacker_core::index::{FILES, LABELS};
+use modpacker_core::schema::{Role, Scripts};
+use modpacker_core::{FileId, Occurrence, Spelling};
 
 use crate::{Analysis, Kind};
 
@@ -31,7 +31,7 @@ impl Analysis {
     /// Those that touch `wanted`, in order of place. A line that is read several times gives its
     /// names as often.
     pub fn names_in(&self, file: FileId, wanted: Range<usize>) -> Vec<Named<'_>> {
-        let range = |span: modpacker_games::Span| {
+        let range = |span: modpacker_core::Span| {
             let range = span.range().filter(|_| span.file == file)?;
             (range.start <= wanted.end && range.end >= wanted.start).then_some(range)
         };
@@ -65,7 +65,7 @@ impl Analysis {
         file: FileId,
         offset: usize,
     ) -> Option<(Range<usize>, Vec<Symbol<'_>>)> {
-        let (schema, names) = (self.summary.game?.schema(), self.names_in(file, offset..offset));
+        let (schema, names) = (self.summary.schema()?, self.names_in(file, offset..offset));
         let nearest = names
             .iter()
             .min_by_key(|it| (it.range.end == offset, it.range.len(), !it.is_written()))?;
@@ -83,7 +83,7 @@ impl Analysis {
 
     /// The record that `name` means.
     pub fn record_of(&self, name: &Named) -> Option<usize> {
-        let schema = self.summary.game?.schema();
+        let schema = self.summary.schema()?;
         self.definition(Kind::of(name.kind, schema), name.id).filter(|_| name.kind != FILES)
     }
 
@@ -111,7 +111,7 @@ impl Analysis {
 
     /// Whether a script may use a name of this kind that no record defines.
     pub fn needs_no_record(&self, kind: Kind) -> bool {
-        let scripts = self.summary.game.and_then(|game| game.schema().settings.scripts.as_ref());
+        let scripts = self.summary.schema().and_then(|schema| schema.settings.scripts.as_ref());
         let is_state =
             |it: &Scripts| it.variables == kind.name || it.flags.as_deref() == Some(kind.name);
         kind.name == LABELS || scripts.is_some_and(is_state)
@@ -119,7 +119,7 @@ impl Analysis {
 
     /// The ids that the game has, that `[known]` lists, and that the mods have which this builds on.
     pub fn outside_ids(&self, kind: Kind) -> Vec<&str> {
-        let Some(schema) = self.summary.game.map(|game| game.schema()) else { return Vec::new() };
+        let Some(schema) = self.summary.schema() else { return Vec::new() };
         let listed = schema.ids.get(kind.name).into_iter().flat_map(|list| &list.ids);
         let forms = schema.vocabularies.get(kind.name).into_iter().flat_map(|it| it.forms.keys());
         let neighbours =
@@ -135,7 +135,7 @@ impl Analysis {
 
     /// The script that the text at `offset` belongs to, or would if it were a statement.
     pub fn script_at(&self, file: FileId, offset: usize) -> Option<usize> {
-        let scripts = self.table(&self.summary.game?.schema().settings.scripts.as_ref()?.table);
+        let scripts = self.table(&self.summary.schema()?.settings.scripts.as_ref()?.table);
         let starts = scripts.filter_map(|position| {
             let record = &self.records()[position];
             let spans = std::iter::once(&record.span).chain(&record.script);

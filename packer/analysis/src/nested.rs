@@ -1,7 +1,7 @@
 //! A mod that stands one folder deeper than the one that was named, as after Windows' "Extract all".
 
-use modpacker_games::{Game, fold, is_for_people};
-use modpacker_schemas::Severity;
+use modpacker_core::schema::Severity;
+use modpacker_core::{Game, fold, is_for_people};
 
 use crate::file_cache::FileCache;
 use crate::junk::{CONFIG, ICON};
@@ -41,7 +41,7 @@ impl Nesting {
     pub(crate) fn by_layout(
         &self,
         scan: &Scan,
-        game: Option<&Game>,
+        game: Option<&dyn Game>,
         recogniser: Recogniser,
     ) -> Option<Finding> {
         let has_config = |folder: &str| {
@@ -74,7 +74,7 @@ impl Nesting {
         &self,
         outer: &str,
         paths: &dyn Fn(&str) -> bool,
-        game: &Game,
+        game: &dyn Game,
     ) -> Option<Finding> {
         let folder = self.0.first()?;
         let (outer, inner) = (fold(outer), fold(folder.trim_end_matches('/')));

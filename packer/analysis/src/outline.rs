@@ -3,17 +3,16 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use modpacker_games::{Cascade, Fix};
-use modpacker_schemas::Severity;
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use modpacker_core::schema::Severity;
+use modpacker_core::{Cascade, Fix, Registry};
+use serde::{Deserialize, Serialize};
 
 use crate::{Finding, Place, rules};
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Outline {
     /// Before rule levels and the baseline.
-    #[serde(serialize_with = "write_findings", deserialize_with = "read_findings")]
+    #[serde(skip)]
     pub findings: Vec<Arc<Finding>>,
     /// By position among the files.
     pub read_as: Vec<(usize, String)>,
@@ -25,73 +24,62 @@ pub(crate) struct Outline {
     pub zip_without_folder: bool,
 }
 
-/// A finding's rule, severity, place, message, related places, help, fix, three names, and cascade.
-type Stored = (
-    String,
-    Severity,
-    Place,
-    String,
-    Vec<(Place, String)>,
-    Vec<String>,
-    Option<(Place, String)>,
-    [Option<Box<str>>; 3],
-    Option<Cascade>,
-);
+/// An outline as the cache holds it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Saved(Outline, Vec<SavedFinding>);
 
-fn write_findings<S: Serializer>(
-    findings: &[Arc<Finding>],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(findings.iter().map(|it| {
-        let fix = it.fix.as_ref().map(|fix| (&fix.at, &fix.text));
-        let names = [&it.lacks, &it.once_for, &it.meant];
-        (
-            it.rule.name,
-            it.severity,
-            &it.at,
-            &it.message,
-            &it.related,
-            &it.help,
-            fix,
-            names,
-            it.cascade,
-        )
-    }))
+#[derive(Serialize, Deserialize)]
+struct SavedFinding {
+    rule: String,
+    severity: Severity,
+    at: Place,
+    message: String,
+    related: Vec<(Place, String)>,
+    help: Vec<String>,
+    fix: Option<(Place, String)>,
+    lacks: Option<Box<str>>,
+    once_for: Option<Box<str>>,
+    meant: Option<Box<str>>,
+    cascade: Option<Cascade>,
 }
 
-fn read_findings<'de, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<Vec<Arc<Finding>>, D::Error> {
-    let rules: HashMap<_, _> = rules::every().map(|(rule, _)| (rule.name, rule)).collect();
-    let restore = |(
-        rule,
-        severity,
-        at,
-        message,
-        related,
-        help,
-        fix,
-        [lacks, once_for, meant],
-        cascade,
-    ): Stored| {
-        let rule = *rules.get(rule.as_str()).ok_or_else(|| D::Error::custom("unknown rule"))?;
-        let fix = fix.map(|(at, text)| Box::new(Fix { at, text }));
-        Ok(Arc::new(Finding {
-            rule,
-            severity,
-            at,
-            message,
-            related,
-            help,
-            fix,
-            lacks,
-            about: None,
-            unlisted: None,
-            once_for,
-            meant,
-            clue: None,
-            cascade,
-        }))
-    };
-    Vec::deserialize(deserializer)?.into_iter().map(restore).collect()
+impl Outline {
+    pub(crate) fn saved(&self) -> Saved {
+        let saved = |finding: &Arc<Finding>| SavedFinding {
+            rule: finding.rule.name.into(),
+            severity: finding.severity,
+            at: finding.at.clone(),
+            message: finding.message.clone(),
+            related: finding.related.clone(),
+            help: finding.help.clone(),
+            fix: finding.fix.as_ref().map(|fix| (fix.at.clone(), fix.text.clone())),
+            lacks: finding.lacks.clone(),
+            once_for: finding.once_for.clone(),
+            meant: finding.meant.clone(),
+            cascade: finding.cascade,
+        };
+        Saved(self.clone(), self.findings.iter().map(saved).collect())
+    }
+}
+
+impl Saved {
+    /// `None` if it has a finding of a rule that `games` lack.
+    pub(crate) fn restore(self, games: &Registry) -> Option<Outline> {
+        let Self(mut outline, findings) = self;
+        let rules: HashMap<_, _> = rules::every(games).map(|(rule, _)| (rule.name, rule)).collect();
+
+        for saved in findings {
+            let mut finding = rules.get(&*saved.rule)?.at(saved.at, saved.message);
+            finding.severity = saved.severity;
+            finding.related = saved.related;
+            finding.help = saved.help;
+            finding.fix = saved.fix.map(|(at, text)| Box::new(Fix { at, text }));
+            finding.lacks = saved.lacks;
+            finding.once_for = saved.once_for;
+            finding.meant = saved.meant;
+            finding.cascade = saved.cascade;
+            outline.findings.push(finding.into());
+        }
+        Some(outline)
+    }
 }

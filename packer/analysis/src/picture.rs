@@ -1,8 +1,8 @@
 //! How a record looks.
 
+use modpacker_core::Link;
+use modpacker_core::schema::Effect;
 use modpacker_format::Value;
-use modpacker_games::Link;
-use modpacker_schemas::Effect;
 
 use crate::{Analysis, Shipped};
 
@@ -27,7 +27,7 @@ impl Analysis {
     /// The cell or the file that its table's `picture` names, a picture of its own, or that of the
     /// record that it names there.
     pub fn picture(&self, position: usize) -> Option<Picture<'_>> {
-        let (record, schema) = (&self.records()[position], self.summary.game?.schema());
+        let (record, schema) = (&self.records()[position], self.summary.schema()?);
         let table = &schema.tables[record.table];
         let Some(path) = &table.picture else { return self.own_picture(position) };
         let (field, part) = path.split_once('.').map_or((&path[..], None), |it| (it.0, Some(it.1)));
@@ -55,7 +55,7 @@ impl Analysis {
     /// The mod's own file for what a script has shown or played by an instruction with `effect`.
     /// `name` is a path, or the id of a record that has the file.
     pub fn staged(&self, effect: Effect, name: &str) -> Option<&Shipped> {
-        let vocabularies = self.summary.game?.schema().vocabularies.values();
+        let vocabularies = self.summary.schema()?.vocabularies.values();
         let forms = vocabularies.flat_map(|it| it.forms.values());
         let fields = forms.filter(|it| it.effect == Some(effect)).flat_map(|it| it.fields.values());
         let records = fields.flat_map(|it| &it.to).filter_map(|table| self.find(table, name));

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use modpacker_games::{Cell, Source, Span};
+use modpacker_core::{Cell, Source, Span};
 use serde::{Deserialize, Serialize};
 
-pub type Finding = modpacker_games::Finding<Place>;
+pub type Finding = modpacker_core::Finding<Place>;
 
 /// How much of a long line is kept on each side of a finding's start, in bytes.
 const AROUND: usize = 160;

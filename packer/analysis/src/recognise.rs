@@ -1,6 +1,8 @@
 //! Tells a mod's game from its files.
 
-use modpacker_games::{Format, Game, Registry, Source, is_text};
+use std::sync::Arc;
+
+use modpacker_core::{Format, Game, Registry, Source, is_text};
 
 use crate::Vfs;
 use crate::file_cache::FileCache;
@@ -27,7 +29,7 @@ impl Recogniser<'_> {
         files: &[Found],
         folder: &str,
         cache: &mut FileCache<Scores>,
-    ) -> Option<&'static Game> {
+    ) -> Option<Arc<dyn Game>> {
         let games = self.games.all();
         let within = files.iter().filter(|file| file.path.starts_with(folder));
         let (media, mut others): (Vec<_>, Vec<_>) =
@@ -35,7 +37,7 @@ impl Recogniser<'_> {
         others.sort_by_key(|file| file.path.matches('/').count());
 
         let score = |file: &Found, head: &str| -> Scores {
-            games.iter().map(|game| (game.recognise)(&file.path[folder.len()..], head)).collect()
+            games.iter().map(|game| game.recognise(&file.path[folder.len()..], head)).collect()
         };
         let mut totals = vec![0; games.len()];
         for file in others {
@@ -61,7 +63,7 @@ impl Recogniser<'_> {
             }
         }
         let spoken_for = games.iter().zip(totals).rev().filter(|(_, total)| *total > 0);
-        spoken_for.max_by_key(|(_, total)| *total).map(|(game, _)| *game)
+        spoken_for.max_by_key(|(_, total)| *total).map(|(game, _)| game.clone())
     }
 }
 

@@ -1,8 +1,8 @@
 //! The rules about a mod's folder, its config and its outputs.
 
-use modpacker_games::{Registry, Rule};
+use modpacker_core::{Game, Registry, Rule};
 
-modpacker_games::declare_rules! { pub,
+modpacker_core::declare_rules! { pub,
     /// `modpacker.toml` has a key or a value that modpacker does not know, or names something that does not exist.
     /// Ignoring the setting could ship the wrong files, so this stops the build.
     BAD_CONFIG = Error "bad-config";
@@ -165,16 +165,27 @@ pub(crate) const ADDED_WARNINGS: &[&[&str]] = &[
 ];
 
 /// Every rule there is, with the game that it belongs to, if only to one.
-pub fn every() -> impl Iterator<Item = (&'static Rule, Option<&'static str>)> {
-    let shared = modpacker_games::rules::ALL.iter().chain(modpacker_games::flow::rules::ALL);
-    let shared = shared.chain(ALL).map(|rule| (*rule, None));
-    let games = Registry::default().all().to_vec().into_iter();
-    shared.chain(games.flat_map(|game| game.rules.iter().map(|rule| (*rule, Some(game.name)))))
+pub fn every(games: &Registry) -> impl Iterator<Item = (&'static Rule, Option<&dyn Game>)> {
+    let mut of_games: Vec<(&Rule, Option<&dyn Game>)> = Vec::new();
+    for game in games.all() {
+        for rule in game.rules() {
+            match of_games.iter_mut().find(|(known, _)| known.name == rule.name) {
+                Some((_, owner)) => *owner = None,
+                None => of_games.push((rule, Some(&**game))),
+            }
+        }
+    }
+
+    let shared = |rules: &'static [&'static Rule]| rules.iter().map(|rule| (*rule, None));
+    let mut all: Vec<_> =
+        shared(modpacker_core::rules::ALL).chain(of_games).chain(shared(ALL)).collect();
+    all.sort_by_key(|(_, owner)| owner.is_some());
+    all.into_iter()
 }
 
 /// `[rules]` may not lower these, because no complete release can be made with one.
 pub fn is_always_an_error(rule: &Rule) -> bool {
-    use modpacker_games::rules::{BAD_GAME_FILE, OUTSIDE_MOD, OVER_LIMIT};
+    use modpacker_core::rules::{BAD_GAME_FILE, OUTSIDE_MOD, OVER_LIMIT};
     let always =
         [&BAD_CONFIG, &UNKNOWN_GAME, &BAD_NAME, &BAD_FILE_NAME, &PATH_COLLISION, &UNREADABLE];
     always

@@ -1,7 +1,7 @@
 //! Knows a private key by its content, whatever the file is called.
 
 use memchr::memmem::{find, find_iter};
-use modpacker_games::Source;
+use modpacker_core::Source;
 
 /// Whether any key stands in `text`. One that is only spoken of does not count.
 pub(crate) fn text_has_key(text: &[u8]) -> bool {

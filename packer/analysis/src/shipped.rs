@@ -4,8 +4,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use modpacker_core::{Content, Damage, FileId};
 use modpacker_format::{Hash, ModPath};
-use modpacker_games::{Content, Damage, FileId};
 use serde::{Deserialize, Serialize};
 
 use crate::{Doing, Error, Vfs};

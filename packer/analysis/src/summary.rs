@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use modpacker_core::schema::Schema;
+use modpacker_core::{Frame, Game, LeftOut, Registry};
 use modpacker_format::Hash;
-use modpacker_games::own::{Frame, why_not_shipped};
-use modpacker_games::{Game, LeftOut};
+use modpacker_tables::why_not_shipped;
 
 use crate::config::Config;
 use crate::depends::Surroundings;
-use crate::{Shipped, Verdict};
+use crate::{Error, Shipped, Verdict};
 
 /// All that `check` prints. Unlike the rest of an analysis, it can be had from the cache.
 #[derive(Default)]
@@ -25,7 +26,9 @@ pub struct Summary {
     pub name: String,
     pub version: Option<String>,
     /// `None` if it could not be told, which is one of the findings.
-    pub game: Option<&'static Game>,
+    pub game: Option<Arc<dyn Game>>,
+    /// All that the run knows.
+    pub games: Registry,
     pub config: Config,
     /// All that is read or shipped. Sorted by path, and so by id.
     pub files: Vec<Shipped>,
@@ -44,6 +47,16 @@ pub struct Summary {
 }
 
 impl Summary {
+    pub fn schema(&self) -> Option<&'static Schema> {
+        self.game.as_ref().map(|game| game.schema())
+    }
+
+    /// For a folder whose game is not known.
+    pub fn not_a_mod(&self) -> Error {
+        let why = self.verdict.findings.first().map_or("", |finding| &finding.message);
+        Error::Input(format!("`{}` cannot be read as a mod: {why}", self.folder.display()))
+    }
+
     /// "Bog 1.2.0".
     pub fn title(&self) -> String {
         self.name_and_version(' ')
@@ -86,7 +99,7 @@ impl Summary {
 
     /// For when it is known what each file was read as.
     pub(crate) fn keep_back(&mut self) {
-        let Some(game_file) = self.game.and_then(|game| game.schema().game_file.as_ref()) else {
+        let Some(game_file) = self.schema().and_then(|schema| schema.game_file.as_ref()) else {
             return;
         };
         let mut shipped = Vec::new();
@@ -109,12 +122,12 @@ impl Summary {
     /// Whether a release of it has a bundle for the Steam Workshop.
     pub fn has_bundle(&self) -> bool {
         let is_wanted = self.config.workshop.is_some();
-        self.game.is_some_and(|game| is_wanted || game.schema().settings.workshop)
+        self.schema().is_some_and(|schema| is_wanted || schema.settings.workshop)
     }
 
     /// The lowest format that can hold its pack.
     pub fn format(&self) -> u32 {
-        if self.game.is_some_and(|game| game.schema().game_file.is_some()) { 2 } else { 1 }
+        if self.schema().is_some_and(|schema| schema.game_file.is_some()) { 2 } else { 1 }
     }
 
     /// The bytes of all that it ships.

@@ -5,8 +5,8 @@ use std::io::{self, BufReader, Cursor, Seek, Write};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use modpacker_core::{Content, Damage, MAX_TEXT};
 use modpacker_format::Hash;
-use modpacker_games::{Content, Damage, MAX_TEXT};
 use rayon::prelude::*;
 
 use crate::executables::is_program;

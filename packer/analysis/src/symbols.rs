@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use foldhash::{HashMap, HashSet};
-use modpacker_games::index::{COOKIES, FILES, LABELS, VARIABLES};
-use modpacker_games::{Occurrence, Span, Spelling, a, fold, nearest, shown};
-use modpacker_schemas::{Role, Schema, Table};
+use modpacker_core::index::{COOKIES, FILES, LABELS, VARIABLES};
+use modpacker_core::schema::{Role, Schema, Table};
+use modpacker_core::{Occurrence, Span, Spelling, a, fold, nearest, shown};
 
 use crate::{Analysis, Error};
 
@@ -124,7 +124,7 @@ impl Analysis {
     /// Tells whose label an occurrence names: that of the script whose id stands right before it,
     /// as in `47@name`, or else that of its own.
     pub(crate) fn label_scripts(&self) -> impl Fn(&Occurrence) -> Option<usize> {
-        let scripts = self.summary.game.and_then(|game| game.schema().settings.scripts.as_ref());
+        let scripts = self.summary.schema().and_then(|schema| schema.settings.scripts.as_ref());
         let table = scripts.map_or("", |scripts| &scripts.table);
         let ids = self.occurrences().iter().filter(|it| it.kind == table);
         let after = |id: &Occurrence| Some((id.span.file, id.span.range()?.end + 1));

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use modpacker_games::rules::UNREAD_ROWS;
-use modpacker_games::{Game, Source};
+use modpacker_core::rules::UNREAD_ROWS;
+use modpacker_core::{Game, Source};
 
 use crate::game_file::matching;
 use crate::scan::Found;
@@ -44,7 +44,7 @@ fn has_tab_columns(head: &[u8]) -> bool {
 }
 
 /// For each such file that a table's pattern matches.
-pub(crate) fn findings(vfs: &dyn Vfs, game: &Game, files: &[Found]) -> Vec<Finding> {
+pub(crate) fn findings(vfs: &dyn Vfs, game: &dyn Game, files: &[Found]) -> Vec<Finding> {
     if game.schema().game_file.is_none() {
         return Vec::new();
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use modpacker_games::{Cascade, plural};
-use modpacker_schemas::Severity;
+use modpacker_core::schema::Severity;
+use modpacker_core::{Cascade, plural};
 
 use crate::baseline::Baseline;
 use crate::config::Level;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use modpacker_games::{Content, Format, size};
-use modpacker_schemas::Severity;
+use modpacker_core::schema::Severity;
+use modpacker_core::{Content, Format, size};
 
 use crate::config::Setting;
 use crate::junk::ICON;

@@ -4,47 +4,58 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use modpacker_core::{Content, Game, Memo, Registry, fold};
 use modpacker_format::{Hash, ModPath, internal};
-use modpacker_games::{Content, Game, Memo, Registry, fold};
 use serde::{Deserialize, Serialize};
 
 use crate::atlas::{self, AtlasCache};
 use crate::baseline::Baseline;
-use crate::compile::{Purpose, compile};
+use crate::compile::compile;
 use crate::depends::Surroundings;
 use crate::digest::Digest;
 use crate::file_cache::FileCache;
 use crate::file_ids::FileIds;
-use crate::game_file::{NamedGame, OwnGame};
+use crate::game_file::OwnGame;
 use crate::game_folder::Suspect;
 use crate::listing::Listing;
 use crate::nested::Nesting;
-use crate::outline::Outline;
+use crate::outline::{Outline, Saved};
 use crate::recognise::{Recogniser, Scores};
 use crate::rules::{CLOUD_PLACEHOLDER, UNKNOWN_GAME};
 use crate::scan::Found;
 use crate::survey::Survey;
 use crate::{
-    Analysis, Doing, Error, Facts, Finding, MemoryVfs, Place, Progress, Summary, Verdict, Vfs,
-    executables, identity, unread_tables,
+    Analysis, Checked, Doing, Error, Facts, Finding, MemoryVfs, NamedGame, Place, Progress,
+    Purpose, Summary, Verdict, Vfs, executables, identity, unread_tables,
 };
 
 /// To save more would take as much memory again as they do themselves.
 const MAX_CACHED_FINDINGS: usize = 30_000;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Options {
     pub games: Registry,
+    pub purpose: Purpose,
     pub game: Option<NamedGame>,
     pub base: Option<PathBuf>,
     pub deny_warnings: bool,
     pub ignore_baseline: bool,
     /// Overrides the mod's own version.
     pub version: Option<String>,
-    /// Keep each file's parse, so that the next analysis parses only what has changed.
-    pub live: bool,
-    /// Keep the scripts, so that [`Analysis::story`] can play them.
-    pub is_for_playing: bool,
+}
+
+impl Options {
+    pub fn new(games: Registry, purpose: Purpose) -> Self {
+        Self {
+            games,
+            purpose,
+            game: None,
+            base: None,
+            deny_warnings: false,
+            ignore_baseline: false,
+            version: None,
+        }
+    }
 }
 
 /// It lists the folder once, and again only after [`Self::refresh`].
@@ -73,6 +84,7 @@ struct Cache {
     scores: FileCache<Scores>,
     atlases: AtlasCache,
     /// Under its [`Summary::key`].
+    #[serde(skip)]
     outline: Option<(Hash, Arc<Outline>)>,
 }
 
@@ -88,7 +100,7 @@ impl Workspace {
     pub fn open(vfs: Arc<dyn Vfs>, folder: &Path, options: Options) -> Result<Self, Error> {
         let root = vfs.real_path(folder).doing("open the mod", folder)?;
         if !vfs.is_dir(&root) {
-            return Err(identity::not_a_folder(&*vfs, folder));
+            return Err(identity::not_a_folder(&*vfs, &options.games, folder));
         }
         if let Some(NamedGame::Path(path)) = &options.game {
             vfs.metadata(path).doing("open `--game`", path)?;
@@ -112,7 +124,8 @@ impl Workspace {
     /// The mod's folder with nothing read of it.
     pub fn unread(&self) -> Summary {
         let (folder, root, name) = (self.folder.clone(), self.root.clone(), self.name.clone());
-        Summary { folder, roots: vec![root.clone()], root, name, ..Summary::default() }
+        let games = self.options.games.clone();
+        Summary { folder, roots: vec![root.clone()], root, name, games, ..Summary::default() }
     }
 
     /// Files may have changed, come or gone.
@@ -163,7 +176,7 @@ impl Workspace {
     pub(crate) fn trying(
         &mut self,
         change: impl FnOnce(&mut MemoryVfs),
-    ) -> Result<Analysis, Error> {
+    ) -> Result<Arc<Analysis>, Error> {
         let real = self.vfs.clone();
         change(Arc::make_mut(&mut self.vfs));
         self.refresh();
@@ -179,36 +192,39 @@ impl Workspace {
 
     /// What [`Self::restored`] takes. It suits only this very build of modpacker, and these games.
     pub fn save(&self) -> Vec<u8> {
-        postcard::to_stdvec(&self.cache).unwrap_or_default()
+        let outline = self.cache.outline.as_ref().map(|(key, outline)| (key, outline.saved()));
+        postcard::to_stdvec(&(&self.cache, outline)).expect("all of the cache has a length")
     }
 
+    /// What cannot be read is passed over.
     #[must_use]
-    pub fn restored(self, saved: &[u8]) -> Self {
-        Self { cache: postcard::from_bytes(saved).unwrap_or_default(), ..self }
-    }
-
-    pub fn analyze(&mut self, progress: &dyn Progress) -> Result<Analysis, Error> {
-        let surveyed = self.survey(progress)?;
-        self.compile(surveyed, true, progress)
-    }
-
-    /// The summary, with its analysis unless nothing has changed and so nothing was read.
-    pub fn check(
-        &mut self,
-        progress: &dyn Progress,
-    ) -> Result<(Arc<Summary>, Option<Analysis>), Error> {
-        let surveyed = self.survey(progress)?;
-        if let Some((_, outline)) =
-            self.cache.outline.as_ref().filter(|(key, _)| Some(*key) == surveyed.summary.key)
-            && !self.options.is_for_playing
+    pub fn restored(mut self, saved: &[u8]) -> Self {
+        if let Ok((cache, outline)) = postcard::from_bytes::<(Cache, Option<(Hash, Saved)>)>(saved)
         {
-            return Ok((self.conclude(surveyed, outline), None));
+            self.cache = cache;
+            self.cache.outline = outline
+                .and_then(|(key, saved)| Some((key, saved.restore(&self.options.games)?.into())));
         }
-        let analysis = self.compile(surveyed, false, progress)?;
-        Ok((analysis.summary.clone(), Some(analysis)))
+        self
     }
 
-    /// The files that had to be parsed since this was last asked, if the workspace is live.
+    /// Where nothing has changed, and only findings are asked for, no file is read.
+    pub fn check(&mut self, progress: &dyn Progress) -> Result<Checked, Error> {
+        let surveyed = self.survey(progress)?;
+        if let Some((key, outline)) = &self.cache.outline
+            && Some(*key) == surveyed.summary.key
+            && !self.options.purpose.keeps_index()
+        {
+            return Ok(Checked::unread(self.conclude(surveyed, outline)));
+        }
+        self.compile(surveyed, progress).map(Checked::of)
+    }
+
+    pub fn analyze(&mut self, progress: &dyn Progress) -> Result<Arc<Analysis>, Error> {
+        self.check(progress)?.analysis()
+    }
+
+    /// The files that had to be parsed since this was last asked, if the workspace keeps its parses.
     pub fn take_parsed<'a>(&self, summary: &'a Summary) -> Vec<&'a ModPath> {
         let parsed = self.memo.take_parsed();
         summary
@@ -242,7 +258,7 @@ impl Workspace {
 
         let Listing { config, has_config, own, game_path, mut scan, mut findings, .. } =
             listing.clone();
-        let has_any_layout = summary.game.is_some_and(|game| game.schema().settings.loads_any_file);
+        let has_any_layout = summary.schema().is_some_and(|schema| schema.settings.loads_any_file);
         let nesting =
             (!has_config && !has_any_layout && game_path.is_none()).then(|| Nesting::of(&scan));
         let mut wrong_folder = None;
@@ -250,17 +266,17 @@ impl Workspace {
             let root = &self.root;
             wrong_folder = Suspect { vfs, games, root, scan: &scan, has_config }.finding();
         }
-        let wrong_folder =
-            wrong_folder.or_else(|| nesting.as_ref()?.by_layout(&scan, summary.game, recogniser));
+        let wrong_folder = wrong_folder
+            .or_else(|| nesting.as_ref()?.by_layout(&scan, summary.game.as_deref(), recogniser));
 
         if let Some(finding) = wrong_folder {
             (summary.game, findings) = (None, vec![finding]);
-        } else if let Some(game) = summary.game {
+        } else if let Some(game) = summary.game.clone() {
             let settings = &game.schema().settings;
             scan.exclude(&settings.exclude);
             let paths: Vec<_> = scan.files.iter().map(|file| file.path.as_str()).collect();
             findings.extend(own.iter().flat_map(|own| own.unmatched(&paths)));
-            findings.extend(unread_tables::findings(vfs, game, &scan.files));
+            findings.extend(unread_tables::findings(vfs, &*game, &scan.files));
             let survey = Survey {
                 vfs: self.vfs.clone(),
                 cache: &mut self.cache.facts,
@@ -290,7 +306,7 @@ impl Workspace {
             let ids = self.ids.assign(&Vec::from_iter(summary.files.iter().map(|file| &file.path)));
             summary.files.iter_mut().zip(ids).for_each(|(file, id)| file.id = id);
         }
-        if let Some(game) = summary.game {
+        if let Some(game) = summary.game.clone() {
             let surroundings = self.surroundings(game, own.as_ref(), &summary)?;
             summary.key = surroundings.key().map(|key| {
                 let mut digest = Digest::default();
@@ -307,13 +323,13 @@ impl Workspace {
 
     fn surroundings(
         &mut self,
-        game: &'static Game,
+        game: Arc<dyn Game>,
         own: Option<&OwnGame>,
         summary: &Summary,
     ) -> Result<Arc<Surroundings>, Error> {
         let old = self.surroundings.take();
         let surroundings = match old {
-            Some((old, true)) if old.is_for(game) => old,
+            Some((old, true)) if old.is_for(&game) => old,
             _ => {
                 let real = |base: &PathBuf| self.vfs.real_path(base).doing("open `--base`", base);
                 let base = self.options.base.as_ref().map(real).transpose()?;
@@ -339,26 +355,18 @@ impl Workspace {
         Ok(surroundings)
     }
 
-    fn compile(
-        &mut self,
-        surveyed: Surveyed,
-        keeps_index: bool,
-        progress: &dyn Progress,
-    ) -> Result<Analysis, Error> {
+    fn compile(&mut self, surveyed: Surveyed, progress: &dyn Progress) -> Result<Analysis, Error> {
         let summary = &surveyed.summary;
-        if self.options.live {
+        let purpose = self.options.purpose;
+        if purpose.keeps_parses() {
             let key = Some(memo_key(summary));
             if key != self.memo_key {
                 self.memo.clear();
                 self.memo_key = key;
             }
         }
-        let compiled = compile(
-            summary,
-            self.options.live.then_some(&self.memo),
-            Purpose { is_for_playing: self.options.is_for_playing, keeps_index },
-            progress,
-        );
+        let compiled =
+            compile(summary, purpose.keeps_parses().then_some(&self.memo), purpose, progress);
         match compiled {
             Ok(_) | Err(Error::Cancelled) => self.memo.drop_unused_parts(),
             // A file could not be read, so what was made of it is not true.
@@ -385,7 +393,7 @@ impl Workspace {
         summary.zip_without_folder = outline.zip_without_folder;
 
         let mut findings = at_their_cause(findings, &outline.findings);
-        if let Some((nesting, game)) = nesting.zip(summary.game) {
+        if let Some((nesting, game)) = nesting.zip(summary.game.as_deref()) {
             let ships =
                 |path: &str| summary.files.iter().any(|file| file.path.eq_ignore_ascii_case(path));
             match nesting.by_paths(&ships, &findings) {

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use modpacker_analysis::{Finding, Place};
-use modpacker_pipeline::Checked;
-use modpacker_schemas::Severity;
+use modpacker_analysis::{Checked, Finding, Place};
+use modpacker_core::schema::Severity;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 

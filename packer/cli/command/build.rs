@@ -1,7 +1,7 @@
 //! `check`, `pack` and `watch`.
 
-use modpacker_analysis::Options;
-use modpacker_pipeline::{self as pipeline, Aborted, Checked, Outcome, PackOptions, Watcher};
+use modpacker_analysis::{Checked, Options, Purpose};
+use modpacker_pipeline::{self as pipeline, Aborted, Outcome, PackOptions, Watcher};
 use serde::Serialize;
 
 use super::args::{Check, FindingsFormat, Pack, Watch, Writing};
@@ -22,7 +22,14 @@ fn options(check: &Check, writing: Option<&Writing>) -> (Options, Option<PackOpt
         optimize: writing.optimize,
         ..PackOptions::default()
     });
-    (Options { deny_warnings: check.deny_warnings, version, ..check.reading.options() }, pack)
+    (
+        Options {
+            deny_warnings: check.deny_warnings,
+            version,
+            ..check.reading.options(Purpose::Check)
+        },
+        pack,
+    )
 }
 
 fn releasing(pack: &Pack, writing: PackOptions) -> Result<PackOptions, modpacker_analysis::Error> {

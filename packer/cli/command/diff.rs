@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-use modpacker_analysis::{Doing, Error, Options};
+use modpacker_analysis::{Doing, Error, Options, Purpose};
+use modpacker_core::Source;
 use modpacker_diff::{Change, Diff};
-use modpacker_games::Source;
 use modpacker_pipeline::{self as pipeline, Opened};
 
 use super::args::{self, DiffFormat};
@@ -15,13 +15,14 @@ use super::terminal::{BAD, STRONG, Terminal, WARN};
 use crate::render::harmless;
 
 pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Failure> {
-    let options = args.reading.options();
+    let options = args.reading.options(Purpose::Check);
     let of_new = Options { version: args.set_version.clone(), ..options.clone() };
-    let open = |path, options| pipeline::open(path, options, &Progress::new(terminal.quiet));
+    let open =
+        |path, options| pipeline::open_releases(path, options, &Progress::new(terminal.quiet));
     let (old, new) = if args.old == Path::new("last") && !args.old.exists() {
         let new = open(&args.new, &of_new)?;
         let last = |new: &Opened| {
-            pipeline::open_last(&new.release.manifest, &args.new, args.out.as_deref())
+            pipeline::open_last(&new.release.manifest, &args.new, args.out.as_deref(), &options)
         };
         (new.iter().map(last).collect::<Result<_, _>>()?, new)
     } else {

@@ -1,21 +1,22 @@
 //! `explain`.
 
 use modpacker_analysis::rules;
+use modpacker_core::Game;
 
 use super::terminal::{STRONG, Terminal};
 
 pub(super) fn run(name: Option<&str>, terminal: &Terminal) {
-    let title = |game: Option<&str>| {
-        game.and_then(|name| modpacker_games::Registry::default().get(name))
-            .map_or("every game", |game| &game.schema().settings.title)
+    let games = modpacker_games::registry();
+    let title = |game: Option<&dyn Game>| {
+        game.map_or("every game".into(), |game| game.schema().settings.title.clone())
     };
-    let all: Vec<_> = rules::every().collect();
+    let all: Vec<_> = rules::every(&games).map(|(rule, game)| (rule, title(game))).collect();
     if let Some((rule, game)) = all.iter().find(|(rule, _)| Some(rule.name) == name) {
         terminal.line(format_args!(
             "{STRONG}{}{STRONG:#} ({}; {})\n",
             rule.name,
             rule.severity.as_str(),
-            title(*game)
+            game
         ));
         rule.doc.lines().for_each(|line| terminal.line(line.trim()));
         if !rules::is_always_an_error(rule) {
@@ -29,7 +30,7 @@ pub(super) fn run(name: Option<&str>, terminal: &Terminal) {
     }
     let width = all.iter().map(|(rule, _)| rule.name.len()).max().unwrap_or(0);
     for rules in all.chunk_by(|a, b| a.1 == b.1) {
-        terminal.line(format_args!("{STRONG}In {}{STRONG:#}", title(rules[0].1)));
+        terminal.line(format_args!("{STRONG}In {}{STRONG:#}", rules[0].1));
         for (rule, _) in rules {
             terminal.line(format_args!(
                 "  {:width$}  {:7}  {}",

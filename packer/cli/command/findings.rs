@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use annotate_snippets::Renderer;
-use modpacker_analysis::Finding;
-use modpacker_pipeline::Checked;
-use modpacker_schemas::Severity;
+use modpacker_analysis::{Checked, Finding};
+use modpacker_core::schema::Severity;
 use serde::Serialize;
 
 use super::args::Check;

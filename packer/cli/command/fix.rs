@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use modpacker_analysis::{Error, Options, Silent, Summary, Workspace, fixes};
-use modpacker_games::plural;
+use modpacker_analysis::{Error, Options, Purpose, Silent, Summary, Workspace, fixes};
+use modpacker_core::plural;
+use modpacker_core::schema::Severity;
 use modpacker_pipeline::{self as pipeline, DiskVfs, SourceWriter};
-use modpacker_schemas::Severity;
 
 use super::args::{Check, Fixing};
 use super::progress::Progress;
@@ -15,7 +15,7 @@ use crate::render::{path_from_here, slashed};
 
 pub(super) fn run(fixing: &Fixing, args: &Check, terminal: &Terminal) -> Result<(), Error> {
     let (mods, for_people) = (&args.mods, args.format.is_for_people());
-    let options = Options { ignore_baseline: true, ..args.reading.options() };
+    let options = Options { ignore_baseline: true, ..args.reading.options(Purpose::Check) };
     // The check that follows reports a mod that cannot be read.
     let check = || {
         pipeline::run(mods, &options, None, &Silent)

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use modpacker_analysis::Error;
 use modpacker_analysis::layout::Contents;
+use modpacker_analysis::{Error, Purpose};
+use modpacker_core::{nearest, plural, size};
 use modpacker_format::{FileEntry, Hash, Manifest, ModPath, Pack, Value};
-use modpacker_games::{nearest, plural, size};
 use serde::Serialize;
 
 use super::args::{Inspect, PlainFormat};
@@ -49,7 +49,7 @@ pub(super) fn run(all: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
         return super::layers::run(&all.path, mods, args, terminal);
     }
     if all.path.is_dir() {
-        let analysis = read(&all.path, &all.reading.options(), terminal)?.analysis;
+        let analysis = read(&all.path, &all.reading.options(Purpose::Check), terminal)?.analysis;
         let manifest = Contents::of(&analysis, analysis.summary.shipped()).entries.to_manifest();
         let records = |table: &str| {
             let all = analysis.records()[analysis.table(table)].iter();

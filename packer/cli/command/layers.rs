@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use modpacker_analysis::Error;
+use modpacker_core::plural;
 use modpacker_format::{Collision, Layers, Value};
-use modpacker_games::plural;
 use serde_json::json;
 
 use super::args::PlainFormat;

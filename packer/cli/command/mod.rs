@@ -28,8 +28,8 @@ mod verify;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
-use modpacker_analysis::{Error, json_schemas};
-use modpacker_pipeline::{self as pipeline};
+use modpacker_analysis::{Error, Options, Purpose, json_schemas};
+use modpacker_pipeline as pipeline;
 
 use self::args::{Cli, Command, SchemaOf};
 use self::status::{Failure, Status};
@@ -97,13 +97,15 @@ fn run(cli: &Cli, terminal: &Terminal) -> Result<Status, Failure> {
         Command::Inspect(inspect) => inspect::run(inspect, terminal)?,
         Command::Report(report) => report::run(report, terminal)?,
         Command::Codegen { path, out, game } => {
-            if let Some(warning) = pipeline::write_code(path, game.as_ref(), out)?.warning {
+            let mut options = Options::new(modpacker_games::registry(), Purpose::Check);
+            options.game.clone_from(game);
+            if let Some(warning) = pipeline::write_code(path, &options, out)?.warning {
                 terminal.warn(&warning);
             }
             terminal.status(terminal::GOOD, "Wrote", crate::render::slashed(out));
         }
         Command::Lsp { .. } => {
-            let served = modpacker_lsp::serve(cli.jobs);
+            let served = modpacker_lsp::serve(modpacker_games::registry(), cli.jobs);
             let why =
                 |error| Error::Usage(format!("the editor did not follow the protocol: {error}"));
             if !served.map_err(why)? {
@@ -118,7 +120,7 @@ fn run(cli: &Cli, terminal: &Terminal) -> Result<Status, Failure> {
             terminal.line(String::from_utf8_lossy(&script).trim_end());
         }
         Command::Schema { of: SchemaOf::Config } => {
-            terminal.line(format_args!("{:#}", json_schemas::config()))
+            terminal.line(format_args!("{:#}", json_schemas::config(&modpacker_games::registry())))
         }
         Command::Schema { of: SchemaOf::Game } => {
             terminal.line(format_args!("{:#}", json_schemas::game()))

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use modpacker_analysis::NamedGame;
-use modpacker_games::plural;
+use modpacker_core::plural;
 use modpacker_pipeline::{infer_game, new_mod};
 
 use super::status::Failure;
@@ -16,8 +16,9 @@ pub(super) fn run(
     infer: bool,
     terminal: &Terminal,
 ) -> Result<(), Failure> {
+    let games = modpacker_games::registry();
     let created = if infer {
-        let (inferred, created) = infer_game(folder)?;
+        let (inferred, created) = infer_game(folder, &games)?;
         for (path, why) in &inferred.passed_over {
             terminal.warn(&format!("`{path}` is not read as a table: {why}"));
         }
@@ -31,7 +32,7 @@ pub(super) fn run(
         terminal.status(GOOD, "Found", format_args!("{tables}, with {references}"));
         created
     } else {
-        new_mod(folder, game)?
+        new_mod(folder, &games, game)?
     };
     for file in created {
         terminal.status(GOOD, "Created", slashed(&file));

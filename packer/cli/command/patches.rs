@@ -3,9 +3,9 @@
 use std::io::IsTerminal;
 use std::path::Path;
 
-use modpacker_analysis::Error;
+use modpacker_analysis::{Error, Purpose};
+use modpacker_core::{plural, size};
 use modpacker_format::{Applied, Error as FormatError, Patch};
-use modpacker_games::{plural, size};
 use modpacker_pipeline::{self as pipeline, PatchTarget, SecretKey};
 
 use super::args::{Apply, Keygen, MakePatch};
@@ -60,10 +60,10 @@ pub(super) fn keygen(args: &Keygen, terminal: &Terminal) -> Result<(), Failure> 
 }
 
 pub(super) fn patch(args: &MakePatch, terminal: &Terminal) -> Result<(), Failure> {
-    let (options, progress) = (args.reading.options(), Progress::new(terminal.quiet));
+    let (options, progress) = (args.reading.options(Purpose::Check), Progress::new(terminal.quiet));
     let key = secret_key(args.sign.as_deref())?;
-    let new = pipeline::open_one(&args.new, "", &options, &progress)?;
-    let old = pipeline::open_one(&args.old, &new.release.manifest.name, &options, &progress)?;
+    let new = pipeline::open_release(&args.new, "", &options, &progress)?;
+    let old = pipeline::open_release(&args.old, &new.release.manifest.name, &options, &progress)?;
     let target = if args.pack { PatchTarget::Pack } else { PatchTarget::for_release(&new) };
     pipeline::write_patch(&old, &new, target, &args.out, key.as_ref())?;
     drop(progress);

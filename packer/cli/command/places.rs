@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use modpacker_analysis::{Analysis, Error, Kind, Use};
+use modpacker_analysis::{Analysis, Error, Kind, Purpose, Use};
+use modpacker_core::schema::{Role, Schema};
+use modpacker_core::{Spelling, plural, shown};
 use modpacker_diff::title;
-use modpacker_games::{Spelling, plural, shown};
-use modpacker_schemas::{Role, Schema};
 use serde::Serialize;
 
 use super::args::{PlainFormat, Where};
@@ -68,7 +68,7 @@ pub(super) fn run(args: &Where, terminal: &Terminal) -> Result<(), Failure> {
     };
     let folder = args.folder.as_deref().unwrap_or(Path::new("."));
     let ReadMod { analysis, schema, .. } =
-        &read(folder, &args.reading.options(), terminal).map_err(with_hint)?;
+        &read(folder, &args.reading.options(Purpose::Query), terminal).map_err(with_hint)?;
     let kind = Kind::named(&args.kind, schema)?;
     let id = typed.map(|typed| analysis.identify(kind, typed)).transpose().map_err(with_hint)?;
     let id = id.as_deref();

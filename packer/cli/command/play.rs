@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::io::IsTerminal;
 
-use modpacker_analysis::{Analysis, Error, Options};
-use modpacker_games::play::{
+use modpacker_analysis::{Analysis, Error, Purpose};
+use modpacker_core::{Span, plural};
+use modpacker_script::play::{
     Beat, BeatKind, End, Machine, Setup, Speaker, Story, Value, all_paths,
 };
-use modpacker_games::{Span, plural};
 use serde::Serialize;
 
 use super::args::{PlainFormat, Play};
@@ -50,10 +50,11 @@ struct Player<'a> {
 }
 
 pub(super) fn run(args: &Play, terminal: &Terminal) -> Result<Status, Failure> {
-    let options = Options { is_for_playing: true, ..args.reading.options() };
+    let options = args.reading.options(Purpose::Play);
     let analysis = modpacker_pipeline::open_workspace(&args.folder, &options)?
         .analyze(&Progress::new(terminal.quiet))?;
-    let story = analysis.story()?;
+    let story =
+        Story::new(analysis.scripts(), analysis.records()).ok_or_else(|| analysis.unplayable())?;
     refuse_errors(&analysis, &story, terminal)?;
     let setup = Setup { seed: args.seed, values: args.set.clone(), gifts: args.give.clone() };
     let machine = Machine::new(&story, &args.start, &setup).map_err(Error::Input)?;
@@ -70,7 +71,7 @@ pub(super) fn run(args: &Play, terminal: &Terminal) -> Result<Status, Failure> {
 }
 
 fn refuse_errors(analysis: &Analysis, story: &Story, terminal: &Terminal) -> Result<(), Error> {
-    let (summary, errors) = (&analysis.summary, analysis.errors_in_scripts(story));
+    let (summary, errors) = (&analysis.summary, analysis.errors_in(story.files()));
     if errors.is_empty() {
         return Ok(());
     }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use modpacker_analysis::{Analysis, Options};
-use modpacker_games::play::playtest;
-use modpacker_games::{Span, plural};
-use modpacker_pipeline::{Aborted, check_one, write_baseline, write_lcov};
+use modpacker_analysis::{Analysis, Options, Purpose};
+use modpacker_core::{Span, plural};
+use modpacker_pipeline::{Aborted, open_workspace, write_baseline, write_lcov};
+use modpacker_script::play::{Story, playtest};
 use serde::Serialize;
 
 use super::args::{Check, FindingsFormat, Playtest};
@@ -43,12 +43,13 @@ pub(super) fn run(args: &Playtest, terminal: &Terminal) -> Result<Status, Failur
         return Err(Failure(Status::Failed, "`playtest` takes one mod at a time".into()));
     };
     let options = Options {
-        is_for_playing: true,
         deny_warnings: check.deny_warnings,
         ignore_baseline: args.write_baseline,
-        ..check.reading.options()
+        ..check.reading.options(Purpose::Play)
     };
-    let mut checked = match check_one(folder, &options, &Progress::new(terminal.quiet)) {
+    let checked = open_workspace(folder, &options)
+        .and_then(|mut workspace| workspace.check(&Progress::new(terminal.quiet)));
+    let mut checked = match checked {
         Ok(checked) => checked,
         Err(error) => {
             let aborted = Aborted { folder: folder.clone(), checked: None, error };
@@ -60,8 +61,9 @@ pub(super) fn run(args: &Playtest, terminal: &Terminal) -> Result<Status, Failur
         return Ok(Status::Refused);
     }
     let analysis = checked.analysis()?;
-    let story = analysis.story()?;
-    let errors = analysis.errors_in_scripts(&story);
+    let story =
+        Story::new(analysis.scripts(), analysis.records()).ok_or_else(|| analysis.unplayable())?;
+    let errors = analysis.errors_in(story.files());
     if !errors.is_empty() {
         checked.verdict.findings = errors;
         print(&checked, None, check, terminal);
@@ -90,7 +92,7 @@ pub(super) fn run(args: &Playtest, terminal: &Terminal) -> Result<Status, Failur
 }
 
 fn print(
-    checked: &modpacker_pipeline::Checked,
+    checked: &modpacker_analysis::Checked,
     coverage: Option<&Coverage>,
     check: &Check,
     terminal: &Terminal,

@@ -1,18 +1,19 @@
 //! Reads one mod for a command that asks about it. The mod may have errors.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use modpacker_analysis::{Analysis, Error, Options, Workspace};
-use modpacker_games::plural;
+use modpacker_core::plural;
+use modpacker_core::schema::{Schema, Severity};
 use modpacker_pipeline::open_workspace;
-use modpacker_schemas::{Schema, Severity};
 
 use super::progress::Progress;
 use super::terminal::Terminal;
 
 pub(super) struct ReadMod {
     pub workspace: Workspace,
-    pub analysis: Analysis,
+    pub analysis: Arc<Analysis>,
     pub schema: &'static Schema,
 }
 
@@ -27,8 +28,8 @@ pub(super) fn read(
 pub(super) fn analyze(mut workspace: Workspace, terminal: &Terminal) -> Result<ReadMod, Error> {
     let analysis = workspace.analyze(&Progress::new(terminal.quiet))?;
     let verdict = &analysis.summary.verdict;
-    let Some(game) = analysis.summary.game else {
-        return Err(Error::not_a_mod(&analysis.summary));
+    let Some(schema) = analysis.summary.schema() else {
+        return Err(analysis.summary.not_a_mod());
     };
     let errors = verdict.count(Severity::Error);
     if errors > 0 && !terminal.quiet {
@@ -37,5 +38,5 @@ pub(super) fn analyze(mut workspace: Workspace, terminal: &Terminal) -> Result<R
             "the mod has {errors}, so some of it may have been missed; `modpacker check` shows them"
         ));
     }
-    Ok(ReadMod { workspace, schema: game.schema(), analysis })
+    Ok(ReadMod { workspace, schema, analysis })
 }

@@ -1,7 +1,7 @@
 //! `rename`.
 
-use modpacker_analysis::{Kind, Options, Place, plan_rename};
-use modpacker_games::plural;
+use modpacker_analysis::{Kind, Options, Place, Purpose, plan_rename};
+use modpacker_core::plural;
 use modpacker_pipeline::open_workspace;
 
 use super::args::Rename;
@@ -13,7 +13,7 @@ use super::terminal::{GOOD, Terminal, WARN};
 use crate::render::{harmless, path_from_here};
 
 pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
-    let options = Options { ignore_baseline: true, live: true, ..args.reading.options() };
+    let options = Options { ignore_baseline: true, ..args.reading.options(Purpose::Edit) };
     let workspace = open_workspace(&args.folder, &options)?;
     let progress = Progress::new(terminal.quiet);
     let mut writer = None;

@@ -1,9 +1,8 @@
 //! `report`.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use modpacker_analysis::Analysis;
+use modpacker_analysis::Purpose;
 use modpacker_pipeline as pipeline;
 use modpacker_report::Since;
 
@@ -16,18 +15,21 @@ use crate::render::slashed;
 
 /// Errors in the mod are what the report is for, so they do not fail the command.
 pub(super) fn run(args: &Report, terminal: &Terminal) -> Result<(), Failure> {
-    let (options, progress) = (args.reading.options(), Progress::new(terminal.quiet));
-    let checked = pipeline::check_one(&args.folder, &options, &progress)?;
+    let (options, progress) = (args.reading.options(Purpose::Play), Progress::new(terminal.quiet));
+    let mut checked = pipeline::open_workspace(&args.folder, &options)?.check(&progress)?;
+    pipeline::check_bundle(&mut checked, &Default::default())?;
+
+    let options = args.reading.options(Purpose::Check);
     let since = match &args.since {
         Some(old) if old == Path::new("last") => {
             let manifest = checked.manifest_to_compare(checked.summary.shipped())?;
-            Some(pipeline::open_last(&manifest, &args.folder, None)?)
+            Some(pipeline::open_last(&manifest, &args.folder, None, &options)?)
         }
-        Some(old) => Some(pipeline::open_one(old, &checked.summary.name, &options, &progress)?),
+        Some(old) => Some(pipeline::open_release(old, &checked.summary.name, &options, &progress)?),
         None => None,
     };
     drop(progress);
-    let analysis = Arc::new(Analysis::in_full(checked.summary.clone())?);
+    let analysis = checked.analysis()?;
     let mut old = since.as_ref().map(|old| (&old.release, old.files()));
     let since = old.as_mut().map(|(release, file)| Since { release, file });
     let site = modpacker_report::draw(&analysis, &checked.verdict, since)?;

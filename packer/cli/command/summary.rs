@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use modpacker_analysis::Checked;
+use modpacker_core::schema::Severity;
+use modpacker_core::{Content, plural, size};
 use modpacker_diff::Diff;
-use modpacker_games::{Content, plural, size};
-use modpacker_pipeline::{Checked, Outcome, Written};
-use modpacker_schemas::Severity;
+use modpacker_pipeline::{Outcome, Written};
 
 use super::terminal::{BAD, GOOD, STRONG, Terminal, WARN};
 use crate::render::slashed;
@@ -17,7 +18,7 @@ const TABLES_SHOWN: usize = 24;
 
 pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Terminal) {
     let checked = &outcome.checked;
-    if let Some(schema) = checked.summary.game.map(|game| game.schema()) {
+    if let Some(schema) = checked.summary.schema() {
         files_read(checked, all, terminal);
         let mut counts: Vec<_> = checked
             .summary
@@ -42,6 +43,7 @@ pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Term
     let game = checked
         .summary
         .game
+        .as_ref()
         .map(|game| format!(" for {}", game.schema().settings.title))
         .unwrap_or_default();
     let counts: Vec<_> = checked.verdict.tally().map(|(_, count)| count).collect();

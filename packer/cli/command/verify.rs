@@ -1,6 +1,6 @@
 //! `verify` and `unpack`.
 
-use modpacker_games::plural;
+use modpacker_core::plural;
 use modpacker_pipeline as pipeline;
 
 use super::args::{Unpack, Verify};

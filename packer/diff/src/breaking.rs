@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
+use modpacker_core::schema::Table;
+use modpacker_core::shown;
 use modpacker_format::Hash;
-use modpacker_games::shown;
-use modpacker_schemas::Table;
 
 use crate::{Breaking, Change, RecordChange, Release};
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use modpacker_core::schema::{Field, FieldSet, Table, Type};
+use modpacker_core::shown;
 use modpacker_format::Value;
-use modpacker_games::shown;
-use modpacker_schemas::{Field, FieldSet, Table, Type};
 
 use crate::FieldChange;
 use crate::moves::Moves;

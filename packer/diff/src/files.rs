@@ -1,13 +1,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
+use modpacker_core::{Format, Game};
 use modpacker_format::internal::original;
 use modpacker_format::{Hash, Manifest};
-use modpacker_games::{Format, Game};
 
 use crate::Release;
 use crate::model::{ChangedFile, Files, Renamed, SizedFile, User};
 
-pub(crate) fn compare(old: &Release, new: &Release, game: &'static Game) -> Files {
+pub(crate) fn compare(old: &Release, new: &Release, game: &dyn Game) -> Files {
     let only_in = |one: &Manifest, other: &Manifest| {
         let files = one.files.iter().filter(|(path, _)| !other.files.contains_key(*path));
         files
@@ -56,12 +56,12 @@ type Key<'a> = (&'a str, &'a str);
 /// A release's links, turned round. A file stands under the table "".
 struct Users<'a> {
     release: &'a Release,
-    game: &'static Game,
+    game: &'a dyn Game,
     users: HashMap<Key<'a>, Vec<Key<'a>>>,
 }
 
 impl<'a> Users<'a> {
-    fn of(release: &'a Release, game: &'static Game) -> Self {
+    fn of(release: &'a Release, game: &'a dyn Game) -> Self {
         let mut users: HashMap<_, Vec<_>> = HashMap::new();
         for (table, id, uses) in release
             .links

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use modpacker_games::{plural, shown};
+use modpacker_core::{plural, shown};
 
 use crate::{Change, Diff, RecordChange};
 

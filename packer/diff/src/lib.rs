@@ -18,10 +18,11 @@ mod version;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use modpacker_core::Game;
+use modpacker_core::schema::{FRAMES, Table};
 use modpacker_format::internal::Links;
 use modpacker_format::{Manifest, Value};
-use modpacker_games::{Game, Registry, own};
-use modpacker_schemas::{FRAMES, Table};
+use of_analysis::Sources;
 
 use self::moves::Moves;
 
@@ -31,7 +32,6 @@ pub use model::{
     Breaking, Bump, Change, ChangedFile, ChangedTable, Diff, FieldChange, Files, RecordChange,
     Renamed, Side, SizedFile, title,
 };
-use of_analysis::Sources;
 pub use of_analysis::release_of;
 pub use of_pack::manifest_of;
 pub use scripts::Scripts;
@@ -43,7 +43,7 @@ pub use version::version_order;
 pub struct Release {
     pub manifest: Manifest,
     /// `None` where it is not known, as for the manifest of a game file's pack.
-    pub game: Option<&'static Game>,
+    pub game: Option<Arc<dyn Game>>,
     /// Those of the small tables.
     pub records: Option<BTreeMap<String, Records>>,
     /// Reads one, which is done only if it has changed.
@@ -58,9 +58,9 @@ pub type Records = BTreeMap<String, Value>;
 pub type LargeTable = dyn Fn(&str) -> Option<Records> + Send + Sync;
 
 impl Release {
-    pub fn of_manifest(manifest: Manifest) -> Self {
+    fn of_manifest(manifest: Manifest, game: Option<Arc<dyn Game>>) -> Self {
         Self {
-            game: Registry::default().get(&manifest.game),
+            game,
             manifest,
             records: None,
             large_table: Arc::new(|_| None),
@@ -76,11 +76,11 @@ impl Release {
         (manifest.version, manifest.files, manifest.records, manifest.large_tables) =
             Default::default();
         manifest.hash = manifest.expected_hash();
-        Self { records: Some(BTreeMap::new()), game: self.game, ..Self::of_manifest(manifest) }
+        Self { records: Some(BTreeMap::new()), ..Self::of_manifest(manifest, self.game.clone()) }
     }
 
     /// With the records that today's schemas give, if it has others and can be read again.
-    fn up_to_date(&self, game: &Game) -> Option<Self> {
+    fn up_to_date(&self, game: &dyn Game) -> Option<Self> {
         let again = (self.manifest.schema != game.schema().settings.version)
             .then(|| (self.read_again)())??;
         let mut manifest = self.manifest.clone();
@@ -100,7 +100,7 @@ impl Release {
     }
 
     fn table(&self, table: &str) -> Option<&'static Table> {
-        self.game?.schema().tables.get(table)
+        self.game.as_ref()?.schema().tables.get(table)
     }
 
     /// The name that players know a record by.
@@ -122,8 +122,11 @@ pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
             before.game, after.game
         ));
     }
-    let game = new.game.or(old.game).or(Some(&own::FILES_ONLY).filter(|_| have_game_files));
-    let game = game.ok_or_else(|| {
+    let mut game = new.game.clone().or(old.game.clone());
+    if have_game_files {
+        game.get_or_insert_with(modpacker_tables::files_only);
+    }
+    let game = &*game.ok_or_else(|| {
         format!("this version does not know the game `{}`: update modpacker", after.game)
     })?;
     let differ = before.schema != after.schema && !have_game_files;
@@ -190,7 +193,7 @@ pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
     })
 }
 
-fn records(old: &Release, new: &Release, files: &Files, game: &'static Game) -> Vec<RecordChange> {
+fn records(old: &Release, new: &Release, files: &Files, game: &dyn Game) -> Vec<RecordChange> {
     let moves = Moves::of(&old.manifest, &new.manifest, files, game.schema());
     // By table and present id: the id and hash that each side has.
     let mut sides: BTreeMap<_, [Option<_>; 2]> = BTreeMap::new();

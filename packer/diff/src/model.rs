@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use modpacker_core::{fold, shown, size};
 use modpacker_format::{Hash, Manifest, ModPath, Value};
-use modpacker_games::{fold, shown, size};
 use serde::Serialize;
 
 use crate::scripts::{Line, SharedChange};
@@ -235,7 +235,7 @@ pub struct RecordChange {
     #[serde(skip)]
     pub noun: String,
     #[serde(skip)]
-    pub(crate) schema: Option<&'static modpacker_schemas::Table>,
+    pub(crate) schema: Option<&'static modpacker_core::schema::Table>,
     #[serde(skip)]
     pub(crate) old_name: Option<String>,
 }

@@ -6,8 +6,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use modpacker_core::schema::Schema;
 use modpacker_format::{Hash, Manifest};
-use modpacker_schemas::Schema;
 
 use crate::Files;
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use modpacker_analysis::layout::Contents;
 use modpacker_analysis::{Analysis, Shipped};
-use modpacker_schemas::Role;
+use modpacker_core::schema::Role;
 
 use crate::{Release, Scripts};
 
@@ -20,7 +20,7 @@ pub fn release_of(analysis: &Arc<Analysis>, files: &[Shipped]) -> Release {
     Release {
         records: Some(manifest.records.keys().map(|name| (name.clone(), table(name))).collect()),
         manifest,
-        game: analysis.summary.game,
+        game: analysis.summary.game.clone(),
         links,
         scripts: Arc::new(Sources(LazyLock::new(move || Some(of_scripts)))),
         read_again: Arc::new(|| None),

@@ -7,10 +7,10 @@ use std::sync::{Arc, LazyLock};
 
 use modpacker_analysis::junk::CONFIG;
 use modpacker_analysis::{
-    Analysis, Error, MemoryVfs, NamedGame, Options, Silent, Vfs, Workspace, game_file,
+    Analysis, Error, MemoryVfs, NamedGame, Options, Purpose, Silent, Vfs, Workspace, game_file,
 };
+use modpacker_core::{Format, MAX_TEXT, Registry};
 use modpacker_format::{Error as FormatError, Manifest, Pack, internal};
-use modpacker_games::{Format, MAX_TEXT, Registry};
 
 use crate::{Release, Sources, release_of};
 
@@ -35,13 +35,15 @@ pub fn manifest_of(vfs: &dyn Vfs, path: &Path) -> Result<Manifest, Error> {
 
 impl Release {
     /// The pack or the manifest at `path`. A pack is opened again for what is read on demand.
-    pub fn of_file(vfs: Arc<dyn Vfs>, path: &Path) -> Result<Self, Error> {
+    pub fn of_file(vfs: Arc<dyn Vfs>, games: &Registry, path: &Path) -> Result<Self, Error> {
         let open = {
             let (vfs, path) = (vfs.clone(), path.to_owned());
             move || Pack::new(vfs.open(&path).ok()?).ok()
         };
         let Some(mut pack) = open() else {
-            return Ok(Self::of_manifest(manifest_of(&*vfs, path)?));
+            let manifest = manifest_of(&*vfs, path)?;
+            let game = games.get(&manifest.game);
+            return Ok(Self::of_manifest(manifest, game));
         };
         let manifest = pack.manifest();
         let mut read = || {
@@ -53,27 +55,34 @@ impl Release {
             Ok((records, internal::links(&mut pack)?))
         };
         let (records, links) = read().map_err(|error| Error::reading(path, error))?;
-        let game = game_file::of_pack(&mut pack)
+        let game = game_file::of_pack(&mut pack, games)
             .map_err(|why| Error::Input(format!("cannot read `{}`: {why}", path.display())))?;
-        let (for_tables, for_scripts) = (open.clone(), open.clone());
+        let for_tables = open.clone();
+        let for_analysis = games.clone();
+        let analyze = move |with_art| analyze(open()?, &for_analysis, with_art);
+        let for_scripts = analyze.clone();
         Ok(Self {
-            game: game.or_else(|| Registry::default().get(&manifest.game)),
+            game: game.or_else(|| games.get(&manifest.game)),
             manifest,
             records: Some(records),
             links,
-            scripts: Arc::new(Sources(LazyLock::new(move || analyze(for_scripts()?, false)))),
+            scripts: Arc::new(Sources(LazyLock::new(move || for_scripts(false)))),
             large_table: Arc::new(move |table| {
                 Some(for_tables()?.records(table).ok()?.into_iter().collect())
             }),
             read_again: Arc::new(move || {
-                analyze(open()?, true).map(|it| release_of(&it, it.summary.shipped()))
+                analyze(true).map(|it| release_of(&it, it.summary.shipped()))
             }),
         })
     }
 }
 
 /// Reads the files in a pack as a mod. It holds its scripts as they were written only there.
-fn analyze(mut pack: Pack<impl Read + Seek>, with_art: bool) -> Option<Arc<Analysis>> {
+fn analyze(
+    mut pack: Pack<impl Read + Seek>,
+    games: &Registry,
+    with_art: bool,
+) -> Option<Arc<Analysis>> {
     let (root, mut vfs) = (Path::new("/pack"), MemoryVfs::default());
     for (path, file) in pack.manifest().files {
         if (with_art || Format::promised_by(&path).is_none()) && file.size <= MAX_TEXT {
@@ -82,9 +91,7 @@ fn analyze(mut pack: Pack<impl Read + Seek>, with_art: bool) -> Option<Arc<Analy
     }
     let config = internal::encoding(&pack).map(|page| format!("encoding = {page:?}"));
     vfs.insert(root.join(CONFIG), config.unwrap_or_default().as_bytes());
-    let options = Options {
-        game: Registry::default().get(pack.game()).map(NamedGame::Known),
-        ..Options::default()
-    };
-    Workspace::open(Arc::new(vfs), root, options).ok()?.analyze(&Silent).ok().map(Arc::new)
+    let mut options = Options::new(games.clone(), Purpose::Query);
+    options.game = games.get(pack.game()).map(NamedGame::Known);
+    Workspace::open(Arc::new(vfs), root, options).ok()?.analyze(&Silent).ok()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use modpacker_games::{Format, plural, shown};
+use modpacker_core::{Format, plural, shown};
 
 use crate::{Change, Diff, RecordChange};
 
@@ -135,7 +135,8 @@ fn entries(diff: &Diff, news: &[&RecordChange], change: Change) -> Vec<String> {
     }));
     for file in diff.files.changed.iter().filter(|_| change == Change::Changed) {
         let Some(media) = Format::promised_by(&file.path).map(Format::media) else { continue };
-        let noun = if media == modpacker_schemas::Media::Picture { "picture" } else { "sound" };
+        let noun =
+            if media == modpacker_core::schema::Media::Picture { "picture" } else { "sound" };
         let names: Vec<_> =
             file.used_by.iter().filter_map(|user| user.name.as_deref()).map(shown).collect();
         match names.split_at(names.len().min(NAMES_SHOWN)) {

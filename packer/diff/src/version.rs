@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
+use modpacker_core::schema::Settings;
 use modpacker_format::Manifest;
-use modpacker_schemas::Settings;
 
 use crate::Bump;
 

@@ -9,9 +9,9 @@ use lsp_types::{
     PublishDiagnosticsNotification, PublishDiagnosticsParams,
 };
 use modpacker_analysis::Finding;
-use modpacker_games::Rule;
-use modpacker_games::flow::rules::{NEVER_STARTED, UNREACHABLE_STATEMENT};
-use modpacker_schemas::Severity;
+use modpacker_core::Rule;
+use modpacker_core::schema::Severity;
+use modpacker_script::flow::rules::{NEVER_STARTED, UNREACHABLE_STATEMENT};
 use tempfile::TempDir;
 
 use crate::client::Client;

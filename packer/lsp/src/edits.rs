@@ -8,7 +8,7 @@ use lsp_types::{
     CreateFile, CreateFileOptions, DocumentChange, OptionalVersionedTextDocumentIdentifier,
     RenameFile, TextDocumentEdit, TextDocumentIdentifier, TextEdit, WorkspaceEdit,
 };
-use modpacker_games::Source;
+use modpacker_core::Source;
 
 use crate::documents::{Document, Documents, has_lone_cr};
 use crate::lines::Lines;

@@ -21,6 +21,7 @@ mod worker;
 use std::error::Error;
 
 use lsp_types::{InitializeResult, ServerInfo};
+use modpacker_core::Registry;
 
 use crate::client::Client;
 use crate::messages::Initialize;
@@ -29,7 +30,7 @@ use crate::support::Support;
 
 /// Serves one editor over standard input and output. False if that left without saying `shutdown`.
 /// `jobs` is the number of threads for an analysis.
-pub fn serve(jobs: Option<usize>) -> Result<bool, Box<dyn Error>> {
+pub fn serve(games: Registry, jobs: Option<usize>) -> Result<bool, Box<dyn Error>> {
     let (connection, writer) = transport::stdio();
     let (id, params) = connection.initialize_start()?;
     let params: Initialize = serde_json::from_value(params)?;
@@ -45,7 +46,7 @@ pub fn serve(jobs: Option<usize>) -> Result<bool, Box<dyn Error>> {
     connection.initialize_finish(id, serde_json::to_value(answer)?)?;
 
     let client = Client::new(connection.sender, support);
-    let was_shut_down = Server::new(client, &params, jobs).run(&connection.receiver);
+    let was_shut_down = Server::new(client, &params, games, jobs).run(&connection.receiver);
     writer.join().map_err(|_| "the thread that writes to it has failed")??;
     Ok(was_shut_down)
 }

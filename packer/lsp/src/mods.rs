@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use modpacker_analysis::junk::CONFIG;
 use modpacker_analysis::{Analysis, Shipped, mod_of, mods_in};
-use modpacker_games::Registry;
+use modpacker_core::Registry;
 use modpacker_pipeline::DiskVfs;
 
 use crate::documents::Documents;
@@ -69,12 +69,12 @@ impl Mod {
 }
 
 /// The mods in the editor's `folders`.
-pub(crate) fn in_folders(folders: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
-    folders.iter().flat_map(|folder| mods_in(&DiskVfs, &Registry::default(), folder)).collect()
+pub(crate) fn in_folders(folders: &BTreeSet<PathBuf>, games: &Registry) -> BTreeSet<PathBuf> {
+    folders.iter().flat_map(|folder| mods_in(&DiskVfs, games, folder)).collect()
 }
 
 /// The mod that an open file brings with it, unless that is one of those that are `known`.
-pub(crate) fn of_file(path: &Path, known: &BTreeSet<PathBuf>) -> Option<PathBuf> {
+pub(crate) fn of_file(path: &Path, known: &BTreeSet<PathBuf>, games: &Registry) -> Option<PathBuf> {
     let is_known = known.iter().any(|root| path.starts_with(root));
-    if is_known { None } else { mod_of(&DiskVfs, &Registry::default(), path) }
+    if is_known { None } else { mod_of(&DiskVfs, games, path) }
 }

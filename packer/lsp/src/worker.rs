@@ -3,16 +3,18 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 use lsp_server::RequestId;
 use modpacker_analysis::{
-    Analysis, Error, Kind, Options, Progress, Rename, Silent, Workspace, fingerprint, plan_rename,
+    Analysis, Error, Kind, Options, Progress, Purpose, Rename, Silent, Workspace, fingerprint,
+    plan_rename,
 };
+use modpacker_core::{CodePage, Registry, Source, as_saved};
 use modpacker_format::Hash;
-use modpacker_games::{CodePage, Registry, Source, as_saved};
 use modpacker_pipeline::{DiskVfs, SourceWriter, with_threads};
 
 use crate::documents::{Document, Documents};
@@ -62,24 +64,29 @@ impl Progress for Revision {
 /// Jobs and events go with the folder of their mod.
 type OfMod<T> = (PathBuf, T);
 
-pub(crate) fn start(threads: Option<usize>) -> (Sender<OfMod<Job>>, Receiver<OfMod<Event>>) {
+pub(crate) fn start(
+    games: Registry,
+    threads: Option<usize>,
+) -> (Sender<OfMod<Job>>, Receiver<OfMod<Event>>) {
     let ((to_worker, jobs), (events, from_worker)) = (unbounded(), unbounded());
-    std::thread::spawn(move || with_threads(threads, || work(&jobs, &events)));
+    std::thread::spawn(move || with_threads(threads, || work(&games, &jobs, &events)));
     (to_worker, from_worker)
 }
 
-fn work(jobs: &Receiver<(PathBuf, Job)>, events: &Sender<(PathBuf, Event)>) {
+fn work(games: &Registry, jobs: &Receiver<(PathBuf, Job)>, events: &Sender<(PathBuf, Event)>) {
     let mut mods = BTreeMap::<PathBuf, Open>::new();
     loop {
         match jobs.recv_timeout(IDLE) {
             Ok((root, Job::Close)) => drop(mods.remove(&root)),
             Ok((root, job)) => {
-                if let Some(event) = mods.entry(root.clone()).or_default().run(&root, job) {
+                if let Some(event) = mods.entry(root.clone()).or_default().run(&root, games, job) {
                     events.send((root, event)).ok();
                 }
             }
             Err(RecvTimeoutError::Timeout) => {
-                for (root, _) in mods.iter().filter(|(root, it)| it.disk != Some(disk_of(root))) {
+                for (root, _) in
+                    mods.iter().filter(|(root, it)| it.disk != Some(disk_of(root, games)))
+                {
                     events.send((root.clone(), Event::DiskChanged)).ok();
                 }
             }
@@ -88,8 +95,8 @@ fn work(jobs: &Receiver<(PathBuf, Job)>, events: &Sender<(PathBuf, Event)>) {
     }
 }
 
-fn disk_of(root: &Path) -> Hash {
-    fingerprint(&DiskVfs, &Registry::default(), root, None)
+fn disk_of(root: &Path, games: &Registry) -> Hash {
+    fingerprint(&DiskVfs, games, root, None)
 }
 
 #[derive(Default)]
@@ -103,22 +110,22 @@ struct Open {
 }
 
 impl Open {
-    fn run(&mut self, root: &Path, job: Job) -> Option<Event> {
+    fn run(&mut self, root: &Path, games: &Registry, job: Job) -> Option<Event> {
         match job {
             Job::Analyze { revision, documents, has_disk_changed } => {
                 self.disk = self.disk.filter(|_| !has_disk_changed);
                 if revision.is_cancelled() {
                     return None;
                 }
-                let mut analysis = self.analyze(root, &documents, &revision);
+                let mut analysis = self.analyze(root, games, &documents, &revision);
                 // The config has just told in which code page the texts would be saved.
                 let code_page =
                     analysis.as_ref().map_or(self.code_page, |it| it.summary.config.encoding);
                 if code_page != self.code_page || matches!(analysis, Err(Error::Changed(_))) {
                     (self.code_page, self.disk) = (code_page, None);
-                    analysis = self.analyze(root, &documents, &revision);
+                    analysis = self.analyze(root, games, &documents, &revision);
                 }
-                Some(Event::Analyzed(revision.number, analysis.map(Arc::new)))
+                Some(Event::Analyzed(revision.number, analysis))
             }
             Job::Rename(request, analysis, job) => {
                 let rename = match (job.writer, &mut self.workspace) {
@@ -137,15 +144,16 @@ impl Open {
     fn analyze(
         &mut self,
         root: &Path,
+        games: &Registry,
         documents: &Documents,
         revision: &Revision,
-    ) -> Result<Analysis, Error> {
+    ) -> Result<Arc<Analysis>, Error> {
         let has_disk_changed = self.disk.is_none();
-        self.disk.get_or_insert_with(|| disk_of(root));
+        self.disk.get_or_insert_with(|| disk_of(root, games));
         let workspace = match &mut self.workspace {
             Some(workspace) => workspace,
             none => {
-                let options = Options { live: true, ..Options::default() };
+                let options = Options::new(games.clone(), Purpose::Edit);
                 none.insert(Workspace::open(Arc::new(DiskVfs), root, options)?)
             }
         };
@@ -176,7 +184,8 @@ impl Open {
 /// The name was picked in `shown`, the analysis of the editor's texts.
 fn rename_on_disk(root: &Path, shown: &Analysis, job: &RenameJob) -> Result<Rename, Error> {
     let writer = SourceWriter::open(root, &Silent)?;
-    let options = Options { ignore_baseline: true, live: true, ..Options::default() };
+    let mut options = Options::new(shown.summary.games.clone(), Purpose::Edit);
+    options.ignore_baseline = true;
     let mut workspace = Workspace::open(Arc::new(DiskVfs), root, options)?;
     let saved = workspace.analyze(&Silent)?;
     // A label's script is known by its position among the records.

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use modpacker_analysis::rules::BAD_NAME;
-use modpacker_analysis::{Error, Finding, Options, Place, Workspace, config};
-use modpacker_games::fold;
+use modpacker_analysis::{Checked, Error, Finding, Options, Place, Workspace, config};
+use modpacker_core::fold;
 
 use crate::cache::Cache;
-use crate::checked::{Aborted, Checked};
 use crate::destination::Destination;
 use crate::disk::DiskVfs;
 use crate::observer::Observer;
@@ -18,6 +17,20 @@ use crate::workshop;
 
 /// The workspaces that `watch` keeps from one run to the next, by the mod's folder.
 pub(crate) type Workspaces = HashMap<PathBuf, Workspace>;
+
+/// A mod whose build could not go on.
+pub struct Aborted {
+    pub folder: PathBuf,
+    /// If it got as far as being checked.
+    pub checked: Option<Box<Checked>>,
+    pub error: Error,
+}
+
+impl From<Aborted> for Error {
+    fn from(aborted: Aborted) -> Self {
+        aborted.error
+    }
+}
 
 /// What a release of a checked mod needs besides.
 pub(crate) struct Pending {
@@ -39,26 +52,21 @@ pub fn open_workspace(folder: &Path, options: &Options) -> Result<Workspace, Err
     match config::members(&DiskVfs, &options.games, folder).and_then(Result::ok).as_deref() {
         None => Workspace::open(Arc::new(DiskVfs), folder, options.clone()),
         Some([member]) => Workspace::open(Arc::new(DiskVfs), member, options.clone()),
-        Some(_) => Err(several_mods(folder)),
+        Some(_) => Err(Error::Usage(format!(
+            "`{}` holds several mods: name one of them",
+            folder.display()
+        ))),
     }
 }
 
-/// Checks the one mod in `folder`.
-pub fn check_one(
-    folder: &Path,
-    options: &Options,
-    observer: &dyn Observer,
-) -> Result<Checked, Error> {
-    let mut mods = Checker { options, pack: None, observer, workspaces: &mut Workspaces::new() }
-        .all(&[folder.into()]);
-    match mods.pop() {
-        Some(only) if mods.is_empty() => Ok(only?.0),
-        _ => Err(several_mods(folder)),
+/// Adds the findings about the Workshop bundle that a release of `checked` would have.
+pub fn check_bundle(checked: &mut Checked, pack: &PackOptions) -> Result<(), Error> {
+    let Checked { summary, verdict, .. } = checked;
+    if let Some(bundle) = Destination::of(summary, pack)?.bundle(summary) {
+        modpacker_analysis::workshop::check(summary, verdict, &DiskVfs, &bundle);
+        verdict.report(workshop::other_item(summary, &bundle));
     }
-}
-
-fn several_mods(folder: &Path) -> Error {
-    Error::Usage(format!("`{}` holds several mods: name one of them", folder.display()))
+    Ok(())
 }
 
 impl Checker<'_> {
@@ -98,29 +106,26 @@ impl Checker<'_> {
     fn one(&mut self, folder: &Path) -> Result<(Checked, Option<Pending>), Error> {
         let fresh = Workspace::open(Arc::new(DiskVfs), folder, self.options.clone())?;
         let unread = fresh.unread();
-        let destination = Destination::of(&unread, self.pack.unwrap_or(&PackOptions::default()))?;
+        let default = PackOptions::default();
+        let pack = self.pack.unwrap_or(&default);
+        let destination = Destination::of(&unread, pack)?;
         let cache_file = destination.cache_file().filter(|_| self.pack.is_some());
         let old = cache_file.as_deref().map(Cache::load).unwrap_or_default();
 
         let kept = self.workspaces.remove(folder).filter(|kept| kept.unread().root == unread.root);
         let mut workspace = kept.unwrap_or_else(|| fresh.restored(&old.workspace));
         workspace.refresh();
-        let (summary, analysis) = workspace.check(self.observer)?;
-        let saved = if cache_file.is_some() && summary.verdict.passes() {
+        let mut checked = workspace.check(self.observer)?;
+        let saved = if cache_file.is_some() && checked.verdict.passes() {
             workspace.save()
         } else {
             Vec::new()
         };
-        if self.options.live {
+        if self.options.purpose.keeps_parses() {
             self.workspaces.insert(folder.into(), workspace);
         }
 
-        let mut checked = Checked::new(summary, analysis);
-        if let Some(bundle) = destination.bundle(&checked.summary) {
-            let Checked { summary, verdict, .. } = &mut checked;
-            modpacker_analysis::workshop::check(summary, verdict, &DiskVfs, &bundle);
-            verdict.report(workshop::other_item(summary, &bundle));
-        }
+        check_bundle(&mut checked, pack)?;
         Ok((checked, Some(Pending { destination, old, workspace: saved })))
     }
 
@@ -130,7 +135,7 @@ impl Checker<'_> {
         findings: Vec<Finding>,
     ) -> Result<(Checked, Option<Pending>), Error> {
         let unread = Workspace::open(Arc::new(DiskVfs), folder, self.options.clone())?.unread();
-        let mut checked = Checked::new(unread.into(), None);
+        let mut checked = Checked::unread(unread.into());
         checked.verdict.report(findings);
         Ok((checked, None))
     }

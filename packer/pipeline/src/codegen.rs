@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use modpacker_analysis::game_file::{self, of_folder};
-use modpacker_analysis::{Doing, Error, NamedGame};
+use modpacker_analysis::{Doing, Error, Options, game_file, named_game};
+use modpacker_core::Source;
 use modpacker_format::Hash;
-use modpacker_games::Source;
-use modpacker_games::own::codegen;
+use modpacker_tables::codegen;
 
 use crate::disk::DiskVfs;
 use crate::files;
@@ -25,14 +24,18 @@ pub struct Generated {
 }
 
 /// An `out` that has this code already is not touched.
-pub fn write_code(from: &Path, game: Option<&NamedGame>, out: &Path) -> Result<Generated, Error> {
+pub fn write_code(from: &Path, options: &Options, out: &Path) -> Result<Generated, Error> {
     let (game, sources) = if from.metadata().doing("open", from)?.is_dir() {
-        of_folder(&DiskVfs, from, game)?
+        named_game(&DiskVfs, &options.games, from, options.game.as_ref())?
     } else {
         let unreadable = |why| Error::Input(format!("cannot read `{}`: {why}", from.display()));
-        (game_file::of_pack(&mut open_pack(from)?).map_err(unreadable)?, vec![from.into()])
+        (
+            game_file::of_pack(&mut open_pack(from)?, &options.games).map_err(unreadable)?,
+            vec![from.into()],
+        )
     };
-    let schema = game.map(|game| game.schema()).filter(|schema| schema.game_file.is_some());
+    let schema =
+        game.as_ref().map(|game| game.schema()).filter(|schema| schema.game_file.is_some());
     let schema = schema.ok_or_else(|| {
         Error::Input(format!(
             "`{}` has no game file to write code for: `modpacker new --infer` makes one",

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use modpacker_analysis::config::is_repository;
 use modpacker_analysis::junk::{CONFIG, MARKER, MODINFO};
 use modpacker_analysis::{Doing, Error, MOD_FOLDERS, Silent, Summary, ships_anything};
+use modpacker_core::Registry;
 
 use crate::disk::{DiskVfs, real_path};
 use crate::kept::KEPT_MARKER;
@@ -25,7 +26,9 @@ pub(crate) struct Destination {
 impl Destination {
     pub(crate) fn of(unread: &Summary, options: &PackOptions) -> Result<Self, Error> {
         let named = std::path::absolute(&unread.folder).doing("open the mod", &unread.folder)?;
-        let game = [&named, &unread.root].into_iter().find_map(|folder| game_around(folder));
+        let game = [&named, &unread.root]
+            .into_iter()
+            .find_map(|folder| game_around(folder, &unread.games));
         let game = game.filter(|_| options.out.is_none());
         let out = options
             .out
@@ -85,14 +88,14 @@ impl Destination {
 }
 
 /// The game's folder, if `folder` stands in its `mods` or `worlds`.
-fn game_around(folder: &Path) -> Option<&Path> {
+fn game_around<'a>(folder: &'a Path, games: &Registry) -> Option<&'a Path> {
     let parent = folder.parent().filter(|_| folder.file_name().is_some())?;
     let name = parent.file_name()?;
     let game = parent.parent()?;
     if !MOD_FOLDERS.iter().any(|usual| name.eq_ignore_ascii_case(usual)) {
         return None;
     }
-    (!is_repository(&DiskVfs, game) || game.join(BUNDLES).is_dir()).then_some(game)
+    (!is_repository(&DiskVfs, games, game) || game.join(BUNDLES).is_dir()).then_some(game)
 }
 
 /// Creates and marks a folder for other outputs of `checked`, with the same care as for a release.

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use modpacker_analysis::Error;
+use modpacker_core::Registry;
 use modpacker_format::Manifest;
 
 use crate::manifests::{manifest_of, order};
-use modpacker_analysis::Error;
 
 pub(crate) const FOLDER: &str = "releases";
 /// Marks the folder of kept releases, so that no build takes it for its `--out`.
@@ -36,25 +37,29 @@ pub(crate) fn kept_releases(out: &Path, name: &str) -> impl Iterator<Item = Resu
     })
 }
 
-pub(crate) fn newest(kept: impl Iterator<Item = Kept>) -> Option<Kept> {
-    kept.max_by(|(a, _), (b, _)| order(a, b))
+pub(crate) fn newest(kept: impl Iterator<Item = Kept>, games: &Registry) -> Option<Kept> {
+    kept.max_by(|(a, _), (b, _)| order(a, b, games))
 }
 
 /// The newest kept release of a mod up to its present version, other than this very release.
-pub(crate) fn before(out: &Path, new: &Manifest) -> Result<Option<PathBuf>, Error> {
+pub(crate) fn before(
+    out: &Path,
+    new: &Manifest,
+    games: &Registry,
+) -> Result<Option<PathBuf>, Error> {
     let kept = kept_releases(out, &new.name).collect::<Result<Vec<_>, _>>()?;
     let earlier = kept.into_iter().filter(|(old, _)| {
-        (new.version.is_none() || order(old, new).is_le())
+        (new.version.is_none() || order(old, new, games).is_le())
             && (old.version != new.version || !same_content(old, new))
     });
-    Ok(newest(earlier).map(|(_, path)| path))
+    Ok(newest(earlier, games).map(|(_, path)| path))
 }
 
 /// What `last` means: the release [`before`] this one, or else this very one.
-pub(crate) fn last_kept(out: &Path, new: &Manifest) -> Result<PathBuf, Error> {
+pub(crate) fn last_kept(out: &Path, new: &Manifest, games: &Registry) -> Result<PathBuf, Error> {
     let same =
         || kept_releases(out, &new.name).flatten().find(|(old, _)| old.version == new.version);
-    before(out, new)?.or_else(|| Some(same()?.1)).ok_or_else(|| {
+    before(out, new, games)?.or_else(|| Some(same()?.1)).ok_or_else(|| {
         Error::Usage(format!(
             "`{}` holds no earlier release of `{}`: `pack --release` keeps one there",
             out.join(FOLDER).display(),

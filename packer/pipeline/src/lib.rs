@@ -2,7 +2,6 @@
 //! Internal to modpacker: this API changes without notice.
 
 mod cache;
-mod checked;
 mod checking;
 mod codegen;
 mod destination;
@@ -31,8 +30,7 @@ mod watch;
 mod workshop;
 mod zip_end;
 
-pub use checked::{Aborted, Checked};
-pub use checking::{check_one, open_workspace};
+pub use checking::{Aborted, check_bundle, open_workspace};
 pub use codegen::{Generated, write_code};
 pub use disk::{DiskVfs, real_path};
 pub use modpacker_format::internal::deflate;
@@ -41,7 +39,7 @@ pub use observer::Observer;
 pub use options::PackOptions;
 pub use patches::{PatchTarget, write_patch};
 pub use release::{Written, write_site};
-pub use releases::{Opened, open, open_last, open_one};
+pub use releases::{Opened, open_last, open_release, open_releases};
 pub use reports::{write_baseline, write_lcov};
 pub use run::{Outcome, run, with_threads};
 pub use signing::{SecretKey, generate_keys, public_key};

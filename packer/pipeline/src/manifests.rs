@@ -2,19 +2,17 @@
 
 use std::path::Path;
 
+use modpacker_core::Registry;
 use modpacker_diff::version_order;
 use modpacker_format::{Manifest, Pack};
-use modpacker_games::Registry;
 
 use modpacker_analysis::Error;
 
 use crate::disk::DiskVfs;
 
 /// Orders two releases of one mod by version.
-pub(crate) fn order(one: &Manifest, other: &Manifest) -> std::cmp::Ordering {
-    let decimal = Registry::default()
-        .get(&one.game)
-        .is_some_and(|game| game.schema().settings.decimal_version);
+pub(crate) fn order(one: &Manifest, other: &Manifest, games: &Registry) -> std::cmp::Ordering {
+    let decimal = games.get(&one.game).is_some_and(|game| game.schema().settings.decimal_version);
     version_order(
         one.version.as_deref().unwrap_or_default(),
         other.version.as_deref().unwrap_or_default(),

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use modpacker_analysis::game_file::{GAME_FILE, relative};
 use modpacker_analysis::junk::{CONFIG, is_mod_material};
 use modpacker_analysis::{Doing, Error, NamedGame, Vfs, config, game_in, infer};
-use modpacker_games::Registry;
-use modpacker_games::own::Inferred;
+use modpacker_core::Registry;
+use modpacker_tables::Inferred;
 
 use crate::disk::DiskVfs;
 use crate::files::{NewFile, Readers, create_all};
@@ -19,18 +19,21 @@ const GITATTRIBUTES: &str = "# Git must not change line ends: the files ship byt
 
 /// Starts a mod in `folder`. Where one is there already, adds only what it lacks of a config and
 /// a `.gitattributes`. Gives the files that it made.
-pub fn new_mod(folder: &Path, game: Option<&NamedGame>) -> Result<Vec<PathBuf>, Error> {
-    let games = Registry::default();
+pub fn new_mod(
+    folder: &Path,
+    games: &Registry,
+    game: Option<&NamedGame>,
+) -> Result<Vec<PathBuf>, Error> {
     let game = match game {
         Some(NamedGame::Path(path)) => return new_for_file(folder, path),
-        Some(NamedGame::Known(game)) => Some(*game),
+        Some(NamedGame::Known(game)) => Some(game.clone()),
         None => None,
     };
     let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let has_files = entries.filter(|path| is_mod_material(&DiskVfs, path)).any(|path| {
-        !modpacker_games::is_for_people(&path.file_name().unwrap_or_default().to_string_lossy())
+        !modpacker_core::is_for_people(&path.file_name().unwrap_or_default().to_string_lossy())
     });
-    let found = has_files.then(|| game_in(&DiskVfs, &games, folder)).transpose()?.flatten();
+    let found = has_files.then(|| game_in(&DiskVfs, games, folder)).transpose()?.flatten();
     let game = game.or(found).ok_or_else(|| {
         Error::Usage(format!(
             "give `--game`, one of: {}; or `--infer`, for a game of your own",
@@ -52,7 +55,7 @@ pub fn new_mod(folder: &Path, game: Option<&NamedGame>) -> Result<Vec<PathBuf>, 
     let mut files: Vec<_> =
         starter.map(|(path, text)| (path, filled(text, &name, &chance))).collect();
     let versioned = !has_files && game.schema().settings.version_file.is_none();
-    files.extend(settings(folder, game.name, versioned));
+    files.extend(settings(folder, game.name(), versioned));
     create(folder, files)
 }
 
@@ -66,7 +69,7 @@ fn new_for_file(folder: &Path, game: &Path) -> Result<Vec<PathBuf>, Error> {
 
 /// Writes a game file for the tables in `folder`, and what it lacks of the other settings. Also
 /// gives the files that it made.
-pub fn infer_game(folder: &Path) -> Result<(Inferred, Vec<PathBuf>), Error> {
+pub fn infer_game(folder: &Path, games: &Registry) -> Result<(Inferred, Vec<PathBuf>), Error> {
     let refusal = |why: String| Err(Error::Usage(format!("cannot infer a game file: {why}")));
     if let Some(file) = DiskVfs.in_any_case(folder, GAME_FILE) {
         return refusal(format!(
@@ -74,10 +77,10 @@ pub fn infer_game(folder: &Path) -> Result<(Inferred, Vec<PathBuf>), Error> {
             file.display()
         ));
     }
-    if config::names_a_game(&DiskVfs, folder) {
+    if config::names_a_game(&DiskVfs, games, folder) {
         return refusal(format!("{CONFIG} names a game already: remove its line `game = …` first"));
     }
-    let inferred = infer(Arc::new(DiskVfs), folder)?;
+    let inferred = infer(Arc::new(DiskVfs), games, folder)?;
     // Without a table, only a config can say what the folder is.
     let has_game_file = inferred.tables > 0 || config::find(&DiskVfs, folder).is_some();
     let mut files = Vec::from_iter(has_game_file.then(|| (GAME_FILE, inferred.game_file.clone())));

@@ -10,11 +10,11 @@ use modpacker_analysis::layout::store_file;
 use modpacker_analysis::{
     Analysis, Doing, Error, IN_MEMORY, Options, Shipped, Workspace, config, game_in,
 };
+use modpacker_core::Registry;
+use modpacker_core::schema::Severity;
 use modpacker_diff::{Diff, Release, release_of};
 use modpacker_format::internal::{self, OpenFile, deflate};
 use modpacker_format::{Layers, Manifest, Pack};
-use modpacker_games::Registry;
-use modpacker_schemas::Severity;
 
 use crate::checking::{Checker, Workspaces};
 use crate::destination::Destination;
@@ -123,13 +123,17 @@ fn stored_size(file: &Shipped) -> Result<u64, Error> {
 }
 
 /// Every mod at `path`. Of several versions of one mod in a folder of outputs, the newest.
-pub fn open(path: &Path, options: &Options, observer: &dyn Observer) -> Result<Vec<Opened>, Error> {
+pub fn open_releases(
+    path: &Path,
+    options: &Options,
+    observer: &dyn Observer,
+) -> Result<Vec<Opened>, Error> {
     if !path.metadata().doing("open", path)?.is_dir() {
-        return Ok(vec![open_file(path)?]);
+        return Ok(vec![open_file(path, &options.games)?]);
     }
     let outputs = newest_outputs(path, &options.games)?;
     if !outputs.is_empty() {
-        return outputs.iter().map(|output| open_file(output)).collect();
+        return outputs.iter().map(|output| open_file(output, &options.games)).collect();
     }
     let mods = Checker { options, pack: None, observer, workspaces: &mut Workspaces::new() }
         .all(&[path.into()]);
@@ -147,13 +151,13 @@ pub fn open(path: &Path, options: &Options, observer: &dyn Observer) -> Result<V
 }
 
 /// Of the mods at `path`, the one called `name`, or else the only one.
-pub fn open_one(
+pub fn open_release(
     path: &Path,
     name: &str,
     options: &Options,
     observer: &dyn Observer,
 ) -> Result<Opened, Error> {
-    let mut all = open(path, options, observer)?;
+    let mut all = open_releases(path, options, observer)?;
     let at = all
         .iter()
         .position(|opened| opened.release.manifest.name == name)
@@ -164,18 +168,23 @@ pub fn open_one(
 
 /// The release that `pack --since last` would compare the mod of `new` with. Unless `out` is given,
 /// it is looked for where a build of `path`, which is where that mod was opened, puts its outputs.
-pub fn open_last(new: &Manifest, path: &Path, out: Option<&Path>) -> Result<Opened, Error> {
+pub fn open_last(
+    new: &Manifest,
+    path: &Path,
+    out: Option<&Path>,
+    options: &Options,
+) -> Result<Opened, Error> {
     let beside = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
     let out = match out {
         Some(out) => out.into(),
         None if beside.join(KEPT_MARKER).exists() => beside.join(".."),
         None if !path.is_dir() || beside.join(MARKER).exists() => beside.into(),
         None => {
-            let workspace = Workspace::open(Arc::new(DiskVfs), path, Options::default())?;
+            let workspace = Workspace::open(Arc::new(DiskVfs), path, options.clone())?;
             Destination::of(&workspace.unread(), &PackOptions::default())?.out
         }
     };
-    open_file(&last_kept(&out, new)?)
+    open_file(&last_kept(&out, new, &options.games)?, &options.games)
 }
 
 fn newest_outputs(folder: &Path, games: &Registry) -> Result<Vec<PathBuf>, Error> {
@@ -194,7 +203,10 @@ fn newest_outputs(folder: &Path, games: &Registry) -> Result<Vec<PathBuf>, Error
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         if name.ends_with(".pack") || name.ends_with(".manifest.json") {
             let manifest = manifest_of(&file)?;
-            if newest.get(&manifest.name).is_none_or(|(other, _)| order(other, &manifest).is_le()) {
+            if newest
+                .get(&manifest.name)
+                .is_none_or(|(other, _)| order(other, &manifest, games).is_le())
+            {
                 newest.insert(manifest.name.clone(), (manifest, file));
             }
         }
@@ -202,8 +214,8 @@ fn newest_outputs(folder: &Path, games: &Registry) -> Result<Vec<PathBuf>, Error
     Ok(newest.into_values().map(|(_, file)| file).collect())
 }
 
-pub(crate) fn open_file(path: &Path) -> Result<Opened, Error> {
-    let release = Release::of_file(Arc::new(DiskVfs), path)?;
+pub(crate) fn open_file(path: &Path, games: &Registry) -> Result<Opened, Error> {
+    let release = Release::of_file(Arc::new(DiskVfs), games, path)?;
     let origin =
         if release.records.is_some() { Origin::Pack(path.into()) } else { Origin::Manifest };
     Ok(Opened { release, origin })

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use modpacker_analysis::junk::BASELINE;
-use modpacker_analysis::{Error, baseline_json};
+use modpacker_analysis::{Checked, Error, baseline_json};
 
-use crate::checked::Checked;
 use crate::files;
 
 /// The name of the test, by which an LCOV file is known to be ours.

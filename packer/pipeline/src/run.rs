@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use modpacker_analysis::{Error, Options};
+use modpacker_analysis::{Checked, Error, Options};
 
-use crate::checked::{Aborted, Checked};
-use crate::checking::{Checker, Pending, Workspaces};
+use crate::checking::{Aborted, Checker, Pending, Workspaces};
 use crate::observer::Observer;
 use crate::options::PackOptions;
 use crate::release::{self, Written};

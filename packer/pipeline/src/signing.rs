@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use base64::Engine;
 use minisign::{KeyPair, SecretKeyBox};
 use modpacker_analysis::{Doing, Error};
+use modpacker_core::Source;
 use modpacker_format::PublicKey;
-use modpacker_games::Source;
 
 use crate::files::{NewFile, Readers, create_all};
 

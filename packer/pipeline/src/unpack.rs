@@ -5,9 +5,9 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
+use modpacker_core::fold;
 use modpacker_format::Manifest;
 use modpacker_format::internal::{FolderLock, make_executable};
-use modpacker_games::fold;
 
 use crate::listing::hash_file;
 use crate::manifests::open_pack;

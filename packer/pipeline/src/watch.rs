@@ -7,11 +7,10 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use modpacker_analysis::{Options, config, fingerprint};
+use modpacker_analysis::{Options, Purpose, config, fingerprint};
 use modpacker_format::Hash;
 
-use crate::checked::Aborted;
-use crate::checking::{Checker, Workspaces};
+use crate::checking::{Aborted, Checker, Workspaces};
 use crate::disk::DiskVfs;
 use crate::observer::Observer;
 use crate::options::PackOptions;
@@ -32,7 +31,7 @@ impl<'a> Watcher<'a> {
     pub fn new(folders: &'a [PathBuf], options: Options) -> Self {
         Self {
             folders,
-            options: Options { live: true, ..options },
+            options: Options { purpose: Purpose::Watch, ..options },
             built: None,
             workspaces: Workspaces::new(),
         }

@@ -6,8 +6,8 @@ use modpacker_analysis::config::Workshop;
 use modpacker_analysis::junk::{ICON, MODINFO};
 use modpacker_analysis::rules::WORKSHOP_ITEM;
 use modpacker_analysis::{Error, Finding, Place, Summary, Vfs};
+use modpacker_core::Source;
 use modpacker_format::Hash;
-use modpacker_games::Source;
 
 use crate::disk::{DiskVfs, real_path};
 

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use modpacker_analysis::Error;
+use modpacker_core::Format;
+use modpacker_core::schema::Severity;
+use modpacker_core::syntax::Meaning;
 use modpacker_diff::{Change, Diff, Release, release_of};
 use modpacker_format::Hash;
-use modpacker_games::Format;
-use modpacker_games::syntax::Meaning;
-use modpacker_schemas::Severity;
 use serde_json::{Value, json};
 
 use crate::findings::Findings;
@@ -30,7 +30,7 @@ pub(crate) fn page(
     outputs: &mut Outputs,
 ) -> Result<Page, Error> {
     let refusal = |why: &str| Error::Input(format!("cannot compare with the older release: {why}"));
-    site.summary.game.ok_or_else(|| refusal("the mod's game is unknown"))?;
+    site.summary.game.as_deref().ok_or_else(|| refusal("the mod's game is unknown"))?;
     let diff =
         modpacker_diff::diff(since.release, &release_of(site.analysis, site.summary.shipped()));
     let mut diff = diff.map_err(|why| refusal(&why))?;
@@ -42,7 +42,7 @@ pub(crate) fn page(
         "verdict": diff.verdict(),
         "notes": diff.notes,
         "breaking": diff.breaking,
-        "errors": (errors > 0).then(|| modpacker_games::plural(errors, "error")),
+        "errors": (errors > 0).then(|| modpacker_core::plural(errors, "error")),
         "unreadable": unreadable,
         "tables": tables(&diff, site),
         "files": files(&diff, site, since.file, outputs),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use modpacker_analysis::{Finding, Place, Verdict};
-use modpacker_schemas::Severity;
+use modpacker_core::schema::Severity;
 use serde::Serialize;
 
 use crate::rich::Rich;

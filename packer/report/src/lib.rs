@@ -57,7 +57,7 @@ impl Output {
     }
 }
 
-/// `analysis` must be [in full](Analysis::in_full). With `since`, the site has the diff as well.
+/// `analysis` must be opened to be [played](modpacker_analysis::Purpose::Play). With `since`, the site has the diff as well.
 pub fn draw(
     analysis: &Arc<Analysis>,
     verdict: &Verdict,
@@ -90,7 +90,7 @@ pub fn draw(
     }
     let entry = |page: &Page| json!({"file": page.file, "title": page.title, "count": page.count});
     let menu = Vec::from_iter(pages.iter().filter(|page| page.is_in_menu).map(entry));
-    let game = summary.game.map(|game| &game.schema().settings.title);
+    let game = summary.game.as_deref().map(|game| &game.schema().settings.title);
     environment
         .add_global("site", Serde(json!({"title": summary.title(), "game": game, "menu": menu})));
     let rendered = pages.into_par_iter().map(|page| {

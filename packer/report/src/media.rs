@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use image::Rgba;
 use modpacker_analysis::images;
 use modpacker_analysis::{Analysis, Error, Shipped, Summary};
-use modpacker_games::{Content, Format, Link};
+use modpacker_core::{Content, Format, Link};
 use serde_json::{Value, json};
 
 use crate::{Output, Outputs};
@@ -61,7 +61,8 @@ impl<'a> Media<'a> {
 
 /// Its name in a site, if it is a picture or a sound.
 pub fn url(file: &Shipped, summary: &Summary) -> Option<String> {
-    let keys = summary.game.is_some_and(|game| crate::views::keys_out_colour(game, &file.path));
+    let keys =
+        summary.game.as_deref().is_some_and(|game| crate::views::keys_out_colour(game, &file.path));
     let ending = match file.facts.content {
         Content::Picture { format: Format::Bmp, width, height, .. }
             if keys && u64::from(width) * u64::from(height) <= MAX_KEYED_PIXELS =>

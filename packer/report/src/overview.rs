@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use modpacker_analysis::Verdict;
 use modpacker_analysis::layout::Contents;
-use modpacker_games::{Format, plural, size};
+use modpacker_core::{Format, plural, size};
 use serde_json::{Value, json};
 
 use crate::findings::Findings;

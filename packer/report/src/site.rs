@@ -4,17 +4,18 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use modpacker_analysis::{Analysis, Kind, Place, Summary};
+use modpacker_core::index::LABELS;
+use modpacker_core::schema::Schema;
+use modpacker_core::{FileId, Span, StoredRecord, shortened};
 use modpacker_format::{Fields, Value};
-use modpacker_games::index::LABELS;
-use modpacker_games::{FileId, Span, StoredRecord};
-use modpacker_schemas::Schema;
+use modpacker_script::flow::Program;
+use modpacker_script::play::Scripts;
 use rayon::prelude::*;
 use serde_json::json;
 
 use crate::media::Media;
 use crate::page::{href, source_page, table_page};
 use crate::rich::Rich;
-use modpacker_games::shortened;
 
 const MAX_NAME: usize = 60;
 
@@ -34,7 +35,7 @@ pub(crate) struct Site<'a> {
 impl<'a> Site<'a> {
     pub(crate) fn of(analysis: &'a Arc<Analysis>) -> Self {
         let (summary, records) = (&analysis.summary, analysis.records());
-        let schema = summary.game.map(|game| game.schema());
+        let schema = summary.schema();
         let script_of = |record: &StoredRecord| schema?.tables[record.table].script.as_deref();
         // A script is shown as it is written, and its tree would take much memory.
         let fields = |record: &StoredRecord| record.fields_but(script_of(record));
@@ -51,6 +52,10 @@ impl<'a> Site<'a> {
             media: Media::of(analysis),
             script_files: spans.map(|span| span.file).collect(),
         }
+    }
+
+    pub(crate) fn program(&self) -> Option<&'a Program> {
+        Some(&self.analysis.scripts()?.downcast_ref::<Scripts>()?.program)
     }
 
     pub(crate) fn record(&self, at: usize) -> &'a StoredRecord {

@@ -4,16 +4,16 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
 use modpacker_analysis::{Colour, Kind, Named};
-use modpacker_games::index::{FILES, LABELS};
-use modpacker_games::{FileId, Span};
-use modpacker_schemas::Role;
+use modpacker_core::index::{FILES, LABELS};
+use modpacker_core::schema::Role;
+use modpacker_core::{FileId, Span};
 use rayon::prelude::*;
 use serde_json::json;
 
 use crate::page::{Page, source_page};
 use crate::rich::Rich;
 use crate::site::Site;
-use modpacker_games::shortened;
+use modpacker_core::shortened;
 
 const MAX_HINT: usize = 40;
 

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use modpacker_analysis::Kind;
-use modpacker_games::flow::Held;
-use modpacker_games::index::{FILES, LABELS};
-use modpacker_games::{Occurrence, Span, Spelling, plural};
-use modpacker_schemas::{Role, Schema};
+use modpacker_core::index::{FILES, LABELS};
+use modpacker_core::schema::{Role, Schema};
+use modpacker_core::{Occurrence, Span, Spelling, plural};
+use modpacker_script::flow::Held;
 
 use crate::rich::Rich;
 use crate::site::Site;
@@ -106,7 +106,8 @@ impl<'a> Uses<'a> {
         let reads: BTreeMap<_, _> = reads.filter_map(by_place).collect();
         let computed = all.filter(|it| it.spelling == Spelling::Computed);
         let computed: BTreeMap<_, _> = computed.map(|it| ((it.span, it.kind), it)).collect();
-        let (holders, mut values) = (analysis.program().holders(), HashMap::new());
+        let holders = site.program().map(|program| program.holders()).unwrap_or_default();
+        let mut values = HashMap::new();
         for it in computed.into_values() {
             *self.computed.entry(it.kind).or_default() += 1;
             let Some(range) = it

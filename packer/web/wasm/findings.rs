@@ -1,7 +1,7 @@
 //! How a mod has fared, as the page shows it.
 
 use modpacker_analysis::{Finding, Place, Summary, Verdict, Vfs};
-use modpacker_games::{plural, size};
+use modpacker_core::{plural, size};
 use serde_json::{Value, json};
 
 use crate::mods;
@@ -11,7 +11,7 @@ const MAX_LISTED: usize = 20_000;
 
 /// A `Checked`.
 pub(crate) fn checked(summary: &Summary, verdict: &Verdict, vfs: &dyn Vfs) -> Value {
-    let settings = summary.game.map(|game| &game.schema().settings);
+    let settings = summary.schema().map(|schema| &schema.settings);
     let mut findings = Vec::from_iter(&verdict.findings);
     findings.sort_by_key(|finding| finding.severity);
     json!({

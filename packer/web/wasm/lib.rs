@@ -12,8 +12,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use modpacker_analysis::layout::Built;
-use modpacker_analysis::{Analysis, MemoryVfs, Options, Verdict, Workspace, config, workshop};
-use modpacker_games::Registry;
+use modpacker_analysis::{
+    Analysis, MemoryVfs, Options, Purpose, Verdict, Workspace, config, workshop,
+};
 use modpacker_report::{Outputs, Since};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -89,15 +90,15 @@ impl Session {
     pub fn check(&mut self, folder: &str) -> Result<String> {
         (self.open, self.report, self.built) = (None, None, None);
         let (vfs, folder) = (Arc::new(self.files.clone()), Path::new(folder));
-        let options = Options { is_for_playing: true, ..Options::default() };
+        let options = Options::new(modpacker_games::registry(), Purpose::Play);
         let mut workspace =
             Workspace::open(vfs.clone(), folder, options).map_err(message)?.restored(&self.cache);
-        if let Some(Err(findings)) = config::members(&*vfs, &Registry::default(), folder) {
+        if let Some(Err(findings)) = config::members(&*vfs, &modpacker_games::registry(), folder) {
             let mut verdict = Verdict::default();
             verdict.report(findings);
             return Ok(findings::checked(&workspace.unread(), &verdict, &*vfs).to_string());
         }
-        let analysis = Arc::new(workspace.analyze(&Reporter::default()).map_err(message)?);
+        let analysis = workspace.analyze(&Reporter::default()).map_err(message)?;
         self.cache = workspace.save();
         let summary = &analysis.summary;
         let mut verdict = summary.verdict.clone();

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use modpacker_analysis::config::Setting;
 use modpacker_analysis::{NamedGame, Summary, Vfs, config, mods_in};
-use modpacker_games::Registry;
 
 /// A dropped folder is the mod, as it is for the command, unless a config further in says otherwise.
 /// A zip most often has its mod one folder down.
 pub(crate) fn likeliest_first(vfs: &dyn Vfs, root: &Path, is_from_zip: bool) -> Vec<PathBuf> {
-    let games = Registry::default();
+    let games = modpacker_games::registry();
     let entries = vfs.list(root).into_iter().flatten().flatten();
     let dropped = entries.map(|(name, _)| root.join(name)).filter(|path| vfs.is_dir(path));
     let mut ranked = Vec::new();

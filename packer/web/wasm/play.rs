@@ -2,10 +2,10 @@
 //! or the same answers after an edit, need no state here.
 
 use modpacker_analysis::{Analysis, Picture};
-use modpacker_games::play::{Beat, BeatKind, Machine, Prompt, Setup, Speaker};
-use modpacker_games::{Span, plural};
+use modpacker_core::schema::Effect;
+use modpacker_core::{Span, plural};
 use modpacker_report::media_name;
-use modpacker_schemas::Effect;
+use modpacker_script::play::{Beat, BeatKind, Machine, Prompt, Setup, Speaker, Story};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -50,8 +50,10 @@ impl Answer {
 }
 
 pub(crate) fn starts(analysis: &Analysis) -> Result<Value> {
-    let story = analysis.story().map_err(message)?;
-    let scripts = analysis.summary.game.and_then(|game| game.schema().settings.scripts.as_ref());
+    let story = Story::new(analysis.scripts(), analysis.records())
+        .ok_or_else(|| analysis.unplayable())
+        .map_err(message)?;
+    let scripts = analysis.summary.schema().and_then(|schema| schema.settings.scripts.as_ref());
     let name = |id| analysis.display_name(analysis.find(&scripts?.table, id)?);
     // The first that gives the player a choice, or else the first that says something.
     let liveliness = |id: &&str| {
@@ -65,8 +67,10 @@ pub(crate) fn starts(analysis: &Analysis) -> Result<Value> {
 }
 
 pub(crate) fn moment(analysis: &Analysis, run: &Run) -> Result<Value> {
-    let story = analysis.story().map_err(message)?;
-    let errors = analysis.errors_in_scripts(&story).len();
+    let story = Story::new(analysis.scripts(), analysis.records())
+        .ok_or_else(|| analysis.unplayable())
+        .map_err(message)?;
+    let errors = analysis.errors_in(story.files()).len();
     if errors > 0 {
         let errors = plural(errors, "error");
         return Err(format!(

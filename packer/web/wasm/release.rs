@@ -7,7 +7,7 @@ use std::sync::Arc;
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
 use modpacker_analysis::layout::{self, Built};
-use modpacker_analysis::{Analysis, NamedGame, Options, Summary, Vfs, Workspace, config};
+use modpacker_analysis::{Analysis, NamedGame, Options, Purpose, Summary, Vfs, Workspace, config};
 use modpacker_diff::{Release, diff, markdown, release_of, steam};
 use modpacker_format::Pack;
 use serde_json::{Value, json};
@@ -55,12 +55,13 @@ impl Older {
                 // Of a pack and its manifest, the pack comes later and says more.
                 let names = vfs.list(root).into_iter().flatten().flatten().map(|(name, _)| name);
                 let path = root.join(names.max().ok_or("that holds no files")?);
-                let release = Release::of_file(vfs.clone(), &path).map_err(message)?;
+                let release =
+                    Release::of_file(vfs.clone(), &new.summary.games, &path).map_err(message)?;
                 Self { release, origin: Origin::File(vfs, path) }
             }
         };
-        match new.summary.game.map(|game| game.name).zip(older.release.game) {
-            Some((name, old)) if old.name != name && old.schema().game_file.is_none() => {
+        match new.summary.schema().map(|schema| schema.name).zip(older.release.game.clone()) {
+            Some((name, old)) if old.name() != name && old.schema().game_file.is_none() => {
                 Err(format!("that release is for another game, {}", old.schema().settings.title))
             }
             _ => Ok(older),
@@ -69,9 +70,9 @@ impl Older {
 
     /// A release's zip has no config and no game file, and only its name gives its version.
     fn of_mod(vfs: Arc<dyn Vfs>, root: &Path, folder: &Path, new: &Summary) -> Result<Self> {
-        let mut options = Options::default();
+        let mut options = Options::new(new.games.clone(), Purpose::Query);
         if config::find(&*vfs, folder).is_none() {
-            let own_game = new.game.filter(|game| game.schema().game_file.is_some());
+            let own_game = new.game.clone().filter(|game| game.schema().game_file.is_some());
             options.game = own_game.map(NamedGame::Known);
             let dropped = folder.strip_prefix(root).ok().and_then(|it| it.iter().next()?.to_str());
             let version = dropped.and_then(|name| name.strip_prefix(&new.name)?.strip_prefix('-'));
@@ -79,7 +80,7 @@ impl Older {
             options.version = version.filter(|it| it.starts_with(char::is_numeric)).map(Into::into);
         }
         let mut workspace = Workspace::open(vfs, folder, options).map_err(message)?;
-        let analysis = Arc::new(workspace.analyze(&Reporter::default()).map_err(message)?);
+        let analysis = workspace.analyze(&Reporter::default()).map_err(message)?;
         if analysis.summary.game.is_none() {
             return Err("that is not a release: give its zip, pack, manifest or folder".into());
         }

@@ -4,7 +4,7 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 
 use modpacker_analysis::{MemoryVfs, Progress};
-use modpacker_games::size;
+use modpacker_core::size;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 

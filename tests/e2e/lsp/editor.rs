@@ -5,7 +5,7 @@ use std::io::{BufReader, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 use lsp_server::{Message, Notification, Request, RequestId, ResponseError};
-use modpacker_games::Source;
+use modpacker_core::Source;
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;

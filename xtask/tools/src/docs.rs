@@ -3,8 +3,7 @@
 use std::fmt::Write;
 
 use modpacker_analysis::{json_schemas, rules};
-use modpacker_games::Registry;
-use modpacker_schemas::{Field, FieldSet, Schema, Type};
+use modpacker_core::schema::{Field, FieldSet, Schema, Type};
 
 use crate::{Result, root, write};
 
@@ -15,12 +14,17 @@ const NOTICE: &str =
 pub(crate) fn run(check: bool) -> Result<()> {
     let mut pages = vec![
         ("rules.md".to_owned(), rules_page()?),
-        ("modpacker.schema.json".into(), format!("{:#}\n", json_schemas::config())),
+        (
+            "modpacker.schema.json".into(),
+            format!("{:#}\n", json_schemas::config(&modpacker_games::registry())),
+        ),
         ("game.schema.json".into(), format!("{:#}\n", json_schemas::game())),
         ("manifest.schema.json".into(), format!("{:#}\n", json_schemas::manifest())),
     ];
-    for game in Registry::default().all().iter().filter(|game| !game.schema().tables.is_empty()) {
-        pages.push((format!("{}.md", game.name), game_page(game.schema())?));
+    for game in
+        modpacker_games::registry().all().iter().filter(|game| !game.schema().tables.is_empty())
+    {
+        pages.push((format!("{}.md", game.name()), game_page(game.schema())?));
     }
     for (name, page) in pages {
         let path = root().join("docs/reference").join(&name);
@@ -38,11 +42,12 @@ fn rules_page() -> Result<String> {
         "{NOTICE}\n# Rules\n\nEach has its usual severity beside it. \
          [`[rules]`](../config.md#rules) changes that.\n"
     );
-    for rules in rules::every().collect::<Vec<_>>().chunk_by(|a, b| a.1 == b.1) {
-        let title = rules[0]
-            .1
-            .and_then(|name| Registry::default().get(name))
-            .map_or("Every game", |game| &game.schema().settings.title);
+    let games = modpacker_games::registry();
+    let all = rules::every(&games).map(|(rule, game)| {
+        (rule, game.map_or("Every game", |game| &game.schema().settings.title))
+    });
+    for rules in all.collect::<Vec<_>>().chunk_by(|a, b| a.1 == b.1) {
+        let title = rules[0].1;
         writeln!(page, "\n## {title}\n\n| Rule | Severity | What it means |\n|---|---|---|")?;
         for (rule, _) in rules {
             let firm = if rules::is_always_an_error(rule) { ", always" } else { "" };

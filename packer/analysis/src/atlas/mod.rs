@@ -6,11 +6,11 @@ mod pixels;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
+use modpacker_core::rules::BROKEN_ASSET;
+use modpacker_core::schema::Atlas;
+use modpacker_core::{Content, FileId, fold};
+use modpacker_core::{Frame, Trimmed};
 use modpacker_format::{Hash, ModPath};
-use modpacker_games::own::{Frame, Trimmed};
-use modpacker_games::rules::BROKEN_ASSET;
-use modpacker_games::{Content, FileId, fold};
-use modpacker_schemas::Atlas;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -49,7 +49,7 @@ pub(crate) fn build(
     cache: &mut AtlasCache,
     findings: &mut Vec<Finding>,
 ) -> Result<(), Error> {
-    let Some(game_file) = summary.game.and_then(|game| game.schema().game_file.as_ref()) else {
+    let Some(game_file) = summary.schema().and_then(|schema| schema.game_file.as_ref()) else {
         return Ok(());
     };
     let old = std::mem::take(cache);

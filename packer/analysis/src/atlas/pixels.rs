@@ -2,8 +2,8 @@
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
+use modpacker_core::Trimmed;
 use modpacker_format::Hash;
-use modpacker_games::own::Trimmed;
 
 pub(super) struct Pixels {
     width: usize,

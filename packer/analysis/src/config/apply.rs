@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use modpacker_games::{Entry, Format, Game, Registry, Signatures, nearest, shown};
+use modpacker_core::{Entry, Format, Game, Registry, Signatures, nearest, shown};
 
-use modpacker_games::own::is_table_file;
+use modpacker_tables::is_table_file;
 
 use super::globs::Globs;
 use super::model::Config;
@@ -17,7 +17,7 @@ use crate::rules::UNMATCHED_PATTERN;
 pub(crate) fn declare_kinds(
     entries: &mut [Entry],
     config: &Config,
-    game: &Game,
+    game: &dyn Game,
     findings: &mut Vec<Finding>,
 ) {
     let kinds: Vec<_> =
@@ -69,7 +69,8 @@ pub(crate) fn declare_kinds(
 
 pub(crate) fn known_ids(
     config: &Config,
-    game: &Game,
+    game: &dyn Game,
+    games: &Registry,
     findings: &mut Vec<Finding>,
 ) -> (BTreeMap<String, Vec<String>>, Signatures) {
     let mut signatures = Signatures::default();
@@ -79,10 +80,7 @@ pub(crate) fn known_ids(
         // A repository may hold mods for several games.
         let inherited = || {
             kind.is_inherited()
-                && Registry::default()
-                    .all()
-                    .iter()
-                    .any(|game| game.schema().kinds().any(|it| it == kind.value))
+                && games.all().iter().any(|game| game.schema().kinds().any(|it| it == kind.value))
         };
         if kinds.contains(&kind.value.as_str()) {
             for entry in ids {

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use modpacker_core::{MAX_TEXT, Registry, Source};
 use modpacker_format::Hash;
-use modpacker_games::{MAX_TEXT, Registry, Source};
 
 use super::keys;
 use super::model::Config;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use modpacker_games::Registry;
+use modpacker_core::Registry;
 use serde_json::{Map, Value as Json, json};
 
 use super::model::{Config, Include, Setting, Workshop};
@@ -13,7 +13,7 @@ struct Key<T> {
     name: &'static str,
     doc: &'static str,
     /// The JSON Schema of its value.
-    shape: fn() -> Json,
+    shape: fn(&Registry) -> Json,
     /// How a new mod's config shows it, if at all.
     example: &'static str,
     read: fn(&mut Reader, &Value, &mut T),
@@ -23,7 +23,7 @@ const KEYS: &[Key<Config>] = &[
     Key {
         name: "game",
         doc: "A game's name, if the files do not show which game it is; or the path of a game file, or of a pack that was built from one.",
-        shape: || json!({"type": "string", "anyOf": [{"enum": Registry::default().names()}, {"pattern": "[./\\\\]"}]}),
+        shape: |games| json!({"type": "string", "anyOf": [{"enum": games.names()}, {"pattern": "[./\\\\]"}]}),
         example: "",
         read: |reader, value, config| config.game = reader.game(value),
     },
@@ -37,7 +37,7 @@ const KEYS: &[Key<Config>] = &[
     Key {
         name: "version",
         doc: "Part of the outputs' names.",
-        shape: || json!({"type": ["string", "number"]}),
+        shape: |_| json!({"type": ["string", "number"]}),
         example: "version = \"0.1.0\"",
         read: |reader, value, config| config.version = reader.version(value),
     },
@@ -79,14 +79,14 @@ const KEYS: &[Key<Config>] = &[
     Key {
         name: "include",
         doc: "Files from elsewhere, shipped as if they were in the mod.",
-        shape: || json!({"type": "array", "items": table(INCLUDE_KEYS)}),
+        shape: |games| json!({"type": "array", "items": table(INCLUDE_KEYS, games)}),
         example: "[[include]]\nfrom = \"../common-art\"\nto = \"art/shared\"",
         read: |reader, value, config| config.includes = includes(reader, value),
     },
     Key {
         name: "files",
         doc: "What each file is, by path or pattern, if its content does not show that.",
-        shape: || json!({"type": "object", "additionalProperties": text()}),
+        shape: |games| json!({"type": "object", "additionalProperties": text(games)}),
         example: "[files]\n\"story-notes.txt\" = \"text\"",
         read: |reader, value, config| {
             config.files = reader.entries(value, |reader, kind| reader.text(kind))
@@ -95,7 +95,7 @@ const KEYS: &[Key<Config>] = &[
     Key {
         name: "known",
         doc: "More ids of the base game, by kind. A function or an instruction may list its arguments: `has_item(item)`.",
-        shape: || {
+        shape: |_| {
             let ids = json!({"type": "array", "items": {"type": ["string", "integer"]}});
             json!({"type": "object", "additionalProperties": ids})
         },
@@ -107,9 +107,12 @@ const KEYS: &[Key<Config>] = &[
     Key {
         name: "rules",
         doc: "A rule's level: allow, warn or deny. `modpacker explain` lists the rules.",
-        shape: || {
+        shape: |games| {
             let level = json!({"enum": LEVELS.map(|(name, _)| name)});
-            closed(rules::every().map(|(rule, _)| (rule.name, rule.explanation().0, level.clone())))
+            closed(
+                rules::every(games)
+                    .map(|(rule, _)| (rule.name, rule.explanation().0, level.clone())),
+            )
         },
         example: "[rules]\nunknown-field = \"deny\"",
         read: |reader, value, config| config.rules = reader.rules(value).into_iter().collect(),
@@ -117,7 +120,7 @@ const KEYS: &[Key<Config>] = &[
     Key {
         name: "workshop",
         doc: "For uploads with steamcmd.",
-        shape: || table(WORKSHOP_KEYS),
+        shape: |games| table(WORKSHOP_KEYS, games),
         example: "[workshop]\napp_id = 0\nitem_id = 0",
         read: |reader, value, config| {
             config.workshop =
@@ -194,7 +197,7 @@ const WORKSHOP_KEYS: &[Key<Workshop>] = &[
     Key {
         name: "visibility",
         doc: "Who may see the item: a word, or Steam's number for it.",
-        shape: || {
+        shape: |_| {
             let numbers = (0..VISIBILITIES.len()).map(Json::from);
             json!({"enum": Vec::from_iter(VISIBILITIES.map(Json::from).into_iter().chain(numbers))})
         },
@@ -245,20 +248,20 @@ fn include(reader: &mut Reader, value: &Value) -> Option<Include> {
     Some(Include { from: from.filter(|_| !is_faulty)?, to, only })
 }
 
-fn text() -> Json {
+fn text(_: &Registry) -> Json {
     json!({"type": "string"})
 }
 
-fn texts() -> Json {
-    json!({"type": "array", "items": text()})
+fn texts(games: &Registry) -> Json {
+    json!({"type": "array", "items": text(games)})
 }
 
-fn steam_id() -> Json {
+fn steam_id(_: &Registry) -> Json {
     json!({"type": ["integer", "string"]})
 }
 
-fn table<T>(keys: &[Key<T>]) -> Json {
-    closed(keys.iter().map(|key| (key.name, key.doc, (key.shape)())))
+fn table<T>(keys: &[Key<T>], games: &Registry) -> Json {
+    closed(keys.iter().map(|key| (key.name, key.doc, (key.shape)(games))))
 }
 
 /// An object with these names, descriptions and shapes, and no others.
@@ -271,8 +274,8 @@ fn closed(properties: impl Iterator<Item = (&'static str, &'static str, Json)>) 
     json!({"type": "object", "additionalProperties": false, "properties": described})
 }
 
-pub(crate) fn json_schema() -> Json {
-    table(KEYS)
+pub(crate) fn json_schema(games: &Registry) -> Json {
+    table(KEYS, games)
 }
 
 /// The config of a new mod. The keys that it does not set stand in comments.

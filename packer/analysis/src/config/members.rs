@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use modpacker_games::Registry;
+use modpacker_core::Registry;
 
 use super::file;
 use super::globs::Globs;
@@ -63,12 +63,12 @@ pub fn members(
 }
 
 /// Whether the config in `folder` says which game it is for.
-pub fn names_a_game(vfs: &dyn Vfs, folder: &Path) -> bool {
-    file::read(vfs, &Registry::default(), folder, "", &mut Vec::new()).game.is_some()
+pub fn names_a_game(vfs: &dyn Vfs, games: &Registry, folder: &Path) -> bool {
+    file::read(vfs, games, folder, "", &mut Vec::new()).game.is_some()
 }
 
-pub fn is_repository(vfs: &dyn Vfs, folder: &Path) -> bool {
-    file::read(vfs, &Registry::default(), folder, "", &mut Vec::new()).members.is_some()
+pub fn is_repository(vfs: &dyn Vfs, games: &Registry, folder: &Path) -> bool {
+    file::read(vfs, games, folder, "", &mut Vec::new()).members.is_some()
 }
 
 /// The config of the nearest repository above `root` that has it as a member. A member then

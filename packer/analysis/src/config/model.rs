@@ -2,11 +2,28 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use modpacker_core::{CodePage, Game, Registry};
 use modpacker_format::Hash;
-use modpacker_games::CodePage;
 
-use crate::{NamedGame, Place};
+use crate::Place;
+
+/// What `game` or `--game` says.
+#[derive(Clone)]
+pub enum NamedGame {
+    Known(Arc<dyn Game>),
+    /// A game file, or a pack that was built from one.
+    Path(PathBuf),
+}
+
+impl NamedGame {
+    /// `None` for a word that is neither a game's name nor a path.
+    pub fn parse(word: &str, games: &Registry) -> Option<Self> {
+        let path = || word.contains(['/', '\\', '.']).then(|| Self::Path(word.into()));
+        games.get(word).map(Self::Known).or_else(path)
+    }
+}
 
 /// A value, and where it was set.
 #[derive(Clone, Debug)]

@@ -3,16 +3,16 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use modpacker_core::{CodePage, Registry, Source, code_page, shown};
 use modpacker_format::ModPath;
-use modpacker_games::{CodePage, Registry, Source, code_page, shown};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::globs::Globs;
-use super::model::{Level, Setting};
+use super::model::{Level, NamedGame, Setting};
 use crate::junk::never_shipped;
 use crate::rules::{self, BAD_CONFIG};
-use crate::{Finding, NamedGame, Place};
+use crate::{Finding, Place};
 
 pub(super) const LEVELS: [(&str, Level); 3] =
     [("allow", Level::Allow), ("warn", Level::Warn), ("deny", Level::Deny)];
@@ -235,7 +235,10 @@ impl Reader<'_> {
         let mut rules = Vec::new();
         for (name, level) in levels {
             let level = LEVELS[level].1;
-            match rules::every().map(|(rule, _)| rule).find(|rule| rule.name == name.value) {
+            match rules::every(self.games)
+                .map(|(rule, _)| rule)
+                .find(|rule| rule.name == name.value)
+            {
                 Some(rule) if rules::is_always_an_error(rule) && level != Level::Deny => {
                     let finding =
                         BAD_CONFIG.at(name.at, format!("`{}` is always an error", rule.name));
@@ -244,7 +247,8 @@ impl Reader<'_> {
                 }
                 Some(rule) => rules.push((rule.name, level)),
                 None => {
-                    let names: Vec<_> = rules::every().map(|(rule, _)| rule.name).collect();
+                    let names: Vec<_> =
+                        rules::every(self.games).map(|(rule, _)| rule.name).collect();
                     self.unknown("rule", &name.value, name.at, &names);
                 }
             }

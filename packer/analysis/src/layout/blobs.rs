@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::Path;
 
 use flate2::write::DeflateEncoder;
+use modpacker_core::{Content, Format};
 use modpacker_format::Hash;
 use modpacker_format::internal::{Blob, HashingWriter};
-use modpacker_games::{Content, Format};
 
 use crate::{Doing, Error, Shipped};
 

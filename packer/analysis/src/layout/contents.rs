@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use modpacker_core::{Link, StoredRecord, encode_block};
 use modpacker_format::internal::{
     self, BlockLists, Entries, Extras, Links, MAX_SMALL_TABLE, Needs, Shape, Writer,
 };
 use modpacker_format::{Hash, Manifest, TableEntry};
-use modpacker_games::{Link, StoredRecord, encode_block};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
@@ -39,7 +39,7 @@ struct Block<'a> {
 }
 
 fn game_file(summary: &Summary) -> Option<&'static str> {
-    Some(&summary.game?.schema().game_file.as_ref()?.text)
+    Some(&summary.schema()?.game_file.as_ref()?.text)
 }
 
 /// Whether `table` is stored in blocks.
@@ -65,8 +65,8 @@ fn entries<'a>(summary: &'a Summary, files: &'a [Shipped]) -> Entries<'a> {
         format: summary.format(),
         name: &summary.name,
         version: summary.version.as_deref(),
-        game: summary.game.map_or("", |game| game.name),
-        schema: summary.game.map_or(0, |game| game.schema().settings.version),
+        game: summary.schema().map_or("", |schema| schema.name),
+        schema: summary.schema().map_or(0, |schema| schema.settings.version),
         files: files.iter().map(entry).collect(),
         records: BTreeMap::new(),
         large_tables: BTreeMap::new(),
@@ -179,17 +179,15 @@ impl<'a> Contents<'a> {
 }
 
 fn shape(summary: &Summary) -> Option<Vec<u8>> {
-    let schema = summary.game?.schema();
-    let tables = schema
-        .tables
-        .iter()
-        .map(|(name, table)| (name.clone(), modpacker_games::own::shape(table)));
+    let schema = summary.schema()?;
+    let tables =
+        schema.tables.iter().map(|(name, table)| (name.clone(), modpacker_tables::shape(table)));
     schema.game_file.as_ref().map(|_| internal::encode(&Shape::from_iter(tables)))
 }
 
 /// Nothing for the games that do not load packs.
 fn needs(summary: &Summary) -> Needs {
-    let loads_packs = summary.game.is_some_and(|game| game.schema().settings.loads_any_file);
+    let loads_packs = summary.schema().is_some_and(|schema| schema.settings.loads_any_file);
     let surroundings = summary.surroundings.as_ref().filter(|_| loads_packs);
     surroundings.map(|it| it.records().needs.clone()).unwrap_or_default()
 }

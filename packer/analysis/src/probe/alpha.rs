@@ -1,6 +1,6 @@
 //! Tells from a PNG's rows how much of it is transparent.
 
-use modpacker_games::Alpha;
+use modpacker_core::Alpha;
 use png::{BitDepth, ColorType, Info};
 
 pub(super) struct Survey {

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Seek};
 
-use modpacker_games::{Content, Format};
+use modpacker_core::{Content, Format};
 
 pub(crate) trait Input: BufRead + Seek + Send + Sync {}
 

@@ -1,6 +1,6 @@
 use std::io::{self, SeekFrom};
 
-use modpacker_games::{Content, Format};
+use modpacker_core::{Content, Format};
 
 use super::input::{Input, audio, cut_short, field, take};
 

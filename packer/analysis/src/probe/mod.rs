@@ -11,7 +11,7 @@ mod wav;
 
 use std::io;
 
-use modpacker_games::{Content, Format, is_text};
+use modpacker_core::{Content, Format, is_text};
 
 pub(crate) use self::input::Input;
 

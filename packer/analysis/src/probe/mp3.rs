@@ -1,6 +1,6 @@
 use std::io::{self, SeekFrom};
 
-use modpacker_games::{Content, Format};
+use modpacker_core::{Content, Format};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::FormatReader;
 use symphonia::core::io::{MediaSourceStream, ReadOnlySource};

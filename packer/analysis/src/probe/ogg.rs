@@ -3,7 +3,7 @@
 
 use std::io;
 
-use modpacker_games::{Content, Format};
+use modpacker_core::{Content, Format};
 use symphonia::core::checksum::Crc32;
 use symphonia::core::io::Monitor;
 

@@ -1,7 +1,7 @@
 use std::io::{self, SeekFrom};
 
 use image::ImageFormat;
-use modpacker_games::{Alpha, Content, Format};
+use modpacker_core::{Alpha, Content, Format};
 
 use super::alpha::Survey;
 

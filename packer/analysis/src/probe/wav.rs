@@ -1,6 +1,6 @@
 use std::io::{self, Read, SeekFrom};
 
-use modpacker_games::{Content, Format};
+use modpacker_core::{Content, Format};
 
 use super::input::{Input, audio, broken, cut_short, le16, le32, take};
 

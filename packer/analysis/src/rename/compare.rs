@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use modpacker_games::{Link, Spelling, a, fold, shown};
-use modpacker_schemas::Severity;
+use modpacker_core::schema::Severity;
+use modpacker_core::{Link, Spelling, a, fold, shown};
 
 use super::Rename;
 use crate::symbols::Kind;

@@ -4,10 +4,11 @@ mod compare;
 mod respell;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use modpacker_core::index::{COOKIES, FILES, VARIABLES};
+use modpacker_core::{Spelling, a, fold, shown};
 use modpacker_format::ModPath;
-use modpacker_games::index::{COOKIES, FILES, VARIABLES};
-use modpacker_games::{Spelling, a, fold, shown};
 
 use self::compare::compare;
 use crate::edits::{self, Edited};
@@ -131,8 +132,8 @@ fn check_names(analysis: &Analysis, kind: Kind, old: &str, new: &str) -> Result<
     }
     let signs = analysis
         .summary
-        .game
-        .and_then(|game| game.schema().settings.id_signs.as_ref())
+        .schema()
+        .and_then(|schema| schema.settings.id_signs.as_ref())
         .filter(|_| kind.name != FILES);
     if let Some(odd) =
         signs.and_then(|signs| new.chars().find(|c| !c.is_alphanumeric() && !signs.contains(*c)))
@@ -154,8 +155,8 @@ fn check_names(analysis: &Analysis, kind: Kind, old: &str, new: &str) -> Result<
     }
     let of_game = analysis
         .summary
-        .game
-        .and_then(|game| game.schema().ids.get(kind.name))
+        .schema()
+        .and_then(|schema| schema.ids.get(kind.name))
         .map(|list| &list.ids);
     let reserved = kind.table.map(|(_, table)| &table.reserved);
     if let Some(id) = [of_game, reserved]
@@ -248,7 +249,7 @@ fn try_out(
     workspace: &mut Workspace,
     before: &Analysis,
     rename: &Rename,
-) -> Result<Analysis, Error> {
+) -> Result<Arc<Analysis>, Error> {
     let mut moved = None;
     if let Some(((from, to), file)) = rename.moved.as_ref().zip(before.summary.file(&rename.old)) {
         let edited = rename.edited.iter().find(|edited| edited.source == *from);

@@ -6,7 +6,7 @@ mod walk;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use modpacker_games::{LeftOut, fold};
+use modpacker_core::{LeftOut, fold};
 use rayon::prelude::*;
 
 pub(crate) use self::walk::Found;

@@ -1,6 +1,6 @@
 //! Patterns in a mod's own config that match nothing.
 
-use modpacker_games::{nearest, shown};
+use modpacker_core::{nearest, shown};
 
 use crate::Finding;
 use crate::config::{Globs, Setting};

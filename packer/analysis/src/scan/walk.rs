@@ -5,9 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use modpacker_core::LeftOut;
+use modpacker_core::rules::{OUTSIDE_MOD, OVER_LIMIT};
 use modpacker_format::{Hash, ModPath};
-use modpacker_games::LeftOut;
-use modpacker_games::rules::{OUTSIDE_MOD, OVER_LIMIT};
 use rayon::prelude::*;
 
 use crate::config::{Globs, Include};

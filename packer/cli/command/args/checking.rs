@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use modpacker_analysis::{NamedGame, Options};
-use modpacker_schemas::Severity;
+use modpacker_analysis::{NamedGame, Options, Purpose};
+use modpacker_core::schema::Severity;
 
 use super::Writing;
 use super::values::{game, games, severity, show};
@@ -59,8 +59,9 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
-    pub(crate) fn options(&self) -> Options {
-        Options { game: self.game.clone(), base: self.base.clone(), ..Options::default() }
+    pub(crate) fn options(&self, purpose: Purpose) -> Options {
+        let options = Options::new(modpacker_games::registry(), purpose);
+        Options { game: self.game.clone(), base: self.base.clone(), ..options }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use modpacker_analysis::{NamedGame, rules};
-use modpacker_games::{Registry, nearest};
-use modpacker_schemas::Severity;
+use modpacker_core::nearest;
+use modpacker_core::schema::Severity;
 
 pub(super) fn assignment(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
@@ -11,11 +11,14 @@ pub(super) fn assignment(text: &str) -> Result<(String, String), String> {
 }
 
 pub(super) fn games() -> String {
-    format!("{}, or the path of a game file or of its pack", Registry::default().names().join(", "))
+    format!(
+        "{}, or the path of a game file or of its pack",
+        modpacker_games::registry().names().join(", ")
+    )
 }
 
 pub(super) fn game(word: &str) -> Result<NamedGame, String> {
-    let known = Registry::default();
+    let known = modpacker_games::registry();
     NamedGame::parse(word, &known).ok_or_else(|| match nearest(word, known.names()) {
         Some(meant) => format!("no such game; did you mean `{meant}`?"),
         None => format!("the games are {}", games()),
@@ -33,7 +36,8 @@ pub(super) fn show(word: &str) -> Result<String, String> {
 }
 
 pub(super) fn rule(word: &str) -> Result<String, String> {
-    let known = || rules::every().map(|(rule, _)| rule.name);
+    let games = modpacker_games::registry();
+    let known = || rules::every(&games).map(|(rule, _)| rule.name);
     match nearest(word, known()) {
         _ if known().any(|known| known == word) => Ok(word.into()),
         Some(meant) => Err(format!("no such rule; did you mean `{meant}`?")),

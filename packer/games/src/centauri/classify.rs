@@ -1,17 +1,17 @@
 //! Tells event files from other JSON. They have no name or folder of their own, and may be broken.
 
-use modpacker_schemas::{Form, Schema};
+use modpacker_core::schema::{Form, Schema};
+use modpacker_core::{Entry, MAX_TEXT};
 
 use super::json::Node;
 use super::{GAME, event_type, guid, moddable, room};
-use crate::shared::{Entry, MAX_TEXT};
 
 pub(super) fn recognise(path: &str, head: &str) -> u32 {
     if moddable::holds(path) {
         // Its configuration is made of braces and keys, which may speak for another game too.
         100
     } else if path.to_ascii_lowercase().ends_with(".json") {
-        10 * u32::from(Signs::of_text(head, GAME.schema()).suggest_event())
+        10 * u32::from(Signs::of_text(head, GAME.schema).suggest_event())
     } else {
         10 * u32::from(room::start(head).is_some())
     }

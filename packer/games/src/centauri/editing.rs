@@ -1,11 +1,11 @@
 //! What each word of an event file is, for an editor.
 
-use modpacker_schemas::Schema;
+use modpacker_core::Key;
+use modpacker_core::schema::Schema;
+use modpacker_core::syntax::json::{self, Kind, Member, Node};
+use modpacker_core::syntax::{Document, Meaning, Syntax};
 
 use super::event_type;
-use crate::shared::Key;
-use crate::shared::syntax::json::{self, Kind, Member, Node};
-use crate::shared::syntax::{Document, Meaning, Syntax};
 
 pub(super) fn mark(document: &Document, syntax: &mut Syntax) {
     if !document.text.text.trim_start().starts_with(['[', '{'])

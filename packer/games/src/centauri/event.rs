@@ -2,17 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
+use modpacker_core::rules::{NOT_CHECKED, REPEATED_FIELD, WRONG_TYPE};
+use modpacker_core::schema::{Form, Severity};
+use modpacker_core::{
+    Context, Draft, FileUse, Findings, Key, Piece, Reading, Record, Span, nearest, shown, spelling,
+};
 use modpacker_format::Value;
-use modpacker_schemas::{Form, Severity};
 
 use super::classify::Signs;
 use super::json::{self, Member, Node, Survey};
 use super::links::{self, Links};
 use super::{event_type, guid, moddable, parameters};
-use crate::shared::rules::{NOT_CHECKED, REPEATED_FIELD, WRONG_TYPE};
-use crate::shared::{
-    Context, Draft, FileUse, Findings, Key, Piece, Reading, Record, Span, nearest, shown, spelling,
-};
 
 #[derive(Clone)]
 pub(super) struct Event {

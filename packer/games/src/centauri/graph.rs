@@ -3,18 +3,18 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use modpacker_core::schema::Severity;
+use modpacker_core::{
+    Context, Findings, Key, Reading, Reference, Suggester, nearest, plural, shown,
+};
 use modpacker_format::Value;
-use modpacker_schemas::Severity;
+use modpacker_script::graph;
 
 use super::event::{Event, Events};
 use super::links::Link;
 use super::rules::{LOOP_WITHOUT_DELAY, UNKNOWN_EVENT_TYPE, UNTRIGGERED_EVENT};
 use super::wiring::{self, Target};
 use super::{event_types, guid};
-use crate::shared::graph;
-use crate::shared::{
-    Context, Findings, Key, Reading, Reference, Suggester, nearest, plural, shown,
-};
 
 /// The types that pass on whatever signal they get.
 const RELAYS: [&str; 4] = ["hub", "switch", "dispatch", "timed_dispatch"];
@@ -101,7 +101,7 @@ impl<'a> Graph<'a> {
         let help = "if it is elsewhere in the world, list it as `events` under `[known]` in \
                     modpacker.toml";
         let reference = Reference::new(context.schema.kind("events"), &link.target, link.at);
-        Some(Reference { help: Some(help), role: modpacker_schemas::Role::Goto, ..reference })
+        Some(Reference { help: Some(help), role: modpacker_core::schema::Role::Goto, ..reference })
     }
 
     /// For each event, those that its links lead to, as far as they `count`.

@@ -1,7 +1,8 @@
 //! GUIDs: 8-4-4-4-12 hexadecimal digits in braces, compared without letter case.
 
+use modpacker_core::{Finding, Span, plural, shown, spelling};
+
 use super::rules::BAD_GUID;
-use crate::shared::{Finding, Span, plural, shown, spelling};
 
 const GROUPS: [usize; 5] = [8, 4, 4, 4, 12];
 const DIGITS: usize = 32;

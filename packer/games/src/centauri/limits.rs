@@ -1,7 +1,8 @@
 //! Rules between the parameters of one object.
 
+use modpacker_core::{Finding, Findings, Record, Rule};
+
 use super::rules::{FIXED_AND_RANDOM, MIN_ABOVE_MAX, REVERSED_ZONE};
-use crate::shared::{Finding, Findings, Record, Rule};
 
 /// A monster's attributes that are either fixed, or drawn between two limits.
 const RANDOM: [[&str; 3]; 3] = [

@@ -1,11 +1,11 @@
 //! Reads an event's `events`. The shape of a link is inferred, so any other is read where it can be.
 
+use modpacker_core::{Draft, Finding, Findings, Key, Span};
 use modpacker_format::{Fields, Value};
 
 use super::guid;
 use super::json::{Kind, Node};
 use super::rules::LINK_SHAPE;
-use crate::shared::{Draft, Finding, Findings, Key, Span};
 
 #[derive(Clone)]
 pub(super) struct Link {

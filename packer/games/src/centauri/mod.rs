@@ -14,19 +14,19 @@ mod room;
 mod rules;
 mod wiring;
 
-use modpacker_schemas::{Form, Schema};
+use modpacker_core::schema::{Form, Schema};
+use modpacker_core::{Context, Entry, FileId, Piece, Reading};
 use rayon::prelude::*;
 
 use self::event::Events;
-use crate::shared::{Context, Entry, FileId, Game, Piece, Reading, SchemaOf};
+use crate::built_in::{BuiltIn, Read};
 
-pub(crate) static GAME: Game = Game {
-    name: "centauri",
+pub(crate) const GAME: BuiltIn = BuiltIn {
     rules: rules::ALL,
     recognise: classify::recognise,
-    read,
+    read: Read::Records(read),
     mark: editing::mark,
-    schema: SchemaOf::BuiltIn(&modpacker_schemas::CENTAURI),
+    schema: &modpacker_schemas::CENTAURI,
 };
 
 /// The guide's event types, by name.

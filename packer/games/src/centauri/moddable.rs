@@ -3,13 +3,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use modpacker_format::Value;
-use modpacker_schemas::Severity;
-
-use super::rules::{LOADED_AS_CONFIG, RESERVED_PREFIX};
-use crate::shared::{
+use modpacker_core::schema::Severity;
+use modpacker_core::{
     Context, Encoding, Entry, FileUse, Lookup, Piece, Reading, Record, Suggester, shown, spelling,
 };
+use modpacker_format::Value;
+
+use super::rules::{LOADED_AS_CONFIG, RESERVED_PREFIX};
 
 const RESERVED: &str = "pc_";
 

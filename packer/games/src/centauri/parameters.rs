@@ -1,13 +1,13 @@
 //! Checks the members of a JSON object against the fields of a schema.
 
+use modpacker_core::rules::{OUT_OF_RANGE, WRONG_TYPE};
+use modpacker_core::scalar::{self, Dialect};
+use modpacker_core::schema::{FieldSet, Severity, Type};
+use modpacker_core::{Draft, Finding, Findings, Key, Record, Span, spelling};
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::{FieldSet, Severity, Type};
 
 use super::json::{Kind, Member, Node};
 use super::limits;
-use crate::shared::rules::{OUT_OF_RANGE, WRONG_TYPE};
-use crate::shared::scalar::{self, Dialect};
-use crate::shared::{Draft, Finding, Findings, Key, Record, Span, spelling};
 
 /// For a number or a flag that is written as text.
 const DIALECT: Dialect = Dialect {

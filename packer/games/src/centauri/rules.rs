@@ -1,4 +1,4 @@
-crate::declare_rules! { pub(super),
+modpacker_core::declare_rules! { pub(super),
     /// A GUID does not have the form `{xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx}`.
     /// Each `x` is a hexadecimal digit, and the braces are part of the GUID. In the game,
     /// `/ev get guid` copies one. A bad GUID in a link is only a warning.

@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use modpacker_core::{Finding, Key, Record, Span, plural};
+
 use super::event::Event;
 use super::links::Link;
 use super::rules::{
     CHAINED_CHRONO, DISPATCH_COUNT, LINK_FROM_SIMPLE_EVENT, PIPE_OUTSIDE_HUB, SIGNAL_TO_PASSIVE,
     VIEW_LEAVE_ZONE,
 };
-use crate::shared::{Finding, Key, Record, Span, plural};
 
 /// What a link leads to, in this mod or in one that it depends on.
 pub(super) struct Target<'a> {

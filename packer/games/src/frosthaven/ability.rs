@@ -1,8 +1,9 @@
 //! What the app finds within the text of an ability: area patterns and elements.
 
+use modpacker_core::{Finding, Findings, Piece, nearest, spelling};
+
 use super::decoded::quoted;
 use super::rules::{APP_QUIRK, MISSPELT_ELEMENT};
-use crate::shared::{Finding, Findings, Piece, nearest, spelling};
 
 /// `darkness` stands before `dark`, since the first that fits counts.
 const ELEMENTS: [&str; 8] = ["fire", "ice", "air", "earth", "light", "darkness", "dark", "any"];

@@ -5,10 +5,9 @@
 
 use std::sync::Arc;
 
-use modpacker_schemas::Severity;
-
-use crate::shared::rules::WRONG_ENCODING;
-use crate::shared::{Encoding, FileId, Finding, Folder, Piece, Source, Span, Verbatim};
+use modpacker_core::rules::WRONG_ENCODING;
+use modpacker_core::schema::Severity;
+use modpacker_core::{Encoding, FileId, Finding, Folder, Piece, Source, Span, Verbatim};
 
 pub(super) struct Decoded {
     file: FileId,
@@ -61,7 +60,7 @@ impl Decoded {
 /// A modder's text in backquotes, on one line, with the characters that cannot be seen spelt out.
 pub(super) fn quoted(text: &str) -> String {
     let mut quoted = String::from("`");
-    for c in crate::shared::shown(text).chars() {
+    for c in modpacker_core::shown(text).chars() {
         match c {
             '\n' | '\r' => quoted.push('⏎'),
             _ if c != ' ' && (c.is_whitespace() || is_invisible(c)) => {
@@ -74,7 +73,7 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 pub(super) fn is_invisible(c: char) -> bool {
-    c.is_control() || crate::shared::spelling::plain(c) == Some("")
+    c.is_control() || modpacker_core::spelling::plain(c) == Some("")
 }
 
 pub(super) fn is_line_end(c: char) -> bool {

@@ -1,14 +1,14 @@
 //! Formulas for hit points and attack, in exact fractions. Nothing here recurses.
 
+use modpacker_core::rules::{OVER_LIMIT, SYNTAX};
+use modpacker_core::schema::Severity;
+use modpacker_core::{Finding, Findings, Piece, spelling};
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::Severity;
 use num_traits::{Signed, Zero};
 
 use super::decoded::quoted;
 use super::rules::{APP_QUIRK, FORMULA_RESULT};
 use super::{Fraction, PARTY_SIZES, integer};
-use crate::shared::rules::{OVER_LIMIT, SYNTAX};
-use crate::shared::{Finding, Findings, Piece, spelling};
 
 /// No number of more bits is computed, which keeps each step quick.
 const MAX_BITS: u64 = 1024;

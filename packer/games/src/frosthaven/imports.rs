@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use modpacker_core::rules::DUPLICATE_ID;
+use modpacker_core::{Finding, Findings, Folder, Piece, Reading, Span, shown};
 use num_bigint::BigUint;
 
 use super::bestiary::Bestiary;
 use super::decoded::quoted;
 use super::paths::Paths;
 use super::rules::{APP_QUIRK, IMPORT_CYCLE};
-use crate::shared::rules::DUPLICATE_ID;
-use crate::shared::{Finding, Findings, Folder, Piece, Reading, Span, shown};
 
 /// What two files that are loaded together may not both define.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,12 +1,12 @@
 //! The `#lang` line, which alone decides how a file is read.
 
-use modpacker_schemas::Severity;
+use modpacker_core::rules::WRONG_ENCODING;
+use modpacker_core::schema::Severity;
+use modpacker_core::{FileId, Findings, Piece, one_of};
 
 use super::decoded::{is_line_end, quoted};
 use super::racket;
 use super::rules::LANG_LINE;
-use crate::shared::rules::WRONG_ENCODING;
-use crate::shared::{FileId, Findings, Piece, one_of};
 
 const COLLECTION: &str = "frosthaven-manager/";
 

@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use modpacker_core::rules::{SYNTAX, WRONG_TYPE};
+use modpacker_core::schema::Severity;
+use modpacker_core::{Findings, Piece, Span, nearest, one_of, plural, spelling};
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::Severity;
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
 use super::decoded::quoted;
 use super::racket::{self, Datum, Number, Shape};
 use super::rules::{DOUBTFUL_LOOT, NO_SUCH_LOOT};
-use crate::shared::rules::{SYNTAX, WRONG_TYPE};
-use crate::shared::{Findings, Piece, Span, nearest, one_of, plural, spelling};
 
 const EXTEND: &str = "extend-standard-deck";
 const STICKER: &str = "sticker";
@@ -30,7 +30,7 @@ struct Card {
 impl std::fmt::Display for Card {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let amounts: Vec<_> = self.amounts.iter().map(BigInt::to_string).collect();
-        write!(f, "({} {})", self.kind, crate::shared::shown(&amounts.join(" ")))
+        write!(f, "({} {})", self.kind, modpacker_core::shown(&amounts.join(" ")))
     }
 }
 

@@ -18,22 +18,22 @@ mod rules;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use modpacker_core::schema::{FieldSet, Schema};
+use modpacker_core::{Content, Context, FileId, MAX_TEXT, Reading, Record, Span};
 use modpacker_format::Value;
-use modpacker_schemas::{FieldSet, Schema};
 use rayon::prelude::*;
 
 use self::bestiary::Bestiary;
 use self::decoded::Decoded;
 use self::language::{Claim, Language};
-use crate::shared::{Content, Context, FileId, Game, MAX_TEXT, Reading, Record, SchemaOf, Span};
+use crate::built_in::{BuiltIn, Read};
 
-pub(crate) static GAME: Game = Game {
-    name: "frosthaven",
+pub(crate) const GAME: BuiltIn = BuiltIn {
     rules: rules::ALL,
     recognise: language::recognise,
-    read,
+    read: Read::Records(read),
     mark: editing::mark,
-    schema: SchemaOf::BuiltIn(&modpacker_schemas::FROSTHAVEN),
+    schema: &modpacker_schemas::FROSTHAVEN,
 };
 
 /// An exact number of any size.

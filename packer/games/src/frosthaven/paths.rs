@@ -1,14 +1,14 @@
 //! Follows the paths of `import-monsters` and `aoe(…)` as Racket does.
 
-use modpacker_schemas::{Role, Severity};
+use modpacker_core::index::FILES;
+use modpacker_core::rules::WRONG_KIND;
+use modpacker_core::schema::{Role, Severity};
+use modpacker_core::{FileId, FileUse, Finding, Findings, Folder, Occurrence, Piece, Reading};
 
 use super::Languages;
 use super::decoded::quoted;
 use super::language::Language;
 use super::rules::MODULE_PATH;
-use crate::shared::index::FILES;
-use crate::shared::rules::WRONG_KIND;
-use crate::shared::{FileId, FileUse, Finding, Findings, Folder, Occurrence, Piece, Reading};
 
 pub(super) struct Paths<'a> {
     pub folder: &'a Folder<'a>,

@@ -1,13 +1,13 @@
 //! Area patterns: symbols placed in text become hexes in axial coordinates.
 
+use modpacker_core::rules::SYNTAX;
+use modpacker_core::schema::{Schema, Severity};
+use modpacker_core::{Finding, Findings, Piece, Span, one_of};
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::{Schema, Severity};
 
 use super::decoded::{Decoded, is_line_end, quoted};
 use super::racket::{self, Datum};
 use super::rules::DISTORTED_PATTERN;
-use crate::shared::rules::SYNTAX;
-use crate::shared::{Finding, Findings, Piece, Span, one_of};
 
 const GHOST: &str = "g";
 const TAB_STOP: i64 = 8;

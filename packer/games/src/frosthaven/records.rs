@@ -3,8 +3,14 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
+use modpacker_core::duplicates::defined_twice;
+use modpacker_core::rules::UNKNOWN_ID;
+use modpacker_core::schema::{Role, Severity};
+use modpacker_core::{
+    Context, FileId, Finding, Findings, Folder, Lookup, Occurrence, Piece, Reading, Record,
+    Reference, Span, Spelling, Suggester,
+};
 use modpacker_format::{Fields, Value, internal};
-use modpacker_schemas::{Role, Severity};
 
 use super::Languages;
 use super::bestiary::{Bestiary, Card, Foe, Named};
@@ -13,12 +19,6 @@ use super::imports::{self, Scope};
 use super::language::Language;
 use super::paths::Paths;
 use super::rules::{FOE_SET, MISSING_DECK};
-use crate::shared::duplicates::defined_twice;
-use crate::shared::rules::UNKNOWN_ID;
-use crate::shared::{
-    Context, FileId, Finding, Findings, Folder, Lookup, Occurrence, Piece, Reading, Record,
-    Reference, Span, Spelling, Suggester,
-};
 
 /// One definition of a name: its bestiary's position, and its own there.
 type Place = (usize, usize);

@@ -1,4 +1,4 @@
-crate::declare_rules! { pub(super),
+modpacker_core::declare_rules! { pub(super),
     /// A file does not start with `#lang` and one of Frosthaven Manager's four languages.
     /// Only that line tells the app how to read the file, and it must be exact. To ship any other
     /// `.rkt` file unchecked, mark it as `text` under `[files]` in `modpacker.toml`.

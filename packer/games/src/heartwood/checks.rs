@@ -1,7 +1,10 @@
 //! The rules that span fields or records.
 
 use foldhash::{HashMap, HashSet};
-
+use modpacker_core::{
+    Content, Context, Findings, Lookup, Reading, Record, Reference, Span, Spelling, StoredRecord,
+    fold, shown,
+};
 use modpacker_format::Value;
 
 use super::rules::{
@@ -9,10 +12,6 @@ use super::rules::{
     UNMATCHED_HAIR,
 };
 use super::sense;
-use crate::shared::{
-    Content, Context, Findings, Lookup, Reading, Record, Reference, Span, Spelling, StoredRecord,
-    fold, shown,
-};
 
 const BOARD_TILES: i64 = 64;
 const FEWEST_LOCATIONS: [i64; 4] = [2, 1, 1, 2];

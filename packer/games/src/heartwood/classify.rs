@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use modpacker_schemas::Schema;
+use modpacker_core::schema::Schema;
+use modpacker_core::{Context, Entry, FileId, Piece, Reading, is_for_people, nearest};
 
 use super::lines::{key_and_value, lines};
 use super::{blocks, script};
-use crate::shared::{Context, Entry, FileId, Piece, Reading, is_for_people, nearest};
 
 /// A syntax, and so a parser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,13 +1,13 @@
 //! What each word of the tables and blocks is, for an editor.
 
-use modpacker_schemas::{FieldSet, Schema, Type};
+use modpacker_core::schema::{FieldSet, Schema, Type};
+use modpacker_core::syntax::{Document, Meaning, Syntax, Words};
+use modpacker_core::{Key, Piece};
 
 use super::blocks::{self, braces};
 use super::classify::Kind;
 use super::lines::{Line, key_and_value, lines};
 use super::{script, values};
-use crate::shared::syntax::{Document, Meaning, Syntax, Words};
-use crate::shared::{Key, Piece};
 
 pub(super) fn mark(document: &Document, syntax: &mut Syntax) {
     let Document { text, schema, starts_in: Some(kind), .. } = *document else { return };

@@ -1,14 +1,15 @@
 //! Jobs, items and monsters: `key: value` lines, where `id:` starts the next record.
 
+use modpacker_core::rules::{REPEATED_FIELD, SYNTAX};
+use modpacker_core::spelling::{made_plain, miscased, typography};
+use modpacker_core::{
+    Context, Draft, Finding, Findings, Key, Piece, Reading, Record, Span, nearest, plural, shown,
+};
+
 use super::classify::ENTRY_TABLES;
 use super::lines::{Line, key_and_value, lines};
 use super::rules::MONSTER_SPELLS;
 use super::{checks, sense, values};
-use crate::shared::rules::{REPEATED_FIELD, SYNTAX};
-use crate::shared::spelling::{made_plain, miscased, typography};
-use crate::shared::{
-    Context, Draft, Finding, Findings, Key, Piece, Reading, Record, Span, nearest, plural, shown,
-};
 
 const MAX_SPELLS: usize = 4;
 

@@ -1,8 +1,9 @@
 //! Lines and comments, which all of the game's files have in common.
 
+use modpacker_core::rules::SYNTAX;
+use modpacker_core::{Finding, Piece, shown};
+
 use super::rules::TEXT_CUT_SHORT;
-use crate::shared::rules::SYNTAX;
-use crate::shared::{Finding, Piece, shown};
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {

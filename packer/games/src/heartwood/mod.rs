@@ -13,23 +13,24 @@ mod sense;
 mod strays;
 mod values;
 
+use modpacker_core::rules::{MISSING_FILE, SYNTAX, UNKNOWN_FIELD};
+use modpacker_core::{Context, Entry, FileId, Reading, Recovery, spelling};
+use modpacker_script::flow::Program;
 use rayon::prelude::*;
 
 use self::classify::Kind;
 use self::script::Scripts;
-use crate::shared::rules::{MISSING_FILE, SYNTAX, UNKNOWN_FIELD};
-use crate::shared::{Context, Entry, FileId, Game, Reading, SchemaOf, spelling};
+use crate::built_in::{BuiltIn, Read};
 
-pub(crate) static GAME: Game = Game {
-    name: "heartwood",
-    schema: SchemaOf::BuiltIn(&modpacker_schemas::HEARTWOOD),
+pub(crate) const GAME: BuiltIn = BuiltIn {
+    schema: &modpacker_schemas::HEARTWOOD,
     rules: rules::ALL,
     recognise: classify::recognise,
-    read,
+    read: Read::WithScripts(read, &script::Language),
     mark: editing::mark,
 };
 
-fn read(context: &Context) -> Reading {
+fn read(context: &Context) -> (Reading, Program) {
     let files = context.folder.text_files().filter(|(_, entry)| classify::may_be_data(entry));
     let files: Vec<_> = files.collect();
     let parts = files.par_iter().filter_map(|&(file, entry)| read_known(file, entry, context));
@@ -53,12 +54,16 @@ fn read(context: &Context) -> Reading {
             reading.merge(part);
         }
     }
-    script::link(scripts, context, &mut reading);
+    let program = script::link(scripts, context, &mut reading);
     sense::doll_parts(context, &mut reading);
     checks::across_records(context, &mut reading);
-    reading.misreading = vec![&SYNTAX, &UNKNOWN_FIELD, &rules::UNKNOWN_INSTRUCTION];
-    reading.misreading_a_value = vec![&MISSING_FILE];
-    reading
+    reading.recovery = Recovery {
+        misreading: vec![&SYNTAX, &UNKNOWN_FIELD, &rules::UNKNOWN_INSTRUCTION],
+        misreading_a_value: vec![&MISSING_FILE],
+        ends_record: Some(|line| line.trim() == "}" || line.starts_with("id:")),
+        definitions_in: None,
+    };
+    (reading, program)
 }
 
 /// Reads a file whose kind is declared, or shows in its text.

@@ -1,4 +1,4 @@
-crate::declare_rules! { pub(super),
+modpacker_core::declare_rules! { pub(super),
     /// A comment mark, `//` or `---`, is in the middle of text that players read.
     /// The game drops the rest of the line, even in a web address. Reword the text.
     TEXT_CUT_SHORT = Warning "text-cut-short";

@@ -1,10 +1,9 @@
 //! Values that the game takes, and that hardly do what their author wanted.
 
 use foldhash::HashMap;
-use modpacker_schemas::Severity;
-
-use crate::shared::rules::{IGNORED_FIELD, UNLIKELY_VALUE};
-use crate::shared::{Alpha, Content, Context, Findings, Reading, Record, a, shown};
+use modpacker_core::rules::{IGNORED_FIELD, UNLIKELY_VALUE};
+use modpacker_core::schema::Severity;
+use modpacker_core::{Alpha, Content, Context, Findings, Reading, Record, a, shown};
 
 /// No tune is this short, in milliseconds, and no song's length in seconds is this long.
 const SHORTEST_LOOP: i64 = 600;

@@ -1,13 +1,13 @@
 //! An event in a table's file, or a job, an item or a monster in a script's. Read as what it is,
 //! it gives one finding instead of one for each line.
 
-use modpacker_schemas::Schema;
+use modpacker_core::schema::Schema;
+use modpacker_core::{Findings, Piece, is_blank, shown};
 
 use super::classify::{ENTRY_TABLES, Kind};
 use super::lines::{key_and_value, lines};
 use super::rules::MISPLACED_RECORD;
 use super::script;
-use crate::shared::{Findings, Piece, is_blank, shown};
 
 /// Cuts a file of `usual` around its strays, and gives each part with the kind to read it as.
 pub(super) fn parts<'a>(

@@ -1,17 +1,17 @@
 //! Reads the value of a `key: value` line as the type that its schema gives.
 
-use modpacker_format::Value;
-use modpacker_schemas::{Severity, Type};
-
-use super::lines::{Line, key_and_value, string_length, unescape};
-use super::rules::UNDOCUMENTED_SPELLING;
-use crate::shared::rules::{MISSING_FILE, OUT_OF_RANGE, SYNTAX};
-use crate::shared::scalar::Dialect;
-use crate::shared::spelling::{is_curly, made_plain, typography, undoubled, wrong_type};
-use crate::shared::{
+use modpacker_core::rules::{MISSING_FILE, OUT_OF_RANGE, SYNTAX};
+use modpacker_core::scalar::Dialect;
+use modpacker_core::schema::{Severity, Type};
+use modpacker_core::spelling::{is_curly, made_plain, typography, undoubled, wrong_type};
+use modpacker_core::{
     Clue, Context, Draft, FileId, FileUse, Finding, Findings, Key, Lookup, Piece, Reference,
     nearest, shown,
 };
+use modpacker_format::Value;
+
+use super::lines::{Line, key_and_value, string_length, unescape};
+use super::rules::UNDOCUMENTED_SPELLING;
 
 const DIALECT: Dialect = Dialect {
     // A `%` after a number is decoration.

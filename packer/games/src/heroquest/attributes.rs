@@ -1,14 +1,14 @@
 //! Turns an element's attributes into fields, and sorts the elements within it, by the schema.
 
+use modpacker_core::rules::{MISSING_FIELD, UNKNOWN_FIELD};
+use modpacker_core::scalar::Dialect;
+use modpacker_core::schema::{FieldSet, Severity, Type};
+use modpacker_core::{Draft, Findings, Key, Record, nearest, shown, spelling};
 use modpacker_format::Value;
-use modpacker_schemas::{FieldSet, Severity, Type};
 
 use super::rules::UNKNOWN_ELEMENT;
 use super::stats;
 use super::xml::{Attribute, Element};
-use crate::shared::rules::{MISSING_FIELD, UNKNOWN_FIELD};
-use crate::shared::scalar::Dialect;
-use crate::shared::{Draft, Findings, Key, Record, nearest, shown, spelling};
 
 const DIALECT: Dialect = Dialect {
     int: |text| text.parse().ok(),

@@ -1,9 +1,8 @@
 //! Tells HeroScribe's files from other text, before any of it is parsed.
 
-use modpacker_schemas::Severity;
-
-use crate::shared::rules::SYNTAX;
-use crate::shared::{Content, Entry, FileId, Folder, Reading};
+use modpacker_core::rules::SYNTAX;
+use modpacker_core::schema::Severity;
+use modpacker_core::{Content, Entry, FileId, Folder, Reading};
 
 pub(super) fn recognise(path: &str, head: &str) -> u32 {
     if !may_be_xml(path) || !head.trim_start().starts_with('<') {

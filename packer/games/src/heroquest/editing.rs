@@ -1,10 +1,9 @@
 //! What each word of HeroScribe's XML is, for an editor. A tag that is still being typed ends at
 //! the next `<`.
 
-use modpacker_schemas::{FieldSet, Schema};
-
-use crate::shared::syntax::{Document, Meaning, Syntax};
-use crate::shared::{Key, Piece};
+use modpacker_core::schema::{FieldSet, Schema};
+use modpacker_core::syntax::{Document, Meaning, Syntax};
+use modpacker_core::{Key, Piece};
 
 const IN_QUEST: &[&str] = &[
     "quest",

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use modpacker_schemas::{Media, Severity};
-
-use super::rules::NO_ICON_FILES;
-use crate::shared::rules::WRONG_CASE;
-use crate::shared::{
+use modpacker_core::rules::WRONG_CASE;
+use modpacker_core::schema::{Media, Severity};
+use modpacker_core::{
     Context, FileUse, Findings, Folder, Format, Piece, Record, Span, fold, plural, shown,
 };
+
+use super::rules::NO_ICON_FILES;
 
 /// One of the three forms in which a list has each icon.
 struct Form {

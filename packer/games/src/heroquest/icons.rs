@@ -1,5 +1,6 @@
 //! `<objectList>`: the kinds, boards and icons of `Objects.xml`.
 
+use modpacker_core::{Context, Draft, Findings, Reading, Record, spelling};
 use modpacker_format::Value;
 
 use super::attributes::{self, push};
@@ -7,7 +8,6 @@ use super::icon_files::IconFiles;
 use super::prose;
 use super::rules::{ICON_PACK_ROOT, ICON_REGIONS};
 use super::xml::Element;
-use crate::shared::{Context, Draft, Findings, Reading, Record, spelling};
 
 const LIST: &str = "Objects.xml";
 

@@ -12,20 +12,20 @@ mod rules;
 mod stats;
 mod xml;
 
-use modpacker_schemas::Severity;
+use modpacker_core::schema::Severity;
+use modpacker_core::{Content, Context, FileId, FileUse, Lookup, Reading, Source};
 use rayon::prelude::*;
 
 use self::stats::Gallery;
 use self::xml::Element;
-use crate::shared::{Content, Context, FileId, FileUse, Game, Lookup, Reading, SchemaOf, Source};
+use crate::built_in::{BuiltIn, Read};
 
-pub(crate) static GAME: Game = Game {
-    name: "heroquest",
+pub(crate) const GAME: BuiltIn = BuiltIn {
     rules: rules::ALL,
     recognise: classify::recognise,
-    read,
+    read: Read::Records(read),
     mark: editing::mark,
-    schema: SchemaOf::BuiltIn(&modpacker_schemas::HEROQUEST),
+    schema: &modpacker_schemas::HEROQUEST,
 };
 
 /// What one file gave.

@@ -2,17 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
+use modpacker_core::rules::{MISSING_FIELD, UNKNOWN_FIELD};
+use modpacker_core::schema::{FieldSet, Media};
+use modpacker_core::{
+    Context, Draft, FileUse, Findings, Folder, Key, Reading, Record, Span, plural, shown,
+};
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::{FieldSet, Media};
 
 use super::attributes::{self, push};
 use super::prose;
 use super::rules::{OFF_THE_BOARD, QUEST_VERSION};
 use super::xml::Element;
-use crate::shared::rules::{MISSING_FIELD, UNKNOWN_FIELD};
-use crate::shared::{
-    Context, Draft, FileUse, Findings, Folder, Key, Reading, Record, Span, plural, shown,
-};
 
 /// `kind` is written by one fork of HeroScribe, to name the icon packs that a quest uses.
 const CHILDREN: [&str; 10] = [

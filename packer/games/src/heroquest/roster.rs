@@ -4,13 +4,12 @@
 
 use std::collections::HashMap;
 
-use modpacker_format::Value;
-use modpacker_schemas::{Role, Severity};
-
-use crate::shared::duplicates::defined_twice;
-use crate::shared::{
+use modpacker_core::duplicates::defined_twice;
+use modpacker_core::schema::{Role, Severity};
+use modpacker_core::{
     Context, FileId, Lookup, Occurrence, Reading, Record, Reference, Spelling, shown,
 };
+use modpacker_format::Value;
 
 pub(super) fn gather(context: &Context, reading: &mut Reading) {
     let mut kept: Vec<Record> = Vec::new();

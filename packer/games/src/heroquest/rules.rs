@@ -1,4 +1,4 @@
-crate::declare_rules! { pub(super),
+modpacker_core::declare_rules! { pub(super),
     /// `attack` or `defend` is neither a number nor a row of colour letters.
     /// Write a number of white dice, or one of `W`, `B`, `U`, `G`, `O`, `P` and `Y` for each die.
     COMBAT_DICE = Error "combat-dice";

@@ -1,12 +1,12 @@
 //! Checks frames and cells against the strips and sheets that they are cut from.
 
+use modpacker_core::schema::Media;
+use modpacker_core::{Record, Span};
 use modpacker_format::Fields;
-use modpacker_schemas::Media;
 
 use super::files;
 use super::reader::Reader;
 use super::rules::FRAME_OUTSIDE_SHEET;
-use crate::shared::{Record, Span};
 
 /// Rows in one file of attacks or of spell effects.
 const ROWS_PER_FILE: i64 = 10;

@@ -1,8 +1,7 @@
 //! What the map editor's `.obl`, `.mon` and `.ter` files hold.
 
+use modpacker_core::{CodePage, Source};
 use modpacker_format::Fields;
-
-use crate::shared::{CodePage, Source};
 
 /// A file of records of one size. A record's place is its number; it is free if it starts with 0.
 pub(super) struct Layout {

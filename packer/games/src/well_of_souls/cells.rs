@@ -1,11 +1,11 @@
 //! Splits a row or a command into its columns, as the game does.
 
-use modpacker_schemas::Severity;
+use modpacker_core::rules::TYPOGRAPHY;
+use modpacker_core::scalar::atoi;
+use modpacker_core::schema::Severity;
+use modpacker_core::{Finding, Piece, shown, spelling};
 
 use super::rules::{SURPLUS_VALUES, UNCLOSED_COLUMN, UNQUOTED_COLUMN};
-use crate::shared::rules::TYPOGRAPHY;
-use crate::shared::scalar::atoi;
-use crate::shared::{Finding, Piece, shown, spelling};
 
 #[derive(Clone, Copy)]
 pub(super) struct Cell<'a> {

@@ -1,6 +1,10 @@
 //! The small languages inside a column: conditions, objects, fighters, jumps and trophy lists.
 
-use modpacker_schemas::{Form, Grammar, Role, Vocabulary};
+use modpacker_core::index::LABELS;
+use modpacker_core::rules::OUT_OF_RANGE;
+use modpacker_core::scalar::atoi;
+use modpacker_core::schema::{Form, Grammar, Role, Vocabulary};
+use modpacker_core::{Occurrence, Piece, Spelling, fold, shown, spelling};
 
 use super::cells::{self, outside_cookies, scene_and_label};
 use super::dynamic::is_dynamic;
@@ -8,10 +12,6 @@ use super::reader::{Check, Reader};
 use super::rules::BAD_QUEST_CODE;
 use super::scalars::{self, Setting, whole};
 use super::syntax::{Group, Kind, Node, Target, Test};
-use crate::shared::index::LABELS;
-use crate::shared::rules::OUT_OF_RANGE;
-use crate::shared::scalar::atoi;
-use crate::shared::{Occurrence, Piece, Spelling, fold, shown, spelling};
 
 pub(super) fn read(grammar: Grammar, written: Piece, reader: &mut Reader) -> Option<Node> {
     let kind = match grammar {

@@ -1,6 +1,9 @@
 //! Reads the columns of a row, or the arguments of a command, and notices when they have shifted.
 
-use modpacker_schemas::{Grammar, Role, Type};
+use modpacker_core::rules::{OUT_OF_RANGE, TYPOGRAPHY, UNKNOWN_VALUE};
+use modpacker_core::scalar::atoi;
+use modpacker_core::schema::{Grammar, Role, Type};
+use modpacker_core::{Finding, Key, Piece, Span, shown};
 
 use super::cells::{self, Cell};
 use super::codes;
@@ -9,9 +12,6 @@ use super::reader::{Mark, Reader};
 use super::rules::{BAD_QUEST_CODE, MISREAD_NUMBER, UNQUOTED_COLUMN};
 use super::scalars::{self, Setting};
 use super::syntax::{Group, Kind, Node};
-use crate::shared::rules::{OUT_OF_RANGE, TYPOGRAPHY, UNKNOWN_VALUE};
-use crate::shared::scalar::atoi;
-use crate::shared::{Finding, Key, Piece, Span, shown};
 
 /// One value of `key`, of any type.
 pub(super) fn value(

@@ -1,13 +1,13 @@
 //! What each word of a world's text is, for an editor.
 
-use modpacker_schemas::{FieldSet, Grammar, Schema, Type};
+use modpacker_core::index::{COOKIES, LABELS};
+use modpacker_core::schema::{FieldSet, Grammar, Schema, Type};
+use modpacker_core::syntax::{Call, Document, Meaning, Syntax, Words};
+use modpacker_core::{Key, Piece};
 
 use super::script::{keyword, speech_start};
 use super::script_file::{DIRECTIVE, is_directive};
 use super::{cells, codes, sections};
-use crate::shared::index::{COOKIES, LABELS};
-use crate::shared::syntax::{Call, Document, Meaning, Syntax, Words};
-use crate::shared::{Key, Piece};
 
 struct Marker<'s> {
     schema: &'static Schema,

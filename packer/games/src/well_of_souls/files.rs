@@ -3,18 +3,18 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use modpacker_schemas::{Field, Media, Role, Severity};
+use modpacker_core::index::FILES;
+use modpacker_core::rules::{MISSING_FILE, OUTSIDE_MOD};
+use modpacker_core::schema::{Field, Media, Role, Severity};
+use modpacker_core::{
+    Clue, Entry, FileUse, Finding, Folder, Key, Occurrence, Piece, Span, Spelling, fold, shown,
+};
 use rayon::prelude::*;
 
 use super::dynamic::known_start;
 use super::reader::{Check, Reader};
 use super::rules::{MAYBE_STOCK_FILE, NEVER_INCLUDED};
 use super::world::World;
-use crate::shared::index::FILES;
-use crate::shared::rules::{MISSING_FILE, OUTSIDE_MOD};
-use crate::shared::{
-    Clue, Entry, FileUse, Finding, Folder, Key, Occurrence, Piece, Span, Spelling, fold, shown,
-};
 
 /// The path that `name` means in the file field `key`.
 pub(super) fn named(key: Key, name: &str, at: Span, reader: &mut Reader) -> String {
@@ -163,7 +163,7 @@ pub(super) fn account_for_the_rest(world: &mut World, whole: bool) {
                 NEVER_INCLUDED
                     .at(file.whole(), message)
                     .help("it ships unchecked")
-                    .clue(Clue::UnreadFile(file, super::unread::definitions)),
+                    .clue(Clue::UnreadFile(file)),
             );
         }
         world.reading.files.push(FileUse::of(file));

@@ -1,14 +1,14 @@
 //! `world.ini`, which names the world, and `world.ver`, with which the game signs it.
 
+use modpacker_core::rules::{MISSING_FIELD, MISSING_FILE};
+use modpacker_core::schema::Severity;
+use modpacker_core::{Record, shown, spelling};
 use modpacker_format::Fields;
-use modpacker_schemas::Severity;
 
 use super::ini::{self, Section};
 use super::rules::WORLD_SIGNATURE;
 use super::world::World;
 use super::{binary, settings};
-use crate::shared::rules::{MISSING_FIELD, MISSING_FILE};
-use crate::shared::{Record, shown, spelling};
 
 const SIGNATURE_SIZE: usize = 1192;
 const SIGN_AGAIN: &str = "run `/version` in the game, and then pack";

@@ -1,15 +1,15 @@
 //! Pastes every `#include` in place. Each line keeps its own file and position.
 
 use foldhash::HashSet;
-use modpacker_schemas::Role;
+use modpacker_core::index::FILES;
+use modpacker_core::rules::OVER_LIMIT;
+use modpacker_core::schema::Role;
+use modpacker_core::{FileId, Occurrence, Piece, Span};
 
 use super::line::Line;
 use super::rules::INCLUDE_CYCLE;
 use super::script_file::{Entry, MAX_LINES, ScriptFiles};
 use super::world::World;
-use crate::shared::index::FILES;
-use crate::shared::rules::OVER_LIMIT;
-use crate::shared::{FileId, Occurrence, Piece, Span};
 
 const MAX_DEPTH: usize = 64;
 const WHOLE: Size = Size { lines: MAX_LINES, bytes: 64 << 20 };

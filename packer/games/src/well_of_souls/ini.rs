@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use modpacker_schemas::Type;
+use modpacker_core::rules::{REPEATED_FIELD, UNKNOWN_FIELD};
+use modpacker_core::schema::Type;
+use modpacker_core::{FileId, Key, Piece, Record, a, fold, nearest, shown};
 
 use super::columns;
 use super::rules::STRAY_WORLD_LINE;
 use super::scalars::Setting;
 use super::world::World;
-use crate::shared::rules::{REPEATED_FIELD, UNKNOWN_FIELD};
-use crate::shared::{FileId, Key, Piece, Record, a, fold, nearest, shown};
 
 /// What a line that is not understood may have been one of.
 pub(super) const KEYS: &str = "keys";

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
+use modpacker_core::rules::{OUT_OF_RANGE, REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_ID};
+use modpacker_core::schema::{Role, Severity, Type};
+use modpacker_core::{Key, Piece, Record, Spelling, nearest, shown};
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::{Role, Severity, Type};
 
 use super::columns::Columns;
 use super::line::Line;
@@ -14,8 +16,6 @@ use super::scalars::Setting;
 use super::syntax::Node;
 use super::world::World;
 use super::{cells, rows};
-use crate::shared::rules::{OUT_OF_RANGE, REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_ID};
-use crate::shared::{Key, Piece, Record, Spelling, nearest, shown};
 
 /// A class is the number of its level 0 row, divided by this.
 const PER_CLASS: i64 = 100;

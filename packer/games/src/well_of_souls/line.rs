@@ -4,7 +4,7 @@ use std::any::Any;
 use std::ops::Deref;
 use std::sync::OnceLock;
 
-use crate::shared::Piece;
+use modpacker_core::Piece;
 
 /// What a line was parsed to, and as a line of which section.
 #[derive(Default)]

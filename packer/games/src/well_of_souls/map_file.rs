@@ -1,12 +1,12 @@
 //! Makes records of one map's links or monster placements, with no knowledge of the tables.
 
+use modpacker_core::scalar::atoi;
+use modpacker_core::{Content, Context, FileId, Key, Record, Spelling, shown};
 use modpacker_format::{Fields, Value};
 
 use super::binary::{LINKS, Layout};
 use super::files;
 use super::reader::{Notes, Reader};
-use crate::shared::scalar::atoi;
-use crate::shared::{Content, Context, FileId, Key, Record, Spelling, shown};
 
 /// A link or a placement.
 pub(super) struct Spot {

@@ -1,6 +1,8 @@
 //! What belongs to a map beside its row: terrain, links and monster placements.
 
 use foldhash::{HashMap, HashMapExt, HashSet};
+use modpacker_core::rules::{OUT_OF_RANGE, UNKNOWN_ID, UNKNOWN_VALUE};
+use modpacker_core::{Content, FileId, FileUse, Record, Span, Spelling, fold, one_of, shown};
 use rayon::prelude::*;
 
 use super::binary::{self, LINKS, Layout, PLACEMENTS};
@@ -8,8 +10,6 @@ use super::map_file::{self, Spot};
 use super::reader::{Check, Reader};
 use super::rules::{DAMAGED_MAP_FILE, SHARED_MAP_ROOT, TERRAIN_SIZE};
 use super::world::World;
-use crate::shared::rules::{OUT_OF_RANGE, UNKNOWN_ID, UNKNOWN_VALUE};
-use crate::shared::{Content, FileId, FileUse, Record, Span, Spelling, fold, one_of, shown};
 
 /// The side of the square of map pixels that one terrain pixel covers.
 const TERRAIN_CELL: u32 = 4;

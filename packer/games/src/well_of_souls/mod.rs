@@ -29,18 +29,20 @@ mod syntax;
 mod unread;
 mod world;
 
+use modpacker_core::rules::MISSING_FILE;
+use modpacker_core::{Context, Finding, Reading, Recovery};
+use modpacker_script::flow::Program;
+
 use self::line::Line;
 use self::world::World;
-use crate::shared::rules::MISSING_FILE;
-use crate::shared::{Context, Finding, Game, Reading, SchemaOf};
+use crate::built_in::{BuiltIn, Read};
 
-pub(crate) static GAME: Game = Game {
-    name: "well-of-souls",
+pub(crate) const GAME: BuiltIn = BuiltIn {
     rules: rules::ALL,
     recognise,
-    read,
+    read: Read::WithScripts(read, &script::Language),
     mark: editing::mark,
-    schema: SchemaOf::BuiltIn(&modpacker_schemas::WELL_OF_SOULS),
+    schema: &modpacker_schemas::WELL_OF_SOULS,
 };
 
 fn recognise(path: &str, head: &str) -> u32 {
@@ -56,10 +58,14 @@ fn recognise(path: &str, head: &str) -> u32 {
     }
 }
 
-fn read(context: &Context) -> Reading {
+fn read(context: &Context) -> (Reading, Program) {
     let mut world = World::new(context);
-    world.reading.misreading = rules::MISREADING.into();
-    world.reading.misreading_a_value = rules::MISREADING_A_VALUE.into();
+    world.reading.recovery = Recovery {
+        misreading: rules::MISREADING.into(),
+        misreading_a_value: rules::MISREADING_A_VALUE.into(),
+        ends_record: None,
+        definitions_in: Some(unread::definitions),
+    };
     identity::read(&mut world);
     let Some(quest) = context.folder.find("quest.txt") else {
         let at = context.folder.find("world.ini").or(context.folder.files().next().map(|it| it.0));
@@ -71,12 +77,12 @@ fn read(context: &Context) -> Reading {
             }
         }));
         files::account_for_the_rest(&mut world, false);
-        return world.reading;
+        return (world.reading, Program::default());
     };
     let script_files = script_file::load(quest, &mut world);
     let Some(lines) = include::expand(quest, &script_files, &mut world) else {
         files::account_for_the_rest(&mut world, false);
-        return world.reading;
+        return (world.reading, Program::default());
     };
     let (scenes, tables): (Vec<_>, Vec<_>) =
         sections::split(&lines, &mut world).into_iter().partition(|(name, _)| *name == "scenes");
@@ -87,8 +93,8 @@ fn read(context: &Context) -> Reading {
         || script::read(scenes, &included_again, context),
         || read_tables(tables, &mut world),
     );
-    script::join(scenes, &included_again, &mut world, read_the_rest);
-    world.reading
+    let program = script::join(scenes, &included_again, &mut world, read_the_rest);
+    (world.reading, program)
 }
 
 /// All that builds on the tables and the script.

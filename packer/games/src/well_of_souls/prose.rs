@@ -1,13 +1,13 @@
 //! The two sections that hold free text.
 
+use modpacker_core::rules::OUT_OF_RANGE;
+use modpacker_core::{Piece, Record};
 use modpacker_format::{Fields, Value};
 
 use super::line::Line;
 use super::reader::Reader;
 use super::world::World;
 use super::{cells, scalars};
-use crate::shared::rules::OUT_OF_RANGE;
-use crate::shared::{Piece, Record};
 
 const NORMAL_SIZE: i64 = 200;
 /// Every paragraph repeats its font, so a name is cut to a length that no real font has.

@@ -3,12 +3,12 @@
 
 use std::ops::RangeInclusive;
 
-use modpacker_schemas::{FieldSet, Role, Severity, Vocabulary};
-
-use super::dynamic::known_start;
-use crate::shared::{
+use modpacker_core::schema::{FieldSet, Role, Severity, Vocabulary};
+use modpacker_core::{
     Context, FileUse, Finding, Lookup, Name, Occurrence, Piece, Reference, Span, Spelling, fold,
 };
+
+use super::dynamic::known_start;
 
 #[derive(Clone, Default)]
 pub(super) struct Notes {

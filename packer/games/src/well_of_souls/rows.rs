@@ -4,8 +4,13 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
+use modpacker_core::rules::{IGNORED_FIELD, OUT_OF_RANGE, UNKNOWN_ID, UNKNOWN_VALUE};
+use modpacker_core::scalar::atoi;
+use modpacker_core::schema::{Form, Role, Severity, Type};
+use modpacker_core::{
+    Finding, Key, Occurrence, Piece, Record, Span, Spelling, a, one_of, plural, shown,
+};
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::{Form, Role, Severity, Type};
 
 use super::art::{self, part};
 use super::cells::{self, Cell, Cells};
@@ -17,11 +22,6 @@ use super::rules::{HEALS_NOTHING, MISREAD_NUMBER, MISSING_ELEMENTS, SHORT_ROW, S
 use super::scalars::{self, Setting, whole};
 use super::syntax::Group;
 use super::world::World;
-use crate::shared::rules::{IGNORED_FIELD, OUT_OF_RANGE, UNKNOWN_ID, UNKNOWN_VALUE};
-use crate::shared::scalar::atoi;
-use crate::shared::{
-    Finding, Key, Occurrence, Piece, Record, Span, Spelling, a, one_of, plural, shown,
-};
 
 const TRAVEL: i64 = 4;
 pub(super) const PET: i64 = 200;

@@ -1,4 +1,4 @@
-crate::declare_rules! { pub(super),
+modpacker_core::declare_rules! { pub(super),
     /// An `#include` names a file that the world does not have.
     /// The game runs without those lines. Fix the name, add the file, or remove the line.
     MISSING_INCLUDE = Warning "missing-include", "add the file, correct the name, or remove this line";
@@ -122,7 +122,7 @@ crate::declare_rules! { pub(super),
 }
 
 /// The rules which say that a line was not read as meant, those nearest to the cause first.
-pub(super) static MISREADING: [&crate::Rule; 8] = [
+pub(super) static MISREADING: [&modpacker_core::Rule; 8] = [
     &UNCLOSED_COLUMN,
     &UNQUOTED_COLUMN,
     &SHORT_ROW,
@@ -130,9 +130,13 @@ pub(super) static MISREADING: [&crate::Rule; 8] = [
     &UNKNOWN_QUEST_COMMAND,
     &MISSING_INCLUDE,
     &SURPLUS_VALUES,
-    &crate::rules::UNKNOWN_FIELD,
+    &modpacker_core::rules::UNKNOWN_FIELD,
 ];
 
 /// The same for one value of a line.
-pub(super) static MISREADING_A_VALUE: [&crate::Rule; 4] =
-    [&BAD_QUEST_CODE, &MISREAD_NUMBER, &crate::rules::MISSING_FILE, &crate::rules::UNKNOWN_VALUE];
+pub(super) static MISREADING_A_VALUE: [&modpacker_core::Rule; 4] = [
+    &BAD_QUEST_CODE,
+    &MISREAD_NUMBER,
+    &modpacker_core::rules::MISSING_FILE,
+    &modpacker_core::rules::UNKNOWN_VALUE,
+];

@@ -1,19 +1,19 @@
 //! Turns one column, argument or INI value into the number, word, path or dotted group that the
 //! schema says that it is.
 
-use modpacker_schemas::{FieldSet, Grammar, Role, Type};
+use modpacker_core::index::COOKIES;
+use modpacker_core::rules::OUT_OF_RANGE;
+use modpacker_core::scalar::{self, atoi};
+use modpacker_core::schema::{FieldSet, Grammar, Role, Type};
+use modpacker_core::{
+    Draft, Finding, Findings, Key, Occurrence, Piece, Span, Spelling, fold, plural, shown, spelling,
+};
 
 use super::dynamic::is_dynamic;
 use super::reader::Reader;
 use super::rules::{EMPTY_COOKIE_NAME, MISREAD_NUMBER, SURPLUS_VALUES};
 use super::syntax::{Group, Kind, Node};
 use super::{cells, files};
-use crate::shared::index::COOKIES;
-use crate::shared::rules::OUT_OF_RANGE;
-use crate::shared::scalar::{self, atoi};
-use crate::shared::{
-    Draft, Finding, Findings, Key, Occurrence, Piece, Span, Spelling, fold, plural, shown, spelling,
-};
 
 /// Where a value stands.
 #[derive(Clone, Copy, PartialEq)]

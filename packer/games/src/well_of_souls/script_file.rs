@@ -3,16 +3,16 @@
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
+use modpacker_core::rules::WRONG_ENCODING;
+use modpacker_core::{
+    Content, FileId, Finding, Folder, Piece, Span, fold, nearest, shown, spelling,
+};
 
 use super::files;
 use super::line::Parsed;
 use super::rules::{INCLUDE_COMMENT, MISSING_INCLUDE, STRAY_WORLD_LINE};
 use super::script::opens_scene;
 use super::world::World;
-use crate::shared::rules::WRONG_ENCODING;
-use crate::shared::{
-    Content, FileId, Finding, Folder, Piece, Span, fold, nearest, shown, spelling,
-};
 
 pub(super) const DIRECTIVE: &str = "#include";
 /// With its includes, a world may have no more lines than this.

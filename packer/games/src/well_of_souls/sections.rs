@@ -1,10 +1,11 @@
 //! Sorts the lines of `quest.txt` into its sixteen sections.
 
+use modpacker_core::{Piece, nearest, plural, shown};
+
 use super::line::Line;
 use super::rules::{SECTION_MARKER, STRAY_WORLD_LINE, UNCLOSED_SECTION};
 use super::script_file::is_directive;
 use super::world::World;
-use crate::shared::{Piece, nearest, plural, shown};
 
 pub(super) const NAMES: [&str; 16] = [
     "credits", "story", "terrains", "maps", "tokens", "elements", "hands", "items", "trophies",

@@ -1,8 +1,7 @@
 //! A line's values as they were read, each with its place. The pack's values are made from these.
 
+use modpacker_core::{Name, Piece, Span};
 use modpacker_format::{Fields, Value};
-
-use crate::shared::{Name, Piece, Span};
 
 #[derive(Clone, Debug)]
 pub(super) struct Node {

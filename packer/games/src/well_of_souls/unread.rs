@@ -1,10 +1,11 @@
 //! What a file of script would define, if anything included it.
 
+use modpacker_core::index::LABELS;
+use modpacker_core::scalar::atoi;
+use modpacker_core::{Definition, FileId, Folder, Piece, fold};
+
 use super::script::opens_scene;
 use super::sections::{self, NAMES};
-use crate::shared::index::LABELS;
-use crate::shared::scalar::atoi;
-use crate::shared::{Definition, FileId, Folder, Piece, fold};
 
 /// Rows that stand in no section count only where the file's name tells their table.
 pub(super) fn definitions(file: FileId, folder: &Folder) -> Vec<Definition> {

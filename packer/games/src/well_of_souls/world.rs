@@ -1,14 +1,14 @@
 //! A world while it is being put together from its lines.
 
 use foldhash::HashSet;
-use modpacker_schemas::FieldSet;
-
-use super::reader::{Check, Notes, Reader};
-use crate::shared::prefixes::Prefixes;
-use crate::shared::rules::WRONG_ENCODING;
-use crate::shared::{
+use modpacker_core::rules::WRONG_ENCODING;
+use modpacker_core::schema::FieldSet;
+use modpacker_core::{
     Context, Draft, Encoding, FileId, Finding, Lookup, Piece, Reading, Record, Reference, Span,
 };
+use modpacker_script::prefixes::Prefixes;
+
+use super::reader::{Check, Notes, Reader};
 
 pub(super) struct World<'a> {
     pub context: &'a Context<'a>,

@@ -7,10 +7,10 @@ use lsp_types::{
     CompletionList, Range, TextEdit,
 };
 use modpacker_analysis::{Analysis, Kind};
-use modpacker_games::index::LABELS;
-use modpacker_games::syntax::{Meaning, Words};
-use modpacker_games::{Content, Key, fold};
-use modpacker_schemas::{Field, Media, Role, Schema, Type};
+use modpacker_core::index::LABELS;
+use modpacker_core::schema::{Field, Media, Role, Schema, Type};
+use modpacker_core::syntax::{Meaning, Words};
+use modpacker_core::{Content, Key, fold};
 
 use super::typing::Typing;
 use super::{Answer, Query, markdown, ready};

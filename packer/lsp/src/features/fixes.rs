@@ -3,7 +3,7 @@
 use lsp_types::{CodeAction, CodeActionKind, TextEdit};
 use modpacker_analysis::junk::CONFIG;
 use modpacker_analysis::{Finding, Place, config, suggestion};
-use modpacker_games::Source;
+use modpacker_core::Source;
 use modpacker_pipeline::DiskVfs;
 
 use super::markdown::brief;

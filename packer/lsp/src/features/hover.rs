@@ -4,11 +4,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use lsp_types::Hover;
 use modpacker_analysis::images;
 use modpacker_analysis::{Picture, Symbol};
+use modpacker_core::index::FILES;
+use modpacker_core::schema::{Field, Role, Schema};
+use modpacker_core::syntax::{Meaning, Token};
+use modpacker_core::{Key, plural, size};
 use modpacker_format::Value;
-use modpacker_games::index::FILES;
-use modpacker_games::syntax::{Meaning, Token};
-use modpacker_games::{Key, plural, size};
-use modpacker_schemas::{Field, Role, Schema};
 
 use super::markdown::{self, code, escaped};
 use super::{Answer, Query, ready};

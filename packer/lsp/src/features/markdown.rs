@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use lsp_types::{MarkupContent, MarkupKind};
-use modpacker_games::Key;
-use modpacker_schemas::{Field, Form, Schema, Type};
+use modpacker_core::Key;
+use modpacker_core::schema::{Field, Form, Schema, Type};
 
 /// As plain text, unless the editor `takes_markdown` there.
 pub(super) fn content(markdown: String, takes_markdown: bool) -> MarkupContent {
@@ -36,7 +36,7 @@ pub(super) fn brief(text: &str) -> String {
 }
 
 fn one_line(text: &str, most: usize) -> String {
-    modpacker_games::shortened(text.trim(), most).replace(char::is_control, " ")
+    modpacker_core::shortened(text.trim(), most).replace(char::is_control, " ")
 }
 
 pub(super) fn code(text: &str) -> String {

@@ -19,7 +19,7 @@ use std::path::Path;
 
 use lsp_types::LspRequestMethod as Method;
 use modpacker_analysis::Symbol;
-use modpacker_games::FileId;
+use modpacker_core::FileId;
 use serde::Serialize;
 use serde_json::Value;
 

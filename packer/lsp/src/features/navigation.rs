@@ -2,7 +2,7 @@
 
 use lsp_types::{DocumentHighlight, DocumentHighlightKind};
 use modpacker_analysis::Use;
-use modpacker_schemas::Role;
+use modpacker_core::schema::Role;
 
 use super::{Answer, Query, ready};
 

@@ -7,9 +7,9 @@ use lsp_types::{
     SymbolInformation, SymbolKind,
 };
 use modpacker_analysis::Named;
-use modpacker_games::fold;
-use modpacker_games::index::LABELS;
-use modpacker_schemas::Role;
+use modpacker_core::fold;
+use modpacker_core::index::LABELS;
+use modpacker_core::schema::Role;
 
 use super::{Answer, Query, View, ready};
 use crate::support::Support;

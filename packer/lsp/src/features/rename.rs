@@ -2,7 +2,7 @@
 
 use lsp_types::{PrepareRenamePlaceholder, TextEdit};
 use modpacker_analysis::Rename;
-use modpacker_games::index::FILES;
+use modpacker_core::index::FILES;
 
 use super::{Answer, Query, View, ready};
 use crate::client::Client;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use modpacker_games::FileId;
-use modpacker_games::syntax::Syntax;
+use modpacker_core::FileId;
+use modpacker_core::syntax::Syntax;
 
 use super::Query;
 use crate::lines::Lines;

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use lsp_types::{Location, Position, Range as TextRange, Uri};
 use modpacker_analysis::{Analysis, Place, config};
-use modpacker_games::{FileId, Span};
+use modpacker_core::schema::Schema;
+use modpacker_core::{FileId, Span};
 use modpacker_pipeline::{DiskVfs, real_path};
-use modpacker_schemas::Schema;
 
 use crate::lines::Lines;
 use crate::uris::Uris;
@@ -29,7 +29,7 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn schema(&self) -> Option<&'static Schema> {
-        self.analysis.summary.game.map(|game| game.schema())
+        self.analysis.summary.schema()
     }
 
     /// `None` for a file that is not text, as a workbook is not.

@@ -15,7 +15,8 @@ use lsp_types::{
     RegistrationRequest, SemanticTokensRefreshRequest,
 };
 use modpacker_analysis::{Analysis, Error};
-use modpacker_schemas::Severity;
+use modpacker_core::Registry;
+use modpacker_core::schema::Severity;
 
 use crate::client::Client;
 use crate::diagnostics::Diagnostics;
@@ -28,6 +29,7 @@ use crate::worker::{self, Event, Job, Writer};
 
 pub(crate) struct Server {
     client: Client,
+    games: Registry,
     jobs: Sender<(PathBuf, Job)>,
     events: Receiver<(PathBuf, Event)>,
     uris: Uris,
@@ -46,14 +48,20 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    pub(crate) fn new(client: Client, params: &Initialize, threads: Option<usize>) -> Self {
-        let (jobs, events) = worker::start(threads);
+    pub(crate) fn new(
+        client: Client,
+        params: &Initialize,
+        games: Registry,
+        threads: Option<usize>,
+    ) -> Self {
+        let (jobs, events) = worker::start(games.clone(), threads);
         let mut uris = Uris::default();
         let named = params.workspace_folders.iter().flatten().map(|folder| &folder.uri);
         let folders =
             named.chain(&params.root_uri).filter_map(|uri| uris.learn(uri.as_ref())).collect();
         Self {
             client,
+            games,
             jobs,
             events,
             uris,
@@ -121,14 +129,14 @@ impl Server {
     }
 
     fn search_folders(&mut self) {
-        self.in_folders = mods::in_folders(&self.folders);
+        self.in_folders = mods::in_folders(&self.folders, &self.games);
         self.open_and_close_mods();
     }
 
     fn open_and_close_mods(&mut self) {
         let mut wanted = self.in_folders.clone();
         for path in self.documents.keys() {
-            wanted.extend(mods::of_file(path, &wanted));
+            wanted.extend(mods::of_file(path, &wanted, &self.games));
         }
         let closed = Vec::from_iter(self.mods.keys().filter(|it| !wanted.contains(*it)).cloned());
         for root in &closed {
@@ -234,7 +242,7 @@ impl Server {
             Some(ModStatus {
                 uri: self.uris.uri(root),
                 name: summary.name.clone(),
-                game: summary.game.map(|game| game.schema().settings.title.clone()),
+                game: summary.schema().map(|schema| schema.settings.title.clone()),
                 errors,
                 warnings,
                 notes,

@@ -2,17 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use modpacker_analysis::rules::{ALREADY_RELEASED, LOWER_VERSION, RELEASED_VERSION};
+use modpacker_analysis::{Checked, Error, Finding, Place, Summary};
 use modpacker_format::Manifest;
 use modpacker_format::internal::original;
 
 use super::claims::Claims;
 use super::names::{MANIFEST, PACK, ZIP};
-use crate::checked::Checked;
 use crate::kept::{FOLDER, KEPT_MARKER, kept_releases, newest, same_content, same_rows};
 use crate::manifests::{manifest_of, order};
 use crate::stage::{Disk, Stage};
-use modpacker_analysis::rules::{ALREADY_RELEASED, LOWER_VERSION, RELEASED_VERSION};
-use modpacker_analysis::{Error, Finding, Place, Summary};
 
 pub(super) fn kept_name(checked: &Summary, suffix: &str) -> String {
     format!("{FOLDER}/{}.{suffix}", checked.stem())
@@ -43,17 +42,19 @@ pub(super) fn check_version(
     let new = &whole.manifest_to_compare(files)?;
     if !kept.exists() {
         // A damaged release of another version is no reason to stop this one.
-        let newest = newest(kept_releases(out, &new.name).flatten());
-        return Ok(newest.filter(|(old, _)| order(old, new).is_gt()).map(|(old, _)| {
-            let message = format!(
-                "{} is lower than {}, which is released already",
-                checked.title(),
-                old.version.unwrap_or_default()
-            );
-            LOWER_VERSION
-                .at(at, message)
-                .help("raise the version, unless this is a fix for an older version")
-        }));
+        let newest = newest(kept_releases(out, &new.name).flatten(), &checked.games);
+        return Ok(newest.filter(|(old, _)| order(old, new, &checked.games).is_gt()).map(
+            |(old, _)| {
+                let message = format!(
+                    "{} is lower than {}, which is released already",
+                    checked.title(),
+                    old.version.unwrap_or_default()
+                );
+                LOWER_VERSION
+                    .at(at, message)
+                    .help("raise the version, unless this is a fix for an older version")
+            },
+        ));
     }
     let originals = |manifest: &Manifest| {
         Vec::from_iter(manifest.files.iter().map(|(path, file)| (path.clone(), original(file))))

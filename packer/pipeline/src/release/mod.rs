@@ -20,18 +20,16 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use modpacker_analysis::layout::Contents;
-use modpacker_analysis::{Doing, Error, Shipped, Summary};
+use modpacker_analysis::{Checked, Doing, Error, Shipped, Summary};
 use modpacker_format::{Hash, internal};
 
 use self::archives::{Archives, BUFFER};
 use self::claims::Claims;
 use self::extras::Extras;
 use self::names::{MANIFEST, PACK, RESCUED, ZIP};
-pub use self::site::write_site;
 use self::sync::Sync;
 use self::update::{Update, ZipContents};
 use crate::cache::{Cache, CachedRelease};
-use crate::checked::Checked;
 use crate::checking::Pending;
 use crate::destination;
 use crate::manifests::manifest_of;
@@ -41,6 +39,8 @@ use crate::stage::{Disk, Stage};
 use crate::stamp::Stamp;
 use crate::verify::verify;
 use crate::workshop::{self, Upload};
+
+pub use self::site::write_site;
 
 #[derive(Debug)]
 pub struct Written {

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
 
+use modpacker_core::{Content, Format};
 use modpacker_format::Hash;
-use modpacker_games::{Content, Format};
 use rayon::prelude::*;
 
 use crate::cache::Optimized;

@@ -6,9 +6,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use modpacker_core::fold;
 use modpacker_format::Hash;
 use modpacker_format::internal::make_executable;
-use modpacker_games::fold;
 use rayon::prelude::*;
 
 use crate::cache::Cache;

@@ -3,26 +3,26 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use modpacker_analysis::layout::{Zip, store};
+use modpacker_analysis::rules::STRANGER_FILE;
+use modpacker_analysis::{
+    Checked, Error, NamedGame, Options, Place, Purpose, Shipped, Summary, facts_of,
+};
+use modpacker_core::schema::Severity;
+use modpacker_core::{Source, shown};
 use modpacker_diff::{Diff, Side};
+use modpacker_format::internal::{Blob, deflate};
 use modpacker_format::{Hash, Manifest, ModPath};
-use modpacker_games::{Source, shown};
-use modpacker_schemas::Severity;
 
 use super::blobs;
 use super::claims::{Claims, Owner};
 use super::names::MANIFEST;
-use crate::checked::Checked;
 use crate::disk::DiskVfs;
 use crate::manifests::manifest_of;
 use crate::options::PackOptions;
 use crate::releases::Opened;
 use crate::stage::{Disk, Stage};
 use crate::{kept, releases};
-use modpacker_analysis::Shipped;
-use modpacker_analysis::layout::{Zip, store};
-use modpacker_analysis::rules::STRANGER_FILE;
-use modpacker_analysis::{Error, NamedGame, Options, Place, Summary, facts_of};
-use modpacker_format::internal::{Blob, deflate};
 
 const NOTE: &str = "changes.txt";
 const ZIP: &str = "update.zip";
@@ -184,19 +184,23 @@ pub(super) fn sides(
     out: &Path,
     disk: Disk,
 ) -> Result<Option<(Opened, Opened)>, Error> {
-    let Some((since, game)) = options.since.as_ref().zip(checked.summary.game) else {
+    let Summary { game, games, name, .. } = &*checked.summary;
+    let Some((since, game)) = options.since.as_ref().zip(game.as_ref()) else {
         return Ok(None);
     };
+
     let new = Opened::of_mod(&checked.analysis()?, files);
     let old = if since != Path::new("last") {
+        let mut options = Options::new(games.clone(), Purpose::Check);
         // An older folder has a game file of its own.
-        let of_old = Some(game).filter(|game| game.schema().game_file.is_none());
-        let options = Options { game: of_old.map(NamedGame::Known), ..Options::default() };
-        releases::open_one(since, &checked.summary.name, &options, disk.0)?
+        if game.schema().game_file.is_none() {
+            options.game = Some(NamedGame::Known(game.clone()));
+        }
+        releases::open_release(since, name, &options, disk.0)?
     } else if !options.release {
-        releases::open_file(&kept::last_kept(out, &new.release.manifest)?)?
-    } else if let Some(pack) = kept::before(out, &new.release.manifest)? {
-        releases::open_file(&pack)?
+        releases::open_file(&kept::last_kept(out, &new.release.manifest, games)?, games)?
+    } else if let Some(pack) = kept::before(out, &new.release.manifest, games)? {
+        releases::open_file(&pack, games)?
     } else {
         return Ok(None);
     };

@@ -11,7 +11,7 @@ use layout::topo::layout::VisualGraph;
 use serde_json::{Value, json};
 
 use super::{Edge, Node};
-use modpacker_games::shortened;
+use modpacker_core::shortened;
 
 const MAX_LABEL: usize = 28;
 const CHARACTER_WIDTH: f64 = 7.8;

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use modpacker_games::syntax::{Meaning, Syntax};
-use modpacker_games::{FileId, Occurrence, Spelling};
-use modpacker_schemas::Role;
+use modpacker_core::schema::Role;
+use modpacker_core::syntax::{Meaning, Syntax};
+use modpacker_core::{FileId, Occurrence, Spelling};
 
 use super::{Edge, Graph, Node};
 use crate::site::Site;
@@ -20,7 +20,7 @@ pub(crate) fn graph(
     let Some(scripts) = site.schema.and_then(|schema| schema.settings.scripts.as_ref()) else {
         return graph;
     };
-    let program = analysis.program();
+    let Some(program) = site.program() else { return graph };
     let entries: HashSet<_> = program.entries().collect();
     let dead: HashSet<_> = program.dead_scripts(analysis.dead()).collect();
     let node = |graph: &mut Graph, at: usize| {

@@ -6,9 +6,9 @@ mod values;
 use std::collections::HashMap;
 
 use modpacker_analysis::Kind;
+use modpacker_core::Link;
+use modpacker_core::schema::{Role, Table};
 use modpacker_format::Value;
-use modpacker_games::Link;
-use modpacker_schemas::{Role, Table};
 use rayon::prelude::*;
 use serde_json::json;
 

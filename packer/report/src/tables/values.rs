@@ -1,8 +1,8 @@
 //! A field's value in words, with links for the ids in it.
 
 use modpacker_analysis::Kind;
+use modpacker_core::schema::Field;
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::Field;
 
 use crate::rich::{LABEL, Rich};
 use crate::site::Site;

@@ -19,7 +19,7 @@ pub(super) fn page(site: &Site) -> Option<Page> {
     let described = pages.iter().filter_map(|(path, frames)| {
         let (width, height) = site.summary.file(path)?.facts.content.size()?;
         let percent = frames.values().sum::<u64>() * 100 / (u64::from(width) * u64::from(height));
-        let pictures = modpacker_games::plural(frames.len(), "picture");
+        let pictures = modpacker_core::plural(frames.len(), "picture");
         let about = format!("{width}×{height}, {pictures}, {percent}% full");
         Some(json!({"path": path, "about": about, "url": site.media.url(path)?}))
     });

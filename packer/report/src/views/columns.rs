@@ -1,7 +1,7 @@
 //! The balance of a game file's tables: any number column against another.
 
+use modpacker_core::schema::{Table, Type};
 use modpacker_format::Value;
-use modpacker_schemas::{Table, Type};
 
 use crate::page::{Page, heading};
 use crate::plots::{self, Plot, Point};
@@ -11,7 +11,8 @@ use crate::site::Site;
 const MAX_POINTS: usize = 5000;
 
 pub(super) fn balance(site: &Site) -> Option<Page> {
-    let tables = site.schema?.tables.iter().filter(|(name, _)| *name != modpacker_schemas::FRAMES);
+    let tables =
+        site.schema?.tables.iter().filter(|(name, _)| *name != modpacker_core::schema::FRAMES);
     plots::page(tables.filter_map(|(name, table)| plot(site, name, table)).collect())
 }
 

@@ -8,14 +8,14 @@ mod heartwood;
 mod heroquest;
 mod well_of_souls;
 
-use modpacker_games::Game;
+use modpacker_core::Game;
 use serde_json::{Value, json};
 
 use crate::page::{Page, Shown};
 use crate::site::Site;
 
 pub(crate) fn pages(site: &Site) -> Vec<Page> {
-    let pages = match site.summary.game.map(|game| game.name) {
+    let pages = match site.summary.game.as_deref().map(|game| game.name()) {
         _ if site.schema.is_some_and(|schema| schema.game_file.is_some()) => {
             vec![columns::balance(site), atlases::page(site)]
         }
@@ -29,18 +29,18 @@ pub(crate) fn pages(site: &Site) -> Vec<Page> {
     pages.into_iter().flatten().collect()
 }
 
-fn is_well_of_souls(game: &Game) -> bool {
-    game.name == "well-of-souls" && game.schema().game_file.is_none()
+fn is_well_of_souls(game: &dyn Game) -> bool {
+    game.name() == "well-of-souls" && game.schema().game_file.is_none()
 }
 
 /// Whether the game draws the top left colour of this bitmap as transparent.
-pub(crate) fn keys_out_colour(game: &Game, path: &str) -> bool {
+pub(crate) fn keys_out_colour(game: &dyn Game, path: &str) -> bool {
     is_well_of_souls(game) && well_of_souls::is_sheet(path)
 }
 
 /// What the game probably works out for a field that asks it to.
 pub(crate) fn probable_value(site: &Site, record: usize, field: &str) -> Option<i64> {
-    site.summary.game.filter(|game| is_well_of_souls(game))?;
+    site.summary.game.as_deref().filter(|game| is_well_of_souls(*game))?;
     well_of_souls::automatic::value(site, record, field)
 }
 

@@ -6,7 +6,7 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use lsp_server::{Message, Notification, Request};
-use modpacker_games::{Source, is_text, size};
+use modpacker_core::{Source, is_text, size};
 use serde_json::{Value, json};
 use wait4::Wait4;
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use modpacker_analysis::{Options, Shipped, Silent, Workspace};
-use modpacker_games::{Content, size};
+use modpacker_analysis::{Options, Purpose, Shipped, Silent, Workspace};
+use modpacker_core::{Content, size};
 
 use crate::Result;
 
@@ -14,9 +14,9 @@ const EDITS: usize = 21;
 pub(crate) fn live(folder: &Path) -> Result<()> {
     // First, while this process is small.
     super::editor::editor(folder)?;
-    let options = Options { live: true, ..Options::default() };
+    let options = Options::new(modpacker_games::registry(), Purpose::Edit);
     let mut workspace = modpacker_pipeline::open_workspace(folder, &options)?;
-    let summary = workspace.analyze(&Silent)?.summary;
+    let summary = workspace.analyze(&Silent)?.summary.clone();
     let read = summary
         .files
         .iter()

@@ -12,7 +12,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use modpacker_games::size;
+use modpacker_core::size;
 use rayon::prelude::*;
 use wait4::Wait4;
 

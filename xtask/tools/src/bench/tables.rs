@@ -5,8 +5,8 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
+use modpacker_core::{plural, size};
 use modpacker_format::{Pack, Value};
-use modpacker_games::{plural, size};
 
 use super::{RUNS, clear, measure};
 use crate::{Result, files, modpacker};

@@ -2,11 +2,11 @@
 
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::tokens::{Token, TokenAndRange};
+use modpacker_core::rules::SYNTAX;
+use modpacker_core::spelling::is_curly;
+use modpacker_core::{Finding, Piece, Span, plural, shown};
 
 use super::{cut, piece_of};
-use crate::shared::rules::SYNTAX;
-use crate::shared::spelling::is_curly;
-use crate::shared::{Finding, Piece, Span, plural, shown};
 
 /// Faults that run through a whole text, such as its kind of quotes. Each is reported once.
 #[derive(Default)]

@@ -9,10 +9,10 @@ use std::ops::Range;
 
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, ast, parse_to_ast};
+use modpacker_core::{Finding, Piece, Span};
 use modpacker_format::Value;
 
 pub(super) use self::survey::Survey;
-use crate::shared::{Finding, Piece, Span};
 
 const STRICT: ParseOptions = ParseOptions {
     allow_comments: false,

@@ -4,11 +4,11 @@
 use std::ops::Range;
 
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
-use modpacker_schemas::Severity;
+use modpacker_core::rules::{OVER_LIMIT, SYNTAX, TYPOGRAPHY};
+use modpacker_core::schema::Severity;
+use modpacker_core::{Finding, Piece, Span, shown, spelling};
 
 use super::faults::Habits;
-use crate::shared::rules::{OVER_LIMIT, SYNTAX, TYPOGRAPHY};
-use crate::shared::{Finding, Piece, Span, shown, spelling};
 
 /// The guide's deepest value, a monster's effect, stands eight levels down.
 const MAX_DEPTH: usize = 100;

@@ -1,11 +1,12 @@
 //! `begin-ability-deck … end-ability-deck`.
 
+use modpacker_core::{Draft, Key, Span, plural};
+
 use super::super::rules::ABILITY_CARDS;
 use super::super::{ability, group};
 use super::parser::Parser;
 use super::tokens::{Block, Kind};
 use super::{Card, Deck};
-use crate::shared::{Draft, Key, Span, plural};
 
 fn starts_card(parser: &Parser) -> bool {
     parser.sees(b'[') && parser.peek(1) == Kind::Text

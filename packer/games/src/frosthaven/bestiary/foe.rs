@@ -1,7 +1,9 @@
 //! `begin-foe … end-foe`.
 
+use modpacker_core::rules::{MISSING_FIELD, REPEATED_FIELD};
+use modpacker_core::schema::Severity;
+use modpacker_core::{Span, one_of};
 use modpacker_format::Fields;
-use modpacker_schemas::Severity;
 
 use super::super::decoded::quoted;
 use super::super::group;
@@ -9,8 +11,6 @@ use super::super::rules::{APP_QUIRK, TOO_MANY_FIGURES};
 use super::parser::{Parser, same_letters};
 use super::tokens::{Block, Kind};
 use super::{Foe, Named};
-use crate::shared::rules::{MISSING_FIELD, REPEATED_FIELD};
-use crate::shared::{Span, one_of};
 
 const MAX_FIGURES: usize = 10;
 /// The app takes no other spelling, such as `02`.

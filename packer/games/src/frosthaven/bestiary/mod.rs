@@ -6,14 +6,14 @@ mod monster;
 mod parser;
 mod tokens;
 
+use modpacker_core::rules::SYNTAX;
+use modpacker_core::schema::{Schema, Severity};
+use modpacker_core::{FileId, Finding, Findings, Piece, Span};
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::{Schema, Severity};
 
 use self::parser::Parser;
 use self::tokens::{Block, Kind, Tokens};
 use super::language::Language;
-use crate::shared::rules::SYNTAX;
-use crate::shared::{FileId, Finding, Findings, Piece, Span};
 
 pub(super) struct Bestiary<'a> {
     pub file: FileId,

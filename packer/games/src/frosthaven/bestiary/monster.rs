@@ -1,15 +1,15 @@
 //! `begin-monster … end-monster`.
 
+use modpacker_core::rules::OUT_OF_RANGE;
+use modpacker_core::schema::{FieldSet, Severity};
+use modpacker_core::{Draft, Key, Span};
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::{FieldSet, Severity};
 
 use super::super::rules::STAT_ROWS;
 use super::super::{formula, group};
 use super::Monster;
 use super::parser::Parser;
 use super::tokens::{Block, Kind};
-use crate::shared::rules::OUT_OF_RANGE;
-use crate::shared::{Draft, Key, Span};
 
 const LEVELS: usize = 8;
 const TYPES: [&str; 2] = ["normal", "elite"];

@@ -1,15 +1,15 @@
 //! The steps that monsters, decks and foes share. A step that gives `None` has reported why.
 
+use modpacker_core::rules::SYNTAX;
+use modpacker_core::schema::{Schema, Severity};
+use modpacker_core::{Draft, Findings, Key, Piece, Span, nearest, one_of, spelling};
 use modpacker_format::Value;
-use modpacker_schemas::{Schema, Severity};
 
 use super::super::decoded::quoted;
 use super::super::integer;
 use super::super::rules::APP_QUIRK;
 use super::tokens::{Block, Kind, Token};
 use super::{Bestiary, Named};
-use crate::shared::rules::SYNTAX;
-use crate::shared::{Draft, Findings, Key, Piece, Span, nearest, one_of, spelling};
 
 pub(super) struct Parser<'a> {
     body: Piece<'a>,

@@ -1,11 +1,11 @@
 //! Cuts a bestiary into tokens. The app needs no blank between any two of them.
 
-use modpacker_schemas::Severity;
+use modpacker_core::rules::SYNTAX;
+use modpacker_core::schema::Severity;
+use modpacker_core::spelling::is_curly;
+use modpacker_core::{Finding, Findings, Piece, Span, nearest, spelling};
 
 use super::super::decoded::{is_invisible, is_line_end, quoted};
-use crate::shared::rules::SYNTAX;
-use crate::shared::spelling::is_curly;
-use crate::shared::{Finding, Findings, Piece, Span, nearest, spelling};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Block {

@@ -6,9 +6,10 @@ mod number;
 mod string;
 
 pub(super) use self::number::Number;
+use modpacker_core::rules::{OVER_LIMIT, SYNTAX, WRONG_ENCODING};
+use modpacker_core::{Findings, Piece};
+
 use super::decoded::quoted;
-use crate::shared::rules::{OVER_LIMIT, SYNTAX, WRONG_ENCODING};
-use crate::shared::{Findings, Piece};
 
 const MAX_DEPTH: usize = 100;
 

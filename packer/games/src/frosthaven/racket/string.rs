@@ -1,8 +1,9 @@
 //! Racket's strings and their escapes.
 
+use modpacker_core::rules::SYNTAX;
+
 use super::super::decoded::quoted;
 use super::{Reader, Shape};
-use crate::shared::rules::SYNTAX;
 
 impl<'a> Reader<'a, '_> {
     pub(super) fn string(&mut self) -> Shape<'a> {

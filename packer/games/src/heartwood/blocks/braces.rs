@@ -3,9 +3,10 @@
 //! One such mistake puts all that follows at the wrong depth, and where the parser first stumbles may
 //! be far from it. So each single fix is tried, and the one that leaves the fewest faults is named.
 
+use modpacker_core::rules::SYNTAX;
+use modpacker_core::{Finding, Piece};
+
 use super::super::lines::{Line, lines, string_length};
-use crate::shared::rules::SYNTAX;
-use crate::shared::{Finding, Piece};
 
 /// No block has this many tokens, and the work grows with their square.
 const MAX_TOKENS: usize = 200;

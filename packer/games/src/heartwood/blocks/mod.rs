@@ -2,17 +2,17 @@
 
 pub(super) mod braces;
 
-use modpacker_schemas::Type;
+use modpacker_core::rules::{OUT_OF_RANGE, SYNTAX, UNKNOWN_VALUE};
+use modpacker_core::schema::Type;
+use modpacker_core::spelling::miscased;
+use modpacker_core::{
+    Clue, Context, Draft, Findings, Key, Piece, Reading, Record, Span, nearest, one_of, shown,
+};
 
 use self::braces::Token;
 use super::lines::{key_and_value, string_length};
 use super::rules::UNDOCUMENTED_SPELLING;
 use super::{checks, values};
-use crate::shared::rules::{OUT_OF_RANGE, SYNTAX, UNKNOWN_VALUE};
-use crate::shared::spelling::miscased;
-use crate::shared::{
-    Clue, Context, Draft, Findings, Key, Piece, Reading, Record, Span, nearest, one_of, shown,
-};
 
 /// The words that open a block.
 pub(super) const WORDS: [&str; 8] =

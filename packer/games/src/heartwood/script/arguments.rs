@@ -1,8 +1,13 @@
 //! Checks arguments against their signatures and operands against their operators, and notes the
 //! ids that they name. A variable or a constant may be anything, so only what is certain counts.
 
+use modpacker_core::rules::WRONG_KIND;
+use modpacker_core::schema::{Form, Role, Severity, Type};
+use modpacker_core::{
+    Context, Draft, Findings, Key, Lookup, Occurrence, Reading, Record, Reference, Span, Spelling,
+    plural,
+};
 use modpacker_format::Value;
-use modpacker_schemas::{Form, Role, Severity, Type};
 
 use super::constants::{Constant, Constants};
 use super::facts::{ConstantUse, Facts, Named, Script, Target};
@@ -10,11 +15,6 @@ use super::tree::{self, Declared, Expr, ExprKind, Kind, Unit};
 use super::vocabulary::form;
 use crate::heartwood::rules::{
     INDEX_OUT_OF_RANGE, UNKNOWN_FUNCTION, WRONG_ARGUMENTS, WRONG_OPERAND,
-};
-use crate::shared::rules::WRONG_KIND;
-use crate::shared::{
-    Context, Draft, Findings, Key, Lookup, Occurrence, Reading, Record, Reference, Span, Spelling,
-    plural,
 };
 
 #[derive(Clone, Copy, PartialEq)]

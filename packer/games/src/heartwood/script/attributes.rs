@@ -1,13 +1,13 @@
 //! The lines that say when an event is drawn. They become fields of its record.
 
-use modpacker_schemas::Type;
+use modpacker_core::rules::OUT_OF_RANGE;
+use modpacker_core::schema::Type;
+use modpacker_core::{Key, Piece, Span};
 
 use super::parser::{Fault, Parser};
 use super::tree::ExprKind;
 use crate::heartwood::rules::WRONG_ARGUMENTS;
 use crate::heartwood::values;
-use crate::shared::rules::OUT_OF_RANGE;
-use crate::shared::{Key, Piece, Span};
 
 impl Parser<'_, '_> {
     /// Reads what follows the attribute `name`.
@@ -89,7 +89,7 @@ impl Parser<'_, '_> {
             let finding = OUT_OF_RANGE
                 .at(value.span, "`diff` takes no negative number")
                 .help("the regions are 0 to 3");
-            findings.push(finding.severity(modpacker_schemas::Severity::Error));
+            findings.push(finding.severity(modpacker_core::schema::Severity::Error));
         } else if let Some(read) = values::scalar(draft, key, value, findings) {
             draft.store(key, read, value.span, findings);
         }

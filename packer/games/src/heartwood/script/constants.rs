@@ -1,11 +1,11 @@
 //! Constants, which may stand wherever a script names something.
 
 use foldhash::HashMap;
+use modpacker_core::{Context, Name, Span};
 use modpacker_format::Value;
 
 use super::facts::{Named, Target};
 use super::lexer::is_name;
-use crate::shared::{Context, Name, Span};
 
 #[derive(Clone)]
 pub(in crate::heartwood) struct Constant {

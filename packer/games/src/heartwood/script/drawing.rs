@@ -1,13 +1,13 @@
 //! The rules about when an event is drawn or placed.
 
 use foldhash::{HashMap, HashSet};
-use modpacker_schemas::{Effect, Role, Severity};
+use modpacker_core::schema::{Effect, Role, Severity};
+use modpacker_core::{Context, Findings, Reading, Record, Spelling, shown};
+use modpacker_script::flow::rules::NO_EFFECT;
+use modpacker_script::flow::{Op, alternatives};
 
 use super::facts::Script;
 use crate::heartwood::rules::{CONFLICTING_ATTRIBUTES, NOT_AN_ENCHANTMENT};
-use crate::shared::flow::rules::NO_EFFECT;
-use crate::shared::flow::{Op, alternatives};
-use crate::shared::{Context, Findings, Reading, Record, Spelling, shown};
 
 /// Attributes that no player can meet together, and why.
 const EXCLUSIVE: [(&str, &str, &str); 3] = [
@@ -103,7 +103,7 @@ pub(super) fn events_fit_their_uses(scripts: &[Script], context: &Context, readi
     goals.extend(unclear.map(|word| word.as_str()));
     let is_mistyped =
         |goal: &&str| !own.contains_key(goal) && !context.exists_elsewhere("events", goal);
-    let mistyped = crate::shared::Suggester::new(goals.iter().copied().filter(is_mistyped));
+    let mistyped = modpacker_core::Suggester::new(goals.iter().copied().filter(is_mistyped));
     for (id, at) in awaited {
         if own.contains_key(id)
             && !goals.contains(id)

@@ -1,14 +1,14 @@
 //! What each word of a script is, for an editor. Each line is read by itself.
 
-use modpacker_schemas::{Form, Schema, Type};
+use modpacker_core::index::{LABELS, VARIABLES};
+use modpacker_core::schema::{Form, Schema, Type};
+use modpacker_core::syntax::{Call, Meaning, Syntax, Words};
+use modpacker_core::{Key, Piece};
 
 use super::lexer::{Lexer, Token};
 use super::vocabulary::form;
 use crate::heartwood::editing::mark_value;
 use crate::heartwood::lines::Line;
-use crate::shared::index::{LABELS, VARIABLES};
-use crate::shared::syntax::{Call, Meaning, Syntax, Words};
-use crate::shared::{Key, Piece};
 
 struct Marker<'a, 's> {
     lexer: Lexer<'a, 'a>,

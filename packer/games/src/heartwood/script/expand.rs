@@ -1,7 +1,9 @@
 //! Reads an event again with its constants put in, to check their values where they are used.
 
 use foldhash::HashSet;
-use modpacker_schemas::Severity;
+use modpacker_core::schema::Severity;
+use modpacker_core::{Context, Findings, Piece, Reading, Reference, Span, Suggester, shown};
+use modpacker_script::flow::rules::NEVER_READ;
 
 use super::constants::Constants;
 use super::facts::{Facts, Script};
@@ -10,8 +12,6 @@ use super::parser::{Fault, Parser};
 use super::tree::{self, Expansion, Expr, ExprKind, Unit};
 use super::{arguments, loops, lower, units, variables};
 use crate::heartwood::rules::WRONG_ARGUMENTS;
-use crate::shared::flow::rules::NEVER_READ;
-use crate::shared::{Context, Findings, Piece, Reading, Reference, Span, Suggester, shown};
 
 /// How much text one use may come to, with the constants that its constant uses.
 const MAX_EXPANSION: usize = 2000;

@@ -1,14 +1,14 @@
 //! Parses expressions, with the precedence of C: the guide gives none.
 
+use modpacker_core::rules::{OUT_OF_RANGE, SYNTAX};
+use modpacker_core::spelling::typography;
+use modpacker_core::{Finding, Fix, Piece, Span};
+
 use super::lexer::Token;
 use super::parser::{Fault, Parser};
-use super::tree::MAX_NESTING;
-use super::tree::{Expr, ExprKind};
+use super::tree::{Expr, ExprKind, MAX_NESTING};
 use super::vocabulary::form;
 use crate::heartwood::lines::unescape;
-use crate::shared::rules::{OUT_OF_RANGE, SYNTAX};
-use crate::shared::spelling::typography;
-use crate::shared::{Finding, Fix, Piece, Span};
 
 /// From the loosest to the tightest.
 const LEVELS: [&[&str]; 7] = [

@@ -1,11 +1,11 @@
 //! What is kept of an event or a global when its tree is dropped.
 
+use modpacker_core::schema::Role;
+use modpacker_core::{Name, Record, Span};
 use modpacker_format::Value;
-use modpacker_schemas::Role;
 
 use super::lower::Lowered;
 use super::tree::{Expr, ExprKind};
-use crate::shared::{Name, Record, Span};
 
 #[derive(Clone)]
 pub(super) struct Script {

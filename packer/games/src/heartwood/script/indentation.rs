@@ -1,8 +1,9 @@
 //! Finds indentation that says something else than the code does. The game ignores it.
 
+use modpacker_core::{Clue, Finding, Span};
+
 use super::parser::Parser;
 use crate::heartwood::rules::MISLEADING_INDENTATION;
-use crate::shared::{Clue, Finding, Span};
 
 /// A statement that stands without braces below the word that governs it.
 #[derive(Clone, Copy)]
@@ -100,7 +101,7 @@ impl<'a> Parser<'a, '_> {
                 word,
                 at,
                 last,
-                &crate::shared::plural(outcomes.len(), "statement"),
+                &modpacker_core::plural(outcomes.len(), "statement"),
             );
         }
     }

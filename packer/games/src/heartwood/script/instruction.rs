@@ -1,15 +1,15 @@
 //! Parses one line by its first word, and lowers a shorthand to its long form.
 
-use modpacker_schemas::{Form, Severity, Type};
+use modpacker_core::rules::SYNTAX;
+use modpacker_core::schema::{Form, Severity, Type};
+use modpacker_core::spelling::{made_plain, miscased, typography};
+use modpacker_core::{Piece, Reference, Span, nearest, shown};
 
 use super::parser::{Closers, ELSE_IF, Fault, Parser};
 use super::tree::{Declared, Expr, ExprKind, Kind};
 use super::vocabulary::{self, form};
 use crate::heartwood::lines::Line;
 use crate::heartwood::rules::{TOO_FEW_OUTCOMES, UNKNOWN_INSTRUCTION, WRONG_ARGUMENTS};
-use crate::shared::rules::SYNTAX;
-use crate::shared::spelling::{made_plain, miscased, typography};
-use crate::shared::{Piece, Reference, Span, nearest, shown};
 
 impl<'a> Parser<'a, '_> {
     /// The instruction or attribute that `word` is, or most resembles.

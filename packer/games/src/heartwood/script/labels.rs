@@ -1,15 +1,15 @@
 //! Labels must be used, be unique and exist: the game's compiler insists on all three.
 
 use foldhash::{HashMap, HashSet};
-use modpacker_schemas::{Role, Severity};
+use modpacker_core::index::LABELS;
+use modpacker_core::schema::{Role, Severity};
+use modpacker_core::spelling::miscased;
+use modpacker_core::{Findings, Occurrence, Reading, Span, Spelling, Suggester, shown};
 
 use super::constants::{Constant, Constants};
 use super::facts::{Facts, Label, Named, Script, Target};
 use super::tree::{self, ExprKind, Kind, Statement};
 use crate::heartwood::rules::{REPEATED_EVENT_LABEL, UNKNOWN_EVENT_LABEL, UNUSED_EVENT_LABEL};
-use crate::shared::index::LABELS;
-use crate::shared::spelling::miscased;
-use crate::shared::{Findings, Occurrence, Reading, Span, Spelling, Suggester, shown};
 
 /// Notes the labels and the jumps in `body`, and gives them for the index.
 pub(super) fn note(body: &[Statement], facts: &mut Facts) -> Vec<Occurrence> {

@@ -1,9 +1,10 @@
 //! Cuts a script into lines and tokens. The parser asks for one at a time, because what a line
 //! holds after its first word may be code, a bare id or plain text.
 
+use modpacker_core::Piece;
+use modpacker_core::spelling::{is_curly, plain};
+
 use crate::heartwood::lines::{Line, string_length};
-use crate::shared::Piece;
-use crate::shared::spelling::{is_curly, plain};
 
 /// Longer than any instruction.
 const MAX_WORD: usize = 64;

@@ -2,13 +2,13 @@
 //! loops that have no way out at all.
 
 use foldhash::HashMap;
-use modpacker_schemas::Flow;
+use modpacker_core::Findings;
+use modpacker_core::schema::Flow;
+use modpacker_script::flow::rules::ENDLESS_LOOP;
 
 use super::facts::Assignment;
 use super::tree::{self, Expr, ExprKind, Kind, Statement};
 use super::variables::assignments;
-use crate::shared::Findings;
-use crate::shared::flow::rules::ENDLESS_LOOP;
 
 /// `own` are all the assignments of the event.
 pub(super) fn check(event: &[Statement], own: &[Assignment], findings: &mut Findings) {

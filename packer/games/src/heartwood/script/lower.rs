@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use modpacker_schemas::{Effect, Flow, Form, Role};
-
-use super::tree::{self, Kind, Outcomes, Statement, Unit};
-use crate::shared::flow::{
+use modpacker_core::schema::{Effect, Flow, Form, Role};
+use modpacker_core::{Context, Span};
+use modpacker_script::flow::{
     ChoiceOption, Expr, ExprKind, LabelKind, Op, Operator, Scope, Step, Target, inert,
 };
-use crate::shared::{Context, Span};
+
+use super::tree::{self, Kind, Outcomes, Statement, Unit};
 
 /// A long run of mixed operators nests by one level for each change. Past this, it is unknown.
 const MAX_DEPTH: usize = 2 * tree::MAX_NESTING;

@@ -27,12 +27,16 @@ mod variables;
 mod vocabulary;
 
 pub(super) use self::constants::Constant;
+pub(super) use self::runtime::Language;
+use modpacker_core::{Context, Piece, Reading};
+use modpacker_script::flow::Program;
+
 use self::constants::Constants;
-pub(super) use self::editing::mark;
 use self::facts::{Attributes, Facts, Script};
 use self::tree::Unit;
+
+pub(super) use self::editing::mark;
 pub(super) use self::vocabulary::is_line;
-use crate::shared::{Context, Piece, Reading};
 
 /// What the checks across files need to know of the scripts and the constants.
 #[derive(Clone, Default)]
@@ -83,7 +87,7 @@ fn reduce(mut unit: Unit, context: &Context, reading: &mut Reading) -> Script {
 }
 
 /// Checks the scripts of the whole mod against one another.
-pub(super) fn link(mut scripts: Scripts, context: &Context, reading: &mut Reading) {
+pub(super) fn link(mut scripts: Scripts, context: &Context, reading: &mut Reading) -> Program {
     let constants = Constants::of(&scripts.constants, context);
     arguments::follow_constants(&scripts.list, &constants, context, reading);
     expand::expand_all(&mut scripts.list, &constants, context, reading);
@@ -92,5 +96,5 @@ pub(super) fn link(mut scripts: Scripts, context: &Context, reading: &mut Readin
     labels::check(&scripts.list, &constants, reading);
     story::check(&scripts.list, &constants, context, reading);
     drawing::events_fit_their_uses(&scripts.list, context, reading);
-    reading.program = program::assemble(scripts.list, context, reading);
+    program::assemble(scripts.list, context, reading)
 }

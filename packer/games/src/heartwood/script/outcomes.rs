@@ -1,9 +1,10 @@
 //! Parses `rng` and choices, each of which takes a counted number of the statements after it.
 
+use modpacker_core::{Span, plural, shown};
+
 use super::parser::{Fault, Parser};
 use super::tree::{Body, ChoiceOption, ExprKind, Kind, Outcomes};
 use crate::heartwood::rules::TOO_FEW_OUTCOMES;
-use crate::shared::{Span, plural, shown};
 
 impl<'a> Parser<'a, '_> {
     /// What follows `rng`.

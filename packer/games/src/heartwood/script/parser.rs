@@ -1,18 +1,17 @@
 //! Parses the statements of one event. After a fault it goes on with the next line, and keeps the
 //! braces in step.
 
-use modpacker_schemas::{Schema, Severity};
+use modpacker_core::rules::{OVER_LIMIT, SYNTAX};
+use modpacker_core::schema::{Schema, Severity};
+use modpacker_core::spelling::typography;
+use modpacker_core::{Clue, Context, Draft, Finding, Findings, Piece, Span, shown};
 
 use super::constants::Constants;
 use super::indentation::Bare;
 use super::lexer::{Lexer, Token};
-use super::tree::MAX_NESTING;
-use super::tree::{Body, Declared, Expansion, Expr, ExprKind, Kind, Statement};
+use super::tree::{Body, Declared, Expansion, Expr, ExprKind, Kind, MAX_NESTING, Statement};
 use super::vocabulary::form;
 use crate::heartwood::rules::UNDOCUMENTED_SPELLING;
-use crate::shared::rules::{OVER_LIMIT, SYNTAX};
-use crate::shared::spelling::typography;
-use crate::shared::{Clue, Context, Draft, Finding, Findings, Piece, Span, shown};
 
 const MAX_STATEMENTS: usize = 100_000;
 /// How other languages spell `else if`.

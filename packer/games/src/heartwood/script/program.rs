@@ -3,17 +3,17 @@
 use std::cell::LazyCell;
 
 use foldhash::HashSet;
+use modpacker_core::index::VARIABLES;
+use modpacker_core::schema::Role;
+use modpacker_core::{Context, Name, Reading, Reference};
 use modpacker_format::Value;
-use modpacker_schemas::Role;
+use modpacker_script::flow::{self, Op, OutsideUse, Program, Start, Step};
 
 use super::facts::Script;
 use super::lower::Lowered;
-use crate::shared::flow::{self, Op, OutsideUse, Program, Start, Step};
-use crate::shared::index::VARIABLES;
-use crate::shared::{Context, Name, Reading, Reference};
 
 pub(super) fn assemble(scripts: Vec<Script>, context: &Context, reading: &Reading) -> Program {
-    let mut program = Program { runtime: Some(&super::runtime::RUNTIME), ..Program::default() };
+    let mut program = Program::default();
     from_tables(&mut program, &scripts, context, reading);
     let references = reading.references.iter().filter(|it| it.to[0] == "events");
     let is_by_script =
@@ -97,5 +97,5 @@ fn from_tables(program: &mut Program, scripts: &[Script], context: &Context, rea
     let items =
         reading.records.iter().filter(|it| it.table == "items" && is_wanted(it.list("wanted_by")));
     program.outside.extend(items.map(|item| outside("items", &item.id, Role::Gives)));
-    program.unclear.extend(reading.program.unclear.iter().map(Name::clone));
+    program.unclear.extend(reading.unclear.iter().map(Name::clone));
 }

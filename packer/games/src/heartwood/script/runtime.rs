@@ -1,13 +1,61 @@
 //! The functions and the variables that the game supplies, as far as the mod can tell them.
 
-use crate::shared::play::{Machine, Runtime, Value};
+use compact_str::format_compact;
+use modpacker_core::Name;
+use modpacker_core::schema::Schema;
+use modpacker_script::flow::Semantics;
+use modpacker_script::play::{Machine, Runtime, Value};
 
-pub(super) static RUNTIME: Runtime = Runtime {
-    function,
-    read_line: None,
-    write_gift: |_, _, _, _| None,
-    outcomes: &[("win", "win_ev"), ("lose", "lose_ev"), ("escape", "esc_ev")],
-};
+pub(in super::super) struct Language;
+
+impl Semantics for Language {
+    fn schema(&self) -> &'static Schema {
+        &modpacker_schemas::HEARTWOOD
+    }
+
+    fn allows_unset_variables(&self) -> bool {
+        false
+    }
+
+    fn skips_failed_jumps(&self) -> bool {
+        false
+    }
+
+    fn pastes_lines(&self) -> bool {
+        false
+    }
+}
+
+impl Runtime for Language {
+    fn function(&self, machine: &mut Machine, name: &str, args: &[Value]) -> Option<Value> {
+        function(machine, name, args)
+    }
+
+    fn has_locals(&self) -> bool {
+        true
+    }
+
+    fn runs_beside_scripts(&self) -> bool {
+        false
+    }
+
+    fn ignores_division_by_zero(&self) -> bool {
+        false
+    }
+
+    fn outcomes(&self) -> &'static [(&'static str, &'static str)] {
+        &[("win", "win_ev"), ("lose", "lose_ev"), ("escape", "esc_ev")]
+    }
+
+    fn name_arguments(&self, arguments: Vec<Value>) -> Vec<(Name, Value)> {
+        let mut locals = vec![("argc".into(), Value::Int(arguments.len() as i64))];
+        for (number, argument) in arguments.iter().enumerate() {
+            locals.push((format_compact!("arg_{number}"), argument.clone()));
+        }
+        locals.push(("argv".into(), Value::List(arguments.into())));
+        locals
+    }
+}
 
 fn function(machine: &mut Machine, name: &str, args: &[Value]) -> Option<Value> {
     let story = machine.story;

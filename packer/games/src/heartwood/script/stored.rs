@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use modpacker_core::{Record, encode_list};
 use modpacker_format::internal::encode_into;
 use modpacker_format::{Fields, Value};
 
 use super::tree::{Expr, ExprKind, Kind, Outcomes, Statement, Unit};
-use crate::shared::{Record, encode_list};
 
 /// The unit's record, with the fields that its body gives it.
 pub(super) fn record(Unit { mut record, body, .. }: Unit, sets: BTreeSet<&str>) -> Record {

@@ -3,18 +3,18 @@
 use std::cell::LazyCell;
 
 use foldhash::{HashMap, HashSet};
-use modpacker_schemas::{Role, Severity};
+use modpacker_core::rules::UNKNOWN_ID;
+use modpacker_core::schema::{Role, Severity};
+use modpacker_core::{
+    Context, Finding, Findings, Reading, Span, StoredRecord, Suggester, nearest, one_of, plural,
+    shown,
+};
+use modpacker_script::graph::Graph;
 
 use super::constants::Constants;
 use super::facts::{Attributes, Call, Facts, QuestStep, Script, Target};
 use super::tree::{self, Expr, Kind, Statement};
 use crate::heartwood::rules::{INCOMPLETE_QUEST, MISSING_OVERRIDE, NEVER_DRAWN, WRONG_ARGUMENTS};
-use crate::shared::graph::Graph;
-use crate::shared::rules::UNKNOWN_ID;
-use crate::shared::{
-    Context, Finding, Findings, Reading, Span, StoredRecord, Suggester, nearest, one_of, plural,
-    shown,
-};
 
 /// What `add_quest` relies on. A set of them is a bit each.
 const QUEST_PARTS: [&str; 3] = ["q_nm", "q_ev", "q_rew"];

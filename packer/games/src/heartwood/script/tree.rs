@@ -1,8 +1,7 @@
 //! A script as it was parsed. Shorthands are already in their long form.
 
-use modpacker_schemas::Form;
-
-use crate::shared::{Name, Piece, Record, Span};
+use modpacker_core::schema::Form;
+use modpacker_core::{Name, Piece, Record, Span};
 
 /// How deep statements may nest, and expressions within one.
 pub(super) const MAX_NESTING: usize = 100;

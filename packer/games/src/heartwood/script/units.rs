@@ -1,5 +1,7 @@
 //! Splits a file into its events and globals.
 
+use modpacker_core::{Context, Draft, Findings, Piece, Reading, Record, Span};
+
 use super::constants::Constants;
 use super::lexer::{Lexer, is_name};
 use super::parser::{Closers, Parser};
@@ -8,7 +10,6 @@ use super::vocabulary::form;
 use crate::heartwood::entries::{id_line, is_id_line};
 use crate::heartwood::lines::{Line, key_and_value};
 use crate::heartwood::rules::OUTSIDE_EVENT;
-use crate::shared::{Context, Draft, Findings, Piece, Reading, Record, Span};
 
 /// Hands `each` one event or global at a time, with the `constants` put in if they are given.
 pub(super) fn parse<'a>(
@@ -43,7 +44,7 @@ pub(super) fn parse<'a>(
         if unit.as_ref().is_none_or(|unit| unit.record.table == "globals") {
             let code = later.iter().map(|line| Line::of_code(*line).code);
             let words = code.flat_map(|code| code.words(|c| !is_name(c)));
-            reading.program.unclear.extend(words.map(|word| word.text.into()));
+            reading.unclear.extend(words.map(|word| word.text.into()));
         }
         if let Some(unit) = unit {
             each(unit, reading);

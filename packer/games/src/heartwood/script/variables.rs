@@ -3,17 +3,17 @@
 use std::cell::OnceCell;
 
 use foldhash::{HashMap, HashSet};
-use modpacker_schemas::{Role, Schema};
+use modpacker_core::index::VARIABLES;
+use modpacker_core::schema::{Role, Schema};
+use modpacker_core::{
+    Context, Findings, Occurrence, Reading, Reference, Span, StoredRecord, Suggester,
+};
 
 use super::facts::{Assignment, Facts, Named, Script};
 use super::lexer::is_name;
 use super::tree::{self, ExprKind, Kind, Statement};
 use super::vocabulary::form;
 use crate::heartwood::rules::{GLOBAL_ORDER, LOCAL_ELSEWHERE, UNKNOWN_VARIABLE};
-use crate::shared::index::VARIABLES;
-use crate::shared::{
-    Context, Findings, Occurrence, Reading, Reference, Span, StoredRecord, Suggester,
-};
 
 pub(super) fn assignments(body: &[Statement]) -> Vec<Assignment> {
     let mut all = Vec::new();

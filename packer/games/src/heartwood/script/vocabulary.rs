@@ -1,9 +1,9 @@
 //! The words that scripts are made of.
 
-use modpacker_schemas::{Form, Schema};
+use modpacker_core::Piece;
+use modpacker_core::schema::{Form, Schema};
 
 use crate::heartwood::lines::key_and_value;
-use crate::shared::Piece;
 
 /// A form of the vocabulary `of`, with its name.
 pub(super) fn form(

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use modpacker_core::rules::WRONG_CASE;
+use modpacker_core::schema::Media;
+use modpacker_core::{Context, FileId, FileUse, Folder, Format, Record, Suggester, fold, shown};
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::Media;
 
 use super::words::{Words, normal};
 use crate::heroquest::rules::{CARD_IMAGE, CARD_IMAGE_SHAPE, CARD_STYLE};
-use crate::shared::rules::WRONG_CASE;
-use crate::shared::{Context, FileId, FileUse, Folder, Format, Record, Suggester, fold, shown};
 
 pub(super) fn style(words: &mut Words) -> Value {
     let attribute = words.attribute;

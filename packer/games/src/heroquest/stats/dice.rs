@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use modpacker_core::schema::Severity;
+use modpacker_core::shown;
 use modpacker_format::{Fields, Value};
-use modpacker_schemas::Severity;
 
 use super::words::{Words, keywords, normal};
 use crate::heroquest::rules::COMBAT_DICE;
-use crate::shared::shown;
 
 /// How many dice there are of each colour.
 pub(super) struct Dice(BTreeMap<&'static str, u32>);

@@ -7,16 +7,17 @@ mod words;
 
 use std::collections::BTreeSet;
 
+use modpacker_core::rules::OUT_OF_RANGE;
+use modpacker_core::schema::Severity;
+use modpacker_core::{Context, Draft, Findings, Reading, Record, Reference, nearest, shown};
 use modpacker_format::Value;
-use modpacker_schemas::Severity;
 
-pub(super) use self::card::Gallery;
 use self::words::Words;
 use super::rules::{DEFENSE_SPELLING, SPELLS_MISMATCH, UNKNOWN_ELEMENT};
 use super::xml::{Attribute, Element};
 use super::{attributes, prose};
-use crate::shared::rules::OUT_OF_RANGE;
-use crate::shared::{Context, Draft, Findings, Reading, Record, Reference, nearest, shown};
+
+pub(super) use self::card::Gallery;
 
 const TAG: &str = "monsterstat";
 /// The guide's `card style` is no XML name, and no source says what replaces it.

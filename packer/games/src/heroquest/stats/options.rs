@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use modpacker_core::{Record, Span, nearest, shown};
 use modpacker_format::Value;
 
 use super::words::{Words, normal};
 use crate::heroquest::rules::{IMMUNITY_LIST, UNKILLABLE_MONSTER};
-use crate::shared::{Record, Span, nearest, shown};
 
 /// The keywords in order of name, then the free text as it was written.
 pub(super) fn attack(words: &mut Words) -> Value {

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use modpacker_schemas::{Form, Schema, Severity};
+use modpacker_core::rules::UNKNOWN_VALUE;
+use modpacker_core::schema::{Form, Schema, Severity};
+use modpacker_core::{Context, Finding, Findings, nearest, shown, spelling};
 
 use crate::heroquest::prose;
 use crate::heroquest::rules::NEAR_KEYWORD;
 use crate::heroquest::xml::Attribute;
-use crate::shared::rules::UNKNOWN_VALUE;
-use crate::shared::{Context, Finding, Findings, nearest, shown, spelling};
 
 /// A shorter word is one letter away from too many others: `elk` is no typo for `elf`.
 const SHORTEST_TYPO: usize = 4;

@@ -1,7 +1,7 @@
 //! Checks a file's real encoding against the one that an XML reader takes it for.
 
-use crate::shared::rules::WRONG_ENCODING;
-use crate::shared::{Encoding, FileId, Finding, Piece, Source, shown, spelling, xml_encoding};
+use modpacker_core::rules::WRONG_ENCODING;
+use modpacker_core::{Encoding, FileId, Finding, Piece, Source, shown, spelling, xml_encoding};
 
 pub(super) fn check(file: FileId, source: &Source) -> Option<Finding> {
     let text = Piece::new(file, &source.text);

@@ -7,9 +7,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use modpacker_core::rules::{OVER_LIMIT, SYNTAX};
+use modpacker_core::{Finding, Findings, Piece, Span, shown};
+
 use super::entities::{self, Entities, Use};
-use crate::shared::rules::{OVER_LIMIT, SYNTAX};
-use crate::shared::{Finding, Findings, Piece, Span, shown};
 
 /// The parser's time grows with the square of an element's attributes, and of the namespaces.
 pub(super) const MAX_ATTRIBUTES: usize = 256;

@@ -7,11 +7,11 @@ mod start_tag;
 
 use std::ops::Range;
 
+use modpacker_core::rules::{OVER_LIMIT, SYNTAX};
+use modpacker_core::{FileId, Finding, Findings, Piece, Source, Span, shown, spelling};
 use roxmltree::{Document, Error, Node, ParsingOptions};
 
 use self::fix::Fixed;
-use crate::shared::rules::{OVER_LIMIT, SYNTAX};
-use crate::shared::{FileId, Finding, Findings, Piece, Source, Span, shown, spelling};
 
 /// Text that is safe to hand to the parser.
 pub(super) struct Prepared<'a> {

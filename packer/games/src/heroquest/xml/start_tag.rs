@@ -1,10 +1,10 @@
 //! The mistakes that people make inside an opening tag. Part of the pass in [`fix`](super::fix).
 
-use modpacker_schemas::Severity;
+use modpacker_core::rules::{OVER_LIMIT, REPEATED_FIELD, SYNTAX, TYPOGRAPHY};
+use modpacker_core::schema::Severity;
+use modpacker_core::{Piece, shown, spelling};
 
 use super::fix::{Fixer, MAX_ATTRIBUTES, Open, Stop, name_length};
-use crate::shared::rules::{OVER_LIMIT, REPEATED_FIELD, SYNTAX, TYPOGRAPHY};
-use crate::shared::{Piece, shown, spelling};
 
 /// Elements that hold nothing, so that a missing `/` has one fix.
 const EMPTY: [&str; 10] =

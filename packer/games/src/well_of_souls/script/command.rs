@@ -1,11 +1,11 @@
 //! One command of the script, checked against its form in the schema.
 
-use modpacker_schemas::{Grammar, Role};
+use modpacker_core::rules::{MISSING_FIELD, OUT_OF_RANGE};
+use modpacker_core::schema::{Grammar, Role};
+use modpacker_core::{Finding, Key, Piece, nearest, shown, spelling};
 
 use super::statement::{Command, Statement};
 use super::text;
-use crate::shared::rules::{MISSING_FIELD, OUT_OF_RANGE};
-use crate::shared::{Finding, Key, Piece, nearest, shown, spelling};
 use crate::well_of_souls::art::{self, Cut};
 use crate::well_of_souls::cells::{self, Cell};
 use crate::well_of_souls::columns::Columns;

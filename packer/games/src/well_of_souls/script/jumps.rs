@@ -4,11 +4,11 @@
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
+use modpacker_core::index::LABELS;
+use modpacker_core::{Findings, Folder, IncludedAgain, Name, Span, Suggester, nearest, shown};
+use modpacker_script::prefixes::Prefixes;
 
 use super::labels::{Jump, Labels, Repeat, To};
-use crate::shared::index::LABELS;
-use crate::shared::prefixes::Prefixes;
-use crate::shared::{Findings, Folder, IncludedAgain, Name, Span, Suggester, nearest, shown};
 use crate::well_of_souls::dynamic::known_start;
 use crate::well_of_souls::rules::{REPEATED_SCENE_LABEL, UNKNOWN_SCENE_LABEL, UNUSED_SCENE_LABEL};
 

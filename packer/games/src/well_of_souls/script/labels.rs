@@ -3,10 +3,10 @@
 use std::collections::hash_map::Entry;
 
 use foldhash::{HashMap, HashSet};
+use modpacker_core::{Name, Span, fold};
+use modpacker_script::prefixes::Prefixes;
 
 use super::statement::{Parsed, Pasted, Statement};
-use crate::shared::prefixes::Prefixes;
-use crate::shared::{Name, Span, fold};
 use crate::well_of_souls::dynamic::known_start;
 use crate::well_of_souls::syntax::{Kind, Node, Target};
 

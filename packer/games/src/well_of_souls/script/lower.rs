@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
+use modpacker_core::schema::{Effect, Flow, Form, Grammar, Role, Schema};
+use modpacker_core::{Context, Piece, Span, fold};
 use modpacker_format::Value;
-use modpacker_schemas::{Effect, Flow, Form, Grammar, Role, Schema};
+use modpacker_script::flow::{
+    ChoiceOption, Expr, ExprKind, LabelKind, Op, Operator, Scope, Step, Target,
+};
 
 use super::labels::is_event;
 use super::statement::{Command, Statement};
 use super::template::{self, template};
-use crate::shared::flow::{
-    ChoiceOption, Expr, ExprKind, LabelKind, Op, Operator, Scope, Step, Target,
-};
-use crate::shared::{Context, Piece, Span, fold};
 use crate::well_of_souls::dynamic::is_dynamic;
 use crate::well_of_souls::syntax::{self, Group, Kind, Node};
 

@@ -19,18 +19,20 @@ mod text;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use modpacker_core::{Context, IncludedAgain, Occurrence, Span};
+use modpacker_script::flow::Program;
 use rayon::prelude::*;
 
-pub(super) use self::command::keyword;
-pub(super) use self::parse::opens_scene;
+pub(super) use self::runtime::Language;
 use self::scene::Scene;
 use self::shops::Shops;
 use self::statement::Pasted;
-pub(super) use self::text::speech_start;
 use super::line::Line;
 use super::world::World;
-use crate::shared::flow::Program;
-use crate::shared::{Context, IncludedAgain, Occurrence, Span};
+
+pub(super) use self::command::keyword;
+pub(super) use self::parse::opens_scene;
+pub(super) use self::text::speech_start;
 
 /// Reads each scene by itself, without the world's tables.
 pub(super) fn read(
@@ -73,16 +75,17 @@ pub(super) fn join(
     included_again: &IncludedAgain,
     world: &mut World,
     go_on: fn(&mut World),
-) {
+) -> Program {
     let labels = Vec::from_iter(scenes.iter().map(|scene| scene.labels.clone()));
     let folder = world.context.folder;
     let finish = || {
         let program = add(scenes, world);
         go_on(world);
-        world.reading.program = program::complete(program, world);
+        program::complete(program, world)
     };
-    let ((), of_jumps) = rayon::join(finish, || jumps::check(&labels, included_again, folder));
+    let (program, of_jumps) = rayon::join(finish, || jumps::check(&labels, included_again, folder));
     world.reading.findings.append(of_jumps);
+    program
 }
 
 /// Gives the scenes' scripts.

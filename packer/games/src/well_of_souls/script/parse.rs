@@ -1,15 +1,15 @@
 //! Tells what kind of statement a line is, and parses it.
 
+use modpacker_core::index::LABELS;
+use modpacker_core::rules::MISSING_FIELD;
+use modpacker_core::scalar::atoi;
+use modpacker_core::schema::Role;
+use modpacker_core::{Context, Finding, Key, Piece, nearest, shown};
 use modpacker_format::internal::encode;
-use modpacker_schemas::Role;
 
 use super::program::Hints;
 use super::statement::{Parsed, Statement};
 use super::{command, lower, text};
-use crate::shared::index::LABELS;
-use crate::shared::rules::MISSING_FIELD;
-use crate::shared::scalar::atoi;
-use crate::shared::{Context, Finding, Key, Piece, nearest, shown};
 use crate::well_of_souls::cells;
 use crate::well_of_souls::columns::Columns;
 use crate::well_of_souls::reader::Reader;

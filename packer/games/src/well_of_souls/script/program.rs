@@ -1,11 +1,11 @@
 //! The ways in which the game, the maps and the tables lead to scenes, and hand out tokens and items.
 
-use modpacker_schemas::{Grammar, Role, Severity};
+use modpacker_core::index::LABELS;
+use modpacker_core::schema::{Grammar, Role, Severity};
+use modpacker_core::{Context, Entry, Name, Piece, Spelling, fold};
+use modpacker_script::flow::{OutsideUse, Program, Script, Start};
 
 use super::statement::Statement;
-use crate::shared::flow::{OutsideUse, Program, Script, Start};
-use crate::shared::index::LABELS;
-use crate::shared::{Context, Entry, Name, Piece, Spelling, fold};
 use crate::well_of_souls::art::part;
 use crate::well_of_souls::reader::Notes;
 use crate::well_of_souls::world::World;
@@ -59,8 +59,7 @@ pub(in crate::well_of_souls) fn words(text: &str) -> impl Iterator<Item = Name> 
 
 /// Adds to the scenes' scripts. `world` must be whole, with its maps and its missions.
 pub(super) fn complete(mut program: Program, world: &mut World) -> Program {
-    program.runtime = Some(&super::runtime::RUNTIME);
-    program.unclear.append(&mut world.reading.program.unclear);
+    program.unclear.append(&mut world.reading.unclear);
     from_tables(&mut program.outside, world);
     let reserved = &world.context.schema.tables["scenes"].reserved;
     let is_reserved = |script: &Script| reserved.iter().any(|id| *id == script.id);

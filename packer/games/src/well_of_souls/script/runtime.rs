@@ -1,22 +1,78 @@
 //! What the game's own tests, commands and percent codes do while a scene is played.
 
-use modpacker_schemas::{Form, Schema};
+use compact_str::format_compact;
+use modpacker_core::scalar::{leading, number};
+use modpacker_core::schema::{Form, Schema};
+use modpacker_core::{Context, FileId, Folder, Loader, Name, Piece, fold};
+use modpacker_script::flow::{Semantics, Step};
+use modpacker_script::play::{Machine, Runtime, Value};
 
 use super::parse;
-use crate::shared::flow::Step;
-use crate::shared::play::{Machine, Runtime, Value};
-use crate::shared::scalar::{leading, number};
-use crate::shared::{Context, FileId, Folder, Loader, Piece, fold};
 
 const WIN: Option<usize> = Some(0);
 const LOSE: Option<usize> = Some(1);
 
-pub(super) static RUNTIME: Runtime = Runtime {
-    function,
-    read_line: Some(read_line),
-    write_gift,
-    outcomes: &[("win", ""), ("lose", "")],
-};
+pub(in super::super) struct Language;
+
+impl Semantics for Language {
+    fn schema(&self) -> &'static Schema {
+        &modpacker_schemas::WELL_OF_SOULS
+    }
+
+    fn allows_unset_variables(&self) -> bool {
+        true
+    }
+
+    fn skips_failed_jumps(&self) -> bool {
+        true
+    }
+
+    fn pastes_lines(&self) -> bool {
+        true
+    }
+}
+
+impl Runtime for Language {
+    fn function(&self, machine: &mut Machine, name: &str, args: &[Value]) -> Option<Value> {
+        function(machine, name, args)
+    }
+
+    fn has_locals(&self) -> bool {
+        false
+    }
+
+    fn runs_beside_scripts(&self) -> bool {
+        true
+    }
+
+    fn ignores_division_by_zero(&self) -> bool {
+        true
+    }
+
+    fn outcomes(&self) -> &'static [(&'static str, &'static str)] {
+        &[("win", ""), ("lose", "")]
+    }
+
+    fn name_arguments(&self, arguments: Vec<Value>) -> Vec<(Name, Value)> {
+        let mut cookies = vec![("numargs".into(), Value::Int(arguments.len() as i64))];
+        for (number, argument) in arguments.into_iter().take(10).enumerate() {
+            cookies.push((format_compact!("arg{number}"), argument));
+        }
+        cookies
+    }
+
+    fn read_line(&self, line: &str) -> Option<Step> {
+        Some(read_line(line, self.schema()))
+    }
+
+    fn read_gift(&self, gift: &str) -> Option<Step> {
+        self.read_line(&format!("GIVE {gift}"))
+    }
+
+    fn write_gift(&self, kind: &str, id: &str, amount: i64) -> Option<String> {
+        write_gift(self.schema(), kind, id, amount)
+    }
+}
 
 fn write_gift(schema: &Schema, kind: &str, id: &str, amount: i64) -> Option<String> {
     let gives = |form: &Form| {

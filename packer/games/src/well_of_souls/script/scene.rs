@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use modpacker_core::{Context, Findings, Record, StoredRecord, encode_list};
+use modpacker_script::flow::{Op, Script, Start, Step};
+
 use super::labels::Labels;
 use super::parse;
 use super::program::Hints;
 use super::stage::Stage;
 use super::statement::{Command, Parsed, Pasted, Statement};
-use crate::shared::flow::{Op, Script, Start, Step};
-use crate::shared::{Context, Findings, Record, StoredRecord, encode_list};
 use crate::well_of_souls::reader::{Notes, Reader};
 use crate::well_of_souls::rules::STRAY_WORLD_LINE;
 use crate::well_of_souls::syntax::Node;

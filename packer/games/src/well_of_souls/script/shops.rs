@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use modpacker_schemas::Role;
+use modpacker_core::index::Selection;
+use modpacker_core::schema::Role;
+use modpacker_core::{Name, Occurrence, Spelling};
 
-use crate::shared::index::Selection;
-use crate::shared::{Name, Occurrence, Spelling};
 use crate::well_of_souls::art::part;
 use crate::well_of_souls::rows::PET;
 use crate::well_of_souls::syntax::Node;

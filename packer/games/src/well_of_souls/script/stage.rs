@@ -1,9 +1,9 @@
 //! What the lines above have set up in a scene: its actors, and its button.
 
 use foldhash::HashMap;
+use modpacker_core::Span;
 
 use super::statement::Command;
-use crate::shared::Span;
 use crate::well_of_souls::art::{self, Cut};
 use crate::well_of_souls::reader::Reader;
 use crate::well_of_souls::rules::GAME_AND_OFFER;

@@ -1,10 +1,10 @@
 //! One line of the quest script, as it was parsed.
 
+use modpacker_core::{Name, Span};
 use modpacker_format::{Fields, Value};
+use modpacker_script::flow::Step;
 
 use super::program::Hints;
-use crate::shared::flow::Step;
-use crate::shared::{Name, Span};
 use crate::well_of_souls::line::Line;
 use crate::well_of_souls::reader::Notes;
 use crate::well_of_souls::syntax::{Group, Kind, Target};
@@ -55,7 +55,7 @@ impl Statement {
         match self {
             Self::Scene { .. } | Self::Unknown => None,
             Self::Label { name, .. } => {
-                Some(Fields::new().with("label", crate::shared::fold(name)))
+                Some(Fields::new().with("label", modpacker_core::fold(name)))
             }
             Self::Speech { speaker, text } => Some(
                 command("SAY".into()).with("speaker", speaker.clone()).with("text", text.as_str()),

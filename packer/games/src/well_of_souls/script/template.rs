@@ -1,7 +1,7 @@
 //! A text with cookies and percent codes in it, as an expression.
 
-use crate::shared::flow::{Expr, ExprKind, Operator};
-use crate::shared::{Piece, fold};
+use modpacker_core::{Piece, fold};
+use modpacker_script::flow::{Expr, ExprKind, Operator};
 
 /// How deep the name of a cookie may hold cookies.
 const MAX_DEPTH: usize = 4;

@@ -1,12 +1,12 @@
 //! Speech, and the cookies and percent codes that any line may hold.
 
+use modpacker_core::index::COOKIES;
+use modpacker_core::scalar::atoi;
+use modpacker_core::schema::Role;
+use modpacker_core::{Occurrence, Piece, Spelling, fold, shown};
 use modpacker_format::Value;
-use modpacker_schemas::Role;
 
 use super::statement::Statement;
-use crate::shared::index::COOKIES;
-use crate::shared::scalar::atoi;
-use crate::shared::{Occurrence, Piece, Spelling, fold, shown};
 use crate::well_of_souls::dynamic::is_dynamic;
 use crate::well_of_souls::reader::{Check, Reader};
 use crate::well_of_souls::rules::{BAD_QUEST_CODE, EMPTY_COOKIE_NAME};

@@ -1,0 +1,105 @@
+//! The one pass from what a game has read to a mod's records and findings. Each step after the
+//! resolver serves one aim: that one mistake gives one finding, at its cause.
+
+mod accidents;
+mod cascades;
+mod overlaps;
+
+use std::any::Any;
+use std::collections::BTreeMap;
+
+use crate::{
+    Context, FileId, Finding, Findings, Link, Occurrence, Reading, Rule, Span, StoredRecord,
+    assets, resolve,
+};
+
+/// A mod that has been read and resolved.
+#[derive(Default)]
+pub struct Compiled {
+    /// Sorted by table and id, and each id once.
+    pub records: Vec<StoredRecord>,
+    /// The position of a record, and something that it uses. Sorted, and each once.
+    pub links: Vec<(u32, Link)>,
+    /// Every name but the ids that `records` define.
+    pub occurrences: Vec<Occurrence>,
+    pub findings: Vec<Finding>,
+    pub scripts: Option<Box<Scripts>>,
+    /// The steps of its scripts that never run. Empty, unless the index is kept.
+    pub dead: Vec<Span>,
+    pub read_as: BTreeMap<FileId, String>,
+    /// For [`Game::syntax`](crate::Game::syntax).
+    pub starts_in: BTreeMap<FileId, &'static str>,
+    pub name: Option<(String, Span)>,
+    pub version: Option<(String, Span)>,
+    pub zip_without_folder: bool,
+}
+
+/// What a game keeps so that its scripts can be played. Only its interpreter knows what that is.
+pub type Scripts = dyn Any + Send + Sync;
+
+/// What a game has found out about its scripts as a whole.
+#[derive(Default)]
+pub struct Logic {
+    pub findings: Vec<Finding>,
+    /// The rules that are about lines which never run.
+    pub dead_code: Vec<&'static Rule>,
+    /// The rule that is about a variable which nothing reads.
+    pub never_read: Option<&'static Rule>,
+    pub dead: Vec<Span>,
+    pub scripts: Option<Box<Scripts>>,
+}
+
+/// `check_logic` runs beside the resolver.
+pub fn conclude(
+    context: &Context,
+    mut reading: Reading,
+    check_logic: impl FnOnce() -> Logic + Send,
+) -> Compiled {
+    if context.folder.is_cancelled() {
+        return Compiled::default();
+    }
+    if let Some(finding) = context.folder.past_the_limit() {
+        return Compiled { findings: vec![finding], ..Compiled::default() };
+    }
+
+    let resolve = || {
+        reading.store_the_rest();
+        assets::check(context, &mut reading);
+        resolve::resolve(context, &mut reading)
+    };
+    let (links, mut logic) = rayon::join(resolve, check_logic);
+
+    let findings = std::mem::take(&mut reading.findings).into_sorted();
+    let findings = Findings::sorted(overlaps::merge(findings, &mut logic));
+    let mut findings = Findings::sorted(accidents::explain(context, &reading.read_as, findings));
+    cascades::mark(&mut findings, &reading, context);
+    for finding in &mut findings {
+        add_advice_and_route(finding, &reading);
+    }
+
+    Compiled {
+        records: reading.stored,
+        links,
+        occurrences: reading.occurrences,
+        findings,
+        scripts: logic.scripts,
+        dead: logic.dead,
+        read_as: reading.read_as,
+        starts_in: reading.starts_in,
+        name: reading.name,
+        version: reading.version,
+        zip_without_folder: reading.zip_without_folder,
+    }
+}
+
+fn add_advice_and_route(finding: &mut Finding, reading: &Reading) {
+    if finding.help.is_empty() && !finding.rule.advice.is_empty() {
+        finding.help.push(finding.rule.advice.into());
+    }
+
+    let includer = |at: &Span| reading.included_from.get(&at.file).copied();
+    // Bounded, in case a game has recorded a cycle.
+    let route = std::iter::successors(includer(&finding.at), includer);
+    let route = route.take(reading.included_from.len());
+    finding.related.extend(route.map(|at| (at, "included from here".into())));
+}

@@ -1,0 +1,185 @@
+//! What a file turned out to hold. The pipeline finds it out; the games ask.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::Source;
+use crate::schema::Media;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Content {
+    Empty,
+    Text,
+    /// None of the others. In `--base` and in dependencies, every file that is not text.
+    Binary,
+    Picture {
+        format: Format,
+        width: u32,
+        height: u32,
+        alpha: Alpha,
+    },
+    /// MIDI has no `length_ms`. `extra_streams` names what an Ogg file holds besides its audio.
+    Audio {
+        format: Format,
+        codec: String,
+        length_ms: Option<u64>,
+        extra_streams: Vec<String>,
+    },
+    /// A format that we recognise and do not look into.
+    Foreign(Format),
+    /// A variant of a format that we cannot judge.
+    Unchecked(Format),
+    /// `reason` finishes the sentence "it is a broken PNG file: …".
+    Broken {
+        format: Format,
+        reason: String,
+    },
+    /// A picture that is too large to decode. `limit` words the limit.
+    Oversized {
+        limit: String,
+    },
+}
+
+/// How much of a picture is transparent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Alpha {
+    Opaque,
+    Clear,
+    /// Some of it, as far as we know.
+    Mixed,
+}
+
+impl Content {
+    pub fn format(&self) -> Option<Format> {
+        match self {
+            Self::Picture { format, .. }
+            | Self::Audio { format, .. }
+            | Self::Foreign(format)
+            | Self::Unchecked(format)
+            | Self::Broken { format, .. } => Some(*format),
+            _ => None,
+        }
+    }
+
+    /// The width and height of a whole picture.
+    pub fn size(&self) -> Option<(u32, u32)> {
+        if let Self::Picture { width, height, .. } = self { Some((*width, *height)) } else { None }
+    }
+}
+
+/// What git, a crash or a sync tool has made of a file, whatever its kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Damage {
+    ConflictMarkers,
+    LfsPointer,
+    Zeros,
+}
+
+impl Damage {
+    /// What the file is instead of what it should be, and what to do about it.
+    pub(crate) fn lost_content(self) -> Option<(&'static str, &'static str)> {
+        match self {
+            Self::LfsPointer => {
+                Some(("a Git LFS pointer", "run `git lfs pull`; in CI, check out with `lfs: true`"))
+            }
+            Self::Zeros => Some((
+                "zero bytes only",
+                "a crash or a broken copy leaves such a file: restore it from a backup",
+            )),
+            Self::ConflictMarkers => None,
+        }
+    }
+
+    pub fn of(bytes: &[u8], content: &Content) -> Option<Self> {
+        match content {
+            Content::Text if bytes.starts_with(b"version https://git-lfs.github.com/spec/") => {
+                Some(Self::LfsPointer)
+            }
+            Content::Text if has_conflict(bytes) => Some(Self::ConflictMarkers),
+            Content::Binary if bytes.iter().all(|byte| *byte == 0) => Some(Self::Zeros),
+            _ => None,
+        }
+    }
+}
+
+fn has_conflict(bytes: &[u8]) -> bool {
+    // The last is for UTF-16.
+    let marks: [&[u8]; 3] = [b"<<<<<<< ", b">>>>>>> ", b"<\0<\0<\0<\0<\0<\0<"];
+    marks.iter().any(|mark| memchr::memmem::find(bytes, mark).is_some())
+        && !conflicts(&Source::decode(bytes).text).is_empty()
+}
+
+/// Each stretch of `text` from a `<<<<<<<` line to the end of its `>>>>>>>` line. A marker that
+/// was left over when the others were removed is a stretch of its own.
+pub(crate) fn conflicts(text: &str) -> Vec<Range<usize>> {
+    let is_marker = |line: &str, marker: &str| {
+        line.strip_prefix(marker).is_some_and(|label| {
+            label.split_whitespace().count() > 0 && !label.contains(['<', '>'])
+        })
+    };
+    let (mut conflicts, mut is_open, mut start) = (Vec::<Range<usize>>::new(), false, 0);
+    for line in text.split('\n') {
+        let end = start + line.len();
+        let (opens, closes) = (is_marker(line, "<<<<<<< "), is_marker(line, ">>>>>>> "));
+        match conflicts.last_mut() {
+            Some(conflict) if closes && is_open => conflict.end = end,
+            _ if opens || closes => conflicts.push(start..end),
+            _ => {}
+        }
+        is_open = opens || is_open && !closes;
+        start = end + 1;
+    }
+    conflicts
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Format {
+    Png,
+    Jpeg,
+    Bmp,
+    Gif,
+    WebP,
+    Ogg,
+    Wav,
+    Mp3,
+    Midi,
+    Flac,
+    Mp4,
+}
+
+const FORMATS: [(Format, &str, Media, &[&str]); 11] = [
+    (Format::Png, "PNG", Media::Picture, &["png"]),
+    (Format::Jpeg, "JPEG", Media::Picture, &["jpg", "jpeg"]),
+    (Format::Bmp, "BMP", Media::Picture, &["bmp"]),
+    (Format::Gif, "GIF", Media::Picture, &["gif"]),
+    (Format::WebP, "WebP", Media::Picture, &["webp"]),
+    (Format::Ogg, "Ogg", Media::Audio, &["ogg", "oga", "opus"]),
+    (Format::Wav, "WAV", Media::Audio, &["wav"]),
+    (Format::Mp3, "MP3", Media::Audio, &["mp3"]),
+    (Format::Midi, "MIDI", Media::Audio, &["mid", "midi", "rmi"]),
+    (Format::Flac, "FLAC", Media::Audio, &["flac"]),
+    (Format::Mp4, "MP4", Media::Audio, &["m4a"]),
+];
+
+impl Format {
+    pub fn name(self) -> &'static str {
+        FORMATS[self as usize].1
+    }
+
+    pub fn media(self) -> Media {
+        FORMATS[self as usize].2
+    }
+
+    /// The usual extension, without its dot.
+    pub fn extension(self) -> &'static str {
+        FORMATS[self as usize].3[0]
+    }
+
+    /// The format that the extension of `path` promises.
+    pub fn promised_by(path: &str) -> Option<Self> {
+        let (_, extension) = path.rsplit_once('.')?;
+        let known = |known: &&str| known.eq_ignore_ascii_case(extension);
+        FORMATS.iter().find(|format| format.3.iter().any(known)).map(|format| format.0)
+    }
+}

@@ -1,0 +1,69 @@
+//! What a game is given.
+
+use std::collections::BTreeMap;
+
+use modpacker_format::{Hash, Value};
+use serde::{Deserialize, Serialize};
+
+use super::{Folder, Signatures};
+use crate::schema::Schema;
+
+/// The records of the mods that this one depends on, by table and id. For a game file, a record's
+/// fields are there only if one must be unique, and the kind `files` has the paths that ship.
+pub type Neighbours = BTreeMap<String, BTreeMap<String, Value>>;
+
+/// All that a game may look at.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub schema: &'static Schema,
+    pub folder: &'a Folder<'a>,
+    /// The game's own folder, from `--base`. Its pictures and sounds are not probed.
+    pub base: Option<&'a Folder<'a>>,
+    /// The records of the dependencies and of `base`.
+    pub neighbours: &'a Neighbours,
+    /// Those of `base` alone.
+    pub base_records: &'a Neighbours,
+    /// `[known]`: more base-game ids, by kind.
+    pub known: &'a BTreeMap<String, Vec<String>>,
+    /// The pictures that a game file's atlases hold.
+    pub frames: &'a [Frame],
+    pub signatures: &'a Signatures,
+    /// Keep the scripts, with all that they show, so that they can be played.
+    pub is_for_playing: bool,
+    /// Keep an occurrence for each id that a row names. They are many, and only queries need them.
+    pub keeps_index: bool,
+}
+
+/// Where a picture of an atlas is.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Frame {
+    pub source: String,
+    pub page: String,
+    pub at: (u32, u32),
+    pub trimmed: Trimmed,
+}
+
+/// What is left of a picture without its transparent borders.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Trimmed {
+    pub size: (u32, u32),
+    pub offset: (u32, u32),
+    pub full_size: (u32, u32),
+    /// It has 16 bits for each channel.
+    pub is_deep: bool,
+    pub pixels: Hash,
+}
+
+impl Context<'_> {
+    /// The records of `table` in the mods that this one depends on.
+    pub fn neighbours(&self, table: &str) -> impl Iterator<Item = (&String, &Value)> {
+        self.neighbours.get(table).into_iter().flatten()
+    }
+
+    /// Whether `id` is known to exist outside the mod.
+    pub fn exists_elsewhere(&self, kind: &str, id: &str) -> bool {
+        let lists = [self.schema.ids.get(kind).map(|list| &list.ids), self.known.get(kind)];
+        lists.into_iter().flatten().flatten().any(|known| known == id)
+            || self.neighbours.get(kind).is_some_and(|ids| ids.contains_key(id))
+    }
+}

@@ -1,0 +1,309 @@
+//! A fault in a mod is a value, never an `Err`: reading goes on after it.
+
+use foldhash::HashMap;
+
+use super::{FileId, Name, Span, nearest, one_of, plural, shown};
+use crate::schema::Severity;
+
+/// A kind of fault. Declare rules with [`declare_rules!`](crate::declare_rules).
+#[derive(Debug, PartialEq, Eq)]
+pub struct Rule {
+    pub name: &'static str,
+    /// The usual severity. A single finding may be more or less serious.
+    pub severity: Severity,
+    /// What is wrong, why it matters and how to fix it.
+    pub doc: &'static str,
+    /// What to do, for a finding that has no help of its own.
+    pub advice: &'static str,
+}
+
+impl Rule {
+    /// What is wrong, and then why it matters and how to fix it.
+    pub fn explanation(&self) -> (&'static str, String) {
+        let mut lines = self.doc.lines().map(str::trim);
+        (lines.next().unwrap_or_default(), lines.collect::<Vec<_>>().join(" "))
+    }
+
+    pub fn at<At>(&'static self, at: At, message: impl Into<String>) -> Finding<At> {
+        Finding {
+            rule: self,
+            severity: self.severity,
+            at,
+            message: message.into(),
+            related: Vec::new(),
+            help: Vec::new(),
+            fix: None,
+            lacks: None,
+            about: None,
+            once_for: None,
+            meant: None,
+            unlisted: None,
+            clue: None,
+            cascade: None,
+        }
+    }
+}
+
+/// Declares rules and an `ALL` that lists them. The doc comments become the manual and `explain`:
+/// a first line that says what is wrong, then why it matters and how to fix it. A text after the
+/// name is the rule's [`advice`](Rule::advice).
+#[macro_export]
+macro_rules! declare_rules {
+    ($vis:vis, $($(#[doc = $doc:literal])+ $ident:ident = $severity:ident $name:literal $(, $advice:literal)?;)*) => {
+        $(
+            $(#[doc = $doc])+
+            $vis static $ident: $crate::Rule = $crate::Rule {
+                name: $name,
+                severity: $crate::schema::Severity::$severity,
+                doc: concat!($($doc, "\n"),+),
+                advice: concat!("" $(, $advice)?),
+            };
+        )*
+        $vis static ALL: &[&$crate::Rule] = &[$(&$ident),*];
+    };
+}
+
+/// One fault. `At` is a [`Span`] until the pipeline turns it into a path, a line and a column.
+#[derive(Clone, Debug)]
+pub struct Finding<At = Span> {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub at: At,
+    pub message: String,
+    /// Other places that bear on it, each with a few words.
+    pub related: Vec<(At, String)>,
+    /// How to fix it.
+    pub help: Vec<String>,
+    pub fix: Option<Box<Fix<At>>>,
+    /// For a missing file, its path.
+    pub lacks: Option<Box<str>>,
+    /// For a fault in a file that is reported where the file is used, that file.
+    pub about: Option<FileId>,
+    /// For a fault that is reported once, wherever it first stands, the name that it is about.
+    pub once_for: Option<Box<str>>,
+    /// What "did you mean" suggests.
+    pub meant: Option<Box<str>>,
+    /// The kind and the id that would settle it under `[known]`.
+    pub unlisted: Option<Box<(String, String)>>,
+    pub clue: Option<Box<Clue>>,
+    pub cascade: Option<Cascade>,
+}
+
+/// Findings with the same number come of one mistake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Cascade {
+    Causes(u32),
+    Follows(u32),
+}
+
+/// What ties a finding to others that come of the same mistake.
+#[derive(Clone, Debug)]
+pub enum Clue {
+    /// Its line may have been the first of a record of one of these kinds, which is then lost.
+    Loses(Vec<&'static str>),
+    /// A name is not found. `meant` is a definition with a near name that nothing else uses.
+    Wants {
+        kind: &'static str,
+        name: Name,
+        meant: Option<Span>,
+    },
+    /// It would not stand if some other line named this.
+    Concerns(Name),
+    /// The same for a line of its own record.
+    ConcernsHere(Name),
+    /// It would not stand if some line set this.
+    Unset(Name),
+    /// The record with this id names no file where it needs one.
+    LacksFile(Name),
+    UnusedFile(FileId),
+    /// A text file that the game never reads.
+    UnreadFile(FileId),
+    /// A brace lacks the one that closes it.
+    Unclosed,
+    /// A brace lacks the one that opens it.
+    Unopened,
+    /// It is about how far its line is indented, whatever the line says.
+    Indented,
+}
+
+/// A fix that is certain, so that a program may apply it.
+#[derive(Clone, Debug)]
+pub struct Fix<At = Span> {
+    pub at: At,
+    pub text: String,
+}
+
+impl<At> Finding<At> {
+    #[must_use]
+    pub fn severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    #[must_use]
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        // Most findings have one line of help, and there may be very many of them.
+        self.help.reserve_exact(1);
+        self.help.push(help.into());
+        self
+    }
+
+    /// Adds "did you mean", if there is something to suggest.
+    #[must_use]
+    pub fn suggest(self, nearest: Option<&str>) -> Self {
+        match nearest {
+            Some(nearest) => Self { meant: Some(nearest.into()), ..self }
+                .help(format!("did you mean `{nearest}`?")),
+            None => self,
+        }
+    }
+
+    /// Says how to tell modpacker that the game has `id`, after the words of `condition`.
+    #[must_use]
+    pub fn unless_known(self, condition: &str, kind: &str, id: &str) -> Self {
+        let entry = format!("`{kind} = [{:?}]`", shown(id));
+        Self { unlisted: Some(Box::new((kind.into(), id.into()))), ..self }
+            .help(format!("{condition} add {entry} under `[known]` in modpacker.toml"))
+    }
+
+    /// Suggests the one of `choices` that is nearest to `word`, or else lists them if they are few.
+    #[must_use]
+    pub fn suggest_among<'a>(
+        self,
+        word: &str,
+        choices: impl IntoIterator<Item = &'a str, IntoIter: Clone>,
+    ) -> Self {
+        const FEW: usize = 30;
+        let choices = choices.into_iter();
+        match nearest(word, choices.clone()) {
+            None if choices.clone().count() <= FEW => self.help(format!("use {}", one_of(choices))),
+            meant => self.suggest(meant),
+        }
+    }
+
+    /// Makes this the one finding about `name`, and points to the first of the `others` that have it.
+    #[must_use]
+    pub fn once_for(mut self, name: &str, mut others: impl ExactSizeIterator<Item = At>) -> Self {
+        self.once_for = Some(name.into());
+        let label = format!("used in {}", plural(others.len(), "more place"));
+        self.related.extend(others.next().map(|next| (next, label)));
+        self
+    }
+
+    #[must_use]
+    pub fn related(mut self, at: At, label: impl Into<String>) -> Self {
+        self.related.push((at, label.into()));
+        self
+    }
+
+    /// Replacing `at` by `text` is certain to be what the author meant. Never use it for a guess.
+    #[must_use]
+    pub fn fix(self, at: At, text: impl Into<String>) -> Self {
+        Self { fix: Some(Box::new(Fix { at, text: text.into() })), ..self }
+    }
+
+    #[must_use]
+    pub fn clue(self, clue: Clue) -> Self {
+        Self { clue: Some(clue.into()), ..self }
+    }
+
+    #[must_use]
+    pub fn loses(self, kinds: &[&'static str]) -> Self {
+        self.clue(Clue::Loses(kinds.into()))
+    }
+
+    #[must_use]
+    pub fn wants(self, kind: &'static str, name: &str, meant: Option<Span>) -> Self {
+        self.clue(Clue::Wants { kind, name: name.into(), meant })
+    }
+
+    #[must_use]
+    pub fn concerns(self, name: &str) -> Self {
+        self.clue(Clue::Concerns(name.into()))
+    }
+
+    #[must_use]
+    pub fn concerns_here(self, name: &str) -> Self {
+        self.clue(Clue::ConcernsHere(name.into()))
+    }
+
+    pub fn map<To>(self, mut place: impl FnMut(At) -> To) -> Finding<To> {
+        Finding {
+            rule: self.rule,
+            severity: self.severity,
+            at: place(self.at),
+            message: self.message,
+            related: self.related.into_iter().map(|(at, label)| (place(at), label)).collect(),
+            help: self.help,
+            lacks: self.lacks,
+            about: self.about,
+            once_for: self.once_for,
+            meant: self.meant,
+            unlisted: self.unlisted,
+            cascade: self.cascade,
+            clue: None,
+            fix: self.fix.map(|fix| Box::new(Fix { at: place(fix.at), text: fix.text })),
+        }
+    }
+}
+
+/// Findings past this many of one rule and severity are dropped, which bounds memory.
+pub const MAX_PER_RULE: usize = 100_000;
+
+#[derive(Clone, Debug, Default)]
+pub struct Findings {
+    list: Vec<Finding>,
+    counts: HashMap<(&'static str, Severity), usize>,
+}
+
+impl Findings {
+    pub fn push(&mut self, mut finding: Finding) {
+        let count = self.counts.entry((finding.rule.name, finding.severity)).or_default();
+        *count += 1;
+        if *count == MAX_PER_RULE {
+            let help = format!("at most {MAX_PER_RULE} findings of one rule are listed");
+            // It may have been the last of a shorter list too.
+            if !finding.help.contains(&help) {
+                finding.help.push(help);
+            }
+        }
+        if *count <= MAX_PER_RULE {
+            self.list.push(finding);
+        }
+    }
+
+    pub fn extend(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        findings.into_iter().for_each(|finding| self.push(finding));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Finding> {
+        self.list.iter()
+    }
+
+    pub fn append(&mut self, other: Findings) {
+        if self.list.is_empty() {
+            *self = other;
+        } else {
+            self.extend(other.list);
+        }
+    }
+
+    /// In order of place. Text that was read several times gives each finding once.
+    pub fn into_sorted(self) -> Vec<Finding> {
+        Self::sorted(self.list)
+    }
+
+    pub(super) fn sorted(mut list: Vec<Finding>) -> Vec<Finding> {
+        fn key(finding: &Finding) -> (Span, Severity, &str, &str) {
+            (finding.at, finding.severity, finding.rule.name, &finding.message)
+        }
+        if !list.is_sorted_by_key(key) {
+            list.sort_by(|a, b| key(a).cmp(&key(b)));
+        }
+        list.dedup_by(|a, b| key(a) == key(b));
+        list
+    }
+}

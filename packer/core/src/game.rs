@@ -1,0 +1,54 @@
+//! What a game is, and which games a run knows.
+
+use std::sync::Arc;
+
+use crate::schema::Schema;
+use crate::syntax::{Document, Syntax};
+use crate::{Compiled, Context, Rule};
+
+pub trait Game: Send + Sync {
+    fn schema(&self) -> &'static Schema;
+
+    /// Its own rules. Those of this crate hold too.
+    fn rules(&self) -> Vec<&'static Rule>;
+
+    /// How strongly a file speaks for this game, given its path and the start of its text:
+    /// 0 not at all, 1 faintly, 10 it is one of this game's files, 1000 it settles the matter.
+    fn recognise(&self, path: &str, head: &str) -> u32;
+
+    /// Reads a mod, and has [`conclude`](crate::conclude) finish what was read.
+    fn compile(&self, context: &Context) -> Compiled;
+
+    /// Says what the words of a file are. Those outside `wanted` may be left out.
+    fn syntax(&self, document: &Document) -> Syntax;
+
+    /// As `--game` spells it.
+    fn name(&self) -> &'static str {
+        self.schema().name
+    }
+}
+
+/// The games that a run knows, in the order that the manual lists them. A front end makes it, and
+/// everything else is given it.
+#[derive(Clone, Default)]
+pub struct Registry(Vec<Arc<dyn Game>>);
+
+impl Registry {
+    pub fn new(games: Vec<Arc<dyn Game>>) -> Self {
+        Self(games)
+    }
+
+    pub fn all(&self) -> &[Arc<dyn Game>] {
+        &self.0
+    }
+
+    /// What `--game` takes.
+    pub fn names(&self) -> Vec<&'static str> {
+        self.0.iter().map(|game| game.name()).collect()
+    }
+
+    /// The game that `--game` calls `name`.
+    pub fn get(&self, name: &str) -> Option<Arc<dyn Game>> {
+        self.0.iter().find(|game| game.name() == name).cloned()
+    }
+}

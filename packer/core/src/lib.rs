@@ -1,0 +1,56 @@
+//! What every game is made of: sources, findings, schemas, records, and the resolver of names.
+//! Internal to modpacker: this API changes without notice.
+//!
+//! Nothing here knows a game or touches the disk. A [`Game`] sees its mod through a [`Folder`].
+
+mod assets;
+mod conclude;
+mod content;
+mod context;
+pub mod draft;
+pub mod duplicates;
+mod edit;
+mod finding;
+mod folder;
+mod game;
+pub mod index;
+mod limits;
+mod memo;
+mod mentions;
+mod piece;
+mod reading;
+mod record;
+mod resolve;
+pub mod rules;
+pub mod scalar;
+pub mod schema;
+mod sheets;
+mod signature;
+mod source;
+pub mod spelling;
+mod stored;
+mod suggest;
+pub mod syntax;
+mod words;
+
+pub use conclude::{Compiled, Logic, Scripts, conclude};
+pub use content::{Alpha, Content, Damage, Format};
+pub use context::{Context, Frame, Neighbours, Trimmed};
+pub use draft::{Draft, Key};
+pub use edit::{Edit, as_saved, edited};
+pub use finding::{Cascade, Clue, Finding, Findings, Fix, MAX_PER_RULE, Rule};
+pub use folder::{Entry, Folder, LeftOut, Loader, fold, is_for_people};
+pub use game::{Game, Registry};
+pub use index::{Link, Name, Occurrence, Spelling};
+pub use limits::MAX_TEXT;
+pub use memo::Memo;
+pub use mentions::{Mention, Mentions};
+pub use piece::{FileId, Piece, Span, is_blank};
+pub use reading::{Definition, IncludedAgain, Reading, Recovery};
+pub use record::{FileUse, Lookup, Record, Reference};
+pub use sheets::Cell;
+pub use signature::Signatures;
+pub use source::{CodePage, Encoding, Source, Verbatim, code_page, is_text, xml_encoding};
+pub use stored::{Row, StoredRecord, encode_block, encode_list};
+pub use suggest::{Suggester, nearest};
+pub use words::{a, one_of, plural, shortened, shown, singular, size};

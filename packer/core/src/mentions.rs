@@ -1,0 +1,59 @@
+//! The ids that the rows of one file name. They may be millions, and most come again and again, so
+//! each is kept once, and its uses are small.
+
+use foldhash::HashMap;
+
+use super::{Name, Reference, Span};
+use crate::schema::{Field, Severity};
+
+#[derive(Clone, Default)]
+pub struct Mentions {
+    pub ids: Vec<(&'static Field, Name)>,
+    pub uses: Vec<Mention>,
+    /// The position among the stored records of the file's first.
+    pub first_row: u32,
+    /// The position in `ids` of each, by its field's address. Only needed while the file is read.
+    positions: HashMap<(usize, Name), u32>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Mention {
+    /// A position in [`Mentions::ids`].
+    pub id: u32,
+    pub span: Span,
+    /// Counted from the file's first, or [`Self::NO_ROW`].
+    pub row: u32,
+}
+
+impl Mention {
+    /// For a row that gave no record.
+    pub const NO_ROW: u32 = u32::MAX;
+}
+
+impl Mentions {
+    pub fn add(&mut self, field: &'static Field, id: Name, span: Span, row: u32) {
+        let key = (std::ptr::from_ref(field).addr(), id);
+        let id = *self.positions.entry(key).or_insert_with_key(|(_, id)| {
+            self.ids.push((field, id.clone()));
+            self.ids.len() as u32 - 1
+        });
+        self.uses.push(Mention { id, span, row });
+    }
+
+    #[must_use]
+    pub fn finish(mut self) -> Self {
+        self.ids.shrink_to_fit();
+        self.uses.shrink_to_fit();
+        Self { positions: HashMap::default(), ..self }
+    }
+
+    pub(super) fn reference(&self, used: Mention, owner: Option<u32>) -> Reference {
+        let (field, id) = &self.ids[used.id as usize];
+        Reference {
+            role: field.role.unwrap_or_default(),
+            severity: Some(Severity::Error),
+            owner,
+            ..Reference::new(&field.to, id.clone(), used.span)
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Wording that messages share.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// "1 file", "2 files", "3 statuses".
+pub fn plural(count: usize, noun: &str) -> String {
+    match (count, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{count} {stem}ies"),
+        _ if noun.ends_with("ies") => format!("{count} {noun}"),
+        _ if noun.ends_with(['s', 'x']) => format!("{count} {noun}es"),
+        _ => format!("{count} {noun}s"),
+    }
+}
+
+/// What one of `words` is probably called, in English.
+pub fn singular(words: &str) -> String {
+    let ends = |endings: &[&str]| endings.iter().any(|ending| words.ends_with(ending));
+    let cut = |letters: usize| &words[..words.len() - letters];
+    match words {
+        _ if words.len() < 3 || ends(&["ss", "us", "is", "species", "series"]) => words.into(),
+        _ if ends(&["zombies", "cookies", "movies"]) => cut(1).into(),
+        _ if ends(&["ies"]) => format!("{}y", cut(3)),
+        _ if ends(&["sses", "xes", "ches", "shes", "heroes", "statuses", "bonuses"]) => {
+            cut(2).into()
+        }
+        _ => words.strip_suffix('s').unwrap_or(words).into(),
+    }
+}
+
+/// "a sprite", "an event".
+pub fn a(noun: &str) -> String {
+    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+}
+
+/// "`a`, `b` or `c`".
+pub fn one_of(words: impl IntoIterator<Item = impl Display>) -> String {
+    let mut words: Vec<_> = words.into_iter().map(|word| format!("`{word}`")).collect();
+    match words.pop() {
+        Some(last) if !words.is_empty() => format!("{} or {last}", words.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+/// A modder's text, cut to a length that a message can quote.
+pub fn shown(text: &str) -> Cow<'_, str> {
+    shortened(text, 100)
+}
+
+/// At most so many characters, and then `…` if there were more.
+pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// "12 bytes", "3.4 MB".
+pub fn size(bytes: u64) -> String {
+    match bytes {
+        ..1_000 => plural(bytes as usize, "byte"),
+        1_000..999_950 => format!("{:.1} kB", bytes as f64 / 1e3),
+        999_950..999_950_000 => format!("{:.1} MB", bytes as f64 / 1e6),
+        _ => format!("{:.2} GB", bytes as f64 / 1e9),
+    }
+}

@@ -1,0 +1,61 @@
+//! A game whose grammar is code, and whose schema is a part of the program.
+
+use std::sync::LazyLock;
+
+use modpacker_core::schema::Schema;
+use modpacker_core::syntax::{Document, Syntax};
+use modpacker_core::{Compiled, Context, Game, Logic, Reading, Rule, conclude};
+use modpacker_script::flow::{self, Program};
+use modpacker_script::play::{Runtime, Scripts};
+
+pub(crate) struct BuiltIn {
+    pub schema: &'static LazyLock<Schema>,
+    pub rules: &'static [&'static Rule],
+    pub recognise: fn(path: &str, head: &str) -> u32,
+    pub read: Read,
+    pub mark: fn(&Document, &mut Syntax),
+}
+
+pub(crate) enum Read {
+    Records(fn(&Context) -> Reading),
+    WithScripts(fn(&Context) -> (Reading, Program), &'static dyn Runtime),
+}
+
+impl Game for BuiltIn {
+    fn schema(&self) -> &'static Schema {
+        self.schema
+    }
+
+    fn rules(&self) -> Vec<&'static Rule> {
+        match self.read {
+            Read::Records(_) => self.rules.into(),
+            Read::WithScripts(..) => [flow::rules::ALL, self.rules].concat(),
+        }
+    }
+
+    fn recognise(&self, path: &str, head: &str) -> u32 {
+        (self.recognise)(path, head)
+    }
+
+    fn compile(&self, context: &Context) -> Compiled {
+        let (read, runtime) = match self.read {
+            Read::Records(read) => return conclude(context, read(context), Logic::default),
+            Read::WithScripts(read, runtime) => (read, runtime),
+        };
+
+        let (reading, program) = read(context);
+        conclude(context, reading, || {
+            let mut logic = flow::check(&program, runtime, context);
+            if context.is_for_playing {
+                logic.scripts = Some(Box::new(Scripts { program, runtime }));
+            }
+            logic
+        })
+    }
+
+    fn syntax(&self, document: &Document) -> Syntax {
+        let mut syntax = Syntax::default();
+        (self.mark)(document, &mut syntax);
+        syntax
+    }
+}

@@ -1,0 +1,137 @@
+//! What instructions show and hand out, by the `effect` of their forms.
+
+use modpacker_core::schema::{Effect, Form};
+
+use super::beat::Stop;
+use super::{BeatKind, Machine, Speaker, Value};
+use crate::flow::Expr;
+
+const MAX_STACK: usize = 1000;
+const MAX_QUESTS: usize = 100;
+
+impl Machine<'_> {
+    /// Below 0, `amount` takes away. Without an `id`, it is one of gold or the like.
+    pub(super) fn give(&mut self, kind: &'static str, id: &str, amount: i64) {
+        let (story, had) = (self.story, self.has(kind, id));
+        let mut has = had.saturating_add(amount);
+        // What the hero starts with of health and the like is unknown, so only their change is kept.
+        let is_flag = story.settings.flags.as_deref() == Some(kind);
+        if is_flag {
+            has = has.clamp(0, 1);
+        } else if story.schema.tables.contains_key(kind) {
+            has = has.max(0);
+        }
+        self.inventory.insert((kind, id.into()), has);
+        if !id.is_empty() {
+            self.note_change(id);
+        }
+        let thing = story.describe(kind, id);
+        let verb = if amount < 0 { "loses" } else { "gains" };
+        let text = match amount.unsigned_abs() {
+            _ if amount < 0 && has == had => format!("would lose {thing}, and has none"),
+            1 if story.schema.tables.contains_key(kind) || is_flag => format!("{verb} {thing}"),
+            count => format!("{verb} {count} {thing}"),
+        };
+        self.show(BeatKind::Effect, text);
+    }
+
+    pub(super) fn instruction(
+        &mut self,
+        name: &str,
+        form: &Form,
+        args: &[Expr],
+    ) -> Result<(), Stop> {
+        let values = self.arguments(args)?;
+        let texts: Vec<_> = values.iter().map(Value::to_string).collect();
+        let first = texts.first().cloned();
+        let Some(effect) = form.effect else { return Ok(()) };
+        match effect {
+            Effect::Text => self.say(texts.concat(), self.stage.speaker.clone()),
+            Effect::Speech => {
+                let speaker = self.speaker(values.first());
+                self.say(texts.last().cloned().unwrap_or_default(), speaker);
+            }
+            Effect::Speaker => self.stage.speaker.name = first,
+            Effect::Portrait => self.stage.speaker.portrait = first.filter(|id| id != "None"),
+            Effect::Background => self.stage.speaker.background = first,
+            Effect::Music => self.stage.music = first,
+            Effect::Actor => {
+                if let ([Value::Int(actor @ 0..64), ..], [_, name, picture, ..]) =
+                    (&values[..], &texts[..])
+                {
+                    let speaker = Speaker {
+                        name: Some(name.clone()),
+                        portrait: Some(picture.clone()),
+                        frame: Some(texts.get(3).and_then(|pose| pose.parse().ok()).unwrap_or(0)),
+                        background: None,
+                    };
+                    self.stage.actors.insert(*actor, speaker);
+                    self.stage.selected = Some(*actor);
+                }
+            }
+            Effect::Select => self.stage.selected = first.and_then(|actor| actor.parse().ok()),
+            Effect::Ask => self.ask(),
+            Effect::Push if self.memory.stack.len() == MAX_STACK => {
+                self.show(BeatKind::Remark, format!("the stack holds {MAX_STACK} values already"))
+            }
+            Effect::Push => self.memory.stack.extend(values),
+            Effect::Fight => {
+                if let ([written], [id]) = (args, &texts[..])
+                    && self.is_computed(written)
+                    && self.story.lacks("monsters", id)
+                {
+                    self.remark(
+                        format!("the mod has no monster `{}`", modpacker_core::shown(id)),
+                        true,
+                    );
+                }
+                self.offer_fight(texts)
+            }
+            Effect::AfterFight => self.memory.after_fight = first.map(Into::into),
+            Effect::QuestName => self.memory.quest_name = texts.concat(),
+            Effect::QuestGoal => self.memory.quest_goal = first.map(Into::into),
+            Effect::QuestReward => self.memory.quest_reward = first.map(Into::into),
+            Effect::Quest => self.add_quest(),
+            Effect::Place | Effect::Other => self
+                .show(BeatKind::Effect, format!("{name} {}", texts.join(", ")).trim_end().into()),
+            // Lowering has made other steps of these.
+            Effect::Set | Effect::Compare | Effect::Has => {}
+        }
+        Ok(())
+    }
+
+    fn say(&mut self, text: String, speaker: Speaker) {
+        self.show(BeatKind::Text, text);
+        if let Some(beat) = self.beats.last_mut() {
+            beat.speaker = Some(speaker);
+        }
+    }
+
+    /// `who` is an actor's number, `selected`, `host` or `narrator`.
+    fn speaker(&self, who: Option<&Value>) -> Speaker {
+        let actor = match who {
+            Some(Value::Int(actor)) => Some(*actor),
+            Some(Value::Text(word)) if &**word == "selected" => self.stage.selected,
+            _ => None,
+        };
+        let unseen = |name| Speaker { name, ..Speaker::default() };
+        let speaker = match actor.map(|actor| (actor, self.stage.actors.get(&actor))) {
+            Some((_, Some(speaker))) => speaker.clone(),
+            Some((number, None)) => unseen(Some(format!("Actor {number}"))),
+            None => unseen(who.filter(|who| who.to_string() == "host").map(|_| "You".into())),
+        };
+        Speaker { background: self.stage.speaker.background.clone(), ..speaker }
+    }
+
+    fn add_quest(&mut self) {
+        let memory = &mut self.memory;
+        let name = memory.quest_name.clone();
+        let Some(goal) = memory.quest_goal.clone() else {
+            return self.show(BeatKind::Remark, "this quest has no goal".into());
+        };
+        if memory.quests.len() < MAX_QUESTS {
+            memory.quests.push((name.clone(), goal, memory.quest_reward.clone()));
+        }
+        self.show(BeatKind::Effect, format!("new quest: {name}"));
+    }
+}

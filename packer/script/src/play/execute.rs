@@ -1,0 +1,215 @@
+//! Runs one step: assignments, jumps and calls.
+
+use modpacker_core::{Name, shown};
+
+use super::beat::Stop;
+use super::machine::{Frame, Stage};
+use super::{BeatKind, Machine, Value};
+use crate::flow::{Op, Scope, Target};
+
+const MAX_CALL_DEPTH: usize = 1000;
+
+impl Machine<'_> {
+    pub(super) fn execute_step(&mut self, position: usize) -> Result<(), Stop> {
+        let (story, step) = (self.story, self.story.steps.all[position]);
+        let Some(template) = step.template.as_ref().filter(|_| !matches!(*step.op, Op::Skip))
+        else {
+            return self.execute(&step.op);
+        };
+        let filled_in = story.read_line(&self.text(template)?);
+        self.execute(filled_in.as_ref().unwrap_or(&step.op))
+    }
+
+    pub(super) fn execute(&mut self, op: &Op) -> Result<(), Stop> {
+        match op {
+            Op::Label(..) | Op::Skip => {}
+            Op::Unknown { .. } => {
+                self.show(BeatKind::Remark, "this line is not understood, and is skipped".into())
+            }
+            Op::Set { scope, name, value } => {
+                let (name, value) = (self.text(name)?, self.evaluate(value)?);
+                match scope {
+                    Scope::Local => drop(self.locals.insert(name.into(), value)),
+                    Scope::Global => drop(self.globals.insert(name.into(), value)),
+                    Scope::Shared => self.set_variable(name.into(), value)?,
+                }
+            }
+            Op::Compare(compared) => self.memory.last_result = self.evaluate(compared)?.number(),
+            Op::Give { kind, operands, takes, .. } => {
+                let (id, amount) =
+                    (self.text(&operands[0])?, self.evaluate(&operands[1])?.number());
+                if !takes && self.is_computed(&operands[0]) && self.story.lacks(kind, &id) {
+                    self.remark(
+                        format!("the mod has no {}", shown(&self.story.describe(kind, &id))),
+                        true,
+                    );
+                }
+                self.give(kind, &id, if *takes { amount.saturating_neg() } else { amount });
+            }
+            Op::Do { name, form, args, may_end } => {
+                self.waits += usize::from(*may_end && self.story.runtime.runs_beside_scripts());
+                self.instruction(name, form, args)?
+            }
+            Op::Jump { to, args } => {
+                let args = self.arguments(args)?;
+                self.jump(to, args)?;
+            }
+            Op::Branch { condition, when, to } => {
+                if self.evaluate(condition)?.is_true() == *when {
+                    self.jump(to, Vec::new())?;
+                }
+            }
+            Op::Choice { options, .. } => self.offer_choice(options)?,
+            Op::Random(targets) => {
+                let picked = self.draw(targets.len());
+                self.jump(&targets[picked], Vec::new())?;
+            }
+            Op::Call { to, args, result } => {
+                let args = self.arguments(args)?;
+                let result = result.as_ref().and_then(|name| name.as_text()).map(Name::from);
+                match self.find(to)? {
+                    Some(step) => self.enter(step, args, result)?,
+                    None => self.locals.extend(result.map(|name| (name, Value::Int(0)))),
+                }
+            }
+            Op::Return(values) => {
+                let values = self.arguments(values)?;
+                self.leave(values)?;
+            }
+            Op::End => (self.next, self.frames) = (None, Vec::new()),
+            Op::RunOn => {
+                self.next = self.next.filter(|&next| next < self.story.steps.len());
+                if self.next.is_some() {
+                    self.show(
+                        BeatKind::Remark,
+                        "nothing ends this, so it continues into the one below".into(),
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The step that `to` leads to. `None`, with a remark, if the game carries on without it.
+    pub(super) fn find(&mut self, to: &Target) -> Result<Option<usize>, Stop> {
+        let steps = &self.story.steps;
+        let own = steps.owner(self.current);
+        let (script, label) = match to {
+            Target::Step(position) => return Ok(Some(steps.first(own) + *position as usize)),
+            Target::Script(id) => (Some(id), None),
+            Target::Label { script, label } => (script.as_ref(), Some(label)),
+        };
+        let script = match script {
+            Some(written) => {
+                let id = self.text(written)?;
+                let Some(script) = self.script(&id, self.is_computed(written)) else {
+                    return Ok(None);
+                };
+                script
+            }
+            None => own,
+        };
+        let Some(label) = label else { return Ok(Some(steps.first(script))) };
+        let name = self.text(label)?;
+        let found = steps.label(script, &name);
+        if found.is_none() {
+            let missing = format!("there is no label `{}` here", shown(&name));
+            if !self.story.runtime.skips_failed_jumps() {
+                return Err(Stop::Fault(missing));
+            }
+            self.remark(format!("{missing}, so the next line runs"), self.is_computed(label));
+        }
+        Ok(found)
+    }
+
+    /// One that the mod lacks may be the game's own, or a dependency's.
+    pub(super) fn script(&mut self, id: &str, is_computed: bool) -> Option<usize> {
+        let (story, script) = (self.story, self.story.steps.script(id));
+        if script.is_none() {
+            let noun = story.schema.noun(&story.settings.table);
+            self.remark(
+                format!("the mod has no {noun} `{}`, so that is not played", shown(id)),
+                is_computed,
+            );
+        }
+        script
+    }
+
+    fn jump(&mut self, to: &Target, args: Vec<Value>) -> Result<(), Stop> {
+        let starts_script = matches!(to, Target::Script(_));
+        match self.find(to)? {
+            Some(step) if starts_script => self.start(step, args),
+            Some(step) => self.next = Some(step),
+            None if starts_script && !self.story.runtime.has_locals() => self.next = None,
+            None if starts_script => return self.leave(Vec::new()),
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Goes on at the top of a script, which has locals, or else a stage, of its own.
+    pub(super) fn start(&mut self, step: usize, args: Vec<Value>) {
+        self.next = Some(step);
+        if self.story.runtime.has_locals() {
+            self.locals = self.story.runtime.name_arguments(args).into_iter().collect();
+        } else {
+            self.stage = Stage::default();
+        }
+    }
+
+    pub(super) fn enter(
+        &mut self,
+        step: usize,
+        args: Vec<Value>,
+        result: Option<Name>,
+    ) -> Result<(), Stop> {
+        if self.frames.len() == MAX_CALL_DEPTH {
+            return Err(Stop::Limit(format!(
+                "stopped at the limit of {MAX_CALL_DEPTH} calls within one another"
+            )));
+        }
+        let locals = std::mem::take(&mut self.locals);
+        self.frames.push(Frame { back_to: self.current + 1, locals, result });
+        if !self.story.runtime.has_locals() {
+            self.next = Some(step);
+            return self.hand_over(args);
+        }
+        self.start(step, args);
+        Ok(())
+    }
+
+    /// In a game without locals, arguments and results travel in variables.
+    fn hand_over(&mut self, values: Vec<Value>) -> Result<(), Stop> {
+        for (name, value) in self.story.runtime.name_arguments(values) {
+            self.set_variable(name, value)?;
+        }
+        Ok(())
+    }
+
+    fn leave(&mut self, values: Vec<Value>) -> Result<(), Stop> {
+        let Some(Frame { back_to, locals, result }) = self.frames.pop() else {
+            if self.story.runtime.skips_failed_jumps() {
+                let remark = "there is nothing to return to, so the next line runs";
+                self.show(BeatKind::Remark, remark.into());
+            } else {
+                self.next = None;
+            }
+            return Ok(());
+        };
+
+        (self.next, self.locals) = (Some(back_to), locals);
+        if !self.story.runtime.has_locals() && !values.is_empty() {
+            return self.hand_over(values);
+        }
+        if let Some(name) = result {
+            if values.is_empty() {
+                self.show(
+                    BeatKind::Remark,
+                    format!("this gives no result for `{name}`, which counts as 0"),
+                );
+            }
+            self.locals.insert(name, values.into_iter().next().unwrap_or(Value::Int(0)));
+        }
+        Ok(())
+    }
+}

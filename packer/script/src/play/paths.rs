@@ -1,0 +1,86 @@
+//! Tries every answer at every prompt, and lists the endings.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use foldhash::HashSet;
+use modpacker_core::Span;
+
+use super::{End, Machine};
+
+const MAX_PROMPTS: usize = 2000;
+/// A loop that changes the state each time round is followed this often.
+const MAX_ROUNDS: usize = 2;
+
+pub struct Path {
+    /// What `--choose` takes to play it, and the same answers in words.
+    pub answers: Vec<String>,
+    pub texts: Vec<String>,
+    pub end: End,
+    pub at: Span,
+    /// What the hero has gained, and below 0 lost.
+    pub changes: BTreeMap<String, i64>,
+}
+
+#[derive(Default)]
+pub struct Paths {
+    /// The shortest first.
+    pub paths: Vec<Path>,
+    /// How many ways were not followed, because they lead back to an earlier prompt.
+    pub loops: usize,
+    /// The number of prompts at which the search gave up, if it did.
+    pub limit: Option<usize>,
+}
+
+/// An answer, its text, and the step and the state in which it was given.
+type Taken = (String, String, usize, u64);
+
+pub fn all_paths(start: Machine) -> Paths {
+    let (before, mut found) = (start.possessions(), Paths::default());
+    let mut pending: VecDeque<(Machine, Vec<Taken>)> = VecDeque::from([(start, Vec::new())]);
+    let (mut tried, mut endings) = (0, HashSet::default());
+    while let Some((mut machine, taken)) = pending.pop_front() {
+        let (end, state) = (machine.run().1, machine.fingerprint());
+        // What is offered after the end leads on, so that only a new ending is worth a line.
+        let is_repeat = machine.prompt().is_some() && !endings.insert(state);
+        if end != End::Waiting && !is_repeat {
+            let mut changes = machine.possessions();
+            before
+                .iter()
+                .for_each(|(thing, had)| *changes.entry(thing.clone()).or_default() -= had);
+            changes.retain(|_, change| *change != 0);
+            let (answers, texts) = taken.iter().map(|it| (it.0.clone(), it.1.clone())).unzip();
+            let at = machine.story.steps.all[machine.last_written].at;
+            found.paths.push(Path { answers, texts, end, at, changes });
+        }
+        let Some(prompt) = machine.prompt() else { continue };
+        let rounds = taken.iter().filter(|it| it.2 == machine.current);
+        if rounds.clone().count() >= MAX_ROUNDS
+            || rounds.clone().any(|it| it.3 == state)
+            || is_repeat && prompt.is_optional
+        {
+            found.loops += 1;
+            continue;
+        }
+        let open = (1..).zip(&prompt.options).filter(|(_, option)| option.closed_by.is_none());
+        let mut answers: Vec<_> =
+            open.map(|(number, it): (usize, _)| (number.to_string(), it.text.clone())).collect();
+        if prompt.options.is_empty() {
+            answers = ["yes", "no"].map(|word| (word.into(), word.into())).into();
+        }
+        for (answer, text) in answers {
+            tried += 1;
+            if tried > MAX_PROMPTS {
+                found.limit = Some(MAX_PROMPTS);
+                break;
+            }
+            let mut next = machine.clone();
+            if next.answer(&answer).is_ok() {
+                pending.push_back((
+                    next,
+                    [&taken[..], &[(answer, text, machine.current, state)]].concat(),
+                ));
+            }
+        }
+    }
+    found
+}

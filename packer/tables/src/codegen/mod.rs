@@ -1,0 +1,242 @@
+//! Rust types for a game file's tables, and the function that loads them.
+
+mod text;
+
+use modpacker_core::schema::{ByName, Field, FieldSet, Schema, Table, Type};
+
+use self::text::{Names, doc, literal};
+use super::shape::{is_always_there, shape};
+
+/// What the code itself names, and what a table's struct should not hide.
+const TAKEN: &str = "Tables Option Result String Vec Box Default Some None Ok Err Clone Copy Debug";
+/// rustfmt would wrap a longer line.
+const WIDTH: usize = 100;
+const SERDE: &str = "modpacker_format::generated::serde";
+
+struct TableNames {
+    field: String,
+    record: String,
+    id: String,
+}
+
+struct Generator<'a> {
+    schema: &'a Schema,
+    tables: ByName<TableNames>,
+    types: Names,
+    items: Vec<String>,
+}
+
+pub fn codegen(schema: &Schema) -> String {
+    let (mut types, mut fields) = (Names::without(TAKEN), Names::default());
+    let mut tables = ByName::default();
+    for (name, table) in &schema.tables {
+        let record = types.camel(&table.noun);
+        tables.insert(
+            name.clone(),
+            TableNames { field: fields.snake(name), record, id: String::new() },
+        );
+    }
+    for names in tables.values_mut() {
+        names.id = types.camel(&format!("{} id", names.record));
+    }
+    let mut generator = Generator { schema, tables, types, items: Vec::new() };
+    generator.all_tables();
+    for (name, table) in &schema.tables {
+        generator.table(name, table);
+    }
+    generator.items.join("\n")
+}
+
+fn doc_line(indent: &str, text: &str) -> String {
+    let line = doc(text);
+    if line.is_empty() { line } else { format!("{indent}/// {line}\n") }
+}
+
+fn derive(traits: &str) -> String {
+    format!("#[derive({traits})]\n#[allow(dead_code)]\n")
+}
+
+/// For a type that is read from a pack.
+fn attributes(traits: &str) -> String {
+    format!(
+        "#[derive({traits}, {SERDE}::Deserialize)]\n#[serde(crate = \"{SERDE}\")]\n#[allow(dead_code, clippy::upper_case_acronyms)]\n"
+    )
+}
+
+fn rename(ours: &str, written: &str) -> String {
+    if ours == written {
+        String::new()
+    } else {
+        format!("    #[serde(rename = {})]\n", literal(written))
+    }
+}
+
+impl Generator<'_> {
+    fn push(&mut self, about: &str, code: String) {
+        let is_long = |line: &str| {
+            !line.trim_start().starts_with("///")
+                && line.len() > if line.contains("#[serde(r") { 70 } else { WIDTH }
+        };
+        let skip = if code.lines().any(is_long) && !code.starts_with("#[rustfmt") {
+            "#[rustfmt::skip]\n"
+        } else {
+            ""
+        };
+        self.items.push(format!("{}{skip}{code}\n", doc_line("", about)));
+    }
+
+    fn all_tables(&mut self) {
+        let (mut fields, mut loads) = (String::new(), String::new());
+        for ((name, table), TableNames { field, record, id }) in
+            self.schema.tables.iter().zip(self.tables.values())
+        {
+            fields += &doc_line("    ", &table.doc);
+            fields += &format!("    pub {field}: std::collections::BTreeMap<{id}, {record}>,\n");
+            let shape = serde_json::to_string(&shape(table)).unwrap_or_default();
+            loads += &format!(
+                "        loader.table(&mut tables.{field}, {}, {id}, {});\n",
+                literal(name),
+                literal(&shape)
+            );
+        }
+        let body = if fields.is_empty() { "{}".into() } else { format!("{{\n{fields}}}") };
+        let about = format!("Every table of {}.", self.schema.settings.title);
+        let traits = derive("Clone, Debug, Default, PartialEq");
+        self.push(&about, format!("{traits}pub struct Tables {body}"));
+        let mutable = if loads.is_empty() { "" } else { "mut " };
+        self.items.push(format!(
+            "#[rustfmt::skip]\n#[allow(dead_code)]\nimpl Tables {{\n    \
+             /// Reads them all. It fails if a pack was built from a game file that does not fit these types.\n    \
+             pub fn load(packs: &modpacker_format::Layers) -> Result<Self, modpacker_format::Error> {{\n        \
+             let {mutable}tables = Self::default();\n        \
+             let {mutable}loader = modpacker_format::generated::Loader::new(packs);\n\
+             {loads}        loader.load()?;\n        Ok(tables)\n    }}\n}}\n"
+        ));
+    }
+
+    fn table(&mut self, name: &str, table: &Table) {
+        let (record, id) = (self.tables[name].record.clone(), self.tables[name].id.clone());
+        let id_fields = table.source.as_ref().map_or(&[][..], |source| &source.id);
+        let (inner, copy) = match id_fields {
+            [] => ("modpacker_format::generated::RowId", ""),
+            _ if self.is_numbered(name, 0) => ("i64", "Copy, "),
+            _ => ("String", ""),
+        };
+        let traits = attributes(&format!("Clone, {copy}Debug, PartialEq, Eq"));
+        let code =
+            format!("#[derive(PartialOrd, Ord, Hash)]\n{traits}pub struct {id}(pub {inner});");
+        // rustfmt would join the two lists of traits, and then wrap them.
+        self.push(&format!("The id of a record in `{name}`."), format!("#[rustfmt::skip]\n{code}"));
+        let is_plain_id = |field: &Field| matches!(field.ty, Type::Int | Type::Text | Type::File);
+        let own_id = table
+            .id_field()
+            .filter(|field| is_plain_id(field))
+            .map(|_| (id_fields[0], id.as_str()));
+        let about =
+            if table.doc.is_empty() { format!("A record in `{name}`.") } else { table.doc.clone() };
+        self.record(&record, &about, &table.fields, own_id);
+    }
+
+    /// Whether the ids of `table` are all whole numbers. Those of numbered rows may be keys too.
+    fn is_numbered(&self, table: &str, depth: usize) -> bool {
+        const DEEPEST: usize = 8;
+        self.schema.tables[table].id_field().is_some_and(|field| match (field.ty, &field.to[..]) {
+            (Type::Ref, [to]) => {
+                depth < DEEPEST && has_number_words(field) && self.is_numbered(to, depth + 1)
+            }
+            (ty, _) => ty == Type::Int,
+        })
+    }
+
+    /// `own_id` is the position and the type of the field that is the record's id.
+    fn record(
+        &mut self,
+        name: &str,
+        about: &str,
+        fields: &FieldSet,
+        own_id: Option<(usize, &str)>,
+    ) {
+        let (mut names, mut lines, first_nested) =
+            (Names::default(), String::new(), self.items.len());
+        for (position, (written, field)) in fields.iter().enumerate() {
+            let one = match own_id.filter(|(at, _)| *at == position) {
+                Some((_, id)) => id.into(),
+                None => self.type_of(&format!("{name} {written}"), field),
+            };
+            let ty = match (field.list, is_always_there(field)) {
+                (true, true) => format!("Vec<{one}>"),
+                (true, false) => format!("Option<Vec<{one}>>"),
+                (false, true) => one,
+                (false, false) => format!("Option<{one}>"),
+            };
+            let ours = names.snake(written);
+            lines += &format!(
+                "{}{}    pub {ours}: {ty},\n",
+                doc_line("    ", &field.doc),
+                rename(&ours, written)
+            );
+        }
+        self.push(
+            about,
+            format!("{}pub struct {name} {{\n{lines}}}", attributes("Clone, Debug, PartialEq")),
+        );
+        self.items[first_nested..].rotate_right(1);
+    }
+
+    /// A choice or a group gets a type of its own, which is called after `name`.
+    fn type_of(&mut self, name: &str, field: &Field) -> String {
+        match field.ty {
+            Type::Int => "i64".into(),
+            Type::Number => "f64".into(),
+            Type::Bool => "bool".into(),
+            Type::Text | Type::File => "String".into(),
+            Type::Range => "modpacker_format::generated::Range".into(),
+            Type::Data => "modpacker_format::Value".into(),
+            Type::Ref => self.reference(field),
+            Type::Choice => self.choice(name, field),
+            Type::Group => {
+                let name = self.types.camel(name);
+                self.record(&name, &field.doc, &field.fields, None);
+                name
+            }
+        }
+    }
+
+    fn reference(&self, field: &Field) -> String {
+        let is_by_row = |table: &str| {
+            self.schema.tables[table].source.as_ref().is_some_and(|it| it.id.is_empty())
+        };
+        let are_numbers =
+            has_number_words(field) && field.to.iter().all(|to| self.is_numbered(to, 0));
+        match &field.to[..] {
+            [to] if !field.names_numbers || are_numbers || is_by_row(to) => {
+                self.tables[to].id.clone()
+            }
+            _ if !field.names_numbers => "String".into(),
+            _ if are_numbers => "i64".into(),
+            _ => "modpacker_format::generated::RowId".into(),
+        }
+    }
+
+    fn choice(&mut self, name: &str, field: &Field) -> String {
+        let (name, mut names) = (self.types.camel(name), Names::default());
+        let mut seen = std::collections::HashSet::new();
+        let variants = field.values.iter().filter(|word| seen.insert(*word)).map(|word| {
+            let ours = names.camel(word);
+            format!("{}    {ours},\n", rename(&ours, word))
+        });
+        let traits = attributes("Clone, Copy, Debug, PartialEq, Eq");
+        let allow = "#[allow(clippy::enum_variant_names)]";
+        let code = format!(
+            "#[rustfmt::skip]\n#[derive(PartialOrd, Ord, Hash)]\n{traits}{allow}\npub enum {name} {{\n{}}}",
+            String::from_iter(variants)
+        );
+        self.push(&field.doc, code);
+        name
+    }
+}
+
+/// Whether the words that a ref takes besides ids are numbers too.
+fn has_number_words(field: &Field) -> bool {
+    field.values.iter().all(|word| word.parse::<i64>().is_ok())
+}

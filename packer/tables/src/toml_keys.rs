@@ -1,0 +1,76 @@
+//! TOML may spell one key several times, as in `[fly]`, `[fly.wings]` and `fly.hp = 1`. Its tree
+//! has only one of those places, and a rename needs them all.
+
+use std::collections::HashMap;
+
+use modpacker_core::{Piece, Span};
+use toml_parser::Source;
+use toml_parser::parser::{Event, EventKind, parse_document};
+
+/// A record's id stands at the top of a file, or under its table's name.
+const MAX_DEPTH: usize = 2;
+
+/// For each place of a key that is spelt several times, its other places.
+#[derive(Default)]
+pub(super) struct RepeatedKeys {
+    groups: Vec<Vec<Span>>,
+    group_of: HashMap<Span, usize>,
+}
+
+impl RepeatedKeys {
+    /// `piece` is a whole file of valid TOML.
+    pub(super) fn of(piece: Piece) -> Self {
+        let mut repeated = Self::default();
+        for spans in places_by_path(piece).into_values().filter(|spans| spans.len() > 1) {
+            repeated.group_of.extend(spans.iter().map(|span| (*span, repeated.groups.len())));
+            repeated.groups.push(spans);
+        }
+        repeated
+    }
+
+    pub(super) fn others(&self, key: Span) -> impl Iterator<Item = Span> {
+        let group = self.group_of.get(&key).map_or(&[][..], |group| &self.groups[*group]);
+        group.iter().copied().filter(move |span| *span != key)
+    }
+}
+
+fn places_by_path(piece: Piece) -> HashMap<Vec<String>, Vec<Span>> {
+    let source = Source::new(piece.text);
+    let mut events: Vec<Event> = Vec::new();
+    parse_document(&source.lex().into_vec(), &mut events, &mut ());
+
+    let mut places: HashMap<_, Vec<_>> = HashMap::new();
+    let mut path: Vec<String> = Vec::new();
+    // The length of the path at the header, and at each inline table that is open.
+    let mut bases = vec![0];
+    let mut is_dotted = false;
+    for event in events {
+        match event.kind() {
+            EventKind::StdTableOpen | EventKind::ArrayTableOpen => bases = vec![0],
+            EventKind::StdTableClose | EventKind::ArrayTableClose => bases = vec![path.len()],
+            EventKind::InlineTableOpen => bases.push(path.len()),
+            EventKind::InlineTableClose => path.truncate(bases.pop().unwrap_or(0)),
+            EventKind::KeySep => is_dotted = true,
+            EventKind::SimpleKey => {
+                if !std::mem::take(&mut is_dotted) {
+                    path.truncate(bases.last().copied().unwrap_or(0));
+                }
+                let Some(raw) = source.get(event) else { continue };
+                let mut key = String::new();
+                raw.decode_key(&mut key, &mut ());
+                path.push(key);
+
+                if path.len() <= MAX_DEPTH {
+                    let quote = usize::from(event.encoding().is_some());
+                    let range = event.span().start() + quote..event.span().end() - quote;
+                    places
+                        .entry(path.clone())
+                        .or_default()
+                        .push(piece.part(&piece.text[range]).span);
+                }
+            }
+            _ => {}
+        }
+    }
+    places
+}

@@ -1,6 +1,6 @@
 //! Planet Centauri: what the case notation cannot express.
 
-use modpacker_core::schema::{Field, FieldSet, Type};
+use modpacker_core::schema::{Field, FieldSet, TypeName};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Map, Value, json};
@@ -30,13 +30,13 @@ fn the_zip_holds_the_example_unchanged() {
 
 /// A value that `field` takes, with only what it requires.
 fn sound(field: &Field) -> Value {
-    let item = match field.ty {
-        Type::Group => required(&field.fields).into(),
-        Type::Ref if field.to == ["effects"] => "haste".into(),
-        Type::Ref | Type::Text => "pc_thing".into(),
+    let item = match field.type_name() {
+        TypeName::Group => required(field.fields()).into(),
+        TypeName::Ref if field.to() == ["effects"] => "haste".into(),
+        TypeName::Ref | TypeName::Text => "pc_thing".into(),
         _ => 1.into(),
     };
-    if field.list { json!([item]) } else { item }
+    if field.is_list() { json!([item]) } else { item }
 }
 
 fn required(fields: &FieldSet) -> Map<String, Value> {
@@ -48,14 +48,15 @@ fn required(fields: &FieldSet) -> Map<String, Value> {
 fn faulty(fields: &FieldSet) -> Vec<(Value, &'static str)> {
     let mut objects = Vec::new();
     for (name, field) in fields {
-        let wrong = if field.ty == Type::Bool { json!(2) } else { json!(true) };
+        let wrong = if field.type_name() == TypeName::Bool { json!(2) } else { json!(true) };
         let mut values = vec![(wrong, "wrong-type")];
-        let outside = [field.min.map(|min| min - 1.0), field.max.map(|max| max + 1.0)];
+        let outside =
+            [field.limits().min.map(|min| min - 1.0), field.limits().max.map(|max| max + 1.0)];
         values.extend(outside.into_iter().flatten().map(|it| (it.into(), "out-of-range")));
-        values.extend(faulty(&field.fields));
+        values.extend(faulty(field.fields()));
         for (value, rule) in values {
             let mut object = required(fields);
-            object.insert(name.clone(), if field.list { json!([value]) } else { value });
+            object.insert(name.clone(), if field.is_list() { json!([value]) } else { value });
             objects.push((object.into(), rule));
         }
     }

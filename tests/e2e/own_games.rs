@@ -22,7 +22,7 @@ pub(crate) fn pond(frogs: usize) -> Sandbox {
 }
 
 #[test]
-fn small_and_large_tables_read_alike_and_only_small_ones_are_listed() {
+fn small_and_large_tables_read_alike() {
     #[derive(serde::Deserialize)]
     struct Frog {
         hp: Option<f32>,
@@ -37,11 +37,7 @@ fn small_and_large_tables_read_alike_and_only_small_ones_are_listed() {
         assert_eq!(pack.game_file().unwrap().as_deref(), Some(GAME));
         assert_eq!(Vec::from_iter(pack.paths().map(|it| it.as_str())), ["art/a.png", "frogs.csv"]);
 
-        let listed = if count > 64 { 0 } else { count };
-        assert_eq!(
-            (pack.ids("frogs").count(), manifest.large_tables.is_empty()),
-            (listed, listed > 0)
-        );
+        assert_eq!(manifest.large_tables.is_empty(), count <= 64);
         assert_eq!(
             (Vec::from_iter(pack.tables()), pack.count("frogs")),
             (vec!["frogs"], Some(count as u64))
@@ -51,7 +47,8 @@ fn small_and_large_tables_read_alike_and_only_small_ones_are_listed() {
             pack.read_ids("frogs").unwrap(),
             Vec::from_iter(all.iter().map(|it| it.0.clone()))
         );
-        assert_eq!(all.len(), count);
+        assert!(pack.ids("frogs").eq(all.iter().map(|(id, _)| id)));
+        assert_eq!((all.len(), pack.ids("toads").count()), (count, 0));
         for (id, record) in &all {
             assert_eq!(&pack.record::<Value>("frogs", id).unwrap(), record);
         }
@@ -67,6 +64,29 @@ fn small_and_large_tables_read_alike_and_only_small_ones_are_listed() {
         sandbox.run("inspect out/Pond.pack frogs f20").exits(0).says("Frog 20");
         let shown = |path| sandbox.run(&format!("inspect {path} --format json")).exits(0).json();
         assert_eq!(shown("out/Pond.pack"), shown("Pond"));
+    }
+}
+
+#[test]
+fn one_record_and_a_whole_table_both_fill_a_map_whose_keys_are_numbers() {
+    #[derive(Debug, PartialEq, serde::Deserialize)]
+    struct Level {
+        gold: std::collections::BTreeMap<u32, f32>,
+    }
+    for count in [64, 65] {
+        let sandbox = Sandbox::new();
+        let levels = vec![json!({"gold": {"10": 5, "2": 0.5}}); count];
+        sandbox.write("Pond/levels.json", json!(levels).to_string());
+        sandbox.write(
+            "Pond/game.toml",
+            "[tables.levels]\nfiles = '*.json'\nfields.gold.type = 'data'",
+        );
+        sandbox.run("pack Pond --out out").exits(0);
+
+        let mut pack = Pack::open(sandbox.path("out/Pond.pack")).unwrap();
+        let first = Level { gold: [(2, 0.5), (10, 5.0)].into() };
+        assert_eq!(pack.record::<Level>("levels", "1").unwrap(), first);
+        assert_eq!(pack.records::<Level>("levels").unwrap()[0].1, first);
     }
 }
 

@@ -85,12 +85,21 @@ fn a_rule_that_is_newer_than_the_baseline_gives_notes() {
         sandbox.run("check Fen --format json").findings()
     };
     assert_eq!(findings("a"), ["modpacker.toml:1 note[unmatched-pattern]"]);
+    for (baseline, severity) in [
+        (r#"{"format": 1, "rules": 1}"#, "warning"),
+        (r#"{"format": 2, "rules": ["unmatched-pattern"]}"#, "warning"),
+        (r#"{"format": 2, "rules": ["unknown-id"]}"#, "note"),
+    ] {
+        sandbox.write("Fen/modpacker.baseline.json", baseline);
+        assert_eq!(findings("a"), [format!("modpacker.toml:1 {severity}[unmatched-pattern]")]);
+    }
+
     sandbox.run("check Fen --write-baseline").exits(0);
     assert_eq!(findings("b"), ["modpacker.toml:1 warning[unmatched-pattern]"]);
 }
 
 #[test]
-fn a_baseline_without_a_list_of_rules_still_excuses_the_warnings_that_are_placed_otherwise() {
+fn a_baseline_without_a_list_of_rules_still_passes_the_warnings_that_are_placed_otherwise() {
     let sandbox = crate::queries::world_with(
         "#include story\\clock.txt\n#include story\\clock.txt\nCOMPARE #<a\r; b",
     );
@@ -103,7 +112,7 @@ fn a_baseline_without_a_list_of_rules_still_excuses_the_warnings_that_are_placed
         {"path": "story/clock.txt", "rule": "repeated-scene-label", "line": "@onTime", "at": "onTime"},
         {"path": "story/basics.txt", "rule": "bad-quest-code", "line": "COMPARE #<a", "at": "#<a"}]}"##;
     sandbox.write("Teacup/modpacker.baseline.json", baseline);
-    sandbox.run("check Teacup --deny-warnings").exits(0).says("2 warnings in the baseline");
+    sandbox.run("check Teacup --deny-warnings").exits(0).says("1 warning in the baseline");
 }
 
 #[test]

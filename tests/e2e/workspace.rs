@@ -223,7 +223,7 @@ modpacker_core::declare_rules! { pub(crate),
 }
 
 impl Game for Pedant {
-    fn schema(&self) -> &'static Schema {
+    fn schema(&self) -> &Schema {
         static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
             Schema::load("pedant", &[("game", "title = 'Pedant'\nversion = 1")], "").unwrap()
         });
@@ -243,7 +243,7 @@ impl Game for Pedant {
         Compiled { findings: findings.collect(), ..Compiled::default() }
     }
 
-    fn syntax(&self, _: &Document) -> Syntax {
+    fn syntax<'s>(&'s self, _: &Document<'_, 's>) -> Syntax<'s> {
         Syntax::default()
     }
 }

@@ -108,7 +108,7 @@ impl Analysis {
 
     /// What the words are in `text`, which is the file's own or a later one. Those outside `wanted`
     /// may be left out.
-    pub fn syntax(&self, file: FileId, text: &str, wanted: Range<usize>) -> Syntax {
+    pub fn syntax(&self, file: FileId, text: &str, wanted: Range<usize>) -> Syntax<'_> {
         let Shipped { path, read_as, .. } = self.file(file);
         let Some(game) = &self.summary.game else { return Syntax::default() };
         if read_as.is_none() {
@@ -116,8 +116,9 @@ impl Analysis {
         }
 
         let starts_in = self.model.starts_in.get(&file).copied();
+        let tables = self.model.tables.get(&file).map_or(&[][..], Vec::as_slice);
         let text = Piece::new(file, text);
-        game.syntax(&Document { text, path, starts_in, schema: game.schema(), wanted })
+        game.syntax(&Document { text, path, starts_in, tables, schema: game.schema(), wanted })
     }
 
     pub fn place(&self, span: Span) -> Place {

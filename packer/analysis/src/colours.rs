@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use modpacker_core::FileId;
 use modpacker_core::index::{COOKIES, FILES, LABELS, VARIABLES};
-use modpacker_core::schema::{Grammar, Role, Type};
+use modpacker_core::schema::{Grammar, Role, TypeName};
 use modpacker_core::syntax::Meaning;
 
 use crate::Analysis;
@@ -134,12 +134,14 @@ fn of_token(meaning: &Meaning, written: &str) -> Option<Colour> {
             None if is_number => Colour::Number,
             None => return words.names.map(|kind| of_name(kind, Role::Reads)),
         },
-        Meaning::Value(key) => match key.field.ty {
-            Type::Text if key.field.grammar != Some(Grammar::Value) || !is_number => Colour::Text,
-            Type::File => Colour::Path,
-            Type::Ref if !key.field.values.iter().any(|word| word == written) => Colour::Id,
+        Meaning::Value(key) => match key.field.type_name() {
+            TypeName::Text if key.field.grammar != Some(Grammar::Value) || !is_number => {
+                Colour::Text
+            }
+            TypeName::File => Colour::Path,
+            TypeName::Ref if !key.field.values().iter().any(|word| word == written) => Colour::Id,
             _ if is_number => Colour::Number,
-            Type::Data | Type::Group => return None,
+            TypeName::Data | TypeName::Group => return None,
             _ => Colour::Choice,
         },
         Meaning::Name(kind) => of_name(kind, Role::Mentions),

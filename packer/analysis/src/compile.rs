@@ -23,6 +23,9 @@ pub(crate) struct Model {
     pub scripts: Option<Box<Scripts>>,
     pub dead: Vec<Span>,
     pub starts_in: BTreeMap<FileId, &'static str>,
+    /// The tables of a game file that are read from each file.
+    pub tables: BTreeMap<FileId, Vec<&'static str>>,
+    pub unchecked: Vec<Span>,
     /// By position among the files.
     pub sources: Vec<Option<Arc<Source>>>,
 }
@@ -85,6 +88,8 @@ pub(crate) fn compile(
         version: compiled.version.map(|(version, at)| (version, place(at))),
         zip_without_folder: compiled.zip_without_folder,
     };
+    let of_tables = folder.files().filter(|(_, entry)| !entry.tables.is_empty());
+    let tables = of_tables.map(|(file, entry)| (file, entry.tables.clone())).collect();
     let sources = folder.into_sources();
     loader.finish()?;
     Ok((
@@ -96,6 +101,8 @@ pub(crate) fn compile(
             scripts: compiled.scripts,
             dead: compiled.dead,
             starts_in: compiled.starts_in,
+            tables,
+            unchecked: compiled.unchecked,
             sources,
         },
     ))

@@ -1,6 +1,7 @@
 //! Reads what a mod builds on, its `depends` and `--base`, for their ids. Their faults are their own.
 
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -297,15 +298,15 @@ fn add_pack(
     game: &dyn Game,
     neighbours: &mut Neighbours,
 ) -> Result<(), modpacker_format::Error> {
-    let tables = &game.schema().tables;
+    let (tables, mut named) = (&game.schema().tables, BTreeSet::new());
+    tables.values().for_each(|table| add_targets(&table.fields, &mut named));
+
     for name in Vec::from_iter(pack.tables().map(String::from)) {
         // A game file's tables may be large, and little of them is looked at.
         let of_game_file = tables.get(&name).filter(|table| table.source.is_some());
         let records = match of_game_file {
             Some(table) if table.fields.values().all(|field| !field.unique) => {
-                let is_numbered = table.source.as_ref().is_some_and(|source| source.id.is_empty());
-                let is_needed =
-                    is_numbered || tables.values().any(|it| refers_to(&it.fields, &name));
+                let is_needed = table.id_positions().is_empty() || named.contains(table.name);
                 let ids = if is_needed { pack.read_ids(&name)? } else { Vec::new() };
                 ids.into_iter().map(|id| (id, Value::Null)).collect()
             }
@@ -321,8 +322,12 @@ fn add_pack(
     Ok(())
 }
 
-fn refers_to(fields: &modpacker_core::schema::FieldSet, table: &str) -> bool {
-    fields.values().any(|it| it.to.iter().any(|to| to == table) || refers_to(&it.fields, table))
+/// Adds the tables that `fields` refer to.
+fn add_targets(fields: &modpacker_core::schema::FieldSet, tables: &mut BTreeSet<&str>) {
+    for field in fields.values() {
+        tables.extend(field.to().iter().map(String::as_str));
+        add_targets(field.fields(), tables);
+    }
 }
 
 /// The records of a game file may name the files of what their mod builds on.

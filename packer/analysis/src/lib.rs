@@ -34,6 +34,7 @@ mod nested;
 mod outline;
 mod picture;
 mod place;
+mod possible_uses;
 mod probe;
 mod purpose;
 mod recognise;
@@ -52,7 +53,6 @@ pub mod workshop;
 mod workspace;
 
 pub use analysis::Analysis;
-pub use baseline::baseline_json;
 pub use checked::Checked;
 pub use colours::Colour;
 pub use config::NamedGame;

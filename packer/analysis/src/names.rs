@@ -23,7 +23,7 @@ pub struct Named<'a> {
 /// One thing that names may mean.
 #[derive(Clone, Copy)]
 pub struct Symbol<'a> {
-    pub kind: Kind,
+    pub kind: Kind<'a>,
     pub id: &'a str,
 }
 

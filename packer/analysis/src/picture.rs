@@ -34,7 +34,7 @@ impl Analysis {
         let whole = record.get(field);
         let value =
             whole.as_ref().and_then(|whole| part.map_or(Some(whole), |part| whole.get(part)));
-        let wanted = &table.fields[field].to;
+        let wanted = table.fields[field].to();
         let of_file = || Picture::of(self.summary.file(value?.as_str()?)?);
         let of_record = || {
             let named = self.links(position).filter_map(|link| match link {
@@ -58,7 +58,7 @@ impl Analysis {
         let vocabularies = self.summary.schema()?.vocabularies.values();
         let forms = vocabularies.flat_map(|it| it.forms.values());
         let fields = forms.filter(|it| it.effect == Some(effect)).flat_map(|it| it.fields.values());
-        let records = fields.flat_map(|it| &it.to).filter_map(|table| self.find(table, name));
+        let records = fields.flat_map(|it| it.to()).filter_map(|table| self.find(table, name));
         let of_record = records.flat_map(|record| self.links(record)).find_map(|link| match link {
             Link::File(file) => Some(self.file(file)),
             Link::Record(_) => None,

@@ -118,52 +118,6 @@ modpacker_core::declare_rules! { pub,
     LOWER_VERSION = Warning "lower-version";
 }
 
-/// The warnings that each release has added since there were baselines, oldest first. A baseline
-/// states how many of these lists its writer knew. It cannot hold the findings of a later one.
-pub(crate) const ADDED_WARNINGS: &[&[&str]] = &[
-    &[
-        "bare-scene-number",
-        "cloud-placeholder",
-        "conflict-markers",
-        "game-and-offer",
-        "heals-nothing",
-        "lfs-pointer",
-        "missing-elements",
-        "nested-mod",
-        "stray-cr",
-        "unmatched-pattern",
-        "zeroed-file",
-        // The first three are older, and have since come to see across scripts and games.
-        "endless-loop",
-        "never-started",
-        "unreachable-statement",
-        "conflicting-attributes",
-        "constant-test",
-        "empty-cookie-name",
-        "falls-through",
-        "ignored-field",
-        "misleading-indentation",
-        "missing-end",
-        "never-read",
-        "never-set",
-        "no-effect",
-        "no-open-option",
-        "no-result",
-        "not-an-enchantment",
-        "unmatched-jump",
-        "endless-run",
-        "run-fault",
-        "run-remark",
-        "unclear-value",
-        "unread-rows",
-    ],
-    &[
-        "lost-letter",
-        // It has come to see the formats that are not read.
-        "unread-rows",
-    ],
-];
-
 /// Every rule there is, with the game that it belongs to, if only to one.
 pub fn every(games: &Registry) -> impl Iterator<Item = (&'static Rule, Option<&dyn Game>)> {
     let mut of_games: Vec<(&Rule, Option<&dyn Game>)> = Vec::new();

@@ -47,7 +47,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn schema(&self) -> Option<&'static Schema> {
+    pub fn schema(&self) -> Option<&Schema> {
         self.game.as_ref().map(|game| game.schema())
     }
 
@@ -99,7 +99,8 @@ impl Summary {
 
     /// For when it is known what each file was read as.
     pub(crate) fn keep_back(&mut self) {
-        let Some(game_file) = self.schema().and_then(|schema| schema.game_file.as_ref()) else {
+        let Some(game_file) = self.game.as_ref().and_then(|game| game.schema().game_file.as_ref())
+        else {
             return;
         };
         let mut shipped = Vec::new();

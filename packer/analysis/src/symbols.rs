@@ -16,14 +16,14 @@ const OTHER_KINDS: [(&str, &str); 4] =
 
 /// A kind of name.
 #[derive(Clone, Copy)]
-pub struct Kind {
-    pub name: &'static str,
-    pub noun: &'static str,
+pub struct Kind<'s> {
+    pub name: &'s str,
+    pub noun: &'s str,
     /// The table that defines such names, if there is one.
-    pub table: Option<(&'static str, &'static Table)>,
+    pub table: Option<(&'static str, &'s Table)>,
     /// What the index calls its uses, where that is not `name`.
-    declares: Option<&'static str>,
-    script: Option<usize>,
+    declares: Option<&'s str>,
+    pub script: Option<usize>,
 }
 
 /// One place that names a symbol.
@@ -35,9 +35,9 @@ pub struct Use {
     pub owner: Option<usize>,
 }
 
-impl Kind {
+impl<'s> Kind<'s> {
     /// `word` is a kind's name or its noun.
-    pub fn named(word: &str, schema: &'static Schema) -> Result<Self, Error> {
+    pub fn named(word: &str, schema: &'s Schema) -> Result<Self, Error> {
         let of_schema = schema.kinds().map(|name| (name, schema.noun(name)));
         let all: Vec<_> = OTHER_KINDS.into_iter().chain(of_schema).collect();
         let plain = |word: &str| word.to_lowercase().replace(['-', '_'], " ");
@@ -66,14 +66,14 @@ impl Kind {
     }
 
     /// `name` is exactly what the index or the schema calls it.
-    pub fn of(name: &'static str, schema: &'static Schema) -> Self {
+    pub fn of(name: &'s str, schema: &'s Schema) -> Self {
         let other = OTHER_KINDS.into_iter().find(|(other, _)| *other == name);
         let declaring = || schema.tables.iter().find(|it| it.1.declares.as_deref() == Some(name));
         let table = schema.tables.get_key_value(name).or_else(declaring);
         Self {
             name,
             noun: other.map_or_else(|| schema.noun(name), |(_, noun)| noun),
-            table: table.map(|(name, table)| (name.as_str(), table)),
+            table: table.map(|(_, table)| (table.name, table)),
             declares: table.and_then(|(_, table)| table.declares.as_deref()),
             script: None,
         }
@@ -91,7 +91,7 @@ impl Kind {
 
     /// The numbers that the game allows as ids.
     pub fn limits(self) -> Option<RangeInclusive<i64>> {
-        let id = self.table.filter(|_| self.is_numbered())?.1.id_field()?;
+        let id = self.table.filter(|_| self.is_numbered())?.1.id_field()?.limits();
         Some(id.min.map_or(0, |min| min as i64)..=id.max.map_or(i32::MAX.into(), |max| max as i64))
     }
 

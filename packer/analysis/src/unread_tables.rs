@@ -11,7 +11,12 @@ use crate::{Finding, Place, Vfs};
 
 const SPREADSHEETS: [&str; 9] =
     ["xls", "xlsb", "xlt", "xltx", "fods", "ots", "numbers", "gsheet", "gnumeric"];
-pub(crate) const ADVICE: &str = "save it as `.xlsx`, `.ods` or `.csv`";
+/// Games keep their data in these too.
+const OTHER_DATA: [&str; 15] = [
+    "yaml", "yml", "ron", "xml", "json5", "jsonl", "ndjson", "hjson", "kdl", "ini", "cfg", "tres",
+    "db", "sqlite", "cdb",
+];
+const ADVICE: &str = "save it as `.xlsx`, `.ods` or `.csv`";
 
 fn extension(path: &str) -> String {
     path.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
@@ -23,7 +28,7 @@ fn could_be_one(path: &str) -> bool {
 }
 
 /// Why the file at `path` is not read, if it is such a table. Its bytes stand at `source`.
-pub(crate) fn why_unread(vfs: &dyn Vfs, path: &str, source: &Path) -> Option<String> {
+fn why_unread(vfs: &dyn Vfs, path: &str, source: &Path) -> Option<String> {
     if !could_be_one(path) {
         return None;
     }
@@ -33,6 +38,15 @@ pub(crate) fn why_unread(vfs: &dyn Vfs, path: &str, source: &Path) -> Option<Str
         return None;
     }
     Some(format!("tables are not read from `.{extension}` files"))
+}
+
+/// The same for `infer`, with what to do. It names other formats of data too.
+pub(crate) fn why_not_inferred(vfs: &dyn Vfs, path: &str, source: &Path) -> Option<String> {
+    let extension = extension(path);
+    if OTHER_DATA.contains(&extension.as_str()) {
+        return Some(format!("tables are not read from `.{extension}` files"));
+    }
+    Some(format!("{}: {ADVICE}", why_unread(vfs, path, source)?))
 }
 
 /// As a spreadsheet's "Text" and "Unicode Text" have.

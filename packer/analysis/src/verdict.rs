@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use modpacker_core::schema::Severity;
-use modpacker_core::{Cascade, plural};
+use modpacker_core::{Cascade, Registry, plural};
 
-use crate::baseline::Baseline;
+use crate::baseline::{self, Baseline};
 use crate::config::Level;
 use crate::{Finding, Place};
 
@@ -16,7 +16,7 @@ pub struct Verdict {
     /// Sorted by place.
     pub findings: Vec<Arc<Finding>>,
     /// Those that are shown as related places of their causes.
-    pub(crate) followers: Vec<Arc<Finding>>,
+    followers: Vec<Arc<Finding>>,
     /// How many warnings the baseline excused.
     pub baselined: usize,
     pub baselined_notes: usize,
@@ -97,6 +97,11 @@ impl Verdict {
     pub fn start_again(&mut self) {
         (self.findings, self.followers) = Default::default();
         (self.baselined, self.baselined_notes) = (0, 0);
+    }
+
+    /// The baseline that excuses all of these findings, if none was excused already.
+    pub fn baseline_json(&self, games: &Registry) -> String {
+        baseline::to_json(&[&self.findings[..], &self.followers].concat(), games)
     }
 
     pub fn count(&self, severity: Severity) -> usize {

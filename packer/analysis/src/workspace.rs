@@ -138,6 +138,11 @@ impl Workspace {
         }
     }
 
+    pub(crate) fn set_game(&mut self, game: Arc<dyn Game>) {
+        self.options.game = Some(NamedGame::Known(game));
+        self.refresh();
+    }
+
     /// Has `bytes` stand in for the file at `path`, which leads from the mod's folder or is a real
     /// path. The file need not exist.
     pub fn set_unsaved(&mut self, path: &Path, bytes: &[u8]) {
@@ -420,8 +425,8 @@ fn memo_key(summary: &Summary) -> Hash {
     for file in &summary.files {
         let facts = &file.facts;
         digest.add((file.id, &file.path));
-        if facts.content == Content::Text {
-            digest.add(internal::encode(&facts.damage));
+        if facts.content == Content::Text || modpacker_tables::is_table_file(&file.path) {
+            digest.add(internal::serialize(&(facts.damage, facts.content == Content::Text)));
         } else {
             digest.add(facts.hash);
         }

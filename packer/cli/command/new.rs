@@ -19,13 +19,8 @@ pub(super) fn run(
     let games = modpacker_games::registry();
     let created = if infer {
         let (inferred, created) = infer_game(folder, &games)?;
-        for (path, why) in &inferred.passed_over {
-            terminal.warn(&format!("`{path}` is not read as a table: {why}"));
-        }
-        for (path, sheet) in &inferred.hidden_sheets {
-            terminal.warn(&format!(
-                "the sheet `{sheet}` of `{path}` is hidden, and is not read as a table"
-            ));
+        for sentence in &inferred.not_read {
+            terminal.warn(sentence);
         }
         let (tables, references) =
             (plural(inferred.tables, "table"), plural(inferred.references, "reference"));

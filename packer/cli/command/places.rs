@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use modpacker_analysis::{Analysis, Error, Kind, Purpose, Use};
+use modpacker_analysis::{Analysis, Error, Kind, Place, Purpose, Use};
 use modpacker_core::schema::{Role, Schema};
 use modpacker_core::{Spelling, plural, shown};
 use modpacker_diff::title;
@@ -15,7 +15,7 @@ use super::status::Failure;
 use super::terminal::{STRONG, Terminal, WARN};
 use crate::render::{harmless, path_from_here};
 
-const COMPUTED_SHOWN: usize = 5;
+const DOUBTS_SHOWN: usize = 10;
 
 /// The line that `--format json` prints.
 #[derive(Serialize)]
@@ -25,6 +25,7 @@ struct Answer<'a> {
     name: Option<String>,
     uses: Vec<Shown<'a>>,
     computed: Vec<Shown<'a>>,
+    possible: Vec<Shown<'a>>,
     #[serde(flatten)]
     list: Option<List<'a>>,
 }
@@ -67,8 +68,9 @@ pub(super) fn run(args: &Where, terminal: &Terminal) -> Result<(), Failure> {
         (error, _) => error,
     };
     let folder = args.folder.as_deref().unwrap_or(Path::new("."));
-    let ReadMod { analysis, schema, .. } =
+    let ReadMod { analysis, game, .. } =
         &read(folder, &args.reading.options(Purpose::Query), terminal).map_err(with_hint)?;
+    let schema = game.schema();
     let kind = Kind::named(&args.kind, schema)?;
     let id = typed.map(|typed| analysis.identify(kind, typed)).transpose().map_err(with_hint)?;
     let id = id.as_deref();
@@ -84,12 +86,14 @@ pub(super) fn run(args: &Where, terminal: &Terminal) -> Result<(), Failure> {
             analysis.free_ranges(kind).into_iter().map(|range| [*range.start(), *range.end()]);
         List { ids, names, free: free.collect() }
     };
+    let possible = id.map(|id| analysis.possible_uses(kind, id)).transpose()?.unwrap_or_default();
     let answer = Answer {
         kind: kind.name,
         id,
         name: id.and_then(name),
         uses: all_shown(id.map(|id| analysis.uses(kind, id)).unwrap_or_default()),
         computed: all_shown(analysis.computed_uses(kind, id)),
+        possible: possible.into_iter().map(Shown::possible).collect(),
         list: id.is_none().then(list),
     };
     match args.format {
@@ -103,7 +107,6 @@ pub(super) fn run(args: &Where, terminal: &Terminal) -> Result<(), Failure> {
 
 impl<'a> Shown<'a> {
     fn of(used: &Use, analysis: &'a Analysis) -> Self {
-        let at = analysis.place(used.span);
         let owner = used.owner.map(|owner| {
             let record = &analysis.records()[owner];
             Owner { table: record.table, id: &record.id, name: analysis.display_name(owner) }
@@ -115,17 +118,21 @@ impl<'a> Shown<'a> {
             Spelling::Computed => "computed",
             Spelling::Range(..) | Spelling::Among(_) => "range",
         };
+        Self { role: used.role, how, owner, ..Self::possible(analysis.place(used.span)) }
+    }
+
+    fn possible(at: Place) -> Self {
         let text =
             at.excerpt.map(|excerpt| excerpt.text.split_whitespace().collect::<Vec<_>>().join(" "));
         Self {
-            role: used.role,
+            role: Role::Mentions,
             path: at.path,
             line: at.line,
             column: at.column,
             end_line: at.end.0,
             end_column: at.end.1,
-            how,
-            owner,
+            how: "possible",
+            owner: None,
             text,
         }
     }
@@ -154,19 +161,27 @@ impl Printer<'_> {
             if kind.table.is_some() && uses.iter().all(|used| used.role != Role::Defines) {
                 terminal.line("\nThe mod has no record for it.");
             }
-            if uses.iter().all(|used| used.role == Role::Defines) {
+            if uses.iter().all(|used| used.role == Role::Defines) && answer.possible.is_empty() {
                 terminal.line("\nNothing in the mod uses it directly.");
             }
         }
-        if !answer.computed.is_empty() {
-            let places = plural(answer.computed.len(), "place");
-            terminal.line(format_args!(
-                "\n{WARN}Scripts also compute such ids when they run{WARN:#}, in {places}:"
-            ));
-            self.uses(&answer.computed.iter().take(COMPUTED_SHOWN).collect::<Vec<_>>());
-            if answer.computed.len() > COMPUTED_SHOWN {
-                terminal.line("  … `--format json` lists them all");
-            }
+        self.doubts("Scripts also compute such ids when they run", &answer.computed);
+        self.doubts(
+            "Possible uses: the same word stands where nothing checks it",
+            &answer.possible,
+        );
+    }
+
+    fn doubts(&self, heading: &str, uses: &[Shown]) {
+        if uses.is_empty() {
+            return;
+        }
+
+        let places = plural(uses.len(), "place");
+        self.terminal.line(format_args!("\n{WARN}{heading}{WARN:#}, in {places}:"));
+        self.uses(&Vec::from_iter(uses.iter().take(DOUBTS_SHOWN)));
+        if uses.len() > DOUBTS_SHOWN {
+            self.terminal.line("  … `--format json` lists them all");
         }
     }
 

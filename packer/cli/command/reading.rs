@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use modpacker_analysis::{Analysis, Error, Options, Workspace};
-use modpacker_core::plural;
-use modpacker_core::schema::{Schema, Severity};
+use modpacker_core::schema::Severity;
+use modpacker_core::{Game, plural};
 use modpacker_pipeline::open_workspace;
 
 use super::progress::Progress;
@@ -14,7 +14,7 @@ use super::terminal::Terminal;
 pub(super) struct ReadMod {
     pub workspace: Workspace,
     pub analysis: Arc<Analysis>,
-    pub schema: &'static Schema,
+    pub game: Arc<dyn Game>,
 }
 
 pub(super) fn read(
@@ -28,7 +28,7 @@ pub(super) fn read(
 pub(super) fn analyze(mut workspace: Workspace, terminal: &Terminal) -> Result<ReadMod, Error> {
     let analysis = workspace.analyze(&Progress::new(terminal.quiet))?;
     let verdict = &analysis.summary.verdict;
-    let Some(schema) = analysis.summary.schema() else {
+    let Some(game) = analysis.summary.game.clone() else {
         return Err(analysis.summary.not_a_mod());
     };
     let errors = verdict.count(Severity::Error);
@@ -38,5 +38,5 @@ pub(super) fn analyze(mut workspace: Workspace, terminal: &Terminal) -> Result<R
             "the mod has {errors}, so some of it may have been missed; `modpacker check` shows them"
         ));
     }
-    Ok(ReadMod { workspace, schema, analysis })
+    Ok(ReadMod { workspace, game, analysis })
 }

@@ -21,8 +21,8 @@ pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
         writer = Some(source_writer(&workspace.unread(), &progress, terminal)?);
     }
 
-    let ReadMod { mut workspace, analysis, schema } = analyze(workspace, terminal)?;
-    let kind = Kind::named(&args.kind, schema)?;
+    let ReadMod { mut workspace, analysis, game } = analyze(workspace, terminal)?;
+    let kind = Kind::named(&args.kind, game.schema())?;
     let rename = plan_rename(&mut workspace, &analysis, kind, &args.old, &args.new, args.force)?;
     if let Some(writer) = writer {
         writer.write(&rename.edited, rename.moved.as_ref())?;
@@ -39,6 +39,12 @@ pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
                 format_args!("{} ({})", from_here(&edited.path), plural(edited.count, "place")),
             );
         }
+    }
+    if let Some((from, to)) = &rename.moved_in_mod
+        && *from != rename.old
+    {
+        let verb = if args.dry_run { "Would move" } else { "Moved" };
+        terminal.status(GOOD, verb, format_args!("{} to {}", from_here(from), from_here(to)));
     }
     let unchanged = |verb: &str, at: &Place, why: &str| {
         let line = at.excerpt.as_ref().map(|_| format!(":{}", at.line)).unwrap_or_default();
@@ -61,6 +67,13 @@ pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
             "Computed",
             at,
             &format!("`{text}` is computed when the script runs, and may give the old name"),
+        );
+    }
+    for at in &rename.possible {
+        unchanged(
+            "Possible use",
+            at,
+            &format!("`{}` stands here too, where nothing checks it", rename.old),
         );
     }
     if rename.is_saved {

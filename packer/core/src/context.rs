@@ -14,8 +14,8 @@ pub type Neighbours = BTreeMap<String, BTreeMap<String, Value>>;
 
 /// All that a game may look at.
 #[derive(Clone, Copy)]
-pub struct Context<'a> {
-    pub schema: &'static Schema,
+pub struct Context<'a, 's> {
+    pub schema: &'s Schema,
     pub folder: &'a Folder<'a>,
     /// The game's own folder, from `--base`. Its pictures and sounds are not probed.
     pub base: Option<&'a Folder<'a>>,
@@ -54,7 +54,7 @@ pub struct Trimmed {
     pub pixels: Hash,
 }
 
-impl Context<'_> {
+impl Context<'_, '_> {
     /// The records of `table` in the mods that this one depends on.
     pub fn neighbours(&self, table: &str) -> impl Iterator<Item = (&String, &Value)> {
         self.neighbours.get(table).into_iter().flatten()

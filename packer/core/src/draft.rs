@@ -1,45 +1,15 @@
 //! Checks a record against its schema, field by field, whatever syntax it came from.
 
+use super::checks::{bad_range, choice, out_of_range};
 use modpacker_format::Value;
 
-use super::rules::{
-    MISSING_FIELD, OUT_OF_RANGE, REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_VALUE, UNLIKELY_VALUE,
-};
+use super::rules::{MISSING_FIELD, OUT_OF_RANGE, REPEATED_FIELD, UNKNOWN_FIELD};
 use super::spelling::miscased;
-use super::{Clue, Finding, Findings, Name, Record, Reference, Span, a, nearest, plural, shown};
-use crate::schema::{Field, FieldSet, Schema, Severity, Table, Type};
+use super::{Clue, Findings, Name, Record, Reference, Span, a, nearest, plural, shown};
+use crate::schema::{FieldSet, Schema, Severity, Table, TypeName};
 
-/// A field of a schema, with its name.
-#[derive(Clone, Copy, Debug)]
-pub struct Key {
-    pub name: &'static str,
-    pub field: &'static Field,
-}
-
-impl Key {
-    /// # Panics
-    /// If `fields` lacks `name`, which is a fault in the game's code.
-    pub fn of(fields: &'static FieldSet, name: &str) -> Self {
-        let (name, field) = fields.get_key_value(name).expect("the schema has this field");
-        Self { name, field }
-    }
-
-    /// The fields that a modder can write, in their order.
-    pub fn all(fields: &'static FieldSet) -> impl Iterator<Item = Self> + Clone {
-        fields.iter().filter(|(_, field)| !field.derived).map(|(name, field)| Self { name, field })
-    }
-
-    /// The one of those that is called `name`, if need be in another letter case.
-    pub fn find(fields: &'static FieldSet, name: &str) -> Option<Self> {
-        let exact = Self::all(fields).find(|key| key.name == name);
-        exact.or_else(|| Self::all(fields).find(|key| key.name.eq_ignore_ascii_case(name)))
-    }
-
-    /// Makes a breach of this field's limits an error, where the schema says that it is one.
-    fn by_strictness(self, finding: Finding) -> Finding {
-        if self.field.strict { finding.severity(Severity::Error) } else { finding }
-    }
-}
+/// Only the built-in games have drafts, and their schemas stay for good.
+type Key = super::Key<'static>;
 
 /// A record that is being read. For each written field, a game asks for its [`key`](Self::key),
 /// turns the text into a value by its own lexical rules, has it [`check`](Self::check)ed and
@@ -114,15 +84,15 @@ impl Draft {
     /// Checks one value, or one item of a list, against its range or its choices, and notes a
     /// reference. A choice comes back in the schema's own spelling.
     pub fn check(&mut self, key: Key, value: Value, at: Span, findings: &mut Findings) -> Value {
-        match key.field.ty {
-            Type::Int | Type::Number => findings.extend(out_of_range(key, &value, at)),
-            Type::Range => findings.extend(bad_range(key, &value, at)),
-            Type::Choice => return choice(key, value, at, findings),
-            Type::Ref => {
+        match key.field.type_name() {
+            TypeName::Int | TypeName::Number => findings.extend(out_of_range(key, &value, at)),
+            TypeName::Range => findings.extend(bad_range(key, &value, at)),
+            TypeName::Choice => return choice(key, value, at, findings),
+            TypeName::Ref => {
                 let id = value.as_str().map_or_else(|| value.to_string().into(), Name::from);
-                if !key.field.values.iter().any(|word| *word == id) {
+                if !key.field.values().iter().any(|word| *word == id) {
                     let severity = key.field.strict.then_some(Severity::Error);
-                    let reference = Reference::new(&key.field.to, id, at);
+                    let reference = Reference::new(key.field.to(), id, at);
                     self.record.references.push(Reference {
                         severity,
                         role: key.field.role.unwrap_or_default(),
@@ -138,7 +108,7 @@ impl Draft {
     /// Puts a checked value, or a whole list of them, into the record. Of two, the later stays.
     pub fn store(&mut self, key: Key, value: Value, at: Span, findings: &mut Findings) {
         let Key { name, field } = key;
-        if let (Some(wanted), Some(items)) = (field.len, value.as_list())
+        if let (Some(wanted), Some(items)) = (field.exact_len(), value.as_list())
             && items.len() != wanted
         {
             let message =
@@ -189,8 +159,8 @@ impl Draft {
                 let finding =
                     MISSING_FIELD.at(self.record.span, format!("{whose} has no `{name}`"));
                 let finding = finding.help(format!("add `{name}`. {}", field.doc));
-                let finding = match field.ty {
-                    Type::File => finding.clue(Clue::LacksFile(self.record.id.as_str().into())),
+                let finding = match field.type_name() {
+                    TypeName::File => finding.clue(Clue::LacksFile(self.record.id.as_str().into())),
                     _ => finding,
                 };
                 findings.push(Key { name, field }.by_strictness(finding));
@@ -199,48 +169,4 @@ impl Draft {
         self.record.defaults = self.table;
         self.record
     }
-}
-
-pub fn out_of_range(key: Key, value: &Value, at: Span) -> Option<Finding> {
-    let number = value.as_float()?;
-    let allowed = match (key.field.min, key.field.max) {
-        (Some(min), Some(max)) if number < min || number > max => format!("from {min} to {max}"),
-        (Some(min), None) if number < min => format!("at least {min}"),
-        (None, Some(max)) if number > max => format!("at most {max}"),
-        _ if key.field.chance && number > 100.0 => {
-            let finding = UNLIKELY_VALUE
-                .at(at, format!("a chance of {value} in 100 works the same as 100 in 100"));
-            return Some(finding.help("write a number from 0 to 100"));
-        }
-        _ => return None,
-    };
-    Some(key.by_strictness(
-        OUT_OF_RANGE.at(at, format!("`{}` must be {allowed}, not {value}", key.name)),
-    ))
-}
-
-pub fn bad_range(key: Key, range: &Value, at: Span) -> Option<Finding> {
-    let (min, max) = (range.get("min")?, range.get("max")?);
-    if min.as_int() > max.as_int() {
-        let message = format!("`{}` runs backwards, from {min} down to {max}", key.name);
-        return Some(
-            key.by_strictness(OUT_OF_RANGE.at(at, message).help("write the smaller number first")),
-        );
-    }
-    out_of_range(key, min, at).or_else(|| out_of_range(key, max, at))
-}
-
-pub fn choice(key: Key, value: Value, at: Span, findings: &mut Findings) -> Value {
-    let word = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let choices = key.field.values.iter().map(String::as_str);
-    if key.field.values.contains(&word) {
-        return value;
-    }
-    if let Some(real) = choices.clone().find(|choice| choice.eq_ignore_ascii_case(&word)) {
-        findings.push(key.by_strictness(miscased(&word, real, at)));
-        return real.into();
-    }
-    let finding = UNKNOWN_VALUE.at(at, format!("`{}` cannot be `{}`", key.name, shown(&word)));
-    findings.push(key.by_strictness(finding.suggest_among(&word, choices)));
-    value
 }

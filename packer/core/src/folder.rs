@@ -48,6 +48,11 @@ impl Entry {
         self.path.rsplit('/').next().unwrap_or_default()
     }
 
+    /// Its name without its extension.
+    pub fn stem(&self) -> &str {
+        stem(&self.path)
+    }
+
     /// The folder that it stands in; empty at the mod's root.
     pub fn parent(&self) -> &str {
         self.path.rsplit_once('/').map_or("", |(parent, _)| parent)
@@ -232,13 +237,13 @@ impl<'a> Folder<'a> {
     }
 
     /// Has `source` stand for the text of a file that is none, such as a workbook.
-    pub fn lay_out(&self, file: FileId, source: Source) {
-        self.sources[self.position(file)].get_or_init(|| Ok(Arc::new(source)));
+    pub fn lay_out(&self, file: FileId, source: Arc<Source>) {
+        self.sources[self.position(file)].get_or_init(|| Ok(source));
     }
 
     /// The file's text, if someone has asked for it before.
-    pub(super) fn loaded(&self, file: FileId) -> Option<&Source> {
-        self.sources[self.position(file)].get()?.as_deref().ok()
+    pub fn loaded(&self, file: FileId) -> Option<&Arc<Source>> {
+        self.sources[self.position(file)].get()?.as_ref().ok()
     }
 
     pub fn text(&self, file: FileId) -> Option<Piece<'_>> {

@@ -7,7 +7,7 @@ use crate::syntax::{Document, Syntax};
 use crate::{Compiled, Context, Rule};
 
 pub trait Game: Send + Sync {
-    fn schema(&self) -> &'static Schema;
+    fn schema(&self) -> &Schema;
 
     /// Its own rules. Those of this crate hold too.
     fn rules(&self) -> Vec<&'static Rule>;
@@ -20,7 +20,7 @@ pub trait Game: Send + Sync {
     fn compile(&self, context: &Context) -> Compiled;
 
     /// Says what the words of a file are. Those outside `wanted` may be left out.
-    fn syntax(&self, document: &Document) -> Syntax;
+    fn syntax<'s>(&'s self, document: &Document<'_, 's>) -> Syntax<'s>;
 
     /// As `--game` spells it.
     fn name(&self) -> &'static str {

@@ -4,16 +4,23 @@
 use foldhash::HashMap;
 
 use super::{Name, Reference, Span};
-use crate::schema::{Field, Severity};
+use crate::schema::{Role, Severity};
 
 #[derive(Clone, Default)]
 pub struct Mentions {
-    pub ids: Vec<(&'static Field, Name)>,
+    pub ids: Vec<Mentioned>,
     pub uses: Vec<Mention>,
     /// The position among the stored records of the file's first.
     pub first_row: u32,
-    /// The position in `ids` of each, by its field's address. Only needed while the file is read.
-    positions: HashMap<(usize, Name), u32>,
+    /// The position in `ids` of each, by the address of its `to`. Only needed while the file is read.
+    positions: HashMap<(usize, Role, Name), u32>,
+}
+
+#[derive(Clone)]
+pub struct Mentioned {
+    pub to: &'static [String],
+    pub role: Role,
+    pub id: Name,
 }
 
 #[derive(Clone, Copy)]
@@ -31,10 +38,10 @@ impl Mention {
 }
 
 impl Mentions {
-    pub fn add(&mut self, field: &'static Field, id: Name, span: Span, row: u32) {
-        let key = (std::ptr::from_ref(field).addr(), id);
-        let id = *self.positions.entry(key).or_insert_with_key(|(_, id)| {
-            self.ids.push((field, id.clone()));
+    pub fn add(&mut self, Mentioned { to, role, id }: Mentioned, span: Span, row: u32) {
+        let key = (to.as_ptr().addr(), role, id);
+        let id = *self.positions.entry(key).or_insert_with_key(|(.., id)| {
+            self.ids.push(Mentioned { to, role, id: id.clone() });
             self.ids.len() as u32 - 1
         });
         self.uses.push(Mention { id, span, row });
@@ -48,12 +55,12 @@ impl Mentions {
     }
 
     pub(super) fn reference(&self, used: Mention, owner: Option<u32>) -> Reference {
-        let (field, id) = &self.ids[used.id as usize];
+        let Mentioned { to, role, id } = &self.ids[used.id as usize];
         Reference {
-            role: field.role.unwrap_or_default(),
+            role: *role,
             severity: Some(Severity::Error),
             owner,
-            ..Reference::new(&field.to, id.clone(), used.span)
+            ..Reference::new(to, id.clone(), used.span)
         }
     }
 }

@@ -35,6 +35,8 @@ pub struct Reading {
     pub mentions: Vec<Mentions>,
     pub files: Vec<FileUse>,
     pub occurrences: Vec<Occurrence>,
+    /// The values that may hold anything, ids included. Empty, unless the index is kept.
+    pub unchecked: Vec<Span>,
     /// For a file that another pulls in, the line that first does. Findings there show the route.
     pub included_from: HashMap<FileId, Span>,
     pub included_again: IncludedAgain,
@@ -150,6 +152,7 @@ impl Reading {
         append(&mut self.mentions, part.mentions);
         append(&mut self.files, part.files);
         append(&mut self.occurrences, part.occurrences);
+        append(&mut self.unchecked, part.unchecked);
         self.findings.append(part.findings);
         self.unclear.append(&mut part.unclear);
         self.read_as.extend(part.read_as);

@@ -10,10 +10,10 @@ use super::duplicates::{defined_twice, included_twice};
 use super::index::FILES;
 use super::rules::{UNCONFIRMED_ID, UNKNOWN_ID, WRONG_CASE, WRONG_KIND};
 use super::{
-    Context, Finding, Findings, Link, Lookup, Mention, Mentions, Name, Occurrence, Reading,
+    Context, Finding, Findings, Link, Lookup, Mention, Mentioned, Mentions, Occurrence, Reading,
     Reference, Spelling, StoredRecord, Suggester, a, fold, shown,
 };
-use crate::schema::{Field, IdList, Role, Severity};
+use crate::schema::{IdList, Role, Severity};
 
 /// Sorts the records, drops those that repeat an id, and moves every name into the index. Gives
 /// what each record uses.
@@ -71,8 +71,12 @@ pub(super) fn resolve(context: &Context, reading: &mut Reading) -> Vec<(u32, Lin
     links.par_sort_unstable();
     links.dedup();
 
-    let mut is_used = vec![false; if unknown.is_empty() { 0 } else { records.len() }];
-    for (_, link) in links.iter().filter(|_| !unknown.is_empty()) {
+    if unknown.is_empty() {
+        return links;
+    }
+
+    let mut is_used = vec![false; records.len()];
+    for (_, link) in &links {
         if let Link::Record(record) = link {
             is_used[*record as usize] = true;
         }
@@ -210,7 +214,7 @@ impl<'a> Ids<'a> {
 struct Unknown;
 
 struct Resolver<'a> {
-    context: &'a Context<'a>,
+    context: &'a Context<'a, 'a>,
     records: &'a [StoredRecord],
     kinds: HashMap<&'a str, Ids<'a>>,
 }
@@ -253,8 +257,8 @@ impl<'a> Resolver<'a> {
         links: &mut Vec<(u32, Link)>,
         references: &mut Vec<Reference>,
     ) {
-        let find = |(field, id): &(&Field, Name)| {
-            let mut kinds = field.to.iter().map(|kind| &self.kinds[kind.as_str()]);
+        let find = |Mentioned { to, id, .. }: &Mentioned| {
+            let mut kinds = to.iter().map(|kind| &self.kinds[kind.as_str()]);
             let origin = kinds.find_map(|ids| ids.get(id, Lookup::Anywhere))?;
             Some(origin.own().map(|at| at as u32))
         };
@@ -401,7 +405,11 @@ impl<'a> Resolver<'a> {
     fn unknown(&self, reference: &Reference, near: Option<(&str, Origin)>) -> Finding {
         let Reference { to, id, span, lookup, rule, severity, help, meant, .. } = reference;
         let schema = self.context.schema;
-        let noun = schema.noun(&to[0]);
+        let mut noun = schema.noun(&to[0]).to_owned();
+        // A built-in game's further kinds are mostly its own lists of the same things.
+        if schema.game_file.is_some() {
+            noun = Vec::from_iter(to.iter().map(|kind| schema.noun(kind))).join(" or ");
+        }
         let numbered = schema.tables.get(&to[0]).is_some_and(|table| table.numbered);
         let message = match lookup {
             Lookup::BaseGame => format!("no known built-in {noun} is named `{}`", shown(id)),

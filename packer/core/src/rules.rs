@@ -48,14 +48,24 @@ crate::declare_rules! { pub,
     DUPLICATE_VALUE = Error "duplicate-value", "change one of them";
 
     /// A cell may not contain what you typed: a spreadsheet has changed it, or it can be read in two ways.
-    /// Examples are an id that has become a date or `1E+15`, and `1.250` in a file that uses
-    /// decimal commas. Format the column as text and type the value again. This is an error if the
-    /// value is lost.
+    /// Examples are a formula that has failed, an id that has become a date or `1E+15`, `1.250` in a
+    /// file that uses decimal commas, and a row with too few cells. This is an error if the value
+    /// is lost.
     UNCLEAR_VALUE = Warning "unclear-value";
 
-    /// A table's file has rows that were not read, or has no rows at all.
-    /// Rows above the header are treated as a title. Move the header up, or name the right sheet.
+    /// A table's file has rows, sheets or keys that were not read, or has no rows at all.
+    /// Name the sheet under `sheet` in the game file, or move the header up. To skip something on
+    /// purpose, start a row with `##`, and the name of a sheet or a key with `#`. This is only a
+    /// note for what does not look like records.
     UNREAD_ROWS = Warning "unread-rows";
+
+    /// A value in JSON or TOML has another type than its field, such as `"12"` for a number.
+    /// It has only one meaning, so it is converted. Another program may refuse it.
+    LOOSE_TYPE = Warning "loose-type";
+
+    /// A key in JSON or TOML matches its field only if letter case, spaces and signs are ignored.
+    /// It is read as that field. A program that reads the file itself may not find it.
+    LOOSE_KEY = Note "loose-key";
 
     /// The game file has a key or a value that modpacker does not know, or contradicts itself.
     /// No table is read until this is fixed. `modpacker schema game` lists the allowed keys.

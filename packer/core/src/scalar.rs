@@ -2,7 +2,7 @@
 
 use modpacker_format::{Fields, Value};
 
-use crate::schema::Type;
+use crate::schema::TypeName;
 
 /// How one game spells plain values.
 pub struct Dialect {
@@ -18,19 +18,19 @@ pub struct Dialect {
 
 impl Dialect {
     /// The value of type `ty` that `text` spells, if it spells one. Any other type is text.
-    pub fn read(&self, ty: Type, text: &str) -> Option<Value> {
+    pub fn read(&self, ty: TypeName, text: &str) -> Option<Value> {
         match ty {
-            Type::Int => (self.int)(text).map(Value::from),
-            Type::Number => number(text)
+            TypeName::Int => (self.int)(text).map(Value::from),
+            TypeName::Number => number(text)
                 .filter(|_| self.exponents || !text.contains(char::is_alphabetic))
                 .map(Value::from),
-            Type::Bool => {
+            TypeName::Bool => {
                 let is_it = |word: &&str| {
                     *word == text || self.switches_ignore_case && word.eq_ignore_ascii_case(text)
                 };
                 self.switches.iter().position(is_it).map(|at| (at % 2 == 1).into())
             }
-            Type::Range => {
+            TypeName::Range => {
                 // `4 - 9`, `-3--1`, or one number for both ends.
                 let dash = text.char_indices().skip(1).find(|&(_, c)| c == '-');
                 let (min, max) =
@@ -47,12 +47,12 @@ impl Dialect {
     }
 
     /// What a message says that a field of type `ty` needs.
-    pub fn wanted(&self, ty: Type) -> &'static str {
+    pub fn wanted(&self, ty: TypeName) -> &'static str {
         match ty {
-            Type::Int => "a whole number",
-            Type::Number => "a number",
-            Type::Bool => self.switch_noun,
-            Type::Range => "a range such as `4 - 9`",
+            TypeName::Int => "a whole number",
+            TypeName::Number => "a number",
+            TypeName::Bool => self.switch_noun,
+            TypeName::Range => "a range such as `4 - 9`",
             _ => "a word",
         }
     }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::Key;
 use crate::schema::Schema;
 
-/// By kind and name.
+/// By kind and name, the names of the types.
 #[derive(Default)]
-pub struct Signatures(BTreeMap<String, BTreeMap<String, Vec<Key>>>);
+pub struct Signatures(BTreeMap<String, BTreeMap<String, Vec<String>>>);
 
 impl Signatures {
     /// Takes an entry of `[known]`, and gives its bare name, or else the type that does not exist.
@@ -15,23 +15,25 @@ impl Signatures {
         &mut self,
         kind: &str,
         entry: &'a str,
-        schema: &'static Schema,
+        schema: &Schema,
     ) -> Result<&'a str, &'a str> {
         let takes_arguments = schema.vocabularies.get(kind).is_some_and(|it| it.takes_arguments());
         let Some((name, types)) = entry.split_once('(').filter(|_| takes_arguments) else {
             return Ok(entry);
         };
         let types = types.trim_end().trim_end_matches(')').split(',').map(str::trim);
-        let keys = types.filter(|word| !word.is_empty()).map(|word| {
-            let (name, field) = schema.argument_types().get_key_value(word).ok_or(word)?;
-            Ok(Key { name, field })
-        });
-        let keys = keys.collect::<Result<_, &str>>()?;
-        self.0.entry(kind.into()).or_default().insert(name.trim().into(), keys);
+        let types: Vec<_> = types.filter(|word| !word.is_empty()).collect();
+        if let Some(unknown) = types.iter().find(|it| !schema.argument_types().contains_key(**it)) {
+            return Err(unknown);
+        }
+
+        let types = types.into_iter().map(String::from).collect();
+        self.0.entry(kind.into()).or_default().insert(name.trim().into(), types);
         Ok(name.trim())
     }
 
-    pub fn get(&self, kind: &str, name: &str) -> Option<&[Key]> {
-        self.0.get(kind)?.get(name).map(Vec::as_slice)
+    pub fn get<'s>(&self, kind: &str, name: &str, schema: &'s Schema) -> Option<Vec<Key<'s>>> {
+        let types = self.0.get(kind)?.get(name)?;
+        Some(types.iter().map(|name| Key::of(schema.argument_types(), name)).collect())
     }
 }

@@ -1,19 +1,15 @@
 //! A record once it is read: its fields as bytes, which take a tenth of the memory of a tree.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
-use modpacker_format::internal::{decode, encode_into};
+use modpacker_format::internal::{RecordWriter, decode};
 use modpacker_format::{Fields, Value};
 
 use super::record::Record;
 use super::{Name, Span};
-use crate::schema::Table;
+use crate::schema::{Storage, Table};
 
-const CBOR_NEGATIVE: u8 = 1;
-const CBOR_TEXT: u8 = 3;
-const CBOR_LIST: u8 = 4;
-const CBOR_MAP: u8 = 5;
-const CBOR_NULL: u8 = 0xf6;
 /// A block ends after this many records, or with the one that brings it to this many bytes.
 const BLOCK_RECORDS: usize = 2048;
 const BLOCK_BYTES: usize = 64 << 10;
@@ -31,11 +27,11 @@ pub struct StoredRecord {
     /// For each field in order of name: the name and then its CBOR, each after its length.
     /// A row has no names: each of its table's fields has a place, which may be empty.
     written: Box<[u8]>,
-    /// The table whose defaults stand in for the other fields.
-    defaults: Option<&'static Table>,
+    storage: Option<Arc<Storage>>,
 }
 
 /// A record of a game file's table, apart from what all of them share.
+#[derive(Clone)]
 pub struct Row {
     id: Name,
     span: Span,
@@ -49,15 +45,19 @@ impl Row {
 
     /// `values` are in the order of the table's fields, defaults included.
     pub fn new(
-        table: &'static Table,
+        table: &Table,
         id: Name,
         span: Span,
         values: &[Option<Value>],
         scratch: &mut Vec<u8>,
     ) -> Self {
         scratch.clear();
-        for (_, position) in table.sorted_fields() {
-            push_part(scratch, |out| values[*position].iter().for_each(|it| encode_into(it, out)));
+        for (_, position) in &table.storage().columns {
+            push_part(scratch, |out| {
+                if let Some(value) = &values[*position] {
+                    RecordWriter::new(out).value(value);
+                }
+            });
         }
         Self { id, span, written: scratch.as_slice().into() }
     }
@@ -74,7 +74,7 @@ impl StoredRecord {
             if let Some((name, cbor)) = encoded.take_if(|(other, _)| *other < name) {
                 push_field(&mut written, name, |out| out.extend(cbor));
             }
-            push_field(&mut written, name, |out| encode_into(value, out));
+            push_field(&mut written, name, |out| RecordWriter::new(out).value(value));
         }
         if let Some((name, cbor)) = encoded {
             push_field(&mut written, name, |out| out.extend(cbor));
@@ -86,20 +86,20 @@ impl StoredRecord {
             script: record.script.as_slice().into(),
             number: 0,
             written: written.as_slice().into(),
-            defaults: record.defaults,
+            storage: record.defaults.map(|table| table.storage().clone()),
         }
     }
 
-    pub fn of_row(name: &'static str, table: &'static Table, row: Row) -> Self {
+    pub fn of_row(table: &Table, row: Row) -> Self {
         let Row { id, span, written } = row;
         Self {
-            table: name,
+            table: table.name,
             id,
             span,
             script: Box::default(),
             number: 0,
             written,
-            defaults: Some(table),
+            storage: Some(table.storage().clone()),
         }
     }
 
@@ -125,36 +125,32 @@ impl StoredRecord {
 
     /// Appends its bytes in the pack: the CBOR of [`Self::fields`].
     pub fn encode(&self, out: &mut Vec<u8>) {
-        let (start, mut count) = (out.len(), 0);
+        let mut writer = RecordWriter::new(out);
+        writer.start_map(self.encoded_fields().count());
         for (name, cbor) in self.encoded_fields() {
-            push_head(out, CBOR_TEXT, name.len());
-            out.extend(name);
-            out.extend(cbor);
-            count += 1;
+            writer.text(str::from_utf8(name).expect("it was stored from a `str`"));
+            writer.encoded(cbor);
         }
-        let end = out.len();
-        push_head(out, CBOR_MAP, count);
-        let head = out.len() - end;
-        out[start..].rotate_right(head);
     }
 
     /// The written fields and the defaults, in order of name.
     fn encoded_fields(&self) -> impl Iterator<Item = (&[u8], &[u8])> {
-        let mut rest = &self.written[..];
-        let of_row = self.defaults.filter(|table| table.source.is_some());
-        let mut names = of_row.map(|table| table.sorted_fields().iter());
+        let (columns, defaults) = match &self.storage {
+            Some(storage) => (&storage.columns[..], &storage.defaults[..]),
+            None => Default::default(),
+        };
+
+        let (mut rest, mut columns) = (&self.written[..], columns.iter());
         let written = std::iter::from_fn(move || {
-            let name = match &mut names {
-                Some(names) => names.next()?.0.as_bytes(),
+            let name = match columns.next() {
+                Some((name, _)) => name.as_bytes(),
                 None => take_part(&mut rest)?,
             };
             Some((name, take_part(&mut rest)?))
         });
         let mut written = written.filter(|(_, cbor)| !cbor.is_empty()).peekable();
-        let defaults = self.defaults.filter(|_| of_row.is_none());
-        let defaults = defaults.map_or(&[][..], Table::encoded_defaults).iter();
         let mut defaults =
-            defaults.map(|(name, cbor)| (name.as_bytes(), cbor.as_slice())).peekable();
+            defaults.iter().map(|(name, cbor)| (name.as_bytes(), cbor.as_slice())).peekable();
         std::iter::from_fn(move || {
             let Some(&(next, _)) = written.peek() else { return defaults.next() };
             match defaults.peek().map(|(name, _)| name.iter().cmp(next)) {
@@ -164,9 +160,7 @@ impl StoredRecord {
             }
         })
     }
-}
 
-impl StoredRecord {
     /// The rows of a large table, cut into its blocks.
     pub fn blocks(mut rows: &[Self]) -> impl Iterator<Item = &[Self]> {
         std::iter::from_fn(move || {
@@ -181,40 +175,22 @@ impl StoredRecord {
     }
 }
 
-/// The CBOR of `[ids, {field: values}]`, with null where a row lacks a field.
-pub fn encode_block(table: &'static Table, rows: &[StoredRecord]) -> Vec<u8> {
-    let push_text = |out: &mut Vec<u8>, text: &str| {
-        push_head(out, CBOR_TEXT, text.len());
-        out.extend(text.as_bytes());
-    };
-    let mut out = Vec::with_capacity(BLOCK_BYTES);
-    push_head(&mut out, CBOR_LIST, 2);
-    // Ids that are made of whole numbers would double the size of most tables.
-    let id = table.source.iter().flat_map(|source| &source.id);
-    let id: Vec<_> = id.filter_map(|position| table.fields.get_index(*position)).collect();
-    let is_number = |row: &StoredRecord, name: &str| {
-        let value = row.encoded_fields().find(|(known, _)| *known == name.as_bytes());
-        value.is_some_and(|(_, cbor)| cbor[0] >> 5 <= CBOR_NEGATIVE)
-    };
-    if !id.is_empty() && rows.iter().all(|row| id.iter().all(|(name, _)| is_number(row, name))) {
-        push_head(&mut out, CBOR_MAP, 1);
-        push_text(&mut out, "fields");
-        push_head(&mut out, CBOR_LIST, id.len());
-        id.iter().for_each(|(name, _)| push_text(&mut out, name));
-    } else {
-        push_head(&mut out, CBOR_LIST, rows.len());
-        rows.iter().for_each(|row| push_text(&mut out, &row.id));
+/// The bytes in the pack of one of a table's [blocks](StoredRecord::blocks).
+pub fn encode_block(table: &Table, rows: &[StoredRecord]) -> Vec<u8> {
+    let ids = Vec::from_iter(rows.iter().map(|row| row.id.as_str()));
+    let id_fields = table.id_positions().iter().filter_map(|at| table.fields.get_index(*at));
+    let id_fields = Vec::from_iter(id_fields.map(|(name, _)| name.as_str()));
+    let columns = Vec::from_iter(table.storage().columns.iter().map(|(name, _)| name.as_str()));
+
+    let mut rests = Vec::from_iter(rows.iter().map(|row| &row.written[..]));
+    let mut cells = Vec::with_capacity(columns.len() * rows.len());
+    for _ in &columns {
+        cells.extend(rests.iter_mut().map(|rest| take_part(rest).expect("a row has each column")));
     }
-    push_head(&mut out, CBOR_MAP, table.fields.len());
-    let mut rests: Vec<_> = rows.iter().map(|row| &row.written[..]).collect();
-    for (name, _) in table.sorted_fields() {
-        push_text(&mut out, name);
-        push_head(&mut out, CBOR_LIST, rows.len());
-        for rest in &mut rests {
-            out.extend(take_part(rest).filter(|cbor| !cbor.is_empty()).unwrap_or(&[CBOR_NULL]));
-        }
-    }
-    out
+
+    let mut bytes = Vec::with_capacity(BLOCK_BYTES);
+    RecordWriter::new(&mut bytes).block(&ids, &id_fields, &columns, &cells);
+    bytes
 }
 
 fn push_field(out: &mut Vec<u8>, name: &str, value: impl FnOnce(&mut Vec<u8>)) {
@@ -248,24 +224,4 @@ fn take_part<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
     let (part, rest) = rest.split_at_checked(length)?;
     *bytes = rest;
     Some(part)
-}
-
-/// The CBOR of a list of `count` items, given theirs one after another.
-pub fn encode_list(count: usize, items: &[u8]) -> Vec<u8> {
-    let mut out = Vec::with_capacity(items.len() + 5);
-    push_head(&mut out, CBOR_LIST, count);
-    out.extend(items);
-    out
-}
-
-fn push_head(out: &mut Vec<u8>, kind: u8, length: usize) {
-    let bytes = (length as u32).to_be_bytes();
-    let (size, rest) = match length {
-        0..24 => (bytes[3], &bytes[4..]),
-        24..0x100 => (24, &bytes[3..]),
-        0x100..0x1_0000 => (25, &bytes[2..]),
-        _ => (26, &bytes[..]),
-    };
-    out.push(kind << 5 | size);
-    out.extend(rest);
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use modpacker_core::schema::{Field, FieldSet, Table, Type};
+use modpacker_core::schema::{Field, FieldSet, Table, TypeName};
 use modpacker_core::shown;
 use modpacker_format::Value;
 
@@ -17,7 +17,7 @@ type Scripts<'a> = &'a dyn Fn() -> Option<Vec<Line>>;
 pub(crate) fn compare(
     old: &Value,
     new: &Value,
-    table: Option<&'static Table>,
+    table: Option<&Table>,
     scripts: Scripts,
     moves: &Moves,
 ) -> Vec<FieldChange> {
@@ -30,19 +30,19 @@ pub(crate) fn compare(
 
 /// A place in a record.
 #[derive(Clone, Default)]
-struct At {
+struct At<'s> {
     path: String,
     label: String,
     /// No number in `label` is a mere place in a list.
     is_named: bool,
     /// The fields that may stand here, and for a list those that an item is known by.
-    schema: Option<&'static FieldSet>,
-    field: Option<&'static Field>,
+    schema: Option<&'s FieldSet>,
+    field: Option<&'s Field>,
     /// The same as `label`, in the schema's words for players.
     words: String,
 }
 
-impl At {
+impl At<'_> {
     fn field(&self, name: &str) -> Self {
         let field = self.schema.and_then(|fields| fields.get(name));
         let below =
@@ -51,7 +51,7 @@ impl At {
             path: below(&self.path),
             label: below(&self.label),
             is_named: self.is_named,
-            schema: field.map(|field| &field.fields),
+            schema: field.map(|field| field.fields()),
             field,
             words: format!(
                 "{} {}",
@@ -169,13 +169,13 @@ fn range(value: &Value) -> Option<String> {
 
 /// "damage 10–16 → 12–20". A text is never quoted, since it may be part of a story.
 fn news(at: &At, old: &Value, new: &Value) -> String {
-    let ty = at.field.map(|field| field.ty);
+    let ty = at.field.map(|field| field.type_name());
     let figure = |value: &Value| match value {
-        _ if ty == Some(Type::Ref) => None,
+        _ if ty == Some(TypeName::Ref) => None,
         Value::Null => Some("none".into()),
         Value::Bool(flag) => Some(if *flag { "yes" } else { "no" }.into()),
         Value::Int(_) | Value::Float(_) => Some(value.to_string()),
-        Value::Text(word) if ty == Some(Type::Choice) => Some(shown(word).into_owned()),
+        Value::Text(word) if ty == Some(TypeName::Choice) => Some(shown(word).into_owned()),
         Value::List(items)
             if !items.is_empty()
                 && items.len() <= 6

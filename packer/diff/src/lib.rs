@@ -99,7 +99,7 @@ impl Release {
         self.records.as_ref()?.get(table)?.get(id)
     }
 
-    fn table(&self, table: &str) -> Option<&'static Table> {
+    fn table(&self, table: &str) -> Option<&Table> {
         self.game.as_ref()?.schema().tables.get(table)
     }
 
@@ -236,7 +236,9 @@ fn records(old: &Release, new: &Release, files: &Files, game: &dyn Game) -> Vec<
             noun: schema.map_or(table, |schema| &schema.noun).clone(),
             name: new.display_name(table, id).or_else(|| old.display_name(table, was)),
             fields: fields.unwrap_or_default(),
-            schema,
+            is_known_to_players: schema
+                .is_none_or(|it| !it.internal && !it.captioned && it.script.is_none()),
+            display: schema.and_then(|table| table.display.clone()),
             old_name: old.display_name(table, was),
         })
     });

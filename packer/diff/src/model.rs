@@ -235,7 +235,10 @@ pub struct RecordChange {
     #[serde(skip)]
     pub noun: String,
     #[serde(skip)]
-    pub(crate) schema: Option<&'static modpacker_core::schema::Table>,
+    pub(crate) is_known_to_players: bool,
+    /// The field that holds `name`.
+    #[serde(skip)]
+    pub(crate) display: Option<String>,
     #[serde(skip)]
     pub(crate) old_name: Option<String>,
 }

@@ -111,9 +111,7 @@ fn entries(diff: &Diff, news: &[&RecordChange], change: Change) -> Vec<String> {
     // Records that have one and the same change share an entry.
     let (mut alike, mut positions) = (Vec::<(Vec<_>, _)>::new(), BTreeMap::new());
     for record in news.iter().filter(|record| record.change == change) {
-        let is_internal =
-            record.schema.is_some_and(|it| it.internal || it.captioned || it.script.is_some());
-        let Some(name) = record.name.as_deref().filter(|_| !is_internal) else {
+        let (Some(name), true) = (record.name.as_deref(), record.is_known_to_players) else {
             *unnamed.entry(&record.noun).or_default() += 1;
             continue;
         };
@@ -153,7 +151,7 @@ fn entries(diff: &Diff, news: &[&RecordChange], change: Change) -> Vec<String> {
 
 /// A script, or a bare place in a list, would tell a player nothing.
 fn details(record: &RecordChange) -> String {
-    let display = record.schema.and_then(|table| table.display.as_ref());
+    let display = record.display.as_ref();
     let telling = record.fields.iter().filter(|field| field.lines.is_empty());
     let fields = telling.filter_map(|field| match &record.old_name {
         Some(old) if display == Some(&field.field) => Some(format!("was called {}", shown(old))),

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use minicbor::Decoder;
 use minicbor::data::Type;
-use serde::de::value::{BorrowedStrDeserializer, Error};
+use serde::de::value::{BorrowedStrDeserializer, Error, MapAccessDeserializer};
 use serde::de::{self, DeserializeSeed, Error as _, Visitor};
 
-use crate::cbor::Cbor;
+use crate::cbor::{Cbor, MapKey, never_absent, self_describing};
 
 #[derive(Debug)]
 pub(crate) struct Block {
@@ -151,28 +151,6 @@ impl Ids {
     }
 }
 
-/// The rest of a deserializer whose value is there, and describes itself.
-macro_rules! never_absent {
-    () => {
-        fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-            visitor.visit_some(self)
-        }
-
-        fn deserialize_newtype_struct<V: Visitor<'de>>(
-            self,
-            _: &str,
-            visitor: V,
-        ) -> Result<V::Value, Error> {
-            visitor.visit_newtype_struct(self)
-        }
-
-        serde::forward_to_deserialize_any! {
-            bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
-            unit_struct seq tuple tuple_struct map struct identifier ignored_any
-        }
-    };
-}
-
 /// One record, as a map of the fields that it has.
 pub(crate) struct Row<'de> {
     block: &'de Block,
@@ -188,8 +166,17 @@ impl<'de> de::Deserializer<'de> for Row<'de> {
         visitor.visit_map(self)
     }
 
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        visitor.visit_enum(MapAccessDeserializer::new(self))
+    }
+
     never_absent!();
-    serde::forward_to_deserialize_any!(enum);
+    self_describing!();
 }
 
 impl<'de> de::MapAccess<'de> for Row<'de> {
@@ -202,7 +189,7 @@ impl<'de> de::MapAccess<'de> for Row<'de> {
     ) -> Result<Option<S::Value>, Error> {
         while let [column, rest @ ..] = self.columns {
             if !matches!(column.cells[self.position], Cell::Absent) {
-                return seed.deserialize(BorrowedStrDeserializer::new(&column.name)).map(Some);
+                return seed.deserialize(MapKey(&column.name)).map(Some);
             }
             self.columns = rest;
         }
@@ -255,4 +242,5 @@ impl<'de> de::Deserializer<'de> for Scalar<'de> {
     }
 
     never_absent!();
+    self_describing!();
 }

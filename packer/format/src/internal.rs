@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::cbor::Cbor;
-pub use crate::encode::{encode, encode_into};
+pub use crate::encode::serialize;
 use crate::encode::{write_header, write_index};
 pub use crate::entries::Entries;
 pub use crate::executable::make_executable;
@@ -20,6 +20,7 @@ pub use crate::lock::FolderLock;
 pub use crate::patch::{
     OpenFile, PATCH_MAGIC, Side, deflate, write_folder_patch, write_pack_patch,
 };
+pub use crate::record_writer::{RecordWriter, encode};
 pub use crate::shape::{FieldShape, Shape, TableShape};
 use crate::{Error, FileEntry, Hash, Pack};
 

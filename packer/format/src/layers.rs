@@ -225,7 +225,7 @@ impl Layers {
     pub fn open_file(&self, path: &str) -> Result<impl Read + Send + Sync + use<>, Error> {
         let mut pack = self.origin_of_file(path)?.pack();
         let blob = pack.seek_to(pack.index.files[path].blob)?;
-        Ok(Stream::new(pack.reader, blob, &format!("file `{path}`")))
+        Ok(Stream::new(pack.reader().clone(), blob, &format!("file `{path}`")))
     }
 
     /// What more than one mod gives: files first, and then by table and id. To replace something of

@@ -26,8 +26,7 @@
 //! # Large tables
 //!
 //! A pack of format 2, which a game file gives, stores a table of more than 64 records in
-//! compressed blocks. [`Pack::record`], [`Pack::records`], [`Pack::read_ids`] and [`Pack::count`]
-//! read both kinds of table. [`Pack::ids`] and [`Manifest::records`] cannot fail, and so list only
+//! compressed blocks. [`Pack`] reads both kinds of table alike. [`Manifest::records`] lists only
 //! the small ones. A large table has one hash, in [`Manifest::large_tables`]: two manifests show
 //! that it changed, and not which of its records.
 #![warn(missing_docs)]
@@ -51,6 +50,9 @@ mod pack;
 #[cfg(feature = "patch")]
 mod patch;
 mod path;
+#[allow(missing_docs)]
+#[cfg(feature = "internal")]
+mod record_writer;
 #[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
 mod shape;
 mod shared;

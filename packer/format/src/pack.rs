@@ -1,7 +1,8 @@
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use flate2::{Decompress, FlushDecompress};
 use serde::de::DeserializeOwned;
@@ -21,17 +22,51 @@ const MAX_RECORD: u64 = 256 << 20;
 pub(crate) const MAX_UNCHECKED: u64 = 16 << 20;
 
 /// An open pack: every table of a mod as typed records, and every file that it ships.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Pack<R = File> {
-    pub(crate) reader: R,
+    /// Only [`Pack::ids`] locks it. Whatever else reads has the pack to itself.
+    pub(crate) reader: Mutex<R>,
     pub(crate) format: u32,
     pub(crate) index: Arc<Index>,
     pub(crate) offsets: Arc<[u64]>,
-    /// With its blob. Records are often asked for in order.
-    pub(crate) last_block: Arc<Mutex<Option<LastBlock>>>,
+    pub(crate) cache: Arc<Cache>,
 }
 
-type LastBlock = (usize, Arc<Block>);
+/// What has been read of the large tables.
+#[derive(Debug)]
+pub(crate) struct Cache {
+    /// With its blob. Records are often asked for in order.
+    last_block: Mutex<Option<(usize, Arc<Block>)>>,
+    pub ids: BTreeMap<String, OnceLock<Vec<String>>>,
+}
+
+impl Cache {
+    pub(crate) fn last_block(&self) -> MutexGuard<'_, Option<(usize, Arc<Block>)>> {
+        self.last_block.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<R: Clone> Clone for Pack<R> {
+    fn clone(&self) -> Self {
+        self.with_reader(self.reader.lock().unwrap_or_else(PoisonError::into_inner).clone())
+    }
+}
+
+impl<R> Pack<R> {
+    pub(crate) fn with_reader<Other>(&self, reader: Other) -> Pack<Other> {
+        Pack {
+            reader: Mutex::new(reader),
+            format: self.format,
+            index: self.index.clone(),
+            offsets: self.offsets.clone(),
+            cache: self.cache.clone(),
+        }
+    }
+
+    pub(crate) fn reader(&mut self) -> &mut R {
+        self.reader.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 impl Pack {
     /// Opens the pack at `path` and checks its index.
@@ -75,12 +110,15 @@ impl<R: Read + Seek> Pack<R> {
         let offsets = offsets(&index, index_start)
             .filter(|_| (format > 1) == index.game_file.is_some())
             .ok_or_else(|| Error::Damaged("its index does not fit its contents".into()))?;
+
+        let ids = index.large_tables.keys().map(|table| (table.clone(), OnceLock::new()));
+        let cache = Cache { last_block: Mutex::default(), ids: ids.collect() };
         Ok(Self {
-            reader,
+            reader: Mutex::new(reader),
             format,
             index: index.into(),
             offsets: offsets.into(),
-            last_block: Arc::default(),
+            cache: cache.into(),
         })
     }
 
@@ -200,7 +238,8 @@ impl<R: Read + Seek> Pack<R> {
             let mut bytes = Vec::new();
             return self.copy(number, what, &mut bytes).map(|()| bytes);
         }
-        let mut bytes = read_at(&mut self.reader, self.offsets[number], blob.stored().0)?;
+        let offset = self.offsets[number];
+        let mut bytes = read_at(self.reader(), offset, blob.stored().0)?;
         if blob.deflated.is_some() {
             let mut content = vec![0; blob.size as usize];
             let inflated =
@@ -212,13 +251,14 @@ impl<R: Read + Seek> Pack<R> {
     }
 
     pub(crate) fn seek_to(&mut self, blob: usize) -> io::Result<Blob> {
-        self.reader.seek(SeekFrom::Start(self.offsets[blob]))?;
+        let offset = self.offsets[blob];
+        self.reader().seek(SeekFrom::Start(offset))?;
         Ok(self.index.blobs[blob])
     }
 
     fn copy(&mut self, number: usize, what: &str, mut out: impl Write) -> Result<(), Error> {
         let blob = self.seek_to(number)?;
-        let copied = io::copy(&mut Stream::new(&mut self.reader, blob, what), &mut out);
+        let copied = io::copy(&mut Stream::new(self.reader(), blob, what), &mut out);
         copied.map(drop).map_err(crate::stream::cause)
     }
 }

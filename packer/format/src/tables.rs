@@ -1,6 +1,7 @@
 //! Reads a pack's records, from small tables and large ones alike.
 
 use std::io::{Read, Seek};
+use std::sync::{Arc, PoisonError};
 
 use serde::de::DeserializeOwned;
 
@@ -27,13 +28,26 @@ impl<R: Read + Seek> Pack<R> {
 
     /// The id of every record in `table`, sorted. A table that does not exist has none.
     ///
-    /// Nor has a [large table](crate#large-tables), whose ids are not in the index: use
-    /// [`Pack::read_ids`].
+    /// Those of a [large table](crate#large-tables) are read when they are first asked for, and
+    /// kept. If that fails there are none, and [`Pack::read_ids`] gives the error.
     pub fn ids<'a>(&'a self, table: &str) -> impl Iterator<Item = &'a str> + use<'a, R> {
-        self.index.tables.get(table).into_iter().flat_map(|ids| ids.keys().map(String::as_str))
+        let small = self.index.tables.get(table).into_iter().flat_map(|ids| ids.keys());
+        let large = self.ids_of_large_table(table).into_iter().flatten();
+        small.chain(large).map(String::as_str)
     }
 
-    /// The id of every record in `table`, sorted, whether that is small or large.
+    fn ids_of_large_table(&self, table: &str) -> Option<&Vec<String>> {
+        let kept = self.cache.ids.get(table)?;
+        if let Some(ids) = kept.get() {
+            return Some(ids);
+        }
+
+        let mut reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        let ids = self.with_reader(&mut *reader).read_ids(table).ok()?;
+        Some(kept.get_or_init(|| ids))
+    }
+
+    /// The same as [`Pack::ids`], but it reports a table that is missing or damaged, and keeps nothing.
     pub fn read_ids(&mut self, table: &str) -> Result<Vec<String>, Error> {
         if self.index.tables.contains_key(table) {
             return Ok(self.ids(table).map(String::from).collect());
@@ -50,14 +64,18 @@ impl<R: Read + Seek> Pack<R> {
     pub fn record<T: DeserializeOwned>(&mut self, table: &str, id: &str) -> Result<T, Error> {
         let what = format!("record `{id}` in `{table}`");
         let index = self.index.clone();
-        let fields = match (index.tables.get(table), index.large_tables.get(table)) {
-            (Some(ids), _) => ids.get(id).map(|&blob| self.decode(blob, &what)).transpose()?,
-            (_, Some(blocks)) => self.find_in_blocks(table, blocks, id)?,
-            _ => None,
-        };
-        // By way of JSON's model, which lets a whole number fill a float as CBOR's does not.
-        serde_json::from_value(fields.ok_or(Error::NotFound(what))?)
-            .map_err(|error| Error::Shape(error.to_string()))
+        if let Some(&blob) = index.tables.get(table).and_then(|ids| ids.get(id)) {
+            let bytes = self.content(blob, &what)?;
+            return T::deserialize(&mut Cbor::new(&bytes)).map_err(|it| misfit(table, id, it));
+        }
+
+        if let Some(blocks) = index.large_tables.get(table)
+            && let Some(block) = self.block_around(table, blocks, id)?
+            && let Some(position) = block.position(id)
+        {
+            return T::deserialize(block.row(position)).map_err(|it| misfit(table, id, it));
+        }
+        Err(Error::NotFound(what))
     }
 
     /// Reads every record of `table`, each with its id, sorted by id.
@@ -71,21 +89,22 @@ impl<R: Read + Seek> Pack<R> {
         table: &str,
         key: impl Fn(&str) -> Result<K, Error>,
     ) -> Result<Vec<(K, T)>, Error> {
-        let misfit = |id: &str, error| Error::Shape(format!("`{id}` in `{table}`: {error}"));
         let room = MAX_UNCHECKED / size_of::<(K, T)>().max(1) as u64;
         let mut records = Vec::with_capacity(self.count(table).unwrap_or(0).min(room) as usize);
         let index = self.index.clone();
         if let Some(ids) = index.tables.get(table) {
             for (id, &blob) in ids {
                 let bytes = self.content(blob, &format!("record `{id}` in `{table}`"))?;
-                let record = T::deserialize(&mut Cbor::new(&bytes)).map_err(|it| misfit(id, it))?;
+                let record =
+                    T::deserialize(&mut Cbor::new(&bytes)).map_err(|it| misfit(table, id, it))?;
                 records.push((key(id)?, record));
             }
             return Ok(records);
         }
         self.each_block(table, &mut |block| {
             for (position, id) in block.ids().enumerate() {
-                let record = T::deserialize(block.row(position)).map_err(|it| misfit(id, it))?;
+                let record =
+                    T::deserialize(block.row(position)).map_err(|it| misfit(table, id, it))?;
                 records.push((key(id)?, record));
             }
             Ok(())
@@ -110,26 +129,25 @@ impl<R: Read + Seek> Pack<R> {
         if count == blocks.records { Ok(()) } else { Err(out_of_step(table)) }
     }
 
-    fn find_in_blocks(
+    /// The block in which `id` would stand.
+    fn block_around(
         &mut self,
         table: &str,
         blocks: &Blocks,
         id: &str,
-    ) -> Result<Option<serde_json::Value>, Error> {
+    ) -> Result<Option<Arc<Block>>, Error> {
         let after = blocks.blocks.partition_point(|(first, _)| first.as_str() <= id);
         let Some(number) = after.checked_sub(1) else { return Ok(None) };
         let blob = blocks.blocks[number].1;
-        let last = self.last_block.lock().ok().and_then(|last| last.clone());
-        let block = match last {
-            Some((last, block)) if last == blob => block,
-            _ => self.block(table, blocks, number)?.into(),
-        };
-        let position = block.position(id);
-        let fields = position.map(|position| serde::Deserialize::deserialize(block.row(position)));
-        if let Ok(mut last) = self.last_block.lock() {
-            *last = Some((blob, block));
+        if let Some((last, block)) = &*self.cache.last_block()
+            && *last == blob
+        {
+            return Ok(Some(block.clone()));
         }
-        fields.transpose().map_err(|_| out_of_step(table))
+
+        let block = Arc::new(self.block(table, blocks, number)?);
+        *self.cache.last_block() = Some((blob, block.clone()));
+        Ok(Some(block))
     }
 
     fn block(&mut self, table: &str, blocks: &Blocks, number: usize) -> Result<Block, Error> {
@@ -146,4 +164,8 @@ impl<R: Read + Seek> Pack<R> {
 
 fn out_of_step(table: &str) -> Error {
     Error::Damaged(format!("table `{table}` is not what the index says"))
+}
+
+fn misfit(table: &str, id: &str, error: serde::de::value::Error) -> Error {
+    Error::Shape(format!("`{id}` in `{table}`: {error}"))
 }

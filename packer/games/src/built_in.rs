@@ -3,10 +3,11 @@
 use std::sync::LazyLock;
 
 use modpacker_core::schema::Schema;
-use modpacker_core::syntax::{Document, Syntax};
-use modpacker_core::{Compiled, Context, Game, Logic, Reading, Rule, conclude};
+use modpacker_core::{Compiled, Game, Logic, Reading, Rule, conclude, syntax};
 use modpacker_script::flow::{self, Program};
 use modpacker_script::play::{Runtime, Scripts};
+
+use crate::aliases::{Context, Document, Syntax};
 
 pub(crate) struct BuiltIn {
     pub schema: &'static LazyLock<Schema>,
@@ -22,7 +23,7 @@ pub(crate) enum Read {
 }
 
 impl Game for BuiltIn {
-    fn schema(&self) -> &'static Schema {
+    fn schema(&self) -> &Schema {
         self.schema
     }
 
@@ -37,7 +38,8 @@ impl Game for BuiltIn {
         (self.recognise)(path, head)
     }
 
-    fn compile(&self, context: &Context) -> Compiled {
+    fn compile(&self, context: &modpacker_core::Context) -> Compiled {
+        let context = &Context { schema: self.schema, ..*context };
         let (read, runtime) = match self.read {
             Read::Records(read) => return conclude(context, read(context), Logic::default),
             Read::WithScripts(read, runtime) => (read, runtime),
@@ -53,9 +55,11 @@ impl Game for BuiltIn {
         })
     }
 
-    fn syntax(&self, document: &Document) -> Syntax {
+    fn syntax<'s>(&'s self, document: &syntax::Document<'_, 's>) -> syntax::Syntax<'s> {
+        let document =
+            Document { schema: self.schema, wanted: document.wanted.clone(), ..*document };
         let mut syntax = Syntax::default();
-        (self.mark)(document, &mut syntax);
+        (self.mark)(&document, &mut syntax);
         syntax
     }
 }

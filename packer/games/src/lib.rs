@@ -2,6 +2,7 @@
 //!
 //! No game knows another, and only a front end knows any of them.
 
+mod aliases;
 mod built_in;
 mod centauri;
 mod frosthaven;

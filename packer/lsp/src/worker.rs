@@ -30,10 +30,19 @@ pub(crate) enum Job {
 }
 
 pub(crate) struct RenameJob {
-    pub kind: Kind,
+    /// The name of the kind, and for a label its script.
+    pub kind: (String, Option<usize>),
     pub old: String,
     pub new: String,
     pub writer: Writer,
+}
+
+impl RenameJob {
+    fn plan(&self, workspace: &mut Workspace, analysis: &Analysis) -> Result<Rename, Error> {
+        let schema = analysis.summary.schema().ok_or_else(|| analysis.summary.not_a_mod())?;
+        let kind = Kind::of(&self.kind.0, schema).in_script(self.kind.1);
+        plan_rename(workspace, analysis, kind, &self.old, &self.new, false)
+    }
 }
 
 /// Who changes the files.
@@ -130,9 +139,7 @@ impl Open {
             Job::Rename(request, analysis, job) => {
                 let rename = match (job.writer, &mut self.workspace) {
                     (Writer::Server, _) => rename_on_disk(root, &analysis, &job),
-                    (Writer::Editor, Some(workspace)) => {
-                        plan_rename(workspace, &analysis, job.kind, &job.old, &job.new, false)
-                    }
+                    (Writer::Editor, Some(workspace)) => job.plan(workspace, &analysis),
                     (Writer::Editor, None) => Err(Error::Cancelled),
                 };
                 Some(Event::Renamed(request, analysis, rename))
@@ -195,7 +202,7 @@ fn rename_on_disk(root: &Path, shown: &Analysis, job: &RenameJob) -> Result<Rena
         ));
     }
 
-    let rename = plan_rename(&mut workspace, &saved, job.kind, &job.old, &job.new, false)?;
+    let rename = job.plan(&mut workspace, &saved)?;
     writer.write(&rename.edited, rename.moved.as_ref())?;
     Ok(rename)
 }

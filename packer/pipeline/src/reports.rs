@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use modpacker_analysis::junk::BASELINE;
-use modpacker_analysis::{Checked, Error, baseline_json};
+use modpacker_analysis::{Checked, Error};
 
 use crate::files;
 
@@ -14,7 +14,7 @@ const LCOV_MARK: &str = "TN:modpacker";
 /// Records the warnings and notes of `checked`, which was checked without a baseline. Gives the file.
 pub fn write_baseline(checked: &Checked) -> Result<PathBuf, Error> {
     let file = checked.summary.root.join(BASELINE);
-    files::replace(&file, baseline_json(&checked.verdict).as_bytes())?;
+    files::replace(&file, checked.verdict.baseline_json(&checked.summary.games).as_bytes())?;
     Ok(checked.summary.folder.join(BASELINE))
 }
 

@@ -8,6 +8,7 @@ mod changes;
 mod findings;
 mod graph;
 mod media;
+mod menu;
 mod overview;
 mod page;
 mod plots;
@@ -29,7 +30,7 @@ use serde_json::json;
 
 pub use self::changes::Since;
 pub use self::media::{for_the_browser, url as media_name};
-use self::page::Page;
+use self::menu::Menu;
 use self::site::Site;
 
 macro_rules! embed {
@@ -88,14 +89,13 @@ pub fn draw(
     ) {
         environment.add_template(name, source).expect("the templates are valid");
     }
-    let entry = |page: &Page| json!({"file": page.file, "title": page.title, "count": page.count});
-    let menu = Vec::from_iter(pages.iter().filter(|page| page.is_in_menu).map(entry));
+    let menu = Menu::of(&pages);
     let game = summary.game.as_deref().map(|game| &game.schema().settings.title);
-    environment
-        .add_global("site", Serde(json!({"title": summary.title(), "game": game, "menu": menu})));
+    environment.add_global("site", Serde(json!({"title": summary.title(), "game": game})));
     let rendered = pages.into_par_iter().map(|page| {
         let data = minijinja::Value::from_safe_string(page.data);
-        let context = minijinja::context! { file => &page.file, title => page.title, page => Serde(&page.content), data };
+        let menu = Serde(menu.on(&page.file));
+        let context = minijinja::context! { menu, file => &page.file, title => page.title, page => Serde(&page.content), data };
         let html = environment.get_template(page.template).and_then(|template| template.render(context));
         let html = html.map_err(|error| Error::Usage(format!("cannot draw the page `{}`: {error}", page.file)))?;
         Ok((page.file, Output::Bytes(html.into())))

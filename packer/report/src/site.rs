@@ -24,7 +24,7 @@ pub(crate) struct Site<'a> {
     pub analysis: &'a Arc<Analysis>,
     pub summary: &'a Summary,
     fields: Vec<Fields>,
-    pub schema: Option<&'static Schema>,
+    pub schema: Option<&'a Schema>,
     pub media: Media<'a>,
     /// The files that hold scripts. Each has a page.
     pub script_files: BTreeSet<FileId>,
@@ -120,7 +120,7 @@ impl<'a> Site<'a> {
         self.analysis.definition(kind, id).map(|at| self.href(at)).or_else(of_state)
     }
 
-    pub(crate) fn noun(&self, at: usize) -> &'static str {
+    pub(crate) fn noun(&self, at: usize) -> &'a str {
         self.schema.map_or("", |schema| schema.noun(self.record(at).table))
     }
 

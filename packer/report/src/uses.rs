@@ -15,7 +15,7 @@ use crate::site::Site;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Target<'a> {
     Record(usize),
-    Other(&'static str, &'a str),
+    Other(&'a str, &'a str),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,7 +98,7 @@ impl<'a> Uses<'a> {
     }
 
     /// Where a script takes an id from a variable, each id that the variable is given may be meant.
-    fn add_computed(&mut self, site: &Site<'a>, schema: &'static Schema) {
+    fn add_computed(&mut self, site: &Site<'a>, schema: &'a Schema) {
         let (analysis, Some(scripts)) = (site.analysis, &schema.settings.scripts) else { return };
         let all = analysis.occurrences().iter();
         let by_place = |it: &'a Occurrence| Some(((it.span.file, it.span.range()?.start), it));

@@ -1,158 +1,148 @@
 //! What each word of a table's file is, for an editor.
 
 use modpacker_core::schema::{FieldSet, Table};
-use modpacker_core::syntax::json::{self, Member};
-use modpacker_core::syntax::{Call, Document, Meaning, Syntax};
-use modpacker_core::{Key, Piece};
+use modpacker_core::syntax::{Call, Document, Meaning, NodeMarker, Syntax};
+use modpacker_core::tree::{self, Node};
+use modpacker_core::{Key, Span};
 
-use super::csv::CsvRows;
-use super::grid::{Headings, filled};
-use super::node::{Node, position_of};
-use super::table_file::{Format, csv_header};
+use crate::bind::split;
+use crate::names::FieldFinder;
+use crate::parse::{CsvRows, Format, toml_comments};
+use crate::select::body::{filled, first_filled, is_note};
+use crate::select::documents::{self, Records};
+use crate::select::headings::{Headings, csv_header};
 
-/// A table with its name.
-type Named = (&'static str, &'static Table);
+pub(crate) fn syntax<'s>(document: &Document<'_, 's>) -> Syntax<'s> {
+    let tables = document.tables.iter().filter_map(|name| document.schema.tables.get(*name));
+    let tables: Vec<_> = tables.collect();
+    let mut syntax = Syntax::default();
+    let takes_bare_keys = Format::of(document.path) == Some(Format::Toml);
+    let nodes = NodeMarker { text: document.text.text, takes_bare_keys, syntax: &mut syntax };
+    let mut marker = Marker { nodes, finder: FieldFinder::default() };
 
-pub(super) fn mark(document: &Document, syntax: &mut Syntax) {
-    let Some(table) = document.starts_in.and_then(|name| table_named(name, document)) else {
-        return;
-    };
-    match Format::of(document.path) {
-        Some(Format::Csv(separator)) => mark_csv(document, separator, table, syntax),
-        Some(Format::Json) => {
-            for root in &json::parse(document.text, syntax) {
-                mark_json(root, table, document, syntax);
-            }
+    match (Format::of(document.path), tables.first()) {
+        (Some(Format::Csv(separator)), Some(table)) => marker.csv(document, separator, table),
+        (Some(Format::Json), Some(_)) => {
+            let parsed = tree::json(document.text);
+            marker.nodes.comments(&parsed.comments);
+            marker.document(&parsed.root, &tables);
         }
-        Some(Format::Toml) => mark_toml(document, table, syntax),
+        (Some(Format::Toml), Some(_)) => {
+            marker.nodes.comments(&toml_comments(document.text));
+            marker.document(&tree::toml(document.text).root, &tables);
+        }
         _ => {}
     }
+    syntax
 }
 
-fn table_named(name: &str, document: &Document) -> Option<Named> {
-    let tables = &document.schema.tables;
-    let (name, table) = tables.get_index(position_of(name, tables.keys().map(String::as_str))?)?;
-    Some((name, table))
+struct Marker<'a, 's> {
+    nodes: NodeMarker<'a, 's>,
+    finder: FieldFinder,
 }
 
-/// Marks a value that is written without brackets.
-fn mark_value(value: Piece, key: Key, (name, table): Named, is_bare: bool, syntax: &mut Syntax) {
-    let is_id = table.id_field().is_some_and(|id| std::ptr::eq(id, key.field));
-    syntax.add_bare(value, Meaning::Value(key), is_bare);
-    if is_id && key.field.to.is_empty() {
-        syntax.add(value, Meaning::Definition(name));
-    } else if key.field.list {
-        for item in value.words(|c| c == '|') {
-            syntax.add_bare(item.trim(), Meaning::Value(key), is_bare);
+impl<'s> Marker<'_, 's> {
+    fn csv(&mut self, document: &Document, usual: u8, table: &'s Table) {
+        let headings = Headings::of(table);
+        let (header, separator) = csv_header(document.text, usual, &headings);
+        let rows = CsvRows::new(document.text, separator).filter(|row| filled(row) > 0);
+        let mut rows = rows.skip(header.position);
+        let Some(header) = rows.next() else { return };
+        for cell in &header {
+            self.nodes.span(cell.span, Meaning::field(&table.fields, 0), false);
         }
-    }
-}
 
-fn mark_csv(document: &Document, usual: u8, table: Named, syntax: &mut Syntax) {
-    let (text, fields) = (document.text, &table.1.fields);
-    let headings = Headings::of(fields);
-    let ((_, position), separator) = csv_header(text, usual, &headings, fields.len());
-    let piece = |cell: &Node| text.part(&text.text[cell.span.range().unwrap_or_default()]);
-    let mut rows = CsvRows::new(text, separator).filter(|row| filled(row) > 0).skip(position);
-    let Some(header) = rows.next() else { return };
-    for cell in &header {
-        syntax.add(piece(cell), Meaning::field(fields, 0));
-    }
-    let keys: Vec<_> = header.iter().map(|cell| headings.key(cell.text()?, fields)).collect();
-    for row in rows {
-        let range = piece(&row[0]).range().start..piece(&row[row.len() - 1]).range().end;
-        if range.start > document.wanted.end {
-            return;
-        }
-        if range.end < document.wanted.start {
-            continue;
-        }
-        let cells = || keys.iter().zip(&row).filter_map(|(key, cell)| Some(((*key)?, piece(cell))));
-        cells().for_each(|(key, cell)| mark_value(cell, key, table, false, syntax));
-        syntax.calls.push(Call {
-            range,
-            name: &table.1.noun,
-            doc: &table.1.doc,
-            keys: keys.iter().flatten().copied().collect(),
-            arguments: cells().map(|(_, cell)| cell.range()).collect(),
-            is_row: true,
-        });
-    }
-}
-
-/// `node` is a record, a list of them, a map from ids to them, or a map from tables to those.
-fn mark_json(node: &json::Node, table: Named, document: &Document, syntax: &mut Syntax) {
-    node.items().iter().for_each(|item| mark_json(item, table, document, syntax));
-    let fields = &table.1.fields;
-    let is_field = |member: &Member| Key::find(fields, member.name.word.text).is_some();
-    let is_nested = |member: &Member| member.value.as_ref().is_some_and(|it| !it.is_plain());
-    let members = node.members();
-    if members.iter().any(is_field) || !members.iter().any(is_nested) {
-        node.mark_record(fields, syntax);
-        for Member { name, value } in members {
-            let value = value.as_ref().filter(|value| value.is_plain());
-            if let Some((key, value)) = Key::find(fields, name.word.text).zip(value) {
-                mark_value(value.word, key, table, matches!(value.kind, json::Kind::Bare), syntax);
+        let keys: Vec<_> = headings.find(&header).into_iter().map(|it| Some(it?.key)).collect();
+        for row in rows {
+            let span = row[0].span.to(row[row.len() - 1].span);
+            let range = span.range().unwrap_or_default();
+            if range.start > document.wanted.end {
+                return;
             }
-        }
-        return;
-    }
-    for Member { name, value } in members {
-        let inner = table_named(name.word.text, document);
-        if inner.is_none() {
-            name.mark(Meaning::Definition(table.0), syntax);
-        }
-        if let Some(value) = value {
-            mark_json(value, inner.unwrap_or(table), document, syntax);
-        }
-    }
-}
-
-fn mark_toml(document: &Document, mut table: Named, syntax: &mut Syntax) {
-    let (mut fields, mut record): (&'static FieldSet, _) = (&table.1.fields, 0);
-    // The field whose list goes on in the next line.
-    let mut open = None;
-    for line in document.text.lines().map(Piece::trim) {
-        let mut is_quoted = false;
-        let (code, comment) = line.split_at(
-            line.text
-                .find(|c| {
-                    is_quoted ^= c == '"';
-                    c == '#' && !is_quoted
-                })
-                .unwrap_or(line.text.len()),
-        );
-        syntax.add(comment, Meaning::Comment);
-        let (key, value) = match (open, code.split_once('=')) {
-            (Some(key), None) => (Some(key), code),
-            _ if code.text.starts_with('[') => {
-                let mut names = code.words(|c| "[]\". ".contains(c)).peekable();
-                let named = names.peek().and_then(|first| table_named(first.text, document));
-                table = named.unwrap_or(table);
-                (fields, record) = (&table.1.fields, code.range().start);
-                for name in names.skip(usize::from(named.is_some())) {
-                    match Key::find(fields, name.text).filter(|it| !it.field.fields.is_empty()) {
-                        Some(group) => fields = &group.field.fields,
-                        None => syntax.add(name, Meaning::Definition(table.0)),
-                    }
-                }
+            if range.end < document.wanted.start {
                 continue;
             }
-            (_, parts) => {
-                let (name, value) = parts.unwrap_or((code.trim(), code.split_at(0).0));
-                syntax.add(name.unquoted(), Meaning::field(fields, record));
-                (Key::find(fields, name.unquoted().text), value)
+            if is_note(&row, first_filled(&header)) {
+                self.nodes.span(span, Meaning::Comment, false);
+                continue;
             }
-        };
-        let is_open = (open.is_some() || value.text.starts_with('[')) && !value.text.contains(']');
-        open = key.filter(|_| is_open);
-        let Some(key) = key.filter(|_| !value.text.starts_with('{')) else { continue };
-        // TOML writes its lists and texts as JSON does.
-        for node in &json::parse(value, syntax) {
-            match node.kind {
-                json::Kind::Bare => mark_value(node.word, key, table, true, syntax),
-                json::Kind::Quoted => mark_value(node.word, key, table, false, syntax),
-                _ => node.mark_value(key, syntax),
+
+            let cells = || keys.iter().zip(&row).filter_map(|(key, cell)| Some(((*key)?, cell)));
+            for (key, cell) in cells() {
+                self.cell(cell, key, table);
+            }
+            self.nodes.syntax.calls.push(Call {
+                range,
+                name: &table.noun,
+                doc: &table.doc,
+                keys: keys.iter().flatten().copied().collect(),
+                arguments: cells().filter_map(|(_, cell)| cell.span.range()).collect(),
+                is_row: true,
+            });
+        }
+    }
+
+    fn cell(&mut self, cell: &Node, key: Key<'s>, table: &Table) {
+        self.nodes.span(cell.span, Meaning::Value(key), false);
+        self.definition(cell.span, key, table);
+        if key.field.is_list() {
+            for item in split(cell) {
+                self.nodes.span(item.span, Meaning::Value(key), false);
+            }
+        }
+    }
+
+    /// Marks a value once more, if it is the record's id.
+    fn definition(&mut self, value: Span, key: Key, table: &Table) {
+        if key.field.to().is_empty()
+            && table.id_field().is_some_and(|id| std::ptr::eq(id, key.field))
+        {
+            self.nodes.span(value, Meaning::Definition(table.name), false);
+        }
+    }
+
+    fn document(&mut self, root: &Node, tables: &[&'s Table]) {
+        for (table, all) in tables.iter().zip(documents::select(root, tables).of_tables) {
+            for records in all {
+                self.records(records, table);
+            }
+        }
+    }
+
+    fn records(&mut self, records: Records, table: &'s Table) {
+        match records {
+            Records::List(items) => {
+                items.iter().for_each(|it| self.record(it, &table.fields, table))
+            }
+            Records::One(node) | Records::Ambiguous(node) => {
+                self.record(node, &table.fields, table)
+            }
+            Records::ById(members) => {
+                // A record whose first key is half typed looks like this too.
+                let has_records = members.iter().any(|member| !member.value.is_scalar());
+                for member in members {
+                    let meaning = if has_records {
+                        Meaning::Definition(table.name)
+                    } else {
+                        Meaning::field(&table.fields, 0)
+                    };
+                    self.nodes.key(member.at, meaning);
+                    self.record(&member.value, &table.fields, table);
+                }
+            }
+        }
+    }
+
+    fn record(&mut self, node: &Node, fields: &'s FieldSet, table: &Table) {
+        let start = node.span.range().map_or(0, |range| range.start);
+        for member in node.members().unwrap_or_default() {
+            self.nodes.key(member.at, Meaning::field(fields, start));
+            let Some(position) = self.finder.find(fields, &member.name) else { continue };
+            let key = Key::at(fields, position);
+
+            self.nodes.value(&member.value, key);
+            if member.value.is_scalar() {
+                self.definition(member.value.span, key, table);
             }
         }
     }

@@ -23,7 +23,7 @@ pub(super) fn add(context: &Context, reading: &mut Reading) {
             &values(frame),
             &mut Vec::new(),
         );
-        reading.stored.push(StoredRecord::of_row(FRAMES, table, row));
+        reading.stored.push(StoredRecord::of_row(table, row));
         reading.files.push(FileUse::of(source));
     }
 }

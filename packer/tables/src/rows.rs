@@ -1,27 +1,27 @@
-//! Makes records of the rows that one file gives one table.
+//! The rows that one file gives one table. Each record is bound and finished as it comes, so a
+//! large file is never held as values.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use compact_str::ToCompactString;
 use modpacker_core::rules::{OVER_LIMIT, WRONG_TYPE};
-use modpacker_core::schema::{Role, Severity, Table, Type};
+use modpacker_core::schema::{Role, Table, Type};
+use modpacker_core::tree::Node;
 use modpacker_core::{
     Context, FileId, Findings, Key, Mention, Name, Occurrence, Reading, Row, Span, a, shown,
 };
-use modpacker_format::Value;
 
-use super::binder::{Binder, Faulty, Members};
-use super::node::{Kind, Node};
-use super::scalars::Fractions;
+use crate::bind::{Binder, Bound, Numbers, tidy};
+use crate::finish::{Finisher, Partial, Unique};
+use crate::parse::{MAX_ROWS, too_many_rows};
 
-/// Of one file, and of a whole mod. A cell counts whether it is filled or not.
-pub(super) const MAX_ROWS: usize = 2_000_000;
+/// Of a whole mod. A cell counts whether it is filled or not.
 const MAX_CELLS: usize = 50_000_000;
 /// The mod's count of cells is shared by all threads, and so is raised only once for this many rows.
 const BATCH: usize = 256;
 
-pub(super) struct Rows {
+#[derive(Clone)]
+pub(crate) struct Rows {
     pub table: &'static str,
     pub file: FileId,
     /// One that is to be numbered has an empty id.
@@ -33,205 +33,167 @@ pub(super) struct Rows {
     pub is_unread: bool,
     /// The cells of the rows that have too many. One of them is an id that is not also unknown.
     pub lost: Vec<Name>,
+    /// What it has added to the mod's count.
+    pub cells: usize,
+    /// It was left unfinished, so it says nothing about the file by itself.
+    pub is_past_limit: bool,
 }
 
-/// The value of a field that must be unique.
-pub(super) struct Unique {
-    pub field: &'static str,
-    pub value: Value,
-    pub span: Span,
-}
+/// No more rows are taken.
+pub(crate) struct PastLimit;
 
-pub(super) struct RowBinder<'a> {
+pub(crate) struct RowBuilder<'a> {
+    pub table: &'a Table,
     binder: Binder<'a>,
-    table: &'static Table,
+    finisher: Finisher<'a>,
     rows: Rows,
-    /// `None` unless the file is CSV.
-    separator: Option<u8>,
-    /// The required fields whose absence has its finding already.
-    excused: Vec<usize>,
+    partial: Partial,
     cells_in_mod: &'a AtomicUsize,
     count: usize,
-    values: Vec<Option<Value>>,
-    scratch: Vec<u8>,
 }
 
-impl<'a> RowBinder<'a> {
-    pub(super) fn new(
-        table: &'static str,
+impl<'a> RowBuilder<'a> {
+    pub(crate) fn new(
+        table: &'a Table,
         file: FileId,
-        context: &'a Context<'a>,
+        context: &'a Context<'a, 'a>,
         cells_in_mod: &'a AtomicUsize,
     ) -> Self {
         Self {
-            binder: Binder { context: Some(context), ..Binder::default() },
-            table: &context.schema.tables[table],
+            table,
+            binder: Binder::new(Some(context)),
+            finisher: Finisher::new(table),
             rows: Rows {
-                table,
+                table: table.name,
                 file,
                 rows: Vec::new(),
                 reading: Reading::default(),
                 unique: Vec::new(),
                 is_unread: false,
                 lost: Vec::new(),
+                cells: 0,
+                is_past_limit: false,
             },
-            separator: None,
-            excused: Vec::new(),
+            partial: Partial { fields: Vec::new(), span: file.whole(), key: None },
             cells_in_mod,
             count: 0,
-            values: Vec::new(),
-            scratch: Vec::new(),
         }
     }
 
-    pub(super) fn table(&self) -> &'static Table {
-        self.table
+    pub(crate) fn file(&self) -> FileId {
+        self.rows.file
     }
 
-    pub(super) fn findings(&mut self) -> &mut Findings {
+    pub(crate) fn findings(&mut self) -> &mut Findings {
         &mut self.binder.findings
     }
 
-    pub(super) fn separator(&self) -> Option<u8> {
-        self.separator
-    }
+    /// The file is CSV, of about this many rows.
+    pub(crate) fn expect_csv(&mut self, separator: u8, rows: usize) {
+        self.binder.numbers = Numbers::new(Some(separator));
 
-    pub(super) fn set_separator(&mut self, separator: u8) {
-        (self.separator, self.binder.fractions) =
-            (Some(separator), Fractions::new(Some(separator)));
-    }
-
-    /// Whether a CSV cell has swallowed others.
-    pub(super) fn is_torn(&self, cell: &Node) -> bool {
-        self.separator.is_some() && matches!(cell.kind, Kind::Faulty(_))
-    }
-
-    /// Makes room for about this many rows.
-    pub(super) fn reserve(&mut self, rows: usize) {
-        let references = self.table.fields.values().filter(|field| field.ty == Type::Ref).count();
+        let references = self.table.fields.values().filter(|field| !field.to().is_empty()).count();
         self.rows.rows.reserve_exact(rows);
         self.binder.mentions.uses.reserve_exact((rows * references).min(MAX_ROWS));
     }
 
-    pub(super) fn lose(&mut self, row: &[Node]) {
+    pub(crate) fn mark_unread(&mut self) {
+        self.rows.is_unread = true;
+    }
+
+    pub(crate) fn lose(&mut self, row: &[Node]) {
         self.rows.lost.extend(row.iter().filter_map(Node::text).map(Name::from));
     }
 
-    pub(super) fn excuse(&mut self, fields: &[usize]) {
-        self.excused = fields.into();
-    }
-
-    /// Binds a map. `key` is the id that it has unless it gives one. False past a limit.
-    pub(super) fn record(&mut self, node: &Node, key: Option<&Node>) -> bool {
-        let whose = a(&self.table.noun);
+    /// Takes a map from JSON or TOML. `key` is the id that it has unless it gives one.
+    pub(crate) fn record(&mut self, node: &Node, key: Option<&Node>) -> Result<(), PastLimit> {
+        let table = self.table;
         let Some(members) = node.members() else {
-            let message = format!("{whose} must be a map of its fields");
+            let message = format!("{} must be a map of its fields", a(&table.noun));
             self.findings().push(WRONG_TYPE.at(node.span, message));
-            return true;
+            return Ok(());
         };
-        let Members { values, misspelt } = self.binder.members(&self.table.fields, &whose, members);
-        self.excused = misspelt;
+
+        self.binder.has_types = true;
+        let written = self.binder.members(&table.fields, &|| a(&table.noun), members);
         let start =
             node.span.range().map_or(node.span, |it| node.span.file.span(it.start..it.start));
-        self.row(start, key, |position| values[position])
+        self.row(start, key, &written.misspelt, |position| written.values[position])
     }
 
-    /// Binds the row that stands `at`, given each field's cell. False past a limit.
-    pub(super) fn row<'n, 't: 'n>(
+    /// Takes the row that stands `at`, given each field's cell. The absence of the `excused` fields
+    /// has its finding already.
+    pub(crate) fn row<'n, 't: 'n>(
         &mut self,
         at: Span,
         key: Option<&'n Node<'t>>,
+        excused: &[usize],
         cell: impl Fn(usize) -> Option<&'n Node<'t>>,
-    ) -> bool {
-        if !self.is_within_limits(at) {
-            return false;
-        }
-        let table = self.table;
-        let id_fields = table.source.as_ref().map_or(&[][..], |source| &source.id);
-        let written = |position: usize| cell(position).filter(|cell| !cell.is_empty());
-        let given = |position| written(position).or(key.filter(|_| id_fields == [position]));
+    ) -> Result<(), PastLimit> {
+        self.count_row()?;
         let first_names = (self.binder.mentions.uses.len(), self.binder.files.len());
         self.binder.owner = self.rows.rows.len() as u32;
-        self.values.clear();
-        let mut missing = Vec::new();
-        for (position, (name, field)) in table.fields.iter().enumerate() {
-            let (field_key, node) = (Key { name, field }, given(position));
-            let bound = node.map_or(Ok(None), |node| {
-                if field.ty == Type::Text && id_fields.contains(&position) {
-                    self.binder.intact(field_key, node, Severity::Warning)?;
-                    if let Some(id) = node.text().map(str::trim) {
-                        return Ok(Some(id).filter(|id| !id.is_empty()).map(Value::from));
-                    }
-                }
-                self.binder.field(field_key, node)
-            });
-            if let (Ok(Some(value)), Some(node), true) = (&bound, node, field.unique) {
-                self.rows.unique.push(Unique {
-                    field: name,
-                    value: value.clone(),
-                    span: node.span,
-                });
-            }
-            if matches!(bound, Ok(None)) && field.required && !self.excused.contains(&position) {
-                missing.push((field_key, cell(position).map(|empty| empty.span)));
-            }
-            self.values
-                .push(bound.map_or_else(|Faulty| None, |it| it.or_else(|| field.default.clone())));
-        }
+        self.bind(at, key, excused, cell);
 
-        let id = self.id(id_fields, key);
-        let span = id_fields.first().map_or(key, |first| given(*first)).map_or(at, |it| it.span);
-        let span = if span.range().is_some() { span } else { at };
-        for (field, empty_cell) in missing {
-            let whose = match id.as_deref() {
-                Some("") | None => format!("this {}", table.noun),
-                Some(id) => format!("the {} `{}`", table.noun, shown(id)),
-            };
-            let _ = self.binder.missing(field, &whose, empty_cell.unwrap_or(span));
-        }
-        let Some(id) = id else {
+        let Some(row) = self.finisher.row(&mut self.partial, &mut self.binder.findings) else {
             // What it names is still looked up, though no record comes of it.
-            self.binder.mentions.uses[first_names.0..]
-                .iter_mut()
-                .for_each(|it| it.row = Mention::NO_ROW);
-            self.binder.files[first_names.1..].iter_mut().for_each(|used| used.owner = None);
-            return true;
+            for used in &mut self.binder.mentions.uses[first_names.0..] {
+                used.row = Mention::NO_ROW;
+            }
+            for used in &mut self.binder.files[first_names.1..] {
+                used.owner = None;
+            }
+            return Ok(());
         };
-        if let Some(key) = key.filter(|key| key.span != span && key.span.range().is_some()) {
-            self.check_key(key, &id, span);
+
+        if let Some(key) = key
+            && key.span.range().is_some()
+            && key.span != self.partial.span
+        {
+            self.check_key(key, row.id());
         }
-        self.rows.rows.push(Row::new(table, id, span, &self.values, &mut self.scratch));
-        true
+        self.rows.rows.push(row);
+        Ok(())
     }
 
-    /// Empty for a row that is to be numbered, and `None` if a part is missing or wrong.
-    fn id(&self, fields: &[usize], key: Option<&Node>) -> Option<Name> {
-        let part = |position: usize| match self.values[position].as_ref()? {
-            Value::Int(number) => Some(number.to_compact_string()),
-            Value::Text(text) => Some(Name::from(text)),
-            other => Some(other.to_compact_string()),
-        };
-        match *fields {
-            [] => Some(key.and_then(Node::text).unwrap_or_default().into()),
-            [position] => part(position),
-            _ => {
-                let mut id = Name::default();
-                for (count, position) in fields.iter().enumerate() {
-                    id.push_str(if count == 0 { "" } else { "/" });
-                    match part(*position)? {
-                        part if part.contains(['/', '\\']) => {
-                            id.push_str(&part.replace('\\', "\\\\").replace('/', "\\/"))
-                        }
-                        part => id.push_str(&part),
-                    }
-                }
-                Some(id)
+    fn bind<'n, 't: 'n>(
+        &mut self,
+        at: Span,
+        key: Option<&'n Node<'t>>,
+        excused: &[usize],
+        cell: impl Fn(usize) -> Option<&'n Node<'t>>,
+    ) {
+        let (table, id) = (self.table, self.table.id_positions());
+        for (position, (name, field)) in table.fields.iter().enumerate() {
+            let mut node = cell(position);
+            if key.is_some() && id == [position] && node.is_none_or(Node::is_empty) {
+                node = key;
             }
+
+            let bound = match node {
+                None if excused.contains(&position) => Bound::Faulty,
+                None => Bound::Absent,
+                Some(node) if matches!(field.ty, Type::Text) && id.contains(&position) => {
+                    self.binder.id(Key { name, field }, node)
+                }
+                Some(node) => self.binder.field(Key { name, field }, node),
+            };
+            self.partial.fields.push((bound, node.map(|node| node.span)));
+        }
+
+        let id_span = match id.first().map(|first| &self.partial.fields[*first]) {
+            Some((Bound::Absent, _)) => None,
+            Some((_, span)) => *span,
+            None => key.map(|key| key.span),
+        };
+        self.partial.span = id_span.filter(|span| span.range().is_some()).unwrap_or(at);
+        if id.is_empty() {
+            self.partial.key = key.and_then(Node::text).map(Name::from);
         }
     }
 
     /// The key that the last record stands under is written at these `places` too.
-    pub(super) fn spelt_again(&mut self, key: &str, places: impl Iterator<Item = Span>) {
+    pub(crate) fn spelt_again(&mut self, key: &str, places: impl Iterator<Item = Span>) {
         if self.rows.rows.last().is_some_and(|row| row.id() == key) {
             places.for_each(|place| self.also_defines(key, place));
         }
@@ -244,54 +206,63 @@ impl<'a> RowBinder<'a> {
     }
 
     /// A record that stands under its id and also gives it must say the same twice.
-    fn check_key(&mut self, key: &Node, id: &str, written_at: Span) {
-        let text = key.text().unwrap_or_default();
+    fn check_key(&mut self, key: &Node, id: &str) {
+        let text = tidy(key.text().unwrap_or_default());
         if text == id {
-            self.also_defines(id, key.span);
-        } else {
-            let message = format!(
-                "the {} under `{}` has the id `{}`",
-                self.table.noun,
-                shown(text),
-                shown(id)
-            );
-            let finding =
-                WRONG_TYPE.at(written_at, message).related(key.span, "it is under this key");
-            self.findings().push(finding.help("make the two the same, or leave the field out"));
+            return self.also_defines(id, key.span);
         }
+
+        let message =
+            format!("the {} under `{}` has the id `{}`", self.table.noun, shown(&text), shown(id));
+        let finding =
+            WRONG_TYPE.at(self.partial.span, message).related(key.span, "it is under this key");
+        self.findings().push(finding.help("make the two the same, or leave the field out"));
     }
 
-    fn is_within_limits(&mut self, at: Span) -> bool {
+    fn count_row(&mut self) -> Result<(), PastLimit> {
         self.count += 1;
+        if self.count > MAX_ROWS {
+            return Err(PastLimit);
+        }
+        if !self.count.is_multiple_of(BATCH) {
+            return Ok(());
+        }
+
         let cells = BATCH * self.table.fields.len().max(4);
-        let message = if self.count > MAX_ROWS {
-            too_many_rows()
-        } else if self.count.is_multiple_of(BATCH)
-            && self.cells_in_mod.fetch_add(cells, Relaxed) > MAX_CELLS
-        {
-            format!("the mod's tables are past the limit of {MAX_CELLS} cells")
-        } else {
-            return true;
-        };
-        self.findings().push(OVER_LIMIT.at(at.file.whole(), message));
-        (self.rows.rows, self.rows.reading, self.binder.mentions, self.binder.files) =
-            Default::default();
-        false
+        self.rows.cells += cells;
+        count_cells(self.cells_in_mod, cells)
     }
 
-    pub(super) fn finish(self, is_read: bool) -> Rows {
-        let Self {
-            binder: Binder { mut findings, mentions, files, fractions, .. }, mut rows, ..
-        } = self;
-        fractions.finish(&mut findings);
+    pub(crate) fn finish(mut self, outcome: Result<(), PastLimit>) -> Rows {
+        self.binder.end_file();
+        let Binder { mut findings, mentions, files, unchecked, .. } = self.binder;
+        let mut rows = self.rows;
+
+        if outcome.is_err() {
+            let message = format!("the mod's tables are past the limit of {MAX_CELLS} cells");
+            let whole = rows.file.whole();
+            findings.push(if self.count > MAX_ROWS {
+                too_many_rows(whole)
+            } else {
+                OVER_LIMIT.at(whole, message)
+            });
+            let reading = Reading { findings, ..Reading::default() };
+            return Rows {
+                rows: Vec::new(),
+                reading,
+                is_unread: true,
+                is_past_limit: true,
+                ..rows
+            };
+        }
 
         rows.rows.shrink_to_fit();
-        let reading =
-            Reading { findings, mentions: vec![mentions.finish()], files, ..rows.reading };
-        Rows { reading, is_unread: !is_read, ..rows }
+        let mentions = vec![mentions.finish()];
+        let reading = Reading { findings, mentions, files, unchecked, ..rows.reading };
+        Rows { reading, unique: self.finisher.unique, ..rows }
     }
 }
 
-pub(super) fn too_many_rows() -> String {
-    format!("this file is past the limit of {MAX_ROWS} rows")
+pub(crate) fn count_cells(cells_in_mod: &AtomicUsize, cells: usize) -> Result<(), PastLimit> {
+    if cells_in_mod.fetch_add(cells, Relaxed) > MAX_CELLS { Err(PastLimit) } else { Ok(()) }
 }

@@ -6,8 +6,7 @@ use modpacker_core::schema::{Field, FieldSet, Table, Type};
 use modpacker_format::internal::{FieldShape, TableShape};
 
 pub fn shape(table: &Table) -> TableShape {
-    let id = table.source.iter().flat_map(|source| &source.id);
-    let id = id.filter_map(|position| Some(table.fields.get_index(*position)?.0.clone()));
+    let id = table.id_positions().iter().map(|position| table.fields.keys()[*position].clone());
     TableShape { id: id.collect(), fields: of_fields(&table.fields) }
 }
 
@@ -17,15 +16,15 @@ pub(super) fn is_always_there(field: &Field) -> bool {
 
 fn of_fields(fields: &FieldSet) -> BTreeMap<String, FieldShape> {
     let shape = |field: &Field| FieldShape {
-        ty: match field.ty {
-            Type::Ref if field.names_numbers => "ref to numbers".into(),
-            other => format!("{other:?}").to_lowercase(),
+        ty: match field.ty.item() {
+            Type::Ref(ty) if ty.names_numbers => "ref to numbers".into(),
+            other => other.name().as_str().into(),
         },
-        list: field.list,
+        list: field.is_list(),
         always: is_always_there(field),
-        values: field.values.clone(),
-        to: field.to.clone(),
-        fields: of_fields(&field.fields),
+        values: field.values().into(),
+        to: field.to().into(),
+        fields: of_fields(field.fields()),
     };
     fields.iter().map(|(name, field)| (name.clone(), shape(field))).collect()
 }

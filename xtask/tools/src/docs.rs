@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use modpacker_analysis::{json_schemas, rules};
-use modpacker_core::schema::{Field, FieldSet, Schema, Type};
+use modpacker_core::schema::{Field, FieldSet, Schema, TypeName};
 
 use crate::{Result, root, write};
 
@@ -144,26 +144,26 @@ fn game_page(schema: &Schema) -> Result<String> {
 fn flattened<'a>(prefix: &str, fields: &'a FieldSet) -> Vec<(String, &'a Field)> {
     let with_nested = |(name, field): (&String, &'a Field)| {
         std::iter::once((format!("{prefix}{name}"), field))
-            .chain(flattened(&format!("{prefix}{name}."), &field.fields))
+            .chain(flattened(&format!("{prefix}{name}."), field.fields()))
     };
     fields.iter().flat_map(with_nested).collect()
 }
 
 fn holds(field: &Field) -> String {
-    let mut parts = vec![match field.ty {
-        Type::Ref => format!("id in {}", words(&field.to)),
-        Type::Choice => format!("one of {}", words(&field.values)),
+    let mut parts = vec![match field.type_name() {
+        TypeName::Ref => format!("id in {}", words(field.to())),
+        TypeName::Choice => format!("one of {}", words(field.values())),
         other => format!("{other:?}").to_lowercase(),
     }];
     let flags = [
-        (field.list, "a list"),
+        (field.is_list(), "a list"),
         (field.repeats, "repeats"),
         (field.required, "required"),
         (field.derived, "worked out"),
     ];
     parts.extend(flags.into_iter().filter(|(set, _)| *set).map(|(_, word)| word.into()));
-    parts.extend(field.min.map(|min| format!("from {min}")));
-    parts.extend(field.max.map(|max| format!("up to {max}")));
+    parts.extend(field.limits().min.map(|min| format!("from {min}")));
+    parts.extend(field.limits().max.map(|max| format!("up to {max}")));
     parts.extend(field.default.as_ref().map(|default| format!("default `{default}`")));
     parts.join("; ")
 }

@@ -53,10 +53,10 @@ pub(crate) fn declare_kinds(
     }
     let paths: Vec<_> = entries.iter().map(|entry| entry.path.as_str()).collect();
     let mut sources = Vec::new();
-    for (name, table) in &game.schema().tables {
+    for table in game.schema().tables.values() {
         let patterns = table.source.iter().flat_map(|source| &source.files);
         let matched = patterns.flat_map(|(pattern, _)| matching(pattern, &paths, is_table_file));
-        sources.extend(matched.map(|position| (position, name.as_str())));
+        sources.extend(matched.map(|position| (position, table.name)));
     }
     sources.sort_unstable();
     sources.dedup();

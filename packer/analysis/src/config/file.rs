@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use modpacker_core::{MAX_TEXT, Registry, Source};
 use modpacker_format::Hash;
 
-use super::keys;
 use super::model::Config;
 use super::reader::Reader;
 use crate::junk::CONFIG;
@@ -40,7 +39,7 @@ pub(super) fn read(
         Ok(bytes) => {
             let source = with_plain_blanks(&Source::decode(&bytes));
             let mut config =
-                keys::read(&mut Reader { games, folder, path: &path, source: &source, findings });
+                Reader { games, folder, path: &path, source: &source, findings }.read();
             config.origins.push((path, Hash::of(&bytes)));
             config
         }

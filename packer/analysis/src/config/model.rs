@@ -74,6 +74,14 @@ pub enum Level {
     Deny,
 }
 
+impl Level {
+    pub(super) const ALL: [Self; 3] = [Self::Allow, Self::Warn, Self::Deny];
+    pub(super) const WORDS: [&str; 3] = ["allow", "warn", "deny"];
+}
+
+/// In the order of Steam's numbers.
+pub(super) const VISIBILITIES: [&str; 4] = ["public", "friends", "private", "unlisted"];
+
 #[derive(Clone, Debug, Default)]
 pub struct Workshop {
     pub app_id: Option<Setting<u64>>,

@@ -1,25 +1,18 @@
 //! Reads the values of a `modpacker.toml`, and reports every fault in them.
 
-use std::ops::Range;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use modpacker_core::{CodePage, Registry, Source, code_page, shown};
+use modpacker_core::tree::{self, Kind, Node};
+use modpacker_core::{CodePage, FileId, Findings, Piece, Registry, Source, Span, code_page, shown};
 use modpacker_format::ModPath;
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
 
 use super::globs::Globs;
-use super::model::{Level, NamedGame, Setting};
+use super::keys::CONFIG;
+use super::model::{Config, Include, Level, NamedGame, Setting, VISIBILITIES, Workshop};
 use crate::junk::never_shipped;
 use crate::rules::{self, BAD_CONFIG};
 use crate::{Finding, Place};
-
-pub(super) const LEVELS: [(&str, Level); 3] =
-    [("allow", Level::Allow), ("warn", Level::Warn), ("deny", Level::Deny)];
-/// In the order of Steam's numbers.
-pub(super) const VISIBILITIES: [&str; 4] = ["public", "friends", "private", "unlisted"];
-
-pub(super) type Value<'a> = Spanned<DeValue<'a>>;
 
 /// The finding for a `word` that is none of the `known` ones.
 pub(super) fn unknown(noun: &str, word: &str, at: Place, known: &[&str]) -> Finding {
@@ -37,138 +30,114 @@ pub(super) struct Reader<'a> {
     pub findings: &'a mut Vec<Finding>,
 }
 
+/// A value of the wrong shape is passed over, since the table of keys has reported it.
 impl Reader<'_> {
-    pub(super) fn not_toml(&mut self, error: &toml::de::Error) {
-        let at = self.place(error.span().unwrap_or_default());
-        let line = &self.source.text[self.source.line(at.line)];
-        let finding = BAD_CONFIG.at(at, format!("this is not valid TOML: {}", error.message()));
-        self.findings.push(if line.contains(['“', '”', '‘', '’']) {
-            finding.help("the line has curly quotes, as word processors write them: use plain `\"`")
-        } else if line.contains('\\') {
-            finding.help("a backslash starts an escape between double quotes: write paths with `/`")
-        } else if self.source.text.starts_with("{\\rtf") {
-            finding.help("this is a rich-text document: save it as plain text")
-        } else {
-            finding
-        });
-    }
-
-    pub(super) fn place(&self, span: Range<usize>) -> Place {
-        Place::within(self.path, self.source, span)
-    }
-
-    fn expected<T>(&mut self, what: &str, value: &Value) -> Option<T> {
-        let found = shown(self.source.text[value.span()].lines().next().unwrap_or_default());
-        self.findings.push(
-            BAD_CONFIG
-                .at(self.place(value.span()), format!("expected {what}, and found `{found}`")),
-        );
-        None
-    }
-
-    pub(super) fn unknown(&mut self, noun: &str, word: &str, at: Place, known: &[&str]) {
-        self.findings.push(unknown(noun, word, at, known));
-    }
-
-    pub(super) fn table<'t, 'i>(&mut self, value: &'t Value<'i>) -> Option<&'t DeTable<'i>> {
-        value
-            .get_ref()
-            .as_table()
-            .or_else(|| self.expected("a table of `key = value` lines", value))
-    }
-
-    pub(super) fn entries<T>(
-        &mut self,
-        value: &Value,
-        read: impl Fn(&mut Self, &Value) -> Option<T>,
-    ) -> Vec<(Setting<String>, T)> {
-        let entries = self.table(value).into_iter().flatten();
-        let entry = |(key, value): (&Spanned<toml::de::DeString>, _)| {
-            Some((
-                Setting { value: key.get_ref().to_string(), at: self.place(key.span()) },
-                read(self, value)?,
-            ))
+    pub(super) fn read(&mut self) -> Config {
+        let mut findings = Findings::default();
+        let config = match tree::toml(Piece::new(FileId(0), &self.source.text)).into_result() {
+            Ok(root) => {
+                CONFIG.check(&root, &BAD_CONFIG, &mut findings);
+                self.config(&root)
+            }
+            Err(finding) => {
+                findings.push(modpacker_core::Finding { rule: &BAD_CONFIG, ..*finding });
+                Config::default()
+            }
         };
-        entries.filter_map(entry).collect()
+
+        for finding in findings.into_sorted() {
+            self.findings.push(finding.map(|span| self.place(span)));
+        }
+        config
     }
 
-    pub(super) fn text(&mut self, value: &Value) -> Option<Setting<String>> {
-        let text = value.get_ref().as_str().or_else(|| self.expected("text in quotes", value))?;
-        Some(Setting { value: text.into(), at: self.place(value.span()) })
+    fn config(&mut self, root: &Node) -> Config {
+        let includes = root.get("include").map_or(&[][..], Node::one_or_many);
+        let ids = |list: &Node| {
+            items(Some(list)).filter_map(|id| Some(self.as_typed(id)?.value)).collect()
+        };
+        let known = self.entries(root.get("known"), |list| Some(ids(list)));
+        Config {
+            game: self.game(root),
+            name: self.text(root.get("name")),
+            version: root.get("version").and_then(|version| self.as_typed(version)),
+            encoding: self.encoding(root),
+            members: root.get("members").map(|members| self.texts(Some(members))),
+            exclude: self.globs(root.get("exclude")),
+            executable: self.globs(root.get("executable")),
+            depends: self.texts(root.get("depends")).into_iter().map(|it| self.path(it)).collect(),
+            includes: includes.iter().filter_map(|include| self.include(include)).collect(),
+            files: self.entries(root.get("files"), |kind| self.text(Some(kind))),
+            known,
+            rules: self.rules(root),
+            workshop: root.get("workshop").map(|workshop| self.workshop(workshop)),
+            origins: Vec::new(),
+        }
+    }
+
+    fn place(&self, span: Span) -> Place {
+        Place::of(span, self.path, || Some(self.source))
+    }
+
+    fn text(&self, node: Option<&Node>) -> Option<Setting<String>> {
+        Some(Setting { value: node?.as_str()?.into(), at: self.place(node?.span) })
+    }
+
+    fn texts(&self, list: Option<&Node>) -> Vec<Setting<String>> {
+        items(list).filter_map(|item| self.text(Some(item))).collect()
     }
 
     /// Text, or a number as it was typed: `1.10` stays `1.10`.
-    pub(super) fn version(&mut self, value: &Value) -> Option<Setting<String>> {
-        if value.get_ref().is_integer() || value.get_ref().is_float() {
-            return Some(Setting {
-                value: self.source.text[value.span()].into(),
-                at: self.place(value.span()),
-            });
-        }
-        self.text(value)
+    fn as_typed(&self, node: &Node) -> Option<Setting<String>> {
+        let Kind::Number(_) = node.kind else { return self.text(Some(node)) };
+        Some(Setting {
+            value: self.source.text[node.span.range()?].into(),
+            at: self.place(node.span),
+        })
     }
 
-    pub(super) fn list<'t, 'i>(
-        &mut self,
-        value: &'t Value<'i>,
-    ) -> impl Iterator<Item = &'t Value<'i>> + use<'t, 'i> {
-        value
-            .get_ref()
-            .as_array()
-            .or_else(|| self.expected("a list in `[…]`", value))
-            .into_iter()
-            .flatten()
+    fn entries<T>(
+        &self,
+        map: Option<&Node>,
+        read: impl Fn(&Node) -> Option<T>,
+    ) -> Vec<(Setting<String>, T)> {
+        let members = map.and_then(Node::members).unwrap_or_default().iter();
+        let entry = |it: &tree::Member| {
+            Some((Setting { value: it.name.to_string(), at: self.place(it.at) }, read(&it.value)?))
+        };
+        members.filter_map(entry).collect()
     }
 
-    pub(super) fn texts(&mut self, value: &Value) -> Vec<Setting<String>> {
-        self.list(value).filter_map(|item| self.text(item)).collect()
+    fn path(&self, Setting { value, at }: Setting<String>) -> Setting<PathBuf> {
+        Setting { value: self.folder.join(value.replace('\\', "/")), at }
     }
 
-    pub(super) fn ids(&mut self, value: &Value) -> Vec<String> {
-        self.list(value).filter_map(|id| Some(self.version(id)?.value)).collect()
-    }
-
-    pub(super) fn encoding(&mut self, value: &Value) -> Option<CodePage> {
-        let label = self.text(value)?;
-        let page = code_page(&label.value);
+    fn encoding(&mut self, root: &Node) -> Option<CodePage> {
+        const USUAL: &str =
+            "windows-1250, windows-1251, windows-1252, koi8-r, shift_jis, gbk, big5, euc-kr";
+        let Setting { value: label, at } = self.text(root.get("encoding"))?;
+        let page = code_page(&label);
         if page.is_none() {
-            let common = [
-                "windows-1250",
-                "windows-1251",
-                "windows-1252",
-                "koi8-r",
-                "shift_jis",
-                "gbk",
-                "big5",
-                "euc-kr",
-            ];
-            let finding = BAD_CONFIG.at(
-                label.at,
-                format!("`{}` is not a code page that modpacker knows", shown(&label.value)),
+            let finding = BAD_CONFIG
+                .at(at, format!("`{}` is not a code page that modpacker knows", shown(&label)));
+            self.findings.push(
+                finding.help(format!("the usual ones are {USUAL}; Unicode needs no setting")),
             );
-            self.findings.push(finding.help(format!(
-                "the usual ones are {}; Unicode needs no setting",
-                common.join(", ")
-            )));
         }
         page
     }
 
     /// Without the faulty ones.
-    pub(super) fn globs(&mut self, value: &Value) -> Vec<Setting<String>> {
+    fn globs(&mut self, list: Option<&Node>) -> Vec<Setting<String>> {
         let mut patterns = Vec::new();
-        for pattern in self.texts(value) {
-            let Setting { value, at } = &pattern;
-            if value.starts_with('!') {
+        for pattern in self.texts(list) {
+            if pattern.value.starts_with('!') {
+                let finding = BAD_CONFIG.at(pattern.at, "a pattern cannot be negated with `!`");
+                self.findings.push(finding.help("narrow the other patterns instead"));
+            } else if let Err(error) = Globs::parse(&pattern.value) {
                 self.findings.push(
                     BAD_CONFIG
-                        .at(at.clone(), "a pattern cannot be negated with `!`")
-                        .help("narrow the other patterns instead"),
-                );
-            } else if let Err(error) = Globs::parse(value) {
-                self.findings.push(
-                    BAD_CONFIG
-                        .at(at.clone(), format!("this pattern cannot be read: {}", error.kind())),
+                        .at(pattern.at, format!("this pattern cannot be read: {}", error.kind())),
                 );
             } else {
                 patterns.push(pattern);
@@ -177,41 +146,34 @@ impl Reader<'_> {
         patterns
     }
 
-    fn choice(&mut self, value: &Value, noun: &str, choices: &[&str]) -> Option<usize> {
-        let word = self.text(value)?;
-        let found = choices.iter().position(|choice| *choice == word.value);
-        if found.is_none() {
-            self.unknown(noun, &word.value, word.at, choices);
-        }
-        found
-    }
-
-    pub(super) fn game(&mut self, value: &Value) -> Option<Setting<NamedGame>> {
-        let Setting { value: word, at } = self.text(value)?;
-        let game = match NamedGame::parse(&word, self.games) {
-            Some(NamedGame::Path(_)) => NamedGame::Path(self.path(value)?.value),
-            Some(known) => known,
+    fn game(&mut self, root: &Node) -> Option<Setting<NamedGame>> {
+        let word = self.text(root.get("game"))?;
+        match NamedGame::parse(&word.value, self.games) {
+            Some(NamedGame::Path(_)) => {
+                let Setting { value, at } = self.path(word);
+                Some(Setting { value: NamedGame::Path(value), at })
+            }
+            Some(value) => Some(Setting { value, at: word.at }),
             None => {
-                let finding = unknown("game", &word, at, &self.games.names());
+                let finding = unknown("game", &word.value, word.at, &self.games.names());
                 self.findings
                     .push(finding.help("for a game of your own, give the path of its game file"));
-                return None;
+                None
             }
+        }
+    }
+
+    fn include(&mut self, node: &Node) -> Option<Include> {
+        let only = self.globs(node.get("only"));
+        let to = match node.get("to") {
+            Some(to) => self.inside_the_mod(to)?,
+            None => String::new(),
         };
-        Some(Setting { value: game, at })
+        Some(Include { from: self.path(self.text(node.get("from"))?), to, only })
     }
 
-    pub(super) fn path(&mut self, value: &Value) -> Option<Setting<PathBuf>> {
-        let Setting { value, at } = self.text(value)?;
-        Some(Setting { value: self.folder.join(value.replace('\\', "/")), at })
-    }
-
-    pub(super) fn paths(&mut self, value: &Value) -> Vec<Setting<PathBuf>> {
-        self.list(value).filter_map(|item| self.path(item)).collect()
-    }
-
-    pub(super) fn inside_the_mod(&mut self, value: &Value) -> Option<String> {
-        let Setting { value: written, at } = self.text(value)?;
+    fn inside_the_mod(&mut self, node: &Node) -> Option<String> {
+        let Setting { value: written, at } = self.text(Some(node))?;
         let names: Vec<_> =
             written.split(['/', '\\']).filter(|name| !matches!(*name, "" | ".")).collect();
         let path = names.join("/");
@@ -228,52 +190,64 @@ impl Reader<'_> {
         None
     }
 
-    pub(super) fn rules(&mut self, value: &Value) -> Vec<(&'static str, Level)> {
-        let levels = self.entries(value, |this, level| {
-            this.choice(level, "level", &LEVELS.map(|(name, _)| name))
-        });
-        let mut rules = Vec::new();
-        for (name, level) in levels {
-            let level = LEVELS[level].1;
-            match rules::every(self.games)
-                .map(|(rule, _)| rule)
-                .find(|rule| rule.name == name.value)
-            {
+    fn rules(&mut self, root: &Node) -> BTreeMap<&'static str, Level> {
+        let level = |node: &Node| Level::WORDS.iter().position(|word| Some(*word) == node.as_str());
+        let mut levels = BTreeMap::new();
+        for (name, level) in self.entries(root.get("rules"), |node| Some(Level::ALL[level(node)?]))
+        {
+            let known = || rules::every(self.games).map(|(rule, _)| rule);
+            match known().find(|rule| rule.name == name.value) {
                 Some(rule) if rules::is_always_an_error(rule) && level != Level::Deny => {
                     let finding =
                         BAD_CONFIG.at(name.at, format!("`{}` is always an error", rule.name));
                     self.findings
                         .push(finding.help("a complete release cannot be built with this error"));
                 }
-                Some(rule) => rules.push((rule.name, level)),
+                Some(rule) => {
+                    levels.insert(rule.name, level);
+                }
                 None => {
-                    let names: Vec<_> =
-                        rules::every(self.games).map(|(rule, _)| rule.name).collect();
-                    self.unknown("rule", &name.value, name.at, &names);
+                    let names = Vec::from_iter(known().map(|rule| rule.name));
+                    self.findings.push(unknown("rule", &name.value, name.at, &names));
                 }
             }
         }
-        rules
+        levels
     }
 
-    pub(super) fn visibility(&mut self, value: &Value) -> Option<usize> {
-        let number = whole_number(value).filter(|number| *number < VISIBILITIES.len() as u64);
-        number
-            .map(|number| number as usize)
-            .or_else(|| self.choice(value, "visibility", &VISIBILITIES))
+    fn workshop(&mut self, node: &Node) -> Workshop {
+        Workshop {
+            app_id: self.steam_id(node, "app_id"),
+            item_id: self.steam_id(node, "item_id"),
+            title: self.text(node.get("title")),
+            description: self.text(node.get("description")),
+            visibility: self.visibility(node),
+        }
     }
 
-    pub(super) fn steam_id(&mut self, value: &Value) -> Option<Setting<u64>> {
-        let id = whole_number(value)
-            .or_else(|| self.expected("the number from Steam's address", value))?;
-        Some(Setting { value: id, at: self.place(value.span()) })
+    fn visibility(&mut self, workshop: &Node) -> Option<usize> {
+        let Setting { value: word, at } = self.as_typed(workshop.get("visibility")?)?;
+        let number = word.parse().ok().filter(|number| *number < VISIBILITIES.len());
+        let found = number.or_else(|| VISIBILITIES.iter().position(|known| *known == word));
+        if found.is_none() {
+            self.findings.push(unknown("visibility", &word, at, &VISIBILITIES));
+        }
+        found
+    }
+
+    fn steam_id(&mut self, workshop: &Node, key: &str) -> Option<Setting<u64>> {
+        let node = workshop.get(key)?;
+        let Setting { value: typed, at } = self.as_typed(node)?;
+        let Ok(value) = node.text()?.parse() else {
+            let message =
+                format!("`{key}` takes the number from Steam's address, not `{}`", shown(&typed));
+            self.findings.push(BAD_CONFIG.at(at, message));
+            return None;
+        };
+        Some(Setting { value, at })
     }
 }
 
-/// Written bare, or in quotes.
-fn whole_number(value: &Value) -> Option<u64> {
-    match value.get_ref() {
-        DeValue::Integer(number) => u64::from_str_radix(number.as_str(), number.radix()).ok(),
-        other => other.as_str()?.parse().ok(),
-    }
+fn items<'n, 'a>(list: Option<&'n Node<'a>>) -> impl Iterator<Item = &'n Node<'a>> {
+    list.and_then(Node::items).into_iter().flatten()
 }

@@ -38,7 +38,7 @@ struct Block<'a> {
     bytes: Vec<u8>,
 }
 
-fn game_file(summary: &Summary) -> Option<&'static str> {
+fn game_file(summary: &Summary) -> Option<&str> {
     Some(&summary.schema()?.game_file.as_ref()?.text)
 }
 
@@ -182,7 +182,7 @@ fn shape(summary: &Summary) -> Option<Vec<u8>> {
     let schema = summary.schema()?;
     let tables =
         schema.tables.iter().map(|(name, table)| (name.clone(), modpacker_tables::shape(table)));
-    schema.game_file.as_ref().map(|_| internal::encode(&Shape::from_iter(tables)))
+    schema.game_file.as_ref().map(|_| internal::serialize(&Shape::from_iter(tables)))
 }
 
 /// Nothing for the games that do not load packs.
@@ -216,10 +216,7 @@ fn encode_links(analysis: &Analysis) -> Vec<u8> {
     let by_table = by_record.chunk_by(|a, b| table(a) == table(b));
     let tables: BTreeMap<_, _> =
         by_table.map(|records| (table(records[0]), TableLinks(analysis, records))).collect();
-    // Room for the usual length of a link, so that a large list is not copied as it grows.
-    let mut bytes = Vec::with_capacity(links.len() * 80);
-    internal::encode_into(&tables, &mut bytes);
-    bytes
+    internal::serialize(&tables)
 }
 
 /// For each record of one table, its links.

@@ -81,7 +81,7 @@ fn new_finding<'a>(before: &Analysis, after: &'a Analysis) -> Option<&'a Finding
 /// Says which id would pass to another record, if any would. Rows without ids are numbered in the
 /// order of their files' names, and of two records with one id that order decides which counts.
 fn moved_id(before: &Analysis, after: &Analysis, rename: &Rename) -> Option<String> {
-    rename.moved.as_ref()?;
+    let (from, to) = rename.moved_in_mod.as_ref()?;
     let new_records: HashMap<_, _> =
         after.records().iter().map(|record| ((record.table, &record.id), record)).collect();
 
@@ -89,7 +89,7 @@ fn moved_id(before: &Analysis, after: &Analysis, rename: &Rename) -> Option<Stri
         let Some(successor) = new_records.get(&(record.table, &record.id)) else { continue };
         let old_path = before.file(record.span.file).path.as_str();
         let new_path = after.file(successor.span.file).path.as_str();
-        let expected = if old_path == rename.old { &rename.new } else { old_path };
+        let expected = if old_path == from { to } else { old_path };
         if new_path != expected {
             return Some(format!(
                 "the files would be read in another order, so `{}` in `{}` would no longer be the record at {}, but one in `{new_path}`; choose a name that sorts as the old one does",

@@ -25,12 +25,16 @@ pub struct Rename {
     /// Each place that changes, with its new text.
     pub edits: Vec<(Place, String)>,
     pub edited: Vec<Edited>,
-    /// For a file, where it stands and where it goes.
+    /// For a file, or a record that has its file's name: where that stands, and where it goes.
     pub moved: Option<(PathBuf, PathBuf)>,
+    /// The same from the mod's folder.
+    pub moved_in_mod: Option<(String, String)>,
     /// The uses that `force` leaves as they are, each with why it cannot be changed.
     pub left: Vec<(Place, &'static str)>,
     /// Scripts compute a name here that could be the old one.
     pub computed: Vec<Place>,
+    /// The old name stands here too, and may mean something else.
+    pub possible: Vec<Place>,
     /// Saved games hold such names.
     pub is_saved: bool,
 }
@@ -61,11 +65,9 @@ pub fn plan_rename(
         ))
     };
     check_names(analysis, kind, &id, &new).map_err(refusal)?;
-    let moved = if kind.name == FILES {
-        Some(destination(workspace, analysis, &id, &new).map_err(refusal)?)
-    } else {
-        None
-    };
+    let moved_in_mod = moved_file(analysis, kind, &id, &new);
+    let moved = moved_in_mod.as_ref().map(|(from, to)| destination(workspace, analysis, from, to));
+    let moved = moved.transpose().map_err(refusal)?;
 
     // Where the game ignores letter case the id has lost it, and `old` may have it as it is typed.
     let typed = if kind.name != FILES && fold(old) == id { old } else { &id };
@@ -114,8 +116,10 @@ pub fn plan_rename(
         edits,
         edited,
         moved,
+        moved_in_mod,
         left,
         computed,
+        possible: analysis.possible_uses(kind, &id)?,
         is_saved,
     };
     let after = try_out(workspace, analysis, &rename)?;
@@ -176,6 +180,21 @@ fn check_names(analysis: &Analysis, kind: Kind, old: &str, new: &str) -> Result<
         }
         None => Ok(()),
     }
+}
+
+/// The paths before and after, if the name is a file's.
+fn moved_file(analysis: &Analysis, kind: Kind, old: &str, new: &str) -> Option<(String, String)> {
+    if kind.name == FILES {
+        return Some((old.into(), new.into()));
+    }
+
+    kind.table?.1.source.as_ref()?;
+    let span = analysis.records()[analysis.definition(kind, old)?].span;
+    let path = &analysis.file(span.file).path;
+    let (stem, extension) = path.rsplit_once('.')?;
+    let folder = stem.strip_suffix(old).filter(|it| it.is_empty() || it.ends_with('/'))?;
+    let is_written = analysis.text(span).is_some_and(|text| !text.is_empty());
+    if is_written { None } else { Some((path.to_string(), format!("{folder}{new}.{extension}"))) }
 }
 
 /// Where the file `old` stands, and where it would as `new`.
@@ -251,7 +270,8 @@ fn try_out(
     rename: &Rename,
 ) -> Result<Arc<Analysis>, Error> {
     let mut moved = None;
-    if let Some(((from, to), file)) = rename.moved.as_ref().zip(before.summary.file(&rename.old)) {
+    let file = rename.moved_in_mod.as_ref().and_then(|(path, _)| before.summary.file(path));
+    if let Some(((from, to), file)) = rename.moved.as_ref().zip(file) {
         let edited = rename.edited.iter().find(|edited| edited.source == *from);
         moved = Some((
             from,

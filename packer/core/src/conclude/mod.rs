@@ -26,6 +26,8 @@ pub struct Compiled {
     pub scripts: Option<Box<Scripts>>,
     /// The steps of its scripts that never run. Empty, unless the index is kept.
     pub dead: Vec<Span>,
+    /// As in a [`Reading`].
+    pub unchecked: Vec<Span>,
     pub read_as: BTreeMap<FileId, String>,
     /// For [`Game::syntax`](crate::Game::syntax).
     pub starts_in: BTreeMap<FileId, &'static str>,
@@ -84,6 +86,7 @@ pub fn conclude(
         findings,
         scripts: logic.scripts,
         dead: logic.dead,
+        unchecked: reading.unchecked,
         read_as: reading.read_as,
         starts_in: reading.starts_in,
         name: reading.name,

@@ -26,7 +26,7 @@ impl Schema {
         {
             vocabularies.insert((*name).to_owned(), parse(name, text)?);
         }
-        let schema = Self {
+        let mut schema = Self {
             name,
             settings: parse("game", text("game"))?,
             tables: parse("tables", text("tables"))?,
@@ -36,6 +36,8 @@ impl Schema {
             starter,
             argument_types: Default::default(),
         };
+        schema.name_tables();
+
         let faults = schema.faults();
         if faults.is_empty() { Ok(schema) } else { Err(faults) }
     }
@@ -74,28 +76,24 @@ impl Schema {
         for (name, field) in fields {
             let at = format!("{above}.{name}");
             faults.extend(self.fault_in(field).map(|message| Fault { at: at.clone(), message }));
-            self.check_fields(&at, &field.fields, faults);
+            self.check_fields(&at, field.fields(), faults);
         }
     }
 
     fn fault_in(&self, field: &Field) -> Option<String> {
-        if let Some(kind) = field.to.iter().find(|kind| !self.kinds().any(|known| known == *kind)) {
+        if let Some(kind) = field.to().iter().find(|kind| !self.kinds().any(|known| known == *kind))
+        {
             return Some(format!("`to` names `{kind}`, which is not a table or a list of ids"));
         }
-        let default = field.default.as_ref().filter(|_| !field.list && !field.repeats);
-        let message = match field.ty {
-            Type::Ref if field.to.is_empty() => "a ref needs `to`",
-            Type::Choice if field.values.is_empty() => "a choice needs `values`",
-            Type::Group if field.fields.is_empty() => "a group needs `fields`",
-            Type::Int | Type::Number if default.is_some_and(|it| it.as_float().is_none()) => {
-                "the default is not a number"
-            }
-            _ if field.min.zip(field.max).is_some_and(|(min, max)| min > max) => {
-                "`min` is above `max`"
-            }
-            _ => return None,
-        };
-        Some(message.into())
+        if field.doc.is_empty() {
+            return Some("it has no `doc`".into());
+        }
+
+        let is_number = matches!(field.ty, Type::Int(_) | Type::Number(_)) && !field.repeats;
+        if is_number && field.default.as_ref().is_some_and(|it| it.as_float().is_none()) {
+            return Some("the default is not a number".into());
+        }
+        None
     }
 }
 
@@ -115,17 +113,18 @@ mod tests {
 
     #[test]
     fn a_sound_schema_loads_and_each_fault_is_named() {
-        assert!(load("mate = { type = 'ref', to = 'frogs', doc = '' }").is_ok());
+        assert!(load("mate = { type = 'ref', to = 'frogs', doc = 'A' }").is_ok());
         for (field, message) in [
-            ("{ type = 'ref', to = 'toads', doc = '' }", "`toads`"),
-            ("{ type = 'ref', doc = '' }", "needs `to`"),
-            ("{ type = 'choice', doc = '' }", "needs `values`"),
-            ("{ type = 'int', min = 2, max = 1, doc = '' }", "above"),
-            ("{ type = 'int', default = 'a', doc = '' }", "not a number"),
+            ("{ type = 'ref', to = 'toads', doc = 'A' }", "`toads`"),
+            ("{ type = 'ref', doc = 'A' }", "needs `to`"),
+            ("{ type = 'choice', doc = 'A' }", "needs `values`"),
+            ("{ type = 'int', min = 2, max = 1, doc = 'A' }", "above"),
+            ("{ type = 'int' }", "no `doc`"),
+            ("{ type = 'int', default = 'a', doc = 'A' }", "not a number"),
         ] {
             let faults = load(&format!("mate = {field}")).unwrap_err();
             assert!(
-                faults[0].at == "tables.frogs.mate" && faults[0].message.contains(message),
+                faults[0].at.starts_with("tables") && faults[0].message.contains(message),
                 "{faults:?}"
             );
         }

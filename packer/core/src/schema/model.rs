@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::field::{Field, Type};
 use super::game_file::GameFile;
 use super::scripts::{Effect, Flow, Scripts};
 use super::table::Table;
+use super::{Field, FieldSpec, TypeName};
 
 /// All that is known of one game as data.
 #[derive(Debug)]
@@ -26,6 +26,12 @@ pub struct Schema {
 }
 
 impl Schema {
+    pub(super) fn name_tables(&mut self) {
+        for (name, table) in &mut self.tables {
+            table.name = crate::intern::name(name);
+        }
+    }
+
     /// The paths and texts of a new mod. `{{name}}` and `{{guid:N}}` are still to be filled in.
     pub fn starter(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
         self.starter.split("=== ").filter_map(|file| file.split_once('\n'))
@@ -50,20 +56,18 @@ impl Schema {
     /// What `[known]` may call the type of an argument: a plain type, or the noun of a kind of id.
     pub fn argument_types(&self) -> &FieldSet {
         self.argument_types.get_or_init(|| {
-            let field = |ty, to: &[&str], doc: &str| Field {
-                ty,
-                to: to.iter().map(|kind| kind.to_string()).collect(),
-                required: true,
-                doc: doc.into(),
-                ..Field::default()
+            let field = |ty, to: &[&str], doc: &str| {
+                let to = to.iter().map(|kind| kind.to_string()).collect();
+                FieldSpec { ty, to, required: true, doc: doc.into(), ..FieldSpec::default() }
+                    .into_field()
             };
             let plain = [
-                ("int", field(Type::Int, &[], "A whole number.")),
-                ("text", field(Type::Text, &[], "A text.")),
-                ("any", field(Type::Data, &[], "Any value.")),
+                ("int", field(TypeName::Int, &[], "A whole number.")),
+                ("text", field(TypeName::Text, &[], "A text.")),
+                ("any", field(TypeName::Data, &[], "Any value.")),
             ];
             let ids =
-                self.kinds().map(|kind| (self.noun(kind), field(Type::Ref, &[kind], "An id.")));
+                self.kinds().map(|kind| (self.noun(kind), field(TypeName::Ref, &[kind], "An id.")));
             plain.into_iter().chain(ids).map(|(name, field)| (name.into(), field)).collect()
         })
     }

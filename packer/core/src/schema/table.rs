@@ -1,7 +1,8 @@
 //! What a schema may say about a table.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use modpacker_format::internal::encode;
 use serde::Deserialize;
 
 use super::field::Field;
@@ -11,6 +12,8 @@ use super::model::{FieldSet, Severity};
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Table {
+    #[serde(skip)]
+    pub name: &'static str,
     pub doc: String,
     /// What a modder calls one record.
     pub noun: String,
@@ -54,38 +57,47 @@ pub struct Table {
     #[serde(skip)]
     pub source: Option<TableSource>,
     #[serde(skip)]
-    defaults: OnceLock<Vec<(String, Vec<u8>)>>,
-    #[serde(skip)]
-    sorted: OnceLock<Vec<(&'static str, usize)>>,
+    storage: OnceLock<Arc<Storage>>,
+}
+
+/// What the stored records of one table share. Both lists are sorted by name.
+#[derive(Debug, Default)]
+pub struct Storage {
+    /// For a game file's table, each field's name and position. Its records hold no names.
+    pub columns: Vec<(String, usize)>,
+    /// For any other, the name and the CBOR of each default. Its records leave those out.
+    pub defaults: Vec<(String, Vec<u8>)>,
 }
 
 impl Table {
-    /// The name and the position of each field, sorted by name.
-    pub fn sorted_fields(&'static self) -> &'static [(&'static str, usize)] {
-        self.sorted.get_or_init(|| {
-            let mut sorted: Vec<_> = self.fields.keys().map(String::as_str).zip(0..).collect();
-            sorted.sort_unstable();
-            sorted
-        })
+    /// The positions of the fields that make up an id, in a game file's table.
+    pub fn id_positions(&self) -> &[usize] {
+        self.source.as_ref().map_or(&[], |source| &source.id)
     }
 
     /// The field that holds a record's id, if one alone does.
     pub fn id_field(&self) -> Option<&Field> {
-        match self.source.as_ref().map(|source| &source.id[..]) {
-            Some(&[position]) => Some(&self.fields[position]),
-            Some(_) => None,
-            None => self.fields.get("id"),
+        match self.id_positions() {
+            &[position] => Some(&self.fields[position]),
+            _ if self.source.is_some() => None,
+            _ => self.fields.get("id"),
         }
     }
-    /// The name and the CBOR of each field's default, sorted by name.
-    pub fn encoded_defaults(&'static self) -> &'static [(String, Vec<u8>)] {
-        self.defaults.get_or_init(|| {
-            let encoded = |(name, field): (&String, &'static Field)| {
-                Some((name.clone(), modpacker_format::internal::encode(&field.default_value()?)))
-            };
-            let mut defaults: Vec<_> = self.fields.iter().filter_map(encoded).collect();
-            defaults.sort();
-            defaults
+
+    pub fn storage(&self) -> &Arc<Storage> {
+        self.storage.get_or_init(|| {
+            let mut storage = Storage::default();
+            for (position, (name, field)) in self.fields.iter().enumerate() {
+                if self.source.is_some() {
+                    storage.columns.push((name.clone(), position));
+                } else if let Some(default) = field.default_value() {
+                    storage.defaults.push((name.clone(), encode(&default)));
+                }
+            }
+
+            storage.columns.sort_unstable();
+            storage.defaults.sort_unstable();
+            storage.into()
         })
     }
 }

@@ -1,46 +1,49 @@
 //! What each word of one file is, for an editor. It needs only the text, so it is at hand before
 //! the analysis of an edit is, and it makes the best of a line that is half typed.
 
-pub mod json;
+mod nodes;
 
 use std::ops::Range;
 
+pub use self::nodes::NodeMarker;
 use super::{Key, Piece};
-use crate::schema::{FieldSet, Schema, Vocabulary};
+use crate::schema::{FieldSet, Form, Schema, Vocabulary};
 
 /// A file that a game has read, with a text that may have changed since.
-pub struct Document<'a> {
+pub struct Document<'a, 's> {
     pub text: Piece<'a>,
     pub path: &'a str,
     /// What its first line was read as, where the text alone does not tell.
     pub starts_in: Option<&'static str>,
-    pub schema: &'static Schema,
+    /// The tables of a game file that are read from it.
+    pub tables: &'a [&'static str],
+    pub schema: &'s Schema,
     /// What lies outside these bytes may be left out.
     pub wanted: Range<usize>,
 }
 
 #[derive(Default)]
-pub struct Syntax {
+pub struct Syntax<'s> {
     /// One may lie within another, and then comes after it.
-    pub tokens: Vec<Token>,
-    pub calls: Vec<Call>,
+    pub tokens: Vec<Token<'s>>,
+    pub calls: Vec<Call<'s>>,
 }
 
-pub struct Token {
+pub struct Token<'s> {
     pub range: Range<usize>,
-    pub meaning: Meaning,
+    pub meaning: Meaning<'s>,
     /// A word must stand in quotes here, and this one has none.
     pub lacks_quotes: bool,
 }
 
 #[derive(Clone)]
-pub enum Meaning {
+pub enum Meaning<'s> {
     Comment,
     /// What players read.
     Text,
-    Word(Words),
+    Word(Words<'s>),
     /// A field's value, or one item of it.
-    Value(Key),
+    Value(Key<'s>),
     /// The id of something of this kind.
     Name(&'static str),
     /// The id that a record of this table is given.
@@ -53,10 +56,10 @@ pub enum Meaning {
 
 /// The words that may stand in one place.
 #[derive(Clone, Copy, Default)]
-pub struct Words {
+pub struct Words<'s> {
     pub keywords: &'static [&'static str],
-    pub forms: Option<&'static Vocabulary>,
-    pub fields: Option<&'static FieldSet>,
+    pub forms: Option<&'s Vocabulary>,
+    pub fields: Option<&'s FieldSet>,
     /// Where the record starts that those fields would belong to.
     pub record: usize,
     /// A kind of name that may stand here too.
@@ -64,61 +67,61 @@ pub struct Words {
 }
 
 /// Values whose place tells their field: an instruction's arguments, or the cells of a row.
-pub struct Call {
+pub struct Call<'s> {
     pub range: Range<usize>,
-    pub name: &'static str,
-    pub doc: &'static str,
+    pub name: &'s str,
+    pub doc: &'s str,
     /// If the last is a list, it takes all the arguments that are left.
-    pub keys: Vec<Key>,
+    pub keys: Vec<Key<'s>>,
     pub arguments: Vec<Range<usize>>,
     pub is_row: bool,
 }
 
-impl Document<'_> {
+impl Document<'_, '_> {
     pub fn wants(&self, piece: Piece) -> bool {
         piece.range().start <= self.wanted.end && piece.range().end >= self.wanted.start
     }
 }
 
-impl Syntax {
-    pub fn add(&mut self, piece: Piece, meaning: Meaning) {
+impl<'s> Syntax<'s> {
+    pub fn add(&mut self, piece: Piece, meaning: Meaning<'s>) {
         self.add_bare(piece, meaning, false);
     }
 
-    pub fn add_bare(&mut self, piece: Piece, meaning: Meaning, lacks_quotes: bool) {
+    pub fn add_bare(&mut self, piece: Piece, meaning: Meaning<'s>, lacks_quotes: bool) {
         if !piece.is_empty() {
             self.tokens.push(Token { range: piece.range(), meaning, lacks_quotes });
         }
     }
 
     /// The tokens that touch `offset`, the innermost first.
-    pub fn at(&self, offset: usize) -> impl Iterator<Item = &Token> {
+    pub fn at(&self, offset: usize) -> impl Iterator<Item = &Token<'s>> {
         self.tokens.iter().rev().filter(move |it| (it.range.start..=it.range.end).contains(&offset))
     }
 }
 
-impl Meaning {
+impl<'s> Meaning<'s> {
     pub fn keyword(keywords: &'static [&'static str]) -> Self {
         Self::Word(Words { keywords, ..Words::default() })
     }
 
-    pub fn form(forms: &'static Vocabulary) -> Self {
+    pub fn form(forms: &'s Vocabulary) -> Self {
         Self::Word(Words { forms: Some(forms), ..Words::default() })
     }
 
-    pub fn field(fields: &'static FieldSet, record: usize) -> Self {
+    pub fn field(fields: &'s FieldSet, record: usize) -> Self {
         Self::Word(Words { fields: Some(fields), record, ..Words::default() })
     }
 }
 
-impl Words {
+impl<'s> Words<'s> {
     /// The field that `word` is. An editor may as well help where the letter case is wrong.
-    pub fn field(&self, word: &str) -> Option<Key> {
+    pub fn field(&self, word: &str) -> Option<Key<'s>> {
         Key::find(self.fields?, word)
     }
 
     /// The form that `word` is, with its own name.
-    pub fn form(&self, word: &str) -> Option<(&'static str, &'static crate::schema::Form)> {
+    pub fn form(&self, word: &str) -> Option<(&'s str, &'s Form)> {
         let forms = &self.forms?.forms;
         let is = |name: &String| name.eq_ignore_ascii_case(word);
         let loosely = || forms.iter().find(|(name, form)| is(name) || form.aliases.iter().any(is));
@@ -126,10 +129,10 @@ impl Words {
     }
 }
 
-impl Call {
+impl Call<'_> {
     /// The position among `keys` of the argument at `position`.
     pub fn key_of(&self, position: usize) -> Option<usize> {
         let last = self.keys.len().checked_sub(1)?;
-        (position <= last || self.keys[last].field.list).then_some(position.min(last))
+        (position <= last || self.keys[last].field.is_list()).then_some(position.min(last))
     }
 }

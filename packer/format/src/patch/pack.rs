@@ -10,7 +10,7 @@ use libdeflater::{CompressionLvl, Compressor};
 
 use super::layout::{NewBlob, PackChanges};
 use super::{Applied, Hook, write_whole};
-use crate::encode::{encode, write_header, write_index};
+use crate::encode::{serialize, write_header, write_index};
 use crate::hash::HashingWriter;
 use crate::layout::{Blob, Index};
 use crate::lock::FolderLock;
@@ -37,7 +37,7 @@ pub fn deflate(bytes: &[u8], level: i32, at_most: usize) -> Option<Vec<u8>> {
 pub(super) fn plain_index<R>(pack: &Pack<R>) -> Vec<u8> {
     let mut index = Index::clone(&pack.index);
     index.blobs.iter_mut().for_each(|blob| blob.deflated = None);
-    encode(&index)
+    serialize(&index)
 }
 
 pub(super) fn content<R: Read + Seek>(
@@ -49,7 +49,7 @@ pub(super) fn content<R: Read + Seek>(
         return Err(Error::Damaged("it names a part that the pack lacks".into()));
     }
     let blob = pack.seek_to(number)?;
-    Ok(Box::new(Stream::new(&mut pack.reader, blob, "a part of the pack")))
+    Ok(Box::new(Stream::new(pack.reader(), blob, "a part of the pack")))
 }
 
 pub(super) fn apply(
@@ -105,7 +105,7 @@ fn write(
         // A pack holds each content once, so a patch cannot have one copied without end.
         if let Some(number) = kept.remove(&blob.hash) {
             *blob = old.seek_to(number)?;
-            io::copy(&mut (&old.reader).take(blob.stored().0), &mut out)?;
+            io::copy(&mut old.reader().take(blob.stored().0), &mut out)?;
         } else {
             let made =
                 new.next().filter(|it| it.1.0 == blob.size).ok_or_else(|| damaged("a new part"))?;

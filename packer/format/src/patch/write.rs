@@ -9,7 +9,7 @@ use super::layout::{
 };
 use super::pack::{IN_MEMORY, content, deflate, plain_index};
 use super::untouched::{hash_of_all, short_hash};
-use crate::encode::encode;
+use crate::encode::serialize;
 use crate::hash::HashingWriter;
 use crate::layout::{self, HEADER};
 use crate::stream::damaged;
@@ -53,8 +53,12 @@ impl<W: Write> Writer<W> {
 
     fn finish(mut self, old: &Manifest, new: &Manifest, target: Target) -> io::Result<()> {
         let release = |side: &Manifest| Release { version: side.version.clone(), hash: side.hash };
-        let index =
-            encode(&Index { name: new.name.clone(), from: release(old), to: release(new), target });
+        let index = serialize(&Index {
+            name: new.name.clone(),
+            from: release(old),
+            to: release(new),
+            target,
+        });
         let stored = deflate(&index, 9, 2 * index.len() + 64).ok_or(io::ErrorKind::OutOfMemory)?;
         self.out.write_all(&stored)?;
         self.out.write_all(&(stored.len() as u64).to_le_bytes())?;

@@ -1,9 +1,9 @@
 //! Tells event files from other JSON. They have no name or folder of their own, and may be broken.
 
 use modpacker_core::schema::{Form, Schema};
+use modpacker_core::tree::Node;
 use modpacker_core::{Entry, MAX_TEXT};
 
-use super::json::Node;
 use super::{GAME, event_type, guid, moddable, room};
 
 pub(super) fn recognise(path: &str, head: &str) -> u32 {
@@ -47,14 +47,14 @@ impl Signs {
     /// From an object's own members.
     pub(super) fn of_node(node: &Node, schema: &'static Schema) -> Self {
         let members = node.members().unwrap_or_default().iter();
-        Self::of(members.map(|it| (&*it.name, it.value.text().unwrap_or_default())), schema)
+        Self::of(members.map(|it| (&*it.name, it.value.as_str().unwrap_or_default())), schema)
     }
 
     fn of<'a>(
         mut pairs: impl Iterator<Item = (&'a str, &'a str)> + Clone,
         schema: &'static Schema,
     ) -> Self {
-        let zones = &schema.tables["events"].fields["update"].values;
+        let zones = &schema.tables["events"].fields["update"].values();
         let (mut signs, mut form) = (Self::default(), None::<&Form>);
         for (key, value) in pairs.clone() {
             let is = |name: &str| key.eq_ignore_ascii_case(name);

@@ -1,11 +1,13 @@
 //! What each word of an event file is, for an editor.
 
-use modpacker_core::Key;
 use modpacker_core::schema::Schema;
-use modpacker_core::syntax::json::{self, Kind, Member, Node};
-use modpacker_core::syntax::{Document, Meaning, Syntax};
+use modpacker_core::syntax::NodeMarker;
+use modpacker_core::tree::{self, Member, Node};
 
 use super::event_type;
+use crate::aliases::{Document, Key, Meaning, Syntax};
+
+type Marker<'a> = NodeMarker<'a, 'static>;
 
 pub(super) fn mark(document: &Document, syntax: &mut Syntax) {
     if !document.text.text.trim_start().starts_with(['[', '{'])
@@ -13,39 +15,45 @@ pub(super) fn mark(document: &Document, syntax: &mut Syntax) {
     {
         return;
     }
-    for root in &json::parse(document.text, syntax) {
-        for event in std::iter::once(root).chain(root.items()) {
-            mark_event(event, document.schema, syntax);
-        }
+
+    let parsed = tree::json(document.text);
+    let mut marker = Marker { text: document.text.text, takes_bare_keys: false, syntax };
+    marker.comments(&parsed.comments);
+    for event in parsed.root.one_or_many().iter().flat_map(Node::one_or_many) {
+        mark_event(event, document.schema, &mut marker);
     }
 }
 
-fn mark_event(event: &Node, schema: &'static Schema, syntax: &mut Syntax) {
+fn mark_event(event: &Node, schema: &'static Schema, marker: &mut Marker) {
     let fields = &schema.tables["events"].fields;
-    let of_type = event.members().iter().find(|member| member.name.word.text == "type");
-    let form = of_type.and_then(|member| event_type(schema, member.value.as_ref()?.word.text));
+    let form = event.get("type").and_then(|ty| event_type(schema, ty.text()?));
     let parameters = form.map(|(_, form)| &form.fields);
-    for Member { name, value } in event.members() {
+    let start = event.span.range().map_or(0, |range| range.start);
+
+    for Member { name, at, value } in event.members().unwrap_or_default() {
         // A parameter may also stand beside `type`.
-        let word = name.word.text;
-        let beside = parameters.filter(|it| it.contains_key(word) && !fields.contains_key(word));
+        let beside =
+            parameters.filter(|it| it.contains_key(&**name) && !fields.contains_key(&**name));
         let fields = beside.unwrap_or(fields);
-        name.mark(Meaning::field(fields, event.word.range().start), syntax);
-        let Some((key, value)) = Key::find(fields, word).zip(value.as_ref()) else { continue };
+        marker.key(*at, Meaning::field(fields, start));
+
+        let Some(key) = Key::find(fields, name) else { continue };
         match (key.name, parameters) {
-            ("guid", _) => value.mark(Meaning::Definition("events"), syntax),
-            ("type", _) => value.mark(Meaning::form(&schema.vocabularies["event_types"]), syntax),
-            ("data", Some(parameters)) => value.mark_record(parameters, syntax),
-            ("events", _) => value.items().iter().for_each(|link| mark_link(link, key, syntax)),
-            _ => value.mark_value(key, syntax),
+            ("guid", _) => marker.scalar(value, Meaning::Definition("events")),
+            ("type", _) => marker.scalar(value, Meaning::form(&schema.vocabularies["event_types"])),
+            ("data", Some(parameters)) => marker.record(value, parameters),
+            ("events", _) => {
+                value.items().into_iter().flatten().for_each(|link| mark_link(link, key, marker))
+            }
+            _ => marker.value(value, key),
         }
     }
 }
 
 /// `[GUID, signal]`.
-fn mark_link(link: &Node, key: Key, syntax: &mut Syntax) {
-    let Kind::List(parts) = &link.kind else { return link.mark_record(&key.field.fields, syntax) };
-    for (key, part) in Key::all(&key.field.fields).zip(parts) {
-        part.mark_value(key, syntax);
+fn mark_link(link: &Node, key: Key, marker: &mut Marker) {
+    let Some(parts) = link.items() else { return marker.record(link, key.field.fields()) };
+    for (key, part) in Key::all(key.field.fields()).zip(parts) {
+        marker.value(part, key);
     }
 }

@@ -1,18 +1,20 @@
 //! Reads the events of a JSON file, each by itself.
 
+use modpacker_core::tree::{Member, Node};
 use std::collections::{HashMap, HashSet};
 
 use modpacker_core::rules::{NOT_CHECKED, REPEATED_FIELD, WRONG_TYPE};
 use modpacker_core::schema::{Form, Severity};
 use modpacker_core::{
-    Context, Draft, FileUse, Findings, Key, Piece, Reading, Record, Span, nearest, shown, spelling,
+    Draft, FileUse, Findings, Piece, Reading, Record, Span, nearest, shown, spelling,
 };
 use modpacker_format::Value;
 
 use super::classify::Signs;
-use super::json::{self, Member, Node, Survey};
+use super::json::{self, Survey};
 use super::links::{self, Links};
 use super::{event_type, guid, moddable, parameters};
+use crate::aliases::{Context, Key};
 
 #[derive(Clone)]
 pub(super) struct Event {
@@ -56,7 +58,7 @@ impl Events {
     }
 
     fn mention(&mut self, node: &Node) {
-        self.mentioned.extend(guid::all_in(node.written.text).map(|(id, _)| id));
+        self.mentioned.extend(guid::all_in(&json::written(node)).map(|(id, _)| id));
     }
 
     /// Keeps one syntax error from showing again as dangling links and untriggered events.
@@ -128,7 +130,7 @@ fn read(
     findings: &mut Findings,
 ) -> Event {
     let written_type = members.iter().rfind(|member| member.name.eq_ignore_ascii_case("type"));
-    let form = written_type.and_then(|it| event_type(context.schema, it.value.text()?));
+    let form = written_type.and_then(|it| event_type(context.schema, it.value.as_str()?));
     let mut draft = Draft::new(context.schema, "events", "", at);
     let (mut beside, mut under) = (Vec::new(), Vec::new());
     let (mut links, mut guid, mut has_update) = (Links::default(), String::new(), false);
@@ -144,13 +146,13 @@ fn read(
             continue;
         };
         has_update |= key.name == "update";
-        match (key.name, value.text()) {
+        match (key.name, value.as_str()) {
             ("guid", Some(written)) => {
-                findings.extend(guid::fault(written, value.span()));
+                findings.extend(guid::fault(written, value.span));
                 guid = written.into();
-                draft.store(key, guid::id(written).into(), value.span(), findings);
+                draft.store(key, guid::id(written).into(), value.span, findings);
             }
-            ("guid", None) => findings.extend(guid::fault(value.written.text, value.head())),
+            ("guid", None) => findings.extend(guid::fault(&json::written(value), value.head())),
             ("events", _) => {
                 links = links::read(&mut draft, key, value, findings);
                 if links.list.len() < links.written || value.items().is_none() {
@@ -161,7 +163,7 @@ fn read(
                 events.mention(value);
                 match value.members() {
                     Some(members) => under.extend(members),
-                    None if value.is_null() || value.items().is_some_and(<[_]>::is_empty) => {}
+                    None if value.is_empty() || value.items().is_some_and(<[_]>::is_empty) => {}
                     None => {
                         findings.push(parameters::wrong_type("data", "an object in `{…}`", value))
                     }

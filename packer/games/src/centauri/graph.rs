@@ -4,9 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use modpacker_core::schema::Severity;
-use modpacker_core::{
-    Context, Findings, Key, Reading, Reference, Suggester, nearest, plural, shown,
-};
+use modpacker_core::{Findings, Reading, Reference, Suggester, nearest, plural, shown};
 use modpacker_format::Value;
 use modpacker_script::graph;
 
@@ -15,6 +13,7 @@ use super::links::Link;
 use super::rules::{LOOP_WITHOUT_DELAY, UNKNOWN_EVENT_TYPE, UNTRIGGERED_EVENT};
 use super::wiring::{self, Target};
 use super::{event_types, guid};
+use crate::aliases::{Context, Key};
 
 /// The types that pass on whatever signal they get.
 const RELAYS: [&str; 4] = ["hub", "switch", "dispatch", "timed_dispatch"];

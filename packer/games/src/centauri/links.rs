@@ -1,11 +1,12 @@
 //! Reads an event's `events`. The shape of a link is inferred, so any other is read where it can be.
 
-use modpacker_core::{Draft, Finding, Findings, Key, Span};
+use modpacker_core::tree::{Kind, Node};
+use modpacker_core::{Draft, Finding, Findings, Span};
 use modpacker_format::{Fields, Value};
 
-use super::guid;
-use super::json::{Kind, Node};
 use super::rules::LINK_SHAPE;
+use super::{guid, json};
+use crate::aliases::Key;
 
 #[derive(Clone)]
 pub(super) struct Link {
@@ -28,7 +29,7 @@ pub(super) struct Links {
 /// Stores the links in `draft`, and returns them with their places.
 pub(super) fn read(draft: &mut Draft, key: Key, node: &Node, findings: &mut Findings) -> Links {
     let items = match node.items() {
-        None if node.is_null() => &[],
+        None if node.is_empty() => &[],
         // One pair without the list around it.
         Some([first, second]) if is_guid(first) && !is_guid(second) && is_scalar(second) => {
             std::slice::from_ref(node)
@@ -42,25 +43,25 @@ pub(super) fn read(draft: &mut Draft, key: Key, node: &Node, findings: &mut Find
     let (mut links, mut values) = (Links { list: Vec::new(), written: items.len() }, Vec::new());
     for item in items {
         let is_pair = matches!(item.items(), Some([target, signal])
-            if target.text().is_some() && signal.text().is_some() && !is_guid(signal));
+            if target.as_str().is_some() && signal.as_str().is_some() && !is_guid(signal));
         if !is_pair && !std::mem::replace(&mut is_reported, false) {
             findings.push(odd_shape(item.head(), "this link is not a GUID and a signal's name"));
         }
         let Some((target, signal)) = parts(item) else { continue };
-        let written = target.text().unwrap_or_default();
-        let signal_key = Key::of(&key.field.fields, "signal");
+        let written = target.as_str().unwrap_or_default();
+        let signal_key = Key::of(key.field.fields(), "signal");
         let value = match signal {
             None => signal_key.field.default.clone().unwrap_or_default(),
-            Some(signal) if signal.text().is_none() => signal.value(),
-            Some(signal) => draft.check(signal_key, signal.value(), signal.span(), findings),
+            Some(signal) if signal.as_str().is_none() => json::value(signal),
+            Some(signal) => draft.check(signal_key, json::value(signal), signal.span, findings),
         };
-        let mut signals = signal_key.field.values.iter().map(String::as_str);
+        let mut signals = signal_key.field.values().iter().map(String::as_str);
         links.list.push(Link {
             written: written.into(),
             target: guid::id(written),
-            at: target.span(),
+            at: target.span,
             signal: signals.find(|known| Some(*known) == value.as_str()),
-            signal_at: signal.unwrap_or(target).span(),
+            signal_at: signal.unwrap_or(target).span,
         });
         values
             .push(Value::from(Fields::new().with("guid", guid::id(written)).with("signal", value)));
@@ -70,7 +71,7 @@ pub(super) fn read(draft: &mut Draft, key: Key, node: &Node, findings: &mut Find
 }
 
 fn is_guid(node: &Node) -> bool {
-    node.text().is_some_and(guid::is_roughly_one)
+    node.as_str().is_some_and(guid::is_roughly_one)
 }
 
 fn is_scalar(node: &Node) -> bool {
@@ -83,7 +84,7 @@ fn parts<'a>(link: &'a Node<'a>) -> Option<(&'a Node<'a>, Option<&'a Node<'a>>)>
         Some(members) => members.iter().map(|member| &member.value).collect(),
         None => link.one_or_many().iter().collect(),
     };
-    let first = link.items().and_then(<[_]>::first).filter(|first| first.text().is_some());
+    let first = link.items().and_then(<[_]>::first).filter(|first| first.as_str().is_some());
     let target = values.iter().copied().find(|value| is_guid(value)).or(first)?;
     let is_signal = |it: &&Node| !std::ptr::eq(*it, target) && is_scalar(it) && !is_guid(it);
     Some((target, values.into_iter().find(is_signal)))

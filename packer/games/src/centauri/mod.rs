@@ -15,10 +15,11 @@ mod rules;
 mod wiring;
 
 use modpacker_core::schema::{Form, Schema};
-use modpacker_core::{Context, Entry, FileId, Piece, Reading};
+use modpacker_core::{Entry, FileId, Piece, Reading};
 use rayon::prelude::*;
 
 use self::event::Events;
+use crate::aliases::Context;
 use crate::built_in::{BuiltIn, Read};
 
 pub(crate) const GAME: BuiltIn = BuiltIn {

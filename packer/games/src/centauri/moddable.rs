@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use modpacker_core::schema::Severity;
 use modpacker_core::{
-    Context, Encoding, Entry, FileUse, Lookup, Piece, Reading, Record, Suggester, shown, spelling,
+    Encoding, Entry, FileUse, Lookup, Piece, Reading, Record, Suggester, shown, spelling,
 };
 use modpacker_format::Value;
 
 use super::rules::{LOADED_AS_CONFIG, RESERVED_PREFIX};
+use crate::aliases::Context;
 
 const RESERVED: &str = "pc_";
 

@@ -2,12 +2,13 @@
 
 use modpacker_core::rules::{OUT_OF_RANGE, WRONG_TYPE};
 use modpacker_core::scalar::{self, Dialect};
-use modpacker_core::schema::{FieldSet, Severity, Type};
-use modpacker_core::{Draft, Finding, Findings, Key, Record, Span, spelling};
+use modpacker_core::schema::{FieldSet, Severity, TypeName};
+use modpacker_core::tree::{Kind, Member, Node};
+use modpacker_core::{Draft, Finding, Findings, Record, Span, spelling};
 use modpacker_format::{Fields, Value};
 
-use super::json::{Kind, Member, Node};
-use super::limits;
+use super::{json, limits};
+use crate::aliases::Key;
 
 /// For a number or a flag that is written as text.
 const DIALECT: Dialect = Dialect {
@@ -48,14 +49,14 @@ pub(super) fn read<'a>(
 pub(super) fn as_written<'a>(
     members: Vec<&'a Member<'a>>,
 ) -> impl Iterator<Item = (String, Value)> {
-    members.into_iter().map(|member| (member.name.to_string(), member.value.value()))
+    members.into_iter().map(|member| (member.name.to_string(), json::value(&member.value)))
 }
 
 pub(super) fn store(draft: &mut Draft, key: Key, node: &Node, findings: &mut Findings) {
     let value = match node.items() {
-        _ if !key.field.list => item(draft, key, node, findings),
+        _ if !key.field.is_list() => item(draft, key, node, findings),
         Some(items) => Some(items.iter().filter_map(|it| item(draft, key, it, findings)).collect()),
-        None if node.is_null() && !key.field.required => None,
+        None if node.is_empty() && !key.field.required => None,
         None => {
             findings.push(wrong_type(key.name, "a list in `[…]`", node));
             // The brackets are the one mistake, so what stands there is not blamed again.
@@ -68,38 +69,39 @@ pub(super) fn store(draft: &mut Draft, key: Key, node: &Node, findings: &mut Fin
 }
 
 fn item(draft: &mut Draft, key: Key, node: &Node, findings: &mut Findings) -> Option<Value> {
-    let at = node.span();
-    let value = match (key.field.ty, &node.kind) {
-        (_, Kind::Faulty) => return None,
-        (Type::Group, Kind::Object(members)) => {
-            let group = read(members, &key.field.fields, noun(key), node.head(), findings);
+    let at = node.span;
+    let number = if let Kind::Number(text) = &node.kind { scalar::number(text) } else { None };
+    let value = match (key.field.type_name(), &node.kind, number) {
+        (_, Kind::Cell(_), _) => return None,
+        (TypeName::Group, Kind::Map(members), _) => {
+            let group = read(members, key.field.fields(), noun(key), node.head(), findings);
             return Some(draft.record.absorb(group));
         }
-        (Type::Int | Type::Number, Kind::Number(None)) => {
+        (TypeName::Int | TypeName::Number, Kind::Number(_), None) => {
             findings.push(OUT_OF_RANGE.at(at, format!("`{}` is too large a number", key.name)));
             return None;
         }
-        (Type::Int | Type::Number, Kind::Number(Some(number))) => {
-            let value = Value::from(*number);
-            if key.field.ty == Type::Int && value.as_int().is_none() {
-                findings.push(not_whole(key, *number, node));
+        (TypeName::Int | TypeName::Number, _, Some(number)) => {
+            let value = Value::from(number);
+            if key.field.type_name() == TypeName::Int && value.as_int().is_none() {
+                findings.push(not_whole(key, number, node));
                 return Some(value);
             }
             value
         }
-        (Type::Bool, Kind::Bool(flag)) => (*flag).into(),
-        (Type::Bool, Kind::Number(Some(number))) if [0.0, 1.0].contains(number) => {
-            (*number == 1.0).into()
-        }
-        (Type::Int | Type::Number | Type::Bool, Kind::Text(text)) => {
+        (TypeName::Bool, Kind::Bool(flag), _) => (*flag).into(),
+        (TypeName::Bool, _, Some(number)) if [0.0, 1.0].contains(&number) => (number == 1.0).into(),
+        (TypeName::Int | TypeName::Number | TypeName::Bool, Kind::Text(text), _) => {
             unquoted(key, text.trim(), node, findings)?
         }
-        (Type::Text | Type::Choice | Type::Ref, Kind::Text(text)) if !text.trim().is_empty() => {
+        (TypeName::Text | TypeName::Choice | TypeName::Ref, Kind::Text(text), _)
+            if !text.trim().is_empty() =>
+        {
             text.as_ref().into()
         }
         // The guide calls `ind` an index, and a number names nothing that could be looked up.
-        (Type::Ref, Kind::Number(Some(number))) if key.name == "ind" && number.fract() == 0.0 => {
-            return Some((*number).into());
+        (TypeName::Ref, _, Some(number)) if key.name == "ind" && number.fract() == 0.0 => {
+            return Some(number.into());
         }
         _ => {
             findings.push(wrong_type(key.name, wanted(key), node));
@@ -111,12 +113,12 @@ fn item(draft: &mut Draft, key: Key, node: &Node, findings: &mut Findings) -> Op
 
 /// A number or a flag that is written as text.
 fn unquoted(key: Key, text: &str, node: &Node, findings: &mut Findings) -> Option<Value> {
-    let value = DIALECT.read(key.field.ty, text);
+    let value = DIALECT.read(key.field.type_name(), text);
     let finding = match &value {
         Some(value) => wrong_type(key.name, wanted(key), node)
             .help("remove the quotes")
-            .fix(node.span(), value.to_string()),
-        None => spelling::wrong_type(key.name, wanted(key), text, node.span()),
+            .fix(node.span, value.to_string()),
+        None => spelling::wrong_type(key.name, wanted(key), text, node.span),
     };
     findings.push(finding.severity(Severity::Warning));
     value
@@ -124,7 +126,7 @@ fn unquoted(key: Key, text: &str, node: &Node, findings: &mut Findings) -> Optio
 
 fn not_whole(key: Key, number: f64, node: &Node) -> Finding {
     if number.fract() == 0.0 {
-        return OUT_OF_RANGE.at(node.span(), format!("`{}` is too large a number", key.name));
+        return OUT_OF_RANGE.at(node.span, format!("`{}` is too large a number", key.name));
     }
     wrong_type(key.name, wanted(key), node).help("the game may drop the fraction")
 }
@@ -134,16 +136,16 @@ pub(super) fn wrong_type(name: &str, wanted: &str, node: &Node) -> Finding {
     let not = |found| WRONG_TYPE.at(node.head(), format!("`{name}` needs {wanted}, not {found}"));
     let finding = match node.kind {
         Kind::List(_) => not("a list"),
-        Kind::Object(_) => not("an object"),
-        _ => spelling::wrong_type(name, wanted, node.written.text, node.span()),
+        Kind::Map(_) => not("an object"),
+        _ => spelling::wrong_type(name, wanted, &json::written(node), node.span),
     };
     finding.severity(Severity::Warning)
 }
 
 fn wanted(key: Key) -> &'static str {
-    match key.field.ty {
-        ty @ (Type::Int | Type::Number | Type::Bool) => DIALECT.wanted(ty),
-        Type::Group => "an object in `{…}`",
+    match key.field.type_name() {
+        ty @ (TypeName::Int | TypeName::Number | TypeName::Bool) => DIALECT.wanted(ty),
+        TypeName::Group => "an object in `{…}`",
         _ => "a name in quotes",
     }
 }

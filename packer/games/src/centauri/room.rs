@@ -8,11 +8,10 @@ use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 use flate2::{Crc, Decompress, FlushDecompress, Status};
 use modpacker_core::rules::OVER_LIMIT;
 use modpacker_core::schema::Severity;
-use modpacker_core::{
-    Context, Draft, Finding, Findings, Key, Piece, Reading, Span, plural, spelling,
-};
+use modpacker_core::{Draft, Finding, Findings, Piece, Reading, Span, plural, spelling};
 
 use super::rules::{BROKEN_ROOM, TEXT_AROUND_ROOM};
+use crate::aliases::{Context, Key};
 
 const PREFIX: &str = "CENT";
 /// A layer of the largest room takes 32 kB.

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use modpacker_core::{Finding, Key, Record, Span, plural};
+use modpacker_core::{Finding, Record, Span, plural};
 
 use super::event::Event;
 use super::links::Link;
@@ -10,6 +10,7 @@ use super::rules::{
     CHAINED_CHRONO, DISPATCH_COUNT, LINK_FROM_SIMPLE_EVENT, PIPE_OUTSIDE_HUB, SIGNAL_TO_PASSIVE,
     VIEW_LEAVE_ZONE,
 };
+use crate::aliases::Key;
 
 /// What a link leads to, in this mod or in one that it depends on.
 pub(super) struct Target<'a> {
@@ -81,7 +82,7 @@ fn count_matches_links(event: &Event) -> Option<Finding> {
 fn updates_in_world(event: &Event, zone: Key) -> Option<Finding> {
     let (at, has) = match event.record.text("update") {
         None if !event.has_update => (event.record.span_of("type"), "no `update`".into()),
-        Some(other) if other != "world" && zone.field.values.iter().any(|it| it == other) => {
+        Some(other) if other != "world" && zone.field.values().iter().any(|it| it == other) => {
             (event.record.span_of("update"), format!("`{other}`"))
         }
         _ => return None,

@@ -1,11 +1,11 @@
 //! What each word of the four languages is, for an editor.
 
+use modpacker_core::Piece;
 use modpacker_core::schema::FieldSet;
-use modpacker_core::syntax::{Document, Meaning, Syntax};
-use modpacker_core::{Key, Piece};
 
 use super::language::Language;
 use super::{group, loot};
+use crate::aliases::{Document, Key, Meaning, Syntax};
 
 const STATS: &[&str] = &["HP", "Move", "Attack", "Bonuses", "Effects", "Immunities"];
 const BLOCKS: &[&str] = &[

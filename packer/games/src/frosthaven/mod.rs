@@ -19,13 +19,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use modpacker_core::schema::{FieldSet, Schema};
-use modpacker_core::{Content, Context, FileId, MAX_TEXT, Reading, Record, Span};
+use modpacker_core::{Content, FileId, MAX_TEXT, Reading, Record, Span};
 use modpacker_format::Value;
 use rayon::prelude::*;
 
 use self::bestiary::Bestiary;
 use self::decoded::Decoded;
 use self::language::{Claim, Language};
+use crate::aliases::Context;
 use crate::built_in::{BuiltIn, Read};
 
 pub(crate) const GAME: BuiltIn = BuiltIn {
@@ -136,7 +137,7 @@ fn read_file<'a>(decoded: &'a Decoded, context: &Context) -> Program<'a> {
 
 /// The fields of the items in `table`'s list `group`.
 fn group(schema: &'static Schema, table: &str, group: &str) -> &'static FieldSet {
-    &schema.tables[table].fields[group].fields
+    schema.tables[table].fields[group].fields()
 }
 
 /// The app's integers have no bound. One past 64 bits is kept exactly, as its digits.

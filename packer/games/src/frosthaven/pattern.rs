@@ -32,7 +32,7 @@ pub(super) fn read(
     schema: &'static Schema,
     findings: &mut Findings,
 ) -> Fields {
-    let kinds = &super::group(schema, "patterns", "hexes")["kind"].values;
+    let kinds = super::group(schema, "patterns", "hexes")["kind"].values();
     let mut faults = Findings::default();
     let data = racket::read(body, &mut faults);
     let is_hex = |datum: &Datum| kinds.iter().any(|kind| Some(kind.as_str()) == datum.symbol());

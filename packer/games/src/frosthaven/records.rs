@@ -7,8 +7,8 @@ use modpacker_core::duplicates::defined_twice;
 use modpacker_core::rules::UNKNOWN_ID;
 use modpacker_core::schema::{Role, Severity};
 use modpacker_core::{
-    Context, FileId, Finding, Findings, Folder, Lookup, Occurrence, Piece, Reading, Record,
-    Reference, Span, Spelling, Suggester,
+    FileId, Finding, Findings, Folder, Lookup, Occurrence, Piece, Reading, Record, Reference, Span,
+    Spelling, Suggester,
 };
 use modpacker_format::{Fields, Value, internal};
 
@@ -19,6 +19,7 @@ use super::imports::{self, Scope};
 use super::language::Language;
 use super::paths::Paths;
 use super::rules::{FOE_SET, MISSING_DECK};
+use crate::aliases::Context;
 
 /// One definition of a name: its bestiary's position, and its own there.
 type Place = (usize, usize);

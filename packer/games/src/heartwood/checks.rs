@@ -2,8 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 use modpacker_core::{
-    Content, Context, Findings, Lookup, Reading, Record, Reference, Span, Spelling, StoredRecord,
-    fold, shown,
+    Content, Findings, Lookup, Reading, Record, Reference, Span, Spelling, StoredRecord, fold,
+    shown,
 };
 use modpacker_format::Value;
 
@@ -12,6 +12,7 @@ use super::rules::{
     UNMATCHED_HAIR,
 };
 use super::sense;
+use crate::aliases::Context;
 
 const BOARD_TILES: i64 = 64;
 const FEWEST_LOCATIONS: [i64; 4] = [2, 1, 1, 2];
@@ -145,7 +146,7 @@ fn gear_and_jobs_have_graphics(records: &mut [Record], stored: &[StoredRecord], 
             spelling: Some(Spelling::Derived),
             help: Some("without a `gfx:` line, the game looks for a sprite of that name"),
             ..Reference::new(
-                &context.schema.tables[record.table].fields["gfx"].to,
+                context.schema.tables[record.table].fields["gfx"].to(),
                 &implicit,
                 record.span,
             )

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use modpacker_core::schema::Schema;
-use modpacker_core::{Context, Entry, FileId, Piece, Reading, is_for_people, nearest};
+use modpacker_core::{Entry, FileId, Piece, Reading, is_for_people, nearest};
 
 use super::lines::{key_and_value, lines};
 use super::{blocks, script};
+use crate::aliases::Context;
 
 /// A syntax, and so a parser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

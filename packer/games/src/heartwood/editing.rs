@@ -1,13 +1,13 @@
 //! What each word of the tables and blocks is, for an editor.
 
-use modpacker_core::schema::{FieldSet, Schema, Type};
-use modpacker_core::syntax::{Document, Meaning, Syntax, Words};
-use modpacker_core::{Key, Piece};
+use modpacker_core::Piece;
+use modpacker_core::schema::{FieldSet, Schema, TypeName};
 
 use super::blocks::{self, braces};
 use super::classify::Kind;
 use super::lines::{Line, key_and_value, lines};
 use super::{script, values};
+use crate::aliases::{Document, Key, Meaning, Syntax, Words};
 
 pub(super) fn mark(document: &Document, syntax: &mut Syntax) {
     let Document { text, schema, starts_in: Some(kind), .. } = *document else { return };
@@ -40,15 +40,15 @@ pub(super) fn mark(document: &Document, syntax: &mut Syntax) {
 }
 
 pub(super) fn mark_value(key: Key, value: Piece, syntax: &mut Syntax) {
-    match key.field.ty {
-        Type::Text | Type::File => syntax.add(value.unquoted(), Meaning::Value(key)),
-        Type::Bool => {
+    match key.field.type_name() {
+        TypeName::Text | TypeName::File => syntax.add(value.unquoted(), Meaning::Value(key)),
+        TypeName::Bool => {
             syntax.add(value, Meaning::Value(key));
             syntax.add(value, Meaning::keyword(&["0", "1"]));
         }
         // A spell's line gives its id, and a status's its parts in order.
-        Type::Group => {
-            for (key, item) in Key::all(&key.field.fields).zip(values::items(value)) {
+        TypeName::Group => {
+            for (key, item) in Key::all(key.field.fields()).zip(values::items(value)) {
                 mark_value(key, item, syntax);
             }
         }
@@ -82,7 +82,7 @@ fn mark_entries(text: Piece, table: &'static str, schema: &'static Schema, synta
         } else if let Some(setting) = code.strip_prefix(">") {
             mark_field(setting.trim(), group, syntax);
         } else if let Some(key) = mark_field(code, record, syntax) {
-            group = words(&key.field.fields, code);
+            group = words(key.field.fields(), code);
         }
     }
 }
@@ -115,8 +115,8 @@ fn mark_blocks(text: Piece, schema: &'static Schema, syntax: &mut Syntax) {
             (_, _, None) => syntax.add(word, Meaning::keyword(&blocks::WORDS)),
             (_, _, Some(Inside::Items(key))) => mark_value(key, piece, syntax),
             (_, _, Some(Inside::Fields(fields))) => {
-                next = mark_field(piece, fields, syntax).map(|key| match key.field.ty {
-                    Type::Group => Inside::Fields(words(&key.field.fields, piece)),
+                next = mark_field(piece, fields, syntax).map(|key| match key.field.type_name() {
+                    TypeName::Group => Inside::Fields(words(key.field.fields(), piece)),
                     _ => Inside::Items(key),
                 });
             }

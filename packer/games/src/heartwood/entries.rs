@@ -3,13 +3,14 @@
 use modpacker_core::rules::{REPEATED_FIELD, SYNTAX};
 use modpacker_core::spelling::{made_plain, miscased, typography};
 use modpacker_core::{
-    Context, Draft, Finding, Findings, Key, Piece, Reading, Record, Span, nearest, plural, shown,
+    Draft, Finding, Findings, Piece, Reading, Record, Span, nearest, plural, shown,
 };
 
 use super::classify::ENTRY_TABLES;
 use super::lines::{Line, key_and_value, lines};
 use super::rules::MONSTER_SPELLS;
 use super::{checks, sense, values};
+use crate::aliases::{Context, Key};
 
 const MAX_SPELLS: usize = 4;
 
@@ -138,10 +139,10 @@ fn read_entry(
         match values::field(&mut draft, line.code, findings) {
             Some((key, value)) if monster && key.name == "spell" => {
                 store_spell(&mut draft, spell.take(), findings);
-                let next = spell.insert(Draft::group(&key.field.fields, "spell", line.code.span));
+                let next = spell.insert(Draft::group(key.field.fields(), "spell", line.code.span));
                 values::read(
                     next,
-                    Key::of(&key.field.fields, "id"),
+                    Key::of(key.field.fields(), "id"),
                     value,
                     line,
                     context,
@@ -181,12 +182,12 @@ fn spell_setting(
     if key.name != "status" {
         return values::read(spell, key, value, line, context, findings);
     }
-    let mut status = Draft::group(&key.field.fields, "status", code.span);
+    let mut status = Draft::group(key.field.fields(), "status", code.span);
     let (chance, rest) = value.until(|c| c.is_whitespace() || c == '%');
     let amount = rest.trim().strip_prefix("%").unwrap_or(rest).trim();
     values::read(
         &mut status,
-        Key::of(&key.field.fields, "chance"),
+        Key::of(key.field.fields(), "chance"),
         chance,
         line,
         context,
@@ -195,7 +196,7 @@ fn spell_setting(
     if !amount.is_empty() {
         values::read(
             &mut status,
-            Key::of(&key.field.fields, "amount"),
+            Key::of(key.field.fields(), "amount"),
             amount,
             line,
             context,

@@ -1,13 +1,14 @@
 //! Constants, names and reward tables: files with one short entry a line.
 
 use modpacker_core::rules::SYNTAX;
-use modpacker_core::{Context, Draft, Key, Piece, Reading, shown};
+use modpacker_core::{Draft, Piece, Reading, shown};
 use modpacker_format::Value;
 
 use super::lines::{key_and_value, lines};
 use super::rules::{EMPTY_REWARD, UNDOCUMENTED_SPELLING};
 use super::script::{Constant, Scripts};
 use super::values;
+use crate::aliases::{Context, Key};
 
 /// `ID VALUE` lines, for constants and names.
 pub(super) fn read_pairs(

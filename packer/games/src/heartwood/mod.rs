@@ -14,12 +14,13 @@ mod strays;
 mod values;
 
 use modpacker_core::rules::{MISSING_FILE, SYNTAX, UNKNOWN_FIELD};
-use modpacker_core::{Context, Entry, FileId, Reading, Recovery, spelling};
+use modpacker_core::{Entry, FileId, Reading, Recovery, spelling};
 use modpacker_script::flow::Program;
 use rayon::prelude::*;
 
 use self::classify::Kind;
 use self::script::Scripts;
+use crate::aliases::Context;
 use crate::built_in::{BuiltIn, Read};
 
 pub(crate) const GAME: BuiltIn = BuiltIn {

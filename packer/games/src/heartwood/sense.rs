@@ -3,7 +3,9 @@
 use foldhash::HashMap;
 use modpacker_core::rules::{IGNORED_FIELD, UNLIKELY_VALUE};
 use modpacker_core::schema::Severity;
-use modpacker_core::{Alpha, Content, Context, Findings, Reading, Record, a, shown};
+use modpacker_core::{Alpha, Content, Findings, Reading, Record, a, shown};
+
+use crate::aliases::Context;
 
 /// No tune is this short, in milliseconds, and no song's length in seconds is this long.
 const SHORTEST_LOOP: i64 = 600;

@@ -2,16 +2,16 @@
 
 use modpacker_core::rules::{MISSING_FILE, OUT_OF_RANGE, SYNTAX};
 use modpacker_core::scalar::Dialect;
-use modpacker_core::schema::{Severity, Type};
+use modpacker_core::schema::{Severity, TypeName};
 use modpacker_core::spelling::{is_curly, made_plain, typography, undoubled, wrong_type};
 use modpacker_core::{
-    Clue, Context, Draft, FileId, FileUse, Finding, Findings, Key, Lookup, Piece, Reference,
-    nearest, shown,
+    Clue, Draft, FileId, FileUse, Finding, Findings, Lookup, Piece, Reference, nearest, shown,
 };
 use modpacker_format::Value;
 
 use super::lines::{Line, key_and_value, string_length, unescape};
 use super::rules::UNDOCUMENTED_SPELLING;
+use crate::aliases::{Context, Key};
 
 const DIALECT: Dialect = Dialect {
     // A `%` after a number is decoration.
@@ -56,7 +56,7 @@ pub(super) fn field<'a>(
 /// What stands after a mistyped key is meant to be used, and so is not also reported as unused.
 fn mention(draft: &mut Draft, name: Piece, value: Piece) {
     let Some(meant) = nearest(name.text, draft.schema.keys().map(String::as_str)) else { return };
-    let kinds = &draft.schema[meant].to;
+    let kinds = draft.schema[meant].to();
     let ids = items(value)
         .filter(|_| !kinds.is_empty())
         .map(|id| Reference::new(kinds, id.text, id.span));
@@ -79,12 +79,12 @@ pub(super) fn read(
 ) {
     let at = if value.is_empty() { line.code.span } else { value.span };
     let value = Piece { span: at, ..value };
-    let read = match key.field.ty {
-        _ if key.field.list => list(draft, key, items(value), findings),
-        Type::Text => Some(text(draft, key, value, line, findings)),
-        Type::File => file(draft, key, value, line, context, findings),
-        Type::Bool if is_flag(key) => Some(flag(key, value, findings)),
-        Type::Ref if value.text == "res:" && line.comment.text.starts_with("//") => {
+    let read = match key.field.type_name() {
+        _ if key.field.is_list() => list(draft, key, items(value), findings),
+        TypeName::Text => Some(text(draft, key, value, line, findings)),
+        TypeName::File => file(draft, key, value, line, context, findings),
+        TypeName::Bool if is_flag(key) => Some(flag(key, value, findings)),
+        TypeName::Ref if value.text == "res:" && line.comment.text.starts_with("//") => {
             let id = line
                 .comment
                 .text
@@ -97,7 +97,7 @@ pub(super) fn read(
             findings.push(finding.help(format!("write `res:/{}`, with one slash", shown(id))));
             Some(format!("res:/{id}").into())
         }
-        Type::Ref if key.field.repeats && items(value).count() > 1 => {
+        TypeName::Ref if key.field.repeats && items(value).count() > 1 => {
             let finding =
                 UNDOCUMENTED_SPELLING.at(at, format!("`{}` takes one id, not a list", key.name));
             findings.push(finding.help(format!("give each id a `{}:` line of its own", key.name)));
@@ -124,7 +124,10 @@ pub(super) fn list<'a>(
 ) -> Option<Value> {
     let items: Vec<_> = items.map(|item| scalar(draft, key, item, findings)).collect();
     let none = Some(Value::from("none"));
-    items.into_iter().filter(|item| key.field.ty != Type::Ref || *item != none).collect()
+    items
+        .into_iter()
+        .filter(|item| key.field.type_name() != TypeName::Ref || *item != none)
+        .collect()
 }
 
 /// Reads and checks a number, a range, a switch, a choice or an id.
@@ -137,16 +140,16 @@ pub(super) fn scalar(
     findings.extend(typography(piece));
     let plain = made_plain(piece.text);
     let written = Piece { text: &plain, ..piece }.unquoted().text;
-    match key.field.ty {
-        Type::Int | Type::Number | Type::Bool | Type::Range => {}
+    match key.field.type_name() {
+        TypeName::Int | TypeName::Number | TypeName::Bool | TypeName::Range => {}
         _ if written.is_empty() => {
             findings.push(
                 wrong_type(key.name, "a word", written, piece.span).severity(Severity::Warning),
             );
             return None;
         }
-        Type::Ref if written.starts_with("res:/") => {
-            let reference = Reference::new(&key.field.to, &written["res:/".len()..], piece.span);
+        TypeName::Ref if written.starts_with("res:/") => {
+            let reference = Reference::new(key.field.to(), &written["res:/".len()..], piece.span);
             draft.record.references.push(Reference {
                 lookup: Lookup::BaseGame,
                 role: key.field.role.unwrap_or_default(),
@@ -156,8 +159,13 @@ pub(super) fn scalar(
         }
         _ => {}
     }
-    let Some(value) = DIALECT.read(key.field.ty, written) else {
-        findings.push(wrong_type(key.name, DIALECT.wanted(key.field.ty), written, piece.span));
+    let Some(value) = DIALECT.read(key.field.type_name(), written) else {
+        findings.push(wrong_type(
+            key.name,
+            DIALECT.wanted(key.field.type_name()),
+            written,
+            piece.span,
+        ));
         return None;
     };
     if value.as_int().is_some_and(|int| i32::try_from(int).is_err()) {
@@ -262,7 +270,7 @@ fn file(
         }
         None => context.folder.follow("", path, findings)?,
     };
-    draft.record.files.push(FileUse::at(file, path.span, key.field.media));
+    draft.record.files.push(FileUse::at(file, path.span, key.field.file().media));
     Some(context.folder.entry(file).path.as_str().into())
 }
 

@@ -2,13 +2,14 @@
 
 use modpacker_core::rules::{MISSING_FIELD, UNKNOWN_FIELD};
 use modpacker_core::scalar::Dialect;
-use modpacker_core::schema::{FieldSet, Severity, Type};
-use modpacker_core::{Draft, Findings, Key, Record, nearest, shown, spelling};
+use modpacker_core::schema::{FieldSet, Severity, TypeName};
+use modpacker_core::{Draft, Findings, Record, nearest, shown, spelling};
 use modpacker_format::Value;
 
 use super::rules::UNKNOWN_ELEMENT;
 use super::stats;
 use super::xml::{Attribute, Element};
+use crate::aliases::Key;
 
 const DIALECT: Dialect = Dialect {
     int: |text| text.parse().ok(),
@@ -34,16 +35,16 @@ pub(super) fn read<'a>(
                 let severity = if key.field.strict { Severity::Error } else { finding.severity };
                 findings.push(finding.severity(severity).help(&key.field.doc));
             }
-        } else if key.field.list || key.field.ty == Type::Data {
+        } else if key.field.is_list() || key.field.type_name() == TypeName::Data {
             rest.push((key, attribute));
         } else {
-            match DIALECT.read(key.field.ty, value.trim()) {
+            match DIALECT.read(key.field.type_name(), value.trim()) {
                 Some(value) => {
                     let value = draft.check(key, value, span, findings);
                     draft.store(key, value, span, findings);
                 }
                 None => {
-                    let wanted = DIALECT.wanted(key.field.ty);
+                    let wanted = DIALECT.wanted(key.field.type_name());
                     findings.push(spelling::wrong_type(key.name, wanted, value.trim(), span));
                 }
             }

@@ -1,9 +1,10 @@
 //! What each word of HeroScribe's XML is, for an editor. A tag that is still being typed ends at
 //! the next `<`.
 
+use modpacker_core::Piece;
 use modpacker_core::schema::{FieldSet, Schema};
-use modpacker_core::syntax::{Document, Meaning, Syntax};
-use modpacker_core::{Key, Piece};
+
+use crate::aliases::{Document, Key, Meaning, Syntax};
 
 const IN_QUEST: &[&str] = &[
     "quest",
@@ -68,7 +69,7 @@ fn fields_of(
         ("icon", true) => ("icons", &["icons"]),
         _ => return None,
     };
-    Some(groups.iter().fold(&schema.tables[table].fields, |fields, group| &fields[*group].fields))
+    Some(groups.iter().fold(&schema.tables[table].fields, |fields, group| fields[*group].fields()))
 }
 
 /// Gives what follows the tag.

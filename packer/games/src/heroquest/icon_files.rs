@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use modpacker_core::rules::WRONG_CASE;
 use modpacker_core::schema::{Media, Severity};
-use modpacker_core::{
-    Context, FileUse, Findings, Folder, Format, Piece, Record, Span, fold, plural, shown,
-};
+use modpacker_core::{FileUse, Findings, Folder, Format, Piece, Record, Span, fold, plural, shown};
 
 use super::rules::NO_ICON_FILES;
+use crate::aliases::Context;
 
 /// One of the three forms in which a list has each icon.
 struct Form {

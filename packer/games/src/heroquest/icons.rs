@@ -1,6 +1,6 @@
 //! `<objectList>`: the kinds, boards and icons of `Objects.xml`.
 
-use modpacker_core::{Context, Draft, Findings, Reading, Record, spelling};
+use modpacker_core::{Draft, Findings, Reading, Record, spelling};
 use modpacker_format::Value;
 
 use super::attributes::{self, push};
@@ -8,6 +8,7 @@ use super::icon_files::IconFiles;
 use super::prose;
 use super::rules::{ICON_PACK_ROOT, ICON_REGIONS};
 use super::xml::Element;
+use crate::aliases::Context;
 
 const LIST: &str = "Objects.xml";
 
@@ -59,7 +60,7 @@ fn read_contents(
     context: &Context,
     findings: &mut Findings,
 ) {
-    let fields = |table: &str, list: &str| &context.schema.tables[table].fields[list].fields;
+    let fields = |table: &str, list: &str| context.schema.tables[table].fields[list].fields();
     let known = ["icon", if record.table == "boards" { "corridor" } else { "note" }];
     let mut pictures = Vec::new();
     for (name, child) in attributes::children(element, &known, findings) {
@@ -73,7 +74,7 @@ fn read_contents(
             _ => pictures.push(attributes::group(child, fields("icons", "icons"), name, findings)),
         }
     }
-    one_picture_a_region(record, &pictures, &fields("icons", "icons")["region"].values, findings);
+    one_picture_a_region(record, &pictures, fields("icons", "icons")["region"].values(), findings);
     pictures.sort_by(|a, b| a.text("region").cmp(&b.text("region")));
     for mut picture in pictures {
         files.find(&mut picture, record, findings);

@@ -13,11 +13,12 @@ mod stats;
 mod xml;
 
 use modpacker_core::schema::Severity;
-use modpacker_core::{Content, Context, FileId, FileUse, Lookup, Reading, Source};
+use modpacker_core::{Content, FileId, FileUse, Lookup, Reading, Source};
 use rayon::prelude::*;
 
 use self::stats::Gallery;
 use self::xml::Element;
+use crate::aliases::Context;
 use crate::built_in::{BuiltIn, Read};
 
 pub(crate) const GAME: BuiltIn = BuiltIn {

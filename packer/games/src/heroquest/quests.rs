@@ -4,15 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use modpacker_core::rules::{MISSING_FIELD, UNKNOWN_FIELD};
 use modpacker_core::schema::{FieldSet, Media};
-use modpacker_core::{
-    Context, Draft, FileUse, Findings, Folder, Key, Reading, Record, Span, plural, shown,
-};
+use modpacker_core::{Draft, FileUse, Findings, Folder, Reading, Record, Span, plural, shown};
 use modpacker_format::{Fields, Value};
 
 use super::attributes::{self, push};
 use super::prose;
 use super::rules::{OFF_THE_BOARD, QUEST_VERSION};
 use super::xml::Element;
+use crate::aliases::{Context, Key};
 
 /// `kind` is written by one fork of HeroScribe, to name the icon packs that a quest uses.
 const CHILDREN: [&str; 10] = [
@@ -80,7 +79,7 @@ pub(super) fn read(
             "board" => read_board(child, &mut draft, &mut places, findings),
             "bridge" => {
                 let bridge =
-                    attributes::group(child, &draft.schema["bridges"].fields, name, findings);
+                    attributes::group(child, draft.schema["bridges"].fields(), name, findings);
                 push(&mut draft.record, "bridges", bridge.fields);
             }
             "note" | "notes" => read_notes(child, &mut draft.record),
@@ -114,11 +113,11 @@ fn read_board(
     places: &mut Vec<(&'static str, f64, Span)>,
     findings: &mut Findings,
 ) {
-    let fields: &'static FieldSet = &quest.schema["boards"].fields;
+    let fields: &'static FieldSet = quest.schema["boards"].fields();
     let mut record = attributes::group(board, fields, "board", findings);
     for (name, child) in attributes::children(board, &["dark", "object"], findings) {
         let (list, noun) = if name == "dark" { (name, "dark area") } else { ("objects", "piece") };
-        let item = attributes::group(child, &fields[list].fields, noun, findings);
+        let item = attributes::group(child, fields[list].fields(), noun, findings);
         for axis in ["left", "top"] {
             let square = item.fields.get(axis).and_then(Value::as_float);
             places.extend(square.map(|square| (axis, square, item.span_of(axis))));

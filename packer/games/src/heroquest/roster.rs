@@ -6,10 +6,10 @@ use std::collections::HashMap;
 
 use modpacker_core::duplicates::defined_twice;
 use modpacker_core::schema::{Role, Severity};
-use modpacker_core::{
-    Context, FileId, Lookup, Occurrence, Reading, Record, Reference, Spelling, shown,
-};
+use modpacker_core::{FileId, Lookup, Occurrence, Reading, Record, Reference, Spelling, shown};
 use modpacker_format::Value;
+
+use crate::aliases::Context;
 
 pub(super) fn gather(context: &Context, reading: &mut Reading) {
     let mut kept: Vec<Record> = Vec::new();

@@ -2,8 +2,8 @@
 
 use modpacker_core::rules::{OUT_OF_RANGE, TYPOGRAPHY, UNKNOWN_VALUE};
 use modpacker_core::scalar::atoi;
-use modpacker_core::schema::{Grammar, Role, Type};
-use modpacker_core::{Finding, Key, Piece, Span, shown};
+use modpacker_core::schema::{Grammar, Role, TypeName};
+use modpacker_core::{Finding, Piece, Span, shown};
 
 use super::cells::{self, Cell};
 use super::codes;
@@ -12,6 +12,7 @@ use super::reader::{Mark, Reader};
 use super::rules::{BAD_QUEST_CODE, MISREAD_NUMBER, UNQUOTED_COLUMN};
 use super::scalars::{self, Setting};
 use super::syntax::{Group, Kind, Node};
+use crate::aliases::Key;
 
 /// One value of `key`, of any type.
 pub(super) fn value(
@@ -20,7 +21,7 @@ pub(super) fn value(
     setting: Setting,
     reader: &mut Reader,
 ) -> Option<Node> {
-    if key.field.ty != Type::Data {
+    if key.field.type_name() != TypeName::Data {
         return scalars::read(key, written, setting, reader);
     }
     let (grammar, mark) = (key.field.grammar.filter(|_| !written.is_empty())?, reader.mark());
@@ -35,13 +36,15 @@ pub(super) fn value(
 /// The values of a list that takes all of `cells`.
 fn list(key: Key, cells: &[Cell], setting: Setting, reader: &mut Reader) -> Vec<Node> {
     let given = || cells.iter().map(|cell| cell.piece).filter(|piece| !piece.is_empty());
-    if let Some((most, extra)) = key.field.len.and_then(|most| Some((most, given().nth(most)?))) {
+    if let Some((most, extra)) =
+        key.field.exact_len().and_then(|most| Some((most, given().nth(most)?)))
+    {
         let message =
             format!("`{}` takes at most {most} values, not {}", key.name, given().count());
         reader.report(OUT_OF_RANGE.at(extra.span, message).help("the game may ignore the rest"));
     }
     // Where a value's place gives its meaning, an empty column keeps its place.
-    let keeps_places = key.field.ty == Type::Int && key.field.to.is_empty();
+    let keeps_places = key.field.type_name() == TypeName::Int && key.field.to().is_empty();
     let end = cells.iter().rposition(|cell| !cell.piece.is_empty()).map_or(0, |last| last + 1);
     let values = cells[..end].iter().filter_map(|cell| {
         value(key, cell.piece, setting, reader)
@@ -68,7 +71,7 @@ impl Columns<'_> {
         let (mut values, mut rest) = (Group::default(), cells);
         for &key in keys {
             let (before, first) = (reader.mark(), rest.first());
-            let given = if key.field.list {
+            let given = if key.field.is_list() {
                 let items = list(key, std::mem::take(&mut rest), setting, reader);
                 Some(Node {
                     kind: Kind::List(items),
@@ -105,25 +108,29 @@ impl Columns<'_> {
 /// Whether `finding` says that a value is not of the kind that `key` wants.
 fn is_misfit(finding: &Finding, key: Key) -> bool {
     [&MISREAD_NUMBER, &BAD_QUEST_CODE, &UNKNOWN_VALUE].contains(&finding.rule)
-        || *finding.rule == TYPOGRAPHY && key.field.ty == Type::Data
+        || *finding.rule == TYPOGRAPHY && key.field.type_name() == TypeName::Data
 }
 
 /// In a line that uses commas, two bare words with only a blank between them are one text.
 fn unquoted(keys: &[Key], cells: &[Cell]) -> Option<Finding> {
     let is_word = |cell: &Cell| !cell.quoted && cell.piece.text.starts_with(char::is_alphabetic);
-    let is_number = |key: &Key| match key.field.ty {
-        Type::Group => key.field.fields.values().next().is_some_and(|part| part.ty == Type::Int),
-        ty => matches!(ty, Type::Int | Type::Ref),
+    let is_number = |key: &Key| match key.field.type_name() {
+        TypeName::Group => {
+            key.field.fields().values().next().is_some_and(|part| part.type_name() == TypeName::Int)
+        }
+        ty => matches!(ty, TypeName::Int | TypeName::Ref),
     };
     let shifted = keys.iter().zip(cells).any(|(key, cell)| {
         is_number(key) && is_word(cell)
-            || key.field.ty == Type::Int && cell.quoted && atoi(cell.piece.text).0.is_none()
+            || key.field.type_name() == TypeName::Int
+                && cell.quoted
+                && atoi(cell.piece.text).0.is_none()
     }) || cells.iter().skip(keys.len()).any(|cell| !cell.piece.is_empty());
-    if !shifted || keys.iter().any(|key| key.field.list) {
+    if !shifted || keys.iter().any(|key| key.field.is_list()) {
         return None;
     }
     let joined = keys.iter().zip(cells.windows(2)).position(|(key, pair)| {
-        matches!(key.field.ty, Type::Text | Type::File)
+        matches!(key.field.type_name(), TypeName::Text | TypeName::File)
             && is_word(&pair[0])
             && !pair[0].comma
             && is_word(&pair[1])

@@ -1,13 +1,13 @@
 //! What each word of a world's text is, for an editor.
 
+use modpacker_core::Piece;
 use modpacker_core::index::{COOKIES, LABELS};
-use modpacker_core::schema::{FieldSet, Grammar, Schema, Type};
-use modpacker_core::syntax::{Call, Document, Meaning, Syntax, Words};
-use modpacker_core::{Key, Piece};
+use modpacker_core::schema::{FieldSet, Grammar, Schema, TypeName};
 
 use super::script::{keyword, speech_start};
 use super::script_file::{DIRECTIVE, is_directive};
 use super::{cells, codes, sections};
+use crate::aliases::{Call, Document, Key, Meaning, Syntax, Words};
 
 struct Marker<'s> {
     schema: &'static Schema,
@@ -74,7 +74,7 @@ impl Marker<'_> {
             self.syntax.add(word, Meaning::keyword(&["CHAPTER"]));
             (line, table) = (rest, "chapters");
         } else if table == "levels" && word.text.starts_with(char::is_alphabetic) {
-            let keywords = &self.fields(table)["keywords"].fields;
+            let keywords = self.fields(table)["keywords"].fields();
             self.syntax.add(word, Meaning::field(keywords, word.range().start));
             if let Some(key) = Key::find(keywords, word.text) {
                 self.columns(key.name, &key.field.doc, vec![key], rest, false);
@@ -156,7 +156,9 @@ impl Marker<'_> {
         // They may be the start of a name, which is typed to find its number.
         let ids = || written.words(|c| matches!(c, '.' | '-' | '+' | '*'));
         match key.field.grammar {
-            _ if key.field.ty == Type::Group => self.dotted(&key.field.fields, written),
+            _ if key.field.type_name() == TypeName::Group => {
+                self.dotted(key.field.fields(), written)
+            }
             Some(Grammar::Condition) => {
                 for test in written.words(|c| matches!(c, '+' | '-' | '|')) {
                     self.lettered("conditions", test);

@@ -7,7 +7,7 @@ use modpacker_core::index::FILES;
 use modpacker_core::rules::{MISSING_FILE, OUTSIDE_MOD};
 use modpacker_core::schema::{Field, Media, Role, Severity};
 use modpacker_core::{
-    Clue, Entry, FileUse, Finding, Folder, Key, Occurrence, Piece, Span, Spelling, fold, shown,
+    Clue, Entry, FileUse, Finding, Folder, Occurrence, Piece, Span, Spelling, fold, shown,
 };
 use rayon::prelude::*;
 
@@ -15,6 +15,7 @@ use super::dynamic::known_start;
 use super::reader::{Check, Reader};
 use super::rules::{MAYBE_STOCK_FILE, NEVER_INCLUDED};
 use super::world::World;
+use crate::aliases::Key;
 
 /// The path that `name` means in the file field `key`.
 pub(super) fn named(key: Key, name: &str, at: Span, reader: &mut Reader) -> String {
@@ -22,11 +23,12 @@ pub(super) fn named(key: Key, name: &str, at: Span, reader: &mut Reader) -> Stri
     if name.contains("://") {
         return name.into();
     }
-    let Some(mut path) = Folder::join(field.folder.as_deref().unwrap_or_default(), name) else {
+    let Some(mut path) = Folder::join(field.file().folder.as_deref().unwrap_or_default(), name)
+    else {
         reader.report(outside(name, at).severity(Severity::Warning));
         return name.into();
     };
-    if let Some(extension) = &field.extension {
+    if let Some(extension) = &field.file().extension {
         let is_given = path.rsplit_once('.').is_some_and(|(_, given)| {
             given.eq_ignore_ascii_case(extension) || folder.find(&path).is_some()
         });
@@ -34,10 +36,10 @@ pub(super) fn named(key: Key, name: &str, at: Span, reader: &mut Reader) -> Stri
             path = format!("{path}.{extension}");
         }
     }
-    if field.may_be_absent && folder.find(&path).is_none() {
+    if field.file().may_be_absent && folder.find(&path).is_none() {
         return fold(&path);
     }
-    at_path(path, field.media, at, reader)
+    at_path(path, field.file().media, at, reader)
 }
 
 /// Notes a use of `path`. Gives the file's own spelling, or lower case if it is absent.
@@ -54,7 +56,7 @@ pub(super) fn at_path(path: String, media: Option<Media>, at: Span, reader: &mut
 
 /// Every file that a name built from a cookie could mean counts as used.
 pub(super) fn note_computed(field: &Field, name: Piece, reader: &mut Reader) {
-    if let (Some(folder), Some(start)) = (&field.folder, known_start(name.text)) {
+    if let (Some(folder), Some(start)) = (&field.file().folder, known_start(name.text)) {
         let start = fold(&format!("{folder}/{start}"));
         let files = Occurrence::new(FILES, &start, name.span, Role::Mentions);
         reader.notes.occurrences.push(files.spelt(Spelling::Computed));

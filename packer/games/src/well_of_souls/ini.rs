@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use modpacker_core::rules::{REPEATED_FIELD, UNKNOWN_FIELD};
-use modpacker_core::schema::Type;
-use modpacker_core::{FileId, Key, Piece, Record, a, fold, nearest, shown};
+use modpacker_core::schema::TypeName;
+use modpacker_core::{FileId, Piece, Record, a, fold, nearest, shown};
 
 use super::columns;
 use super::rules::STRAY_WORLD_LINE;
 use super::scalars::Setting;
 use super::world::World;
+use crate::aliases::Key;
 
 /// What a line that is not understood may have been one of.
 pub(super) const KEYS: &str = "keys";
@@ -95,8 +96,8 @@ pub(super) fn record(
             continue;
         };
         // Digits end at a `;`, so a comment after a number does no harm.
-        let written = match key.field.ty {
-            Type::Text | Type::File => written,
+        let written = match key.field.type_name() {
+            TypeName::Text | TypeName::File => written,
             _ => written.until(|c| c == ';').0.trim(),
         };
         let record = &mut draft.record;

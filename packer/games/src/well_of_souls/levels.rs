@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 use modpacker_core::rules::{OUT_OF_RANGE, REPEATED_FIELD, UNKNOWN_FIELD, UNKNOWN_ID};
-use modpacker_core::schema::{Role, Severity, Type};
-use modpacker_core::{Key, Piece, Record, Spelling, nearest, shown};
+use modpacker_core::schema::{Role, Severity, TypeName};
+use modpacker_core::{Piece, Record, Spelling, nearest, shown};
 use modpacker_format::{Fields, Value};
 
 use super::columns::Columns;
@@ -16,6 +16,7 @@ use super::scalars::Setting;
 use super::syntax::Node;
 use super::world::World;
 use super::{cells, rows};
+use crate::aliases::Key;
 
 /// A class is the number of its level 0 row, divided by this.
 const PER_CLASS: i64 = 100;
@@ -64,7 +65,7 @@ pub(super) fn read(lines: &[Line], world: &mut World) {
 }
 
 fn keyword(word: Piece, world: &mut World) -> Option<Key> {
-    let keys = Key::all(&world.fields("levels")["keywords"].fields);
+    let keys = Key::all(world.fields("levels")["keywords"].fields());
     let key = keys.clone().find(|key| key.name.eq_ignore_ascii_case(word.text));
     if key.is_none() {
         let meant = nearest(word.text, keys.map(|key| key.name)).map(str::to_uppercase);
@@ -75,9 +76,9 @@ fn keyword(word: Piece, world: &mut World) -> Option<Key> {
 }
 
 fn keyword_value(key: Key, word: Piece, rest: Piece, reader: &mut Reader) -> Value {
-    match key.field.ty {
-        Type::Bool => true.into(),
-        Type::Text => {
+    match key.field.type_name() {
+        TypeName::Bool => true.into(),
+        TypeName::Text => {
             rest.strip_prefix("\"").map_or(rest, |text| text.until(|c| c == '"').0).text.into()
         }
         _ => {
@@ -113,7 +114,8 @@ fn report_too_few(
     noted: &mut HashSet<&'static str>,
     world: &mut World,
 ) {
-    let (Some(least), Some(all), Some(given)) = (key.field.min_len, key.field.len, value.as_list())
+    let (Some(least), Some(all), Some(given)) =
+        (key.field.list().and_then(|list| list.min_len), key.field.exact_len(), value.as_list())
     else {
         return;
     };

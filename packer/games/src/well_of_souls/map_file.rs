@@ -1,12 +1,13 @@
 //! Makes records of one map's links or monster placements, with no knowledge of the tables.
 
 use modpacker_core::scalar::atoi;
-use modpacker_core::{Content, Context, FileId, Key, Record, Spelling, shown};
+use modpacker_core::{Content, FileId, Record, Spelling, shown};
 use modpacker_format::{Fields, Value};
 
 use super::binary::{LINKS, Layout};
 use super::files;
 use super::reader::{Notes, Reader};
+use crate::aliases::{Context, Key};
 
 /// A link or a placement.
 pub(super) struct Spot {
@@ -78,7 +79,7 @@ fn link_files(link: &mut Record, reader: &mut Reader) {
     }
     if let Some(written) = link.text("background").map(str::to_owned) {
         let mut parts = written.split('.');
-        let key = Key::of(&reader.fields("scenes")["background"].fields, "picture");
+        let key = Key::of(reader.fields("scenes")["background"].fields(), "picture");
         let picture = files::named(key, parts.next().unwrap_or_default(), at, reader);
         let numbers = ["width", "horizon"].into_iter().zip(parts.filter_map(|part| atoi(part).0));
         let numbers: Fields = numbers.map(|(name, number)| (name, Value::Int(number))).collect();

@@ -30,11 +30,12 @@ mod unread;
 mod world;
 
 use modpacker_core::rules::MISSING_FILE;
-use modpacker_core::{Context, Finding, Reading, Recovery};
+use modpacker_core::{Finding, Reading, Recovery};
 use modpacker_script::flow::Program;
 
 use self::line::Line;
 use self::world::World;
+use crate::aliases::Context;
 use crate::built_in::{BuiltIn, Read};
 
 pub(crate) const GAME: BuiltIn = BuiltIn {

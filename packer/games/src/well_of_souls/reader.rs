@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 
 use modpacker_core::schema::{FieldSet, Role, Severity, Vocabulary};
 use modpacker_core::{
-    Context, FileUse, Finding, Lookup, Name, Occurrence, Piece, Reference, Span, Spelling, fold,
+    FileUse, Finding, Lookup, Name, Occurrence, Piece, Reference, Span, Spelling, fold,
 };
 
 use super::dynamic::known_start;
+use crate::aliases::Context;
 
 #[derive(Clone, Default)]
 pub(super) struct Notes {

@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 use modpacker_core::rules::{IGNORED_FIELD, OUT_OF_RANGE, UNKNOWN_ID, UNKNOWN_VALUE};
 use modpacker_core::scalar::atoi;
-use modpacker_core::schema::{Form, Role, Severity, Type};
+use modpacker_core::schema::{Form, Role, Severity, TypeName};
 use modpacker_core::{
-    Finding, Key, Occurrence, Piece, Record, Span, Spelling, a, one_of, plural, shown,
+    Finding, Occurrence, Piece, Record, Span, Spelling, a, one_of, plural, shown,
 };
 use modpacker_format::{Fields, Value};
 
@@ -22,6 +22,7 @@ use super::rules::{HEALS_NOTHING, MISREAD_NUMBER, MISSING_ELEMENTS, SHORT_ROW, S
 use super::scalars::{self, Setting, whole};
 use super::syntax::Group;
 use super::world::World;
+use crate::aliases::Key;
 
 const TRAVEL: i64 = 4;
 pub(super) const PET: i64 = 200;
@@ -159,7 +160,7 @@ fn too_short(
 fn report_comment(keys: &[Key], split: &Cells, reader: &mut Reader) {
     let words = split.comment.iter().flat_map(|it| it.words(|c| c == ',' || c.is_whitespace()));
     for (key, word) in keys.iter().skip(split.cells.len()).zip(words) {
-        if matches!(key.field.ty, Type::Int | Type::Ref | Type::Group)
+        if matches!(key.field.type_name(), TypeName::Int | TypeName::Ref | TypeName::Group)
             && let Some(number) = atoi(word.text).0.filter(|number| *number != 0)
         {
             let message = format!("the game reads the {number} in this comment as `{}`", key.name);
@@ -171,9 +172,11 @@ fn report_comment(keys: &[Key], split: &Cells, reader: &mut Reader) {
 
 /// Row 0 holds percentages, so it names nothing and has no ranges.
 fn scaling(keys: &[Key], cells: &[Cell], record: &mut Record, reader: &mut Reader) {
-    for (at, &key) in keys.iter().enumerate().filter(|(_, key)| key.field.ty != Type::File) {
+    for (at, &key) in
+        keys.iter().enumerate().filter(|(_, key)| key.field.type_name() != TypeName::File)
+    {
         let given = cells.get(at).and_then(|cell| {
-            if key.field.ty == Type::Int {
+            if key.field.type_name() == TypeName::Int {
                 return Some(whole(key.name, cell.piece, reader).into());
             }
             let (node, _) = Reader::run(reader.context, |unheard| {
@@ -199,7 +202,7 @@ fn theme(keys: &[Key], cells: &[Cell], record: &mut Record, reader: &mut Reader)
             reader.report(UNKNOWN_VALUE.at(cell.piece.span, message));
             return None;
         };
-        let parts = Key::all(&shots_key.field.fields).zip([seconds, sound]);
+        let parts = Key::all(shots_key.field.fields()).zip([seconds, sound]);
         let parts = parts.map(|(key, part)| {
             (key.name, scalars::read(key, part, Setting::Table, reader).map(|it| it.value()))
         });

@@ -4,9 +4,9 @@
 use modpacker_core::index::COOKIES;
 use modpacker_core::rules::OUT_OF_RANGE;
 use modpacker_core::scalar::{self, atoi};
-use modpacker_core::schema::{FieldSet, Grammar, Role, Type};
+use modpacker_core::schema::{FieldSet, Grammar, Role, TypeName};
 use modpacker_core::{
-    Draft, Finding, Findings, Key, Occurrence, Piece, Span, Spelling, fold, plural, shown, spelling,
+    Draft, Finding, Findings, Occurrence, Piece, Span, Spelling, fold, plural, shown, spelling,
 };
 
 use super::dynamic::is_dynamic;
@@ -14,6 +14,7 @@ use super::reader::Reader;
 use super::rules::{EMPTY_COOKIE_NAME, MISREAD_NUMBER, SURPLUS_VALUES};
 use super::syntax::{Group, Kind, Node};
 use super::{cells, files};
+use crate::aliases::Key;
 
 /// Where a value stands.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,7 +75,8 @@ fn checked(
     reader: &mut Reader,
 ) -> Node {
     let mut findings = Findings::default();
-    let value = Draft::group(&key.field.fields, "", at).check(key, value.into(), at, &mut findings);
+    let value =
+        Draft::group(key.field.fields(), "", at).check(key, value.into(), at, &mut findings);
     reader.notes.findings.extend(findings.into_sorted());
     Node::plain(value, at)
 }
@@ -111,27 +113,31 @@ fn read_without_role(
 ) -> Option<Node> {
     let (Key { name, field }, at) = (key, written.span);
     let word = || {
-        field.values.iter().find(|word| word.eq_ignore_ascii_case(written.text)).map(String::as_str)
+        field
+            .values()
+            .iter()
+            .find(|word| word.eq_ignore_ascii_case(written.text))
+            .map(String::as_str)
     };
-    Some(match field.ty {
-        Type::Text => text(key, written, reader),
+    Some(match field.type_name() {
+        TypeName::Text => text(key, written, reader),
         _ if written.is_empty() => return None,
-        Type::Group => Node {
-            kind: Kind::Group(dotted(&field.fields, name, written, setting, reader)),
+        TypeName::Group => Node {
+            kind: Kind::Group(dotted(field.fields(), name, written, setting, reader)),
             span: at,
         },
         _ if setting == Setting::Script && is_dynamic(written.text) => {
             files::note_computed(field, written, reader);
-            field.to.iter().for_each(|table| reader.name(table, written, Role::Mentions));
+            field.to().iter().for_each(|table| reader.name(table, written, Role::Mentions));
             Node::computed(written)
         }
-        Type::File => match word() {
+        TypeName::File => match word() {
             Some(word) => Node::plain(word, at),
             None => Node::plain(files::named(key, written.text, at, reader), at),
         },
-        Type::Choice => checked(key, word().unwrap_or(written.text), at, reader),
-        Type::Number => Node::plain(fraction(name, written, reader), at),
-        Type::Int if word().is_some() => Node::plain(word(), at),
+        TypeName::Choice => checked(key, word().unwrap_or(written.text), at, reader),
+        TypeName::Number => Node::plain(fraction(name, written, reader), at),
+        TypeName::Int if word().is_some() => Node::plain(word(), at),
         _ => Node::plain(number(key, written, reader), at),
     })
 }
@@ -162,12 +168,12 @@ fn number(key: Key, written: Piece, reader: &mut Reader) -> i64 {
     if hex.is_none() && (atoi(written.text).0.is_none() || i32::try_from(number).is_err()) {
         return number;
     }
-    match (key.field.ty, key.field.to.first()) {
-        (Type::Ref, _) if key.field.values.iter().any(|none| none.parse() == Ok(number)) => {}
-        (Type::Ref, Some(table)) if atoi(written.text).1.is_empty() => {
+    match (key.field.type_name(), key.field.to().first()) {
+        (TypeName::Ref, _) if key.field.values().iter().any(|none| none.parse() == Ok(number)) => {}
+        (TypeName::Ref, Some(table)) if atoi(written.text).1.is_empty() => {
             reader.refer(table, number, written.span);
         }
-        (Type::Ref, Some(table)) => {
+        (TypeName::Ref, Some(table)) => {
             reader.mention(table, number, written.span);
         }
         (_, table) => {
@@ -192,14 +198,14 @@ pub(super) fn dotted(
     let mut group = Group::default();
     for key in Key::all(fields) {
         let mut part = parts.next();
-        match (key.field.ty, part) {
-            (Type::Text, Some(first)) => {
+        match (key.field.type_name(), part) {
+            (TypeName::Text, Some(first)) => {
                 let start = first.text.as_ptr() as usize - written.text.as_ptr() as usize;
                 part = Some(written.split_at(start).1);
                 parts.by_ref().for_each(drop);
             }
             // A picture's extension looks like a part, and does no harm.
-            (Type::File, _) => {
+            (TypeName::File, _) => {
                 parts.next_if(|next| next.text.eq_ignore_ascii_case("jpg"));
             }
             _ => {}

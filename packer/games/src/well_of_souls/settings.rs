@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use modpacker_core::rules::{MISSING_FIELD, UNKNOWN_ID, UNKNOWN_VALUE};
 use modpacker_core::schema::{Role, Severity};
-use modpacker_core::{Key, Piece, Record, Spelling, Suggester, fold, one_of, shown};
+use modpacker_core::{Piece, Record, Spelling, Suggester, fold, one_of, shown};
 use modpacker_format::{Fields, Value};
 
 use super::ini::{self, Section};
 use super::reader::Check;
 use super::scalars::{self, Setting};
 use super::world::World;
+use crate::aliases::Key;
 
 pub(super) fn report_section(name: Piece, wanted: &str, world: &mut World) {
     let message = format!("the game never reads the section `[{}]`", shown(name.text));

@@ -4,11 +4,12 @@ use foldhash::HashSet;
 use modpacker_core::rules::WRONG_ENCODING;
 use modpacker_core::schema::FieldSet;
 use modpacker_core::{
-    Context, Draft, Encoding, FileId, Finding, Lookup, Piece, Reading, Record, Reference, Span,
+    Draft, Encoding, FileId, Finding, Lookup, Piece, Reading, Record, Reference, Span,
 };
 use modpacker_script::prefixes::Prefixes;
 
 use super::reader::{Check, Notes, Reader};
+use crate::aliases::Context;
 
 pub(super) struct World<'a> {
     pub context: &'a Context<'a>,

@@ -8,7 +8,7 @@ use lsp_types::{
 };
 use modpacker_analysis::{Analysis, Kind};
 use modpacker_core::index::LABELS;
-use modpacker_core::schema::{Field, Media, Role, Schema, Type};
+use modpacker_core::schema::{Field, Media, Role, Schema, TypeName};
 use modpacker_core::syntax::{Meaning, Words};
 use modpacker_core::{Content, Key, fold};
 
@@ -29,7 +29,7 @@ struct Item {
 
 struct Completer<'a> {
     analysis: &'a Analysis,
-    schema: &'static Schema,
+    schema: &'a Schema,
     typing: &'a Typing<'a>,
     items: Vec<Item>,
 }
@@ -145,20 +145,20 @@ impl Completer<'_> {
         }
     }
 
-    fn values(&mut self, field: &'static Field) {
-        field.values.iter().for_each(|word| self.add(word, Icon::EnumMember, None));
-        for kind in &field.to {
+    fn values(&mut self, field: &Field) {
+        field.values().iter().for_each(|word| self.add(word, Icon::EnumMember, None));
+        for kind in field.to() {
             let kind = Kind::of(kind, self.schema);
             self.ids(kind);
             if self.analysis.needs_no_record(kind) {
                 self.next_free_number(kind);
             }
         }
-        match field.ty {
-            Type::Bool => {
+        match field.type_name() {
+            TypeName::Bool => {
                 ["true", "false"].into_iter().for_each(|it| self.add(it, Icon::EnumMember, None))
             }
-            Type::File => self.files(field),
+            TypeName::File => self.files(field),
             _ => {}
         }
     }
@@ -210,8 +210,9 @@ impl Completer<'_> {
 
     /// The first above that of the record before the cursor, or else above all.
     fn next_free_number(&mut self, kind: Kind) {
-        let Some((table, _)) =
-            kind.table.filter(|it| it.1.id_field().is_some_and(|id| id.ty == Type::Int))
+        let Some((table, _)) = kind
+            .table
+            .filter(|it| it.1.id_field().is_some_and(|id| id.type_name() == TypeName::Int))
         else {
             return;
         };
@@ -235,10 +236,11 @@ impl Completer<'_> {
     }
 
     fn files(&mut self, field: &Field) {
-        let folder = field.folder.as_ref().map(|folder| format!("{folder}/")).unwrap_or_default();
-        let suffix = field.extension.as_ref().map(|it| format!(".{it}")).unwrap_or_default();
+        let folder =
+            field.file().folder.as_ref().map(|folder| format!("{folder}/")).unwrap_or_default();
+        let suffix = field.file().extension.as_ref().map(|it| format!(".{it}")).unwrap_or_default();
         for file in &self.analysis.summary.files {
-            let fits = match field.media {
+            let fits = match field.file().media {
                 Some(Media::Picture) => matches!(file.facts.content, Content::Picture { .. }),
                 Some(Media::Audio) => matches!(file.facts.content, Content::Audio { .. }),
                 None => true,

@@ -45,11 +45,7 @@ fn about_token(token: &Token, written: &str, schema: &Schema) -> Option<String> 
     }
 }
 
-fn about_symbol(
-    Symbol { kind, id }: Symbol,
-    query: &Query,
-    schema: &'static Schema,
-) -> Option<String> {
+fn about_symbol(Symbol { kind, id }: Symbol, query: &Query, schema: &Schema) -> Option<String> {
     let analysis = query.view.analysis;
     if let Some(record) = analysis.definition(kind, id) {
         return Some(about_record(record, query, schema));
@@ -81,7 +77,7 @@ fn about_symbol(
     })
 }
 
-fn about_record(position: usize, query: &Query, schema: &'static Schema) -> String {
+fn about_record(position: usize, query: &Query, schema: &Schema) -> String {
     let analysis = query.view.analysis;
     let record = &analysis.records()[position];
     let table = &schema.tables[record.table];
@@ -108,7 +104,7 @@ fn plain(value: &Value, field: Option<&Field>) -> Option<String> {
         return Some(word.clone());
     }
     let part = |(name, value)| {
-        let value = plain(value, field.and_then(|field| field.fields.get(name)))?;
+        let value = plain(value, field.and_then(|field| field.fields().get(name)))?;
         Some(if name == "id" { value } else { format!("{name} {value}") })
     };
     let parts: Vec<_> = match value {

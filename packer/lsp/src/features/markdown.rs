@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use lsp_types::{MarkupContent, MarkupKind};
 use modpacker_core::Key;
-use modpacker_core::schema::{Field, Form, Schema, Type};
+use modpacker_core::schema::{Field, Form, Schema, TypeName};
 
 /// As plain text, unless the editor `takes_markdown` there.
 pub(super) fn content(markdown: String, takes_markdown: bool) -> MarkupContent {
@@ -72,40 +72,40 @@ pub(super) fn doc(text: &str) -> String {
 
 /// "a whole number".
 pub(super) fn type_of(field: &Field, schema: &Schema) -> String {
-    let nouns = Vec::from_iter(field.to.iter().map(|kind| schema.noun(kind))).join(" or ");
-    let one = match field.ty {
-        _ if !field.to.is_empty() => &nouns,
-        Type::Int => "whole number",
-        Type::Number => "number",
-        Type::Text => "text",
-        Type::Bool => "switch",
-        Type::Range => "range",
-        Type::Choice => "choice",
-        Type::File => "file",
-        Type::Ref | Type::Group | Type::Data => "value",
+    let nouns = Vec::from_iter(field.to().iter().map(|kind| schema.noun(kind))).join(" or ");
+    let one = match field.type_name() {
+        _ if !field.to().is_empty() => &nouns,
+        TypeName::Int => "whole number",
+        TypeName::Number => "number",
+        TypeName::Text => "text",
+        TypeName::Bool => "switch",
+        TypeName::Range => "range",
+        TypeName::Choice => "choice",
+        TypeName::File => "file",
+        TypeName::Ref | TypeName::Group | TypeName::Data => "value",
     };
-    if field.list { format!("{one}, one or more") } else { one.into() }
+    if field.is_list() { format!("{one}, one or more") } else { one.into() }
 }
 
 /// A field's doc, with its limits and its default.
-pub(super) fn about_field(field: &'static Field) -> String {
+pub(super) fn about_field(field: &Field) -> String {
     const MAX_CHOICES: usize = 24;
     let mut facts = Vec::new();
-    facts.extend(match (field.min, field.max) {
+    facts.extend(match (field.limits().min, field.limits().max) {
         (Some(min), Some(max)) => Some(format!("From {min} to {max}.")),
         (Some(min), None) => Some(format!("At least {min}.")),
         (None, Some(max)) => Some(format!("At most {max}.")),
         (None, None) => None,
     });
-    facts.extend(field.len.map(|count| format!("{count} values.")));
-    if !field.values.is_empty() {
-        let words = Vec::from_iter(field.values.iter().take(MAX_CHOICES).map(|word| code(word)));
-        let start = if field.ty == Type::Choice { "One of" } else { "It may also be" };
-        let end = if field.values.len() > MAX_CHOICES { ", …" } else { "." };
+    facts.extend(field.exact_len().map(|count| format!("{count} values.")));
+    if !field.values().is_empty() {
+        let words = Vec::from_iter(field.values().iter().take(MAX_CHOICES).map(|word| code(word)));
+        let start = if field.type_name() == TypeName::Choice { "One of" } else { "It may also be" };
+        let end = if field.values().len() > MAX_CHOICES { ", …" } else { "." };
         facts.push(format!("{start} {}{end}", words.join(", ")));
     }
-    if !field.fields.is_empty() {
-        let parts = Vec::from_iter(Key::all(&field.fields).map(|part| code(part.name)));
+    if !field.fields().is_empty() {
+        let parts = Vec::from_iter(Key::all(field.fields()).map(|part| code(part.name)));
         facts.push(format!("Its parts are {}.", parts.join(", ")));
     }
     facts.extend(
@@ -123,19 +123,22 @@ pub(super) fn field(key: Key, schema: &Schema) -> String {
 }
 
 /// "GIVE object", with brackets round what may be left out, and where each argument stands in that.
-pub(super) fn usage(name: &str, keys: impl Iterator<Item = Key>) -> (String, Vec<Range<usize>>) {
+pub(super) fn usage<'s>(
+    name: &str,
+    keys: impl Iterator<Item = Key<'s>>,
+) -> (String, Vec<Range<usize>>) {
     let (mut usage, mut places) = (name.to_owned(), Vec::new());
     for key in keys {
         usage += if places.is_empty() { " " } else { ", " };
         let start = usage.len();
-        let name = format!("{}{}", key.name, if key.field.list { "…" } else { "" });
+        let name = format!("{}{}", key.name, if key.field.is_list() { "…" } else { "" });
         usage += &if key.field.required { name } else { format!("[{name}]") };
         places.push(start..usage.len());
     }
     (usage, places)
 }
 
-pub(super) fn form(name: &str, form: &'static Form) -> String {
+pub(super) fn form(name: &str, form: &Form) -> String {
     let mut text =
         format!("{}\n\n{}\n", code(&usage(name, Key::all(&form.fields)).0), doc(&form.doc));
     for key in Key::all(&form.fields) {

@@ -30,7 +30,7 @@ fn rename(query: &Query, writer: Writer) -> Option<Answer> {
     let (_, symbols) = query.symbols()?;
     let (kind, old) = (symbols.first()?.kind, symbols.first()?.id.into());
     // A label in a file that several scripts include must change in all of them.
-    let kind = if symbols.len() > 1 { kind.in_script(None) } else { kind };
+    let kind = (kind.name.into(), if symbols.len() > 1 { None } else { kind.script });
     Some(Answer::Rename(RenameJob { kind, old, new: query.params.new_name.clone()?, writer }))
 }
 
@@ -44,9 +44,14 @@ pub(crate) fn edits_of(rename: &Rename, view: &View) -> Edits {
 }
 
 pub(crate) fn warn_of_what_stays(rename: &Rename, client: &Client) {
-    if !rename.computed.is_empty() {
-        let places = Vec::from_iter(rename.computed.iter().take(3).map(|at| at.brief())).join(", ");
-        client.warn(&format!("A script computes a name that may still be the old one: {places}"));
+    for (places, words) in [
+        (&rename.computed, "A script computes a name that may still be the old one"),
+        (&rename.possible, "The old name also stands where nothing checks it"),
+    ] {
+        if !places.is_empty() {
+            let places = Vec::from_iter(places.iter().take(3).map(|at| at.brief())).join(", ");
+            client.warn(&format!("{words}: {places}"));
+        }
     }
     if rename.is_saved {
         client.warn("Saved games may hold the old name, and the rename does not change them.");

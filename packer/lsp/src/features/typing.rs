@@ -19,7 +19,7 @@ pub(super) struct Typing<'a> {
     pub cursor: usize,
     /// The same text with the placeholder, which `syntax` points into.
     pub text: String,
-    pub syntax: Syntax,
+    pub syntax: Syntax<'a>,
 }
 
 impl<'a> Typing<'a> {

@@ -28,7 +28,7 @@ impl<'a> View<'a> {
         }
     }
 
-    pub(super) fn schema(&self) -> Option<&'static Schema> {
+    pub(super) fn schema(&self) -> Option<&Schema> {
         self.analysis.summary.schema()
     }
 

@@ -340,7 +340,12 @@ impl Emitter<'_> {
 fn inputs_key(summary: &Summary, files: &[Shipped]) -> Option<Hash> {
     let optimized: Vec<_> =
         files.iter().filter_map(|file| Some((file.made_from?, file.facts.hash))).collect();
-    Some(Hash::of(&internal::encode(&(summary.key?, &summary.name, &summary.version, optimized))))
+    Some(Hash::of(&internal::serialize(&(
+        summary.key?,
+        &summary.name,
+        &summary.version,
+        optimized,
+    ))))
 }
 
 /// The file for steamcmd stands beside the bundle, which may be outside the output folder.

@@ -1,19 +1,14 @@
 //! Writes the files of a report, and removes those of an earlier one.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::Path;
 
-use modpacker_format::ModPath;
 use rayon::prelude::*;
 
 use super::claims::{Claims, Owner};
 use crate::destination::prepare_out;
 use crate::stage::{Disk, Stage};
 use modpacker_analysis::{Error, Finding, Silent, Summary};
-
-/// A list of names without hashes, which a report of format 1's release left.
-const PLAIN_LIST: &str = ".modpacker-report";
 
 /// Writes each of `names` into `out`. Gives a warning for each page that someone had edited.
 pub fn write_site(
@@ -23,14 +18,12 @@ pub fn write_site(
     out: &Path,
 ) -> Result<Vec<Finding>, Error> {
     let disk = Disk(&Silent);
-    let listed = fs::read_to_string(out.join(PLAIN_LIST)).unwrap_or_default();
-    let listed: BTreeSet<_> = listed.lines().filter(|name| ModPath::new(*name).is_ok()).collect();
     let mut claims = Claims::load(out, "modpacker-report", out);
     for &name in names {
         let path = claims.path(name);
         let is_foreign =
             claims.owner(name)? == Owner::Stranger || path.is_symlink() || path.is_dir();
-        if is_foreign && !listed.contains(name) {
+        if is_foreign {
             return Err(Error::Usage(format!(
                 "`{}` is not from a report, and would be replaced: choose another `--out`",
                 path.display()
@@ -51,9 +44,5 @@ pub fn write_site(
         disk.create_folder(&out.join(folder))?;
     }
     claims.commit(&stage, disk)?;
-    for name in listed.difference(names).chain([&PLAIN_LIST]) {
-        // One that is gone already is no fault.
-        let _ = fs::remove_file(out.join(name));
-    }
     Ok(claims.findings)
 }

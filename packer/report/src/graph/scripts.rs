@@ -75,10 +75,10 @@ pub(crate) fn graph(
 }
 
 /// The instruction or the field that an id stands after.
-fn written_as(
+fn written_as<'a>(
     id: &Occurrence,
-    site: &Site,
-    syntaxes: &mut HashMap<FileId, Syntax>,
+    site: &Site<'a>,
+    syntaxes: &mut HashMap<FileId, Syntax<'a>>,
 ) -> Option<String> {
     let (file, start) = (id.span.file, id.span.range()?.start);
     let text = &site.analysis.source(file)?.text;

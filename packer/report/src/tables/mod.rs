@@ -38,7 +38,7 @@ struct Tables<'a> {
 }
 
 /// The kinds of name that scripts keep their state in.
-pub(crate) fn state_kinds(site: &Site) -> Vec<Kind> {
+pub(crate) fn state_kinds<'a>(site: &Site<'a>) -> Vec<Kind<'a>> {
     let Some((schema, scripts)) =
         site.schema.and_then(|it| Some((it, it.settings.scripts.as_ref()?)))
     else {
@@ -77,7 +77,7 @@ impl<'a> Tables<'a> {
         Some(data.fill(Page { file: table_page(kind.name), count: Some(count), ..page }))
     }
 
-    fn table(&self, kind: Kind, table: &'static Table) -> Option<Page> {
+    fn table(&self, kind: Kind<'a>, table: &Table) -> Option<Page> {
         let (site, records) = (self.site, self.site.table(kind.name));
         let first =
             |name: &str| table.display.iter().chain(&table.leading).position(|it| it == name);
@@ -86,7 +86,7 @@ impl<'a> Tables<'a> {
                 && records.iter().any(|at| site.fields(*at).get(name).is_some())
         }));
         fields.retain(|(_, field)| {
-            table.id_field().is_none_or(|id| !std::ptr::eq(id, *field) || !id.to.is_empty())
+            table.id_field().is_none_or(|id| !std::ptr::eq(id, *field) || !id.to().is_empty())
         });
         fields.sort_by_key(|(name, _)| first(name).unwrap_or(usize::MAX));
         // A column earns its place by saying something, and by differing where there are many records.
@@ -152,14 +152,14 @@ impl<'a> Tables<'a> {
     }
 
     /// A row for each name of this kind that has no record.
-    fn undefined(&self, kind: Kind) -> impl Iterator<Item = Row<'a>> {
+    fn undefined(&self, kind: Kind<'a>) -> impl Iterator<Item = Row<'a>> {
         self.site.undefined(kind).into_iter().map(move |id| {
             let uses = self.uses.describe(Target::Other(kind.name, id), self.site, MAX_USES);
             Row { id, details: Details { facts: Vec::new(), uses }, ..Row::default() }
         })
     }
 
-    fn variables(&self, kind: Kind) -> Option<Page> {
+    fn variables(&self, kind: Kind<'a>) -> Option<Page> {
         let typed = self.site.analysis.as_typed(kind);
         let rows = self.undefined(kind).map(|row| {
             let id = row.id;

@@ -23,7 +23,7 @@ fn range(value: &Value) -> Option<(&Value, &Value)> {
         .filter(|_| value.as_map().is_some_and(|it| it.iter().len() == 2))
 }
 
-pub(super) fn cell(site: &Site, record: usize, name: &str, field: &'static Field) -> Rich {
+pub(super) fn cell(site: &Site, record: usize, name: &str, field: &Field) -> Rich {
     let Some(value) = site.fields(record).get(name) else { return Rich::default() };
     // The numbers of a row that scales the others are percentages.
     let is_scaling = site.fields(record).get("scaling") == Some(&Value::Bool(true));
@@ -34,7 +34,7 @@ pub(super) fn cell(site: &Site, record: usize, name: &str, field: &'static Field
     cell
 }
 
-fn words(site: &Site, value: &Value, field: Option<&'static Field>) -> Rich {
+fn words(site: &Site, value: &Value, field: Option<&Field>) -> Rich {
     match (value, range(value)) {
         (_, Some((min, max))) if min == max => Rich::of(&min.to_string()),
         (_, Some((min, max))) => Rich::of(&format!("{min}–{max}")),
@@ -53,13 +53,13 @@ fn words(site: &Site, value: &Value, field: Option<&'static Field>) -> Rich {
 }
 
 /// Without the parts that say nothing.
-fn group(site: &Site, parts: &Fields, field: Option<&'static Field>) -> Rich {
-    let position = |name: &str| field.and_then(|field| field.fields.get_index_of(name));
+fn group(site: &Site, parts: &Fields, field: Option<&Field>) -> Rich {
+    let position = |name: &str| field.and_then(|field| field.fields().get_index_of(name));
     let mut parts = Vec::from_iter(parts.iter());
     parts.sort_by_key(|(name, _)| position(name));
-    let is_dotted = field.is_some_and(|field| !field.list && !field.repeats);
+    let is_dotted = field.is_some_and(|field| !field.is_list() && !field.repeats);
     let parts = parts.into_iter().filter_map(|(name, value)| {
-        let part = field.and_then(|field| field.fields.get(name));
+        let part = field.and_then(|field| field.fields().get(name));
         let usual = part
             .filter(|_| is_dotted && position(name) != Some(0))
             .and_then(Field::default_or_zero);
@@ -76,7 +76,7 @@ fn group(site: &Site, parts: &Fields, field: Option<&'static Field>) -> Rich {
 }
 
 /// What a number or an id stands for, where the schema tells.
-fn meaning(site: &Site, text: &str, field: &'static Field) -> Option<Rich> {
+fn meaning(site: &Site, text: &str, field: &Field) -> Option<Rich> {
     let (schema, mut rich) = (site.schema?, Rich::default());
     if let Some(word) = field.means.get(text) {
         rich.styled(word, LABEL);
@@ -96,7 +96,8 @@ fn meaning(site: &Site, text: &str, field: &'static Field) -> Option<Rich> {
         let set = (0..u64::BITS).filter(|bit| sum >> bit & 1 == 1).map(name);
         rich.text(&format!("{sum} ({})", Vec::from_iter(set).join(", ")));
     } else {
-        let mut kinds = field.to.iter().filter(|_| !field.values.iter().any(|word| word == text));
+        let mut kinds =
+            field.to().iter().filter(|_| !field.values().iter().any(|word| word == text));
         match kinds.clone().find_map(|kind| site.analysis.find(kind, text)) {
             // A number says nothing by itself.
             Some(at) if text.parse::<i64>().is_ok() => rich.link(&site.title(at), site.href(at)),

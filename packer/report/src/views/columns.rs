@@ -1,6 +1,6 @@
 //! The balance of a game file's tables: any number column against another.
 
-use modpacker_core::schema::{Table, Type};
+use modpacker_core::schema::{Table, TypeName};
 use modpacker_format::Value;
 
 use crate::page::{Page, heading};
@@ -19,12 +19,15 @@ pub(super) fn balance(site: &Site) -> Option<Page> {
 fn plot(site: &Site, name: &str, table: &Table) -> Option<Plot> {
     // Each is a field, and perhaps a part of it. The id comes last, as the least telling.
     let mut columns = Vec::new();
-    for (name, field) in table.fields.iter().filter(|(_, field)| !field.list) {
-        let is_number = |ty| matches!(ty, Type::Int | Type::Number);
-        let parts = field.fields.iter().filter(|(_, part)| is_number(part.ty) && !part.list);
-        match field.ty {
+    for (name, field) in table.fields.iter().filter(|(_, field)| !field.is_list()) {
+        let is_number = |ty| matches!(ty, TypeName::Int | TypeName::Number);
+        let parts = field
+            .fields()
+            .iter()
+            .filter(|(_, part)| is_number(part.type_name()) && !part.is_list());
+        match field.type_name() {
             ty if is_number(ty) => columns.push((name.as_str(), None)),
-            Type::Range => columns.extend(["min", "max"].map(|end| (name.as_str(), Some(end)))),
+            TypeName::Range => columns.extend(["min", "max"].map(|end| (name.as_str(), Some(end)))),
             _ => columns.extend(parts.map(|(part, _)| (name.as_str(), Some(part.as_str())))),
         }
     }

@@ -392,7 +392,7 @@ impl<'p> Linker<'_, 'p> {
             return;
         }
         for (field, arg) in form.fields.values().zip(args) {
-            if field.to.first() == Some(&self.settings.table) && field.role != Some(Role::Tests) {
+            if field.to().first() == Some(&self.settings.table) && field.role != Some(Role::Tests) {
                 let later = self.junction_after(step, Junction::Later);
                 self.scripts(later, arg, own);
             } else if field.grammar == Some(Grammar::Target) {

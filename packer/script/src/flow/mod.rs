@@ -48,7 +48,7 @@ pub use self::steps::Steps;
 
 /// A program, with all that the rules need to know of it.
 struct Flow<'f> {
-    context: &'f Context<'f>,
+    context: &'f Context<'f, 'f>,
     semantics: &'f dyn Semantics,
     settings: &'static Scripts,
     steps: Steps<'f>,

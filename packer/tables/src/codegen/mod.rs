@@ -2,9 +2,9 @@
 
 mod text;
 
-use modpacker_core::schema::{ByName, Field, FieldSet, Schema, Table, Type};
+use modpacker_core::schema::{ByName, Field, FieldSet, Ref, Schema, Table, Type};
 
-use self::text::{Names, doc, literal};
+use self::text::{Names, doc, literal, variants};
 use super::shape::{is_always_there, shape};
 
 /// What the code itself names, and what a table's struct should not hide.
@@ -116,7 +116,7 @@ impl Generator<'_> {
 
     fn table(&mut self, name: &str, table: &Table) {
         let (record, id) = (self.tables[name].record.clone(), self.tables[name].id.clone());
-        let id_fields = table.source.as_ref().map_or(&[][..], |source| &source.id);
+        let id_fields = table.id_positions();
         let (inner, copy) = match id_fields {
             [] => ("modpacker_format::generated::RowId", ""),
             _ if self.is_numbered(name, 0) => ("i64", "Copy, "),
@@ -127,7 +127,8 @@ impl Generator<'_> {
             format!("#[derive(PartialOrd, Ord, Hash)]\n{traits}pub struct {id}(pub {inner});");
         // rustfmt would join the two lists of traits, and then wrap them.
         self.push(&format!("The id of a record in `{name}`."), format!("#[rustfmt::skip]\n{code}"));
-        let is_plain_id = |field: &Field| matches!(field.ty, Type::Int | Type::Text | Type::File);
+        let is_plain_id =
+            |field: &Field| matches!(field.ty, Type::Int(_) | Type::Text | Type::File(_));
         let own_id = table
             .id_field()
             .filter(|field| is_plain_id(field))
@@ -140,11 +141,11 @@ impl Generator<'_> {
     /// Whether the ids of `table` are all whole numbers. Those of numbered rows may be keys too.
     fn is_numbered(&self, table: &str, depth: usize) -> bool {
         const DEEPEST: usize = 8;
-        self.schema.tables[table].id_field().is_some_and(|field| match (field.ty, &field.to[..]) {
-            (Type::Ref, [to]) => {
-                depth < DEEPEST && has_number_words(field) && self.is_numbered(to, depth + 1)
+        self.schema.tables[table].id_field().is_some_and(|field| match &field.ty {
+            Type::Ref(ty @ Ref { to: [to], .. }) => {
+                depth < DEEPEST && has_number_words(ty) && self.is_numbered(to, depth + 1)
             }
-            (ty, _) => ty == Type::Int,
+            ty => matches!(ty, Type::Int(_)),
         })
     }
 
@@ -159,16 +160,14 @@ impl Generator<'_> {
         let (mut names, mut lines, first_nested) =
             (Names::default(), String::new(), self.items.len());
         for (position, (written, field)) in fields.iter().enumerate() {
-            let one = match own_id.filter(|(at, _)| *at == position) {
+            let mut ty = match own_id.filter(|(at, _)| *at == position) {
                 Some((_, id)) => id.into(),
-                None => self.type_of(&format!("{name} {written}"), field),
+                None => self.type_of(&format!("{name} {written}"), &field.doc, &field.ty),
             };
-            let ty = match (field.list, is_always_there(field)) {
-                (true, true) => format!("Vec<{one}>"),
-                (true, false) => format!("Option<Vec<{one}>>"),
-                (false, true) => one,
-                (false, false) => format!("Option<{one}>"),
-            };
+            if !is_always_there(field) {
+                ty = format!("Option<{ty}>");
+            }
+
             let ours = names.snake(written);
             lines += &format!(
                 "{}{}    pub {ours}: {ty},\n",
@@ -184,59 +183,53 @@ impl Generator<'_> {
     }
 
     /// A choice or a group gets a type of its own, which is called after `name`.
-    fn type_of(&mut self, name: &str, field: &Field) -> String {
-        match field.ty {
-            Type::Int => "i64".into(),
-            Type::Number => "f64".into(),
+    fn type_of(&mut self, name: &str, about: &str, ty: &Type) -> String {
+        match ty {
+            Type::Int(_) => "i64".into(),
+            Type::Number(_) => "f64".into(),
             Type::Bool => "bool".into(),
-            Type::Text | Type::File => "String".into(),
-            Type::Range => "modpacker_format::generated::Range".into(),
+            Type::Text | Type::File(_) => "String".into(),
+            Type::Range(_) => "modpacker_format::generated::Range".into(),
             Type::Data => "modpacker_format::Value".into(),
-            Type::Ref => self.reference(field),
-            Type::Choice => self.choice(name, field),
-            Type::Group => {
+            Type::List(list) => format!("Vec<{}>", self.type_of(name, about, &list.item)),
+            Type::Ref(ty) => self.reference(ty),
+            Type::Choice(words) => self.choice(name, about, words),
+            Type::Group(fields) => {
                 let name = self.types.camel(name);
-                self.record(&name, &field.doc, &field.fields, None);
+                self.record(&name, about, fields, None);
                 name
             }
         }
     }
 
-    fn reference(&self, field: &Field) -> String {
-        let is_by_row = |table: &str| {
-            self.schema.tables[table].source.as_ref().is_some_and(|it| it.id.is_empty())
-        };
-        let are_numbers =
-            has_number_words(field) && field.to.iter().all(|to| self.is_numbered(to, 0));
-        match &field.to[..] {
-            [to] if !field.names_numbers || are_numbers || is_by_row(to) => {
-                self.tables[to].id.clone()
-            }
-            _ if !field.names_numbers => "String".into(),
+    fn reference(&self, ty: &Ref) -> String {
+        let is_by_row = |table: &str| self.schema.tables[table].id_positions().is_empty();
+        let are_numbers = has_number_words(ty) && ty.to.iter().all(|to| self.is_numbered(to, 0));
+        match ty.to {
+            [to] if !ty.names_numbers || are_numbers || is_by_row(to) => self.tables[to].id.clone(),
+            _ if !ty.names_numbers => "String".into(),
             _ if are_numbers => "i64".into(),
             _ => "modpacker_format::generated::RowId".into(),
         }
     }
 
-    fn choice(&mut self, name: &str, field: &Field) -> String {
-        let (name, mut names) = (self.types.camel(name), Names::default());
-        let mut seen = std::collections::HashSet::new();
-        let variants = field.values.iter().filter(|word| seen.insert(*word)).map(|word| {
-            let ours = names.camel(word);
-            format!("{}    {ours},\n", rename(&ours, word))
-        });
+    fn choice(&mut self, name: &str, about: &str, words: &[String]) -> String {
+        let name = self.types.camel(name);
+        let lines = variants(words)
+            .into_iter()
+            .map(|(word, ours)| format!("{}    {ours},\n", rename(&ours, word)));
         let traits = attributes("Clone, Copy, Debug, PartialEq, Eq");
         let allow = "#[allow(clippy::enum_variant_names)]";
         let code = format!(
             "#[rustfmt::skip]\n#[derive(PartialOrd, Ord, Hash)]\n{traits}{allow}\npub enum {name} {{\n{}}}",
-            String::from_iter(variants)
+            String::from_iter(lines)
         );
-        self.push(&field.doc, code);
+        self.push(about, code);
         name
     }
 }
 
 /// Whether the words that a ref takes besides ids are numbers too.
-fn has_number_words(field: &Field) -> bool {
-    field.values.iter().all(|word| word.parse::<i64>().is_ok())
+fn has_number_words(ty: &Ref) -> bool {
+    ty.words.iter().all(|word| word.parse::<i64>().is_ok())
 }

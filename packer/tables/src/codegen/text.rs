@@ -1,10 +1,10 @@
 //! A game file's text as parts of Rust. Nothing that comes out can end a comment or a string.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::super::node::words;
+use crate::names::words;
 
 const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else enum extern false final fn \
     for gen if impl in let loop macro match mod move mut override priv pub ref return self Self static struct super trait \
@@ -52,6 +52,54 @@ impl Names {
         }
         free
     }
+}
+
+/// The variant of each of a choice's words. Where words differ only in their signs, as `A+`, `A`
+/// and `A-` do, those are spelt out, so that no variant seems to stand for another word.
+pub(super) fn variants(words: &[String]) -> Vec<(&str, String)> {
+    let mut seen = HashSet::new();
+    let words: Vec<_> =
+        words.iter().map(String::as_str).filter(|word| seen.insert(*word)).collect();
+    let mut alike = HashMap::<_, usize>::new();
+    for word in &words {
+        *alike.entry(Names::default().camel(word)).or_default() += 1;
+    }
+
+    let spelt = |word: &str| match alike[&Names::default().camel(word)] {
+        1 => word.to_owned(),
+        _ => with_signs_spelt(word),
+    };
+    // A word that is spelt as its variant is has the first claim to that.
+    let mut order: Vec<_> = (0..words.len()).collect();
+    order.sort_by_cached_key(|at| {
+        (Names::default().camel(words[*at]) != words[*at], spelt(words[*at]) != words[*at])
+    });
+
+    let mut names = Names::default();
+    let mut variants: Vec<_> =
+        order.into_iter().map(|at| (at, names.camel(&spelt(words[at])))).collect();
+    variants.sort();
+    variants.into_iter().map(|(at, variant)| (words[at], variant)).collect()
+}
+
+fn with_signs_spelt(word: &str) -> String {
+    let mut spelt = String::new();
+    for c in word.chars() {
+        match c {
+            '+' => spelt += " plus ",
+            '-' => spelt += " minus ",
+            '*' => spelt += " star ",
+            '#' => spelt += " sharp ",
+            '.' => spelt += " dot ",
+            '%' => spelt += " percent ",
+            '<' => spelt += " less ",
+            '>' => spelt += " greater ",
+            '=' => spelt += " equal ",
+            _ if c.is_alphanumeric() || c == '_' || c == ' ' => spelt.push(c),
+            _ => spelt += &format!(" u{:x} ", c as u32),
+        }
+    }
+    spelt
 }
 
 /// Accents are dropped, and a letter of another alphabet is spelt by its number.

@@ -1,36 +1,36 @@
 //! The atlases of a game file, and the table that they add.
 
 use modpacker_core::fold;
-use modpacker_core::schema::{Atlas, ByName, FRAMES, Field, Table, TableSource, Type};
+use modpacker_core::schema::{Atlas, ByName, FRAMES, FieldSpec, Table, TableSource, TypeName};
+use modpacker_core::tree::{Member, Node};
 use modpacker_format::ModPath;
 
-use super::super::node::{Member, Node};
 use super::{Loader, get, members, texts};
 
 /// The largest texture that common graphics cards take.
 const LARGEST_PAGE: u32 = 16_384;
 const WIDEST_GAP: u32 = 64;
 
-/// In the order of [`Frame::values`](super::super::Frame::values).
-const FIELDS: [(&str, Type, &str); 11] = [
-    ("source", Type::Text, "The path of the picture."),
-    ("page", Type::Text, "The path of the page that holds it."),
-    ("x", Type::Int, "Its left edge on the page."),
-    ("y", Type::Int, "Its top edge on the page."),
-    ("width", Type::Int, "Its width on the page."),
-    ("height", Type::Int, "Its height on the page."),
-    ("left", Type::Int, "How many transparent columns were cut from its left."),
-    ("top", Type::Int, "How many transparent rows were cut from its top."),
-    ("full_width", Type::Int, "Its width before it was trimmed."),
-    ("full_height", Type::Int, "Its height before it was trimmed."),
-    ("pixels", Type::Text, "The start of the hash of its pixels."),
+/// In the order of the values that `frames` gives them.
+const FIELDS: [(&str, TypeName, &str); 11] = [
+    ("source", TypeName::Text, "The path of the picture."),
+    ("page", TypeName::Text, "The path of the page that holds it."),
+    ("x", TypeName::Int, "Its left edge on the page."),
+    ("y", TypeName::Int, "Its top edge on the page."),
+    ("width", TypeName::Int, "Its width on the page."),
+    ("height", TypeName::Int, "Its height on the page."),
+    ("left", TypeName::Int, "How many transparent columns were cut from its left."),
+    ("top", TypeName::Int, "How many transparent rows were cut from its top."),
+    ("full_width", TypeName::Int, "Its width before it was trimmed."),
+    ("full_height", TypeName::Int, "Its height before it was trimmed."),
+    ("pixels", TypeName::Text, "The start of the hash of its pixels."),
 ];
 
 impl Loader<'_, '_> {
     pub(super) fn atlases(&mut self, root: &Node, tables: &mut ByName<Table>) -> ByName<Atlas> {
         let all = members(root, "atlases");
         if !all.is_empty() {
-            if let Some(own) = self.tables.iter().find(|table| fold(&table.name) == FRAMES) {
+            if let Some(own) = self.tables.values().find(|table| fold(&table.name) == FRAMES) {
                 self.fault(
                     own.at,
                     "atlases add a table of this name",
@@ -85,12 +85,13 @@ impl Loader<'_, '_> {
 }
 
 fn frames() -> Table {
-    let field = |(name, ty, doc): (&str, Type, &str)| {
+    let field = |(name, ty, doc): (&str, TypeName, &str)| {
         // Where a picture stands changes with the others, and is no change to it.
         let derived = ["page", "x", "y"].contains(&name);
         (
             name.to_owned(),
-            Field { ty, doc: doc.into(), required: true, derived, ..Field::default() },
+            FieldSpec { ty, doc: doc.into(), required: true, derived, ..FieldSpec::default() }
+                .into_field(),
         )
     };
     let mut table = Table::default();

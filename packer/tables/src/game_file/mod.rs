@@ -5,62 +5,60 @@ mod fields;
 mod keys;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use modpacker_core::index::FILES;
 use modpacker_core::rules::BAD_GAME_FILE;
 use modpacker_core::schema::{
-    ByName, FieldSet, GameFile, Schema, Settings, Table, TableSource, Type,
+    ByName, FieldSet, GameFile, Schema, Settings, Table, TableSource, TypeName,
 };
+use modpacker_core::tree::{self, Member, Node};
 use modpacker_core::{
     FileId, Finding, Findings, Game, Piece, Registry, Span, fold, shown, singular,
 };
-use modpacker_format::Hash;
 use serde::de::DeserializeOwned;
 
-use super::node::{Member, Node};
-use super::{OwnGame, documents, is_table_file};
+use crate::bind::as_it_stands;
+use crate::game::OwnGame;
+use crate::parse::is_table_file;
 
-pub use self::keys::json_schema;
-
-pub(super) const LONGEST_NAME: usize = 200;
+pub(crate) const LONGEST_NAME: usize = 200;
 
 /// Whether a table or a field may be called this.
-pub(super) fn is_name(name: &str) -> bool {
+pub(crate) fn is_name(name: &str) -> bool {
     !name.trim().is_empty() && !name.contains(char::is_control) && name.len() <= LONGEST_NAME
 }
 
-/// The findings point into `text`. Records and findings borrow from a game, so each text
-/// is loaded once, and stays for the rest of the process.
-pub fn load(text: &str, games: &Registry) -> Result<Arc<dyn Game>, Vec<Finding>> {
-    static LOADED: Mutex<BTreeMap<Hash, Arc<dyn Game>>> = Mutex::new(BTreeMap::new());
-    let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
-    let hash = Hash::of(text.as_bytes());
-    if let Some(game) = loaded.get(&hash) {
-        return Ok(game.clone());
-    }
-    let mut findings = Findings::default();
-    let Some(schema) = schema(text, games, &mut findings).filter(|_| findings.is_empty()) else {
-        let as_ours = |it| Finding {
-            rule: &BAD_GAME_FILE,
-            severity: BAD_GAME_FILE.severity,
-            fix: None,
-            ..it
-        };
-        return Err(findings.into_sorted().into_iter().map(as_ours).collect());
-    };
-    let game = Arc::new(OwnGame(Box::leak(Box::new(schema))));
-    loaded.insert(hash, game.clone());
-    Ok(game)
+pub fn json_schema() -> serde_json::Value {
+    keys::GAME.json_schema()
 }
 
-fn schema(text: &str, games: &Registry, findings: &mut Findings) -> Option<Schema> {
-    let root =
-        documents::toml(Piece::new(FileId(0), text)).map_err(|it| findings.push(*it)).ok()?;
-    keys::check(&root, findings);
-    let mut loader = Loader { tables: members(&root, "tables"), findings };
+/// The findings point into `text`.
+pub fn load(text: &str, games: &Registry) -> Result<Arc<dyn Game>, Vec<Finding>> {
+    let mut findings = Findings::default();
+    match tree::toml(Piece::new(FileId(0), text)).into_result() {
+        Ok(root) => {
+            let schema = schema(text, &root, games, &mut findings);
+            if findings.is_empty() {
+                return Ok(Arc::new(OwnGame(schema)));
+            }
+        }
+        Err(finding) => findings.push(*finding),
+    }
+
+    let as_ours =
+        |it| Finding { rule: &BAD_GAME_FILE, severity: BAD_GAME_FILE.severity, fix: None, ..it };
+    Err(findings.into_sorted().into_iter().map(as_ours).collect())
+}
+
+fn schema(text: &str, root: &Node, games: &Registry, findings: &mut Findings) -> Schema {
+    keys::GAME.check(root, &BAD_GAME_FILE, findings);
+    let written = members(root, "tables");
+    let mut loader =
+        Loader { tables: written.iter().map(|it| (it.name.to_string(), it)).collect(), findings };
+
     let (mut tables, mut folded) = (ByName::default(), BTreeMap::new());
-    for member in loader.tables {
+    for member in written {
         if fold(&member.name) == FILES {
             loader.fault(
                 member.at,
@@ -74,7 +72,8 @@ fn schema(text: &str, games: &Registry, findings: &mut Findings) -> Option<Schem
         loader.check_name(&member.name, member.at);
         tables.insert(member.name.to_string(), loader.table(member));
     }
-    let atlases = loader.atlases(&root, &mut tables);
+
+    let atlases = loader.atlases(root, &mut tables);
     let title = root.get("title").and_then(Node::text).unwrap_or("Untitled");
     if let Some(node) = root.get("title") {
         loader.check_name(title, node.span);
@@ -83,15 +82,16 @@ fn schema(text: &str, games: &Registry, findings: &mut Findings) -> Option<Schem
             loader.fault(node.span, message, "give yours another title");
         }
     }
-    let file = GameFile { text: text.into(), ships_tables: get(&root, "ship_tables"), atlases };
-    let version = get(&root, "version").unwrap_or(1);
+
+    let file = GameFile { text: text.into(), ships_tables: get(root, "ship_tables"), atlases };
+    let version = get(root, "version").unwrap_or(1);
     let settings = Settings { title: title.into(), version, ..Settings::default() };
-    Some(Schema::of_own_game(String::from(title).leak(), settings, tables, Some(file)))
+    Schema::of_own_game(title, settings, tables, Some(file))
 }
 
 /// `None` where the key is absent, or has a shape that has been reported.
 fn get<T: DeserializeOwned>(node: &Node, key: &str) -> Option<T> {
-    serde_json::from_value(serde_json::to_value(node.get(key)?.value()).ok()?).ok()
+    serde_json::from_value(serde_json::to_value(as_it_stands(node.get(key)?)).ok()?).ok()
 }
 
 fn members<'n, 'a>(node: &'n Node<'a>, key: &str) -> &'n [Member<'a>] {
@@ -100,12 +100,16 @@ fn members<'n, 'a>(node: &'n Node<'a>, key: &str) -> &'n [Member<'a>] {
 
 /// One text or a list of them, each with its place.
 fn texts<'n>(node: &'n Node, key: &str) -> Vec<(&'n str, Span)> {
-    let items = node.get(key).map(|it| it.items().unwrap_or(std::slice::from_ref(it)));
+    let items = node.get(key).map(Node::one_or_many);
     items.into_iter().flatten().filter_map(|item| Some((item.text()?, item.span))).collect()
 }
 
+fn words(node: &Node, key: &str) -> Vec<String> {
+    texts(node, key).into_iter().map(|(word, _)| word.into()).collect()
+}
+
 struct Loader<'n, 'a> {
-    tables: &'n [Member<'a>],
+    tables: ByName<&'n Member<'a>>,
     findings: &'n mut Findings,
 }
 
@@ -128,7 +132,7 @@ impl Loader<'_, '_> {
         for &position in &id {
             let field = &mut table.fields[position];
             field.required = field.default.is_none();
-            if field.list || matches!(field.ty, Type::Group | Type::Range | Type::Data) {
+            if !field.ty.is_scalar() {
                 let at = node.get("id").map_or(*at, |id| id.span);
                 self.fault(
                     at,
@@ -152,14 +156,20 @@ impl Loader<'_, '_> {
         table.internal = get(node, "internal").unwrap_or(false);
         table.numbered = !id.is_empty() && self.has_number_ids(name, 0);
         table.fixed_ids = id.len() > 1;
-        table.source = Some(TableSource { files: files.collect(), sheet: get(node, "sheet"), id });
+        let (sheets, layout) = (words(node, "sheet"), get(node, "layout"));
+        table.source = Some(TableSource { files: files.collect(), sheets, layout, id });
         table
     }
 
     /// The positions of the fields that `key` names.
     fn named_fields(&mut self, node: &Node, key: &str, fields: &FieldSet) -> Vec<usize> {
         let mut positions = Vec::new();
-        for (name, at) in texts(node, key).into_iter().filter(|_| !fields.is_empty()) {
+        // That it has no fields is reported already.
+        if fields.is_empty() {
+            return positions;
+        }
+
+        for (name, at) in texts(node, key) {
             match fields.get_index_of(name) {
                 Some(position) => positions.push(position),
                 None => {
@@ -193,15 +203,17 @@ impl Loader<'_, '_> {
     /// Whether the ids of `table` are whole numbers. They may be those of another table in turn.
     fn has_number_ids(&self, table: &str, depth: usize) -> bool {
         const DEEPEST: usize = 8;
-        let Some(table) = self.tables.iter().find(|it| it.name == table) else { return false };
+        let Some(table) = self.tables.get(table) else { return false };
         let field = match texts(&table.value, "id")[..] {
             [] => return true,
             [(id, _)] => table.value.get("fields").and_then(|fields| fields.get(id)),
             _ => None,
         };
         field.is_some_and(|field| match (get(field, "type"), &texts(field, "to")[..]) {
-            (Some(Type::Ref), [(to, _)]) => depth < DEEPEST && self.has_number_ids(to, depth + 1),
-            (ty, _) => ty == Some(Type::Int),
+            (Some(TypeName::Ref), [(to, _)]) => {
+                depth < DEEPEST && self.has_number_ids(to, depth + 1)
+            }
+            (ty, _) => ty == Some(TypeName::Int),
         })
     }
 }

@@ -1,26 +1,37 @@
 //! Writes a game file for the tables that a folder holds.
 
+mod documents;
+mod files;
+mod grids;
+mod grouping;
 mod guess;
+mod ids;
 mod references;
 mod sample;
+mod spelling;
 mod tables;
 mod write;
 
-use modpacker_core::{Entry, Folder};
+use foldhash::HashMap;
+use modpacker_core::{Entry, Folder, shown};
 use rayon::prelude::*;
 
-use self::sample::{Sample, samples_of};
-use super::node::words;
-use super::table_file::{self, is_table_file};
+use self::sample::Sample;
+use crate::parse::{self, Parsed, Sheet, Unparsed, is_table_file};
 
 pub struct Inferred {
     pub game_file: String,
     pub tables: usize,
     pub references: usize,
-    /// Each file that is named like a table and could not be read as one, and why not.
-    pub passed_over: Vec<(String, String)>,
-    /// The path of the workbook, and the name of the sheet. What is hidden may be meant for nobody else.
-    pub hidden_sheets: Vec<(String, String)>,
+    /// A sentence for each file, sheet and column that is not read.
+    pub not_read: Vec<String>,
+}
+
+/// A file or a sheet that did not pass with an earlier guess, and is to be left out.
+pub struct Rejected {
+    pub path: String,
+    pub sheet: Option<String>,
+    pub why: String,
 }
 
 /// Files of a programmer's tools, which stand beside a game's data.
@@ -35,22 +46,22 @@ const NOT_DATA: [&str; 8] = [
     "tsconfig.json",
 ];
 
-pub fn infer(title: &str, folder: &Folder) -> Inferred {
-    let files = folder.files().map(|(_, entry)| entry).filter(|entry| {
-        let name = entry.name().to_lowercase();
-        is_table_file(&name)
-            && !NOT_DATA.contains(&name.as_str())
-            && !name.ends_with(".schema.json")
-    });
-    let files: Vec<_> = files.collect();
-    let results: Vec<_> = files.par_iter().map(|entry| read(entry, folder)).collect();
+pub fn infer(title: &str, folder: &Folder, rejected: &[Rejected]) -> Inferred {
+    let rejected =
+        rejected.iter().map(|it| ((it.path.as_str(), it.sheet.as_deref()), it.why.as_str()));
+    let reader = Reader { folder, rejected: rejected.collect() };
+    let files =
+        Vec::from_iter(folder.files().map(|(_, it)| it).filter(|it| is_table_file(&it.path)));
+    let results: Vec<_> = files.par_iter().map(|entry| reader.file(entry)).collect();
 
-    let (mut samples, mut passed_over, mut hidden_sheets) = (Vec::new(), Vec::new(), Vec::new());
-    for (entry, (result, hidden)) in files.iter().zip(results) {
-        hidden_sheets.extend(hidden.into_iter().map(|sheet| (entry.path.to_string(), sheet)));
+    let (mut samples, mut not_read) = (Vec::new(), Vec::new());
+    for result in results.into_iter().flatten() {
         match result {
-            Ok(found) => samples.extend(found),
-            Err(why) => passed_over.push((entry.path.to_string(), why)),
+            Ok(mut sample) => {
+                not_read.append(&mut sample.not_read);
+                samples.push(sample);
+            }
+            Err(sentence) => not_read.push(sentence),
         }
     }
 
@@ -60,25 +71,68 @@ pub fn infer(title: &str, folder: &Folder) -> Inferred {
         game_file: write::game_file(title, &tables),
         tables: tables.len(),
         references,
-        passed_over,
-        hidden_sheets,
+        not_read,
     }
 }
 
-/// The file's tables, or why it has none; and the names of its hidden sheets, which are not read.
-fn read<'a>(
-    entry: &'a Entry,
-    folder: &'a Folder,
-) -> (Result<Vec<Sample<'a>>, String>, Vec<String>) {
-    let mut hidden = Vec::new();
-    let parsed = table_file::parse(entry, folder, |sheets| {
-        hidden.extend(sheets.iter().filter(|it| it.is_hidden).map(|it| it.name.clone()));
-        (0..sheets.len()).filter(|at| !sheets[*at].is_hidden).collect()
-    });
+struct Reader<'a> {
+    folder: &'a Folder<'a>,
+    /// Why, by path and sheet.
+    rejected: HashMap<(&'a str, Option<&'a str>), &'a str>,
+}
 
-    let samples = match parsed {
-        Ok(parsed) => samples_of(entry, parsed),
-        Err(finding) => Err(finding.map_or("it is past a limit".into(), |it| it.message)),
-    };
-    (samples, hidden)
+impl<'a> Reader<'a> {
+    /// Each of the file's tables, or a sentence that says why it is not read.
+    fn file(&self, entry: &'a Entry) -> Vec<Result<Sample<'a>, String>> {
+        let not_read = |why: &str| format!("`{}` is not read as a table: {why}", entry.path);
+        let name = entry.name().to_lowercase();
+        if NOT_DATA.contains(&name.as_str()) || name.ends_with(".schema.json") {
+            return vec![Err(not_read("it belongs to a programmer's tools"))];
+        }
+        if let Some(why) = self.rejected.get(&(entry.path.as_str(), None)) {
+            return vec![Err(not_read(why))];
+        }
+
+        let visible =
+            |sheets: &[Sheet]| (0..sheets.len()).filter(|at| !sheets[*at].is_hidden).collect();
+        let samples = match parse::parse(entry, self.folder, visible) {
+            Ok(Parsed::Csv(text, usual)) => vec![grids::of_csv(entry, text, usual)],
+            Ok(Parsed::Document(root)) => documents::samples(entry, root),
+            Ok(Parsed::Workbook(sheets)) if sheets.iter().any(|sheet| !sheet.rows.is_empty()) => {
+                return self.workbook(entry, sheets);
+            }
+            Ok(Parsed::Workbook(_)) => vec![Err("it is empty".into())],
+            Err(Unparsed::Fault(finding)) => vec![Err(finding.message)],
+            Err(Unparsed::Unavailable) => vec![Err("it is past a limit".into())],
+        };
+        let checked = |sample: Result<Sample<'a>, String>| sample?.checked();
+        samples.into_iter().map(|sample| checked(sample).map_err(|why| not_read(&why))).collect()
+    }
+
+    fn workbook(
+        &self,
+        entry: &'a Entry,
+        mut sheets: Vec<Sheet>,
+    ) -> Vec<Result<Sample<'a>, String>> {
+        let is_alone = sheets.len() == 1;
+        sheets.retain(|sheet| !sheet.rows.is_empty());
+        let is_only_table = sheets.iter().filter(|sheet| !sheet.is_hidden).count() == 1;
+
+        let sample = |sheet: Sheet| {
+            let what = format!("the sheet `{}` of `{}`", shown(&sheet.name), entry.path);
+            // What is hidden may be meant for nobody else.
+            if sheet.is_hidden {
+                return Err(format!("{what} is hidden, and is not read as a table"));
+            }
+
+            let sample =
+                match self.rejected.get(&(entry.path.as_str(), Some(sheet.name.as_str()))) {
+                    Some(why) => Err(why.to_string()),
+                    None => grids::of_sheet(entry, sheet, is_alone, is_only_table)
+                        .and_then(Sample::checked),
+                };
+            sample.map_err(|why| format!("{what} is not read as a table: {why}"))
+        };
+        sheets.into_iter().map(sample).collect()
+    }
 }

@@ -2,15 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use modpacker_core::schema::{ByName, Type};
+use foldhash::HashMap;
+use modpacker_core::schema::{ByName, TypeName};
 use modpacker_core::{plural, singular};
 
 use super::guess::Guess;
-use super::tables::{Draft, is_id_like};
-use super::words;
+use super::ids::is_id_like;
+use super::tables::Draft;
+use crate::names::words;
 
 /// What people write for "no record".
-const NOTHING: [&str; 6] = ["0", "-1", "none", "None", "null", "-"];
+const NOTHING: [&str; 7] = ["", "0", "-1", "none", "None", "null", "-"];
+/// A name or a word that fits more tables than this says nothing.
+const MOST_CANDIDATES: usize = 256;
 
 /// A table that has one field for its id.
 struct Target {
@@ -20,6 +24,34 @@ struct Target {
     /// Its ids are not those of another table.
     has_own_ids: bool,
     ids: BTreeSet<String>,
+}
+
+/// The targets, by what can lead to them.
+#[derive(Default)]
+struct Index<'a> {
+    /// By each ending of their nouns.
+    by_name: HashMap<&'a [String], Vec<&'a Target>>,
+    /// Only those whose ids are their own words.
+    by_id: HashMap<&'a str, Vec<&'a Target>>,
+}
+
+impl<'a> Index<'a> {
+    fn of(targets: &'a [Target]) -> Self {
+        let mut index = Self::default();
+        for target in targets {
+            for start in 0..target.nouns.len() {
+                index.by_name.entry(&target.nouns[start..]).or_default().push(target);
+            }
+            if target.has_own_ids && !target.is_numbered {
+                target.ids.iter().for_each(|id| index.by_id.entry(id).or_default().push(target));
+            }
+        }
+        index
+    }
+}
+
+fn few<'a>(candidates: Option<&'a Vec<&'a Target>>) -> impl Iterator<Item = &'a Target> {
+    candidates.filter(|all| all.len() <= MOST_CANDIDATES).into_iter().flatten().copied()
 }
 
 fn nouns(name: &str) -> Vec<String> {
@@ -33,14 +65,16 @@ pub(super) fn link(tables: &mut [Draft]) -> usize {
         let (field, nouns) = (&table.fields[id], nouns(&table.name));
         let of_id = self::nouns(id);
         let has_own_ids = !is_id_like(id) || nouns.ends_with(&of_id[..of_id.len() - 1]);
-        let (ids, is_numbered) = (field.distinct.clone()?, field.ty == Type::Int);
+        let (ids, is_numbered) = (field.distinct.clone()?, field.ty == TypeName::Int);
         Some(Target { name: table.name.clone(), nouns, is_numbered, has_own_ids, ids })
     };
     let targets: Vec<_> = tables.iter().filter_map(target).collect();
+    let index = Index::of(&targets);
+
     let in_table = |table: &mut Draft| {
         let own_id = table.id.first().filter(|_| table.id.len() == 1);
         let finder = Finder {
-            targets: &targets,
+            index: &index,
             table: &table.name,
             nouns: nouns(&table.name),
             own_id,
@@ -52,7 +86,7 @@ pub(super) fn link(tables: &mut [Draft]) -> usize {
 }
 
 struct Finder<'a> {
-    targets: &'a [Target],
+    index: &'a Index<'a>,
     table: &'a str,
     nouns: Vec<String>,
     own_id: Option<&'a String>,
@@ -73,29 +107,40 @@ impl Finder<'_> {
 
     fn link(&self, name: &str, field: &mut Guess, is_own_id: bool) -> bool {
         let Some(values) = &field.distinct else { return false };
-        let is_number = field.ty == Type::Int;
-        let others = || self.targets.iter().filter(|it| !is_own_id || it.name != self.table);
-        let strangers = |target: &Target| Vec::from_iter(values.difference(&target.ids).cloned());
+        let is_number = field.ty == TypeName::Int;
         let is_nothing = |word: &String| NOTHING.contains(&word.as_str());
         let agrees = |target: &&Target| {
-            let strangers = strangers(target);
+            let is_known = |word| target.ids.contains(word);
             values.is_empty() && is_id_like(name)
-                || strangers.len() < values.len() && strangers.iter().all(is_nothing)
+                || values.iter().all(|word| is_known(word) || is_nothing(word))
+                    && values.iter().any(is_known)
         };
-        let by_name = self.named(name, is_number, others());
+
+        let by_name = self.named(name, is_number, is_own_id);
         let mut found: Vec<_> = by_name.iter().copied().filter(agrees).collect();
         // Words, unlike numbers, are seldom all among a table's ids by chance.
-        if found.is_empty() && !is_number && !is_own_id && !values.is_empty() {
-            found.extend(others().filter(|it| it.has_own_ids && !it.is_numbered).filter(agrees));
+        if found.is_empty() && !is_number && !is_own_id {
+            let holders = values
+                .iter()
+                .filter(|it| !is_nothing(it))
+                .map(|it| self.index.by_id.get(it.as_str()));
+            let fewest = holders.min_by_key(|holders| holders.map_or(0, Vec::len)).flatten();
+            // A field that spells each record's own id again names no other.
+            let is_other = |target: &&Target| target.name != self.table || target.ids != *values;
+            found.extend(few(fewest).filter(is_other).filter(agrees));
         }
+
+        let strangers = |target: &Target| Vec::from_iter(values.difference(&target.ids).cloned());
         if let [target] = found[..] {
             (field.ty, field.values, field.to) =
-                (Type::Ref, strangers(target), Some(target.name.clone()));
+                (TypeName::Ref, strangers(target), Some(target.name.clone()));
             return true;
         }
         if let ([target], []) = (&by_name[..], &found[..]) {
             let strangers = strangers(target);
-            if let Some(first) = strangers.first().filter(|_| strangers.len() * 2 <= values.len()) {
+            if let Some(first) = strangers.first()
+                && strangers.len() * 2 <= values.len()
+            {
                 let count = plural(strangers.len(), "value");
                 field.remark = Some(format!(
                     "a \"ref\" to {}, except for {count} that it does not have, such as `{first}`",
@@ -108,38 +153,32 @@ impl Finder<'_> {
 
     /// The tables that the field's name speaks for most. `effect_id` in `moves` is for
     /// `move_effects` before `effects`, and for that before `item_effects`.
-    fn named<'t>(
-        &self,
-        name: &str,
-        is_number: bool,
-        targets: impl Iterator<Item = &'t Target>,
-    ) -> Vec<&'t Target> {
+    fn named(&self, name: &str, is_number: bool, is_own_id: bool) -> Vec<&Target> {
         let mut wanted = nouns(name);
         if is_id_like(name) {
             wanted.pop();
         }
-        let rank = |target: &Target| {
-            let matched = wanted
-                .iter()
-                .rev()
-                .zip(target.nouns.iter().rev())
-                .take_while(|(a, b)| a == b)
-                .count();
-            let qualifiers = &target.nouns[..target.nouns.len() - matched];
-            let is_in_context = qualifiers.iter().all(|word| self.nouns.contains(word));
-            // A number is within the ids of many tables, so its name must leave no doubt.
-            let is_plain = is_id_like(name)
-                || !is_number
-                || target.nouns == wanted && target.name != self.table;
-            let context = if is_in_context { qualifiers.len() + 1 } else { 0 };
-            (matched > 0 && is_plain).then_some((matched, target.has_own_ids, context))
+
+        // A number is within the ids of many tables, so its name must leave no doubt.
+        let is_certain = is_id_like(name) || !is_number;
+        let may_be_meant = |target: &&Target| {
+            let is_own = target.name == self.table;
+            if is_certain { !is_own || !is_own_id } else { !is_own && target.nouns == wanted }
         };
-        let ranked: Vec<_> = targets.filter_map(|target| Some((rank(target)?, target))).collect();
-        let best = ranked.iter().map(|(rank, _)| *rank).max();
-        ranked
-            .into_iter()
-            .filter(|(rank, _)| Some(*rank) == best)
-            .map(|(_, target)| target)
-            .collect()
+        for start in 0..wanted.len() {
+            let rank = |target: &Target| {
+                let qualifiers = &target.nouns[..target.nouns.len() - (wanted.len() - start)];
+                let is_in_context = qualifiers.iter().all(|word| self.nouns.contains(word));
+                (target.has_own_ids, is_in_context.then_some(qualifiers.len()))
+            };
+
+            let mut targets: Vec<_> =
+                few(self.index.by_name.get(&wanted[start..])).filter(may_be_meant).collect();
+            if let Some(best) = targets.iter().map(|target| rank(target)).max() {
+                targets.retain(|target| rank(target) == best);
+                return targets;
+            }
+        }
+        Vec::new()
     }
 }

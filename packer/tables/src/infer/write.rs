@@ -1,6 +1,6 @@
 //! The text of an inferred game file.
 
-use modpacker_core::schema::{ByName, Type};
+use modpacker_core::schema::{ByName, MapLayout, TypeName};
 
 use super::guess::Guess;
 use super::tables::Draft;
@@ -22,6 +22,7 @@ pub(super) fn game_file(title: &str, tables: &[Draft]) -> String {
         };
         let lines = [
             ("sheet", table.sheet.as_deref().map(quoted)),
+            ("layout", table.layout.map(|it| quoted(MapLayout::WORDS[it as usize]))),
             ("id", id),
             ("display", table.display.as_deref().map(quoted)),
         ];
@@ -35,7 +36,8 @@ pub(super) fn game_file(title: &str, tables: &[Draft]) -> String {
 
 /// A line for each plain field, and then a section for each group.
 fn write_fields(above: &str, fields: &ByName<Guess>, text: &mut String) {
-    let (groups, plain): (Vec<_>, Vec<_>) = fields.iter().partition(|(_, it)| it.ty == Type::Group);
+    let (groups, plain): (Vec<_>, Vec<_>) =
+        fields.iter().partition(|(_, it)| it.ty == TypeName::Group);
     let width = plain.iter().map(|(name, _)| key(name).chars().count()).max().unwrap_or(0);
     *text += &format!("\n[{above}.fields]\n");
     for (name, field) in plain {
@@ -56,14 +58,14 @@ fn write_fields(above: &str, fields: &ByName<Guess>, text: &mut String) {
 }
 
 fn keys(field: &Guess) -> Vec<String> {
-    let word = |debug: String| quoted(&debug.to_lowercase());
     let flag = |is_set: bool| is_set.then(|| "true".to_owned());
-    let has_values = matches!(field.ty, Type::Choice | Type::Ref) && !field.values.is_empty();
+    let has_values =
+        matches!(field.ty, TypeName::Choice | TypeName::Ref) && !field.values.is_empty();
     let keys = [
-        ("type", Some(word(format!("{:?}", field.ty)))),
+        ("type", Some(quoted(field.ty.as_str()))),
         ("to", field.to.as_deref().map(quoted)),
         ("values", has_values.then(|| list(&field.values))),
-        ("media", field.media.map(|media| word(format!("{media:?}")))),
+        ("media", field.media.map(|media| quoted(media.as_str()))),
         ("folder", field.folder.as_deref().map(quoted)),
         ("list", flag(field.list)),
         ("required", flag(field.required)),

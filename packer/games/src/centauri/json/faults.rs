@@ -4,6 +4,7 @@ use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::tokens::{Token, TokenAndRange};
 use modpacker_core::rules::SYNTAX;
 use modpacker_core::spelling::is_curly;
+use modpacker_core::tree::is_json_number;
 use modpacker_core::{Finding, Piece, Span, plural, shown};
 
 use super::{cut, piece_of};
@@ -28,13 +29,6 @@ impl Habits {
                 .help(format!("the same goes for {} below", plural(more, "more place"))),
         })
     }
-}
-
-/// For a token that the lenient parser took for a number.
-pub(super) fn is_json_number(number: &str) -> bool {
-    let unsigned = number.strip_prefix('-').unwrap_or(number);
-    let mut parts = unsigned.split('.');
-    !unsigned.contains(['x', 'X']) && parts.all(|it| it.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// All that the lenient parser let pass, and JSON does not.

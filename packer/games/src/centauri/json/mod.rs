@@ -4,12 +4,12 @@
 mod faults;
 mod survey;
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, ast, parse_to_ast};
-use modpacker_core::{Finding, Piece, Span};
+use modpacker_core::tree::{Kind, Member, Node, is_json_number};
+use modpacker_core::{Finding, Piece, scalar};
 use modpacker_format::Value;
 
 pub(super) use self::survey::Survey;
@@ -27,75 +27,25 @@ const STRICT: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-pub(super) struct Node<'a> {
-    pub written: Piece<'a>,
-    pub kind: Kind<'a>,
-}
-
-pub(super) enum Kind<'a> {
-    Null,
-    Bool(bool),
-    /// `None` if it is too large to hold.
-    Number(Option<f64>),
-    /// A number in a spelling that JSON lacks, which has its finding already.
-    Faulty,
-    Text(Cow<'a, str>),
-    List(Vec<Node<'a>>),
-    Object(Vec<Member<'a>>),
-}
-
-pub(super) struct Member<'a> {
-    pub name: Cow<'a, str>,
-    pub at: Span,
-    pub value: Node<'a>,
-}
-
-impl<'a> Node<'a> {
-    pub(super) fn span(&self) -> Span {
-        self.written.span
-    }
-
-    /// The span, but of a list or an object only its opening bracket.
-    pub(super) fn head(&self) -> Span {
-        match self.kind {
-            Kind::List(_) | Kind::Object(_) => self.written.split_at(1).0.span,
-            _ => self.span(),
+/// As it stands, for what no schema describes. The game reads each number as a float.
+pub(super) fn value(node: &Node) -> Value {
+    match &node.kind {
+        Kind::Bool(flag) => (*flag).into(),
+        Kind::Number(text) => scalar::number(text).into(),
+        Kind::Text(text) => text.as_ref().into(),
+        Kind::List(items) => items.iter().map(value).collect(),
+        Kind::Map(members) => {
+            Value::Map(members.iter().map(|it| (it.name.to_string(), value(&it.value))).collect())
         }
+        _ => Value::Null,
     }
+}
 
-    pub(super) fn text(&self) -> Option<&str> {
-        if let Kind::Text(text) = &self.kind { Some(text) } else { None }
-    }
-
-    pub(super) fn items(&self) -> Option<&[Node<'a>]> {
-        if let Kind::List(items) = &self.kind { Some(items) } else { None }
-    }
-
-    pub(super) fn members(&self) -> Option<&[Member<'a>]> {
-        if let Kind::Object(members) = &self.kind { Some(members) } else { None }
-    }
-
-    /// The items of a list, or else the node itself.
-    pub(super) fn one_or_many(&self) -> &[Node<'a>] {
-        self.items().unwrap_or(std::slice::from_ref(self))
-    }
-
-    pub(super) fn is_null(&self) -> bool {
-        matches!(self.kind, Kind::Null)
-    }
-
-    /// As it stands, for what no schema describes.
-    pub(super) fn value(&self) -> Value {
-        match &self.kind {
-            Kind::Null | Kind::Faulty => Value::Null,
-            Kind::Bool(flag) => (*flag).into(),
-            Kind::Number(number) => (*number).into(),
-            Kind::Text(text) => text.as_ref().into(),
-            Kind::List(items) => items.iter().map(Node::value).collect(),
-            Kind::Object(members) => Value::Map(
-                members.iter().map(|it| (it.name.to_string(), it.value.value())).collect(),
-            ),
-        }
+/// How a message quotes it.
+pub(super) fn written(node: &Node) -> String {
+    match &node.kind {
+        Kind::Number(text) | Kind::Cell(text) => text.to_string(),
+        _ => value(node).to_string(),
     }
 }
 
@@ -160,15 +110,17 @@ fn piece_of<'a>(text: Piece<'a>, part: &impl Ranged) -> Piece<'a> {
     cut(text, part.start()..part.end())
 }
 
+/// A text's span has its quotes, which may be curly. A number in a spelling that JSON lacks, which
+/// has its finding already, is a [`Kind::Cell`].
 fn node<'a>(value: ast::Value<'a>, text: Piece<'a>) -> Node<'a> {
-    let written = piece_of(text, &value);
+    let span = piece_of(text, &value).span;
     let kind = match value {
-        ast::Value::NullKeyword(_) => Kind::Null,
+        ast::Value::NullKeyword(_) => Kind::Empty,
         ast::Value::BooleanLit(flag) => Kind::Bool(flag.value),
-        ast::Value::NumberLit(number) if !faults::is_json_number(number.value) => Kind::Faulty,
-        ast::Value::NumberLit(number) => {
-            Kind::Number(number.value.parse().ok().filter(|it: &f64| it.is_finite()))
+        ast::Value::NumberLit(number) if !is_json_number(number.value) => {
+            Kind::Cell(number.value.into())
         }
+        ast::Value::NumberLit(number) => Kind::Number(number.value.into()),
         ast::Value::StringLit(string) => Kind::Text(string.value),
         ast::Value::Array(list) => {
             Kind::List(list.elements.into_iter().map(|item| node(item, text)).collect())
@@ -182,8 +134,8 @@ fn node<'a>(value: ast::Value<'a>, text: Piece<'a>) -> Node<'a> {
                 },
                 value: node(member.value, text),
             });
-            Kind::Object(members.collect())
+            Kind::Map(members.collect())
         }
     };
-    Node { written, kind }
+    Node { span, kind }
 }

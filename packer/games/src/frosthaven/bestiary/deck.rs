@@ -1,12 +1,13 @@
 //! `begin-ability-deck … end-ability-deck`.
 
-use modpacker_core::{Draft, Key, Span, plural};
+use modpacker_core::{Draft, Span, plural};
 
 use super::super::rules::ABILITY_CARDS;
 use super::super::{ability, group};
 use super::parser::Parser;
 use super::tokens::{Block, Kind};
 use super::{Card, Deck};
+use crate::aliases::Key;
 
 fn starts_card(parser: &Parser) -> bool {
     parser.sees(b'[') && parser.peek(1) == Kind::Text
@@ -22,7 +23,7 @@ impl<'a> Parser<'a> {
         let is_whole = self.items((Block::Deck, begin), starts_card, |parser| {
             parser.card().map(|card| cards.push(card))
         });
-        let wanted = self.schema.tables["decks"].fields["cards"].len.unwrap_or_default();
+        let wanted = self.schema.tables["decks"].fields["cards"].exact_len().unwrap_or_default();
         if cards.len() > wanted || cards.len() < wanted && is_whole && set.is_some() {
             let message = format!("this deck has {}, not {wanted}", plural(cards.len(), "card"));
             let help = format!("the app needs exactly {wanted}; a card may be repeated");

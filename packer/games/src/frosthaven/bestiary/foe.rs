@@ -49,7 +49,7 @@ impl Parser<'_> {
     }
 
     fn choices(&self, field: &str) -> impl Iterator<Item = &'static str> + Clone + use<> {
-        group(self.schema, "foes", "groups")[field].values.iter().map(String::as_str)
+        group(self.schema, "foes", "groups")[field].values().iter().map(String::as_str)
     }
 
     fn numbering(&mut self, named: Named) -> Option<&'static str> {

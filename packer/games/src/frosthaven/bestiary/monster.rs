@@ -2,7 +2,7 @@
 
 use modpacker_core::rules::OUT_OF_RANGE;
 use modpacker_core::schema::{FieldSet, Severity};
-use modpacker_core::{Draft, Key, Span};
+use modpacker_core::{Draft, Span};
 use modpacker_format::{Fields, Value};
 
 use super::super::rules::STAT_ROWS;
@@ -10,6 +10,7 @@ use super::super::{formula, group};
 use super::Monster;
 use super::parser::Parser;
 use super::tokens::{Block, Kind};
+use crate::aliases::Key;
 
 const LEVELS: usize = 8;
 const TYPES: [&str; 2] = ["normal", "elite"];
@@ -105,7 +106,7 @@ impl Parser<'_> {
 
     fn stat(&mut self, draft: &mut Draft, key: Key, level: Option<i64>) -> Option<Value> {
         match (key.name, self.peek(0)) {
-            _ if key.field.list => {
+            _ if key.field.is_list() => {
                 let items = self.list(|parser| parser.name("an item of this list"))?;
                 Some(items.iter().map(|item| item.text).collect())
             }

@@ -2,7 +2,7 @@
 
 use modpacker_core::rules::SYNTAX;
 use modpacker_core::schema::{Schema, Severity};
-use modpacker_core::{Draft, Findings, Key, Piece, Span, nearest, one_of, spelling};
+use modpacker_core::{Draft, Findings, Piece, Span, nearest, one_of, spelling};
 use modpacker_format::Value;
 
 use super::super::decoded::quoted;
@@ -10,6 +10,7 @@ use super::super::integer;
 use super::super::rules::APP_QUIRK;
 use super::tokens::{Block, Kind, Token};
 use super::{Bestiary, Named};
+use crate::aliases::Key;
 
 pub(super) struct Parser<'a> {
     body: Piece<'a>,

@@ -3,16 +3,15 @@
 pub(super) mod braces;
 
 use modpacker_core::rules::{OUT_OF_RANGE, SYNTAX, UNKNOWN_VALUE};
-use modpacker_core::schema::Type;
+use modpacker_core::schema::TypeName;
 use modpacker_core::spelling::miscased;
-use modpacker_core::{
-    Clue, Context, Draft, Findings, Key, Piece, Reading, Record, Span, nearest, one_of, shown,
-};
+use modpacker_core::{Clue, Draft, Findings, Piece, Reading, Record, Span, nearest, one_of, shown};
 
 use self::braces::Token;
 use super::lines::{key_and_value, string_length};
 use super::rules::UNDOCUMENTED_SPELLING;
 use super::{checks, values};
+use crate::aliases::{Context, Key};
 
 /// The words that open a block.
 pub(super) const WORDS: [&str; 8] =
@@ -247,7 +246,9 @@ impl<'a> Parser<'a> {
                     Some((key, value)) if value.is_empty() && self.peek(0) == "{" => {
                         self.braced(draft, key)
                     }
-                    Some((key, value)) if key.field.ty == Type::Group || key.field.repeats => {
+                    Some((key, value))
+                        if key.field.type_name() == TypeName::Group || key.field.repeats =>
+                    {
                         let message = format!("`{}` takes a block: `{{` must follow", key.name);
                         self.findings.push(SYNTAX.at(
                             if value.is_empty() { token.piece.span } else { value.span },
@@ -311,8 +312,8 @@ impl<'a> Parser<'a> {
     /// Reads a value that stands in braces. Tells whether they were closed.
     fn braced(&mut self, draft: &mut Draft, key: Key) -> bool {
         let Some(open) = self.eat("{") else { return false };
-        if key.field.ty == Type::Group {
-            let mut group = Draft::group(&key.field.fields, "block of map settings", open);
+        if key.field.type_name() == TypeName::Group {
+            let mut group = Draft::group(key.field.fields(), "block of map settings", open);
             let closed = self.fields(&mut group, open);
             let group = group.finish(self.findings);
             checks::regions_fill_the_board(&group, self.findings);
@@ -353,7 +354,7 @@ impl<'a> Parser<'a> {
             .take_while(|token| !token.piece.text.contains(['{', '}', ':']))
             .count();
         let words = self.tokens.split_off(..words).unwrap_or_default();
-        if !key.field.list {
+        if !key.field.is_list() {
             self.findings
                 .push(SYNTAX.at(open, format!("`{}` takes one value, without braces", key.name)));
         } else if let Some(list) = values::list(

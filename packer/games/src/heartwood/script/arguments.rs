@@ -2,10 +2,9 @@
 //! ids that they name. A variable or a constant may be anything, so only what is certain counts.
 
 use modpacker_core::rules::WRONG_KIND;
-use modpacker_core::schema::{Form, Role, Severity, Type};
+use modpacker_core::schema::{Form, Role, Severity, TypeName};
 use modpacker_core::{
-    Context, Draft, Findings, Key, Lookup, Occurrence, Reading, Record, Reference, Span, Spelling,
-    plural,
+    Draft, Findings, Lookup, Occurrence, Reading, Record, Reference, Span, Spelling, plural,
 };
 use modpacker_format::Value;
 
@@ -13,6 +12,7 @@ use super::constants::{Constant, Constants};
 use super::facts::{ConstantUse, Facts, Named, Script, Target};
 use super::tree::{self, Declared, Expr, ExprKind, Kind, Unit};
 use super::vocabulary::form;
+use crate::aliases::{Context, Key};
 use crate::heartwood::rules::{
     INDEX_OUT_OF_RANGE, UNKNOWN_FUNCTION, WRONG_ARGUMENTS, WRONG_OPERAND,
 };
@@ -49,7 +49,8 @@ pub(super) fn check(
 ) {
     let mut checker = Checker { context, record: &mut unit.record, facts, findings };
     for Declared { word, args } in &unit.declared {
-        let keys = context.signatures.get("instructions", word.text).unwrap_or_default();
+        let keys =
+            context.signatures.get("instructions", word.text, context.schema).unwrap_or_default();
         checker.signature(word.text, keys.iter().copied(), true, args, word.span);
     }
     tree::visit(&unit.body, &mut |statement| match &statement.kind {
@@ -146,7 +147,7 @@ impl Checker<'_> {
     ) {
         let types: Vec<_> = args.iter().map(|arg| self.infer(arg)).collect();
         let count = fields.len();
-        let open_ended = fields.clone().any(|key| key.field.list);
+        let open_ended = fields.clone().any(|key| key.field.is_list());
         if !args.iter().any(Expr::hides_count) {
             if let Some(missing) = fields.clone().nth(args.len()).filter(|key| key.field.required) {
                 // An empty `-item:` may be what the game calls `-item`.
@@ -176,20 +177,25 @@ impl Checker<'_> {
             .zip(types)
             .take_while(|(arg, _)| !matches!(arg.kind, ExprKind::Prefix("...", _)));
         for (key, (arg, certain)) in fields.zip(placed) {
-            let wanted = if key.field.ty == Type::Int { Certain::Int } else { Certain::Text };
+            let wanted =
+                if key.field.type_name() == TypeName::Int { Certain::Int } else { Certain::Text };
             // A number shown as text is fine.
             let fits = |found: &Certain| {
-                *found == wanted || (key.field.ty, *found) == (Type::Text, Certain::Int)
+                *found == wanted
+                    || (key.field.type_name(), *found) == (TypeName::Text, Certain::Int)
             };
-            match certain.filter(|found| key.field.ty != Type::Data && !fits(found)) {
+            match certain.filter(|found| key.field.type_name() != TypeName::Data && !fits(found)) {
                 Some(found) => {
-                    let wanted =
-                        if key.field.ty == Type::Ref { "an id in quotes" } else { wanted.noun() };
+                    let wanted = if key.field.type_name() == TypeName::Ref {
+                        "an id in quotes"
+                    } else {
+                        wanted.noun()
+                    };
                     let message = format!("`{written}` needs {wanted} here, not {}", found.noun());
                     self.findings.push(WRONG_ARGUMENTS.at(arg.span, message));
                 }
-                None if key.field.ty == Type::Ref => {
-                    self.ids(arg, &key.field.to, key.field.role.unwrap_or_default())
+                None if key.field.type_name() == TypeName::Ref => {
+                    self.ids(arg, key.field.to(), key.field.role.unwrap_or_default())
                 }
                 None => self.literals(
                     Key {
@@ -213,14 +219,16 @@ impl Checker<'_> {
     /// Checks each literal that `arg` may come to against the range or the choices of `key`.
     fn literals(&mut self, key: Key, arg: &Expr) {
         let value = match &arg.kind {
-            ExprKind::Int(int) if key.field.ty == Type::Int => Value::Int(*int),
-            ExprKind::Text(text) if key.field.ty == Type::Choice => text.as_str().into(),
+            ExprKind::Int(int) if key.field.type_name() == TypeName::Int => Value::Int(*int),
+            ExprKind::Text(text) if key.field.type_name() == TypeName::Choice => {
+                text.as_str().into()
+            }
             ExprKind::Select(_, branches) | ExprKind::Pick(_, branches) => {
                 return branches.iter().for_each(|branch| self.literals(key, branch));
             }
             _ => return,
         };
-        Draft::group(&key.field.fields, "", arg.span).check(key, value, arg.span, self.findings);
+        Draft::group(key.field.fields(), "", arg.span).check(key, value, arg.span, self.findings);
     }
 
     fn ids(&mut self, expr: &Expr, kinds: &'static [String], role: Role) {
@@ -309,7 +317,7 @@ impl Checker<'_> {
         let Some((name, form)) = form(self.context.schema, "functions", name) else {
             let reference = Reference::new(self.context.schema.kind("functions"), name, at);
             self.record.references.push(Reference { rule: &UNKNOWN_FUNCTION, ..reference });
-            match self.context.signatures.get("functions", name) {
+            match self.context.signatures.get("functions", name, self.context.schema) {
                 Some(keys) => self.signature(name, keys.iter().copied(), true, args, at),
                 None => drop(self.common(args)),
             }

@@ -1,11 +1,12 @@
 //! The lines that say when an event is drawn. They become fields of its record.
 
 use modpacker_core::rules::OUT_OF_RANGE;
-use modpacker_core::schema::Type;
-use modpacker_core::{Key, Piece, Span};
+use modpacker_core::schema::TypeName;
+use modpacker_core::{Piece, Span};
 
 use super::parser::{Fault, Parser};
 use super::tree::ExprKind;
+use crate::aliases::Key;
 use crate::heartwood::rules::WRONG_ARGUMENTS;
 use crate::heartwood::values;
 
@@ -17,13 +18,13 @@ impl Parser<'_, '_> {
         if matches!(name, "starter" | "enchantment") {
             self.draft.record.fields.insert("special", true);
         }
-        match key.field.ty {
-            Type::Text => {
+        match key.field.type_name() {
+            TypeName::Text => {
                 if let ExprKind::Text(text) = self.line_of_text().kind {
                     self.draft.store(key, text.into(), at, &mut self.findings);
                 }
             }
-            Type::Bool => {
+            TypeName::Bool => {
                 if name == "enchantment_unremovable"
                     && self.draft.record.text("enchantment").is_none()
                 {
@@ -56,7 +57,7 @@ impl Parser<'_, '_> {
         let Self { draft, findings, lexer, .. } = self;
         if value.text.starts_with('#') {
             draft.store(key, value.text.into(), value.span, findings);
-        } else if key.field.list {
+        } else if key.field.is_list() {
             let mut lines = vec![value];
             // A list in braces may run over several lines, so long as those hold bare ids.
             while value.text.starts_with('{') && !lines[lines.len() - 1].text.contains('}') {

@@ -1,11 +1,12 @@
 //! Constants, which may stand wherever a script names something.
 
 use foldhash::HashMap;
-use modpacker_core::{Context, Name, Span};
+use modpacker_core::{Name, Span};
 use modpacker_format::Value;
 
 use super::facts::{Named, Target};
 use super::lexer::is_name;
+use crate::aliases::Context;
 
 #[derive(Clone)]
 pub(in crate::heartwood) struct Constant {

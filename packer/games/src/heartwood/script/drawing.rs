@@ -2,11 +2,12 @@
 
 use foldhash::{HashMap, HashSet};
 use modpacker_core::schema::{Effect, Role, Severity};
-use modpacker_core::{Context, Findings, Reading, Record, Spelling, shown};
+use modpacker_core::{Findings, Reading, Record, Spelling, shown};
 use modpacker_script::flow::rules::NO_EFFECT;
 use modpacker_script::flow::{Op, alternatives};
 
 use super::facts::Script;
+use crate::aliases::Context;
 use crate::heartwood::rules::{CONFLICTING_ATTRIBUTES, NOT_AN_ENCHANTMENT};
 
 /// Attributes that no player can meet together, and why.

@@ -1,12 +1,12 @@
 //! What each word of a script is, for an editor. Each line is read by itself.
 
+use modpacker_core::Piece;
 use modpacker_core::index::{LABELS, VARIABLES};
-use modpacker_core::schema::{Form, Schema, Type};
-use modpacker_core::syntax::{Call, Meaning, Syntax, Words};
-use modpacker_core::{Key, Piece};
+use modpacker_core::schema::{Form, Schema, TypeName};
 
 use super::lexer::{Lexer, Token};
 use super::vocabulary::form;
+use crate::aliases::{Call, Key, Meaning, Syntax, Words};
 use crate::heartwood::editing::mark_value;
 use crate::heartwood::lines::Line;
 
@@ -183,7 +183,8 @@ impl<'a> Marker<'a, '_> {
 
     /// `key` is the field whose argument it starts. True if it opens a call of a function.
     fn operand(&mut self, token: Token, piece: Piece, key: Option<Key>) -> bool {
-        let key = key.filter(|key| matches!(key.field.ty, Type::Ref | Type::Choice));
+        let key =
+            key.filter(|key| matches!(key.field.type_name(), TypeName::Ref | TypeName::Choice));
         let functions = Some(&self.schema.vocabularies["functions"]);
         let words = Words { forms: functions, names: Some(VARIABLES), ..Words::default() };
         let is_call = token == Token::Name && self.lexer.eat("(").is_some();

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use modpacker_core::schema::Severity;
-use modpacker_core::{Context, Findings, Piece, Reading, Reference, Span, Suggester, shown};
+use modpacker_core::{Findings, Piece, Reading, Reference, Span, Suggester, shown};
 use modpacker_script::flow::rules::NEVER_READ;
 
 use super::constants::Constants;
@@ -11,6 +11,7 @@ use super::lexer::{Lexer, is_name};
 use super::parser::{Fault, Parser};
 use super::tree::{self, Expansion, Expr, ExprKind, Unit};
 use super::{arguments, loops, lower, units, variables};
+use crate::aliases::Context;
 use crate::heartwood::rules::WRONG_ARGUMENTS;
 
 /// How much text one use may come to, with the constants that its constant uses.

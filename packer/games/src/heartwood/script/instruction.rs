@@ -1,7 +1,7 @@
 //! Parses one line by its first word, and lowers a shorthand to its long form.
 
 use modpacker_core::rules::SYNTAX;
-use modpacker_core::schema::{Form, Severity, Type};
+use modpacker_core::schema::{Form, Severity, TypeName};
 use modpacker_core::spelling::{made_plain, miscased, typography};
 use modpacker_core::{Piece, Reference, Span, nearest, shown};
 
@@ -137,12 +137,16 @@ impl<'a> Parser<'a, '_> {
 
     /// Reads the arguments of an instruction whose types `[known]` lists, and takes none of them.
     fn declared_arguments(&mut self, word: Piece<'a>) {
-        let Some(keys) = self.context.signatures.get("instructions", word.text) else { return };
+        let Some(keys) =
+            self.context.signatures.get("instructions", word.text, self.context.schema)
+        else {
+            return;
+        };
         let (start, earlier) = (self.lexer, std::mem::take(&mut self.findings));
-        let mut types = keys.iter().map(|key| key.field.ty);
+        let mut types = keys.iter().map(|key| key.field.type_name());
         let mut next = |this: &mut Self| match (types.next(), types.len()) {
-            (Some(Type::Ref), _) => this.id(),
-            (Some(Type::Text), 0) => Ok(this.line_of_text()),
+            (Some(TypeName::Ref), _) => this.id(),
+            (Some(TypeName::Text), 0) => Ok(this.line_of_text()),
             _ => this.argument(),
         };
         let args = std::iter::from_fn(|| {
@@ -248,7 +252,7 @@ impl<'a> Parser<'a, '_> {
 
     /// Expressions with commas between. A list of them may stand in parentheses.
     fn arguments(&mut self, form: &Form) -> Result<Vec<Expr<'a>>, Fault> {
-        let several = form.fields.len() > 1 || form.fields.values().any(|field| field.list);
+        let several = form.fields.len() > 1 || form.fields.values().any(|field| field.is_list());
         if several && self.parentheses_enclose_all() {
             let open = self.lexer.take(self.lexer.peek().1);
             return self.list(")", open.span, Self::argument);

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use modpacker_core::Span;
 use modpacker_core::schema::{Effect, Flow, Form, Role};
-use modpacker_core::{Context, Span};
 use modpacker_script::flow::{
     ChoiceOption, Expr, ExprKind, LabelKind, Op, Operator, Scope, Step, Target, inert,
 };
 
 use super::tree::{self, Kind, Outcomes, Statement, Unit};
+use crate::aliases::Context;
 
 /// A long run of mixed operators nests by one level for each change. Past this, it is unknown.
 const MAX_DEPTH: usize = 2 * tree::MAX_NESTING;
@@ -237,7 +238,7 @@ impl Lowering<'_> {
             (_, Some(field), [id])
                 if matches!(role, Some(Role::Gives | Role::Takes)) && form.effect.is_none() =>
             {
-                gift(&field.to[0], [expression(id), ExprKind::Int(1).at(at)])
+                gift(&field.to()[0], [expression(id), ExprKind::Int(1).at(at)])
             }
             (_, _, [local]) if form.effect == Some(Effect::Set) => {
                 let value = Expr::call(name, [], at).into();

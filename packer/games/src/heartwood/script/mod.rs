@@ -28,12 +28,13 @@ mod vocabulary;
 
 pub(super) use self::constants::Constant;
 pub(super) use self::runtime::Language;
-use modpacker_core::{Context, Piece, Reading};
+use modpacker_core::{Piece, Reading};
 use modpacker_script::flow::Program;
 
 use self::constants::Constants;
 use self::facts::{Attributes, Facts, Script};
 use self::tree::Unit;
+use crate::aliases::Context;
 
 pub(super) use self::editing::mark;
 pub(super) use self::vocabulary::is_line;

@@ -4,13 +4,14 @@
 use modpacker_core::rules::{OVER_LIMIT, SYNTAX};
 use modpacker_core::schema::{Schema, Severity};
 use modpacker_core::spelling::typography;
-use modpacker_core::{Clue, Context, Draft, Finding, Findings, Piece, Span, shown};
+use modpacker_core::{Clue, Draft, Finding, Findings, Piece, Span, shown};
 
 use super::constants::Constants;
 use super::indentation::Bare;
 use super::lexer::{Lexer, Token};
 use super::tree::{Body, Declared, Expansion, Expr, ExprKind, Kind, MAX_NESTING, Statement};
 use super::vocabulary::form;
+use crate::aliases::Context;
 use crate::heartwood::rules::UNDOCUMENTED_SPELLING;
 
 const MAX_STATEMENTS: usize = 100_000;

@@ -5,12 +5,13 @@ use std::cell::LazyCell;
 use foldhash::HashSet;
 use modpacker_core::index::VARIABLES;
 use modpacker_core::schema::Role;
-use modpacker_core::{Context, Name, Reading, Reference};
+use modpacker_core::{Name, Reading, Reference};
 use modpacker_format::Value;
 use modpacker_script::flow::{self, Op, OutsideUse, Program, Start, Step};
 
 use super::facts::Script;
 use super::lower::Lowered;
+use crate::aliases::Context;
 
 pub(super) fn assemble(scripts: Vec<Script>, context: &Context, reading: &Reading) -> Program {
     let mut program = Program::default();

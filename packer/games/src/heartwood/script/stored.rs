@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use modpacker_core::{Record, encode_list};
-use modpacker_format::internal::encode_into;
+use modpacker_core::Record;
+use modpacker_format::internal::RecordWriter;
 use modpacker_format::{Fields, Value};
 
 use super::tree::{Expr, ExprKind, Kind, Outcomes, Statement, Unit};
@@ -16,10 +16,12 @@ pub(super) fn record(Unit { mut record, body, .. }: Unit, sets: BTreeSet<&str>) 
     }
     // One statement at a time, since as values they take a hundred times their text.
     let mut encoded = Vec::with_capacity(512);
+    let mut writer = RecordWriter::new(&mut encoded);
+    writer.start_list(body.len());
     for each in &body {
-        encode_into(&statement(each), &mut encoded);
+        writer.fields(&statement(each));
     }
-    record.encoded = Some(("script", encode_list(body.len(), &encoded)));
+    record.encoded = Some(("script", encoded));
     record.fields.insert("sets", sets.into_iter().collect::<Value>());
     record
 }
@@ -35,7 +37,7 @@ fn statement(statement: &Statement) -> Fields {
     match &statement.kind {
         Kind::Instruction { name, form, args, .. } => {
             // The game reads `"#name"` where it wants an id as it reads `#name`.
-            let names_id = form.fields.values().any(|field| !field.to.is_empty());
+            let names_id = form.fields.values().any(|field| !field.to().is_empty());
             let args = args.iter().map(|arg| match &arg.kind {
                 ExprKind::Text(text) if names_id && text.starts_with('#') => {
                     Fields::new().with("const", &text[1..]).into()

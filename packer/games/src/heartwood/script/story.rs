@@ -6,14 +6,14 @@ use foldhash::{HashMap, HashSet};
 use modpacker_core::rules::UNKNOWN_ID;
 use modpacker_core::schema::{Role, Severity};
 use modpacker_core::{
-    Context, Finding, Findings, Reading, Span, StoredRecord, Suggester, nearest, one_of, plural,
-    shown,
+    Finding, Findings, Reading, Span, StoredRecord, Suggester, nearest, one_of, plural, shown,
 };
 use modpacker_script::graph::Graph;
 
 use super::constants::Constants;
 use super::facts::{Attributes, Call, Facts, QuestStep, Script, Target};
 use super::tree::{self, Expr, Kind, Statement};
+use crate::aliases::Context;
 use crate::heartwood::rules::{INCOMPLETE_QUEST, MISSING_OVERRIDE, NEVER_DRAWN, WRONG_ARGUMENTS};
 
 /// What `add_quest` relies on. A set of them is a bit each.

@@ -1,12 +1,13 @@
 //! Splits a file into its events and globals.
 
-use modpacker_core::{Context, Draft, Findings, Piece, Reading, Record, Span};
+use modpacker_core::{Draft, Findings, Piece, Reading, Record, Span};
 
 use super::constants::Constants;
 use super::lexer::{Lexer, is_name};
 use super::parser::{Closers, Parser};
 use super::tree::{Kind, Statement, Unit};
 use super::vocabulary::form;
+use crate::aliases::Context;
 use crate::heartwood::entries::{id_line, is_id_line};
 use crate::heartwood::lines::{Line, key_and_value};
 use crate::heartwood::rules::OUTSIDE_EVENT;

@@ -5,14 +5,13 @@ use std::cell::OnceCell;
 use foldhash::{HashMap, HashSet};
 use modpacker_core::index::VARIABLES;
 use modpacker_core::schema::{Role, Schema};
-use modpacker_core::{
-    Context, Findings, Occurrence, Reading, Reference, Span, StoredRecord, Suggester,
-};
+use modpacker_core::{Findings, Occurrence, Reading, Reference, Span, StoredRecord, Suggester};
 
 use super::facts::{Assignment, Facts, Named, Script};
 use super::lexer::is_name;
 use super::tree::{self, ExprKind, Kind, Statement};
 use super::vocabulary::form;
+use crate::aliases::Context;
 use crate::heartwood::rules::{GLOBAL_ORDER, LOCAL_ELSEWHERE, UNKNOWN_VARIABLE};
 
 pub(super) fn assignments(body: &[Statement]) -> Vec<Assignment> {

@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 
 use modpacker_core::rules::WRONG_CASE;
 use modpacker_core::schema::Media;
-use modpacker_core::{Context, FileId, FileUse, Folder, Format, Record, Suggester, fold, shown};
+use modpacker_core::{FileId, FileUse, Folder, Format, Record, Suggester, fold, shown};
 use modpacker_format::{Fields, Value};
 
 use super::words::{Words, normal};
+use crate::aliases::Context;
 use crate::heroquest::rules::{CARD_IMAGE, CARD_IMAGE_SHAPE, CARD_STYLE};
 
 pub(super) fn style(words: &mut Words) -> Value {

@@ -9,13 +9,14 @@ use std::collections::BTreeSet;
 
 use modpacker_core::rules::OUT_OF_RANGE;
 use modpacker_core::schema::Severity;
-use modpacker_core::{Context, Draft, Findings, Reading, Record, Reference, nearest, shown};
+use modpacker_core::{Draft, Findings, Reading, Record, Reference, nearest, shown};
 use modpacker_format::Value;
 
 use self::words::Words;
 use super::rules::{DEFENSE_SPELLING, SPELLS_MISMATCH, UNKNOWN_ELEMENT};
 use super::xml::{Attribute, Element};
 use super::{attributes, prose};
+use crate::aliases::Context;
 
 pub(super) use self::card::Gallery;
 
@@ -68,7 +69,7 @@ fn read(element: Element, context: &Context, gallery: &Gallery, findings: &mut F
                 dice.count().into()
             }),
             "at_symbol" | "de_symbol" => dice::symbol(&mut words).map(Value::from),
-            "at_reroll" | "de_reroll" => Some(dice::rerolls(&key.field.values, &mut words)),
+            "at_reroll" | "de_reroll" => Some(dice::rerolls(key.field.values(), &mut words)),
             "at_options" => Some(options::attack(&mut words)),
             "de_options" => Some(options::defence(record, &mut words)),
             "at_dmg_type" => Some(words.open_list("damage_types").into_iter().collect()),

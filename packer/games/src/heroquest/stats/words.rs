@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use modpacker_core::rules::UNKNOWN_VALUE;
 use modpacker_core::schema::{Form, Schema, Severity};
-use modpacker_core::{Context, Finding, Findings, nearest, shown, spelling};
+use modpacker_core::{Finding, Findings, nearest, shown, spelling};
 
+use crate::aliases::Context;
 use crate::heroquest::prose;
 use crate::heroquest::rules::NEAR_KEYWORD;
 use crate::heroquest::xml::Attribute;

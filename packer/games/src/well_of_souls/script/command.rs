@@ -2,10 +2,11 @@
 
 use modpacker_core::rules::{MISSING_FIELD, OUT_OF_RANGE};
 use modpacker_core::schema::{Grammar, Role};
-use modpacker_core::{Finding, Key, Piece, nearest, shown, spelling};
+use modpacker_core::{Finding, Piece, nearest, shown, spelling};
 
 use super::statement::{Command, Statement};
 use super::text;
+use crate::aliases::Key;
 use crate::well_of_souls::art::{self, Cut};
 use crate::well_of_souls::cells::{self, Cell};
 use crate::well_of_souls::columns::Columns;

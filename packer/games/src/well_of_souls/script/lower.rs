@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use modpacker_core::schema::{Effect, Flow, Form, Grammar, Role, Schema};
-use modpacker_core::{Context, Piece, Span, fold};
+use modpacker_core::{Piece, Span, fold};
 use modpacker_format::Value;
 use modpacker_script::flow::{
     ChoiceOption, Expr, ExprKind, LabelKind, Op, Operator, Scope, Step, Target,
@@ -12,6 +12,7 @@ use modpacker_script::flow::{
 use super::labels::is_event;
 use super::statement::{Command, Statement};
 use super::template::{self, template};
+use crate::aliases::Context;
 use crate::well_of_souls::dynamic::is_dynamic;
 use crate::well_of_souls::syntax::{self, Group, Kind, Node};
 
@@ -200,7 +201,7 @@ impl Lowering<'_> {
         Some(match &form.gives {
             Some(kind) => (kind, [Expr::text("", at), amount].into()),
             None => {
-                (form.fields.get("id")?.to.first()?, [self.id(parts.get("id")?), amount].into())
+                (form.fields.get("id")?.to().first()?, [self.id(parts.get("id")?), amount].into())
             }
         })
     }

@@ -19,7 +19,7 @@ mod text;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use modpacker_core::{Context, IncludedAgain, Occurrence, Span};
+use modpacker_core::{IncludedAgain, Occurrence, Span};
 use modpacker_script::flow::Program;
 use rayon::prelude::*;
 
@@ -29,6 +29,7 @@ use self::shops::Shops;
 use self::statement::Pasted;
 use super::line::Line;
 use super::world::World;
+use crate::aliases::Context;
 
 pub(super) use self::command::keyword;
 pub(super) use self::parse::opens_scene;

@@ -4,12 +4,13 @@ use modpacker_core::index::LABELS;
 use modpacker_core::rules::MISSING_FIELD;
 use modpacker_core::scalar::atoi;
 use modpacker_core::schema::Role;
-use modpacker_core::{Context, Finding, Key, Piece, nearest, shown};
+use modpacker_core::{Finding, Piece, nearest, shown};
 use modpacker_format::internal::encode;
 
 use super::program::Hints;
 use super::statement::{Parsed, Statement};
 use super::{command, lower, text};
+use crate::aliases::{Context, Key};
 use crate::well_of_souls::cells;
 use crate::well_of_souls::columns::Columns;
 use crate::well_of_souls::reader::Reader;
@@ -22,7 +23,7 @@ const SCENE: &str = "SCENE";
 pub(super) fn line(line: Piece, context: &Context) -> Parsed {
     let (statement, notes) = Reader::run(context, |reader| statement(line, reader));
     Parsed {
-        stored: statement.step().map(|step| encode(&step)).unwrap_or_default(),
+        stored: statement.step().map(|step| encode(&step.into())).unwrap_or_default(),
         step: lower::step(&statement, line, context),
         hints: Hints::of(line, &statement, &notes, context),
         statement,

@@ -2,10 +2,11 @@
 
 use modpacker_core::index::LABELS;
 use modpacker_core::schema::{Grammar, Role, Severity};
-use modpacker_core::{Context, Entry, Name, Piece, Spelling, fold};
+use modpacker_core::{Entry, Name, Piece, Spelling, fold};
 use modpacker_script::flow::{OutsideUse, Program, Script, Start};
 
 use super::statement::Statement;
+use crate::aliases::Context;
 use crate::well_of_souls::art::part;
 use crate::well_of_souls::reader::Notes;
 use crate::well_of_souls::world::World;

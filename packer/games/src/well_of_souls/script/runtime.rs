@@ -3,11 +3,12 @@
 use compact_str::format_compact;
 use modpacker_core::scalar::{leading, number};
 use modpacker_core::schema::{Form, Schema};
-use modpacker_core::{Context, FileId, Folder, Loader, Name, Piece, fold};
+use modpacker_core::{FileId, Folder, Loader, Name, Piece, fold};
 use modpacker_script::flow::{Semantics, Step};
 use modpacker_script::play::{Machine, Runtime, Value};
 
 use super::parse;
+use crate::aliases::Context;
 
 const WIN: Option<usize> = Some(0);
 const LOSE: Option<usize> = Some(1);
@@ -76,7 +77,7 @@ impl Runtime for Language {
 
 fn write_gift(schema: &Schema, kind: &str, id: &str, amount: i64) -> Option<String> {
     let gives = |form: &Form| {
-        let table = form.fields.get("id").and_then(|field| field.to.first());
+        let table = form.fields.get("id").and_then(|field| field.to().first());
         form.gives.as_ref().or(table).is_some_and(|given| given == kind)
     };
     let (letter, form) =

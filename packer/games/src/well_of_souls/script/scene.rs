@@ -1,8 +1,9 @@
 //! Reads the lines of one scene, with no knowledge of the others, so that the result can be kept.
 
+use modpacker_format::internal::RecordWriter;
 use std::sync::Arc;
 
-use modpacker_core::{Context, Findings, Record, StoredRecord, encode_list};
+use modpacker_core::{Findings, Record, StoredRecord};
 use modpacker_script::flow::{Op, Script, Start, Step};
 
 use super::labels::Labels;
@@ -10,6 +11,7 @@ use super::parse;
 use super::program::Hints;
 use super::stage::Stage;
 use super::statement::{Command, Parsed, Pasted, Statement};
+use crate::aliases::Context;
 use crate::well_of_souls::reader::{Notes, Reader};
 use crate::well_of_souls::rules::STRAY_WORLD_LINE;
 use crate::well_of_souls::syntax::Node;
@@ -160,7 +162,11 @@ impl SceneReader<'_> {
             let start = if record.id.is_empty() { Start::ByItself } else { Start::WhenLedTo };
             scene.script = Some(Script { id, at, steps: steps.into(), start, is_uncertain: false });
         }
-        record.encoded = Some(("script", encode_list(record.script.len(), &stored)));
+        let mut script = Vec::with_capacity(stored.len() + 5);
+        let mut writer = RecordWriter::new(&mut script);
+        writer.start_list(record.script.len());
+        writer.encoded(&stored);
+        record.encoded = Some(("script", script));
         scene.record = (!record.id.is_empty()).then(|| StoredRecord::of(&record));
         scene.notes.findings = self.findings.into_sorted();
         scene.notes.references.shrink_to_fit();

@@ -2,13 +2,15 @@
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 use modpacker_core::Piece;
+use modpacker_core::tree::{Kind, Node};
 
-use super::grid::MAX_COLUMNS;
-use super::node::{Kind, Node};
+use super::MAX_COLUMNS;
 
 const UNCLOSED: &str = "the quote that starts this cell is not closed at its end";
+const STRAY_QUOTE: &str = "this cell is in quotes, and has a single quote inside";
 
-pub(super) struct CsvRows<'a> {
+#[derive(Clone)]
+pub(crate) struct CsvRows<'a> {
     rest: Piece<'a>,
     reader: Reader,
     separator: u8,
@@ -19,7 +21,7 @@ pub(super) struct CsvRows<'a> {
 }
 
 impl<'a> CsvRows<'a> {
-    pub(super) fn new(text: Piece<'a>, separator: u8) -> Self {
+    pub(crate) fn new(text: Piece<'a>, separator: u8) -> Self {
         let reader = ReaderBuilder::new().delimiter(separator).build();
         Self { rest: text, reader, separator, width: 0, scratch: [0; 512] }
     }
@@ -53,10 +55,12 @@ impl<'a> CsvRows<'a> {
             return Node::cell(text.text, text.span);
         };
         match opened.strip_suffix("\"") {
-            Some(inner) if inner.text.trim().is_empty() => Node::empty(inner.span),
             Some(inner) if !inner.text.contains('"') => Node::cell(inner.text, inner.span),
             Some(inner) if !inner.text.replace("\"\"", "").contains('"') => {
                 Node::cell(inner.text.replace("\"\"", "\""), inner.span)
+            }
+            Some(inner) if !inner.text.contains('\n') => {
+                Node { span: written.span, kind: Kind::Faulty(STRAY_QUOTE) }
             }
             // `"Big" Frog` was typed by hand, and has swallowed nothing.
             _ if opened.text.contains('"')

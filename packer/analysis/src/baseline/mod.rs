@@ -1,17 +1,20 @@
 //! The warnings and notes that a mod had when it adopted `--deny-warnings`.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+mod migration;
 
-use modpacker_core::Source;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+
 use modpacker_core::schema::Severity;
+use modpacker_core::{Registry, Source};
 use serde::{Deserialize, Serialize};
 
 use crate::junk::BASELINE;
-use crate::rules::{ADDED_WARNINGS, BAD_CONFIG};
+use crate::rules::{self, BAD_CONFIG};
 use crate::{Excerpt, Finding, Place, Vfs};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// A warning by what it points at. Its line may move, and its message may be reworded. One that is
 /// given once for a name has only that name, in `at`, since its first use may go.
@@ -30,10 +33,8 @@ impl Entry {
         if let Some(name) = &finding.once_for {
             return Self { path: String::new(), rule, line: String::new(), at: name.to_string() };
         }
-        Self::at(rule, &finding.at)
-    }
 
-    fn at(rule: String, place: &Place) -> Self {
+        let place = &finding.at;
         let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         let texts = place.excerpt.as_ref().map(|Excerpt { text, marked, .. }| {
             // In the file's format, a lone CR ends the line.
@@ -47,62 +48,71 @@ impl Entry {
 }
 
 #[derive(Deserialize)]
-struct Stored {
-    format: u32,
+struct Stored<Rules = BTreeSet<String>> {
+    /// The rules that its writer knew.
+    rules: Rules,
     #[serde(default)]
     warnings: Vec<Entry>,
     #[serde(default)]
     notes: Vec<Entry>,
-    #[serde(default)]
-    rules: usize,
+}
+
+impl Stored {
+    fn read(vfs: &dyn Vfs, path: &Path) -> Result<Self, Box<dyn std::error::Error>> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: u32,
+        }
+
+        let json = Source::decode(&vfs.read_up_to(path, vfs.metadata(path)?.size)?).text;
+        match serde_json::from_str::<Header>(&json)?.format {
+            1 => Ok(migration::from_format_1(&json)?),
+            FORMAT => Ok(serde_json::from_str(&json)?),
+            format => {
+                Err(format!("it has format {format}, which this version does not know").into())
+            }
+        }
+    }
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Baseline {
     /// How many more times each finding is excused, by the severity that it had.
     left: BTreeMap<(Severity, Entry), usize>,
-    /// The rules that are younger than the file.
-    younger: &'static [&'static [&'static str]],
+    /// `None` if there is no file.
+    known_rules: Option<Arc<BTreeSet<String>>>,
 }
 
 impl Baseline {
     pub(crate) fn load(vfs: &dyn Vfs, root: &Path, findings: &mut Vec<Finding>) -> Self {
-        let (mut baseline, path) = (Self::default(), root.join(BASELINE));
+        let path = root.join(BASELINE);
         if !vfs.is_file(&path) {
-            return baseline;
+            return Self::default();
         }
-        let json = vfs
-            .metadata(&path)
-            .and_then(|file| vfs.read_up_to(&path, file.size))
-            .map_err(|error| error.to_string());
-        let why = match json.and_then(|json| {
-            serde_json::from_str(&Source::decode(&json).text).map_err(|error| error.to_string())
-        }) {
-            Ok(Stored { format: FORMAT, warnings, notes, rules }) => {
-                baseline.younger = ADDED_WARNINGS.get(rules..).unwrap_or_default();
-                for (severity, entries) in [(Severity::Warning, warnings), (Severity::Note, notes)]
-                {
-                    for entry in entries {
-                        *baseline.left.entry((severity, entry)).or_default() += 1;
-                    }
-                }
-                return baseline;
+
+        let Stored { rules, warnings, notes } = match Stored::read(vfs, &path) {
+            Ok(stored) => stored,
+            Err(why) => {
+                let message = format!("the baseline cannot be read: {why}");
+                let help = "`modpacker check --write-baseline` writes a new one";
+                findings.push(BAD_CONFIG.at(Place::file(BASELINE), message).help(help));
+                return Self::default();
             }
-            Ok(Stored { format, .. }) => {
-                format!("it has format {format}, which this version does not know")
-            }
-            Err(why) => why,
         };
-        let finding =
-            BAD_CONFIG.at(Place::file(BASELINE), format!("the baseline cannot be read: {why}"));
-        findings.push(finding.help("`modpacker check --write-baseline` writes a new one"));
-        baseline
+
+        let mut left = BTreeMap::new();
+        for (severity, entries) in [(Severity::Warning, warnings), (Severity::Note, notes)] {
+            for entry in entries {
+                *left.entry((severity, entry)).or_default() += 1;
+            }
+        }
+        Self { left, known_rules: Some(rules.into()) }
     }
 
     /// Whether it is a warning that the file could not have held.
     pub(crate) fn predates(&self, finding: &Finding) -> bool {
         finding.severity == Severity::Warning
-            && self.younger.iter().any(|rules| rules.contains(&finding.rule.name))
+            && self.known_rules.as_ref().is_some_and(|known| !known.contains(finding.rule.name))
     }
 
     /// An error is never excused, whatever the file says, nor a note that has become a warning.
@@ -129,36 +139,24 @@ impl Baseline {
                 return true;
             }
         }
-        // Before there was a list of rules, what an `#include` repeats was reported at the repeated line.
-        let was_there = |(at, _): &(Place, String)| {
-            at.path != finding.at.path
-                && self
-                    .left
-                    .contains_key(&(Severity::Warning, Entry::at(finding.rule.name.into(), at)))
-        };
-        self.younger.len() == ADDED_WARNINGS.len()
-            && finding.severity != Severity::Error
-            && finding.related.iter().any(was_there)
+        false
     }
 }
 
-/// The file that records the warnings and notes of a `verdict` that no baseline has thinned.
-pub fn baseline_json(verdict: &crate::Verdict) -> String {
+/// The file that records the warnings and the notes among `findings`.
+pub(crate) fn to_json(findings: &[Arc<Finding>], games: &Registry) -> String {
+    fn json(value: &impl Serialize) -> String {
+        serde_json::to_string(value).expect("text always serialises")
+    }
+
     let [warnings, notes] = [Severity::Warning, Severity::Note].map(|severity| {
-        let findings = verdict
-            .findings
-            .iter()
-            .chain(&verdict.followers)
-            .filter(|finding| finding.severity == severity);
+        let findings = findings.iter().filter(|finding| finding.severity == severity);
         let mut entries: Vec<_> = findings.map(|finding| Entry::of(finding)).collect();
         entries.sort();
-        let line = |entry| {
-            format!("\n    {}", serde_json::to_string(entry).expect("text always serialises"))
-        };
-        entries.iter().map(line).collect::<Vec<_>>().join(",")
+        Vec::from_iter(entries.iter().map(|entry| format!("\n    {}", json(entry)))).join(",")
     });
+    let rules = json(&BTreeSet::from_iter(rules::every(games).map(|(rule, _)| rule.name)));
     format!(
-        "{{\n  \"format\": {FORMAT},\n  \"rules\": {},\n  \"warnings\": [{warnings}\n  ],\n  \"notes\": [{notes}\n  ]\n}}\n",
-        ADDED_WARNINGS.len()
+        "{{\n  \"format\": {FORMAT},\n  \"warnings\": [{warnings}\n  ],\n  \"notes\": [{notes}\n  ],\n  \"rules\": {rules}\n}}\n"
     )
 }

@@ -1,10 +1,11 @@
-//! TOML may spell one key several times, as in `[fly]`, `[fly.wings]` and `fly.hp = 1`. Its tree
-//! has only one of those places, and a rename needs them all.
+//! What the tree of a TOML file lacks: its comments, and the later places of a key. One may be spelt
+//! several times, as in `[fly]`, `[fly.wings]` and `fly.hp = 1`, and a rename needs them all.
 
 use std::collections::HashMap;
 
 use modpacker_core::{Piece, Span};
 use toml_parser::Source;
+use toml_parser::lexer::TokenKind;
 use toml_parser::parser::{Event, EventKind, parse_document};
 
 /// A record's id stands at the top of a file, or under its table's name.
@@ -12,14 +13,14 @@ const MAX_DEPTH: usize = 2;
 
 /// For each place of a key that is spelt several times, its other places.
 #[derive(Default)]
-pub(super) struct RepeatedKeys {
+pub(crate) struct RepeatedKeys {
     groups: Vec<Vec<Span>>,
     group_of: HashMap<Span, usize>,
 }
 
 impl RepeatedKeys {
     /// `piece` is a whole file of valid TOML.
-    pub(super) fn of(piece: Piece) -> Self {
+    pub(crate) fn of(piece: Piece) -> Self {
         let mut repeated = Self::default();
         for spans in places_by_path(piece).into_values().filter(|spans| spans.len() > 1) {
             repeated.group_of.extend(spans.iter().map(|span| (*span, repeated.groups.len())));
@@ -28,10 +29,15 @@ impl RepeatedKeys {
         repeated
     }
 
-    pub(super) fn others(&self, key: Span) -> impl Iterator<Item = Span> {
+    pub(crate) fn others(&self, key: Span) -> impl Iterator<Item = Span> {
         let group = self.group_of.get(&key).map_or(&[][..], |group| &self.groups[*group]);
         group.iter().copied().filter(move |span| *span != key)
     }
+}
+
+pub(crate) fn toml_comments(piece: Piece) -> Vec<Span> {
+    let comments = Source::new(piece.text).lex().filter(|token| token.kind() == TokenKind::Comment);
+    comments.map(|it| piece.part(&piece.text[it.span().start()..it.span().end()]).span).collect()
 }
 
 fn places_by_path(piece: Piece) -> HashMap<Vec<String>, Vec<Span>> {

@@ -1,0 +1,147 @@
+//! A value as it stands in a file of any format, with its place.
+
+mod json;
+mod text;
+mod toml;
+
+use std::borrow::Cow;
+
+pub use self::json::{is_json_number, json};
+pub use self::toml::toml;
+use crate::{Finding, Span};
+
+/// Any text gives a tree, so that an editor can use one that is half typed.
+pub struct Parsed<'a> {
+    pub root: Node<'a>,
+    /// Only those of JSON.
+    pub comments: Vec<Span>,
+    /// The first. After it, the tree is no more than a guess.
+    pub fault: Option<Box<Finding>>,
+}
+
+impl<'a> Parsed<'a> {
+    pub fn into_result(self) -> Result<Node<'a>, Box<Finding>> {
+        self.fault.map_or(Ok(self.root), Err)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Node<'a> {
+    /// Of text, without its quotes.
+    pub span: Span,
+    pub kind: Kind<'a>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind<'a> {
+    /// An empty cell, or null.
+    Empty,
+    /// Text that has no type of its own, and may spell a value of any: a cell, or a bare word.
+    Cell(Cow<'a, str>),
+    Text(Cow<'a, str>),
+    Number(Cow<'a, str>),
+    Bool(bool),
+    /// A date as ISO 8601 writes it, or a time.
+    Date(Cow<'a, str>),
+    /// A workbook's number or switch, which its format shows in another way: `007`, `25%`.
+    Formatted(Box<Formatted<'a>>),
+    /// A cell that has no value, and why not.
+    Faulty(&'static str),
+    List(Vec<Node<'a>>),
+    Map(Vec<Member<'a>>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Formatted<'a> {
+    pub shown: String,
+    pub stored: Kind<'a>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member<'a> {
+    pub name: Cow<'a, str>,
+    pub at: Span,
+    pub value: Node<'a>,
+}
+
+impl Kind<'_> {
+    /// A scalar as its author sees it.
+    #[inline]
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Cell(text) | Self::Text(text) | Self::Number(text) | Self::Date(text) => {
+                Some(text)
+            }
+            Self::Bool(flag) => Some(if *flag { "true" } else { "false" }),
+            Self::Formatted(formatted) => Some(&formatted.shown),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Node<'a> {
+    #[inline]
+    pub fn empty(span: Span) -> Self {
+        Self { span, kind: Kind::Empty }
+    }
+
+    #[inline]
+    pub fn cell(text: impl Into<Cow<'a, str>>, span: Span) -> Self {
+        let text = text.into();
+        Self { span, kind: if text.is_empty() { Kind::Empty } else { Kind::Cell(text) } }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        matches!(self.kind, Kind::Empty)
+    }
+
+    #[inline]
+    pub fn is_scalar(&self) -> bool {
+        !matches!(self.kind, Kind::List(_) | Kind::Map(_))
+    }
+
+    /// A scalar of any kind, as its author sees it.
+    #[inline]
+    pub fn text(&self) -> Option<&str> {
+        self.kind.text()
+    }
+
+    /// Only what stands in quotes.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Kind::Text(text) = &self.kind { Some(text) } else { None }
+    }
+
+    /// What it is, whatever a workbook shows of it.
+    #[inline]
+    pub fn stored(&self) -> &Kind<'a> {
+        if let Kind::Formatted(formatted) = &self.kind { &formatted.stored } else { &self.kind }
+    }
+
+    #[inline]
+    pub fn items(&self) -> Option<&[Node<'a>]> {
+        if let Kind::List(items) = &self.kind { Some(items) } else { None }
+    }
+
+    /// The items of a list, or else the node itself.
+    pub fn one_or_many(&self) -> &[Node<'a>] {
+        self.items().unwrap_or(std::slice::from_ref(self))
+    }
+
+    #[inline]
+    pub fn members(&self) -> Option<&[Member<'a>]> {
+        if let Kind::Map(members) = &self.kind { Some(members) } else { None }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Node<'a>> {
+        self.members()?.iter().find(|member| member.name == name).map(|member| &member.value)
+    }
+
+    /// The span, but of a list or a map only its opening bracket.
+    pub fn head(&self) -> Span {
+        match self.span.range() {
+            Some(range) if !self.is_scalar() => self.span.file.span(range.start..range.start + 1),
+            _ => self.span,
+        }
+    }
+}

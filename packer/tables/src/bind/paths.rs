@@ -1,0 +1,74 @@
+//! The values that name files.
+
+use modpacker_core::index::FILES;
+use modpacker_core::rules::{MISSING_FILE, OUT_OF_RANGE};
+use modpacker_core::schema::{FileType, Severity};
+use modpacker_core::{Context, Entry, FileUse, Finding, Findings, Folder, Key, Piece, Span};
+
+use super::{Binder, Bound};
+use crate::parse::why_not_shipped;
+
+impl Binder<'_> {
+    /// The path in the mod of the file that `written` names.
+    pub(super) fn path(&mut self, key: Key, ty: &FileType, written: &str, at: Span) -> Bound {
+        let extension = ty.extension.as_ref().map(|it| format!(".{}", it.trim_start_matches('.')));
+        let extension =
+            extension.filter(|it| !written.to_lowercase().ends_with(&it.to_lowercase()));
+        let named = [written, extension.as_deref().unwrap_or_default()].concat();
+        let from = ty.folder.as_deref().unwrap_or_default().replace('\\', "/");
+        let path = Folder::join(&from, &named);
+
+        let Some(context) = self.context else { return Bound::Value(path.unwrap_or(named).into()) };
+        let folder = context.folder;
+        if let Some(path) = path.filter(|path| folder.find(path).is_none()) {
+            match file_of_base(context, &path) {
+                Some(real) => return Bound::Value(real.into()),
+                None if ty.may_be_absent => return Bound::Value(path.into()),
+                None => {}
+            }
+        }
+
+        let mut findings = Findings::default();
+        let file = folder.follow(&from, Piece { text: &named, span: at }, &mut findings);
+        // A fix replaces the text that is written, so it must be all of the path, as it stands.
+        let is_verbatim = || {
+            let source = folder.source(at.file).filter(|source| source.sheets.is_empty());
+            source.zip(at.range()).is_some_and(|(source, range)| source.text[range] == named)
+        };
+        for mut finding in findings.into_sorted() {
+            if !is_verbatim() {
+                finding.fix = None;
+            }
+            self.findings.push(finding);
+        }
+
+        let Some(entry) = file.map(|file| folder.entry(file)) else { return Bound::Faulty };
+        if !entry.tables.is_empty()
+            && let Some(game_file) = &context.schema.game_file
+            && let Some(why) = why_not_shipped(game_file, &entry.path)
+        {
+            let message = format!("`{}` is not shipped: {why}", entry.path);
+            return self.fault(MISSING_FILE.at(at, message));
+        }
+        self.files.push(FileUse { owner: Some(self.owner), ..FileUse::at(entry.id, at, ty.media) });
+        self.findings.extend(wrong_size(key.name, ty, entry, at));
+        Bound::Value(entry.path.as_str().into())
+    }
+}
+
+/// The path of a file in a pack that the mod builds on.
+pub(crate) fn file_of_base<'a>(context: &Context<'a, '_>, path: &str) -> Option<&'a str> {
+    context.neighbours.get(FILES)?.get(&modpacker_core::fold(path))?.as_str()
+}
+
+fn wrong_size(name: &str, ty: &FileType, entry: &Entry, at: Span) -> Option<Finding> {
+    let (width, height) = entry.content.size()?;
+    let wanted = match (ty.size, ty.max_size) {
+        (Some((w, h)), _) if (width, height) != (w, h) => format!("{w}×{h}"),
+        (_, Some((w, h))) if width > w || height > h => format!("at most {w}×{h}"),
+        _ => return None,
+    };
+    let message =
+        format!("`{name}` takes a picture of {wanted}, and `{}` is {width}×{height}", entry.path);
+    Some(OUT_OF_RANGE.at(at, message).severity(Severity::Error).help("resize the picture"))
+}

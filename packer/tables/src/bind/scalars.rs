@@ -1,0 +1,277 @@
+//! Texts, numbers, switches, ranges and ids.
+
+use std::borrow::Cow;
+
+use compact_str::ToCompactString;
+use modpacker_core::checks::{bad_range, choice, out_of_range};
+use modpacker_core::rules::{UNCLEAR_VALUE, WRONG_TYPE};
+use modpacker_core::scalar::{self, Dialect};
+use modpacker_core::schema::{Ref, Severity, Type, TypeName};
+use modpacker_core::spelling::wrong_type;
+use modpacker_core::tree::{Kind, Node};
+use modpacker_core::{Key, Mentioned, shown};
+use modpacker_format::{Fields, Value};
+
+use super::numbers::{in_ascii, int};
+use super::{Binder, Bound};
+use crate::parse::spreadsheet::{is_date, is_shortened};
+
+/// Off and on, in turn. Those from `falsch` are what Excel writes in other languages.
+#[rustfmt::skip]
+const SWITCHES: [&str; 28] = [
+    "false", "true", "no", "yes", "0", "1", "off", "on", "n", "y", "-", "x",
+    "falsch", "wahr", "faux", "vrai", "falso", "verdadero", "falso", "vero", "falso", "verdadeiro",
+    "onwaar", "waar", "ЛОЖЬ", "ИСТИНА", "FAŁSZ", "PRAWDA",
+];
+
+const IN_SHEETS: Dialect = Dialect {
+    int: |text| int(text.trim()),
+    exponents: true,
+    switches: &SWITCHES,
+    switches_ignore_case: true,
+    switch_noun: "`true` or `false`",
+};
+
+/// Outside a sheet, only the first words leave no doubt.
+const WITH_TYPES: Dialect = Dialect { switches: SWITCHES.split_at(8).0, ..IN_SHEETS };
+
+impl Binder<'_> {
+    /// `seen` is the node's text.
+    pub(super) fn scalar(&mut self, key: Key, ty: &Type, seen: &str, node: &Node) -> Bound {
+        let stored = || node.stored().text().unwrap_or(seen).trim();
+        match ty {
+            Type::Text => self.text(key, seen, node),
+            Type::Int(_) => self.int(key, stored(), node),
+            Type::Number(_) => self.number(key, stored(), node, false),
+            Type::Bool => self.switch(key, stored(), node),
+            Type::Range(_) => self.range(key, stored(), node),
+            Type::Choice(words) => {
+                let exact =
+                    [seen, stored()].into_iter().find(|text| words.iter().any(|it| it == text));
+                let word = exact.map_or_else(|| tidy(seen), Cow::from);
+                Bound::Value(choice(key, Value::from(&*word), node.span, &mut self.findings))
+            }
+            Type::Ref(ty) => {
+                self.reference(key, ty, if ty.names_numbers { stored() } else { seen }, node)
+            }
+            Type::File(ty) => self.path(key, ty, seen.trim(), node.span),
+            Type::List(_) | Type::Group(_) | Type::Data => unreachable!("they are no scalars"),
+        }
+    }
+
+    /// A field of type `text` that is a part of the record's id.
+    pub(crate) fn id(&mut self, key: Key, node: &Node) -> Bound {
+        if !self.is_intact(key, node, Severity::Warning) {
+            return Bound::Faulty;
+        }
+
+        match self.field(key, node) {
+            Bound::Value(Value::Text(written)) => match tidy(&written) {
+                id if id.is_empty() => Bound::Absent,
+                id if id.len() < written.len() => Bound::Value(Value::from(&*id)),
+                _ => Bound::Value(written.into()),
+            },
+            other => other,
+        }
+    }
+
+    fn text(&mut self, key: Key, text: &str, node: &Node) -> Bound {
+        match &node.kind {
+            Kind::Number(_) | Kind::Bool(_) if self.has_types => {
+                self.loose_type(
+                    key,
+                    node,
+                    "takes text, and this has no quotes",
+                    "put it in quotes",
+                );
+            }
+            Kind::Number(_) if is_shortened(text) => {
+                return self.rewritten(key, node, "a shortened number", Severity::Error);
+            }
+            Kind::Cell(_) | Kind::Formatted(_) if !self.has_types && is_shortened(text) => {
+                self.rewritten(key, node, "a shortened number", Severity::Warning);
+            }
+            _ => {}
+        }
+        Bound::Value(text.into())
+    }
+
+    fn int(&mut self, key: Key, written: &str, node: &Node) -> Bound {
+        let text = in_ascii(written);
+        let int = match node.stored() {
+            Kind::Cell(_) => self.numbers.int(&text),
+            Kind::Number(_) if self.has_types || !is_shortened(&text) => {
+                int(&text).or_else(|| Value::from(scalar::number(&text)?).as_int())
+            }
+            Kind::Text(_) => int(&text),
+            _ => None,
+        };
+
+        match int {
+            Some(int) => self.within_limits(key, int.into(), node),
+            None if text.parse::<i128>().is_ok() => {
+                self.wrong_type(key, "a whole number that fits in 64 bits", written, node)
+            }
+            None => self.wrong_type(key, IN_SHEETS.wanted(TypeName::Int), written, node),
+        }
+    }
+
+    /// `is_whole_list` if it is all that the cell of a list holds.
+    pub(super) fn number(
+        &mut self,
+        key: Key,
+        written: &str,
+        node: &Node,
+        is_whole_list: bool,
+    ) -> Bound {
+        let text = in_ascii(written);
+        let plain = match node.stored() {
+            Kind::Cell(_) => self.numbers.number(&text, node.span, is_whole_list),
+            Kind::Number(_) | Kind::Text(_) => Some(Cow::from(&*text)),
+            _ => None,
+        };
+
+        // A large whole number keeps the digits that a float would lose.
+        let value = plain.and_then(|plain| match plain.parse::<i64>() {
+            Ok(whole) => Some(Value::from(whole)),
+            Err(_) => scalar::number(&plain).map(Value::from),
+        });
+        match value {
+            Some(value) => self.within_limits(key, value, node),
+            None => self.wrong_type(key, IN_SHEETS.wanted(TypeName::Number), written, node),
+        }
+    }
+
+    fn within_limits(&mut self, key: Key, number: Value, node: &Node) -> Bound {
+        if matches!(node.kind, Kind::Text(_)) {
+            self.loose_type(
+                key,
+                node,
+                "takes a number, and this is in quotes",
+                "remove the quotes",
+            );
+        }
+        if let Some(finding) = out_of_range(key, &number, node.span) {
+            self.findings.push(finding);
+        }
+        Bound::Value(number)
+    }
+
+    fn switch(&mut self, key: Key, written: &str, node: &Node) -> Bound {
+        let dialect = if self.has_types { &WITH_TYPES } else { &IN_SHEETS };
+        let Some(value) = dialect.read(TypeName::Bool, &in_ascii(written)) else {
+            return self.wrong_type(key, dialect.switch_noun, written, node);
+        };
+
+        if !matches!(node.kind, Kind::Bool(_)) {
+            self.loose_type(
+                key,
+                node,
+                "takes `true` or `false`",
+                "write one of those, without quotes",
+            );
+        }
+        Bound::Value(value)
+    }
+
+    /// `4-9`, `4..9`, or one number for both ends.
+    fn range(&mut self, key: Key, written: &str, node: &Node) -> Bound {
+        let range = match node.kind {
+            Kind::Date(_) => None,
+            _ => IN_SHEETS.read(TypeName::Range, &in_ascii(written).replace("..", "-")),
+        };
+        let Some(range) = range else {
+            return self.wrong_type(key, IN_SHEETS.wanted(TypeName::Range), written, node);
+        };
+
+        self.findings.extend(bad_range(key, &range, node.span));
+        Bound::Value(range)
+    }
+
+    /// `[4, 9]`, or `{min, max}`.
+    pub(super) fn range_of_two(&mut self, key: Key, node: &Node) -> Bound {
+        let ends = match (node.items(), node.members()) {
+            (Some([min, max]), _) => Some((min, max)),
+            (_, Some([_, _])) => node.get("min").zip(node.get("max")),
+            _ => None,
+        };
+        let int = |end: &Node| int(end.stored().text()?.trim());
+        let Some((min, max)) = ends.and_then(|(min, max)| int(min).zip(int(max))) else {
+            let message = format!("`{}` needs two whole numbers, `min` and `max`", key.name);
+            return self.fault(WRONG_TYPE.at(node.span, message));
+        };
+
+        let range = Fields::new().with("min", min).with("max", max).into();
+        self.findings.extend(bad_range(key, &range, node.span));
+        Bound::Value(range)
+    }
+
+    fn reference(&mut self, key: Key, ty: &Ref, written: &str, node: &Node) -> Bound {
+        let written = tidy(written);
+        let number = if ty.names_numbers { int(&written) } else { None };
+        if number.is_none() && !self.is_intact(key, node, Severity::Warning) {
+            return Bound::Faulty;
+        }
+
+        let is_canonical =
+            written.starts_with(|c| matches!(c, '1'..='9')) && !written.contains(['.', ',']);
+        let id = match number {
+            Some(number) if !is_canonical => number.to_compact_string(),
+            _ => written.as_ref().into(),
+        };
+        if !ty.words.iter().any(|word| *word == id) {
+            let role = key.field.role.unwrap_or_default();
+            self.mentions.add(Mentioned { to: ty.to, role, id }, node.span, self.owner);
+        }
+        Bound::Value(number.map_or_else(|| Value::from(&*written), Value::from))
+    }
+
+    fn wrong_type(&mut self, key: Key, wanted: &str, written: &str, node: &Node) -> Bound {
+        if !self.is_intact(key, node, Severity::Error) {
+            return Bound::Faulty;
+        }
+        self.fault(wrong_type(key.name, wanted, written, node.span))
+    }
+
+    /// Reports a value that a spreadsheet has rewritten. `if_date` is the severity for a text that
+    /// only looks like a date. False if it gave an error.
+    fn is_intact(&mut self, key: Key, node: &Node, if_date: Severity) -> bool {
+        let (what, severity) = match &node.kind {
+            _ if self.has_types => return true,
+            Kind::Date(_) => ("a date", Severity::Error),
+            _ if node.text().is_some_and(is_shortened) => ("a shortened number", Severity::Error),
+            Kind::Cell(text) if is_date(text) => ("a date", if_date),
+            _ => return true,
+        };
+        self.rewritten(key, node, what, severity);
+        severity != Severity::Error
+    }
+
+    fn rewritten(&mut self, key: Key, node: &Node, what: &str, severity: Severity) -> Bound {
+        let text = shown(node.text().unwrap_or_default());
+        let message = format!(
+            "`{}` holds `{text}`: a spreadsheet has probably turned it into {what}",
+            key.name
+        );
+        let help = "format the column as text in the spreadsheet, and type the value again";
+        self.findings.push(UNCLEAR_VALUE.at(node.span, message).severity(severity).help(help));
+        Bound::Faulty
+    }
+}
+
+/// An id or a word without what does not show: the blanks around it, and invisible characters.
+pub(crate) fn tidy(word: &str) -> Cow<'_, str> {
+    if word.is_ascii() {
+        return word.trim().into();
+    }
+
+    let is_invisible = |c| matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
+    // Within a word, these two are a part of its spelling in some scripts.
+    let is_joiner = |c| matches!(c, '\u{200c}' | '\u{200d}');
+    let visible = word.replace(is_invisible, "");
+    let visible = visible.trim_matches(|c: char| c.is_whitespace() || is_joiner(c));
+    if visible.chars().all(|c| c.is_ascii() || is_joiner(c)) {
+        return visible.replace(is_joiner, "").into();
+    }
+    visible.to_owned().into()
+}

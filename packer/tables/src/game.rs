@@ -1,0 +1,47 @@
+//! A game whose own code loads packs.
+
+use std::sync::{Arc, LazyLock};
+
+use modpacker_core::schema::{ByName, GameFile, Schema, Settings};
+use modpacker_core::syntax::{Document, Syntax};
+use modpacker_core::{Compiled, Context, Game, Logic, Rule, conclude};
+
+use crate::{editing, whole_mod};
+
+pub(crate) struct OwnGame(pub Schema);
+
+/// `game = "files"`: such a game without a game file.
+pub fn files_only() -> Arc<dyn Game> {
+    static GAME: LazyLock<Arc<OwnGame>> = LazyLock::new(|| {
+        let settings = Settings { title: "any game".into(), version: 1, ..Settings::default() };
+        Arc::new(OwnGame(Schema::of_own_game("files", settings, ByName::default(), None)))
+    });
+    GAME.clone()
+}
+
+/// The schema of an empty game file, under whose limits `infer` reads.
+pub fn without_tables() -> Schema {
+    Schema::of_own_game("", Settings::default(), ByName::default(), Some(GameFile::default()))
+}
+
+impl Game for OwnGame {
+    fn schema(&self) -> &Schema {
+        &self.0
+    }
+
+    fn rules(&self) -> Vec<&'static Rule> {
+        Vec::new()
+    }
+
+    fn recognise(&self, _: &str, _: &str) -> u32 {
+        0
+    }
+
+    fn compile(&self, context: &Context) -> Compiled {
+        conclude(context, whole_mod::read(context), Logic::default)
+    }
+
+    fn syntax<'s>(&'s self, document: &Document<'_, 's>) -> Syntax<'s> {
+        editing::syntax(document)
+    }
+}

@@ -1,0 +1,231 @@
+//! Samples of CSV files and sheets: which row is the header, and what stands under it.
+
+use foldhash::HashMap;
+use modpacker_core::tree::{Kind, Member, Node};
+use modpacker_core::{Entry, Piece, shown};
+
+use super::sample::{Column, Sample};
+use crate::game_file::is_name;
+use crate::names::{loose, says_to_skip, words};
+use crate::parse::{CsvRows, HEADER_WITHIN, MAX_COLUMNS, Sheet};
+use crate::select::body::{Line, filled, first_filled, is_note, lines};
+
+pub(super) fn of_csv<'a>(
+    entry: &'a Entry,
+    text: Piece<'a>,
+    usual: u8,
+) -> Result<Sample<'a>, String> {
+    // The right separator gives most rows as many cells as the header has.
+    let score = |separator: u8| {
+        let rows = first_rows(CsvRows::new(text, separator));
+        let Some(position) = header(&rows).filter(|at| rows[*at].len() > 1) else { return (0, 0) };
+        let width = rows[position].len();
+        let is_steady = |row: &&Vec<Node>| row.len() == width || position == 0 && row.len() < width;
+        let steady = rows[position..].iter().filter(is_steady).count();
+        if steady * 2 > rows.len() { (steady, width) } else { (0, 0) }
+    };
+    let separators = [b'|', b'\t', b';', b',', usual];
+    let separator = separators.into_iter().max_by_key(|it| score(*it)).unwrap_or(usual);
+
+    let sample = Sample { separator: Some(separator), ..Sample::new(entry, None) };
+    of_rows(sample, CsvRows::new(text, separator))
+}
+
+/// A sheet that `is_alone` needs no name. Beside other tables, one column is a sheet of notes.
+pub(super) fn of_sheet(
+    entry: &Entry,
+    sheet: Sheet,
+    is_alone: bool,
+    is_only_table: bool,
+) -> Result<Sample<'_>, String> {
+    if says_to_skip(&sheet.name) {
+        return Err("its name says to skip it".into());
+    }
+    if sheet.is_too_wide {
+        return Err(format!("it has more than {MAX_COLUMNS} columns"));
+    }
+    if !is_only_table && sheet.rows.iter().all(|row| filled(row) < 2) {
+        return Err("it has only one column".into());
+    }
+
+    let part = if is_alone { None } else { Some(sheet.name) };
+    of_rows(Sample::new(entry, part), sheet.rows.iter().cloned())
+}
+
+fn first_rows<'a>(rows: impl Iterator<Item = Vec<Node<'a>>>) -> Vec<Vec<Node<'a>>> {
+    rows.filter(|row| filled(row) > 0).take(HEADER_WITHIN).collect()
+}
+
+fn is_word(cell: &Node) -> bool {
+    matches!(&cell.kind, Kind::Cell(text) if text.contains(char::is_alphabetic) && text.len() <= 60)
+}
+
+fn names_an_id(row: &[Node]) -> bool {
+    row.iter().filter_map(Node::text).any(|it| ["id", "name", "key"].contains(&&*loose(it)))
+}
+
+/// The position of the header: the first row that starts with a word, and that most of what is
+/// below it stands under.
+fn header(rows: &[Vec<Node>]) -> Option<usize> {
+    let is_wide = rows.iter().filter(|row| filled(row) > 1).count() * 2 > rows.len();
+    let is_candidate = |at: &usize| {
+        let row = &rows[*at];
+        let mut headings =
+            row.iter().filter(|it| it.text().is_some_and(|it| it.trim() != "#" && it != "##"));
+        let is_prose =
+            row[first_filled(row)].text().is_some_and(|it| it.starts_with('#') && it.contains(' '));
+        let (covered, stray) = coverage(rows, *at);
+        headings.next().is_some_and(is_word)
+            && (filled(row) > 1 || !is_wide || row.len() == 2 && row[0].is_empty())
+            && (!is_prose || names_an_id(&row[..1]))
+            && covered >= stray
+    };
+    let first = (0..rows.len()).find(is_candidate)?;
+
+    // A title may have several cells too.
+    let is_better = |at: &usize| {
+        let row = &rows[*at];
+        let is_number =
+            |cell: &Node| cell.stored().text().is_some_and(|it| it.parse::<f64>().is_ok());
+        let has_numbers_below = rows.get(at + 1).is_some_and(|next| next.iter().any(is_number));
+        filled(row) != filled(&rows[first])
+            && !is_note(row, row.len())
+            && row.iter().all(|cell| cell.is_empty() || is_word(cell))
+            && (names_an_id(row) || has_numbers_below && filled(row) > filled(&rows[first]))
+    };
+    if names_an_id(&rows[first]) {
+        return Some(first);
+    }
+    Some((first + 1..rows.len()).take(3).find(is_better).unwrap_or(first))
+}
+
+/// How many of the cells below a row stand under one of its cells, and how many do not.
+fn coverage(rows: &[Vec<Node>], position: usize) -> (usize, usize) {
+    let (header, mut counts) = (&rows[position], (0, 0));
+    for row in rows[position + 1..].iter().filter(|row| !is_note(row, first_filled(header))) {
+        for (column, _) in row.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+            if header.get(column).is_some_and(|heading| !heading.is_empty()) {
+                counts.0 += 1;
+            } else {
+                counts.1 += 1;
+            }
+        }
+    }
+    counts
+}
+
+/// Where a column's cells go: the position of a field, and the name of a part of it.
+type Place = (usize, Option<String>);
+
+fn of_rows<'a, 'r: 'a>(
+    mut sample: Sample<'a>,
+    rows: impl Iterator<Item = Vec<Node<'r>>> + Clone,
+) -> Result<Sample<'a>, String> {
+    let start = first_rows(rows.clone());
+    let position = header(&start).ok_or("it has no row of headings")?;
+    let header = &start[position];
+    let headings = headings(header, &start[position + 1..]);
+    let places = add_columns(&headings, &mut sample);
+
+    let mut unheaded = Vec::new();
+    let below = rows.filter(|row| filled(row) > 0).skip(position + 1);
+    for (number, line) in (position + 2..).zip(lines(below, header)) {
+        let Line::Record(row) = line else { continue };
+        let is_torn = |cell: &Node| matches!(cell.kind, Kind::Faulty(_));
+        let is_long = filled(row.get(header.len()..).unwrap_or_default()) > 0;
+        if sample.separator.is_some() && (is_long || row.iter().any(is_torn)) {
+            return Err(format!("row {number} does not match the header"));
+        }
+
+        let mut is_filled = false;
+        for (column, value) in row.into_iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+            if let Some(Some((field, part))) = places.get(column) {
+                add_cell(&mut sample.columns[*field], sample.rows, part.as_deref(), value);
+                is_filled = true;
+            } else if header.get(column).is_none_or(Node::is_empty) && !unheaded.contains(&column) {
+                unheaded.push(column);
+            }
+        }
+        sample.rows += usize::from(is_filled);
+    }
+
+    for column in unheaded {
+        sample.leave_out(&format!("column {}", column + 1), "it has no heading");
+    }
+    Ok(Sample { is_grid: true, ..sample })
+}
+
+/// `None` for a column that has none, or one that says to skip it.
+fn headings<'h>(header: &'h [Node], below: &[Vec<Node>]) -> Vec<Option<&'h str>> {
+    let heading =
+        |cell: &'h Node| Some(cell.text()?.trim()).filter(|it| !it.is_empty() && !says_to_skip(it));
+    let mut headings: Vec<_> = header.iter().map(heading).collect();
+
+    // `##id` is a heading if it has values below it, and `##var` only marks the header.
+    let first = first_filled(header);
+    let written = header[first].text().unwrap_or_default();
+    let bare = written.trim_start_matches('#').trim();
+    let has_values = below.iter().any(|row| first_filled(row) == first && !is_note(row, first));
+    let is_marked = written.starts_with("##") || written.starts_with('#') && loose(bare) == "id";
+    if is_marked && has_values && !bare.is_empty() && !headings.contains(&Some(bare)) {
+        headings[first] = Some(bare);
+    }
+    headings
+}
+
+fn add_columns(headings: &[Option<&str>], sample: &mut Sample) -> Vec<Option<Place>> {
+    let (mut exact, mut alike) = (HashMap::<_, usize>::default(), HashMap::<_, usize>::default());
+    for heading in headings.iter().flatten() {
+        *exact.entry(*heading).or_default() += 1;
+        *alike.entry(loose(heading)).or_default() += 1;
+    }
+
+    let mut places = Vec::new();
+    for (column, heading) in headings.iter().enumerate() {
+        let Some(heading) = heading.filter(|heading| exact[heading] == 1) else {
+            if let Some(heading) = heading
+                && !headings[..column].contains(&Some(heading))
+            {
+                sample.leave_out(
+                    &format!("the column `{}`", shown(heading)),
+                    "two columns have this heading",
+                );
+            }
+            places.push(None);
+            continue;
+        };
+
+        let is_part =
+            |part: &str| part.starts_with(char::is_alphabetic) && is_name(&field_name(part));
+        let (name, part) = match heading.split_once('.') {
+            // `HP` and `HP%` are told apart only by their exact names.
+            _ if alike[&loose(heading)] > 1 => (heading.into(), None),
+            Some((group, part))
+                if is_part(group) && is_part(part) && !alike.contains_key(&loose(group)) =>
+            {
+                (field_name(group), Some(field_name(part)))
+            }
+            _ => (field_name(heading), None),
+        };
+        let entry = sample.columns.entry(name);
+        places.push(Some((entry.index(), part)));
+        entry.or_default();
+    }
+    places
+}
+
+/// The cells of one group in one row become a map.
+fn add_cell<'a>(column: &mut Column<'a>, row: usize, part: Option<&str>, value: Node<'a>) {
+    let Some(part) = part else { return column.push((row, value)) };
+    let member = Member { name: part.to_owned().into(), at: value.span, value };
+    match column.last_mut() {
+        Some((last, Node { kind: Kind::Map(members), .. })) if *last == row => members.push(member),
+        _ => column.push((row, Node { span: member.at, kind: Kind::Map(vec![member]) })),
+    }
+}
+
+/// `Hit Points` gives `hit_points`, under which the heading is still found.
+fn field_name(heading: &str) -> String {
+    let name = words(heading).join("_");
+    if loose(&name) == loose(heading) { name } else { heading.replace(char::is_control, " ") }
+}

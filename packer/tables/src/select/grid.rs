@@ -1,0 +1,220 @@
+//! Reads the rows of a CSV file or a sheet.
+
+use modpacker_core::rules::{SYNTAX, UNCLEAR_VALUE, UNKNOWN_FIELD, UNREAD_ROWS};
+use modpacker_core::schema::Severity;
+use modpacker_core::tree::{Kind, Node};
+use modpacker_core::{Finding, Findings, Span, a, one_of, plural};
+
+use super::body::{Line, filled, first_filled, is_note, lines};
+use super::columns::Columns;
+use super::empty_table;
+use super::headings::{Header, Headings};
+use crate::parse::{MAX_COLUMNS, too_wide};
+use crate::rows::{PastLimit, RowBuilder};
+
+const IF_SHORT: &str =
+    "if a cell is missing in the middle, those after it are in the wrong columns";
+
+/// A sheet has no `separator`.
+pub(crate) fn read<'a>(
+    rows: impl Iterator<Item = Vec<Node<'a>>> + Clone,
+    header: Header,
+    separator: Option<u8>,
+    headings: &Headings,
+    builder: &mut RowBuilder,
+) -> Result<(), PastLimit> {
+    let mut rows = rows.filter(|row| !row.iter().all(Node::is_empty));
+    let above: Vec<_> = rows.by_ref().take(header.position).collect();
+    let header = match rows.next() {
+        Some(row) if header.named > 0 => row,
+        first => {
+            report_no_header(first.as_deref(), builder);
+            return Ok(());
+        }
+    };
+    if let Some(cell) = header.get(MAX_COLUMNS) {
+        builder.findings().push(too_wide(cell.span, "this"));
+        builder.mark_unread();
+        return Ok(());
+    }
+    builder.findings().extend(above.iter().filter_map(|row| unread_above(row, &header)));
+
+    let table = builder.table;
+    let columns = Columns::of(&header, table, headings, builder.findings());
+    if table.id_positions().iter().any(|part| columns.lacking.contains(part)) {
+        builder.mark_unread();
+        return Ok(());
+    }
+
+    let is_quiet = header.iter().map(|cell| cell.text().is_some_and(|it| !it.trim().is_empty()));
+    let mut grid =
+        Grid { builder, columns, separator, is_quiet: is_quiet.collect(), short_rows: Vec::new() };
+    let mut cells = Vec::new();
+    for line in lines(rows, &header) {
+        match line {
+            Line::Record(mut row) if grid.fits_header(&row) => {
+                let start = row[first_filled(&row)].span;
+                grid.columns.take(table, &mut row, &mut cells);
+                grid.record(start, row.len(), &cells)?;
+            }
+            Line::Record(_) => {}
+            Line::HeaderAgain(cell) => {
+                let finding =
+                    UNREAD_ROWS.at(cell.span, "this row is the header again, and was not read");
+                grid.builder.findings().push(finding.help("remove it"));
+            }
+            Line::Footer(cell) => {
+                let word = cell.text().unwrap_or_default();
+                let message = format!("the last row starts with `{word}`, and was not read");
+                let help =
+                    "if it is a record, move it up; if not, remove it, or start it with `##`";
+                grid.builder.findings().push(UNREAD_ROWS.at(cell.span, message).help(help));
+            }
+        }
+    }
+    grid.report_short_rows();
+    Ok(())
+}
+
+struct Grid<'g, 'a> {
+    builder: &'g mut RowBuilder<'a>,
+    columns: Columns,
+    separator: Option<u8>,
+    /// For each column, whether a value in it needs no finding.
+    is_quiet: Vec<bool>,
+    /// The rows of a CSV file that have too few cells, and whose values fit their fields.
+    short_rows: Vec<Span>,
+}
+
+impl Grid<'_, '_> {
+    /// Reports a value that stands under no heading. False if the row cannot be trusted.
+    fn fits_header(&mut self, row: &[Node]) -> bool {
+        let width = self.is_quiet.len();
+        for (column, cell) in row.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+            if let Some(separator) = self.separator {
+                if let Kind::Faulty(why) = cell.kind {
+                    let help = "end it with a quote, and write a quote within it twice: `\"\"`";
+                    self.builder.findings().push(SYNTAX.at(cell.span, why).help(help));
+                    self.builder.mark_unread();
+                    return false;
+                }
+                if column >= width {
+                    self.builder.findings().push(too_many_cells(row, column, width, separator));
+                    self.builder.lose(row);
+                    return false;
+                }
+            }
+
+            if self.is_quiet.len() <= column {
+                self.is_quiet.resize(column + 1, false);
+            }
+            if !std::mem::replace(&mut self.is_quiet[column], true) {
+                let finding =
+                    UNKNOWN_FIELD.at(cell.span, "this column has no heading, and is not read");
+                let help = "give it a field's name as its heading, or `#` for notes";
+                self.builder.findings().push(finding.help(help));
+            }
+        }
+        true
+    }
+
+    /// The row stands `at`, and has `length` cells.
+    fn record(&mut self, at: Span, length: usize, cells: &[Option<Node>]) -> Result<(), PastLimit> {
+        if cells.iter().flatten().all(Node::is_empty) {
+            return Ok(());
+        }
+        if self.separator.is_none() || length >= self.columns.width {
+            return self
+                .builder
+                .row(at, None, &self.columns.lacking, |field| cells[field].as_ref());
+        }
+
+        // The cell that it lacks may be the cause of whatever else is wrong with it.
+        let earlier = std::mem::take(self.builder.findings());
+        let outcome =
+            self.builder.row(at, None, &self.columns.lacking, |field| cells[field].as_ref());
+        let own = std::mem::replace(self.builder.findings(), earlier);
+        self.report_short_row(at, length, own);
+        outcome
+    }
+
+    fn report_short_row(&mut self, at: Span, length: usize, own: Findings) {
+        let count = format!(
+            "this row has {}, and the header has {}",
+            plural(length, "cell"),
+            self.is_quiet.len()
+        );
+        let errors = own.iter().filter(|finding| finding.severity == Severity::Error).count();
+        let findings = self.builder.findings();
+        match errors {
+            0 => {
+                self.short_rows.push(at);
+                findings.append(own);
+            }
+            1 => findings.extend(
+                own.into_sorted().into_iter().map(|it| it.help(format!("{count}: {IF_SHORT}"))),
+            ),
+            _ => findings.push(SYNTAX.at(at, count).help(IF_SHORT)),
+        }
+    }
+
+    fn report_short_rows(&mut self) {
+        const MOST_SHOWN: usize = 10;
+        let [first, others @ ..] = &self.short_rows[..] else { return };
+        let message = match others.len() {
+            0 => "this row has fewer cells than the header".into(),
+            more => format!("this row and {more} more have fewer cells than the header"),
+        };
+
+        let help = format!("{IF_SHORT}: write a separator for each empty cell");
+        let mut finding = UNCLEAR_VALUE.at(*first, message).help(help);
+        for other in others.iter().take(MOST_SHOWN) {
+            finding = finding.related(*other, "also too short");
+        }
+        self.builder.findings().push(finding);
+    }
+}
+
+fn too_many_cells(row: &[Node], column: usize, width: usize, separator: u8) -> Finding {
+    if column >= MAX_COLUMNS {
+        return too_wide(row[column].span, "this");
+    }
+
+    let message = format!("this row has {}, and the header has {width}", plural(row.len(), "cell"));
+    SYNTAX.at(row[column].span, message).help(match separator {
+        b',' => {
+            "put a text that contains a comma in double quotes, and write a fraction with a dot"
+        }
+        _ => "put a text that contains the separator in double quotes",
+    })
+}
+
+/// One cell is a title.
+fn unread_above(row: &[Node], header: &[Node]) -> Option<Finding> {
+    if filled(row) < 2 || is_note(row, row.len()) {
+        return None;
+    }
+
+    let severity = if filled(row) < filled(header) { Severity::Note } else { Severity::Warning };
+    let finding = UNREAD_ROWS.at(row[0].span, "this row is above the header, and was not read");
+    let help = "move it below the header, or start it with `##` if it is a note";
+    Some(finding.severity(severity).related(header[0].span, "the header").help(help))
+}
+
+fn report_no_header(first_row: Option<&[Node]>, builder: &mut RowBuilder) {
+    let Some(first) = first_row.map(|row| &row[first_filled(row)]) else {
+        let finding = empty_table(builder.file());
+        return builder.findings().push(finding);
+    };
+
+    let table = builder.table;
+    let finding = match first.kind {
+        Kind::Faulty(why) => SYNTAX.at(first.span, why),
+        _ => SYNTAX.at(first.span, format!("no header names the fields of {}", a(&table.noun))).help(format!(
+            "put a row of headings above the data, such as {}; in a workbook, give the sheet the table's name",
+            one_of(table.fields.keys().take(8))
+        )),
+    };
+    builder.findings().push(finding);
+    builder.mark_unread();
+}

@@ -1,0 +1,184 @@
+//! Joins the rows of a mod's files, and checks what spans them.
+
+use std::sync::atomic::AtomicUsize;
+
+use compact_str::ToCompactString;
+use foldhash::{HashMap, HashSet};
+use modpacker_core::rules::{DUPLICATE_VALUE, SYNTAX};
+use modpacker_core::schema::{FieldSet, Severity, Table, Type};
+use modpacker_core::{
+    Content, Context, FileId, FileUse, Findings, Mentions, Name, Reading, Reference, Spelling,
+    StoredRecord, shown,
+};
+use modpacker_format::Value;
+use rayon::prelude::*;
+
+use crate::bind::file_of_base;
+use crate::finish::Unique;
+use crate::parse::is_table_file;
+use crate::rows::Rows;
+use crate::{frames, table_file};
+
+pub(crate) fn read(context: &Context) -> Reading {
+    let files: Vec<_> = context.folder.files().filter(|(_, it)| !it.tables.is_empty()).collect();
+    let cells_in_mod = AtomicUsize::new(0);
+    let read = |(_, entry): &(_, _)| table_file::read(*entry, context, &cells_in_mod);
+    let mut parts: Vec<Rows> = files.par_iter().with_max_len(1).flat_map_iter(read).collect();
+    parts.sort_by_key(|part| part.table);
+
+    let mut reading = Reading::default();
+    reading.recovery.misreading = vec![&SYNTAX];
+    reading.stored.reserve_exact(parts.iter().map(|part| part.rows.len()).sum());
+    for parts in parts.chunk_by_mut(|a, b| a.table == b.table) {
+        add_table(parts, context, &mut reading);
+    }
+    drop_references_to_unread_rows(&parts, &mut reading);
+
+    reading.read_as = files.iter().map(|(file, entry)| (*file, entry.tables.join(", "))).collect();
+    use_other_files(context, &mut reading);
+    frames::add(context, &mut reading);
+    reading
+}
+
+fn add_table(parts: &mut [Rows], context: &Context, reading: &mut Reading) {
+    let table = &context.schema.tables[parts[0].table];
+    check_defaults(&table.fields, parts[0].file, context, reading);
+
+    let (first, mut unique) = (reading.stored.len(), Vec::new());
+    for part in parts {
+        unique.append(&mut part.unique);
+        reading.merge(std::mem::take(&mut part.reading));
+        let rows = std::mem::take(&mut part.rows).into_iter();
+        reading.stored.extend(rows.map(|row| StoredRecord::of_row(table, row)));
+    }
+
+    let rows = &mut reading.stored[first..];
+    number(rows, table.name, context);
+    check_unique(unique, rows, table, context, &mut reading.findings);
+}
+
+/// Where a file or a row could not be read, that is the cause of each id that is missing.
+fn drop_references_to_unread_rows(parts: &[Rows], reading: &mut Reading) {
+    let unread: HashSet<_> = parts.iter().filter(|it| it.is_unread).map(|it| it.table).collect();
+    let lost = parts.iter().flat_map(|part| part.lost.iter().map(|id| (part.table, id.as_str())));
+    let lost: HashSet<_> = lost.collect();
+    if unread.is_empty() && lost.is_empty() {
+        return;
+    }
+
+    let is_lost = |to: &[String], id: &str| {
+        to.iter().any(|table| unread.contains(&**table) || lost.contains(&(&**table, id)))
+    };
+    for Mentions { ids, uses, .. } in &mut reading.mentions {
+        let lost: Vec<_> = ids.iter().map(|it| is_lost(it.to, &it.id)).collect();
+        uses.retain(|used| !lost[used.id as usize]);
+    }
+    reading.references.retain(|it| !is_lost(it.to, &it.id));
+}
+
+/// Gives the rows without an id their numbers. A mod's follow those of what it builds on.
+fn number(rows: &mut [StoredRecord], table: &str, context: &Context) {
+    let taken = context.neighbours(table).filter_map(|(id, _)| id.parse::<u32>().ok());
+    let next = u64::from(taken.max().unwrap_or(0)) + 1;
+    for (row, number) in rows.iter_mut().filter(|row| row.id.is_empty()).zip(next..) {
+        row.id = compact_str::format_compact!("{number}");
+    }
+}
+
+fn check_unique(
+    values: Vec<Unique>,
+    rows: &[StoredRecord],
+    table: &Table,
+    context: &Context,
+    findings: &mut Findings,
+) {
+    if values.is_empty() {
+        return;
+    }
+
+    let own: HashSet<_> = rows.iter().map(|row| row.id.as_str()).collect();
+    let mut of_base = HashMap::default();
+    for (id, record) in context.neighbours(table.name).filter(|(id, _)| !own.contains(&***id)) {
+        for (position, (name, field)) in table.fields.iter().enumerate() {
+            if field.unique
+                && let Some(value) = record.get(name)
+            {
+                of_base.insert((position, value.to_string()), id);
+            }
+        }
+    }
+
+    let mut first = HashMap::default();
+    for Unique { field, value, span } in values {
+        let key = (field, value.to_string());
+        let message = |other: &str| {
+            let (name, text) = (&table.fields.keys()[field], value.as_str().unwrap_or(&key.1));
+            format!("`{name}` must be unique, and {other} has `{}` too", shown(text))
+        };
+        if let Some(id) = of_base.get(&key) {
+            let other = format!("the {} `{}` that this mod builds on", table.noun, shown(id));
+            findings.push(DUPLICATE_VALUE.at(span, message(&other)));
+        } else if let Some(earlier) = first.get(&key) {
+            let finding = DUPLICATE_VALUE.at(span, message(&format!("another {}", table.noun)));
+            findings.push(finding.related(*earlier, "first given here"));
+        } else {
+            first.insert(key, span);
+        }
+    }
+}
+
+/// Looks up the ids and the files that defaults name. They are reported at `file`, one of the table's.
+fn check_defaults(fields: &FieldSet, file: FileId, context: &Context, reading: &mut Reading) {
+    fn items(value: &Value) -> &[Value] {
+        value.as_list().unwrap_or(std::slice::from_ref(value))
+    }
+
+    for (name, field) in fields {
+        check_defaults(field.fields(), file, context, reading);
+        for value in field.default.iter().flat_map(items) {
+            let text = value.as_str().map_or_else(|| value.to_compact_string(), Name::from);
+            match field.ty.item() {
+                Type::Ref(ty) if !ty.words.iter().any(|word| *word == text) => {
+                    reading.references.push(Reference {
+                        severity: Some(Severity::Error),
+                        spelling: Some(Spelling::Derived),
+                        help: Some("the game file names it as a default"),
+                        ..Reference::new(ty.to, text, file.whole())
+                    });
+                }
+                Type::File(ty) if !ty.may_be_absent => match context.folder.find(&text) {
+                    Some(found) => reading.files.push(FileUse::at(found, found.whole(), ty.media)),
+                    None if file_of_base(context, &text).is_some() => {}
+                    None => {
+                        let help = format!("the game file names it as the default of `{name}`");
+                        reading
+                            .findings
+                            .push(context.folder.missing(&text, file.whole()).help(help));
+                    }
+                },
+                _ => {}
+            }
+        }
+    }
+}
+
+/// The game's code may load any file. Only a stray table, or a picture or a sound among others
+/// that records name, is worth a note.
+fn use_other_files(context: &Context, reading: &mut Reading) {
+    let folder = context.folder;
+    let named: HashSet<_> = reading.files.iter().map(|it| folder.entry(it.file).parent()).collect();
+    let read: HashSet<_> = reading.read_as.keys().map(|it| folder.entry(*it).parent()).collect();
+    let used: HashSet<_> = reading.files.iter().map(|it| it.file).collect();
+    for (file, entry) in
+        folder.files().filter(|(file, it)| it.tables.is_empty() && !used.contains(file))
+    {
+        let is_stray = match entry.content {
+            Content::Picture { .. } | Content::Audio { .. } => named.contains(entry.parent()),
+            _ if entry.extension() == "csv" => context.schema.game_file.is_some(),
+            _ => is_table_file(&entry.path) && read.contains(entry.parent()),
+        };
+        if !is_stray {
+            reading.files.push(FileUse::of(file));
+        }
+    }
+}

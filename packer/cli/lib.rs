@@ -10,17 +10,25 @@
 //! # Ok::<(), modpacker::Error>(())
 //! ```
 //!
-//! With `default-features = false`, the command line and its dependencies are left out.
-//! To read a pack, use the `modpacker-format` crate.
+//! With `default-features = false`, the command line and its dependencies are left out. A game of
+//! your own needs only `modpacker-build`, which is lighter. To read a pack, use `modpacker-format`.
 #![warn(missing_docs)]
-
-mod builder;
-mod outcome;
-mod render;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod command;
 
-pub use builder::{Build, Error};
-pub use outcome::{Finding, Fix, Outcome, Outputs, Related, Severity};
+pub use modpacker_build::{Builder, Error, Finding, Fix, Outcome, Outputs, Related, Severity};
+
+/// A check or a release of one mod, or of every member of a repository of mods.
+pub type Build = Builder<AllGames>;
+
+/// The five games that are built in, and `files`.
+#[derive(Clone, Copy, Debug)]
+pub struct AllGames;
+
+impl modpacker_build::Games for AllGames {
+    fn registry() -> modpacker_core::Registry {
+        modpacker_games::registry()
+    }
+}

@@ -18,10 +18,9 @@ pub struct Edited {
 }
 
 impl Edited {
-    pub fn unified_diff(&self, shown_path: &str) -> String {
-        let [before, after] = [&self.before, &self.after]
-            .map(|bytes| Source::decode_with(bytes, self.code_page).text);
-        crate::line_diff::unified(&before, &after, shown_path)
+    /// The file's text before and after.
+    pub fn texts(&self) -> [String; 2] {
+        [&self.before, &self.after].map(|bytes| Source::decode_with(bytes, self.code_page).text)
     }
 }
 

@@ -111,14 +111,19 @@ pub fn relative(from: &Path, to: &Path) -> String {
 pub(crate) fn matching(pattern: &str, paths: &[&str], is_of_kind: fn(&str) -> bool) -> Vec<usize> {
     let pattern = pattern.replace('\\', "/");
     let pattern = pattern.trim_start_matches("./");
-    // A game of many tables names most files plainly, and a pattern takes long to build.
+    // A game of many tables names most files plainly, or at least the start of their paths.
     if let Ok(position) = paths.binary_search(&pattern)
         && is_of_kind(pattern)
     {
         return vec![position];
     }
+
+    let start = pattern.trim_matches('/').split(['*', '?', '[', '{']).next().unwrap_or_default();
+    let starts_alike =
+        |path: &str| path.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start));
     let globs = Globs::new([&format!("/{pattern}")]);
-    (0..paths.len()).filter(|at| is_of_kind(paths[*at]) && globs.matches(paths[*at])).collect()
+    let matches = |path: &str| starts_alike(path) && is_of_kind(path) && globs.matches(path);
+    (0..paths.len()).filter(|at| matches(paths[*at])).collect()
 }
 
 pub(crate) fn is_picture(path: &str) -> bool {

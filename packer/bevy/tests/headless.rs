@@ -22,7 +22,7 @@ fn pack(folder: &Path, game: &Path, hp: i64, picture: &str) -> PathBuf {
     fs::create_dir_all(folder.join("art")).unwrap();
     fs::copy(art.join(picture), folder.join("art/frog.png")).unwrap();
     fs::write(folder.join("frogs.csv"), format!("id,hp\nbull,{hp}\n")).unwrap();
-    let build = modpacker::Build::new(folder)
+    let build = modpacker_build::Build::new(folder)
         .game(game.to_str().unwrap())
         .out(folder.with_file_name("out"));
     build.pack().unwrap().remove(0).outputs.unwrap().pack
@@ -133,7 +133,7 @@ fn pack_notes(scratch: &Path, notes: &[(&str, &str)]) -> PathBuf {
     for (path, text) in notes {
         fs::write(folder.join(path), text).unwrap();
     }
-    let build = modpacker::Build::new(folder).game("files").out(scratch.join("out"));
+    let build = modpacker_build::Build::new(folder).game("files").out(scratch.join("out"));
     build.pack().unwrap().remove(0).outputs.unwrap().pack
 }
 

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::args::Check;
 use super::findings;
 use super::terminal::Terminal;
-use crate::render::{harmless, slashed};
+use modpacker_build::render::{harmless, slashed};
 
 /// Gives each place's path from the root of the repository, where these services look for it.
 struct Paths<'a> {

@@ -12,7 +12,7 @@ use super::args::{self, DiffFormat};
 use super::progress::Progress;
 use super::status::{Failure, Status};
 use super::terminal::{BAD, STRONG, Terminal, WARN};
-use crate::render::harmless;
+use modpacker_build::render::harmless;
 
 pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Failure> {
     let options = args.reading.options(Purpose::Check);

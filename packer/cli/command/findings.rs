@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::args::Check;
 use super::terminal::{STRONG, Terminal};
-use crate::render::{self, harmless, path_from_here};
+use modpacker_build::render::{self, harmless, path_from_here};
 
 /// Up to this many findings are all shown, in order of place. More are grouped by rule.
 const FEW: usize = 30;

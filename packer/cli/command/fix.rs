@@ -11,7 +11,7 @@ use modpacker_pipeline::{self as pipeline, DiskVfs, SourceWriter};
 use super::args::{Check, Fixing};
 use super::progress::Progress;
 use super::terminal::Terminal;
-use crate::render::{path_from_here, slashed};
+use modpacker_build::render::{path_from_here, slashed};
 
 pub(super) fn run(fixing: &Fixing, args: &Check, terminal: &Terminal) -> Result<(), Error> {
     let (mods, for_people) = (&args.mods, args.format.is_for_people());

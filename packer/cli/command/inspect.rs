@@ -12,7 +12,7 @@ use super::args::{Inspect, PlainFormat};
 use super::reading::read;
 use super::status::{Failure, Status};
 use super::terminal::{STRONG, Terminal};
-use crate::render::harmless;
+use modpacker_build::render::harmless;
 
 #[derive(Serialize)]
 struct Shown<'a> {

@@ -12,7 +12,7 @@ use super::args::PlainFormat;
 use super::inspect::{Wanted, outline, select};
 use super::status::Failure;
 use super::terminal::{STRONG, Terminal, WARN};
-use crate::render::harmless;
+use modpacker_build::render::harmless;
 
 /// By table and id.
 type Each<T> = BTreeMap<String, BTreeMap<String, T>>;

@@ -102,7 +102,7 @@ fn run(cli: &Cli, terminal: &Terminal) -> Result<Status, Failure> {
             if let Some(warning) = pipeline::write_code(path, &options, out)?.warning {
                 terminal.warn(&warning);
             }
-            terminal.status(terminal::GOOD, "Wrote", crate::render::slashed(out));
+            terminal.status(terminal::GOOD, "Wrote", modpacker_build::render::slashed(out));
         }
         Command::Lsp { .. } => {
             let served = modpacker_lsp::serve(modpacker_games::registry(), cli.jobs);

@@ -8,7 +8,7 @@ use modpacker_pipeline::{infer_game, new_mod};
 
 use super::status::Failure;
 use super::terminal::{GOOD, STRONG, Terminal};
-use crate::render::slashed;
+use modpacker_build::render::slashed;
 
 pub(super) fn run(
     folder: &Path,

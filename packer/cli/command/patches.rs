@@ -12,7 +12,7 @@ use super::args::{Apply, Keygen, MakePatch};
 use super::progress::Progress;
 use super::status::{Failure, Status};
 use super::terminal::{BAD, GOOD, STRONG, Terminal, WARN};
-use crate::render::{harmless, slashed};
+use modpacker_build::render::{harmless, slashed};
 
 const PASSWORD: &str = "MODPACKER_KEY_PASSWORD";
 /// Of the files that `apply` names.

@@ -13,7 +13,7 @@ use super::args::{PlainFormat, Where};
 use super::reading::{ReadMod, read};
 use super::status::Failure;
 use super::terminal::{STRONG, Terminal, WARN};
-use crate::render::{harmless, path_from_here};
+use modpacker_build::render::{harmless, path_from_here};
 
 const DOUBTS_SHOWN: usize = 10;
 

@@ -15,7 +15,7 @@ use super::findings;
 use super::progress::Progress;
 use super::status::{Failure, Status};
 use super::terminal::{GOOD, STRONG, Terminal, WARN};
-use crate::render::harmless;
+use modpacker_build::render::harmless;
 
 /// The line that `--format json` prints.
 #[derive(Serialize)]

@@ -14,7 +14,7 @@ use super::progress::Progress;
 use super::status::{Failure, Status};
 use super::terminal::{GOOD, STRONG, Terminal};
 use super::{annotations, build, findings};
-use crate::render::{harmless, path_from_here, slashed};
+use modpacker_build::render::{harmless, path_from_here, slashed};
 
 /// For people, this many files are listed unless `--show all` is given, and so many lines of each.
 const LISTED: usize = 12;

@@ -10,7 +10,7 @@ use super::progress::Progress;
 use super::reading::{ReadMod, analyze};
 use super::status::Failure;
 use super::terminal::{GOOD, Terminal, WARN};
-use crate::render::{harmless, path_from_here};
+use modpacker_build::render::{harmless, path_from_here};
 
 pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
     let options = Options { ignore_baseline: true, ..args.reading.options(Purpose::Edit) };
@@ -82,7 +82,9 @@ pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
             kind.noun, rename.old
         ));
     }
-    let places = plural(rename.edited.iter().map(|edited| edited.count).sum(), "place");
+    let is_own_name = rename.moved_in_mod.as_ref().is_some_and(|(from, _)| *from != rename.old);
+    let edits: usize = rename.edited.iter().map(|edited| edited.count).sum();
+    let places = plural(edits + usize::from(is_own_name), "place");
     let verb = if args.dry_run { "Would rename" } else { "Renamed" };
     terminal.status(
         GOOD,

@@ -11,7 +11,7 @@ use super::findings;
 use super::progress::Progress;
 use super::status::Failure;
 use super::terminal::{GOOD, Terminal};
-use crate::render::slashed;
+use modpacker_build::render::slashed;
 
 /// Errors in the mod are what the report is for, so they do not fail the command.
 pub(super) fn run(args: &Report, terminal: &Terminal) -> Result<(), Failure> {

@@ -10,7 +10,7 @@ use modpacker_diff::Diff;
 use modpacker_pipeline::{Outcome, Written};
 
 use super::terminal::{BAD, GOOD, STRONG, Terminal, WARN};
-use crate::render::slashed;
+use modpacker_build::render::slashed;
 
 const PATHS_SHOWN: usize = 4;
 /// With more tables than this, they are only counted.
@@ -167,10 +167,10 @@ fn outputs(written: &Written, terminal: &Terminal) {
             format_args!("{}; copies are in {}/", plural(*count, "file"), from_here(copies)),
         );
     }
-    written.extras.iter().for_each(|extra| file("Wrote", extra));
-    written.earlier_patch.iter().for_each(|earlier| file("Kept", earlier));
+    written.since.patch.iter().chain(&written.signatures).for_each(|extra| file("Wrote", extra));
+    written.since.earlier_patch.iter().for_each(|earlier| file("Kept", earlier));
     written.kept.iter().for_each(|kept| file("Released", kept));
-    if let Some(update) = &written.update {
+    if let Some(update) = &written.since.update {
         file(if update.note_kept { "Kept" } else { "Wrote" }, &update.note);
         file("Wrote", &update.zip);
         let Diff { name, old, new, .. } = &update.diff;

@@ -9,7 +9,7 @@ use clap::ColorChoice;
 use serde::Serialize;
 
 use super::status::{Failure, Status};
-use crate::render::harmless;
+use modpacker_build::render::harmless;
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -71,7 +71,8 @@ impl Terminal {
 
     /// Prints what an edit would change.
     pub(super) fn edit(&self, edited: &modpacker_analysis::Edited, path: &str) {
-        for line in edited.unified_diff(path).lines().chain([""]) {
+        let [before, after] = edited.texts();
+        for line in modpacker_diff::line_diff::unified(&before, &after, path).lines().chain([""]) {
             self.line(harmless(line));
         }
     }

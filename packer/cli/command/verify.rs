@@ -6,7 +6,7 @@ use modpacker_pipeline as pipeline;
 use super::args::{Unpack, Verify};
 use super::status::{Failure, Status};
 use super::terminal::{BAD, GOOD, Terminal};
-use crate::render::{harmless, slashed};
+use modpacker_build::render::{harmless, slashed};
 
 pub(super) fn verify(args: &Verify, terminal: &Terminal) -> Result<Status, Failure> {
     let key = args.key.as_deref().map(pipeline::public_key).transpose()?;

@@ -6,6 +6,7 @@ mod fields;
 mod files;
 mod groups;
 mod large_tables;
+pub mod line_diff;
 mod markdown;
 mod model;
 mod moves;
@@ -33,10 +34,8 @@ pub use model::{
     Renamed, Side, SizedFile, title,
 };
 pub use of_analysis::release_of;
-pub use of_pack::manifest_of;
 pub use scripts::Scripts;
 pub use steam::steam;
-pub use version::version_order;
 
 /// One side of a diff. A manifest alone gives no `records` and no `links`.
 #[derive(Clone)]

@@ -8,30 +8,12 @@ use std::sync::{Arc, LazyLock};
 use modpacker_analysis::junk::CONFIG;
 use modpacker_analysis::{
     Analysis, Error, MemoryVfs, NamedGame, Options, Purpose, Silent, Vfs, Workspace, game_file,
+    manifest_of,
 };
 use modpacker_core::{Format, MAX_TEXT, Registry};
-use modpacker_format::{Error as FormatError, Manifest, Pack, internal};
+use modpacker_format::{Pack, internal};
 
 use crate::{Release, Sources, release_of};
-
-/// A larger file is no manifest of any mod within our limits.
-const MAX_MANIFEST: u64 = 512 << 20;
-
-/// The manifest of a pack, or in a manifest file.
-pub fn manifest_of(vfs: &dyn Vfs, path: &Path) -> Result<Manifest, Error> {
-    let read = || match Pack::new(vfs.open(path)?) {
-        Err(FormatError::WrongKind(_)) => {
-            let mut json = Vec::new();
-            vfs.open(path)?.take(MAX_MANIFEST).read_to_end(&mut json)?;
-            Manifest::from_json(&json).map_err(|error| match error {
-                FormatError::WrongKind(_) => FormatError::WrongKind("pack or a manifest"),
-                other => other,
-            })
-        }
-        pack => Ok(pack?.manifest()),
-    };
-    read().map_err(|error| Error::reading(path, error))
-}
 
 impl Release {
     /// The pack or the manifest at `path`. A pack is opened again for what is read on demand.

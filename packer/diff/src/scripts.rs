@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use modpacker_analysis::line_diff;
-
+use crate::line_diff;
 use crate::{Files, RecordChange, Release};
 
 /// Unchanged lines on each side of a change in a script.

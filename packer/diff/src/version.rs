@@ -1,28 +1,12 @@
 //! Versions: semver for most games, and a decimal number for some.
 
+use modpacker_analysis::version_order;
 use std::cmp::Ordering;
 
 use modpacker_core::schema::Settings;
 use modpacker_format::Manifest;
 
 use crate::Bump;
-
-/// Orders versions as people do: 1.9 before 1.10, and 2.0-beta before 2.0. As decimals, 1.10 is first.
-pub fn version_order(one: &str, other: &str, decimal: bool) -> Ordering {
-    if let (true, Ok(one), Ok(other)) = (decimal, one.parse::<f64>(), other.parse::<f64>()) {
-        return one.total_cmp(&other);
-    }
-    fn key(version: &str) -> (Vec<u64>, bool, Vec<u64>, &str) {
-        let numbers = |text: &str| {
-            text.split(|c: char| !c.is_ascii_digit())
-                .filter_map(|number| number.parse().ok())
-                .collect()
-        };
-        let (release, trial) = version.split_once('-').unwrap_or((version, ""));
-        (numbers(release), trial.is_empty(), numbers(trial), version)
-    }
-    key(one).cmp(&key(other))
-}
 
 /// `None` if `old` is not made of numbers and dots.
 pub(crate) fn bumped(old: &str, bump: Bump, decimal: bool) -> Option<String> {

@@ -33,6 +33,8 @@
 
 mod block;
 mod cbor;
+#[cfg(any(all(feature = "internal", feature = "deflate"), feature = "patch"))]
+mod deflate;
 #[cfg(any(feature = "internal", feature = "patch"))]
 mod encode;
 mod entries;

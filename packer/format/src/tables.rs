@@ -49,8 +49,8 @@ impl<R: Read + Seek> Pack<R> {
 
     /// The same as [`Pack::ids`], but it reports a table that is missing or damaged, and keeps nothing.
     pub fn read_ids(&mut self, table: &str) -> Result<Vec<String>, Error> {
-        if self.index.tables.contains_key(table) {
-            return Ok(self.ids(table).map(String::from).collect());
+        if let Some(ids) = self.index.tables.get(table) {
+            return Ok(ids.keys().cloned().collect());
         }
         let mut ids = Vec::new();
         self.each_block(table, &mut |block| {

@@ -11,6 +11,7 @@ use tempfile::TempPath;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Readers {
     Usual,
+    #[cfg_attr(not(feature = "signing"), expect(dead_code, reason = "it is for secret keys"))]
     OwnerOnly,
 }
 

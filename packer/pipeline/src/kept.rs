@@ -40,30 +40,3 @@ pub(crate) fn kept_releases(out: &Path, name: &str) -> impl Iterator<Item = Resu
 pub(crate) fn newest(kept: impl Iterator<Item = Kept>, games: &Registry) -> Option<Kept> {
     kept.max_by(|(a, _), (b, _)| order(a, b, games))
 }
-
-/// The newest kept release of a mod up to its present version, other than this very release.
-pub(crate) fn before(
-    out: &Path,
-    new: &Manifest,
-    games: &Registry,
-) -> Result<Option<PathBuf>, Error> {
-    let kept = kept_releases(out, &new.name).collect::<Result<Vec<_>, _>>()?;
-    let earlier = kept.into_iter().filter(|(old, _)| {
-        (new.version.is_none() || order(old, new, games).is_le())
-            && (old.version != new.version || !same_content(old, new))
-    });
-    Ok(newest(earlier, games).map(|(_, path)| path))
-}
-
-/// What `last` means: the release [`before`] this one, or else this very one.
-pub(crate) fn last_kept(out: &Path, new: &Manifest, games: &Registry) -> Result<PathBuf, Error> {
-    let same =
-        || kept_releases(out, &new.name).flatten().find(|(old, _)| old.version == new.version);
-    before(out, new, games)?.or_else(|| Some(same()?.1)).ok_or_else(|| {
-        Error::Usage(format!(
-            "`{}` holds no earlier release of `{}`: `pack --release` keeps one there",
-            out.join(FOLDER).display(),
-            new.name
-        ))
-    })
-}

@@ -15,11 +15,14 @@ mod manifests;
 mod new;
 mod observer;
 mod options;
+#[cfg(feature = "patches")]
 mod patches;
 mod release;
+#[cfg(feature = "patches")]
 mod releases;
 mod reports;
 mod run;
+#[cfg_attr(not(feature = "signing"), path = "no_signing.rs")]
 mod signing;
 mod sources;
 mod stage;
@@ -37,12 +40,16 @@ pub use modpacker_format::internal::deflate;
 pub use new::{infer_game, new_mod};
 pub use observer::Observer;
 pub use options::PackOptions;
+#[cfg(feature = "patches")]
 pub use patches::{PatchTarget, write_patch};
 pub use release::{Written, write_site};
+#[cfg(feature = "patches")]
 pub use releases::{Opened, open_last, open_release, open_releases};
 pub use reports::{write_baseline, write_lcov};
 pub use run::{Outcome, run, with_threads};
-pub use signing::{SecretKey, generate_keys, public_key};
+pub use signing::SecretKey;
+#[cfg(feature = "signing")]
+pub use signing::{generate_keys, public_key};
 pub use sources::SourceWriter;
 pub use unpack::unpack;
 pub use verify::verify;

@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use modpacker_core::Registry;
-use modpacker_diff::version_order;
 use modpacker_format::{Manifest, Pack};
 
-use modpacker_analysis::Error;
+use modpacker_analysis::{Error, version_order};
 
 use crate::disk::DiskVfs;
 
@@ -26,5 +25,5 @@ pub(crate) fn open_pack(path: &Path) -> Result<Pack, Error> {
 
 /// The manifest of a pack, or in a manifest file.
 pub(crate) fn manifest_of(path: &Path) -> Result<Manifest, Error> {
-    modpacker_diff::manifest_of(&DiskVfs, path)
+    modpacker_analysis::manifest_of(&DiskVfs, path)
 }

@@ -10,6 +10,7 @@ pub struct PackOptions {
     pub install: Option<PathBuf>,
     pub prune: bool,
     pub no_cache: bool,
+    #[cfg(feature = "optimize")]
     pub optimize: bool,
     pub release: bool,
     pub since: Option<PathBuf>,

@@ -19,7 +19,7 @@ use modpacker_format::{Layers, Manifest, Pack};
 use crate::checking::{Checker, Workspaces};
 use crate::destination::Destination;
 use crate::disk::DiskVfs;
-use crate::kept::{KEPT_MARKER, last_kept};
+use crate::kept::{FOLDER, KEPT_MARKER, kept_releases, newest, same_content};
 use crate::manifests::{manifest_of, order};
 use crate::observer::Observer;
 use crate::options::PackOptions;
@@ -219,4 +219,31 @@ pub(crate) fn open_file(path: &Path, games: &Registry) -> Result<Opened, Error> 
     let origin =
         if release.records.is_some() { Origin::Pack(path.into()) } else { Origin::Manifest };
     Ok(Opened { release, origin })
+}
+
+/// The newest kept release of a mod up to its present version, other than this very release.
+pub(crate) fn kept_before(
+    out: &Path,
+    new: &Manifest,
+    games: &Registry,
+) -> Result<Option<PathBuf>, Error> {
+    let kept = kept_releases(out, &new.name).collect::<Result<Vec<_>, _>>()?;
+    let earlier = kept.into_iter().filter(|(old, _)| {
+        (new.version.is_none() || order(old, new, games).is_le())
+            && (old.version != new.version || !same_content(old, new))
+    });
+    Ok(newest(earlier, games).map(|(_, path)| path))
+}
+
+/// What `last` means: the release [before](kept_before) this one, or else this very one.
+pub(crate) fn last_kept(out: &Path, new: &Manifest, games: &Registry) -> Result<PathBuf, Error> {
+    let same =
+        || kept_releases(out, &new.name).flatten().find(|(old, _)| old.version == new.version);
+    kept_before(out, new, games)?.or_else(|| Some(same()?.1)).ok_or_else(|| {
+        Error::Usage(format!(
+            "`{}` holds no earlier release of `{}`: `pack --release` keeps one there",
+            out.join(FOLDER).display(),
+            new.name
+        ))
+    })
 }

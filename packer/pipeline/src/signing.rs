@@ -8,7 +8,7 @@ use base64::Engine;
 use minisign::{KeyPair, SecretKeyBox};
 use modpacker_analysis::{Doing, Error};
 use modpacker_core::Source;
-use modpacker_format::PublicKey;
+pub(crate) use modpacker_format::PublicKey;
 
 use crate::files::{NewFile, Readers, create_all};
 

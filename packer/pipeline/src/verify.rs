@@ -5,12 +5,13 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use modpacker_format::{Hash, Manifest, PublicKey};
+use modpacker_format::{Hash, Manifest};
 use rayon::prelude::*;
 use zip::ZipArchive;
 
 use crate::listing::{hash_file, hash_of, is_protected, list};
 use crate::manifests::{manifest_of, open_pack};
+use crate::signing::PublicKey;
 use crate::zip_end;
 use modpacker_analysis::Doing;
 use modpacker_analysis::Error;

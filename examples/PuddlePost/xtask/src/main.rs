@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::path::Path;
 
-use modpacker::Build;
+use modpacker_build::Build;
 
 fn main() -> Result<(), Box<dyn Error>> {
     if std::env::args().nth(1).as_deref() != Some("pack") {

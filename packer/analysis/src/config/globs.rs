@@ -1,21 +1,20 @@
-use globset::{Glob, GlobBuilder, GlobSet};
+//! Patterns of paths.
 
-/// Patterns as `.gitignore` reads them, but without regard to case, so that every system agrees:
-/// one without a slash matches at any depth, and one that matches a folder matches all in it.
-pub(crate) struct Globs(GlobSet);
+use fast_glob::{Error, glob_match};
 
-impl Globs {
-    /// Passes over a faulty pattern: the config's parser has reported it.
-    pub(crate) fn new<'a>(patterns: impl IntoIterator<Item = &'a String>) -> Self {
-        let globs = patterns.into_iter().filter_map(|pattern| Self::parse(pattern).ok());
-        Self(GlobSet::new(globs.collect::<Vec<_>>()).unwrap_or_default())
+/// One pattern, which ignores letter case so that every system agrees.
+pub(super) struct Glob(String);
+
+impl Glob {
+    /// It must match a whole path.
+    pub(super) fn anchored(pattern: &str) -> Result<Self, Error> {
+        let escape = if pattern.starts_with('!') { "\\" } else { "" };
+        let pattern = format!("{escape}{}", pattern.to_ascii_lowercase());
+        fast_glob::validate(&pattern).map(|()| Self(pattern))
     }
 
-    pub(crate) fn of(patterns: &[super::model::Setting<String>]) -> Self {
-        Self::new(patterns.iter().map(|pattern| &pattern.value))
-    }
-
-    pub(super) fn parse(pattern: &str) -> Result<Glob, globset::Error> {
+    /// As `.gitignore` reads it: without a slash, it matches at any depth.
+    pub(super) fn parse(pattern: &str) -> Result<Self, Error> {
         let pattern = pattern.replace('\\', "/");
         let pattern = pattern.trim_end_matches('/');
         let anywhere = if pattern.contains('/') { "" } else { "**/" };
@@ -25,17 +24,31 @@ impl Globs {
         ))
     }
 
-    pub(super) fn anchored(pattern: &str) -> Result<Glob, globset::Error> {
-        GlobBuilder::new(pattern)
-            .case_insensitive(true)
-            .literal_separator(true)
-            .backslash_escape(false)
-            .build()
+    pub(super) fn matches_name(&self, name: &std::ffi::OsStr) -> bool {
+        glob_match(&self.0, name.as_encoded_bytes().to_ascii_lowercase())
+    }
+}
+
+/// A pattern that matches a folder matches all in it.
+pub(crate) struct Globs(Vec<Glob>);
+
+impl Globs {
+    /// Passes over a faulty pattern: the config's parser has reported it.
+    pub(crate) fn new<'a>(patterns: impl IntoIterator<Item = &'a String>) -> Self {
+        Self(patterns.into_iter().filter_map(|pattern| Glob::parse(pattern).ok()).collect())
+    }
+
+    pub(crate) fn of(patterns: &[super::model::Setting<String>]) -> Self {
+        Self::new(patterns.iter().map(|pattern| &pattern.value))
     }
 
     pub(crate) fn matches(&self, path: &str) -> bool {
-        let mut folders = path.match_indices('/').map(|(at, _)| &path[..at]);
-        !self.0.is_empty()
-            && (self.0.is_match(path) || folders.any(|folder| self.0.is_match(folder)))
+        if self.0.is_empty() {
+            return false;
+        }
+
+        let path = path.to_ascii_lowercase();
+        let mut around = path.match_indices('/').map(|(at, _)| &path[..at]).chain([&*path]);
+        around.any(|path| self.0.iter().any(|glob| glob_match(&glob.0, path)))
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use modpacker_core::Registry;
 
 use super::file;
-use super::globs::Globs;
+use super::globs::Glob;
 use super::model::{Config, Setting};
 use crate::junk::{CONFIG, is_mod_material};
 use crate::rules::BAD_CONFIG;
@@ -86,7 +86,7 @@ fn repository_of(
         let lists = |pattern: &Setting<String>| {
             let names: Vec<_> = names(&pattern.value).collect();
             let fits = |(name, part): (&&str, &OsStr)| {
-                Globs::anchored(name).is_ok_and(|glob| glob.compile_matcher().is_match(part))
+                Glob::anchored(name).is_ok_and(|glob| glob.matches_name(part))
             };
             names.len() == depth && names.iter().zip(path).all(fits)
         };
@@ -104,13 +104,14 @@ fn names(pattern: &str) -> impl Iterator<Item = &str> {
 /// The folders that `pattern` matches, one name at a time.
 fn expand(vfs: &dyn Vfs, root: &Path, pattern: &str) -> Vec<PathBuf> {
     let mut folders = names(pattern).fold(vec![root.to_owned()], |folders, name| {
-        let Ok(glob) = Globs::anchored(name).map(|glob| glob.compile_matcher()) else {
+        let Ok(glob) = Glob::anchored(name) else {
             return Vec::new();
         };
         let mut matching = Vec::new();
         for folder in folders {
             let names = vfs.list(&folder).into_iter().flatten().flatten().map(|(name, _)| name);
-            matching.extend(names.filter(|name| glob.is_match(name)).map(|name| folder.join(name)));
+            matching
+                .extend(names.filter(|name| glob.matches_name(name)).map(|name| folder.join(name)));
         }
         matching.retain(|path| vfs.is_dir(path) && is_mod_material(vfs, path));
         matching

@@ -7,7 +7,7 @@ use modpacker_core::tree::{self, Kind, Node};
 use modpacker_core::{CodePage, FileId, Findings, Piece, Registry, Source, Span, code_page, shown};
 use modpacker_format::ModPath;
 
-use super::globs::Globs;
+use super::globs::Glob;
 use super::keys::CONFIG;
 use super::model::{Config, Include, Level, NamedGame, Setting, VISIBILITIES, Workshop};
 use crate::junk::never_shipped;
@@ -75,8 +75,15 @@ impl Reader<'_> {
         }
     }
 
+    /// With its quotes.
     fn place(&self, span: Span) -> Place {
-        Place::of(span, self.path, || Some(self.source))
+        let (text, mut range) = (&self.source.text, span.range().unwrap_or_default());
+        let is_quoted =
+            |quote| text[..range.start].ends_with(quote) && text[range.end..].starts_with(quote);
+        if is_quoted('"') || is_quoted('\'') {
+            range = range.start - 1..range.end + 1;
+        }
+        Place::within(self.path, self.source, range)
     }
 
     fn text(&self, node: Option<&Node>) -> Option<Setting<String>> {
@@ -134,11 +141,11 @@ impl Reader<'_> {
             if pattern.value.starts_with('!') {
                 let finding = BAD_CONFIG.at(pattern.at, "a pattern cannot be negated with `!`");
                 self.findings.push(finding.help("narrow the other patterns instead"));
-            } else if let Err(error) = Globs::parse(&pattern.value) {
-                self.findings.push(
-                    BAD_CONFIG
-                        .at(pattern.at, format!("this pattern cannot be read: {}", error.kind())),
-                );
+            } else if let Err(error) = Glob::parse(&pattern.value) {
+                self.findings.push(BAD_CONFIG.at(
+                    pattern.at,
+                    format!("this pattern cannot be read: {}", pattern_fault(error)),
+                ));
             } else {
                 patterns.push(pattern);
             }
@@ -245,6 +252,14 @@ impl Reader<'_> {
             return None;
         };
         Some(Setting { value, at })
+    }
+}
+
+fn pattern_fault(error: fast_glob::Error) -> &'static str {
+    match error.kind {
+        fast_glob::ErrorKind::UnclosedBrace => "a `{` is not closed",
+        fast_glob::ErrorKind::UnclosedBracket => "a `[` is not closed",
+        _ => "it has too many `{…}`",
     }
 }
 

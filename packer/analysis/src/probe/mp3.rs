@@ -1,10 +1,10 @@
 use std::io::{self, SeekFrom};
 
 use modpacker_core::{Content, Format};
-use symphonia::core::errors::Error;
-use symphonia::core::formats::FormatReader;
-use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
-use symphonia::default::formats::MpaReader;
+use symphonia_bundle_mp3::MpaReader;
+use symphonia_core::errors::Error;
+use symphonia_core::formats::FormatReader;
+use symphonia_core::io::{MediaSourceStream, ReadOnlySource};
 
 use super::input::{Input, audio, broken, cut_short, take};
 

@@ -4,8 +4,8 @@
 use std::io;
 
 use modpacker_core::{Content, Format};
-use symphonia::core::checksum::Crc32;
-use symphonia::core::io::Monitor;
+use symphonia_core::checksum::Crc32;
+use symphonia_core::io::Monitor;
 
 use super::input::{Input, audio, broken, field, le16, le32, take};
 

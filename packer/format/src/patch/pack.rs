@@ -6,10 +6,10 @@ use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::Path;
 
 use flate2::write::DeflateEncoder;
-use libdeflater::{CompressionLvl, Compressor};
 
 use super::layout::{NewBlob, PackChanges};
 use super::{Applied, Hook, write_whole};
+use crate::deflate::deflate;
 use crate::encode::{serialize, write_header, write_index};
 use crate::hash::HashingWriter;
 use crate::layout::{Blob, Index};
@@ -21,17 +21,6 @@ pub(super) const MAX_PACK_INDEX: u64 = 256 << 20;
 /// A larger content is deflated as a stream, in pieces of the second size.
 pub(super) const IN_MEMORY: u64 = 8 << 20;
 const PIECE: usize = 1 << 20;
-
-/// Raw deflate at a level from 1 to 12. `None` if the result would be longer than `at_most`.
-#[allow(unreachable_pub, reason = "only the feature `internal` exports it")]
-pub fn deflate(bytes: &[u8], level: i32, at_most: usize) -> Option<Vec<u8>> {
-    let mut out = vec![0; at_most];
-    let length =
-        Compressor::new(CompressionLvl::new(level).ok()?).deflate_compress(bytes, &mut out).ok()?;
-    out.truncate(length);
-    out.shrink_to_fit();
-    Some(out)
-}
 
 /// The pack's index as if nothing were deflated.
 pub(super) fn plain_index<R>(pack: &Pack<R>) -> Vec<u8> {

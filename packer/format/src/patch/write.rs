@@ -1,5 +1,6 @@
 //! Makes patches.
 
+use crate::internal::OpenFile;
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Read, Seek, Write};
 
@@ -7,8 +8,9 @@ use super::layout::{
     Delta, FORMAT, FileChange, FolderChanges, Index, MAGIC, NewFile, PackChanges, Release, Target,
     Untouched,
 };
-use super::pack::{IN_MEMORY, content, deflate, plain_index};
+use super::pack::{IN_MEMORY, content, plain_index};
 use super::untouched::{hash_of_all, short_hash};
+use crate::deflate::deflate;
 use crate::encode::serialize;
 use crate::hash::HashingWriter;
 use crate::layout::{self, HEADER};
@@ -17,9 +19,6 @@ use crate::{Error, Hash, Manifest, ModPath, Pack};
 
 /// What a patch starts with.
 pub const PATCH_MAGIC: [u8; 8] = MAGIC;
-
-/// A file that is open. `None` where only the manifest is at hand.
-pub type OpenFile = io::Result<Option<Box<dyn Read>>>;
 
 /// A release, and a way to read each of its files.
 #[allow(missing_docs, reason = "only the feature `internal` exports it")]

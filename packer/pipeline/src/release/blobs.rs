@@ -55,6 +55,7 @@ pub(super) fn copy_files(
 }
 
 /// Hands `each` one file as it is stored.
+#[cfg(feature = "patches")]
 pub(super) fn with_stored(
     file: &Shipped,
     stage: &Stage,

@@ -83,6 +83,7 @@ impl Claims {
     }
 
     /// Whether `bytes` are what we last wrote as `name`.
+    #[cfg(feature = "patches")]
     pub(super) fn wrote(&self, name: &str, bytes: &[u8]) -> bool {
         self.ledger.holds(name, Hash::of(bytes))
     }

@@ -6,14 +6,16 @@
 mod archives;
 mod blobs;
 mod claims;
-mod extras;
 mod history;
 mod names;
+#[cfg(feature = "optimize")]
 mod optimize;
 mod ordered;
+mod signatures;
+#[cfg_attr(not(feature = "patches"), path = "no_since.rs")]
+mod since;
 mod site;
 mod sync;
-mod update;
 
 use std::borrow::Cow;
 use std::io::{BufWriter, Write};
@@ -25,10 +27,10 @@ use modpacker_format::{Hash, internal};
 
 use self::archives::{Archives, BUFFER};
 use self::claims::Claims;
-use self::extras::Extras;
 use self::names::{MANIFEST, PACK, RESCUED, ZIP};
+use self::signatures::Signatures;
+use self::since::{Since, WrittenSince};
 use self::sync::Sync;
-use self::update::{Update, ZipContents};
 use crate::cache::{Cache, CachedRelease};
 use crate::checking::Pending;
 use crate::destination;
@@ -58,12 +60,9 @@ pub struct Written {
     pub saved: Option<u64>,
     /// The copy that `--release` keeps.
     pub kept: Option<PathBuf>,
-    pub update: Option<Update>,
+    pub since: WrittenSince,
     pub upload: Option<Upload>,
-    /// The patch and the signatures.
-    pub extras: Vec<PathBuf>,
-    /// Where the patch from another release went, whose name the new one takes.
-    pub earlier_patch: Option<PathBuf>,
+    pub signatures: Vec<PathBuf>,
 }
 
 /// How the manifest, the zip and the pack in the output folder stand to what a build would write.
@@ -130,8 +129,7 @@ impl Emitter<'_> {
     ) -> Result<Option<Written>, Error> {
         let Self { options, out, disk, .. } = *self;
         let summary = &*checked.summary.clone();
-        let mut files = Cow::from(summary.shipped());
-        let saved = options.optimize.then(|| self.optimize(summary, files.to_mut())).transpose()?;
+        let (files, saved) = self.files(summary)?;
         let names = [MANIFEST, ZIP, PACK].map(|suffix| format!("{}.{suffix}", summary.stem()));
         let outputs = names.each_ref().map(|name| out.join(name));
 
@@ -166,24 +164,12 @@ impl Emitter<'_> {
             return Ok(None);
         }
 
-        let sides = update::sides(checked, &files, options, out, disk)?;
-        let update = update::Plan::new(summary, hash, sides.as_ref(), options, &mut self.claims)?;
-        let kept_manifest = options.release.then(|| history::kept_name(summary, MANIFEST));
-        let extras = Extras::claim(
-            (summary, hash),
-            sides.as_ref(),
-            kept_manifest,
-            options,
-            &mut self.claims,
-        )?;
+        let since =
+            Since::claim((checked, summary), (&files, hash), options, out, &mut self.claims, disk)?;
+        let signatures = Signatures::claim(summary, options, &mut self.claims)?;
         let own_icon = syncs.first().and_then(|bundle| bundle.own_icon.as_deref());
-        let upload = workshop::upload(
-            summary,
-            bundle.as_deref(),
-            own_icon,
-            update.note.as_deref(),
-            options.new_item,
-        )?;
+        let upload =
+            workshop::upload(summary, bundle.as_deref(), own_icon, since.note(), options.new_item)?;
         let mut upload_claims =
             upload.as_ref().map(|upload| claim_upload(upload, summary, out)).transpose()?;
         if !fresh {
@@ -209,9 +195,8 @@ impl Emitter<'_> {
             },
         };
         history::keep(&to_keep, summary, &mut self.claims, &self.stage, disk)?;
-        let extras = extras.stage(&mut self.claims, &self.stage, disk)?;
-        let zipped = ZipContents { files: &files, beside: extras.for_update_zip.as_ref() };
-        let update = update.stage(summary, zipped, &mut self.claims, &self.stage, disk)?;
+        let since = since.stage(&files, &mut self.claims, &self.stage, disk)?;
+        let signatures = signatures.stage(&mut self.claims, &self.stage, disk)?;
         // Only now is it known which signatures no longer fit.
         checked.verdict.report(std::mem::take(&mut self.claims.findings));
         if !checked.verdict.passes() {
@@ -253,10 +238,9 @@ impl Emitter<'_> {
             pruned,
             saved,
             kept,
-            update,
+            since,
             upload,
-            extras: extras.written.iter().map(|name| out.join(name)).collect(),
-            earlier_patch: extras.earlier.map(|name| out.join(name)),
+            signatures: signatures.iter().map(|name| out.join(name)).collect(),
         }))
     }
 
@@ -285,14 +269,29 @@ impl Emitter<'_> {
         self.claims.replace(pack, agrees)
     }
 
-    /// Gives the bytes saved.
-    fn optimize(&mut self, summary: &Summary, files: &mut [Shipped]) -> Result<u64, Error> {
-        let name = format!(".{}.optimized", summary.name);
-        let store =
-            if self.options.no_cache { self.stage.path(&name) } else { self.out.join(name) };
-        self.new.optimized =
-            optimize::optimize(files, &store, &self.old.optimized, &self.stage, self.disk)?;
-        Ok(summary.size() - files.iter().map(|file| file.facts.size).sum::<u64>())
+    /// Those that ship, and the bytes that `--optimize` has saved in them.
+    fn files<'s>(
+        &mut self,
+        summary: &'s Summary,
+    ) -> Result<(Cow<'s, [Shipped]>, Option<u64>), Error> {
+        #[cfg(feature = "optimize")]
+        if self.options.optimize {
+            let name = format!(".{}.optimized", summary.name);
+            let store =
+                if self.options.no_cache { self.stage.path(&name) } else { self.out.join(name) };
+            let mut files = summary.shipped().to_vec();
+            self.new.optimized = optimize::optimize(
+                &mut files,
+                &store,
+                &self.old.optimized,
+                &self.stage,
+                self.disk,
+            )?;
+
+            let saved = summary.size() - files.iter().map(|file| file.facts.size).sum::<u64>();
+            return Ok((files.into(), Some(saved)));
+        }
+        Ok((summary.shipped().into(), None))
     }
 
     /// Stages the manifest, the zip and the pack, and each file that a synced folder lacks.

@@ -7,9 +7,8 @@ use modpacker_core::tree::{Kind, Node};
 use super::MAX_COLUMNS;
 
 const UNCLOSED: &str = "the quote that starts this cell is not closed at its end";
-const STRAY_QUOTE: &str = "this cell is in quotes, and has a single quote inside";
+const STRAY_QUOTE: &str = "this cell is in quotes, and a quote inside it is not doubled";
 
-#[derive(Clone)]
 pub(crate) struct CsvRows<'a> {
     rest: Piece<'a>,
     reader: Reader,
@@ -70,6 +69,13 @@ impl<'a> CsvRows<'a> {
             }
             _ => Node { span: written.split_at(1).0.span, kind: Kind::Faulty(UNCLOSED) },
         }
+    }
+}
+
+/// A copy of csv-core's reader loses its tables, and between rows a new one is as good.
+impl Clone for CsvRows<'_> {
+    fn clone(&self) -> Self {
+        Self::new(self.rest, self.separator)
     }
 }
 

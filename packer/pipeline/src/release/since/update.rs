@@ -14,18 +14,15 @@ use modpacker_diff::{Diff, Side};
 use modpacker_format::internal::{Blob, deflate};
 use modpacker_format::{Hash, Manifest, ModPath};
 
-use super::blobs;
-use super::claims::{Claims, Owner};
-use super::names::MANIFEST;
 use crate::disk::DiskVfs;
 use crate::manifests::manifest_of;
 use crate::options::PackOptions;
-use crate::releases::Opened;
+use crate::release::blobs;
+use crate::release::claims::{Claims, Owner};
+use crate::release::names::{MANIFEST, NOTE, UPDATE as ZIP};
+use crate::releases::{self, Opened};
 use crate::stage::{Disk, Stage};
-use crate::{kept, releases};
 
-const NOTE: &str = "changes.txt";
-const ZIP: &str = "update.zip";
 /// Stands in the update zip, beside the mod's folder.
 const REMOVALS: &str = "DELETE THESE FILES.txt";
 const STALE: &str = "it does not describe this release";
@@ -198,8 +195,8 @@ pub(super) fn sides(
         }
         releases::open_release(since, name, &options, disk.0)?
     } else if !options.release {
-        releases::open_file(&kept::last_kept(out, &new.release.manifest, games)?, games)?
-    } else if let Some(pack) = kept::before(out, &new.release.manifest, games)? {
+        releases::open_file(&releases::last_kept(out, &new.release.manifest, games)?, games)?
+    } else if let Some(pack) = releases::kept_before(out, &new.release.manifest, games)? {
         releases::open_file(&pack, games)?
     } else {
         return Ok(None);

@@ -150,8 +150,8 @@ pub enum Severity {
 }
 
 impl Outcome {
-    #[cfg(feature = "cli")]
-    pub(crate) fn of_aborted(
+    #[doc(hidden)]
+    pub fn of_aborted(
         aborted: &pipeline::Aborted,
         mildest: modpacker_core::schema::Severity,
     ) -> Self {
@@ -176,7 +176,8 @@ impl Outcome {
         }
     }
 
-    pub(crate) fn of(
+    #[doc(hidden)]
+    pub fn of(
         checked: &modpacker_analysis::Checked,
         written: Option<&pipeline::Written>,
         mildest: modpacker_core::schema::Severity,
@@ -222,8 +223,8 @@ impl Outcome {
                 zip: written.zip.clone(),
                 bundle: written.bundle.clone(),
                 vdf: written.upload.as_ref().map(|upload| upload.vdf.clone()),
-                changes: written.update.as_ref().map(|update| update.note.clone()),
-                update: written.update.as_ref().map(|update| update.zip.clone()),
+                changes: written.since.update_files().map(|(note, _)| note.into()),
+                update: written.since.update_files().map(|(_, zip)| zip.into()),
                 saved: written.saved,
             }),
         }

@@ -1,26 +1,47 @@
+//! The settings of a build, and running it.
+
 use std::fmt;
+use std::marker::PhantomData;
 use std::path::PathBuf;
 
 use modpacker_analysis::{NamedGame, Options, Purpose, Silent};
+use modpacker_core::Registry;
 use modpacker_pipeline::{self as pipeline, PackOptions};
 
 use crate::Outcome;
+
+/// Which games a [`Builder`] knows by name. Only modpacker's crates implement it.
+pub trait Games {
+    #[doc(hidden)]
+    fn registry() -> Registry;
+}
+
+/// Only `files`, the game without a game file.
+#[derive(Clone, Copy, Debug)]
+pub struct OwnGames;
+
+impl Games for OwnGames {
+    fn registry() -> Registry {
+        Registry::new(vec![modpacker_tables::files_only()])
+    }
+}
 
 /// A check or a release of one mod, or of every member of a repository of mods.
 ///
 /// Each setting is the command's flag of the same name.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Build {
+pub struct Builder<G> {
     folder: PathBuf,
     game: Option<String>,
     base: Option<PathBuf>,
     version: Option<String>,
     deny_warnings: bool,
     pack: PackOptions,
+    games: PhantomData<G>,
 }
 
-impl Build {
+impl<G: Games> Builder<G> {
     /// A build of the mod in `folder`.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self {
@@ -30,11 +51,12 @@ impl Build {
             version: None,
             deny_warnings: false,
             pack: PackOptions::default(),
+            games: PhantomData,
         }
     }
 
-    /// The game, such as `heartwood`, if it is not recognised from the files; or the path of a game
-    /// file, or of a pack that was built from one.
+    /// The path of a game file, or of a pack that was built from one; or the name of a game that is
+    /// not recognised from its files.
     pub fn game(self, game: impl Into<String>) -> Self {
         Self { game: Some(game.into()), ..self }
     }
@@ -58,6 +80,41 @@ impl Build {
     pub fn out(mut self, folder: impl Into<PathBuf>) -> Self {
         self.pack.out = Some(folder.into());
         self
+    }
+
+    /// Whether PNG files are repacked, without a change to their pixels.
+    #[cfg(feature = "optimize")]
+    pub fn optimize(mut self, optimize: bool) -> Self {
+        self.pack.optimize = optimize;
+        self
+    }
+
+    /// Also writes a change note, and a zip of what is new since the release at this path.
+    #[cfg(feature = "patches")]
+    pub fn since(mut self, release: impl Into<PathBuf>) -> Self {
+        self.pack.since = Some(release.into());
+        self
+    }
+
+    /// Whether a patch is written from the release that [`since`](Self::since) names.
+    #[cfg(feature = "patches")]
+    pub fn patch(mut self, patch: bool) -> Self {
+        self.pack.patch = patch;
+        self
+    }
+
+    /// Signs the manifest and the patch with the secret key in the file `key`, which is read now.
+    #[cfg(feature = "signing")]
+    pub fn sign(
+        mut self,
+        key: impl AsRef<std::path::Path>,
+        password: Option<&str>,
+    ) -> Result<Self, Error> {
+        let lacking =
+            || modpacker_analysis::Error::Usage("the secret key needs its password".into());
+        let password = || password.map(String::from).ok_or_else(lacking);
+        self.pack.sign = Some(pipeline::SecretKey::load(key.as_ref(), &password).map_err(Error)?);
+        Ok(self)
     }
 
     /// Checks, and writes nothing. Gives one outcome for each mod.
@@ -92,7 +149,7 @@ impl Build {
     }
 
     fn options(&self) -> Result<Options, Error> {
-        let mut options = Options::new(modpacker_games::registry(), Purpose::Check);
+        let mut options = Options::new(G::registry(), Purpose::Check);
         if let Some(name) = &self.game {
             let unknown =
                 || Error(modpacker_analysis::Error::Usage(format!("unknown game `{name}`")));
@@ -105,6 +162,10 @@ impl Build {
     }
 
     fn run(&self, pack: Option<&PackOptions>) -> Result<Vec<Outcome>, Error> {
+        if self.pack.patch && self.pack.since.is_none() {
+            return Err(Error(modpacker_analysis::Error::Usage("`patch` needs `since`".into())));
+        }
+
         let options = self.options()?;
         let folders = std::slice::from_ref(&self.folder);
         let outcomes =

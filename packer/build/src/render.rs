@@ -1,4 +1,4 @@
-//! A finding as rustc would print it.
+//! A finding as rustc would print it. Internal to modpacker.
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -8,7 +8,7 @@ use modpacker_analysis::{Finding, Place};
 use modpacker_core::schema::Severity;
 
 /// `folder` is the mod's, so that each path can be opened from where the command was run.
-pub(crate) fn finding(finding: &Finding, folder: &Path, renderer: &Renderer) -> String {
+pub fn finding(finding: &Finding, folder: &Path, renderer: &Renderer) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -48,7 +48,7 @@ fn excerpt<'a>(
     vec![Origin::path(path).line(at.line).char_column(at.column).into(), snippet.into()]
 }
 
-pub(crate) fn path_from_here(folder: &Path, path: &str) -> String {
+pub fn path_from_here(folder: &Path, path: &str) -> String {
     let folder = slashed(folder);
     let joined = match (folder.trim_end_matches('/'), path) {
         (_, ".") => folder.clone(),
@@ -59,12 +59,12 @@ pub(crate) fn path_from_here(folder: &Path, path: &str) -> String {
 }
 
 /// A path of this system, with `/`.
-pub(crate) fn slashed(path: &Path) -> String {
+pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// Text from a mod, with each character that could steer a terminal replaced by a visible one.
-pub(crate) fn harmless(text: &str) -> Cow<'_, str> {
+pub fn harmless(text: &str) -> Cow<'_, str> {
     let visible = |c: char| match c {
         '\t' => c,
         '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or('\u{fffd}'),

@@ -52,7 +52,7 @@ pub fn hunks(old: &[&str], new: &[&str], context: usize) -> Vec<Hunk> {
 }
 
 /// As `diff -U1` prints it.
-pub(crate) fn unified(old: &str, new: &str, path: &str) -> String {
+pub fn unified(old: &str, new: &str, path: &str) -> String {
     let [old, new] = [old, new].map(|text| Vec::from_iter(text.split_inclusive('\n')));
     let place = |lines: Range<usize>| match lines.len() {
         0 => format!("{},0", lines.start),

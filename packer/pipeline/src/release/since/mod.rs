@@ -1,0 +1,79 @@
+//! What `--since` adds to a release: a change note, an update zip, and perhaps a patch.
+
+mod patch;
+mod update;
+
+use std::path::{Path, PathBuf};
+
+use modpacker_analysis::{Checked, Error, Shipped, Summary};
+use modpacker_format::Hash;
+
+use self::patch::PatchPlan;
+pub use self::update::Update;
+use self::update::ZipContents;
+use super::claims::Claims;
+use crate::options::PackOptions;
+use crate::releases::Opened;
+use crate::stage::{Disk, Stage};
+
+pub(super) struct Since<'a> {
+    summary: &'a Summary,
+    /// The older release and this one, if there is a `--since`.
+    sides: Option<(Opened, Opened)>,
+    update: update::Plan,
+    patch: PatchPlan<'a>,
+}
+
+#[derive(Debug)]
+pub struct WrittenSince {
+    pub update: Option<Update>,
+    pub patch: Option<PathBuf>,
+    /// Where the patch from another release went, whose name the new one takes.
+    pub earlier_patch: Option<PathBuf>,
+}
+
+impl WrittenSince {
+    /// The change note and the update zip.
+    pub fn update_files(&self) -> Option<(&Path, &Path)> {
+        self.update.as_ref().map(|update| (&*update.note, &*update.zip))
+    }
+}
+
+impl<'a> Since<'a> {
+    /// `files` and `hash` are the new release's.
+    pub(super) fn claim(
+        (checked, summary): (&Checked, &'a Summary),
+        (files, hash): (&[Shipped], Hash),
+        options: &PackOptions,
+        out: &Path,
+        claims: &mut Claims,
+        disk: Disk,
+    ) -> Result<Self, Error> {
+        let sides = update::sides(checked, files, options, out, disk)?;
+        let update = update::Plan::new(summary, hash, sides.as_ref(), options, claims)?;
+        let patch = PatchPlan::claim(summary, hash, sides.as_ref(), options, claims)?;
+        Ok(Self { summary, sides, update, patch })
+    }
+
+    /// The change note that holds for this release.
+    pub(super) fn note(&self) -> Option<&str> {
+        self.update.note.as_deref()
+    }
+
+    /// For when the pack and the manifests are staged.
+    pub(super) fn stage(
+        self,
+        files: &[Shipped],
+        claims: &mut Claims,
+        stage: &Stage,
+        disk: Disk,
+    ) -> Result<WrittenSince, Error> {
+        let staged = self.patch.stage(self.sides.as_ref(), claims, stage, disk)?;
+        let zipped = ZipContents { files, beside: staged.for_update_zip.as_ref() };
+        Ok(WrittenSince {
+            update: self.update.stage(self.summary, zipped, claims, stage, disk)?,
+            patch: staged.patch.map(|name| claims.path(&name)),
+            earlier_patch: staged.earlier.map(|name| claims.path(&name)),
+        })
+    }
+}

@@ -72,6 +72,21 @@ fn a_folder_and_its_pack_give_the_same_code_and_no_other_file_is_replaced() {
 }
 
 #[test]
+fn no_variant_has_the_plain_name_of_another_word() {
+    let sandbox = crate::own_games::pond(1);
+    let words = "hp = { type = 'choice', values = ['A+', 'A', 'A-', '-1', '1', 'fire-ice', 'B+'] }";
+    sandbox.edit("Pond/game.toml", "hp = { type = 'int' }", words);
+    sandbox.run("codegen Pond --out t.rs").exits(0);
+
+    let code = Vec::from_iter(sandbox.text("t.rs").split_whitespace()).concat();
+    for variant in
+        [r#""A+")]APlus,A,"#, r#""A-")]AMinus,"#, r#""-1")]Minus1,"#, r#""1")]N1,"#, "]FireIce,"]
+    {
+        assert!(code.contains(variant), "{variant}");
+    }
+}
+
+#[test]
 fn edits_to_generated_code_are_never_lost() {
     let sandbox = crate::own_games::pond(2);
     sandbox.run("codegen Pond --out t.rs").exits(0);

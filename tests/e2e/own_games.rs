@@ -322,3 +322,40 @@ fn infer_passes_over_a_file_whose_field_could_not_be_named() {
     inferred.says("`long.csv` is not").says("`part.csv` is not").says("`odd.json` is not");
     sandbox.run("check Pond").exits(0);
 }
+
+#[test]
+fn where_and_rename_list_the_same_word_where_nothing_checks_it() {
+    let sandbox = Sandbox::new();
+    let fields = "fields = { id.type = 'text', say.type = 'text', spell.type = 'data' }";
+    sandbox.write("Pond/game.toml", format!("[tables.mobs]\nfiles = 'mobs'\nid = 'id'\n{fields}"));
+    sandbox.write("Pond/mobs/rat.json", r#"{"say": "a rat"}"#);
+    sandbox
+        .write("Pond/mobs/witch.json", "{\"spell\": {\n\"summon\": \"rat\",\n\"rate\": \"rats\"}}");
+    sandbox.write("Pond/cellar.tmx", "<map>\n<crate/>\n<object name=\"rat\"/></map>");
+
+    let answer = sandbox.run("where mob rat Pond --format json").exits(0).json();
+    let possible = answer["possible"].as_array().unwrap().iter();
+    let places = Vec::from_iter(possible.map(|it| json!([it["path"], it["line"]])));
+    assert_eq!(places, [json!(["cellar.tmx", 3]), json!(["mobs/witch.json", 2])]);
+    assert!(!sandbox.run("where mob rat Pond").stdout.contains("Nothing"));
+    sandbox.run("where mob witch Pond").says("Nothing in the mod uses it");
+
+    // Its file's name is its id.
+    sandbox.run("rename mob rat mouse Pond").exits(0).says("cellar.tmx:3").says("witch.json:2");
+    assert!(sandbox.exists("Pond/mobs/mouse.json") && !sandbox.exists("Pond/mobs/rat.json"));
+    assert!(sandbox.text("Pond/mobs/witch.json").contains("\"rat\""));
+}
+
+#[test]
+fn with_very_many_tables_only_the_overview_lists_them() {
+    let sandbox = Sandbox::new();
+    let table = |n| format!("[tables.t{n}]\nfiles = 't.csv'\nfields.a.type = 'int'\n");
+    sandbox
+        .write("Pond/game.toml", String::from_iter((0..201).map(table)))
+        .write("Pond/t.csv", "a\n1");
+    sandbox.run("report Pond --out site").exits(0);
+    assert!(sandbox.text("site/index.html").contains("table-t200.html"));
+
+    let page = sandbox.text("site/table-t0.html");
+    assert!(page.contains("All tables") && !page.contains("table-t200.html"));
+}

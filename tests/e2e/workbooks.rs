@@ -1,96 +1,12 @@
 //! Tables in XLSX and ODS.
 
-use std::io::{Cursor, Write};
-
 use serde_json::json;
 
+use crate::books::{ods, xlsx, xlsx_with};
 use crate::sandbox::Sandbox;
 
 const GAME: &str = "[tables.frogs]\nfiles = 'book.*'\nid = 'id'\n[tables.frogs.fields]\nid = { type = 'text' }\n\
     hp = { type = 'int' }\nrare = { type = 'bool' }\nmate = { type = 'ref', to = 'frogs' }\n";
-
-fn zipped(parts: &[(String, String)]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in parts {
-        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
-/// Each sheet has a line for a row and commas between cells. A cell that starts with `<` is its own XML.
-/// A sheet is hidden if its name says so.
-fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
-    const KIND: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let cell = |text: &str| match text {
-        _ if text.starts_with('<') => text.into(),
-        "" => "<c/>".into(),
-        "TRUE" => "<c t='b'><v>1</v></c>".into(),
-        _ if text.parse::<f64>().is_ok() => format!("<c><v>{text}</v></c>"),
-        _ => format!("<c t='inlineStr'><is><t>{text}</t></is></c>"),
-    };
-    let (mut parts, mut list, mut links) = (Vec::new(), String::new(), String::new());
-    for (number, (name, rows)) in sheets.iter().enumerate() {
-        let rows = rows
-            .lines()
-            .map(|row| format!("<row>{}</row>", String::from_iter(row.split(',').map(cell))));
-        let sheet =
-            format!("<worksheet><sheetData>{}</sheetData></worksheet>", String::from_iter(rows));
-        parts.push((format!("xl/worksheets/{number}.xml"), sheet));
-        let state = if name.starts_with("Hidden") { "hidden" } else { "visible" };
-        list += &format!("<sheet name='{name}' state='{state}' r:id='r{number}'/>");
-        links += &format!(
-            "<Relationship Id='r{number}' Type='{KIND}/worksheet' Target='worksheets/{number}.xml'/>"
-        );
-    }
-    let main =
-        format!("<Relationship Id='r' Type='{KIND}/officeDocument' Target='xl/workbook.xml'/>");
-    let others = [
-        ("_rels/.rels", format!("<Relationships>{main}</Relationships>")),
-        (
-            "xl/workbook.xml",
-            format!("<workbook xmlns:r='{KIND}'><sheets>{list}</sheets></workbook>"),
-        ),
-        ("xl/_rels/workbook.xml.rels", format!("<Relationships>{links}</Relationships>")),
-        (
-            "xl/styles.xml",
-            "<styleSheet><cellXfs><xf/><xf numFmtId='14'/></cellXfs></styleSheet>".into(),
-        ),
-    ];
-    parts.extend(others.map(|(name, text)| (name.into(), text)));
-    zipped(&parts)
-}
-
-/// One sheet. Every row stands `repeats` times.
-fn ods(rows: &str, repeats: usize) -> Vec<u8> {
-    let cell = |text: &str| {
-        let value = match text {
-            "" => String::new(),
-            "TRUE" => "office:value-type='boolean' office:boolean-value='true'".into(),
-            _ if text.parse::<f64>().is_ok() => {
-                format!("office:value-type='float' office:value='{text}'")
-            }
-            _ => "office:value-type='string'".into(),
-        };
-        format!("<table:table-cell {value}><text:p>{text}</text:p></table:table-cell>")
-    };
-    let row = |row: &str| {
-        let cells = String::from_iter(row.split(',').map(cell));
-        format!("<table:table-row table:number-rows-repeated='{repeats}'>{cells}</table:table-row>")
-    };
-    let table = format!(
-        "<table:table table:name='Sheet1'>{}</table:table>",
-        String::from_iter(rows.lines().map(row))
-    );
-    zipped(&[
-        ("mimetype".into(), "application/vnd.oasis.opendocument.spreadsheet".into()),
-        ("META-INF/manifest.xml".into(), "<manifest:manifest/>".into()),
-        (
-            "content.xml".into(),
-            format!("<office:document-content>{table}</office:document-content>"),
-        ),
-    ])
-}
 
 fn with_book(name: &str, bytes: impl AsRef<[u8]>) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -109,8 +25,8 @@ fn a_workbook_gives_the_records_that_its_csv_does() {
     let books = [
         ("book.csv", rows.into()),
         ("book.ods", ods(rows, 1)),
-        ("book.xlsx", xlsx(&[("Sheet1", rows), ("Notes", "hp\nlots")])),
-        ("book.xlsx", xlsx(&[("Notes", "hp\nlots"), ("Frogs", &with_formula)])),
+        ("book.xlsx", xlsx(&[("Sheet1", rows), ("#Notes", "hp\nlots")])),
+        ("book.xlsx", xlsx(&[("#Notes", "hp\nlots"), ("Frogs", &with_formula)])),
     ];
     for (name, bytes) in books {
         let sandbox = with_book(name, bytes);
@@ -122,8 +38,8 @@ fn a_workbook_gives_the_records_that_its_csv_does() {
 
 #[test]
 fn a_finding_names_its_cell_and_what_the_spreadsheet_did() {
-    let rows = "id,hp\n\n<c s='1'><v>45352</v></c>,1\n1e15,1\na,<c><f>B3+1</f></c>\nb,<c t='e'><v>#REF!</v></c>\nc,lots";
-    let sandbox = with_book("book.xlsx", xlsx(&[("Notes", "a\nb"), ("frogs", rows)]));
+    let rows = "id,hp\n\n<c s='1'><v>45352</v></c>,1\n1e17,1\na,<c><f>B3+1</f></c>\nb,<c t='e'><v>#REF!</v></c>\nc,lots";
+    let sandbox = with_book("book.xlsx", xlsx(&[("#Notes", "a\nb"), ("frogs", rows)]));
     let run = sandbox.run("check Pond --format json").exits(1);
     let unclear = (3..=6).map(|row| format!("book.xlsx:{row} error[unclear-value]"));
     assert_eq!(
@@ -131,7 +47,7 @@ fn a_finding_names_its_cell_and_what_the_spreadsheet_did() {
         Vec::from_iter(unclear.chain(["book.xlsx:7 error[wrong-type]".into()]))
     );
     assert_eq!(run.json()["findings"][4]["column"], 2);
-    run.says("`2024-03-01`").says("`1E+15`").says("never calculated").says("frogs!B7");
+    run.says("`2024-03-01`").says("`1E+17`").says("never calculated").says("frogs!B7");
 }
 
 #[test]
@@ -208,4 +124,149 @@ fn a_table_in_a_format_that_is_not_read_is_named() {
         .run("new Pond --infer")
         .says("`other.xls` is not read")
         .says("`book.txt`");
+}
+
+/// The table `t`, with the text `id` and `v`, which is of the type `ty`.
+fn with_value(ty: &str, name: &str, bytes: impl AsRef<[u8]>) -> Sandbox {
+    let sandbox = with_book(name, bytes);
+    let fields = format!("fields = {{ id.type = 'text', v.type = '{ty}' }}");
+    sandbox.write("Pond/game.toml", format!("[tables.t]\nfiles = 'book.*'\nid = 'id'\n{fields}"));
+    sandbox
+}
+
+fn findings(sandbox: &Sandbox) -> Vec<String> {
+    sandbox.run("check Pond --format json").findings()
+}
+
+#[test]
+fn a_text_is_what_its_cell_shows_and_a_number_what_it_holds() {
+    let of_ods = |ty: &str, key: &str, value: &str, shown: &str| {
+        let value = format!("office:value-type='{ty}' office:{key}='{value}'");
+        format!("<table:table-cell {value}><text:p>{shown}</text:p></table:table-cell>")
+    };
+    let number = |value, shown| of_ods("float", "value", value, shown);
+    let time = |value| of_ods("time", "time-value", value, "any");
+    let date = |value| of_ods("date", "date-value", value, "any");
+    let cells = [
+        ("007", (2, "7"), number("7", "007")),
+        ("1.10", (4, "1.1"), number("1.1", "1.10")),
+        ("25%", (6, "0.25"), of_ods("percentage", "value", "0.25", "25%")),
+        ("1234567890123456", (0, "1234567890123456"), number("1234567890123456", "1.23457E+15")),
+        ("00:00:00", (5, "0"), time("PT00H00M00S")),
+        ("24:00:00", (5, "1"), time("PT24H00M00S")),
+        ("36:00:00", (3, "1.5"), time("P1DT12H")),
+        ("00:00:01.500", (5, "0.00001736111111111111"), time("PT00H00M01.5S")),
+        ("2024-03-01", (1, "45352"), date("2024-03-01")),
+        ("2024-03-01T12:00:00", (1, "45352.5"), date("2024-03-01T12:00:00")),
+    ];
+    let (mut in_xlsx, mut in_ods) = (String::from("id,v"), String::from("id,v"));
+    for (row, (_, (style, value), of_ods)) in cells.iter().enumerate() {
+        in_xlsx += &format!("\nr{row},<c s='{style}'><v>{value}</v></c>");
+        in_ods += &format!("\nr{row},{of_ods}");
+    }
+
+    for (name, book) in [("book.xlsx", xlsx(&[("t", &in_xlsx)])), ("book.ods", ods(&in_ods, 1))] {
+        let texts = with_value("text", name, &book).tables("Pond");
+        for (row, (shown, ..)) in cells.iter().enumerate() {
+            assert_eq!(texts["t"][format!("r{row}")]["v"], *shown, "{name}");
+        }
+
+        let numbers = &with_value("number", name, &book).tables("Pond")["t"];
+        assert_eq!(
+            ["r0", "r1", "r2"].map(|id| numbers[id]["v"].as_f64()),
+            [7.0, 1.1, 0.25].map(Some)
+        );
+    }
+}
+
+#[test]
+fn a_formula_without_a_true_value_is_an_error() {
+    let rows = "id,v\na,<c><f>1-1</f><v>0</v></c>\nb,0";
+    assert!(findings(&with_value("int", "book.xlsx", xlsx(&[("t", rows)]))).is_empty());
+    let of_script =
+        xlsx_with(&[("t", rows)], "</workbook>", "<calcPr fullCalcOnLoad='1'/></workbook>");
+    assert_eq!(
+        findings(&with_value("int", "book.xlsx", of_script)),
+        ["book.xlsx:2 error[unclear-value]"]
+    );
+
+    let cell =
+        |rest: &str| format!("<table:table-cell table:formula='of:=1'{rest}</table:table-cell>");
+    let failed = cell(" office:value-type='float' office:value='0'><text:p>#DIV/0!</text:p>");
+    let rows = format!("id,v\na,{}\nb,{failed}\nc,{}", cell(">"), cell("><text:p/>"));
+    assert_eq!(
+        findings(&with_value("int", "book.ods", ods(&rows, 1))),
+        ["book.ods:2 error[unclear-value]", "book.ods:3 error[unclear-value]"]
+    );
+}
+
+#[test]
+fn what_a_cell_does_not_show_is_not_its_value() {
+    let merge = "<mergeCells><mergeCell ref='B2:B3'/></mergeCells></worksheet>";
+    let in_xlsx = xlsx_with(&[("t", "id,v\na,cap\nb,under it")], "</worksheet>", merge);
+    let in_ods = "id,v\n\
+        a,<table:table-cell table:number-rows-spanned='2'><office:annotation><text:p>Why?</text:p>\
+        </office:annotation><text:p>c<text:span>a</text:span>p</text:p><draw:frame><text:p>Look</text:p>\
+        </draw:frame></table:table-cell>\n\
+        b,<table:covered-table-cell><text:p>under it</text:p></table:covered-table-cell>";
+    for (name, book) in [("book.xlsx", in_xlsx), ("book.ods", ods(in_ods, 1))] {
+        let tables = with_value("text", name, book).tables("Pond");
+        assert_eq!([&tables["t"]["a"]["v"], &tables["t"]["b"]["v"]], ["cap", "cap"], "{name}");
+    }
+}
+
+#[test]
+fn each_sheet_is_read_or_named() {
+    let sheets = [
+        ("Chart", ""),
+        ("North", "id,hp\nbull,1"),
+        ("South", "id,hp\ntree,2"),
+        ("Ideas", "more"),
+        ("#Old", "id,hp\nx,1"),
+    ];
+    let sandbox = with_book(
+        "book.xlsx",
+        xlsx_with(&sheets, "worksheet' Target='worksheets/0", "chartsheet' Target='chartsheets/0"),
+    );
+    let ids =
+        || Vec::from_iter(sandbox.tables("Pond")["frogs"].as_object().unwrap().keys().cloned());
+    assert_eq!(
+        findings(&sandbox),
+        ["book.xlsx:1 warning[unread-rows]", "book.xlsx:1 note[unread-rows]"]
+    );
+    assert_eq!(ids(), ["bull"]);
+
+    sandbox.edit("Pond/game.toml", "id = 'id'", "id = 'id'\nsheet = ['North', 'South']");
+    assert_eq!(findings(&sandbox), ["book.xlsx:1 note[unread-rows]"]);
+    assert_eq!(ids(), ["bull", "tree"]);
+}
+
+#[test]
+fn a_hidden_sheet_is_read_only_where_no_visible_one_has_the_headings() {
+    for (visible, id, count) in [("id,hp\nnew,2", "new", 1), ("Welcome", "old", 1)] {
+        let sandbox =
+            with_book("book.xlsx", xlsx(&[("frogs_", "id,hp\nold,1"), ("Sheet1", visible)]));
+        assert_eq!(
+            Vec::from_iter(sandbox.tables("Pond")["frogs"].as_object().unwrap().keys()),
+            [id]
+        );
+        assert_eq!(findings(&sandbox).len(), count);
+    }
+}
+
+#[test]
+fn a_mods_lone_sheet_goes_to_the_one_table_that_it_fits() {
+    let sandbox =
+        with_book("book.xlsx", xlsx(&[("frogs", "id,hp\nbull,1"), ("flies", "id,buzz\ngnat,1")]));
+    let flies = "[tables.flies]\nfiles = 'book.*'\nid = 'id'\nfields = { id.type = 'text', buzz.type = 'int' }";
+    sandbox.write("Pond/game.toml", format!("{GAME}{flies}")).run("pack Pond").exits(0);
+    sandbox.write("Mod/modpacker.toml", "game = '../dist/Pond.pack'");
+
+    sandbox.write("Mod/book.xlsx", xlsx(&[("Sheet1", "id,hp\ntree,2")]));
+    assert_eq!(
+        sandbox.tables("Mod"),
+        json!({"flies": {}, "frogs": {"tree": {"id": "tree", "hp": 2}}})
+    );
+    sandbox.write("Mod/book.xlsx", xlsx(&[("Sheet1", "id\ntree")]));
+    sandbox.run("check Mod").exits(1).says("could be for `flies` or `frogs`");
 }

@@ -1,6 +1,6 @@
 //! All that reading a mod has learnt.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use modpacker_core::{FileId, Link, Occurrence, Piece, Scripts, Source, Span, Sto
 
 use crate::compile::Model;
 use crate::shipped::position;
-use crate::{Error, Finding, Kind, Place, Shipped, Summary};
+use crate::{Error, Finding, Place, Shipped, Summary};
 
 /// It never changes, so a front end may keep it while the workspace moves on. A record is known by
 /// its position among [`Self::records`].
@@ -48,14 +48,6 @@ impl Analysis {
         let findings = self.summary.verdict.findings.iter();
         let errors = findings.filter(|it| it.severity == Severity::Error);
         errors.filter(|it| is_script(&it.at.path)).cloned().collect()
-    }
-
-    /// The names of the scripts' variables as they are first typed, where the game ignores case.
-    pub fn variables_as_typed(&self) -> HashMap<&str, &str> {
-        let schema = self.summary.schema();
-        let kind =
-            schema.and_then(|it| Kind::named(&it.settings.scripts.as_ref()?.variables, it).ok());
-        kind.map(|kind| self.as_typed(kind)).unwrap_or_default()
     }
 
     /// Sorted by table and id.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use modpacker_core::{Format, Game, MAX_TEXT, Registry, Source, shown};
 use modpacker_format::{Pack, internal};
 
-use crate::config::Globs;
+use crate::config::matching;
 use crate::rules::UNMATCHED_PATTERN;
 use crate::{Finding, Place, Vfs};
 
@@ -105,25 +105,6 @@ pub fn relative(from: &Path, to: &Path) -> String {
     let down = to.iter().skip(shared).map(|name| name.to_string_lossy());
     let up = from.iter().skip(shared).map(|_| "..".into());
     Vec::from_iter(up.chain(down)).join("/")
-}
-
-/// The positions among `paths`, which are sorted, of the files that a game file's pattern takes.
-pub(crate) fn matching(pattern: &str, paths: &[&str], is_of_kind: fn(&str) -> bool) -> Vec<usize> {
-    let pattern = pattern.replace('\\', "/");
-    let pattern = pattern.trim_start_matches("./");
-    // A game of many tables names most files plainly, or at least the start of their paths.
-    if let Ok(position) = paths.binary_search(&pattern)
-        && is_of_kind(pattern)
-    {
-        return vec![position];
-    }
-
-    let start = pattern.trim_matches('/').split(['*', '?', '[', '{']).next().unwrap_or_default();
-    let starts_alike =
-        |path: &str| path.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start));
-    let globs = Globs::new([&format!("/{pattern}")]);
-    let matches = |path: &str| starts_alike(path) && is_of_kind(path) && globs.matches(path);
-    (0..paths.len()).filter(|at| matches(paths[*at])).collect()
 }
 
 pub(crate) fn is_picture(path: &str) -> bool {

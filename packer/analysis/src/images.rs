@@ -1,11 +1,13 @@
 //! Decoding and encoding whole pictures. The `image` crate compiles all its codecs again for each
 //! type of reader and each crate that calls it, which takes seconds. So all calls go through here.
 
-use std::io::Cursor;
+use std::io::{BufRead, Cursor, Seek};
 
 use image::{DynamicImage, ImageFormat, ImageReader, ImageResult, RgbaImage};
 
-use crate::probe::Input;
+pub(crate) trait Input: BufRead + Seek + Send + Sync {}
+
+impl<T: BufRead + Seek + Send + Sync> Input for T {}
 
 pub(crate) fn read(input: &mut dyn Input, format: ImageFormat) -> ImageResult<DynamicImage> {
     ImageReader::with_format(input, format).decode()

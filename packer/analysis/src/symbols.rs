@@ -178,6 +178,14 @@ impl Analysis {
         typed.collect()
     }
 
+    /// The names of the scripts' variables as they are first typed, where the game ignores case.
+    pub fn variables_as_typed(&self) -> std::collections::HashMap<&str, &str> {
+        let schema = self.summary.schema();
+        let kind =
+            schema.and_then(|it| Kind::named(&it.settings.scripts.as_ref()?.variables, it).ok());
+        kind.map(|kind| self.as_typed(kind)).unwrap_or_default()
+    }
+
     /// The stretches of numbers that no id has. Empty unless the kind is numbered.
     pub fn free_ranges(&self, kind: Kind) -> Vec<RangeInclusive<i64>> {
         let Some((limits, (_, table))) = kind.limits().zip(kind.table) else { return Vec::new() };

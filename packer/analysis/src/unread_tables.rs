@@ -5,7 +5,7 @@ use std::path::Path;
 use modpacker_core::rules::UNREAD_ROWS;
 use modpacker_core::{Game, Source};
 
-use crate::game_file::matching;
+use crate::config::matching;
 use crate::scan::Found;
 use crate::{Finding, Place, Vfs};
 

@@ -77,7 +77,7 @@ impl Reading {
 
     /// Adds a record that nothing will change any more. Gives its position in `stored`.
     pub fn store(&mut self, record: Record) -> u32 {
-        let position = self.push_stored(StoredRecord::of(&record));
+        let position = self.push_stored(record.stored());
         self.take_names(record, Some(position));
         position
     }
@@ -86,7 +86,7 @@ impl Reading {
     pub(super) fn store_the_rest(&mut self) {
         let mut records = std::mem::take(&mut self.records);
         let store = |record: &mut Record| {
-            let stored = StoredRecord::of(record);
+            let stored = record.stored();
             // Freeing them takes as long as storing them, so it is shared out too.
             (record.fields, record.frozen, record.spans) = Default::default();
             stored

@@ -61,8 +61,22 @@ impl Record {
     /// Makes it cheap to clone and to store, for a record that is kept from one analysis to the
     /// next. Its fields cannot change any more.
     pub fn freeze(&mut self) {
-        let stored = StoredRecord::of(self);
+        let stored = self.stored();
         self.frozen = Some(Arc::new(Frozen { fields: std::mem::take(&mut self.fields), stored }));
+    }
+
+    pub fn stored(&self) -> StoredRecord {
+        if let Some(frozen) = &self.frozen {
+            return frozen.stored.clone();
+        }
+        let name = (self.table, self.id.as_str(), self.span);
+        StoredRecord::of_fields(
+            name,
+            &self.script,
+            &self.fields,
+            self.encoded.as_ref(),
+            self.defaults,
+        )
     }
 
     /// The field's value, or else its plain default.

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use modpacker_format::internal::{RecordWriter, decode};
 use modpacker_format::{Fields, Value};
 
-use super::record::Record;
 use super::{Name, Span};
 use crate::schema::{Storage, Table};
 
@@ -64,13 +63,16 @@ impl Row {
 }
 
 impl StoredRecord {
-    pub fn of(record: &Record) -> Self {
-        if let Some(frozen) = &record.frozen {
-            return frozen.stored.clone();
-        }
+    /// `encoded` is one more field, whose value is CBOR already. `defaults` stand in for the rest.
+    pub(super) fn of_fields(
+        (table, id, span): (&'static str, &str, Span),
+        script: &[Span],
+        fields: &Fields,
+        mut encoded: Option<&(&str, Vec<u8>)>,
+        defaults: Option<&Table>,
+    ) -> Self {
         let mut written = Vec::with_capacity(256);
-        let mut encoded = record.encoded.as_ref();
-        for (name, value) in record.fields.iter() {
+        for (name, value) in fields.iter() {
             if let Some((name, cbor)) = encoded.take_if(|(other, _)| *other < name) {
                 push_field(&mut written, name, |out| out.extend(cbor));
             }
@@ -80,13 +82,13 @@ impl StoredRecord {
             push_field(&mut written, name, |out| out.extend(cbor));
         }
         Self {
-            table: record.table,
-            id: record.id.as_str().into(),
-            span: record.span,
-            script: record.script.as_slice().into(),
+            table,
+            id: id.into(),
+            span,
+            script: script.into(),
             number: 0,
             written: written.as_slice().into(),
-            storage: record.defaults.map(|table| table.storage().clone()),
+            storage: defaults.map(|table| table.storage().clone()),
         }
     }
 

@@ -9,7 +9,7 @@ use modpacker_format::Value;
 use crate::FieldChange;
 use crate::moves::Moves;
 
-use crate::scripts::Line;
+use crate::model::Line;
 
 /// Compares the record's script on both sides.
 type Scripts<'a> = &'a dyn Fn() -> Option<Vec<Line>>;

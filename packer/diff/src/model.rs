@@ -6,8 +6,6 @@ use modpacker_core::{fold, shown, size};
 use modpacker_format::{Hash, Manifest, ModPath, Value};
 use serde::Serialize;
 
-use crate::scripts::{Line, SharedChange};
-
 #[derive(Debug, Serialize)]
 pub struct Diff {
     #[serde(rename = "mod")]
@@ -320,4 +318,33 @@ impl Bump {
     fn as_str(self) -> &'static str {
         ["none", "patch", "minor", "major"][self as usize]
     }
+}
+
+/// It starts with `+`, `-` or a blank; or it is the gap between two stretches.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Line {
+    pub text: String,
+    /// `None` for a line that has not changed.
+    pub file: Option<String>,
+}
+
+impl Line {
+    pub(crate) fn plain(text: impl Into<String>) -> Self {
+        Self { text: text.into(), file: None }
+    }
+
+    pub(crate) fn changed(sign: char, (text, file): &(String, &str)) -> Self {
+        Self { text: format!("{sign} {text}"), file: Some(file.to_string()) }
+    }
+}
+
+/// Lines of an included file that changed in several scripts.
+#[derive(Debug)]
+pub(crate) struct SharedChange {
+    /// The file that was edited. The lines stand in it, or in one that it includes.
+    pub file: String,
+    pub noun: String,
+    /// How many records have the change.
+    pub count: usize,
+    pub lines: Vec<String>,
 }

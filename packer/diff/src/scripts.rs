@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::line_diff;
+use crate::model::{Line, SharedChange};
 use crate::{Files, RecordChange, Release};
 
 /// Unchanged lines on each side of a change in a script.
@@ -27,24 +28,6 @@ pub(crate) struct NoScripts;
 
 impl Scripts for NoScripts {}
 
-/// It starts with `+`, `-` or a blank; or it is the gap between two stretches.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Line {
-    pub text: String,
-    /// `None` for a line that has not changed.
-    pub file: Option<String>,
-}
-
-impl Line {
-    pub(crate) fn plain(text: impl Into<String>) -> Self {
-        Self { text: text.into(), file: None }
-    }
-
-    fn changed(sign: char, (text, file): &(String, &str)) -> Self {
-        Self { text: format!("{sign} {text}"), file: Some(file.to_string()) }
-    }
-}
-
 pub(crate) fn compare(old: &[(String, &str)], new: &[(String, &str)]) -> Vec<Line> {
     let [before, after] =
         [old, new].map(|side| Vec::from_iter(side.iter().map(|(text, _)| text.as_str())));
@@ -62,17 +45,6 @@ pub(crate) fn compare(old: &[(String, &str)], new: &[(String, &str)]) -> Vec<Lin
         }
     }
     lines
-}
-
-/// Lines of an included file that changed in several scripts.
-#[derive(Debug)]
-pub(crate) struct SharedChange {
-    /// The file that was edited. The lines stand in it, or in one that it includes.
-    pub file: String,
-    pub noun: String,
-    /// How many records have the change.
-    pub count: usize,
-    pub lines: Vec<String>,
 }
 
 /// Each stretch of changed lines from one file.

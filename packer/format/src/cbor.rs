@@ -5,7 +5,8 @@ use minicbor::data::Type;
 use serde::de::value::{BorrowedStrDeserializer, Error, MapAccessDeserializer};
 use serde::de::{self, DeserializeSeed, Error as _, Visitor};
 
-use crate::layout::MAX_DEPTH;
+/// How deep a record may nest. The games' own nesting limits keep well inside it.
+const MAX_DEPTH: usize = 640;
 
 /// Two methods of a deserializer whose value is there.
 macro_rules! never_absent {

@@ -19,16 +19,13 @@ pub use crate::layout::Blob;
 use crate::layout::{Blocks, File, HEADER, Index, MAGIC};
 pub use crate::lock::FolderLock;
 #[cfg(feature = "patch")]
-pub use crate::patch::{PATCH_MAGIC, Side, write_folder_patch, write_pack_patch};
+pub use crate::patch::{OpenFile, PATCH_MAGIC, Side, write_folder_patch, write_pack_patch};
 pub use crate::record_writer::{RecordWriter, encode};
 pub use crate::shape::{FieldShape, Shape, TableShape};
 use crate::{Error, FileEntry, Hash, Pack};
 
 /// A table of a game file that has more records than this is stored in blocks.
 pub const MAX_SMALL_TABLE: usize = 64;
-
-/// A file that is open. `None` where only the manifest is at hand.
-pub type OpenFile = io::Result<Option<Box<dyn Read>>>;
 
 /// For each large table, the first id and the hash of each of its blocks.
 pub type BlockLists<'a> = BTreeMap<&'a str, Vec<(&'a str, Hash)>>;

@@ -12,8 +12,6 @@ pub(crate) const MAGIC: [u8; 8] = *b"MODPACK\x1a";
 pub(crate) const HEADER: u64 = 12;
 /// The index's length and its hash.
 pub(crate) const TRAILER: u64 = 40;
-/// How deep a record may nest. The games' own nesting limits keep well inside it.
-pub(crate) const MAX_DEPTH: usize = 640;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Index<Ids = BTreeMap<String, usize>> {

@@ -16,10 +16,10 @@ use tempfile::TempDir;
 
 use crate::client::Client;
 use crate::documents::Documents;
-use crate::features::View;
 use crate::mods::Mods;
 use crate::support::Support;
 use crate::uris::Uris;
+use crate::view::View;
 
 /// An editor cannot show more in one file, and would be slow to take them.
 const MAX_PER_FILE: usize = 5000;

@@ -16,6 +16,7 @@ mod server;
 mod support;
 mod transport;
 mod uris;
+mod view;
 mod worker;
 
 use std::error::Error;

@@ -61,8 +61,9 @@ impl<'a> Media<'a> {
 
 /// Its name in a site, if it is a picture or a sound.
 pub fn url(file: &Shipped, summary: &Summary) -> Option<String> {
-    let keys =
-        summary.game.as_deref().is_some_and(|game| crate::views::keys_out_colour(game, &file.path));
+    let folder = file.path.split_once('/').map_or("", |(folder, _)| folder);
+    let mut keyed = summary.schema().into_iter().flat_map(|it| &it.settings.colour_key_folders);
+    let keys = keyed.any(|keyed| keyed.eq_ignore_ascii_case(folder));
     let ending = match file.facts.content {
         Content::Picture { format: Format::Bmp, width, height, .. }
             if keys && u64::from(width) * u64::from(height) <= MAX_KEYED_PIXELS =>

@@ -15,8 +15,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::pixels::{Pixels, lost_meaning};
+use crate::config::matching;
 use crate::digest::Digest;
-use crate::game_file::{is_picture, matching};
+use crate::game_file::is_picture;
 use crate::rules::{ATLAS_LOSES, PATH_COLLISION, TOO_LARGE_FOR_ATLAS};
 use crate::{Error, Facts, Finding, MemoryVfs, Place, Shipped, Summary, Vfs, facts_of};
 

@@ -6,11 +6,10 @@ use modpacker_core::{Entry, Format, Game, Registry, Signatures, nearest, shown};
 
 use modpacker_tables::is_table_file;
 
-use super::globs::Globs;
+use super::globs::{Globs, matching};
 use super::model::Config;
 use super::reader::unknown;
 use crate::Finding;
-use crate::game_file::matching;
 use crate::rules::UNMATCHED_PATTERN;
 
 /// Applies the patterns of a game file's tables, and `[files]`. Of two patterns that match one file, the later counts.

@@ -52,3 +52,22 @@ impl Globs {
         around.any(|path| self.0.iter().any(|glob| glob_match(&glob.0, path)))
     }
 }
+
+/// The positions among `paths`, which are sorted, of the files that a game file's pattern takes.
+pub(crate) fn matching(pattern: &str, paths: &[&str], is_of_kind: fn(&str) -> bool) -> Vec<usize> {
+    let pattern = pattern.replace('\\', "/");
+    let pattern = pattern.trim_start_matches("./");
+    // A game of many tables names most files plainly, or at least the start of their paths.
+    if let Ok(position) = paths.binary_search(&pattern)
+        && is_of_kind(pattern)
+    {
+        return vec![position];
+    }
+
+    let start = pattern.trim_matches('/').split(['*', '?', '[', '{']).next().unwrap_or_default();
+    let starts_alike =
+        |path: &str| path.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start));
+    let globs = Globs::new([&format!("/{pattern}")]);
+    let matches = |path: &str| starts_alike(path) && is_of_kind(path) && globs.matches(path);
+    (0..paths.len()).filter(|at| matches(paths[*at])).collect()
+}

@@ -12,7 +12,7 @@ mod reader;
 pub(crate) use self::apply::{declare_kinds, known_ids};
 pub use self::file::find;
 pub(crate) use self::file::with_plain_blanks;
-pub(crate) use self::globs::Globs;
+pub(crate) use self::globs::{Globs, matching};
 pub(crate) use self::keys::json_schema;
 pub use self::keys::starter;
 pub use self::known::known_entry;

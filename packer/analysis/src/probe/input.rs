@@ -1,12 +1,10 @@
 //! What the probes read, and the small steps that they share.
 
-use std::io::{self, BufRead, Seek};
+use std::io;
 
 use modpacker_core::{Content, Format};
 
-pub(crate) trait Input: BufRead + Seek + Send + Sync {}
-
-impl<T: BufRead + Seek + Send + Sync> Input for T {}
+pub(crate) use crate::images::Input;
 
 pub(super) fn take<const N: usize>(input: &mut impl Input) -> io::Result<[u8; N]> {
     let mut bytes = [0; N];

@@ -109,6 +109,9 @@ pub struct Settings {
     /// Extensions of the files in which zero bytes throughout are an empty list.
     #[serde(default)]
     pub may_be_zeros: Vec<String>,
+    /// The folders whose bitmaps the game draws without the colour of their top left pixel.
+    #[serde(default)]
+    pub colour_key_folders: Vec<String>,
     /// The tables in `--base` are read, and their ids resolve. Otherwise only its files count.
     #[serde(default)]
     pub base_has_tables: bool,

@@ -17,7 +17,7 @@ use serde::Deserialize;
 
 use self::layout::{FORMAT, Index, MAGIC, MAX_INDEX, MAX_TOTAL, TRAILER, Target};
 #[cfg(feature = "internal")]
-pub use self::write::{PATCH_MAGIC, Side, write_folder_patch, write_pack_patch};
+pub use self::write::{OpenFile, PATCH_MAGIC, Side, write_folder_patch, write_pack_patch};
 use crate::cbor::Cbor;
 use crate::layout::HEADER;
 use crate::pack::read_at;

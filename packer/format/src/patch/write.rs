@@ -1,6 +1,5 @@
 //! Makes patches.
 
-use crate::internal::OpenFile;
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Read, Seek, Write};
 
@@ -16,6 +15,9 @@ use crate::hash::HashingWriter;
 use crate::layout::{self, HEADER};
 use crate::stream::damaged;
 use crate::{Error, Hash, Manifest, ModPath, Pack};
+
+/// A file that is open. `None` where only the manifest is at hand.
+pub type OpenFile = io::Result<Option<Box<dyn Read>>>;
 
 /// What a patch starts with.
 pub const PATCH_MAGIC: [u8; 8] = MAGIC;

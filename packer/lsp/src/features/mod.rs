@@ -12,7 +12,6 @@ mod outline;
 mod rename;
 mod signature;
 mod typing;
-mod view;
 
 use std::ops::Range;
 use std::path::Path;
@@ -26,11 +25,11 @@ use serde_json::Value;
 pub(crate) use self::capabilities::capabilities;
 pub(crate) use self::outline::search;
 pub(crate) use self::rename::{edits_of, warn_of_what_stays};
-pub(crate) use self::view::View;
 use crate::documents::Documents;
 use crate::lines::Lines;
 use crate::messages::{AboutFile, RENAME_ON_DISK};
 use crate::support::Support;
+use crate::view::View;
 use crate::worker::RenameJob;
 
 /// A request about one file.

@@ -21,10 +21,10 @@ use modpacker_core::schema::Severity;
 use crate::client::Client;
 use crate::diagnostics::Diagnostics;
 use crate::documents::Documents;
-use crate::features::View;
 use crate::messages::{Initialize, ModStatus, Status, StatusNotification};
 use crate::mods::{self, Mods};
 use crate::uris::Uris;
+use crate::view::View;
 use crate::worker::{self, Event, Job, Writer};
 
 pub(crate) struct Server {

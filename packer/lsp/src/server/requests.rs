@@ -8,10 +8,11 @@ use modpacker_analysis::{Analysis, Error, Rename};
 use serde::Deserialize;
 
 use super::Server;
-use crate::features::{self, Answer, Feature, Query, View};
+use crate::features::{self, Answer, Feature, Query};
 use crate::messages::AboutFile;
 use crate::mods::Mod;
 use crate::uris::Uris;
+use crate::view::View;
 use crate::worker::{Job, Writer};
 
 impl Server {

@@ -33,11 +33,6 @@ fn is_well_of_souls(game: &dyn Game) -> bool {
     game.name() == "well-of-souls" && game.schema().game_file.is_none()
 }
 
-/// Whether the game draws the top left colour of this bitmap as transparent.
-pub(crate) fn keys_out_colour(game: &dyn Game, path: &str) -> bool {
-    is_well_of_souls(game) && well_of_souls::is_sheet(path)
-}
-
 /// What the game probably works out for a field that asks it to.
 pub(crate) fn probable_value(site: &Site, record: usize, field: &str) -> Option<i64> {
     site.summary.game.as_deref().filter(|game| is_well_of_souls(*game))?;

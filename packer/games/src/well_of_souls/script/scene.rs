@@ -167,7 +167,7 @@ impl SceneReader<'_> {
         writer.start_list(record.script.len());
         writer.encoded(&stored);
         record.encoded = Some(("script", script));
-        scene.record = (!record.id.is_empty()).then(|| StoredRecord::of(&record));
+        scene.record = (!record.id.is_empty()).then(|| record.stored());
         scene.notes.findings = self.findings.into_sorted();
         scene.notes.references.shrink_to_fit();
         scene.notes.occurrences.shrink_to_fit();

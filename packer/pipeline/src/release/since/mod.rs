@@ -9,8 +9,7 @@ use modpacker_analysis::{Checked, Error, Shipped, Summary};
 use modpacker_format::Hash;
 
 use self::patch::PatchPlan;
-pub use self::update::Update;
-use self::update::ZipContents;
+use self::update::{Update, ZipContents};
 use super::claims::Claims;
 use crate::options::PackOptions;
 use crate::releases::Opened;

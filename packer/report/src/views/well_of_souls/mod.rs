@@ -10,13 +10,6 @@ use crate::graph;
 use crate::page::{Page, Shown};
 use crate::site::Site;
 
-/// Strips and sheets are drawn over a scene. A map or a background fills it.
-pub(super) fn is_sheet(path: &str) -> bool {
-    path.split_once('/').is_some_and(|(folder, _)| {
-        ["monsters", "art"].iter().any(|it| folder.eq_ignore_ascii_case(it))
-    })
-}
-
 /// By map, the monsters that are placed on it or roam near its links.
 type Inhabitants = BTreeMap<usize, BTreeSet<usize>>;
 

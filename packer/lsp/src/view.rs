@@ -28,7 +28,7 @@ impl<'a> View<'a> {
         }
     }
 
-    pub(super) fn schema(&self) -> Option<&Schema> {
+    pub(crate) fn schema(&self) -> Option<&Schema> {
         self.analysis.summary.schema()
     }
 
@@ -39,16 +39,16 @@ impl<'a> View<'a> {
         self.lines[position].get_or_init(|| Some(Lines::new(&source()?.text))).as_ref()
     }
 
-    pub(super) fn uri(&self, file: FileId) -> Uri {
+    pub(crate) fn uri(&self, file: FileId) -> Uri {
         self.uris.uri(&self.analysis.file(file).source)
     }
 
-    pub(super) fn range(&self, span: Span) -> TextRange {
+    pub(crate) fn range(&self, span: Span) -> TextRange {
         let range = span.range().and_then(|range| Some(self.lines(span.file)?.range(range)));
         range.unwrap_or_default()
     }
 
-    pub(super) fn location(&self, span: Span) -> Location {
+    pub(crate) fn location(&self, span: Span) -> Location {
         Location::new(self.uri(span.file), self.range(span))
     }
 

@@ -1,0 +1,86 @@
+//! `new --infer` keeps every value, names what it does not read, and passes its own check.
+
+use serde_json::{Value, json};
+
+use crate::books::xlsx;
+use crate::sandbox::{Run, Sandbox};
+
+/// What `new` said, and the records. The check has passed.
+fn inferred(files: &[(&str, &[u8])]) -> (Run, Value) {
+    let sandbox = Sandbox::new();
+    for (path, bytes) in files {
+        sandbox.write(&format!("Pond/{path}"), bytes);
+    }
+    let run = sandbox.run("new Pond --infer").exits(0);
+    sandbox.run("check Pond").exits(0);
+    (run, sandbox.tables("Pond"))
+}
+
+#[test]
+fn a_column_is_a_number_only_if_that_changes_none_of_its_values() {
+    let csv = "id,since,odd,price,pos,zip,world,bite\n\
+        a,1.10,1.10,1.50,\"10,20\",007,1-1,2-5\nb,1.20,1.9,2.25,\"3,5\",12,1-2,3\n";
+    let (_, tables) = inferred(&[("t.csv", csv.as_bytes())]);
+    assert_eq!(
+        tables["t"]["a"],
+        json!({"id": "a", "since": "1.10", "odd": "1.10", "price": 1.5, "pos": "10,20", "zip": "007",
+            "world": "1-1", "bite": {"min": 2, "max": 5}})
+    );
+}
+
+#[test]
+fn the_header_and_the_separator_are_found() {
+    for (csv, record) in [
+        ("id;en\na;Hello, you\nb;Bye\n", json!({"id": "a", "en": "Hello, you"})),
+        ("id,en,\na,Hello,check\nb,Bye,this\n", json!({"id": "a", "en": "Hello"})),
+        ("Frogs,v2,\nid,hp,size\na,1,2\n", json!({"id": "a", "hp": 1, "size": 2})),
+        ("##var,id,hp\n##type,text,int\n,a,1\n", json!({"id": "a", "hp": 1})),
+        ("##id,hp\n# a note\na,1\n", json!({"id": "a", "hp": 1})),
+        ("id,HP,HP%\na,1,2\n", json!({"id": "a", "HP": 1, "HP%": 2})),
+        ("id,1,2\na,10,20\n", json!({"id": "a", "1": 10, "2": 20})),
+    ] {
+        assert_eq!(inferred(&[("t.csv", csv.as_bytes())]).1["t"]["a"], record, "{csv}");
+    }
+}
+
+#[test]
+fn json_comes_back_as_it_is() {
+    let rooms = json!({"id": "a", "rows": [" R ", "RRR", " R ", " R ", "RRR", " R "], "gaps": [1, null], "use": [""]});
+    let (list, menus) =
+        (json!([null, rooms]).to_string(), r#"{"title": {"title": "x"}, "quit": {"title": "y"}}"#);
+    let (_, tables) =
+        inferred(&[("rooms.json", list.as_bytes()), ("ui/menus.json", menus.as_bytes())]);
+    assert_eq!(tables["rooms"]["a"], rooms);
+    assert_eq!(tables["menus"]["title"], json!({"id": "title", "title": "x"}));
+}
+
+#[test]
+fn files_of_one_record_and_lists_make_one_table() {
+    let (_, tables) = inferred(&[
+        ("npc/ann.json", br#"{"slug": "ann", "hp": 3}"#),
+        ("npc/guards.json", br#"[{"slug": "left", "hp": 1}, {"slug": "right", "hp": 2}]"#),
+    ]);
+    assert_eq!(tables["npc"]["ann"], json!({"slug": "ann", "hp": 3}));
+    assert_eq!(tables["npc"]["left"]["hp"], 1);
+}
+
+#[test]
+fn what_cannot_be_read_is_named_and_costs_nothing_else() {
+    let book = xlsx(&[
+        ("items", "id,cost,tax\naxe,1,<c t='e'><v>#REF!</v></c>"),
+        ("quests", "id,item,item\nq,axe,bow"),
+        ("numbers", "1,2\n3,4"),
+        ("about", "Made by us"),
+    ]);
+    let twice = br#"[{"id": "a", "hp": 1, "hp": 2}]"#;
+    let (run, tables) =
+        inferred(&[("book.xlsx", &book), ("mobs.yaml", b"a: 1"), ("twice.json", twice)]);
+
+    assert_eq!(
+        tables,
+        json!({"items": {"axe": {"id": "axe", "cost": 1}}, "quests": {"q": {"id": "q"}}})
+    );
+    for name in ["`tax`", "`item`", "`numbers`", "`about`", "`mobs.yaml`", "`twice.json`"] {
+        assert!(run.stderr.contains(name), "{name}: {}", run.stderr);
+    }
+}

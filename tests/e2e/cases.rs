@@ -137,7 +137,12 @@ impl Case {
                 .map(|it| format!("missing {}:{} {} {}", it.path, it.line, it.label, it.words)),
         );
         if let Some(tables) = self.tables.filter(|_| faults.is_empty()) {
-            compare("tables", &tables, &sandbox.tables(&format!("Mod {}", self.args)), &mut faults);
+            let found = if outcome["passed"] == true {
+                sandbox.tables(&format!("Mod {}", self.args))
+            } else {
+                sandbox.run("inspect Mod --format json").exits(0).json()["tables"].take()
+            };
+            compare("tables", &tables, &found, &mut faults);
         }
         if self.args.is_empty() {
             faults.extend(try_each_suggestion(&sandbox));

@@ -37,6 +37,19 @@ fn its_config_and_baseline_still_hold_and_its_sources_show_no_change() {
 }
 
 #[test]
+fn a_baseline_of_format_2_still_holds() {
+    let (sandbox, name) = (fixture(1), "modpacker.baseline.json");
+    sandbox.write(&format!("Relic/{name}"), &tree(&project("tests/fixtures/baseline-2"))[name]);
+    sandbox
+        .run("check Relic --deny-warnings")
+        .exits(0)
+        .says("2 warnings and 1 note in the baseline");
+
+    sandbox.edit("Relic/monsters.txt", "colour: green", "colour: red");
+    sandbox.run("check Relic --deny-warnings").exits(1);
+}
+
+#[test]
 fn a_pack_and_a_manifest_of_format_2_open_whole_and_their_sources_show_no_change() {
     let sandbox = fixture(2);
     let mut pack = Pack::open(sandbox.path("Tarn-1.0.0.pack")).unwrap();

@@ -1,8 +1,10 @@
 //! Generated code, and the example game. What runs cargo takes minutes, and is left to `--ignored`.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use crate::books::xlsx;
 use crate::sandbox::{Run, Sandbox, project, tree};
 
 const ODD: &str = r##"title = "*/ \" fn main() {"
@@ -163,6 +165,7 @@ fn the_example_game_builds_elsewhere_and_plays_with_its_mod_and_the_manuals_code
         .remove("src/tables.rs");
     Run::of(&mut cargo(&sandbox, "xtask pack")).exits(0);
     Run::of(&mut cargo(&sandbox, "clippy --workspace -- -D warnings")).exits(0);
+    assert_is_light(&sandbox);
 
     let play = |args: &str, answers: &str| {
         let mut game =
@@ -188,4 +191,17 @@ fn the_example_game_builds_elsewhere_and_plays_with_its_mod_and_the_manuals_code
         .exits(0)
         .says("Reed Gate comes from Storm")
         .says("atlases/PuddlePost/icons-1.png");
+}
+
+/// The example's xtask has `modpacker-build` without any feature.
+fn assert_is_light(sandbox: &Sandbox) {
+    let args = "tree -p modpacker-build --edges no-dev --prefix none --no-dedupe";
+    let tree = Run::of(&mut cargo(sandbox, args)).exits(0).stdout;
+    let crates = BTreeSet::from_iter(tree.lines());
+    assert!(crates.len() <= 110 && !tree.contains("modpacker-games"), "{}", crates.len());
+
+    sandbox.write("assets/data/stops.xlsx", xlsx(&[("stops", "id\nweir")]));
+    sandbox.edit("assets/game.toml", "stops*.csv", "stops*.*");
+    Run::of(&mut cargo(sandbox, "xtask pack")).exits(1).says("turn on the feature `workbooks`");
+    sandbox.remove("assets/data/stops.xlsx").edit("assets/game.toml", "stops*.*", "stops*.csv");
 }

@@ -23,6 +23,19 @@ fn signed() -> Sandbox {
 }
 
 #[test]
+fn the_library_writes_a_signed_patch_as_the_command_does() {
+    let sandbox = signed();
+    let build = modpacker::Build::new(sandbox.path("Bog")).out(sandbox.path("out"));
+    let build = build.set_version("2").patch(true);
+    assert!(build.pack().unwrap_err().to_string().contains("needs `since`"));
+
+    let build = build.since(sandbox.path("dist/releases/Bog-1.pack"));
+    assert!(build.sign(sandbox.path("me.key"), None).unwrap().pack().unwrap()[0].passed);
+    assert_eq!(sandbox.read("out/Bog-2.patch"), sandbox.read("dist/Bog-2.patch"));
+    sandbox.run("apply out/Bog-2.patch mods/Bog --key me.pub").exits(0);
+}
+
+#[test]
 fn a_signed_release_verifies_with_its_key_and_with_nothing_else() {
     let sandbox = signed();
     sandbox.run("keygen me --no-password").exits(2).says("never replaced");

@@ -170,7 +170,10 @@ fn a_text_is_what_its_cell_shows_and_a_number_what_it_holds() {
         for (row, (shown, ..)) in cells.iter().enumerate() {
             assert_eq!(texts["t"][format!("r{row}")]["v"], *shown, "{name}");
         }
+    }
 
+    let [in_xlsx, in_ods] = [&in_xlsx, &in_ods].map(|it| it.split("\nr3").next().unwrap());
+    for (name, book) in [("book.xlsx", xlsx(&[("t", in_xlsx)])), ("book.ods", ods(in_ods, 1))] {
         let numbers = &with_value("number", name, &book).tables("Pond")["t"];
         assert_eq!(
             ["r0", "r1", "r2"].map(|id| numbers[id]["v"].as_f64()),

@@ -18,6 +18,8 @@ use crate::sandbox::{Sandbox, options, project, seeded, tree};
 pub(crate) const EXAMPLES: [&str; 5] =
     ["LanternFen", "Teacup", "Teakettle", "MidnightPantry", "MarmaladeVaults"];
 
+const OWN_GAME: &str = "PuddlePost/assets";
+
 type Files = BTreeMap<String, Vec<u8>>;
 
 pub(crate) fn in_memory(name: &str, files: &Files, options: Options) -> Workspace {
@@ -77,7 +79,7 @@ proptest! {
 
     #[test]
     fn after_any_edits_a_live_workspace_and_its_cache_equal_a_cold_one(edits in prop::collection::vec((0..11u8, any::<[Index; 3]>()), 8)) {
-        for name in EXAMPLES {
+        for name in EXAMPLES.into_iter().chain([OWN_GAME]) {
             let (sandbox, mut files) = (Sandbox::with_example(name), tree(&project("examples").join(name)));
             let mut workspace = modpacker_pipeline::open_workspace(&sandbox.path(name), &live()).unwrap();
             workspace.analyze(&Silent).unwrap();
@@ -133,6 +135,22 @@ fn one_edit_costs_one_parse_and_an_unchanged_mod_none() {
             assert_eq!(workspace.take_parsed(&next), [&file.path]);
         }
     }
+}
+
+#[test]
+fn a_tables_rows_are_kept_until_its_file_or_the_game_file_changes() {
+    let files = tree(&project("examples").join(OWN_GAME));
+    let mut workspace = in_memory(OWN_GAME, &files, live());
+    let mut parsed_after_edit_of = |path: &str| {
+        workspace.set_unsaved(Path::new(path), &[&files[path][..], b"\n"].concat());
+        let summary = workspace.analyze(&Silent).unwrap().summary.clone();
+        Vec::from_iter(workspace.take_parsed(&summary).iter().map(ToString::to_string)).join(" ")
+    };
+
+    let all = "data/gear.json data/hazards.toml data/stops.csv";
+    assert_eq!(parsed_after_edit_of("data/gear.json"), all);
+    assert_eq!(parsed_after_edit_of("data/stops.csv"), "data/stops.csv");
+    assert_eq!(parsed_after_edit_of("game.toml"), all);
 }
 
 #[test]

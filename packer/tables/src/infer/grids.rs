@@ -21,8 +21,10 @@ pub(super) fn of_csv<'a>(
         let Some(position) = header(&rows).filter(|at| rows[*at].len() > 1) else { return (0, 0) };
         let width = rows[position].len();
         let is_steady = |row: &&Vec<Node>| row.len() == width || position == 0 && row.len() < width;
-        let steady = rows[position..].iter().filter(is_steady).count();
-        if steady * 2 > rows.len() { (steady, width) } else { (0, 0) }
+        let below = || rows[position + 1..].iter().filter(|row| !is_note(row, 0));
+        let steady = 1 + below().filter(is_steady).count();
+        let doubtful_titles = if names_an_id(&rows[position]) { 0 } else { position };
+        if steady * 2 > doubtful_titles + 1 + below().count() { (steady, width) } else { (0, 0) }
     };
     let separators = [b'|', b'\t', b';', b',', usual];
     let separator = separators.into_iter().max_by_key(|it| score(*it)).unwrap_or(usual);

@@ -238,9 +238,8 @@ fn is_list_in_cells(values: &[&Node]) -> bool {
             && (1..=4).contains(&item.split_whitespace().count())
             && !item.contains('\n')
     };
-    let is_list = |node: &&Node| {
-        json_in_cell(node).is_none() && node.text().is_some_and(|it| it.split('|').all(is_item))
-    };
+    let has_items = |text: &str| text.trim() == text && text.split('|').all(is_item);
+    let is_list = |node: &&Node| json_in_cell(node).is_none() && node.text().is_some_and(has_items);
     values.iter().any(|node| node.text().is_some_and(|text| text.contains('|')))
         && values.iter().all(is_list)
 }

@@ -359,3 +359,23 @@ fn with_very_many_tables_only_the_overview_lists_them() {
     let page = sandbox.text("site/table-t0.html");
     assert!(page.contains("All tables") && !page.contains("table-t200.html"));
 }
+
+#[test]
+fn a_long_json_list_reads_as_a_short_one_does() {
+    let sandbox = Sandbox::new();
+    let fields = "n = { type = 'int', list = true }, any = { type = 'data' }";
+    sandbox
+        .write("Pond/game.toml", format!("[tables.t]\nfiles = 't.json'\nfields = {{ {fields} }}"));
+
+    for padding in [1, 1 << 20] {
+        let gap = format!("/* {} */", " ".repeat(padding));
+        let first = format!("{{n: [1, {gap} 2, 3,], any: [[{gap} null], 'a\nb']}}");
+        sandbox.write("Pond/t.json", format!("{{t: [{first},\n{{n: [4]}}]}}"));
+        let wanted = json!({"1": {"n": [1, 2, 3], "any": [[null], "a\nb"]}, "2": {"n": [4]}});
+        assert_eq!(sandbox.tables("Pond")["t"], wanted);
+
+        sandbox.edit("Pond/t.json", "3,", "\n'x'").edit("Pond/t.json", "{n: [4]", "null, {n: [4]");
+        let findings = sandbox.run("check Pond --format json").exits(1).findings();
+        assert_eq!(findings, ["t.json:2 error[wrong-type]", "t.json:4 warning[unclear-value]"]);
+    }
+}

@@ -111,8 +111,8 @@ impl<'s> Marker<'_, 's> {
 
     fn records(&mut self, records: Records, table: &'s Table) {
         match records {
-            Records::List(items) => {
-                items.iter().for_each(|it| self.record(it, &table.fields, table))
+            Records::List(list) => {
+                list.one_or_many().iter().for_each(|it| self.record(it, &table.fields, table))
             }
             Records::One(node) | Records::Ambiguous(node) => {
                 self.record(node, &table.fields, table)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
-use modpacker_core::tree::Node;
+use modpacker_core::tree::{self, Node};
 use modpacker_core::{Context, Entry, Findings, Piece, Source};
 
 use crate::parse::{self, CsvRows, Format, Parsed, RepeatedKeys, Sheet, Unparsed};
@@ -49,7 +49,7 @@ fn read_anew(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize) -> Ve
     let tables: Vec<_> = entry.tables.iter().map(|name| &context.schema.tables[*name]).collect();
     let mut findings = Findings::default();
     let mut claims = Vec::new();
-    let parsed = parse::parse(entry, context.folder, |sheets| {
+    let parsed = parse::parse(entry, context.folder, tree::json_with_long_lists, |sheets| {
         claims =
             sheets::select(entry, sheets, &tables, !context.neighbours.is_empty(), &mut findings);
         claims.iter().flat_map(Claim::sheets).copied().collect()

@@ -6,24 +6,48 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::json_strings::{find_unescaped, unescaped};
 use super::text::Text;
 use super::{Kind, Member, Node, Parsed};
 use crate::{Finding, Piece, Span, is_blank, shown};
 
 const MAX_DEPTH: usize = 512;
+/// In bytes. A node takes up to 24 times the memory of its text.
+const LONG: usize = 1 << 20;
+/// Each long list around a value has it parsed once more.
+const MAX_DEPTH_OF_LONG: usize = 8;
+
+/// A list whose items are parsed again, one at a time, whenever they are wanted.
+#[derive(Clone, Debug)]
+pub struct LongList<'a> {
+    /// From its opening bracket.
+    text: Piece<'a>,
+    depth: usize,
+    length: usize,
+}
+
+impl<'a> LongList<'a> {
+    pub(super) fn items(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        let mut parser = Parser { at: 1, depth: self.depth, ..Parser::new(self.text, true) };
+        (0..self.length).map(move |position| {
+            let is_there = parser.has_next(0, b']', position > 0);
+            if is_there { parser.value() } else { Node::empty(parser.text.0.span) }
+        })
+    }
+}
 
 /// Several values in a row are a fault, and give a list.
 pub fn json(piece: Piece<'_>) -> Parsed<'_> {
-    let mut parser = Parser {
-        text: Text(piece),
-        at: 0,
-        depth: 0,
-        items: Vec::new(),
-        members: Vec::new(),
-        comments: Vec::new(),
-        fault: None,
-    };
+    parse(Parser::new(piece, false))
+}
 
+/// The same in less memory. Only [`Node::each_item`] gives the items of a [`LongList`].
+pub fn json_with_long_lists(piece: Piece<'_>) -> Parsed<'_> {
+    parse(Parser::new(piece, true))
+}
+
+fn parse(mut parser: Parser<'_>) -> Parsed<'_> {
+    let piece = parser.text.0;
     let mut roots = Vec::new();
     while let Some(next) = parser.peek() {
         if !roots.is_empty() {
@@ -59,6 +83,7 @@ struct Parser<'a> {
     text: Text<'a>,
     at: usize,
     depth: usize,
+    has_long_lists: bool,
     /// Those of all the lists and maps that are open, so that each gets a vector of its own size.
     items: Vec<Node<'a>>,
     members: Vec<Member<'a>>,
@@ -67,6 +92,19 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    fn new(piece: Piece<'a>, has_long_lists: bool) -> Self {
+        Self {
+            text: Text(piece),
+            at: 0,
+            depth: 0,
+            has_long_lists,
+            items: Vec::new(),
+            members: Vec::new(),
+            comments: Vec::new(),
+            fault: None,
+        }
+    }
+
     fn rest(&self) -> &'a str {
         &self.text.0.text[self.at..]
     }
@@ -177,12 +215,22 @@ impl<'a> Parser<'a> {
     }
 
     fn list(&mut self, start: usize) -> Kind<'a> {
-        let first = self.items.len();
-        while self.has_next(start, b']', self.items.len() > first) {
+        let (first, mut length) = (self.items.len(), 0);
+        let may_be_long = self.has_long_lists && self.depth <= MAX_DEPTH_OF_LONG;
+        while self.has_next(start, b']', length > 0) {
             let item = self.value();
-            self.items.push(item);
+            length += 1;
+            if !may_be_long || self.at - start <= LONG {
+                self.items.push(item);
+            }
         }
-        Kind::List(self.items.drain(first..).collect())
+        if self.items.len() == first + length {
+            return Kind::List(self.items.drain(first..).collect());
+        }
+
+        self.items.truncate(first);
+        let text = self.text.0.part(&self.text.0.text[start..self.at]);
+        Kind::LongList(Box::new(LongList { text, depth: self.depth, length }))
     }
 
     fn map(&mut self, start: usize) -> Kind<'a> {
@@ -269,56 +317,6 @@ impl<'a> Parser<'a> {
         });
         (text, self.text.span(start..start + end))
     }
-}
-
-/// Where either byte first stands without a backslash before it, or else the text's end.
-fn find_unescaped(text: &str, one: u8, other: u8) -> usize {
-    let (bytes, mut at) = (text.as_bytes(), 0);
-    while let Some(found) = bytes.get(at..).and_then(|it| memchr::memchr3(one, other, b'\\', it)) {
-        if bytes[at + found] != b'\\' {
-            return at + found;
-        }
-        at += found + 2;
-    }
-    text.len()
-}
-
-/// The error is the place of a backslash.
-fn unescaped(written: &str) -> Result<Cow<'_, str>, usize> {
-    if !written.contains('\\') {
-        return Ok(written.into());
-    }
-
-    let (mut text, mut rest) = (String::with_capacity(written.len()), written);
-    while let Some(at) = rest.find('\\') {
-        text += &rest[..at];
-        rest = &rest[at..];
-        let (c, length) = escape(rest).ok_or(written.len() - rest.len())?;
-        text.push(c);
-        rest = &rest[length..];
-    }
-    Ok((text + rest).into())
-}
-
-/// What the escape at the start of `text` stands for, and its length.
-fn escape(text: &str) -> Option<(char, usize)> {
-    let unit = |at: usize| {
-        let digits = text.get(at..at + 6)?.strip_prefix("\\u").filter(|it| !it.starts_with('+'))?;
-        u16::from_str_radix(digits, 16).ok()
-    };
-    let c = match *text.as_bytes().get(1)? {
-        sign @ (b'"' | b'\'' | b'\\' | b'/') => sign.into(),
-        b'b' => '\u{8}',
-        b'f' => '\u{c}',
-        b'n' => '\n',
-        b'r' => '\r',
-        b't' => '\t',
-        _ => {
-            let c = char::decode_utf16([unit(0)?].into_iter().chain(unit(6))).next()?.ok()?;
-            return Some((c, 6 * c.len_utf16()));
-        }
-    };
-    Some((c, 2))
 }
 
 #[cfg(test)]

@@ -1,12 +1,15 @@
 //! A value as it stands in a file of any format, with its place.
 
 mod json;
+mod json_strings;
 mod text;
 mod toml;
 
 use std::borrow::Cow;
 
-pub use self::json::{is_json_number, json};
+use rayon::iter::Either;
+
+pub use self::json::{LongList, is_json_number, json, json_with_long_lists};
 pub use self::toml::toml;
 use crate::{Finding, Span};
 
@@ -48,6 +51,7 @@ pub enum Kind<'a> {
     /// A cell that has no value, and why not.
     Faulty(&'static str),
     List(Vec<Node<'a>>),
+    LongList(Box<LongList<'a>>),
     Map(Vec<Member<'a>>),
 }
 
@@ -98,7 +102,7 @@ impl<'a> Node<'a> {
 
     #[inline]
     pub fn is_scalar(&self) -> bool {
-        !matches!(self.kind, Kind::List(_) | Kind::Map(_))
+        !matches!(self.kind, Kind::List(_) | Kind::LongList(_) | Kind::Map(_))
     }
 
     /// A scalar of any kind, as its author sees it.
@@ -121,6 +125,19 @@ impl<'a> Node<'a> {
     #[inline]
     pub fn items(&self) -> Option<&[Node<'a>]> {
         if let Kind::List(items) = &self.kind { Some(items) } else { None }
+    }
+
+    #[inline]
+    pub fn is_list(&self) -> bool {
+        matches!(self.kind, Kind::List(_) | Kind::LongList(_))
+    }
+
+    /// The items of a list, long or not, or else the node itself.
+    pub fn each_item(&self) -> impl Iterator<Item = Cow<'_, Node<'a>>> {
+        match &self.kind {
+            Kind::LongList(list) => Either::Left(list.items().map(Cow::Owned)),
+            _ => Either::Right(self.one_or_many().iter().map(Cow::Borrowed)),
+        }
     }
 
     /// The items of a list, or else the node itself.

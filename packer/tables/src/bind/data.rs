@@ -20,7 +20,7 @@ impl Binder<'_> {
     fn check_data(&mut self, node: &Node) {
         let keeps_index = self.context.is_some_and(|context| context.keeps_index);
         match &node.kind {
-            Kind::List(items) => items.iter().for_each(|item| self.check_data(item)),
+            _ if node.is_list() => node.each_item().for_each(|item| self.check_data(&item)),
             Kind::Map(members) => {
                 let mut seen = HashMap::default();
                 for member in members {
@@ -67,7 +67,7 @@ pub(crate) fn as_it_stands(node: &Node) -> Value {
             _ => text.as_ref().into(),
         },
         Kind::Text(text) | Kind::Date(text) => text.as_ref().into(),
-        Kind::List(items) => items.iter().map(as_it_stands).collect(),
+        Kind::List(_) | Kind::LongList(_) => node.each_item().map(|it| as_it_stands(&it)).collect(),
         Kind::Map(members) => Value::Map(
             members.iter().map(|it| (it.name.to_string(), as_it_stands(&it.value))).collect(),
         ),

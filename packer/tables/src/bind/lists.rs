@@ -4,6 +4,7 @@ use modpacker_core::rules::{OUT_OF_RANGE, UNCLEAR_VALUE, WRONG_TYPE};
 use modpacker_core::schema::{List, Type};
 use modpacker_core::tree::{Kind, Member, Node};
 use modpacker_core::{Key, Piece, plural, shown};
+use modpacker_format::Value;
 
 use super::{Binder, Bound};
 
@@ -11,34 +12,41 @@ impl Binder<'_> {
     pub(super) fn list(&mut self, key: Key, list: &List, node: &Node) -> Bound {
         let parts;
         let items = match &node.kind {
-            Kind::List(items) => items,
+            _ if node.is_list() => node,
             _ if self.has_types => {
-                self.loose_type(
-                    key,
-                    node,
-                    "takes a list, and is read as a list of one",
-                    "put it in `[…]`",
-                );
-                std::slice::from_ref(node)
+                let matter = "takes a list, and is read as a list of one";
+                self.loose_type(key, node, matter, "put it in `[…]`");
+                node
             }
-            Kind::Map(_) if matches!(list.item, Type::Data) => std::slice::from_ref(node),
+            Kind::Map(_) if matches!(list.item, Type::Data) => node,
             _ => {
-                parts = split(node);
+                parts = Node { span: node.span, kind: Kind::List(split(node)) };
                 &parts
             }
         };
 
-        let bound: Vec<_> = items.iter().map(|it| self.item(key, &list.item, it, node)).collect();
-        if bound.iter().any(|item| matches!(item, Bound::Faulty)) {
+        // All items have one type, so only one of the two is filled.
+        let items = items.each_item();
+        let (mut values, mut groups) = (Vec::with_capacity(items.size_hint().0), Vec::new());
+        let mut is_sound = true;
+        for item in items {
+            match self.item(key, &list.item, &item, node) {
+                Bound::Value(value) => values.push(value),
+                Bound::Faulty => is_sound = false,
+                group => groups.push(group),
+            }
+        }
+        if !is_sound {
             return Bound::Faulty;
         }
 
-        let count = bound.len();
+        let count = values.len() + groups.len();
         let wanted = match (list.len, list.min_len, list.max_len) {
             (Some(exact), ..) if count != exact => plural(exact, "value"),
             (_, Some(least), _) if count < least => format!("at least {}", plural(least, "value")),
             (.., Some(most)) if count > most => format!("at most {}", plural(most, "value")),
-            _ => return Bound::List(bound),
+            _ if groups.is_empty() => return Bound::Value(Value::List(values)),
+            _ => return Bound::List(groups),
         };
         self.fault(
             OUT_OF_RANGE.at(node.span, format!("`{}` takes {wanted}, not {count}", key.name)),

@@ -124,7 +124,7 @@ impl<'a> Binder<'a> {
             (Type::Range(_), None) => self.range_of_two(key, node),
             (_, Some(text)) => self.scalar(key, ty, text, node),
             (_, None) => {
-                let found = if node.items().is_some() { "a list" } else { "a map" };
+                let found = if node.is_list() { "a list" } else { "a map" };
                 let message = format!("`{}` takes one value, not {found}", key.name);
                 self.fault(WRONG_TYPE.at(node.span, message))
             }

@@ -13,7 +13,7 @@ mod tables;
 mod write;
 
 use foldhash::HashMap;
-use modpacker_core::{Entry, Folder, shown};
+use modpacker_core::{Entry, Folder, shown, tree};
 use rayon::prelude::*;
 
 use self::sample::Sample;
@@ -95,7 +95,7 @@ impl<'a> Reader<'a> {
 
         let visible =
             |sheets: &[Sheet]| (0..sheets.len()).filter(|at| !sheets[*at].is_hidden).collect();
-        let samples = match parse::parse(entry, self.folder, visible) {
+        let samples = match parse::parse(entry, self.folder, tree::json, visible) {
             Ok(Parsed::Csv(text, usual)) => vec![grids::of_csv(entry, text, usual)],
             Ok(Parsed::Document(root)) => documents::samples(entry, root),
             Ok(Parsed::Workbook(sheets)) if sheets.iter().any(|sheet| !sheet.rows.is_empty()) => {

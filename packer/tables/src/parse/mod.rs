@@ -94,10 +94,12 @@ impl From<Finding> for Unparsed {
     }
 }
 
-/// `wanted` sees how a workbook's sheets start, and says which to read.
+/// `json` is the parser for that format. `wanted` sees how a workbook's sheets start, and says which
+/// to read.
 pub(crate) fn parse<'a>(
     entry: &Entry,
     folder: &'a Folder,
+    json: fn(Piece) -> tree::Parsed,
     wanted: impl FnOnce(&[Sheet]) -> Vec<usize>,
 ) -> Result<Parsed<'a>, Unparsed> {
     let whole = entry.id.whole();
@@ -125,7 +127,7 @@ pub(crate) fn parse<'a>(
             let message = format!("this file is past the limit of {} MB", MAX_TEXT >> 20);
             return Err(OVER_LIMIT.at(whole, message).help("split it, or save it as CSV").into());
         }
-        Format::Json => tree::json(text()?),
+        Format::Json => json(text()?),
         _ => tree::toml(text()?),
     };
     tree.into_result().map(Parsed::Document).map_err(Unparsed::Fault)

@@ -15,7 +15,7 @@ use crate::rows::{PastLimit, RowBuilder};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Records<'n, 'a> {
-    List(&'n [Node<'a>]),
+    List(&'n Node<'a>),
     ById(&'n [Member<'a>]),
     One(&'n Node<'a>),
     /// It reads as well as one record as it does as records by id.
@@ -36,8 +36,8 @@ pub(crate) fn is_comment(member: &Member) -> bool {
 
 /// Whether it is a list of maps, which may have gaps.
 pub(crate) fn holds_records(node: &Node) -> bool {
-    let mut items = node.items().unwrap_or_default().iter().filter(|it| !it.is_empty()).peekable();
-    items.peek().is_some() && items.all(|item| item.members().is_some())
+    let mut items = node.each_item().filter(|it| !it.is_empty()).peekable();
+    node.is_list() && items.peek().is_some() && items.all(|item| item.members().is_some())
 }
 
 pub(crate) fn select<'n, 'a>(root: &'n Node<'a>, tables: &[&Table]) -> Selection<'n, 'a> {
@@ -134,7 +134,7 @@ impl Selector {
 
     fn records<'n, 'a>(&mut self, node: &'n Node<'a>, table: &Table) -> Records<'n, 'a> {
         let members = match &node.kind {
-            Kind::List(items) => return Records::List(items),
+            Kind::List(_) | Kind::LongList(_) => return Records::List(node),
             Kind::Map(members) => members,
             _ => return Records::One(node),
         };
@@ -171,7 +171,9 @@ impl Selector {
 
     fn lost_in_records(&mut self, records: Records, fields: &FieldSet) -> usize {
         match records {
-            Records::List(items) => items.iter().map(|it| self.lost_in_record(it, fields)).sum(),
+            Records::List(list) => {
+                list.each_item().map(|it| self.lost_in_record(&it, fields)).sum()
+            }
             Records::ById(members) => {
                 let records = members.iter().filter(|member| !is_comment(member));
                 records.map(|member| self.lost_in_record(&member.value, fields)).sum()
@@ -195,11 +197,11 @@ impl Selector {
         match ty {
             _ if node.is_empty() => 0,
             Type::List(list) => {
-                node.one_or_many().iter().map(|it| self.lost_in_value(it, &list.item)).sum()
+                node.each_item().map(|it| self.lost_in_value(&it, &list.item)).sum()
             }
             Type::Group(fields) => self.lost_in_record(node, fields),
             Type::Data => 0,
-            Type::Range(_) if node.items().is_some() || node.get("min").is_some() => 0,
+            Type::Range(_) if node.is_list() || node.get("min").is_some() => 0,
             _ if node.is_scalar() => 0,
             _ => count_values(node),
         }
@@ -209,7 +211,7 @@ impl Selector {
 /// An empty list or map counts as one.
 fn count_values(node: &Node) -> usize {
     let count = match &node.kind {
-        Kind::List(items) => items.iter().map(count_values).sum(),
+        _ if node.is_list() => node.each_item().map(|item| count_values(&item)).sum(),
         Kind::Map(members) => members.iter().map(|member| count_values(&member.value)).sum(),
         _ => 1,
     };
@@ -246,12 +248,7 @@ impl Records<'_, '_> {
     ) -> Result<(), PastLimit> {
         let table = builder.table;
         match self {
-            Self::List(items) => {
-                if table.id_positions().is_empty() {
-                    report_gap(items, builder.findings());
-                }
-                items.iter().filter(|it| !it.is_empty()).try_for_each(|it| builder.record(it, None))
-            }
+            Self::List(list) => read_list(list, builder),
             Self::ById(members) => {
                 for Member { name, at, value } in members.iter().filter(|it| !is_comment(it)) {
                     builder.record(value, Some(&Node::cell(&**name, *at)))?;
@@ -280,12 +277,24 @@ impl Records<'_, '_> {
     }
 }
 
-/// Rows are numbered from 1, so a null at the start leaves each record the number of its position.
-fn report_gap(items: &[Node], findings: &mut Findings) {
-    let mut pairs = items.windows(2).skip(1);
-    if let Some(pair) = pairs.find(|pair| pair[0].is_empty() && !pair[1].is_empty()) {
-        let finding =
-            UNCLEAR_VALUE.at(pair[0].span, "null gets no number, so the records after it move up");
-        findings.push(finding.help("remove it, or give the table an `id`"));
+fn read_list(list: &Node, builder: &mut RowBuilder) -> Result<(), PastLimit> {
+    let (mut gap, mut moves_rows) = (None, false);
+    for (position, item) in list.each_item().enumerate() {
+        if !item.is_empty() {
+            moves_rows |= gap.is_some();
+            builder.record(&item, None)?;
+        } else if position > 0 && !moves_rows {
+            // Rows are numbered from 1, so a null at the start leaves each its position as its number.
+            gap = Some(item.span);
+        }
     }
+
+    if let Some(gap) = gap
+        && moves_rows
+        && builder.table.id_positions().is_empty()
+    {
+        let finding = UNCLEAR_VALUE.at(gap, "null gets no number, so the records after it move up");
+        builder.findings().push(finding.help("remove it, or give the table an `id`"));
+    }
+    Ok(())
 }

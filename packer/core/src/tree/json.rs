@@ -71,6 +71,10 @@ fn parse(mut parser: Parser<'_>) -> Parsed<'_> {
 pub fn is_json_number(word: &str) -> bool {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit());
     let unsigned = word.strip_prefix('-').unwrap_or(word);
+    if is_digits(unsigned) {
+        return unsigned == "0" || !unsigned.starts_with('0');
+    }
+
     let (decimal, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
     let (whole, fraction) = decimal.split_once('.').unwrap_or((decimal, "0"));
     is_digits(whole)
@@ -127,6 +131,11 @@ impl<'a> Parser<'a> {
 
     /// Goes to the next byte that is neither a blank nor in a comment.
     fn peek(&mut self) -> Option<u8> {
+        let next = *self.text.0.text.as_bytes().get(self.at)?;
+        if next.is_ascii_graphic() && next != b'/' {
+            return Some(next);
+        }
+
         loop {
             let rest = self.rest().trim_start_matches(is_blank);
             self.at = self.text.0.text.len() - rest.len();

@@ -1,7 +1,5 @@
 //! A game whose grammar is code, and whose schema is a part of the program.
 
-use std::sync::LazyLock;
-
 use modpacker_core::schema::Schema;
 use modpacker_core::{Compiled, Game, Logic, Reading, Rule, conclude, syntax};
 use modpacker_script::flow::{self, Program};
@@ -10,7 +8,7 @@ use modpacker_script::play::{Runtime, Scripts};
 use crate::aliases::{Context, Document, Syntax};
 
 pub(crate) struct BuiltIn {
-    pub schema: &'static LazyLock<Schema>,
+    pub schema: &'static modpacker_schemas::Embedded,
     pub rules: &'static [&'static Rule],
     pub recognise: fn(path: &str, head: &str) -> u32,
     pub read: Read,
@@ -25,6 +23,10 @@ pub(crate) enum Read {
 impl Game for BuiltIn {
     fn schema(&self) -> &Schema {
         self.schema
+    }
+
+    fn name(&self) -> &'static str {
+        self.schema.name
     }
 
     fn rules(&self) -> Vec<&'static Rule> {

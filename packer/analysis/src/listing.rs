@@ -116,7 +116,9 @@ pub fn named_game(
 ) -> Result<(Option<Arc<dyn Game>>, Vec<PathBuf>), Error> {
     let root = vfs.real_path(folder).doing("open", folder)?;
     let Listing { game, game_path, config, findings, .. } = Listing::of(vfs, games, &root, named);
-    if let Some(first) = findings.first().filter(|_| game.is_none()) {
+    if game.is_none()
+        && let Some(first) = findings.first()
+    {
         return Err(Error::has_errors(folder, first));
     }
     Ok((game, config.origins.iter().map(|(path, _)| root.join(path)).chain(game_path).collect()))

@@ -91,7 +91,11 @@ impl<'s> Kind<'s> {
 
     /// The numbers that the game allows as ids.
     pub fn limits(self) -> Option<RangeInclusive<i64>> {
-        let id = self.table.filter(|_| self.is_numbered())?.1.id_field()?.limits();
+        if !self.is_numbered() {
+            return None;
+        }
+
+        let id = self.table?.1.id_field()?.limits();
         Some(id.min.map_or(0, |min| min as i64)..=id.max.map_or(i32::MAX.into(), |max| max as i64))
     }
 

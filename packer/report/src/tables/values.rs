@@ -96,8 +96,8 @@ fn meaning(site: &Site, text: &str, field: &Field) -> Option<Rich> {
         let set = (0..u64::BITS).filter(|bit| sum >> bit & 1 == 1).map(name);
         rich.text(&format!("{sum} ({})", Vec::from_iter(set).join(", ")));
     } else {
-        let mut kinds =
-            field.to().iter().filter(|_| !field.values().iter().any(|word| word == text));
+        let is_word = field.values().iter().any(|word| word == text);
+        let mut kinds = if is_word { &[] } else { field.to() }.iter();
         match kinds.clone().find_map(|kind| site.analysis.find(kind, text)) {
             // A number says nothing by itself.
             Some(at) if text.parse::<i64>().is_ok() => rich.link(&site.title(at), site.href(at)),

@@ -29,7 +29,7 @@ pub(crate) fn int(text: &str) -> Option<i64> {
     text.parse().ok().or_else(|| {
         let (whole, zeros) = text.split_once(['.', ','])?;
         let is_whole = zeros.bytes().all(|digit| digit == b'0') && !is_grouped(text);
-        whole.parse().ok().filter(|_| is_whole)
+        if is_whole { whole.parse().ok() } else { None }
     })
 }
 

@@ -56,7 +56,9 @@ impl Loader<'_, '_> {
     fn atlas(&mut self, node: &Node) -> Atlas {
         let mut within = |key: &str, default: u32, least: u32, most: u32| {
             let value = get(node, key).unwrap_or(default);
-            if let Some(written) = node.get(key).filter(|_| !(least..=most).contains(&value)) {
+            if let Some(written) = node.get(key)
+                && !(least..=most).contains(&value)
+            {
                 self.fault(
                     written.span,
                     format!("`{key}` is from {least} to {most}"),

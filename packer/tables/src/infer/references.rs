@@ -72,7 +72,7 @@ pub(super) fn link(tables: &mut [Draft]) -> usize {
     let index = Index::of(&targets);
 
     let in_table = |table: &mut Draft| {
-        let own_id = table.id.first().filter(|_| table.id.len() == 1);
+        let own_id = if let [only] = &table.id[..] { Some(only) } else { None };
         let finder = Finder {
             index: &index,
             table: &table.name,

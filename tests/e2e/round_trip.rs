@@ -201,12 +201,12 @@ fn game_file() -> String {
 fn read((name, bytes): (&str, Vec<u8>), game_file: Option<String>) -> (Vec<Value>, Vec<String>) {
     let (root, options, mut vfs) =
         (Path::new("/Pond"), options(Purpose::Check), MemoryVfs::default());
-    vfs.insert(&root.join(name), &bytes);
+    vfs.insert(root.join(name), &bytes);
     let infer = || {
         modpacker_analysis::infer(Arc::new(vfs.clone()), &options.games, root).unwrap().game_file
     };
     let game_file = game_file.unwrap_or_else(infer);
-    vfs.insert(&root.join("game.toml"), game_file.as_bytes());
+    vfs.insert(root.join("game.toml"), game_file.as_bytes());
 
     let analysis = Workspace::open(Arc::new(vfs), root, options).unwrap().analyze(&Silent).unwrap();
     let findings = analysis.summary.verdict.findings.iter().map(|it| it.message.clone());

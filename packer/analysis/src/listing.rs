@@ -106,14 +106,19 @@ pub fn game_in(
         .game(Recogniser { vfs, games }, &mut FileCache::default()))
 }
 
-/// The game that the mod in `folder` names, and the files that say so and describe it. The mod's
-/// tables are not read.
+pub struct GameOfMod {
+    pub game: Option<Arc<dyn Game>>,
+    /// The files that name the game and describe it.
+    pub sources: Vec<PathBuf>,
+}
+
+/// The game that the mod in `folder` names. The mod's tables are not read.
 pub fn named_game(
     vfs: &dyn Vfs,
     games: &Registry,
     folder: &Path,
     named: Option<&NamedGame>,
-) -> Result<(Option<Arc<dyn Game>>, Vec<PathBuf>), Error> {
+) -> Result<GameOfMod, Error> {
     let root = vfs.real_path(folder).doing("open", folder)?;
     let Listing { game, game_path, config, findings, .. } = Listing::of(vfs, games, &root, named);
     if game.is_none()
@@ -121,7 +126,9 @@ pub fn named_game(
     {
         return Err(Error::has_errors(folder, first));
     }
-    Ok((game, config.origins.iter().map(|(path, _)| root.join(path)).chain(game_path).collect()))
+
+    let configs = config.origins.iter().map(|(path, _)| root.join(path));
+    Ok(GameOfMod { game, sources: configs.chain(game_path).collect() })
 }
 
 /// Whether a mod that had `folder`, a real path, in it would ship any file from there.

@@ -54,7 +54,7 @@ pub(crate) enum Writer {
 
 pub(crate) enum Event {
     Analyzed(u64, Result<Arc<Analysis>, Error>),
-    Renamed(RequestId, Arc<Analysis>, Result<Rename, Error>),
+    Renamed(RequestId, Arc<Analysis>, Box<Result<Rename, Error>>),
     DiskChanged,
 }
 
@@ -142,7 +142,7 @@ impl Open {
                     (Writer::Editor, Some(workspace)) => job.plan(workspace, &analysis),
                     (Writer::Editor, None) => Err(Error::Cancelled),
                 };
-                Some(Event::Renamed(request, analysis, rename))
+                Some(Event::Renamed(request, analysis, Box::new(rename)))
             }
             Job::Close => None,
         }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use modpacker_analysis::{Doing, Error, Options, game_file, named_game};
+use modpacker_analysis::{Doing, Error, GameOfMod, Options, game_file, named_game};
 use modpacker_core::Source;
 use modpacker_format::Hash;
 use modpacker_tables::codegen;
@@ -25,14 +25,12 @@ pub struct Generated {
 
 /// An `out` that has this code already is not touched.
 pub fn write_code(from: &Path, options: &Options, out: &Path) -> Result<Generated, Error> {
-    let (game, sources) = if from.metadata().doing("open", from)?.is_dir() {
+    let GameOfMod { game, sources } = if from.metadata().doing("open", from)?.is_dir() {
         named_game(&DiskVfs, &options.games, from, options.game.as_ref())?
     } else {
         let unreadable = |why| Error::Input(format!("cannot read `{}`: {why}", from.display()));
-        (
-            game_file::of_pack(&mut open_pack(from)?, &options.games).map_err(unreadable)?,
-            vec![from.into()],
-        )
+        let game = game_file::of_pack(&mut open_pack(from)?, &options.games).map_err(unreadable)?;
+        GameOfMod { game, sources: vec![from.into()] }
     };
     let schema =
         game.as_ref().map(|game| game.schema()).filter(|schema| schema.game_file.is_some());

@@ -25,7 +25,7 @@ impl Graph {
         Self { starts, targets }
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.starts.len() - 1
     }
 

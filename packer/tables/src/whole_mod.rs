@@ -22,7 +22,7 @@ use crate::{frames, table_file};
 pub(crate) fn read(context: &Context) -> Reading {
     let files: Vec<_> = context.folder.files().filter(|(_, it)| !it.tables.is_empty()).collect();
     let cells_in_mod = AtomicUsize::new(0);
-    let read = |(_, entry): &(_, _)| table_file::read(*entry, context, &cells_in_mod);
+    let read = |&(_, entry): &(_, _)| table_file::read(entry, context, &cells_in_mod);
     let mut parts: Vec<Rows> = files.par_iter().with_max_len(1).flat_map_iter(read).collect();
     parts.sort_by_key(|part| part.table);
 

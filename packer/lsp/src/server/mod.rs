@@ -171,7 +171,7 @@ impl Server {
     fn event(&mut self, root: &Path, event: Event) {
         match event {
             Event::Analyzed(revision, result) => self.analyzed(root, revision, result),
-            Event::Renamed(id, analysis, result) => self.renamed(id, root, &analysis, result),
+            Event::Renamed(id, analysis, result) => self.renamed(id, root, &analysis, *result),
             Event::DiskChanged => self.disk_changed(&[root.into()]),
         }
     }

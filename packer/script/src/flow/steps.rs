@@ -51,7 +51,7 @@ impl<'p> Steps<'p> {
         steps
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.all.len()
     }
 

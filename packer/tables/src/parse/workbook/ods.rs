@@ -66,10 +66,10 @@ impl<R: BufRead> Reader<R> {
 
             match (tag.name().as_ref(), sheets.last_mut()) {
                 ("style:style", _) => style = attribute(&tag, "style:name"),
-                ("style:table-properties", _) => {
-                    if attribute(&tag, "table:display").is_some_and(|it| it == "false") {
-                        hiding_styles.insert(style.take());
-                    }
+                ("style:table-properties", _)
+                    if attribute(&tag, "table:display").is_some_and(|it| it == "false") =>
+                {
+                    hiding_styles.insert(style.take());
                 }
                 ("table:table", _) => {
                     row = Row::default();

@@ -7,6 +7,7 @@ use modpacker_script::play::{Runtime, Scripts};
 
 use crate::aliases::{Context, Document, Syntax};
 
+#[derive(Clone, Copy)]
 pub(crate) struct BuiltIn {
     pub schema: &'static modpacker_schemas::Embedded,
     pub rules: &'static [&'static Rule],
@@ -15,6 +16,7 @@ pub(crate) struct BuiltIn {
     pub mark: fn(&Document, &mut Syntax),
 }
 
+#[derive(Clone, Copy)]
 pub(crate) enum Read {
     Records(fn(&Context) -> Reading),
     WithScripts(fn(&Context) -> (Reading, Program), &'static dyn Runtime),

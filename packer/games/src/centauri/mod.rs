@@ -22,7 +22,7 @@ use self::event::Events;
 use crate::aliases::Context;
 use crate::built_in::{BuiltIn, Read};
 
-pub(crate) const GAME: BuiltIn = BuiltIn {
+pub(crate) static GAME: BuiltIn = BuiltIn {
     rules: rules::ALL,
     recognise: classify::recognise,
     read: Read::Records(read),

@@ -29,7 +29,7 @@ use self::language::{Claim, Language};
 use crate::aliases::Context;
 use crate::built_in::{BuiltIn, Read};
 
-pub(crate) const GAME: BuiltIn = BuiltIn {
+pub(crate) static GAME: BuiltIn = BuiltIn {
     rules: rules::ALL,
     recognise: language::recognise,
     read: Read::Records(read),

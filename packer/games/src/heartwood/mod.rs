@@ -23,7 +23,7 @@ use self::script::Scripts;
 use crate::aliases::Context;
 use crate::built_in::{BuiltIn, Read};
 
-pub(crate) const GAME: BuiltIn = BuiltIn {
+pub(crate) static GAME: BuiltIn = BuiltIn {
     schema: &modpacker_schemas::HEARTWOOD,
     rules: rules::ALL,
     recognise: classify::recognise,

@@ -21,7 +21,7 @@ use self::xml::Element;
 use crate::aliases::Context;
 use crate::built_in::{BuiltIn, Read};
 
-pub(crate) const GAME: BuiltIn = BuiltIn {
+pub(crate) static GAME: BuiltIn = BuiltIn {
     rules: rules::ALL,
     recognise: classify::recognise,
     read: Read::Records(read),

@@ -38,7 +38,7 @@ use self::world::World;
 use crate::aliases::Context;
 use crate::built_in::{BuiltIn, Read};
 
-pub(crate) const GAME: BuiltIn = BuiltIn {
+pub(crate) static GAME: BuiltIn = BuiltIn {
     rules: rules::ALL,
     recognise,
     read: Read::WithScripts(read, &script::Language),

@@ -14,6 +14,7 @@ impl Key<'_> {
     }
 }
 
+#[inline]
 pub fn out_of_range(key: Key, value: &Value, at: Span) -> Option<Finding> {
     let number = value.as_float()?;
     let Limits { min, max } = key.field.limits();

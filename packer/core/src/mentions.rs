@@ -38,6 +38,7 @@ impl Mention {
 }
 
 impl Mentions {
+    #[inline]
     pub fn add(&mut self, Mentioned { to, role, id }: Mentioned, span: Span, row: u32) {
         let key = (to.as_ptr().addr(), role, id);
         let id = *self.positions.entry(key).or_insert_with_key(|(.., id)| {

@@ -58,6 +58,7 @@ impl<'a> Piece<'a> {
     }
 
     /// `part`, which must be a slice of this piece's text, with its place.
+    #[inline]
     pub fn part(self, part: &'a str) -> Self {
         let offset = (part.as_ptr() as usize).wrapping_sub(self.text.as_ptr() as usize);
         debug_assert!(offset <= self.text.len() && offset + part.len() <= self.text.len());
@@ -65,6 +66,7 @@ impl<'a> Piece<'a> {
         Self { text: part, span: self.span.file.span(start..start.wrapping_add(part.len())) }
     }
 
+    #[inline]
     pub fn split_at(self, at: usize) -> (Self, Self) {
         let (before, after) = self.text.split_at(at);
         (self.part(before), self.part(after))
@@ -79,11 +81,13 @@ impl<'a> Piece<'a> {
         self.part(self.text.trim_start())
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.text.is_empty()
     }
 
     /// Also drops the byte-order mark that starts a line where two files were joined.
+    #[inline]
     pub fn trim(self) -> Self {
         let plain = self.text.trim_ascii();
         match plain.as_bytes() {
@@ -94,10 +98,12 @@ impl<'a> Piece<'a> {
         }
     }
 
+    #[inline]
     pub fn strip_prefix(self, prefix: &str) -> Option<Self> {
         self.text.strip_prefix(prefix).map(|rest| self.part(rest))
     }
 
+    #[inline]
     pub fn strip_suffix(self, suffix: &str) -> Option<Self> {
         self.text.strip_suffix(suffix).map(|rest| self.part(rest))
     }
@@ -140,6 +146,7 @@ impl<'a> Piece<'a> {
     }
 }
 
+#[inline]
 pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || c == '\u{feff}'
 }

@@ -68,6 +68,7 @@ impl<'a> Binder<'a> {
         std::mem::take(&mut self.numbers).finish(&mut self.findings);
     }
 
+    #[inline]
     pub(crate) fn field(&mut self, key: Key, node: &Node) -> Bound {
         if self.is_left_out(key, node) {
             return Bound::Absent;

@@ -246,14 +246,14 @@ fn each_sheet_is_read_or_named() {
 
 #[test]
 fn a_hidden_sheet_is_read_only_where_no_visible_one_has_the_headings() {
-    for (visible, id, count) in [("id,hp\nnew,2", "new", 1), ("Welcome", "old", 1)] {
+    for (visible, id) in [("id,hp\nnew,2", "new"), ("Welcome", "old")] {
         let sandbox =
             with_book("book.xlsx", xlsx(&[("frogs_", "id,hp\nold,1"), ("Sheet1", visible)]));
         assert_eq!(
             Vec::from_iter(sandbox.tables("Pond")["frogs"].as_object().unwrap().keys()),
             [id]
         );
-        assert_eq!(findings(&sandbox).len(), count);
+        assert_eq!(findings(&sandbox).len(), 1);
     }
 }
 

@@ -24,6 +24,7 @@ mod identity;
 pub mod images;
 mod infer;
 pub mod json_schemas;
+mod judge;
 pub mod junk;
 pub mod layout;
 mod listing;

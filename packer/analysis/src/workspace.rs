@@ -1,10 +1,9 @@
 //! One mod's files over time, and what has been learnt of them.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use modpacker_core::{Content, Game, Memo, Registry, fold};
+use modpacker_core::{Content, Game, Memo, Registry};
 use modpacker_format::{Hash, ModPath, internal};
 use serde::{Deserialize, Serialize};
 
@@ -17,16 +16,17 @@ use crate::file_cache::FileCache;
 use crate::file_ids::FileIds;
 use crate::game_file::OwnGame;
 use crate::game_folder::Suspect;
+use crate::judge::Surveyed;
 use crate::listing::Listing;
 use crate::nested::Nesting;
 use crate::outline::{Outline, Saved};
 use crate::recognise::{Recogniser, Scores};
-use crate::rules::{CLOUD_PLACEHOLDER, UNKNOWN_GAME};
+use crate::rules::UNKNOWN_GAME;
 use crate::scan::Found;
 use crate::survey::Survey;
 use crate::{
-    Analysis, Checked, Doing, Error, Facts, Finding, MemoryVfs, NamedGame, Place, Progress,
-    Purpose, Summary, Verdict, Vfs, executables, identity, unread_tables,
+    Analysis, Checked, Doing, Error, Facts, MemoryVfs, NamedGame, Place, Progress, Purpose,
+    Summary, Verdict, Vfs, executables, identity, unread_tables,
 };
 
 /// To save more would take as much memory again as they do themselves.
@@ -86,14 +86,6 @@ struct Cache {
     /// Under its [`Summary::key`].
     #[serde(skip)]
     outline: Option<(Hash, Arc<Outline>)>,
-}
-
-/// A mod whose files are surveyed, and not yet read by its game.
-struct Surveyed {
-    summary: Summary,
-    findings: Vec<Finding>,
-    /// `None` where a config says that the layout is meant.
-    nesting: Option<Nesting>,
 }
 
 impl Workspace {
@@ -220,7 +212,7 @@ impl Workspace {
             && Some(*key) == surveyed.summary.key
             && !self.options.purpose.keeps_index()
         {
-            return Ok(Checked::unread(self.conclude(surveyed, outline)));
+            return Ok(Checked::unread(surveyed.judge(outline, self.options.version.as_deref())));
         }
         self.compile(surveyed, progress).map(Checked::of)
     }
@@ -381,40 +373,8 @@ impl Workspace {
         let outline = Arc::new(outline);
         let is_small = outline.findings.len() <= MAX_CACHED_FINDINGS;
         self.cache.outline = summary.key.filter(|_| is_small).map(|key| (key, outline.clone()));
-        Ok(Analysis { summary: self.conclude(surveyed, &outline), model })
-    }
-
-    fn conclude(
-        &self,
-        Surveyed { mut summary, mut findings, nesting }: Surveyed,
-        outline: &Outline,
-    ) -> Arc<Summary> {
-        for (position, kind) in &outline.read_as {
-            summary.files[*position].read_as = Some(kind.clone());
-        }
-        summary.keep_back();
-        findings.extend(executables::lost_modes(&summary));
-        summary.tables.clone_from(&outline.tables);
-        summary.zip_without_folder = outline.zip_without_folder;
-
-        let mut findings = at_their_cause(findings, &outline.findings);
-        if let Some((nesting, game)) = nesting.zip(summary.game.as_deref()) {
-            let ships =
-                |path: &str| summary.files.iter().any(|file| file.path.eq_ignore_ascii_case(path));
-            match nesting.by_paths(&ships, &findings) {
-                Some(nested) => findings = vec![nested.into()],
-                None => {
-                    findings.extend(nesting.by_names(&summary.name, &ships, game).map(Arc::new))
-                }
-            }
-        }
-        findings.extend(
-            identity::settle(&mut summary, outline, self.options.version.as_deref())
-                .into_iter()
-                .map(Arc::new),
-        );
-        summary.verdict.report(findings);
-        Arc::new(summary)
+        let summary = surveyed.judge(&outline, self.options.version.as_deref());
+        Ok(Analysis { summary, model })
     }
 }
 
@@ -432,26 +392,4 @@ fn memo_key(summary: &Summary) -> Hash {
         }
     }
     digest.hash()
-}
-
-/// Joins the findings about the folder with the game's, so that one absent file gives one of them.
-fn at_their_cause(mut of_folder: Vec<Finding>, of_game: &[Arc<Finding>]) -> Vec<Arc<Finding>> {
-    // Where something uses a file that is still in the cloud, that finding says so.
-    let lacking: HashSet<_> =
-        of_game.iter().filter_map(|it| it.lacks.as_deref().map(fold)).collect();
-    of_folder.retain(|it| *it.rule != CLOUD_PLACEHOLDER || !lacking.contains(&fold(&it.at.path)));
-
-    // A file that the scan refused is not also missing.
-    let refused: HashSet<_> = of_folder
-        .iter()
-        .filter(|it| it.at.excerpt.is_none())
-        .map(|it| it.at.path.clone())
-        .collect();
-    let is_refused = |path: &str| {
-        let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        folders.chain([path]).any(|path| refused.contains(path))
-    };
-    let of_game =
-        of_game.iter().filter(|finding| !finding.lacks.as_deref().is_some_and(is_refused));
-    of_folder.into_iter().map(Arc::new).chain(of_game.cloned()).collect()
 }

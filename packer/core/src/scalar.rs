@@ -81,3 +81,8 @@ pub fn atoi(text: &str) -> (Option<i64>, &str) {
     }
     (Some(number.parse().unwrap_or(if text.starts_with('-') { -i64::MAX } else { i64::MAX })), rest)
 }
+
+#[inline]
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}

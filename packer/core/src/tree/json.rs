@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::json_strings::{find_unescaped, unescaped};
 use super::text::Text;
 use super::{Kind, Member, Node, Parsed};
+use crate::scalar::is_digits;
 use crate::{Finding, Piece, Span, is_blank, shown};
 
 const MAX_DEPTH: usize = 512;
@@ -69,16 +70,15 @@ fn parse(mut parser: Parser<'_>) -> Parsed<'_> {
 }
 
 pub fn is_json_number(word: &str) -> bool {
-    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit());
+    let is_whole = |text: &str| is_digits(text) && (text == "0" || !text.starts_with('0'));
     let unsigned = word.strip_prefix('-').unwrap_or(word);
-    if is_digits(unsigned) {
-        return unsigned == "0" || !unsigned.starts_with('0');
+    if is_whole(unsigned) {
+        return true;
     }
 
     let (decimal, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
     let (whole, fraction) = decimal.split_once('.').unwrap_or((decimal, "0"));
-    is_digits(whole)
-        && (whole == "0" || !whole.starts_with('0'))
+    is_whole(whole)
         && is_digits(fraction)
         && is_digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent))
 }

@@ -2,13 +2,13 @@
 
 use foldhash::HashMap;
 use modpacker_core::rules::{REPEATED_FIELD, UNCLEAR_VALUE};
+use modpacker_core::scalar::is_digits;
 use modpacker_core::tree::{Kind, Node};
 use modpacker_core::{scalar, shown};
 use modpacker_format::Value;
 
 use super::Binder;
 use crate::names::says_to_skip;
-use crate::parse::spreadsheet::is_digits;
 
 impl Binder<'_> {
     pub(super) fn data(&mut self, node: &Node) -> Value {

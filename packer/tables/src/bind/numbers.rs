@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 
 use modpacker_core::rules::UNCLEAR_VALUE;
+use modpacker_core::scalar::is_digits;
 use modpacker_core::schema::Severity;
 use modpacker_core::spelling::made_plain;
 use modpacker_core::{Finding, Findings, Name, Span, scalar};
-
-use crate::parse::spreadsheet::is_digits;
 
 /// With ASCII for the dashes, the spaces and the wide digits that keyboards give. `²` is no 2.
 pub(super) fn in_ascii(text: &str) -> Cow<'_, str> {

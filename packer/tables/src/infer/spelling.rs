@@ -3,12 +3,12 @@
 
 use compact_str::ToCompactString;
 use foldhash::HashSet;
+use modpacker_core::scalar::is_digits;
 use modpacker_core::schema::TypeName;
 use modpacker_core::tree::{Kind, Node};
 
 use super::ids::is_id_like;
 use crate::names::words;
-use crate::parse::spreadsheet::is_digits;
 
 /// Under these names, `1.10` comes after `1.9`, and `1-2` is no range.
 const LABELS: [&str; 12] = [

@@ -1,5 +1,7 @@
 //! What a spreadsheet leaves in a cell in the place of what was typed.
 
+use modpacker_core::scalar::is_digits;
+
 /// What Excel and LibreOffice show for a formula that has failed: in English, and then in German,
 /// French, Spanish, Portuguese, Italian, Dutch, Polish, Swedish and Russian.
 const FAILURES: &str = "\
@@ -64,8 +66,4 @@ pub(crate) fn is_date(text: &str) -> bool {
         [a, b, c] => is_day(a) && is_day(b) && is_year(c),
         _ => false,
     }
-}
-
-pub(crate) fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

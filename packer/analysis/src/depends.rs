@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use modpacker_core::schema::Table;
 use modpacker_core::index::FILES;
 use modpacker_core::{
     Content, Context, Entry, FileId, Folder, Format, Game, Loader, Neighbours, Registry, fold,
@@ -299,12 +300,15 @@ fn add_pack(
     neighbours: &mut Neighbours,
 ) -> Result<(), modpacker_format::Error> {
     let (tables, mut named) = (&game.schema().tables, BTreeSet::new());
-    tables.values().for_each(|table| add_targets(&table.fields, &mut named));
+    for table in tables.values() {
+        let fields = table.types.within(table.fields.values());
+        named.extend(fields.into_iter().flat_map(|field| field.to()).map(String::as_str));
+    }
 
     for name in Vec::from_iter(pack.tables().map(String::from)) {
         // A game file's tables may be large, and little of them is looked at.
-        let of_game_file = tables.get(&name).filter(|table| table.source.is_some());
-        let records = match of_game_file {
+        let is_unread = |table: &&Table| table.source.as_ref().is_some_and(|source| !source.is_read_back);
+        let records = match tables.get(&name).filter(is_unread) {
             Some(table) if table.fields.values().all(|field| !field.unique) => {
                 let is_needed = table.id_positions().is_empty() || named.contains(table.name);
                 let ids = if is_needed { pack.read_ids(&name)? } else { Vec::new() };
@@ -320,14 +324,6 @@ fn add_pack(
     }
     add_paths(pack.paths().map(|path| path.as_str()), game, neighbours);
     Ok(())
-}
-
-/// Adds the tables that `fields` refer to.
-fn add_targets(fields: &modpacker_core::schema::FieldSet, tables: &mut BTreeSet<&str>) {
-    for field in fields.values() {
-        tables.extend(field.to().iter().map(String::as_str));
-        add_targets(field.fields(), tables);
-    }
 }
 
 /// The records of a game file may name the files of what their mod builds on.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use modpacker_core::{Format, Game, MAX_TEXT, Registry, Source, shown};
 use modpacker_format::{Pack, internal};
 
-use crate::config::matching;
+use crate::config::matches_any;
 use crate::rules::UNMATCHED_PATTERN;
 use crate::{Finding, Place, Vfs};
 
@@ -33,7 +33,7 @@ pub(crate) enum Fault {
 /// The game file that stands in `root`, if it looks like one.
 pub(crate) fn find(vfs: &dyn Vfs, root: &Path) -> Option<PathBuf> {
     let path = Some(root.join(GAME_FILE)).filter(|path| vfs.is_file(path))?;
-    let head = vfs.read_up_to(&path, 16 << 10).ok()?;
+    let head = vfs.read_up_to(&path, MAX_TEXT).ok()?;
     let is_ours = |line: &str| {
         let header = line.trim_start().strip_prefix('[').unwrap_or_default().trim_start();
         header.starts_with("tables.")
@@ -120,18 +120,13 @@ impl OwnGame {
             return Vec::new();
         };
         let (source, mut findings) = (Source::decode(file.text.as_bytes()), Vec::new());
-        let tables = schema
-            .tables
-            .iter()
-            .filter_map(|(name, table)| Some((name, &table.source.as_ref()?.files)));
-        let tables = tables.map(|(name, patterns)| {
-            (name, patterns, modpacker_tables::is_table_file as fn(&str) -> bool)
-        });
+        let tables = schema.tables.iter().filter_map(|(name, table)| Some((name, table.source.as_ref()?)));
+        let tables = tables.map(|(name, source)| (name, &source.files, modpacker_tables::reads_file(source)));
         let atlases =
             file.atlases.iter().map(|(name, atlas)| (name, &atlas.files, is_picture as _));
         for (name, patterns, is_of_kind) in tables.chain(atlases) {
             for (pattern, range) in
-                patterns.iter().filter(|(it, _)| matching(it, paths, is_of_kind).is_empty())
+                patterns.iter().filter(|(it, _)| !matches_any(it, paths, is_of_kind))
             {
                 let at = Place::within(&self.shown, &source, range.clone());
                 let message = format!("`{}` matches no file for `{name}`", shown(pattern));

@@ -1,37 +1,36 @@
-//! Writes a game file for the tables in a folder.
+//! Writes a game file for the tables in a folder, or finds what an existing one lacks.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use modpacker_core::schema::Severity;
-use modpacker_core::{Folder, Registry};
-use modpacker_tables::{Inferred, Rejected, is_table_file};
+use modpacker_core::schema::{Schema, Severity};
+use modpacker_core::{Folder, Game, Registry, edited};
+use modpacker_tables::{Addition, Inferred, Rejected};
 
 use crate::compile::CheckedLoader;
+use crate::config::assign_tables;
 use crate::unread_tables::why_not_inferred;
 use crate::{Error, NamedGame, Options, Purpose, Silent, Summary, Vfs, Workspace};
 
 /// What is left out changes the references of the rest, so one check may not be the last.
-const MOST_TRIES: usize = 8;
+const MOST_TRIES: usize = 12;
 
 /// It takes the files that would ship, so `exclude` keeps a file out of it too. The result is
 /// checked, and a file or a sheet that gives an error is left out.
 pub fn infer(vfs: Arc<dyn Vfs>, games: &Registry, folder: &Path) -> Result<Inferred, Error> {
-    let mut options = Options::new(games.clone(), Purpose::Check);
-    options.game = Some(NamedGame::Known(modpacker_tables::files_only()));
-    let mut workspace = Workspace::open(vfs.clone(), folder, options)?;
-    let summary = workspace.check(&Silent)?.summary;
-
+    let (mut workspace, summary) = files_of(vfs.clone(), games, folder)?;
     let mut rejected = Vec::new();
     for _ in 0..MOST_TRIES {
-        let mut inferred = guess(&summary, &rejected)?;
-        let errors = errors_in_tables(&inferred.game_file, &mut workspace, games)?;
+        let mut inferred = guess(&summary, None, &rejected)?;
+        workspace.set_game(load(&inferred.game_file, games)?);
+        let checked = workspace.check(&Silent)?.summary;
+        let errors = errors_in_tables(&checked);
         if !errors.is_empty() {
             rejected.extend(errors);
             continue;
         }
 
-        for file in &summary.files {
+        for file in checked.files.iter().filter(|file| file.read_as.is_none()) {
             if let Some(why) = why_not_inferred(&*vfs, &file.path, &file.source) {
                 inferred.not_read.push(format!("`{}` is not read as a table: {why}", file.path));
             }
@@ -43,44 +42,58 @@ pub fn infer(vfs: Arc<dyn Vfs>, games: &Registry, folder: &Path) -> Result<Infer
     Err(Error::Input(format!("no guess at these tables passes: {}", last.unwrap_or_default())))
 }
 
-fn guess(summary: &Summary, rejected: &[Rejected]) -> Result<Inferred, Error> {
+/// Gives the [additions](Inferred::additions) for `game`, whose game file stands in `folder`.
+pub fn infer_more(vfs: Arc<dyn Vfs>, games: &Registry, folder: &Path, game: &dyn Game) -> Result<Inferred, Error> {
+    let (_, summary) = files_of(vfs, games, folder)?;
+    let inferred = guess(&summary, Some(game.schema()), &[])?;
+
+    let text = game.schema().game_file.as_ref().map_or("", |file| &file.text);
+    let (bytes, _) = edited(text.as_bytes(), None, inferred.additions.iter().map(Addition::as_edit).collect());
+    load(&String::from_utf8_lossy(&bytes), games)?;
+    Ok(inferred)
+}
+
+fn files_of(vfs: Arc<dyn Vfs>, games: &Registry, folder: &Path) -> Result<(Workspace, Arc<Summary>), Error> {
+    let mut options = Options::new(games.clone(), Purpose::Check);
+    options.game = Some(NamedGame::Known(modpacker_tables::files_only()));
+    let mut workspace = Workspace::open(vfs, folder, options)?;
+    let summary = workspace.check(&Silent)?.summary;
+    Ok((workspace, summary))
+}
+
+fn guess(summary: &Summary, existing: Option<&Schema>, rejected: &[Rejected]) -> Result<Inferred, Error> {
     let (schema, loader) = (modpacker_tables::without_tables(), CheckedLoader::of(&summary.files));
-    let folder =
-        Folder::new(&schema, loader.entries(), &[], summary.config.encoding, &loader, None);
+    let mut entries = loader.entries();
+    assign_tables(&mut entries, existing.unwrap_or(&schema));
+    let folder = Folder::new(&schema, entries, &[], summary.config.encoding, &loader, None);
+
     let mut letters = summary.name.chars();
     let title: String =
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-
-    let inferred = modpacker_tables::infer(&title, &folder, rejected);
+    let inferred = modpacker_tables::infer(&title, &folder, existing, rejected);
     drop(folder);
     loader.finish().map(|()| inferred)
 }
 
-fn errors_in_tables(
-    game_file: &str,
-    workspace: &mut Workspace,
-    games: &Registry,
-) -> Result<Vec<Rejected>, Error> {
-    let game = modpacker_tables::load(game_file, games).map_err(|findings| {
+fn load(game_file: &str, games: &Registry) -> Result<Arc<dyn Game>, Error> {
+    modpacker_tables::load(game_file, games).map_err(|findings| {
         Error::Input(format!("no game file can describe these tables: {}", findings[0].message))
-    })?;
-    workspace.set_game(game);
+    })
+}
 
-    let summary = workspace.check(&Silent)?.summary;
-    let was_read = |path: &str| {
-        is_table_file(path) && summary.file(path).is_some_and(|it| it.read_as.is_some())
-    };
+fn errors_in_tables(summary: &Summary) -> Vec<Rejected> {
+    let was_read = |path: &str| summary.file(path).is_some_and(|it| it.read_as.is_some());
+
     // Of several reasons for one file, the later counts.
-    let errors = summary
-        .verdict
-        .findings
-        .iter()
-        .rev()
-        .filter(|it| it.severity == Severity::Error && was_read(&it.at.path));
-    let rejected = errors.map(|error| Rejected {
+    let findings = summary.verdict.findings.iter().rev();
+    let errors = findings.filter(|it| it.severity == Severity::Error && was_read(&it.at.path));
+    let mut rejected = Vec::from_iter(errors.map(|error| Rejected {
         path: error.at.path.clone(),
         sheet: error.at.cell.as_ref().map(|cell| cell.sheet.clone()),
+        offset: error.at.range.start,
         why: format!("{}, at {}", error.message, error.at.brief()),
-    });
-    Ok(rejected.collect())
+    }));
+    rejected.dedup_by(|a, b| (&a.path, a.offset) == (&b.path, b.offset));
+    if std::env::var("DBG").is_ok() { rejected.iter().take(25).for_each(|it| eprintln!("REJ {}", it.why)); eprintln!("-- {}", rejected.len()); }
+    rejected
 }

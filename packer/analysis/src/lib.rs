@@ -61,7 +61,7 @@ pub use discover::{mod_of, mods_in};
 pub use edits::{Edited, fixes, suggestion};
 pub use error::{Doing, Error};
 pub use game_folder::MOD_FOLDERS;
-pub use infer::infer;
+pub use infer::{infer, infer_more};
 pub use listing::{GameOfMod, fingerprint, game_in, named_game, ships_anything};
 pub use manifests::{manifest_of, version_order};
 pub use memory::MemoryVfs;

@@ -12,7 +12,7 @@ use crate::file_cache::FileCache;
 use crate::game_file::{self, Fault, OwnGame};
 use crate::junk::{BASELINE, CONFIG, JOURNAL};
 use crate::recognise::{Recogniser, Scores};
-use crate::rules::{BAD_CONFIG, UNFINISHED_CHANGE};
+use crate::rules::{self, BAD_CONFIG, UNFINISHED_CHANGE};
 use crate::scan::{Scan, scan};
 use crate::{Doing, Error, Finding, Place, Vfs};
 
@@ -65,6 +65,14 @@ impl Listing {
                 game_path = Some(path);
             }
             None => {}
+        }
+
+        // A game file with mistakes has no rules yet.
+        if game.is_some() || game_path.is_none() {
+            let own = game.iter().flat_map(|game| game.rules());
+            let known = Vec::from_iter(rules::every(games).map(|(rule, _)| rule).chain(own).map(|rule| rule.name));
+            let unknown = config.other_rules.iter().filter(|name| !known.contains(&name.value.as_str()));
+            findings.extend(unknown.map(|name| config::unknown("rule", &name.value, name.at.clone(), &known)));
         }
 
         let inner = scan.left_out.iter().filter_map(|left| left.path.split_once('/'));

@@ -1,17 +1,41 @@
 //! `explain`.
 
-use modpacker_analysis::rules;
-use modpacker_core::Game;
+use std::path::Path;
 
+use modpacker_analysis::game_file::GAME_FILE;
+use modpacker_analysis::{named_game, rules};
+use modpacker_core::{Game, Rule, nearest, shown};
+use modpacker_pipeline::DiskVfs;
+
+use super::status::{Failure, Status};
 use super::terminal::{STRONG, Terminal};
 
-pub(super) fn run(name: Option<&str>, terminal: &Terminal) {
+pub(super) fn run(name: Option<&str>, folder: &Path, terminal: &Terminal) -> Result<(), Failure> {
     let games = modpacker_games::registry();
     let title = |game: Option<&dyn Game>| {
         game.map_or("every game".into(), |game| game.schema().settings.title.clone())
     };
-    let all: Vec<_> = rules::every(&games).map(|(rule, game)| (rule, title(game))).collect();
-    if let Some((rule, game)) = all.iter().find(|(rule, _)| Some(rule.name) == name) {
+    let mut all: Vec<_> = rules::every(&games).map(|(rule, game)| (rule, title(game))).collect();
+
+    // The current folder may be anything, so it is looked into only if it says that it is a mod.
+    let is_mod = ["modpacker.toml", GAME_FILE].iter().any(|file| folder.join(file).is_file());
+    if is_mod && let Ok(Some(game)) = named_game(&DiskVfs, &games, folder, None).map(|it| it.game) {
+        all.extend(game.rules().into_iter().filter(|rule| rule.is_users).map(|rule| (rule, title(Some(&*game)))));
+    }
+
+    let Some(name) = name else {
+        list(&all, terminal);
+        return Ok(());
+    };
+    if all.iter().all(|(rule, _)| rule.name != name) {
+        let help = match nearest(name, all.iter().map(|(rule, _)| rule.name)) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!("for a rule of a game file, give the mod too: `modpacker explain {} MOD`", shown(name)),
+        };
+        return Err(Failure(Status::Failed, format!("no such rule; {help}")));
+    }
+
+    for (rule, game) in all.iter().filter(|(rule, _)| rule.name == name) {
         terminal.line(format_args!(
             "{STRONG}{}{STRONG:#} ({}; {})\n",
             rule.name,
@@ -26,8 +50,11 @@ pub(super) fn run(name: Option<&str>, terminal: &Terminal) {
                 rule.name
             ));
         }
-        return;
     }
+    Ok(())
+}
+
+fn list(all: &[(&Rule, String)], terminal: &Terminal) {
     let width = all.iter().map(|(rule, _)| rule.name.len()).max().unwrap_or(0);
     for rules in all.chunk_by(|a, b| a.1 == b.1) {
         terminal.line(format_args!("{STRONG}In {}{STRONG:#}", rules[0].1));

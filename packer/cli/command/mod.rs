@@ -112,7 +112,7 @@ fn run(cli: &Cli, terminal: &Terminal) -> Result<Status, Failure> {
                 return Ok(Status::Refused);
             }
         }
-        Command::Explain { rule } => explain::run(rule.as_deref(), terminal),
+        Command::Explain { rule, folder } => explain::run(rule.as_deref(), folder, terminal)?,
         Command::New { dir, game, infer } => new::run(dir, game.as_ref(), *infer, terminal)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use modpacker_analysis::NamedGame;
 use modpacker_core::plural;
-use modpacker_pipeline::{infer_game, new_mod};
+use modpacker_pipeline::{Inferred, infer_game, new_mod};
 
 use super::status::Failure;
 use super::terminal::{GOOD, STRONG, Terminal};
@@ -22,9 +22,11 @@ pub(super) fn run(
         for sentence in &inferred.not_read {
             terminal.warn(sentence);
         }
-        let (tables, references) =
-            (plural(inferred.tables, "table"), plural(inferred.references, "reference"));
-        terminal.status(GOOD, "Found", format_args!("{tables}, with {references}"));
+        if inferred.game_file.is_empty() {
+            show_additions(&inferred, terminal);
+        } else {
+            show_guess(&inferred, terminal);
+        }
         created
     } else {
         new_mod(folder, &games, game)?
@@ -34,4 +36,26 @@ pub(super) fn run(
     }
     terminal.status(STRONG, "Next", format_args!("modpacker pack {}", slashed(folder)));
     Ok(())
+}
+
+fn show_guess(inferred: &Inferred, terminal: &Terminal) {
+    let Inferred { tables, references, values, untyped, exceptions, .. } = inferred;
+    for sentence in exceptions {
+        terminal.status(STRONG, "Exception", sentence);
+    }
+
+    terminal.status(GOOD, "Found", format_args!("{}, with {}", plural(*tables, "table"), plural(*references, "reference")));
+    if let Some(thousandths) = ((values - untyped) * 1000).checked_div(*values) {
+        let share = thousandths as f64 / 10.0;
+        terminal.status(GOOD, "Typed", format_args!("{share}% of {}, which `check` checks; {untyped} are `data`", plural(*values, "value")));
+    }
+}
+
+fn show_additions(inferred: &Inferred, terminal: &Terminal) {
+    inferred.slips.iter().for_each(|sentence| terminal.warn(sentence));
+    for addition in inferred.additions.iter().filter(|it| !it.what.is_empty()) {
+        terminal.status(GOOD, "Added", &addition.what);
+    }
+    let outcome = if inferred.additions.is_empty() { "the game file: nothing is new" } else { "all else in the game file" };
+    terminal.status(GOOD, "Kept", outcome);
 }

@@ -1,5 +1,7 @@
 //! Checks one value against its field's limits or words.
 
+use std::fmt::Display;
+
 use modpacker_format::Value;
 
 use crate::rules::{OUT_OF_RANGE, UNKNOWN_VALUE, UNLIKELY_VALUE};
@@ -7,15 +9,15 @@ use crate::schema::{Limits, Severity};
 use crate::spelling::miscased;
 use crate::{Finding, Findings, Key, Span, shown};
 
-impl Key<'_> {
+impl<Name> Key<'_, Name> {
     /// Makes a breach of this field's limits an error, where the schema says that it is one.
-    pub(crate) fn by_strictness(self, finding: Finding) -> Finding {
+    pub(crate) fn by_strictness(&self, finding: Finding) -> Finding {
         if self.field.strict { finding.severity(Severity::Error) } else { finding }
     }
 }
 
 #[inline]
-pub fn out_of_range(key: Key, value: &Value, at: Span) -> Option<Finding> {
+pub fn out_of_range(key: Key<impl Display>, value: &Value, at: Span) -> Option<Finding> {
     let number = value.as_float()?;
     let Limits { min, max } = key.field.limits();
     let allowed = match (min, max) {
@@ -34,7 +36,7 @@ pub fn out_of_range(key: Key, value: &Value, at: Span) -> Option<Finding> {
     ))
 }
 
-pub fn bad_range(key: Key, range: &Value, at: Span) -> Option<Finding> {
+pub fn bad_range(key: Key<impl Display + Copy>, range: &Value, at: Span) -> Option<Finding> {
     let (min, max) = (range.get("min")?, range.get("max")?);
     if min.as_int() > max.as_int() {
         let message = format!("`{}` runs backwards, from {min} down to {max}", key.name);
@@ -45,7 +47,7 @@ pub fn bad_range(key: Key, range: &Value, at: Span) -> Option<Finding> {
     out_of_range(key, min, at).or_else(|| out_of_range(key, max, at))
 }
 
-pub fn choice(key: Key, value: Value, at: Span, findings: &mut Findings) -> Value {
+pub fn choice(key: Key<impl Display>, value: Value, at: Span, findings: &mut Findings) -> Value {
     let word = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let choices = key.field.values().iter().map(String::as_str);
     if key.field.values().contains(&word) {

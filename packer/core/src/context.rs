@@ -9,7 +9,7 @@ use super::{Folder, Signatures};
 use crate::schema::Schema;
 
 /// The records of the mods that this one depends on, by table and id. For a game file, a record's
-/// fields are there only if one must be unique, and the kind `files` has the paths that ship.
+/// fields are there only if a check reads them, and the kind `files` has the paths that ship.
 pub type Neighbours = BTreeMap<String, BTreeMap<String, Value>>;
 
 /// All that a game may look at.

@@ -15,6 +15,8 @@ pub struct Rule {
     pub doc: &'static str,
     /// What to do, for a finding that has no help of its own.
     pub advice: &'static str,
+    /// A game file states it.
+    pub is_users: bool,
 }
 
 impl Rule {
@@ -57,6 +59,7 @@ macro_rules! declare_rules {
                 severity: $crate::schema::Severity::$severity,
                 doc: concat!($($doc, "\n"),+),
                 advice: concat!("" $(, $advice)?),
+                is_users: false,
             };
         )*
         $vis static ALL: &[&$crate::Rule] = &[$(&$ident),*];
@@ -273,6 +276,10 @@ impl Findings {
 
     pub fn extend(&mut self, findings: impl IntoIterator<Item = Finding>) {
         findings.into_iter().for_each(|finding| self.push(finding));
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.len()
     }
 
     pub fn is_empty(&self) -> bool {

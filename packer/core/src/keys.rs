@@ -11,6 +11,8 @@ pub enum Shape {
     TextOrNumber,
     /// One of these words. Each pair has one of them, and the words that other tools have for it.
     Word(&'static [&'static str], &'static [(&'static str, &'static str)]),
+    /// One of these words, or a name that the file gives. Whoever reads the file checks that.
+    WordOrName(&'static [&'static str]),
     Flag,
     Number,
     /// A whole number from 0.
@@ -65,7 +67,7 @@ impl Section {
 
     /// Whether its `type` may be `word`.
     fn has_type(&self, word: &str) -> bool {
-        matches!(self.key("type"), Some(Key { shape: Shape::Word(words, _), .. }) if words.contains(&word))
+        matches!(self.key("type"), Some(Key { shape: Shape::WordOrName(words), .. }) if words.contains(&word))
     }
 
     /// Reports each key that is unknown or missing, and each value of the wrong shape.
@@ -97,6 +99,7 @@ impl Shape {
             Self::Text => json!({"type": "string"}),
             Self::TextOrNumber => json!({"type": ["string", "number"]}),
             Self::Word(words, _) => json!({"enum": words}),
+            Self::WordOrName(words) => json!({"anyOf": [{"enum": words}, {"type": "string"}]}),
             Self::Flag => json!({"type": "boolean"}),
             Self::Number => json!({"type": "number"}),
             Self::Count => json!({"type": "integer", "minimum": 0}),
@@ -123,6 +126,12 @@ impl Shape {
             }
         }
     }
+}
+
+/// Our word for another tool's `word`.
+pub fn synonym(synonyms: &[(&'static str, &str)], word: &str) -> Option<&'static str> {
+    let has_word = |others: &str| others.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+    synonyms.iter().find(|(_, others)| has_word(others)).map(|(ours, _)| *ours)
 }
 
 struct Checker<'a> {
@@ -190,11 +199,8 @@ impl Checker<'_> {
                 if !words.contains(&&**word) {
                     let message = format!("`{}` cannot be `{}`", shown(name), shown(word));
                     let finding = self.rule.at(node.span, message);
-                    let synonym = synonyms.iter().find(|(_, others)| {
-                        others.split(' ').any(|it| it.eq_ignore_ascii_case(word))
-                    });
-                    self.findings.push(match synonym {
-                        Some((ours, _)) => finding.suggest(Some(ours)),
+                    self.findings.push(match synonym(synonyms, word) {
+                        Some(ours) => finding.suggest(Some(ours)),
                         None => finding.suggest_among(word, words.iter().copied()),
                     });
                 }
@@ -202,14 +208,14 @@ impl Checker<'_> {
             }
 
             (Shape::Any, _)
-            | (Shape::Text | Shape::TextOrNumber, Kind::Text(_))
+            | (Shape::Text | Shape::TextOrNumber | Shape::WordOrName(_), Kind::Text(_))
             | (Shape::TextOrNumber, Kind::Number(_))
             | (Shape::Flag, Kind::Bool(_)) => return,
             (Shape::Number, Kind::Number(it)) if crate::scalar::number(it).is_some() => return,
             (Shape::Count, _) if is_count(node) => return,
             (Shape::Size, Kind::List(it)) if it.len() == 2 && it.iter().all(is_count) => return,
 
-            (Shape::Text | Shape::Word(..), _) => "text in quotes",
+            (Shape::Text | Shape::Word(..) | Shape::WordOrName(_), _) => "text in quotes",
             (Shape::TextOrNumber, _) => "text in quotes, or a number",
             (Shape::Flag, _) => "`true` or `false`",
             (Shape::Number, _) => "a number",

@@ -47,6 +47,14 @@ crate::declare_rules! { pub,
     /// Change one of them.
     DUPLICATE_VALUE = Error "duplicate-value", "change one of them";
 
+    /// A record is its own ancestor, or the ids in an `acyclic` field lead back to their record.
+    /// The finding shows the whole circle. Take out one of its steps.
+    CIRCLE = Error "circle", "take out one of these steps";
+
+    /// A record changes something that its parent does not have, or that cannot be changed in that way.
+    /// That part of the change is not made. Set the field itself, or remove the change.
+    FAILED_CHANGE = Warning "failed-change", "set the field itself, or remove the change";
+
     /// A cell may not contain what you typed: a spreadsheet has changed it, or it can be read in two ways.
     /// Examples are a formula that has failed, an id that has become a date or `1E+15`, `1.250` in a
     /// file that uses decimal commas, and a row with too few cells. This is an error if the value
@@ -63,7 +71,7 @@ crate::declare_rules! { pub,
     /// It has only one meaning, so it is converted. Another program may refuse it.
     LOOSE_TYPE = Warning "loose-type";
 
-    /// A key in JSON or TOML matches its field only if letter case, spaces and signs are ignored.
+    /// A key in a map matches its field only if letter case, spaces and signs are ignored.
     /// It is read as that field. A program that reads the file itself may not find it.
     LOOSE_KEY = Note "loose-key";
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use modpacker_core::schema::{Field, FieldSet, Table, TypeName};
+use modpacker_core::schema::{Field, Table, TypeName};
 use modpacker_core::shown;
 use modpacker_format::Value;
 
@@ -21,10 +21,9 @@ pub(crate) fn compare(
     scripts: Scripts,
     moves: &Moves,
 ) -> Vec<FieldChange> {
-    let schema = table.map(|table| &table.fields);
     let script_field = table.and_then(|table| table.script.as_deref());
     let mut walk = Walk { script_field, scripts, moves, changes: Vec::new() };
-    walk.values(&At { schema, is_named: true, ..At::default() }, old, new);
+    walk.values(&At { table, is_named: true, ..At::default() }, old, new);
     walk.changes
 }
 
@@ -35,23 +34,28 @@ struct At<'s> {
     label: String,
     /// No number in `label` is a mere place in a list.
     is_named: bool,
-    /// The fields that may stand here, and for a list those that an item is known by.
-    schema: Option<&'s FieldSet>,
+    table: Option<&'s Table>,
+    /// `None` for the record itself, and for what the schema does not describe.
     field: Option<&'s Field>,
     /// The same as `label`, in the schema's words for players.
     words: String,
 }
 
 impl At<'_> {
-    fn field(&self, name: &str) -> Self {
-        let field = self.schema.and_then(|fields| fields.get(name));
+    /// What `whole`, which stands here, has under `name`.
+    fn field(&self, name: &str, whole: &Value) -> Self {
+        let field = self.table.and_then(|table| match self.field {
+            Some(field) => table.types.part(field, whole, name),
+            None if self.path.is_empty() => table.fields.get(name),
+            None => None,
+        });
         let below =
             |above: &str| if above.is_empty() { name.into() } else { format!("{above}.{name}") };
         Self {
             path: below(&self.path),
             label: below(&self.label),
             is_named: self.is_named,
-            schema: field.map(|field| field.fields()),
+            table: self.table,
             field,
             words: format!(
                 "{} {}",
@@ -61,15 +65,14 @@ impl At<'_> {
         }
     }
 
-    fn item(&self, number: usize, item: &Value) -> Self {
+    fn item(&self, number: usize, item: &Value, list: &Value) -> Self {
+        let field = self.table.zip(self.field).map(|(table, field)| table.types.item(field, list, number));
+        let definition = self.table.zip(field).map(|(table, field)| table.types.resolve(field));
+        let keys = [self.field, field, definition].into_iter().flatten().map(|field| &field.known_by).find(|it| !it.is_empty());
         let word = |value: &Value| {
             value.as_str().map_or_else(|| value.to_string(), |text| shown(text).into())
         };
-        let words: Vec<_> = self
-            .field
-            .iter()
-            .flat_map(|field| &field.known_by)
-            .filter_map(|field| item.get(field))
+        let words: Vec<_> = keys.into_iter().flatten().filter_map(|field| item.get(field))
             .map(word)
             .collect();
         let name = if words.is_empty() { number.to_string() } else { words.join(" ") };
@@ -78,6 +81,7 @@ impl At<'_> {
             label: format!("{}[{name}]", self.label),
             is_named: self.is_named && !words.is_empty(),
             words: format!("{} ({name})", self.words),
+            field,
             ..*self
         }
     }
@@ -120,9 +124,10 @@ impl Walk<'_> {
                     before.iter().chain(after.iter()).map(|(name, _)| name).collect();
                 let first = self.changes.len();
                 for name in names {
+                    let part = at.field(name, if after.get(name).is_some() { new } else { old });
                     let [old, new] =
                         [before, after].map(|side| side.get(name).unwrap_or(&Value::Null));
-                    self.values(&at.field(name), old, new);
+                    self.values(&part, old, new);
                 }
                 // To a player, the two ends of a range are one thing.
                 if range(old).and(range(new)).is_some() {
@@ -136,10 +141,11 @@ impl Walk<'_> {
                 let tail =
                     before.iter().rev().zip(after.iter().rev()).take_while(|(a, b)| a == b).count();
                 let sides = [&before[..before.len() - tail], &after[..after.len() - tail]];
+                let list = new;
                 for number in 0..sides[0].len().max(sides[1].len()) {
                     let [old, new] = sides.map(|side| side.get(number).unwrap_or(&Value::Null));
                     self.values(
-                        &at.item(number, if *new == Value::Null { old } else { new }),
+                        &at.item(number, if *new == Value::Null { old } else { new }, list),
                         old,
                         new,
                     );
@@ -169,13 +175,13 @@ fn range(value: &Value) -> Option<String> {
 
 /// "damage 10–16 → 12–20". A text is never quoted, since it may be part of a story.
 fn news(at: &At, old: &Value, new: &Value) -> String {
-    let ty = at.field.map(|field| field.type_name());
+    let ty = at.table.zip(at.field).map(|(table, field)| table.types.narrow(field, new).type_name());
     let figure = |value: &Value| match value {
         _ if ty == Some(TypeName::Ref) => None,
         Value::Null => Some("none".into()),
         Value::Bool(flag) => Some(if *flag { "yes" } else { "no" }.into()),
         Value::Int(_) | Value::Float(_) => Some(value.to_string()),
-        Value::Text(word) if ty == Some(TypeName::Choice) => Some(shown(word).into_owned()),
+        Value::Text(word) if matches!(ty, Some(TypeName::Choice | TypeName::Union)) => Some(shown(word).into_owned()),
         Value::List(items)
             if !items.is_empty()
                 && items.len() <= 6

@@ -28,7 +28,7 @@ pub struct Range {
 pub enum RowId {
     /// From 1.
     Number(u64),
-    /// In JSON or TOML.
+    /// In a map of records.
     Key(String),
 }
 
@@ -55,6 +55,16 @@ impl<'de> Deserialize<'de> for RowId {
             crate::Value::Text(key) => Ok(key.into()),
             _ => Err(de::Error::custom("this is not an id")),
         }
+    }
+}
+
+/// A whole number that is the key of a map. A record holds it as text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct IntKey(pub i64);
+
+impl<'de> Deserialize<'de> for IntKey {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map(Self).map_err(de::Error::custom)
     }
 }
 

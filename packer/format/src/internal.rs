@@ -18,10 +18,11 @@ pub use crate::hash::HashingWriter;
 pub use crate::layout::Blob;
 use crate::layout::{Blocks, File, HEADER, Index, MAGIC};
 pub use crate::lock::FolderLock;
+pub use crate::merge::{Change, ChangePart, Failure, Operation, as_by_hand, merge};
 #[cfg(feature = "patch")]
 pub use crate::patch::{OpenFile, PATCH_MAGIC, Side, write_folder_patch, write_pack_patch};
 pub use crate::record_writer::{RecordWriter, encode};
-pub use crate::shape::{FieldShape, Shape, TableShape};
+pub use crate::shape::{FieldShape, FieldShapes, Shape, TableShape};
 use crate::{Error, FileEntry, Hash, Pack};
 
 /// A table of a game file that has more records than this is stored in blocks.

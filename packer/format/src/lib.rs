@@ -48,6 +48,9 @@ mod layout;
 #[cfg(any(feature = "internal", feature = "patch"))]
 mod lock;
 mod manifest;
+#[allow(missing_docs)]
+#[cfg(feature = "internal")]
+mod merge;
 mod pack;
 #[cfg(feature = "patch")]
 mod patch;

@@ -37,6 +37,7 @@ pub use checking::{Aborted, check_bundle, open_workspace};
 pub use codegen::{Generated, write_code};
 pub use disk::{DiskVfs, real_path};
 pub use modpacker_format::internal::deflate;
+pub use modpacker_tables::Inferred;
 pub use new::{infer_game, new_mod};
 pub use observer::Observer;
 pub use options::PackOptions;

@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use modpacker_analysis::game_file::{GAME_FILE, relative};
 use modpacker_analysis::junk::{CONFIG, is_mod_material};
-use modpacker_analysis::{Doing, Error, NamedGame, Vfs, config, game_in, infer};
-use modpacker_core::Registry;
-use modpacker_tables::Inferred;
+use modpacker_analysis::{Doing, Error, NamedGame, Vfs, config, game_in, infer, infer_more, named_game};
+use modpacker_core::{Registry, edited};
+use modpacker_tables::{Addition, Inferred};
 
 use crate::disk::DiskVfs;
-use crate::files::{NewFile, Readers, create_all};
+use crate::files::{NewFile, Readers, create_all, replace};
 
 const GITATTRIBUTES: &str = "# Git must not change line ends: the files ship byte for \
      byte, so their hashes would change.\n* -text\n";
@@ -68,14 +68,11 @@ fn new_for_file(folder: &Path, game: &Path) -> Result<Vec<PathBuf>, Error> {
 }
 
 /// Writes a game file for the tables in `folder`, and what it lacks of the other settings. Also
-/// gives the files that it made.
+/// gives the files that it made. A game file that is there is only added to.
 pub fn infer_game(folder: &Path, games: &Registry) -> Result<(Inferred, Vec<PathBuf>), Error> {
     let refusal = |why: String| Err(Error::Usage(format!("cannot infer a game file: {why}")));
     if let Some(file) = DiskVfs.in_any_case(folder, GAME_FILE) {
-        return refusal(format!(
-            "`{}` exists, and is never replaced: move it away first",
-            file.display()
-        ));
+        return Ok((add_to_game_file(folder, &file, games)?, Vec::new()));
     }
     if config::names_a_game(&DiskVfs, games, folder) {
         return refusal(format!("{CONFIG} names a game already: remove its line `game = …` first"));
@@ -87,6 +84,20 @@ pub fn infer_game(folder: &Path, games: &Registry) -> Result<(Inferred, Vec<Path
     let game = if has_game_file { format!("./{GAME_FILE}") } else { "files".into() };
     files.extend(settings(folder, &game, false));
     Ok((inferred, create(folder, files)?))
+}
+
+fn add_to_game_file(folder: &Path, file: &Path, games: &Registry) -> Result<Inferred, Error> {
+    let file = DiskVfs.real_path(file).doing("open", file)?;
+    let bytes = fs::read(&file).doing("read", &file)?;
+    let named = named_game(&DiskVfs, games, folder, Some(&NamedGame::Path(file.clone())))?;
+    let game = named.game.ok_or_else(|| Error::Usage(format!("`{}` is not a game file", file.display())))?;
+
+    let inferred = infer_more(Arc::new(DiskVfs), games, folder, &*game)?;
+    if !inferred.additions.is_empty() {
+        let edits = inferred.additions.iter().map(Addition::as_edit).filter(|edit| !edit.text.is_empty());
+        replace(&file, &edited(&bytes, None, edits.collect()).0)?;
+    }
+    Ok(inferred)
 }
 
 fn settings(folder: &Path, game: &str, versioned: bool) -> Vec<(&'static str, String)> {

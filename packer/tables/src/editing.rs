@@ -1,49 +1,77 @@
 //! What each word of a table's file is, for an editor.
 
-use modpacker_core::schema::{FieldSet, Table};
+use modpacker_core::schema::{Field, FieldSet, MapLayout, Table, Type, Types, Union};
 use modpacker_core::syntax::{Call, Document, Meaning, NodeMarker, Syntax};
-use modpacker_core::tree::{self, Node};
-use modpacker_core::{Key, Span};
+use modpacker_core::tree::Node;
+use modpacker_core::{Key, Piece, Span};
 
-use crate::bind::split;
+use crate::bind::{Variant, in_cell, split_text, takes_shape, variant, xml_items};
 use crate::names::FieldFinder;
 use crate::parse::{CsvRows, Format, toml_comments};
 use crate::select::body::{filled, first_filled, is_note};
-use crate::select::documents::{self, Records};
 use crate::select::headings::{Headings, csv_header};
+use crate::select::kinds::is_of;
+use crate::select::records::{Form, Records};
+use crate::select::{documents, settings};
+
+/// Of types within one another, which a type that holds itself could make endless.
+const MAX_DEPTH: usize = 256;
 
 pub(crate) fn syntax<'s>(document: &Document<'_, 's>) -> Syntax<'s> {
     let tables = document.tables.iter().filter_map(|name| document.schema.tables.get(*name));
     let tables: Vec<_> = tables.collect();
     let mut syntax = Syntax::default();
-    let takes_bare_keys = Format::of(document.path) == Some(Format::Toml);
-    let nodes = NodeMarker { text: document.text.text, takes_bare_keys, syntax: &mut syntax };
-    let mut marker = Marker { nodes, finder: FieldFinder::default() };
+    let Some(format) = Format::for_tables(document.path, &tables).filter(|it| !it.is_workbook() && !tables.is_empty()) else {
+        return syntax;
+    };
 
-    match (Format::of(document.path), tables.first()) {
-        (Some(Format::Csv(separator)), Some(table)) => marker.csv(document, separator, table),
-        (Some(Format::Json), Some(_)) => {
-            let parsed = tree::json(document.text);
-            marker.nodes.comments(&parsed.comments);
-            marker.document(&parsed.root, &tables);
+    let mended = if format == Format::Yaml { with_colon(document) } else { None };
+    let text = mended.as_deref().map_or(document.text, |text| Piece::new(document.text.span.file, text));
+    let nodes = NodeMarker { text: text.text, takes_bare_keys: format != Format::Json, syntax: &mut syntax };
+    let types = document.schema.types();
+    let mut marker = Marker { nodes, finder: FieldFinder::default(), types, format, depth: 0, is_in_text: false };
+
+    if let Format::Csv(separator) = format {
+        marker.csv(document, separator, tables[0]);
+    } else if let Ok(parsed) = format.tree(text) {
+        marker.nodes.comments(&if format == Format::Toml { toml_comments(text) } else { parsed.comments });
+        for (records, readers) in documents::select(&parsed.root, &tables, format == Format::Xml).all {
+            marker.records(&records, &Vec::from_iter(readers.into_iter().map(|at| tables[at])));
         }
-        (Some(Format::Toml), Some(_)) => {
-            marker.nodes.comments(&toml_comments(document.text));
-            marker.document(&tree::toml(document.text).root, &tables);
-        }
-        _ => {}
+    }
+
+    if mended.is_some() {
+        syntax.tokens.retain(|token| token.range.start <= document.wanted.start);
     }
     syntax
+}
+
+/// A key of YAML that is being typed has no colon yet, and is no key without one.
+fn with_colon(document: &Document) -> Option<String> {
+    let (text, cursor) = (document.text.text, &document.wanted);
+    let start = text.get(..cursor.start)?.rfind('\n').map_or(0, |at| at + 1);
+    let end = cursor.start + text[cursor.start..].find(['\r', '\n']).unwrap_or(text.len() - cursor.start);
+    let is_lone_word = text[start..end].trim().chars().all(|c| c.is_alphanumeric() || c == '_');
+    (cursor.len() == 1 && is_lone_word).then(|| format!("{}:{}", &text[..end], &text[end..]))
 }
 
 struct Marker<'a, 's> {
     nodes: NodeMarker<'a, 's>,
     finder: FieldFinder,
+    types: &'s Types,
+    format: Format,
+    depth: usize,
+    /// It is among the parts of one text, which have no quotes of their own.
+    is_in_text: bool,
 }
 
 impl<'s> Marker<'_, 's> {
     fn csv(&mut self, document: &Document, usual: u8, table: &'s Table) {
         let headings = Headings::of(table);
+        if table.source.as_ref().is_some_and(|source| source.layout == Some(MapLayout::Settings)) {
+            return self.settings(document, usual, table, &headings);
+        }
+
         let (header, separator) = csv_header(document.text, usual, &headings);
         let rows = CsvRows::new(document.text, separator).filter(|row| filled(row) > 0);
         let mut rows = rows.skip(header.position);
@@ -52,7 +80,7 @@ impl<'s> Marker<'_, 's> {
             self.nodes.span(cell.span, Meaning::field(&table.fields, 0), false);
         }
 
-        let keys: Vec<_> = headings.find(&header).into_iter().map(|it| Some(it?.key)).collect();
+        let keys: Vec<_> = headings.find(&header).into_iter().map(|it| it?.key).collect();
         for row in rows {
             let span = row[0].span.to(row[row.len() - 1].span);
             let range = span.range().unwrap_or_default();
@@ -82,13 +110,24 @@ impl<'s> Marker<'_, 's> {
         }
     }
 
-    fn cell(&mut self, cell: &Node, key: Key<'s>, table: &Table) {
-        self.nodes.span(cell.span, Meaning::Value(key), false);
-        self.definition(cell.span, key, table);
-        if key.field.is_list() {
-            for item in split(cell) {
-                self.nodes.span(item.span, Meaning::Value(key), false);
+    fn settings(&mut self, document: &Document, usual: u8, table: &'s Table, headings: &Headings<'s>) {
+        for row in CsvRows::new(document.text, settings::separator(document.text, usual, headings)) {
+            self.nodes.span(row[0].span, Meaning::field(&table.fields, 0), false);
+            let key = row[0].text().and_then(|name| headings.get(name)?.key);
+            if let Some((key, value)) = key.zip(row.get(1)) {
+                self.cell(value, key, table);
             }
+        }
+    }
+
+    fn cell(&mut self, cell: &Node, key: Key<'s>, table: &Table) {
+        let field = self.types.resolve(key.field);
+        self.nodes.span(cell.span, Meaning::Value(Key { field, ..key }), false);
+        self.definition(cell.span, key, table);
+        if key.field.split.is_some() {
+            self.value(cell, key);
+        } else if let Some(list) = field.list() {
+            in_cell(cell).iter().for_each(|item| self.value(item, Key { field: &list.item, ..key }));
         }
     }
 
@@ -101,49 +140,126 @@ impl<'s> Marker<'_, 's> {
         }
     }
 
-    fn document(&mut self, root: &Node, tables: &[&'s Table]) {
-        for (table, all) in tables.iter().zip(documents::select(root, tables).of_tables) {
-            for records in all {
-                self.records(records, table);
-            }
-        }
-    }
-
-    fn records(&mut self, records: Records, table: &'s Table) {
-        match records {
-            Records::List(list) => {
-                list.one_or_many().iter().for_each(|it| self.record(it, &table.fields, table))
-            }
-            Records::One(node) | Records::Ambiguous(node) => {
-                self.record(node, &table.fields, table)
-            }
-            Records::ById(members) => {
+    fn records(&mut self, Records { node, form }: &Records, tables: &[&'s Table]) {
+        let members = node.members().unwrap_or_default();
+        match form {
+            Form::List => node.one_or_many().iter().for_each(|record| self.record(record, tables)),
+            Form::One | Form::Ambiguous => self.record(node, tables),
+            Form::Elsewhere => {}
+            Form::ById => {
                 // A record whose first key is half typed looks like this too.
-                let has_records = members.iter().any(|member| !member.value.is_scalar());
+                let is_whole = tables[0].source.as_ref().is_some_and(|source| source.whole.is_some());
+                let has_records = is_whole || members.iter().any(|member| !member.value.is_scalar());
                 for member in members {
-                    let meaning = if has_records {
-                        Meaning::Definition(table.name)
-                    } else {
-                        Meaning::field(&table.fields, 0)
-                    };
+                    let table = tables.iter().find(|it| is_of(it, |key| member.value.get(key))).unwrap_or(&tables[0]);
+                    let meaning = if has_records { Meaning::Definition(table.name) } else { Meaning::field(&table.fields, 0) };
                     self.nodes.key(member.at, meaning);
-                    self.record(&member.value, &table.fields, table);
+                    self.record(&member.value, tables);
                 }
             }
         }
     }
 
-    fn record(&mut self, node: &Node, fields: &'s FieldSet, table: &Table) {
+    fn record(&mut self, node: &Node, tables: &[&'s Table]) {
+        let Some((table, source)) = tables.iter().find(|it| is_of(it, |key| node.get(key))).and_then(|it| Some((*it, it.source.as_ref()?))) else {
+            return;
+        };
+        if let Some(whole) = source.whole {
+            return self.value(node, Key::at(&table.fields, whole));
+        }
+
+        self.group(node, &table.fields);
+        for member in node.members().unwrap_or_default() {
+            if source.inherit.as_deref() == Some(&member.name) {
+                member.value.one_or_many().iter().for_each(|parent| self.scalar(parent, Meaning::Name(table.name)));
+            } else if source.change_words.contains_key(&*member.name) && !table.fields.contains_key(&*member.name) {
+                self.group(&member.value, &table.fields);
+            } else if let Some(position) = self.finder.find(&table.fields, &member.name).filter(|_| member.value.is_scalar()) {
+                self.definition(member.value.span, Key::at(&table.fields, position), table);
+            }
+        }
+    }
+
+    fn scalar(&mut self, node: &Node, meaning: Meaning<'s>) {
+        match self.format {
+            Format::Json | Format::Toml if !self.is_in_text => self.nodes.scalar(node, meaning),
+            _ if node.is_scalar() => self.nodes.span(node.span, meaning, false),
+            _ => {}
+        }
+    }
+
+    fn group(&mut self, node: &Node, fields: &'s FieldSet) {
         let start = node.span.range().map_or(0, |range| range.start);
         for member in node.members().unwrap_or_default() {
             self.nodes.key(member.at, Meaning::field(fields, start));
-            let Some(position) = self.finder.find(fields, &member.name) else { continue };
-            let key = Key::at(fields, position);
+            let Some(key) = self.finder.find(fields, &member.name).map(|at| Key::at(fields, at)) else { continue };
 
-            self.nodes.value(&member.value, key);
-            if member.value.is_scalar() {
-                self.definition(member.value.span, key, table);
+            let named = key.field.by.as_ref().and_then(|by| node.get(by)?.text());
+            let field = match (&self.types.resolve(key.field).ty, named) {
+                (Type::Union(union), Some(name)) => union.variants.get(name).unwrap_or(key.field),
+                _ => key.field,
+            };
+            self.value(&member.value, Key { field, ..key });
+        }
+    }
+
+    /// Marks `node` as the value of `key`.
+    fn value(&mut self, node: &Node, key: Key<'s>) {
+        if self.depth == MAX_DEPTH {
+            return;
+        }
+
+        let field = self.types.resolve(key.field);
+        let parts = key.field.split.as_deref().and_then(|between| split_text(node, between, field, self.types));
+        let was_in_text = self.is_in_text;
+        (self.depth, self.is_in_text) = (self.depth + 1, was_in_text || parts.is_some());
+        self.parts(parts.as_ref().unwrap_or(node), Key { field, ..key });
+        (self.depth, self.is_in_text) = (self.depth - 1, was_in_text);
+    }
+
+    fn parts(&mut self, node: &Node, key: Key<'s>) {
+        let of = |field: &'s Field| Key { field, ..key };
+        match &key.field.ty {
+            Type::Union(union) => self.union(node, union, key),
+            _ if node.is_scalar() => self.scalar(node, Meaning::Value(key)),
+            Type::Group(fields) => self.group(node, fields),
+            Type::List(list) if self.format == Format::Xml && !node.is_list() => {
+                xml_items(node, &list.item, self.types).iter().for_each(|item| self.value(item, of(&list.item)));
             }
+            Type::List(list) => node.one_or_many().iter().for_each(|item| self.value(item, of(&list.item))),
+            Type::Tuple(tuple) => {
+                node.content().one_or_many().iter().zip(&tuple.parts).for_each(|(item, part)| self.value(item, of(part)));
+            }
+            Type::Map(map) => {
+                for member in node.members().unwrap_or_default() {
+                    self.nodes.key(member.at, Meaning::Value(of(self.types.resolve(&map.key))));
+                    self.value(&member.value, of(&map.value));
+                }
+            }
+            Type::Either(_) => {
+                let mut all = self.types.alternatives(key.field);
+                all.retain(|field| takes_shape(field, node, true));
+                let keys = node.members().unwrap_or_default();
+                let known = |field: &&Field| keys.iter().filter(|it| field.fields().contains_key(&*it.name)).count();
+                if let Some(field) = all.into_iter().rev().max_by_key(known) {
+                    self.value(node, of(field));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn union(&mut self, node: &Node, union: &'s Union, key: Key<'s>) {
+        let Some(Variant { name, at, content }) = variant(union, node) else { return };
+        if let Some((field, content)) = union.variants.get(name).zip(content) {
+            self.value(content, Key { field, ..key });
+        }
+
+        let is_key = content.is_some() && union.tag.is_none();
+        match node.get(union.tag.as_deref().unwrap_or_default()).unwrap_or(node) {
+            word if word.is_scalar() && !is_key => self.scalar(word, Meaning::Value(key)),
+            _ if self.is_in_text => self.nodes.span(at, Meaning::Value(key), false),
+            _ => self.nodes.key(at, Meaning::Value(key)),
         }
     }
 }

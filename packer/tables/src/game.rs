@@ -6,15 +6,20 @@ use modpacker_core::schema::{ByName, GameFile, Schema, Settings};
 use modpacker_core::syntax::{Document, Syntax};
 use modpacker_core::{Compiled, Context, Game, Logic, Rule, conclude};
 
+use crate::checks::UserRule;
 use crate::{editing, whole_mod};
 
-pub(crate) struct OwnGame(pub Schema);
+pub(crate) struct OwnGame {
+    pub schema: Schema,
+    pub rules: Vec<UserRule>,
+}
 
 /// `game = "files"`: such a game without a game file.
 pub fn files_only() -> Arc<dyn Game> {
     static GAME: LazyLock<Arc<OwnGame>> = LazyLock::new(|| {
         let settings = Settings { title: "any game".into(), version: 1, ..Settings::default() };
-        Arc::new(OwnGame(Schema::of_own_game("files", settings, ByName::default(), None)))
+        let schema = Schema::of_own_game("files", settings, ByName::default(), None);
+        Arc::new(OwnGame { schema, rules: Vec::new() })
     });
     GAME.clone()
 }
@@ -26,11 +31,11 @@ pub fn without_tables() -> Schema {
 
 impl Game for OwnGame {
     fn schema(&self) -> &Schema {
-        &self.0
+        &self.schema
     }
 
     fn rules(&self) -> Vec<&'static Rule> {
-        Vec::new()
+        self.rules.iter().map(|it| it.rule).collect()
     }
 
     fn recognise(&self, _: &str, _: &str) -> u32 {
@@ -38,7 +43,7 @@ impl Game for OwnGame {
     }
 
     fn compile(&self, context: &Context) -> Compiled {
-        conclude(context, whole_mod::read(context), Logic::default)
+        conclude(context, whole_mod::read(context, &self.rules), Logic::default)
     }
 
     fn syntax<'s>(&'s self, document: &Document<'_, 's>) -> Syntax<'s> {

@@ -1,22 +1,28 @@
 //! Games that a game file describes. Internal to modpacker: this API changes without notice.
 //!
-//! A table's file goes through four stages, and only `infer` guesses:
+//! A table's file goes through these stages, and only `infer` guesses:
 //!
 //! | Stage | From | To |
 //! |---|---|---|
 //! | `parse` | Bytes | Rows of cells, or a tree |
 //! | `select` | Those | The records of each table, as they are written |
-//! | `bind` | A record | Its fields, typed. Nothing is filled in. |
+//! | `bind` | A record | Its fields, typed |
+//! | `inherit` | Those, and its parent's | Its fields, merged |
 //! | `finish` | Those | A row, with its id and its defaults |
+//! | `checks` | The rows of all tables | Findings of `acyclic`, and of the game file's rules |
 
 mod bind;
+mod builders;
+mod checks;
 mod codegen;
 mod editing;
 mod finish;
 mod frames;
 mod game;
 mod game_file;
+mod graph;
 mod infer;
+mod inherit;
 mod names;
 mod parse;
 mod rows;
@@ -28,6 +34,6 @@ mod whole_mod;
 pub use self::codegen::codegen;
 pub use self::game::{files_only, without_tables};
 pub use self::game_file::{json_schema, load};
-pub use self::infer::{Inferred, Rejected, infer};
-pub use self::parse::{is_table_file, why_not_shipped};
+pub use self::infer::{Addition, Inferred, Rejected, infer};
+pub use self::parse::{is_table_file, reads_file, why_not_shipped};
 pub use self::shape::shape;

@@ -1,19 +1,21 @@
 //! The rows that one file gives one table. Each record is bound and finished as it comes, so a
 //! large file is never held as values.
 
+use std::borrow::Cow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use modpacker_core::rules::{OVER_LIMIT, WRONG_TYPE};
-use modpacker_core::schema::{Role, Table, Type};
-use modpacker_core::tree::Node;
+use modpacker_core::schema::{MapLayout, Role, Table, TableSource, Type};
+use modpacker_core::tree::{Member, Node};
 use modpacker_core::{
-    Context, FileId, Findings, Key, Mention, Name, Occurrence, Reading, Row, Span, a, shown,
+    Context, FileId, Findings, Folder, Mention, Name, Occurrence, Reading, Row, Span, a, shown,
 };
 
-use crate::bind::{Binder, Bound, Numbers, tidy};
-use crate::finish::{Finisher, Partial, Unique};
-use crate::parse::{MAX_ROWS, too_many_rows};
+use crate::bind::{Binder, Bound, Numbers, Path, Slot, in_cell, tidy};
+use crate::finish::{Finisher, Partial, Places, Unique};
+use crate::inherit::{Draft, Lineage};
+use crate::parse::{Format, MAX_ROWS, too_many_rows};
 
 /// Of a whole mod. A cell counts whether it is filled or not.
 const MAX_CELLS: usize = 50_000_000;
@@ -26,6 +28,10 @@ pub(crate) struct Rows {
     pub file: FileId,
     /// One that is to be numbered has an empty id.
     pub rows: Vec<Row>,
+    /// In their place, for a table whose records may have parents.
+    pub drafts: Vec<Draft>,
+    /// For each row, if the table is read back.
+    pub places: Vec<Places>,
     /// All else. The rows are added to it last, since as records they take twice the room.
     pub reading: Reading,
     pub unique: Vec<Unique>,
@@ -40,33 +46,57 @@ pub(crate) struct Rows {
 }
 
 /// No more rows are taken.
+#[derive(Clone, Copy)]
 pub(crate) struct PastLimit;
+
+/// What is written for one record, beside its fields.
+#[derive(Clone, Copy)]
+pub(crate) struct Written<'n, 't> {
+    /// Where it starts.
+    pub at: Span,
+    /// The id that it has, unless it gives one.
+    pub key: Option<&'n Node<'t>>,
+    /// The positions of the fields whose absence has its finding already.
+    pub excused: &'n [usize],
+    /// The keys that name its kind, its parents, and its changes.
+    pub about: &'n [&'n Member<'t>],
+}
 
 pub(crate) struct RowBuilder<'a> {
     pub table: &'a Table,
+    pub source: &'a TableSource,
+    pub folder: &'a Folder<'a>,
     binder: Binder<'a>,
     finisher: Finisher<'a>,
     rows: Rows,
     partial: Partial,
     cells_in_mod: &'a AtomicUsize,
     count: usize,
+    /// That of the last record, if it stood under a key.
+    last_id: Option<Name>,
 }
 
 impl<'a> RowBuilder<'a> {
     pub(crate) fn new(
         table: &'a Table,
-        file: FileId,
+        (file, format): (FileId, Format),
         context: &'a Context<'a, 'a>,
         cells_in_mod: &'a AtomicUsize,
     ) -> Self {
+        let mut binder = Binder::new(Some(context), &table.types);
+        binder.expect(format);
         Self {
             table,
-            binder: Binder::new(Some(context)),
+            source: table.source.as_ref().expect("a game file's table has a source"),
+            folder: context.folder,
+            binder,
             finisher: Finisher::new(table),
             rows: Rows {
                 table: table.name,
                 file,
                 rows: Vec::new(),
+                drafts: Vec::new(),
+                places: Vec::new(),
                 reading: Reading::default(),
                 unique: Vec::new(),
                 is_unread: false,
@@ -74,9 +104,10 @@ impl<'a> RowBuilder<'a> {
                 cells: 0,
                 is_past_limit: false,
             },
-            partial: Partial { fields: Vec::new(), span: file.whole(), key: None },
+            partial: Partial { fields: Vec::new(), span: file.whole(), key: None, inherited: Vec::new() },
             cells_in_mod,
             count: 0,
+            last_id: None,
         }
     }
 
@@ -105,37 +136,79 @@ impl<'a> RowBuilder<'a> {
         self.rows.lost.extend(row.iter().filter_map(Node::text).map(Name::from));
     }
 
-    /// Takes a map from JSON or TOML. `key` is the id that it has unless it gives one.
+    /// Takes a record of a tree. `key` is the id that it has unless it gives one.
     pub(crate) fn record(&mut self, node: &Node, key: Option<&Node>) -> Result<(), PastLimit> {
-        let table = self.table;
+        let (table, source) = (self.table, self.source);
+        let at = node.span.range().map_or(node.span, |it| node.span.file.span(it.start..it.start));
+        if let Some(whole) = source.whole {
+            return self.row(Written { at, key, excused: &[], about: &[] }, |position| (position == whole).then_some(node));
+        }
         let Some(members) = node.members() else {
             let message = format!("{} must be a map of its fields", a(&table.noun));
             self.findings().push(WRONG_TYPE.at(node.span, message));
             return Ok(());
         };
 
-        self.binder.has_types = true;
-        let written = self.binder.members(&table.fields, &|| a(&table.noun), members);
-        let start =
-            node.span.range().map_or(node.span, |it| node.span.file.span(it.start..it.start));
-        self.row(start, key, &written.misspelt, |position| written.values[position])
+        let is_about = |it: &&Member| source.is_about_record(&it.name) && !table.fields.contains_key(&*it.name);
+        let about = Vec::from_iter(members.iter().filter(is_about));
+        let fields = members.iter().filter(|it| about.is_empty() || !is_about(it));
+        let found = self.binder.members(&table.fields, &|| a(&table.noun), fields);
+        self.row(Written { at, key, excused: &found.misspelt, about: &about }, |position| found.values[position])
     }
 
-    /// Takes the row that stands `at`, given each field's cell. The absence of the `excused` fields
-    /// has its finding already.
+    /// Reports the cells of a row that stand under no field of this table.
+    pub(crate) fn report_strays<'n>(&mut self, strays: impl IntoIterator<Item = &'n Member<'n>>) {
+        let table = self.table;
+        self.binder.members(&table.fields, &|| a(&table.noun), strays);
+    }
+
+    /// Takes a record, given each field's cell.
     pub(crate) fn row<'n, 't: 'n>(
         &mut self,
-        at: Span,
-        key: Option<&'n Node<'t>>,
-        excused: &[usize],
+        written: Written<'n, 't>,
+        cell: impl Fn(usize) -> Option<&'n Node<'t>>,
+    ) -> Result<(), PastLimit> {
+        let id = self.source.id.first().copied().filter(|_| self.source.many_ids);
+        let Some(ids) = id.and_then(&cell).filter(|ids| ids.is_list() || !self.binder.has_types) else {
+            return self.one_row(written, cell);
+        };
+
+        let ids = if ids.is_list() { ids.each_item().map(Cow::into_owned).collect() } else { in_cell(ids) };
+        if ids.is_empty() {
+            return self.one_row(written, |position| cell(position).filter(|_| Some(position) != id));
+        }
+        ids.iter().try_for_each(|one| {
+            self.one_row(written, |position| if Some(position) == id { Some(one) } else { cell(position) })
+        })
+    }
+
+    fn one_row<'n, 't: 'n>(
+        &mut self,
+        written: Written<'n, 't>,
         cell: impl Fn(usize) -> Option<&'n Node<'t>>,
     ) -> Result<(), PastLimit> {
         self.count_row()?;
         let first_names = (self.binder.mentions.uses.len(), self.binder.files.len());
-        self.binder.owner = self.rows.rows.len() as u32;
-        self.bind(at, key, excused, cell);
+        self.binder.owner = (self.rows.rows.len() + self.rows.drafts.len()) as u32;
 
-        let Some(row) = self.finisher.row(&mut self.partial, &mut self.binder.findings) else {
+        let lineage = self.source.inherit.as_ref().map(|_| Lineage::read(self.table, written.about, &cell, &mut self.binder));
+        self.binder.is_partial = lineage.as_ref().is_some_and(Lineage::is_partial);
+        self.bind(written, cell);
+
+        self.last_id = None;
+        if let Some(key) = written.key.filter(|key| key.span.range().is_some()) {
+            self.last_id = self.partial.id(self.table);
+            if let Some(id) = self.last_id.clone().filter(|_| key.span != self.partial.span) {
+                self.check_key(key, &id);
+            }
+        }
+
+        if let Some(lineage) = lineage {
+            let fields = std::mem::take(&mut self.partial.fields);
+            self.rows.drafts.push(Draft { partial: Partial { fields, ..self.partial.clone() }, lineage });
+        } else if let Some(row) = self.finisher.row(&mut self.partial, &mut self.binder.findings) {
+            self.rows.rows.push(row);
+        } else {
             // What it names is still looked up, though no record comes of it.
             for used in &mut self.binder.mentions.uses[first_names.0..] {
                 used.row = Mention::NO_ROW;
@@ -143,40 +216,33 @@ impl<'a> RowBuilder<'a> {
             for used in &mut self.binder.files[first_names.1..] {
                 used.owner = None;
             }
-            return Ok(());
-        };
-
-        if let Some(key) = key
-            && key.span.range().is_some()
-            && key.span != self.partial.span
-        {
-            self.check_key(key, row.id());
         }
-        self.rows.rows.push(row);
         Ok(())
     }
 
     fn bind<'n, 't: 'n>(
         &mut self,
-        at: Span,
-        key: Option<&'n Node<'t>>,
-        excused: &[usize],
+        Written { at, key, excused, .. }: Written<'n, 't>,
         cell: impl Fn(usize) -> Option<&'n Node<'t>>,
     ) {
         let (table, id) = (self.table, self.table.id_positions());
+        self.partial.fields.reserve_exact(table.fields.len());
         for (position, (name, field)) in table.fields.iter().enumerate() {
             let mut node = cell(position);
             if key.is_some() && id == [position] && node.is_none_or(Node::is_empty) {
                 node = key;
             }
 
+            let slot = Slot { name: Path::Field(name), field };
             let bound = match node {
                 None if excused.contains(&position) => Bound::Faulty,
                 None => Bound::Absent,
+                // It may name a template, so only the merge can tell what it holds.
+                Some(_) if self.source.inherit.as_ref() == Some(name) => Bound::Absent,
                 Some(node) if matches!(field.ty, Type::Text) && id.contains(&position) => {
-                    self.binder.id(Key { name, field }, node)
+                    self.binder.id(slot, node)
                 }
-                Some(node) => self.binder.field(Key { name, field }, node),
+                Some(node) => self.binder.field_among(slot, node, &table.fields, &cell),
             };
             self.partial.fields.push((bound, node.map(|node| node.span)));
         }
@@ -188,13 +254,14 @@ impl<'a> RowBuilder<'a> {
         };
         self.partial.span = id_span.filter(|span| span.range().is_some()).unwrap_or(at);
         if id.is_empty() {
-            self.partial.key = key.and_then(Node::text).map(Name::from);
+            let is_only = self.source.layout == Some(MapLayout::Settings);
+            self.partial.key = if is_only { Some("1".into()) } else { key.and_then(Node::text).map(Name::from) };
         }
     }
 
     /// The key that the last record stands under is written at these `places` too.
     pub(crate) fn spelt_again(&mut self, key: &str, places: impl Iterator<Item = Span>) {
-        if self.rows.rows.last().is_some_and(|row| row.id() == key) {
+        if self.last_id.as_deref() == Some(key) {
             places.for_each(|place| self.also_defines(key, place));
         }
     }
@@ -249,6 +316,7 @@ impl<'a> RowBuilder<'a> {
             let reading = Reading { findings, ..Reading::default() };
             return Rows {
                 rows: Vec::new(),
+                drafts: Vec::new(),
                 reading,
                 is_unread: true,
                 is_past_limit: true,
@@ -259,7 +327,7 @@ impl<'a> RowBuilder<'a> {
         rows.rows.shrink_to_fit();
         let mentions = vec![mentions.finish()];
         let reading = Reading { findings, mentions, files, unchecked, ..rows.reading };
-        Rows { reading, unique: self.finisher.unique, ..rows }
+        Rows { reading, unique: self.finisher.unique, places: self.finisher.places, ..rows }
     }
 }
 

@@ -3,15 +3,17 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
+use modpacker_core::schema::{MapLayout, Table};
 use modpacker_core::tree::{self, Node};
-use modpacker_core::{Context, Entry, Findings, Piece, Source};
+use modpacker_core::{Context, Entry, Piece, Source};
 
+use crate::builders::Builders;
 use crate::parse::{self, CsvRows, Format, Parsed, RepeatedKeys, Sheet, Unparsed};
 use crate::rows::{PastLimit, RowBuilder, Rows, count_cells};
-use crate::select::documents::{self, Records};
 use crate::select::headings::{Headings, csv_header};
+use crate::select::records::{Form, Reader};
 use crate::select::sheets::{self, Claim};
-use crate::select::{empty_table, grid};
+use crate::select::{documents, empty_table, grid, settings};
 
 /// What is kept of a file for as long as its hash stays the same.
 #[derive(Clone)]
@@ -47,65 +49,73 @@ pub(crate) fn read(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize)
 
 fn read_anew(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize) -> Vec<Rows> {
     let tables: Vec<_> = entry.tables.iter().map(|name| &context.schema.tables[*name]).collect();
-    let mut findings = Findings::default();
+    let Some(format) = Format::for_tables(&entry.path, &tables) else { return Vec::new() };
+    let mut builders = Builders::new(&tables, (entry.id, format), context, cells_in_mod);
+
     let mut claims = Vec::new();
-    let parsed = parse::parse(entry, context.folder, tree::json_with_long_lists, |sheets| {
-        claims =
-            sheets::select(entry, sheets, &tables, !context.neighbours.is_empty(), &mut findings);
+    let parsed = parse::parse(entry, format, context.folder, tree::json_with_long_lists, |sheets| {
+        claims = sheets::select(entry, sheets, &tables, !context.neighbours.is_empty(), &mut builders.findings);
         claims.iter().flat_map(Claim::sheets).copied().collect()
     });
 
-    let (mut records, mut repeated) = (Vec::new(), RepeatedKeys::default());
-    match &parsed {
-        Ok(Parsed::Document(root)) if !root.is_empty() => {
-            let selection = documents::select(root, &tables);
-            selection.report_unread(&tables, &mut findings);
-            records = selection.of_tables;
-            let has_keys = records.iter().flatten().any(|it| matches!(it, Records::ById(_)));
-            if has_keys && Format::of(&entry.path) == Some(Format::Toml) {
-                repeated = context.folder.text(entry.id).map(RepeatedKeys::of).unwrap_or_default();
-            }
+    let mut positions = 0..tables.len();
+    let outcome = match parsed {
+        Ok(Parsed::Csv(text, usual)) => positions.try_for_each(|at| read_csv(text, usual, &tables, builders.get(at))),
+        Ok(Parsed::Workbook(sheets)) => positions.try_for_each(|at| read_sheets(&sheets, &claims, at, &mut builders)),
+        Ok(Parsed::Document(root)) if root.is_empty() => {
+            builders.findings.push(empty_table(entry.id));
+            Ok(())
         }
-        Ok(Parsed::Document(_)) => findings.push(empty_table(entry.id)),
-        Err(Unparsed::Fault(finding)) => findings.push((**finding).clone()),
-        _ => {}
-    }
-
-    let mut all = Vec::with_capacity(tables.len());
-    for (position, table) in tables.iter().enumerate() {
-        let mut builder = RowBuilder::new(table, entry.id, context, cells_in_mod);
-        let outcome = match &parsed {
-            Ok(Parsed::Csv(text, usual)) => read_csv(*text, *usual, &mut builder),
-            Ok(Parsed::Workbook(sheets)) => read_sheets(sheets, &claims[position], &mut builder),
-            Ok(Parsed::Document(_)) => {
-                let mut records = records.get(position).into_iter().flatten();
-                records.try_for_each(|it| it.read(entry, &repeated, &mut builder))
+        Ok(Parsed::Document(root)) => read_tree(&root, entry, format, context, &mut builders),
+        Err(why) => {
+            if let Unparsed::Fault(finding) = why {
+                builders.findings.push(*finding);
             }
-            Err(_) => {
-                builder.mark_unread();
-                Ok(())
-            }
-        };
-        all.push(builder.finish(outcome));
-    }
-    all[0].reading.findings.append(findings);
-    all
+            positions.for_each(|at| builders.get(at).mark_unread());
+            Ok(())
+        }
+    };
+    builders.finish(outcome)
 }
 
-fn read_csv(text: Piece, usual: u8, builder: &mut RowBuilder) -> Result<(), PastLimit> {
+fn read_tree(root: &Node, entry: &Entry, format: Format, context: &Context, builders: &mut Builders) -> Result<(), PastLimit> {
+    let selection = documents::select(root, builders.tables, format == Format::Xml);
+    selection.report_unread(builders.tables, &mut builders.findings);
+
+    let mut repeated = RepeatedKeys::default();
+    if format == Format::Toml && selection.all.iter().any(|(records, _)| records.form == Form::ById) {
+        repeated = context.folder.text(entry.id).map(RepeatedKeys::of).unwrap_or_default();
+    }
+    for (records, tables) in &selection.all {
+        Reader { entry, repeated: &repeated, tables, builders, reported: Default::default() }.read(records)?;
+    }
+    Ok(())
+}
+
+/// `readers` are all the tables of the file.
+fn read_csv(text: Piece, usual: u8, readers: &[&Table], builder: &mut RowBuilder) -> Result<(), PastLimit> {
     let headings = Headings::of(builder.table);
+    if builder.source.layout == Some(MapLayout::Settings) {
+        let separator = settings::separator(text, usual, &headings);
+        builder.expect_csv(separator, 1);
+        return settings::read(CsvRows::new(text, separator), &headings, builder);
+    }
+
     let (header, separator) = csv_header(text, usual, &headings);
-    builder.expect_csv(separator, parse::line_count(text));
-    grid::read(CsvRows::new(text, separator), header, Some(separator), &headings, builder)
+    builder.expect_csv(separator, parse::line_count(text) / readers.len());
+    grid::read(CsvRows::new(text, separator), header, Some(separator), &headings, readers, builder)
 }
 
-fn read_sheets(sheets: &[Sheet], claim: &Claim, builder: &mut RowBuilder) -> Result<(), PastLimit> {
-    if matches!(claim, Claim::Lacking) {
+/// For the table at `position`.
+fn read_sheets(sheets: &[Sheet], claims: &[Claim], position: usize, builders: &mut Builders) -> Result<(), PastLimit> {
+    let (tables, builder) = (builders.tables, builders.get(position));
+    if matches!(claims[position], Claim::Lacking) {
         builder.mark_unread();
     }
 
     let headings = Headings::of(builder.table);
-    for sheet in claim.sheets().iter().map(|position| &sheets[*position]) {
+    for number in claims[position].sheets() {
+        let sheet = &sheets[*number];
         if sheet.is_too_wide {
             let finding =
                 parse::too_wide(builder.file().whole(), &format!("the sheet `{}`", sheet.name));
@@ -115,7 +125,13 @@ fn read_sheets(sheets: &[Sheet], claim: &Claim, builder: &mut RowBuilder) -> Res
         }
 
         let rows = sheet.rows.iter().map(Vec::<Node>::clone);
-        grid::read(rows.clone(), headings.header(rows), None, &headings, builder)?;
+        if builder.source.layout == Some(MapLayout::Settings) {
+            settings::read(rows, &headings, builder)?;
+            continue;
+        }
+        let readers = tables.iter().zip(claims).filter(|(_, claim)| claim.sheets().contains(number));
+        let readers = Vec::from_iter(readers.map(|(table, _)| *table));
+        grid::read(rows.clone(), headings.header(rows), None, &headings, &readers, builder)?;
     }
     Ok(())
 }

@@ -1,25 +1,26 @@
 //! Joins the rows of a mod's files, and checks what spans them.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::AtomicUsize;
 
 use compact_str::ToCompactString;
 use foldhash::{HashMap, HashSet};
 use modpacker_core::rules::{DUPLICATE_VALUE, SYNTAX};
-use modpacker_core::schema::{FieldSet, Severity, Table, Type};
+use modpacker_core::schema::{Severity, Table, Type};
 use modpacker_core::{
-    Content, Context, FileId, FileUse, Findings, Mentions, Name, Reading, Reference, Spelling,
+    Content, Context, Entry, FileId, FileUse, Findings, Mentions, Name, Reading, Reference, Spelling,
     StoredRecord, shown,
 };
-use modpacker_format::Value;
 use rayon::prelude::*;
 
 use crate::bind::file_of_base;
+use crate::checks::{self, Finished, UserRule};
 use crate::finish::Unique;
 use crate::parse::is_table_file;
 use crate::rows::Rows;
-use crate::{frames, table_file};
+use crate::{frames, inherit, table_file};
 
-pub(crate) fn read(context: &Context) -> Reading {
+pub(crate) fn read(context: &Context, rules: &[UserRule]) -> Reading {
     let files: Vec<_> = context.folder.files().filter(|(_, it)| !it.tables.is_empty()).collect();
     let cells_in_mod = AtomicUsize::new(0);
     let read = |&(_, entry): &(_, _)| table_file::read(entry, context, &cells_in_mod);
@@ -28,24 +29,40 @@ pub(crate) fn read(context: &Context) -> Reading {
 
     let mut reading = Reading::default();
     reading.recovery.misreading = vec![&SYNTAX];
+    inherit::resolve(&mut parts, context, &mut reading.findings);
+    reading.read_as = read_as(&files, &parts);
+
+    let mut finished = Vec::new();
     reading.stored.reserve_exact(parts.iter().map(|part| part.rows.len()).sum());
     for parts in parts.chunk_by_mut(|a, b| a.table == b.table) {
-        add_table(parts, context, &mut reading);
+        finished.push(add_table(parts, context, &mut reading));
     }
     drop_references_to_unread_rows(&parts, &mut reading);
 
-    reading.read_as = files.iter().map(|(file, entry)| (*file, entry.tables.join(", "))).collect();
     use_other_files(context, &mut reading);
     frames::add(context, &mut reading);
+    checks::run(rules, &finished, &reading.stored, context, &mut reading.findings);
     reading
 }
 
-fn add_table(parts: &mut [Rows], context: &Context, reading: &mut Reading) {
+/// Of the tables that share files, each file is read as those that it has records of.
+fn read_as(files: &[(FileId, &Entry)], parts: &[Rows]) -> BTreeMap<FileId, String> {
+    let mut tables = BTreeMap::<_, Vec<_>>::new();
+    for part in parts {
+        tables.entry(part.file).or_default().push(part.table);
+    }
+    files.iter().map(|(file, entry)| (*file, tables.get(file).unwrap_or(&entry.tables).join(", "))).collect()
+}
+
+fn add_table(parts: &mut [Rows], context: &Context, reading: &mut Reading) -> Finished {
     let table = &context.schema.tables[parts[0].table];
-    check_defaults(&table.fields, parts[0].file, context, reading);
+    check_defaults(table, parts[0].file, context, reading);
 
     let (first, mut unique) = (reading.stored.len(), Vec::new());
+    let (mut places, mut is_unread) = (Vec::new(), false);
     for part in parts {
+        is_unread |= part.is_unread;
+        places.append(&mut part.places);
         unique.append(&mut part.unique);
         reading.merge(std::mem::take(&mut part.reading));
         let rows = std::mem::take(&mut part.rows).into_iter();
@@ -54,7 +71,26 @@ fn add_table(parts: &mut [Rows], context: &Context, reading: &mut Reading) {
 
     let rows = &mut reading.stored[first..];
     number(rows, table.name, context);
+    tell_apart(rows, table);
     check_unique(unique, rows, table, context, &mut reading.findings);
+    Finished { table: table.name, first, places, is_unread }
+}
+
+/// Of the rows that may share an id, the later ones get a number after it.
+fn tell_apart(rows: &mut [StoredRecord], table: &Table) {
+    let repeated = table.source.iter().flat_map(|source| &source.repeated_ids);
+    let mut counts: HashMap<_, _> = repeated.map(|id| (id.as_str(), 0)).collect();
+    if counts.is_empty() {
+        return;
+    }
+
+    for row in rows {
+        let Some(count) = counts.get_mut(row.id.as_str()) else { continue };
+        *count += 1;
+        if *count > 1 {
+            row.id = compact_str::format_compact!("{}#{count}", row.id);
+        }
+    }
 }
 
 /// Where a file or a row could not be read, that is the cause of each id that is missing.
@@ -128,14 +164,12 @@ fn check_unique(
 }
 
 /// Looks up the ids and the files that defaults name. They are reported at `file`, one of the table's.
-fn check_defaults(fields: &FieldSet, file: FileId, context: &Context, reading: &mut Reading) {
-    fn items(value: &Value) -> &[Value] {
-        value.as_list().unwrap_or(std::slice::from_ref(value))
-    }
-
-    for (name, field) in fields {
-        check_defaults(field.fields(), file, context, reading);
-        for value in field.default.iter().flat_map(items) {
+fn check_defaults(table: &Table, file: FileId, context: &Context, reading: &mut Reading) {
+    let types = &table.types;
+    for (name, outer) in &table.fields {
+        for field in types.within([outer]) {
+            let Some(default) = &field.default else { continue };
+            types.scalars(field, default, &mut |field, value, _| {
             let text = value.as_str().map_or_else(|| value.to_compact_string(), Name::from);
             match field.ty.item() {
                 Type::Ref(ty) if !ty.words.iter().any(|word| *word == text) => {
@@ -158,6 +192,7 @@ fn check_defaults(fields: &FieldSet, file: FileId, context: &Context, reading: &
                 },
                 _ => {}
             }
+            });
         }
     }
 }

@@ -112,6 +112,7 @@ impl Baseline {
     /// Whether it is a warning that the file could not have held.
     pub(crate) fn predates(&self, finding: &Finding) -> bool {
         finding.severity == Severity::Warning
+            && !finding.rule.is_users
             && self.known_rules.as_ref().is_some_and(|known| !known.contains(finding.rule.name))
     }
 

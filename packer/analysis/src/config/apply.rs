@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use modpacker_core::{Entry, Format, Game, Registry, Signatures, nearest, shown};
 
-use modpacker_tables::is_table_file;
+use modpacker_core::schema::Schema;
+use modpacker_tables::reads_file;
 
 use super::globs::{Globs, matching};
 use super::model::Config;
@@ -50,19 +51,28 @@ pub(crate) fn declare_kinds(
             );
         }
     }
+    assign_tables(entries, game.schema());
+}
+
+/// Notes in each entry the tables of a game file that are read from it.
+pub(crate) fn assign_tables(entries: &mut [Entry], schema: &Schema) {
     let paths: Vec<_> = entries.iter().map(|entry| entry.path.as_str()).collect();
-    let mut sources = Vec::new();
-    for table in game.schema().tables.values() {
-        let patterns = table.source.iter().flat_map(|source| &source.files);
-        let matched = patterns.flat_map(|(pattern, _)| matching(pattern, &paths, is_table_file));
-        sources.extend(matched.map(|position| (position, table.name)));
-    }
-    sources.sort_unstable();
-    sources.dedup();
-    for (position, table) in sources {
-        if entries[position].declared.is_none() {
-            entries[position].tables.push(table);
+    // The tables of a game that mixes kinds of record all have one pattern.
+    let mut matched = BTreeMap::new();
+    let mut tables = vec![Vec::new(); entries.len()];
+    for (table, source) in schema.tables.values().filter_map(|it| Some((it, it.source.as_ref()?))) {
+        for (pattern, _) in &source.files {
+            let files = matched.entry((pattern, source.format.is_some()));
+            for position in files.or_insert_with(|| matching(pattern, &paths, reads_file(source))) {
+                tables[*position].push(table.name);
+            }
         }
+    }
+
+    for (entry, mut tables) in entries.iter_mut().zip(tables).filter(|(it, _)| it.declared.is_none()) {
+        tables.sort_unstable();
+        tables.dedup();
+        entry.tables = tables;
     }
 }
 

@@ -55,6 +55,14 @@ impl Globs {
 
 /// The positions among `paths`, which are sorted, of the files that a game file's pattern takes.
 pub(crate) fn matching(pattern: &str, paths: &[&str], is_of_kind: fn(&str) -> bool) -> Vec<usize> {
+    first_matching(pattern, paths, is_of_kind, usize::MAX)
+}
+
+pub(crate) fn matches_any(pattern: &str, paths: &[&str], is_of_kind: fn(&str) -> bool) -> bool {
+    !first_matching(pattern, paths, is_of_kind, 1).is_empty()
+}
+
+fn first_matching(pattern: &str, paths: &[&str], is_of_kind: fn(&str) -> bool, most: usize) -> Vec<usize> {
     let pattern = pattern.replace('\\', "/");
     let pattern = pattern.trim_start_matches("./");
     // A game of many tables names most files plainly, or at least the start of their paths.
@@ -69,5 +77,5 @@ pub(crate) fn matching(pattern: &str, paths: &[&str], is_of_kind: fn(&str) -> bo
         |path: &str| path.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start));
     let globs = Globs::new([&format!("/{pattern}")]);
     let matches = |path: &str| starts_alike(path) && is_of_kind(path) && globs.matches(path);
-    (0..paths.len()).filter(|at| matches(paths[*at])).collect()
+    (0..paths.len()).filter(|at| matches(paths[*at])).take(most).collect()
 }

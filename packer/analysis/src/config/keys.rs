@@ -53,7 +53,8 @@ pub(crate) fn json_schema(games: &Registry) -> Json {
         json!([{"enum": games.names()}, {"pattern": "[./\\\\]"}]);
 
     let of_rules = &mut schema["properties"]["rules"];
-    of_rules["additionalProperties"] = false.into();
+    // A game file may state more.
+    of_rules["additionalProperties"] = json!({"enum": Level::WORDS});
     for (rule, _) in rules::every(games) {
         of_rules["properties"][rule.name] =
             json!({"enum": Level::WORDS, "description": rule.explanation().0});

@@ -9,13 +9,14 @@ mod members;
 mod model;
 mod reader;
 
-pub(crate) use self::apply::{declare_kinds, known_ids};
+pub(crate) use self::apply::{assign_tables, declare_kinds, known_ids};
 pub use self::file::find;
 pub(crate) use self::file::with_plain_blanks;
-pub(crate) use self::globs::{Globs, matching};
+pub(crate) use self::globs::{Globs, matches_any, matching};
 pub(crate) use self::keys::json_schema;
 pub use self::keys::starter;
 pub use self::known::known_entry;
 pub(crate) use self::members::load;
+pub(crate) use self::reader::unknown;
 pub use self::members::{is_repository, members, names_a_game};
 pub use self::model::{Config, Include, Level, NamedGame, Setting, Workshop};

@@ -54,6 +54,8 @@ pub struct Config {
     pub files: Vec<(Setting<String>, Setting<String>)>,
     pub known: Vec<(Setting<String>, Vec<String>)>,
     pub rules: BTreeMap<&'static str, Level>,
+    /// Those of `rules` that are not built in, and so must be the game file's.
+    pub other_rules: Vec<Setting<String>>,
     pub workshop: Option<Workshop>,
     /// The path and the hash of each file that it was read from.
     pub(crate) origins: Vec<(String, Hash)>,
@@ -108,6 +110,7 @@ impl Config {
         shared.files.extend(self.files);
         shared.known.extend(self.known);
         shared.rules.extend(self.rules);
+        shared.other_rules.extend(self.other_rules);
         shared.origins.extend(self.origins);
         let workshop = match (self.workshop, shared.workshop) {
             // An item, its title and its description belong to one mod.

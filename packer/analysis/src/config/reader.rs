@@ -15,7 +15,7 @@ use crate::rules::{self, BAD_CONFIG};
 use crate::{Finding, Place};
 
 /// The finding for a `word` that is none of the `known` ones.
-pub(super) fn unknown(noun: &str, word: &str, at: Place, known: &[&str]) -> Finding {
+pub(crate) fn unknown(noun: &str, word: &str, at: Place, known: &[&str]) -> Finding {
     BAD_CONFIG
         .at(at, format!("unknown {noun} `{}`", shown(word)))
         .suggest_among(word, known.iter().copied())
@@ -57,6 +57,7 @@ impl Reader<'_> {
             items(Some(list)).filter_map(|id| Some(self.as_typed(id)?.value)).collect()
         };
         let known = self.entries(root.get("known"), |list| Some(ids(list)));
+        let (rules, other_rules) = self.rules(root);
         Config {
             game: self.game(root),
             name: self.text(root.get("name")),
@@ -69,7 +70,8 @@ impl Reader<'_> {
             includes: includes.iter().filter_map(|include| self.include(include)).collect(),
             files: self.entries(root.get("files"), |kind| self.text(Some(kind))),
             known,
-            rules: self.rules(root),
+            rules,
+            other_rules,
             workshop: root.get("workshop").map(|workshop| self.workshop(workshop)),
             origins: Vec::new(),
         }
@@ -197,13 +199,12 @@ impl Reader<'_> {
         None
     }
 
-    fn rules(&mut self, root: &Node) -> BTreeMap<&'static str, Level> {
+    fn rules(&mut self, root: &Node) -> (BTreeMap<&'static str, Level>, Vec<Setting<String>>) {
         let level = |node: &Node| Level::WORDS.iter().position(|word| Some(*word) == node.as_str());
-        let mut levels = BTreeMap::new();
+        let (mut levels, mut others) = (BTreeMap::new(), Vec::new());
         for (name, level) in self.entries(root.get("rules"), |node| Some(Level::ALL[level(node)?]))
         {
-            let known = || rules::every(self.games).map(|(rule, _)| rule);
-            match known().find(|rule| rule.name == name.value) {
+            match rules::every(self.games).map(|(rule, _)| rule).find(|rule| rule.name == name.value) {
                 Some(rule) if rules::is_always_an_error(rule) && level != Level::Deny => {
                     let finding =
                         BAD_CONFIG.at(name.at, format!("`{}` is always an error", rule.name));
@@ -214,12 +215,12 @@ impl Reader<'_> {
                     levels.insert(rule.name, level);
                 }
                 None => {
-                    let names = Vec::from_iter(known().map(|rule| rule.name));
-                    self.findings.push(unknown("rule", &name.value, name.at, &names));
+                    levels.insert(modpacker_core::intern::name(&name.value), level);
+                    others.push(name);
                 }
             }
         }
-        levels
+        (levels, others)
     }
 
     fn workshop(&mut self, node: &Node) -> Workshop {

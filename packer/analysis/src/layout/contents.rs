@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use modpacker_core::{Link, StoredRecord, encode_block};
 use modpacker_format::internal::{
-    self, BlockLists, Entries, Extras, Links, MAX_SMALL_TABLE, Needs, Shape, Writer,
+    self, BlockLists, Entries, Extras, Links, Needs, Shape, Writer,
 };
 use modpacker_format::{Hash, Manifest, TableEntry};
 use rayon::prelude::*;
@@ -44,8 +44,8 @@ fn game_file(summary: &Summary) -> Option<&str> {
 
 /// Whether `table` is stored in blocks.
 fn is_large(summary: &Summary, table: &str) -> bool {
-    game_file(summary).is_some()
-        && summary.tables.get(table).is_some_and(|count| *count > MAX_SMALL_TABLE)
+    let schema = summary.schema().and_then(|schema| schema.tables.get(table));
+    schema.zip(summary.tables.get(table)).is_some_and(|(table, count)| table.is_large(*count))
 }
 
 /// The manifest of a mod that ships `files`, as if it had no records. It is cheap.

@@ -13,7 +13,7 @@ use modpacker_analysis::NamedGame;
 pub(super) use self::checking::*;
 pub(super) use self::exploring::*;
 pub(super) use self::releasing::*;
-use self::values::{game, jobs, rule};
+use self::values::{game, jobs};
 
 /// Finds mistakes in a game mod, and builds its release.
 #[derive(Parser)]
@@ -142,7 +142,7 @@ Examples:
         /// Needed unless there is a mod in the folder already
         #[arg(long, value_parser = game, value_name = "NAME|FILE")]
         game: Option<NamedGame>,
-        /// Write a game file for the tables that are in the folder
+        /// Write a game file for the tables that are in the folder, or add what is new to the one there
         #[arg(long, conflicts_with = "game")]
         infer: bool,
     },
@@ -171,8 +171,10 @@ Examples:
     /// Say what a rule means and how to fix it, or list the rules
     Explain {
         /// The name in a finding's brackets, such as unknown-id
-        #[arg(value_parser = rule)]
         rule: Option<String>,
+        /// A mod whose game file has rules of its own
+        #[arg(value_name = "MOD", default_value = ".")]
+        folder: PathBuf,
     },
     /// Print the completions for a shell
     #[command(after_help = "Example:\n  modpacker completions powershell >> $PROFILE")]

@@ -31,17 +31,12 @@ pub(super) fn severity() -> impl TypedValueParser<Value = Severity> {
     })
 }
 
+/// A word that is far from all of our rules may be a game file's.
 pub(super) fn show(word: &str) -> Result<String, String> {
-    if word == "all" { Ok(word.into()) } else { rule(word) }
-}
-
-pub(super) fn rule(word: &str) -> Result<String, String> {
     let games = modpacker_games::registry();
-    let known = || rules::every(&games).map(|(rule, _)| rule.name);
-    match nearest(word, known()) {
-        _ if known().any(|known| known == word) => Ok(word.into()),
-        Some(meant) => Err(format!("no such rule; did you mean `{meant}`?")),
-        None => Err("no such rule".into()),
+    match nearest(word, rules::every(&games).map(|(rule, _)| rule.name).chain(["all"])) {
+        Some(meant) if meant != word => Err(format!("no such rule; did you mean `{meant}`?")),
+        _ => Ok(word.into()),
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use modpacker_format::Value;
 use serde::Deserialize;
 
-use super::{ByName, FieldSet, FieldSpec, FileType, Limits, List, Ref, Role, Type, TypeName};
+use super::{ByName, FieldSet, FieldSpec, FileType, Limits, List, Pattern, Ref, Role, Type, TypeName};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(try_from = "FieldSpec")]
@@ -27,6 +27,20 @@ pub struct Field {
     pub strict: bool,
     /// We work it out; a modder cannot write it.
     pub derived: bool,
+
+    // These are for game files alone.
+    /// Null is a value of it, and does not mean that it is left out.
+    pub nullable: bool,
+    pub pattern: Option<Pattern>,
+    /// One text may hold its parts, with this between them.
+    pub split: Option<String>,
+    /// For a union, the field beside it that names its variant.
+    pub by: Option<String>,
+    /// The ids in it never lead back to their record.
+    pub acyclic: bool,
+    /// Its name in generated code, and those of a choice's words.
+    pub code: Option<String>,
+    pub codes: ByName<String>,
 
     // The rest is for the built-in games alone.
     /// The key may be given again, and the record holds a list of all that were given.
@@ -145,8 +159,8 @@ impl Field {
 
 /// A field with its name.
 #[derive(Clone, Copy, Debug)]
-pub struct Key<'s> {
-    pub name: &'s str,
+pub struct Key<'s, Name = &'s str> {
+    pub name: Name,
     pub field: &'s Field,
 }
 

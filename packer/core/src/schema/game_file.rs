@@ -1,8 +1,11 @@
 //! What a game file says beyond the model that the built-in games have.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::{ByName, Schema, Settings, Table};
+use modpacker_format::internal::Operation;
+
+use super::{ByName, Schema, Settings, Table, Types};
 
 #[derive(Debug, Default)]
 pub struct GameFile {
@@ -11,6 +14,7 @@ pub struct GameFile {
     /// Whether the files that its tables are read from ship too, if it says.
     pub ships_tables: Option<bool>,
     pub atlases: ByName<Atlas>,
+    pub types: Arc<Types>,
 }
 
 /// The table that atlases add.
@@ -36,26 +40,85 @@ pub struct TableSource {
     pub files: Vec<(String, Range<usize>)>,
     /// Its sheets in a workbook, or its keys in JSON and TOML. Empty for the table's own name.
     pub sheets: Vec<String>,
+    /// The keys that hold its records. One with dots may lead through several maps.
+    pub at: Vec<String>,
+    /// The usual extension of the format that its files have, where their own does not tell.
+    pub format: Option<String>,
     pub layout: Option<MapLayout>,
+    /// Each key that a record must have to be one of this table's, with the values that will do.
+    pub matches: ByName<Vec<String>>,
+    /// How many rows under a header are not read.
+    pub skip_rows: usize,
+    /// A row without an id adds to the lists of the record above it.
+    pub spans_rows: bool,
+    /// The position of the field that takes all that is written for a record.
+    pub whole: Option<usize>,
+    /// A list of ids gives a record for each.
+    pub many_ids: bool,
+    /// The ids that several records may have.
+    pub repeated_ids: Vec<String>,
+    /// The key that names a record's parents, and the other tables that those may be in.
+    pub inherit: Option<String>,
+    pub parents: Vec<String>,
+    /// The keys that say how a record differs from its parent. Empty without `inherit`.
+    pub change_words: ByName<ChangeWord>,
+    /// Something reads the fields of its finished records, and so of those that a mod builds on.
+    pub is_read_back: bool,
     /// The positions of the fields that make up an id. Without any, rows are numbered.
     pub id: Vec<usize>,
 }
 
-/// What a map in JSON or TOML is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChangeWord {
+    Operation(Operation),
+    Unset,
+    Replace,
+    Delete,
+    Template,
+}
+
+impl ChangeWord {
+    /// Each with its name. A record writes `_` before that.
+    pub const ALL: [(&str, Self); 8] = [
+        ("add", Self::Operation(Operation::Add)),
+        ("remove", Self::Operation(Operation::Remove)),
+        ("increase", Self::Operation(Operation::Increase)),
+        ("multiply", Self::Operation(Operation::Multiply)),
+        ("unset", Self::Unset),
+        ("replace", Self::Replace),
+        ("delete", Self::Delete),
+        ("template", Self::Template),
+    ];
+}
+
+impl TableSource {
+    /// Whether `key` says where a record belongs, or how it differs from its parent.
+    pub fn is_about_record(&self, key: &str) -> bool {
+        self.inherit.as_deref() == Some(key) || self.matches.contains_key(key) || self.change_words.contains_key(key)
+    }
+}
+
+/// What a map in a file is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum MapLayout {
     Record,
     /// Its keys are ids, and its values records.
     ById,
+    /// The table's only record. A sheet has one of its fields in each row.
+    Settings,
 }
 
 impl MapLayout {
     /// In the order of the variants.
-    pub const WORDS: [&str; 2] = ["record", "by_id"];
+    pub const WORDS: [&str; 3] = ["record", "by_id", "settings"];
 }
 
 impl Schema {
+    pub fn types(&self) -> &Types {
+        self.game_file.as_ref().map_or(Types::none(), |file| &file.types)
+    }
+
     /// A game whose own code loads packs. Without a game file, it has no tables.
     pub fn of_own_game(
         name: &str,

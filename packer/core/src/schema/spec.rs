@@ -28,6 +28,9 @@ pub struct FieldSpec {
     pub values: Vec<String>,
     #[serde(deserialize_with = "one_or_many")]
     pub to: Vec<String>,
+    /// Its type, where that is made of others which only a game file has.
+    #[serde(skip)]
+    pub compound: Option<Type>,
     #[serde(skip)]
     pub names_numbers: bool,
     pub role: Option<Role>,
@@ -54,6 +57,7 @@ impl FieldSpec {
     /// What is wrong with it, and what to do.
     pub fn contradiction(&self) -> Option<(&'static str, &'static str)> {
         let has_lengths = self.len.or(self.min_len).or(self.max_len).is_some();
+        let is_list = self.list || self.ty == TypeName::List;
         Some(match self.ty {
             TypeName::Ref if self.to.is_empty() => {
                 ("a ref needs `to`", "name the table whose ids it holds")
@@ -70,8 +74,8 @@ impl FieldSpec {
             _ if self.min_len.zip(self.max_len).is_some_and(|(min, max)| min > max) => {
                 ("`min_len` is above `max_len`", "swap them")
             }
-            _ if has_lengths && !self.list => ("only a list has a length", "add `list = true`"),
-            _ if self.unique && self.list => ("a list cannot be `unique`", "remove that key"),
+            _ if has_lengths && !is_list && self.ty != TypeName::Tuple => ("only a list has a length", "add `list = true`"),
+            _ if self.unique && is_list => ("a list cannot be `unique`", "remove that key"),
             _ if self.media == Some(Media::Audio) && self.size.or(self.max_size).is_some() => {
                 ("only a picture has a size", "remove it, or change `media`")
             }
@@ -100,11 +104,12 @@ impl FieldSpec {
                 may_be_absent: self.may_be_absent,
             })),
             TypeName::Group => Type::Group(self.fields),
-            TypeName::Data => Type::Data,
+            _ => self.compound.unwrap_or_default(),
         };
         if self.list {
-            let Self { len, min_len, max_len, .. } = self;
-            ty = Type::List(Box::new(List { item: ty, len, min_len, max_len }));
+            let Self { len, min_len, max_len, strict, role, .. } = self;
+            let item = Field { ty, doc: self.doc.clone(), strict, role, ..Field::default() };
+            ty = Type::List(Box::new(List { item, len, min_len, max_len }));
         }
 
         Field {
@@ -126,6 +131,7 @@ impl FieldSpec {
             bits: self.bits,
             class: self.class,
             grammar: self.grammar,
+            ..Field::default()
         }
     }
 }

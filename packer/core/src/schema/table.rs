@@ -2,12 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use modpacker_format::internal::encode;
+use modpacker_format::internal::{MAX_SMALL_TABLE, encode};
 use serde::Deserialize;
 
 use super::field::Field;
 use super::game_file::TableSource;
 use super::model::{FieldSet, Severity};
+use super::named::Types;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -56,6 +57,12 @@ pub struct Table {
     pub fields: FieldSet,
     #[serde(skip)]
     pub source: Option<TableSource>,
+    /// The named types that its fields may have.
+    #[serde(skip)]
+    pub types: Arc<Types>,
+    /// What generated code calls one record.
+    #[serde(skip)]
+    pub code: Option<String>,
     #[serde(skip)]
     storage: OnceLock<Arc<Storage>>,
 }
@@ -82,6 +89,12 @@ impl Table {
             _ if self.source.is_some() => None,
             _ => self.fields.get("id"),
         }
+    }
+
+    /// Whether so many of its records are stored in blocks. A block cannot tell null from a field
+    /// that is left out.
+    pub fn is_large(&self, records: usize) -> bool {
+        self.source.is_some() && records > MAX_SMALL_TABLE && !self.fields.values().any(|field| field.nullable)
     }
 
     pub fn storage(&self) -> &Arc<Storage> {

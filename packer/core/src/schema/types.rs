@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::FieldSet;
+use super::{Field, FieldSet};
 
 #[derive(Clone, Debug, Default)]
 pub enum Type {
@@ -21,6 +21,13 @@ pub enum Type {
     List(Box<List>),
     /// A map of these fields.
     Group(FieldSet),
+    Map(Box<Map>),
+    Tuple(Tuple),
+    /// The first of these that fits.
+    Either(Vec<Field>),
+    Union(Box<Union>),
+    /// A position in the game file's [`Types`](super::Types).
+    Named(usize),
     /// Anything at all. In a built-in game, a shape that its code builds and `doc` describes.
     #[default]
     Data,
@@ -58,14 +65,42 @@ pub struct FileType {
 
 #[derive(Clone, Debug, Default)]
 pub struct List {
-    pub item: Type,
+    pub item: Field,
     /// How many items it must have. In a built-in game, `min_len` beside it allows fewer.
     pub len: Option<usize>,
     pub min_len: Option<usize>,
     pub max_len: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+pub struct Map {
+    pub key: Field,
+    pub value: Field,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tuple {
+    pub parts: Vec<Field>,
+    /// The parts after this many may be left out.
+    pub min_len: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Union {
+    /// The key that names the variant, beside the variant's own fields.
+    pub tag: Option<String>,
+    /// One that holds nothing is a group without fields.
+    pub variants: FieldSet,
+}
+
+/// What the whole of a text must match.
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub written: String,
+    pub regex: regex_lite::Regex,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Media {
     Picture,
@@ -82,7 +117,7 @@ impl Media {
 }
 
 /// What `type` says in a schema.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum TypeName {
     Int,
@@ -94,14 +129,21 @@ pub enum TypeName {
     Ref,
     File,
     Group,
+    List,
+    Map,
+    Tuple,
+    Either,
+    Union,
     #[default]
     Data,
 }
 
 impl TypeName {
     /// In the order of the variants. Packs and generated code hold these words.
-    pub const WORDS: [&str; 10] =
-        ["int", "number", "text", "bool", "range", "choice", "ref", "file", "group", "data"];
+    pub const WORDS: [&str; 15] = [
+        "int", "number", "text", "bool", "range", "choice", "ref", "file", "group", "list", "map",
+        "tuple", "either", "union", "data",
+    ];
 
     pub fn as_str(self) -> &'static str {
         Self::WORDS[self as usize]
@@ -114,12 +156,12 @@ impl Type {
     pub fn item(&self) -> &Self {
         let mut ty = self;
         while let Self::List(list) = ty {
-            ty = &list.item;
+            ty = &list.item.ty;
         }
         ty
     }
 
-    /// A list is called after its items.
+    /// A list is called after its items. Only [`Types`](super::Types) knows what a named type is.
     #[inline]
     pub fn name(&self) -> TypeName {
         match self {
@@ -131,15 +173,37 @@ impl Type {
             Self::Choice(_) => TypeName::Choice,
             Self::Ref(_) => TypeName::Ref,
             Self::File(_) => TypeName::File,
-            Self::List(list) => list.item.name(),
+            Self::List(list) => list.item.ty.name(),
             Self::Group(_) => TypeName::Group,
-            Self::Data => TypeName::Data,
+            Self::Map(_) => TypeName::Map,
+            Self::Tuple(_) => TypeName::Tuple,
+            Self::Either(_) => TypeName::Either,
+            Self::Union(_) => TypeName::Union,
+            Self::Named(_) | Self::Data => TypeName::Data,
         }
     }
 
     /// Whether a value is one word or one number.
     #[inline]
     pub fn is_scalar(&self) -> bool {
-        !matches!(self, Self::List(_) | Self::Group(_) | Self::Range(_) | Self::Data)
+        use Type::{Bool, Choice, File, Int, Number, Ref, Text};
+        matches!(self, Int(_) | Number(_) | Text | Bool | Choice(_) | Ref(_) | File(_))
+    }
+
+    /// Whether it is a variant that holds nothing.
+    pub fn is_unit(&self) -> bool {
+        matches!(self, Self::Group(fields) if fields.is_empty())
+    }
+
+    /// The types that it is made of.
+    pub fn inner(&self) -> Vec<&Field> {
+        match self {
+            Self::List(list) => vec![&list.item],
+            Self::Group(fields) => fields.values().collect(),
+            Self::Map(map) => vec![&map.key, &map.value],
+            Self::Tuple(Tuple { parts, .. }) | Self::Either(parts) => parts.iter().collect(),
+            Self::Union(union) => union.variants.values().collect(),
+            _ => Vec::new(),
+        }
     }
 }

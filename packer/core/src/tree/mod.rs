@@ -10,13 +10,14 @@ use std::borrow::Cow;
 use rayon::iter::Either;
 
 pub use self::json::{LongList, is_json_number, json, json_with_long_lists};
+pub use self::text::Text;
 pub use self::toml::toml;
 use crate::{Finding, Span};
 
 /// Any text gives a tree, so that an editor can use one that is half typed.
 pub struct Parsed<'a> {
     pub root: Node<'a>,
-    /// Only those of JSON.
+    /// Only those of JSON and XML.
     pub comments: Vec<Span>,
     /// The first. After it, the tree is no more than a guess.
     pub fault: Option<Box<Finding>>,
@@ -46,13 +47,15 @@ pub enum Kind<'a> {
     Bool(bool),
     /// A date as ISO 8601 writes it, or a time.
     Date(Cow<'a, str>),
-    /// A workbook's number or switch, which its format shows in another way: `007`, `25%`.
+    /// A value that a text field takes as it is shown: a workbook's `25%`, YAML's `0x1F`, RON's `None`.
     Formatted(Box<Formatted<'a>>),
     /// A cell that has no value, and why not.
     Faulty(&'static str),
     List(Vec<Node<'a>>),
     LongList(Box<LongList<'a>>),
     Map(Vec<Member<'a>>),
+    /// A value under the name of a variant or of a type: RON's `Heal(5)`, YAML's `!heal 5`.
+    Tagged(Box<Member<'a>>),
 }
 
 #[derive(Clone, Debug)]
@@ -102,7 +105,23 @@ impl<'a> Node<'a> {
 
     #[inline]
     pub fn is_scalar(&self) -> bool {
-        !matches!(self.kind, Kind::List(_) | Kind::LongList(_) | Kind::Map(_))
+        !matches!(self.kind, Kind::List(_) | Kind::LongList(_) | Kind::Map(_) | Kind::Tagged(_))
+    }
+
+    /// An empty cell, or any spelling of null.
+    #[inline]
+    pub fn is_null(&self) -> bool {
+        matches!(self.stored(), Kind::Empty)
+    }
+
+    /// Without the names of the types around it.
+    #[inline]
+    pub fn content(&self) -> &Self {
+        let mut node = self;
+        while let Kind::Tagged(tagged) = &node.kind {
+            node = &tagged.value;
+        }
+        node
     }
 
     /// A scalar of any kind, as its author sees it.
@@ -145,9 +164,10 @@ impl<'a> Node<'a> {
         self.items().unwrap_or(std::slice::from_ref(self))
     }
 
+    /// Those of a map, whatever type's name it has.
     #[inline]
     pub fn members(&self) -> Option<&[Member<'a>]> {
-        if let Kind::Map(members) = &self.kind { Some(members) } else { None }
+        if let Kind::Map(members) = &self.content().kind { Some(members) } else { None }
     }
 
     pub fn get(&self, name: &str) -> Option<&Node<'a>> {

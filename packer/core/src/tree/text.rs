@@ -9,11 +9,11 @@ use crate::{Finding, Piece, Span};
 /// A text that is being parsed. In a cell it may differ from what stands in the file, and then all
 /// of it has the cell's span.
 #[derive(Clone, Copy)]
-pub(super) struct Text<'a>(pub Piece<'a>);
+pub struct Text<'a>(pub Piece<'a>);
 
 impl Text<'_> {
     #[inline]
-    pub(super) fn span(self, part: Range<usize>) -> Span {
+    pub fn span(self, part: Range<usize>) -> Span {
         let Piece { text, span } = self.0;
         match span.range() {
             Some(whole) if whole.len() == text.len() && text.get(part.clone()).is_some() => {
@@ -23,7 +23,7 @@ impl Text<'_> {
         }
     }
 
-    pub(super) fn fault(self, format: &str, why: &str, at: Range<usize>) -> Box<Finding> {
+    pub fn fault(self, format: &str, why: &str, at: Range<usize>) -> Box<Finding> {
         let text = self.0.text;
         let (before, after) = text.split_at_checked(at.start).unwrap_or((text, ""));
         let line =

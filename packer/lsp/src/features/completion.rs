@@ -8,7 +8,7 @@ use lsp_types::{
 };
 use modpacker_analysis::{Analysis, Kind};
 use modpacker_core::index::LABELS;
-use modpacker_core::schema::{Field, Media, Role, Schema, TypeName};
+use modpacker_core::schema::{Field, Media, Role, Schema, Type, TypeName};
 use modpacker_core::syntax::{Meaning, Words};
 use modpacker_core::{Content, Key, fold};
 
@@ -131,12 +131,12 @@ impl Completer<'_> {
         for key in words.fields.into_iter().flat_map(Key::all) {
             if key.field.repeats || !given.contains(key.name) {
                 let detail = Some(markdown::type_of(key.field, self.schema));
-                let doc = Some(markdown::about_field(key.field));
+                let doc = Some(markdown::about_field(key.field, self.schema));
                 self.items.push(Item { text: key.name.into(), icon: Icon::Field, detail, doc });
             }
         }
         for (name, form) in words.forms.iter().flat_map(|vocabulary| &vocabulary.forms) {
-            let doc = Some(markdown::form(name, form));
+            let doc = Some(markdown::form(name, form, self.schema));
             self.items.push(Item { text: name.clone(), icon: Icon::Function, detail: None, doc });
         }
         words.keywords.iter().for_each(|word| self.add(*word, Icon::Keyword, None));
@@ -146,6 +146,24 @@ impl Completer<'_> {
     }
 
     fn values(&mut self, field: &Field) {
+        if self.schema.game_file.is_none() {
+            return self.plain_values(field);
+        }
+
+        let types = self.schema.types();
+        for field in types.reached([field], |ty| matches!(ty, Type::Either(_) | Type::List(_))) {
+            if let Type::Union(union) = &field.ty {
+                for (name, variant) in &union.variants {
+                    let doc = Some(markdown::about_field(variant, self.schema));
+                    self.items.push(Item { text: name.clone(), icon: Icon::EnumMember, detail: None, doc });
+                }
+            } else if field.ty.is_scalar() {
+                self.plain_values(field);
+            }
+        }
+    }
+
+    fn plain_values(&mut self, field: &Field) {
         field.values().iter().for_each(|word| self.add(word, Icon::EnumMember, None));
         for kind in field.to() {
             let kind = Kind::of(kind, self.schema);

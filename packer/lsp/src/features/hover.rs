@@ -37,7 +37,7 @@ pub(super) fn hover(query: &Query) -> Option<Answer> {
 fn about_token(token: &Token, written: &str, schema: &Schema) -> Option<String> {
     match &token.meaning {
         Meaning::Word(words) => match words.form(written) {
-            Some((name, form)) => Some(markdown::form(name, form)),
+            Some((name, form)) => Some(markdown::form(name, form, schema)),
             None => Some(markdown::field(words.field(written)?, schema)),
         },
         Meaning::Value(key) => Some(markdown::field(*key, schema)),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use lsp_types::{MarkupContent, MarkupKind};
 use modpacker_core::Key;
-use modpacker_core::schema::{Field, Form, Schema, TypeName};
+use modpacker_core::schema::{Field, Form, Schema, Type, TypeName};
 
 /// As plain text, unless the editor `takes_markdown` there.
 pub(super) fn content(markdown: String, takes_markdown: bool) -> MarkupContent {
@@ -72,8 +72,14 @@ pub(super) fn doc(text: &str) -> String {
 
 /// "a whole number".
 pub(super) fn type_of(field: &Field, schema: &Schema) -> String {
+    let name = match field.ty.item() {
+        Type::Named(position) => schema.types().0.get_index(*position).map(|(name, _)| name.as_str()),
+        _ => None,
+    };
+    let parts = || Vec::from_iter(field.ty.item().inner().into_iter().map(|it| type_of(it, schema)));
     let nouns = Vec::from_iter(field.to().iter().map(|kind| schema.noun(kind))).join(" or ");
     let one = match field.type_name() {
+        _ if name.is_some() => name.unwrap_or_default(),
         _ if !field.to().is_empty() => &nouns,
         TypeName::Int => "whole number",
         TypeName::Number => "number",
@@ -82,14 +88,23 @@ pub(super) fn type_of(field: &Field, schema: &Schema) -> String {
         TypeName::Range => "range",
         TypeName::Choice => "choice",
         TypeName::File => "file",
-        TypeName::Ref | TypeName::Group | TypeName::Data => "value",
+        TypeName::Map => &format!("map from {}", parts().join(" to ")),
+        TypeName::Tuple => &format!("({})", parts().join(", ")),
+        TypeName::Either => &parts().join(" or "),
+        TypeName::Union => "variant",
+        TypeName::Ref | TypeName::Group | TypeName::List | TypeName::Data => "value",
     };
     if field.is_list() { format!("{one}, one or more") } else { one.into() }
 }
 
 /// A field's doc, with its limits and its default.
-pub(super) fn about_field(field: &Field) -> String {
+pub(super) fn about_field(written: &Field, schema: &Schema) -> String {
     const MAX_CHOICES: usize = 24;
+    let field = match written.ty.item() {
+        Type::Named(position) => schema.types().resolve(&schema.types().0[*position]),
+        _ => written,
+    };
+
     let mut facts = Vec::new();
     facts.extend(match (field.limits().min, field.limits().max) {
         (Some(min), Some(max)) => Some(format!("From {min} to {max}.")),
@@ -97,11 +112,17 @@ pub(super) fn about_field(field: &Field) -> String {
         (None, Some(max)) => Some(format!("At most {max}.")),
         (None, None) => None,
     });
-    facts.extend(field.exact_len().map(|count| format!("{count} values.")));
-    if !field.values().is_empty() {
-        let words = Vec::from_iter(field.values().iter().take(MAX_CHOICES).map(|word| code(word)));
-        let start = if field.type_name() == TypeName::Choice { "One of" } else { "It may also be" };
-        let end = if field.values().len() > MAX_CHOICES { ", …" } else { "." };
+    facts.extend(written.exact_len().map(|count| format!("{count} values.")));
+    facts.extend(field.pattern.as_ref().map(|pattern| format!("It matches {}.", code(&pattern.written))));
+    let values = match field.ty.item() {
+        Type::Union(union) => Vec::from_iter(union.variants.keys()),
+        _ => Vec::from_iter(field.values()),
+    };
+    if !values.is_empty() {
+        let words = Vec::from_iter(values.iter().take(MAX_CHOICES).map(|word| code(word)));
+        let is_closed = matches!(field.type_name(), TypeName::Choice | TypeName::Union);
+        let start = if is_closed { "One of" } else { "It may also be" };
+        let end = if values.len() > MAX_CHOICES { ", …" } else { "." };
         facts.push(format!("{start} {}{end}", words.join(", ")));
     }
     if !field.fields().is_empty() {
@@ -109,17 +130,17 @@ pub(super) fn about_field(field: &Field) -> String {
         facts.push(format!("Its parts are {}.", parts.join(", ")));
     }
     facts.extend(
-        field.default.as_ref().map(|value| format!("Default: {}.", code(&value.to_string()))),
+        written.default.as_ref().map(|value| format!("Default: {}.", code(&value.to_string()))),
     );
-    if field.required {
+    if written.required {
         facts.push("Required.".into());
     }
-    format!("{}\n\n{}", doc(&field.doc), facts.join(" ")).trim().into()
+    format!("{}\n\n{}", doc(&written.doc), facts.join(" ")).trim().into()
 }
 
 pub(super) fn field(key: Key, schema: &Schema) -> String {
     let (name, ty) = (code(key.name), escaped(&type_of(key.field, schema)));
-    format!("{name}: {ty}\n\n{}", about_field(key.field))
+    format!("{name}: {ty}\n\n{}", about_field(key.field, schema))
 }
 
 /// "GIVE object", with brackets round what may be left out, and where each argument stands in that.
@@ -138,11 +159,11 @@ pub(super) fn usage<'s>(
     (usage, places)
 }
 
-pub(super) fn form(name: &str, form: &Form) -> String {
+pub(super) fn form(name: &str, form: &Form, schema: &Schema) -> String {
     let mut text =
         format!("{}\n\n{}\n", code(&usage(name, Key::all(&form.fields)).0), doc(&form.doc));
     for key in Key::all(&form.fields) {
-        text += &format!("\n- {}: {}", code(key.name), about_field(key.field).replace("\n\n", " "));
+        text += &format!("\n- {}: {}", code(key.name), about_field(key.field, schema).replace("\n\n", " "));
     }
     if form.inferred {
         text += "\n\nNo source states this: it is inferred.";

@@ -8,6 +8,7 @@ use super::typing::Typing;
 use super::{Answer, Query, markdown, ready};
 
 pub(super) fn help(query: &Query) -> Option<Answer> {
+    let schema = query.view.analysis.summary.schema()?;
     let typing = Typing::of(query)?;
     let around = typing.syntax.calls.iter().filter(|call| typing.has_cursor(&call.range));
     let call = around.min_by_key(|call| call.range.len()).filter(|call| !call.keys.is_empty())?;
@@ -22,7 +23,7 @@ pub(super) fn help(query: &Query) -> Option<Answer> {
         } else {
             ParameterInformationLabel::String(label[place].into())
         };
-        ParameterInformation { label, documentation: doc(markdown::about_field(key.field)) }
+        ParameterInformation { label, documentation: doc(markdown::about_field(key.field, schema)) }
     });
     let signature = SignatureInformation {
         parameters: Some(parameters.collect()),

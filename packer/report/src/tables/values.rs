@@ -1,7 +1,7 @@
 //! A field's value in words, with links for the ids in it.
 
 use modpacker_analysis::Kind;
-use modpacker_core::schema::Field;
+use modpacker_core::schema::{Field, Schema, Type, Types};
 use modpacker_format::{Fields, Value};
 
 use crate::rich::{LABEL, Rich};
@@ -35,12 +35,15 @@ pub(super) fn cell(site: &Site, record: usize, name: &str, field: &Field) -> Ric
 }
 
 fn words(site: &Site, value: &Value, field: Option<&Field>) -> Rich {
+    let types = site.schema.map_or(Types::none(), Schema::types);
+    let field = field.map(|field| types.narrow(field, value));
+    let item = |(position, item)| words(site, item, field.map(|field| types.item(field, value, position)));
     match (value, range(value)) {
         (_, Some((min, max))) if min == max => Rich::of(&min.to_string()),
         (_, Some((min, max))) => Rich::of(&format!("{min}–{max}")),
-        (Value::Map(parts), _) => group(site, parts, field),
+        (Value::Map(parts), _) => group(site, value, parts, field),
         (Value::List(items), _) => Rich::joined(
-            items.iter().map(|item| words(site, item, field)),
+            items.iter().enumerate().map(item),
             if is_flat(value) { ", " } else { "\n" },
         ),
         (Value::Null, _) => Rich::of("–"),
@@ -53,20 +56,27 @@ fn words(site: &Site, value: &Value, field: Option<&Field>) -> Rich {
 }
 
 /// Without the parts that say nothing.
-fn group(site: &Site, parts: &Fields, field: Option<&Field>) -> Rich {
+fn group(site: &Site, whole: &Value, parts: &Fields, field: Option<&Field>) -> Rich {
+    let types = site.schema.map_or(Types::none(), Schema::types);
+    let key = field.and_then(|field| if let Type::Map(map) = &field.ty { Some(types.resolve(&map.key)) } else { None });
     let position = |name: &str| field.and_then(|field| field.fields().get_index_of(name));
     let mut parts = Vec::from_iter(parts.iter());
-    parts.sort_by_key(|(name, _)| position(name));
-    let is_dotted = field.is_some_and(|field| !field.is_list() && !field.repeats);
+    // A union's tag has no type among the parts, and comes first.
+    let part = |name: &str| field.and_then(|field| types.part(field, whole, name));
+    parts.sort_by_key(|(name, _)| (part(name).is_some(), position(name)));
+    let is_dotted = field.is_some_and(|field| matches!(field.ty, Type::Group(_)) && !field.repeats);
     let parts = parts.into_iter().filter_map(|(name, value)| {
-        let part = field.and_then(|field| field.fields().get(name));
+        let part = part(name);
         let usual = part
             .filter(|_| is_dotted && position(name) != Some(0))
             .and_then(Field::default_or_zero);
         let shown = Some(words(site, value, part))
             .filter(|it| !it.is_empty() && usual.as_ref() != Some(value))?;
         let mut rich = Rich::default();
-        if name != "id" {
+        if let Some(key) = key {
+            rich.append(meaning(site, name, key).unwrap_or_else(|| Rich::of(name)));
+            rich.text(": ");
+        } else if name != "id" {
             rich.styled(&format!("{} ", name.replace('_', " ")), LABEL);
         }
         rich.append(shown);

@@ -5,7 +5,7 @@ use modpacker_core::rules::{REPEATED_FIELD, UNCLEAR_VALUE};
 use modpacker_core::scalar::is_digits;
 use modpacker_core::tree::{Kind, Node};
 use modpacker_core::{scalar, shown};
-use modpacker_format::Value;
+use modpacker_format::{Fields, Value};
 
 use super::Binder;
 use crate::names::says_to_skip;
@@ -21,6 +21,7 @@ impl Binder<'_> {
         let keeps_index = self.context.is_some_and(|context| context.keeps_index);
         match &node.kind {
             _ if node.is_list() => node.each_item().for_each(|item| self.check_data(&item)),
+            Kind::Tagged(tagged) => self.check_data(&tagged.value),
             Kind::Map(members) => {
                 let mut seen = HashMap::default();
                 for member in members {
@@ -68,6 +69,7 @@ pub(crate) fn as_it_stands(node: &Node) -> Value {
         },
         Kind::Text(text) | Kind::Date(text) => text.as_ref().into(),
         Kind::List(_) | Kind::LongList(_) => node.each_item().map(|it| as_it_stands(&it)).collect(),
+        Kind::Tagged(tagged) => Fields::new().with(tagged.name.to_string(), as_it_stands(&tagged.value)).into(),
         Kind::Map(members) => Value::Map(
             members.iter().map(|it| (it.name.to_string(), as_it_stands(&it.value))).collect(),
         ),

@@ -9,11 +9,11 @@ use modpacker_core::scalar::{self, Dialect};
 use modpacker_core::schema::{Ref, Severity, Type, TypeName};
 use modpacker_core::spelling::wrong_type;
 use modpacker_core::tree::{Kind, Node};
-use modpacker_core::{Key, Mentioned, shown};
+use modpacker_core::{Mentioned, shown};
 use modpacker_format::{Fields, Value};
 
 use super::numbers::{in_ascii, int};
-use super::{Binder, Bound};
+use super::{Binder, Bound, Slot};
 use crate::parse::spreadsheet::{is_date, is_shortened};
 
 /// Off and on, in turn. Those from `falsch` are what Excel writes in other languages.
@@ -37,7 +37,7 @@ const WITH_TYPES: Dialect = Dialect { switches: SWITCHES.split_at(8).0, ..IN_SHE
 
 impl Binder<'_> {
     /// `seen` is the node's text.
-    pub(super) fn scalar(&mut self, key: Key, ty: &Type, seen: &str, node: &Node) -> Bound {
+    pub(super) fn scalar(&mut self, key: Slot, ty: &Type, seen: &str, node: &Node) -> Option<Value> {
         let stored = || node.stored().text().unwrap_or(seen).trim();
         match ty {
             Type::Text => self.text(key, seen, node),
@@ -49,18 +49,18 @@ impl Binder<'_> {
                 let exact =
                     [seen, stored()].into_iter().find(|text| words.iter().any(|it| it == text));
                 let word = exact.map_or_else(|| tidy(seen), Cow::from);
-                Bound::Value(choice(key, Value::from(&*word), node.span, &mut self.findings))
+                Some(choice(key, Value::from(&*word), node.span, &mut self.findings))
             }
             Type::Ref(ty) => {
                 self.reference(key, ty, if ty.names_numbers { stored() } else { seen }, node)
             }
-            Type::File(ty) => self.path(key, ty, seen.trim(), node.span),
-            Type::List(_) | Type::Group(_) | Type::Data => unreachable!("they are no scalars"),
+            Type::File(ty) => self.file(key, ty, seen.trim(), node.span),
+            _ => unreachable!("it is no scalar"),
         }
     }
 
     /// A field of type `text` that is a part of the record's id.
-    pub(crate) fn id(&mut self, key: Key, node: &Node) -> Bound {
+    pub(crate) fn id(&mut self, key: Slot, node: &Node) -> Bound {
         if !self.is_intact(key, node, Severity::Warning) {
             return Bound::Faulty;
         }
@@ -75,7 +75,7 @@ impl Binder<'_> {
         }
     }
 
-    fn text(&mut self, key: Key, text: &str, node: &Node) -> Bound {
+    fn text(&mut self, key: Slot, text: &str, node: &Node) -> Option<Value> {
         match &node.kind {
             Kind::Number(_) | Kind::Bool(_) if self.has_types => {
                 self.loose_type(
@@ -93,17 +93,24 @@ impl Binder<'_> {
             }
             _ => {}
         }
-        Bound::Value(text.into())
+
+        if let Some(pattern) = &key.field.pattern
+            && !pattern.regex.is_match(text)
+        {
+            let message = format!("`{}` must match `{}`, and `{}` does not", key.name, shown(&pattern.written), shown(text));
+            return self.fault(WRONG_TYPE.at(node.span, message).help("the whole text must match the pattern"));
+        }
+        Some(text.into())
     }
 
-    fn int(&mut self, key: Key, written: &str, node: &Node) -> Bound {
+    fn int(&mut self, key: Slot, written: &str, node: &Node) -> Option<Value> {
         let text = in_ascii(written);
         let int = match node.stored() {
-            Kind::Cell(_) => self.numbers.int(&text),
+            Kind::Cell(_) if !self.has_types => self.numbers.int(&text),
             Kind::Number(_) if self.has_types || !is_shortened(&text) => {
                 int(&text).or_else(|| Value::from(scalar::number(&text)?).as_int())
             }
-            Kind::Text(_) => int(&text),
+            Kind::Text(_) | Kind::Cell(_) => int(&text),
             _ => None,
         };
 
@@ -119,15 +126,15 @@ impl Binder<'_> {
     /// `is_whole_list` if it is all that the cell of a list holds.
     pub(super) fn number(
         &mut self,
-        key: Key,
+        key: Slot,
         written: &str,
         node: &Node,
         is_whole_list: bool,
-    ) -> Bound {
+    ) -> Option<Value> {
         let text = in_ascii(written);
         let plain = match node.stored() {
-            Kind::Cell(_) => self.numbers.number(&text, node.span, is_whole_list),
-            Kind::Number(_) | Kind::Text(_) => Some(Cow::from(&*text)),
+            Kind::Cell(_) if !self.has_types => self.numbers.number(&text, node.span, is_whole_list),
+            Kind::Number(_) | Kind::Text(_) | Kind::Cell(_) => Some(Cow::from(&*text)),
             _ => None,
         };
 
@@ -142,7 +149,7 @@ impl Binder<'_> {
         }
     }
 
-    fn within_limits(&mut self, key: Key, number: Value, node: &Node) -> Bound {
+    fn within_limits(&mut self, key: Slot, number: Value, node: &Node) -> Option<Value> {
         if matches!(node.kind, Kind::Text(_)) {
             self.loose_type(
                 key,
@@ -154,16 +161,16 @@ impl Binder<'_> {
         if let Some(finding) = out_of_range(key, &number, node.span) {
             self.findings.push(finding);
         }
-        Bound::Value(number)
+        Some(number)
     }
 
-    fn switch(&mut self, key: Key, written: &str, node: &Node) -> Bound {
+    fn switch(&mut self, key: Slot, written: &str, node: &Node) -> Option<Value> {
         let dialect = if self.has_types { &WITH_TYPES } else { &IN_SHEETS };
         let Some(value) = dialect.read(TypeName::Bool, &in_ascii(written)) else {
             return self.wrong_type(key, dialect.switch_noun, written, node);
         };
 
-        if !matches!(node.kind, Kind::Bool(_)) {
+        if !matches!(node.stored(), Kind::Bool(_)) {
             self.loose_type(
                 key,
                 node,
@@ -171,11 +178,11 @@ impl Binder<'_> {
                 "write one of those, without quotes",
             );
         }
-        Bound::Value(value)
+        Some(value)
     }
 
     /// `4-9`, `4..9`, or one number for both ends.
-    fn range(&mut self, key: Key, written: &str, node: &Node) -> Bound {
+    fn range(&mut self, key: Slot, written: &str, node: &Node) -> Option<Value> {
         let range = match node.kind {
             Kind::Date(_) => None,
             _ => IN_SHEETS.read(TypeName::Range, &in_ascii(written).replace("..", "-")),
@@ -185,11 +192,11 @@ impl Binder<'_> {
         };
 
         self.findings.extend(bad_range(key, &range, node.span));
-        Bound::Value(range)
+        Some(range)
     }
 
     /// `[4, 9]`, or `{min, max}`.
-    pub(super) fn range_of_two(&mut self, key: Key, node: &Node) -> Bound {
+    pub(super) fn range_of_two(&mut self, key: Slot, node: &Node) -> Option<Value> {
         let ends = match (node.items(), node.members()) {
             (Some([min, max]), _) => Some((min, max)),
             (_, Some([_, _])) => node.get("min").zip(node.get("max")),
@@ -203,14 +210,14 @@ impl Binder<'_> {
 
         let range = Fields::new().with("min", min).with("max", max).into();
         self.findings.extend(bad_range(key, &range, node.span));
-        Bound::Value(range)
+        Some(range)
     }
 
-    fn reference(&mut self, key: Key, ty: &Ref, written: &str, node: &Node) -> Bound {
+    fn reference(&mut self, key: Slot, ty: &Ref, written: &str, node: &Node) -> Option<Value> {
         let written = tidy(written);
         let number = if ty.names_numbers { int(&written) } else { None };
         if number.is_none() && !self.is_intact(key, node, Severity::Warning) {
-            return Bound::Faulty;
+            return None;
         }
 
         let is_canonical =
@@ -223,19 +230,19 @@ impl Binder<'_> {
             let role = key.field.role.unwrap_or_default();
             self.mentions.add(Mentioned { to: ty.to, role, id }, node.span, self.owner);
         }
-        Bound::Value(number.map_or_else(|| Value::from(&*written), Value::from))
+        Some(number.map_or_else(|| Value::from(&*written), Value::from))
     }
 
-    fn wrong_type(&mut self, key: Key, wanted: &str, written: &str, node: &Node) -> Bound {
+    fn wrong_type(&mut self, key: Slot, wanted: &str, written: &str, node: &Node) -> Option<Value> {
         if !self.is_intact(key, node, Severity::Error) {
-            return Bound::Faulty;
+            return None;
         }
-        self.fault(wrong_type(key.name, wanted, written, node.span))
+        self.fault(wrong_type(&key.name.to_string(), wanted, written, node.span))
     }
 
     /// Reports a value that a spreadsheet has rewritten. `if_date` is the severity for a text that
     /// only looks like a date. False if it gave an error.
-    fn is_intact(&mut self, key: Key, node: &Node, if_date: Severity) -> bool {
+    fn is_intact(&mut self, key: Slot, node: &Node, if_date: Severity) -> bool {
         let (what, severity) = match &node.kind {
             _ if self.has_types => return true,
             Kind::Date(_) => ("a date", Severity::Error),
@@ -247,7 +254,7 @@ impl Binder<'_> {
         severity != Severity::Error
     }
 
-    fn rewritten(&mut self, key: Key, node: &Node, what: &str, severity: Severity) -> Bound {
+    fn rewritten(&mut self, key: Slot, node: &Node, what: &str, severity: Severity) -> Option<Value> {
         let text = shown(node.text().unwrap_or_default());
         let message = format!(
             "`{}` holds `{text}`: a spreadsheet has probably turned it into {what}",
@@ -255,7 +262,7 @@ impl Binder<'_> {
         );
         let help = "format the column as text in the spreadsheet, and type the value again";
         self.findings.push(UNCLEAR_VALUE.at(node.span, message).severity(severity).help(help));
-        Bound::Faulty
+        None
     }
 }
 

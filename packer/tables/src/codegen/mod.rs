@@ -1,11 +1,13 @@
 //! Rust types for a game file's tables, and the function that loads them.
 
 mod text;
+mod types;
 
-use modpacker_core::schema::{ByName, Field, FieldSet, Ref, Schema, Table, Type};
+use modpacker_core::schema::{ByName, Field, Ref, Schema, Table, Type};
 
-use self::text::{Names, doc, literal, variants};
-use super::shape::{is_always_there, shape};
+use self::text::{Names, doc, literal};
+use self::types::NamedTypes;
+use super::shape::shape;
 
 /// What the code itself names, and what a table's struct should not hide.
 const TAKEN: &str = "Tables Option Result String Vec Box Default Some None Ok Err Clone Copy Debug";
@@ -23,6 +25,7 @@ struct Generator<'a> {
     schema: &'a Schema,
     tables: ByName<TableNames>,
     types: Names,
+    named: NamedTypes,
     items: Vec<String>,
 }
 
@@ -30,7 +33,7 @@ pub fn codegen(schema: &Schema) -> String {
     let (mut types, mut fields) = (Names::without(TAKEN), Names::default());
     let mut tables = ByName::default();
     for (name, table) in &schema.tables {
-        let record = types.camel(&table.noun);
+        let record = types.camel(table.code.as_ref().unwrap_or(&table.noun));
         tables.insert(
             name.clone(),
             TableNames { field: fields.snake(name), record, id: String::new() },
@@ -39,11 +42,13 @@ pub fn codegen(schema: &Schema) -> String {
     for names in tables.values_mut() {
         names.id = types.camel(&format!("{} id", names.record));
     }
-    let mut generator = Generator { schema, tables, types, items: Vec::new() };
+    let named = NamedTypes::of(schema, &mut types);
+    let mut generator = Generator { schema, tables, types, named, items: Vec::new() };
     generator.all_tables();
     for (name, table) in &schema.tables {
         generator.table(name, table);
     }
+    generator.named_types();
     generator.items.join("\n")
 }
 
@@ -135,7 +140,7 @@ impl Generator<'_> {
             .map(|_| (id_fields[0], id.as_str()));
         let about =
             if table.doc.is_empty() { format!("A record in `{name}`.") } else { table.doc.clone() };
-        self.record(&record, &about, &table.fields, own_id);
+        self.record(&record, &about, &table.fields, own_id, None);
     }
 
     /// Whether the ids of `table` are all whole numbers. Those of numbered rows may be keys too.
@@ -147,85 +152,6 @@ impl Generator<'_> {
             }
             ty => matches!(ty, Type::Int(_)),
         })
-    }
-
-    /// `own_id` is the position and the type of the field that is the record's id.
-    fn record(
-        &mut self,
-        name: &str,
-        about: &str,
-        fields: &FieldSet,
-        own_id: Option<(usize, &str)>,
-    ) {
-        let (mut names, mut lines, first_nested) =
-            (Names::default(), String::new(), self.items.len());
-        for (position, (written, field)) in fields.iter().enumerate() {
-            let mut ty = match own_id.filter(|(at, _)| *at == position) {
-                Some((_, id)) => id.into(),
-                None => self.type_of(&format!("{name} {written}"), &field.doc, &field.ty),
-            };
-            if !is_always_there(field) {
-                ty = format!("Option<{ty}>");
-            }
-
-            let ours = names.snake(written);
-            lines += &format!(
-                "{}{}    pub {ours}: {ty},\n",
-                doc_line("    ", &field.doc),
-                rename(&ours, written)
-            );
-        }
-        self.push(
-            about,
-            format!("{}pub struct {name} {{\n{lines}}}", attributes("Clone, Debug, PartialEq")),
-        );
-        self.items[first_nested..].rotate_right(1);
-    }
-
-    /// A choice or a group gets a type of its own, which is called after `name`.
-    fn type_of(&mut self, name: &str, about: &str, ty: &Type) -> String {
-        match ty {
-            Type::Int(_) => "i64".into(),
-            Type::Number(_) => "f64".into(),
-            Type::Bool => "bool".into(),
-            Type::Text | Type::File(_) => "String".into(),
-            Type::Range(_) => "modpacker_format::generated::Range".into(),
-            Type::Data => "modpacker_format::Value".into(),
-            Type::List(list) => format!("Vec<{}>", self.type_of(name, about, &list.item)),
-            Type::Ref(ty) => self.reference(ty),
-            Type::Choice(words) => self.choice(name, about, words),
-            Type::Group(fields) => {
-                let name = self.types.camel(name);
-                self.record(&name, about, fields, None);
-                name
-            }
-        }
-    }
-
-    fn reference(&self, ty: &Ref) -> String {
-        let is_by_row = |table: &str| self.schema.tables[table].id_positions().is_empty();
-        let are_numbers = has_number_words(ty) && ty.to.iter().all(|to| self.is_numbered(to, 0));
-        match ty.to {
-            [to] if !ty.names_numbers || are_numbers || is_by_row(to) => self.tables[to].id.clone(),
-            _ if !ty.names_numbers => "String".into(),
-            _ if are_numbers => "i64".into(),
-            _ => "modpacker_format::generated::RowId".into(),
-        }
-    }
-
-    fn choice(&mut self, name: &str, about: &str, words: &[String]) -> String {
-        let name = self.types.camel(name);
-        let lines = variants(words)
-            .into_iter()
-            .map(|(word, ours)| format!("{}    {ours},\n", rename(&ours, word)));
-        let traits = attributes("Clone, Copy, Debug, PartialEq, Eq");
-        let allow = "#[allow(clippy::enum_variant_names)]";
-        let code = format!(
-            "#[rustfmt::skip]\n#[derive(PartialOrd, Ord, Hash)]\n{traits}{allow}\npub enum {name} {{\n{}}}",
-            String::from_iter(lines)
-        );
-        self.push(about, code);
-        name
     }
 }
 

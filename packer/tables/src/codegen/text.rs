@@ -56,7 +56,8 @@ impl Names {
 
 /// The variant of each of a choice's words. Where words differ only in their signs, as `A+`, `A`
 /// and `A-` do, those are spelt out, so that no variant seems to stand for another word.
-pub(super) fn variants(words: &[String]) -> Vec<(&str, String)> {
+/// `code` gives the name that the game file has for a word.
+pub(super) fn variants<'w>(words: &'w [String], code: impl Fn(&str) -> Option<&'w String>) -> Vec<(&'w str, String)> {
     let mut seen = HashSet::new();
     let words: Vec<_> =
         words.iter().map(String::as_str).filter(|word| seen.insert(*word)).collect();
@@ -65,14 +66,16 @@ pub(super) fn variants(words: &[String]) -> Vec<(&str, String)> {
         *alike.entry(Names::default().camel(word)).or_default() += 1;
     }
 
-    let spelt = |word: &str| match alike[&Names::default().camel(word)] {
-        1 => word.to_owned(),
+    let spelt = |word: &str| match (code(word), alike[&Names::default().camel(word)]) {
+        (Some(code), _) => code.clone(),
+        (None, 1) => word.to_owned(),
         _ => with_signs_spelt(word),
     };
     // A word that is spelt as its variant is has the first claim to that.
     let mut order: Vec<_> = (0..words.len()).collect();
     order.sort_by_cached_key(|at| {
-        (Names::default().camel(words[*at]) != words[*at], spelt(words[*at]) != words[*at])
+        let word = words[*at];
+        (code(word).is_none(), Names::default().camel(word) != word, spelt(word) != word)
     });
 
     let mut names = Names::default();

@@ -1,19 +1,34 @@
 //! The fields of a game file's table, with their defaults.
 
 use modpacker_core::rules::BAD_GAME_FILE;
-use modpacker_core::schema::{Field, FieldSet, FieldSpec, TypeName};
+use modpacker_core::schema::{Field, FieldSet, FieldSpec, Pattern, Type, TypeName};
 use modpacker_core::tree::{Member, Node};
-use modpacker_core::{Key, Span, nearest, shown};
+use modpacker_core::{Span, nearest, shown};
 use modpacker_format::Value;
 
 use super::{Loader, get, members, texts, words};
-use crate::bind::Binder;
-use crate::finish;
+use crate::bind::{Binder, Bound, Path, Slot};
+use crate::checks::compile_pattern;
 use crate::parse::MAX_COLUMNS;
+use crate::shape::count_values;
+
+/// Of the values in one default. Defaults within defaults could double it at each step.
+const MAX_DEFAULT: usize = 100_000;
+
+/// Where a type is written.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Position {
+    InTable,
+    InGroup,
+    /// Under `[types]`.
+    Named,
+    /// As an item, a part, a key, a value or a variant.
+    Inner,
+}
 
 impl Loader<'_, '_> {
     /// Of a table or a group, whose name stands `at`.
-    pub(super) fn fields(&mut self, node: &Node, at: Span, is_table: bool) -> FieldSet {
+    pub(super) fn fields(&mut self, node: &Node, at: Span, position: Position) -> FieldSet {
         let all = members(node, "fields");
         if all.len() > MAX_COLUMNS {
             self.fault(at, format!("this has more than {MAX_COLUMNS} fields"), "split it");
@@ -22,15 +37,50 @@ impl Loader<'_, '_> {
         if node.get("fields").and_then(Node::members).is_some_and(<[_]>::is_empty) {
             self.fault(at, "this has no fields", "add one, such as `name = { type = \"text\" }`");
         }
-        all.iter().map(|member| (member.name.to_string(), self.field(member, is_table))).collect()
+
+        let mut fields = FieldSet::default();
+        for Member { name, at, value } in all {
+            self.check_name(name, *at);
+            fields.insert(name.to_string(), self.field(name, *at, value, position));
+        }
+        for member in all {
+            self.named_fields(&member.value, "by", &fields);
+        }
+        fields
     }
 
-    fn field(&mut self, Member { name, at, value: node }: &Member, is_of_table: bool) -> Field {
-        self.check_name(name, *at);
+    pub(super) fn field(&mut self, name: &str, at: Span, node: &Node, position: Position) -> Field {
+        let earlier = self.findings.len();
+        let spec = self.spec(node, at);
+        self.check_targets(node);
+
+        let mut contradiction = spec.contradiction();
+        if spec.unique && position != Position::InTable {
+            contradiction = Some(("only a field of a table can be `unique`", "remove that key"));
+        }
+        let is_reported = has_faulty_key(&spec, node);
+        let mut field = spec.into_field();
+        self.add_details(&mut field, node);
+
+        match contradiction {
+            Some(_) if is_reported => {}
+            Some((message, help)) => self.fault(at, message, help),
+            None if self.findings.len() > earlier => {}
+            None => {
+                self.check_details(&field, node, position);
+                field.default = self.default(Slot { name: Path::Field(name), field: &field }, node, position);
+                field.required &= field.default.is_none() || self.types.resolve(&field).is_list();
+            }
+        }
+        field
+    }
+
+    fn spec(&mut self, node: &Node, at: Span) -> FieldSpec {
         let flag = |key| get(node, key).unwrap_or(false);
         let to = words(node, "to");
-        let spec = FieldSpec {
+        FieldSpec {
             ty: get(node, "type").unwrap_or_default(),
+            compound: self.compound(node, at),
             doc: get(node, "doc").unwrap_or_default(),
             required: flag("required") && node.get("default").is_none(),
             label: get(node, "label"),
@@ -53,25 +103,96 @@ impl Loader<'_, '_> {
             extension: get(node, "extension"),
             may_be_absent: flag("may_be_absent"),
             known_by: words(node, "known_by"),
-            fields: self.fields(node, *at, false),
+            fields: self.fields(node, at, Position::InGroup),
             ..FieldSpec::default()
+        }
+    }
+
+    /// With `list = true`, some of these are about the items.
+    fn add_details(&mut self, field: &mut Field, node: &Node) {
+        let flag = |key| get(node, key).unwrap_or(false);
+        (field.by, field.code) = (get(node, "by"), get(node, "code"));
+        (field.nullable, field.acyclic) = (flag("nullable"), flag("acyclic"));
+
+        let (mut split, is_short_list) = (get::<String>(node, "split"), flag("list"));
+        let item = match &mut field.ty {
+            Type::List(list) if is_short_list => &mut list.item,
+            _ => &mut *field,
         };
-        self.named_fields(node, "known_by", &spec.fields);
-        self.check_targets(node);
+        item.nullable = flag("nullable");
+        item.pattern = node.get("pattern").and_then(|pattern| self.pattern(pattern));
+        item.codes = get(node, "codes").unwrap_or_default();
+        self.take_from_definition(item);
 
-        let mut contradiction = spec.contradiction();
-        if spec.unique && !is_of_table {
-            contradiction = Some(("a field of a group cannot be `unique`", "remove that key"));
+        let has_parts = matches!(self.types.resolve(item).ty, Type::Tuple(_) | Type::Union(_) | Type::Group(_));
+        if !is_short_list || has_parts && item.split.is_none() {
+            item.split = split.take().or(item.split.take());
         }
-        let is_reported = has_faulty_key(&spec, node);
+        if is_short_list {
+            field.split = split;
+        }
+    }
 
-        let mut field = spec.into_field();
-        match contradiction {
-            Some(_) if is_reported => {}
-            Some((message, help)) => self.fault(*at, message, help),
-            None => field.default = self.default(Key { name, field: &field }, node),
+    /// What a named type says of itself holds wherever it is used.
+    fn take_from_definition(&self, field: &mut Field) {
+        for named in self.definitions(&field.ty) {
+            field.nullable |= named.nullable;
+            field.acyclic |= named.acyclic;
+            field.split = field.split.take().or_else(|| named.split.clone());
+            if field.doc.is_empty() {
+                field.doc.clone_from(&named.doc);
+            }
         }
-        field
+    }
+
+    /// The type that `ty` is the name of, the one that this is the name of, and so on.
+    fn definitions(&self, ty: &Type) -> Vec<&Field> {
+        let named = |ty: &Type| if let Type::Named(position) = ty { Some(&self.types.0[*position]) } else { None };
+        std::iter::successors(named(ty), |field| named(&field.ty)).collect()
+    }
+
+    fn pattern(&mut self, node: &Node) -> Option<Pattern> {
+        let written = node.as_str()?;
+        // By itself first, so that a stray bracket cannot end our own.
+        match compile_pattern(written).and_then(|_| compile_pattern(&format!("\\A(?:{written})\\z"))) {
+            Ok(regex) => Some(Pattern { written: written.into(), regex }),
+            Err(why) => {
+                self.fault(node.span, why, "a pattern has no look-ahead and no back-references, and its repetitions are limited");
+                None
+            }
+        }
+    }
+
+    /// Reports the keys that do not suit the type, now that its names can be looked up.
+    fn check_details(&mut self, field: &Field, node: &Node, position: Position) {
+        let types = self.types.clone();
+        let resolved = types.resolve(field);
+        let item = resolved.list().map_or(resolved, |list| types.resolve(&list.item));
+        let is_field = matches!(position, Position::InTable | Position::InGroup);
+
+        let has_parts = matches!(resolved.ty, Type::List(_) | Type::Tuple(_) | Type::Union(_) | Type::Group(_));
+        let has_ids = || types.within([field]).iter().any(|it| matches!(it.ty, Type::Ref(_)));
+        let misuses = [
+            ("split", !has_parts, "a list, a tuple, a union or a group"),
+            ("split", node.get("split").and_then(Node::as_str) == Some(""), "a sign or a blank, and cannot be empty"),
+            ("by", !is_field || !matches!(resolved.ty, Type::Union(_)), "a field that is a union"),
+            ("acyclic", field.acyclic && !has_ids(), "a type that holds a ref"),
+            ("known_by", !matches!(item.ty, Type::Group(_) | Type::Union(_)), "groups and unions"),
+            ("required", !is_field, "a field of a table or of a group"),
+            ("default", position == Position::Inner, "a field of a table or of a group"),
+        ];
+        for (key, is_misused, what) in misuses {
+            if is_misused && let Some(value) = node.get(key) {
+                self.fault(value.span, format!("`{key}` is for {what}"), "remove it, or change the type");
+            }
+        }
+
+        self.named_fields(node, "known_by", item.fields());
+        for Member { name, at, .. } in members(node, "codes") {
+            if !item.values().iter().any(|word| word == name) {
+                self.fault(*at, format!("`{}` is not one of the `values`", shown(name)), "correct it");
+            }
+        }
     }
 
     fn check_targets(&mut self, field: &Node) {
@@ -85,18 +206,31 @@ impl Loader<'_, '_> {
     }
 
     /// It is bound as a cell would be, so it is checked, and spelt as records hold it.
-    fn default(&mut self, key: Key, node: &Node) -> Option<Value> {
+    fn default(&mut self, key: Slot, node: &Node, position: Position) -> Option<Value> {
+        if !self.has_defaults || position == Position::Inner {
+            return None;
+        }
         let Some(written) = node.get("default") else {
+            let of_type = self.definitions(&key.field.ty).into_iter().find_map(|it| it.default.clone());
+            if of_type.is_some() || position == Position::Named {
+                return of_type;
+            }
+
             // A list that is left out is empty, if it may be.
-            let list = key.field.list()?;
+            let list = self.types.resolve(key.field).list()?;
             let may_be_empty = list.len.or(list.min_len).is_none_or(|least| least == 0);
             return may_be_empty.then(|| Value::List(Vec::new()));
         };
 
-        let mut binder = Binder::new(None);
+        let mut binder = Binder::new(None, &self.types);
         let bound = binder.field(key, written);
         self.findings.append(binder.findings);
-        finish::value(key, bound, self.findings)
+        let Bound::Value(value) = bound else { return None };
+        if count_values(&value) > MAX_DEFAULT {
+            self.fault(written.span, format!("this default has more than {MAX_DEFAULT} values"), "leave it out");
+            return None;
+        }
+        Some(value)
     }
 }
 

@@ -3,17 +3,22 @@
 use modpacker_core::keys::{Key, Section, Shape, key};
 use modpacker_core::schema::{MapLayout, TypeName};
 
+use crate::parse::TEXT_FORMATS;
+
 pub(super) static GAME: Section = Section { noun: "game", keys: &GAME_KEYS, required: &[] };
 static TABLE: Section =
     Section { noun: "table", keys: &TABLE_KEYS, required: &["files", "fields"] };
 static ATLAS: Section = Section { noun: "atlas", keys: &ATLAS_KEYS, required: &["files"] };
 static FIELD: Section = Section { noun: "field", keys: &FIELD_KEYS, required: &["type"] };
+static VARIANT: Section = Section { noun: "variant", keys: &FIELD_KEYS, required: &[] };
+static RULE: Section = Section { noun: "rule", keys: &RULE_KEYS, required: &["name", "assert"] };
+static CHANGES: Section = Section { noun: "list of words", keys: &CHANGE_KEYS, required: &[] };
 static A_FIELD: Shape = Shape::Section(&FIELD);
 
 const TEXTS: Shape = Shape::OneOrMany(&Shape::Text);
 const ROLES: [&str; 7] = ["gives", "sells", "drops", "takes", "tests", "fight", "mentions"];
 
-const OTHER_TYPE_NAMES: &[(&str, &str)] = &[
+pub(super) const OTHER_TYPE_NAMES: &[(&str, &str)] = &[
     ("text", "string str"),
     ("int", "integer long i32 i64 u8 u16 u32 u64"),
     ("number", "float double decimal f32 f64"),
@@ -22,12 +27,15 @@ const OTHER_TYPE_NAMES: &[(&str, &str)] = &[
     ("ref", "reference id"),
     ("file", "path"),
     ("group", "object struct table"),
+    ("list", "array vec"),
+    ("map", "dict dictionary hashmap"),
+    ("union", "variant oneof"),
     ("data", "any json"),
 ];
 const OTHER_MEDIA_NAMES: &[(&str, &str)] =
     &[("picture", "image texture sprite"), ("audio", "sound music")];
 
-static GAME_KEYS: [Key; 5] = [
+static GAME_KEYS: [Key; 7] = [
     key("title", Shape::Text, "The game's name. A mod is for the game whose title its pack holds."),
     key(
         "version",
@@ -39,6 +47,8 @@ static GAME_KEYS: [Key; 5] = [
         Shape::Flag,
         "Whether the tables' own files ship beside their records. By default, all but workbooks do.",
     ),
+    key("types", Shape::Each(&A_FIELD), "Types that any field may have, by name. One may hold itself."),
+    key("changes", Shape::Section(&CHANGES), "The game's own words for `_add` and the like."),
     key("tables", Shape::Each(&Shape::Section(&TABLE)), "The tables, by name."),
     key(
         "atlases",
@@ -47,12 +57,24 @@ static GAME_KEYS: [Key; 5] = [
     ),
 ];
 
-static TABLE_KEYS: [Key; 10] = [
+static TABLE_KEYS: [Key; 22] = [
     key(
         "files",
         TEXTS,
-        "Paths or patterns, relative to the mod's folder: .csv, .tsv, .xlsx, .ods, .json or .toml.",
+        "Paths or patterns, relative to the mod's folder: .csv, .tsv, .xlsx, .ods, .json, .toml, .yaml, .ron or .xml.",
     ),
+    key("format", Shape::Word(&TEXT_FORMATS, &[("yaml", "yml")]), "The format of the files whose extension does not tell."),
+    key("at", TEXTS, "The key that holds the records, with dots if it stands inside others. It may be a list."),
+    key("match", Shape::Each(&Shape::OneOrMany(&Shape::TextOrNumber)), "For files that mix kinds of record: the keys that this table's have, each with its value, or a list of values."),
+    key("skip_rows", Shape::Count, "How many rows under a sheet's header are not read."),
+    key("spans_rows", Shape::Flag, "A row without an id adds to the lists of the record above it."),
+    key("whole", Shape::Text, "For records that are no maps: the field that takes all that is written for one."),
+    key("many_ids", Shape::Flag, "A record may have a list of ids, and then stands for one record with each."),
+    key("repeated_ids", Shape::List(&Shape::Text), "The ids that several records may have. The later ones become `ID#2`, `ID#3` and so on."),
+    key("inherit", Shape::Text, "The key that names a record's parent, or a list of parents."),
+    key("parents", TEXTS, "The other tables that a parent may be in."),
+    key("rules", Shape::List(&Shape::Section(&RULE)), "What must be true of each record."),
+    key("code", Shape::Text, "What generated code calls one record."),
     key(
         "sheet",
         TEXTS,
@@ -61,7 +83,7 @@ static TABLE_KEYS: [Key; 10] = [
     key(
         "layout",
         Shape::Word(&MapLayout::WORDS, &[]),
-        "Whether a map in JSON or TOML is one record, or holds records by id. It is needed only where the keys do not show that.",
+        "Whether a map is one record, or holds records by id, where its keys do not show that. With `settings`, the table has only one record, and a sheet has a field in each row.",
     ),
     key(
         "id",
@@ -80,6 +102,26 @@ static TABLE_KEYS: [Key; 10] = [
     key("fields", Shape::Each(&A_FIELD), "The fields, by name."),
 ];
 
+static RULE_KEYS: [Key; 6] = [
+    key("name", Shape::Text, "What findings and `[rules]` call it: letters, digits, `-` and `_`."),
+    key("when", Shape::Text, "An expression that picks the records which the rule is for."),
+    key("assert", Shape::Text, "An expression that must be true of each of them."),
+    key("message", Shape::Text, "What is wrong where it is not."),
+    key("level", Shape::Word(&["error", "warning", "note"], &[("error", "deny"), ("warning", "warn")]), "How bad that is. The default is an error."),
+    key("doc", Shape::Text, "Why it matters, for `modpacker explain`."),
+];
+
+static CHANGE_KEYS: [Key; 8] = [
+    key("add", TEXTS, "Adds items to a list, or keys to a map."),
+    key("remove", TEXTS, "Removes items from a list, or keys from a map."),
+    key("increase", TEXTS, "Adds to numbers."),
+    key("multiply", TEXTS, "Multiplies numbers."),
+    key("unset", TEXTS, "Takes fields away."),
+    key("replace", TEXTS, "Takes nothing from the earlier record."),
+    key("delete", TEXTS, "Deletes the earlier record."),
+    key("template", TEXTS, "Marks a record that is only a parent. Its value is `true`, or the record's name."),
+];
+
 static ATLAS_KEYS: [Key; 7] = [
     key("files", TEXTS, "Paths or patterns of pictures, relative to the mod's folder."),
     key("max_size", Shape::Count, "The greatest width and height of a page. The default is 2048."),
@@ -96,11 +138,11 @@ static ATLAS_KEYS: [Key; 7] = [
 
 const NUMBERS: &[&str] = &["int", "number", "range"];
 
-static FIELD_KEYS: [Key; 23] = [
+pub(super) static FIELD_KEYS: [Key; 35] = [
     key(
         "type",
-        Shape::Word(&TypeName::WORDS, OTHER_TYPE_NAMES),
-        "What it holds. `data` is anything at all.",
+        Shape::WordOrName(&TypeName::WORDS),
+        "What it holds: one of these, or a name from `[types]`. `data` is anything at all.",
     ),
     key("doc", Shape::Text, "What it means."),
     key("label", Shape::Text, "What a change note calls it, if not by its name."),
@@ -111,6 +153,18 @@ static FIELD_KEYS: [Key; 23] = [
     key("len", Shape::Count, "How many items the list must have."),
     key("min_len", Shape::Count, "The fewest items that the list may have."),
     key("max_len", Shape::Count, "The most items that the list may have."),
+    key("nullable", Shape::Flag, "Null is one of its values, and does not mean that it is left out."),
+    key("split", Shape::Text, "One text may hold its parts, with this between them."),
+    key("by", Shape::Text, "For a union, the field beside it that names its variant."),
+    key("acyclic", Shape::Flag, "The ids in it must never lead back to their record."),
+    key("code", Shape::Text, "Its name in generated code."),
+    key("codes", Shape::Each(&Shape::Text), "The names of its words in generated code.").of(&["choice"]),
+    key("pattern", Shape::Text, "A regular expression that the whole text must match.").of(&["text"]),
+    key("of", Shape::OneOrMany(&A_FIELD), "The type of a list's items, the types of a tuple's parts, or those that `either` allows.").of(&["list", "tuple", "either"]),
+    key("key", Shape::Section(&FIELD), "The type of the map's keys. The default is text.").of(&["map"]),
+    key("value", Shape::Section(&FIELD), "The type of the map's values.").of(&["map"]),
+    key("tag", Shape::Text, "The key that names the variant, beside the variant's own fields.").of(&["union"]),
+    key("variants", Shape::Each(&Shape::Section(&VARIANT)), "What each variant holds, by name. `{}` is nothing.").of(&["union"]),
     key("min", Shape::Number, "The lowest value.").of(NUMBERS),
     key("max", Shape::Number, "The highest value.").of(NUMBERS),
     key(
@@ -136,6 +190,5 @@ static FIELD_KEYS: [Key; 23] = [
         .of(&["file"]),
     key("may_be_absent", Shape::Flag, "The file need not exist.").of(&["file"]),
     key("fields", Shape::Each(&A_FIELD), "The group's own fields, by name.").of(&["group"]),
-    key("known_by", TEXTS, "For a list of groups, the fields by which `diff` names an item.")
-        .of(&["group"]),
+    key("known_by", TEXTS, "For a list of groups, the fields that tell its items apart."),
 ];

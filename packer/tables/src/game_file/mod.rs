@@ -3,6 +3,9 @@
 mod atlases;
 mod fields;
 mod keys;
+mod rules;
+mod tables;
+mod types;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,17 +13,17 @@ use std::sync::Arc;
 use modpacker_core::index::FILES;
 use modpacker_core::rules::BAD_GAME_FILE;
 use modpacker_core::schema::{
-    ByName, FieldSet, GameFile, Schema, Settings, Table, TableSource, TypeName,
+    ByName, ChangeWord, FieldSet, GameFile, Schema, Settings, Types,
 };
 use modpacker_core::tree::{self, Member, Node};
 use modpacker_core::{
-    FileId, Finding, Findings, Game, Piece, Registry, Span, fold, shown, singular,
+    FileId, Finding, Findings, Game, Piece, Registry, Span, fold, shown,
 };
 use serde::de::DeserializeOwned;
 
+pub(crate) use self::types::names_in;
 use crate::bind::as_it_stands;
 use crate::game::OwnGame;
-use crate::parse::is_table_file;
 
 pub(crate) const LONGEST_NAME: usize = 200;
 
@@ -38,9 +41,13 @@ pub fn load(text: &str, games: &Registry) -> Result<Arc<dyn Game>, Vec<Finding>>
     let mut findings = Findings::default();
     match tree::toml(Piece::new(FileId(0), text)).into_result() {
         Ok(root) => {
-            let schema = schema(text, &root, games, &mut findings);
+            let mut schema = schema(text, &root, games, &mut findings);
+            // A rule's mistakes would follow from those in the types.
             if findings.is_empty() {
-                return Ok(Arc::new(OwnGame(schema)));
+                let rules = rules::load(&root, &mut schema, &mut findings);
+                if findings.is_empty() {
+                    return Ok(Arc::new(OwnGame { schema, rules }));
+                }
             }
         }
         Err(finding) => findings.push(*finding),
@@ -54,8 +61,15 @@ pub fn load(text: &str, games: &Registry) -> Result<Arc<dyn Game>, Vec<Finding>>
 fn schema(text: &str, root: &Node, games: &Registry, findings: &mut Findings) -> Schema {
     keys::GAME.check(root, &BAD_GAME_FILE, findings);
     let written = members(root, "tables");
-    let mut loader =
-        Loader { tables: written.iter().map(|it| (it.name.to_string(), it)).collect(), findings };
+    let mut loader = Loader {
+        tables: written.iter().map(|it| (it.name.to_string(), it)).collect(),
+        written_types: members(root, "types").iter().map(|it| (it.name.to_string(), &it.value)).collect(),
+        types: Arc::default(),
+        has_defaults: false,
+        change_words: tables::change_words(root),
+        findings,
+    };
+    loader.named_types(members(root, "types"));
 
     let (mut tables, mut folded) = (ByName::default(), BTreeMap::new());
     for member in written {
@@ -83,7 +97,8 @@ fn schema(text: &str, root: &Node, games: &Registry, findings: &mut Findings) ->
         }
     }
 
-    let file = GameFile { text: text.into(), ships_tables: get(root, "ship_tables"), atlases };
+    let ships_tables = get(root, "ship_tables");
+    let file = GameFile { text: text.into(), ships_tables, atlases, types: loader.types };
     let version = get(root, "version").unwrap_or(1);
     let settings = Settings { title: title.into(), version, ..Settings::default() };
     Schema::of_own_game(title, settings, tables, Some(file))
@@ -110,6 +125,11 @@ fn words(node: &Node, key: &str) -> Vec<String> {
 
 struct Loader<'n, 'a> {
     tables: ByName<&'n Member<'a>>,
+    written_types: ByName<&'n Node<'a>>,
+    types: Arc<Types>,
+    /// The named types are known well enough to bind a default.
+    has_defaults: bool,
+    change_words: ByName<ChangeWord>,
     findings: &'n mut Findings,
 }
 
@@ -123,42 +143,6 @@ impl Loader<'_, '_> {
             let help = format!("a name has from 1 to {LONGEST_NAME} bytes, on one line");
             self.fault(at, "this is not a name", &help);
         }
-    }
-
-    fn table(&mut self, Member { name, at, value: node }: &Member) -> Table {
-        let mut table = Table::default();
-        table.fields = self.fields(node, *at, true);
-        let id = self.named_fields(node, "id", &table.fields);
-        for &position in &id {
-            let field = &mut table.fields[position];
-            field.required = field.default.is_none();
-            if !field.ty.is_scalar() {
-                let at = node.get("id").map_or(*at, |id| id.span);
-                self.fault(
-                    at,
-                    "an id is made of plain values",
-                    "name a field that is not a list, a group, a range or `data`",
-                );
-            }
-        }
-        self.named_fields(node, "display", &table.fields);
-        let files = texts(node, "files");
-        if let Some(list) = node.get("files").filter(|it| it.items().is_some_and(<[_]>::is_empty)) {
-            self.fault(list.span, "a table needs a file", "name one, such as `data/frogs.csv`");
-        }
-        files.iter().for_each(|(pattern, at)| self.check_pattern(pattern, *at));
-        let files = files.iter().map(|(it, at)| (it.to_string(), at.range().unwrap_or_default()));
-
-        table.doc = get(node, "doc").unwrap_or_default();
-        table.noun = get(node, "noun").unwrap_or_else(|| singular(&name.replace(['_', '-'], " ")));
-        table.display = get(node, "display");
-        table.saved = get(node, "saved").unwrap_or(false);
-        table.internal = get(node, "internal").unwrap_or(false);
-        table.numbered = !id.is_empty() && self.has_number_ids(name, 0);
-        table.fixed_ids = id.len() > 1;
-        let (sheets, layout) = (words(node, "sheet"), get(node, "layout"));
-        table.source = Some(TableSource { files: files.collect(), sheets, layout, id });
-        table
     }
 
     /// The positions of the fields that `key` names.
@@ -181,39 +165,5 @@ impl Loader<'_, '_> {
             }
         }
         positions
-    }
-
-    fn check_pattern(&mut self, pattern: &str, at: Span) {
-        let name = pattern.rsplit(['/', '\\']).next().unwrap_or_default();
-        let extension = name
-            .rsplit_once('.')
-            .map(|(_, it)| it)
-            .filter(|it| it.chars().all(char::is_alphanumeric));
-        if modpacker_core::Folder::join("", pattern).is_none() {
-            let help = "paths are relative to the mod's folder; `[[include]]` in modpacker.toml brings in others";
-            self.fault(at, "this leads out of the mod", help);
-        } else if let Some(extension) =
-            extension.filter(|it| !it.is_empty() && !is_table_file(name))
-        {
-            let message = format!("no table can be read from a `.{}` file", shown(extension));
-            self.fault(at, message, "save it as .csv, .tsv, .xlsx, .ods, .json or .toml");
-        }
-    }
-
-    /// Whether the ids of `table` are whole numbers. They may be those of another table in turn.
-    fn has_number_ids(&self, table: &str, depth: usize) -> bool {
-        const DEEPEST: usize = 8;
-        let Some(table) = self.tables.get(table) else { return false };
-        let field = match texts(&table.value, "id")[..] {
-            [] => return true,
-            [(id, _)] => table.value.get("fields").and_then(|fields| fields.get(id)),
-            _ => None,
-        };
-        field.is_some_and(|field| match (get(field, "type"), &texts(field, "to")[..]) {
-            (Some(TypeName::Ref), [(to, _)]) => {
-                depth < DEEPEST && self.has_number_ids(to, depth + 1)
-            }
-            (ty, _) => ty == Some(TypeName::Int),
-        })
     }
 }

@@ -1,4 +1,4 @@
-//! Samples of JSON and TOML files.
+//! Where the records stand in a tree, found without a game file to say so.
 
 use foldhash::HashMap;
 use modpacker_core::Entry;
@@ -7,38 +7,158 @@ use modpacker_core::tree::{Kind, Member, Node};
 
 use super::sample::Sample;
 use crate::names::{loose, says_to_skip};
+use crate::parse::Format;
 use crate::select::documents::{holds_records, is_comment};
 
 const ABOUT_THE_FILE: [&str; 4] = ["version", "comment", "format", "generator"];
 const ANY_LIST: [&str; 5] = ["data", "rows", "records", "entries", "list"];
+/// A map that has one of these is a record, whatever lists it has.
+const NAMES_OF_RECORDS: [&str; 7] = ["id", "slug", "key", "name", "type", "title", "kind"];
+/// The field of the records that are no maps.
+pub(super) const WHOLE: &str = "value";
 
-pub(super) fn samples<'a>(entry: &'a Entry, root: Node<'a>) -> Vec<Result<Sample<'a>, String>> {
-    let is_about = |it: &Member| {
-        is_comment(it) || it.value.is_scalar() && ABOUT_THE_FILE.contains(&&*loose(&it.name))
-    };
-    let is_table = |it: &Member| {
-        holds_records(&it.value) || loose(&it.name) == loose(entry.stem()) && is_keyed(&it.value)
-    };
-    let members = root.members().unwrap_or_default();
-    let has_parts =
-        members.iter().any(is_table) && members.iter().all(|it| is_about(it) || is_table(it));
+/// Records that stand together, before they are sorted into columns.
+pub(super) struct Sheaf<'a> {
+    pub sample: Sample<'a>,
+    pub records: Vec<Node<'a>>,
+}
 
-    match root.kind {
-        Kind::Map(mut parts) if has_parts => {
-            parts.retain(|part| !is_about(part));
-            let is_nameless = matches!(&parts[..], [only] if ANY_LIST.contains(&&*only.name));
-            let sample = |Member { name, value, .. }: Member<'a>| {
-                let part = if is_nameless { None } else { Some(name.into()) };
-                of_records(Sample::new(entry, part), value)
-            };
-            parts.into_iter().map(sample).collect()
+pub(super) fn sheaves<'a>(trees: Vec<(&'a Entry, Format, Node<'a>)>) -> Vec<Sheaf<'a>> {
+    // Files that have the same plain keys are each a record.
+    let mut plain_keys = HashMap::<_, usize>::default();
+    for (entry, _, root) in &trees {
+        for member in root.members().unwrap_or_default().iter().filter(|it| !holds_records(&it.value) && !is_about(it)) {
+            *plain_keys.entry((entry.parent(), member.name.to_string())).or_default() += 1;
         }
-        _ => vec![of_records(Sample::new(entry, None), root)],
+    }
+
+    let mut sheaves = Vec::new();
+    for (entry, format, root) in trees {
+        let is_shared = |member: &Member| plain_keys.get(&(entry.parent(), member.name.to_string())).is_some_and(|it| *it > 1);
+        let file = File { entry, format };
+        if file.has_parts(&root, is_shared) {
+            file.add_parts(root, &mut sheaves);
+        } else {
+            sheaves.push(file.sheaf(None, root));
+        }
+    }
+    sheaves
+}
+
+fn is_about(member: &Member) -> bool {
+    is_comment(member) || member.value.is_scalar() && ABOUT_THE_FILE.contains(&&*loose(&member.name))
+}
+
+/// Without the names of the types around it.
+fn untagged(node: Node<'_>) -> Node<'_> {
+    match node.kind {
+        Kind::Tagged(tagged) => untagged(tagged.value),
+        _ => node,
+    }
+}
+
+#[derive(Clone, Copy)]
+struct File<'a> {
+    entry: &'a Entry,
+    format: Format,
+}
+
+impl<'a> File<'a> {
+    /// Whether `member` holds a table. One that `is_alone` in its file need show less for that.
+    fn is_table(self, member: &Member, is_alone: bool) -> bool {
+        let value = &member.value;
+        if let (Format::Xml, Some([only])) = (self.format, value.members()) {
+            return holds_records(&only.value) || only.value.members().is_some() && self.is_table(only, false);
+        }
+
+        let has_several = value.members().is_some_and(|members| members.len() > 1);
+        let is_named = loose(&member.name) == loose(self.entry.stem());
+        holds_records(value)
+            || is_keyed(value) && (is_named || has_several && is_alone)
+            || is_alone && (is_dictionary(value) || is_named && value.members().is_some())
+            || self.format == Format::Xml && value.members().is_some() && NAMES_OF_RECORDS.iter().any(|key| value.get(key).is_some())
+    }
+
+    fn has_parts(self, root: &Node, is_shared: impl Fn(&Member) -> bool) -> bool {
+        let members = Vec::from_iter(root.members().unwrap_or_default().iter().filter(|it| !is_about(it)));
+        let (tables, rest): (Vec<&Member>, Vec<_>) = members.iter().partition(|it| self.is_table(it, members.len() == 1));
+        let is_of_record = |member: &&Member| is_shared(member) || NAMES_OF_RECORDS.contains(&&*loose(&member.name));
+        let has_names = |table: &&Member| {
+            let first = table.value.one_or_many().first();
+            first.is_some_and(|first| NAMES_OF_RECORDS.iter().any(|key| first.get(key).is_some())) || self.format == Format::Xml
+        };
+        !tables.is_empty() && (rest.is_empty() || !rest.iter().any(is_of_record) && tables.iter().any(has_names))
+    }
+
+    fn add_parts(self, root: Node<'a>, sheaves: &mut Vec<Sheaf<'a>>) {
+        let span = root.span;
+        let Kind::Map(mut members) = untagged(root).kind else { return };
+        let count = members.iter().filter(|it| !is_about(it)).count();
+        let tables = Vec::from_iter(members.extract_if(.., |it| !is_about(it) && self.is_table(it, count == 1)));
+
+        let has_rest = members.iter().any(|it| !is_about(it));
+        let is_nameless = matches!(&tables[..], [only] if !has_rest && ANY_LIST.contains(&&*only.name) && only.value.is_list());
+        for Member { name, mut value, .. } in tables {
+            let mut path = name.into_owned();
+            while self.format == Format::Xml
+                && let Kind::Map(inner) = &mut value.kind
+                && matches!(&inner[..], [only] if !only.value.is_scalar())
+                && let Some(only) = inner.pop()
+            {
+                (path, value) = (format!("{path}.{}", only.name), only.value);
+            }
+            if self.format == Format::Xml && !value.is_list() {
+                value = Node { span: value.span, kind: Kind::List(vec![value]) };
+            }
+            sheaves.push(self.sheaf(Some(path).filter(|_| !is_nameless), value));
+        }
+
+        if has_rest {
+            let sample = Sample { layout: Some(MapLayout::Settings), ..Sample::new(self.entry, self.format, None) };
+            sheaves.push(Sheaf { sample, records: vec![Node { span, kind: Kind::Map(members) }] });
+        }
+    }
+
+    fn sheaf(self, part: Option<String>, node: Node<'a>) -> Sheaf<'a> {
+        let mut sample = Sample::new(self.entry, self.format, part);
+        let has_keys = self.format != Format::Xml && (is_keyed(&node) || is_dictionary(&node));
+        let node = untagged(node);
+
+        let records = match node.kind {
+            Kind::List(mut records) => {
+                records.retain(|record| !record.is_null());
+                records
+            }
+            Kind::Map(members) if has_keys => {
+                sample.layout = Some(MapLayout::ById);
+                let members = members.into_iter().filter(|it| !is_comment(it));
+                let (keys, records) = members.map(|it| (Node::cell(it.name, it.at), it.value)).unzip();
+                sample.keys = keys;
+                records
+            }
+            Kind::Map(_) if sample.part.is_some() => {
+                sample.layout = Some(MapLayout::Settings);
+                vec![node]
+            }
+            Kind::Map(_) => {
+                sample.layout = Some(MapLayout::Record);
+                sample.keys.push(Node::cell(self.entry.stem(), self.entry.id.whole()));
+                vec![node]
+            }
+            _ => Vec::new(),
+        };
+
+        // Names that differ are those of variants, which a record of fields would lose.
+        let name = |record: &Node<'a>| if let Kind::Tagged(tagged) = &record.kind { Some(tagged.name.clone()) } else { None };
+        let mut names = records.iter().filter_map(name);
+        let has_variants = names.next().is_some_and(|first| names.any(|other| other != first));
+        sample.is_whole = has_variants || records.iter().any(|record| record.members().is_none());
+        Sheaf { sample, records }
     }
 }
 
 /// Whether it maps ids to records, and is not one record whose fields are all groups.
-fn is_keyed(node: &Node) -> bool {
+pub(super) fn is_keyed(node: &Node) -> bool {
     const MANY: usize = 8;
     let members = node.members().unwrap_or_default().iter().filter(|it| !is_comment(it));
     let Some(records) = members.map(|it| it.value.members()).collect::<Option<Vec<_>>>() else {
@@ -55,39 +175,42 @@ fn is_keyed(node: &Node) -> bool {
     counts.values().any(|count| count * 2 > records.len())
 }
 
-fn of_records<'a>(mut sample: Sample<'a>, node: Node<'a>) -> Result<Sample<'a>, String> {
-    let (is_list, is_keyed) = (holds_records(&node), is_keyed(&node));
-    match node.kind {
-        Kind::List(records) if is_list => {
-            records.into_iter().for_each(|record| add_record(&mut sample, record));
-        }
-        Kind::Map(members) if is_keyed => {
-            sample.layout = Some(MapLayout::ById);
-            for member in members.into_iter().filter(|it| !is_comment(it)) {
-                sample.keys.push(Node::cell(member.name, member.at));
-                add_record(&mut sample, member.value);
-            }
-        }
-        Kind::Map(_) => {
-            sample.layout = Some(MapLayout::Record);
-            sample.keys.push(Node::cell(sample.entry.stem(), node.span));
-            add_record(&mut sample, node);
-        }
-        _ => return Err("it holds no records".into()),
-    }
-    Ok(sample)
+/// Whether it maps ids to lists, or very many to texts.
+fn is_dictionary(node: &Node) -> bool {
+    const FEW_LISTS: usize = 3;
+    const MANY: usize = 40;
+    let values = Vec::from_iter(node.members().unwrap_or_default().iter().filter(|it| !is_comment(it)).map(|it| &it.value));
+    let texts = values.iter().filter(|it| matches!(it.kind, Kind::Text(_) | Kind::Cell(_))).count();
+    values.len() >= FEW_LISTS && values.iter().all(|it| it.is_list())
+        || values.len() > MANY && texts * 10 >= values.len() * 9
+        || values.len() > crate::parse::MAX_COLUMNS
 }
 
-fn add_record<'a>(sample: &mut Sample<'a>, record: Node<'a>) {
-    let Kind::Map(members) = record.kind else { return };
-    for Member { name, value, .. } in members.into_iter().filter(|it| !says_to_skip(&it.name)) {
-        let position = match sample.columns.get_index_of(&*name) {
-            Some(position) => position,
-            None => sample.columns.insert_full(name.into(), Vec::new()).0,
-        };
-        if !value.is_empty() {
-            sample.columns[position].push((sample.rows, value));
+impl<'a> Sheaf<'a> {
+    pub(super) fn into_sample(self) -> Sample<'a> {
+        let Self { mut sample, records } = self;
+        for record in records {
+            if sample.is_whole {
+                add_value(&mut sample, WHOLE, record);
+            } else if let Kind::Map(members) = untagged(record).kind {
+                for Member { name, value, .. } in members {
+                    if !says_to_skip(&name) && sample.kind.as_ref().is_none_or(|(key, _)| *key != name) {
+                        add_value(&mut sample, &name, value);
+                    }
+                }
+            }
+            sample.rows += 1;
         }
+        sample
     }
-    sample.rows += 1;
+}
+
+fn add_value<'a>(sample: &mut Sample<'a>, name: &str, value: Node<'a>) {
+    let position = match sample.columns.get_index_of(name) {
+        Some(position) => position,
+        None => sample.columns.insert_full(name.into(), Vec::new()).0,
+    };
+    if !value.is_null() {
+        sample.columns[position].push((sample.rows, value));
+    }
 }

@@ -1,16 +1,22 @@
 //! The folder's files, as `infer` looks them up.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use modpacker_core::schema::Media;
 use modpacker_core::{Entry, Folder, Format};
+
+use super::sample::Sample;
 
 pub(super) struct Files<'a> {
     folder: &'a Folder<'a>,
     /// In lower case, and sorted.
     paths: Vec<String>,
     by_name: HashMap<&'a str, Vec<&'a Entry>>,
+    /// How many samples each folder has.
+    in_folder: HashMap<&'a str, usize>,
+    /// The patterns of all files whose records say their kind, if there are few enough.
+    pub of_kinds: Option<Vec<String>>,
 }
 
 pub(super) enum Paths<'a> {
@@ -21,7 +27,7 @@ pub(super) enum Paths<'a> {
 }
 
 impl<'a> Files<'a> {
-    pub(super) fn of(folder: &'a Folder) -> Self {
+    pub(super) fn of(folder: &'a Folder, samples: &[Sample<'a>]) -> Self {
         let mut paths = Vec::from_iter(folder.files().map(|(_, entry)| entry.path.to_lowercase()));
         paths.sort_unstable();
 
@@ -29,11 +35,70 @@ impl<'a> Files<'a> {
         for (_, entry) in folder.files() {
             by_name.entry(entry.name()).or_default().push(entry);
         }
-        Self { folder, paths, by_name }
+
+        let mut in_folder = HashMap::<_, usize>::default();
+        for sample in samples {
+            *in_folder.entry(sample.entry.parent()).or_default() += 1;
+        }
+
+        const FEW_PATTERNS: usize = 8;
+        let mut files = Self { folder, paths, by_name, in_folder, of_kinds: None };
+        let of_kinds = files.patterns(samples.iter().filter(|it| it.kind.is_some()), true);
+        files.of_kinds = Some(of_kinds).filter(|patterns| patterns.len() <= FEW_PATTERNS);
+        files
+    }
+
+    pub(super) fn fills_folder(&self, group: &[Sample]) -> bool {
+        let folder = group[0].entry.parent();
+        self.in_folder[folder] == group.iter().filter(|it| it.entry.parent() == folder).count()
+    }
+
+    /// Few paths and patterns that take in the files of `samples`, and no others.
+    pub(super) fn patterns<'s>(&self, samples: impl Iterator<Item = &'s Sample<'s>>, fills_folder: bool) -> Vec<String> {
+        let mut by_extension = BTreeMap::<_, Vec<_>>::new();
+        for Sample { entry, .. } in samples {
+            by_extension.entry(entry.extension()).or_default().push(*entry);
+        }
+
+        let mut patterns = Vec::new();
+        for mut files in by_extension.into_values() {
+            files.sort_by_key(|entry| entry.id);
+            files.dedup_by_key(|entry| entry.id);
+            self.add_patterns("", &files, fills_folder, &mut patterns);
+        }
+        patterns
+    }
+
+    /// `files` are sorted, have one extension, and stand somewhere below `above`.
+    fn add_patterns(&self, above: &str, files: &[&Entry], fills_folder: bool, patterns: &mut Vec<String>) {
+        let below = |entry: &Entry| entry.path[above.len()..].split_once('/').map(|(next, _)| format!("{above}{next}/"));
+        let (here, deeper): (Vec<&Entry>, Vec<_>) = files.iter().partition(|entry| below(entry).is_none());
+        let folders = Vec::from_iter(deeper.chunk_by(|a, b| below(a) == below(b)));
+
+        let end = format!(".{}", files[0].extension());
+        if folders.len() + usize::from(!here.is_empty()) > 1 && self.is_exact(above, &end, true, files.len()) {
+            return patterns.push(format!("{above}**/*{end}"));
+        }
+        match &here[..] {
+            [_, _, ..] if self.pattern(&here, fills_folder).is_some() => patterns.extend(self.pattern(&here, fills_folder)),
+            _ => patterns.extend(here.iter().map(|entry| entry.path.to_string())),
+        }
+        for files in folders {
+            self.add_patterns(&below(files[0]).unwrap_or_default(), files, fills_folder, patterns);
+        }
+    }
+
+    /// Whether just `count` paths have this `start` and `end`, with folders between them if `is_deep`.
+    fn is_exact(&self, start: &str, end: &str, is_deep: bool, count: usize) -> bool {
+        let folded = start.to_lowercase();
+        let after = &self.paths[self.paths.partition_point(|path| *path < folded)..];
+        let rests = after.iter().map_while(|path| path.strip_prefix(&folded));
+        let matched = rests.filter(|rest| (is_deep || !rest.contains('/')) && rest.ends_with(end));
+        matched.take(count + 1).count() == count && !start.contains(['[', ']', '{', '}'])
     }
 
     /// A pattern takes in the files that come later. There is one if it takes in no others today.
-    pub(super) fn pattern(&self, files: &[&Entry], fills_folder: bool) -> Option<String> {
+    fn pattern(&self, files: &[&Entry], fills_folder: bool) -> Option<String> {
         let first = files[0];
         let mut start = &first.path[..first.path.len() - first.name().len()];
         if !fills_folder {
@@ -45,13 +110,8 @@ impl<'a> Files<'a> {
             }
         }
 
-        let (folded, end) = (start.to_lowercase(), format!(".{}", first.extension()));
-        let after = &self.paths[self.paths.partition_point(|path| *path < folded)..];
-        let rests = after.iter().map_while(|path| path.strip_prefix(&folded));
-        let matched = rests.filter(|rest| !rest.contains('/') && rest.ends_with(&end));
-        let is_exact = matched.take(files.len() + 1).count() == files.len()
-            && files.iter().all(|file| file.extension() == first.extension());
-        (is_exact && !start.contains(['[', ']', '{', '}'])).then(|| format!("{start}*{end}"))
+        let end = format!(".{}", first.extension());
+        self.is_exact(start, &end, false, files.len()).then(|| format!("{start}*{end}"))
     }
 
     /// Whether they are paths from the mod's folder, or from the one in which the first is found.

@@ -4,10 +4,11 @@ use foldhash::HashMap;
 use modpacker_core::tree::{Kind, Member, Node};
 use modpacker_core::{Entry, Piece, shown};
 
+use super::lineage::our_word;
 use super::sample::{Column, Sample};
 use crate::game_file::is_name;
 use crate::names::{loose, says_to_skip, words};
-use crate::parse::{CsvRows, HEADER_WITHIN, MAX_COLUMNS, Sheet};
+use crate::parse::{CsvRows, Format, HEADER_WITHIN, MAX_COLUMNS, Sheet};
 use crate::select::body::{Line, filled, first_filled, is_note, lines};
 
 pub(super) fn of_csv<'a>(
@@ -29,8 +30,7 @@ pub(super) fn of_csv<'a>(
     let separators = [b'|', b'\t', b';', b',', usual];
     let separator = separators.into_iter().max_by_key(|it| score(*it)).unwrap_or(usual);
 
-    let sample = Sample { separator: Some(separator), ..Sample::new(entry, None) };
-    of_rows(sample, CsvRows::new(text, separator))
+    of_rows(Sample::new(entry, Format::Csv(separator), None), CsvRows::new(text, separator))
 }
 
 /// A sheet that `is_alone` needs no name. Beside other tables, one column is a sheet of notes.
@@ -51,7 +51,7 @@ pub(super) fn of_sheet(
     }
 
     let part = if is_alone { None } else { Some(sheet.name) };
-    of_rows(Sample::new(entry, part), sheet.rows.iter().cloned())
+    of_rows(Sample::new(entry, Format::Xlsx, part), sheet.rows.iter().cloned())
 }
 
 fn first_rows<'a>(rows: impl Iterator<Item = Vec<Node<'a>>>) -> Vec<Vec<Node<'a>>> {
@@ -135,7 +135,7 @@ fn of_rows<'a, 'r: 'a>(
         let Line::Record(row) = line else { continue };
         let is_torn = |cell: &Node| matches!(cell.kind, Kind::Faulty(_));
         let is_long = filled(row.get(header.len()..).unwrap_or_default()) > 0;
-        if sample.separator.is_some() && (is_long || row.iter().any(is_torn)) {
+        if sample.format.separator().is_some() && (is_long || row.iter().any(is_torn)) {
             return Err(format!("row {number} does not match the header"));
         }
 
@@ -154,7 +154,7 @@ fn of_rows<'a, 'r: 'a>(
     for column in unheaded {
         sample.leave_out(&format!("column {}", column + 1), "it has no heading");
     }
-    Ok(Sample { is_grid: true, ..sample })
+    Ok(sample)
 }
 
 /// `None` for a column that has none, or one that says to skip it.
@@ -200,6 +200,8 @@ fn add_columns(headings: &[Option<&str>], sample: &mut Sample) -> Vec<Option<Pla
         let is_part =
             |part: &str| part.starts_with(char::is_alphabetic) && is_name(&field_name(part));
         let (name, part) = match heading.split_once('.') {
+            Some((word, part)) if our_word(word).is_some() => (word.into(), Some(field_name(part))),
+            None if our_word(heading).is_some() => (heading.into(), None),
             // `HP` and `HP%` are told apart only by their exact names.
             _ if alike[&loose(heading)] > 1 => (heading.into(), None),
             Some((group, part))

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
+use modpacker_core::schema::{ByName, MapLayout};
 use modpacker_core::singular;
 
 use super::sample::Sample;
 use crate::names::{loose, words};
+use crate::parse::Format;
 
 /// A sample is compared with the groups that have its very fields, and with this many others.
 const MOST_COMPARED: usize = 32;
@@ -18,35 +20,82 @@ pub(super) fn noun(name: &str) -> String {
 /// What a sample is compared by.
 struct Likeness {
     fields: BTreeSet<String>,
+    /// Those that nearly all its records have.
+    usual: BTreeSet<String>,
     first_word: Option<String>,
     /// A column names it, as `item_id` does `items.csv`, so it must stay a table of its own.
     is_named: bool,
     is_one_record: bool,
     is_grid: bool,
+    /// It stands under a key, which other files may have too.
+    has_key: bool,
+    is_in_folder: bool,
 }
 
 impl Likeness {
-    /// Records in JSON and TOML leave fields out.
+    /// Records in a tree leave fields out.
     fn fits(&self, other: &Self) -> bool {
         let shares_start = self.first_word.is_some() && self.first_word == other.first_word;
-        if (self.is_named || other.is_named) && !shares_start {
+        if (self.is_named || other.is_named) && !shares_start && !self.has_key {
             return false;
         }
 
         let (ours, theirs) = (&self.fields, &other.fields);
         let shared = ours.intersection(theirs).count();
-        if self.is_one_record && other.is_one_record {
-            shared * 2 >= ours.len().min(theirs.len())
-        } else if self.is_grid || other.is_grid {
+        let shares_half = shared * 2 >= ours.len().min(theirs.len());
+        let has_usual = |a: &Self, b: &Self| a.usual.len() > 1 && a.usual.is_subset(&b.fields);
+        if self.is_grid || other.is_grid {
             ours == theirs
+        } else if self.has_key || self.is_one_record && other.is_one_record {
+            shares_half
         } else {
-            shared * 4 >= (ours.len() + theirs.len() - shared) * 3
+            let is_alike = has_usual(self, other) && (other.is_one_record || has_usual(other, self)) || self.is_one_record && has_usual(other, self);
+            shared * 4 >= (ours.len() + theirs.len() - shared) * 3 || self.is_in_folder && shares_half && is_alike
         }
     }
 }
 
-/// Those of one group have one shape and one folder.
 pub(super) fn groups(samples: Vec<Sample<'_>>) -> Vec<Vec<Sample<'_>>> {
+    let (mut kinds, mut others, mut groups) = (ByName::<Vec<_>>::default(), Vec::new(), Vec::new());
+    for sample in samples {
+        match &sample.kind {
+            Some((_, kind)) => kinds.entry(kind.clone()).or_default().push(sample),
+            None if sample.layout == Some(MapLayout::Settings) => groups.push(vec![sample]),
+            None => others.push(sample),
+        }
+    }
+    groups.extend(kinds.into_values().chain(across_folders(by_likeness(others))));
+    groups
+}
+
+/// Joins the groups below one top folder whose records have much the same fields.
+fn across_folders(groups: Vec<Vec<Sample<'_>>>) -> Vec<Vec<Sample<'_>>> {
+    const FEW_FIELDS: usize = 4;
+    let mut joined: Vec<(BTreeSet<String>, Vec<Sample>)> = Vec::new();
+    let mut by_top = HashMap::<_, Vec<usize>>::default();
+    for group in groups {
+        let (first, fields) = (&group[0], BTreeSet::from_iter(group.iter().flat_map(|it| it.columns.keys().cloned())));
+        let top = first.entry.path.split_once('/').filter(|_| !first.is_grid() && first.part.is_none());
+        let near = top.map(|(top, _)| by_top.entry((top, first.format, first.layout.map(|it| it as u8))).or_default());
+
+        let fits = |at: &usize| {
+            let (theirs, others) = &joined[*at];
+            let shared = fields.intersection(theirs).count();
+            shared >= FEW_FIELDS && shared * 10 >= fields.union(theirs).count() * 7 && others.iter().all(|it| it.entry.parent() != first.entry.parent())
+        };
+        match near.iter().flat_map(|near| near.iter().rev().take(MOST_COMPARED)).copied().find(fits) {
+            Some(at) => joined[at].1.extend(group),
+            None => {
+                near.into_iter().for_each(|near| near.push(joined.len()));
+                joined.push((fields, group));
+            }
+        }
+    }
+    joined.into_iter().map(|(_, group)| group).collect()
+}
+
+/// Those of one group have one shape, and one folder or one key.
+fn by_likeness(samples: Vec<Sample<'_>>) -> Vec<Vec<Sample<'_>>> {
     let mut named = HashSet::default();
     for sample in &samples {
         let own = noun(sample.name());
@@ -59,14 +108,18 @@ pub(super) fn groups(samples: Vec<Sample<'_>>) -> Vec<Vec<Sample<'_>>> {
     for sample in samples {
         let likeness = Likeness {
             fields: sample.columns.keys().map(|name| loose(name)).collect(),
+            usual: sample.columns.iter().filter(|(_, it)| it.len() * 10 >= sample.rows * 9).map(|(name, _)| loose(name)).collect(),
             first_word: shared_start([&sample]).into_iter().next(),
             is_named: sample.columns.len() > 1
                 && !sample.is_one_record()
                 && named.contains(&noun(sample.name())),
             is_one_record: sample.is_one_record(),
-            is_grid: sample.is_grid,
+            is_grid: sample.is_grid(),
+            has_key: sample.part.is_some() && !sample.is_grid(),
+            is_in_folder: !sample.entry.parent().is_empty(),
         };
-        let place = (sample.entry.parent(), sample.part.clone());
+        let folder = if likeness.has_key { "" } else { sample.entry.parent() };
+        let place = (folder, sample.part.clone(), sample.is_whole, sample.format == Format::Xml);
         let keys = [None, likeness.first_word.clone()]
             .map(|word| (place.clone(), likeness.fields.clone(), word));
 

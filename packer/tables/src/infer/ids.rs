@@ -1,14 +1,19 @@
 //! Which fields are a table's id.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashSet};
 
-use modpacker_core::schema::{ByName, MapLayout, TypeName};
+use modpacker_core::schema::{MapLayout, TypeName};
 use modpacker_core::tree::{Kind, Node};
 
 use super::grouping::noun;
-use super::guess::Guess;
+use super::guess::{id_type, is_word};
 use super::sample::{Column, Sample};
+use super::tables::{Cells, Joined};
+use crate::bind::int;
 use crate::names::{loose, words};
+use crate::parse::spelt;
 use crate::parse::spreadsheet::{is_date, is_shortened};
 
 /// The field that takes the ids which the records stand under, or which their files' names give.
@@ -19,7 +24,7 @@ pub(super) fn key_field<'s>(group: &'s [Sample]) -> Option<&'s str> {
     let agrees = |sample: &Sample, column: &Column| {
         column
             .iter()
-            .all(|(row, node)| sample.keys.get(*row).is_none_or(|key| key.text() == node.text()))
+            .all(|(row, node)| sample.keys.get(*row).is_none_or(|key| key.text() == Some(&spelling(node, false))))
     };
 
     // One that spells them out everywhere is that field, whatever it is called.
@@ -31,7 +36,7 @@ pub(super) fn key_field<'s>(group: &'s [Sample]) -> Option<&'s str> {
         })
     };
     let own = group[0].columns.keys().map(String::as_str);
-    if let Some(name) = ["id"].into_iter().chain(own).find(spells_keys) {
+    if let Some(name) = ["id"].into_iter().chain(own.filter(|_| !group[0].is_whole)).find(spells_keys) {
         return Some(name);
     }
 
@@ -55,69 +60,115 @@ pub(super) fn is_id_like(name: &str) -> bool {
     words(name).last().is_some_and(|last| matches!(last.as_str(), "id" | "ids" | "key"))
 }
 
-/// The fields that tell the rows apart. None if no likely ones do.
-pub(super) fn id(
-    table: &str,
-    fields: &ByName<Guess>,
-    cells: &[&[(usize, &Node)]],
-    rows: usize,
-    key_field: Option<&str>,
-) -> Vec<String> {
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Id {
+    /// Empty if no likely ones tell the rows apart.
+    pub fields: Vec<String>,
+    /// Some records have a list of ids.
+    pub has_lists: bool,
+    pub repeated: Vec<String>,
+    /// The key that names the records which have no id.
+    pub template: Option<String>,
+}
+
+/// A value as an id has it.
+pub(super) fn spelling<'n>(node: &'n Node, is_number: bool) -> Cow<'n, str> {
+    match node.stored().text().and_then(int).filter(|_| is_number) {
+        Some(number) => number.to_string().into(),
+        None => node.text().map_or_else(|| spelt(node).into(), Cow::from),
+    }
+}
+
+pub(super) fn id(table: &Joined) -> Id {
+    let named = |wanted: &str| table.columns.keys().position(|name| loose(name) == loose(wanted));
+    let own = ["id".into(), format!("{} id", noun(&table.name)), "key".into(), "slug".into()];
+    let own = Vec::from_iter(own.iter().filter_map(|name| named(name)));
+    let keys = table.key_field.and_then(|name| table.columns.get_index_of(name));
+    let nearly = |at: usize| nearly_an_id(table, at).filter(|_| !table.format.is_grid());
+
+    let id = keys.or(own.first().copied()).and_then(nearly);
+    let id = id.or_else(|| Some(Id { fields: unique_fields(table, &own, named)?, ..Id::default() }));
+    let is_plain = |node: &Node| node.text().is_some_and(|text| !text.contains(' '));
+    let first = table.columns.first().filter(|(_, cells)| keys.is_none() && cells.iter().all(|(_, it)| is_plain(it)));
+    id.or_else(|| first.and_then(|_| nearly(0))).unwrap_or_default()
+}
+
+/// The words at `position` as ids, where a few are lists, are repeated, or are left to templates.
+fn nearly_an_id(table: &Joined, position: usize) -> Option<Id> {
+    let (name, cells) = table.columns.get_index(position)?;
+    let is_number = |node: &Node| !matches!(node.kind, Kind::Text(_)) && node.stored().text().is_some_and(|it| it.parse::<i64>().is_ok());
+    let is_text = |node: &Node| is_word(node) && !is_number(node) && !matches!(node.kind, Kind::Number(_) | Kind::Bool(_));
+    let words = Vec::from_iter(cells.iter().flat_map(|(_, node)| node.one_or_many()));
+    if cells.len() * 2 < table.rows || !words.iter().all(|it| is_text(it) && it.text() != Some("")) || cells.iter().any(|(_, it)| it.one_or_many().is_empty()) {
+        return None;
+    }
+
+    let mut seen = HashSet::new();
+    let again = Vec::from_iter(words.iter().map(|it| spelling(it, false)).filter(|it| !seen.insert(it.clone())));
+    if again.len() * 20 > words.len() {
+        return None;
+    }
+
+    let rows = HashSet::<_>::from_iter(cells.iter().map(|(row, _)| *row));
+    let names_the_rest = |other: &Cells| {
+        other.len() + rows.len() == table.rows && other.iter().all(|(row, node)| !rows.contains(row) && is_word(node))
+    };
+    let template = match rows.len() == table.rows {
+        true => None,
+        false => Some(table.columns.iter().find(|(_, other)| names_the_rest(other))?.0.clone()),
+    };
+    let repeated = BTreeSet::from_iter(again).into_iter().map(String::from).collect();
+    Some(Id { fields: vec![name.clone()], has_lists: cells.iter().any(|(_, node)| node.is_list()), repeated, template })
+}
+
+/// `own` are the positions of the fields that are called as an id is, and `named` finds others.
+fn unique_fields(table: &Joined, own: &[usize], named: impl Fn(&str) -> Option<usize>) -> Option<Vec<String>> {
     const MOST: usize = 4;
     const COUNTERS: [&str; 7] = ["slot", "level", "rank", "index", "order", "number", "step"];
+    let (columns, rows) = (&table.columns, table.rows);
+    let types = Vec::from_iter(columns.iter().map(|_| OnceCell::new()));
+    let ty = |at: usize| *types[at].get_or_init(|| id_type(&columns.keys()[at], &table.values(at), table.format));
     let is_intact = |node: &Node| {
         let is_rewritten = |text: &str| text.is_empty() || is_date(text) || is_shortened(text);
         !matches!(node.kind, Kind::Date(_)) && !node.text().is_none_or(is_rewritten)
     };
     let may_be_part = |at: &usize| {
-        let field = &fields[*at];
-        let is_plain = !field.list && field.distinct.is_some() && field.ty != TypeName::File;
-        is_plain && cells[*at].len() == rows && cells[*at].iter().all(|(_, node)| is_intact(node))
+        columns[*at].len() == rows && columns[*at].iter().all(|(_, node)| is_intact(node)) && ty(*at).is_some()
     };
     let are_unique = |parts: &Vec<usize>| {
         let mut ids = vec![String::new(); rows];
         for &part in parts {
-            for (row, node) in cells[part] {
-                ids[*row].extend([&*fields[part].spelling(node), "\n"]);
+            for (row, node) in &columns[part] {
+                ids[*row].extend([&*spelling(node, ty(part) == Some(TypeName::Int)), "\n"]);
             }
         }
         HashSet::<_>::from_iter(&ids).len() == rows
     };
 
     // Any other id would contradict the keys.
-    if let Some(position) = key_field.and_then(|name| fields.get_index_of(name)) {
+    if let Some(position) = table.key_field.and_then(|name| columns.get_index_of(name)) {
         let is_id = may_be_part(&position) && are_unique(&vec![position]);
-        return if is_id { vec![fields.keys()[position].clone()] } else { Vec::new() };
+        return is_id.then(|| vec![columns.keys()[position].clone()]);
     }
 
-    let named = |wanted: &str| fields.keys().position(|name| loose(name) == loose(wanted));
-    let own = ["id".into(), format!("{} id", noun(table)), "key".into(), "slug".into()];
-    let mut tries: Vec<Vec<usize>> =
-        own.iter().filter_map(|name| named(name)).map(|at| vec![at]).collect();
-    let leading = fields.keys().take(MOST).take_while(|name| is_id_like(name)).count();
+    let mut tries = Vec::from_iter(own.iter().map(|at| vec![*at]));
+    let leading = columns.keys().take(MOST).take_while(|name| is_id_like(name)).count();
     tries.extend((1..=leading).map(|count| (0..count).collect()));
     if leading == 0 {
-        tries.extend(
-            [Some(0), named("identifier"), named("name")].into_iter().flatten().map(|at| vec![at]),
-        );
+        let first = Some(0).filter(|_| !columns.is_empty() && !table.group[0].is_whole);
+        tries.extend([first, named("identifier"), named("name")].into_iter().flatten().map(|at| vec![at]));
     }
     let counters = COUNTERS.into_iter().filter_map(named).filter(|at| *at >= leading);
     tries.extend(counters.map(|counter| (0..leading.max(1)).chain([counter]).collect()));
 
     // A plain number in front may be unique by chance, unless it counts the rows off.
     let is_likely = |parts: &Vec<usize>| match parts[..] {
-        [only] if fields[only].ty == TypeName::Int => {
-            let name = fields.get_index(only).map_or("", |(name, _)| name);
-            is_id_like(name)
-                || words(name)
-                    .last()
-                    .is_some_and(|it| COUNTERS.contains(&it.as_str()) || it == "no")
+        [only] if ty(only) == Some(TypeName::Int) => {
+            let name = &columns.keys()[only];
+            is_id_like(name) || words(name).last().is_some_and(|it| COUNTERS.contains(&it.as_str()) || it == "no")
         }
         _ => true,
     };
-    let found = tries
-        .into_iter()
-        .filter(|parts| is_likely(parts) && parts.iter().all(may_be_part))
-        .find(are_unique);
-    found.into_iter().flatten().filter_map(|at| Some(fields.get_index(at)?.0.clone())).collect()
+    let found = tries.into_iter().filter(|parts| parts.iter().all(may_be_part) && is_likely(parts)).find(are_unique)?;
+    Some(found.into_iter().map(|at| columns.keys()[at].clone()).collect())
 }

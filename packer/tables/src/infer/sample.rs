@@ -5,8 +5,8 @@ use modpacker_core::tree::{Kind, Node};
 use modpacker_core::{Entry, shown};
 
 use crate::game_file::{LONGEST_NAME, is_name};
-use crate::parse::MAX_COLUMNS;
 use crate::parse::spreadsheet::is_failure;
+use crate::parse::{Format, MAX_COLUMNS};
 
 /// The values that are there, each with its row.
 pub(super) type Column<'a> = Vec<(usize, Node<'a>)>;
@@ -14,38 +14,47 @@ pub(super) type Column<'a> = Vec<(usize, Node<'a>)>;
 /// The rows of one file, or of one sheet or list in it.
 pub(super) struct Sample<'a> {
     pub entry: &'a Entry,
+    pub format: Format,
     /// The sheet or the key that it stands under, if that is needed to find it.
     pub part: Option<String>,
+    /// In a file that mixes kinds of record, the key and the value that these have.
+    pub kind: Option<(String, String)>,
+    /// Its records are no maps, and stand in its one column.
+    pub is_whole: bool,
     pub columns: ByName<Column<'a>>,
     pub rows: usize,
     /// The id that each record stands under, or that the file's name gives its one record.
     pub keys: Vec<Node<'a>>,
     /// `None` for a list, and for rows under a header.
     pub layout: Option<MapLayout>,
-    /// It has a header, which all rows keep to.
-    pub is_grid: bool,
-    pub separator: Option<u8>,
     /// A sentence for each column that is left out.
     pub not_read: Vec<String>,
 }
 
 impl<'a> Sample<'a> {
-    pub(super) fn new(entry: &'a Entry, part: Option<String>) -> Self {
+    pub(super) fn new(entry: &'a Entry, format: Format, part: Option<String>) -> Self {
         Self {
             entry,
+            format,
+            kind: None,
+            is_whole: false,
             part,
             columns: ByName::default(),
             rows: 0,
             keys: Vec::new(),
             layout: None,
-            is_grid: false,
-            separator: None,
             not_read: Vec::new(),
         }
     }
 
     pub(super) fn name(&self) -> &str {
-        self.part.as_deref().unwrap_or_else(|| self.entry.stem())
+        let kind = self.kind.as_ref().map(|(_, kind)| kind.as_str());
+        kind.or(self.part.as_deref()).unwrap_or_else(|| self.entry.stem())
+    }
+
+    /// Whether it has a header, which all rows keep to.
+    pub(super) fn is_grid(&self) -> bool {
+        self.format.is_grid()
     }
 
     pub(super) fn is_one_record(&self) -> bool {
@@ -79,7 +88,7 @@ impl<'a> Sample<'a> {
             self.leave_out(&format!("the column `{}`", shown(&name)), &why);
         }
 
-        if self.columns.is_empty() {
+        if self.columns.is_empty() && self.kind.is_none() {
             return Err(self.not_read.pop().unwrap_or_else(|| "it holds no records".into()));
         }
         Ok(self)
@@ -87,7 +96,7 @@ impl<'a> Sample<'a> {
 
     fn why_valueless(&self, node: &Node) -> Option<&'static str> {
         match &node.kind {
-            _ if !self.is_grid => None,
+            _ if !self.is_grid() => None,
             Kind::Faulty(why) => Some(why),
             Kind::Cell(text) if is_failure(text) => Some("its formula has failed"),
             Kind::Map(parts) => parts.iter().find_map(|part| self.why_valueless(&part.value)),

@@ -1,121 +1,171 @@
-//! Which files make up one table, what it is called, and what its fields are.
+//! Which files make up one table, and what it is called.
+
+use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
-use modpacker_core::Folder;
-use modpacker_core::schema::{ByName, MapLayout, TypeName};
-use modpacker_core::tree::Node;
+use modpacker_core::schema::{ByName, MapLayout, Schema};
+use modpacker_core::tree::{Kind, Node};
 use rayon::prelude::*;
 
 use super::files::Files;
-use super::grouping::{groups, is_series, shared_start};
-use super::guess::{Guess, Guesser};
-use super::ids::{id, key_field};
+use super::grouping::{is_series, shared_start};
+use super::ids::{Id, id, key_field};
+use super::lineage::Parentage;
 use super::sample::Sample;
+use super::update::existing_tables;
 use crate::game_file::is_name;
 use crate::names::{loose, words};
+use crate::parse::Format;
 
-pub(super) struct Draft {
+/// A field's values, each with its row.
+pub(super) type Cells<'s> = Vec<(usize, &'s Node<'s>)>;
+
+/// The samples of one table, as one.
+pub(super) struct Joined<'s> {
     pub name: String,
+    pub group: &'s [Sample<'s>],
+    /// The one whose rules for values are the strictest.
+    pub format: Format,
     pub files: Vec<String>,
-    pub sheet: Option<String>,
-    /// Only where the keys of its maps would not show it.
+    /// Only where its maps would not show it.
     pub layout: Option<MapLayout>,
-    pub id: Vec<String>,
-    pub display: Option<String>,
-    pub fields: ByName<Guess>,
+    pub columns: ByName<Cells<'s>>,
+    pub rows: usize,
+    pub key_field: Option<&'s str>,
+    pub id: Id,
+    pub parentage: Option<Parentage<'s>>,
+    /// How many tables of an existing game file read its records. If one does, it has that name.
+    pub readers: usize,
 }
 
-pub(super) fn of(samples: Vec<Sample>, folder: &Folder) -> Vec<Draft> {
-    let mut in_folder = HashMap::<_, usize>::default();
-    for sample in &samples {
-        *in_folder.entry(sample.entry.parent()).or_default() += 1;
-    }
+pub(super) fn of<'s>(groups: &'s [Vec<Sample<'s>>], files: &Files, existing: Option<&Schema>) -> Vec<Joined<'s>> {
+    let mut tables: Vec<_> = groups.par_iter().flat_map_iter(|group| tables(group, files)).collect();
+    let mut taken = HashSet::from_iter(["files".to_owned()]);
+    taken.extend(existing.iter().flat_map(|schema| schema.tables.keys().map(|name| name.to_lowercase())));
 
-    let files = Files::of(folder);
-    let of_group = |group: Vec<Sample>| {
-        let fills_folder = in_folder[group[0].entry.parent()] == group.len();
-        drafts(&group, fills_folder, &files)
-    };
-    let mut drafts: Vec<_> = groups(samples).into_par_iter().flat_map_iter(of_group).collect();
-
-    let (mut taken, mut counts) = (HashSet::from_iter(["files".to_owned()]), HashMap::default());
-    for draft in &mut drafts {
-        let plain = draft.name.clone();
-        let count = counts.entry(plain.clone()).or_insert(1);
-        while !taken.insert(draft.name.clone()) {
-            *count += 1;
-            draft.name = format!("{plain}_{count}");
+    // The largest of those with one name keeps it.
+    tables.sort_by_key(|table| std::cmp::Reverse(table.rows));
+    let mut counts = HashMap::default();
+    for table in &mut tables {
+        let readers = existing.map(|schema| existing_tables(table.group, schema)).unwrap_or_default();
+        table.readers = readers.len();
+        if let Some(name) = readers.first() {
+            table.name = name.to_string();
+            continue;
         }
-        draft.sheet.take_if(|sheet| loose(sheet) == loose(&draft.name));
+
+        let plain = table.name.clone();
+        let count = counts.entry(plain.clone()).or_insert(1);
+        while !taken.insert(table.name.clone()) {
+            *count += 1;
+            table.name = format!("{plain}_{count}");
+        }
     }
-    drafts.sort_by(|a, b| a.name.cmp(&b.name));
-    drafts
+    tables.sort_by(|a, b| a.name.cmp(&b.name));
+    tables
 }
 
 /// Files of one shape are one table if their ids or their names speak for that.
-fn drafts(group: &[Sample], fills_folder: bool, files: &Files) -> Vec<Draft> {
-    let whole = draft(group, fills_folder, files);
-    if group.len() == 1 || whole.id.len() == 1 && draft(&group[..1], false, files).id == whole.id {
+fn tables<'s>(group: &'s [Sample<'s>], files: &Files) -> Vec<Joined<'s>> {
+    const MANY_FILES: usize = 12;
+    let (first, fills_folder) = (&group[0], files.fills_folder(group));
+    let whole = Joined::of(group, fills_folder, files);
+    let has_one_id = || whole.id.fields.len() == 1 && (!first.is_grid() || Joined::of(&group[..1], false, files).id == whole.id);
+    if group.len() == 1 || first.kind.is_some() || has_one_id() {
         return vec![whole];
     }
 
-    let apart: Vec<_> = group.chunks(1).map(|one| draft(one, false, files)).collect();
-    let belong_together = fills_folder && !group[0].entry.parent().is_empty() || is_series(group);
-    if belong_together && apart.iter().all(|one| one.id.len() == whole.id.len()) {
+    let folders = Vec::from_iter(group.chunk_by(|a, b| a.entry.parent() == b.entry.parent()));
+    if folders.len() > 1 {
+        let apart = Vec::from_iter(folders.into_iter().flat_map(|folder| tables(folder, files)));
+        return if apart.iter().all(|one| one.id.fields.is_empty()) { vec![whole] } else { apart };
+    }
+    if !first.is_grid() && (group.len() > MANY_FILES || group.iter().all(Sample::is_one_record)) {
+        return vec![whole];
+    }
+
+    let apart: Vec<_> = group.chunks(1).map(|one| Joined::of(one, false, files)).collect();
+    let belong_together = fills_folder && !first.entry.parent().is_empty() || is_series(group);
+    if belong_together && apart.iter().all(|one| one.id.fields.len() == whole.id.fields.len()) {
         vec![whole]
     } else {
         apart
     }
 }
 
-/// A field's name, and its values with their rows.
-type Joined<'s, 'a> = (&'s str, Vec<(usize, &'s Node<'a>)>);
+impl<'s> Joined<'s> {
+    fn of(group: &'s [Sample<'s>], fills_folder: bool, files: &Files) -> Self {
+        let first = &group[0];
+        let is_lone_record = group.len() == 1 && first.is_one_record() && first.kind.is_none();
+        let has_own_id = ["id", "slug", "key"].iter().any(|name| first.columns.contains_key(*name));
+        let is_settings = first.layout == Some(MapLayout::Settings) || is_lone_record && !has_own_id && (!fills_folder || first.entry.parent().is_empty());
 
-fn draft(group: &[Sample], fills_folder: bool, files: &Files) -> Draft {
-    let key_field = key_field(group);
-    let (columns, rows) = (joined_columns(group, key_field), group.iter().map(|it| it.rows).sum());
-
-    let has_commas = group.iter().any(|it| it.separator == Some(b','));
-    let separator = if has_commas { Some(b',') } else { group[0].separator };
-    let guesser = Guesser { files, separator, is_grid: group.iter().any(|it| it.is_grid) };
-    let guess = |(name, cells): &Joined| {
-        (name.to_string(), guesser.field(name, &Vec::from_iter(cells.iter().map(|it| it.1)), rows))
-    };
-    let mut fields: ByName<_> = columns.iter().map(guess).collect();
-
-    let name = table_name(group, fills_folder);
-    let cells: Vec<_> = columns.iter().map(|(_, cells)| cells.as_slice()).collect();
-    let id = id(&name, &fields, &cells, rows, key_field);
-    for name in &id {
-        fields[name].settle_as_id(id.len() == 1);
+        let key_field = key_field(group).filter(|_| !is_settings);
+        let formats = || group.iter().map(|sample| sample.format);
+        let format = formats().find(|it| *it == Format::Csv(b',')).or(formats().find(|it| it.is_grid()));
+        let of_kinds = files.of_kinds.clone().filter(|_| first.kind.is_some());
+        let mut table = Self {
+            name: table_name(group, fills_folder),
+            group,
+            format: format.unwrap_or(first.format),
+            files: of_kinds.unwrap_or_else(|| files.patterns(group.iter(), fills_folder)),
+            layout: Some(MapLayout::Settings),
+            columns: joined_columns(group, key_field),
+            rows: group.iter().map(|sample| sample.rows).sum(),
+            key_field,
+            id: Id::default(),
+            parentage: None,
+            readers: 0,
+        };
+        if !is_settings {
+            (table.id, table.layout) = (id(&table), table.needed_layout());
+        }
+        table
     }
-    // Keys that are no id fill no field.
-    if let Some(name) = key_field
-        && id.is_empty()
-    {
-        fields[name].required = false;
+
+    pub(super) fn values(&self, column: usize) -> Vec<&'s Node<'s>> {
+        self.columns[column].iter().map(|(_, node)| *node).collect()
     }
 
-    let entries: Vec<_> = group.iter().map(|sample| sample.entry).collect();
-    let pattern = if entries.len() > 1 { files.pattern(&entries, fills_folder) } else { None };
-    let files = pattern
-        .map_or_else(|| entries.iter().map(|it| it.path.to_string()).collect(), |it| vec![it]);
-    let (layout, display) = (needed_layout(group, &fields), display(&fields));
-    Draft { name, files, sheet: group[0].part.clone(), layout, id, display, fields }
+    /// Of the words and numbers that its files hold.
+    pub(super) fn count_values(&self) -> usize {
+        let columns = self.group.iter().flat_map(|sample| sample.columns.values());
+        columns.flatten().map(|(_, node)| count_scalars(node)).sum()
+    }
+
+    fn needed_layout(&self) -> Option<MapLayout> {
+        let layout = self.group.iter().find_map(|sample| sample.layout)?;
+        let names = HashSet::from_iter(self.columns.keys().map(|name| loose(name)));
+        let is_doubtful = |sample: &Sample| match sample.layout {
+            Some(MapLayout::ById) => {
+                sample.keys.iter().filter_map(Node::text).any(|key| names.contains(&loose(key)))
+            }
+            Some(_) => sample.columns.values().flatten().all(|(_, node)| node.members().is_some()),
+            None => false,
+        };
+
+        let is_shared = self.group.iter().all(|sample| sample.layout.is_none_or(|own| own == layout));
+        (is_shared && self.group.iter().any(is_doubtful)).then_some(layout)
+    }
 }
 
-fn joined_columns<'s, 'a>(
-    group: &'s [Sample<'a>],
-    key_field: Option<&'s str>,
-) -> Vec<Joined<'s, 'a>> {
+pub(super) fn count_scalars(node: &Node) -> usize {
+    match &node.content().kind {
+        Kind::List(items) => items.iter().map(count_scalars).sum(),
+        Kind::Map(members) => members.iter().map(|member| count_scalars(&member.value)).sum(),
+        _ => 1,
+    }
+}
+
+fn joined_columns<'s>(group: &'s [Sample<'s>], key_field: Option<&'s str>) -> ByName<Cells<'s>> {
     // Files may spell one heading in several ways, unless one of them has two that are alike.
     let has_look_alikes = group.iter().any(|sample| {
         HashSet::from_iter(sample.columns.keys().map(|name| loose(name))).len()
             < sample.columns.len()
     });
-    let key = |name: &str| if has_look_alikes { name.into() } else { loose(name) };
+    let key = |name: &str| if has_look_alikes || name.starts_with('_') { name.into() } else { loose(name) };
 
-    let (mut columns, mut rows) = (ByName::<Joined>::default(), 0);
+    let (mut columns, mut rows) = (ByName::<(&str, Cells)>::default(), 0);
     if let Some(name) = key_field {
         columns.insert(key(name), (name, Vec::new()));
     }
@@ -136,39 +186,23 @@ fn joined_columns<'s, 'a>(
         }
         rows += sample.rows;
     }
-    columns.into_values().collect()
-}
-
-fn needed_layout(group: &[Sample], fields: &ByName<Guess>) -> Option<MapLayout> {
-    let layout = group.iter().find_map(|sample| sample.layout)?;
-    let names = HashSet::from_iter(fields.keys().map(|name| loose(name)));
-    let is_doubtful = |sample: &Sample| match sample.layout {
-        Some(MapLayout::ById) => {
-            sample.keys.iter().filter_map(Node::text).any(|key| names.contains(&loose(key)))
-        }
-        Some(MapLayout::Record) => {
-            sample.columns.values().flatten().all(|(_, node)| node.members().is_some())
-        }
-        None => false,
-    };
-
-    let is_shared = group.iter().all(|sample| sample.layout.is_none_or(|own| own == layout));
-    (is_shared && group.iter().any(is_doubtful)).then_some(layout)
-}
-
-fn display(fields: &ByName<Guess>) -> Option<String> {
-    let texts = fields
-        .iter()
-        .filter(|(_, it)| matches!(it.ty, TypeName::Text | TypeName::Choice) && !it.list);
-    let named =
-        |wanted: &str| texts.clone().map(|(name, _)| name).find(|name| loose(name) == wanted);
-    ["name", "title", "displayname", "label", "identifier"].into_iter().find_map(named).cloned()
+    columns.into_values().map(|(name, cells)| (name.into(), cells)).collect()
 }
 
 fn table_name(group: &[Sample], fills_folder: bool) -> String {
-    let parent = words(group[0].entry.parent().rsplit('/').next().unwrap_or_default());
+    let mut folder = group[0].entry.parent();
+    for sample in group {
+        while !Path::new(sample.entry.parent()).starts_with(folder) {
+            folder = folder.rsplit_once('/').map_or("", |(above, _)| above);
+        }
+    }
+
+    let parent = words(folder.rsplit('/').next().unwrap_or_default());
     let start = shared_start(group);
     let name = match group {
+        [first, ..] if first.kind.is_some() || first.part.is_some() && !first.is_grid() => {
+            words(first.name().rsplit('.').next().unwrap_or_default())
+        }
         [only] => words(only.name()),
         _ if !parent.is_empty()
             && (start.is_empty() || fills_folder && group[0].is_one_record()) =>

@@ -1,15 +1,24 @@
-//! From a file's bytes to rows of cells, or to a tree. The extension tells the format.
+//! From a file's bytes to rows of cells, or to a tree. The extension tells the format, or else
+//! the game file does.
 
 mod csv;
+#[cfg(any(feature = "ron", feature = "xml", feature = "yaml"))]
+mod literals;
+#[cfg(feature = "ron")]
+mod ron;
 pub(crate) mod spreadsheet;
 mod toml_keys;
 #[cfg(feature = "workbooks")]
 mod workbook;
+#[cfg(feature = "xml")]
+mod xml;
+#[cfg(feature = "yaml")]
+mod yaml;
 
 use modpacker_core::rules::{OVER_LIMIT, WRONG_ENCODING};
-use modpacker_core::schema::{GameFile, Severity};
-use modpacker_core::tree::{self, Node};
-use modpacker_core::{Content, Entry, Finding, Folder, MAX_TEXT, Piece, Span};
+use modpacker_core::schema::{GameFile, Severity, Table, TableSource};
+use modpacker_core::tree::{self, Kind, Node};
+use modpacker_core::{Content, Entry, Finding, Folder, MAX_TEXT, Piece, Span, is_for_people};
 
 pub(crate) use self::csv::CsvRows;
 pub(crate) use self::toml_keys::{RepeatedKeys, toml_comments};
@@ -20,7 +29,7 @@ pub(crate) const MAX_COLUMNS: usize = 1000;
 /// A header is looked for among this many rows that hold something.
 pub(crate) const HEADER_WITHIN: usize = 30;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Format {
     /// With its usual separator.
     Csv(u8),
@@ -28,29 +37,109 @@ pub(crate) enum Format {
     Ods,
     Json,
     Toml,
+    Yaml,
+    Ron,
+    Xml,
 }
 
+/// What `format` may say.
+pub(crate) const TEXT_FORMATS: [&str; 7] = ["csv", "tsv", "json", "toml", "yaml", "ron", "xml"];
+
 impl Format {
-    pub(crate) fn of(path: &str) -> Option<Self> {
-        Some(match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+    pub(crate) fn of_extension(extension: &str) -> Option<Self> {
+        Some(match extension.to_ascii_lowercase().as_str() {
             "csv" => Self::Csv(b','),
             "tsv" => Self::Csv(b'\t'),
             "xlsx" | "xlsm" => Self::Xlsx,
             "ods" => Self::Ods,
             "json" | "jsonc" => Self::Json,
             "toml" => Self::Toml,
+            "yaml" | "yml" => Self::Yaml,
+            "ron" => Self::Ron,
+            "xml" => Self::Xml,
             _ => return None,
         })
     }
 
+    /// What `format` calls it.
+    pub(crate) fn word(self) -> &'static str {
+        TEXT_FORMATS.into_iter().find(|word| Self::of_extension(word) == Some(self)).unwrap_or("csv")
+    }
+
+    pub(crate) fn of(path: &str) -> Option<Self> {
+        Self::of_extension(path.rsplit_once('.')?.1)
+    }
+
+    /// The same for a file that `tables` are read from.
+    pub(crate) fn for_tables(path: &str, tables: &[&Table]) -> Option<Self> {
+        let stated = || tables.iter().find_map(|table| table.source.as_ref()?.format.as_deref());
+        Self::of(path).or_else(|| Self::of_extension(stated()?))
+    }
+
     pub(crate) fn is_workbook(self) -> bool {
         matches!(self, Self::Xlsx | Self::Ods)
+    }
+
+    /// Whether it has rows of cells.
+    pub(crate) fn is_grid(self) -> bool {
+        self.is_workbook() || self.separator().is_some()
+    }
+
+    pub(crate) fn separator(self) -> Option<u8> {
+        if let Self::Csv(separator) = self { Some(separator) } else { None }
+    }
+
+    /// The tree of a text. The error is the feature that this build lacks.
+    pub(crate) fn tree(self, text: Piece<'_>) -> Result<tree::Parsed<'_>, &'static str> {
+        match self {
+            Self::Toml => Ok(tree::toml(text)),
+            #[cfg(feature = "yaml")]
+            Self::Yaml => Ok(yaml::parse(text)),
+            #[cfg(not(feature = "yaml"))]
+            Self::Yaml => Err("yaml"),
+            #[cfg(feature = "ron")]
+            Self::Ron => Ok(ron::parse(text)),
+            #[cfg(not(feature = "ron"))]
+            Self::Ron => Err("ron"),
+            #[cfg(feature = "xml")]
+            Self::Xml => Ok(xml::parse(text)),
+            #[cfg(not(feature = "xml"))]
+            Self::Xml => Err("xml"),
+            _ => Ok(tree::json(text)),
+        }
     }
 }
 
 /// Whether a table can be read from a file of this name.
 pub fn is_table_file(path: &str) -> bool {
     Format::of(path).is_some()
+}
+
+/// Which of the files that its patterns match a table is read from.
+pub fn reads_file(source: &TableSource) -> fn(&str) -> bool {
+    match source.format {
+        Some(_) => |path| {
+            let is_other = is_for_people(path.rsplit('/').next().unwrap_or(path)) || modpacker_core::Format::promised_by(path).is_some();
+            is_table_file(path) || !is_other
+        },
+        None => is_table_file,
+    }
+}
+
+/// A value of RON as one word, which is how it can be an id or a key: `Enemy(Drone)`.
+pub(crate) fn spelt(node: &Node) -> String {
+    let joined = |parts: Vec<String>| parts.join(", ");
+    let inside = |node: &Node| match &node.kind {
+        Kind::List(items) => joined(items.iter().map(spelt).collect()),
+        Kind::Map(members) => joined(members.iter().map(|it| format!("{}: {}", it.name, spelt(&it.value))).collect()),
+        _ => spelt(node),
+    };
+    match &node.kind {
+        Kind::Tagged(tagged) => format!("{}({})", tagged.name, inside(&tagged.value)),
+        Kind::List(_) | Kind::Map(_) => format!("({})", inside(node)),
+        Kind::Text(text) => format!("{text:?}"),
+        _ => node.text().unwrap_or_default().into(),
+    }
 }
 
 /// Why the file at `path`, which tables are read from, does not ship.
@@ -98,12 +187,12 @@ impl From<Finding> for Unparsed {
 /// to read.
 pub(crate) fn parse<'a>(
     entry: &Entry,
+    format: Format,
     folder: &'a Folder,
     json: fn(Piece) -> tree::Parsed,
     wanted: impl FnOnce(&[Sheet]) -> Vec<usize>,
 ) -> Result<Parsed<'a>, Unparsed> {
     let whole = entry.id.whole();
-    let format = Format::of(&entry.path).ok_or(Unparsed::Unavailable)?;
     if format.is_workbook() {
         return workbook::read(entry, format, folder, wanted).map(Parsed::Workbook);
     }
@@ -128,9 +217,15 @@ pub(crate) fn parse<'a>(
             return Err(OVER_LIMIT.at(whole, message).help("split it, or save it as CSV").into());
         }
         Format::Json => json(text()?),
-        _ => tree::toml(text()?),
+        _ => format.tree(text()?).map_err(|feature| lacks_feature(entry, feature))?,
     };
     tree.into_result().map(Parsed::Document).map_err(Unparsed::Fault)
+}
+
+/// No level in `[rules]` can turn this rule off, and so lose the file's records.
+fn lacks_feature(entry: &Entry, feature: &str) -> Finding {
+    let finding = OVER_LIMIT.at(entry.id.whole(), "this build cannot read files of this format");
+    finding.help(format!("turn on the feature `{feature}` of `modpacker-build`"))
 }
 
 pub(crate) fn line_count(text: Piece) -> usize {
@@ -157,8 +252,6 @@ mod workbook {
         _: &Folder,
         _: impl FnOnce(&[Sheet]) -> Vec<usize>,
     ) -> Result<Vec<Sheet>, Unparsed> {
-        // No level in `[rules]` can turn this rule off, and so lose the workbook's records.
-        let finding = super::OVER_LIMIT.at(entry.id.whole(), "this build cannot read workbooks");
-        Err(finding.help("turn on the feature `workbooks` of `modpacker-build`").into())
+        Err(super::lacks_feature(entry, "workbooks").into())
     }
 }

@@ -1,21 +1,32 @@
 //! Where each field's value stands in a row.
 
 use modpacker_core::rules::{MISSING_FIELD, REPEATED_FIELD, UNKNOWN_FIELD};
-use modpacker_core::schema::{Field, Severity, Table};
+use modpacker_core::schema::{ByName, MapLayout, Severity, Table};
 use modpacker_core::tree::{Kind, Member, Node};
 use modpacker_core::{Findings, Key, Span, a, nearest, shown};
 
 use super::body::first_filled;
-use super::headings::{ENDS, Heading, Headings};
+use super::headings::Headings;
 use crate::names::says_to_skip;
 
 pub(super) struct Columns {
     /// In the order of the table's fields.
     of_fields: Vec<Column>,
+    /// Those that are about the record, and those that may be another table's.
+    others: ByName<Column>,
     /// The required fields that have no column. That is reported once.
     pub lacking: Vec<usize>,
     /// How many cells a row needs to reach the last column that is read.
     pub width: usize,
+}
+
+/// A row's cells, by what they are for.
+#[derive(Default)]
+pub(super) struct Cells<'a> {
+    /// In the order of the table's fields.
+    pub of_fields: Vec<Option<Node<'a>>>,
+    /// Only those that are filled.
+    pub others: Vec<Member<'a>>,
 }
 
 #[derive(Clone, Default)]
@@ -23,21 +34,20 @@ enum Column {
     #[default]
     Absent,
     One(usize),
-    Parts(Vec<Column>),
+    Parts(ByName<Column>),
 }
 
 impl Column {
     /// The other column that holds it already, if there is one.
-    fn insert(&mut self, path: &[usize], column: usize) -> Option<usize> {
+    fn insert(&mut self, path: &[String], column: usize) -> Option<usize> {
         match (&mut *self, path) {
             (Self::Absent, []) => *self = Self::One(column),
             (Self::Absent, _) => {
-                *self = Self::Parts(Vec::new());
+                *self = Self::Parts(ByName::default());
                 return self.insert(path, column);
             }
             (Self::Parts(parts), [part, rest @ ..]) => {
-                parts.resize(parts.len().max(part + 1), Self::Absent);
-                return parts[*part].insert(rest, column);
+                return parts.entry(part.clone()).or_default().insert(rest, column);
             }
             _ => return self.first(),
         }
@@ -48,79 +58,91 @@ impl Column {
         match self {
             Self::Absent => None,
             Self::One(column) => Some(*column),
-            Self::Parts(parts) => parts.iter().find_map(Self::first),
+            Self::Parts(parts) => parts.values().find_map(Self::first),
         }
     }
 
     /// Takes the field's cell out of `row`, or makes a map of the cells of its parts.
-    fn take<'a>(&self, field: Option<&'a Field>, row: &mut [Node<'a>]) -> Option<Node<'a>> {
-        let parts = match self {
-            Self::Absent => return None,
+    #[inline]
+    fn take<'a>(&'a self, row: &mut [Node<'a>]) -> Option<Node<'a>> {
+        match self {
+            Self::Absent => None,
             Self::One(column) => {
                 let cell = row.get_mut(*column)?;
-                return Some(std::mem::replace(cell, Node::empty(cell.span)));
+                Some(std::mem::replace(cell, Node::empty(cell.span)))
             }
-            Self::Parts(parts) => parts,
-        };
-        let (field, mut members) = (field?, Vec::new());
-        for (position, part) in parts.iter().enumerate() {
-            let inner = field.fields().get_index(position);
-            let name = inner.map_or_else(|| ENDS[position], |(name, _)| name.as_str());
-            let value = part.take(inner.map(|(_, field)| field), row).filter(|it| !it.is_empty());
-            members.extend(value.map(|value| Member { name: name.into(), at: value.span, value }));
+            Self::Parts(parts) => {
+                let members = take_filled(parts, row);
+                Some(Node { span: members.first()?.at, kind: Kind::Map(members) })
+            }
         }
-        Some(Node { span: members.first()?.at, kind: Kind::Map(members) })
     }
 }
 
+fn take_filled<'a>(parts: &'a ByName<Column>, row: &mut [Node<'a>]) -> Vec<Member<'a>> {
+    let member = |(name, part): (&'a String, &'a Column)| {
+        let value = part.take(row).filter(|it| !it.is_empty())?;
+        Some(Member { name: name.into(), at: value.span, value })
+    };
+    parts.iter().filter_map(member).collect()
+}
+
 impl Columns {
-    /// Reports each heading that is unknown, repeated or missing.
-    pub(super) fn of(
-        header: &[Node],
-        table: &Table,
-        headings: &Headings,
-        findings: &mut Findings,
-    ) -> Self {
+    /// Reports each heading that is unknown, repeated or missing. In a sheet that `is_shared` by
+    /// kinds of record, an unknown one matters only where this table's rows fill it.
+    pub(super) fn of(header: &[Node], table: &Table, headings: &Headings, is_shared: bool, findings: &mut Findings) -> Self {
         let mut of_fields = vec![Column::Absent; table.fields.len()];
-        let (mut unknown, mut width) = (Vec::new(), 0);
+        let (mut others, mut unknown, mut width) = (ByName::<Column>::default(), Vec::new(), 0);
         for (column, (cell, heading)) in header.iter().zip(headings.find(header)).enumerate() {
-            let Some(Heading { name, path, .. }) = heading else {
+            let Some(heading) = heading else {
                 let written = cell.text().unwrap_or_default().trim();
-                if !written.is_empty() && !says_to_skip(written) {
+                if written.is_empty() || says_to_skip(written) {
+                    continue;
+                }
+                if is_shared {
+                    others.insert(written.into(), Column::One(column));
+                } else {
                     unknown.push((written, cell.span));
                 }
                 continue;
             };
 
             width = column + 1;
-            if let Some(other) = of_fields[path[0]].insert(&path[1..], column) {
-                let finding = REPEATED_FIELD.at(cell.span, format!("two columns hold `{name}`"));
-                findings.push(
-                    finding.related(header[other].span, "the other one").severity(Severity::Error),
-                );
+            let first = match heading.position {
+                Some(position) => &mut of_fields[position],
+                None => others.entry(heading.path[0].clone()).or_default(),
+            };
+            if let Some(other) = first.insert(&heading.path[1..], column) {
+                let finding = REPEATED_FIELD.at(cell.span, format!("two {}s hold `{}`", line_word(table), heading.name));
+                findings.push(finding.related(header[other].span, "the other one").severity(Severity::Error));
             }
         }
 
+        // A parent may give what has no column.
         let is_absent = |position: usize| matches!(of_fields[position], Column::Absent);
-        let lacking =
-            (0..of_fields.len()).filter(|at| table.fields[*at].required && is_absent(*at));
-        let lacking: Vec<_> = lacking.collect();
-        let free = headings.all.iter().filter(|it| it.path.len() > 1 || is_absent(it.path[0]));
+        let has_parents = table.source.as_ref().is_some_and(|source| source.inherit.is_some());
+        let is_needed = |at: usize| table.fields[at].required && (!has_parents && !is_shared || table.id_positions().contains(&at));
+        let lacking = Vec::from_iter((0..of_fields.len()).filter(|at| is_needed(*at) && is_absent(*at)));
+
+        let free = headings.all.iter().filter(|it| it.path.len() > 1 || it.position.is_none_or(is_absent));
         let free: Vec<_> = free.map(|heading| heading.name.as_str()).collect();
         report(header[first_filled(header)].span, table, &lacking, &unknown, &free, findings);
-        Self { of_fields, lacking, width }
+        Self { of_fields, others, lacking, width }
     }
 
-    /// Moves the cells of `row` to `cells`, in the order of the fields.
-    pub(super) fn take<'a>(
-        &self,
-        table: &'a Table,
-        row: &mut [Node<'a>],
-        cells: &mut Vec<Option<Node<'a>>>,
-    ) {
-        cells.clear();
-        let fields = table.fields.values().zip(&self.of_fields);
-        cells.extend(fields.map(|(field, column)| column.take(Some(field), row)));
+    /// Moves the cells of `row` to `cells`.
+    pub(super) fn take<'a>(&'a self, row: &mut [Node<'a>], cells: &mut Cells<'a>) {
+        cells.of_fields.clear();
+        cells.of_fields.extend(self.of_fields.iter().map(|column| column.take(row)));
+        cells.others = take_filled(&self.others, row);
+    }
+}
+
+/// What holds one field.
+fn line_word(table: &Table) -> &'static str {
+    match table.source.as_ref().and_then(|source| source.layout) {
+        Some(MapLayout::Settings) => "row",
+        _ => "column",
     }
 }
 
@@ -133,15 +155,16 @@ fn report(
     free: &[&str],
     findings: &mut Findings,
 ) {
+    let line = line_word(table);
     let mut needed: Vec<_> = needed.iter().map(|at| Key::at(&table.fields, *at).name).collect();
     for (written, at) in unknown {
         let meant = nearest(written, free.iter().copied());
         let message = format!("{} has no field `{}`", a(&table.noun), shown(written));
         let finding = match meant {
             Some(_) => UNKNOWN_FIELD.at(*at, message).suggest(meant),
-            None => UNKNOWN_FIELD.at(*at, message).help(
-                "the column is not read: add the field to the game file, or start the heading with `#`",
-            ),
+            None => UNKNOWN_FIELD.at(*at, message).help(format!(
+                "the {line} is not read: add the field to the game file, or start the heading with `#`"
+            )),
         };
         // A misspelt heading is one mistake, and as serious as the column that it leaves missing.
         findings.push(match needed.iter().position(|name| Some(*name) == meant) {
@@ -154,7 +177,7 @@ fn report(
     }
 
     for name in needed {
-        let message = format!("there is no column `{name}`, which every {} needs", table.noun);
+        let message = format!("there is no {line} `{name}`, which every {} needs", table.noun);
         findings.push(MISSING_FIELD.at(start, message).severity(Severity::Error).help("add it"));
     }
 }

@@ -1,30 +1,21 @@
-//! Where the records stand in JSON and TOML. Of two ways to read a map, the one counts that leaves
+//! Where the records stand in a tree. Of two ways to read a map, the one counts that leaves
 //! fewer values unread.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use modpacker_core::rules::{UNCLEAR_VALUE, UNREAD_ROWS};
-use modpacker_core::schema::{ByName, FieldSet, MapLayout, Severity, Table, Type};
+use modpacker_core::rules::UNREAD_ROWS;
+use modpacker_core::schema::{ByName, Field, FieldSet, MapLayout, Severity, Table, Type, Types};
 use modpacker_core::tree::{Kind, Member, Node};
-use modpacker_core::{Entry, Findings, a, nearest, shown};
+use modpacker_core::{Findings, nearest, shown};
 
 use super::part_names;
+use super::records::{Form, Records};
 use crate::names::{FieldFinder, Names, says_to_skip};
-use crate::parse::RepeatedKeys;
-use crate::rows::{PastLimit, RowBuilder};
-
-#[derive(Clone, Copy)]
-pub(crate) enum Records<'n, 'a> {
-    List(&'n Node<'a>),
-    ById(&'n [Member<'a>]),
-    One(&'n Node<'a>),
-    /// It reads as well as one record as it does as records by id.
-    Ambiguous(&'n Node<'a>),
-}
 
 pub(crate) struct Selection<'n, 'a> {
-    /// For each of the file's tables.
-    pub of_tables: Vec<Vec<Records<'n, 'a>>>,
+    /// Each with the positions of the tables that read them.
+    pub all: Vec<(Records<'n, 'a>, Vec<usize>)>,
     /// What stands beside the records.
     unread: Vec<&'n Member<'a>>,
 }
@@ -40,91 +31,152 @@ pub(crate) fn holds_records(node: &Node) -> bool {
     node.is_list() && items.peek().is_some() && items.all(|item| item.members().is_some())
 }
 
-pub(crate) fn select<'n, 'a>(root: &'n Node<'a>, tables: &[&Table]) -> Selection<'n, 'a> {
-    let mut selector = Selector::default();
-    let under_names = selector.under_names(root, tables);
-    if tables.len() > 1
-        && let Some(selection) = under_names
-    {
-        return selection;
+/// A file of XML `has_elements`, where a list of one is no list.
+pub(crate) fn select<'n, 'a>(root: &'n Node<'a>, tables: &[&Table], has_elements: bool) -> Selection<'n, 'a> {
+    let types = &tables[0].types;
+    let mut selector = Selector { tables, types, has_elements, finder: FieldFinder::default() };
+    let (paths, others): (Vec<_>, Vec<_>) = (0..tables.len()).partition(|at| !keys(tables[*at]).is_empty());
+
+    let mut selection = Selection { all: Vec::new(), unread: Vec::new() };
+    let paths = paths.iter().flat_map(|at| keys(tables[*at]).iter().map(|path| (*at, path.as_str())));
+    let rest = selector.follow(root, &Vec::from_iter(paths), &mut selection);
+    if selection.all.is_empty() && !others.is_empty() {
+        return selector.anywhere(root, &others);
+    }
+    if root.members().is_none() {
+        return Selection { all: vec![(Records::of(root, Form::Elsewhere), vec![0])], unread: Vec::new() };
     }
 
-    let mut whole = Selection { of_tables: Vec::new(), unread: Vec::new() };
-    for table in tables {
-        let (records, beside) = selector.whole_file(root, table);
-        whole.of_tables.push(vec![records]);
-        whole.unread = beside;
+    // Beside the keys that `at` names, the others are a table's, or the fields of one record.
+    let has_one_record = |at: &usize| matches!(layout(tables[*at]), Some(MapLayout::Record | MapLayout::Settings));
+    let (of_one, of_many): (Vec<_>, Vec<_>) = others.into_iter().partition(has_one_record);
+    let rest = selector.under_names(rest, &of_many, &mut selection);
+    if of_one.is_empty() {
+        selection.unread.extend(rest);
+    } else if !rest.is_empty() {
+        let node = Node { span: root.span, kind: Kind::Map(rest.into_iter().cloned().collect()) };
+        selection.all.push((Records { node: Cow::Owned(node), form: Form::One }, of_one));
     }
-
-    // The key that is the table's name may just as well be an id, or a field.
-    let Some(under_names) = under_names else { return whole };
-    let fields = &tables[0].fields;
-    let lost = selector.lost_in_selection(&under_names, fields);
-    if lost == 0 {
-        return under_names;
-    }
-
-    let has_field_beside = under_names.unread.iter().any(|it| selector.is_field(it, fields));
-    match lost.cmp(&selector.lost_in_selection(&whole, fields)) {
-        Ordering::Less => under_names,
-        Ordering::Equal if !has_field_beside => under_names,
-        _ => whole,
-    }
+    selection
 }
 
-#[derive(Default)]
-struct Selector {
+fn keys(table: &Table) -> &[String] {
+    table.source.as_ref().map_or(&[], |source| &source.at)
+}
+
+fn layout(table: &Table) -> Option<MapLayout> {
+    table.source.as_ref()?.layout
+}
+
+struct Selector<'t> {
+    tables: &'t [&'t Table],
+    types: &'t Types,
+    has_elements: bool,
     finder: FieldFinder,
 }
 
-impl Selector {
-    fn is_field(&mut self, member: &Member, fields: &FieldSet) -> bool {
-        self.finder.find(fields, &member.name).is_some()
+impl Selector<'_> {
+    fn is_field(&mut self, member: &Member, table: &Table) -> bool {
+        self.finder.find(&table.fields, &member.name).is_some()
+            || table.source.as_ref().is_some_and(|source| source.is_about_record(&member.name))
     }
 
-    /// `None` if no key of `root` is a table's name.
-    fn under_names<'n, 'a>(
-        &mut self,
-        root: &'n Node<'a>,
-        tables: &[&Table],
-    ) -> Option<Selection<'n, 'a>> {
+    /// Selects what `paths` lead to from `node`, each for its table. Gives the members that none starts with.
+    fn follow<'n, 'a>(&mut self, node: &'n Node<'a>, paths: &[(usize, &str)], selection: &mut Selection<'n, 'a>) -> Vec<&'n Member<'a>> {
+        let mut rest = Vec::new();
+        for member in node.members().unwrap_or_default() {
+            let (mut is_taken, mut onward) = (false, Vec::new());
+            for &(table, path) in paths {
+                match path.strip_prefix(&*member.name) {
+                    Some("") => {
+                        is_taken = true;
+                        selection.add(self.records(&member.value, self.tables[table]), table);
+                    }
+                    Some(more) => onward.extend(more.strip_prefix('.').map(|more| (table, more))),
+                    None => {}
+                }
+            }
+
+            if !onward.is_empty() && member.value.members().is_some() {
+                let beside = self.follow(&member.value, &onward, selection);
+                selection.unread.extend(beside.into_iter().filter(|_| !is_taken));
+            } else if !is_taken && !says_to_skip(&member.name) {
+                rest.push(member);
+            }
+        }
+        rest
+    }
+
+    /// For `tables` that do not say where their records are.
+    fn anywhere<'n, 'a>(&mut self, root: &'n Node<'a>, tables: &[usize]) -> Selection<'n, 'a> {
+        let mut under_names = Selection { all: Vec::new(), unread: Vec::new() };
+        if let Some(members) = root.members() {
+            under_names.unread = self.under_names(members.iter().collect(), tables, &mut under_names);
+        }
+        if tables.len() > 1 && !under_names.all.is_empty() {
+            return under_names;
+        }
+
+        let mut whole = Selection { all: Vec::new(), unread: Vec::new() };
+        for &table in tables {
+            let (records, beside) = self.whole_file(root, self.tables[table]);
+            whole.add(records, table);
+            whole.unread = beside;
+        }
+        if under_names.all.is_empty() {
+            return whole;
+        }
+
+        // The key that is the table's name may just as well be an id, or a field.
+        let table = self.tables[tables[0]];
+        let lost = self.lost_in_selection(&under_names, table);
+        if lost == 0 {
+            return under_names;
+        }
+
+        let has_field_beside = under_names.unread.iter().any(|it| self.is_field(it, table));
+        match lost.cmp(&self.lost_in_selection(&whole, table)) {
+            Ordering::Less => under_names,
+            Ordering::Equal if !has_field_beside => under_names,
+            _ => whole,
+        }
+    }
+
+    /// Selects the `members` that have the name of one of `tables`. Gives the others.
+    fn under_names<'n, 'a>(&mut self, members: Vec<&'n Member<'a>>, tables: &[usize], selection: &mut Selection<'n, 'a>) -> Vec<&'n Member<'a>> {
         let mut readers = ByName::<Vec<usize>>::default();
-        for (position, table) in tables.iter().enumerate() {
-            for name in part_names(table) {
-                readers.entry(name.into()).or_default().push(position);
+        for &table in tables {
+            for name in part_names(self.tables[table]) {
+                readers.entry(name.into()).or_default().push(table);
             }
         }
         let names = Names::of(readers.keys().map(String::as_str));
 
-        let mut selection =
-            Selection { of_tables: vec![Vec::new(); tables.len()], unread: Vec::new() };
-        for member in root.members()? {
+        let mut rest = Vec::new();
+        for member in members {
             match names.find(&member.name) {
                 Some(name) if !member.value.is_scalar() => {
                     for &table in &readers[name] {
-                        selection.of_tables[table].push(self.records(&member.value, tables[table]));
+                        selection.add(self.records(&member.value, self.tables[table]), table);
                     }
                 }
                 _ if says_to_skip(&member.name) => {}
-                _ => selection.unread.push(member),
+                _ => rest.push(member),
             }
         }
-        selection.of_tables.iter().any(|records| !records.is_empty()).then_some(selection)
+        rest
     }
 
     /// Also gives what stands beside the records.
-    fn whole_file<'n, 'a>(
-        &mut self,
-        root: &'n Node<'a>,
-        table: &Table,
-    ) -> (Records<'n, 'a>, Vec<&'n Member<'a>>) {
-        let members =
-            || root.members().unwrap_or_default().iter().filter(|it| !says_to_skip(&it.name));
+    fn whole_file<'n, 'a>(&mut self, root: &'n Node<'a>, table: &Table) -> (Records<'n, 'a>, Vec<&'n Member<'a>>) {
+        let members = || root.members().unwrap_or_default().iter().filter(|it| !says_to_skip(&it.name));
 
         // One list of records, under a name that is not the table's.
+        let is_whole = table.source.as_ref().is_some_and(|source| source.whole.is_some());
         let mut lists = members().filter(|member| holds_records(&member.value));
         if let (Some(only), None) = (lists.next(), lists.next())
-            && !members().any(|member| self.is_field(member, &table.fields))
+            && !is_whole
+            && !members().any(|member| self.is_field(member, table))
         {
             let beside = members().filter(|member| !std::ptr::eq(*member, only));
             return (self.records(&only.value, table), beside.collect());
@@ -133,52 +185,66 @@ impl Selector {
     }
 
     fn records<'n, 'a>(&mut self, node: &'n Node<'a>, table: &Table) -> Records<'n, 'a> {
-        let members = match &node.kind {
-            Kind::List(_) | Kind::LongList(_) => return Records::List(node),
+        let is_whole = table.source.as_ref().is_some_and(|source| source.whole.is_some());
+        let has_one_record = matches!(layout(table), Some(MapLayout::Record | MapLayout::Settings));
+        let members = match &node.content().kind {
+            _ if is_whole && has_one_record => return Records::of(node, Form::One),
+            Kind::List(_) | Kind::LongList(_) | Kind::Empty => return Records::of(node.content(), Form::List),
             Kind::Map(members) => members,
-            _ => return Records::One(node),
+            _ => return Records::of(node, Form::One),
         };
-        let (one, by_id, fields) = (Records::One(node), Records::ById(members), &table.fields);
-        match table.source.as_ref().and_then(|source| source.layout) {
-            Some(MapLayout::Record) => return one,
-            Some(MapLayout::ById) => return by_id,
-            None => {}
+        if has_one_record {
+            return Records::of(node, Form::One);
+        }
+        if is_whole || layout(table) == Some(MapLayout::ById) {
+            return Records::of(node, Form::ById);
         }
 
-        let as_fields: Vec<_> = members.iter().filter(|it| self.is_field(it, fields)).collect();
+        let as_fields: Vec<_> = members.iter().filter(|it| self.is_field(it, table)).collect();
+        if let ([only], true) = (&members[..], self.has_elements && as_fields.is_empty()) {
+            return Records::of(&only.value, Form::List);
+        }
+        Records::of(node, self.form(node, &as_fields, table))
+    }
+
+    /// Whether a map is one record or several, given its members that are fields.
+    fn form(&mut self, node: &Node, as_fields: &[&Member], table: &Table) -> Form {
         if as_fields.is_empty() {
-            return by_id;
+            return Form::ById;
         }
         if as_fields.iter().any(|member| member.value.members().is_none()) {
-            return one;
+            return Form::One;
         }
 
-        let lost = self.lost_in_records(one, fields);
-        match lost.cmp(&self.lost_in_records(by_id, fields)) {
-            Ordering::Less => one,
-            Ordering::Equal if lost < count_values(node) => Records::Ambiguous(node),
+        let lost = self.lost_in_records(&Records::of(node, Form::One), table);
+        match lost.cmp(&self.lost_in_records(&Records::of(node, Form::ById), table)) {
+            Ordering::Less => Form::One,
+            Ordering::Equal if lost < count_values(node) => Form::Ambiguous,
             // Nothing fits either way, which the findings will show.
-            Ordering::Equal if as_fields.len() == members.len() => one,
-            _ => by_id,
+            Ordering::Equal if node.members().is_some_and(|all| all.len() == as_fields.len()) => Form::One,
+            _ => Form::ById,
         }
     }
 
-    fn lost_in_selection(&mut self, selection: &Selection, fields: &FieldSet) -> usize {
+    fn lost_in_selection(&mut self, selection: &Selection, table: &Table) -> usize {
         let beside: usize = selection.unread.iter().map(|member| count_values(&member.value)).sum();
-        let within = selection.of_tables[0].iter().map(|it| self.lost_in_records(*it, fields));
+        let within = selection.all.iter().map(|(records, _)| self.lost_in_records(records, table));
         beside + within.sum::<usize>()
     }
 
-    fn lost_in_records(&mut self, records: Records, fields: &FieldSet) -> usize {
-        match records {
-            Records::List(list) => {
-                list.each_item().map(|it| self.lost_in_record(&it, fields)).sum()
+    fn lost_in_records(&mut self, Records { node, form }: &Records, table: &Table) -> usize {
+        let whole = table.source.as_ref().and_then(|source| source.whole);
+        let mut lost = |record: &Node| match whole {
+            Some(field) => self.lost_in_value(record, &table.fields[field]),
+            None => self.lost_in_record(record, &table.fields),
+        };
+        match form {
+            Form::List => node.each_item().map(|it| lost(&it)).sum(),
+            Form::ById => {
+                let records = node.members().unwrap_or_default().iter().filter(|it| !is_comment(it));
+                records.map(|member| lost(&member.value)).sum()
             }
-            Records::ById(members) => {
-                let records = members.iter().filter(|member| !is_comment(member));
-                records.map(|member| self.lost_in_record(&member.value, fields)).sum()
-            }
-            Records::One(node) | Records::Ambiguous(node) => self.lost_in_record(node, fields),
+            _ => lost(node),
         }
     }
 
@@ -186,21 +252,21 @@ impl Selector {
     fn lost_in_record(&mut self, node: &Node, fields: &FieldSet) -> usize {
         let Some(members) = node.members() else { return count_values(node) };
         let lost = |member: &Member| match self.finder.find(fields, &member.name) {
-            Some(position) => self.lost_in_value(&member.value, &fields[position].ty),
+            Some(position) => self.lost_in_value(&member.value, &fields[position]),
             None if says_to_skip(&member.name) => 0,
             None => count_values(&member.value),
         };
         members.iter().map(lost).sum()
     }
 
-    fn lost_in_value(&mut self, node: &Node, ty: &Type) -> usize {
-        match ty {
+    fn lost_in_value(&mut self, node: &Node, field: &Field) -> usize {
+        match &self.types.resolve(field).ty {
             _ if node.is_empty() => 0,
-            Type::List(list) => {
+            Type::List(list) if node.is_list() || !self.types.resolve(&list.item).is_list() => {
                 node.each_item().map(|it| self.lost_in_value(&it, &list.item)).sum()
             }
             Type::Group(fields) => self.lost_in_record(node, fields),
-            Type::Data => 0,
+            Type::Data | Type::Map(_) | Type::Tuple(_) | Type::Either(_) | Type::Union(_) => 0,
             Type::Range(_) if node.is_list() || node.get("min").is_some() => 0,
             _ if node.is_scalar() => 0,
             _ => count_values(node),
@@ -209,7 +275,8 @@ impl Selector {
 }
 
 /// An empty list or map counts as one.
-fn count_values(node: &Node) -> usize {
+pub(crate) fn count_values(node: &Node) -> usize {
+    let node = node.content();
     let count = match &node.kind {
         _ if node.is_list() => node.each_item().map(|item| count_values(&item)).sum(),
         Kind::Map(members) => members.iter().map(|member| count_values(&member.value)).sum(),
@@ -218,7 +285,15 @@ fn count_values(node: &Node) -> usize {
     usize::max(count, 1)
 }
 
-impl Selection<'_, '_> {
+impl<'n, 'a> Selection<'n, 'a> {
+    fn add(&mut self, records: Records<'n, 'a>, table: usize) {
+        let is_same = |other: &Records| std::ptr::eq(&*other.node, &*records.node) && other.form == records.form;
+        match self.all.last_mut() {
+            Some((last, tables)) if is_same(last) => tables.push(table),
+            _ => self.all.push((records, vec![table])),
+        }
+    }
+
     pub(crate) fn report_unread(&self, tables: &[&Table], findings: &mut Findings) {
         /// Looking for a near name costs as much as the file has tables.
         const MOST_SUGGESTIONS: usize = 100;
@@ -233,68 +308,9 @@ impl Selection<'_, '_> {
                 if count < MOST_SUGGESTIONS { nearest(name, names.iter().copied()) } else { None };
             findings.push(match meant {
                 Some(_) => finding.suggest(meant),
-                None => finding.help("list it under the table's `sheet` in the game file, or start it with `#` to skip it"),
+                None => finding.help("list it under a table's `at` in the game file, or start it with `#` to skip it"),
             });
         }
     }
 }
 
-impl Records<'_, '_> {
-    pub(crate) fn read(
-        self,
-        entry: &Entry,
-        repeated: &RepeatedKeys,
-        builder: &mut RowBuilder,
-    ) -> Result<(), PastLimit> {
-        let table = builder.table;
-        match self {
-            Self::List(list) => read_list(list, builder),
-            Self::ById(members) => {
-                for Member { name, at, value } in members.iter().filter(|it| !is_comment(it)) {
-                    builder.record(value, Some(&Node::cell(&**name, *at)))?;
-                    builder.spelt_again(name, repeated.others(*at));
-                }
-                Ok(())
-            }
-            // A file for each record is named after it.
-            Self::One(record) if table.id_field().is_some() => {
-                builder.record(record, Some(&Node::cell(entry.stem(), entry.id.whole())))
-            }
-            Self::One(record) => builder.record(record, None),
-            Self::Ambiguous(node) => {
-                let at = node.members().and_then(<[_]>::first).map_or(node.span, |first| first.at);
-                let message =
-                    format!("this key may be a field of {}, or the id of one", a(&table.noun));
-                let help =
-                    "give the table `layout = \"record\"` or `layout = \"by_id\"` in the game file";
-                builder
-                    .findings()
-                    .push(UNCLEAR_VALUE.at(at, message).severity(Severity::Error).help(help));
-                builder.mark_unread();
-                Ok(())
-            }
-        }
-    }
-}
-
-fn read_list(list: &Node, builder: &mut RowBuilder) -> Result<(), PastLimit> {
-    let (mut gap, mut moves_rows) = (None, false);
-    for (position, item) in list.each_item().enumerate() {
-        if !item.is_empty() {
-            moves_rows |= gap.is_some();
-            builder.record(&item, None)?;
-        } else if position > 0 && !moves_rows {
-            // Rows are numbered from 1, so a null at the start leaves each its position as its number.
-            gap = Some(item.span);
-        }
-    }
-
-    if let Some(gap) = gap
-        && moves_rows
-        && builder.table.id_positions().is_empty()
-    {
-        let finding = UNCLEAR_VALUE.at(gap, "null gets no number, so the records after it move up");
-        builder.findings().push(finding.help("remove it, or give the table an `id`"));
-    }
-    Ok(())
-}

@@ -1,26 +1,31 @@
 //! Reads the rows of a CSV file or a sheet.
 
+use foldhash::HashMap;
 use modpacker_core::rules::{SYNTAX, UNCLEAR_VALUE, UNKNOWN_FIELD, UNREAD_ROWS};
-use modpacker_core::schema::Severity;
+use modpacker_core::schema::{Severity, Table};
 use modpacker_core::tree::{Kind, Node};
 use modpacker_core::{Finding, Findings, Span, a, one_of, plural};
 
 use super::body::{Line, filled, first_filled, is_note, lines};
-use super::columns::Columns;
+use super::columns::{Cells, Columns};
 use super::empty_table;
 use super::headings::{Header, Headings};
+use super::kinds::{is_of, unmatched};
+use super::spanning;
+use crate::names::loose;
 use crate::parse::{MAX_COLUMNS, too_wide};
-use crate::rows::{PastLimit, RowBuilder};
+use crate::rows::{PastLimit, RowBuilder, Written};
 
 const IF_SHORT: &str =
     "if a cell is missing in the middle, those after it are in the wrong columns";
 
-/// A sheet has no `separator`.
+/// A sheet has no `separator`. `readers` are all the tables that read these rows.
 pub(crate) fn read<'a>(
     rows: impl Iterator<Item = Vec<Node<'a>>> + Clone,
     header: Header,
     separator: Option<u8>,
     headings: &Headings,
+    readers: &[&Table],
     builder: &mut RowBuilder,
 ) -> Result<(), PastLimit> {
     let mut rows = rows.filter(|row| !row.iter().all(Node::is_empty));
@@ -39,8 +44,13 @@ pub(crate) fn read<'a>(
     }
     builder.findings().extend(above.iter().filter_map(|row| unread_above(row, &header)));
 
-    let table = builder.table;
-    let columns = Columns::of(&header, table, headings, builder.findings());
+    for _ in 0..rows_to_skip(rows.clone(), &header, builder) {
+        rows.next();
+    }
+
+    let (table, source) = (builder.table, builder.source);
+    let is_shared = readers.len() > 1 && !source.matches.is_empty();
+    let columns = Columns::of(&header, table, headings, is_shared, builder.findings());
     if table.id_positions().iter().any(|part| columns.lacking.contains(part)) {
         builder.mark_unread();
         return Ok(());
@@ -48,14 +58,35 @@ pub(crate) fn read<'a>(
 
     let is_quiet = header.iter().map(|cell| cell.text().is_some_and(|it| !it.trim().is_empty()));
     let mut grid =
-        Grid { builder, columns, separator, is_quiet: is_quiet.collect(), short_rows: Vec::new() };
-    let mut cells = Vec::new();
+        Grid { builder, columns: &columns, separator, is_quiet: is_quiet.collect(), short_rows: Vec::new() };
+    let kind_columns = kind_columns(&header, readers);
+    // With `spans_rows`: where the last record starts, and its rows so far.
+    let mut open: Option<(Span, Vec<Cells>)> = None;
+    let (mut cells, mut is_ours) = (Cells::default(), true);
     for line in lines(rows, &header) {
         match line {
             Line::Record(mut row) if grid.fits_header(&row) => {
                 let start = row[first_filled(&row)].span;
-                grid.columns.take(table, &mut row, &mut cells);
-                grid.record(start, row.len(), &cells)?;
+                let kind = |key: &str| row.get(*kind_columns.get(key)?).filter(|cell| !cell.is_empty());
+                // A row that continues a record need not say its kind again.
+                if !source.spans_rows || open.is_none() && is_ours || kind_columns.keys().any(|key| kind(key).is_some()) {
+                    is_ours = is_of(table, kind);
+                    if !is_ours && std::ptr::eq(table, readers[0]) && !readers.iter().any(|it| is_of(it, kind)) {
+                        grid.builder.findings().push(unmatched(readers, kind, &[], start));
+                    }
+                }
+                if !is_ours {
+                    continue;
+                }
+
+                columns.take(&mut row, &mut cells);
+                if !source.spans_rows {
+                    grid.record(start, row.len(), &cells)?;
+                } else if let Some((_, rows)) = open.as_mut().filter(|(_, rows)| spanning::continues(&rows[0], &cells, table)) {
+                    rows.push(std::mem::take(&mut cells));
+                } else if let Some((at, rows)) = open.replace((start, vec![std::mem::take(&mut cells)])) {
+                    grid.spanning(at, &rows)?;
+                }
             }
             Line::Record(_) => {}
             Line::HeaderAgain(cell) => {
@@ -72,13 +103,55 @@ pub(crate) fn read<'a>(
             }
         }
     }
+    if let Some((at, rows)) = open {
+        grid.spanning(at, &rows)?;
+    }
     grid.report_short_rows();
     Ok(())
 }
 
+/// How many of `rows`, none of which is empty, `skip_rows` covers. It counts empty ones too.
+fn rows_to_skip<'a>(rows: impl Iterator<Item = Vec<Node<'a>>>, header: &[Node], builder: &RowBuilder) -> usize {
+    let mut left = builder.source.skip_rows;
+    if left == 0 {
+        return 0;
+    }
+
+    let line = |offset: usize| builder.folder.line(builder.file().span(offset..offset)).unwrap_or(0);
+    let lines = |row: &[Node]| {
+        let range = row[0].span.to(row[row.len() - 1].span).range().unwrap_or_default();
+        (line(range.start), line(range.end))
+    };
+    let mut above = lines(header).1;
+    let is_covered = |row: &Vec<Node>| {
+        let (first, last) = lines(row);
+        let step = first.saturating_sub(std::mem::replace(&mut above, last)).max(1);
+        let rest = left.checked_sub(step);
+        left = rest.unwrap_or(0);
+        rest.is_some()
+    };
+    rows.take_while(is_covered).count()
+}
+
+/// The column of each key that a table's `match` names.
+fn kind_columns<'t>(header: &[Node], tables: &[&'t Table]) -> HashMap<&'t str, usize> {
+    let keys = tables.iter().filter_map(|table| table.source.as_ref()).flat_map(|it| it.matches.keys());
+    let column = |key: &str| header.iter().position(|cell| cell.text().is_some_and(|it| loose(it) == loose(key)));
+    keys.filter_map(|key| Some((key.as_str(), column(key)?))).collect()
+}
+
+/// Hands `builder` the record that starts `at`.
+pub(super) fn add_row(at: Span, cells: &Cells, excused: &[usize], builder: &mut RowBuilder) -> Result<(), PastLimit> {
+    let (about, strays): (Vec<_>, Vec<_>) = cells.others.iter().partition(|it| builder.source.is_about_record(&it.name));
+    if !strays.is_empty() {
+        builder.report_strays(strays);
+    }
+    builder.row(Written { at, key: None, excused, about: &about }, |field| cells.of_fields[field].as_ref())
+}
+
 struct Grid<'g, 'a> {
     builder: &'g mut RowBuilder<'a>,
-    columns: Columns,
+    columns: &'g Columns,
     separator: Option<u8>,
     /// For each column, whether a value in it needs no finding.
     is_quiet: Vec<bool>,
@@ -119,23 +192,26 @@ impl Grid<'_, '_> {
     }
 
     /// The row stands `at`, and has `length` cells.
-    fn record(&mut self, at: Span, length: usize, cells: &[Option<Node>]) -> Result<(), PastLimit> {
-        if cells.iter().flatten().all(Node::is_empty) {
+    fn record(&mut self, at: Span, length: usize, cells: &Cells) -> Result<(), PastLimit> {
+        if cells.others.is_empty() && cells.of_fields.iter().flatten().all(Node::is_empty) {
             return Ok(());
         }
         if self.separator.is_none() || length >= self.columns.width {
-            return self
-                .builder
-                .row(at, None, &self.columns.lacking, |field| cells[field].as_ref());
+            return add_row(at, cells, &self.columns.lacking, self.builder);
         }
 
         // The cell that it lacks may be the cause of whatever else is wrong with it.
         let earlier = std::mem::take(self.builder.findings());
         let outcome =
-            self.builder.row(at, None, &self.columns.lacking, |field| cells[field].as_ref());
+            add_row(at, cells, &self.columns.lacking, self.builder);
         let own = std::mem::replace(self.builder.findings(), earlier);
         self.report_short_row(at, length, own);
         outcome
+    }
+
+    fn spanning(&mut self, at: Span, rows: &[Cells]) -> Result<(), PastLimit> {
+        let cells = spanning::joined(rows, self.builder.table, self.builder.findings());
+        self.record(at, usize::MAX, &cells)
     }
 
     fn report_short_row(&mut self, at: Span, length: usize, own: Findings) {

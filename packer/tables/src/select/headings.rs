@@ -1,7 +1,9 @@
 //! Which row of a CSV file or a sheet is the header, and which field each heading names.
 
+use std::borrow::Cow;
+
 use foldhash::HashSet;
-use modpacker_core::schema::{FieldSet, Table, TypeName};
+use modpacker_core::schema::{Table, Type, TypeName};
 use modpacker_core::tree::Node;
 use modpacker_core::{Key, Piece};
 
@@ -9,15 +11,20 @@ use super::body::{filled, is_note};
 use crate::names::Names;
 use crate::parse::{CsvRows, HEADER_WITHIN};
 
-pub(super) const ENDS: [&str; 2] = ["min", "max"];
+const ENDS: [&str; 2] = ["min", "max"];
 
 /// A heading that a column may have: `hp`, or `stats.hp` for a part of a field.
+#[derive(Clone)]
 pub(crate) struct Heading<'s> {
     pub name: String,
-    /// The position of the field, and then of each part within the one before.
-    pub path: Vec<usize>,
+    /// The name of the field, and then of each part within the one before.
+    pub path: Vec<String>,
+    /// The position of that field. `None` for a key that is about the record, such as `_add`.
+    pub position: Option<usize>,
     /// The field that the path leads to. The ends of a range are no fields.
-    pub key: Key<'s>,
+    pub key: Option<Key<'s>>,
+    /// Only its values can show which parts it has, so any may follow it after a dot.
+    is_open: bool,
 }
 
 pub(crate) struct Headings<'s> {
@@ -39,28 +46,55 @@ pub(crate) struct Header {
 impl<'s> Headings<'s> {
     pub(crate) fn of(table: &'s Table) -> Self {
         let mut all = Vec::new();
-        add(&table.fields, "", &[], &mut all);
-        Self { table, names: Names::of(all.iter().map(|heading| heading.name.as_str())), all }
+        for (position, (name, field)) in table.fields.iter().enumerate() {
+            add(Key { name, field }, position, vec![name.clone()], table, &mut all);
+        }
+
+        if let Some(source) = &table.source {
+            let about = source.inherit.iter().chain(source.matches.keys()).chain(source.change_words.keys());
+            for name in about.filter(|name| !table.fields.contains_key(*name)) {
+                let is_open = source.change_words.contains_key(name);
+                all.push(Heading { name: name.clone(), path: vec![name.clone()], position: None, key: None, is_open });
+            }
+        }
+
+        // `Delete` is not `_delete`, so these are known only by their exact names.
+        let fields = all.iter().filter(|it| !it.is_open || it.position.is_some());
+        Self { table, names: Names::of(fields.map(|heading| heading.name.as_str())), all }
+    }
+
+    pub(crate) fn get(&self, written: &str) -> Option<Cow<'_, Heading<'s>>> {
+        let known = |name: &str| {
+            let word = || self.all.iter().rev().take_while(|it| it.position.is_none()).find(|it| it.name == name);
+            word().or_else(|| Some(&self.all[self.names.find(name)?]))
+        };
+        let is_change = |(word, _)| known(word).is_some_and(|it| it.position.is_none());
+        if !written.split_once('.').is_some_and(is_change) && let Some(heading) = known(written) {
+            return Some(Cow::Borrowed(heading));
+        }
+
+        let mut starts = written.rmatch_indices('.').map(|(dot, _)| (&written[..dot], &written[dot + 1..]));
+        let (above, rest) = starts.find_map(|(start, rest)| Some((known(start).filter(|it| it.is_open)?, rest)))?;
+        let path = above.path.iter().cloned().chain(rest.split('.').map(|part| part.trim().into())).collect();
+        Some(Cow::Owned(Heading { name: format!("{}.{rest}", above.name), path, key: None, ..*above }))
     }
 
     /// What each cell of `row` names, if that is the header.
-    pub(crate) fn find(&self, row: &[Node]) -> Vec<Option<&Heading<'s>>> {
-        let find = |cell: &Node| self.names.find(cell.text()?.trim());
-        let mut found: Vec<_> = row.iter().map(find).collect();
+    pub(crate) fn find(&self, row: &[Node]) -> Vec<Option<Cow<'_, Heading<'s>>>> {
+        let mut found: Vec<_> = row.iter().map(|cell| self.get(cell.text()?.trim())).collect();
 
         // `##id` and `#id` mark the row as the header, and not the column as one of notes.
         if let Some(first) = row.iter().position(|cell| !cell.is_empty())
             && let Some(written) = row[first].text().filter(|it| it.starts_with('#'))
-            && let Some(position) = self.names.find(written.trim_start_matches('#').trim())
-            && !found.contains(&Some(position))
+            && let Some(heading) = self.get(written.trim_start_matches('#').trim())
+            && !found.iter().flatten().any(|other| other.name == heading.name)
         {
-            let Heading { path, key, .. } = &self.all[position];
-            let is_needed = key.field.required || self.table.id_positions().contains(&path[0]);
-            if written.starts_with("##") || is_needed {
-                found[first].get_or_insert(position);
+            let is_id = heading.position.is_some_and(|it| self.table.id_positions().contains(&it));
+            if written.starts_with("##") || is_id || heading.key.is_some_and(|key| key.field.required) {
+                found[first].get_or_insert(heading);
             }
         }
-        found.into_iter().map(|position| Some(&self.all[position?])).collect()
+        found
     }
 
     /// The first row that names the most fields. A note loses a tie.
@@ -68,7 +102,7 @@ impl<'s> Headings<'s> {
         let (mut best, mut is_best_a_note) = (Header::default(), false);
         for (position, row) in rows.filter(|row| filled(row) > 0).take(HEADER_WITHIN).enumerate() {
             let named =
-                HashSet::from_iter(self.find(&row).into_iter().flatten().map(|it| &it.name)).len();
+                HashSet::from_iter(self.find(&row).iter().flatten().map(|it| &it.name)).len();
             let header = Header { position, named, filled: filled(&row) };
             let is_note = is_note(&row, row.len());
             if named > best.named || named == best.named && named > 1 && is_best_a_note && !is_note
@@ -83,23 +117,23 @@ impl<'s> Headings<'s> {
     }
 }
 
-fn add<'s>(fields: &'s FieldSet, prefix: &str, above: &[usize], all: &mut Vec<Heading<'s>>) {
-    for (position, (name, field)) in fields.iter().enumerate() {
-        let key = Key { name, field };
-        let (name, path) = (format!("{prefix}{name}"), [above, &[position]].concat());
+/// Adds the headings of `key`, which stands at `path` within the field at `position`.
+fn add<'s>(key: Key<'s>, position: usize, path: Vec<String>, table: &'s Table, all: &mut Vec<Heading<'s>>) {
+    let heading = |path: Vec<String>, is_open| Heading { name: path.join("."), path, position: Some(position), key: Some(key), is_open };
+    let below = |part: &str| [&path[..], &[part.to_owned()]].concat();
 
-        add(field.fields(), &format!("{name}."), &path, all);
-        if field.type_name() == TypeName::Range {
-            for (position, end) in ENDS.into_iter().enumerate() {
-                all.push(Heading {
-                    name: format!("{name}.{end}"),
-                    path: [&path[..], &[position]].concat(),
-                    key,
-                });
-            }
-        }
-        all.push(Heading { name, path, key });
+    for (name, field) in key.field.fields() {
+        add(Key { name, field }, position, below(name), table, all);
     }
+    if key.field.type_name() == TypeName::Range {
+        all.extend(ENDS.map(|end| heading(below(end), false)));
+    }
+
+    let is_open = match key.field.ty.item() {
+        Type::Named(named) => !table.types.resolve(&table.types.0[*named]).ty.item().is_scalar(),
+        ty => matches!(ty, Type::Map(_) | Type::Union(_) | Type::Either(_)),
+    };
+    all.push(heading(path, is_open));
 }
 
 /// The best header with any separator, and that separator.

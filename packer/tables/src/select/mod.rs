@@ -6,7 +6,11 @@ mod columns;
 pub(crate) mod documents;
 pub(crate) mod grid;
 pub(crate) mod headings;
+pub(crate) mod kinds;
+pub(crate) mod records;
+pub(crate) mod settings;
 pub(crate) mod sheets;
+mod spanning;
 
 use modpacker_core::rules::UNREAD_ROWS;
 use modpacker_core::schema::Table;

@@ -3,14 +3,15 @@
 use modpacker_core::index::FILES;
 use modpacker_core::rules::{MISSING_FILE, OUT_OF_RANGE};
 use modpacker_core::schema::{FileType, Severity};
-use modpacker_core::{Context, Entry, FileUse, Finding, Findings, Folder, Key, Piece, Span};
+use modpacker_core::{Context, Entry, FileUse, Finding, Findings, Folder, Piece, Span};
+use modpacker_format::Value;
 
-use super::{Binder, Bound};
+use super::{Binder, Slot};
 use crate::parse::why_not_shipped;
 
 impl Binder<'_> {
     /// The path in the mod of the file that `written` names.
-    pub(super) fn path(&mut self, key: Key, ty: &FileType, written: &str, at: Span) -> Bound {
+    pub(super) fn file(&mut self, key: Slot, ty: &FileType, written: &str, at: Span) -> Option<Value> {
         let extension = ty.extension.as_ref().map(|it| format!(".{}", it.trim_start_matches('.')));
         let extension =
             extension.filter(|it| !written.to_lowercase().ends_with(&it.to_lowercase()));
@@ -18,12 +19,12 @@ impl Binder<'_> {
         let from = ty.folder.as_deref().unwrap_or_default().replace('\\', "/");
         let path = Folder::join(&from, &named);
 
-        let Some(context) = self.context else { return Bound::Value(path.unwrap_or(named).into()) };
+        let Some(context) = self.context else { return Some(path.unwrap_or(named).into()) };
         let folder = context.folder;
         if let Some(path) = path.filter(|path| folder.find(path).is_none()) {
             match file_of_base(context, &path) {
-                Some(real) => return Bound::Value(real.into()),
-                None if ty.may_be_absent => return Bound::Value(path.into()),
+                Some(real) => return Some(real.into()),
+                None if ty.may_be_absent => return Some(path.into()),
                 None => {}
             }
         }
@@ -42,7 +43,7 @@ impl Binder<'_> {
             self.findings.push(finding);
         }
 
-        let Some(entry) = file.map(|file| folder.entry(file)) else { return Bound::Faulty };
+        let Some(entry) = file.map(|file| folder.entry(file)) else { return None };
         if !entry.tables.is_empty()
             && let Some(game_file) = &context.schema.game_file
             && let Some(why) = why_not_shipped(game_file, &entry.path)
@@ -51,8 +52,8 @@ impl Binder<'_> {
             return self.fault(MISSING_FILE.at(at, message));
         }
         self.files.push(FileUse { owner: Some(self.owner), ..FileUse::at(entry.id, at, ty.media) });
-        self.findings.extend(wrong_size(key.name, ty, entry, at));
-        Bound::Value(entry.path.as_str().into())
+        self.findings.extend(wrong_size(key, ty, entry, at));
+        Some(entry.path.as_str().into())
     }
 }
 
@@ -61,7 +62,7 @@ pub(crate) fn file_of_base<'a>(context: &Context<'a, '_>, path: &str) -> Option<
     context.neighbours.get(FILES)?.get(&modpacker_core::fold(path))?.as_str()
 }
 
-fn wrong_size(name: &str, ty: &FileType, entry: &Entry, at: Span) -> Option<Finding> {
+fn wrong_size(Slot { name, .. }: Slot, ty: &FileType, entry: &Entry, at: Span) -> Option<Finding> {
     let (width, height) = entry.content.size()?;
     let wanted = match (ty.size, ty.max_size) {
         (Some((w, h)), _) if (width, height) != (w, h) => format!("{w}×{h}"),

@@ -7,7 +7,7 @@ use modpacker_core::scalar::is_digits;
 use modpacker_core::schema::TypeName;
 use modpacker_core::tree::{Kind, Node};
 
-use super::ids::is_id_like;
+use crate::infer::ids::is_id_like;
 use crate::names::words;
 
 /// Under these names, `1.10` comes after `1.9`, and `1-2` is no range.

@@ -1,0 +1,200 @@
+//! Groups and maps: which field each key stands for.
+
+use foldhash::HashMap;
+use modpacker_core::rules::{LOOSE_KEY, MISSING_FIELD, REPEATED_FIELD, UNKNOWN_FIELD, WRONG_TYPE};
+use modpacker_core::schema::{FieldSet, Map, Severity, Type};
+use modpacker_core::tree::{Kind, Member, Node};
+use modpacker_core::{Finding, Key, Piece, Span, nearest, shown};
+use modpacker_format::Value;
+
+use super::{Binder, Bound, Slot, as_it_stands};
+use crate::names::says_to_skip;
+use crate::parse::Format;
+
+/// What a map gives each field.
+pub(crate) struct Members<'n, 'a> {
+    pub values: Vec<Option<&'n Node<'a>>>,
+    /// The required fields whose name was misspelt, and which are therefore not also missing.
+    pub misspelt: Vec<usize>,
+}
+
+impl Binder<'_> {
+    /// The key `tag` is passed over, unless it is a field.
+    pub(super) fn group(&mut self, key: Slot, fields: &FieldSet, node: &Node, tag: Option<&str>) -> Option<Value> {
+        let name = &key.name;
+        let Some(members) = node.members().or(node.content().is_null().then_some(&[])) else {
+            return self.not_a_map(key, node, fields.keys().next().map(String::as_str));
+        };
+        let members = members.iter().filter(|it| Some(&*it.name) != tag || fields.contains_key(&*it.name));
+        let written = self.members(fields, &|| format!("`{name}`"), members);
+
+        let (mut parts, mut is_sound) = (Vec::new(), true);
+        for (position, (part, field)) in fields.iter().enumerate() {
+            let bound = match written.values[position] {
+                Some(node) => self.field_among(name.part(part, field), node, fields, |at| written.values[at]),
+                None if written.misspelt.contains(&position) => Bound::Faulty,
+                None => Bound::Absent,
+            };
+            match bound {
+                Bound::Value(value) => parts.push((part.clone(), value)),
+                Bound::Faulty => is_sound = false,
+                Bound::Absent if self.is_partial || Some(part.as_str()) == tag => {}
+                Bound::Absent if field.required => {
+                    self.findings.push(missing(Key { name: part, field }, &format!("`{name}`"), node.span));
+                    is_sound = false;
+                }
+                Bound::Absent => parts.extend(field.default.clone().map(|it| (part.clone(), it))),
+            }
+        }
+        is_sound.then(|| Value::Map(parts.into_iter().collect()))
+    }
+
+    /// `part` is a key that it might have.
+    pub(super) fn not_a_map(&mut self, Slot { name, .. }: Slot, node: &Node, part: Option<&str>) -> Option<Value> {
+        let mut finding = WRONG_TYPE.at(node.span, format!("`{name}` needs a map of its fields"));
+        if let Some(part) = part {
+            finding = finding.help(match self.has_types {
+                true => format!("give it keys, such as `{part}`"),
+                false => format!("in a sheet, each has a column, such as `{name}.{part}`"),
+            });
+        }
+        self.fault(finding)
+    }
+
+    pub(super) fn map(&mut self, key: Slot, map: &Map, node: &Node) -> Option<Value> {
+        self.entries(key, map, node, Self::value)
+    }
+
+    /// A map whose values `bind` reads.
+    pub(super) fn entries(
+        &mut self,
+        key: Slot,
+        map: &Map,
+        node: &Node,
+        mut bind: impl FnMut(&mut Self, Slot, &Node) -> Option<Value>,
+    ) -> Option<Value> {
+        let Some(members) = node.members() else {
+            let finding = WRONG_TYPE.at(node.span, format!("`{}` needs a map of keys and values", key.name));
+            let in_sheets = format!("in a sheet, write JSON, or give each key a column: `{}.KEY`", key.name);
+            return self.fault(if self.has_types { finding } else { finding.help(in_sheets) });
+        };
+
+        let (mut entries, mut is_sound) = (HashMap::default(), true);
+        for member in members.iter().filter(|member| !is_note_in_map(&member.name)) {
+            let name = self.map_key(key.name.part(&member.name, &map.key), &Node::cell(&*member.name, member.at));
+            let value = bind(self, key.name.part(&member.name, &map.value), &member.value);
+            let Some((name, value)) = name.zip(value) else {
+                is_sound = false;
+                continue;
+            };
+
+            if let Some((_, earlier)) = entries.insert(name, (value, member.at)) {
+                let finding = REPEATED_FIELD.at(member.at, format!("`{}` is given twice", shown(&member.name)));
+                self.fault(finding.related(earlier, "also given here"));
+            }
+        }
+        is_sound.then(|| Value::Map(entries.into_iter().map(|(name, (value, _))| (name, value)).collect()))
+    }
+
+    /// A key as a record spells it.
+    pub(super) fn map_key(&mut self, key: Slot, node: &Node) -> Option<String> {
+        let text = node.text().unwrap_or_default();
+        if let Type::Union(_) = self.types.resolve(key.field).ty {
+            let parsed = Format::Ron.tree(Piece { text, span: node.span }).ok();
+            let parsed = parsed.and_then(|parsed| parsed.into_result().ok());
+            return self.value(key, parsed.as_ref().unwrap_or(node)).map(|_| text.into());
+        }
+
+        let empty = Node { span: node.span, kind: Kind::Text("".into()) };
+        match self.value(key, if node.is_empty() { &empty } else { node })? {
+            Value::Text(text) => Some(text),
+            other => Some(other.to_string()),
+        }
+    }
+
+    /// `whose` gives what messages call the map.
+    pub(crate) fn members<'n, 'a: 'n>(
+        &mut self,
+        fields: &FieldSet,
+        whose: &dyn Fn() -> String,
+        members: impl IntoIterator<Item = &'n Member<'a>>,
+    ) -> Members<'n, 'a> {
+        let mut found = Members { values: vec![None; fields.len()], misspelt: Vec::new() };
+        let mut unknown = Vec::new();
+        for member in members {
+            let Member { name: written, at, value } = member;
+            let Some(position) = self.finder.find(fields, written) else {
+                if !says_to_skip(written) {
+                    unknown.push(member);
+                }
+                continue;
+            };
+
+            let key = Key::at(fields, position);
+            if let Some(earlier) = found.values[position].replace(value) {
+                let finding =
+                    REPEATED_FIELD.at(*at, format!("`{}` is given twice", shown(written)));
+                let finding = finding.related(earlier.span, "also given here");
+                // Given twice alike, it leaves no doubt.
+                let is_same = as_it_stands(earlier) == as_it_stands(value);
+                self.findings.push(finding.severity(if is_same { Severity::Warning } else { Severity::Error }));
+            } else if self.has_types && key.name != written && self.is_first(key.field, "its key") {
+                let message = format!("`{}` is read as `{}`", shown(written), key.name);
+                self.findings.push(LOOSE_KEY.at(*at, message).help("spell both the same way"));
+            }
+        }
+
+        for member in unknown {
+            self.report_unknown(member, fields, whose, &mut found);
+        }
+        found
+    }
+
+    /// Once for a file, unless it leaves a required field missing.
+    fn report_unknown(
+        &mut self,
+        Member { name, at, .. }: &Member,
+        fields: &FieldSet,
+        whose: &dyn Fn() -> String,
+        found: &mut Members,
+    ) {
+        if self.trials.is_on() {
+            return self.findings.push(UNKNOWN_FIELD.at(*at, String::new()));
+        }
+
+        let mut is_first = false;
+        let key = (std::ptr::from_ref(fields).addr(), name.to_string());
+        let near = *self.unknown_keys.entry(key).or_insert_with(|| {
+            is_first = true;
+            let free = fields.keys().zip(&found.values).filter(|(_, value)| value.is_none());
+            fields.get_index_of(nearest(name, free.map(|(name, _)| name.as_str()))?)
+        });
+
+        let finding =
+            || UNKNOWN_FIELD.at(*at, format!("{} has no field `{}`", whose(), shown(name)));
+        match near {
+            Some(near) if fields[near].required && found.values[near].is_none() => {
+                found.misspelt.push(near);
+                self.fault(finding().suggest(Some(&fields.keys()[near])));
+            }
+            _ if !is_first => {}
+            Some(near) => self.findings.push(finding().suggest(Some(&fields.keys()[near]))),
+            None => {
+                let help =
+                    "it is not read: add the field to the game file, or start the key with `#`";
+                self.findings.push(finding().help(help));
+            }
+        }
+    }
+}
+
+/// The keys of a map are data, and `#` may well be one.
+pub(crate) fn is_note_in_map(key: &str) -> bool {
+    key.starts_with("//") || key.starts_with("# ")
+}
+
+pub(crate) fn missing(Key { name, field }: Key, whose: &str, at: Span) -> Finding {
+    let help = format!("add `{name}`. {}", field.doc);
+    let finding = MISSING_FIELD.at(at, format!("{whose} has no `{name}`"));
+    finding.severity(Severity::Error).help(help.trim_end_matches(['.', ' ']))
+}

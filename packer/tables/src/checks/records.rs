@@ -1,0 +1,97 @@
+//! The finished records of a mod, and of what it builds on, as checks read them.
+
+use std::cell::OnceCell;
+
+use foldhash::HashMap;
+use modpacker_core::{Context, StoredRecord};
+use modpacker_format::Value;
+
+use crate::finish::Places;
+
+/// Where a table's rows stand among those of the mod.
+pub(crate) struct Finished {
+    pub table: &'static str,
+    pub first: usize,
+    /// For each row. Empty, unless the table is read back.
+    pub places: Vec<Places>,
+    /// Some of its rows could not be read.
+    pub is_unread: bool,
+}
+
+pub(super) struct Records<'a> {
+    context: &'a Context<'a, 'a>,
+    stored: &'a [StoredRecord],
+    finished: HashMap<&'a str, &'a Finished>,
+    tables: HashMap<&'a str, OnceCell<TableRecords<'a>>>,
+}
+
+struct TableRecords<'a> {
+    ids: Value,
+    by_id: HashMap<&'a str, Record<'a>>,
+}
+
+enum Record<'a> {
+    Own(&'a StoredRecord, OnceCell<Value>),
+    Base(&'a Value),
+    Faulty,
+}
+
+impl<'a> Records<'a> {
+    pub(super) fn new(context: &'a Context, stored: &'a [StoredRecord], finished: &'a [Finished]) -> Self {
+        let tables = context.schema.tables.keys().map(|name| (name.as_str(), OnceCell::new())).collect();
+        Self { context, stored, finished: finished.iter().map(|it| (it.table, it)).collect(), tables }
+    }
+
+    /// The mod's own rows of `table`, but for those with a field that is missing or wrong.
+    pub(super) fn sound(&self, table: &str) -> impl Iterator<Item = (&'a StoredRecord, &'a Places)> + use<'a> {
+        let (stored, finished) = (self.stored, self.finished.get(table).copied());
+        let rows = finished.into_iter().flat_map(move |it| stored[it.first..].iter().zip(&it.places));
+        rows.filter(|(_, places)| !places.is_faulty)
+    }
+
+    pub(super) fn id_as_value(&self, table: &str, id: &str) -> Value {
+        let table = &self.context.schema.tables[table];
+        let is_number = table.numbered || table.id_positions().is_empty();
+        id.parse::<i64>().ok().filter(|_| is_number).map_or_else(|| id.into(), Value::from)
+    }
+
+    fn table(&self, name: &str) -> &TableRecords<'a> {
+        self.tables[name].get_or_init(|| {
+            let finished = self.finished.get(name);
+            let (mut ids, mut by_id) = (Vec::new(), HashMap::default());
+            let own = self.stored.iter().filter(|record| record.table == name).enumerate().map(|(row, record)| {
+                let is_faulty = finished.and_then(|it| it.places.get(row)).is_some_and(|it| it.is_faulty);
+                (record.id.as_str(), if is_faulty { Record::Faulty } else { Record::Own(record, OnceCell::new()) })
+            });
+            let of_base = self.context.neighbours.get(name).into_iter().flatten();
+
+            for (id, record) in own.chain(of_base.map(|(id, record)| (id.as_str(), Record::Base(record)))) {
+                by_id.entry(id).or_insert_with(|| {
+                    ids.push(self.id_as_value(name, id));
+                    record
+                });
+            }
+            TableRecords { ids: ids.into(), by_id }
+        })
+    }
+
+    /// `None` if some could not be read.
+    pub(super) fn ids(&self, table: &str) -> Option<&Value> {
+        let is_unread = self.finished.get(table).is_some_and(|it| it.is_unread);
+        if is_unread { None } else { Some(&self.table(table).ids) }
+    }
+
+    /// The first of `tables` that has `id`.
+    pub(super) fn table_of(&self, tables: &'static [String], id: &str) -> Option<&'static str> {
+        tables.iter().map(String::as_str).find(|table| self.table(table).by_id.contains_key(id))
+    }
+
+    /// `None` if there is no such record, or if it has a mistake.
+    pub(super) fn get(&self, tables: &'static [String], id: &str) -> Option<&Value> {
+        match tables.iter().find_map(|table| self.table(table).by_id.get(id))? {
+            Record::Own(stored, decoded) => Some(decoded.get_or_init(|| stored.fields().into())),
+            Record::Base(record) => Some(record),
+            Record::Faulty => None,
+        }
+    }
+}

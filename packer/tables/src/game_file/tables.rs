@@ -1,0 +1,142 @@
+//! A game file's tables, and where their records are.
+
+use modpacker_core::schema::{ByName, ChangeWord, MapLayout, Table, TableSource, Type, TypeName};
+use modpacker_core::tree::{Member, Node};
+use modpacker_core::{Span, shown, singular};
+
+use super::fields::Position;
+use super::{Loader, get, members, texts, words};
+use crate::parse::is_table_file;
+
+/// Ours, and the game's own.
+pub(super) fn change_words(root: &Node) -> ByName<ChangeWord> {
+    let mut all = ByName::default();
+    for (name, meaning) in ChangeWord::ALL {
+        all.insert(format!("_{name}"), meaning);
+        let own = root.get("changes").map(|changes| words(changes, name));
+        all.extend(own.into_iter().flatten().map(|word| (word, meaning)));
+    }
+    all
+}
+
+impl Loader<'_, '_> {
+    pub(super) fn table(&mut self, Member { name, at, value: node }: &Member) -> Table {
+        let mut table = Table::default();
+        table.fields = self.fields(node, *at, Position::InTable);
+        let id = self.named_fields(node, "id", &table.fields);
+        for &position in &id {
+            let field = &mut table.fields[position];
+            let plain = self.types.resolve(field).clone();
+            (field.ty, field.pattern, field.required) = (plain.ty, plain.pattern, field.default.is_none());
+            if !field.ty.is_scalar() || field.nullable {
+                let at = node.get("id").map_or(*at, |id| id.span);
+                self.fault(at, "an id is made of plain values", "name a field that holds one word or one number");
+            }
+        }
+        self.named_fields(node, "display", &table.fields);
+
+        table.doc = get(node, "doc").unwrap_or_default();
+        table.noun = get(node, "noun").unwrap_or_else(|| singular(&name.replace(['_', '-'], " ")));
+        table.code = get(node, "code");
+        table.display = get(node, "display");
+        table.saved = get(node, "saved").unwrap_or(false);
+        table.internal = get(node, "internal").unwrap_or(false);
+        table.numbered = !id.is_empty() && self.has_number_ids(name, 0);
+        table.fixed_ids = id.len() > 1;
+        table.types = self.types.clone();
+        table.source = Some(self.source(node, &table, id));
+        self.check_source(node, &table);
+        table
+    }
+
+    fn source(&mut self, node: &Node, table: &Table, id: Vec<usize>) -> TableSource {
+        let (files, format) = (texts(node, "files"), get::<String>(node, "format"));
+        if let Some(list) = node.get("files").filter(|it| it.items().is_some_and(<[_]>::is_empty)) {
+            self.fault(list.span, "a table needs a file", "name one, such as `data/frogs.csv`");
+        }
+        files.iter().for_each(|(pattern, at)| self.check_pattern(pattern, *at, format.is_some()));
+
+        let inherit = get::<String>(node, "inherit");
+        let values = |key: &Member| key.value.one_or_many().iter().filter_map(Node::text).map(String::from).collect();
+        TableSource {
+            files: files.iter().map(|(it, at)| (it.to_string(), at.range().unwrap_or_default())).collect(),
+            sheets: words(node, "sheet"),
+            at: words(node, "at"),
+            format,
+            layout: get(node, "layout"),
+            matches: members(node, "match").iter().map(|key| (key.name.to_string(), values(key))).collect(),
+            skip_rows: get(node, "skip_rows").unwrap_or(0),
+            spans_rows: get(node, "spans_rows").unwrap_or(false),
+            whole: self.named_fields(node, "whole", &table.fields).pop(),
+            many_ids: get(node, "many_ids").unwrap_or(false),
+            repeated_ids: words(node, "repeated_ids"),
+            change_words: if inherit.is_some() { self.change_words.clone() } else { ByName::default() },
+            is_read_back: inherit.is_some(),
+            inherit,
+            parents: words(node, "parents"),
+            id,
+        }
+    }
+
+    /// Reports the keys that cannot work without another.
+    fn check_source(&mut self, node: &Node, table: &Table) {
+        let Some(source) = &table.source else { return };
+        let has_id = node.get("id").is_some();
+        let has_one_id = texts(node, "id").len() == 1;
+        let needs = [
+            ("spans_rows", has_id, "an `id`"),
+            ("many_ids", has_one_id, "an `id` of one field"),
+            ("repeated_ids", table.id_field().is_some_and(|id| matches!(id.ty, Type::Text)), "an `id` that is text"),
+            ("parents", source.inherit.is_some(), "`inherit`"),
+            ("inherit", source.layout != Some(MapLayout::Settings), "more records than one of settings"),
+        ];
+        for (key, is_met, what) in needs {
+            if !is_met && let Some(value) = node.get(key) {
+                self.fault(value.span, format!("`{key}` needs a table with {what}"), "change that, or remove this key");
+            }
+        }
+
+        for (parent, at) in texts(node, "parents") {
+            if self.tables.get(parent).is_none_or(|table| table.value.get("inherit").is_none()) {
+                let message = format!("`parents` names `{}`, which is not a table with `inherit`", shown(parent));
+                self.fault(at, message, "correct the name, or give that table `inherit` too");
+            }
+        }
+    }
+
+    fn check_pattern(&mut self, pattern: &str, at: Span, has_format: bool) {
+        let name = pattern.rsplit(['/', '\\']).next().unwrap_or_default();
+        let extension = name
+            .rsplit_once('.')
+            .map(|(_, it)| it)
+            .filter(|it| it.chars().all(char::is_alphanumeric));
+        if modpacker_core::Folder::join("", pattern).is_none() {
+            let help = "paths are relative to the mod's folder; `[[include]]` in modpacker.toml brings in others";
+            self.fault(at, "this leads out of the mod", help);
+        } else if let Some(extension) =
+            extension.filter(|it| !it.is_empty() && !is_table_file(name) && !has_format)
+        {
+            let message = format!("no table can be read from a `.{}` file", shown(extension));
+            self.fault(at, message, "say what it holds, as with `format = \"yaml\"`, or save it as .csv, .xlsx or .ods");
+        }
+    }
+
+    /// Whether the ids of `table` are whole numbers. They may be those of another table in turn.
+    pub(super) fn has_number_ids(&self, table: &str, depth: usize) -> bool {
+        const DEEPEST: usize = 8;
+        let Some(table) = self.tables.get(table) else { return false };
+        let field = match texts(&table.value, "id")[..] {
+            [] => return true,
+            [(id, _)] => table.value.get("fields").and_then(|fields| fields.get(id)),
+            _ => None,
+        };
+        let named = |field: &&Node| self.written_types.get(field.get("type")?.as_str()?).copied();
+        let field = std::iter::successors(field, named).take(DEEPEST).last();
+        field.is_some_and(|field| match (get(field, "type"), &texts(field, "to")[..]) {
+            (Some(TypeName::Ref), [(to, _)]) => {
+                depth < DEEPEST && self.has_number_ids(to, depth + 1)
+            }
+            (ty, _) => ty == Some(TypeName::Int),
+        })
+    }
+}

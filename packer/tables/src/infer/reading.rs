@@ -1,0 +1,124 @@
+//! Makes samples of a folder's files, and says why of those that give none.
+
+use foldhash::{HashMap, HashSet};
+use modpacker_core::schema::Schema;
+use modpacker_core::tree::{self, Node};
+use modpacker_core::{Entry, FileId, Folder, shown};
+use rayon::prelude::*;
+
+use super::sample::Sample;
+use super::{Rejected, documents, formats, grids, kinds};
+use crate::parse::{self, Format, Parsed, Sheet, Unparsed};
+
+/// Files of a programmer's tools, which stand beside a game's data.
+const NOT_DATA: &str = "cargo.toml rustfmt.toml clippy.toml rust-toolchain.toml pyproject.toml package.json package-lock.json \
+    tsconfig.json pom.xml androidmanifest.xml docker-compose.yml mkdocs.yml pubspec.yaml pnpm-lock.yaml";
+
+/// Where the values start that no type but `data` took.
+pub(super) type Suspects = HashSet<(FileId, usize)>;
+
+enum Read<'a> {
+    Grid(Sample<'a>),
+    Tree(&'a Entry, Format, Node<'a>),
+    Not(String),
+}
+
+/// Also gives a sentence for each file, sheet and column that is not read.
+pub(super) fn read<'a>(folder: &'a Folder, existing: Option<&Schema>, rejected: &'a [Rejected]) -> (Vec<Sample<'a>>, Vec<String>, Suspects) {
+    let files = formats::table_files(folder, existing);
+    let (mut reader, mut suspects) = (Reader { folder, rejected: HashMap::default() }, Suspects::default());
+    for Rejected { path, sheet, offset, why } in rejected {
+        let file = files.binary_search_by(|(entry, _)| (*entry.path).cmp(path)).ok().map(|at| files[at]);
+        let tree = file.filter(|(_, format)| !format.is_grid());
+        if tree.is_none_or(|(entry, _)| !suspects.insert((entry.id, *offset))) {
+            reader.rejected.insert((path, sheet.as_deref()), why);
+        }
+    }
+
+    let results: Vec<_> = files.par_iter().map(|(entry, format)| reader.file(entry, *format)).collect();
+    let (mut samples, mut trees, mut not_read) = (Vec::new(), Vec::new(), Vec::new());
+    for result in results.into_iter().flatten() {
+        match result {
+            Read::Grid(sample) => samples.push(sample),
+            Read::Tree(entry, format, root) => trees.push((entry, format, root)),
+            Read::Not(sentence) => not_read.push(sentence),
+        }
+    }
+
+    for sheaf in kinds::split(documents::sheaves(trees)) {
+        let entry = sheaf.sample.entry;
+        match sheaf.into_sample().checked() {
+            Ok(sample) => samples.push(sample),
+            Err(why) => not_read.push(sentence(entry, &why)),
+        }
+    }
+
+    samples.sort_by_key(|sample| sample.entry.id);
+    samples.iter_mut().for_each(|sample| not_read.append(&mut sample.not_read));
+    (samples, not_read, suspects)
+}
+
+fn sentence(entry: &Entry, why: &str) -> String {
+    format!("`{}` is not read as a table: {why}", entry.path)
+}
+
+struct Reader<'a> {
+    folder: &'a Folder<'a>,
+    /// Why, by path and sheet.
+    rejected: HashMap<(&'a str, Option<&'a str>), &'a str>,
+}
+
+impl<'a> Reader<'a> {
+    fn file(&self, entry: &'a Entry, format: Format) -> Vec<Read<'a>> {
+        let not_read = |why: &str| Read::Not(sentence(entry, why));
+        let name = entry.name().to_lowercase();
+        if entry.path.eq_ignore_ascii_case("game.toml") {
+            return Vec::new();
+        }
+        if NOT_DATA.split_whitespace().any(|it| it == name) || name.ends_with(".schema.json") {
+            return vec![not_read("it belongs to a programmer's tools")];
+        }
+        if let Some(why) = self.rejected.get(&(entry.path.as_str(), None)) {
+            return vec![not_read(why)];
+        }
+
+        let visible = |sheets: &[Sheet]| (0..sheets.len()).filter(|at| !sheets[*at].is_hidden).collect();
+        vec![match parse::parse(entry, format, self.folder, tree::json, visible) {
+            Ok(Parsed::Csv(text, usual)) => {
+                let sample = grids::of_csv(entry, text, usual).and_then(Sample::checked);
+                sample.map_or_else(|why| not_read(&why), Read::Grid)
+            }
+            Ok(Parsed::Document(root)) => Read::Tree(entry, format, root),
+            Ok(Parsed::Workbook(sheets)) if sheets.iter().any(|sheet| !sheet.rows.is_empty()) => {
+                return self.workbook(entry, sheets);
+            }
+            Ok(Parsed::Workbook(_)) => not_read("it is empty"),
+            Err(Unparsed::Fault(finding)) => match self.folder.line(finding.at) {
+                Some(line) => not_read(&format!("{}, in line {line}", finding.message)),
+                None => not_read(&finding.message),
+            },
+            Err(Unparsed::Unavailable) => not_read("it is past a limit"),
+        }]
+    }
+
+    fn workbook(&self, entry: &'a Entry, mut sheets: Vec<Sheet>) -> Vec<Read<'a>> {
+        let is_alone = sheets.len() == 1;
+        sheets.retain(|sheet| !sheet.rows.is_empty());
+        let is_only_table = sheets.iter().filter(|sheet| !sheet.is_hidden).count() == 1;
+
+        let sample = |sheet: Sheet| {
+            let what = format!("the sheet `{}` of `{}`", shown(&sheet.name), entry.path);
+            // What is hidden may be meant for nobody else.
+            if sheet.is_hidden {
+                return Read::Not(format!("{what} is hidden, and is not read as a table"));
+            }
+
+            let sample = match self.rejected.get(&(entry.path.as_str(), Some(sheet.name.as_str()))) {
+                Some(why) => Err(why.to_string()),
+                None => grids::of_sheet(entry, sheet, is_alone, is_only_table).and_then(Sample::checked),
+            };
+            sample.map_or_else(|why| Read::Not(format!("{what} is not read as a table: {why}")), Read::Grid)
+        };
+        sheets.into_iter().map(sample).collect()
+    }
+}

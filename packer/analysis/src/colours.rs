@@ -141,7 +141,11 @@ fn of_token(meaning: &Meaning, written: &str) -> Option<Colour> {
             TypeName::File => Colour::Path,
             TypeName::Ref if !key.field.values().iter().any(|word| word == written) => Colour::Id,
             _ if is_number => Colour::Number,
-            TypeName::Data | TypeName::Group | TypeName::Map | TypeName::Tuple | TypeName::Either => return None,
+            TypeName::Data
+            | TypeName::Group
+            | TypeName::Map
+            | TypeName::Tuple
+            | TypeName::Either => return None,
             _ => Colour::Choice,
         },
         Meaning::Name(kind) => of_name(kind, Role::Mentions),

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use modpacker_core::schema::Table;
 use modpacker_core::index::FILES;
+use modpacker_core::schema::Table;
 use modpacker_core::{
     Content, Context, Entry, FileId, Folder, Format, Game, Loader, Neighbours, Registry, fold,
     is_text,
@@ -307,7 +307,8 @@ fn add_pack(
 
     for name in Vec::from_iter(pack.tables().map(String::from)) {
         // A game file's tables may be large, and little of them is looked at.
-        let is_unread = |table: &&Table| table.source.as_ref().is_some_and(|source| !source.is_read_back);
+        let is_unread =
+            |table: &&Table| table.source.as_ref().is_some_and(|source| !source.is_read_back);
         let records = match tables.get(&name).filter(is_unread) {
             Some(table) if table.fields.values().all(|field| !field.unique) => {
                 let is_needed = table.id_positions().is_empty() || named.contains(table.name);

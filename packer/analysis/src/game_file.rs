@@ -120,8 +120,10 @@ impl OwnGame {
             return Vec::new();
         };
         let (source, mut findings) = (Source::decode(file.text.as_bytes()), Vec::new());
-        let tables = schema.tables.iter().filter_map(|(name, table)| Some((name, table.source.as_ref()?)));
-        let tables = tables.map(|(name, source)| (name, &source.files, modpacker_tables::reads_file(source)));
+        let tables =
+            schema.tables.iter().filter_map(|(name, table)| Some((name, table.source.as_ref()?)));
+        let tables = tables
+            .map(|(name, source)| (name, &source.files, modpacker_tables::reads_file(source)));
         let atlases =
             file.atlases.iter().map(|(name, atlas)| (name, &atlas.files, is_picture as _));
         for (name, patterns, is_of_kind) in tables.chain(atlases) {

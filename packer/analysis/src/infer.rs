@@ -43,17 +43,27 @@ pub fn infer(vfs: Arc<dyn Vfs>, games: &Registry, folder: &Path) -> Result<Infer
 }
 
 /// Gives the [additions](Inferred::additions) for `game`, whose game file stands in `folder`.
-pub fn infer_more(vfs: Arc<dyn Vfs>, games: &Registry, folder: &Path, game: &dyn Game) -> Result<Inferred, Error> {
+pub fn infer_more(
+    vfs: Arc<dyn Vfs>,
+    games: &Registry,
+    folder: &Path,
+    game: &dyn Game,
+) -> Result<Inferred, Error> {
     let (_, summary) = files_of(vfs, games, folder)?;
     let inferred = guess(&summary, Some(game.schema()), &[])?;
 
     let text = game.schema().game_file.as_ref().map_or("", |file| &file.text);
-    let (bytes, _) = edited(text.as_bytes(), None, inferred.additions.iter().map(Addition::as_edit).collect());
+    let (bytes, _) =
+        edited(text.as_bytes(), None, inferred.additions.iter().map(Addition::as_edit).collect());
     load(&String::from_utf8_lossy(&bytes), games)?;
     Ok(inferred)
 }
 
-fn files_of(vfs: Arc<dyn Vfs>, games: &Registry, folder: &Path) -> Result<(Workspace, Arc<Summary>), Error> {
+fn files_of(
+    vfs: Arc<dyn Vfs>,
+    games: &Registry,
+    folder: &Path,
+) -> Result<(Workspace, Arc<Summary>), Error> {
     let mut options = Options::new(games.clone(), Purpose::Check);
     options.game = Some(NamedGame::Known(modpacker_tables::files_only()));
     let mut workspace = Workspace::open(vfs, folder, options)?;
@@ -61,7 +71,11 @@ fn files_of(vfs: Arc<dyn Vfs>, games: &Registry, folder: &Path) -> Result<(Works
     Ok((workspace, summary))
 }
 
-fn guess(summary: &Summary, existing: Option<&Schema>, rejected: &[Rejected]) -> Result<Inferred, Error> {
+fn guess(
+    summary: &Summary,
+    existing: Option<&Schema>,
+    rejected: &[Rejected],
+) -> Result<Inferred, Error> {
     let (schema, loader) = (modpacker_tables::without_tables(), CheckedLoader::of(&summary.files));
     let mut entries = loader.entries();
     assign_tables(&mut entries, existing.unwrap_or(&schema));
@@ -94,6 +108,5 @@ fn errors_in_tables(summary: &Summary) -> Vec<Rejected> {
         why: format!("{}, at {}", error.message, error.at.brief()),
     }));
     rejected.dedup_by(|a, b| (&a.path, a.offset) == (&b.path, b.offset));
-    if std::env::var("DBG").is_ok() { rejected.iter().take(25).for_each(|it| eprintln!("REJ {}", it.why)); eprintln!("-- {}", rejected.len()); }
     rejected
 }

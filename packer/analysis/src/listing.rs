@@ -70,9 +70,14 @@ impl Listing {
         // A game file with mistakes has no rules yet.
         if game.is_some() || game_path.is_none() {
             let own = game.iter().flat_map(|game| game.rules());
-            let known = Vec::from_iter(rules::every(games).map(|(rule, _)| rule).chain(own).map(|rule| rule.name));
-            let unknown = config.other_rules.iter().filter(|name| !known.contains(&name.value.as_str()));
-            findings.extend(unknown.map(|name| config::unknown("rule", &name.value, name.at.clone(), &known)));
+            let known = Vec::from_iter(
+                rules::every(games).map(|(rule, _)| rule).chain(own).map(|rule| rule.name),
+            );
+            let unknown =
+                config.other_rules.iter().filter(|name| !known.contains(&name.value.as_str()));
+            findings.extend(
+                unknown.map(|name| config::unknown("rule", &name.value, name.at.clone(), &known)),
+            );
         }
 
         let inner = scan.left_out.iter().filter_map(|left| left.path.split_once('/'));

@@ -12,10 +12,8 @@ use crate::{Finding, Place, Vfs};
 const SPREADSHEETS: [&str; 9] =
     ["xls", "xlsb", "xlt", "xltx", "fods", "ots", "numbers", "gsheet", "gnumeric"];
 /// Games keep their data in these too.
-const OTHER_DATA: [&str; 11] = [
-    "json5", "jsonl", "ndjson", "hjson", "kdl", "ini", "cfg", "tres",
-    "db", "sqlite", "cdb",
-];
+const OTHER_DATA: [&str; 11] =
+    ["json5", "jsonl", "ndjson", "hjson", "kdl", "ini", "cfg", "tres", "db", "sqlite", "cdb"];
 const ADVICE: &str = "save it as `.xlsx`, `.ods` or `.csv`";
 
 fn extension(path: &str) -> String {
@@ -70,7 +68,8 @@ pub(crate) fn findings(vfs: &dyn Vfs, game: &dyn Game, files: &[Found]) -> Vec<F
     let paths: Vec<_> = suspects.iter().map(|file| file.path.as_str()).collect();
     let mut findings = Vec::new();
     for (name, table) in &game.schema().tables {
-        let patterns = table.source.iter().filter(|it| it.format.is_none()).flat_map(|source| &source.files);
+        let patterns =
+            table.source.iter().filter(|it| it.format.is_none()).flat_map(|source| &source.files);
         let mut matched: Vec<_> =
             patterns.flat_map(|(pattern, _)| matching(pattern, &paths, could_be_one)).collect();
         matched.sort_unstable();

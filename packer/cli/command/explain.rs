@@ -20,7 +20,12 @@ pub(super) fn run(name: Option<&str>, folder: &Path, terminal: &Terminal) -> Res
     // The current folder may be anything, so it is looked into only if it says that it is a mod.
     let is_mod = ["modpacker.toml", GAME_FILE].iter().any(|file| folder.join(file).is_file());
     if is_mod && let Ok(Some(game)) = named_game(&DiskVfs, &games, folder, None).map(|it| it.game) {
-        all.extend(game.rules().into_iter().filter(|rule| rule.is_users).map(|rule| (rule, title(Some(&*game)))));
+        all.extend(
+            game.rules()
+                .into_iter()
+                .filter(|rule| rule.is_users)
+                .map(|rule| (rule, title(Some(&*game)))),
+        );
     }
 
     let Some(name) = name else {
@@ -30,7 +35,10 @@ pub(super) fn run(name: Option<&str>, folder: &Path, terminal: &Terminal) -> Res
     if all.iter().all(|(rule, _)| rule.name != name) {
         let help = match nearest(name, all.iter().map(|(rule, _)| rule.name)) {
             Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!("for a rule of a game file, give the mod too: `modpacker explain {} MOD`", shown(name)),
+            None => format!(
+                "for a rule of a game file, give the mod too: `modpacker explain {} MOD`",
+                shown(name)
+            ),
         };
         return Err(Failure(Status::Failed, format!("no such rule; {help}")));
     }

@@ -44,10 +44,21 @@ fn show_guess(inferred: &Inferred, terminal: &Terminal) {
         terminal.status(STRONG, "Exception", sentence);
     }
 
-    terminal.status(GOOD, "Found", format_args!("{}, with {}", plural(*tables, "table"), plural(*references, "reference")));
+    terminal.status(
+        GOOD,
+        "Found",
+        format_args!("{}, with {}", plural(*tables, "table"), plural(*references, "reference")),
+    );
     if let Some(thousandths) = ((values - untyped) * 1000).checked_div(*values) {
         let share = thousandths as f64 / 10.0;
-        terminal.status(GOOD, "Typed", format_args!("{share}% of {}, which `check` checks; {untyped} are `data`", plural(*values, "value")));
+        terminal.status(
+            GOOD,
+            "Typed",
+            format_args!(
+                "{share}% of {}, which `check` checks; {untyped} are `data`",
+                plural(*values, "value")
+            ),
+        );
     }
 }
 
@@ -56,6 +67,10 @@ fn show_additions(inferred: &Inferred, terminal: &Terminal) {
     for addition in inferred.additions.iter().filter(|it| !it.what.is_empty()) {
         terminal.status(GOOD, "Added", &addition.what);
     }
-    let outcome = if inferred.additions.is_empty() { "the game file: nothing is new" } else { "all else in the game file" };
+    let outcome = if inferred.additions.is_empty() {
+        "the game file: nothing is new"
+    } else {
+        "all else in the game file"
+    };
     terminal.status(GOOD, "Kept", outcome);
 }

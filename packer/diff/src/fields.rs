@@ -66,15 +66,19 @@ impl At<'_> {
     }
 
     fn item(&self, number: usize, item: &Value, list: &Value) -> Self {
-        let field = self.table.zip(self.field).map(|(table, field)| table.types.item(field, list, number));
+        let field =
+            self.table.zip(self.field).map(|(table, field)| table.types.item(field, list, number));
         let definition = self.table.zip(field).map(|(table, field)| table.types.resolve(field));
-        let keys = [self.field, field, definition].into_iter().flatten().map(|field| &field.known_by).find(|it| !it.is_empty());
+        let keys = [self.field, field, definition]
+            .into_iter()
+            .flatten()
+            .map(|field| &field.known_by)
+            .find(|it| !it.is_empty());
         let word = |value: &Value| {
             value.as_str().map_or_else(|| value.to_string(), |text| shown(text).into())
         };
-        let words: Vec<_> = keys.into_iter().flatten().filter_map(|field| item.get(field))
-            .map(word)
-            .collect();
+        let words: Vec<_> =
+            keys.into_iter().flatten().filter_map(|field| item.get(field)).map(word).collect();
         let name = if words.is_empty() { number.to_string() } else { words.join(" ") };
         Self {
             path: format!("{}[{number}]", self.path),
@@ -175,13 +179,16 @@ fn range(value: &Value) -> Option<String> {
 
 /// "damage 10–16 → 12–20". A text is never quoted, since it may be part of a story.
 fn news(at: &At, old: &Value, new: &Value) -> String {
-    let ty = at.table.zip(at.field).map(|(table, field)| table.types.narrow(field, new).type_name());
+    let ty =
+        at.table.zip(at.field).map(|(table, field)| table.types.narrow(field, new).type_name());
     let figure = |value: &Value| match value {
         _ if ty == Some(TypeName::Ref) => None,
         Value::Null => Some("none".into()),
         Value::Bool(flag) => Some(if *flag { "yes" } else { "no" }.into()),
         Value::Int(_) | Value::Float(_) => Some(value.to_string()),
-        Value::Text(word) if matches!(ty, Some(TypeName::Choice | TypeName::Union)) => Some(shown(word).into_owned()),
+        Value::Text(word) if matches!(ty, Some(TypeName::Choice | TypeName::Union)) => {
+            Some(shown(word).into_owned())
+        }
         Value::List(items)
             if !items.is_empty()
                 && items.len() <= 6

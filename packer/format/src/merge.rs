@@ -130,22 +130,43 @@ struct Edit<'s> {
 
 impl<'s> Edit<'s> {
     /// Changes what `fields` hold under `key`, which messages call `path`.
-    fn part(&mut self, fields: &mut Fields, key: &str, path: &str, operand: &Value, shape: Option<&'s FieldShape>) {
+    fn part(
+        &mut self,
+        fields: &mut Fields,
+        key: &str,
+        path: &str,
+        operand: &Value,
+        shape: Option<&'s FieldShape>,
+    ) {
         match (fields.get_mut(key), self.operation) {
-            (None | Some(Value::Null), Operation::Add) => fields.insert(key.to_owned(), operand.clone()),
-            (None | Some(Value::Null), _) => self.failures.push(format!("there is no `{path}` to change")),
+            (None | Some(Value::Null), Operation::Add) => {
+                fields.insert(key.to_owned(), operand.clone())
+            }
+            (None | Some(Value::Null), _) => {
+                self.failures.push(format!("there is no `{path}` to change"))
+            }
             (Some(old), _) => self.value(old, path, operand, shape),
         }
     }
 
-    fn value(&mut self, old: &mut Value, path: &str, operand: &Value, written: Option<&'s FieldShape>) {
+    fn value(
+        &mut self,
+        old: &mut Value,
+        path: &str,
+        operand: &Value,
+        written: Option<&'s FieldShape>,
+    ) {
         use Operation::{Add, Increase, Multiply, Remove};
         let shape = written.map(|shape| self.narrow(shape, old));
         match (self.operation, &mut *old, operand) {
             (_, Value::Map(old), Value::Map(by)) => self.map(old, path, by, shape),
             (Add, Value::List(items), _) => self.add(items, operand, known_by(written, shape)),
-            (Remove, Value::List(items), _) => self.remove(items, path, operand, known_by(written, shape)),
-            (Remove, Value::Map(old), _) if shape.is_none_or(|shape| shape.ty != "group" && shape.ty != "union") => {
+            (Remove, Value::List(items), _) => {
+                self.remove(items, path, operand, known_by(written, shape))
+            }
+            (Remove, Value::Map(old), _)
+                if shape.is_none_or(|shape| shape.ty != "group" && shape.ty != "union") =>
+            {
                 one_or_many(operand).iter().for_each(|key| self.remove_key(old, path, &word(key)));
             }
             // Where one value or a list will do, the one is a list of one.
@@ -158,15 +179,22 @@ impl<'s> Edit<'s> {
             (Increase | Multiply, Value::List(items), _) => {
                 self.amounts(items, path, operand, shape, known_by(written, shape));
             }
-            (Increase | Multiply, Value::Map(ends), _) if shape.is_some_and(|it| it.ty == "range") => {
+            (Increase | Multiply, Value::Map(ends), _)
+                if shape.is_some_and(|it| it.ty == "range") =>
+            {
                 let by = Fields::new().with("min", operand.clone()).with("max", operand.clone());
                 self.map(ends, path, &by, shape);
             }
-            (Increase | Multiply, ..) => self.amount(old, path, operand, shape.is_some_and(is_whole)),
+            (Increase | Multiply, ..) => {
+                self.amount(old, path, operand, shape.is_some_and(is_whole))
+            }
         }
     }
 
-    fn alternatives(&self, shape: &'s FieldShape) -> impl Iterator<Item = &'s FieldShape> + use<'s> {
+    fn alternatives(
+        &self,
+        shape: &'s FieldShape,
+    ) -> impl Iterator<Item = &'s FieldShape> + use<'s> {
         let table = self.table;
         let shape = table.resolve(shape);
         let all = if shape.ty == "either" { &shape.of[..] } else { &[] };
@@ -204,9 +232,12 @@ impl<'s> Edit<'s> {
             let inner = format!("{path}.{key}");
             let is_nested = matches!(old.get(key), Some(Value::List(_) | Value::Map(_)));
             // A word only says which one is meant.
-            let is_label = old.get(key) == Some(operand) && !is_nested && amounts_in(operand).is_none();
+            let is_label =
+                old.get(key) == Some(operand) && !is_nested && amounts_in(operand).is_none();
             match self.operation {
-                Operation::Add if has_free_keys && !is_nested => old.insert(key.to_owned(), operand.clone()),
+                Operation::Add if has_free_keys && !is_nested => {
+                    old.insert(key.to_owned(), operand.clone())
+                }
                 Operation::Remove if has_free_keys && !is_nested => self.remove_key(old, path, key),
                 _ if is_label => {}
                 _ if is_range => self.part(old, key, &inner, operand, shape),
@@ -231,10 +262,18 @@ impl<'s> Edit<'s> {
         }
     }
 
-    fn remove(&mut self, items: &mut Vec<Value>, path: &str, unwanted: &Value, known_by: &[String]) {
+    fn remove(
+        &mut self,
+        items: &mut Vec<Value>,
+        path: &str,
+        unwanted: &Value,
+        known_by: &[String],
+    ) {
         for unwanted in one_or_many(unwanted) {
             let count = items.len();
-            items.retain(|item| !has_same_key(item, unwanted, known_by) && !is_part_of(unwanted, item));
+            items.retain(|item| {
+                !has_same_key(item, unwanted, known_by) && !is_part_of(unwanted, item)
+            });
             if items.len() == count {
                 self.failures.push(format!("`{path}` has no `{}` to remove", word(unwanted)));
             }
@@ -243,7 +282,14 @@ impl<'s> Edit<'s> {
 
     /// Changes the numbers in a list: all by one amount, a tuple's by position, and those of the
     /// groups that a key or their words pick out.
-    fn amounts(&mut self, items: &mut [Value], path: &str, by: &Value, shape: Option<&'s FieldShape>, known_by: &[String]) {
+    fn amounts(
+        &mut self,
+        items: &mut [Value],
+        path: &str,
+        by: &Value,
+        shape: Option<&'s FieldShape>,
+        known_by: &[String],
+    ) {
         let shape_of = |position: usize| match shape {
             Some(shape) if shape.ty == "tuple" => shape.of.get(position),
             Some(shape) if shape.ty == "list" => shape.of.first(),
@@ -254,8 +300,11 @@ impl<'s> Edit<'s> {
             for by in one_or_many(by).iter().filter_map(Value::as_map) {
                 let mut amounts = by.clone();
                 known_by.iter().for_each(|key| _ = amounts.remove(key));
-                let labels = by.iter().filter(|(key, it)| amounts.get(key).is_none() || it.as_str().is_some() && amounts_in(it).is_none());
-                let labels = Value::Map(labels.map(|(key, it)| (key.to_owned(), it.clone())).collect());
+                let labels = by.iter().filter(|(key, it)| {
+                    amounts.get(key).is_none() || it.as_str().is_some() && amounts_in(it).is_none()
+                });
+                let labels =
+                    Value::Map(labels.map(|(key, it)| (key.to_owned(), it.clone())).collect());
 
                 if !items.iter().any(|item| is_part_of(&labels, item)) {
                     self.failures.push(format!("`{path}` has no `{labels}` to change"));
@@ -283,8 +332,13 @@ impl<'s> Edit<'s> {
         match changed_amount(self.operation, old, by, is_whole) {
             Some(new) => *old = new,
             None => {
-                let verb = if self.operation == Operation::Increase { "increased" } else { "multiplied" };
-                self.failures.push(format!("`{path}` is `{}`, which cannot be {verb} by `{}`", word(old), word(by)));
+                let verb =
+                    if self.operation == Operation::Increase { "increased" } else { "multiplied" };
+                self.failures.push(format!(
+                    "`{path}` is `{}`, which cannot be {verb} by `{}`",
+                    word(old),
+                    word(by)
+                ));
             }
         }
     }
@@ -308,7 +362,8 @@ fn word(value: &Value) -> String {
 }
 
 fn has_same_key(a: &Value, b: &Value, known_by: &[String]) -> bool {
-    !known_by.is_empty() && known_by.iter().all(|key| a.get(key).is_some() && a.get(key) == b.get(key))
+    !known_by.is_empty()
+        && known_by.iter().all(|key| a.get(key).is_some() && a.get(key) == b.get(key))
 }
 
 /// Whether `whole` is `part`, or is a map that has all which `part` has.
@@ -324,7 +379,8 @@ fn is_part_of(part: &Value, whole: &Value) -> bool {
 /// The number and the unit of `1.5`, or of a text such as `750 g`.
 fn amounts_in(value: &Value) -> Option<(f64, &str)> {
     let Value::Text(text) = value else { return Some((value.as_float()?, "")) };
-    let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && !"+-.".contains(c))?);
+    let (number, unit) =
+        text.split_at(text.find(|c: char| !c.is_ascii_digit() && !"+-.".contains(c))?);
     if unit.contains(|c: char| c.is_ascii_digit()) {
         return None;
     }
@@ -334,7 +390,11 @@ fn amounts_in(value: &Value) -> Option<(f64, &str)> {
 /// `None` if they are no amounts, if their units differ, or if the result is too large.
 fn changed_amount(operation: Operation, old: &Value, by: &Value, is_whole: bool) -> Option<Value> {
     if let (Value::Int(old), Value::Int(by)) = (old, by) {
-        let exact = if operation == Operation::Increase { old.checked_add(*by) } else { old.checked_mul(*by) };
+        let exact = if operation == Operation::Increase {
+            old.checked_add(*by)
+        } else {
+            old.checked_mul(*by)
+        };
         return exact.map(Value::Int);
     }
 

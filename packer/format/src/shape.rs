@@ -64,7 +64,8 @@ impl TableShape {
             return Some(format!("`{table}` has other ids"));
         }
 
-        let mut comparison = Comparison { tables: [self, given], waiting: Vec::new(), seen: BTreeSet::new() };
+        let mut comparison =
+            Comparison { tables: [self, given], waiting: Vec::new(), seen: BTreeSet::new() };
         if let Some(why) = comparison.fields(table, &self.fields, &given.fields) {
             return Some(why);
         }
@@ -86,7 +87,12 @@ struct Comparison<'s> {
 }
 
 impl<'s> Comparison<'s> {
-    fn fields(&mut self, above: &str, expected: &'s FieldShapes, given: &'s FieldShapes) -> Option<String> {
+    fn fields(
+        &mut self,
+        above: &str,
+        expected: &'s FieldShapes,
+        given: &'s FieldShapes,
+    ) -> Option<String> {
         for (name, expected) in expected.iter().rev() {
             let path = format!("{above}.{name}");
             match given.get(name) {
@@ -101,7 +107,12 @@ impl<'s> Comparison<'s> {
         None
     }
 
-    fn values(&mut self, path: &str, expected: &'s FieldShape, given: &'s FieldShape) -> Option<String> {
+    fn values(
+        &mut self,
+        path: &str,
+        expected: &'s FieldShape,
+        given: &'s FieldShape,
+    ) -> Option<String> {
         if given.nullable && !expected.nullable {
             return Some(format!("`{path}` may be null"));
         }
@@ -112,7 +123,11 @@ impl<'s> Comparison<'s> {
 
         let is_widened = (expected.ty.as_str(), given.ty.as_str()) == ("number", "int");
         if expected.ty != given.ty && !is_widened || expected.list != given.list {
-            return Some(format!("`{path}` is {}, and not {}", given.describe(), expected.describe()));
+            return Some(format!(
+                "`{path}` is {}, and not {}",
+                given.describe(),
+                expected.describe()
+            ));
         }
         if expected.of.len() != given.of.len() || expected.tag != given.tag {
             return Some(format!("`{path}` is another kind of `{}`", given.ty));
@@ -120,14 +135,20 @@ impl<'s> Comparison<'s> {
 
         let variants = given.fields.keys().filter(|_| given.ty == "union");
         let is_known = |word: &String| {
-            expected.values.contains(word) || expected.to.contains(word) || expected.fields.contains_key(word)
+            expected.values.contains(word)
+                || expected.to.contains(word)
+                || expected.fields.contains_key(word)
         };
-        if let Some(unknown) = given.values.iter().chain(&given.to).chain(variants).find(|it| !is_known(it)) {
+        if let Some(unknown) =
+            given.values.iter().chain(&given.to).chain(variants).find(|it| !is_known(it))
+        {
             return Some(format!("`{path}` allows `{unknown}`, which is unknown here"));
         }
 
         let parts = expected.of.iter().zip(&given.of);
-        if given.ty == "tuple" && parts.clone().any(|(expected, given)| expected.always && !given.always) {
+        if given.ty == "tuple"
+            && parts.clone().any(|(expected, given)| expected.always && !given.always)
+        {
             return Some(format!("`{path}` may be too short"));
         }
         self.waiting.extend(parts.map(|(expected, given)| (path.to_owned(), expected, given)));

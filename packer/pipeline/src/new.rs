@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use modpacker_analysis::game_file::{GAME_FILE, relative};
 use modpacker_analysis::junk::{CONFIG, is_mod_material};
-use modpacker_analysis::{Doing, Error, NamedGame, Vfs, config, game_in, infer, infer_more, named_game};
+use modpacker_analysis::{
+    Doing, Error, NamedGame, Vfs, config, game_in, infer, infer_more, named_game,
+};
 use modpacker_core::{Registry, edited};
 use modpacker_tables::{Addition, Inferred};
 
@@ -90,11 +92,14 @@ fn add_to_game_file(folder: &Path, file: &Path, games: &Registry) -> Result<Infe
     let file = DiskVfs.real_path(file).doing("open", file)?;
     let bytes = fs::read(&file).doing("read", &file)?;
     let named = named_game(&DiskVfs, games, folder, Some(&NamedGame::Path(file.clone())))?;
-    let game = named.game.ok_or_else(|| Error::Usage(format!("`{}` is not a game file", file.display())))?;
+    let game = named
+        .game
+        .ok_or_else(|| Error::Usage(format!("`{}` is not a game file", file.display())))?;
 
     let inferred = infer_more(Arc::new(DiskVfs), games, folder, &*game)?;
     if !inferred.additions.is_empty() {
-        let edits = inferred.additions.iter().map(Addition::as_edit).filter(|edit| !edit.text.is_empty());
+        let edits =
+            inferred.additions.iter().map(Addition::as_edit).filter(|edit| !edit.text.is_empty());
         replace(&file, &edited(&bytes, None, edits.collect()).0)?;
     }
     Ok(inferred)

@@ -32,7 +32,10 @@ impl<'a> Builders<'a> {
 
     /// That of the table at `position`.
     pub(crate) fn get(&mut self, position: usize) -> &mut RowBuilder<'a> {
-        let new = || RowBuilder::new(self.tables[position], self.file, self.context, self.cells_in_mod).into();
+        let new = || {
+            RowBuilder::new(self.tables[position], self.file, self.context, self.cells_in_mod)
+                .into()
+        };
         self.builders[position].get_or_insert_with(new)
     }
 
@@ -41,7 +44,8 @@ impl<'a> Builders<'a> {
             self.get(0);
         }
 
-        let mut all = Vec::from_iter(self.builders.into_iter().flatten().map(|it| it.finish(outcome)));
+        let mut all =
+            Vec::from_iter(self.builders.into_iter().flatten().map(|it| it.finish(outcome)));
         all[0].reading.findings.append(self.findings);
         all
     }

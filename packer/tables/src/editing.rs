@@ -21,21 +21,41 @@ pub(crate) fn syntax<'s>(document: &Document<'_, 's>) -> Syntax<'s> {
     let tables = document.tables.iter().filter_map(|name| document.schema.tables.get(*name));
     let tables: Vec<_> = tables.collect();
     let mut syntax = Syntax::default();
-    let Some(format) = Format::for_tables(document.path, &tables).filter(|it| !it.is_workbook() && !tables.is_empty()) else {
+    let Some(format) = Format::for_tables(document.path, &tables)
+        .filter(|it| !it.is_workbook() && !tables.is_empty())
+    else {
         return syntax;
     };
 
     let mended = if format == Format::Yaml { with_colon(document) } else { None };
-    let text = mended.as_deref().map_or(document.text, |text| Piece::new(document.text.span.file, text));
-    let nodes = NodeMarker { text: text.text, takes_bare_keys: format != Format::Json, syntax: &mut syntax };
+    let text =
+        mended.as_deref().map_or(document.text, |text| Piece::new(document.text.span.file, text));
+    let nodes = NodeMarker {
+        text: text.text,
+        takes_bare_keys: format != Format::Json,
+        syntax: &mut syntax,
+    };
     let types = document.schema.types();
-    let mut marker = Marker { nodes, finder: FieldFinder::default(), types, format, depth: 0, is_in_text: false };
+    let mut marker = Marker {
+        nodes,
+        finder: FieldFinder::default(),
+        types,
+        format,
+        depth: 0,
+        is_in_text: false,
+    };
 
     if let Format::Csv(separator) = format {
         marker.csv(document, separator, tables[0]);
     } else if let Ok(parsed) = format.tree(text) {
-        marker.nodes.comments(&if format == Format::Toml { toml_comments(text) } else { parsed.comments });
-        for (records, readers) in documents::select(&parsed.root, &tables, format == Format::Xml).all {
+        marker.nodes.comments(&if format == Format::Toml {
+            toml_comments(text)
+        } else {
+            parsed.comments
+        });
+        for (records, readers) in
+            documents::select(&parsed.root, &tables, format == Format::Xml).all
+        {
             marker.records(&records, &Vec::from_iter(readers.into_iter().map(|at| tables[at])));
         }
     }
@@ -50,7 +70,8 @@ pub(crate) fn syntax<'s>(document: &Document<'_, 's>) -> Syntax<'s> {
 fn with_colon(document: &Document) -> Option<String> {
     let (text, cursor) = (document.text.text, &document.wanted);
     let start = text.get(..cursor.start)?.rfind('\n').map_or(0, |at| at + 1);
-    let end = cursor.start + text[cursor.start..].find(['\r', '\n']).unwrap_or(text.len() - cursor.start);
+    let end =
+        cursor.start + text[cursor.start..].find(['\r', '\n']).unwrap_or(text.len() - cursor.start);
     let is_lone_word = text[start..end].trim().chars().all(|c| c.is_alphanumeric() || c == '_');
     (cursor.len() == 1 && is_lone_word).then(|| format!("{}:{}", &text[..end], &text[end..]))
 }
@@ -110,8 +131,15 @@ impl<'s> Marker<'_, 's> {
         }
     }
 
-    fn settings(&mut self, document: &Document, usual: u8, table: &'s Table, headings: &Headings<'s>) {
-        for row in CsvRows::new(document.text, settings::separator(document.text, usual, headings)) {
+    fn settings(
+        &mut self,
+        document: &Document,
+        usual: u8,
+        table: &'s Table,
+        headings: &Headings<'s>,
+    ) {
+        for row in CsvRows::new(document.text, settings::separator(document.text, usual, headings))
+        {
             self.nodes.span(row[0].span, Meaning::field(&table.fields, 0), false);
             let key = row[0].text().and_then(|name| headings.get(name)?.key);
             if let Some((key, value)) = key.zip(row.get(1)) {
@@ -127,7 +155,9 @@ impl<'s> Marker<'_, 's> {
         if key.field.split.is_some() {
             self.value(cell, key);
         } else if let Some(list) = field.list() {
-            in_cell(cell).iter().for_each(|item| self.value(item, Key { field: &list.item, ..key }));
+            in_cell(cell)
+                .iter()
+                .for_each(|item| self.value(item, Key { field: &list.item, ..key }));
         }
     }
 
@@ -148,11 +178,20 @@ impl<'s> Marker<'_, 's> {
             Form::Elsewhere => {}
             Form::ById => {
                 // A record whose first key is half typed looks like this too.
-                let is_whole = tables[0].source.as_ref().is_some_and(|source| source.whole.is_some());
-                let has_records = is_whole || members.iter().any(|member| !member.value.is_scalar());
+                let is_whole =
+                    tables[0].source.as_ref().is_some_and(|source| source.whole.is_some());
+                let has_records =
+                    is_whole || members.iter().any(|member| !member.value.is_scalar());
                 for member in members {
-                    let table = tables.iter().find(|it| is_of(it, |key| member.value.get(key))).unwrap_or(&tables[0]);
-                    let meaning = if has_records { Meaning::Definition(table.name) } else { Meaning::field(&table.fields, 0) };
+                    let table = tables
+                        .iter()
+                        .find(|it| is_of(it, |key| member.value.get(key)))
+                        .unwrap_or(&tables[0]);
+                    let meaning = if has_records {
+                        Meaning::Definition(table.name)
+                    } else {
+                        Meaning::field(&table.fields, 0)
+                    };
                     self.nodes.key(member.at, meaning);
                     self.record(&member.value, tables);
                 }
@@ -161,7 +200,11 @@ impl<'s> Marker<'_, 's> {
     }
 
     fn record(&mut self, node: &Node, tables: &[&'s Table]) {
-        let Some((table, source)) = tables.iter().find(|it| is_of(it, |key| node.get(key))).and_then(|it| Some((*it, it.source.as_ref()?))) else {
+        let Some((table, source)) = tables
+            .iter()
+            .find(|it| is_of(it, |key| node.get(key)))
+            .and_then(|it| Some((*it, it.source.as_ref()?)))
+        else {
             return;
         };
         if let Some(whole) = source.whole {
@@ -171,10 +214,18 @@ impl<'s> Marker<'_, 's> {
         self.group(node, &table.fields);
         for member in node.members().unwrap_or_default() {
             if source.inherit.as_deref() == Some(&member.name) {
-                member.value.one_or_many().iter().for_each(|parent| self.scalar(parent, Meaning::Name(table.name)));
-            } else if source.change_words.contains_key(&*member.name) && !table.fields.contains_key(&*member.name) {
+                member
+                    .value
+                    .one_or_many()
+                    .iter()
+                    .for_each(|parent| self.scalar(parent, Meaning::Name(table.name)));
+            } else if source.change_words.contains_key(&*member.name)
+                && !table.fields.contains_key(&*member.name)
+            {
                 self.group(&member.value, &table.fields);
-            } else if let Some(position) = self.finder.find(&table.fields, &member.name).filter(|_| member.value.is_scalar()) {
+            } else if let Some(position) =
+                self.finder.find(&table.fields, &member.name).filter(|_| member.value.is_scalar())
+            {
                 self.definition(member.value.span, Key::at(&table.fields, position), table);
             }
         }
@@ -192,7 +243,10 @@ impl<'s> Marker<'_, 's> {
         let start = node.span.range().map_or(0, |range| range.start);
         for member in node.members().unwrap_or_default() {
             self.nodes.key(member.at, Meaning::field(fields, start));
-            let Some(key) = self.finder.find(fields, &member.name).map(|at| Key::at(fields, at)) else { continue };
+            let Some(key) = self.finder.find(fields, &member.name).map(|at| Key::at(fields, at))
+            else {
+                continue;
+            };
 
             let named = key.field.by.as_ref().and_then(|by| node.get(by)?.text());
             let field = match (&self.types.resolve(key.field).ty, named) {
@@ -210,7 +264,11 @@ impl<'s> Marker<'_, 's> {
         }
 
         let field = self.types.resolve(key.field);
-        let parts = key.field.split.as_deref().and_then(|between| split_text(node, between, field, self.types));
+        let parts = key
+            .field
+            .split
+            .as_deref()
+            .and_then(|between| split_text(node, between, field, self.types));
         let was_in_text = self.is_in_text;
         (self.depth, self.is_in_text) = (self.depth + 1, was_in_text || parts.is_some());
         self.parts(parts.as_ref().unwrap_or(node), Key { field, ..key });
@@ -224,11 +282,19 @@ impl<'s> Marker<'_, 's> {
             _ if node.is_scalar() => self.scalar(node, Meaning::Value(key)),
             Type::Group(fields) => self.group(node, fields),
             Type::List(list) if self.format == Format::Xml && !node.is_list() => {
-                xml_items(node, &list.item, self.types).iter().for_each(|item| self.value(item, of(&list.item)));
+                xml_items(node, &list.item, self.types)
+                    .iter()
+                    .for_each(|item| self.value(item, of(&list.item)));
             }
-            Type::List(list) => node.one_or_many().iter().for_each(|item| self.value(item, of(&list.item))),
+            Type::List(list) => {
+                node.one_or_many().iter().for_each(|item| self.value(item, of(&list.item)))
+            }
             Type::Tuple(tuple) => {
-                node.content().one_or_many().iter().zip(&tuple.parts).for_each(|(item, part)| self.value(item, of(part)));
+                node.content()
+                    .one_or_many()
+                    .iter()
+                    .zip(&tuple.parts)
+                    .for_each(|(item, part)| self.value(item, of(part)));
             }
             Type::Map(map) => {
                 for member in node.members().unwrap_or_default() {
@@ -240,7 +306,9 @@ impl<'s> Marker<'_, 's> {
                 let mut all = self.types.alternatives(key.field);
                 all.retain(|field| takes_shape(field, node, true));
                 let keys = node.members().unwrap_or_default();
-                let known = |field: &&Field| keys.iter().filter(|it| field.fields().contains_key(&*it.name)).count();
+                let known = |field: &&Field| {
+                    keys.iter().filter(|it| field.fields().contains_key(&*it.name)).count()
+                };
                 if let Some(field) = all.into_iter().rev().max_by_key(known) {
                     self.value(node, of(field));
                 }

@@ -87,7 +87,13 @@ pub(crate) struct Finisher<'a> {
 
 impl<'a> Finisher<'a> {
     pub(crate) fn new(table: &'a Table) -> Self {
-        Self { table, unique: Vec::new(), places: Vec::new(), values: Vec::new(), scratch: Vec::new() }
+        Self {
+            table,
+            unique: Vec::new(),
+            places: Vec::new(),
+            values: Vec::new(),
+            scratch: Vec::new(),
+        }
     }
 
     /// Takes the fields out of `partial`. `None` if a part of the id is missing or wrong.
@@ -104,14 +110,22 @@ impl<'a> Finisher<'a> {
                 Bound::Value(value) => {
                     if key.field.unique && value != Value::Null {
                         let span = span.filter(|_| !partial.inherited.contains(&position));
-                        self.unique.push(Unique { field: position, value: value.clone(), span: span.unwrap_or(partial.span) });
+                        self.unique.push(Unique {
+                            field: position,
+                            value: value.clone(),
+                            span: span.unwrap_or(partial.span),
+                        });
                     }
                     Some(value)
                 }
                 Bound::Faulty => None,
                 Bound::Absent => {
                     if key.field.required {
-                        findings.push(missing(key, &whose(table, id.as_deref()), span.unwrap_or(partial.span)));
+                        findings.push(missing(
+                            key,
+                            &whose(table, id.as_deref()),
+                            span.unwrap_or(partial.span),
+                        ));
                     }
                     key.field.default.clone()
                 }
@@ -132,7 +146,8 @@ fn places(partial: &Partial, table: &Table) -> Places {
     let (mut fields, mut is_faulty) = (Vec::new(), false);
     for (position, (bound, span)) in partial.fields.iter().enumerate() {
         match bound {
-            Bound::Value(_) => fields.extend(span.map(|span| (position, span, partial.inherited.contains(&position)))),
+            Bound::Value(_) => fields
+                .extend(span.map(|span| (position, span, partial.inherited.contains(&position)))),
             Bound::Absent => is_faulty |= table.fields[position].required,
             Bound::Faulty => is_faulty = true,
         }

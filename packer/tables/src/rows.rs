@@ -104,7 +104,12 @@ impl<'a> RowBuilder<'a> {
                 cells: 0,
                 is_past_limit: false,
             },
-            partial: Partial { fields: Vec::new(), span: file.whole(), key: None, inherited: Vec::new() },
+            partial: Partial {
+                fields: Vec::new(),
+                span: file.whole(),
+                key: None,
+                inherited: Vec::new(),
+            },
             cells_in_mod,
             count: 0,
             last_id: None,
@@ -141,7 +146,9 @@ impl<'a> RowBuilder<'a> {
         let (table, source) = (self.table, self.source);
         let at = node.span.range().map_or(node.span, |it| node.span.file.span(it.start..it.start));
         if let Some(whole) = source.whole {
-            return self.row(Written { at, key, excused: &[], about: &[] }, |position| (position == whole).then_some(node));
+            return self.row(Written { at, key, excused: &[], about: &[] }, |position| {
+                (position == whole).then_some(node)
+            });
         }
         let Some(members) = node.members() else {
             let message = format!("{} must be a map of its fields", a(&table.noun));
@@ -149,11 +156,15 @@ impl<'a> RowBuilder<'a> {
             return Ok(());
         };
 
-        let is_about = |it: &&Member| source.is_about_record(&it.name) && !table.fields.contains_key(&*it.name);
+        let is_about = |it: &&Member| {
+            source.is_about_record(&it.name) && !table.fields.contains_key(&*it.name)
+        };
         let about = Vec::from_iter(members.iter().filter(is_about));
         let fields = members.iter().filter(|it| about.is_empty() || !is_about(it));
         let found = self.binder.members(&table.fields, &|| a(&table.noun), fields);
-        self.row(Written { at, key, excused: &found.misspelt, about: &about }, |position| found.values[position])
+        self.row(Written { at, key, excused: &found.misspelt, about: &about }, |position| {
+            found.values[position]
+        })
     }
 
     /// Reports the cells of a row that stand under no field of this table.
@@ -169,16 +180,25 @@ impl<'a> RowBuilder<'a> {
         cell: impl Fn(usize) -> Option<&'n Node<'t>>,
     ) -> Result<(), PastLimit> {
         let id = self.source.id.first().copied().filter(|_| self.source.many_ids);
-        let Some(ids) = id.and_then(&cell).filter(|ids| ids.is_list() || !self.binder.has_types) else {
+        let Some(ids) = id.and_then(&cell).filter(|ids| ids.is_list() || !self.binder.has_types)
+        else {
             return self.one_row(written, cell);
         };
 
-        let ids = if ids.is_list() { ids.each_item().map(Cow::into_owned).collect() } else { in_cell(ids) };
+        let ids = if ids.is_list() {
+            ids.each_item().map(Cow::into_owned).collect()
+        } else {
+            in_cell(ids)
+        };
         if ids.is_empty() {
-            return self.one_row(written, |position| cell(position).filter(|_| Some(position) != id));
+            return self
+                .one_row(written, |position| cell(position).filter(|_| Some(position) != id));
         }
         ids.iter().try_for_each(|one| {
-            self.one_row(written, |position| if Some(position) == id { Some(one) } else { cell(position) })
+            self.one_row(
+                written,
+                |position| if Some(position) == id { Some(one) } else { cell(position) },
+            )
         })
     }
 
@@ -191,7 +211,11 @@ impl<'a> RowBuilder<'a> {
         let first_names = (self.binder.mentions.uses.len(), self.binder.files.len());
         self.binder.owner = (self.rows.rows.len() + self.rows.drafts.len()) as u32;
 
-        let lineage = self.source.inherit.as_ref().map(|_| Lineage::read(self.table, written.about, &cell, &mut self.binder));
+        let lineage = self
+            .source
+            .inherit
+            .as_ref()
+            .map(|_| Lineage::read(self.table, written.about, &cell, &mut self.binder));
         self.binder.is_partial = lineage.as_ref().is_some_and(Lineage::is_partial);
         self.bind(written, cell);
 
@@ -205,7 +229,9 @@ impl<'a> RowBuilder<'a> {
 
         if let Some(lineage) = lineage {
             let fields = std::mem::take(&mut self.partial.fields);
-            self.rows.drafts.push(Draft { partial: Partial { fields, ..self.partial.clone() }, lineage });
+            self.rows
+                .drafts
+                .push(Draft { partial: Partial { fields, ..self.partial.clone() }, lineage });
         } else if let Some(row) = self.finisher.row(&mut self.partial, &mut self.binder.findings) {
             self.rows.rows.push(row);
         } else {
@@ -255,7 +281,8 @@ impl<'a> RowBuilder<'a> {
         self.partial.span = id_span.filter(|span| span.range().is_some()).unwrap_or(at);
         if id.is_empty() {
             let is_only = self.source.layout == Some(MapLayout::Settings);
-            self.partial.key = if is_only { Some("1".into()) } else { key.and_then(Node::text).map(Name::from) };
+            self.partial.key =
+                if is_only { Some("1".into()) } else { key.and_then(Node::text).map(Name::from) };
         }
     }
 

@@ -13,7 +13,9 @@ pub fn shape(table: &Table) -> TableShape {
     let mut named = FieldShapes::new();
     for field in types.within(table.fields.values()) {
         if let Type::Named(position) = field.ty {
-            named.entry(types.0.keys()[position].clone()).or_insert_with(|| of_field(&types.0[position], types));
+            named
+                .entry(types.0.keys()[position].clone())
+                .or_insert_with(|| of_field(&types.0[position], types));
         }
     }
     TableShape { id: id.collect(), fields: of_fields(&table.fields, types), types: named }
@@ -33,7 +35,8 @@ fn of_field(field: &Field, types: &Types) -> FieldShape {
     let shape = match &field.ty {
         Type::List(list) => {
             let known_by = known_by(field, list, types).into();
-            let is_plain = list.item.ty.is_scalar() || matches!(list.item.ty, Type::Group(_) | Type::Range(_) | Type::Data);
+            let is_plain = list.item.ty.is_scalar()
+                || matches!(list.item.ty, Type::Group(_) | Type::Range(_) | Type::Data);
             if is_plain && !list.item.nullable {
                 FieldShape { list: true, known_by, ..of_field(&list.item, types) }
             } else {
@@ -42,16 +45,28 @@ fn of_field(field: &Field, types: &Types) -> FieldShape {
         }
         Type::Named(position) => FieldShape { ty: types.0.keys()[*position].clone(), ..plain },
         Type::Group(fields) => FieldShape { fields: of_fields(fields, types), ..plain },
-        Type::Union(union) => FieldShape { fields: of_fields(&union.variants, types), tag: union.tag.clone(), ..plain },
+        Type::Union(union) => FieldShape {
+            fields: of_fields(&union.variants, types),
+            tag: union.tag.clone(),
+            ..plain
+        },
         Type::Tuple(tuple) => {
             let mut of: Vec<FieldShape> = inner();
             of.iter_mut().take(tuple.min_len).for_each(|part| part.always = true);
             FieldShape { of, ..plain }
         }
-        Type::Ref(ty) if ty.names_numbers => {
-            FieldShape { ty: "ref to numbers".into(), values: ty.words.clone(), to: ty.to.into(), ..plain }
-        }
-        _ => FieldShape { values: field.values().into(), to: field.to().into(), of: inner(), ..plain },
+        Type::Ref(ty) if ty.names_numbers => FieldShape {
+            ty: "ref to numbers".into(),
+            values: ty.words.clone(),
+            to: ty.to.into(),
+            ..plain
+        },
+        _ => FieldShape {
+            values: field.values().into(),
+            to: field.to().into(),
+            of: inner(),
+            ..plain
+        },
     };
     FieldShape { always: is_always_there(field), nullable: field.nullable, ..shape }
 }
@@ -60,7 +75,9 @@ fn of_field(field: &Field, types: &Types) -> FieldShape {
 pub(crate) fn count_values(value: &Value) -> usize {
     1 + match value {
         Value::List(items) => items.iter().map(count_values).sum(),
-        Value::Map(parts) => parts.iter().map(|(key, part)| key.len() / 32 + count_values(part)).sum(),
+        Value::Map(parts) => {
+            parts.iter().map(|(key, part)| key.len() / 32 + count_values(part)).sum()
+        }
         Value::Text(text) => text.len() / 32,
         _ => 0,
     }

@@ -53,15 +53,26 @@ fn read_anew(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize) -> Ve
     let mut builders = Builders::new(&tables, (entry.id, format), context, cells_in_mod);
 
     let mut claims = Vec::new();
-    let parsed = parse::parse(entry, format, context.folder, tree::json_with_long_lists, |sheets| {
-        claims = sheets::select(entry, sheets, &tables, !context.neighbours.is_empty(), &mut builders.findings);
-        claims.iter().flat_map(Claim::sheets).copied().collect()
-    });
+    let parsed =
+        parse::parse(entry, format, context.folder, tree::json_with_long_lists, |sheets| {
+            claims = sheets::select(
+                entry,
+                sheets,
+                &tables,
+                !context.neighbours.is_empty(),
+                &mut builders.findings,
+            );
+            claims.iter().flat_map(Claim::sheets).copied().collect()
+        });
 
     let mut positions = 0..tables.len();
     let outcome = match parsed {
-        Ok(Parsed::Csv(text, usual)) => positions.try_for_each(|at| read_csv(text, usual, &tables, builders.get(at))),
-        Ok(Parsed::Workbook(sheets)) => positions.try_for_each(|at| read_sheets(&sheets, &claims, at, &mut builders)),
+        Ok(Parsed::Csv(text, usual)) => {
+            positions.try_for_each(|at| read_csv(text, usual, &tables, builders.get(at)))
+        }
+        Ok(Parsed::Workbook(sheets)) => {
+            positions.try_for_each(|at| read_sheets(&sheets, &claims, at, &mut builders))
+        }
         Ok(Parsed::Document(root)) if root.is_empty() => {
             builders.findings.push(empty_table(entry.id));
             Ok(())
@@ -78,22 +89,35 @@ fn read_anew(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize) -> Ve
     builders.finish(outcome)
 }
 
-fn read_tree(root: &Node, entry: &Entry, format: Format, context: &Context, builders: &mut Builders) -> Result<(), PastLimit> {
+fn read_tree(
+    root: &Node,
+    entry: &Entry,
+    format: Format,
+    context: &Context,
+    builders: &mut Builders,
+) -> Result<(), PastLimit> {
     let selection = documents::select(root, builders.tables, format == Format::Xml);
     selection.report_unread(builders.tables, &mut builders.findings);
 
     let mut repeated = RepeatedKeys::default();
-    if format == Format::Toml && selection.all.iter().any(|(records, _)| records.form == Form::ById) {
+    if format == Format::Toml && selection.all.iter().any(|(records, _)| records.form == Form::ById)
+    {
         repeated = context.folder.text(entry.id).map(RepeatedKeys::of).unwrap_or_default();
     }
     for (records, tables) in &selection.all {
-        Reader { entry, repeated: &repeated, tables, builders, reported: Default::default() }.read(records)?;
+        Reader { entry, repeated: &repeated, tables, builders, reported: Default::default() }
+            .read(records)?;
     }
     Ok(())
 }
 
 /// `readers` are all the tables of the file.
-fn read_csv(text: Piece, usual: u8, readers: &[&Table], builder: &mut RowBuilder) -> Result<(), PastLimit> {
+fn read_csv(
+    text: Piece,
+    usual: u8,
+    readers: &[&Table],
+    builder: &mut RowBuilder,
+) -> Result<(), PastLimit> {
     let headings = Headings::of(builder.table);
     if builder.source.layout == Some(MapLayout::Settings) {
         let separator = settings::separator(text, usual, &headings);
@@ -107,7 +131,12 @@ fn read_csv(text: Piece, usual: u8, readers: &[&Table], builder: &mut RowBuilder
 }
 
 /// For the table at `position`.
-fn read_sheets(sheets: &[Sheet], claims: &[Claim], position: usize, builders: &mut Builders) -> Result<(), PastLimit> {
+fn read_sheets(
+    sheets: &[Sheet],
+    claims: &[Claim],
+    position: usize,
+    builders: &mut Builders,
+) -> Result<(), PastLimit> {
     let (tables, builder) = (builders.tables, builders.get(position));
     if matches!(claims[position], Claim::Lacking) {
         builder.mark_unread();
@@ -129,7 +158,8 @@ fn read_sheets(sheets: &[Sheet], claims: &[Claim], position: usize, builders: &m
             settings::read(rows, &headings, builder)?;
             continue;
         }
-        let readers = tables.iter().zip(claims).filter(|(_, claim)| claim.sheets().contains(number));
+        let readers =
+            tables.iter().zip(claims).filter(|(_, claim)| claim.sheets().contains(number));
         let readers = Vec::from_iter(readers.map(|(table, _)| *table));
         grid::read(rows.clone(), headings.header(rows), None, &headings, &readers, builder)?;
     }

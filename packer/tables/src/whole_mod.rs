@@ -8,8 +8,8 @@ use foldhash::{HashMap, HashSet};
 use modpacker_core::rules::{DUPLICATE_VALUE, SYNTAX};
 use modpacker_core::schema::{Severity, Table, Type};
 use modpacker_core::{
-    Content, Context, Entry, FileId, FileUse, Findings, Mentions, Name, Reading, Reference, Spelling,
-    StoredRecord, shown,
+    Content, Context, Entry, FileId, FileUse, Findings, Mentions, Name, Reading, Reference,
+    Spelling, StoredRecord, shown,
 };
 use rayon::prelude::*;
 
@@ -51,7 +51,10 @@ fn read_as(files: &[(FileId, &Entry)], parts: &[Rows]) -> BTreeMap<FileId, Strin
     for part in parts {
         tables.entry(part.file).or_default().push(part.table);
     }
-    files.iter().map(|(file, entry)| (*file, tables.get(file).unwrap_or(&entry.tables).join(", "))).collect()
+    files
+        .iter()
+        .map(|(file, entry)| (*file, tables.get(file).unwrap_or(&entry.tables).join(", ")))
+        .collect()
 }
 
 fn add_table(parts: &mut [Rows], context: &Context, reading: &mut Reading) -> Finished {
@@ -170,28 +173,30 @@ fn check_defaults(table: &Table, file: FileId, context: &Context, reading: &mut 
         for field in types.within([outer]) {
             let Some(default) = &field.default else { continue };
             types.scalars(field, default, &mut |field, value, _| {
-            let text = value.as_str().map_or_else(|| value.to_compact_string(), Name::from);
-            match field.ty.item() {
-                Type::Ref(ty) if !ty.words.iter().any(|word| *word == text) => {
-                    reading.references.push(Reference {
-                        severity: Some(Severity::Error),
-                        spelling: Some(Spelling::Derived),
-                        help: Some("the game file names it as a default"),
-                        ..Reference::new(ty.to, text, file.whole())
-                    });
-                }
-                Type::File(ty) if !ty.may_be_absent => match context.folder.find(&text) {
-                    Some(found) => reading.files.push(FileUse::at(found, found.whole(), ty.media)),
-                    None if file_of_base(context, &text).is_some() => {}
-                    None => {
-                        let help = format!("the game file names it as the default of `{name}`");
-                        reading
-                            .findings
-                            .push(context.folder.missing(&text, file.whole()).help(help));
+                let text = value.as_str().map_or_else(|| value.to_compact_string(), Name::from);
+                match field.ty.item() {
+                    Type::Ref(ty) if !ty.words.iter().any(|word| *word == text) => {
+                        reading.references.push(Reference {
+                            severity: Some(Severity::Error),
+                            spelling: Some(Spelling::Derived),
+                            help: Some("the game file names it as a default"),
+                            ..Reference::new(ty.to, text, file.whole())
+                        });
                     }
-                },
-                _ => {}
-            }
+                    Type::File(ty) if !ty.may_be_absent => match context.folder.find(&text) {
+                        Some(found) => {
+                            reading.files.push(FileUse::at(found, found.whole(), ty.media))
+                        }
+                        None if file_of_base(context, &text).is_some() => {}
+                        None => {
+                            let help = format!("the game file names it as the default of `{name}`");
+                            reading
+                                .findings
+                                .push(context.folder.missing(&text, file.whole()).help(help));
+                        }
+                    },
+                    _ => {}
+                }
             });
         }
     }

@@ -69,7 +69,9 @@ pub(crate) fn assign_tables(entries: &mut [Entry], schema: &Schema) {
         }
     }
 
-    for (entry, mut tables) in entries.iter_mut().zip(tables).filter(|(it, _)| it.declared.is_none()) {
+    for (entry, mut tables) in
+        entries.iter_mut().zip(tables).filter(|(it, _)| it.declared.is_none())
+    {
         tables.sort_unstable();
         tables.dedup();
         entry.tables = tables;

@@ -62,7 +62,12 @@ pub(crate) fn matches_any(pattern: &str, paths: &[&str], is_of_kind: fn(&str) ->
     !first_matching(pattern, paths, is_of_kind, 1).is_empty()
 }
 
-fn first_matching(pattern: &str, paths: &[&str], is_of_kind: fn(&str) -> bool, most: usize) -> Vec<usize> {
+fn first_matching(
+    pattern: &str,
+    paths: &[&str],
+    is_of_kind: fn(&str) -> bool,
+    most: usize,
+) -> Vec<usize> {
     let pattern = pattern.replace('\\', "/");
     let pattern = pattern.trim_start_matches("./");
     // A game of many tables names most files plainly, or at least the start of their paths.

@@ -17,6 +17,6 @@ pub(crate) use self::keys::json_schema;
 pub use self::keys::starter;
 pub use self::known::known_entry;
 pub(crate) use self::members::load;
-pub(crate) use self::reader::unknown;
 pub use self::members::{is_repository, members, names_a_game};
 pub use self::model::{Config, Include, Level, NamedGame, Setting, Workshop};
+pub(crate) use self::reader::unknown;

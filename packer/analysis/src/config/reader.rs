@@ -204,7 +204,10 @@ impl Reader<'_> {
         let (mut levels, mut others) = (BTreeMap::new(), Vec::new());
         for (name, level) in self.entries(root.get("rules"), |node| Some(Level::ALL[level(node)?]))
         {
-            match rules::every(self.games).map(|(rule, _)| rule).find(|rule| rule.name == name.value) {
+            match rules::every(self.games)
+                .map(|(rule, _)| rule)
+                .find(|rule| rule.name == name.value)
+            {
                 Some(rule) if rules::is_always_an_error(rule) && level != Level::Deny => {
                     let finding =
                         BAD_CONFIG.at(name.at, format!("`{}` is always an error", rule.name));

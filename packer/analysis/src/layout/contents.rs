@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use modpacker_core::{Link, StoredRecord, encode_block};
-use modpacker_format::internal::{
-    self, BlockLists, Entries, Extras, Links, Needs, Shape, Writer,
-};
+use modpacker_format::internal::{self, BlockLists, Entries, Extras, Links, Needs, Shape, Writer};
 use modpacker_format::{Hash, Manifest, TableEntry};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};

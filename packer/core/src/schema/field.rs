@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use modpacker_format::Value;
 use serde::Deserialize;
 
-use super::{ByName, FieldSet, FieldSpec, FileType, Limits, List, Pattern, Ref, Role, Type, TypeName};
+use super::{
+    ByName, FieldSet, FieldSpec, FileType, Limits, List, Pattern, Ref, Role, Type, TypeName,
+};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(try_from = "FieldSpec")]

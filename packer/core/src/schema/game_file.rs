@@ -94,7 +94,9 @@ impl ChangeWord {
 impl TableSource {
     /// Whether `key` says where a record belongs, or how it differs from its parent.
     pub fn is_about_record(&self, key: &str) -> bool {
-        self.inherit.as_deref() == Some(key) || self.matches.contains_key(key) || self.change_words.contains_key(key)
+        self.inherit.as_deref() == Some(key)
+            || self.matches.contains_key(key)
+            || self.change_words.contains_key(key)
     }
 }
 

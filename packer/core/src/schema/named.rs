@@ -86,7 +86,11 @@ impl Types {
         let field = self.narrow(field, whole);
         match &field.ty {
             Type::List(list) if list.item.ty.is_scalar() => field,
-            Type::List(list) if matches!(list.item.ty, Type::Group(_) | Type::Range(_) | Type::Data) => field,
+            Type::List(list)
+                if matches!(list.item.ty, Type::Group(_) | Type::Range(_) | Type::Data) =>
+            {
+                field
+            }
             Type::List(list) => &list.item,
             Type::Tuple(tuple) => tuple.parts.get(position).unwrap_or(field),
             _ => field,
@@ -111,7 +115,11 @@ impl Types {
                 items.iter().for_each(|item| self.scalars(&list.item, item, visit));
             }
             (Type::Tuple(tuple), Value::List(items)) => {
-                tuple.parts.iter().zip(items).for_each(|(part, item)| self.scalars(part, item, visit));
+                tuple
+                    .parts
+                    .iter()
+                    .zip(items)
+                    .for_each(|(part, item)| self.scalars(part, item, visit));
             }
             (ty, Value::Map(parts)) => {
                 for (key, part) in parts.iter() {
@@ -162,24 +170,34 @@ impl Fit<'_> {
         let field = self.types.resolve(field);
         match (&field.ty, value) {
             (Type::Either(all), _) => all.iter().any(|field| self.value(field, value)),
-            (Type::Text, Value::Text(text)) => field.pattern.as_ref().is_none_or(|it| it.regex.is_match(text)),
+            (Type::Text, Value::Text(text)) => {
+                field.pattern.as_ref().is_none_or(|it| it.regex.is_match(text))
+            }
             (Type::Choice(words), Value::Text(word)) => words.contains(word),
             (Type::Ref(Ref { names_numbers, .. }), Value::Int(_)) => *names_numbers,
             (Type::Range(_), _) => value.get("min").and(value.get("max")).is_some(),
-            (Type::List(list), Value::List(items)) => items.iter().all(|it| self.value(&list.item, it)),
+            (Type::List(list), Value::List(items)) => {
+                items.iter().all(|it| self.value(&list.item, it))
+            }
             (Type::Tuple(tuple), Value::List(items)) => {
                 (tuple.min_len..=tuple.parts.len()).contains(&items.len())
                     && tuple.parts.iter().zip(items).all(|(part, item)| self.value(part, item))
             }
-            (Type::Map(map), Value::Map(parts)) => parts.iter().all(|(_, it)| self.value(&map.value, it)),
+            (Type::Map(map), Value::Map(parts)) => {
+                parts.iter().all(|(_, it)| self.value(&map.value, it))
+            }
             (Type::Group(fields), _) => self.group(fields, value, None),
-            (Type::Union(union), _) => union.variant_of(value).is_some_and(|(name, variant)| {
-                match (&union.tag, value.get(name)) {
-                    (Some(tag), _) => self.group(self.types.resolve(variant).fields(), value, Some(tag)),
-                    (None, Some(inner)) => self.value(variant, inner),
-                    (None, None) => variant.ty.is_unit(),
-                }
-            }),
+            (Type::Union(union), _) => {
+                union.variant_of(value).is_some_and(|(name, variant)| {
+                    match (&union.tag, value.get(name)) {
+                        (Some(tag), _) => {
+                            self.group(self.types.resolve(variant).fields(), value, Some(tag))
+                        }
+                        (None, Some(inner)) => self.value(variant, inner),
+                        (None, None) => variant.ty.is_unit(),
+                    }
+                })
+            }
             (Type::Data, _)
             | (Type::Int(_) | Type::Number(_), Value::Int(_))
             | (Type::Number(_), Value::Float(_))

@@ -74,7 +74,9 @@ impl FieldSpec {
             _ if self.min_len.zip(self.max_len).is_some_and(|(min, max)| min > max) => {
                 ("`min_len` is above `max_len`", "swap them")
             }
-            _ if has_lengths && !is_list && self.ty != TypeName::Tuple => ("only a list has a length", "add `list = true`"),
+            _ if has_lengths && !is_list && self.ty != TypeName::Tuple => {
+                ("only a list has a length", "add `list = true`")
+            }
             _ if self.unique && is_list => ("a list cannot be `unique`", "remove that key"),
             _ if self.media == Some(Media::Audio) && self.size.or(self.max_size).is_some() => {
                 ("only a picture has a size", "remove it, or change `media`")

@@ -94,7 +94,9 @@ impl Table {
     /// Whether so many of its records are stored in blocks. A block cannot tell null from a field
     /// that is left out.
     pub fn is_large(&self, records: usize) -> bool {
-        self.source.is_some() && records > MAX_SMALL_TABLE && !self.fields.values().any(|field| field.nullable)
+        self.source.is_some()
+            && records > MAX_SMALL_TABLE
+            && !self.fields.values().any(|field| field.nullable)
     }
 
     pub fn storage(&self) -> &Arc<Storage> {

@@ -155,7 +155,12 @@ impl Completer<'_> {
             if let Type::Union(union) = &field.ty {
                 for (name, variant) in &union.variants {
                     let doc = Some(markdown::about_field(variant, self.schema));
-                    self.items.push(Item { text: name.clone(), icon: Icon::EnumMember, detail: None, doc });
+                    self.items.push(Item {
+                        text: name.clone(),
+                        icon: Icon::EnumMember,
+                        detail: None,
+                        doc,
+                    });
                 }
             } else if field.ty.is_scalar() {
                 self.plain_values(field);

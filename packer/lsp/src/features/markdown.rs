@@ -73,10 +73,13 @@ pub(super) fn doc(text: &str) -> String {
 /// "a whole number".
 pub(super) fn type_of(field: &Field, schema: &Schema) -> String {
     let name = match field.ty.item() {
-        Type::Named(position) => schema.types().0.get_index(*position).map(|(name, _)| name.as_str()),
+        Type::Named(position) => {
+            schema.types().0.get_index(*position).map(|(name, _)| name.as_str())
+        }
         _ => None,
     };
-    let parts = || Vec::from_iter(field.ty.item().inner().into_iter().map(|it| type_of(it, schema)));
+    let parts =
+        || Vec::from_iter(field.ty.item().inner().into_iter().map(|it| type_of(it, schema)));
     let nouns = Vec::from_iter(field.to().iter().map(|kind| schema.noun(kind))).join(" or ");
     let one = match field.type_name() {
         _ if name.is_some() => name.unwrap_or_default(),
@@ -113,7 +116,9 @@ pub(super) fn about_field(written: &Field, schema: &Schema) -> String {
         (None, None) => None,
     });
     facts.extend(written.exact_len().map(|count| format!("{count} values.")));
-    facts.extend(field.pattern.as_ref().map(|pattern| format!("It matches {}.", code(&pattern.written))));
+    facts.extend(
+        field.pattern.as_ref().map(|pattern| format!("It matches {}.", code(&pattern.written))),
+    );
     let values = match field.ty.item() {
         Type::Union(union) => Vec::from_iter(union.variants.keys()),
         _ => Vec::from_iter(field.values()),
@@ -163,7 +168,11 @@ pub(super) fn form(name: &str, form: &Form, schema: &Schema) -> String {
     let mut text =
         format!("{}\n\n{}\n", code(&usage(name, Key::all(&form.fields)).0), doc(&form.doc));
     for key in Key::all(&form.fields) {
-        text += &format!("\n- {}: {}", code(key.name), about_field(key.field, schema).replace("\n\n", " "));
+        text += &format!(
+            "\n- {}: {}",
+            code(key.name),
+            about_field(key.field, schema).replace("\n\n", " ")
+        );
     }
     if form.inferred {
         text += "\n\nNo source states this: it is inferred.";

@@ -37,7 +37,8 @@ pub(super) fn cell(site: &Site, record: usize, name: &str, field: &Field) -> Ric
 fn words(site: &Site, value: &Value, field: Option<&Field>) -> Rich {
     let types = site.schema.map_or(Types::none(), Schema::types);
     let field = field.map(|field| types.narrow(field, value));
-    let item = |(position, item)| words(site, item, field.map(|field| types.item(field, value, position)));
+    let item =
+        |(position, item)| words(site, item, field.map(|field| types.item(field, value, position)));
     match (value, range(value)) {
         (_, Some((min, max))) if min == max => Rich::of(&min.to_string()),
         (_, Some((min, max))) => Rich::of(&format!("{min}–{max}")),
@@ -58,7 +59,9 @@ fn words(site: &Site, value: &Value, field: Option<&Field>) -> Rich {
 /// Without the parts that say nothing.
 fn group(site: &Site, whole: &Value, parts: &Fields, field: Option<&Field>) -> Rich {
     let types = site.schema.map_or(Types::none(), Schema::types);
-    let key = field.and_then(|field| if let Type::Map(map) = &field.ty { Some(types.resolve(&map.key)) } else { None });
+    let key = field.and_then(|field| {
+        if let Type::Map(map) = &field.ty { Some(types.resolve(&map.key)) } else { None }
+    });
     let position = |name: &str| field.and_then(|field| field.fields().get_index_of(name));
     let mut parts = Vec::from_iter(parts.iter());
     // A union's tag has no type among the parts, and comes first.

@@ -10,28 +10,52 @@ use super::{Binder, Slot, in_cell, json_in_cell, takes_shape, variant};
 
 impl Binder<'_> {
     /// What `operation` changes the value at `key` by.
-    pub(crate) fn operand(&mut self, operation: Operation, key: Slot, node: &Node) -> Option<Value> {
-        let parsed = json_in_cell(node).filter(|_| !self.has_types).and_then(|it| it.into_result().ok());
+    pub(crate) fn operand(
+        &mut self,
+        operation: Operation,
+        key: Slot,
+        node: &Node,
+    ) -> Option<Value> {
+        let parsed =
+            json_in_cell(node).filter(|_| !self.has_types).and_then(|it| it.into_result().ok());
         self.inner_operand(operation, key, parsed.as_ref().unwrap_or(node), false)
     }
 
     /// `is_within` a group, where a word may say which group is meant.
-    fn inner_operand(&mut self, operation: Operation, key: Slot, node: &Node, is_within: bool) -> Option<Value> {
+    fn inner_operand(
+        &mut self,
+        operation: Operation,
+        key: Slot,
+        node: &Node,
+        is_within: bool,
+    ) -> Option<Value> {
         use Operation::{Add, Increase, Multiply, Remove};
         let field = self.changed_alternative(operation, key.field, node);
         let key = Slot { field, ..key };
-        let inner = |binder: &mut Self, key: Slot, node: &Node| binder.inner_operand(operation, key, node, true);
+        let inner = |binder: &mut Self, key: Slot, node: &Node| {
+            binder.inner_operand(operation, key, node, true)
+        };
 
         match (operation, &field.ty) {
             (_, Type::Data) => Some(self.data(node)),
-            (_, Type::Group(fields)) if node.members().is_some() => self.operands(operation, key, fields, node, None),
+            (_, Type::Group(fields)) if node.members().is_some() => {
+                self.operands(operation, key, fields, node, None)
+            }
             (_, Type::Union(union)) => {
                 let Some(written) = variant(union, node) else { return self.value(key, node) };
-                let Some((variant, content)) = union.variants.get(written.name).zip(written.content) else {
+                let Some((variant, content)) =
+                    union.variants.get(written.name).zip(written.content)
+                else {
                     return self.value(key, node);
                 };
                 match &union.tag {
-                    Some(tag) => self.operands(operation, key, self.types.resolve(variant).fields(), content, Some((tag, written.name))),
+                    Some(tag) => self.operands(
+                        operation,
+                        key,
+                        self.types.resolve(variant).fields(),
+                        content,
+                        Some((tag, written.name)),
+                    ),
                     None => {
                         let operand = inner(self, key.name.part(written.name, variant), content)?;
                         Some(Fields::new().with(written.name.to_owned(), operand).into())
@@ -39,10 +63,14 @@ impl Binder<'_> {
                 }
             }
 
-            (Add, Type::List(list)) => self.in_full(|it| it.items(key, list, node, Self::value)).map(Value::List),
+            (Add, Type::List(list)) => {
+                self.in_full(|it| it.items(key, list, node, Self::value)).map(Value::List)
+            }
             (Add, Type::Map(map)) => self.in_full(|binder| binder.map(key, map, node)),
             (Remove, Type::List(list)) => {
-                let unwanted = |binder: &mut Self, item: Slot, node: &Node| binder.unwanted(key.field, list, item, node);
+                let unwanted = |binder: &mut Self, item: Slot, node: &Node| {
+                    binder.unwanted(key.field, list, item, node)
+                };
                 self.items(key, list, node, unwanted).map(Value::List)
             }
             (Remove, Type::Map(map)) if node.members().is_some() => self.map(key, map, node),
@@ -52,44 +80,78 @@ impl Binder<'_> {
                 Vec::from_iter(keys).into_iter().collect()
             }
 
-            (Increase | Multiply, Type::Map(map)) if node.members().is_some() => self.entries(key, map, node, inner),
+            (Increase | Multiply, Type::Map(map)) if node.members().is_some() => {
+                self.entries(key, map, node, inner)
+            }
             (Increase | Multiply, Type::List(list)) if !node.is_scalar() => {
                 let items = node.one_or_many().iter().enumerate();
-                let items = items.map(|(position, item)| inner(self, key.name.item(position, &list.item), item));
+                let items = items
+                    .map(|(position, item)| inner(self, key.name.item(position, &list.item), item));
                 Vec::from_iter(items).into_iter().collect()
             }
-            (Increase | Multiply, Type::Tuple(_) | Type::Range(_)) if !node.is_scalar() => Some(self.data(node)),
-            (Increase | Multiply, Type::Text) if field.pattern.is_some() && node.is_scalar() => Some(self.data(node)),
-            (Increase | Multiply, Type::Int(_) | Type::Number(_) | Type::Range(_) | Type::List(_) | Type::Tuple(_)) => {
-                self.value(Slot { field: &Field { ty: Type::Number(Limits::default()), ..Field::default() }, ..key }, node)
+            (Increase | Multiply, Type::Tuple(_) | Type::Range(_)) if !node.is_scalar() => {
+                Some(self.data(node))
             }
+            (Increase | Multiply, Type::Text) if field.pattern.is_some() && node.is_scalar() => {
+                Some(self.data(node))
+            }
+            (
+                Increase | Multiply,
+                Type::Int(_) | Type::Number(_) | Type::Range(_) | Type::List(_) | Type::Tuple(_),
+            ) => self.value(
+                Slot {
+                    field: &Field { ty: Type::Number(Limits::default()), ..Field::default() },
+                    ..key
+                },
+                node,
+            ),
 
             (_, ty) if is_within && ty.is_scalar() => self.value(key, node),
             _ => {
                 let what = if operation <= Add { "a list or a map" } else { "a number" };
-                let finding = WRONG_TYPE.at(node.span, format!("`{}` is not {what}, so it cannot be changed in this way", key.name));
+                let finding = WRONG_TYPE.at(
+                    node.span,
+                    format!("`{}` is not {what}, so it cannot be changed in this way", key.name),
+                );
                 self.fault(finding.help("set the field itself"))
             }
         }
     }
 
     /// Of an `either`, the type that the operation is most likely made on.
-    fn changed_alternative<'f>(&self, operation: Operation, field: &'f Field, node: &Node) -> &'f Field
+    fn changed_alternative<'f>(
+        &self,
+        operation: Operation,
+        field: &'f Field,
+        node: &Node,
+    ) -> &'f Field
     where
         Self: 'f,
     {
         let all = self.types.alternatives(field);
         let suits = |field: &Field| match operation {
             Operation::Add | Operation::Remove => !field.ty.is_scalar(),
-            _ => field.pattern.is_some() || !field.ty.is_scalar() || matches!(field.ty, Type::Int(_) | Type::Number(_)),
+            _ => {
+                field.pattern.is_some()
+                    || !field.ty.is_scalar()
+                    || matches!(field.ty, Type::Int(_) | Type::Number(_))
+            }
         };
         let rank = |field: &&Field| (!suits(field), !takes_shape(field, node, self.has_types));
         all.into_iter().min_by_key(rank).unwrap_or(field)
     }
 
     /// `tag` is a union's, with the variant that it names.
-    fn operands(&mut self, operation: Operation, key: Slot, fields: &FieldSet, node: &Node, tag: Option<(&String, &str)>) -> Option<Value> {
-        let members = node.members()?.iter().filter(|it| tag.is_none_or(|(tag, _)| it.name != **tag));
+    fn operands(
+        &mut self,
+        operation: Operation,
+        key: Slot,
+        fields: &FieldSet,
+        node: &Node,
+        tag: Option<(&String, &str)>,
+    ) -> Option<Value> {
+        let members =
+            node.members()?.iter().filter(|it| tag.is_none_or(|(tag, _)| it.name != **tag));
         let written = self.members(fields, &|| format!("`{}`", key.name), members);
 
         let mut operands = vec![];

@@ -69,7 +69,9 @@ pub(crate) fn as_it_stands(node: &Node) -> Value {
         },
         Kind::Text(text) | Kind::Date(text) => text.as_ref().into(),
         Kind::List(_) | Kind::LongList(_) => node.each_item().map(|it| as_it_stands(&it)).collect(),
-        Kind::Tagged(tagged) => Fields::new().with(tagged.name.to_string(), as_it_stands(&tagged.value)).into(),
+        Kind::Tagged(tagged) => {
+            Fields::new().with(tagged.name.to_string(), as_it_stands(&tagged.value)).into()
+        }
         Kind::Map(members) => Value::Map(
             members.iter().map(|it| (it.name.to_string(), as_it_stands(&it.value))).collect(),
         ),

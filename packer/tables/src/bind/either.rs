@@ -33,10 +33,18 @@ pub(crate) fn takes_shape(field: &Field, node: &Node, has_types: bool) -> bool {
         _ if matches!(ty, Type::Data) || field.split.is_some() && node.is_scalar() => true,
         Kind::List(_) | Kind::LongList(_) => matches!(ty, List(_) | Tuple(_) | Range(_)),
         Kind::Map(_) => matches!(ty, Group(_) | Map(_) | Union(_) | Range(_)),
-        Kind::Tagged(_) => matches!(ty, Union(_)) || is_enum_path(node) && matches!(ty, Choice(_) | Ref(_)),
-        Kind::Number(_) => matches!(ty, Int(_) | Number(_) | Range(_)) || matches!(ty, Ref(it) if it.names_numbers),
+        Kind::Tagged(_) => {
+            matches!(ty, Union(_)) || is_enum_path(node) && matches!(ty, Choice(_) | Ref(_))
+        }
+        Kind::Number(_) => {
+            matches!(ty, Int(_) | Number(_) | Range(_)) || matches!(ty, Ref(it) if it.names_numbers)
+        }
         Kind::Bool(_) => matches!(ty, Bool),
-        Kind::Cell(_) => ty.is_scalar() || matches!(ty, Union(_) | Range(_)) || !has_types && matches!(ty, List(_) | Tuple(_)),
+        Kind::Cell(_) => {
+            ty.is_scalar()
+                || matches!(ty, Union(_) | Range(_))
+                || !has_types && matches!(ty, List(_) | Tuple(_))
+        }
         _ => matches!(ty, Text | Choice(_) | Ref(_) | File(_) | Union(_) | Range(_)),
     }
 }
@@ -53,17 +61,32 @@ impl Binder<'_> {
         let is_outermost = self.trials.left.is_none();
         let length = node.span.range().map_or(0, |range| range.len());
         self.trials.left.get_or_insert((length + all.len() + 1000) * TRIALS_PER_BYTE);
-        let value = self.first_that_fits(key, if shaped.is_empty() { &all } else { &shaped }, node, !shaped.is_empty());
+        let value = self.first_that_fits(
+            key,
+            if shaped.is_empty() { &all } else { &shaped },
+            node,
+            !shaped.is_empty(),
+        );
 
         if is_outermost && self.trials.left.take() == Some(0) {
             let message = format!("`{}` can be read in too many ways", key.name);
-            return self.fault(OVER_LIMIT.at(node.head(), message).help("make its type a union, whose variants have names"));
+            return self.fault(
+                OVER_LIMIT
+                    .at(node.head(), message)
+                    .help("make its type a union, whose variants have names"),
+            );
         }
         value
     }
 
     /// If none fits, the findings are those of the one that comes nearest.
-    fn first_that_fits(&mut self, key: Slot, fields: &[&Field], node: &Node, has_shape: bool) -> Option<Value> {
+    fn first_that_fits(
+        &mut self,
+        key: Slot,
+        fields: &[&Field],
+        node: &Node,
+        has_shape: bool,
+    ) -> Option<Value> {
         let mut nearest: Option<((usize, usize), &Field)> = None;
         for &field in fields {
             self.trials.left = Some(self.trials.left?.checked_sub(1)?);
@@ -73,7 +96,9 @@ impl Binder<'_> {
             }
 
             // What is wrong deep within a value shows that the outside was right.
-            let is_outside = |it: &&modpacker_core::Finding| it.severity == Severity::Error && it.at == node.span;
+            let is_outside = |it: &&modpacker_core::Finding| {
+                it.severity == Severity::Error && it.at == node.span
+            };
             let distance = (findings.iter().filter(is_outside).count(), findings.len());
             if nearest.is_none_or(|(least, _)| distance < least) {
                 nearest = Some((distance, field));
@@ -85,12 +110,16 @@ impl Binder<'_> {
             return self.value(Slot { field, ..key }, node);
         }
 
-        let mut wanted = Vec::from_iter(self.types.alternatives(key.field).into_iter().map(in_words));
+        let mut wanted =
+            Vec::from_iter(self.types.alternatives(key.field).into_iter().map(in_words));
         wanted.dedup();
         let found = node.text().map(|text| format!(", not `{}`", shown(text))).unwrap_or_default();
-        let finding = WRONG_TYPE.at(node.span, format!("`{}` needs {}{found}", key.name, wanted.join(", or ")));
+        let finding = WRONG_TYPE
+            .at(node.span, format!("`{}` needs {}{found}", key.name, wanted.join(", or ")));
         let words = fields.iter().flat_map(|field| field.values()).map(String::as_str);
-        self.fault(finding.suggest(node.text().and_then(|text| modpacker_core::nearest(text, words))))
+        self.fault(
+            finding.suggest(node.text().and_then(|text| modpacker_core::nearest(text, words))),
+        )
     }
 
     /// What the value names is kept only if it fits.

@@ -11,7 +11,13 @@ use crate::parse::why_not_shipped;
 
 impl Binder<'_> {
     /// The path in the mod of the file that `written` names.
-    pub(super) fn file(&mut self, key: Slot, ty: &FileType, written: &str, at: Span) -> Option<Value> {
+    pub(super) fn file(
+        &mut self,
+        key: Slot,
+        ty: &FileType,
+        written: &str,
+        at: Span,
+    ) -> Option<Value> {
         let extension = ty.extension.as_ref().map(|it| format!(".{}", it.trim_start_matches('.')));
         let extension =
             extension.filter(|it| !written.to_lowercase().ends_with(&it.to_lowercase()));

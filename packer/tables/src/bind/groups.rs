@@ -20,18 +20,27 @@ pub(crate) struct Members<'n, 'a> {
 
 impl Binder<'_> {
     /// The key `tag` is passed over, unless it is a field.
-    pub(super) fn group(&mut self, key: Slot, fields: &FieldSet, node: &Node, tag: Option<&str>) -> Option<Value> {
+    pub(super) fn group(
+        &mut self,
+        key: Slot,
+        fields: &FieldSet,
+        node: &Node,
+        tag: Option<&str>,
+    ) -> Option<Value> {
         let name = &key.name;
         let Some(members) = node.members().or(node.content().is_null().then_some(&[])) else {
             return self.not_a_map(key, node, fields.keys().next().map(String::as_str));
         };
-        let members = members.iter().filter(|it| Some(&*it.name) != tag || fields.contains_key(&*it.name));
+        let members =
+            members.iter().filter(|it| Some(&*it.name) != tag || fields.contains_key(&*it.name));
         let written = self.members(fields, &|| format!("`{name}`"), members);
 
         let (mut parts, mut is_sound) = (Vec::new(), true);
         for (position, (part, field)) in fields.iter().enumerate() {
             let bound = match written.values[position] {
-                Some(node) => self.field_among(name.part(part, field), node, fields, |at| written.values[at]),
+                Some(node) => {
+                    self.field_among(name.part(part, field), node, fields, |at| written.values[at])
+                }
                 None if written.misspelt.contains(&position) => Bound::Faulty,
                 None => Bound::Absent,
             };
@@ -40,7 +49,11 @@ impl Binder<'_> {
                 Bound::Faulty => is_sound = false,
                 Bound::Absent if self.is_partial || Some(part.as_str()) == tag => {}
                 Bound::Absent if field.required => {
-                    self.findings.push(missing(Key { name: part, field }, &format!("`{name}`"), node.span));
+                    self.findings.push(missing(
+                        Key { name: part, field },
+                        &format!("`{name}`"),
+                        node.span,
+                    ));
                     is_sound = false;
                 }
                 Bound::Absent => parts.extend(field.default.clone().map(|it| (part.clone(), it))),
@@ -50,7 +63,12 @@ impl Binder<'_> {
     }
 
     /// `part` is a key that it might have.
-    pub(super) fn not_a_map(&mut self, Slot { name, .. }: Slot, node: &Node, part: Option<&str>) -> Option<Value> {
+    pub(super) fn not_a_map(
+        &mut self,
+        Slot { name, .. }: Slot,
+        node: &Node,
+        part: Option<&str>,
+    ) -> Option<Value> {
         let mut finding = WRONG_TYPE.at(node.span, format!("`{name}` needs a map of its fields"));
         if let Some(part) = part {
             finding = finding.help(match self.has_types {
@@ -74,14 +92,19 @@ impl Binder<'_> {
         mut bind: impl FnMut(&mut Self, Slot, &Node) -> Option<Value>,
     ) -> Option<Value> {
         let Some(members) = node.members() else {
-            let finding = WRONG_TYPE.at(node.span, format!("`{}` needs a map of keys and values", key.name));
-            let in_sheets = format!("in a sheet, write JSON, or give each key a column: `{}.KEY`", key.name);
+            let finding =
+                WRONG_TYPE.at(node.span, format!("`{}` needs a map of keys and values", key.name));
+            let in_sheets =
+                format!("in a sheet, write JSON, or give each key a column: `{}.KEY`", key.name);
             return self.fault(if self.has_types { finding } else { finding.help(in_sheets) });
         };
 
         let (mut entries, mut is_sound) = (HashMap::default(), true);
         for member in members.iter().filter(|member| !is_note_in_map(&member.name)) {
-            let name = self.map_key(key.name.part(&member.name, &map.key), &Node::cell(&*member.name, member.at));
+            let name = self.map_key(
+                key.name.part(&member.name, &map.key),
+                &Node::cell(&*member.name, member.at),
+            );
             let value = bind(self, key.name.part(&member.name, &map.value), &member.value);
             let Some((name, value)) = name.zip(value) else {
                 is_sound = false;
@@ -89,11 +112,14 @@ impl Binder<'_> {
             };
 
             if let Some((_, earlier)) = entries.insert(name, (value, member.at)) {
-                let finding = REPEATED_FIELD.at(member.at, format!("`{}` is given twice", shown(&member.name)));
+                let finding = REPEATED_FIELD
+                    .at(member.at, format!("`{}` is given twice", shown(&member.name)));
                 self.fault(finding.related(earlier, "also given here"));
             }
         }
-        is_sound.then(|| Value::Map(entries.into_iter().map(|(name, (value, _))| (name, value)).collect()))
+        is_sound.then(|| {
+            Value::Map(entries.into_iter().map(|(name, (value, _))| (name, value)).collect())
+        })
     }
 
     /// A key as a record spells it.
@@ -137,7 +163,11 @@ impl Binder<'_> {
                 let finding = finding.related(earlier.span, "also given here");
                 // Given twice alike, it leaves no doubt.
                 let is_same = as_it_stands(earlier) == as_it_stands(value);
-                self.findings.push(finding.severity(if is_same { Severity::Warning } else { Severity::Error }));
+                self.findings.push(finding.severity(if is_same {
+                    Severity::Warning
+                } else {
+                    Severity::Error
+                }));
             } else if self.has_types && key.name != written && self.is_first(key.field, "its key") {
                 let message = format!("`{}` is read as `{}`", shown(written), key.name);
                 self.findings.push(LOOSE_KEY.at(*at, message).help("spell both the same way"));

@@ -51,16 +51,29 @@ impl Binder<'_> {
             let value = match (&item.kind, item_type) {
                 _ if self.has_types => bind(self, slot, &item),
                 // Between two bars, nothing is an empty text.
-                (Kind::Empty, Type::Text) if node.is_scalar() && !list.item.nullable => Some("".into()),
+                (Kind::Empty, Type::Text) if node.is_scalar() && !list.item.nullable => {
+                    Some("".into())
+                }
                 (Kind::Cell(text), _) if may_be_several_numbers(text, item_type) => {
-                    let message = format!("`{}` is a list, and `{}` may be several numbers", key.name, shown(text));
-                    let help = "put `|` between the items, and write each without a thousands separator";
+                    let message = format!(
+                        "`{}` is a list, and `{}` may be several numbers",
+                        key.name,
+                        shown(text)
+                    );
+                    let help =
+                        "put `|` between the items, and write each without a thousands separator";
                     self.fault(UNCLEAR_VALUE.at(item.span, message).help(help))
                 }
                 (Kind::Cell(text), Type::Number(_))
-                    if text.contains(',') && node.text().is_some_and(|cell| !cell.contains('|')) =>
+                    if text.contains(',')
+                        && node.text().is_some_and(|cell| !cell.contains('|')) =>
                 {
-                    self.number(Slot { field: self.types.resolve(&list.item), ..slot }, text, &item, true)
+                    self.number(
+                        Slot { field: self.types.resolve(&list.item), ..slot },
+                        text,
+                        &item,
+                        true,
+                    )
                 }
                 _ => bind(self, slot, &item),
             };
@@ -73,7 +86,9 @@ impl Binder<'_> {
     pub(super) fn tuple(&mut self, key: Slot, tuple: &Tuple, node: &Node) -> Option<Value> {
         let items = match &node.kind {
             _ if node.is_list() => node.each_item().collect(),
-            _ if self.has_elements => xml_items(node, &Field::default(), self.types).into_iter().map(Cow::Owned).collect(),
+            _ if self.has_elements => {
+                xml_items(node, &Field::default(), self.types).into_iter().map(Cow::Owned).collect()
+            }
             _ if self.has_types => vec![Cow::Borrowed(node)],
             _ => Vec::from_iter(in_cell(node).into_iter().map(Cow::Owned)),
         };
@@ -81,12 +96,18 @@ impl Binder<'_> {
         let (least, most) = (tuple.min_len, tuple.parts.len());
         if !(least..=most).contains(&items.len()) {
             let from = if least < most { format!("from {least} to ") } else { String::new() };
-            let message = format!("`{}` takes {from}{}, not {}", key.name, plural(most, "value"), items.len());
+            let message = format!(
+                "`{}` takes {from}{}, not {}",
+                key.name,
+                plural(most, "value"),
+                items.len()
+            );
             return self.fault(WRONG_TYPE.at(node.span, message));
         }
 
         let parts = tuple.parts.iter().zip(items).enumerate();
-        let values = parts.map(|(position, (part, item))| self.value(key.name.item(position, part), &item));
+        let values =
+            parts.map(|(position, (part, item))| self.value(key.name.item(position, part), &item));
         Vec::from_iter(values).into_iter().collect()
     }
 }
@@ -112,9 +133,18 @@ pub(crate) fn xml_items<'a>(node: &Node<'a>, item: &Field, types: &Types) -> Vec
     {
         let tagged = |member: &Member<'a>, value: &Node<'a>| {
             let at = if member.value.is_list() { value.head() } else { member.at };
-            Node { span: value.span, kind: Kind::Tagged(Box::new(Member { name: member.name.clone(), at, value: value.clone() })) }
+            Node {
+                span: value.span,
+                kind: Kind::Tagged(Box::new(Member {
+                    name: member.name.clone(),
+                    at,
+                    value: value.clone(),
+                })),
+            }
         };
-        let items = members.iter().flat_map(|it| it.value.one_or_many().iter().map(move |value| tagged(it, value)));
+        let items = members
+            .iter()
+            .flat_map(|it| it.value.one_or_many().iter().map(move |value| tagged(it, value)));
         let mut items: Vec<_> = items.collect();
         items.sort_by_key(|item| item.span);
         return items;
@@ -132,7 +162,12 @@ pub(crate) fn xml_items<'a>(node: &Node<'a>, item: &Field, types: &Types) -> Vec
 }
 
 /// The parts that a text holds, with `between` between them. `None` if it is no text.
-pub(crate) fn split_text<'n>(node: &'n Node, between: &str, field: &Field, types: &Types) -> Option<Node<'n>> {
+pub(crate) fn split_text<'n>(
+    node: &'n Node,
+    between: &str,
+    field: &Field,
+    types: &Types,
+) -> Option<Node<'n>> {
     let text = node.text()?;
     let is_verbatim = node.span.range().is_some_and(|range| range.len() == text.len());
     let cell = |part: &'n str| {
@@ -141,10 +176,15 @@ pub(crate) fn split_text<'n>(node: &'n Node, between: &str, field: &Field, types
     };
 
     // The last part takes the rest, if that can hold it.
-    let takes_rest = |last: &Field| last.split.is_some() || matches!(types.resolve(last).ty, Type::Text);
+    let takes_rest =
+        |last: &Field| last.split.is_some() || matches!(types.resolve(last).ty, Type::Text);
     let most = match (&field.ty, field.ty.inner()) {
         (Type::Union(_), _) => 2,
-        (Type::Tuple(_) | Type::Group(_), parts) if parts.last().is_some_and(|it| takes_rest(it)) => parts.len(),
+        (Type::Tuple(_) | Type::Group(_), parts)
+            if parts.last().is_some_and(|it| takes_rest(it)) =>
+        {
+            parts.len()
+        }
         _ => usize::MAX,
     };
     let (mut parts, mut rest) = (Vec::new(), text.trim());
@@ -164,8 +204,13 @@ pub(crate) fn split_text<'n>(node: &'n Node, between: &str, field: &Field, types
         }
         Type::Union(_) => return parts.pop(),
         Type::Group(fields) => {
-            let names = fields.keys().cloned().chain((fields.len() + 1..).map(|count| format!("part {count}")));
-            Kind::Map(names.zip(parts).map(|(name, value)| member(name, value.span, value)).collect())
+            let names = fields
+                .keys()
+                .cloned()
+                .chain((fields.len() + 1..).map(|count| format!("part {count}")));
+            Kind::Map(
+                names.zip(parts).map(|(name, value)| member(name, value.span, value)).collect(),
+            )
         }
         _ => Kind::List(parts),
     };

@@ -183,7 +183,12 @@ impl<'a> Binder<'a> {
 
     fn null(&mut self, key: Slot, node: &Node) -> Option<Value> {
         let takes_null = |field: &&Field| field.nullable || matches!(field.ty, Type::Data);
-        if self.types.reached([key.field], |ty| matches!(ty, Type::Either(_))).iter().any(takes_null) {
+        if self
+            .types
+            .reached([key.field], |ty| matches!(ty, Type::Either(_)))
+            .iter()
+            .any(takes_null)
+        {
             return Some(Value::Null);
         }
 
@@ -195,7 +200,10 @@ impl<'a> Binder<'a> {
     fn parts<'n, 't>(&mut self, key: Slot, node: &'n Node<'t>) -> Option<Cow<'n, Node<'n>>> {
         let field = self.types.resolve(key.field);
         let is_item_of_data = matches!((key.name, &field.ty), (Path::Item(..), Type::Data));
-        if !self.has_types && !is_item_of_data && let Some(parsed) = json_in_cell(node) {
+        if !self.has_types
+            && !is_item_of_data
+            && let Some(parsed) = json_in_cell(node)
+        {
             match parsed.into_result() {
                 Ok(parsed) => return Some(Cow::Owned(parsed)),
                 Err(finding) if matches!(field.ty.item(), Type::Group(_) | Type::Map(_)) => {
@@ -206,7 +214,11 @@ impl<'a> Binder<'a> {
             }
         }
 
-        let parts = key.field.split.as_deref().and_then(|between| split_text(node, between, field, self.types));
+        let parts = key
+            .field
+            .split
+            .as_deref()
+            .and_then(|between| split_text(node, between, field, self.types));
         Some(parts.map_or(Cow::Borrowed(node), Cow::Owned))
     }
 
@@ -285,7 +297,11 @@ impl<'a> Binder<'a> {
 
     /// Reports a value that is converted, if its format could have given it the right type.
     fn loose_type(&mut self, key: Slot, node: &Node, matter: &'static str, help: &str) {
-        if self.has_types && !self.has_elements && !matches!(node.kind, Kind::Cell(_)) && self.is_first(key.field, matter) {
+        if self.has_types
+            && !self.has_elements
+            && !matches!(node.kind, Kind::Cell(_))
+            && self.is_first(key.field, matter)
+        {
             let help = format!("{help}, here and wherever else this file has it so");
             self.findings
                 .push(LOOSE_TYPE.at(node.span, format!("`{}` {matter}", key.name)).help(help));

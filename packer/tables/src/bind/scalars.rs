@@ -37,7 +37,13 @@ const WITH_TYPES: Dialect = Dialect { switches: SWITCHES.split_at(8).0, ..IN_SHE
 
 impl Binder<'_> {
     /// `seen` is the node's text.
-    pub(super) fn scalar(&mut self, key: Slot, ty: &Type, seen: &str, node: &Node) -> Option<Value> {
+    pub(super) fn scalar(
+        &mut self,
+        key: Slot,
+        ty: &Type,
+        seen: &str,
+        node: &Node,
+    ) -> Option<Value> {
         let stored = || node.stored().text().unwrap_or(seen).trim();
         match ty {
             Type::Text => self.text(key, seen, node),
@@ -97,8 +103,15 @@ impl Binder<'_> {
         if let Some(pattern) = &key.field.pattern
             && !pattern.regex.is_match(text)
         {
-            let message = format!("`{}` must match `{}`, and `{}` does not", key.name, shown(&pattern.written), shown(text));
-            return self.fault(WRONG_TYPE.at(node.span, message).help("the whole text must match the pattern"));
+            let message = format!(
+                "`{}` must match `{}`, and `{}` does not",
+                key.name,
+                shown(&pattern.written),
+                shown(text)
+            );
+            return self.fault(
+                WRONG_TYPE.at(node.span, message).help("the whole text must match the pattern"),
+            );
         }
         Some(text.into())
     }
@@ -133,7 +146,9 @@ impl Binder<'_> {
     ) -> Option<Value> {
         let text = in_ascii(written);
         let plain = match node.stored() {
-            Kind::Cell(_) if !self.has_types => self.numbers.number(&text, node.span, is_whole_list),
+            Kind::Cell(_) if !self.has_types => {
+                self.numbers.number(&text, node.span, is_whole_list)
+            }
             Kind::Number(_) | Kind::Text(_) | Kind::Cell(_) => Some(Cow::from(&*text)),
             _ => None,
         };
@@ -254,7 +269,13 @@ impl Binder<'_> {
         severity != Severity::Error
     }
 
-    fn rewritten(&mut self, key: Slot, node: &Node, what: &str, severity: Severity) -> Option<Value> {
+    fn rewritten(
+        &mut self,
+        key: Slot,
+        node: &Node,
+        what: &str,
+        severity: Severity,
+    ) -> Option<Value> {
         let text = shown(node.text().unwrap_or_default());
         let message = format!(
             "`{}` holds `{text}`: a spreadsheet has probably turned it into {what}",

@@ -40,18 +40,23 @@ impl Binder<'_> {
             return self.without_variant(key, union, node);
         };
         let Some(field) = union.variants.get(name) else {
-            let finding = UNKNOWN_VALUE.at(at, format!("`{}` cannot be `{}`", key.name, shown(name)));
+            let finding =
+                UNKNOWN_VALUE.at(at, format!("`{}` cannot be `{}`", key.name, shown(name)));
             if self.trials.is_on() {
                 return self.fault(finding);
             }
-            return self.fault(finding.suggest_among(name, union.variants.keys().map(String::as_str)));
+            return self
+                .fault(finding.suggest_among(name, union.variants.keys().map(String::as_str)));
         };
 
         let nothing = Node::empty(at);
         let content = content.unwrap_or(&nothing);
-        let slot = if union.tag.is_some() { Slot { field, ..key } } else { key.name.part(name, field) };
+        let slot =
+            if union.tag.is_some() { Slot { field, ..key } } else { key.name.part(name, field) };
         let value = match &self.types.resolve(field).ty {
-            Type::Group(fields) if content.members().is_some() || content.is_null() && !field.nullable => {
+            Type::Group(fields)
+                if content.members().is_some() || content.is_null() && !field.nullable =>
+            {
                 self.group(slot, fields, content, union.tag.as_deref())?
             }
             ty if ty.is_unit() && field.split.is_none() => {
@@ -71,16 +76,21 @@ impl Binder<'_> {
     fn without_variant(&mut self, key: Slot, union: &Union, node: &Node) -> Option<Value> {
         let variants = || union.variants.keys().map(String::as_str);
         let (Some(tag), Some(members)) = (&union.tag, node.members()) else {
-            let finding = WRONG_TYPE.at(node.span, format!("`{}` needs the name of one variant", key.name));
+            let finding =
+                WRONG_TYPE.at(node.span, format!("`{}` needs the name of one variant", key.name));
             return self.fault(finding.suggest_among("", variants()));
         };
 
-        let misspelt = members.iter().find(|it| it.name != **tag && nearest(&it.name, [tag.as_str()]).is_some());
+        let misspelt = members
+            .iter()
+            .find(|it| it.name != **tag && nearest(&it.name, [tag.as_str()]).is_some());
         self.fault(match misspelt {
-            Some(Member { name, at, .. }) => {
-                UNKNOWN_FIELD.at(*at, format!("`{}` has no field `{}`", key.name, shown(name))).suggest(Some(tag))
-            }
-            None => MISSING_FIELD.at(node.span, format!("`{}` has no `{tag}`", key.name)).suggest_among("", variants()),
+            Some(Member { name, at, .. }) => UNKNOWN_FIELD
+                .at(*at, format!("`{}` has no field `{}`", key.name, shown(name)))
+                .suggest(Some(tag)),
+            None => MISSING_FIELD
+                .at(node.span, format!("`{}` has no `{tag}`", key.name))
+                .suggest_among("", variants()),
         })
     }
 
@@ -93,11 +103,14 @@ impl Binder<'_> {
         fields: &FieldSet,
         written: impl Fn(usize) -> Option<&'n Node<'a>>,
     ) -> Bound {
-        let Some(by) = key.field.by.as_ref().filter(|_| !node.is_null()) else { return self.field(key, node) };
+        let Some(by) = key.field.by.as_ref().filter(|_| !node.is_null()) else {
+            return self.field(key, node);
+        };
         let Some((position, _, neighbour)) = fields.get_full(by) else { return Bound::Faulty };
 
         let named = written(position).filter(|it| !it.is_null());
-        let default = neighbour.default.as_ref().and_then(Value::as_str).filter(|_| !self.is_partial);
+        let default =
+            neighbour.default.as_ref().and_then(Value::as_str).filter(|_| !self.is_partial);
         let Some(name) = named.map_or(default, Node::text).map(str::trim) else {
             let message = format!("`{}` needs `{by}` beside it, which says what it is", key.name);
             self.fault(MISSING_FIELD.at(node.span, message).help(format!("add `{by}`")));
@@ -110,7 +123,8 @@ impl Binder<'_> {
         {
             return Bound::Faulty;
         }
-        let member = Member { name: name.into(), at: named.unwrap_or(node).span, value: node.clone() };
+        let member =
+            Member { name: name.into(), at: named.unwrap_or(node).span, value: node.clone() };
         self.field(key, &Node { span: node.span, kind: Kind::Tagged(member.into()) })
     }
 }

@@ -36,15 +36,21 @@ impl<'a> Graph<'a> {
 
     fn report(&self, findings: &mut Findings) {
         for mut circle in order(&self.edges).circles {
-            let place = |circle: &[usize], at: usize| self.places.get(&(circle[at], circle[(at + 1) % circle.len()]));
-            let Some(first) = (0..circle.len()).find(|at| place(&circle, *at).is_some()) else { continue };
+            let place = |circle: &[usize], at: usize| {
+                self.places.get(&(circle[at], circle[(at + 1) % circle.len()]))
+            };
+            let Some(first) = (0..circle.len()).find(|at| place(&circle, *at).is_some()) else {
+                continue;
+            };
             circle.rotate_left(first);
 
             let mut steps = (0..circle.len()).filter_map(|at| place(&circle, at));
             let Some((field, at)) = steps.next() else { continue };
             let names = circle_in_words(circle.iter().map(|node| self.names[*node].as_str()));
             let finding = CIRCLE.at(*at, format!("`{field}` leads round in a circle: {names}"));
-            findings.push(steps.fold(finding, |finding, (_, at)| finding.related(*at, "the next step")));
+            findings.push(
+                steps.fold(finding, |finding, (_, at)| finding.related(*at, "the next step")),
+            );
         }
     }
 }
@@ -73,7 +79,13 @@ pub(super) fn check(records: &Records, context: &Context, findings: &mut Finding
     across_tables.report(findings);
 }
 
-fn add_steps<'a>(table: &'a Table, position: usize, records: &Records, context: &Context, graph: &mut Graph<'a>) {
+fn add_steps<'a>(
+    table: &'a Table,
+    position: usize,
+    records: &Records,
+    context: &Context,
+    graph: &mut Graph<'a>,
+) {
     let (name, field) = table.fields.get_index(position).expect("the position is that of a field");
     let mut add = |id: &str, value: &Value, at: Option<Span>| {
         let from = graph.node(table.name, id);
@@ -90,11 +102,16 @@ fn add_steps<'a>(table: &'a Table, position: usize, records: &Records, context: 
 
     let mut own = foldhash::HashSet::default();
     for (record, places) in records.sound(table.name) {
-        let at = places.fields.iter().find(|(field, ..)| *field == position).map_or(record.span, |(_, at, _)| *at);
+        let at = places
+            .fields
+            .iter()
+            .find(|(field, ..)| *field == position)
+            .map_or(record.span, |(_, at, _)| *at);
         own.insert(record.id.as_str());
         add(&record.id, &record.get(name).unwrap_or_default(), Some(at));
     }
-    for (id, record) in context.neighbours(table.name).filter(|(id, _)| !own.contains(id.as_str())) {
+    for (id, record) in context.neighbours(table.name).filter(|(id, _)| !own.contains(id.as_str()))
+    {
         add(id, record.get(name).unwrap_or(&Value::Null), None);
     }
 }

@@ -31,12 +31,19 @@ pub(super) struct Compiler<'s> {
     pub tables: Vec<&'static str>,
 }
 
-fn unknown<'a>(at: &Range<usize>, message: String, word: &str, known: impl Iterator<Item = &'a str> + Clone) -> Mistake {
+fn unknown<'a>(
+    at: &Range<usize>,
+    message: String,
+    word: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> Mistake {
     const FEW: usize = 20;
     let mistake = Mistake::new(at, message);
     match nearest(word, known.clone()) {
         Some(meant) => mistake.help(format!("did you mean `{meant}`?")),
-        None if (1..=FEW).contains(&known.clone().count()) => mistake.help(format!("use {}", one_of(known))),
+        None if (1..=FEW).contains(&known.clone().count()) => {
+            mistake.help(format!("use {}", one_of(known)))
+        }
         None => mistake,
     }
 }
@@ -51,15 +58,21 @@ impl<'s> Compiler<'s> {
         if ty.may_be(is_it, self.schema) {
             return Ok((expression, ty));
         }
-        Err(Mistake::new(&tree.at, format!("{wanted} is needed here, and this is {}", ty.in_words(self.schema))))
+        Err(Mistake::new(
+            &tree.at,
+            format!("{wanted} is needed here, and this is {}", ty.in_words(self.schema)),
+        ))
     }
 
     fn expression(&mut self, Tree { at, syntax }: &Tree) -> Typed<'s> {
         match syntax {
-            Syntax::Literal(value) => Ok((Expression::Literal(value.clone()), Ty::of_literal(value))),
+            Syntax::Literal(value) => {
+                Ok((Expression::Literal(value.clone()), Ty::of_literal(value)))
+            }
             Syntax::Name(name) => self.name(name, at),
             Syntax::List(items) => {
-                let (items, types): (Vec<_>, Vec<_>) = items.iter().map(|it| self.expression(it)).collect::<Result<_, _>>()?;
+                let (items, types): (Vec<_>, Vec<_>) =
+                    items.iter().map(|it| self.expression(it)).collect::<Result<_, _>>()?;
                 Ok((Expression::List(items), Ty::List(Ty::shared(types).into())))
             }
             Syntax::Member(whole, name) => {
@@ -68,11 +81,14 @@ impl<'s> Compiler<'s> {
             }
             Syntax::Index(parts) => self.index(parts, at),
             Syntax::Call(name, arguments) => self.call(name, arguments, at),
-            Syntax::Not(operand) => Ok((Expression::Not(self.condition(operand)?.into()), Ty::Bool)),
+            Syntax::Not(operand) => {
+                Ok((Expression::Not(self.condition(operand)?.into()), Ty::Bool))
+            }
             Syntax::Binary(operator, sides) => self.binary(*operator, sides, at),
             Syntax::If(parts) => {
                 let test = self.condition(&parts[0])?;
-                let ((then, first), (otherwise, second)) = (self.expression(&parts[1])?, self.expression(&parts[2])?);
+                let ((then, first), (otherwise, second)) =
+                    (self.expression(&parts[1])?, self.expression(&parts[2])?);
                 Ok((Expression::If([test, then, otherwise].into()), Ty::shared([first, second])))
             }
         }
@@ -91,7 +107,10 @@ impl<'s> Compiler<'s> {
         }
         if let Some((position, _, field)) = table.fields.get_full(name) {
             self.fields.push(position);
-            return Ok((Expression::Member(Expression::Record.into(), name.into()), Ty::of(field, self.schema)));
+            return Ok((
+                Expression::Member(Expression::Record.into(), name.into()),
+                Ty::of(field, self.schema),
+            ));
         }
         if name == "self" {
             return Ok((Expression::Id, self.id_in(table)));
@@ -102,13 +121,27 @@ impl<'s> Compiler<'s> {
 
         let variables = self.variables.iter().map(|(variable, _)| variable);
         let known = table.fields.keys().chain(variables).chain(tables.keys()).map(String::as_str);
-        Err(unknown(at, format!("`{}` is neither a field of `{}` nor a table", shown(name), table.name), name, known))
+        Err(unknown(
+            at,
+            format!("`{}` is neither a field of `{}` nor a table", shown(name), table.name),
+            name,
+            known,
+        ))
     }
 
-    fn member(&mut self, whole: Expression, ty: &Ty<'s>, name: &str, at: &Range<usize>) -> Typed<'s> {
+    fn member(
+        &mut self,
+        whole: Expression,
+        ty: &Ty<'s>,
+        name: &str,
+        at: &Range<usize>,
+    ) -> Typed<'s> {
         if matches!(whole, Expression::Id) && self.table.fields.contains_key(name) {
             self.fields.extend(self.table.fields.get_index_of(name));
-            return Ok((Expression::Member(Expression::Record.into(), name.into()), Ty::of(&self.table.fields[name], self.schema)));
+            return Ok((
+                Expression::Member(Expression::Record.into(), name.into()),
+                Ty::of(&self.table.fields[name], self.schema),
+            ));
         }
 
         let (mut known, mut found, mut followed) = (Vec::new(), Vec::new(), None);
@@ -117,14 +150,20 @@ impl<'s> Compiler<'s> {
                 known.push(key);
                 if key == name || key.is_empty() {
                     found.push(part);
-                    followed = followed.or(if let Ty::Id(tables, _) = ty { Some(tables) } else { None });
+                    followed =
+                        followed.or(if let Ty::Id(tables, _) = ty { Some(tables) } else { None });
                 }
             }
         }
         if found.is_empty() {
             known.sort_unstable();
             known.dedup();
-            return Err(unknown(at, format!("{} has no `{}`", ty.in_words(self.schema), shown(name)), name, known.into_iter()));
+            return Err(unknown(
+                at,
+                format!("{} has no `{}`", ty.in_words(self.schema), shown(name)),
+                name,
+                known.into_iter(),
+            ));
         }
 
         let whole = match followed {
@@ -143,7 +182,9 @@ impl<'s> Compiler<'s> {
         let typed = |(name, field): (&'s String, &'s Field)| (name.as_str(), Ty::of(field, schema));
         let field = match ty {
             Ty::Any => return vec![("", Ty::Any)],
-            Ty::Id(tables, _) => return tables.iter().flat_map(|it| &schema.tables[it].fields).map(typed).collect(),
+            Ty::Id(tables, _) => {
+                return tables.iter().flat_map(|it| &schema.tables[it].fields).map(typed).collect();
+            }
             Ty::Compound(field) => field,
             _ => return Vec::new(),
         };
@@ -152,14 +193,20 @@ impl<'s> Compiler<'s> {
             Type::Range(_) => vec![("min", Ty::Int), ("max", Ty::Int)],
             Type::Group(fields) => fields.iter().map(typed).collect(),
             Type::Map(map) => match Ty::of(&map.key, schema) {
-                Ty::Word(keys) if !keys.contains(&wanted) => keys.into_iter().map(|key| (key, Ty::Any)).collect(),
+                Ty::Word(keys) if !keys.contains(&wanted) => {
+                    keys.into_iter().map(|key| (key, Ty::Any)).collect()
+                }
                 _ => vec![("", Ty::of(&map.value, schema))],
             },
             Type::Union(union) => match &union.tag {
                 None => union.variants.iter().map(typed).collect(),
                 Some(tag) => {
-                    let fields = union.variants.values().flat_map(|it| schema.types().resolve(it).fields());
-                    let tag = (tag.as_str(), Ty::Word(union.variants.keys().map(String::as_str).collect()));
+                    let fields =
+                        union.variants.values().flat_map(|it| schema.types().resolve(it).fields());
+                    let tag = (
+                        tag.as_str(),
+                        Ty::Word(union.variants.keys().map(String::as_str).collect()),
+                    );
                     fields.map(typed).chain([tag]).collect()
                 }
             },
@@ -175,15 +222,21 @@ impl<'s> Compiler<'s> {
 
         let compound = if let Ty::Compound(field) = &ty { Some(&field.ty) } else { None };
         let (index_expression, item) = match (compound, &index.syntax) {
-            (Some(Type::Map(map)), _) => (self.expression(index)?.0, Some(Ty::of(&map.value, self.schema))),
+            (Some(Type::Map(map)), _) => {
+                (self.expression(index)?.0, Some(Ty::of(&map.value, self.schema)))
+            }
             (Some(Type::Tuple(tuple)), Syntax::Literal(Value::Int(position))) => {
-                let part = tuple.parts.get(*position as usize).ok_or_else(|| Mistake::new(&index.at, "the tuple has no such part").help("the first is 0"))?;
+                let part = tuple.parts.get(*position as usize).ok_or_else(|| {
+                    Mistake::new(&index.at, "the tuple has no such part").help("the first is 0")
+                })?;
                 (self.expression(index)?.0, Some(Ty::of(part, self.schema)))
             }
             _ if matches!(ty, Ty::Any) => (self.expression(index)?.0, Some(Ty::Any)),
             _ => (self.wanted(index, Ty::is_number, "a position")?.0, ty.item(self.schema)),
         };
-        let item = item.ok_or_else(|| Mistake::new(at, format!("{} has no items", ty.in_words(self.schema))))?;
+        let item = item.ok_or_else(|| {
+            Mistake::new(at, format!("{} has no items", ty.in_words(self.schema)))
+        })?;
         Ok((Expression::Index([expression, index_expression].into()), item))
     }
 
@@ -199,46 +252,82 @@ impl<'s> Compiler<'s> {
         }
     }
 
-    fn binary(&mut self, operator: Operator, [first, second]: &[Tree; 2], at: &Range<usize>) -> Typed<'s> {
+    fn binary(
+        &mut self,
+        operator: Operator,
+        [first, second]: &[Tree; 2],
+        at: &Range<usize>,
+    ) -> Typed<'s> {
         use Operator::{Add, And, Divide, Equal, In, Multiply, Or, Remainder, Subtract, Unequal};
         let schema = self.schema;
         if let And | Or = operator {
-            return Ok((Expression::Binary(operator, [self.condition(first)?, self.condition(second)?].into()), Ty::Bool));
+            return Ok((
+                Expression::Binary(
+                    operator,
+                    [self.condition(first)?, self.condition(second)?].into(),
+                ),
+                Ty::Bool,
+            ));
         }
 
-        let ((left, ours), (right, mut theirs)) = (self.comparable(first, second)?, self.comparable(second, first)?);
+        let ((left, ours), (right, mut theirs)) =
+            (self.comparable(first, second)?, self.comparable(second, first)?);
         if operator == In {
-            theirs = theirs.item(schema).ok_or_else(|| Mistake::new(&second.at, "`in` needs a list or a map here"))?;
+            theirs = theirs
+                .item(schema)
+                .ok_or_else(|| Mistake::new(&second.at, "`in` needs a list or a map here"))?;
         }
-        let both = |is_it: fn(&Ty<'s>) -> bool| ours.may_be(is_it, schema) && theirs.may_be(is_it, schema);
+        let both =
+            |is_it: fn(&Ty<'s>) -> bool| ours.may_be(is_it, schema) && theirs.may_be(is_it, schema);
         let ty = match operator {
             Equal | Unequal | In if ours.is_comparable(&theirs, schema) => {
                 check_words(&ours, second)?;
                 check_words(&theirs, first)?;
                 Ty::Bool
             }
-            Add | Subtract | Multiply | Divide | Remainder if both(Ty::is_number) => match (&ours, &theirs) {
-                (Ty::Int, Ty::Int) => Ty::Int,
-                (Ty::Any, _) | (_, Ty::Any) if operator == Add => Ty::Any,
-                _ => Ty::Number,
-            },
+            Add | Subtract | Multiply | Divide | Remainder if both(Ty::is_number) => {
+                match (&ours, &theirs) {
+                    (Ty::Int, Ty::Int) => Ty::Int,
+                    (Ty::Any, _) | (_, Ty::Any) if operator == Add => Ty::Any,
+                    _ => Ty::Number,
+                }
+            }
             Add if both(Ty::is_text) => Ty::Text,
-            Operator::Less | Operator::AtMost | Operator::Greater | Operator::AtLeast if both(Ty::is_number) || both(Ty::is_text) => Ty::Bool,
+            Operator::Less | Operator::AtMost | Operator::Greater | Operator::AtLeast
+                if both(Ty::is_number) || both(Ty::is_text) =>
+            {
+                Ty::Bool
+            }
             _ => {
-                let message = format!("this cannot be done with {} and {}", ours.in_words(schema), theirs.in_words(schema));
+                let message = format!(
+                    "this cannot be done with {} and {}",
+                    ours.in_words(schema),
+                    theirs.in_words(schema)
+                );
                 return Err(Mistake::new(at, message));
             }
         };
 
         let sides = [left, right].into();
         let has_fraction = operator == Divide && !matches!(ty, Ty::Int);
-        Ok((if has_fraction { Expression::Quotient(sides) } else { Expression::Binary(operator, sides) }, ty))
+        Ok((
+            if has_fraction {
+                Expression::Quotient(sides)
+            } else {
+                Expression::Binary(operator, sides)
+            },
+            ty,
+        ))
     }
 
     fn call(&mut self, name: &str, arguments: &[Tree], at: &Range<usize>) -> Typed<'s> {
         if let Some((_, kind)) = LOOPS.iter().find(|(known, _)| *known == name) {
             let [list, Tree { syntax: Syntax::Name(variable), .. }, body] = arguments else {
-                return Err(Mistake::new(at, format!("`{name}` needs a name for the item, and an expression")).help(format!("write `LIST.{name}(x, …)`")));
+                return Err(Mistake::new(
+                    at,
+                    format!("`{name}` needs a name for the item, and an expression"),
+                )
+                .help(format!("write `LIST.{name}(x, …)`")));
             };
             return self.each(*kind, list, variable, body);
         }
@@ -247,19 +336,35 @@ impl<'s> Compiler<'s> {
                 return Err(Mistake::new(&pattern.at, "a pattern in quotes is needed here"));
             };
             let regex = compile_pattern(written).map_err(|why| Mistake::new(&pattern.at, why))?;
-            return Ok((Expression::Matches(self.wanted(text, Ty::is_text, "a text")?.0.into(), regex), Ty::Bool));
+            return Ok((
+                Expression::Matches(self.wanted(text, Ty::is_text, "a text")?.0.into(), regex),
+                Ty::Bool,
+            ));
         }
 
         let Some(&(_, function)) = FUNCTIONS.iter().find(|(known, _)| *known == name) else {
             let known = FUNCTIONS.iter().map(|it| it.0).chain(LOOPS.iter().map(|it| it.0));
-            return Err(unknown(at, format!("there is no function `{}` with these arguments", shown(name)), name, known));
+            return Err(unknown(
+                at,
+                format!("there is no function `{}` with these arguments", shown(name)),
+                name,
+                known,
+            ));
         };
         let (arguments, ty) = match (function, arguments) {
-            (Function::Contains | Function::StartsWith | Function::EndsWith, [text, part]) => {
-                (vec![self.wanted(text, Ty::is_text, "a text")?.0, self.wanted(part, Ty::is_text, "a text")?.0], Ty::Bool)
+            (Function::Contains | Function::StartsWith | Function::EndsWith, [text, part]) => (
+                vec![
+                    self.wanted(text, Ty::is_text, "a text")?.0,
+                    self.wanted(part, Ty::is_text, "a text")?.0,
+                ],
+                Ty::Bool,
+            ),
+            (Function::Contains | Function::StartsWith | Function::EndsWith, _) => {
+                return Err(Mistake::new(at, format!("`{name}` takes one text")));
             }
-            (Function::Contains | Function::StartsWith | Function::EndsWith, _) => return Err(Mistake::new(at, format!("`{name}` takes one text"))),
-            (_, [only]) => self.of_one(function, only).map(|(argument, ty)| (vec![argument], ty))?,
+            (_, [only]) => {
+                self.of_one(function, only).map(|(argument, ty)| (vec![argument], ty))?
+            }
             _ => return Err(Mistake::new(at, format!("`{name}` is of one value"))),
         };
         Ok((Expression::Call(function, arguments), ty))
@@ -271,18 +376,39 @@ impl<'s> Compiler<'s> {
         let (result, wanted) = match function {
             Function::Has => (Some(Ty::Bool), ""),
             Function::String => (Some(Ty::Text), ""),
-            Function::Size => (Some(Ty::Int).filter(|_| ty.item(schema).is_some() || ty.may_be(Ty::is_text, schema)), "a list, a map or a text"),
-            Function::Int => (Some(Ty::Int).filter(|_| ty.may_be(Ty::is_number, schema)), "a number"),
-            Function::Double => (Some(Ty::Number).filter(|_| ty.may_be(Ty::is_number, schema)), "a number"),
-            _ => (ty.item(schema).filter(|item| item.may_be(Ty::is_number, schema)), "a list of numbers"),
+            Function::Size => (
+                Some(Ty::Int)
+                    .filter(|_| ty.item(schema).is_some() || ty.may_be(Ty::is_text, schema)),
+                "a list, a map or a text",
+            ),
+            Function::Int => {
+                (Some(Ty::Int).filter(|_| ty.may_be(Ty::is_number, schema)), "a number")
+            }
+            Function::Double => {
+                (Some(Ty::Number).filter(|_| ty.may_be(Ty::is_number, schema)), "a number")
+            }
+            _ => (
+                ty.item(schema).filter(|item| item.may_be(Ty::is_number, schema)),
+                "a list of numbers",
+            ),
         };
-        let mistake = || Mistake::new(&tree.at, format!("{wanted} is needed here, and this is {}", ty.in_words(schema)));
+        let mistake = || {
+            Mistake::new(
+                &tree.at,
+                format!("{wanted} is needed here, and this is {}", ty.in_words(schema)),
+            )
+        };
         Ok((argument, result.ok_or_else(mistake)?))
     }
 
     fn each(&mut self, kind: Loop, list: &Tree, variable: &str, body: &Tree) -> Typed<'s> {
         let (items, ty) = self.expression(list)?;
-        let mistake = || Mistake::new(&list.at, format!("a list or a map is needed here, and this is {}", ty.in_words(self.schema)));
+        let mistake = || {
+            Mistake::new(
+                &list.at,
+                format!("a list or a map is needed here, and this is {}", ty.in_words(self.schema)),
+            )
+        };
         let item = ty.item(self.schema).ok_or_else(mistake)?;
 
         self.variables.push((variable.into(), item.clone()));
@@ -309,7 +435,12 @@ fn words_in<'t>(tree: &'t Tree) -> Vec<(&'t str, &'t Range<usize>)> {
 fn check_words(ty: &Ty, other: &Tree) -> Result<(), Mistake> {
     let Ty::Word(known) = ty else { return Ok(()) };
     match words_in(other).into_iter().find(|(word, _)| !known.contains(word)) {
-        Some((word, at)) => Err(unknown(at, format!("what this is compared with is never `{}`", shown(word)), word, known.iter().copied())),
+        Some((word, at)) => Err(unknown(
+            at,
+            format!("what this is compared with is never `{}`", shown(word)),
+            word,
+            known.iter().copied(),
+        )),
         None => Ok(()),
     }
 }

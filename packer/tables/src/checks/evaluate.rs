@@ -66,7 +66,10 @@ fn items(whole: Cow<'_, Value>) -> Result<Vec<Cow<'_, Value>>, Stop> {
 }
 
 fn key_as_value(key: &str) -> Value {
-    key.parse::<i64>().ok().filter(|number| number.to_compact_string() == key).map_or_else(|| key.into(), Value::from)
+    key.parse::<i64>()
+        .ok()
+        .filter(|number| number.to_compact_string() == key)
+        .map_or_else(|| key.into(), Value::from)
 }
 
 fn compare(a: &Value, b: &Value) -> Option<Ordering> {
@@ -119,26 +122,39 @@ impl<'a> Evaluator<'a, '_> {
                 }
                 Ok(self.variables[*depth].clone())
             }
-            Expression::Table(table) => self.records.ids(table).map(Cow::Borrowed).ok_or(Stop::Unknown),
+            Expression::Table(table) => {
+                self.records.ids(table).map(Cow::Borrowed).ok_or(Stop::Unknown)
+            }
             Expression::Follow(id, tables) => match self.value(id)? {
                 nothing if *nothing == Value::Null => Ok(nothing),
                 id if id.as_map().is_some() => Ok(id),
                 id => self.records.get(tables, &word(&id)).map(Cow::Borrowed).ok_or(Stop::Unknown),
             },
-            Expression::List(items) => owned(items.iter().map(|it| self.whole(it).map(Cow::into_owned)).collect::<Result<Value, _>>()?),
+            Expression::List(items) => owned(
+                items
+                    .iter()
+                    .map(|it| self.whole(it).map(Cow::into_owned))
+                    .collect::<Result<Value, _>>()?,
+            ),
             Expression::Member(whole, name) => {
                 let whole = self.value(whole)?;
                 // A variant that holds nothing is there, as its name.
-                Ok(part(whole, |whole| whole.get(name).or(Some(whole).filter(|it| it.as_str() == Some(name)))))
+                Ok(part(whole, |whole| {
+                    whole.get(name).or(Some(whole).filter(|it| it.as_str() == Some(name)))
+                }))
             }
             Expression::Index(parts) => {
                 let (whole, index) = (self.value(&parts[0])?, self.value(&parts[1])?);
                 let position = index.as_int().and_then(|it| usize::try_from(it).ok());
-                Ok(part(whole, |whole| whole.get(&word(&index)).or_else(|| whole.as_list()?.get(position?))))
+                Ok(part(whole, |whole| {
+                    whole.get(&word(&index)).or_else(|| whole.as_list()?.get(position?))
+                }))
             }
             Expression::Variant(union, tag) => Ok(match (self.value(union)?, tag) {
                 (union, Some(tag)) => part(union, |union| union.get(tag)),
-                (union, None) => items(union).ok().and_then(|mut names| names.pop()).unwrap_or_default(),
+                (union, None) => {
+                    items(union).ok().and_then(|mut names| names.pop()).unwrap_or_default()
+                }
             }),
             Expression::Not(operand) => owned(!self.truth(operand)?),
             Expression::Binary(operator, sides) => self.binary(*operator, sides),
@@ -167,14 +183,23 @@ impl<'a> Evaluator<'a, '_> {
             let decisive = operator == Operator::Or;
             let left = self.truth(&sides[0]);
             let right = if left == Ok(decisive) { left } else { self.truth(&sides[1]) };
-            return if right == Ok(decisive) { owned(decisive) } else { left.and(right).and_then(owned) };
+            return if right == Ok(decisive) {
+                owned(decisive)
+            } else {
+                left.and(right).and_then(owned)
+            };
         }
 
         let (left, right) = (self.whole(&sides[0])?, self.whole(&sides[1])?);
         let order = || compare(&left, &right).ok_or(Stop::Unknown);
-        let asks_for_null = sides.iter().any(|side| matches!(side, Expression::Literal(Value::Null)));
+        let asks_for_null =
+            sides.iter().any(|side| matches!(side, Expression::Literal(Value::Null)));
         match operator {
-            Operator::Equal | Operator::Unequal if *left == Value::Null && *right == Value::Null && !asks_for_null => Err(Stop::Unknown),
+            Operator::Equal | Operator::Unequal
+                if *left == Value::Null && *right == Value::Null && !asks_for_null =>
+            {
+                Err(Stop::Unknown)
+            }
             Operator::Equal => owned(is_equal(&left, &right)),
             Operator::Unequal => owned(!is_equal(&left, &right)),
             Operator::Less => owned(order()?.is_lt()),
@@ -195,15 +220,24 @@ impl<'a> Evaluator<'a, '_> {
             (_, Value::Null) => Err(Stop::Unknown),
             (Function::Size, Value::List(items)) => owned(items.len() as i64),
             (Function::Size, Value::Map(parts)) => owned(parts.iter().len() as i64),
-            (Function::Size, Value::Text(text)) => self.spend(text.len() / 32).and_then(|()| owned(text.chars().count() as i64)),
+            (Function::Size, Value::Text(text)) => {
+                self.spend(text.len() / 32).and_then(|()| owned(text.chars().count() as i64))
+            }
             (Function::String, value) => owned(word(value).as_str()),
             (Function::Int, Value::Float(number)) => owned(number.trunc()),
             (Function::Int | Function::Double, Value::Int(_) | Value::Float(_)) => Ok(first),
-            (Function::Sum, _) => items(first)?.iter().try_fold(Cow::Owned(0.into()), |sum, item| arithmetic(Operator::Add, &sum, item)),
+            (Function::Sum, _) => items(first)?
+                .iter()
+                .try_fold(Cow::Owned(0.into()), |sum, item| arithmetic(Operator::Add, &sum, item)),
             (Function::Min | Function::Max, _) => {
                 let numbers = items(first)?.into_iter().filter(|item| item.as_float().is_some());
-                let order = |a: &Cow<Value>, b: &Cow<Value>| compare(a, b).unwrap_or(Ordering::Equal);
-                let extreme = if function == Function::Min { numbers.min_by(order) } else { numbers.max_by(order) };
+                let order =
+                    |a: &Cow<Value>, b: &Cow<Value>| compare(a, b).unwrap_or(Ordering::Equal);
+                let extreme = if function == Function::Min {
+                    numbers.min_by(order)
+                } else {
+                    numbers.max_by(order)
+                };
                 extreme.ok_or(Stop::Unknown)
             }
             (Function::Contains | Function::StartsWith | Function::EndsWith, Value::Text(text)) => {
@@ -226,14 +260,17 @@ impl<'a> Evaluator<'a, '_> {
         let (mut kept, mut stop) = (Vec::new(), None);
         for item in all {
             self.variables.push(item);
-            let outcome = if kind == Loop::Map { self.whole(body) } else { self.truth(body).and_then(owned) };
+            let outcome =
+                if kind == Loop::Map { self.whole(body) } else { self.truth(body).and_then(owned) };
             let item = self.variables.pop().unwrap_or_default();
 
             match (kind, outcome.as_deref()) {
                 (_, Err(Stop::OutOfSteps)) => return Err(Stop::OutOfSteps),
                 // A later item may still settle it.
                 (_, Err(why)) => stop = stop.or(Some(*why)),
-                (Loop::All, Ok(Value::Bool(false))) | (Loop::Exists, Ok(Value::Bool(true))) => return outcome,
+                (Loop::All, Ok(Value::Bool(false))) | (Loop::Exists, Ok(Value::Bool(true))) => {
+                    return outcome;
+                }
                 (Loop::Filter | Loop::ExistsOne, Ok(Value::Bool(true))) => {
                     self.spend(count_values(&item))?;
                     kept.push(item.into_owned());

@@ -46,9 +46,19 @@ pub(crate) struct Condition {
 
 impl Condition {
     /// `node` is its text in the game file.
-    pub(crate) fn compile(node: &Node, table: &Table, schema: &Schema) -> Result<Self, Box<Finding>> {
+    pub(crate) fn compile(
+        node: &Node,
+        table: &Table,
+        schema: &Schema,
+    ) -> Result<Self, Box<Finding>> {
         let written = node.text().unwrap_or_default();
-        let mut compiler = Compiler { schema, table, variables: Vec::new(), fields: Vec::new(), tables: Vec::new() };
+        let mut compiler = Compiler {
+            schema,
+            table,
+            variables: Vec::new(),
+            fields: Vec::new(),
+            tables: Vec::new(),
+        };
         match syntax::parse(written).and_then(|tree| compiler.condition(&tree)) {
             Ok(expression) => {
                 let written = Vec::from_iter(written.split_whitespace()).join(" ");
@@ -56,13 +66,22 @@ impl Condition {
             }
             Err(mistake) => {
                 let at = Text(Piece { text: written, span: node.span }).span(mistake.at);
-                Err(Box::new(Finding { help: mistake.help.into_iter().collect(), ..BAD_GAME_FILE.at(at, mistake.message) }))
+                Err(Box::new(Finding {
+                    help: mistake.help.into_iter().collect(),
+                    ..BAD_GAME_FILE.at(at, mistake.message)
+                }))
             }
         }
     }
 }
 
-pub(crate) fn run(rules: &[UserRule], finished: &[Finished], stored: &[StoredRecord], context: &Context, findings: &mut Findings) {
+pub(crate) fn run(
+    rules: &[UserRule],
+    finished: &[Finished],
+    stored: &[StoredRecord],
+    context: &Context,
+    findings: &mut Findings,
+) {
     let records = Records::new(context, stored, finished);
     acyclic::check(&records, context, findings);
     for rule in rules {
@@ -83,7 +102,11 @@ impl UserRule {
     /// The positions of the record's own fields that it reads, those of `assert` first.
     fn fields(&self) -> Vec<usize> {
         let mut seen = HashSet::default();
-        self.conditions().flat_map(|condition| &condition.fields).copied().filter(|it| seen.insert(*it)).collect()
+        self.conditions()
+            .flat_map(|condition| &condition.fields)
+            .copied()
+            .filter(|it| seen.insert(*it))
+            .collect()
     }
 
     fn run(&self, records: &Records, table: &Table, findings: &mut Findings) {
@@ -96,20 +119,32 @@ impl UserRule {
             let record = Value::Map(fields.iter().filter_map(field).collect());
             let id = records.id_as_value(self.table, &stored.id);
 
-            let mut evaluator = Evaluator { records, record: &record, id: &id, variables: Vec::new(), steps: steps + STEPS_PER_RECORD };
-            let applies = self.when.as_ref().map_or(Ok(true), |when| evaluator.truth(&when.expression));
-            let holds = applies.and_then(|applies| Ok(!applies || evaluator.truth(&self.assert.expression)?));
+            let mut evaluator = Evaluator {
+                records,
+                record: &record,
+                id: &id,
+                variables: Vec::new(),
+                steps: steps + STEPS_PER_RECORD,
+            };
+            let applies =
+                self.when.as_ref().map_or(Ok(true), |when| evaluator.truth(&when.expression));
+            let holds = applies
+                .and_then(|applies| Ok(!applies || evaluator.truth(&self.assert.expression)?));
             steps = evaluator.steps;
 
             let (at, is_inherited) = place(&fields, places).unwrap_or((stored.span, false));
             let finding = match holds {
                 _ if steps == 0 => {
-                    let message = format!("the rule `{}` takes more than {MAX_STEPS} steps", self.rule.name);
-                    let help = "narrow it with `when`, or follow a reference and do not search a table";
+                    let message =
+                        format!("the rule `{}` takes more than {MAX_STEPS} steps", self.rule.name);
+                    let help =
+                        "narrow it with `when`, or follow a reference and do not search a table";
                     return findings.push(OVER_LIMIT.at(at, message).help(help));
                 }
                 Ok(false) => self.rule.at(at, &self.message),
-                Err(Stop::Fault(why)) => self.rule.at(at, format!("this rule cannot be worked out: {why}")),
+                Err(Stop::Fault(why)) => {
+                    self.rule.at(at, format!("this rule cannot be worked out: {why}"))
+                }
                 _ => continue,
             };
             failures.push((is_inherited, finding.help(self.values(&record, &stored.id, table))));
@@ -118,19 +153,32 @@ impl UserRule {
         // A value that several records inherit is one mistake, which is named where it is written.
         failures.sort_by_key(|(is_inherited, _)| *is_inherited);
         let mut places = HashSet::default();
-        findings.extend(failures.into_iter().map(|(_, finding)| finding).filter(|it| places.insert(it.at)));
+        findings.extend(
+            failures.into_iter().map(|(_, finding)| finding).filter(|it| places.insert(it.at)),
+        );
     }
 
     fn values(&self, record: &Value, id: &str, table: &Table) -> String {
         let values = record.as_map().into_iter().flat_map(|fields| fields.iter());
-        let values = Vec::from_iter(values.map(|(name, value)| format!("`{name}` is {}", shown(&value.to_string()))));
-        let start = format!("`{}` must be true of the {} `{}`", shown(&self.assert.written), table.noun, shown(id));
+        let values = Vec::from_iter(
+            values.map(|(name, value)| format!("`{name}` is {}", shown(&value.to_string()))),
+        );
+        let start = format!(
+            "`{}` must be true of the {} `{}`",
+            shown(&self.assert.written),
+            table.noun,
+            shown(id)
+        );
         if values.is_empty() { start } else { format!("{start}, whose {}", values.join(" and ")) }
     }
 }
 
 /// That of the first of `fields` which the record writes, or else of the first which it inherits.
 fn place(fields: &[usize], places: &Places) -> Option<(Span, bool)> {
-    let written = fields.iter().filter_map(|field| places.fields.iter().find(|(position, ..)| position == field));
-    written.map(|(_, at, is_inherited)| (*at, *is_inherited)).min_by_key(|(_, is_inherited)| *is_inherited)
+    let written = fields
+        .iter()
+        .filter_map(|field| places.fields.iter().find(|(position, ..)| position == field));
+    written
+        .map(|(_, at, is_inherited)| (*at, *is_inherited))
+        .min_by_key(|(_, is_inherited)| *is_inherited)
 }

@@ -37,15 +37,29 @@ enum Record<'a> {
 }
 
 impl<'a> Records<'a> {
-    pub(super) fn new(context: &'a Context, stored: &'a [StoredRecord], finished: &'a [Finished]) -> Self {
-        let tables = context.schema.tables.keys().map(|name| (name.as_str(), OnceCell::new())).collect();
-        Self { context, stored, finished: finished.iter().map(|it| (it.table, it)).collect(), tables }
+    pub(super) fn new(
+        context: &'a Context,
+        stored: &'a [StoredRecord],
+        finished: &'a [Finished],
+    ) -> Self {
+        let tables =
+            context.schema.tables.keys().map(|name| (name.as_str(), OnceCell::new())).collect();
+        Self {
+            context,
+            stored,
+            finished: finished.iter().map(|it| (it.table, it)).collect(),
+            tables,
+        }
     }
 
     /// The mod's own rows of `table`, but for those with a field that is missing or wrong.
-    pub(super) fn sound(&self, table: &str) -> impl Iterator<Item = (&'a StoredRecord, &'a Places)> + use<'a> {
+    pub(super) fn sound(
+        &self,
+        table: &str,
+    ) -> impl Iterator<Item = (&'a StoredRecord, &'a Places)> + use<'a> {
         let (stored, finished) = (self.stored, self.finished.get(table).copied());
-        let rows = finished.into_iter().flat_map(move |it| stored[it.first..].iter().zip(&it.places));
+        let rows =
+            finished.into_iter().flat_map(move |it| stored[it.first..].iter().zip(&it.places));
         rows.filter(|(_, places)| !places.is_faulty)
     }
 
@@ -59,13 +73,25 @@ impl<'a> Records<'a> {
         self.tables[name].get_or_init(|| {
             let finished = self.finished.get(name);
             let (mut ids, mut by_id) = (Vec::new(), HashMap::default());
-            let own = self.stored.iter().filter(|record| record.table == name).enumerate().map(|(row, record)| {
-                let is_faulty = finished.and_then(|it| it.places.get(row)).is_some_and(|it| it.is_faulty);
-                (record.id.as_str(), if is_faulty { Record::Faulty } else { Record::Own(record, OnceCell::new()) })
-            });
+            let own = self.stored.iter().filter(|record| record.table == name).enumerate().map(
+                |(row, record)| {
+                    let is_faulty =
+                        finished.and_then(|it| it.places.get(row)).is_some_and(|it| it.is_faulty);
+                    (
+                        record.id.as_str(),
+                        if is_faulty {
+                            Record::Faulty
+                        } else {
+                            Record::Own(record, OnceCell::new())
+                        },
+                    )
+                },
+            );
             let of_base = self.context.neighbours.get(name).into_iter().flatten();
 
-            for (id, record) in own.chain(of_base.map(|(id, record)| (id.as_str(), Record::Base(record)))) {
+            for (id, record) in
+                own.chain(of_base.map(|(id, record)| (id.as_str(), Record::Base(record))))
+            {
                 by_id.entry(id).or_insert_with(|| {
                     ids.push(self.id_as_value(name, id));
                     record

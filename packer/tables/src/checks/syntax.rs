@@ -81,7 +81,8 @@ const OPERATORS: [(&str, Operator, u8); 14] = [
 ];
 
 /// What people write who know another language.
-const OTHER_SPELLINGS: [(&str, &str); 6] = [("=", "=="), ("and", "&&"), ("or", "||"), ("&", "&&"), ("|", "||"), ("not", "!")];
+const OTHER_SPELLINGS: [(&str, &str); 6] =
+    [("=", "=="), ("and", "&&"), ("or", "||"), ("&", "&&"), ("|", "||"), ("not", "!")];
 
 pub(super) fn parse(text: &str) -> Result<Tree<'_>, Mistake> {
     let mut parser = Parser { text, tokens: tokens(text)?, next: 0, depth: 0 };
@@ -99,11 +100,21 @@ fn tokens(text: &str) -> Result<Vec<Range<usize>>, Mistake> {
             None => return Ok(tokens),
             Some(quote @ ('\'' | '"' | '`')) => {
                 let mut is_escaped = false;
-                let is_end = |c| !std::mem::replace(&mut is_escaped, false) && { is_escaped = c == '\\'; c == quote };
-                rest[1..].find(is_end).ok_or_else(|| Mistake::new(&(start..start + 1), "this quote is not closed"))? + 2
+                let is_end = |c| {
+                    !std::mem::replace(&mut is_escaped, false) && {
+                        is_escaped = c == '\\';
+                        c == quote
+                    }
+                };
+                rest[1..]
+                    .find(is_end)
+                    .ok_or_else(|| Mistake::new(&(start..start + 1), "this quote is not closed"))?
+                    + 2
             }
             Some('0'..='9') => run(|c| c.is_ascii_alphanumeric() || c == '.'),
-            Some(first) if first.is_alphabetic() || first == '_' => run(|c| c.is_alphanumeric() || c == '_'),
+            Some(first) if first.is_alphabetic() || first == '_' => {
+                run(|c| c.is_alphanumeric() || c == '_')
+            }
             Some(first) => {
                 let operator = OPERATORS.iter().find(|(sign, ..)| rest.starts_with(sign));
                 operator.map_or(first.len_utf8(), |(sign, ..)| sign.len())
@@ -112,7 +123,10 @@ fn tokens(text: &str) -> Result<Vec<Range<usize>>, Mistake> {
 
         tokens.push(start..start + length);
         if tokens.len() > MAX_TOKENS {
-            return Err(Mistake::new(&(start..start + length), format!("an expression has at most {MAX_TOKENS} words and signs")));
+            return Err(Mistake::new(
+                &(start..start + length),
+                format!("an expression has at most {MAX_TOKENS} words and signs"),
+            ));
         }
         start += length;
     }
@@ -156,7 +170,10 @@ impl<'t> Parser<'t> {
         }
     }
 
-    fn nested(&mut self, parse: impl FnOnce(&mut Self) -> Result<Tree<'t>, Mistake>) -> Result<Tree<'t>, Mistake> {
+    fn nested(
+        &mut self,
+        parse: impl FnOnce(&mut Self) -> Result<Tree<'t>, Mistake>,
+    ) -> Result<Tree<'t>, Mistake> {
         if self.depth == MAX_DEPTH {
             return Err(Mistake::new(&self.at(), format!("this nests more than {MAX_DEPTH} deep")));
         }
@@ -179,10 +196,15 @@ impl<'t> Parser<'t> {
 
     fn binary(&mut self, least: u8) -> Result<Tree<'t>, Mistake> {
         let mut left = self.unary()?;
-        while let Some(&(_, operator, level)) = OPERATORS.iter().find(|it| it.0 == self.peek() && it.2 >= least) {
+        while let Some(&(_, operator, level)) =
+            OPERATORS.iter().find(|it| it.0 == self.peek() && it.2 >= least)
+        {
             let at = self.at();
             self.next += 1;
-            left = Tree { at, syntax: Syntax::Binary(operator, [left, self.binary(level + 1)?].into()) };
+            left = Tree {
+                at,
+                syntax: Syntax::Binary(operator, [left, self.binary(level + 1)?].into()),
+            };
         }
         Ok(left)
     }
@@ -194,14 +216,23 @@ impl<'t> Parser<'t> {
         }
         if self.take("-") {
             let zero = Tree { at: at.clone(), syntax: Syntax::Literal(0.into()) };
-            return Ok(Tree { at, syntax: Syntax::Binary(Operator::Subtract, [zero, self.nested(Self::unary)?].into()) });
+            return Ok(Tree {
+                at,
+                syntax: Syntax::Binary(
+                    Operator::Subtract,
+                    [zero, self.nested(Self::unary)?].into(),
+                ),
+            });
         }
 
         let mut tree = self.primary()?;
         loop {
             let at = self.at();
             if self.take("[") {
-                tree = Tree { at, syntax: Syntax::Index([tree, self.nested(Self::expression)?].into()) };
+                tree = Tree {
+                    at,
+                    syntax: Syntax::Index([tree, self.nested(Self::expression)?].into()),
+                };
                 self.expect("]")?;
             } else if self.take(".") {
                 let (at, name) = (self.at(), self.name()?);
@@ -252,12 +283,20 @@ impl<'t> Parser<'t> {
             _ if word.starts_with(['\'', '"']) => unescaped(&word[1..word.len() - 1]).into(),
             _ if word.starts_with(|c: char| c.is_ascii_digit()) => {
                 let float = || modpacker_core::scalar::number(word).map(Value::Float);
-                word.parse().ok().map(Value::Int).or_else(float).ok_or_else(|| self.unexpected("a number"))?
+                word.parse()
+                    .ok()
+                    .map(Value::Int)
+                    .or_else(float)
+                    .ok_or_else(|| self.unexpected("a number"))?
             }
             _ if word == "not" => return Err(self.unexpected("a value")),
             _ => {
                 let name = self.name().map_err(|_| self.unexpected("a value"))?;
-                let syntax = if self.take("(") { Syntax::Call(name, self.list(Vec::new(), ")")?) } else { Syntax::Name(name) };
+                let syntax = if self.take("(") {
+                    Syntax::Call(name, self.list(Vec::new(), ")")?)
+                } else {
+                    Syntax::Name(name)
+                };
                 return Ok(Tree { at, syntax });
             }
         };
@@ -272,7 +311,11 @@ fn unescaped(written: &str) -> String {
     while let Some(c) = letters.next() {
         match (c, letters.clone().next()) {
             ('\\', Some(next @ ('\\' | '\'' | '"' | 'n' | 't'))) => {
-                text.push(match next { 'n' => '\n', 't' => '\t', other => other });
+                text.push(match next {
+                    'n' => '\n',
+                    't' => '\t',
+                    other => other,
+                });
                 letters.next();
             }
             _ => text.push(c),

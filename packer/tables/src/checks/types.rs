@@ -50,7 +50,12 @@ impl<'s> Ty<'s> {
     /// Itself, or each type that an `either` allows.
     pub(super) fn alternatives(&self, schema: &'s Schema) -> Vec<Self> {
         match self {
-            Self::Compound(field) => schema.types().alternatives(field).into_iter().map(|it| Self::of(it, schema)).collect(),
+            Self::Compound(field) => schema
+                .types()
+                .alternatives(field)
+                .into_iter()
+                .map(|it| Self::of(it, schema))
+                .collect(),
             other => vec![other.clone()],
         }
     }
@@ -79,7 +84,9 @@ impl<'s> Ty<'s> {
             Self::Compound(field) => match &field.ty {
                 Type::List(list) => Some(Self::of(&list.item, schema)),
                 Type::Map(map) => Some(Self::of(&map.key, schema)),
-                Type::Tuple(tuple) => Some(Self::shared(tuple.parts.iter().map(|it| Self::of(it, schema)))),
+                Type::Tuple(tuple) => {
+                    Some(Self::shared(tuple.parts.iter().map(|it| Self::of(it, schema))))
+                }
                 _ => None,
             },
             _ => None,
@@ -104,7 +111,8 @@ impl<'s> Ty<'s> {
     /// Whether a value of it can be equal to one of `other`.
     pub(super) fn is_comparable(&self, other: &Self, schema: &'s Schema) -> bool {
         let is_compound = |ty: &Self| matches!(ty, Self::List(_) | Self::Compound(_));
-        let kinds: [fn(&Self) -> bool; 4] = [Self::is_number, Self::is_text, Self::is_bool, is_compound];
+        let kinds: [fn(&Self) -> bool; 4] =
+            [Self::is_number, Self::is_text, Self::is_bool, is_compound];
         kinds.into_iter().any(|kind| self.may_be(kind, schema) && other.may_be(kind, schema))
     }
 

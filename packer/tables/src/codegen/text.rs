@@ -57,7 +57,10 @@ impl Names {
 /// The variant of each of a choice's words. Where words differ only in their signs, as `A+`, `A`
 /// and `A-` do, those are spelt out, so that no variant seems to stand for another word.
 /// `code` gives the name that the game file has for a word.
-pub(super) fn variants<'w>(words: &'w [String], code: impl Fn(&str) -> Option<&'w String>) -> Vec<(&'w str, String)> {
+pub(super) fn variants<'w>(
+    words: &'w [String],
+    code: impl Fn(&str) -> Option<&'w String>,
+) -> Vec<(&'w str, String)> {
     let mut seen = HashSet::new();
     let words: Vec<_> =
         words.iter().map(String::as_str).filter(|word| seen.insert(*word)).collect();

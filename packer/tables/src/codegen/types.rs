@@ -28,13 +28,26 @@ impl NamedTypes {
         let mut closed = HashSet::default();
         for field in types.within(schema.tables.values().flat_map(|table| table.fields.values())) {
             let mut maps = types.alternatives(field);
-            maps.retain(|it| matches!(it.ty, Type::Group(_) | Type::Map(_) | Type::Union(_) | Type::Range(_) | Type::Data));
+            maps.retain(|it| {
+                matches!(
+                    it.ty,
+                    Type::Group(_) | Type::Map(_) | Type::Union(_) | Type::Range(_) | Type::Data
+                )
+            });
             closed.extend(maps.iter().rev().skip(1).map(|it| std::ptr::from_ref(it.fields())));
         }
 
         Self {
-            names: types.0.iter().map(|(name, field)| names.camel(field.code.as_ref().unwrap_or(name))).collect(),
-            held: types.0.values().map(|it| names_in(it, |ty| !matches!(ty, Type::List(_) | Type::Map(_)))).collect(),
+            names: types
+                .0
+                .iter()
+                .map(|(name, field)| names.camel(field.code.as_ref().unwrap_or(name)))
+                .collect(),
+            held: types
+                .0
+                .values()
+                .map(|it| names_in(it, |ty| !matches!(ty, Type::List(_) | Type::Map(_))))
+                .collect(),
             current: None,
             closed,
         }
@@ -72,10 +85,19 @@ impl Generator<'_> {
             }
 
             // An alias cannot hold itself.
-            let holds_itself = self.schema.types().within([field]).iter().any(|it| matches!(it.ty, Type::Named(at) if at == position));
+            let holds_itself = self
+                .schema
+                .types()
+                .within([field])
+                .iter()
+                .any(|it| matches!(it.ty, Type::Named(at) if at == position));
             let code = match holds_itself {
-                true => format!("{}pub struct {name}(pub {ty});", attributes("Clone, Debug, PartialEq")),
-                false => format!("#[allow(dead_code, clippy::upper_case_acronyms)]\npub type {name} = {ty};"),
+                true => {
+                    format!("{}pub struct {name}(pub {ty});", attributes("Clone, Debug, PartialEq"))
+                }
+                false => format!(
+                    "#[allow(dead_code, clippy::upper_case_acronyms)]\npub type {name} = {ty};"
+                ),
             };
             self.push(&field.doc, format!("#[rustfmt::skip]\n{code}"));
         }
@@ -83,9 +105,19 @@ impl Generator<'_> {
 
     /// `own_id` is the position and the type of the field that is the record's id. The field `tag` is
     /// left out, since its enum has it.
-    pub(super) fn record(&mut self, name: &str, about: &str, fields: &FieldSet, own_id: Option<(usize, &str)>, tag: Option<&str>) {
-        let (mut names, mut lines, first_nested) = (Names::default(), String::new(), self.items.len());
-        for (position, (written, field)) in fields.iter().enumerate().filter(|(_, (it, _))| Some(it.as_str()) != tag) {
+    pub(super) fn record(
+        &mut self,
+        name: &str,
+        about: &str,
+        fields: &FieldSet,
+        own_id: Option<(usize, &str)>,
+        tag: Option<&str>,
+    ) {
+        let (mut names, mut lines, first_nested) =
+            (Names::default(), String::new(), self.items.len());
+        for (position, (written, field)) in
+            fields.iter().enumerate().filter(|(_, (it, _))| Some(it.as_str()) != tag)
+        {
             let code = field.code.as_ref().unwrap_or(written);
             let mut ty = match own_id.filter(|(at, _)| *at == position) {
                 Some((_, id)) => id.into(),
@@ -96,7 +128,11 @@ impl Generator<'_> {
             }
 
             let ours = names.snake(code);
-            lines += &format!("{}{}    pub {ours}: {ty},\n", doc_line("    ", &field.doc), rename(&ours, written));
+            lines += &format!(
+                "{}{}    pub {ours}: {ty},\n",
+                doc_line("    ", &field.doc),
+                rename(&ours, written)
+            );
         }
 
         let mut traits = attributes("Clone, Debug, PartialEq");
@@ -136,10 +172,15 @@ impl Generator<'_> {
                 format!("Box<{}>", self.named.names[*position])
             }
             Type::Named(position) => self.named.names[*position].clone(),
-            Type::List(list) => format!("Vec<{}>", self.inner_type(&item_words(called), &list.item, true)),
+            Type::List(list) => {
+                format!("Vec<{}>", self.inner_type(&item_words(called), &list.item, true))
+            }
             Type::Map(map) => {
                 let key = self.key_type(&format!("{words} key"), &map.key);
-                format!("std::collections::BTreeMap<{key}, {}>", self.inner_type(&item_words(called), &map.value, true))
+                format!(
+                    "std::collections::BTreeMap<{key}, {}>",
+                    self.inner_type(&item_words(called), &map.value, true)
+                )
             }
             Type::Tuple(tuple) => self.tuple(called, &field.doc, tuple, is_on_heap),
             Type::Choice(words) => self.choice(called, field, words),
@@ -178,7 +219,11 @@ impl Generator<'_> {
         let is_plain = tuple.min_len == tuple.parts.len() && tuple.parts.len() <= LONGEST_TUPLE;
         let mut parts = Vec::new();
         for (position, part) in tuple.parts.iter().enumerate() {
-            parts.push(self.inner_type(&format!("{words} {position}"), part, is_on_heap && is_plain));
+            parts.push(self.inner_type(
+                &format!("{words} {position}"),
+                part,
+                is_on_heap && is_plain,
+            ));
         }
         if is_plain {
             return format!("({}{})", parts.join(", "), if parts.len() == 1 { "," } else { "" });
@@ -190,14 +235,22 @@ impl Generator<'_> {
             false => format!("    #[serde(default)] pub Option<{ty}>,\n"),
         };
         let lines = String::from_iter(parts.iter().enumerate().map(part));
-        self.push(about, format!("#[rustfmt::skip]\n{}pub struct {name}(\n{lines});", attributes("Clone, Debug, PartialEq")));
+        self.push(
+            about,
+            format!(
+                "#[rustfmt::skip]\n{}pub struct {name}(\n{lines});",
+                attributes("Clone, Debug, PartialEq")
+            ),
+        );
         name
     }
 
     fn choice(&mut self, called: Called, field: &Field, words: &[String]) -> String {
         let name = self.identifier(called);
         let variants = variants(words, |word| field.codes.get(word));
-        let lines = variants.into_iter().map(|(word, ours)| format!("{}    {ours},\n", rename(&ours, word)));
+        let lines = variants
+            .into_iter()
+            .map(|(word, ours)| format!("{}    {ours},\n", rename(&ours, word)));
         let traits = attributes("Clone, Copy, Debug, PartialEq, Eq");
         let allow = "#[allow(clippy::enum_variant_names)]";
         let code = format!(
@@ -209,7 +262,8 @@ impl Generator<'_> {
     }
 
     fn union(&mut self, called: Called, about: &str, union: &Union) -> String {
-        let (name, words) = (self.identifier(called), Vec::from_iter(union.variants.keys().cloned()));
+        let (name, words) =
+            (self.identifier(called), Vec::from_iter(union.variants.keys().cloned()));
         let mut lines = String::new();
         for (word, ours) in variants(&words, |word| union.variants[word].code.as_ref()) {
             let (variant, inner) = (&union.variants[word], format!("{name} {ours}"));
@@ -223,7 +277,11 @@ impl Generator<'_> {
                 }
                 _ => format!("({})", self.inner_type(&inner, variant, false)),
             };
-            lines += &format!("{}{}    {ours}{content},\n", doc_line("    ", &variant.doc), rename(&ours, word));
+            lines += &format!(
+                "{}{}    {ours}{content},\n",
+                doc_line("    ", &variant.doc),
+                rename(&ours, word)
+            );
         }
 
         let tag = union.tag.as_ref().map(|tag| format!("#[serde(tag = {})]\n", literal(tag)));
@@ -254,7 +312,10 @@ impl Generator<'_> {
 
     fn push_enum(&mut self, name: &str, about: &str, form: &str, lines: &str) {
         let traits = attributes("Clone, Debug, PartialEq");
-        self.push(about, format!("#[rustfmt::skip]\n{traits}{form}{ENUM_LINTS}pub enum {name} {{\n{lines}}}"));
+        self.push(
+            about,
+            format!("#[rustfmt::skip]\n{traits}{form}{ENUM_LINTS}pub enum {name} {{\n{lines}}}"),
+        );
     }
 }
 

@@ -68,7 +68,8 @@ impl Loader<'_, '_> {
             None if self.findings.len() > earlier => {}
             None => {
                 self.check_details(&field, node, position);
-                field.default = self.default(Slot { name: Path::Field(name), field: &field }, node, position);
+                field.default =
+                    self.default(Slot { name: Path::Field(name), field: &field }, node, position);
                 field.required &= field.default.is_none() || self.types.resolve(&field).is_list();
             }
         }
@@ -124,7 +125,8 @@ impl Loader<'_, '_> {
         item.codes = get(node, "codes").unwrap_or_default();
         self.take_from_definition(item);
 
-        let has_parts = matches!(self.types.resolve(item).ty, Type::Tuple(_) | Type::Union(_) | Type::Group(_));
+        let has_parts =
+            matches!(self.types.resolve(item).ty, Type::Tuple(_) | Type::Union(_) | Type::Group(_));
         if !is_short_list || has_parts && item.split.is_none() {
             item.split = split.take().or(item.split.take());
         }
@@ -147,14 +149,18 @@ impl Loader<'_, '_> {
 
     /// The type that `ty` is the name of, the one that this is the name of, and so on.
     fn definitions(&self, ty: &Type) -> Vec<&Field> {
-        let named = |ty: &Type| if let Type::Named(position) = ty { Some(&self.types.0[*position]) } else { None };
+        let named = |ty: &Type| {
+            if let Type::Named(position) = ty { Some(&self.types.0[*position]) } else { None }
+        };
         std::iter::successors(named(ty), |field| named(&field.ty)).collect()
     }
 
     fn pattern(&mut self, node: &Node) -> Option<Pattern> {
         let written = node.as_str()?;
         // By itself first, so that a stray bracket cannot end our own.
-        match compile_pattern(written).and_then(|_| compile_pattern(&format!("\\A(?:{written})\\z"))) {
+        match compile_pattern(written)
+            .and_then(|_| compile_pattern(&format!("\\A(?:{written})\\z")))
+        {
             Ok(regex) => Some(Pattern { written: written.into(), regex }),
             Err(why) => {
                 self.fault(node.span, why, "a pattern has no look-ahead and no back-references, and its repetitions are limited");
@@ -170,11 +176,16 @@ impl Loader<'_, '_> {
         let item = resolved.list().map_or(resolved, |list| types.resolve(&list.item));
         let is_field = matches!(position, Position::InTable | Position::InGroup);
 
-        let has_parts = matches!(resolved.ty, Type::List(_) | Type::Tuple(_) | Type::Union(_) | Type::Group(_));
+        let has_parts =
+            matches!(resolved.ty, Type::List(_) | Type::Tuple(_) | Type::Union(_) | Type::Group(_));
         let has_ids = || types.within([field]).iter().any(|it| matches!(it.ty, Type::Ref(_)));
         let misuses = [
             ("split", !has_parts, "a list, a tuple, a union or a group"),
-            ("split", node.get("split").and_then(Node::as_str) == Some(""), "a sign or a blank, and cannot be empty"),
+            (
+                "split",
+                node.get("split").and_then(Node::as_str) == Some(""),
+                "a sign or a blank, and cannot be empty",
+            ),
             ("by", !is_field || !matches!(resolved.ty, Type::Union(_)), "a field that is a union"),
             ("acyclic", field.acyclic && !has_ids(), "a type that holds a ref"),
             ("known_by", !matches!(item.ty, Type::Group(_) | Type::Union(_)), "groups and unions"),
@@ -183,14 +194,22 @@ impl Loader<'_, '_> {
         ];
         for (key, is_misused, what) in misuses {
             if is_misused && let Some(value) = node.get(key) {
-                self.fault(value.span, format!("`{key}` is for {what}"), "remove it, or change the type");
+                self.fault(
+                    value.span,
+                    format!("`{key}` is for {what}"),
+                    "remove it, or change the type",
+                );
             }
         }
 
         self.named_fields(node, "known_by", item.fields());
         for Member { name, at, .. } in members(node, "codes") {
             if !item.values().iter().any(|word| word == name) {
-                self.fault(*at, format!("`{}` is not one of the `values`", shown(name)), "correct it");
+                self.fault(
+                    *at,
+                    format!("`{}` is not one of the `values`", shown(name)),
+                    "correct it",
+                );
             }
         }
     }
@@ -211,7 +230,8 @@ impl Loader<'_, '_> {
             return None;
         }
         let Some(written) = node.get("default") else {
-            let of_type = self.definitions(&key.field.ty).into_iter().find_map(|it| it.default.clone());
+            let of_type =
+                self.definitions(&key.field.ty).into_iter().find_map(|it| it.default.clone());
             if of_type.is_some() || position == Position::Named {
                 return of_type;
             }
@@ -227,7 +247,11 @@ impl Loader<'_, '_> {
         self.findings.append(binder.findings);
         let Bound::Value(value) = bound else { return None };
         if count_values(&value) > MAX_DEFAULT {
-            self.fault(written.span, format!("this default has more than {MAX_DEFAULT} values"), "leave it out");
+            self.fault(
+                written.span,
+                format!("this default has more than {MAX_DEFAULT} values"),
+                "leave it out",
+            );
             return None;
         }
         Some(value)

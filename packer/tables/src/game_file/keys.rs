@@ -47,7 +47,11 @@ static GAME_KEYS: [Key; 7] = [
         Shape::Flag,
         "Whether the tables' own files ship beside their records. By default, all but workbooks do.",
     ),
-    key("types", Shape::Each(&A_FIELD), "Types that any field may have, by name. One may hold itself."),
+    key(
+        "types",
+        Shape::Each(&A_FIELD),
+        "Types that any field may have, by name. One may hold itself.",
+    ),
     key("changes", Shape::Section(&CHANGES), "The game's own words for `_add` and the like."),
     key("tables", Shape::Each(&Shape::Section(&TABLE)), "The tables, by name."),
     key(
@@ -63,14 +67,38 @@ static TABLE_KEYS: [Key; 22] = [
         TEXTS,
         "Paths or patterns, relative to the mod's folder: .csv, .tsv, .xlsx, .ods, .json, .toml, .yaml, .ron or .xml.",
     ),
-    key("format", Shape::Word(&TEXT_FORMATS, &[("yaml", "yml")]), "The format of the files whose extension does not tell."),
-    key("at", TEXTS, "The key that holds the records, with dots if it stands inside others. It may be a list."),
-    key("match", Shape::Each(&Shape::OneOrMany(&Shape::TextOrNumber)), "For files that mix kinds of record: the keys that this table's have, each with its value, or a list of values."),
+    key(
+        "format",
+        Shape::Word(&TEXT_FORMATS, &[("yaml", "yml")]),
+        "The format of the files whose extension does not tell.",
+    ),
+    key(
+        "at",
+        TEXTS,
+        "The key that holds the records, with dots if it stands inside others. It may be a list.",
+    ),
+    key(
+        "match",
+        Shape::Each(&Shape::OneOrMany(&Shape::TextOrNumber)),
+        "For files that mix kinds of record: the keys that this table's have, each with its value, or a list of values.",
+    ),
     key("skip_rows", Shape::Count, "How many rows under a sheet's header are not read."),
     key("spans_rows", Shape::Flag, "A row without an id adds to the lists of the record above it."),
-    key("whole", Shape::Text, "For records that are no maps: the field that takes all that is written for one."),
-    key("many_ids", Shape::Flag, "A record may have a list of ids, and then stands for one record with each."),
-    key("repeated_ids", Shape::List(&Shape::Text), "The ids that several records may have. The later ones become `ID#2`, `ID#3` and so on."),
+    key(
+        "whole",
+        Shape::Text,
+        "For records that are no maps: the field that takes all that is written for one.",
+    ),
+    key(
+        "many_ids",
+        Shape::Flag,
+        "A record may have a list of ids, and then stands for one record with each.",
+    ),
+    key(
+        "repeated_ids",
+        Shape::List(&Shape::Text),
+        "The ids that several records may have. The later ones become `ID#2`, `ID#3` and so on.",
+    ),
     key("inherit", Shape::Text, "The key that names a record's parent, or a list of parents."),
     key("parents", TEXTS, "The other tables that a parent may be in."),
     key("rules", Shape::List(&Shape::Section(&RULE)), "What must be true of each record."),
@@ -107,7 +135,11 @@ static RULE_KEYS: [Key; 6] = [
     key("when", Shape::Text, "An expression that picks the records which the rule is for."),
     key("assert", Shape::Text, "An expression that must be true of each of them."),
     key("message", Shape::Text, "What is wrong where it is not."),
-    key("level", Shape::Word(&["error", "warning", "note"], &[("error", "deny"), ("warning", "warn")]), "How bad that is. The default is an error."),
+    key(
+        "level",
+        Shape::Word(&["error", "warning", "note"], &[("error", "deny"), ("warning", "warn")]),
+        "How bad that is. The default is an error.",
+    ),
     key("doc", Shape::Text, "Why it matters, for `modpacker explain`."),
 ];
 
@@ -119,7 +151,11 @@ static CHANGE_KEYS: [Key; 8] = [
     key("unset", TEXTS, "Takes fields away."),
     key("replace", TEXTS, "Takes nothing from the earlier record."),
     key("delete", TEXTS, "Deletes the earlier record."),
-    key("template", TEXTS, "Marks a record that is only a parent. Its value is `true`, or the record's name."),
+    key(
+        "template",
+        TEXTS,
+        "Marks a record that is only a parent. Its value is `true`, or the record's name.",
+    ),
 ];
 
 static ATLAS_KEYS: [Key; 7] = [
@@ -153,18 +189,36 @@ pub(super) static FIELD_KEYS: [Key; 35] = [
     key("len", Shape::Count, "How many items the list must have."),
     key("min_len", Shape::Count, "The fewest items that the list may have."),
     key("max_len", Shape::Count, "The most items that the list may have."),
-    key("nullable", Shape::Flag, "Null is one of its values, and does not mean that it is left out."),
+    key(
+        "nullable",
+        Shape::Flag,
+        "Null is one of its values, and does not mean that it is left out.",
+    ),
     key("split", Shape::Text, "One text may hold its parts, with this between them."),
     key("by", Shape::Text, "For a union, the field beside it that names its variant."),
     key("acyclic", Shape::Flag, "The ids in it must never lead back to their record."),
     key("code", Shape::Text, "Its name in generated code."),
-    key("codes", Shape::Each(&Shape::Text), "The names of its words in generated code.").of(&["choice"]),
-    key("pattern", Shape::Text, "A regular expression that the whole text must match.").of(&["text"]),
-    key("of", Shape::OneOrMany(&A_FIELD), "The type of a list's items, the types of a tuple's parts, or those that `either` allows.").of(&["list", "tuple", "either"]),
-    key("key", Shape::Section(&FIELD), "The type of the map's keys. The default is text.").of(&["map"]),
+    key("codes", Shape::Each(&Shape::Text), "The names of its words in generated code.")
+        .of(&["choice"]),
+    key("pattern", Shape::Text, "A regular expression that the whole text must match.")
+        .of(&["text"]),
+    key(
+        "of",
+        Shape::OneOrMany(&A_FIELD),
+        "The type of a list's items, the types of a tuple's parts, or those that `either` allows.",
+    )
+    .of(&["list", "tuple", "either"]),
+    key("key", Shape::Section(&FIELD), "The type of the map's keys. The default is text.")
+        .of(&["map"]),
     key("value", Shape::Section(&FIELD), "The type of the map's values.").of(&["map"]),
-    key("tag", Shape::Text, "The key that names the variant, beside the variant's own fields.").of(&["union"]),
-    key("variants", Shape::Each(&Shape::Section(&VARIANT)), "What each variant holds, by name. `{}` is nothing.").of(&["union"]),
+    key("tag", Shape::Text, "The key that names the variant, beside the variant's own fields.")
+        .of(&["union"]),
+    key(
+        "variants",
+        Shape::Each(&Shape::Section(&VARIANT)),
+        "What each variant holds, by name. `{}` is nothing.",
+    )
+    .of(&["union"]),
     key("min", Shape::Number, "The lowest value.").of(NUMBERS),
     key("max", Shape::Number, "The highest value.").of(NUMBERS),
     key(

@@ -12,13 +12,9 @@ use std::sync::Arc;
 
 use modpacker_core::index::FILES;
 use modpacker_core::rules::BAD_GAME_FILE;
-use modpacker_core::schema::{
-    ByName, ChangeWord, FieldSet, GameFile, Schema, Settings, Types,
-};
+use modpacker_core::schema::{ByName, ChangeWord, FieldSet, GameFile, Schema, Settings, Types};
 use modpacker_core::tree::{self, Member, Node};
-use modpacker_core::{
-    FileId, Finding, Findings, Game, Piece, Registry, Span, fold, shown,
-};
+use modpacker_core::{FileId, Finding, Findings, Game, Piece, Registry, Span, fold, shown};
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::types::names_in;
@@ -63,7 +59,10 @@ fn schema(text: &str, root: &Node, games: &Registry, findings: &mut Findings) ->
     let written = members(root, "tables");
     let mut loader = Loader {
         tables: written.iter().map(|it| (it.name.to_string(), it)).collect(),
-        written_types: members(root, "types").iter().map(|it| (it.name.to_string(), &it.value)).collect(),
+        written_types: members(root, "types")
+            .iter()
+            .map(|it| (it.name.to_string(), &it.value))
+            .collect(),
         types: Arc::default(),
         has_defaults: false,
         change_words: tables::change_words(root),

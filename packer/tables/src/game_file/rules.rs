@@ -19,7 +19,8 @@ pub(super) fn load(root: &Node, schema: &mut Schema, findings: &mut Findings) ->
         for node in member.value.get("rules").map_or(&[][..], Node::one_or_many) {
             let Some(name) = node.get("name") else { continue };
             if let Some(earlier) = names.insert((table.name, name.text()), name.span) {
-                let finding = BAD_GAME_FILE.at(name.span, "the table has another rule of this name");
+                let finding =
+                    BAD_GAME_FILE.at(name.span, "the table has another rule of this name");
                 findings.push(finding.related(earlier, "the other one").help("rename one of them"));
             }
             match rule(node, name, table, schema) {
@@ -30,7 +31,9 @@ pub(super) fn load(root: &Node, schema: &mut Schema, findings: &mut Findings) ->
     }
 
     let mut read: HashSet<_> = rules.iter().flat_map(UserRule::tables).collect();
-    read.extend(schema.tables.values().filter(|it| !acyclic_fields(it).is_empty()).map(|it| it.name));
+    read.extend(
+        schema.tables.values().filter(|it| !acyclic_fields(it).is_empty()).map(|it| it.name),
+    );
     for table in schema.tables.values_mut() {
         if let Some(source) = &mut table.source {
             source.is_read_back |= read.contains(table.name);
@@ -39,7 +42,12 @@ pub(super) fn load(root: &Node, schema: &mut Schema, findings: &mut Findings) ->
     rules
 }
 
-fn rule(node: &Node, name: &Node, table: &Table, schema: &Schema) -> Result<UserRule, Box<Finding>> {
+fn rule(
+    node: &Node,
+    name: &Node,
+    table: &Table,
+    schema: &Schema,
+) -> Result<UserRule, Box<Finding>> {
     let (at, name) = (name.span, name.text().unwrap_or_default());
     let is_sign = |c: char| !c.is_alphanumeric() && c != '-' && c != '_';
     if name.is_empty() || name.len() > LONGEST_NAME || name.contains(is_sign) {
@@ -47,9 +55,12 @@ fn rule(node: &Node, name: &Node, table: &Table, schema: &Schema) -> Result<User
         return Err(BAD_GAME_FILE.at(at, "this cannot be the name of a rule").help(help).into());
     }
 
-    let condition = |key| node.get(key).map(|text| Condition::compile(text, table, schema)).transpose();
-    let (when, assert) = (condition("when")?, condition("assert")?.expect("a rule's keys have been checked"));
-    let message = get(node, "message").unwrap_or_else(|| format!("`{}` is not true", shown(&assert.written)));
+    let condition =
+        |key| node.get(key).map(|text| Condition::compile(text, table, schema)).transpose();
+    let (when, assert) =
+        (condition("when")?, condition("assert")?.expect("a rule's keys have been checked"));
+    let message =
+        get(node, "message").unwrap_or_else(|| format!("`{}` is not true", shown(&assert.written)));
 
     let mut doc = format!("{message}\n");
     doc.extend(get::<String>(node, "doc").map(|doc| doc + "\n"));

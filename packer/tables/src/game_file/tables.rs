@@ -27,10 +27,15 @@ impl Loader<'_, '_> {
         for &position in &id {
             let field = &mut table.fields[position];
             let plain = self.types.resolve(field).clone();
-            (field.ty, field.pattern, field.required) = (plain.ty, plain.pattern, field.default.is_none());
+            (field.ty, field.pattern, field.required) =
+                (plain.ty, plain.pattern, field.default.is_none());
             if !field.ty.is_scalar() || field.nullable {
                 let at = node.get("id").map_or(*at, |id| id.span);
-                self.fault(at, "an id is made of plain values", "name a field that holds one word or one number");
+                self.fault(
+                    at,
+                    "an id is made of plain values",
+                    "name a field that holds one word or one number",
+                );
             }
         }
         self.named_fields(node, "display", &table.fields);
@@ -57,20 +62,32 @@ impl Loader<'_, '_> {
         files.iter().for_each(|(pattern, at)| self.check_pattern(pattern, *at, format.is_some()));
 
         let inherit = get::<String>(node, "inherit");
-        let values = |key: &Member| key.value.one_or_many().iter().filter_map(Node::text).map(String::from).collect();
+        let values = |key: &Member| {
+            key.value.one_or_many().iter().filter_map(Node::text).map(String::from).collect()
+        };
         TableSource {
-            files: files.iter().map(|(it, at)| (it.to_string(), at.range().unwrap_or_default())).collect(),
+            files: files
+                .iter()
+                .map(|(it, at)| (it.to_string(), at.range().unwrap_or_default()))
+                .collect(),
             sheets: words(node, "sheet"),
             at: words(node, "at"),
             format,
             layout: get(node, "layout"),
-            matches: members(node, "match").iter().map(|key| (key.name.to_string(), values(key))).collect(),
+            matches: members(node, "match")
+                .iter()
+                .map(|key| (key.name.to_string(), values(key)))
+                .collect(),
             skip_rows: get(node, "skip_rows").unwrap_or(0),
             spans_rows: get(node, "spans_rows").unwrap_or(false),
             whole: self.named_fields(node, "whole", &table.fields).pop(),
             many_ids: get(node, "many_ids").unwrap_or(false),
             repeated_ids: words(node, "repeated_ids"),
-            change_words: if inherit.is_some() { self.change_words.clone() } else { ByName::default() },
+            change_words: if inherit.is_some() {
+                self.change_words.clone()
+            } else {
+                ByName::default()
+            },
             is_read_back: inherit.is_some(),
             inherit,
             parents: words(node, "parents"),
@@ -86,19 +103,34 @@ impl Loader<'_, '_> {
         let needs = [
             ("spans_rows", has_id, "an `id`"),
             ("many_ids", has_one_id, "an `id` of one field"),
-            ("repeated_ids", table.id_field().is_some_and(|id| matches!(id.ty, Type::Text)), "an `id` that is text"),
+            (
+                "repeated_ids",
+                table.id_field().is_some_and(|id| matches!(id.ty, Type::Text)),
+                "an `id` that is text",
+            ),
             ("parents", source.inherit.is_some(), "`inherit`"),
-            ("inherit", source.layout != Some(MapLayout::Settings), "more records than one of settings"),
+            (
+                "inherit",
+                source.layout != Some(MapLayout::Settings),
+                "more records than one of settings",
+            ),
         ];
         for (key, is_met, what) in needs {
             if !is_met && let Some(value) = node.get(key) {
-                self.fault(value.span, format!("`{key}` needs a table with {what}"), "change that, or remove this key");
+                self.fault(
+                    value.span,
+                    format!("`{key}` needs a table with {what}"),
+                    "change that, or remove this key",
+                );
             }
         }
 
         for (parent, at) in texts(node, "parents") {
             if self.tables.get(parent).is_none_or(|table| table.value.get("inherit").is_none()) {
-                let message = format!("`parents` names `{}`, which is not a table with `inherit`", shown(parent));
+                let message = format!(
+                    "`parents` names `{}`, which is not a table with `inherit`",
+                    shown(parent)
+                );
                 self.fault(at, message, "correct the name, or give that table `inherit` too");
             }
         }
@@ -117,7 +149,11 @@ impl Loader<'_, '_> {
             extension.filter(|it| !it.is_empty() && !is_table_file(name) && !has_format)
         {
             let message = format!("no table can be read from a `.{}` file", shown(extension));
-            self.fault(at, message, "say what it holds, as with `format = \"yaml\"`, or save it as .csv, .xlsx or .ods");
+            self.fault(
+                at,
+                message,
+                "say what it holds, as with `format = \"yaml\"`, or save it as .csv, .xlsx or .ods",
+            );
         }
     }
 

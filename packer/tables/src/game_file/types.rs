@@ -20,18 +20,29 @@ impl Loader<'_, '_> {
         let set_of = |field: &mut dyn FnMut(&Member) -> Field| {
             Arc::new(Types(written.iter().map(|it| (it.name.to_string(), field(it))).collect()))
         };
-        let read = |loader: &mut Self, it: &Member| loader.field(&it.name, it.at, &it.value, Position::Named);
+        let read = |loader: &mut Self, it: &Member| {
+            loader.field(&it.name, it.at, &it.value, Position::Named)
+        };
 
         self.types = set_of(&mut |_| Field::default());
         let earlier = std::mem::take(self.findings);
         self.types = set_of(&mut |member| read(self, member));
         *self.findings = earlier;
 
-        let edges = |types: &Types, is_open| Vec::from_iter(types.0.values().map(|it| names_in(it, is_open)));
+        let edges = |types: &Types, is_open| {
+            Vec::from_iter(types.0.values().map(|it| names_in(it, is_open)))
+        };
         let circles = order(&edges(&self.types, |ty| matches!(ty, Type::Either(_)))).circles;
         for circle in &circles {
-            let message = format!("this type is only a name for itself: {}", circle_in_words(circle.iter().map(|at| &*written[*at].name)));
-            self.fault(written[circle[0]].at, message, "a type can hold itself only in a list, a map, a group or a variant");
+            let message = format!(
+                "this type is only a name for itself: {}",
+                circle_in_words(circle.iter().map(|at| &*written[*at].name))
+            );
+            self.fault(
+                written[circle[0]].at,
+                message,
+                "a type can hold itself only in a list, a map, a group or a variant",
+            );
         }
         if !circles.is_empty() {
             self.types = set_of(&mut |_| Field::default());
@@ -43,7 +54,11 @@ impl Loader<'_, '_> {
             let member = &written[position];
             self.check_name(&member.name, member.at);
             if TypeName::WORDS.contains(&&*member.name) {
-                self.fault(member.at, "a built-in type has this name", "start yours with a capital letter");
+                self.fault(
+                    member.at,
+                    "a built-in type has this name",
+                    "start yours with a capital letter",
+                );
             }
             let field = read(self, member);
             Arc::make_mut(&mut self.types).0[position] = field;
@@ -57,16 +72,25 @@ impl Loader<'_, '_> {
             TypeName::List => {
                 let (mut of, lengths) = (self.of(node, at), ["len", "min_len", "max_len"]);
                 if of.len() > 1 {
-                    self.fault(at, "a list is `of` one type", "use `either` for items of several types, or `tuple`");
+                    self.fault(
+                        at,
+                        "a list is `of` one type",
+                        "use `either` for items of several types, or `tuple`",
+                    );
                 }
                 let is_inner = get(node, "list").unwrap_or(false);
-                let [len, min_len, max_len] = lengths.map(|key| get(node, key).filter(|_| !is_inner));
+                let [len, min_len, max_len] =
+                    lengths.map(|key| get(node, key).filter(|_| !is_inner));
                 Type::List(Box::new(List { item: of.pop()?, len, min_len, max_len }))
             }
             TypeName::Tuple => {
                 let (parts, is_item) = (self.of(node, at), get(node, "list").unwrap_or(false));
                 if !is_item && node.get("len").or(node.get("max_len")).is_some() {
-                    self.fault(at, "`of` gives the length of a tuple", "only `min_len` can say that it may be shorter");
+                    self.fault(
+                        at,
+                        "`of` gives the length of a tuple",
+                        "only `min_len` can say that it may be shorter",
+                    );
                 }
                 let min_len = get(node, "min_len").filter(|_| !is_item).unwrap_or(parts.len());
                 Type::Tuple(Tuple { min_len: min_len.min(parts.len()), parts })
@@ -106,7 +130,8 @@ impl Loader<'_, '_> {
     fn needs(&mut self, node: &Node, at: Span, key: &str, help: &str) {
         let ty = node.get("type").and_then(Node::text).unwrap_or_default();
         let keys = node.members().unwrap_or_default().iter().map(|member| &*member.name);
-        let is_misspelt = keys.filter(|it| *it != key).any(|it| modpacker_core::nearest(it, [key]).is_some());
+        let is_misspelt =
+            keys.filter(|it| *it != key).any(|it| modpacker_core::nearest(it, [key]).is_some());
         if !is_misspelt {
             self.fault(at, format!("`{ty}` needs `{key}`"), help);
         }
@@ -124,14 +149,31 @@ impl Loader<'_, '_> {
         let text = || Field { ty: Type::Text, ..Field::default() };
         let key = node.get("key").map_or_else(text, |key| self.inner(key));
         let is_word = |key: &&Field| {
-            matches!(key.ty, Type::Text | Type::Int(_) | Type::Choice(_) | Type::Ref(_) | Type::File(_) | Type::Union(_))
+            matches!(
+                key.ty,
+                Type::Text
+                    | Type::Int(_)
+                    | Type::Choice(_)
+                    | Type::Ref(_)
+                    | Type::File(_)
+                    | Type::Union(_)
+            )
         };
         if self.has_defaults && !self.types.alternatives(&key).iter().all(is_word) {
-            self.fault(at, "a map's key must be a word or a whole number", "make it text, an int, a choice, a ref or a file");
+            self.fault(
+                at,
+                "a map's key must be a word or a whole number",
+                "make it text, an int, a choice, a ref or a file",
+            );
         }
 
         if node.get("value").is_none() {
-            self.needs(node, at, "value", "give its values a type, such as `value = { type = \"int\" }`");
+            self.needs(
+                node,
+                at,
+                "value",
+                "give its values a type, such as `value = { type = \"int\" }`",
+            );
         }
         Some(Map { key, value: self.inner(node.get("value")?) })
     }
@@ -139,19 +181,40 @@ impl Loader<'_, '_> {
     fn union(&mut self, node: &Node, at: Span) -> Union {
         let mut union = Union { tag: get(node, "tag"), variants: FieldSet::default() };
         if members(node, "variants").is_empty() {
-            self.needs(node, at, "variants", "list them, each with its type, or `{}` if it holds nothing");
+            self.needs(
+                node,
+                at,
+                "variants",
+                "list them, each with its type, or `{}` if it holds nothing",
+            );
         }
 
         for Member { name, at, value } in members(node, "variants") {
             let mut variant = self.field(name, *at, value, Position::Inner);
             if value.get("type").is_none() {
                 variant.ty = Type::Group(FieldSet::default());
-                if value.members().unwrap_or_default().iter().any(|it| it.name != "doc" && it.name != "code") {
-                    self.fault(*at, "this variant needs `type`", "give it one, such as `type = \"group\"`");
+                if value
+                    .members()
+                    .unwrap_or_default()
+                    .iter()
+                    .any(|it| it.name != "doc" && it.name != "code")
+                {
+                    self.fault(
+                        *at,
+                        "this variant needs `type`",
+                        "give it one, such as `type = \"group\"`",
+                    );
                 }
             }
-            if union.tag.is_some() && self.has_defaults && !matches!(self.types.resolve(&variant).ty, Type::Group(_)) {
-                self.fault(*at, "beside a `tag`, a variant must be a group", "make it one, or remove the `tag`");
+            if union.tag.is_some()
+                && self.has_defaults
+                && !matches!(self.types.resolve(&variant).ty, Type::Group(_))
+            {
+                self.fault(
+                    *at,
+                    "beside a `tag`, a variant must be a group",
+                    "make it one, or remove the `tag`",
+                );
             }
             union.variants.insert(name.to_string(), variant);
         }

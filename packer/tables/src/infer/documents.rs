@@ -27,14 +27,21 @@ pub(super) fn sheaves<'a>(trees: Vec<(&'a Entry, Format, Node<'a>)>) -> Vec<Shea
     // Files that have the same plain keys are each a record.
     let mut plain_keys = HashMap::<_, usize>::default();
     for (entry, _, root) in &trees {
-        for member in root.members().unwrap_or_default().iter().filter(|it| !holds_records(&it.value) && !is_about(it)) {
+        for member in root
+            .members()
+            .unwrap_or_default()
+            .iter()
+            .filter(|it| !holds_records(&it.value) && !is_about(it))
+        {
             *plain_keys.entry((entry.parent(), member.name.to_string())).or_default() += 1;
         }
     }
 
     let mut sheaves = Vec::new();
     for (entry, format, root) in trees {
-        let is_shared = |member: &Member| plain_keys.get(&(entry.parent(), member.name.to_string())).is_some_and(|it| *it > 1);
+        let is_shared = |member: &Member| {
+            plain_keys.get(&(entry.parent(), member.name.to_string())).is_some_and(|it| *it > 1)
+        };
         let file = File { entry, format };
         if file.has_parts(&root, is_shared) {
             file.add_parts(root, &mut sheaves);
@@ -46,7 +53,8 @@ pub(super) fn sheaves<'a>(trees: Vec<(&'a Entry, Format, Node<'a>)>) -> Vec<Shea
 }
 
 fn is_about(member: &Member) -> bool {
-    is_comment(member) || member.value.is_scalar() && ABOUT_THE_FILE.contains(&&*loose(&member.name))
+    is_comment(member)
+        || member.value.is_scalar() && ABOUT_THE_FILE.contains(&&*loose(&member.name))
 }
 
 /// Without the names of the types around it.
@@ -68,7 +76,8 @@ impl<'a> File<'a> {
     fn is_table(self, member: &Member, is_alone: bool) -> bool {
         let value = &member.value;
         if let (Format::Xml, Some([only])) = (self.format, value.members()) {
-            return holds_records(&only.value) || only.value.members().is_some() && self.is_table(only, false);
+            return holds_records(&only.value)
+                || only.value.members().is_some() && self.is_table(only, false);
         }
 
         let has_several = value.members().is_some_and(|members| members.len() > 1);
@@ -76,25 +85,35 @@ impl<'a> File<'a> {
         holds_records(value)
             || is_keyed(value) && (is_named || has_several && is_alone)
             || is_alone && (is_dictionary(value) || is_named && value.members().is_some())
-            || self.format == Format::Xml && value.members().is_some() && NAMES_OF_RECORDS.iter().any(|key| value.get(key).is_some())
+            || self.format == Format::Xml
+                && value.members().is_some()
+                && NAMES_OF_RECORDS.iter().any(|key| value.get(key).is_some())
     }
 
     fn has_parts(self, root: &Node, is_shared: impl Fn(&Member) -> bool) -> bool {
-        let members = Vec::from_iter(root.members().unwrap_or_default().iter().filter(|it| !is_about(it)));
-        let (tables, rest): (Vec<&Member>, Vec<_>) = members.iter().partition(|it| self.is_table(it, members.len() == 1));
-        let is_of_record = |member: &&Member| is_shared(member) || NAMES_OF_RECORDS.contains(&&*loose(&member.name));
+        let members =
+            Vec::from_iter(root.members().unwrap_or_default().iter().filter(|it| !is_about(it)));
+        let (tables, rest): (Vec<&Member>, Vec<_>) =
+            members.iter().partition(|it| self.is_table(it, members.len() == 1));
+        let is_of_record = |member: &&Member| {
+            is_shared(member) || NAMES_OF_RECORDS.contains(&&*loose(&member.name))
+        };
         let has_names = |table: &&Member| {
             let first = table.value.one_or_many().first();
-            first.is_some_and(|first| NAMES_OF_RECORDS.iter().any(|key| first.get(key).is_some())) || self.format == Format::Xml
+            first.is_some_and(|first| NAMES_OF_RECORDS.iter().any(|key| first.get(key).is_some()))
+                || self.format == Format::Xml
         };
-        !tables.is_empty() && (rest.is_empty() || !rest.iter().any(is_of_record) && tables.iter().any(has_names))
+        !tables.is_empty()
+            && (rest.is_empty() || !rest.iter().any(is_of_record) && tables.iter().any(has_names))
     }
 
     fn add_parts(self, root: Node<'a>, sheaves: &mut Vec<Sheaf<'a>>) {
         let span = root.span;
         let Kind::Map(mut members) = untagged(root).kind else { return };
         let count = members.iter().filter(|it| !is_about(it)).count();
-        let tables = Vec::from_iter(members.extract_if(.., |it| !is_about(it) && self.is_table(it, count == 1)));
+        let tables = Vec::from_iter(
+            members.extract_if(.., |it| !is_about(it) && self.is_table(it, count == 1)),
+        );
 
         let has_rest = members.iter().any(|it| !is_about(it));
         let is_nameless = matches!(&tables[..], [only] if !has_rest && ANY_LIST.contains(&&*only.name) && only.value.is_list());
@@ -114,7 +133,10 @@ impl<'a> File<'a> {
         }
 
         if has_rest {
-            let sample = Sample { layout: Some(MapLayout::Settings), ..Sample::new(self.entry, self.format, None) };
+            let sample = Sample {
+                layout: Some(MapLayout::Settings),
+                ..Sample::new(self.entry, self.format, None)
+            };
             sheaves.push(Sheaf { sample, records: vec![Node { span, kind: Kind::Map(members) }] });
         }
     }
@@ -132,7 +154,8 @@ impl<'a> File<'a> {
             Kind::Map(members) if has_keys => {
                 sample.layout = Some(MapLayout::ById);
                 let members = members.into_iter().filter(|it| !is_comment(it));
-                let (keys, records) = members.map(|it| (Node::cell(it.name, it.at), it.value)).unzip();
+                let (keys, records) =
+                    members.map(|it| (Node::cell(it.name, it.at), it.value)).unzip();
                 sample.keys = keys;
                 records
             }
@@ -149,7 +172,9 @@ impl<'a> File<'a> {
         };
 
         // Names that differ are those of variants, which a record of fields would lose.
-        let name = |record: &Node<'a>| if let Kind::Tagged(tagged) = &record.kind { Some(tagged.name.clone()) } else { None };
+        let name = |record: &Node<'a>| {
+            if let Kind::Tagged(tagged) = &record.kind { Some(tagged.name.clone()) } else { None }
+        };
         let mut names = records.iter().filter_map(name);
         let has_variants = names.next().is_some_and(|first| names.any(|other| other != first));
         sample.is_whole = has_variants || records.iter().any(|record| record.members().is_none());
@@ -179,7 +204,9 @@ pub(super) fn is_keyed(node: &Node) -> bool {
 fn is_dictionary(node: &Node) -> bool {
     const FEW_LISTS: usize = 3;
     const MANY: usize = 40;
-    let values = Vec::from_iter(node.members().unwrap_or_default().iter().filter(|it| !is_comment(it)).map(|it| &it.value));
+    let values = Vec::from_iter(
+        node.members().unwrap_or_default().iter().filter(|it| !is_comment(it)).map(|it| &it.value),
+    );
     let texts = values.iter().filter(|it| matches!(it.kind, Kind::Text(_) | Kind::Cell(_))).count();
     values.len() >= FEW_LISTS && values.iter().all(|it| it.is_list())
         || values.len() > MANY && texts * 10 >= values.len() * 9
@@ -194,7 +221,9 @@ impl<'a> Sheaf<'a> {
                 add_value(&mut sample, WHOLE, record);
             } else if let Kind::Map(members) = untagged(record).kind {
                 for Member { name, value, .. } in members {
-                    if !says_to_skip(&name) && sample.kind.as_ref().is_none_or(|(key, _)| *key != name) {
+                    if !says_to_skip(&name)
+                        && sample.kind.as_ref().is_none_or(|(key, _)| *key != name)
+                    {
                         add_value(&mut sample, &name, value);
                     }
                 }

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use modpacker_core::schema::Media;
-use modpacker_core::{Entry, Folder, Format};
+use modpacker_core::{Entry, FileId, Folder, Format};
 
 use super::sample::Sample;
 
 pub(super) struct Files<'a> {
     folder: &'a Folder<'a>,
-    /// In lower case, and sorted.
+    /// Those that a pattern must not take in by mistake. In lower case, and sorted.
     paths: Vec<String>,
     by_name: HashMap<&'a str, Vec<&'a Entry>>,
     /// How many samples each folder has.
@@ -27,8 +27,13 @@ pub(super) enum Paths<'a> {
 }
 
 impl<'a> Files<'a> {
-    pub(super) fn of(folder: &'a Folder, samples: &[Sample<'a>]) -> Self {
-        let mut paths = Vec::from_iter(folder.files().map(|(_, entry)| entry.path.to_lowercase()));
+    pub(super) fn of(folder: &'a Folder, samples: &[Sample<'a>], empty: &HashSet<FileId>) -> Self {
+        let mut paths = Vec::from_iter(
+            folder
+                .files()
+                .filter(|(file, _)| !empty.contains(file))
+                .map(|(_, it)| it.path.to_lowercase()),
+        );
         paths.sort_unstable();
 
         let mut by_name = HashMap::<_, Vec<_>>::default();
@@ -54,7 +59,11 @@ impl<'a> Files<'a> {
     }
 
     /// Few paths and patterns that take in the files of `samples`, and no others.
-    pub(super) fn patterns<'s>(&self, samples: impl Iterator<Item = &'s Sample<'s>>, fills_folder: bool) -> Vec<String> {
+    pub(super) fn patterns<'s>(
+        &self,
+        samples: impl Iterator<Item = &'s Sample<'s>>,
+        fills_folder: bool,
+    ) -> Vec<String> {
         let mut by_extension = BTreeMap::<_, Vec<_>>::new();
         for Sample { entry, .. } in samples {
             by_extension.entry(entry.extension()).or_default().push(*entry);
@@ -70,17 +79,30 @@ impl<'a> Files<'a> {
     }
 
     /// `files` are sorted, have one extension, and stand somewhere below `above`.
-    fn add_patterns(&self, above: &str, files: &[&Entry], fills_folder: bool, patterns: &mut Vec<String>) {
-        let below = |entry: &Entry| entry.path[above.len()..].split_once('/').map(|(next, _)| format!("{above}{next}/"));
-        let (here, deeper): (Vec<&Entry>, Vec<_>) = files.iter().partition(|entry| below(entry).is_none());
+    fn add_patterns(
+        &self,
+        above: &str,
+        files: &[&Entry],
+        fills_folder: bool,
+        patterns: &mut Vec<String>,
+    ) {
+        let below = |entry: &Entry| {
+            entry.path[above.len()..].split_once('/').map(|(next, _)| format!("{above}{next}/"))
+        };
+        let (here, deeper): (Vec<&Entry>, Vec<_>) =
+            files.iter().partition(|entry| below(entry).is_none());
         let folders = Vec::from_iter(deeper.chunk_by(|a, b| below(a) == below(b)));
 
         let end = format!(".{}", files[0].extension());
-        if folders.len() + usize::from(!here.is_empty()) > 1 && self.is_exact(above, &end, true, files.len()) {
+        if folders.len() + usize::from(!here.is_empty()) > 1
+            && self.is_exact(above, &end, true, files.len())
+        {
             return patterns.push(format!("{above}**/*{end}"));
         }
         match &here[..] {
-            [_, _, ..] if self.pattern(&here, fills_folder).is_some() => patterns.extend(self.pattern(&here, fills_folder)),
+            [_, _, ..] if self.pattern(&here, fills_folder).is_some() => {
+                patterns.extend(self.pattern(&here, fills_folder))
+            }
             _ => patterns.extend(here.iter().map(|entry| entry.path.to_string())),
         }
         for files in folders {

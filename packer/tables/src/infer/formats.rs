@@ -15,10 +15,15 @@ const NOT_DATA: &str = "txt md rst log html css js ts lua py rs cs gd sh bat ini
 const ENOUGH: usize = 20;
 
 /// The files that may hold tables, each with its format.
-pub(super) fn table_files<'a>(folder: &'a Folder, existing: Option<&Schema>) -> Vec<(&'a Entry, Format)> {
+pub(super) fn table_files<'a>(
+    folder: &'a Folder,
+    existing: Option<&Schema>,
+) -> Vec<(&'a Entry, Format)> {
     let (mut files, mut unknown) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for (_, entry) in folder.files() {
-        let tables = existing.iter().flat_map(|schema| entry.tables.iter().map(|name| &schema.tables[*name]));
+        let tables = existing
+            .iter()
+            .flat_map(|schema| entry.tables.iter().map(|name| &schema.tables[*name]));
         match Format::for_tables(&entry.path, &Vec::from_iter(tables)) {
             Some(format) => files.push((entry, format)),
             None if entry.content == Content::Text && !entry.is_for_people() => {
@@ -28,13 +33,20 @@ pub(super) fn table_files<'a>(folder: &'a Folder, existing: Option<&Schema>) -> 
         }
     }
 
-    unknown.retain(|extension, _| !extension.is_empty() && !NOT_DATA.split_whitespace().any(|it| it == extension));
+    unknown.retain(|extension, _| {
+        !extension.is_empty() && !NOT_DATA.split_whitespace().any(|it| it == extension)
+    });
     for entries in unknown.into_values() {
         let fits = |format: &Format| {
-            let roots = entries.iter().take(ENOUGH).map(|entry| format.tree(folder.text(entry.id)?).ok()?.into_result().ok());
-            let has_records = roots.map(|root| root.filter(|it| !it.is_scalar()).map(|root| has_depth(&root)));
+            let roots = entries
+                .iter()
+                .take(ENOUGH)
+                .map(|entry| format.tree(folder.text(entry.id)?).ok()?.into_result().ok());
+            let has_records =
+                roots.map(|root| root.filter(|it| !it.is_scalar()).map(|root| has_depth(&root)));
             let outcomes = Vec::from_iter(has_records);
-            outcomes.contains(&Some(true)) && outcomes.iter().flatten().count() * 10 >= outcomes.len() * 9
+            outcomes.contains(&Some(true))
+                && outcomes.iter().flatten().count() * 10 >= outcomes.len() * 9
         };
         if let Some(format) = [Format::Json, Format::Yaml].into_iter().find(fits) {
             files.extend(entries.into_iter().map(|entry| (entry, format)));

@@ -127,6 +127,11 @@ fn of_rows<'a, 'r: 'a>(
     let position = header(&start).ok_or("it has no row of headings")?;
     let header = &start[position];
     let headings = headings(header, &start[position + 1..]);
+    if headings.iter().flatten().filter(|it| !it.contains(char::is_alphanumeric)).count() * 4
+        > headings.len()
+    {
+        return Err("it has no row of headings".into());
+    }
     let places = add_columns(&headings, &mut sample);
 
     let mut unheaded = Vec::new();

@@ -49,8 +49,11 @@ impl Likeness {
         } else if self.has_key || self.is_one_record && other.is_one_record {
             shares_half
         } else {
-            let is_alike = has_usual(self, other) && (other.is_one_record || has_usual(other, self)) || self.is_one_record && has_usual(other, self);
-            shared * 4 >= (ours.len() + theirs.len() - shared) * 3 || self.is_in_folder && shares_half && is_alike
+            let is_alike = has_usual(self, other)
+                && (other.is_one_record || has_usual(other, self))
+                || self.is_one_record && has_usual(other, self);
+            shared * 4 >= (ours.len() + theirs.len() - shared) * 3
+                || self.is_in_folder && shares_half && is_alike
         }
     }
 }
@@ -74,16 +77,25 @@ fn across_folders(groups: Vec<Vec<Sample<'_>>>) -> Vec<Vec<Sample<'_>>> {
     let mut joined: Vec<(BTreeSet<String>, Vec<Sample>)> = Vec::new();
     let mut by_top = HashMap::<_, Vec<usize>>::default();
     for group in groups {
-        let (first, fields) = (&group[0], BTreeSet::from_iter(group.iter().flat_map(|it| it.columns.keys().cloned())));
-        let top = first.entry.path.split_once('/').filter(|_| !first.is_grid() && first.part.is_none());
-        let near = top.map(|(top, _)| by_top.entry((top, first.format, first.layout.map(|it| it as u8))).or_default());
+        let (first, fields) = (
+            &group[0],
+            BTreeSet::from_iter(group.iter().flat_map(|it| it.columns.keys().cloned())),
+        );
+        let top =
+            first.entry.path.split_once('/').filter(|_| !first.is_grid() && first.part.is_none());
+        let near = top.map(|(top, _)| {
+            by_top.entry((top, first.format, first.layout.map(|it| it as u8))).or_default()
+        });
 
         let fits = |at: &usize| {
             let (theirs, others) = &joined[*at];
             let shared = fields.intersection(theirs).count();
-            shared >= FEW_FIELDS && shared * 10 >= fields.union(theirs).count() * 7 && others.iter().all(|it| it.entry.parent() != first.entry.parent())
+            shared >= FEW_FIELDS
+                && shared * 10 >= fields.union(theirs).count() * 7
+                && others.iter().all(|it| it.entry.parent() != first.entry.parent())
         };
-        match near.iter().flat_map(|near| near.iter().rev().take(MOST_COMPARED)).copied().find(fits) {
+        match near.iter().flat_map(|near| near.iter().rev().take(MOST_COMPARED)).copied().find(fits)
+        {
             Some(at) => joined[at].1.extend(group),
             None => {
                 near.into_iter().for_each(|near| near.push(joined.len()));
@@ -103,12 +115,25 @@ fn by_likeness(samples: Vec<Sample<'_>>) -> Vec<Vec<Sample<'_>>> {
         named.extend(nouns.filter(|name| *name != own));
     }
 
+    // A folder of that name is what is meant.
+    for sample in &samples {
+        let folder = noun(sample.entry.parent().rsplit('/').next().unwrap_or_default());
+        if folder != noun(sample.name()) {
+            named.remove(&folder);
+        }
+    }
+
     let mut groups: Vec<(Likeness, Vec<Sample>)> = Vec::new();
     let (mut by_place, mut by_fields) = (HashMap::<_, Vec<usize>>::default(), HashMap::default());
     for sample in samples {
         let likeness = Likeness {
             fields: sample.columns.keys().map(|name| loose(name)).collect(),
-            usual: sample.columns.iter().filter(|(_, it)| it.len() * 10 >= sample.rows * 9).map(|(name, _)| loose(name)).collect(),
+            usual: sample
+                .columns
+                .iter()
+                .filter(|(_, it)| it.len() * 10 >= sample.rows * 9)
+                .map(|(name, _)| loose(name))
+                .collect(),
             first_word: shared_start([&sample]).into_iter().next(),
             is_named: sample.columns.len() > 1
                 && !sample.is_one_record()

@@ -22,9 +22,9 @@ pub(super) fn key_field<'s>(group: &'s [Sample]) -> Option<&'s str> {
         return None;
     }
     let agrees = |sample: &Sample, column: &Column| {
-        column
-            .iter()
-            .all(|(row, node)| sample.keys.get(*row).is_none_or(|key| key.text() == Some(&spelling(node, false))))
+        column.iter().all(|(row, node)| {
+            sample.keys.get(*row).is_none_or(|key| key.text() == Some(&spelling(node, false)))
+        })
     };
 
     // One that spells them out everywhere is that field, whatever it is called.
@@ -36,7 +36,11 @@ pub(super) fn key_field<'s>(group: &'s [Sample]) -> Option<&'s str> {
         })
     };
     let own = group[0].columns.keys().map(String::as_str);
-    if let Some(name) = ["id"].into_iter().chain(own.filter(|_| !group[0].is_whole)).find(spells_keys) {
+    if let Some(name) = ["id"]
+        .into_iter()
+        .chain(own.filter(|name| !group[0].is_whole && loose(name) != "name"))
+        .find(spells_keys)
+    {
         return Some(name);
     }
 
@@ -87,53 +91,81 @@ pub(super) fn id(table: &Joined) -> Id {
     let nearly = |at: usize| nearly_an_id(table, at).filter(|_| !table.format.is_grid());
 
     let id = keys.or(own.first().copied()).and_then(nearly);
-    let id = id.or_else(|| Some(Id { fields: unique_fields(table, &own, named)?, ..Id::default() }));
+    let id =
+        id.or_else(|| Some(Id { fields: unique_fields(table, &own, named)?, ..Id::default() }));
     let is_plain = |node: &Node| node.text().is_some_and(|text| !text.contains(' '));
-    let first = table.columns.first().filter(|(_, cells)| keys.is_none() && cells.iter().all(|(_, it)| is_plain(it)));
+    let first = table
+        .columns
+        .first()
+        .filter(|(_, cells)| keys.is_none() && cells.iter().all(|(_, it)| is_plain(it)));
     id.or_else(|| first.and_then(|_| nearly(0))).unwrap_or_default()
 }
 
 /// The words at `position` as ids, where a few are lists, are repeated, or are left to templates.
 fn nearly_an_id(table: &Joined, position: usize) -> Option<Id> {
     let (name, cells) = table.columns.get_index(position)?;
-    let is_number = |node: &Node| !matches!(node.kind, Kind::Text(_)) && node.stored().text().is_some_and(|it| it.parse::<i64>().is_ok());
-    let is_text = |node: &Node| is_word(node) && !is_number(node) && !matches!(node.kind, Kind::Number(_) | Kind::Bool(_));
+    let is_number = |node: &Node| {
+        !matches!(node.kind, Kind::Text(_))
+            && node.stored().text().is_some_and(|it| it.parse::<i64>().is_ok())
+    };
+    let is_text = |node: &Node| {
+        is_word(node) && !is_number(node) && !matches!(node.kind, Kind::Number(_) | Kind::Bool(_))
+    };
     let words = Vec::from_iter(cells.iter().flat_map(|(_, node)| node.one_or_many()));
-    if cells.len() * 2 < table.rows || !words.iter().all(|it| is_text(it) && it.text() != Some("")) || cells.iter().any(|(_, it)| it.one_or_many().is_empty()) {
+    if cells.len() * 2 < table.rows
+        || !words.iter().all(|it| is_text(it) && it.text() != Some(""))
+        || cells.iter().any(|(_, it)| it.one_or_many().is_empty())
+    {
         return None;
     }
 
     let mut seen = HashSet::new();
-    let again = Vec::from_iter(words.iter().map(|it| spelling(it, false)).filter(|it| !seen.insert(it.clone())));
-    if again.len() * 20 > words.len() {
+    let again = Vec::from_iter(
+        words.iter().map(|it| spelling(it, false)).filter(|it| !seen.insert(it.clone())),
+    );
+    if again.len() * if name == "id" { 5 } else { 20 } > words.len() {
         return None;
     }
 
     let rows = HashSet::<_>::from_iter(cells.iter().map(|(row, _)| *row));
     let names_the_rest = |other: &Cells| {
-        other.len() + rows.len() == table.rows && other.iter().all(|(row, node)| !rows.contains(row) && is_word(node))
+        other.len() + rows.len() == table.rows
+            && other.iter().all(|(row, node)| !rows.contains(row) && is_word(node))
     };
     let template = match rows.len() == table.rows {
         true => None,
         false => Some(table.columns.iter().find(|(_, other)| names_the_rest(other))?.0.clone()),
     };
     let repeated = BTreeSet::from_iter(again).into_iter().map(String::from).collect();
-    Some(Id { fields: vec![name.clone()], has_lists: cells.iter().any(|(_, node)| node.is_list()), repeated, template })
+    Some(Id {
+        fields: vec![name.clone()],
+        has_lists: cells.iter().any(|(_, node)| node.is_list()),
+        repeated,
+        template,
+    })
 }
 
 /// `own` are the positions of the fields that are called as an id is, and `named` finds others.
-fn unique_fields(table: &Joined, own: &[usize], named: impl Fn(&str) -> Option<usize>) -> Option<Vec<String>> {
+fn unique_fields(
+    table: &Joined,
+    own: &[usize],
+    named: impl Fn(&str) -> Option<usize>,
+) -> Option<Vec<String>> {
     const MOST: usize = 4;
     const COUNTERS: [&str; 7] = ["slot", "level", "rank", "index", "order", "number", "step"];
     let (columns, rows) = (&table.columns, table.rows);
     let types = Vec::from_iter(columns.iter().map(|_| OnceCell::new()));
-    let ty = |at: usize| *types[at].get_or_init(|| id_type(&columns.keys()[at], &table.values(at), table.format));
+    let ty = |at: usize| {
+        *types[at].get_or_init(|| id_type(&columns.keys()[at], &table.values(at), table.format))
+    };
     let is_intact = |node: &Node| {
         let is_rewritten = |text: &str| text.is_empty() || is_date(text) || is_shortened(text);
         !matches!(node.kind, Kind::Date(_)) && !node.text().is_none_or(is_rewritten)
     };
     let may_be_part = |at: &usize| {
-        columns[*at].len() == rows && columns[*at].iter().all(|(_, node)| is_intact(node)) && ty(*at).is_some()
+        columns[*at].len() == rows
+            && columns[*at].iter().all(|(_, node)| is_intact(node))
+            && ty(*at).is_some()
     };
     let are_unique = |parts: &Vec<usize>| {
         let mut ids = vec![String::new(); rows];
@@ -156,7 +188,9 @@ fn unique_fields(table: &Joined, own: &[usize], named: impl Fn(&str) -> Option<u
     tries.extend((1..=leading).map(|count| (0..count).collect()));
     if leading == 0 {
         let first = Some(0).filter(|_| !columns.is_empty() && !table.group[0].is_whole);
-        tries.extend([first, named("identifier"), named("name")].into_iter().flatten().map(|at| vec![at]));
+        tries.extend(
+            [first, named("identifier"), named("name")].into_iter().flatten().map(|at| vec![at]),
+        );
     }
     let counters = COUNTERS.into_iter().filter_map(named).filter(|at| *at >= leading);
     tries.extend(counters.map(|counter| (0..leading.max(1)).chain([counter]).collect()));
@@ -165,10 +199,16 @@ fn unique_fields(table: &Joined, own: &[usize], named: impl Fn(&str) -> Option<u
     let is_likely = |parts: &Vec<usize>| match parts[..] {
         [only] if ty(only) == Some(TypeName::Int) => {
             let name = &columns.keys()[only];
-            is_id_like(name) || words(name).last().is_some_and(|it| COUNTERS.contains(&it.as_str()) || it == "no")
+            is_id_like(name)
+                || words(name)
+                    .last()
+                    .is_some_and(|it| COUNTERS.contains(&it.as_str()) || it == "no")
         }
         _ => true,
     };
-    let found = tries.into_iter().filter(|parts| parts.iter().all(may_be_part) && is_likely(parts)).find(are_unique)?;
+    let found = tries
+        .into_iter()
+        .filter(|parts| parts.iter().all(may_be_part) && is_likely(parts))
+        .find(are_unique)?;
     Some(found.into_iter().map(|at| columns.keys()[at].clone()).collect())
 }

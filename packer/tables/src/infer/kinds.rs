@@ -9,7 +9,8 @@ use super::documents::Sheaf;
 use super::sample::Sample;
 use crate::names::{says_to_skip, words};
 
-const USUAL_NAMES: [&str; 8] = ["type", "kind", "class", "variant", "tag", "action", "effect", "op"];
+const USUAL_NAMES: [&str; 8] =
+    ["type", "kind", "class", "variant", "tag", "action", "effect", "op"];
 /// What it takes to declare a field, beside saying of each map whether it has it.
 const BITS_PER_FIELD: f64 = 8.0;
 
@@ -19,11 +20,20 @@ pub(super) fn has_usual_name(key: &str) -> bool {
 
 /// The word that `map` has under `key`.
 pub(super) fn word_under<'n>(map: &'n Node, key: &str) -> Option<&'n str> {
-    let is_word = |text: &&str| (1..=80).contains(&text.len()) && !text.contains(|c: char| c.is_whitespace() || c.is_control());
-    map.get(key).filter(|it| matches!(it.kind, Kind::Text(_) | Kind::Cell(_)))?.text().filter(is_word)
+    let is_word = |text: &&str| {
+        (1..=80).contains(&text.len())
+            && !text.contains(|c: char| c.is_whitespace() || c.is_control())
+    };
+    map.get(key)
+        .filter(|it| matches!(it.kind, Kind::Text(_) | Kind::Cell(_)))?
+        .text()
+        .filter(is_word)
 }
 
-pub(super) fn by_kind<'n, 'a>(maps: impl IntoIterator<Item = &'n Node<'a>>, key: &str) -> ByName<Vec<&'n Node<'a>>> {
+pub(super) fn by_kind<'n, 'a>(
+    maps: impl IntoIterator<Item = &'n Node<'a>>,
+    key: &str,
+) -> ByName<Vec<&'n Node<'a>>> {
     let mut kinds = ByName::<Vec<_>>::default();
     for map in maps {
         let Some(kind) = word_under(map, key) else { continue };
@@ -36,11 +46,16 @@ pub(super) fn by_kind<'n, 'a>(maps: impl IntoIterator<Item = &'n Node<'a>>, key:
 }
 
 /// How many bits it takes to say which keys each of `maps` has, other than `key`.
-fn cost<'n>(maps: impl IntoIterator<Item = &'n &'n Node<'n>>, key: &str) -> f64 {
+fn cost<'n>(maps: impl IntoIterator<Item = &'n &'n Node<'n>>, key: &str, per_field: f64) -> f64 {
     let (mut counts, mut total) = (HashMap::<_, f64>::default(), 0.0);
     for map in maps {
         total += 1.0;
-        for member in map.members().unwrap_or_default().iter().filter(|it| it.name != key && !says_to_skip(&it.name)) {
+        for member in map
+            .members()
+            .unwrap_or_default()
+            .iter()
+            .filter(|it| it.name != key && !says_to_skip(&it.name))
+        {
             *counts.entry((&*member.name, member.value.is_scalar())).or_default() += 1.0;
         }
     }
@@ -49,12 +64,19 @@ fn cost<'n>(maps: impl IntoIterator<Item = &'n &'n Node<'n>>, key: &str) -> f64 
     // In one order, so that the sum is the same each time.
     let mut counts = Vec::from_iter(counts.into_values());
     counts.sort_by(f64::total_cmp);
-    counts.into_iter().map(|count| BITS_PER_FIELD + bits(count) + bits(total - count)).sum()
+    counts.into_iter().map(|count| per_field + bits(count) + bits(total - count)).sum()
 }
 
 /// The cost of the maps kind by kind, and that of all together.
 pub(super) fn costs(kinds: &ByName<Vec<&Node>>, key: &str) -> (f64, f64) {
-    (kinds.values().map(|maps| cost(maps, key)).sum(), cost(kinds.values().flatten(), key))
+    costs_with(kinds, key, BITS_PER_FIELD)
+}
+
+fn costs_with(kinds: &ByName<Vec<&Node>>, key: &str, per_field: f64) -> (f64, f64) {
+    (
+        kinds.values().map(|maps| cost(maps, key, per_field)).sum(),
+        cost(kinds.values().flatten(), key, per_field),
+    )
 }
 
 /// Gives each kind of record a sheaf of its own, in the files that mix kinds and in all others
@@ -74,11 +96,21 @@ pub(super) fn split(sheaves: Vec<Sheaf<'_>>) -> Vec<Sheaf<'_>> {
             let kind = word_under(&record, &key).unwrap_or_default().to_owned();
             let sheaf = kinds.entry(kind.clone()).or_insert_with(|| {
                 let new = Sample::new(sample.entry, sample.format, sample.part.clone());
-                Sheaf { sample: Sample { kind: Some((key.clone(), kind)), layout: sample.layout, ..new }, records: Vec::new() }
+                Sheaf {
+                    sample: Sample {
+                        kind: Some((key.clone(), kind)),
+                        layout: sample.layout,
+                        ..new
+                    },
+                    records: Vec::new(),
+                }
             });
             sheaf.records.push(record);
             // A file of one record among lists has its id inside, as those do.
-            sheaf.sample.keys.extend(keys.next().filter(|_| sample.layout == Some(MapLayout::ById)));
+            sheaf
+                .sample
+                .keys
+                .extend(keys.next().filter(|_| sample.layout == Some(MapLayout::ById)));
         }
         split.extend(kinds.into_values());
     }
@@ -86,31 +118,49 @@ pub(super) fn split(sheaves: Vec<Sheaf<'_>>) -> Vec<Sheaf<'_>> {
 }
 
 fn has_key(Sheaf { sample, records }: &Sheaf, key: &str) -> bool {
-    let has_records = !sample.is_whole && !records.is_empty() && sample.layout != Some(MapLayout::Settings);
-    has_records && sample.part.is_none() && records.iter().all(|record| word_under(record, key).is_some())
+    let has_records =
+        !sample.is_whole && !records.is_empty() && sample.layout != Some(MapLayout::Settings);
+    has_records
+        && sample.part.is_none()
+        && records.iter().all(|record| word_under(record, key).is_some())
 }
 
 fn kind_key(sheaves: &[Sheaf]) -> Option<String> {
-    // For each key: the costs in the files that have several values of it, and their records.
+    // For each key: the costs in the files that have several values of it, and their records. A
+    // field is declared once for all files, so that does not count here.
     let mut mixed = ByName::<(f64, f64, usize)>::default();
     for sheaf in sheaves.iter().filter(|sheaf| sheaf.records.len() > 1) {
-        for key in sheaf.records[0].members().unwrap_or_default().iter().map(|it| &*it.name).filter(|key| has_key(sheaf, key)) {
+        for key in sheaf.records[0]
+            .members()
+            .unwrap_or_default()
+            .iter()
+            .map(|it| &*it.name)
+            .filter(|key| has_key(sheaf, key))
+        {
             let kinds = by_kind(&sheaf.records, key);
             if kinds.len() > 1 && (has_usual_name(key) || kinds.len() * 3 <= sheaf.records.len()) {
-                let ((apart, together), sums) = (costs(&kinds, key), mixed.entry(key.into()).or_default());
+                let ((apart, together), sums) =
+                    (costs_with(&kinds, key, 0.0), mixed.entry(key.into()).or_default());
                 *sums = (sums.0 + apart, sums.1 + together, sums.2 + sheaf.records.len());
             }
         }
     }
 
     let tells_kinds = |key: &str, apart: f64, together: f64| {
-        let records = || sheaves.iter().filter(|sheaf| has_key(sheaf, key)).flat_map(|sheaf| &sheaf.records);
+        let records =
+            || sheaves.iter().filter(|sheaf| has_key(sheaf, key)).flat_map(|sheaf| &sheaf.records);
         let kinds = by_kind(records(), key);
         let most = if has_usual_name(key) { 0.75 } else { 0.3 };
         let (all_apart, all_together) = costs(&kinds, key);
-        kinds.len() * 2 <= records().count() && apart < together * most && all_apart < all_together * most
+        kinds.len() * 2 <= records().count()
+            && apart < together * most
+            && all_apart < all_together * most
     };
     mixed.sort_by(|_, a, _, b| b.2.cmp(&a.2));
     mixed.retain(|_, (apart, together, _)| apart < together);
-    mixed.into_iter().take(8).find(|(key, (apart, together, _))| tells_kinds(key, *apart, *together)).map(|(key, _)| key)
+    mixed
+        .into_iter()
+        .take(8)
+        .find(|(key, (apart, together, _))| tells_kinds(key, *apart, *together))
+        .map(|(key, _)| key)
 }

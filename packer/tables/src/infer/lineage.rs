@@ -13,8 +13,19 @@ use super::ids::Id;
 use super::tables::{Cells, Joined};
 use crate::names::words;
 
-const PARENT_WORDS: [&str; 11] =
-    ["parent", "parents", "inherit", "inherits", "extends", "base", "based", "copy", "template", "prototype", "derives"];
+const PARENT_WORDS: [&str; 11] = [
+    "parent",
+    "parents",
+    "inherit",
+    "inherits",
+    "extends",
+    "base",
+    "based",
+    "copy",
+    "template",
+    "prototype",
+    "derives",
+];
 const TEMPLATE_WORDS: [&str; 3] = ["abstract", "template", "prototype"];
 
 /// The game's own words for changes.
@@ -37,6 +48,23 @@ pub(super) fn our_word(key: &str) -> Option<ChangeWord> {
     ChangeWord::ALL.into_iter().find(|(known, _)| *known == name).map(|(_, word)| word)
 }
 
+/// What `key` does in `table`, unless that has it as a field.
+fn meaning(table: &Joined, key: &str, words: &ChangeWords) -> Option<ChangeWord> {
+    let all = |is_it: fn(&Node) -> bool| {
+        table.columns.get(key).is_none_or(|cells| cells.iter().all(|(_, node)| is_it(node)))
+    };
+    let is_used_so = |word: &ChangeWord| match word {
+        ChangeWord::Template => table.id.template.as_deref() == Some(key) || all(is_switch),
+        _ => all(|node| node.members().is_some()),
+    };
+    our_word(key).or(words.get(key).copied().filter(is_used_so))
+}
+
+fn is_switch(node: &Node) -> bool {
+    node.text()
+        .is_some_and(|text| text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false"))
+}
+
 fn has_word(key: &str, known: &[&str]) -> bool {
     words(key).iter().any(|word| known.contains(&word.as_str()))
 }
@@ -54,10 +82,13 @@ struct Rows<'s> {
 impl<'s> Rows<'s> {
     fn of(table: &Joined<'s>) -> Self {
         let mut rows = Self { by_name: HashMap::default(), values: Vec::new() };
-        let may_inherit = !table.format.is_grid() || table.columns.keys().any(|key| has_word(key, &PARENT_WORDS));
+        let may_inherit =
+            !table.format.is_grid() || table.columns.keys().any(|key| has_word(key, &PARENT_WORDS));
         let ([id], true) = (&table.id.fields[..], may_inherit) else { return rows };
 
-        for (row, names) in [id].into_iter().chain(&table.id.template).flat_map(|key| &table.columns[key]) {
+        for (row, names) in
+            [id].into_iter().chain(&table.id.template).flat_map(|key| &table.columns[key])
+        {
             for name in names.one_or_many().iter().filter_map(Node::text) {
                 rows.by_name.entry(name).or_insert(*row);
             }
@@ -87,11 +118,16 @@ fn holds_names(cells: &Cells) -> bool {
 /// `None` if the key at `column` names no parents.
 fn evidence(table: &Joined, rows: &Rows, column: usize) -> Option<usize> {
     let (key, cells) = table.columns.get_index(column)?;
-    if table.id.fields.contains(key) || table.id.template.as_ref() == Some(key) || !holds_names(cells) {
+    if table.id.fields.contains(key)
+        || table.id.template.as_ref() == Some(key)
+        || !holds_names(cells)
+    {
         return None;
     }
-    let parent = |(row, node): &(usize, &Node)| Some((*row, *rows.by_name.get(names_in(node).next()?)?));
-    let children = Vec::from_iter(cells.iter().filter_map(parent).filter(|(child, parent)| child != parent));
+    let parent =
+        |(row, node): &(usize, &Node)| Some((*row, *rows.by_name.get(names_in(node).next()?)?));
+    let children =
+        Vec::from_iter(cells.iter().filter_map(parent).filter(|(child, parent)| child != parent));
     let with_parent = HashSet::from_iter(cells.iter().map(|(row, _)| *row));
     let roots = table.rows - with_parent.len();
     if children.len() * 10 < cells.len() * 7 || roots == 0 {
@@ -100,17 +136,24 @@ fn evidence(table: &Joined, rows: &Rows, column: usize) -> Option<usize> {
 
     let is_usual = |(name, cells): (&String, &Cells)| {
         let is_name = table.id.fields.contains(name) || table.id.template.as_ref() == Some(name);
-        !is_name && cells.iter().filter(|(row, _)| !with_parent.contains(row)).count() * 10 >= roots * 8
+        !is_name
+            && cells.iter().filter(|(row, _)| !with_parent.contains(row)).count() * 10 >= roots * 8
     };
     let is_usual = Vec::from_iter(table.columns.iter().map(is_usual));
     let lacks = |(child, parent): &&(usize, usize)| {
-        rows.values[*parent].iter().any(|(column, _)| is_usual[*column] && rows.get(*child, *column).is_none())
+        rows.values[*parent]
+            .iter()
+            .any(|(column, _)| is_usual[*column] && rows.get(*child, *column).is_none())
     };
     let lacking = children.iter().filter(lacks).count();
 
-    let names_templates = table.id.template.is_some() && children.iter().any(|(_, parent)| {
-        table.columns.get_index_of(&table.id.fields[0]).is_some_and(|id| rows.get(*parent, id).is_none())
-    });
+    let names_templates = table.id.template.is_some()
+        && children.iter().any(|(_, parent)| {
+            table
+                .columns
+                .get_index_of(&table.id.fields[0])
+                .is_some_and(|id| rows.get(*parent, id).is_none())
+        });
     let is_enough = match has_word(key, &PARENT_WORDS) {
         true => lacking * 5 >= children.len() || names_templates,
         false => lacking >= 5 && lacking * 10 >= children.len() * 9,
@@ -146,7 +189,8 @@ struct Finder<'t, 's> {
 
 pub(super) fn find(tables: &mut [Joined]) -> ChangeWords {
     let rows = tables.iter().map(Rows::of);
-    let mut finder = Finder { tables, rows: rows.collect(), parents: HashMap::default(), keys: BTreeMap::new() };
+    let mut finder =
+        Finder { tables, rows: rows.collect(), parents: HashMap::default(), keys: BTreeMap::new() };
     for key in parent_keys(tables, &finder.rows) {
         (0..tables.len()).for_each(|table| finder.adopt(table, &key));
     }
@@ -155,7 +199,10 @@ pub(super) fn find(tables: &mut [Joined]) -> ChangeWords {
     let parentages = Vec::from_iter((0..tables.len()).map(|table| finder.parentage(table, &words)));
     for (table, parentage) in tables.iter_mut().zip(parentages) {
         if let Some(Parentage { key, .. }) = &parentage {
-            table.columns.retain(|name, _| name != key && !words.contains_key(name) && our_word(name).is_none());
+            let changes = Vec::from_iter(
+                table.columns.keys().filter(|name| meaning(table, name, &words).is_some()).cloned(),
+            );
+            table.columns.retain(|name, _| name != key && !changes.contains(name));
         } else if table.id.template.is_some() {
             table.id = Id::default();
         }
@@ -169,15 +216,28 @@ impl<'s> Finder<'_, 's> {
     fn adopt(&mut self, position: usize, key: &str) {
         let table = &self.tables[position];
         let has_other_key = self.keys.get(&position).is_some_and(|other| other != key);
-        let Some(cells) = table.columns.get(key).filter(|it| holds_names(it) && !has_other_key && !self.rows[position].by_name.is_empty()) else {
+        let Some(cells) = table.columns.get(key).filter(|it| {
+            holds_names(it) && !has_other_key && !self.rows[position].by_name.is_empty()
+        }) else {
             return;
         };
 
-        let shared = |other: usize| self.tables[other].columns.keys().filter(|it| table.columns.contains_key(*it)).count();
-        let is_kin = |other: &usize| table.group[0].kind.is_some() && self.tables[*other].group[0].kind.is_some() && shared(*other) * 2 >= table.columns.len().min(self.tables[*other].columns.len());
+        let shared = |other: usize| {
+            self.tables[other].columns.keys().filter(|it| table.columns.contains_key(*it)).count()
+        };
+        let is_kin = |other: &usize| {
+            table.group[0].kind.is_some()
+                && self.tables[*other].group[0].kind.is_some()
+                && shared(*other) * 2 >= table.columns.len().min(self.tables[*other].columns.len())
+        };
         let find = |name: &str| {
             let of = |other: usize| Some((other, *self.rows[other].by_name.get(name)?));
-            of(position).or_else(|| (0..self.tables.len()).filter_map(of).filter(|(it, _)| is_kin(it)).max_by_key(|(it, _)| shared(*it)))
+            of(position).or_else(|| {
+                (0..self.tables.len())
+                    .filter_map(of)
+                    .filter(|(it, _)| is_kin(it))
+                    .max_by_key(|(it, _)| shared(*it))
+            })
         };
 
         let mut parents = Vec::new();
@@ -195,12 +255,17 @@ impl<'s> Finder<'_, 's> {
 
     fn ancestors(&self, record: Record) -> impl Iterator<Item = Record> {
         const MOST: usize = 100;
-        std::iter::successors(self.parents.get(&record).copied(), |it| self.parents.get(it).copied()).take(MOST)
+        std::iter::successors(self.parents.get(&record).copied(), |it| {
+            self.parents.get(it).copied()
+        })
+        .take(MOST)
     }
 
     /// What the nearest ancestor that has `field` writes there.
     fn inherited(&self, record: Record, field: &str) -> Option<&'s Node<'s>> {
-        self.ancestors(record).find_map(|(table, row)| self.rows[table].get(row, self.tables[table].columns.get_index_of(field)?))
+        self.ancestors(record).find_map(|(table, row)| {
+            self.rows[table].get(row, self.tables[table].columns.get_index_of(field)?)
+        })
     }
 
     fn change_words(&self) -> ChangeWords {
@@ -209,8 +274,10 @@ impl<'s> Finder<'_, 's> {
             let table = &self.tables[position];
             words.extend(table.id.template.clone().map(|key| (key, ChangeWord::Template)));
             for (key, cells) in table.columns.iter().filter(|(key, _)| our_word(key).is_none()) {
-                let is_switch = |node: &Node| node.text().is_some_and(|it| it.eq_ignore_ascii_case("true") || it.eq_ignore_ascii_case("false"));
-                if has_word(key, &TEMPLATE_WORDS) && self::words(key).len() <= 2 && cells.iter().all(|(_, it)| is_switch(it)) {
+                if has_word(key, &TEMPLATE_WORDS)
+                    && self::words(key).len() <= 2
+                    && cells.iter().all(|(_, it)| is_switch(it))
+                {
                     words.insert(key.clone(), ChangeWord::Template);
                 }
 
@@ -219,19 +286,23 @@ impl<'s> Finder<'_, 's> {
             }
         }
 
-        let operations = tallies.into_iter().filter_map(|(key, tally)| Some((key.clone(), ChangeWord::Operation(tally.operation(key)?))));
+        let operations = tallies.into_iter().filter_map(|(key, tally)| {
+            Some((key.clone(), ChangeWord::Operation(tally.operation(key)?)))
+        });
         words.extend(operations);
         words
     }
 
     fn parentage(&self, position: usize, words: &ChangeWords) -> Option<Parentage<'s>> {
         let (table, key) = (&self.tables[position], self.keys.get(&position)?);
-        let meaning = |name: &str| words.get(name).copied().or(our_word(name));
+        let meaning = |name: &str| meaning(table, name, words);
         let mut more = ByName::<Vec<_>>::default();
         let mut add = |name: &str, node: &'s Node<'s>| match meaning(name) {
             Some(ChangeWord::Operation(operation)) => {
                 for member in node.members().unwrap_or_default() {
-                    more.entry(member.name.to_string()).or_default().push((Some(operation), &member.value));
+                    more.entry(member.name.to_string())
+                        .or_default()
+                        .push((Some(operation), &member.value));
                 }
             }
             Some(_) => {}
@@ -253,13 +324,35 @@ impl<'s> Finder<'_, 's> {
         }
 
         let parent_table = |row: usize| self.parents.get(&(position, row)).map(|(other, _)| *other);
-        let others = BTreeSet::from_iter((0..table.rows).filter_map(parent_table).filter(|other| *other != position));
+        let others = BTreeSet::from_iter(
+            (0..table.rows).filter_map(parent_table).filter(|other| *other != position),
+        );
         let roots = (0..table.rows).filter(|row| parent_table(*row) != Some(position)).collect();
-        let marks = table.columns.iter().filter(|(name, _)| meaning(name) == Some(ChangeWord::Template)).flat_map(|(_, cells)| cells);
-        let id = |row: usize| self.rows[position].get(row, table.columns.get_index_of(table.id.fields.first()?)?)?.text();
-        let is_on = |mark: &Node| mark.text().is_some_and(|it| !["false", "no", "0"].contains(&&*it.to_lowercase()));
-        let templates = marks.filter(|(_, mark)| is_on(mark)).filter_map(|(row, _)| id(*row)).map(String::from).collect();
-        Some(Parentage { key: key.clone(), templates, tables: others.into_iter().map(|it| self.tables[it].name.clone()).collect(), roots, more })
+        let marks = table
+            .columns
+            .iter()
+            .filter(|(name, _)| meaning(name) == Some(ChangeWord::Template))
+            .flat_map(|(_, cells)| cells);
+        let id = |row: usize| {
+            self.rows[position]
+                .get(row, table.columns.get_index_of(table.id.fields.first()?)?)?
+                .text()
+        };
+        let is_on = |mark: &Node| {
+            mark.text().is_some_and(|it| !["false", "no", "0"].contains(&&*it.to_lowercase()))
+        };
+        let templates = marks
+            .filter(|(_, mark)| is_on(mark))
+            .filter_map(|(row, _)| id(*row))
+            .map(String::from)
+            .collect();
+        Some(Parentage {
+            key: key.clone(),
+            templates,
+            tables: others.into_iter().map(|it| self.tables[it].name.clone()).collect(),
+            roots,
+            more,
+        })
     }
 }
 
@@ -281,7 +374,9 @@ struct Tally {
 impl Tally {
     fn add(&mut self, node: &Node, record: Record, finder: &Finder) {
         let is_field = |name: &str| finder.tables[record.0].columns.contains_key(name);
-        let members = node.members().filter(|all| finder.parents.contains_key(&record) && all.iter().any(|it| is_field(&it.name)));
+        let members = node.members().filter(|all| {
+            finder.parents.contains_key(&record) && all.iter().any(|it| is_field(&it.name))
+        });
         let Some(members) = members else {
             self.others += 1;
             return;
@@ -293,10 +388,16 @@ impl Tally {
             if let Kind::Number(number) = member.value.stored() {
                 self.numbers += 1;
                 self.negatives += usize::from(number.starts_with('-'));
-                self.fractions += usize::from(number.contains('.') && old.and_then(Node::text).is_some_and(|it| !it.contains('.')));
+                self.fractions += usize::from(
+                    number.contains('.')
+                        && old.and_then(Node::text).is_some_and(|it| !it.contains('.')),
+                );
             }
             for item in member.value.items().unwrap_or_default() {
-                let is_there = item.text().is_some() && old.is_some_and(|old| old.one_or_many().iter().any(|it| it.text() == item.text()));
+                let is_there = item.text().is_some()
+                    && old.is_some_and(|old| {
+                        old.one_or_many().iter().any(|it| it.text() == item.text())
+                    });
                 *(if is_there { &mut self.present } else { &mut self.absent }) += 1;
             }
         }
@@ -311,8 +412,12 @@ impl Tally {
         Some(match items > self.numbers {
             true if self.present * 2 > items => Operation::Remove,
             true => Operation::Add,
-            false if self.negatives == 0 && self.fractions * 3 > self.numbers => Operation::Multiply,
-            false if has_word(key, &["multiply", "times", "scale", "factor"]) => Operation::Multiply,
+            false if self.negatives == 0 && self.fractions * 3 > self.numbers => {
+                Operation::Multiply
+            }
+            false if has_word(key, &["multiply", "times", "scale", "factor"]) => {
+                Operation::Multiply
+            }
             false => Operation::Increase,
         })
     }

@@ -22,6 +22,7 @@ mod reading;
 mod references;
 mod sample;
 mod tables;
+mod type_names;
 mod update;
 mod write;
 
@@ -29,6 +30,7 @@ use modpacker_core::Folder;
 use modpacker_core::schema::Schema;
 
 use self::files::Files;
+use self::reading::Reading;
 pub use self::update::Addition;
 
 #[derive(Default)]
@@ -59,9 +61,14 @@ pub struct Rejected {
 }
 
 /// The entries of `folder` know the tables of the `existing` game file, if there is one.
-pub fn infer(title: &str, folder: &Folder, existing: Option<&Schema>, rejected: &[Rejected]) -> Inferred {
-    let (samples, not_read, suspects) = reading::read(folder, existing, rejected);
-    let files = Files::of(folder, &samples);
+pub fn infer(
+    title: &str,
+    folder: &Folder,
+    existing: Option<&Schema>,
+    rejected: &[Rejected],
+) -> Inferred {
+    let Reading { samples, empty, suspects, not_read } = reading::read(folder, existing, rejected);
+    let files = Files::of(folder, &samples, &empty);
     let groups = grouping::groups(samples);
 
     let mut tables = tables::of(&groups, &files, existing);
@@ -69,7 +76,8 @@ pub fn infer(title: &str, folder: &Folder, existing: Option<&Schema>, rejected: 
     let mut game = guess::game(&tables, words, &files, &suspects);
     let links = references::link(&mut game);
 
-    let (values, untyped) = (tables.iter().map(tables::Joined::count_values).sum(), game.count_untyped());
+    let (values, untyped) =
+        (tables.iter().map(tables::Joined::count_values).sum(), game.count_untyped());
     let mut inferred = Inferred {
         tables: tables.len(),
         references: links.count,

@@ -20,27 +20,46 @@ pub(super) type Suspects = HashSet<(FileId, usize)>;
 enum Read<'a> {
     Grid(Sample<'a>),
     Tree(&'a Entry, Format, Node<'a>),
+    /// An empty list, which any table can take.
+    Nothing(&'a Entry),
     Not(String),
 }
 
-/// Also gives a sentence for each file, sheet and column that is not read.
-pub(super) fn read<'a>(folder: &'a Folder, existing: Option<&Schema>, rejected: &'a [Rejected]) -> (Vec<Sample<'a>>, Vec<String>, Suspects) {
+pub(super) struct Reading<'a> {
+    pub samples: Vec<Sample<'a>>,
+    /// The files that hold an empty list.
+    pub empty: HashSet<FileId>,
+    pub suspects: Suspects,
+    /// A sentence for each file, sheet and column that is not read.
+    pub not_read: Vec<String>,
+}
+
+pub(super) fn read<'a>(
+    folder: &'a Folder,
+    existing: Option<&Schema>,
+    rejected: &'a [Rejected],
+) -> Reading<'a> {
     let files = formats::table_files(folder, existing);
-    let (mut reader, mut suspects) = (Reader { folder, rejected: HashMap::default() }, Suspects::default());
+    let (mut reader, mut suspects) =
+        (Reader { folder, rejected: HashMap::default() }, Suspects::default());
     for Rejected { path, sheet, offset, why } in rejected {
-        let file = files.binary_search_by(|(entry, _)| (*entry.path).cmp(path)).ok().map(|at| files[at]);
+        let file =
+            files.binary_search_by(|(entry, _)| (*entry.path).cmp(path)).ok().map(|at| files[at]);
         let tree = file.filter(|(_, format)| !format.is_grid());
         if tree.is_none_or(|(entry, _)| !suspects.insert((entry.id, *offset))) {
             reader.rejected.insert((path, sheet.as_deref()), why);
         }
     }
 
-    let results: Vec<_> = files.par_iter().map(|(entry, format)| reader.file(entry, *format)).collect();
+    let results: Vec<_> =
+        files.par_iter().map(|(entry, format)| reader.file(entry, *format)).collect();
     let (mut samples, mut trees, mut not_read) = (Vec::new(), Vec::new(), Vec::new());
+    let mut empty = HashSet::default();
     for result in results.into_iter().flatten() {
         match result {
             Read::Grid(sample) => samples.push(sample),
             Read::Tree(entry, format, root) => trees.push((entry, format, root)),
+            Read::Nothing(entry) => _ = empty.insert(entry.id),
             Read::Not(sentence) => not_read.push(sentence),
         }
     }
@@ -55,7 +74,7 @@ pub(super) fn read<'a>(folder: &'a Folder, existing: Option<&Schema>, rejected: 
 
     samples.sort_by_key(|sample| sample.entry.id);
     samples.iter_mut().for_each(|sample| not_read.append(&mut sample.not_read));
-    (samples, not_read, suspects)
+    Reading { samples, empty, suspects, not_read }
 }
 
 fn sentence(entry: &Entry, why: &str) -> String {
@@ -82,11 +101,15 @@ impl<'a> Reader<'a> {
             return vec![not_read(why)];
         }
 
-        let visible = |sheets: &[Sheet]| (0..sheets.len()).filter(|at| !sheets[*at].is_hidden).collect();
+        let visible =
+            |sheets: &[Sheet]| (0..sheets.len()).filter(|at| !sheets[*at].is_hidden).collect();
         vec![match parse::parse(entry, format, self.folder, tree::json, visible) {
             Ok(Parsed::Csv(text, usual)) => {
                 let sample = grids::of_csv(entry, text, usual).and_then(Sample::checked);
                 sample.map_or_else(|why| not_read(&why), Read::Grid)
+            }
+            Ok(Parsed::Document(root)) if root.items().is_some_and(<[_]>::is_empty) => {
+                Read::Nothing(entry)
             }
             Ok(Parsed::Document(root)) => Read::Tree(entry, format, root),
             Ok(Parsed::Workbook(sheets)) if sheets.iter().any(|sheet| !sheet.rows.is_empty()) => {
@@ -113,11 +136,16 @@ impl<'a> Reader<'a> {
                 return Read::Not(format!("{what} is hidden, and is not read as a table"));
             }
 
-            let sample = match self.rejected.get(&(entry.path.as_str(), Some(sheet.name.as_str()))) {
-                Some(why) => Err(why.to_string()),
-                None => grids::of_sheet(entry, sheet, is_alone, is_only_table).and_then(Sample::checked),
-            };
-            sample.map_or_else(|why| Read::Not(format!("{what} is not read as a table: {why}")), Read::Grid)
+            let sample =
+                match self.rejected.get(&(entry.path.as_str(), Some(sheet.name.as_str()))) {
+                    Some(why) => Err(why.to_string()),
+                    None => grids::of_sheet(entry, sheet, is_alone, is_only_table)
+                        .and_then(Sample::checked),
+                };
+            sample.map_or_else(
+                |why| Read::Not(format!("{what} is not read as a table: {why}")),
+                Read::Grid,
+            )
         };
         sheets.into_iter().map(sample).collect()
     }

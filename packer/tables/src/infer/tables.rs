@@ -38,16 +38,24 @@ pub(super) struct Joined<'s> {
     pub readers: usize,
 }
 
-pub(super) fn of<'s>(groups: &'s [Vec<Sample<'s>>], files: &Files, existing: Option<&Schema>) -> Vec<Joined<'s>> {
-    let mut tables: Vec<_> = groups.par_iter().flat_map_iter(|group| tables(group, files)).collect();
+pub(super) fn of<'s>(
+    groups: &'s [Vec<Sample<'s>>],
+    files: &Files,
+    existing: Option<&Schema>,
+) -> Vec<Joined<'s>> {
+    let mut tables: Vec<_> =
+        groups.par_iter().flat_map_iter(|group| tables(group, files)).collect();
     let mut taken = HashSet::from_iter(["files".to_owned()]);
-    taken.extend(existing.iter().flat_map(|schema| schema.tables.keys().map(|name| name.to_lowercase())));
+    taken.extend(
+        existing.iter().flat_map(|schema| schema.tables.keys().map(|name| name.to_lowercase())),
+    );
 
     // The largest of those with one name keeps it.
     tables.sort_by_key(|table| std::cmp::Reverse(table.rows));
     let mut counts = HashMap::default();
     for table in &mut tables {
-        let readers = existing.map(|schema| existing_tables(table.group, schema)).unwrap_or_default();
+        let readers =
+            existing.map(|schema| existing_tables(table.group, schema)).unwrap_or_default();
         table.readers = readers.len();
         if let Some(name) = readers.first() {
             table.name = name.to_string();
@@ -70,7 +78,10 @@ fn tables<'s>(group: &'s [Sample<'s>], files: &Files) -> Vec<Joined<'s>> {
     const MANY_FILES: usize = 12;
     let (first, fills_folder) = (&group[0], files.fills_folder(group));
     let whole = Joined::of(group, fills_folder, files);
-    let has_one_id = || whole.id.fields.len() == 1 && (!first.is_grid() || Joined::of(&group[..1], false, files).id == whole.id);
+    let has_one_id = || {
+        whole.id.fields.len() == 1
+            && (!first.is_grid() || Joined::of(&group[..1], false, files).id == whole.id)
+    };
     if group.len() == 1 || first.kind.is_some() || has_one_id() {
         return vec![whole];
     }
@@ -98,11 +109,13 @@ impl<'s> Joined<'s> {
         let first = &group[0];
         let is_lone_record = group.len() == 1 && first.is_one_record() && first.kind.is_none();
         let has_own_id = ["id", "slug", "key"].iter().any(|name| first.columns.contains_key(*name));
-        let is_settings = first.layout == Some(MapLayout::Settings) || is_lone_record && !has_own_id && (!fills_folder || first.entry.parent().is_empty());
+        let is_settings = first.layout == Some(MapLayout::Settings)
+            || is_lone_record && !has_own_id && (!fills_folder || first.entry.parent().is_empty());
 
         let key_field = key_field(group).filter(|_| !is_settings);
         let formats = || group.iter().map(|sample| sample.format);
-        let format = formats().find(|it| *it == Format::Csv(b',')).or(formats().find(|it| it.is_grid()));
+        let format =
+            formats().find(|it| *it == Format::Csv(b',')).or(formats().find(|it| it.is_grid()));
         let of_kinds = files.of_kinds.clone().filter(|_| first.kind.is_some());
         let mut table = Self {
             name: table_name(group, fills_folder),
@@ -144,7 +157,8 @@ impl<'s> Joined<'s> {
             None => false,
         };
 
-        let is_shared = self.group.iter().all(|sample| sample.layout.is_none_or(|own| own == layout));
+        let is_shared =
+            self.group.iter().all(|sample| sample.layout.is_none_or(|own| own == layout));
         (is_shared && self.group.iter().any(is_doubtful)).then_some(layout)
     }
 }
@@ -163,7 +177,9 @@ fn joined_columns<'s>(group: &'s [Sample<'s>], key_field: Option<&'s str>) -> By
         HashSet::from_iter(sample.columns.keys().map(|name| loose(name))).len()
             < sample.columns.len()
     });
-    let key = |name: &str| if has_look_alikes || name.starts_with('_') { name.into() } else { loose(name) };
+    let key = |name: &str| {
+        if has_look_alikes || name.starts_with('_') { name.into() } else { loose(name) }
+    };
 
     let (mut columns, mut rows) = (ByName::<(&str, Cells)>::default(), 0);
     if let Some(name) = key_field {

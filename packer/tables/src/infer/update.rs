@@ -30,17 +30,25 @@ impl Addition {
 pub(super) fn existing_tables(group: &[Sample], schema: &Schema) -> Vec<&'static str> {
     let reads = |table: &Table, sample: &Sample| {
         let Some(source) = &table.source else { return false };
-        let is_kind = |(key, kind): &(String, String)| source.matches.get(key).is_none_or(|kinds| kinds.contains(kind));
+        let is_kind = |(key, kind): &(String, String)| {
+            source.matches.get(key).is_none_or(|kinds| kinds.contains(kind))
+        };
         let mut parts = source.at.iter().chain(&source.sheets).map(String::as_str).peekable();
         let is_part = match (&sample.part, parts.peek()) {
             (Some(part), Some(_)) => parts.any(|it| loose(it) == loose(part)),
-            (Some(part), None) => loose(table.name) == loose(part) || sample.entry.tables.len() == 1 && sample.columns.keys().any(|it| table.fields.contains_key(it)),
+            (Some(part), None) => {
+                loose(table.name) == loose(part)
+                    || sample.entry.tables.len() == 1
+                        && sample.columns.keys().any(|it| table.fields.contains_key(it))
+            }
             (None, _) => source.at.is_empty(),
         };
         is_part && sample.kind.as_ref().is_none_or(is_kind)
     };
 
-    let readers = group.iter().flat_map(|it| it.entry.tables.iter().filter(move |name| reads(&schema.tables[**name], it)));
+    let readers = group.iter().flat_map(|it| {
+        it.entry.tables.iter().filter(move |name| reads(&schema.tables[**name], it))
+    });
     let mut names = Vec::from_iter(readers.copied());
     names.sort_unstable();
     names.dedup();
@@ -51,7 +59,15 @@ pub(super) fn propose(game: &Game, schema: &Schema, inferred: &mut Inferred) {
     let Some(text) = schema.game_file.as_ref().map(|file| file.text.as_str()) else { return };
     let root = tree::toml(Piece::new(FileId(0), text)).root;
     let writer = Writer::new(game, schema.types().0.keys().cloned().collect());
-    let mut update = Update { text, root: &root, writer, inferred, seen: HashSet::default(), end: String::new() };
+    let mut update = Update {
+        text,
+        root: &root,
+        game,
+        writer,
+        inferred,
+        seen: HashSet::default(),
+        end: String::new(),
+    };
 
     let mut has_new_parents = false;
     for (table, fields) in &game.tables {
@@ -61,10 +77,17 @@ pub(super) fn propose(game: &Game, schema: &Schema, inferred: &mut Inferred) {
                 let source = schema.tables[&table.name].source.as_ref();
                 let is_new = |sample: &&Sample| !sample.entry.tables.contains(&table.name.as_str());
                 for sample in table.group.iter().filter(is_new) {
-                    update.add_item(written.get("files"), &sample.entry.path, format!("the file `{}` to `{}`", sample.entry.path, table.name));
+                    update.add_item(
+                        written.get("files"),
+                        &sample.entry.path,
+                        format!("the file `{}` to `{}`", sample.entry.path, table.name),
+                    );
                 }
 
-                let is_taken_care_of = |name: &str| source.is_some_and(|source| source.is_about_record(name)) || table.key_field == Some(name);
+                let is_taken_care_of = |name: &str| {
+                    source.is_some_and(|source| source.is_about_record(name))
+                        || table.key_field == Some(name)
+                };
                 update.fields(written.get("fields"), fields, &table.name, &is_taken_care_of);
             }
             (None, 0) => {
@@ -83,13 +106,18 @@ pub(super) fn propose(game: &Game, schema: &Schema, inferred: &mut Inferred) {
     end += &writer.definitions();
     if !end.is_empty() {
         let gap = if text.ends_with('\n') { "" } else { "\n" };
-        inferred.additions.push(Addition { offset: text.len(), text: format!("{gap}{end}"), what: String::new() });
+        inferred.additions.push(Addition {
+            offset: text.len(),
+            text: format!("{gap}{end}"),
+            what: String::new(),
+        });
     }
 }
 
 struct Update<'u, 'g> {
     text: &'u str,
     root: &'u Node<'u>,
+    game: &'g Game<'g>,
     writer: Writer<'g>,
     inferred: &'u mut Inferred,
     /// Each place in the game file with a type that it has been compared with, or a name that it has got.
@@ -110,7 +138,11 @@ fn address(node: &Node) -> usize {
 
 impl<'u, 'g> Update<'u, 'g> {
     fn note(&mut self, what: String) {
-        self.inferred.additions.push(Addition { offset: self.text.len(), text: String::new(), what });
+        self.inferred.additions.push(Addition {
+            offset: self.text.len(),
+            text: String::new(),
+            what,
+        });
     }
 
     /// Whether `name` is to be added to `list`, which has the `known` ones. A near one is a slip.
@@ -120,14 +152,24 @@ impl<'u, 'g> Update<'u, 'g> {
         }
 
         let near = known.nearest(name);
-        let sentence = |near| format!("`{}` is not added to `{path}`: it may be a slip for `{near}`", shown(name));
+        let sentence = |near| {
+            format!("`{}` is not added to `{path}`: it may be a slip for `{near}`", shown(name))
+        };
         self.inferred.slips.extend(near.map(sentence));
         near.is_none()
     }
 
     /// `written` are the fields or the variants of `path`, as the game file has them.
-    fn fields(&mut self, written: Option<&'u Node<'u>>, fields: &'g Fields, path: &str, is_skipped: &dyn Fn(&str) -> bool) {
-        let Some((written, members)) = written.and_then(|it| Some((it, it.members()?))) else { return };
+    fn fields(
+        &mut self,
+        written: Option<&'u Node<'u>>,
+        fields: &'g Fields,
+        path: &str,
+        is_skipped: &dyn Fn(&str) -> bool,
+    ) {
+        let Some((written, members)) = written.and_then(|it| Some((it, it.members()?))) else {
+            return;
+        };
         let known = Suggester::new(members.iter().map(|member| &*member.name));
         for (name, guess) in fields.iter().filter(|(name, _)| !is_skipped(name)) {
             let inner = format!("{path}.{}", shown(name));
@@ -135,19 +177,24 @@ impl<'u, 'g> Update<'u, 'g> {
                 self.compare(&member.value, &guess.ty, &inner);
             } else if self.is_new(name, &known, written, path) {
                 // Records that others keep need not have it.
-                let value = self.writer.inline(guess, (path, name));
-                let value = value.strip_suffix(", required = true }").map_or(value.clone(), |rest| format!("{rest} }}"));
+                let value = self.writer.inline(guess);
+                let value = value
+                    .strip_suffix(", required = true }")
+                    .map_or(value.clone(), |rest| format!("{rest} }}"));
                 self.add_member(members, &format!("{} = {value}", key(name)), format!("`{inner}`"));
             }
         }
     }
 
     fn compare(&mut self, written: &'u Node<'u>, ty: &'g Ty, path: &str) {
-        let (ty, name) = (self.writer.resolve(ty), written.get("type").and_then(Node::as_str).unwrap_or_default());
+        let (ty, name) =
+            (self.game.resolve(ty), written.get("type").and_then(Node::as_str).unwrap_or_default());
         if !self.seen.insert((address(written), Seen::Type(ty))) {
             return;
         }
-        if let Ty::List(item) = ty && written.get("list").is_some() {
+        if let Ty::List(item) = ty
+            && written.get("list").is_some()
+        {
             return self.compare(written, &item.ty, path);
         }
         if let Some(definition) = self.root.get("types").and_then(|types| types.get(name)) {
@@ -156,19 +203,32 @@ impl<'u, 'g> Update<'u, 'g> {
 
         let of = written.get("of").map_or(&[][..], Node::one_or_many);
         match (name, ty) {
-            ("group", Ty::Group(fields)) => self.fields(written.get("fields"), fields, path, &|_| false),
-            ("union", Ty::Union { tag, variants }) if tag.as_deref() == written.get("tag").and_then(Node::as_str) => {
+            ("group", Ty::Group(fields)) => {
+                self.fields(written.get("fields"), fields, path, &|_| false)
+            }
+            ("union", Ty::Union { tag, variants })
+                if tag.as_deref() == written.get("tag").and_then(Node::as_str) =>
+            {
                 self.fields(written.get("variants"), variants, path, &|_| false);
             }
             ("choice", Ty::Choice(words)) => self.words(written.get("values"), words, path),
             ("map", Ty::Map(parts)) => {
                 for (key, part) in ["key", "value"].into_iter().zip(&**parts) {
-                    written.get(key).into_iter().for_each(|written| self.compare(written, &part.ty, path));
+                    written
+                        .get(key)
+                        .into_iter()
+                        .for_each(|written| self.compare(written, &part.ty, path));
                 }
             }
-            ("list", Ty::List(item)) => of.iter().for_each(|written| self.compare(written, &item.ty, path)),
-            ("tuple", Ty::Tuple { parts, .. }) | ("either", Ty::Either(parts)) if parts.len() == of.len() => {
-                of.iter().zip(parts).for_each(|(written, Guess { ty, .. })| self.compare(written, ty, path));
+            ("list", Ty::List(item)) => {
+                of.iter().for_each(|written| self.compare(written, &item.ty, path))
+            }
+            ("tuple", Ty::Tuple { parts, .. }) | ("either", Ty::Either(parts))
+                if parts.len() == of.len() =>
+            {
+                of.iter()
+                    .zip(parts)
+                    .for_each(|(written, Guess { ty, .. })| self.compare(written, ty, path));
             }
             _ => {}
         }
@@ -187,10 +247,19 @@ impl<'u, 'g> Update<'u, 'g> {
 
     /// Puts `item` last in `list`. One text becomes a list.
     fn add_item(&mut self, list: Option<&Node>, item: &str, what: String) {
-        let Some((list, last)) = list.and_then(|list| Some((list, list.one_or_many().last()?))) else { return };
+        let Some((list, last)) = list.and_then(|list| Some((list, list.one_or_many().last()?)))
+        else {
+            return;
+        };
         let range = last.span.range().unwrap_or_default();
-        let quotes = if last.as_str().is_some() { self.text[range.end..].bytes().take_while(|it| b"\"'".contains(it)).count() } else { 0 };
-        let mut add = |offset, text: String, what| self.inferred.additions.push(Addition { offset, text, what });
+        let quotes = if last.as_str().is_some() {
+            self.text[range.end..].bytes().take_while(|it| b"\"'".contains(it)).count()
+        } else {
+            0
+        };
+        let mut add = |offset, text: String, what| {
+            self.inferred.additions.push(Addition { offset, text, what })
+        };
 
         add(range.end + quotes, format!(", {}", quoted(item)), what);
         if !list.is_list() && self.seen.insert((address(list), Seen::Name(String::new()))) {
@@ -203,12 +272,15 @@ impl<'u, 'g> Update<'u, 'g> {
     fn add_member(&mut self, members: &[Member], entry: &str, what: String) {
         let place = |member: &Member| {
             let start = member.at.range()?.start;
-            let before = self.text[..start].strip_suffix(['"', '\'']).unwrap_or(&self.text[..start]);
+            let before =
+                self.text[..start].strip_suffix(['"', '\'']).unwrap_or(&self.text[..start]);
             let from = before.rfind(['\n', '{', ',']).map_or(0, |at| at + 1);
             Some((from, &before[from..]))
         };
         let places = Vec::from_iter(members.iter().filter_map(place));
-        let Some(&(from, prefix)) = places.iter().rfind(|(_, prefix)| !prefix.trim_start().starts_with('[')) else {
+        let Some(&(from, prefix)) =
+            places.iter().rfind(|(_, prefix)| !prefix.trim_start().starts_with('['))
+        else {
             // Each has a section of its own.
             let Some((_, header)) = places.last() else { return };
             self.end += &format!("\n{}]\n{entry}\n", header.trim().trim_end_matches('.'));
@@ -216,9 +288,12 @@ impl<'u, 'g> Update<'u, 'g> {
         };
 
         let line = self.text[from..].split_inclusive('\n').next().unwrap_or_default();
-        let is_whole_line = line.ends_with('\n') && tree::toml(Piece::new(FileId(0), line)).fault.is_none();
+        let is_whole_line =
+            line.ends_with('\n') && tree::toml(Piece::new(FileId(0), line)).fault.is_none();
         let (offset, text) = match self.text[..from].ends_with('\n') {
-            true if is_whole_line && !line.trim_end().ends_with(',') => (from + line.len(), format!("{prefix}{entry}\n")),
+            true if is_whole_line && !line.trim_end().ends_with(',') => {
+                (from + line.len(), format!("{prefix}{entry}\n"))
+            }
             true if !line.trim_end().ends_with(',') => (from, format!("{prefix}{entry}\n")),
             _ => (from, format!("{prefix}{entry},")),
         };

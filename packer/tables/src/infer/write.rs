@@ -2,12 +2,12 @@
 
 use foldhash::{HashMap, HashSet};
 use modpacker_core::schema::{ChangeWord, MapLayout, TypeName};
-use modpacker_core::singular;
 
 use super::documents::WHOLE;
 use super::guess::{Fields, Game, Guess, Ty};
 use super::tables::Joined;
-use crate::names::{loose, words};
+use super::type_names::Uses;
+use crate::names::loose;
 use crate::parse::Format;
 
 const OPENING: &str = "\
@@ -29,7 +29,9 @@ pub(super) fn game_file(title: &str, game: &Game) -> String {
 
 pub(super) fn change_words(game: &Game) -> String {
     let line = |(name, meaning): (&str, ChangeWord)| {
-        let words = Vec::from_iter(game.words.iter().filter(|(_, it)| **it == meaning).map(|(word, _)| word.clone()));
+        let words = Vec::from_iter(
+            game.words.iter().filter(|(_, it)| **it == meaning).map(|(word, _)| word.clone()),
+        );
         Some(format!("{name} = {}\n", one_or_list(&words)?))
     };
     let lines = String::from_iter(ChangeWord::ALL.into_iter().filter_map(line));
@@ -42,108 +44,124 @@ pub(super) fn display(fields: &Fields) -> Option<&str> {
         Ty::Words(words) => !words.is_number,
         ty => matches!(ty, Ty::Plain(TypeName::Text) | Ty::Choice(_)),
     };
-    let named = |wanted: &str| fields.iter().find(|(name, guess)| is_text(&guess.ty) && loose(name) == wanted);
-    ["name", "title", "displayname", "label", "identifier"].into_iter().find_map(named).map(|(name, _)| name.as_str())
+    let named = |wanted: &str| {
+        fields.iter().find(|(name, guess)| is_text(&guess.ty) && loose(name) == wanted)
+    };
+    ["name", "title", "displayname", "label", "identifier"]
+        .into_iter()
+        .find_map(named)
+        .map(|(name, _)| name.as_str())
 }
 
 pub(super) struct Writer<'g> {
     game: &'g Game<'g>,
-    uses: HashMap<&'g Ty, usize>,
+    uses: Uses<'g>,
     names: HashMap<&'g Ty, String>,
     taken: HashSet<String>,
     /// The types that have been given names, in that order.
-    named: Vec<(&'g Ty, String)>,
+    named: Vec<&'g Ty>,
 }
 
 impl<'g> Writer<'g> {
     /// No type gets a name that is `taken`.
     pub(super) fn new(game: &'g Game, taken: HashSet<String>) -> Self {
-        let mut writer = Self { game, uses: HashMap::default(), names: HashMap::default(), taken, named: Vec::new() };
-        let mut waiting = Vec::from_iter(game.tables.iter().flat_map(|(_, fields)| fields).map(|(_, guess)| &guess.ty));
-        while let Some(ty) = waiting.pop() {
-            let ty = writer.resolve(ty);
-            let uses = writer.uses.entry(ty).or_default();
-            *uses += 1;
-            if *uses == 1 {
-                waiting.extend(ty.inner().into_iter().map(|(_, inner)| &inner.ty));
-            }
-        }
-        writer
-    }
-
-    pub(super) fn resolve(&self, ty: &'g Ty) -> &'g Ty {
-        if let Ty::Shape(shape) = ty { &self.game.shapes[*shape].1.ty } else { ty }
+        Self { game, uses: Uses::of(game), names: HashMap::default(), taken, named: Vec::new() }
     }
 
     pub(super) fn table(&mut self, table: &Joined, fields: &'g Fields) -> String {
         let first = &table.group[0];
         let part = first.part.as_deref();
-        let format = table.group.iter().find(|it| Format::of(&it.entry.path).is_none()).map(|it| it.format.word());
+        let format = table
+            .group
+            .iter()
+            .find(|it| Format::of(&it.entry.path).is_none())
+            .map(|it| it.format.word());
         let lines = [
             ("files", Some(list(&table.files))),
             ("format", format.map(quoted)),
-            ("sheet", part.filter(|it| first.is_grid() && loose(it) != loose(&table.name)).map(quoted)),
+            (
+                "sheet",
+                part.filter(|it| first.is_grid() && loose(it) != loose(&table.name)).map(quoted),
+            ),
             ("at", part.filter(|_| !first.is_grid()).map(quoted)),
-            ("match", first.kind.as_ref().map(|(name, kind)| format!("{{ {} = {} }}", key(name), quoted(kind)))),
+            (
+                "match",
+                first
+                    .kind
+                    .as_ref()
+                    .map(|(name, kind)| format!("{{ {} = {} }}", key(name), quoted(kind))),
+            ),
             ("layout", table.layout.map(|it| quoted(MapLayout::WORDS[it as usize]))),
             ("whole", first.is_whole.then(|| quoted(WHOLE))),
             ("id", one_or_list(&table.id.fields)),
             ("many_ids", table.id.has_lists.then(|| "true".into())),
-            ("repeated_ids", (!table.id.repeated.is_empty()).then(|| format!("{}  # are they mistakes?", list(&table.id.repeated)))),
+            (
+                "repeated_ids",
+                (!table.id.repeated.is_empty())
+                    .then(|| format!("{}  # are they mistakes?", list(&table.id.repeated))),
+            ),
             ("display", display(fields).map(quoted)),
             ("inherit", table.parentage.as_ref().map(|it| quoted(&it.key))),
             ("parents", table.parentage.as_ref().and_then(|it| one_or_list(&it.tables))),
         ];
 
         let section = format!("tables.{}", key(&table.name));
-        let lines = String::from_iter(lines.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))));
-        format!("\n[{section}]\n{lines}\n[{section}.fields]\n{}", self.lines("", &table.name, fields))
+        let lines = String::from_iter(
+            lines.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))),
+        );
+        format!("\n[{section}]\n{lines}\n[{section}.fields]\n{}", self.lines("", fields))
     }
 
-    /// One for each field of the table or type `owner`, with `prefix` before its name.
-    fn lines(&mut self, prefix: &str, owner: &str, fields: &'g Fields) -> String {
+    /// One for each field, with `prefix` before its name.
+    fn lines(&mut self, prefix: &str, fields: &'g Fields) -> String {
         const WIDEST: usize = 24;
-        let width = fields.iter().map(|(name, _)| key(name).chars().count()).filter(|it| *it <= WIDEST).max().unwrap_or(0);
+        let width = fields
+            .iter()
+            .map(|(name, _)| key(name).chars().count())
+            .filter(|it| *it <= WIDEST)
+            .max()
+            .unwrap_or(0);
         let mut text = String::new();
         for (name, field) in fields {
             let inner = field.ty.inner().into_iter().map(|(_, inner)| inner);
             let remark = [field].into_iter().chain(inner).find_map(|it| it.remark.as_ref());
-            let remark = remark.map(|it| format!("  # {}", it.replace(char::is_control, " "))).unwrap_or_default();
-            text += &format!("{prefix}{:width$} = {}{remark}\n", key(name), self.inline(field, (owner, name)));
+            let remark = remark
+                .map(|it| format!("  # {}", it.replace(char::is_control, " ")))
+                .unwrap_or_default();
+            text += &format!("{prefix}{:width$} = {}{remark}\n", key(name), self.inline(field));
         }
         text
     }
 
-    /// `place` has the name of its table or type, and that of its field.
-    pub(super) fn inline(&mut self, guess: &'g Guess, place: (&str, &str)) -> String {
+    pub(super) fn inline(&mut self, guess: &'g Guess) -> String {
         if matches!(&guess.ty, Ty::Group(fields) if fields.is_empty()) {
             return "{}".into();
         }
 
-        let mut keys = self.keys(&guess.ty, place);
+        let mut keys = self.keys(&guess.ty);
         keys.extend(guess.nullable.then(|| "nullable = true".into()));
         keys.extend(guess.required.then(|| "required = true".into()));
         format!("{{ {} }}", keys.join(", "))
     }
 
     /// Those that describe `ty`, or else its name.
-    fn keys(&mut self, ty: &'g Ty, place: (&str, &str)) -> Vec<String> {
-        let ty = self.resolve(ty);
+    fn keys(&mut self, ty: &'g Ty) -> Vec<String> {
+        let ty = self.game.resolve(ty);
         if let Ty::List(item) = ty
             && !item.nullable
             && !matches!(&item.ty, Ty::List(_) | Ty::Tuple { .. })
-            && !matches!(self.resolve(&item.ty), Ty::Tuple { .. })
+            && !matches!(self.game.resolve(&item.ty), Ty::Tuple { .. })
         {
-            let mut keys = self.keys(&item.ty, place);
+            let mut keys = self.keys(&item.ty);
             keys.push("list = true".into());
             return keys;
         }
 
-        let longest = if self.uses.get(ty).is_some_and(|uses| *uses > 1) { LONG_IF_REPEATED } else { LONG };
+        let longest = if self.uses.count(ty) > 1 { LONG_IF_REPEATED } else { LONG };
         if self.length(ty, longest) > longest {
-            return vec![format!("type = {}", quoted(&self.name(ty, place)))];
+            return vec![format!("type = {}", quoted(&self.name(ty)))];
         }
-        self.definition(ty, place)
+        self.definition(ty)
     }
 
     /// About that of the text of `ty`, where its long parts have names. Counting ends past `most`.
@@ -152,7 +170,7 @@ impl<'g> Writer<'g> {
         let mut length = 0;
         let mut waiting = vec![ty];
         while let Some(ty) = waiting.pop().filter(|_| length <= most) {
-            let inner = self.resolve(ty).inner();
+            let inner = self.game.resolve(ty).inner();
             let words = match ty {
                 Ty::Choice(words) => words.iter().collect(),
                 Ty::Ref { to, words } => to.iter().chain(words).collect(),
@@ -160,94 +178,110 @@ impl<'g> Writer<'g> {
                 _ => Vec::new(),
             };
             length += OF_ONE_TYPE + words.iter().map(|word| word.len() + 4).sum::<usize>();
-            length += inner.iter().map(|(name, it)| name.map_or(0, str::len) + if it.required { 17 } else { 0 }).sum::<usize>();
+            length += inner
+                .iter()
+                .map(|(name, it)| name.map_or(0, str::len) + if it.required { 17 } else { 0 })
+                .sum::<usize>();
             waiting.extend(inner.into_iter().map(|(_, it)| &it.ty));
         }
         length
     }
 
-    fn name(&mut self, ty: &'g Ty, (owner, field): (&str, &str)) -> String {
+    fn name(&mut self, ty: &'g Ty) -> String {
         if let Some(name) = self.names.get(ty) {
             return name.clone();
         }
 
-        let camel = |name: &str| {
-            let capitalised = |word: &String| {
-                let mut letters = word.chars();
-                String::from_iter(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters))
-            };
-            String::from_iter(words(&singular(name)).iter().take(5).map(capitalised).flat_map(|it| it.chars().take(16).collect::<Vec<_>>()))
-        };
-        let end = match ty {
-            Ty::Ref { .. } => "Id",
-            Ty::List(_) => "List",
-            Ty::Map(_) => "Map",
-            Ty::Either(_) => "Value",
-            _ => "",
-        };
-        let own = camel(field).trim_end_matches(end).to_owned();
-        let (short, long) = (format!("{own}{end}"), format!("{}{own}{end}", camel(owner).trim_end_matches(&own)));
-        let numbered = (2..).map(|count| format!("{long}{count}"));
-        let is_free = |name: &String| name.len() > 2 && !TypeName::WORDS.contains(&name.as_str()) && !self.taken.contains(name);
-        let name = [short, long.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
-
+        let name = self.uses.names(ty).find(|name| !self.taken.contains(name)).unwrap_or_default();
         self.taken.insert(name.clone());
         self.names.insert(ty, name.clone());
-        self.named.push((ty, field.into()));
+        self.named.push(ty);
         name
     }
 
-    fn definition(&mut self, ty: &'g Ty, place: (&str, &str)) -> Vec<String> {
-        let mut of = |parts: &'g [Guess]| format!("of = [{}]", Vec::from_iter(parts.iter().map(|it| self.inline(it, place))).join(", "));
+    fn definition(&mut self, ty: &'g Ty) -> Vec<String> {
+        let mut of = |parts: &'g [Guess]| {
+            format!("of = [{}]", Vec::from_iter(parts.iter().map(|it| self.inline(it))).join(", "))
+        };
         let (name, keys) = match ty {
             Ty::Plain(name) => (*name, Vec::new()),
             Ty::Pattern(pattern) => (TypeName::Text, vec![format!("pattern = '{pattern}'")]),
             Ty::Choice(words) => (TypeName::Choice, vec![format!("values = {}", list(words))]),
             Ty::Ref { to, words } => {
                 let values = (!words.is_empty()).then(|| format!("values = {}", list(words)));
-                (TypeName::Ref, one_or_list(to).map(|to| format!("to = {to}")).into_iter().chain(values).collect())
+                (
+                    TypeName::Ref,
+                    one_or_list(to)
+                        .map(|to| format!("to = {to}"))
+                        .into_iter()
+                        .chain(values)
+                        .collect(),
+                )
             }
             Ty::File { media, folder } => {
                 let media = media.map(|media| format!("media = {}", quoted(media.as_str())));
-                (TypeName::File, media.into_iter().chain(folder.as_ref().map(|it| format!("folder = {}", quoted(it)))).collect())
+                (
+                    TypeName::File,
+                    media
+                        .into_iter()
+                        .chain(folder.as_ref().map(|it| format!("folder = {}", quoted(it))))
+                        .collect(),
+                )
             }
             Ty::Tuple { parts, min_len } => {
                 let min_len = (*min_len < parts.len()).then(|| format!("min_len = {min_len}"));
                 (TypeName::Tuple, [of(parts)].into_iter().chain(min_len).collect())
             }
             Ty::Either(parts) => (TypeName::Either, vec![of(parts)]),
-            Ty::List(item) => (TypeName::List, vec![format!("of = {}", self.inline(item, place))]),
+            Ty::List(item) => (TypeName::List, vec![format!("of = {}", self.inline(item))]),
             Ty::Map(parts) => {
-                let key = (parts[0].ty != Ty::Plain(TypeName::Text)).then(|| format!("key = {}", self.inline(&parts[0], place)));
-                (TypeName::Map, key.into_iter().chain([format!("value = {}", self.inline(&parts[1], place))]).collect())
+                let key = (parts[0].ty != Ty::Plain(TypeName::Text))
+                    .then(|| format!("key = {}", self.inline(&parts[0])));
+                (
+                    TypeName::Map,
+                    key.into_iter()
+                        .chain([format!("value = {}", self.inline(&parts[1]))])
+                        .collect(),
+                )
             }
-            Ty::Group(fields) => (TypeName::Group, vec![format!("fields = {}", self.inline_fields(fields, place.1))]),
+            Ty::Group(fields) => {
+                (TypeName::Group, vec![format!("fields = {}", self.inline_fields(fields))])
+            }
             Ty::Union { tag, variants } => {
                 let tag = tag.as_ref().map(|tag| format!("tag = {}", quoted(tag)));
-                (TypeName::Union, tag.into_iter().chain([format!("variants = {}", self.inline_fields(variants, place.1))]).collect())
+                (
+                    TypeName::Union,
+                    tag.into_iter()
+                        .chain([format!("variants = {}", self.inline_fields(variants))])
+                        .collect(),
+                )
             }
             Ty::Data(_) | Ty::Words(_) | Ty::Shape(_) => (TypeName::Data, Vec::new()),
         };
         [format!("type = {}", quoted(name.as_str()))].into_iter().chain(keys).collect()
     }
 
-    fn inline_fields(&mut self, fields: &'g Fields, owner: &str) -> String {
-        let field = |(name, guess): &'g (String, Guess)| format!("{} = {}", key(name), self.inline(guess, (owner, name)));
+    fn inline_fields(&mut self, fields: &'g Fields) -> String {
+        let field =
+            |(name, guess): &'g (String, Guess)| format!("{} = {}", key(name), self.inline(guess));
         format!("{{ {} }}", Vec::from_iter(fields.iter().map(field)).join(", "))
     }
 
     /// A section for each type that has been given a name.
     pub(super) fn definitions(mut self) -> String {
         let mut sections = Vec::new();
-        while let Some((ty, field)) = self.named.get(sections.len()).cloned() {
+        while let Some(&ty) = self.named.get(sections.len()) {
             let name = self.names[ty].clone();
             let body = match ty {
-                Ty::Group(fields) => format!("type = \"group\"\n{}", self.lines("fields.", &name, fields)),
+                Ty::Group(fields) => format!("type = \"group\"\n{}", self.lines("fields.", fields)),
                 Ty::Union { tag, variants } => {
-                    let tag = tag.as_ref().map(|tag| format!("tag = {}\n", quoted(tag))).unwrap_or_default();
-                    format!("type = \"union\"\n{tag}{}", self.lines("variants.", &name, variants))
+                    let tag = tag
+                        .as_ref()
+                        .map(|tag| format!("tag = {}\n", quoted(tag)))
+                        .unwrap_or_default();
+                    format!("type = \"union\"\n{tag}{}", self.lines("variants.", variants))
                 }
-                _ => self.definition(ty, (&name, &field)).join("\n") + "\n",
+                _ => self.definition(ty).iter().map(|line| wrapped(line) + "\n").collect(),
             };
             sections.push(format!("\n[types.{}]\n{body}", key(&name)));
         }
@@ -256,13 +290,34 @@ impl<'g> Writer<'g> {
     }
 }
 
+/// A long list of plain words on several lines.
+fn wrapped(line: &str) -> String {
+    const WIDTH: usize = 110;
+    let list = line.strip_suffix("\"]").and_then(|line| line.split_once(" = [\""));
+    let Some((key, texts)) =
+        list.filter(|(key, _)| line.len() > WIDTH && !key.contains(' ') && !line.contains('\\'))
+    else {
+        return line.into();
+    };
+
+    let mut lines = vec![String::new()];
+    for text in texts.split("\", \"") {
+        if lines.last().is_some_and(|last| !last.is_empty() && last.len() + text.len() > WIDTH) {
+            lines.push(String::new());
+        }
+        lines.last_mut().into_iter().for_each(|last| *last += &format!(" \"{text}\","));
+    }
+    format!("{key} = [\n   {}\n]", lines.join("\n   "))
+}
+
 /// JSON's escapes are TOML's too, which has one more.
 pub(super) fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string().replace('\x7f', "\\u007F")
 }
 
 pub(super) fn key(name: &str) -> String {
-    let is_bare = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+    let is_bare =
+        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
     if is_bare { name.into() } else { quoted(name) }
 }
 

@@ -29,7 +29,9 @@ impl Completer<'_> {
         }
 
         let breach = match (&field.ty, &mut *value) {
-            (Type::Group(fields), Value::Map(parts)) => return self.group(&key.name, fields, parts),
+            (Type::Group(fields), Value::Map(parts)) => {
+                return self.group(&key.name, fields, parts);
+            }
             (Type::Map(_) | Type::Union(_), Value::Map(parts)) => {
                 for name in Vec::from_iter(parts.iter().map(|(name, _)| name.to_owned())) {
                     let inner = self.types.part(field, &Value::Null, &name);
@@ -63,7 +65,9 @@ impl Completer<'_> {
         for (name, field) in fields {
             match (parts.get_mut(name), &field.default) {
                 (Some(part), _) => self.value(path.part(name, field), part),
-                (None, _) if field.required => self.findings.push(missing(Key { name, field }, &format!("`{path}`"), self.at)),
+                (None, _) if field.required => {
+                    self.findings.push(missing(Key { name, field }, &format!("`{path}`"), self.at))
+                }
                 (None, Some(default)) => parts.insert(name.clone(), default.clone()),
                 (None, None) => {}
             }

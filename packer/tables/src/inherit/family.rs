@@ -37,16 +37,36 @@ pub(super) struct Family<'a> {
 }
 
 impl<'a> Family<'a> {
-    pub(super) fn of(drafts: &[(&'a Table, Draft)], context: &'a Context, unread: &'a [&'a str], findings: &mut Findings) -> Self {
+    pub(super) fn of(
+        drafts: &[(&'a Table, Draft)],
+        context: &'a Context,
+        unread: &'a [&'a str],
+        findings: &mut Findings,
+    ) -> Self {
         let mut positions = HashMap::<_, HashMap<_, usize>>::default();
         for (position, (table, draft)) in drafts.iter().enumerate() {
-            let id = draft.partial.id(table).filter(|id| !id.is_empty()).map(|id| (id, draft.partial.span));
+            let id = draft
+                .partial
+                .id(table)
+                .filter(|id| !id.is_empty())
+                .map(|id| (id, draft.partial.span));
             for (name, at) in id.into_iter().chain(draft.lineage.name.clone()) {
-                let first = *positions.entry(table.name).or_default().entry(name.clone()).or_insert(position);
+                let first = *positions
+                    .entry(table.name)
+                    .or_default()
+                    .entry(name.clone())
+                    .or_insert(position);
                 // The resolver finds two records with one id, and never sees a template.
                 let other = &drafts[first].1;
                 if first != position && (draft.lineage.is_template || other.lineage.is_template) {
-                    let finding = DUPLICATE_ID.at(at, format!("a template and another {} are both named `{}`", table.noun, shown(&name)));
+                    let finding = DUPLICATE_ID.at(
+                        at,
+                        format!(
+                            "a template and another {} are both named `{}`",
+                            table.noun,
+                            shown(&name)
+                        ),
+                    );
                     findings.push(finding.related(other.partial.span, "the other one"));
                 }
             }
@@ -54,27 +74,41 @@ impl<'a> Family<'a> {
         Self { context, unread, positions }
     }
 
-    pub(super) fn entries<'t>(&self, drafts: &[(&'t Table, Draft)], findings: &mut Findings) -> Vec<Entry<'t>>
+    pub(super) fn entries<'t>(
+        &self,
+        drafts: &[(&'t Table, Draft)],
+        findings: &mut Findings,
+    ) -> Vec<Entry<'t>>
     where
         'a: 't,
     {
-        let place = |draft: &Draft| draft.lineage.name.as_ref().map_or(draft.partial.span, |(_, at)| *at);
-        let suggesters: HashMap<_, _> = self.positions.keys().map(|table| (*table, OnceLock::new())).collect();
+        let place =
+            |draft: &Draft| draft.lineage.name.as_ref().map_or(draft.partial.span, |(_, at)| *at);
+        let suggesters: HashMap<_, _> =
+            self.positions.keys().map(|table| (*table, OnceLock::new())).collect();
 
         let mut entries = Vec::with_capacity(drafts.len());
         for (position, (table, draft)) in drafts.iter().enumerate() {
             let mut parents = Vec::new();
             for (name, at) in &draft.lineage.parents {
                 let parent = self.parent(table, name, position);
-                if matches!(parent, Parent::Unknown) && !self.tables(table).any(|it| self.unread.contains(&it.name)) {
+                if matches!(parent, Parent::Unknown)
+                    && !self.tables(table).any(|it| self.unread.contains(&it.name))
+                {
                     let known = self.positions.get(table.name).zip(suggesters.get(table.name));
                     let near = known.and_then(|(known, suggester)| {
-                        let near = suggester.get_or_init(|| Suggester::new(known.keys().map(Name::as_str))).nearest(name)?;
+                        let near = suggester
+                            .get_or_init(|| Suggester::new(known.keys().map(Name::as_str)))
+                            .nearest(name)?;
                         Some((near, place(&drafts[known[near]].1)))
                     });
 
-                    let message = format!("no {} or template is named `{}`", table.noun, shown(name));
-                    let mut finding = UNKNOWN_ID.at(*at, message).severity(Severity::Error).suggest(near.map(|it| it.0));
+                    let message =
+                        format!("no {} or template is named `{}`", table.noun, shown(name));
+                    let mut finding = UNKNOWN_ID
+                        .at(*at, message)
+                        .severity(Severity::Error)
+                        .suggest(near.map(|it| it.0));
                     finding.related.extend(near.map(|(_, at)| (at, "it may be this one".into())));
                     findings.push(finding.wants(table.name, name, None));
                 }
@@ -82,7 +116,13 @@ impl<'a> Family<'a> {
             }
 
             let name = draft.partial.id(table).or(draft.lineage.name.clone().map(|(name, _)| name));
-            entries.push(Entry { table, name, at: place(draft), is_template: draft.lineage.is_template, parents });
+            entries.push(Entry {
+                table,
+                name,
+                at: place(draft),
+                is_template: draft.lineage.is_template,
+                parents,
+            });
         }
         entries
     }
@@ -99,7 +139,11 @@ impl<'a> Family<'a> {
         let mut found = Parent::Unknown;
         for table in self.tables(table) {
             let own = self.positions.get(table.name).and_then(|names| names.get(name)).copied();
-            let of_base = self.context.neighbours.get(table.name).and_then(|records| records.get_key_value(name));
+            let of_base = self
+                .context
+                .neighbours
+                .get(table.name)
+                .and_then(|records| records.get_key_value(name));
             match (own, of_base) {
                 (Some(own), _) if own != child => return Parent::Own(own),
                 (_, Some((id, record))) => return Parent::Base(table, id, record),
@@ -110,4 +154,3 @@ impl<'a> Family<'a> {
         found
     }
 }
-

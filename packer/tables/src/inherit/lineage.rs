@@ -34,31 +34,43 @@ impl Lineage {
         binder: &mut Binder,
     ) -> Self {
         let mut lineage = Self::default();
-        let Some((source, key)) = table.source.as_ref().and_then(|it| Some((it, it.inherit.as_ref()?))) else {
+        let Some((source, key)) =
+            table.source.as_ref().and_then(|it| Some((it, it.inherit.as_ref()?)))
+        else {
             return lineage;
         };
 
-        let undeclared = || about.iter().find(|member| member.name == **key).map(|member| &member.value);
+        let undeclared =
+            || about.iter().find(|member| member.name == **key).map(|member| &member.value);
         let parents = table.fields.get_index_of(key).and_then(&cell).or_else(undeclared);
         lineage.parents = parents.map(|node| names(key, node, binder)).unwrap_or_default();
 
         binder.is_partial = true;
         for member in about.iter().filter(|member| !member.value.is_null()) {
             match source.change_words.get(&*member.name) {
-                Some(ChangeWord::Operation(operation)) => lineage.edits(*operation, member, table, binder),
+                Some(ChangeWord::Operation(operation)) => {
+                    lineage.edits(*operation, member, table, binder)
+                }
                 Some(ChangeWord::Unset) => lineage.unset(member, table, binder),
                 Some(ChangeWord::Replace) if flag(member, binder) => lineage.parents.clear(),
                 Some(ChangeWord::Delete) if flag(member, binder) => {
                     let finding = FAILED_CHANGE.at(member.at, "a record cannot be deleted here");
-                    binder.findings.push(finding.severity(Severity::Error).help("take the record itself out of its file"));
+                    binder.findings.push(
+                        finding
+                            .severity(Severity::Error)
+                            .help("take the record itself out of its file"),
+                    );
                 }
-                Some(ChangeWord::Template) => match member.value.text().filter(|text| !is_switch(text)) {
-                    Some(name) => {
-                        lineage.name = Some((tidy(name).into(), member.value.span));
-                        lineage.is_template = source.id.iter().all(|part| cell(*part).is_none_or(Node::is_null));
+                Some(ChangeWord::Template) => {
+                    match member.value.text().filter(|text| !is_switch(text)) {
+                        Some(name) => {
+                            lineage.name = Some((tidy(name).into(), member.value.span));
+                            lineage.is_template =
+                                source.id.iter().all(|part| cell(*part).is_none_or(Node::is_null));
+                        }
+                        None => lineage.is_template = flag(member, binder),
                     }
-                    None => lineage.is_template = flag(member, binder),
-                },
+                }
                 _ => {}
             }
         }
@@ -70,15 +82,25 @@ impl Lineage {
         self.is_template || !self.parents.is_empty()
     }
 
-    fn edits(&mut self, operation: Operation, Member { name: word, value, .. }: &Member, table: &Table, binder: &mut Binder) {
+    fn edits(
+        &mut self,
+        operation: Operation,
+        Member { name: word, value, .. }: &Member,
+        table: &Table,
+        binder: &mut Binder,
+    ) {
         let parsed = json_in_cell(value).and_then(|it| it.into_result().ok());
         let Some(members) = parsed.as_ref().unwrap_or(value).members() else {
-            let finding = WRONG_TYPE.at(value.span, format!("`{word}` needs a map of the fields that it changes"));
-            return binder.findings.push(finding.help(format!("in a sheet, each has a column: `{word}.FIELD`")));
+            let finding = WRONG_TYPE
+                .at(value.span, format!("`{word}` needs a map of the fields that it changes"));
+            return binder
+                .findings
+                .push(finding.help(format!("in a sheet, each has a column: `{word}.FIELD`")));
         };
 
         let written = binder.members(&table.fields, &|| a(&table.noun), members);
-        for (position, ((name, field), node)) in table.fields.iter().zip(written.values).enumerate() {
+        for (position, ((name, field), node)) in table.fields.iter().zip(written.values).enumerate()
+        {
             let Some(node) = node.filter(|node| !node.is_null()) else { continue };
             if table.id_positions().contains(&position) {
                 let finding = WRONG_TYPE.at(node.span, format!("`{word}` cannot change an id"));
@@ -98,18 +120,30 @@ impl Lineage {
 
     fn unset(&mut self, member: &Member, table: &Table, binder: &mut Binder) {
         // A sheet may have a column for each: `_unset.tint`.
-        let marked = member.value.members().map(|all| all.iter().filter(|it| flag(it, binder)).map(|it| (it.name.as_ref().into(), it.at)).collect());
+        let marked = member.value.members().map(|all| {
+            all.iter()
+                .filter(|it| flag(it, binder))
+                .map(|it| (it.name.as_ref().into(), it.at))
+                .collect()
+        });
         for (name, at) in marked.unwrap_or_else(|| names(&member.name, &member.value, binder)) {
             let is_field = table.fields.contains_key(name.as_str());
-            let path = if is_field { vec![name.to_string()] } else { name.split('.').map(String::from).collect() };
+            let path = if is_field {
+                vec![name.to_string()]
+            } else {
+                name.split('.').map(String::from).collect()
+            };
             if table.fields.contains_key(&path[0]) {
                 self.change.unset.push(path);
                 self.unset_at.push(at);
                 continue;
             }
 
-            let finding = UNKNOWN_FIELD.at(at, format!("{} has no field `{}`", a(&table.noun), shown(&path[0])));
-            binder.findings.push(finding.suggest_among(&path[0], table.fields.keys().map(String::as_str)));
+            let finding = UNKNOWN_FIELD
+                .at(at, format!("{} has no field `{}`", a(&table.noun), shown(&path[0])));
+            binder
+                .findings
+                .push(finding.suggest_among(&path[0], table.fields.keys().map(String::as_str)));
         }
     }
 }
@@ -122,7 +156,9 @@ fn names(key: &str, node: &Node, binder: &mut Binder) -> Vec<(Name, Span)> {
         match (&item.kind, item.stored().text()) {
             (Kind::Tagged(_), _) => names.push((spelt(item).into(), item.span)),
             (_, Some(_)) => names.push((tidy(item.text().unwrap_or_default()).into(), item.span)),
-            _ => binder.findings.push(WRONG_TYPE.at(item.span, format!("`{key}` takes a name, or a list of names"))),
+            _ => binder.findings.push(
+                WRONG_TYPE.at(item.span, format!("`{key}` takes a name, or a list of names")),
+            ),
         }
     }
     names.retain(|(name, _): &(Name, _)| !name.is_empty());
@@ -130,11 +166,14 @@ fn names(key: &str, node: &Node, binder: &mut Binder) -> Vec<(Name, Span)> {
 }
 
 fn is_switch(text: &str) -> bool {
-    ["true", "false", "yes", "no", "x", "0", "1"].iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
+    ["true", "false", "yes", "no", "x", "0", "1"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(text.trim()))
 }
 
 fn flag(member: &Member, binder: &mut Binder) -> bool {
     let field = Field { ty: Type::Bool, ..Field::default() };
-    let bound = binder.field(Slot { name: Path::Field(&member.name), field: &field }, &member.value);
+    let bound =
+        binder.field(Slot { name: Path::Field(&member.name), field: &field }, &member.value);
     matches!(bound, Bound::Value(Value::Bool(true)))
 }

@@ -25,18 +25,27 @@ impl<'a> Heritage<'a> {
     }
 
     /// Takes what no earlier parent has given. `parent` is a record of `of`, and is named `at`.
-    pub(super) fn add(&mut self, parent: &[(Bound, Option<Span>)], of: &Table, at: Span, findings: &mut Findings) {
+    pub(super) fn add(
+        &mut self,
+        parent: &[(Bound, Option<Span>)],
+        of: &Table,
+        at: Span,
+        findings: &mut Findings,
+    ) {
         let table = self.table;
         let is_same_table = std::ptr::eq(table, of);
         for (position, ((name, field), (bound, span))) in of.fields.iter().zip(parent).enumerate() {
-            let is_about_parent = of.id_positions().contains(&position) || of.source.as_ref().is_some_and(|it| it.is_about_record(name));
+            let is_about_parent = of.id_positions().contains(&position)
+                || of.source.as_ref().is_some_and(|it| it.is_about_record(name));
             if is_about_parent || matches!(bound, Bound::Absent) {
                 continue;
             }
 
             let ours = if is_same_table { Some(position) } else { table.fields.get_index_of(name) };
             let fits = |ours: &usize| match bound {
-                Bound::Value(value) if !is_same_table => table.types.fits(&table.fields[*ours], value),
+                Bound::Value(value) if !is_same_table => {
+                    table.types.fits(&table.fields[*ours], value)
+                }
                 _ => true,
             };
             if ours.is_some_and(|ours| !matches!(self.fields[ours].0, Bound::Absent)) {
@@ -45,9 +54,16 @@ impl<'a> Heritage<'a> {
             match (ours.filter(fits), bound) {
                 (Some(ours), _) => self.fields[ours] = (bound.clone(), span.or(Some(at))),
                 (None, Bound::Value(value)) if field.default.as_ref() != Some(value) => {
-                    let message = format!("{} cannot hold this parent's `{name}`, so it is not inherited", a(&table.noun));
-                    let finding = FAILED_CHANGE.at(at, message).help("give the field one type in both tables");
-                    findings.push(span.iter().fold(finding, |it, span| it.related(*span, "written here")));
+                    let message = format!(
+                        "{} cannot hold this parent's `{name}`, so it is not inherited",
+                        a(&table.noun)
+                    );
+                    let finding = FAILED_CHANGE
+                        .at(at, message)
+                        .help("give the field one type in both tables");
+                    findings.push(
+                        span.iter().fold(finding, |it, span| it.related(*span, "written here")),
+                    );
                 }
                 _ => {}
             }
@@ -64,19 +80,30 @@ impl<'a> Heritage<'a> {
     }
 
     /// The record's fields, with the changes that `draft` makes to these.
-    pub(super) fn merged(self, draft: Draft, shape: &TableShape, findings: &mut Findings) -> (Partial, Lineage) {
+    pub(super) fn merged(
+        self,
+        draft: Draft,
+        shape: &TableShape,
+        findings: &mut Findings,
+    ) -> (Partial, Lineage) {
         let (table, Draft { mut partial, mut lineage }) = (self.table, draft);
         let mut record = Vec::new();
         for (position, (old, old_span)) in self.fields.into_iter().enumerate() {
-            let ((name, field), (own, span)) = (table.fields.get_index(position).expect("it has each field"), &mut partial.fields[position]);
-            let edit = lineage.edits_at.iter().find(|(edited, _)| *edited == position).map(|(_, at)| *at);
+            let ((name, field), (own, span)) = (
+                table.fields.get_index(position).expect("it has each field"),
+                &mut partial.fields[position],
+            );
+            let edit =
+                lineage.edits_at.iter().find(|(edited, _)| *edited == position).map(|(_, at)| *at);
             let is_set = !matches!(own, Bound::Absent);
             let needs_old = !is_set || matches!(own, Bound::Value(Value::Map(_)));
 
             match old {
                 Bound::Faulty if needs_old => *own = Bound::Faulty,
                 Bound::Value(value) => record.push((name.clone(), value)),
-                _ if edit.is_some() || is_set => record.extend(field.default.clone().map(|it| (name.clone(), it))),
+                _ if edit.is_some() || is_set => {
+                    record.extend(field.default.clone().map(|it| (name.clone(), it)))
+                }
                 _ => {}
             }
             if lineage.faulty.contains(&position) {
@@ -95,20 +122,29 @@ impl<'a> Heritage<'a> {
         let mut record = Fields::from_iter(record);
         for failure in merge(&mut record, &lineage.change, shape) {
             let (position, at) = match failure.part {
-                ChangePart::Edit(edit) => (Some(lineage.edits_at[edit].0), lineage.edits_at[edit].1),
-                ChangePart::Unset(unset) => (table.fields.get_index_of(&lineage.change.unset[unset][0]), lineage.unset_at[unset]),
+                ChangePart::Edit(edit) => {
+                    (Some(lineage.edits_at[edit].0), lineage.edits_at[edit].1)
+                }
+                ChangePart::Unset(unset) => (
+                    table.fields.get_index_of(&lineage.change.unset[unset][0]),
+                    lineage.unset_at[unset],
+                ),
             };
-            if position.is_none_or(|position| !matches!(partial.fields[position].0, Bound::Faulty)) {
+            if position.is_none_or(|position| !matches!(partial.fields[position].0, Bound::Faulty))
+            {
                 findings.push(FAILED_CHANGE.at(at, shortened(&failure.why, LONGEST_MESSAGE)));
             }
         }
 
-        for (position, (name, (bound, span))) in table.fields.keys().zip(&mut partial.fields).enumerate() {
+        for (position, (name, (bound, span))) in
+            table.fields.keys().zip(&mut partial.fields).enumerate()
+        {
             let value = record.remove(name).filter(|_| !matches!(bound, Bound::Faulty));
             if let Some(value) = value {
                 *bound = Bound::Value(value);
             } else if !matches!(bound, Bound::Faulty) {
-                (*bound, *span) = (Bound::Absent, span.filter(|_| !partial.inherited.contains(&position)));
+                (*bound, *span) =
+                    (Bound::Absent, span.filter(|_| !partial.inherited.contains(&position)));
             }
         }
         lineage.change.set = Fields::new();
@@ -117,15 +153,25 @@ impl<'a> Heritage<'a> {
 }
 
 /// Gives the groups of a merged record their defaults, and checks what the merge has made.
-pub(super) fn complete(partial: &mut Partial, lineage: &Lineage, table: &Table, findings: &mut Findings) {
+pub(super) fn complete(
+    partial: &mut Partial,
+    lineage: &Lineage,
+    table: &Table,
+    findings: &mut Findings,
+) {
     for position in 0..table.fields.len() {
         let (name, field) = table.fields.get_index(position).expect("it has each field");
-        let variant = field.by.as_ref().and_then(|by| table.fields.get_index_of(by)).map(|by| partial.fields[by].clone());
+        let variant = field
+            .by
+            .as_ref()
+            .and_then(|by| table.fields.get_index_of(by))
+            .map(|by| partial.fields[by].clone());
         let (Bound::Value(value), span) = &mut partial.fields[position] else { continue };
 
         let (at, earlier) = (span.unwrap_or(partial.span), findings.len());
         let checks_limits = lineage.edits_at.iter().any(|(edited, _)| *edited == position);
-        Completer { types: &table.types, at, checks_limits, findings }.value(Slot { name: Path::Field(name), field }, value);
+        Completer { types: &table.types, at, checks_limits, findings }
+            .value(Slot { name: Path::Field(name), field }, value);
         if checks_limits && findings.len() == earlier && !table.types.fits(field, value) {
             let message = format!("after this change, `{name}` does not have its type");
             findings.push(WRONG_TYPE.at(at, message).help("set the field itself"));
@@ -136,8 +182,13 @@ pub(super) fn complete(partial: &mut Partial, lineage: &Lineage, table: &Table, 
             && value.as_str() != Some(&variant)
         {
             let message = format!("the parent's `{name}` is not for `{}`", shown(&variant));
-            let finding = FAILED_CHANGE.at(named_at.unwrap_or(at), message).severity(Severity::Error);
-            findings.push(finding.related(at, "written here").help(format!("give this record its own `{name}`")));
+            let finding =
+                FAILED_CHANGE.at(named_at.unwrap_or(at), message).severity(Severity::Error);
+            findings.push(
+                finding
+                    .related(at, "written here")
+                    .help(format!("give this record its own `{name}`")),
+            );
         }
     }
 }

@@ -16,9 +16,9 @@ use modpacker_core::{Context, Findings, Reading, Span};
 use modpacker_format::internal::TableShape;
 
 use self::family::{Entry, Family, Parent};
-use self::names::{add_names, keep_parents, renumber};
 pub(crate) use self::lineage::Lineage;
 use self::merge::{Heritage, complete};
+use self::names::{add_names, keep_parents, renumber};
 use crate::bind::Bound;
 use crate::finish::{Finisher, Partial};
 use crate::graph::{circle_in_words, order};
@@ -52,7 +52,8 @@ pub(crate) fn resolve(parts: &mut [Rows], context: &Context, findings: &mut Find
         let mut finisher = Finisher::new(&context.schema.tables[part.table]);
         let (mut owners, mut names) = (Vec::with_capacity(count), Reading::default());
         for ((mut partial, lineage), entry) in merged.by_ref().take(count) {
-            let owner = Some(part.rows.len() as u32).filter(|_| !entry.is_template && partial.id(entry.table).is_some());
+            let owner = Some(part.rows.len() as u32)
+                .filter(|_| !entry.is_template && partial.id(entry.table).is_some());
             add_names(entry, &entries, (&partial, &lineage), owner, context, &mut names);
             owners.push(owner);
             if entry.is_template {
@@ -72,17 +73,28 @@ pub(crate) fn resolve(parts: &mut [Rows], context: &Context, findings: &mut Find
     }
 }
 
-fn merge_all(drafts: Vec<(&Table, Draft)>, entries: &[Entry], findings: &mut Findings) -> Vec<(Partial, Lineage)> {
-    let own = |(parent, _): &(Parent, Span)| if let Parent::Own(at) = parent { Some(*at) } else { None };
-    let order = order(&Vec::from_iter(entries.iter().map(|it| it.parents.iter().filter_map(own).collect())));
+fn merge_all(
+    drafts: Vec<(&Table, Draft)>,
+    entries: &[Entry],
+    findings: &mut Findings,
+) -> Vec<(Partial, Lineage)> {
+    let own =
+        |(parent, _): &(Parent, Span)| if let Parent::Own(at) = parent { Some(*at) } else { None };
+    let order = order(&Vec::from_iter(
+        entries.iter().map(|it| it.parents.iter().filter_map(own).collect()),
+    ));
     order.circles.iter().for_each(|circle| report_circle(circle, entries, findings));
 
     let mut drafts = Vec::from_iter(drafts.into_iter().map(|(_, draft)| Some(draft)));
     let mut merged: Vec<Option<(Partial, Lineage)>> = vec![None; drafts.len()];
     let (mut shapes, mut inherited) = (HashMap::<&str, TableShape>::default(), 0);
     for position in order.nodes {
-        let (Entry { table, parents, at, .. }, draft) = (&entries[position], drafts[position].take().expect("each comes once"));
-        if parents.is_empty() && draft.lineage.edits_at.is_empty() && draft.lineage.unset_at.is_empty() {
+        let (Entry { table, parents, at, .. }, draft) =
+            (&entries[position], drafts[position].take().expect("each comes once"));
+        if parents.is_empty()
+            && draft.lineage.edits_at.is_empty()
+            && draft.lineage.unset_at.is_empty()
+        {
             merged[position] = Some((draft.partial, draft.lineage));
             continue;
         }
@@ -92,23 +104,41 @@ fn merge_all(drafts: Vec<(&Table, Draft)>, entries: &[Entry], findings: &mut Fin
             match *parent {
                 _ if inherited > MAX_INHERITED => heritage.add_unknown(),
                 Parent::Own(parent) if merged[parent].is_some() => {
-                    let fields = merged[parent].as_ref().map_or(&[][..], |(partial, _)| &partial.fields);
+                    let fields =
+                        merged[parent].as_ref().map_or(&[][..], |(partial, _)| &partial.fields);
                     heritage.add(fields, entries[parent].table, *named_at, findings);
                 }
                 Parent::Base(of, _, record) => {
-                    let field = |name: &String| (record.get(name).cloned().map_or(Bound::Absent, Bound::Value), None);
-                    heritage.add(&Vec::from_iter(of.fields.keys().map(field)), of, *named_at, findings);
+                    let field = |name: &String| {
+                        (record.get(name).cloned().map_or(Bound::Absent, Bound::Value), None)
+                    };
+                    heritage.add(
+                        &Vec::from_iter(of.fields.keys().map(field)),
+                        of,
+                        *named_at,
+                        findings,
+                    );
                 }
                 _ => heritage.add_unknown(),
             }
         }
 
-        let (partial, lineage) = heritage.merged(draft, shapes.entry(table.name).or_insert_with(|| shape(table)), findings);
+        let (partial, lineage) = heritage.merged(
+            draft,
+            shapes.entry(table.name).or_insert_with(|| shape(table)),
+            findings,
+        );
         if inherited <= MAX_INHERITED {
-            inherited += partial.fields.iter().map(|(it, _)| if let Bound::Value(it) = it { count_values(it) } else { 0 }).sum::<usize>();
+            inherited += partial
+                .fields
+                .iter()
+                .map(|(it, _)| if let Bound::Value(it) = it { count_values(it) } else { 0 })
+                .sum::<usize>();
             if inherited > MAX_INHERITED {
-                let message = format!("the records that have parents hold more than {MAX_INHERITED} values");
-                findings.push(OVER_LIMIT.at(*at, message).help("let them refer to what they share"));
+                let message =
+                    format!("the records that have parents hold more than {MAX_INHERITED} values");
+                findings
+                    .push(OVER_LIMIT.at(*at, message).help("let them refer to what they share"));
             }
         }
         merged[position] = Some((partial, lineage));
@@ -119,14 +149,20 @@ fn merge_all(drafts: Vec<(&Table, Draft)>, entries: &[Entry], findings: &mut Fin
 fn report_circle(circle: &[usize], entries: &[Entry], findings: &mut Findings) {
     let step = |(position, child): (usize, &usize)| {
         let parent = circle[(position + 1) % circle.len()];
-        let named = entries[*child].parents.iter().find(|(it, _)| matches!(it, Parent::Own(at) if *at == parent));
+        let named = entries[*child]
+            .parents
+            .iter()
+            .find(|(it, _)| matches!(it, Parent::Own(at) if *at == parent));
         named.map_or(entries[*child].at, |(_, at)| *at)
     };
     let names = circle.iter().map(|at| entries[*at].name.as_deref().unwrap_or_default());
-    let message = format!("this {} is its own ancestor: {}", entries[circle[0]].table.noun, circle_in_words(names));
+    let message = format!(
+        "this {} is its own ancestor: {}",
+        entries[circle[0]].table.noun,
+        circle_in_words(names)
+    );
 
     let mut steps = circle.iter().enumerate().map(step);
     let finding = CIRCLE.at(steps.next().expect("a circle has a step"), message);
     findings.push(steps.fold(finding, |finding, at| finding.related(at, "the next step")));
 }
-

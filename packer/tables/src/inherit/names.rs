@@ -12,7 +12,9 @@ use crate::finish::Partial;
 /// The table and the id of a parent that is in a pack.
 fn in_pack<'e>(parent: Parent<'e>, entries: &'e [Entry]) -> Option<(&'e Table, &'e str)> {
     match parent {
-        Parent::Own(at) if !entries[at].is_template => Some((entries[at].table, entries[at].name.as_deref()?)),
+        Parent::Own(at) if !entries[at].is_template => {
+            Some((entries[at].table, entries[at].name.as_deref()?))
+        }
         Parent::Base(table, id, _) => Some((table, id)),
         _ => None,
     }
@@ -21,20 +23,39 @@ fn in_pack<'e>(parent: Parent<'e>, entries: &'e [Entry]) -> Option<(&'e Table, &
 /// Fills the field that names the parents, if the table declares it.
 pub(super) fn keep_parents(entry: &Entry, entries: &[Entry], partial: &mut Partial) {
     let key = entry.table.source.as_ref().and_then(|source| source.inherit.as_ref());
-    let Some((position, _, field)) = key.and_then(|key| entry.table.fields.get_full(key)) else { return };
+    let Some((position, _, field)) = key.and_then(|key| entry.table.fields.get_full(key)) else {
+        return;
+    };
 
-    let id = |(table, id): (&Table, &str)| id.parse::<i64>().ok().filter(|_| table.numbered).map_or_else(|| id.into(), Value::from);
+    let id = |(table, id): (&Table, &str)| {
+        id.parse::<i64>().ok().filter(|_| table.numbered).map_or_else(|| id.into(), Value::from)
+    };
     let mut ids = entry.parents.iter().filter_map(|(parent, _)| in_pack(*parent, entries)).map(id);
-    let value = if entry.table.types.resolve(field).is_list() { Some(ids.collect()) } else { ids.next() };
+    let value =
+        if entry.table.types.resolve(field).is_list() { Some(ids.collect()) } else { ids.next() };
     partial.fields[position].0 = value.map_or(Bound::Absent, Bound::Value);
 }
 
 /// Adds what a record names beyond its own fields: its parents, and what it inherits.
-pub(super) fn add_names(entry: &Entry, entries: &[Entry], (partial, lineage): (&Partial, &Lineage), owner: Option<u32>, context: &Context, names: &mut Reading) {
-    let occurrence = |table: &Table, name: &str, at, role| Occurrence { owner, ..Occurrence::new(table.name, name, at, role) };
+pub(super) fn add_names(
+    entry: &Entry,
+    entries: &[Entry],
+    (partial, lineage): (&Partial, &Lineage),
+    owner: Option<u32>,
+    context: &Context,
+    names: &mut Reading,
+) {
+    let occurrence = |table: &Table, name: &str, at, role| Occurrence {
+        owner,
+        ..Occurrence::new(table.name, name, at, role)
+    };
     match (&lineage.name, &entry.name) {
-        (Some((name, _)), _) => names.occurrences.push(occurrence(entry.table, name, entry.at, Role::Defines)),
-        (None, Some(id)) if entry.is_template => names.occurrences.push(occurrence(entry.table, id, entry.at, Role::Defines)),
+        (Some((name, _)), _) => {
+            names.occurrences.push(occurrence(entry.table, name, entry.at, Role::Defines))
+        }
+        (None, Some(id)) if entry.is_template => {
+            names.occurrences.push(occurrence(entry.table, id, entry.at, Role::Defines))
+        }
         _ => {}
     }
 
@@ -42,9 +63,18 @@ pub(super) fn add_names(entry: &Entry, entries: &[Entry], (partial, lineage): (&
         match (in_pack(*parent, entries), parent) {
             (Some((table, id)), _) if id == name => {
                 let to = intern::names(&[table.name.into()]);
-                names.references.push(Reference { owner, lookup: Lookup::Optional, ..Reference::new(to, id, *at) });
+                names.references.push(Reference {
+                    owner,
+                    lookup: Lookup::Optional,
+                    ..Reference::new(to, id, *at)
+                });
             }
-            (_, Parent::Own(parent)) => names.occurrences.push(occurrence(entries[*parent].table, name, *at, Role::Mentions)),
+            (_, Parent::Own(parent)) => names.occurrences.push(occurrence(
+                entries[*parent].table,
+                name,
+                *at,
+                Role::Mentions,
+            )),
             _ => {}
         }
     }
@@ -52,16 +82,23 @@ pub(super) fn add_names(entry: &Entry, entries: &[Entry], (partial, lineage): (&
     let changed = lineage.edits_at.iter().map(|(position, _)| position);
     for position in partial.inherited.iter().chain(changed).filter(|_| owner.is_some()) {
         let (Bound::Value(value), Some(at)) = &partial.fields[*position] else { continue };
-        entry.table.types.scalars(&entry.table.fields[*position], value, &mut |field, value, _| match &field.ty {
-            Type::Ref(ty) => {
-                let id = value.as_str().map_or_else(|| value.to_string(), String::from);
-                names.references.push(Reference { owner, lookup: Lookup::Optional, spelling: None, ..Reference::new(ty.to, id, *at) });
+        entry.table.types.scalars(&entry.table.fields[*position], value, &mut |field, value, _| {
+            match &field.ty {
+                Type::Ref(ty) => {
+                    let id = value.as_str().map_or_else(|| value.to_string(), String::from);
+                    names.references.push(Reference {
+                        owner,
+                        lookup: Lookup::Optional,
+                        spelling: None,
+                        ..Reference::new(ty.to, id, *at)
+                    });
+                }
+                Type::File(_) => {
+                    let file = value.as_str().and_then(|path| context.folder.find(path));
+                    names.files.extend(file.map(|file| FileUse { owner, ..FileUse::of(file) }));
+                }
+                _ => {}
             }
-            Type::File(_) => {
-                let file = value.as_str().and_then(|path| context.folder.find(path));
-                names.files.extend(file.map(|file| FileUse { owner, ..FileUse::of(file) }));
-            }
-            _ => {}
         });
     }
 }

@@ -63,7 +63,10 @@ impl Format {
 
     /// What `format` calls it.
     pub(crate) fn word(self) -> &'static str {
-        TEXT_FORMATS.into_iter().find(|word| Self::of_extension(word) == Some(self)).unwrap_or("csv")
+        TEXT_FORMATS
+            .into_iter()
+            .find(|word| Self::of_extension(word) == Some(self))
+            .unwrap_or("csv")
     }
 
     pub(crate) fn of(path: &str) -> Option<Self> {
@@ -119,7 +122,8 @@ pub fn is_table_file(path: &str) -> bool {
 pub fn reads_file(source: &TableSource) -> fn(&str) -> bool {
     match source.format {
         Some(_) => |path| {
-            let is_other = is_for_people(path.rsplit('/').next().unwrap_or(path)) || modpacker_core::Format::promised_by(path).is_some();
+            let is_other = is_for_people(path.rsplit('/').next().unwrap_or(path))
+                || modpacker_core::Format::promised_by(path).is_some();
             is_table_file(path) || !is_other
         },
         None => is_table_file,
@@ -131,7 +135,9 @@ pub(crate) fn spelt(node: &Node) -> String {
     let joined = |parts: Vec<String>| parts.join(", ");
     let inside = |node: &Node| match &node.kind {
         Kind::List(items) => joined(items.iter().map(spelt).collect()),
-        Kind::Map(members) => joined(members.iter().map(|it| format!("{}: {}", it.name, spelt(&it.value))).collect()),
+        Kind::Map(members) => {
+            joined(members.iter().map(|it| format!("{}: {}", it.name, spelt(&it.value))).collect())
+        }
         _ => spelt(node),
     };
     match &node.kind {

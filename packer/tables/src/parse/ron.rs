@@ -9,7 +9,8 @@ use serde::de::IgnoredAny;
 
 use super::literals::{check_depth, number};
 
-const NUMBER_TYPES: [&str; 10] = ["i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128"];
+const NUMBER_TYPES: [&str; 10] =
+    ["i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128"];
 
 /// `Some(x)` and `(x)` are both `x`, so a file reads alike with any of RON's extensions.
 pub(super) fn parse(piece: Piece<'_>) -> Parsed<'_> {
@@ -32,14 +33,16 @@ fn syntax_fault(text: Text) -> Option<Box<Finding>> {
     let error = options.from_str::<IgnoredAny>(text.0.text).err()?;
 
     let (whole, end) = (text.0.text, error.span.end);
-    let line: usize = whole.split_inclusive('\n').take(end.line.saturating_sub(1)).map(str::len).sum();
+    let line: usize =
+        whole.split_inclusive('\n').take(end.line.saturating_sub(1)).map(str::len).sum();
     let at = match whole[line..].char_indices().nth(end.col.saturating_sub(1)) {
         Some((column, c)) => line + column..line + column + c.len_utf8(),
         None => whole.trim_end().len()..whole.trim_end().len(),
     };
     let why = error.code.to_string();
     let mut letters = why.chars();
-    let why: String = letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect();
+    let why: String =
+        letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect();
     Some(text.fault("RON", &why, at))
 }
 
@@ -109,7 +112,11 @@ impl<'a> Walk<'a> {
             let first = self.value();
             if self.peek() == Some(':') {
                 self.at += 1;
-                members.push(Member { name: self.key(&first), at: first.span, value: self.value() });
+                members.push(Member {
+                    name: self.key(&first),
+                    at: first.span,
+                    value: self.value(),
+                });
             } else {
                 items.push(first);
             }
@@ -122,7 +129,11 @@ impl<'a> Walk<'a> {
             '(' if members.is_empty() && !items.is_empty() => Kind::List(items),
             _ => {
                 // These are keys that are still being typed.
-                let lone = |key: &Node<'a>| Member { name: self.key(key), at: key.span, value: Node::empty(key.span) };
+                let lone = |key: &Node<'a>| Member {
+                    name: self.key(key),
+                    at: key.span,
+                    value: Node::empty(key.span),
+                };
                 members.extend(items.iter().map(lone));
                 Kind::Map(members)
             }
@@ -146,7 +157,8 @@ impl<'a> Walk<'a> {
         let quote = opening.chars().next().filter(|c| *c == '"' || *c == '\'' && raw.is_none())?;
 
         let body = &opening[1..];
-        let closing = format!("{quote}{}", "#".repeat(raw.map_or(0, |raw| raw.len() - opening.len())));
+        let closing =
+            format!("{quote}{}", "#".repeat(raw.map_or(0, |raw| raw.len() - opening.len())));
         let length = if raw.is_some() { body.find(&closing) } else { find_unescaped(body, quote) };
         let inner = &body[..length.unwrap_or(body.len())];
         let inner_start = start + rest.len() - body.len();
@@ -161,14 +173,16 @@ impl<'a> Walk<'a> {
             '"' => ::ron::from_str::<String>(literal),
             _ => ::ron::from_str::<char>(literal).map(String::from),
         };
-        let kind = text.map_or(Kind::Faulty("its bytes are no text"), |text| Kind::Text(text.into()));
+        let kind =
+            text.map_or(Kind::Faulty("its bytes are no text"), |text| Kind::Text(text.into()));
         Some(Node { span, kind })
     }
 
     fn word(&mut self) -> Node<'a> {
         let (start, rest) = (self.at, self.rest());
         let is_end = |c: char| is_blank(c) || "()[]{},:/\"".contains(c);
-        let length = rest.char_indices().skip(1).find(|(_, c)| is_end(*c)).map_or(rest.len(), |(at, _)| at);
+        let length =
+            rest.char_indices().skip(1).find(|(_, c)| is_end(*c)).map_or(rest.len(), |(at, _)| at);
         self.at += length;
         let (word, at) = (&rest[..length], self.since(start));
         let name = word.strip_prefix("r#").unwrap_or(word);
@@ -178,12 +192,17 @@ impl<'a> Walk<'a> {
             if word == "Some" {
                 return value;
             }
-            return Node { span: self.since(start), kind: Kind::Tagged(Box::new(Member { name: name.into(), at, value })) };
+            return Node {
+                span: self.since(start),
+                kind: Kind::Tagged(Box::new(Member { name: name.into(), at, value })),
+            };
         }
 
         let kind = match word {
             "true" | "false" => Kind::Bool(word == "true"),
-            "None" => Kind::Formatted(Box::new(Formatted { shown: word.into(), stored: Kind::Empty })),
+            "None" => {
+                Kind::Formatted(Box::new(Formatted { shown: word.into(), stored: Kind::Empty }))
+            }
             _ if is_json_number(word) => Kind::Number(word.into()),
             _ if word.starts_with('_') => Kind::Cell(name.into()),
             _ => typed_number(word).map_or(Kind::Cell(name.into()), |it| Kind::Number(it.into())),

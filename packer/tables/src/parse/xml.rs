@@ -23,13 +23,17 @@ pub(super) fn parse(piece: Piece<'_>) -> Parsed<'_> {
     }
 }
 
-fn root<'a>(text: Text<'a>, comments: &mut Vec<modpacker_core::Span>) -> Result<Node<'a>, Box<Finding>> {
+fn root<'a>(
+    text: Text<'a>,
+    comments: &mut Vec<modpacker_core::Span>,
+) -> Result<Node<'a>, Box<Finding>> {
     let whole = text.0.text;
     if whole.trim().is_empty() {
         return Ok(Node::empty(text.0.span));
     }
     if let Some(at) = whole.find("<!DOCTYPE").and_then(|_| whole.find("<!ENTITY")) {
-        let finding = OVER_LIMIT.at(text.span(at..at + 8), "a table's file cannot declare entities");
+        let finding =
+            OVER_LIMIT.at(text.span(at..at + 8), "a table's file cannot declare entities");
         return Err(finding.help("write their text where they are used").into());
     }
 
@@ -38,18 +42,24 @@ fn root<'a>(text: Text<'a>, comments: &mut Vec<modpacker_core::Span>) -> Result<
     let text = Text(text.0.split_at(start).1);
     // Without an entity resolver, nothing that a DOCTYPE names is ever opened.
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(text.0.text, options).map_err(|error| refusal(text, &error))?;
+    let document = Document::parse_with_options(text.0.text, options)
+        .map_err(|error| refusal(text, &error))?;
 
-    comments.extend(document.descendants().filter(|it| it.is_comment()).map(|it| text.span(it.range())));
+    comments.extend(
+        document.descendants().filter(|it| it.is_comment()).map(|it| text.span(it.range())),
+    );
     element(document.root_element(), text, 0)
 }
 
 fn refusal(text: Text, error: &Error) -> Box<Finding> {
     let (whole, position) = (text.0.text, error.pos());
-    let line: usize = whole.split_inclusive('\n').take(position.row as usize - 1).map(str::len).sum();
+    let line: usize =
+        whole.split_inclusive('\n').take(position.row as usize - 1).map(str::len).sum();
     let column = whole[line..].char_indices().nth(position.col as usize - 1);
     let at = match (error, column) {
-        (Error::UnexpectedEndOfStream | Error::UnclosedRootNode, _) | (_, None) => whole.trim_end().len()..whole.trim_end().len(),
+        (Error::UnexpectedEndOfStream | Error::UnclosedRootNode, _) | (_, None) => {
+            whole.trim_end().len()..whole.trim_end().len()
+        }
         (_, Some((column, c))) => line + column..line + column + c.len_utf8(),
     };
     text.fault("XML", &error.to_string().replace(&format!(" at {position}"), ""), at)
@@ -61,23 +71,38 @@ fn name_range(element: roxmltree::Node, text: Text) -> Range<usize> {
     start..start + length.unwrap_or(0)
 }
 
-fn element<'a>(element: roxmltree::Node, text: Text<'a>, depth: usize) -> Result<Node<'a>, Box<Finding>> {
+fn element<'a>(
+    element: roxmltree::Node,
+    text: Text<'a>,
+    depth: usize,
+) -> Result<Node<'a>, Box<Finding>> {
     let (whole, name) = (text.0.text, text.span(name_range(element, text)));
     check_depth(depth, name)?;
 
     let mut members = Vec::new();
     for attribute in element.attributes() {
         if attribute.namespace() != Some(SCHEMA_HINTS) || attribute.name() == "type" {
-            let value = Node { span: text.span(attribute.range_value()), kind: Kind::Cell(attribute.value().to_owned().into()) };
-            members.push(Member { name: attribute.name().to_owned().into(), at: text.span(attribute.range_qname()), value });
+            let value = Node {
+                span: text.span(attribute.range_value()),
+                kind: Kind::Cell(attribute.value().to_owned().into()),
+            };
+            members.push(Member {
+                name: attribute.name().to_owned().into(),
+                at: text.span(attribute.range_qname()),
+                value,
+            });
         }
     }
 
-    let (mut children, mut words, mut words_at) = (ByName::<Vec<_>>::default(), String::new(), None);
+    let (mut children, mut words, mut words_at) =
+        (ByName::<Vec<_>>::default(), String::new(), None);
     for child in element.children() {
         if child.is_element() {
             let value = self::element(child, text, depth + 1)?;
-            children.entry(child.tag_name().name().into()).or_default().push((text.span(name_range(child, text)), value));
+            children
+                .entry(child.tag_name().name().into())
+                .or_default()
+                .push((text.span(name_range(child, text)), value));
         } else if let Some(part) = child.text().filter(|_| child.is_text()) {
             words += part;
             if !part.trim().is_empty() {
@@ -101,7 +126,10 @@ fn element<'a>(element: roxmltree::Node, text: Text<'a>, depth: usize) -> Result
         let at = all[0].0;
         let value = match all.len() {
             1 => all.remove(0).1,
-            count => Node { span: at.to(all[count - 1].1.span), kind: Kind::List(all.into_iter().map(|it| it.1).collect()) },
+            count => Node {
+                span: at.to(all[count - 1].1.span),
+                kind: Kind::List(all.into_iter().map(|it| it.1).collect()),
+            },
         };
         members.push(Member { name: name.into(), at, value });
     }

@@ -80,8 +80,18 @@ impl<'a> Builder<'a> {
     fn offset(&mut self, marker: &Marker) -> usize {
         let (text, (count, offset)) = (self.text.0.text, self.cursor);
         let offset = match marker.index().checked_sub(count) {
-            Some(ahead) => offset + text[offset..].chars().take(ahead).map(char::len_utf8).sum::<usize>(),
-            None => offset - text[..offset].chars().rev().take(count - marker.index()).map(char::len_utf8).sum::<usize>(),
+            Some(ahead) => {
+                offset + text[offset..].chars().take(ahead).map(char::len_utf8).sum::<usize>()
+            }
+            None => {
+                offset
+                    - text[..offset]
+                        .chars()
+                        .rev()
+                        .take(count - marker.index())
+                        .map(char::len_utf8)
+                        .sum::<usize>()
+            }
         };
         if offset < text.len() {
             self.cursor = (marker.index(), offset);
@@ -89,7 +99,10 @@ impl<'a> Builder<'a> {
         offset
     }
 
-    fn event(&mut self, event: Result<(Event<'a>, saphyr_parser::Span), ScanError>) -> Result<(), Fault> {
+    fn event(
+        &mut self,
+        event: Result<(Event<'a>, saphyr_parser::Span), ScanError>,
+    ) -> Result<(), Fault> {
         let (event, span) = event.map_err(|error| self.refusal(&error))?;
         let (start, end) = (self.offset(&span.start), self.offset(&span.end));
         let is_map = matches!(event, Event::MappingStart(..));
@@ -122,16 +135,28 @@ impl<'a> Builder<'a> {
         self.text.fault("YAML", error.info(), at..at + length)
     }
 
-    fn scalar(&self, text: Cow<'a, str>, style: ScalarStyle, tag: Option<&Tag>, mut at: Range<usize>) -> Node<'a> {
+    fn scalar(
+        &self,
+        text: Cow<'a, str>,
+        style: ScalarStyle,
+        tag: Option<&Tag>,
+        mut at: Range<usize>,
+    ) -> Node<'a> {
         let written = self.text.0.text.get(at.clone()).unwrap_or_default();
         if let ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted = style {
             let quote = if style == ScalarStyle::SingleQuoted { '\'' } else { '"' };
-            let is_verbatim = written.get(1..).is_some_and(|it| it.starts_with(&*text)) && !text.contains([quote, '\\']);
-            let length = if is_verbatim { text.len() } else { written.rfind(quote).unwrap_or(0).saturating_sub(1) };
+            let is_verbatim = written.get(1..).is_some_and(|it| it.starts_with(&*text))
+                && !text.contains([quote, '\\']);
+            let length = if is_verbatim {
+                text.len()
+            } else {
+                written.rfind(quote).unwrap_or(0).saturating_sub(1)
+            };
             at = at.start + 1..at.start + 1 + length;
         }
 
-        let is_text = style != ScalarStyle::Plain || tag.is_some_and(|tag| tag.is_yaml_core_schema() && tag.suffix == "str");
+        let is_text = style != ScalarStyle::Plain
+            || tag.is_some_and(|tag| tag.is_yaml_core_schema() && tag.suffix == "str");
         let kind = if is_text { Kind::Text(text) } else { plain(text) };
         Node { span: self.text.span(at), kind }
     }
@@ -148,14 +173,18 @@ impl<'a> Builder<'a> {
     fn spend(&mut self, size: Size, at: modpacker_core::Span) -> Result<(), Fault> {
         let refusal = || {
             let message = "anchors and aliases make this file more than 100 times as large, or add more than 64 MB";
-            OVER_LIMIT.at(at, message).help("name a record by its id, or use `inherit`, and do not copy it")
+            OVER_LIMIT
+                .at(at, message)
+                .help("name a record by its id, or use `inherit`, and do not copy it")
         };
         self.allowance = self.allowance.checked_sub(size.weight).ok_or_else(refusal)?;
         Ok(())
     }
 
     fn close(&mut self, end: usize) -> Result<(), Fault> {
-        let Some(Open { start, is_map, anchor, tag, items, size }) = self.open.pop() else { return Ok(()) };
+        let Some(Open { start, is_map, anchor, tag, items, size }) = self.open.pop() else {
+            return Ok(());
+        };
         // A block ends where the next token starts.
         let length = self.text.0.text.get(start..end).unwrap_or_default().trim_end().len();
         let kind = if is_map { Kind::Map(self.members(items)?) } else { Kind::List(items) };
@@ -163,7 +192,9 @@ impl<'a> Builder<'a> {
     }
 
     fn members(&self, items: Vec<Node<'a>>) -> Result<Vec<Member<'a>>, Fault> {
-        let fault = |node: &Node, why| self.text.fault("YAML for a table", why, node.head().range().unwrap_or_default());
+        let fault = |node: &Node, why| {
+            self.text.fault("YAML for a table", why, node.head().range().unwrap_or_default())
+        };
         let (mut members, mut merged) = (Vec::with_capacity(items.len() / 2), Vec::new());
         let mut items = items.into_iter();
         while let Some(key) = items.next() {
@@ -171,7 +202,10 @@ impl<'a> Builder<'a> {
             let name = match key.kind {
                 Kind::Cell(name) if name == "<<" => {
                     for map in value.one_or_many() {
-                        merged.extend_from_slice(map.members().ok_or_else(|| fault(map, "`<<` takes a map, or a list of maps"))?);
+                        merged
+                            .extend_from_slice(map.members().ok_or_else(|| {
+                                fault(map, "`<<` takes a map, or a list of maps")
+                            })?);
                     }
                     continue;
                 }
@@ -192,8 +226,16 @@ impl<'a> Builder<'a> {
         Ok(members)
     }
 
-    fn add(&mut self, mut node: Node<'a>, size: Size, anchor: usize, tag: Option<Cow<'a, Tag>>) -> Result<(), Fault> {
-        if let Some(tag) = tag.filter(|tag| !tag.is_yaml_core_schema() && !tag.suffix.is_empty() && tag.suffix != "!") {
+    fn add(
+        &mut self,
+        mut node: Node<'a>,
+        size: Size,
+        anchor: usize,
+        tag: Option<Cow<'a, Tag>>,
+    ) -> Result<(), Fault> {
+        if let Some(tag) = tag
+            .filter(|tag| !tag.is_yaml_core_schema() && !tag.suffix.is_empty() && tag.suffix != "!")
+        {
             node = self.tagged(node, &tag.suffix);
         }
         if anchor != 0 {
@@ -203,7 +245,10 @@ impl<'a> Builder<'a> {
 
         match self.open.last_mut() {
             Some(open) => {
-                open.size = Size { weight: open.size.weight + size.weight, depth: open.size.depth.max(size.depth + 1) };
+                open.size = Size {
+                    weight: open.size.weight + size.weight,
+                    depth: open.size.depth.max(size.depth + 1),
+                };
                 open.items.push(node);
             }
             None => self.documents.push(node),
@@ -217,11 +262,15 @@ impl<'a> Builder<'a> {
         let range = value.span.range().unwrap_or_default();
         let from = range.start.saturating_sub(NEAR);
         let before = &self.text.0.text.as_bytes()[from..range.start];
-        let found = memchr::memmem::rfind(before, format!("!{name}").as_bytes()).map(|at| from + at + 1);
+        let found =
+            memchr::memmem::rfind(before, format!("!{name}").as_bytes()).map(|at| from + at + 1);
 
         let at = found.map_or(value.head(), |start| self.text.span(start..start + name.len()));
         let value = if value.is_empty() { Node::empty(at) } else { value };
-        Node { span: at.to(value.span), kind: Kind::Tagged(Box::new(Member { name: name.to_owned().into(), at, value })) }
+        Node {
+            span: at.to(value.span),
+            kind: Kind::Tagged(Box::new(Member { name: name.to_owned().into(), at, value })),
+        }
     }
 }
 

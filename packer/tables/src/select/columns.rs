@@ -90,7 +90,13 @@ fn take_filled<'a>(parts: &'a ByName<Column>, row: &mut [Node<'a>]) -> Vec<Membe
 impl Columns {
     /// Reports each heading that is unknown, repeated or missing. In a sheet that `is_shared` by
     /// kinds of record, an unknown one matters only where this table's rows fill it.
-    pub(super) fn of(header: &[Node], table: &Table, headings: &Headings, is_shared: bool, findings: &mut Findings) -> Self {
+    pub(super) fn of(
+        header: &[Node],
+        table: &Table,
+        headings: &Headings,
+        is_shared: bool,
+        findings: &mut Findings,
+    ) -> Self {
         let mut of_fields = vec![Column::Absent; table.fields.len()];
         let (mut others, mut unknown, mut width) = (ByName::<Column>::default(), Vec::new(), 0);
         for (column, (cell, heading)) in header.iter().zip(headings.find(header)).enumerate() {
@@ -113,18 +119,26 @@ impl Columns {
                 None => others.entry(heading.path[0].clone()).or_default(),
             };
             if let Some(other) = first.insert(&heading.path[1..], column) {
-                let finding = REPEATED_FIELD.at(cell.span, format!("two {}s hold `{}`", line_word(table), heading.name));
-                findings.push(finding.related(header[other].span, "the other one").severity(Severity::Error));
+                let finding = REPEATED_FIELD
+                    .at(cell.span, format!("two {}s hold `{}`", line_word(table), heading.name));
+                findings.push(
+                    finding.related(header[other].span, "the other one").severity(Severity::Error),
+                );
             }
         }
 
         // A parent may give what has no column.
         let is_absent = |position: usize| matches!(of_fields[position], Column::Absent);
         let has_parents = table.source.as_ref().is_some_and(|source| source.inherit.is_some());
-        let is_needed = |at: usize| table.fields[at].required && (!has_parents && !is_shared || table.id_positions().contains(&at));
-        let lacking = Vec::from_iter((0..of_fields.len()).filter(|at| is_needed(*at) && is_absent(*at)));
+        let is_needed = |at: usize| {
+            table.fields[at].required
+                && (!has_parents && !is_shared || table.id_positions().contains(&at))
+        };
+        let lacking =
+            Vec::from_iter((0..of_fields.len()).filter(|at| is_needed(*at) && is_absent(*at)));
 
-        let free = headings.all.iter().filter(|it| it.path.len() > 1 || it.position.is_none_or(is_absent));
+        let free =
+            headings.all.iter().filter(|it| it.path.len() > 1 || it.position.is_none_or(is_absent));
         let free: Vec<_> = free.map(|heading| heading.name.as_str()).collect();
         report(header[first_filled(header)].span, table, &lacking, &unknown, &free, findings);
         Self { of_fields, others, lacking, width }

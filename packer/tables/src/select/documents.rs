@@ -32,23 +32,33 @@ pub(crate) fn holds_records(node: &Node) -> bool {
 }
 
 /// A file of XML `has_elements`, where a list of one is no list.
-pub(crate) fn select<'n, 'a>(root: &'n Node<'a>, tables: &[&Table], has_elements: bool) -> Selection<'n, 'a> {
+pub(crate) fn select<'n, 'a>(
+    root: &'n Node<'a>,
+    tables: &[&Table],
+    has_elements: bool,
+) -> Selection<'n, 'a> {
     let types = &tables[0].types;
     let mut selector = Selector { tables, types, has_elements, finder: FieldFinder::default() };
-    let (paths, others): (Vec<_>, Vec<_>) = (0..tables.len()).partition(|at| !keys(tables[*at]).is_empty());
+    let (paths, others): (Vec<_>, Vec<_>) =
+        (0..tables.len()).partition(|at| !keys(tables[*at]).is_empty());
 
     let mut selection = Selection { all: Vec::new(), unread: Vec::new() };
-    let paths = paths.iter().flat_map(|at| keys(tables[*at]).iter().map(|path| (*at, path.as_str())));
+    let paths =
+        paths.iter().flat_map(|at| keys(tables[*at]).iter().map(|path| (*at, path.as_str())));
     let rest = selector.follow(root, &Vec::from_iter(paths), &mut selection);
     if selection.all.is_empty() && !others.is_empty() {
         return selector.anywhere(root, &others);
     }
     if root.members().is_none() {
-        return Selection { all: vec![(Records::of(root, Form::Elsewhere), vec![0])], unread: Vec::new() };
+        return Selection {
+            all: vec![(Records::of(root, Form::Elsewhere), vec![0])],
+            unread: Vec::new(),
+        };
     }
 
     // Beside the keys that `at` names, the others are a table's, or the fields of one record.
-    let has_one_record = |at: &usize| matches!(layout(tables[*at]), Some(MapLayout::Record | MapLayout::Settings));
+    let has_one_record =
+        |at: &usize| matches!(layout(tables[*at]), Some(MapLayout::Record | MapLayout::Settings));
     let (of_one, of_many): (Vec<_>, Vec<_>) = others.into_iter().partition(has_one_record);
     let rest = selector.under_names(rest, &of_many, &mut selection);
     if of_one.is_empty() {
@@ -82,7 +92,12 @@ impl Selector<'_> {
     }
 
     /// Selects what `paths` lead to from `node`, each for its table. Gives the members that none starts with.
-    fn follow<'n, 'a>(&mut self, node: &'n Node<'a>, paths: &[(usize, &str)], selection: &mut Selection<'n, 'a>) -> Vec<&'n Member<'a>> {
+    fn follow<'n, 'a>(
+        &mut self,
+        node: &'n Node<'a>,
+        paths: &[(usize, &str)],
+        selection: &mut Selection<'n, 'a>,
+    ) -> Vec<&'n Member<'a>> {
         let mut rest = Vec::new();
         for member in node.members().unwrap_or_default() {
             let (mut is_taken, mut onward) = (false, Vec::new());
@@ -111,7 +126,8 @@ impl Selector<'_> {
     fn anywhere<'n, 'a>(&mut self, root: &'n Node<'a>, tables: &[usize]) -> Selection<'n, 'a> {
         let mut under_names = Selection { all: Vec::new(), unread: Vec::new() };
         if let Some(members) = root.members() {
-            under_names.unread = self.under_names(members.iter().collect(), tables, &mut under_names);
+            under_names.unread =
+                self.under_names(members.iter().collect(), tables, &mut under_names);
         }
         if tables.len() > 1 && !under_names.all.is_empty() {
             return under_names;
@@ -143,7 +159,12 @@ impl Selector<'_> {
     }
 
     /// Selects the `members` that have the name of one of `tables`. Gives the others.
-    fn under_names<'n, 'a>(&mut self, members: Vec<&'n Member<'a>>, tables: &[usize], selection: &mut Selection<'n, 'a>) -> Vec<&'n Member<'a>> {
+    fn under_names<'n, 'a>(
+        &mut self,
+        members: Vec<&'n Member<'a>>,
+        tables: &[usize],
+        selection: &mut Selection<'n, 'a>,
+    ) -> Vec<&'n Member<'a>> {
         let mut readers = ByName::<Vec<usize>>::default();
         for &table in tables {
             for name in part_names(self.tables[table]) {
@@ -168,8 +189,13 @@ impl Selector<'_> {
     }
 
     /// Also gives what stands beside the records.
-    fn whole_file<'n, 'a>(&mut self, root: &'n Node<'a>, table: &Table) -> (Records<'n, 'a>, Vec<&'n Member<'a>>) {
-        let members = || root.members().unwrap_or_default().iter().filter(|it| !says_to_skip(&it.name));
+    fn whole_file<'n, 'a>(
+        &mut self,
+        root: &'n Node<'a>,
+        table: &Table,
+    ) -> (Records<'n, 'a>, Vec<&'n Member<'a>>) {
+        let members =
+            || root.members().unwrap_or_default().iter().filter(|it| !says_to_skip(&it.name));
 
         // One list of records, under a name that is not the table's.
         let is_whole = table.source.as_ref().is_some_and(|source| source.whole.is_some());
@@ -189,7 +215,9 @@ impl Selector<'_> {
         let has_one_record = matches!(layout(table), Some(MapLayout::Record | MapLayout::Settings));
         let members = match &node.content().kind {
             _ if is_whole && has_one_record => return Records::of(node, Form::One),
-            Kind::List(_) | Kind::LongList(_) | Kind::Empty => return Records::of(node.content(), Form::List),
+            Kind::List(_) | Kind::LongList(_) | Kind::Empty => {
+                return Records::of(node.content(), Form::List);
+            }
             Kind::Map(members) => members,
             _ => return Records::of(node, Form::One),
         };
@@ -221,7 +249,9 @@ impl Selector<'_> {
             Ordering::Less => Form::One,
             Ordering::Equal if lost < count_values(node) => Form::Ambiguous,
             // Nothing fits either way, which the findings will show.
-            Ordering::Equal if node.members().is_some_and(|all| all.len() == as_fields.len()) => Form::One,
+            Ordering::Equal if node.members().is_some_and(|all| all.len() == as_fields.len()) => {
+                Form::One
+            }
             _ => Form::ById,
         }
     }
@@ -241,7 +271,8 @@ impl Selector<'_> {
         match form {
             Form::List => node.each_item().map(|it| lost(&it)).sum(),
             Form::ById => {
-                let records = node.members().unwrap_or_default().iter().filter(|it| !is_comment(it));
+                let records =
+                    node.members().unwrap_or_default().iter().filter(|it| !is_comment(it));
                 records.map(|member| lost(&member.value)).sum()
             }
             _ => lost(node),
@@ -287,7 +318,9 @@ pub(crate) fn count_values(node: &Node) -> usize {
 
 impl<'n, 'a> Selection<'n, 'a> {
     fn add(&mut self, records: Records<'n, 'a>, table: usize) {
-        let is_same = |other: &Records| std::ptr::eq(&*other.node, &*records.node) && other.form == records.form;
+        let is_same = |other: &Records| {
+            std::ptr::eq(&*other.node, &*records.node) && other.form == records.form
+        };
         match self.all.last_mut() {
             Some((last, tables)) if is_same(last) => tables.push(table),
             _ => self.all.push((records, vec![table])),
@@ -313,4 +346,3 @@ impl<'n, 'a> Selection<'n, 'a> {
         }
     }
 }
-

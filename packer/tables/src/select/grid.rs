@@ -57,8 +57,13 @@ pub(crate) fn read<'a>(
     }
 
     let is_quiet = header.iter().map(|cell| cell.text().is_some_and(|it| !it.trim().is_empty()));
-    let mut grid =
-        Grid { builder, columns: &columns, separator, is_quiet: is_quiet.collect(), short_rows: Vec::new() };
+    let mut grid = Grid {
+        builder,
+        columns: &columns,
+        separator,
+        is_quiet: is_quiet.collect(),
+        short_rows: Vec::new(),
+    };
     let kind_columns = kind_columns(&header, readers);
     // With `spans_rows`: where the last record starts, and its rows so far.
     let mut open: Option<(Span, Vec<Cells>)> = None;
@@ -67,11 +72,18 @@ pub(crate) fn read<'a>(
         match line {
             Line::Record(mut row) if grid.fits_header(&row) => {
                 let start = row[first_filled(&row)].span;
-                let kind = |key: &str| row.get(*kind_columns.get(key)?).filter(|cell| !cell.is_empty());
+                let kind =
+                    |key: &str| row.get(*kind_columns.get(key)?).filter(|cell| !cell.is_empty());
                 // A row that continues a record need not say its kind again.
-                if !source.spans_rows || open.is_none() && is_ours || kind_columns.keys().any(|key| kind(key).is_some()) {
+                if !source.spans_rows
+                    || open.is_none() && is_ours
+                    || kind_columns.keys().any(|key| kind(key).is_some())
+                {
                     is_ours = is_of(table, kind);
-                    if !is_ours && std::ptr::eq(table, readers[0]) && !readers.iter().any(|it| is_of(it, kind)) {
+                    if !is_ours
+                        && std::ptr::eq(table, readers[0])
+                        && !readers.iter().any(|it| is_of(it, kind))
+                    {
                         grid.builder.findings().push(unmatched(readers, kind, &[], start));
                     }
                 }
@@ -82,9 +94,13 @@ pub(crate) fn read<'a>(
                 columns.take(&mut row, &mut cells);
                 if !source.spans_rows {
                     grid.record(start, row.len(), &cells)?;
-                } else if let Some((_, rows)) = open.as_mut().filter(|(_, rows)| spanning::continues(&rows[0], &cells, table)) {
+                } else if let Some((_, rows)) =
+                    open.as_mut().filter(|(_, rows)| spanning::continues(&rows[0], &cells, table))
+                {
                     rows.push(std::mem::take(&mut cells));
-                } else if let Some((at, rows)) = open.replace((start, vec![std::mem::take(&mut cells)])) {
+                } else if let Some((at, rows)) =
+                    open.replace((start, vec![std::mem::take(&mut cells)]))
+                {
                     grid.spanning(at, &rows)?;
                 }
             }
@@ -111,13 +127,18 @@ pub(crate) fn read<'a>(
 }
 
 /// How many of `rows`, none of which is empty, `skip_rows` covers. It counts empty ones too.
-fn rows_to_skip<'a>(rows: impl Iterator<Item = Vec<Node<'a>>>, header: &[Node], builder: &RowBuilder) -> usize {
+fn rows_to_skip<'a>(
+    rows: impl Iterator<Item = Vec<Node<'a>>>,
+    header: &[Node],
+    builder: &RowBuilder,
+) -> usize {
     let mut left = builder.source.skip_rows;
     if left == 0 {
         return 0;
     }
 
-    let line = |offset: usize| builder.folder.line(builder.file().span(offset..offset)).unwrap_or(0);
+    let line =
+        |offset: usize| builder.folder.line(builder.file().span(offset..offset)).unwrap_or(0);
     let lines = |row: &[Node]| {
         let range = row[0].span.to(row[row.len() - 1].span).range().unwrap_or_default();
         (line(range.start), line(range.end))
@@ -135,18 +156,29 @@ fn rows_to_skip<'a>(rows: impl Iterator<Item = Vec<Node<'a>>>, header: &[Node], 
 
 /// The column of each key that a table's `match` names.
 fn kind_columns<'t>(header: &[Node], tables: &[&'t Table]) -> HashMap<&'t str, usize> {
-    let keys = tables.iter().filter_map(|table| table.source.as_ref()).flat_map(|it| it.matches.keys());
-    let column = |key: &str| header.iter().position(|cell| cell.text().is_some_and(|it| loose(it) == loose(key)));
+    let keys =
+        tables.iter().filter_map(|table| table.source.as_ref()).flat_map(|it| it.matches.keys());
+    let column = |key: &str| {
+        header.iter().position(|cell| cell.text().is_some_and(|it| loose(it) == loose(key)))
+    };
     keys.filter_map(|key| Some((key.as_str(), column(key)?))).collect()
 }
 
 /// Hands `builder` the record that starts `at`.
-pub(super) fn add_row(at: Span, cells: &Cells, excused: &[usize], builder: &mut RowBuilder) -> Result<(), PastLimit> {
-    let (about, strays): (Vec<_>, Vec<_>) = cells.others.iter().partition(|it| builder.source.is_about_record(&it.name));
+pub(super) fn add_row(
+    at: Span,
+    cells: &Cells,
+    excused: &[usize],
+    builder: &mut RowBuilder,
+) -> Result<(), PastLimit> {
+    let (about, strays): (Vec<_>, Vec<_>) =
+        cells.others.iter().partition(|it| builder.source.is_about_record(&it.name));
     if !strays.is_empty() {
         builder.report_strays(strays);
     }
-    builder.row(Written { at, key: None, excused, about: &about }, |field| cells.of_fields[field].as_ref())
+    builder.row(Written { at, key: None, excused, about: &about }, |field| {
+        cells.of_fields[field].as_ref()
+    })
 }
 
 struct Grid<'g, 'a> {
@@ -202,8 +234,7 @@ impl Grid<'_, '_> {
 
         // The cell that it lacks may be the cause of whatever else is wrong with it.
         let earlier = std::mem::take(self.builder.findings());
-        let outcome =
-            add_row(at, cells, &self.columns.lacking, self.builder);
+        let outcome = add_row(at, cells, &self.columns.lacking, self.builder);
         let own = std::mem::replace(self.builder.findings(), earlier);
         self.report_short_row(at, length, own);
         outcome

@@ -51,10 +51,20 @@ impl<'s> Headings<'s> {
         }
 
         if let Some(source) = &table.source {
-            let about = source.inherit.iter().chain(source.matches.keys()).chain(source.change_words.keys());
+            let about = source
+                .inherit
+                .iter()
+                .chain(source.matches.keys())
+                .chain(source.change_words.keys());
             for name in about.filter(|name| !table.fields.contains_key(*name)) {
                 let is_open = source.change_words.contains_key(name);
-                all.push(Heading { name: name.clone(), path: vec![name.clone()], position: None, key: None, is_open });
+                all.push(Heading {
+                    name: name.clone(),
+                    path: vec![name.clone()],
+                    position: None,
+                    key: None,
+                    is_open,
+                });
             }
         }
 
@@ -65,18 +75,38 @@ impl<'s> Headings<'s> {
 
     pub(crate) fn get(&self, written: &str) -> Option<Cow<'_, Heading<'s>>> {
         let known = |name: &str| {
-            let word = || self.all.iter().rev().take_while(|it| it.position.is_none()).find(|it| it.name == name);
+            let word = || {
+                self.all
+                    .iter()
+                    .rev()
+                    .take_while(|it| it.position.is_none())
+                    .find(|it| it.name == name)
+            };
             word().or_else(|| Some(&self.all[self.names.find(name)?]))
         };
         let is_change = |(word, _)| known(word).is_some_and(|it| it.position.is_none());
-        if !written.split_once('.').is_some_and(is_change) && let Some(heading) = known(written) {
+        if !written.split_once('.').is_some_and(is_change)
+            && let Some(heading) = known(written)
+        {
             return Some(Cow::Borrowed(heading));
         }
 
-        let mut starts = written.rmatch_indices('.').map(|(dot, _)| (&written[..dot], &written[dot + 1..]));
-        let (above, rest) = starts.find_map(|(start, rest)| Some((known(start).filter(|it| it.is_open)?, rest)))?;
-        let path = above.path.iter().cloned().chain(rest.split('.').map(|part| part.trim().into())).collect();
-        Some(Cow::Owned(Heading { name: format!("{}.{rest}", above.name), path, key: None, ..*above }))
+        let mut starts =
+            written.rmatch_indices('.').map(|(dot, _)| (&written[..dot], &written[dot + 1..]));
+        let (above, rest) =
+            starts.find_map(|(start, rest)| Some((known(start).filter(|it| it.is_open)?, rest)))?;
+        let path = above
+            .path
+            .iter()
+            .cloned()
+            .chain(rest.split('.').map(|part| part.trim().into()))
+            .collect();
+        Some(Cow::Owned(Heading {
+            name: format!("{}.{rest}", above.name),
+            path,
+            key: None,
+            ..*above
+        }))
     }
 
     /// What each cell of `row` names, if that is the header.
@@ -90,7 +120,10 @@ impl<'s> Headings<'s> {
             && !found.iter().flatten().any(|other| other.name == heading.name)
         {
             let is_id = heading.position.is_some_and(|it| self.table.id_positions().contains(&it));
-            if written.starts_with("##") || is_id || heading.key.is_some_and(|key| key.field.required) {
+            if written.starts_with("##")
+                || is_id
+                || heading.key.is_some_and(|key| key.field.required)
+            {
                 found[first].get_or_insert(heading);
             }
         }
@@ -118,8 +151,20 @@ impl<'s> Headings<'s> {
 }
 
 /// Adds the headings of `key`, which stands at `path` within the field at `position`.
-fn add<'s>(key: Key<'s>, position: usize, path: Vec<String>, table: &'s Table, all: &mut Vec<Heading<'s>>) {
-    let heading = |path: Vec<String>, is_open| Heading { name: path.join("."), path, position: Some(position), key: Some(key), is_open };
+fn add<'s>(
+    key: Key<'s>,
+    position: usize,
+    path: Vec<String>,
+    table: &'s Table,
+    all: &mut Vec<Heading<'s>>,
+) {
+    let heading = |path: Vec<String>, is_open| Heading {
+        name: path.join("."),
+        path,
+        position: Some(position),
+        key: Some(key),
+        is_open,
+    };
     let below = |part: &str| [&path[..], &[part.to_owned()]].concat();
 
     for (name, field) in key.field.fields() {

@@ -26,13 +26,20 @@ pub(crate) fn unmatched<'n>(
     at: Span,
 ) -> Finding {
     let all = || tables.iter().flat_map(|table| conditions(table));
-    let values_of = |key: &'_ String| Vec::from_iter(all().filter(|(other, _)| *other == key).flat_map(|(_, values)| values).cloned());
+    let values_of = |key: &'_ String| {
+        Vec::from_iter(
+            all().filter(|(other, _)| *other == key).flat_map(|(_, values)| values).cloned(),
+        )
+    };
 
     let written = || all().filter_map(|(key, _)| Some((key, get(key)?)));
     let stranger = written().find(|(key, node)| !is_among(node, &values_of(key)));
     if let Some((key, node)) = stranger.or(written().next()) {
         let text = node.text().unwrap_or("…");
-        let message = format!("no table takes a record whose `{key}` is `{}`, so this one is not read", shown(text));
+        let message = format!(
+            "no table takes a record whose `{key}` is `{}`, so this one is not read",
+            shown(text)
+        );
         let values = values_of(key);
         let finding = UNREAD_ROWS.at(node.span, message);
         return match nearest(text, values.iter().map(String::as_str)).filter(|near| *near != text) {

@@ -10,8 +10,8 @@ use modpacker_core::{Entry, a, one_of};
 
 use super::documents::is_comment;
 use super::kinds::{is_of, unmatched};
-use crate::parse::RepeatedKeys;
 use crate::builders::Builders;
+use crate::parse::RepeatedKeys;
 use crate::rows::PastLimit;
 
 pub(crate) struct Records<'n, 'a> {
@@ -54,18 +54,22 @@ impl Reader<'_, '_> {
             Form::List => return self.list(node),
             Form::One => return self.record(node, None, true),
             Form::ById => {
-                let mut members = node.members().unwrap_or_default().iter().filter(|it| !is_comment(it));
+                let mut members =
+                    node.members().unwrap_or_default().iter().filter(|it| !is_comment(it));
                 return members.try_for_each(|it| self.record(&it.value, Some(it), false));
             }
             Form::Ambiguous => {
                 let at = node.members().and_then(<[_]>::first).map_or(node.span, |first| first.at);
-                let message = format!("this key may be a field of {}, or the id of one", a(&table.noun));
-                let help = "give the table `layout = \"record\"` or `layout = \"by_id\"` in the game file";
+                let message =
+                    format!("this key may be a field of {}, or the id of one", a(&table.noun));
+                let help =
+                    "give the table `layout = \"record\"` or `layout = \"by_id\"` in the game file";
                 UNCLEAR_VALUE.at(at, message).severity(Severity::Error).help(help)
             }
             Form::Elsewhere => {
                 let keys = one_of(table.source.iter().flat_map(|source| &source.at));
-                let finding = UNREAD_ROWS.at(node.head(), format!("this does not stand under {keys}, and was not read"));
+                let finding = UNREAD_ROWS
+                    .at(node.head(), format!("this does not stand under {keys}, and was not read"));
                 finding.help("put it under that key, or change the table's `at` in the game file")
             }
         };
@@ -76,7 +80,12 @@ impl Reader<'_, '_> {
     }
 
     /// It stands `under` a key, or `is_alone` in its file and may have its id from that, or neither.
-    fn record(&mut self, node: &Node, under: Option<&Member>, is_alone: bool) -> Result<(), PastLimit> {
+    fn record(
+        &mut self,
+        node: &Node,
+        under: Option<&Member>,
+        is_alone: bool,
+    ) -> Result<(), PastLimit> {
         let mut is_taken = false;
         for &position in self.tables {
             let table = self.builders.tables[position];
@@ -86,7 +95,9 @@ impl Reader<'_, '_> {
 
             is_taken = true;
             let builder = self.builders.get(position);
-            let is_named = is_alone && table.id_field().is_some() && builder.source.layout != Some(MapLayout::Settings);
+            let is_named = is_alone
+                && table.id_field().is_some()
+                && builder.source.layout != Some(MapLayout::Settings);
             let key = match under {
                 Some(Member { name, at, .. }) => Some(Node::cell(&**name, *at)),
                 None if is_named => Some(Node::cell(self.entry.stem(), self.entry.id.whole())),
@@ -107,12 +118,15 @@ impl Reader<'_, '_> {
     /// Once for each kind in the file.
     fn report_unmatched(&mut self, node: &Node) {
         let tables = Vec::from_iter(self.tables.iter().map(|at| self.builders.tables[*at]));
-        let keys = Vec::from_iter(node.members().unwrap_or_default().iter().map(|it| (&*it.name, it.at)));
+        let keys =
+            Vec::from_iter(node.members().unwrap_or_default().iter().map(|it| (&*it.name, it.at)));
         let finding = unmatched(&tables, |key| node.get(key), &keys, node.head());
 
         // After a slip, the record's id is not also unknown.
-        for (position, table) in self.tables.iter().zip(tables).filter(|_| finding.meant.is_some()) {
-            let id = table.id_positions().first().and_then(|id| node.get(&table.fields.keys()[*id]));
+        for (position, table) in self.tables.iter().zip(tables).filter(|_| finding.meant.is_some())
+        {
+            let id =
+                table.id_positions().first().and_then(|id| node.get(&table.fields.keys()[*id]));
             self.builders.get(*position).lose(id.map_or(&[], Node::one_or_many));
         }
         if finding.meant.is_some() || self.reported.insert(finding.message.clone()) {
@@ -132,9 +146,11 @@ impl Reader<'_, '_> {
             }
         }
 
-        let has_numbers = self.tables.iter().any(|at| self.builders.tables[*at].id_positions().is_empty());
+        let has_numbers =
+            self.tables.iter().any(|at| self.builders.tables[*at].id_positions().is_empty());
         if let Some(gap) = gap.filter(|_| moves_rows && has_numbers) {
-            let finding = UNCLEAR_VALUE.at(gap, "null gets no number, so the records after it move up");
+            let finding =
+                UNCLEAR_VALUE.at(gap, "null gets no number, so the records after it move up");
             self.builders.findings.push(finding.help("remove it, or give the table an `id`"));
         }
         Ok(())

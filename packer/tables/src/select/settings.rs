@@ -28,16 +28,24 @@ pub(crate) fn separator(text: Piece, usual: u8, headings: &Headings) -> u8 {
 
 /// The header of such a sheet, if `row` is one: the column of the values, and those that are skipped.
 fn header(row: &[Node], headings: &Headings) -> Option<(usize, Vec<usize>)> {
-    let headed = |is_it: fn(&str) -> bool| (0..row.len()).filter(move |at| row[*at].text().is_some_and(is_it));
-    let value = headed(|it| loose(it) == "value").next().filter(|_| !names_a_field(row, headings))?;
+    let headed = |is_it: fn(&str) -> bool| {
+        (0..row.len()).filter(move |at| row[*at].text().is_some_and(is_it))
+    };
+    let value =
+        headed(|it| loose(it) == "value").next().filter(|_| !names_a_field(row, headings))?;
     Some((value, headed(says_to_skip).collect()))
 }
 
-pub(crate) fn read<'a>(rows: impl Iterator<Item = Vec<Node<'a>>>, headings: &Headings, builder: &mut RowBuilder) -> Result<(), PastLimit> {
+pub(crate) fn read<'a>(
+    rows: impl Iterator<Item = Vec<Node<'a>>>,
+    headings: &Headings,
+    builder: &mut RowBuilder,
+) -> Result<(), PastLimit> {
     let mut rows = rows.filter(|row| filled(row) > 0).peekable();
     let header = rows.peek().and_then(|row| header(row, headings));
     let rows = rows.skip(usize::from(header.is_some())).filter(|row| !is_note(row, row.len()));
-    let (value_column, mut skipped) = header.map_or((None, Vec::new()), |(value, skipped)| (Some(value), skipped));
+    let (value_column, mut skipped) =
+        header.map_or((None, Vec::new()), |(value, skipped)| (Some(value), skipped));
 
     let (mut names, mut values) = (Vec::new(), Vec::new());
     for row in rows {
@@ -47,11 +55,17 @@ pub(crate) fn read<'a>(rows: impl Iterator<Item = Vec<Node<'a>>>, headings: &Hea
             if column != value && !cell.is_empty() && !skipped.contains(&column) {
                 skipped.push(column);
                 let help = "put a row above that has `value` over the values, and `#` over each column of notes";
-                let finding = UNKNOWN_FIELD.at(cell.span, "this column holds neither names nor values, and is not read");
+                let finding = UNKNOWN_FIELD
+                    .at(cell.span, "this column holds neither names nor values, and is not read");
                 builder.findings().push(finding.help(help));
             }
         }
-        values.push(row.get(value).filter(|_| value != name).cloned().unwrap_or(Node::empty(row[name].span)));
+        values.push(
+            row.get(value)
+                .filter(|_| value != name)
+                .cloned()
+                .unwrap_or(Node::empty(row[name].span)),
+        );
         names.push(row[name].clone());
     }
 

@@ -150,7 +150,8 @@ impl Selector<'_> {
             |at: &usize| self.claims[*at].is_empty() && stated_parts(self.tables[*at]).is_empty();
         let mut waiting: Vec<_> = (0..self.tables.len()).filter(is_waiting).collect();
 
-        let has_match = |at: &usize| self.tables[*at].source.as_ref().is_some_and(|it| !it.matches.is_empty());
+        let has_match =
+            |at: &usize| self.tables[*at].source.as_ref().is_some_and(|it| !it.matches.is_empty());
         if !waiting.is_empty() && waiting.iter().all(has_match) {
             waiting.into_iter().for_each(|table| self.claims[table] = vec![first]);
             self.is_claimed[first] = true;

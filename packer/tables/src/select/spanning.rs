@@ -12,7 +12,8 @@ use crate::bind::in_cell;
 /// Whether `row` has no id, or has that of `first` again, as a merged cell gives it.
 pub(super) fn continues(first: &Cells, row: &Cells, table: &Table) -> bool {
     table.id_positions().iter().all(|part| {
-        let [first, own] = [first, row].map(|cells| cells.of_fields[*part].as_ref().and_then(Node::text));
+        let [first, own] =
+            [first, row].map(|cells| cells.of_fields[*part].as_ref().and_then(Node::text));
         own.is_none() || own == first
     })
 }
@@ -34,7 +35,12 @@ struct Joiner<'a> {
 }
 
 impl Joiner<'_> {
-    fn value<'n>(&mut self, name: &str, field: Option<&Field>, cells: &[&'n Node]) -> Option<Node<'n>> {
+    fn value<'n>(
+        &mut self,
+        name: &str,
+        field: Option<&Field>,
+        cells: &[&'n Node],
+    ) -> Option<Node<'n>> {
         let filled = Vec::from_iter(cells.iter().copied().filter(|cell| !cell.is_empty()));
         let Some(&first) = filled.first() else { return cells.first().map(|cell| (*cell).clone()) };
         let field = field.map(|field| self.table.types.resolve(field));
@@ -45,14 +51,22 @@ impl Joiner<'_> {
                 Kind::List(filled.iter().flat_map(|cell| in_cell(cell)).collect())
             }
             Some(Type::List(_)) => Kind::List(filled.into_iter().cloned().collect()),
-            _ if first.members().is_some() => {
-                Kind::Map(self.members(field, filled.iter().filter_map(|it| it.members()).flatten()))
-            }
+            _ if first.members().is_some() => Kind::Map(
+                self.members(field, filled.iter().filter_map(|it| it.members()).flatten()),
+            ),
             _ => {
                 for other in filled.iter().filter(|other| other.text() != first.text()) {
-                    let finding = REPEATED_FIELD.at(other.span, format!("this row gives `{name}` another value, and that is no list"));
+                    let finding = REPEATED_FIELD.at(
+                        other.span,
+                        format!("this row gives `{name}` another value, and that is no list"),
+                    );
                     let help = "if the row starts a new record, give it an id";
-                    self.findings.push(finding.related(first.span, "first given here").severity(Severity::Error).help(help));
+                    self.findings.push(
+                        finding
+                            .related(first.span, "first given here")
+                            .severity(Severity::Error)
+                            .help(help),
+                    );
                 }
                 return Some(first.clone());
             }
@@ -60,7 +74,11 @@ impl Joiner<'_> {
         Some(Node { span: first.span, kind })
     }
 
-    fn members<'n>(&mut self, whole: Option<&Field>, all: impl Iterator<Item = &'n Member<'n>>) -> Vec<Member<'n>> {
+    fn members<'n>(
+        &mut self,
+        whole: Option<&Field>,
+        all: impl Iterator<Item = &'n Member<'n>>,
+    ) -> Vec<Member<'n>> {
         let mut by_name = ByName::<Vec<_>>::default();
         for member in all {
             by_name.entry(member.name.to_string()).or_default().push(&member.value);

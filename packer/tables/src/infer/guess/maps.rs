@@ -5,7 +5,7 @@ use modpacker_core::schema::{ByName, TypeName};
 use modpacker_core::tree::{Kind, Member, Node};
 
 use super::scalars::binds;
-use super::{Class, ENOUGH, Fields, Guess, Guesser, Ty, data, is_word, may_be_required};
+use super::{Class, ENOUGH, Fields, Guess, Guesser, Ty, data, is_word, may_be_required, slips};
 use crate::bind::is_note_in_map;
 use crate::game_file::is_name;
 use crate::infer::documents::is_keyed;
@@ -14,7 +14,10 @@ use crate::names::says_to_skip;
 use crate::parse::{Format, MAX_COLUMNS};
 
 fn members<'n>(maps: &[&'n Node<'n>]) -> impl Iterator<Item = &'n Member<'n>> {
-    maps.iter().filter_map(|map| map.members()).flatten().filter(|it| !is_note_in_map(&it.name) && it.name != "$schema")
+    maps.iter()
+        .filter_map(|map| map.members())
+        .flatten()
+        .filter(|it| !is_note_in_map(&it.name) && it.name != "$schema")
 }
 
 /// How often each key stands in `values`. For variants, their names are the keys.
@@ -23,7 +26,9 @@ pub(super) fn count_keys<'n>(values: &[&'n Node<'n>]) -> HashMap<&'n str, usize>
     for node in values {
         match &node.kind {
             Kind::Tagged(tagged) => *counts.entry(&*tagged.name).or_default() += 1,
-            Kind::Map(_) => members(&[node]).for_each(|it| *counts.entry(&*it.name).or_default() += 1),
+            Kind::Map(_) => {
+                members(&[node]).for_each(|it| *counts.entry(&*it.name).or_default() += 1)
+            }
             _ => *counts.entry(node.text().unwrap_or_default()).or_default() += 1,
         }
     }
@@ -32,9 +37,14 @@ pub(super) fn count_keys<'n>(values: &[&'n Node<'n>]) -> HashMap<&'n str, usize>
 
 impl<'n> Guesser<'_, 'n> {
     pub(super) fn map(&mut self, name: &str, maps: &[&'n Node<'n>]) -> Guess {
-        let is_whole = |member: &Member| member.value.stored().text().is_some_and(|it| it.parse::<i64>().is_ok());
-        let is_unquoted = |member: &Member| self.format.is_grid() || member.value.as_str().is_none();
-        if members(maps).all(|it| is_whole(it) && is_unquoted(it)) && binds(TypeName::Range, maps, self.format) {
+        let is_whole = |member: &Member| {
+            member.value.stored().text().is_some_and(|it| it.parse::<i64>().is_ok())
+        };
+        let is_unquoted =
+            |member: &Member| self.format.is_grid() || member.value.as_str().is_none();
+        if members(maps).all(|it| is_whole(it) && is_unquoted(it))
+            && binds(TypeName::Range, maps, self.format)
+        {
             return Ty::Plain(TypeName::Range).into();
         }
         if self.format.is_grid() {
@@ -49,9 +59,12 @@ impl<'n> Guesser<'_, 'n> {
             return self.shape(name, maps);
         }
 
-        let names = Vec::from_iter(members(maps).map(|it| Node { span: it.at, kind: Kind::Cell(it.name.clone()) }));
+        let names = Vec::from_iter(
+            members(maps).map(|it| Node { span: it.at, kind: Kind::Cell(it.name.clone()) }),
+        );
         let names = Vec::from_iter(&names);
-        let is_int = |key: &&str| key.parse::<i64>().is_ok_and(|number| number.to_string() == **key);
+        let is_int =
+            |key: &&str| key.parse::<i64>().is_ok_and(|number| number.to_string() == **key);
         let mut key = match names.iter().all(|it| is_word(it) && it.text() != Some("")) {
             _ if keys.keys().all(is_int) => Ty::Plain(TypeName::Int),
             true => self.words(&names, false),
@@ -60,14 +73,25 @@ impl<'n> Guesser<'_, 'n> {
         if let Ty::Words(words) = &mut key {
             (words.is_key, words.is_enum) = (true, false);
         }
-        Ty::Map([key.into(), self.value(name, &Vec::from_iter(members(maps).map(|it| &it.value)))].into()).into()
+        Ty::Map(
+            [key.into(), self.value(name, &Vec::from_iter(members(maps).map(|it| &it.value)))]
+                .into(),
+        )
+        .into()
     }
 
     /// Whether the keys are data, and not the names of fields.
     fn has_free_keys(&self, maps: &[&'n Node<'n>], keys: &HashMap<&str, usize>) -> bool {
-        let share = |is_it: &dyn Fn(&str) -> bool| keys.keys().filter(|key| is_it(key)).count() * 100 / keys.len();
-        let is_odd = |key: &str| !key.starts_with(|c: char| c.is_alphabetic() || "_$@".contains(c)) || key.contains('(');
-        if keys.len() > MAX_COLUMNS || share(&is_odd) >= 30 || keys.keys().any(|key| !is_name(key) || says_to_skip(key) && key.len() == 1) {
+        let share = |is_it: &dyn Fn(&str) -> bool| {
+            keys.keys().filter(|key| is_it(key)).count() * 100 / keys.len()
+        };
+        let is_odd = |key: &str| {
+            !key.starts_with(|c: char| c.is_alphabetic() || "_$@".contains(c)) || key.contains('(')
+        };
+        if keys.len() > MAX_COLUMNS
+            || share(&is_odd) >= 30
+            || keys.keys().any(|key| !is_name(key) || says_to_skip(key) && key.len() == 1)
+        {
             return true;
         }
         if self.format == Format::Xml {
@@ -80,12 +104,21 @@ impl<'n> Guesser<'_, 'n> {
         let is_uniform = classes.values().any(|count| count * 10 >= total * 9);
 
         let are_letters = keys.len() > 4 && share(&|key| key.chars().count() == 1) >= 80;
-        let are_ids = share(&|key| self.known.all_ids.contains(key)) >= 80 && self.known.ids.iter().any(|ids| share(&|key| ids.contains(key)) >= 50);
+        let are_ids = share(&|key| self.known.all_ids.contains(key)) >= 80
+            && self.known.ids.iter().any(|ids| share(&|key| ids.contains(key)) >= 50);
         let is_sparse = total * 10 < keys.len() * maps.len() * 8;
-        let are_rare = keys.len() >= 12 && keys.values().filter(|count| **count == 1).count() * 2 >= keys.len();
-        let are_records = keys.len() > 2 && (is_sparse || maps.len() == 1) && maps.iter().all(|map| is_keyed(map) && has_alike_values(map));
+        let are_rare = keys.len() >= 12
+            && keys.values().filter(|count| **count == 1).count() * 2 >= keys.len();
+        let are_records = keys.len() > 2
+            && (is_sparse || maps.len() == 1)
+            && maps.iter().all(|map| is_keyed(map) && has_alike_values(map));
         are_letters
-            || are_ids && (keys.len() >= 8 || is_uniform && (is_sparse || keys.len() >= 5 || share(&|key| key.contains(char::is_uppercase)) == 100))
+            || are_ids
+                && (keys.len() >= 8
+                    || is_uniform
+                        && (is_sparse
+                            || keys.len() >= 5
+                            || share(&|key| key.contains(char::is_uppercase)) == 100))
             || is_uniform && (are_rare && (maps.len() > 1 || keys.len() > 30) || are_records)
     }
 
@@ -99,14 +132,22 @@ impl<'n> Guesser<'_, 'n> {
         }
 
         let keys = count_keys(values);
-        let has_one_key = |map: &&Node| map.members().is_some_and(|all| matches!(all, [only] if !says_to_skip(&only.name)));
-        if keys.len() > 1 && values.len() > ENOUGH && values.iter().all(has_one_key) && self.format != Format::Xml {
+        let has_one_key = |map: &&Node| {
+            map.members().is_some_and(|all| matches!(all, [only] if !says_to_skip(&only.name)))
+        };
+        if keys.len() > 1
+            && values.len() > ENOUGH
+            && values.iter().all(has_one_key)
+            && self.format != Format::Xml
+        {
             return self.variants(members(values).map(|it| (&*it.name, Some(&it.value))));
         }
         let Some(tag) = tag(values, &keys) else { return self.group(values) };
 
         let kinds = by_kind(values.iter().copied(), tag).into_iter();
-        let variants = kinds.map(|(kind, maps)| (kind, Ty::Group(self.fields(&maps, Some(tag))).into())).collect();
+        let variants = kinds
+            .map(|(kind, maps)| (kind, Ty::Group(self.fields(&maps, Some(tag))).into()))
+            .collect();
         let union = Ty::Union { tag: Some(tag.into()), variants }.into();
         match Vec::from_iter(values.iter().copied().filter(|map| word_under(map, tag).is_none())) {
             others if others.is_empty() => union,
@@ -123,19 +164,25 @@ impl<'n> Guesser<'_, 'n> {
 
     fn fields(&mut self, maps: &[&'n Node<'n>], tag: Option<&str>) -> Fields {
         let mut columns = ByName::<Vec<_>>::default();
-        for Member { name, value, .. } in members(maps).filter(|it| !says_to_skip(&it.name) && Some(&*it.name) != tag) {
+        for Member { name, value, .. } in
+            members(maps).filter(|it| !says_to_skip(&it.name) && Some(&*it.name) != tag)
+        {
             match columns.get_mut(&**name) {
                 Some(values) => values.push(value),
                 None => _ = columns.insert(name.to_string(), vec![value]),
             }
         }
 
+        let slips = slips(&columns);
         let field = |(name, mut values): (String, Vec<&'n Node<'n>>)| {
             // An empty element is a value that is left out.
             values.retain(|node| !node.is_empty() || self.format != Format::Xml);
-            let guess = self.field(&name, &values);
-            let required = values.len() == maps.len() && maps.len() >= ENOUGH && may_be_required(&guess, &values);
-            (name, Guess { required, ..guess })
+            let mut guess = self.field(&name, &values);
+            let required = values.len() == maps.len()
+                && maps.len() >= ENOUGH
+                && may_be_required(&guess, &values);
+            let remark = slips.get(&name).cloned().or(guess.remark.take());
+            (name, Guess { required, remark, ..guess })
         };
         columns.into_iter().map(field).collect()
     }
@@ -147,7 +194,10 @@ impl<'n> Guesser<'_, 'n> {
         }
 
         let variant = |(name, contents): (String, Vec<Option<&'n Node<'n>>>)| {
-            let is_nothing = |node: &&Node| node.is_empty() || node.members().is_some_and(<[_]>::is_empty) && self.format != Format::Json;
+            let is_nothing = |node: &&Node| {
+                node.is_empty()
+                    || node.members().is_some_and(<[_]>::is_empty) && self.format != Format::Json
+            };
             let values = Vec::from_iter(contents.iter().flatten().copied());
             if values.iter().all(is_nothing) {
                 return (name, Ty::Group(Fields::new()).into());
@@ -171,10 +221,15 @@ fn tag<'k>(maps: &[&Node], keys: &HashMap<&'k str, usize>) -> Option<&'k str> {
     let gain = |key: &'k str| {
         let kinds = by_kind(maps.iter().copied(), key);
         let (count, is_usual) = (kinds.values().map(Vec::len).sum::<usize>(), has_usual_name(key));
-        let is_candidate = count == keys[key] && kinds.len() > 1 && (is_usual || kinds.len() * 4 <= count && count == maps.len());
+        let is_candidate = count == keys[key]
+            && kinds.len() > 1
+            && (is_usual || kinds.len() * 4 <= count && count == maps.len());
         let (apart, together) = is_candidate.then(|| costs(&kinds, key))?;
-        (apart < together * if is_usual { 0.85 } else { 0.4 }).then(|| ((together - apart) as u64, key))
+        (apart < together * if is_usual { 0.85 } else { 0.4 })
+            .then(|| ((together - apart) as u64, key))
     };
-    let frequent = keys.iter().filter(|(key, count)| **count * 10 >= maps.len() * 6 && maps.iter().any(|map| word_under(map, key).is_some()));
+    let frequent = keys.iter().filter(|(key, count)| {
+        **count * 10 >= maps.len() * 6 && maps.iter().any(|map| word_under(map, key).is_some())
+    });
     frequent.filter_map(|(key, _)| gain(key)).max().map(|(_, key)| key)
 }

@@ -8,7 +8,7 @@ mod scalars;
 mod shapes;
 mod spelling;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use modpacker_core::Span;
 use modpacker_core::schema::{ByName, TypeName};
 use modpacker_core::tree::{Kind, Node};
@@ -72,10 +72,18 @@ impl Class {
     }
 }
 
-pub(super) fn game<'t>(tables: &'t [Joined<'t>], words: ChangeWords, files: &Files, suspects: &Suspects) -> Game<'t> {
+pub(super) fn game<'t>(
+    tables: &'t [Joined<'t>],
+    words: ChangeWords,
+    files: &Files,
+    suspects: &Suspects,
+) -> Game<'t> {
     let word_ids = |table: &Joined| {
         let [id] = &table.id.fields[..] else { return None };
-        let ids = table.columns[id].iter().flat_map(|(_, node)| node.one_or_many()).map(|it| spelling(it, false));
+        let ids = table.columns[id]
+            .iter()
+            .flat_map(|(_, node)| node.one_or_many())
+            .map(|it| spelling(it, false));
         Some(ids.filter(|id| id.parse::<i64>().is_err()).map(String::from).collect::<HashSet<_>>())
     };
     let has_trees = tables.iter().any(|table| !table.format.is_grid());
@@ -83,17 +91,39 @@ pub(super) fn game<'t>(tables: &'t [Joined<'t>], words: ChangeWords, files: &Fil
     let known = Known { files, suspects, all_ids: ids.iter().flatten().cloned().collect(), ids };
 
     let of_grid = |table: &'t Joined<'t>| {
-        table.format.is_grid().then(|| Guesser { known: &known, format: table.format, pool: None, depth: 0 }.table(table))
+        table.format.is_grid().then(|| {
+            Guesser { known: &known, format: table.format, pool: None, depth: 0 }.table(table)
+        })
     };
     let of_grids: Vec<_> = tables.par_iter().map(of_grid).collect();
 
     let mut pool = Pool::default();
     let mut guessed = Vec::new();
     for (table, fields) in tables.iter().zip(of_grids) {
-        let of_tree = || Guesser { known: &known, format: table.format, pool: Some((&mut pool, None)), depth: 0 }.table(table);
+        let of_tree = || {
+            Guesser { known: &known, format: table.format, pool: Some((&mut pool, None)), depth: 0 }
+                .table(table)
+        };
         guessed.push((table, fields.unwrap_or_else(of_tree)));
     }
+    fill_empty_lists(&mut guessed);
     Game { tables: guessed, shapes: pool.guess_all(&known), words }
+}
+
+/// A list that is empty in all records is likely what a list of its name is in another table.
+fn fill_empty_lists(tables: &mut [(&Joined, Fields)]) {
+    let empty = Ty::List(Box::default());
+    let mut by_name = HashMap::default();
+    for (name, guess) in tables.iter().flat_map(|(_, fields)| fields) {
+        if matches!(&guess.ty, Ty::List(item) if matches!(item.ty, Ty::Shape(_))) {
+            by_name.entry(name.clone()).or_insert_with(|| guess.ty.clone());
+        }
+    }
+    for (name, guess) in
+        tables.iter_mut().flat_map(|(_, fields)| fields).filter(|(_, it)| it.ty == empty)
+    {
+        guess.ty = by_name.get(name).unwrap_or(&empty).clone();
+    }
 }
 
 fn data(values: &[&Node]) -> Guess {
@@ -107,20 +137,30 @@ fn is_filled(node: &Node) -> bool {
 
 impl<'n> Guesser<'_, 'n> {
     fn table(&mut self, table: &Joined<'n>) -> Fields {
-        let mut columns: ByName<_> = table.columns.keys().enumerate().map(|(at, name)| (name.clone(), table.values(at))).collect();
+        let mut columns: ByName<_> = table
+            .columns
+            .keys()
+            .enumerate()
+            .map(|(at, name)| (name.clone(), table.values(at)))
+            .collect();
         for (name, more) in table.parentage.iter().flat_map(|it| &it.more) {
             let values = columns.entry(name.clone()).or_default();
-            values.extend(more.iter().filter(|(operation, _)| operation.is_none()).map(|(_, node)| *node));
+            values.extend(
+                more.iter().filter(|(operation, _)| operation.is_none()).map(|(_, node)| *node),
+            );
             let classes = HashSet::from_iter(values.iter().map(|node| Class::of(node)));
             let shows_type = |(operation, node): &&(Option<Operation>, &Node)| match operation {
                 Some(Operation::Add) => true,
-                Some(Operation::Increase | Operation::Remove) => classes.is_empty() || classes.contains(&Class::of(node)),
+                Some(Operation::Increase | Operation::Remove) => {
+                    classes.is_empty() || classes.contains(&Class::of(node))
+                }
                 Some(Operation::Multiply) => classes.is_empty(),
                 None => false,
             };
             values.extend(more.iter().filter(shows_type).map(|(_, node)| *node));
         }
 
+        let slips = slips(&columns);
         let mut fields = Fields::new();
         for (name, values) in columns {
             if table.id.fields.contains(&name) {
@@ -130,18 +170,26 @@ impl<'n> Guesser<'_, 'n> {
             }
 
             let mut guess = self.field(&name, &values);
-            let is_root = |row: &usize| table.parentage.as_ref().is_none_or(|it| it.roots.contains(row));
+            let is_root =
+                |row: &usize| table.parentage.as_ref().is_none_or(|it| it.roots.contains(row));
             let cells = table.columns.get(&name).map_or(&[][..], Vec::as_slice);
             let filled = cells.iter().filter(|(row, _)| is_root(row)).count();
-            guess.required = filled == table.parentage.as_ref().map_or(table.rows, |it| it.roots.len())
+            guess.required = filled
+                == table.parentage.as_ref().map_or(table.rows, |it| it.roots.len())
                 && cells.len() >= ENOUGH
                 && table.key_field != Some(&name)
                 && may_be_required(&guess, &values);
-            fields.push((name, Guess { nullable: false, ..guess }));
+            let remark = slips.get(&name).cloned().or(guess.remark.take());
+            fields.push((name, Guess { nullable: false, remark, ..guess }));
         }
 
         if fields.is_empty() {
-            fields.extend(table.group[0].kind.iter().map(|(key, _)| (key.clone(), Ty::Plain(TypeName::Text).into())));
+            fields.extend(
+                table.group[0]
+                    .kind
+                    .iter()
+                    .map(|(key, _)| (key.clone(), Ty::Plain(TypeName::Text).into())),
+            );
         }
         fields
     }
@@ -162,7 +210,11 @@ impl<'n> Guesser<'_, 'n> {
                 let items: Vec<_> = values.iter().flat_map(|node| in_cell(node)).collect();
                 // A comma in an item is no part of a number.
                 let item = self.apart(Format::Csv(b',')).value(name, &Vec::from_iter(&items));
-                return if matches!(item.ty, Ty::Data(_)) { item } else { Ty::List(item.into()).into() };
+                return if matches!(item.ty, Ty::Data(_)) {
+                    item
+                } else {
+                    Ty::List(item.into()).into()
+                };
             }
         }
         self.value(name, values)
@@ -181,20 +233,31 @@ impl<'n> Guesser<'_, 'n> {
     }
 
     fn is_suspect(&self, node: &Node) -> bool {
-        let is_at = |span: Span| span.range().is_some_and(|it| self.known.suspects.contains(&(span.file, it.start)));
-        !self.known.suspects.is_empty() && (is_at(node.span) || node.members().unwrap_or_default().iter().any(|it| is_at(it.at)))
+        let is_at = |span: Span| {
+            span.range().is_some_and(|it| self.known.suspects.contains(&(span.file, it.start)))
+        };
+        !self.known.suspects.is_empty()
+            && (is_at(node.span)
+                || node.members().unwrap_or_default().iter().any(|it| is_at(it.at)))
     }
 
     fn not_null(&mut self, name: &str, values: &[&'n Node<'n>]) -> Guess {
         let is_untyped = self.format.is_grid() || self.format == Format::Xml;
-        if values.iter().all(|node| node.is_scalar()) && (is_untyped || values.is_empty() || self.are_labels(values)) {
+        if values.iter().all(|node| node.is_scalar())
+            && (is_untyped || values.is_empty() || self.are_labels(values))
+        {
             return self.untyped(name, values);
         }
-        if self.format == Format::Xml && let Some(list) = self.xml_list(name, values) {
+        if self.format == Format::Xml
+            && let Some(list) = self.xml_list(name, values)
+        {
             return list;
         }
 
-        let is_id = |node: &&Node| (is_enum_path(node) || matches!(node.kind, Kind::Cell(_))) && self.known.all_ids.contains(&*spelling(node, false));
+        let is_id = |node: &&Node| {
+            (is_enum_path(node) || matches!(node.kind, Kind::Cell(_)))
+                && self.known.all_ids.contains(&*spelling(node, false))
+        };
         let has_variants = values.iter().any(|node| Class::of(node) == Class::Variant);
         if has_variants && values.iter().all(is_id) {
             return self.words(values, false).into();
@@ -233,8 +296,28 @@ impl<'n> Guesser<'_, 'n> {
     /// In YAML, a few numbers among words are words too.
     fn are_labels(&self, values: &[&Node]) -> bool {
         let count = |class| values.iter().filter(|node| Class::of(node) == class).count();
-        self.format == Format::Yaml && count(Class::Number) > 0 && count(Class::Text) > count(Class::Number) * 4
+        self.format == Format::Yaml
+            && count(Class::Number) > 0
+            && count(Class::Text) > count(Class::Number) * 4
     }
+}
+
+/// A remark for each key that stands once or twice, and is two swapped letters or one letter away
+/// from a common one.
+fn slips(columns: &ByName<Vec<&Node>>) -> HashMap<String, String> {
+    const COMMON: usize = 20;
+    let is_near = |rare: &str, common: &str| {
+        let is_other_word = rare.trim_end_matches('s') == common.trim_end_matches('s')
+            || rare.contains(|c: char| c.is_ascii_digit());
+        rare.len() > 4 && !is_other_word && strsim::osa_distance(rare, common) == 1
+    };
+    let common =
+        || columns.iter().filter(|(_, values)| values.len() >= COMMON).map(|(name, _)| name);
+    let rare = columns.iter().filter(|(_, values)| values.len() <= 2).map(|(name, _)| name);
+    let remark = |rare: &String| {
+        Some((rare.clone(), format!("a slip for `{}`?", common().find(|it| is_near(rare, it))?)))
+    };
+    rare.filter_map(remark).collect()
 }
 
 fn may_be_required(guess: &Guess, values: &[&Node]) -> bool {

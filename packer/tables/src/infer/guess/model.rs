@@ -34,16 +34,28 @@ pub(crate) enum Ty {
     Words(Box<Words>),
     Pattern(String),
     Choice(Vec<String>),
-    Ref { to: Vec<String>, words: Vec<String> },
-    File { media: Option<Media>, folder: Option<String> },
+    Ref {
+        to: Vec<String>,
+        words: Vec<String>,
+    },
+    File {
+        media: Option<Media>,
+        folder: Option<String>,
+    },
     List(Box<Guess>),
     /// Its key and its value.
     Map(Box<[Guess; 2]>),
-    Tuple { parts: Vec<Guess>, min_len: usize },
+    Tuple {
+        parts: Vec<Guess>,
+        min_len: usize,
+    },
     Either(Vec<Guess>),
     Group(Fields),
     /// A variant that holds nothing is a group without fields.
-    Union { tag: Option<String>, variants: Fields },
+    Union {
+        tag: Option<String>,
+        variants: Fields,
+    },
     /// A position in [`Game::shapes`].
     Shape(usize),
 }
@@ -78,8 +90,12 @@ impl Ty {
         match self {
             Self::List(item) => vec![(None, item)],
             Self::Map(parts) => parts.iter().map(|part| (None, part)).collect(),
-            Self::Tuple { parts, .. } | Self::Either(parts) => parts.iter().map(|part| (None, part)).collect(),
-            Self::Group(fields) | Self::Union { variants: fields, .. } => fields.iter().map(|(name, it)| (Some(&**name), it)).collect(),
+            Self::Tuple { parts, .. } | Self::Either(parts) => {
+                parts.iter().map(|part| (None, part)).collect()
+            }
+            Self::Group(fields) | Self::Union { variants: fields, .. } => {
+                fields.iter().map(|(name, it)| (Some(&**name), it)).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -88,23 +104,35 @@ impl Ty {
         match self {
             Self::List(item) => vec![(None, item)],
             Self::Map(parts) => parts.iter_mut().map(|part| (None, part)).collect(),
-            Self::Tuple { parts, .. } | Self::Either(parts) => parts.iter_mut().map(|part| (None, part)).collect(),
-            Self::Group(fields) | Self::Union { variants: fields, .. } => fields.iter_mut().map(|(name, it)| (Some(&**name), it)).collect(),
+            Self::Tuple { parts, .. } | Self::Either(parts) => {
+                parts.iter_mut().map(|part| (None, part)).collect()
+            }
+            Self::Group(fields) | Self::Union { variants: fields, .. } => {
+                fields.iter_mut().map(|(name, it)| (Some(&**name), it)).collect()
+            }
             _ => Vec::new(),
         }
     }
 }
 
 impl Game<'_> {
+    pub(crate) fn resolve<'g>(&'g self, ty: &'g Ty) -> &'g Ty {
+        if let Ty::Shape(shape) = ty { &self.shapes[*shape].1.ty } else { ty }
+    }
+
     /// Every guess that a table leads to. Those within a shape come once.
     pub(crate) fn reached(&self) -> Vec<&Guess> {
         let mut is_seen = vec![false; self.shapes.len()];
-        let mut all = Vec::from_iter(self.tables.iter().flat_map(|(_, fields)| fields).map(|(_, guess)| guess));
+        let mut all = Vec::from_iter(
+            self.tables.iter().flat_map(|(_, fields)| fields).map(|(_, guess)| guess),
+        );
         let mut next = 0;
         while let Some(&guess) = all.get(next) {
             next += 1;
             match guess.ty {
-                Ty::Shape(shape) if !std::mem::replace(&mut is_seen[shape], true) => all.push(&self.shapes[shape].1),
+                Ty::Shape(shape) if !std::mem::replace(&mut is_seen[shape], true) => {
+                    all.push(&self.shapes[shape].1)
+                }
                 _ => all.extend(guess.ty.inner().into_iter().map(|(_, inner)| inner)),
             }
         }
@@ -112,6 +140,9 @@ impl Game<'_> {
     }
 
     pub(crate) fn count_untyped(&self) -> usize {
-        self.reached().into_iter().map(|guess| if let Ty::Data(count) = guess.ty { count } else { 0 }).sum()
+        self.reached()
+            .into_iter()
+            .map(|guess| if let Ty::Data(count) = guess.ty { count } else { 0 })
+            .sum()
     }
 }

@@ -17,7 +17,9 @@ pub(super) const LONGEST_WORD: usize = 120;
 
 /// Whether it could be an id or a choice, and stay as it is.
 pub(crate) fn is_word(node: &Node) -> bool {
-    let is_tidy = |text: &str| text.len() <= LONGEST_WORD && !text.contains(char::is_control) && tidy(text) == text;
+    let is_tidy = |text: &str| {
+        text.len() <= LONGEST_WORD && !text.contains(char::is_control) && tidy(text) == text
+    };
     is_enum_path(node) || !matches!(node.kind, Kind::Date(_)) && node.text().is_some_and(is_tidy)
 }
 
@@ -27,11 +29,14 @@ pub(super) fn binds(ty: TypeName, values: &[&Node], format: Format) -> bool {
     let mut binder = Binder::new(None, Types::none());
     binder.expect(format);
     binder.numbers = Numbers::new(format.separator());
-    let is_tolerated = |severity| format.is_grid() && ty == TypeName::Text && severity != Severity::Error;
+    let is_tolerated =
+        |severity| format.is_grid() && ty == TypeName::Text && severity != Severity::Error;
 
     for node in values {
         binder.field(Slot { name: Path::Field(""), field: &field }, node);
-        if !binder.findings.is_empty() && std::mem::take(&mut binder.findings).iter().any(|it| !is_tolerated(it.severity)) {
+        if !binder.findings.is_empty()
+            && std::mem::take(&mut binder.findings).iter().any(|it| !is_tolerated(it.severity))
+        {
             return false;
         }
     }
@@ -39,8 +44,16 @@ pub(super) fn binds(ty: TypeName, values: &[&Node], format: Format) -> bool {
     binder.findings.is_empty()
 }
 
-fn first_that_fits(types: &[TypeName], name: &str, values: &[&Node], format: Format) -> Option<TypeName> {
-    types.iter().copied().find(|ty| keeps(*ty, name, values, format.separator()) && binds(*ty, values, format))
+fn first_that_fits(
+    types: &[TypeName],
+    name: &str,
+    values: &[&Node],
+    format: Format,
+) -> Option<TypeName> {
+    types
+        .iter()
+        .copied()
+        .find(|ty| keeps(*ty, name, values, format.separator()) && binds(*ty, values, format))
 }
 
 /// `None` if `values` cannot be ids.
@@ -48,7 +61,8 @@ pub(crate) fn id_type(name: &str, values: &[&Node], format: Format) -> Option<Ty
     use TypeName::{Int, Number, Text};
     let is_quoted = values.iter().any(|node| node.as_str().is_some()) && !format.is_grid();
     let types: &[_] = if is_quoted { &[Text] } else { &[Int, Number, Text] };
-    first_that_fits(types, name, values, format).filter(|ty| *ty == Int || *ty == Text && values.iter().all(|it| is_word(it)))
+    first_that_fits(types, name, values, format)
+        .filter(|ty| *ty == Int || *ty == Text && values.iter().all(|it| is_word(it)))
 }
 
 impl Guesser<'_, '_> {
@@ -58,9 +72,15 @@ impl Guesser<'_, '_> {
             *counts.entry(spelling(node, is_number)).or_default() += 1;
         }
 
-        let counts = BTreeMap::from_iter(counts.into_iter().map(|(word, count)| (word.into_owned(), count)));
-        let is_enum = self.format == Format::Ron && !is_number && values.iter().all(|it| it.as_str().is_none());
-        Ty::Words(Words { counts, is_number, is_enum, is_key: false, is_in_grid: self.format.is_grid() }.into())
+        let counts =
+            BTreeMap::from_iter(counts.into_iter().map(|(word, count)| (word.into_owned(), count)));
+        let is_enum = self.format == Format::Ron
+            && !is_number
+            && values.iter().all(|it| it.as_str().is_none());
+        Ty::Words(
+            Words { counts, is_number, is_enum, is_key: false, is_in_grid: self.format.is_grid() }
+                .into(),
+        )
     }
 
     pub(super) fn id(&self, name: &str, values: &[&Node]) -> Guess {
@@ -80,9 +100,10 @@ impl Guesser<'_, '_> {
         match first_that_fits(types, name, values, self.format) {
             Some(Text) => self.text(values),
             Some(Int) => self.words(values, true).into(),
-            Some(Number) if values.iter().any(has_comma) => {
-                Guess { remark: Some("its commas are read as decimal commas".into()), ..Ty::Plain(Number).into() }
-            }
+            Some(Number) if values.iter().any(has_comma) => Guess {
+                remark: Some("its commas are read as decimal commas".into()),
+                ..Ty::Plain(Number).into()
+            },
             Some(ty) => Ty::Plain(ty).into(),
             None => data(values),
         }
@@ -92,14 +113,19 @@ impl Guesser<'_, '_> {
         use TypeName::{Int, Number, Text};
         // Only YAML's numbers can be meant as text.
         let name = if self.format == Format::Yaml { name } else { "" };
-        let is_whole = |node: &&Node| node.stored().text().is_some_and(|text| text.parse::<i64>().is_ok());
-        let is_exact = |node: &&Node| is_whole(node) || node.stored().text().is_some_and(|it| it.contains(['.', 'e', 'E']));
+        let is_whole =
+            |node: &&Node| node.stored().text().is_some_and(|text| text.parse::<i64>().is_ok());
+        let is_exact = |node: &&Node| {
+            is_whole(node) || node.stored().text().is_some_and(|it| it.contains(['.', 'e', 'E']))
+        };
 
         let types: &[_] = if values.iter().all(is_whole) { &[Int, Text] } else { &[Number, Text] };
         match first_that_fits(types, name, values, self.format) {
             Some(Int) => self.words(values, true).into(),
             Some(Text) => self.text(values),
-            _ if values.iter().all(is_exact) && binds(Number, values, self.format) => Ty::Plain(Number).into(),
+            _ if values.iter().all(is_exact) && binds(Number, values, self.format) => {
+                Ty::Plain(Number).into()
+            }
             _ => data(values),
         }
     }
@@ -111,7 +137,9 @@ impl Guesser<'_, '_> {
             match self.known.files.paths(&texts) {
                 Some(Paths::Found { folder, media }) => return Ty::File { media, folder }.into(),
                 Some(Paths::AllBut(lost)) => {
-                    let remark = format!("paths, but `{lost}` is missing or damaged: add it, and make this a \"file\"");
+                    let remark = format!(
+                        "paths, but `{lost}` is missing or damaged: add it, and make this a \"file\""
+                    );
                     return Guess { remark: Some(remark), ..Ty::Plain(TypeName::Text).into() };
                 }
                 None => {}
@@ -121,7 +149,12 @@ impl Guesser<'_, '_> {
         if let Some(pattern) = amounts(&texts).filter(|_| !self.format.is_grid()) {
             return Ty::Pattern(pattern).into();
         }
-        if values.iter().all(|node| is_word(node)) { self.words(values, false) } else { Ty::Plain(TypeName::Text) }.into()
+        if values.iter().all(|node| is_word(node)) {
+            self.words(values, false)
+        } else {
+            Ty::Plain(TypeName::Text)
+        }
+        .into()
     }
 }
 
@@ -151,6 +184,7 @@ fn amounts(texts: &BTreeSet<&str>) -> Option<String> {
     }
 
     let one = format!(r"-?[\d.]+ *({})", Vec::from_iter(units.iter().copied()).join("|"));
-    let is_likely = has_blank && units.len() <= MOST_UNITS && !texts.iter().any(|text| text.ends_with(' '));
+    let is_likely =
+        has_blank && units.len() <= MOST_UNITS && !texts.iter().any(|text| text.ends_with(' '));
     is_likely.then(|| if has_several { format!("({one} *)+") } else { one })
 }

@@ -39,7 +39,8 @@ struct Shape<'n> {
 
 /// How many in 100 of the keys that `ours` counts are among `theirs`.
 fn share(ours: &HashMap<&str, usize>, theirs: &HashMap<&str, usize>) -> usize {
-    let shared: usize = ours.iter().filter(|(key, _)| theirs.contains_key(**key)).map(|(_, count)| count).sum();
+    let shared: usize =
+        ours.iter().filter(|(key, _)| theirs.contains_key(**key)).map(|(_, count)| count).sum();
     shared * 100 / ours.values().sum::<usize>().max(1)
 }
 
@@ -47,26 +48,48 @@ impl<'n> Guesser<'_, 'n> {
     /// For maps whose keys are fields, or for variants.
     pub(super) fn shape(&mut self, name: &str, values: &[&'n Node<'n>]) -> Guess {
         match &mut self.pool {
-            Some((pool, around)) => Ty::Shape(pool.place(name, values, self.format, *around)).into(),
+            Some((pool, around)) => {
+                Ty::Shape(pool.place(name, values, self.format, *around)).into()
+            }
             None => self.group_or_union(values),
         }
     }
 }
 
 impl<'n> Pool<'n> {
-    fn place(&mut self, name: &str, values: &[&'n Node<'n>], format: Format, around: Option<usize>) -> usize {
+    fn place(
+        &mut self,
+        name: &str,
+        values: &[&'n Node<'n>],
+        format: Format,
+        around: Option<usize>,
+    ) -> usize {
         let has_variants = values.iter().any(|node| !matches!(node.kind, Kind::Map(_)));
-        let home = values.iter().find_map(|node| self.homes.get(&std::ptr::from_ref(*node)).copied());
-        let position = home.filter(|home| self.shapes[*home].has_variants == has_variants).unwrap_or_else(|| {
-            let (members, keys) = Default::default();
-            let shape = Shape { name: name.into(), format, has_variants, around, values: Vec::new(), members, keys, guess: None };
-            self.alike(shape, count_keys(values))
-        });
+        let home =
+            values.iter().find_map(|node| self.homes.get(&std::ptr::from_ref(*node)).copied());
+        let position = home
+            .filter(|home| self.shapes[*home].has_variants == has_variants)
+            .unwrap_or_else(|| {
+                let (members, keys) = Default::default();
+                let shape = Shape {
+                    name: name.into(),
+                    format,
+                    has_variants,
+                    around,
+                    values: Vec::new(),
+                    members,
+                    keys,
+                    guess: None,
+                };
+                self.alike(shape, count_keys(values))
+            });
 
         let shape = &mut self.shapes[position];
         let new = Vec::from_iter(values.iter().copied().filter(|node| shape.members.insert(*node)));
         if !new.is_empty() {
-            count_keys(&new).into_iter().for_each(|(key, count)| *shape.keys.entry(key).or_default() += count);
+            count_keys(&new)
+                .into_iter()
+                .for_each(|(key, count)| *shape.keys.entry(key).or_default() += count);
             new.iter().for_each(|node| _ = self.homes.entry(*node).or_insert(position));
             shape.values.extend(new);
             shape.guess = None;
@@ -81,17 +104,27 @@ impl<'n> Pool<'n> {
         let shares = |at: usize| {
             let shape = &self.shapes[at];
             let is_same_sort = shape.format == new.format && shape.has_variants == new.has_variants;
-            if is_same_sort { (share(&keys, &shape.keys), share(&shape.keys, &keys)) } else { (0, 0) }
+            if is_same_sort {
+                (share(&keys, &shape.keys), share(&shape.keys, &keys))
+            } else {
+                (0, 0)
+            }
         };
 
         let mut around = std::iter::successors(new.around, |at| self.shapes[*at].around);
-        let is_recursive = |at: &usize| shares(*at).0 >= 80 && (keys.len() > 1 || keys.contains_key(&*new.name) || self.shapes[*at].keys.len() > 4 && shares(*at).1 >= 10);
+        let is_recursive = |at: &usize| {
+            shares(*at).0 >= 80
+                && (keys.len() > 1
+                    || keys.contains_key(&*new.name)
+                    || self.shapes[*at].keys.len() > 4 && shares(*at).1 >= 10)
+        };
         let is_alike = |at: &usize| {
             let (ours, theirs) = shares(*at);
             ours.max(theirs) >= 75 && ours.min(theirs) >= 40
         };
         let of_name = self.by_name.get(&noun(&new.name)).into_iter().flatten().take(MOST_COMPARED);
-        let of_variants = names.iter().filter_map(|name| self.by_variant.get(name)).filter(|_| new.has_variants);
+        let of_variants =
+            names.iter().filter_map(|name| self.by_variant.get(name)).filter(|_| new.has_variants);
         let of_keys = self.by_keys.get(&names).filter(|_| names.len() > 2);
         let mut others = of_keys.into_iter().chain(of_name).chain(of_variants).copied();
         if let Some(found) = around.find(is_recursive).or_else(|| others.find(is_alike)) {
@@ -111,14 +144,22 @@ impl<'n> Pool<'n> {
     /// A guess at one shape gives values to others, so this goes on until none has new ones.
     pub(super) fn guess_all(mut self, known: &Known) -> Vec<(String, Guess)> {
         for _ in 0..MAX_ROUNDS {
-            for position in Vec::from_iter((0..self.shapes.len()).filter(|at| self.shapes[*at].guess.is_none())) {
-                let (values, format) = (self.shapes[position].values.clone(), self.shapes[position].format);
-                let guess = Guesser { known, format, pool: Some((&mut self, Some(position))), depth: 0 }.group_or_union(&values);
+            for position in
+                Vec::from_iter((0..self.shapes.len()).filter(|at| self.shapes[*at].guess.is_none()))
+            {
+                let (values, format) =
+                    (self.shapes[position].values.clone(), self.shapes[position].format);
+                let guess =
+                    Guesser { known, format, pool: Some((&mut self, Some(position))), depth: 0 }
+                        .group_or_union(&values);
                 if self.shapes[position].values.len() == values.len() {
                     self.shapes[position].guess = Some(guess);
                 }
             }
         }
-        self.shapes.into_iter().map(|shape| (shape.name, shape.guess.unwrap_or_else(|| data(&shape.values)))).collect()
+        self.shapes
+            .into_iter()
+            .map(|shape| (shape.name, shape.guess.unwrap_or_else(|| data(&shape.values))))
+            .collect()
     }
 }

@@ -15,7 +15,19 @@ use super::write::display;
 use crate::names::words;
 
 /// Under these names, words are for people to read.
-const PROSE: [&str; 11] = ["name", "title", "label", "text", "description", "desc", "message", "msg", "comment", "str", "plural"];
+const PROSE: [&str; 11] = [
+    "name",
+    "title",
+    "label",
+    "text",
+    "description",
+    "desc",
+    "message",
+    "msg",
+    "comment",
+    "str",
+    "plural",
+];
 /// These say no more than the group that they are in does.
 const VAGUE: [&str; 5] = ["id", "type", "name", "key", "value"];
 
@@ -39,17 +51,34 @@ struct Leaf<'g> {
     guess: &'g mut Guess,
 }
 
-fn gather<'g>(guess: &'g mut Guess, name: &str, owner: &str, path: &str, leaves: &mut Vec<Leaf<'g>>) {
+fn gather<'g>(
+    guess: &'g mut Guess,
+    name: &str,
+    owner: &str,
+    path: &str,
+    leaves: &mut Vec<Leaf<'g>>,
+) {
     if let Ty::Words(words) = &mut guess.ty {
         let words = std::mem::take(&mut **words);
         guess.ty = Ty::Plain(if words.is_number { TypeName::Int } else { TypeName::Text });
         let (name, owner, path) = (name.into(), owner.into(), path.into());
-        return leaves.push(Leaf { name, owner, path, is_id: false, is_own_id: false, is_display: false, words, guess });
+        return leaves.push(Leaf {
+            name,
+            owner,
+            path,
+            is_id: false,
+            is_own_id: false,
+            is_display: false,
+            words,
+            guess,
+        });
     }
 
     for (part, inner) in guess.ty.inner_mut() {
         match part {
-            Some(part) if VAGUE.contains(&part) => gather(inner, &format!("{name} {part}"), owner, &format!("{path}.{part}"), leaves),
+            Some(part) if VAGUE.contains(&part) => {
+                gather(inner, &format!("{name} {part}"), owner, &format!("{path}.{part}"), leaves)
+            }
             Some(part) => gather(inner, part, owner, &format!("{path}.{part}"), leaves),
             None => gather(inner, name, owner, path, leaves),
         }
@@ -73,7 +102,8 @@ fn leaves<'g>(game: &'g mut Game) -> Vec<Leaf<'g>> {
             }
         }
     }
-    for (_, (name, guess)) in game.shapes.iter_mut().enumerate().filter(|(at, _)| used.contains(at)) {
+    for (_, (name, guess)) in game.shapes.iter_mut().enumerate().filter(|(at, _)| used.contains(at))
+    {
         gather(guess, name, "", name, &mut leaves);
     }
 
@@ -91,10 +121,14 @@ struct Vocabulary<'g> {
 
 pub(super) fn link(game: &mut Game) -> Links {
     let mut targets = Targets::of(game);
-    let (mut vocabularies, mut by_name) = (Vec::<Vocabulary>::new(), HashMap::<_, Vec<usize>>::default());
+    let (mut vocabularies, mut by_name) =
+        (Vec::<Vocabulary>::new(), HashMap::<_, Vec<usize>>::default());
     for leaf in leaves(game) {
         let tables = leaf.answer(&leaf.words.counts, &mut targets);
-        let is_alone = leaf.words.is_number || leaf.is_id || leaf.words.is_in_grid || leaf.words.counts.is_empty();
+        let is_alone = leaf.words.is_number
+            || leaf.is_id
+            || leaf.words.is_in_grid
+            || leaf.words.counts.is_empty();
         let name = if leaf.words.is_enum { Vec::new() } else { nouns(&leaf.name) };
         let near = by_name.entry(name).or_default();
 
@@ -103,12 +137,19 @@ pub(super) fn link(game: &mut Game) -> Links {
         match near.iter().take(MOST_COMPARED).copied().find(|at| !is_alone && fits(at)) {
             Some(at) => {
                 let Vocabulary { leaves, counts, .. } = &mut vocabularies[at];
-                leaf.words.counts.iter().for_each(|(word, count)| *counts.entry(word.clone()).or_default() += count);
+                leaf.words
+                    .counts
+                    .iter()
+                    .for_each(|(word, count)| *counts.entry(word.clone()).or_default() += count);
                 leaves.push(leaf);
             }
             None => {
                 near.extend((!is_alone).then_some(vocabularies.len()));
-                let counts = if leaf.words.is_number && tables.is_none() { BTreeMap::new() } else { leaf.words.counts.clone() };
+                let counts = if leaf.words.is_number && tables.is_none() {
+                    BTreeMap::new()
+                } else {
+                    leaf.words.counts.clone()
+                };
                 vocabularies.push(Vocabulary { leaves: vec![leaf], counts, tables });
             }
         }
@@ -122,6 +163,7 @@ pub(super) fn link(game: &mut Game) -> Links {
         vocabulary.settle(&targets, &mut links);
     }
     links.exceptions.sort();
+    links.exceptions.dedup();
     links
 }
 
@@ -129,7 +171,11 @@ impl Leaf<'_> {
     fn answer(&self, words: &BTreeMap<String, usize>, targets: &mut Targets) -> Option<Vec<usize>> {
         // What players read is like an id by chance, unless it is the key of a text.
         let tables = targets.answer(&Question {
-            name: self.name.strip_suffix(" type").or(self.name.strip_suffix(" name")).unwrap_or(&self.name),
+            name: self
+                .name
+                .strip_suffix(" type")
+                .or(self.name.strip_suffix(" name"))
+                .unwrap_or(&self.name),
             owner: &self.owner,
             is_own_id: self.is_own_id,
             is_number: self.words.is_number,
@@ -145,12 +191,17 @@ impl Vocabulary<'_> {
         let words = || leaf.words.counts.keys().filter(|word| !is_nothing(word));
         match (&self.tables, tables) {
             (Some(ours), Some(theirs)) => {
-                targets.strangers(ours, words()).len() <= targets.strangers(theirs, words()).len() && !leaf.is_display
+                targets.strangers(ours, words()).len() <= targets.strangers(theirs, words()).len()
+                    && !leaf.is_display
             }
-            (Some(ours), None) => targets.strangers(ours, words()).len() * 3 <= words().count() && !leaf.is_display,
+            (Some(ours), None) => {
+                targets.strangers(ours, words()).len() * 3 <= words().count() && !leaf.is_display
+            }
             (None, _) => {
                 let shared = words().filter(|word| self.counts.contains_key(*word)).count();
-                shared > 0 && shared * 2 >= words().count() && (tables.is_none() || words().count() < 3)
+                shared > 0
+                    && shared * 2 >= words().count()
+                    && (tables.is_none() || words().count() < 3)
             }
         }
     }
@@ -165,17 +216,30 @@ impl Vocabulary<'_> {
         };
 
         let to = Vec::from_iter(tables.iter().map(|table| targets.all[*table].name.clone()));
-        let words = Vec::from_iter(targets.strangers(tables, self.counts.keys()).into_iter().cloned());
+        let words =
+            Vec::from_iter(targets.strangers(tables, self.counts.keys()).into_iter().cloned());
         for leaf in self.leaves {
             let mut own = targets.strangers(tables, leaf.words.counts.keys());
             own.retain(|word| !is_nothing(word));
             if !own.is_empty() {
                 const SHOWN: usize = 5;
-                let more = if own.len() > SHOWN { format!(", or {} more", own.len() - SHOWN) } else { String::new() };
-                let tables = if to.len() > 2 { format!("`{}` and {}", to[0], plural(to.len() - 1, "other table")) } else { one_of(&to) };
+                let more = if own.len() > SHOWN {
+                    format!(", or {} more", own.len() - SHOWN)
+                } else {
+                    String::new()
+                };
+                let tables = if to.len() > 2 {
+                    format!("`{}` and {}", to[0], plural(to.len() - 1, "other table"))
+                } else {
+                    one_of(&to)
+                };
                 let lacking = one_of(own.iter().take(SHOWN).map(|word| shown(word)));
-                links.exceptions.push(format!("`{}` names {tables}, where there is no {lacking}{more}", shown(&leaf.path)));
-                leaf.guess.remark = Some("`values` has ids that were not found: are they mistakes?".into());
+                links.exceptions.push(format!(
+                    "`{}` names {tables}, where there is no {lacking}{more}",
+                    shown(&leaf.path)
+                ));
+                leaf.guess.remark =
+                    Some("`values` has ids that were not found: are they mistakes?".into());
             }
 
             links.count += 1;
@@ -195,18 +259,33 @@ impl Vocabulary<'_> {
             return true;
         }
 
-        let is_code = |word: &String| word.len() <= 48 && word.chars().all(|c| c.is_alphanumeric() || "_-.:/()".contains(c));
-        let is_plain = |word: &String| word.split(' ').count() <= 3 && is_code(&word.replace(' ', "_"));
+        let is_code = |word: &String| {
+            word.len() <= 48 && word.chars().all(|c| c.is_alphanumeric() || "_-.:/()".contains(c))
+        };
+        let is_plain =
+            |word: &String| word.split(' ').count() <= 3 && is_code(&word.replace(' ', "_"));
         let is_prose = words(&first.name).last().is_some_and(|last| PROSE.contains(&last.as_str()));
         if first.words.is_in_grid {
             let folded = HashSet::from_iter(self.counts.keys().map(|word| word.to_lowercase()));
-            let is_short = |word: &String| (1..=24).contains(&word.len()) && word.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
-            return (2..=8).contains(&distinct) && total >= 3 * distinct && folded.len() == distinct && !is_prose && self.counts.keys().all(is_short);
+            let is_short = |word: &String| {
+                (1..=24).contains(&word.len())
+                    && word.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
+            };
+            return (2..=8).contains(&distinct)
+                && total >= 3 * distinct
+                && folded.len() == distinct
+                && !is_prose
+                && self.counts.keys().all(is_short);
         }
 
         let once = self.counts.values().filter(|count| **count == 1).count();
         let most_once = if first.words.is_key { total / 3 } else { total / 6 };
-        let are_codes = self.counts.keys().all(is_code) && self.counts.keys().any(|word| word.contains('_'));
-        total >= 4 && total >= 2 * distinct && once <= most_once && self.counts.keys().all(is_plain) && (!is_prose || are_codes)
+        let are_codes =
+            self.counts.keys().all(is_code) && self.counts.keys().any(|word| word.contains('_'));
+        total >= 4
+            && total >= 2 * distinct
+            && once <= most_once
+            && self.counts.keys().all(is_plain)
+            && (!is_prose || are_codes)
     }
 }

@@ -62,7 +62,11 @@ impl Targets {
         let mut targets = Self::default();
         for (table, fields) in &game.tables {
             let [id] = &table.id.fields[..] else { continue };
-            let Some(Ty::Words(ids)) = fields.iter().find(|(name, _)| name == id).map(|(_, guess)| &guess.ty) else { continue };
+            let Some(Ty::Words(ids)) =
+                fields.iter().find(|(name, _)| name == id).map(|(_, guess)| &guess.ty)
+            else {
+                continue;
+            };
             let (nouns, of_id, position) = (nouns(&table.name), nouns(id), targets.all.len());
             let has_own_ids = !is_id_like(id) || nouns.ends_with(&of_id[..of_id.len() - 1]);
 
@@ -71,19 +75,35 @@ impl Targets {
             let mut all = HashSet::from_iter(ids.counts.keys().cloned());
             templates.for_each(|template| _ = all.remove(template));
 
-            (0..nouns.len()).for_each(|start| targets.by_name.entry(nouns[start..].into()).or_default().push(position));
+            (0..nouns.len()).for_each(|start| {
+                targets.by_name.entry(nouns[start..].into()).or_default().push(position)
+            });
             if has_own_ids && !ids.is_number {
-                all.iter().for_each(|id| targets.by_id.entry(id.clone()).or_default().push(position));
+                all.iter()
+                    .for_each(|id| targets.by_id.entry(id.clone()).or_default().push(position));
             }
             let (name, is_dictionary) = (table.name.clone(), table.group[0].is_whole);
-            targets.all.push(Target { name, nouns, is_numbered: ids.is_number, has_own_ids, is_dictionary, ids: all });
+            targets.all.push(Target {
+                name,
+                nouns,
+                is_numbered: ids.is_number,
+                has_own_ids,
+                is_dictionary,
+                ids: all,
+            });
         }
         targets
     }
 
     /// Those of `words` that none of `tables` has.
-    pub(super) fn strangers<'w>(&self, tables: &[usize], words: impl Iterator<Item = &'w String>) -> Vec<&'w String> {
-        words.filter(|word| !tables.iter().any(|table| self.all[*table].ids.contains(*word))).collect()
+    pub(super) fn strangers<'w>(
+        &self,
+        tables: &[usize],
+        words: impl Iterator<Item = &'w String>,
+    ) -> Vec<&'w String> {
+        words
+            .filter(|word| !tables.iter().any(|table| self.all[*table].ids.contains(*word)))
+            .collect()
     }
 
     /// The tables whose ids the field holds, but for a few exceptions.
@@ -93,7 +113,10 @@ impl Targets {
         let missed = |tables: &[usize]| self.strangers(tables, words.iter().copied()).len();
 
         let fits = |table: &usize| match words.len() {
-            0 => is_id_like(question.name) && question.words.keys().all(|it| self.all[*table].ids.contains(it)),
+            0 => {
+                is_id_like(question.name)
+                    && question.words.keys().all(|it| self.all[*table].ids.contains(it))
+            }
             count => missed(&[*table]) * 4 <= count && missed(&[*table]) <= MOST_EXCEPTIONS,
         };
         let mut by_name = Vec::from_iter(named.iter().copied().filter(fits));
@@ -109,7 +132,10 @@ impl Targets {
             return by_name.filter(|tables| !question.is_own_id || missed(tables) == 0);
         }
         let by_value = self.by_value(question, &words, &named);
-        let best = [by_name.filter(|_| !question.is_own_id), by_value].into_iter().flatten().min_by_key(|tables| missed(tables))?;
+        let best = [by_name.filter(|_| !question.is_own_id), by_value]
+            .into_iter()
+            .flatten()
+            .min_by_key(|tables| missed(tables))?;
 
         const LARGE: usize = 60;
         if best.len() > 3 && words.len() >= LARGE && !self.families.contains(&best) {
@@ -118,23 +144,37 @@ impl Targets {
         Some(best)
     }
 
-    fn by_value(&self, question: &Question, words: &[&String], named: &[usize]) -> Option<Vec<usize>> {
+    fn by_value(
+        &self,
+        question: &Question,
+        words: &[&String],
+        named: &[usize],
+    ) -> Option<Vec<usize>> {
         let missed = |tables: &[usize]| self.strangers(tables, words.iter().copied()).len();
         let mut tables = self.cover(question, words, named);
         let first = *tables.first()?;
         if missed(&[first]) > 0 && !question.is_own_id {
-            let families = self.families.iter().filter(|family| missed(family) <= missed(&tables) && missed(family) < missed(&[first]));
-            tables = families.min_by_key(|family| (missed(family), family.len())).cloned().unwrap_or(tables);
+            let families = self.families.iter().filter(|family| {
+                missed(family) <= missed(&tables) && missed(family) < missed(&[first])
+            });
+            tables = families.min_by_key(|family| missed(family)).cloned().unwrap_or(tables);
         }
 
         let (strangers, found) = (missed(&tables), words.len() - missed(&tables));
-        let is_distinctive = |word: &&String| word.contains(['_', '(', '/', '.', ':']) || word.len() > 12;
-        let is_only_holder = || words.iter().any(|word| self.by_id.get(*word).is_some_and(|holders| holders.len() == 1));
+        let is_distinctive =
+            |word: &&String| word.contains(['_', '(', '/', '.', ':']) || word.len() > 12;
+        let is_only_holder = || {
+            words.iter().any(|word| self.by_id.get(*word).is_some_and(|holders| holders.len() == 1))
+        };
         let is_certain = match found {
             0 => false,
+            _ if question.is_own_id => found > 2 && strangers * 20 <= found,
             1 => strangers == 0 && words.iter().all(is_distinctive),
             2 => strangers == 0 && (is_only_holder() || words.iter().all(is_distinctive)),
-            3..=9 => strangers * 5 <= found || strangers == 1 && words.iter().filter(|it| is_distinctive(it)).count() >= 3,
+            3..=9 => {
+                strangers * 5 <= found
+                    || strangers == 1 && words.iter().filter(|it| is_distinctive(it)).count() >= 3
+            }
             _ => strangers * 5 <= found && strangers <= MOST_EXCEPTIONS,
         };
         is_certain.then_some(tables)
@@ -144,26 +184,38 @@ impl Targets {
     fn cover(&self, question: &Question, words: &[&String], named: &[usize]) -> Vec<usize> {
         let may_be_meant = |table: &Target| {
             // A field that spells each record's own id again names no other.
-            let is_own = table.name == question.owner && (question.is_own_id || words.len() == table.ids.len());
-            !is_own && (!question.is_own_id || table.is_dictionary && table.ids.len() > 2 * words.len())
+            let is_own = table.name == question.owner
+                && (question.is_own_id || words.len() == table.ids.len());
+            !is_own
+                && (!question.is_own_id || table.is_dictionary && table.ids.len() > 2 * words.len())
         };
 
         let (mut tables, mut rest) = (Vec::new(), BTreeSet::from_iter(words.iter().copied()));
         loop {
             let mut counts = BTreeMap::<usize, usize>::new();
-            for holders in rest.iter().filter_map(|word| self.by_id.get(*word)).filter(|it| it.len() <= MOST_CANDIDATES) {
+            for holders in rest
+                .iter()
+                .filter_map(|word| self.by_id.get(*word))
+                .filter(|it| it.len() <= MOST_CANDIDATES)
+            {
                 holders.iter().for_each(|table| *counts.entry(*table).or_default() += 1);
             }
             counts.retain(|table, _| may_be_meant(&self.all[*table]));
 
             // A table of texts has the ids of most others too, and so comes after one that has nearly as many.
             let rank = |(table, count): &(usize, usize)| {
-                let weight = if self.all[*table].is_dictionary { 8 } else { 10 };
-                (count * weight, named.contains(table), std::cmp::Reverse(self.all[*table].ids.len()))
+                let weight = if self.all[*table].is_dictionary { 9 } else { 10 };
+                (
+                    count * weight,
+                    named.contains(table),
+                    std::cmp::Reverse(self.all[*table].ids.len()),
+                )
             };
             let Some((best, count)) = counts.into_iter().max_by_key(rank) else { return tables };
             let is_large = words.len() >= 60;
-            if !tables.is_empty() && (question.is_own_id || count < 2 || !is_large && count * 5 < words.len()) {
+            if !tables.is_empty()
+                && (question.is_own_id || count < 2 || !is_large && count * 5 < words.len())
+            {
                 return tables;
             }
             rest.retain(|word| !self.all[best].ids.contains(*word));
@@ -185,17 +237,28 @@ impl Targets {
             let target = &self.all[*table];
             let is_own = target.name == question.owner;
             let fits = target.is_numbered == question.is_number || question.words.is_empty();
-            fits && if is_certain { !is_own || !question.is_own_id } else { !is_own && target.nouns == wanted }
+            fits && if is_certain {
+                !is_own || !question.is_own_id
+            } else {
+                !is_own && target.nouns == wanted
+            }
         };
         for start in 0..wanted.len() {
             let rank = |table: &usize| {
                 let target = &self.all[*table];
                 let qualifiers = &target.nouns[..target.nouns.len() - (wanted.len() - start)];
-                (target.has_own_ids, qualifiers.iter().all(|word| context.contains(word)).then_some(qualifiers.len()))
+                (
+                    target.has_own_ids,
+                    qualifiers
+                        .iter()
+                        .all(|word| context.contains(word))
+                        .then_some(qualifiers.len()),
+                )
             };
 
             let all = self.by_name.get(&wanted[start..]).filter(|all| all.len() <= MOST_CANDIDATES);
-            let mut tables = Vec::from_iter(all.into_iter().flatten().copied().filter(may_be_meant));
+            let mut tables =
+                Vec::from_iter(all.into_iter().flatten().copied().filter(may_be_meant));
             if let Some(best) = tables.iter().map(rank).max() {
                 tables.retain(|table| rank(table) == best);
                 return tables;

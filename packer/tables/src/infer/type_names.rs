@@ -1,0 +1,100 @@
+//! What an inferred type is called.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+use modpacker_core::singular;
+
+use super::documents::WHOLE;
+use super::guess::{Game, Ty};
+use crate::names::words;
+
+/// For each type, where it stands: the name of a field, and that of the table or the field around it.
+pub(super) struct Uses<'g>(HashMap<&'g Ty, Vec<(&'g str, &'g str)>>);
+
+impl<'g> Uses<'g> {
+    pub(super) fn of(game: &'g Game) -> Self {
+        let mut waiting = Vec::new();
+        for (table, fields) in game.tables.iter().rev() {
+            let name = |name: &'g String| if name == WHOLE { &table.name } else { name };
+            waiting.extend(
+                fields
+                    .iter()
+                    .map(|(field, guess)| (&guess.ty, name(field).as_str(), table.name.as_str())),
+            );
+        }
+
+        let mut uses = HashMap::<_, Vec<_>>::default();
+        while let Some((ty, field, around)) = waiting.pop() {
+            let ty = game.resolve(ty);
+            let places = uses.entry(ty).or_default();
+            places.push((field, around));
+            if places.len() == 1 {
+                let inner = ty.inner().into_iter();
+                waiting.extend(inner.map(|(name, it)| {
+                    name.map_or((&it.ty, field, around), |name| (&it.ty, name, field))
+                }));
+            }
+        }
+        Self(uses)
+    }
+
+    pub(super) fn count(&self, ty: &Ty) -> usize {
+        self.0.get(ty).map_or(0, Vec::len)
+    }
+
+    /// The names that `ty` might have, the best first. They have no end.
+    pub(super) fn names(&self, ty: &Ty) -> impl Iterator<Item = String> + use<> {
+        let places = self.0.get(ty).map_or(&[][..], Vec::as_slice);
+        let mut counts = HashMap::<_, usize>::default();
+        places.iter().for_each(|(field, _)| *counts.entry(*field).or_default() += 1);
+        let (field, around) = places
+            .iter()
+            .copied()
+            .min_by_key(|(field, _)| Reverse(counts[field]))
+            .unwrap_or_default();
+
+        let end = match ty {
+            Ty::Ref { .. } => "Id",
+            Ty::List(_) => "List",
+            Ty::Map(_) => "Map",
+            Ty::Tuple { .. } => "Tuple",
+            Ty::Either(_) => "Value",
+            _ => "",
+        };
+        let own = camel(field).trim_end_matches(end).to_owned();
+        let long = format!("{}{own}{end}", camel(around).trim_end_matches(&own));
+        let numbered = (2..)
+            .zip(std::iter::repeat(long.clone()))
+            .map(|(count, name)| format!("{name}{count}"));
+        let all = by_content(ty).into_iter().chain([format!("{own}{end}"), long]).chain(numbered);
+        all.map(
+            |name| if name.starts_with(char::is_uppercase) { name } else { format!("Type{name}") },
+        )
+    }
+}
+
+/// A type that has only plain ones in it is used for much, and is called after none of that.
+fn by_content(ty: &Ty) -> Option<String> {
+    Some(match ty {
+        Ty::Plain(name) => camel(name.as_str()),
+        Ty::List(item) => by_content(&item.ty)? + "s",
+        Ty::Tuple { parts, .. } if parts.iter().all(|part| *part == parts[0]) => {
+            format!("{}{}", by_content(&parts[0].ty)?, parts.len())
+        }
+        Ty::Either(all) => {
+            all.iter().map(|one| by_content(&one.ty)).collect::<Option<Vec<_>>>()?.join("Or")
+        }
+        _ => return None,
+    })
+}
+
+fn camel(name: &str) -> String {
+    const LONGEST: usize = 24;
+    let capitalised = |word: &String| {
+        let mut letters = word.chars();
+        Vec::from_iter(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters))
+    };
+    let one = if name.len() > 3 { singular(name) } else { name.into() };
+    words(&one).iter().flat_map(capitalised).take(LONGEST).collect()
+}

@@ -57,6 +57,26 @@ fn cargo(sandbox: &Sandbox, args: &str) -> Command {
     command
 }
 
+/// A program that prints one table of a pack, with the code in `src/lib.rs`.
+fn write_printer(sandbox: &Sandbox, pack: &str, table: &str) {
+    let format = project("packer/format");
+    let package = format!("[package]\nname = '{}'\nedition = '2024'", pack.to_lowercase());
+    sandbox.write(
+        "Cargo.toml",
+        format!("{package}\n[dependencies]\nmodpacker-format.path = {format:?}\n"),
+    );
+    let main = [
+        "fn main() -> Result<(), modpacker_format::Error> {",
+        &format!("    let packs = modpacker_format::Layers::open(\"dist/{pack}.pack\")?;"),
+        &format!(
+            "    println!(\"{{:?}}\", {}::Tables::load(&packs)?.{table});",
+            pack.to_lowercase()
+        ),
+        "    Ok(())\n}\n",
+    ];
+    sandbox.write("src/main.rs", main.join("\n"));
+}
+
 #[test]
 fn a_folder_and_its_pack_give_the_same_code_and_no_other_file_is_replaced() {
     let sandbox = odd_game();
@@ -130,13 +150,7 @@ fn the_examples_generated_code_is_not_stale() {
 fn code_for_odd_names_is_clean_loads_its_pack_and_refuses_another() {
     let sandbox = odd_game();
     sandbox.run("codegen Odd --out src/lib.rs").exits(0);
-    let format = project("packer/format");
-    sandbox.write("Cargo.toml", format!("[package]\nname = 'odd'\nedition = '2024'\n[dependencies]\nmodpacker-format.path = {format:?}\n"));
-    sandbox.write(
-        "src/main.rs",
-        "fn main() -> Result<(), modpacker_format::Error> {\n    let packs = modpacker_format::Layers::open(\"dist/Odd.pack\")?;\n    \
-         println!(\"{:?}\", odd::Tables::load(&packs)?.type_);\n    Ok(())\n}\n",
-    );
+    write_printer(&sandbox, "Odd", "type_");
     Run::of(&mut cargo(&sandbox, "fmt --check")).exits(0);
     Run::of(&mut cargo(&sandbox, "clippy -- -D warnings")).exits(0);
     Run::of(&mut cargo(&sandbox, "test --doc")).exits(0).says("running 0 tests");
@@ -147,6 +161,29 @@ fn code_for_odd_names_is_clean_loads_its_pack_and_refuses_another() {
         .says("Number(10)");
     sandbox.edit("Odd/game.toml", "\"number\"", "\"text\"").run("pack Odd --out dist").exits(0);
     Run::of(&mut cargo(&sandbox, "run")).exits(1).says("`type.2nd go` is `text`, and not `number`");
+}
+
+#[test]
+#[ignore = "it runs cargo"]
+fn code_for_nested_types_is_clean_and_loads_its_pack() {
+    let sandbox = crate::real_data::pond();
+    sandbox.run("pack Pond --out dist").exits(0);
+    sandbox.run("codegen Pond --out src/lib.rs").exits(0);
+    write_printer(&sandbox, "Pond", "frogs");
+
+    Run::of(&mut cargo(&sandbox, "fmt --check")).exits(0);
+    Run::of(&mut cargo(&sandbox, "clippy -- -D warnings")).exits(0);
+    let printed = Run::of(&mut cargo(&sandbox, "run")).exits(0).stdout;
+    for part in [
+        "health: Some(3)",
+        "Summon(EffectSummon { frog: Some(FrogId(\"bull\")) })",
+        "moves: [Call(FrogId(\"bull\")), Nap]",
+        "{2: Water}",
+        "grid: [[Some(1), None]]",
+        "Text(\"green\")",
+    ] {
+        assert!(printed.contains(part), "no {part} in {printed}");
+    }
 }
 
 #[test]
@@ -173,11 +210,11 @@ fn the_example_game_builds_elsewhere_and_plays_with_its_mod_and_the_manuals_code
         game.stdin.take().unwrap().write_all(answers.as_bytes()).unwrap();
         String::from_utf8(game.wait_with_output().unwrap().stdout).unwrap()
     };
-    assert!(play("run -q", "1\nx\n1\n1\n").contains("over after 3 minutes, with 15 coins"));
+    assert!(play("run -q", "1\nx\n1\n1\n").contains("over after 2 minutes, with 15 coins"));
     assert!(play("run -q", "1\n2\n1\n").contains("The post is late"));
     let stormy = play("run -q -- dist/Storm-1.0.0.pack", "1\n1\n2\n1\n");
     assert!(
-        stormy.contains("A cloudburst") && stormy.contains("7 minutes, with 35 coins"),
+        stormy.contains("A cloudburst") && stormy.contains("6 minutes, with 35 coins"),
         "{stormy}"
     );
 

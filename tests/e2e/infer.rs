@@ -74,7 +74,7 @@ fn what_cannot_be_read_is_named_and_costs_nothing_else() {
     ]);
     let twice = br#"[{"id": "a", "hp": 1, "hp": 2}]"#;
     let (run, tables) =
-        inferred(&[("book.xlsx", &book), ("mobs.yaml", b"a: 1"), ("twice.json", twice)]);
+        inferred(&[("book.xlsx", &book), ("mobs.yaml", b"a: [1"), ("twice.json", twice)]);
 
     assert_eq!(
         tables,

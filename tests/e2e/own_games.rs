@@ -295,20 +295,19 @@ fn an_inferred_game_file_says_what_a_person_would_and_passes() {
         "drops = { type = 'ref', to = 'items', list = true }",
         "pond_id = { type = 'ref', to = 'ponds', values = ['0'] }",
         "level = { type = 'int' } bite = { type = 'range' }",
-        "[tables.frogs.fields.stats] type = 'group'",
+        "stats = { type = 'group'",
         "item_name = { type = 'text', required = true } weight = { type = 'number', required = true }",
         "icon = { type = 'file', media = 'picture', folder = 'art' }",
         "zip = { type = 'text' } is_deep = { type = 'bool' }",
         "id = ['frog_id', 'pond_id']",
         "[tables.spells] files = ['spells/*.json'] id = 'id' display = 'name'",
-        "effect = { type = 'data' }",
         "reward = { type = 'ref', to = 'items' }",
     ] {
         assert!(game.contains(line), "no {line} in {game}");
     }
     sandbox.run("check Pond --deny-warnings").exits(0);
     assert_eq!(sandbox.tables("Pond")["spells"]["sing"]["effect"], json!({"sleep": true}));
-    sandbox.run("new Pond --infer").exits(2).says("never replaced");
+    sandbox.run("new Pond --infer").exits(0).says("nothing is new");
 }
 
 #[test]

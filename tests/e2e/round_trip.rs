@@ -66,6 +66,9 @@ enum Format {
     Ods,
     Json,
     Toml,
+    Yaml,
+    Ron,
+    Xml,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -73,7 +76,7 @@ struct Saving {
     format: Format,
     /// For a sheet, a title, a row of notes and a column of notes. Otherwise, a comment.
     has_notes: bool,
-    /// For CSV, every cell is in quotes. For JSON and TOML, records stand under their ids.
+    /// For CSV, every cell is in quotes. For XML, values are attributes. Otherwise, records stand under their ids.
     is_other_style: bool,
     has_crlf: bool,
     /// UTF-8, UTF-8 with a byte-order mark, or UTF-16.
@@ -81,8 +84,8 @@ struct Saving {
 }
 
 fn savings() -> impl Strategy<Value = Saving> {
-    use Format::{Csv, Json, Ods, Toml, Xlsx};
-    let format = select(vec![Csv(','), Csv(';'), Csv('\t'), Xlsx, Ods, Json, Toml]);
+    use Format::{Csv, Json, Ods, Ron, Toml, Xlsx, Xml, Yaml};
+    let format = select(vec![Csv(','), Csv(';'), Csv('\t'), Xlsx, Ods, Json, Toml, Yaml, Ron, Xml]);
     (format, any::<[bool; 3]>(), 0..3u8).prop_map(
         |(format, [has_notes, is_other_style, has_crlf], encoding)| Saving {
             format,
@@ -102,6 +105,9 @@ impl Saving {
             Format::Ods => ("t.ods", ods(&self.sheet(rows), 1)),
             Format::Json => ("t.json", self.encoded(self.json(rows))),
             Format::Toml => ("t.toml", self.encoded(self.toml(rows))),
+            Format::Yaml => ("t.yaml", self.encoded(self.yaml(rows))),
+            Format::Ron => ("t.ron", self.encoded(self.ron(rows))),
+            Format::Xml => ("t.xml", self.encoded(self.xml(rows))),
         }
     }
 
@@ -146,7 +152,7 @@ impl Saving {
             other => other.to_string().to_uppercase(),
         };
 
-        let xml = String::from_iter(text.chars().map(|c| format!("&#{};", c as u32)));
+        let xml = escaped(&text);
         match self.format {
             Format::Xlsx => {
                 format!("<c t='inlineStr'><is><t xml:space='preserve'>{xml}</t></is></c>")
@@ -185,6 +191,73 @@ impl Saving {
         }
         text
     }
+
+    /// A text has quotes only where YAML would not keep it without.
+    fn yaml(self, rows: &[Row]) -> String {
+        let is_plain = |text: &&str| {
+            let is_safe = |c: char| c.is_alphanumeric() || ".,-|".contains(c);
+            let is_one_value = !text.starts_with(['|', ',']) && *text != "null";
+            is_one_value && text.chars().all(is_safe)
+        };
+        let spelt = |value: &Value| {
+            value.as_str().filter(is_plain).map_or_else(|| value.to_string(), String::from)
+        };
+
+        let mut text = String::from(if self.has_notes { "--- # Our frogs\n" } else { "" });
+        for row in rows {
+            text +=
+                &if self.is_other_style { format!("{}:\n", spelt(&row[0])) } else { "-\n".into() };
+            for (name, value) in record(row).as_object().unwrap() {
+                text += &format!("  {name}: {}\n", spelt(value));
+            }
+        }
+        text
+    }
+
+    fn ron(self, rows: &[Row]) -> String {
+        let mut text = String::from(if self.has_notes { "// Our frogs\n" } else { "" });
+        text += if self.is_other_style { "{" } else { "[" };
+        for row in rows {
+            let field = |((name, _), value): (&(&str, _), &Value)| match value {
+                Value::Null => format!("{name}: None,\n"),
+                _ => format!("{name}: Some({}),\n", value.to_string().replace(",null", ",None")),
+            };
+            let key = if self.is_other_style { format!("{}: ", row[0]) } else { String::new() };
+            text +=
+                &format!("{key}Frog({}),", String::from_iter(FIELDS.iter().zip(row).map(field)));
+        }
+        text + if self.is_other_style { "}" } else { "]" }
+    }
+
+    fn xml(self, rows: &[Row]) -> String {
+        let plain = |value: &Value| match value {
+            Value::String(text) => escaped(text),
+            Value::Null => String::new(),
+            other => other.to_string(),
+        };
+
+        let mut text =
+            String::from(if self.has_notes { "<!-- Our frogs -->\n<all>" } else { "<all>" });
+        for row in rows {
+            let (mut attributes, mut children) = (String::new(), String::new());
+            for (name, value) in record(row).as_object().unwrap() {
+                match value {
+                    Value::Array(items) => children
+                        .extend(items.iter().map(|it| format!("<{name}>{}</{name}>\n", plain(it)))),
+                    _ if self.is_other_style => {
+                        attributes += &format!(" {name}='{}'", plain(value))
+                    }
+                    _ => children += &format!("<{name}>{}</{name}>\n", plain(value)),
+                }
+            }
+            text += &format!("<t{attributes}>\n{children}</t>");
+        }
+        text + "</all>"
+    }
+}
+
+fn escaped(text: &str) -> String {
+    text.chars().map(|c| format!("&#{};", c as u32)).collect()
 }
 
 fn record(row: &Row) -> Value {

@@ -48,11 +48,10 @@ fn analyze_with<'a>(
 /// Analyses a mod, and checks that each name in its index stands on whole characters of its file.
 pub fn game(name: &str, data: &[u8]) {
     let files = files(data);
-    for (path, bytes) in &files {
-        modpacker_games::registry()
-            .get(name)
-            .unwrap()
-            .recognise(path, &String::from_utf8_lossy(bytes));
+    if let Some(game) = modpacker_games::registry().get(name) {
+        for (path, bytes) in &files {
+            game.recognise(path, &String::from_utf8_lossy(bytes));
+        }
     }
     let Some(analysis) = analyze(name, files.iter().map(|(path, bytes)| (path.as_str(), *bytes)))
     else {
@@ -88,8 +87,8 @@ pub fn play(data: &[u8]) {
 
 /// Reads a folder by its game file, and then by one that is inferred, which must be sound.
 pub fn own_game(data: &[u8]) {
+    game("", data);
     let mut files = files(data);
-    analyze("", files.iter().map(|(path, bytes)| (path.as_str(), *bytes)));
     files.remove("game.toml");
     let mut vfs = MemoryVfs::default();
     files.iter().for_each(|(path, bytes)| vfs.insert(Path::new("/Mod").join(path.as_str()), bytes));
@@ -100,6 +99,24 @@ pub fn own_game(data: &[u8]) {
             modpacker_tables::load(&inferred.game_file, &modpacker_games::registry()).err();
         assert!(faults.is_none(), "{faults:?}\n{}", inferred.game_file);
     }
+}
+
+/// A table `t` with a field of each type.
+const GAME_FILE: &str = include_str!("seeds/game.toml");
+
+/// The bytes as the file of that table which has this `name`.
+pub fn document(name: &str, data: &[u8]) {
+    let start = format!("\n=== game.toml\n{GAME_FILE}\n=== {name}\n");
+    own_game(&[start.as_bytes(), data].concat());
+}
+
+/// The bytes as a rule of that table.
+pub fn rule(data: &[u8]) {
+    const RECORDS: &str = r#"[{"id": "a", "hp": 3, "name": "Sir Hop", "odds": [1, 2.5], "cost": {"gold": 1}, "size": "1,true"},
+        {"id": "b", "like": "a", "eats": "a", "moves": [{"Hop": 1}, {"Swim": {"then": "Rest"}}], "say": "hi", "any": [{}]}]"#;
+    let assert = String::from_utf8_lossy(data);
+    let game_file = format!("{GAME_FILE}[[tables.t.rules]]\nname = 'r'\nassert = '''{assert} '''");
+    analyze("", [("game.toml", game_file.as_bytes()), ("t.json", RECORDS.as_bytes())]);
 }
 
 /// The bytes as a block of a large table, in a pack whose hashes are right.

@@ -7,7 +7,7 @@ use std::io;
 
 use modpacker_format::Layers;
 
-use self::tables::{Hazard, Stop, StopId, Tables, ToolId};
+use self::tables::{Hazard, Perk, Stop, StopId, Tables, ToolId};
 
 const PACK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/dist/PuddlePost-1.0.0.pack");
 const MINUTES: i64 = 12;
@@ -51,6 +51,11 @@ impl Frog {
         if let Some(tool) = stop.lends.as_ref().and_then(|id| tables.gear.get(id)) {
             println!("You borrow: {}.", tool.name);
             self.bag.push(tool.id.clone());
+            match &tool.perk {
+                Some(Perk::Shortcut(shortcut)) => self.minutes -= shortcut.minutes,
+                Some(Perk::Treat(treat)) => self.coins += treat.coins,
+                None => {}
+            }
         }
         self.coins += stop.tip;
     }

@@ -1,5 +1,5 @@
 // Written by `modpacker codegen`. Edit the game file instead.
-// Checksum: bbb66ed54dc5af0b
+// Checksum: 72196ae7040a974b
 
 /// Every table of Puddle Post.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,7 +24,7 @@ impl Tables {
         let mut loader = modpacker_format::generated::Loader::new(packs);
         loader.table(&mut tables.stops, "stops", StopId, "{\"id\":[\"id\"],\"fields\":{\"hazard\":{\"type\":\"ref\",\"to\":[\"hazards\"]},\"id\":{\"type\":\"text\",\"always\":true},\"lends\":{\"type\":\"ref\",\"to\":[\"gear\"]},\"name\":{\"type\":\"text\",\"always\":true},\"next\":{\"type\":\"ref\",\"list\":true,\"always\":true,\"to\":[\"stops\"]},\"tip\":{\"type\":\"int\",\"always\":true}}}");
         loader.table(&mut tables.hazards, "hazards", HazardId, "{\"id\":[\"id\"],\"fields\":{\"beaten_by\":{\"type\":\"ref\",\"list\":true,\"always\":true,\"to\":[\"gear\"]},\"delay\":{\"type\":\"range\",\"always\":true},\"id\":{\"type\":\"text\",\"always\":true},\"kind\":{\"type\":\"choice\",\"always\":true,\"values\":[\"animal\",\"weather\"]},\"name\":{\"type\":\"text\",\"always\":true},\"picture\":{\"type\":\"file\",\"always\":true}}}");
-        loader.table(&mut tables.gear, "gear", ToolId, "{\"id\":[\"id\"],\"fields\":{\"id\":{\"type\":\"text\",\"always\":true},\"name\":{\"type\":\"text\",\"always\":true},\"picture\":{\"type\":\"file\",\"always\":true},\"used_up\":{\"type\":\"bool\",\"always\":true}}}");
+        loader.table(&mut tables.gear, "gear", ToolId, "{\"id\":[\"id\"],\"fields\":{\"id\":{\"type\":\"text\",\"always\":true},\"name\":{\"type\":\"text\",\"always\":true},\"perk\":{\"type\":\"Perk\"},\"picture\":{\"type\":\"file\",\"always\":true},\"used_up\":{\"type\":\"bool\",\"always\":true}},\"types\":{\"Perk\":{\"type\":\"union\",\"fields\":{\"shortcut\":{\"type\":\"group\",\"fields\":{\"minutes\":{\"type\":\"int\",\"always\":true}}},\"treat\":{\"type\":\"group\",\"fields\":{\"coins\":{\"type\":\"int\",\"always\":true}}}},\"tag\":\"kind\"}}}");
         loader.table(&mut tables.frames, "frames", PictureId, "{\"id\":[\"source\"],\"fields\":{\"full_height\":{\"type\":\"int\",\"always\":true},\"full_width\":{\"type\":\"int\",\"always\":true},\"height\":{\"type\":\"int\",\"always\":true},\"left\":{\"type\":\"int\",\"always\":true},\"page\":{\"type\":\"text\",\"always\":true},\"pixels\":{\"type\":\"text\",\"always\":true},\"source\":{\"type\":\"text\",\"always\":true},\"top\":{\"type\":\"int\",\"always\":true},\"width\":{\"type\":\"int\",\"always\":true},\"x\":{\"type\":\"int\",\"always\":true},\"y\":{\"type\":\"int\",\"always\":true}}}");
         loader.load()?;
         Ok(tables)
@@ -108,6 +108,8 @@ pub struct Tool {
     pub name: String,
     /// It works once.
     pub used_up: bool,
+    /// What a tool does when the frog picks it up.
+    pub perk: Option<Perk>,
     pub picture: String,
 }
 
@@ -146,4 +148,32 @@ pub struct Picture {
     pub full_height: i64,
     /// The start of the hash of its pixels.
     pub pixels: String,
+}
+
+#[derive(Clone, Debug, PartialEq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct PerkShortcut {
+    pub minutes: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct PerkTreat {
+    pub coins: i64,
+}
+
+/// What a tool does when the frog picks it up.
+#[rustfmt::skip]
+#[derive(Clone, Debug, PartialEq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+#[serde(tag = "kind")]
+#[allow(clippy::enum_variant_names, clippy::large_enum_variant)]
+pub enum Perk {
+    #[serde(rename = "shortcut")]
+    Shortcut(PerkShortcut),
+    #[serde(rename = "treat")]
+    Treat(PerkTreat),
 }

@@ -51,13 +51,15 @@ fn show_guess(inferred: &Inferred, terminal: &Terminal) {
     );
     if let Some(thousandths) = ((values - untyped) * 1000).checked_div(*values) {
         let share = thousandths as f64 / 10.0;
+        let rest = if *untyped > 0 {
+            format!("; `data` leaves {untyped} unchecked")
+        } else {
+            String::new()
+        };
         terminal.status(
             GOOD,
             "Typed",
-            format_args!(
-                "{share}% of {}, which `check` checks; {untyped} are `data`",
-                plural(*values, "value")
-            ),
+            format_args!("{share}% of {}{rest}", plural(*values, "value")),
         );
     }
 }

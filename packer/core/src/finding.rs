@@ -1,5 +1,9 @@
 //! A fault in a mod is a value, never an `Err`: reading goes on after it.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use crate::intern;
 use foldhash::HashMap;
 
 use super::{FileId, Name, Span, nearest, one_of, plural, shown};
@@ -20,6 +24,17 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// One that a game file states. It is stored once, however often that file is loaded.
+    pub fn of_user(name: &str, severity: Severity, doc: &str) -> &'static Self {
+        static KNOWN: Mutex<BTreeMap<(&str, Severity, &str), &Rule>> = Mutex::new(BTreeMap::new());
+        let (name, doc) = (intern::name(name), intern::name(doc));
+
+        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        let new =
+            || &*Box::leak(Box::new(Self { name, severity, doc, advice: "", is_users: true }));
+        known.entry((name, severity, doc)).or_insert_with(new)
+    }
+
     /// What is wrong, and then why it matters and how to fix it.
     pub fn explanation(&self) -> (&'static str, String) {
         let mut lines = self.doc.lines().map(str::trim);

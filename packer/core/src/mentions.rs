@@ -21,6 +21,8 @@ pub struct Mentioned {
     pub to: &'static [String],
     pub role: Role,
     pub id: Name,
+    /// It names a record that is only a parent.
+    pub is_template: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -39,10 +41,15 @@ impl Mention {
 
 impl Mentions {
     #[inline]
-    pub fn add(&mut self, Mentioned { to, role, id }: Mentioned, span: Span, row: u32) {
+    pub fn add(
+        &mut self,
+        Mentioned { to, role, id, is_template }: Mentioned,
+        span: Span,
+        row: u32,
+    ) {
         let key = (to.as_ptr().addr(), role, id);
         let id = *self.positions.entry(key).or_insert_with_key(|(.., id)| {
-            self.ids.push(Mentioned { to, role, id: id.clone() });
+            self.ids.push(Mentioned { to, role, id: id.clone(), is_template });
             self.ids.len() as u32 - 1
         });
         self.uses.push(Mention { id, span, row });
@@ -56,11 +63,14 @@ impl Mentions {
     }
 
     pub(super) fn reference(&self, used: Mention, owner: Option<u32>) -> Reference {
-        let Mentioned { to, role, id } = &self.ids[used.id as usize];
+        let Mentioned { to, role, id, is_template } = &self.ids[used.id as usize];
         Reference {
             role: *role,
             severity: Some(Severity::Error),
             owner,
+            help: is_template.then_some(
+                "a template has this name, but it is only a parent, and is not in the pack",
+            ),
             ..Reference::new(to, id.clone(), used.span)
         }
     }

@@ -1,11 +1,12 @@
 //! Takes one file through the stages, for each table that names it.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use modpacker_core::schema::{MapLayout, Table};
 use modpacker_core::tree::{self, Node};
-use modpacker_core::{Context, Entry, Piece, Source};
+use modpacker_core::{Context, Entry, Lookup, Mentioned, Mentions, Piece, Reference, Source, Span};
 
 use crate::builders::Builders;
 use crate::parse::{self, CsvRows, Format, Parsed, RepeatedKeys, Sheet, Unparsed};
@@ -86,7 +87,33 @@ fn read_anew(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize) -> Ve
             Ok(())
         }
     };
-    builders.finish(outcome)
+
+    let mut all = builders.finish(outcome);
+    if format == Format::Xml
+        && let Some(text) = context.folder.text(entry.id)
+    {
+        name_end_tags(text, &mut all);
+    }
+    all
+}
+
+/// Where an element's name is a reference, its end tag is one too.
+fn name_end_tags(text: Piece, all: &mut [Rows]) {
+    let repeated = LazyCell::new(|| RepeatedKeys::of(text, Format::Xml));
+    let is_in_tag =
+        |span: Span| span.range().is_some_and(|it| text.text[..it.start].ends_with('<'));
+    for reading in all.iter_mut().map(|rows| &mut rows.reading) {
+        for Mentions { ids, uses, .. } in &reading.mentions {
+            for used in uses.iter().filter(|used| is_in_tag(used.span)) {
+                let Mentioned { to, id, .. } = &ids[used.id as usize];
+                let again = |at| Reference {
+                    lookup: Lookup::Optional,
+                    ..Reference::new(to, id.clone(), at)
+                };
+                reading.references.extend(repeated.others(used.span).map(again));
+            }
+        }
+    }
 }
 
 fn read_tree(
@@ -100,9 +127,9 @@ fn read_tree(
     selection.report_unread(builders.tables, &mut builders.findings);
 
     let mut repeated = RepeatedKeys::default();
-    if format == Format::Toml && selection.all.iter().any(|(records, _)| records.form == Form::ById)
-    {
-        repeated = context.folder.text(entry.id).map(RepeatedKeys::of).unwrap_or_default();
+    let has_ids_as_keys = selection.all.iter().any(|(records, _)| records.form == Form::ById);
+    if has_ids_as_keys && let Some(text) = context.folder.text(entry.id) {
+        repeated = RepeatedKeys::of(text, format);
     }
     for (records, tables) in &selection.all {
         Reader { entry, repeated: &repeated, tables, builders, reported: Default::default() }

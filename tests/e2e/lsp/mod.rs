@@ -4,5 +4,6 @@ mod editor;
 mod features;
 mod files;
 mod findings;
+mod nested;
 mod protocol;
 mod renames;

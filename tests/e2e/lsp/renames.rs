@@ -62,7 +62,8 @@ fn an_open_file_is_edited_only_if_it_is_shown_as_it_is() {
     for (shown, is_safe) in [("Kröte", true), ("Kr\u{fffd}te", false)] {
         let mut editor = Editor::new(&sandbox, &["Pond"]);
         editor.open_as(FROGS, &format!("name,eats\n{shown},fly\nking,mth\n"));
-        assert_eq!(rename(&mut editor).is_ok(), is_safe);
+        let answer = rename(&mut editor);
+        assert_eq!(answer.is_ok(), is_safe, "{answer:?}");
         assert_eq!(!items(&editor.ask("codeAction", FROGS, "")).is_empty(), is_safe);
     }
 }

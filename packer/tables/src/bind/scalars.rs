@@ -243,7 +243,11 @@ impl Binder<'_> {
         };
         if !ty.words.iter().any(|word| *word == id) {
             let role = key.field.role.unwrap_or_default();
-            self.mentions.add(Mentioned { to: ty.to, role, id }, node.span, self.owner);
+            self.mentions.add(
+                Mentioned { to: ty.to, role, id, is_template: false },
+                node.span,
+                self.owner,
+            );
         }
         Some(number.map_or_else(|| Value::from(&*written), Value::from))
     }

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use modpacker_core::rules::BAD_GAME_FILE;
 use modpacker_core::schema::{Schema, Severity, Table};
 use modpacker_core::tree::Node;
-use modpacker_core::{Finding, Findings, intern, shown};
+use modpacker_core::{Finding, Findings, Rule};
 
 use super::{get, members};
 use crate::checks::{Condition, UserRule, acyclic_fields};
@@ -59,8 +59,7 @@ fn rule(
         |key| node.get(key).map(|text| Condition::compile(text, table, schema)).transpose();
     let (when, assert) =
         (condition("when")?, condition("assert")?.expect("a rule's keys have been checked"));
-    let message =
-        get(node, "message").unwrap_or_else(|| format!("`{}` is not true", shown(&assert.written)));
+    let message = get(node, "message").unwrap_or_else(|| format!("this breaks the rule `{name}`"));
 
     let mut doc = format!("{message}\n");
     doc.extend(get::<String>(node, "doc").map(|doc| doc + "\n"));
@@ -68,6 +67,6 @@ fn rule(
     doc.extend(when.as_ref().map(|when| format!(" where `{}`", when.written)));
     doc += &format!(", this must be true: `{}`.\n", assert.written);
 
-    let rule = intern::rule(name, get(node, "level").unwrap_or(Severity::Error), &doc);
+    let rule = Rule::of_user(name, get(node, "level").unwrap_or(Severity::Error), &doc);
     Ok(UserRule { rule, table: table.name, when, assert, message })
 }

@@ -18,7 +18,7 @@ use modpacker_format::internal::TableShape;
 use self::family::{Entry, Family, Parent};
 pub(crate) use self::lineage::Lineage;
 use self::merge::{Heritage, complete};
-use self::names::{add_names, keep_parents, renumber};
+use self::names::{add_names, keep_parents, mark_templates, renumber};
 use crate::bind::Bound;
 use crate::finish::{Finisher, Partial};
 use crate::graph::{circle_in_words, order};
@@ -71,6 +71,7 @@ pub(crate) fn resolve(parts: &mut [Rows], context: &Context, findings: &mut Find
         part.reading.merge(names);
         (part.unique, part.places) = (finisher.unique, finisher.places);
     }
+    mark_templates(parts, &entries);
 }
 
 fn merge_all(

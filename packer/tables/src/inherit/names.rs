@@ -1,5 +1,6 @@
 //! What a record names because it has parents.
 
+use foldhash::HashSet;
 use modpacker_core::schema::{Role, Table, Type};
 use modpacker_core::{Context, FileUse, Lookup, Mention, Occurrence, Reading, Reference, intern};
 use modpacker_format::Value;
@@ -8,6 +9,7 @@ use super::Lineage;
 use super::family::{Entry, Parent};
 use crate::bind::Bound;
 use crate::finish::Partial;
+use crate::rows::Rows;
 
 /// The table and the id of a parent that is in a pack.
 fn in_pack<'e>(parent: Parent<'e>, entries: &'e [Entry]) -> Option<(&'e Table, &'e str)> {
@@ -111,5 +113,20 @@ pub(super) fn renumber(reading: &mut Reading, owners: &[Option<u32>]) {
     let of_files = reading.files.iter_mut().map(|it| &mut it.owner);
     for owner in of_files.chain(reading.occurrences.iter_mut().map(|it| &mut it.owner)) {
         *owner = owner.and_then(|draft| owners[draft as usize]);
+    }
+}
+
+/// So that a finding about a missing id can say why the record of that name does not count.
+pub(super) fn mark_templates(parts: &mut [Rows], entries: &[Entry]) {
+    let templates = entries.iter().filter(|entry| entry.is_template);
+    let names: HashSet<_> =
+        templates.filter_map(|it| Some((it.table.name, it.name.as_deref()?))).collect();
+    if names.is_empty() {
+        return;
+    }
+
+    let mentions = parts.iter_mut().flat_map(|part| &mut part.reading.mentions);
+    for named in mentions.flat_map(|it| &mut it.ids) {
+        named.is_template = named.to.iter().any(|table| names.contains(&(&**table, &*named.id)));
     }
 }

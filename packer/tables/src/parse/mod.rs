@@ -4,6 +4,7 @@
 mod csv;
 #[cfg(any(feature = "ron", feature = "xml", feature = "yaml"))]
 mod literals;
+mod repeated_keys;
 #[cfg(feature = "ron")]
 mod ron;
 pub(crate) mod spreadsheet;
@@ -21,7 +22,8 @@ use modpacker_core::tree::{self, Kind, Node};
 use modpacker_core::{Content, Entry, Finding, Folder, MAX_TEXT, Piece, Span, is_for_people};
 
 pub(crate) use self::csv::CsvRows;
-pub(crate) use self::toml_keys::{RepeatedKeys, toml_comments};
+pub(crate) use self::repeated_keys::RepeatedKeys;
+pub(crate) use self::toml_keys::toml_comments;
 
 /// Of one file.
 pub(crate) const MAX_ROWS: usize = 2_000_000;

@@ -11,36 +11,13 @@ use toml_parser::parser::{Event, EventKind, parse_document};
 /// A record's id stands at the top of a file, or under its table's name.
 const MAX_DEPTH: usize = 2;
 
-/// For each place of a key that is spelt several times, its other places.
-#[derive(Default)]
-pub(crate) struct RepeatedKeys {
-    groups: Vec<Vec<Span>>,
-    group_of: HashMap<Span, usize>,
-}
-
-impl RepeatedKeys {
-    /// `piece` is a whole file of valid TOML.
-    pub(crate) fn of(piece: Piece) -> Self {
-        let mut repeated = Self::default();
-        for spans in places_by_path(piece).into_values().filter(|spans| spans.len() > 1) {
-            repeated.group_of.extend(spans.iter().map(|span| (*span, repeated.groups.len())));
-            repeated.groups.push(spans);
-        }
-        repeated
-    }
-
-    pub(crate) fn others(&self, key: Span) -> impl Iterator<Item = Span> {
-        let group = self.group_of.get(&key).map_or(&[][..], |group| &self.groups[*group]);
-        group.iter().copied().filter(move |span| *span != key)
-    }
-}
-
 pub(crate) fn toml_comments(piece: Piece) -> Vec<Span> {
     let comments = Source::new(piece.text).lex().filter(|token| token.kind() == TokenKind::Comment);
     comments.map(|it| piece.part(&piece.text[it.span().start()..it.span().end()]).span).collect()
 }
 
-fn places_by_path(piece: Piece) -> HashMap<Vec<String>, Vec<Span>> {
+/// The places of each key. `piece` is a whole file of valid TOML.
+pub(super) fn places_of_keys(piece: Piece) -> Vec<Vec<Span>> {
     let source = Source::new(piece.text);
     let mut events: Vec<Event> = Vec::new();
     parse_document(&source.lex().into_vec(), &mut events, &mut ());
@@ -78,5 +55,5 @@ fn places_by_path(piece: Piece) -> HashMap<Vec<String>, Vec<Span>> {
             _ => {}
         }
     }
-    places
+    places.into_values().collect()
 }

@@ -3,10 +3,11 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
 use modpacker_core::rules::OVER_LIMIT;
 use modpacker_core::schema::ByName;
 use modpacker_core::tree::{Kind, Member, Node, Parsed, Text};
-use modpacker_core::{Finding, Piece};
+use modpacker_core::{Finding, Piece, Span};
 use roxmltree::{Document, Error, ParsingOptions};
 
 use super::literals::check_depth;
@@ -23,10 +24,7 @@ pub(super) fn parse(piece: Piece<'_>) -> Parsed<'_> {
     }
 }
 
-fn root<'a>(
-    text: Text<'a>,
-    comments: &mut Vec<modpacker_core::Span>,
-) -> Result<Node<'a>, Box<Finding>> {
+fn root<'a>(text: Text<'a>, comments: &mut Vec<Span>) -> Result<Node<'a>, Box<Finding>> {
     let whole = text.0.text;
     if whole.trim().is_empty() {
         return Ok(Node::empty(text.0.span));
@@ -37,18 +35,42 @@ fn root<'a>(
         return Err(finding.help("write their text where they are used").into());
     }
 
-    // People paste an empty line above the declaration.
-    let start = whole.len() - whole.trim_start().len();
-    let text = Text(text.0.split_at(start).1);
-    // Without an entity resolver, nothing that a DOCTYPE names is ever opened.
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(text.0.text, options)
-        .map_err(|error| refusal(text, &error))?;
-
+    let (document, text) = document(text.0)?;
     comments.extend(
         document.descendants().filter(|it| it.is_comment()).map(|it| text.span(it.range())),
     );
     element(document.root_element(), text, 0)
+}
+
+/// With the text that its ranges count in.
+fn document(piece: Piece<'_>) -> Result<(Document<'_>, Text<'_>), Box<Finding>> {
+    // People paste an empty line above the declaration.
+    let start = piece.text.len() - piece.text.trim_start().len();
+    let text = Text(piece.split_at(start).1);
+
+    // Without an entity resolver, nothing that a DOCTYPE names is ever opened.
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let document = Document::parse_with_options(text.0.text, options);
+    Ok((document.map_err(|error| refusal(text, &error))?, text))
+}
+
+/// For each name among an element's children, its places in their start tags and end tags.
+pub(super) fn places_of_keys(piece: Piece) -> Vec<Vec<Span>> {
+    let Ok((document, text)) = document(piece) else { return Vec::new() };
+    let mut places = HashMap::<_, Vec<_>>::default();
+    for element in document.descendants().filter(roxmltree::Node::is_element) {
+        let (name, whole) = (name_range(element, text), element.range());
+        let key = (element.parent().map(|it| it.id()), &text.0.text[name.clone()]);
+        let spans = places.entry(key).or_default();
+        spans.push(text.span(name.clone()));
+
+        let written = &text.0.text[whole.clone()];
+        if let Some(end_tag) = written.rfind("</").filter(|_| !written.ends_with("/>")) {
+            let start = whole.start + end_tag + 2;
+            spans.push(text.span(start..start + name.len()));
+        }
+    }
+    places.into_values().collect()
 }
 
 fn refusal(text: Text, error: &Error) -> Box<Finding> {

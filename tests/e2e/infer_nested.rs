@@ -125,3 +125,21 @@ fn a_second_run_adds_what_is_new_and_keeps_every_edit() {
     assert_eq!(sandbox.run("check Pond --format json").exits(0).findings().len(), 1);
     assert_eq!(sandbox.tables("Pond")["food"]["ant"]["crunch"], 3);
 }
+
+#[test]
+fn the_other_files_of_a_folder_tell_ids_from_fields() {
+    let sandbox = Sandbox::new();
+    for (at, name) in ["bog", "fen", "mire"].into_iter().enumerate() {
+        let town = json!({name: {"size": at, "walls": true}});
+        let button = json!({"up": {"width": at}, "down": {"width": 2}});
+        sandbox.write(&format!("Pond/towns/{name}.json"), town.to_string());
+        sandbox.write(&format!("Pond/buttons/{name}.json"), button.to_string());
+        sandbox.write(&format!("Pond/things/{name}/{name}.hat.yaml"), format!("size: {at}"));
+    }
+    sandbox.write("Pond/town.json", r#"{"$schema": "http://json-schema.org/draft-04/schema"}"#);
+    sandbox.run("new Pond --infer").exits(0).says("Found 3 tables").says("a programmer's tools");
+
+    let tables = sandbox.tables("Pond");
+    assert_eq!(tables["towns"]["fen"]["size"], 1);
+    assert_eq!(tables["buttons"]["fen"]["up"]["width"], 1);
+}

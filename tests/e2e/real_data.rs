@@ -79,7 +79,7 @@ fn rename_reaches_keys_variants_tuples_parents_and_end_tags() {
     }
 
     let before = sandbox.tree("Pond");
-    sandbox.run("rename frog no [x] Pond").exits(2).says("will not rename");
+    sandbox.run("rename frog no [x] Pond").exits(1).says("will not rename");
     assert_eq!(sandbox.tree("Pond"), before);
 }
 
@@ -100,14 +100,11 @@ fn the_report_links_an_id_inside_a_variant() {
     let sandbox = pond();
     sandbox.edit("Pond/frogs.yaml", "frog: \"bull\"", "frog: reed");
     sandbox.run("report Pond --out site").exits(0);
-    let site = sandbox.tree("site");
-    let has_link = |page: &Vec<u8>| {
-        let page = String::from_utf8_lossy(page);
-        page.split("summon")
-            .skip(1)
-            .any(|rest| rest.split("</a>").next().unwrap().ends_with("reed"))
-    };
-    assert!(site.values().any(has_link), "{:?}", site.keys());
+    assert!(
+        sandbox
+            .text("site/table-frogs.html")
+            .contains(r#"["frog ","","label"],["reed","table-frogs.html#reed"]"#)
+    );
 }
 
 #[test]

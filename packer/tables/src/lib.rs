@@ -23,6 +23,7 @@ mod game_file;
 mod graph;
 mod infer;
 mod inherit;
+mod lineage;
 mod names;
 mod parse;
 mod rows;

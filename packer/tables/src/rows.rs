@@ -14,7 +14,7 @@ use modpacker_core::{
 
 use crate::bind::{Binder, Bound, Numbers, Path, Slot, in_cell, tidy};
 use crate::finish::{Finisher, Partial, Places, Unique};
-use crate::inherit::{Draft, Lineage};
+use crate::lineage::{Draft, Lineage};
 use crate::parse::{Format, MAX_ROWS, too_many_rows};
 
 /// Of a whole mod. A cell counts whether it is filled or not.
@@ -266,7 +266,12 @@ impl<'a> RowBuilder<'a> {
                 // It may name a template, so only the merge can tell what it holds.
                 Some(_) if self.source.inherit.as_ref() == Some(name) => Bound::Absent,
                 Some(node) if matches!(field.ty, Type::Text) && id.contains(&position) => {
-                    self.binder.id(slot, node)
+                    let may_be_empty = || self.source.repeated_ids.iter().any(String::is_empty);
+                    if node.as_str() == Some("") && may_be_empty() {
+                        Bound::Value("".into())
+                    } else {
+                        self.binder.id(slot, node)
+                    }
                 }
                 Some(node) => self.binder.field_among(slot, node, &table.fields, &cell),
             };

@@ -12,7 +12,7 @@ fn completion_knows_the_variant_that_the_cursor_is_in() {
         ["frogs.yaml", "frog: \"bull\"", "frog: \"‸\"", "reed", "heal"],
         ["frogs.yaml", "  label: green", "  label: green\n  ‸", "grid", "amount"],
         ["frogs.yaml", "like: bull", "like: ‸", "bull", "heal"],
-        ["frogs.ron", "Hop(2)", "‸", "Rest", "heal"],
+        ["frogs.ron", ", Hop(2)]", ", ‸]", "Rest", "heal"],
         ["frogs.ron", "Call(\"bull\")", "Call(\"‸\")", "tree", "Rest"],
         ["frogs.ron", "{\"bull\": 2}", "{\"‸\": 2}", "tree", "hp"],
         ["frogs.xml", "frog=\"bull\"", "frog=\"‸\"", "tree", "heal"],

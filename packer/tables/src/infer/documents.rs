@@ -6,11 +6,11 @@ use modpacker_core::schema::MapLayout;
 use modpacker_core::tree::{Kind, Member, Node};
 
 use super::sample::Sample;
+use super::siblings::{Siblings, is_about};
 use crate::names::{loose, says_to_skip};
 use crate::parse::Format;
 use crate::select::documents::{holds_records, is_comment};
 
-const ABOUT_THE_FILE: [&str; 4] = ["version", "comment", "format", "generator"];
 const ANY_LIST: [&str; 5] = ["data", "rows", "records", "entries", "list"];
 /// A map that has one of these is a record, whatever lists it has.
 const NAMES_OF_RECORDS: [&str; 7] = ["id", "slug", "key", "name", "type", "title", "kind"];
@@ -24,37 +24,25 @@ pub(super) struct Sheaf<'a> {
 }
 
 pub(super) fn sheaves<'a>(trees: Vec<(&'a Entry, Format, Node<'a>)>) -> Vec<Sheaf<'a>> {
-    // Files that have the same plain keys are each a record.
-    let mut plain_keys = HashMap::<_, usize>::default();
+    let mut folders = HashMap::<_, Siblings>::default();
     for (entry, _, root) in &trees {
-        for member in root
-            .members()
-            .unwrap_or_default()
-            .iter()
-            .filter(|it| !holds_records(&it.value) && !is_about(it))
-        {
-            *plain_keys.entry((entry.parent(), member.name.to_string())).or_default() += 1;
-        }
+        folders.entry(entry.parent()).or_default().add(root);
     }
 
     let mut sheaves = Vec::new();
     for (entry, format, root) in trees {
-        let is_shared = |member: &Member| {
-            plain_keys.get(&(entry.parent(), member.name.to_string())).is_some_and(|it| *it > 1)
-        };
-        let file = File { entry, format };
-        if file.has_parts(&root, is_shared) {
+        let (file, siblings) = (File { entry, format }, &folders[entry.parent()]);
+        if format != Format::Xml && siblings.show_ids(&root) {
+            sheaves.push(file.sheaf_with(None, root, true));
+        } else if file.has_parts(&root, |member| siblings.share_plain_key(member)) {
             file.add_parts(root, &mut sheaves);
+        } else if siblings.show_fields(&root) {
+            sheaves.push(file.sheaf_with(None, root, false));
         } else {
             sheaves.push(file.sheaf(None, root));
         }
     }
     sheaves
-}
-
-fn is_about(member: &Member) -> bool {
-    is_comment(member)
-        || member.value.is_scalar() && ABOUT_THE_FILE.contains(&&*loose(&member.name))
 }
 
 /// Without the names of the types around it.
@@ -142,8 +130,13 @@ impl<'a> File<'a> {
     }
 
     fn sheaf(self, part: Option<String>, node: Node<'a>) -> Sheaf<'a> {
-        let mut sample = Sample::new(self.entry, self.format, part);
         let has_keys = self.format != Format::Xml && (is_keyed(&node) || is_dictionary(&node));
+        self.sheaf_with(part, node, has_keys)
+    }
+
+    /// A map that `has_keys` holds records by id. Another is one record.
+    fn sheaf_with(self, part: Option<String>, node: Node<'a>, has_keys: bool) -> Sheaf<'a> {
+        let mut sample = Sample::new(self.entry, self.format, part);
         let node = untagged(node);
 
         let records = match node.kind {

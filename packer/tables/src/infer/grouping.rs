@@ -12,6 +12,8 @@ use crate::parse::Format;
 
 /// A sample is compared with the groups that have its very fields, and with this many others.
 const MOST_COMPARED: usize = 32;
+/// Fewer may be shared by chance.
+const FEW_FIELDS: usize = 4;
 
 pub(super) fn noun(name: &str) -> String {
     singular(&words(name).join(" "))
@@ -67,20 +69,52 @@ pub(super) fn groups(samples: Vec<Sample<'_>>) -> Vec<Vec<Sample<'_>>> {
             None => others.push(sample),
         }
     }
-    groups.extend(kinds.into_values().chain(across_folders(by_likeness(others))));
+    groups.extend(kinds.into_values().chain(across_folders(with_strays(by_likeness(others)))));
+    groups
+}
+
+fn fields_of(group: &[Sample]) -> BTreeSet<String> {
+    group.iter().flat_map(|sample| sample.columns.keys().cloned()).collect()
+}
+
+/// Where most files of a folder are one table, another that has few fields beyond theirs joins them.
+fn with_strays(mut groups: Vec<Vec<Sample<'_>>>) -> Vec<Vec<Sample<'_>>> {
+    let mut by_folder = HashMap::<_, Vec<usize>>::default();
+    for (position, group) in groups.iter().enumerate() {
+        let first = &group[0];
+        if !first.is_grid() && first.part.is_none() && !first.entry.parent().is_empty() {
+            let place = (first.entry.parent(), first.format, first.is_whole, first.is_one_record());
+            by_folder.entry(place).or_default().push(position);
+        }
+    }
+
+    for positions in by_folder.into_values() {
+        let files: usize = positions.iter().map(|at| groups[*at].len()).sum();
+        let Some(&main) = positions.iter().find(|at| groups[**at].len() * 2 > files) else {
+            continue;
+        };
+        let known = fields_of(&groups[main]);
+        for stray in positions.into_iter().filter(|at| *at != main) {
+            let fields = fields_of(&groups[stray]);
+            if fields.len() >= FEW_FIELDS
+                && fields.intersection(&known).count() * 5 >= fields.len() * 4
+            {
+                let samples = std::mem::take(&mut groups[stray]);
+                groups[main].extend(samples);
+            }
+        }
+        groups[main].sort_by_key(|sample| sample.entry.id);
+    }
+    groups.retain(|group| !group.is_empty());
     groups
 }
 
 /// Joins the groups below one top folder whose records have much the same fields.
 fn across_folders(groups: Vec<Vec<Sample<'_>>>) -> Vec<Vec<Sample<'_>>> {
-    const FEW_FIELDS: usize = 4;
     let mut joined: Vec<(BTreeSet<String>, Vec<Sample>)> = Vec::new();
     let mut by_top = HashMap::<_, Vec<usize>>::default();
     for group in groups {
-        let (first, fields) = (
-            &group[0],
-            BTreeSet::from_iter(group.iter().flat_map(|it| it.columns.keys().cloned())),
-        );
+        let (first, fields) = (&group[0], fields_of(&group));
         let top =
             first.entry.path.split_once('/').filter(|_| !first.is_grid() && first.part.is_none());
         let near = top.map(|(top, _)| {
@@ -106,7 +140,7 @@ fn across_folders(groups: Vec<Vec<Sample<'_>>>) -> Vec<Vec<Sample<'_>>> {
     joined.into_iter().map(|(_, group)| group).collect()
 }
 
-/// Those of one group have one shape, and one folder or one key.
+/// Those of one group have one shape, and one folder, one key or one second extension.
 fn by_likeness(samples: Vec<Sample<'_>>) -> Vec<Vec<Sample<'_>>> {
     let mut named = HashSet::default();
     for sample in &samples {
@@ -143,7 +177,12 @@ fn by_likeness(samples: Vec<Sample<'_>>) -> Vec<Vec<Sample<'_>>> {
             has_key: sample.part.is_some() && !sample.is_grid(),
             is_in_folder: !sample.entry.parent().is_empty(),
         };
-        let folder = if likeness.has_key { "" } else { sample.entry.parent() };
+        let folder = match sample.entry.stem().rfind('.') {
+            _ if likeness.has_key => "",
+            // As in `axe.item.ron`, wherever that stands.
+            Some(dot) if likeness.is_one_record => &sample.entry.name()[dot..],
+            _ => sample.entry.parent(),
+        };
         let place = (folder, sample.part.clone(), sample.is_whole, sample.format == Format::Xml);
         let keys = [None, likeness.first_word.clone()]
             .map(|word| (place.clone(), likeness.fields.clone(), word));

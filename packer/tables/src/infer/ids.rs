@@ -113,7 +113,7 @@ fn nearly_an_id(table: &Joined, position: usize) -> Option<Id> {
     };
     let words = Vec::from_iter(cells.iter().flat_map(|(_, node)| node.one_or_many()));
     if cells.len() * 2 < table.rows
-        || !words.iter().all(|it| is_text(it) && it.text() != Some(""))
+        || !words.iter().all(|it| is_text(it))
         || cells.iter().any(|(_, it)| it.one_or_many().is_empty())
     {
         return None;
@@ -121,7 +121,10 @@ fn nearly_an_id(table: &Joined, position: usize) -> Option<Id> {
 
     let mut seen = HashSet::new();
     let again = Vec::from_iter(
-        words.iter().map(|it| spelling(it, false)).filter(|it| !seen.insert(it.clone())),
+        words
+            .iter()
+            .map(|it| spelling(it, false))
+            .filter(|it| it.is_empty() || !seen.insert(it.clone())),
     );
     if again.len() * if name == "id" { 5 } else { 20 } > words.len() {
         return None;

@@ -150,10 +150,10 @@ fn kind_key(sheaves: &[Sheaf]) -> Option<String> {
         let records =
             || sheaves.iter().filter(|sheaf| has_key(sheaf, key)).flat_map(|sheaf| &sheaf.records);
         let kinds = by_kind(records(), key);
-        let most = if has_usual_name(key) { 0.75 } else { 0.3 };
+        let (most_in_files, most) = if has_usual_name(key) { (0.75, 0.75) } else { (0.35, 0.6) };
         let (all_apart, all_together) = costs(&kinds, key);
         kinds.len() * 2 <= records().count()
-            && apart < together * most
+            && apart < together * most_in_files
             && all_apart < all_together * most
     };
     mixed.sort_by(|_, a, _, b| b.2.cmp(&a.2));

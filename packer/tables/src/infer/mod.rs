@@ -2,7 +2,7 @@
 //!
 //! | Step | Finds |
 //! |---|---|
-//! | `reading`, `grids`, `documents`, `kinds` | The records of each file, as samples |
+//! | `reading`, `grids`, `documents`, `siblings`, `kinds` | The records of each file, as samples |
 //! | `grouping`, `tables`, `ids` | Which samples are one table, and its id |
 //! | `lineage` | Parents, templates, and the game's words for changes |
 //! | `guess` | The type of each field |
@@ -21,6 +21,7 @@ mod lineage;
 mod reading;
 mod references;
 mod sample;
+mod siblings;
 mod tables;
 mod type_names;
 mod update;

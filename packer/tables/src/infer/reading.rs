@@ -14,6 +14,8 @@ use crate::parse::{self, Format, Parsed, Sheet, Unparsed};
 const NOT_DATA: &str = "cargo.toml rustfmt.toml clippy.toml rust-toolchain.toml pyproject.toml package.json package-lock.json \
     tsconfig.json pom.xml androidmanifest.xml docker-compose.yml mkdocs.yml pubspec.yaml pnpm-lock.yaml";
 
+const FOR_TOOLS: &str = "it belongs to a programmer's tools";
+
 /// Where the values start that no type but `data` took.
 pub(super) type Suspects = HashSet<(FileId, usize)>;
 
@@ -81,6 +83,10 @@ fn sentence(entry: &Entry, why: &str) -> String {
     format!("`{}` is not read as a table: {why}", entry.path)
 }
 
+fn is_json_schema(root: &Node) -> bool {
+    root.get("$schema").and_then(Node::text).is_some_and(|it| it.contains("json-schema.org"))
+}
+
 struct Reader<'a> {
     folder: &'a Folder<'a>,
     /// Why, by path and sheet.
@@ -94,8 +100,8 @@ impl<'a> Reader<'a> {
         if entry.path.eq_ignore_ascii_case("game.toml") {
             return Vec::new();
         }
-        if NOT_DATA.split_whitespace().any(|it| it == name) || name.ends_with(".schema.json") {
-            return vec![not_read("it belongs to a programmer's tools")];
+        if NOT_DATA.split_whitespace().any(|it| it == name) {
+            return vec![not_read(FOR_TOOLS)];
         }
         if let Some(why) = self.rejected.get(&(entry.path.as_str(), None)) {
             return vec![not_read(why)];
@@ -111,6 +117,7 @@ impl<'a> Reader<'a> {
             Ok(Parsed::Document(root)) if root.items().is_some_and(<[_]>::is_empty) => {
                 Read::Nothing(entry)
             }
+            Ok(Parsed::Document(root)) if is_json_schema(&root) => not_read(FOR_TOOLS),
             Ok(Parsed::Document(root)) => Read::Tree(entry, format, root),
             Ok(Parsed::Workbook(sheets)) if sheets.iter().any(|sheet| !sheet.rows.is_empty()) => {
                 return self.workbook(entry, sheets);

@@ -8,7 +8,7 @@ use modpacker_core::schema::{Severity, Table};
 use modpacker_core::{Context, Findings, Name, Span, Suggester, shown};
 use modpacker_format::Value;
 
-use super::Draft;
+use crate::lineage::Draft;
 
 /// What others know a draft by.
 pub(super) struct Entry<'a> {

@@ -7,9 +7,9 @@ use modpacker_format::internal::{ChangePart, TableShape, merge};
 use modpacker_format::{Fields, Value};
 
 use super::complete::Completer;
-use super::{Draft, Lineage};
 use crate::bind::{Bound, Path, Slot};
 use crate::finish::Partial;
+use crate::lineage::{Draft, Lineage};
 
 const LONGEST_MESSAGE: usize = 300;
 

@@ -5,7 +5,6 @@
 
 mod complete;
 mod family;
-mod lineage;
 mod merge;
 mod names;
 
@@ -16,24 +15,17 @@ use modpacker_core::{Context, Findings, Reading, Span};
 use modpacker_format::internal::TableShape;
 
 use self::family::{Entry, Family, Parent};
-pub(crate) use self::lineage::Lineage;
 use self::merge::{Heritage, complete};
 use self::names::{add_names, keep_parents, mark_templates, renumber};
 use crate::bind::Bound;
 use crate::finish::{Finisher, Partial};
 use crate::graph::{circle_in_words, order};
+use crate::lineage::{Draft, Lineage};
 use crate::rows::Rows;
 use crate::shape::{count_values, shape};
 
 /// Of all records of a mod that have parents. A few lines could otherwise ask for gigabytes.
 const MAX_INHERITED: usize = 20_000_000;
-
-/// A record as it is written.
-#[derive(Clone)]
-pub(crate) struct Draft {
-    pub partial: Partial,
-    pub lineage: Lineage,
-}
 
 /// Makes rows of the drafts of `parts`.
 pub(crate) fn resolve(parts: &mut [Rows], context: &Context, findings: &mut Findings) {

@@ -5,10 +5,10 @@ use modpacker_core::schema::{Role, Table, Type};
 use modpacker_core::{Context, FileUse, Lookup, Mention, Occurrence, Reading, Reference, intern};
 use modpacker_format::Value;
 
-use super::Lineage;
 use super::family::{Entry, Parent};
 use crate::bind::Bound;
 use crate::finish::Partial;
+use crate::lineage::Lineage;
 use crate::rows::Rows;
 
 /// The table and the id of a parent that is in a pack.

@@ -7,11 +7,12 @@ const MAX_DEPTH: usize = 128;
 
 /// `depth` is how many lists and maps stand around the one that starts `at`.
 pub(super) fn check_depth(depth: usize, at: Span) -> Result<(), Box<Finding>> {
-    if depth < MAX_DEPTH {
-        return Ok(());
-    }
+    if depth < MAX_DEPTH { Ok(()) } else { Err(too_deep(at)) }
+}
+
+pub(super) fn too_deep(at: Span) -> Box<Finding> {
     let finding = OVER_LIMIT.at(at, format!("this nests more than {MAX_DEPTH} deep"));
-    Err(finding.help("give the inner parts records of their own").into())
+    finding.help("give the inner parts records of their own").into()
 }
 
 /// A number such as `0x1F`, `+5` or `.5`, as JSON would write it.

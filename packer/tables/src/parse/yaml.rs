@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError};
 use modpacker_core::rules::OVER_LIMIT;
 use modpacker_core::tree::{Formatted, Kind, Member, Node, Parsed, Text};
-use modpacker_core::{Finding, Piece};
-use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Tag};
+use modpacker_core::{Finding, Piece, Span};
 
-use super::literals::{check_depth, number};
+use super::literals::{check_depth, number, too_deep};
 
 /// What a value counts as beside the bytes of its text, when aliases are weighed.
 const VALUE_WEIGHT: usize = 16;
@@ -18,7 +18,6 @@ const VALUE_WEIGHT: usize = 16;
 pub(super) fn parse(piece: Piece<'_>) -> Parsed<'_> {
     let mut builder = Builder {
         text: Text(piece),
-        cursor: (0, 0),
         open: Vec::new(),
         documents: Vec::new(),
         anchors: HashMap::default(),
@@ -54,12 +53,18 @@ struct Size {
     depth: usize,
 }
 
+/// One of the file's own, such as `!Heal`, which names a variant.
+struct Tag {
+    name: String,
+    at: Span,
+}
+
 /// A list or a map whose end is still to come.
 struct Open<'a> {
     start: usize,
     is_map: bool,
     anchor: usize,
-    tag: Option<Cow<'a, Tag>>,
+    tag: Option<Tag>,
     /// For a map, its keys and its values in turn.
     items: Vec<Node<'a>>,
     size: Size,
@@ -67,8 +72,6 @@ struct Open<'a> {
 
 struct Builder<'a> {
     text: Text<'a>,
-    /// The parser counts characters. This is the last such count, and its offset in bytes.
-    cursor: (usize, usize),
     open: Vec<Open<'a>>,
     documents: Vec<Node<'a>>,
     anchors: HashMap<usize, (Node<'a>, Size)>,
@@ -77,74 +80,72 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn offset(&mut self, marker: &Marker) -> usize {
-        let (text, (count, offset)) = (self.text.0.text, self.cursor);
-        let offset = match marker.index().checked_sub(count) {
-            Some(ahead) => {
-                offset + text[offset..].chars().take(ahead).map(char::len_utf8).sum::<usize>()
-            }
-            None => {
-                offset
-                    - text[..offset]
-                        .chars()
-                        .rev()
-                        .take(count - marker.index())
-                        .map(char::len_utf8)
-                        .sum::<usize>()
-            }
-        };
-        if offset < text.len() {
-            self.cursor = (marker.index(), offset);
-        }
-        offset
-    }
-
     fn event(
         &mut self,
-        event: Result<(Event<'a>, saphyr_parser::Span), ScanError>,
+        event: Result<(Event<'a>, granit_parser::Span), ScanError>,
     ) -> Result<(), Fault> {
         let (event, span) = event.map_err(|error| self.refusal(&error))?;
-        let (start, end) = (self.offset(&span.start), self.offset(&span.end));
-        let is_map = matches!(event, Event::MappingStart(..));
+        let at = span.byte_range().expect("the input is a string");
+        let is_map = matches!(event, Event::MappingStart { .. });
+        let is_text = event.tag().is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+        let tag = self.tag(&event, span);
+
         match event {
-            Event::Scalar(text, style, anchor, tag) => {
-                let size = Size { weight: VALUE_WEIGHT + text.len(), depth: 0 };
-                let node = self.scalar(text, style, tag.as_deref(), start..end);
-                self.add(node, size, anchor, tag)
+            Event::Scalar { value, style, anchor_id, .. } => {
+                let size = Size { weight: VALUE_WEIGHT + value.len(), depth: 0 };
+                self.add(self.scalar(value, style, is_text, at), size, anchor_id, tag)
             }
-            Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
-                check_depth(self.open.len(), self.text.span(start..end))?;
-                let size = Size { weight: VALUE_WEIGHT, depth: 1 };
-                self.open.push(Open { start, is_map, anchor, tag, items: Vec::new(), size });
+            Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
+                check_depth(self.open.len(), self.text.span(at.clone()))?;
+                let (start, size) = (at.start, Size { weight: VALUE_WEIGHT, depth: 1 });
+                self.open.push(Open {
+                    start,
+                    is_map,
+                    anchor: anchor_id,
+                    tag,
+                    items: Vec::new(),
+                    size,
+                });
                 Ok(())
             }
-            Event::SequenceEnd | Event::MappingEnd => self.close(end),
-            Event::Alias(anchor) => self.alias(anchor, start..end),
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.close(at.end),
+            Event::Alias { anchor_id, .. } => self.alias(anchor_id, at),
             _ => Ok(()),
         }
     }
 
-    fn refusal(&mut self, error: &ScanError) -> Fault {
-        let at = self.offset(error.marker());
-        let length = self.text.0.text[at..].chars().next().map_or(0, char::len_utf8);
-        if error.info().contains("recursion limit")
-            && let Err(finding) = check_depth(usize::MAX, self.text.span(at..at + length))
-        {
-            return finding;
+    fn tag(&self, event: &Event, span: granit_parser::Span) -> Option<Tag> {
+        let name = event.tag().filter(|tag| tag.is_custom())?.suffix();
+        if name.is_empty() || name == "!" {
+            return None;
         }
-        self.text.fault("YAML", error.info(), at..at + length)
+        let written = span.tag_span()?.byte_range()?;
+        Some(Tag { name: name.into(), at: self.text.span(written.start + 1..written.end) })
+    }
+
+    fn refusal(&self, error: &ScanError) -> Fault {
+        let start = error.marker().byte_offset().expect("the input is a string");
+        let at = start..start + self.text.0.text[start..].chars().next().map_or(0, char::len_utf8);
+        match error.kind() {
+            ErrorKind::RecursionLimitExceeded => too_deep(self.text.span(at)),
+            _ => self.text.fault("YAML", &error.info(), at),
+        }
     }
 
     fn scalar(
         &self,
         text: Cow<'a, str>,
         style: ScalarStyle,
-        tag: Option<&Tag>,
+        is_text: bool,
         mut at: Range<usize>,
     ) -> Node<'a> {
         let written = self.text.0.text.get(at.clone()).unwrap_or_default();
-        if let ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted = style {
-            let quote = if style == ScalarStyle::SingleQuoted { '\'' } else { '"' };
+        let quote = match style {
+            ScalarStyle::SingleQuoted { .. } => Some('\''),
+            ScalarStyle::DoubleQuoted { .. } => Some('"'),
+            _ => None,
+        };
+        if let Some(quote) = quote {
             let is_verbatim = written.get(1..).is_some_and(|it| it.starts_with(&*text))
                 && !text.contains([quote, '\\']);
             let length = if is_verbatim {
@@ -155,9 +156,8 @@ impl<'a> Builder<'a> {
             at = at.start + 1..at.start + 1 + length;
         }
 
-        let is_text = style != ScalarStyle::Plain
-            || tag.is_some_and(|tag| tag.is_yaml_core_schema() && tag.suffix == "str");
-        let kind = if is_text { Kind::Text(text) } else { plain(text) };
+        let is_plain = matches!(style, ScalarStyle::Plain { .. }) && !is_text;
+        let kind = if is_plain { plain(text) } else { Kind::Text(text) };
         Node { span: self.text.span(at), kind }
     }
 
@@ -170,7 +170,7 @@ impl<'a> Builder<'a> {
         self.add(self.anchors[&anchor].0.clone(), size, 0, None)
     }
 
-    fn spend(&mut self, size: Size, at: modpacker_core::Span) -> Result<(), Fault> {
+    fn spend(&mut self, size: Size, at: Span) -> Result<(), Fault> {
         let refusal = || {
             let message = "anchors and aliases make this file more than 100 times as large, or add more than 64 MB";
             OVER_LIMIT
@@ -231,12 +231,15 @@ impl<'a> Builder<'a> {
         mut node: Node<'a>,
         size: Size,
         anchor: usize,
-        tag: Option<Cow<'a, Tag>>,
+        tag: Option<Tag>,
     ) -> Result<(), Fault> {
-        if let Some(tag) = tag
-            .filter(|tag| !tag.is_yaml_core_schema() && !tag.suffix.is_empty() && tag.suffix != "!")
-        {
-            node = self.tagged(node, &tag.suffix);
+        if let Some(Tag { name, at }) = tag {
+            let value = if node.is_empty() { Node::empty(at) } else { node };
+            let span = at.to(value.span);
+            node = Node {
+                span,
+                kind: Kind::Tagged(Box::new(Member { name: name.into(), at, value })),
+            };
         }
         if anchor != 0 {
             self.spend(size, node.head())?;
@@ -254,23 +257,6 @@ impl<'a> Builder<'a> {
             None => self.documents.push(node),
         }
         Ok(())
-    }
-
-    /// The parser gives no place for a tag, so it is looked for just before its value.
-    fn tagged(&self, value: Node<'a>, name: &str) -> Node<'a> {
-        const NEAR: usize = 1000;
-        let range = value.span.range().unwrap_or_default();
-        let from = range.start.saturating_sub(NEAR);
-        let before = &self.text.0.text.as_bytes()[from..range.start];
-        let found =
-            memchr::memmem::rfind(before, format!("!{name}").as_bytes()).map(|at| from + at + 1);
-
-        let at = found.map_or(value.head(), |start| self.text.span(start..start + name.len()));
-        let value = if value.is_empty() { Node::empty(at) } else { value };
-        Node {
-            span: at.to(value.span),
-            kind: Kind::Tagged(Box::new(Member { name: name.to_owned().into(), at, value })),
-        }
     }
 }
 

@@ -8,7 +8,15 @@ use modpacker_format::Value;
 use modpacker_format::internal::{Change, Operation};
 
 use crate::bind::{Binder, Bound, Path, Slot, in_cell, json_in_cell, tidy};
+use crate::finish::Partial;
 use crate::parse::spelt;
+
+/// A record as it is written.
+#[derive(Clone)]
+pub(crate) struct Draft {
+    pub partial: Partial,
+    pub lineage: Lineage,
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct Lineage {

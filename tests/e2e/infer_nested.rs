@@ -62,8 +62,8 @@ fn kinds_parents_and_nested_types_are_found() {
             "likes = { type = 'map', key = { type = 'ref', to = 'food' }, value = { type = 'int' } }",
             "of = [{ type = 'ref', to = 'food', values = ['flly'] }, { type = 'int' }]",
             "type = 'union' tag = 'kind' variants.feed = { type = 'group', fields = { food = { type = 'ref'",
-            "belly = { type = 'Belly' }",
-            "colour = { type = 'Belly' }",
+            "belly = { type = 'Colour' }",
+            "colour = { type = 'Colour' }",
         ],
     );
 
@@ -93,8 +93,8 @@ fn yaml_ron_and_xml_are_inferred_whatever_the_extension() {
             "files = ['ponds.dat'] format = 'yaml'",
             "bait = { type = 'ref', to = 'tool', list = true }",
             "size = { type = 'int', list = true }",
-            "variants.Spawn = { type = 'group', fields = { pond = { type = 'ref', to = 'ponds'",
-            "variants.End = {}",
+            "Spawn = { type = 'group', fields = { pond = { type = 'ref', to = 'ponds'",
+            "End = {}",
         ],
     );
     assert_eq!(sandbox.tables("Pond")["ponds"]["pond7"]["code"], "007");

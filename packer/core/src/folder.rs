@@ -155,14 +155,20 @@ impl<'a> Folder<'a> {
     ) -> T {
         let Some(memo) = self.memo else { return parse() };
         let hash = self.entry(file).hash;
-        memo.get(file, hash).unwrap_or_else(|| {
-            let parsed = parse();
-            // A file that could not be read gave no true result.
-            if !matches!(self.sources[self.position(file)].get(), Some(Err(_))) {
-                memo.insert(file, hash, parsed.clone());
+        if let Some(parsed) = memo.get(file, hash) {
+            // Its text still counts as read, for the limits and for what is said of its encoding.
+            if memo.get::<Arc<Source>>(file, hash).is_some() {
+                self.shared_source(file);
             }
-            parsed
-        })
+            return parsed;
+        }
+
+        let parsed = parse();
+        // A file that could not be read gave no true result.
+        if !matches!(self.sources[self.position(file)].get(), Some(Err(_))) {
+            memo.insert(file, hash, parsed.clone());
+        }
+        parsed
     }
 
     /// What `parse` makes of a part of the mod, or what it made of it in the last analysis. `key` must

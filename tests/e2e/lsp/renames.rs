@@ -110,3 +110,12 @@ fn no_edit_for_an_old_text_is_sent_after_it_has_changed() {
         Ok(edit) => assert_eq!(edit["documentChanges"][1]["textDocument"]["version"], 0),
     }
 }
+
+#[test]
+fn what_is_said_of_an_encoding_outlasts_an_edit_to_another_file() {
+    let sandbox = pond(b"name,eats\nKr\xf6te,fly\n");
+    let mut editor = Editor::new(&sandbox, &["Pond"]);
+    let before = editor.findings();
+    editor.edit("Pond/bugs.csv", "moth", "gnat");
+    assert_eq!((before.len(), editor.findings()), (1, before));
+}

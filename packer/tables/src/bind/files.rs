@@ -49,7 +49,7 @@ impl Binder<'_> {
             self.findings.push(finding);
         }
 
-        let Some(entry) = file.map(|file| folder.entry(file)) else { return None };
+        let entry = folder.entry(file?);
         if !entry.tables.is_empty()
             && let Some(game_file) = &context.schema.game_file
             && let Some(why) = why_not_shipped(game_file, &entry.path)

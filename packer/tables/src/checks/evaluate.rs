@@ -299,7 +299,8 @@ fn arithmetic<'a>(operator: Operator, left: &Value, right: &Value) -> Outcome<'a
     if b == 0.0 && matches!(operator, Operator::Divide | Operator::Remainder) {
         return Err(Stop::Fault("it divides by zero"));
     }
-    let (of_ints, result): (fn(i64, i64) -> Option<i64>, f64) = match operator {
+    type OfInts = fn(i64, i64) -> Option<i64>;
+    let (of_ints, result): (OfInts, f64) = match operator {
         Operator::Add => (i64::checked_add, a + b),
         Operator::Subtract => (i64::checked_sub, a - b),
         Operator::Multiply => (i64::checked_mul, a * b),

@@ -104,14 +104,20 @@ pub(super) fn propose(game: &Game, schema: &Schema, inferred: &mut Inferred) {
         end += &change_words(game);
     }
     end += &writer.definitions();
-    if !end.is_empty() {
-        let gap = if text.ends_with('\n') { "" } else { "\n" };
-        inferred.additions.push(Addition {
-            offset: text.len(),
-            text: format!("{gap}{end}"),
-            what: String::new(),
-        });
+    if end.is_empty() {
+        return;
     }
+
+    // What is added to the last section must come before the new ones.
+    let mut tail = String::from(if text.ends_with('\n') { "" } else { "\n" });
+    for addition in inferred.additions.iter_mut().filter(|it| it.offset == text.len()) {
+        tail += &std::mem::take(&mut addition.text);
+    }
+    inferred.additions.push(Addition {
+        offset: text.len(),
+        text: tail + &end,
+        what: String::new(),
+    });
 }
 
 struct Update<'u, 'g> {

@@ -224,9 +224,13 @@ fn tag<'k>(maps: &[&Node], keys: &HashMap<&'k str, usize>) -> Option<&'k str> {
         let is_candidate = count == keys[key]
             && kinds.len() > 1
             && (is_usual || kinds.len() * 4 <= count && count == maps.len());
-        let (apart, together) = is_candidate.then(|| costs(&kinds, key))?;
-        (apart < together * if is_usual { 0.85 } else { 0.4 })
-            .then(|| ((together - apart) as u64, key))
+        if !is_candidate {
+            return None;
+        }
+
+        let (apart, together) = costs(&kinds, key);
+        let most = if is_usual { 0.85 } else { 0.4 };
+        (apart < together * most).then_some(((together - apart) as u64, key))
     };
     let frequent = keys.iter().filter(|(key, count)| {
         **count * 10 >= maps.len() * 6 && maps.iter().any(|map| word_under(map, key).is_some())

@@ -67,3 +67,17 @@ fn the_tutorial_shows_real_output_and_ends_with_a_zip_and_a_bundle() {
     assert!(sandbox.exists("steam_uploads/MyMod/events.txt"));
     sandbox.run("check mods/MyMod --deny-warnings").exits(0);
 }
+
+#[test]
+fn the_game_files_examples_together_are_a_game_file() {
+    let page = std::fs::read_to_string(project("docs/game-file.md")).unwrap();
+    let blocks = String::from_iter(page.split("```").filter_map(|it| it.strip_prefix("toml\n")));
+
+    let sandbox = Sandbox::new();
+    sandbox.write("Pond/game.toml", blocks).write("Pond/data/frogs.csv", "id,name\nbull,Bull");
+    let spells = "- {id: hop, level: 2, effects: [kind: sleep]}\n- {id: leap, like: hop, extend: {needs: [hop]}}";
+    sandbox.write("Pond/data/spells.yaml", spells);
+    sandbox.run("check Pond").exits(1).says("error[mastery]");
+    sandbox.edit("Pond/data/spells.yaml", "like: hop", "like: hop, level: 3");
+    sandbox.run("check Pond --deny-warnings").exits(0);
+}

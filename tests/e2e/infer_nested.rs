@@ -76,7 +76,7 @@ fn kinds_parents_and_nested_types_are_found() {
 #[test]
 fn yaml_ron_and_xml_are_inferred_whatever_the_extension() {
     let each = |line: fn(usize) -> String| String::from_iter((0..9).map(line));
-    let ponds = each(|at| format!("  - name: pond{at}\n    code: 00{at}\n    bait: [tool{at}]\n"));
+    let ponds = each(|at| format!("  - name: pond{at}\n    code: 00{at}\n    rates: [0.{at}0, 0.125]\n    x: -{at}\n    version: 1.{at}0\n    bait: [tool{at}]\n"));
     let waves =
         each(|at| format!("\"w{at}\": (steps: [Spawn(pond: \"pond{at}\"), Wait({at}), End]),\n"));
     let tools =
@@ -97,7 +97,10 @@ fn yaml_ron_and_xml_are_inferred_whatever_the_extension() {
             "End = {}",
         ],
     );
-    assert_eq!(sandbox.tables("Pond")["ponds"]["pond7"]["code"], "007");
+    assert_eq!(
+        sandbox.tables("Pond")["ponds"]["pond7"],
+        json!({"name": "pond7", "code": "007", "rates": [0.7, 0.125], "x": -7, "version": "1.70", "bait": ["tool7"]})
+    );
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use modpacker_core::schema::{FieldSpec, Severity, TypeName, Types};
 use modpacker_core::tree::{Kind, Node};
 
-use super::spelling::keeps;
+use super::spelling::{are_codes, keeps};
 use super::{Guess, Guesser, Ty, Words, data};
 use crate::bind::{Binder, Numbers, Path, Slot, is_enum_path, tidy};
 use crate::infer::files::Paths;
@@ -110,23 +110,22 @@ impl Guesser<'_, '_> {
     }
 
     pub(super) fn number(&self, name: &str, values: &[&Node]) -> Guess {
-        use TypeName::{Int, Number, Text};
-        // Only YAML's numbers can be meant as text.
-        let name = if self.format == Format::Yaml { name } else { "" };
+        if self.format == Format::Yaml && are_codes(name, values) {
+            return self.text(values);
+        }
+
         let is_whole =
             |node: &&Node| node.stored().text().is_some_and(|text| text.parse::<i64>().is_ok());
         let is_exact = |node: &&Node| {
             is_whole(node) || node.stored().text().is_some_and(|it| it.contains(['.', 'e', 'E']))
         };
 
-        let types: &[_] = if values.iter().all(is_whole) { &[Int, Text] } else { &[Number, Text] };
-        match first_that_fits(types, name, values, self.format) {
-            Some(Int) => self.words(values, true).into(),
-            Some(Text) => self.text(values),
-            _ if values.iter().all(is_exact) && binds(Number, values, self.format) => {
-                Ty::Plain(Number).into()
-            }
-            _ => data(values),
+        if values.iter().all(is_whole) {
+            self.words(values, true).into()
+        } else if values.iter().all(is_exact) && binds(TypeName::Number, values, self.format) {
+            Ty::Plain(TypeName::Number).into()
+        } else {
+            data(values)
         }
     }
 

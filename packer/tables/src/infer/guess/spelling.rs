@@ -18,8 +18,7 @@ const LABELS: [&str; 12] = [
 
 /// A sheet has no `separator`.
 pub(super) fn keeps(ty: TypeName, name: &str, values: &[&Node], separator: Option<u8>) -> bool {
-    let words = words(name);
-    let is_label = is_id_like(name) || words.last().is_some_and(|it| LABELS.contains(&it.as_str()));
+    let (words, is_label) = (words(name), is_label(name));
     let mut texts = values.iter().filter_map(|node| node.stored().text());
     let is_padded = values.iter().filter_map(|node| node.text()).any(is_padded);
 
@@ -56,6 +55,17 @@ pub(super) fn keeps(ty: TypeName, name: &str, values: &[&Node], separator: Optio
         }
         _ => true,
     }
+}
+
+/// Whether numbers without quotes are meant as they are spelt: `007`, or `1.10` for a version.
+pub(super) fn are_codes(name: &str, values: &[&Node]) -> bool {
+    let is_label = is_label(name);
+    let is_code = |text: &str| is_padded(text) || is_label && !is_int(text);
+    values.iter().filter_map(|node| node.text()).any(is_code)
+}
+
+fn is_label(name: &str) -> bool {
+    is_id_like(name) || words(name).last().is_some_and(|it| LABELS.contains(&it.as_str()))
 }
 
 fn is_padded(text: &str) -> bool {

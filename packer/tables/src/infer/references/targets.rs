@@ -74,6 +74,7 @@ impl Targets {
             let templates = table.parentage.iter().flat_map(|it| &it.templates);
             let mut all = HashSet::from_iter(ids.counts.keys().cloned());
             templates.for_each(|template| _ = all.remove(template));
+            all.remove("");
 
             (0..nouns.len()).for_each(|start| {
                 targets.by_name.entry(nouns[start..].into()).or_default().push(position)
@@ -190,6 +191,7 @@ impl Targets {
                 && (!question.is_own_id || table.is_dictionary && table.ids.len() > 2 * words.len())
         };
 
+        let in_name = nouns(question.name);
         let (mut tables, mut rest) = (Vec::new(), BTreeSet::from_iter(words.iter().copied()));
         loop {
             let mut counts = BTreeMap::<usize, usize>::new();
@@ -208,6 +210,7 @@ impl Targets {
                 (
                     count * weight,
                     named.contains(table),
+                    self.all[*table].nouns.iter().all(|noun| in_name.contains(noun)),
                     std::cmp::Reverse(self.all[*table].ids.len()),
                 )
             };

@@ -76,7 +76,11 @@ fn kinds_parents_and_nested_types_are_found() {
 #[test]
 fn yaml_ron_and_xml_are_inferred_whatever_the_extension() {
     let each = |line: fn(usize) -> String| String::from_iter((0..9).map(line));
-    let ponds = each(|at| format!("  - name: pond{at}\n    code: 00{at}\n    rates: [0.{at}0, 0.125]\n    x: -{at}\n    version: 1.{at}0\n    bait: [tool{at}]\n"));
+    let ponds = each(|at| {
+        format!(
+            "  - name: pond{at}\n    code: 00{at}\n    rates: [0.{at}0, 0.125]\n    x: -{at}\n    version: 1.{at}0\n    bait: [tool{at}]\n"
+        )
+    });
     let waves =
         each(|at| format!("\"w{at}\": (steps: [Spawn(pond: \"pond{at}\"), Wait({at}), End]),\n"));
     let tools =
@@ -145,4 +149,27 @@ fn the_other_files_of_a_folder_tell_ids_from_fields() {
     let tables = sandbox.tables("Pond");
     assert_eq!(tables["towns"]["fen"]["size"], 1);
     assert_eq!(tables["buttons"]["fen"]["up"]["width"], 1);
+}
+
+#[test]
+fn templates_without_ids_and_tables_under_a_header_are_found() {
+    let each = |line: fn(usize) -> String| String::from_iter((0..9).map(line));
+    let things = each(|at| format!("<Thing ParentName='Base'><defName>t{at}</defName></Thing>\n"));
+    let base = "<Thing Name='Base' Abstract='True'><mass>2</mass></Thing>";
+    let tools = each(|at| format!("- {{Id: {at}, Price: 3, Weight: 1}}\n"));
+    let mobs = each(|at| format!("- {{Id: {at}, Hp: 3, Speed: 1}}\n"));
+
+    let sandbox = Sandbox::new();
+    sandbox.write("Pond/things.xml", format!("<Defs>{base}{things}</Defs>"));
+    sandbox.write("Pond/tools.yml", format!("Header: {{Kind: A}}\nBody:\n{tools}"));
+    sandbox.write("Pond/mobs.yml", format!("Header: {{Kind: B}}\nBody:\n{mobs}"));
+    sandbox.run("new Pond --infer").exits(0);
+    sandbox.run("check Pond --deny-warnings").exits(0);
+
+    let tables = sandbox.tables("Pond");
+    assert_eq!(tables["thing"]["t4"], json!({"defName": "t4", "mass": 2}));
+    assert_eq!(
+        (&tables["tools"]["8"]["Price"], &tables["mobs"]["8"]["Hp"]),
+        (&json!(3), &json!(3))
+    );
 }

@@ -56,8 +56,12 @@ const YAML: &str = "- id: base
 ";
 const RON: &str = r#"[(id: "reed", like: "base", moves: [Call("bull"), Hop(2)], fears: {"bull": 2}, pair: ("bull", 1))]"#;
 const XML: &str = r#"<frogs><frog id="mud" like="bull"><effects kind="summon" frog="bull"/><fears><bull>3</bull></fears></frog></frogs>"#;
-const FILES: [(&str, &str); 3] =
-    [("Pond/frogs.yaml", YAML), ("Pond/frogs.ron", RON), ("Pond/frogs.xml", XML)];
+const FILES: [(&str, &str); 4] = [
+    ("Pond/frogs.yaml", YAML),
+    ("Pond/frogs.ron", RON),
+    ("Pond/frogs.xml", XML),
+    ("Pond/frogs.csv", "id,hp,fears.bull\nfen,1,2\nmire,1,3\n"),
+];
 
 pub(crate) fn pond() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -146,4 +150,12 @@ fn a_rule_that_would_run_for_ever_is_stopped() {
     sandbox.write("Pond/game.toml", game);
     sandbox.write("Pond/t.csv", format!("n\n{}", ("a".repeat(200) + "\n").repeat(200)));
     sandbox.run("check Pond --format short").exits(1).says("takes more than 100000000 steps");
+}
+
+#[test]
+fn a_huge_change_is_refused() {
+    let sandbox = pond();
+    let child = json!([{"id": "bog", "like": "bull", "_remove": {"moves": vec!["Rest"; 10_001]}}]);
+    sandbox.write("Pond/frogs.json", child.to_string());
+    sandbox.run("check Pond --format short").exits(1).says("past the limit of 10000 values");
 }

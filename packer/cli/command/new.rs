@@ -17,6 +17,7 @@ pub(super) fn run(
     terminal: &Terminal,
 ) -> Result<(), Failure> {
     let games = modpacker_games::registry();
+    let mut next = "pack";
     let created = if infer {
         let (inferred, created) = infer_game(folder, &games)?;
         for sentence in &inferred.not_read {
@@ -24,6 +25,7 @@ pub(super) fn run(
         }
         if inferred.game_file.is_empty() {
             show_additions(&inferred, terminal);
+            next = "check";
         } else {
             show_guess(&inferred, terminal);
         }
@@ -34,7 +36,7 @@ pub(super) fn run(
     for file in created {
         terminal.status(GOOD, "Created", slashed(&file));
     }
-    terminal.status(STRONG, "Next", format_args!("modpacker pack {}", slashed(folder)));
+    terminal.status(STRONG, "Next", format_args!("modpacker {next} {}", slashed(folder)));
     Ok(())
 }
 

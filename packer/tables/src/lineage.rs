@@ -1,6 +1,6 @@
 //! What a record says about its parents, and about how it differs from them.
 
-use modpacker_core::rules::{FAILED_CHANGE, UNKNOWN_FIELD, WRONG_TYPE};
+use modpacker_core::rules::{FAILED_CHANGE, OVER_LIMIT, UNKNOWN_FIELD, WRONG_TYPE};
 use modpacker_core::schema::{ChangeWord, Field, Severity, Table, Type};
 use modpacker_core::tree::{Kind, Member, Node};
 use modpacker_core::{Name, Span, a, shown};
@@ -10,6 +10,10 @@ use modpacker_format::internal::{Change, Operation};
 use crate::bind::{Binder, Bound, Path, Slot, in_cell, json_in_cell, tidy};
 use crate::finish::Partial;
 use crate::parse::spelt;
+use crate::shape::count_values;
+
+/// Of the values in one edit. Each item is looked for in the whole list that it changes.
+const MAX_OPERAND: usize = 10_000;
 
 /// A record as it is written.
 #[derive(Clone)]
@@ -73,10 +77,10 @@ impl Lineage {
                     match member.value.text().filter(|text| !is_switch(text)) {
                         Some(name) => {
                             lineage.name = Some((tidy(name).into(), member.value.span));
-                            lineage.is_template =
+                            lineage.is_template |=
                                 source.id.iter().all(|part| cell(*part).is_none_or(Node::is_null));
                         }
-                        None => lineage.is_template = flag(member, binder),
+                        None => lineage.is_template |= flag(member, binder),
                     }
                 }
                 _ => {}
@@ -117,6 +121,13 @@ impl Lineage {
             }
 
             match binder.operand(operation, Path::Field(word).part(name, field), node) {
+                Some(operand) if count_values(&operand) > MAX_OPERAND => {
+                    let message = format!("this change is past the limit of {MAX_OPERAND} values");
+                    binder
+                        .findings
+                        .push(OVER_LIMIT.at(node.head(), message).help("set the field itself"));
+                    self.faulty.push(position);
+                }
                 Some(operand) => {
                     self.change.edits.push((operation, name.clone(), operand));
                     self.edits_at.push((position, node.span));

@@ -36,6 +36,12 @@ pub(crate) fn takes_shape(field: &Field, node: &Node, has_types: bool) -> bool {
         Kind::Tagged(_) => {
             matches!(ty, Union(_)) || is_enum_path(node) && matches!(ty, Choice(_) | Ref(_))
         }
+        // Without quotes in YAML, or in a sheet, it is a text too.
+        Kind::Number(_) | Kind::Bool(_)
+            if matches!((ty, &node.kind), (Text, Kind::Formatted(_))) =>
+        {
+            true
+        }
         Kind::Number(_) => {
             matches!(ty, Int(_) | Number(_) | Range(_)) || matches!(ty, Ref(it) if it.names_numbers)
         }

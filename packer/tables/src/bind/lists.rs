@@ -34,7 +34,12 @@ impl Binder<'_> {
                 Cow::Borrowed(node.content())
             }
             _ if node.is_list() => Cow::Borrowed(node),
-            _ if self.has_elements => as_list(xml_items(node, &list.item, self.types)),
+            _ if self.has_elements => {
+                if let Some(inner) = wrapped(node, &list.item, self.types) {
+                    self.pass_over(key, inner);
+                }
+                as_list(xml_items(node, &list.item, self.types))
+            }
             _ if self.has_types => {
                 let matter = "takes a list, and is read as a list of one";
                 self.loose_type(key, &Node::empty(node.span), matter, "put it in `[…]`");
@@ -150,15 +155,23 @@ pub(crate) fn xml_items<'a>(node: &Node<'a>, item: &Field, types: &Types) -> Vec
         return items;
     }
 
-    let is_own_key = |key: &str| match &item.ty {
-        Type::Union(union) => union.tag.as_deref() == Some(key),
-        Type::Group(fields) => fields.contains_key(key),
+    match wrapped(node, item, types) {
+        Some(inner) => inner.value.one_or_many().into(),
+        None => vec![node.clone()],
+    }
+}
+
+/// The elements of one name that `node` stands around, unless that name is a part of an `item`.
+fn wrapped<'n, 'a>(node: &'n Node<'a>, item: &Field, types: &Types) -> Option<&'n Member<'a>> {
+    let [only] = node.members()? else { return None };
+    let has_it = |field: &Field| match &field.ty {
+        Type::Union(union) => {
+            union.tag.as_deref() == Some(&only.name) || union.variants.contains_key(&*only.name)
+        }
+        Type::Group(fields) => fields.contains_key(&*only.name),
         ty => matches!(ty, Type::Map(_)),
     };
-    match members {
-        [only] if !is_own_key(&only.name) => only.value.one_or_many().into(),
-        _ => vec![node.clone()],
-    }
+    if types.alternatives(item).into_iter().any(has_it) { None } else { Some(only) }
 }
 
 /// The parts that a text holds, with `between` between them. `None` if it is no text.
@@ -266,7 +279,7 @@ fn side_by_side<'n>(columns: &'n [Member], whole: &Node) -> Vec<Node<'n>> {
         });
         let members: Vec<_> = parts.collect();
         match members.first() {
-            Some(first) => Node { span: first.at, kind: Kind::Map(members) },
+            Some(first) => Node { span: first.value.span, kind: Kind::Map(members) },
             None => Node::empty(whole.span),
         }
     };

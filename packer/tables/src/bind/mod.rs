@@ -6,6 +6,7 @@ mod data;
 mod either;
 mod files;
 mod groups;
+mod labels;
 mod lists;
 mod numbers;
 mod path;
@@ -18,7 +19,7 @@ use foldhash::{HashMap, HashSet};
 use modpacker_core::rules::{LOOSE_TYPE, OVER_LIMIT, UNCLEAR_VALUE, WRONG_TYPE};
 use modpacker_core::schema::{Field, Severity, Type, Types};
 use modpacker_core::tree::{self, Kind, Node, Parsed};
-use modpacker_core::{Context, FileUse, Finding, Findings, Mentions, Piece, Span};
+use modpacker_core::{Context, FileUse, Finding, Findings, Mentions, Name, Piece, Span};
 use modpacker_format::Value;
 
 pub(crate) use self::changes::known_by;
@@ -56,6 +57,8 @@ pub(crate) struct Binder<'a> {
     pub has_types: bool,
     /// It is XML, where a list is one element, several, or an element around those.
     pub has_elements: bool,
+    /// It is YAML, where a name before a value is always there for a reason.
+    has_tags: bool,
     /// The value is to be laid over another, so its groups get no defaults and lack nothing.
     pub is_partial: bool,
     pub numbers: Numbers,
@@ -71,6 +74,8 @@ pub(crate) struct Binder<'a> {
     unknown_keys: HashMap<(usize, String), Option<usize>>,
     /// What is reported only once for a file: a field's address, and what is the matter with it.
     reported: HashSet<(usize, &'static str)>,
+    /// The first label that was passed over, by the address and the name of its field.
+    labels: HashMap<(usize, Name), (Name, Span)>,
     depth: usize,
     trials: either::Trials,
 }
@@ -82,6 +87,7 @@ impl<'a> Binder<'a> {
             types,
             has_types: false,
             has_elements: false,
+            has_tags: false,
             is_partial: false,
             numbers: Numbers::default(),
             owner: 0,
@@ -92,6 +98,7 @@ impl<'a> Binder<'a> {
             finder: FieldFinder::default(),
             unknown_keys: HashMap::default(),
             reported: HashSet::default(),
+            labels: HashMap::default(),
             depth: 0,
             trials: either::Trials::default(),
         }
@@ -100,6 +107,7 @@ impl<'a> Binder<'a> {
     pub(crate) fn expect(&mut self, format: Format) {
         self.has_types = !format.is_grid();
         self.has_elements = format == Format::Xml;
+        self.has_tags = format == Format::Yaml;
     }
 
     /// Reports what only a whole file can show.
@@ -175,6 +183,7 @@ impl<'a> Binder<'a> {
             let message = format!("this value's types nest more than {MAX_DEPTH} deep");
             return self.fault(OVER_LIMIT.at(node.head(), message));
         }
+        self.check_tag(key, node);
         self.depth += 1;
         let value = self.parts(key, node).and_then(|node| self.compound(resolved, &node));
         self.depth -= 1;
@@ -235,7 +244,9 @@ impl<'a> Binder<'a> {
                 Some(text) => self.scalar(key, &key.field.ty, text, node.content()),
                 None => self.range_of_two(key, node.content()),
             },
-            _ if is_enum_path(node) => self.value(key, &Node::cell(spelt(node), node.span)),
+            _ if is_enum_path(node) && !self.has_tags => {
+                self.value(key, &Node::cell(spelt(node), node.span))
+            }
             _ if node.content().is_scalar() => self.value(key, node.content()),
             _ => {
                 let found = if node.content().is_list() { "a list" } else { "a map" };

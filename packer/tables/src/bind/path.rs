@@ -24,6 +24,14 @@ impl<'p> Path<'p> {
     pub(crate) fn item(&'p self, position: usize, field: &'p Field) -> Slot<'p> {
         Slot { name: Self::Item(self, position), field }
     }
+
+    /// The innermost name.
+    pub(crate) fn last(&self) -> &str {
+        match self {
+            Self::Field(name) | Self::Part(_, name) => name,
+            Self::Item(above, _) => above.last(),
+        }
+    }
 }
 
 impl fmt::Display for Path<'_> {

@@ -88,6 +88,9 @@ impl Binder<'_> {
             Some(Member { name, at, .. }) => UNKNOWN_FIELD
                 .at(*at, format!("`{}` has no field `{}`", key.name, shown(name)))
                 .suggest(Some(tag)),
+            None if self.is_partial => MISSING_FIELD
+                .at(node.span, format!("`{}` has no `{tag}`", key.name))
+                .help("a change names its variant, even where that is the parent's"),
             None => MISSING_FIELD
                 .at(node.span, format!("`{}` has no `{tag}`", key.name))
                 .suggest_among("", variants()),

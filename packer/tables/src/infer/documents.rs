@@ -5,13 +5,14 @@ use modpacker_core::Entry;
 use modpacker_core::schema::MapLayout;
 use modpacker_core::tree::{Kind, Member, Node};
 
-use super::sample::Sample;
+use super::sample::{Sample, is_any_list};
 use super::siblings::{Siblings, is_about};
 use crate::names::{loose, says_to_skip};
 use crate::parse::Format;
 use crate::select::documents::{holds_records, is_comment};
 
-const ANY_LIST: [&str; 5] = ["data", "rows", "records", "entries", "list"];
+/// These stand beside a table, in each file alike.
+const FRAMES: [&str; 4] = ["header", "footer", "meta", "metadata"];
 /// A map that has one of these is a record, whatever lists it has.
 const NAMES_OF_RECORDS: [&str; 7] = ["id", "slug", "key", "name", "type", "title", "kind"];
 /// The field of the records that are no maps.
@@ -84,11 +85,13 @@ impl<'a> File<'a> {
         let (tables, rest): (Vec<&Member>, Vec<_>) =
             members.iter().partition(|it| self.is_table(it, members.len() == 1));
         let is_of_record = |member: &&Member| {
-            is_shared(member) || NAMES_OF_RECORDS.contains(&&*loose(&member.name))
+            let name = loose(&member.name);
+            is_shared(member) && !FRAMES.contains(&&*name) || NAMES_OF_RECORDS.contains(&&*name)
         };
         let has_names = |table: &&Member| {
             let first = table.value.one_or_many().first();
-            first.is_some_and(|first| NAMES_OF_RECORDS.iter().any(|key| first.get(key).is_some()))
+            let keys = first.and_then(Node::members).unwrap_or_default();
+            keys.iter().any(|key| NAMES_OF_RECORDS.contains(&&*loose(&key.name)))
                 || self.format == Format::Xml
         };
         !tables.is_empty()
@@ -104,7 +107,7 @@ impl<'a> File<'a> {
         );
 
         let has_rest = members.iter().any(|it| !is_about(it));
-        let is_nameless = matches!(&tables[..], [only] if !has_rest && ANY_LIST.contains(&&*only.name) && only.value.is_list());
+        let is_nameless = matches!(&tables[..], [only] if !has_rest && is_any_list(&only.name) && only.value.is_list());
         for Member { name, mut value, .. } in tables {
             let mut path = name.into_owned();
             while self.format == Format::Xml

@@ -174,7 +174,7 @@ fn by_likeness(samples: Vec<Sample<'_>>) -> Vec<Vec<Sample<'_>>> {
                 && named.contains(&noun(sample.name())),
             is_one_record: sample.is_one_record(),
             is_grid: sample.is_grid(),
-            has_key: sample.part.is_some() && !sample.is_grid(),
+            has_key: sample.telling_part().is_some() && !sample.is_grid(),
             is_in_folder: !sample.entry.parent().is_empty(),
         };
         let folder = match sample.entry.stem().rfind('.') {

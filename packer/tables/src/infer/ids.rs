@@ -9,6 +9,7 @@ use modpacker_core::tree::{Kind, Node};
 
 use super::grouping::noun;
 use super::guess::{id_type, is_word};
+use super::lineage::is_switch;
 use super::sample::{Column, Sample};
 use super::tables::{Cells, Joined};
 use crate::bind::int;
@@ -98,7 +99,15 @@ pub(super) fn id(table: &Joined) -> Id {
         .columns
         .first()
         .filter(|(_, cells)| keys.is_none() && cells.iter().all(|(_, it)| is_plain(it)));
-    id.or_else(|| first.and_then(|_| nearly(0))).unwrap_or_default()
+    let id = id.or_else(|| first.and_then(|_| nearly(0)));
+
+    // Such as `defName`, where templates have none.
+    let is_name =
+        |name: &str| is_id_like(name) || words(name).last().is_some_and(|it| it == "name");
+    let mut names =
+        (0..table.columns.len()).filter(|at| keys.is_none() && is_name(&table.columns.keys()[*at]));
+    id.or_else(|| names.find_map(|at| nearly(at).filter(|id| id.template.is_some())))
+        .unwrap_or_default()
 }
 
 /// The words at `position` as ids, where a few are lists, are repeated, or are left to templates.
@@ -132,8 +141,12 @@ fn nearly_an_id(table: &Joined, position: usize) -> Option<Id> {
 
     let rows = HashSet::<_>::from_iter(cells.iter().map(|(row, _)| *row));
     let names_the_rest = |other: &Cells| {
-        other.len() + rows.len() == table.rows
-            && other.iter().all(|(row, node)| !rows.contains(row) && is_word(node))
+        let of_rest = other.iter().filter(|(row, _)| !rows.contains(row)).count();
+        let names = HashSet::<_>::from_iter(other.iter().filter_map(|(_, node)| node.text()));
+        of_rest + rows.len() == table.rows
+            && other.len() * 2 <= table.rows + of_rest
+            && other.iter().all(|(_, node)| is_word(node) && !is_switch(node))
+            && names.len() * 2 > other.len()
     };
     let template = match rows.len() == table.rows {
         true => None,

@@ -60,7 +60,7 @@ fn meaning(table: &Joined, key: &str, words: &ChangeWords) -> Option<ChangeWord>
     our_word(key).or(words.get(key).copied().filter(is_used_so))
 }
 
-fn is_switch(node: &Node) -> bool {
+pub(super) fn is_switch(node: &Node) -> bool {
     node.text()
         .is_some_and(|text| text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false"))
 }

@@ -8,6 +8,13 @@ use crate::game_file::{LONGEST_NAME, is_name};
 use crate::parse::spreadsheet::is_failure;
 use crate::parse::{Format, MAX_COLUMNS};
 
+/// Whether a key says no more than that records stand under it.
+pub(super) fn is_any_list(key: &str) -> bool {
+    ["data", "rows", "records", "entries", "list", "body"]
+        .iter()
+        .any(|it| it.eq_ignore_ascii_case(key))
+}
+
 /// The values that are there, each with its row.
 pub(super) type Column<'a> = Vec<(usize, Node<'a>)>;
 
@@ -49,7 +56,12 @@ impl<'a> Sample<'a> {
 
     pub(super) fn name(&self) -> &str {
         let kind = self.kind.as_ref().map(|(_, kind)| kind.as_str());
-        kind.or(self.part.as_deref()).unwrap_or_else(|| self.entry.stem())
+        kind.or(self.telling_part()).unwrap_or_else(|| self.entry.stem())
+    }
+
+    /// Its sheet or its key, if that says what it holds.
+    pub(super) fn telling_part(&self) -> Option<&str> {
+        self.part.as_deref().filter(|part| self.is_grid() || !is_any_list(part))
     }
 
     /// Whether it has a header, which all rows keep to.

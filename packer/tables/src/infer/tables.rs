@@ -216,7 +216,9 @@ fn table_name(group: &[Sample], fills_folder: bool) -> String {
     let parent = words(folder.rsplit('/').next().unwrap_or_default());
     let start = shared_start(group);
     let name = match group {
-        [first, ..] if first.kind.is_some() || first.part.is_some() && !first.is_grid() => {
+        [first, ..]
+            if first.kind.is_some() || first.telling_part().is_some() && !first.is_grid() =>
+        {
             words(first.name().rsplit('.').next().unwrap_or_default())
         }
         [only] => words(only.name()),

@@ -3,7 +3,7 @@
 use modpacker_core::rules::{FAILED_CHANGE, WRONG_TYPE};
 use modpacker_core::schema::{Severity, Table};
 use modpacker_core::{Findings, Span, a, shortened, shown};
-use modpacker_format::internal::{ChangePart, TableShape, merge};
+use modpacker_format::internal::{Change, ChangePart, TableShape, merge};
 use modpacker_format::{Fields, Value};
 
 use super::complete::Completer;
@@ -16,12 +16,13 @@ const LONGEST_MESSAGE: usize = 300;
 /// What a record has from its parents, in the order of its table's fields.
 pub(super) struct Heritage<'a> {
     table: &'a Table,
+    shape: &'a TableShape,
     fields: Vec<(Bound, Option<Span>)>,
 }
 
 impl<'a> Heritage<'a> {
-    pub(super) fn new(table: &'a Table) -> Self {
-        Self { table, fields: vec![(Bound::Absent, None); table.fields.len()] }
+    pub(super) fn new(table: &'a Table, shape: &'a TableShape) -> Self {
+        Self { table, shape, fields: vec![(Bound::Absent, None); table.fields.len()] }
     }
 
     /// Takes what no earlier parent has given. `parent` is a record of `of`, and is named `at`.
@@ -48,7 +49,12 @@ impl<'a> Heritage<'a> {
                 }
                 _ => true,
             };
-            if ours.is_some_and(|ours| !matches!(self.fields[ours].0, Bound::Absent)) {
+            if let Some(ours) = ours.filter(|ours| !matches!(self.fields[*ours].0, Bound::Absent)) {
+                if let (Bound::Value(first @ Value::Map(_)), Bound::Value(later), true) =
+                    (&mut self.fields[ours].0, bound, fits(&ours))
+                {
+                    *first = laid_over(name, std::mem::take(first), later.clone(), self.shape);
+                }
                 continue;
             }
             match (ours.filter(fits), bound) {
@@ -80,12 +86,7 @@ impl<'a> Heritage<'a> {
     }
 
     /// The record's fields, with the changes that `draft` makes to these.
-    pub(super) fn merged(
-        self,
-        draft: Draft,
-        shape: &TableShape,
-        findings: &mut Findings,
-    ) -> (Partial, Lineage) {
+    pub(super) fn merged(self, draft: Draft, findings: &mut Findings) -> (Partial, Lineage) {
         let (table, Draft { mut partial, mut lineage }) = (self.table, draft);
         let mut record = Vec::new();
         for (position, (old, old_span)) in self.fields.into_iter().enumerate() {
@@ -120,7 +121,7 @@ impl<'a> Heritage<'a> {
         }
 
         let mut record = Fields::from_iter(record);
-        for failure in merge(&mut record, &lineage.change, shape) {
+        for failure in merge(&mut record, &lineage.change, self.shape) {
             let (position, at) = match failure.part {
                 ChangePart::Edit(edit) => {
                     (Some(lineage.edits_at[edit].0), lineage.edits_at[edit].1)
@@ -150,6 +151,14 @@ impl<'a> Heritage<'a> {
         lineage.change.set = Fields::new();
         (partial, lineage)
     }
+}
+
+/// The field `name` of a record that sets `upper` where it would inherit `lower`.
+fn laid_over(name: &str, upper: Value, lower: Value, shape: &TableShape) -> Value {
+    let mut record = Fields::new().with(name.to_owned(), lower);
+    let change = Change { set: Fields::new().with(name.to_owned(), upper), ..Change::default() };
+    merge(&mut record, &change, shape);
+    record.remove(name).expect("it has been set")
 }
 
 /// Gives the groups of a merged record their defaults, and checks what the merge has made.

@@ -92,7 +92,8 @@ fn merge_all(
             continue;
         }
 
-        let mut heritage = Heritage::new(table);
+        let mut heritage =
+            Heritage::new(table, shapes.entry(table.name).or_insert_with(|| shape(table)));
         for (parent, named_at) in parents {
             match *parent {
                 _ if inherited > MAX_INHERITED => heritage.add_unknown(),
@@ -116,11 +117,7 @@ fn merge_all(
             }
         }
 
-        let (partial, lineage) = heritage.merged(
-            draft,
-            shapes.entry(table.name).or_insert_with(|| shape(table)),
-            findings,
-        );
+        let (partial, lineage) = heritage.merged(draft, findings);
         if inherited <= MAX_INHERITED {
             inherited += partial
                 .fields

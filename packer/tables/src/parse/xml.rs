@@ -93,6 +93,19 @@ fn name_range(element: roxmltree::Node, text: Text) -> Range<usize> {
     start..start + length.unwrap_or(0)
 }
 
+/// All that `element` holds, if that is one text with elements in it: `a <b>big</b> frog`.
+fn markup(element: roxmltree::Node) -> Option<Range<usize>> {
+    let has_words =
+        |it: &roxmltree::Node| it.is_text() && it.text().is_some_and(|it| !it.trim().is_empty());
+    let after_words = element.children().skip_while(|it| !has_words(it));
+    if !after_words.skip_while(|it| !it.is_element()).any(|it| has_words(&it)) {
+        return None;
+    }
+
+    let written = &element.document().input_text()[element.range()];
+    Some(element.first_child()?.range().start..element.range().start + written.rfind("</")?)
+}
+
 fn element<'a>(
     element: roxmltree::Node,
     text: Text<'a>,
@@ -132,6 +145,12 @@ fn element<'a>(
                 words_at.get_or_insert(written.trim().span);
             }
         }
+    }
+
+    if let Some(markup) = markup(element) {
+        let markup = text.0.part(&whole[markup]);
+        (words, words_at) = (markup.text.into(), Some(markup.trim().span));
+        children.clear();
     }
 
     // The lines that a text is set off by are no part of it.

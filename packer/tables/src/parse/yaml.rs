@@ -115,7 +115,7 @@ impl<'a> Builder<'a> {
     }
 
     fn tag(&self, event: &Event, span: granit_parser::Span) -> Option<Tag> {
-        let name = event.tag().filter(|tag| tag.is_custom())?.suffix();
+        let name = event.tag().filter(|tag| tag.handle() != "tag:yaml.org,2002:")?.suffix();
         if name.is_empty() || name == "!" {
             return None;
         }

@@ -33,31 +33,32 @@ pub(super) struct Cells<'a> {
 enum Column {
     #[default]
     Absent,
-    One(usize),
+    /// With the place of its heading.
+    One(usize, Span),
     Parts(ByName<Column>),
 }
 
 impl Column {
     /// The other column that holds it already, if there is one.
-    fn insert(&mut self, path: &[String], column: usize) -> Option<usize> {
+    fn insert(&mut self, path: &[String], column: usize, at: Span) -> Option<usize> {
         match (&mut *self, path) {
-            (Self::Absent, []) => *self = Self::One(column),
+            (Self::Absent, []) => *self = Self::One(column, at),
             (Self::Absent, _) => {
                 *self = Self::Parts(ByName::default());
-                return self.insert(path, column);
+                return self.insert(path, column, at);
             }
             (Self::Parts(parts), [part, rest @ ..]) => {
-                return parts.entry(part.clone()).or_default().insert(rest, column);
+                return parts.entry(part.clone()).or_default().insert(rest, column, at);
             }
-            _ => return self.first(),
+            _ => return self.first().map(|(column, _)| column),
         }
         None
     }
 
-    fn first(&self) -> Option<usize> {
+    fn first(&self) -> Option<(usize, Span)> {
         match self {
             Self::Absent => None,
-            Self::One(column) => Some(*column),
+            Self::One(column, at) => Some((*column, *at)),
             Self::Parts(parts) => parts.values().find_map(Self::first),
         }
     }
@@ -67,13 +68,13 @@ impl Column {
     fn take<'a>(&'a self, row: &mut [Node<'a>]) -> Option<Node<'a>> {
         match self {
             Self::Absent => None,
-            Self::One(column) => {
+            Self::One(column, _) => {
                 let cell = row.get_mut(*column)?;
                 Some(std::mem::replace(cell, Node::empty(cell.span)))
             }
             Self::Parts(parts) => {
                 let members = take_filled(parts, row);
-                Some(Node { span: members.first()?.at, kind: Kind::Map(members) })
+                Some(Node { span: members.first()?.value.span, kind: Kind::Map(members) })
             }
         }
     }
@@ -82,7 +83,7 @@ impl Column {
 fn take_filled<'a>(parts: &'a ByName<Column>, row: &mut [Node<'a>]) -> Vec<Member<'a>> {
     let member = |(name, part): (&'a String, &'a Column)| {
         let value = part.take(row).filter(|it| !it.is_empty())?;
-        Some(Member { name: name.into(), at: value.span, value })
+        Some(Member { name: name.into(), at: part.first()?.1, value })
     };
     parts.iter().filter_map(member).collect()
 }
@@ -106,7 +107,7 @@ impl Columns {
                     continue;
                 }
                 if is_shared {
-                    others.insert(written.into(), Column::One(column));
+                    others.insert(written.into(), Column::One(column, cell.span));
                 } else {
                     unknown.push((written, cell.span));
                 }
@@ -118,7 +119,7 @@ impl Columns {
                 Some(position) => &mut of_fields[position],
                 None => others.entry(heading.path[0].clone()).or_default(),
             };
-            if let Some(other) = first.insert(&heading.path[1..], column) {
+            if let Some(other) = first.insert(&heading.path[1..], column, cell.span) {
                 let finding = REPEATED_FIELD
                     .at(cell.span, format!("two {}s hold `{}`", line_word(table), heading.name));
                 findings.push(

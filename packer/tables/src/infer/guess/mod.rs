@@ -51,9 +51,9 @@ struct Guesser<'g, 'n> {
 /// What a value is at first sight.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Class {
-    Text,
     Bool,
     Number,
+    Text,
     Variant,
     List,
     Map,

@@ -155,7 +155,8 @@ fn the_other_files_of_a_folder_tell_ids_from_fields() {
 fn templates_without_ids_and_tables_under_a_header_are_found() {
     let each = |line: fn(usize) -> String| String::from_iter((0..9).map(line));
     let things = each(|at| format!("<Thing ParentName='Base'><defName>t{at}</defName></Thing>\n"));
-    let base = "<Thing Name='Base' Abstract='True'><mass>2</mass></Thing>";
+    let base = "<Thing say='Hi' Name='Base' Abstract='True'><mass>2</mass></Thing>\
+        <Thing say='Ho' ParentName='Base'><defName>loud</defName></Thing>";
     let tools = each(|at| format!("- {{Id: {at}, Price: 3, Weight: 1}}\n"));
     let mobs = each(|at| format!("- {{Id: {at}, Hp: 3, Speed: 1}}\n"));
 
@@ -167,7 +168,7 @@ fn templates_without_ids_and_tables_under_a_header_are_found() {
     sandbox.run("check Pond --deny-warnings").exits(0);
 
     let tables = sandbox.tables("Pond");
-    assert_eq!(tables["thing"]["t4"], json!({"defName": "t4", "mass": 2}));
+    assert_eq!(tables["thing"]["t4"], json!({"defName": "t4", "mass": 2, "say": "Hi"}));
     assert_eq!(
         (&tables["tools"]["8"]["Price"], &tables["mobs"]["8"]["Hp"]),
         (&json!(3), &json!(3))

@@ -150,7 +150,10 @@ fn nearly_an_id(table: &Joined, position: usize) -> Option<Id> {
     };
     let template = match rows.len() == table.rows {
         true => None,
-        false => Some(table.columns.iter().find(|(_, other)| names_the_rest(other))?.0.clone()),
+        false => {
+            let keys = table.columns.iter().filter(|(_, other)| names_the_rest(other));
+            Some(keys.min_by_key(|(_, other)| other.len())?.0.clone())
+        }
     };
     let repeated = BTreeSet::from_iter(again).into_iter().map(String::from).collect();
     Some(Id {

@@ -178,7 +178,7 @@ fn code_for_nested_types_is_clean_and_loads_its_pack() {
         "health: Some(3)",
         "Summon(EffectSummon { frog: Some(FrogId(\"bull\")) })",
         "moves: [Call(FrogId(\"bull\")), Nap]",
-        "{2: Water}",
+        "{IntKey(2): Water}",
         "grid: [[Some(1), None]]",
         "Text(\"green\")",
     ] {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use modpacker_core::schema::{Schema, Severity};
-use modpacker_core::{Folder, Game, Registry, edited};
+use modpacker_core::{Folder, Game, Registry, capitalised, edited};
 use modpacker_tables::{Addition, Inferred, Rejected};
 
 use crate::compile::CheckedLoader;
@@ -81,10 +81,8 @@ fn guess(
     assign_tables(&mut entries, existing.unwrap_or(&schema));
     let folder = Folder::new(&schema, entries, &[], summary.config.encoding, &loader, None);
 
-    let mut letters = summary.name.chars();
-    let title: String =
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-    let inferred = modpacker_tables::infer(&title, &folder, existing, rejected);
+    let inferred =
+        modpacker_tables::infer(&capitalised(&summary.name), &folder, existing, rejected);
     drop(folder);
     loader.finish().map(|()| inferred)
 }

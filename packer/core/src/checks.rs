@@ -48,9 +48,9 @@ pub fn bad_range(key: Key<impl Display + Copy>, range: &Value, at: Span) -> Opti
 }
 
 pub fn choice(key: Key<impl Display>, value: Value, at: Span, findings: &mut Findings) -> Value {
-    let word = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let word = crate::scalar::word(&value);
     let choices = key.field.values().iter().map(String::as_str);
-    if key.field.values().contains(&word) {
+    if key.field.values().iter().any(|known| *known == word) {
         return value;
     }
     if let Some(real) = choices.clone().find(|choice| choice.eq_ignore_ascii_case(&word)) {

@@ -5,7 +5,7 @@ use modpacker_format::Value;
 
 use super::rules::{MISSING_FIELD, OUT_OF_RANGE, REPEATED_FIELD, UNKNOWN_FIELD};
 use super::spelling::miscased;
-use super::{Clue, Findings, Name, Record, Reference, Span, a, nearest, plural, shown};
+use super::{Clue, Findings, Record, Reference, Span, a, nearest, plural, shown};
 use crate::schema::{FieldSet, Schema, Severity, Table, TypeName};
 
 /// Only the built-in games have drafts, and their schemas stay for good.
@@ -89,7 +89,7 @@ impl Draft {
             TypeName::Range => findings.extend(bad_range(key, &value, at)),
             TypeName::Choice => return choice(key, value, at, findings),
             TypeName::Ref => {
-                let id = value.as_str().map_or_else(|| value.to_string().into(), Name::from);
+                let id = crate::scalar::word(&value);
                 if !key.field.values().iter().any(|word| *word == id) {
                     let severity = key.field.strict.then_some(Severity::Error);
                     let reference = Reference::new(key.field.to(), id, at);

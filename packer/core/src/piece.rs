@@ -146,6 +146,13 @@ impl<'a> Piece<'a> {
     }
 }
 
+/// The character that a parser means by a line and a column, both from 1, with its offset.
+pub fn char_at(text: &str, line: usize, column: usize) -> Option<(usize, char)> {
+    let start: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+    let (offset, c) = text[start..].char_indices().nth(column.saturating_sub(1))?;
+    Some((start + offset, c))
+}
+
 #[inline]
 pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || c == '\u{feff}'

@@ -1,5 +1,6 @@
 //! Turns the text of a number, a switch or a range into its value. Games differ in spelling only.
 
+use compact_str::{CompactString, ToCompactString};
 use modpacker_format::{Fields, Value};
 
 use crate::schema::TypeName;
@@ -85,4 +86,14 @@ pub fn atoi(text: &str) -> (Option<i64>, &str) {
 #[inline]
 pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// A value as an id or a key has it: a text without its quotes.
+#[inline]
+pub fn word(value: &Value) -> CompactString {
+    match value {
+        Value::Text(text) => text.into(),
+        Value::Int(number) => number.to_compact_string(),
+        other => other.to_compact_string(),
+    }
 }

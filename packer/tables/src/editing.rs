@@ -178,8 +178,7 @@ impl<'s> Marker<'_, 's> {
             Form::Elsewhere => {}
             Form::ById => {
                 // A record whose first key is half typed looks like this too.
-                let is_whole =
-                    tables[0].source.as_ref().is_some_and(|source| source.whole.is_some());
+                let is_whole = documents::whole_field(tables[0]).is_some();
                 let has_records =
                     is_whole || members.iter().any(|member| !member.value.is_scalar());
                 for member in members {

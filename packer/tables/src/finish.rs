@@ -1,7 +1,7 @@
 //! Makes a row of a record's bound fields: fills in defaults, misses what is required, and works
 //! out its id.
 
-use compact_str::ToCompactString;
+use modpacker_core::scalar::word;
 use modpacker_core::schema::Table;
 use modpacker_core::{Findings, Key, Name, Row, Span, shown};
 use modpacker_format::Value;
@@ -30,11 +30,7 @@ impl Partial {
                 Bound::Absent => table.fields[position].default.as_ref()?,
                 Bound::Faulty => return None,
             };
-            Some(match value {
-                Value::Int(number) => number.to_compact_string(),
-                Value::Text(text) => Name::from(text),
-                other => other.to_compact_string(),
-            })
+            Some(word(value))
         };
         let positions = match table.id_positions() {
             [] => return Some(self.key.clone().unwrap_or_default()),

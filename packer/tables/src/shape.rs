@@ -35,9 +35,7 @@ fn of_field(field: &Field, types: &Types) -> FieldShape {
     let shape = match &field.ty {
         Type::List(list) => {
             let known_by = known_by(field, list, types).into();
-            let is_plain = list.item.ty.is_scalar()
-                || matches!(list.item.ty, Type::Group(_) | Type::Range(_) | Type::Data);
-            if is_plain && !list.item.nullable {
+            if list.item.ty.is_plain_item() && !list.item.nullable {
                 FieldShape { list: true, known_by, ..of_field(&list.item, types) }
             } else {
                 FieldShape { ty: "list".into(), of: inner(), known_by, ..plain }

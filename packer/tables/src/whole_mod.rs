@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicUsize;
 
-use compact_str::ToCompactString;
 use foldhash::{HashMap, HashSet};
 use modpacker_core::rules::{DUPLICATE_VALUE, SYNTAX};
+use modpacker_core::scalar::word;
 use modpacker_core::schema::{Severity, Table, Type};
 use modpacker_core::{
-    Content, Context, Entry, FileId, FileUse, Findings, Mentions, Name, Reading, Reference,
-    Spelling, StoredRecord, shown,
+    Content, Context, Entry, FileId, FileUse, Findings, Mentions, Reading, Reference, Spelling,
+    StoredRecord, shown,
 };
 use rayon::prelude::*;
 
@@ -173,7 +173,7 @@ fn check_defaults(table: &Table, file: FileId, context: &Context, reading: &mut 
         for field in types.within([outer]) {
             let Some(default) = &field.default else { continue };
             types.scalars(field, default, &mut |field, value, _| {
-                let text = value.as_str().map_or_else(|| value.to_compact_string(), Name::from);
+                let text = word(value);
                 match field.ty.item() {
                     Type::Ref(ty) if !ty.words.iter().any(|word| *word == text) => {
                         reading.references.push(Reference {

@@ -85,12 +85,7 @@ impl Types {
     pub fn item<'s>(&'s self, field: &'s Field, whole: &Value, position: usize) -> &'s Field {
         let field = self.narrow(field, whole);
         match &field.ty {
-            Type::List(list) if list.item.ty.is_scalar() => field,
-            Type::List(list)
-                if matches!(list.item.ty, Type::Group(_) | Type::Range(_) | Type::Data) =>
-            {
-                field
-            }
+            Type::List(list) if list.item.ty.is_plain_item() => field,
             Type::List(list) => &list.item,
             Type::Tuple(tuple) => tuple.parts.get(position).unwrap_or(field),
             _ => field,

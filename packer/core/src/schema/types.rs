@@ -190,6 +190,11 @@ impl Type {
         matches!(self, Int(_) | Number(_) | Text | Bool | Choice(_) | Ref(_) | File(_))
     }
 
+    /// Whether a list of it is described by the keys of its own field, as with `list = true`.
+    pub fn is_plain_item(&self) -> bool {
+        self.is_scalar() || matches!(self, Self::Group(_) | Self::Range(_) | Self::Data)
+    }
+
     /// Whether it is a variant that holds nothing.
     pub fn is_unit(&self) -> bool {
         matches!(self, Self::Group(fields) if fields.is_empty())

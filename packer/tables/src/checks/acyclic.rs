@@ -2,11 +2,11 @@
 
 use foldhash::HashMap;
 use modpacker_core::rules::CIRCLE;
+use modpacker_core::scalar::word;
 use modpacker_core::schema::{Field, Table, Type};
 use modpacker_core::{Context, Findings, Name, Span};
 use modpacker_format::Value;
 
-use super::evaluate::word;
 use super::records::Records;
 use crate::graph::{circle_in_words, order};
 

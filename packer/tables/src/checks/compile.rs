@@ -58,9 +58,21 @@ impl<'s> Compiler<'s> {
         if ty.may_be(is_it, self.schema) {
             return Ok((expression, ty));
         }
-        Err(Mistake::new(
-            &tree.at,
-            format!("{wanted} is needed here, and this is {}", ty.in_words(self.schema)),
+        Err(self.wrong_type(tree, &ty, wanted))
+    }
+
+    fn wrong_type(&self, tree: &Tree, ty: &Ty, wanted: &str) -> Mistake {
+        let found = ty.in_words(self.schema);
+        Mistake::new(&tree.at, format!("{wanted} is needed here, and this is {found}"))
+    }
+
+    /// `None` if the record that is being checked has no such field.
+    fn own_field(&mut self, name: &str) -> Option<(Expression, Ty<'s>)> {
+        let (position, _, field) = self.table.fields.get_full(name)?;
+        self.fields.push(position);
+        Some((
+            Expression::Member(Expression::Record.into(), name.into()),
+            Ty::of(field, self.schema),
         ))
     }
 
@@ -105,12 +117,8 @@ impl<'s> Compiler<'s> {
         if let Some(depth) = self.variables.iter().rposition(|(variable, _)| variable == name) {
             return Ok((Expression::Variable(depth), self.variables[depth].1.clone()));
         }
-        if let Some((position, _, field)) = table.fields.get_full(name) {
-            self.fields.push(position);
-            return Ok((
-                Expression::Member(Expression::Record.into(), name.into()),
-                Ty::of(field, self.schema),
-            ));
+        if let Some(field) = self.own_field(name) {
+            return Ok(field);
         }
         if name == "self" {
             return Ok((Expression::Id, self.id_in(table)));
@@ -136,12 +144,10 @@ impl<'s> Compiler<'s> {
         name: &str,
         at: &Range<usize>,
     ) -> Typed<'s> {
-        if matches!(whole, Expression::Id) && self.table.fields.contains_key(name) {
-            self.fields.extend(self.table.fields.get_index_of(name));
-            return Ok((
-                Expression::Member(Expression::Record.into(), name.into()),
-                Ty::of(&self.table.fields[name], self.schema),
-            ));
+        if matches!(whole, Expression::Id)
+            && let Some(field) = self.own_field(name)
+        {
+            return Ok(field);
         }
 
         let (mut known, mut found, mut followed) = (Vec::new(), Vec::new(), None);
@@ -373,43 +379,24 @@ impl<'s> Compiler<'s> {
     /// The argument of `function`, and the type of its result.
     fn of_one(&mut self, function: Function, tree: &Tree) -> Typed<'s> {
         let (schema, (argument, ty)) = (self.schema, self.expression(tree)?);
-        let (result, wanted) = match function {
-            Function::Has => (Some(Ty::Bool), ""),
-            Function::String => (Some(Ty::Text), ""),
-            Function::Size => (
-                Some(Ty::Int)
-                    .filter(|_| ty.item(schema).is_some() || ty.may_be(Ty::is_text, schema)),
-                "a list, a map or a text",
-            ),
-            Function::Int => {
-                (Some(Ty::Int).filter(|_| ty.may_be(Ty::is_number, schema)), "a number")
-            }
-            Function::Double => {
-                (Some(Ty::Number).filter(|_| ty.may_be(Ty::is_number, schema)), "a number")
-            }
-            _ => (
-                ty.item(schema).filter(|item| item.may_be(Ty::is_number, schema)),
-                "a list of numbers",
-            ),
+        let (is_number, item) = (ty.may_be(Ty::is_number, schema), ty.item(schema));
+        let result = match function {
+            Function::Has => Ok(Ty::Bool),
+            Function::String => Ok(Ty::Text),
+            Function::Size if item.is_some() || ty.may_be(Ty::is_text, schema) => Ok(Ty::Int),
+            Function::Size => Err("a list, a map or a text"),
+            Function::Int if is_number => Ok(Ty::Int),
+            Function::Double if is_number => Ok(Ty::Number),
+            Function::Int | Function::Double => Err("a number"),
+            _ => item.filter(|item| item.may_be(Ty::is_number, schema)).ok_or("a list of numbers"),
         };
-        let mistake = || {
-            Mistake::new(
-                &tree.at,
-                format!("{wanted} is needed here, and this is {}", ty.in_words(schema)),
-            )
-        };
-        Ok((argument, result.ok_or_else(mistake)?))
+        Ok((argument, result.map_err(|wanted| self.wrong_type(tree, &ty, wanted))?))
     }
 
     fn each(&mut self, kind: Loop, list: &Tree, variable: &str, body: &Tree) -> Typed<'s> {
         let (items, ty) = self.expression(list)?;
-        let mistake = || {
-            Mistake::new(
-                &list.at,
-                format!("a list or a map is needed here, and this is {}", ty.in_words(self.schema)),
-            )
-        };
-        let item = ty.item(self.schema).ok_or_else(mistake)?;
+        let item =
+            ty.item(self.schema).ok_or_else(|| self.wrong_type(list, &ty, "a list or a map"))?;
 
         self.variables.push((variable.into(), item.clone()));
         let (body, ty) = match kind {

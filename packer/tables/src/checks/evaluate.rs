@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use compact_str::ToCompactString;
-use modpacker_core::Name;
+use modpacker_core::scalar::word;
 use modpacker_format::Value;
 use modpacker_format::internal::as_by_hand;
 
@@ -31,14 +31,6 @@ pub(super) struct Evaluator<'a, 'r> {
     pub variables: Vec<Cow<'a, Value>>,
     /// How many are left.
     pub steps: usize,
-}
-
-pub(super) fn word(value: &Value) -> Name {
-    match value {
-        Value::Text(text) => text.into(),
-        Value::Int(number) => number.to_compact_string(),
-        other => other.to_compact_string(),
-    }
 }
 
 fn owned<'a>(value: impl Into<Value>) -> Outcome<'a> {

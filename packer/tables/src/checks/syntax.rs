@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use modpacker_format::Value;
 
+use crate::parse::find_unescaped;
+
 const MAX_TOKENS: usize = 500;
 const MAX_DEPTH: usize = 40;
 
@@ -99,17 +101,8 @@ fn tokens(text: &str) -> Result<Vec<Range<usize>>, Mistake> {
         let length = match rest.chars().next() {
             None => return Ok(tokens),
             Some(quote @ ('\'' | '"' | '`')) => {
-                let mut is_escaped = false;
-                let is_end = |c| {
-                    !std::mem::replace(&mut is_escaped, false) && {
-                        is_escaped = c == '\\';
-                        c == quote
-                    }
-                };
-                rest[1..]
-                    .find(is_end)
-                    .ok_or_else(|| Mistake::new(&(start..start + 1), "this quote is not closed"))?
-                    + 2
+                let open = || Mistake::new(&(start..start + 1), "this quote is not closed");
+                find_unescaped(&rest[1..], quote).ok_or_else(open)? + 2
             }
             Some('0'..='9') => run(|c| c.is_ascii_alphanumeric() || c == '.'),
             Some(first) if first.is_alphabetic() || first == '_' => {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use modpacker_core::singular;
+use modpacker_core::{capitalised, singular};
 
 use super::documents::WHOLE;
 use super::guess::{Game, Ty};
@@ -91,10 +91,7 @@ fn by_content(ty: &Ty) -> Option<String> {
 
 fn camel(name: &str) -> String {
     const LONGEST: usize = 24;
-    let capitalised = |word: &String| {
-        let mut letters = word.chars();
-        Vec::from_iter(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters))
-    };
     let one = if name.len() > 3 { singular(name) } else { name.into() };
-    words(&one).iter().flat_map(capitalised).take(LONGEST).collect()
+    let whole = String::from_iter(words(&one).iter().map(|word| capitalised(word)));
+    whole.chars().take(LONGEST).collect()
 }

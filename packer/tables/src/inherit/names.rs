@@ -1,6 +1,7 @@
 //! What a record names because it has parents.
 
 use foldhash::HashSet;
+use modpacker_core::scalar::word;
 use modpacker_core::schema::{Role, Table, Type};
 use modpacker_core::{Context, FileUse, Lookup, Mention, Occurrence, Reading, Reference, intern};
 use modpacker_format::Value;
@@ -87,12 +88,11 @@ pub(super) fn add_names(
         entry.table.types.scalars(&entry.table.fields[*position], value, &mut |field, value, _| {
             match &field.ty {
                 Type::Ref(ty) => {
-                    let id = value.as_str().map_or_else(|| value.to_string(), String::from);
                     names.references.push(Reference {
                         owner,
                         lookup: Lookup::Optional,
                         spelling: None,
-                        ..Reference::new(ty.to, id, *at)
+                        ..Reference::new(ty.to, word(value), *at)
                     });
                 }
                 Type::File(_) => {

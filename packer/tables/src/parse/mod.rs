@@ -150,6 +150,16 @@ pub(crate) fn spelt(node: &Node) -> String {
     }
 }
 
+/// Where the `quote` stands that ends `text`.
+pub(crate) fn find_unescaped(text: &str, quote: char) -> Option<usize> {
+    let mut is_escaped = false;
+    text.find(|c| {
+        let is_end = c == quote && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        is_end
+    })
+}
+
 /// Why the file at `path`, which tables are read from, does not ship.
 pub fn why_not_shipped(game_file: &GameFile, path: &str) -> Option<&'static str> {
     match (game_file.ships_tables, Format::of(path)) {

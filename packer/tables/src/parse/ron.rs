@@ -4,9 +4,10 @@
 use std::borrow::Cow;
 
 use modpacker_core::tree::{Formatted, Kind, Member, Node, Parsed, Text, is_json_number};
-use modpacker_core::{Finding, Piece, Span};
+use modpacker_core::{Finding, Piece, Span, char_at};
 use serde::de::IgnoredAny;
 
+use super::find_unescaped;
 use super::literals::{check_depth, number};
 
 const NUMBER_TYPES: [&str; 10] =
@@ -33,10 +34,8 @@ fn syntax_fault(text: Text) -> Option<Box<Finding>> {
     let error = options.from_str::<IgnoredAny>(text.0.text).err()?;
 
     let (whole, end) = (text.0.text, error.span.end);
-    let line: usize =
-        whole.split_inclusive('\n').take(end.line.saturating_sub(1)).map(str::len).sum();
-    let at = match whole[line..].char_indices().nth(end.col.saturating_sub(1)) {
-        Some((column, c)) => line + column..line + column + c.len_utf8(),
+    let at = match char_at(whole, end.line, end.col) {
+        Some((start, c)) => start..start + c.len_utf8(),
         None => whole.trim_end().len()..whole.trim_end().len(),
     };
     let why = error.code.to_string();
@@ -227,15 +226,6 @@ fn block_comment_length(text: &[u8]) -> usize {
         }
     }
     text.len()
-}
-
-fn find_unescaped(text: &str, quote: char) -> Option<usize> {
-    let mut is_escaped = false;
-    text.find(|c| {
-        let is_end = c == quote && !is_escaped;
-        is_escaped = c == '\\' && !is_escaped;
-        is_end
-    })
 }
 
 /// `1_000`, `5u8` and `0.5f32`.

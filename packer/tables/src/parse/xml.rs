@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use modpacker_core::rules::OVER_LIMIT;
 use modpacker_core::schema::ByName;
 use modpacker_core::tree::{Kind, Member, Node, Parsed, Text};
-use modpacker_core::{Finding, Piece, Span};
+use modpacker_core::{Finding, Piece, Span, char_at};
 use roxmltree::{Document, Error, ParsingOptions};
 
 use super::literals::check_depth;
@@ -75,14 +75,12 @@ pub(super) fn places_of_keys(piece: Piece) -> Vec<Vec<Span>> {
 
 fn refusal(text: Text, error: &Error) -> Box<Finding> {
     let (whole, position) = (text.0.text, error.pos());
-    let line: usize =
-        whole.split_inclusive('\n').take(position.row as usize - 1).map(str::len).sum();
-    let column = whole[line..].char_indices().nth(position.col as usize - 1);
-    let at = match (error, column) {
+    let place = char_at(whole, position.row as usize, position.col as usize);
+    let at = match (error, place) {
         (Error::UnexpectedEndOfStream | Error::UnclosedRootNode, _) | (_, None) => {
             whole.trim_end().len()..whole.trim_end().len()
         }
-        (_, Some((column, c))) => line + column..line + column + c.len_utf8(),
+        (_, Some((start, c))) => start..start + c.len_utf8(),
     };
     text.fault("XML", &error.to_string().replace(&format!(" at {position}"), ""), at)
 }

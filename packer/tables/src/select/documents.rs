@@ -13,6 +13,7 @@ use super::part_names;
 use super::records::{Form, Records};
 use crate::names::{FieldFinder, Names, says_to_skip};
 
+#[derive(Default)]
 pub(crate) struct Selection<'n, 'a> {
     /// Each with the positions of the tables that read them.
     pub all: Vec<(Records<'n, 'a>, Vec<usize>)>,
@@ -42,7 +43,7 @@ pub(crate) fn select<'n, 'a>(
     let (paths, others): (Vec<_>, Vec<_>) =
         (0..tables.len()).partition(|at| !keys(tables[*at]).is_empty());
 
-    let mut selection = Selection { all: Vec::new(), unread: Vec::new() };
+    let mut selection = Selection::default();
     let paths =
         paths.iter().flat_map(|at| keys(tables[*at]).iter().map(|path| (*at, path.as_str())));
     let rest = selector.follow(root, &Vec::from_iter(paths), &mut selection);
@@ -57,9 +58,8 @@ pub(crate) fn select<'n, 'a>(
     }
 
     // Beside the keys that `at` names, the others are a table's, or the fields of one record.
-    let has_one_record =
-        |at: &usize| matches!(layout(tables[*at]), Some(MapLayout::Record | MapLayout::Settings));
-    let (of_one, of_many): (Vec<_>, Vec<_>) = others.into_iter().partition(has_one_record);
+    let (of_one, of_many): (Vec<_>, Vec<_>) =
+        others.into_iter().partition(|at| has_one_record(tables[*at]));
     let rest = selector.under_names(rest, &of_many, &mut selection);
     if of_one.is_empty() {
         selection.unread.extend(rest);
@@ -76,6 +76,14 @@ fn keys(table: &Table) -> &[String] {
 
 fn layout(table: &Table) -> Option<MapLayout> {
     table.source.as_ref()?.layout
+}
+
+fn has_one_record(table: &Table) -> bool {
+    matches!(layout(table), Some(MapLayout::Record | MapLayout::Settings))
+}
+
+pub(crate) fn whole_field(table: &Table) -> Option<usize> {
+    table.source.as_ref()?.whole
 }
 
 struct Selector<'t> {
@@ -124,7 +132,7 @@ impl Selector<'_> {
 
     /// For `tables` that do not say where their records are.
     fn anywhere<'n, 'a>(&mut self, root: &'n Node<'a>, tables: &[usize]) -> Selection<'n, 'a> {
-        let mut under_names = Selection { all: Vec::new(), unread: Vec::new() };
+        let mut under_names = Selection::default();
         if let Some(members) = root.members() {
             under_names.unread =
                 self.under_names(members.iter().collect(), tables, &mut under_names);
@@ -133,7 +141,7 @@ impl Selector<'_> {
             return under_names;
         }
 
-        let mut whole = Selection { all: Vec::new(), unread: Vec::new() };
+        let mut whole = Selection::default();
         for &table in tables {
             let (records, beside) = self.whole_file(root, self.tables[table]);
             whole.add(records, table);
@@ -198,10 +206,9 @@ impl Selector<'_> {
             || root.members().unwrap_or_default().iter().filter(|it| !says_to_skip(&it.name));
 
         // One list of records, under a name that is not the table's.
-        let is_whole = table.source.as_ref().is_some_and(|source| source.whole.is_some());
         let mut lists = members().filter(|member| holds_records(&member.value));
         if let (Some(only), None) = (lists.next(), lists.next())
-            && !is_whole
+            && whole_field(table).is_none()
             && !members().any(|member| self.is_field(member, table))
         {
             let beside = members().filter(|member| !std::ptr::eq(*member, only));
@@ -211,8 +218,7 @@ impl Selector<'_> {
     }
 
     fn records<'n, 'a>(&mut self, node: &'n Node<'a>, table: &Table) -> Records<'n, 'a> {
-        let is_whole = table.source.as_ref().is_some_and(|source| source.whole.is_some());
-        let has_one_record = matches!(layout(table), Some(MapLayout::Record | MapLayout::Settings));
+        let (is_whole, has_one_record) = (whole_field(table).is_some(), has_one_record(table));
         let members = match &node.content().kind {
             _ if is_whole && has_one_record => return Records::of(node, Form::One),
             Kind::List(_) | Kind::LongList(_) | Kind::Empty => {
@@ -263,8 +269,7 @@ impl Selector<'_> {
     }
 
     fn lost_in_records(&mut self, Records { node, form }: &Records, table: &Table) -> usize {
-        let whole = table.source.as_ref().and_then(|source| source.whole);
-        let mut lost = |record: &Node| match whole {
+        let mut lost = |record: &Node| match whole_field(table) {
             Some(field) => self.lost_in_value(record, &table.fields[field]),
             None => self.lost_in_record(record, &table.fields),
         };

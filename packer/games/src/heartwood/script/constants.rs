@@ -18,8 +18,7 @@ pub(in crate::heartwood) struct Constant {
 
 impl Constant {
     pub(in crate::heartwood) fn new(id: &str, value: &Value, at: Option<Span>) -> Self {
-        let text = value.as_str().map_or_else(|| value.to_string().into(), Name::from);
-        Self { id: id.into(), text, at }
+        Self { id: id.into(), text: modpacker_core::scalar::word(value), at }
     }
 
     pub(super) fn id(&self) -> &str {

@@ -45,14 +45,11 @@ impl Prepared<'_> {
 
     fn refusal(&self, error: &Error) -> Finding {
         let (text, position) = (&self.fixed.text, error.pos());
-        let lines = text.split_inclusive('\n').take((position.row as usize).saturating_sub(1));
-        let line: usize = lines.map(str::len).sum();
         let place = match error {
             Error::UnexpectedEndOfStream | Error::UnclosedRootNode => {
                 text.trim_end().char_indices().next_back()
             }
-            _ => (text[line..].char_indices().map(|(at, c)| (line + at, c)))
-                .nth((position.col as usize).saturating_sub(1)),
+            _ => modpacker_core::char_at(text, position.row as usize, position.col as usize),
         };
         let at = place.map_or(self.file.whole(), |(at, c)| self.span(at..at + c.len_utf8()));
         let reason = match error {

@@ -133,15 +133,16 @@ impl<'s> Comparison<'s> {
             return Some(format!("`{path}` is another kind of `{}`", given.ty));
         }
 
-        let variants = given.fields.keys().filter(|_| given.ty == "union");
+        let mut words = Vec::from_iter(given.values.iter().chain(&given.to));
+        if given.ty == "union" {
+            words.extend(given.fields.keys());
+        }
         let is_known = |word: &String| {
             expected.values.contains(word)
                 || expected.to.contains(word)
                 || expected.fields.contains_key(word)
         };
-        if let Some(unknown) =
-            given.values.iter().chain(&given.to).chain(variants).find(|it| !is_known(it))
-        {
+        if let Some(unknown) = words.into_iter().find(|it| !is_known(it)) {
             return Some(format!("`{path}` allows `{unknown}`, which is unknown here"));
         }
 

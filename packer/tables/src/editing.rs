@@ -222,8 +222,8 @@ impl<'s> Marker<'_, 's> {
                 && !table.fields.contains_key(&*member.name)
             {
                 self.group(&member.value, &table.fields);
-            } else if let Some(position) =
-                self.finder.find(&table.fields, &member.name).filter(|_| member.value.is_scalar())
+            } else if member.value.is_scalar()
+                && let Some(position) = self.finder.find(&table.fields, &member.name)
             {
                 self.definition(member.value.span, Key::at(&table.fields, position), table);
             }

@@ -105,7 +105,7 @@ impl<'a> Finisher<'a> {
             self.values.push(match bound {
                 Bound::Value(value) => {
                     if key.field.unique && value != Value::Null {
-                        let span = span.filter(|_| !partial.inherited.contains(&position));
+                        let span = if partial.inherited.contains(&position) { None } else { span };
                         self.unique.push(Unique {
                             field: position,
                             value: value.clone(),

@@ -179,7 +179,7 @@ impl<'a> RowBuilder<'a> {
         written: Written<'n, 't>,
         cell: impl Fn(usize) -> Option<&'n Node<'t>>,
     ) -> Result<(), PastLimit> {
-        let id = self.source.id.first().copied().filter(|_| self.source.many_ids);
+        let id = if self.source.many_ids { self.source.id.first().copied() } else { None };
         let Some(ids) = id.and_then(&cell).filter(|ids| ids.is_list() || !self.binder.has_types)
         else {
             return self.one_row(written, cell);
@@ -191,8 +191,10 @@ impl<'a> RowBuilder<'a> {
             in_cell(ids)
         };
         if ids.is_empty() {
-            return self
-                .one_row(written, |position| cell(position).filter(|_| Some(position) != id));
+            return self.one_row(
+                written,
+                |position| if Some(position) == id { None } else { cell(position) },
+            );
         }
         ids.iter().try_for_each(|one| {
             self.one_row(
@@ -222,7 +224,9 @@ impl<'a> RowBuilder<'a> {
         self.last_id = None;
         if let Some(key) = written.key.filter(|key| key.span.range().is_some()) {
             self.last_id = self.partial.id(self.table);
-            if let Some(id) = self.last_id.clone().filter(|_| key.span != self.partial.span) {
+            if key.span != self.partial.span
+                && let Some(id) = self.last_id.clone()
+            {
                 self.check_key(key, &id);
             }
         }

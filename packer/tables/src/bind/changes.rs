@@ -16,9 +16,12 @@ impl Binder<'_> {
         key: Slot,
         node: &Node,
     ) -> Option<Value> {
-        let parsed =
-            json_in_cell(node).filter(|_| !self.has_types).and_then(|it| it.into_result().ok());
-        self.inner_operand(operation, key, parsed.as_ref().unwrap_or(node), false)
+        if !self.has_types
+            && let Some(parsed) = json_in_cell(node).and_then(|it| it.into_result().ok())
+        {
+            return self.inner_operand(operation, key, &parsed, false);
+        }
+        self.inner_operand(operation, key, node, false)
     }
 
     /// `is_within` a group, where a word may say which group is meant.

@@ -201,7 +201,9 @@ pub(crate) fn split_text<'n>(
         _ => usize::MAX,
     };
     let (mut parts, mut rest) = (Vec::new(), text.trim());
-    while let Some((part, after)) = rest.split_once(between).filter(|_| parts.len() + 1 < most) {
+    while parts.len() + 1 < most
+        && let Some((part, after)) = rest.split_once(between)
+    {
         parts.push(cell(part));
         rest = if between.trim().is_empty() { after.trim_start() } else { after };
     }

@@ -27,7 +27,8 @@ pub(crate) fn variant<'n, 'a>(union: &Union, node: &'n Node<'a>) -> Option<Varia
         Kind::Tagged(member) => member,
         Kind::Map(members) if union.tag.is_none() => {
             let mut members = members.iter().filter(|member| !says_to_skip(&member.name));
-            members.next().filter(|_| members.next().is_none())?
+            let (Some(only), None) = (members.next(), members.next()) else { return None };
+            only
         }
         _ => return Some(Variant { name: node.text()?.trim(), at: node.span, content: None }),
     };
@@ -106,14 +107,15 @@ impl Binder<'_> {
         fields: &FieldSet,
         written: impl Fn(usize) -> Option<&'n Node<'a>>,
     ) -> Bound {
-        let Some(by) = key.field.by.as_ref().filter(|_| !node.is_null()) else {
-            return self.field(key, node);
+        let by = match &key.field.by {
+            Some(by) if !node.is_null() => by,
+            _ => return self.field(key, node),
         };
         let Some((position, _, neighbour)) = fields.get_full(by) else { return Bound::Faulty };
 
         let named = written(position).filter(|it| !it.is_null());
         let default =
-            neighbour.default.as_ref().and_then(Value::as_str).filter(|_| !self.is_partial);
+            if self.is_partial { None } else { neighbour.default.as_ref().and_then(Value::as_str) };
         let Some(name) = named.map_or(default, Node::text).map(str::trim) else {
             let message = format!("`{}` needs `{by}` beside it, which says what it is", key.name);
             self.fault(MISSING_FIELD.at(node.span, message).help(format!("add `{by}`")));

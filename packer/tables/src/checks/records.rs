@@ -66,7 +66,10 @@ impl<'a> Records<'a> {
     pub(super) fn id_as_value(&self, table: &str, id: &str) -> Value {
         let table = &self.context.schema.tables[table];
         let is_number = table.numbered || table.id_positions().is_empty();
-        id.parse::<i64>().ok().filter(|_| is_number).map_or_else(|| id.into(), Value::from)
+        match id.parse::<i64>() {
+            Ok(number) if is_number => number.into(),
+            _ => id.into(),
+        }
     }
 
     fn table(&self, name: &str) -> &TableRecords<'a> {

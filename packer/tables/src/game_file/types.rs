@@ -80,7 +80,7 @@ impl Loader<'_, '_> {
                 }
                 let is_inner = get(node, "list").unwrap_or(false);
                 let [len, min_len, max_len] =
-                    lengths.map(|key| get(node, key).filter(|_| !is_inner));
+                    if is_inner { [None; 3] } else { lengths.map(|key| get(node, key)) };
                 Type::List(Box::new(List { item: of.pop()?, len, min_len, max_len }))
             }
             TypeName::Tuple => {
@@ -92,8 +92,11 @@ impl Loader<'_, '_> {
                         "only `min_len` can say that it may be shorter",
                     );
                 }
-                let min_len = get(node, "min_len").filter(|_| !is_item).unwrap_or(parts.len());
-                Type::Tuple(Tuple { min_len: min_len.min(parts.len()), parts })
+                let min_len = match get(node, "min_len") {
+                    Some(min_len) if !is_item => parts.len().min(min_len),
+                    _ => parts.len(),
+                };
+                Type::Tuple(Tuple { min_len, parts })
             }
             TypeName::Either => Type::Either(self.of(node, at)),
             TypeName::Map => Type::Map(self.map(node, at)?.into()),

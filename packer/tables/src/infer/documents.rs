@@ -120,7 +120,8 @@ impl<'a> File<'a> {
             if self.format == Format::Xml && !value.is_list() {
                 value = Node { span: value.span, kind: Kind::List(vec![value]) };
             }
-            sheaves.push(self.sheaf(Some(path).filter(|_| !is_nameless), value));
+            let part = if is_nameless { None } else { Some(path) };
+            sheaves.push(self.sheaf(part, value));
         }
 
         if has_rest {

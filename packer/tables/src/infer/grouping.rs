@@ -115,8 +115,8 @@ fn across_folders(groups: Vec<Vec<Sample<'_>>>) -> Vec<Vec<Sample<'_>>> {
     let mut by_top = HashMap::<_, Vec<usize>>::default();
     for group in groups {
         let (first, fields) = (&group[0], fields_of(&group));
-        let top =
-            first.entry.path.split_once('/').filter(|_| !first.is_grid() && first.part.is_none());
+        let is_whole_tree = !first.is_grid() && first.part.is_none();
+        let top = if is_whole_tree { first.entry.path.split_once('/') } else { None };
         let near = top.map(|(top, _)| {
             by_top.entry((top, first.format, first.layout.map(|it| it as u8))).or_default()
         });

@@ -78,10 +78,10 @@ pub(super) struct Id {
 
 /// A value as an id has it.
 pub(super) fn spelling<'n>(node: &'n Node, is_number: bool) -> Cow<'n, str> {
-    match node.stored().text().and_then(int).filter(|_| is_number) {
-        Some(number) => number.to_string().into(),
-        None => node.text().map_or_else(|| spelt(node).into(), Cow::from),
+    if is_number && let Some(number) = node.stored().text().and_then(int) {
+        return number.to_string().into();
     }
+    node.text().map_or_else(|| spelt(node).into(), Cow::from)
 }
 
 pub(super) fn id(table: &Joined) -> Id {
@@ -89,24 +89,34 @@ pub(super) fn id(table: &Joined) -> Id {
     let own = ["id".into(), format!("{} id", noun(&table.name)), "key".into(), "slug".into()];
     let own = Vec::from_iter(own.iter().filter_map(|name| named(name)));
     let keys = table.key_field.and_then(|name| table.columns.get_index_of(name));
-    let nearly = |at: usize| nearly_an_id(table, at).filter(|_| !table.format.is_grid());
+    let unique = || Some(Id { fields: unique_fields(table, &own, named)?, ..Id::default() });
+    if table.format.is_grid() {
+        return unique().unwrap_or_default();
+    }
 
-    let id = keys.or(own.first().copied()).and_then(nearly);
-    let id =
-        id.or_else(|| Some(Id { fields: unique_fields(table, &own, named)?, ..Id::default() }));
+    let likeliest = keys.or(own.first().copied());
+    if let Some(id) = likeliest.and_then(|at| nearly_an_id(table, at)).or_else(unique) {
+        return id;
+    }
+    if keys.is_some() {
+        return Id::default();
+    }
+
     let is_plain = |node: &Node| node.text().is_some_and(|text| !text.contains(' '));
-    let first = table
-        .columns
-        .first()
-        .filter(|(_, cells)| keys.is_none() && cells.iter().all(|(_, it)| is_plain(it)));
-    let id = id.or_else(|| first.and_then(|_| nearly(0)));
+    if let Some((_, first)) = table.columns.first()
+        && first.iter().all(|(_, it)| is_plain(it))
+        && let Some(id) = nearly_an_id(table, 0)
+    {
+        return id;
+    }
 
     // Such as `defName`, where templates have none.
     let is_name =
         |name: &str| is_id_like(name) || words(name).last().is_some_and(|it| it == "name");
-    let mut names =
-        (0..table.columns.len()).filter(|at| keys.is_none() && is_name(&table.columns.keys()[*at]));
-    id.or_else(|| names.find_map(|at| nearly(at).filter(|id| id.template.is_some())))
+    let names = (0..table.columns.len()).filter(|at| is_name(&table.columns.keys()[*at]));
+    names
+        .filter_map(|at| nearly_an_id(table, at))
+        .find(|id| id.template.is_some())
         .unwrap_or_default()
 }
 
@@ -206,10 +216,10 @@ fn unique_fields(
     let leading = columns.keys().take(MOST).take_while(|name| is_id_like(name)).count();
     tries.extend((1..=leading).map(|count| (0..count).collect()));
     if leading == 0 {
-        let first = Some(0).filter(|_| !columns.is_empty() && !table.group[0].is_whole);
-        tries.extend(
-            [first, named("identifier"), named("name")].into_iter().flatten().map(|at| vec![at]),
-        );
+        if !columns.is_empty() && !table.group[0].is_whole {
+            tries.push(vec![0]);
+        }
+        tries.extend([named("identifier"), named("name")].into_iter().flatten().map(|at| vec![at]));
     }
     let counters = COUNTERS.into_iter().filter_map(named).filter(|at| *at >= leading);
     tries.extend(counters.map(|counter| (0..leading.max(1)).chain([counter]).collect()));

@@ -107,10 +107,9 @@ pub(super) fn split(sheaves: Vec<Sheaf<'_>>) -> Vec<Sheaf<'_>> {
             });
             sheaf.records.push(record);
             // A file of one record among lists has its id inside, as those do.
-            sheaf
-                .sample
-                .keys
-                .extend(keys.next().filter(|_| sample.layout == Some(MapLayout::ById)));
+            if sample.layout == Some(MapLayout::ById) {
+                sheaf.sample.keys.extend(keys.next());
+            }
         }
         split.extend(kinds.into_values());
     }

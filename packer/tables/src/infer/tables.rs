@@ -112,11 +112,11 @@ impl<'s> Joined<'s> {
         let is_settings = first.layout == Some(MapLayout::Settings)
             || is_lone_record && !has_own_id && (!fills_folder || first.entry.parent().is_empty());
 
-        let key_field = key_field(group).filter(|_| !is_settings);
+        let key_field = if is_settings { None } else { key_field(group) };
         let formats = || group.iter().map(|sample| sample.format);
         let format =
             formats().find(|it| *it == Format::Csv(b',')).or(formats().find(|it| it.is_grid()));
-        let of_kinds = files.of_kinds.clone().filter(|_| first.kind.is_some());
+        let of_kinds = if first.kind.is_some() { files.of_kinds.clone() } else { None };
         let mut table = Self {
             name: table_name(group, fills_folder),
             group,

@@ -83,7 +83,7 @@ impl<'g> Writer<'g> {
                 "sheet",
                 part.filter(|it| first.is_grid() && loose(it) != loose(&table.name)).map(quoted),
             ),
-            ("at", part.filter(|_| !first.is_grid()).map(quoted)),
+            ("at", if first.is_grid() { None } else { part.map(quoted) }),
             (
                 "match",
                 first
@@ -139,8 +139,12 @@ impl<'g> Writer<'g> {
         }
 
         let mut keys = self.keys(&guess.ty);
-        keys.extend(guess.nullable.then(|| "nullable = true".into()));
-        keys.extend(guess.required.then(|| "required = true".into()));
+        if guess.nullable {
+            keys.push("nullable = true".into());
+        }
+        if guess.required {
+            keys.push("required = true".into());
+        }
         format!("{{ {} }}", keys.join(", "))
     }
 
@@ -169,7 +173,9 @@ impl<'g> Writer<'g> {
         const OF_ONE_TYPE: usize = 20;
         let mut length = 0;
         let mut waiting = vec![ty];
-        while let Some(ty) = waiting.pop().filter(|_| length <= most) {
+        while length <= most
+            && let Some(ty) = waiting.pop()
+        {
             let inner = self.game.resolve(ty).inner();
             let words = match ty {
                 Ty::Choice(words) => words.iter().collect(),

@@ -140,12 +140,13 @@ impl<'a> Heritage<'a> {
         for (position, (name, (bound, span))) in
             table.fields.keys().zip(&mut partial.fields).enumerate()
         {
-            let value = record.remove(name).filter(|_| !matches!(bound, Bound::Faulty));
-            if let Some(value) = value {
-                *bound = Bound::Value(value);
-            } else if !matches!(bound, Bound::Faulty) {
-                (*bound, *span) =
-                    (Bound::Absent, span.filter(|_| !partial.inherited.contains(&position)));
+            if matches!(bound, Bound::Faulty) {
+                continue;
+            }
+
+            *bound = record.remove(name).map_or(Bound::Absent, Bound::Value);
+            if matches!(bound, Bound::Absent) && partial.inherited.contains(&position) {
+                *span = None;
             }
         }
         lineage.change.set = Fields::new();

@@ -44,8 +44,8 @@ pub(crate) fn resolve(parts: &mut [Rows], context: &Context, findings: &mut Find
         let mut finisher = Finisher::new(&context.schema.tables[part.table]);
         let (mut owners, mut names) = (Vec::with_capacity(count), Reading::default());
         for ((mut partial, lineage), entry) in merged.by_ref().take(count) {
-            let owner = Some(part.rows.len() as u32)
-                .filter(|_| !entry.is_template && partial.id(entry.table).is_some());
+            let gives_row = !entry.is_template && partial.id(entry.table).is_some();
+            let owner = if gives_row { Some(part.rows.len() as u32) } else { None };
             add_names(entry, &entries, (&partial, &lineage), owner, context, &mut names);
             owners.push(owner);
             if entry.is_template {

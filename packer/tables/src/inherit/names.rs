@@ -30,8 +30,9 @@ pub(super) fn keep_parents(entry: &Entry, entries: &[Entry], partial: &mut Parti
         return;
     };
 
-    let id = |(table, id): (&Table, &str)| {
-        id.parse::<i64>().ok().filter(|_| table.numbered).map_or_else(|| id.into(), Value::from)
+    let id = |(table, id): (&Table, &str)| match id.parse::<i64>() {
+        Ok(number) if table.numbered => Value::from(number),
+        _ => id.into(),
     };
     let mut ids = entry.parents.iter().filter_map(|(parent, _)| in_pack(*parent, entries)).map(id);
     let value =
@@ -82,8 +83,12 @@ pub(super) fn add_names(
         }
     }
 
+    if owner.is_none() {
+        return;
+    }
+
     let changed = lineage.edits_at.iter().map(|(position, _)| position);
-    for position in partial.inherited.iter().chain(changed).filter(|_| owner.is_some()) {
+    for position in partial.inherited.iter().chain(changed) {
         let (Bound::Value(value), Some(at)) = &partial.fields[*position] else { continue };
         entry.table.types.scalars(&entry.table.fields[*position], value, &mut |field, value, _| {
             match &field.ty {

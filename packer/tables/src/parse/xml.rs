@@ -65,7 +65,9 @@ pub(super) fn places_of_keys(piece: Piece) -> Vec<Vec<Span>> {
         spans.push(text.span(name.clone()));
 
         let written = &text.0.text[whole.clone()];
-        if let Some(end_tag) = written.rfind("</").filter(|_| !written.ends_with("/>")) {
+        if !written.ends_with("/>")
+            && let Some(end_tag) = written.rfind("</")
+        {
             let start = whole.start + end_tag + 2;
             spans.push(text.span(start..start + name.len()));
         }
@@ -136,7 +138,9 @@ fn element<'a>(
                 .entry(child.tag_name().name().into())
                 .or_default()
                 .push((text.span(name_range(child, text)), value));
-        } else if let Some(part) = child.text().filter(|_| child.is_text()) {
+        } else if child.is_text()
+            && let Some(part) = child.text()
+        {
             words += part;
             if !part.trim().is_empty() {
                 let written = Piece { text: &whole[child.range()], span: text.span(child.range()) };

@@ -122,7 +122,9 @@ impl Selector<'_> {
 
             if !onward.is_empty() && member.value.members().is_some() {
                 let beside = self.follow(&member.value, &onward, selection);
-                selection.unread.extend(beside.into_iter().filter(|_| !is_taken));
+                if !is_taken {
+                    selection.unread.extend(beside);
+                }
             } else if !is_taken && !says_to_skip(&member.name) {
                 rest.push(member);
             }

@@ -123,11 +123,12 @@ impl Reader<'_, '_> {
         let finding = unmatched(&tables, |key| node.get(key), &keys, node.head());
 
         // After a slip, the record's id is not also unknown.
-        for (position, table) in self.tables.iter().zip(tables).filter(|_| finding.meant.is_some())
-        {
-            let id =
-                table.id_positions().first().and_then(|id| node.get(&table.fields.keys()[*id]));
-            self.builders.get(*position).lose(id.map_or(&[], Node::one_or_many));
+        if finding.meant.is_some() {
+            for (position, table) in self.tables.iter().zip(tables) {
+                let id =
+                    table.id_positions().first().and_then(|id| node.get(&table.fields.keys()[*id]));
+                self.builders.get(*position).lose(id.map_or(&[], Node::one_or_many));
+            }
         }
         if finding.meant.is_some() || self.reported.insert(finding.message.clone()) {
             self.builders.findings.push(finding);
@@ -148,7 +149,10 @@ impl Reader<'_, '_> {
 
         let has_numbers =
             self.tables.iter().any(|at| self.builders.tables[*at].id_positions().is_empty());
-        if let Some(gap) = gap.filter(|_| moves_rows && has_numbers) {
+        if moves_rows
+            && has_numbers
+            && let Some(gap) = gap
+        {
             let finding =
                 UNCLEAR_VALUE.at(gap, "null gets no number, so the records after it move up");
             self.builders.findings.push(finding.help("remove it, or give the table an `id`"));

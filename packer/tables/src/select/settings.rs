@@ -31,8 +31,11 @@ fn header(row: &[Node], headings: &Headings) -> Option<(usize, Vec<usize>)> {
     let headed = |is_it: fn(&str) -> bool| {
         (0..row.len()).filter(move |at| row[*at].text().is_some_and(is_it))
     };
-    let value =
-        headed(|it| loose(it) == "value").next().filter(|_| !names_a_field(row, headings))?;
+    if names_a_field(row, headings) {
+        return None;
+    }
+
+    let value = headed(|it| loose(it) == "value").next()?;
     Some((value, headed(says_to_skip).collect()))
 }
 
@@ -60,12 +63,10 @@ pub(crate) fn read<'a>(
                 builder.findings().push(finding.help(help));
             }
         }
-        values.push(
-            row.get(value)
-                .filter(|_| value != name)
-                .cloned()
-                .unwrap_or(Node::empty(row[name].span)),
-        );
+        values.push(match row.get(value) {
+            Some(cell) if value != name => cell.clone(),
+            _ => Node::empty(row[name].span),
+        });
         names.push(row[name].clone());
     }
 

@@ -87,7 +87,7 @@ pub(super) fn game<'t>(
         Some(ids.filter(|id| id.parse::<i64>().is_err()).map(String::from).collect::<HashSet<_>>())
     };
     let has_trees = tables.iter().any(|table| !table.format.is_grid());
-    let ids = Vec::from_iter(tables.iter().filter(|_| has_trees).filter_map(word_ids));
+    let ids = if has_trees { tables.iter().filter_map(word_ids).collect() } else { Vec::new() };
     let known = Known { files, suspects, all_ids: ids.iter().flatten().cloned().collect(), ids };
 
     let of_grid = |table: &'t Joined<'t>| {

@@ -145,7 +145,9 @@ impl Guesser<'_, '_> {
             }
         }
 
-        if let Some(pattern) = amounts(&texts).filter(|_| !self.format.is_grid()) {
+        if !self.format.is_grid()
+            && let Some(pattern) = amounts(&texts)
+        {
             return Ty::Pattern(pattern).into();
         }
         if values.iter().all(|node| is_word(node)) {

@@ -123,9 +123,9 @@ impl<'n> Pool<'n> {
             ours.max(theirs) >= 75 && ours.min(theirs) >= 40
         };
         let of_name = self.by_name.get(&noun(&new.name)).into_iter().flatten().take(MOST_COMPARED);
-        let of_variants =
-            names.iter().filter_map(|name| self.by_variant.get(name)).filter(|_| new.has_variants);
-        let of_keys = self.by_keys.get(&names).filter(|_| names.len() > 2);
+        let variants = if new.has_variants { &names[..] } else { &[] };
+        let of_variants = variants.iter().filter_map(|name| self.by_variant.get(name));
+        let of_keys = if names.len() > 2 { self.by_keys.get(&names) } else { None };
         let mut others = of_keys.into_iter().chain(of_name).chain(of_variants).copied();
         if let Some(found) = around.find(is_recursive).or_else(|| others.find(is_alike)) {
             return found;
@@ -133,7 +133,7 @@ impl<'n> Pool<'n> {
 
         let position = self.shapes.len();
         self.by_name.entry(noun(&new.name)).or_default().push(position);
-        for name in names.iter().filter(|_| new.has_variants) {
+        for name in variants {
             self.by_variant.entry(name).or_insert(position);
         }
         self.by_keys.entry(names).or_insert(position);

@@ -144,7 +144,9 @@ pub(super) fn link(game: &mut Game) -> Links {
                 leaves.push(leaf);
             }
             None => {
-                near.extend((!is_alone).then_some(vocabularies.len()));
+                if !is_alone {
+                    near.push(vocabularies.len());
+                }
                 let counts = if leaf.words.is_number && tables.is_none() {
                     BTreeMap::new()
                 } else {

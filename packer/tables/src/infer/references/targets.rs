@@ -133,10 +133,8 @@ impl Targets {
             return by_name.filter(|tables| !question.is_own_id || missed(tables) == 0);
         }
         let by_value = self.by_value(question, &words, &named);
-        let best = [by_name.filter(|_| !question.is_own_id), by_value]
-            .into_iter()
-            .flatten()
-            .min_by_key(|tables| missed(tables))?;
+        let by_name = if question.is_own_id { None } else { by_name };
+        let best = [by_name, by_value].into_iter().flatten().min_by_key(|tables| missed(tables))?;
 
         const LARGE: usize = 60;
         if best.len() > 3 && words.len() >= LARGE && !self.families.contains(&best) {

@@ -1,5 +1,7 @@
 //! What the fuzz targets do with their input. None of it may panic, hang or grow without bound.
 
+mod layers;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Cursor, Write};
 use std::path::Path;
@@ -9,6 +11,8 @@ use modpacker_analysis::{Analysis, MemoryVfs, NamedGame, Options, Purpose, Silen
 use modpacker_format::internal::{Blob, Entries, Extras, Writer, deflate};
 use modpacker_format::{Hash, Manifest, ModPath, Pack, Patch, TableEntry, Value};
 use modpacker_script::play::{Story, playtest};
+
+pub use self::layers::layers;
 
 /// Each line `=== PATH` starts a file, as in `tests/cases`.
 fn files(data: &[u8]) -> BTreeMap<ModPath, &[u8]> {
@@ -135,12 +139,9 @@ pub fn block(data: &[u8]) {
         records: BTreeMap::new(),
         large_tables: [("t", TableEntry::new([hash].into_iter(), 2))].into(),
         game_file: Some(hash),
+        parts: BTreeMap::new(),
     };
-    let extras = Extras {
-        blocks: [("t", vec![("a", hash)])].into(),
-        shape: Some(hash),
-        ..Extras::default()
-    };
+    let extras = Extras { blocks: [("t", vec![("a", hash)])].into(), ..Extras::default() };
     pack(&writer.finish(&entries, hash, extras).unwrap());
 }
 

@@ -7,8 +7,10 @@ use std::sync::Arc;
 use modpacker_core::schema::{Schema, Severity};
 use modpacker_core::syntax::{Document, Syntax};
 use modpacker_core::{FileId, Link, Occurrence, Piece, Scripts, Source, Span, StoredRecord};
+use modpacker_format::Layer;
 
 use crate::compile::Model;
+use crate::layout::{Sketch, of_table};
 use crate::shipped::position;
 use crate::{Error, Finding, Place, Shipped, Summary};
 
@@ -60,6 +62,29 @@ impl Analysis {
         let records = self.records();
         records.partition_point(|record| record.table < table)
             ..records.partition_point(|record| record.table <= table)
+    }
+
+    /// The records of one table as its pack holds them. A mod's are its changes.
+    pub fn packed(&self, table: &str) -> &[StoredRecord] {
+        let is_mod = self.summary.surroundings.as_ref().is_some_and(|it| it.needs().changes);
+        of_table(if is_mod { &self.model.changes.records } else { self.records() }, table)
+    }
+
+    /// Its pack, without the contents of its files.
+    pub fn layer(&self) -> Result<Layer, Error> {
+        let summary = &self.summary;
+        let files =
+            summary.shipped().iter().map(|it| (&it.path, it.facts.hash, it.read_as.is_some()));
+        let layer = Sketch::of(self, &summary.needs())
+            .ok_or_else(|| summary.not_a_mod())?
+            .layer(files.collect());
+        layer.map_err(|error| Error::reading(&summary.folder, error))
+    }
+
+    /// For a mod of a game file: the game's pack, and those of the mods that it cannot do without.
+    pub fn layers_below(&self) -> &[Layer] {
+        let below = self.summary.surroundings.as_ref().and_then(|it| it.records().below.as_ref());
+        below.map_or(&[], |below| below.required.packs())
     }
 
     pub fn find(&self, table: &str, id: &str) -> Option<usize> {

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use modpacker_core::{
-    Content, Context, Entry, FileId, Folder, Link, Loader, Memo, Occurrence, Scripts, Source, Span,
-    StoredRecord,
+    Changes, Content, Context, Entry, FileId, Folder, Link, Loader, Memo, Occurrence, Scripts,
+    Source, Span, StoredRecord,
 };
 use rayon::prelude::*;
 
 use crate::config::{declare_kinds, known_ids};
+use crate::depends::Records;
 use crate::outline::Outline;
 use crate::shipped::position;
 use crate::{Error, Place, Progress, Purpose, Shipped, Summary};
@@ -18,6 +19,7 @@ use crate::{Error, Place, Progress, Purpose, Shipped, Summary};
 #[derive(Default)]
 pub(crate) struct Model {
     pub records: Vec<StoredRecord>,
+    pub changes: Changes,
     pub links: Vec<(u32, Link)>,
     pub occurrences: Vec<Occurrence>,
     pub scripts: Option<Box<Scripts>>,
@@ -37,12 +39,25 @@ pub(crate) fn compile(
     purpose: Purpose,
     progress: &dyn Progress,
 ) -> Result<(Outline, Model), Error> {
+    match &summary.surroundings {
+        Some(surroundings) => compile_on(surroundings.records(), summary, memo, purpose, progress),
+        None => Ok(Default::default()),
+    }
+}
+
+/// The same on other `neighbours` than its own.
+pub(crate) fn compile_on(
+    neighbours: &Records,
+    summary: &Summary,
+    memo: Option<&Memo>,
+    purpose: Purpose,
+    progress: &dyn Progress,
+) -> Result<(Outline, Model), Error> {
     let Summary { config, files, left_out, .. } = summary;
     let Some((game, surroundings)) = summary.game.as_deref().zip(summary.surroundings.as_ref())
     else {
         return Ok(Default::default());
     };
-    let neighbours = surroundings.records();
     let mut of_config = neighbours.findings.clone();
     let loader = CheckedLoader { progress, ..CheckedLoader::of(files) };
     let mut entries = loader.entries();
@@ -56,6 +71,7 @@ pub(crate) fn compile(
         base: surroundings.base().as_ref(),
         neighbours: &neighbours.all,
         base_records: &neighbours.of_base,
+        below: neighbours.below.as_ref(),
         known,
         signatures,
         is_for_playing: purpose == Purpose::Play,
@@ -96,6 +112,7 @@ pub(crate) fn compile(
         outline,
         Model {
             records: compiled.records,
+            changes: compiled.changes,
             links: compiled.links,
             occurrences: compiled.occurrences,
             scripts: compiled.scripts,

@@ -1,11 +1,12 @@
 //! Changes to a modder's own files, worked out and not yet written.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use modpacker_core::{CodePage, Edit, Source, edited, fold};
+use modpacker_core::{CodePage, Edit, MAX_TEXT, Source, edited, fold};
+use modpacker_tables::TextEdits;
 
-use crate::{Error, Finding, Place, Silent, Summary, Workspace};
+use crate::{Doing, Error, Finding, Place, Silent, Summary, Vfs, Workspace};
 
 pub struct Edited {
     pub path: String,
@@ -18,6 +19,21 @@ pub struct Edited {
 }
 
 impl Edited {
+    /// The file at `source`, as it is. It must be Unicode.
+    pub(crate) fn unchanged(vfs: &dyn Vfs, source: &Path, path: &str) -> Result<Self, Error> {
+        let before = vfs.read_up_to(source, MAX_TEXT).doing("read", source)?;
+        let (path, source) = (path.into(), source.into());
+        Ok(Self { path, source, count: 0, after: before.clone(), before, code_page: None })
+    }
+
+    /// Makes more edits. They lead into the text as it is by now.
+    pub(crate) fn edit(&mut self, edits: &TextEdits) {
+        let edits = edits.iter().map(|(range, text)| Edit { range: range.clone(), text });
+        let (after, count) = edited(&self.after, self.code_page, edits.collect());
+        self.after = after;
+        self.count += count;
+    }
+
     /// The file's text before and after.
     pub fn texts(&self) -> [String; 2] {
         [&self.before, &self.after].map(|bytes| Source::decode_with(bytes, self.code_page).text)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use modpacker_core::{Format, Game, MAX_TEXT, Registry, Source, shown};
 use modpacker_format::{Pack, internal};
 
-use crate::config::matches_any;
+use crate::config::{self, NamedGame, matches_any};
 use crate::rules::UNMATCHED_PATTERN;
 use crate::{Finding, Place, Vfs};
 
@@ -21,7 +21,8 @@ pub(crate) struct OwnGame {
     pub source: PathBuf,
     /// The same from the mod's folder.
     pub shown: String,
-    pub is_pack: bool,
+    /// The real path of the game's pack or of its folder, if one of those is named.
+    pub base: Option<PathBuf>,
 }
 
 pub(crate) enum Fault {
@@ -52,12 +53,18 @@ pub(crate) fn load(
     let unusable = |why: &dyn std::fmt::Display| Fault::Unusable(why.to_string());
     let source =
         vfs.real_path(path).map_err(|error| unusable(&crate::error::why_unusable(&error)))?;
+    if source != root
+        && let Some(file) = of_folder(vfs, games, &source)
+    {
+        return Ok(OwnGame { base: Some(source), ..load(vfs, games, &file, root)? });
+    }
     if !vfs.is_file(&source) {
-        return Err(unusable(&"it is not a file: name the game file, or the game's pack"));
+        return Err(unusable(
+            &"it is not a file: name the game file, or the game's pack or folder",
+        ));
     }
     let shown = relative(root, &source);
-    let is_pack = vfs.read_up_to(&source, 8).is_ok_and(|head| internal::is_pack(&head));
-    if is_pack {
+    if is_pack(vfs, &source) {
         let file = vfs.open(&source).map_err(|error| unusable(&error))?;
         let mut pack = Pack::new(file).map_err(|error| unusable(&error))?;
         let game = match of_pack(&mut pack, games).map_err(|why| unusable(&why))? {
@@ -68,7 +75,7 @@ pub(crate) fn load(
             }
             game => game.unwrap_or_else(modpacker_tables::files_only),
         };
-        return Ok(OwnGame { game, source, shown, is_pack });
+        return Ok(OwnGame { game, base: Some(source.clone()), source, shown });
     }
     let size = vfs.metadata(&source).map_err(|error| unusable(&error))?.size;
     if size > MAX_TEXT {
@@ -83,7 +90,23 @@ pub(crate) fn load(
     let game = modpacker_tables::load(&text.text, games).map_err(|findings| {
         Fault::Mistakes(findings.into_iter().map(|it| it.map(place)).collect())
     })?;
-    Ok(OwnGame { game, source, shown, is_pack })
+    Ok(OwnGame { game, source, shown, base: None })
+}
+
+pub fn is_pack(vfs: &dyn Vfs, path: &Path) -> bool {
+    vfs.is_file(path) && vfs.read_up_to(path, 8).is_ok_and(|head| internal::is_pack(&head))
+}
+
+/// The game file of the game whose sources are in `folder`.
+fn of_folder(vfs: &dyn Vfs, games: &Registry, folder: &Path) -> Option<PathBuf> {
+    if !vfs.is_dir(folder) {
+        return None;
+    }
+    match config::load(vfs, games, folder, &mut Vec::new()).game.map(|game| game.value) {
+        Some(NamedGame::Path(path)) if vfs.is_file(&path) && !is_pack(vfs, &path) => Some(path),
+        Some(_) => None,
+        None => find(vfs, folder),
+    }
 }
 
 /// The game of the game file that `pack` holds, if it holds one.
@@ -116,9 +139,7 @@ impl OwnGame {
     /// The patterns that match none of `paths`. A mod need not have every table of its game.
     pub(crate) fn unmatched(&self, paths: &[&str]) -> Vec<Finding> {
         let schema = self.game.schema();
-        let Some(file) = schema.game_file.as_ref().filter(|_| !self.is_pack) else {
-            return Vec::new();
-        };
+        let (Some(file), None) = (&schema.game_file, &self.base) else { return Vec::new() };
         let (source, mut findings) = (Source::decode(file.text.as_bytes()), Vec::new());
         let tables =
             schema.tables.iter().filter_map(|(name, table)| Some((name, table.source.as_ref()?)));

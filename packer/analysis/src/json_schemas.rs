@@ -43,6 +43,7 @@ pub fn manifest() -> Value {
                 "properties": {"blake3": hash, "records": {"type": "integer", "minimum": 0}},
             })),
             "game_file": hash,
+            "parts": map(hash.clone()),
         },
     })
 }

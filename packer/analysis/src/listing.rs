@@ -1,12 +1,13 @@
 //! What a mod's folder holds, before any file of the mod is read.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use modpacker_core::{Game, Registry};
 use modpacker_format::Hash;
 
-use crate::config::{self, Config, NamedGame};
+use crate::config::{self, Config, NamedGame, Setting};
 use crate::digest::Digest;
 use crate::file_cache::FileCache;
 use crate::game_file::{self, Fault, OwnGame};
@@ -14,7 +15,7 @@ use crate::junk::{BASELINE, CONFIG, JOURNAL};
 use crate::recognise::{Recogniser, Scores};
 use crate::rules::{self, BAD_CONFIG, UNFINISHED_CHANGE};
 use crate::scan::{Scan, scan};
-use crate::{Doing, Error, Finding, Place, Vfs};
+use crate::{Doing, Error, Finding, Place, Vfs, packs};
 
 #[derive(Clone)]
 pub(crate) struct Listing {
@@ -39,7 +40,11 @@ impl Listing {
         named: Option<&NamedGame>,
     ) -> Self {
         let mut findings = Vec::new();
-        let config = config::load(vfs, games, root, &mut findings);
+        let mut config = config::load(vfs, games, root, &mut findings);
+        packs::locate(vfs, root, &mut config, named);
+        if let (None, None, Some(title)) = (named, &config.game, &config.game_title) {
+            findings.push(unknown_title(title, games));
+        }
         let mut scan = scan(vfs, root, &config, &mut findings);
         let has_config = config::find(vfs, root).is_some();
 
@@ -108,6 +113,15 @@ impl Listing {
     }
 }
 
+fn unknown_title(title: &Setting<String>, games: &Registry) -> Finding {
+    let variable = packs::PACK_FOLDERS;
+    config::unknown("game", &title.value, title.at.clone(), &games.names())
+        .help("for a game of your own, give the path of its game file")
+        .help(format!(
+            "for a mod, give `--game` the game's pack, or put that pack's folder into `{variable}`"
+        ))
+}
+
 /// The game of the mod in `folder`, if there is such a mod.
 pub fn game_in(
     vfs: &dyn Vfs,
@@ -171,10 +185,15 @@ pub fn fingerprint(
             digest.add((file.path, file.source, file.size, file.touched));
         }
         digest.add(findings.iter().map(|finding| &finding.message).collect::<Vec<_>>());
-        config.depends
+        let game = game_path.filter(|path| vfs.is_dir(path));
+        config.dependency_paths().cloned().chain(game).collect()
     };
-    for dependency in add(folder) {
-        add(&dependency.value);
+
+    let (mut waiting, mut seen) = (vec![folder.to_owned()], HashSet::new());
+    while let Some(path) = waiting.pop() {
+        if seen.insert(vfs.real_path(&path).ok()) {
+            waiting.extend(add(&path));
+        }
     }
     digest.hash()
 }

@@ -27,19 +27,10 @@ pub fn manifest_of(vfs: &dyn Vfs, path: &Path) -> Result<Manifest, Error> {
     read().map_err(|error| Error::reading(path, error))
 }
 
-/// Orders versions as people do: 1.9 before 1.10, and 2.0-beta before 2.0. As decimals, 1.10 is first.
+/// Orders versions as people do. As decimals, 1.10 comes before 1.9.
 pub fn version_order(one: &str, other: &str, decimal: bool) -> Ordering {
     if let (true, Ok(one), Ok(other)) = (decimal, one.parse::<f64>(), other.parse::<f64>()) {
         return one.total_cmp(&other);
     }
-    fn key(version: &str) -> (Vec<u64>, bool, Vec<u64>, &str) {
-        let numbers = |text: &str| {
-            text.split(|c: char| !c.is_ascii_digit())
-                .filter_map(|number| number.parse().ok())
-                .collect()
-        };
-        let (release, trial) = version.split_once('-').unwrap_or((version, ""));
-        (numbers(release), trial.is_empty(), numbers(trial), version)
-    }
-    key(one).cmp(&key(other))
+    modpacker_format::internal::version_order(one, other)
 }

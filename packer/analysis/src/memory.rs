@@ -104,6 +104,10 @@ impl Vfs for MemoryVfs {
         }
     }
 
+    fn pack_folders(&self) -> Vec<PathBuf> {
+        self.below.iter().flat_map(|below| below.pack_folders()).collect()
+    }
+
     fn is_link(&self, path: &Path) -> bool {
         self.below().is_ok_and(|below| below.is_link(path))
     }

@@ -13,6 +13,26 @@ modpacker_core::declare_rules! { pub,
     /// tables. If it has no tables, use the game `files`.
     UNKNOWN_GAME = Error "unknown-game";
 
+    /// An optional dependency is not on this machine.
+    /// A record that is meant to change one of its records would be packed as a new one. Put its
+    /// pack where modpacker finds it. If only the order matters, list it under `load_after`.
+    ABSENT_DEPENDENCY = Warning "absent-dependency";
+
+    /// The game's pack was built by an older modpacker, so the game may not read the mod's pack.
+    /// A mod's pack has format 3. The game reads that once its maker has updated `modpacker-format`.
+    OLD_GAME = Note "old-game", "until the game is updated, build its mods with the modpacker that built it";
+
+    /// Two mods give different values to one field, or both define one thing.
+    /// `check --together` finds these. Where the game can load both, the later mod counts, and what
+    /// the other has done is lost. If that is meant, list the other under `depends`. Otherwise
+    /// choose another id, or use `_add` and `_increase`, which combine.
+    MOD_CONFLICT = Warning "mod-conflict";
+
+    /// The game would refuse to load a mod, by itself or after the others.
+    /// The message is the one that a player would get. Update the mod. If the game has renamed
+    /// something, `was` and `renamed` in its game file keep older mods working.
+    MOD_REFUSED = Error "mod-refused";
+
     /// The whole mod is one folder deeper than the folder that you gave, as happens after Windows' "Extract all".
     /// Its paths would not work, and the release would have an extra folder. Give the inner folder
     /// instead. This is only a warning or a note if the layout may be intended. If it is, add a

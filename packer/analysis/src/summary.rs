@@ -7,6 +7,7 @@ use std::sync::Arc;
 use modpacker_core::schema::Schema;
 use modpacker_core::{Frame, Game, LeftOut, Registry};
 use modpacker_format::Hash;
+use modpacker_format::internal::Needs;
 use modpacker_tables::why_not_shipped;
 
 use crate::config::Config;
@@ -23,6 +24,8 @@ pub struct Summary {
     pub roots: Vec<PathBuf>,
     /// The real paths of its game file and its dependencies.
     pub(crate) built_on: Vec<PathBuf>,
+    /// The real path of its game file, and that from the mod's folder, unless it builds on a game.
+    pub(crate) game_file: Option<(PathBuf, String)>,
     pub name: String,
     pub version: Option<String>,
     /// `None` if it could not be told, which is one of the findings.
@@ -128,7 +131,16 @@ impl Summary {
 
     /// The lowest format that can hold its pack.
     pub fn format(&self) -> u32 {
-        if self.schema().is_some_and(|schema| schema.game_file.is_some()) { 2 } else { 1 }
+        let has_parts = |schema: &Schema| {
+            schema.game_file.is_some()
+                || schema.settings.loads_any_file && self.needs() != Needs::default()
+        };
+        if self.schema().is_some_and(has_parts) { 3 } else { 1 }
+    }
+
+    /// What it builds on.
+    pub fn needs(&self) -> Needs {
+        self.surroundings.as_ref().map(|it| it.needs().clone()).unwrap_or_default()
     }
 
     /// The bytes of all that it ships.

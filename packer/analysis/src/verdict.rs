@@ -34,6 +34,15 @@ impl Verdict {
         Self { levels, baseline, deny_warnings, ..Self::default() }
     }
 
+    /// For what has no config.
+    pub fn denying_warnings(deny_warnings: bool) -> Self {
+        Self { deny_warnings, ..Self::default() }
+    }
+
+    pub fn first_error(&self) -> Option<&Finding> {
+        self.findings.iter().map(AsRef::as_ref).find(|finding| finding.severity == Severity::Error)
+    }
+
     pub fn report(&mut self, findings: impl IntoIterator<Item = impl Into<Arc<Finding>>>) {
         for finding in findings {
             let mut finding = finding.into();

@@ -51,6 +51,11 @@ pub trait Vfs: Send + Sync {
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Reader>>;
 
+    /// Where this machine keeps the packs of games and mods.
+    fn pack_folders(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     fn is_link(&self, _path: &Path) -> bool {
         false
     }

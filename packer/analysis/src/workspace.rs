@@ -272,7 +272,9 @@ impl Workspace {
             let settings = &game.schema().settings;
             scan.exclude(&settings.exclude);
             let paths: Vec<_> = scan.files.iter().map(|file| file.path.as_str()).collect();
-            findings.extend(own.iter().flat_map(|own| own.unmatched(&paths)));
+            if config.depends.is_empty() {
+                findings.extend(own.iter().flat_map(|own| own.unmatched(&paths)));
+            }
             findings.extend(unread_tables::findings(vfs, &*game, &scan.files));
             let survey = Survey {
                 vfs: self.vfs.clone(),
@@ -292,7 +294,9 @@ impl Workspace {
                 ),
             );
         }
-        let built_on = game_path.iter().chain(config.depends.iter().map(|it| &it.value));
+        let built_on = game_path.iter().chain(config.dependency_paths());
+        let described = own.as_ref().filter(|own| own.base.is_none());
+        summary.game_file = described.map(|own| (own.source.clone(), own.shown.clone()));
         summary.built_on = built_on.filter_map(|path| vfs.real_path(path).ok()).collect();
         (summary.config, summary.roots, summary.left_out) = (config, scan.roots, scan.left_out);
         summary.left_out.sort_by(|a, b| a.path.cmp(&b.path));
@@ -337,8 +341,8 @@ impl Workspace {
                     &self.root,
                     &summary.config,
                     base.as_deref(),
-                )
-                .on_top_of(own.filter(|own| own.is_pack), &summary.config);
+                    own.and_then(|own| own.base.as_deref()),
+                );
                 match old {
                     Some((old, _)) if old.key().is_some_and(|key| Some(key) == new.key()) => old,
                     _ => {

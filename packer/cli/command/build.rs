@@ -44,15 +44,31 @@ fn releasing(pack: &Pack, writing: PackOptions) -> Result<PackOptions, modpacker
     })
 }
 
-pub(super) fn run(check: &Check, pack: Option<&Pack>, terminal: &Terminal) -> Status {
-    let (options, writing) = options(check, pack.map(|pack| &pack.writing));
-    let pack = match pack.zip(writing).map(|(pack, writing)| releasing(pack, writing)).transpose() {
-        Ok(pack) => pack,
+pub(super) fn check(check: &Check, together: bool, terminal: &Terminal) -> Status {
+    let (options, _) = options(check, None);
+    let outcomes =
+        pipeline::check_all(&check.mods, &options, together, &Progress::new(terminal.quiet));
+    finish(outcomes, check, false, terminal)
+}
+
+pub(super) fn pack(pack: &Pack, terminal: &Terminal) -> Status {
+    let (options, writing) = options(&pack.check, Some(&pack.writing));
+    let writing = match writing.map(|writing| releasing(pack, writing)).transpose() {
+        Ok(writing) => writing,
         Err(error) => return terminal.fail(error.into()),
     };
     let outcomes =
-        pipeline::run(&check.mods, &options, pack.as_ref(), &Progress::new(terminal.quiet));
-    let status = print(&outcomes, check, pack.is_some(), terminal);
+        pipeline::run(&pack.check.mods, &options, writing.as_ref(), &Progress::new(terminal.quiet));
+    finish(outcomes, &pack.check, true, terminal)
+}
+
+fn finish(
+    outcomes: Vec<Result<Outcome, Aborted>>,
+    check: &Check,
+    packing: bool,
+    terminal: &Terminal,
+) -> Status {
+    let status = print(&outcomes, check, packing, terminal);
     // The process is about to end, and freeing a large mod's records one by one takes a while.
     std::mem::forget(outcomes);
     status

@@ -35,7 +35,11 @@ pub(super) struct Wanted {
 }
 
 pub(super) fn run(all: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
-    let is_pack = |word: &&String| word.to_lowercase().ends_with(".pack");
+    // A folder may have the name of a table.
+    let is_table = |word: &str| Pack::open(&all.path).is_ok_and(|pack| pack.count(word).is_some());
+    let is_folder =
+        |word: &str| all.path.is_file() && std::path::Path::new(word).is_dir() && !is_table(word);
+    let is_pack = |word: &&String| word.to_lowercase().ends_with(".pack") || is_folder(word);
     let (mods, words) = all.rest.split_at(all.rest.iter().take_while(is_pack).count());
     if let Some(extra) = words.get(2) {
         return Err(Failure(
@@ -52,7 +56,7 @@ pub(super) fn run(all: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
         let analysis = read(&all.path, &all.reading.options(Purpose::Check), terminal)?.analysis;
         let manifest = Contents::of(&analysis, analysis.summary.shipped()).entries.to_manifest();
         let records = |table: &str| {
-            let all = analysis.records()[analysis.table(table)].iter();
+            let all = analysis.packed(table).iter();
             Ok(all.map(|record| (record.id.to_string(), record.fields().into())).collect())
         };
         return show(&manifest, records, args, terminal);

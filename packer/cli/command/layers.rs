@@ -1,21 +1,32 @@
 //! `inspect` of several packs: what a game that loads them in this order reads.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use modpacker_analysis::Error;
+use modpacker_build::render::harmless;
 use modpacker_core::plural;
+use modpacker_format::internal::LayersInside;
 use modpacker_format::{Collision, Layers, Value};
 use serde_json::json;
 
 use super::args::PlainFormat;
 use super::inspect::{Wanted, outline, select};
-use super::status::Failure;
+use super::status::{Failure, Status};
 use super::terminal::{STRONG, Terminal, WARN};
-use modpacker_build::render::harmless;
 
 /// By table and id.
 type Each<T> = BTreeMap<String, BTreeMap<String, T>>;
+
+/// What is shown of the layers.
+#[derive(Default)]
+struct Shown<'a> {
+    changed: HashSet<(&'a str, &'a str)>,
+    tables: Each<Value>,
+    origins: Each<&'a str>,
+    /// Only of the fields that come from a mod.
+    field_origins: Each<BTreeMap<String, &'a str>>,
+}
 
 pub(super) fn run(
     base: &Path,
@@ -25,79 +36,158 @@ pub(super) fn run(
 ) -> Result<(), Failure> {
     let unreadable = |error| Error::reading(base, error);
     let mut layers = Layers::open(base).map_err(unreadable)?;
-    for path in mods {
-        layers.add_mod(path).map_err(|error| Error::reading(Path::new(path), error))?;
+    for path in mods.iter().map(Path::new) {
+        add(&mut layers, path, terminal)?;
     }
-    let mut tables = Each::<Value>::new();
-    let mut origins = Each::<&str>::new();
+    for layer in layers.packs() {
+        for why in layer.skipped() {
+            terminal.warn(&format!("a change of the mod “{}” is skipped ({why})", layer.name()));
+        }
+    }
+
+    let mut shown =
+        Shown { changed: layers.changed_records().into_iter().collect(), ..Shown::default() };
     let names = layers.tables().map(|table| (table.to_owned(), ())).collect();
     for table in select(names, wanted.table.as_deref(), "table")?.into_keys() {
         let all = layers.records(&table).map_err(unreadable)?.into_iter().collect();
         let records = select(all, wanted.id.as_deref(), "record")?;
-        let origin = |id: &String| Ok((id.clone(), layers.origin_of_record(&table, id)?.name()));
-        origins.insert(
-            table.clone(),
-            records.keys().map(origin).collect::<Result<_, _>>().map_err(unreadable)?,
-        );
-        tables.insert(table, records);
+        shown.add(&layers, table, records).map_err(unreadable)?;
     }
+
     let collisions = layers.collisions().map_err(unreadable)?;
     match (wanted.format, &wanted.table) {
-        (PlainFormat::Json, _) => {
-            let packs =
-                layers.packs().iter().map(|it| json!({"name": it.name(), "version": it.version()}));
-            let files = layers
-                .paths()
-                .filter_map(|path| Some((path, layers.origin_of_file(path).ok()?.name())));
-            let collisions = collisions
-                .iter()
-                .map(|it| json!({"table": it.table, "id": it.id, "mods": it.mods}));
-            terminal.json(&json!({
-                "packs": Vec::from_iter(packs),
-                "files": BTreeMap::from_iter(files),
-                "tables": tables,
-                "origins": origins,
-                "collisions": Vec::from_iter(collisions),
-            }));
-        }
-        (PlainFormat::Human, None) => overview(&layers, &origins, &collisions, terminal),
-        (PlainFormat::Human, Some(table)) => {
-            for ((id, record), origin) in tables[table].iter().zip(origins[table].values()) {
-                terminal.line(format_args!(
-                    "{STRONG}{}{STRONG:#} from {}",
-                    harmless(id),
-                    harmless(origin)
-                ));
-                outline(record, 1, terminal);
-            }
-        }
+        (PlainFormat::Json, _) => json(&layers, &shown, &collisions, terminal),
+        (PlainFormat::Human, None) => overview(&layers, &shown.origins, &collisions, terminal),
+        (PlainFormat::Human, Some(table)) => records(table, &shown, terminal),
     }
     Ok(())
 }
 
+/// A game goes on without a mod of a folder, and so does this.
+fn add(layers: &mut Layers, path: &Path, terminal: &Terminal) -> Result<(), Failure> {
+    if !path.is_dir() {
+        return layers.add_mod(path).map_err(|error| match error {
+            modpacker_format::Error::Refused(why) => Failure(Status::Refused, why),
+            error => Error::reading(path, error).into(),
+        });
+    }
+
+    let count = layers.packs().len();
+    let left_out = layers.add_folder(path).map_err(|error| Error::reading(path, error))?;
+    if left_out.is_empty() && layers.packs().len() == count {
+        return Err(Failure(
+            Status::Refused,
+            format!("`{}` holds no packs of mods", path.display()),
+        ));
+    }
+    left_out.iter().for_each(|it| terminal.warn(&it.to_string()));
+    Ok(())
+}
+
+impl<'a> Shown<'a> {
+    fn add(
+        &mut self,
+        layers: &'a Layers,
+        table: String,
+        records: BTreeMap<String, Value>,
+    ) -> Result<(), modpacker_format::Error> {
+        let (game, mut origins) = (layers.packs()[0].name(), BTreeMap::new());
+        for (id, record) in &records {
+            if !self.changed.contains(&(&*table, &**id)) {
+                origins.insert(id.clone(), game);
+                continue;
+            }
+            origins.insert(id.clone(), layers.origin_of_record(&table, id)?.name());
+
+            let mut fields = BTreeMap::new();
+            for (name, _) in record.as_map().into_iter().flat_map(|fields| fields.iter()) {
+                fields.insert(name.to_owned(), layers.origin_of_field(&table, id, name)?.name());
+            }
+            fields.retain(|_, origin| *origin != game);
+            if !fields.is_empty() {
+                self.field_origins.entry(table.clone()).or_default().insert(id.clone(), fields);
+            }
+        }
+
+        self.origins.insert(table.clone(), origins);
+        self.tables.insert(table, records);
+        Ok(())
+    }
+}
+
+fn json(layers: &Layers, shown: &Shown, collisions: &[Collision], terminal: &Terminal) {
+    #[derive(serde::Serialize)]
+    struct Line<'a> {
+        collisions: Vec<serde_json::Value>,
+        field_origins: &'a Each<BTreeMap<String, &'a str>>,
+        files: BTreeMap<&'a str, &'a str>,
+        origins: &'a Each<&'a str>,
+        packs: Vec<serde_json::Value>,
+        tables: &'a Each<Value>,
+    }
+
+    let pack = |it: &modpacker_format::Layer| json!({"name": it.name(), "version": it.version(), "skipped": it.skipped()});
+    let collision = |it: &Collision| json!({"table": it.table, "id": it.id, "field": it.field, "mods": it.mods});
+    terminal.json(&Line {
+        collisions: collisions.iter().map(collision).collect(),
+        field_origins: &shown.field_origins,
+        files: file_origins(layers).collect(),
+        origins: &shown.origins,
+        packs: layers.packs().iter().map(pack).collect(),
+        tables: &shown.tables,
+    });
+}
+
+/// Each path, with the name of the pack that gives it.
+fn file_origins(layers: &Layers) -> impl Iterator<Item = (&str, &str)> {
+    layers
+        .paths()
+        .filter_map(|path| Some((path.as_str(), layers.origin_of_file(path).ok()?.name())))
+}
+
+fn records(table: &str, shown: &Shown, terminal: &Terminal) {
+    for ((id, record), origin) in shown.tables[table].iter().zip(shown.origins[table].values()) {
+        terminal.line(format_args!("{STRONG}{}{STRONG:#} from {}", harmless(id), harmless(origin)));
+        outline(record, 1, terminal);
+
+        let mut by_mod = BTreeMap::<_, Vec<_>>::new();
+        for (field, origin) in
+            shown.field_origins.get(table).and_then(|it| it.get(id)).into_iter().flatten()
+        {
+            by_mod.entry(origin).or_default().push(field.as_str());
+        }
+        for (origin, fields) in by_mod {
+            terminal.line(format_args!(
+                "  {}",
+                harmless(&format!("({origin} sets {})", fields.join(", ")))
+            ));
+        }
+    }
+}
+
 fn overview(layers: &Layers, origins: &Each<&str>, collisions: &[Collision], terminal: &Terminal) {
+    let mut counts = HashMap::<_, (usize, usize)>::new();
+    origins
+        .values()
+        .flat_map(BTreeMap::values)
+        .for_each(|pack| counts.entry(*pack).or_default().0 += 1);
+    file_origins(layers).for_each(|(_, pack)| counts.entry(pack).or_default().1 += 1);
     for pack in layers.packs() {
-        let records =
-            origins.values().flat_map(BTreeMap::values).filter(|name| **name == pack.name());
-        let files = layers
-            .paths()
-            .filter(|path| layers.origin_of_file(path).is_ok_and(|it| it.name() == pack.name()));
         let title = format!("{} {}", pack.name(), pack.version().unwrap_or("(no version)"));
-        let (records, files) = (plural(records.count(), "record"), plural(files.count(), "file"));
+        let (records, files) = counts.get(pack.name()).copied().unwrap_or_default();
+        let (records, files) = (plural(records, "record"), plural(files, "file"));
         terminal.line(format_args!(
             "{STRONG}{}{STRONG:#} gives {records} and {files}",
             harmless(&title)
         ));
     }
+
     terminal.line("");
     for (table, ids) in origins {
         terminal.line(format_args!("{:>7}  {}", ids.len(), harmless(table)));
     }
-    for Collision { table, id, mods, .. } in collisions {
-        let what = table
-            .as_ref()
-            .map_or_else(|| format!("the file `{id}`"), |table| format!("`{id}` in `{table}`"));
-        let line = format!("{what} is given by {}; the last one counts", mods.join(" and "));
-        terminal.line(format_args!("{WARN}collision{WARN:#}: {}", harmless(&line)));
+    for collision in collisions {
+        terminal
+            .line(format_args!("{WARN}collision{WARN:#}: {}", harmless(&collision.to_string())));
     }
 }

@@ -77,12 +77,14 @@ fn start(cli: &Cli) -> Status {
 
 fn run(cli: &Cli, terminal: &Terminal) -> Result<Status, Failure> {
     match &cli.command {
-        Command::Check { check, fixing } => {
+        Command::Check { check, fixing, together } => {
             let failed =
                 fix::run(fixing, check, terminal).err().map(|error| terminal.fail(error.into()));
-            return Ok(build::run(check, None, terminal).max(failed.unwrap_or(Status::Success)));
+            return Ok(
+                build::check(check, *together, terminal).max(failed.unwrap_or(Status::Success))
+            );
         }
-        Command::Pack(pack) => return Ok(build::run(&pack.check, Some(pack), terminal)),
+        Command::Pack(pack) => return Ok(build::pack(pack, terminal)),
         Command::Watch(watch) => return Ok(build::watch(watch, terminal)),
         Command::Where(args) => places::run(args, terminal)?,
         Command::Rename(args) => rename::run(args, terminal)?,

@@ -1,7 +1,8 @@
 //! `rename`.
 
-use modpacker_analysis::{Kind, Options, Place, Purpose, plan_rename};
+use modpacker_analysis::{Kind, Options, Place, Purpose, Renaming, plan_in_game_file, plan_rename};
 use modpacker_core::plural;
+use modpacker_core::schema::Schema;
 use modpacker_pipeline::open_workspace;
 
 use super::args::Rename;
@@ -22,8 +23,19 @@ pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
     }
 
     let ReadMod { mut workspace, analysis, game } = analyze(workspace, terminal)?;
-    let kind = Kind::named(&args.kind, game.schema())?;
-    let rename = plan_rename(&mut workspace, &analysis, kind, &args.old, &args.new, args.force)?;
+    let kind = Kind::named(&args.kind, game.schema());
+    let (noun, rename) = match (in_game_file(args, game.schema(), kind.is_ok()), kind) {
+        (Some(what), _) => {
+            (&*args.kind, plan_in_game_file(&mut workspace, &analysis, what, &args.new)?)
+        }
+        (None, kind) => {
+            let kind = kind?;
+            (
+                kind.noun,
+                plan_rename(&mut workspace, &analysis, kind, &args.old, &args.new, args.force)?,
+            )
+        }
+    };
     if let Some(writer) = writer {
         writer.write(&rename.edited, rename.moved.as_ref())?;
     }
@@ -78,8 +90,8 @@ pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
     }
     if rename.is_saved {
         terminal.warn(&format!(
-            "saved games may hold the {} `{}`, and the rename does not change them",
-            kind.noun, rename.old
+            "saved games may hold the {noun} `{}`, and the rename does not change them",
+            rename.old
         ));
     }
     let is_own_name = rename.moved_in_mod.as_ref().is_some_and(|(from, _)| *from != rename.old);
@@ -89,7 +101,20 @@ pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
     terminal.status(
         GOOD,
         verb,
-        format_args!("{} {} to {}, in {places}", kind.noun, rename.old, rename.new),
+        format_args!("{noun} {} to {}, in {places}", rename.old, rename.new),
     );
     Ok(())
+}
+
+/// `None` unless the kind is a part of a game file. A table may be called `field` too, which `is_table` tells.
+fn in_game_file<'a>(args: &'a Rename, schema: &Schema, is_table: bool) -> Option<Renaming<'a>> {
+    schema.game_file.as_ref()?;
+    let starts_with_table =
+        args.old.split('.').next().is_some_and(|it| schema.tables.contains_key(it));
+    match args.kind.as_str() {
+        _ if is_table && !starts_with_table => None,
+        "table" => Some(Renaming::Table(&args.old)),
+        "field" | "choice" | "variant" => Some(Renaming::Path(&args.old)),
+        _ => None,
+    }
 }

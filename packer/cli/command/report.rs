@@ -20,6 +20,12 @@ pub(super) fn run(args: &Report, terminal: &Terminal) -> Result<(), Failure> {
     pipeline::check_bundle(&mut checked, &Default::default())?;
 
     let options = args.reading.options(Purpose::Check);
+    if args.together {
+        let paths = [std::slice::from_ref(&args.folder), &args.others].concat();
+        let findings = pipeline::together_with(&paths, &checked.summary.root, &options, &progress)?;
+        checked.verdict.report(findings);
+    }
+
     let since = match &args.since {
         Some(old) if old == Path::new("last") => {
             let manifest = checked.manifest_to_compare(checked.summary.shipped())?;

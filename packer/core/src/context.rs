@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use modpacker_format::{Hash, Value};
 use serde::{Deserialize, Serialize};
 
-use super::{Folder, Signatures};
+use super::{Below, Folder, Signatures};
 use crate::schema::Schema;
 
 /// The records of the mods that this one depends on, by table and id. For a game file, a record's
@@ -23,6 +23,8 @@ pub struct Context<'a, 's> {
     pub neighbours: &'a Neighbours,
     /// Those of `base` alone.
     pub base_records: &'a Neighbours,
+    /// `None` unless this is a mod of a game that has a game file.
+    pub below: Option<&'a Below>,
     /// `[known]`: more base-game ids, by kind.
     pub known: &'a BTreeMap<String, Vec<String>>,
     /// The pictures that a game file's atlases hold.

@@ -25,6 +25,8 @@ pub enum Shape {
     /// A map with keys of the user's choosing.
     Each(&'static Shape),
     Section(&'static Section),
+    /// A text is its short form.
+    TextOrSection(&'static Section),
 }
 
 pub struct Section {
@@ -115,6 +117,9 @@ impl Shape {
             Self::Each(value) => {
                 json!({"type": "object", "additionalProperties": value.schema(definitions)})
             }
+            Self::TextOrSection(section) => {
+                json!({"anyOf": [{"type": "string"}, Self::Section(section).schema(definitions)]})
+            }
             Self::Section(section) => {
                 let name = section.noun.replace(' ', "_");
                 // It may hold itself.
@@ -187,7 +192,9 @@ impl Checker<'_> {
         let is_count =
             |node: &Node| matches!(&node.kind, Kind::Number(it) if it.parse::<u32>().is_ok());
         let wanted = match (shape, &node.kind) {
-            (Shape::Section(section), _) => return self.section(section, node, at),
+            (Shape::Section(section), _) | (Shape::TextOrSection(section), Kind::Map(_)) => {
+                return self.section(section, node, at);
+            }
             (Shape::Each(shape), Kind::Map(members)) => {
                 return members.iter().for_each(|it| self.value(shape, &it.value, &it.name, it.at));
             }
@@ -209,13 +216,16 @@ impl Checker<'_> {
 
             (Shape::Any, _)
             | (Shape::Text | Shape::TextOrNumber | Shape::WordOrName(_), Kind::Text(_))
+            | (Shape::TextOrSection(_), Kind::Text(_))
             | (Shape::TextOrNumber, Kind::Number(_))
             | (Shape::Flag, Kind::Bool(_)) => return,
             (Shape::Number, Kind::Number(it)) if crate::scalar::number(it).is_some() => return,
             (Shape::Count, _) if is_count(node) => return,
             (Shape::Size, Kind::List(it)) if it.len() == 2 && it.iter().all(is_count) => return,
 
-            (Shape::Text | Shape::Word(..) | Shape::WordOrName(_), _) => "text in quotes",
+            (Shape::Text | Shape::Word(..) | Shape::WordOrName(_) | Shape::TextOrSection(_), _) => {
+                "text in quotes"
+            }
             (Shape::TextOrNumber, _) => "text in quotes, or a number",
             (Shape::Flag, _) => "`true` or `false`",
             (Shape::Number, _) => "a number",

@@ -4,6 +4,7 @@
 //! Nothing here knows a game or touches the disk. A [`Game`] sees its mod through a [`Folder`].
 
 mod assets;
+mod changes;
 pub mod checks;
 mod conclude;
 mod content;
@@ -37,6 +38,7 @@ pub mod syntax;
 pub mod tree;
 mod words;
 
+pub use changes::{Below, Changes};
 pub use conclude::{Compiled, Logic, Scripts, conclude};
 pub use content::{Alpha, Content, Damage, Format};
 pub use context::{Context, Frame, Neighbours, Trimmed};
@@ -56,6 +58,6 @@ pub use schema::Key;
 pub use sheets::Cell;
 pub use signature::Signatures;
 pub use source::{CodePage, Encoding, Source, Verbatim, code_page, is_text, xml_encoding};
-pub use stored::{Row, StoredRecord, encode_block};
+pub use stored::{Row, StoredRecord, encode_block, encode_block_of_maps};
 pub use suggest::{Suggester, nearest};
 pub use words::{a, capitalised, one_of, plural, shortened, shown, singular, size};

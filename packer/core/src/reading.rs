@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{
-    FileId, FileUse, Findings, Folder, Mentions, Name, Occurrence, Record, Reference, Rule, Span,
-    StoredRecord,
+    Changes, FileId, FileUse, Findings, Folder, Mentions, Name, Occurrence, Record, Reference,
+    Rule, Span, StoredRecord,
 };
 
 /// For a file that is pulled in more than once, the line that is to blame for each later time.
@@ -22,6 +22,7 @@ pub struct Reading {
     pub stored: Vec<StoredRecord>,
     /// The positions in `stored` of the records that another one overrides.
     pub overridden: Vec<u32>,
+    pub changes: Changes,
     pub findings: Findings,
     pub recovery: Recovery,
     /// The words of the lines that were not understood. Such a line may do anything with them.

@@ -55,6 +55,10 @@ crate::declare_rules! { pub,
     /// That part of the change is not made. Set the field itself, or remove the change.
     FAILED_CHANGE = Warning "failed-change", "set the field itself, or remove the change";
 
+    /// A field, an id, a word or a variant is written by a name that the game file lists as an earlier one.
+    /// It is read as the present name, which `modpacker check --fix` writes.
+    OLD_NAME = Warning "old-name";
+
     /// A cell may not contain what you typed: a spreadsheet has changed it, or it can be read in two ways.
     /// Examples are a formula that has failed, an id that has become a date or `1E+15`, `1.250` in a
     /// file that uses decimal commas, and a row with too few cells. This is an error if the value

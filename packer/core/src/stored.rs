@@ -1,6 +1,7 @@
 //! A record once it is read: its fields as bytes, which take a tenth of the memory of a tree.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use modpacker_format::internal::{RecordWriter, decode};
@@ -192,6 +193,23 @@ pub fn encode_block(table: &Table, rows: &[StoredRecord]) -> Vec<u8> {
 
     let mut bytes = Vec::with_capacity(BLOCK_BYTES);
     RecordWriter::new(&mut bytes).block(&ids, &id_fields, &columns, &cells);
+    bytes
+}
+
+/// The same for records that are no rows of their table, and may have any keys.
+pub fn encode_block_of_maps(records: &[StoredRecord]) -> Vec<u8> {
+    let ids = Vec::from_iter(records.iter().map(|record| record.id.as_str()));
+    let mut columns = BTreeMap::new();
+    for (position, record) in records.iter().enumerate() {
+        for (name, cbor) in record.encoded_fields() {
+            let name = str::from_utf8(name).expect("it was stored from a `str`");
+            columns.entry(name).or_insert_with(|| vec![&[][..]; records.len()])[position] = cbor;
+        }
+    }
+
+    let (names, mut bytes) = (Vec::from_iter(columns.keys().copied()), Vec::new());
+    let cells = Vec::from_iter(columns.into_values().flatten());
+    RecordWriter::new(&mut bytes).block(&ids, &[], &names, &cells);
     bytes
 }
 

@@ -72,6 +72,7 @@ pub(crate) fn find(changes: &[RecordChange], old: &Release, new: &Release) -> Ve
         Some(Breaking {
             table: table.clone(),
             id: id.clone(),
+            field: None,
             kind,
             to: moved_to.filter(|_| kind == "renamed"),
             message,

@@ -4,9 +4,12 @@
 mod breaking;
 mod fields;
 mod files;
+mod for_mods;
 mod groups;
 mod large_tables;
+mod layered;
 pub mod line_diff;
+mod loading;
 mod markdown;
 mod model;
 mod moves;
@@ -21,8 +24,8 @@ use std::sync::Arc;
 
 use modpacker_core::Game;
 use modpacker_core::schema::{FRAMES, Table};
-use modpacker_format::internal::Links;
-use modpacker_format::{Manifest, Value};
+use modpacker_format::internal::{Links, NEW, Needs};
+use modpacker_format::{Layer, Manifest, Value};
 use of_analysis::Sources;
 
 use self::moves::Moves;
@@ -51,6 +54,10 @@ pub struct Release {
     pub scripts: Arc<dyn Scripts>,
     /// For a pack: what today's schemas make of the sources that it holds.
     pub read_again: Arc<dyn Fn() -> Option<Release> + Send + Sync>,
+    /// `None` for a manifest.
+    pub needs: Option<Needs>,
+    /// Its own pack, last, and before it those of the mods that it needs. Empty for a manifest.
+    pub layers: Arc<dyn Fn() -> Vec<Layer> + Send + Sync>,
 }
 
 pub type Records = BTreeMap<String, Value>;
@@ -66,6 +73,8 @@ impl Release {
             links: Links::new(),
             scripts: Arc::new(scripts::NoScripts),
             read_again: Arc::new(|| None),
+            needs: None,
+            layers: Arc::new(Vec::new),
         }
     }
 
@@ -86,6 +95,16 @@ impl Release {
         (manifest.schema, manifest.records) =
             (again.manifest.schema, again.manifest.records.clone());
         Some(Self { manifest, ..again })
+    }
+
+    /// Whether its records are changes to those of a game.
+    fn holds_changes(&self) -> bool {
+        self.needs.as_ref().is_some_and(|needs| needs.changes)
+    }
+
+    /// Whether a record of it only changes one of its game's.
+    fn only_changes(&self, table: &str, id: &str) -> bool {
+        self.holds_changes() && self.record(table, id).is_some_and(|it| it.get(NEW).is_none())
     }
 
     /// Whether it is a mod with nothing in it.
@@ -111,6 +130,15 @@ impl Release {
 
 /// The error says why the two cannot be compared.
 pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
+    match layered::sides(old, new)? {
+        Some([without, with]) => {
+            Ok(Diff { is_on_its_game: true, is_first: false, ..compare(&without, &with)? })
+        }
+        None => compare(old, new),
+    }
+}
+
+fn compare(old: &Release, new: &Release) -> Result<Diff, String> {
     let (before, after) = (&old.manifest, &new.manifest);
     // A game file may change in any way, its title too, and the records still compare.
     let have_game_files = before.game_file.is_some() && after.game_file.is_some();
@@ -139,6 +167,7 @@ pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
     if has_new_game_file {
         notes.push("the game file changed".into());
     }
+    let loading = loading::notes(old, new);
     let comparable = old.manifest.schema == new.manifest.schema || have_game_files;
     if !comparable {
         notes.push(format!(
@@ -159,20 +188,23 @@ pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
         )
     });
     let shared = scripts::take_shared(&mut records, [old, new], &files);
-    let breaking = breaking::find(&records, old, new);
+    let mut breaking = breaking::find(&records, old, new);
+    breaking.extend(for_mods::find(&records, &files, &breaking, [old, new], &mut notes));
     let bump = match () {
         () if !breaking.is_empty() => Bump::Major,
         () if records.iter().any(|record| record.change == Change::Added) => Bump::Minor,
         () if !records.is_empty() || !files.is_empty() => Bump::Patch,
-        () if has_new_game_file || !tables.is_empty() => Bump::Patch,
+        () if has_new_game_file || !tables.is_empty() || !loading.is_empty() => Bump::Patch,
         () => Bump::None,
     };
     let settings = &game.schema().settings;
+    notes.extend(loading);
     notes.extend(version::notes(before, after, bump, settings));
     Ok(Diff {
         name: after.name.clone(),
         game: after.game.clone(),
         is_first: old.is_empty(),
+        is_on_its_game: false,
         old: Side::of(before),
         new: Side::of(after),
         download: files.download(),
@@ -208,10 +240,22 @@ fn records(old: &Release, new: &Release, files: &Files, game: &dyn Game) -> Vec<
         let (change, was) = match sides {
             [Some(before), Some(after)] if before.1 == after.1 => return None,
             [Some((was, _)), Some(_)] => (Change::Changed, was.as_str()),
+            // The record itself is the game's, and stays.
+            [Some(_), None] if old.only_changes(table, id) => (Change::Changed, id),
+            [None, _] if new.only_changes(table, id) => (Change::Changed, id),
             [Some(_), None] => (Change::Removed, id),
             [None, _] => (Change::Added, id),
         };
-        let both = old.record(table, was).zip(new.record(table, id));
+        let nothing = Value::Map(Default::default());
+        let both = match (old.record(table, was), new.record(table, id)) {
+            (Some(before), None) if change == Change::Changed && new.records.is_some() => {
+                Some((before, &nothing))
+            }
+            (None, Some(after)) if change == Change::Changed && old.records.is_some() => {
+                Some((&nothing, after))
+            }
+            (before, after) => before.zip(after),
+        };
         let scripts = || {
             Some(scripts::compare(&old.scripts.lines(table, was)?, &new.scripts.lines(table, id)?))
         };

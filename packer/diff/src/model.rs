@@ -14,6 +14,9 @@ pub struct Diff {
     /// The old side has nothing in it.
     #[serde(skip)]
     pub(crate) is_first: bool,
+    /// The old side is a game, and the new side that game with a mod.
+    #[serde(skip)]
+    pub(crate) is_on_its_game: bool,
     pub old: Side,
     pub new: Side,
     pub files: Files,
@@ -59,6 +62,7 @@ impl Diff {
             .unwrap_or_default();
         match self.bump {
             Bump::None => "Nothing changed.".into(),
+            _ if self.is_on_its_game => "This is what the mod changes in its game.".into(),
             bump => format!("{download}. Suggested version bump: {}{next}.", bump.as_str()),
         }
     }
@@ -297,8 +301,11 @@ impl FieldChange {
 #[derive(Debug, Serialize)]
 pub struct Breaking {
     pub table: String,
+    /// Empty where it is about the table, or a field. For a file, this is its path, and `table` is empty.
     pub id: String,
-    /// `removed`, `renamed` or `repurposed`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
+    /// `removed`, `renamed` or `repurposed` for a saved id, and `mods` for what only mods mind.
     pub kind: &'static str,
     /// For `renamed`, the new id.
     pub to: Option<String>,

@@ -12,9 +12,10 @@ use crate::{Release, Scripts};
 pub fn release_of(analysis: &Arc<Analysis>, files: &[Shipped]) -> Release {
     let contents = Contents::of(analysis, files);
     let (manifest, links) = (contents.entries.to_manifest(), contents.links());
-    let (of_scripts, of_tables) = (analysis.clone(), analysis.clone());
+    let [of_scripts, of_tables, of_layers] = [(); 3].map(|()| analysis.clone());
+    let loads_packs = analysis.summary.schema().is_some_and(|it| it.settings.loads_any_file);
     let table = move |table: &str| {
-        let records = of_tables.records()[of_tables.table(table)].iter();
+        let records = of_tables.packed(table).iter();
         records.map(|record| (record.id.to_string(), record.fields().into())).collect()
     };
     Release {
@@ -23,6 +24,10 @@ pub fn release_of(analysis: &Arc<Analysis>, files: &[Shipped]) -> Release {
         game: analysis.summary.game.clone(),
         links,
         scripts: Arc::new(Sources(LazyLock::new(move || Some(of_scripts)))),
+        needs: if loads_packs { Some(analysis.summary.needs()) } else { None },
+        layers: Arc::new(move || {
+            [of_layers.layers_below(), of_layers.layer().ok().as_slice()].concat()
+        }),
         read_again: Arc::new(|| None),
         large_table: Arc::new(move |name| Some(table(name))),
     }

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use modpacker_analysis::junk::CONFIG;
 use modpacker_analysis::{
     Analysis, Error, MemoryVfs, NamedGame, Options, Purpose, Silent, Vfs, Workspace, game_file,
-    manifest_of,
+    manifest_of, packs,
 };
 use modpacker_core::{Format, MAX_TEXT, Registry};
 use modpacker_format::{Pack, internal};
@@ -34,11 +34,12 @@ impl Release {
             for table in manifest.records.keys() {
                 records.insert(table.clone(), pack.records(table)?.into_iter().collect());
             }
-            Ok((records, internal::links(&mut pack)?))
+            Ok((records, internal::links(&mut pack)?, internal::needs(&mut pack)?))
         };
-        let (records, links) = read().map_err(|error| Error::reading(path, error))?;
+        let (records, links, needs) = read().map_err(|error| Error::reading(path, error))?;
         let game = game_file::of_pack(&mut pack, games)
             .map_err(|why| Error::Input(format!("cannot read `{}`: {why}", path.display())))?;
+        let real = vfs.real_path(path).unwrap_or_else(|_| path.into());
         let for_tables = open.clone();
         let for_analysis = games.clone();
         let analyze = move |with_art| analyze(open()?, &for_analysis, with_art);
@@ -48,6 +49,10 @@ impl Release {
             manifest,
             records: Some(records),
             links,
+            needs: Some(needs),
+            layers: Arc::new(move || {
+                packs::open_with_dependencies(&vfs, &real).unwrap_or_default()
+            }),
             scripts: Arc::new(Sources(LazyLock::new(move || for_scripts(false)))),
             large_table: Arc::new(move |table| {
                 Some(for_tables()?.records(table).ok()?.into_iter().collect())

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use modpacker_core::{Format, plural, shown};
 
+use crate::for_mods;
 use crate::{Change, Diff, RecordChange};
 
 /// Steam's 8,000 bytes hold a terminator, and a file ends with a line end.
@@ -65,7 +66,12 @@ pub fn steam(diff: &Diff, own: Option<&str>) -> String {
 
 /// Each by the name that players know, and the records that these lines speak of.
 fn breaking(diff: &Diff) -> (Vec<String>, HashSet<(&String, &String)>) {
-    let broken: BTreeMap<_, _> = diff.breaking.iter().map(|it| ((&it.table, &it.id), it)).collect();
+    let broken: BTreeMap<_, _> = diff
+        .breaking
+        .iter()
+        .filter(|it| it.kind != for_mods::KIND)
+        .map(|it| ((&it.table, &it.id), it))
+        .collect();
     let (mut entries, mut spoken_of) = (Vec::new(), HashSet::new());
     for record in &diff.records {
         let Some(breaking) = broken.get(&(&record.table, &record.id)) else { continue };

@@ -1,5 +1,4 @@
 //! Writes CBOR, and what stands around a pack's blobs.
-#![allow(unreachable_pub, reason = "only the feature `internal` exports it")]
 
 use std::io::{self, Write};
 

@@ -45,7 +45,6 @@ impl TableEntry {
 }
 
 /// Paths and ids are sorted.
-#[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
 pub struct Entries<'a> {
     pub format: u32,
     pub name: &'a str,
@@ -56,9 +55,9 @@ pub struct Entries<'a> {
     pub records: BTreeMap<&'a str, Vec<(&'a str, Hash)>>,
     pub large_tables: BTreeMap<&'a str, TableEntry>,
     pub game_file: Option<Hash>,
+    pub parts: BTreeMap<&'a str, Hash>,
 }
 
-#[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
 impl Entries<'_> {
     /// The release's hash.
     pub fn hash(&self) -> Hash {
@@ -90,6 +89,12 @@ impl Entries<'_> {
         if let Some(hash) = self.game_file {
             entry(&["", ""], hash.as_bytes());
         }
+        for (name, hash) in &self.parts {
+            entry(&["", "", name], hash.as_bytes());
+        }
+        if self.format >= 3 {
+            entry(&[], &self.schema.to_le_bytes());
+        }
         Hash::so_far(hasher.update(&bytes))
     }
 
@@ -113,6 +118,10 @@ impl Entries<'_> {
         }
         if let Some(hash) = &self.game_file {
             field(out, "game_file", hash)?;
+        }
+        if !self.parts.is_empty() {
+            out.write_all(b",\n  \"parts\": ")?;
+            object(out, "  ", self.parts.iter().map(|(name, hash)| (*name, hash)), json)?;
         }
         out.write_all(b"\n}\n")
     }

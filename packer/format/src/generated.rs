@@ -2,16 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::num::NonZero;
-use std::sync::{Mutex, PoisonError};
-use std::thread;
 
 pub use serde;
 use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer};
 
 use crate::shape::{Shape, TableShape};
-use crate::{Error, Layer, Layers};
+use crate::{Error, Layers, threads};
 
 /// A field of the type `range`. Both ends belong to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -101,11 +98,8 @@ pub struct Loader<'a> {
 struct Job<'a> {
     table: &'a str,
     shape: &'a str,
-    /// Adds one pack's records to those of the packs before it.
-    read: Box<ReadLayer<'a>>,
+    read: Box<dyn FnOnce() -> Result<(), Error> + Send + 'a>,
 }
-
-type ReadLayer<'a> = dyn FnMut(&Layer) -> Result<(), Error> + Send + 'a;
 
 impl<'a> Loader<'a> {
     /// A loader of the tables in `layers`.
@@ -122,15 +116,21 @@ impl<'a> Loader<'a> {
         key: fn(I) -> K,
         shape: &'a str,
     ) {
-        let read = move |layer: &Layer| {
-            let other_ids = || refusal(layer, &format!("`{table}` has other ids"));
+        let layers = self.layers;
+        let read = move || {
+            let other_ids = || refusal(layers, &format!("`{table}` has other ids"));
             let key = |id: &str| I::parse(id).map(key).ok_or_else(other_ids);
-            let given = layer.pack().keyed_records(table, key)?;
-            if records.is_empty() {
+            if let Some(mut game) = layers.unchanged(table) {
                 // Several times as fast as to insert each.
-                *records = BTreeMap::from_iter(given);
-            } else {
-                records.extend(given);
+                records.append(&mut BTreeMap::from_iter(game.keyed_records(table, key)?));
+            }
+
+            for changed in layers.changed(table) {
+                match changed? {
+                    (id, Some(record)) => records.insert(key(id)?, record),
+                    // A template's name need not be an id.
+                    (id, None) => key(id).ok().and_then(|key| records.remove(&key)),
+                };
             }
             Ok(())
         };
@@ -141,34 +141,25 @@ impl<'a> Loader<'a> {
     pub fn load(self) -> Result<(), Error> {
         /// Fewer are read before a thread has started.
         const RECORDS_PER_THREAD: u64 = 2000;
-        let packs = self.layers.packs();
-        let shapes = packs.iter().map(Layer::shape).collect::<Result<Vec<_>, _>>()?;
-        let size = |job: &Job| packs[0].0.count(job.table).unwrap_or(0);
+        let (layers, game) = (self.layers, &self.layers.packs()[0].pack);
+        let shape = match &layers.0.merged {
+            Some(merged) => merged.shape().clone(),
+            None => game.clone().shape()?.into(),
+        };
+        let size = |job: &Job| game.count(job.table).unwrap_or(0);
         let records = self.jobs.iter().map(size).fold(0, u64::saturating_add);
-        let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = (cores as u64).min(records / RECORDS_PER_THREAD);
+        let count = usize::try_from(records / RECORDS_PER_THREAD).unwrap_or(usize::MAX);
 
         // The largest are taken first, so that the threads end together.
         let mut jobs = Vec::from_iter(self.jobs.into_iter().enumerate());
-        jobs.sort_by_key(|(_, job)| size(job));
-        let (jobs, errors) = (Mutex::new(jobs), Mutex::new(BTreeMap::new()));
-        let next = || jobs.lock().ok()?.pop();
-        let work = || {
-            while let Some((number, job)) = next() {
-                if let Err(error) = job.run(packs, &shapes) {
-                    errors.lock().unwrap_or_else(PoisonError::into_inner).insert(number, error);
-                }
-            }
-        };
-        thread::scope(|scope| {
-            for _ in 1..threads {
-                // If the system gives no thread, this one does all the work.
-                thread::Builder::new().spawn_scoped(scope, work).ok();
-            }
-            work();
+        jobs.sort_by_key(|(_, job)| std::cmp::Reverse(size(job)));
+        let done = threads::map(jobs, count, |(number, job)| {
+            Some((number, job.run(layers, &shape).err()?))
         });
-        let errors = errors.into_inner().unwrap_or_else(PoisonError::into_inner);
-        errors.into_values().next().map_or(Ok(()), Err)
+        done.into_iter()
+            .flatten()
+            .min_by_key(|(number, _)| *number)
+            .map_or(Ok(()), |(_, it)| Err(it))
     }
 }
 
@@ -179,29 +170,28 @@ impl fmt::Debug for Loader<'_> {
 }
 
 impl Job<'_> {
-    fn run(mut self, packs: &[Layer], shapes: &[Shape]) -> Result<(), Error> {
+    fn run(self, layers: &Layers, shape: &Shape) -> Result<(), Error> {
         let table = self.table;
-        let expected: TableShape =
+        let mut expected: TableShape =
             serde_json::from_str(self.shape).map_err(|it| Error::Shape(it.to_string()))?;
-        if !shapes[0].contains_key(table) {
-            return Err(refusal(&packs[0], &format!("it has no table `{table}`")));
+        expected.spell_out_lists();
+        let Some(given) = shape.get(table) else {
+            return Err(refusal(layers, &format!("it has no table `{table}`")));
+        };
+
+        let is_changed =
+            layers.0.merged.as_ref().is_some_and(|it| it.all_changed(table).next().is_some());
+        let has_records = is_changed || layers.packs()[0].pack.count(table).unwrap_or(0) > 0;
+        match expected.misfit(table, given) {
+            Some(why) if has_records => Err(refusal(layers, &why)),
+            _ => (self.read)(),
         }
-        for (layer, shape) in packs.iter().zip(shapes) {
-            if layer.0.count(table).unwrap_or(0) == 0 {
-                continue;
-            }
-            if let Some(why) = shape.get(table).and_then(|given| expected.misfit(table, given)) {
-                return Err(refusal(layer, &why));
-            }
-            (self.read)(layer)?;
-        }
-        Ok(())
     }
 }
 
-fn refusal(layer: &Layer, why: &str) -> Error {
+fn refusal(layers: &Layers, why: &str) -> Error {
     Error::Refused(format!(
         "the pack “{}” does not fit this program ({why}): use the same game file to pack it and to run `modpacker codegen`",
-        layer.name()
+        layers.packs()[0].name()
     ))
 }

@@ -80,11 +80,10 @@ impl de::Visitor<'_> for HashVisitor {
 
 /// Counts and hashes what is written through it.
 #[cfg(any(feature = "internal", feature = "patch"))]
-#[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
 pub struct HashingWriter<W>(W, blake3::Hasher);
 
 #[cfg(any(feature = "internal", feature = "patch"))]
-#[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
+#[allow(missing_docs)]
 impl<W> HashingWriter<W> {
     pub fn new(out: W) -> Self {
         Self(out, blake3::Hasher::new())

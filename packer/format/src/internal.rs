@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Read, Seek, Write};
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
@@ -14,16 +15,27 @@ pub use crate::encode::serialize;
 use crate::encode::{write_header, write_index};
 pub use crate::entries::Entries;
 pub use crate::executable::make_executable;
+pub use crate::graph::{Order, order};
 pub use crate::hash::HashingWriter;
+pub use crate::layers::{Refusal, cause, is_pack_name, load_order};
 pub use crate::layout::Blob;
 use crate::layout::{Blocks, File, HEADER, Index, MAGIC};
 pub use crate::lock::FolderLock;
-pub use crate::merge::{Change, ChangePart, Failure, Operation, as_by_hand, merge};
+pub use crate::merge::{Change, ChangePart, Failure, Operation, as_by_hand, inherit, merge};
+pub use crate::merged::{Applied, Fault, FaultKind, Given, Key, Merged, Presence};
+pub use crate::needs::{
+    Dependency, Needs, RowRange, RowRanges, check_range, is_in_range, part, version_order,
+};
 #[cfg(feature = "patch")]
 pub use crate::patch::{OpenFile, PATCH_MAGIC, Side, write_folder_patch, write_pack_patch};
+pub use crate::record_change::{Changes, Intent, NEW, RecordChange};
 pub use crate::record_writer::{RecordWriter, encode};
-pub use crate::shape::{FieldShape, FieldShapes, Shape, TableShape};
-use crate::{Error, FileEntry, Hash, Pack};
+pub use crate::shape::{
+    FieldShape, FieldShapes, Flaw, FlawKind, Kind, Pattern, Renamed, Shape, TableShape, join_id,
+    present_field, present_table,
+};
+use crate::shared::Shared;
+use crate::{Error, FileEntry, Hash, Layer, Layers, Pack, Value};
 
 /// A table of a game file that has more records than this is stored in blocks.
 pub const MAX_SMALL_TABLE: usize = 64;
@@ -35,23 +47,115 @@ pub type BlockLists<'a> = BTreeMap<&'a str, Vec<(&'a str, Hash)>>;
 #[derive(Default)]
 pub struct Extras<'a> {
     pub blocks: BlockLists<'a>,
-    pub shape: Option<Hash>,
     pub encoding: Option<&'a str>,
-    pub needs: Needs,
     pub sources: Vec<&'a str>,
     pub more_sources: bool,
 }
 
-/// The names of the packs that a mod is to be laid on.
-#[derive(Clone, Debug, Default, Hash)]
-pub struct Needs {
-    pub base: Option<String>,
-    pub depends: Vec<String>,
+pub fn needs<R: Read + Seek>(pack: &mut Pack<R>) -> Result<Needs, Error> {
+    pack.needs()
 }
 
-/// For a mod, the name of the game's pack that it was built on.
-pub fn base<R>(pack: &Pack<R>) -> Option<&str> {
-    pack.index.base.as_deref()
+/// Whether tables are read from the file at `path`.
+pub fn is_source<R>(pack: &Pack<R>, path: &str) -> bool {
+    pack.index.sources.contains(path)
+}
+
+pub fn format<R>(pack: &Pack<R>) -> u32 {
+    pack.format
+}
+
+/// A measure of the memory that `value` takes: a long text counts as several values.
+pub fn weight(value: &Value) -> usize {
+    value.weight()
+}
+
+/// The pack of this `length` whose bytes `read_at` gives.
+pub fn open_layer(
+    length: u64,
+    read_at: impl Fn(&mut [u8], u64) -> io::Result<usize> + Send + Sync + 'static,
+) -> Result<Layer, Error> {
+    Layer::new(Shared::of_other(length, Arc::new(read_at)))
+}
+
+pub fn layer_of_bytes(bytes: Vec<u8>) -> Result<Layer, Error> {
+    Layer::new(Shared::of_bytes(bytes))
+}
+
+/// What modpacker itself asks of a [`Layer`].
+pub trait LayerInside {
+    fn needs(&self) -> &Needs;
+    fn pack(&self) -> Pack<impl Read + Seek + use<Self>>;
+}
+
+impl LayerInside for Layer {
+    fn needs(&self) -> &Needs {
+        &self.needs
+    }
+
+    fn pack(&self) -> Pack<impl Read + Seek + use<>> {
+        self.pack.clone()
+    }
+}
+
+/// The same of [`Layers`].
+pub trait LayersInside: Sized {
+    fn of(game: Layer) -> Result<Self, Error>;
+    /// `shape` takes the place of the pack's own.
+    fn on(game: Layer, shape: Arc<Shape>) -> Result<Self, Error>;
+    fn add_layer(&mut self, layer: Layer) -> Result<(), Error>;
+    fn try_layer(&mut self, layer: Layer) -> Result<Option<Refusal>, Error>;
+    /// Makes as many of a mod's changes as can be made, whatever it needs.
+    fn force_layer(&mut self, layer: Layer) -> Result<(), Error>;
+    /// For layers that [`Self::on`] has made.
+    fn merged(&self) -> &Merged;
+    /// The table and the id of each record that a mod has reached.
+    fn changed_records(&self) -> Vec<(&str, &str)>;
+    /// Sorted.
+    fn ids(&self, table: &str) -> Result<Vec<String>, Error>;
+}
+
+impl LayersInside for Layers {
+    fn of(game: Layer) -> Result<Self, Error> {
+        Self::new(game, None)
+    }
+
+    fn on(game: Layer, shape: Arc<Shape>) -> Result<Self, Error> {
+        Self::new(game, Some(shape))
+    }
+
+    fn add_layer(&mut self, layer: Layer) -> Result<(), Error> {
+        self.add(layer)
+    }
+
+    fn try_layer(&mut self, layer: Layer) -> Result<Option<Refusal>, Error> {
+        self.try_add(layer)
+    }
+
+    fn force_layer(&mut self, layer: Layer) -> Result<(), Error> {
+        self.add_anyway(layer)
+    }
+
+    fn merged(&self) -> &Merged {
+        self.0.merged.as_ref().expect("it has been given a shape")
+    }
+
+    fn changed_records(&self) -> Vec<(&str, &str)> {
+        let Some(merged) = &self.0.merged else { return Vec::new() };
+        let ids = |table| merged.all_changed(table).map(move |(id, _)| (table, id));
+        merged.changed_tables().flat_map(ids).collect()
+    }
+
+    fn ids(&self, table: &str) -> Result<Vec<String>, Error> {
+        let of_game = self.unchanged(table).map(|mut game| game.read_ids(table));
+        let (mut ids, merged) = (of_game.transpose()?.unwrap_or_default(), self.merged());
+        ids.retain(|id| merged.changed(table, id).is_none());
+
+        let changed = merged.all_changed(table).filter(|(_, record)| record.is_some());
+        ids.extend(changed.map(|(id, _)| id.into()));
+        ids.sort();
+        Ok(ids)
+    }
 }
 
 /// Whether it has records from files that it does not ship.
@@ -146,8 +250,7 @@ impl<W: Write> Writer<W> {
 
     /// Writes the index. Every hash in `entries` and `extras`, and `links`, must have been added.
     pub fn finish(mut self, entries: &Entries, links: Hash, extras: Extras) -> io::Result<W> {
-        let Extras { blocks, shape, encoding, needs, sources, more_sources } = extras;
-        let Needs { base, depends } = needs;
+        let Extras { blocks, encoding, sources, more_sources } = extras;
         let numbers = &self.numbers;
         let file = |file: &FileEntry| File {
             blob: numbers[&file.blake3],
@@ -179,9 +282,14 @@ impl<W: Write> Writer<W> {
             links: numbers[&links],
             encoding: encoding.map(Into::into),
             large_tables: large_tables.collect(),
-            shape: shape.map(|hash| numbers[&hash]),
-            base,
-            depends,
+            parts: entries
+                .parts
+                .iter()
+                .map(|(name, hash)| (name.to_string(), numbers[hash]))
+                .collect(),
+            shape: None,
+            base: None,
+            depends: Vec::new(),
             sources: sources.into_iter().map(Into::into).collect(),
             more_sources,
             game_file: entries.game_file.map(|hash| numbers[&hash]),

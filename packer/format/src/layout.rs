@@ -30,9 +30,12 @@ pub(crate) struct Index<Ids = BTreeMap<String, usize>> {
     pub large_tables: BTreeMap<String, Blocks>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game_file: Option<usize>,
+    /// The blobs that decide how it loads, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub parts: BTreeMap<String, usize>,
+    /// Before format 3, these three stand in the place of `parts`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shape: Option<usize>,
-    /// For a mod, the name of the game's pack, and those of the mods that it needs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub base: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -50,6 +53,14 @@ impl Index {
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, serde::de::value::Error> {
         Self::deserialize(&mut Cbor::new(bytes))
     }
+
+    pub(crate) fn format(&self) -> u32 {
+        match (self.parts.is_empty(), self.game_file) {
+            (false, _) => 3,
+            (true, Some(_)) => 2,
+            (true, None) => 1,
+        }
+    }
 }
 
 /// A large table.
@@ -58,6 +69,13 @@ pub(crate) struct Blocks {
     pub records: u64,
     /// The first id and the blob of each, in order of id.
     pub blocks: Vec<(String, usize)>,
+}
+
+impl Blocks {
+    /// The position of the one in which `id` would stand.
+    pub(crate) fn around(&self, id: &str) -> Option<usize> {
+        self.blocks.partition_point(|(first, _)| first.as_str() <= id).checked_sub(1)
+    }
 }
 
 /// Content as it is stored. Blobs follow one another without gaps, so none needs an offset.

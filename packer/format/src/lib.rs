@@ -25,11 +25,15 @@
 //!
 //! # Large tables
 //!
-//! A pack of format 2, which a game file gives, stores a table of more than 64 records in
+//! A pack that a game file gives stores a table of more than 64 records in
 //! compressed blocks. [`Pack`] reads both kinds of table alike. [`Manifest::records`] lists only
 //! the small ones. A large table has one hash, in [`Manifest::large_tables`]: two manifests show
 //! that it changed, and not which of its records.
 #![warn(missing_docs)]
+#![cfg_attr(
+    not(feature = "internal"),
+    allow(unreachable_pub, dead_code, unused_imports, reason = "only that feature exports all")
+)]
 
 mod block;
 mod cbor;
@@ -37,11 +41,14 @@ mod cbor;
 mod deflate;
 #[cfg(any(feature = "internal", feature = "patch"))]
 mod encode;
+#[allow(missing_docs)]
 mod entries;
 mod error;
 #[cfg(any(feature = "internal", feature = "patch"))]
 mod executable;
 pub mod generated;
+#[allow(missing_docs)]
+mod graph;
 mod hash;
 mod layers;
 mod layout;
@@ -49,22 +56,27 @@ mod layout;
 mod lock;
 mod manifest;
 #[allow(missing_docs)]
-#[cfg(feature = "internal")]
 mod merge;
+#[allow(missing_docs)]
+mod merged;
+#[allow(missing_docs)]
+mod needs;
 mod pack;
 #[cfg(feature = "patch")]
 mod patch;
 mod path;
 #[allow(missing_docs)]
-#[cfg(feature = "internal")]
+mod record_change;
+#[allow(missing_docs)]
 mod record_writer;
-#[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
+#[allow(missing_docs)]
 mod shape;
 mod shared;
 #[cfg(feature = "signatures")]
 mod signature;
 mod stream;
 mod tables;
+mod threads;
 mod value;
 
 #[cfg(feature = "internal")]
@@ -74,7 +86,7 @@ pub mod internal;
 pub use entries::{FileEntry, TableEntry};
 pub use error::Error;
 pub use hash::Hash;
-pub use layers::{Collision, Frame, Layer, Layers};
+pub use layers::{Collision, Frame, Layer, Layers, LeftOut};
 pub use manifest::Manifest;
 pub use pack::Pack;
 #[cfg(feature = "patch")]
@@ -85,4 +97,4 @@ pub use signature::PublicKey;
 pub use value::{Fields, Value};
 
 /// The newest version of the pack and manifest formats that this crate reads.
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;

@@ -20,7 +20,7 @@ pub struct Manifest {
     pub game: String,
     /// The version of the game's schemas. Record hashes compare only where it is equal.
     pub schema: u32,
-    /// One hash for the release: its name, version, game, files and records.
+    /// One hash for the release: its name, version, game, files, records and parts.
     pub hash: Hash,
     /// Every shipped file.
     pub files: BTreeMap<ModPath, FileEntry>,
@@ -31,6 +31,9 @@ pub struct Manifest {
     pub large_tables: BTreeMap<String, TableEntry>,
     /// The hash of the game file, if the pack was built from one.
     pub game_file: Option<Hash>,
+    /// From format 3: the hash of each part of the pack that decides how it loads, by name.
+    #[serde(default)]
+    pub parts: BTreeMap<String, Hash>,
 }
 
 impl Manifest {
@@ -85,10 +88,11 @@ impl<'a> Entries<'a> {
                 .map(|(name, it)| (name.as_str(), *it))
                 .collect(),
             game_file: manifest.game_file,
+            parts: manifest.parts.iter().map(|(name, hash)| (name.as_str(), *hash)).collect(),
         }
     }
 
-    #[allow(unreachable_pub, missing_docs, reason = "only the feature `internal` exports it")]
+    /// The same, owned.
     pub fn to_manifest(&self) -> Manifest {
         let owned =
             |ids: &[(&str, Hash)]| ids.iter().map(|(id, hash)| (id.to_string(), *hash)).collect();
@@ -111,6 +115,7 @@ impl<'a> Entries<'a> {
                 .map(|(name, it)| (name.to_string(), *it))
                 .collect(),
             game_file: self.game_file,
+            parts: self.parts.iter().map(|(name, hash)| (name.to_string(), *hash)).collect(),
         }
     }
 }

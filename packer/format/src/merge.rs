@@ -1,6 +1,6 @@
 //! Changing part of a record.
 
-use crate::shape::{FieldShape, FieldShapes, TableShape};
+use crate::shape::{FieldShape, Kind, Parts, TableShape};
 use crate::{Fields, Value};
 
 /// In the order in which they are made.
@@ -36,7 +36,57 @@ pub enum ChangePart {
     Edit(usize),
 }
 
-/// Makes all of `change` that can be made.
+impl Change {
+    /// Whether it only sets fields.
+    pub fn only_sets(&self) -> bool {
+        self.unset.is_empty() && self.edits.is_empty()
+    }
+
+    /// The field that one of its parts is about.
+    pub fn field_of(&self, part: ChangePart) -> &str {
+        match part {
+            ChangePart::Unset(position) => &self.unset[position][0],
+            ChangePart::Edit(position) => &self.edits[position].1,
+        }
+    }
+
+    /// The fields that it is about. One may come several times.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = &str> {
+        let unset = self.unset.iter().map(|path| path[0].as_str());
+        let edited = self.edits.iter().map(|(_, name, _)| name.as_str());
+        self.set.iter().map(|(name, _)| name).chain(unset).chain(edited)
+    }
+}
+
+/// Lays what `parent`, a record of `of`, gives its children under `record`, which is one of
+/// `table`. Gives the parent's fields that such a record cannot hold.
+pub fn inherit<'p>(
+    record: &mut Fields,
+    table: &TableShape,
+    parent: impl Iterator<Item = (&'p str, &'p Value)>,
+    of: &TableShape,
+) -> Vec<&'p str> {
+    let mut lost = Vec::new();
+    for (name, value) in parent.filter(|(name, _)| !of.not_inherited.iter().any(|it| it == name)) {
+        let fits = std::ptr::eq(table, of)
+            || table.fields.get(name).is_some_and(|field| table.fits(field, value));
+        match record.get_mut(name) {
+            Some(upper @ Value::Map(_)) if fits => {
+                let mut lower = Fields::new().with(name.to_owned(), value.clone());
+                let set = Fields::new().with(name.to_owned(), std::mem::take(upper));
+                set_parts(&mut lower, &set, Parts::Fields(&table.fields), table);
+                *upper = lower.remove(name).expect("it has been set");
+            }
+            Some(_) => {}
+            None if fits => record.insert(name.to_owned(), value.clone()),
+            None if of.is_default(name, value) => {}
+            None => lost.push(name),
+        }
+    }
+    lost
+}
+
+/// Makes all of `change` that can be made. What `record` lacks counts as having its default.
 pub fn merge(record: &mut Fields, change: &Change, table: &TableShape) -> Vec<Failure> {
     let mut failures = Vec::new();
     for (position, path) in change.unset.iter().enumerate() {
@@ -69,37 +119,11 @@ fn unset(fields: &mut Fields, path: &[String]) -> Option<Value> {
     }
 }
 
-/// The shapes of what a map holds.
-#[derive(Clone, Copy)]
-enum Parts<'s> {
-    Fields(&'s FieldShapes),
-    Values(&'s FieldShape),
-}
-
-impl<'s> Parts<'s> {
-    /// `None` if `map` is not changed key by key.
-    fn of(shape: &'s FieldShape, map: &Fields, table: &'s TableShape) -> Option<Self> {
-        match (shape.ty.as_str(), &shape.tag) {
-            ("group", _) | ("union", None) => Some(Self::Fields(&shape.fields)),
-            ("union", Some(tag)) => {
-                let variant = shape.fields.get(map.get(tag)?.as_str()?)?;
-                Some(Self::Fields(&table.resolve(variant).fields))
-            }
-            ("map", _) => shape.of.get(1).map(Self::Values),
-            _ => None,
-        }
-    }
-
-    fn get(self, key: &str) -> Option<&'s FieldShape> {
-        match self {
-            Self::Fields(fields) => fields.get(key),
-            Self::Values(shape) => Some(shape),
-        }
-    }
-}
-
 fn set_parts(old: &mut Fields, new: &Fields, parts: Parts, table: &TableShape) {
     for (key, new) in new.iter() {
+        if let Value::Map(_) = new {
+            start_from_default(old, key, parts.get(key));
+        }
         if let (Some(Value::Map(old)), Value::Map(new)) = (old.get_mut(key), new)
             && let Some(shape) = parts.get(key).map(|shape| table.resolve(shape))
             && is_same_variant(shape, old, new)
@@ -112,10 +136,16 @@ fn set_parts(old: &mut Fields, new: &Fields, parts: Parts, table: &TableShape) {
     }
 }
 
+fn start_from_default(fields: &mut Fields, key: &str, shape: Option<&FieldShape>) {
+    if let Some(shape) = shape {
+        shape.give_default(fields, key);
+    }
+}
+
 /// True of anything that is no union.
 fn is_same_variant(shape: &FieldShape, old: &Fields, new: &Fields) -> bool {
     match &shape.tag {
-        _ if shape.ty != "union" => true,
+        _ if shape.ty != Kind::Union => true,
         Some(tag) => old.get(tag) == new.get(tag),
         None => new.iter().all(|(variant, _)| old.get(variant).is_some()),
     }
@@ -138,6 +168,7 @@ impl<'s> Edit<'s> {
         operand: &Value,
         shape: Option<&'s FieldShape>,
     ) {
+        start_from_default(fields, key, shape);
         match (fields.get_mut(key), self.operation) {
             (None | Some(Value::Null), Operation::Add) => {
                 fields.insert(key.to_owned(), operand.clone())
@@ -165,9 +196,9 @@ impl<'s> Edit<'s> {
                 self.remove(items, path, operand, known_by(written, shape))
             }
             (Remove, Value::Map(old), _)
-                if shape.is_none_or(|shape| shape.ty != "group" && shape.ty != "union") =>
+                if shape.is_none_or(|shape| !matches!(shape.ty, Kind::Group | Kind::Union)) =>
             {
-                one_or_many(operand).iter().for_each(|key| self.remove_key(old, path, &word(key)));
+                one_or_many(operand).iter().for_each(|key| self.remove_key(old, path, &key.word()));
             }
             // Where one value or a list will do, the one is a list of one.
             (Add | Remove, ..) if operand.as_list().is_some() && self.may_be_list(written) => {
@@ -180,7 +211,7 @@ impl<'s> Edit<'s> {
                 self.amounts(items, path, operand, shape, known_by(written, shape));
             }
             (Increase | Multiply, Value::Map(ends), _)
-                if shape.is_some_and(|it| it.ty == "range") =>
+                if shape.is_some_and(|it| it.ty == Kind::Range) =>
             {
                 let by = Fields::new().with("min", operand.clone()).with("max", operand.clone());
                 self.map(ends, path, &by, shape);
@@ -191,33 +222,29 @@ impl<'s> Edit<'s> {
         }
     }
 
-    fn alternatives(
-        &self,
-        shape: &'s FieldShape,
-    ) -> impl Iterator<Item = &'s FieldShape> + use<'s> {
-        let table = self.table;
-        let shape = table.resolve(shape);
-        let all = if shape.ty == "either" { &shape.of[..] } else { &[] };
-        all.iter().map(|it| table.resolve(it))
-    }
-
     fn may_be_list(&self, shape: Option<&'s FieldShape>) -> bool {
-        shape.is_some_and(|shape| self.alternatives(shape).any(|it| it.list || it.ty == "list"))
+        shape.is_some_and(|shape| {
+            self.table.alternatives(shape).iter().any(|it| it.ty == Kind::List)
+        })
     }
 
     /// Of an `either`, the first type that holds such values.
     fn narrow(&self, shape: &'s FieldShape, value: &Value) -> &'s FieldShape {
+        let shape = self.table.resolve(shape);
+        if shape.ty != Kind::Either {
+            return shape;
+        }
+
         let holds = |shape: &&FieldShape| {
-            let ty = if shape.list { "list" } else { shape.ty.as_str() };
-            match value {
-                Value::List(_) => ["list", "tuple"].contains(&ty),
-                Value::Map(_) => ["group", "map", "union", "range"].contains(&ty),
-                Value::Int(_) => ["int", "number"].contains(&ty),
-                Value::Float(_) => ty == "number",
-                _ => false,
-            }
+            matches!(
+                (value, &shape.ty),
+                (Value::List(_), Kind::List | Kind::Tuple)
+                    | (Value::Map(_), Kind::Group | Kind::Map | Kind::Union | Kind::Range)
+                    | (Value::Int(_), Kind::Int | Kind::Number)
+                    | (Value::Float(_), Kind::Number)
+            )
         };
-        self.alternatives(shape).find(holds).unwrap_or(self.table.resolve(shape))
+        self.table.alternatives(shape).into_iter().find(holds).unwrap_or(shape)
     }
 
     fn map(&mut self, old: &mut Fields, path: &str, by: &Fields, shape: Option<&'s FieldShape>) {
@@ -226,8 +253,8 @@ impl<'s> Edit<'s> {
         }
 
         let parts = shape.and_then(|shape| Parts::of(shape, old, self.table));
-        let is_range = shape.is_some_and(|shape| shape.ty == "range");
-        let has_free_keys = !matches!(parts, Some(Parts::Fields(_)));
+        let is_range = shape.is_some_and(|shape| shape.ty == Kind::Range);
+        let has_free_keys = matches!(parts, None | Some(Parts::Values(_)));
         for (key, operand) in by.iter() {
             let inner = format!("{path}.{key}");
             let is_nested = matches!(old.get(key), Some(Value::List(_) | Value::Map(_)));
@@ -275,7 +302,7 @@ impl<'s> Edit<'s> {
                 !has_same_key(item, unwanted, known_by) && !is_part_of(unwanted, item)
             });
             if items.len() == count {
-                self.failures.push(format!("`{path}` has no `{}` to remove", word(unwanted)));
+                self.failures.push(format!("`{path}` has no `{}` to remove", unwanted.word()));
             }
         }
     }
@@ -291,8 +318,7 @@ impl<'s> Edit<'s> {
         known_by: &[String],
     ) {
         let shape_of = |position: usize| match shape {
-            Some(shape) if shape.ty == "tuple" => shape.of.get(position),
-            Some(shape) if shape.ty == "list" => shape.of.first(),
+            Some(shape) if matches!(shape.ty, Kind::Tuple | Kind::List) => shape.item(position),
             _ => shape,
         };
 
@@ -316,7 +342,7 @@ impl<'s> Edit<'s> {
             return;
         }
 
-        let is_tuple = shape.is_some_and(|shape| shape.ty == "tuple");
+        let is_tuple = shape.is_some_and(|shape| shape.ty == Kind::Tuple);
         if by.as_list().is_some_and(|by| !is_tuple || by.len() != items.len()) {
             return self.failures.push(format!("`{path}` cannot be changed by position"));
         }
@@ -336,8 +362,8 @@ impl<'s> Edit<'s> {
                     if self.operation == Operation::Increase { "increased" } else { "multiplied" };
                 self.failures.push(format!(
                     "`{path}` is `{}`, which cannot be {verb} by `{}`",
-                    word(old),
-                    word(by)
+                    old.word(),
+                    by.word()
                 ));
             }
         }
@@ -345,7 +371,7 @@ impl<'s> Edit<'s> {
 }
 
 fn is_whole(shape: &FieldShape) -> bool {
-    shape.ty == "int" || shape.ty == "range"
+    matches!(shape.ty, Kind::Int | Kind::Range)
 }
 
 fn known_by<'s>(written: Option<&'s FieldShape>, narrowed: Option<&'s FieldShape>) -> &'s [String] {
@@ -353,12 +379,8 @@ fn known_by<'s>(written: Option<&'s FieldShape>, narrowed: Option<&'s FieldShape
     keys.find(|keys| !keys.is_empty()).unwrap_or(&[])
 }
 
-fn one_or_many(value: &Value) -> &[Value] {
+pub(crate) fn one_or_many(value: &Value) -> &[Value] {
     value.as_list().unwrap_or(std::slice::from_ref(value))
-}
-
-fn word(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
 fn has_same_key(a: &Value, b: &Value, known_by: &[String]) -> bool {

@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
@@ -12,6 +13,8 @@ use crate::cbor::Cbor;
 use crate::entries::Entries;
 use crate::error::readable;
 use crate::layout::{Blob, HEADER, Index, MAGIC, TRAILER};
+use crate::needs::{Dependency, Needs, part};
+use crate::shape::{Shape, TableShape};
 use crate::stream::{Stream, damaged};
 use crate::{Error, FileEntry, Hash, Manifest, ModPath, TableEntry};
 
@@ -37,12 +40,18 @@ pub struct Pack<R = File> {
 pub(crate) struct Cache {
     /// With its blob. Records are often asked for in order.
     last_block: Mutex<Option<(usize, Arc<Block>)>>,
+    /// By blob. Mods look up records all over a table, and then the game reads all of it.
+    kept: Mutex<BTreeMap<usize, Arc<Block>>>,
     pub ids: BTreeMap<String, OnceLock<Vec<String>>>,
 }
 
 impl Cache {
     pub(crate) fn last_block(&self) -> MutexGuard<'_, Option<(usize, Arc<Block>)>> {
         self.last_block.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn kept(&self) -> MutexGuard<'_, BTreeMap<usize, Arc<Block>>> {
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -107,12 +116,13 @@ impl<R: Read + Seek> Pack<R> {
         let index = Index::decode(&bytes)
             .map_err(|error| Error::Damaged(format!("its index cannot be read: {error}")))?;
         // No hash covers the header, so it is compared with the index.
-        let offsets = offsets(&index, index_start)
-            .filter(|_| (format > 1) == index.game_file.is_some())
-            .ok_or_else(|| Error::Damaged("its index does not fit its contents".into()))?;
+        let offsets = if format == index.format() { offsets(&index, index_start) } else { None };
+        let offsets =
+            offsets.ok_or_else(|| Error::Damaged("its index does not fit its contents".into()))?;
 
         let ids = index.large_tables.keys().map(|table| (table.clone(), OnceLock::new()));
-        let cache = Cache { last_block: Mutex::default(), ids: ids.collect() };
+        let cache =
+            Cache { last_block: Mutex::default(), kept: Mutex::default(), ids: ids.collect() };
         Ok(Self {
             reader: Mutex::new(reader),
             format,
@@ -151,7 +161,7 @@ impl<R: Read + Seek> Pack<R> {
 
     /// Reads one file.
     pub fn file(&mut self, path: &str) -> Result<Vec<u8>, Error> {
-        self.whole(self.blob_of(path)?, &format!("file `{path}`"))
+        self.whole(self.blob_of(path)?, format_args!("file `{path}`"))
     }
 
     /// Writes one file to `out` without holding it in memory.
@@ -195,6 +205,12 @@ impl<R: Read + Seek> Pack<R> {
             records,
             large_tables: large_tables.collect(),
             game_file: self.index.game_file.map(|blob| blobs[blob].hash),
+            parts: self
+                .index
+                .parts
+                .iter()
+                .map(|(name, blob)| (&**name, blobs[*blob].hash))
+                .collect(),
         }
         .to_manifest()
     }
@@ -223,8 +239,36 @@ impl<R: Read + Seek> Pack<R> {
             .map_err(|error| Error::Damaged(format!("{what} cannot be read: {error}")))
     }
 
+    /// One of the [parts](part) of format 3, or the default if the pack lacks it.
+    pub(crate) fn part<T: DeserializeOwned + Default>(&mut self, name: &str) -> Result<T, Error> {
+        match self.index.parts.get(name) {
+            Some(&blob) => self.decode(blob, &format!("its part `{name}`")),
+            None => Ok(T::default()),
+        }
+    }
+
+    pub(crate) fn needs(&mut self) -> Result<Needs, Error> {
+        if self.format >= 3 {
+            return self.part(part::NEEDS);
+        }
+
+        let dependency = |name: &String| Dependency { name: name.clone(), ..Dependency::default() };
+        let depends = self.index.depends.iter().map(dependency).collect();
+        Ok(Needs { base: self.index.base.clone(), depends, ..Needs::default() })
+    }
+
+    /// Empty without a game file.
+    pub(crate) fn shape(&mut self) -> Result<Shape, Error> {
+        let mut shape: Shape = match self.index.shape {
+            Some(blob) if self.format < 3 => self.decode(blob, "its shape")?,
+            _ => self.part(part::SHAPE)?,
+        };
+        shape.values_mut().for_each(TableShape::spell_out_lists);
+        Ok(shape)
+    }
+
     /// For a blob that is no file.
-    pub(crate) fn content(&mut self, blob: usize, what: &str) -> Result<Vec<u8>, Error> {
+    pub(crate) fn content(&mut self, blob: usize, what: impl Display) -> Result<Vec<u8>, Error> {
         if self.index.blobs[blob].size > MAX_RECORD {
             return Err(Error::Damaged(format!("{what} is too large to be one")));
         }
@@ -232,11 +276,11 @@ impl<R: Read + Seek> Pack<R> {
     }
 
     /// In one piece, which is faster than a stream. The content's hash shows that it is right.
-    pub(crate) fn whole(&mut self, number: usize, what: &str) -> Result<Vec<u8>, Error> {
+    pub(crate) fn whole(&mut self, number: usize, what: impl Display) -> Result<Vec<u8>, Error> {
         let blob = self.index.blobs[number];
         if blob.deflated.is_some() && blob.size > MAX_UNCHECKED {
             let mut bytes = Vec::new();
-            return self.copy(number, what, &mut bytes).map(|()| bytes);
+            return self.copy(number, &what.to_string(), &mut bytes).map(|()| bytes);
         }
         let offset = self.offsets[number];
         let mut bytes = read_at(self.reader(), offset, blob.stored().0)?;
@@ -244,10 +288,10 @@ impl<R: Read + Seek> Pack<R> {
             let mut content = vec![0; blob.size as usize];
             let inflated =
                 Decompress::new(false).decompress(&bytes, &mut content, FlushDecompress::Finish);
-            inflated.map_err(|_| damaged(what))?;
+            inflated.map_err(|_| damaged(&what.to_string()))?;
             bytes = content;
         }
-        if Hash::of(&bytes) == blob.hash { Ok(bytes) } else { Err(damaged(what)) }
+        if Hash::of(&bytes) == blob.hash { Ok(bytes) } else { Err(damaged(&what.to_string())) }
     }
 
     pub(crate) fn seek_to(&mut self, blob: usize) -> io::Result<Blob> {
@@ -278,6 +322,7 @@ fn offsets(index: &Index, end: u64) -> Option<Vec<u64>> {
         .chain(records)
         .chain(blocks)
         .chain(&index.game_file)
+        .chain(index.parts.values())
         .chain(&index.shape)
         .chain([&index.links]);
     let named = numbers.all(|&blob| blob < offsets.len());

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -15,11 +16,31 @@ pub(crate) struct Shared {
 enum Source {
     File(Arc<File>),
     Bytes(Arc<dyn AsRef<[u8]> + Send + Sync>),
+    Other(Arc<ReadAt>),
 }
+
+type ReadAt = dyn Fn(&mut [u8], u64) -> io::Result<usize> + Send + Sync;
 
 impl Shared {
     pub(crate) fn of_file(file: File) -> io::Result<Self> {
         Ok(Self { length: file.metadata()?.len(), source: Source::File(file.into()), position: 0 })
+    }
+
+    /// A small one is read whole, since a program may hold only so many files open.
+    pub(crate) fn of_mod(path: &Path) -> io::Result<Self> {
+        const SMALL: u64 = 512 << 10;
+        let mut file = Self::of_file(File::open(path)?)?;
+        if file.length > SMALL {
+            return Ok(file);
+        }
+
+        let mut bytes = vec![0; file.length as usize];
+        file.read_exact(&mut bytes)?;
+        Ok(Self::of_bytes(bytes))
+    }
+
+    pub(crate) fn of_other(length: u64, read_at: Arc<ReadAt>) -> Self {
+        Self { length, source: Source::Other(read_at), position: 0 }
     }
 
     pub(crate) fn of_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
@@ -35,6 +56,7 @@ impl Read for Shared {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = match &self.source {
             Source::File(file) => read_at(file, buffer, self.position)?,
+            Source::Other(read_at) => read_at(buffer, self.position)?,
             Source::Bytes(bytes) => {
                 let start = usize::try_from(self.position).unwrap_or(usize::MAX);
                 (**bytes).as_ref().get(start..).unwrap_or_default().read(buffer)?

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use minisign_verify::Signature;
 
+use crate::shared::Shared;
 use crate::{Error, Layer, Layers, Manifest};
 
 /// The key that a release's signatures are checked with.
@@ -81,7 +82,7 @@ impl PublicKey {
     }
 
     fn check_pack(&self, layer: &Layer, path: &Path) -> Result<(), Error> {
-        if self.read_manifest(path.with_extension("manifest.json"))? == layer.0.manifest() {
+        if self.read_manifest(path.with_extension("manifest.json"))? == layer.pack.manifest() {
             return Ok(());
         }
         Err(Error::Signature(format!("`{}` is not the release that was signed", path.display())))
@@ -92,15 +93,13 @@ impl Layers {
     /// As [`Layers::open`], for a pack whose manifest stands beside it and is signed with `key`.
     pub fn open_signed(path: impl AsRef<Path>, key: &PublicKey) -> Result<Self, Error> {
         let layers = Self::open(&path)?;
-        key.check_pack(&layers.0[0], path.as_ref()).map(|()| layers)
+        key.check_pack(&layers.packs()[0], path.as_ref()).map(|()| layers)
     }
 
     /// The same for [`Layers::add_mod`].
     pub fn add_signed_mod(&mut self, path: impl AsRef<Path>, key: &PublicKey) -> Result<(), Error> {
-        let mut with_mod = self.clone();
-        with_mod.add_mod(&path)?;
-        key.check_pack(&with_mod.0[self.0.len()], path.as_ref())?;
-        *self = with_mod;
-        Ok(())
+        let layer = Layer::new(Shared::of_mod(path.as_ref())?)?;
+        key.check_pack(&layer, path.as_ref())?;
+        self.add(layer)
     }
 }

@@ -1,5 +1,6 @@
 //! Reads a pack's records, from small tables and large ones alike.
 
+use std::collections::BTreeMap;
 use std::io::{Read, Seek};
 use std::sync::{Arc, PoisonError};
 
@@ -9,7 +10,8 @@ use crate::block::Block;
 use crate::cbor::Cbor;
 use crate::layout::Blocks;
 use crate::pack::MAX_UNCHECKED;
-use crate::{Error, Pack};
+use crate::shared::Shared;
+use crate::{Error, Pack, threads};
 
 impl<R: Read + Seek> Pack<R> {
     /// The name of every table, sorted.
@@ -62,20 +64,30 @@ impl<R: Read + Seek> Pack<R> {
 
     /// Reads one record into your own struct, or into a [`Value`](crate::Value).
     pub fn record<T: DeserializeOwned>(&mut self, table: &str, id: &str) -> Result<T, Error> {
-        let what = format!("record `{id}` in `{table}`");
         let index = self.index.clone();
         if let Some(&blob) = index.tables.get(table).and_then(|ids| ids.get(id)) {
-            let bytes = self.content(blob, &what)?;
-            return T::deserialize(&mut Cbor::new(&bytes)).map_err(|it| misfit(table, id, it));
+            return self.small_record(table, id, blob);
         }
 
         if let Some(blocks) = index.large_tables.get(table)
-            && let Some(block) = self.block_around(table, blocks, id)?
-            && let Some(position) = block.position(id)
+            && let Some(number) = blocks.around(id)
         {
-            return T::deserialize(block.row(position)).map_err(|it| misfit(table, id, it));
+            let block = self.recent_block(table, blocks, number)?;
+            if let Some(position) = block.position(id) {
+                return T::deserialize(block.row(position)).map_err(|it| misfit(table, id, it));
+            }
         }
-        Err(Error::NotFound(what))
+        Err(no_record(table, id))
+    }
+
+    fn small_record<T: DeserializeOwned>(
+        &mut self,
+        table: &str,
+        id: &str,
+        blob: usize,
+    ) -> Result<T, Error> {
+        let bytes = self.content(blob, format_args!("record `{id}` in `{table}`"))?;
+        T::deserialize(&mut Cbor::new(&bytes)).map_err(|it| misfit(table, id, it))
     }
 
     /// Reads every record of `table`, each with its id, sorted by id.
@@ -91,74 +103,145 @@ impl<R: Read + Seek> Pack<R> {
     ) -> Result<Vec<(K, T)>, Error> {
         let room = MAX_UNCHECKED / size_of::<(K, T)>().max(1) as u64;
         let mut records = Vec::with_capacity(self.count(table).unwrap_or(0).min(room) as usize);
-        let index = self.index.clone();
-        if let Some(ids) = index.tables.get(table) {
-            for (id, &blob) in ids {
-                let bytes = self.content(blob, &format!("record `{id}` in `{table}`"))?;
-                let record =
-                    T::deserialize(&mut Cbor::new(&bytes)).map_err(|it| misfit(table, id, it))?;
-                records.push((key(id)?, record));
-            }
-            return Ok(records);
-        }
-        self.each_block(table, &mut |block| {
-            for (position, id) in block.ids().enumerate() {
-                let record =
-                    T::deserialize(block.row(position)).map_err(|it| misfit(table, id, it))?;
-                records.push((key(id)?, record));
-            }
+        self.each_record(table, &mut |id, record| {
+            records.push((key(id)?, record));
             Ok(())
         })?;
         Ok(records)
     }
 
+    pub(crate) fn each_record<T: DeserializeOwned>(
+        &mut self,
+        table: &str,
+        each: &mut impl FnMut(&str, T) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let index = self.index.clone();
+        if let Some(ids) = index.tables.get(table) {
+            return ids
+                .iter()
+                .try_for_each(|(id, &blob)| each(id, self.small_record(table, id, blob)?));
+        }
+
+        self.each_block(table, &mut |block| {
+            block.ids().enumerate().try_for_each(|(position, id)| {
+                each(id, T::deserialize(block.row(position)).map_err(|it| misfit(table, id, it))?)
+            })
+        })
+    }
+
     pub(crate) fn each_block(
         &mut self,
         table: &str,
-        each: &mut dyn FnMut(Block) -> Result<(), Error>,
+        each: &mut dyn FnMut(&Block) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let index = self.index.clone();
         let blocks = index.large_tables.get(table);
         let blocks = blocks.ok_or_else(|| Error::NotFound(format!("table `{table}`")))?;
         let mut count = 0;
         for number in 0..blocks.blocks.len() {
-            let block = self.block(table, blocks, number)?;
+            let kept = self.cache.kept().remove(&blocks.blocks[number].1);
+            let block = kept.map_or_else(|| self.block(table, blocks, number), Ok)?;
             count += block.ids().len() as u64;
-            each(block)?;
+            each(&block)?;
         }
         if count == blocks.records { Ok(()) } else { Err(out_of_step(table)) }
     }
 
-    /// The block in which `id` would stand.
-    fn block_around(
+    fn recent_block(
         &mut self,
         table: &str,
         blocks: &Blocks,
-        id: &str,
-    ) -> Result<Option<Arc<Block>>, Error> {
-        let after = blocks.blocks.partition_point(|(first, _)| first.as_str() <= id);
-        let Some(number) = after.checked_sub(1) else { return Ok(None) };
+        number: usize,
+    ) -> Result<Arc<Block>, Error> {
         let blob = blocks.blocks[number].1;
         if let Some((last, block)) = &*self.cache.last_block()
             && *last == blob
         {
-            return Ok(Some(block.clone()));
+            return Ok(block.clone());
         }
 
-        let block = Arc::new(self.block(table, blocks, number)?);
+        let block = self.block(table, blocks, number)?;
         *self.cache.last_block() = Some((blob, block.clone()));
-        Ok(Some(block))
+        Ok(block)
     }
 
-    fn block(&mut self, table: &str, blocks: &Blocks, number: usize) -> Result<Block, Error> {
+    fn block(&mut self, table: &str, blocks: &Blocks, number: usize) -> Result<Arc<Block>, Error> {
         let (first, blob) = &blocks.blocks[number];
         let next = blocks.blocks.get(number + 1).map(|(next, _)| next);
         let is_in_place = |block: &Block| {
             block.ids().next() == Some(first)
                 && next.is_none_or(|next| block.ids().next_back() < Some(next))
         };
-        let bytes = self.content(*blob, &format!("table `{table}`"))?;
-        Block::parse(bytes).filter(is_in_place).ok_or_else(|| out_of_step(table))
+        let bytes = self.content(*blob, format_args!("table `{table}`"))?;
+        Block::parse(bytes).filter(is_in_place).map(Arc::new).ok_or_else(|| out_of_step(table))
+    }
+}
+
+/// For mods, which look up records anywhere. A block is kept until its whole table is read.
+impl Pack<Shared> {
+    pub(crate) fn look_up<T: DeserializeOwned>(
+        &self,
+        table: &str,
+        id: &str,
+    ) -> Result<Option<T>, Error> {
+        if let Some(ids) = self.index.tables.get(table) {
+            return ids.get(id).map(|blob| self.clone().small_record(table, id, *blob)).transpose();
+        }
+
+        let Some((block, position)) = self.find_in_blocks(table, id)? else { return Ok(None) };
+        T::deserialize(block.row(position)).map(Some).map_err(|it| misfit(table, id, it))
+    }
+
+    pub(crate) fn contains(&self, table: &str, id: &str) -> Result<bool, Error> {
+        match self.index.tables.get(table) {
+            Some(ids) => Ok(ids.contains_key(id)),
+            None => Ok(self.find_in_blocks(table, id)?.is_some()),
+        }
+    }
+
+    fn find_in_blocks(&self, table: &str, id: &str) -> Result<Option<(Arc<Block>, usize)>, Error> {
+        let Some(blocks) = self.index.large_tables.get(table) else { return Ok(None) };
+        let Some(number) = blocks.around(id) else { return Ok(None) };
+
+        let block = self.kept_block(table, blocks, number)?;
+        Ok(block.position(id).map(|position| (block, position)))
+    }
+
+    fn kept_block(&self, table: &str, blocks: &Blocks, number: usize) -> Result<Arc<Block>, Error> {
+        let blob = blocks.blocks[number].1;
+        if let Some(block) = self.cache.kept().get(&blob) {
+            return Ok(block.clone());
+        }
+
+        let block = self.clone().block(table, blocks, number)?;
+        self.cache.kept().insert(blob, block.clone());
+        Ok(block)
+    }
+
+    /// Reads the blocks of these tables and ids on all cores. An error is met again by whoever
+    /// needs that block.
+    pub(crate) fn read_ahead<'a, Ids: Iterator<Item = &'a str>>(
+        &self,
+        wanted: impl Iterator<Item = (&'a str, Ids)>,
+    ) {
+        /// Fewer are read before a thread has started.
+        const BLOCKS_PER_THREAD: usize = 2;
+        let (mut lacking, kept) = (BTreeMap::new(), self.cache.kept());
+        for (table, ids) in wanted {
+            let Some(blocks) = self.index.large_tables.get(table) else { continue };
+            for number in ids.filter_map(|id| blocks.around(id)) {
+                let blob = blocks.blocks[number].1;
+                if !kept.contains_key(&blob) {
+                    lacking.insert(blob, (table, blocks, number));
+                }
+            }
+        }
+        drop(kept);
+
+        let count = lacking.len() / BLOCKS_PER_THREAD;
+        threads::map(lacking.into_values().collect(), count, |(table, blocks, number)| {
+            self.kept_block(table, blocks, number).is_ok()
+        });
     }
 }
 
@@ -166,6 +249,10 @@ fn out_of_step(table: &str) -> Error {
     Error::Damaged(format!("table `{table}` is not what the index says"))
 }
 
-fn misfit(table: &str, id: &str, error: serde::de::value::Error) -> Error {
+pub(crate) fn no_record(table: &str, id: &str) -> Error {
+    Error::NotFound(format!("record `{id}` in `{table}`"))
+}
+
+pub(crate) fn misfit(table: &str, id: &str, error: serde::de::value::Error) -> Error {
     Error::Shape(format!("`{id}` in `{table}`: {error}"))
 }

@@ -59,6 +59,25 @@ impl Value {
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.as_map()?.get(name)
     }
+
+    /// A text without quotes, and anything else as JSON.
+    pub(crate) fn word(&self) -> Cow<'_, str> {
+        match self {
+            Self::Text(text) => text.into(),
+            Self::Int(number) => itoa::Buffer::new().format(*number).to_owned().into(),
+            other => other.to_string().into(),
+        }
+    }
+
+    /// A measure of the memory that it takes: a long text counts as several values.
+    pub(crate) fn weight(&self) -> usize {
+        1 + match self {
+            Self::List(items) => items.iter().map(Self::weight).sum(),
+            Self::Map(parts) => parts.weight(),
+            Self::Text(text) => text.len() / 32,
+            _ => 0,
+        }
+    }
 }
 
 macro_rules! value_from {
@@ -164,6 +183,18 @@ impl Fields {
         self.0.iter().map(|(name, value)| (name.as_ref(), value))
     }
 
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Value)> {
+        self.0.iter_mut().map(|(name, value)| (&**name, value))
+    }
+
+    pub(crate) fn into_pairs(self) -> impl Iterator<Item = (Cow<'static, str>, Value)> {
+        self.0.into_iter()
+    }
+
+    pub(crate) fn weight(&self) -> usize {
+        self.iter().map(|(key, part)| key.len() / 32 + part.weight()).sum()
+    }
+
     fn position(&self, name: &str) -> Result<usize, usize> {
         self.0.binary_search_by(|(known, _)| known.bytes().cmp(name.bytes()))
     }
@@ -174,9 +205,11 @@ impl<N: Into<Cow<'static, str>>, V: Into<Value>> FromIterator<(N, V)> for Fields
     fn from_iter<I: IntoIterator<Item = (N, V)>>(fields: I) -> Self {
         let mut fields: Vec<(Cow<'static, str>, Value)> =
             fields.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
-        fields.reverse();
-        fields.sort_by(|a, b| a.0.cmp(&b.0));
-        fields.dedup_by(|a, b| a.0 == b.0);
+        if !fields.is_sorted_by(|a, b| a.0 < b.0) {
+            fields.reverse();
+            fields.sort_by(|a, b| a.0.cmp(&b.0));
+            fields.dedup_by(|a, b| a.0 == b.0);
+        }
         Self(fields)
     }
 }

@@ -34,6 +34,11 @@ impl Vfs for DiskVfs {
         Ok(Box::new(File::open(path)?))
     }
 
+    fn pack_folders(&self) -> Vec<PathBuf> {
+        let listed = std::env::var_os(modpacker_analysis::packs::PACK_FOLDERS).unwrap_or_default();
+        std::env::split_paths(&listed).filter_map(|path| self.real_path(&path).ok()).collect()
+    }
+
     fn is_link(&self, path: &Path) -> bool {
         path.is_symlink()
     }

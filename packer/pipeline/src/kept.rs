@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use modpacker_analysis::Error;
 use modpacker_core::Registry;
 use modpacker_format::Manifest;
+use modpacker_format::internal::part;
 
 use crate::manifests::{manifest_of, order};
 
@@ -15,7 +16,11 @@ pub(crate) const KEPT_MARKER: &str = ".modpacker-releases";
 /// A game file never ships, and its tables need not, so equal files do not show this.
 pub(crate) fn same_rows(one: &Manifest, other: &Manifest) -> bool {
     let has_equal_rows = || one.records == other.records && one.large_tables == other.large_tables;
-    one.game_file == other.game_file && (one.game_file.is_none() || has_equal_rows())
+    // Only format 3 has parts, and two versions of modpacker may write a game file's shape differently.
+    let [ours, theirs] = [one, other]
+        .map(|it| [part::NEEDS, part::PARENTS, part::KNOWN].map(|name| it.parts.get(name)));
+    let loads_alike = ours == theirs || [one, other].iter().any(|it| it.format == 2);
+    loads_alike && one.game_file == other.game_file && (one.game_file.is_none() || has_equal_rows())
 }
 
 pub(crate) fn same_content(one: &Manifest, other: &Manifest) -> bool {

@@ -27,6 +27,7 @@ mod signing;
 mod sources;
 mod stage;
 mod stamp;
+mod together;
 mod unpack;
 mod verify;
 mod watch;
@@ -52,6 +53,7 @@ pub use signing::SecretKey;
 #[cfg(feature = "signing")]
 pub use signing::{generate_keys, public_key};
 pub use sources::SourceWriter;
+pub use together::{check_all, together_with};
 pub use unpack::unpack;
 pub use verify::verify;
 pub use watch::Watcher;

@@ -11,7 +11,6 @@ use modpacker_analysis::{
     Analysis, Doing, Error, IN_MEMORY, Options, Shipped, Workspace, config, game_in,
 };
 use modpacker_core::Registry;
-use modpacker_core::schema::Severity;
 use modpacker_diff::{Diff, Release, release_of};
 use modpacker_format::internal::{self, OpenFile, deflate};
 use modpacker_format::{Layers, Manifest, Pack};
@@ -139,7 +138,7 @@ pub fn open_releases(
         .all(&[path.into()]);
     let opened = mods.into_iter().map(|checked| {
         let (checked, _) = checked?;
-        match checked.verdict.findings.iter().find(|finding| finding.severity == Severity::Error) {
+        match checked.verdict.first_error() {
             Some(first) => Err(Error::has_errors(&checked.summary.folder, first)),
             None => {
                 let analysis = checked.analysis()?;

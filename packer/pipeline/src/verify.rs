@@ -104,7 +104,9 @@ fn everything(manifest: &Manifest) -> Found {
     let large = manifest.large_tables.iter();
     let large = large.map(|(name, it)| (format!("table `{name}`"), Some((it.blake3, it.records))));
     let game_file = manifest.game_file.map(|hash| ("the game file".into(), Some((hash, 0))));
-    files.chain(records).chain(large).chain(game_file).chain([identity]).collect()
+    let parts =
+        manifest.parts.iter().map(|(name, hash)| (format!("the part `{name}`"), Some((*hash, 0))));
+    files.chain(records).chain(large).chain(game_file).chain(parts).chain([identity]).collect()
 }
 
 fn compare(expected: Found, found: &Found) -> Vec<(&'static str, String)> {

@@ -5,6 +5,7 @@ use modpacker_core::scalar::word;
 use modpacker_core::schema::Table;
 use modpacker_core::{Findings, Key, Name, Row, Span, shown};
 use modpacker_format::Value;
+use modpacker_format::internal::join_id;
 
 use crate::bind::{Bound, missing};
 
@@ -32,25 +33,11 @@ impl Partial {
             };
             Some(word(value))
         };
-        let positions = match table.id_positions() {
-            [] => return Some(self.key.clone().unwrap_or_default()),
-            [position] => return part(*position),
-            positions => positions,
-        };
-
-        let mut id = Name::default();
-        for (count, position) in positions.iter().enumerate() {
-            if count > 0 {
-                id.push('/');
-            }
-            let part = part(*position)?;
-            if part.contains(['/', '\\']) {
-                id.push_str(&part.replace('\\', "\\\\").replace('/', "\\/"));
-            } else {
-                id.push_str(&part);
-            }
+        match table.id_positions() {
+            [] => Some(self.key.clone().unwrap_or_default()),
+            [position] => part(*position),
+            positions => join_id(positions.iter().map(|position| part(*position))),
         }
-        Some(id)
     }
 }
 
@@ -77,6 +64,8 @@ pub(crate) struct Finisher<'a> {
     pub unique: Vec<Unique>,
     /// For each row, if the table is read back.
     pub places: Vec<Places>,
+    /// For a sheet, the positions of the fields whose lack of a column has been reported.
+    pub lacking_columns: Option<Vec<usize>>,
     values: Vec<Option<Value>>,
     scratch: Vec<u8>,
 }
@@ -87,14 +76,20 @@ impl<'a> Finisher<'a> {
             table,
             unique: Vec::new(),
             places: Vec::new(),
+            lacking_columns: None,
             values: Vec::new(),
             scratch: Vec::new(),
         }
     }
 
-    /// Takes the fields out of `partial`. `None` if a part of the id is missing or wrong.
-    pub(crate) fn row(&mut self, partial: &mut Partial, findings: &mut Findings) -> Option<Row> {
-        let (table, id) = (self.table, partial.id(self.table));
+    /// Takes the fields out of `partial`. `id` is `None` if a part of it is missing or wrong.
+    pub(crate) fn row(
+        &mut self,
+        id: Option<Name>,
+        partial: &mut Partial,
+        findings: &mut Findings,
+    ) -> Option<Row> {
+        let table = self.table;
         if id.is_some() && table.source.as_ref().is_some_and(|source| source.is_read_back) {
             self.places.push(places(partial, table));
         }
@@ -116,7 +111,9 @@ impl<'a> Finisher<'a> {
                 }
                 Bound::Faulty => None,
                 Bound::Absent => {
-                    if key.field.required {
+                    if key.field.required
+                        && (span.is_some() || is_first_lack(&mut self.lacking_columns, position))
+                    {
                         findings.push(missing(
                             key,
                             &whose(table, id.as_deref()),
@@ -129,6 +126,16 @@ impl<'a> Finisher<'a> {
         }
         Some(Row::new(table, id?, partial.span, &self.values, &mut self.scratch))
     }
+}
+
+/// `reported` is `None` where each record lacks a field by itself.
+fn is_first_lack(reported: &mut Option<Vec<usize>>, position: usize) -> bool {
+    let Some(reported) = reported else { return true };
+    if reported.contains(&position) {
+        return false;
+    }
+    reported.push(position);
+    true
 }
 
 fn whose(table: &Table, id: Option<&str>) -> String {

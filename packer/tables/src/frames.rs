@@ -3,6 +3,7 @@
 use modpacker_core::schema::FRAMES;
 use modpacker_core::{Context, FileUse, Frame, Reading, Row, StoredRecord, Trimmed};
 use modpacker_format::Value;
+use modpacker_format::internal::RecordChange;
 
 fn values(frame: &Frame) -> Vec<Option<Value>> {
     let Trimmed { size, offset, full_size, pixels, .. } = frame.trimmed;
@@ -23,7 +24,12 @@ pub(super) fn add(context: &Context, reading: &mut Reading) {
             &values(frame),
             &mut Vec::new(),
         );
-        reading.stored.push(StoredRecord::of_row(table, row));
+        let record = StoredRecord::of_row(table, row);
+        if context.below.is_some() {
+            let whole = RecordChange::whole(record.fields());
+            reading.changes.push((table.name, &record.id, record.span), &whole, Vec::new());
+        }
+        reading.stored.push(record);
         reading.files.push(FileUse::of(source));
     }
 }

@@ -7,7 +7,7 @@
 //! | `parse` | Bytes | Rows of cells, or a tree |
 //! | `select` | Those | The records of each table, as they are written |
 //! | `bind` | A record | Its fields, typed |
-//! | `inherit` | Those, and its parent's | Its fields, merged |
+//! | `inherit` | Those, and its parent's or the game's | Its fields, merged |
 //! | `finish` | Those | A row, with its id and its defaults |
 //! | `checks` | The rows of all tables | Findings of `acyclic`, and of the game file's rules |
 
@@ -25,7 +25,9 @@ mod infer;
 mod inherit;
 mod lineage;
 mod names;
+mod numbering;
 mod parse;
+mod renaming;
 mod rows;
 mod select;
 mod shape;
@@ -37,4 +39,5 @@ pub use self::game::{files_only, without_tables};
 pub use self::game_file::{json_schema, load};
 pub use self::infer::{Addition, Inferred, Rejected, infer};
 pub use self::parse::{is_table_file, reads_file, why_not_shipped};
+pub use self::renaming::{Renaming, TextEdits, follow_rename, rename};
 pub use self::shape::shape;

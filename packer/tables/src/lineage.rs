@@ -1,16 +1,15 @@
 //! What a record says about its parents, and about how it differs from them.
 
-use modpacker_core::rules::{FAILED_CHANGE, OVER_LIMIT, UNKNOWN_FIELD, WRONG_TYPE};
+use modpacker_core::rules::{FAILED_CHANGE, OVER_LIMIT, REPEATED_FIELD, UNKNOWN_FIELD, WRONG_TYPE};
 use modpacker_core::schema::{ChangeWord, Field, Severity, Table, Type};
 use modpacker_core::tree::{Kind, Member, Node};
 use modpacker_core::{Name, Span, a, shown};
 use modpacker_format::Value;
-use modpacker_format::internal::{Change, Operation};
+use modpacker_format::internal::{Change, Operation, weight};
 
 use crate::bind::{Binder, Bound, Path, Slot, in_cell, json_in_cell, tidy};
 use crate::finish::Partial;
 use crate::parse::spelt;
-use crate::shape::count_values;
 
 /// Of the values in one edit. Each item is looked for in the whole list that it changes.
 const MAX_OPERAND: usize = 10_000;
@@ -26,6 +25,9 @@ pub(crate) struct Draft {
 pub(crate) struct Lineage {
     pub parents: Vec<(Name, Span)>,
     pub is_template: bool,
+    /// Where it says to replace the earlier record, and to delete it.
+    pub replaces: Option<Span>,
+    pub deletes: Option<Span>,
     /// What its children may call it, other than by an id.
     pub name: Option<(Name, Span)>,
     /// Without the fields that it sets.
@@ -46,16 +48,17 @@ impl Lineage {
         binder: &mut Binder,
     ) -> Self {
         let mut lineage = Self::default();
-        let Some((source, key)) =
-            table.source.as_ref().and_then(|it| Some((it, it.inherit.as_ref()?)))
-        else {
-            return lineage;
-        };
-
-        let undeclared =
-            || about.iter().find(|member| member.name == **key).map(|member| &member.value);
-        let parents = table.fields.get_index_of(key).and_then(&cell).or_else(undeclared);
-        lineage.parents = parents.map(|node| names(key, node, binder)).unwrap_or_default();
+        let source = table.source.as_ref().expect("a game file's table has a source");
+        if let Some(key) = &source.inherit {
+            let undeclared =
+                || about.iter().find(|member| member.name == **key).map(|member| &member.value);
+            let parents = table.fields.get_index_of(key).and_then(&cell).or_else(undeclared);
+            lineage.parents = parents.map(|node| names(key, node, binder)).unwrap_or_default();
+        }
+        for (name, at) in &mut lineage.parents {
+            let tables = [table.name.to_owned()];
+            *name = binder.renamed_id(&tables, name, *at).map_or(name.clone(), Name::from);
+        }
 
         binder.is_partial = true;
         for member in about.iter().filter(|member| !member.value.is_null()) {
@@ -64,14 +67,22 @@ impl Lineage {
                     lineage.edits(*operation, member, table, binder)
                 }
                 Some(ChangeWord::Unset) => lineage.unset(member, table, binder),
-                Some(ChangeWord::Replace) if flag(member, binder) => lineage.parents.clear(),
-                Some(ChangeWord::Delete) if flag(member, binder) => {
-                    let finding = FAILED_CHANGE.at(member.at, "a record cannot be deleted here");
-                    binder.findings.push(
-                        finding
-                            .severity(Severity::Error)
-                            .help("take the record itself out of its file"),
-                    );
+                Some(ChangeWord::Replace) if flag(member, binder) => {
+                    lineage.replaces = Some(member.at)
+                }
+                Some(ChangeWord::Delete) if names_record(member) || flag(member, binder) => {
+                    lineage.deletes = Some(member.at);
+                }
+                Some(ChangeWord::Template) if source.inherit.is_none() => {
+                    if names_record(member) || flag(member, binder) {
+                        let message =
+                            format!("{} has no parent, so it has no templates", a(&table.noun));
+                        let finding =
+                            FAILED_CHANGE.at(member.at, message).severity(Severity::Error);
+                        binder
+                            .findings
+                            .push(finding.help("give the table `inherit` in the game file"));
+                    }
                 }
                 Some(ChangeWord::Template) => {
                     match member.value.text().filter(|text| !is_switch(text)) {
@@ -86,7 +97,30 @@ impl Lineage {
                 _ => {}
             }
         }
+
+        // In a mod, it is the earlier record that is replaced, and a parent is still meant.
+        if binder.context.is_none_or(|context| context.below.is_none()) {
+            lineage.without_earlier_record(binder);
+        }
         lineage
+    }
+
+    fn without_earlier_record(&mut self, binder: &mut Binder) {
+        if self.replaces.is_some() {
+            self.parents.clear();
+        }
+        if let Some(at) = self.deletes.take() {
+            let finding =
+                FAILED_CHANGE.at(at, "a record cannot be deleted here").severity(Severity::Error);
+            binder
+                .findings
+                .push(finding.help("only a mod can: take the record itself out of its file"));
+        }
+    }
+
+    /// Where the field at `position` is first edited.
+    pub(crate) fn edit_of(&self, position: usize) -> Option<Span> {
+        self.edits_at.iter().find(|(edited, _)| *edited == position).map(|(_, at)| *at)
     }
 
     /// Whether the record may lack what another gives.
@@ -121,12 +155,19 @@ impl Lineage {
             }
 
             match binder.operand(operation, Path::Field(word).part(name, field), node) {
-                Some(operand) if count_values(&operand) > MAX_OPERAND => {
+                Some(operand) if weight(&operand) > MAX_OPERAND => {
                     let message = format!("this change is past the limit of {MAX_OPERAND} values");
                     binder
                         .findings
                         .push(OVER_LIMIT.at(node.head(), message).help("set the field itself"));
                     self.faulty.push(position);
+                }
+                Some(_)
+                    if self.change.edits.iter().any(|it| (it.0, &it.1) == (operation, name)) =>
+                {
+                    let message = format!("`{name}` is changed twice in this way");
+                    let finding = REPEATED_FIELD.at(node.span, message).severity(Severity::Error);
+                    binder.findings.push(finding.help("join the two changes"));
                 }
                 Some(operand) => {
                     self.change.edits.push((operation, name.clone(), operand));
@@ -147,11 +188,16 @@ impl Lineage {
         });
         for (name, at) in marked.unwrap_or_else(|| names(&member.name, &member.value, binder)) {
             let is_field = table.fields.contains_key(name.as_str());
-            let path = if is_field {
+            let mut path = if is_field {
                 vec![name.to_string()]
             } else {
                 name.split('.').map(String::from).collect()
             };
+            if !table.fields.contains_key(&path[0])
+                && let Some(position) = binder.renamed_field(&table.fields, &path[0], at)
+            {
+                path[0].clone_from(&table.fields.keys()[position]);
+            }
             if table.fields.contains_key(&path[0]) {
                 self.change.unset.push(path);
                 self.unset_at.push(at);
@@ -182,6 +228,11 @@ fn names(key: &str, node: &Node, binder: &mut Binder) -> Vec<(Name, Span)> {
     }
     names.retain(|(name, _): &(Name, _)| !name.is_empty());
     names
+}
+
+/// Whether a word such as `delete` has the record's name as its value, in the place of `true`.
+pub(crate) fn names_record(member: &Member) -> bool {
+    member.value.text().is_some_and(|text| !is_switch(text))
 }
 
 fn is_switch(text: &str) -> bool {

@@ -5,16 +5,17 @@ use std::borrow::Cow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use modpacker_core::rules::{OVER_LIMIT, WRONG_TYPE};
+use modpacker_core::rules::{DUPLICATE_ID, FAILED_CHANGE, OVER_LIMIT, WRONG_TYPE};
 use modpacker_core::schema::{MapLayout, Role, Table, TableSource, Type};
 use modpacker_core::tree::{Member, Node};
 use modpacker_core::{
-    Context, FileId, Findings, Folder, Mention, Name, Occurrence, Reading, Row, Span, a, shown,
+    Context, FileId, Findings, Mention, Name, Occurrence, Reading, Row, Span, a, shown,
 };
+use modpacker_format::Value;
 
 use crate::bind::{Binder, Bound, Numbers, Path, Slot, in_cell, tidy};
 use crate::finish::{Finisher, Partial, Places, Unique};
-use crate::lineage::{Draft, Lineage};
+use crate::lineage::{Draft, Lineage, names_record};
 use crate::parse::{Format, MAX_ROWS, too_many_rows};
 
 /// Of a whole mod. A cell counts whether it is filled or not.
@@ -28,13 +29,15 @@ pub(crate) struct Rows {
     pub file: FileId,
     /// One that is to be numbered has an empty id.
     pub rows: Vec<Row>,
-    /// In their place, for a table whose records may have parents.
+    /// In their place, for a mod, and for a table whose records may have parents.
     pub drafts: Vec<Draft>,
     /// For each row, if the table is read back.
     pub places: Vec<Places>,
     /// All else. The rows are added to it last, since as records they take twice the room.
     pub reading: Reading,
     pub unique: Vec<Unique>,
+    /// The file is a sheet.
+    pub has_columns: bool,
     /// Some of its rows could not be read.
     pub is_unread: bool,
     /// The cells of the rows that have too many. One of them is an id that is not also unknown.
@@ -65,7 +68,7 @@ pub(crate) struct Written<'n, 't> {
 pub(crate) struct RowBuilder<'a> {
     pub table: &'a Table,
     pub source: &'a TableSource,
-    pub folder: &'a Folder<'a>,
+    pub context: &'a Context<'a, 'a>,
     binder: Binder<'a>,
     finisher: Finisher<'a>,
     rows: Rows,
@@ -88,7 +91,7 @@ impl<'a> RowBuilder<'a> {
         Self {
             table,
             source: table.source.as_ref().expect("a game file's table has a source"),
-            folder: context.folder,
+            context,
             binder,
             finisher: Finisher::new(table),
             rows: Rows {
@@ -99,6 +102,7 @@ impl<'a> RowBuilder<'a> {
                 places: Vec::new(),
                 reading: Reading::default(),
                 unique: Vec::new(),
+                has_columns: format.is_grid(),
                 is_unread: false,
                 lost: Vec::new(),
                 cells: 0,
@@ -118,6 +122,11 @@ impl<'a> RowBuilder<'a> {
 
     pub(crate) fn file(&self) -> FileId {
         self.rows.file
+    }
+
+    /// Whether a record may lack what a parent or an earlier record gives.
+    pub(crate) fn has_drafts(&self) -> bool {
+        self.source.inherit.is_some() || self.context.below.is_some()
     }
 
     pub(crate) fn findings(&mut self) -> &mut Findings {
@@ -213,13 +222,20 @@ impl<'a> RowBuilder<'a> {
         let first_names = (self.binder.mentions.uses.len(), self.binder.files.len());
         self.binder.owner = (self.rows.rows.len() + self.rows.drafts.len()) as u32;
 
-        let lineage = self
-            .source
-            .inherit
-            .as_ref()
-            .map(|_| Lineage::read(self.table, written.about, &cell, &mut self.binder));
-        self.binder.is_partial = lineage.as_ref().is_some_and(Lineage::is_partial);
+        let (mut lineage, mut written) = (None, written);
+        if self.has_drafts() {
+            let read = Lineage::read(self.table, written.about, &cell, &mut self.binder);
+            self.binder.is_partial = read.is_partial() || self.context.below.is_some();
+            // As in `delete: rat`.
+            let deleting =
+                written.about.iter().find(|it| Some(it.at) == read.deletes && names_record(it));
+            written.key = deleting.map(|member| &member.value).or(written.key);
+            lineage = Some(read);
+        } else {
+            self.report_changes(written.about);
+        }
         self.bind(written, cell);
+        self.rename_id();
 
         self.last_id = None;
         if let Some(key) = written.key.filter(|key| key.span.range().is_some()) {
@@ -236,7 +252,11 @@ impl<'a> RowBuilder<'a> {
             self.rows
                 .drafts
                 .push(Draft { partial: Partial { fields, ..self.partial.clone() }, lineage });
-        } else if let Some(row) = self.finisher.row(&mut self.partial, &mut self.binder.findings) {
+        } else if let Some(row) = self.finisher.row(
+            self.partial.id(self.table),
+            &mut self.partial,
+            &mut self.binder.findings,
+        ) {
             self.rows.rows.push(row);
         } else {
             // What it names is still looked up, though no record comes of it.
@@ -295,6 +315,45 @@ impl<'a> RowBuilder<'a> {
         }
     }
 
+    /// For a record that has nothing to change.
+    fn report_changes(&mut self, about: &[&Member]) {
+        let words = &self.source.change_words;
+        for Member { name, at, .. } in about.iter().filter(|it| words.contains_key(&*it.name)) {
+            let message =
+                format!("`{name}` is not read, since there is no earlier record to change");
+            let help =
+                "it is for a mod, whose `game` is the game's pack, or for a table with `inherit`";
+            self.binder.findings.push(FAILED_CHANGE.at(*at, message).help(help));
+        }
+    }
+
+    /// A mod may call a record by an earlier id. The game cannot give that to another.
+    fn rename_id(&mut self) {
+        if self.source.renamed.is_empty() {
+            return;
+        }
+        let Some(old) = self.partial.id(self.table) else { return };
+        let Some(new) = self.source.renamed.get(old.as_str()) else { return };
+
+        let at = self.partial.span;
+        if self.context.below.is_none() {
+            let message = format!("`{}` is the earlier id of `{}`", shown(&old), shown(new));
+            let help = "choose another, or take it out of the table's `renamed` in the game file";
+            return self.binder.findings.push(DUPLICATE_ID.at(at, message).help(help));
+        }
+
+        self.binder.report_old_name(&old, new, at);
+        match self.table.id_positions() {
+            [] => self.partial.key = Some(new.into()),
+            &[position] => {
+                let number = if self.table.numbered { new.parse::<i64>().ok() } else { None };
+                let id = number.map_or_else(|| new.as_str().into(), Value::from);
+                self.partial.fields[position].0 = Bound::Value(id);
+            }
+            _ => {}
+        }
+    }
+
     /// The key that the last record stands under is written at these `places` too.
     pub(crate) fn spelt_again(&mut self, key: &str, places: impl Iterator<Item = Span>) {
         if self.last_id.as_deref() == Some(key) {
@@ -311,7 +370,7 @@ impl<'a> RowBuilder<'a> {
     /// A record that stands under its id and also gives it must say the same twice.
     fn check_key(&mut self, key: &Node, id: &str) {
         let text = tidy(key.text().unwrap_or_default());
-        if text == id {
+        if text == id || self.source.renamed.get(&*text).is_some_and(|new| new == id) {
             return self.also_defines(id, key.span);
         }
 

@@ -1,82 +1,128 @@
 //! What a program may count on in a game file's records.
 
-use modpacker_core::schema::{Field, FieldSet, Table, Type, Types};
-use modpacker_format::Value;
-use modpacker_format::internal::{FieldShape, FieldShapes, TableShape};
+use std::sync::Arc;
+
+use modpacker_core::schema::{Field, FieldSet, Modding, Schema, Table, Type, Types};
+use modpacker_format::internal::{FieldShape, FieldShapes, Kind, Pattern, Shape, TableShape};
 
 use crate::bind::known_by;
 
-pub fn shape(table: &Table) -> TableShape {
-    let types = &*table.types;
-    let id = table.id_positions().iter().map(|position| table.fields.keys()[*position].clone());
+/// All that the loading of mods needs. Empty without a game file.
+pub fn shape(schema: &Schema) -> Arc<Shape> {
+    let table = |(name, table): (&String, _)| (name.clone(), with_details(table));
+    let all = || Arc::new(schema.tables.iter().map(table).collect());
+    schema.game_file.as_ref().map_or_else(Arc::default, |file| file.shape.get_or_init(all).clone())
+}
 
-    let mut named = FieldShapes::new();
-    for field in types.within(table.fields.values()) {
-        if let Type::Named(position) = field.ty {
-            named
-                .entry(types.0.keys()[position].clone())
-                .or_insert_with(|| of_field(&types.0[position], types));
-        }
-    }
-    TableShape { id: id.collect(), fields: of_fields(&table.fields, types), types: named }
+/// Only the types, which are all that generated code depends on.
+pub(crate) fn shape_for_code(table: &Table) -> TableShape {
+    Shaper { types: &table.types, has_details: false }.table(table)
 }
 
 pub(super) fn is_always_there(field: &Field) -> bool {
     field.required || field.default.is_some()
 }
 
-fn of_fields(fields: &FieldSet, types: &Types) -> FieldShapes {
-    fields.iter().map(|(name, field)| (name.clone(), of_field(field, types))).collect()
+fn with_details(table: &Table) -> TableShape {
+    let shape = Shaper { types: &table.types, has_details: true }.table(table);
+    let Some(source) = &table.source else { return shape };
+
+    let mut not_inherited = Vec::new();
+    if source.inherit.is_some() {
+        let is_own = |name: &&String| shape.id.contains(name) || source.is_about_record(name);
+        not_inherited.extend(table.fields.keys().filter(is_own).cloned());
+    }
+    TableShape {
+        inherit: source.inherit.clone(),
+        not_inherited,
+        repeated_ids: source.repeated_ids.clone(),
+        closed: source.mods == Modding::None && table.name != modpacker_core::schema::FRAMES,
+        was: source.was.clone(),
+        renamed: source.renamed.clone(),
+        ..shape
+    }
 }
 
-fn of_field(field: &Field, types: &Types) -> FieldShape {
-    let inner = || field.ty.inner().into_iter().map(|it| of_field(it, types)).collect();
-    let plain = FieldShape { ty: field.ty.name().as_str().into(), ..FieldShape::default() };
-    let shape = match &field.ty {
-        Type::List(list) => {
-            let known_by = known_by(field, list, types).into();
-            if list.item.ty.is_plain_item() && !list.item.nullable {
-                FieldShape { list: true, known_by, ..of_field(&list.item, types) }
-            } else {
-                FieldShape { ty: "list".into(), of: inner(), known_by, ..plain }
+#[derive(Clone, Copy)]
+struct Shaper<'a> {
+    types: &'a Types,
+    has_details: bool,
+}
+
+impl Shaper<'_> {
+    fn table(self, table: &Table) -> TableShape {
+        let id = table.id_positions().iter().map(|position| table.fields.keys()[*position].clone());
+
+        let mut named = FieldShapes::new();
+        for field in self.types.within(table.fields.values()) {
+            if let Type::Named(position) = field.ty {
+                let name = self.types.0.keys()[position].clone();
+                named.entry(name).or_insert_with(|| self.field(&self.types.0[position]));
             }
         }
-        Type::Named(position) => FieldShape { ty: types.0.keys()[*position].clone(), ..plain },
-        Type::Group(fields) => FieldShape { fields: of_fields(fields, types), ..plain },
-        Type::Union(union) => FieldShape {
-            fields: of_fields(&union.variants, types),
-            tag: union.tag.clone(),
-            ..plain
-        },
-        Type::Tuple(tuple) => {
-            let mut of: Vec<FieldShape> = inner();
-            of.iter_mut().take(tuple.min_len).for_each(|part| part.always = true);
-            FieldShape { of, ..plain }
-        }
-        Type::Ref(ty) if ty.names_numbers => FieldShape {
-            ty: "ref to numbers".into(),
-            values: ty.words.clone(),
-            to: ty.to.into(),
-            ..plain
-        },
-        _ => FieldShape {
-            values: field.values().into(),
-            to: field.to().into(),
-            of: inner(),
-            ..plain
-        },
-    };
-    FieldShape { always: is_always_there(field), nullable: field.nullable, ..shape }
-}
+        let fields = self.fields(&table.fields);
+        TableShape { id: id.collect(), fields, types: named, ..TableShape::default() }
+    }
 
-/// A measure of the memory that `value` takes: a long text counts as several.
-pub(crate) fn count_values(value: &Value) -> usize {
-    1 + match value {
-        Value::List(items) => items.iter().map(count_values).sum(),
-        Value::Map(parts) => {
-            parts.iter().map(|(key, part)| key.len() / 32 + count_values(part)).sum()
+    fn fields(self, fields: &FieldSet) -> FieldShapes {
+        fields.iter().map(|(name, field)| (name.clone(), self.field(field))).collect()
+    }
+
+    fn field(self, field: &Field) -> FieldShape {
+        let inner = || field.ty.inner().into_iter().map(|it| self.field(it)).collect();
+        let mut shape = FieldShape {
+            ty: field.ty.name().as_str().to_owned().into(),
+            always: is_always_there(field),
+            nullable: field.nullable,
+            ..FieldShape::default()
+        };
+
+        match &field.ty {
+            Type::List(_) => (shape.ty, shape.of) = (Kind::List, inner()),
+            Type::Named(position) => shape.ty = Kind::Named(self.types.0.keys()[*position].clone()),
+            Type::Group(fields) => shape.fields = self.fields(fields),
+            Type::Union(union) => {
+                (shape.fields, shape.tag) = (self.fields(&union.variants), union.tag.clone());
+            }
+            Type::Tuple(tuple) => {
+                shape.of = inner();
+                shape.of.iter_mut().take(tuple.min_len).for_each(|part| part.always = true);
+            }
+            Type::Ref(ty) => {
+                (shape.values, shape.to) = (ty.words.clone(), ty.to.into());
+                if ty.names_numbers {
+                    shape.ty = Kind::RefToNumbers;
+                }
+            }
+            _ => (shape.values, shape.of) = (field.values().into(), inner()),
         }
-        Value::Text(text) => text.len() / 32,
-        _ => 0,
+
+        if self.has_details {
+            self.add_details(field, &mut shape);
+        }
+        shape
+    }
+
+    fn add_details(self, field: &Field, shape: &mut FieldShape) {
+        if !field.required {
+            shape.default.clone_from(&field.default);
+        }
+        shape.pattern = field.pattern.as_ref().map(|it| Pattern::new(it.written.clone()));
+        (shape.unique, shape.acyclic) = (field.unique, field.acyclic);
+        (shape.by, shape.was) = (field.by.clone(), field.was.clone());
+        shape.renamed.clone_from(&field.renamed);
+
+        match &field.ty {
+            Type::Int(limits) | Type::Number(limits) | Type::Range(limits) => {
+                (shape.min, shape.max) = (limits.min, limits.max);
+            }
+            Type::List(list) => {
+                let limit = |length: Option<usize>| list.len.or(length).map(|it| it as f64);
+                (shape.min, shape.max) = (limit(list.min_len), limit(list.max_len));
+                shape.known_by = known_by(field, list, self.types).into();
+            }
+            Type::File(file) => shape.shipped = !file.may_be_absent,
+            _ => {}
+        }
     }
 }

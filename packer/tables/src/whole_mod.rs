@@ -16,6 +16,7 @@ use rayon::prelude::*;
 use crate::bind::file_of_base;
 use crate::checks::{self, Finished, UserRule};
 use crate::finish::Unique;
+use crate::numbering::give_ids;
 use crate::parse::is_table_file;
 use crate::rows::Rows;
 use crate::{frames, inherit, table_file};
@@ -29,7 +30,7 @@ pub(crate) fn read(context: &Context, rules: &[UserRule]) -> Reading {
 
     let mut reading = Reading::default();
     reading.recovery.misreading = vec![&SYNTAX];
-    inherit::resolve(&mut parts, context, &mut reading.findings);
+    let reach = inherit::resolve(&mut parts, context, &mut reading);
     reading.read_as = read_as(&files, &parts);
 
     let mut finished = Vec::new();
@@ -41,7 +42,8 @@ pub(crate) fn read(context: &Context, rules: &[UserRule]) -> Reading {
 
     use_other_files(context, &mut reading);
     frames::add(context, &mut reading);
-    checks::run(rules, &finished, &reading.stored, context, &mut reading.findings);
+    reading.changes.sort();
+    checks::run(rules, &finished, &reading.stored, reach.as_ref(), context, &mut reading.findings);
     reading
 }
 
@@ -72,28 +74,13 @@ fn add_table(parts: &mut [Rows], context: &Context, reading: &mut Reading) -> Fi
         reading.stored.extend(rows.map(|row| StoredRecord::of_row(table, row)));
     }
 
-    let rows = &mut reading.stored[first..];
-    number(rows, table.name, context);
-    tell_apart(rows, table);
-    check_unique(unique, rows, table, context, &mut reading.findings);
+    // Drafts have got theirs already.
+    let ids = reading.stored[first..].iter_mut().map(|row| &mut row.id);
+    if let Some(range) = give_ids(ids, table, |_| 1) {
+        reading.changes.rows.insert(table.name.into(), vec![range]);
+    }
+    check_unique(unique, table, &mut reading.findings);
     Finished { table: table.name, first, places, is_unread }
-}
-
-/// Of the rows that may share an id, the later ones get a number after it.
-fn tell_apart(rows: &mut [StoredRecord], table: &Table) {
-    let repeated = table.source.iter().flat_map(|source| &source.repeated_ids);
-    let mut counts: HashMap<_, _> = repeated.map(|id| (id.as_str(), 0)).collect();
-    if counts.is_empty() {
-        return;
-    }
-
-    for row in rows {
-        let Some(count) = counts.get_mut(row.id.as_str()) else { continue };
-        *count += 1;
-        if *count > 1 {
-            row.id = compact_str::format_compact!("{}#{count}", row.id);
-        }
-    }
 }
 
 /// Where a file or a row could not be read, that is the cause of each id that is missing.
@@ -115,54 +102,23 @@ fn drop_references_to_unread_rows(parts: &[Rows], reading: &mut Reading) {
     reading.references.retain(|it| !is_lost(it.to, &it.id));
 }
 
-/// Gives the rows without an id their numbers. A mod's follow those of what it builds on.
-fn number(rows: &mut [StoredRecord], table: &str, context: &Context) {
-    let taken = context.neighbours(table).filter_map(|(id, _)| id.parse::<u32>().ok());
-    let next = u64::from(taken.max().unwrap_or(0)) + 1;
-    for (row, number) in rows.iter_mut().filter(|row| row.id.is_empty()).zip(next..) {
-        row.id = compact_str::format_compact!("{number}");
-    }
-}
-
-fn check_unique(
-    values: Vec<Unique>,
-    rows: &[StoredRecord],
-    table: &Table,
-    context: &Context,
-    findings: &mut Findings,
-) {
-    if values.is_empty() {
-        return;
-    }
-
-    let own: HashSet<_> = rows.iter().map(|row| row.id.as_str()).collect();
-    let mut of_base = HashMap::default();
-    for (id, record) in context.neighbours(table.name).filter(|(id, _)| !own.contains(&***id)) {
-        for (position, (name, field)) in table.fields.iter().enumerate() {
-            if field.unique
-                && let Some(value) = record.get(name)
-            {
-                of_base.insert((position, value.to_string()), id);
-            }
-        }
-    }
-
+/// Among the mod's own rows. A clash with what it builds on is found when it is laid on that.
+fn check_unique(values: Vec<Unique>, table: &Table, findings: &mut Findings) {
     let mut first = HashMap::default();
     for Unique { field, value, span } in values {
         let key = (field, value.to_string());
-        let message = |other: &str| {
-            let (name, text) = (&table.fields.keys()[field], value.as_str().unwrap_or(&key.1));
-            format!("`{name}` must be unique, and {other} has `{}` too", shown(text))
-        };
-        if let Some(id) = of_base.get(&key) {
-            let other = format!("the {} `{}` that this mod builds on", table.noun, shown(id));
-            findings.push(DUPLICATE_VALUE.at(span, message(&other)));
-        } else if let Some(earlier) = first.get(&key) {
-            let finding = DUPLICATE_VALUE.at(span, message(&format!("another {}", table.noun)));
-            findings.push(finding.related(*earlier, "first given here"));
-        } else {
+        let Some(earlier) = first.get(&key) else {
             first.insert(key, span);
-        }
+            continue;
+        };
+
+        let (name, text) = (&table.fields.keys()[field], value.as_str().unwrap_or(&key.1));
+        let message = format!(
+            "`{name}` must be unique, and another {} has `{}` too",
+            table.noun,
+            shown(text)
+        );
+        findings.push(DUPLICATE_VALUE.at(span, message).related(*earlier, "first given here"));
     }
 }
 

@@ -40,8 +40,8 @@ pub(crate) fn outside(summary: &Summary, vfs: &dyn Vfs) -> Vec<String> {
         NamedGame::Path(path) => Some(path),
         NamedGame::Known(_) => None,
     });
-    let named = config.includes.iter().map(|it| &it.from).chain(&config.depends);
-    let absent = named.map(|it| &it.value).chain(game).filter(|path| vfs.metadata(path).is_err());
+    let named = config.includes.iter().map(|it| &it.from.value).chain(config.dependency_paths());
+    let absent = named.chain(game).filter(|path| vfs.metadata(path).is_err());
     let written = absent.map(|path| path.strip_prefix(&summary.root).unwrap_or(path));
     let leads_out =
         |path: &String| path.starts_with('/') || path.contains("..") || path.contains(':');

@@ -10,22 +10,36 @@ use crate::rules;
 pub(super) const CONFIG: Section = Section { noun: "config", keys: KEYS, required: &[] };
 const INCLUDE: Section = Section { noun: "include", keys: INCLUDE_KEYS, required: &["from"] };
 const WORKSHOP: Section = Section { noun: "workshop section", keys: WORKSHOP_KEYS, required: &[] };
+const DEPENDENCY: Section = Section { noun: "dependency", keys: DEPENDENCY_KEYS, required: &[] };
 const TEXTS: Shape = Shape::List(&Shape::Text);
 
 const KEYS: &[Key] = &[
-    key("game", Shape::Text, "A game's name, if the files do not show which game it is; or the path of a game file, or of a pack that was built from one."),
+    key("game", Shape::Text, "A game's name, if the files do not show which game it is; or the path of a game file. For a mod of a game that loads packs: the game's title, or the path of its pack or its folder."),
     key("name", Shape::Text, "What the outputs are called. The default is the folder's name, or the one in the game's own files.").example("name = \"MyMod\""),
     key("version", Shape::TextOrNumber, "Part of the outputs' names.").example("version = \"0.1.0\""),
     key("encoding", Shape::Text, "The code page of text that is not Unicode.").example("encoding = \"windows-1251\""),
     key("members", TEXTS, "Makes this folder a repository of the mods that these patterns match. They inherit its settings."),
     key("exclude", TEXTS, "Patterns of files that are not shipped, in addition to dot files, backups and art sources.").example("exclude = [\"notes/**\"]"),
     key("executable", TEXTS, "Patterns of files that get the executable bit, in addition to `#!` scripts and programs for Linux and macOS."),
-    key("depends", TEXTS, "Folders or packs whose ids may be used here. Their files are not shipped.").example("depends = [\"../Commons\"]"),
+    key("game_version", Shape::Text, "The versions of the game's pack that this mod loads on, such as `>=1.2, <2`."),
+    key("load_after", TEXTS, "The names of mods that a game should load before this one, if a player has them."),
+    key("depends", Shape::List(&Shape::TextOrSection(&DEPENDENCY)), "Folders or packs whose ids may be used here. Their files are not shipped.").example("depends = [\"../Commons\"]"),
     key("include", Shape::OneOrMany(&Shape::Section(&INCLUDE)), "Files from elsewhere, shipped as if they were in the mod.").example("[[include]]\nfrom = \"../common-art\"\nto = \"art/shared\""),
     key("files", Shape::Each(&Shape::Text), "What each file is, by path or pattern, if its content does not show that.").example("[files]\n\"story-notes.txt\" = \"text\""),
     key("known", Shape::Each(&Shape::List(&Shape::TextOrNumber)), "More ids of the base game, by kind. A function or an instruction may list its arguments: `has_item(item)`."),
     key("rules", Shape::Each(&Shape::Word(&Level::WORDS, &[])), "A rule's level: allow, warn or deny. `modpacker explain` lists the rules.").example("[rules]\nunknown-field = \"deny\""),
     key("workshop", Shape::Section(&WORKSHOP), "For uploads with steamcmd.").example("[workshop]\napp_id = 0\nitem_id = 0"),
+];
+
+const DEPENDENCY_KEYS: &[Key] = &[
+    key("name", Shape::Text, "The mod's name, by which its folder or its pack is found."),
+    key("path", Shape::Text, "Its folder or its pack, in the place of `name`."),
+    key("version", Shape::Text, "The versions of it that will do, such as `>=1.2, <2`."),
+    key(
+        "optional",
+        Shape::Flag,
+        "A player need not have it. The changes to its records are then left out.",
+    ),
 ];
 
 const INCLUDE_KEYS: &[Key] = &[

@@ -64,7 +64,8 @@ pub fn members(
 
 /// Whether the config in `folder` says which game it is for.
 pub fn names_a_game(vfs: &dyn Vfs, games: &Registry, folder: &Path) -> bool {
-    file::read(vfs, games, folder, "", &mut Vec::new()).game.is_some()
+    let config = file::read(vfs, games, folder, "", &mut Vec::new());
+    config.game.is_some() || config.game_title.is_some()
 }
 
 pub fn is_repository(vfs: &dyn Vfs, games: &Registry, folder: &Path) -> bool {

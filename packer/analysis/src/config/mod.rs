@@ -18,5 +18,5 @@ pub use self::keys::starter;
 pub use self::known::known_entry;
 pub(crate) use self::members::load;
 pub use self::members::{is_repository, members, names_a_game};
-pub use self::model::{Config, Include, Level, NamedGame, Setting, Workshop};
+pub use self::model::{Config, Dependency, Include, Level, NamedGame, Setting, Workshop};
 pub(crate) use self::reader::unknown;

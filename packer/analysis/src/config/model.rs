@@ -44,11 +44,15 @@ pub struct Config {
     pub name: Option<Setting<String>>,
     pub version: Option<Setting<String>>,
     pub game: Option<Setting<NamedGame>>,
+    /// What `game` says, if that may be the title of a game that loads packs.
+    pub game_title: Option<Setting<String>>,
+    pub game_version: Option<Setting<String>>,
+    pub load_after: Vec<String>,
     pub members: Option<Vec<Setting<String>>>,
     pub encoding: Option<CodePage>,
     pub exclude: Vec<Setting<String>>,
     pub executable: Vec<Setting<String>>,
-    pub depends: Vec<Setting<PathBuf>>,
+    pub depends: Vec<Dependency>,
     pub includes: Vec<Include>,
     /// A path or glob, and the kind of file that it is.
     pub files: Vec<(Setting<String>, Setting<String>)>,
@@ -59,6 +63,17 @@ pub struct Config {
     pub workshop: Option<Workshop>,
     /// The path and the hash of each file that it was read from.
     pub(crate) origins: Vec<(String, Hash)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Dependency {
+    pub at: Place,
+    /// `None` for one that is given by its name, until it is found.
+    pub path: Option<PathBuf>,
+    pub name: Option<String>,
+    /// A range of versions.
+    pub version: Option<String>,
+    pub optional: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -102,10 +117,16 @@ impl Workshop {
 }
 
 impl Config {
+    /// Those of its dependencies that have been found.
+    pub fn dependency_paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.depends.iter().filter_map(|dependency| dependency.path.as_ref())
+    }
+
     pub(super) fn inheriting(self, mut shared: Self) -> Self {
         shared.exclude.extend(self.exclude);
         shared.executable.extend(self.executable);
         shared.depends.extend(self.depends);
+        shared.load_after.extend(self.load_after);
         shared.includes.extend(self.includes);
         shared.files.extend(self.files);
         shared.known.extend(self.known);
@@ -122,10 +143,13 @@ impl Config {
             }
             (own, None) => own,
         };
+        if self.game.is_some() || self.game_title.is_some() {
+            (shared.game, shared.game_title) = (self.game, self.game_title);
+        }
         Self {
             name: self.name,
             version: self.version.or(shared.version),
-            game: self.game.or(shared.game),
+            game_version: self.game_version.or(shared.game_version),
             encoding: self.encoding.or(shared.encoding),
             members: None,
             workshop,

@@ -6,10 +6,13 @@ use std::path::{Path, PathBuf};
 use modpacker_core::tree::{self, Kind, Node};
 use modpacker_core::{CodePage, FileId, Findings, Piece, Registry, Source, Span, code_page, shown};
 use modpacker_format::ModPath;
+use modpacker_format::internal::check_range;
 
 use super::globs::Glob;
 use super::keys::CONFIG;
-use super::model::{Config, Include, Level, NamedGame, Setting, VISIBILITIES, Workshop};
+use super::model::{
+    Config, Dependency, Include, Level, NamedGame, Setting, VISIBILITIES, Workshop,
+};
 use crate::junk::never_shipped;
 use crate::rules::{self, BAD_CONFIG};
 use crate::{Finding, Place};
@@ -60,13 +63,16 @@ impl Reader<'_> {
         let (rules, other_rules) = self.rules(root);
         Config {
             game: self.game(root),
+            game_title: self.game_title(root),
+            game_version: self.range(root.get("game_version")),
+            load_after: self.texts(root.get("load_after")).into_iter().map(|it| it.value).collect(),
             name: self.text(root.get("name")),
             version: root.get("version").and_then(|version| self.as_typed(version)),
             encoding: self.encoding(root),
             members: root.get("members").map(|members| self.texts(Some(members))),
             exclude: self.globs(root.get("exclude")),
             executable: self.globs(root.get("executable")),
-            depends: self.texts(root.get("depends")).into_iter().map(|it| self.path(it)).collect(),
+            depends: items(root.get("depends")).filter_map(|it| self.dependency(it)).collect(),
             includes: includes.iter().filter_map(|include| self.include(include)).collect(),
             files: self.entries(root.get("files"), |kind| self.text(Some(kind))),
             known,
@@ -155,21 +161,50 @@ impl Reader<'_> {
         patterns
     }
 
-    fn game(&mut self, root: &Node) -> Option<Setting<NamedGame>> {
+    fn game(&self, root: &Node) -> Option<Setting<NamedGame>> {
         let word = self.text(root.get("game"))?;
-        match NamedGame::parse(&word.value, self.games) {
-            Some(NamedGame::Path(_)) => {
+        match NamedGame::parse(&word.value, self.games)? {
+            NamedGame::Path(_) => {
                 let Setting { value, at } = self.path(word);
                 Some(Setting { value: NamedGame::Path(value), at })
             }
-            Some(value) => Some(Setting { value, at: word.at }),
-            None => {
-                let finding = unknown("game", &word.value, word.at, &self.games.names());
-                self.findings
-                    .push(finding.help("for a game of your own, give the path of its game file"));
-                None
-            }
+            value => Some(Setting { value, at: word.at }),
         }
+    }
+
+    fn game_title(&self, root: &Node) -> Option<Setting<String>> {
+        let is_title = |word: &str| !word.contains(['/', '\\']) && self.games.get(word).is_none();
+        self.text(root.get("game")).filter(|word| is_title(&word.value))
+    }
+
+    fn range(&mut self, node: Option<&Node>) -> Option<Setting<String>> {
+        let range = self.text(node)?;
+        let Err(why) = check_range(&range.value) else { return Some(range) };
+
+        let finding = BAD_CONFIG.at(range.at, format!("this is not a range of versions: {why}"));
+        self.findings.push(finding.help("write one such as `1.2`, `>=1.2, <2` or `=1.2.3`"));
+        None
+    }
+
+    fn dependency(&mut self, node: &Node) -> Option<Dependency> {
+        let path = self.text(Some(node)).or_else(|| self.text(node.get("path")));
+        let name = self.text(node.get("name"));
+        let Some(at) = path.as_ref().or(name.as_ref()).map(|it| it.at.clone()) else {
+            // Any other key has its finding.
+            if node.members()?.iter().all(|it| it.name == "version" || it.name == "optional") {
+                let message = "this dependency needs `name` or `path`";
+                self.findings.push(BAD_CONFIG.at(self.place(node.head()), message));
+            }
+            return None;
+        };
+
+        Some(Dependency {
+            at,
+            path: path.map(|path| self.path(path).value),
+            name: name.map(|name| name.value),
+            version: self.range(node.get("version")).map(|range| range.value),
+            optional: node.get("optional").is_some_and(|it| it.text() == Some("true")),
+        })
     }
 
     fn include(&mut self, node: &Node) -> Option<Include> {

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use modpacker_core::{Link, StoredRecord, encode_block};
-use modpacker_format::internal::{self, BlockLists, Entries, Extras, Links, Needs, Shape, Writer};
+use modpacker_core::{Link, StoredRecord, encode_block, encode_block_of_maps};
+use modpacker_format::internal::{self, BlockLists, Entries, Extras, Links, Writer};
 use modpacker_format::{Hash, Manifest, TableEntry};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
 use super::blobs::{Deflate, order, store, try_deflate};
+use super::sketch::Sketch;
 use crate::digest::Digest;
 use crate::{Analysis, Shipped, Summary};
 
@@ -26,6 +27,7 @@ pub struct Contents<'a> {
     /// Covers all that the bytes of the outputs depend on, given one build of the tool.
     pub key: Hash,
     links: Vec<u8>,
+    parts: BTreeMap<&'static str, Vec<u8>>,
     /// Of the large tables, by table and id.
     blocks: Vec<Block<'a>>,
 }
@@ -69,6 +71,7 @@ fn entries<'a>(summary: &'a Summary, files: &'a [Shipped]) -> Entries<'a> {
         records: BTreeMap::new(),
         large_tables: BTreeMap::new(),
         game_file: game_file(summary).map(|text| Hash::of(text.as_bytes())),
+        parts: BTreeMap::new(),
     }
 }
 
@@ -76,7 +79,13 @@ impl<'a> Contents<'a> {
     /// `files` are the mod's own, or what `--optimize` has made of them.
     pub fn of(analysis: &'a Analysis, files: &'a [Shipped]) -> Self {
         let summary = &*analysis.summary;
-        let mut entries = entries(summary, files);
+        let (mut entries, needs) = (entries(summary, files), summary.needs());
+        let mut parts = BTreeMap::new();
+        if summary.format() >= 3 {
+            parts.extend(Sketch::of(analysis, &needs).iter().flat_map(Sketch::parts));
+            entries.parts = parts.iter().map(|(name, bytes)| (*name, Hash::of(bytes))).collect();
+        }
+
         let hashed = |bytes: &mut Vec<u8>, record: &'a StoredRecord| {
             bytes.clear();
             record.encode(bytes);
@@ -85,15 +94,19 @@ impl<'a> Contents<'a> {
         let tables = summary.game.iter().flat_map(|game| &game.schema().tables);
         let mut blocks = Vec::new();
         for (name, table) in tables {
-            let records = &analysis.records()[analysis.table(name)];
-            if !is_large(summary, name) {
+            let records = analysis.packed(name);
+            if !table.is_large(records.len()) {
                 entries
                     .records
                     .insert(name, records.par_iter().map_init(Vec::new, hashed).collect());
                 continue;
             }
             let block = |rows: &'a [StoredRecord]| {
-                let mut bytes = encode_block(table, rows);
+                let mut bytes = if needs.changes {
+                    encode_block_of_maps(rows)
+                } else {
+                    encode_block(table, rows)
+                };
                 bytes.shrink_to_fit();
                 Block { first: &rows[0], hash: Hash::of(&bytes), bytes }
             };
@@ -113,11 +126,10 @@ impl<'a> Contents<'a> {
             summary.zip_without_folder,
             order(files),
             encoding(summary),
-            needs(summary),
         ));
         key.add(files.iter().filter_map(|file| file.made_from).collect::<Vec<_>>());
         key.add(files.iter().map(|file| file.is_executable).collect::<Vec<_>>());
-        Self { analysis, entries, hash, key: key.hash(), links, blocks }
+        Self { analysis, entries, hash, key: key.hash(), links, parts, blocks }
     }
 
     pub fn links(&self) -> Links {
@@ -129,7 +141,7 @@ impl<'a> Contents<'a> {
         let level = |bytes: &[u8]| (bytes.len() >= SHORT_RECORD).then_some(4);
         pack.reserve(self.entries.records.values().map(Vec::len).sum::<usize>() + 1);
         for (table, hashes) in &self.entries.records {
-            let records = &self.analysis.records()[self.analysis.table(table)];
+            let records = self.analysis.packed(table);
             for (records, hashes) in records.chunks(BATCH).zip(hashes.chunks(BATCH)) {
                 let batch = records.par_iter().zip(hashes).map(|(record, (_, hash))| {
                     let mut bytes = Vec::with_capacity(512);
@@ -151,43 +163,28 @@ impl<'a> Contents<'a> {
             }
         }
         let summary = &self.analysis.summary;
-        let shape = shape(summary);
         for bytes in game_file(summary)
             .map(str::as_bytes)
             .into_iter()
-            .chain(shape.as_deref())
+            .chain(self.parts.values().map(Vec::as_slice))
             .chain([&self.links[..]])
         {
             let (blob, deflated) = try_deflate(Hash::of(bytes), level(bytes), bytes, deflate);
             pack.add(blob, |out| out.write_all(deflated.as_deref().unwrap_or(bytes)))?;
         }
-        let sources =
-            summary.shipped().iter().filter(|file| shape.is_some() && file.read_as.is_some());
+        let sources = summary
+            .shipped()
+            .iter()
+            .filter(|file| game_file(summary).is_some() && file.read_as.is_some());
         let sources: Vec<_> = sources.map(|file| file.path.as_str()).collect();
         let extras = Extras {
             blocks: lists,
-            shape: shape.as_deref().map(Hash::of),
             encoding: encoding(summary),
-            needs: needs(summary),
             more_sources: !sources.is_empty() && summary.has_unshipped_sources(),
             sources,
         };
         pack.finish(&self.entries, Hash::of(&self.links), extras)
     }
-}
-
-fn shape(summary: &Summary) -> Option<Vec<u8>> {
-    let schema = summary.schema()?;
-    let tables =
-        schema.tables.iter().map(|(name, table)| (name.clone(), modpacker_tables::shape(table)));
-    schema.game_file.as_ref().map(|_| internal::serialize(&Shape::from_iter(tables)))
-}
-
-/// Nothing for the games that do not load packs.
-fn needs(summary: &Summary) -> Needs {
-    let loads_packs = summary.schema().is_some_and(|schema| schema.settings.loads_any_file);
-    let surroundings = summary.surroundings.as_ref().filter(|_| loads_packs);
-    surroundings.map(|it| it.records().needs.clone()).unwrap_or_default()
 }
 
 fn encoding(summary: &Summary) -> Option<&'static str> {

@@ -21,15 +21,10 @@ pub(super) fn compare(
         return Err(why);
     }
 
-    if let Some(finding) = new_finding(before, after)
+    if let Some(finding) = new_finding(before, after, |_| true)
         .filter(|it| !force || it.severity == Severity::Error && rename.left.is_empty())
     {
-        return Err(format!(
-            "it would cause {} at {}: {}",
-            a(finding.severity.as_str()),
-            finding.at.brief(),
-            finding.message
-        ));
+        return Err(causes(finding));
     }
     let written = |analysis: &Analysis, id: &str| {
         analysis.uses(kind, id).iter().filter(|it| it.spelling == Spelling::Written).count()
@@ -59,8 +54,17 @@ pub(super) fn compare(
     Ok(())
 }
 
-/// The most serious finding of a rule that `after` has more of.
-fn new_finding<'a>(before: &Analysis, after: &'a Analysis) -> Option<&'a Finding> {
+pub(super) fn causes(finding: &Finding) -> String {
+    let severity = a(finding.severity.as_str());
+    format!("it would cause {severity} at {}: {}", finding.at.brief(), finding.message)
+}
+
+/// The most serious finding that `counts`, of a rule that `after` has more of.
+pub(super) fn new_finding<'a>(
+    before: &Analysis,
+    after: &'a Analysis,
+    counts: impl Fn(&Finding) -> bool,
+) -> Option<&'a Finding> {
     let mut surplus = HashMap::new();
     let mut known = std::collections::HashSet::new();
     for finding in &before.summary.verdict.findings {
@@ -71,8 +75,9 @@ fn new_finding<'a>(before: &Analysis, after: &'a Analysis) -> Option<&'a Finding
     for finding in findings {
         *surplus.entry((finding.rule.name, finding.severity)).or_insert(0) += 1;
     }
-    let more =
-        findings.iter().filter(|finding| surplus[&(finding.rule.name, finding.severity)] > 0);
+    let more = findings
+        .iter()
+        .filter(|finding| counts(finding) && surplus[&(finding.rule.name, finding.severity)] > 0);
     let was_there =
         |finding: &Finding| known.contains(&(finding.rule.name, &finding.at.path, finding.at.line));
     more.min_by_key(|finding| (finding.severity, was_there(finding))).map(|finding| &**finding)

@@ -1,6 +1,7 @@
 //! Works out a rename: every use of a name, and no other byte.
 
 mod compare;
+mod game_file;
 mod respell;
 
 use std::path::PathBuf;
@@ -11,6 +12,7 @@ use modpacker_core::{Spelling, a, fold, shown};
 use modpacker_format::ModPath;
 
 use self::compare::compare;
+pub use self::game_file::plan_in_game_file;
 use crate::edits::{self, Edited};
 use crate::rules::UNFINISHED_CHANGE;
 use crate::symbols::{Kind, Use};
@@ -19,6 +21,7 @@ use crate::{Analysis, Error, Place, Workspace};
 const IN_WORKBOOK: &str = "it is in a workbook, and modpacker never rewrites workbooks";
 
 /// Nothing of it is written yet.
+#[derive(Default)]
 pub struct Rename {
     pub old: String,
     pub new: String,
@@ -110,7 +113,7 @@ pub fn plan_rename(
     let is_declared = || analysis.definition(kind, &id).is_some() || kind.name != VARIABLES;
     let is_saved =
         kind.name == COOKIES || kind.table.is_some_and(|(_, table)| table.saved) && is_declared();
-    let rename = Rename {
+    let mut rename = Rename {
         old: id.clone(),
         new: new.clone(),
         edits,
@@ -122,6 +125,7 @@ pub fn plan_rename(
         possible: analysis.possible_uses(kind, &id)?,
         is_saved,
     };
+    game_file::note_old_id(workspace, analysis, kind, &mut rename)?;
     let after = try_out(workspace, analysis, &rename)?;
     compare(analysis, &after, kind, &rename, force).map_err(refusal)?;
     Ok(rename)
@@ -170,6 +174,9 @@ fn check_names(analysis: &Analysis, kind: Kind, old: &str, new: &str) -> Result<
         .find(|id| [old, new].contains(&id.as_str()))
     {
         return Err(format!("the game itself gives `{id}` a meaning"));
+    }
+    if analysis.summary.needs().changes && analysis.model.changes.changes_earlier(kind.name, old) {
+        return Err("it is the id of a record that this mod builds on".into());
     }
     let folded = fold(new);
     match analysis.ids(kind).into_iter().find(|id| *id != old && fold(id) == folded) {

@@ -25,9 +25,9 @@ pub(crate) struct Where {
 
 #[derive(Args)]
 pub(crate) struct Rename {
-    /// A table or its noun, or token, cookie, variable, label or file
+    /// A table or its noun, or token, cookie, variable, label or file; in a game file also field, choice or table
     pub kind: String,
-    /// The id or the name that it has now
+    /// The id or the name that it has now. A field is TABLE.FIELD, and a choice TABLE.FIELD.WORD
     pub old: String,
     /// The one that it should have
     pub new: String,
@@ -101,7 +101,7 @@ pub(crate) struct Inspect {
     pub path: PathBuf,
     #[command(flatten)]
     pub reading: Reading,
-    /// The packs of any mods to load on top; then a table, and a record, to show only that
+    /// The packs of any mods to load on top, or a folder of packs; then a table, and a record, to show only that
     #[arg(value_name = "MOD.pack|TABLE|ID")]
     pub rest: Vec<String>,
     /// How to print the result
@@ -114,6 +114,12 @@ pub(crate) struct Report {
     /// The mod's folder. It may have errors
     #[arg(value_name = "MOD", default_value = ".")]
     pub folder: PathBuf,
+    /// With --together, the mods that are loaded after it
+    #[arg(value_name = "OTHER", requires = "together")]
+    pub others: Vec<PathBuf>,
+    /// Also show what clashes and what breaks among these mods
+    #[arg(long)]
+    pub together: bool,
     /// The folder to write the site into
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,

@@ -59,12 +59,17 @@ pub(super) enum Command {
 Examples:
   modpacker check mods/Bog
   modpacker check --fix --dry-run      show the automatic fixes
+  modpacker check Storm Frost --together
+  modpacker check mods --game new.pack    which of the packs in `mods` still load
   modpacker check --deny-warnings --format github")]
     Check {
         #[command(flatten)]
         check: Check,
         #[command(flatten)]
         fixing: Fixing,
+        /// Take the mods as one load order, and report what clashes and what breaks
+        #[arg(long, conflicts_with = "write_baseline")]
+        together: bool,
     },
     /// Check a mod, then write its pack, manifest, zip and Workshop bundle
     #[command(after_help = "\
@@ -87,7 +92,8 @@ Examples:
 Examples:
   modpacker rename event bog_intro intro
   modpacker rename item 17 1013 --dry-run
-  modpacker rename file art/a.png art/b.png")]
+  modpacker rename file art/a.png art/b.png
+  modpacker rename field frogs.pace speed      in a game file; older mods still load")]
     Rename(Rename),
     /// Play an event or a scene, without the game
     #[command(after_help = "\
@@ -102,7 +108,8 @@ Examples:
     #[command(after_help = "\
 Examples:
   modpacker diff last mods/Bog                       since the last `pack --release`
-  modpacker diff old.pack new.pack --format steam    a change note for players")]
+  modpacker diff old.pack new.pack --format steam    a change note for players
+  modpacker diff Pond.pack mods/Storm                what a mod changes in its game")]
     Diff(Diff),
     /// Write a small patch that turns one release into another
     #[command(after_help = "\

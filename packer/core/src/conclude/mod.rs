@@ -9,8 +9,8 @@ use std::any::Any;
 use std::collections::BTreeMap;
 
 use crate::{
-    Context, FileId, Finding, Findings, Link, Occurrence, Reading, Rule, Span, StoredRecord,
-    assets, resolve,
+    Changes, Context, FileId, Finding, Findings, Link, Occurrence, Reading, Rule, Span,
+    StoredRecord, assets, resolve,
 };
 
 /// A mod that has been read and resolved.
@@ -18,6 +18,7 @@ use crate::{
 pub struct Compiled {
     /// Sorted by table and id, and each id once.
     pub records: Vec<StoredRecord>,
+    pub changes: Changes,
     /// The position of a record, and something that it uses. Sorted, and each once.
     pub links: Vec<(u32, Link)>,
     /// Every name but the ids that `records` define.
@@ -81,6 +82,7 @@ pub fn conclude(
 
     Compiled {
         records: reading.stored,
+        changes: reading.changes,
         links,
         occurrences: reading.occurrences,
         findings,

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use modpacker_format::Value;
+use modpacker_format::internal::Renamed;
 use serde::Deserialize;
 
 use super::{
@@ -43,6 +44,9 @@ pub struct Field {
     /// Its name in generated code, and those of a choice's words.
     pub code: Option<String>,
     pub codes: ByName<String>,
+    /// The names that it has had, and for a choice the present word for each earlier one.
+    pub was: Vec<String>,
+    pub renamed: Renamed,
 
     // The rest is for the built-in games alone.
     /// The key may be given again, and the record holds a list of all that were given.

@@ -1,9 +1,9 @@
 //! What a game file says beyond the model that the built-in games have.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use modpacker_format::internal::Operation;
+use modpacker_format::internal::{Operation, Renamed, Shape};
 
 use super::{ByName, Schema, Settings, Table, Types};
 
@@ -15,6 +15,10 @@ pub struct GameFile {
     pub ships_tables: Option<bool>,
     pub atlases: ByName<Atlas>,
     pub types: Arc<Types>,
+    /// Whether any table has `renamed`, so that most games need not look up each id there.
+    pub has_renamed_ids: bool,
+    /// Its tables as a pack describes them, once that has been asked for.
+    pub shape: OnceLock<Arc<Shape>>,
 }
 
 /// The table that atlases add.
@@ -60,12 +64,32 @@ pub struct TableSource {
     /// The key that names a record's parents, and the other tables that those may be in.
     pub inherit: Option<String>,
     pub parents: Vec<String>,
-    /// The keys that say how a record differs from its parent. Empty without `inherit`.
+    /// The keys that say how a record differs from its parent, or from an earlier one.
     pub change_words: ByName<ChangeWord>,
     /// Something reads the fields of its finished records, and so of those that a mod builds on.
     pub is_read_back: bool,
     /// The positions of the fields that make up an id. Without any, rows are numbered.
     pub id: Vec<usize>,
+    pub mods: Modding,
+    /// The names that the table has had, and the present id for each earlier one.
+    pub was: Vec<String>,
+    pub renamed: Renamed,
+}
+
+/// What a mod's record does to an earlier one with its id.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Modding {
+    #[default]
+    Merge,
+    Replace,
+    /// A mod may have no records of the table.
+    None,
+}
+
+impl Modding {
+    /// In the order of the variants.
+    pub const WORDS: [&str; 3] = ["merge", "replace", "none"];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -115,6 +115,9 @@ pub struct Settings {
     /// The tables in `--base` are read, and their ids resolve. Otherwise only its files count.
     #[serde(default)]
     pub base_has_tables: bool,
+    /// The game plays one mod at a time, so only those that are parts of another can clash.
+    #[serde(default)]
+    pub mods_stand_alone: bool,
     /// Versions are decimal numbers, such as 1.381, and not semver.
     #[serde(default)]
     pub decimal_version: bool,

@@ -47,6 +47,8 @@ pub struct Table {
     pub shared_names: bool,
     /// How bad it is to define an id twice: an error unless given. The first definition counts.
     pub duplicates: Option<Severity>,
+    /// How bad it is that two installed mods define one id. Nothing is said unless this is given.
+    pub between_mods: Option<Severity>,
     /// The game gives each id its meaning, or we make the ids ourselves, so none can be renamed.
     #[serde(default)]
     pub fixed_ids: bool,

@@ -56,6 +56,7 @@ impl Binder<'_> {
                     ));
                     is_sound = false;
                 }
+                Bound::Absent if self.leaves_defaults => {}
                 Bound::Absent => parts.extend(field.default.clone().map(|it| (part.clone(), it))),
             }
         }
@@ -149,10 +150,13 @@ impl Binder<'_> {
         let mut unknown = Vec::new();
         for member in members {
             let Member { name: written, at, value } = member;
-            let Some(position) = self.finder.find(fields, written) else {
-                if !says_to_skip(written) {
-                    unknown.push(member);
-                }
+            let present = self.finder.find(fields, written);
+            if present.is_none() && says_to_skip(written) {
+                continue;
+            }
+            let Some(position) = present.or_else(|| self.renamed_field(fields, written, *at))
+            else {
+                unknown.push(member);
                 continue;
             };
 
@@ -168,7 +172,11 @@ impl Binder<'_> {
                 } else {
                     Severity::Error
                 }));
-            } else if self.has_types && key.name != written && self.is_first(key.field, "its key") {
+            } else if self.has_types
+                && present.is_some()
+                && key.name != written
+                && self.is_first(key.field, "its key")
+            {
                 let message = format!("`{}` is read as `{}`", shown(written), key.name);
                 self.findings.push(LOOSE_KEY.at(*at, message).help("spell both the same way"));
             }

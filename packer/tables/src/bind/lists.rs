@@ -117,7 +117,7 @@ impl Binder<'_> {
     }
 }
 
-pub(crate) fn wrong_length(key: Slot, list: &List, count: usize, at: Span) -> Option<Finding> {
+fn wrong_length(key: Slot, list: &List, count: usize, at: Span) -> Option<Finding> {
     let wanted = match (list.len, list.min_len, list.max_len) {
         (Some(exact), ..) if count != exact => plural(exact, "value"),
         (_, Some(least), _) if count < least => format!("at least {}", plural(least, "value")),

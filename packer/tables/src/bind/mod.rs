@@ -9,6 +9,7 @@ mod groups;
 mod labels;
 mod lists;
 mod numbers;
+mod old_names;
 mod path;
 mod scalars;
 mod unions;
@@ -27,8 +28,9 @@ pub(crate) use self::data::as_it_stands;
 pub(crate) use self::either::takes_shape;
 pub(crate) use self::files::file_of_base;
 pub(crate) use self::groups::{is_note_in_map, missing};
-pub(crate) use self::lists::{in_cell, split_text, wrong_length, xml_items};
+pub(crate) use self::lists::{in_cell, split_text, xml_items};
 pub(crate) use self::numbers::{Numbers, int};
+pub(crate) use self::old_names::{old_name, position_of_old};
 pub(crate) use self::path::{Path, Slot};
 pub(crate) use self::scalars::tidy;
 pub(crate) use self::unions::{Variant, variant};
@@ -49,6 +51,12 @@ pub(crate) enum Bound {
     Value(Value),
 }
 
+impl Bound {
+    pub(crate) fn value(&self) -> Option<&Value> {
+        if let Self::Value(value) = self { Some(value) } else { None }
+    }
+}
+
 pub(crate) struct Binder<'a> {
     /// `None` where files cannot be looked up, as for the defaults in a game file.
     pub context: Option<&'a Context<'a, 'a>>,
@@ -61,6 +69,8 @@ pub(crate) struct Binder<'a> {
     has_tags: bool,
     /// The value is to be laid over another, so its groups get no defaults and lack nothing.
     pub is_partial: bool,
+    /// It is a mod's, whose groups get the defaults that the game has when the mod is loaded.
+    leaves_defaults: bool,
     pub numbers: Numbers,
     /// The position of the record that is being bound.
     pub owner: u32,
@@ -89,6 +99,7 @@ impl<'a> Binder<'a> {
             has_elements: false,
             has_tags: false,
             is_partial: false,
+            leaves_defaults: context.is_some_and(|context| context.below.is_some()),
             numbers: Numbers::default(),
             owner: 0,
             findings: Findings::default(),
@@ -238,7 +249,13 @@ impl<'a> Binder<'a> {
             Type::Union(union) => self.union(key, union, node),
             Type::List(list) => self.in_full(|binder| binder.list(key, list, node)),
             Type::Tuple(tuple) => self.in_full(|binder| binder.tuple(key, tuple, node.content())),
-            Type::Either(_) => self.in_full(|binder| binder.either(key, node)),
+            Type::Either(_) => {
+                // Its defaults tell which of the types a value has.
+                let leaves_defaults = std::mem::take(&mut self.leaves_defaults);
+                let value = self.in_full(|binder| binder.either(key, node));
+                self.leaves_defaults = leaves_defaults;
+                value
+            }
             Type::Data => Some(self.data(node)),
             Type::Range(_) => match node.content().text() {
                 Some(text) => self.scalar(key, &key.field.ty, text, node.content()),

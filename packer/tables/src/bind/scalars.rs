@@ -55,6 +55,10 @@ impl Binder<'_> {
                 let exact =
                     [seen, stored()].into_iter().find(|text| words.iter().any(|it| it == text));
                 let word = exact.map_or_else(|| tidy(seen), Cow::from);
+                if let Some(new) = key.field.renamed.get(&*word) {
+                    self.report_old_name(&word, new, node.span);
+                    return Some(new.as_str().into());
+                }
                 Some(choice(key, Value::from(&*word), node.span, &mut self.findings))
             }
             Type::Ref(ty) => {
@@ -230,6 +234,7 @@ impl Binder<'_> {
 
     fn reference(&mut self, key: Slot, ty: &Ref, written: &str, node: &Node) -> Option<Value> {
         let written = tidy(written);
+        let written = self.renamed_id(ty.to, &written, node.span).map_or(written, Cow::from);
         let number = if ty.names_numbers { int(&written) } else { None };
         if number.is_none() && !self.is_intact(key, node, Severity::Warning) {
             return None;

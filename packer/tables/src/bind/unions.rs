@@ -40,7 +40,9 @@ impl Binder<'_> {
         let Some(Variant { name, at, content }) = variant(union, node) else {
             return self.without_variant(key, union, node);
         };
-        let Some(field) = union.variants.get(name) else {
+        let position = union.variants.get_index_of(name);
+        let position = position.or_else(|| self.renamed_field(&union.variants, name, at));
+        let Some((name, field)) = position.and_then(|it| union.variants.get_index(it)) else {
             let finding =
                 UNKNOWN_VALUE.at(at, format!("`{}` cannot be `{}`", key.name, shown(name)));
             if self.trials.is_on() {
@@ -50,7 +52,7 @@ impl Binder<'_> {
                 .fault(finding.suggest_among(name, union.variants.keys().map(String::as_str)));
         };
 
-        let nothing = Node::empty(at);
+        let (name, nothing) = (name.as_str(), Node::empty(at));
         let content = content.unwrap_or(&nothing);
         let slot =
             if union.tag.is_some() { Slot { field, ..key } } else { key.name.part(name, field) };
@@ -114,16 +116,19 @@ impl Binder<'_> {
         let Some((position, _, neighbour)) = fields.get_full(by) else { return Bound::Faulty };
 
         let named = written(position).filter(|it| !it.is_null());
+        let is_child = self.is_partial && !self.leaves_defaults;
         let default =
-            if self.is_partial { None } else { neighbour.default.as_ref().and_then(Value::as_str) };
+            if is_child { None } else { neighbour.default.as_ref().and_then(Value::as_str) };
         let Some(name) = named.map_or(default, Node::text).map(str::trim) else {
             let message = format!("`{}` needs `{by}` beside it, which says what it is", key.name);
             self.fault(MISSING_FIELD.at(node.span, message).help(format!("add `{by}`")));
             return Bound::Faulty;
         };
 
-        // The neighbour has its own finding for a word that it cannot be.
-        if let Type::Choice(words) = &self.types.resolve(neighbour).ty
+        // The neighbour has its own finding for an earlier word, and for one that it cannot be.
+        let neighbour = self.types.resolve(neighbour);
+        let name = neighbour.renamed.get(name).map_or(name, String::as_str);
+        if let Type::Choice(words) = &neighbour.ty
             && !words.iter().any(|word| word == name)
         {
             return Bound::Faulty;

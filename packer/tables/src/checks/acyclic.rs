@@ -6,9 +6,10 @@ use modpacker_core::scalar::word;
 use modpacker_core::schema::{Field, Table, Type};
 use modpacker_core::{Context, Findings, Name, Span};
 use modpacker_format::Value;
+use modpacker_format::internal::order;
 
 use super::records::Records;
-use crate::graph::{circle_in_words, order};
+use crate::graph::circle_in_words;
 
 /// The positions of the fields that are `acyclic`, or hold something that is.
 pub(crate) fn acyclic_fields(table: &Table) -> Vec<usize> {

@@ -7,11 +7,11 @@ use compact_str::ToCompactString;
 use modpacker_core::scalar::word;
 use modpacker_format::Value;
 use modpacker_format::internal::as_by_hand;
+use modpacker_format::internal::weight;
 
 use super::expression::{Expression, Function, Loop};
 use super::records::Records;
 use super::syntax::Operator;
-use crate::shape::count_values;
 
 /// Why an expression has no value.
 #[derive(Clone, Copy, PartialEq)]
@@ -99,7 +99,7 @@ impl<'a> Evaluator<'a, '_> {
     /// The same as [`Self::value`], for what is then looked at or copied as a whole.
     fn whole(&mut self, expression: &'a Expression) -> Outcome<'a> {
         let value = self.value(expression)?;
-        self.spend(count_values(&value) - 1).map(|()| value)
+        self.spend(weight(&value) - 1).map(|()| value)
     }
 
     fn value(&mut self, expression: &'a Expression) -> Outcome<'a> {
@@ -110,7 +110,7 @@ impl<'a> Evaluator<'a, '_> {
             Expression::Id => Ok(Cow::Borrowed(self.id)),
             Expression::Variable(depth) => {
                 if let Cow::Owned(value) = &self.variables[*depth] {
-                    self.spend(count_values(value))?;
+                    self.spend(weight(value))?;
                 }
                 Ok(self.variables[*depth].clone())
             }
@@ -264,7 +264,7 @@ impl<'a> Evaluator<'a, '_> {
                     return outcome;
                 }
                 (Loop::Filter | Loop::ExistsOne, Ok(Value::Bool(true))) => {
-                    self.spend(count_values(&item))?;
+                    self.spend(weight(&item))?;
                     kept.push(item.into_owned());
                 }
                 (Loop::Map, _) => kept.push(outcome?.into_owned()),

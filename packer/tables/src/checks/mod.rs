@@ -4,6 +4,7 @@ mod acyclic;
 mod compile;
 mod evaluate;
 mod expression;
+mod reached;
 mod records;
 mod syntax;
 mod types;
@@ -23,6 +24,7 @@ use self::expression::Expression;
 pub(crate) use self::records::Finished;
 use self::records::Records;
 use crate::finish::Places;
+use crate::inherit::Trial;
 
 /// What one rule may take: this many, and as many more for each record that it is for.
 const MAX_STEPS: usize = 100_000_000;
@@ -75,17 +77,27 @@ impl Condition {
     }
 }
 
+/// For a mod, `trial` has what it makes of the records that it builds on.
 pub(crate) fn run(
     rules: &[UserRule],
     finished: &[Finished],
     stored: &[StoredRecord],
-    context: &Context,
+    trial: Option<&Trial>,
+    before: &Context,
     findings: &mut Findings,
 ) {
-    let records = Records::new(context, stored, finished);
+    let neighbours = trial.map(|trial| reached::neighbours_after(trial, before));
+    let context =
+        &Context { neighbours: neighbours.as_ref().unwrap_or(before.neighbours), ..*before };
+    let (records, earlier) =
+        (Records::new(context, stored, finished), Records::new(before, &[], &[]));
+
     acyclic::check(&records, context, findings);
     for rule in rules {
         rule.run(&records, &context.schema.tables[rule.table], findings);
+        if let Some(trial) = trial {
+            findings.extend(reached::broken(rule, trial, [&earlier, &records], context));
+        }
     }
 }
 
@@ -109,6 +121,29 @@ impl UserRule {
             .collect()
     }
 
+    /// `steps` is what the rule may still take.
+    fn holds(
+        &self,
+        records: &Records,
+        record: &Value,
+        id: &str,
+        steps: &mut usize,
+    ) -> Result<bool, Stop> {
+        let id = &records.id_as_value(self.table, id);
+        let mut evaluator = Evaluator {
+            records,
+            record,
+            id,
+            variables: Vec::new(),
+            steps: *steps + STEPS_PER_RECORD,
+        };
+        let applies = self.when.as_ref().map_or(Ok(true), |when| evaluator.truth(&when.expression));
+        let holds =
+            applies.and_then(|applies| Ok(!applies || evaluator.truth(&self.assert.expression)?));
+        *steps = evaluator.steps;
+        holds
+    }
+
     fn run(&self, records: &Records, table: &Table, findings: &mut Findings) {
         let (fields, mut steps, mut failures) = (self.fields(), MAX_STEPS, Vec::new());
         for (stored, places) in records.sound(self.table) {
@@ -117,20 +152,7 @@ impl UserRule {
                 Some((name.clone(), stored.get(name)?))
             };
             let record = Value::Map(fields.iter().filter_map(field).collect());
-            let id = records.id_as_value(self.table, &stored.id);
-
-            let mut evaluator = Evaluator {
-                records,
-                record: &record,
-                id: &id,
-                variables: Vec::new(),
-                steps: steps + STEPS_PER_RECORD,
-            };
-            let applies =
-                self.when.as_ref().map_or(Ok(true), |when| evaluator.truth(&when.expression));
-            let holds = applies
-                .and_then(|applies| Ok(!applies || evaluator.truth(&self.assert.expression)?));
-            steps = evaluator.steps;
+            let holds = self.holds(records, &record, &stored.id, &mut steps);
 
             let (at, is_inherited) = place(&fields, places).unwrap_or((stored.span, false));
             let finding = match holds {

@@ -116,7 +116,7 @@ impl<'a> Records<'a> {
     }
 
     /// `None` if there is no such record, or if it has a mistake.
-    pub(super) fn get(&self, tables: &'static [String], id: &str) -> Option<&Value> {
+    pub(super) fn get(&self, tables: &[String], id: &str) -> Option<&Value> {
         match tables.iter().find_map(|table| self.table(table).by_id.get(id))? {
             Record::Own(stored, decoded) => Some(decoded.get_or_init(|| stored.fields().into())),
             Record::Base(record) => Some(record),

@@ -7,7 +7,7 @@ use modpacker_core::schema::{ByName, Field, Ref, Schema, Table, Type};
 
 use self::text::{Names, doc, literal};
 use self::types::NamedTypes;
-use super::shape::shape;
+use super::shape::shape_for_code;
 
 /// What the code itself names, and what a table's struct should not hide.
 const TAKEN: &str = "Tables Option Result String Vec Box Default Some None Ok Err Clone Copy Debug";
@@ -97,7 +97,7 @@ impl Generator<'_> {
         {
             fields += &doc_line("    ", &table.doc);
             fields += &format!("    pub {field}: std::collections::BTreeMap<{id}, {record}>,\n");
-            let shape = serde_json::to_string(&shape(table)).unwrap_or_default();
+            let shape = serde_json::to_string(&shape_for_code(table)).unwrap_or_default();
             loads += &format!(
                 "        loader.table(&mut tables.{field}, {}, {id}, {});\n",
                 literal(name),

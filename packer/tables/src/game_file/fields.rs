@@ -5,12 +5,12 @@ use modpacker_core::schema::{Field, FieldSet, FieldSpec, Pattern, Type, TypeName
 use modpacker_core::tree::{Member, Node};
 use modpacker_core::{Span, nearest, shown};
 use modpacker_format::Value;
+use modpacker_format::internal::weight;
 
 use super::{Loader, get, members, texts, words};
 use crate::bind::{Binder, Bound, Path, Slot};
 use crate::checks::compile_pattern;
 use crate::parse::MAX_COLUMNS;
-use crate::shape::count_values;
 
 /// Of the values in one default. Defaults within defaults could double it at each step.
 const MAX_DEFAULT: usize = 100_000;
@@ -38,6 +38,7 @@ impl Loader<'_, '_> {
             self.fault(at, "this has no fields", "add one, such as `name = { type = \"text\" }`");
         }
 
+        self.check_was(all);
         let mut fields = FieldSet::default();
         for Member { name, at, value } in all {
             self.check_name(name, *at);
@@ -113,6 +114,7 @@ impl Loader<'_, '_> {
     fn add_details(&mut self, field: &mut Field, node: &Node) {
         let flag = |key| get(node, key).unwrap_or(false);
         (field.by, field.code) = (get(node, "by"), get(node, "code"));
+        field.was = words(node, "was");
         (field.nullable, field.acyclic) = (flag("nullable"), flag("acyclic"));
 
         let (mut split, is_short_list) = (get::<String>(node, "split"), flag("list"));
@@ -123,6 +125,7 @@ impl Loader<'_, '_> {
         item.nullable = flag("nullable");
         item.pattern = node.get("pattern").and_then(|pattern| self.pattern(pattern));
         item.codes = get(node, "codes").unwrap_or_default();
+        item.renamed = self.renamed(node, item.values());
         self.take_from_definition(item);
 
         let has_parts =
@@ -189,6 +192,7 @@ impl Loader<'_, '_> {
             ("by", !is_field || !matches!(resolved.ty, Type::Union(_)), "a field that is a union"),
             ("acyclic", field.acyclic && !has_ids(), "a type that holds a ref"),
             ("known_by", !matches!(item.ty, Type::Group(_) | Type::Union(_)), "groups and unions"),
+            ("was", position == Position::Named, "a field or a variant: a mod never names a type"),
             ("required", !is_field, "a field of a table or of a group"),
             ("default", position == Position::Inner, "a field of a table or of a group"),
         ];
@@ -246,7 +250,7 @@ impl Loader<'_, '_> {
         let bound = binder.field(key, written);
         self.findings.append(binder.findings);
         let Bound::Value(value) = bound else { return None };
-        if count_values(&value) > MAX_DEFAULT {
+        if weight(&value) > MAX_DEFAULT {
             self.fault(
                 written.span,
                 format!("this default has more than {MAX_DEFAULT} values"),

@@ -1,7 +1,7 @@
 //! Every key of a game file.
 
 use modpacker_core::keys::{Key, Section, Shape, key};
-use modpacker_core::schema::{MapLayout, TypeName};
+use modpacker_core::schema::{MapLayout, Modding, TypeName};
 
 use crate::parse::TEXT_FORMATS;
 
@@ -16,6 +16,8 @@ static CHANGES: Section = Section { noun: "list of words", keys: &CHANGE_KEYS, r
 static A_FIELD: Shape = Shape::Section(&FIELD);
 
 const TEXTS: Shape = Shape::OneOrMany(&Shape::Text);
+const MODS: Shape = Shape::Word(&Modding::WORDS, &[]);
+const RENAMED: Shape = Shape::Each(&Shape::TextOrNumber);
 const ROLES: [&str; 7] = ["gives", "sells", "drops", "takes", "tests", "fight", "mentions"];
 
 pub(super) const OTHER_TYPE_NAMES: &[(&str, &str)] = &[
@@ -35,7 +37,7 @@ pub(super) const OTHER_TYPE_NAMES: &[(&str, &str)] = &[
 const OTHER_MEDIA_NAMES: &[(&str, &str)] =
     &[("picture", "image texture sprite"), ("audio", "sound music")];
 
-static GAME_KEYS: [Key; 7] = [
+static GAME_KEYS: [Key; 8] = [
     key("title", Shape::Text, "The game's name. A mod is for the game whose title its pack holds."),
     key(
         "version",
@@ -52,6 +54,11 @@ static GAME_KEYS: [Key; 7] = [
         Shape::Each(&A_FIELD),
         "Types that any field may have, by name. One may hold itself.",
     ),
+    key(
+        "mods",
+        MODS,
+        "What a mod's record does to an earlier one with its id: `merge`, the default, changes the fields that it gives, and `replace` replaces all of it. With `none`, the game takes no mods.",
+    ),
     key("changes", Shape::Section(&CHANGES), "The game's own words for `_add` and the like."),
     key("tables", Shape::Each(&Shape::Section(&TABLE)), "The tables, by name."),
     key(
@@ -61,7 +68,7 @@ static GAME_KEYS: [Key; 7] = [
     ),
 ];
 
-static TABLE_KEYS: [Key; 22] = [
+static TABLE_KEYS: [Key; 25] = [
     key(
         "files",
         TEXTS,
@@ -101,6 +108,13 @@ static TABLE_KEYS: [Key; 22] = [
     ),
     key("inherit", Shape::Text, "The key that names a record's parent, or a list of parents."),
     key("parents", TEXTS, "The other tables that a parent may be in."),
+    key("mods", MODS, "The same as the game's `mods`, for this table."),
+    key("was", TEXTS, "The name that the table has had, or a list of names. Older mods use it."),
+    key(
+        "renamed",
+        RENAMED,
+        "Each id that a record has had, with its present one. Older mods use those.",
+    ),
     key("rules", Shape::List(&Shape::Section(&RULE)), "What must be true of each record."),
     key("code", Shape::Text, "What generated code calls one record."),
     key(
@@ -174,7 +188,7 @@ static ATLAS_KEYS: [Key; 7] = [
 
 const NUMBERS: &[&str] = &["int", "number", "range"];
 
-pub(super) static FIELD_KEYS: [Key; 35] = [
+pub(super) static FIELD_KEYS: [Key; 37] = [
     key(
         "type",
         Shape::WordOrName(&TypeName::WORDS),
@@ -197,6 +211,13 @@ pub(super) static FIELD_KEYS: [Key; 35] = [
     key("split", Shape::Text, "One text may hold its parts, with this between them."),
     key("by", Shape::Text, "For a union, the field beside it that names its variant."),
     key("acyclic", Shape::Flag, "The ids in it must never lead back to their record."),
+    key("was", TEXTS, "The name that it has had, or a list of names. Older mods use it."),
+    key(
+        "renamed",
+        RENAMED,
+        "Each word that it has had, with the present one. Older mods use those.",
+    )
+    .of(&["choice"]),
     key("code", Shape::Text, "Its name in generated code."),
     key("codes", Shape::Each(&Shape::Text), "The names of its words in generated code.")
         .of(&["choice"]),

@@ -1,6 +1,7 @@
 //! Makes a game of a game file. Each mistake in it is a finding.
 
 mod atlases;
+mod earlier_names;
 mod fields;
 mod keys;
 mod rules;
@@ -12,7 +13,9 @@ use std::sync::Arc;
 
 use modpacker_core::index::FILES;
 use modpacker_core::rules::BAD_GAME_FILE;
-use modpacker_core::schema::{ByName, ChangeWord, FieldSet, GameFile, Schema, Settings, Types};
+use modpacker_core::schema::{
+    ByName, ChangeWord, FieldSet, GameFile, Modding, Schema, Settings, Types,
+};
 use modpacker_core::tree::{self, Member, Node};
 use modpacker_core::{FileId, Finding, Findings, Game, Piece, Registry, Span, fold, shown};
 use serde::de::DeserializeOwned;
@@ -66,8 +69,10 @@ fn schema(text: &str, root: &Node, games: &Registry, findings: &mut Findings) ->
         types: Arc::default(),
         has_defaults: false,
         change_words: tables::change_words(root),
+        mods: get(root, "mods").unwrap_or_default(),
         findings,
     };
+    loader.check_was(written);
     loader.named_types(members(root, "types"));
 
     let (mut tables, mut folded) = (ByName::default(), BTreeMap::new());
@@ -97,7 +102,15 @@ fn schema(text: &str, root: &Node, games: &Registry, findings: &mut Findings) ->
     }
 
     let ships_tables = get(root, "ship_tables");
-    let file = GameFile { text: text.into(), ships_tables, atlases, types: loader.types };
+    let has_renamed_ids = written.iter().any(|table| table.value.get("renamed").is_some());
+    let file = GameFile {
+        text: text.into(),
+        has_renamed_ids,
+        ships_tables,
+        atlases,
+        types: loader.types,
+        ..GameFile::default()
+    };
     let version = get(root, "version").unwrap_or(1);
     let settings = Settings { title: title.into(), version, ..Settings::default() };
     Schema::of_own_game(title, settings, tables, Some(file))
@@ -108,7 +121,7 @@ fn get<T: DeserializeOwned>(node: &Node, key: &str) -> Option<T> {
     serde_json::from_value(serde_json::to_value(as_it_stands(node.get(key)?)).ok()?).ok()
 }
 
-fn members<'n, 'a>(node: &'n Node<'a>, key: &str) -> &'n [Member<'a>] {
+pub(crate) fn members<'n, 'a>(node: &'n Node<'a>, key: &str) -> &'n [Member<'a>] {
     node.get(key).and_then(Node::members).unwrap_or_default()
 }
 
@@ -129,6 +142,7 @@ struct Loader<'n, 'a> {
     /// The named types are known well enough to bind a default.
     has_defaults: bool,
     change_words: ByName<ChangeWord>,
+    mods: Modding,
     findings: &'n mut Findings,
 }
 

@@ -83,12 +83,11 @@ impl Loader<'_, '_> {
             whole: self.named_fields(node, "whole", &table.fields).pop(),
             many_ids: get(node, "many_ids").unwrap_or(false),
             repeated_ids: words(node, "repeated_ids"),
-            change_words: if inherit.is_some() {
-                self.change_words.clone()
-            } else {
-                ByName::default()
-            },
-            is_read_back: inherit.is_some(),
+            change_words: self.change_words.clone(),
+            is_read_back: false,
+            mods: get(node, "mods").unwrap_or(self.mods),
+            was: words(node, "was"),
+            renamed: self.renamed(node, &[]),
             inherit,
             parents: words(node, "parents"),
             id,
@@ -108,6 +107,7 @@ impl Loader<'_, '_> {
                 table.id_field().is_some_and(|id| matches!(id.ty, Type::Text)),
                 "an `id` that is text",
             ),
+            ("renamed", texts(node, "id").len() < 2, "no `id` of several fields"),
             ("parents", source.inherit.is_some(), "`inherit`"),
             (
                 "inherit",

@@ -7,11 +7,12 @@ use modpacker_core::rules::BAD_GAME_FILE;
 use modpacker_core::schema::{Field, FieldSet, List, Map, Tuple, Type, TypeName, Types, Union};
 use modpacker_core::tree::{Member, Node};
 use modpacker_core::{Span, shown};
+use modpacker_format::internal::order;
 
 use super::fields::Position;
 use super::keys::{FIELD_KEYS, OTHER_TYPE_NAMES};
 use super::{Loader, get, members};
-use crate::graph::{circle_in_words, order};
+use crate::graph::circle_in_words;
 
 impl Loader<'_, '_> {
     /// Types may hold one another, so they are read twice: for what they are made of, and then, each
@@ -192,6 +193,7 @@ impl Loader<'_, '_> {
             );
         }
 
+        self.check_was(members(node, "variants"));
         for Member { name, at, value } in members(node, "variants") {
             let mut variant = self.field(name, *at, value, Position::Inner);
             if value.get("type").is_none() {
@@ -200,7 +202,7 @@ impl Loader<'_, '_> {
                     .members()
                     .unwrap_or_default()
                     .iter()
-                    .any(|it| it.name != "doc" && it.name != "code")
+                    .any(|it| !["doc", "code", "was"].contains(&&*it.name))
                 {
                     self.fault(
                         *at,

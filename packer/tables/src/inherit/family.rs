@@ -1,12 +1,11 @@
-//! Finds each record's parents.
+//! Finds each record's parents, and what it does to an earlier record with its id.
 
-use std::sync::OnceLock;
-
-use foldhash::HashMap;
-use modpacker_core::rules::{DUPLICATE_ID, UNKNOWN_ID};
-use modpacker_core::schema::{Severity, Table};
-use modpacker_core::{Context, Findings, Name, Span, Suggester, shown};
-use modpacker_format::Value;
+use foldhash::{HashMap, HashSet};
+use modpacker_core::rules::{DUPLICATE_ID, FAILED_CHANGE, UNKNOWN_ID};
+use modpacker_core::schema::{Modding, Severity, Table};
+use modpacker_core::{Context, Finding, Findings, Name, Span, Suggester, shown};
+use modpacker_format::Error;
+use modpacker_format::internal::{Intent, Key, LayersInside, Merged, Presence};
 
 use crate::lineage::Draft;
 
@@ -17,23 +16,74 @@ pub(super) struct Entry<'a> {
     pub name: Option<Name>,
     pub at: Span,
     pub is_template: bool,
+    pub intent: Intent,
     pub parents: Vec<(Parent<'a>, Span)>,
 }
 
-#[derive(Clone, Copy)]
+impl Entry<'_> {
+    pub(super) fn key(&self) -> Option<Key> {
+        Some(Key::new(self.table.name, self.name.as_ref()?))
+    }
+
+    pub(super) fn is_record(&self) -> bool {
+        !self.is_template && self.intent != Intent::Delete
+    }
+}
+
+#[derive(Clone)]
 pub(super) enum Parent<'a> {
     /// A position among the drafts.
     Own(usize),
-    /// A record of what the mod builds on.
-    Base(&'a Table, &'a str, &'a Value),
+    /// One of what the mod builds on.
+    Base {
+        table: &'a Table,
+        id: Name,
+        is_record: bool,
+    },
     Unknown,
+}
+
+impl<'a> Parent<'a> {
+    pub(super) fn table_and_name<'e>(
+        &'e self,
+        entries: &'e [Entry<'a>],
+    ) -> Option<(&'a Table, &'e str)> {
+        match self {
+            Self::Own(at) => Some((entries[*at].table, entries[*at].name.as_deref()?)),
+            Self::Base { table, id, .. } => Some((table, id)),
+            Self::Unknown => None,
+        }
+    }
+
+    /// The same if it is in a pack.
+    pub(super) fn in_pack<'e>(&'e self, entries: &'e [Entry<'a>]) -> Option<(&'a Table, &'e str)> {
+        match self {
+            Self::Own(at) if !entries[*at].is_record() => None,
+            Self::Base { is_record: false, .. } => None,
+            _ => self.table_and_name(entries),
+        }
+    }
 }
 
 /// The drafts by table and name.
 pub(super) struct Family<'a> {
     context: &'a Context<'a, 'a>,
+    below: Option<&'a Merged>,
     unread: &'a [&'a str],
     positions: HashMap<&'a str, HashMap<Name, usize>>,
+    /// By table, what the mod builds on may call a parent beside its id.
+    parent_names: HashMap<&'a str, HashMap<&'a str, &'a str>>,
+}
+
+/// A name that is not found.
+struct Unknown<'a> {
+    table: &'a Table,
+    name: Name,
+    finding: Finding,
+}
+
+fn place(draft: &Draft) -> Span {
+    draft.lineage.name.as_ref().map_or(draft.partial.span, |(_, at)| *at)
 }
 
 impl<'a> Family<'a> {
@@ -42,89 +92,155 @@ impl<'a> Family<'a> {
         context: &'a Context,
         unread: &'a [&'a str],
         findings: &mut Findings,
-    ) -> Self {
+    ) -> Result<Self, Error> {
         let mut positions = HashMap::<_, HashMap<_, usize>>::default();
         for (position, (table, draft)) in drafts.iter().enumerate() {
-            let id = draft
-                .partial
-                .id(table)
-                .filter(|id| !id.is_empty())
-                .map(|id| (id, draft.partial.span));
-            for (name, at) in id.into_iter().chain(draft.lineage.name.clone()) {
-                let first = *positions
-                    .entry(table.name)
-                    .or_default()
-                    .entry(name.clone())
-                    .or_insert(position);
-                // The resolver finds two records with one id, and never sees a template.
-                let other = &drafts[first].1;
-                if first != position && (draft.lineage.is_template || other.lineage.is_template) {
-                    let finding = DUPLICATE_ID.at(
-                        at,
-                        format!(
-                            "a template and another {} are both named `{}`",
-                            table.noun,
-                            shown(&name)
-                        ),
-                    );
-                    findings.push(finding.related(other.partial.span, "the other one"));
+            let id = draft.partial.id(table).filter(|id| !id.is_empty());
+            let names = positions.entry(table.name).or_default();
+            for (name, at) in
+                id.map(|id| (id, draft.partial.span)).into_iter().chain(draft.lineage.name.clone())
+            {
+                let first = *names.entry(name.clone()).or_insert(position);
+                if first != position {
+                    findings.extend(named_twice(table, &name, at, [draft, &drafts[first].1]));
                 }
             }
         }
-        Self { context, unread, positions }
+
+        let below = context.below.map(|below| below.layers.merged());
+        let mut family =
+            Self { context, below, unread, positions, parent_names: HashMap::default() };
+        let tables =
+            family.positions.keys().flat_map(|name| family.tables(&context.schema.tables[*name]));
+        for table in Vec::from_iter(tables.filter(|table| has_parents(table))) {
+            if let Some(below) = below
+                && !family.parent_names.contains_key(table.name)
+            {
+                family
+                    .parent_names
+                    .insert(table.name, below.parent_names(table.name)?.into_iter().collect());
+            }
+        }
+        Ok(family)
     }
 
-    pub(super) fn entries<'t>(
+    /// `names` has the id of each draft.
+    pub(super) fn entries(
         &self,
-        drafts: &[(&'t Table, Draft)],
+        drafts: &[(&'a Table, Draft)],
+        names: Vec<Option<Name>>,
         findings: &mut Findings,
-    ) -> Vec<Entry<'t>>
-    where
-        'a: 't,
-    {
-        let place =
-            |draft: &Draft| draft.lineage.name.as_ref().map_or(draft.partial.span, |(_, at)| *at);
-        let suggesters: HashMap<_, _> =
-            self.positions.keys().map(|table| (*table, OnceLock::new())).collect();
-
-        let mut entries = Vec::with_capacity(drafts.len());
-        for (position, (table, draft)) in drafts.iter().enumerate() {
-            let mut parents = Vec::new();
+    ) -> Result<Vec<Entry<'a>>, Error> {
+        let (mut entries, mut unknown) = (Vec::with_capacity(drafts.len()), Vec::new());
+        for (position, ((table, draft), name)) in drafts.iter().zip(names).enumerate() {
+            let (at, is_template) = (place(draft), draft.lineage.is_template);
+            let mut entry =
+                Entry { table, name, at, is_template, intent: Intent::New, parents: Vec::new() };
+            let mut names_itself = false;
             for (name, at) in &draft.lineage.parents {
-                let parent = self.parent(table, name, position);
-                if matches!(parent, Parent::Unknown)
-                    && !self.tables(table).any(|it| self.unread.contains(&it.name))
-                {
-                    let known = self.positions.get(table.name).zip(suggesters.get(table.name));
-                    let near = known.and_then(|(known, suggester)| {
-                        let near = suggester
-                            .get_or_init(|| Suggester::new(known.keys().map(Name::as_str)))
-                            .nearest(name)?;
-                        Some((near, place(&drafts[known[near]].1)))
-                    });
-
-                    let message =
-                        format!("no {} or template is named `{}`", table.noun, shown(name));
-                    let mut finding = UNKNOWN_ID
-                        .at(*at, message)
-                        .severity(Severity::Error)
-                        .suggest(near.map(|it| it.0));
-                    finding.related.extend(near.map(|(_, at)| (at, "it may be this one".into())));
-                    findings.push(finding.wants(table.name, name, None));
+                let parent = self.parent(table, name, position)?;
+                match &parent {
+                    Parent::Base { table: of, id, .. }
+                        if of.name == table.name && Some(id) == entry.name.as_ref() =>
+                    {
+                        names_itself = true;
+                    }
+                    Parent::Unknown => {
+                        let message =
+                            format!("no {} or template is named `{}`", table.noun, shown(name));
+                        let finding = UNKNOWN_ID.at(*at, message).severity(Severity::Error);
+                        unknown.push(Unknown { table, name: name.clone(), finding });
+                    }
+                    _ => {}
                 }
-                parents.push((parent, *at));
+                entry.parents.push((parent, *at));
             }
 
-            let name = draft.partial.id(table).or(draft.lineage.name.clone().map(|(name, _)| name));
-            entries.push(Entry {
-                table,
-                name,
-                at: place(draft),
-                is_template: draft.lineage.is_template,
-                parents,
-            });
+            if let Some(below) = self.below {
+                unknown.extend(Self::set_intent(&mut entry, draft, names_itself, below)?);
+            }
+            entries.push(entry);
         }
-        entries
+        self.report_unknown(unknown, drafts, findings);
+        Ok(entries)
+    }
+
+    /// Tells if the record needs an earlier one that is not there.
+    fn set_intent(
+        entry: &mut Entry<'a>,
+        Draft { partial, lineage }: &Draft,
+        names_itself: bool,
+        below: &Merged,
+    ) -> Result<Option<Unknown<'a>>, Error> {
+        let (table, source) = (entry.table, entry.table.source.as_ref().expect("it has drafts"));
+        let is_appended =
+            partial.id(table).is_some_and(|id| source.repeated_ids.iter().any(|it| *it == id));
+        let presence = match entry.key() {
+            Some(key) if !is_appended => below.presence(&key)?,
+            _ => Presence::Absent,
+        };
+
+        let only_sets = lineage.change.only_sets() && lineage.faulty.is_empty();
+        let needs_earlier = !only_sets && entry.parents.is_empty();
+        let is_there = matches!(presence, Presence::Record | Presence::Template);
+        entry.intent = match (lineage.deletes, lineage.replaces) {
+            (Some(_), _) => Intent::Delete,
+            (_, Some(_)) if !names_itself => Intent::Replace,
+            _ if !is_there => Intent::New,
+            _ if source.mods == Modding::Replace && !names_itself && !needs_earlier => {
+                Intent::Replace
+            }
+            _ => Intent::Change,
+        };
+        if entry.intent == Intent::Change {
+            entry.is_template = presence == Presence::Template;
+        }
+
+        let (verb, severity) = match entry.intent {
+            _ if presence != Presence::Absent && entry.intent != Intent::New => return Ok(None),
+            Intent::Delete => ("delete", Severity::Warning),
+            Intent::Replace => ("replace", Severity::Warning),
+            // It would make a record that nobody has meant.
+            Intent::New if needs_earlier => {
+                entry.parents.push((Parent::Unknown, entry.at));
+                ("change", Severity::Error)
+            }
+            Intent::New | Intent::Change => return Ok(None),
+        };
+        Ok(entry.name.clone().map(|name| {
+            let message = format!("there is no {} `{}` to {verb}", table.noun, shown(&name));
+            Unknown { table, name, finding: FAILED_CHANGE.at(entry.at, message).severity(severity) }
+        }))
+    }
+
+    /// Adds "did you mean" to the findings about names that are not found. None is given where the
+    /// record may be in a file that could not be read.
+    fn report_unknown(
+        &self,
+        mut unknown: Vec<Unknown<'a>>,
+        drafts: &[(&Table, Draft)],
+        findings: &mut Findings,
+    ) {
+        unknown.retain(|it| self.tables(it.table).all(|table| !self.unread.contains(&table.name)));
+        for unknown in unknown.chunk_by(|a, b| a.table.name == b.table.name) {
+            let table = unknown[0].table;
+            let own = &self.positions[table.name];
+            let of_base = self.context.below.and_then(|it| it.layers.ids(table.name).ok());
+            let templates = self.parent_names.get(table.name).into_iter().flat_map(|it| it.keys());
+            let others = of_base.iter().flatten().map(String::as_str).chain(templates.copied());
+
+            let is_unknown: HashSet<_> = unknown.iter().map(|it| &it.name).collect();
+            let names = own.keys().filter(|name| !is_unknown.contains(name)).map(Name::as_str);
+            let suggester = Suggester::new(names.chain(others));
+            for Unknown { name, finding, .. } in unknown {
+                let near = suggester.nearest(name);
+                let mut finding = finding.clone().suggest(near).wants(table.name, name, None);
+                if let Some(position) = near.and_then(|near| own.get(near)) {
+                    finding = finding.related(place(&drafts[*position].1), "it may be this one");
+                }
+                findings.push(finding);
+            }
+        }
     }
 
     /// Those in which a record of `table` may have a parent.
@@ -135,22 +251,45 @@ impl<'a> Family<'a> {
     }
 
     /// A mod's record that names itself means the one that it takes the place of.
-    fn parent(&self, table: &Table, name: &str, child: usize) -> Parent<'a> {
+    fn parent(&self, table: &Table, name: &str, child: usize) -> Result<Parent<'a>, Error> {
         let mut found = Parent::Unknown;
         for table in self.tables(table) {
-            let own = self.positions.get(table.name).and_then(|names| names.get(name)).copied();
-            let of_base = self
-                .context
-                .neighbours
-                .get(table.name)
-                .and_then(|records| records.get_key_value(name));
-            match (own, of_base) {
-                (Some(own), _) if own != child => return Parent::Own(own),
-                (_, Some((id, record))) => return Parent::Base(table, id, record),
-                (Some(itself), None) => found = Parent::Own(itself),
-                (None, None) => {}
+            match self.positions.get(table.name).and_then(|names| names.get(name)) {
+                Some(&own) if own != child => return Ok(Parent::Own(own)),
+                Some(&itself) if self.below.is_none() => found = Parent::Own(itself),
+                _ => {}
+            }
+
+            let Some(below) = self.below else { continue };
+            let id = self.parent_names[table.name].get(name).copied().unwrap_or(name);
+            match below.presence(&Key::new(table.name, id))? {
+                Presence::Absent => {}
+                presence => {
+                    return Ok(Parent::Base {
+                        table,
+                        id: id.into(),
+                        is_record: presence == Presence::Record,
+                    });
+                }
             }
         }
-        found
+        Ok(found)
     }
+}
+
+fn has_parents(table: &Table) -> bool {
+    table.source.as_ref().is_some_and(|source| source.inherit.is_some())
+}
+
+/// The resolver finds two records with one id, and never sees a template or a deletion.
+fn named_twice(table: &Table, name: &str, at: Span, both: [&Draft; 2]) -> Option<Finding> {
+    let (noun, name) = (&table.noun, shown(name));
+    let message = if both.iter().any(|draft| draft.lineage.is_template) {
+        format!("a template and another {noun} are both named `{name}`")
+    } else if both.iter().any(|draft| draft.lineage.deletes.is_some()) {
+        format!("the {noun} `{name}` is deleted, and is given once more")
+    } else {
+        return None;
+    };
+    Some(DUPLICATE_ID.at(at, message).related(both[1].partial.span, "the other one"))
 }

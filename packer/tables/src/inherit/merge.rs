@@ -1,28 +1,35 @@
-//! Lays one record over what its parents give it.
+//! Lays one record over what its parents, or an earlier record, give it. The format crate does the
+//! merge, as it does for a game. This keeps track of places, and of values that are wrong.
 
-use modpacker_core::rules::{FAILED_CHANGE, WRONG_TYPE};
+use modpacker_core::rules::{
+    FAILED_CHANGE, MISSING_FIELD, OUT_OF_RANGE, UNKNOWN_FIELD, WRONG_TYPE,
+};
 use modpacker_core::schema::{Severity, Table};
-use modpacker_core::{Findings, Span, a, shortened, shown};
-use modpacker_format::internal::{Change, ChangePart, TableShape, merge};
+use modpacker_core::{Finding, Findings, Span, a, shortened};
+use modpacker_format::internal::{ChangePart, Flaw, FlawKind, Shape, TableShape, inherit, merge};
 use modpacker_format::{Fields, Value};
 
-use super::complete::Completer;
-use crate::bind::{Bound, Path, Slot};
+use crate::bind::Bound;
 use crate::finish::Partial;
 use crate::lineage::{Draft, Lineage};
 
-const LONGEST_MESSAGE: usize = 300;
+pub(super) const LONGEST_MESSAGE: usize = 300;
 
-/// What a record has from its parents, in the order of its table's fields.
+/// What a record has before its own fields count.
 pub(super) struct Heritage<'a> {
     table: &'a Table,
-    shape: &'a TableShape,
-    fields: Vec<(Bound, Option<Span>)>,
+    shape: &'a Shape,
+    record: Fields,
+    /// In the order of the table's fields: where each is written, and whether it is wrong there.
+    places: Vec<Option<Span>>,
+    is_faulty: Vec<bool>,
 }
 
 impl<'a> Heritage<'a> {
-    pub(super) fn new(table: &'a Table, shape: &'a TableShape) -> Self {
-        Self { table, shape, fields: vec![(Bound::Absent, None); table.fields.len()] }
+    /// `record` is the earlier one that is changed, if any is.
+    pub(super) fn new(table: &'a Table, shape: &'a Shape, record: Fields) -> Self {
+        let count = table.fields.len();
+        Self { table, shape, record, places: vec![None; count], is_faulty: vec![false; count] }
     }
 
     /// Takes what no earlier parent has given. `parent` is a record of `of`, and is named `at`.
@@ -33,104 +40,75 @@ impl<'a> Heritage<'a> {
         at: Span,
         findings: &mut Findings,
     ) {
-        let table = self.table;
-        let is_same_table = std::ptr::eq(table, of);
-        for (position, ((name, field), (bound, span))) in of.fields.iter().zip(parent).enumerate() {
-            let is_about_parent = of.id_positions().contains(&position)
-                || of.source.as_ref().is_some_and(|it| it.is_about_record(name));
-            if is_about_parent || matches!(bound, Bound::Absent) {
-                continue;
+        let (table, its_shape) = (self.table, &self.shape[of.name]);
+        let written =
+            || of.fields.keys().zip(parent).filter(|(_, it)| !matches!(it.0, Bound::Absent));
+        for (name, (bound, place)) in
+            written().filter(|(it, _)| !its_shape.not_inherited.contains(it))
+        {
+            let Some(ours) = table.fields.get_index_of(name) else { continue };
+            if self.record.get(name).is_none() && !self.is_faulty[ours] {
+                self.places[ours] = place.or(Some(at));
+                self.is_faulty[ours] = matches!(bound, Bound::Faulty);
+            }
+        }
+
+        let values =
+            written().filter_map(|(name, (bound, _))| Some((name.as_str(), bound.value()?)));
+        for name in inherit(&mut self.record, &self.shape[table.name], values, its_shape) {
+            if let Some(ours) = table.fields.get_index_of(name) {
+                self.places[ours] = None;
             }
 
-            let ours = if is_same_table { Some(position) } else { table.fields.get_index_of(name) };
-            let fits = |ours: &usize| match bound {
-                Bound::Value(value) if !is_same_table => {
-                    table.types.fits(&table.fields[*ours], value)
-                }
-                _ => true,
-            };
-            if let Some(ours) = ours.filter(|ours| !matches!(self.fields[*ours].0, Bound::Absent)) {
-                if let (Bound::Value(first @ Value::Map(_)), Bound::Value(later), true) =
-                    (&mut self.fields[ours].0, bound, fits(&ours))
-                {
-                    *first = laid_over(name, std::mem::take(first), later.clone(), self.shape);
-                }
-                continue;
-            }
-            match (ours.filter(fits), bound) {
-                (Some(ours), _) => self.fields[ours] = (bound.clone(), span.or(Some(at))),
-                (None, Bound::Value(value)) if field.default.as_ref() != Some(value) => {
-                    let message = format!(
-                        "{} cannot hold this parent's `{name}`, so it is not inherited",
-                        a(&table.noun)
-                    );
-                    let finding = FAILED_CHANGE
-                        .at(at, message)
-                        .help("give the field one type in both tables");
-                    findings.push(
-                        span.iter().fold(finding, |it, span| it.related(*span, "written here")),
-                    );
-                }
-                _ => {}
-            }
+            let noun = a(&table.noun);
+            let message =
+                format!("{noun} cannot hold this parent's `{name}`, so it is not inherited");
+            let finding =
+                FAILED_CHANGE.at(at, message).help("give the field one type in both tables");
+            let place = of.fields.get_index_of(name).and_then(|position| parent[position].1);
+            findings.push(place.into_iter().fold(finding, |it, at| it.related(at, "written here")));
         }
     }
 
     /// A parent cannot be had, so nothing is known of what no other has given.
     pub(super) fn add_unknown(&mut self) {
-        for (position, (bound, _)) in self.fields.iter_mut().enumerate() {
-            if matches!(bound, Bound::Absent) && !self.table.id_positions().contains(&position) {
-                *bound = Bound::Faulty;
+        for (position, name) in self.table.fields.keys().enumerate() {
+            if self.record.get(name).is_none() && !self.table.id_positions().contains(&position) {
+                self.is_faulty[position] = true;
             }
         }
     }
 
     /// The record's fields, with the changes that `draft` makes to these.
-    pub(super) fn merged(self, draft: Draft, findings: &mut Findings) -> (Partial, Lineage) {
+    pub(super) fn merged(mut self, draft: Draft, findings: &mut Findings) -> (Partial, Lineage) {
         let (table, Draft { mut partial, mut lineage }) = (self.table, draft);
-        let mut record = Vec::new();
-        for (position, (old, old_span)) in self.fields.into_iter().enumerate() {
-            let ((name, field), (own, span)) = (
-                table.fields.get_index(position).expect("it has each field"),
-                &mut partial.fields[position],
-            );
-            let edit =
-                lineage.edits_at.iter().find(|(edited, _)| *edited == position).map(|(_, at)| *at);
+        for (position, (name, (own, span))) in
+            table.fields.keys().zip(&mut partial.fields).enumerate()
+        {
+            let edit = lineage.edit_of(position);
             let is_set = !matches!(own, Bound::Absent);
             let needs_old = !is_set || matches!(own, Bound::Value(Value::Map(_)));
-
-            match old {
-                Bound::Faulty if needs_old => *own = Bound::Faulty,
-                Bound::Value(value) => record.push((name.clone(), value)),
-                _ if edit.is_some() || is_set => {
-                    record.extend(field.default.clone().map(|it| (name.clone(), it)))
-                }
-                _ => {}
-            }
-            if lineage.faulty.contains(&position) {
+            if self.is_faulty[position] && needs_old || lineage.faulty.contains(&position) {
                 *own = Bound::Faulty;
             }
             if let Bound::Value(value) = own {
                 lineage.change.set.insert(name.clone(), std::mem::take(value));
             }
 
-            if !is_set && edit.is_none() && old_span.is_some() {
+            let old_span = self.places[position];
+            if !is_set && edit.is_none() && (old_span.is_some() || self.record.get(name).is_some())
+            {
                 partial.inherited.push(position);
             }
             *span = edit.or(if is_set { *span } else { old_span.or(*span) });
         }
 
-        let mut record = Fields::from_iter(record);
-        for failure in merge(&mut record, &lineage.change, self.shape) {
-            let (position, at) = match failure.part {
-                ChangePart::Edit(edit) => {
-                    (Some(lineage.edits_at[edit].0), lineage.edits_at[edit].1)
-                }
-                ChangePart::Unset(unset) => (
-                    table.fields.get_index_of(&lineage.change.unset[unset][0]),
-                    lineage.unset_at[unset],
-                ),
+        for failure in merge(&mut self.record, &lineage.change, &self.shape[table.name]) {
+            let at = match failure.part {
+                ChangePart::Edit(edit) => lineage.edits_at[edit].1,
+                ChangePart::Unset(unset) => lineage.unset_at[unset],
             };
+            let position = table.fields.get_index_of(lineage.change.field_of(failure.part));
             if position.is_none_or(|position| !matches!(partial.fields[position].0, Bound::Faulty))
             {
                 findings.push(FAILED_CHANGE.at(at, shortened(&failure.why, LONGEST_MESSAGE)));
@@ -144,7 +122,7 @@ impl<'a> Heritage<'a> {
                 continue;
             }
 
-            *bound = record.remove(name).map_or(Bound::Absent, Bound::Value);
+            *bound = self.record.remove(name).map_or(Bound::Absent, Bound::Value);
             if matches!(bound, Bound::Absent) && partial.inherited.contains(&position) {
                 *span = None;
             }
@@ -154,51 +132,45 @@ impl<'a> Heritage<'a> {
     }
 }
 
-/// The field `name` of a record that sets `upper` where it would inherit `lower`.
-fn laid_over(name: &str, upper: Value, lower: Value, shape: &TableShape) -> Value {
-    let mut record = Fields::new().with(name.to_owned(), lower);
-    let change = Change { set: Fields::new().with(name.to_owned(), upper), ..Change::default() };
-    merge(&mut record, &change, shape);
-    record.remove(name).expect("it has been set")
-}
-
 /// Gives the groups of a merged record their defaults, and checks what the merge has made.
 pub(super) fn complete(
     partial: &mut Partial,
     lineage: &Lineage,
-    table: &Table,
+    (table, shape): (&Table, &TableShape),
     findings: &mut Findings,
 ) {
-    for position in 0..table.fields.len() {
-        let (name, field) = table.fields.get_index(position).expect("it has each field");
-        let variant = field
-            .by
-            .as_ref()
-            .and_then(|by| table.fields.get_index_of(by))
-            .map(|by| partial.fields[by].clone());
-        let (Bound::Value(value), span) = &mut partial.fields[position] else { continue };
-
-        let (at, earlier) = (span.unwrap_or(partial.span), findings.len());
-        let checks_limits = lineage.edits_at.iter().any(|(edited, _)| *edited == position);
-        Completer { types: &table.types, at, checks_limits, findings }
-            .value(Slot { name: Path::Field(name), field }, value);
-        if checks_limits && findings.len() == earlier && !table.types.fits(field, value) {
-            let message = format!("after this change, `{name}` does not have its type");
-            findings.push(WRONG_TYPE.at(at, message).help("set the field itself"));
+    for (position, (name, (bound, span))) in
+        table.fields.keys().zip(&mut partial.fields).enumerate()
+    {
+        let Bound::Value(value) = bound else { continue };
+        // All else has been checked where it is written.
+        let is_edited = lineage.edit_of(position).is_some();
+        if !is_edited && !matches!(value, Value::Map(_) | Value::List(_)) {
+            continue;
         }
 
-        if let Some((Bound::Value(Value::Text(variant)), named_at)) = variant
-            && value.get(&variant).is_none()
-            && value.as_str() != Some(&variant)
-        {
-            let message = format!("the parent's `{name}` is not for `{}`", shown(&variant));
-            let finding =
-                FAILED_CHANGE.at(named_at.unwrap_or(at), message).severity(Severity::Error);
-            findings.push(
-                finding
-                    .related(at, "written here")
-                    .help(format!("give this record its own `{name}`")),
-            );
+        shape.fill(&shape.fields[name], value);
+        if is_edited || value.as_map().is_some() {
+            let flaws = shape.check(name, &shape.fields[name], value).into_iter();
+            let flaws = flaws.filter(|flaw| is_edited || flaw.kind == FlawKind::Missing);
+            findings.extend(flaws.map(|flaw| finding_of(&flaw, span.unwrap_or(partial.span))));
         }
     }
+
+    let written = |name: &str| table.fields.get_index_of(name).map(|at| &partial.fields[at]);
+    for (by, flaw) in shape.unmatched_variants(|name| written(name)?.0.value()) {
+        let at = written(by).and_then(|(_, at)| *at).unwrap_or(partial.span);
+        let finding = FAILED_CHANGE.at(at, flaw.why).severity(Severity::Error);
+        findings.push(finding.help("give this record both of them"));
+    }
+}
+
+pub(super) fn finding_of(Flaw { kind, why }: &Flaw, at: Span) -> Finding {
+    let (rule, help) = match kind {
+        FlawKind::Type => (&WRONG_TYPE, "set the field itself"),
+        FlawKind::Limit => (&OUT_OF_RANGE, "make a smaller change, or set the field itself"),
+        FlawKind::Missing => (&MISSING_FIELD, "add it"),
+        FlawKind::Unknown => (&UNKNOWN_FIELD, "remove it"),
+    };
+    rule.at(at, shortened(why, LONGEST_MESSAGE)).severity(Severity::Error).help(help)
 }

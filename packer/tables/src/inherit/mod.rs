@@ -1,158 +1,209 @@
-//! Gives each record what its parents have. A parent may stand in any file, so this waits for all.
+//! Gives each record what its parents have, and a mod's record what the earlier one has. A parent
+//! may stand in any file, so this waits for all.
 //!
 //! Each record has been bound where it is written, so a mistake in a value has one finding, however
 //! many records inherit it.
 
-mod complete;
 mod family;
 mod merge;
 mod names;
+mod order;
+mod trial;
+mod written;
 
-use foldhash::HashMap;
-use modpacker_core::rules::{CIRCLE, OVER_LIMIT};
-use modpacker_core::schema::Table;
-use modpacker_core::{Context, Findings, Reading, Span};
-use modpacker_format::internal::TableShape;
+use modpacker_core::rules::{FAILED_CHANGE, UNREAD_ROWS};
+use modpacker_core::schema::{Severity, Table};
+use modpacker_core::{Context, Findings, Name, Reading};
+use modpacker_format::Error;
+use modpacker_format::internal::{Intent, LayersInside, RowRanges, Shape};
 
-use self::family::{Entry, Family, Parent};
-use self::merge::{Heritage, complete};
+use self::family::{Entry, Family};
+use self::merge::complete;
 use self::names::{add_names, keep_parents, mark_templates, renumber};
-use crate::bind::Bound;
+use self::order::merge_all;
+use self::trial::Own;
+pub(crate) use self::trial::Trial;
 use crate::finish::{Finisher, Partial};
-use crate::graph::{circle_in_words, order};
 use crate::lineage::{Draft, Lineage};
+use crate::numbering::give_ids;
 use crate::rows::Rows;
-use crate::shape::{count_values, shape};
+use crate::shape::shape;
 
-/// Of all records of a mod that have parents. A few lines could otherwise ask for gigabytes.
-const MAX_INHERITED: usize = 20_000_000;
+type Drafts<'a> = Vec<(&'a Table, Draft)>;
 
-/// Makes rows of the drafts of `parts`.
-pub(crate) fn resolve(parts: &mut [Rows], context: &Context, findings: &mut Findings) {
+/// Makes rows of the drafts of `parts`, and notes in `reading` how they are written.
+pub(crate) fn resolve(
+    parts: &mut [Rows],
+    context: &Context,
+    reading: &mut Reading,
+) -> Option<Trial> {
     let counts = Vec::from_iter(parts.iter().map(|part| part.drafts.len()));
     let mut drafts = Vec::with_capacity(counts.iter().sum());
     for part in parts.iter_mut() {
         let table = &context.schema.tables[part.table];
         drafts.extend(std::mem::take(&mut part.drafts).into_iter().map(|draft| (table, draft)));
     }
+    let at = drafts.first()?.1.partial.span.file.whole();
 
-    let unread = Vec::from_iter(parts.iter().filter(|part| part.is_unread).map(|part| part.table));
-    let entries = Family::of(&drafts, context, &unread, findings).entries(&drafts, findings);
-    let mut merged = merge_all(drafts, &entries, findings).into_iter().zip(&entries);
-
-    for (part, count) in parts.iter_mut().zip(counts).filter(|(_, count)| *count > 0) {
-        let mut finisher = Finisher::new(&context.schema.tables[part.table]);
-        let (mut owners, mut names) = (Vec::with_capacity(count), Reading::default());
-        for ((mut partial, lineage), entry) in merged.by_ref().take(count) {
-            let gives_row = !entry.is_template && partial.id(entry.table).is_some();
-            let owner = if gives_row { Some(part.rows.len() as u32) } else { None };
-            add_names(entry, &entries, (&partial, &lineage), owner, context, &mut names);
-            owners.push(owner);
-            if entry.is_template {
-                continue;
-            }
-
-            if lineage.is_partial() || !lineage.edits_at.is_empty() {
-                complete(&mut partial, &lineage, entry.table, findings);
-            }
-            keep_parents(entry, &entries, &mut partial);
-            part.rows.extend(finisher.row(&mut partial, findings));
+    finish_all(drafts, parts, &counts, context, reading).unwrap_or_else(|error| {
+        let message = format!("what this mod builds on cannot be read: {error}");
+        let finding = UNREAD_ROWS.at(at, message).severity(Severity::Error);
+        reading.findings.push(finding.help("build that pack again, or download it again"));
+        for (part, count) in parts.iter_mut().zip(counts) {
+            part.is_unread = true;
+            renumber(&mut part.reading, &vec![None; count]);
         }
-
-        renumber(&mut part.reading, &owners);
-        part.reading.merge(names);
-        (part.unique, part.places) = (finisher.unique, finisher.places);
-    }
-    mark_templates(parts, &entries);
+        None
+    })
 }
 
-fn merge_all(
-    drafts: Vec<(&Table, Draft)>,
-    entries: &[Entry],
-    findings: &mut Findings,
-) -> Vec<(Partial, Lineage)> {
-    let own =
-        |(parent, _): &(Parent, Span)| if let Parent::Own(at) = parent { Some(*at) } else { None };
-    let order = order(&Vec::from_iter(
-        entries.iter().map(|it| it.parents.iter().filter_map(own).collect()),
-    ));
-    order.circles.iter().for_each(|circle| report_circle(circle, entries, findings));
+/// `counts` has the number of drafts of each of `parts`.
+fn finish_all(
+    drafts: Drafts,
+    parts: &mut [Rows],
+    counts: &[usize],
+    context: &Context,
+    reading: &mut Reading,
+) -> Result<Option<Trial>, Error> {
+    let (shape, Reading { changes, findings, .. }) = (shape(context.schema), &mut *reading);
+    let names = names_of(&drafts, context, &mut changes.rows)?;
+    let unread = Vec::from_iter(parts.iter().filter(|part| part.is_unread).map(|part| part.table));
+    let entries =
+        Family::of(&drafts, context, &unread, findings)?.entries(&drafts, names, findings)?;
 
-    let mut drafts = Vec::from_iter(drafts.into_iter().map(|(_, draft)| Some(draft)));
-    let mut merged: Vec<Option<(Partial, Lineage)>> = vec![None; drafts.len()];
-    let (mut shapes, mut inherited) = (HashMap::<&str, TableShape>::default(), 0);
-    for position in order.nodes {
-        let (Entry { table, parents, at, .. }, draft) =
-            (&entries[position], drafts[position].take().expect("each comes once"));
-        if parents.is_empty()
-            && draft.lineage.edits_at.is_empty()
-            && draft.lineage.unset_at.is_empty()
-        {
-            merged[position] = Some((draft.partial, draft.lineage));
+    let own = as_written(&drafts, &entries, &shape, context, findings);
+    let mut trial = None;
+    let own = match context.below {
+        Some(below) => trial.insert(Trial::run(own, &changes.rows, below, context)?).all(),
+        None => &own,
+    };
+    for Own { key, change, at, places } in own {
+        changes.push(
+            (context.schema.tables[&*key.table].name, &key.id, *at),
+            change,
+            places.clone(),
+        );
+    }
+
+    let merged = merge_all(drafts, &entries, &shape, context, trial.as_mut(), findings)?;
+    let mut merged = merged.into_iter().zip(&entries);
+    for (part, count) in parts.iter_mut().zip(counts).filter(|(_, count)| **count > 0) {
+        let records = merged.by_ref().take(*count);
+        finish_part(part, records, &entries, (&shape, trial.as_ref()), context, findings);
+    }
+    mark_templates(parts, &entries);
+
+    if let Some(trial) = &trial {
+        let all = parts
+            .iter()
+            .map(|part| &part.reading.findings)
+            .chain([&*findings])
+            .flat_map(Findings::iter);
+        let errors =
+            Vec::from_iter(all.filter(|it| it.severity == Severity::Error).map(|it| it.at));
+        trial.report(&errors, context, findings);
+    }
+    Ok(trial)
+}
+
+/// The id of each draft, or its name as a template. The rows that are numbered are noted in `rows`.
+fn names_of(
+    drafts: &Drafts,
+    context: &Context,
+    rows: &mut RowRanges,
+) -> Result<Vec<Option<Name>>, Error> {
+    let mut below = context.below.map(|below| below.layers.merged().clone());
+    if let Some(below) = &below {
+        rows.clone_from(below.appended_rows());
+    }
+
+    let mut names = Vec::with_capacity(drafts.len());
+    for drafts in drafts.chunk_by(|(a, _), (b, _)| a.name == b.name) {
+        let (table, start) = (drafts[0].0, names.len());
+        names.extend(drafts.iter().map(|(_, Draft { partial, lineage })| match &lineage.name {
+            Some((name, _)) if lineage.is_template => Some(name.clone()),
+            _ if lineage.is_template => partial.id(table).filter(|id| !id.is_empty()),
+            _ => partial.id(table),
+        }));
+
+        let mut failure = Ok(());
+        let first = |count| match below.as_mut().map(|below| below.next_row(table.name, count)) {
+            Some(first) => first.map_err(|error| failure = Err(error)).unwrap_or(1),
+            None => 1,
+        };
+        if let Some(range) = give_ids(names[start..].iter_mut().flatten(), table, first) {
+            rows.entry(table.name.into()).or_default().push(range);
+        }
+        failure?;
+    }
+    Ok(names)
+}
+
+/// All of a mod's records, and those of a game that its mods could not work out again otherwise.
+fn as_written(
+    drafts: &Drafts,
+    entries: &[Entry],
+    shape: &Shape,
+    context: &Context,
+    findings: &mut Findings,
+) -> Vec<Own> {
+    let mut all = Vec::new();
+    for ((table, draft), entry) in drafts.iter().zip(entries) {
+        let Some(key) = entry.key() else { continue };
+        if context.below.is_none() && !written::needs_source(draft, entry, &shape[table.name]) {
             continue;
         }
 
-        let mut heritage =
-            Heritage::new(table, shapes.entry(table.name).or_insert_with(|| shape(table)));
-        for (parent, named_at) in parents {
-            match *parent {
-                _ if inherited > MAX_INHERITED => heritage.add_unknown(),
-                Parent::Own(parent) if merged[parent].is_some() => {
-                    let fields =
-                        merged[parent].as_ref().map_or(&[][..], |(partial, _)| &partial.fields);
-                    heritage.add(fields, entries[parent].table, *named_at, findings);
-                }
-                Parent::Base(of, _, record) => {
-                    let field = |name: &String| {
-                        (record.get(name).cloned().map_or(Bound::Absent, Bound::Value), None)
-                    };
-                    heritage.add(
-                        &Vec::from_iter(of.fields.keys().map(field)),
-                        of,
-                        *named_at,
-                        findings,
-                    );
-                }
-                _ => heritage.add_unknown(),
-            }
+        let places = written::places(draft, entry);
+        let other = places.iter().find(|(position, _)| !table.id_positions().contains(position));
+        if entry.intent == Intent::Delete
+            && let Some((_, at)) = other
+        {
+            let finding = FAILED_CHANGE.at(*at, "this is not read, since the record is deleted");
+            findings.push(finding.help("remove it"));
         }
-
-        let (partial, lineage) = heritage.merged(draft, findings);
-        if inherited <= MAX_INHERITED {
-            inherited += partial
-                .fields
-                .iter()
-                .map(|(it, _)| if let Bound::Value(it) = it { count_values(it) } else { 0 })
-                .sum::<usize>();
-            if inherited > MAX_INHERITED {
-                let message =
-                    format!("the records that have parents hold more than {MAX_INHERITED} values");
-                findings
-                    .push(OVER_LIMIT.at(*at, message).help("let them refer to what they share"));
-            }
-        }
-        merged[position] = Some((partial, lineage));
+        all.push(Own {
+            key,
+            change: written::record_change(draft, entry, entries),
+            at: entry.at,
+            places,
+        });
     }
-    merged.into_iter().flatten().collect()
+    all
 }
 
-fn report_circle(circle: &[usize], entries: &[Entry], findings: &mut Findings) {
-    let step = |(position, child): (usize, &usize)| {
-        let parent = circle[(position + 1) % circle.len()];
-        let named = entries[*child]
-            .parents
-            .iter()
-            .find(|(it, _)| matches!(it, Parent::Own(at) if *at == parent));
-        named.map_or(entries[*child].at, |(_, at)| *at)
-    };
-    let names = circle.iter().map(|at| entries[*at].name.as_deref().unwrap_or_default());
-    let message = format!(
-        "this {} is its own ancestor: {}",
-        entries[circle[0]].table.noun,
-        circle_in_words(names)
-    );
+fn finish_part<'a>(
+    part: &mut Rows,
+    records: impl Iterator<Item = ((Partial, Lineage), &'a Entry<'a>)>,
+    entries: &[Entry],
+    (shape, trial): (&Shape, Option<&Trial>),
+    context: &Context,
+    findings: &mut Findings,
+) {
+    let table = &context.schema.tables[part.table];
+    let mut finisher = Finisher::new(table);
+    if part.has_columns {
+        finisher.lacking_columns = Some(Vec::new());
+    }
 
-    let mut steps = circle.iter().enumerate().map(step);
-    let finding = CIRCLE.at(steps.next().expect("a circle has a step"), message);
-    findings.push(steps.fold(finding, |finding, at| finding.related(at, "the next step")));
+    let (mut owners, mut names) = (Vec::new(), Reading::default());
+    for ((mut partial, lineage), entry) in records {
+        let gives_row = entry.is_record() && entry.name.is_some();
+        let owner = if gives_row { Some(part.rows.len() as u32) } else { None };
+        add_names(entry, entries, (&partial, &lineage), owner, context, &mut names);
+        owners.push(owner);
+        if !entry.is_record() {
+            continue;
+        }
+
+        if trial.is_some() || lineage.is_partial() || !lineage.edits_at.is_empty() {
+            complete(&mut partial, &lineage, (table, &shape[table.name]), findings);
+        }
+        keep_parents(entry, entries, (shape, trial), &mut partial);
+        part.rows.extend(finisher.row(entry.name.clone(), &mut partial, findings));
+    }
+
+    renumber(&mut part.reading, &owners);
+    part.reading.merge(names);
+    (part.unique, part.places) = (finisher.unique, finisher.places);
 }

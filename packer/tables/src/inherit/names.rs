@@ -4,39 +4,41 @@ use foldhash::HashSet;
 use modpacker_core::scalar::word;
 use modpacker_core::schema::{Role, Table, Type};
 use modpacker_core::{Context, FileUse, Lookup, Mention, Occurrence, Reading, Reference, intern};
-use modpacker_format::Value;
+use modpacker_format::internal::Shape;
 
+use super::Trial;
 use super::family::{Entry, Parent};
 use crate::bind::Bound;
 use crate::finish::Partial;
 use crate::lineage::Lineage;
 use crate::rows::Rows;
 
-/// The table and the id of a parent that is in a pack.
-fn in_pack<'e>(parent: Parent<'e>, entries: &'e [Entry]) -> Option<(&'e Table, &'e str)> {
-    match parent {
-        Parent::Own(at) if !entries[at].is_template => {
-            Some((entries[at].table, entries[at].name.as_deref()?))
-        }
-        Parent::Base(table, id, _) => Some((table, id)),
-        _ => None,
-    }
-}
-
 /// Fills the field that names the parents, if the table declares it.
-pub(super) fn keep_parents(entry: &Entry, entries: &[Entry], partial: &mut Partial) {
-    let key = entry.table.source.as_ref().and_then(|source| source.inherit.as_ref());
-    let Some((position, _, field)) = key.and_then(|key| entry.table.fields.get_full(key)) else {
+pub(super) fn keep_parents(
+    entry: &Entry,
+    entries: &[Entry],
+    (shape, trial): (&Shape, Option<&Trial>),
+    partial: &mut Partial,
+) {
+    let Some((position, name, _)) =
+        shape[entry.table.name].inherit.as_ref().and_then(|key| entry.table.fields.get_full(key))
+    else {
         return;
     };
 
-    let id = |(table, id): (&Table, &str)| match id.parse::<i64>() {
-        Ok(number) if table.numbered => Value::from(number),
-        _ => id.into(),
+    let value = match trial.zip(entry.name.as_ref()) {
+        // A change may leave a record the parents that it has.
+        Some((trial, id)) => trial
+            .merged
+            .changed(entry.table.name, id)
+            .flatten()
+            .and_then(|it| it.get(name).cloned()),
+        None => {
+            let in_pack = entry.parents.iter().filter_map(|(parent, _)| parent.in_pack(entries));
+            let ids = in_pack.map(|(table, id)| shape[table.name].id_as_value(id));
+            shape[entry.table.name].parents_as_value(ids.collect())
+        }
     };
-    let mut ids = entry.parents.iter().filter_map(|(parent, _)| in_pack(*parent, entries)).map(id);
-    let value =
-        if entry.table.types.resolve(field).is_list() { Some(ids.collect()) } else { ids.next() };
     partial.fields[position].0 = value.map_or(Bound::Absent, Bound::Value);
 }
 
@@ -60,11 +62,14 @@ pub(super) fn add_names(
         (None, Some(id)) if entry.is_template => {
             names.occurrences.push(occurrence(entry.table, id, entry.at, Role::Defines))
         }
+        (None, Some(id)) if !entry.is_record() => {
+            names.occurrences.push(occurrence(entry.table, id, entry.at, Role::Mentions))
+        }
         _ => {}
     }
 
     for ((parent, at), (name, _)) in entry.parents.iter().zip(&lineage.parents) {
-        match (in_pack(*parent, entries), parent) {
+        match (parent.in_pack(entries), parent) {
             (Some((table, id)), _) if id == name => {
                 let to = intern::names(&[table.name.into()]);
                 names.references.push(Reference {

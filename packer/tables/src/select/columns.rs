@@ -7,7 +7,9 @@ use modpacker_core::{Findings, Key, Span, a, nearest, shown};
 
 use super::body::first_filled;
 use super::headings::Headings;
+use crate::bind::old_name;
 use crate::names::says_to_skip;
+use crate::rows::RowBuilder;
 
 pub(super) struct Columns {
     /// In the order of the table's fields.
@@ -93,11 +95,12 @@ impl Columns {
     /// kinds of record, an unknown one matters only where this table's rows fill it.
     pub(super) fn of(
         header: &[Node],
-        table: &Table,
         headings: &Headings,
         is_shared: bool,
-        findings: &mut Findings,
+        builder: &mut RowBuilder,
     ) -> Self {
+        let (table, context, has_drafts) = (builder.table, builder.context, builder.has_drafts());
+        let findings = builder.findings();
         let mut of_fields = vec![Column::Absent; table.fields.len()];
         let (mut others, mut unknown, mut width) = (ByName::<Column>::default(), Vec::new(), 0);
         for (column, (cell, heading)) in header.iter().zip(headings.find(header)).enumerate() {
@@ -115,6 +118,11 @@ impl Columns {
             };
 
             width = column + 1;
+            let written = cell.text().unwrap_or_default().trim();
+            if headings.get(written).is_none() && !says_to_skip(written) {
+                findings.push(old_name(Some(context), written, &heading.name, cell.span));
+            }
+
             let first = match heading.position {
                 Some(position) => &mut of_fields[position],
                 None => others.entry(heading.path[0].clone()).or_default(),
@@ -128,12 +136,11 @@ impl Columns {
             }
         }
 
-        // A parent may give what has no column.
+        // A parent or an earlier record may give what has no column.
         let is_absent = |position: usize| matches!(of_fields[position], Column::Absent);
-        let has_parents = table.source.as_ref().is_some_and(|source| source.inherit.is_some());
         let is_needed = |at: usize| {
             table.fields[at].required
-                && (!has_parents && !is_shared || table.id_positions().contains(&at))
+                && (!has_drafts && !is_shared || table.id_positions().contains(&at))
         };
         let lacking =
             Vec::from_iter((0..of_fields.len()).filter(|at| is_needed(*at) && is_absent(*at)));

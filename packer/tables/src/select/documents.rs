@@ -11,6 +11,7 @@ use modpacker_core::{Findings, nearest, shown};
 
 use super::part_names;
 use super::records::{Form, Records};
+use crate::bind::position_of_old;
 use crate::names::{FieldFinder, Names, says_to_skip};
 
 #[derive(Default)]
@@ -96,6 +97,7 @@ struct Selector<'t> {
 impl Selector<'_> {
     fn is_field(&mut self, member: &Member, table: &Table) -> bool {
         self.finder.find(&table.fields, &member.name).is_some()
+            || position_of_old(&table.fields, &member.name).is_some()
             || table.source.as_ref().is_some_and(|source| source.is_about_record(&member.name))
     }
 

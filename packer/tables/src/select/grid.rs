@@ -50,7 +50,7 @@ pub(crate) fn read<'a>(
 
     let (table, source) = (builder.table, builder.source);
     let is_shared = readers.len() > 1 && !source.matches.is_empty();
-    let columns = Columns::of(&header, table, headings, is_shared, builder.findings());
+    let columns = Columns::of(&header, headings, is_shared, builder);
     if table.id_positions().iter().any(|part| columns.lacking.contains(part)) {
         builder.mark_unread();
         return Ok(());
@@ -137,8 +137,9 @@ fn rows_to_skip<'a>(
         return 0;
     }
 
-    let line =
-        |offset: usize| builder.folder.line(builder.file().span(offset..offset)).unwrap_or(0);
+    let line = |offset: usize| {
+        builder.context.folder.line(builder.file().span(offset..offset)).unwrap_or(0)
+    };
     let lines = |row: &[Node]| {
         let range = row[0].span.to(row[row.len() - 1].span).range().unwrap_or_default();
         (line(range.start), line(range.end))

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use foldhash::HashSet;
-use modpacker_core::schema::{Table, Type, TypeName};
+use modpacker_core::schema::{FieldSet, Table, Type, TypeName};
 use modpacker_core::tree::Node;
 use modpacker_core::{Key, Piece};
 
 use super::body::{filled, is_note};
+use crate::bind::position_of_old;
 use crate::names::Names;
 use crate::parse::{CsvRows, HEADER_WITHIN};
 
@@ -109,9 +110,27 @@ impl<'s> Headings<'s> {
         }))
     }
 
+    /// The same for a heading with earlier names of fields in it.
+    pub(crate) fn get_old(&self, written: &str) -> Option<Cow<'_, Heading<'s>>> {
+        let (mut fields, mut parts) = (Some(&self.table.fields), Vec::new());
+        for part in written.split('.') {
+            let present = |fields: &'s FieldSet| {
+                let position = fields.get_index_of(part).or_else(|| position_of_old(fields, part));
+                fields.get_index(position?)
+            };
+            let found = fields.and_then(present);
+            parts.push(found.map_or(part, |(name, _)| name));
+            fields = found.map(|(_, field)| field.fields());
+        }
+
+        let present = parts.join(".");
+        if present == written { None } else { self.get(&present) }
+    }
+
     /// What each cell of `row` names, if that is the header.
     pub(crate) fn find(&self, row: &[Node]) -> Vec<Option<Cow<'_, Heading<'s>>>> {
-        let mut found: Vec<_> = row.iter().map(|cell| self.get(cell.text()?.trim())).collect();
+        let named = |written: &str| self.get(written).or_else(|| self.get_old(written));
+        let mut found: Vec<_> = row.iter().map(|cell| named(cell.text()?.trim())).collect();
 
         // `##id` and `#id` mark the row as the header, and not the column as one of notes.
         if let Some(first) = row.iter().position(|cell| !cell.is_empty())

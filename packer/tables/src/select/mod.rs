@@ -25,10 +25,13 @@ fn stated_parts(table: &Table) -> &[String] {
     table.source.as_ref().map_or(&[], |source| &source.sheets)
 }
 
-/// The same, or else its own name.
+/// The same, or else its own names.
 fn part_names(table: &Table) -> Vec<&str> {
     match stated_parts(table) {
-        [] => vec![table.name],
+        [] => {
+            let earlier = table.source.iter().flat_map(|source| &source.was);
+            [table.name].into_iter().chain(earlier.map(String::as_str)).collect()
+        }
         stated => stated.iter().map(String::as_str).collect(),
     }
 }

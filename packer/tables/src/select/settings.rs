@@ -75,7 +75,7 @@ pub(crate) fn read<'a>(
         builder.findings().push(finding);
         return Ok(());
     };
-    let columns = Columns::of(&names, builder.table, headings, false, builder.findings());
+    let columns = Columns::of(&names, headings, false, builder);
     let mut cells = Cells::default();
     columns.take(&mut values, &mut cells);
     add_row(start, &cells, &columns.lacking, builder)

@@ -104,6 +104,7 @@ fn read_line(line: &str, schema: &'static Schema) -> Step {
         folder: &Folder::new(schema, Vec::new(), &[], None, &NoFiles, None),
         base: None,
         neighbours: &Default::default(),
+        below: None,
         base_records: &Default::default(),
         known: &Default::default(),
         signatures: &Default::default(),

@@ -1,0 +1,128 @@
+//! Lays what a game file's mod builds on as the game would.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use modpacker_core::index::FILES;
+use modpacker_core::schema::{FRAMES, Schema};
+use modpacker_core::{Below, Game, Neighbours, fold};
+use modpacker_format::internal::{LayerInside, LayersInside, load_order};
+use modpacker_format::{Error, Layer, Layers, Value};
+
+use super::Records;
+use super::graph::{Edge, Node, Source};
+use crate::Vfs;
+use crate::layout::Sketch;
+use crate::packs::{is_mod, open_layer};
+
+/// The layer of each node. The error has the position of one that cannot be read.
+pub(super) fn open_all(
+    nodes: &[Node],
+    vfs: &Arc<dyn Vfs>,
+    game: &dyn Game,
+) -> Result<Vec<Layer>, (usize, Error)> {
+    let mut layers = Vec::new();
+    for (position, node) in nodes.iter().enumerate() {
+        let open = || match &node.source {
+            Source::Pack(path, _) => open_layer(vfs, path),
+            Source::Folder(folder) => {
+                let compiled = folder
+                    .compile(game, &records_below(&node.edges, nodes, &layers, game.schema())?);
+                let files = folder.files.iter().map(|file| (&file.path, file.touched, false));
+                Sketch {
+                    name: &node.name,
+                    version: node.version.as_deref(),
+                    schema: game.schema(),
+                    config: &folder.config,
+                    needs: &node.needs,
+                    records: &compiled.records,
+                    changes: &compiled.changes,
+                }
+                .layer(files.collect())
+            }
+        };
+        layers.push(open().map_err(|error| (position, error))?);
+    }
+    Ok(layers)
+}
+
+/// The positions of the nodes that `edges` lead to, directly or not.
+pub(super) fn reached(edges: &[Edge], nodes: &[Node], with_optional: bool) -> BTreeSet<usize> {
+    let (mut reached, mut waiting) = (BTreeSet::new(), Vec::from_iter(edges));
+    while let Some(edge) = waiting.pop() {
+        if (with_optional || !edge.optional) && reached.insert(edge.to) {
+            waiting.extend(&nodes[edge.to].edges);
+        }
+    }
+    reached
+}
+
+/// What a mod with these `edges` sees. `layers` are those of the nodes.
+pub(super) fn records_below(
+    edges: &[Edge],
+    nodes: &[Node],
+    layers: &[Layer],
+    schema: &Schema,
+) -> Result<Records, Error> {
+    if edges.is_empty() {
+        return Ok(Records::default());
+    }
+
+    let [all, required] = [true, false].map(|with_optional| reached(edges, nodes, with_optional));
+    let stacked = |positions: &BTreeSet<usize>| {
+        stack(positions.iter().map(|at| layers[*at].clone()).collect(), schema)
+    };
+    let optional = Vec::from_iter(all.difference(&required).map(|at| nodes[*at].name.clone()));
+    let layers = stacked(&all)?;
+    let required = if optional.is_empty() { layers.clone() } else { stacked(&required)? };
+    Records::on(Below { layers, optional, required }, schema)
+}
+
+/// The game among `layers`, with the others on top as far as they can be.
+pub fn stack(mut layers: Vec<Layer>, schema: &Schema) -> Result<Layers, Error> {
+    let game = match layers.iter().position(|layer| !is_mod(layer.needs())) {
+        Some(position) => layers.remove(position),
+        None => Sketch::empty_game(schema)?,
+    };
+
+    let mut stack = Layers::on(game, modpacker_tables::shape(schema))?;
+    for position in load_order(&Vec::from_iter(&layers)) {
+        stack.force_layer(layers[position].clone())?;
+    }
+    Ok(stack)
+}
+
+impl Records {
+    pub(crate) fn on(below: Below, schema: &Schema) -> Result<Self, Error> {
+        Ok(Self { all: neighbours(&below.layers, schema)?, below: Some(below), ..Self::default() })
+    }
+}
+
+/// A game file's tables may be large, and little of them is looked at.
+fn neighbours(layers: &Layers, schema: &Schema) -> Result<Neighbours, Error> {
+    let mut named = BTreeSet::new();
+    for table in schema.tables.values() {
+        let fields = table.types.within(table.fields.values());
+        named.extend(fields.into_iter().flat_map(|field| field.to()).map(String::as_str));
+    }
+
+    let mut neighbours = Neighbours::new();
+    for name in layers.tables() {
+        let source = schema.tables.get(name).and_then(|table| table.source.as_ref());
+        if source.is_some_and(|source| source.is_read_back) {
+            neighbours.insert(name.into(), layers.records(name)?.into_iter().collect());
+        } else if named.contains(name) {
+            neighbours.insert(
+                name.into(),
+                layers.ids(name)?.into_iter().map(|id| (id, Value::Null)).collect(),
+            );
+        }
+    }
+
+    // A record may name a file of what its mod builds on.
+    let has_atlases = schema.game_file.as_ref().is_some_and(|file| !file.atlases.is_empty());
+    let pictures = if has_atlases { layers.ids(FRAMES)? } else { Vec::new() };
+    let paths = pictures.iter().map(String::as_str).chain(layers.paths().map(|path| path.as_str()));
+    neighbours.insert(FILES.into(), paths.map(|path| (fold(path), path.into())).collect());
+    Ok(neighbours)
+}

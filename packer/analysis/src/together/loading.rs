@@ -1,0 +1,205 @@
+//! For a game that loads packs: loads the mods as it would.
+
+use std::collections::{HashMap, HashSet};
+
+use modpacker_core::Below;
+use modpacker_core::rules::FAILED_CHANGE;
+use modpacker_core::schema::Severity;
+use modpacker_format::internal::{
+    LayerInside, LayersInside, Refusal, cause, load_order, version_order,
+};
+use modpacker_format::{Collision, Layer, Layers};
+
+use super::{Found, Member, unreadable};
+use crate::compile::compile_on;
+use crate::depends::Records;
+use crate::layout::Sketch;
+use crate::packs::is_mod;
+use crate::rules::{MOD_CONFLICT, MOD_REFUSED};
+use crate::{Analysis, Error, Finding, Place, Purpose, Silent};
+
+/// Of the further causes, or places, that one finding lists.
+const MORE_CAUSES: usize = 20;
+
+/// A mod to load, with its position among the members if it is one.
+type Queued<'a> = (&'a Layer, Option<usize>);
+
+pub(super) fn in_one_order(members: &[Member], game: Option<&Layer>) -> Result<Found, Error> {
+    let (mut layers, queue) = start(members, game)?;
+    let mut found = Found::new();
+    for position in load_order(&Vec::from_iter(queue.iter().map(|(layer, _)| *layer))) {
+        let (layer, member) = queue[position];
+        let analysis = member.and_then(|member| members[member].analysis());
+        let of_rules = analysis.map(|analysis| broken_rules(analysis, &layers)).transpose()?;
+
+        let findings = add(&mut layers, layer, member.map(|member| &members[member]));
+        let findings = findings.into_iter().chain(of_rules.into_iter().flatten());
+        found.extend(findings.map(|finding| (member.unwrap_or(0), finding)));
+    }
+
+    let positions: HashMap<_, _> =
+        members.iter().zip(0..).map(|(it, at)| (it.layer.name(), at)).collect();
+    for collision in layers.collisions().map_err(|error| unreadable(&layers.packs()[0], error))? {
+        found.extend(conflict(&collision, members, &positions));
+    }
+    Ok(found)
+}
+
+/// Whether each of `members` loads with only the others that it cannot do without.
+pub(super) fn each_alone(members: &[Member], game: Option<&Layer>) -> Result<Found, Error> {
+    let (on_game, queue) = start(members, game)?;
+    let by_name: HashMap<_, _> = queue.iter().map(|(layer, _)| (layer.name(), *layer)).collect();
+
+    let mut found = Found::new();
+    for (layer, position) in queue.iter().filter_map(|(layer, member)| Some((*layer, (*member)?))) {
+        let (mut needed, mut seen, mut next) = (vec![layer], HashSet::from([layer.name()]), 0);
+        while let Some(&layer) = needed.get(next) {
+            let names =
+                layer.needs().depends.iter().filter(|it| !it.optional).map(|it| it.name.as_str());
+            needed.extend(
+                names.filter(|name| seen.insert(name)).filter_map(|name| by_name.get(name)),
+            );
+            next += 1;
+        }
+
+        let (mut layers, needed) = (on_game.clone(), &needed[1..]);
+        for earlier in load_order(needed) {
+            add(&mut layers, needed[earlier], None);
+        }
+        found.extend(
+            add(&mut layers, layer, Some(&members[position])).into_iter().map(|it| (position, it)),
+        );
+    }
+    Ok(found)
+}
+
+/// The game by itself, and the mods with all that they build on.
+fn start<'a>(
+    members: &'a [Member],
+    game: Option<&'a Layer>,
+) -> Result<(Layers, Vec<Queued<'a>>), Error> {
+    let mut names: HashSet<_> = members.iter().map(|member| member.layer.name()).collect();
+    let mut queue = Vec::new();
+    for (position, member) in members.iter().enumerate() {
+        let below = member.analysis().map_or(&[][..], Analysis::layers_below);
+        queue.extend(
+            below.iter().filter(|layer| names.insert(layer.name())).map(|layer| (layer, None)),
+        );
+        queue.push((&member.layer, Some(position)));
+    }
+
+    // What a mod is built on is a game, whichever version of it is to be tried.
+    let bases =
+        members.iter().filter_map(|member| match member.analysis().map(Analysis::layers_below) {
+            Some([game, ..]) => Some(game.name()),
+            _ => member.needs().base.as_deref(),
+        });
+    let games: HashSet<_> = bases.chain(game.map(Layer::name)).collect();
+    let is_game = |(layer, _): &mut Queued| !is_mod(layer.needs()) && games.contains(layer.name());
+    let versions = Vec::from_iter(queue.extract_if(.., is_game).map(|(layer, _)| layer));
+    let own = versions.into_iter().max_by(|a, b| {
+        version_order(a.version().unwrap_or_default(), b.version().unwrap_or_default())
+    });
+
+    let schema = members.iter().find_map(|member| member.analysis()?.summary.schema());
+    let game = match (game.or(own), schema) {
+        (Some(game), _) => Ok(game.clone()),
+        (None, Some(schema)) => Sketch::empty_game(schema),
+        (None, None) => {
+            return Err(Error::Usage(
+                "give `--game` the pack of the game that these mods are for".into(),
+            ));
+        }
+    };
+    let layers = game
+        .and_then(Layers::of)
+        .map_err(|it| Error::Input(format!("cannot read the game's pack: {it}")))?;
+    Ok((layers, queue))
+}
+
+/// Gives what is worth saying about that.
+fn add(layers: &mut Layers, layer: &Layer, member: Option<&Member>) -> Vec<Finding> {
+    let whole = member.map_or_else(|| Place::file("."), Member::whole);
+    let analysis = member.and_then(Member::analysis);
+    let has_errors = analysis.is_some_and(|it| it.summary.verdict.count(Severity::Error) > 0);
+
+    let outcome = if has_errors {
+        layers.force_layer(layer.clone()).map(|()| None)
+    } else {
+        layers.try_layer(layer.clone())
+    };
+    match outcome {
+        Err(error) => {
+            vec![MOD_REFUSED.at(whole, format!("`{}` cannot be read: {error}", layer.name()))]
+        }
+        Ok(Some(Refusal { message, faults })) => {
+            let place = faults
+                .iter()
+                .find_map(|it| member?.place(&it.key.table, &it.key.id, it.field.as_deref()));
+            let others =
+                faults.iter().skip(1).take(MORE_CAUSES).map(|it| format!("also {}", cause(it)));
+            vec![Finding {
+                help: others.collect(),
+                ..MOD_REFUSED.at(place.unwrap_or(whole), message)
+            }]
+        }
+        // A folder's own check has these, with their places.
+        Ok(None) if analysis.is_some() || member.is_none() => Vec::new(),
+        Ok(None) => {
+            let skipped = layers.packs().last().map_or(&[][..], Layer::skipped);
+            skipped.iter().map(|why| FAILED_CHANGE.at(whole.clone(), why)).collect()
+        }
+    }
+}
+
+/// The findings of the game file's rules that a mod has only on top of `layers`.
+fn broken_rules(analysis: &Analysis, layers: &Layers) -> Result<Vec<Finding>, Error> {
+    let summary = &analysis.summary;
+    let Some(game) = summary.game.as_ref().filter(|game| !game.rules().is_empty()) else {
+        return Ok(Vec::new());
+    };
+    if !summary.needs().changes || layers.packs().len() <= analysis.layers_below().len() {
+        return Ok(Vec::new());
+    }
+
+    let stack = crate::stack(layers.packs().to_vec(), game.schema());
+    let below =
+        stack.map(|layers| Below { required: layers.clone(), layers, optional: Vec::new() });
+    let records = below.and_then(|below| Records::on(below, game.schema()));
+    let records = records.map_err(|error| unreadable(&layers.packs()[0], error))?;
+    let (outline, _) = compile_on(&records, summary, None, Purpose::Check, &Silent)?;
+
+    let key = |it: &Finding| (it.rule.name, it.at.path.clone(), it.at.range.clone());
+    let alone: HashSet<_> = summary.verdict.findings.iter().map(|it| key(it)).collect();
+    let new = outline.findings.iter().filter(|it| it.rule.is_users && !alone.contains(&key(it)));
+    Ok(new
+        .map(|it| Finding::clone(it).help("this comes of the mods that are loaded before this one"))
+        .collect())
+}
+
+/// It is reported in the last of the members that write there.
+fn conflict(
+    collision: &Collision,
+    members: &[Member],
+    positions: &HashMap<&str, usize>,
+) -> Option<(usize, Finding)> {
+    let Collision { table, id, field, mods, .. } = collision;
+    let place = |member: &Member| match table {
+        Some(table) => member.place(table, id, field.as_deref()).unwrap_or_else(|| member.whole()),
+        None if member.analysis().is_some() => Place::file(id),
+        None => member.whole(),
+    };
+    let mut writers = mods.iter().rev().filter_map(|name| positions.get(name.as_str()).copied());
+    let last = writers.next()?;
+
+    let mut finding = MOD_CONFLICT.at(place(&members[last]), collision.to_string());
+    for other in writers.take(MORE_CAUSES).map(|position| &members[position]) {
+        let label = format!("`{}` has it here", other.layer.name());
+        finding = finding.related(other.seen_from(&members[last].root, place(other)), label);
+    }
+    Some((
+        last,
+        finding
+            .help("if that is meant, list the other mod under `depends`, which may be `optional`"),
+    ))
+}

@@ -1,0 +1,51 @@
+//! What decides how a pack loads, and no record shows.
+
+use modpacker_format::internal::{Dependency, Needs, part};
+
+use crate::Release;
+
+/// One for each difference.
+pub(crate) fn notes(old: &Release, new: &Release) -> Vec<String> {
+    let (before, after) = (&old.manifest, &new.manifest);
+    let mut notes = Vec::new();
+    if old.is_empty() || new.is_empty() {
+        return notes;
+    }
+
+    // A manifest of format 2 does not tell.
+    let differs = |name| {
+        before.parts.get(name) != after.parts.get(name) && before.format != 2 && after.format != 2
+    };
+    match [old, new].map(|side| side.needs.as_ref().map(in_words)) {
+        [Some(before), Some(after)] if before != after => {
+            notes.push(format!("it needed {before}, and now needs {after}"))
+        }
+        [None, _] | [_, None] if differs(part::NEEDS) => {
+            notes.push("what it needs changed: compare the packs to see how".into())
+        }
+        _ => {}
+    }
+    if differs(part::KNOWN) {
+        notes.push("the ids under `[known]` changed".into());
+    }
+    if differs(part::PARENTS)
+        && (&before.records, &before.large_tables) == (&after.records, &after.large_tables)
+    {
+        notes.push("templates or parents changed, which only mods can tell".into());
+    }
+    notes
+}
+
+fn in_words(needs: &Needs) -> String {
+    let named = |name: &str, range: &Option<String>| {
+        range.iter().fold(format!("`{name}`"), |name, it| format!("{name} {it}"))
+    };
+    let dependency = |Dependency { name, version, optional }: &Dependency| {
+        named(name, version) + if *optional { " if it is there" } else { "" }
+    };
+
+    let mut all = Vec::from_iter(needs.base.iter().map(|base| named(base, &needs.game_version)));
+    all.extend(needs.depends.iter().map(dependency));
+    all.extend(needs.load_after.iter().map(|name| format!("to load after `{name}`")));
+    if all.is_empty() { "nothing".into() } else { all.join(" and ") }
+}

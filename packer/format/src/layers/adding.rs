@@ -1,0 +1,220 @@
+//! Lays a mod on the others, or says in a player's words why it cannot be.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Layer, Layers, State};
+use crate::Error;
+use crate::merged::{Applied, Fault, FaultKind, Given, Merged};
+use crate::needs::{Dependency, is_in_range, part};
+use crate::shape::{FlawKind, Shape};
+use crate::shared::Shared;
+
+/// Of the words about one fault, which may quote a value of any size.
+const LONGEST_CAUSE: usize = 400;
+
+/// Why a mod is not loaded.
+pub struct Refusal {
+    /// For a player.
+    pub message: String,
+    /// Empty if its records have not been looked at.
+    pub faults: Vec<Fault>,
+}
+
+impl Layers {
+    /// `shape` takes the place of the pack's own.
+    pub(crate) fn new(game: Layer, shape: Option<Arc<Shape>>) -> Result<Self, Error> {
+        let positions = BTreeMap::from([(game.name().to_owned(), 0)]);
+        let mut state =
+            State { packs: vec![game.clone()], positions, files: BTreeMap::new(), merged: None };
+
+        // A mod by itself has the records that it adds.
+        if game.needs.changes {
+            let shape = shape.map_or_else(|| game.pack.clone().shape().map(Arc::new), Ok)?;
+            state.merged = Some(Merged::empty(shape));
+            state.apply(&game)?;
+        } else if let Some(shape) = shape {
+            state.merged = Some(Merged::of_game(game.pack, shape)?);
+        }
+        Ok(Self(state.into()))
+    }
+
+    /// Lays a mod's pack on top. After an error nothing has changed, so the game can go on
+    /// without that mod. [`Error::Refused`] is worded for players.
+    pub fn add_mod(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.add(Layer::new(Shared::of_mod(path.as_ref())?)?)
+    }
+
+    /// The same for a pack in memory.
+    pub fn add_mod_from_bytes(
+        &mut self,
+        bytes: impl AsRef<[u8]> + Send + Sync + 'static,
+    ) -> Result<(), Error> {
+        self.add(Layer::new(Shared::of_bytes(bytes))?)
+    }
+
+    pub(crate) fn add(&mut self, layer: Layer) -> Result<(), Error> {
+        self.try_add(layer)?.map_or(Ok(()), |refusal| Err(Error::Refused(refusal.message)))
+    }
+
+    pub(crate) fn try_add(&mut self, mut layer: Layer) -> Result<Option<Refusal>, Error> {
+        let refusal = |why, faults| {
+            Some(Refusal { message: format!("the mod “{}” {why}", layer.name()), faults })
+        };
+        if let Some(why) = self.0.unmet_need(&layer) {
+            return Ok(refusal(why, Vec::new()));
+        }
+
+        let state = Arc::make_mut(&mut self.0);
+        let mut applied = state.apply(&layer)?;
+        // A pack of whole records has always been free to hold more than the game reads.
+        let is_harmless = |fault: &Fault| match fault.kind {
+            FaultKind::Value(FlawKind::Unknown) => layer.pack.format < 3,
+            _ => fault.kind == FaultKind::Skipped,
+        };
+        let (skipped, faults): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut applied.faults).into_iter().partition(is_harmless);
+
+        if !faults.is_empty() {
+            let why = state.why_refused(&layer, &faults);
+            state.merged.as_mut().expect("it has been applied").take_back(applied);
+            return Ok(refusal(why, faults));
+        }
+        layer.skipped = skipped.iter().map(cause).collect();
+        state.push(layer);
+        Ok(None)
+    }
+
+    /// Makes as many of a mod's changes as can be made, whatever it needs.
+    pub(crate) fn add_anyway(&mut self, layer: Layer) -> Result<(), Error> {
+        let state = Arc::make_mut(&mut self.0);
+        if !state.positions.contains_key(layer.name()) {
+            state.apply(&layer)?;
+            state.push(layer);
+        }
+        Ok(())
+    }
+}
+
+impl State {
+    fn push(&mut self, layer: Layer) {
+        let position = self.packs.len();
+        self.positions.insert(layer.name().into(), position);
+        self.files.extend(layer.pack.paths().map(|path| (path.clone(), position)));
+        self.packs.push(layer);
+    }
+
+    fn apply(&mut self, layer: &Layer) -> Result<Applied, Error> {
+        let game = &self.packs[0].pack;
+        let merged = match &mut self.merged {
+            Some(merged) => merged,
+            none => none.insert(Merged::of_game(game.clone(), game.clone().shape()?.into())?),
+        };
+
+        // A game's pack of format 2 has no defaults and no limits. A mod of the same game file does.
+        let game_file =
+            |layer: &Layer| Some(layer.pack.index.blobs[layer.pack.index.game_file?].hash);
+        if game.format == 2
+            && layer.pack.format > 2
+            && game_file(layer) == game_file(&self.packs[0])
+            && self.packs.iter().all(|it| it.pack.format == 2 || game_file(it) != game_file(layer))
+        {
+            merged.set_shape(layer.pack.clone().shape()?.into());
+        }
+
+        let mut changes = layer.changes()?;
+        for (_, records) in &mut changes {
+            records.retain(|(_, it)| {
+                it.only_with.iter().all(|name| self.positions.contains_key(name))
+            });
+        }
+        let has_file = |path: &str| {
+            let packs = [game, &layer.pack];
+            self.files.contains_key(path)
+                || packs.iter().any(|it| it.index.files.contains_key(path))
+        };
+        let rows = layer.pack.clone().part(part::ROWS)?;
+        merged.apply(Given { name: layer.name(), changes, rows, has_file: &has_file })
+    }
+
+    /// What keeps `layer` from being loaded, whatever its records are.
+    fn unmet_need(&self, layer: &Layer) -> Option<String> {
+        let (game, needs) = (&self.packs[0], &layer.needs);
+        let (ours, theirs) = (&game.pack.index, &layer.pack.index);
+        // Without a game file, only the pack that a mod was built on tells its game.
+        let made_for = match &needs.base {
+            Some(base) if theirs.game == "files" && ours.game == "files" => base,
+            _ => &theirs.game,
+        };
+        let title = if made_for == &theirs.game { &ours.game } else { &ours.name };
+        if made_for != title {
+            return Some(format!("is for “{made_for}”, and not for “{title}”"));
+        }
+        if self.positions.contains_key(layer.name()) {
+            return Some("is loaded already".into());
+        }
+
+        if let Some(why) = needs.game_version.as_ref().and_then(|range| other_version(game, range))
+        {
+            return Some(format!("needs “{title}” {why}"));
+        }
+        for Dependency { name, version, optional } in &needs.depends {
+            match (self.positions.get(name), version) {
+                (None, _) if !optional => {
+                    return Some(format!("needs the mod “{name}”, which must be loaded before it"));
+                }
+                (Some(position), Some(range)) => {
+                    if let Some(why) = other_version(&self.packs[*position], range) {
+                        return Some(format!("needs the mod “{name}” {why}"));
+                    }
+                }
+                _ => {}
+            }
+        }
+
+        if ours.game_file.is_none() && ours.schema != theirs.schema {
+            let why = "it has other records";
+            return Some(format!(
+                "was made for another version of “{title}”, and needs an update ({why})"
+            ));
+        }
+        None
+    }
+
+    fn why_refused(&self, layer: &Layer, faults: &[Fault]) -> String {
+        let (first, title) = (&faults[0], self.packs[0].pack.game());
+        let mut cause = cause(first);
+        if faults.len() > 1 {
+            cause += &format!("; and {} more", faults.len() - 1);
+        }
+
+        let other =
+            first.with.zip(self.merged.as_ref()).map(|(with, merged)| merged.pack_name(with));
+        if let Some(other) = other {
+            return format!("does not work together with the mod “{other}” ({cause})");
+        }
+        let or_needed =
+            if layer.needs.depends.is_empty() { "" } else { " or of a mod that it needs" };
+        format!(
+            "was made for another version of “{title}”{or_needed}, and needs an update ({cause})"
+        )
+    }
+}
+
+fn other_version(layer: &Layer, range: &str) -> Option<String> {
+    match layer.version() {
+        version if is_in_range(version, range) => None,
+        Some(version) => Some(format!("in a version {range}, and this is {version}")),
+        None => Some(format!("in a version {range}, and this one has no version")),
+    }
+}
+
+/// The record of a fault, and what is wrong with it.
+pub fn cause(Fault { key, why, .. }: &Fault) -> String {
+    let cause = format!("“{}” in “{}”: {why}", key.id, key.table);
+    match cause.char_indices().nth(LONGEST_CAUSE) {
+        Some((end, _)) => format!("{}…", &cause[..end]),
+        None => cause,
+    }
+}

@@ -1,0 +1,93 @@
+//! Where one mod undoes what another has done.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use super::Layers;
+use crate::Error;
+use crate::merged::Overwrite;
+
+/// A field, a record or a file that mods disagree about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Collision {
+    /// `None` for a file.
+    pub table: Option<String>,
+    /// The record's id, or the file's path.
+    pub id: String,
+    /// A path with dots, such as `stats.leap`. `None` for a file, and for a record as a whole.
+    pub field: Option<String>,
+    /// Their names, in load order. The last one counts.
+    pub mods: Vec<String>,
+}
+
+/// A sentence for a log.
+impl fmt::Display for Collision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { table, id, field, mods } = self;
+        match (table, field) {
+            (Some(table), Some(field)) => write!(f, "`{field}` of `{id}` in `{table}`")?,
+            (Some(table), None) => write!(f, "`{id}` in `{table}`")?,
+            (None, _) => write!(f, "the file `{id}`")?,
+        }
+        write!(f, " is given by {}; the last one counts", mods.join(" and "))
+    }
+}
+
+impl Layers {
+    /// What a mod has done and a later one undoes: files first, and then by table, id and field.
+    /// It is no collision to change the game, to agree, or to change a mod that one depends on.
+    pub fn collisions(&self) -> Result<Vec<Collision>, Error> {
+        let (packs, below) = (self.packs(), self.dependencies());
+        let mut givers = BTreeMap::<_, Vec<_>>::new();
+        for (position, layer) in packs.iter().enumerate().skip(1) {
+            let index = &layer.pack.index;
+            // Each mod's tables stand in files of the same names, which no game reads.
+            for (path, file) in
+                index.files.iter().filter(|(it, _)| !index.sources.contains(it.as_str()))
+            {
+                let hash = file.source.unwrap_or(index.blobs[file.blob].hash);
+                givers.entry(path).or_default().push((position, hash));
+            }
+        }
+
+        let mut collisions = Vec::new();
+        for (path, givers) in givers {
+            let is_lost = |(at, (pack, hash)): (usize, &(usize, _))| {
+                *hash != givers[givers.len() - 1].1
+                    && !givers[at + 1..].iter().any(|(later, _)| below[*later].contains(pack))
+            };
+            if givers.iter().enumerate().any(is_lost) {
+                let mods = givers.iter().map(|(pack, _)| packs[*pack].name().into()).collect();
+                collisions.push(Collision { table: None, id: path.to_string(), field: None, mods });
+            }
+        }
+
+        let Some(merged) = &self.0.merged else { return Ok(collisions) };
+        let knows = |later: usize, earlier| earlier == 0 || below[later].contains(&earlier);
+        for Overwrite { key, path, packs } in merged.overwrites(&knows) {
+            collisions.push(Collision {
+                table: Some(key.table.to_string()),
+                id: key.id.to_string(),
+                field: if path.is_empty() { None } else { Some(path.join(".")) },
+                mods: packs.into_iter().map(|pack| merged.pack_name(pack).into()).collect(),
+            });
+        }
+        Ok(collisions)
+    }
+
+    /// For each pack, the positions of those that it depends on, directly or not.
+    fn dependencies(&self) -> Vec<BTreeSet<usize>> {
+        let mut all = Vec::<BTreeSet<usize>>::new();
+        for layer in self.packs() {
+            let direct = layer.needs.depends.iter().filter_map(|it| self.0.positions.get(&it.name));
+            let mut below = BTreeSet::new();
+            for (position, further) in direct.filter_map(|at| Some((*at, all.get(*at)?))) {
+                below.extend(further);
+                below.insert(position);
+            }
+            all.push(below);
+        }
+        all
+    }
+}

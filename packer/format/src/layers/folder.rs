@@ -1,0 +1,135 @@
+//! Loads many mods, in an order that follows what they need.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::{Layer, Layers};
+use crate::graph::order;
+use crate::needs::version_order;
+use crate::shared::Shared;
+use crate::{Error, threads};
+
+/// A mod that is not loaded.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct LeftOut {
+    /// Its pack.
+    pub path: PathBuf,
+    /// Why. [`Error::Refused`] is worded for players.
+    pub error: Error,
+}
+
+/// A sentence that names the mod, or else its file, and the cause.
+impl fmt::Display for LeftOut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.error {
+            Error::Refused(why) => f.write_str(why),
+            error => write!(f, "“{}” cannot be read: {error}", self.path.display()),
+        }
+    }
+}
+
+impl Layers {
+    /// Adds each `.pack` file in `folder`, as [`Self::add_mods`] does. Mods that say nothing about
+    /// each other load in the order of their names, and of several versions the newest that loads
+    /// counts. The game's own pack is passed over. A folder that does not exist has no mods.
+    pub fn add_folder(&mut self, folder: impl AsRef<Path>) -> Result<Vec<LeftOut>, Error> {
+        let mut paths = Vec::new();
+        match folder.as_ref().read_dir() {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {}
+            entries => {
+                entries?.try_for_each(|entry| entry.map(|entry| paths.push(entry.path())))?
+            }
+        }
+        paths.retain(|path| is_pack_name(path) && !path.is_dir());
+        paths.sort();
+
+        let (mut mods, mut left_out) = open_all(paths);
+        mods.retain(|(_, layer)| layer.name() != self.packs()[0].name());
+        mods.sort_by(|(_, a), (_, b)| {
+            let versions = [b, a].map(|layer| layer.version().unwrap_or_default());
+            a.name().cmp(b.name()).then_with(|| version_order(versions[0], versions[1]))
+        });
+        left_out.extend(self.add_all(mods));
+        Ok(left_out)
+    }
+
+    /// Adds the mods in the order of `paths`, but each after those that it depends on or is to be
+    /// loaded after. Gives those that cannot be loaded. The game can go on without them.
+    pub fn add_mods(
+        &mut self,
+        paths: impl IntoIterator<Item = impl Into<PathBuf>>,
+    ) -> Vec<LeftOut> {
+        let (mods, mut left_out) = open_all(paths.into_iter().map(Into::into).collect());
+        left_out.extend(self.add_all(mods));
+        left_out
+    }
+
+    fn add_all(&mut self, mods: Vec<(PathBuf, Layer)>) -> Vec<LeftOut> {
+        let order = load_order(&Vec::from_iter(mods.iter().map(|(_, layer)| layer)));
+        let (mut mods, mut left_out) = (Vec::from_iter(mods.into_iter().map(Some)), Vec::new());
+        for (path, layer) in order.into_iter().filter_map(|position| mods[position].take()) {
+            left_out.extend(self.add(layer).err().map(|error| LeftOut { path, error }));
+        }
+        left_out
+    }
+}
+
+/// Not one of the files that macOS puts beside others.
+pub fn is_pack_name(path: &Path) -> bool {
+    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    !is_hidden && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pack"))
+}
+
+fn open_all(paths: Vec<PathBuf>) -> (Vec<(PathBuf, Layer)>, Vec<LeftOut>) {
+    /// Fewer are opened before a thread has started.
+    const MODS_PER_THREAD: usize = 4;
+    let count = paths.len() / MODS_PER_THREAD;
+    let open =
+        |path: PathBuf| (Shared::of_mod(&path).map_err(Error::from).and_then(Layer::new), path);
+
+    let (mut mods, mut left_out) = (Vec::new(), Vec::new());
+    for (opened, path) in threads::map(paths, count, open) {
+        match opened {
+            Ok(layer) => mods.push((path, layer)),
+            Err(error) => left_out.push(LeftOut { path, error }),
+        }
+    }
+    (mods, left_out)
+}
+
+/// The positions of `mods`, in the order to load them. In a circle, a wish to come later gives way.
+pub fn load_order(mods: &[&Layer]) -> Vec<usize> {
+    let mut positions = BTreeMap::<_, Vec<_>>::new();
+    for (position, layer) in mods.iter().enumerate() {
+        positions.entry(layer.name()).or_default().push(position);
+    }
+
+    // For each mod, those before it, each with whether it cannot do without that one.
+    let mut earlier = Vec::from_iter(mods.iter().map(|Layer { needs, .. }| {
+        let depends = needs.depends.iter().map(|it| (&it.name, !it.optional));
+        let all = depends.chain(needs.load_after.iter().map(|name| (name, false)));
+        let named = all.filter_map(|(name, is_needed)| Some((positions.get(&**name)?, is_needed)));
+        let mut all = Vec::from_iter(
+            named.flat_map(|(others, is_needed)| others.iter().map(move |it| (*it, is_needed))),
+        );
+        all.sort_unstable();
+        all
+    }));
+
+    loop {
+        let edges = earlier.iter().map(|all| all.iter().map(|(other, _)| *other).collect());
+        let order = order(&Vec::from_iter(edges));
+        if order.circles.is_empty() {
+            return order.nodes;
+        }
+
+        for circle in order.circles {
+            let steps = circle.iter().zip(circle.iter().cycle().skip(1));
+            let is_needed = |(from, to): &(&usize, &usize)| earlier[**from].contains(&(**to, true));
+            let (from, to) = steps.min_by_key(is_needed).expect("a circle has a step");
+            earlier[*from].retain(|(other, _)| other != to);
+        }
+    }
+}

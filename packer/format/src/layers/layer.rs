@@ -1,0 +1,66 @@
+//! One pack among the layers.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::needs::Needs;
+use crate::record_change::{Changes, RecordChange};
+use crate::shared::Shared;
+use crate::{Error, Pack, Value};
+
+/// One of the packs in [`Layers`](super::Layers).
+#[derive(Clone)]
+pub struct Layer {
+    pub(crate) pack: Pack<Shared>,
+    pub(crate) needs: Arc<Needs>,
+    pub(super) skipped: Vec<String>,
+}
+
+impl Layer {
+    pub(crate) fn new(source: Shared) -> Result<Self, Error> {
+        let mut pack = Pack::new(source)?;
+        Ok(Self { needs: pack.needs()?.into(), pack, skipped: Vec::new() })
+    }
+
+    /// The game's or the mod's name.
+    pub fn name(&self) -> &str {
+        self.pack.name()
+    }
+
+    /// Its version, if it has one.
+    pub fn version(&self) -> Option<&str> {
+        self.pack.version()
+    }
+
+    /// The changes of a mod that had nothing to be made on, such as the removal of an item that is
+    /// not in its list. They do no harm. Each is a sentence, for a log.
+    pub fn skipped(&self) -> &[String] {
+        &self.skipped
+    }
+
+    /// Each record of a pack that holds no changes replaces an earlier one.
+    pub(super) fn changes(&self) -> Result<Changes, Error> {
+        let (mut pack, mut all) = (self.pack.clone(), Changes::new());
+        let index = &self.pack.index;
+        let small = index.tables.iter().filter(|(_, ids)| !ids.is_empty()).map(|(name, _)| name);
+        for table in small.chain(index.large_tables.keys()) {
+            let mut records = Vec::new();
+            pack.each_record(table, &mut |id, record| {
+                let change = match record {
+                    Value::Map(record) if !self.needs.changes => RecordChange::whole(record),
+                    other => RecordChange::from_value(other)?,
+                };
+                records.push((id.into(), change));
+                Ok(())
+            })?;
+            all.push((table.clone(), records));
+        }
+        Ok(all)
+    }
+}
+
+impl fmt::Debug for Layer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Layer").field(&self.name()).finish()
+    }
+}

@@ -1,0 +1,212 @@
+//! A game's pack and its mods' packs, read as one.
+
+mod adding;
+mod collisions;
+mod folder;
+mod layer;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+pub use self::adding::{Refusal, cause};
+pub use self::collisions::Collision;
+pub use self::folder::{LeftOut, is_pack_name, load_order};
+pub use self::layer::Layer;
+use crate::cbor::Cbor;
+use crate::merged::{Key, Merged};
+use crate::record_writer::RecordWriter;
+use crate::shared::Shared;
+use crate::stream::Stream;
+use crate::tables::{misfit, no_record};
+use crate::{Error, Fields, ModPath, Pack, Value};
+
+/// A game's pack, and the packs of any mods in their load order. A mod's changes are made to the
+/// records as they are by then, and its files replace the earlier ones.
+///
+/// Any number of threads may read from it at once, and a clone is cheap.
+#[derive(Clone)]
+pub struct Layers(pub(crate) Arc<State>);
+
+#[derive(Clone)]
+pub(crate) struct State {
+    packs: Vec<Layer>,
+    /// The position of each pack by its name, and of the last mod that has a file by its path.
+    positions: BTreeMap<String, usize>,
+    files: BTreeMap<ModPath, usize>,
+    /// `None` until there is a mod, so that a game without one reads nothing more.
+    pub merged: Option<Merged>,
+}
+
+/// Where a picture stands in an atlas.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The path of the PNG file that holds it.
+    pub page: String,
+    /// Its left edge on the page.
+    pub x: u32,
+    /// Its top edge on the page.
+    pub y: u32,
+    /// Its width on the page.
+    pub width: u32,
+    /// Its height on the page.
+    pub height: u32,
+    /// How many transparent columns were cut from its left.
+    pub left: u32,
+    /// How many transparent rows were cut from its top.
+    pub top: u32,
+    /// Its width before it was trimmed.
+    pub full_width: u32,
+    /// Its height before it was trimmed.
+    pub full_height: u32,
+}
+
+impl fmt::Debug for Layers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Layers").field(&self.packs()).finish()
+    }
+}
+
+impl Layers {
+    /// Opens the game's pack.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::new(Layer::new(Shared::of_file(File::open(path)?)?)?, None)
+    }
+
+    /// The same for a pack in memory, such as one from `include_bytes!`.
+    pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self, Error> {
+        Self::new(Layer::new(Shared::of_bytes(bytes))?, None)
+    }
+
+    /// The game's pack, and then the mods'.
+    pub fn packs(&self) -> &[Layer] {
+        &self.0.packs
+    }
+
+    /// The name of every table, sorted.
+    pub fn tables(&self) -> impl Iterator<Item = &str> {
+        let of_mods = self.0.merged.iter().flat_map(Merged::changed_tables);
+        BTreeSet::from_iter(self.0.packs[0].pack.tables().chain(of_mods)).into_iter()
+    }
+
+    /// The path of every file, sorted.
+    pub fn paths(&self) -> impl Iterator<Item = &ModPath> {
+        BTreeSet::from_iter(self.0.packs[0].pack.paths().chain(self.0.files.keys())).into_iter()
+    }
+
+    /// The pack that has the records of `table` which no mod has reached, if there is one.
+    pub(crate) fn unchanged(&self, table: &str) -> Option<Pack<Shared>> {
+        let game = self.0.merged.as_ref().map_or(Some(&self.0.packs[0].pack), Merged::game)?;
+        game.count(table).map(|_| game.clone())
+    }
+
+    /// The records of `table` that mods have reached, sorted by id. One that is gone is `None`.
+    pub(crate) fn changed<T: DeserializeOwned>(
+        &self,
+        table: &str,
+    ) -> impl Iterator<Item = Result<(&str, Option<T>), Error>> {
+        let mut scratch = Vec::new();
+        let records = self.0.merged.iter().flat_map(move |merged| merged.all_changed(table));
+        records.map(move |(id, record)| {
+            Ok((id, record.map(|it| read_as(it, table, id, &mut scratch)).transpose()?))
+        })
+    }
+
+    /// Reads one record into your own struct, or into a [`Value`].
+    pub fn record<T: DeserializeOwned>(&self, table: &str, id: &str) -> Result<T, Error> {
+        match self.0.merged.as_ref().and_then(|merged| merged.changed(table, id)) {
+            Some(Some(record)) => read_as(record, table, id, &mut Vec::new()),
+            Some(None) => Err(no_record(table, id)),
+            None => self.unchanged(table).ok_or_else(|| no_record(table, id))?.record(table, id),
+        }
+    }
+
+    /// Reads every record of `table`, each with its id, sorted by id.
+    pub fn records<T: DeserializeOwned>(&self, table: &str) -> Result<Vec<(String, T)>, Error> {
+        let mut records = match self.unchanged(table) {
+            Some(mut game) => game.records(table)?,
+            None if self.tables().any(|name| name == table) => Vec::new(),
+            None => return Err(Error::NotFound(format!("table `{table}`"))),
+        };
+        let Some(merged) = &self.0.merged else { return Ok(records) };
+
+        records.retain(|(id, _)| merged.changed(table, id).is_none());
+        for changed in self.changed(table) {
+            let (id, record) = changed?;
+            records.extend(record.map(|record| (id.into(), record)));
+        }
+        records.sort_by(|(a, _), (b, _)| a.cmp(b));
+        Ok(records)
+    }
+
+    /// The last pack that gives a record, or changes it.
+    pub fn origin_of_record(&self, table: &str, id: &str) -> Result<&Layer, Error> {
+        self.record::<IgnoredAny>(table, id)?;
+        let merged = self.0.merged.as_ref();
+        Ok(&self.0.packs[merged.map_or(0, |merged| merged.last_giver(&Key::new(table, id)))])
+    }
+
+    /// The last pack that sets or changes `field`, in the record or in the parent that it has the
+    /// field from. `field` may lead into a group or a map, as `stats.leap` does.
+    pub fn origin_of_field(&self, table: &str, id: &str, field: &str) -> Result<&Layer, Error> {
+        let record: Value = self.record(table, id)?;
+        let path =
+            if record.get(field).is_some() { vec![field] } else { field.split('.').collect() };
+        if path.iter().try_fold(&record, |value, key| value.get(key)).is_none() {
+            return Err(Error::NotFound(format!("`{field}` of the record `{id}` in `{table}`")));
+        }
+
+        match &self.0.merged {
+            Some(merged) => Ok(&self.0.packs[merged.last_writer(&Key::new(table, id), &path)?]),
+            None => Ok(&self.0.packs[0]),
+        }
+    }
+
+    /// Where the picture that had this `path` stands in an atlas.
+    pub fn frame(&self, path: &str) -> Result<Frame, Error> {
+        self.record("frames", path)
+    }
+
+    /// The pack that gives a file.
+    pub fn origin_of_file(&self, path: &str) -> Result<&Layer, Error> {
+        let layer = &self.0.packs[self.0.files.get(path).copied().unwrap_or(0)];
+        layer.pack.blob_of(path).map(|_| layer)
+    }
+
+    /// The hash of a file, without reading it.
+    pub fn file_hash(&self, path: &str) -> Result<crate::Hash, Error> {
+        let index = &self.origin_of_file(path)?.pack.index;
+        Ok(index.blobs[index.files[path].blob].hash)
+    }
+
+    /// Reads one file.
+    pub fn file(&self, path: &str) -> Result<Vec<u8>, Error> {
+        self.origin_of_file(path)?.pack.clone().file(path)
+    }
+
+    /// Streams one file. Its hash is known only at its end: after an error, throw away what was read.
+    pub fn open_file(&self, path: &str) -> Result<impl Read + Send + Sync + use<>, Error> {
+        let mut pack = self.origin_of_file(path)?.pack.clone();
+        let blob = pack.seek_to(pack.index.files[path].blob)?;
+        Ok(Stream::new(pack.reader().clone(), blob, &format!("file `{path}`")))
+    }
+}
+
+/// By way of its bytes, so that it is read just as the game's own records are.
+fn read_as<T: DeserializeOwned>(
+    record: &Fields,
+    table: &str,
+    id: &str,
+    scratch: &mut Vec<u8>,
+) -> Result<T, Error> {
+    scratch.clear();
+    RecordWriter::new(scratch).fields(record);
+    T::deserialize(&mut Cbor::new(scratch)).map_err(|error| misfit(table, id, error))
+}

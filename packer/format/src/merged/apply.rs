@@ -1,0 +1,256 @@
+//! Makes the changes of one mod, in such a way that they can be taken back.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::checks::{Fault, FaultKind};
+use super::rows::Moves;
+use super::update::Updater;
+use super::{Entry, Key, Merged, Presence, Step};
+use crate::merge::{Failure, merge};
+use crate::needs::RowRanges;
+use crate::record_change::{Changes, Intent, RecordChange};
+use crate::shape::{Shape, TableShape, present_table};
+use crate::{Error, Fields};
+
+/// What a mod's pack gives.
+pub struct Given<'a> {
+    pub name: &'a str,
+    pub changes: Changes,
+    pub rows: RowRanges,
+    /// Whether the mod or a pack before it has a file.
+    pub has_file: &'a dyn Fn(&str) -> bool,
+}
+
+/// What a mod has done.
+#[derive(Default)]
+pub struct Applied {
+    pub faults: Vec<Fault>,
+    /// Each record that it has reached, with the fields that may differ now.
+    pub(super) changed: Vec<(Key, Vec<String>)>,
+    /// The records that were there, and no longer are.
+    pub(super) gone: Vec<Key>,
+    /// Those of tables with parents, which are worked out once all have their steps.
+    pub(super) pending: Vec<Key>,
+    /// For each write, the entry's record and the count of its steps before, if there was one.
+    undo: Vec<(Key, Option<(Option<Arc<Fields>>, usize)>)>,
+}
+
+impl Merged {
+    /// Makes all of the changes that can be made. After an error, nothing has changed.
+    pub fn apply(&mut self, given: Given) -> Result<Applied, Error> {
+        self.packs.push(given.name.into());
+        let mut applied = Applied::default();
+        match self.apply_into(given, &mut applied) {
+            Ok(()) => Ok(applied),
+            Err(error) => {
+                self.take_back(applied);
+                Err(error)
+            }
+        }
+    }
+
+    fn apply_into(&mut self, given: Given, applied: &mut Applied) -> Result<(), Error> {
+        let shape = self.shape.clone();
+        let moves = self.append_rows(&given.rows)?;
+        if let Some(game) = &self.game {
+            let tables = given.changes.iter();
+            game.read_ahead(tables.map(|(table, all)| (&**table, all.iter().map(|(id, _)| &**id))));
+        }
+
+        for (key, change) in self.update(given.changes, &shape, &moves, applied)? {
+            self.take_step(key, change, &shape, applied)?;
+        }
+        self.work_out_families(applied)?;
+        self.check(applied, given.has_file)
+    }
+
+    /// Takes back the last mod.
+    pub(crate) fn take_back(&mut self, applied: Applied) {
+        let name = self.packs.pop().expect("the mod has been added");
+        self.rows.take_back(&name);
+        self.family.forget_values();
+
+        for (key, before) in applied.undo.into_iter().rev() {
+            let entries = self.entries.get_mut(&key.table).expect("it has been written");
+            let Some((record, steps)) = before else {
+                entries.remove(&key.id);
+                continue;
+            };
+
+            let entry = entries.get_mut(&key.id).expect("it has been written");
+            entry.steps.truncate(steps);
+            entry.record.clone_from(&record);
+            self.add_to_indexes(&key, record.as_deref());
+        }
+    }
+
+    pub(super) fn write(
+        &mut self,
+        key: &Key,
+        record: Option<Fields>,
+        step: Option<Step>,
+        applied: &mut Applied,
+    ) {
+        self.add_to_indexes(key, record.as_ref());
+
+        let mut is_new = false;
+        let entry = self.entries.entry(key.table.clone()).or_default().entry(key.id.clone());
+        let entry = entry.or_insert_with(|| {
+            is_new = true;
+            Entry { record: None, steps: Vec::with_capacity(1) }
+        });
+        let before =
+            (std::mem::replace(&mut entry.record, record.map(Arc::new)), entry.steps.len());
+        entry.steps.extend(step);
+        applied.undo.push((key.clone(), if is_new { None } else { Some(before) }));
+    }
+
+    /// Gives the changes in the game's present names, each with the record that it is for.
+    fn update(
+        &self,
+        changes: Changes,
+        shape: &Shape,
+        moves: &Moves,
+        applied: &mut Applied,
+    ) -> Result<Vec<(Key, RecordChange)>, Error> {
+        let new_id = |tables: &[String], id: &str| self.present_id(tables, id, moves);
+        let (mut all, mut moved) = (Vec::new(), BTreeMap::new());
+        let mut repeats = BTreeMap::new();
+        for (written, records) in changes {
+            let Some((name, table)) = present_table(shape, &written).filter(|(_, it)| !it.closed)
+            else {
+                let table = Arc::<str>::from(written);
+                let keyed =
+                    |(id, it): (String, _)| (Key { table: table.clone(), id: id.into() }, it);
+                if shape.is_empty() {
+                    all.extend(records.into_iter().map(keyed));
+                } else if let Some((key, _)) = records.into_iter().map(keyed).next() {
+                    let why = "the game has no such table that mods may change";
+                    applied.faults.push(Fault::new(FaultKind::Closed, &key, why));
+                }
+                continue;
+            };
+
+            let shared = Arc::<str>::from(name.as_str());
+            for (old_id, mut given) in records {
+                let mut updater = Updater::new(name, table, &new_id);
+                let unknown = updater.change(&mut given.change);
+                let mut id = updater.id(&old_id, &mut given);
+                if table.repeated_ids.contains(&id) {
+                    id = self.next_repeat(name, id, &mut repeats)?;
+                }
+
+                if id != old_id && table.inherit.is_some() {
+                    moved.insert((written.clone(), old_id), id.clone());
+                }
+                let key = Key { table: shared.clone(), id: id.into() };
+                applied
+                    .faults
+                    .extend(unknown.iter().map(|field| Fault::unknown_field(&key, field)));
+                all.push((key, given));
+            }
+        }
+
+        for parent in all.iter_mut().flat_map(|(_, given)| &mut given.parents) {
+            let Some((table, _)) = present_table(shape, &parent.0) else { continue };
+            let id = moved.get(parent).cloned().or_else(|| new_id(&[table.clone()], &parent.1));
+            *parent = (table.clone(), id.unwrap_or_else(|| parent.1.clone()));
+        }
+        Ok(all)
+    }
+
+    fn take_step(
+        &mut self,
+        key: Key,
+        mut given: RecordChange,
+        shape: &Shape,
+        applied: &mut Applied,
+    ) -> Result<(), Error> {
+        let (table, old) = (shape.get(&*key.table), self.record(&key)?);
+        let presence = if old.is_some() { Presence::Record } else { self.presence(&key)? };
+        let is_there = matches!(presence, Presence::Record | Presence::Template);
+        let starts_anew = match given.intent {
+            Intent::Change if !is_there => {
+                applied.faults.push(self.gone(&key, presence));
+                return Ok(());
+            }
+            Intent::Delete if presence == Presence::Absent => {
+                let why = "there is no such record to delete";
+                applied.faults.push(Fault::new(FaultKind::Skipped, &key, why));
+                return Ok(());
+            }
+            Intent::Change | Intent::Delete => false,
+            Intent::New => !is_there,
+            Intent::Replace => true,
+        };
+        if !starts_anew {
+            table.iter().flat_map(|table| &table.id).for_each(|id| _ = given.change.set.remove(id));
+        }
+
+        let step = Step { pack: self.packs.len() - 1, starts_anew, given };
+        match table {
+            Some(table) if table.inherit.is_some() => {
+                self.family.add_child(&key, &step.given.parents);
+                self.write(&key, old, Some(step), applied);
+                applied.pending.push(key);
+            }
+            _ if step.given.intent == Intent::Delete => {
+                self.write(&key, None, Some(step), applied);
+                applied.gone.push(key);
+            }
+            _ if step.given.is_template || !step.given.parents.is_empty() => {
+                let why = "it has a parent or is a template, and this table has none";
+                applied.faults.push(Fault::new(FaultKind::NoParent, &key, why));
+            }
+            Some(table) => self.change_record(key, old, step, table, applied),
+            None => self.write(&key, Some(step.given.change.set.clone()), Some(step), applied),
+        }
+        Ok(())
+    }
+
+    /// For a table without parents, whose finished records can be changed as they are.
+    fn change_record(
+        &mut self,
+        key: Key,
+        old: Option<Fields>,
+        step: Step,
+        table: &TableShape,
+        applied: &mut Applied,
+    ) {
+        let old = if step.starts_anew { None } else { old };
+        let mut fields = match old {
+            Some(_) => Vec::from_iter(step.given.change.fields().map(String::from)),
+            None => table.fields.keys().cloned().collect(),
+        };
+        fields.sort_unstable();
+        fields.dedup();
+
+        let mut record = changed(old, &key, &step, table, &mut applied.faults);
+        for (name, field) in fields.iter().filter_map(|name| table.fields.get_key_value(name)) {
+            table.fill_field(&mut record, name, field);
+        }
+        self.write(&key, Some(record), Some(step), applied);
+        applied.changed.push((key, fields));
+    }
+}
+
+/// `earlier` with the change of `step`. What cannot be made is added to `faults`.
+pub(super) fn changed(
+    earlier: Option<Fields>,
+    key: &Key,
+    step: &Step,
+    table: &TableShape,
+    faults: &mut Vec<Fault>,
+) -> Fields {
+    let change = &step.given.change;
+    if earlier.is_none() && change.only_sets() {
+        return change.set.clone();
+    }
+
+    let mut record = earlier.unwrap_or_default();
+    for Failure { part, why } in merge(&mut record, change, table) {
+        faults.push(Fault::new(FaultKind::Skipped, key, why).of(change.field_of(part)));
+    }
+    record
+}

@@ -1,0 +1,296 @@
+//! Whether the records that a mod has reached are still what the game file promises.
+
+use std::collections::BTreeMap;
+
+use super::apply::Applied;
+use super::family::explore;
+use super::index::Subject;
+use super::{Key, Merged, Presence};
+use crate::shape::{FieldShape, FlawKind, Kind, TableShape};
+use crate::{Error, Fields, Value};
+
+/// The table that has the pictures of atlases, by their paths.
+pub(super) const FRAMES: &str = "frames";
+
+/// What is wrong with a record after a mod's changes.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub key: Key,
+    pub field: Option<String>,
+    pub why: String,
+    /// The position of an earlier mod that has a part in it.
+    pub with: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    /// A part of a change has nothing to be made on, which leaves the record sound.
+    Skipped,
+    Value(FlawKind),
+    /// The record that is to be changed does not exist.
+    Gone,
+    /// Nor does its table, as far as mods go.
+    Closed,
+    NoParent,
+    /// It names this id, which does not exist.
+    Dangling(Key),
+    NoFile,
+    /// It is deleted, and this record names it.
+    InUse(Key),
+    /// This record has the same value in a field that is `unique`.
+    Duplicate(Key),
+    Ancestry,
+    Circle,
+    Size,
+}
+
+impl Fault {
+    pub(super) fn new(kind: FaultKind, key: &Key, why: impl Into<String>) -> Self {
+        Self { kind, key: key.clone(), field: None, why: why.into(), with: None }
+    }
+
+    pub(super) fn of(self, field: &str) -> Self {
+        Self { field: Some(field.into()), ..self }
+    }
+
+    /// The game is no other mod.
+    fn with(self, pack: Option<usize>) -> Self {
+        Self { with: pack.filter(|pack| *pack > 0), ..self }
+    }
+
+    pub(super) fn unknown_field(key: &Key, field: &str) -> Self {
+        let why = format!("the game does not read `{field}`");
+        Self::new(FaultKind::Value(FlawKind::Unknown), key, why).of(field)
+    }
+
+    pub(super) fn circle(kind: FaultKind, circle: &[Key], what_leads: &str) -> Self {
+        const SHOWN: usize = 8;
+        let round = circle.iter().chain(&circle[..1]).take(SHOWN);
+        let names = Vec::from_iter(round.map(|key| format!("“{}”", key.id))).join(" → ");
+        Self::new(kind, &circle[0], format!("{what_leads} round in a circle: {names}"))
+    }
+}
+
+impl Merged {
+    pub(super) fn gone(&self, key: &Key, presence: Presence) -> Fault {
+        match presence {
+            Presence::Deleted(by) => {
+                let why = format!("it is to be changed, and “{}” deletes it", self.packs[by]);
+                Fault::new(FaultKind::Gone, key, why).with(Some(by))
+            }
+            _ => Fault::new(FaultKind::Gone, key, "it is to be changed, and no longer exists"),
+        }
+    }
+
+    pub(super) fn check(
+        &mut self,
+        applied: &mut Applied,
+        has_file: &dyn Fn(&str) -> bool,
+    ) -> Result<(), Error> {
+        let (shape, faults) = (self.shape.clone(), &mut applied.faults);
+        // By table and field, the records in which an `acyclic` one has changed.
+        let mut acyclic = BTreeMap::<_, Vec<_>>::new();
+        for (key, names) in &applied.changed {
+            let Some(record) = self.entry(key).and_then(|it| it.record.clone()) else { continue };
+            let table = &shape[&*key.table];
+            for (name, field) in names.iter().filter_map(|name| table.fields.get_key_value(name)) {
+                let Some(value) = record.get(name) else {
+                    if field.is_required() {
+                        let (kind, why) = (FlawKind::Missing, format!("it needs `{name}`"));
+                        faults.push(Fault::new(FaultKind::Value(kind), key, why).of(name));
+                    }
+                    continue;
+                };
+
+                for flaw in table.check(name, field, value) {
+                    let fault = Fault::new(FaultKind::Value(flaw.kind), key, flaw.why).of(name);
+                    faults.push(fault.with(self.other_changer(key, name)));
+                }
+                if self.check_names(key, table, (name, field), value, has_file, faults)? {
+                    acyclic.entry((&*key.table, name.as_str())).or_default().push(key.clone());
+                }
+                if field.unique && *value != Value::Null {
+                    self.check_unique(key, name, value, faults)?;
+                }
+            }
+
+            for (name, flaw) in table.unmatched_variants(|name| record.get(name)) {
+                let fault = Fault::new(FaultKind::Value(flaw.kind), key, flaw.why).of(name);
+                faults.push(fault.with(self.other_changer(key, name)));
+            }
+        }
+
+        applied.gone.iter().try_for_each(|key| self.check_unused(key, faults))?;
+        self.check_circles(&acyclic, faults)
+    }
+
+    /// The last earlier pack that has changed a field, unless the last pack sets all of it.
+    fn other_changer(&self, key: &Key, field: &str) -> Option<usize> {
+        for step in self.chain(key).0.iter().rev() {
+            let change = &step.given.change;
+            if step.pack < self.packs.len() - 1 && change.fields().any(|name| name == field) {
+                return Some(step.pack);
+            }
+            if change.set.get(field).is_some_and(|value| value.as_map().is_none()) {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Tells whether one of the names in `value` must not lead back.
+    fn check_names(
+        &self,
+        key: &Key,
+        table: &TableShape,
+        (name, field): (&str, &FieldShape),
+        value: &Value,
+        has_file: &dyn Fn(&str) -> bool,
+        faults: &mut Vec<Fault>,
+    ) -> Result<bool, Error> {
+        let (mut has_acyclic, mut found) = (false, Vec::new());
+        table.names(field, value, &mut |shape, named, is_acyclic| {
+            has_acyclic |= is_acyclic;
+            found.extend(self.unknown_name(key, name, shape, named, has_file).transpose());
+        });
+
+        for fault in found {
+            faults.push(fault?.of(name));
+        }
+        Ok(has_acyclic)
+    }
+
+    fn unknown_name(
+        &self,
+        key: &Key,
+        field: &str,
+        shape: &FieldShape,
+        named: &str,
+        has_file: &dyn Fn(&str) -> bool,
+    ) -> Result<Option<Fault>, Error> {
+        if shape.ty == Kind::File {
+            if !shape.shipped || has_file(named) || self.exists(FRAMES, named)? {
+                return Ok(None);
+            }
+            let why = format!("`{field}` names the file “{named}”, which does not exist");
+            return Ok(Some(Fault::new(FaultKind::NoFile, key, why)));
+        }
+
+        if self.table_of(&shape.to, named)?.is_some() {
+            return Ok(None);
+        }
+        let mut fault = None;
+        for target in shape.to.iter().map(|table| Key::new(table, named)) {
+            let (fate, by) = match self.presence(&target)? {
+                Presence::Deleted(by) => (format!("“{}” deletes", self.packs[by]), Some(by)),
+                _ if fault.is_some() => continue,
+                _ => ("does not exist".into(), None),
+            };
+            let why = format!("`{field}` names “{named}”, which {fate}");
+            let by = by.filter(|by| *by < self.packs.len() - 1);
+            fault = Some(Fault::new(FaultKind::Dangling(target), key, why).with(by));
+        }
+        Ok(fault)
+    }
+
+    /// The first of `tables` that has `id`.
+    fn table_of<'t>(&self, tables: &'t [String], id: &str) -> Result<Option<&'t str>, Error> {
+        for table in tables {
+            if self.exists(table, id)? {
+                return Ok(Some(table));
+            }
+        }
+        Ok(None)
+    }
+
+    fn check_unique(
+        &mut self,
+        key: &Key,
+        name: &str,
+        value: &Value,
+        faults: &mut Vec<Fault>,
+    ) -> Result<(), Error> {
+        let subject = Subject::Field { table: key.table.to_string(), name: name.into() };
+        let holders = self.holders(&subject, &value.word())?;
+        if let Some((other, _)) = holders.into_iter().find(|(other, _)| other != key) {
+            let why = format!("`{name}` must be unique, and “{}” has {value} too", other.id);
+            let by = self.other_changer(&other, name);
+            faults.push(Fault::new(FaultKind::Duplicate(other), key, why).of(name).with(by));
+        }
+        Ok(())
+    }
+
+    /// One fault is enough, however many records name it.
+    fn check_unused(&mut self, gone: &Key, faults: &mut Vec<Fault>) -> Result<(), Error> {
+        let mut users = Vec::new();
+        for (user, name) in self.holders(&Subject::Uses(gone.table.to_string()), &gone.id)? {
+            let table = &self.shape[&*user.table];
+            let Some(value) = self.record(&user)?.and_then(|mut it| it.remove(&name)) else {
+                continue;
+            };
+
+            // Another of the field's tables may have the same id.
+            let (field, mut found) = (&table.fields[&name], Vec::new());
+            self.check_names(&user, table, (&name, field), &value, &|_| true, &mut found)?;
+            if found
+                .iter()
+                .any(|it| matches!(&it.kind, FaultKind::Dangling(id) if id.id == gone.id))
+            {
+                users.push((user, name));
+            }
+        }
+
+        let Some((user, name)) = users.first() else { return Ok(()) };
+        let mut why =
+            format!("this is deleted, and `{name}` of “{}” in “{}” names it", user.id, user.table);
+        if users.len() > 1 {
+            why += &format!(", among {} in all", users.len());
+        }
+        let by = self.other_changer(user, name);
+        faults.push(Fault::new(FaultKind::InUse(user.clone()), gone, why).with(by));
+        Ok(())
+    }
+
+    /// A field is checked by itself within its table, since `parent` and `children` go round
+    /// together and are right. Across tables, all fields count as one.
+    fn check_circles(
+        &self,
+        changed: &BTreeMap<(&str, &str), Vec<Key>>,
+        faults: &mut Vec<Fault>,
+    ) -> Result<(), Error> {
+        for (&(_, field), keys) in changed {
+            let within =
+                |key: &Key| self.leads_to(key, &|name, to| name == field && *to == *key.table);
+            let across = |key: &Key| self.leads_to(key, &|_, to| *to != *key.table);
+            let circles = [explore(keys.clone(), within)?, explore(keys.clone(), across)?];
+            for circle in circles.iter().flat_map(|explored| &explored.circles) {
+                let fault = Fault::circle(FaultKind::Circle, circle, &format!("`{field}` leads"));
+                let by = circle.iter().find_map(|key| self.other_changer(key, field));
+                faults.push(fault.of(field).with(by));
+            }
+        }
+        Ok(())
+    }
+
+    /// What the `acyclic` fields of a record name, as far as `counts` takes a field and a table.
+    fn leads_to(&self, key: &Key, counts: &dyn Fn(&str, &str) -> bool) -> Result<Vec<Key>, Error> {
+        let (record, mut named) = (self.record(key)?.unwrap_or_else(Fields::new), Vec::new());
+        let Some(table) = self.shape.get(&*key.table) else { return Ok(Vec::new()) };
+        for (name, value) in record.iter() {
+            let Some(field) = table.fields.get(name) else { continue };
+            table.names(field, value, &mut |shape, id, is_acyclic| {
+                if is_acyclic {
+                    named.push((name, &shape.to, id.to_owned()));
+                }
+            });
+        }
+
+        let mut keys = Vec::new();
+        for (name, tables, id) in named {
+            let to = self.table_of(tables, &id)?.filter(|to| counts(name, to));
+            keys.extend(to.map(|to| Key::new(to, &id)));
+        }
+        Ok(keys)
+    }
+}

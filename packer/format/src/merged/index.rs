@@ -1,0 +1,121 @@
+//! Finds the records that hold a value. A table is read for that only once, and only if asked.
+
+use std::collections::HashMap;
+
+use super::{Key, Merged};
+use crate::shape::{Shape, TableShape};
+use crate::{Error, Fields, Value};
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Subject {
+    /// The ids of this table, wherever a record names one.
+    Uses(String),
+    /// The values of one field.
+    Field { table: String, name: String },
+}
+
+#[derive(Clone)]
+pub(super) struct Index {
+    subject: Subject,
+    /// Those that can hold such values.
+    tables: Vec<String>,
+    /// Nothing is taken out, so a record may no longer hold what it is listed under.
+    holders: HashMap<String, Vec<Key>>,
+}
+
+impl Subject {
+    fn is_in(&self, name: &str, table: &TableShape) -> bool {
+        match self {
+            Self::Uses(target) => table.refers_to(target),
+            Self::Field { table, .. } => table == name,
+        }
+    }
+
+    /// Shows `visit` each field of `record` with the values in it.
+    fn values(&self, table: &TableShape, record: &Fields, visit: &mut dyn FnMut(&str, &str)) {
+        match self {
+            Self::Field { name, .. } => {
+                record.get(name).iter().for_each(|value| visit(name, &value.word()));
+            }
+            Self::Uses(target) => {
+                for (name, value) in record.iter() {
+                    let Some(field) = table.fields.get(name) else { continue };
+                    table.names(field, value, &mut |shape, id, _| {
+                        if shape.to.contains(target) {
+                            visit(name, id);
+                        }
+                    });
+                }
+            }
+        }
+    }
+}
+
+impl Index {
+    fn add(&mut self, shape: &Shape, key: &Key, record: &Fields) {
+        if self.tables.iter().any(|table| **table == *key.table) {
+            self.subject.values(&shape[&*key.table], record, &mut |_, value| {
+                self.holders.entry(value.into()).or_default().push(key.clone());
+            });
+        }
+    }
+}
+
+impl Merged {
+    pub(super) fn add_to_indexes(&mut self, key: &Key, record: Option<&Fields>) {
+        let Some(record) = record else { return };
+        self.indexes.iter_mut().for_each(|index| index.add(&self.shape, key, record));
+    }
+
+    /// The records that hold `value` now, sorted, each with the field that it stands in.
+    pub(super) fn holders(
+        &mut self,
+        subject: &Subject,
+        value: &str,
+    ) -> Result<Vec<(Key, String)>, Error> {
+        if self.indexes.iter().all(|index| index.subject != *subject) {
+            self.indexes.push(self.new_index(subject)?);
+        }
+        let index = self.indexes.iter().find(|index| index.subject == *subject);
+        let mut listed =
+            Vec::from_iter(index.and_then(|it| it.holders.get(value)).into_iter().flatten());
+        listed.sort_unstable();
+        listed.dedup();
+
+        let mut holders = Vec::new();
+        for key in listed {
+            let Some(record) = self.record(key)? else { continue };
+            subject.values(&self.shape[&*key.table], &record, &mut |field, held| {
+                if held == value {
+                    holders.push((key.clone(), field.to_owned()));
+                }
+            });
+        }
+        holders.dedup();
+        Ok(holders)
+    }
+
+    fn new_index(&self, subject: &Subject) -> Result<Index, Error> {
+        let tables = self.shape.iter().filter(|(name, table)| subject.is_in(name, table));
+        let tables = Vec::from_iter(tables.map(|(name, _)| name.clone()));
+        let mut index = Index { subject: subject.clone(), tables, holders: HashMap::new() };
+
+        for table in index.tables.clone() {
+            let shared = std::sync::Arc::<str>::from(table.as_str());
+            let mut add = |id: &str, record: &Fields| {
+                index.add(&self.shape, &Key { table: shared.clone(), id: id.into() }, record);
+            };
+
+            if let Some(mut game) = self.game.clone().filter(|game| game.count(&table).is_some()) {
+                game.each_record(&table, &mut |id, record: Value| {
+                    record.as_map().into_iter().for_each(|record| add(id, record));
+                    Ok(())
+                })?;
+            }
+            for (id, record) in self.all_changed(&table) {
+                record.into_iter().for_each(|record| add(id, record));
+            }
+        }
+        Ok(index)
+    }
+}

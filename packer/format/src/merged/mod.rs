@@ -1,0 +1,209 @@
+//! A game's records, with the changes of its mods. Only what they reach is held here.
+
+mod apply;
+mod checks;
+mod family;
+mod index;
+mod rows;
+mod update;
+mod writes;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+pub use self::apply::{Applied, Given};
+pub use self::checks::{Fault, FaultKind};
+use self::family::Family;
+use self::index::Index;
+use self::rows::Rows;
+pub(crate) use self::writes::Overwrite;
+use crate::needs::part;
+use crate::record_change::{Intent, RecordChange};
+use crate::shape::{Shape, TableShape};
+use crate::shared::Shared;
+use crate::{Error, Fields, Pack, Value};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key {
+    pub table: Arc<str>,
+    /// Or a template's name.
+    pub id: Arc<str>,
+}
+
+impl Key {
+    pub fn new(table: &str, id: &str) -> Self {
+        Self { table: table.into(), id: id.into() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    Absent,
+    Record,
+    /// It is only a parent.
+    Template,
+    /// By the pack at this position. It is still its children's parent.
+    Deleted(usize),
+}
+
+#[derive(Clone)]
+pub struct Merged {
+    /// `None` where the first pack holds only changes itself.
+    game: Option<Pack<Shared>>,
+    shape: Arc<Shape>,
+    /// By table, the ids that the game's code defines.
+    known: Arc<BTreeMap<String, BTreeSet<String>>>,
+    /// The names of the packs, in load order.
+    packs: Vec<String>,
+    entries: BTreeMap<Arc<str>, BTreeMap<Arc<str>, Entry>>,
+    family: Family,
+    indexes: Vec<Index>,
+    rows: Rows,
+}
+
+/// A record that a mod has changed, or whose parent it has.
+#[derive(Clone, Default)]
+struct Entry {
+    /// `None` for a template, and for one that is deleted.
+    record: Option<Arc<Fields>>,
+    steps: Vec<Step>,
+}
+
+/// What one pack does to one record.
+#[derive(Clone)]
+struct Step {
+    pack: usize,
+    /// Nothing before it counts.
+    starts_anew: bool,
+    given: RecordChange,
+}
+
+impl Merged {
+    /// Without any pack.
+    pub(crate) fn empty(shape: Arc<Shape>) -> Self {
+        Self {
+            game: None,
+            shape,
+            known: Arc::default(),
+            packs: Vec::new(),
+            entries: BTreeMap::new(),
+            family: Family::default(),
+            indexes: Vec::new(),
+            rows: Rows::default(),
+        }
+    }
+
+    pub(crate) fn of_game(mut game: Pack<Shared>, shape: Arc<Shape>) -> Result<Self, Error> {
+        let known = Arc::new(game.part(part::KNOWN)?);
+        let packs = vec![game.name().into()];
+        Ok(Self { known, packs, game: Some(game), ..Self::empty(shape) })
+    }
+
+    pub fn shape(&self) -> &Arc<Shape> {
+        &self.shape
+    }
+
+    pub(crate) fn set_shape(&mut self, shape: Arc<Shape>) {
+        self.shape = shape;
+    }
+
+    /// The name of the pack at `position`.
+    pub fn pack_name(&self, position: usize) -> &str {
+        &self.packs[position]
+    }
+
+    pub(crate) fn game(&self) -> Option<&Pack<Shared>> {
+        self.game.as_ref()
+    }
+
+    fn entry(&self, key: &Key) -> Option<&Entry> {
+        self.entries.get(&key.table)?.get(&key.id)
+    }
+
+    fn steps(&self, key: &Key) -> &[Step] {
+        self.entry(key).map_or(&[], |entry| &entry.steps)
+    }
+
+    /// The steps that count, and whether the game's own record comes before them.
+    fn chain(&self, key: &Key) -> (&[Step], bool) {
+        let steps = self.steps(key);
+        match steps.iter().rposition(|step| step.starts_anew) {
+            Some(first) => (&steps[first..], false),
+            None => (steps, true),
+        }
+    }
+
+    fn table_with_parents(&self, key: &Key) -> Option<&TableShape> {
+        self.shape.get(&*key.table).filter(|table| table.inherit.is_some())
+    }
+
+    pub fn presence(&self, key: &Key) -> Result<Presence, Error> {
+        let is_template = match self.chain(key) {
+            ([.., last], _) if last.given.intent == Intent::Delete => {
+                return Ok(Presence::Deleted(last.pack));
+            }
+            ([first, ..], false) => first.given.is_template,
+            _ if self.is_in_game(&key.table, &key.id)? => false,
+            _ if self.source_in_game(key)?.is_some() => true,
+            _ => return Ok(Presence::Absent),
+        };
+        Ok(if is_template { Presence::Template } else { Presence::Record })
+    }
+
+    fn is_in_game(&self, table: &str, id: &str) -> Result<bool, Error> {
+        self.game.as_ref().map_or(Ok(false), |game| game.contains(table, id))
+    }
+
+    /// Whether a reference can name it.
+    fn exists(&self, table: &str, id: &str) -> Result<bool, Error> {
+        match self.changed(table, id) {
+            Some(record) => Ok(record.is_some()),
+            None if self.known.get(table).is_some_and(|ids| ids.contains(id)) => Ok(true),
+            None => self.is_in_game(table, id),
+        }
+    }
+
+    /// The position of the pack that first gave a record.
+    pub fn creator(&self, key: &Key) -> Result<usize, Error> {
+        if self.is_in_game(&key.table, &key.id)? || self.source_in_game(key)?.is_some() {
+            return Ok(0);
+        }
+        Ok(self.steps(key).first().map_or(0, |step| step.pack))
+    }
+
+    /// The position of the last pack that says something about the record itself.
+    pub(crate) fn last_giver(&self, key: &Key) -> usize {
+        self.steps(key).last().map_or(0, |step| step.pack)
+    }
+
+    /// `None` if no mod has reached the record, and `Some(None)` if it is gone.
+    pub fn changed(&self, table: &str, id: &str) -> Option<Option<&Fields>> {
+        Some(self.entries.get(table)?.get(id)?.record.as_deref())
+    }
+
+    /// The same for all of a table, sorted by id.
+    pub fn all_changed(&self, table: &str) -> impl Iterator<Item = (&str, Option<&Fields>)> {
+        let entries = self.entries.get(table).into_iter().flatten();
+        entries.map(|(id, entry)| (&**id, entry.record.as_deref()))
+    }
+
+    pub fn changed_tables(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().filter(|(_, entries)| !entries.is_empty()).map(|(name, _)| &**name)
+    }
+
+    pub fn record(&self, key: &Key) -> Result<Option<Fields>, Error> {
+        match self.changed(&key.table, &key.id) {
+            Some(record) => Ok(record.cloned()),
+            None => self.record_in_game(key),
+        }
+    }
+
+    fn record_in_game(&self, key: &Key) -> Result<Option<Fields>, Error> {
+        let Some(game) = &self.game else { return Ok(None) };
+        match game.look_up(&key.table, &key.id)? {
+            Some(Value::Map(record)) => Ok(Some(record)),
+            Some(_) => Err(Error::Damaged(format!("`{}` in `{}` is no record", key.id, key.table))),
+            None => Ok(None),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The ids that a mod's records get when it is loaded, where its author did not choose them.
+
+use std::collections::BTreeMap;
+
+use super::{Key, Merged, Presence};
+use crate::Error;
+use crate::needs::{RowRange, RowRanges};
+use crate::shape::present_table;
+
+#[derive(Clone, Default)]
+pub(super) struct Rows {
+    /// For each table that a mod has appended to, the game's highest number.
+    last_of_game: BTreeMap<String, u64>,
+    appended: RowRanges,
+}
+
+/// By table: where rows stood when a mod was built, and where they stand now.
+pub(super) type Moves = BTreeMap<String, Vec<(RowRange, Option<RowRange>)>>;
+
+impl Rows {
+    pub(super) fn take_back(&mut self, pack: &str) {
+        for ranges in self.appended.values_mut() {
+            ranges.pop_if(|range| range.pack == pack);
+        }
+    }
+}
+
+impl Merged {
+    /// Those of all the mods so far.
+    pub fn appended_rows(&self) -> &RowRanges {
+        &self.rows.appended
+    }
+
+    /// The first number of `count` more rows.
+    pub fn next_row(&mut self, table: &str, count: u64) -> Result<u64, Error> {
+        if !self.rows.last_of_game.contains_key(table) {
+            let game = self.game.clone().filter(|game| game.count(table).is_some());
+            let ids = game.map(|mut game| game.read_ids(table)).transpose()?.unwrap_or_default();
+            let last = ids.iter().filter_map(|id| id.parse::<u32>().ok()).max().unwrap_or(0);
+            self.rows.last_of_game.insert(table.into(), last.into());
+        }
+
+        let last_range = self.rows.appended.get(table).and_then(|ranges| ranges.last());
+        let mut first =
+            last_range.map_or(self.rows.last_of_game[table] + 1, |it| it.first + it.count);
+
+        // A mod may have chosen a number as a key.
+        let is_taken = |number: &u64| self.changed(table, &number.to_string()).is_some();
+        while let Some(taken) = (first..first + count).rfind(is_taken) {
+            first = taken + 1;
+        }
+        Ok(first)
+    }
+
+    /// Makes room for the rows of the mod that is being added.
+    pub(super) fn append_rows(&mut self, built: &RowRanges) -> Result<Moves, Error> {
+        const MOST_ROWS: u64 = 50_000_000;
+        let (shape, mut moves) = (self.shape.clone(), Moves::new());
+        let pack = self.packs.last().expect("the mod has been added").clone();
+        for (table, ranges) in built {
+            let Some((table, _)) = present_table(&shape, table) else { continue };
+            if let Some(own) = ranges.iter().find(|range| range.pack.is_empty()) {
+                if own.count > MOST_ROWS {
+                    return Err(Error::Damaged("it counts more rows than a pack can hold".into()));
+                }
+                let first = self.next_row(table, own.count)?;
+                let range = RowRange { pack: pack.clone(), first, count: own.count };
+                self.rows.appended.entry(table.clone()).or_default().push(range);
+            }
+
+            let now = self.rows.appended.get(table).map_or(&[][..], Vec::as_slice);
+            for range in ranges.iter().filter(|range| range.pack != self.packs[0]) {
+                let name = if range.pack.is_empty() { &pack } else { &range.pack };
+                let place = now.iter().rfind(|now| now.pack == *name).cloned();
+                moves.entry(table.clone()).or_default().push((range.clone(), place));
+            }
+        }
+        Ok(moves)
+    }
+
+    /// What `id`, in one of `tables`, is now, if it has been renamed or has moved.
+    pub(super) fn present_id(&self, tables: &[String], id: &str, moves: &Moves) -> Option<String> {
+        for table in tables {
+            if let Some(new) = self.shape.get(table).and_then(|table| table.renamed.get(id)) {
+                return Some(new.clone());
+            }
+
+            for (built, now) in moves.get(table).into_iter().flatten() {
+                let offset = id.parse::<u64>().ok().and_then(|it| it.checked_sub(built.first));
+                let Some(offset) = offset.filter(|offset| *offset < built.count) else { continue };
+                return Some(match now {
+                    Some(now) if offset < now.count => (now.first + offset).to_string(),
+                    // No record has this id, and the message then says which is meant.
+                    _ => format!("row {} of {}", offset + 1, built.pack),
+                });
+            }
+
+            if tables.len() > 1 && self.exists(table, id).unwrap_or(false) {
+                break;
+            }
+        }
+        None
+    }
+
+    /// The id of one more record with the repeated id `id`. `counts` has those of this mod.
+    pub(super) fn next_repeat(
+        &self,
+        table: &str,
+        id: String,
+        counts: &mut BTreeMap<Key, usize>,
+    ) -> Result<String, Error> {
+        let count = counts.entry(Key::new(table, &id)).or_default();
+        loop {
+            *count += 1;
+            let free = if *count == 1 { id.clone() } else { format!("{id}#{count}") };
+            if self.presence(&Key::new(table, &free))? == Presence::Absent {
+                return Ok(free);
+            }
+        }
+    }
+}

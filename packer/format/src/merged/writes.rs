@@ -1,0 +1,295 @@
+//! Which values each step writes. That tells which pack set a field, and where two mods disagree.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::checks::FRAMES;
+use super::{Key, Merged, Step};
+use crate::merge::{Operation, one_or_many};
+use crate::record_change::Intent;
+use crate::shape::{FieldShape, Kind, Parts, TableShape};
+use crate::{Error, Fields, Value};
+
+/// A part of a record in which a mod undoes what an earlier one has done.
+pub(crate) struct Overwrite {
+    pub key: Key,
+    /// Empty for the record as a whole.
+    pub path: Vec<String>,
+    /// The positions of the packs that write there.
+    pub packs: Vec<usize>,
+}
+
+struct Write<'a> {
+    pack: usize,
+    path: Vec<Cow<'a, str>>,
+    /// The last key of `path` stands for an item of a list.
+    is_item: bool,
+    effect: Effect<'a>,
+}
+
+enum Effect<'a> {
+    Set(Cow<'a, Value>),
+    Unset,
+    /// All of the record is replaced.
+    Whole(&'a Fields),
+    /// It is a map, of this variant if any, and its keys have writes of their own.
+    Parts(Option<&'a str>),
+    /// A number is changed, from whatever it is.
+    Amount,
+}
+
+impl Write<'_> {
+    /// Whether nothing is left of `self` after `later`, whose path is the start of its own.
+    fn is_undone_by(&self, later: &Self) -> bool {
+        let rest = self.field().get(later.path.len()..).unwrap_or_default();
+        let value = match (&later.effect, rest) {
+            (Effect::Parts(variant), _) => {
+                return !matches!(&self.effect, Effect::Parts(own) if own == variant)
+                    && !matches!(self.effect, Effect::Amount);
+            }
+            (Effect::Set(value), _) => rest.iter().try_fold(&**value, |value, key| value.get(key)),
+            (Effect::Whole(fields), [first, rest @ ..]) => {
+                fields.get(first).and_then(|it| rest.iter().try_fold(it, |it, key| it.get(key)))
+            }
+            (Effect::Whole(_), []) => return matches!(self.effect, Effect::Unset),
+            _ => None,
+        };
+
+        let is_within_list = self.is_item && !later.is_item;
+        let items = value.and_then(Value::as_list).unwrap_or_default();
+        match &self.effect {
+            Effect::Set(item) if is_within_list => !items.contains(item),
+            Effect::Unset if is_within_list => {
+                items.iter().any(|item| Some(&item.word()) == self.path.last())
+            }
+            Effect::Set(own) => value != Some(own),
+            Effect::Unset => value.is_some(),
+            Effect::Amount => true,
+            Effect::Whole(_) => matches!(later.effect, Effect::Unset),
+            Effect::Parts(_) => false,
+        }
+    }
+
+    fn touches(&self, path: &[&str]) -> bool {
+        let field = self.field();
+        let is_above = field.len() < path.len() && matches!(self.effect, Effect::Parts(_));
+        !field.is_empty() && !is_above && field.iter().zip(path).all(|(a, b)| a == b)
+    }
+
+    /// Whether nothing from before it is left at `path`, which it touches.
+    fn settles(&self, path: &[&str]) -> bool {
+        !self.is_item
+            && self.path.len() <= path.len()
+            && matches!(self.effect, Effect::Set(_) | Effect::Unset)
+    }
+
+    fn field(&self) -> &[Cow<'_, str>] {
+        &self.path[..self.path.len() - usize::from(self.is_item)]
+    }
+}
+
+struct Writes<'a> {
+    table: &'a TableShape,
+    pack: usize,
+    path: Vec<Cow<'a, str>>,
+    all: Vec<Write<'a>>,
+}
+
+impl<'a> Writes<'a> {
+    fn of(steps: &'a [Step], key: &Key, table: &'a TableShape) -> Vec<Write<'a>> {
+        let mut writes = Self { table, pack: 0, path: Vec::new(), all: Vec::new() };
+        for step in steps {
+            writes.pack = step.pack;
+            match step.given.change.set.get("pixels") {
+                // Each mod has its own pages, so only the picture itself can be the same.
+                Some(pixels) if *key.table == *FRAMES => {
+                    writes.push(Effect::Set(Cow::Borrowed(pixels)))
+                }
+                _ => writes.step(step),
+            }
+        }
+        writes.all
+    }
+
+    fn push(&mut self, effect: Effect<'a>) {
+        self.all.push(Write { pack: self.pack, path: self.path.clone(), is_item: false, effect });
+    }
+
+    fn under(&mut self, key: impl Into<Cow<'a, str>>, write: impl FnOnce(&mut Self)) {
+        self.path.push(key.into());
+        write(self);
+        self.path.pop();
+    }
+
+    fn step(&mut self, Step { given, starts_anew, .. }: &'a Step) {
+        let (table, change) = (self.table, &given.change);
+        if given.intent == Intent::Delete {
+            return self.push(Effect::Unset);
+        }
+        if *starts_anew {
+            self.push(Effect::Whole(&change.set));
+        }
+
+        if let Some(name) = &table.inherit
+            && !given.parents.is_empty()
+        {
+            let parents = given.parents.iter().map(|(_, id)| id.as_str()).collect();
+            self.under(name, |it| it.push(Effect::Set(Cow::Owned(parents))));
+        }
+        for path in &change.unset {
+            let path = path.iter().map(Cow::from).collect();
+            self.all.push(Write { pack: self.pack, path, is_item: false, effect: Effect::Unset });
+        }
+        for (name, value) in
+            change.set.iter().filter(|(name, _)| table.id.iter().all(|id| id != name))
+        {
+            self.under(name, |it| it.set(table.fields.get(name), value));
+        }
+        for (operation, name, operand) in &change.edits {
+            self.under(name, |it| it.edit(*operation, table.fields.get(name), operand));
+        }
+    }
+
+    /// The keys of `value` with their shapes, if it is a map that is changed key by key.
+    fn parts(
+        &self,
+        shape: Option<&'a FieldShape>,
+        value: &'a Value,
+    ) -> Option<impl Iterator<Item = (&'a str, Option<&'a FieldShape>, &'a Value)> + use<'a>> {
+        let (shape, map) = (self.table.resolve(shape?), value.as_map()?);
+        let parts = Parts::of(shape, map, self.table)?;
+        let keys = map.iter().filter(|(key, _)| Some(*key) != shape.tag.as_deref());
+        Some(keys.map(move |(key, part)| (key, parts.get(key), part)))
+    }
+
+    fn set(&mut self, shape: Option<&'a FieldShape>, value: &'a Value) {
+        let Some(parts) = self.parts(shape, value) else {
+            return self.push(Effect::Set(Cow::Borrowed(value)));
+        };
+
+        let union = shape.map(|it| self.table.resolve(it)).filter(|it| it.ty == Kind::Union);
+        self.push(Effect::Parts(union.and_then(|union| union.variant_of(value))));
+        parts.for_each(|(key, shape, part)| self.under(key, |it| it.set(shape, part)));
+    }
+
+    fn edit(&mut self, operation: Operation, written: Option<&'a FieldShape>, operand: &'a Value) {
+        if let Some(parts) = self.parts(written, operand) {
+            for (key, shape, part) in parts {
+                self.under(key, |it| it.edit(operation, shape, part));
+            }
+            return;
+        }
+
+        let effect = |value| match operation {
+            Operation::Add => Effect::Set(Cow::Borrowed(value)),
+            Operation::Remove => Effect::Unset,
+            Operation::Increase | Operation::Multiply => Effect::Amount,
+        };
+        if operation >= Operation::Increase || operand.as_list().is_none() {
+            return self.push(effect(operand));
+        }
+
+        let shape = written.map(|shape| self.table.resolve(shape));
+        let known_by = shape.map_or(&[][..], |shape| &shape.known_by);
+        for item in one_or_many(operand) {
+            let keys: Option<Value> = known_by.iter().map(|key| item.get(key).cloned()).collect();
+            let name = match keys {
+                Some(keys) if !known_by.is_empty() => keys.to_string().into(),
+                _ => item.word(),
+            };
+            let (path, effect) = ([&self.path[..], &[name]].concat(), effect(item));
+            let is_item = shape.is_none_or(|shape| shape.ty != Kind::Map);
+            self.all.push(Write { pack: self.pack, path, is_item, effect });
+        }
+    }
+}
+
+impl Merged {
+    /// `knows` tells whether one pack depends on another, and so overwrites it on purpose.
+    pub(crate) fn overwrites(&self, knows: &dyn Fn(usize, usize) -> bool) -> Vec<Overwrite> {
+        let (mut found, none) = (Vec::new(), TableShape::default());
+        for (table, entries) in &self.entries {
+            for (id, entry) in entries.iter().filter(|(_, entry)| entry.steps.len() > 1) {
+                let key = Key { table: table.clone(), id: id.clone() };
+                let writes =
+                    Writes::of(&entry.steps, &key, self.shape.get(&**table).unwrap_or(&none));
+                found.extend(lost(&writes, knows).into_iter().map(|(path, packs)| Overwrite {
+                    key: key.clone(),
+                    path: path.iter().map(ToString::to_string).collect(),
+                    packs: packs.into_iter().collect(),
+                }));
+            }
+        }
+        found
+    }
+
+    /// The position of the last pack that has a part in the value at `path`, in the record or in a
+    /// parent. For a default, that of the pack which gave the record.
+    pub(crate) fn last_writer(&self, record: &Key, path: &[&str]) -> Result<usize, Error> {
+        let (mut waiting, mut seen, mut last) = (vec![record.clone()], BTreeSet::new(), None);
+        while let Some(key) = waiting.pop() {
+            let Some(table) = self.shape.get(&*key.table) else { continue };
+            if !seen.insert(key.clone()) {
+                continue;
+            }
+
+            let (chain, starts_in_game) = self.chain(&key);
+            let has_parents =
+                table.inherit.is_some() && table.not_inherited.iter().all(|it| it != path[0]);
+            let of_game = if starts_in_game && has_parents {
+                self.written_in_game(&key, table)?
+            } else {
+                None
+            };
+            let mut writes = Writes::of(of_game.as_slice(), &key, table);
+            writes.extend(Writes::of(chain, &key, table));
+            writes.retain(|write| write.touches(path));
+
+            last = last.max(writes.last().map(|write| write.pack));
+            if writes.iter().any(|write| write.settles(path)) {
+                break;
+            }
+            if has_parents {
+                waiting.extend(self.parents(&key)?.into_iter().rev());
+            }
+        }
+
+        let (chain, starts_in_game) = self.chain(record);
+        Ok(last.unwrap_or(if starts_in_game { 0 } else { chain[0].pack }))
+    }
+}
+
+/// The fields in which one of `writes` is undone, each with the packs that write there.
+fn lost<'w>(
+    writes: &'w [Write],
+    knows: &dyn Fn(usize, usize) -> bool,
+) -> BTreeMap<&'w [Cow<'w, str>], BTreeSet<usize>> {
+    let mut by_path = BTreeMap::<_, Vec<_>>::new();
+    for write in writes.iter().filter(|write| !matches!(write.effect, Effect::Amount)) {
+        by_path.entry(&write.path[..]).or_default().push(write);
+    }
+
+    let mut lost = BTreeMap::<_, BTreeSet<_>>::new();
+    for write in writes {
+        // For each start of its path, the later writes there, from the last.
+        let later = (0..=write.path.len()).filter_map(|length| by_path.get(&write.path[..length]));
+        let later = later.map(|others| {
+            let others = others.iter().rev().take_while(|other| other.pack > write.pack);
+            others.filter(|it| {
+                it.path.len() == write.path.len() || !matches!(it.effect, Effect::Parts(_))
+            })
+        });
+        let last = later.clone().filter_map(|mut others| others.next());
+        let Some(winner) = last.max_by_key(|it| (it.pack, it.path.len())) else { continue };
+
+        if write.is_undone_by(winner) && !later.flatten().any(|it| knows(it.pack, write.pack)) {
+            let place = if let Effect::Whole(_) = winner.effect { write } else { *winner };
+            lost.entry(place.field()).or_default().extend([write.pack, winner.pack]);
+        }
+    }
+
+    for (field, packs) in lost.iter_mut().filter(|(field, _)| !field.is_empty()) {
+        packs.extend(by_path.get(field).into_iter().flatten().map(|write| write.pack));
+    }
+    lost
+}

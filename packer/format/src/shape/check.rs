@@ -1,0 +1,296 @@
+//! Whether a value has its type, and keeps within its limits.
+
+use std::fmt;
+
+use super::{FieldShape, FieldShapes, Kind, Parts, TableShape};
+use crate::{Fields, Value};
+
+/// Of the values that are looked at to tell which type of an `either` one has. Types that hold
+/// themselves could otherwise double the work at each level.
+const ENOUGH_TO_TELL: usize = 5000;
+
+/// What is wrong with a value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Flaw {
+    pub kind: FlawKind,
+    pub why: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FlawKind {
+    Type,
+    Limit,
+    Missing,
+    /// A key is no field.
+    Unknown,
+}
+
+/// Where a value stands in its record.
+#[derive(Clone, Copy)]
+enum Path<'a> {
+    Field(&'a str),
+    Part(&'a Path<'a>, &'a str),
+    Item(&'a Path<'a>, usize),
+}
+
+impl fmt::Display for Path<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Field(name) => f.write_str(name),
+            Self::Part(above, name) => write!(f, "{above}.{name}"),
+            Self::Item(above, position) => write!(f, "{above}[{position}]"),
+        }
+    }
+}
+
+/// How well a value must suit one of the types of an `either`. They are tried in this order.
+#[derive(Clone, Copy, PartialEq)]
+enum Fit {
+    /// Not even a default is lacking, as in a value that the type has made.
+    Finished,
+    Sound,
+    /// Only its limits are broken.
+    OfType,
+}
+
+impl TableShape {
+    /// What is wrong with `value`, which the field `name` holds.
+    pub fn check(&self, name: &str, shape: &FieldShape, value: &Value) -> Vec<Flaw> {
+        let mut checker = Checker { table: self, goal: Goal::Report(Vec::new()) };
+        checker.value(&Path::Field(name), shape, value);
+        match checker.goal {
+            Goal::Report(flaws) => flaws,
+            Goal::Try { .. } => unreachable!("the goal stays"),
+        }
+    }
+
+    /// Whether `shape` could hold `value`, whatever its limits are.
+    pub(crate) fn fits(&self, shape: &FieldShape, value: &Value) -> bool {
+        self.check("", shape, value).iter().all(|flaw| flaw.kind == FlawKind::Limit)
+    }
+
+    /// The type that `value` has, which is no name. `None` if it has none of an `either`.
+    pub(crate) fn narrow<'s>(
+        &'s self,
+        shape: &'s FieldShape,
+        value: &Value,
+    ) -> Option<&'s FieldShape> {
+        let shape = self.resolve(shape);
+        if shape.ty != Kind::Either {
+            return Some(shape);
+        }
+
+        let alternatives = self.alternatives(shape);
+        [Fit::Finished, Fit::Sound, Fit::OfType].into_iter().find_map(|fit| {
+            alternatives.iter().copied().find(|shape| {
+                let goal = Goal::Try { fit, steps: ENOUGH_TO_TELL };
+                Checker { table: self, goal }.value(&Path::Field(""), shape, value)
+            })
+        })
+    }
+
+    /// Each union in `record` that is not of the variant which the field beside it names. With the
+    /// name of that field.
+    pub fn unmatched_variants<'s>(
+        &'s self,
+        get: impl Fn(&str) -> Option<&'s Value>,
+    ) -> Vec<(&'s str, Flaw)> {
+        let mut flaws = Vec::new();
+        for (name, field) in &self.fields {
+            if let Some(by) = &field.by
+                && let Some((Value::Text(wanted), value)) = get(by).zip(get(name))
+                && self.resolve(field).variant_of(value).is_some_and(|it| it != wanted)
+            {
+                let why = format!("`{by}` is `{wanted}`, and `{name}` is not for that");
+                flaws.push((by.as_str(), Flaw { kind: FlawKind::Type, why }));
+            }
+        }
+        flaws
+    }
+}
+
+enum Goal {
+    Report(Vec<Flaw>),
+    /// What is left when the steps are used up counts as fitting.
+    Try {
+        fit: Fit,
+        steps: usize,
+    },
+}
+
+/// Each of its methods tells whether to go on.
+struct Checker<'s> {
+    table: &'s TableShape,
+    goal: Goal,
+}
+
+impl Checker<'_> {
+    fn flaw(&mut self, kind: FlawKind, why: fmt::Arguments) -> bool {
+        match &mut self.goal {
+            Goal::Report(flaws) => {
+                flaws.push(Flaw { kind, why: why.to_string() });
+                true
+            }
+            Goal::Try { fit, .. } => *fit == Fit::OfType && kind == FlawKind::Limit,
+        }
+    }
+
+    fn value(&mut self, path: &Path, written: &FieldShape, value: &Value) -> bool {
+        if let Goal::Try { steps, .. } = &mut self.goal {
+            let Some(rest) = steps.checked_sub(1) else { return true };
+            *steps = rest;
+        }
+
+        let (table, shape) = (self.table, self.table.resolve(written));
+        match (&shape.ty, value) {
+            (_, Value::Null) if written.nullable || shape.nullable => true,
+            (Kind::Data, _)
+            | (Kind::Bool, Value::Bool(_))
+            | (Kind::Ref | Kind::RefToNumbers | Kind::File, Value::Text(_))
+            | (Kind::RefToNumbers, Value::Int(_)) => true,
+
+            (Kind::Int | Kind::Number, Value::Int(_)) | (Kind::Number, Value::Float(_)) => {
+                self.number(path, shape, value)
+            }
+            (Kind::Text, Value::Text(text)) => match &shape.pattern {
+                Some(pattern) if !pattern.matches(text) => self.flaw(
+                    FlawKind::Type,
+                    format_args!("`{path}` must match `{}`, and {value} does not", pattern.written),
+                ),
+                _ => true,
+            },
+            (Kind::Choice, Value::Text(word)) => {
+                shape.values.contains(word)
+                    || self.flaw(FlawKind::Type, format_args!("`{path}` cannot be `{word}`"))
+            }
+            (Kind::Range, Value::Map(ends)) => self.range(path, shape, ends),
+            (Kind::List | Kind::Tuple, Value::List(items)) => self.items(path, shape, items),
+            (Kind::Group, Value::Map(parts)) => self.group(path, &shape.fields, parts, None),
+            (Kind::Map, Value::Map(entries)) => self.map(path, shape, entries),
+            (Kind::Union, Value::Map(_) | Value::Text(_)) => self.union(path, shape, value),
+
+            (Kind::Either, _) if matches!(self.goal, Goal::Try { .. }) => {
+                table.alternatives(shape).into_iter().any(|shape| self.value(path, shape, value))
+            }
+            (Kind::Either, _) => match table.narrow(shape, value) {
+                Some(shape) => self.value(path, shape, value),
+                None => self.flaw(FlawKind::Type, format_args!("`{path}` cannot be {value}")),
+            },
+            (kind, _) => self.flaw(
+                FlawKind::Type,
+                format_args!("`{path}` has the type `{}`, and cannot be {value}", kind.as_str()),
+            ),
+        }
+    }
+
+    fn number(&mut self, path: &Path, shape: &FieldShape, value: &Value) -> bool {
+        match value.as_float().and_then(|number| breach(shape, number)) {
+            Some(allowed) => {
+                self.flaw(FlawKind::Limit, format_args!("`{path}` must be {allowed}, not {value}"))
+            }
+            None => true,
+        }
+    }
+
+    fn range(&mut self, path: &Path, shape: &FieldShape, ends: &Fields) -> bool {
+        let (Some(min @ Value::Int(low)), Some(max @ Value::Int(high))) =
+            (ends.get("min"), ends.get("max"))
+        else {
+            return self.flaw(FlawKind::Type, format_args!("`{path}` needs two whole numbers"));
+        };
+
+        if low > high {
+            let why = format_args!("`{path}` runs backwards, from {min} down to {max}");
+            return self.flaw(FlawKind::Limit, why);
+        }
+        self.number(path, shape, if breach(shape, *low as f64).is_some() { min } else { max })
+    }
+
+    fn items(&mut self, path: &Path, shape: &FieldShape, items: &[Value]) -> bool {
+        let count = items.len();
+        if shape.ty == Kind::Tuple {
+            if count > shape.of.len() || shape.of[count..].iter().any(|part| part.always) {
+                let why = format_args!("`{path}` takes {} values, not {count}", shape.of.len());
+                return self.flaw(FlawKind::Type, why);
+            }
+        } else if let Some(allowed) = breach(shape, count as f64) {
+            let why = format_args!("the length of `{path}` must be {allowed}, not {count}");
+            if !self.flaw(FlawKind::Limit, why) {
+                return false;
+            }
+        }
+
+        items.iter().enumerate().all(|(position, item)| {
+            let path = Path::Item(path, position);
+            shape.item(position).is_none_or(|shape| self.value(&path, shape, item))
+        })
+    }
+
+    /// The key `tag` need not be a field.
+    fn group(
+        &mut self,
+        path: &Path,
+        fields: &FieldShapes,
+        parts: &Fields,
+        tag: Option<&str>,
+    ) -> bool {
+        let are_parts_sound = parts.iter().all(|(key, part)| match fields.get(key) {
+            Some(field) => self.value(&Path::Part(path, key), field, part),
+            None if Some(key) == tag => true,
+            None => self.flaw(FlawKind::Unknown, format_args!("`{path}` has no field `{key}`")),
+        });
+
+        let needs_defaults = matches!(self.goal, Goal::Try { fit: Fit::Finished, .. });
+        let is_needed = |field: &FieldShape| field.is_required() || field.always && needs_defaults;
+        are_parts_sound
+            && fields.iter().filter(|(_, field)| is_needed(field)).all(|(name, _)| {
+                parts.get(name).is_some()
+                    || self.flaw(FlawKind::Missing, format_args!("`{path}` has no `{name}`"))
+            })
+    }
+
+    fn map(&mut self, path: &Path, shape: &FieldShape, entries: &Fields) -> bool {
+        let [of_key, of_value] = &shape.of[..] else { return true };
+        // Such a key is the text of a variant.
+        let is_spelt = self.table.resolve(of_key).ty == Kind::Union;
+        entries.iter().all(|(key, value)| {
+            let path = Path::Part(path, key);
+            (is_spelt || self.value(&path, of_key, &self.table.key_as_value(of_key, key)))
+                && self.value(&path, of_value, value)
+        })
+    }
+
+    fn union(&mut self, path: &Path, shape: &FieldShape, value: &Value) -> bool {
+        let Some(name) = shape.variant_of(value) else {
+            return self.flaw(FlawKind::Type, format_args!("`{path}` needs the name of a variant"));
+        };
+        let Some(variant) = shape.fields.get(name) else {
+            return self.flaw(FlawKind::Type, format_args!("`{path}` cannot be `{name}`"));
+        };
+
+        let resolved = self.table.resolve(variant);
+        match value.as_map().map(|map| (map, Parts::of(shape, map, self.table))) {
+            Some((map, Some(Parts::Fields(fields)))) => {
+                self.group(path, fields, map, shape.tag.as_deref())
+            }
+            Some((map, _)) => {
+                map.iter().all(|(_, inner)| self.value(&Path::Part(path, name), variant, inner))
+            }
+            None if resolved.ty == Kind::Group && resolved.fields.is_empty() => true,
+            None => self.flaw(FlawKind::Type, format_args!("`{path}.{name}` needs a value")),
+        }
+    }
+}
+
+/// The limits of `shape` in words, if `number` is outside them.
+fn breach(shape: &FieldShape, number: f64) -> Option<String> {
+    let is_below = shape.min.is_some_and(|min| number < min);
+    let is_above = shape.max.is_some_and(|max| number > max);
+    match (shape.min, shape.max) {
+        _ if !is_below && !is_above => None,
+        (Some(min), Some(max)) if min == max => Some(min.to_string()),
+        (Some(min), Some(max)) => Some(format!("from {min} to {max}")),
+        (Some(min), None) => Some(format!("at least {min}")),
+        (None, max) => max.map(|max| format!("at most {max}")),
+    }
+}

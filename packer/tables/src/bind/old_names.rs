@@ -1,0 +1,72 @@
+//! Reads a name that the game file lists as an earlier one, and says so.
+
+use modpacker_core::rules::OLD_NAME;
+use modpacker_core::schema::FieldSet;
+use modpacker_core::{Context, Finding, Span, shown};
+
+use super::Binder;
+use crate::names::loose;
+
+impl<'a> Binder<'a> {
+    pub(crate) fn report_old_name(&mut self, old: &str, new: &str, at: Span) {
+        self.findings.push(old_name(self.context, old, new, at));
+    }
+
+    /// What the id `written`, in one of `tables`, has been renamed to.
+    pub(crate) fn renamed_id(
+        &mut self,
+        tables: &[String],
+        written: &str,
+        at: Span,
+    ) -> Option<&'a str> {
+        let schema = self.context?.schema;
+        if !schema.game_file.as_ref()?.has_renamed_ids {
+            return None;
+        }
+
+        let renamed =
+            |table: &String| schema.tables.get(table)?.source.as_ref()?.renamed.get(written);
+        let new = tables.iter().find_map(renamed)?;
+        self.report_old_name(written, new, at);
+        Some(new)
+    }
+
+    /// The position among `fields` of the one that was called `written`.
+    pub(crate) fn renamed_field(
+        &mut self,
+        fields: &FieldSet,
+        written: &str,
+        at: Span,
+    ) -> Option<usize> {
+        let position = position_of_old(fields, written)?;
+        self.report_old_name(written, &fields.keys()[position], at);
+        Some(position)
+    }
+}
+
+pub(crate) fn position_of_old(fields: &FieldSet, written: &str) -> Option<usize> {
+    fields.values().position(|field| field.was.iter().any(|was| loose(was) == loose(written)))
+}
+
+/// `at` may hold more than the name, as a heading with dots does.
+pub(crate) fn old_name(context: Option<&Context>, old: &str, new: &str, at: Span) -> Finding {
+    let finding = OLD_NAME.at(at, format!("`{}` is now called `{}`", shown(old), shown(new)));
+    let source = context.and_then(|context| context.folder.source(at.file));
+    let Some((source, range)) = source.zip(at.range()) else { return finding };
+
+    let text = source.text.get(range.clone()).unwrap_or_default();
+    let is_apart = |c: Option<char>| c.is_none_or(|c| !c.is_alphanumeric() && c != '_');
+    let mut starts = text.match_indices(old).map(|(start, _)| start).filter(|start| {
+        is_apart(text[..*start].chars().next_back())
+            && is_apart(text[start + old.len()..].chars().next())
+    });
+    // Any other sign may need quotes, or mean something in the file's format.
+    let is_plain =
+        new.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c) || old.contains(c));
+    match (starts.next(), starts.next()) {
+        (Some(start), None) if is_plain => {
+            finding.fix(at.file.span(range.start + start..range.start + start + old.len()), new)
+        }
+        _ => finding.help("write the present name"),
+    }
+}

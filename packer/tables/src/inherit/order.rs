@@ -1,0 +1,135 @@
+//! Merges each record after its parents.
+
+use modpacker_core::rules::{CIRCLE, OVER_LIMIT};
+use modpacker_core::{Context, Findings, Span};
+use modpacker_format::internal::{Intent, Key, LayersInside, Shape, order, weight};
+use modpacker_format::{Error, Fields};
+
+use super::family::{Entry, Parent};
+use super::merge::Heritage;
+use super::{Drafts, Trial};
+use crate::bind::Bound;
+use crate::finish::Partial;
+use crate::graph::circle_in_words;
+use crate::lineage::Lineage;
+
+/// Of all records of a mod that have parents. A few lines could otherwise ask for gigabytes.
+const MAX_INHERITED: usize = 20_000_000;
+
+/// A mod has a `trial`, which knows what its changes have made of the earlier records.
+pub(super) fn merge_all(
+    drafts: Drafts,
+    entries: &[Entry],
+    shape: &Shape,
+    context: &Context,
+    mut trial: Option<&mut Trial>,
+    findings: &mut Findings,
+) -> Result<Vec<(Partial, Lineage)>, Error> {
+    let own =
+        |(parent, _): &(Parent, Span)| if let Parent::Own(at) = parent { Some(*at) } else { None };
+    let order = order(&Vec::from_iter(
+        entries.iter().map(|it| it.parents.iter().filter_map(own).collect()),
+    ));
+    order.circles.iter().for_each(|circle| report_circle(circle, entries, findings));
+
+    let mut drafts = Vec::from_iter(drafts.into_iter().map(|(_, draft)| Some(draft)));
+    let mut merged: Vec<Option<(Partial, Lineage)>> = vec![None; drafts.len()];
+    let mut inherited = 0;
+    for position in order.nodes {
+        let (entry, draft) =
+            (&entries[position], drafts[position].take().expect("each comes once"));
+        let is_change = entry.intent == Intent::Change;
+        let is_whole = !is_change && entry.parents.is_empty() && draft.lineage.change.only_sets();
+        if is_whole || entry.intent == Intent::Delete {
+            merged[position] = Some((draft.partial, draft.lineage));
+            continue;
+        }
+
+        let mut heritage = Heritage::new(entry.table, shape, earlier(entry, context, &mut trial)?);
+        for (parent, named_at) in &entry.parents {
+            let named =
+                if inherited > MAX_INHERITED { None } else { parent.table_and_name(entries) };
+            let Some((of, name)) = named else {
+                heritage.add_unknown();
+                continue;
+            };
+            match (parent, &mut trial) {
+                _ if is_change => {}
+                (Parent::Own(parent), _) if entries[*parent].intent != Intent::Delete => {
+                    match &merged[*parent] {
+                        Some((partial, _)) => {
+                            heritage.add(&partial.fields, of, *named_at, findings)
+                        }
+                        None => heritage.add_unknown(),
+                    }
+                }
+                (_, trial) => {
+                    let trial = trial.as_mut().expect("only a mod deletes, or builds on something");
+                    let record = trial.merged.handed_on(&Key::new(of.name, name))?;
+                    let field = |name: &String| {
+                        (record.get(name).cloned().map_or(Bound::Absent, Bound::Value), None)
+                    };
+                    heritage.add(
+                        &Vec::from_iter(of.fields.keys().map(field)),
+                        of,
+                        *named_at,
+                        findings,
+                    );
+                }
+            }
+        }
+
+        let (partial, lineage) = heritage.merged(draft, findings);
+        if inherited <= MAX_INHERITED {
+            inherited +=
+                partial.fields.iter().filter_map(|(it, _)| it.value()).map(weight).sum::<usize>();
+            if inherited > MAX_INHERITED {
+                let message =
+                    format!("the records that have parents hold more than {MAX_INHERITED} values");
+                findings.push(
+                    OVER_LIMIT.at(entry.at, message).help("let them refer to what they share"),
+                );
+            }
+        }
+        merged[position] = Some((partial, lineage));
+    }
+    Ok(merged.into_iter().flatten().collect())
+}
+
+/// The record that `entry` changes, with all that its parents give it. Empty if it changes none.
+fn earlier(
+    entry: &Entry,
+    context: &Context,
+    trial: &mut Option<&mut Trial>,
+) -> Result<Fields, Error> {
+    let (Intent::Change, Some(key), Some(below), Some(trial)) =
+        (entry.intent, entry.key(), context.below, trial)
+    else {
+        return Ok(Fields::new());
+    };
+    if entry.table.source.as_ref().is_some_and(|source| source.inherit.is_some()) {
+        return trial.merged.before_last_step(&key);
+    }
+    Ok(below.layers.merged().record(&key)?.unwrap_or_default())
+}
+
+fn report_circle(circle: &[usize], entries: &[Entry], findings: &mut Findings) {
+    let step = |(position, child): (usize, &usize)| {
+        let parent = circle[(position + 1) % circle.len()];
+        let named = entries[*child]
+            .parents
+            .iter()
+            .find(|(it, _)| matches!(it, Parent::Own(at) if *at == parent));
+        named.map_or(entries[*child].at, |(_, at)| *at)
+    };
+    let names = circle.iter().map(|at| entries[*at].name.as_deref().unwrap_or_default());
+    let message = format!(
+        "this {} is its own ancestor: {}",
+        entries[circle[0]].table.noun,
+        circle_in_words(names)
+    );
+
+    let mut steps = circle.iter().enumerate().map(step);
+    let finding = CIRCLE.at(steps.next().expect("a circle has a step"), message);
+    findings.push(steps.fold(finding, |finding, at| finding.related(at, "the next step")));
+}

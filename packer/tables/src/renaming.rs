@@ -1,0 +1,227 @@
+//! Edits a game file so that it says what something was called.
+
+use std::ops::Range;
+
+use modpacker_core::tree::{self, Member, Node};
+use modpacker_core::{FileId, Piece, Registry, Span, shown};
+
+use crate::game_file::{load, members};
+use crate::infer::{key, quoted};
+use crate::parse::{Format, RepeatedKeys};
+
+/// Bytes of the game file's text, and what takes their place.
+pub type TextEdits = Vec<(Range<usize>, String)>;
+
+/// What is renamed.
+#[derive(Clone, Copy)]
+pub enum Renaming<'a> {
+    Id {
+        table: &'a str,
+        old: &'a str,
+    },
+    Table(&'a str),
+    /// A field, a variant or a choice's word, after the table or the type that it is in, with dots.
+    Path(&'a str),
+}
+
+/// Gives the name that it has had too. The error says why the game file has no such thing.
+pub fn rename(text: &str, what: Renaming, new: &str) -> Result<(String, TextEdits), String> {
+    let piece = Piece::new(FileId(0), text);
+    let root = tree::toml(piece).into_result().map_err(|fault| fault.message)?;
+    let mut editor = Editor { text, root: &root, edits: TextEdits::new() };
+    let table = |name: &str| {
+        let mut tables = members(&root, "tables").iter();
+        tables
+            .find(|it| it.name == name)
+            .ok_or_else(|| format!("there is no table `{}`", shown(name)))
+    };
+
+    let old = match what {
+        Renaming::Id { table: name, old } => {
+            editor.add_renamed(&table(name)?.value, old, new);
+            old
+        }
+        Renaming::Table(old) => editor.rename_key(table(old)?, new),
+        Renaming::Path(path) => match editor.find(path) {
+            Some(Found::Key(member)) => editor.rename_key(member, new),
+            Some(Found::Word { choice, word }) => {
+                let old = word.text().unwrap_or_default();
+                editor.replace(word.span, new, quoted);
+                editor.add_renamed(choice, old, new);
+                old
+            }
+            None => {
+                return Err(
+                    "the game file has nothing there: write TABLE.FIELD, or TABLE.FIELD.WORD"
+                        .into(),
+                );
+            }
+        },
+    };
+    Ok((old.into(), editor.edits))
+}
+
+/// For the places in `text` that still say `old`, and so are mistakes: keys such as `id` and `to`,
+/// defaults, and rules. Empty once it loads. The error is a mistake that is something else.
+pub fn follow_rename(
+    text: &str,
+    old: &str,
+    new: &str,
+    games: &Registry,
+) -> Result<TextEdits, String> {
+    let Err(findings) = load(text, games) else { return Ok(TextEdits::new()) };
+    let edit = |at: Span| {
+        let range = at.range()?;
+        let written = text.get(range.clone())?;
+        let bare = written.trim_matches(['`', '\'', '"']);
+        let start = range.start + written.find(bare)?;
+        if bare == old { Some((start..start + old.len(), new.to_owned())) } else { None }
+    };
+
+    let edits = TextEdits::from_iter(findings.iter().filter_map(|finding| edit(finding.at)));
+    if edits.is_empty() { Err(findings[0].message.clone()) } else { Ok(edits) }
+}
+
+enum Found<'n> {
+    Key(&'n Member<'n>),
+    Word { choice: &'n Node<'n>, word: &'n Node<'n> },
+}
+
+struct Editor<'n> {
+    text: &'n str,
+    root: &'n Node<'n>,
+    edits: TextEdits,
+}
+
+impl<'n> Editor<'n> {
+    fn find(&self, path: &str) -> Option<Found<'n>> {
+        let starts = members(self.root, "tables").iter().chain(members(self.root, "types"));
+        starts.into_iter().find_map(|it| {
+            self.find_in(&it.value, path.strip_prefix(&*it.name)?.strip_prefix('.')?)
+        })
+    }
+
+    fn find_in(&self, node: &'n Node<'n>, path: &str) -> Option<Found<'n>> {
+        let (mut waiting, mut seen) = (vec![node], Vec::new());
+        while let Some(node) = waiting.pop() {
+            for member in members(node, "fields").iter().chain(members(node, "variants")) {
+                let found = match path.strip_prefix(&*member.name) {
+                    Some("") => Some(Found::Key(member)),
+                    rest => {
+                        rest.and_then(|rest| self.find_in(&member.value, rest.strip_prefix('.')?))
+                    }
+                };
+                if found.is_some() {
+                    return found;
+                }
+            }
+
+            let ty = node.get("type").and_then(Node::text);
+            let mut words = node.get("values").into_iter().flat_map(Node::one_or_many);
+            if ty == Some("choice")
+                && let Some(word) = words.find(|word| word.text() == Some(path))
+            {
+                return Some(Found::Word { choice: node, word });
+            }
+
+            waiting.extend(
+                ["of", "key", "value"]
+                    .iter()
+                    .filter_map(|key| node.get(key))
+                    .flat_map(Node::one_or_many),
+            );
+            if !seen.contains(&ty) {
+                seen.push(ty);
+                waiting.extend(ty.and_then(|name| self.root.get("types")?.get(name)));
+            }
+        }
+        None
+    }
+
+    /// Replaces a key or a value with its quotes. `spell` gives the new one those that it needs.
+    fn replace(&mut self, at: Span, new: &str, spell: fn(&str) -> String) {
+        self.edits.push((self.with_quotes(at), spell(new)));
+    }
+
+    fn with_quotes(&self, at: Span) -> Range<usize> {
+        let range = at.range().unwrap_or_default();
+        let is_quote = |c: &char| ['"', '\''].contains(c);
+        let count = self.text[..range.start].chars().rev().take_while(is_quote).count();
+        range.start - count..range.end + count
+    }
+
+    fn insert(&mut self, offset: usize, text: String) {
+        self.edits.push((offset..offset, text));
+    }
+
+    /// Gives the old name.
+    fn rename_key(
+        &mut self,
+        Member { name: old, at, value }: &'n Member<'n>,
+        new: &str,
+    ) -> &'n str {
+        let repeated = RepeatedKeys::of(Piece::new(FileId(0), self.text), Format::Toml);
+        repeated.others(*at).chain([*at]).for_each(|at| self.replace(at, new, key));
+
+        match value.get("was") {
+            Some(was) => {
+                let earlier =
+                    was.one_or_many().iter().filter_map(Node::text).filter(|it| *it != new);
+                let names = Vec::from_iter(earlier.chain([&**old]).map(quoted));
+                self.edits.push((self.with_quotes(was.span), format!("[{}]", names.join(", "))));
+            }
+            None => self.add(value, format!("was = {}", quoted(old))),
+        }
+        old
+    }
+
+    fn add_renamed(&mut self, node: &Node, old: &str, new: &str) {
+        let entry = format!("{} = {}", key(old), quoted(new));
+        let Some(renamed) = node.get("renamed") else {
+            return self.add(node, format!("renamed = {{ {entry} }}"));
+        };
+
+        let mut is_added = false;
+        for Member { name, at, value } in renamed.members().unwrap_or_default() {
+            // That name is in use again.
+            if name == new {
+                self.replace(*at, old, key);
+                is_added = true;
+            }
+            if name == new || value.text() == Some(old) {
+                self.replace(value.span, new, quoted);
+            }
+        }
+        if !is_added {
+            self.add(renamed, entry);
+        }
+    }
+
+    /// Adds `entry` to a map, in the way that its other keys are written.
+    fn add(&mut self, map: &Node, entry: String) {
+        let (text, range) = (self.text, map.span.range().unwrap_or_default());
+        if let Some(inside) =
+            text[range.clone()].strip_prefix('{').and_then(|it| it.strip_suffix('}'))
+        {
+            let inside = inside.trim_end().trim_end_matches(',');
+            let entry = if inside.is_empty() { format!(" {entry} ") } else { format!(", {entry}") };
+            return self.insert(range.start + 1 + inside.len(), entry);
+        }
+
+        let plain =
+            map.members().unwrap_or_default().iter().filter(|it| it.value.members().is_none());
+        let last = plain.filter(|it| it.name != "rules").max_by_key(|member| member.at);
+        let (end, dotted) = match last {
+            Some(Member { at, value, .. }) => {
+                let start = self.with_quotes(*at).start;
+                let line = text[..start].rfind('\n').map_or(0, |end| end + 1);
+                (self.with_quotes(value.span).end, &text[line..start])
+            }
+            None => (range.end, ""),
+        };
+        self.insert(
+            text[end..].find('\n').map_or(text.len(), |length| end + length),
+            format!("\n{dotted}{entry}"),
+        );
+    }
+}

@@ -1,6 +1,7 @@
 //! What an earlier format version wrote must open, whole, for good. Never rewrite these fixtures.
 
-use modpacker_format::{Manifest, Pack, Value};
+use modpacker_format::{Layers, Manifest, Pack, Value};
+use serde_json::json;
 
 use crate::sandbox::{Sandbox, project, tree};
 
@@ -63,6 +64,47 @@ fn a_pack_and_a_manifest_of_format_2_open_whole_and_their_sources_show_no_change
     assert_eq!(pack.game_file().unwrap(), Some(sandbox.text("Tarn/game.toml")));
     sandbox.run("verify Tarn-1.0.0.pack --manifest Tarn-1.0.0.manifest.json").exits(0);
     sandbox.run("diff Tarn-1.0.0.pack Tarn").exits(0).says("Nothing changed");
+}
+
+#[test]
+fn a_mod_of_format_2_still_replaces_whole_records() {
+    let sandbox = fixture(2);
+    sandbox.run("pack Tarn --out new").exits(0);
+    let expected: serde_json::Value = serde_json::from_str(&sandbox.text("Ice.json")).unwrap();
+    for game in ["Tarn-1.0.0.pack", "new/Tarn-1.0.0.pack"] {
+        let loaded = sandbox.run(&format!("inspect {game} Ice-1.0.0.pack --format json")).exits(0);
+        for (table, id) in [("newts", "crested"), ("newts", "icy"), ("sightings", "2101")] {
+            assert_eq!(loaded.json()["tables"][table][id], expected[table][id], "{game}: {id}");
+        }
+    }
+}
+
+#[test]
+fn packs_and_manifests_of_format_3_open_whole_and_load_together() {
+    let sandbox = fixture(3);
+    for name in ["Mere", "Thaw", "Flood"] {
+        let (pack, manifest) =
+            (format!("{name}-1.0.0.pack"), format!("{name}-1.0.0.manifest.json"));
+        assert_eq!(
+            Pack::open(sandbox.path(&pack)).unwrap().manifest(),
+            Manifest::from_json(&sandbox.read(&manifest)).unwrap()
+        );
+        sandbox.run(&format!("verify {pack} --manifest {manifest}")).exits(0);
+        sandbox.run(&format!("diff {pack} {name}")).exits(0).says("Nothing changed");
+    }
+
+    let mut layers = Layers::open(sandbox.path("Mere-1.0.0.pack")).unwrap();
+    assert!(layers.add_folder(sandbox.path("")).unwrap().is_empty());
+    let record = |table, id| layers.record::<serde_json::Value>(table, id).ok();
+    let pale = json!({
+        "id": "pale", "name": "Pale newt", "hp": 14, "mood": "cross", "eats": ["snail"],
+        "home": "p3", "stats": {"leap": 1, "swim": 8},
+    });
+    assert_eq!(record("newts", "pale"), Some(pale));
+    assert_eq!(record("foods", "fly"), Some(json!({"id": "fly", "energy": 1})));
+    assert_eq!(record("foods", "worm"), None);
+    assert_eq!(record("places", "p65"), Some(json!({"id": "p65", "depth": 165})));
+    assert_eq!(record("sightings", "3"), Some(json!({"newt": "pale", "after": 2})));
 }
 
 #[test]

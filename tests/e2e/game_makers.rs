@@ -188,7 +188,7 @@ fn code_for_nested_types_is_clean_and_loads_its_pack() {
 
 #[test]
 #[ignore = "it runs cargo"]
-fn the_example_game_builds_elsewhere_and_plays_with_its_mod_and_the_manuals_code_runs() {
+fn the_example_game_builds_elsewhere_and_plays_with_its_mods_and_the_manuals_code_runs() {
     let (sandbox, root) = (Sandbox::new(), project("").to_string_lossy().replace('\\', "/"));
     for folder in ["assets", "mods", "src", "xtask", ".cargo"] {
         for (path, bytes) in tree(&project("examples/PuddlePost").join(folder)) {
@@ -217,6 +217,9 @@ fn the_example_game_builds_elsewhere_and_plays_with_its_mod_and_the_manuals_code
         stormy.contains("A cloudburst") && stormy.contains("6 minutes, with 35 coins"),
         "{stormy}"
     );
+    let both = play("run -q -- dist/Storm-1.0.0.pack dist/Whistler-1.0.0.pack", "1\n1\n1\n");
+    assert!(both.contains("A cloudburst! Reed whistle helps. Minutes lost: 3."), "{both}");
+    assert!(!both.contains("disagree"), "{both}");
 
     let page = std::fs::read_to_string(project("docs/loading-a-pack.md")).unwrap();
     let blocks: Vec<_> =

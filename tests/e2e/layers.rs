@@ -7,11 +7,12 @@ use modpacker_format::{Error, Layers, Value};
 use crate::own_games::pond;
 use crate::sandbox::Sandbox;
 
-/// `Pond`, and the mods `A` and `B`, which both give `f1` and `note.txt`. `B` depends on `A`.
+/// `Pond`, and the mods `A`, `B` and `C`, which all give `f1` and `note.txt`. `B` depends on `A`.
 fn with_mods() -> Sandbox {
     let sandbox = pond(300);
     sandbox.run("pack Pond --out out").exits(0);
-    for (name, hp, more) in [("A", 11, ""), ("B", 22, "depends = ['../out/A.pack']")] {
+    for (name, hp, more) in [("A", 11, ""), ("B", 22, "depends = ['../out/A.pack']"), ("C", 33, "")]
+    {
         sandbox
             .write(&format!("{name}/modpacker.toml"), format!("game = '../out/Pond.pack'\n{more}"));
         sandbox.write(&format!("{name}/frogs.csv"), format!("id,hp\nf1,{hp}\n{name},1\n"));
@@ -40,15 +41,18 @@ fn a_later_pack_overrides_and_the_game_can_ask_who_gave_what() {
     let origins = ["f0", "f1", "A"].map(|id| layers.origin_of_record("frogs", id).unwrap().name());
     assert_eq!(origins, ["Pond", "B", "A"]);
     assert_eq!(layers.file("note.txt").unwrap()[0], b'B');
-    let collisions = layers.collisions().unwrap();
+    assert_eq!(layers.collisions().unwrap(), []);
+
+    let collisions = open(&sandbox, &["A", "C"]).unwrap().collisions().unwrap();
     assert_eq!(Vec::from_iter(collisions.iter().map(|it| &it.id)), ["note.txt", "f1"]);
-    assert_eq!(collisions[1].mods, ["A", "B"]);
+    assert_eq!(collisions[1].mods, ["A", "C"]);
+    assert_eq!(collisions[1].field.as_deref(), Some("hp"));
 
     let inspect = |more: &str| {
-        sandbox.run(&format!("inspect out/Pond.pack out/A.pack out/B.pack {more}")).exits(0)
+        sandbox.run(&format!("inspect out/Pond.pack out/A.pack out/C.pack {more}")).exits(0)
     };
-    inspect("").says("`f1` in `frogs` is given by A and B");
-    inspect("frogs f1").says("f1 from B").says("22");
+    inspect("").says("`hp` of `f1` in `frogs` is given by A and C");
+    inspect("frogs f1").says("f1 from C").says("33");
     assert_eq!(inspect("--format json").json()["origins"]["frogs"]["A"], "A");
 }
 
@@ -133,7 +137,7 @@ fn a_mod_that_does_not_belong_is_refused_in_a_players_words() {
     for (old, new, words) in [
         ("skin =", "age = { type = 'int' }\nskin =", None),
         ("'int'", "'number', max = 900", None),
-        ("skin =", "age = { type = 'int', default = 1 }\nskin =", Some("`frogs.age` is missing")),
+        ("skin =", "age = { type = 'int', default = 1 }\nskin =", None),
         ("'int'", "'text'", Some("another version of “Pond”")),
         ("'Pond'", "'Lake'", Some("is for “Pond”, and not for “Lake”")),
     ] {

@@ -32,7 +32,7 @@ fn small_and_large_tables_read_alike() {
         sandbox.run("pack Pond --out out").exits(0);
         let mut pack = Pack::open(sandbox.path("out/Pond.pack")).unwrap();
         let manifest = Manifest::from_json(&sandbox.read("out/Pond.manifest.json")).unwrap();
-        assert_eq!((&pack.manifest(), manifest.format), (&manifest, 2));
+        assert_eq!((&pack.manifest(), manifest.format), (&manifest, 3));
         assert_eq!(manifest.to_json(), sandbox.text("out/Pond.manifest.json"));
         assert_eq!(pack.game_file().unwrap().as_deref(), Some(GAME));
         assert_eq!(Vec::from_iter(pack.paths().map(|it| it.as_str())), ["art/a.png", "frogs.csv"]);
@@ -220,17 +220,23 @@ fn where_and_rename_reach_into_every_text_format() {
         Vec::from_iter(uses).join(", ").replace('"', ""),
         "defines data/gear.json, tests data/hazards.toml, tests data/hazards.toml, gives data/stops.csv"
     );
-    let before = sandbox.tree("");
+    // The game file keeps each old id, for mods.
+    let files = || {
+        let mut files = sandbox.tree("");
+        files.remove("PuddlePost/assets/game.toml");
+        files
+    };
+    let before = files();
     for (kind, old, new) in [
         ("tool", "umbrella", "brolly"),
         ("hazard", "fog", "mist"),
         ("file", "art/fog.png", "art/m.png"),
     ] {
         run(&format!("rename {kind} {old} {new}"));
-        assert_ne!(sandbox.tree(""), before);
+        assert_ne!(files(), before);
         run("check --deny-warnings");
         run(&format!("rename {kind} {new} {old}"));
-        assert_eq!(sandbox.tree(""), before);
+        assert_eq!(files(), before);
     }
     sandbox.run("rename tool umbrella a,b PuddlePost/assets").exits(1);
 }

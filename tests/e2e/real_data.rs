@@ -119,7 +119,9 @@ fn a_games_own_rule_is_explained_and_holds_for_its_mods() {
 
     sandbox.write("Bog/modpacker.toml", "game = '../dist/Pond.pack'");
     sandbox.write("Bog/frogs.json", r#"[{"id": "bog", "like": "bull", "_increase": {"hp": -2}}]"#);
-    assert_eq!(sandbox.tables("Bog")["frogs"]["bog"]["moves"], json!([{"Call": "bull"}, "Rest"]));
+    sandbox.run("pack Bog --out dist").exits(0);
+    let loaded = sandbox.run("inspect dist/Pond.pack dist/Bog.pack --format json").exits(0).json();
+    assert_eq!(loaded["tables"]["frogs"]["bog"]["moves"], json!([{"Call": "bull"}, "Rest"]));
     sandbox.edit("Bog/frogs.json", "-2", "-3").run("check Bog").exits(1).says("error[sturdy]");
 }
 

@@ -268,7 +268,7 @@ fn a_mods_lone_sheet_goes_to_the_one_table_that_it_fits() {
     sandbox.write("Mod/book.xlsx", xlsx(&[("Sheet1", "id,hp\ntree,2")]));
     assert_eq!(
         sandbox.tables("Mod"),
-        json!({"flies": {}, "frogs": {"tree": {"id": "tree", "hp": 2}}})
+        json!({"flies": {}, "frogs": {"tree": {"_new": true, "id": "tree", "hp": 2}}})
     );
     sandbox.write("Mod/book.xlsx", xlsx(&[("Sheet1", "id\ntree")]));
     sandbox.run("check Mod").exits(1).says("could be for `flies` or `frogs`");

@@ -22,11 +22,13 @@ struct Frog {
 fn main() -> Result<(), Box<dyn Error>> {
     let mut packs =
         Layers::open(PACK).map_err(|error| format!("run `cargo xtask pack` first: {error}"))?;
-    for path in std::env::args().skip(1) {
-        if let Err(why) = packs.add_mod(&path) {
-            println!("Playing without {path}: {why}.");
-        }
+    for left_out in packs.add_mods(std::env::args().skip(1)) {
+        println!("Playing without a mod: {left_out}.");
     }
+    for collision in packs.collisions()? {
+        println!("Two mods disagree: {collision}.");
+    }
+
     let tables = Tables::load(&packs)?;
     let (mut frog, mut next) = (Frog::default(), Some(StopId("post_office".into())));
     while let Some(id) = next {

@@ -1,5 +1,5 @@
 // Written by `modpacker codegen`. Edit the game file instead.
-// Checksum: 72196ae7040a974b
+// Checksum: b1eb71c263382d57
 
 /// Every table of Puddle Post.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,8 +22,8 @@ impl Tables {
     pub fn load(packs: &modpacker_format::Layers) -> Result<Self, modpacker_format::Error> {
         let mut tables = Self::default();
         let mut loader = modpacker_format::generated::Loader::new(packs);
-        loader.table(&mut tables.stops, "stops", StopId, "{\"id\":[\"id\"],\"fields\":{\"hazard\":{\"type\":\"ref\",\"to\":[\"hazards\"]},\"id\":{\"type\":\"text\",\"always\":true},\"lends\":{\"type\":\"ref\",\"to\":[\"gear\"]},\"name\":{\"type\":\"text\",\"always\":true},\"next\":{\"type\":\"ref\",\"list\":true,\"always\":true,\"to\":[\"stops\"]},\"tip\":{\"type\":\"int\",\"always\":true}}}");
-        loader.table(&mut tables.hazards, "hazards", HazardId, "{\"id\":[\"id\"],\"fields\":{\"beaten_by\":{\"type\":\"ref\",\"list\":true,\"always\":true,\"to\":[\"gear\"]},\"delay\":{\"type\":\"range\",\"always\":true},\"id\":{\"type\":\"text\",\"always\":true},\"kind\":{\"type\":\"choice\",\"always\":true,\"values\":[\"animal\",\"weather\"]},\"name\":{\"type\":\"text\",\"always\":true},\"picture\":{\"type\":\"file\",\"always\":true}}}");
+        loader.table(&mut tables.stops, "stops", StopId, "{\"id\":[\"id\"],\"fields\":{\"hazard\":{\"type\":\"ref\",\"to\":[\"hazards\"]},\"id\":{\"type\":\"text\",\"always\":true},\"lends\":{\"type\":\"ref\",\"to\":[\"gear\"]},\"name\":{\"type\":\"text\",\"always\":true},\"next\":{\"type\":\"list\",\"always\":true,\"of\":[{\"type\":\"ref\",\"to\":[\"stops\"]}]},\"tip\":{\"type\":\"int\",\"always\":true}}}");
+        loader.table(&mut tables.hazards, "hazards", HazardId, "{\"id\":[\"id\"],\"fields\":{\"beaten_by\":{\"type\":\"list\",\"always\":true,\"of\":[{\"type\":\"ref\",\"to\":[\"gear\"]}]},\"delay\":{\"type\":\"range\",\"always\":true},\"id\":{\"type\":\"text\",\"always\":true},\"kind\":{\"type\":\"choice\",\"always\":true,\"values\":[\"animal\",\"weather\"]},\"name\":{\"type\":\"text\",\"always\":true},\"picture\":{\"type\":\"file\",\"always\":true}}}");
         loader.table(&mut tables.gear, "gear", ToolId, "{\"id\":[\"id\"],\"fields\":{\"id\":{\"type\":\"text\",\"always\":true},\"name\":{\"type\":\"text\",\"always\":true},\"perk\":{\"type\":\"Perk\"},\"picture\":{\"type\":\"file\",\"always\":true},\"used_up\":{\"type\":\"bool\",\"always\":true}},\"types\":{\"Perk\":{\"type\":\"union\",\"fields\":{\"shortcut\":{\"type\":\"group\",\"fields\":{\"minutes\":{\"type\":\"int\",\"always\":true}}},\"treat\":{\"type\":\"group\",\"fields\":{\"coins\":{\"type\":\"int\",\"always\":true}}}},\"tag\":\"kind\"}}}");
         loader.table(&mut tables.frames, "frames", PictureId, "{\"id\":[\"source\"],\"fields\":{\"full_height\":{\"type\":\"int\",\"always\":true},\"full_width\":{\"type\":\"int\",\"always\":true},\"height\":{\"type\":\"int\",\"always\":true},\"left\":{\"type\":\"int\",\"always\":true},\"page\":{\"type\":\"text\",\"always\":true},\"pixels\":{\"type\":\"text\",\"always\":true},\"source\":{\"type\":\"text\",\"always\":true},\"top\":{\"type\":\"int\",\"always\":true},\"width\":{\"type\":\"int\",\"always\":true},\"x\":{\"type\":\"int\",\"always\":true},\"y\":{\"type\":\"int\",\"always\":true}}}");
         loader.load()?;

@@ -8,10 +8,11 @@ use modpacker_core::schema::{Schema, Severity};
 use modpacker_core::syntax::{Document, Syntax};
 use modpacker_core::{FileId, Link, Occurrence, Piece, Scripts, Source, Span, StoredRecord};
 use modpacker_format::Layer;
+use modpacker_format::internal::Needs;
 
 use crate::compile::Model;
-use crate::layout::{Sketch, of_table};
 use crate::shipped::position;
+use crate::sketch::{Sketch, of_table};
 use crate::{Error, Finding, Place, Shipped, Summary};
 
 /// It never changes, so a front end may keep it while the workspace moves on. A record is known by
@@ -70,12 +71,27 @@ impl Analysis {
         of_table(if is_mod { &self.model.changes.records } else { self.records() }, table)
     }
 
+    /// `None` if its game is not known.
+    pub(crate) fn sketch<'a>(&'a self, needs: &'a Needs) -> Option<Sketch<'a>> {
+        let summary = &*self.summary;
+        Some(Sketch {
+            name: &summary.name,
+            version: summary.version.as_deref(),
+            schema: summary.schema()?,
+            config: &summary.config,
+            needs,
+            records: self.records(),
+            changes: &self.model.changes,
+        })
+    }
+
     /// Its pack, without the contents of its files.
     pub fn layer(&self) -> Result<Layer, Error> {
         let summary = &self.summary;
         let files =
             summary.shipped().iter().map(|it| (&it.path, it.facts.hash, it.read_as.is_some()));
-        let layer = Sketch::of(self, &summary.needs())
+        let layer = self
+            .sketch(&summary.needs())
             .ok_or_else(|| summary.not_a_mod())?
             .layer(files.collect());
         layer.map_err(|error| Error::reading(&summary.folder, error))

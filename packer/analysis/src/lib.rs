@@ -45,6 +45,7 @@ pub mod rules;
 mod scan;
 mod secrets;
 mod shipped;
+mod sketch;
 mod summary;
 mod survey;
 mod symbols;

@@ -107,6 +107,8 @@ pub trait LayersInside: Sized {
     fn try_layer(&mut self, layer: Layer) -> Result<Option<Refusal>, Error>;
     /// Makes as many of a mod's changes as can be made, whatever it needs.
     fn force_layer(&mut self, layer: Layer) -> Result<(), Error>;
+    /// That of the game's pack.
+    fn shape(&self) -> Result<Shape, Error>;
     /// For layers that [`Self::on`] has made.
     fn merged(&self) -> &Merged;
     /// The table and the id of each record that a mod has reached.
@@ -134,6 +136,10 @@ impl LayersInside for Layers {
 
     fn force_layer(&mut self, layer: Layer) -> Result<(), Error> {
         self.add_anyway(layer)
+    }
+
+    fn shape(&self) -> Result<Shape, Error> {
+        self.packs()[0].pack.clone().shape()
     }
 
     fn merged(&self) -> &Merged {

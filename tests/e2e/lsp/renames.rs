@@ -75,7 +75,7 @@ fn our_extensions_rename_changes_the_bytes_that_the_command_does() {
         by_command.run("rename bugs fly gnat Pond").exits(0);
 
         let mut editor = Editor::with_our_extension(&sandbox, &["Pond"]);
-        assert_eq!(editor.request("modpacker/rename", fly_to_gnat(&editor)), 2);
+        assert_eq!(editor.request("modpacker/rename", fly_to_gnat(&editor)), 3);
         assert!(sandbox.tree("") == by_command.tree(""));
     }
 }
@@ -88,7 +88,7 @@ fn edits_state_the_version_of_the_text_that_they_are_for() {
     let changes = rename(&mut editor).unwrap()["documentChanges"].take();
     let versions =
         Value::from_iter(items(&changes).iter().map(|it| it["textDocument"]["version"].clone()));
-    assert_eq!(versions, json!([null, 0]));
+    assert_eq!(versions, json!([null, 0, null]));
 }
 
 #[test]

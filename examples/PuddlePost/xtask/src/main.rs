@@ -11,7 +11,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("");
     Build::new(root.join("assets")).codegen(root.join("src/tables.rs"))?;
-    for folder in ["assets", "mods/Storm"] {
+    for folder in ["assets", "mods/Storm", "mods/Whistler"] {
         for outcome in Build::new(root.join(folder)).out(root.join("dist")).pack()? {
             outcome.findings.iter().for_each(|finding| eprintln!("{finding}"));
             let outputs = outcome.outputs.ok_or(format!("{} has errors", outcome.name))?;

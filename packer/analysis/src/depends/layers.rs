@@ -12,8 +12,8 @@ use modpacker_format::{Error, Layer, Layers, Value};
 use super::Records;
 use super::graph::{Edge, Node, Source};
 use crate::Vfs;
-use crate::layout::Sketch;
 use crate::packs::{is_mod, open_layer};
+use crate::sketch::Sketch;
 
 /// The layer of each node. The error has the position of one that cannot be read.
 pub(super) fn open_all(

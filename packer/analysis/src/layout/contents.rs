@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
 use super::blobs::{Deflate, order, store, try_deflate};
-use super::sketch::Sketch;
 use crate::digest::Digest;
+use crate::sketch::Sketch;
 use crate::{Analysis, Shipped, Summary};
 
 /// A shorter record gains too little from deflate to be worth the time.
@@ -82,7 +82,7 @@ impl<'a> Contents<'a> {
         let (mut entries, needs) = (entries(summary, files), summary.needs());
         let mut parts = BTreeMap::new();
         if summary.format() >= 3 {
-            parts.extend(Sketch::of(analysis, &needs).iter().flat_map(Sketch::parts));
+            parts.extend(analysis.sketch(&needs).iter().flat_map(Sketch::parts));
             entries.parts = parts.iter().map(|(name, bytes)| (*name, Hash::of(bytes))).collect();
         }
 

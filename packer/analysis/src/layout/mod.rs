@@ -4,11 +4,9 @@
 mod blobs;
 mod contents;
 mod in_memory;
-mod sketch;
 mod zip;
 
 pub use self::blobs::{Deflate, order, store, store_file, stream_file};
 pub use self::contents::{Contents, files_manifest};
 pub use self::in_memory::{Built, build};
-pub(crate) use self::sketch::{Sketch, of_table};
 pub use self::zip::Zip;

@@ -13,9 +13,9 @@ use modpacker_format::{Collision, Layer, Layers};
 use super::{Found, Member, unreadable};
 use crate::compile::compile_on;
 use crate::depends::Records;
-use crate::layout::Sketch;
 use crate::packs::is_mod;
 use crate::rules::{MOD_CONFLICT, MOD_REFUSED};
+use crate::sketch::Sketch;
 use crate::{Analysis, Error, Finding, Place, Purpose, Silent};
 
 /// Of the further causes, or places, that one finding lists.

@@ -108,7 +108,7 @@ pub fn check(
         };
     };
     if !as_one_order {
-        let why = "that game loads no packs: give the mod's folder, or use `verify`";
+        let why = "that game loads no packs: `modpacker unpack` gives its folder back";
         return Err(Error::Usage(format!("`{}` is for `{title}`, and {why}", first.layer.name())));
     }
 

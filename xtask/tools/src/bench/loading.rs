@@ -34,8 +34,9 @@ pub(super) fn files(out: &Path) -> Result<()> {
 }
 
 /// Builds and runs a program that loads the generated structs from `pack`, and from the CSV files
-/// in `source`. Each table must be named as its file.
-pub(super) fn structs(source: &Path, pack: &Path, scratch: &Path) -> Result<()> {
+/// in `source`, and from `pack` with the packs in the folder `mods`. Each table must be named as its
+/// file.
+pub(super) fn structs(source: &Path, pack: &Path, mods: &Path, scratch: &Path) -> Result<()> {
     let program = scratch.join("loader");
     modpacker::Build::new(source).codegen(program.join("src/tables.rs"))?;
     let code = fs::read_to_string(program.join("src/tables.rs"))?;
@@ -46,7 +47,8 @@ pub(super) fn structs(source: &Path, pack: &Path, scratch: &Path) -> Result<()> 
         Some(format!("read::<for_csv::{record}>({:?}),\n", source.join(format!("{table}.csv"))))
     });
     let main = include_str!("loader.rs.in").replace("TABLES", &String::from_iter(records));
-    write(&program.join("src/main.rs"), main.replace("PACK", &format!("{pack:?}")))?;
+    let main = main.replace("PACK", &format!("{pack:?}")).replace("MODS", &format!("{mods:?}"));
+    write(&program.join("src/main.rs"), main)?;
     // The `csv` crate does not read 0 and 1 as a `bool`.
     write(
         &program.join("src/for_csv.rs"),

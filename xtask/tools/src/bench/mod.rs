@@ -3,6 +3,7 @@
 mod editor;
 mod live;
 mod loading;
+mod many_mods;
 mod mods;
 mod tables;
 

@@ -51,7 +51,9 @@ pub(super) fn compare(scratch: &Path) -> Result<()> {
     let bytes = pack.metadata()?.len() + output(".manifest.json")?.metadata()?.len();
     println!("| | pack and manifest: {} | | | | |", size(bytes));
     read_one(&pack)?;
-    super::loading::structs(&source, &pack, scratch)?;
+    let mods = super::many_mods::pack(&pack, scratch)?;
+    super::many_mods::inspect(&pack, &mods)?;
+    super::loading::structs(&source, &pack, &mods, scratch)?;
     Ok(fs::remove_dir_all(source)?)
 }
 

@@ -10,7 +10,6 @@ use modpacker_format::internal::{
 };
 use modpacker_format::{Error, Hash, Layer, ModPath};
 
-use crate::Analysis;
 use crate::config::Config;
 
 pub(crate) struct Sketch<'a> {
@@ -30,20 +29,6 @@ pub(crate) fn of_table<'a>(records: &'a [StoredRecord], table: &str) -> &'a [Sto
 }
 
 impl<'a> Sketch<'a> {
-    /// `None` if its game is not known.
-    pub(crate) fn of(analysis: &'a Analysis, needs: &'a Needs) -> Option<Self> {
-        let summary = &*analysis.summary;
-        Some(Self {
-            name: &summary.name,
-            version: summary.version.as_deref(),
-            schema: summary.schema()?,
-            config: &summary.config,
-            needs,
-            records: analysis.records(),
-            changes: &analysis.model.changes,
-        })
-    }
-
     /// For mods whose game's pack is not at hand.
     pub(crate) fn empty_game(schema: &Schema) -> Result<Layer, Error> {
         let (config, needs, changes) = &Default::default();
@@ -53,7 +38,7 @@ impl<'a> Sketch<'a> {
     }
 
     /// The parts of format 3, by name.
-    pub(super) fn parts(&self) -> BTreeMap<&'static str, Vec<u8>> {
+    pub(crate) fn parts(&self) -> BTreeMap<&'static str, Vec<u8>> {
         let mut parts = BTreeMap::from([(part::NEEDS, internal::serialize(self.needs))]);
         if self.schema.game_file.is_none() {
             return parts;

@@ -1,0 +1,102 @@
+//! Mods that each change 100 records, from all over a game of CSV files.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use modpacker_format::internal::{Kind, LayersInside, TableShape};
+use modpacker_format::{Layers, Value};
+use rayon::prelude::*;
+
+use super::measure;
+use super::tables::time;
+use crate::{Result, modpacker, write};
+
+const MODS: usize = 1000;
+const RECORDS: usize = 100;
+
+/// A row of a mod's file, which gives one field of a record the value of the record before it.
+struct Row {
+    file: String,
+    header: String,
+    cells: String,
+}
+
+/// Gives the folder of their packs, which are `m0.pack` and so on.
+pub(super) fn pack(game: &Path, scratch: &Path) -> Result<PathBuf> {
+    let (rows, out) = (rows(game)?, scratch.join("mods"));
+    if rows.len() < RECORDS {
+        return Err("too few records have an id and a number to change".into());
+    }
+
+    for number in 0..MODS {
+        let mut random = blake3::Hasher::new().update(&number.to_le_bytes()).finalize_xof();
+        let mut chosen = BTreeMap::new();
+        while chosen.len() < RECORDS {
+            let mut bytes = [0; 4];
+            random.fill(&mut bytes);
+            let position = u32::from_le_bytes(bytes) as usize % rows.len();
+            chosen.insert(position, &rows[position]);
+        }
+
+        let mut files = BTreeMap::from([("modpacker.toml", format!("game = {game:?}"))]);
+        for Row { file, header, cells } in chosen.into_values() {
+            files.entry(file).or_insert_with(|| header.clone()).push_str(cells);
+        }
+        for (file, text) in files {
+            write(&scratch.join(format!("sources/m{number}/{file}")), text)?;
+        }
+    }
+
+    (0..MODS).into_par_iter().try_for_each(|number| {
+        let name = format!("m{number}");
+        let build = modpacker::Build::new(scratch.join("sources").join(&name));
+        let outcomes = build.out(scratch.join("packed").join(&name)).pack();
+        let outcome = outcomes.map_err(|error| error.to_string())?.remove(0);
+        let outputs = outcome.outputs.ok_or(format!("{name} has errors"))?;
+        let bytes = std::fs::read(outputs.pack).map_err(|error| error.to_string())?;
+        write(&out.join(format!("{name}.pack")), bytes).map_err(|error| error.to_string())
+    })?;
+    Ok(out)
+}
+
+/// Times the command with a tenth of the packs in the folder `mods`, and with all.
+pub(super) fn inspect(game: &Path, mods: &Path) -> Result<()> {
+    for count in [MODS / 10, MODS] {
+        let mut inspect = Command::new(modpacker()?);
+        inspect.arg("inspect").arg(game).current_dir(mods);
+        inspect.args((0..count).map(|number| format!("m{number}.pack")));
+        time(&format!("`inspect` with {count} mods"), || measure(&mut inspect).map(drop))?;
+    }
+    Ok(())
+}
+
+/// One for each record that has an id and a number. Each table must be named as its file.
+fn rows(game: &Path) -> Result<Vec<Row>> {
+    let (layers, mut rows) = (Layers::open(game)?, Vec::new());
+    for (name, table) in layers.shape()? {
+        let Some(field) = number_field(&table) else { continue };
+        let header = format!("{},{field}\n", table.id.join(","));
+        let records = layers.records::<Value>(&name)?;
+        for ((_, before), (_, record)) in records.iter().zip(records.iter().skip(1)) {
+            let values = table.id.iter().map(|id| record.get(id)).chain([before.get(field)]);
+            let cells: Option<Vec<_>> = values.map(|it| Some(it?.as_int()?.to_string())).collect();
+            if let Some(cells) = cells {
+                let (file, cells) = (format!("{name}.csv"), cells.join(",") + "\n");
+                rows.push(Row { file, header: header.clone(), cells });
+            }
+        }
+    }
+    Ok(rows)
+}
+
+fn number_field(table: &TableShape) -> Option<&str> {
+    if table.id.is_empty() {
+        return None;
+    }
+
+    let mut fields = table.fields.iter().filter(|(name, _)| !table.id.contains(name));
+    let is_number = |kind: &Kind| matches!(kind, Kind::Int | Kind::RefToNumbers);
+    let found = fields.find(|(_, it)| is_number(&it.ty) && !it.unique && !it.acyclic);
+    found.map(|(name, _)| name.as_str())
+}

@@ -232,3 +232,42 @@ fn the_hash_covers_what_decides_how_a_pack_loads() {
     });
     assert_eq!(std::collections::BTreeSet::from(hashes).len(), configs.len());
 }
+
+#[test]
+fn a_new_record_that_looks_like_a_mistyped_change_gets_a_note() {
+    let sandbox = cellar();
+    sandbox.run("new M --game Cellar").exits(0);
+    assert!(sandbox.text("M/modpacker.toml").contains("game = \"Cellar\""));
+
+    for (row, expected) in [
+        ("kng,9,,", &["rats.csv:2 note[new-record]"][..]),
+        ("kng,9,2,calm", &[]),
+        ("king2,9,,", &[]),
+        ("queen,9,,", &[]),
+    ] {
+        sandbox.write("M/rats.csv", format!("id,hp,speed,mood\n{row}\n"));
+        assert_eq!(sandbox.run("check M --format json").exits(0).findings(), expected, "{row}");
+    }
+}
+
+#[test]
+fn where_ids_repeat_a_mods_record_is_one_more_unless_it_says_otherwise() {
+    let sandbox = cellar();
+    sandbox.edit("Cellar/game.toml", "inherit =", "repeated_ids = ['*']\ninherit =");
+    sandbox.run("pack Cellar").exits(0);
+    pack_mod(&sandbox, "A", "", "rats.csv", "id,hp\nrat,7\nrat,8\n");
+    pack_mod(&sandbox, "B", "", "rats.csv", "id,_increase.hp\nrat,1\n");
+
+    let rats = Value::from_iter(load(&sandbox).0.records::<Value>("rats").unwrap());
+    assert_eq!(["rat", "rat#2", "rat#3"].map(|id| &rats[id]["hp"]), [6, 7, 8]);
+}
+
+#[test]
+fn of_two_versions_of_a_mod_the_newer_loads() {
+    let sandbox = cellar();
+    for version in ["1.10.0", "1.9.0"] {
+        pack_mod(&sandbox, "A", &format!("version = '{version}'"), "a.txt", "a");
+    }
+    let why = "the mod “A” is loaded in version 1.10.0, so version 1.9.0 is left out";
+    assert_eq!(load(&sandbox).1, [why]);
+}

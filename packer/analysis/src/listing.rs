@@ -118,7 +118,7 @@ fn unknown_title(title: &Setting<String>, games: &Registry) -> Finding {
     config::unknown("game", &title.value, title.at.clone(), &games.names())
         .help("for a game of your own, give the path of its game file")
         .help(format!(
-            "for a mod, give `--game` the game's pack, or put that pack's folder into `{variable}`"
+            "for a mod, pack the game first; if its pack is elsewhere, put that folder into `{variable}`, or give `--game` the pack"
         ))
 }
 

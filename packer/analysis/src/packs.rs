@@ -81,7 +81,12 @@ pub fn open_with_dependencies(vfs: &Arc<dyn Vfs>, path: &Path) -> Result<Vec<Lay
 pub fn game_of(vfs: &dyn Vfs, layer: &Layer, path: &Path) -> Option<PathBuf> {
     let pack = layer.pack();
     let title = if pack.game() == "files" { layer.needs().base.as_deref()? } else { pack.game() };
-    PackFinder::around(vfs, path, None).game(title, None)
+    game_titled(vfs, title, path)
+}
+
+/// The pack that `game = "TITLE"` means in the mod at `root`, which is a real path.
+pub fn game_titled(vfs: &dyn Vfs, title: &str, root: &Path) -> Option<PathBuf> {
+    PackFinder::around(vfs, root, None).game(title, None)
 }
 
 /// Whether a folder that has packs is a mod too, as one is that holds what it depends on.

@@ -1,6 +1,6 @@
 //! `inspect` of several packs: what a game that loads them in this order reads.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use modpacker_analysis::Error;
@@ -57,7 +57,7 @@ pub(super) fn run(
     let collisions = layers.collisions().map_err(unreadable)?;
     match (wanted.format, &wanted.table) {
         (PlainFormat::Json, _) => json(&layers, &shown, &collisions, terminal),
-        (PlainFormat::Human, None) => overview(&layers, &shown.origins, &collisions, terminal),
+        (PlainFormat::Human, None) => overview(&layers, &shown, &collisions, terminal),
         (PlainFormat::Human, Some(table)) => records(table, &shown, terminal),
     }
     Ok(())
@@ -165,12 +165,17 @@ fn records(table: &str, shown: &Shown, terminal: &Terminal) {
     }
 }
 
-fn overview(layers: &Layers, origins: &Each<&str>, collisions: &[Collision], terminal: &Terminal) {
+fn overview(layers: &Layers, shown: &Shown, collisions: &[Collision], terminal: &Terminal) {
     let mut counts = HashMap::<_, (usize, usize)>::new();
-    origins
-        .values()
-        .flat_map(BTreeMap::values)
-        .for_each(|pack| counts.entry(*pack).or_default().0 += 1);
+    for (table, ids) in &shown.origins {
+        let of_fields = shown.field_origins.get(table);
+        for (id, last) in ids {
+            let others = of_fields.and_then(|it| it.get(id)).into_iter().flat_map(BTreeMap::values);
+            for pack in BTreeSet::from_iter(others.chain([last])) {
+                counts.entry(*pack).or_default().0 += 1;
+            }
+        }
+    }
     file_origins(layers).for_each(|(_, pack)| counts.entry(pack).or_default().1 += 1);
     for pack in layers.packs() {
         let title = format!("{} {}", pack.name(), pack.version().unwrap_or("(no version)"));
@@ -183,7 +188,7 @@ fn overview(layers: &Layers, origins: &Each<&str>, collisions: &[Collision], ter
     }
 
     terminal.line("");
-    for (table, ids) in origins {
+    for (table, ids) in &shown.origins {
         terminal.line(format_args!("{:>7}  {}", ids.len(), harmless(table)));
     }
     for collision in collisions {

@@ -55,6 +55,10 @@ crate::declare_rules! { pub,
     /// That part of the change is not made. Set the field itself, or remove the change.
     FAILED_CHANGE = Warning "failed-change", "set the field itself, or remove the change";
 
+    /// A mod's record gives few fields, and its id is nearly that of an earlier record.
+    /// It is added as a new record. If it is meant to change the earlier one, correct the id.
+    NEW_RECORD = Note "new-record";
+
     /// A field, an id, a word or a variant is written by a name that the game file lists as an earlier one.
     /// It is read as the present name, which `modpacker check --fix` writes.
     OLD_NAME = Warning "old-name";

@@ -32,7 +32,7 @@ pub use crate::record_change::{Changes, Intent, NEW, RecordChange};
 pub use crate::record_writer::{RecordWriter, encode};
 pub use crate::shape::{
     FieldShape, FieldShapes, Flaw, FlawKind, Kind, Pattern, Renamed, Shape, TableShape, join_id,
-    present_field, present_table,
+    may_repeat, present_field, present_table,
 };
 use crate::shared::Shared;
 use crate::{Error, FileEntry, Hash, Layer, Layers, Pack, Value};

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use modpacker_analysis::game_file::{GAME_FILE, relative};
 use modpacker_analysis::junk::{CONFIG, is_mod_material};
 use modpacker_analysis::{
-    Doing, Error, NamedGame, Vfs, config, game_in, infer, infer_more, named_game,
+    Doing, Error, NamedGame, Vfs, config, game_in, infer, infer_more, named_game, packs,
 };
 use modpacker_core::{Registry, edited};
 use modpacker_tables::{Addition, Inferred};
@@ -27,7 +27,7 @@ pub fn new_mod(
     game: Option<&NamedGame>,
 ) -> Result<Vec<PathBuf>, Error> {
     let game = match game {
-        Some(NamedGame::Path(path)) => return new_for_file(folder, path),
+        Some(NamedGame::Path(path)) => return new_for_file(folder, path, games),
         Some(NamedGame::Known(game)) => Some(game.clone()),
         None => None,
     };
@@ -43,7 +43,7 @@ pub fn new_mod(
         ))
     })?;
     if game.schema().game_file.is_some() {
-        return new_for_file(folder, &folder.join(GAME_FILE));
+        return new_for_file(folder, &folder.join(GAME_FILE), games);
     }
     let name = std::path::absolute(folder)
         .and_then(|path| dunce::canonicalize(&path).or(Ok(path)))
@@ -61,12 +61,19 @@ pub fn new_mod(
     create(folder, files)
 }
 
-/// For a game file, or a game's pack.
-fn new_for_file(folder: &Path, game: &Path) -> Result<Vec<PathBuf>, Error> {
+/// For a game file, or a game's pack. That is named by its title, if the title finds it.
+fn new_for_file(folder: &Path, game: &Path, games: &Registry) -> Result<Vec<PathBuf>, Error> {
     let game = dunce::canonicalize(game).doing("open `--game`", game)?;
     fs::create_dir_all(folder).doing("create", folder)?;
-    let path = relative(&dunce::canonicalize(folder).doing("open", folder)?, &game);
-    create(folder, settings(folder, &format!("./{path}").replace("./../", "../"), false))
+    let root = dunce::canonicalize(folder).doing("open", folder)?;
+
+    let title = modpacker_format::Pack::open(&game).ok().map(|pack| pack.game().to_owned());
+    let leads_there = |title: &String| {
+        NamedGame::parse(title, games).is_none()
+            && packs::game_titled(&DiskVfs, title, &root).as_ref() == Some(&game)
+    };
+    let path = || format!("./{}", relative(&root, &game)).replace("./../", "../");
+    create(folder, settings(folder, &title.filter(leads_there).unwrap_or_else(path), false))
 }
 
 /// Writes a game file for the tables in `folder`, and what it lacks of the other settings. Also

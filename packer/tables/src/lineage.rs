@@ -73,16 +73,14 @@ impl Lineage {
                 Some(ChangeWord::Delete) if names_record(member) || flag(member, binder) => {
                     lineage.deletes = Some(member.at);
                 }
-                Some(ChangeWord::Template) if source.inherit.is_none() => {
-                    if names_record(member) || flag(member, binder) {
-                        let message =
-                            format!("{} has no parent, so it has no templates", a(&table.noun));
-                        let finding =
-                            FAILED_CHANGE.at(member.at, message).severity(Severity::Error);
-                        binder
-                            .findings
-                            .push(finding.help("give the table `inherit` in the game file"));
-                    }
+                Some(ChangeWord::Template)
+                    if source.inherit.is_none()
+                        && (names_record(member) || flag(member, binder)) =>
+                {
+                    let message =
+                        format!("{} has no parent, so it has no templates", a(&table.noun));
+                    let finding = FAILED_CHANGE.at(member.at, message).severity(Severity::Error);
+                    binder.findings.push(finding.help("give the table `inherit` in the game file"));
                 }
                 Some(ChangeWord::Template) => {
                     match member.value.text().filter(|text| !is_switch(text)) {

@@ -4,7 +4,7 @@ use compact_str::format_compact;
 use foldhash::HashMap;
 use modpacker_core::Name;
 use modpacker_core::schema::Table;
-use modpacker_format::internal::RowRange;
+use modpacker_format::internal::{RowRange, may_repeat};
 
 /// Numbers the empty ones among `ids`, from what `first` gives for their count, and gives that
 /// range. Of the rows that may share an id, the later ones get a number after it.
@@ -13,14 +13,15 @@ pub(crate) fn give_ids<'a>(
     table: &Table,
     first: impl FnOnce(u64) -> u64,
 ) -> Option<RowRange> {
-    let repeated = table.source.iter().flat_map(|source| &source.repeated_ids);
-    let mut counts: HashMap<_, _> = repeated.map(|id| (id.as_str(), 0)).collect();
+    let repeated = table.source.as_ref().map_or(&[][..], |source| &source.repeated_ids);
+    let mut counts = HashMap::<_, usize>::default();
 
     let mut empty = Vec::new();
     for id in ids {
         if id.is_empty() {
             empty.push(id);
-        } else if let Some(count) = counts.get_mut(id.as_str()) {
+        } else if may_repeat(repeated, id) {
+            let count = counts.entry(id.clone()).or_default();
             *count += 1;
             if *count > 1 {
                 *id = format_compact!("{id}#{count}");

@@ -9,7 +9,7 @@ use modpacker_core::rules::{DUPLICATE_ID, FAILED_CHANGE, OVER_LIMIT, WRONG_TYPE}
 use modpacker_core::schema::{MapLayout, Role, Table, TableSource, Type};
 use modpacker_core::tree::{Member, Node};
 use modpacker_core::{
-    Context, FileId, Findings, Mention, Name, Occurrence, Reading, Row, Span, a, shown,
+    Context, Entry, FileId, Findings, Mention, Name, Occurrence, Reading, Row, Span, a, shown,
 };
 use modpacker_format::Value;
 
@@ -124,9 +124,16 @@ impl<'a> RowBuilder<'a> {
         self.rows.file
     }
 
-    /// Whether a record may lack what a parent or an earlier record gives.
+    /// Whether a record may lack what a parent, an earlier record or another file gives.
     pub(crate) fn has_drafts(&self) -> bool {
-        self.source.inherit.is_some() || self.context.below.is_some()
+        self.source.inherit.is_some() || self.context.below.is_some() || self.is_one_of_settings()
+    }
+
+    /// Whether the table is one of settings, and is read from several files.
+    fn is_one_of_settings(&self) -> bool {
+        let is_read = |entry: &Entry| entry.tables.contains(&self.table.name);
+        self.source.layout == Some(MapLayout::Settings)
+            && self.context.folder.files().filter(|(_, entry)| is_read(entry)).nth(1).is_some()
     }
 
     pub(crate) fn findings(&mut self) -> &mut Findings {
@@ -225,7 +232,8 @@ impl<'a> RowBuilder<'a> {
         let (mut lineage, mut written) = (None, written);
         if self.has_drafts() {
             let read = Lineage::read(self.table, written.about, &cell, &mut self.binder);
-            self.binder.is_partial = read.is_partial() || self.context.below.is_some();
+            self.binder.is_partial =
+                read.is_partial() || self.context.below.is_some() || self.is_one_of_settings();
             // As in `delete: rat`.
             let deleting =
                 written.about.iter().find(|it| Some(it.at) == read.deletes && names_record(it));

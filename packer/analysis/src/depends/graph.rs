@@ -146,7 +146,15 @@ impl Lister<'_> {
                 "no folder beside this one has that name, and no pack in `dist` or in a folder of `{PACK_FOLDERS}`"
             ));
         };
-        let path = self.vfs.real_path(path).map_err(|error| crate::error::why_unusable(&error))?;
+        let path = self.vfs.real_path(path).map_err(|error| {
+            let why = crate::error::why_unusable(&error);
+            match path.file_name() {
+                Some(name) if path.parent() == Some(root) => {
+                    format!("{why}; a plain text is a path, and a name is `{{ name = {name:?} }}`")
+                }
+                _ => why,
+            }
+        })?;
         // A repository's shared `depends` may name this very mod.
         if path == root {
             return Ok(None);

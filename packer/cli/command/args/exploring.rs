@@ -25,7 +25,7 @@ pub(crate) struct Where {
 
 #[derive(Args)]
 pub(crate) struct Rename {
-    /// A table or its noun, or token, cookie, variable, label or file; in a game file also field, choice or table
+    /// A table or its noun, or token, cookie, variable, label or file; in a game file also field, choice, variant or table
     pub kind: String,
     /// The id or the name that it has now. A field is TABLE.FIELD, and a choice TABLE.FIELD.WORD
     pub old: String,

@@ -1,9 +1,12 @@
 //! Reads the values of flags.
 
+use std::path::PathBuf;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use modpacker_analysis::{NamedGame, rules};
+use modpacker_analysis::{NamedGame, packs, rules};
 use modpacker_core::nearest;
 use modpacker_core::schema::Severity;
+use modpacker_pipeline::DiskVfs;
 
 pub(super) fn assignment(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
@@ -12,14 +15,19 @@ pub(super) fn assignment(text: &str) -> Result<(String, String), String> {
 
 pub(super) fn games() -> String {
     format!(
-        "{}, or the path of a game file or of its pack",
+        "{}, or the path of a game file or of its pack, or that pack's title",
         modpacker_games::registry().names().join(", ")
     )
 }
 
 pub(super) fn game(word: &str) -> Result<NamedGame, String> {
     let known = modpacker_games::registry();
-    NamedGame::parse(word, &known).ok_or_else(|| match nearest(word, known.names()) {
+    // As a mod in this folder would find it.
+    let own = || {
+        let pack = packs::game_titled(&DiskVfs, word, &std::env::current_dir().ok()?.join("mod"));
+        pack.or_else(|| Some(PathBuf::from(word)).filter(|it| it.is_dir())).map(NamedGame::Path)
+    };
+    NamedGame::parse(word, &known).or_else(own).ok_or_else(|| match nearest(word, known.names()) {
         Some(meant) => format!("no such game; did you mean `{meant}`?"),
         None => format!("the games are {}", games()),
     })

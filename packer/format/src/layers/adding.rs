@@ -151,8 +151,13 @@ impl State {
         if made_for != title {
             return Some(format!("is for “{made_for}”, and not for “{title}”"));
         }
-        if self.positions.contains_key(layer.name()) {
-            return Some("is loaded already".into());
+        if let Some(position) = self.positions.get(layer.name()) {
+            return Some(match layer.version().zip(self.packs[*position].version()) {
+                Some((own, loaded)) if own != loaded => {
+                    format!("is loaded in version {loaded}, so version {own} is left out")
+                }
+                _ => "is loaded already".into(),
+            });
         }
 
         if let Some(why) = needs.game_version.as_ref().and_then(|range| other_version(game, range))

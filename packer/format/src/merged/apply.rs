@@ -10,7 +10,7 @@ use super::{Entry, Key, Merged, Presence, Step};
 use crate::merge::{Failure, merge};
 use crate::needs::RowRanges;
 use crate::record_change::{Changes, Intent, RecordChange};
-use crate::shape::{Shape, TableShape, present_table};
+use crate::shape::{Shape, TableShape, may_repeat, present_table};
 use crate::{Error, Fields};
 
 /// What a mod's pack gives.
@@ -32,9 +32,12 @@ pub struct Applied {
     pub(super) gone: Vec<Key>,
     /// Those of tables with parents, which are worked out once all have their steps.
     pub(super) pending: Vec<Key>,
-    /// For each write, the entry's record and the count of its steps before, if there was one.
-    undo: Vec<(Key, Option<(Option<Arc<Fields>>, usize)>)>,
+    /// For each write, what the entry was before, if there was one.
+    undo: Vec<(Key, Option<Before>)>,
 }
+
+/// An entry's record, and the count of its steps.
+type Before = (Option<Arc<Fields>>, usize);
 
 impl Merged {
     /// Makes all of the changes that can be made. After an error, nothing has changed.
@@ -137,7 +140,7 @@ impl Merged {
                 let mut updater = Updater::new(name, table, &new_id);
                 let unknown = updater.change(&mut given.change);
                 let mut id = updater.id(&old_id, &mut given);
-                if table.repeated_ids.contains(&id) {
+                if may_repeat(&table.repeated_ids, &id) && given.intent == Intent::New {
                     id = self.next_repeat(name, id, &mut repeats)?;
                 }
 
@@ -154,7 +157,10 @@ impl Merged {
 
         for parent in all.iter_mut().flat_map(|(_, given)| &mut given.parents) {
             let Some((table, _)) = present_table(shape, &parent.0) else { continue };
-            let id = moved.get(parent).cloned().or_else(|| new_id(&[table.clone()], &parent.1));
+            let id = moved
+                .get(parent)
+                .cloned()
+                .or_else(|| new_id(std::slice::from_ref(table), &parent.1));
             *parent = (table.clone(), id.unwrap_or_else(|| parent.1.clone()));
         }
         Ok(all)

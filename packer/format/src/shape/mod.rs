@@ -284,3 +284,8 @@ pub fn present_table<'s>(shape: &'s Shape, name: &str) -> Option<(&'s String, &'
     let renamed = || shape.iter().find(|(_, table)| table.was.iter().any(|was| was == name));
     shape.get_key_value(name).or_else(renamed)
 }
+
+/// Whether a table with these `repeated_ids` may have several records with `id`.
+pub fn may_repeat(repeated_ids: &[String], id: &str) -> bool {
+    repeated_ids.iter().any(|it| it == id || (it == "*" && !id.is_empty()))
+}

@@ -64,9 +64,9 @@ pub(crate) fn old_name(context: Option<&Context>, old: &str, new: &str, at: Span
     let is_plain =
         new.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c) || old.contains(c));
     match (starts.next(), starts.next()) {
-        (Some(start), None) if is_plain => {
-            finding.fix(at.file.span(range.start + start..range.start + start + old.len()), new)
-        }
+        (Some(start), None) if is_plain => finding
+            .help(format!("write `{new}`"))
+            .fix(at.file.span(range.start + start..range.start + start + old.len()), new),
         _ => finding.help("write the present name"),
     }
 }

@@ -104,7 +104,7 @@ static TABLE_KEYS: [Key; 25] = [
     key(
         "repeated_ids",
         Shape::List(&Shape::Text),
-        "The ids that several records may have. The later ones become `ID#2`, `ID#3` and so on. With \"\" among them, records with an empty id are numbered.",
+        "The ids that several records may have. The later ones become `ID#2`, `ID#3` and so on. With \"\" among them, records with an empty id are numbered. \"*\" stands for every other id.",
     ),
     key("inherit", Shape::Text, "The key that names a record's parent, or a list of parents."),
     key("parents", TEXTS, "The other tables that a parent may be in."),

@@ -5,7 +5,7 @@ use modpacker_core::rules::{DUPLICATE_ID, FAILED_CHANGE, UNKNOWN_ID};
 use modpacker_core::schema::{Modding, Severity, Table};
 use modpacker_core::{Context, Finding, Findings, Name, Span, Suggester, shown};
 use modpacker_format::Error;
-use modpacker_format::internal::{Intent, Key, LayersInside, Merged, Presence};
+use modpacker_format::internal::{Intent, Key, LayersInside, Merged, Presence, may_repeat};
 
 use crate::lineage::Draft;
 
@@ -173,15 +173,16 @@ impl<'a> Family<'a> {
         below: &Merged,
     ) -> Result<Option<Unknown<'a>>, Error> {
         let (table, source) = (entry.table, entry.table.source.as_ref().expect("it has drafts"));
-        let is_appended =
-            partial.id(table).is_some_and(|id| source.repeated_ids.iter().any(|it| *it == id));
+        let is_repeat = partial.id(table).is_some_and(|id| may_repeat(&source.repeated_ids, &id));
+        let only_sets = lineage.change.only_sets() && lineage.faulty.is_empty();
+        let needs_earlier = !only_sets && entry.parents.is_empty();
+        let says_so = lineage.deletes.or(lineage.replaces).is_some();
+        let is_appended = is_repeat && !(needs_earlier || names_itself || says_so);
         let presence = match entry.key() {
             Some(key) if !is_appended => below.presence(&key)?,
             _ => Presence::Absent,
         };
 
-        let only_sets = lineage.change.only_sets() && lineage.faulty.is_empty();
-        let needs_earlier = !only_sets && entry.parents.is_empty();
         let is_there = matches!(presence, Presence::Record | Presence::Template);
         entry.intent = match (lineage.deletes, lineage.replaces) {
             (Some(_), _) => Intent::Delete,

@@ -7,7 +7,9 @@
 mod family;
 mod merge;
 mod names;
+mod near_ids;
 mod order;
+mod settings;
 mod trial;
 mod written;
 
@@ -44,6 +46,7 @@ pub(crate) fn resolve(
         drafts.extend(std::mem::take(&mut part.drafts).into_iter().map(|draft| (table, draft)));
     }
     let at = drafts.first()?.1.partial.span.file.whole();
+    settings::join(&mut drafts, &mut reading.findings);
 
     finish_all(drafts, parts, &counts, context, reading).unwrap_or_else(|error| {
         let message = format!("what this mod builds on cannot be read: {error}");
@@ -74,7 +77,10 @@ fn finish_all(
     let own = as_written(&drafts, &entries, &shape, context, findings);
     let mut trial = None;
     let own = match context.below {
-        Some(below) => trial.insert(Trial::run(own, &changes.rows, below, context)?).all(),
+        Some(below) => {
+            near_ids::report(&own, &below.layers, findings)?;
+            trial.insert(Trial::run(own, &changes.rows, below, context)?).all()
+        }
         None => &own,
     };
     for Own { key, change, at, places } in own {

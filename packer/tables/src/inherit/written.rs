@@ -53,6 +53,10 @@ pub(super) fn needs_source(
     entry: &Entry,
     shape: &TableShape,
 ) -> bool {
+    if shape.inherit.is_none() {
+        return false;
+    }
+
     let mut fields = entry.table.fields.keys().zip(&partial.fields);
     lineage.is_partial()
         || lineage.name.is_some()

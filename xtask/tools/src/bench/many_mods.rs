@@ -6,7 +6,6 @@ use std::process::Command;
 
 use modpacker_format::internal::{Kind, LayersInside, TableShape};
 use modpacker_format::{Layers, Value};
-use rayon::prelude::*;
 
 use super::measure;
 use super::tables::time;
@@ -24,7 +23,7 @@ struct Row {
 
 /// Gives the folder of their packs, which are `m0.pack` and so on.
 pub(super) fn pack(game: &Path, scratch: &Path) -> Result<PathBuf> {
-    let (rows, out) = (rows(game)?, scratch.join("mods"));
+    let (ours, rows, out) = (modpacker()?, rows(game)?, scratch.join("mods"));
     if rows.len() < RECORDS {
         return Err("too few records have an id and a number to change".into());
     }
@@ -39,24 +38,20 @@ pub(super) fn pack(game: &Path, scratch: &Path) -> Result<PathBuf> {
             chosen.insert(position, &rows[position]);
         }
 
+        let source = scratch.join(format!("sources/m{number}"));
         let mut files = BTreeMap::from([("modpacker.toml", format!("game = {game:?}"))]);
         for Row { file, header, cells } in chosen.into_values() {
             files.entry(file).or_insert_with(|| header.clone()).push_str(cells);
         }
         for (file, text) in files {
-            write(&scratch.join(format!("sources/m{number}/{file}")), text)?;
+            write(&source.join(file), text)?;
         }
-    }
 
-    (0..MODS).into_par_iter().try_for_each(|number| {
-        let name = format!("m{number}");
-        let build = modpacker::Build::new(scratch.join("sources").join(&name));
-        let outcomes = build.out(scratch.join("packed").join(&name)).pack();
-        let outcome = outcomes.map_err(|error| error.to_string())?.remove(0);
-        let outputs = outcome.outputs.ok_or(format!("{name} has errors"))?;
-        let bytes = std::fs::read(outputs.pack).map_err(|error| error.to_string())?;
-        write(&out.join(format!("{name}.pack")), bytes).map_err(|error| error.to_string())
-    })?;
+        let mut pack = Command::new(&ours);
+        measure(
+            pack.arg("pack").arg(&source).arg("--out").arg(&out).args(["--quiet", "--no-cache"]),
+        )?;
+    }
     Ok(out)
 }
 

@@ -52,7 +52,7 @@ pub struct TableShape {
 pub struct FieldShape {
     #[serde(rename = "type")]
     pub ty: Kind,
-    /// Format 2's short form of a list, which [`TableShape::spell_out_lists`] takes away.
+    /// Format 2's short form of a list, which `TableShape::spell_out_lists` takes away.
     #[serde(skip_serializing)]
     pub list: bool,
     /// No record lacks it. Without a default, it is required.

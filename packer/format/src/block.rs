@@ -12,17 +12,16 @@ use crate::cbor::{Cbor, MapKey, never_absent, self_describing};
 #[derive(Debug)]
 pub(crate) struct Block {
     bytes: Vec<u8>,
-    ids: Ids,
-    /// The text of every [`Cell::Text`].
-    text: String,
+    ids: Texts,
+    texts: Texts,
     columns: Vec<Column>,
 }
 
 /// All in one text, because a table may have millions.
 #[derive(Debug, Default)]
-struct Ids {
+struct Texts {
     text: String,
-    places: Vec<Range<usize>>,
+    places: Vec<Range<u32>>,
 }
 
 #[derive(Debug)]
@@ -36,13 +35,11 @@ struct Column {
 #[derive(Clone, Copy, Debug)]
 enum Cell {
     Absent,
-    Int(i64),
-    Text {
-        start: u32,
-        end: u32,
-    },
+    Int(i32),
+    /// A position among the block's texts.
+    Text(u32),
     /// Where any other value starts.
-    At(usize),
+    At(u32),
 }
 
 impl Block {
@@ -55,32 +52,35 @@ impl Block {
             decoder.map().ok()?.filter(|entries| *entries == 1)?;
             decoder.str().ok().filter(|key| *key == "fields")?;
         }
-        let texts = (0..decoder.array().ok()??).map(|_| decoder.str().ok());
-        let texts: Vec<_> = texts.collect::<Option<_>>()?;
-        let mut count = (!is_derived).then_some(texts.len() as u64);
-        let (mut columns, mut text) = (Vec::new(), String::new());
+        let mut names = Texts::default();
+        for _ in 0..decoder.array().ok()?? {
+            names.push(decoder.str().ok()?)?;
+        }
+
+        let mut count = if is_derived { None } else { Some(names.places.len() as u64) };
+        let (mut columns, mut texts) = (Vec::new(), Texts::default());
         for _ in 0..decoder.map().ok()?? {
             let name = decoder.str().ok()?.into();
             let count =
                 decoder.array().ok()?.filter(|values| values == count.get_or_insert(*values))?;
             let mut cells = Vec::with_capacity(bytes.len().min(count as usize));
             for _ in 0..count {
-                cells.push(Cell::read(&mut decoder, &mut text)?);
+                cells.push(Cell::read(&mut decoder, &mut texts)?);
             }
             columns.push(Column { name, cells });
         }
-        let ids = if is_derived { Ids::derived(&columns, &texts)? } else { Ids::of(&texts) };
+        let ids = if is_derived { derived_ids(&bytes, &columns, &names)? } else { names };
         let is_whole = decoder.position() == bytes.len();
-        let block = Self { bytes, ids, text, columns };
+        let block = Self { bytes, ids, texts, columns };
         (is_whole && block.ids().is_sorted_by(|a, b| a < b)).then_some(block)
     }
 
     pub(crate) fn ids(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
-        self.ids.places.iter().map(|place| &self.ids.text[place.clone()])
+        self.ids.iter()
     }
 
     pub(crate) fn position(&self, id: &str) -> Option<usize> {
-        self.ids.places.binary_search_by(|place| self.ids.text[place.clone()].cmp(id)).ok()
+        self.ids.places.binary_search_by(|place| self.ids.at(place).cmp(id)).ok()
     }
 
     /// The record at `position` among [`Self::ids`].
@@ -90,7 +90,7 @@ impl Block {
 }
 
 impl Cell {
-    fn read(decoder: &mut Decoder, text: &mut String) -> Option<Self> {
+    fn read(decoder: &mut Decoder, texts: &mut Texts) -> Option<Self> {
         const LAST_ONE_BYTE_INT: u8 = 0x17;
         const LAST_INT: u8 = 0x3b;
         const FIRST_TEXT: u8 = 0x60;
@@ -103,52 +103,67 @@ impl Cell {
                 decoder.set_position(start + 1);
                 return Some(Self::Int(number.into()));
             }
-            ..=LAST_INT => match decoder.i64() {
+            ..=LAST_INT => match decoder.i32() {
                 Ok(number) => return Some(Self::Int(number)),
                 Err(_) => decoder.set_position(start),
             },
-            FIRST_TEXT..=LAST_TEXT => {
-                let start = text.len().try_into().ok()?;
-                text.push_str(decoder.str().ok()?);
-                return Some(Self::Text { start, end: text.len().try_into().ok()? });
-            }
+            FIRST_TEXT..=LAST_TEXT => return texts.push(decoder.str().ok()?).map(Self::Text),
             _ => {}
         }
-        decoder.skip().ok().map(|()| Self::At(start))
+        decoder.skip().ok()?;
+        start.try_into().ok().map(Self::At)
     }
 }
 
-impl Ids {
-    fn of(texts: &[&str]) -> Self {
-        let mut ids = Self::default();
-        for id in texts {
-            ids.places.push(ids.text.len()..ids.text.len() + id.len());
-            ids.text.push_str(id);
-        }
-        ids
+impl Texts {
+    /// Gives its position.
+    fn push(&mut self, text: &str) -> Option<u32> {
+        self.text.push_str(text);
+        self.end()
     }
 
-    /// The whole numbers in these `fields`, joined with `/`.
-    fn derived(columns: &[Column], fields: &[&str]) -> Option<Self> {
-        let column = |name: &&str| columns.iter().find(|column| column.name == *name);
-        let parts: Vec<_> = fields.iter().map(column).collect::<Option<_>>()?;
-        if parts.len() > columns.len() {
-            return None;
-        }
-        let (mut ids, mut digits) = (Self::default(), itoa::Buffer::new());
-        for position in 0..parts.first()?.cells.len() {
-            let start = ids.text.len();
-            for part in &parts {
-                let Cell::Int(number) = part.cells[position] else { return None };
-                if ids.text.len() > start {
-                    ids.text.push('/');
-                }
-                ids.text.push_str(digits.format(number));
-            }
-            ids.places.push(start..ids.text.len());
-        }
-        Some(ids)
+    /// Makes one more of what has been added to `text`.
+    fn end(&mut self) -> Option<u32> {
+        let start = self.places.last().map_or(0, |last| last.end);
+        self.places.push(start..self.text.len().try_into().ok()?);
+        (self.places.len() - 1).try_into().ok()
     }
+
+    fn at(&self, place: &Range<u32>) -> &str {
+        &self.text[place.start as usize..place.end as usize]
+    }
+
+    fn iter(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
+        self.places.iter().map(|place| self.at(place))
+    }
+}
+
+/// The whole numbers in these `fields`, joined with `/`.
+fn derived_ids(bytes: &[u8], columns: &[Column], fields: &Texts) -> Option<Texts> {
+    let column = |name: &str| columns.iter().find(|column| column.name == name);
+    let parts: Vec<_> = fields.iter().map(column).collect::<Option<_>>()?;
+    if parts.len() > columns.len() {
+        return None;
+    }
+
+    let count = parts.first()?.cells.len();
+    let mut ids =
+        Texts { text: String::with_capacity(count * 6), places: Vec::with_capacity(count) };
+    let mut digits = itoa::Buffer::new();
+    for position in 0..count {
+        for (number, part) in parts.iter().enumerate() {
+            if number > 0 {
+                ids.text.push('/');
+            }
+            ids.text.push_str(digits.format(match part.cells[position] {
+                Cell::Int(number) => number.into(),
+                Cell::At(start) => Decoder::new(&bytes[start as usize..]).i64().ok()?,
+                _ => return None,
+            }));
+        }
+        ids.end()?;
+    }
+    Some(ids)
 }
 
 /// One record, as a map of the fields that it has.
@@ -202,11 +217,14 @@ impl<'de> de::MapAccess<'de> for Row<'de> {
             self.columns.split_first().ok_or_else(|| Error::custom("no field is left"))?;
         self.columns = rest;
         let value = match column.cells[self.position] {
-            Cell::Int(number) => seed.deserialize(Scalar::Int(number)),
-            Cell::Text { start, end } => {
-                seed.deserialize(Scalar::Text(&self.block.text[start as usize..end as usize]))
+            Cell::Int(number) => seed.deserialize(Scalar::Int(number.into())),
+            Cell::Text(position) => {
+                let texts = &self.block.texts;
+                seed.deserialize(Scalar::Text(texts.at(&texts.places[position as usize])))
             }
-            Cell::At(start) => seed.deserialize(&mut Cbor::new(&self.block.bytes[start..])),
+            Cell::At(start) => {
+                seed.deserialize(&mut Cbor::new(&self.block.bytes[start as usize..]))
+            }
             Cell::Absent => Err(Error::custom("it is missing")),
         };
         value.map_err(|error| Error::custom(format_args!("field `{}`: {error}", column.name)))

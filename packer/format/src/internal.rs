@@ -131,7 +131,7 @@ impl LayersInside for Layers {
     }
 
     fn try_layer(&mut self, layer: Layer) -> Result<Option<Refusal>, Error> {
-        self.try_add(layer)
+        self.try_add(layer, None)
     }
 
     fn force_layer(&mut self, layer: Layer) -> Result<(), Error> {

@@ -1,6 +1,5 @@
 //! Reads a pack's records, from small tables and large ones alike.
 
-use std::collections::BTreeMap;
 use std::io::{Read, Seek};
 use std::sync::{Arc, PoisonError};
 
@@ -11,7 +10,7 @@ use crate::cbor::Cbor;
 use crate::layout::Blocks;
 use crate::pack::MAX_UNCHECKED;
 use crate::shared::Shared;
-use crate::{Error, Pack, threads};
+use crate::{Error, Pack};
 
 impl<R: Read + Seek> Pack<R> {
     /// The name of every table, sorted.
@@ -216,32 +215,6 @@ impl Pack<Shared> {
         let block = self.clone().block(table, blocks, number)?;
         self.cache.kept().insert(blob, block.clone());
         Ok(block)
-    }
-
-    /// Reads the blocks of these tables and ids on all cores. An error is met again by whoever
-    /// needs that block.
-    pub(crate) fn read_ahead<'a, Ids: Iterator<Item = &'a str>>(
-        &self,
-        wanted: impl Iterator<Item = (&'a str, Ids)>,
-    ) {
-        /// Fewer are read before a thread has started.
-        const BLOCKS_PER_THREAD: usize = 2;
-        let (mut lacking, kept) = (BTreeMap::new(), self.cache.kept());
-        for (table, ids) in wanted {
-            let Some(blocks) = self.index.large_tables.get(table) else { continue };
-            for number in ids.filter_map(|id| blocks.around(id)) {
-                let blob = blocks.blocks[number].1;
-                if !kept.contains_key(&blob) {
-                    lacking.insert(blob, (table, blocks, number));
-                }
-            }
-        }
-        drop(kept);
-
-        let count = lacking.len() / BLOCKS_PER_THREAD;
-        threads::map(lacking.into_values().collect(), count, |(table, blocks, number)| {
-            self.kept_block(table, blocks, number).is_ok()
-        });
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::layer::Prepared;
 use super::{Layer, Layers, State};
 use crate::Error;
 use crate::merged::{Applied, Fault, FaultKind, Given, Merged};
@@ -22,6 +23,12 @@ pub struct Refusal {
     pub faults: Vec<Fault>,
 }
 
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal.message)
+    }
+}
+
 impl Layers {
     /// `shape` takes the place of the pack's own.
     pub(crate) fn new(game: Layer, shape: Option<Arc<Shape>>) -> Result<Self, Error> {
@@ -33,7 +40,7 @@ impl Layers {
         if game.needs.changes {
             let shape = shape.map_or_else(|| game.pack.clone().shape().map(Arc::new), Ok)?;
             state.merged = Some(Merged::empty(shape));
-            state.apply(&game)?;
+            state.apply(&game, None)?;
         } else if let Some(shape) = shape {
             state.merged = Some(Merged::of_game(game.pack, shape)?);
         }
@@ -55,10 +62,14 @@ impl Layers {
     }
 
     pub(crate) fn add(&mut self, layer: Layer) -> Result<(), Error> {
-        self.try_add(layer)?.map_or(Ok(()), |refusal| Err(Error::Refused(refusal.message)))
+        self.try_add(layer, None)?.map_or(Ok(()), |refusal| Err(refusal.into()))
     }
 
-    pub(crate) fn try_add(&mut self, mut layer: Layer) -> Result<Option<Refusal>, Error> {
+    pub(crate) fn try_add(
+        &mut self,
+        mut layer: Layer,
+        prepared: Option<Prepared>,
+    ) -> Result<Option<Refusal>, Error> {
         let refusal = |why, faults| {
             Some(Refusal { message: format!("the mod “{}” {why}", layer.name()), faults })
         };
@@ -67,7 +78,7 @@ impl Layers {
         }
 
         let state = Arc::make_mut(&mut self.0);
-        let mut applied = state.apply(&layer)?;
+        let mut applied = state.apply(&layer, prepared)?;
         // A pack of whole records has always been free to hold more than the game reads.
         let is_harmless = |fault: &Fault| match fault.kind {
             FaultKind::Value(FlawKind::Unknown) => layer.pack.format < 3,
@@ -90,7 +101,7 @@ impl Layers {
     pub(crate) fn add_anyway(&mut self, layer: Layer) -> Result<(), Error> {
         let state = Arc::make_mut(&mut self.0);
         if !state.positions.contains_key(layer.name()) {
-            state.apply(&layer)?;
+            state.apply(&layer, None)?;
             state.push(layer);
         }
         Ok(())
@@ -105,7 +116,9 @@ impl State {
         self.packs.push(layer);
     }
 
-    fn apply(&mut self, layer: &Layer) -> Result<Applied, Error> {
+    fn apply(&mut self, layer: &Layer, prepared: Option<Prepared>) -> Result<Applied, Error> {
+        let Prepared { mut changes, mut originals } =
+            prepared.map_or_else(|| layer.prepare(&self.packs[0]), Ok)?;
         let game = &self.packs[0].pack;
         let merged = match &mut self.merged {
             Some(merged) => merged,
@@ -123,11 +136,14 @@ impl State {
             merged.set_shape(layer.pack.clone().shape()?.into());
         }
 
-        let mut changes = layer.changes()?;
         for (_, records) in &mut changes {
+            let count = records.len();
             records.retain(|(_, it)| {
                 it.only_with.iter().all(|name| self.positions.contains_key(name))
             });
+            if records.len() < count {
+                originals.clear();
+            }
         }
         let has_file = |path: &str| {
             let packs = [game, &layer.pack];
@@ -135,7 +151,7 @@ impl State {
                 || packs.iter().any(|it| it.index.files.contains_key(path))
         };
         let rows = layer.pack.clone().part(part::ROWS)?;
-        merged.apply(Given { name: layer.name(), changes, rows, has_file: &has_file })
+        merged.apply(Given { name: layer.name(), changes, originals, rows, has_file: &has_file })
     }
 
     /// What keeps `layer` from being loaded, whatever its records are.

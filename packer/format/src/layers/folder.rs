@@ -68,9 +68,19 @@ impl Layers {
 
     fn add_all(&mut self, mods: Vec<(PathBuf, Layer)>) -> Vec<LeftOut> {
         let order = load_order(&Vec::from_iter(mods.iter().map(|(_, layer)| layer)));
-        let (mut mods, mut left_out) = (Vec::from_iter(mods.into_iter().map(Some)), Vec::new());
-        for (path, layer) in order.into_iter().filter_map(|position| mods[position].take()) {
-            left_out.extend(self.add(layer).err().map(|error| LeftOut { path, error }));
+        let mut mods = Vec::from_iter(mods.into_iter().map(Some));
+        let mods = Vec::from_iter(order.into_iter().filter_map(|position| mods[position].take()));
+
+        // An error is met again when its mod is added.
+        let (game, count) = (&self.packs()[0], mods.len());
+        let prepare = |(path, layer): (_, Layer)| (layer.prepare(game).ok(), layer, path);
+        let mut left_out = Vec::new();
+        for (prepared, layer, path) in threads::map(mods, count, prepare) {
+            match self.try_add(layer, prepared) {
+                Ok(None) => {}
+                Ok(Some(refusal)) => left_out.push(LeftOut { path, error: refusal.into() }),
+                Err(error) => left_out.push(LeftOut { path, error }),
+            }
         }
         left_out
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::needs::Needs;
 use crate::record_change::{Changes, RecordChange};
 use crate::shared::Shared;
-use crate::{Error, Pack, Value};
+use crate::{Error, Fields, Pack, Value};
 
 /// One of the packs in [`Layers`](super::Layers).
 #[derive(Clone)]
@@ -14,6 +14,13 @@ pub struct Layer {
     pub(crate) pack: Pack<Shared>,
     pub(crate) needs: Arc<Needs>,
     pub(super) skipped: Vec<String>,
+}
+
+/// What can be read for a mod before its turn has come.
+pub(crate) struct Prepared {
+    pub changes: Changes,
+    /// For each change, the game's record of that name.
+    pub originals: Vec<Option<Fields>>,
 }
 
 impl Layer {
@@ -38,8 +45,21 @@ impl Layer {
         &self.skipped
     }
 
+    pub(super) fn prepare(&self, game: &Layer) -> Result<Prepared, Error> {
+        let (changes, mut originals) = (self.changes()?, Vec::new());
+        for (table, records) in &changes {
+            for (id, _) in records {
+                originals.push(match game.pack.look_up(table, id)? {
+                    Some(Value::Map(record)) if !game.needs.changes => Some(record),
+                    _ => None,
+                });
+            }
+        }
+        Ok(Prepared { changes, originals })
+    }
+
     /// Each record of a pack that holds no changes replaces an earlier one.
-    pub(super) fn changes(&self) -> Result<Changes, Error> {
+    fn changes(&self) -> Result<Changes, Error> {
         let (mut pack, mut all) = (self.pack.clone(), Changes::new());
         let index = &self.pack.index;
         let small = index.tables.iter().filter(|(_, ids)| !ids.is_empty()).map(|(name, _)| name);

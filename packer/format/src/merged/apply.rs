@@ -17,6 +17,8 @@ use crate::{Error, Fields};
 pub struct Given<'a> {
     pub name: &'a str,
     pub changes: Changes,
+    /// Those of the game's records that have been read already, in the order of `changes`.
+    pub originals: Vec<Option<Fields>>,
     pub rows: RowRanges,
     /// Whether the mod or a pack before it has a file.
     pub has_file: &'a dyn Fn(&str) -> bool,
@@ -56,13 +58,14 @@ impl Merged {
     fn apply_into(&mut self, given: Given, applied: &mut Applied) -> Result<(), Error> {
         let shape = self.shape.clone();
         let moves = self.append_rows(&given.rows)?;
-        if let Some(game) = &self.game {
-            let tables = given.changes.iter();
-            game.read_ahead(tables.map(|(table, all)| (&**table, all.iter().map(|(id, _)| &**id))));
-        }
-
-        for (key, change) in self.update(given.changes, &shape, &moves, applied)? {
-            self.take_step(key, change, &shape, applied)?;
+        for (key, change, original) in
+            self.update(given.changes, given.originals, &shape, &moves, applied)?
+        {
+            let old = match original {
+                Some(_) if self.entry(&key).is_none() => original,
+                _ => self.record(&key)?,
+            };
+            self.take_step(key, change, old, &shape, applied)?;
         }
         self.work_out_families(applied)?;
         self.check(applied, given.has_file)
@@ -109,26 +112,29 @@ impl Merged {
         applied.undo.push((key.clone(), if is_new { None } else { Some(before) }));
     }
 
-    /// Gives the changes in the game's present names, each with the record that it is for.
+    /// Gives the changes in the game's present names, each with the record that it is for, and with
+    /// its original if that is still the one.
     fn update(
         &self,
         changes: Changes,
+        originals: Vec<Option<Fields>>,
         shape: &Shape,
         moves: &Moves,
         applied: &mut Applied,
-    ) -> Result<Vec<(Key, RecordChange)>, Error> {
+    ) -> Result<Vec<(Key, RecordChange, Option<Fields>)>, Error> {
         let new_id = |tables: &[String], id: &str| self.present_id(tables, id, moves);
         let (mut all, mut moved) = (Vec::new(), BTreeMap::new());
-        let mut repeats = BTreeMap::new();
+        let (mut repeats, mut originals) = (BTreeMap::new(), originals.into_iter());
         for (written, records) in changes {
+            let mut originals = Vec::from_iter(originals.by_ref().take(records.len())).into_iter();
             let Some((name, table)) = present_table(shape, &written).filter(|(_, it)| !it.closed)
             else {
                 let table = Arc::<str>::from(written);
                 let keyed =
-                    |(id, it): (String, _)| (Key { table: table.clone(), id: id.into() }, it);
+                    |(id, it): (String, _)| (Key { table: table.clone(), id: id.into() }, it, None);
                 if shape.is_empty() {
                     all.extend(records.into_iter().map(keyed));
-                } else if let Some((key, _)) = records.into_iter().map(keyed).next() {
+                } else if let Some((key, ..)) = records.into_iter().map(keyed).next() {
                     let why = "the game has no such table that mods may change";
                     applied.faults.push(Fault::new(FaultKind::Closed, &key, why));
                 }
@@ -144,6 +150,10 @@ impl Merged {
                     id = self.next_repeat(name, id, &mut repeats)?;
                 }
 
+                let mut original = originals.next().flatten();
+                if id != old_id || *name != written {
+                    original = None;
+                }
                 if id != old_id && table.inherit.is_some() {
                     moved.insert((written.clone(), old_id), id.clone());
                 }
@@ -151,11 +161,11 @@ impl Merged {
                 applied
                     .faults
                     .extend(unknown.iter().map(|field| Fault::unknown_field(&key, field)));
-                all.push((key, given));
+                all.push((key, given, original));
             }
         }
 
-        for parent in all.iter_mut().flat_map(|(_, given)| &mut given.parents) {
+        for parent in all.iter_mut().flat_map(|(_, given, _)| &mut given.parents) {
             let Some((table, _)) = present_table(shape, &parent.0) else { continue };
             let id = moved
                 .get(parent)
@@ -170,10 +180,11 @@ impl Merged {
         &mut self,
         key: Key,
         mut given: RecordChange,
+        old: Option<Fields>,
         shape: &Shape,
         applied: &mut Applied,
     ) -> Result<(), Error> {
-        let (table, old) = (shape.get(&*key.table), self.record(&key)?);
+        let table = shape.get(&*key.table);
         let presence = if old.is_some() { Presence::Record } else { self.presence(&key)? };
         let is_there = matches!(presence, Presence::Record | Presence::Template);
         let starts_anew = match given.intent {

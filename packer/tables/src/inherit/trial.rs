@@ -223,7 +223,12 @@ fn load<'a>(
         |path: &str| context.folder.find(path).is_some() || layers.origin_of_file(path).is_ok();
     let mut merged = layers.merged().clone();
     // No pack can have this name.
-    let applied =
-        merged.apply(Given { name: "/", changes, rows: rows.clone(), has_file: &has_file })?;
+    let applied = merged.apply(Given {
+        name: "/",
+        changes,
+        originals: Vec::new(),
+        rows: rows.clone(),
+        has_file: &has_file,
+    })?;
     Ok((merged, applied.faults))
 }

@@ -271,3 +271,29 @@ fn of_two_versions_of_a_mod_the_newer_loads() {
     let why = "the mod “A” is loaded in version 1.10.0, so version 1.9.0 is left out";
     assert_eq!(load(&sandbox).1, [why]);
 }
+
+#[test]
+fn a_reference_that_may_be_absent_only_warns_and_keeps_no_mod_out() {
+    let sandbox = cellar();
+    sandbox.write("old/Cellar.pack", sandbox.read("dist/Cellar.pack"));
+    sandbox.edit("Cellar/game.toml", "to = 'loot'", "to = 'loot', may_be_absent = true");
+    sandbox.run("pack Cellar").exits(0);
+    sandbox.run("diff old/Cellar.pack dist/Cellar.pack --deny-breaking").exits(0);
+    sandbox.run("diff dist/Cellar.pack old/Cellar.pack --deny-breaking").exits(1);
+
+    pack_mod(&sandbox, "A", "", "loot.csv", "id,_delete\ntail,true\n");
+    pack_mod(&sandbox, "B", "", "rats.csv", "id,drops\nking,gold\n");
+    assert_eq!(sandbox.run("check B --format json").findings(), ["rats.csv:2 warning[unknown-id]"]);
+    assert_eq!(names(&load(&sandbox).0), ["A", "B"]);
+}
+
+#[test]
+fn where_ids_repeat_a_copy_may_stand_before_its_original() {
+    let sandbox = cellar();
+    sandbox.edit("Cellar/game.toml", "inherit =", "repeated_ids = ['*']\ninherit =");
+    sandbox.run("pack Cellar").exits(0);
+    pack_mod(&sandbox, "A", "", "rats.csv", "id,like,hp,speed\nmole,mole,,4\nmole,,7,\n");
+
+    let mole: Value = load(&sandbox).0.record("rats", "mole").unwrap();
+    assert_eq!([&mole["hp"], &mole["speed"]], [7, 4]);
+}

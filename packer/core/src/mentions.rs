@@ -13,7 +13,7 @@ pub struct Mentions {
     /// The position among the stored records of the file's first.
     pub first_row: u32,
     /// The position in `ids` of each, by the address of its `to`. Only needed while the file is read.
-    positions: HashMap<(usize, Role, Name), u32>,
+    positions: HashMap<(usize, Role, bool, Name), u32>,
 }
 
 #[derive(Clone)]
@@ -21,6 +21,7 @@ pub struct Mentioned {
     pub to: &'static [String],
     pub role: Role,
     pub id: Name,
+    pub may_be_absent: bool,
     /// It names a record that is only a parent.
     pub is_template: bool,
 }
@@ -43,13 +44,13 @@ impl Mentions {
     #[inline]
     pub fn add(
         &mut self,
-        Mentioned { to, role, id, is_template }: Mentioned,
+        Mentioned { to, role, id, may_be_absent, is_template }: Mentioned,
         span: Span,
         row: u32,
     ) {
-        let key = (to.as_ptr().addr(), role, id);
+        let key = (to.as_ptr().addr(), role, may_be_absent, id);
         let id = *self.positions.entry(key).or_insert_with_key(|(.., id)| {
-            self.ids.push(Mentioned { to, role, id: id.clone(), is_template });
+            self.ids.push(Mentioned { to, role, id: id.clone(), may_be_absent, is_template });
             self.ids.len() as u32 - 1
         });
         self.uses.push(Mention { id, span, row });
@@ -63,10 +64,10 @@ impl Mentions {
     }
 
     pub(super) fn reference(&self, used: Mention, owner: Option<u32>) -> Reference {
-        let Mentioned { to, role, id, is_template } = &self.ids[used.id as usize];
+        let Mentioned { to, role, id, may_be_absent, is_template } = &self.ids[used.id as usize];
         Reference {
             role: *role,
-            severity: Some(Severity::Error),
+            severity: Some(if *may_be_absent { Severity::Warning } else { Severity::Error }),
             owner,
             help: is_template.then_some(
                 "a template has this name, but it is only a parent, and is not in the pack",

@@ -80,7 +80,8 @@ impl Block {
     }
 
     pub(crate) fn position(&self, id: &str) -> Option<usize> {
-        self.ids.places.binary_search_by(|place| self.ids.at(place).cmp(id)).ok()
+        // Ids are short, and a call of `memcmp` costs more than it saves.
+        self.ids.places.binary_search_by(|place| self.ids.at(place).bytes().cmp(id.bytes())).ok()
     }
 
     /// The record at `position` among [`Self::ids`].
@@ -196,6 +197,11 @@ impl<'de> de::Deserializer<'de> for Row<'de> {
 
 impl<'de> de::MapAccess<'de> for Row<'de> {
     type Error = Error;
+
+    fn size_hint(&self) -> Option<usize> {
+        let is_given = |column: &&Column| !matches!(column.cells[self.position], Cell::Absent);
+        Some(self.columns.iter().filter(is_given).count())
+    }
 
     #[inline]
     fn next_key_seed<S: DeserializeSeed<'de>>(

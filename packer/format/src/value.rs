@@ -203,8 +203,13 @@ impl Fields {
 /// Of two fields with one name, the later stays.
 impl<N: Into<Cow<'static, str>>, V: Into<Value>> FromIterator<(N, V)> for Fields {
     fn from_iter<I: IntoIterator<Item = (N, V)>>(fields: I) -> Self {
-        let mut fields: Vec<(Cow<'static, str>, Value)> =
-            fields.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
+        Self::of(fields.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
+    }
+}
+
+impl Fields {
+    /// Of two with one name, the later counts.
+    fn of(mut fields: Vec<(Cow<'static, str>, Value)>) -> Self {
         if !fields.is_sorted_by(|a, b| a.0 < b.0) {
             fields.reverse();
             fields.sort_by(|a, b| a.0.cmp(&b.0));
@@ -268,8 +273,12 @@ impl<'de> de::Visitor<'de> for ValueVisitor {
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, mut fields: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| fields.next_entry::<String, Value>().transpose())
-            .collect::<Result<_, _>>()
-            .map(Value::Map)
+        /// Of the fields that room is made for on a pack's word.
+        const MOST: usize = 64;
+        let mut all = Vec::with_capacity(fields.size_hint().unwrap_or(0).min(MOST));
+        while let Some((name, value)) = fields.next_entry::<String, Value>()? {
+            all.push((Cow::Owned(name), value));
+        }
+        Ok(Value::Map(Fields::of(all)))
     }
 }

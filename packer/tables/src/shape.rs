@@ -121,6 +121,7 @@ impl Shaper<'_> {
                 (shape.min, shape.max) = (limit(list.min_len), limit(list.max_len));
                 shape.known_by = known_by(field, list, self.types).into();
             }
+            Type::Ref(ty) => shape.may_be_absent = ty.may_be_absent,
             Type::File(file) => shape.shipped = !file.may_be_absent,
             _ => {}
         }

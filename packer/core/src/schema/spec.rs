@@ -88,7 +88,12 @@ impl FieldSpec {
     pub fn into_field(self) -> Field {
         let limits = Limits { min: self.min, max: self.max };
         let to = intern::names(&self.to);
-        let mut names = Ref { to, words: self.values, names_numbers: self.names_numbers };
+        let mut names = Ref {
+            to,
+            words: self.values,
+            names_numbers: self.names_numbers,
+            may_be_absent: self.may_be_absent,
+        };
         let mut ty = match self.ty {
             TypeName::Int => Type::Int(limits),
             TypeName::Number => Type::Number(limits),

@@ -48,6 +48,8 @@ pub struct Ref {
     pub words: Vec<String>,
     /// In a game file: the ids that it names are whole numbers.
     pub names_numbers: bool,
+    /// In a game file: the game copes with an id that no record has.
+    pub may_be_absent: bool,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -126,6 +126,9 @@ impl<'s> Comparison<'s> {
         if new.shipped && !old.shipped {
             return Some("no longer takes a file that does not exist".into());
         }
+        if old.may_be_absent && !new.may_be_absent && !new.to.is_empty() {
+            return Some("no longer takes an id that no record has".into());
+        }
         if new.ty == Kind::Tuple && !takes_lengths(new, old) {
             return Some("no longer takes each length that it did".into());
         }

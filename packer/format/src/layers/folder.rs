@@ -72,16 +72,16 @@ impl Layers {
         let mods = Vec::from_iter(order.into_iter().filter_map(|position| mods[position].take()));
 
         // An error is met again when its mod is added.
-        let (game, count) = (&self.packs()[0], mods.len());
-        let prepare = |(path, layer): (_, Layer)| (layer.prepare(game).ok(), layer, path);
+        let (game, count) = (self.packs()[0].clone(), mods.len());
+        let prepare = |(path, layer): (_, Layer)| (layer.prepare(&game).ok(), layer, path);
         let mut left_out = Vec::new();
-        for (prepared, layer, path) in threads::map(mods, count, prepare) {
+        threads::in_order(mods, count, prepare, |(prepared, layer, path)| {
             match self.try_add(layer, prepared) {
                 Ok(None) => {}
                 Ok(Some(refusal)) => left_out.push(LeftOut { path, error: refusal.into() }),
                 Err(error) => left_out.push(LeftOut { path, error }),
             }
-        }
+        });
         left_out
     }
 }

@@ -177,7 +177,7 @@ impl Merged {
             return Ok(Some(Fault::new(FaultKind::NoFile, key, why)));
         }
 
-        if self.table_of(&shape.to, named)?.is_some() {
+        if shape.may_be_absent || self.table_of(&shape.to, named)?.is_some() {
             return Ok(None);
         }
         let mut fault = None;

@@ -96,6 +96,9 @@ pub struct FieldShape {
     /// The file that it names must be in a pack.
     #[serde(skip_serializing_if = "Not::not")]
     pub shipped: bool,
+    /// The record that it names need not exist.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub may_be_absent: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub was: Vec<String>,
     /// Of a choice's words.

@@ -249,7 +249,13 @@ impl Binder<'_> {
         if !ty.words.iter().any(|word| *word == id) {
             let role = key.field.role.unwrap_or_default();
             self.mentions.add(
-                Mentioned { to: ty.to, role, id, is_template: false },
+                Mentioned {
+                    to: ty.to,
+                    role,
+                    id,
+                    may_be_absent: ty.may_be_absent,
+                    is_template: false,
+                },
                 node.span,
                 self.owner,
             );

@@ -263,7 +263,12 @@ pub(super) static FIELD_KEYS: [Key; 37] = [
     key("folder", Shape::Text, "The folder that the written paths are relative to.").of(&["file"]),
     key("extension", Shape::Text, "The extension, where paths are written without it.")
         .of(&["file"]),
-    key("may_be_absent", Shape::Flag, "The file need not exist.").of(&["file"]),
+    key(
+        "may_be_absent",
+        Shape::Flag,
+        "The file need not exist. For a ref, an id that no record has is only a warning.",
+    )
+    .of(&["file", "ref"]),
     key("fields", Shape::Each(&A_FIELD), "The group's own fields, by name.").of(&["group"]),
     key("known_by", TEXTS, "For a list of groups, the fields that tell its items apart."),
 ];

@@ -1,5 +1,6 @@
 //! Finds each record's parents, and what it does to an earlier record with its id.
 
+use compact_str::format_compact;
 use foldhash::{HashMap, HashSet};
 use modpacker_core::rules::{DUPLICATE_ID, FAILED_CHANGE, UNKNOWN_ID};
 use modpacker_core::schema::{Modding, Severity, Table};
@@ -102,6 +103,7 @@ impl<'a> Family<'a> {
             {
                 let first = *names.entry(name.clone()).or_insert(position);
                 if first != position {
+                    names.entry(format_compact!("{name}#2")).or_insert(position);
                     findings.extend(named_twice(table, &name, at, [draft, &drafts[first].1]));
                 }
             }
@@ -264,7 +266,16 @@ impl<'a> Family<'a> {
             let Some(below) = self.below else { continue };
             let id = self.parent_names[table.name].get(name).copied().unwrap_or(name);
             match below.presence(&Key::new(table.name, id))? {
-                Presence::Absent => {}
+                // Where an id repeats, the copy may stand before its original.
+                Presence::Absent => {
+                    let second = self
+                        .positions
+                        .get(table.name)
+                        .and_then(|names| names.get(&format_compact!("{name}#2")));
+                    if let Some(&second) = second.filter(|second| **second != child) {
+                        found = Parent::Own(second);
+                    }
+                }
                 presence => {
                     return Ok(Parent::Base {
                         table,

@@ -1,7 +1,5 @@
 //! What a pack says of one record: how it differs from an earlier one, or from its parents.
 
-use std::borrow::Cow;
-
 use crate::merge::{Change, Operation};
 use crate::{Error, Fields, Value};
 
@@ -108,13 +106,11 @@ impl RecordChange {
         for (key, value) in fields.into_pairs() {
             match key.strip_prefix('_') {
                 None => set.push((key, value)),
-                Some(name) if name.starts_with('_') => {
-                    set.push((Cow::from(name.to_owned()), value))
-                }
+                Some(name) if name.starts_with('_') => set.push((name.into(), value)),
                 Some(_) => read.take_word(&key, value)?,
             }
         }
-        read.change.set = Fields::from_iter(set);
+        read.change.set = Fields::of(set);
         Some(read)
     }
 

@@ -1,6 +1,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use compact_str::CompactString;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// Any value in a record, for a reader that has no struct for it.
@@ -129,9 +130,16 @@ impl fmt::Display for Value {
 }
 
 /// Named values, always sorted by name, so that equal fields have equal bytes.
-// A sorted vector with borrowed names: a script has a small map for each of its statements.
+// A sorted vector with inline names: a script has a small map for each of its statements.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Fields(Vec<(Cow<'static, str>, Value)>);
+pub struct Fields(Vec<(CompactString, Value)>);
+
+fn compact(name: impl Into<Cow<'static, str>>) -> CompactString {
+    match name.into() {
+        Cow::Borrowed(name) => CompactString::const_new(name),
+        Cow::Owned(name) => name.into(),
+    }
+}
 
 impl Fields {
     /// No fields.
@@ -151,7 +159,7 @@ impl Fields {
 
     /// Sets the field `name`.
     pub fn insert(&mut self, name: impl Into<Cow<'static, str>>, value: impl Into<Value>) {
-        let name = name.into();
+        let name = compact(name);
         match self.position(&name) {
             Ok(at) => self.0[at].1 = value.into(),
             Err(at) => {
@@ -180,14 +188,14 @@ impl Fields {
 
     /// Every name and value, in order of name.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &Value)> {
-        self.0.iter().map(|(name, value)| (name.as_ref(), value))
+        self.0.iter().map(|(name, value)| (name.as_str(), value))
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Value)> {
         self.0.iter_mut().map(|(name, value)| (&**name, value))
     }
 
-    pub(crate) fn into_pairs(self) -> impl Iterator<Item = (Cow<'static, str>, Value)> {
+    pub(crate) fn into_pairs(self) -> impl Iterator<Item = (CompactString, Value)> {
         self.0.into_iter()
     }
 
@@ -203,13 +211,12 @@ impl Fields {
 /// Of two fields with one name, the later stays.
 impl<N: Into<Cow<'static, str>>, V: Into<Value>> FromIterator<(N, V)> for Fields {
     fn from_iter<I: IntoIterator<Item = (N, V)>>(fields: I) -> Self {
-        Self::of(fields.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
+        Self::of(fields.into_iter().map(|(name, value)| (compact(name), value.into())).collect())
     }
 }
 
 impl Fields {
-    /// Of two with one name, the later counts.
-    fn of(mut fields: Vec<(Cow<'static, str>, Value)>) -> Self {
+    pub(crate) fn of(mut fields: Vec<(CompactString, Value)>) -> Self {
         if !fields.is_sorted_by(|a, b| a.0 < b.0) {
             fields.reverse();
             fields.sort_by(|a, b| a.0.cmp(&b.0));
@@ -276,8 +283,8 @@ impl<'de> de::Visitor<'de> for ValueVisitor {
         /// Of the fields that room is made for on a pack's word.
         const MOST: usize = 64;
         let mut all = Vec::with_capacity(fields.size_hint().unwrap_or(0).min(MOST));
-        while let Some((name, value)) = fields.next_entry::<String, Value>()? {
-            all.push((Cow::Owned(name), value));
+        while let Some(field) = fields.next_entry()? {
+            all.push(field);
         }
         Ok(Value::Map(Fields::of(all)))
     }

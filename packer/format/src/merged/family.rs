@@ -271,7 +271,11 @@ impl Merged {
 
         let Some(record) = self.record_in_game(key)? else { return Ok(None) };
         let written = record.into_pairs().filter(|(name, value)| !table.is_default(name, value));
-        Ok(Some(Step { pack: 0, starts_anew: true, given: RecordChange::whole(written.collect()) }))
+        Ok(Some(Step {
+            pack: 0,
+            starts_anew: true,
+            given: RecordChange::whole(Fields::of(written.collect())),
+        }))
     }
 
     fn finish(

@@ -11,6 +11,8 @@ mod writes;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use compact_str::CompactString;
+
 pub use self::apply::{Applied, Given};
 pub use self::checks::{Fault, FaultKind};
 use self::family::Family;
@@ -27,7 +29,7 @@ use crate::{Error, Fields, Pack, Value};
 pub struct Key {
     pub table: Arc<str>,
     /// Or a template's name.
-    pub id: Arc<str>,
+    pub id: CompactString,
 }
 
 impl Key {
@@ -55,7 +57,7 @@ pub struct Merged {
     known: Arc<BTreeMap<String, BTreeSet<String>>>,
     /// The names of the packs, in load order.
     packs: Vec<String>,
-    entries: BTreeMap<Arc<str>, BTreeMap<Arc<str>, Entry>>,
+    entries: BTreeMap<Arc<str>, BTreeMap<CompactString, Entry>>,
     family: Family,
     indexes: Vec<Index>,
     rows: Rows,

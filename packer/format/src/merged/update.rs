@@ -1,6 +1,6 @@
 //! Gives an older mod's change the names that the game has now.
 
-use std::borrow::Cow;
+use compact_str::CompactString;
 
 use crate::merge::{Change, Operation};
 use crate::record_change::RecordChange;
@@ -136,7 +136,7 @@ impl<'a> Updater<'a> {
         match value {
             Value::List(keys) => keys.iter_mut().for_each(|key| self.value(of_key, key)),
             Value::Map(entries) => {
-                let entry = |(key, mut value): (Cow<str>, Value)| {
+                let entry = |(key, mut value): (CompactString, Value)| {
                     self.value(of_value, &mut value);
                     (self.key(of_key, &key), value)
                 };

@@ -7,7 +7,7 @@ use modpacker_format::{Error, Layers, Value};
 
 use super::trial::Own;
 
-/// Such a record gives at most half as many fields as one whose id differs by a slip.
+/// Such a record gives one or two fields, and one whose id differs by a slip has twice as many.
 pub(super) fn report(all: &[Own], below: &Layers, findings: &mut Findings) -> Result<(), Error> {
     // Numbers tell neighbours apart on purpose.
     let letters = |id: &str| id.replace(|c: char| !c.is_alphabetic(), "");
@@ -32,7 +32,7 @@ pub(super) fn report(all: &[Own], below: &Layers, findings: &mut Findings) -> Re
             let [ours, theirs] = [Some(&change.change.set), other.as_map()]
                 .map(|fields| fields.map_or(0, |it| it.iter().len().saturating_sub(id_fields)));
 
-            if ours > 0 && ours * 2 <= theirs {
+            if (1..=2).contains(&ours) && ours * 2 <= theirs {
                 let (id, near) = (shown(&key.id), shown(near));
                 let message = format!("`{id}` is a new record, and does not change `{near}`");
                 let help = format!("to change `{near}`, correct the id");

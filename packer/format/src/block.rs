@@ -1,6 +1,6 @@
 //! A run of a large table's records, stored field by field: `[ids, {field: values}]`.
 
-use std::ops::Range;
+use std::cmp::Ordering;
 
 use minicbor::Decoder;
 use minicbor::data::Type;
@@ -11,6 +11,7 @@ use crate::cbor::{Cbor, MapKey, never_absent, self_describing};
 
 #[derive(Debug)]
 pub(crate) struct Block {
+    /// Empty if no cell leads into them.
     bytes: Vec<u8>,
     ids: Texts,
     texts: Texts,
@@ -21,7 +22,7 @@ pub(crate) struct Block {
 #[derive(Debug, Default)]
 struct Texts {
     text: String,
-    places: Vec<Range<u32>>,
+    ends: Vec<u32>,
 }
 
 #[derive(Debug)]
@@ -57,7 +58,7 @@ impl Block {
             names.push(decoder.str().ok()?)?;
         }
 
-        let mut count = if is_derived { None } else { Some(names.places.len() as u64) };
+        let mut count = if is_derived { None } else { Some(names.ends.len() as u64) };
         let (mut columns, mut texts) = (Vec::new(), Texts::default());
         for _ in 0..decoder.map().ok()?? {
             let name = decoder.str().ok()?.into();
@@ -71,6 +72,8 @@ impl Block {
         }
         let ids = if is_derived { derived_ids(&bytes, &columns, &names)? } else { names };
         let is_whole = decoder.position() == bytes.len();
+        let is_needed = |column: &Column| column.cells.iter().any(|it| matches!(it, Cell::At(_)));
+        let bytes = if columns.iter().any(is_needed) { bytes } else { Vec::new() };
         let block = Self { bytes, ids, texts, columns };
         (is_whole && block.ids().is_sorted_by(|a, b| a < b)).then_some(block)
     }
@@ -81,7 +84,16 @@ impl Block {
 
     pub(crate) fn position(&self, id: &str) -> Option<usize> {
         // Ids are short, and a call of `memcmp` costs more than it saves.
-        self.ids.places.binary_search_by(|place| self.ids.at(place).bytes().cmp(id.bytes())).ok()
+        let (mut low, mut high) = (0, self.ids.ends.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            match self.ids.at(middle).bytes().cmp(id.bytes()) {
+                Ordering::Less => low = middle + 1,
+                Ordering::Equal => return Some(middle),
+                Ordering::Greater => high = middle,
+            }
+        }
+        None
     }
 
     /// The record at `position` among [`Self::ids`].
@@ -125,17 +137,17 @@ impl Texts {
 
     /// Makes one more of what has been added to `text`.
     fn end(&mut self) -> Option<u32> {
-        let start = self.places.last().map_or(0, |last| last.end);
-        self.places.push(start..self.text.len().try_into().ok()?);
-        (self.places.len() - 1).try_into().ok()
+        self.ends.push(self.text.len().try_into().ok()?);
+        (self.ends.len() - 1).try_into().ok()
     }
 
-    fn at(&self, place: &Range<u32>) -> &str {
-        &self.text[place.start as usize..place.end as usize]
+    fn at(&self, position: usize) -> &str {
+        let start = position.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.text[start as usize..self.ends[position] as usize]
     }
 
     fn iter(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
-        self.places.iter().map(|place| self.at(place))
+        (0..self.ends.len()).map(|position| self.at(position))
     }
 }
 
@@ -148,8 +160,7 @@ fn derived_ids(bytes: &[u8], columns: &[Column], fields: &Texts) -> Option<Texts
     }
 
     let count = parts.first()?.cells.len();
-    let mut ids =
-        Texts { text: String::with_capacity(count * 6), places: Vec::with_capacity(count) };
+    let mut ids = Texts { text: String::with_capacity(count * 6), ends: Vec::with_capacity(count) };
     let mut digits = itoa::Buffer::new();
     for position in 0..count {
         for (number, part) in parts.iter().enumerate() {
@@ -225,8 +236,7 @@ impl<'de> de::MapAccess<'de> for Row<'de> {
         let value = match column.cells[self.position] {
             Cell::Int(number) => seed.deserialize(Scalar::Int(number.into())),
             Cell::Text(position) => {
-                let texts = &self.block.texts;
-                seed.deserialize(Scalar::Text(texts.at(&texts.places[position as usize])))
+                seed.deserialize(Scalar::Text(self.block.texts.at(position as usize)))
             }
             Cell::At(start) => {
                 seed.deserialize(&mut Cbor::new(&self.block.bytes[start as usize..]))

@@ -183,23 +183,30 @@ impl Pack<Shared> {
         table: &str,
         id: &str,
     ) -> Result<Option<T>, Error> {
-        if let Some(ids) = self.index.tables.get(table) {
-            return ids.get(id).map(|blob| self.clone().small_record(table, id, *blob)).transpose();
-        }
+        let Some(blocks) = self.index.large_tables.get(table) else {
+            let blob = self.index.tables.get(table).and_then(|ids| ids.get(id));
+            return blob.map(|blob| self.clone().small_record(table, id, *blob)).transpose();
+        };
 
-        let Some((block, position)) = self.find_in_blocks(table, id)? else { return Ok(None) };
+        let Some((block, position)) = self.find_in_blocks(table, blocks, id)? else {
+            return Ok(None);
+        };
         T::deserialize(block.row(position)).map(Some).map_err(|it| misfit(table, id, it))
     }
 
     pub(crate) fn contains(&self, table: &str, id: &str) -> Result<bool, Error> {
-        match self.index.tables.get(table) {
-            Some(ids) => Ok(ids.contains_key(id)),
-            None => Ok(self.find_in_blocks(table, id)?.is_some()),
+        match self.index.large_tables.get(table) {
+            Some(blocks) => Ok(self.find_in_blocks(table, blocks, id)?.is_some()),
+            None => Ok(self.index.tables.get(table).is_some_and(|ids| ids.contains_key(id))),
         }
     }
 
-    fn find_in_blocks(&self, table: &str, id: &str) -> Result<Option<(Arc<Block>, usize)>, Error> {
-        let Some(blocks) = self.index.large_tables.get(table) else { return Ok(None) };
+    fn find_in_blocks(
+        &self,
+        table: &str,
+        blocks: &Blocks,
+        id: &str,
+    ) -> Result<Option<(Arc<Block>, usize)>, Error> {
         let Some(number) = blocks.around(id) else { return Ok(None) };
 
         let block = self.kept_block(table, blocks, number)?;

@@ -8,7 +8,7 @@ mod rows;
 mod update;
 mod writes;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use compact_str::CompactString;
@@ -57,7 +57,7 @@ pub struct Merged {
     known: Arc<BTreeMap<String, BTreeSet<String>>>,
     /// The names of the packs, in load order.
     packs: Vec<String>,
-    entries: BTreeMap<Arc<str>, BTreeMap<CompactString, Entry>>,
+    entries: HashMap<Arc<str>, BTreeMap<CompactString, Entry>>,
     family: Family,
     indexes: Vec<Index>,
     rows: Rows,
@@ -88,7 +88,7 @@ impl Merged {
             shape,
             known: Arc::default(),
             packs: Vec::new(),
-            entries: BTreeMap::new(),
+            entries: HashMap::new(),
             family: Family::default(),
             indexes: Vec::new(),
             rows: Rows::default(),
@@ -189,8 +189,10 @@ impl Merged {
         entries.map(|(id, entry)| (&**id, entry.record.as_deref()))
     }
 
+    /// Sorted.
     pub fn changed_tables(&self) -> impl Iterator<Item = &str> {
-        self.entries.iter().filter(|(_, entries)| !entries.is_empty()).map(|(name, _)| &**name)
+        let tables = self.entries.iter().filter(|(_, entries)| !entries.is_empty());
+        BTreeSet::from_iter(tables.map(|(name, _)| &**name)).into_iter()
     }
 
     pub fn record(&self, key: &Key) -> Result<Option<Fields>, Error> {

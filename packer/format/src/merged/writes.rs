@@ -208,7 +208,7 @@ impl Merged {
     /// `knows` tells whether one pack depends on another, and so overwrites it on purpose.
     pub(crate) fn overwrites(&self, knows: &dyn Fn(usize, usize) -> bool) -> Vec<Overwrite> {
         let (mut found, none) = (Vec::new(), TableShape::default());
-        for (table, entries) in &self.entries {
+        for (table, entries) in BTreeMap::from_iter(&self.entries) {
             for (id, entry) in entries.iter().filter(|(_, entry)| entry.steps.len() > 1) {
                 let key = Key { table: table.clone(), id: id.clone() };
                 let writes =

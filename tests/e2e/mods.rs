@@ -81,6 +81,15 @@ fn a_change_reads_alike_in_every_format() {
     let sheet = "id,_increase.hp,_add.drops,speed\nrat,2,cheese,\n";
     let files = [
         ("csv", sheet.into()),
+        (
+            "tsv",
+            sheet
+                .to_uppercase()
+                .replace(',', "\t")
+                .replace("RAT", "rat")
+                .replace("CHEESE", "cheese")
+                .into(),
+        ),
         ("xlsx", xlsx(&[("rats", sheet.trim_end())])),
         ("toml", "[rat]\n_increase.hp = 2\n_add.drops = ['cheese']".into()),
         ("json", r#"{"rat": {"_increase": {"hp": 2}, "_add": {"drops": ["cheese"]}}}"#.into()),

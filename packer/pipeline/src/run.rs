@@ -1,6 +1,8 @@
 //! One call of `check` or `pack`, over any number of mods.
 
+use std::fmt::Display;
 use std::path::PathBuf;
+use std::thread;
 
 use modpacker_analysis::{Checked, Error, Options};
 
@@ -25,7 +27,16 @@ pub fn with_threads<T: Send>(
 ) -> Result<T, Error> {
     let pool =
         rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0)).stack_size(STACK).build();
-    Ok(pool.map_err(|error| Error::Usage(format!("cannot start threads: {error}")))?.install(work))
+    let failure = |error: &dyn Display| Error::Usage(format!("cannot start threads: {error}"));
+    let pool = pool.map_err(|error| failure(&error))?;
+
+    // The caller may be a worker of another pool. That would take more of its pool's jobs while it
+    // waits in `install`, and so start all of its builds at once.
+    thread::scope(|scope| {
+        let waiter = thread::Builder::new().spawn_scoped(scope, || pool.install(work));
+        let done = waiter.map_err(|error| failure(&error))?.join();
+        Ok(done.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }
 
 /// Checks each mod, or each member of a repository, and with `pack` releases those that pass.
@@ -58,4 +69,26 @@ pub(crate) fn run_with(mut checker: Checker, folders: &[PathBuf]) -> Vec<Result<
         }
     };
     mods.into_iter().map(|checked| checked.and_then(release)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use rayon::prelude::*;
+
+    #[test]
+    fn a_pool_of_one_thread_runs_one_build_at_a_time() {
+        let running = AtomicUsize::new(0);
+        let build = |_| {
+            let others = running.fetch_add(1, Ordering::SeqCst);
+            super::with_threads(Some(1), || ()).unwrap();
+            running.fetch_sub(1, Ordering::SeqCst);
+            others
+        };
+
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let most = pool.install(|| (0..16).into_par_iter().with_max_len(1).map(build).max());
+        assert_eq!(most, Some(0));
+    }
 }

@@ -69,7 +69,7 @@ impl<'s> Headings<'s> {
             }
         }
 
-        // `Delete` is not `_delete`, so these are known only by their exact names.
+        // `Delete` is not `_delete`, so these are known only by their whole names.
         let fields = all.iter().filter(|it| !it.is_open || it.position.is_some());
         Self { table, names: Names::of(fields.map(|heading| heading.name.as_str())), all }
     }
@@ -77,11 +77,9 @@ impl<'s> Headings<'s> {
     pub(crate) fn get(&self, written: &str) -> Option<Cow<'_, Heading<'s>>> {
         let known = |name: &str| {
             let word = || {
-                self.all
-                    .iter()
-                    .rev()
-                    .take_while(|it| it.position.is_none())
-                    .find(|it| it.name == name)
+                self.all.iter().rev().take_while(|it| it.position.is_none()).find(|it| {
+                    it.name == name || (name.starts_with('_') && it.name.eq_ignore_ascii_case(name))
+                })
             };
             word().or_else(|| Some(&self.all[self.names.find(name)?]))
         };
@@ -96,6 +94,9 @@ impl<'s> Headings<'s> {
             written.rmatch_indices('.').map(|(dot, _)| (&written[..dot], &written[dot + 1..]));
         let (above, rest) =
             starts.find_map(|(start, rest)| Some((known(start).filter(|it| it.is_open)?, rest)))?;
+        // A change names its field as loosely as a heading does.
+        let changed = if above.position.is_none() { known(rest) } else { None };
+        let rest = changed.map_or(rest, |field| &field.name);
         let path = above
             .path
             .iter()

@@ -23,6 +23,7 @@ mod layers;
 mod lsp;
 mod manual;
 mod media;
+mod mod_clashes;
 mod mod_model;
 mod mod_updates;
 mod mods;

@@ -200,12 +200,16 @@ fn newt(game: &Game, mods: &[&Mod], number: usize) -> Option<(Value, bool)> {
         fields[name] = value.clone();
     }
 
-    let mut exists = true;
+    let (mut exists, mut added) = (true, Vec::new());
     for edit in mods.iter().filter_map(|it| it.edits.get(&number)) {
         if !exists && !matches!(edit, Edit::Replace(_) | Edit::Delete) {
             return None;
         }
         exists = !matches!(edit, Edit::Delete);
+
+        if matches!(edit, Edit::Eats(_) | Edit::Replace(_)) {
+            added.clear();
+        }
 
         let hp = fields["hp"].as_i64().unwrap();
         match edit {
@@ -216,7 +220,9 @@ fn newt(game: &Game, mods: &[&Mod], number: usize) -> Option<(Value, bool)> {
             Edit::UnsetPace => _ = fields.as_object_mut().unwrap().remove(game.pace()),
             Edit::Stat(name, value) => fields["stats"][name] = json!(value),
             Edit::Eats(food) => fields["eats"] = json!([game.food(*food)]),
+            Edit::AddFood(food) if added.contains(food) => {}
             Edit::AddFood(food) => {
+                added.push(*food);
                 fields["eats"].as_array_mut().unwrap().push(game.food(*food).into())
             }
             Edit::Replace(hp) => fields = json!({"hp": hp, "eats": [game.food(0)]}),

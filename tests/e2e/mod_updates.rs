@@ -93,3 +93,72 @@ fn a_mod_for_a_game_in_format_2_says_that_the_game_must_be_newer() {
     sandbox.run("pack M").exits(0).says("[old-game]");
     sandbox.run("inspect dist/Tarn.pack dist/M.pack newts crested").exits(0).says("crested.txt");
 }
+
+/// The cellar with more kinds of fields and ids, and that pack in `old` too.
+fn larger_cellar() -> Sandbox {
+    let sandbox = cellar();
+    let fields = "size = { type = 'group', fields = { tall = { type = 'int' } } }
+nests = { type = 'group', list = true, fields = { deep = { type = 'int' } } }
+cry = { type = 'union', variants = { hiss = {}, word = { type = 'text' } } }
+fears = { type = 'ref', to = ['rats', 'loot'] }
+speed = { was = 'pace',";
+    let tables = "[tables.prices]\nfiles = 'prices.csv'\nid = ['shop', 'loot']
+fields = { shop = { type = 'int' }, loot = { type = 'ref', to = 'loot' } }
+[tables.loot]\nrenamed = { curd = 'cheese' }\nrepeated_ids = ['tail']";
+    sandbox.edit("Cellar/game.toml", "speed = {", fields);
+    sandbox.edit("Cellar/game.toml", "[tables.loot]", tables);
+    sandbox.write("Cellar/prices.csv", "shop,loot\n1,cheese\n");
+    sandbox.write("Cellar/rats.toml", "[mole]\nsize.tall = 2\nfears = 'king'");
+    sandbox.write("Cellar/loot.csv", "id\ntail\ncheese\nking\n");
+    sandbox.write("Cellar/modpacker.toml", "known.loot = ['gold']");
+
+    sandbox.run("pack Cellar --deny-warnings").exits(0);
+    sandbox.write("old/Cellar.pack", sandbox.read("dist/Cellar.pack"));
+    sandbox
+}
+
+#[test]
+fn a_change_that_gives_an_older_mod_another_meaning_is_breaking() {
+    let unique = "rank = { type = 'int', unique = true, default = 0 }\ntext = {";
+    let group = "type = 'group', fields = { tall = { type = 'int' } }";
+    let items = "type = 'group', list = true, fields = { deep = { type = 'int' } }";
+    for (file, old, new, cause) in [
+        ("hints.csv", "Hide", "Hide\nRun", None),
+        ("hints.csv", "Hide", "Run\nHide", Some("row 1 of `hints` is now row 2")),
+        ("modpacker.toml", "'gold'", "'gold', 'gem'", None),
+        ("modpacker.toml", "'gold'", "'gem'", Some("the known id `gold` is gone")),
+        ("game.toml", items, "type = 'data', list = true", None),
+        ("game.toml", group, "type = 'data'", Some("no longer merged key by key")),
+        ("game.toml", "text = {", unique, Some("`hints.rank` is `unique`")),
+        ("game.toml", "['tail']", "['*']", None),
+        ("game.toml", "['tail']", "['king']", Some("lost `tail` from its `repeated_ids`")),
+        ("game.toml", "was = 'pace',", "", Some("lost `pace` from its `was`")),
+        ("game.toml", "curd = 'cheese'", "curd = 'tail'", Some("`curd` no longer stands for")),
+    ] {
+        let sandbox = larger_cellar();
+        sandbox.edit(&format!("Cellar/{file}"), old, new);
+        let diff = sandbox.run("diff old/Cellar.pack Cellar --deny-breaking");
+        diff.exits(i32::from(cause.is_some())).says(cause.unwrap_or("Cellar"));
+    }
+}
+
+#[test]
+fn a_rename_reaches_ids_of_several_fields_and_paths_and_never_reuses_a_name() {
+    let sandbox = larger_cellar();
+    let change = "[mole]\n_unset = ['size.tall']\nfears = 'king'\ndrops = ['gold']\ncry = 'hiss'";
+    pack_mod(&sandbox, "M", "", "rats.toml", change);
+
+    sandbox.run("rename loot tail curd Cellar").exits(1).says("older mods mean `cheese` by `curd`");
+    for rename in ["loot cheese brie", "loot king crown", "field rats.size.tall high"] {
+        sandbox.run(&format!("rename {rename} Cellar")).exits(0);
+    }
+    let loud = "hiss = { type = 'group', fields = { loud = { type = 'int', default = 4 } } }";
+    sandbox.edit("Cellar/game.toml", "hiss = {}", loud).run("pack Cellar --deny-warnings").exits(0);
+    sandbox.run("diff old/Cellar.pack dist/Cellar.pack --deny-breaking").exits(0);
+
+    let mole: Value = load(&sandbox).0.record("rats", "mole").unwrap();
+    let expected = [json!({}), json!("king"), json!({"hiss": {"loud": 4}})];
+    assert_eq!(["size", "fears", "cry"].map(|field| mole[field].clone()), expected);
+    let findings = sandbox.run("check M --format json").findings();
+    assert_eq!(findings, ["rats.toml:2 warning[old-name]"]);
+}

@@ -42,6 +42,13 @@ pub(crate) fn cellar() -> Sandbox {
     sandbox
 }
 
+/// The cellar, with `old` in its game file made `new`.
+pub(crate) fn cellar_with(old: &str, new: &str) -> Sandbox {
+    let sandbox = cellar();
+    sandbox.edit("Cellar/game.toml", old, new).run("pack Cellar").exits(0);
+    sandbox
+}
+
 /// Packs a mod of one file into `mods`.
 pub(crate) fn pack_mod(sandbox: &Sandbox, name: &str, config: &str, file: &str, text: &str) {
     sandbox.write(&format!("{name}/modpacker.toml"), format!("game = 'Cellar'\n{config}"));
@@ -261,14 +268,55 @@ fn a_new_record_that_looks_like_a_mistyped_change_gets_a_note() {
 
 #[test]
 fn where_ids_repeat_a_mods_record_is_one_more_unless_it_says_otherwise() {
-    let sandbox = cellar();
-    sandbox.edit("Cellar/game.toml", "inherit =", "repeated_ids = ['*']\ninherit =");
-    sandbox.run("pack Cellar").exits(0);
+    let sandbox = cellar_with("inherit =", "repeated_ids = ['*']\ninherit =");
     pack_mod(&sandbox, "A", "", "rats.csv", "id,hp\nrat,7\nrat,8\n");
     pack_mod(&sandbox, "B", "", "rats.csv", "id,_increase.hp\nrat,1\n");
 
     let rats = Value::from_iter(load(&sandbox).0.records::<Value>("rats").unwrap());
     assert_eq!(["rat", "rat#2", "rat#3"].map(|id| &rats[id]["hp"]), [6, 7, 8]);
+}
+
+#[test]
+fn a_mod_can_change_the_one_record_that_has_an_empty_id() {
+    let (one, two) = ("[{id: '', hp: 5}]", "[{id: '', hp: 5}, {id: '', hp: 6}]");
+    for (game, change, expected) in [
+        (one, "like: '', speed: 3", vec![[5, 3]]),
+        (one, "_increase: {hp: 2}", vec![[7, 1]]),
+        (one, "_replace: true, speed: 3", vec![[10, 3]]),
+        (one, "_delete: true", vec![]),
+        (one, "speed: 3", vec![[5, 1], [10, 3]]),
+        (two, "like: '', speed: 3", vec![[5, 1], [6, 1], [10, 3]]),
+    ] {
+        let sandbox = cellar_with("inherit =", "repeated_ids = ['']\ninherit =");
+        sandbox.write("Cellar/rats.csv", "id\n").write("Cellar/rats.yaml", game);
+        sandbox.run("pack Cellar").exits(0);
+        pack_mod(&sandbox, "A", "", "rats.yaml", &format!("[{{id: '', {change}}}]"));
+
+        let rats = load(&sandbox).0.records::<Value>("rats").unwrap();
+        let rats =
+            Vec::from_iter(rats.iter().map(|(_, it)| json!([it["id"], it["hp"], it["speed"]])));
+        let expected = Vec::from_iter(expected.iter().map(|[hp, speed]| json!(["", hp, speed])));
+        assert_eq!(rats, expected, "{change}");
+    }
+}
+
+#[test]
+fn an_unknown_id_names_a_few_tables_and_counts_many() {
+    let tables = "[tables.traps]\nfiles = 'traps.csv'\nfields.text.type = 'text'\n[tables.loot]";
+    for (to, nouns) in [
+        ("['loot', 'rats']", "loot or rat"),
+        ("['loot', 'rats', 'hints', 'traps']", "loot or record of 3 other tables"),
+    ] {
+        let sandbox = cellar();
+        sandbox.write("Cellar/traps.csv", "text\nSnap\n").edit(
+            "Cellar/game.toml",
+            "[tables.loot]",
+            tables,
+        );
+        sandbox.edit("Cellar/game.toml", "to = 'loot'", &format!("to = {to}"));
+        sandbox.edit("Cellar/rats.csv", "tail", "gold");
+        sandbox.run("check Cellar").exits(1).says(&format!("no {nouns} is named `gold`"));
+    }
 }
 
 #[test]
@@ -298,9 +346,7 @@ fn a_reference_that_may_be_absent_only_warns_and_keeps_no_mod_out() {
 
 #[test]
 fn where_ids_repeat_a_copy_may_stand_before_its_original() {
-    let sandbox = cellar();
-    sandbox.edit("Cellar/game.toml", "inherit =", "repeated_ids = ['*']\ninherit =");
-    sandbox.run("pack Cellar").exits(0);
+    let sandbox = cellar_with("inherit =", "repeated_ids = ['*']\ninherit =");
     pack_mod(&sandbox, "A", "", "rats.csv", "id,like,hp,speed\nmole,mole,,4\nmole,,7,\n");
 
     let mole: Value = load(&sandbox).0.record("rats", "mole").unwrap();

@@ -68,6 +68,20 @@ fn small_and_large_tables_read_alike() {
 }
 
 #[test]
+fn a_large_table_keeps_whole_numbers_of_every_size() {
+    let powers = (0..53).map(|power| 1i64 << power);
+    let numbers = Vec::from_iter(powers.flat_map(|it| [it - 1, it, -it, -it - 1]));
+    let rows = numbers.iter().enumerate().map(|(row, hp)| format!("f{row:03},{hp}\n"));
+    let sandbox = pond(1);
+    sandbox.write("Pond/frogs.csv", format!("id,hp\n{}", String::from_iter(rows)));
+    sandbox.run("pack Pond --out out").exits(0);
+
+    let frogs = Pack::open(sandbox.path("out/Pond.pack")).unwrap().records::<Value>("frogs");
+    let read = frogs.unwrap().into_iter().map(|(_, it)| it.get("hp").unwrap().as_int().unwrap());
+    assert_eq!(Vec::from_iter(read), numbers);
+}
+
+#[test]
 fn one_record_and_a_whole_table_both_fill_a_map_whose_keys_are_numbers() {
     #[derive(Debug, PartialEq, serde::Deserialize)]
     struct Level {

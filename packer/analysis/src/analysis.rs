@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use modpacker_core::schema::{Schema, Severity};
 use modpacker_core::syntax::{Document, Syntax};
-use modpacker_core::{FileId, Link, Occurrence, Piece, Scripts, Source, Span, StoredRecord};
+use modpacker_core::{Below, FileId, Link, Occurrence, Piece, Scripts, Source, Span, StoredRecord};
 use modpacker_format::Layer;
 use modpacker_format::internal::Needs;
 
@@ -99,8 +99,16 @@ impl Analysis {
 
     /// For a mod of a game file: the game's pack, and those of the mods that it cannot do without.
     pub fn layers_below(&self) -> &[Layer] {
-        let below = self.summary.surroundings.as_ref().and_then(|it| it.records().below.as_ref());
-        below.map_or(&[], |below| below.required.packs())
+        self.below().map_or(&[], |below| below.required.packs())
+    }
+
+    /// Whether the game, or a mod that this one builds on, has such a record.
+    pub(crate) fn is_below(&self, table: &str, id: &str) -> bool {
+        self.below().is_some_and(|below| below.layers.origin_of_record(table, id).is_ok())
+    }
+
+    fn below(&self) -> Option<&Below> {
+        self.summary.surroundings.as_ref()?.records().below.as_ref()
     }
 
     pub fn find(&self, table: &str, id: &str) -> Option<usize> {

@@ -7,6 +7,7 @@ use modpacker_core::{
     Changes, Content, Context, Entry, FileId, Folder, Link, Loader, Memo, Occurrence, Scripts,
     Source, Span, StoredRecord,
 };
+use modpacker_format::internal::LayersInside;
 use rayon::prelude::*;
 
 use crate::config::{declare_kinds, known_ids};
@@ -64,7 +65,10 @@ pub(crate) fn compile_on(
     declare_kinds(&mut entries, config, game, &mut of_config);
 
     let folder = Folder::new(game.schema(), entries, left_out, config.encoding, &loader, memo);
-    let (known, signatures) = &known_ids(config, game, &summary.games, &mut of_config);
+    let (mut known, signatures) = known_ids(config, game, &summary.games, &mut of_config);
+    for (kind, ids) in neighbours.below.iter().flat_map(|below| below.layers.merged().known()) {
+        known.entry(kind.clone()).or_default().extend(ids.iter().cloned());
+    }
     let compiled = game.compile(&Context {
         schema: game.schema(),
         folder: &folder,
@@ -72,8 +76,8 @@ pub(crate) fn compile_on(
         neighbours: &neighbours.all,
         base_records: &neighbours.of_base,
         below: neighbours.below.as_ref(),
-        known,
-        signatures,
+        known: &known,
+        signatures: &signatures,
         is_for_playing: purpose == Purpose::Play,
         keeps_index: purpose.keeps_index(),
         frames: &summary.frames,

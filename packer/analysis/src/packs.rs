@@ -4,7 +4,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use modpacker_core::{Registry, fold};
+use modpacker_core::{Registry, loose};
 use modpacker_format::internal::{
     self, LayerInside, Needs, is_in_range, is_pack_name, version_order,
 };
@@ -92,17 +92,29 @@ pub fn game_titled(vfs: &dyn Vfs, title: &str, root: &Path) -> Option<PathBuf> {
 /// Whether a folder that has packs is a mod too, as one is that holds what it depends on.
 pub fn has_sources(vfs: &dyn Vfs, games: &Registry, folder: &Path) -> bool {
     let is_table = |path: &str| is_table_file(path) && !path.ends_with(".manifest.json");
-    let files = scan(vfs, folder, &Config::default(), &mut Vec::new()).files;
+    let mods = folders_with_config(vfs, folder);
+    let mut files = scan(vfs, folder, &Config::default(), &mut Vec::new()).files;
+    files.retain(|file| mods.iter().all(|it| !folder.join(&*file.path).starts_with(it)));
+
     config::find(vfs, folder).is_some()
         || files.iter().any(|file| is_table(&file.path))
         || Recogniser { vfs, games }.game(&files, "", &mut FileCache::default()).is_some()
 }
 
+/// The folders in `folder` that have a config of their own, sorted.
+pub fn folders_with_config(vfs: &dyn Vfs, folder: &Path) -> Vec<PathBuf> {
+    paths_in(vfs, folder, |path| vfs.is_dir(path) && config::find(vfs, path).is_some())
+}
+
 /// The packs in a folder, sorted.
 pub fn packs_in(vfs: &dyn Vfs, folder: &Path) -> Vec<PathBuf> {
+    paths_in(vfs, folder, |path| is_pack_name(path) && vfs.is_file(path))
+}
+
+fn paths_in(vfs: &dyn Vfs, folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let names = vfs.list(folder).into_iter().flatten().flatten();
     let mut paths = Vec::from_iter(names.map(|(name, _)| folder.join(name)));
-    paths.retain(|path| is_pack_name(path) && vfs.is_file(path));
+    paths.retain(|path| is_wanted(path));
     paths.sort();
     paths
 }
@@ -139,10 +151,9 @@ impl<'a> PackFinder<'a> {
         range: Option<&str>,
         is_wanted: impl Fn(&Label) -> bool,
     ) -> Option<PathBuf> {
-        let letters = |text: &str| fold(text).replace(|c: char| !c.is_alphanumeric(), "");
+        let start = loose(word);
         let is_likely = |path: &PathBuf| {
-            letters(&path.file_name().unwrap_or_default().to_string_lossy())
-                .starts_with(&letters(word))
+            loose(&path.file_name().unwrap_or_default().to_string_lossy()).starts_with(&start)
         };
 
         let mut outside = None;

@@ -48,6 +48,9 @@ impl<'a> Sketch<'a> {
         if !self.changes.rows.is_empty() {
             parts.insert(part::ROWS, internal::serialize(&self.changes.rows));
         }
+        if !self.changes.repeats.is_empty() {
+            parts.insert(part::REPEATS, internal::serialize(&self.changes.repeats));
+        }
         if self.needs.changes {
             return parts;
         }

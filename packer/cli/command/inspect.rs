@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use modpacker_analysis::layout::Contents;
 use modpacker_analysis::{Error, Purpose};
 use modpacker_core::{nearest, plural, size};
-use modpacker_format::{FileEntry, Hash, Manifest, ModPath, Pack, Value};
+use modpacker_format::{FileEntry, Hash, Manifest, ModPath, Pack, Value, internal};
 use serde::Serialize;
 
 use super::args::{Inspect, PlainFormat};
@@ -59,28 +59,37 @@ pub(super) fn run(all: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
             let all = analysis.packed(table).iter();
             Ok(all.map(|record| (record.id.to_string(), record.fields().into())).collect())
         };
-        return show(&manifest, records, args, terminal);
+        let tables = analysis.summary.schema().into_iter().flat_map(|it| it.tables.keys().cloned());
+        return show(&manifest, tables.collect(), records, args, terminal);
     }
     let unreadable = |error| Error::reading(&all.path, error);
     let mut pack = Pack::open(&all.path).map_err(unreadable)?;
     let manifest = pack.manifest();
+    let mut tables = Vec::new();
+    if internal::needs(&mut pack).map_err(unreadable)?.changes {
+        tables.extend(internal::shape(&mut pack).map_err(unreadable)?.into_keys());
+    }
+
     let records = |table: &str| match args.id.as_ref().map(|id| (id, pack.record(table, id))) {
         Some((id, Ok(record))) => Ok(BTreeMap::from([(id.clone(), record)])),
         _ => Ok(pack.records(table).map_err(unreadable)?.into_iter().collect()),
     };
-    show(&manifest, records, args, terminal)
+    show(&manifest, tables, records, args, terminal)
 }
 
-/// `records` gives those of a table, or at least the one that is asked for.
+/// A mod's manifest lacks those of the game's `tables` that it leaves alone. `records` gives those
+/// of a table, or at least the one that is asked for.
 fn show(
     manifest: &Manifest,
+    tables: Vec<String>,
     mut records: impl FnMut(&str) -> Result<BTreeMap<String, Value>, Error>,
     args: &Wanted,
     terminal: &Terminal,
 ) -> Result<(), Failure> {
     let small = manifest.records.iter().map(|(table, ids)| (table.clone(), ids.len() as u64));
     let large = manifest.large_tables.iter().map(|(table, it)| (table.clone(), it.records));
-    let counts: BTreeMap<_, _> = small.chain(large).collect();
+    let counts: BTreeMap<_, _> =
+        tables.into_iter().map(|table| (table, 0)).chain(small).chain(large).collect();
     if args.table.is_none() && args.format == PlainFormat::Human {
         let version = manifest.version.as_deref().unwrap_or("(no version)");
         terminal.line(format_args!(
@@ -97,9 +106,9 @@ fn show(
     }
 
     let mut tables = BTreeMap::new();
-    for table in select(counts, args.table.as_deref(), "table")?.into_keys() {
-        let records = select(records(&table)?, args.id.as_deref(), "record")?;
-        tables.insert(table, records);
+    for (table, count) in select(counts, args.table.as_deref(), "table")? {
+        let records = if count > 0 { records(&table)? } else { BTreeMap::new() };
+        tables.insert(table, select(records, args.id.as_deref(), "record")?);
     }
     let shown = Shown {
         format: manifest.format,

@@ -1,9 +1,9 @@
 //! What the mod of a game that loads packs is laid on, and what it does to that.
 
 use modpacker_format::Layers;
-use modpacker_format::internal::{NEW, RecordChange, RowRanges};
+use modpacker_format::internal::{NEW, RecordChange, Repeats, RowRanges};
 
-use crate::{Span, StoredRecord};
+use crate::{Span, StoredRecord, loose};
 
 /// The game's pack, and those of the mods that this one depends on.
 #[derive(Clone)]
@@ -19,9 +19,19 @@ pub struct Below {
 pub struct Changes {
     /// Each holds a [`RecordChange`]. Sorted by table and id, and each id once.
     pub records: Vec<StoredRecord>,
-    /// For each of those, the position and the place of each field that it writes.
-    pub places: Vec<Vec<(usize, Span)>>,
+    /// For each of those.
+    pub places: Vec<WrittenAt>,
     pub rows: RowRanges,
+    pub repeats: Repeats,
+}
+
+/// Where a record writes what it does.
+#[derive(Clone, Default)]
+pub struct WrittenAt {
+    /// By the position of the field.
+    pub fields: Vec<(usize, Span)>,
+    /// The keys within its groups and maps, by their paths as they are typed.
+    pub parts: Vec<(String, Span)>,
 }
 
 impl Changes {
@@ -30,7 +40,7 @@ impl Changes {
         &mut self,
         record: (&'static str, &str, Span),
         change: &RecordChange,
-        places: Vec<(usize, Span)>,
+        places: WrittenAt,
     ) {
         self.records.push(StoredRecord::of_fields(record, &[], &change.to_fields(), None, None));
         self.places.push(places);
@@ -53,10 +63,19 @@ impl Changes {
         self.position(table, id).is_some_and(|at| self.records[at].get(NEW).is_none())
     }
 
-    /// Where a record writes the field at `position`, or else where it stands.
-    pub fn place(&self, table: &str, id: &str, position: Option<usize>) -> Option<Span> {
+    /// Where a record writes `path`, or else the field at `position`, or else where it stands.
+    pub fn place(
+        &self,
+        table: &str,
+        id: &str,
+        path: &str,
+        position: Option<usize>,
+    ) -> Option<Span> {
         let at = self.position(table, id)?;
-        let written = self.places[at].iter().find(|(field, _)| Some(*field) == position);
-        Some(written.map_or(self.records[at].span, |(_, place)| *place))
+        let WrittenAt { fields, parts } = &self.places[at];
+        let path = loose(path);
+        let part = parts.iter().find(|(typed, _)| loose(typed) == path).map(|it| it.1);
+        let field = fields.iter().find(|(field, _)| Some(*field) == position).map(|it| it.1);
+        Some(part.or(field).unwrap_or(self.records[at].span))
     }
 }

@@ -92,6 +92,13 @@ pub fn fold(path: &str) -> String {
     }
 }
 
+/// A name without its letter case, spacing and signs, under which a heading finds its field.
+pub fn loose(name: &str) -> String {
+    let mut plain = fold(name);
+    plain.retain(char::is_alphanumeric);
+    if plain.is_empty() { name.trim().into() } else { plain }
+}
+
 enum Unread {
     TooLarge,
     Failed,

@@ -403,13 +403,18 @@ impl<'a> Resolver<'a> {
     }
 
     fn unknown(&self, reference: &Reference, near: Option<(&str, Origin)>) -> Finding {
+        const MOST_NAMED: usize = 3;
         let Reference { to, id, span, lookup, rule, severity, help, meant, .. } = reference;
         let schema = self.context.schema;
-        let mut noun = schema.noun(&to[0]).to_owned();
-        // A built-in game's further kinds are mostly its own lists of the same things.
-        if schema.game_file.is_some() {
-            noun = Vec::from_iter(to.iter().map(|kind| schema.noun(kind))).join(" or ");
-        }
+        let noun = if schema.game_file.is_none() {
+            // A built-in game's further kinds are mostly its own lists of the same things.
+            schema.noun(&to[0]).to_owned()
+        } else if to.len() > MOST_NAMED {
+            format!("{} or record of {} other tables", schema.noun(&to[0]), to.len() - 1)
+        } else {
+            schema.nouns(to)
+        };
+
         let numbered = schema.tables.get(&to[0]).is_some_and(|table| table.numbered);
         let message = match lookup {
             Lookup::BaseGame => format!("no known built-in {noun} is named `{}`", shown(id)),

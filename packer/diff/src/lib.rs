@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use modpacker_core::Game;
 use modpacker_core::schema::{FRAMES, Table};
-use modpacker_format::internal::{Links, NEW, Needs};
+use modpacker_format::internal::{DELETE, Links, NEW, Needs};
 use modpacker_format::{Layer, Manifest, Value};
 use of_analysis::Sources;
 
@@ -105,6 +105,10 @@ impl Release {
     /// Whether a record of it only changes one of its game's.
     fn only_changes(&self, table: &str, id: &str) -> bool {
         self.holds_changes() && self.record(table, id).is_some_and(|it| it.get(NEW).is_none())
+    }
+
+    fn deletes(&self, table: &str, id: &str) -> bool {
+        self.holds_changes() && self.record(table, id).is_some_and(|it| it.get(DELETE).is_some())
     }
 
     /// Whether it is a mod with nothing in it.
@@ -239,6 +243,8 @@ fn records(old: &Release, new: &Release, files: &Files, game: &dyn Game) -> Vec<
     let changes = sides.into_iter().filter_map(|((table, id), sides)| {
         let (change, was) = match sides {
             [Some(before), Some(after)] if before.1 == after.1 => return None,
+            _ if new.deletes(table, id) => (Change::Removed, id),
+            _ if old.deletes(table, id) => (Change::Added, id),
             [Some((was, _)), Some(_)] => (Change::Changed, was.as_str()),
             // The record itself is the game's, and stays.
             [Some(_), None] if old.only_changes(table, id) => (Change::Changed, id),
@@ -254,6 +260,7 @@ fn records(old: &Release, new: &Release, files: &Files, game: &dyn Game) -> Vec<
             (None, Some(after)) if change == Change::Changed && old.records.is_some() => {
                 Some((&nothing, after))
             }
+            _ if change != Change::Changed => None,
             (before, after) => before.zip(after),
         };
         let scripts = || {

@@ -1,6 +1,7 @@
 //! What decides how a pack loads, and no record shows.
 
-use modpacker_format::internal::{Dependency, Needs, part};
+use modpacker_format::Hash;
+use modpacker_format::internal::{Dependency, Needs, part, serialize};
 
 use crate::Release;
 
@@ -25,6 +26,10 @@ pub(crate) fn notes(old: &Release, new: &Release) -> Vec<String> {
         }
         _ => {}
     }
+    if before.records != after.records && [old, new].into_iter().any(is_manifest_of_mod) {
+        let why = "a mod's manifest does not tell a new record from a changed or a deleted one";
+        notes.push(format!("{why}: compare the packs"));
+    }
     if differs(part::KNOWN) {
         notes.push("the ids under `[known]` changed".into());
     }
@@ -34,6 +39,14 @@ pub(crate) fn notes(old: &Release, new: &Release) -> Vec<String> {
         notes.push("templates or parents changed, which only mods can tell".into());
     }
     notes
+}
+
+fn is_manifest_of_mod(side: &Release) -> bool {
+    let of_game = Hash::of(&serialize(&Needs::default()));
+    let needs = side.manifest.parts.get(part::NEEDS);
+    side.needs.is_none()
+        && side.manifest.game_file.is_some()
+        && needs.is_some_and(|it| *it != of_game)
 }
 
 fn in_words(needs: &Needs) -> String {

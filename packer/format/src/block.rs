@@ -29,7 +29,7 @@ struct Texts {
 struct Column {
     name: String,
     /// One for each record.
-    cells: Vec<Cell>,
+    cells: Vec<PackedCell>,
 }
 
 /// To pass over a whole number or a text costs as much as to read it, so those are kept.
@@ -41,6 +41,34 @@ enum Cell {
     Text(u32),
     /// Where any other value starts.
     At(u32),
+}
+
+/// A cell's kind in two bits, under its number. Mods have all of a game's blocks held at once.
+#[derive(Clone, Copy, Debug)]
+struct PackedCell(i32);
+
+impl PackedCell {
+    /// `None` if the number needs more than 30 bits.
+    fn new(cell: Cell) -> Option<Self> {
+        let (number, kind) = match cell {
+            Cell::Absent => (0, 0),
+            Cell::Int(number) => (number, 1),
+            Cell::Text(position) => (position.try_into().ok()?, 2),
+            Cell::At(start) => (start.try_into().ok()?, 3),
+        };
+        Some(Self(number.checked_mul(4)? | kind))
+    }
+
+    #[inline]
+    fn get(self) -> Cell {
+        let number = self.0 >> 2;
+        match self.0 & 3 {
+            0 => Cell::Absent,
+            1 => Cell::Int(number),
+            2 => Cell::Text(number as u32),
+            _ => Cell::At(number as u32),
+        }
+    }
 }
 
 impl Block {
@@ -66,13 +94,14 @@ impl Block {
                 decoder.array().ok()?.filter(|values| values == count.get_or_insert(*values))?;
             let mut cells = Vec::with_capacity(bytes.len().min(count as usize));
             for _ in 0..count {
-                cells.push(Cell::read(&mut decoder, &mut texts)?);
+                cells.push(PackedCell::new(Cell::read(&mut decoder, &mut texts)?)?);
             }
             columns.push(Column { name, cells });
         }
         let ids = if is_derived { derived_ids(&bytes, &columns, &names)? } else { names };
         let is_whole = decoder.position() == bytes.len();
-        let is_needed = |column: &Column| column.cells.iter().any(|it| matches!(it, Cell::At(_)));
+        let is_needed =
+            |column: &Column| column.cells.iter().any(|it| matches!(it.get(), Cell::At(_)));
         let bytes = if columns.iter().any(is_needed) { bytes } else { Vec::new() };
         let block = Self { bytes, ids, texts, columns };
         (is_whole && block.ids().is_sorted_by(|a, b| a < b)).then_some(block)
@@ -83,11 +112,10 @@ impl Block {
     }
 
     pub(crate) fn position(&self, id: &str) -> Option<usize> {
-        // Ids are short, and a call of `memcmp` costs more than it saves.
         let (mut low, mut high) = (0, self.ids.ends.len());
         while low < high {
             let middle = low.midpoint(high);
-            match self.ids.at(middle).bytes().cmp(id.bytes()) {
+            match id_order(self.ids.at(middle), id) {
                 Ordering::Less => low = middle + 1,
                 Ordering::Equal => return Some(middle),
                 Ordering::Greater => high = middle,
@@ -100,6 +128,12 @@ impl Block {
     pub(crate) fn row(&self, position: usize) -> Row<'_> {
         Row { block: self, columns: &self.columns, position }
     }
+}
+
+/// As `str::cmp`. Ids and names are short, and a call of `memcmp` costs more than it saves.
+#[inline]
+pub(crate) fn id_order(one: &str, other: &str) -> Ordering {
+    one.bytes().cmp(other.bytes())
 }
 
 impl Cell {
@@ -117,8 +151,10 @@ impl Cell {
                 return Some(Self::Int(number.into()));
             }
             ..=LAST_INT => match decoder.i32() {
-                Ok(number) => return Some(Self::Int(number)),
-                Err(_) => decoder.set_position(start),
+                Ok(number) if PackedCell::new(Self::Int(number)).is_some() => {
+                    return Some(Self::Int(number));
+                }
+                _ => decoder.set_position(start),
             },
             FIRST_TEXT..=LAST_TEXT => return texts.push(decoder.str().ok()?).map(Self::Text),
             _ => {}
@@ -167,7 +203,7 @@ fn derived_ids(bytes: &[u8], columns: &[Column], fields: &Texts) -> Option<Texts
             if number > 0 {
                 ids.text.push('/');
             }
-            ids.text.push_str(digits.format(match part.cells[position] {
+            ids.text.push_str(digits.format(match part.cells[position].get() {
                 Cell::Int(number) => number.into(),
                 Cell::At(start) => Decoder::new(&bytes[start as usize..]).i64().ok()?,
                 _ => return None,
@@ -210,7 +246,8 @@ impl<'de> de::MapAccess<'de> for Row<'de> {
     type Error = Error;
 
     fn size_hint(&self) -> Option<usize> {
-        let is_given = |column: &&Column| !matches!(column.cells[self.position], Cell::Absent);
+        let is_given =
+            |column: &&Column| !matches!(column.cells[self.position].get(), Cell::Absent);
         Some(self.columns.iter().filter(is_given).count())
     }
 
@@ -220,7 +257,7 @@ impl<'de> de::MapAccess<'de> for Row<'de> {
         seed: S,
     ) -> Result<Option<S::Value>, Error> {
         while let [column, rest @ ..] = self.columns {
-            if !matches!(column.cells[self.position], Cell::Absent) {
+            if !matches!(column.cells[self.position].get(), Cell::Absent) {
                 return seed.deserialize(MapKey(&column.name)).map(Some);
             }
             self.columns = rest;
@@ -233,7 +270,7 @@ impl<'de> de::MapAccess<'de> for Row<'de> {
         let (column, rest) =
             self.columns.split_first().ok_or_else(|| Error::custom("no field is left"))?;
         self.columns = rest;
-        let value = match column.cells[self.position] {
+        let value = match column.cells[self.position].get() {
             Cell::Int(number) => seed.deserialize(Scalar::Int(number.into())),
             Cell::Text(position) => {
                 seed.deserialize(Scalar::Text(self.block.texts.at(position as usize)))

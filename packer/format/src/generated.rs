@@ -120,18 +120,8 @@ impl<'a> Loader<'a> {
         let read = move || {
             let other_ids = || refusal(layers, &format!("`{table}` has other ids"));
             let key = |id: &str| I::parse(id).map(key).ok_or_else(other_ids);
-            if let Some(mut game) = layers.unchanged(table) {
-                // Several times as fast as to insert each.
-                records.append(&mut BTreeMap::from_iter(game.keyed_records(table, key)?));
-            }
-
-            for changed in layers.changed(table) {
-                match changed? {
-                    (id, Some(record)) => records.insert(key(id)?, record),
-                    // A template's name need not be an id.
-                    (id, None) => key(id).ok().and_then(|key| records.remove(&key)),
-                };
-            }
+            // Several times as fast as to insert each.
+            records.append(&mut BTreeMap::from_iter(layers.keyed_records(table, key)?));
             Ok(())
         };
         self.jobs.push(Job { table, shape, read: Box::new(read) });

@@ -17,18 +17,20 @@ pub use crate::entries::Entries;
 pub use crate::executable::make_executable;
 pub use crate::graph::{Order, order};
 pub use crate::hash::HashingWriter;
-pub use crate::layers::{Refusal, cause, is_pack_name, load_order};
+pub use crate::layers::{Refusal, cause, folder_order, is_pack_name, load_order};
 pub use crate::layout::Blob;
 use crate::layout::{Blocks, File, HEADER, Index, MAGIC};
 pub use crate::lock::FolderLock;
 pub use crate::merge::{Change, ChangePart, Failure, Operation, as_by_hand, inherit, merge};
-pub use crate::merged::{Applied, Fault, FaultKind, Given, Key, Merged, Presence};
+pub use crate::merged::{
+    Applied, Fault, FaultKind, Given, Key, Merged, Presence, present_id, present_path,
+};
 pub use crate::needs::{
-    Dependency, Needs, RowRange, RowRanges, check_range, is_in_range, part, version_order,
+    Dependency, Needs, Repeats, RowRange, RowRanges, check_range, is_in_range, part, version_order,
 };
 #[cfg(feature = "patch")]
 pub use crate::patch::{OpenFile, PATCH_MAGIC, Side, write_folder_patch, write_pack_patch};
-pub use crate::record_change::{Changes, Intent, NEW, RecordChange};
+pub use crate::record_change::{Changes, DELETE, Intent, NEW, RecordChange};
 pub use crate::record_writer::{RecordWriter, encode};
 pub use crate::shape::{
     FieldShape, FieldShapes, Flaw, FlawKind, Kind, Pattern, Renamed, Shape, TableShape, join_id,
@@ -54,6 +56,10 @@ pub struct Extras<'a> {
 
 pub fn needs<R: Read + Seek>(pack: &mut Pack<R>) -> Result<Needs, Error> {
     pack.needs()
+}
+
+pub fn shape<R: Read + Seek>(pack: &mut Pack<R>) -> Result<Shape, Error> {
+    pack.shape()
 }
 
 /// Whether tables are read from the file at `path`.
@@ -265,8 +271,7 @@ impl<W: Write> Writer<W> {
             executable: file.executable,
         };
         let large_tables = entries.large_tables.iter().map(|(name, table)| {
-            let blocks =
-                blocks[name].iter().map(|(first, hash)| (first.to_string(), numbers[hash]));
+            let blocks = blocks[name].iter().map(|(first, hash)| ((*first).into(), numbers[hash]));
             (name.to_string(), Blocks { records: table.records, blocks: blocks.collect() })
         });
         let index = Index {
@@ -283,7 +288,7 @@ impl<W: Write> Writer<W> {
             tables: entries
                 .records
                 .iter()
-                .map(|(table, ids)| (table.to_string(), Numbered(ids, numbers)))
+                .map(|(table, ids)| ((*table).into(), Numbered(ids, numbers)))
                 .collect(),
             links: numbers[&links],
             encoding: encoding.map(Into::into),

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
+use crate::block::id_order;
 use crate::cbor::Cbor;
 use crate::{Hash, ModPath};
 
@@ -14,14 +16,14 @@ pub(crate) const HEADER: u64 = 12;
 pub(crate) const TRAILER: u64 = 40;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Index<Ids = BTreeMap<String, usize>> {
+pub(crate) struct Index<Ids = BTreeMap<CompactString, usize>> {
     pub name: String,
     pub version: Option<String>,
     pub game: String,
     pub schema: u32,
     pub blobs: Vec<Blob>,
     pub files: BTreeMap<ModPath, File>,
-    pub tables: BTreeMap<String, Ids>,
+    pub tables: BTreeMap<CompactString, Ids>,
     pub links: usize,
     /// The code page that the mod's config gives its text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -68,13 +70,13 @@ impl Index {
 pub(crate) struct Blocks {
     pub records: u64,
     /// The first id and the blob of each, in order of id.
-    pub blocks: Vec<(String, usize)>,
+    pub blocks: Vec<(CompactString, usize)>,
 }
 
 impl Blocks {
     /// The position of the one in which `id` would stand.
     pub(crate) fn around(&self, id: &str) -> Option<usize> {
-        self.blocks.partition_point(|(first, _)| first.as_str() <= id).checked_sub(1)
+        self.blocks.partition_point(|(first, _)| id_order(first, id).is_le()).checked_sub(1)
     }
 }
 

@@ -20,6 +20,9 @@ pub struct Change {
     pub set: Fields,
     /// Each with the field that it is made on, and what that is changed by.
     pub edits: Vec<(Operation, String, Value)>,
+    /// By field, the items that earlier mods add too. A list that has one does not get it again.
+    /// This is worked out at load.
+    pub agreed: Vec<(String, Value)>,
 }
 
 /// A part of a change that could not be made.
@@ -101,7 +104,9 @@ pub fn merge(record: &mut Fields, change: &Change, table: &TableShape) -> Vec<Fa
     let mut edits = Vec::from_iter(change.edits.iter().enumerate());
     edits.sort_by_key(|(_, (operation, ..))| *operation);
     for (position, (operation, name, operand)) in edits {
-        let mut edit = Edit { operation: *operation, table, failures: Vec::new() };
+        let agreed = change.agreed.iter().filter(|(field, _)| field == name).map(|(_, item)| item);
+        let mut edit =
+            Edit { operation: *operation, table, agreed: agreed.collect(), failures: Vec::new() };
         edit.part(record, name, name, operand, table.fields.get(name));
         let part = ChangePart::Edit(position);
         failures.extend(edit.failures.into_iter().map(|why| Failure { part, why }));
@@ -131,7 +136,7 @@ fn set_parts(old: &mut Fields, new: &Fields, parts: Parts, table: &TableShape) {
         {
             set_parts(old, new, inner, table);
         } else {
-            old.insert(key.to_owned(), new.clone());
+            old.set(key.into(), new.clone());
         }
     }
 }
@@ -155,6 +160,7 @@ fn is_same_variant(shape: &FieldShape, old: &Fields, new: &Fields) -> bool {
 struct Edit<'s> {
     operation: Operation,
     table: &'s TableShape,
+    agreed: Vec<&'s Value>,
     failures: Vec<String>,
 }
 
@@ -282,6 +288,9 @@ impl<'s> Edit<'s> {
     /// An item takes the place of one that is known by the same key.
     fn add(&mut self, items: &mut Vec<Value>, new: &Value, known_by: &[String]) {
         for new in one_or_many(new) {
+            if self.agreed.contains(&new) && items.contains(new) {
+                continue;
+            }
             match items.iter_mut().find(|item| has_same_key(item, new, known_by)) {
                 Some(item) => *item = new.clone(),
                 None => items.push(new.clone()),
@@ -379,7 +388,7 @@ fn known_by<'s>(written: Option<&'s FieldShape>, narrowed: Option<&'s FieldShape
     keys.find(|keys| !keys.is_empty()).unwrap_or(&[])
 }
 
-pub(crate) fn one_or_many(value: &Value) -> &[Value] {
+fn one_or_many(value: &Value) -> &[Value] {
     value.as_list().unwrap_or(std::slice::from_ref(value))
 }
 

@@ -10,6 +10,7 @@ pub mod part {
     pub const KNOWN: &str = "known";
     pub const NEEDS: &str = "needs";
     pub const PARENTS: &str = "parents";
+    pub const REPEATS: &str = "repeats";
     pub const ROWS: &str = "rows";
     pub const SHAPE: &str = "shape";
 }
@@ -52,6 +53,9 @@ pub struct RowRange {
     pub first: u64,
     pub count: u64,
 }
+
+/// Where the records with repeated ids stand: by table, mod, and the id in that mod's pack.
+pub type Repeats = BTreeMap<String, BTreeMap<String, BTreeMap<String, String>>>;
 
 /// The error says why `range` is no range of versions.
 pub fn check_range(range: &str) -> Result<(), String> {

@@ -1,5 +1,7 @@
 //! What a pack says of one record: how it differs from an earlier one, or from its parents.
 
+use compact_str::CompactString;
+
 use crate::merge::{Change, Operation};
 use crate::{Error, Fields, Value};
 
@@ -29,13 +31,15 @@ pub struct RecordChange {
 }
 
 /// By table, and then each with its id.
-pub type Changes = Vec<(String, Vec<(String, RecordChange)>)>;
+pub type Changes = Vec<(String, Vec<(CompactString, RecordChange)>)>;
 
 /// The key that marks a record which was new when its pack was built.
 pub const NEW: &str = "_new";
+/// The key that marks a deletion.
+pub const DELETE: &str = "_delete";
 
 const INTENTS: [(&str, Intent); 3] =
-    [(NEW, Intent::New), ("_replace", Intent::Replace), ("_delete", Intent::Delete)];
+    [(NEW, Intent::New), ("_replace", Intent::Replace), (DELETE, Intent::Delete)];
 const OPERATIONS: [(&str, Operation); 4] = [
     ("_remove", Operation::Remove),
     ("_add", Operation::Add),

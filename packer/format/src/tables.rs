@@ -3,6 +3,7 @@
 use std::io::{Read, Seek};
 use std::sync::{Arc, PoisonError};
 
+use compact_str::CompactString;
 use serde::de::DeserializeOwned;
 
 use crate::block::Block;
@@ -15,8 +16,9 @@ use crate::{Error, Pack};
 impl<R: Read + Seek> Pack<R> {
     /// The name of every table, sorted.
     pub fn tables(&self) -> impl Iterator<Item = &str> {
-        let names = self.index.tables.keys().chain(self.index.large_tables.keys());
-        let mut names: Vec<_> = names.map(String::as_str).collect();
+        let small = self.index.tables.keys().map(CompactString::as_str);
+        let mut names: Vec<_> =
+            small.chain(self.index.large_tables.keys().map(String::as_str)).collect();
         names.sort_unstable();
         names.into_iter()
     }
@@ -34,7 +36,7 @@ impl<R: Read + Seek> Pack<R> {
     pub fn ids<'a>(&'a self, table: &str) -> impl Iterator<Item = &'a str> + use<'a, R> {
         let small = self.index.tables.get(table).into_iter().flat_map(|ids| ids.keys());
         let large = self.ids_of_large_table(table).into_iter().flatten();
-        small.chain(large).map(String::as_str)
+        small.map(CompactString::as_str).chain(large.map(String::as_str))
     }
 
     fn ids_of_large_table(&self, table: &str) -> Option<&Vec<String>> {
@@ -51,7 +53,7 @@ impl<R: Read + Seek> Pack<R> {
     /// The same as [`Pack::ids`], but it reports a table that is missing or damaged, and keeps nothing.
     pub fn read_ids(&mut self, table: &str) -> Result<Vec<String>, Error> {
         if let Some(ids) = self.index.tables.get(table) {
-            return Ok(ids.keys().cloned().collect());
+            return Ok(ids.keys().map(ToString::to_string).collect());
         }
         let mut ids = Vec::new();
         self.each_block(table, &mut |block| {
@@ -91,22 +93,18 @@ impl<R: Read + Seek> Pack<R> {
 
     /// Reads every record of `table`, each with its id, sorted by id.
     pub fn records<T: DeserializeOwned>(&mut self, table: &str) -> Result<Vec<(String, T)>, Error> {
-        self.keyed_records(table, |id| Ok(id.into()))
-    }
-
-    /// The same with keys of any type, which `key` makes of the ids.
-    pub(crate) fn keyed_records<K, T: DeserializeOwned>(
-        &mut self,
-        table: &str,
-        key: impl Fn(&str) -> Result<K, Error>,
-    ) -> Result<Vec<(K, T)>, Error> {
-        let room = MAX_UNCHECKED / size_of::<(K, T)>().max(1) as u64;
-        let mut records = Vec::with_capacity(self.count(table).unwrap_or(0).min(room) as usize);
+        let mut records = Vec::with_capacity(self.room_for::<(String, T)>(table));
         self.each_record(table, &mut |id, record| {
-            records.push((key(id)?, record));
+            records.push((id.into(), record));
             Ok(())
         })?;
         Ok(records)
+    }
+
+    /// The count of a table's records, as far as memory may be taken on the index's word.
+    pub(crate) fn room_for<T>(&self, table: &str) -> usize {
+        let room = MAX_UNCHECKED / size_of::<T>().max(1) as u64;
+        self.count(table).unwrap_or(0).min(room) as usize
     }
 
     pub(crate) fn each_record<T: DeserializeOwned>(

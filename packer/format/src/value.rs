@@ -4,6 +4,8 @@ use std::fmt;
 use compact_str::CompactString;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use crate::block::id_order;
+
 /// Any value in a record, for a reader that has no struct for it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(untagged)]
@@ -65,7 +67,15 @@ impl Value {
     pub(crate) fn word(&self) -> Cow<'_, str> {
         match self {
             Self::Text(text) => text.into(),
-            Self::Int(number) => itoa::Buffer::new().format(*number).to_owned().into(),
+            other => other.id().into_string().into(),
+        }
+    }
+
+    /// The same for an id, which is short enough to need no allocation.
+    pub(crate) fn id(&self) -> CompactString {
+        match self {
+            Self::Text(text) => text.into(),
+            Self::Int(number) => itoa::Buffer::new().format(*number).into(),
             other => other.to_string().into(),
         }
     }
@@ -159,9 +169,12 @@ impl Fields {
 
     /// Sets the field `name`.
     pub fn insert(&mut self, name: impl Into<Cow<'static, str>>, value: impl Into<Value>) {
-        let name = compact(name);
+        self.set(compact(name), value.into());
+    }
+
+    pub(crate) fn set(&mut self, name: CompactString, value: Value) {
         match self.position(&name) {
-            Ok(at) => self.0[at].1 = value.into(),
+            Ok(at) => self.0[at].1 = value,
             Err(at) => {
                 // Most have two or three fields, and there are very many of them.
                 self.0.reserve_exact(if self.0.len() == self.0.capacity() {
@@ -169,7 +182,7 @@ impl Fields {
                 } else {
                     0
                 });
-                self.0.insert(at, (name, value.into()));
+                self.0.insert(at, (name, value));
             }
         }
     }
@@ -204,7 +217,7 @@ impl Fields {
     }
 
     fn position(&self, name: &str) -> Result<usize, usize> {
-        self.0.binary_search_by(|(known, _)| known.bytes().cmp(name.bytes()))
+        self.0.binary_search_by(|(known, _)| id_order(known, name))
     }
 }
 

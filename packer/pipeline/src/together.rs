@@ -10,7 +10,7 @@ use modpacker_analysis::{
     Checked, Doing, Error, Finding, NamedGame, Options, Summary, Verdict, Vfs, game_file,
 };
 use modpacker_format::Layer;
-use modpacker_format::internal::LayerInside;
+use modpacker_format::internal::{LayerInside, folder_order};
 
 use crate::checking::{Aborted, open_workspace};
 use crate::disk::DiskVfs;
@@ -68,22 +68,43 @@ impl Mods {
         let packs = Vec::from_iter(paths.iter().map(|path| (path, packs_at(path, options))));
         // Folders that stand together are checked in one run, which finds two with one name.
         for group in packs.chunk_by(|(_, a), (_, b)| a.is_empty() && b.is_empty()) {
-            if group[0].1.is_empty() {
-                let folders = Vec::from_iter(group.iter().map(|(path, _)| path.to_path_buf()));
-                mods.outcomes.extend(run(&folders, options, None, observer));
-                mods.packs.resize(mods.outcomes.len(), None);
-            }
-
-            for path in &group[0].1 {
-                let opened = open_pack(path);
-                mods.packs.push(opened.as_ref().ok().cloned());
-                mods.outcomes.push(match opened {
-                    Ok((layer, _)) => Ok(outcome_of(&layer, path, options)),
-                    Err(error) => Err(Aborted { folder: path.clone(), checked: None, error }),
-                });
-            }
+            let (path, packs) = &group[0];
+            let folders = if packs.is_empty() {
+                group.iter().map(|(path, _)| path.to_path_buf()).collect()
+            } else {
+                packs::folders_with_config(&DiskVfs, path)
+            };
+            mods.add_packs(packs, options);
+            mods.add_folders(&folders, options, observer);
         }
         mods
+    }
+
+    fn add_folders(&mut self, folders: &[PathBuf], options: &Options, observer: &dyn Observer) {
+        if !folders.is_empty() {
+            self.outcomes.extend(run(folders, options, None, observer));
+            self.packs.resize(self.outcomes.len(), None);
+        }
+    }
+
+    /// In the order in which a game takes those of a folder.
+    fn add_packs(&mut self, paths: &[PathBuf], options: &Options) {
+        let mut opened = Vec::new();
+        for path in paths {
+            match open_pack(path) {
+                Ok(pack) => opened.push((path, pack)),
+                Err(error) => {
+                    self.packs.push(None);
+                    self.outcomes.push(Err(Aborted { folder: path.clone(), checked: None, error }));
+                }
+            }
+        }
+
+        opened.sort_by(|(_, a), (_, b)| folder_order(&a.0, &b.0));
+        for (path, pack) in opened {
+            self.outcomes.push(Ok(outcome_of(&pack.0, path, options)));
+            self.packs.push(Some(pack));
+        }
     }
 
     /// Gives the position of each mod that is loaded, those mods, and what is wrong with them.

@@ -1,6 +1,6 @@
 //! What each word of a table's file is, for an editor.
 
-use modpacker_core::schema::{Field, FieldSet, MapLayout, Table, Type, Types, Union};
+use modpacker_core::schema::{Field, FieldSet, Table, Type, Types, Union};
 use modpacker_core::syntax::{Call, Document, Meaning, NodeMarker, Syntax};
 use modpacker_core::tree::Node;
 use modpacker_core::{Key, Piece, Span};
@@ -89,7 +89,7 @@ struct Marker<'a, 's> {
 impl<'s> Marker<'_, 's> {
     fn csv(&mut self, document: &Document, usual: u8, table: &'s Table) {
         let headings = Headings::of(table);
-        if table.source.as_ref().is_some_and(|source| source.layout == Some(MapLayout::Settings)) {
+        if table.is_settings() {
             return self.settings(document, usual, table, &headings);
         }
 

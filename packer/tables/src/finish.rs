@@ -16,7 +16,7 @@ pub(crate) struct Partial {
     pub fields: Vec<(Bound, Option<Span>)>,
     /// Where its id is written, or else where it starts.
     pub span: Span,
-    /// In a table without an id field, the key that it stands under.
+    /// Its id where no field gives one: the key that it stands under, or the number that it means.
     pub key: Option<Name>,
     /// The positions of the fields that are all its parent's, and have their places there.
     pub inherited: Vec<usize>,
@@ -34,7 +34,8 @@ impl Partial {
             Some(word(value))
         };
         match table.id_positions() {
-            [] => Some(self.key.clone().unwrap_or_default()),
+            _ if self.key.is_some() => self.key.clone(),
+            [] => Some(Name::default()),
             [position] => part(*position),
             positions => join_id(positions.iter().map(|position| part(*position))),
         }

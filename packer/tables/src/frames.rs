@@ -27,7 +27,7 @@ pub(super) fn add(context: &Context, reading: &mut Reading) {
         let record = StoredRecord::of_row(table, row);
         if context.below.is_some() {
             let whole = RecordChange::whole(record.fields());
-            reading.changes.push((table.name, &record.id, record.span), &whole, Vec::new());
+            reading.changes.push((table.name, &record.id, record.span), &whole, Default::default());
         }
         reading.stored.push(record);
         reading.files.push(FileUse::of(source));

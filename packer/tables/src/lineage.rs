@@ -24,6 +24,8 @@ pub(crate) struct Draft {
 #[derive(Clone, Default)]
 pub(crate) struct Lineage {
     pub parents: Vec<(Name, Span)>,
+    /// Where it gives `""` as its parent. That means none, unless it is the record's own id.
+    pub empty_parent: Option<Span>,
     pub is_template: bool,
     /// Where it says to replace the earlier record, and to delete it.
     pub replaces: Option<Span>,
@@ -35,6 +37,8 @@ pub(crate) struct Lineage {
     /// Where each part of `change` is written, and for an edit the position of its field.
     pub unset_at: Vec<Span>,
     pub edits_at: Vec<(usize, Span)>,
+    /// In a mod, where each key within a field is written, by its path.
+    pub parts_at: Vec<(String, Span)>,
     /// The positions of the fields with an edit that is wrong.
     pub faulty: Vec<usize>,
 }
@@ -54,9 +58,10 @@ impl Lineage {
                 || about.iter().find(|member| member.name == **key).map(|member| &member.value);
             let parents = table.fields.get_index_of(key).and_then(&cell).or_else(undeclared);
             lineage.parents = parents.map(|node| names(key, node, binder)).unwrap_or_default();
+            lineage.empty_parent = parents.filter(|it| it.text() == Some("")).map(|it| it.span);
         }
         for (name, at) in &mut lineage.parents {
-            let tables = [table.name.to_owned()];
+            let tables = [&[table.name.to_owned()], &source.parents[..]].concat();
             *name = binder.renamed_id(&tables, name, *at).map_or(name.clone(), Name::from);
         }
 
@@ -82,7 +87,7 @@ impl Lineage {
                     let finding = FAILED_CHANGE.at(member.at, message).severity(Severity::Error);
                     binder.findings.push(finding.help("give the table `inherit` in the game file"));
                 }
-                Some(ChangeWord::Template) => {
+                Some(ChangeWord::Template) if source.inherit.is_some() => {
                     match member.value.text().filter(|text| !is_switch(text)) {
                         Some(name) => {
                             lineage.name = Some((tidy(name).into(), member.value.span));
@@ -99,8 +104,24 @@ impl Lineage {
         // In a mod, it is the earlier record that is replaced, and a parent is still meant.
         if binder.context.is_none_or(|context| context.below.is_none()) {
             lineage.without_earlier_record(binder);
+        } else {
+            for (position, name) in table.fields.keys().enumerate() {
+                if let Some(node) = cell(position) {
+                    lineage.note_parts(name, node);
+                }
+            }
         }
         lineage
+    }
+
+    fn note_parts(&mut self, above: &str, node: &Node) {
+        for Member { name, value, .. } in node.members().unwrap_or_default() {
+            let path = format!("{above}.{name}");
+            self.note_parts(&path, value);
+            if !value.is_empty() {
+                self.parts_at.push((path, value.head()));
+            }
+        }
     }
 
     fn without_earlier_record(&mut self, binder: &mut Binder) {
@@ -124,6 +145,17 @@ impl Lineage {
     /// Whether the record may lack what another gives.
     pub(crate) fn is_partial(&self) -> bool {
         self.is_template || !self.parents.is_empty()
+    }
+
+    /// Whether it edits values, and has no parent that could give them.
+    pub(crate) fn needs_earlier(&self) -> bool {
+        let only_sets = self.change.only_sets() && self.faulty.is_empty();
+        !only_sets && self.parents.is_empty()
+    }
+
+    /// Whether its operations are about an earlier record with its id.
+    pub(crate) fn means_earlier(&self) -> bool {
+        self.needs_earlier() || self.replaces.is_some() || self.deletes.is_some()
     }
 
     fn edits(
@@ -170,6 +202,7 @@ impl Lineage {
                 Some(operand) => {
                     self.change.edits.push((operation, name.clone(), operand));
                     self.edits_at.push((position, node.span));
+                    self.note_parts(name, node);
                 }
                 None => self.faulty.push(position),
             }
@@ -197,7 +230,7 @@ impl Lineage {
                 path[0].clone_from(&table.fields.keys()[position]);
             }
             if table.fields.contains_key(&path[0]) {
-                self.change.unset.push(path);
+                self.change.unset.push(binder.renamed_path(table.name, path, at));
                 self.unset_at.push(at);
                 continue;
             }

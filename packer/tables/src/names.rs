@@ -3,12 +3,7 @@
 use foldhash::HashMap;
 use modpacker_core::schema::FieldSet;
 
-/// A name without its letter case, spacing and signs, under which a heading finds its field.
-pub(crate) fn loose(name: &str) -> String {
-    let mut plain = modpacker_core::fold(name);
-    plain.retain(char::is_alphanumeric);
-    if plain.is_empty() { name.trim().into() } else { plain }
-}
+pub(crate) use modpacker_core::loose;
 
 /// Whether a heading, a key or a sheet's name says that what is under it is not data.
 pub(crate) fn says_to_skip(name: &str) -> bool {

@@ -38,7 +38,7 @@ pub fn rename(text: &str, what: Renaming, new: &str) -> Result<(String, TextEdit
 
     let old = match what {
         Renaming::Id { table: name, old } => {
-            editor.add_renamed(&table(name)?.value, old, new);
+            editor.add_renamed(&table(name)?.value, old, new)?;
             old
         }
         Renaming::Table(old) => editor.rename_key(table(old)?, new),
@@ -47,7 +47,7 @@ pub fn rename(text: &str, what: Renaming, new: &str) -> Result<(String, TextEdit
             Some(Found::Word { choice, word }) => {
                 let old = word.text().unwrap_or_default();
                 editor.replace(word.span, new, quoted);
-                editor.add_renamed(choice, old, new);
+                editor.add_renamed(choice, old, new)?;
                 old
             }
             None => {
@@ -175,16 +175,24 @@ impl<'n> Editor<'n> {
         old
     }
 
-    fn add_renamed(&mut self, node: &Node, old: &str, new: &str) {
+    fn add_renamed(&mut self, node: &Node, old: &str, new: &str) -> Result<(), String> {
         let entry = format!("{} = {}", key(old), quoted(new));
         let Some(renamed) = node.get("renamed") else {
-            return self.add(node, format!("renamed = {{ {entry} }}"));
+            self.add(node, format!("renamed = {{ {entry} }}"));
+            return Ok(());
         };
 
         let mut is_added = false;
         for Member { name, at, value } in renamed.members().unwrap_or_default() {
-            // That name is in use again.
             if name == new {
+                if let Some(other) = value.text().filter(|present| *present != old) {
+                    let (new, other) = (shown(new), shown(other));
+                    return Err(format!(
+                        "older mods mean `{other}` by `{new}`; to use it again, take it out of `renamed`"
+                    ));
+                }
+
+                // It gets its earlier name back.
                 self.replace(*at, old, key);
                 is_added = true;
             }
@@ -195,6 +203,7 @@ impl<'n> Editor<'n> {
         if !is_added {
             self.add(renamed, entry);
         }
+        Ok(())
     }
 
     /// Adds `entry` to a map, in the way that its other keys are written.

@@ -6,10 +6,10 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use modpacker_core::rules::{DUPLICATE_ID, FAILED_CHANGE, OVER_LIMIT, WRONG_TYPE};
-use modpacker_core::schema::{MapLayout, Role, Table, TableSource, Type};
+use modpacker_core::schema::{Role, Table, TableSource, Type};
 use modpacker_core::tree::{Member, Node};
 use modpacker_core::{
-    Context, Entry, FileId, Findings, Mention, Name, Occurrence, Reading, Row, Span, a, shown,
+    Context, FileId, Findings, Mention, Name, Occurrence, Reading, Row, Span, a, shown,
 };
 use modpacker_format::Value;
 
@@ -75,6 +75,8 @@ pub(crate) struct RowBuilder<'a> {
     partial: Partial,
     cells_in_mod: &'a AtomicUsize,
     count: usize,
+    /// It is a mod's, or one of several files of settings.
+    is_always_partial: bool,
     /// That of the last record, if it stood under a key.
     last_id: Option<Name>,
 }
@@ -88,6 +90,9 @@ impl<'a> RowBuilder<'a> {
     ) -> Self {
         let mut binder = Binder::new(Some(context), &table.types);
         binder.expect(format);
+
+        let mut files = context.folder.files().filter(|(_, it)| it.tables.contains(&table.name));
+        let is_split = table.is_settings() && files.nth(1).is_some();
         Self {
             table,
             source: table.source.as_ref().expect("a game file's table has a source"),
@@ -116,6 +121,7 @@ impl<'a> RowBuilder<'a> {
             },
             cells_in_mod,
             count: 0,
+            is_always_partial: context.below.is_some() || is_split,
             last_id: None,
         }
     }
@@ -126,14 +132,7 @@ impl<'a> RowBuilder<'a> {
 
     /// Whether a record may lack what a parent, an earlier record or another file gives.
     pub(crate) fn has_drafts(&self) -> bool {
-        self.source.inherit.is_some() || self.context.below.is_some() || self.is_one_of_settings()
-    }
-
-    /// Whether the table is one of settings, and is read from several files.
-    fn is_one_of_settings(&self) -> bool {
-        let is_read = |entry: &Entry| entry.tables.contains(&self.table.name);
-        self.source.layout == Some(MapLayout::Settings)
-            && self.context.folder.files().filter(|(_, entry)| is_read(entry)).nth(1).is_some()
+        self.source.inherit.is_some() || self.is_always_partial
     }
 
     pub(crate) fn findings(&mut self) -> &mut Findings {
@@ -232,11 +231,12 @@ impl<'a> RowBuilder<'a> {
         let (mut lineage, mut written) = (None, written);
         if self.has_drafts() {
             let read = Lineage::read(self.table, written.about, &cell, &mut self.binder);
-            self.binder.is_partial =
-                read.is_partial() || self.context.below.is_some() || self.is_one_of_settings();
-            // As in `delete: rat`.
-            let deleting =
-                written.about.iter().find(|it| Some(it.at) == read.deletes && names_record(it));
+            self.binder.is_partial = read.is_partial() || self.is_always_partial;
+            // As in `delete: rat`. Without an id beside it, `1` is one too, and no yes.
+            let lacks_id = written.key.is_none()
+                && self.source.id.iter().all(|part| cell(*part).is_none_or(Node::is_empty));
+            let is_id = |it: &Member| names_record(it) || lacks_id && it.value.text() == Some("1");
+            let deleting = written.about.iter().find(|it| Some(it.at) == read.deletes && is_id(it));
             written.key = deleting.map(|member| &member.value).or(written.key);
             lineage = Some(read);
         } else {
@@ -317,9 +317,11 @@ impl<'a> RowBuilder<'a> {
         };
         self.partial.span = id_span.filter(|span| span.range().is_some()).unwrap_or(at);
         if id.is_empty() {
-            let is_only = self.source.layout == Some(MapLayout::Settings);
-            self.partial.key =
-                if is_only { Some("1".into()) } else { key.and_then(Node::text).map(Name::from) };
+            self.partial.key = if table.is_settings() {
+                Some("1".into())
+            } else {
+                key.and_then(Node::text).map(Name::from)
+            };
         }
     }
 

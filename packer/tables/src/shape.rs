@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use modpacker_core::schema::{Field, FieldSet, Modding, Schema, Table, Type, Types};
+use modpacker_core::schema::{Field, FieldSet, List, Modding, Schema, Table, Type, Types};
 use modpacker_format::internal::{FieldShape, FieldShapes, Kind, Pattern, Shape, TableShape};
-
-use crate::bind::known_by;
 
 /// All that the loading of mods needs. Empty without a game file.
 pub fn shape(schema: &Schema) -> Arc<Shape> {
@@ -23,6 +21,12 @@ pub(super) fn is_always_there(field: &Field) -> bool {
     field.required || field.default.is_some()
 }
 
+/// The fields that tell apart the items of `list`, which is the type of `whole`.
+pub(crate) fn known_by<'f>(whole: &'f Field, list: &'f List, types: &'f Types) -> &'f [String] {
+    let all = [whole, &list.item, types.resolve(&list.item)].map(|field| &field.known_by[..]);
+    all.into_iter().find(|keys| !keys.is_empty()).unwrap_or(&[])
+}
+
 fn with_details(table: &Table) -> TableShape {
     let shape = Shaper { types: &table.types, has_details: true }.table(table);
     let Some(source) = &table.source else { return shape };
@@ -36,6 +40,7 @@ fn with_details(table: &Table) -> TableShape {
         inherit: source.inherit.clone(),
         not_inherited,
         repeated_ids: source.repeated_ids.clone(),
+        replaced: source.mods == Modding::Replace,
         closed: source.mods == Modding::None && table.name != modpacker_core::schema::FRAMES,
         was: source.was.clone(),
         renamed: source.renamed.clone(),

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
-use modpacker_core::schema::{MapLayout, Table};
+use modpacker_core::schema::Table;
 use modpacker_core::tree::{self, Node};
 use modpacker_core::{Context, Entry, Lookup, Mentioned, Mentions, Piece, Reference, Source, Span};
 
@@ -146,7 +146,7 @@ fn read_csv(
     builder: &mut RowBuilder,
 ) -> Result<(), PastLimit> {
     let headings = Headings::of(builder.table);
-    if builder.source.layout == Some(MapLayout::Settings) {
+    if builder.table.is_settings() {
         let separator = settings::separator(text, usual, &headings);
         builder.expect_csv(separator, 1);
         return settings::read(CsvRows::new(text, separator), &headings, builder);
@@ -181,7 +181,7 @@ fn read_sheets(
         }
 
         let rows = sheet.rows.iter().map(Vec::<Node>::clone);
-        if builder.source.layout == Some(MapLayout::Settings) {
+        if builder.table.is_settings() {
             settings::read(rows, &headings, builder)?;
             continue;
         }

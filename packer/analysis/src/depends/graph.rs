@@ -26,6 +26,7 @@ pub(super) struct Node {
     pub source: Source,
     pub needs: Needs,
     pub edges: Vec<Edge>,
+    needs_root: bool,
 }
 
 pub(super) enum Source {
@@ -51,13 +52,17 @@ pub(super) struct Graph {
     pub edges: Vec<Edge>,
     pub needs: Needs,
     pub findings: Vec<Finding>,
+    /// It cannot load without the mod that all of this is listed for.
+    needs_root: bool,
 }
 
 pub(super) struct Lister<'a> {
     pub vfs: &'a Arc<dyn Vfs>,
     pub games: &'a Registry,
     pub game: &'a dyn Game,
-    /// The real path of the game's pack or folder, if the mod names one.
+    /// The real path of the mod.
+    pub root: &'a Path,
+    /// That of the game's pack or folder, if the mod names one.
     pub base: Option<&'a Path>,
     pub nodes: Vec<Node>,
     /// By real path. One that is still being listed has no position.
@@ -65,9 +70,9 @@ pub(super) struct Lister<'a> {
 }
 
 impl Lister<'_> {
-    pub(super) fn graph(mut self, root: &Path, config: &Config) -> Graph {
-        self.positions.insert(root.into(), None);
-        let graph = self.dependencies(root, config, 0);
+    pub(super) fn graph(mut self, config: &Config) -> Graph {
+        self.positions.insert(self.root.into(), None);
+        let graph = self.dependencies(self.root, config, 0);
         Graph { nodes: self.nodes, ..graph }
     }
 
@@ -82,10 +87,21 @@ impl Lister<'_> {
             let Dependency { at, name, version, optional, .. } = dependency.clone();
             let name = match self.node_of(dependency, root, depth) {
                 Ok(Some(to)) => {
+                    if self.nodes[to].needs_root && !optional {
+                        graph.needs_root = true;
+                        let why = "it needs this mod in turn, so neither can load first";
+                        graph
+                            .findings
+                            .push(unusable(at.clone(), why).help("make one of them `optional`"));
+                    }
                     graph.edges.push(Edge { to, optional, at });
                     self.nodes[to].name.clone()
                 }
-                Ok(None) => continue,
+                Ok(None) => {
+                    let path = dependency.path.as_ref().and_then(|it| self.vfs.real_path(it).ok());
+                    graph.needs_root |= !optional && path.as_deref() == Some(self.root);
+                    continue;
+                }
                 Err(_) if optional && dependency.path.is_none() => {
                     let message =
                         "this optional dependency is not found, so its records are not known";
@@ -166,6 +182,12 @@ impl Lister<'_> {
             return Err(format!("its name is `{}`", node.name));
         }
         dependency.version.iter().try_for_each(|range| in_range(node, range))?;
+
+        let game = self.nodes.iter().find(|it| Some(&it.name) == node.needs.base.as_ref());
+        if let Some((game, range)) = game.zip(node.needs.game_version.as_ref()) {
+            in_range(game, range)
+                .map_err(|why| format!("the game is not what it asks for: {why}"))?;
+        }
         Ok(Some(position))
     }
 
@@ -221,6 +243,7 @@ impl Lister<'_> {
             version: config.version.as_ref().map(|version| version.value.clone()),
             needs: graph.needs,
             edges: graph.edges,
+            needs_root: graph.needs_root,
             source: Source::Folder(folder.into()),
         })
     }
@@ -266,7 +289,14 @@ impl Lister<'_> {
         }
 
         let stamp = vfs.metadata(path).ok().and_then(|pack| pack.stamp);
-        Ok(Node { name, version, source: Source::Pack(path.into(), stamp), needs, edges })
+        Ok(Node {
+            name,
+            version,
+            source: Source::Pack(path.into(), stamp),
+            needs,
+            edges,
+            needs_root: false,
+        })
     }
 
     fn same_game(&self, theirs: &str) -> Result<(), String> {

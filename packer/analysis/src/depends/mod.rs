@@ -50,8 +50,9 @@ impl Surroundings {
         game_pack: Option<&Path>,
     ) -> Self {
         let (nodes, positions) = (Vec::new(), HashMap::new());
-        let graph = Lister { vfs: &vfs, games, game: &*game, base: game_pack, nodes, positions }
-            .graph(root, config);
+        let graph =
+            Lister { vfs: &vfs, games, game: &*game, root, base: game_pack, nodes, positions }
+                .graph(config);
         let base = base.map(|base| UncheckedFolder::of_base(&vfs, base, root));
         Self { vfs, game, base, graph, records: OnceLock::new() }
     }
@@ -66,7 +67,7 @@ impl Surroundings {
             base.add_to(&mut digest)?;
         }
 
-        let Graph { nodes, edges, needs, findings } = &self.graph;
+        let Graph { nodes, edges, needs, findings, .. } = &self.graph;
         for node in nodes {
             digest.add(&node.name);
             match &node.source {

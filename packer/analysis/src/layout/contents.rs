@@ -95,6 +95,9 @@ impl<'a> Contents<'a> {
         let mut blocks = Vec::new();
         for (name, table) in tables {
             let records = analysis.packed(name);
+            if needs.changes && records.is_empty() {
+                continue;
+            }
             if !table.is_large(records.len()) {
                 entries
                     .records

@@ -14,6 +14,10 @@ use crate::{Analysis, Error, Place, Workspace};
 /// Of the times that a game file is loaded, to find one more rule that has the old name.
 const MOST_PASSES: usize = 100;
 
+fn refusal(old: &str, new: &str, why: &str) -> Error {
+    Error::Input(format!("will not rename `{}` to `{}`: {why}", shown(old), shown(new)))
+}
+
 /// Lists the old id under its table's `renamed`, if the folder is a game's and that takes mods.
 pub(super) fn note_old_id(
     workspace: &Workspace,
@@ -34,8 +38,8 @@ pub(super) fn note_old_id(
     let mut file = Edited::unchanged(workspace.vfs(), source, path)?;
     let text = Source::decode(&file.before);
     let what = Renaming::Id { table: kind.name, old: &plan.old };
-    let (_, edits) = rename(&text.text, what, &plan.new)
-        .map_err(|why| Error::Input(format!("cannot edit `{path}`: {why}")))?;
+    let (_, edits) =
+        rename(&text.text, what, &plan.new).map_err(|why| refusal(&plan.old, &plan.new, &why))?;
 
     file.edit(&edits);
     plan.edited.push(file);
@@ -53,9 +57,7 @@ pub fn plan_in_game_file(
     new: &str,
 ) -> Result<Rename, Error> {
     let (Renaming::Table(named) | Renaming::Path(named) | Renaming::Id { old: named, .. }) = what;
-    let refusal = |why: String| {
-        Error::Input(format!("will not rename `{}` to `{}`: {why}", shown(named), shown(new)))
-    };
+    let refusal = |why: String| refusal(named, new, &why);
     let Some((source, path)) = &analysis.summary.game_file else {
         return Err(refusal(
             "only a game's own folder, which has its game file, can do that".into(),

@@ -178,6 +178,9 @@ fn check_names(analysis: &Analysis, kind: Kind, old: &str, new: &str) -> Result<
     if analysis.summary.needs().changes && analysis.model.changes.changes_earlier(kind.name, old) {
         return Err("it is the id of a record that this mod builds on".into());
     }
+    if analysis.is_below(kind.name, new) {
+        return Err(format!("`{}` is taken by a record that this mod builds on", shown(new)));
+    }
     let folded = fold(new);
     match analysis.ids(kind).into_iter().find(|id| *id != old && fold(id) == folded) {
         Some(taken) => {

@@ -6,7 +6,7 @@ use modpacker_core::Below;
 use modpacker_core::rules::FAILED_CHANGE;
 use modpacker_core::schema::Severity;
 use modpacker_format::internal::{
-    LayerInside, LayersInside, Refusal, cause, load_order, version_order,
+    LayerInside, LayersInside, Refusal, cause, folder_order, is_in_range, load_order,
 };
 use modpacker_format::{Collision, Layer, Layers};
 
@@ -48,7 +48,9 @@ pub(super) fn in_one_order(members: &[Member], game: Option<&Layer>) -> Result<F
 /// Whether each of `members` loads with only the others that it cannot do without.
 pub(super) fn each_alone(members: &[Member], game: Option<&Layer>) -> Result<Found, Error> {
     let (on_game, queue) = start(members, game)?;
-    let by_name: HashMap<_, _> = queue.iter().map(|(layer, _)| (layer.name(), *layer)).collect();
+    // Of several versions, the first.
+    let by_name: HashMap<_, _> =
+        queue.iter().rev().map(|(layer, _)| (layer.name(), *layer)).collect();
 
     let mut found = Found::new();
     for (layer, position) in queue.iter().filter_map(|(layer, member)| Some((*layer, (*member)?))) {
@@ -96,10 +98,16 @@ fn start<'a>(
         });
     let games: HashSet<_> = bases.chain(game.map(Layer::name)).collect();
     let is_game = |(layer, _): &mut Queued| !is_mod(layer.needs()) && games.contains(layer.name());
-    let versions = Vec::from_iter(queue.extract_if(.., is_game).map(|(layer, _)| layer));
-    let own = versions.into_iter().max_by(|a, b| {
-        version_order(a.version().unwrap_or_default(), b.version().unwrap_or_default())
-    });
+    let mut versions = Vec::from_iter(queue.extract_if(.., is_game).map(|(layer, _)| layer));
+    versions.extend(members.iter().filter_map(|it| it.analysis()?.layers_below().first()));
+
+    let suits_all = |game: &Layer| {
+        let mut ranges = members.iter().filter_map(|it| it.needs().game_version.as_ref());
+        ranges.all(|range| is_in_range(game.version(), range))
+    };
+    let own = versions
+        .into_iter()
+        .min_by(|a, b| suits_all(b).cmp(&suits_all(a)).then(folder_order(a, b)));
 
     let schema = members.iter().find_map(|member| member.analysis()?.summary.schema());
     let game = match (game.or(own), schema) {

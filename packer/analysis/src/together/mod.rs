@@ -61,7 +61,7 @@ impl Member {
         }
     }
 
-    /// Where it writes a record, or the field of it that `path` starts with.
+    /// Where it writes a record, or the part of it at `path`.
     fn place(&self, table: &str, id: &str, path: Option<&str>) -> Option<Place> {
         let analysis = self.analysis()?;
         let fields = &analysis.summary.schema()?.tables.get(table)?.fields;
@@ -70,7 +70,8 @@ impl Member {
         });
 
         let of_record = || Some(analysis.records()[analysis.find(table, id)?].span);
-        Some(analysis.place(analysis.model.changes.place(table, id, position).or_else(of_record)?))
+        let written = analysis.model.changes.place(table, id, path.unwrap_or_default(), position);
+        Some(analysis.place(written.or_else(of_record)?))
     }
 
     /// `place`, which is one of this mod's, as it leads from the folder `root`.

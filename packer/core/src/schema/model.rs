@@ -43,6 +43,11 @@ impl Schema {
         table.or_else(|| self.ids.get(kind)?.noun.as_deref()).unwrap_or(kind)
     }
 
+    /// What a modder calls one id of any of `kinds`: "frog or toad".
+    pub fn nouns(&self, kinds: &[String]) -> String {
+        Vec::from_iter(kinds.iter().map(|kind| self.noun(kind))).join(" or ")
+    }
+
     /// The one kind `name`, in the shape of [`Field::to`].
     ///
     /// # Panics

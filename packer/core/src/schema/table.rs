@@ -6,7 +6,7 @@ use modpacker_format::internal::{MAX_SMALL_TABLE, encode};
 use serde::Deserialize;
 
 use super::field::Field;
-use super::game_file::TableSource;
+use super::game_file::{MapLayout, TableSource};
 use super::model::{FieldSet, Severity};
 use super::named::Types;
 
@@ -82,6 +82,11 @@ impl Table {
     /// The positions of the fields that make up an id, in a game file's table.
     pub fn id_positions(&self) -> &[usize] {
         self.source.as_ref().map_or(&[], |source| &source.id)
+    }
+
+    /// Whether it is a game file's table of one record, whose fields may stand in several files.
+    pub fn is_settings(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| source.layout == Some(MapLayout::Settings))
     }
 
     /// The field that holds a record's id, if one alone does.

@@ -1,5 +1,6 @@
 //! The changes to a game that keep older mods from loading.
 
+mod ids;
 mod types;
 
 use std::collections::HashSet;
@@ -7,10 +8,7 @@ use std::collections::HashSet;
 use modpacker_analysis::packs::is_mod;
 use modpacker_core::schema::{FRAMES, Schema};
 use modpacker_core::shown;
-use modpacker_format::Layers;
-use modpacker_format::internal::{
-    Key, LayersInside, Presence, Shape, TableShape, part, present_field, present_table,
-};
+use modpacker_format::internal::{Shape, may_repeat, present_field, present_table};
 
 use crate::{Breaking, Change, Files, RecordChange, Release};
 
@@ -66,8 +64,10 @@ pub(crate) fn find(
     let removed = records
         .iter()
         .filter(|it| it.change == Change::Removed && !said.contains(&(&it.table, &it.id)));
-    found.extend(lost_records(removed, shapes, new));
-    found.extend(lost_templates([old, new], shapes));
+    found.extend(ids::lost_records(removed, shapes, new));
+    found.extend(ids::lost_earlier_ids(shapes));
+    found.extend(ids::moved_rows([old, new], shapes));
+    found.extend(ids::lost_names([old, new], shapes));
     found.extend(lost_files(files, old));
     found
 }
@@ -94,78 +94,20 @@ fn tables([before, after]: [&Shape; 2]) -> Vec<Breaking> {
             whole("no longer has parents, so mods that name one no longer load");
         }
 
+        for was in old.was.iter().filter(|was| present_table(after, was).is_none()) {
+            whole(&format!(
+                "has lost `{was}` from its `was`, so mods that use that name no longer load"
+            ));
+        }
+        for id in old.repeated_ids.iter().filter(|id| !may_repeat(&new.repeated_ids, id)) {
+            whole(&format!(
+                "has lost `{}` from its `repeated_ids`, so a mod's further record now changes the first",
+                shown(id)
+            ));
+        }
+
         for (field, why) in types::narrowed([old, new], after) {
             found.push(breaking(name, "", Some(field.clone()), format!("`{name}.{field}` {why}")));
-        }
-    }
-    found
-}
-
-fn lost_records<'a>(
-    removed: impl Iterator<Item = &'a RecordChange>,
-    [before, after]: [&Shape; 2],
-    new: &Release,
-) -> Vec<Breaking> {
-    let mut found = Vec::new();
-    for records in Vec::from_iter(removed).chunk_by(|a, b| a.table == b.table) {
-        let name = &records[0].table;
-        let Some((present, table)) = present_table(after, name) else { continue };
-        let is_named = before.values().any(|it| !it.closed && it.refers_to(name));
-        let is_changeable = |it: &RecordChange| {
-            !table.closed && (!table.id.is_empty() || it.id.parse::<u64>().is_err())
-        };
-
-        let ids = new.manifest.records.get(present);
-        // A large table that has not changed is not listed.
-        let exists = |id: &String| ids.is_none_or(|ids| ids.contains_key(id));
-        for record in records.iter().filter(|it| is_named || is_changeable(it)) {
-            if !exists(present_id(table, &record.id)) {
-                let advice =
-                    if name == FRAMES { "" } else { "; if it is renamed, list it under `renamed`" };
-                let message = format!(
-                    "{} is gone, so mods that change or name it no longer load{advice}",
-                    record.title()
-                );
-                found.push(breaking(name, &record.id, None, message));
-            }
-        }
-    }
-    found
-}
-
-fn present_id<'a>(table: &'a TableShape, id: &'a String) -> &'a String {
-    table.renamed.get(id).unwrap_or(id)
-}
-
-fn lost_templates([old, new]: [&Release; 2], [before, after]: [&Shape; 2]) -> Vec<Breaking> {
-    let [ours, theirs] = [old, new].map(|side| side.manifest.parts.get(part::PARENTS));
-    if ours.is_none() || ours == theirs {
-        return Vec::new();
-    }
-    let open = |side: &Release| {
-        Layers::on((side.layers)().pop()?, modpacker_tables::shape(side.game.as_ref()?.schema()))
-            .ok()
-    };
-    let Some((old, new)) = open(old).zip(open(new)) else { return Vec::new() };
-
-    let mut found = Vec::new();
-    for name in before.iter().filter(|(_, table)| table.inherit.is_some()).map(|(name, _)| name) {
-        let Some((present, table)) = present_table(after, name) else { continue };
-        for (_, id) in old
-            .merged()
-            .parent_names(name)
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|(name, id)| name == id)
-        {
-            let key = Key::new(present, present_id(table, &id.into()));
-            if new.merged().presence(&key).is_ok_and(|it| it == Presence::Absent) {
-                let message = format!(
-                    "the template `{}` is gone, so mods that use it no longer load",
-                    shown(id)
-                );
-                found.push(breaking(name, id, None, message));
-            }
         }
     }
     found

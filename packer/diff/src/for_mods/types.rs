@@ -15,9 +15,12 @@ pub(super) fn narrowed([old, new]: [&TableShape; 2], tables: &Shape) -> Vec<(Str
         waiting: VecDeque::new(),
         seen: BTreeSet::new(),
         found: Vec::new(),
+        is_in_list: false,
     };
     comparison.fields("", &old.fields, &new.fields);
-    while let Some((path, old, new)) = comparison.waiting.pop_front() {
+    while let Some(Pair { path, old, new, is_in_list }) = comparison.waiting.pop_front() {
+        comparison.is_in_list = is_in_list;
+        comparison.merging(&path, old, new);
         if let Some(why) = comparison.values(&path, old, new) {
             comparison
                 .found
@@ -31,10 +34,19 @@ struct Comparison<'s> {
     old: &'s TableShape,
     new: &'s TableShape,
     tables: &'s Shape,
-    waiting: VecDeque<(String, &'s FieldShape, &'s FieldShape)>,
+    waiting: VecDeque<Pair<'s>>,
     /// Types may hold themselves, so each pair is compared once.
     seen: BTreeSet<[*const FieldShape; 2]>,
     found: Vec<(String, String)>,
+    /// Of what is being compared. An item is always given whole.
+    is_in_list: bool,
+}
+
+struct Pair<'s> {
+    path: String,
+    old: &'s FieldShape,
+    new: &'s FieldShape,
+    is_in_list: bool,
 }
 
 fn below(above: &str, name: &str) -> String {
@@ -42,6 +54,20 @@ fn below(above: &str, name: &str) -> String {
 }
 
 impl<'s> Comparison<'s> {
+    fn compare_later(&mut self, path: String, old: &'s FieldShape, new: &'s FieldShape) {
+        self.waiting.push_back(Pair { path, old, new, is_in_list: self.is_in_list });
+    }
+
+    fn merging(&mut self, path: &str, old: &FieldShape, new: &FieldShape) {
+        let was_merged = matches!(self.old.resolve(old).ty, Kind::Group | Kind::Map);
+        let is_replaced = matches!(self.new.resolve(new).ty, Kind::Either | Kind::Data);
+        if was_merged && is_replaced && !self.is_in_list {
+            let why =
+                "is no longer merged key by key, so mods that give a part of it lose the rest";
+            self.found.push((path.into(), why.into()));
+        }
+    }
+
     fn fields(&mut self, above: &str, old: &'s FieldShapes, new: &'s FieldShapes) {
         let mut was_required = BTreeSet::new();
         for (name, field) in old {
@@ -53,13 +79,30 @@ impl<'s> Comparison<'s> {
             if field.is_required() {
                 was_required.insert(present);
             }
-            self.waiting.push_back((below(above, name), field, now));
+            for was in field.was.iter().filter(|was| present_field(new, was).is_none()) {
+                let why = format!(
+                    "has lost `{was}` from its `was`, so mods that use that name no longer load"
+                );
+                self.found.push((below(above, name), why));
+            }
+            self.compare_later(below(above, name), field, now);
         }
 
         for (name, _) in
             new.iter().filter(|(name, it)| it.is_required() && !was_required.contains(name))
         {
             let why = "is now required, so mods that leave it out no longer load; a `default` avoids that";
+            self.found.push((below(above, name), why.into()));
+        }
+
+        let is_added = |name: &String, it: &FieldShape| {
+            it.was.iter().chain([name]).all(|name| !old.contains_key(name))
+        };
+        for (name, _) in
+            new.iter().filter(|(name, it)| it.unique && it.default.is_some() && is_added(name, it))
+        {
+            let why =
+                "is `unique` and has a `default`, so mods with two new records no longer load";
             self.found.push((below(above, name), why.into()));
         }
     }
@@ -99,15 +142,18 @@ impl<'s> Comparison<'s> {
 
     fn parts(&mut self, path: &str, old: &'s FieldShape, new: &'s FieldShape) {
         if old.ty == Kind::Union {
-            let variants = old
-                .fields
-                .iter()
-                .filter_map(|(name, old)| Some((name, old, present_field(&new.fields, name)?.1)));
-            self.waiting.extend(variants.map(|(name, old, new)| (below(path, name), old, new)));
+            for (name, old) in &old.fields {
+                if let Some((_, new)) = present_field(&new.fields, name) {
+                    self.compare_later(below(path, name), old, new);
+                }
+            }
         } else {
             self.fields(path, &old.fields, &new.fields);
         }
-        self.waiting.extend(old.of.iter().zip(&new.of).map(|(old, new)| (path.into(), old, new)));
+
+        let is_in_list = self.is_in_list || old.ty != Kind::Map;
+        let pair = |(old, new)| Pair { path: path.into(), old, new, is_in_list };
+        self.waiting.extend(old.of.iter().zip(&new.of).map(pair));
     }
 
     fn limits(&self, old: &FieldShape, new: &FieldShape) -> Option<String> {
@@ -144,7 +190,8 @@ impl<'s> Comparison<'s> {
         let variants = if old.ty == Kind::Union { Some(old.fields.keys()) } else { None };
         let variant =
             variants.into_iter().flatten().find(|name| present_field(&new.fields, name).is_none());
-        let word = old.values.iter().find(|word| !is_word(word)).or(variant);
+        let word =
+            old.values.iter().chain(old.renamed.keys()).find(|word| !is_word(word)).or(variant);
 
         let is_target = |table: &&String| {
             present_table(self.tables, table).is_some_and(|(it, _)| new.to.contains(it))

@@ -150,8 +150,16 @@ impl State {
             self.files.contains_key(path)
                 || packs.iter().any(|it| it.index.files.contains_key(path))
         };
-        let rows = layer.pack.clone().part(part::ROWS)?;
-        merged.apply(Given { name: layer.name(), changes, originals, rows, has_file: &has_file })
+        let mut pack = layer.pack.clone();
+        let (rows, repeats) = (pack.part(part::ROWS)?, pack.part(part::REPEATS)?);
+        merged.apply(Given {
+            name: layer.name(),
+            changes,
+            originals,
+            rows,
+            repeats,
+            has_file: &has_file,
+        })
     }
 
     /// What keeps `layer` from being loaded, whatever its records are.

@@ -1,5 +1,6 @@
 //! Loads many mods, in an order that follows what they need.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -47,10 +48,7 @@ impl Layers {
 
         let (mut mods, mut left_out) = open_all(paths);
         mods.retain(|(_, layer)| layer.name() != self.packs()[0].name());
-        mods.sort_by(|(_, a), (_, b)| {
-            let versions = [b, a].map(|layer| layer.version().unwrap_or_default());
-            a.name().cmp(b.name()).then_with(|| version_order(versions[0], versions[1]))
-        });
+        mods.sort_by(|(_, a), (_, b)| folder_order(a, b));
         left_out.extend(self.add_all(mods));
         Ok(left_out)
     }
@@ -84,6 +82,12 @@ impl Layers {
         });
         left_out
     }
+}
+
+/// By name, and the newest first.
+pub fn folder_order(one: &Layer, other: &Layer) -> Ordering {
+    let [ours, theirs] = [one, other].map(|layer| layer.version().unwrap_or_default());
+    one.name().cmp(other.name()).then_with(|| version_order(theirs, ours))
 }
 
 /// Not one of the files that macOS puts beside others.

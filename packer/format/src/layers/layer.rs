@@ -46,7 +46,8 @@ impl Layer {
     }
 
     pub(super) fn prepare(&self, game: &Layer) -> Result<Prepared, Error> {
-        let (changes, mut originals) = (self.changes()?, Vec::new());
+        let changes = self.changes()?;
+        let mut originals = Vec::with_capacity(changes.iter().map(|(_, all)| all.len()).sum());
         for (table, records) in &changes {
             for (id, _) in records {
                 originals.push(match game.pack.look_up(table, id)? {
@@ -61,10 +62,10 @@ impl Layer {
     /// Each record of a pack that holds no changes replaces an earlier one.
     fn changes(&self) -> Result<Changes, Error> {
         let (mut pack, mut all) = (self.pack.clone(), Changes::new());
-        let index = &self.pack.index;
-        let small = index.tables.iter().filter(|(_, ids)| !ids.is_empty()).map(|(name, _)| name);
-        for table in small.chain(index.large_tables.keys()) {
-            let mut records = Vec::new();
+        let small = self.pack.index.tables.iter().filter(|(_, ids)| !ids.is_empty());
+        let large = self.pack.index.large_tables.keys().map(String::as_str);
+        for table in small.map(|(name, _)| name.as_str()).chain(large) {
+            let mut records = Vec::with_capacity(pack.room_for::<RecordChange>(table));
             pack.each_record(table, &mut |id, record| {
                 let change = match record {
                     Value::Map(record) if !self.needs.changes => RecordChange::whole(record),
@@ -73,7 +74,7 @@ impl Layer {
                 records.push((id.into(), change));
                 Ok(())
             })?;
-            all.push((table.clone(), records));
+            all.push((table.into(), records));
         }
         Ok(all)
     }

@@ -17,8 +17,9 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 pub use self::adding::{Refusal, cause};
 pub use self::collisions::Collision;
-pub use self::folder::{LeftOut, is_pack_name, load_order};
+pub use self::folder::{LeftOut, folder_order, is_pack_name, load_order};
 pub use self::layer::Layer;
+use crate::block::id_order;
 use crate::cbor::Cbor;
 use crate::merged::{Key, Merged};
 use crate::record_writer::RecordWriter;
@@ -107,18 +108,6 @@ impl Layers {
         game.count(table).map(|_| game.clone())
     }
 
-    /// The records of `table` that mods have reached, sorted by id. One that is gone is `None`.
-    pub(crate) fn changed<T: DeserializeOwned>(
-        &self,
-        table: &str,
-    ) -> impl Iterator<Item = Result<(&str, Option<T>), Error>> {
-        let mut scratch = Vec::new();
-        let records = self.0.merged.iter().flat_map(move |merged| merged.all_changed(table));
-        records.map(move |(id, record)| {
-            Ok((id, record.map(|it| read_as(it, table, id, &mut scratch)).transpose()?))
-        })
-    }
-
     /// Reads one record into your own struct, or into a [`Value`].
     pub fn record<T: DeserializeOwned>(&self, table: &str, id: &str) -> Result<T, Error> {
         match self.0.merged.as_ref().and_then(|merged| merged.changed(table, id)) {
@@ -130,19 +119,45 @@ impl Layers {
 
     /// Reads every record of `table`, each with its id, sorted by id.
     pub fn records<T: DeserializeOwned>(&self, table: &str) -> Result<Vec<(String, T)>, Error> {
-        let mut records = match self.unchanged(table) {
-            Some(mut game) => game.records(table)?,
-            None if self.tables().any(|name| name == table) => Vec::new(),
-            None => return Err(Error::NotFound(format!("table `{table}`"))),
-        };
-        let Some(merged) = &self.0.merged else { return Ok(records) };
-
-        records.retain(|(id, _)| merged.changed(table, id).is_none());
-        for changed in self.changed(table) {
-            let (id, record) = changed?;
-            records.extend(record.map(|record| (id.into(), record)));
+        if self.unchanged(table).is_none() && self.tables().all(|name| name != table) {
+            return Err(Error::NotFound(format!("table `{table}`")));
         }
-        records.sort_by(|(a, _), (b, _)| a.cmp(b));
+        self.keyed_records(table, |id| Ok(id.into()))
+    }
+
+    /// The same with keys of any type, which `key` makes of the ids.
+    pub(crate) fn keyed_records<K, T: DeserializeOwned>(
+        &self,
+        table: &str,
+        key: impl Fn(&str) -> Result<K, Error>,
+    ) -> Result<Vec<(K, T)>, Error> {
+        let changed = self.0.merged.iter().flat_map(|merged| merged.all_changed(table));
+        let changed = Vec::from_iter(changed);
+        let game = self.unchanged(table);
+        let room = game.as_ref().map_or(0, |game| game.room_for::<(K, T)>(table));
+
+        let (mut records, mut scratch) = (Vec::with_capacity(room + changed.len()), Vec::new());
+        let mut add_changed = |records: &mut Vec<_>, (id, record): (&str, Option<&Fields>)| {
+            if let Some(record) = record {
+                records.push((key(id)?, read_as(record, table, id, &mut scratch)?));
+            }
+            Ok::<_, Error>(())
+        };
+
+        let mut changed = changed.into_iter().peekable();
+        if let Some(mut game) = game {
+            game.each_record(table, &mut |id, record| {
+                while let Some(next) = changed.next_if(|(next, _)| id_order(next, id).is_le()) {
+                    add_changed(&mut records, next)?;
+                    if next.0 == id {
+                        return Ok(());
+                    }
+                }
+                records.push((key(id)?, record));
+                Ok(())
+            })?;
+        }
+        changed.try_for_each(|next| add_changed(&mut records, next))?;
         Ok(records)
     }
 

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use compact_str::CompactString;
+
 use super::checks::{Fault, FaultKind};
 use super::rows::Moves;
 use super::update::Updater;
 use super::{Entry, Key, Merged, Presence, Step};
 use crate::merge::{Failure, merge};
-use crate::needs::RowRanges;
+use crate::needs::{Repeats, RowRanges};
 use crate::record_change::{Changes, Intent, RecordChange};
 use crate::shape::{Shape, TableShape, may_repeat, present_table};
 use crate::{Error, Fields};
@@ -20,6 +22,7 @@ pub struct Given<'a> {
     /// Those of the game's records that have been read already, in the order of `changes`.
     pub originals: Vec<Option<Fields>>,
     pub rows: RowRanges,
+    pub repeats: Repeats,
     /// Whether the mod or a pack before it has a file.
     pub has_file: &'a dyn Fn(&str) -> bool,
 }
@@ -29,7 +32,7 @@ pub struct Given<'a> {
 pub struct Applied {
     pub faults: Vec<Fault>,
     /// Each record that it has reached, with the fields that may differ now.
-    pub(super) changed: Vec<(Key, Vec<String>)>,
+    pub(super) changed: Vec<(Key, Vec<CompactString>)>,
     /// The records that were there, and no longer are.
     pub(super) gone: Vec<Key>,
     /// Those of tables with parents, which are worked out once all have their steps.
@@ -57,10 +60,13 @@ impl Merged {
 
     fn apply_into(&mut self, given: Given, applied: &mut Applied) -> Result<(), Error> {
         let shape = self.shape.clone();
-        let moves = self.append_rows(&given.rows)?;
-        for (key, change, original) in
-            self.update(given.changes, given.originals, &shape, &moves, applied)?
-        {
+        let mut moves = self.append_rows(&given.rows)?;
+        self.follow_repeats(&given.repeats, &mut moves);
+
+        let changes = self.update(given.changes, given.originals, &shape, &moves, applied)?;
+        applied.changed.reserve(changes.len());
+        applied.undo.reserve(changes.len());
+        for (key, change, original) in changes {
             let old = match original {
                 Some(_) if self.entry(&key).is_none() => original,
                 _ => self.record(&key)?,
@@ -115,49 +121,49 @@ impl Merged {
     /// Gives the changes in the game's present names, each with the record that it is for, and with
     /// its original if that is still the one.
     fn update(
-        &self,
+        &mut self,
         changes: Changes,
         originals: Vec<Option<Fields>>,
         shape: &Shape,
         moves: &Moves,
         applied: &mut Applied,
     ) -> Result<Vec<(Key, RecordChange, Option<Fields>)>, Error> {
-        let new_id = |tables: &[String], id: &str| self.present_id(tables, id, moves);
-        let (mut all, mut moved) = (Vec::new(), BTreeMap::new());
+        let count = changes.iter().map(|(_, records)| records.len()).sum();
+        let (mut all, mut moved) = (Vec::with_capacity(count), BTreeMap::new());
         let (mut repeats, mut originals) = (BTreeMap::new(), originals.into_iter());
         for (written, records) in changes {
-            let mut originals = Vec::from_iter(originals.by_ref().take(records.len())).into_iter();
+            let records = records.into_iter().map(|(id, it)| (id, it, originals.next().flatten()));
             let Some((name, table)) = present_table(shape, &written).filter(|(_, it)| !it.closed)
             else {
                 let table = Arc::<str>::from(written);
-                let keyed =
-                    |(id, it): (String, _)| (Key { table: table.clone(), id: id.into() }, it, None);
+                let keyed = records.map(|(id, it, _)| (Key { table: table.clone(), id }, it, None));
+                let keyed = Vec::from_iter(keyed);
                 if shape.is_empty() {
-                    all.extend(records.into_iter().map(keyed));
-                } else if let Some((key, ..)) = records.into_iter().map(keyed).next() {
+                    all.extend(keyed);
+                } else if let Some((key, ..)) = keyed.first() {
                     let why = "the game has no such table that mods may change";
-                    applied.faults.push(Fault::new(FaultKind::Closed, &key, why));
+                    applied.faults.push(Fault::new(FaultKind::Closed, key, why));
                 }
                 continue;
             };
 
             let shared = Arc::<str>::from(name.as_str());
-            for (old_id, mut given) in records {
+            for (old_id, mut given, mut original) in records {
+                let new_id = |tables: &[String], id: &str| self.present_id(tables, id, moves);
                 let mut updater = Updater::new(name, table, &new_id);
                 let unknown = updater.change(&mut given.change);
                 let mut id = updater.id(&old_id, &mut given);
                 if may_repeat(&table.repeated_ids, &id) && given.intent == Intent::New {
-                    id = self.next_repeat(name, id, &mut repeats)?;
+                    id = self.next_repeat(name, (&id, &old_id), &mut repeats)?.into();
                 }
 
-                let mut original = originals.next().flatten();
                 if id != old_id || *name != written {
                     original = None;
                 }
                 if id != old_id && table.inherit.is_some() {
-                    moved.insert((written.clone(), old_id), id.clone());
+                    moved.insert((written.clone(), old_id.into()), id.to_string());
                 }
-                let key = Key { table: shared.clone(), id: id.into() };
+                let key = Key { table: shared.clone(), id };
                 applied
                     .faults
                     .extend(unknown.iter().map(|field| Fault::unknown_field(&key, field)));
@@ -170,7 +176,7 @@ impl Merged {
             let id = moved
                 .get(parent)
                 .cloned()
-                .or_else(|| new_id(std::slice::from_ref(table), &parent.1));
+                .or_else(|| self.present_id(std::slice::from_ref(table), &parent.1, moves));
             *parent = (table.clone(), id.unwrap_or_else(|| parent.1.clone()));
         }
         Ok(all)
@@ -198,11 +204,17 @@ impl Merged {
                 return Ok(());
             }
             Intent::Change | Intent::Delete => false,
-            Intent::New => !is_there,
+            Intent::New => !is_there || table.is_some_and(|table| table.replaced),
             Intent::Replace => true,
         };
-        if !starts_anew {
-            table.iter().flat_map(|table| &table.id).for_each(|id| _ = given.change.set.remove(id));
+        if let Some(table) = table
+            && !starts_anew
+        {
+            // A template that becomes a record may have no id yet.
+            if presence != Presence::Template || given.intent != Intent::New {
+                table.id.iter().for_each(|id| _ = given.change.set.remove(id));
+            }
+            given.change.agreed = self.shared_additions(&key, &given.change);
         }
 
         let step = Step { pack: self.packs.len() - 1, starts_anew, given };
@@ -237,14 +249,14 @@ impl Merged {
     ) {
         let old = if step.starts_anew { None } else { old };
         let mut fields = match old {
-            Some(_) => Vec::from_iter(step.given.change.fields().map(String::from)),
-            None => table.fields.keys().cloned().collect(),
+            Some(_) => Vec::from_iter(step.given.change.fields().map(CompactString::from)),
+            None => table.fields.keys().map(CompactString::from).collect(),
         };
         fields.sort_unstable();
         fields.dedup();
 
         let mut record = changed(old, &key, &step, table, &mut applied.faults);
-        for (name, field) in fields.iter().filter_map(|name| table.fields.get_key_value(name)) {
+        for (name, field) in fields.iter().filter_map(|name| table.fields.get_key_value(&**name)) {
             table.fill_field(&mut record, name, field);
         }
         self.write(&key, Some(record), Some(step), applied);

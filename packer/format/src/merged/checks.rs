@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::apply::Applied;
 use super::family::explore;
 use super::index::Subject;
-use super::{Key, Merged, Presence};
+use super::{Key, Merged, Presence, Step};
 use crate::shape::{FieldShape, FlawKind, Kind, TableShape};
 use crate::{Error, Fields, Value};
 
@@ -55,7 +55,7 @@ impl Fault {
     }
 
     /// The game is no other mod.
-    fn with(self, pack: Option<usize>) -> Self {
+    pub(super) fn with(self, pack: Option<usize>) -> Self {
         Self { with: pack.filter(|pack| *pack > 0), ..self }
     }
 
@@ -94,7 +94,8 @@ impl Merged {
         for (key, names) in &applied.changed {
             let Some(record) = self.entry(key).and_then(|it| it.record.clone()) else { continue };
             let table = &shape[&*key.table];
-            for (name, field) in names.iter().filter_map(|name| table.fields.get_key_value(name)) {
+            for (name, field) in names.iter().filter_map(|name| table.fields.get_key_value(&**name))
+            {
                 let Some(value) = record.get(name) else {
                     if field.is_required() {
                         let (kind, why) = (FlawKind::Missing, format!("it needs `{name}`"));
@@ -125,14 +126,19 @@ impl Merged {
         self.check_circles(&acyclic, faults)
     }
 
-    /// The last earlier pack that has changed a field, unless the last pack sets all of it.
+    /// The last earlier pack that has changed a field, in the record or else in an ancestor. None
+    /// counts that stands behind one which sets all of it.
     fn other_changer(&self, key: &Key, field: &str) -> Option<usize> {
-        for step in self.chain(key).0.iter().rev() {
-            let change = &step.given.change;
-            if step.pack < self.packs.len() - 1 && change.fields().any(|name| name == field) {
-                return Some(step.pack);
+        let ancestry = self.ancestry(key).ok()?;
+        for Step { pack, given, .. } in
+            ancestry.iter().flat_map(|key| self.chain(key).0.iter().rev())
+        {
+            let changes_parents = !given.parents.is_empty();
+            let changes_field = given.change.fields().any(|name| name == field);
+            if *pack < self.packs.len() - 1 && (changes_field || changes_parents) {
+                return Some(*pack);
             }
-            if change.set.get(field).is_some_and(|value| value.as_map().is_none()) {
+            if given.change.set.get(field).is_some_and(|value| value.as_map().is_none()) {
                 break;
             }
         }

@@ -163,7 +163,11 @@ impl Merged {
         reached.reverse();
         for mut circle in circles {
             circle.reverse();
-            applied.faults.push(Fault::circle(FaultKind::Ancestry, &circle, "its parents lead"));
+            let steps = circle.iter().flat_map(|key| self.chain(key).0);
+            let packs = steps.filter(|step| !step.given.parents.is_empty()).map(|step| step.pack);
+            let other = packs.filter(|pack| *pack < self.packs.len() - 1).max();
+            let fault = Fault::circle(FaultKind::Ancestry, &circle, "its parents lead");
+            applied.faults.push(fault.with(other));
         }
 
         // Where nothing above a record has changed, its new step is all that is left to make.
@@ -300,7 +304,7 @@ impl Merged {
         for (name, field) in &table.fields {
             table.fill_field(&mut record, name, field);
             if old.as_ref().is_none_or(|old| old.get(name) != record.get(name)) {
-                differing.push(name.clone());
+                differing.push(name.into());
             }
         }
 

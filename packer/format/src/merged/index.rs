@@ -1,6 +1,6 @@
 //! Finds the records that hold a value. A table is read for that only once, and only if asked.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Key, Merged};
 use crate::shape::{Shape, TableShape};
@@ -98,7 +98,7 @@ impl Merged {
     fn new_index(&self, subject: &Subject) -> Result<Index, Error> {
         let tables = self.shape.iter().filter(|(name, table)| subject.is_in(name, table));
         let tables = Vec::from_iter(tables.map(|(name, _)| name.clone()));
-        let mut index = Index { subject: subject.clone(), tables, holders: HashMap::new() };
+        let mut index = Index { subject: subject.clone(), tables, holders: HashMap::default() };
 
         for table in index.tables.clone() {
             let shared = std::sync::Arc::<str>::from(table.as_str());

@@ -1,5 +1,6 @@
 //! A game's records, with the changes of its mods. Only what they reach is held here.
 
+mod agreement;
 mod apply;
 mod checks;
 mod family;
@@ -8,16 +9,18 @@ mod rows;
 mod update;
 mod writes;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use compact_str::CompactString;
+use foldhash::HashMap;
 
 pub use self::apply::{Applied, Given};
 pub use self::checks::{Fault, FaultKind};
 use self::family::Family;
 use self::index::Index;
 use self::rows::Rows;
+pub use self::update::{present_id, present_path};
 pub(crate) use self::writes::Overwrite;
 use crate::needs::part;
 use crate::record_change::{Intent, RecordChange};
@@ -53,7 +56,6 @@ pub struct Merged {
     /// `None` where the first pack holds only changes itself.
     game: Option<Pack<Shared>>,
     shape: Arc<Shape>,
-    /// By table, the ids that the game's code defines.
     known: Arc<BTreeMap<String, BTreeSet<String>>>,
     /// The names of the packs, in load order.
     packs: Vec<String>,
@@ -88,7 +90,7 @@ impl Merged {
             shape,
             known: Arc::default(),
             packs: Vec::new(),
-            entries: HashMap::new(),
+            entries: HashMap::default(),
             family: Family::default(),
             indexes: Vec::new(),
             rows: Rows::default(),
@@ -107,6 +109,11 @@ impl Merged {
 
     pub(crate) fn set_shape(&mut self, shape: Arc<Shape>) {
         self.shape = shape;
+    }
+
+    /// By table, the ids that the game's code defines.
+    pub fn known(&self) -> &BTreeMap<String, BTreeSet<String>> {
+        &self.known
     }
 
     /// The name of the pack at `position`.
@@ -140,10 +147,12 @@ impl Merged {
     }
 
     pub fn presence(&self, key: &Key) -> Result<Presence, Error> {
+        let is_new_record = |it: &Step| it.given.intent == Intent::New && !it.given.is_template;
         let is_template = match self.chain(key) {
             ([.., last], _) if last.given.intent == Intent::Delete => {
                 return Ok(Presence::Deleted(last.pack));
             }
+            (steps, _) if steps.iter().any(is_new_record) => false,
             ([first, ..], false) => first.given.is_template,
             _ if self.is_in_game(&key.table, &key.id)? => false,
             _ if self.source_in_game(key)?.is_some() => true,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Key, Merged, Presence};
 use crate::Error;
-use crate::needs::{RowRange, RowRanges};
+use crate::needs::{Repeats, RowRange, RowRanges};
 use crate::shape::present_table;
 
 #[derive(Clone, Default)]
@@ -12,15 +12,24 @@ pub(super) struct Rows {
     /// For each table that a mod has appended to, the game's highest number.
     last_of_game: BTreeMap<String, u64>,
     appended: RowRanges,
+    repeats: Repeats,
 }
 
-/// By table: where rows stood when a mod was built, and where they stand now.
-pub(super) type Moves = BTreeMap<String, Vec<(RowRange, Option<RowRange>)>>;
+/// By table: where records stood when a mod was built, and where they stand now.
+#[derive(Default)]
+pub(super) struct Moves {
+    rows: BTreeMap<String, Vec<(RowRange, Option<RowRange>)>>,
+    repeats: BTreeMap<String, BTreeMap<String, String>>,
+    has_renamed_ids: bool,
+}
 
 impl Rows {
     pub(super) fn take_back(&mut self, pack: &str) {
         for ranges in self.appended.values_mut() {
             ranges.pop_if(|range| range.pack == pack);
+        }
+        for packs in self.repeats.values_mut() {
+            packs.remove(pack);
         }
     }
 }
@@ -29,6 +38,17 @@ impl Merged {
     /// Those of all the mods so far.
     pub fn appended_rows(&self) -> &RowRanges {
         &self.rows.appended
+    }
+
+    /// Of the mods so far, the records that have a number after their id.
+    pub fn numbered_repeats(&self) -> Repeats {
+        let mut all = self.rows.repeats.clone();
+        for packs in all.values_mut() {
+            packs.values_mut().for_each(|ids| ids.retain(|_, id| id.contains('#')));
+            packs.retain(|_, ids| !ids.is_empty());
+        }
+        all.retain(|_, packs| !packs.is_empty());
+        all
     }
 
     /// The first number of `count` more rows.
@@ -55,7 +75,9 @@ impl Merged {
     /// Makes room for the rows of the mod that is being added.
     pub(super) fn append_rows(&mut self, built: &RowRanges) -> Result<Moves, Error> {
         const MOST_ROWS: u64 = 50_000_000;
-        let (shape, mut moves) = (self.shape.clone(), Moves::new());
+        let shape = self.shape.clone();
+        let has_renamed_ids = shape.values().any(|table| !table.renamed.is_empty());
+        let mut moves = Moves { has_renamed_ids, ..Moves::default() };
         let pack = self.packs.last().expect("the mod has been added").clone();
         for (table, ranges) in built {
             let Some((table, _)) = present_table(&shape, table) else { continue };
@@ -72,20 +94,43 @@ impl Merged {
             for range in ranges.iter().filter(|range| range.pack != self.packs[0]) {
                 let name = if range.pack.is_empty() { &pack } else { &range.pack };
                 let place = now.iter().rfind(|now| now.pack == *name).cloned();
-                moves.entry(table.clone()).or_default().push((range.clone(), place));
+                moves.rows.entry(table.clone()).or_default().push((range.clone(), place));
             }
         }
         Ok(moves)
     }
 
+    /// Adds the moves of other mods' records with repeated ids.
+    pub(super) fn follow_repeats(&self, built: &Repeats, moves: &mut Moves) {
+        for (table, packs) in built {
+            let Some((table, _)) = present_table(&self.shape, table) else { continue };
+            let moved = moves.repeats.entry(table.clone()).or_default();
+            for (pack, ids) in packs {
+                let now = self.rows.repeats.get(table).and_then(|packs| packs.get(pack));
+                for (own, then) in ids {
+                    let now = now.and_then(|ids| ids.get(own)).cloned();
+                    moved.insert(then.clone(), now.unwrap_or_else(|| format!("{own} of {pack}")));
+                }
+            }
+        }
+    }
+
     /// What `id`, in one of `tables`, is now, if it has been renamed or has moved.
     pub(super) fn present_id(&self, tables: &[String], id: &str, moves: &Moves) -> Option<String> {
+        if !moves.has_renamed_ids && moves.rows.is_empty() && moves.repeats.is_empty() {
+            return None;
+        }
+
         for table in tables {
             if let Some(new) = self.shape.get(table).and_then(|table| table.renamed.get(id)) {
                 return Some(new.clone());
             }
 
-            for (built, now) in moves.get(table).into_iter().flatten() {
+            if let Some(now) = moves.repeats.get(table).and_then(|moved| moved.get(id)) {
+                return Some(now.clone());
+            }
+
+            for (built, now) in moves.rows.get(table).into_iter().flatten() {
                 let offset = id.parse::<u64>().ok().and_then(|it| it.checked_sub(built.first));
                 let Some(offset) = offset.filter(|offset| *offset < built.count) else { continue };
                 return Some(match now {
@@ -102,18 +147,22 @@ impl Merged {
         None
     }
 
-    /// The id of one more record with the repeated id `id`. `counts` has those of this mod.
+    /// The id of one more record with the repeated id `id`, which is `own` in the last mod's pack.
+    /// `counts` has those of that mod.
     pub(super) fn next_repeat(
-        &self,
+        &mut self,
         table: &str,
-        id: String,
+        (id, own): (&str, &str),
         counts: &mut BTreeMap<Key, usize>,
     ) -> Result<String, Error> {
-        let count = counts.entry(Key::new(table, &id)).or_default();
+        let count = counts.entry(Key::new(table, id)).or_default();
         loop {
             *count += 1;
-            let free = if *count == 1 { id.clone() } else { format!("{id}#{count}") };
+            let free = if *count == 1 { id.into() } else { format!("{id}#{count}") };
             if self.presence(&Key::new(table, &free))? == Presence::Absent {
+                let pack = self.packs.last().expect("the mod has been added").clone();
+                let ids = self.rows.repeats.entry(table.into()).or_default().entry(pack);
+                ids.or_default().insert(own.into(), free.clone());
                 return Ok(free);
             }
         }

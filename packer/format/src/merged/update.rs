@@ -4,7 +4,7 @@ use compact_str::CompactString;
 
 use crate::merge::{Change, Operation};
 use crate::record_change::RecordChange;
-use crate::shape::{FieldShape, FieldShapes, Kind, TableShape, present_field};
+use crate::shape::{FieldShape, FieldShapes, Kind, Shape, TableShape, present_field};
 use crate::{Fields, Value};
 
 /// Of the types of an `either` that are tried for one record.
@@ -12,6 +12,38 @@ const MOST_TRIES: usize = 1000;
 
 /// What an id in one of some tables is now, if it has changed.
 type NewId<'a> = dyn Fn(&[String], &str) -> Option<String> + 'a;
+
+/// What the renames in `shape` make of the id of a record in `table`, and of the ids within it.
+pub fn present_id(shape: &Shape, table: &str, id: &str) -> String {
+    let Some((name, table)) = shape.get_key_value(table) else { return id.into() };
+    let parts = Vec::from_iter(id.splitn(table.id.len(), '/'));
+    let mut given = RecordChange::default();
+    if parts.len() == table.id.len() && !id.contains('\\') {
+        for (name, part) in table.id.iter().zip(parts) {
+            let Some(field) = table.fields.get(name) else { continue };
+            given.change.set.insert(name.clone(), table.key_as_value(field, part));
+        }
+    }
+
+    let new_id = |tables: &[String], id: &str| renamed(shape, tables, id);
+    let mut updater = Updater::new(name, table, &new_id);
+    updater.change(&mut given.change);
+    updater.id(id, &mut given).into()
+}
+
+/// The same for the keys that lead to a value in such a record.
+pub fn present_path(shape: &Shape, table: &str, path: &[String]) -> Vec<String> {
+    let mut path = path.to_vec();
+    if let Some((name, table)) = shape.get_key_value(table) {
+        let new_id = |tables: &[String], id: &str| renamed(shape, tables, id);
+        Updater::new(name, table, &new_id).path(&table.fields, &mut path);
+    }
+    path
+}
+
+fn renamed(shape: &Shape, tables: &[String], id: &str) -> Option<String> {
+    tables.iter().find_map(|table| shape.get(table)?.renamed.get(id)).cloned()
+}
 
 pub(super) struct Updater<'a> {
     name: &'a String,
@@ -47,7 +79,7 @@ impl<'a> Updater<'a> {
     }
 
     /// The present id of the record that had the id `old`, and whose change has been updated.
-    pub(super) fn id(&self, old: &str, given: &mut RecordChange) -> String {
+    pub(super) fn id(&self, old: &str, given: &mut RecordChange) -> CompactString {
         let (table, set) = (self.table, &mut given.change.set);
         let is_named_by_fields = table.id.iter().any(|name| set.get(name).is_some());
         let of_fields = if is_named_by_fields { table.id_of(set) } else { None };
@@ -60,7 +92,7 @@ impl<'a> Updater<'a> {
         if let ([name], Some(_)) = (&table.id[..], of_fields) {
             set.insert(name.clone(), table.id_as_value(&id));
         }
-        id
+        id.into()
     }
 
     fn fields(&mut self, fields: &FieldShapes, map: &mut Fields) {
@@ -90,8 +122,8 @@ impl<'a> Updater<'a> {
                 }
             }
             (Kind::Ref | Kind::RefToNumbers, Value::Text(_) | Value::Int(_)) => {
-                let id = value.word();
-                let is_word = shape.values.iter().any(|word| *word == id);
+                let id = value.id();
+                let is_word = shape.values.iter().any(|word| **word == *id);
                 if !is_word && let Some(new) = (self.new_id)(&shape.to, &id) {
                     *value = table.key_as_value(shape, &new);
                 }
@@ -156,6 +188,12 @@ impl<'a> Updater<'a> {
     fn union(&mut self, shape: &FieldShape, value: &mut Value) {
         let named = shape.variant_of(value).and_then(|name| present_field(&shape.fields, name));
         match (value, &shape.tag, named) {
+            // It held nothing when the mod was built.
+            (value @ Value::Text(_), _, Some((name, variant)))
+                if !self.table.resolve(variant).fields.is_empty() =>
+            {
+                *value = Fields::new().with(name.clone(), Fields::new()).into();
+            }
             (Value::Text(word), _, Some((name, _))) => word.clone_from(name),
             (Value::Map(parts), None, _) => self.fields(&shape.fields, parts),
             (Value::Map(parts), Some(tag), Some((name, variant))) => {

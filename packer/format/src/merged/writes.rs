@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::checks::FRAMES;
 use super::{Key, Merged, Step};
-use crate::merge::{Operation, one_or_many};
+use crate::merge::Operation;
 use crate::record_change::Intent;
 use crate::shape::{FieldShape, Kind, Parts, TableShape};
 use crate::{Error, Fields, Value};
@@ -36,6 +36,8 @@ enum Effect<'a> {
     Parts(Option<&'a str>),
     /// A number is changed, from whatever it is.
     Amount,
+    /// What is changed within it is for this variant.
+    Within(&'a str),
 }
 
 impl Write<'_> {
@@ -44,14 +46,16 @@ impl Write<'_> {
         let rest = self.field().get(later.path.len()..).unwrap_or_default();
         let value = match (&later.effect, rest) {
             (Effect::Parts(variant), _) => {
-                return !matches!(&self.effect, Effect::Parts(own) if own == variant)
-                    && !matches!(self.effect, Effect::Amount);
+                return match self.effect {
+                    Effect::Parts(own) => own != *variant,
+                    Effect::Within(own) => Some(own) != *variant,
+                    Effect::Amount => false,
+                    _ => true,
+                };
             }
             (Effect::Set(value), _) => rest.iter().try_fold(&**value, |value, key| value.get(key)),
-            (Effect::Whole(fields), [first, rest @ ..]) => {
-                fields.get(first).and_then(|it| rest.iter().try_fold(it, |it, key| it.get(key)))
-            }
             (Effect::Whole(_), []) => return matches!(self.effect, Effect::Unset),
+            (Effect::Whole(fields), _) => value_at(fields, rest),
             _ => None,
         };
 
@@ -66,13 +70,20 @@ impl Write<'_> {
             Effect::Unset => value.is_some(),
             Effect::Amount => true,
             Effect::Whole(_) => matches!(later.effect, Effect::Unset),
-            Effect::Parts(_) => false,
+            Effect::Parts(_) | Effect::Within(_) => false,
         }
+    }
+
+    /// Whether `record` has what it sets, whoever has given that.
+    fn is_met_by(&self, record: &Fields) -> bool {
+        let Effect::Set(own) = &self.effect else { return false };
+        !self.is_item && value_at(record, &self.path) == Some(own)
     }
 
     fn touches(&self, path: &[&str]) -> bool {
         let field = self.field();
-        let is_above = field.len() < path.len() && matches!(self.effect, Effect::Parts(_));
+        let is_above =
+            field.len() < path.len() && matches!(self.effect, Effect::Parts(_) | Effect::Within(_));
         !field.is_empty() && !is_above && field.iter().zip(path).all(|(a, b)| a == b)
     }
 
@@ -86,6 +97,11 @@ impl Write<'_> {
     fn field(&self) -> &[Cow<'_, str>] {
         &self.path[..self.path.len() - usize::from(self.is_item)]
     }
+}
+
+fn value_at<'f>(fields: &'f Fields, path: &[Cow<str>]) -> Option<&'f Value> {
+    let (first, rest) = path.split_first()?;
+    rest.iter().try_fold(fields.get(first)?, |value, key| value.get(key))
 }
 
 struct Writes<'a> {
@@ -113,6 +129,24 @@ impl<'a> Writes<'a> {
 
     fn push(&mut self, effect: Effect<'a>) {
         self.all.push(Write { pack: self.pack, path: self.path.clone(), is_item: false, effect });
+    }
+
+    fn push_item(&mut self, name: Cow<'a, str>, effect: Effect<'a>) {
+        let path = [&self.path[..], &[name]].concat();
+        self.all.push(Write { pack: self.pack, path, is_item: true, effect });
+    }
+
+    /// What tells `item` from the others of its list, if that has `known_by`.
+    fn key_of(&self, list: Option<&'a FieldShape>, item: &Value) -> Option<String> {
+        let known_by = &self.table.resolve(list?).known_by;
+        let keys: Value =
+            known_by.iter().map(|key| item.get(key).cloned()).collect::<Option<_>>()?;
+        if known_by.is_empty() { None } else { Some(keys.to_string()) }
+    }
+
+    fn variant(&self, shape: Option<&'a FieldShape>, value: &'a Value) -> Option<&'a str> {
+        let shape = self.table.resolve(shape?);
+        if shape.ty == Kind::Union { shape.variant_of(value) } else { None }
     }
 
     fn under(&mut self, key: impl Into<Cow<'a, str>>, write: impl FnOnce(&mut Self)) {
@@ -164,18 +198,34 @@ impl<'a> Writes<'a> {
 
     fn set(&mut self, shape: Option<&'a FieldShape>, value: &'a Value) {
         let Some(parts) = self.parts(shape, value) else {
-            return self.push(Effect::Set(Cow::Borrowed(value)));
+            self.push(Effect::Set(Cow::Borrowed(value)));
+            for item in value.as_list().unwrap_or_default() {
+                if let Some(key) = self.key_of(shape, item) {
+                    self.push_item(key.into(), Effect::Set(Cow::Borrowed(item)));
+                }
+            }
+            return;
         };
 
-        let union = shape.map(|it| self.table.resolve(it)).filter(|it| it.ty == Kind::Union);
-        self.push(Effect::Parts(union.and_then(|union| union.variant_of(value))));
+        self.push(Effect::Parts(self.variant(shape, value)));
         parts.for_each(|(key, shape, part)| self.under(key, |it| it.set(shape, part)));
     }
 
     fn edit(&mut self, operation: Operation, written: Option<&'a FieldShape>, operand: &'a Value) {
         if let Some(parts) = self.parts(written, operand) {
+            if let Some(variant) = self.variant(written, operand) {
+                self.push(Effect::Within(variant));
+            }
             for (key, shape, part) in parts {
                 self.under(key, |it| it.edit(operation, shape, part));
+            }
+            return;
+        }
+
+        let kind = written.map_or(&Kind::Data, |shape| &self.table.resolve(shape).ty);
+        if let (Kind::Data, Value::Map(parts)) = (kind, operand) {
+            for (key, part) in parts.iter() {
+                self.under(key, |it| it.edit(operation, None, part));
             }
             return;
         }
@@ -185,21 +235,14 @@ impl<'a> Writes<'a> {
             Operation::Remove => Effect::Unset,
             Operation::Increase | Operation::Multiply => Effect::Amount,
         };
-        if operation >= Operation::Increase || operand.as_list().is_none() {
-            return self.push(effect(operand));
-        }
-
-        let shape = written.map(|shape| self.table.resolve(shape));
-        let known_by = shape.map_or(&[][..], |shape| &shape.known_by);
-        for item in one_or_many(operand) {
-            let keys: Option<Value> = known_by.iter().map(|key| item.get(key).cloned()).collect();
-            let name = match keys {
-                Some(keys) if !known_by.is_empty() => keys.to_string().into(),
-                _ => item.word(),
-            };
-            let (path, effect) = ([&self.path[..], &[name]].concat(), effect(item));
-            let is_item = shape.is_none_or(|shape| shape.ty != Kind::Map);
-            self.all.push(Write { pack: self.pack, path, is_item, effect });
+        let Some(items) = operand.as_list() else { return self.push(effect(operand)) };
+        for item in items {
+            match self.key_of(written, item) {
+                Some(key) => self.push_item(key.into(), effect(item)),
+                None if operation >= Operation::Increase => self.push(Effect::Amount),
+                None if *kind == Kind::Map => self.under(item.word(), |it| it.push(effect(item))),
+                None => self.push_item(item.word(), effect(item)),
+            }
         }
     }
 }
@@ -213,11 +256,13 @@ impl Merged {
                 let key = Key { table: table.clone(), id: id.clone() };
                 let writes =
                     Writes::of(&entry.steps, &key, self.shape.get(&**table).unwrap_or(&none));
-                found.extend(lost(&writes, knows).into_iter().map(|(path, packs)| Overwrite {
-                    key: key.clone(),
-                    path: path.iter().map(ToString::to_string).collect(),
-                    packs: packs.into_iter().collect(),
-                }));
+                found.extend(lost(&writes, entry.record.as_deref(), knows).into_iter().map(
+                    |(path, packs)| Overwrite {
+                        key: key.clone(),
+                        path: path.iter().map(ToString::to_string).collect(),
+                        packs: packs.into_iter().collect(),
+                    },
+                ));
             }
         }
         found
@@ -262,15 +307,17 @@ impl Merged {
 /// The fields in which one of `writes` is undone, each with the packs that write there.
 fn lost<'w>(
     writes: &'w [Write],
+    record: Option<&Fields>,
     knows: &dyn Fn(usize, usize) -> bool,
 ) -> BTreeMap<&'w [Cow<'w, str>], BTreeSet<usize>> {
     let mut by_path = BTreeMap::<_, Vec<_>>::new();
-    for write in writes.iter().filter(|write| !matches!(write.effect, Effect::Amount)) {
+    for write in writes.iter().filter(|it| !matches!(it.effect, Effect::Amount | Effect::Within(_)))
+    {
         by_path.entry(&write.path[..]).or_default().push(write);
     }
 
     let mut lost = BTreeMap::<_, BTreeSet<_>>::new();
-    for write in writes {
+    for write in writes.iter().filter(|write| !record.is_some_and(|it| write.is_met_by(it))) {
         // For each start of its path, the later writes there, from the last.
         let later = (0..=write.path.len()).filter_map(|length| by_path.get(&write.path[..length]));
         let later = later.map(|others| {

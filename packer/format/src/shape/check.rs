@@ -97,13 +97,16 @@ impl TableShape {
     ) -> Vec<(&'s str, Flaw)> {
         let mut flaws = Vec::new();
         for (name, field) in &self.fields {
-            if let Some(by) = &field.by
-                && let Some((Value::Text(wanted), value)) = get(by).zip(get(name))
-                && self.resolve(field).variant_of(value).is_some_and(|it| it != wanted)
-            {
-                let why = format!("`{by}` is `{wanted}`, and `{name}` is not for that");
-                flaws.push((by.as_str(), Flaw { kind: FlawKind::Type, why }));
-            }
+            let Some((by, value)) = field.by.as_ref().zip(get(name)) else { continue };
+            let Some(variant) = self.resolve(field).variant_of(value) else { continue };
+            let why = match get(by).or_else(|| self.fields.get(by)?.default.as_ref()) {
+                Some(Value::Text(wanted)) if wanted != variant => {
+                    format!("`{by}` is `{wanted}`, and `{name}` is not for that")
+                }
+                None => format!("`{name}` needs `{by}` beside it"),
+                Some(_) => continue,
+            };
+            flaws.push((by.as_str(), Flaw { kind: FlawKind::Type, why }));
         }
         flaws
     }

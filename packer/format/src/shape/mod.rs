@@ -37,6 +37,9 @@ pub struct TableShape {
     pub not_inherited: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repeated_ids: Vec<String>,
+    /// A mod's new record takes the place of one that has its id by then.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub replaced: bool,
     /// Mods may not change it.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub closed: bool,

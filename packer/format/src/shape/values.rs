@@ -1,6 +1,6 @@
 //! Walks over a value, with the shape of each of its parts.
 
-use std::borrow::Cow;
+use compact_str::CompactString;
 
 use super::{FieldShape, FieldShapes, Kind, TableShape};
 use crate::{Fields, Value};
@@ -135,8 +135,8 @@ impl TableShape {
                 }
             }
             Value::Int(_) | Value::Text(_) if shape.ty.is_ref() || shape.ty == Kind::File => {
-                let name = value.word();
-                if !shape.values.iter().any(|word| *word == name) {
+                let name = value.id();
+                if !shape.values.iter().any(|word| **word == *name) {
                     visit(shape, &name, false);
                 }
             }
@@ -172,13 +172,13 @@ impl TableShape {
     }
 
     /// `None` if the table has no id fields, or if `record` lacks one.
-    pub(crate) fn id_of(&self, record: &Fields) -> Option<String> {
+    pub(crate) fn id_of(&self, record: &Fields) -> Option<CompactString> {
         let part = |name: &String| {
-            record.get(name).or_else(|| self.fields.get(name)?.default.as_ref()).map(Value::word)
+            record.get(name).or_else(|| self.fields.get(name)?.default.as_ref()).map(Value::id)
         };
         match &self.id[..] {
             [] => None,
-            [name] => part(name).map(Cow::into_owned),
+            [name] => part(name),
             names => join_id(names.iter().map(part)),
         }
     }

@@ -80,7 +80,7 @@ pub(super) fn type_of(field: &Field, schema: &Schema) -> String {
     };
     let parts =
         || Vec::from_iter(field.ty.item().inner().into_iter().map(|it| type_of(it, schema)));
-    let nouns = Vec::from_iter(field.to().iter().map(|kind| schema.noun(kind))).join(" or ");
+    let nouns = schema.nouns(field.to());
     let one = match field.type_name() {
         _ if name.is_some() => name.unwrap_or_default(),
         _ if !field.to().is_empty() => &nouns,

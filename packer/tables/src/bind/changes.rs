@@ -1,12 +1,13 @@
 //! What a record adds to its parent's fields, removes from them, or changes their numbers by.
 
 use modpacker_core::rules::WRONG_TYPE;
-use modpacker_core::schema::{Field, FieldSet, Limits, List, Type, Types};
+use modpacker_core::schema::{Field, FieldSet, Limits, List, Type};
 use modpacker_core::tree::Node;
 use modpacker_format::internal::Operation;
 use modpacker_format::{Fields, Value};
 
 use super::{Binder, Slot, in_cell, json_in_cell, takes_shape, variant};
+use crate::shape::known_by;
 
 impl Binder<'_> {
     /// What `operation` changes the value at `key` by.
@@ -179,10 +180,4 @@ impl Binder<'_> {
         }
         self.value(item, node)
     }
-}
-
-/// The fields that tell apart the items of `list`, which is the type of `whole`.
-pub(crate) fn known_by<'f>(whole: &'f Field, list: &'f List, types: &'f Types) -> &'f [String] {
-    let all = [whole, &list.item, types.resolve(&list.item)].map(|field| &field.known_by[..]);
-    all.into_iter().find(|keys| !keys.is_empty()).unwrap_or(&[])
 }

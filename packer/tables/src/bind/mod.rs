@@ -23,7 +23,6 @@ use modpacker_core::tree::{self, Kind, Node, Parsed};
 use modpacker_core::{Context, FileUse, Finding, Findings, Mentions, Name, Piece, Span};
 use modpacker_format::Value;
 
-pub(crate) use self::changes::known_by;
 pub(crate) use self::data::as_it_stands;
 pub(crate) use self::either::takes_shape;
 pub(crate) use self::files::file_of_base;

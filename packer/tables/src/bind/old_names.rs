@@ -3,9 +3,11 @@
 use modpacker_core::rules::OLD_NAME;
 use modpacker_core::schema::FieldSet;
 use modpacker_core::{Context, Finding, Span, shown};
+use modpacker_format::internal::{Key, LayersInside, Presence, present_path};
 
 use super::Binder;
 use crate::names::loose;
+use crate::shape::shape;
 
 impl<'a> Binder<'a> {
     pub(crate) fn report_old_name(&mut self, old: &str, new: &str, at: Span) {
@@ -19,16 +21,35 @@ impl<'a> Binder<'a> {
         written: &str,
         at: Span,
     ) -> Option<&'a str> {
-        let schema = self.context?.schema;
-        if !schema.game_file.as_ref()?.has_renamed_ids {
+        let Context { schema, below, .. } = self.context?;
+        // The game's own ids are not known yet, so there an earlier table may have this one.
+        if !schema.game_file.as_ref()?.has_renamed_ids || below.is_none() && tables.len() > 1 {
             return None;
         }
 
-        let renamed =
-            |table: &String| schema.tables.get(table)?.source.as_ref()?.renamed.get(written);
-        let new = tables.iter().find_map(renamed)?;
-        self.report_old_name(written, new, at);
-        Some(new)
+        for table in tables {
+            let source = schema.tables.get(table).and_then(|table| table.source.as_ref());
+            if let Some(new) = source.and_then(|source| source.renamed.get(written)) {
+                self.report_old_name(written, new, at);
+                return Some(new);
+            }
+
+            let presence = below.map(|it| it.layers.merged().presence(&Key::new(table, written)));
+            if let Some(Ok(Presence::Record | Presence::Template)) = presence {
+                break;
+            }
+        }
+        None
+    }
+
+    /// The present names of the keys that lead to a value in a record of `table`.
+    pub(crate) fn renamed_path(&mut self, table: &str, path: Vec<String>, at: Span) -> Vec<String> {
+        let Some(context) = self.context else { return path };
+        let present = present_path(&shape(context.schema), table, &path);
+        for (old, new) in path.iter().zip(&present).filter(|(old, new)| old != new) {
+            self.report_old_name(old, new, at);
+        }
+        present
     }
 
     /// The position among `fields` of the one that was called `written`.

@@ -176,10 +176,8 @@ impl<'a> Family<'a> {
     ) -> Result<Option<Unknown<'a>>, Error> {
         let (table, source) = (entry.table, entry.table.source.as_ref().expect("it has drafts"));
         let is_repeat = partial.id(table).is_some_and(|id| may_repeat(&source.repeated_ids, &id));
-        let only_sets = lineage.change.only_sets() && lineage.faulty.is_empty();
-        let needs_earlier = !only_sets && entry.parents.is_empty();
-        let says_so = lineage.deletes.or(lineage.replaces).is_some();
-        let is_appended = is_repeat && !(needs_earlier || names_itself || says_so);
+        let needs_earlier = lineage.needs_earlier();
+        let is_appended = is_repeat && !(names_itself || lineage.means_earlier());
         let presence = match entry.key() {
             Some(key) if !is_appended => below.presence(&key)?,
             _ => Presence::Absent,

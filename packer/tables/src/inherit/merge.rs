@@ -159,6 +159,10 @@ pub(super) fn complete(
 
     let written = |name: &str| table.fields.get_index_of(name).map(|at| &partial.fields[at]);
     for (by, flaw) in shape.unmatched_variants(|name| written(name)?.0.value()) {
+        if let Some((Bound::Faulty, _)) = written(by) {
+            continue;
+        }
+
         let at = written(by).and_then(|(_, at)| *at).unwrap_or(partial.span);
         let finding = FAILED_CHANGE.at(at, flaw.why).severity(Severity::Error);
         findings.push(finding.help("give this record both of them"));

@@ -4,8 +4,10 @@
 //! Each record has been bound where it is written, so a mistake in a value has one finding, however
 //! many records inherit it.
 
+mod empty_id;
 mod family;
 mod merge;
+mod misuse;
 mod names;
 mod near_ids;
 mod order;
@@ -13,11 +15,11 @@ mod settings;
 mod trial;
 mod written;
 
-use modpacker_core::rules::{FAILED_CHANGE, UNREAD_ROWS};
+use modpacker_core::rules::UNREAD_ROWS;
 use modpacker_core::schema::{Severity, Table};
-use modpacker_core::{Context, Findings, Name, Reading};
+use modpacker_core::{Context, Findings, Name, Reading, WrittenAt};
 use modpacker_format::Error;
-use modpacker_format::internal::{Intent, LayersInside, RowRanges, Shape};
+use modpacker_format::internal::{LayersInside, RowRanges, Shape};
 
 use self::family::{Entry, Family};
 use self::merge::complete;
@@ -62,12 +64,16 @@ pub(crate) fn resolve(
 
 /// `counts` has the number of drafts of each of `parts`.
 fn finish_all(
-    drafts: Drafts,
+    mut drafts: Drafts,
     parts: &mut [Rows],
     counts: &[usize],
     context: &Context,
     reading: &mut Reading,
 ) -> Result<Option<Trial>, Error> {
+    if let Some(below) = context.below {
+        empty_id::number(&mut drafts, below.layers.merged())?;
+    }
+
     let (shape, Reading { changes, findings, .. }) = (shape(context.schema), &mut *reading);
     let names = names_of(&drafts, context, &mut changes.rows)?;
     let unread = Vec::from_iter(parts.iter().filter(|part| part.is_unread).map(|part| part.table));
@@ -78,6 +84,7 @@ fn finish_all(
     let mut trial = None;
     let own = match context.below {
         Some(below) => {
+            changes.repeats = below.layers.merged().numbered_repeats();
             near_ids::report(&own, &below.layers, findings)?;
             trial.insert(Trial::run(own, &changes.rows, below, context)?).all()
         }
@@ -128,7 +135,9 @@ fn names_of(
         let (table, start) = (drafts[0].0, names.len());
         names.extend(drafts.iter().map(|(_, Draft { partial, lineage })| match &lineage.name {
             Some((name, _)) if lineage.is_template => Some(name.clone()),
-            _ if lineage.is_template => partial.id(table).filter(|id| !id.is_empty()),
+            _ if lineage.is_template || lineage.deletes.is_some() => {
+                partial.id(table).filter(|id| !id.is_empty())
+            }
             _ => partial.id(table),
         }));
 
@@ -155,24 +164,20 @@ fn as_written(
 ) -> Vec<Own> {
     let mut all = Vec::new();
     for ((table, draft), entry) in drafts.iter().zip(entries) {
+        findings.extend(misuse::of(draft, entry));
         let Some(key) = entry.key() else { continue };
         if context.below.is_none() && !written::needs_source(draft, entry, &shape[table.name]) {
             continue;
         }
 
-        let places = written::places(draft, entry);
-        let other = places.iter().find(|(position, _)| !table.id_positions().contains(position));
-        if entry.intent == Intent::Delete
-            && let Some((_, at)) = other
-        {
-            let finding = FAILED_CHANGE.at(*at, "this is not read, since the record is deleted");
-            findings.push(finding.help("remove it"));
-        }
         all.push(Own {
             key,
             change: written::record_change(draft, entry, entries),
             at: entry.at,
-            places,
+            places: WrittenAt {
+                fields: written::places(draft, entry),
+                parts: draft.lineage.parts_at.clone(),
+            },
         });
     }
     all

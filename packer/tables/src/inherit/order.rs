@@ -36,13 +36,17 @@ pub(super) fn merge_all(
     let mut merged: Vec<Option<(Partial, Lineage)>> = vec![None; drafts.len()];
     let mut inherited = 0;
     for position in order.nodes {
-        let (entry, draft) =
+        let (entry, mut draft) =
             (&entries[position], drafts[position].take().expect("each comes once"));
         let is_change = entry.intent == Intent::Change;
         let is_whole = !is_change && entry.parents.is_empty() && draft.lineage.change.only_sets();
         if is_whole || entry.intent == Intent::Delete {
             merged[position] = Some((draft.partial, draft.lineage));
             continue;
+        }
+
+        if let Some((trial, key)) = trial.as_ref().zip(entry.key()) {
+            draft.lineage.change.agreed = trial.merged.agreed(&key).into();
         }
 
         let mut heritage = Heritage::new(entry.table, shape, earlier(entry, context, &mut trial)?);

@@ -2,7 +2,7 @@
 
 use modpacker_core::Findings;
 use modpacker_core::rules::DUPLICATE_ID;
-use modpacker_core::schema::{MapLayout, Table};
+use modpacker_core::schema::Table;
 
 use super::Drafts;
 use crate::bind::Bound;
@@ -12,7 +12,7 @@ use crate::lineage::{Draft, Lineage};
 pub(super) fn join(drafts: &mut Drafts, findings: &mut Findings) {
     for of_table in drafts.chunk_by_mut(|(a, _), (b, _)| a.name == b.name) {
         let [(table, first), others @ ..] = of_table else { continue };
-        if table.source.as_ref().is_some_and(|it| it.layout == Some(MapLayout::Settings)) {
+        if table.is_settings() {
             others.iter_mut().for_each(|(_, other)| take(first, other, table, findings));
         }
     }
@@ -44,5 +44,6 @@ fn take(first: &mut Draft, other: &mut Draft, table: &Table, findings: &mut Find
     ours.unset_at.extend(theirs.unset_at);
     ours.change.edits.extend(theirs.change.edits);
     ours.edits_at.extend(theirs.edits_at);
+    ours.parts_at.extend(theirs.parts_at);
     ours.faulty.extend(theirs.faulty);
 }

@@ -7,10 +7,10 @@ use modpacker_core::rules::{
     CIRCLE, DUPLICATE_VALUE, FAILED_CHANGE, MISSING_FILE, OVER_LIMIT, UNKNOWN_ID,
 };
 use modpacker_core::schema::Severity;
-use modpacker_core::{Below, Context, Finding, Findings, Span, shortened};
+use modpacker_core::{Below, Context, Finding, Findings, Span, WrittenAt, shortened};
 use modpacker_format::internal::{
     Changes, Fault, FaultKind, Flaw, Given, Intent, Key, LayersInside, Merged, RecordChange,
-    RowRanges,
+    Repeats, RowRanges,
 };
 use modpacker_format::{Error, Layers};
 
@@ -21,8 +21,7 @@ pub(super) struct Own {
     pub key: Key,
     pub change: RecordChange,
     pub at: Span,
-    /// The position and the place of each field that it writes.
-    pub places: Vec<(usize, Span)>,
+    pub places: WrittenAt,
 }
 
 /// What a mod builds on, with the mod on top.
@@ -199,7 +198,8 @@ impl Trial {
 impl Own {
     fn place_of(&self, is_wanted: impl Fn(&str) -> bool, context: &Context) -> Option<Span> {
         let table = &context.schema.tables[&*self.key.table];
-        let mut places = self.places.iter().filter(|(at, _)| !table.id_positions().contains(at));
+        let mut places =
+            self.places.fields.iter().filter(|(at, _)| !table.id_positions().contains(at));
         places.find(|(position, _)| is_wanted(&table.fields.keys()[*position])).map(|(_, at)| *at)
     }
 }
@@ -216,7 +216,7 @@ fn load<'a>(
             changes.push((key.table.to_string(), Vec::new()));
         }
         let (_, records) = changes.last_mut().expect("it has been added");
-        records.push((key.id.to_string(), change.clone()));
+        records.push((key.id.clone(), change.clone()));
     }
 
     let has_file =
@@ -228,6 +228,7 @@ fn load<'a>(
         changes,
         originals: Vec::new(),
         rows: rows.clone(),
+        repeats: Repeats::new(),
         has_file: &has_file,
     })?;
     Ok((merged, applied.faults))

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::HashSet;
 use modpacker_core::rules::{UNCLEAR_VALUE, UNREAD_ROWS};
-use modpacker_core::schema::{MapLayout, Severity};
+use modpacker_core::schema::Severity;
 use modpacker_core::tree::{Member, Node};
 use modpacker_core::{Entry, a, one_of};
 
@@ -95,9 +95,7 @@ impl Reader<'_, '_> {
 
             is_taken = true;
             let builder = self.builders.get(position);
-            let is_named = is_alone
-                && table.id_field().is_some()
-                && builder.source.layout != Some(MapLayout::Settings);
+            let is_named = is_alone && table.id_field().is_some() && !builder.table.is_settings();
             let key = match under {
                 Some(Member { name, at, .. }) => Some(Node::cell(&**name, *at)),
                 None if is_named => Some(Node::cell(self.entry.stem(), self.entry.id.whole())),

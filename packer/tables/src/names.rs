@@ -1,9 +1,8 @@
 //! Names as people spell them.
 
 use foldhash::HashMap;
+use modpacker_core::loose;
 use modpacker_core::schema::FieldSet;
-
-pub(crate) use modpacker_core::loose;
 
 /// Whether a heading, a key or a sheet's name says that what is under it is not data.
 pub(crate) fn says_to_skip(name: &str) -> bool {

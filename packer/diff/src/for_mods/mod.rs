@@ -95,9 +95,7 @@ fn tables([before, after]: [&Shape; 2]) -> Vec<Breaking> {
         }
 
         for was in old.was.iter().filter(|was| present_table(after, was).is_none()) {
-            whole(&format!(
-                "has lost `{was}` from its `was`, so mods that use that name no longer load"
-            ));
+            whole(&types::lost_earlier_name(was));
         }
         for id in old.repeated_ids.iter().filter(|id| !may_repeat(&new.repeated_ids, id)) {
             whole(&format!(

@@ -49,6 +49,11 @@ struct Pair<'s> {
     is_in_list: bool,
 }
 
+/// What is said of a table or a field whose `was` no longer lists `name`.
+pub(super) fn lost_earlier_name(name: &str) -> String {
+    format!("has lost `{name}` from its `was`, so mods that use that name no longer load")
+}
+
 fn below(above: &str, name: &str) -> String {
     if above.is_empty() { name.into() } else { format!("{above}.{name}") }
 }
@@ -80,10 +85,7 @@ impl<'s> Comparison<'s> {
                 was_required.insert(present);
             }
             for was in field.was.iter().filter(|was| present_field(new, was).is_none()) {
-                let why = format!(
-                    "has lost `{was}` from its `was`, so mods that use that name no longer load"
-                );
-                self.found.push((below(above, name), why));
+                self.found.push((below(above, name), lost_earlier_name(was)));
             }
             self.compare_later(below(above, name), field, now);
         }

@@ -192,7 +192,7 @@ impl Merged {
     ) -> Result<(), Error> {
         let table = shape.get(&*key.table);
         let presence = if old.is_some() { Presence::Record } else { self.presence(&key)? };
-        let is_there = matches!(presence, Presence::Record | Presence::Template);
+        let is_there = presence.is_there();
         let starts_anew = match given.intent {
             Intent::Change if !is_there => {
                 applied.faults.push(self.gone(&key, presence));

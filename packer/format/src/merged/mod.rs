@@ -51,6 +51,13 @@ pub enum Presence {
     Deleted(usize),
 }
 
+impl Presence {
+    /// Whether there is something that a mod can change.
+    pub fn is_there(self) -> bool {
+        matches!(self, Self::Record | Self::Template)
+    }
+}
+
 #[derive(Clone)]
 pub struct Merged {
     /// `None` where the first pack holds only changes itself.

@@ -139,9 +139,13 @@ impl<'a> Writes<'a> {
     /// What tells `item` from the others of its list, if that has `known_by`.
     fn key_of(&self, list: Option<&'a FieldShape>, item: &Value) -> Option<String> {
         let known_by = &self.table.resolve(list?).known_by;
+        if known_by.is_empty() {
+            return None;
+        }
+
         let keys: Value =
             known_by.iter().map(|key| item.get(key).cloned()).collect::<Option<_>>()?;
-        if known_by.is_empty() { None } else { Some(keys.to_string()) }
+        Some(keys.to_string())
     }
 
     fn variant(&self, shape: Option<&'a FieldShape>, value: &'a Value) -> Option<&'a str> {

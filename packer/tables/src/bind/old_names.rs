@@ -2,11 +2,10 @@
 
 use modpacker_core::rules::OLD_NAME;
 use modpacker_core::schema::FieldSet;
-use modpacker_core::{Context, Finding, Span, shown};
-use modpacker_format::internal::{Key, LayersInside, Presence, present_path};
+use modpacker_core::{Context, Finding, Span, loose, shown};
+use modpacker_format::internal::{Key, LayersInside, present_path};
 
 use super::Binder;
-use crate::names::loose;
 use crate::shape::shape;
 
 impl<'a> Binder<'a> {
@@ -34,8 +33,10 @@ impl<'a> Binder<'a> {
                 return Some(new);
             }
 
-            let presence = below.map(|it| it.layers.merged().presence(&Key::new(table, written)));
-            if let Some(Ok(Presence::Record | Presence::Template)) = presence {
+            if let Some(below) = below
+                && let Ok(presence) = below.layers.merged().presence(&Key::new(table, written))
+                && presence.is_there()
+            {
                 break;
             }
         }

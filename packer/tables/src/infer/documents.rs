@@ -1,13 +1,13 @@
 //! Where the records stand in a tree, found without a game file to say so.
 
 use foldhash::HashMap;
-use modpacker_core::Entry;
 use modpacker_core::schema::MapLayout;
 use modpacker_core::tree::{Kind, Member, Node};
+use modpacker_core::{Entry, loose};
 
 use super::sample::{Sample, is_any_list};
 use super::siblings::{Siblings, is_about};
-use crate::names::{loose, says_to_skip};
+use crate::names::says_to_skip;
 use crate::parse::Format;
 use crate::select::documents::{holds_records, is_comment};
 

@@ -2,12 +2,12 @@
 
 use foldhash::HashMap;
 use modpacker_core::tree::{Kind, Member, Node};
-use modpacker_core::{Entry, Piece, shown};
+use modpacker_core::{Entry, Piece, loose, shown};
 
 use super::lineage::our_word;
 use super::sample::{Column, Sample};
 use crate::game_file::is_name;
-use crate::names::{loose, says_to_skip, words};
+use crate::names::{says_to_skip, words};
 use crate::parse::{CsvRows, Format, HEADER_WITHIN, MAX_COLUMNS, Sheet};
 use crate::select::body::{Line, filled, first_filled, is_note, lines};
 

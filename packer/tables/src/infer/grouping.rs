@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 use modpacker_core::schema::{ByName, MapLayout};
-use modpacker_core::singular;
+use modpacker_core::{loose, singular};
 
 use super::sample::Sample;
-use crate::names::{loose, words};
+use crate::names::words;
 use crate::parse::Format;
 
 /// A sample is compared with the groups that have its very fields, and with this many others.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
 
+use modpacker_core::loose;
 use modpacker_core::schema::{MapLayout, TypeName};
 use modpacker_core::tree::{Kind, Node};
 
@@ -13,7 +14,7 @@ use super::lineage::is_switch;
 use super::sample::{Column, Sample};
 use super::tables::{Cells, Joined};
 use crate::bind::int;
-use crate::names::{loose, words};
+use crate::names::words;
 use crate::parse::spelt;
 use crate::parse::spreadsheet::{is_date, is_shortened};
 

@@ -1,9 +1,9 @@
 //! What the files of one folder show about the keys at the top of each.
 
 use foldhash::{HashMap, HashSet};
+use modpacker_core::loose;
 use modpacker_core::tree::{Member, Node};
 
-use crate::names::loose;
 use crate::select::documents::{holds_records, is_comment};
 
 const ABOUT_THE_FILE: [&str; 4] = ["version", "comment", "format", "generator"];

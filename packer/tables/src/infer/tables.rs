@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
+use modpacker_core::loose;
 use modpacker_core::schema::{ByName, MapLayout, Schema};
 use modpacker_core::tree::{Kind, Node};
 use rayon::prelude::*;
@@ -14,7 +15,7 @@ use super::lineage::Parentage;
 use super::sample::Sample;
 use super::update::existing_tables;
 use crate::game_file::is_name;
-use crate::names::{loose, words};
+use crate::names::words;
 use crate::parse::Format;
 
 /// A field's values, each with its row.

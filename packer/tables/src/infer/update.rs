@@ -3,13 +3,12 @@
 use foldhash::HashSet;
 use modpacker_core::schema::{Schema, Table};
 use modpacker_core::tree::{self, Member, Node};
-use modpacker_core::{Edit, FileId, Piece, Suggester, shown};
+use modpacker_core::{Edit, FileId, Piece, Suggester, loose, shown};
 
 use super::Inferred;
 use super::guess::{Fields, Game, Guess, Ty};
 use super::sample::Sample;
 use super::write::{Writer, change_words, key, quoted};
-use crate::names::loose;
 
 /// A text to put into the game file.
 pub struct Addition {

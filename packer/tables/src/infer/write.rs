@@ -1,13 +1,13 @@
 //! The text of an inferred game file. A type gets a name if it is long, or stands in several places.
 
 use foldhash::{HashMap, HashSet};
+use modpacker_core::loose;
 use modpacker_core::schema::{ChangeWord, MapLayout, TypeName};
 
 use super::documents::WHOLE;
 use super::guess::{Fields, Game, Guess, Ty};
 use super::tables::Joined;
 use super::type_names::Uses;
-use crate::names::loose;
 use crate::parse::Format;
 
 const OPENING: &str = "\

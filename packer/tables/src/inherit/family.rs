@@ -183,7 +183,7 @@ impl<'a> Family<'a> {
             _ => Presence::Absent,
         };
 
-        let is_there = matches!(presence, Presence::Record | Presence::Template);
+        let is_there = presence.is_there();
         entry.intent = match (lineage.deletes, lineage.replaces) {
             (Some(_), _) => Intent::Delete,
             (_, Some(_)) if !names_itself => Intent::Replace,

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use modpacker_core::rules::{SYNTAX, UNCLEAR_VALUE, UNKNOWN_FIELD, UNREAD_ROWS};
 use modpacker_core::schema::{Severity, Table};
 use modpacker_core::tree::{Kind, Node};
-use modpacker_core::{Finding, Findings, Span, a, one_of, plural};
+use modpacker_core::{Finding, Findings, Span, a, loose, one_of, plural};
 
 use super::body::{Line, filled, first_filled, is_note, lines};
 use super::columns::{Cells, Columns};
@@ -12,7 +12,6 @@ use super::empty_table;
 use super::headings::{Header, Headings};
 use super::kinds::{is_of, unmatched};
 use super::spanning;
-use crate::names::loose;
 use crate::parse::{MAX_COLUMNS, too_wide};
 use crate::rows::{PastLimit, RowBuilder, Written};
 

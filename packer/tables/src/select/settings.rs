@@ -1,15 +1,15 @@
 //! A sheet that holds one record: each row has the name of a field, and its value.
 
-use modpacker_core::Piece;
 use modpacker_core::rules::UNKNOWN_FIELD;
 use modpacker_core::tree::Node;
+use modpacker_core::{Piece, loose};
 
 use super::body::{filled, first_filled, is_note};
 use super::columns::{Cells, Columns};
 use super::empty_table;
 use super::grid::add_row;
 use super::headings::Headings;
-use crate::names::{loose, says_to_skip};
+use crate::names::says_to_skip;
 use crate::parse::{CsvRows, HEADER_WITHIN};
 use crate::rows::{PastLimit, RowBuilder};
 

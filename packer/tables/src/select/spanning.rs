@@ -1,15 +1,14 @@
 //! Records that span several rows of a sheet.
 
-use modpacker_core::Findings;
 use modpacker_core::rules::REPEATED_FIELD;
 use modpacker_core::schema::{ByName, ChangeWord, Field, Severity, Table, Type};
 use modpacker_core::tree::{Kind, Member, Node};
+use modpacker_core::{Findings, loose};
 use modpacker_format::Value;
 use modpacker_format::internal::Operation;
 
 use super::columns::Cells;
 use crate::bind::in_cell;
-use crate::names::loose;
 
 /// Whether `row` has no id, or has that of `first` again, as a merged cell gives it.
 pub(super) fn continues(first: &Cells, row: &Cells, table: &Table) -> bool {

@@ -17,6 +17,9 @@ use super::status::{Failure, Status};
 use super::terminal::{GOOD, STRONG, Terminal, WARN};
 use modpacker_build::render::harmless;
 
+/// How many assumed values are named on their one line.
+const MAX_ASSUMED: usize = 4;
+
 /// The line that `--format json` prints.
 #[derive(Serialize)]
 struct Played<'a> {
@@ -47,6 +50,7 @@ struct Player<'a> {
     analysis: &'a Analysis,
     terminal: &'a Terminal,
     is_json: bool,
+    lists_assumed: bool,
 }
 
 pub(super) fn run(args: &Play, terminal: &Terminal) -> Result<Status, Failure> {
@@ -56,10 +60,21 @@ pub(super) fn run(args: &Play, terminal: &Terminal) -> Result<Status, Failure> {
     let story =
         Story::new(analysis.scripts(), analysis.records()).ok_or_else(|| analysis.unplayable())?;
     refuse_errors(&analysis, &story, terminal)?;
-    let setup = Setup { seed: args.seed, values: args.set.clone(), gifts: args.give.clone() };
+
+    let setup = Setup {
+        seed: args.seed,
+        rolls: args.rolls.clone(),
+        hero: analysis.summary.config.hero(args.hero.as_deref())?,
+        values: args.set.clone(),
+        gifts: args.give.clone(),
+    };
     let machine = Machine::new(&story, &args.start, &setup).map_err(Error::Input)?;
-    let player =
-        Player { analysis: &analysis, terminal, is_json: matches!(args.format, PlainFormat::Json) };
+    let player = Player {
+        analysis: &analysis,
+        terminal,
+        is_json: matches!(args.format, PlainFormat::Json),
+        lists_assumed: args.assumed,
+    };
     let end = match &args.choose {
         _ if args.all_paths => player.list_paths(machine),
         None if !player.is_json && (args.interactive || std::io::stdin().is_terminal()) => {
@@ -103,7 +118,7 @@ impl Player<'_> {
         if self.is_json {
             self.print_json(beats, end, &machine);
         } else {
-            beats.iter().for_each(|beat| self.print(beat));
+            self.print_all(&beats);
             self.print_options(&machine);
             self.print_end(end);
         }
@@ -119,7 +134,7 @@ impl Player<'_> {
         let (mut earlier, mut lines) = (Vec::new(), std::io::stdin().lines());
         loop {
             let (beats, end) = machine.run();
-            beats.iter().for_each(|beat| self.print(beat));
+            self.print_all(&beats);
             if end != End::Waiting {
                 self.print_end(end);
             }
@@ -150,8 +165,8 @@ impl Player<'_> {
             let paths = found.paths.iter().map(|path| {
                 let place = self.analysis.place(path.at);
                 serde_json::json!({
-                    "choose": path.answers.join(","), "answers": path.texts, "end": path.end,
-                    "path": place.path, "line": place.line, "changes": path.changes,
+                    "choose": path.answers.join(","), "answers": path.texts, "set": path.failures,
+                    "end": path.end, "path": place.path, "line": place.line, "changes": path.changes,
                 })
             });
             let paths: Vec<_> = paths.collect();
@@ -161,10 +176,13 @@ impl Player<'_> {
         } else {
             for path in &found.paths {
                 let (end, place) = (word(path.end), self.analysis.place(path.at).brief());
-                let way = match path.answers.join(",") {
+                let mut way = match path.answers.join(",") {
                     none if none.is_empty() => "with no answer".into(),
                     answers => format!("--choose {answers}: {}", path.texts.join(" > ")),
                 };
+                for failure in &path.failures {
+                    way += &format!(", with --set '{failure}'");
+                }
                 self.terminal.line(format_args!(
                     "{STRONG}{end}{STRONG:#} at {}, {}",
                     harmless(&place),
@@ -189,6 +207,25 @@ impl Player<'_> {
             }
         }
         found.paths.iter().map(|path| path.end).find(|end| *end == End::Fault).unwrap_or(End::Ended)
+    }
+
+    /// A real world's scene may assume dozens of things, which would bury its words.
+    fn print_all(&self, beats: &[Beat]) {
+        let is_folded = |beat: &&Beat| beat.kind == BeatKind::Assumed && !self.lists_assumed;
+        let folded = Vec::from_iter(beats.iter().filter(is_folded));
+        if let Some(first) = folded.first() {
+            let named = folded.iter().take(MAX_ASSUMED).map(|beat| beat.text.as_str());
+            let mut text = Vec::from_iter(named).join(", ");
+            if folded.len() > MAX_ASSUMED {
+                text +=
+                    &format!(" and {} more; `--assumed` lists them", folded.len() - MAX_ASSUMED);
+            }
+            self.print(&Beat { text, ..(*first).clone() });
+        }
+
+        for beat in beats.iter().filter(|beat| !is_folded(beat)) {
+            self.print(beat);
+        }
     }
 
     fn print(&self, beat: &Beat) {

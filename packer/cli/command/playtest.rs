@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use modpacker_analysis::{Analysis, Options, Purpose};
-use modpacker_core::{Span, plural};
+use modpacker_core::plural;
 use modpacker_pipeline::{Aborted, open_workspace, write_baseline, write_lcov};
-use modpacker_script::play::{Story, playtest};
+use modpacker_script::play::{self, EarlyStop, Story, playtest};
 use serde::Serialize;
 
 use super::args::{Check, FindingsFormat, Playtest};
 use super::progress::Progress;
 use super::status::{Failure, Status};
-use super::terminal::{GOOD, STRONG, Terminal};
+use super::terminal::{GOOD, STRONG, Terminal, WARN};
 use super::{annotations, build, findings};
 use modpacker_build::render::{harmless, path_from_here, slashed};
 
@@ -24,6 +24,9 @@ struct Coverage {
     lines: usize,
     reached: usize,
     runs: usize,
+    /// Every way was tried, or else why not.
+    exhaustive: bool,
+    stopped_early: Option<EarlyStop>,
     files: BTreeMap<String, FileCoverage>,
 }
 
@@ -73,7 +76,7 @@ pub(super) fn run(args: &Playtest, terminal: &Terminal) -> Result<Status, Failur
         ));
     }
     let tested = playtest(&story, args.runs, args.seed);
-    let coverage = Coverage::of(&tested.lines, tested.runs, &analysis);
+    let coverage = Coverage::of(&tested, &analysis);
     if !args.write_baseline {
         checked.verdict.start_again();
     }
@@ -129,13 +132,31 @@ fn print(
             "Played",
             format_args!("{runs}, which reached {reached} of {lines} ({share}%): {found}"),
         );
+        print_extent(coverage.stopped_early, terminal);
     }
 }
 
+/// A line that was reached may still go wrong on another way to it.
+fn print_extent(early_stop: Option<EarlyStop>, terminal: &Terminal) {
+    let reason = match early_stop {
+        None => {
+            let all =
+                "all choices, all outcomes of chance, and the heroes that the scripts test for";
+            return terminal.status(GOOD, "Tried", all);
+        }
+        Some(EarlyStop::Chance) => "a draw has too many results to try each",
+        Some(EarlyStop::Loop) => {
+            "a loop changes something each time round, and was not followed to its end"
+        }
+        Some(EarlyStop::Runs) => "there are more ways than runs, which `--runs` can raise",
+    };
+    terminal.status(WARN, "Stopped", format_args!("early, so faults may remain: {reason}"));
+}
+
 impl Coverage {
-    fn of(steps: &BTreeMap<Span, usize>, runs: usize, analysis: &Analysis) -> Self {
+    fn of(tested: &play::Playtest, analysis: &Analysis) -> Self {
         let mut files: BTreeMap<String, FileCoverage> = BTreeMap::new();
-        for (&at, &count) in steps {
+        for (&at, &count) in &tested.lines {
             let place = analysis.place(at);
             let runs = files.entry(place.path).or_default().counts.entry(place.line).or_default();
             *runs = count.max(*runs);
@@ -147,7 +168,14 @@ impl Coverage {
                 (file.counts.len(), file.counts.len() - file.unreached.len());
         }
         let total = |count: fn(&FileCoverage) -> usize| files.values().map(count).sum();
-        Self { lines: total(|file| file.lines), reached: total(|file| file.reached), runs, files }
+        Self {
+            lines: total(|file| file.lines),
+            reached: total(|file| file.reached),
+            runs: tested.runs,
+            exhaustive: tested.early_stop.is_none(),
+            stopped_early: tested.early_stop,
+            files,
+        }
     }
 
     /// The files with the most lines that were never reached.

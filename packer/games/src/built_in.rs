@@ -51,9 +51,9 @@ impl Game for BuiltIn {
 
         let (reading, program) = read(context);
         conclude(context, reading, || {
-            let mut logic = flow::check(&program, runtime, context);
-            if context.is_for_playing {
-                logic.scripts = Some(Box::new(Scripts { program, runtime }));
+            let (mut logic, possible) = flow::check(&program, runtime, context);
+            if let Some(possible) = possible {
+                logic.scripts = Some(Box::new(Scripts { program, possible, runtime }));
             }
             logic
         })

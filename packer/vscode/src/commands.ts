@@ -25,13 +25,13 @@ export function registerCommands(server: Server, extensionFolder: string): vscod
     if (status === 0) await openReport(folder);
   }
 
-  /** A code lens gives both arguments, and the command palette neither. */
-  async function play(modUri?: string, id?: string | number) {
+  /** A code lens gives the arguments, and the command palette none. */
+  async function play(modUri?: string, id?: string | number, hero?: string) {
     const folder = modUri === undefined ? await chooseMod() : vscode.Uri.parse(modUri).fsPath;
     if (!folder) return;
     const start = id?.toString() ?? (await vscode.window.showInputBox({ prompt: "An event's id, or a scene's number" }));
     // After `--`, an id that starts with a dash is no flag.
-    if (start) await run(folder, "play", "--", start);
+    if (start) await run(folder, "play", ...(hero === undefined ? [] : [`--hero=${hero}`]), "--", start);
   }
 
   return vscode.Disposable.from(

@@ -9,7 +9,7 @@ import type { Beat, Moment, Run } from "./types.ts";
 const ENDS = { ended: "The end.", fault: "The game would stop here.", limit: "The preview stops here.", waiting: "" };
 const LABELS: Record<string, string> = { fight: "Fight: ", remark: "Note: ", assumed: "Assumed: ", answer: "> " };
 const MAX_OPEN_NOTES = 2;
-const start = byId("start", HTMLSelectElement);
+const [start, hero] = [byId("start", HTMLSelectElement), byId("hero", HTMLSelectElement)];
 const [given, seed] = [byId("given", HTMLInputElement), byId("seed", HTMLInputElement)];
 const [notice, choices, back] = [byId("play-notice"), byId("choices"), byId("back", HTMLButtonElement)];
 
@@ -18,23 +18,29 @@ let latest = 0;
 
 function freshRun(): Run {
   const things = given.value.split(",").map((thing) => thing.trim());
-  return { start: start.value, seed: Math.abs(Math.trunc(Number(seed.value))) % 1e9, given: things.filter(Boolean), answers: [], page: 0 };
+  return { start: start.value, seed: Math.abs(Math.trunc(Number(seed.value))) % 1e9, hero: hero.selectedIndex > 0 ? hero.value : null, given: things.filter(Boolean), answers: [], page: 0 };
 }
 
 /** After an edit, it plays the same answers again. */
 export async function showPlay(mod: OpenMod) {
-  const starts = await mod.compiler.call("starts");
+  const { starts, heroes } = await mod.compiler.call("starts");
   starts.sort((a, b) => a.id.localeCompare(b.id, undefined, { numeric: true }));
   start.replaceChildren(...starts.map(({ id, name }) => new Option(name ? `${id}: ${name}` : id, id)));
   const earlier = playing?.mod === mod && playing.folder === mod.folder ? playing.run : undefined;
   const resumed = starts.some(({ id }) => id === earlier?.start) ? earlier : undefined;
   if (!earlier) given.value = "";
   start.value = resumed?.start ?? (starts.find(({ isOpening }) => isOpening) ?? starts[0])?.id ?? "";
-  playing = { mod, folder: mod.folder, run: resumed ?? freshRun() };
+  showHeroes(heroes, earlier?.hero);
+  playing = { mod, folder: mod.folder, run: resumed ? { ...resumed, hero: freshRun().hero } : freshRun() };
   await play(playing.run);
 }
 
-start.onchange = seed.onchange = given.onchange = () => void play(freshRun());
+function showHeroes(names: string[], chosen: string | null | undefined) {
+  hero.replaceChildren(new Option("a new hero"), ...names.map((name) => new Option(name, name, false, name === chosen)));
+  byId("hero-label").hidden = !names.length;
+}
+
+start.onchange = hero.onchange = seed.onchange = given.onchange = () => void play(freshRun());
 byId("setup").onsubmit = (event) => {
   event.preventDefault();
   void play(freshRun());

@@ -47,6 +47,7 @@ export interface Start {
 export interface Run {
   start: string;
   seed: number;
+  hero: string | null;
   given: string[];
   answers: { text: string; position: number; options: number }[];
   /** Of those since the last answer. `null` is the last. */

@@ -79,7 +79,7 @@ const methods = {
   check: (folder: string) => JSON.parse(session.check(folder)) as Checked,
   report: () => session.report(),
   file: (name: string, type: string) => new Blob([session.file(name) as BlobPart], { type }),
-  starts: () => JSON.parse(session.starts()) as Start[],
+  starts: () => JSON.parse(session.starts()) as { starts: Start[]; heroes: string[] },
   play: (run: Run) => JSON.parse(session.play(JSON.stringify(run))) as Moment,
   output: (extension: string) => new Blob([session.output(extension) as BlobPart], { type: "application/octet-stream" }),
   setOlder(root: string, isFromZip: boolean) {

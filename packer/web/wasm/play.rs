@@ -20,6 +20,8 @@ const AROUND: usize = 4;
 pub(crate) struct Run {
     start: String,
     seed: u64,
+    /// One of the config's.
+    hero: Option<String>,
     /// What `--set` and `--give` take.
     given: Vec<String>,
     answers: Vec<Answer>,
@@ -63,7 +65,10 @@ pub(crate) fn starts(analysis: &Analysis) -> Result<Value> {
     };
     let opening = story.starts().take(MAX_TRIED).min_by_key(|id| std::cmp::Reverse(liveliness(id)));
     let start = |id| json!({"id": id, "name": name(id), "isOpening": Some(id) == opening});
-    Ok(story.starts().map(start).collect())
+    Ok(json!({
+        "starts": Value::from_iter(story.starts().map(start)),
+        "heroes": Vec::from_iter(analysis.summary.config.heroes.keys()),
+    }))
 }
 
 pub(crate) fn moment(analysis: &Analysis, run: &Run) -> Result<Value> {
@@ -77,7 +82,9 @@ pub(crate) fn moment(analysis: &Analysis, run: &Run) -> Result<Value> {
             "the scripts have {errors}, so they cannot be played: see the findings"
         ));
     }
-    let mut setup = Setup { seed: run.seed, ..Setup::default() };
+
+    let hero = analysis.summary.config.hero(run.hero.as_deref()).map_err(message)?;
+    let mut setup = Setup { seed: run.seed, hero, ..Setup::default() };
     for given in &run.given {
         match given.split_once('=') {
             Some((name, value)) => setup.values.push((name.trim().into(), value.trim().into())),

@@ -11,6 +11,8 @@ pub(super) const CONFIG: Section = Section { noun: "config", keys: KEYS, require
 const INCLUDE: Section = Section { noun: "include", keys: INCLUDE_KEYS, required: &["from"] };
 const WORKSHOP: Section = Section { noun: "workshop section", keys: WORKSHOP_KEYS, required: &[] };
 const DEPENDENCY: Section = Section { noun: "dependency", keys: DEPENDENCY_KEYS, required: &[] };
+const HERO: Section = Section { noun: "hero", keys: HERO_KEYS, required: &[] };
+const IDS: Shape = Shape::List(&Shape::TextOrNumber);
 const TEXTS: Shape = Shape::List(&Shape::Text);
 
 const KEYS: &[Key] = &[
@@ -26,8 +28,9 @@ const KEYS: &[Key] = &[
     key("depends", Shape::List(&Shape::TextOrSection(&DEPENDENCY)), "Folders or packs whose ids may be used here. Their files are not shipped.").example("depends = [\"../Commons\"]"),
     key("include", Shape::OneOrMany(&Shape::Section(&INCLUDE)), "Files from elsewhere, shipped as if they were in the mod.").example("[[include]]\nfrom = \"../common-art\"\nto = \"art/shared\""),
     key("files", Shape::Each(&Shape::Text), "What each file is, by path or pattern, if its content does not show that.").example("[files]\n\"story-notes.txt\" = \"text\""),
-    key("known", Shape::Each(&Shape::List(&Shape::TextOrNumber)), "More ids of the base game, by kind. A function or an instruction may list its arguments: `has_item(item)`."),
+    key("known", Shape::Each(&IDS), "More ids of the base game, by kind. A function or an instruction may list its arguments: `has_item(item)`."),
     key("rules", Shape::Each(&Shape::Word(&Level::WORDS, &[])), "A rule's level: allow, warn or deny. `modpacker explain` lists the rules.").example("[rules]\nunknown-field = \"deny\""),
+    key("heroes", Shape::Each(&Shape::Section(&HERO)), "Heroes to play the scripts with, by name."),
     key("workshop", Shape::Section(&WORKSHOP), "For uploads with steamcmd.").example("[workshop]\napp_id = 0\nitem_id = 0"),
 ];
 
@@ -39,6 +42,25 @@ const DEPENDENCY_KEYS: &[Key] = &[
         "optional",
         Shape::Flag,
         "A player need not have it. The changes to its records are then left out.",
+    ),
+];
+
+const HERO_KEYS: &[Key] = &[
+    key("level", Shape::Count, "The hero's level."),
+    key("class", Shape::Count, "The number of the hero's class."),
+    key("gold", Shape::Count, "The hero's money."),
+    key(
+        "items",
+        IDS,
+        "The ids of the hero's items. In Well of Souls, `\"12.3\"` is three of item 12.",
+    ),
+    key("tokens", IDS, "The hero's tokens."),
+    key("spells", IDS, "The spells that the hero knows."),
+    key("trophies", IDS, "The hero's trophies."),
+    key(
+        "set",
+        Shape::Each(&Shape::TextOrNumber),
+        "Variables, cookies, and values that only the game knows, as `play --set` takes them.",
     ),
 ];
 

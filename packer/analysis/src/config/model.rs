@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use modpacker_core::{CodePage, Game, Registry};
+use modpacker_core::{CodePage, Game, Hero, Registry, one_of, shown};
 use modpacker_format::Hash;
 
-use crate::Place;
+use crate::{Error, Place};
 
 /// What `game` or `--game` says.
 #[derive(Clone)]
@@ -60,6 +60,7 @@ pub struct Config {
     pub rules: BTreeMap<&'static str, Level>,
     /// Those of `rules` that are not built in, and so must be the game file's.
     pub other_rules: Vec<Setting<String>>,
+    pub heroes: BTreeMap<String, Hero>,
     pub workshop: Option<Workshop>,
     /// The path and the hash of each file that it was read from.
     pub(crate) origins: Vec<(String, Hash)>,
@@ -122,6 +123,22 @@ impl Config {
         self.depends.iter().filter_map(|dependency| dependency.path.as_ref())
     }
 
+    /// Without a `name`, a hero who has nothing.
+    pub fn hero(&self, name: Option<&str>) -> Result<Hero, Error> {
+        let Some(name) = name else { return Ok(Hero::default()) };
+        if let Some(hero) = self.heroes.get(name) {
+            return Ok(hero.clone());
+        }
+
+        let name = shown(name);
+        let help = if self.heroes.is_empty() {
+            format!("describe one under `[heroes.{name}]` in modpacker.toml")
+        } else {
+            format!("choose {}", one_of(self.heroes.keys().map(|known| shown(known))))
+        };
+        Err(Error::Usage(format!("the mod has no hero `{name}`: {help}")))
+    }
+
     pub(super) fn inheriting(self, mut shared: Self) -> Self {
         shared.exclude.extend(self.exclude);
         shared.executable.extend(self.executable);
@@ -130,6 +147,7 @@ impl Config {
         shared.includes.extend(self.includes);
         shared.files.extend(self.files);
         shared.known.extend(self.known);
+        shared.heroes.extend(self.heroes);
         shared.rules.extend(self.rules);
         shared.other_rules.extend(self.other_rules);
         shared.origins.extend(self.origins);

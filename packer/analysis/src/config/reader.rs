@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use modpacker_core::tree::{self, Kind, Node};
-use modpacker_core::{CodePage, FileId, Findings, Piece, Registry, Source, Span, code_page, shown};
+use modpacker_core::{
+    CodePage, FileId, Findings, Hero, Piece, Registry, Source, Span, code_page, shown,
+};
 use modpacker_format::ModPath;
 use modpacker_format::internal::check_range;
 
@@ -56,10 +58,8 @@ impl Reader<'_> {
 
     fn config(&mut self, root: &Node) -> Config {
         let includes = root.get("include").map_or(&[][..], Node::one_or_many);
-        let ids = |list: &Node| {
-            items(Some(list)).filter_map(|id| Some(self.as_typed(id)?.value)).collect()
-        };
-        let known = self.entries(root.get("known"), |list| Some(ids(list)));
+        let known = self.entries(root.get("known"), |list| Some(self.ids(Some(list))));
+        let heroes = self.entries(root.get("heroes"), |hero| Some(self.hero(hero)));
         let (rules, other_rules) = self.rules(root);
         Config {
             game: self.game(root),
@@ -78,6 +78,7 @@ impl Reader<'_> {
             known,
             rules,
             other_rules,
+            heroes: heroes.into_iter().map(|(name, hero)| (name.value, hero)).collect(),
             workshop: root.get("workshop").map(|workshop| self.workshop(workshop)),
             origins: Vec::new(),
         }
@@ -109,6 +110,10 @@ impl Reader<'_> {
             value: self.source.text[node.span.range()?].into(),
             at: self.place(node.span),
         })
+    }
+
+    fn ids(&self, list: Option<&Node>) -> Vec<String> {
+        items(list).filter_map(|id| Some(self.as_typed(id)?.value)).collect()
     }
 
     fn entries<T>(
@@ -259,6 +264,21 @@ impl Reader<'_> {
             }
         }
         (levels, others)
+    }
+
+    fn hero(&self, node: &Node) -> Hero {
+        let number = |key| Some((key, node.get(key)?.text()?.to_string()));
+        let mut things = Vec::from_iter(number("gold"));
+        for kind in ["items", "tokens", "spells", "trophies"] {
+            things.extend(self.ids(node.get(kind)).into_iter().map(|id| (kind, id)));
+        }
+
+        let values = self.entries(node.get("set"), |value| self.as_typed(value));
+        Hero {
+            stats: ["level", "class"].into_iter().filter_map(number).collect(),
+            things,
+            values: values.into_iter().map(|(name, value)| (name.value, value.value)).collect(),
+        }
     }
 
     fn workshop(&mut self, node: &Node) -> Workshop {

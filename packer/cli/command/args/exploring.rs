@@ -57,12 +57,21 @@ pub(crate) struct Play {
     /// The same seed gives the same run
     #[arg(long, value_name = "N", default_value = "0")]
     pub seed: u64,
+    /// The results of the first draws, each from 0. A playtest's finding gives them
+    #[arg(long, value_name = "2,0,1", value_delimiter = ',')]
+    pub rolls: Vec<usize>,
+    /// Play as one of the heroes in modpacker.toml
+    #[arg(long, value_name = "NAME")]
+    pub hero: Option<String>,
     /// Start with a variable or a cookie set, or give a value that only the game knows
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
     /// Start with an item's id, or in Well of Souls with an object such as T9 or G500
     #[arg(long, value_name = "THING")]
     pub give: Vec<String>,
+    /// Show each value that is assumed on a line of its own, where it is first needed
+    #[arg(long)]
+    pub assumed: bool,
     /// List each ending, with the answers that lead there
     #[arg(long, conflicts_with = "choose")]
     pub all_paths: bool,

@@ -121,7 +121,7 @@ pub(super) fn outline(query: &Query) -> Option<Answer> {
     ready(list)
 }
 
-/// "Play from here" above each script. Only our extension can run the command.
+/// "Play from here" above each script, and the same for each hero of the config. Only our extension can run the command.
 pub(super) fn lenses(query: &Query) -> Option<Answer> {
     if !query.support.is_our_extension {
         return None;
@@ -131,16 +131,24 @@ pub(super) fn lenses(query: &Query) -> Option<Answer> {
     let scripts = analysis.table(&query.view.schema()?.settings.scripts.as_ref()?.table);
     let root = query.view.uris.uri(&analysis.summary.root);
     let records = records(query).into_iter().filter(|(_, record)| scripts.contains(record));
-    ready(Vec::from_iter(records.map(|(id, record)| {
-        let arguments = [root.as_ref(), analysis.records()[record].id.as_str()].map(Into::into);
-        let command = Command {
-            title: "Play from here".into(),
-            command: "modpacker.play".into(),
-            arguments: Some(arguments.into()),
-            tooltip: None,
-        };
-        CodeLens::new(lines.range(id), Some(command), None)
-    })))
+    let heroes = analysis.summary.config.heroes.keys().map(Some);
+    let heroes = Vec::from_iter([None].into_iter().chain(heroes));
+
+    let mut lenses = Vec::new();
+    for (id, record) in records {
+        for hero in &heroes {
+            let mut arguments = vec![root.as_ref(), analysis.records()[record].id.as_str()];
+            arguments.extend(hero.map(String::as_str));
+            let command = Command {
+                title: hero.map_or("Play from here".into(), |hero| format!("as {hero}")),
+                command: "modpacker.play".into(),
+                arguments: Some(arguments.into_iter().map(Into::into).collect()),
+                tooltip: None,
+            };
+            lenses.push(CodeLens::new(lines.range(id.clone()), Some(command), None));
+        }
+    }
+    ready(lenses)
 }
 
 /// The records that have each word of `wanted` in their id, name or noun. The likeliest come first.

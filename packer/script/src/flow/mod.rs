@@ -17,6 +17,7 @@ mod linked;
 mod liveness;
 mod names;
 mod outlook;
+mod possible;
 mod program;
 pub mod rules;
 mod semantics;
@@ -40,6 +41,7 @@ use self::symbols::{Place, Symbol, Symbols};
 pub use self::expr::{Expr, ExprKind, Operator};
 pub use self::names::alternatives;
 pub use self::outlook::{Held, Holders};
+pub use self::possible::{Possibility, Possible};
 pub use self::program::{
     ChoiceOption, LabelKind, Op, OutsideUse, Program, Scope, Script, Start, Step, Target,
 };
@@ -66,7 +68,12 @@ struct Words {
     is_read: &'static str,
 }
 
-pub fn check(program: &Program, semantics: &dyn Semantics, context: &Context) -> Logic {
+/// What is possible is worked out only for playing.
+pub fn check(
+    program: &Program,
+    semantics: &dyn Semantics,
+    context: &Context,
+) -> (Logic, Option<Possible>) {
     let steps = Steps::of(program);
     let symbols = Symbols::of(program, &steps, semantics, context);
     let linked = link::link(program, &steps, &symbols, semantics);
@@ -101,7 +108,10 @@ pub fn check(program: &Program, semantics: &dyn Semantics, context: &Context) ->
     findings.append(&mut others);
 
     let dead_code = vec![&rules::NEVER_STARTED, &rules::UNREACHABLE_STATEMENT];
-    Logic { findings, dead_code, never_read: Some(&rules::NEVER_READ), dead, scripts: None }
+    let logic =
+        Logic { findings, dead_code, never_read: Some(&rules::NEVER_READ), dead, scripts: None };
+    let possible = if context.is_for_playing { Some(Possible::of(&flow)) } else { None };
+    (logic, possible)
 }
 
 impl Flow<'_> {

@@ -4,7 +4,7 @@ use modpacker_core::schema::{Effect, Form};
 
 use super::beat::Stop;
 use super::{BeatKind, Machine, Speaker, Value};
-use crate::flow::Expr;
+use crate::flow::{Expr, Target};
 
 const MAX_STACK: usize = 1000;
 const MAX_QUESTS: usize = 100;
@@ -13,23 +13,19 @@ impl Machine<'_> {
     /// Below 0, `amount` takes away. Without an `id`, it is one of gold or the like.
     pub(super) fn give(&mut self, kind: &'static str, id: &str, amount: i64) {
         let (story, had) = (self.story, self.has(kind, id));
-        let mut has = had.saturating_add(amount);
-        // What the hero starts with of health and the like is unknown, so only their change is kept.
-        let is_flag = story.settings.flags.as_deref() == Some(kind);
-        if is_flag {
-            has = has.clamp(0, 1);
-        } else if story.schema.tables.contains_key(kind) {
-            has = has.max(0);
-        }
+        let has = story.within_limits(kind, had.saturating_add(amount));
         self.inventory.insert((kind, id.into()), has);
-        if !id.is_empty() {
-            self.note_change(id);
+        if let Some(steering) = &mut self.steering {
+            steering.changed.insert((kind, id.into()));
         }
+
         let thing = story.describe(kind, id);
         let verb = if amount < 0 { "loses" } else { "gains" };
         let text = match amount.unsigned_abs() {
             _ if amount < 0 && has == had => format!("would lose {thing}, and has none"),
-            1 if story.schema.tables.contains_key(kind) || is_flag => format!("{verb} {thing}"),
+            1 if story.schema.tables.contains_key(kind) || story.is_flag(kind) => {
+                format!("{verb} {thing}")
+            }
             count => format!("{verb} {count} {thing}"),
         };
         self.show(BeatKind::Effect, text);
@@ -92,10 +88,32 @@ impl Machine<'_> {
             Effect::QuestGoal => self.memory.quest_goal = first.map(Into::into),
             Effect::QuestReward => self.memory.quest_reward = first.map(Into::into),
             Effect::Quest => self.add_quest(),
-            Effect::Place | Effect::Other => self
+            Effect::Place => self.place(name, &texts)?,
+            Effect::Other => self
                 .show(BeatKind::Effect, format!("{name} {}", texts.join(", ")).trim_end().into()),
             // Lowering has made other steps of these.
             Effect::Set | Effect::Compare | Effect::Has => {}
+        }
+        Ok(())
+    }
+
+    /// `args` are the script, and the label to jump to if the map has no room for it.
+    fn place(&mut self, instruction: &str, args: &[String]) -> Result<(), Stop> {
+        let Some(script) = args.first() else { return Ok(()) };
+        if let Some(label) = args.get(1)
+            && !self.assume_success(instruction, script)
+        {
+            self.show(
+                BeatKind::Effect,
+                format!("{instruction} {script} fails: the tile cannot take it"),
+            );
+            let label = Expr::text(label, self.at()).into();
+            return self.jump(&Target::Label { script: None, label }, Vec::new());
+        }
+
+        self.show(BeatKind::Effect, format!("{instruction} {script}"));
+        if let Some(steering) = &mut self.steering {
+            steering.placed.push(script.into());
         }
         Ok(())
     }

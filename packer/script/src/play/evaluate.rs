@@ -4,12 +4,10 @@ use modpacker_core::{fold, plural, shown};
 
 use super::beat::Stop;
 use super::steering::Depends;
-use super::{BeatKind, Machine, Value};
+use super::{BeatKind, Domain, Machine, Value};
 use crate::flow::{Expr, ExprKind, Operator};
 
 const MAX_VALUE: usize = 16 << 10;
-/// A number that only the game knows is drawn from below this.
-const ASSUMED_BELOW: usize = 10;
 
 fn within_limit(value: Value) -> Result<Value, Stop> {
     if value.size() > MAX_VALUE {
@@ -84,40 +82,47 @@ impl Machine<'_> {
         if let Some(value) = self.story.runtime.function(self, name, args) {
             return value;
         }
-        if let Some(given) = self.variables.get(name) {
+        if let Some(given) = self.given.get(name)
+            && !name.starts_with('#')
+        {
             return given.clone();
         }
         let args = Vec::from_iter(args.iter().map(Value::to_string)).join(", ");
-        self.assume(
-            &if name.starts_with('#') { name.into() } else { format!("{name}({args})") },
-            2,
-            Some([0, 1]),
-        )
+        let name = if name.starts_with('#') { name.into() } else { format!("{name}({args})") };
+        self.assume(&name, &Domain::UNKNOWN_RESULT)
     }
 
-    fn read(&mut self, name: &str) -> Value {
+    /// The value of a variable, whose name is normalized.
+    pub fn read(&mut self, name: &str) -> Value {
         if let Some(value) = self.locals.get(name) {
             return value.clone();
         }
-        if self.is_running_long && name.contains('.') && self.story.is_built_in(name) {
-            self.waits += 1;
-        }
-        if !self.globals.contains_key(name) {
-            self.note_fork(|| Depends::Variable(name.into(), None));
-        }
-        if let Some(value) = self.variables.get(name) {
+        if let Some(value) = self.variables.get(name)
+            && !self.given.contains_key(name)
+        {
             return value.clone();
         }
+
         let story = self.story;
         if story.is_built_in(name) {
-            let value = story.runtime.function(self, name, &[]);
-            return value.unwrap_or_else(|| self.assume(name, ASSUMED_BELOW, None));
+            let own = story.runtime.function(self, name, &[]);
+            let own = own.unwrap_or_else(|| self.assume(name, &story.domain(name)));
+            return self.given.get(name).cloned().unwrap_or(own);
         }
-        match self.globals.get(name) {
+
+        let is_global = self.globals.contains_key(name);
+        let allows_unset = story.runtime.allows_unset_variables();
+        if !is_global && !allows_unset && !story.assigned.contains(name) {
+            return self.assume(name, &Domain::UNKNOWN);
+        }
+
+        if !is_global {
+            self.note_fork(|| Depends::Variable(name.into()));
+        }
+        match self.given.get(name).or(self.globals.get(name)) {
             Some(value) => value.clone(),
-            None if story.runtime.allows_unset_variables() => Value::Text("".into()),
-            None if story.assigned.contains(name) => Value::Int(0),
-            None => self.assume(name, ASSUMED_BELOW, None),
+            None if allows_unset => Value::Text("".into()),
+            None => Value::Int(0),
         }
     }
 

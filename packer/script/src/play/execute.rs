@@ -117,9 +117,18 @@ impl Machine<'_> {
             if !self.story.runtime.skips_failed_jumps() {
                 return Err(Stop::Fault(missing));
             }
-            self.remark(format!("{missing}, so the next line runs"), self.is_computed(label));
+            let is_trouble = self.is_computed(label) && !self.has_fallback();
+            self.remark(format!("{missing}, so the next line runs"), is_trouble);
         }
         Ok(found)
+    }
+
+    /// Whether the running jump has a line below it that only a miss leads to, as the default case
+    /// of a switch. An `END` there is just a habit.
+    fn has_fallback(&self) -> bool {
+        let steps = &self.story.steps;
+        matches!(steps.op(self.current), Op::Jump { .. })
+            && !matches!(steps.op(self.current + 1), Op::Label(..) | Op::End | Op::RunOn)
     }
 
     /// One that the mod lacks may be the game's own, or a dependency's.
@@ -129,13 +138,13 @@ impl Machine<'_> {
             let noun = story.schema.noun(&story.settings.table);
             self.remark(
                 format!("the mod has no {noun} `{}`, so that is not played", shown(id)),
-                is_computed,
+                is_computed && !story.possible.is_foreign(&story.settings.table, id),
             );
         }
         script
     }
 
-    fn jump(&mut self, to: &Target, args: Vec<Value>) -> Result<(), Stop> {
+    pub(super) fn jump(&mut self, to: &Target, args: Vec<Value>) -> Result<(), Stop> {
         let starts_script = matches!(to, Target::Script(_));
         match self.find(to)? {
             Some(step) if starts_script => self.start(step, args),

@@ -1,37 +1,30 @@
 //! The state of one run.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use modpacker_core::{Name, Span, Suggester, shown};
 
 use super::beat::Stop;
 use super::dice::Dice;
-use super::steering::{Depends, Steering};
-use super::{Beat, BeatKind, End, Prompt, Speaker, Story, Value};
+use super::setup::{State, Thing};
+use super::steering::{Steering, hash};
+use super::{Beat, BeatKind, Domain, End, Prompt, Setup, Speaker, Story, Value};
 use crate::flow::{Expr, ExprKind, Op, Start, alternatives};
 
 /// Between two answers.
-const MAX_STEPS: usize = 100_000;
+pub(super) const MAX_STEPS: usize = 100_000;
 /// A script that has waited this often without a prompt is idling on purpose.
 const MAX_WAITS: usize = 200;
-const MAX_VARIABLES: usize = 10_000;
+pub(super) const MAX_VARIABLES: usize = 10_000;
 /// Of text that is shown between two answers.
 const MAX_SHOWN: usize = 16 << 20;
-
-/// What a run starts with.
-#[derive(Clone, Default)]
-pub struct Setup {
-    pub seed: u64,
-    /// Variables, and what only the game knows, by name.
-    pub values: Vec<(String, String)>,
-    /// What the hero has, as the game's scripts write it.
-    pub gifts: Vec<String>,
-}
 
 #[derive(Clone)]
 pub struct Machine<'s> {
     pub story: &'s Story<'s>,
+    pub(super) start_script: usize,
     /// The step that is running, and the one that runs after it.
     pub(super) current: usize,
     pub(super) next: Option<usize>,
@@ -41,21 +34,32 @@ pub struct Machine<'s> {
     pub(super) locals: BTreeMap<Name, Value>,
     pub(super) globals: BTreeMap<Name, Value>,
     pub(super) variables: BTreeMap<Name, Value>,
-    /// How much the hero has of each kind and id. Below 0 for what a run only takes away.
-    pub(super) inventory: BTreeMap<(&'static str, Name), i64>,
-    /// What was made up for the values that only the game knows. Each stays the same.
-    pub(super) assumed: BTreeMap<Name, Value>,
+    /// How much the hero has of each thing. Below 0 for what a run only takes away.
+    pub(super) inventory: BTreeMap<Thing, i64>,
+    /// The same at the start.
+    pub(super) had: BTreeMap<Thing, i64>,
+    /// The values that it started with, and that no script has set since.
+    pub(super) given: BTreeMap<Name, Value>,
+    /// The values that only the game knows, as far as it has looked at them.
+    pub(super) assumed: BTreeMap<Name, (Value, Domain)>,
+    /// Those of them that say whether an instruction has worked, and that were not given.
+    pub(super) outcomes: Vec<Name>,
+    /// For a monster and the position of an outcome, how many fights have ended so.
+    pub(super) fights: BTreeMap<(Name, usize), i64>,
     pub memory: Memory,
     pub(super) stage: Stage,
     pub(super) prompt: Option<Prompt>,
+    pub(super) seed: u64,
     pub(super) dice: Dice,
+    /// The results that the first draws must have, and how many draws it has made.
+    pub(super) rolls: Arc<[usize]>,
+    pub(super) drawn: usize,
     pub(super) beats: Vec<Beat>,
     pub(super) steering: Option<Steering>,
     pub(super) max_steps: usize,
     /// How often it has waited, or has looked in a long loop at a value that the game may change.
     pub(super) waits: usize,
     pub(super) is_running_long: bool,
-    seed: u64,
     shown_bytes: usize,
     stopped: Option<End>,
 }
@@ -94,15 +98,6 @@ pub(super) struct Stage {
 impl<'s> Machine<'s> {
     /// Fails, with words for the user, if `start` or a gift names nothing.
     pub fn new(story: &'s Story<'s>, start: &str, setup: &Setup) -> Result<Self, String> {
-        Self::steered(story, start, setup, None)
-    }
-
-    pub(super) fn steered(
-        story: &'s Story<'s>,
-        start: &str,
-        setup: &Setup,
-        steering: Option<Steering>,
-    ) -> Result<Self, String> {
         let first = story.find(start).ok_or_else(|| {
             let meant = Suggester::new(story.starts()).nearest(start);
             let hint = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
@@ -112,63 +107,75 @@ impl<'s> Machine<'s> {
                 shown(start)
             )
         })?;
-        let values =
-            setup.values.iter().map(|(name, value)| (story.normalize(name), Value::typed(value)));
+
+        let state = State::of(setup, story)?;
+        let mut machine = Self::at_step(story, first, &state, setup.seed, &setup.rolls, None);
+        for (kind, id) in state.things.keys() {
+            if story.lacks(kind, id) {
+                let thing = story.describe(kind, id);
+                machine
+                    .remark(format!("the hero has {}, which the mod lacks", shown(&thing)), false);
+            }
+        }
+        Ok(machine)
+    }
+
+    pub(super) fn at_step(
+        story: &'s Story<'s>,
+        first: usize,
+        state: &State,
+        seed: u64,
+        rolls: &[usize],
+        steering: Option<Steering>,
+    ) -> Self {
+        let mut things = state.things.clone();
+        for (name, value) in &state.values {
+            if let Some(thing) = story.runtime.thing_implied_by(name, value) {
+                things.entry(thing).or_insert(1);
+            }
+        }
+
         let mut machine = Self {
             story,
+            start_script: story.steps.owner(first),
             current: first,
             next: Some(first),
             last_written: first,
             frames: Vec::new(),
             locals: BTreeMap::new(),
             globals: BTreeMap::new(),
-            variables: values.collect(),
-            inventory: BTreeMap::new(),
+            variables: state.values.clone(),
+            inventory: things.clone(),
+            had: things,
+            given: state.values.clone(),
             assumed: BTreeMap::new(),
+            outcomes: Vec::new(),
+            fights: BTreeMap::new(),
             memory: Memory::default(),
             stage: Stage::default(),
             prompt: None,
-            dice: Dice(setup.seed),
+            seed,
+            dice: Dice(seed),
+            rolls: rolls.into(),
+            drawn: 0,
             beats: Vec::new(),
-            steering: None,
+            steering,
             max_steps: MAX_STEPS,
             waits: 0,
             is_running_long: false,
-            seed: setup.seed,
             shown_bytes: 0,
             stopped: None,
         };
-        for gift in &setup.gifts {
-            machine.start_with(gift)?;
-        }
-        machine.steering = steering;
         for (position, script) in story.steps.scripts.iter().enumerate() {
             if script.start == Start::OnLoad && machine.stopped.is_none() {
                 machine.step(story.steps.first(position));
             }
         }
-        machine.next = Some(first);
-        Ok(machine)
-    }
 
-    fn start_with(&mut self, gift: &str) -> Result<(), String> {
-        let story = self.story;
-        let Some(step) = story.runtime.read_gift(gift) else {
-            *self.inventory.entry((&story.settings.items, gift.into())).or_default() += 1;
-            return Ok(());
-        };
-        match &*step.op {
-            op @ Op::Give { operands, .. }
-                if operands[0].as_text().is_some() && self.execute(op).is_ok() =>
-            {
-                self.beats.clear();
-                Ok(())
-            }
-            _ => Err(format!(
-                "`{}` is not something that can be given: write a letter and a number, such as `T9`",
-                shown(gift)
-            )),
+        if machine.stopped.is_none() {
+            (machine.current, machine.next) = (first, Some(first));
         }
+        machine
     }
 
     /// Runs up to the next prompt, or to the end.
@@ -179,15 +186,20 @@ impl<'s> Machine<'s> {
     /// The same, but it pauses once it has shown so many beats.
     pub fn run_for(&mut self, beats: usize) -> (Vec<Beat>, End) {
         (self.shown_bytes, self.waits) = (0, 0);
-        let mut count = 0;
+        let (mut count, mut outermost_loop) = (0, None);
         while self.stopped.is_none() && self.prompt.is_none() && self.beats.len() < beats {
             let Some(step) = self.next else {
                 self.offer_to_go_on();
                 break;
             };
             count += 1;
-            self.is_running_long =
-                count > self.max_steps / 2 && self.story.runtime.runs_beside_scripts();
+            let is_late = count > self.max_steps / 2;
+            self.is_running_long = is_late && self.story.runtime.runs_beside_scripts();
+            if is_late && self.jumps_back_to(step) {
+                outermost_loop =
+                    outermost_loop.max(Some((Reverse(self.frames.len()), self.current)));
+            }
+
             if self.waits > MAX_WAITS {
                 self.show(
                     BeatKind::Remark,
@@ -195,8 +207,10 @@ impl<'s> Machine<'s> {
                 );
                 self.next = None;
             } else if count > self.max_steps {
+                // The limit falls anywhere in a loop. Its place is the jump that closes it.
+                self.current = outermost_loop.map_or(self.current, |(_, jump)| jump);
                 self.stop(Stop::Limit(format!(
-                    "stopped at the limit of {MAX_STEPS} steps without an answer"
+                    "this loop is still running after the limit of {MAX_STEPS} steps"
                 )));
             } else if self.shown_bytes > MAX_SHOWN {
                 self.stop(Stop::Limit(format!(
@@ -212,6 +226,11 @@ impl<'s> Machine<'s> {
         (std::mem::take(&mut self.beats), end)
     }
 
+    fn jumps_back_to(&self, step: usize) -> bool {
+        let op = self.story.steps.op(self.current);
+        step <= self.current && !matches!(op, Op::Call { .. } | Op::Return(_))
+    }
+
     fn step(&mut self, step: usize) {
         (self.current, self.next) = (step, Some(step + 1));
         if self.story.steps.all[step].is_written {
@@ -219,6 +238,7 @@ impl<'s> Machine<'s> {
         }
         if let Some(steering) = &mut self.steering {
             steering.steps.push(step as u32);
+            steering.rolls_before_step = steering.rolls.len();
         }
         if let Err(stop) = self.execute_step(step) {
             self.stop(stop);
@@ -269,6 +289,29 @@ impl<'s> Machine<'s> {
         &self.story.steps.scripts[self.story.steps.owner(self.current)].id
     }
 
+    /// That of the script in which the run began.
+    pub fn first_script_id(&self) -> &'s str {
+        &self.story.steps.scripts[self.start_script].id
+    }
+
+    /// The name of the actor who has this number in the scene.
+    pub fn actor_name(&self, number: i64) -> Option<&str> {
+        self.stage.actors.get(&number)?.name.as_deref()
+    }
+
+    /// How many fights with `monster`, or with any, have had the outcome at this position.
+    pub fn fights(&self, monster: Option<&str>, outcome: usize) -> i64 {
+        let counts = |(id, ended): &(Name, usize)| {
+            *ended == outcome && monster.is_none_or(|monster| monster == id)
+        };
+        self.fights.iter().filter(|(fight, _)| counts(fight)).map(|(_, count)| count).sum()
+    }
+
+    /// The values that it started with, and that no script has set since.
+    pub fn given(&self) -> &BTreeMap<Name, Value> {
+        &self.given
+    }
+
     pub fn show(&mut self, kind: BeatKind, text: String) {
         self.shown_bytes += text.len();
         let is_trouble = matches!(kind, BeatKind::Fault | BeatKind::Limit);
@@ -289,7 +332,7 @@ impl<'s> Machine<'s> {
     /// Whether the running step works out a name, and does not just spell it.
     pub(super) fn is_computed(&self, name: &Expr) -> bool {
         let is_spelt = |it: &&Expr| {
-            it.as_text().is_some()
+            matches!(it.kind, ExprKind::Text(_) | ExprKind::Int(_))
                 || it.operands().is_empty() && matches!(it.kind, ExprKind::Call(..))
         };
         self.story.steps.all[self.current].template.is_some()
@@ -301,7 +344,7 @@ impl<'s> Machine<'s> {
     }
 
     pub fn set_variable(&mut self, name: Name, value: Value) -> Result<(), Stop> {
-        self.note_change(&name);
+        self.given.remove(&name);
         self.variables.insert(name, value);
         if self.variables.len() > MAX_VARIABLES {
             return Err(Stop::Limit(format!("stopped at the limit of {MAX_VARIABLES} variables")));
@@ -313,34 +356,9 @@ impl<'s> Machine<'s> {
         self.inventory.get(&(kind, id.into())).copied().unwrap_or(0)
     }
 
-    /// What only the game knows: as it was given, or else drawn once from the numbers below `limit`.
-    /// `decisive` are the values that a playtest should try here, if the line itself does not show them.
-    pub fn assume(&mut self, name: &str, limit: usize, decisive: Option<[i64; 2]>) -> Value {
-        let key = self.story.normalize(name);
-        self.note_fork(|| Depends::Variable(key.clone(), decisive));
-        if let Some(known) = self.variables.get(&key).or(self.assumed.get(&key)) {
-            return known.clone();
-        }
-        // By its name, so that giving one such value does not change the others.
-        let seed = key
-            .bytes()
-            .fold(self.seed, |seed, byte| seed.wrapping_mul(31).wrapping_add(byte.into()));
-        let value = Value::Int(Dice(seed).below(limit) as i64);
-        self.show(
-            BeatKind::Assumed,
-            format!("only the game knows `{}`, so {value} was picked at random", shown(name)),
-        );
-        if self.assumed.len() < MAX_VARIABLES {
-            self.assumed.insert(key, value.clone());
-        }
-        value
-    }
-
     /// The same for two machines that wait at one place, with the same state but for chance.
     pub(super) fn fingerprint(&self) -> u64 {
-        let mut hasher = std::hash::DefaultHasher::new();
-        (self.current, &self.frames, &self.locals, &self.variables, &self.inventory, &self.memory)
-            .hash(&mut hasher);
-        hasher.finish()
+        let place = (self.current, &self.frames);
+        hash((place, &self.locals, &self.variables, &self.inventory, &self.memory))
     }
 }

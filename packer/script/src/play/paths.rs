@@ -1,11 +1,11 @@
-//! Tries every answer at every prompt, and lists the endings.
+//! Tries every answer at every prompt, and both outcomes of each instruction that may fail, and lists the endings.
 
 use std::collections::{BTreeMap, VecDeque};
 
 use foldhash::HashSet;
-use modpacker_core::Span;
+use modpacker_core::{Name, Span};
 
-use super::{End, Machine};
+use super::{End, Machine, Value};
 
 const MAX_PROMPTS: usize = 2000;
 /// A loop that changes the state each time round is followed this often.
@@ -15,6 +15,8 @@ pub struct Path {
     /// What `--choose` takes to play it, and the same answers in words.
     pub answers: Vec<String>,
     pub texts: Vec<String>,
+    /// What `--set` takes to have instructions fail as they do on it.
+    pub failures: Vec<String>,
     pub end: End,
     pub at: Span,
     /// What the hero has gained, and below 0 lost.
@@ -39,7 +41,17 @@ pub fn all_paths(start: Machine) -> Paths {
     let mut pending: VecDeque<(Machine, Vec<Taken>)> = VecDeque::from([(start, Vec::new())]);
     let (mut tried, mut endings) = (0, HashSet::default());
     while let Some((mut machine, taken)) = pending.pop_front() {
+        let earlier = machine.clone();
         let (end, state) = (machine.run().1, machine.fingerprint());
+        for other in with_failures(earlier, &machine.outcomes) {
+            tried += 1;
+            if tried > MAX_PROMPTS {
+                found.limit = Some(MAX_PROMPTS);
+                break;
+            }
+            pending.push_back((other, taken.clone()));
+        }
+
         // What is offered after the end leads on, so that only a new ending is worth a line.
         let is_repeat = machine.prompt().is_some() && !endings.insert(state);
         if end != End::Waiting && !is_repeat {
@@ -50,7 +62,10 @@ pub fn all_paths(start: Machine) -> Paths {
             changes.retain(|_, change| *change != 0);
             let (answers, texts) = taken.iter().map(|it| (it.0.clone(), it.1.clone())).unzip();
             let at = machine.story.steps.all[machine.last_written].at;
-            found.paths.push(Path { answers, texts, end, at, changes });
+            let has_failed = |name: &&Name| machine.given.get(*name) == Some(&Value::Int(0));
+            let failures = machine.outcomes.iter().filter(has_failed);
+            let failures = failures.map(|name| format!("{name}=0")).collect();
+            found.paths.push(Path { answers, texts, failures, end, at, changes });
         }
         let Some(prompt) = machine.prompt() else { continue };
         let rounds = taken.iter().filter(|it| it.2 == machine.current);
@@ -83,4 +98,18 @@ pub fn all_paths(start: Machine) -> Paths {
         }
     }
     found
+}
+
+/// For each instruction that has worked since `earlier`, a copy of that in which it is the first to
+/// fail. `outcomes` are those of all that have run by now.
+fn with_failures<'s>(
+    mut earlier: Machine<'s>,
+    outcomes: &[Name],
+) -> impl Iterator<Item = Machine<'s>> {
+    outcomes[earlier.outcomes.len()..].iter().map(move |name| {
+        earlier.outcomes.push(name.clone());
+        let mut failing = earlier.clone();
+        failing.given.insert(name.clone(), Value::Int(0));
+        failing
+    })
 }

@@ -1,12 +1,15 @@
 //! Where a run waits for the player: choices, questions, fights, and ways to go on after the end.
 
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
 use modpacker_core::{Name, Span, fold, plural, shown};
 
 use super::beat::Stop;
 use super::{BeatKind, Machine, Value};
 use crate::flow::{ChoiceOption, LabelKind, Op};
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct Prompt {
     /// None for a question, which takes any text.
     pub options: Vec<PromptOption>,
@@ -22,14 +25,26 @@ pub struct PromptOption {
     action: Action,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 enum Action {
     /// `None` for a label that is missing.
     GoTo(Option<usize>),
-    /// The position of an outcome, and the script that follows it.
-    EndFight(usize, Option<Name>),
+    EndFight {
+        /// Its position among the game's outcomes.
+        outcome: usize,
+        monsters: Arc<[String]>,
+        /// The script that follows it.
+        script: Option<Name>,
+    },
     /// A position among the open quests.
     FollowQuest(usize),
+}
+
+/// Its text is left out, since two options that lead the same way are the same to a search.
+impl Hash for PromptOption {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.closed_by.is_some(), &self.action).hash(hasher);
+    }
 }
 
 fn open(text: impl Into<String>, action: Action) -> PromptOption {
@@ -70,14 +85,15 @@ impl Machine<'_> {
     }
 
     pub(super) fn offer_fight(&mut self, monsters: Vec<String>) {
-        let story = self.story;
+        let (story, monsters) = (self.story, Arc::<[String]>::from(monsters));
         let mut after_win = self.memory.after_fight.take();
         let outcomes =
             story.runtime.outcomes().iter().enumerate().map(|(position, (outcome, field))| {
                 let own =
                     monsters.first().and_then(|monster| story.field("monsters", monster, field));
                 let script = after_win.take().or_else(|| Some(own?.as_str()?.into()));
-                open(*outcome, Action::EndFight(position, script))
+                let monsters = monsters.clone();
+                open(*outcome, Action::EndFight { outcome: position, monsters, script })
             });
         let outcomes = outcomes.collect();
         let names = Vec::from_iter(monsters.iter().map(|id| story.describe("monsters", id)));
@@ -130,8 +146,11 @@ impl Machine<'_> {
         let steps = &self.story.steps;
         match action {
             Action::GoTo(step) => self.next = step.or(self.next),
-            Action::EndFight(outcome, script) => {
+            Action::EndFight { outcome, monsters, script } => {
                 self.memory.last_fight = Some(outcome);
+                for monster in monsters.iter() {
+                    *self.fights.entry((monster.into(), outcome)).or_default() += 1;
+                }
                 if let Some(script) = script.and_then(|id| self.script(&id, false)) {
                     self.enter(steps.first(script), Vec::new(), None)?;
                 }

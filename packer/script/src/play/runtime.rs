@@ -2,12 +2,16 @@
 
 use modpacker_core::Name;
 
-use super::{Machine, Value};
-use crate::flow::{Program, Semantics, Step};
+use super::{Machine, Story, Value};
+use crate::flow::{Possible, Program, Semantics, Step};
+
+/// As a kind of thing that scripts can test: how earlier fights have ended.
+pub const FIGHTS: &str = "fights";
 
 /// What a scripted game keeps of a mod that is to be played.
 pub struct Scripts {
     pub program: Program,
+    pub possible: Possible,
     pub runtime: &'static dyn Runtime,
 }
 
@@ -25,6 +29,9 @@ pub trait Runtime: Semantics {
     /// The locals or the variables that hold these arguments.
     fn name_arguments(&self, arguments: Vec<Value>) -> Vec<(Name, Value)>;
 
+    /// A variable holds a number, a text or a list. Otherwise a number is the same as its digits.
+    fn has_types(&self) -> bool;
+
     /// The game goes on while a script waits or loops, and may change what the script looks at.
     fn runs_beside_scripts(&self) -> bool;
 
@@ -41,8 +48,22 @@ pub trait Runtime: Semantics {
         None
     }
 
-    /// What `--give` takes for an amount of something, if it can give that.
-    fn write_gift(&self, _kind: &str, _id: &str, _amount: i64) -> Option<String> {
+    /// What `--give` takes for a thing, if it can give that. `thing` is an id, an id and a count with
+    /// a dot between them, or for gold and the like an amount.
+    fn write_gift(&self, kind: &str, thing: &str) -> Option<String>;
+
+    /// The kind of thing that a test or a variable of the game's own looks at.
+    fn kind_tested_by(&self, _name: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// What the hero must own if a value of the game's is given so.
+    fn thing_implied_by(&self, _name: &str, _value: &Value) -> Option<(&'static str, Name)> {
+        None
+    }
+
+    /// When a value of the game's is `number`, in the game's words: "on map 7".
+    fn condition(&self, _story: &Story, _name: &str, _number: i64) -> Option<String> {
         None
     }
 }

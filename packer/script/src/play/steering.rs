@@ -1,103 +1,194 @@
-//! What a run of a playtest notes, so that later runs can go other ways: where it looked at
-//! something that it had started with.
+//! What a run of a playtest notes, so that later runs can go other ways: where it drew a number,
+//! waited for an answer, or looked at something that it had started with.
 
-use std::ops::Range;
+use std::hash::{BuildHasher, Hash};
 
-use foldhash::HashSet;
+use foldhash::quality::FixedState;
+use foldhash::{HashMap, HashSet};
 use modpacker_core::Name;
 
 use super::Machine;
-use super::dice::Draw;
+use super::runtime::FIGHTS;
+use super::setup::Thing;
+
+/// In one run.
+const MAX_FORKS: usize = 2000;
 
 #[derive(Clone, Default)]
 pub(super) struct Steering {
     pub steps: Vec<u32>,
     pub forks: Vec<Fork>,
-    pub draws: Vec<Draw>,
+    /// It met more forks than it could note.
+    pub has_overflowed: bool,
+    /// The forks from this position on are told apart by their state.
+    states_from: Option<usize>,
+    pub rolls: Vec<usize>,
+    /// How many draws were made before the running step.
+    pub rolls_before_step: usize,
     /// How many answers have been given.
     pub answered: usize,
-    /// The variables, and the ids of the things, that the run has changed.
-    changed: HashSet<Name>,
+    /// For each value of the game's that was tested, the numbers that would have passed the same.
+    /// `None` where those are too many.
+    pub candidates: HashMap<Name, Option<Vec<i64>>>,
+    /// It started with a value that the game cannot have there.
+    pub is_impossible: bool,
+    /// The things that it was given or has lost.
+    pub changed: HashSet<Thing>,
+    /// The scripts that it has put on the map.
+    pub placed: Vec<Name>,
+    /// A hash of each fork on what it started with, and the same with the fork's step.
+    inputs: HashSet<u64>,
+    inputs_by_step: HashSet<(u64, usize)>,
+    sum_of_inputs: u64,
+    /// It started with something, or at a label. What it finds is then less certain.
+    has_head_start: bool,
 }
 
-/// A place at which the run may go otherwise with another start, or another answer.
+/// A place at which the run may go otherwise with another start, draw or answer.
 #[derive(Clone)]
 pub(super) struct Fork {
     pub step: usize,
     /// The step that called the script that it stands in. What is tested there may matter anew.
     pub caller: Option<usize>,
+    /// How many answers were given, and how many draws were made, before it.
     pub answered: usize,
-    /// How many draws were made before.
     pub drawn: usize,
     pub on: Depends,
+    /// The same for two forks from which the same runs follow.
+    pub state: Option<u64>,
 }
 
 #[derive(Clone, Hash)]
 pub(super) enum Depends {
-    /// With the values that would change this test, where the game's own code knows them.
-    Variable(Name, Option<[i64; 2]>),
-    /// A kind, an id and an amount.
-    Thing(&'static str, Name, i64),
-    /// The answers that there are.
-    Answer(Vec<Name>),
-    /// A draw from below the first number, which a test may compare with the second.
-    Chance(usize, Option<usize>),
+    /// A variable, as earlier scripts have left it.
+    Variable(Name),
+    GameValue(Name),
+    /// With a value for which the test comes out the other way.
+    GameTest(Name, i64),
+    /// With an amount to start with, for which the test comes out the other way.
+    Thing(Thing, i64),
+    /// How much there is of a thing, which the game's variable of this name tells.
+    Amount(Thing, Name),
+    Answer {
+        options: Vec<Name>,
+        is_optional: bool,
+    },
+    /// A draw from below `limit`, which a test may compare with a `threshold`.
+    Chance {
+        limit: usize,
+        threshold: Option<usize>,
+    },
+}
+
+impl Steering {
+    pub(super) fn new(has_head_start: bool, states_from: Option<usize>) -> Self {
+        Self { has_head_start, states_from, ..Self::default() }
+    }
+}
+
+pub(super) fn hash(value: impl Hash) -> u64 {
+    FixedState::default().hash_one(value)
 }
 
 impl Machine<'_> {
     pub(super) fn note_fork(&mut self, on: impl FnOnce() -> Depends) {
         let Some(steering) = &mut self.steering else { return };
+        if steering.forks.len() == MAX_FORKS {
+            steering.has_overflowed = true;
+            return;
+        }
+
         let on = on();
-        let is_changed = match &on {
-            Depends::Variable(name, _) | Depends::Thing(_, name, _) => {
-                steering.changed.contains(name)
+        let mut has_state = steering.states_from.is_some_and(|from| steering.forks.len() >= from);
+        if !matches!(on, Depends::Answer { .. } | Depends::Chance { .. }) {
+            let input = hash(&on);
+            if !steering.inputs_by_step.insert((input, self.current)) {
+                return;
             }
-            Depends::Answer(_) | Depends::Chance(..) => false,
+            if steering.inputs.insert(input) {
+                steering.sum_of_inputs = steering.sum_of_inputs.wrapping_add(input);
+            } else if matches!(on, Depends::Thing(..)) {
+                // The same test came earlier, and a run that passes it otherwise parts there.
+                has_state = false;
+            }
+        }
+
+        let mut fork = Fork {
+            step: self.current,
+            caller: self.frames.last().map(|frame| frame.back_to - 1),
+            drawn: steering.rolls.len(),
+            answered: steering.answered,
+            on,
+            state: None,
         };
-        if !is_changed {
-            steering.forks.push(Fork {
-                step: self.current,
-                caller: self.frames.last().map(|frame| frame.back_to - 1),
-                drawn: steering.draws.len(),
-                answered: steering.answered,
-                on,
-            });
+        if has_state {
+            // What has been looked at can no longer be changed without changing the way here.
+            let inputs = (steering.sum_of_inputs, steering.has_head_start);
+            let rolls = match &self.prompt {
+                Some(_) => 0,
+                None => hash(&steering.rolls[steering.rolls_before_step..]),
+            };
+            fork.state = Some(hash((&fork.on, inputs, rolls, self.visible_state())));
+        }
+        if let Some(steering) = &mut self.steering {
+            steering.forks.push(fork);
         }
     }
 
-    pub(super) fn note_change(&mut self, name: &str) {
-        if let Some(steering) = &mut self.steering {
-            steering.changed.insert(name.into());
-        }
+    /// A hash of all that later steps can see.
+    fn visible_state(&self) -> u64 {
+        let is_tested = |kind: &str| self.story.tested_kinds.contains(kind);
+        let things = self.inventory.iter().filter(|((kind, _), has)| **has != 0 && is_tested(kind));
+        let fights = if is_tested(FIGHTS) { hash(&self.fights) } else { 0 };
+        let place = (self.current, self.start_script, &self.frames, &self.prompt);
+        hash((place, &self.locals, &self.variables, &self.memory, Vec::from_iter(things), fights))
     }
 
     /// A number below `limit`.
     pub fn draw(&mut self, limit: usize) -> usize {
-        /// A draw among more is seldom a choice of ways, so a later run need not repeat it.
-        const FEW: usize = 8;
-        let drawn = self.dice.below(limit);
-        self.note_draw(limit, None, if limit <= FEW { drawn..drawn + 1 } else { 0..limit });
-        drawn
+        self.roll(limit, None)
     }
 
     /// True in `percent` of a hundred cases.
     pub fn has_luck(&mut self, percent: i64) -> bool {
         let percent = percent.clamp(0, 100) as usize;
-        let is_lucky = self.dice.below(100) < percent;
-        self.note_draw(100, Some(percent), if is_lucky { 0..percent } else { percent..100 });
-        is_lucky
+        self.roll(100, Some(percent)) < percent
     }
 
-    fn note_draw(&mut self, limit: usize, threshold: Option<usize>, outcome: Range<usize>) {
-        self.note_fork(|| Depends::Chance(limit, threshold));
-        if let Some(steering) = &mut self.steering {
-            steering.draws.push(Draw { limit, outcome });
+    fn roll(&mut self, limit: usize, threshold: Option<usize>) -> usize {
+        if limit > 1 {
+            self.note_fork(|| Depends::Chance { limit, threshold });
         }
+
+        let by_seed = self.dice.below(limit);
+        let result = self.rolls.get(self.drawn).map_or(by_seed, |roll| roll % limit.max(1));
+        self.drawn += 1;
+        if let Some(steering) = &mut self.steering {
+            steering.rolls.push(result);
+        }
+        result
     }
 
     /// Whether the hero has `amount` of something.
     pub fn has_at_least(&mut self, kind: &'static str, id: &str, amount: i64) -> bool {
-        self.note_fork(|| Depends::Thing(kind, id.into(), amount));
-        self.has(kind, id) >= amount
+        let has = self.has(kind, id);
+        let Some(steering) = &self.steering else { return has >= amount };
+
+        let thing = (kind, Name::from(id));
+        let is_settled = self.story.is_flag(kind) && steering.changed.contains(&thing);
+        let wanted = if has >= amount { amount.saturating_sub(1) } else { amount };
+        let had = self.had.get(&thing).copied().unwrap_or(0);
+        let to_start_with = had.saturating_add(wanted.saturating_sub(has));
+        if !is_settled && to_start_with >= 0 {
+            self.note_fork(|| Depends::Thing(thing, to_start_with));
+        }
+        has >= amount
+    }
+
+    /// How much the hero has of something, for the game's `variable` that tells it.
+    pub fn amount(&mut self, kind: &'static str, id: &str, variable: &str) -> i64 {
+        self.note_polling();
+        self.note_fork(|| Depends::Amount((kind, id.into()), variable.into()));
+        self.has(kind, id).max(0)
     }
 }

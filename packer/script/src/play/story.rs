@@ -3,21 +3,33 @@
 use std::sync::{Arc, RwLock};
 
 use foldhash::{HashMap, HashSet};
-use modpacker_core::schema::{self, Schema};
+use modpacker_core::schema::{self, Field, Form, Schema};
 use modpacker_core::{FileId, Name, StoredRecord, fold};
 
-use super::{Runtime, Scripts};
-use crate::flow::{Op, Program, Steps};
+use super::{Domain, Runtime, Scripts, Value};
+use crate::flow::{Expr, ExprKind, Op, Possible, Program, Steps};
+
+/// Of each thing that it works out once and keeps.
+const MAX_KEPT: usize = 50_000;
 
 pub struct Story<'s> {
     pub(super) program: &'s Program,
+    pub(super) possible: &'s Possible,
     pub(super) steps: Steps<'s>,
     pub(super) schema: &'static Schema,
     pub(super) settings: &'static schema::Scripts,
     pub(super) runtime: &'static dyn Runtime,
     /// The variables that some script sets.
     pub(super) assigned: HashSet<&'s str>,
+    /// The kinds of thing that some script looks at.
+    pub(super) tested_kinds: HashSet<&'static str>,
+    /// The game's own variables by their normalized names, each with its spelling.
+    built_in: HashMap<Name, (&'static str, &'static Form)>,
+    /// The starts of the names of its others.
+    built_in_prefixes: Vec<&'static str>,
     records: &'s [StoredRecord],
+    /// Lists of numbers that have been worked out from the records.
+    lists: RwLock<HashMap<Name, Arc<[i64]>>>,
     /// The lines that have been read with their variables filled in. Most come again and again.
     read_lines: RwLock<HashMap<String, Arc<Op>>>,
 }
@@ -28,22 +40,36 @@ impl<'s> Story<'s> {
         scripts: Option<&'s modpacker_core::Scripts>,
         records: &'s [StoredRecord],
     ) -> Option<Self> {
-        let Scripts { program, runtime } = scripts?.downcast_ref()?;
+        let Scripts { program, possible, runtime } = scripts?.downcast_ref()?;
         let steps = Steps::of(program);
         let assigned = steps.all.iter().filter_map(|step| match &*step.op {
             Op::Set { name, .. } => name.as_text(),
             _ => None,
         });
-        Some(Self {
+        let mut story = Self {
             settings: runtime.settings(),
             schema: runtime.schema(),
             runtime: *runtime,
             assigned: assigned.collect(),
+            tested_kinds: tested_kinds(&steps, *runtime),
+            built_in: HashMap::default(),
+            built_in_prefixes: Vec::new(),
             program,
+            possible,
+            lists: RwLock::default(),
             read_lines: RwLock::default(),
             steps,
             records,
-        })
+        };
+
+        let variables = story.schema.vocabularies.get(&story.settings.variables);
+        for (name, form) in variables.into_iter().flat_map(|it| it.forms.iter()) {
+            match name.strip_suffix('*') {
+                Some(prefix) => story.built_in_prefixes.push(prefix),
+                None => drop(story.built_in.insert(story.normalize(name), (name, form))),
+            }
+        }
+        Some(story)
     }
 
     /// The files in which its scripts stand.
@@ -68,7 +94,6 @@ impl<'s> Story<'s> {
 
     /// `None` in a game that reads no line while it runs.
     pub(super) fn read_line(&self, line: &str) -> Option<Arc<Op>> {
-        const MAX_KEPT: usize = 50_000;
         const LONGEST_KEPT: usize = 500;
         if let Some(op) = self.read_lines.read().ok().and_then(|kept| kept.get(line).cloned()) {
             return Some(op);
@@ -83,33 +108,118 @@ impl<'s> Story<'s> {
         Some(op)
     }
 
+    /// One that only starts as the game's own do, and that scripts set, is an ordinary variable.
     pub(super) fn is_built_in(&self, variable: &str) -> bool {
-        let built_in = self.schema.vocabularies.get(&self.settings.variables);
-        built_in.into_iter().flat_map(|it| it.forms.keys()).any(|known| {
-            match known.strip_suffix('*') {
-                Some(start) => variable.starts_with(start),
-                None => variable.eq_ignore_ascii_case(known),
-            }
-        })
+        self.built_in.contains_key(variable)
+            || self.built_in_prefixes.iter().any(|prefix| variable.starts_with(prefix))
+                && !self.assigned.contains(variable)
+    }
+
+    /// A variable of the game's own, in the letter case of the manual.
+    pub(super) fn spelling(&self, variable: &str) -> Option<&'static str> {
+        self.built_in.get(variable).map(|(spelling, _)| *spelling)
+    }
+
+    /// What the schema says of the value of one of the game's own variables.
+    pub(super) fn value_of(&self, variable: &str) -> Option<&'static Field> {
+        self.built_in.get(variable)?.1.fields.values().next()
+    }
+
+    /// The game's own variable that people call `label`.
+    pub(super) fn variable_with_label(&self, label: &str) -> Option<&str> {
+        let has_label = |name: &&Name| {
+            self.value_of(name).is_some_and(|value| value.label.as_deref() == Some(label))
+        };
+        self.built_in.keys().find(has_label).map(Name::as_str)
+    }
+
+    /// The values that the schema allows for one of the game's own variables.
+    pub fn domain(&self, variable: &str) -> Domain {
+        let Some(value) = self.value_of(variable) else { return Domain::UNKNOWN };
+        if let Some(table) = value.to().first() {
+            let ids = self.numbers(table, || {
+                let is_entry = |id: &i64| *id != 0;
+                self.table(table)
+                    .iter()
+                    .filter_map(|it| it.id.parse().ok())
+                    .filter(is_entry)
+                    .collect()
+            });
+            return Domain::among(ids).unwrap_or(Domain::UNKNOWN);
+        }
+
+        let limits = value.limits();
+        let Some((min, max)) = limits.min.zip(limits.max) else { return Domain::UNKNOWN };
+        let domain = Domain::between(min as i64..=max as i64);
+        match value.default.as_ref().and_then(|default| default.as_int()) {
+            Some(usual) => domain.usually(usual),
+            None => domain,
+        }
+    }
+
+    /// The numbers that `find` gives, sorted. They are found once for each `key`.
+    pub fn numbers(&self, key: &str, find: impl FnOnce() -> Vec<i64>) -> Arc<[i64]> {
+        if let Some(numbers) = self.lists.read().ok().and_then(|kept| kept.get(key).cloned()) {
+            return numbers;
+        }
+
+        let mut numbers = find();
+        numbers.sort_unstable();
+        numbers.dedup();
+        let numbers = Arc::<[i64]>::from(numbers);
+        if let Ok(mut kept) = self.lists.write()
+            && kept.len() < MAX_KEPT
+        {
+            kept.insert(key.into(), numbers.clone());
+        }
+        numbers
+    }
+
+    /// What `--set` makes of a text.
+    pub(super) fn given_value(&self, text: &str) -> Value {
+        let list = if self.runtime.has_types() { Value::list(text) } else { None };
+        list.unwrap_or_else(|| Value::typed(text))
+    }
+
+    pub(super) fn is_flag(&self, kind: &str) -> bool {
+        self.settings.flags.as_deref() == Some(kind)
+    }
+
+    /// What the hero starts with of health and the like is unknown, so only their change is kept,
+    /// and that has no limits.
+    pub(super) fn within_limits(&self, kind: &str, amount: i64) -> i64 {
+        if self.is_flag(kind) {
+            amount.clamp(0, 1)
+        } else if self.schema.tables.contains_key(kind) {
+            amount.max(0)
+        } else {
+            amount
+        }
     }
 
     pub(super) fn normalize(&self, name: &str) -> Name {
         if self.settings.ignores_case { fold(name).into() } else { name.into() }
     }
 
-    fn record(&self, table: &str, id: &str) -> Option<&StoredRecord> {
+    pub fn table(&self, table: &str) -> &'s [StoredRecord] {
+        let start = self.records.partition_point(|record| record.table < table);
+        let end = self.records.partition_point(|record| record.table <= table);
+        &self.records[start..end]
+    }
+
+    pub fn record(&self, table: &str, id: &str) -> Option<&StoredRecord> {
         let found =
             self.records.binary_search_by(|it| (it.table, it.id.as_str()).cmp(&(table, id)));
         self.records.get(found.ok()?)
     }
 
-    /// Whether `id` should name a record, and neither the mod nor the base game is known to have it.
-    pub(super) fn lacks(&self, kind: &str, id: &str) -> bool {
-        let is_listed =
-            self.schema.ids.get(kind).is_some_and(|list| list.ids.iter().any(|it| it == id));
-        let needs_row =
-            self.schema.tables.contains_key(kind) && self.settings.flags.as_deref() != Some(kind);
-        needs_row && !is_listed && !id.starts_with(['#', '*']) && self.record(kind, id).is_none()
+    /// Whether `id` should name a record, and nothing in or below the mod is known to have it.
+    pub fn lacks(&self, kind: &str, id: &str) -> bool {
+        let needs_row = self.schema.tables.contains_key(kind) && !self.is_flag(kind);
+        needs_row
+            && !id.starts_with(['#', '*'])
+            && self.record(kind, id).is_none()
+            && !self.possible.is_foreign(kind, id)
     }
 
     pub fn field(&self, table: &str, id: &str, field: &str) -> Option<modpacker_format::Value> {
@@ -127,4 +237,18 @@ impl<'s> Story<'s> {
         let name = self.display_name(kind, id).map(|name| format!(" ({name})")).unwrap_or_default();
         format!("{} {id}{name}", self.schema.noun(kind)).trim_end().into()
     }
+}
+
+fn tested_kinds(steps: &Steps, runtime: &dyn Runtime) -> HashSet<&'static str> {
+    let mut kinds = HashSet::default();
+    let mut note = |expr: &Expr| match &expr.kind {
+        ExprKind::Has(kind, _) => drop(kinds.insert(*kind)),
+        ExprKind::Call(name, _) => kinds.extend(runtime.kind_tested_by(name)),
+        ExprKind::Variable(name) => kinds.extend(runtime.kind_tested_by(name)),
+        _ => {}
+    };
+    for step in &steps.all {
+        step.op.expressions(&mut |expr| expr.visit(&mut note));
+    }
+    kinds
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use modpacker_core::scalar::atoi;
 use serde::Serialize;
+use serde_json::Value as Json;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
     Int(i64),
     Text(Arc<str>),
@@ -19,6 +20,28 @@ impl Value {
         match text.parse::<i32>() {
             Ok(int) if int.to_string() == text => Self::Int(int.into()),
             _ => Self::Text(text.into()),
+        }
+    }
+
+    /// A list of numbers, texts and lists, in JSON.
+    pub(super) fn list(text: &str) -> Option<Self> {
+        fn convert(json: &Json) -> Option<Value> {
+            match json {
+                Json::String(text) => Some(Value::Text(text.as_str().into())),
+                Json::Array(items) => {
+                    items.iter().map(convert).collect::<Option<_>>().map(Value::List)
+                }
+                _ => json.as_i64().map(Value::Int),
+            }
+        }
+        convert(&Json::Array(serde_json::from_str(text).ok()?))
+    }
+
+    /// As `--set` takes it.
+    pub(super) fn as_given(&self) -> String {
+        match self {
+            Self::List(_) => serde_json::json!(self).to_string(),
+            _ => self.to_string(),
         }
     }
 

@@ -1,10 +1,10 @@
 //! The functions and the variables that the game supplies, as far as the mod can tell them.
 
 use compact_str::format_compact;
-use modpacker_core::Name;
 use modpacker_core::schema::Schema;
+use modpacker_core::{Name, shown};
 use modpacker_script::flow::Semantics;
-use modpacker_script::play::{Machine, Runtime, Value};
+use modpacker_script::play::{Machine, Runtime, Story, Value};
 
 pub(in super::super) struct Language;
 
@@ -35,6 +35,10 @@ impl Runtime for Language {
         true
     }
 
+    fn has_types(&self) -> bool {
+        true
+    }
+
     fn runs_beside_scripts(&self) -> bool {
         false
     }
@@ -54,6 +58,16 @@ impl Runtime for Language {
         }
         locals.push(("argv".into(), Value::List(arguments.into())));
         locals
+    }
+
+    fn write_gift(&self, kind: &str, thing: &str) -> Option<String> {
+        if kind == self.settings().items { Some(thing.into()) } else { None }
+    }
+
+    fn condition(&self, _: &Story, name: &str, number: i64) -> Option<String> {
+        let event = name.strip_prefix("add_ee(")?.strip_suffix(')')?;
+        let verb = if number == 0 { "cannot" } else { "can" };
+        Some(format!("if the tile {verb} take `{}`", shown(event)))
     }
 }
 

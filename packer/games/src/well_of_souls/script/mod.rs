@@ -3,6 +3,8 @@
 //! `jumps` and `program` join the scenes.
 
 mod command;
+mod cookies;
+mod hero;
 mod jumps;
 mod labels;
 mod lower;

@@ -5,13 +5,10 @@ use modpacker_core::scalar::{leading, number};
 use modpacker_core::schema::{Form, Schema};
 use modpacker_core::{FileId, Folder, Loader, Name, Piece, fold};
 use modpacker_script::flow::{Semantics, Step};
-use modpacker_script::play::{Machine, Runtime, Value};
+use modpacker_script::play::{Machine, Runtime, Story, Value};
 
-use super::parse;
+use super::{cookies, hero, parse};
 use crate::aliases::Context;
-
-const WIN: Option<usize> = Some(0);
-const LOSE: Option<usize> = Some(1);
 
 pub(in super::super) struct Language;
 
@@ -39,6 +36,10 @@ impl Runtime for Language {
     }
 
     fn has_locals(&self) -> bool {
+        false
+    }
+
+    fn has_types(&self) -> bool {
         false
     }
 
@@ -70,23 +71,27 @@ impl Runtime for Language {
         self.read_line(&format!("GIVE {gift}"))
     }
 
-    fn write_gift(&self, kind: &str, id: &str, amount: i64) -> Option<String> {
-        write_gift(self.schema(), kind, id, amount)
+    fn write_gift(&self, kind: &str, thing: &str) -> Option<String> {
+        let gives = |form: &Form| {
+            let table = form.fields.get("id").and_then(|field| field.to().first());
+            form.gives.as_ref().or(table).is_some_and(|given| given == kind)
+        };
+        let mut objects = self.schema().vocabularies["objects"].forms.iter();
+        let (letter, _) = objects.find(|(_, form)| gives(form))?;
+        Some(format!("{letter}{thing}"))
     }
-}
 
-fn write_gift(schema: &Schema, kind: &str, id: &str, amount: i64) -> Option<String> {
-    let gives = |form: &Form| {
-        let table = form.fields.get("id").and_then(|field| field.to().first());
-        form.gives.as_ref().or(table).is_some_and(|given| given == kind)
-    };
-    let (letter, form) =
-        schema.vocabularies["objects"].forms.iter().find(|(_, form)| gives(form))?;
-    Some(match amount {
-        _ if form.gives.is_some() => format!("{letter}{amount}"),
-        1 => format!("{letter}{id}"),
-        _ => format!("{letter}{id}.{amount}"),
-    })
+    fn kind_tested_by(&self, name: &str) -> Option<&'static str> {
+        hero::kind_tested_by(name)
+    }
+
+    fn thing_implied_by(&self, name: &str, value: &Value) -> Option<(&'static str, Name)> {
+        Some(("items", hero::worn_item(name, value)?.into()))
+    }
+
+    fn condition(&self, story: &Story, name: &str, number: i64) -> Option<String> {
+        hero::condition(story, name, number).or_else(|| cookies::condition(story, name, number))
+    }
 }
 
 struct NoFiles;
@@ -119,7 +124,10 @@ fn function(machine: &mut Machine, name: &str, args: &[Value]) -> Option<Value> 
     if let Some(code) = name.strip_prefix('%') {
         return Some(percent_code(machine, code, args.first()));
     }
-    if let Some(holds) = test(machine, name, args) {
+    if name.contains('.') {
+        return cookies::read(machine, name);
+    }
+    if let Some(holds) = test(machine, name, args).or_else(|| hero::test(machine, name, args)) {
         return Some(holds.into());
     }
     calculate(name, args).or_else(|| match (name, args) {
@@ -127,12 +135,8 @@ fn function(machine: &mut Machine, name: &str, args: &[Value]) -> Option<Value> 
             machine.remark("the stack is empty".into(), true);
             args.first().cloned()
         }),
-        ("scene.id", []) => Some(Value::typed(machine.script_id())),
         // Until a call or a question sets these, they are empty like any other cookie.
-        (_, []) if !name.contains('.') => Some(Value::Text("".into())),
-        (_, []) if name.starts_with("str.") || name.starts_with("g.") => {
-            Some(format!("<{name}>").into())
-        }
+        (_, []) => Some(Value::Text("".into())),
         _ => None,
     })
 }
@@ -141,34 +145,13 @@ fn test(machine: &mut Machine, name: &str, args: &[Value]) -> Option<bool> {
     const YES: [&str; 6] = ["yes", "yeah", "sure", "si", "ok", "ja"];
     let reply = || fold(&machine.variable("lastask").map(Value::to_string).unwrap_or_default());
     let first = args.first().map_or(0, Value::number);
-    let is_dead = machine.memory.last_fight == LOSE || machine.has("life", "") < 0;
     Some(match name {
         "YES" => YES.iter().any(|word| reply().starts_with(word)) || reply() == "da",
         "NO" => reply().starts_with('n'),
         "Q" => reply().contains(&fold(&args.first()?.to_string().replace('^', " "))),
-        "WIN" => machine.memory.last_fight == WIN,
-        "LOSE" => machine.memory.last_fight == LOSE,
-        "ALIVE" => !is_dead,
-        "DEAD" => is_dead,
-        "G" => machine.has_at_least("gold", "", first),
         "R" => machine.has_luck(first),
         "IFEVEN" => first % 2 == 0,
         "IFODD" => first % 2 != 0,
-        "V" => {
-            machine.assume("num.hostLevel", 100, Some([first, first.saturating_sub(1)])).number()
-                >= first
-        }
-        "C" => {
-            machine.assume("num.hostClass", 10, Some([first, i64::from(first == 0)])).number()
-                == first
-        }
-        "#" => {
-            machine.assume("num.mapNum", 10, Some([first, i64::from(first == 0)])).number() == first
-        }
-        "E" | "KM" | "KB" | "J" | "JA" | "JQ" | "F" | "H" | "P" | "M" | "XP" | "GS" => {
-            let id = args.first().map(Value::to_string).unwrap_or_default();
-            machine.assume(&format!("{name}{id}"), 2, Some([0, 1])).number() != 0
-        }
         _ => return None,
     })
 }

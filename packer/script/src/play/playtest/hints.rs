@@ -6,13 +6,13 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 use modpacker_core::Name;
 
-use super::Story;
 use crate::flow::{Expr, ExprKind, Op, Operator, Target};
+use crate::play::Story;
 
 /// How many steps after a question its answer may be looked at.
 const AHEAD: usize = 400;
 const MAX_VALUES: usize = 5000;
-/// Stands for the variable whose name another one holds.
+/// Stands for the variable whose name another one holds, and for a function's result.
 const LOOKED_UP: &str = "*";
 const MAX_COPIED: usize = 24;
 
@@ -100,7 +100,7 @@ fn variable(expr: &Expr) -> Option<&str> {
     match &expr.kind {
         ExprKind::Variable(name) => Some(name),
         ExprKind::Apply(Operator::Number, operands) => variable(&operands[0]),
-        ExprKind::Apply(Operator::Lookup, _) => Some(LOOKED_UP),
+        ExprKind::Apply(Operator::Lookup, _) | ExprKind::Call(..) => Some(LOOKED_UP),
         _ => None,
     }
 }

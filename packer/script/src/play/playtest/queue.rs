@@ -2,14 +2,20 @@
 
 use std::collections::VecDeque;
 
-use super::replay::Replay;
+use super::plan::Plan;
 
 /// A fork with more ways than this takes turns with other such forks for the rest of them.
 const FIRST_WAYS: usize = 16;
 
+pub(super) struct Planned {
+    pub plan: Plan,
+    /// How many of its forks are those of the run that it was made from.
+    pub states_from: usize,
+}
+
 /// The other ways of one fork.
 struct Fan {
-    plans: VecDeque<Replay>,
+    plans: VecDeque<Planned>,
     /// The steps at which they go another way. None for plans that start afresh.
     steps: Vec<usize>,
 }
@@ -23,7 +29,7 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    pub(super) fn push(&mut self, plans: Vec<Replay>, steps: Vec<usize>) {
+    pub(super) fn push(&mut self, plans: Vec<Planned>, steps: Vec<usize>) {
         let mut plans = VecDeque::from(plans);
         if plans.len() > FIRST_WAYS && !steps.is_empty() {
             self.long.push_back(Fan { plans: plans.split_off(FIRST_WAYS), steps: steps.clone() });
@@ -31,7 +37,7 @@ impl Queue {
         self.first.push_back(Fan { plans, steps });
     }
 
-    pub(super) fn pop(&mut self, is_near_unreached: impl Fn(usize) -> bool) -> Option<Replay> {
+    pub(super) fn pop(&mut self, is_near_unreached: impl Fn(usize) -> bool) -> Option<Planned> {
         for (fans, is_long) in [(&mut self.first, false), (&mut self.long, true)] {
             while let Some(mut fan) = fans.pop_front() {
                 if !fan.steps.is_empty() && !fan.steps.iter().any(|step| is_near_unreached(*step)) {

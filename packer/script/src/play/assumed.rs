@@ -1,0 +1,127 @@
+//! The values that only the game knows. Each is given, or else assumed once, and then stays the same.
+
+use modpacker_core::{Name, shown};
+
+use super::dice::Dice;
+use super::domain::Values;
+use super::machine::MAX_VARIABLES;
+use super::steering::Depends;
+use super::{BeatKind, Domain, Machine, Value};
+
+/// Of a domain with more numbers than this, a test is tried only on each side of its own number.
+const MAX_LISTED: usize = 1000;
+
+impl Machine<'_> {
+    /// For a step that may do anything with the value.
+    pub fn assume(&mut self, name: &str, domain: &Domain) -> Value {
+        let key = self.story.normalize(name);
+        if let Some(own) = self.set_by_script(&key) {
+            return own;
+        }
+
+        self.note_polling();
+        let value = self.settle(&key, name, domain);
+        self.note_fork(|| Depends::GameValue(key));
+        value
+    }
+
+    /// One of the game's texts, which is shown by its name.
+    pub fn assume_text(&mut self, name: &str) -> Value {
+        self.assume(name, &Domain::TEXT)
+    }
+
+    /// Whether the value passes a `test`, which compares it with the number `against`.
+    pub fn assume_that(
+        &mut self,
+        name: &str,
+        domain: &Domain,
+        against: i64,
+        test: impl Fn(i64) -> bool,
+    ) -> bool {
+        let key = self.story.normalize(name);
+        if let Some(own) = self.set_by_script(&key) {
+            return test(own.number());
+        }
+
+        let holds = test(self.settle(&key, name, domain).number());
+        let Some(steering) = &mut self.steering else { return holds };
+
+        // Another value must pass the earlier tests as this one did, or its run would not come here.
+        let candidates = steering.candidates.entry(key.clone());
+        let other = match candidates.or_insert_with(|| domain.listed(MAX_LISTED)) {
+            Some(left) => {
+                let other = left.iter().copied().find(|number| test(*number) != holds);
+                left.retain(|number| test(*number) == holds);
+                other
+            }
+            None => {
+                let mut near = [against, against.saturating_sub(1)].into_iter();
+                near.find(|number| domain.contains(*number) && test(*number) != holds)
+            }
+        };
+        if let Some(other) = other {
+            self.note_fork(|| Depends::GameTest(key, other));
+        }
+        holds
+    }
+
+    /// Whether something holds that is false for a new hero.
+    pub fn assume_switch(&mut self, name: &str) -> bool {
+        self.assume_that(name, &Domain::switch(false), 1, |number| number != 0)
+    }
+
+    /// Whether an instruction that may fail does what it says. [`all_paths`](super::all_paths)
+    /// follows both outcomes.
+    pub(super) fn assume_success(&mut self, instruction: &str, argument: &str) -> bool {
+        let name = Name::from(format!("{instruction}({argument})"));
+        if let Some(for_all) = self.given.get(instruction) {
+            return for_all.is_true();
+        }
+
+        if !self.given.contains_key(&name) && !self.outcomes.contains(&name) {
+            self.outcomes.push(name.clone());
+        }
+        self.assume_that(&name, &Domain::switch(true), 1, |number| number != 0)
+    }
+
+    /// A long loop that looks at something which the game may change is waiting for that.
+    pub fn note_polling(&mut self) {
+        if self.is_running_long {
+            self.waits += 1;
+        }
+    }
+
+    fn set_by_script(&self, key: &str) -> Option<Value> {
+        if self.given.contains_key(key) || !self.story.is_built_in(key) {
+            return None;
+        }
+        self.variables.get(key).cloned()
+    }
+
+    fn settle(&mut self, key: &Name, name: &str, domain: &Domain) -> Value {
+        if let Some((known, _)) = self.assumed.get(key) {
+            return known.clone();
+        }
+
+        let value = match self.given.get(key) {
+            Some(given) => given.clone(),
+            None if matches!(domain.values, Values::Text) => format!("<{name}>").into(),
+            None => {
+                // By its name, so that giving one such value does not change the others.
+                let mix = |seed: u64, byte: u8| seed.wrapping_mul(31).wrapping_add(byte.into());
+                let value = Value::Int(domain.pick(Dice(key.bytes().fold(self.seed, mix))));
+                let name = self.story.spelling(key).unwrap_or(name);
+                self.show(BeatKind::Assumed, format!("{}={value}", shown(name)));
+                value
+            }
+        };
+
+        if let Some(steering) = &mut self.steering {
+            steering.is_impossible |= !domain.allows(&value);
+        }
+        if self.assumed.len() < MAX_VARIABLES {
+            self.assumed.insert(key.clone(), (value.clone(), domain.clone()));
+        }
+        value
+    }
+}

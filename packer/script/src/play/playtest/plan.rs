@@ -1,0 +1,108 @@
+//! All that decides how a run goes, and the `modpacker play` command that says the same.
+
+use modpacker_core::Name;
+
+use crate::flow::{LabelKind, Op};
+use crate::play::setup::State;
+use crate::play::steering::Steering;
+use crate::play::{Machine, Story};
+
+#[derive(Clone, Hash)]
+pub(super) struct Plan {
+    /// The first step of a script, or an event label.
+    pub start: usize,
+    pub state: State,
+    pub answers: Vec<Name>,
+    pub rolls: Vec<usize>,
+}
+
+impl Plan {
+    pub(super) fn at(start: usize) -> Self {
+        Self { start, state: State::default(), answers: Vec::new(), rolls: Vec::new() }
+    }
+
+    /// The same, up to so many answers and draws.
+    pub(super) fn cut(&self, answers: usize, rolls: usize) -> Self {
+        Self {
+            start: self.start,
+            state: self.state.clone(),
+            answers: self.answers.iter().take(answers).cloned().collect(),
+            rolls: self.rolls.iter().take(rolls).copied().collect(),
+        }
+    }
+
+    /// The event label that it starts at, as that is typed.
+    pub(super) fn label<'s>(&self, story: &Story<'s>) -> Option<&'s str> {
+        match story.steps.op(self.start) {
+            Op::Label(_, LabelKind::Event { as_typed }) => Some(as_typed),
+            _ => None,
+        }
+    }
+
+    /// How much it takes for granted. To start at a label is to skip the lines above it.
+    pub(super) fn head_start(&self, story: &Story) -> usize {
+        let at_label = usize::from(self.label(story).is_some());
+        self.state.values.len() + self.state.things.len() + at_label
+    }
+
+    /// The less, the better it shows a fault.
+    pub(super) fn cost(&self, story: &Story) -> (usize, usize) {
+        (self.head_start(story), self.answers.len())
+    }
+
+    pub(super) fn machine<'s>(
+        &self,
+        story: &'s Story<'s>,
+        seed: u64,
+        states_from: Option<usize>,
+    ) -> Machine<'s> {
+        let steering = Steering::new(self.head_start(story) > 0, states_from);
+        Machine::at_step(story, self.start, &self.state, seed, &self.rolls, Some(steering))
+    }
+
+    pub(super) fn command(&self, story: &Story, seed: u64) -> String {
+        let id = &story.steps.scripts[story.steps.owner(self.start)].id;
+        let start = match self.label(story) {
+            Some(label) => format!("{id}@{label}"),
+            None => id.to_string(),
+        };
+
+        let mut words = vec!["modpacker play".into(), quoted(&start)];
+        if !self.answers.is_empty() {
+            words.push(format!("--choose {}", quoted(&self.answers.join(","))));
+        }
+        if !self.rolls.is_empty() {
+            let rolls = Vec::from_iter(self.rolls.iter().map(usize::to_string));
+            words.push(format!("--rolls {}", rolls.join(",")));
+        }
+        if seed != 0 {
+            words.push(format!("--seed {seed}"));
+        }
+
+        for (name, value) in &self.state.values {
+            let name = story.spelling(name).unwrap_or(name);
+            words.push(format!("--set {}", quoted(&format!("{name}={}", value.as_given()))));
+        }
+        for ((kind, id), amount) in &self.state.things {
+            let thing = match amount {
+                _ if id.is_empty() => amount.to_string(),
+                1 => id.to_string(),
+                _ => format!("{id}.{amount}"),
+            };
+            if let Some(gift) = story.runtime.write_gift(kind, &thing) {
+                words.push(format!("--give {}", quoted(&gift)));
+            }
+        }
+        words.join(" ")
+    }
+}
+
+/// As one word for a POSIX shell. PowerShell reads it the same, unless it holds a `'`.
+fn quoted(text: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-.,=".contains(c);
+    if !text.is_empty() && text.chars().all(is_plain) {
+        text.into()
+    } else {
+        format!("'{}'", text.replace('\'', "'\\''"))
+    }
+}

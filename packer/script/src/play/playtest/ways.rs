@@ -1,0 +1,191 @@
+//! The plans that go as a run did up to one of its forks, and then another way.
+
+use modpacker_core::Name;
+use modpacker_core::schema::Effect;
+
+use super::Search;
+use super::plan::Plan;
+use super::queue::Planned;
+use super::run::Trace;
+use crate::flow::{Expr, Op, Operator, Possibility, Target};
+use crate::play::Value;
+use crate::play::setup::Thing;
+use crate::play::steering::{Depends, Fork};
+
+/// A draw with more results than this is only sampled. So is a value of the game's that completes
+/// a label.
+pub(super) const MAX_RESULTS: usize = 100;
+/// The same, in the search for lines.
+const FEW_RESULTS: usize = 32;
+/// In the search for lines, a fork with more ways than this is taken only once.
+pub(super) const MANY: usize = 12;
+
+/// What the other ways of a fork are wanted for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Aim {
+    NewLines { is_first_visit: bool },
+    EveryState,
+}
+
+impl Search<'_> {
+    pub(super) fn other_ways(&self, trace: &Trace, position: usize, aim: Aim) -> Vec<Planned> {
+        let fork = &trace.forks[position];
+        let plan = || trace.plan.cut(fork.answered, fork.drawn);
+        let with_value = |name: &Name, value: Value| {
+            let mut plan = plan();
+            plan.state.values.insert(name.clone(), value);
+            plan
+        };
+        let is_worth = |ways: usize| ways <= MANY || aim != Aim::NewLines { is_first_visit: false };
+
+        let mut plans = Vec::new();
+        match &fork.on {
+            Depends::Variable(name) => {
+                let mut values = self.variable_values(name, fork.step, aim);
+                values.retain(|value| trace.plan.state.values.get(name) != Some(value));
+                if is_worth(values.len()) {
+                    plans.extend(values.into_iter().map(|value| with_value(name, value)));
+                }
+            }
+            Depends::GameValue(name) => {
+                let values = self.game_values(name, trace, fork.step, aim);
+                if is_worth(values.len()) {
+                    plans.extend(values.into_iter().map(|value| with_value(name, value)));
+                }
+            }
+            Depends::GameTest(name, other) => plans.push(with_value(name, Value::Int(*other))),
+            Depends::Thing(thing, amount) => plans.extend(self.with_thing(plan(), thing, *amount)),
+            Depends::Amount(thing, variable) => {
+                let hints = self.hints.of_variable(variable, fork.step, self.story);
+                for amount in hints.iter().filter_map(|hint| hint.parse().ok()).take(MANY) {
+                    plans.extend(self.with_thing(plan(), thing, amount));
+                }
+            }
+            Depends::Answer { options, .. } if is_worth(options.len()) => {
+                let taken = trace.plan.answers.get(fork.answered);
+                for answer in options.iter().filter(|answer| Some(*answer) != taken) {
+                    let mut plan = plan();
+                    plan.answers.push(answer.clone());
+                    plans.push(plan);
+                }
+            }
+            Depends::Answer { .. } => {}
+            Depends::Chance { limit, threshold } => {
+                let drawn = trace.plan.rolls[fork.drawn];
+                for roll in other_rolls(drawn, *limit, *threshold, aim) {
+                    let mut plan = plan();
+                    plan.rolls.push(roll);
+                    plans.push(plan);
+                }
+            }
+        }
+
+        let states_from = first_affected(&trace.forks[..position], fork).unwrap_or(position + 1);
+        plans.into_iter().map(|plan| Planned { plan, states_from }).collect()
+    }
+
+    /// `None` if no hero can have that.
+    fn with_thing(&self, mut plan: Plan, thing: &Thing, amount: i64) -> Option<Plan> {
+        if amount <= 0 {
+            plan.state.things.remove(thing)?;
+            return Some(plan);
+        }
+
+        let (story, (kind, id)) = (self.story, thing);
+        if story.lacks(kind, id) || !story.possible.is_given(kind, id) {
+            return None;
+        }
+        plan.state.things.insert(thing.clone(), story.within_limits(kind, amount));
+        Some(plan)
+    }
+
+    /// What earlier scripts may have left in a variable that `step` reads.
+    fn variable_values(&self, name: &str, step: usize, aim: Aim) -> Vec<Value> {
+        let (story, kind) = (self.story, &self.story.settings.variables);
+        let mut texts = self.hints.of_variable(name, step, story);
+        texts.retain(|text| story.possible.of_value(kind, name, text) != Possibility::Impossible);
+
+        let mut seen = &[][..];
+        if aim == Aim::EveryState || self.computes_target(step) {
+            texts.extend(story.possible.literals(kind, name));
+            seen = self.witnesses.values_of(name);
+        }
+
+        let mut values = Vec::from_iter(texts.iter().map(|text| Value::typed(text)));
+        values.extend_from_slice(seen);
+        values.sort();
+        values.dedup();
+        values
+    }
+
+    fn game_values(&self, name: &Name, trace: &Trace, step: usize, aim: Aim) -> Vec<Value> {
+        let Some((present, domain)) = trace.assumed.get(name) else { return Vec::new() };
+        let hints = self.hints.of_variable(name, step, self.story);
+        let mut values = Vec::from_iter(hints.iter().map(|hint| Value::typed(hint)));
+        values.retain(|value| domain.allows(value));
+
+        if self.computes_target(step) {
+            values.extend(domain.listed(MAX_RESULTS).into_iter().flatten().map(Value::Int));
+        }
+        let op = self.story.steps.op(step);
+        let is_test = matches!(op, Op::Compare(_) | Op::Branch { .. } | Op::Choice { .. });
+        if aim == Aim::EveryState || is_test && values.is_empty() {
+            values.extend(domain.ends().into_iter().flatten().map(Value::Int));
+        }
+
+        values.retain(|value| value != present);
+        values.sort();
+        values.dedup();
+        values
+    }
+
+    /// Whether `step` jumps to a label or a script whose name it works out.
+    fn computes_target(&self, step: usize) -> bool {
+        self.story.steps.op(step).targets().any(|target| match target {
+            Target::Step(_) => false,
+            Target::Script(name) | Target::Label { label: name, .. } => name.as_text().is_none(),
+        })
+    }
+
+    /// Whether `step` says something, and nothing can go wrong with the values that it puts in.
+    pub(super) fn only_speaks(&self, step: usize) -> bool {
+        let Op::Do { form, args, .. } = self.story.steps.op(step) else { return false };
+        let calculates = |expr: &Expr| {
+            !matches!(
+                expr.operator(),
+                None | Some(Operator::Join | Operator::Pick | Operator::Lookup)
+            )
+        };
+        matches!(form.effect, Some(Effect::Text | Effect::Speech))
+            && !args.iter().any(|arg| arg.contains(&calculates))
+    }
+}
+
+fn other_rolls(drawn: usize, limit: usize, threshold: Option<usize>, aim: Aim) -> Vec<usize> {
+    let most = match aim {
+        Aim::EveryState => MAX_RESULTS,
+        Aim::NewLines { is_first_visit: true } => FEW_RESULTS,
+        Aim::NewLines { is_first_visit: false } => 3,
+    };
+    let mut rolls = match threshold {
+        Some(threshold) if threshold == 0 || threshold == limit => Vec::new(),
+        Some(threshold) if drawn < threshold => vec![limit - 1],
+        Some(_) => vec![0],
+        None if limit <= most => (0..limit).collect(),
+        None => vec![0, limit / 2, limit - 1],
+    };
+    rolls.retain(|roll| *roll != drawn);
+    rolls
+}
+
+/// The first of the `earlier` forks that may go otherwise if `fork` is to.
+fn first_affected(earlier: &[Fork], fork: &Fork) -> Option<usize> {
+    use Depends::{Amount, GameTest, GameValue, Thing, Variable};
+    earlier.iter().position(|other| match (&other.on, &fork.on) {
+        (Variable(a), Variable(b))
+        | (GameValue(a), GameValue(b) | GameTest(b, _))
+        | (GameTest(a, _), GameValue(b)) => a == b,
+        (Thing(a, _) | Amount(a, _), Thing(b, _) | Amount(b, _)) => a == b,
+        _ => false,
+    })
+}

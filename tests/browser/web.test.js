@@ -262,6 +262,18 @@ inBoth("a scene is played with its actor, its backdrop and its tune", async (pag
   await says(page, "#state", "token 1");
 });
 
+inPage("a scene is played as one of the mod's heroes", async (page) => {
+  const mod = copyOf("Teacup");
+  write(path.join(mod, "modpacker.toml"), "[heroes.regular]\ntokens = [7]\n");
+  await drop(page, [mod]);
+  await tab(page, "Play");
+  await says(page, "#hero", "regular");
+  await page.selectOption("#hero", "regular");
+  await says(page, "#state", "token 7");
+  await page.selectOption("#hero", "a new hero");
+  await page.waitForFunction(() => !document.getElementById("state").textContent.includes("token 7"));
+});
+
 inPage("a mod's markup stays text, and its pages never run", async (page) => {
   const mod = copyOf("LanternFen");
   edit(mod, "events/ferry.txt", "box That's the sun.", `box ${MARKUP}`);

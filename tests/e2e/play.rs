@@ -20,12 +20,12 @@ pub(crate) fn scenes(text: &str) -> Sandbox {
     sandbox
 }
 
-fn play(sandbox: &Sandbox, args: &str) -> Value {
+pub(crate) fn play(sandbox: &Sandbox, args: &str) -> Value {
     let start = if sandbox.exists("Mod/quest.txt") { "0" } else { "a" };
     sandbox.run(&format!("play {start} Mod --format json {args}")).json()
 }
 
-fn texts(played: &Value, kind: &str) -> Vec<String> {
+pub(crate) fn texts(played: &Value, kind: &str) -> Vec<String> {
     let steps = played["steps"].as_array().unwrap().iter().filter(|step| step["kind"] == kind);
     steps.map(|step| step["text"].as_str().unwrap().into()).collect()
 }
@@ -71,6 +71,7 @@ fn loops_jumps_and_chance_follow_the_seed() {
     );
     let thrown = |seed: u32| texts(&play(&sandbox, &format!("--seed {seed}")), "text").join(" ");
     assert_eq!([0, 0, 3].map(thrown), ["Down. Tails.", "Down. Tails.", "Down. Heads."]);
+    assert_eq!(texts(&play(&sandbox, "--rolls 0"), "text"), ["Down.", "Heads."]);
 }
 
 #[test]
@@ -95,7 +96,8 @@ fn what_stops_the_game_is_a_fault_and_what_never_ends_names_its_limit() {
         ("setvar l {1}\nmessage l[1]", "fault", "outside 1 entry"),
         ("setvar t \"a\"\nmessage t * 2", "fault", "does not work on text"),
         ("setvar z 0\nch_if z\nch_0 No\nchoice\n  end", "fault", "closed"),
-        ("while 1\n  wait 1", "limit", "100000 steps"),
+        ("while 1\n  wait 1", "limit", "this loop never ends"),
+        ("while 1\n  +xp 1", "limit", "100000 steps"),
         ("call a", "limit", "1000 calls"),
         ("setvar t \"ab\"\nwhile 1\n  addvar t t", "limit", "16 kB"),
         ("setvar l {}\nwhile 1\n  setvar l {l}", "limit", "16 kB"),
@@ -181,4 +183,17 @@ fn all_paths_lists_each_ending_and_folds_loops() {
         .map(|path| json!([path["choose"], path["line"], path["changes"]]));
     let expected = json!([["3", 14, {"hp": -1}], ["2,1", 9, {"exp": 5}], ["2,3", 14, {"hp": -1}]]);
     assert_eq!((Value::from_iter(paths), &found["loops"]), (expected, &json!(1)));
+}
+
+#[test]
+fn all_paths_follows_both_outcomes_of_placing_an_enchantment() {
+    let sandbox =
+        events("add_ee fog full\n+xp 1\nend\n@full\n+xp 2\nid: fog\nenchantment Fog\nbox Damp.");
+    let found = play(&sandbox, "--all-paths");
+    let paths =
+        found["paths"].as_array().unwrap().iter().map(|it| json!([it["set"], it["changes"]]));
+    assert_eq!(Value::from_iter(paths), json!([[[], {"exp": 1}], [["add_ee(fog)=0"], {"exp": 2}]]));
+
+    assert_eq!(texts(&play(&sandbox, ""), "assumed"), ["add_ee(fog)=1"]);
+    assert_eq!(texts(&play(&sandbox, "--set add_ee(fog)=0"), "effect")[1], "gains 2 exp");
 }

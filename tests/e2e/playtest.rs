@@ -1,12 +1,10 @@
-//! `playtest`, and the logic checks against the interpreter.
+//! `playtest`: what it finds, for which heroes, and how far it says that it got.
 
-use std::collections::BTreeSet;
+use serde_json::{Value, json};
 
-use proptest::prelude::*;
-use serde_json::Value;
-
+use crate::heroes::teacup;
 use crate::play::{events, scenes};
-use crate::sandbox::{Sandbox, seeded};
+use crate::sandbox::Sandbox;
 
 #[test]
 fn a_fault_is_an_error_unless_it_rests_on_a_value_that_was_made_up() {
@@ -21,7 +19,7 @@ fn a_fault_is_an_error_unless_it_rests_on_a_value_that_was_made_up() {
         run.findings(),
         ["events.txt:8 error[run-fault]", "events.txt:10 warning[run-fault]"]
     );
-    assert_eq!(run.json()["coverage"]["files"]["events.txt"]["unreached"], serde_json::json!([12]));
+    assert_eq!(run.json()["coverage"]["files"]["events.txt"]["unreached"], json!([12]));
     assert!(sandbox.text("out.lcov").contains("DA:12,0\n"));
     sandbox.run("playtest Mod --lcov Mod/events.txt").exits(2).says("is not the LCOV file");
 
@@ -58,92 +56,182 @@ fn the_examples_have_no_findings_on_any_number_of_threads() {
     }
 }
 
-const HEARTWOOD: [&str; 14] = [
-    "setvar x N",
-    "addvar y N",
-    "if x = N\n  end",
-    "if y > N\n  goto eN",
-    "end",
-    "goto eN",
-    "call eN",
-    "box Hi.",
-    "+xp 6 / (x - N)",
-    "message {1, 2}[y]",
-    "rng 2\n  setvar y N\n  end",
-    "ch_0 A\nch_if x\nch_1 B\nchoice\n  setvar x N\n  goto eN",
-    "if pl_gold = N\n  +xp 1 / y",
-    "box Ho.",
-];
-const WELL_OF_SOULS: [&str; 14] = [
-    "SET x, N",
-    "ADD y, N",
-    "IF TN @lN",
-    "GIVE TN",
-    "END",
-    "GOTO SCENE 1N",
-    "CALL 1N@lN",
-    "RETURN",
-    "@lN",
-    "GOTO @l#<x>",
-    "DIV x, #<y>",
-    "MENU \"A=@lN\"",
-    "GOTO @lN",
-    "N: Hi.",
-];
-
-/// Three scripts of random lines, in one of the two games.
-fn random_mod(is_heartwood: bool, scripts: &[Vec<(usize, u8)>]) -> Sandbox {
-    let forms = if is_heartwood { HEARTWOOD } else { WELL_OF_SOULS };
-    let script = |(number, lines): (usize, &Vec<(usize, u8)>)| {
-        let head = if is_heartwood {
-            format!("id: e{number}\nspecial")
-        } else {
-            format!("SCENE 1{number}")
-        };
-        let numbered = |line: &str, n: u8| {
-            line.replace("N: ", "H: ")
-                .replace("END", "end")
-                .replace("SCENE", "scene")
-                .replace("RETURN", "return")
-                .replace("MENU", "menu")
-                .replace('N', &n.to_string())
-        };
-        lines.iter().fold(head, |text, (form, n)| format!("{text}\n{}", numbered(forms[*form], *n)))
+/// Each finding's line, severity and message.
+fn found(sandbox: &Sandbox) -> Vec<String> {
+    let tested = sandbox.run("playtest Mod --format json").json();
+    assert!(tested["coverage"].is_object(), "{tested}");
+    let brief = |it: &Value| {
+        let [severity, message] = ["severity", "message"].map(|key| it[key].as_str().unwrap());
+        format!("{} {severity}: {message}", it["line"])
     };
-    let text = Vec::from_iter(scripts.iter().enumerate().map(script)).join("\n");
-    if is_heartwood {
-        events(&format!("goto e0\n{text}"))
-    } else {
-        scenes(&format!("GOTO SCENE 10\n{text}"))
+    tested["findings"].as_array().unwrap().iter().map(brief).collect()
+}
+
+/// What stands in brackets after the one finding's message.
+fn condition(sandbox: &Sandbox) -> String {
+    let found = found(sandbox);
+    let [finding] = &found[..] else { panic!("{found:?}") };
+    assert!(finding.contains(" warning: "), "{finding}");
+    finding.split_once(" (").unwrap().1.strip_suffix(')').unwrap().into()
+}
+
+#[test]
+fn a_fault_at_the_end_of_one_way_through_the_choices_is_found_with_any_seed() {
+    let turn = |name: &str| format!("ch_0 Up\nch_1 Down\nchoice\n  addvar {name} 1\n  box Down.\n");
+    let quest = "q_nm Climb\nq_ev b\nq_rew t1_weapon\nadd_quest";
+    let sandbox = events(&format!(
+        "setvar height 0\n{}{quest}\nid: b\nspecial\n{}setlocal views {{0, 1, 2, 3, 4, 5}}\nmessage views[height]",
+        turn("height").repeat(3),
+        turn("height").repeat(3),
+    ));
+    for seed in 0..4 {
+        let run = sandbox.run(&format!("playtest Mod --seed {seed}")).exits(1);
+        run.says("the index 6 is outside").says("--choose 1,1,1,1,1,1,1").says("Tried all choices");
     }
 }
 
-fn all(outcome: &Value) -> &Vec<Value> {
-    outcome["findings"].as_array().unwrap()
+#[test]
+fn a_fault_that_needs_rare_luck_is_found_and_repeated() {
+    let sandbox = events("setlocal n rand(50) + rand(50) + rand(5)\n+xp 1 / (102 - n)");
+    sandbox.run("playtest Mod").exits(1).says("modpacker play a --rolls 49,49,4`");
+    sandbox.run("play a Mod --rolls 49,49,4").exits(1).says("divides by zero");
 }
 
-proptest! {
-    #![proptest_config(seeded(24))]
-
-    #[test]
-    fn every_replay_repeats_its_finding_and_no_unreachable_line_runs(
-        is_heartwood: bool,
-        scripts in prop::collection::vec(prop::collection::vec((0..14_usize, 0..3_u8), 1..7), 3),
-    ) {
-        let sandbox = random_mod(is_heartwood, &scripts);
-        let tested = sandbox.run("playtest Mod --format json --runs 100").json();
-        for finding in all(&tested) {
-            let command = finding["help"][0].as_str().unwrap().split('`').nth(1).unwrap();
-            let (start, flags) = command["modpacker play ".len()..].split_at(1);
-            let played = sandbox.run(&format!("play {} Mod {} --format json", start.trim(), flags.replace('\'', ""))).json();
-            let repeats = |step: &Value| step["text"] == finding["message"] && step["line"] == finding["line"];
-            prop_assert!(played["steps"].as_array().unwrap().iter().any(repeats), "{finding}\n{played}");
-        }
-        let unreached = tested["coverage"]["files"].as_object().unwrap().values().next().unwrap();
-        let unreached: BTreeSet<_> = unreached["unreached"].as_array().unwrap().iter().map(Value::as_u64).collect();
-        let checked = sandbox.run("check Mod --format json").json();
-        for finding in all(&checked).iter().filter(|it| it["rule"] == "unreachable-statement") {
-            prop_assert!(unreached.contains(&finding["line"].as_u64()), "{finding}");
-        }
+#[test]
+fn it_says_whether_it_tried_everything() {
+    let menu = |body: &str| {
+        format!("setvar n 0\n@top\nch_0 Again\nch_1 Stop\nchoice\n  {body}\n  end\njump top")
+    };
+    for (script, args, reason, words) in [
+        (menu("+xp 5"), "", Value::Null, "Tried all choices"),
+        (menu("setvar n 1 - n"), "", Value::Null, "Tried all choices"),
+        (menu("addvar n 1"), "", json!("loop"), "Stopped early"),
+        (menu("setvar n rand(9)"), "--runs 5", json!("runs"), "`--runs`"),
+        ("+xp rand(5000)".into(), "", json!("chance"), "too many results"),
+    ] {
+        let sandbox = events(&script);
+        let coverage =
+            &sandbox.run(&format!("playtest Mod --format json {args}")).json()["coverage"];
+        assert_eq!(
+            (&coverage["stopped_early"], &coverage["exhaustive"]),
+            (&reason, &json!(reason.is_null())),
+            "{script}"
+        );
+        sandbox.run(&format!("playtest Mod {args}")).exits(0).says(words);
     }
+}
+
+#[test]
+fn a_fault_after_a_long_loop_is_found() {
+    let sandbox = events(
+        "setlocal n 3000\nwhile n > 0\n  setlocal n n - 1\nch_0 A\nch_1 B\nchoice\n  end\n  +xp 1 / n",
+    );
+    assert_eq!(found(&sandbox), ["10 error: this divides by zero"]);
+}
+
+#[test]
+fn both_outcomes_of_placing_an_enchantment_are_played() {
+    let sandbox = events(
+        "setvar n 0\nadd_ee fog full\nsetvar n 1\n@full\n+xp 1 / n\nid: fog\nenchantment Fog\n+xp 1",
+    );
+    assert_eq!(condition(&sandbox), "if the tile cannot take `fog`");
+}
+
+#[test]
+fn what_one_event_leaves_in_a_variable_is_tried_in_the_others() {
+    let other = |lines: &str| format!("\nid: b\ngroup good\nloc forest\n{lines}");
+    let sandbox = events(&format!(
+        "setvar rank 2\naddvar rank 1{}",
+        other("setlocal l {0, 1, 2}\nmessage l[rank]")
+    ));
+    assert_eq!(condition(&sandbox), "when `rank` is 3");
+
+    let sandbox = events(&format!("setvar l {{7}}{}", other("message l[0]\nbox Reached.")));
+    assert_eq!(condition(&sandbox), "while `l` is not yet set");
+    sandbox.run("playtest Mod").says("(100%)");
+
+    let placed = "setvar l {7}\nadd_ee fog\nid: fog\nenchantment Fog\nmessage l[0]";
+    assert_eq!(found(&events(placed)), [""; 0]);
+}
+
+#[test]
+fn a_hang_that_some_heroes_meet_is_a_warning_that_names_them() {
+    for (test, words) in [
+        ("V50", "from level 50"),
+        ("-V10", "up to level 9"),
+        ("V10-V20", "from level 10 to 19"),
+        ("C7+G300", "in class 7, with 300 gold"),
+        ("E10", "wearing item 10 (Silver Spoon)"),
+        ("T1", "with token 1"),
+        ("KM1.3", "when `km1` is 3 or more"),
+    ] {
+        let sandbox = teacup(&format!("IF {test} @top\nEND\n@top\nSET n, 1\nIF ALIVE @top"));
+        assert_eq!(condition(&sandbox), words, "{test}");
+    }
+
+    let sandbox =
+        scenes("IF V50 @old\nEND\n@old\nGIVE T1\n@top\nIF T1 @on\nEND\n@on\nIF T1 @top\nEND");
+    let run = sandbox.run("playtest Mod --deny-warnings --format json").exits(1);
+    assert_eq!(
+        run.says("--set num.hostLevel=50`").findings(),
+        ["quest.txt:11 warning[endless-run]"]
+    );
+}
+
+#[test]
+fn a_token_that_only_a_season_gives_is_tried_in_that_season() {
+    let season = "TAKE T8\nCOMPARE #<num.timeMonth>, 7\nIF<> @on\nGIVE T8\n@on";
+    let sandbox = teacup(&format!("{season}\nIF -V30 @end\n@top\nIF T8 @top\n@end"));
+    assert_eq!(condition(&sandbox), "from level 30, when the month is 7");
+}
+
+#[test]
+fn a_label_that_some_days_lack_names_those_days() {
+    let labels = String::from_iter((1..=28).map(|day| format!("@day{day}\n")));
+    assert_eq!(condition(&scenes(&format!("GOTO @day#<num.timeDay>\n{labels}END"))), "from day 29");
+}
+
+#[test]
+fn what_no_hero_can_meet_is_not_reported() {
+    const HANG: &str = "END\n@top\nIF ALIVE @top";
+    for lines in [
+        // There is no such class, level or mission, no link from there, and nothing gives that token.
+        &format!("IF C2|V100|J77|#4|T55 @top\n{HANG}"),
+        &format!("IF E10-I10|E10+E11|E1|V20-V10 @top\n{HANG}"),
+        &format!("COMPARE #<mood>, 2\nIF= @top\nSET mood, 1\n{HANG}"),
+        &format!("COMPARE #<num.peopleInScene>, 0\nIF= @top\n{HANG}"),
+        "@pick\nSET monster.id, %R9\nSTRCMP #<monster.name>, \"\"\nIF= @pick\nFIGHT #<monster.id>",
+        "GOTO @map#<num.mapNum>\n@map0",
+        // The token comes only with the cookie, and the scene's first lines run before a click.
+        "IF T8 @told\nGIVE T8\nSET tale, 2\nEND\n@told\nGOTO @tale#<tale>\n@tale2",
+        "ACTOR 7, Pip, crab\nSET page, 1\nEND\n@eventActorClick7\nGOTO @page#<page>\n@page1",
+        "ACTOR 7, Pip, crab\nEND\n@eventActorGive7\nHOST_GIVE I#<item.id>",
+        // Nobody can click an actor who is not there, or in a scene that has been left.
+        "END\n@eventActorClick7\nIF ALIVE @eventActorClick7",
+        "ACTOR 7, Pip, crab\nGOTO EXIT\n@eventActorClick7\nIF ALIVE @eventActorClick7",
+        // The token is taken whenever the cookie is counted up.
+        "IF T8 @done\nGIVE T8\nSET tale, 2\nEND\n@done\nGOTO @tale#<tale>\n@tale2\nTAKE T8\nADD tale, 1",
+        // The line below the jump is its default.
+        "GOTO @day#<num.timeDay>\nGOTO @other\n@day1\n@other",
+    ] {
+        assert_eq!(found(&teacup(lines)), [""; 0], "{lines}");
+    }
+
+    let forgets_cookie = "IF T8 @told\nGIVE T8\nIF R50 @end\nSET tale, 2\n@end\nEND\n@told\nGOTO @tale#<tale>\n@tale2";
+    assert_eq!(condition(&teacup(forgets_cookie)), "with token 8");
+}
+
+#[test]
+fn a_click_is_repeated_from_the_top_of_its_scene() {
+    let sandbox =
+        scenes("SET page, 1\nADD page, 1\nEND\n@eventActorClick7\nGOTO @page#<page>\n@page1\nEND");
+    sandbox.run("playtest Mod").says("no label `page2`").says("modpacker play 0 --choose ");
+}
+
+#[test]
+fn what_rests_on_a_value_of_which_nothing_is_known_is_a_note() {
+    let sandbox =
+        scenes("COMPARE #<num.hostBravery>, 700\nIF= @top\nEND\n@top\nIF ALIVE @top\nEND");
+    let run = sandbox.run("playtest Mod --deny-warnings --format json").exits(0);
+    assert_eq!(run.says("made up").findings(), ["quest.txt:7 note[endless-run]"]);
 }

@@ -111,6 +111,15 @@ describe("VS Code", () => {
     await window.terminalShows(/win.*lose/);
   });
 
+  test("each hero of the config has a lens", async (context) => {
+    const mod = copyOfExample("LanternFen");
+    fs.appendFileSync(path.join(mod, "modpacker.toml"), '\n[heroes.hoarder]\nitems = ["old_boot"]\n');
+    const window = await open(context, vscode, mod);
+    await goToEndOf(window, mod, "events/toad.txt", "The toad glows");
+    await (await window.shown(".codelens-decoration a", "as hoarder")).click();
+    await window.terminalShows(/hero\shas\sitem\sold_boot/);
+  });
+
   test("an id reaches the program as text", async (context) => {
     const window = await open(context, vscode, copyOfExample("Teacup"));
     await window.statusSays(/Teacup/);

@@ -2,11 +2,11 @@
 //! nothing else.
 
 use foldhash::{HashMap, HashSet};
-use modpacker_core::Name;
+use modpacker_core::{Name, fold};
 
 use super::Flow;
-use super::symbols::State;
-use super::values::{Literal, Values};
+use super::symbols::{Change, State};
+use super::values::Literal;
 
 #[derive(Default)]
 pub struct Possible {
@@ -14,41 +14,51 @@ pub struct Possible {
     sources: HashMap<&'static str, HashMap<Name, Sources>>,
     /// By kind, the ids that the base game or a dependency has.
     foreign: HashMap<String, HashSet<String>>,
+    has_dependencies: bool,
 }
 
+#[derive(Default)]
 struct Sources {
-    /// What the steps that can run set it to, where they spell out its name.
-    values: Values,
+    /// What the steps that can run spell out for it, and what counting makes of that.
+    spelt: State,
+    /// One of them copies a value into it, or works one out.
+    is_computed: bool,
     is_set_elsewhere: bool,
 }
 
-/// Whether a variable can have a value, or the hero a thing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Whether a variable can have a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Possibility {
     Impossible,
-    /// Only a line that works out the name, or something outside the mod, could bring it about.
-    Doubtful,
+    /// Only a line that works out the name or the value could bring it about.
+    Unproven,
     Likely,
 }
 
 impl Possible {
     pub(super) fn of(flow: &Flow) -> Self {
         let symbols = &flow.symbols;
-        let mut states = vec![State::default(); symbols.list.len()];
-        for state in &mut states {
-            state.values.unset = true;
-        }
-        for assignment in &symbols.assignments {
-            if flow.liveness.live[assignment.step] {
-                states[assignment.symbol].apply(&assignment.change);
+        let mut all = Vec::from_iter(symbols.list.iter().map(|symbol| {
+            let mut sources =
+                Sources { is_set_elsewhere: symbol.is_set_elsewhere, ..Sources::default() };
+            sources.spelt.values.unset = true;
+            sources
+        }));
+        for assignment in symbols.assignments.iter().filter(|it| flow.liveness.live[it.step]) {
+            let sources = &mut all[assignment.symbol];
+            match &assignment.change {
+                Change::To(values) if values.other => sources.is_computed = true,
+                // That is what it holds before it is set, and no text to count from.
+                Change::To(values) if values.literals == [Literal::Text("".into())] => {}
+                Change::Either => sources.is_computed = true,
+                change => sources.spelt.apply(change),
             }
         }
 
-        let mut possible = Self::default();
-        for (symbol, state) in symbols.list.iter().zip(states) {
+        let has_dependencies = flow.context.neighbours.contains_key(&flow.settings.table);
+        let mut possible = Self { has_dependencies, ..Self::default() };
+        for (symbol, sources) in symbols.list.iter().zip(all) {
             if symbol.owner.is_none() {
-                let sources =
-                    Sources { values: state.values, is_set_elsewhere: symbol.is_set_elsewhere };
                 let of_kind = possible.sources.entry(symbol.kind).or_default();
                 of_kind.insert(symbol.name.into(), sources);
             }
@@ -78,25 +88,28 @@ impl Possible {
     /// Whether anything gives the flag or the item. One that no test spells out may be given.
     pub fn is_given(&self, kind: &str, id: &str) -> bool {
         let Some(sources) = self.find(kind, id) else { return true };
-        sources.is_set_elsewhere || sources.values.allows(&Literal::Int(1))
+        sources.is_set_elsewhere || sources.spelt.values.allows(&Literal::Int(1))
     }
 
     pub fn of_value(&self, kind: &str, name: &str, value: &str) -> Possibility {
         // Its name is always worked out.
-        let Some(sources) = self.find(kind, name) else { return Possibility::Doubtful };
+        let Some(sources) = self.find(kind, name) else { return Possibility::Unproven };
 
-        let is_number = |int| sources.values.allows(&Literal::Int(int));
-        if sources.values.allows(&Literal::Text(value.into())) || value.parse().is_ok_and(is_number)
-        {
-            return Possibility::Likely;
-        }
-
-        // Scripts compare texts without their letter case.
-        let mut literals = sources.values.literals.iter();
-        if literals.any(|literal| literal.as_name().eq_ignore_ascii_case(value)) {
+        let spelt = &sources.spelt.values;
+        let is_spelt = match value.parse() {
+            // It is not known what a copied value is counted from.
+            Ok(int) if sources.is_computed => {
+                int == 0 || spelt.literals.contains(&Literal::Int(int))
+            }
+            Ok(int) => spelt.allows(&Literal::Int(int)),
+            Err(_) => {
+                value.is_empty() || self.literals(kind, name).any(|it| fold(&it) == fold(value))
+            }
+        };
+        if is_spelt || sources.is_set_elsewhere && self.has_dependencies {
             Possibility::Likely
-        } else if sources.is_set_elsewhere {
-            Possibility::Doubtful
+        } else if sources.is_computed || sources.is_set_elsewhere || spelt.other {
+            Possibility::Unproven
         } else {
             Possibility::Impossible
         }
@@ -105,7 +118,7 @@ impl Possible {
     /// The values that scripts spell out for a variable.
     pub fn literals(&self, kind: &str, name: &str) -> impl Iterator<Item = Name> {
         let sources = self.find(kind, name).into_iter();
-        sources.flat_map(|sources| sources.values.literals.iter().map(Literal::as_name))
+        sources.flat_map(|sources| sources.spelt.values.literals.iter().map(Literal::as_name))
     }
 
     fn find(&self, kind: &str, name: &str) -> Option<&Sources> {

@@ -46,21 +46,22 @@ impl Machine<'_> {
         let holds = test(self.settle(&key, name, domain).number());
         let Some(steering) = &mut self.steering else { return holds };
 
-        // Another value must pass the earlier tests as this one did, or its run would not come here.
+        let differs = |number: &i64| domain.contains(*number) && test(*number) != holds;
+        let near = [against, against.saturating_sub(1)].into_iter().find(differs);
         let candidates = steering.candidates.entry(key.clone());
         let other = match candidates.or_insert_with(|| domain.listed(MAX_LISTED)) {
             Some(left) => {
-                let other = left.iter().copied().find(|number| test(*number) != holds);
+                let other = left.iter().copied().find(differs);
                 left.retain(|number| test(*number) == holds);
                 other
             }
-            None => {
-                let mut near = [against, against.saturating_sub(1)].into_iter();
-                near.find(|number| domain.contains(*number) && test(*number) != holds)
-            }
+            None => near,
         };
-        if let Some(other) = other {
-            self.note_fork(|| Depends::GameTest(key, other));
+
+        match (other, near) {
+            (Some(other), _) => self.note_fork(|| Depends::GameTest(key, other)),
+            (None, Some(other)) => self.note_fork(|| Depends::SettledTest(key, other)),
+            (None, None) => {}
         }
         holds
     }
@@ -84,10 +85,10 @@ impl Machine<'_> {
         self.assume_that(&name, &Domain::switch(true), 1, |number| number != 0)
     }
 
-    /// A long loop that looks at something which the game may change is waiting for that.
+    /// A loop that keeps looking at something which the game may change is waiting for that.
     pub fn note_polling(&mut self) {
-        if self.is_running_long {
-            self.waits += 1;
+        if self.story.runtime.runs_beside_scripts() {
+            self.polls += 1;
         }
     }
 
@@ -110,8 +111,8 @@ impl Machine<'_> {
                 // By its name, so that giving one such value does not change the others.
                 let mix = |seed: u64, byte: u8| seed.wrapping_mul(31).wrapping_add(byte.into());
                 let value = Value::Int(domain.pick(Dice(key.bytes().fold(self.seed, mix))));
-                let name = self.story.spelling(key).unwrap_or(name);
-                self.show(BeatKind::Assumed, format!("{}={value}", shown(name)));
+                let name = shown(self.story.spelling(key).unwrap_or(name));
+                self.show(BeatKind::Assumed, format!("{name}={value}"));
                 value
             }
         };

@@ -15,3 +15,11 @@ impl Dice {
         ((u128::from(mixed ^ mixed >> 31) * limit as u128) >> 64) as usize
     }
 }
+
+/// The result that a draw has, whatever the seed.
+#[derive(Clone, Copy, Hash)]
+pub(super) struct Roll {
+    /// It waits for a draw at this step, and so survives a change earlier in the run.
+    pub step: Option<usize>,
+    pub result: usize,
+}

@@ -1,22 +1,17 @@
 //! The state of one run.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, VecDeque};
 
 use modpacker_core::{Name, Span, Suggester, shown};
 
 use super::beat::Stop;
-use super::dice::Dice;
+use super::dice::{Dice, Roll};
+use super::loops::{LoopWatch, MAX_STEPS, Verdict};
 use super::setup::{State, Thing};
 use super::steering::{Steering, hash};
 use super::{Beat, BeatKind, Domain, End, Prompt, Setup, Speaker, Story, Value};
-use crate::flow::{Expr, ExprKind, Op, Start, alternatives};
+use crate::flow::{Expr, ExprKind, Start, alternatives};
 
-/// Between two answers.
-pub(super) const MAX_STEPS: usize = 100_000;
-/// A script that has waited this often without a prompt is idling on purpose.
-const MAX_WAITS: usize = 200;
 pub(super) const MAX_VARIABLES: usize = 10_000;
 /// Of text that is shown between two answers.
 const MAX_SHOWN: usize = 16 << 20;
@@ -51,15 +46,15 @@ pub struct Machine<'s> {
     pub(super) prompt: Option<Prompt>,
     pub(super) seed: u64,
     pub(super) dice: Dice,
-    /// The results that the first draws must have, and how many draws it has made.
-    pub(super) rolls: Arc<[usize]>,
-    pub(super) drawn: usize,
+    /// The results that the next draws must have.
+    pub(super) rolls: VecDeque<Roll>,
     pub(super) beats: Vec<Beat>,
     pub(super) steering: Option<Steering>,
     pub(super) max_steps: usize,
-    /// How often it has waited, or has looked in a long loop at a value that the game may change.
+    /// Since the last answer: how often it has waited, and has looked at a value that the game may
+    /// change meanwhile.
     pub(super) waits: usize,
-    pub(super) is_running_long: bool,
+    pub(super) polls: usize,
     shown_bytes: usize,
     stopped: Option<End>,
 }
@@ -109,7 +104,8 @@ impl<'s> Machine<'s> {
         })?;
 
         let state = State::of(setup, story)?;
-        let mut machine = Self::at_step(story, first, &state, setup.seed, &setup.rolls, None);
+        let rolls = Vec::from_iter(setup.rolls.iter().map(|&result| Roll { step: None, result }));
+        let mut machine = Self::at_step(story, first, &state, setup.seed, &rolls, None);
         for (kind, id) in state.things.keys() {
             if story.lacks(kind, id) {
                 let thing = story.describe(kind, id);
@@ -125,7 +121,7 @@ impl<'s> Machine<'s> {
         first: usize,
         state: &State,
         seed: u64,
-        rolls: &[usize],
+        rolls: &[Roll],
         steering: Option<Steering>,
     ) -> Self {
         let mut things = state.things.clone();
@@ -156,13 +152,12 @@ impl<'s> Machine<'s> {
             prompt: None,
             seed,
             dice: Dice(seed),
-            rolls: rolls.into(),
-            drawn: 0,
+            rolls: rolls.iter().copied().collect(),
             beats: Vec::new(),
             steering,
             max_steps: MAX_STEPS,
             waits: 0,
-            is_running_long: false,
+            polls: 0,
             shown_bytes: 0,
             stopped: None,
         };
@@ -185,50 +180,44 @@ impl<'s> Machine<'s> {
 
     /// The same, but it pauses once it has shown so many beats.
     pub fn run_for(&mut self, beats: usize) -> (Vec<Beat>, End) {
-        (self.shown_bytes, self.waits) = (0, 0);
-        let (mut count, mut outermost_loop) = (0, None);
+        (self.shown_bytes, self.waits, self.polls) = (0, 0, 0);
+        let mut watch = LoopWatch::default();
         while self.stopped.is_none() && self.prompt.is_none() && self.beats.len() < beats {
             let Some(step) = self.next else {
                 self.offer_to_go_on();
                 break;
             };
-            count += 1;
-            let is_late = count > self.max_steps / 2;
-            self.is_running_long = is_late && self.story.runtime.runs_beside_scripts();
-            if is_late && self.jumps_back_to(step) {
-                outermost_loop =
-                    outermost_loop.max(Some((Reverse(self.frames.len()), self.current)));
-            }
 
-            if self.waits > MAX_WAITS {
-                self.show(
-                    BeatKind::Remark,
-                    "this goes on until the player or the game changes something".into(),
-                );
-                self.next = None;
-            } else if count > self.max_steps {
-                // The limit falls anywhere in a loop. Its place is the jump that closes it.
-                self.current = outermost_loop.map_or(self.current, |(_, jump)| jump);
-                self.stop(Stop::Limit(format!(
-                    "this loop is still running after the limit of {MAX_STEPS} steps"
-                )));
+            if let Some(verdict) = watch.check(self, step) {
+                self.leave_loop(verdict);
             } else if self.shown_bytes > MAX_SHOWN {
-                self.stop(Stop::Limit(format!(
-                    "stopped at the limit of {} MB of text",
-                    MAX_SHOWN >> 20
-                )));
+                let limit = MAX_SHOWN >> 20;
+                self.stop(Stop::Limit(format!("stopped at the limit of {limit} MB of text")));
             } else {
                 self.step(step);
             }
         }
+
         let is_waiting = self.prompt.as_ref().is_some_and(|prompt| !prompt.is_optional);
         let end = self.stopped.unwrap_or(if is_waiting { End::Waiting } else { End::Ended });
         (std::mem::take(&mut self.beats), end)
     }
 
-    fn jumps_back_to(&self, step: usize) -> bool {
-        let op = self.story.steps.op(self.current);
-        step <= self.current && !matches!(op, Op::Call { .. } | Op::Return(_))
+    fn leave_loop(&mut self, verdict: Verdict) {
+        let (jump, text) = match verdict {
+            Verdict::Endless(jump) => (jump, "this loop never ends".into()),
+            Verdict::OverLimit(jump) => {
+                (jump, format!("this loop is still running after the limit of {MAX_STEPS} steps"))
+            }
+            Verdict::Idle => {
+                let remark = "this goes on until the player or the game changes something";
+                self.show(BeatKind::Remark, remark.into());
+                self.next = None;
+                return;
+            }
+        };
+        (self.current, self.last_written) = (jump, jump);
+        self.stop(Stop::Limit(text));
     }
 
     fn step(&mut self, step: usize) {
@@ -294,9 +283,9 @@ impl<'s> Machine<'s> {
         &self.story.steps.scripts[self.start_script].id
     }
 
-    /// The name of the actor who has this number in the scene.
-    pub fn actor_name(&self, number: i64) -> Option<&str> {
-        self.stage.actors.get(&number)?.name.as_deref()
+    /// Those who are in the scene, by their numbers.
+    pub fn actors(&self) -> &BTreeMap<i64, Speaker> {
+        &self.stage.actors
     }
 
     /// How many fights with `monster`, or with any, have had the outcome at this position.
@@ -356,7 +345,7 @@ impl<'s> Machine<'s> {
         self.inventory.get(&(kind, id.into())).copied().unwrap_or(0)
     }
 
-    /// The same for two machines that wait at one place, with the same state but for chance.
+    /// The same for two machines at one place, with the same state but for chance.
     pub(super) fn fingerprint(&self) -> u64 {
         let place = (self.current, &self.frames);
         hash((place, &self.locals, &self.variables, &self.inventory, &self.memory))

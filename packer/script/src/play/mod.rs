@@ -10,6 +10,7 @@ mod domain;
 mod effects;
 mod evaluate;
 mod execute;
+mod loops;
 mod machine;
 mod paths;
 mod playtest;

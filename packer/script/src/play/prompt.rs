@@ -22,6 +22,8 @@ pub struct PromptOption {
     pub text: String,
     /// The condition that keeps it closed.
     pub closed_by: Option<Span>,
+    /// It is an event label that the game has no cause to jump to now. A user may try it all the same.
+    pub(super) is_unlikely: bool,
     action: Action,
 }
 
@@ -43,12 +45,12 @@ enum Action {
 /// Its text is left out, since two options that lead the same way are the same to a search.
 impl Hash for PromptOption {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.closed_by.is_some(), &self.action).hash(hasher);
+        (self.closed_by.is_some(), self.is_unlikely, &self.action).hash(hasher);
     }
 }
 
 fn open(text: impl Into<String>, action: Action) -> PromptOption {
-    PromptOption { text: text.into(), closed_by: None, action }
+    PromptOption { text: text.into(), closed_by: None, is_unlikely: false, action }
 }
 
 impl Machine<'_> {
@@ -111,8 +113,10 @@ impl Machine<'_> {
         });
         let events =
             steps.of_script(steps.owner(self.current)).filter_map(|step| match steps.op(step) {
-                Op::Label(_, LabelKind::Event { as_typed }) => {
-                    Some(open(format!("@{as_typed}"), Action::GoTo(Some(step))))
+                Op::Label(name, LabelKind::Event { as_typed }) => {
+                    let is_unlikely = !self.story.runtime.may_jump_to(self, name);
+                    let option = open(format!("@{as_typed}"), Action::GoTo(Some(step)));
+                    Some(PromptOption { is_unlikely, ..option })
                 }
                 _ => None,
             });
@@ -132,6 +136,9 @@ impl Machine<'_> {
             self.set_variable("lastask".into(), Value::Text(answer.into()))
         } else {
             let option = chosen(options, answer.trim())?.clone();
+            if let Some(steering) = &mut self.steering {
+                steering.is_impossible |= option.is_unlikely;
+            }
             self.show(BeatKind::Answer, option.text);
             self.prompt = None;
             self.act(option.action)

@@ -52,6 +52,11 @@ pub trait Runtime: Semantics {
     /// a dot between them, or for gold and the like an amount.
     fn write_gift(&self, kind: &str, thing: &str) -> Option<String>;
 
+    /// Whether the game may jump to this event label, now that the script has ended.
+    fn may_jump_to(&self, _machine: &Machine, _label: &str) -> bool {
+        true
+    }
+
     /// The kind of thing that a test or a variable of the game's own looks at.
     fn kind_tested_by(&self, _name: &str) -> Option<&'static str> {
         None

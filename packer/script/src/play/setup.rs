@@ -55,6 +55,12 @@ impl State {
         Ok(state)
     }
 
+    /// What both have is taken from `more`.
+    pub(super) fn add(&mut self, more: &Self) {
+        self.values.extend(more.values.clone());
+        self.things.extend(more.things.clone());
+    }
+
     fn set(&mut self, name: &str, value: &str, story: &Story) {
         self.values.insert(story.normalize(name), story.given_value(value));
     }

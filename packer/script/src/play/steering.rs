@@ -8,21 +8,26 @@ use foldhash::{HashMap, HashSet};
 use modpacker_core::Name;
 
 use super::Machine;
+use super::dice::Roll;
 use super::runtime::FIGHTS;
 use super::setup::Thing;
 
 /// In one run.
 const MAX_FORKS: usize = 2000;
+/// How many rolls that wait for other steps a draw looks past.
+const MAX_SKIPPED_ROLLS: usize = 64;
 
 #[derive(Clone, Default)]
 pub(super) struct Steering {
     pub steps: Vec<u32>,
     pub forks: Vec<Fork>,
-    /// It met more forks than it could note.
+    /// It met more forks than it could note, or was too long to be played to its end.
     pub has_overflowed: bool,
     /// The forks from this position on are told apart by their state.
     states_from: Option<usize>,
-    pub rolls: Vec<usize>,
+    /// One for each fork on chance, and how many of them come before the seed alone gives the rest.
+    pub rolls: Vec<Roll>,
+    pub forced_rolls: usize,
     /// How many draws were made before the running step.
     pub rolls_before_step: usize,
     /// How many answers have been given.
@@ -30,7 +35,7 @@ pub(super) struct Steering {
     /// For each value of the game's that was tested, the numbers that would have passed the same.
     /// `None` where those are too many.
     pub candidates: HashMap<Name, Option<Vec<i64>>>,
-    /// It started with a value that the game cannot have there.
+    /// It started with a value that the game cannot have there, or took a way that it cannot take.
     pub is_impossible: bool,
     /// The things that it was given or has lost.
     pub changed: HashSet<Thing>,
@@ -63,10 +68,14 @@ pub(super) enum Depends {
     /// A variable, as earlier scripts have left it.
     Variable(Name),
     GameValue(Name),
-    /// With a value for which the test comes out the other way.
+    /// With a value for which the test comes out the other way, and the earlier ones the same.
     GameTest(Name, i64),
+    /// The same, where no value keeps to the earlier tests. The run may come here all the same.
+    SettledTest(Name, i64),
     /// With an amount to start with, for which the test comes out the other way.
     Thing(Thing, i64),
+    /// A flag that the run itself has taken away. On another way it may be left, or given.
+    LostFlag(Thing),
     /// How much there is of a thing, which the game's variable of this name tells.
     Amount(Thing, Name),
     Answer {
@@ -105,7 +114,10 @@ impl Machine<'_> {
             if !steering.inputs_by_step.insert((input, self.current)) {
                 return;
             }
-            if steering.inputs.insert(input) {
+            if matches!(on, Depends::SettledTest(..) | Depends::LostFlag(_)) {
+                // The ways of the earlier forks cover these.
+                has_state = false;
+            } else if steering.inputs.insert(input) {
                 steering.sum_of_inputs = steering.sum_of_inputs.wrapping_add(input);
             } else if matches!(on, Depends::Thing(..)) {
                 // The same test came earlier, and a run that passes it otherwise parts there.
@@ -156,15 +168,24 @@ impl Machine<'_> {
     }
 
     fn roll(&mut self, limit: usize, threshold: Option<usize>) -> usize {
-        if limit > 1 {
-            self.note_fork(|| Depends::Chance { limit, threshold });
+        let by_seed = self.dice.below(limit);
+        if limit <= 1 {
+            return by_seed;
         }
 
-        let by_seed = self.dice.below(limit);
-        let result = self.rolls.get(self.drawn).map_or(by_seed, |roll| roll % limit.max(1));
-        self.drawn += 1;
-        if let Some(steering) = &mut self.steering {
-            steering.rolls.push(result);
+        let fits = |roll: &Roll| roll.step.is_none_or(|step| step == self.current);
+        let position = self.rolls.iter().take(MAX_SKIPPED_ROLLS).position(fits);
+        let forced = position.and_then(|position| self.rolls.remove(position));
+        let result = forced.map_or(by_seed, |roll| roll.result % limit);
+
+        self.note_fork(|| Depends::Chance { limit, threshold });
+        if let Some(steering) = &mut self.steering
+            && !steering.has_overflowed
+        {
+            steering.rolls.push(Roll { step: Some(self.current), result });
+            if result != by_seed {
+                steering.forced_rolls = steering.rolls.len();
+            }
         }
         result
     }
@@ -175,11 +196,14 @@ impl Machine<'_> {
         let Some(steering) = &self.steering else { return has >= amount };
 
         let thing = (kind, Name::from(id));
-        let is_settled = self.story.is_flag(kind) && steering.changed.contains(&thing);
         let wanted = if has >= amount { amount.saturating_sub(1) } else { amount };
         let had = self.had.get(&thing).copied().unwrap_or(0);
         let to_start_with = had.saturating_add(wanted.saturating_sub(has));
-        if !is_settled && to_start_with >= 0 {
+        if self.story.is_flag(kind) && steering.changed.contains(&thing) {
+            if has == 0 {
+                self.note_fork(|| Depends::LostFlag(thing));
+            }
+        } else if to_start_with >= 0 {
             self.note_fork(|| Depends::Thing(thing, to_start_with));
         }
         has >= amount

@@ -3,7 +3,7 @@
 use std::sync::{Arc, RwLock};
 
 use foldhash::{HashMap, HashSet};
-use modpacker_core::schema::{self, Field, Form, Schema};
+use modpacker_core::schema::{self, Effect, Field, Schema};
 use modpacker_core::{FileId, Name, StoredRecord, fold};
 
 use super::{Domain, Runtime, Scripts, Value};
@@ -23,10 +23,12 @@ pub struct Story<'s> {
     pub(super) assigned: HashSet<&'s str>,
     /// The kinds of thing that some script looks at.
     pub(super) tested_kinds: HashSet<&'static str>,
-    /// The game's own variables by their normalized names, each with its spelling.
-    built_in: HashMap<Name, (&'static str, &'static Form)>,
+    /// The game's own variables by their normalized names, each with its spelling and what the
+    /// schema says of its value.
+    built_in: HashMap<Name, (String, Option<&'static Field>)>,
     /// The starts of the names of its others.
     built_in_prefixes: Vec<&'static str>,
+    has_actors: bool,
     records: &'s [StoredRecord],
     /// Lists of numbers that have been worked out from the records.
     lists: RwLock<HashMap<Name, Arc<[i64]>>>,
@@ -52,6 +54,7 @@ impl<'s> Story<'s> {
             runtime: *runtime,
             assigned: assigned.collect(),
             tested_kinds: tested_kinds(&steps, *runtime),
+            has_actors: steps.all.iter().any(|step| places_actor(&step.op)),
             built_in: HashMap::default(),
             built_in_prefixes: Vec::new(),
             program,
@@ -64,12 +67,23 @@ impl<'s> Story<'s> {
 
         let variables = story.schema.vocabularies.get(&story.settings.variables);
         for (name, form) in variables.into_iter().flat_map(|it| it.forms.iter()) {
-            match name.strip_suffix('*') {
-                Some(prefix) => story.built_in_prefixes.push(prefix),
-                None => drop(story.built_in.insert(story.normalize(name), (name, form))),
+            let Some(prefix) = name.strip_suffix('*') else {
+                story.built_in.insert(story.normalize(name), (name.clone(), None));
+                continue;
+            };
+
+            story.built_in_prefixes.push(prefix);
+            for (rest, value) in form.fields.iter() {
+                let name = format!("{prefix}{rest}");
+                story.built_in.insert(story.normalize(&name), (name, Some(value)));
             }
         }
         Some(story)
+    }
+
+    /// Whether any of its lines puts an actor on the stage.
+    pub fn has_actors(&self) -> bool {
+        self.has_actors
     }
 
     /// The files in which its scripts stand.
@@ -116,13 +130,13 @@ impl<'s> Story<'s> {
     }
 
     /// A variable of the game's own, in the letter case of the manual.
-    pub(super) fn spelling(&self, variable: &str) -> Option<&'static str> {
-        self.built_in.get(variable).map(|(spelling, _)| *spelling)
+    pub(super) fn spelling(&self, variable: &str) -> Option<&str> {
+        self.built_in.get(variable).map(|(spelling, _)| spelling.as_str())
     }
 
     /// What the schema says of the value of one of the game's own variables.
     pub(super) fn value_of(&self, variable: &str) -> Option<&'static Field> {
-        self.built_in.get(variable)?.1.fields.values().next()
+        self.built_in.get(variable)?.1
     }
 
     /// The game's own variable that people call `label`.
@@ -237,6 +251,10 @@ impl<'s> Story<'s> {
         let name = self.display_name(kind, id).map(|name| format!(" ({name})")).unwrap_or_default();
         format!("{} {id}{name}", self.schema.noun(kind)).trim_end().into()
     }
+}
+
+fn places_actor(op: &Op) -> bool {
+    matches!(op, Op::Do { form, .. } if form.effect == Some(Effect::Actor))
 }
 
 fn tested_kinds(steps: &Steps, runtime: &dyn Runtime) -> HashSet<&'static str> {

@@ -7,7 +7,7 @@ use modpacker_core::scalar::atoi;
 use serde::Serialize;
 use serde_json::Value as Json;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
     Int(i64),
     Text(Arc<str>),

@@ -40,7 +40,8 @@ pub(super) fn read(machine: &mut Machine, name: &str) -> Option<Value> {
         return Some(Value::Int(machine.amount(kind, id, name)));
     }
     if let Some(actor) = name.strip_prefix("str.actorname").and_then(|it| it.parse().ok()) {
-        return Some(Value::typed(machine.actor_name(actor).unwrap_or_default()));
+        let name = machine.actors().get(&actor).and_then(|actor| actor.name.as_deref());
+        return Some(Value::typed(name.unwrap_or_default()));
     }
 
     Some(match name.split_once('.')? {

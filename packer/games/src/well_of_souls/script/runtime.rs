@@ -81,6 +81,13 @@ impl Runtime for Language {
         Some(format!("{letter}{thing}"))
     }
 
+    /// Nobody can click an actor who is not there. A draft may have no actors yet.
+    fn may_jump_to(&self, machine: &Machine, label: &str) -> bool {
+        let Some(event) = label.strip_prefix("eventactor") else { return true };
+        let Ok(actor) = event.trim_start_matches(char::is_alphabetic).parse() else { return true };
+        !machine.story.has_actors() || machine.actors().contains_key(&actor)
+    }
+
     fn kind_tested_by(&self, name: &str) -> Option<&'static str> {
         hero::kind_tested_by(name)
     }

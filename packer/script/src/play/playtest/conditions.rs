@@ -30,7 +30,7 @@ struct Trials<'t> {
 impl Conditions {
     pub(super) fn of(mut case: Case, replayer: Replayer, witnesses: &Witnesses) -> Self {
         let story = replayer.story;
-        let trials = Trials { case: &case, replayer: replayer.for_trials(&case) };
+        let trials = Trials { case: &case, replayer };
         let (mut words, mut pinned, mut rests_on_guess) = (Vec::new(), Vec::new(), false);
         for (name, (value, domain)) in &case.assumed {
             if let Some(condition) = trials.of_game_value(name, value, domain) {
@@ -88,7 +88,11 @@ impl Trials<'_> {
         let mut others = Vec::new();
         for fork in &self.case.forks {
             match &fork.on {
-                Depends::GameTest(tested, other) if tested == name => others.push(*other),
+                Depends::GameTest(tested, other) | Depends::SettledTest(tested, other)
+                    if tested == name =>
+                {
+                    others.push(*other)
+                }
                 Depends::GameValue(read) if read == name => {
                     others.extend(domain.ends().into_iter().flatten())
                 }
@@ -136,7 +140,7 @@ impl Trials<'_> {
         let label = story.value_of(name).and_then(|value| value.label.as_deref());
         Some(match (label, least == min, most == max) {
             (_, true, true) => return None,
-            (Some(label), ..) if least == most => format!("at {label} {own}"),
+            (Some(label), ..) if least == most => format!("when the {label} is {own}"),
             (Some(label), true, _) => format!("up to {label} {most}"),
             (Some(label), _, true) => format!("from {label} {least}"),
             (Some(label), ..) => format!("from {label} {least} to {most}"),

@@ -13,6 +13,8 @@ use crate::play::{Beat, BeatKind};
 
 /// An event label may lead into another script, and one of that script's into a third.
 const MAX_LABELS: usize = 3;
+/// How many ways to an event label are tried.
+const MAX_WAYS_IN: usize = 64;
 
 pub(super) struct Judge<'j> {
     pub replayer: Replayer<'j>,
@@ -24,61 +26,97 @@ impl Judge<'_> {
     pub(super) fn finding(&self, troubles: &[(Beat, Plan)]) -> Option<Finding> {
         let mut doubtful = None;
         for (beat, plan) in troubles {
-            let Some((case, possibility)) = self.confirm(beat, plan) else { continue };
-            let conditions = Conditions::of(case, self.replayer, self.witnesses);
-            if possibility == Possibility::Likely && !conditions.rests_on_guess {
-                return Some(self.report(conditions, Possibility::Likely));
+            let Some(conditions) = self.examine(beat, plan) else { continue };
+            if !conditions.rests_on_guess {
+                return Some(self.report(conditions));
             }
             doubtful.get_or_insert(conditions);
         }
-        Some(self.report(doubtful?, Possibility::Doubtful))
+        Some(self.report(doubtful?))
     }
 
-    /// `None` if the runs that lead up to such a start show that it goes otherwise.
-    fn confirm(&self, beat: &Beat, plan: &Plan) -> Option<(Case, Possibility)> {
+    fn examine(&self, beat: &Beat, plan: &Plan) -> Option<Conditions> {
+        let trials = Judge { replayer: self.replayer.for_trials(plan, beat), ..*self };
+        let mut conditions = trials.conditions(beat, plan)?;
+
+        // What has looked endless in a short trial may only be long.
+        match self.replayer.meets(&conditions.case.plan, beat) {
+            Some(whole) => conditions.case = whole,
+            None => conditions = self.conditions(beat, plan)?,
+        }
+        Some(conditions)
+    }
+
+    fn conditions(&self, beat: &Beat, plan: &Plan) -> Option<Conditions> {
+        Some(Conditions::of(self.confirm(beat, plan)?, self.replayer, self.witnesses))
+    }
+
+    /// `None` if nothing is known to lead up to such a start, or if it goes otherwise after the
+    /// runs that do.
+    fn confirm(&self, beat: &Beat, plan: &Plan) -> Option<Case> {
         let (replayer, story) = (self.replayer, self.replayer.story);
-        let mut case = replayer.shortened(replayer.meets(plan, beat)?);
+        let mut case = replayer.meets(plan, beat)?;
         for _ in 0..MAX_LABELS {
             if let Some(label) = case.plan.label(story) {
-                case = replayer.shortened(self.from_the_top(&case, label)?);
+                case = self.after_script(&case, label)?;
             }
         }
         if case.plan.label(story).is_some() {
             return None;
         }
 
-        let mut possibility = Possibility::Likely;
-        for fact in self.needs(&case) {
+        let mut case = replayer.shortened(case);
+        let needs = self.needs(&case);
+        let may_come_last = |fact: &Fact| {
+            let witnesses = self.witnesses.of(fact);
+            witnesses.is_empty()
+                || witnesses.iter().any(|witness| !witness.undoes(&case.plan.state))
+        };
+        if !needs.is_empty() && !needs.iter().any(may_come_last) {
+            return None;
+        }
+
+        let script = &story.steps.scripts[story.steps.owner(case.plan.start)];
+        for fact in needs.into_iter().chain([Fact::Placed(script.id.clone())]) {
             let witnesses = self.witnesses.of(&fact);
             if witnesses.is_empty() {
-                if let Fact::Value(name, value) = &fact {
-                    let kind = &story.settings.variables;
-                    possibility =
-                        possibility.min(story.possible.of_value(kind, name, &value.to_string()));
+                if !self.is_likely(&fact) {
+                    return None;
                 }
                 continue;
             }
 
             let confirmed = witnesses.iter().find_map(|witness| {
                 let mut plan = Plan { state: witness.state.clone(), ..case.plan.clone() };
-                plan.state.values.extend(case.plan.state.values.clone());
-                plan.state.things.extend(case.plan.state.things.clone());
+                plan.state.add(&case.plan.state);
                 replayer.meets(&plan, &case.beat)
             })?;
             if confirmed.beat.text != case.beat.text {
                 case = replayer.shortened(confirmed);
             }
         }
-        Some((case, possibility))
+        Some(case)
     }
 
-    /// The same, from a run that has ended in the script of its `label`.
-    fn from_the_top(&self, case: &Case, label: &str) -> Option<Case> {
-        let script = self.replayer.story.steps.owner(case.plan.start);
-        self.witnesses.of(&Fact::EndedIn(script)).iter().find_map(|witness| {
+    /// For what no run has brought about. The search starts only with things that something gives.
+    fn is_likely(&self, fact: &Fact) -> bool {
+        let (story, Fact::Value(name, value)) = (self.replayer.story, fact) else { return true };
+        let possibility =
+            story.possible.of_value(&story.settings.variables, name, &value.to_string());
+        possibility == Possibility::Likely
+    }
+
+    /// The same, from a run that has ended in a script with its `label`. Many may include that line.
+    fn after_script(&self, case: &Case, label: &str) -> Option<Case> {
+        let steps = &self.replayer.story.steps;
+        let (at, name) = (steps.all[case.plan.start].at, self.replayer.story.normalize(label));
+        let has_label =
+            |script: &usize| steps.label(*script, &name).is_some_and(|it| steps.all[it].at == at);
+        let scripts = (0..steps.scripts.len()).filter(has_label);
+        let witnesses = scripts.flat_map(|script| self.witnesses.of(&Fact::EndedIn(script)));
+        witnesses.take(MAX_WAYS_IN).find_map(|witness| {
             let mut plan = witness.plan.clone();
-            plan.state.values.extend(case.plan.state.values.clone());
-            plan.state.things.extend(case.plan.state.things.clone());
+            plan.state.add(&case.plan.state);
             plan.answers.push(label.into());
             plan.answers.extend_from_slice(&case.plan.answers);
             plan.rolls.extend_from_slice(&case.plan.rolls);
@@ -88,8 +126,7 @@ impl Judge<'_> {
 
     /// What earlier scripts must have brought about.
     fn needs(&self, case: &Case) -> Vec<Fact> {
-        let (steps, state) = (&self.replayer.story.steps, &case.plan.state);
-        let mut facts = vec![Fact::Placed(steps.scripts[steps.owner(case.plan.start)].id.clone())];
+        let (state, mut facts) = (&case.plan.state, Vec::new());
         for (name, value) in &state.values {
             if !case.assumed.contains_key(name) {
                 facts.push(Fact::Value(name.clone(), value.clone()));
@@ -101,8 +138,8 @@ impl Judge<'_> {
         facts
     }
 
-    fn report(&self, conditions: Conditions, possibility: Possibility) -> Finding {
-        let Conditions { case, words, has_read_guess, .. } = conditions;
+    fn report(&self, conditions: Conditions) -> Finding {
+        let Conditions { case, words, has_read_guess, rests_on_guess } = conditions;
         let rule = match case.beat.kind {
             BeatKind::Fault => &RUN_FAULT,
             BeatKind::Limit => &ENDLESS_RUN,
@@ -113,10 +150,11 @@ impl Judge<'_> {
         if !words.is_empty() {
             message += &format!(" ({})", words.join(", "));
         }
-        let command = case.plan.command(self.replayer.story, self.replayer.seed);
+        let plan = case.plan.cut(usize::MAX, case.forced_rolls);
+        let command = plan.command(self.replayer.story, self.replayer.seed);
         let finding = rule.at(case.beat.at, message).help(format!("to repeat it: `{command}`"));
 
-        if possibility != Possibility::Likely {
+        if rests_on_guess {
             let severity =
                 if rule.severity == Severity::Error { Severity::Warning } else { Severity::Note };
             let help =

@@ -2,6 +2,7 @@
 //! states than a playtest has runs.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use foldhash::HashSet;
 
@@ -9,6 +10,7 @@ use super::Search;
 use super::queue::Queue;
 use super::run::Trace;
 use super::ways::{Aim, MANY};
+use super::witnesses::Fact;
 use crate::flow::{Op, Target};
 use crate::play::steering::{Depends, Fork, hash};
 
@@ -43,7 +45,10 @@ impl Search<'_> {
         let caller = fork.caller.map(at);
         match &fork.on {
             Depends::Variable(_) | Depends::GameValue(_) => hash((at(fork.step), caller, &fork.on)),
-            Depends::GameTest(..) | Depends::Answer { .. } | Depends::Chance { .. } => {
+            Depends::GameTest(name, other) | Depends::SettledTest(name, other) => {
+                hash((at(fork.step), name, other))
+            }
+            Depends::LostFlag(_) | Depends::Answer { .. } | Depends::Chance { .. } => {
                 hash((at(fork.step), &fork.on))
             }
             Depends::Thing(thing, _) | Depends::Amount(thing, _) => hash((at(fork.step), thing)),
@@ -53,21 +58,46 @@ impl Search<'_> {
     /// A fork that has had its turn gets another only from a run that has reached new lines.
     pub(super) fn plan_for_new_lines(
         &mut self,
-        trace: &Trace,
+        trace: &Arc<Trace>,
         forks: &[(u64, usize)],
         has_new_lines: bool,
         queue: &mut Queue,
     ) {
         for &(key, position) in forks {
             let visits = self.visits.entry(key).or_default();
-            if *visits == 0 || has_new_lines && *visits < VISITS {
-                *visits += 1;
-                let aim = Aim::NewLines { is_first_visit: *visits == 1 };
-                let fork = &trace.forks[position];
-                let steps = Vec::from_iter(fork.caller.into_iter().chain([fork.step]));
-                queue.push(self.other_ways(trace, position, aim), steps);
+            if *visits > 0 && (!has_new_lines || *visits == VISITS) {
+                continue;
+            }
+
+            *visits += 1;
+            let is_first_visit = *visits == 1;
+            if let Depends::LostFlag(flag) = &trace.forks[position].on
+                && self.witnesses.of(&Fact::Thing(flag.clone())).is_empty()
+            {
+                self.lost_flags.entry(flag.clone()).or_default().push((trace.clone(), position));
+            } else {
+                self.plan_fork(trace, position, is_first_visit, queue);
             }
         }
+    }
+
+    /// Plans the forks that have waited for a run to show how their flag is given.
+    pub(super) fn plan_for_lost_flags(&mut self, queue: &mut Queue) {
+        for (flag, forks) in std::mem::take(&mut self.lost_flags) {
+            if self.witnesses.of(&Fact::Thing(flag.clone())).is_empty() {
+                self.lost_flags.insert(flag, forks);
+                continue;
+            }
+            for (trace, position) in forks {
+                self.plan_fork(&trace, position, true, queue);
+            }
+        }
+    }
+
+    fn plan_fork(&self, trace: &Trace, position: usize, is_first_visit: bool, queue: &mut Queue) {
+        let fork = &trace.forks[position];
+        let steps = Vec::from_iter(fork.caller.into_iter().chain([fork.step]));
+        queue.push(self.other_ways(trace, position, Aim::NewLines { is_first_visit }), steps);
     }
 
     /// Whether a few steps from `from` stands a line that no run has reached, or a jump to a name

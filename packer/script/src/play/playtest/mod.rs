@@ -26,7 +26,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use self::finding::Judge;
-use self::frontier::Frontier;
+use self::frontier::{Frontier, OpenFork};
 use self::hints::Hints;
 use self::plan::Plan;
 use self::queue::{Planned, Queue};
@@ -34,7 +34,8 @@ use self::replay::Replayer;
 use self::run::Run;
 use self::ways::Aim;
 use self::witnesses::Witnesses;
-use super::machine::MAX_STEPS;
+use super::loops::MAX_STEPS;
+use super::setup::Thing;
 use super::steering::hash;
 use super::{Beat, BeatKind, Story};
 use crate::flow::{LabelKind, Op, Start};
@@ -43,7 +44,7 @@ use crate::flow::{LabelKind, Op, Start};
 const BATCH: usize = 256;
 /// Once runs that are longer than `SHORT_RUN` have taken `LONG_STEPS` in all, later ones stop there.
 const SHORT_RUN: usize = 1500;
-const LONG_STEPS: usize = 5_000_000;
+const LONG_STEPS: usize = 2_000_000;
 /// How many ways to one trouble are kept, in case the first are ways that no hero can go.
 const MAX_CANDIDATES: usize = 8;
 
@@ -76,6 +77,8 @@ struct Search<'s> {
     reached: Vec<usize>,
     /// How often each fork has led to plans for new lines.
     visits: HashMap<u64, u8>,
+    /// The forks on each flag that no run has yet been given.
+    lost_flags: BTreeMap<Thing, Vec<OpenFork>>,
     frontier: Frontier,
     /// There are runs left for more forks than the frontier has.
     has_room: bool,
@@ -154,6 +157,7 @@ impl<'s> Search<'s> {
             line_of,
             reached,
             visits: HashMap::default(),
+            lost_flags: BTreeMap::new(),
             frontier: Frontier::default(),
             has_room: true,
             ready: VecDeque::new(),
@@ -194,6 +198,7 @@ impl<'s> Search<'s> {
             for (forks, run) in made {
                 self.learn(run, &forks, is_cut_short, &mut queue);
             }
+            self.plan_for_lost_flags(&mut queue);
         }
 
         if self.next_plan(&mut queue).is_some() {

@@ -3,6 +3,7 @@
 use modpacker_core::Name;
 
 use crate::flow::{LabelKind, Op};
+use crate::play::dice::Roll;
 use crate::play::setup::State;
 use crate::play::steering::Steering;
 use crate::play::{Machine, Story};
@@ -13,7 +14,7 @@ pub(super) struct Plan {
     pub start: usize,
     pub state: State,
     pub answers: Vec<Name>,
-    pub rolls: Vec<usize>,
+    pub rolls: Vec<Roll>,
 }
 
 impl Plan {
@@ -72,7 +73,7 @@ impl Plan {
             words.push(format!("--choose {}", quoted(&self.answers.join(","))));
         }
         if !self.rolls.is_empty() {
-            let rolls = Vec::from_iter(self.rolls.iter().map(usize::to_string));
+            let rolls = Vec::from_iter(self.rolls.iter().map(|roll| roll.result.to_string()));
             words.push(format!("--rolls {}", rolls.join(",")));
         }
         if seed != 0 {

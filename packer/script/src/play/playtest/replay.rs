@@ -6,14 +6,15 @@ use modpacker_core::Name;
 
 use super::SHORT_RUN;
 use super::plan::Plan;
-use crate::play::machine::MAX_STEPS;
+use crate::play::loops::MAX_STEPS;
 use crate::play::steering::{Depends, Fork};
 use crate::play::{Beat, Domain, Story, Value};
 
 /// A plan that is known to meet a trouble.
-#[derive(Clone)]
 pub(super) struct Case {
     pub plan: Plan,
+    /// How many of its rolls come before the seed alone gives the rest.
+    pub forced_rolls: usize,
     pub beat: Beat,
     pub forks: Vec<Fork>,
     pub assumed: BTreeMap<Name, (Value, Domain)>,
@@ -31,10 +32,10 @@ impl<'s> Replayer<'s> {
         Self { story, seed, max_steps: MAX_STEPS }
     }
 
-    /// One that stops sooner, if that is enough for `case`. A run that never ends takes long.
-    pub(super) fn for_trials(self, case: &Case) -> Self {
+    /// One that stops sooner, if that is enough for `plan`. A run that never ends takes long.
+    pub(super) fn for_trials(self, plan: &Plan, wanted: &Beat) -> Self {
         let quick = Self { max_steps: SHORT_RUN, ..self };
-        if quick.meets(&case.plan, &case.beat).is_some() { quick } else { self }
+        if quick.meets(plan, wanted).is_some() { quick } else { self }
     }
 
     /// How many plans may be tried for one purpose.
@@ -62,35 +63,39 @@ impl<'s> Replayer<'s> {
         if steering.is_impossible {
             return None;
         }
-        let plan = plan.cut(answered, machine.drawn);
-        Some(Case { plan, beat, forks: steering.forks, assumed: machine.assumed })
+        let plan = Plan { rolls: steering.rolls, ..plan.cut(answered, 0) };
+        Some(Case {
+            plan,
+            forced_rolls: steering.forced_rolls,
+            beat,
+            forks: steering.forks,
+            assumed: machine.assumed,
+        })
     }
 
     /// Without what it can do without. The message stays the same.
-    pub(super) fn shortened(self, whole: Case) -> Case {
-        let (trials, mut case) = (self.for_trials(&whole), whole.clone());
-        trials.try_without(&mut case, drop_unread);
-        trials.try_without(&mut case, |plan, _| plan.rolls.clear());
+    pub(super) fn shortened(self, mut case: Case) -> Case {
+        self.try_without(&mut case, drop_unread);
 
-        for position in (0..case.plan.answers.len()).rev().take(trials.tries()) {
+        for position in (0..case.plan.answers.len()).rev().take(self.tries()) {
             if position < case.plan.answers.len() {
-                trials.try_without(&mut case, |plan, _| drop(plan.answers.remove(position)));
+                self.try_without(&mut case, |plan, _| drop(plan.answers.remove(position)));
             }
         }
         let state = case.plan.state.clone();
-        for thing in state.things.keys().take(trials.tries()) {
-            trials.try_without(&mut case, |plan, _| plan.state.things.retain(|it, _| it != thing));
+        for thing in state.things.keys().take(self.tries()) {
+            self.try_without(&mut case, |plan, _| plan.state.things.retain(|it, _| it != thing));
         }
-        for name in state.values.keys().take(trials.tries()) {
-            trials.try_without(&mut case, |plan, _| drop(plan.state.values.remove(name)));
+        for name in state.values.keys().take(self.tries()) {
+            self.try_without(&mut case, |plan, _| drop(plan.state.values.remove(name)));
         }
 
-        for kept in (0..case.plan.rolls.len()).take(trials.tries()) {
-            if trials.try_without(&mut case, |plan, _| plan.rolls.truncate(kept)) {
+        for kept in (0..case.forced_rolls).take(self.tries()) {
+            if self.try_without(&mut case, |plan, _| plan.rolls.truncate(kept)) {
                 break;
             }
         }
-        self.meets(&case.plan, &case.beat).unwrap_or(whole)
+        case
     }
 
     /// Keeps the `change` to the plan if the same still happens.

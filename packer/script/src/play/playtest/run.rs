@@ -2,19 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use modpacker_core::Name;
 
-use super::Search;
 use super::plan::Plan;
 use super::queue::Planned;
 use super::witnesses::Ending;
+use super::{SHORT_RUN, Search};
 use crate::play::dice::Dice;
 use crate::play::steering::{Depends, Fork, hash};
-use crate::play::{Beat, Domain, End, Machine, Value};
+use crate::play::{Beat, BeatKind, Domain, End, Machine, Value};
 
 /// Past those that are planned.
 const MAX_ANSWERS: usize = 4;
-/// Between two answers.
+/// In one run, each on a line of its own.
 const MAX_TROUBLES: usize = 256;
 
 /// What other plans are made from.
@@ -39,7 +40,7 @@ pub(super) struct Run {
 }
 
 impl<'s> Search<'s> {
-    /// `None` if the plan gives the game a value that it cannot have on that way.
+    /// `None` if the game cannot go as the plan says.
     pub(super) fn run(&self, Planned { mut plan, states_from }: Planned) -> Option<Run> {
         let states_from = if self.has_room { Some(states_from) } else { None };
         let mut machine = plan.machine(self.story, self.seed, states_from);
@@ -47,12 +48,18 @@ impl<'s> Search<'s> {
         let mut dice = Dice(hash((self.seed, &plan.answers)));
         let planned = std::mem::take(&mut plan.answers);
 
-        let (mut troubles, mut endings) = (Vec::new(), Vec::new());
+        let (mut troubles, mut places, mut endings) = (Vec::new(), HashSet::default(), Vec::new());
         loop {
             let (beats, end) = machine.run();
             plan.rolls.clone_from(&machine.steering.as_ref()?.rolls);
-            for beat in beats.into_iter().filter(|beat| beat.is_trouble).take(MAX_TROUBLES) {
-                troubles.push((beat, plan.clone()));
+            for beat in beats.into_iter().filter(|beat| beat.is_trouble) {
+                let is_limit = beat.kind == BeatKind::Limit;
+                let is_in_loop = self.story.steps.op(machine.current).targets().next().is_some();
+                if is_limit && machine.max_steps == SHORT_RUN && !is_in_loop {
+                    machine.steering.as_mut()?.has_overflowed = true;
+                } else if troubles.len() < MAX_TROUBLES && places.insert((beat.at, is_limit)) {
+                    troubles.push((beat, plan.clone()));
+                }
             }
             if end == End::Ended {
                 endings.extend(self.witnesses.ending(&machine, &plan));
@@ -100,7 +107,9 @@ impl<'s> Search<'s> {
             return self.hints.of_answer(machine.current).to_vec();
         }
 
-        let open = (1_usize..).zip(options).filter(|(_, option)| option.closed_by.is_none());
+        let open = (1_usize..)
+            .zip(options)
+            .filter(|(_, option)| option.closed_by.is_none() && !option.is_unlikely);
         open.map(|(number, _)| number.to_string().into()).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! The plans that go as a run did up to one of its forks, and then another way.
 
+use foldhash::HashSet;
 use modpacker_core::Name;
 use modpacker_core::schema::Effect;
 
@@ -7,8 +8,10 @@ use super::Search;
 use super::plan::Plan;
 use super::queue::Planned;
 use super::run::Trace;
+use super::witnesses::Fact;
 use crate::flow::{Expr, Op, Operator, Possibility, Target};
 use crate::play::Value;
+use crate::play::dice::Roll;
 use crate::play::setup::Thing;
 use crate::play::steering::{Depends, Fork};
 
@@ -53,7 +56,17 @@ impl Search<'_> {
                     plans.extend(values.into_iter().map(|value| with_value(name, value)));
                 }
             }
-            Depends::GameTest(name, other) => plans.push(with_value(name, Value::Int(*other))),
+            Depends::GameTest(name, other) | Depends::SettledTest(name, other) => {
+                plans.push(with_value(name, Value::Int(*other)))
+            }
+            Depends::LostFlag(flag) => {
+                if let Some(witness) = self.witnesses.of(&Fact::Thing(flag.clone())).first() {
+                    let mut plan = plan();
+                    plan.state.add(&witness.plan.state);
+                    plan.state.things.insert(flag.clone(), 1);
+                    plans.push(plan);
+                }
+            }
             Depends::Thing(thing, amount) => plans.extend(self.with_thing(plan(), thing, *amount)),
             Depends::Amount(thing, variable) => {
                 let hints = self.hints.of_variable(variable, fork.step, self.story);
@@ -71,10 +84,10 @@ impl Search<'_> {
             }
             Depends::Answer { .. } => {}
             Depends::Chance { limit, threshold } => {
-                let drawn = trace.plan.rolls[fork.drawn];
-                for roll in other_rolls(drawn, *limit, *threshold, aim) {
+                let drawn = trace.plan.rolls[fork.drawn].result;
+                for result in other_rolls(drawn, *limit, *threshold, aim) {
                     let mut plan = plan();
-                    plan.rolls.push(roll);
+                    plan.rolls.push(Roll { step: Some(fork.step), result });
                     plans.push(plan);
                 }
             }
@@ -113,9 +126,7 @@ impl Search<'_> {
 
         let mut values = Vec::from_iter(texts.iter().map(|text| Value::typed(text)));
         values.extend_from_slice(seen);
-        values.sort();
-        values.dedup();
-        values
+        distinct(values)
     }
 
     fn game_values(&self, name: &Name, trace: &Trace, step: usize, aim: Aim) -> Vec<Value> {
@@ -134,9 +145,7 @@ impl Search<'_> {
         }
 
         values.retain(|value| value != present);
-        values.sort();
-        values.dedup();
-        values
+        distinct(values)
     }
 
     /// Whether `step` jumps to a label or a script whose name it works out.
@@ -159,6 +168,12 @@ impl Search<'_> {
         matches!(form.effect, Some(Effect::Text | Effect::Speech))
             && !args.iter().any(|arg| arg.contains(&calculates))
     }
+}
+
+fn distinct(mut values: Vec<Value>) -> Vec<Value> {
+    let mut seen = HashSet::default();
+    values.retain(|value| seen.insert(value.clone()));
+    values
 }
 
 fn other_rolls(drawn: usize, limit: usize, threshold: Option<usize>, aim: Aim) -> Vec<usize> {

@@ -29,6 +29,20 @@ pub(super) enum Fact {
 pub(super) struct Witness {
     pub plan: Plan,
     pub state: State,
+    /// The things that it has taken away, and left none of.
+    lost: Vec<Thing>,
+}
+
+impl Witness {
+    /// Whether it has undone anything of `needed`, so that it cannot be what has happened last.
+    pub(super) fn undoes(&self, needed: &State) -> bool {
+        let overwrites = |(name, value): (&Name, &Value)| {
+            let own = self.state.values.get(name);
+            own != Some(value) && own != self.plan.state.values.get(name)
+        };
+        needed.values.iter().any(overwrites)
+            || self.lost.iter().any(|it| needed.things.contains_key(it))
+    }
 }
 
 pub(super) struct Ending {
@@ -98,7 +112,9 @@ impl Witnesses {
             values: values.map(|(name, value)| (name.clone(), value)).collect(),
             things: things.map(|(thing, amount)| (thing.clone(), *amount)).collect(),
         };
-        Some(Ending { witness: Witness { plan: plan.clone(), state }, facts })
+        let lost = steering.changed.iter().filter(|thing| !state.things.contains_key(thing));
+        let witness = Witness { plan: plan.clone(), lost: lost.cloned().collect(), state };
+        Some(Ending { witness, facts })
     }
 
     pub(super) fn add(&mut self, Ending { witness, facts }: Ending, story: &Story) {

@@ -215,3 +215,13 @@ proptest! {
         prop_assert_eq!(records(dressed.collect::<String>().replace('\n', &line_end)), records(plain));
     }
 }
+
+#[test]
+fn two_mods_with_one_event_clash_when_they_are_checked_together() {
+    let sandbox = event("box One.");
+    sandbox.write("Other/events.txt", "id: tale\nstarter\nbox Two.\n");
+    sandbox.run("check Mod Other").exits(0);
+    sandbox.run("check Mod Other --together").exits(1).says("defines the event `tale` too");
+
+    sandbox.edit("Other/events.txt", "tale", "fable").run("check Mod Other --together").exits(0);
+}

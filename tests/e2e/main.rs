@@ -12,6 +12,7 @@ mod diff;
 mod diff_meaning;
 mod executables;
 mod faults;
+mod fixing;
 mod fixtures;
 mod frosthaven;
 mod game_makers;

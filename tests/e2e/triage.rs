@@ -125,3 +125,12 @@ fn a_baseline_hides_no_new_finding_behind_an_old_cause() {
     sandbox.edit("Teacup/story/clock.txt", "N: ", "OFFER 99\nN: ");
     sandbox.run("check Teacup --deny-warnings").exits(1).says("OFFER 99");
 }
+
+#[test]
+fn a_baseline_keeps_the_hint_that_an_id_is_in_a_file_that_nothing_includes() {
+    let sandbox = Sandbox::with_example("Teacup");
+    sandbox.write("Teacup/trophies.txt", "77, Wick, trophies, 0, 1, 50, 0, 0\n");
+    sandbox.run("check Teacup --write-baseline").exits(0);
+    sandbox.edit("Teacup/story/clock.txt", "N: ", "GIVE Z77\nN: ");
+    sandbox.run("check Teacup").says("it is defined here, but the game never reads this file");
+}

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use modpacker_core::{CodePage, Edit, MAX_TEXT, Source, edited, fold};
 use modpacker_tables::TextEdits;
 
-use crate::{Doing, Error, Finding, Place, Silent, Summary, Vfs, Workspace};
+use crate::junk::CONFIG;
+use crate::{Doing, Error, Finding, Place, Silent, Summary, Vfs, Workspace, config};
 
 pub struct Edited {
     pub path: String,
@@ -22,8 +23,45 @@ impl Edited {
     /// The file at `source`, as it is. It must be Unicode.
     pub(crate) fn unchanged(vfs: &dyn Vfs, source: &Path, path: &str) -> Result<Self, Error> {
         let before = vfs.read_up_to(source, MAX_TEXT).doing("read", source)?;
+        Ok(Self::holding(before, source, path))
+    }
+
+    fn holding(before: Vec<u8>, source: &Path, path: &str) -> Self {
         let (path, source) = (path.into(), source.into());
-        Ok(Self { path, source, count: 0, after: before.clone(), before, code_page: None })
+        Self { path, source, count: 0, after: before.clone(), before, code_page: None }
+    }
+
+    /// The mod's config, with the unknown ids that may be the base game's added to `[known]`.
+    /// It is empty `before` if there is no such file. `None` if there is nothing to add.
+    pub fn known_ids(vfs: &dyn Vfs, summary: &Summary) -> Result<Option<Self>, Error> {
+        let ids = summary.verdict.ids_of_the_game();
+        if ids.is_empty() {
+            return Ok(None);
+        }
+
+        let mut config = match config::find(vfs, &summary.root) {
+            Some(file) => {
+                let name = file.file_name().unwrap_or_default().to_string_lossy();
+                Self::unchanged(vfs, &vfs.real_path(&file).doing("read", &file)?, &name)?
+            }
+            None => Self::holding(Vec::new(), &summary.root.join(CONFIG), CONFIG),
+        };
+
+        // Each new kind goes on top.
+        for (kind, ids) in ids.iter().rev() {
+            let text = config::with_plain_blanks(&Source::decode(&config.after));
+            let Some((at, entries)) = config::known_entries(&text.text, kind, ids) else {
+                let path = &config.path;
+                return Err(Error::Input(format!("`[known]` in `{path}` must be corrected first")));
+            };
+            // A non-breaking space is longer than the plain one.
+            let [_, as_typed] = config.texts();
+            let before = as_typed.chars().take(text.text[..at].chars().count());
+            let at = before.map(char::len_utf8).sum();
+            config.edit(&vec![(at..at, entries)]);
+        }
+        config.count = ids.values().map(Vec::len).sum();
+        Ok(Some(config))
     }
 
     /// Makes more edits. They lead into the text as it is by now.
@@ -71,8 +109,8 @@ pub(crate) fn apply<'a>(
     Ok(all)
 }
 
-/// One fix can reveal another. No real file needs this many rounds.
-const MAX_PASSES: usize = 10;
+/// One fix can reveal another, and a habit that runs through a file is fixed one place at a time.
+const MAX_PASSES: usize = 500;
 
 /// What `--fix` makes of each file, once no fix is left. Nothing is written.
 pub fn fixes(mut workspace: Workspace) -> Result<Vec<Edited>, Error> {
@@ -97,7 +135,7 @@ pub fn fixes(mut workspace: Workspace) -> Result<Vec<Edited>, Error> {
 
 /// Of two fixes that overlap, the second waits for another pass.
 fn one_pass(summary: &Summary) -> Result<Vec<Edited>, Error> {
-    let fixes = summary.verdict.findings.iter().filter_map(|finding| finding.fix.as_ref());
+    let fixes = summary.verdict.with_followers().filter_map(|finding| finding.fix.as_ref());
     apply(summary, fixes.map(|fix| (&fix.at, fix.text.as_str())))
 }
 

@@ -113,6 +113,36 @@ impl Verdict {
         baseline::to_json(&[&self.findings[..], &self.followers].concat(), games)
     }
 
+    /// Also those that are shown as related places of their causes.
+    pub(crate) fn with_followers(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().chain(&self.followers).map(AsRef::as_ref)
+    }
+
+    /// The unknown ids that may be the base game's, by kind. One is left out if a file that nothing
+    /// uses or reads shows that it is meant to be the mod's own.
+    pub(crate) fn ids_of_the_game(&self) -> BTreeMap<&str, Vec<&str>> {
+        let about_files = self.followers.iter().filter(|it| it.at.excerpt.is_none());
+        let explained: Vec<_> = about_files.filter_map(|it| it.cascade).collect();
+
+        let mut ids: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for finding in self.findings.iter().filter(|it| it.is_probably_the_games) {
+            let is_own = match finding.cascade {
+                Some(Cascade::Causes(number)) => explained.contains(&Cascade::Follows(number)),
+                Some(Cascade::Follows(_)) => true,
+                None => false,
+            };
+            if !is_own && let Some((kind, id)) = finding.unlisted.as_deref() {
+                ids.entry(kind.as_str()).or_default().push(id.as_str());
+            }
+        }
+
+        for ids in ids.values_mut() {
+            ids.sort_unstable();
+            ids.dedup();
+        }
+        ids
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
     }

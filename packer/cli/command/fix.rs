@@ -1,46 +1,72 @@
-//! `check --fix` and `check --write-baseline`, which change the mod before it is checked.
+//! `check --fix`, `--write-known` and `--write-baseline`, which change the mod before it is checked.
 
 use std::collections::HashSet;
+use std::fs::File;
 use std::sync::Arc;
 
-use modpacker_analysis::{Error, Options, Purpose, Silent, Summary, Workspace, fixes};
-use modpacker_core::plural;
+use modpacker_analysis::{
+    Checked, Doing, Edited, Error, Options, Purpose, Silent, Summary, Workspace, fixes,
+};
 use modpacker_core::schema::Severity;
+use modpacker_core::{plural, shown};
 use modpacker_pipeline::{self as pipeline, DiskVfs, SourceWriter};
 
 use super::args::{Check, Fixing};
 use super::progress::Progress;
-use super::terminal::Terminal;
-use modpacker_build::render::{path_from_here, slashed};
+use super::terminal::{GOOD, STRONG, Terminal};
+use modpacker_build::render::{harmless, path_from_here, slashed};
+
+struct Fixer<'a> {
+    args: &'a Check,
+    options: Options,
+    is_dry_run: bool,
+    progress: Progress,
+    terminal: &'a Terminal,
+}
 
 pub(super) fn run(fixing: &Fixing, args: &Check, terminal: &Terminal) -> Result<(), Error> {
-    let (mods, for_people) = (&args.mods, args.format.is_for_people());
-    let options = Options { ignore_baseline: true, ..args.reading.options(Purpose::Check) };
-    // The check that follows reports a mod that cannot be read.
-    let check = || {
-        pipeline::run(mods, &options, None, &Silent)
-            .into_iter()
-            .flatten()
-            .map(|outcome| outcome.checked)
-    };
-    let say = |verb, text: String| {
-        if for_people {
-            terminal.status(super::terminal::GOOD, verb, text);
-        }
+    let fixer = Fixer {
+        args,
+        options: Options { ignore_baseline: true, ..args.reading.options(Purpose::Check) },
+        is_dry_run: fixing.dry_run,
+        progress: Progress::new(terminal.quiet),
+        terminal,
     };
 
     if fixing.fix {
-        let progress = Progress::new(terminal.quiet);
-        // Two mods may include one file.
-        let mut shown = HashSet::new();
-        for summary in check().map(|checked| checked.summary).filter(|it| it.game.is_some()) {
-            let mut writer = None;
-            if !fixing.dry_run {
-                writer = Some(source_writer(&summary, &progress, terminal)?);
-            }
+        fixer.fix()?;
+    }
+    if fixing.write_known {
+        fixer.write_known()?;
+    }
+    if fixing.write_baseline {
+        fixer.write_baseline()?;
+    }
+    Ok(())
+}
 
-            // It is read again, since it may have changed before it was locked.
-            let workspace = Workspace::open(Arc::new(DiskVfs), &summary.folder, options.clone())?;
+impl Fixer<'_> {
+    /// The check that follows reports a mod that cannot be read.
+    fn mods(&self) -> impl Iterator<Item = Checked> {
+        let outcomes = pipeline::run(&self.args.mods, &self.options, None, &Silent);
+        let checked = outcomes.into_iter().flatten().map(|outcome| outcome.checked);
+        checked.filter(|checked| checked.summary.game.is_some())
+    }
+
+    /// The mod is read again, since it may have changed before it was locked.
+    fn open(&self, summary: &Summary) -> Result<(Workspace, Option<SourceWriter<'_>>), Error> {
+        let mut writer = None;
+        if !self.is_dry_run {
+            writer = Some(source_writer(summary, &self.progress, self.terminal)?);
+        }
+        Ok((Workspace::open(Arc::new(DiskVfs), &summary.folder, self.options.clone())?, writer))
+    }
+
+    fn fix(&self) -> Result<(), Error> {
+        // Two mods may include one file.
+        let mut previewed = HashSet::new();
+        for Checked { summary, .. } in self.mods() {
+            let (workspace, writer) = self.open(&summary)?;
             let fixed = fixes(workspace)?;
             if let Some(writer) = writer
                 && !fixed.is_empty()
@@ -49,25 +75,73 @@ pub(super) fn run(fixing: &Fixing, args: &Check, terminal: &Terminal) -> Result<
             }
 
             for file in fixed {
-                let path = path_from_here(&summary.folder, &file.path);
-                if !fixing.dry_run {
-                    say("Fixed", format!("{path} ({})", plural(file.count, "fix")));
-                } else if for_people && shown.insert(file.source.clone()) {
-                    terminal.edit(&file, &path);
+                if !self.is_dry_run || previewed.insert(file.source.clone()) {
+                    self.tell("Fixed", &file, &plural(file.count, "fix"), &summary);
                 }
             }
         }
+        Ok(())
     }
 
-    if fixing.write_baseline {
-        for checked in check().filter(|checked| checked.summary.game.is_some()) {
+    fn write_known(&self) -> Result<(), Error> {
+        for Checked { summary, .. } in self.mods() {
+            let (mut workspace, writer) = self.open(&summary)?;
+            let summary = workspace.check(&Silent)?.summary;
+
+            if let Some(config) = Edited::known_ids(&DiskVfs, &summary)? {
+                if let Some(writer) = writer {
+                    if !config.source.exists() {
+                        File::create_new(&config.source).doing("write", &config.source)?;
+                    }
+                    writer.write(std::slice::from_ref(&config), None)?;
+                }
+                let names = plural(config.count, "name");
+                self.tell("Wrote", &config, &format!("{names} added to [known]"), &summary);
+            }
+            self.tell_of_typos(&summary);
+        }
+        Ok(())
+    }
+
+    fn write_baseline(&self) -> Result<(), Error> {
+        for checked in self.mods() {
             let file = pipeline::write_baseline(&checked)?;
             let [warnings, notes] = [Severity::Warning, Severity::Note]
                 .map(|it| plural(checked.verdict.count(it), it.as_str()));
-            say("Wrote", format!("{} ({warnings}, {notes})", slashed(&file)));
+            if self.args.format.is_for_people() {
+                let text = format!("{} ({warnings}, {notes})", slashed(&file));
+                self.terminal.status(GOOD, "Wrote", text);
+            }
+        }
+        Ok(())
+    }
+
+    /// Says what was done to a file, or shows what would be.
+    fn tell(&self, verb: &str, file: &Edited, what: &str, summary: &Summary) {
+        if !self.args.format.is_for_people() {
+            return;
+        }
+
+        let path = path_from_here(&summary.folder, &file.path);
+        if self.is_dry_run {
+            self.terminal.edit(file, &path);
+        } else {
+            self.terminal.status(GOOD, verb, format!("{path} ({what})"));
         }
     }
-    Ok(())
+
+    fn tell_of_typos(&self, summary: &Summary) {
+        if !self.args.format.is_for_people() {
+            return;
+        }
+
+        for finding in &summary.verdict.findings {
+            if let (Some((_, id)), Some(meant)) = (finding.unlisted.as_deref(), &finding.meant) {
+                let text = format!("`{}`, which may be a typo of `{}`", shown(id), shown(meant));
+                self.terminal.status(STRONG, "Skipped", harmless(&text));
+            }
+        }
+    }
 }
 
 /// Locks the mod, and says so if that took back an earlier run's changes.

@@ -55,6 +55,7 @@ impl Rule {
             once_for: None,
             meant: None,
             unlisted: None,
+            is_probably_the_games: false,
             clue: None,
             cascade: None,
         }
@@ -103,6 +104,8 @@ pub struct Finding<At = Span> {
     pub meant: Option<Box<str>>,
     /// The kind and the id that would settle it under `[known]`.
     pub unlisted: Option<Box<(String, String)>>,
+    /// Nothing suggests that the `unlisted` id is a mistake, so `--write-known` lists it.
+    pub is_probably_the_games: bool,
     pub clue: Option<Box<Clue>>,
     pub cascade: Option<Cascade>,
 }
@@ -177,10 +180,22 @@ impl<At> Finding<At> {
 
     /// Says how to tell modpacker that the game has `id`, after the words of `condition`.
     #[must_use]
-    pub fn unless_known(self, condition: &str, kind: &str, id: &str) -> Self {
+    pub fn unless_listed(self, condition: &str, kind: &str, id: &str) -> Self {
         let entry = format!("`{kind} = [{:?}]`", shown(id));
         Self { unlisted: Some(Box::new((kind.into(), id.into()))), ..self }
             .help(format!("{condition} add {entry} under `[known]` in modpacker.toml"))
+    }
+
+    /// The same for an id that our lists of the base game may well lack. Call it after
+    /// [`suggest`](Self::suggest), since a likely typo is never listed by `--write-known`.
+    #[must_use]
+    pub fn unless_known(self, condition: &str, kind: &str, id: &str) -> Self {
+        let finding = self.unless_listed(condition, kind, id);
+        if finding.meant.is_some() {
+            return finding;
+        }
+        Self { is_probably_the_games: true, ..finding }
+            .help("`modpacker check --write-known` adds all such names at once")
     }
 
     /// Suggests the one of `choices` that is nearest to `word`, or else lists them if they are few.
@@ -257,6 +272,7 @@ impl<At> Finding<At> {
             once_for: self.once_for,
             meant: self.meant,
             unlisted: self.unlisted,
+            is_probably_the_games: self.is_probably_the_games,
             cascade: self.cascade,
             clue: None,
             fix: self.fix.map(|fix| Box::new(Fix { at: place(fix.at), text: fix.text })),

@@ -263,6 +263,12 @@ impl<'a> Folder<'a> {
         self.source(file).map(|source| Piece::new(file, &source.text))
     }
 
+    /// What stands at `span`; `None` where it is a file as a whole.
+    pub fn text_at(&self, span: Span) -> Option<Piece<'_>> {
+        let range = span.range()?;
+        Some(Piece { text: self.source(span.file)?.text.get(range)?, span })
+    }
+
     /// The line that `span` starts on; `None` where it is a file as a whole.
     pub fn line(&self, span: Span) -> Option<usize> {
         let (start, source) = (span.range()?.start, self.source(span.file)?);

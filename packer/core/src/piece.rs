@@ -38,6 +38,14 @@ impl Span {
         if last.file == self.file { Span { end: last.end.max(self.end), ..self } } else { self }
     }
 
+    /// The position of the one of `sorted`, which lie apart, that it starts in.
+    pub fn position_among(self, sorted: &[Span]) -> Option<usize> {
+        let start = self.range()?.start;
+        let point = self.file.span(start..start + 1);
+        let position = sorted.partition_point(|it| *it < point && !it.overlaps(point));
+        sorted.get(position)?.overlaps(point).then_some(position)
+    }
+
     pub fn overlaps(self, other: Span) -> bool {
         let ranges = self.range().zip(other.range());
         self.file == other.file && ranges.is_some_and(|(a, b)| a.start < b.end && b.start < a.end)

@@ -185,7 +185,8 @@ struct Ids<'a> {
     first: usize,
     own: OnceLock<HashMap<&'a str, u32>>,
     others: HashMap<&'a str, Origin>,
-    folded: OnceLock<HashMap<String, &'a str>>,
+    /// By its lower case: an id, and whether it is the only one.
+    folded: OnceLock<HashMap<String, (&'a str, bool)>>,
     suggester: OnceLock<Suggester<'a>>,
 }
 
@@ -201,11 +202,17 @@ impl<'a> Ids<'a> {
         self.records.iter().map(|record| record.id.as_str()).chain(self.others.keys().copied())
     }
 
-    fn ignoring_case(&self, id: &str) -> Option<&'a str> {
+    fn ignoring_case(&self, id: &str) -> Option<(&'a str, bool)> {
         let folded = self.folded.get_or_init(|| {
             let mut ids: Vec<_> = self.all().collect();
             ids.sort_unstable();
-            ids.into_iter().map(|id| (fold(id), id)).collect()
+            ids.dedup();
+
+            let mut folded = HashMap::default();
+            for id in ids {
+                folded.entry(fold(id)).and_modify(|it| *it = (id, false)).or_insert((id, true));
+            }
+            folded
         });
         folded.get(&fold(id)).copied()
     }
@@ -300,12 +307,14 @@ impl<'a> Resolver<'a> {
         let kinds = self.kinds_of(reference);
         // A number has no letter case.
         for ids in kinds.filter(|_| !id.bytes().all(|byte| byte.is_ascii_digit())) {
-            let Some(real) = ids.ignoring_case(id) else { continue };
+            let Some((real, is_only)) = ids.ignoring_case(id) else { continue };
             let Some(origin) = ids.get(real, *lookup).filter(Origin::is_certain) else { continue };
             if !ids.list.is_some_and(|list| list.ignore_case) {
                 let message = format!("`{}` differs from `{real}` in letter case", shown(id));
-                let mut finding =
-                    Finding { meant: Some(real.into()), ..WRONG_CASE.at(*span, message) };
+                let mut finding = WRONG_CASE.at(*span, message);
+                if is_only {
+                    finding.meant = Some(real.into());
+                }
                 finding
                     .related
                     .extend(origin.own().map(|at| (self.records[at].span, "defined here".into())));
@@ -329,7 +338,7 @@ impl<'a> Resolver<'a> {
         let noun = self.context.schema.noun(&to[0]);
 
         let guessed = kinds.any(|ids| {
-            ids.ignoring_case(id).and_then(|id| ids.get(id, *lookup)) == Some(Origin::Guessed)
+            ids.ignoring_case(id).and_then(|(id, _)| ids.get(id, *lookup)) == Some(Origin::Guessed)
         });
         // A record that nothing uses, with an id near this one, may have the typo itself.
         let nearest = self.nearest(uses[0]);

@@ -15,6 +15,7 @@ pub(crate) use self::file::with_plain_blanks;
 pub(crate) use self::globs::{Globs, matches_any, matching};
 pub(crate) use self::keys::json_schema;
 pub use self::keys::starter;
+pub(crate) use self::known::known_entries;
 pub use self::known::known_entry;
 pub(crate) use self::members::load;
 pub use self::members::{is_repository, members, names_a_game};

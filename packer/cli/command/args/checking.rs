@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::{ArgGroup, Args, ValueEnum};
 use modpacker_analysis::{NamedGame, Options, Purpose};
 use modpacker_core::schema::Severity;
 
@@ -35,12 +35,16 @@ pub(crate) struct Check {
 }
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("edits").multiple(true))]
 pub(crate) struct Fixing {
     /// First apply the fixes that are certain
-    #[arg(long)]
+    #[arg(long, group = "edits")]
     pub fix: bool,
-    /// With --fix: show the changes, and make none
-    #[arg(long, requires = "fix", conflicts_with = "write_baseline")]
+    /// Accept the unknown names as the base game's, in modpacker.toml; likely typos are left out
+    #[arg(long, group = "edits")]
+    pub write_known: bool,
+    /// With --fix or --write-known: show the changes, and make none
+    #[arg(long, requires = "edits", conflicts_with = "write_baseline")]
     pub dry_run: bool,
     /// Record the current warnings and notes, so that only new ones are reported from now on
     #[arg(long)]

@@ -8,9 +8,10 @@ mod overlaps;
 use std::any::Any;
 use std::collections::BTreeMap;
 
+use crate::rules::WRONG_CASE;
 use crate::{
-    Changes, Context, FileId, Finding, Findings, Link, Occurrence, Reading, Rule, Span,
-    StoredRecord, assets, resolve,
+    Changes, Context, FileId, Finding, Findings, Fix, Folder, Link, Occurrence, Reading, Rule,
+    Span, StoredRecord, assets, fold, resolve,
 };
 
 /// A mod that has been read and resolved.
@@ -49,6 +50,8 @@ pub struct Logic {
     /// The rule that is about a variable which nothing reads.
     pub never_read: Option<&'static Rule>,
     pub dead: Vec<Span>,
+    /// The lines that never run because their author has switched them off, sorted.
+    pub switched_off: Vec<Span>,
     pub scripts: Option<Box<Scripts>>,
 }
 
@@ -77,6 +80,7 @@ pub fn conclude(
     let mut findings = Findings::sorted(accidents::explain(context, &reading.read_as, findings));
     cascades::mark(&mut findings, &reading, context);
     for finding in &mut findings {
+        add_fix_of_letter_case(finding, context.folder);
         add_advice_and_route(finding, &reading);
     }
 
@@ -94,6 +98,21 @@ pub fn conclude(
         name: reading.name,
         version: reading.version,
         zip_without_folder: reading.zip_without_folder,
+    }
+}
+
+/// Only where the word itself stands at the place, and not a constant or an id that it is made from.
+fn add_fix_of_letter_case(finding: &mut Finding, folder: &Folder) {
+    if *finding.rule != WRONG_CASE || finding.fix.is_some() {
+        return;
+    }
+    let (Some(meant), Some(marked)) = (finding.meant.as_deref(), folder.text_at(finding.at)) else {
+        return;
+    };
+
+    let word = marked.part(marked.text.trim_matches([' ', '"', '\'']));
+    if word.text != meant && fold(word.text) == fold(meant) {
+        finding.fix = Some(Box::new(Fix { at: word.span, text: meant.into() }));
     }
 }
 

@@ -13,6 +13,10 @@ const NEARBY: usize = 4;
 
 /// Takes the findings out of `logic`. `others` must be sorted by place, and the result is not.
 pub(super) fn merge(mut others: Vec<Finding>, logic: &mut Logic) -> Vec<Finding> {
+    others.retain(|it| {
+        !matters_only_if_run(it) || it.at.position_among(&logic.switched_off).is_none()
+    });
+
     let mut of_logic = std::mem::take(&mut logic.findings);
     if of_logic.is_empty() {
         return others;
@@ -51,12 +55,24 @@ pub(super) fn merge(mut others: Vec<Finding>, logic: &mut Logic) -> Vec<Finding>
                     other.related.extend(finding.related);
                 }
             }
-            Some(other) if other.severity != Severity::Note && !is_cause => {}
+            Some(other) if other.severity != Severity::Note && !is_cause => {
+                if other.at == finding.at && other.fix.is_none() && finding.fix.is_some() {
+                    (other.fix, other.help) = (finding.fix, finding.help);
+                }
+            }
             _ => added.push(finding),
         }
     }
     others.append(&mut added);
     others
+}
+
+/// The game loads a line that is switched off all the same, so most of its faults still count. A
+/// finding that is given once for a name also stands for the lines that do run.
+fn matters_only_if_run(finding: &Finding) -> bool {
+    finding.severity != Severity::Error
+        && finding.once_for.is_none()
+        && matches!(finding.clue.as_deref(), Some(Clue::Wants { .. } | Clue::ConcernsHere(_)))
 }
 
 fn nearby(at: Span, sorted: &[Finding]) -> Range<usize> {

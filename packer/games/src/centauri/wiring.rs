@@ -89,7 +89,8 @@ fn updates_in_world(event: &Event, zone: Key) -> Option<Finding> {
     };
     let message =
         format!("`view_leave` works properly only in the zone `world`, and this has {has}");
-    Some(VIEW_LEAVE_ZONE.at(at, message).help("write `\"update\": \"world\"`"))
+    let finding = VIEW_LEAVE_ZONE.at(at, message).help("write `\"update\": \"world\"`");
+    Some(if event.has_update { finding.fix(at, "\"world\"") } else { finding })
 }
 
 pub(super) fn of_link(event: &Event, link: &Link, target: Option<Target>) -> Option<Finding> {

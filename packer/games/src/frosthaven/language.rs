@@ -138,7 +138,10 @@ pub(super) fn header<'a>(
         };
         let finding = finding.help(format!("write exactly `{}`", meant.line()));
         let plain = |line: &str| line.to_lowercase().replace(char::is_whitespace, "");
-        let is_certain = plain(line.text) == plain(&meant.line());
+        let is_certain = plain(line.text) == plain(&meant.line())
+            || line.text.split_whitespace().count() == 2
+                && by_content(racket::after_comments(body, &mut Findings::default()))
+                    == Some(meant);
         findings.push(if is_certain { finding.fix(line.span, meant.line()) } else { finding });
         return Some((meant, body));
     }

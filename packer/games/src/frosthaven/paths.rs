@@ -119,5 +119,9 @@ fn no_module_path(path: Piece) -> Option<Finding> {
     };
     let message =
         format!("the app cannot import {}, because it contains {what}", quoted(path.text));
-    Some(MODULE_PATH.at(path.span, message).help(help))
+    let finding = MODULE_PATH.at(path.span, message).help(help);
+    if path.text.contains("//") && path.text.char_indices().all(|it| is_allowed(&it)) {
+        return Some(finding.fix(path.span, path.text.replace("//", "/")));
+    }
+    Some(finding)
 }

@@ -73,6 +73,7 @@ pub(super) fn loop_lies_within_the_song(song: &Record, findings: &mut Findings) 
 pub(super) fn add(record: Record, reading: &mut Reading) {
     match record.table {
         "music" => sense::song(&record, &mut reading.findings),
+        "doll_parts" => sense::doll_part(&record, &mut reading.findings),
         "sprites" => sense::sprite(&record, &mut reading.findings),
         _ => {}
     }

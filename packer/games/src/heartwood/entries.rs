@@ -34,8 +34,12 @@ pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading:
             let mut findings = Findings::default();
             let record = read_entry(draft, &entry[1..], context, &mut findings);
             // With a field given twice, these may be two records in one.
-            if record.table == "items" && findings.iter().all(|it| *it.rule != REPEATED_FIELD) {
-                sense::item(&record, &mut findings);
+            if findings.iter().all(|it| *it.rule != REPEATED_FIELD) {
+                match record.table {
+                    "items" => sense::item(&record, &mut findings),
+                    "monsters" => sense::monster(&record, &mut findings),
+                    _ => {}
+                }
             }
             checks::add(record, reading);
             reading.findings.extend(one_for_a_lost_id(findings.into_sorted(), table));
@@ -88,7 +92,9 @@ pub(super) fn id_line(
     }
     if !colon && !colon_optional || !key.text.eq_ignore_ascii_case("id") {
         let finding = SYNTAX.at(key.span, format!("expected `id:`, and found `{}`", key.text));
-        findings.push(finding.help(format!("write `id: {}`", shown(id.text))));
+        let finding = finding.help(format!("write `id: {}`", shown(id.text)));
+        let is_certain = key.text.eq_ignore_ascii_case("id") && rest.is_empty();
+        findings.push(if is_certain { values::with_colon(finding, code, key) } else { finding });
     } else if !matches!(rest.text, "" | "override") {
         let finding = SYNTAX
             .at(rest.span, format!("an id is one word, and `{}` follows it", shown(rest.text)));

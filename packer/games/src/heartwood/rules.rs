@@ -16,6 +16,20 @@ modpacker_core::declare_rules! { pub(super),
     /// A setting belongs to the spell before it, and the game takes four spells at most.
     MONSTER_SPELLS = Warning "monster-spells";
 
+    /// The chances of a monster's spells add up to more than 100.
+    /// It casts one spell in a turn at most, so they cannot all come as often as they say. Lower
+    /// them.
+    SPELL_CHANCES = Warning "spell-chances";
+
+    /// A boss is weak to Nasty.
+    /// The spells that knock out at once are Nasty, so one of them can end the last fight. Write
+    /// `nasty: 1`.
+    WEAK_BOSS = Warning "weak-boss";
+
+    /// A monster has `skip_ending`, and also `exp` or `gold`.
+    /// The ending that is skipped is what pays them. Give the reward in its `win_ev`.
+    UNPAID_REWARD = Warning "unpaid-reward";
+
     /// A scenario's regions do not add up to 64 tiles, or have too few locations.
     /// The board has 64 tiles, and its regions need at least 2, 1, 1 and 2 locations.
     REGION_TILES = Error "region-tiles";
@@ -116,6 +130,16 @@ modpacker_core::declare_rules! { pub(super),
     /// `add_quest` runs before the quest's name, event or reward has been set.
     /// Put `q_nm`, `q_ev` and `q_rew` before it, here or in an event that leads here.
     INCOMPLETE_QUEST = Warning "incomplete-quest";
+
+    /// `q_diff`, `q_area` or another `q_` instruction comes after the last `add_quest` of its event.
+    /// They describe the next quest that is added, not the one before. Move it above `add_quest`.
+    LATE_QUEST_SETTING = Warning "late-quest-setting", "move it above `add_quest`";
+
+    /// Text for players has a `<tag>` that modpacker does not know.
+    /// The game fills in `<location>`, and may show another tag as it is typed. The list of tags is
+    /// missing from the guide. If the game has this one, list it as `tags` under `[known]` in
+    /// `modpacker.toml`.
+    UNKNOWN_TAG = Warning "unknown-tag";
 
     /// A statement comes before the first `id:`, or after a `global`, which ends an event.
     /// It belongs to no event and never runs. Move the `global`, or add an `id:` line.

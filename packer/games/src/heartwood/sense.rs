@@ -3,8 +3,10 @@
 use foldhash::HashMap;
 use modpacker_core::rules::{IGNORED_FIELD, UNLIKELY_VALUE};
 use modpacker_core::schema::Severity;
-use modpacker_core::{Alpha, Content, Findings, Reading, Record, a, shown};
+use modpacker_core::{Alpha, Content, Findings, Reading, Record, a, one_of, shown};
+use modpacker_format::Value;
 
+use super::rules::{SPELL_CHANCES, UNPAID_REWARD, WEAK_BOSS};
 use crate::aliases::Context;
 
 /// No tune is this short, in milliseconds, and no song's length in seconds is this long.
@@ -42,6 +44,45 @@ pub(super) fn item(item: &Record, findings: &mut Findings) {
         let message =
             format!("`spell` probably counts only for the type `magic`, and this is `{kind}`");
         findings.push(IGNORED_FIELD.at(item.span_of("spell"), message).severity(Severity::Note));
+    }
+}
+
+pub(super) fn monster(monster: &Record, findings: &mut Findings) {
+    let has = |flag: &str| monster.get(flag) == Some(&Value::Bool(true));
+    if has("boss") && monster.int("nasty") == Some(-1) {
+        let finding = WEAK_BOSS
+            .at(
+                monster.span_of("nasty"),
+                "this boss is weak to Nasty, so one spell can knock it out",
+            )
+            .related(monster.span_of("boss"), "it is a boss");
+        findings.push(finding.help("the guide makes a final boss strong against it: `nasty: 1`"));
+    }
+
+    let rewards: Vec<_> =
+        ["exp", "gold"].into_iter().filter(|it| monster.int(it) > Some(0)).collect();
+    if has("skip_ending") && !rewards.is_empty() {
+        let message = format!("with `skip_ending`, the player never gets the {}", one_of(&rewards));
+        let finding = UNPAID_REWARD
+            .at(monster.span_of(rewards[0]), message)
+            .related(monster.span_of("skip_ending"), "this skips the rewards");
+        findings.push(finding.help("give the reward in the monster's `win_ev`"));
+    }
+
+    let chances = monster.list("spell").iter().filter_map(|spell| spell.get("chance")?.as_int());
+    // One that is too high by itself has its own finding.
+    let total: i64 = chances.filter(|chance| (0..=100).contains(chance)).sum();
+    if total > 100 {
+        let message = format!("the chances of this monster's spells add up to {total} in 100");
+        let finding = SPELL_CHANCES.at(monster.span_of("spell"), message);
+        findings.push(finding.help("it casts one in a turn at most: lower them to 100 in all"));
+    }
+}
+
+pub(super) fn doll_part(part: &Record, findings: &mut Findings) {
+    if part.was_written("tag") && part.text("type").is_some_and(|it| !it.starts_with("hair")) {
+        let finding = IGNORED_FIELD.at(part.span_of("tag"), "the game uses a `tag` only for hair");
+        findings.push(finding.severity(Severity::Note));
     }
 }
 

@@ -48,9 +48,25 @@ pub(super) fn field<'a>(
         return Some((key, value));
     }
     let value = value.strip_prefix("=").map_or(value, Piece::trim);
-    let finding = SYNTAX.at(name.span, format!("a colon must follow `{}`", key.name));
-    findings.push(finding.help(format!("write `{}: {}`", key.name, shown(value.text))));
-    (!value.is_empty()).then_some((key, value))
+    let finding = SYNTAX
+        .at(name.span, format!("a colon must follow `{}`", key.name))
+        .help(format!("write `{}: {}`", key.name, shown(value.text)));
+    if value.is_empty() {
+        findings.push(finding);
+        return None;
+    }
+
+    // A second line for one field may be a remark that lacks its `//`.
+    let is_repeated = draft.record.was_written(key.name) && !key.field.repeats;
+    findings.push(if is_repeated { finding } else { with_colon(finding, code, name) });
+    Some((key, value))
+}
+
+/// Adds the fix that puts a colon after the `key` that `code` starts with, in place of any `=`.
+pub(super) fn with_colon(finding: Finding, code: Piece, key: Piece) -> Finding {
+    let rest = code.split_at(key.text.len()).1;
+    let length = if rest.text.trim_start().starts_with('=') { rest.text.find('=') } else { None };
+    finding.fix(rest.split_at(length.map_or(0, |at| at + 1)).0.span, ":")
 }
 
 /// What stands after a mistyped key is meant to be used, and so is not also reported as unused.
@@ -94,13 +110,24 @@ pub(super) fn read(
                 .unwrap_or_default();
             let finding = UNDOCUMENTED_SPELLING
                 .at(at.to(line.comment.span), "the `//` in `res://` starts a comment");
-            findings.push(finding.help(format!("write `res:/{}`, with one slash", shown(id))));
+            let mut finding = finding.help(format!("write `res:/{}`, with one slash", shown(id)));
+            if line.comment_touches(value) {
+                finding = finding.fix(line.comment.split_at(2).0.span, "/");
+            }
+            findings.push(finding);
             Some(format!("res:/{id}").into())
         }
         TypeName::Ref if key.field.repeats && items(value).count() > 1 => {
             let finding =
                 UNDOCUMENTED_SPELLING.at(at, format!("`{}` takes one id, not a list", key.name));
-            findings.push(finding.help(format!("give each id a `{}:` line of its own", key.name)));
+            let mut finding =
+                finding.help(format!("give each id a `{}:` line of its own", key.name));
+            // Without commas, the words may be one id.
+            let is_list = value.text.matches(',').count() + 1 == items(value).count();
+            if is_list && let Some(file) = context.folder.text(at.file) {
+                finding = one_on_each_line(finding, value, file);
+            }
+            findings.push(finding);
             return items(value).for_each(|item| read(draft, key, item, line, context, findings));
         }
         _ => scalar(draft, key, value, findings),
@@ -108,6 +135,14 @@ pub(super) fn read(
     if let Some(read) = read {
         draft.store(key, read, at, findings);
     }
+}
+
+/// Adds the fix that repeats the line of `list` in `file` for each of its items.
+pub(super) fn one_on_each_line(finding: Finding, list: Piece, file: Piece) -> Finding {
+    let before = &file.text[..list.range().start];
+    let line_start = before.rfind('\n').map_or(0, |end| end + 1);
+    let items = Vec::from_iter(items(list).map(|item| item.text));
+    finding.fix(list.span, items.join(&format!("\n{}", &before[line_start..])))
 }
 
 /// The items of a list, which blanks or commas separate.
@@ -216,8 +251,8 @@ fn text(draft: &Draft, key: Key, value: Piece, line: Line, findings: &mut Findin
     if let Some(plain) = undoubled(value.text) {
         let finding = UNDOCUMENTED_SPELLING
             .at(value.span, "these quotes are doubled, as a spreadsheet saves them");
-        findings
-            .push(finding.help(format!("the game may show them all: write `{}`", shown(&plain))));
+        let help = format!("the game may show them all: write `{}`", shown(&plain));
+        findings.push(finding.help(help).fix(value.span, &plain));
         return plain.into();
     }
     match value.text.starts_with('"').then(|| string_length(value.text)) {
@@ -281,11 +316,14 @@ fn past_comment_mark(path: Piece, line: Line, context: &Context) -> Option<(File
         return None;
     }
     let file = find(&format!("{}{}", path.text, line.before_plain_comment()))?;
-    let (mark, help) = if line.comment.text.starts_with("//") {
-        ("//", format!("write `{}`", context.folder.entry(file).path))
-    } else {
-        ("---", "rename the file, with fewer dashes".into())
-    };
+    let mark = if line.comment.text.starts_with("//") { "//" } else { "---" };
     let message = format!("`{mark}` starts a comment, so this path ends at `{}`", shown(path.text));
-    Some((file, MISSING_FILE.at(path.span.to(line.comment.span), message).help(help)))
+    let finding = MISSING_FILE.at(path.span.to(line.comment.span), message);
+    if mark == "---" {
+        return Some((file, finding.help("rename the file, with fewer dashes")));
+    }
+
+    let real = context.folder.entry(file).path.as_str();
+    let written = path.span.to(line.comment.part(line.before_plain_comment()).span);
+    Some((file, finding.help(format!("write `{real}`")).fix(written, real)))
 }

@@ -120,13 +120,15 @@ fn unquoted(keys: &[Key], cells: &[Cell]) -> Option<Finding> {
         }
         ty => matches!(ty, TypeName::Int | TypeName::Ref),
     };
-    let shifted = keys.iter().zip(cells).any(|(key, cell)| {
-        is_number(key) && is_word(cell)
-            || key.field.type_name() == TypeName::Int
-                && cell.quoted
-                && atoi(cell.piece.text).0.is_none()
-    }) || cells.iter().skip(keys.len()).any(|cell| !cell.piece.is_empty());
-    if !shifted || keys.iter().any(|key| key.field.is_list()) {
+    let is_shifted = |keys: &[Key], cells: &[Cell]| {
+        keys.iter().zip(cells).any(|(key, cell)| {
+            is_number(key) && is_word(cell)
+                || key.field.type_name() == TypeName::Int
+                    && cell.quoted
+                    && atoi(cell.piece.text).0.is_none()
+        }) || cells.iter().skip(keys.len()).any(|cell| !cell.piece.is_empty())
+    };
+    if !is_shifted(keys, cells) || keys.iter().any(|key| key.field.is_list()) {
         return None;
     }
     let joined = keys.iter().zip(cells.windows(2)).position(|(key, pair)| {
@@ -144,5 +146,13 @@ fn unquoted(keys: &[Key], cells: &[Cell]) -> Option<Finding> {
         shown(&text),
         words.len()
     );
-    Some(UNQUOTED_COLUMN.at(at, message).help(format!("write `\"{}\"`", shown(&text))))
+    let finding = UNQUOTED_COLUMN.at(at, message).help(format!("write `\"{}\"`", shown(&text)));
+
+    // Otherwise the last of the words may belong to the next column.
+    let later = &cells[start + words.len()..];
+    let is_certain = words.iter().all(is_word)
+        && !text.contains('"')
+        && !is_shifted(&keys[start + 1..], later)
+        && keys[start + 1..].iter().skip(later.len()).all(|key| !key.field.required);
+    Some(if is_certain { finding.fix(at, format!("\"{text}\"")) } else { finding })
 }

@@ -121,11 +121,11 @@ pub(super) fn report_absent(world: &mut World) {
                     .help("give `--base GAME_DIR` to find out"),
             ),
         };
-        let mut finding = finding?;
+        let mut finding = lacking(context.folder, &path, finding?);
         if *finding.rule == MAYBE_STOCK_FILE {
-            finding.unlisted = Some(Box::new(("stock_files".into(), path.clone())));
+            finding = finding.unless_known("if the game has it,", "stock_files", &path);
         }
-        Some(lacking(context.folder, &path, finding).once_for(&folded, uses[1..].iter().copied()))
+        Some(finding.once_for(&folded, uses[1..].iter().copied()))
     });
     world.reading.findings.extend(findings.collect::<Vec<_>>());
 }

@@ -117,9 +117,13 @@ pub(super) fn check_root(map: &mut Record, reader: &mut Reader) {
         && has_links(stem)
     {
         let message = "a map's root name has no extension, so the game finds none of its files";
-        reader.report(
-            UNKNOWN_VALUE.at(map.span_of("root"), message).help(format!("write `{}`", shown(stem))),
-        );
+        let at = map.span_of("root");
+        let mut finding = UNKNOWN_VALUE.at(at, message).help(format!("write `{}`", shown(stem)));
+        let typed = reader.context.folder.text_at(at);
+        if let Some((typed_stem, _)) = typed.and_then(|typed| typed.text.rsplit_once('.')) {
+            finding = finding.fix(at, typed_stem);
+        }
+        reader.report(finding);
         map.fields.insert("root", stem);
     }
 }

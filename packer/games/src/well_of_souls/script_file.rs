@@ -112,6 +112,14 @@ fn find(line: Piece, name: &str, folder: &Folder) -> Option<FileId> {
         .find_map(|from| folder.find_from(from, name))
 }
 
+/// The file that `line` names, if it is an `#include`.
+pub(super) fn included_by(line: Piece, folder: &Folder) -> Option<FileId> {
+    if !is_directive(line.text) {
+        return None;
+    }
+    follow(line, folder, &mut Vec::new()).map(|(file, _)| file)
+}
+
 /// An `#include` with a typo in that word is read as meant, so that its rows are not all missed.
 fn mistyped(line: Piece, folder: &Folder, findings: &mut Vec<Finding>) -> Option<(FileId, Span)> {
     let bare = line.strip_prefix("#").map_or(line, Piece::trim);
@@ -122,11 +130,14 @@ fn mistyped(line: Piece, folder: &Folder, findings: &mut Vec<Finding>) -> Option
     let file = find(line, name.unquoted().text, folder)?;
     let message =
         format!("the game does not read this as an `{DIRECTIVE}`, and never reads the file");
-    findings.push(
-        STRAY_WORLD_LINE
-            .at(line.span, message)
-            .help(format!("write `{DIRECTIVE} {}`", shown(name.text))),
-    );
+    let finding = STRAY_WORLD_LINE
+        .at(line.span, message)
+        .help(format!("write `{DIRECTIVE} {}`", shown(name.text)));
+
+    // People switch an include off by taking its `#` away, or by putting something before the word.
+    let is_slip = line.text.starts_with('#') && word.text.starts_with(['i', 'I']);
+    let start = line.split_at(1).0.span;
+    findings.push(if is_slip { finding.fix(start.to(word.span), DIRECTIVE) } else { finding });
     Some((file, name.span))
 }
 

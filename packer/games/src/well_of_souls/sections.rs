@@ -116,9 +116,9 @@ pub(super) fn split<'a>(
             && exact.is_some_and(|name| name != table)
         {
             let name = table.to_uppercase();
-            world.report(
-                fault(&format!("comes while `+{name}` is open")).help(format!("write `-{name}`")),
-            );
+            let finding = fault(&format!("comes while `+{name}` is open"));
+            let at = line.part(word).span;
+            world.report(finding.help(format!("write `-{name}`")).fix(at, name));
         }
     }
     report_strays(&mut strays, world);

@@ -3,31 +3,34 @@
 use foldhash::{HashMap, HashSet};
 use modpacker_core::MAX_PER_RULE;
 use modpacker_core::schema::Severity;
-use modpacker_core::{Finding, Span, Suggester, shown};
+use modpacker_core::{Finding, Span, shown};
 
 use super::causes::{Causes, Dead};
 use super::consequences::Consequences;
-use super::endings::Endings;
+use super::endings::{Endings, missing_ends};
 use super::linked::Node;
-use super::rules::{MISSING_END, NEVER_SET, NEVER_STARTED, UNREACHABLE_STATEMENT};
+use super::roots::Root;
+use super::rules::{NEVER_SET, NEVER_STARTED, UNREACHABLE_STATEMENT};
+use super::state::NeverSet;
+use super::switches::Switch;
 use super::{Flow, Op, conditions};
 
-enum Root {
-    /// Nothing is to be said: it is meant, or it follows from a mistake that has its own finding.
-    Excused,
-    /// A way that a test closes, with the position of the finding about that test.
-    Test(usize),
-    /// A symbol that is set only behind a test of it, and the node of that test.
-    OwnTest(usize, usize),
-    Script(usize),
-    /// A step that nothing leads to.
-    Step(usize),
+#[derive(Default)]
+pub(super) struct DeadCode {
+    pub findings: Vec<Finding>,
+    /// The steps that are dead on purpose, and the notes which stand among them.
+    pub switched_off: Vec<usize>,
+    pub notes: Vec<Finding>,
+    /// Of the written steps that are dead, sorted.
+    pub places: Vec<Span>,
 }
 
 struct Reporter<'r, 'f> {
     flow: &'r Flow<'f>,
     causes: Causes,
-    findings: Vec<Finding>,
+    found: DeadCode,
+    /// The positions of the findings that are about a switch.
+    of_switches: HashSet<usize>,
     /// The position of the finding about each test, and about each symbol that is never set.
     of_tests: HashMap<Span, usize>,
     of_symbols: HashMap<usize, usize>,
@@ -37,29 +40,35 @@ struct Reporter<'r, 'f> {
     dead: HashSet<Span>,
 }
 
-/// Adds what follows from them to the findings about the symbols that are `never_set`. Also gives the
-/// places of the dead steps, sorted.
-pub(super) fn check(
-    flow: &Flow,
-    endings: &Endings,
-    never_set: Vec<(usize, Finding)>,
-) -> (Vec<Finding>, Vec<Span>) {
-    let of_symbols = never_set.iter().enumerate().map(|(position, it)| (it.0, position)).collect();
+/// Adds what follows from them to the findings about the symbols that are `never_set`.
+pub(super) fn check(flow: &Flow, endings: &Endings, never_set: Vec<NeverSet>) -> DeadCode {
     let mut reporter = Reporter {
         flow,
         causes: Causes::of(flow),
-        findings: never_set.into_iter().map(|(_, finding)| finding).collect(),
+        found: DeadCode::default(),
+        of_switches: HashSet::default(),
         of_tests: HashMap::default(),
-        of_symbols,
+        of_symbols: HashMap::default(),
         cut_off: HashSet::default(),
         dead: HashSet::default(),
     };
+    for (position, NeverSet { symbol, finding, is_switched_off }) in
+        never_set.into_iter().enumerate()
+    {
+        reporter.of_symbols.insert(symbol, position);
+        if is_switched_off {
+            reporter.of_switches.insert(position);
+        }
+        reporter.found.findings.push(finding);
+    }
+
     reporter.constant_tests();
     reporter.roots();
-    reporter.missing_ends(endings);
-    let mut dead = Vec::from_iter(dead_in_every_script(reporter.dead, flow));
-    dead.sort_unstable();
-    (reporter.findings, dead)
+    reporter.found.findings.extend(missing_ends(flow, endings, &reporter.cut_off));
+
+    let mut places = Vec::from_iter(dead_in_every_script(reporter.dead, flow));
+    places.sort_unstable();
+    DeadCode { places, ..reporter.found }
 }
 
 /// A line that is pasted into several scripts may be dead in only some.
@@ -78,36 +87,54 @@ impl Reporter<'_, '_> {
         let flow = self.flow;
         // A line that is pasted again has the same tests, and the two ways of a branch share them.
         let mut seen = HashSet::default();
+        let mut by_switch = HashMap::default();
         for (_, guard) in flow.linked.guards() {
             if !seen.insert((guard.condition.at, guard.last.map(|it| it.at))) {
                 continue;
             }
             guard.condition.tests(&mut |test| {
-                if let Some(finding) = conditions::check(&guard, test, flow) {
-                    self.of_tests.insert(test.at, self.findings.len());
-                    self.findings.push(finding);
+                let Some(finding) = conditions::check(&guard, test, flow) else { return };
+                let mut position = self.found.findings.len();
+                match flow.switch_of_test(&guard, test) {
+                    None => self.found.findings.push(finding),
+                    Some((_, Switch::UnreadFile)) => return,
+                    Some((variable, switch)) => {
+                        position = *by_switch.entry(variable).or_insert(position);
+                        if self.of_switches.insert(position) {
+                            self.found.findings.push(switch.note(finding));
+                        }
+                    }
                 }
+                self.of_tests.insert(test.at, position);
             });
         }
     }
 
     fn roots(&mut self) {
         let members = std::mem::take(&mut self.causes.roots);
-        let mistyped = self.mistyped_scripts();
-        let mut roots: Vec<_> = members.iter().map(|it| self.classify(it, &mistyped)).collect();
+        let mistyped = self.flow.mistyped_scripts();
+        let mut roots: Vec<_> =
+            members.iter().map(|it| self.flow.classify(&self.causes, it, &mistyped)).collect();
         // What also follows from an excused root may well run.
-        roots.sort_by_key(|(_, root)| !matches!(root, Root::Excused));
+        roots.sort_by_key(|(_, root)| !self.is_excused(root));
         let mut stretches: Vec<(usize, Vec<usize>)> = Vec::new();
         for (position, root) in roots {
             let claimed = self.causes.claim(position);
-            if self.flow.context.keeps_index && !matches!(root, Root::Excused) {
+            if self.flow.context.keeps_index && !self.is_excused(&root) {
                 let steps = steps_among(&claimed, &self.causes, self.flow);
                 let steps = steps.map(|step| &self.flow.steps.all[step]);
                 self.dead.extend(steps.filter(|step| step.is_written).map(|step| step.at));
             }
             match root {
                 Root::Excused => {}
-                Root::Test(finding) => self.add_consequences(finding, &claimed),
+                Root::Literal => self.switch_off(&claimed),
+                Root::Test(guard) => match self.finding_about(guard) {
+                    Some(finding) if self.of_switches.contains(&finding) => {
+                        self.switch_off(&claimed)
+                    }
+                    Some(finding) => self.add_consequences(finding, &claimed),
+                    None => {}
+                },
                 Root::OwnTest(symbol, guard) => self.own_test(symbol, guard, &claimed),
                 Root::Script(script) => self.never_started(script, &claimed),
                 Root::Step(step) => {
@@ -128,69 +155,11 @@ impl Reporter<'_, '_> {
         self.unreachable(&stretches);
     }
 
-    /// The dead scripts that an unknown id may have been meant for.
-    fn mistyped_scripts(&self) -> HashSet<&str> {
-        let Flow { steps, linked, liveness, .. } = self.flow;
-        if linked.losses.scripts.is_empty() {
-            return HashSet::default();
+    fn is_excused(&self, root: &Root) -> bool {
+        match root {
+            Root::Test(guard) => self.finding_about(*guard).is_none(),
+            _ => matches!(root, Root::Excused | Root::Literal),
         }
-        let dead = (0..steps.scripts.len()).filter(|&it| !liveness.live[linked.inside(it)]);
-        let dead = Suggester::new(dead.map(|it| steps.scripts[it].id.as_str()));
-        linked.losses.scripts.iter().filter_map(|id| dead.nearest(id)).collect()
-    }
-
-    /// What kind of root `members` are, and which of them all the rest is said to follow from.
-    fn classify(&self, members: &[usize], mistyped: &HashSet<&str>) -> (usize, Root) {
-        let Flow { steps, linked, liveness, .. } = self.flow;
-        let nodes = members.iter().filter_map(|&position| match self.causes.dead[position] {
-            Dead::Node(node) => Some((position, node)),
-            Dead::Symbol(_) => None,
-        });
-        let closed = nodes.clone().find(|(_, node)| liveness.closed.binary_search(node).is_ok());
-        if let Some((position, guard)) = closed {
-            let symbol = members.iter().find_map(|&position| match self.causes.dead[position] {
-                Dead::Symbol(symbol) => self.is_in_guard(symbol, guard).then_some(symbol),
-                Dead::Node(_) => None,
-            });
-            let root = match symbol {
-                Some(symbol) => Root::OwnTest(symbol, guard),
-                None => self.finding_about(guard).map_or(Root::Excused, Root::Test),
-            };
-            return (position, root);
-        }
-        let scripts = nodes.clone().filter_map(|(_, node)| match linked.node(node) {
-            Node::Inside(script) => Some(script),
-            _ => None,
-        });
-        let root = match (scripts.clone().next(), nodes.clone().next().map(|it| linked.node(it.1)))
-        {
-            _ if scripts.clone().any(|it| mistyped.contains(steps.scripts[it].id.as_str())) => {
-                Root::Excused
-            }
-            (Some(script), _) => {
-                let first = nodes.clone().find(|(_, node)| *node == steps.first(script));
-                return (first.map_or(members[0], |it| it.0), Root::Script(script));
-            }
-            (None, Some(Node::Step(step))) => {
-                // A line that is not understood may be a label, or a test that guards the exit.
-                let nearby = step.saturating_sub(2).max(steps.first(steps.owner(step)))..=step;
-                let is_near_unknown = nearby
-                    .into_iter()
-                    .any(|it| matches!(steps.op(it), Op::Unknown { is_garbled: true }));
-                // The label that a jump lacks may belong here.
-                let may_be_meant =
-                    linked.losses.labels.contains(&steps.owner(step)) || is_near_unknown;
-                if may_be_meant { Root::Excused } else { Root::Step(step) }
-            }
-            _ => Root::Excused,
-        };
-        (members[0], root)
-    }
-
-    fn is_in_guard(&self, symbol: usize, node: usize) -> bool {
-        let Flow { steps, symbols, linked, .. } = self.flow;
-        let guard = linked.guard(node);
-        guard.is_some_and(|it| it.symbols_in(it.condition, steps, symbols).contains(&symbol))
     }
 
     /// The finding that says why the guard at `node` is closed.
@@ -208,9 +177,9 @@ impl Reporter<'_, '_> {
     fn add_consequences(&mut self, position: usize, claimed: &[usize]) {
         let consequences = Consequences::of(claimed, &self.causes, self.flow);
         if !consequences.is_empty() {
-            let finding = self.findings[position].clone();
+            let finding = self.found.findings[position].clone();
             let cause = finding.message.clone();
-            self.findings[position] = consequences.add_to(finding, &cause);
+            self.found.findings[position] = consequences.add_to(finding, &cause);
         }
     }
 
@@ -227,13 +196,42 @@ impl Reporter<'_, '_> {
         let finding = NEVER_SET
             .at(guard.condition.at, message)
             .help(format!("reverse the test, or add a line outside it that {} {name}", words.sets));
+        if let Some(switch) = flow.switch_of_symbol(symbol) {
+            return self.report_switch(finding, switch, claimed);
+        }
+
         let cause = format!("that needs {name} to be {} already", words.is_set);
-        self.findings.push(Consequences::of(claimed, &self.causes, flow).add_to(finding, &cause));
+        self.found
+            .findings
+            .push(Consequences::of(claimed, &self.causes, flow).add_to(finding, &cause));
+    }
+
+    /// With all of each script that only `claimed` leads into.
+    fn switch_off(&mut self, claimed: &[usize]) {
+        for &position in claimed {
+            let Dead::Node(node) = self.causes.dead[position] else { continue };
+            match self.flow.linked.node(node) {
+                Node::Step(step) if self.flow.steps.all[step].is_written => {
+                    self.found.switched_off.push(step)
+                }
+                Node::Inside(script) => {
+                    self.found.switched_off.extend(self.flow.steps.of_script(script))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn report_switch(&mut self, finding: Finding, switch: Switch, claimed: &[usize]) {
+        self.switch_off(claimed);
+        if !matches!(switch, Switch::UnreadFile) {
+            self.found.notes.push(switch.note(finding));
+        }
     }
 
     /// Dead code is worth a warning in any game, once live code suffers from it.
     fn report(&mut self, finding: Finding, cause: &str, consequences: Consequences) {
-        if self.findings.len() > MAX_PER_RULE {
+        if self.found.findings.len() > MAX_PER_RULE {
             return;
         }
         let severity = if consequences.harms_live_code {
@@ -241,7 +239,7 @@ impl Reporter<'_, '_> {
         } else {
             self.flow.settings.dead_code
         };
-        self.findings.push(consequences.add_to(finding.severity(severity), cause));
+        self.found.findings.push(consequences.add_to(finding.severity(severity), cause));
     }
 
     fn never_started(&mut self, script: usize, claimed: &[usize]) {
@@ -250,6 +248,10 @@ impl Reporter<'_, '_> {
         let mut finding = NEVER_STARTED
             .at(flow.steps.scripts[script].at, cause.as_str())
             .concerns(&flow.steps.scripts[script].id);
+        if let Some(switch) = flow.switch_of_script(script) {
+            return self.report_switch(finding, switch, claimed);
+        }
+
         let first = flow.steps.first(script);
         let leads_back = |step: usize| {
             flow.steps.owner(step) != script
@@ -283,11 +285,13 @@ impl Reporter<'_, '_> {
             let is_label = matches!(steps.op(*first), Op::Label(..));
             let loops_back =
                 || own.iter().any(|&it| flow.linked.graph.successors(it).any(|to| to == *first));
+            let switch = flow.switch_of_block(*first);
             // An unused label has its own finding, and a script may only lend its labels to others.
-            if (is_top || is_label && !loops_back()) && consequences.is_empty() {
+            if switch.is_none() && (is_top || is_label && !loops_back()) && consequences.is_empty()
+            {
                 continue;
             }
-            let written = own.iter().copied().filter(|&step| !is_spare(step, flow)).min();
+            let written = own.iter().copied().filter(|&step| !flow.is_spare(step)).min();
             let Some(step) = written.map(|step| if is_label { *first } else { step }) else {
                 continue;
             };
@@ -301,35 +305,18 @@ impl Reporter<'_, '_> {
                     .related(steps.all[exit].at, "this always ends the script or jumps away first"),
                 None => finding.help(&flow.settings.how_to_start),
             };
-            found.push((finding, consequences));
+            found.push((finding, consequences, switch, claimed));
         }
-        let places = found.iter().map(|(finding, _)| finding.at).collect();
+        let places = found.iter().map(|(finding, ..)| finding.at).collect();
         let mut places = dead_in_every_script(places, flow);
-        for (finding, consequences) in found {
-            if places.remove(&finding.at) {
-                self.report(finding, "that line never runs", consequences);
-            }
-        }
-    }
-
-    fn missing_ends(&mut self, endings: &Endings) {
-        let flow = self.flow;
-        let steps = &flow.steps;
-        for script in 1..steps.scripts.len() {
-            let end = steps.first(script) - 1;
-            if !matches!(steps.op(end), Op::RunOn)
-                || steps.scripts[script].id.is_empty()
-                || self.cut_off.contains(&end)
-                || !flow.surely_goes_on(end - 1, endings)
-                || !flow.liveness.live[end] && flow.liveness.live[flow.linked.inside(script - 1)]
-            {
+        for (finding, consequences, switch, claimed) in found {
+            if !places.remove(&finding.at) {
                 continue;
             }
-            let (above, below) = (flow.script_name(script - 1), flow.script_name(script));
-            let finding = MISSING_END
-                .at(steps.scripts[script - 1].at, format!("{above} continues into {below}"));
-            let finding = finding.related(steps.all[end - 1].at, "nothing ends it after this line");
-            self.findings.push(finding.related(steps.scripts[script].at, "so it continues here"));
+            match switch {
+                Some(switch) => self.report_switch(finding, switch, claimed),
+                None => self.report(finding, "that line never runs", consequences),
+            }
         }
     }
 }
@@ -339,14 +326,4 @@ fn steps_among(claimed: &[usize], causes: &Causes, flow: &Flow) -> impl Iterator
         Dead::Node(node) if node < flow.steps.len() => Some(node),
         _ => None,
     })
-}
-
-/// One more end after an exit is a habit, and harms nothing.
-fn is_spare(step: usize, flow: &Flow) -> bool {
-    !flow.steps.all[step].is_written
-        || match flow.steps.op(step) {
-            Op::End | Op::Unknown { .. } | Op::Label(..) => true,
-            Op::Return(values) => values.is_empty(),
-            _ => false,
-        }
 }

@@ -1,10 +1,11 @@
 //! How running on from each step can end, and the rules that rest on that.
 
+use foldhash::HashSet;
 use modpacker_core::schema::{Effect, Severity};
 use modpacker_core::{Finding, shown};
 
 use super::linked::{Junction, Linked, Node};
-use super::rules::{ENDLESS_LOOP, NO_EFFECT, NO_RESULT};
+use super::rules::{ENDLESS_LOOP, MISSING_END, NO_EFFECT, NO_RESULT};
 use super::steps::Steps;
 use super::values::Evaluator;
 use super::{Flow, Op, Target};
@@ -202,4 +203,31 @@ fn endless_loop(members: &[usize], flow: &Flow) -> Option<Finding> {
             .related(steps.all[first].at, "the loop starts here"),
     };
     Some(finding.help("give the loop a way out: a test that jumps past it, or ends the script"))
+}
+
+/// `cut_off` are the steps that are dead whatever starts their script.
+pub(super) fn missing_ends(
+    flow: &Flow,
+    endings: &Endings,
+    cut_off: &HashSet<usize>,
+) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let steps = &flow.steps;
+    for script in 1..steps.scripts.len() {
+        let end = steps.first(script) - 1;
+        if !matches!(steps.op(end), Op::RunOn)
+            || steps.scripts[script].id.is_empty()
+            || cut_off.contains(&end)
+            || !flow.surely_goes_on(end - 1, endings)
+            || !flow.liveness.live[end] && flow.liveness.live[flow.linked.inside(script - 1)]
+        {
+            continue;
+        }
+        let (above, below) = (flow.script_name(script - 1), flow.script_name(script));
+        let finding =
+            MISSING_END.at(steps.scripts[script - 1].at, format!("{above} continues into {below}"));
+        let finding = finding.related(steps.all[end - 1].at, "nothing ends it after this line");
+        findings.push(finding.related(steps.scripts[script].at, "so it continues here"));
+    }
+    findings
 }

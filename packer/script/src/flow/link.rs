@@ -310,7 +310,7 @@ impl<'p> Linker<'_, 'p> {
             let found = self.steps.label(script, name);
             match found {
                 Some(to) => self.edge(from, to),
-                None => drop(self.losses.labels.insert(script)),
+                None => self.losses.labels.entry(script).or_default().push(step),
             }
             return found.is_some();
         }
@@ -342,7 +342,7 @@ impl<'p> Linker<'_, 'p> {
             };
             if !may_match {
                 self.losses.unmatched.push((step, label, script));
-                self.losses.labels.insert(script);
+                self.losses.labels.entry(script).or_default().push(step);
             }
         }
         false

@@ -3,7 +3,7 @@
 //! Its nodes are the steps, then one for each script that means "the player is in it", and then
 //! the [`Junction`]s.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use modpacker_core::{Name, Span};
 
 use super::Expr;
@@ -54,8 +54,8 @@ pub(super) struct Guard<'p> {
 #[derive(Default)]
 pub(super) struct Losses<'p> {
     pub scripts: HashSet<Name>,
-    /// The scripts that lack a label which some jump names.
-    pub labels: HashSet<usize>,
+    /// By script, the steps that jump to a label which it lacks.
+    pub labels: HashMap<usize, Vec<usize>>,
     /// A step, its computed label, and the script in which no label can match that.
     pub unmatched: Vec<(usize, &'p Expr, usize)>,
     /// A place where a script's id is worked out in a way that we cannot follow.

@@ -11,6 +11,7 @@ mod consequences;
 mod dead;
 mod endings;
 mod expr;
+mod faults;
 pub mod inert;
 mod link;
 mod linked;
@@ -19,11 +20,14 @@ mod names;
 mod outlook;
 mod possible;
 mod program;
+mod roots;
 pub mod rules;
 mod semantics;
+mod shapes;
 mod stage;
 mod state;
 mod steps;
+mod switches;
 mod symbols;
 mod values;
 
@@ -36,6 +40,7 @@ use modpacker_core::{Context, Finding, Logic, Span, one_of, shown};
 use self::endings::Endings;
 use self::linked::Linked;
 use self::liveness::Liveness;
+use self::switches::Comments;
 use self::symbols::{Place, Symbol, Symbols};
 
 pub use self::expr::{Expr, ExprKind, Operator};
@@ -47,6 +52,7 @@ pub use self::program::{
 };
 pub use self::semantics::Semantics;
 pub use self::steps::Steps;
+pub use self::switches::CommentedOut;
 
 /// A program, with all that the rules need to know of it.
 struct Flow<'f> {
@@ -57,6 +63,7 @@ struct Flow<'f> {
     symbols: Symbols<'f>,
     linked: Linked<'f>,
     liveness: Liveness,
+    comments: Comments<'f>,
     /// The symbols in the guards that stay closed.
     tested_in_vain: OnceLock<HashSet<usize>>,
 }
@@ -89,12 +96,13 @@ pub fn check(
         symbols,
         linked,
         liveness,
+        comments: Comments::of(&program.commented_out),
         tested_in_vain: OnceLock::new(),
     };
     let of_state = || {
         let (never_set, mut findings) = state::check(&flow);
-        let (mut of_dead, dead) = dead::check(&flow, &endings, never_set);
-        findings.append(&mut of_dead);
+        let mut dead = dead::check(&flow, &endings, never_set);
+        findings.append(&mut dead.findings);
         (findings, dead)
     };
     let of_shape = || {
@@ -102,22 +110,31 @@ pub fn check(
         endings::check(&flow, &endings, &mut findings);
         choices::check(&flow, &endings, &mut findings);
         stage::check(&flow, &mut findings);
+        faults::check(&flow, &mut findings);
         findings
     };
-    let ((mut findings, dead), mut others) = rayon::join(of_state, of_shape);
+    let ((mut findings, mut dead), mut others) = rayon::join(of_state, of_shape);
     findings.append(&mut others);
 
-    let dead_code = vec![&rules::NEVER_STARTED, &rules::UNREACHABLE_STATEMENT];
-    let logic =
-        Logic { findings, dead_code, never_read: Some(&rules::NEVER_READ), dead, scripts: None };
+    let switched_off = flow.lines_of(&dead.switched_off);
+    findings.retain(|finding| finding.at.position_among(&switched_off).is_none());
+    findings.append(&mut dead.notes);
+
+    let logic = Logic {
+        findings,
+        dead_code: vec![&rules::NEVER_STARTED, &rules::UNREACHABLE_STATEMENT],
+        never_read: Some(&rules::NEVER_READ),
+        dead: dead.places,
+        switched_off,
+        scripts: None,
+    };
     let possible = if context.is_for_playing { Some(Possible::of(&flow)) } else { None };
     (logic, possible)
 }
 
 impl Flow<'_> {
     fn source(&self, at: Span) -> &str {
-        let text = self.context.folder.source(at.file).map(|source| source.text.as_str());
-        text.zip(at.range()).and_then(|(text, range)| text.get(range)).unwrap_or_default()
+        self.context.folder.text_at(at).map_or("", |piece| piece.text)
     }
 
     /// What a modder calls one script.

@@ -18,6 +18,7 @@ pub struct Program {
     pub after_fights: Vec<(Name, Name)>,
     /// The words on lines that were not understood. Such a line may do anything with them.
     pub unclear: Vec<Name>,
+    pub commented_out: Vec<super::CommentedOut>,
 }
 
 #[derive(Clone)]

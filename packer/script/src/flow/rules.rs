@@ -4,12 +4,13 @@ modpacker_core::declare_rules! { pub,
     /// An event or a scene is never started by anything that runs.
     /// No player will see it. The finding also lists the scripts that only it leads to, and
     /// everything that depends on them. In Well of Souls this is a note, unless a script that does
-    /// run depends on it. If your mod only provides events for other mods, allow this rule.
+    /// run depends on it. It is a note too if the line that starts it is commented out. If your mod only provides events for other mods, allow this rule.
     NEVER_STARTED = Warning "never-started";
 
     /// A line can never run, because the line before it always ends the script or jumps away.
     /// Remove it, or put a label before it and jump there. In Well of Souls this is a note, unless
-    /// a script that does run depends on it.
+    /// a script that does run depends on it. It is a note too if the lines look switched off on
+    /// purpose.
     UNREACHABLE_STATEMENT = Warning "unreachable-statement", "remove it, or move it above the line that ends the script or jumps away";
 
     /// Nothing in a loop can end it.
@@ -35,6 +36,12 @@ modpacker_core::declare_rules! { pub,
     /// It compares with a value that the variable is never given, a value of the wrong type, or a
     /// number that `rand` cannot give. Correct the value, here or where it is set.
     CONSTANT_TEST = Warning "constant-test";
+
+    /// An operation fails with every value that its variables are ever given.
+    /// It adds text to a number, divides by zero, or looks past the end of a list. In Heartwood
+    /// Heroes the first operand decides the type of the result. Correct the line, or the value where
+    /// it is set.
+    IMPOSSIBLE_OPERATION = Warning "impossible-operation";
 
     /// A jump computes the name of its label, but no label can match that name.
     /// The game continues with the next line. Correct the fixed part of the name, or add the

@@ -6,11 +6,18 @@ use modpacker_core::{Clue, Finding, Suggester, shown};
 
 use super::Flow;
 use super::rules::{NEVER_READ, NEVER_SET};
+use super::switches::Switch;
 use super::symbols::{Place, Symbol};
 
-/// The findings about symbols that nothing sets, each with its symbol, and then those about symbols
-/// that nothing reads. A misspelling makes one of each, and gives one finding.
-pub(super) fn check(flow: &Flow) -> (Vec<(usize, Finding)>, Vec<Finding>) {
+pub(super) struct NeverSet {
+    pub symbol: usize,
+    pub finding: Finding,
+    pub is_switched_off: bool,
+}
+
+/// The findings about symbols that nothing sets, and then those about symbols that nothing reads.
+/// A misspelling makes one of each, and gives one finding.
+pub(super) fn check(flow: &Flow) -> (Vec<NeverSet>, Vec<Finding>) {
     let symbols = flow.symbols.list.iter().filter(|it| !flow.symbols.is_item(it.kind));
     let is_unset = |it: &Symbol| it.sets.is_empty() && !it.reads.is_empty();
     let is_unread =
@@ -37,7 +44,15 @@ pub(super) fn check(flow: &Flow) -> (Vec<(usize, Finding)>, Vec<Finding>) {
             let near = twin.or_else(|| {
                 sound.nearest(symbol, flow).filter(|it| is_flag || is_typo(it, symbol))
             });
-            unset.push((position, never_set(symbol, near, flow)));
+
+            // A name that is set and never read shows a typo, whatever a comment says.
+            let switch = if twin.is_none() { flow.switch_of_symbol(symbol) } else { None };
+            let finding = match switch {
+                Some(Switch::UnreadFile) => continue,
+                Some(switch) => switch.note(never_set(symbol, None, flow)),
+                None => never_set(symbol, near, flow),
+            };
+            unset.push(NeverSet { symbol: position, finding, is_switched_off: switch.is_some() });
         } else if twin.is_some_and(|twin| twin.name == symbol.name) {
             paired.insert((symbol.kind, symbol.name));
         }
@@ -148,7 +163,7 @@ fn never_set(symbol: &Symbol, near: Option<&Symbol>, flow: &Flow) -> Finding {
             finding.suggest(Some(&shown(flow.as_typed(near)))).related(near.sets[0].at, label);
     } else {
         let condition = format!("if the game itself {} it,", words.sets);
-        finding = finding.unless_known(&condition, symbol.kind, flow.as_typed(symbol));
+        finding = finding.unless_listed(&condition, symbol.kind, flow.as_typed(symbol));
     }
     let others = reads[1..].iter().map(|read| read.at);
     finding = finding.once_for(&format!("{} {}", symbol.kind, symbol.name), others);

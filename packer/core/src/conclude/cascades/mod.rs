@@ -70,7 +70,7 @@ impl Cascades<'_> {
         std::iter::successors(Some(start), |&it| self.causes[it]).last().unwrap_or(start)
     }
 
-    /// A finding with a certain fix stays, so that it can be applied.
+    /// A finding that has a certain fix by now is a mistake of its own.
     fn follows(&mut self, effect: usize, cause: usize) {
         if effect != cause && self.causes[cause].is_none() && self.findings[effect].fix.is_none() {
             self.causes[effect].get_or_insert(cause);

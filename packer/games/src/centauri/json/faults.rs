@@ -22,10 +22,10 @@ impl Habits {
     }
 
     pub(super) fn findings(self) -> impl Iterator<Item = Finding> {
-        self.0.into_iter().map(|(_, finding, more)| match more {
+        self.0.into_iter().map(|(habit, finding, more)| match more {
             0 => finding,
             // Fixing one of a pair of quotes would do harm.
-            _ => Finding { fix: None, ..finding }
+            _ => Finding { fix: if habit == "quote" { None } else { finding.fix }, ..finding }
                 .help(format!("the same goes for {} below", plural(more, "more place"))),
         })
     }
@@ -54,7 +54,10 @@ pub(super) fn tolerated(tokens: &[TokenAndRange], text: Piece) -> Vec<Finding> {
             }
             Token::String(_) if !written.starts_with(|c| c == '"' || is_curly(c)) => {
                 habits.note("quotes", || {
-                    SYNTAX.at(at, "JSON has no single quotes").help("write double quotes")
+                    let finding =
+                        SYNTAX.at(at, "JSON has no single quotes").help("write double quotes");
+                    let is_plain = !written.contains(['"', '\\']);
+                    if is_plain { finding.fix(at, written.replace('\'', "\"")) } else { finding }
                 });
             }
             Token::String(_) if has_foreign_escape(written) => findings.push(bad_escape(at)),

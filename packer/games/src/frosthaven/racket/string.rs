@@ -21,7 +21,16 @@ impl<'a> Reader<'a, '_> {
                 let escape = self.since(start);
                 let message = format!("{} is not an escape that Racket knows", quoted(escape.text));
                 let help = "write `\\\\` for a backslash";
-                self.findings.push(SYNTAX.at(escape.span, message).help(help));
+                let finding = SYNTAX.at(escape.span, message).help(help);
+                // The others may be a character's number with a slip in it.
+                let is_numbered =
+                    escape.text[1..].starts_with(|c: char| c.is_ascii_digit() || "xuU".contains(c));
+                let backslash = escape.split_at(1).0.span;
+                self.findings.push(if is_numbered {
+                    finding
+                } else {
+                    finding.fix(backslash, "\\\\")
+                });
             }
         }
     }

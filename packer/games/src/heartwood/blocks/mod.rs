@@ -199,7 +199,12 @@ impl<'a> Parser<'a> {
         if colon || !matches!(extra.text, "" | "override") || open.is_none() {
             let finding = SYNTAX
                 .at(word.span.to(id.span), "a block starts with its kind, a one-word id and `{`");
-            self.findings.push(finding.help(format!("write `{kind} {} {{`", shown(id.text))));
+            let mut finding = finding.help(format!("write `{kind} {} {{`", shown(id.text)));
+            if kind == word.text && extra.is_empty() {
+                let brace = if open.is_none() { " {" } else { "" };
+                finding = finding.fix(word.span.to(id.span), format!("{kind} {}{brace}", id.text));
+            }
+            self.findings.push(finding);
         }
         let mut draft =
             Draft::new(self.context.schema, table_of(kind)?, id.unquoted().text, id.span);

@@ -1,5 +1,5 @@
-//! Checks arguments against their signatures and operands against their operators, and notes the
-//! ids that they name. A variable or a constant may be anything, so only what is certain counts.
+//! Checks arguments against their signatures, and notes the ids that they name. A variable or a
+//! constant may be anything, so only what is certain counts.
 
 use modpacker_core::rules::WRONG_KIND;
 use modpacker_core::schema::{Form, Role, Severity, TypeName};
@@ -10,29 +10,11 @@ use modpacker_format::Value;
 
 use super::constants::{Constant, Constants};
 use super::facts::{ConstantUse, Facts, Named, Script, Target};
+use super::operands::{self, Certain, Operands};
 use super::tree::{self, Declared, Expr, ExprKind, Kind, Unit};
 use super::vocabulary::form;
 use crate::aliases::{Context, Key};
-use crate::heartwood::rules::{
-    INDEX_OUT_OF_RANGE, UNKNOWN_FUNCTION, WRONG_ARGUMENTS, WRONG_OPERAND,
-};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Certain {
-    Int,
-    Text,
-    List,
-}
-
-impl Certain {
-    fn noun(self) -> &'static str {
-        match self {
-            Self::Int => "a number",
-            Self::Text => "text",
-            Self::List => "a list",
-        }
-    }
-}
+use crate::heartwood::rules::{UNKNOWN_FUNCTION, WRONG_ARGUMENTS};
 
 struct Checker<'c> {
     context: &'c Context<'c>,
@@ -276,37 +258,25 @@ impl Checker<'_> {
             }
             ExprKind::Call(name, args) => self.call(name, args, expr.span),
             ExprKind::Prefix(operator, operand) => {
-                let (spreads, found) = (*operator == "...", self.infer(operand));
-                if let Some(found) = found.filter(|found| spreads == (*found == Certain::Int)) {
-                    self.refuse(
-                        expr.span,
-                        format!("`{operator}` does not work on {}", found.noun()),
-                        Severity::Error,
-                    );
-                    return None;
-                }
-                (!spreads).then_some(Certain::Int)
+                let found = self.infer(operand);
+                Operands(self.findings).prefix(operator, found, expr.span)
             }
             ExprKind::Chain(operators, operands) => {
                 let mut left = self.infer(&operands[0]);
                 for (operator, operand) in operators.iter().zip(&operands[1..]) {
-                    left = self.apply(operator, left, operand, operands[0].span.to(operand.span));
+                    let (right, at) = (self.infer(operand), operands[0].span.to(operand.span));
+                    left = Operands(self.findings).apply(operator, left, right, operand, at);
                 }
                 left
             }
             ExprKind::Index(list, index) => {
-                let of = self.infer(list);
-                if of == Some(Certain::Int) {
-                    self.refuse(expr.span, "a number cannot be indexed".into(), Severity::Error);
-                }
-                self.index(
-                    index,
-                    if let ExprKind::List(items) = &list.kind { Some(items) } else { None },
-                );
-                (of == Some(Certain::Text)).then_some(Certain::Int)
+                let (of, found) = (self.infer(list), self.infer(index));
+                Operands(self.findings).index(index, found, operands::length(list));
+                Operands(self.findings).entry(of, expr.span)
             }
             ExprKind::Select(index, branches) => {
-                self.index(index, Some(branches));
+                let found = self.infer(index);
+                Operands(self.findings).index(index, found, operands::count(branches));
                 self.common(branches)
             }
             ExprKind::Pick(_, branches) => self.common(branches),
@@ -335,92 +305,5 @@ impl Checker<'_> {
     fn common(&mut self, items: &[Expr]) -> Option<Certain> {
         let types = items.iter().map(|item| self.infer(item));
         types.reduce(|a, b| a.filter(|_| a == b)).flatten()
-    }
-
-    fn index(&mut self, index: &Expr, among: Option<&[Expr]>) {
-        if let Some(found) = self.infer(index).filter(|found| *found != Certain::Int) {
-            self.refuse(
-                index.span,
-                format!("an index is a number, not {}", found.noun()),
-                Severity::Warning,
-            );
-        }
-        let Some(count) =
-            among.filter(|items| !items.iter().any(Expr::hides_count)).map(<[_]>::len)
-        else {
-            return;
-        };
-        let highest = match &index.kind {
-            ExprKind::Int(int) => *int,
-            ExprKind::Call("rand", limit) => match limit[..] {
-                [Expr { kind: ExprKind::Int(limit @ 1..), .. }] => limit - 1,
-                _ => return,
-            },
-            _ => return,
-        };
-        if !(0..count as i64).contains(&highest) {
-            let message = format!(
-                "the index is {highest}, and there {}",
-                if count == 1 { "is 1 entry".into() } else { format!("are {count} entries") }
-            );
-            self.findings
-                .push(INDEX_OUT_OF_RANGE.at(index.span, message).help("indices count from 0"));
-        }
-    }
-
-    /// The type of `left operator operand`. After a finding it is unknown, so that no other follows.
-    fn apply(
-        &mut self,
-        operator: &str,
-        left: Option<Certain>,
-        operand: &Expr,
-        at: Span,
-    ) -> Option<Certain> {
-        let right = self.infer(operand);
-        let arithmetic = ["*", "/", "%", "-"].contains(&operator);
-        let ordering = ["<", "<=", ">", ">="].contains(&operator);
-        // The game converts the second operand to the type of the first, where it can.
-        let converts = matches!(&operand.kind, ExprKind::Text(text) if text.parse::<i64>().is_ok());
-        let (message, severity) = match (left, right) {
-            (Some(found @ (Certain::Text | Certain::List)), _) if arithmetic => (
-                format!("`{operator}` works on numbers only, not on {}", found.noun()),
-                Severity::Error,
-            ),
-            _ if ["/", "%"].contains(&operator) && matches!(operand.kind, ExprKind::Int(0)) => {
-                ("this divides by zero".into(), Severity::Error)
-            }
-            (Some(Certain::List), _) | (_, Some(Certain::List)) if ordering => (
-                format!("lists have no order, so `{operator}` does not work on them"),
-                Severity::Error,
-            ),
-            (_, Some(found @ (Certain::Text | Certain::List)))
-                if !converts && (arithmetic || operator == "+" && left == Some(Certain::Int)) =>
-            {
-                (
-                    format!("`{operator}` needs a number here, and this is {}", found.noun()),
-                    Severity::Warning,
-                )
-            }
-            (Some(left), Some(right))
-                if left != right && (ordering || ["=", "!="].contains(&operator)) =>
-            {
-                (
-                    format!(
-                        "this compares {} with {}, which never match",
-                        left.noun(),
-                        right.noun()
-                    ),
-                    Severity::Warning,
-                )
-            }
-            _ if operator == "+" => return left,
-            _ => return Some(Certain::Int).filter(|_| !["?", ":"].contains(&operator)),
-        };
-        self.refuse(at, message, severity);
-        None
-    }
-
-    fn refuse(&mut self, at: Span, message: String, severity: Severity) {
-        self.findings.push(WRONG_OPERAND.at(at, message).severity(severity));
     }
 }

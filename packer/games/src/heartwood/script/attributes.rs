@@ -7,7 +7,7 @@ use modpacker_core::{Piece, Span};
 use super::parser::{Fault, Parser};
 use super::tree::ExprKind;
 use crate::aliases::Key;
-use crate::heartwood::rules::WRONG_ARGUMENTS;
+use crate::heartwood::rules::{UNDOCUMENTED_SPELLING, WRONG_ARGUMENTS};
 use crate::heartwood::values;
 
 impl Parser<'_, '_> {
@@ -78,11 +78,14 @@ impl Parser<'_, '_> {
                 draft.store(key, list, value.span, findings);
             }
         } else if key.field.repeats && values::items(value).count() > 1 {
-            self.undocumented(
-                value.span,
-                "`loc` takes one place, not a list",
-                "give each place a `loc` line of its own",
-            );
+            let mut finding = UNDOCUMENTED_SPELLING
+                .at(value.span, "`loc` takes one place, not a list")
+                .help("give each place a `loc` line of its own");
+            let is_place = |item: Piece| key.field.values().iter().any(|it| it == item.text);
+            if values::items(value).all(is_place) {
+                finding = values::one_on_each_line(finding, value, self.text);
+            }
+            self.findings.push(finding);
             return values::items(value).try_for_each(|item| self.attribute_value(key, item));
         } else if key.name == "diff"
             && (value.text.starts_with('-') || value.text.matches('-').count() > 1)

@@ -131,6 +131,8 @@ fn check_again(
             Some(defined) => finding.related.push((defined, value)),
             None => finding.help.push(value),
         }
+        // What is to be changed stands in the constant, which other lines may use.
+        finding.fix = None;
         // That the game puts a constant in as text is inferred.
         finding.severity = finding.severity.max(Severity::Warning);
         reading.findings.push(finding);

@@ -95,11 +95,7 @@ impl<'a> Parser<'a, '_> {
             while let Some((_, operator)) = self.operator().filter(|(next, _)| *next == level) {
                 let typed = self.take_mark();
                 match operator {
-                    "==" => self.undocumented(
-                        typed.span,
-                        "the guide compares with `=`, not `==`",
-                        "write `=`",
-                    ),
+                    "==" => self.respell(typed.span, "the guide compares with `=`, not `==`", "="),
                     "%" => self.undocumented(
                         typed.span,
                         "the guide has no `%` operator",
@@ -295,7 +291,16 @@ impl<'a> Parser<'a, '_> {
                 self.lexer.skip_blank_lines();
             }
             items.push(item(self)?);
-            if self.lexer.eat(",").is_none() {
+            let is_literal = |token| matches!(token, Token::Number | Token::Text);
+            let follows_literal =
+                matches!(items[..], [.., Expr { kind: ExprKind::Int(_) | ExprKind::Text(_), .. }]);
+            if closer == "}"
+                && follows_literal
+                && is_literal(self.lexer.peek().0)
+                && self.lexer.spaced
+            {
+                self.missing_comma();
+            } else if self.lexer.eat(",").is_none() {
                 if broken {
                     self.lexer.skip_blank_lines();
                 }
@@ -353,12 +358,9 @@ impl<'a> Parser<'a, '_> {
             _ => {
                 let mut id = self.lexer.take(self.lexer.bare_id()).text.to_owned();
                 if id == "res:" && self.lexer.rest.text.starts_with("//") {
-                    self.undocumented(
-                        piece.span,
-                        "the `//` in `res://` starts a comment",
-                        "write `res:/`, with one slash",
-                    );
-                    self.lexer.take(self.lexer.rest.split_at(2).0);
+                    let slashes = self.lexer.take(self.lexer.rest.split_at(2).0);
+                    let message = "the `//` in `res://` starts a comment: it takes one slash";
+                    self.respell(piece.span.to(slashes.span), message, "res:/");
                     id = format!("res:/{}", self.lexer.take(self.lexer.bare_id()).text);
                 }
                 self.node(ExprKind::Text(id), piece.span)

@@ -147,6 +147,16 @@ pub(super) struct Call {
     pub at: Span,
 }
 
+/// One way that a `goto` or a `call` may lead, between positions among the scripts.
+pub(super) struct Edge {
+    pub from: usize,
+    /// `None` if it leads out of the mod, or we cannot tell where.
+    pub to: Option<usize>,
+    pub returns: bool,
+    pub arguments: Option<usize>,
+    pub at: Span,
+}
+
 /// What bears on a quest, in the order of the text.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum QuestStep {
@@ -154,6 +164,12 @@ pub(super) enum QuestStep {
     Sets(u64),
     Label,
     Adds(Span),
+    /// A setting that no `add_quest` can follow in its event, and the bit of its part, if any.
+    Late {
+        name: &'static str,
+        part: u64,
+        at: Span,
+    },
 }
 
 impl Facts {

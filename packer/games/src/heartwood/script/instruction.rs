@@ -47,11 +47,13 @@ impl<'a> Parser<'a, '_> {
             }
             Some(meant) if meant == made_plain(word.text) => self.findings.extend(typography(word)),
             Some(_) if is_later_option(word.text) => {
-                self.undocumented(
-                    word.span,
-                    "the guide has options up to `ch_2` only",
-                    "each line adds an option, so write `ch_2` again",
-                );
+                let message = "the guide has options up to `ch_2` only, and each line adds one";
+                self.respell(word.span, message, "ch_2");
+            }
+            Some(_) if ELSE_IF.contains(&word.text) => {
+                let message = format!("no instruction is named `{}`", word.text);
+                let finding = UNKNOWN_INSTRUCTION.at(word.span, message).help("write `else if`");
+                self.findings.push(finding.fix(word.span, "else if"));
             }
             _ => {
                 let reference =
@@ -61,8 +63,6 @@ impl<'a> Parser<'a, '_> {
                 let meant = meant.map(|meant| {
                     if takes(meant) {
                         format!("{meant} -{}", shown(self.lexer.code().text))
-                    } else if ELSE_IF.contains(&word.text) {
-                        "else if".into()
                     } else {
                         meant.into()
                     }
@@ -200,6 +200,16 @@ impl<'a> Parser<'a, '_> {
 
     fn set(&mut self, word: &str) -> Result<Kind<'a>, Fault> {
         let name = self.name("the variable's name")?;
+        if let Some(equals) = self.lexer.eat("=")
+            && !self.at_end_of_statement()
+        {
+            let finding = SYNTAX
+                .at(equals.span, "expected a value, and found `=`")
+                .help("a variable is set without `=`: `setvar gold 5`");
+            let between = name.range().end..self.lexer.rest.range().start;
+            self.findings.push(finding.fix(name.span.file.span(between), " "));
+        }
+
         let mut value = self.expression()?;
         if !word.starts_with("set") {
             let (operator, at) = (if word.starts_with("add") { "+" } else { "-" }, value.span);
@@ -233,6 +243,9 @@ impl<'a> Parser<'a, '_> {
                 finding = finding.help(
                     "this takes any item; to take a certain one, write `-item:` with its colon",
                 );
+                if args.len() == 0 && self.names_an_item(&extra) {
+                    finding = finding.fix(at, "-item:");
+                }
             }
             self.findings.push(finding);
         }
@@ -259,7 +272,9 @@ impl<'a> Parser<'a, '_> {
         }
         let mut args = Vec::new();
         while !self.at_end_of_statement() {
-            if !args.is_empty() && self.lexer.eat(",").is_none() {
+            if self.lacks_comma(form, &args) {
+                self.missing_comma();
+            } else if !args.is_empty() && self.lexer.eat(",").is_none() {
                 let quotes =
                     matches!(args[..], [Expr { kind: ExprKind::Variable(_), .. }]) && !several;
                 let found = self.lexer.peek().1;

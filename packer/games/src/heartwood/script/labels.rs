@@ -104,6 +104,7 @@ fn check_event(
     let (jumps, are_all) = constants.ids(&facts.jumps);
     let unclear: HashSet<_> = facts.unclear.iter().map(|name| name.as_str()).collect();
     let mut used: HashSet<_> = jumps.iter().map(|(name, _)| *name).collect();
+    let is_typed = |name, at| facts.jumps.contains(&Target::Id(Named::new(name, at)));
     let mut suggester = None;
     for (name, at) in
         jumps.into_iter().filter(|(name, _)| !defined.contains_key(name) && !unclear.contains(name))
@@ -117,6 +118,9 @@ fn check_event(
             .concerns_here(name);
         findings.push(match (meant, elsewhere.labels.get(name)) {
             (Some(meant), _) if meant.eq_ignore_ascii_case(name) => miscased(name, meant, at),
+            (Some(meant), _) if name.strip_prefix('@') == Some(meant) && is_typed(name, at) => {
+                finding.help(format!("write `{meant}`, without the `@`")).fix(at, meant)
+            }
             (_, Some((event, there))) => (finding.severity(Severity::Warning).suggest(meant))
                 .related(*there, format!("the event `{event}` has it"))
                 .help("a jump stays within its event: use `goto` to continue in another"),

@@ -3,6 +3,7 @@
 
 mod arguments;
 mod attributes;
+mod comments;
 mod constants;
 mod drawing;
 mod editing;
@@ -15,12 +16,16 @@ mod labels;
 mod lexer;
 mod loops;
 mod lower;
+mod operands;
 mod outcomes;
 mod parser;
 mod program;
+mod quests;
 mod runtime;
+mod slips;
 mod stored;
 mod story;
+mod tags;
 mod tree;
 mod units;
 mod variables;
@@ -65,6 +70,7 @@ pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading, script
 fn reduce(mut unit: Unit, context: &Context, reading: &mut Reading) -> Script {
     let mut facts = Facts::default();
     arguments::check(&mut unit, context, &mut facts, &mut reading.findings);
+    unit.record.references.extend(tags::used_in(&unit.body, context));
     let assignments = variables::assignments(&unit.body);
     loops::check(&unit.body, &assignments, &mut reading.findings);
     drawing::attributes_agree(&unit.record, &mut reading.findings);
@@ -75,6 +81,7 @@ fn reduce(mut unit: Unit, context: &Context, reading: &mut Reading) -> Script {
         variables::note(&unit.body, &assignments, &unclear, context.schema, &mut facts);
     occurrences.extend(labels::note(&unit.body, &mut facts));
     story::note(&unit.body, &mut facts);
+    facts.quest = quests::steps(&unit.body);
     facts.unclear = unclear.into_iter().map(Into::into).collect();
     let sets = assignments.iter().filter(|set| !set.local).map(|set| set.variable.name.as_str());
     let mut record = stored::record(unit, sets.collect());

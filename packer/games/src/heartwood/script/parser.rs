@@ -2,9 +2,8 @@
 //! braces in step.
 
 use modpacker_core::rules::{OVER_LIMIT, SYNTAX};
-use modpacker_core::schema::{Schema, Severity};
-use modpacker_core::spelling::typography;
-use modpacker_core::{Clue, Draft, Finding, Findings, Piece, Span, shown};
+use modpacker_core::schema::Schema;
+use modpacker_core::{Clue, Draft, Finding, Findings, Piece, Span};
 
 use super::constants::Constants;
 use super::indentation::Bare;
@@ -12,7 +11,6 @@ use super::lexer::{Lexer, Token};
 use super::tree::{Body, Declared, Expansion, Expr, ExprKind, Kind, MAX_NESTING, Statement};
 use super::vocabulary::form;
 use crate::aliases::Context;
-use crate::heartwood::rules::UNDOCUMENTED_SPELLING;
 
 const MAX_STATEMENTS: usize = 100_000;
 /// How other languages spell `else if`.
@@ -331,49 +329,5 @@ impl<'a, 'l> Parser<'a, 'l> {
         } else {
             Err(self.unexpected("the end of the line"))
         }
-    }
-
-    pub(super) fn unexpected(&mut self, expected: &str) -> Fault {
-        let (token, piece) = self.lexer.peek();
-        let found = format!("expected {expected}, and found `{}`", shown(piece.text));
-        self.findings.push(match (token, piece.text) {
-            (Token::End, _) => SYNTAX.at(
-                self.lexer.last.span,
-                format!("expected {expected} after this, and the line ends"),
-            ),
-            (Token::UnclosedText, _) => SYNTAX.at(piece.span, "this text has no closing quote"),
-            (Token::Mark("..."), _) => SYNTAX.at(
-                piece.span,
-                "`...` spreads a list only among arguments, or in a list or select",
-            ),
-            (_, "'" | "‘") => SYNTAX.at(piece.span, found).help("text goes in double quotes"),
-            (_, "#") => SYNTAX.at(piece.span, found).help("a comment starts with `//`"),
-            (_, ";") => SYNTAX
-                .at(piece.span, found)
-                .help("each instruction has a line of its own, with nothing to end it"),
-            (_, "=") if expected == "a value" => {
-                SYNTAX.at(piece.span, found).help("a variable is set without `=`: `setvar gold 5`")
-            }
-            _ => match typography(piece) {
-                // The plain character would be just as out of place here.
-                Some(finding) if token != Token::Stray => {
-                    Finding { fix: None, severity: Severity::Error, ..finding }
-                }
-                Some(finding) => finding.severity(Severity::Error),
-                None => SYNTAX.at(piece.span, found),
-            },
-        });
-        Fault
-    }
-
-    pub(super) fn too_deep(&mut self, at: Span) -> Fault {
-        self.findings.push(
-            OVER_LIMIT.at(at, format!("this nests deeper than the limit of {MAX_NESTING} levels")),
-        );
-        Fault
-    }
-
-    pub(super) fn undocumented(&mut self, at: Span, message: &str, help: &str) {
-        self.findings.push(UNDOCUMENTED_SPELLING.at(at, message).help(help));
     }
 }

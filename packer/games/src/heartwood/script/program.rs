@@ -9,18 +9,21 @@ use modpacker_core::{Name, Reading, Reference};
 use modpacker_format::Value;
 use modpacker_script::flow::{self, Op, OutsideUse, Program, Start, Step};
 
+use super::comments;
 use super::facts::Script;
 use super::lower::Lowered;
 use crate::aliases::Context;
 
 pub(super) fn assemble(scripts: Vec<Script>, context: &Context, reading: &Reading) -> Program {
-    let mut program = Program::default();
+    let commented_out = comments::commented_out(context, reading);
+    let mut program = Program { commented_out, ..Program::default() };
     from_tables(&mut program, &scripts, context, reading);
     let references = reading.references.iter().filter(|it| it.to[0] == "events");
     let is_by_script =
         |it: &&Reference| it.owner.is_none_or(|at| reading.stored[at as usize].table == "events");
     let mut named: HashSet<_> = references.filter(is_by_script).map(|it| it.id.clone()).collect();
     named.extend(program.outside.iter().map(|used| used.name.clone()));
+    named.extend(program.commented_out.iter().map(|line| line.name.clone()));
     named.extend(program.after_fights.iter().map(|(_, event)| event.clone()));
     for Script { record, attributes, facts, lowered, .. } in scripts {
         program.unclear.extend(facts.into_iter().flat_map(|facts| facts.unclear));

@@ -86,11 +86,11 @@ impl<'a> Gallery<'a> {
             let &(real, file) = self.folded.get(&fold(&name))?;
             let message =
                 format!("`{}` differs from the picture `{real}` in letter case", shown(&name));
-            words.findings.push(
-                WRONG_CASE
-                    .at(at, message)
-                    .help(format!("not every system ignores that: write `{real}`")),
-            );
+            let mut finding = WRONG_CASE.at(at, message);
+            finding.meant = Some(real.into());
+            words
+                .findings
+                .push(finding.help(format!("not every system ignores that: write `{real}`")));
             Some(file)
         });
         if let Some(file) = file {

@@ -82,8 +82,10 @@ impl<'a> Words<'a, '_> {
             if parts.len() > 1 {
                 let (at, fixed) = (self.attribute.at(item), parts.join(", "));
                 let message = format!("the words in `{}` need commas between them", shown(item));
-                self.findings
-                    .push(NEAR_KEYWORD.at(at, message).help(format!("write `{}`", shown(&fixed))));
+                let finding =
+                    NEAR_KEYWORD.at(at, message).help(format!("write `{}`", shown(&fixed)));
+                let is_typed = self.context.folder.text_at(at).is_some_and(|it| it.text == item);
+                self.findings.push(if is_typed { finding.fix(at, fixed) } else { finding });
             }
             items.extend(parts);
         }

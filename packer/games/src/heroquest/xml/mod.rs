@@ -100,7 +100,16 @@ impl<'a> Element<'a> {
     }
 
     pub(super) fn miscased(self, real: &str) -> Option<Finding> {
-        (self.name() != real).then(|| spelling::miscased(self.name(), real, self.span()))
+        if self.name() == real {
+            return None;
+        }
+
+        let mut finding = spelling::miscased(self.name(), real, self.span());
+        // One edit cannot change the end tag as well.
+        if !self.prepared.fixed.text[self.node.range()].ends_with("/>") {
+            finding.meant = None;
+        }
+        Some(finding)
     }
 
     /// The name in its opening tag.

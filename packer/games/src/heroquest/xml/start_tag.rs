@@ -112,7 +112,8 @@ impl<'a> Fixer<'a, '_> {
                 "`{}` has a space in it, which XML does not allow in a name",
                 shown(name.text)
             );
-            self.report(SYNTAX.at(name.span, message).help(format!("write `{}`", shown(&joined))));
+            let finding = SYNTAX.at(name.span, message).help(format!("write `{}`", shown(&joined)));
+            self.report(finding.fix(name.span, &joined));
             self.replace(start..self.at, joined);
             self.blanks();
         }

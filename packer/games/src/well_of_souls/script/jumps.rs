@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use modpacker_core::index::LABELS;
-use modpacker_core::{Findings, Folder, IncludedAgain, Name, Span, Suggester, nearest, shown};
+use modpacker_core::{
+    Findings, Folder, IncludedAgain, Name, Span, Suggester, nearest, plural, shown,
+};
 use modpacker_script::prefixes::Prefixes;
 
 use super::labels::{Jump, Labels, Repeat, To};
@@ -78,11 +80,31 @@ pub(super) fn check(
     unused.retain(|(at, _)| !used.contains(at));
     unused.sort_unstable();
     unused.dedup();
-    for (at, name) in unused {
-        let message = format!("nothing jumps to `@{}`", shown(typed(at, name, folder)));
-        findings.push(UNUSED_SCENE_LABEL.at(at, message).concerns_here(name));
-    }
+    report_unused(&unused, folder, &mut findings);
     findings
+}
+
+/// A numbered series, such as `@round1` to `@round9`, has lost one computed jump or one menu.
+fn report_unused(unused: &[(Span, &Name)], folder: &Folder, findings: &mut Findings) {
+    const SHORTEST_SERIES: usize = 3;
+    let stem = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
+    let finding = |&(at, name): &(Span, &Name)| {
+        let message = format!("nothing jumps to `@{}`", shown(typed(at, name, folder)));
+        UNUSED_SCENE_LABEL.at(at, message).concerns_here(name)
+    };
+
+    for series in
+        unused.chunk_by(|a, b| a.0.file == b.0.file && a.1 != b.1 && stem(a.1) == stem(b.1))
+    {
+        if series.len() < SHORTEST_SERIES {
+            findings.extend(series.iter().map(finding));
+            continue;
+        }
+
+        let mut first = finding(&series[0]);
+        first.message += &format!(", nor to {} like it", plural(series.len() - 1, "more label"));
+        findings.push(first.related(series[series.len() - 1].0, "this is the last"));
+    }
 }
 
 fn report_repeats(scenes: &[Arc<Labels>], included_again: &IncludedAgain, findings: &mut Findings) {
@@ -154,5 +176,5 @@ fn report_lost(
 
 /// The text at `at`, in the modder's own letter case.
 fn typed<'a>(at: Span, folded: &'a str, folder: &'a Folder) -> &'a str {
-    folder.source(at.file).and_then(|source| source.text.get(at.range()?)).unwrap_or(folded)
+    folder.text_at(at).map_or(folded, |piece| piece.text)
 }

@@ -3,6 +3,7 @@
 //! `jumps` and `program` join the scenes.
 
 mod command;
+mod comments;
 mod cookies;
 mod hero;
 mod jumps;

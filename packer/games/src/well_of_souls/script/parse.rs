@@ -45,7 +45,11 @@ fn statement(line: Piece, reader: &mut Reader) -> Statement {
     if let Some((letters, rest)) = mistyped_scene(line) {
         let message = format!("`{}` is not a command, so no scene starts here", shown(word.text));
         let finding = UNKNOWN_QUEST_COMMAND.at(word.span, message);
-        reader.report(finding.help(format!("write `{SCENE}`, a space and the number")));
+        let mut finding = finding.help(format!("write `{SCENE}`, a space and the number"));
+        if letters.text.eq_ignore_ascii_case(SCENE) {
+            finding = finding.fix(letters.span, format!("{} ", letters.text));
+        }
+        reader.report(finding);
         return header(letters, rest, reader);
     }
     if let Some(name) = word.strip_prefix("@") {

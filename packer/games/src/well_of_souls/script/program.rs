@@ -61,6 +61,7 @@ pub(in crate::well_of_souls) fn words(text: &str) -> impl Iterator<Item = Name> 
 /// Adds to the scenes' scripts. `world` must be whole, with its maps and its missions.
 pub(super) fn complete(mut program: Program, world: &mut World) -> Program {
     program.unclear.append(&mut world.reading.unclear);
+    program.commented_out = super::comments::commented_out(world);
     from_tables(&mut program.outside, world);
     let reserved = &world.context.schema.tables["scenes"].reserved;
     let is_reserved = |script: &Script| reserved.iter().any(|id| *id == script.id);

@@ -86,9 +86,11 @@ pub fn draw(
         "layout.html" "parts.html" "overview.html" "table.html" "source.html" "search.html" "changes.html"
         "graph.html" "plots.html" "dolls.html" "sprites.html" "atlases.html" "music.html" "maps.html"
         "gallery.html" "bestiary.html" "decks.html" "monster_cards.html" "boards.html" "odds.html"
+        "experience.html" "classes.html"
     ) {
         environment.add_template(name, source).expect("the templates are valid");
     }
+    environment.add_filter("thousands", thousands);
     let menu = Menu::of(&pages);
     let game = summary.game.as_deref().map(|game| &game.schema().settings.title);
     environment.add_global("site", Serde(json!({"title": summary.title(), "game": game})));
@@ -107,4 +109,15 @@ pub fn draw(
     );
     outputs.extend(assets.map(|(name, text)| (name.into(), Output::Bytes(text.into()))));
     Ok(outputs)
+}
+
+/// "12,345".
+fn thousands(number: i64) -> String {
+    let mut text = number.to_string();
+    let digits = text.trim_start_matches('-').len();
+    let end = text.len();
+    for from_the_end in (3..digits).step_by(3) {
+        text.insert(end - from_the_end, ',');
+    }
+    text
 }

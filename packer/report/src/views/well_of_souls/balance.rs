@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use super::classes::{self, Class};
+use super::experience::Curve;
 use super::{Inhabitants, automatic};
 use crate::page::Page;
 use crate::plots::{self, Plot, Point};
@@ -14,8 +16,17 @@ const ARMOUR: [i64; 4] = [10, 11, 20, 21];
 /// Fewer levels of difference make no outlier.
 const LEVELS_APART: i64 = 5;
 
-pub(super) fn page(site: &Site, inhabitants: &Inhabitants) -> Option<Page> {
+pub(super) fn page(
+    site: &Site,
+    inhabitants: &Inhabitants,
+    curve: &Curve,
+    classes: &[Class],
+) -> Option<Page> {
+    let [kills, experience] = curve.plots(site);
     plots::page(vec![
+        kills,
+        experience,
+        classes::plot(site, classes),
         levels(site, inhabitants),
         health(site),
         effects(site),

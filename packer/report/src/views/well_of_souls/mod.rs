@@ -1,7 +1,10 @@
 pub(super) mod automatic;
 mod balance;
+mod classes;
+mod experience;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use serde_json::json;
 
@@ -9,6 +12,9 @@ use super::each;
 use crate::graph;
 use crate::page::{Page, Shown};
 use crate::site::Site;
+
+/// Those that a class may have a row for.
+const LEVELS: RangeInclusive<i64> = 1..=99;
 
 /// By map, the monsters that are placed on it or roam near its links.
 type Inhabitants = BTreeMap<usize, BTreeSet<usize>>;
@@ -23,6 +29,7 @@ pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
         Some(page)
     };
     let inhabitants = inhabitants(site);
+    let (curve, classes) = (experience::Curve::of(site, &inhabitants), classes::all(site));
     let scenes = graph::scripts::graph(site, &[], |_| None);
     vec![
         atlas(site, &inhabitants),
@@ -38,7 +45,9 @@ pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
             "Scene graph",
             "What leads to each scene, and where it leads. Tinted boxes are starting points.",
         ),
-        balance::page(site, &inhabitants),
+        balance::page(site, &inhabitants, &curve, &classes),
+        curve.page(site),
+        classes::page(site, &classes),
     ]
 }
 

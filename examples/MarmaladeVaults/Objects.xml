@@ -21,9 +21,4 @@
     <icon region="USA" path="Vaults/StickyFloor" original="false"/>
     <note>A hero who steps here stops, and leaves a boot behind.</note>
   </object>
-
-  <!-- Both quests have wasps, so their stats travel with the icon. -->
-  <monsterstat name="Cellar Wasp" heroscribe_symbol_id="CellarWasp"
-               attack="2" defend="1" move="12" mind="0"
-               at_options="diagonal, gang" at_dmg_type="poison" tags="Beast"/>
 </objectList>

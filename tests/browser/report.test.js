@@ -53,7 +53,7 @@ for (const [example, file, name, spelt] of [
   ["Teacup", "tables/monsters.txt", "Lump Baron", MARKUP],
   ["Teakettle", "bestiary/otters.rkt", "Belly Slide", MARKUP],
   ["MidnightPantry", "events/door.json", "chrono", MARKUP],
-  ["MarmaladeVaults", "Quests/02-TheGreatPreserve.xml", "Old Thick-Cut", MARKUP.replaceAll("<", "&lt;")],
+  ["MarmaladeVaults", "Monsters.xml", "Old Thick-Cut", MARKUP.replaceAll("<", "&lt;")],
   ["PuddlePost/assets", "data/stops.csv", "Lily Row", MARKUP],
 ]) {
   test(`${example}: every page opens, fits a phone, shows markup as text, and links to what exists`, async () => {
@@ -228,6 +228,16 @@ test("balance names an outlier, and plots any two columns of an own game", async
   const own = await report("PuddlePost/assets");
   await own.open("balance.html");
   await own.says(".plot title", "drizzle Drizzle: delay.min 0, delay.max 4");
+});
+
+test("a dot of the experience curve leads to its level, and a class shows its levels", async () => {
+  const { page, open, says } = await report("Teacup");
+  await open("balance.html");
+  await page.locator(".plot a", { hasText: "level 10, kills probably" }).dispatchEvent("click");
+  await says(".figures tr:target", "1,015");
+
+  await open("classes.html");
+  await says("details[open] tbody tr:nth-child(10)", "Master of the Pot / Mistress of the Pot");
 });
 
 test("the odds of a wound are exact, and take the faces of a coloured die from the reader", async () => {

@@ -30,6 +30,19 @@ fn only_an_icon_pack_has_its_files_at_the_root_of_the_zip() {
 }
 
 #[test]
+fn the_starter_and_the_example_need_no_particular_editor() {
+    let sandbox = Sandbox::with_example(EXAMPLE);
+    sandbox.run("new Cellar --game heroquest").exits(0);
+    for folder in ["Cellar", EXAMPLE] {
+        let findings = sandbox.run(&format!("check {folder} --format json")).findings();
+        assert!(findings.is_empty(), "{findings:?}");
+        let tables = sandbox.tables(folder);
+        let mut quests = tables["quests"].as_object().unwrap().values();
+        assert!(quests.all(|quest| quest["version"] == 1 && quest["speech"].is_string()));
+    }
+}
+
+#[test]
 fn every_encoding_gives_the_same_quest() {
     let quest = "<quest name=\"Die Tür\">\r\n<board/></quest>";
     let declared = format!("<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>{quest}");

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use indexmap::IndexMap;
+use modpacker_format::Value;
 use serde::{Deserialize, Serialize};
 
 use super::game_file::GameFile;
@@ -130,6 +131,8 @@ pub struct Settings {
     pub version_file: Option<String>,
     /// Where ids are written bare: the signs that `rename` allows in one, besides letters and digits.
     pub id_signs: Option<String>,
+    /// The table whose records the game takes from the clipboard. The `script` of each is its whole text.
+    pub pasted: Option<String>,
     pub scripts: Option<Scripts>,
 }
 
@@ -185,6 +188,25 @@ pub struct IdList {
     /// Ids that follow a pattern but stand in no source. Using one is a note.
     #[serde(default)]
     pub guessed: Vec<String>,
+    /// What is known of some of `ids`, beyond that they exist.
+    #[serde(default)]
+    facts: Vec<Facts>,
+}
+
+impl IdList {
+    /// What the base game's record `id` has in `field`, if that is known.
+    pub fn fact(&self, id: &str, field: &str) -> Option<&Value> {
+        let mut about_it = self.facts.iter().filter(|facts| facts.ids.iter().any(|it| it == id));
+        about_it.find_map(|facts| facts.fields.get(field))
+    }
+}
+
+/// Fields that several of the base game's records have alike.
+#[derive(Debug, Deserialize)]
+struct Facts {
+    ids: Vec<String>,
+    #[serde(flatten)]
+    fields: ByName<Value>,
 }
 
 /// Named things with fields that are no tables: instructions, functions, event types.

@@ -55,7 +55,13 @@ pub(super) fn read<'a>(
 
 /// [`read`] for an element whose lists are made of the elements within it.
 pub(super) fn read_plain(element: Element, draft: &mut Draft, findings: &mut Findings) {
-    for (key, attribute) in read(&Vec::from_iter(element.attributes()), draft, findings) {
+    let mut attributes = Vec::from_iter(element.attributes());
+    // HeroScribe Enhanced Skull saves each piece with its icon's `kind`, which says nothing new.
+    if element.is("object") && !draft.schema.contains_key("kind") {
+        attributes.retain(|attribute| attribute.name != "kind");
+    }
+
+    for (key, attribute) in read(&attributes, draft, findings) {
         let message = format!("`{}` is not an attribute of `<{}>`", key.name, element.name());
         findings.push(UNKNOWN_FIELD.at(attribute.name_span, message).help(&key.field.doc));
     }
@@ -116,7 +122,9 @@ pub(super) fn children<'a>(
             let message = format!("`<{}>` has no `<{}>`", parent.name(), shown(child.name()));
             let finding = UNKNOWN_ELEMENT.at(child.span(), message);
             findings.push(match near(child) {
-                None => finding.severity(Severity::Note).help("it is ignored"),
+                None => finding
+                    .severity(Severity::Note)
+                    .help("it is ignored here, but HeroScribe Enhanced Skull refuses the file"),
                 meant => finding.suggest(meant),
             });
         }

@@ -3,12 +3,14 @@
 mod attributes;
 mod classify;
 mod editing;
+mod editors;
 mod icon_files;
 mod icons;
 mod prose;
 mod quests;
 mod roster;
 mod rules;
+mod squares;
 mod stats;
 mod xml;
 
@@ -34,6 +36,7 @@ pub(crate) static GAME: BuiltIn = BuiltIn {
 struct Part {
     reading: Reading,
     layouts: Vec<quests::Layout>,
+    obstacles: Vec<editors::Obstacle>,
     /// Its XML could not be read, so what it defines and uses is unknown.
     broken: bool,
     has_icons: bool,
@@ -47,16 +50,19 @@ fn read(context: &Context) -> Reading {
         .filter(|(file, entry)| classify::is_ours(*file, entry, context.folder))
         .filter_map(|&(file, _)| read_file(file, context, &gallery));
 
-    let (mut reading, mut layouts) = (Reading::default(), Vec::new());
+    let (mut reading, mut layouts, mut obstacles) = (Reading::default(), Vec::new(), Vec::new());
     let (mut broken, mut icons_lost) = (false, false);
     for part in parts.collect::<Vec<_>>() {
         broken |= part.broken;
         icons_lost |= part.broken && part.has_icons;
         reading.merge(part.reading);
         layouts.extend(part.layouts);
+        obstacles.extend(part.obstacles);
     }
     classify::empty_files(context.folder, &mut reading);
     quests::pieces_fit_their_boards(&layouts, context, &mut reading);
+    squares::check(layouts.iter().flat_map(|layout| &layout.pieces), context, &mut reading);
+    editors::report(obstacles, context.folder, &mut reading.findings);
     icons::place_in_the_zip(context, &mut reading);
     roster::gather(context, &mut reading);
     weigh_icon_ids(icons_lost, context, &mut reading);
@@ -76,10 +82,10 @@ fn read_file(file: FileId, context: &Context, gallery: &Gallery) -> Option<Part>
 fn read_source(file: FileId, source: &Source, context: &Context, gallery: &Gallery) -> Part {
     let mut part =
         Part { has_icons: classify::has_tag(&source.text, "objectList"), ..Part::default() };
-    let Part { reading, layouts, .. } = &mut part;
-    let prepared = xml::prepare(file, source, &mut reading.findings);
-    match prepared.as_ref().and_then(|prepared| prepared.parse(&mut reading.findings)) {
-        Some(tree) => read_tree(tree.root(), context, gallery, layouts, reading),
+    let findings = &mut part.reading.findings;
+    let prepared = xml::prepare(file, source, findings);
+    match prepared.as_ref().and_then(|prepared| prepared.parse(findings)) {
+        Some(tree) => read_tree(tree.root(), context, gallery, &mut part),
         None => part.broken = true,
     }
     let tables = part.reading.tables_or("XML");
@@ -88,13 +94,8 @@ fn read_source(file: FileId, source: &Source, context: &Context, gallery: &Galle
 }
 
 /// No format for quest books is published, so each thing is looked for under any root.
-fn read_tree(
-    root: Element,
-    context: &Context,
-    gallery: &Gallery,
-    layouts: &mut Vec<quests::Layout>,
-    reading: &mut Reading,
-) {
+fn read_tree(root: Element, context: &Context, gallery: &Gallery, part: &mut Part) {
+    let Part { reading, layouts, obstacles, .. } = part;
     let mut ids = quests::Ids::new(&context.folder.entry(root.span().file).path);
     for element in root.outermost(|it| it.is("quest") || it.is("objectList") || stats::is_like(it))
     {
@@ -105,7 +106,10 @@ fn read_tree(
             layouts.push(quests::read(element, monsters, &mut ids, context, reading));
         } else if element.is("objectList") {
             icons::read(element, context, reading);
+        } else {
+            continue;
         }
+        obstacles.extend(editors::obstacle(element, &mut reading.findings));
     }
 }
 

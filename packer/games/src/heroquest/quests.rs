@@ -9,7 +9,8 @@ use modpacker_format::{Fields, Value};
 
 use super::attributes::{self, push};
 use super::prose;
-use super::rules::{OFF_THE_BOARD, QUEST_VERSION};
+use super::rules::OFF_THE_BOARD;
+use super::squares::Placed;
 use super::xml::Element;
 use crate::aliases::{Context, Key};
 
@@ -56,6 +57,8 @@ pub(super) struct Layout {
     board: String,
     /// Which of `left` and `top` it is, the square, and where that is written.
     places: Vec<(&'static str, f64, Span)>,
+    /// For each of its boards, the pieces on it.
+    pub pieces: Vec<Vec<Placed>>,
 }
 
 /// `monsters` names the stats within the quest.
@@ -70,13 +73,10 @@ pub(super) fn read(
     findings.extend(quest.miscased("quest"));
     let mut draft = Draft::new(context.schema, "quests", "", quest.span());
     attributes::read_plain(quest, &mut draft, findings);
-    if !monsters.is_empty() {
-        stats_need_version_2(&draft.record, findings);
-    }
-    let mut places = Vec::new();
+    let (mut places, mut pieces) = (Vec::new(), Vec::new());
     for (name, child) in attributes::children(quest, &CHILDREN, findings) {
         match name {
-            "board" => read_board(child, &mut draft, &mut places, findings),
+            "board" => pieces.push(read_board(child, &mut draft, &mut places, findings)),
             "bridge" => {
                 let bridge =
                     attributes::group(child, draft.schema["bridges"].fields(), name, findings);
@@ -104,7 +104,7 @@ pub(super) fn read(
     record.files.extend(pictures(quest, context.folder));
     let board = record.text("boardName").unwrap_or_default().into();
     reading.records.push(record);
-    Layout { board, places }
+    Layout { board, places, pieces }
 }
 
 fn read_board(
@@ -112,7 +112,8 @@ fn read_board(
     quest: &mut Draft,
     places: &mut Vec<(&'static str, f64, Span)>,
     findings: &mut Findings,
-) {
+) -> Vec<Placed> {
+    let mut pieces = Vec::new();
     let fields: &'static FieldSet = quest.schema["boards"].fields();
     let mut record = attributes::group(board, fields, "board", findings);
     for (name, child) in attributes::children(board, &["dark", "object"], findings) {
@@ -122,9 +123,11 @@ fn read_board(
             let square = item.fields.get(axis).and_then(Value::as_float);
             places.extend(square.map(|square| (axis, square, item.span_of(axis))));
         }
+        pieces.extend(Placed::of(&item));
         push(&mut record, list, quest.record.absorb(item));
     }
     push(&mut quest.record, "boards", record.fields);
+    pieces
 }
 
 fn read_notes(notes: Element, quest: &mut Record) {
@@ -192,16 +195,6 @@ fn pictures(quest: Element, folder: &Folder) -> Vec<FileUse> {
         Some(FileUse::at(file, src.span, Some(Media::Picture)))
     });
     used.collect()
-}
-
-fn stats_need_version_2(quest: &Record, findings: &mut Findings) {
-    let version = quest.fields.get("version").and_then(Value::as_float);
-    if version.is_some_and(|version| version <= 1.0) {
-        let message = "this quest has monster stats, which are not read in version 1";
-        findings.push(
-            QUEST_VERSION.at(quest.span_of("version"), message).help("write `version=\"2.0\"`"),
-        );
-    }
 }
 
 /// Fewer are no fault: quests that come with HeroScribe leave boards out.

@@ -38,16 +38,28 @@ modpacker_core::declare_rules! { pub(super),
     /// The pictures on printed cards have that shape, so yours may be cropped or stretched.
     CARD_IMAGE_SHAPE = Note "card-image-shape";
 
-    /// A quest of version 1 contains a monster stat.
-    /// HeroScribe 2 looks for stats only in later versions. Set `version="2.0"` on the quest.
+    /// A quest of version 1 contains a monster stat, `<questtext>` or another element of version 2.
+    /// HeroScribe 2 looks for those only in later versions, and HeroScribe Enhanced Skull refuses
+    /// the file. Use the form of version 1, or set `version="2.0"` on the quest.
     QUEST_VERSION = Warning "quest-version";
+
+    /// A quest or an icon list needs HeroScribe 2, or has something else that HeroScribe Enhanced Skull cannot open or show.
+    /// That matters only if you or your players use that editor. If not, set this rule to `off`
+    /// under `[rules]`. The whole mod gets three of these notes at most.
+    NEEDS_EDITOR = Note "needs-editor";
+
+    /// Two pieces that cannot share a square are on the same one, or a piece is placed twice.
+    /// Figures, furniture and blocked squares exclude each other, and so do two traps. Letters,
+    /// doors and room tiles go with anything. A figure may be on a trap, the stairway, a throne, a
+    /// tomb, a coffin or the rack.
+    SHARED_SQUARE = Warning "shared-square";
 
     /// A piece is outside its board, or a quest has more boards than its size has room for.
     /// It is not drawn. Squares count from 1, and the standard board has 26 by 19.
     OFF_THE_BOARD = Warning "off-the-board";
 
-    /// HeroScribe does not know this XML element in this place, and ignores it.
-    /// This is a warning if it looks like a typo, and otherwise a note.
+    /// HeroScribe does not know this XML element in this place.
+    /// HeroScribe 2 ignores it, and HeroScribe Enhanced Skull refuses the file. This is a warning if it looks like a typo, and otherwise a note.
     UNKNOWN_ELEMENT = Warning "unknown-element";
 
     /// An icon or a board does not have exactly one picture for `Europe` and one for `USA`.

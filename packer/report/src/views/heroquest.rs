@@ -22,35 +22,6 @@ const CORRIDORS: [[f64; 4]; 12] = [
     [10., 7., 8., 1.],
     [10., 13., 8., 1.],
 ];
-/// The standard pieces that cover more than one square, by their width and height.
-const SIZES: [(f64, f64, &str); 18] = [
-    (
-        1.,
-        2.,
-        "Door DoorIn DoorOut DoubleArrowDoor OpenDoor StoneDoorway Coffin DoorTrap Portcullis",
-    ),
-    (1., 3., "ShortStairway IcyRiver1x3"),
-    (1., 5., "LongStairway"),
-    (1., 8., "IceSlide IcyRiver1x8"),
-    (2., 1., "DoubleBlockedSquare FrozenHorror SlipperyIce2x1 GiantWolf LongPitTrap"),
-    (2., 2., "Stairway"),
-    (2., 3., "Rack Tomb IceVault2x3 SlipperyIce2x3"),
-    (3., 1., "Bookcase Cupboard Fireplace WeaponsRack DwarvenForge SlipperyIce3x1"),
-    (3., 2., "AlchemistsBench SorcerersTable Table"),
-    (3., 4., "CloudOfChaos IceGremlinTreasureRoom IceVault3x4"),
-    (3., 5., "FrozenCryptRoom IceLedge"),
-    (
-        4.,
-        4.,
-        "CarpetRoom SunEyeRoom RevolvingRoom BottomlessChasm CageRoom LivingFogRoom ScepterRoom",
-    ),
-    (4., 5., "BattleRoom PitRoom"),
-    (5., 6., "ThroneRoom SeatOfPower InnerSanctum Quicksand"),
-    (6., 5., "IceCaveEntrance"),
-    (8., 1., "CliffCorridor"),
-    (8., 5., "Surface"),
-    (8., 7., "ChaosRoom"),
-];
 
 pub(super) fn pages(site: &Site) -> Vec<Option<Page>> {
     let spells = |at, monster: &mut serde_json::Value| {
@@ -110,11 +81,11 @@ fn boards(site: &Site, quest: usize) -> serde_json::Value {
 fn piece(site: &Site, piece: &Value) -> serde_json::Value {
     let text = |name| piece.get(name).and_then(Value::as_str).unwrap_or_default();
     let (id, icon) = (text("id"), site.analysis.find("icons", text("id")));
-    let own_size = icon.and_then(|at| {
-        Some((site.value(at, "width")?.as_float()?, site.value(at, "height")?.as_float()?))
+    let [width, height] = ["width", "height"].map(|side| {
+        let own = icon.and_then(|at| site.value(at, side));
+        let size = own.or_else(|| site.schema?.ids["icons"].fact(id, side));
+        size.and_then(Value::as_float).unwrap_or(1.0)
     });
-    let standard = SIZES.iter().find(|(.., ids)| ids.split(' ').any(|it| it == id));
-    let (width, height) = own_size.or(standard.map(|it| (it.0, it.1))).unwrap_or((1.0, 1.0));
     let turns = ["downward", "rightward", "upward", "leftward"]
         .iter()
         .position(|it| *it == text("rotation"))

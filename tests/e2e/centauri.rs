@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 
 use crate::outputs::unzip;
 use crate::sandbox::{Sandbox, project, seeded, tree};
+use crate::saved::utf16;
 
 const EXAMPLE: &str = "MidnightPantry";
 
@@ -21,11 +22,71 @@ fn findings_of(path: &str, text: impl AsRef<[u8]>) -> Vec<String> {
 }
 
 #[test]
-fn the_zip_holds_the_example_unchanged() {
+fn the_zip_holds_the_example_unchanged_as_the_game_has_its_folders() {
     let sandbox = Sandbox::with_example(EXAMPLE);
     sandbox.run(&format!("pack {EXAMPLE} --out out")).exits(0);
     let zipped = unzip(sandbox.read(&format!("out/{EXAMPLE}-1.0.0.zip")));
-    assert!(zipped == sandbox.remove("out").remove(&format!("{EXAMPLE}/modpacker.toml")).tree(""));
+    assert!(zipped.contains_key("assets/moddable/Drops/moon_jam.txt"));
+    assert!(zipped == sandbox.remove(&format!("{EXAMPLE}/modpacker.toml")).tree(EXAMPLE));
+    sandbox.run("verify out/MidnightPantry-1.0.0.zip").exits(0);
+}
+
+#[test]
+fn a_mod_with_nothing_for_the_games_folder_keeps_its_own() {
+    let sandbox = Sandbox::with_example(EXAMPLE);
+    sandbox.remove("MidnightPantry/assets").run("pack MidnightPantry --out out").exits(0);
+    let zipped = unzip(sandbox.read("out/MidnightPantry-1.0.0.zip"));
+    assert!(zipped.contains_key("MidnightPantry/events/door.json"));
+}
+
+#[test]
+fn an_update_and_a_patch_go_over_the_game_and_leave_its_files() {
+    const JAM: &str = "assets/moddable/Drops/moon_jam.txt";
+    let sandbox = Sandbox::with_example(EXAMPLE);
+    sandbox.run("pack MidnightPantry --out out --release").exits(0);
+    for (path, bytes) in unzip(sandbox.read("out/MidnightPantry-1.0.0.zip")) {
+        sandbox.write(&format!("Game/{path}"), bytes);
+    }
+    sandbox.write("Game/assets/moddable/Drops/own.txt", "{}");
+
+    let source = format!("{EXAMPLE}/{JAM}");
+    sandbox.write(&source, sandbox.text(&source) + "\n");
+    sandbox.edit("MidnightPantry/modpacker.toml", "1.0.0", "1.1.0");
+    sandbox.run("pack MidnightPantry --out out --since last --patch").exits(0);
+    let update = unzip(sandbox.read("out/MidnightPantry-1.1.0.update.zip"));
+    assert_eq!(Vec::from_iter(update.keys()), [JAM]);
+
+    sandbox.run("apply out/MidnightPantry-1.1.0.patch Game").exits(0);
+    assert_eq!(sandbox.text(&format!("Game/{JAM}")), sandbox.text(&source));
+    assert!(sandbox.exists("Game/assets/moddable/Drops/own.txt"));
+}
+
+#[test]
+fn one_event_prints_as_it_was_written_from_a_folder_or_a_pack() {
+    let second = "{\n  \"type\": \"chrono\", \"timer\": 5,\n  \"guid\": \"{AB000002-0000-4000-8000-000000000000}\"\n}\n";
+    let first = json!({"guid": guid(0xab00_0001), "type": "coming"});
+    let indented = second.replace('\n', "\r\n    ");
+    let sandbox = Sandbox::new();
+    sandbox.write("Mod/e.json", utf16(&format!("[{first},\r\n    {indented}]"), u16::to_le_bytes));
+    sandbox.run("pack Mod --out out").exits(0);
+    for words in ["Mod --paste ab000002", &format!("out/Mod.pack --paste {}", guid(0xab00_0002))] {
+        assert_eq!(sandbox.run(&format!("inspect {words}")).exits(0).stdout, second);
+    }
+    assert_eq!(sandbox.run("inspect Mod --paste AB000001").exits(0).json(), first);
+
+    sandbox.run("inspect Mod --paste ab").exits(1).says("more than one event").says("} chrono");
+    sandbox.run("inspect Mod --paste cd").exits(1).says("no event");
+    Sandbox::with_mod("Fen").run("inspect Fen --paste ab").exits(2).says("leave out `--paste`");
+}
+
+#[test]
+fn an_event_with_an_error_is_not_ready_to_paste_and_its_neighbour_is() {
+    let sandbox = Sandbox::with_example(EXAMPLE);
+    sandbox.edit("MidnightPantry/events/door.json", r#""timer": 90"#, r#""timer": 90,"#);
+    let refused = sandbox.run("inspect MidnightPantry --paste 181e").exits(1);
+    assert!(refused.stdout.is_empty());
+    let printed = sandbox.run("inspect MidnightPantry --paste 68f2").exits(0).json();
+    assert_eq!(printed["type"], "leave");
 }
 
 /// A value that `field` takes, with only what it requires.

@@ -35,6 +35,10 @@ pub(super) struct Wanted {
 }
 
 pub(super) fn run(all: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
+    if let Some(id) = &all.paste {
+        return super::paste::run(all, id, terminal);
+    }
+
     // A folder may have the name of a table.
     let is_table = |word: &str| Pack::open(&all.path).is_ok_and(|pack| pack.count(word).is_some());
     let is_folder =

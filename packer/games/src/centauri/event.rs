@@ -117,6 +117,7 @@ pub(super) fn read_file(
         if event.record.id.is_empty() {
             event.record.id = format!("{}#{number}", context.folder.entry(file).path);
         }
+        event.record.script = vec![node.span];
         events.list.push(event);
     }
     events

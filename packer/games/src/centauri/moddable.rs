@@ -9,13 +9,14 @@ use modpacker_core::{
 };
 use modpacker_format::Value;
 
-use super::rules::{LOADED_AS_CONFIG, RESERVED_PREFIX};
+use super::rules::{LOADED_AS_CONFIG, MODDABLE_ROOT, RESERVED_PREFIX};
 use crate::aliases::Context;
 
+const FOLDER: &str = "assets/moddable/";
 const RESERVED: &str = "pc_";
 
 pub(super) fn holds(path: &str) -> bool {
-    format!("/{}", path.to_ascii_lowercase()).contains("/assets/moddable/")
+    format!("/{}", path.to_ascii_lowercase()).contains(&format!("/{FOLDER}"))
 }
 
 pub(super) fn is_configuration(entry: &Entry) -> bool {
@@ -106,8 +107,22 @@ fn define(name: Piece, object_type: Piece, reading: &mut Reading) {
 pub(super) fn across_files(context: &Context, reading: &mut Reading) {
     let scanned = context.folder.files().filter(|(_, entry)| holds(&entry.path));
     reading.files.extend(scanned.map(|(file, _)| FileUse::of(file)));
+    place_in_the_zip(context, reading);
     join_same_named(&mut reading.records);
     weigh_references(&mut reading.records);
+}
+
+/// Players unpack the zip over the game's folder, so `assets` must be at its very top.
+fn place_in_the_zip(context: &Context, reading: &mut Reading) {
+    let is_at_top = |entry: &Entry| entry.path.to_ascii_lowercase().starts_with(FOLDER);
+    reading.zip_without_folder = context.folder.files().any(|(_, entry)| is_at_top(entry));
+
+    let mut scanned = context.folder.files().filter(|(_, entry)| holds(&entry.path));
+    if let Some((file, entry)) = scanned.find(|(_, entry)| !is_at_top(entry)) {
+        let message = format!("`{}` will not be where the game looks for it", entry.path);
+        let help = "for a zip that unpacks over the game, move `assets` to the top of the mod";
+        reading.findings.push(MODDABLE_ROOT.at(file.whole(), message).help(help));
+    }
 }
 
 /// A block and its drop may share a name. Only one that repeats within a type stays a duplicate.

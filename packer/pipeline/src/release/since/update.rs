@@ -286,7 +286,7 @@ fn write_zip(
     let leaving: String = diff.files.leaving().map(|path| format!("{path}\r\n")).collect();
     if !leaving.is_empty() {
         let list = format!(
-            "These files are no longer part of {}. Delete them from its folder.\r\n\r\n{leaving}",
+            "These files are no longer part of {}. Delete them from the folder that it is installed in.\r\n\r\n{leaving}",
             checked.title()
         );
         let crc32 = crc32fast::hash(list.as_bytes());

@@ -12,6 +12,7 @@ mod help;
 mod inspect;
 mod layers;
 mod new;
+mod paste;
 mod patches;
 mod places;
 mod play;

@@ -113,6 +113,9 @@ pub(crate) struct Inspect {
     /// The packs of any mods to load on top, or a folder of packs; then a table, and a record, to show only that
     #[arg(value_name = "MOD.pack|TABLE|ID")]
     pub rest: Vec<String>,
+    /// Planet Centauri: print only this event, ready to paste. The start of its GUID is enough
+    #[arg(long, value_name = "GUID", conflicts_with_all = ["rest", "format"])]
+    pub paste: Option<String>,
     /// How to print the result
     #[arg(long, default_value = "human")]
     pub format: PlainFormat,

@@ -158,5 +158,5 @@ fn note(first: &Obstacle, others: &[Obstacle], folder: &Folder) -> Finding {
     finding
         .once_for(&format!("{:?}", first.outcome), [].into_iter())
         .help(format!("to use it there too, {}", first.remedy))
-        .help("if nobody uses that editor, put `needs-editor = \"off\"` under `[rules]`")
+        .help("if nobody uses that editor, put `needs-editor = \"allow\"` under `[rules]`")
 }

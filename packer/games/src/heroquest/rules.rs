@@ -44,7 +44,7 @@ modpacker_core::declare_rules! { pub(super),
     QUEST_VERSION = Warning "quest-version";
 
     /// A quest or an icon list needs HeroScribe 2, or has something else that HeroScribe Enhanced Skull cannot open or show.
-    /// That matters only if you or your players use that editor. If not, set this rule to `off`
+    /// That matters only if you or your players use that editor. If not, set this rule to `allow`
     /// under `[rules]`. The whole mod gets three of these notes at most.
     NEEDS_EDITOR = Note "needs-editor";
 
@@ -59,7 +59,8 @@ modpacker_core::declare_rules! { pub(super),
     OFF_THE_BOARD = Warning "off-the-board";
 
     /// HeroScribe does not know this XML element in this place.
-    /// HeroScribe 2 ignores it, and HeroScribe Enhanced Skull refuses the file. This is a warning if it looks like a typo, and otherwise a note.
+    /// HeroScribe 2 ignores it, and HeroScribe Enhanced Skull refuses the file. This is a warning
+    /// if it looks like a typo, and otherwise a note.
     UNKNOWN_ELEMENT = Warning "unknown-element";
 
     /// An icon or a board does not have exactly one picture for `Europe` and one for `USA`.

@@ -13,7 +13,7 @@ fn world(quest: &[u8]) -> Sandbox {
 fn a_file_in_place_of_the_mod_is_told_what_to_do_next() {
     let sandbox = Sandbox::with_mod("Fen");
     sandbox.write("Fen/modpacker.toml", "").run("pack Fen").exits(0);
-    sandbox.run("check dist/Fen.zip").exits(2).says("extract it");
+    sandbox.write("Fen.7z", "7z").run("check Fen.7z").exits(2).says("extract it");
     sandbox.run("check dist/Fen.pack").exits(2).says("modpacker unpack");
     sandbox.run("check Fen/art/newt.png").exits(2).says("such as `Fen`");
 }

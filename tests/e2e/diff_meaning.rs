@@ -77,3 +77,72 @@ fn players_hear_of_a_new_picture_and_of_a_new_id_only_as_a_risk_to_saved_games()
         ["[*]Jar of fireflies (item) has been replaced", "[*]Bog Toad: new picture"]
     );
 }
+
+fn with_scenarios(sandbox: &Sandbox, scenarios: &[(&str, &str, u32)]) {
+    let block = |(name, start, gold): &(&str, &str, u32)| {
+        format!(
+            "{{\nname: \"{name}\"\nstart_event: {start}\ntimeup_event: a\nstart_gold: {gold}\n}}\n"
+        )
+    };
+    sandbox.write("Fen/events.txt", "id: a\nspecial\nbox Hi\n\nid: b\nspecial\nbox Ho\n");
+    sandbox.write("Fen/scenarios.txt", String::from_iter(scenarios.iter().map(block)));
+}
+
+#[test]
+fn a_scenario_under_a_new_title_is_still_there() {
+    let sandbox = Sandbox::new();
+    with_scenarios(&sandbox, &[("The Clock", "a", 300), ("Rags", "a", 0)]);
+    sandbox.run("pack Fen --out old").exits(0);
+
+    with_scenarios(&sandbox, &[("The Clock!", "a", 500), ("Nothing at All", "a", 0)]);
+    let diff = sandbox.run("diff old Fen --deny-breaking --format json").exits(0).json();
+    let fields = json!([
+        {"field": "name", "old": "The Clock", "new": "The Clock!"},
+        {"field": "start_gold", "old": 300, "new": 500},
+    ]);
+    assert_eq!((&diff["records"][1]["fields"], &diff["bump"]), (&fields, &json!("patch")));
+    sandbox.run("diff old Fen --format text").says("Nothing at All (scenario): was called Rags\n");
+
+    with_scenarios(&sandbox, &[("Noon", "a", 300), ("Rags", "a", 0)]);
+    assert_eq!(changes(&sandbox, "old/Fen.manifest.json Fen --deny-breaking"), ["changed Noon"]);
+
+    with_scenarios(&sandbox, &[("The Clock!", "b", 300), ("Rags", "a", 0)]);
+    sandbox.run("diff old Fen --deny-breaking").exits(1).says("The Clock is gone");
+}
+
+#[test]
+fn a_note_names_missions_and_leaves_out_the_version() {
+    let sandbox = released("Teacup");
+    let note = |old: &str| sandbox.run(&format!("diff {old} Teacup --format text")).exits(0).stdout;
+    sandbox.edit("Teacup/world.ini", "version=1.0", "version=1.1");
+    for old in ["old", "old/Teacup-1.0.manifest.json"] {
+        assert_eq!(note(old), "Teacup 1.1\n\nChanges since 1.0.\n\nNo changes.\n");
+    }
+
+    sandbox
+        .write("Teacup/missions.ini", sandbox.text("Teacup/missions.ini") + "[2]\nName=[Wicks]\n");
+    sandbox.edit("Teacup/tables/all.txt", "Tea was served on time.", "The butler did it.");
+    let expected = "\n\nNew:\n- [Wicks] (mission)\n\nChanged:\n- 1 token\n";
+    assert!(note("old").ends_with(expected), "{}", note("old"));
+    sandbox.run("diff old Teacup --format steam").says("[*]［Wicks］ (mission)");
+
+    sandbox.edit("Teacup/world.ini", "version=1.1", "version=1.1\nhome_url=here");
+    assert!(note("old").contains("1 world section"));
+}
+
+#[test]
+fn the_note_of_a_release_is_plain_text_unless_the_mod_goes_to_the_workshop() {
+    let sandbox = released("Teakettle");
+    sandbox.edit("Teakettle/bestiary/otters.rkt", "[3 normal [HP  6]", "[3 normal [HP  9]");
+    sandbox.write("words.txt", "Hotter otters.\r\n");
+    let note = || {
+        sandbox.run("pack Teakettle --since old --set-version 1.0.1 --note words.txt").exits(0);
+        sandbox.text("dist/Teakettle-1.0.1.changes.txt")
+    };
+
+    let expected = "Teakettle 1.0.1\n\nHotter otters.\n\nChanges since 1.0.0.\n\n\
+        Changed:\n- Stoker Otter (monster): stats (3 normal) hp 6 → 9\n";
+    assert_eq!(note(), expected);
+    sandbox.write("Teakettle/modpacker.toml", "[workshop]");
+    assert!(note().starts_with("[h1]Teakettle 1.0.1[/h1]\nHotter otters.\n"));
+}

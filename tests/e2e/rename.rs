@@ -3,7 +3,7 @@
 use modpacker_analysis::{Kind, Purpose, Silent, plan_rename};
 
 use crate::queries::world_with;
-use crate::sandbox::{Sandbox, options, project, tree};
+use crate::sandbox::{Run, Sandbox, options, project, tree};
 use crate::workspace::{EXAMPLES, in_memory};
 
 #[track_caller]
@@ -97,6 +97,82 @@ fn what_cannot_be_changed_needs_force_or_is_listed() {
         .says("Unchanged Teacup/maps/teacup.obl");
     assert_eq!(sandbox.read("Teacup/maps/teacup.obl"), links);
     sandbox.run("rename item 2 9 Teacup").exits(0).says("Computed Teacup/story/basics.txt:");
+}
+
+/// For names with spaces.
+fn rename_to(sandbox: &Sandbox, kind: &str, [old, new]: [&str; 2], folder: &str) -> Run {
+    Run::of(sandbox.command("rename").args([kind, old, new, folder]))
+}
+
+fn with_sword() -> Sandbox {
+    let sandbox = Sandbox::with_mod("Fen");
+    sandbox.write("Fen/items.txt", "id: sword\nname: Sword\ntype: weapon\n");
+    sandbox.write("Fen/gear.txt", "sprite weapon_sword {\n  path: art/newt.png\n}\n");
+    sandbox
+}
+
+#[test]
+fn a_record_takes_along_what_the_game_finds_by_its_id() {
+    let sandbox = with_sword();
+    sandbox.edit("Fen/monsters.txt", "gfx: newt", "gfx: weapon_sword");
+    refused(&sandbox, "sprite weapon_sword weapon_blade Fen", "renaming the item `sword` takes it");
+
+    sandbox.run("rename item sword blade Fen").exits(0).says("sprite weapon_sword to weapon_blade");
+    assert!(sandbox.text("Fen/gear.txt").starts_with("sprite weapon_blade {"));
+    assert!(sandbox.text("Fen/monsters.txt").contains("gfx: weapon_blade\n"));
+
+    let sandbox = Sandbox::with_example("LanternFen");
+    sandbox.run("rename job lamplighter sweep LanternFen").exits(0).says("to job_sweep");
+    sandbox.run("check LanternFen").exits(0).says("no findings");
+
+    let sandbox = Sandbox::with_example("Teakettle");
+    let names = ["Stoker Otter", "Stoker Beaver"];
+    rename_to(&sandbox, "monster", names, "Teakettle").exits(0).says("deck Otter to Beaver");
+    sandbox.run("check Teakettle").exits(0).says("no findings");
+}
+
+#[test]
+fn a_sprite_stays_if_the_item_names_it_or_if_it_cannot_follow() {
+    let sandbox = with_sword();
+    sandbox.edit("Fen/items.txt", "type:", "gfx: weapon_sword\ntype:");
+    sandbox.run("rename item sword blade Fen").exits(0).says("in 1 place");
+    assert!(sandbox.text("Fen/gear.txt").starts_with("sprite weapon_sword {"));
+
+    let sandbox = with_sword();
+    sandbox.write("Fen/more.txt", "sprite weapon_blade {\n  path: art/newt.png\n}\n");
+    refused(&sandbox, "item sword blade Fen", "`weapon_blade` is taken (more.txt:1)");
+    sandbox.run("rename item sword blade Fen --force").exits(0).says("in 1 place");
+
+    let sandbox = with_sword();
+    sandbox.write("Fen/more_items.txt", "id: twin\nname: Twin\ngfx: sword\ntype: weapon\n");
+    refused(&sandbox, "item sword blade Fen", "more_items.txt:3 needs the old name");
+}
+
+#[test]
+fn a_name_that_is_used_and_not_defined_is_free() {
+    let sandbox = with_sword();
+    sandbox.edit("Fen/items.txt", "id: sword", "id: blade");
+    sandbox.run("rename sprite weapon_sword weapon_blade Fen").exits(0);
+    sandbox.run("check Fen").exits(0).says("no findings");
+
+    sandbox.edit("Fen/monsters.txt", "gfx: newt", "gfx: eft");
+    sandbox.write("Fen/modpacker.toml", "[known]\nsprites = ['eft']");
+    refused(&sandbox, "sprite newt eft Fen", "`eft` is taken");
+    sandbox.remove("Fen/modpacker.toml");
+    sandbox.run("rename sprite newt eft Fen").exits(0).says("Now found Fen/monsters.txt:3");
+}
+
+#[test]
+fn a_scenarios_title_may_be_any_text_that_the_game_reads() {
+    let sandbox = Sandbox::new();
+    let scenario = |name| format!("{{\nname: \"{name}\"\nstart_event: a\ntimeup_event: a\n}}\n");
+    sandbox.write("Fen/events.txt", "id: a\nspecial\nbox Hi\n");
+    sandbox.write("Fen/scenarios.txt", scenario("The Clock"));
+
+    rename_to(&sandbox, "scenario", ["The Clock", "Tick \" tock"], "Fen").exits(1);
+    rename_to(&sandbox, "event", ["a", "a b"], "Fen").exits(1).says("cannot contain ` `");
+    rename_to(&sandbox, "scenario", ["The Clock", "Gran's Clock: Part 2!"], "Fen").exits(0);
+    assert_eq!(sandbox.text("Fen/scenarios.txt"), scenario("Gran's Clock: Part 2!"));
 }
 
 #[test]

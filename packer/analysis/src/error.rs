@@ -44,7 +44,7 @@ impl Error {
 /// Why a path that the config names cannot be used. A missing one reads the same on every system.
 pub(crate) fn why_unusable(cause: &io::Error) -> String {
     match cause.kind() {
-        io::ErrorKind::NotFound => "it does not exist".into(),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => "it does not exist".into(),
         _ => cause.to_string(),
     }
 }

@@ -9,12 +9,12 @@ use crate::config::{self, Setting};
 use crate::junk::CONFIG;
 use crate::outline::Outline;
 use crate::rules::BAD_NAME;
-use crate::{Error, Finding, Place, Summary, Vfs};
+use crate::{Error, Finding, Place, Summary, Vfs, zip_around};
 
 /// With the suffixes that we add, the name and version still fit into one file name.
 const MAX_NAME: usize = 100;
 
-/// Gives `summary`, which has its folder's name so far, the name and version that count.
+/// Gives `summary`, which has its folder's name or its zip's so far, the name and version that count.
 pub(crate) fn settle(summary: &mut Summary, outline: &Outline, tag: Option<&str>) -> Vec<Finding> {
     let in_folder = |value: &str| Setting { value: value.to_owned(), at: Place::file(".") };
     let in_files =
@@ -24,6 +24,7 @@ pub(crate) fn settle(summary: &mut Summary, outline: &Outline, tag: Option<&str>
         config.name.clone().or(in_files(&outline.name)).unwrap_or_else(|| in_folder(&summary.name));
     let version =
         tag.map(of_tag).map(in_folder).or(config.version.clone()).or(in_files(&outline.version));
+    let version = version.or(summary.version.as_deref().map(in_folder));
 
     let mut findings = Vec::from_iter(bad_name("name", &name, &name.value));
     if let Some(version) = &version {
@@ -56,11 +57,22 @@ fn bad_name(what: &str, setting: &Setting<String>, as_name: &str) -> Option<Find
     Some(BAD_NAME.at(setting.at.clone(), message).help(format!("set another `{what}` in {CONFIG}")))
 }
 
+/// For all that changes a mod, or builds from it.
+pub fn refuse_zip(vfs: &dyn Vfs, path: &Path) -> Result<(), Error> {
+    match zip_around(vfs, path) {
+        Some((zip, _)) => Err(Error::Usage(format!(
+            "`{}` is a zip, which can only be read: extract it, and give the folder instead",
+            zip.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
 pub(crate) fn not_a_folder(vfs: &dyn Vfs, games: &Registry, file: &Path) -> Error {
     let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
     let shown = file.display();
     Error::Usage(match extension.to_str().unwrap_or_default() {
-        "zip" | "7z" | "rar" => {
+        "7z" | "rar" => {
             format!(
                 "`{shown}` is an archive: extract it, and give the extracted mod folder instead"
             )

@@ -39,14 +39,26 @@ impl Listing {
         root: &Path,
         named: Option<&NamedGame>,
     ) -> Self {
+        Self::with_config(vfs, games, root, named, None)
+    }
+
+    /// A config that is `given` takes the place of the folder's own.
+    pub(crate) fn with_config(
+        vfs: &dyn Vfs,
+        games: &Registry,
+        root: &Path,
+        named: Option<&NamedGame>,
+        given: Option<&Config>,
+    ) -> Self {
         let mut findings = Vec::new();
-        let mut config = config::load(vfs, games, root, &mut findings);
+        let mut config =
+            given.cloned().unwrap_or_else(|| config::load(vfs, games, root, &mut findings));
         packs::locate(vfs, root, &mut config, named);
         if let (None, None, Some(title)) = (named, &config.game, &config.game_title) {
             findings.push(unknown_title(title, games));
         }
         let mut scan = scan(vfs, root, &config, &mut findings);
-        let has_config = config::find(vfs, root).is_some();
+        let has_config = given.is_some() || config::find(vfs, root).is_some();
 
         let of_config = config.game.as_ref().filter(|_| named.is_none());
         let named = named.or(of_config.map(|setting| &setting.value)).cloned();

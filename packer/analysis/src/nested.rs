@@ -1,6 +1,6 @@
 //! A mod that stands one folder deeper than the one that was named, as after Windows' "Extract all".
 
-use modpacker_core::schema::Severity;
+use modpacker_core::schema::{Schema, Severity};
 use modpacker_core::{Game, fold, is_for_people};
 
 use crate::file_cache::FileCache;
@@ -81,15 +81,10 @@ impl Nesting {
         let has_same_name = outer
             .strip_prefix(&inner)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with(['-', '_', ' ']));
-        let schema = game.schema();
-        let kinds = schema.tables.values().map(|table| table.noun.as_str());
-        let mut parts = kinds
-            .chain(schema.settings.file_kinds.iter().map(String::as_str))
-            .chain(PARTS.split('|'));
-        let is_part = parts.any(|part| inner.starts_with(part) && inner.len() <= part.len() + 2);
         let severity = if has_same_name || paths(&format!("{folder}{ICON}")) {
             Severity::Warning
-        } else if !is_part && folder.starts_with(char::is_uppercase) {
+        } else if !is_part_of_a_mod(&inner, game.schema()) && folder.starts_with(char::is_uppercase)
+        {
             Severity::Note
         } else {
             return None;
@@ -97,6 +92,14 @@ impl Nesting {
         let help = format!("if this layout is intended, put an empty {CONFIG} here");
         Some(finding(folder).severity(severity).help(help))
     }
+}
+
+/// Whether `name`, in lower case, is one that people give to a folder within a mod.
+pub(crate) fn is_part_of_a_mod(name: &str, schema: &Schema) -> bool {
+    let nouns = schema.tables.values().map(|table| table.noun.as_str());
+    let kinds = schema.settings.file_kinds.iter().map(String::as_str);
+    let mut parts = nouns.chain(kinds).chain(PARTS.split('|'));
+    parts.any(|part| name.starts_with(part) && name.len() <= part.len() + 2)
 }
 
 fn finding(folder: &str) -> Finding {

@@ -89,6 +89,11 @@ impl<'s> Kind<'s> {
         self.table.is_some_and(|(_, table)| table.numbered)
     }
 
+    /// Whether its ids are titles, which may be any text.
+    pub fn is_titled(self) -> bool {
+        self.table.is_some_and(|(_, table)| table.is_titled())
+    }
+
     /// The numbers that the game allows as ids.
     pub fn limits(self) -> Option<RangeInclusive<i64>> {
         if !self.is_numbered() {

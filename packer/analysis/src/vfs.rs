@@ -85,3 +85,12 @@ pub trait Vfs: Send + Sync {
             .min_by_key(|path| (!path.ends_with(name), path.clone()))
     }
 }
+
+/// The zip that `path` is or leads into, and the rest of the path.
+pub fn zip_around<'a>(vfs: &dyn Vfs, path: &'a Path) -> Option<(&'a Path, &'a Path)> {
+    let is_zip = |path: &&Path| {
+        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) && vfs.is_file(path)
+    };
+    let zip = path.ancestors().find(is_zip)?;
+    Some((zip, path.strip_prefix(zip).ok()?))
+}

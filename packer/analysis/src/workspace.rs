@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use modpacker_core::{Content, Game, Memo, Registry};
+use modpacker_core::{Content, Game, Memo};
 use modpacker_format::{Hash, ModPath, internal};
 use serde::{Deserialize, Serialize};
 
 use crate::atlas::{self, AtlasCache};
 use crate::baseline::Baseline;
 use crate::compile::compile;
+use crate::config::Config;
 use crate::depends::Surroundings;
 use crate::digest::Digest;
 use crate::file_cache::FileCache;
@@ -25,38 +26,12 @@ use crate::rules::UNKNOWN_GAME;
 use crate::scan::Found;
 use crate::survey::Survey;
 use crate::{
-    Analysis, Checked, Doing, Error, Facts, MemoryVfs, NamedGame, Place, Progress, Purpose,
+    Analysis, Checked, Doing, Error, Facts, MemoryVfs, NamedGame, Options, Place, Progress,
     Summary, Verdict, Vfs, executables, identity, unread_tables,
 };
 
 /// To save more would take as much memory again as they do themselves.
 const MAX_CACHED_FINDINGS: usize = 30_000;
-
-#[derive(Clone)]
-pub struct Options {
-    pub games: Registry,
-    pub purpose: Purpose,
-    pub game: Option<NamedGame>,
-    pub base: Option<PathBuf>,
-    pub deny_warnings: bool,
-    pub ignore_baseline: bool,
-    /// Overrides the mod's own version.
-    pub version: Option<String>,
-}
-
-impl Options {
-    pub fn new(games: Registry, purpose: Purpose) -> Self {
-        Self {
-            games,
-            purpose,
-            game: None,
-            base: None,
-            deny_warnings: false,
-            ignore_baseline: false,
-            version: None,
-        }
-    }
-}
 
 /// It lists the folder once, and again only after [`Self::refresh`].
 pub struct Workspace {
@@ -66,6 +41,7 @@ pub struct Workspace {
     root: PathBuf,
     /// The folder's own name.
     name: String,
+    stand_in: StandIn,
     options: Options,
     listing: Option<(Listing, Baseline)>,
     /// With whether they were listed since the last refresh.
@@ -75,6 +51,13 @@ pub struct Workspace {
     memo: Memo,
     /// Covers all that a parse may depend on, besides its own file.
     memo_key: Option<Hash>,
+}
+
+/// What counts where a mod in a zip does not say.
+#[derive(Default)]
+pub(crate) struct StandIn {
+    pub version: Option<String>,
+    pub config: Option<Config>,
 }
 
 /// What is worth keeping from one run to the next.
@@ -90,6 +73,7 @@ struct Cache {
 
 impl Workspace {
     pub fn open(vfs: Arc<dyn Vfs>, folder: &Path, options: Options) -> Result<Self, Error> {
+        identity::refuse_zip(&*vfs, folder)?;
         let root = vfs.real_path(folder).doing("open the mod", folder)?;
         if !vfs.is_dir(&root) {
             return Err(identity::not_a_folder(&*vfs, &options.games, folder));
@@ -103,6 +87,7 @@ impl Workspace {
             vfs: Arc::new(MemoryVfs::over(vfs)),
             folder: folder.into(),
             root,
+            stand_in: StandIn::default(),
             options,
             listing: None,
             surroundings: None,
@@ -113,11 +98,17 @@ impl Workspace {
         })
     }
 
+    /// `folder` is its path by way of the zip, as that was named.
+    pub(crate) fn in_zip(self, folder: PathBuf, name: String, stand_in: StandIn) -> Self {
+        Self { folder, name, stand_in, ..self }
+    }
+
     /// The mod's folder with nothing read of it.
     pub fn unread(&self) -> Summary {
         let (folder, root, name) = (self.folder.clone(), self.root.clone(), self.name.clone());
-        let games = self.options.games.clone();
-        Summary { folder, roots: vec![root.clone()], root, name, games, ..Summary::default() }
+        let (games, version) = (self.options.games.clone(), self.stand_in.version.clone());
+        let roots = vec![root.clone()];
+        Summary { folder, roots, root, name, version, games, ..Summary::default() }
     }
 
     /// Files may have changed, come or gone.
@@ -236,7 +227,8 @@ impl Workspace {
         let mut summary = self.unread();
         let (vfs, Options { games, .. }) = (&*self.vfs, &self.options);
         let (listing, baseline) = self.listing.get_or_insert_with(|| {
-            let mut listing = Listing::of(vfs, games, &self.root, self.options.game.as_ref());
+            let (named, stand_in) = (self.options.game.as_ref(), self.stand_in.config.as_ref());
+            let mut listing = Listing::with_config(vfs, games, &self.root, named, stand_in);
             let baseline = if self.options.ignore_baseline {
                 Baseline::default()
             } else {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anstyle::{AnsiColor, Style};
 use modpacker_analysis::{Doing, Error, Options, Purpose};
 use modpacker_core::Source;
-use modpacker_diff::{Change, Diff};
+use modpacker_diff::{Change, Diff, NoteFormat, change_note};
 use modpacker_pipeline::{self as pipeline, Opened};
 
 use super::args::{self, DiffFormat};
@@ -17,17 +17,18 @@ use modpacker_build::render::harmless;
 pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Failure> {
     let options = args.reading.options(Purpose::Check);
     let of_new = Options { version: args.set_version.clone(), ..options.clone() };
-    let open =
-        |path, options| pipeline::open_releases(path, options, &Progress::new(terminal.quiet));
+    let progress = Progress::new(terminal.quiet);
     let (old, new) = if args.old == Path::new("last") && !args.old.exists() {
-        let new = open(&args.new, &of_new)?;
+        let new = pipeline::open_releases(&args.new, &of_new, &progress)?;
         let last = |new: &Opened| {
             pipeline::open_last(&new.release.manifest, &args.new, args.out.as_deref(), &options)
         };
         (new.iter().map(last).collect::<Result<_, _>>()?, new)
     } else {
-        (open(&args.old, &options)?, open(&args.new, &of_new)?)
+        pipeline::open_sides((&args.old, &options), (&args.new, &of_new), &progress)?
     };
+    drop(progress);
+
     let note = args.note.as_deref().map(read_note).transpose()?;
     let mut status = Status::Success;
     for (old, new) in pairs(old, new) {
@@ -48,7 +49,8 @@ pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Fail
             DiffFormat::Human => human(&diff, terminal),
             DiffFormat::Json => terminal.json(&diff),
             DiffFormat::Markdown => text(modpacker_diff::markdown(&diff) + "\n"),
-            DiffFormat::Steam => text(modpacker_diff::steam(&diff, note.as_deref())),
+            DiffFormat::Steam => text(change_note(&diff, NoteFormat::Steam, note.as_deref())),
+            DiffFormat::Text => text(change_note(&diff, NoteFormat::Text, note.as_deref())),
         }
         if args.deny_breaking && !diff.records_compared {
             status = terminal.fail(Failure(

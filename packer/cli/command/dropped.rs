@@ -1,4 +1,4 @@
-//! Starting the program from a file manager: by dropping a folder on it, or by a double click.
+//! Starting the program from a file manager: by dropping a folder or a zip on it, or by a double click.
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
@@ -20,7 +20,7 @@ pub(super) fn expand(args: &mut Vec<OsString>, command: &clap::Command) -> bool 
 
 pub(super) fn wait_for_enter() {
     anstream::eprintln!(
-        "\nTo check a mod, drop its folder on modpacker.exe. Press Enter to close."
+        "\nTo check a mod, drop its folder or its zip on modpacker.exe. Press Enter to close."
     );
     let _ = std::io::stdin().lines().next();
 }

@@ -1,6 +1,8 @@
 //! `rename`.
 
-use modpacker_analysis::{Kind, Options, Place, Purpose, Renaming, plan_in_game_file, plan_rename};
+use modpacker_analysis::{
+    Companion, Kind, Options, Place, Purpose, Renaming, plan_in_game_file, plan_rename,
+};
 use modpacker_core::plural;
 use modpacker_core::schema::Schema;
 use modpacker_pipeline::open_workspace;
@@ -88,16 +90,25 @@ pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
             &format!("`{}` stands here too, where nothing checks it", rename.old),
         );
     }
+    for at in &rename.adopted {
+        let why = format!("`{}` stands here already, and now means this {noun}", rename.new);
+        unchanged("Now found", at, &why);
+    }
     if rename.is_saved {
         terminal.warn(&format!(
             "saved games may hold the {noun} `{}`, and the rename does not change them",
             rename.old
         ));
     }
+    let verb = if args.dry_run { "Would rename" } else { "Renamed" };
+    for Companion { noun, old, new } in &rename.companions {
+        let why = "since the game finds it by that name";
+        terminal.status(GOOD, verb, format_args!("{noun} {old} to {new}, {why}"));
+    }
+
     let is_own_name = rename.moved_in_mod.as_ref().is_some_and(|(from, _)| *from != rename.old);
     let edits: usize = rename.edited.iter().map(|edited| edited.count).sum();
     let places = plural(edits + usize::from(is_own_name), "place");
-    let verb = if args.dry_run { "Would rename" } else { "Renamed" };
     terminal.status(
         GOOD,
         verb,

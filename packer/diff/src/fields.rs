@@ -60,7 +60,7 @@ impl At<'_> {
             words: format!(
                 "{} {}",
                 self.words,
-                field.and_then(|it| it.label.clone()).unwrap_or_else(|| name.replace('_', " "))
+                field.and_then(|it| it.label.clone()).unwrap_or_else(|| in_words(name))
             ),
         }
     }
@@ -169,6 +169,25 @@ impl Walk<'_> {
             _ => false,
         }
     }
+}
+
+/// `start_gold` and `rewardGold` are "start gold" and "reward gold". `rewardPP` keeps its capitals.
+fn in_words(name: &str) -> String {
+    let letters = Vec::from_iter(name.chars());
+    let mut words = String::new();
+    for (at, &letter) in letters.iter().enumerate() {
+        let starts_a_word = letter.is_uppercase() && at > 0 && letters[at - 1].is_lowercase();
+        if starts_a_word {
+            words.push(' ');
+        }
+
+        if starts_a_word && letters.get(at + 1).is_some_and(|next| next.is_lowercase()) {
+            words.extend(letter.to_lowercase());
+        } else {
+            words.push(if letter == '_' { ' ' } else { letter });
+        }
+    }
+    words
 }
 
 fn range(value: &Value) -> Option<String> {

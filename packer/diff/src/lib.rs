@@ -13,22 +13,23 @@ mod loading;
 mod markdown;
 mod model;
 mod moves;
+mod note;
 mod of_analysis;
 mod of_pack;
+mod of_zip;
+mod records;
 mod scripts;
-mod steam;
+mod titles;
 mod version;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use modpacker_core::Game;
-use modpacker_core::schema::{FRAMES, Table};
+use modpacker_core::schema::Table;
 use modpacker_format::internal::{DELETE, Links, NEW, Needs};
 use modpacker_format::{Layer, Manifest, Value};
 use of_analysis::Sources;
-
-use self::moves::Moves;
 
 pub use groups::{Detail, Group};
 pub use markdown::markdown;
@@ -36,9 +37,10 @@ pub use model::{
     Breaking, Bump, Change, ChangedFile, ChangedTable, Diff, FieldChange, Files, RecordChange,
     Renamed, Side, SizedFile, title,
 };
+pub use note::{NoteFormat, change_note};
 pub use of_analysis::release_of;
+pub use of_zip::{Counterpart, ZippedMod, mods_of_zip};
 pub use scripts::Scripts;
-pub use steam::steam;
 
 /// One side of a diff. A manifest alone gives no `records` and no `links`.
 #[derive(Clone)]
@@ -58,6 +60,16 @@ pub struct Release {
     pub needs: Option<Needs>,
     /// Its own pack, last, and before it those of the mods that it needs. Empty for a manifest.
     pub layers: Arc<dyn Fn() -> Vec<Layer> + Send + Sync>,
+    pub(crate) gap: Option<Gap>,
+}
+
+/// What is not known of a release that was read from a zip.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Gap {
+    /// It has errors, which nobody can fix any more.
+    SomeValues,
+    /// It lacks what its records were made from.
+    Records,
 }
 
 pub type Records = BTreeMap<String, Value>;
@@ -75,6 +87,7 @@ impl Release {
             read_again: Arc::new(|| None),
             needs: None,
             layers: Arc::new(Vec::new),
+            gap: None,
         }
     }
 
@@ -85,6 +98,15 @@ impl Release {
             Default::default();
         manifest.hash = manifest.expected_hash();
         Self { records: Some(BTreeMap::new()), ..Self::of_manifest(manifest, self.game.clone()) }
+    }
+
+    /// This mod as if it had no tables.
+    fn only_files(&self) -> Self {
+        let game = modpacker_tables::files_only();
+        let mut manifest = self.manifest.clone();
+        (manifest.records, manifest.large_tables, manifest.parts) = Default::default();
+        (manifest.game, manifest.schema, manifest.game_file) = (game.name().into(), 0, None);
+        Self::of_manifest(manifest, Some(game))
     }
 
     /// With the records that today's schemas give, if it has others and can be read again.
@@ -134,12 +156,25 @@ impl Release {
 
 /// The error says why the two cannot be compared.
 pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
-    match layered::sides(old, new)? {
-        Some([without, with]) => {
-            Ok(Diff { is_on_its_game: true, is_first: false, ..compare(&without, &with)? })
-        }
-        None => compare(old, new),
+    if [old.gap, new.gap].contains(&Some(Gap::Records)) {
+        let mut diff = compare(&old.only_files(), &new.only_files())?;
+        let why = "the zip lacks what the records are made from, so only files are compared";
+        diff.notes.insert(0, format!("{why}: to compare records, give the release's pack"));
+        return Ok(Diff { game: new.manifest.game.clone(), records_compared: false, ..diff });
     }
+
+    let mut diff = match layered::sides(old, new)? {
+        Some([without, with]) => Diff { is_on_its_game: true, ..compare(&without, &with)? },
+        None => compare(old, new)?,
+    };
+    for (side, which) in [(old, "older"), (new, "newer")] {
+        if side.gap == Some(Gap::SomeValues) {
+            let note =
+                format!("the {which} release has errors, so some of its values may be missing");
+            diff.notes.push(note);
+        }
+    }
+    Ok(diff)
 }
 
 fn compare(old: &Release, new: &Release) -> Result<Diff, String> {
@@ -180,7 +215,8 @@ fn compare(old: &Release, new: &Release) -> Result<Diff, String> {
             before.schema, after.schema
         ));
     }
-    let mut records = if comparable { records(old, new, &files, game) } else { Vec::new() };
+    let mut records =
+        if comparable { records::compare(old, new, &files, game) } else { Vec::new() };
     // 9 stands before 10.
     let numbers = |id: &str| {
         Vec::from_iter(id.split('/').map(|part| part.parse::<i64>().unwrap_or(i64::MAX)))
@@ -207,7 +243,7 @@ fn compare(old: &Release, new: &Release) -> Result<Diff, String> {
     Ok(Diff {
         name: after.name.clone(),
         game: after.game.clone(),
-        is_first: old.is_empty(),
+        has_only_new_version: version::is_all_that_changed(&records, &files, game.schema()),
         is_on_its_game: false,
         old: Side::of(before),
         new: Side::of(after),
@@ -226,71 +262,4 @@ fn compare(old: &Release, new: &Release) -> Result<Diff, String> {
             .and_then(|old| version::bumped(old, bump, settings.decimal_version)),
         notes,
     })
-}
-
-fn records(old: &Release, new: &Release, files: &Files, game: &dyn Game) -> Vec<RecordChange> {
-    let moves = Moves::of(&old.manifest, &new.manifest, files, game.schema());
-    // By table and present id: the id and hash that each side has.
-    let mut sides: BTreeMap<_, [Option<_>; 2]> = BTreeMap::new();
-    for (side, release) in [old, new].into_iter().enumerate() {
-        for (table, ids) in &release.manifest.records {
-            for (id, hash) in ids {
-                let now = moves.get(table, id).filter(|_| side == 0).unwrap_or(id);
-                sides.entry((table, now)).or_default()[side] = Some((id, hash));
-            }
-        }
-    }
-    let changes = sides.into_iter().filter_map(|((table, id), sides)| {
-        let (change, was) = match sides {
-            [Some(before), Some(after)] if before.1 == after.1 => return None,
-            _ if new.deletes(table, id) => (Change::Removed, id),
-            _ if old.deletes(table, id) => (Change::Added, id),
-            [Some((was, _)), Some(_)] => (Change::Changed, was.as_str()),
-            // The record itself is the game's, and stays.
-            [Some(_), None] if old.only_changes(table, id) => (Change::Changed, id),
-            [None, _] if new.only_changes(table, id) => (Change::Changed, id),
-            [Some(_), None] => (Change::Removed, id),
-            [None, _] => (Change::Added, id),
-        };
-        let nothing = Value::Map(Default::default());
-        let both = match (old.record(table, was), new.record(table, id)) {
-            (Some(before), None) if change == Change::Changed && new.records.is_some() => {
-                Some((before, &nothing))
-            }
-            (None, Some(after)) if change == Change::Changed && old.records.is_some() => {
-                Some((&nothing, after))
-            }
-            _ if change != Change::Changed => None,
-            (before, after) => before.zip(after),
-        };
-        let scripts = || {
-            Some(scripts::compare(&old.scripts.lines(table, was)?, &new.scripts.lines(table, id)?))
-        };
-        let schema = new.table(table).or(old.table(table));
-        let mut fields = both.map(|(old, new)| fields::compare(old, new, schema, &scripts, &moves));
-        if let Some((fields, table)) =
-            fields.as_mut().zip(schema.filter(|table| table.source.is_some()))
-        {
-            fields.retain(|change| {
-                table.fields.get(&change.field).is_none_or(|field| !field.derived)
-            });
-        }
-        // All that differs is the id of something that has moved, or a picture's place in its atlas.
-        if fields.as_ref().is_some_and(Vec::is_empty) && (!moves.is_empty() || table == FRAMES) {
-            return None;
-        }
-        Some(RecordChange {
-            table: table.clone(),
-            id: id.into(),
-            change,
-            noun: schema.map_or(table, |schema| &schema.noun).clone(),
-            name: new.display_name(table, id).or_else(|| old.display_name(table, was)),
-            fields: fields.unwrap_or_default(),
-            is_known_to_players: schema
-                .is_none_or(|it| !it.internal && !it.captioned && it.script.is_none()),
-            display: schema.and_then(|table| table.display.clone()),
-            old_name: old.display_name(table, was),
-        })
-    });
-    changes.collect()
 }

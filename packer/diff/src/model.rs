@@ -11,9 +11,9 @@ pub struct Diff {
     #[serde(rename = "mod")]
     pub name: String,
     pub game: String,
-    /// The old side has nothing in it.
+    /// Nothing has changed, or nothing but the version.
     #[serde(skip)]
-    pub(crate) is_first: bool,
+    pub(crate) has_only_new_version: bool,
     /// The old side is a game, and the new side that game with a mod.
     #[serde(skip)]
     pub(crate) is_on_its_game: bool,
@@ -24,7 +24,8 @@ pub struct Diff {
     pub download: u64,
     /// About the size of a zip of those files. A manifest alone does not tell it.
     pub download_zipped: Option<u64>,
-    /// False where the two sides follow different schemas, or where there are `tables`.
+    /// False where the two sides follow different schemas, where a zip lacks the tables, or where
+    /// there are `tables`.
     pub records_compared: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tables: Vec<ChangedTable>,
@@ -61,6 +62,7 @@ impl Diff {
             .map(|version| format!(", to {version}"))
             .unwrap_or_default();
         match self.bump {
+            Bump::None if !self.records_compared => "No file changed.".into(),
             Bump::None => "Nothing changed.".into(),
             _ if self.is_on_its_game => "This is what the mod changes in its game.".into(),
             bump => format!("{download}. Suggested version bump: {}{next}.", bump.as_str()),
@@ -238,6 +240,9 @@ pub struct RecordChange {
     pub noun: String,
     #[serde(skip)]
     pub(crate) is_known_to_players: bool,
+    /// All that differs is the mod's version, and what goes with that.
+    #[serde(skip)]
+    pub(crate) is_version_bump: bool,
     /// The field that holds `name`.
     #[serde(skip)]
     pub(crate) display: Option<String>,

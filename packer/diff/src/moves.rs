@@ -51,7 +51,7 @@ impl<'a> Moves<'a> {
     }
 }
 
-fn only_in<'a>(one: &'a Ids, other: &Ids) -> impl Iterator<Item = &'a str> {
+pub(crate) fn only_in<'a>(one: &'a Ids, other: &Ids) -> impl Iterator<Item = &'a str> {
     one.keys().filter(|id| !other.contains_key(*id)).map(String::as_str)
 }
 

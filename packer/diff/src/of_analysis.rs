@@ -28,6 +28,7 @@ pub fn release_of(analysis: &Arc<Analysis>, files: &[Shipped]) -> Release {
         layers: Arc::new(move || {
             [of_layers.layers_below(), of_layers.layer().ok().as_slice()].concat()
         }),
+        gap: None,
         read_again: Arc::new(|| None),
         large_table: Arc::new(move |name| Some(table(name))),
     }

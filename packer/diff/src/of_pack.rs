@@ -50,6 +50,7 @@ impl Release {
             records: Some(records),
             links,
             needs: Some(needs),
+            gap: None,
             layers: Arc::new(move || {
                 packs::open_with_dependencies(&vfs, &real).unwrap_or_default()
             }),

@@ -3,10 +3,10 @@
 use modpacker_analysis::version_order;
 use std::cmp::Ordering;
 
-use modpacker_core::schema::Settings;
+use modpacker_core::schema::{Schema, Settings, VersionFields};
 use modpacker_format::Manifest;
 
-use crate::Bump;
+use crate::{Bump, FieldChange, Files, RecordChange, Release};
 
 /// `None` if `old` is not made of numbers and dots.
 pub(crate) fn bumped(old: &str, bump: Bump, decimal: bool) -> Option<String> {
@@ -31,6 +31,43 @@ pub(crate) fn bumped(old: &str, bump: Bump, decimal: bool) -> Option<String> {
     let unit = 10u64.pow(places as u32);
     let next = part(0) * unit + format!("{fraction:0<places$.places$}").parse::<u64>().ok()? + 1;
     Some(format!("{}.{:0places$}", next / unit, next % unit))
+}
+
+/// Keeps the `version` fields among these `changes` from players. Tells whether there are no others.
+pub(crate) fn hide_bump(
+    changes: &mut [FieldChange],
+    version: &VersionFields,
+    [old, new]: [&Release; 2],
+) -> bool {
+    // A manifest does not tell which fields changed.
+    if changes.is_empty() {
+        return old.manifest.version != new.manifest.version;
+    }
+
+    let mut has_others = false;
+    for change in changes {
+        let outermost = change.field.split(['.', '[']).next();
+        if version.fields.iter().any(|name| Some(name.as_str()) == outermost) {
+            change.news = None;
+        } else {
+            has_others = true;
+        }
+    }
+    !has_others
+}
+
+/// Whether no record and no file has changed but for the version.
+pub(crate) fn is_all_that_changed(
+    records: &[RecordChange],
+    files: &Files,
+    schema: &Schema,
+) -> bool {
+    let versions = schema.tables.values().filter_map(|table| table.version.as_ref());
+    let own_files = Vec::from_iter(versions.flat_map(|version| &version.files));
+    let holds_version = |path: &str| own_files.iter().any(|it| it.eq_ignore_ascii_case(path));
+    records.iter().all(|record| record.is_version_bump)
+        && files.removed.is_empty()
+        && files.arriving().all(|(path, _)| holds_version(path))
 }
 
 pub(crate) fn notes(

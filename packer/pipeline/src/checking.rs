@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use modpacker_analysis::rules::BAD_NAME;
-use modpacker_analysis::{Checked, Error, Finding, Options, Place, Workspace, config};
+use modpacker_analysis::zipped::{Names, ZipFolder};
+use modpacker_analysis::{
+    Checked, Error, Finding, Options, Place, Progress, Silent, Workspace, config,
+};
 use modpacker_core::fold;
 
 use crate::cache::Cache;
 use crate::destination::Destination;
-use crate::disk::DiskVfs;
+use crate::disk::{DiskVfs, is_in_zip};
 use crate::observer::Observer;
 use crate::options::PackOptions;
 use crate::workshop;
@@ -47,8 +50,19 @@ pub(crate) struct Checker<'a> {
     pub workspaces: &'a mut Workspaces,
 }
 
-/// The workspace of the one mod in `folder`.
+/// The workspace of the one mod in `folder`, which may be a zip.
 pub fn open_workspace(folder: &Path, options: &Options) -> Result<Workspace, Error> {
+    if let Some(mut mods) = zipped_mods(folder, options, &Silent)? {
+        if mods.len() > 1 {
+            return Err(Error::Usage(format!(
+                "`{}` holds several mods: name one of them, such as `{}`",
+                folder.display(),
+                mods[0].unread().folder.display()
+            )));
+        }
+        return Ok(mods.remove(0));
+    }
+
     match config::members(&DiskVfs, &options.games, folder).and_then(Result::ok).as_deref() {
         None => Workspace::open(Arc::new(DiskVfs), folder, options.clone()),
         Some([member]) => Workspace::open(Arc::new(DiskVfs), member, options.clone()),
@@ -59,9 +73,31 @@ pub fn open_workspace(folder: &Path, options: &Options) -> Result<Workspace, Err
     }
 }
 
+/// `None` unless `path` is a zip, or leads into one. A mod that is to change is never in a zip.
+fn zipped_mods(
+    path: &Path,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<Option<Vec<Workspace>>, Error> {
+    if options.purpose.keeps_parses() {
+        return Ok(None);
+    }
+
+    let Some(zip) = ZipFolder::open(Arc::new(DiskVfs), path, Names::default(), progress)? else {
+        return Ok(None);
+    };
+    let open = |folder: &PathBuf| zip.workspace(folder, options.clone(), None);
+    zip.mods(&options.games).iter().map(open).collect::<Result<_, _>>().map(Some)
+}
+
 /// Adds the findings about the Workshop bundle that a release of `checked` would have.
 pub fn check_bundle(checked: &mut Checked, pack: &PackOptions) -> Result<(), Error> {
     let Checked { summary, verdict, .. } = checked;
+    // No release is made of a zip.
+    if is_in_zip(&summary.folder) {
+        return Ok(());
+    }
+
     if let Some(bundle) = Destination::of(summary, pack)?.bundle(summary) {
         modpacker_analysis::workshop::check(summary, verdict, &DiskVfs, &bundle);
         verdict.report(workshop::other_item(summary, &bundle));
@@ -79,6 +115,14 @@ impl Checker<'_> {
             |folder: &Path, error| Aborted { folder: folder.into(), checked: None, error };
         let (mut mods, mut seen) = (Vec::new(), HashSet::new());
         for folder in folders {
+            if let Some(zipped) = self.zip(folder).transpose() {
+                match zipped {
+                    Ok(zipped) => mods.extend(zipped.into_iter().map(|it| Ok((it, None)))),
+                    Err(error) => mods.push(Err(aborted(folder, error))),
+                }
+                continue;
+            }
+
             match config::members(&DiskVfs, &self.options.games, folder)
                 .unwrap_or_else(|| Ok(vec![folder.clone()]))
             {
@@ -97,10 +141,21 @@ impl Checker<'_> {
                 ),
             }
         }
-        refuse_same_names(
-            &mut mods.iter_mut().flatten().map(|(checked, _)| checked).collect::<Vec<_>>(),
-        );
+
+        let with_outputs = mods.iter_mut().flatten().filter(|(_, pending)| pending.is_some());
+        refuse_same_names(&mut Vec::from_iter(with_outputs.map(|(checked, _)| checked)));
         mods
+    }
+
+    /// The mods in the zip at `path`, if it is one and they are only to be checked.
+    fn zip(&self, path: &Path) -> Result<Option<Vec<Checked>>, Error> {
+        if self.pack.is_some() {
+            return Ok(None);
+        }
+
+        let Some(mods) = zipped_mods(path, self.options, self.observer)? else { return Ok(None) };
+        let check = |mut workspace: Workspace| workspace.check(self.observer);
+        mods.into_iter().map(check).collect::<Result<_, _>>().map(Some)
     }
 
     fn one(&mut self, folder: &Path) -> Result<(Checked, Option<Pending>), Error> {

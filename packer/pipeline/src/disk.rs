@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
-use modpacker_analysis::{Doing, Entries, Error, FileKind, Metadata, Reader, Vfs};
+use modpacker_analysis::{Doing, Entries, Error, FileKind, Metadata, Reader, Vfs, zip_around};
 use modpacker_format::Hash;
 
 use crate::stamp::Stamp;
@@ -76,6 +76,16 @@ fn is_executable(file: &fs::Metadata) -> bool {
 #[cfg(not(unix))]
 fn is_executable(_: &fs::Metadata) -> bool {
     false
+}
+
+/// Whether `path` is a zip, or leads into one.
+pub fn is_in_zip(path: &Path) -> bool {
+    zip_around(&DiskVfs, path).is_some()
+}
+
+/// For all that would change the mod at `path`.
+pub fn refuse_zip(path: &Path) -> Result<(), Error> {
+    modpacker_analysis::refuse_zip(&DiskVfs, path)
 }
 
 /// The path without links and `..`, even where its end does not exist yet.

@@ -36,7 +36,7 @@ mod zip_end;
 
 pub use checking::{Aborted, check_bundle, open_workspace};
 pub use codegen::{Generated, write_code};
-pub use disk::{DiskVfs, real_path};
+pub use disk::{DiskVfs, is_in_zip, real_path, refuse_zip};
 pub use modpacker_format::internal::deflate;
 pub use modpacker_tables::Inferred;
 pub use new::{infer_game, new_mod};
@@ -46,7 +46,7 @@ pub use options::PackOptions;
 pub use patches::{PatchTarget, write_patch};
 pub use release::{Written, write_site};
 #[cfg(feature = "patches")]
-pub use releases::{Opened, open_last, open_release, open_releases};
+pub use releases::{Opened, open_last, open_older, open_release, open_releases, open_sides};
 pub use reports::{write_baseline, write_lcov};
 pub use run::{Outcome, run, with_threads};
 pub use signing::SecretKey;

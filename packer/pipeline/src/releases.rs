@@ -1,4 +1,4 @@
-//! Opens a side of a diff: a manifest, a pack, a mod's folder, or a folder of outputs.
+//! Opens a side of a diff: a manifest, a pack, a zip, a mod's folder, or a folder of outputs.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
@@ -7,17 +7,18 @@ use std::sync::Arc;
 
 use modpacker_analysis::junk::MARKER;
 use modpacker_analysis::layout::store_file;
+use modpacker_analysis::zipped::ZipFolder;
 use modpacker_analysis::{
-    Analysis, Doing, Error, IN_MEMORY, Options, Shipped, Workspace, config, game_in,
+    Analysis, Doing, Error, IN_MEMORY, Options, Shipped, Summary, Workspace, config, game_in,
 };
 use modpacker_core::Registry;
-use modpacker_diff::{Diff, Release, release_of};
+use modpacker_diff::{Counterpart, Diff, Release, ZippedMod, mods_of_zip, release_of};
 use modpacker_format::internal::{self, OpenFile, deflate};
 use modpacker_format::{Layers, Manifest, Pack};
 
 use crate::checking::{Checker, Workspaces};
 use crate::destination::Destination;
-use crate::disk::DiskVfs;
+use crate::disk::{DiskVfs, is_in_zip};
 use crate::kept::{FOLDER, KEPT_MARKER, kept_releases, newest, same_content};
 use crate::manifests::{manifest_of, order};
 use crate::observer::Observer;
@@ -32,10 +33,11 @@ pub struct Opened {
 enum Origin {
     Manifest,
     Pack(PathBuf),
+    /// On the disk, or in a zip.
     Folder {
         /// Those that it ships, sorted.
         files: Vec<Shipped>,
-        has_unshipped_sources: bool,
+        summary: Arc<Summary>,
     },
 }
 
@@ -46,9 +48,19 @@ fn find<'a>(files: &'a [Shipped], path: &str) -> Option<&'a Shipped> {
 impl Opened {
     /// A mod that ships `files`.
     pub(crate) fn of_mod(analysis: &Arc<Analysis>, files: &[Shipped]) -> Self {
-        let has_unshipped_sources = analysis.summary.has_unshipped_sources();
-        let origin = Origin::Folder { files: files.into(), has_unshipped_sources };
+        let origin = Origin::Folder { files: files.into(), summary: analysis.summary.clone() };
         Self { release: release_of(analysis, files), origin }
+    }
+
+    fn of_zipped(ZippedMod { release, summary }: ZippedMod) -> Self {
+        Self { release, origin: Origin::Folder { files: summary.shipped().into(), summary } }
+    }
+
+    fn as_counterpart(&self) -> Counterpart {
+        match &self.origin {
+            Origin::Folder { summary, .. } => Counterpart::of_mod(summary),
+            _ => Counterpart::of_release(&self.release, self.has_unshipped_sources()),
+        }
     }
 
     /// Whether it has records from files that do not ship.
@@ -58,7 +70,7 @@ impl Opened {
             Origin::Pack(path) => {
                 Pack::open(path).is_ok_and(|it| internal::has_unshipped_sources(&it))
             }
-            Origin::Folder { has_unshipped_sources, .. } => *has_unshipped_sources,
+            Origin::Folder { summary, .. } => summary.has_unshipped_sources(),
         }
     }
 
@@ -121,12 +133,51 @@ fn stored_size(file: &Shipped) -> Result<u64, Error> {
     Ok((blob.stored().0 as f64 / blob.size.max(1) as f64 * file.facts.size as f64).round() as u64)
 }
 
+/// The mods of the older and of the newer side, each given with its options. A zip is opened last,
+/// since the other side tells how to read it.
+pub fn open_sides(
+    old: (&Path, &Options),
+    new: (&Path, &Options),
+    observer: &dyn Observer,
+) -> Result<(Vec<Opened>, Vec<Opened>), Error> {
+    let in_turn = |first: (&Path, &Options), second: (&Path, &Options)| {
+        let first = open_releases(first.0, first.1, observer)?;
+        let mut others = Vec::new();
+        if is_in_zip(second.0) {
+            others.extend(first.iter().map(Opened::as_counterpart));
+        }
+        Ok((first, open_beside(second.0, &others, second.1, observer)?))
+    };
+
+    if is_in_zip(old.0) {
+        in_turn(new, old).map(|(new, old)| (old, new))
+    } else {
+        in_turn(old, new)
+    }
+}
+
 /// Every mod at `path`. Of several versions of one mod in a folder of outputs, the newest.
 pub fn open_releases(
     path: &Path,
     options: &Options,
     observer: &dyn Observer,
 ) -> Result<Vec<Opened>, Error> {
+    open_beside(path, &[], options, observer)
+}
+
+/// The same, where they are to be compared with `others`.
+fn open_beside(
+    path: &Path,
+    others: &[Counterpart],
+    options: &Options,
+    observer: &dyn Observer,
+) -> Result<Vec<Opened>, Error> {
+    let names = others.first().map(Counterpart::names).unwrap_or_default();
+    if let Some(zip) = ZipFolder::open(Arc::new(DiskVfs), path, names, observer)? {
+        let mods = mods_of_zip(&zip, others, options, observer)?;
+        return Ok(mods.into_iter().map(Opened::of_zipped).collect());
+    }
+
     if !path.metadata().doing("open", path)?.is_dir() {
         return Ok(vec![open_file(path, &options.games)?]);
     }
@@ -156,7 +207,20 @@ pub fn open_release(
     options: &Options,
     observer: &dyn Observer,
 ) -> Result<Opened, Error> {
-    let mut all = open_releases(path, options, observer)?;
+    pick(open_releases(path, options, observer)?, name, path)
+}
+
+/// The release at `path` that the mod `new` is to be compared with.
+pub fn open_older(
+    path: &Path,
+    new: &Arc<Summary>,
+    options: &Options,
+    observer: &dyn Observer,
+) -> Result<Opened, Error> {
+    pick(open_beside(path, &[Counterpart::of_mod(new)], options, observer)?, &new.name, path)
+}
+
+fn pick(mut all: Vec<Opened>, name: &str, path: &Path) -> Result<Opened, Error> {
     let at = all
         .iter()
         .position(|opened| opened.release.manifest.name == name)

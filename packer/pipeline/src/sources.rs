@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use modpacker_analysis::{Doing, Edited, Error};
 use modpacker_format::internal::FolderLock;
 
+use crate::disk::refuse_zip;
 use crate::journal::Journal;
 use crate::observer::Observer;
 use crate::stage::Disk;
@@ -23,6 +24,7 @@ pub struct SourceWriter<'a> {
 impl<'a> SourceWriter<'a> {
     /// Waits for any other writer of the mod whose real path is `root`.
     pub fn open(root: &Path, observer: &'a dyn Observer) -> Result<Self, Error> {
+        refuse_zip(root)?;
         let lock = match FolderLock::try_take(root).doing("lock", root)? {
             Some(lock) => lock,
             None => {

@@ -47,7 +47,7 @@ export class OpenMod {
   async compareWith(source: Source) {
     const older = new Mirror(this.compiler, "/older");
     await older.update(await source.list(), true);
-    await this.compiler.call("setOlder", older.root, older.isFromZip);
+    await this.compiler.call("setOlder", older.root);
     this.hasOlder = true;
   }
 }

@@ -45,7 +45,7 @@ export async function showRelease(mod: OpenMod, checked: Checked, showAllChanges
     ...changes.breaking.map((message) => make("p", "", make("span", "badge error", "breaking"), " ", ...prose(message))),
     ...changes.notes.map((message) => make("p", "", make("span", "badge note", "note"), " ", ...prose(message))),
     all,
-    ...note("Change note for Steam", changes.steam),
+    ...note(changes.isForSteam ? "Change note for Steam" : "Change note", changes.note),
     ...note("Change note in Markdown", changes.markdown),
   );
 }

@@ -90,6 +90,7 @@ export interface Changes {
   verdict: string;
   notes: string[];
   breaking: string[];
-  steam: string;
+  note: string;
+  isForSteam: boolean;
   markdown: string;
 }

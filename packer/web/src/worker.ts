@@ -82,8 +82,8 @@ const methods = {
   starts: () => JSON.parse(session.starts()) as { starts: Start[]; heroes: string[] },
   play: (run: Run) => JSON.parse(session.play(JSON.stringify(run))) as Moment,
   output: (extension: string) => new Blob([session.output(extension) as BlobPart], { type: "application/octet-stream" }),
-  setOlder(root: string, isFromZip: boolean) {
-    session.set_older(root, isFromZip);
+  setOlder(root: string) {
+    session.set_older(root);
   },
   forgetOlder() {
     session.forget_older();

@@ -6,12 +6,13 @@ mod mods;
 mod play;
 mod progress;
 mod release;
-mod unzip;
 
+use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
 use modpacker_analysis::layout::Built;
+use modpacker_analysis::zipped::{Limits, Names, unzip};
 use modpacker_analysis::{
     Analysis, MemoryVfs, Options, Purpose, Verdict, Workspace, config, workshop,
 };
@@ -72,7 +73,11 @@ impl Session {
         max_bytes: u32,
         max_files: usize,
     ) -> Result<()> {
-        unzip::unzip(zip, Path::new(folder), &mut self.files, max_bytes.into(), max_files)
+        let advice = "extract it, and use the `modpacker` program";
+        let limits = Limits { bytes: max_bytes.into(), files: max_files, advice };
+        let names = self.open.as_ref().map(|open| Names::like(&open.analysis.summary));
+        let (mut zip, how) = (Cursor::new(zip), (limits, names.unwrap_or_default()));
+        unzip(&mut zip, Path::new(folder), &mut self.files, how, &Reporter::default())
     }
 
     /// Removes a file or a folder.
@@ -82,7 +87,8 @@ impl Session {
 
     /// The folders in `root` that can be checked, the likeliest first.
     pub fn mods(&self, root: &str, is_from_zip: bool) -> Vec<String> {
-        let mods = mods::likeliest_first(&self.files, Path::new(root), is_from_zip);
+        let mods =
+            mods::likeliest_first(Arc::new(self.files.clone()), Path::new(root), is_from_zip);
         mods.iter().map(|folder| folder.display().to_string()).collect()
     }
 
@@ -160,10 +166,9 @@ impl Session {
     }
 
     /// From now on, compares with the pack, the manifest or the mod that is in `root`.
-    pub fn set_older(&mut self, root: &str, is_from_zip: bool) -> Result<()> {
+    pub fn set_older(&mut self, root: &str) -> Result<()> {
         let vfs = Arc::new(self.files.clone());
-        self.older =
-            Some(Older::open(vfs, Path::new(root), is_from_zip, &self.checked()?.analysis)?);
+        self.older = Some(Older::open(vfs, Path::new(root), &self.checked()?.analysis)?);
         self.report = None;
         Ok(())
     }

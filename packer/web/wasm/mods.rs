@@ -1,18 +1,23 @@
 //! Finds the mods in what was dropped.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use modpacker_analysis::config::Setting;
+use modpacker_analysis::zipped::ZipFolder;
 use modpacker_analysis::{NamedGame, Summary, Vfs, config, mods_in};
 
 /// A dropped folder is the mod, as it is for the command, unless a config further in says otherwise.
-/// A zip most often has its mod one folder down.
-pub(crate) fn likeliest_first(vfs: &dyn Vfs, root: &Path, is_from_zip: bool) -> Vec<PathBuf> {
-    let games = modpacker_games::registry();
-    let entries = vfs.list(root).into_iter().flatten().flatten();
-    let dropped = entries.map(|(name, _)| root.join(name)).filter(|path| vfs.is_dir(path));
+pub(crate) fn likeliest_first(files: Arc<dyn Vfs>, root: &Path, is_from_zip: bool) -> Vec<PathBuf> {
+    let (games, vfs) = (modpacker_games::registry(), &*files);
     let mut ranked = Vec::new();
-    for folder in dropped {
+    for folder in dropped(vfs, root) {
+        if is_from_zip {
+            let mods = ZipFolder::unpacked(files.clone(), &folder).mods(&games);
+            ranked.extend(mods.into_iter().map(|found| (0, found)));
+            continue;
+        }
+
         let found = mods_in(vfs, &games, &folder);
         let is_repository = matches!(config::members(vfs, &games, &folder), Some(Ok(_)));
         if !found.contains(&folder) && !is_repository {
@@ -21,7 +26,7 @@ pub(crate) fn likeliest_first(vfs: &dyn Vfs, root: &Path, is_from_zip: bool) -> 
         for found in found {
             let rank = if config::find(vfs, &found).is_some() {
                 0
-            } else if found == folder || is_from_zip || is_repository {
+            } else if found == folder || is_repository {
                 1
             } else {
                 3
@@ -31,6 +36,12 @@ pub(crate) fn likeliest_first(vfs: &dyn Vfs, root: &Path, is_from_zip: bool) -> 
     }
     ranked.sort();
     ranked.into_iter().map(|(_, folder)| folder).collect()
+}
+
+/// The folders in `root`. A zip has become one.
+pub(crate) fn dropped(vfs: &dyn Vfs, root: &Path) -> Vec<PathBuf> {
+    let entries = vfs.list(root).into_iter().flatten().flatten();
+    entries.map(|(name, _)| root.join(name)).filter(|path| vfs.is_dir(path)).collect()
 }
 
 /// The paths, as its config writes them, that lead out of the mod to something that was not dropped.

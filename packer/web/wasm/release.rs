@@ -7,8 +7,12 @@ use std::sync::Arc;
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
 use modpacker_analysis::layout::{self, Built};
-use modpacker_analysis::{Analysis, NamedGame, Options, Purpose, Summary, Vfs, Workspace, config};
-use modpacker_diff::{Release, diff, markdown, release_of, steam};
+use modpacker_analysis::zipped::ZipFolder;
+use modpacker_analysis::{Analysis, Options, Purpose, Summary, Vfs};
+use modpacker_diff::{
+    Counterpart, NoteFormat, Release, ZippedMod, change_note, diff, markdown, mods_of_zip,
+    release_of,
+};
 use modpacker_format::Pack;
 use serde_json::{Value, json};
 
@@ -43,14 +47,9 @@ enum Origin {
 }
 
 impl Older {
-    pub(crate) fn open(
-        vfs: Arc<dyn Vfs>,
-        root: &Path,
-        is_from_zip: bool,
-        new: &Analysis,
-    ) -> Result<Self> {
-        let older = match mods::likeliest_first(&*vfs, root, is_from_zip).first() {
-            Some(folder) => Self::of_mod(vfs, root, folder, &new.summary)?,
+    pub(crate) fn open(vfs: Arc<dyn Vfs>, root: &Path, new: &Analysis) -> Result<Self> {
+        let older = match mods::dropped(&*vfs, root).first() {
+            Some(folder) => Self::of_mod(&ZipFolder::unpacked(vfs, folder), &new.summary)?,
             None => {
                 // Of a pack and its manifest, the pack comes later and says more.
                 let names = vfs.list(root).into_iter().flatten().flatten().map(|(name, _)| name);
@@ -68,24 +67,12 @@ impl Older {
         }
     }
 
-    /// A release's zip has no config and no game file, and only its name gives its version.
-    fn of_mod(vfs: Arc<dyn Vfs>, root: &Path, folder: &Path, new: &Summary) -> Result<Self> {
-        let mut options = Options::new(new.games.clone(), Purpose::Query);
-        if config::find(&*vfs, folder).is_none() {
-            let own_game = new.game.clone().filter(|game| game.schema().game_file.is_some());
-            options.game = own_game.map(NamedGame::Known);
-            let dropped = folder.strip_prefix(root).ok().and_then(|it| it.iter().next()?.to_str());
-            let version = dropped.and_then(|name| name.strip_prefix(&new.name)?.strip_prefix('-'));
-            let version = version.and_then(|it| it.split(' ').next());
-            options.version = version.filter(|it| it.starts_with(char::is_numeric)).map(Into::into);
-        }
-        let mut workspace = Workspace::open(vfs, folder, options).map_err(message)?;
-        let analysis = workspace.analyze(&Reporter::default()).map_err(message)?;
-        if analysis.summary.game.is_none() {
-            return Err("that is not a release: give its zip, pack, manifest or folder".into());
-        }
-        let release = release_of(&analysis, analysis.summary.shipped());
-        Ok(Self { release, origin: Origin::Mod(analysis.summary.clone()) })
+    /// An older folder is most often a zip that was extracted, so both are read alike.
+    fn of_mod(zip: &ZipFolder, new: &Arc<Summary>) -> Result<Self> {
+        let options = Options::new(new.games.clone(), Purpose::Query);
+        let mods = mods_of_zip(zip, &[Counterpart::of_mod(new)], &options, &Reporter::default());
+        let ZippedMod { release, summary } = mods.map_err(message)?.remove(0);
+        Ok(Self { release, origin: Origin::Mod(summary) })
     }
 
     /// The bytes of its file at a path, where it has files and not only their hashes.
@@ -104,17 +91,15 @@ impl Older {
     pub(crate) fn changes(&self, checked: &Checked) -> Result<Value> {
         refuse_errors(checked)?;
         let new = release_of(&checked.analysis, checked.analysis.summary.shipped());
-        let mut diff = diff(&self.release, &new).map_err(|why| format!("cannot compare: {why}"))?;
-        if matches!(&self.origin, Origin::Mod(summary) if !summary.verdict.passes()) {
-            let note = "the older release has errors, so some of its values may be missing here";
-            diff.notes.push(note.into());
-        }
+        let diff = diff(&self.release, &new).map_err(|why| format!("cannot compare: {why}"))?;
+        let format = NoteFormat::of(&checked.analysis.summary);
         Ok(json!({
             "title": diff.title(),
             "verdict": diff.verdict(),
             "notes": diff.notes,
             "breaking": Vec::from_iter(diff.breaking.iter().map(|it| &it.message)),
-            "steam": steam(&diff, None),
+            "note": change_note(&diff, format, None),
+            "isForSteam": format == NoteFormat::Steam,
             "markdown": markdown(&diff),
         }))
     }

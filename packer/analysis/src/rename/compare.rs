@@ -30,7 +30,8 @@ pub(super) fn compare(
         analysis.uses(kind, id).iter().filter(|it| it.spelling == Spelling::Written).count()
     };
     let id = after.identify(kind, &rename.new).ok().filter(|id| fold(id) == fold(&rename.new));
-    let (had, has) = (written(before, &rename.old), id.map_or(0, |id| written(after, &id)));
+    let had = written(before, &rename.old) + rename.adopted.len();
+    let has = id.map_or(0, |id| written(after, &id));
     if has == 0 || rename.left.is_empty() && has != had {
         return Err(format!(
             "the game would not read that as {}'s name in every place",

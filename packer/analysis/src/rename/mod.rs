@@ -1,24 +1,28 @@
 //! Works out a rename: every use of a name, and no other byte.
 
+mod allowed;
+mod companions;
 mod compare;
 mod game_file;
 mod respell;
+mod uses;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use modpacker_core::index::{COOKIES, FILES, VARIABLES};
-use modpacker_core::{Spelling, a, fold, shown};
+use modpacker_core::{Spelling, fold, shown};
 use modpacker_format::ModPath;
 
+use self::allowed::check_names;
+pub use self::companions::Companion;
 use self::compare::compare;
 pub use self::game_file::plan_in_game_file;
+use self::uses::{IN_WORKBOOK, Respelt};
 use crate::edits::{self, Edited};
 use crate::rules::UNFINISHED_CHANGE;
 use crate::symbols::{Kind, Use};
 use crate::{Analysis, Error, Place, Workspace};
-
-const IN_WORKBOOK: &str = "it is in a workbook, and modpacker never rewrites workbooks";
 
 /// Nothing of it is written yet.
 #[derive(Default)]
@@ -38,6 +42,9 @@ pub struct Rename {
     pub computed: Vec<Place>,
     /// The old name stands here too, and may mean something else.
     pub possible: Vec<Place>,
+    /// The new name stands here already, where it has meant nothing so far.
+    pub adopted: Vec<Place>,
+    pub companions: Vec<Companion>,
     /// Saved games hold such names.
     pub is_saved: bool,
 }
@@ -74,13 +81,9 @@ pub fn plan_rename(
 
     // Where the game ignores letter case the id has lost it, and `old` may have it as it is typed.
     let typed = if kind.name != FILES && fold(old) == id { old } else { &id };
-    let (mut edits, mut left) = (Vec::new(), Vec::new());
-    for used in analysis.uses(kind, &id).iter().skip(usize::from(moved.is_some())) {
-        match respelt(analysis, kind, used, typed, &new) {
-            Ok(edit) => edits.extend(edit),
-            Err(why) => left.push((analysis.place(used.span), why)),
-        }
-    }
+    let uses = analysis.uses(kind, &id);
+    let in_text = uses.get(usize::from(moved.is_some())..).unwrap_or_default();
+    let Respelt { edits, mut left } = Respelt::of(analysis, kind, in_text, typed, &new);
     for range in
         analysis.occurrences_of(kind).filter(|it| matches!(it.spelling, Spelling::Range(..)))
     {
@@ -100,19 +103,22 @@ pub fn plan_rename(
         )));
     }
     if let Some((at, why)) = left.first().filter(|_| !force) {
-        return Err(refusal(format!("{why} ({}); `--force` renames the rest", at.brief())));
+        let advice = companions::leader_of(analysis, &uses);
+        let advice = advice.unwrap_or_else(|| "`--force` renames the rest".into());
+        return Err(refusal(format!("{why} ({}); {advice}", at.brief())));
     }
 
-    let edited =
-        edits::apply(&analysis.summary, edits.iter().map(|(at, text)| (at, text.as_str())))?;
+    let edited = apply(analysis, &edits)?;
+    let adopted = analysis.uses(kind, &new).into_iter().filter(is_written);
+    let adopted = adopted.map(|used| analysis.place(used.span)).collect();
     let computed = analysis
         .computed_uses(kind, Some(&id))
         .iter()
         .map(|used| analysis.place(used.span))
         .collect();
     let is_declared = || analysis.definition(kind, &id).is_some() || kind.name != VARIABLES;
-    let is_saved =
-        kind.name == COOKIES || kind.table.is_some_and(|(_, table)| table.saved) && is_declared();
+    let has_saved_ids = kind.table.is_some_and(|(_, table)| table.saved) && !kind.is_titled();
+    let is_saved = kind.name == COOKIES || has_saved_ids && is_declared();
     let mut rename = Rename {
         old: id.clone(),
         new: new.clone(),
@@ -123,73 +129,40 @@ pub fn plan_rename(
         left,
         computed,
         possible: analysis.possible_uses(kind, &id)?,
+        adopted,
+        companions: Vec::new(),
         is_saved,
     };
+
+    let derived = companions::derived(analysis, kind, &id);
+    if !derived.is_empty() {
+        let alone = try_out(workspace, analysis, &rename)?;
+        let changed = companions::derived(&alone, kind, &new);
+        for follower in companions::followers(analysis, &derived, &changed) {
+            match follower.respelt(analysis, &uses) {
+                Ok(respelt) => {
+                    rename.edits.extend(respelt.edits);
+                    rename.companions.push(follower.companion());
+                }
+                Err(_) if force => {}
+                Err(why) => return Err(refusal(format!("{why}; `--force` renames the rest"))),
+            }
+        }
+        rename.edited = apply(analysis, &rename.edits)?;
+    }
+
     game_file::note_old_id(workspace, analysis, kind, &mut rename)?;
     let after = try_out(workspace, analysis, &rename)?;
     compare(analysis, &after, kind, &rename, force).map_err(refusal)?;
     Ok(rename)
 }
 
-fn check_names(analysis: &Analysis, kind: Kind, old: &str, new: &str) -> Result<(), String> {
-    if old == new {
-        return Err("it has that name already".into());
-    }
-    if new.is_empty() || new.contains(char::is_control) {
-        return Err("that is not a name".into());
-    }
-    let signs = analysis
-        .summary
-        .schema()
-        .and_then(|schema| schema.settings.id_signs.as_ref())
-        .filter(|_| kind.name != FILES);
-    if let Some(odd) =
-        signs.and_then(|signs| new.chars().find(|c| !c.is_alphanumeric() && !signs.contains(*c)))
-    {
-        return Err(format!("a name cannot contain `{odd}`"));
-    }
-    if let Some(limits) =
-        kind.limits().filter(|limits| !new.parse::<i64>().is_ok_and(|id| limits.contains(&id)))
-    {
-        return Err(format!(
-            "the id of {} is a number from {} to {}",
-            a(kind.noun),
-            limits.start(),
-            limits.end()
-        ));
-    }
-    if kind.table.is_some_and(|(_, table)| table.fixed_ids) {
-        return Err(format!("you cannot choose the id of {}", a(kind.noun)));
-    }
-    let of_game = analysis
-        .summary
-        .schema()
-        .and_then(|schema| schema.ids.get(kind.name))
-        .map(|list| &list.ids);
-    let reserved = kind.table.map(|(_, table)| &table.reserved);
-    if let Some(id) = [of_game, reserved]
-        .into_iter()
-        .flatten()
-        .flatten()
-        .find(|id| [old, new].contains(&id.as_str()))
-    {
-        return Err(format!("the game itself gives `{id}` a meaning"));
-    }
-    if analysis.summary.needs().changes && analysis.model.changes.changes_earlier(kind.name, old) {
-        return Err("it is the id of a record that this mod builds on".into());
-    }
-    if analysis.is_below(kind.name, new) {
-        return Err(format!("`{}` is taken by a record that this mod builds on", shown(new)));
-    }
-    let folded = fold(new);
-    match analysis.ids(kind).into_iter().find(|id| *id != old && fold(id) == folded) {
-        Some(taken) => {
-            let first = analysis.uses(kind, taken).into_iter().next();
-            let place = first.map(|used| format!(" ({})", analysis.place(used.span).brief()));
-            Err(format!("`{}` is taken{}", shown(taken), place.unwrap_or_default()))
-        }
-        None => Ok(()),
-    }
+fn apply(analysis: &Analysis, edits: &[(Place, String)]) -> Result<Vec<Edited>, Error> {
+    edits::apply(&analysis.summary, edits.iter().map(|(at, text)| (at, text.as_str())))
+}
+
+fn is_written(used: &Use) -> bool {
+    used.spelling == Spelling::Written
 }
 
 /// The paths before and after, if the name is a file's.
@@ -233,44 +206,6 @@ fn destination(
         return Err("the new path needs a folder where there is a file or a link".into());
     }
     Ok((source.clone(), target))
-}
-
-/// The edit that one use needs, if any. The error says why it cannot be made.
-fn respelt(
-    analysis: &Analysis,
-    kind: Kind,
-    used: &Use,
-    old: &str,
-    new: &str,
-) -> Result<Option<(Place, String)>, &'static str> {
-    const DERIVED: &str = "the game computes the name from something else";
-    match used.spelling {
-        Spelling::Written
-            if analysis.source(used.span.file).is_some_and(|it| !it.sheets.is_empty()) =>
-        {
-            return Err(IN_WORKBOOK);
-        }
-        Spelling::Written => {}
-        Spelling::Binary => return Err("it is in a binary file"),
-        Spelling::Derived => return Err(DERIVED),
-        Spelling::Indirect | Spelling::Computed | Spelling::Range(..) | Spelling::Among(_) => {
-            return Ok(None);
-        }
-    }
-    let (text, range) = analysis.text(used.span).zip(used.span.range()).ok_or(DERIVED)?;
-    let respelling = if kind.name == FILES {
-        let user = &analysis.file(used.span.file).path;
-        respell::path(text, user, old, new).ok_or("the game decides its folder or its extension")?
-    } else if kind.is_numbered() {
-        respell::number(text, old, new).ok_or(DERIVED)?
-    } else {
-        respell::name(text, old, new).ok_or(DERIVED)?
-    };
-    let (within, text) = respelling;
-    Ok(Some((
-        analysis.place(used.span.file.span(range.start + within.start..range.start + within.end)),
-        text,
-    )))
 }
 
 /// The mod as it would be afterwards.

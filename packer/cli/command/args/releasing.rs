@@ -60,7 +60,7 @@ pub(crate) struct Pack {
 
 #[derive(Args)]
 pub(crate) struct Diff {
-    /// A manifest, a pack, a mod's folder, a folder of outputs, or the `last` release kept
+    /// A manifest, a pack, a zip, a mod's folder, a folder of outputs, or the `last` release kept
     pub old: PathBuf,
     /// The newer release, in any of those forms
     pub new: PathBuf,
@@ -70,7 +70,7 @@ pub(crate) struct Diff {
     /// Fail if a change can break saved games or other mods
     #[arg(long)]
     pub deny_breaking: bool,
-    /// With --format steam: a file with your own words, for the top
+    /// With --format text or steam: a file with your own words, for the top
     #[arg(long, value_name = "FILE")]
     pub note: Option<PathBuf>,
     /// Use this version for the newer mod's folder, instead of its own
@@ -90,7 +90,9 @@ pub(crate) enum DiffFormat {
     Json,
     /// For a pull request
     Markdown,
-    /// A change note for players
+    /// A change note for players, as plain text
+    Text,
+    /// The same in Steam's markup
     Steam,
 }
 
@@ -108,7 +110,7 @@ pub(crate) struct Verify {
 
 #[derive(Args)]
 pub(crate) struct MakePatch {
-    /// A pack, a mod's folder, or a manifest, which gives a patch of whole files
+    /// A pack, a zip, a mod's folder, or a manifest, which gives a patch of whole files
     pub old: PathBuf,
     /// A pack, or a mod's folder
     pub new: PathBuf,

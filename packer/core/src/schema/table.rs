@@ -39,9 +39,15 @@ pub struct Table {
     /// Its `display` is a line of prose or a title, so rewording that does not make it something else.
     #[serde(default)]
     pub captioned: bool,
-    /// Players do not know its records, so a change note only counts them.
+    /// Players know its records by no name, so a change note only counts them.
     #[serde(default)]
     pub internal: bool,
+    /// Its id is its `display`, a title that may be any text. A record under a new title is still
+    /// the same if one of these fields is.
+    #[serde(default)]
+    pub known_by: Vec<String>,
+    /// Where it holds the mod's version.
+    pub version: Option<VersionFields>,
     /// Records may share a name. Their ids are then `QUALIFIER:NAME`, which is our doing.
     #[serde(default)]
     pub shared_names: bool,
@@ -69,6 +75,15 @@ pub struct Table {
     storage: OnceLock<Arc<Storage>>,
 }
 
+/// What changes with each release, and so is no news to players.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct VersionFields {
+    pub fields: Vec<String>,
+    /// The files that those are read from.
+    pub files: Vec<String>,
+}
+
 /// What the stored records of one table share. Both lists are sorted by name.
 #[derive(Debug, Default)]
 pub struct Storage {
@@ -79,6 +94,11 @@ pub struct Storage {
 }
 
 impl Table {
+    /// Whether each record's id is the title that players see.
+    pub fn is_titled(&self) -> bool {
+        !self.known_by.is_empty()
+    }
+
     /// The positions of the fields that make up an id, in a game file's table.
     pub fn id_positions(&self) -> &[usize] {
         self.source.as_ref().map_or(&[], |source| &source.id)

@@ -182,9 +182,13 @@ impl Linker<'_> {
                 }
                 reading.findings.push(finding);
             }
-            let deck = deck.map(|id| {
-                self.link(&mut record, "decks", id, set.span, spelling_of_set(monster.named))
-            });
+
+            let spelling = spelling_of_set(monster.named);
+            if deck.is_none() {
+                let wanted = Occurrence::new("decks", set.text, set.span, Role::Mentions);
+                record.occurrences.push(wanted.spelt(spelling.clone()));
+            }
+            let deck = deck.map(|id| self.link(&mut record, "decks", id, set.span, spelling));
             record.fields =
                 Fields::new().with("name", name.text).with("set", set.text).with("deck", deck);
             record.encoded = Some(("stats", internal::encode(&monster.stats)));

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use modpacker_analysis::layout::{Zip, store};
 use modpacker_analysis::rules::STRANGER_FILE;
+use modpacker_analysis::zipped::UPDATE_COMMENT;
 use modpacker_analysis::{
     Checked, Error, NamedGame, Options, Place, Purpose, Shipped, Summary, facts_of,
 };
 use modpacker_core::schema::Severity;
 use modpacker_core::{Source, shown};
-use modpacker_diff::{Diff, Side};
+use modpacker_diff::{Diff, NoteFormat, Side, change_note};
 use modpacker_format::internal::{Blob, deflate};
 use modpacker_format::{Hash, Manifest, ModPath};
 
@@ -79,7 +80,7 @@ impl Plan {
             .map_err(|why| Error::Input(format!("cannot compare with `--since`: {why}")))?;
         let old = old.release.manifest.clone();
         let mut plan = Self::default();
-        let text = modpacker_diff::steam(&diff, options.note.as_deref());
+        let text = change_note(&diff, NoteFormat::of(checked), options.note.as_deref());
         plan.note_kept = claims.owner(&note)? == Owner::Editor
             && claims.wrote(&note, format!("{text}\n").as_bytes());
         if plan.note_kept {
@@ -181,7 +182,7 @@ pub(super) fn sides(
     out: &Path,
     disk: Disk,
 ) -> Result<Option<(Opened, Opened)>, Error> {
-    let Summary { game, games, name, .. } = &*checked.summary;
+    let Summary { game, games, .. } = &*checked.summary;
     let Some((since, game)) = options.since.as_ref().zip(game.as_ref()) else {
         return Ok(None);
     };
@@ -193,7 +194,7 @@ pub(super) fn sides(
         if game.schema().game_file.is_none() {
             options.game = Some(NamedGame::Known(game.clone()));
         }
-        releases::open_release(since, name, &options, disk.0)?
+        releases::open_older(since, &checked.summary, &options, disk.0)?
     } else if !options.release {
         releases::open_file(&releases::last_kept(out, &new.release.manifest, games)?, games)?
     } else if let Some(pack) = releases::kept_before(out, &new.release.manifest, games)? {
@@ -234,7 +235,7 @@ impl Ends {
             format!("{} {}", side.hash, plain(side.version.as_deref().unwrap_or_default()))
         };
         format!(
-            "This updates {} {} to {}, and no other release.\r\nfrom: {}\r\nto: {}\r\n",
+            "{UPDATE_COMMENT}{} {} to {}, and no other release.\r\nfrom: {}\r\nto: {}\r\n",
             diff.name,
             plain(&diff.old.label()),
             diff.new.label(),

@@ -1,4 +1,4 @@
-//! A change note for players, in Steam's markup.
+//! What a change note tells players, by the names that they know.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -7,61 +7,23 @@ use modpacker_core::{Format, plural, shown};
 use crate::for_mods;
 use crate::{Change, Diff, RecordChange};
 
-/// Steam's 8,000 bytes hold a terminator, and a file ends with a line end.
-const MAX_BYTES: usize = 7_998;
-/// Kept free for closing the list and saying how much was cut.
-const CLOSING: usize = 60;
 const FIELDS_SHOWN: usize = 6;
 const NAMES_SHOWN: usize = 4;
 
-/// `own` is the author's text, in Steam's markup, which stands at the top.
-pub fn steam(diff: &Diff, own: Option<&str>) -> String {
-    let title = diff
-        .new
-        .version
-        .as_ref()
-        .map_or_else(|| diff.name.clone(), |version| format!("{} {version}", diff.name));
-    let mut note = format!("[h1]{}[/h1]", text(&shown(&title)));
-    if let Some(own) = own.map(str::trim).filter(|own| !own.is_empty()) {
-        let room = MAX_BYTES - 2 * CLOSING - note.len() - 500;
-        note.push('\n');
-        note.extend(own.char_indices().take_while(|(at, _)| *at < room).map(|(_, c)| c));
-    }
-    if !diff.is_first {
-        note += &format!("\nChanges since {}.", text(&shown(&diff.old.label())));
-    }
+/// Each heading with its entries. None is empty.
+pub(super) fn sections(diff: &Diff) -> Vec<(&'static str, Vec<String>)> {
     let (breaking, broken) = breaking(diff);
     let mut news = news(diff);
     news.retain(|record| !broken.contains(&(&record.table, &record.id)));
-    let sections = [
+
+    let mut sections = vec![
         ("Games saved with an earlier version may be affected", breaking),
         ("New", entries(diff, &news, Change::Added)),
         ("Changed", entries(diff, &news, Change::Changed)),
         ("Removed", entries(diff, &news, Change::Removed)),
     ];
-    if sections.iter().all(|(_, entries)| entries.is_empty()) {
-        note += if diff.files.is_empty() { "\nNo changes." } else { "\nSmall fixes." };
-    }
-    let mut cut = 0;
-    for (heading, entries) in sections {
-        let mut opening = Some(format!("\n[h2]{heading}[/h2]\n[list]"));
-        for entry in entries {
-            let line = format!("{}\n[*]{}", opening.as_deref().unwrap_or_default(), text(&entry));
-            if cut > 0 || note.len() + line.len() > MAX_BYTES - CLOSING {
-                cut += 1;
-            } else {
-                note += &line;
-                opening = None;
-            }
-        }
-        if opening.is_none() {
-            note += "\n[/list]";
-        }
-    }
-    if cut > 0 {
-        note += &format!("\n…and {}.", plural(cut, "more change"));
-    }
-    note
+    sections.retain(|(_, entries)| !entries.is_empty());
+    sections
 }
 
 /// Each by the name that players know, and the records that these lines speak of.
@@ -102,6 +64,7 @@ fn news(diff: &Diff) -> Vec<&RecordChange> {
     let redrawn = diff.files.changed.iter().flat_map(|file| &file.used_by);
     let redrawn: HashSet<_> = redrawn.map(|user| (&user.table, &user.id)).collect();
     let is_news = |record: &&RecordChange| match (record.change, &record.name) {
+        _ if record.is_version_bump => false,
         (Change::Added | Change::Removed, Some(name)) => {
             !still_there.contains(&(&record.table, name))
         }
@@ -169,9 +132,4 @@ fn details(record: &RecordChange) -> String {
         fields.splice(FIELDS_SHOWN.., ["and more".into()]);
     }
     if fields.is_empty() { String::new() } else { format!(": {}", fields.join(", ")) }
-}
-
-/// Steam's markup has no escape that a text cannot close, so brackets become their wide twins.
-fn text(raw: &str) -> String {
-    raw.replace('[', "［").replace(']', "］").replace(char::is_control, " ")
 }

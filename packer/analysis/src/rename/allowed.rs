@@ -1,0 +1,83 @@
+//! What is wrong with a new name before it is even tried.
+
+use modpacker_core::index::FILES;
+use modpacker_core::schema::Role;
+use modpacker_core::{a, fold, shown};
+
+use crate::Analysis;
+use crate::symbols::Kind;
+
+pub(super) fn check_names(
+    analysis: &Analysis,
+    kind: Kind,
+    old: &str,
+    new: &str,
+) -> Result<(), String> {
+    if old == new {
+        return Err("it has that name already".into());
+    }
+    if new.is_empty() || new.contains(char::is_control) {
+        return Err("that is not a name".into());
+    }
+    let signs = analysis
+        .summary
+        .schema()
+        .and_then(|schema| schema.settings.id_signs.as_ref())
+        .filter(|_| kind.name != FILES && !kind.is_titled());
+    if let Some(odd) =
+        signs.and_then(|signs| new.chars().find(|c| !c.is_alphanumeric() && !signs.contains(*c)))
+    {
+        return Err(format!("a name cannot contain `{odd}`"));
+    }
+    if let Some(limits) =
+        kind.limits().filter(|limits| !new.parse::<i64>().is_ok_and(|id| limits.contains(&id)))
+    {
+        return Err(format!(
+            "the id of {} is a number from {} to {}",
+            a(kind.noun),
+            limits.start(),
+            limits.end()
+        ));
+    }
+    if kind.table.is_some_and(|(_, table)| table.fixed_ids) {
+        return Err(format!("you cannot choose the id of {}", a(kind.noun)));
+    }
+    let of_game = analysis
+        .summary
+        .schema()
+        .and_then(|schema| schema.ids.get(kind.name))
+        .map(|list| &list.ids);
+    let reserved = kind.table.map(|(_, table)| &table.reserved);
+    if let Some(id) = [of_game, reserved]
+        .into_iter()
+        .flatten()
+        .flatten()
+        .find(|id| [old, new].contains(&id.as_str()))
+    {
+        return Err(format!("the game itself gives `{id}` a meaning"));
+    }
+    if analysis.summary.needs().changes && analysis.model.changes.changes_earlier(kind.name, old) {
+        return Err("it is the id of a record that this mod builds on".into());
+    }
+    if analysis.is_below(kind.name, new) {
+        return Err(format!("`{}` is taken by a record that this mod builds on", shown(new)));
+    }
+    let folded = fold(new);
+    let mut alike = analysis.ids(kind).into_iter().filter(|id| *id != old && fold(id) == folded);
+    match alike.find(|id| means_something(analysis, kind, id)) {
+        Some(taken) => {
+            let first = analysis.uses(kind, taken).into_iter().next();
+            let place = first.map(|used| format!(" ({})", analysis.place(used.span).brief()));
+            Err(format!("`{}` is taken{}", shown(taken), place.unwrap_or_default()))
+        }
+        None => Ok(()),
+    }
+}
+
+/// False for an id that the mod only uses, and that neither it nor anything else defines.
+fn means_something(analysis: &Analysis, kind: Kind, id: &str) -> bool {
+    kind.table.is_none()
+        || analysis.needs_no_record(kind)
+        || analysis.uses(kind, id).iter().any(|used| used.role == Role::Defines)
+        || analysis.outside_ids(kind).contains(&id)
+}

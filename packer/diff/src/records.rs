@@ -1,0 +1,93 @@
+//! Pairs the records of two releases, and finds those that differ.
+
+use std::collections::BTreeMap;
+
+use modpacker_core::Game;
+use modpacker_core::schema::FRAMES;
+use modpacker_format::Value;
+
+use crate::moves::Moves;
+use crate::titles::Titles;
+use crate::{Change, Files, RecordChange, Release, fields, scripts, version};
+
+pub(crate) fn compare(
+    old: &Release,
+    new: &Release,
+    files: &Files,
+    game: &dyn Game,
+) -> Vec<RecordChange> {
+    let moves = Moves::of(&old.manifest, &new.manifest, files, game.schema());
+    let titles = Titles::of(old, new, game.schema());
+    // By table and present id: the id and hash that each side has.
+    let mut sides: BTreeMap<_, [Option<_>; 2]> = BTreeMap::new();
+    for (side, release) in [old, new].into_iter().enumerate() {
+        for (table, ids) in &release.manifest.records {
+            for (id, hash) in ids {
+                let moved = moves.get(table, id).or_else(|| titles.get(table, id));
+                let now = moved.filter(|_| side == 0).unwrap_or(id);
+                sides.entry((table, now)).or_default()[side] = Some((id, hash));
+            }
+        }
+    }
+    let changes = sides.into_iter().filter_map(|((table, id), sides)| {
+        let (change, was) = match sides {
+            [Some(before), Some(after)] if before.1 == after.1 => return None,
+            _ if new.deletes(table, id) => (Change::Removed, id),
+            _ if old.deletes(table, id) => (Change::Added, id),
+            [Some((was, _)), Some(_)] => (Change::Changed, was.as_str()),
+            // The record itself is the game's, and stays.
+            [Some(_), None] if old.only_changes(table, id) => (Change::Changed, id),
+            [None, _] if new.only_changes(table, id) => (Change::Changed, id),
+            [Some(_), None] => (Change::Removed, id),
+            [None, _] => (Change::Added, id),
+        };
+        let nothing = Value::Map(Default::default());
+        let both = match (old.record(table, was), new.record(table, id)) {
+            (Some(before), None) if change == Change::Changed && new.records.is_some() => {
+                Some((before, &nothing))
+            }
+            (None, Some(after)) if change == Change::Changed && old.records.is_some() => {
+                Some((&nothing, after))
+            }
+            _ if change != Change::Changed => None,
+            (before, after) => before.zip(after),
+        };
+        let scripts = || {
+            Some(scripts::compare(&old.scripts.lines(table, was)?, &new.scripts.lines(table, id)?))
+        };
+        let schema = new.table(table).or(old.table(table));
+        let mut fields = both.map(|(old, new)| fields::compare(old, new, schema, &scripts, &moves));
+        if let Some((fields, table)) =
+            fields.as_mut().zip(schema.filter(|table| table.source.is_some()))
+        {
+            fields.retain(|change| {
+                table.fields.get(&change.field).is_none_or(|field| !field.derived)
+            });
+        }
+        // All that differs is the id of something that has moved, or a picture's place in its atlas.
+        if fields.as_ref().is_some_and(Vec::is_empty) && (!moves.is_empty() || table == FRAMES) {
+            return None;
+        }
+
+        let mut fields = fields.unwrap_or_default();
+        let mut is_version_bump = false;
+        if change == Change::Changed
+            && let Some(version) = schema.and_then(|table| table.version.as_ref())
+        {
+            is_version_bump = version::hide_bump(&mut fields, version, [old, new]);
+        }
+        Some(RecordChange {
+            table: table.clone(),
+            id: id.into(),
+            change,
+            noun: schema.map_or(table, |schema| &schema.noun).clone(),
+            name: new.display_name(table, id).or_else(|| old.display_name(table, was)),
+            fields,
+            is_version_bump,
+            is_known_to_players: schema.is_none_or(|it| !it.internal && it.script.is_none()),
+            display: schema.and_then(|table| table.display.clone()),
+            old_name: old.display_name(table, was),
+        })
+    });
+    changes.collect()
+}

@@ -60,3 +60,4 @@ mod what_ships;
 mod workbooks;
 mod workflows;
 mod workspace;
+mod zips;

@@ -109,8 +109,13 @@ fn the_mod_is_found_however_a_person_has_zipped_it() {
 }
 
 #[test]
-fn a_mods_only_folder_is_not_taken_for_the_mod() {
-    let sandbox = Sandbox::new();
+fn a_folder_of_the_mod_is_not_taken_for_the_mod() {
+    let sandbox = Sandbox::with_example("Teakettle");
+    let mut files = sandbox.tree("Teakettle");
+    files.retain(|path, _| path.contains('/'));
+    sandbox.write("parts.zip", zip(files));
+    sandbox.run("check parts.zip").exits(0).says("2 monsters, 2 area patterns");
+
     let drop = "{ Drop: { mod_jam: { } } }";
     sandbox.write("Jam/assets/moddable/Drops/jam.txt", drop);
     sandbox.write("Jam-2.zip", zip(sandbox.tree("Jam")));
@@ -123,6 +128,10 @@ fn a_mods_only_folder_is_not_taken_for_the_mod() {
     sandbox.run("check dist/Fen-1.0.zip").exits(0).says("Checked Fen 1.0");
     sandbox.rename("dist/Fen-1.0.zip", "old.zip");
     is_unchanged(&sandbox, "old.zip Fen");
+
+    sandbox.remove("Fen/modpacker.toml").write("Fen/plans.txt", "More newts.");
+    sandbox.write("Fen/a.png", media::make("png 8x8")).write("all.zip", zip(sandbox.tree("Fen")));
+    sandbox.run("check all.zip").exits(0).says("4 files");
 }
 
 #[test]
@@ -139,6 +148,9 @@ fn a_zips_name_gives_the_version_that_the_mod_does_not() {
         sandbox.write(name, zip(under(prefix, &files)));
         sandbox.run(&format!("check {name}")).exits(0).says(&format!("Checked {title}"));
     }
+
+    sandbox.add_mod("Act-2").write("Act-2.zip", zip(&files));
+    assert_eq!(diff(&sandbox, "Act-2.zip Act-2")["old"]["version"], Value::Null);
 
     sandbox.write("Fen/modpacker.toml", "version = '7.0'");
     sandbox.write("Fen-1.zip", zip(sandbox.tree("Fen"))).run("check Fen-1.zip").says("Fen 7.0");
@@ -195,6 +207,15 @@ fn an_own_games_zip_is_read_with_its_game_file_unless_it_lacks_the_tables() {
     is_unchanged(&sandbox, "with/Pond.zip Pond");
     is_unchanged(&sandbox, "with/Pond.zip with/Pond.pack");
     sandbox.run("check with/Pond.zip --game Pond/game.toml").exits(0).says("1 frog");
+
+    sandbox.write("Tough/modpacker.toml", "game = '../with/Pond.pack'");
+    sandbox.write("Tough/frogs.csv", "id,hp\nbull,9\n").write("Tough/credits.md", "Me");
+    sandbox.run("pack Tough --out mod").exits(0);
+    is_unchanged(&sandbox, "mod/Tough.zip Tough");
+    sandbox.run("diff with/Pond.pack mod/Tough.zip").exits(1).says("give `--game`");
+    let run = sandbox.run("diff with/Pond.pack mod/Tough.zip --game with/Pond.pack").exits(0);
+    run.says("hp: 3 → 9").says("what the mod changes in its game");
+
     sandbox.edit("Pond/frogs.csv", "3", "4").run("diff with/Pond.zip Pond").says("hp: 3 → 4");
 
     sandbox.write("Pond/game.toml", format!("ship_tables = false\n{game}"));

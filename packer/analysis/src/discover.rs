@@ -53,11 +53,6 @@ pub fn mods_in(vfs: &dyn Vfs, games: &Registry, folder: &Path) -> Vec<PathBuf> {
     mods
 }
 
-/// The mod that `folder` is marked as, or the members that it lists.
-pub(crate) fn marked_mods(vfs: &dyn Vfs, games: &Registry, folder: &Path) -> Option<Vec<PathBuf>> {
-    Search { vfs, games }.marked(folder)
-}
-
 /// The mod that `file`, a real path, stands in.
 pub fn mod_of(vfs: &dyn Vfs, games: &Registry, file: &Path) -> Option<PathBuf> {
     let (search, folders) = (Search { vfs, games }, file.ancestors().skip(1));
@@ -99,6 +94,7 @@ impl Search<'_> {
         scores.max().unwrap_or_default()
     }
 
+    /// The mod that `folder` is marked as, or the members that it lists.
     fn marked(self, folder: &Path) -> Option<Vec<PathBuf>> {
         if let Some(members) = config::members(self.vfs, self.games, folder) {
             let real = |member: PathBuf| self.vfs.real_path(&member).ok();

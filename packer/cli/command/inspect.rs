@@ -56,7 +56,7 @@ pub(super) fn run(all: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
     if !mods.is_empty() {
         return super::layers::run(&all.path, mods, args, terminal);
     }
-    if all.path.is_dir() {
+    if all.path.is_dir() || modpacker_pipeline::is_in_zip(&all.path) {
         let analysis = read(&all.path, &all.reading.options(Purpose::Check), terminal)?.analysis;
         let manifest = Contents::of(&analysis, analysis.summary.shipped()).entries.to_manifest();
         let records = |table: &str| {

@@ -79,6 +79,9 @@ fn start(cli: &Cli) -> Status {
 fn run(cli: &Cli, terminal: &Terminal) -> Result<Status, Failure> {
     match &cli.command {
         Command::Check { check, fixing, together } => {
+            if fixing.fix || fixing.write_baseline || fixing.write_known {
+                check.mods.iter().try_for_each(|path| pipeline::refuse_zip(path))?;
+            }
             let failed =
                 fix::run(fixing, check, terminal).err().map(|error| terminal.fail(error.into()));
             return Ok(

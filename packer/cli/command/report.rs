@@ -31,7 +31,7 @@ pub(super) fn run(args: &Report, terminal: &Terminal) -> Result<(), Failure> {
             let manifest = checked.manifest_to_compare(checked.summary.shipped())?;
             Some(pipeline::open_last(&manifest, &args.folder, None, &options)?)
         }
-        Some(old) => Some(pipeline::open_release(old, &checked.summary.name, &options, &progress)?),
+        Some(old) => Some(pipeline::open_older(old, &checked.summary, &options, &progress)?),
         None => None,
     };
     drop(progress);

@@ -3,7 +3,7 @@
 //! A release's zip has the files that players get, and neither the config nor the game file. So it
 //! is read as the mod on the other side is.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use modpacker_analysis::layout::files_manifest;
@@ -50,6 +50,20 @@ impl Counterpart {
     pub fn names(&self) -> Names {
         self.summary.as_deref().map(Names::like).unwrap_or_default()
     }
+
+    /// The folder of `zip` that is another release of it.
+    fn folder_in(&self, zip: &ZipFolder, options: &Options) -> Option<PathBuf> {
+        let Manifest { name, files, game_file, .. } = &self.manifest;
+        let paths = Vec::from_iter(files.keys().map(|path| path.as_str()));
+        let folder = zip.folder_like(&options.games, name, &paths)?;
+
+        // A game's mods often have files of the same paths as the game itself.
+        if game_file.is_some() && zip.is_named_otherwise(&folder, name) {
+            None
+        } else {
+            Some(folder)
+        }
+    }
 }
 
 pub struct ZippedMod {
@@ -66,8 +80,7 @@ pub fn mods_of_zip(
 ) -> Result<Vec<ZippedMod>, Error> {
     let mut mods = Vec::new();
     for other in others {
-        let paths = Vec::from_iter(other.manifest.files.keys().map(|path| path.as_str()));
-        if let Some(folder) = zip.folder_like(&options.games, &other.manifest.name, &paths)
+        if let Some(folder) = other.folder_in(zip, options)
             && mods.iter().all(|(taken, _)| *taken != folder)
         {
             mods.push((folder, Some(other)));
@@ -115,7 +128,7 @@ fn read(
 
     let summary = analysis.summary.clone();
     if summary.game.is_none() {
-        return Err(summary.not_a_mod());
+        return Err(Error::Input(format!("{}; if it is one, give `--game`", summary.not_a_mod())));
     }
 
     let mut files = summary.shipped().to_vec();

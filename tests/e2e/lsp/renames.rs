@@ -81,6 +81,20 @@ fn our_extensions_rename_changes_the_bytes_that_the_command_does() {
 }
 
 #[test]
+fn an_item_takes_its_sprite_along() {
+    let sandbox = Sandbox::with_example("LanternFen");
+    let mut editor = Editor::new(&sandbox, &["LanternFen"]);
+    editor.open("LanternFen/items.txt");
+    editor.open("LanternFen/resources.txt");
+
+    let mut params = editor.at("LanternFen/items.txt", "lantern_pole");
+    params["newName"] = "staff".into();
+    let edit = editor.request("textDocument/rename", params);
+    editor.apply(&edit);
+    assert!(editor.text("LanternFen/resources.txt").contains("sprite weapon_staff"));
+}
+
+#[test]
 fn edits_state_the_version_of_the_text_that_they_are_for() {
     let sandbox = pond("name,eats\nbull,fly\n");
     let mut editor = Editor::new(&sandbox, &["Pond"]);

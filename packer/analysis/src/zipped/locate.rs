@@ -1,14 +1,17 @@
 //! Finds the mod in a zip: at its root, or under any number of folders.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use modpacker_core::{Registry, fold, is_for_people};
+use modpacker_format::ModPath;
 
 use super::title::Title;
-use crate::discover::marked_mods;
+use crate::config::{self, Config};
 use crate::junk::{is_mod_material, never_shipped};
 use crate::nested::is_part_of_a_mod;
-use crate::{MOD_FOLDERS, Vfs, mods_in};
+use crate::scan::scan;
+use crate::{MOD_FOLDERS, Vfs, game_file, game_in, mods_in};
 
 const MAX_WRAPPERS: usize = 16;
 
@@ -28,29 +31,52 @@ pub(super) fn mods(vfs: &dyn Vfs, games: &Registry, root: &Path, stem: &str) -> 
 
     let mut outer = root.to_owned();
     for inner in wrappers(vfs, root) {
-        if let Some(marked) = marked_mods(vfs, games, &outer).filter(|it| !it.is_empty()) {
-            return marked;
-        }
-
-        if !is_named_after(&inner) && (is_released(&outer) || is_part(&inner)) {
+        let is_within_the_mod = !is_named_after(&inner) && (is_released(&outer) || is_part(&inner));
+        if is_within_the_mod || is_described(vfs, root, &outer) {
             break;
         }
         outer = inner;
     }
 
     let found = mods_in(vfs, games, &outer);
-    let (marked, unmarked): (Vec<_>, Vec<_>) =
-        found.into_iter().partition(|folder| marked_mods(vfs, games, folder).is_some());
-    if !marked.is_empty() {
-        marked
-    } else if is_released(&outer)
-        || unmarked.is_empty()
-        || unmarked.iter().any(|folder| is_part(folder))
-    {
-        vec![outer]
-    } else {
-        unmarked
+    let described = found.iter().filter(|folder| is_described(vfs, root, folder));
+    let described = Vec::from_iter(described.cloned());
+    if !described.is_empty() {
+        return described;
     }
+
+    // To take parts for the whole would leave the rest unchecked, so that needs good reasons.
+    if is_released(&outer) || found.iter().any(|folder| is_part(folder)) {
+        return vec![outer];
+    }
+    let paths = Vec::from_iter(found.iter().flat_map(|folder| paths_in(vfs, folder)));
+    let are_mods = match &found[..] {
+        [] => false,
+        [only] => is_named_after(only) || paths.len() * 2 > paths_in(vfs, &outer).len(),
+        _ => share_a_path(&paths) || differ_in_game(vfs, games, &found),
+    };
+    if are_mods { found } else { vec![outer] }
+}
+
+/// Whether the mod in `folder` has a game file, or a config anywhere in the zip `root`.
+pub(super) fn is_described(vfs: &dyn Vfs, root: &Path, folder: &Path) -> bool {
+    let mut folders = folder.ancestors().take_while(|it| it.starts_with(root));
+    folders.any(|it| config::find(vfs, it).is_some()) || game_file::find(vfs, folder).is_some()
+}
+
+fn paths_in(vfs: &dyn Vfs, folder: &Path) -> Vec<ModPath> {
+    let files = scan(vfs, folder, &Config::default(), &mut Vec::new()).files;
+    files.into_iter().map(|file| file.path).collect()
+}
+
+fn share_a_path(paths: &[ModPath]) -> bool {
+    let mut seen = HashSet::new();
+    paths.iter().any(|path| !seen.insert(path))
+}
+
+fn differ_in_game(vfs: &dyn Vfs, games: &Registry, folders: &[PathBuf]) -> bool {
+    let game = |folder: &PathBuf| Some(game_in(vfs, games, folder).ok()??.name());
+    folders.iter().map(game).collect::<HashSet<_>>().len() > 1
 }
 
 /// The folders that all of the zip stands in, from the outermost. A README may stand beside each.

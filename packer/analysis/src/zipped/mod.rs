@@ -12,12 +12,10 @@ use modpacker_core::Registry;
 
 use self::title::Title;
 pub use self::unzip::{Limits, Names, UPDATE_COMMENT, unzip};
-use crate::config::{self, Config, NamedGame, Setting};
+use crate::config::{Config, NamedGame, Setting};
 use crate::vfs::zip_around;
 use crate::workspace::StandIn;
-use crate::{
-    Doing, Error, MemoryVfs, Options, Place, Progress, Summary, Vfs, Workspace, game_file,
-};
+use crate::{Doing, Error, MemoryVfs, Options, Place, Progress, Summary, Vfs, Workspace};
 
 /// All of it is held in memory.
 const LIMITS: Limits = Limits {
@@ -111,11 +109,15 @@ impl ZipFolder {
         fitting.max_by_key(|(fit, _)| *fit).map(|(_, folder)| folder)
     }
 
+    /// Whether both the zip and its `folder` are called after another mod than `name`.
+    pub fn is_named_otherwise(&self, folder: &Path, name: &str) -> bool {
+        let own = self.title(folder).name;
+        folder != self.root && self.stem.starts_with(&own) && !own.eq_ignore_ascii_case(name)
+    }
+
     /// Whether the mod in `folder` has a config or a game file, as a zip of its sources does.
     pub fn is_described(&self, folder: &Path) -> bool {
-        let mut folders = folder.ancestors().take_while(|it| it.starts_with(&self.root));
-        folders.any(|it| config::find(&*self.vfs, it).is_some())
-            || game_file::find(&*self.vfs, folder).is_some()
+        locate::is_described(&*self.vfs, &self.root, folder)
     }
 
     /// The workspace of one of its [mods](Self::mods).
@@ -125,9 +127,13 @@ impl ZipFolder {
         options: Options,
         known: Option<Known>,
     ) -> Result<Workspace, Error> {
-        let Title { mut name, version } = self.title(folder);
+        let Title { mut name, mut version } = self.title(folder);
         let mut config = None;
         if let Some(known) = known.filter(|_| !self.is_described(folder)) {
+            // The number in `Act 2.zip` is no version if the mod is called `Act 2`.
+            if self.stem.starts_with(known.name) {
+                version = Title::of_folder(known.name, &self.stem).version;
+            }
             name = known.name.into();
             config = known.summary.map(config_for_reading);
         }

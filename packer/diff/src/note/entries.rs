@@ -92,14 +92,14 @@ fn entries(diff: &Diff, news: &[&RecordChange], change: Change) -> Vec<String> {
             alike[position].0.push(shown(name));
         }
     }
-    entries.extend(alike.into_iter().map(|(names, (noun, details))| match &names[..] {
-        [name] => format!("{name} ({noun}){details}"),
-        _ => format!(
-            "{} ({}){details}",
-            names[..names.len().min(3 * NAMES_SHOWN)].join(", "),
-            plural(names.len(), noun)
-        ),
-    }));
+    for (names, (noun, details)) in alike {
+        let what = if names.len() == 1 { noun.clone() } else { plural(names.len(), noun) };
+        // Several places on a map may have one name.
+        let mut seen = HashSet::new();
+        let distinct = names.iter().filter(|name| seen.insert(*name)).take(3 * NAMES_SHOWN);
+        let names = Vec::from_iter(distinct.map(|name| &**name)).join(", ");
+        entries.push(format!("{names} ({what}){details}"));
+    }
     for file in diff.files.changed.iter().filter(|_| change == Change::Changed) {
         let Some(media) = Format::promised_by(&file.path).map(Format::media) else { continue };
         let noun =

@@ -1,10 +1,10 @@
-//! `rename` and `check --fix` that fail, are killed, or race one another.
+//! `rename`, `add` and `check --fix` that fail, are killed, or race one another.
 
 use std::io;
 use std::path::Path;
 use std::sync::Mutex;
 
-use modpacker_analysis::{Error, Kind, Progress, Purpose, Silent, plan_rename};
+use modpacker_analysis::{Error, Kind, Progress, Purpose, Silent, plan_addition, plan_rename};
 use modpacker_pipeline::{Observer, SourceWriter, open_workspace};
 
 use crate::sandbox::{Sandbox, options};
@@ -187,4 +187,50 @@ fn a_full_disk_leaves_no_part_of_a_new_file() {
 
         assert!(sandbox.tree("") == before, "{args}");
     }
+}
+
+#[test]
+fn a_failure_or_a_kill_at_any_write_of_new_files_leaves_all_of_them_or_none() {
+    let pond = || {
+        let sandbox = Sandbox::new();
+        let table = "[tables.frogs]\nfiles = ['data/frogs/*.json']\nid = 'id'\nlayout = 'record'\n";
+        let fields = "[tables.frogs.fields]\nid = { type = 'text' }\nart = { type = 'file' }";
+        sandbox.write("Pond/game.toml", [table, fields].concat());
+        for name in ["bull", "tree"] {
+            sandbox.write(&format!("Pond/art/{name}.png"), crate::media::make("png 2x2"));
+        }
+        sandbox
+    };
+    let add = |sandbox: &Sandbox, observer: &dyn Observer| {
+        let mut workspace = open_workspace(&sandbox.path("Pond"), &options(Purpose::Edit))?;
+        let writer = SourceWriter::open(&workspace.unread().root, observer)?;
+        let analysis = workspace.analyze(&Silent)?;
+        let added = plan_addition(&mut workspace, &analysis, "frog", "art")?;
+        writer.add(&added.edited, &added.created)
+    };
+    let done = pond();
+    let before = done.tree("Pond");
+    done.run("add frog art Pond").exits(0);
+    assert_eq!(done.tree("Pond/data/frogs").len(), 2);
+
+    let mut halves = 0;
+    for step in 0.. {
+        let failed = pond();
+        let stop = StopAt::step(step, &failed);
+        let result = add(&failed, &stop);
+        let Some(killed) = stop.killed() else { break };
+        if result.is_err() {
+            assert!(failed.tree("Pond") == before && !failed.exists("Pond/data"), "step {step}");
+        }
+
+        let is_half = killed.exists("Pond/data/frogs/bull.json")
+            && !killed.exists("Pond/data/frogs/tree.json");
+        if is_half {
+            halves += 1;
+            killed.run("pack Pond").exits(1).says("error[unfinished-change]");
+        }
+        killed.run("add frog art Pond").exits(0);
+        assert!(killed.tree("Pond") == done.tree("Pond"), "step {step}");
+    }
+    assert!(halves > 0);
 }

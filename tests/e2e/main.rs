@@ -1,6 +1,9 @@
 //! End-to-end tests: each runs the command or the public API on a mod in a temporary folder.
 
 mod accidents;
+mod adding;
+mod adding_art;
+mod adding_records;
 mod all_or_nothing;
 mod atlases;
 mod books;

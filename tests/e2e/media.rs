@@ -82,7 +82,7 @@ fn ogg(kind: &str, ms: u32) -> Vec<u8> {
     pages.concat()
 }
 
-fn page(serial: u32, flags: u8, samples: u64, packet: &[u8]) -> Vec<u8> {
+pub(crate) fn page(serial: u32, flags: u8, samples: u64, packet: &[u8]) -> Vec<u8> {
     let lengths = [1, packet.len() as u8];
     let mut page = [
         &b"OggS\0"[..],

@@ -12,9 +12,9 @@ pub(crate) fn windows_1252(text: &str) -> Vec<u8> {
     text.chars().map(byte).collect()
 }
 
-type Save = fn(&str) -> Vec<u8>;
+pub(crate) type Save = fn(&str) -> Vec<u8>;
 
-const WAYS: [(&str, Save); 9] = [
+pub(crate) const WAYS: [(&str, Save); 9] = [
     ("byte-order mark", |text| format!("\u{feff}{text}").into()),
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
     ("CR", |text| text.replace('\n', "\r").into()),

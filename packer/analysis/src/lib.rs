@@ -3,6 +3,7 @@
 //!
 //! Nothing here has a disk, a clock, a thread pool or C code of its own, so it runs in a browser.
 
+mod adding;
 mod analysis;
 mod atlas;
 mod baseline;
@@ -58,6 +59,7 @@ pub mod workshop;
 mod workspace;
 pub mod zipped;
 
+pub use adding::{Added, Created, Offer, offers, plan_addition};
 pub use analysis::Analysis;
 pub use checked::Checked;
 pub use colours::Colour;

@@ -1,5 +1,6 @@
 //! The command line. It is no part of the library's API.
 
+mod add;
 mod annotations;
 mod args;
 mod build;
@@ -91,6 +92,7 @@ fn run(cli: &Cli, terminal: &Terminal) -> Result<Status, Failure> {
         Command::Pack(pack) => return Ok(build::pack(pack, terminal)),
         Command::Watch(watch) => return Ok(build::watch(watch, terminal)),
         Command::Where(args) => places::run(args, terminal)?,
+        Command::Add(args) => add::run(args, terminal)?,
         Command::Rename(args) => rename::run(args, terminal)?,
         Command::Play(args) => return play::run(args, terminal),
         Command::Playtest(args) => return playtest::run(args, terminal),

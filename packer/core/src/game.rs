@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::adding::{Addable, Addition, Request};
 use crate::schema::Schema;
 use crate::syntax::{Document, Syntax};
 use crate::{Compiled, Context, Rule};
@@ -21,6 +22,16 @@ pub trait Game: Send + Sync {
 
     /// Says what the words of a file are. Those outside `wanted` may be left out.
     fn syntax<'s>(&'s self, document: &Document<'_, 's>) -> Syntax<'s>;
+
+    /// The kinds of record that it can write.
+    fn addable(&self) -> Vec<Addable<'_>> {
+        Vec::new()
+    }
+
+    /// Writes records of one of those kinds, as the modder would. The error says why it cannot.
+    fn add(&self, _request: &Request) -> Result<Addition, String> {
+        Ok(Addition::default())
+    }
 
     /// As `--game` spells it.
     fn name(&self) -> &'static str {

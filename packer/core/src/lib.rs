@@ -3,6 +3,7 @@
 //!
 //! Nothing here knows a game or touches the disk. A [`Game`] sees its mod through a [`Folder`].
 
+pub mod adding;
 mod assets;
 mod changes;
 pub mod checks;

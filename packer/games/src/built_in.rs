@@ -1,5 +1,6 @@
 //! A game whose grammar is code, and whose schema is a part of the program.
 
+use modpacker_core::adding::{Addable, Addition, Request};
 use modpacker_core::schema::Schema;
 use modpacker_core::{Compiled, Game, Logic, Reading, Rule, conclude, syntax};
 use modpacker_script::flow::{self, Program};
@@ -14,6 +15,13 @@ pub(crate) struct BuiltIn {
     pub recognise: fn(path: &str, head: &str) -> u32,
     pub read: Read,
     pub mark: fn(&Document, &mut Syntax),
+    pub adding: Option<Adding>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Adding {
+    pub kinds: fn(&'static Schema) -> Vec<Addable<'static>>,
+    pub write: fn(&Request) -> Result<Addition, String>,
 }
 
 #[derive(Clone, Copy)]
@@ -65,5 +73,13 @@ impl Game for BuiltIn {
         let mut syntax = Syntax::default();
         (self.mark)(&document, &mut syntax);
         syntax
+    }
+
+    fn addable(&self) -> Vec<Addable<'_>> {
+        self.adding.map_or_else(Vec::new, |adding| (adding.kinds)(self.schema))
+    }
+
+    fn add(&self, request: &Request) -> Result<Addition, String> {
+        self.adding.map_or_else(|| Ok(Addition::default()), |adding| (adding.write)(request))
     }
 }

@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use modpacker_analysis::junk::{CHANGE_FOLDER, JOURNAL};
-use modpacker_analysis::{Doing, Edited, Error};
+use modpacker_analysis::{Created, Doing, Edited, Error};
 use modpacker_format::Hash;
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +24,25 @@ pub(crate) struct Journal {
     /// Of the mod's real path.
     root: Hash,
     replaced: Vec<Replaced>,
+    #[serde(default)]
+    made: Vec<Made>,
     moved: Option<Moved>,
+}
+
+/// What is to become of a mod's files.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Change<'a> {
+    pub edited: &'a [Edited],
+    pub created: &'a [Created],
+    pub moved: Option<&'a (PathBuf, PathBuf)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Made {
+    path: PathBuf,
+    content: Hash,
+    /// The folders that are made for it, from the innermost.
+    new_folders: Vec<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,13 +62,12 @@ struct Moved {
 
 impl Journal {
     /// Stages the change. No file of the mod is touched.
-    pub(crate) fn begin(
-        root: &Path,
-        edited: &[Edited],
-        moved: Option<&(PathBuf, PathBuf)>,
-        disk: Disk,
-    ) -> Result<Self, Error> {
+    pub(crate) fn begin(root: &Path, change: Change, disk: Disk) -> Result<Self, Error> {
+        let Change { edited, created, moved } = change;
         let relative = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
+        let new_folders = |file: &Path| {
+            file.ancestors().skip(1).take_while(|folder| !folder.exists()).map(relative).collect()
+        };
         disk.create_folder(&root.join(CHANGE_FOLDER))?;
 
         let mut replaced = Vec::new();
@@ -64,12 +81,20 @@ impl Journal {
             replaced.push(Replaced { path: relative(source), before, after });
         }
 
-        let moved = moved.map(|(from, to)| {
-            let lacking = to.ancestors().skip(1).take_while(|folder| !folder.exists());
-            let new_folders = lacking.map(relative).collect();
-            Moved { from: relative(from), to: relative(to), new_folders }
+        let mut made = Vec::new();
+        for (number, Created { source, bytes, .. }) in (edited.len()..).zip(created) {
+            let copy = new_copy(root, number);
+            disk.step("write", &copy, || write_for_good(&copy, bytes, None))?;
+            let (path, content) = (relative(source), Hash::of(bytes));
+            made.push(Made { path, content, new_folders: new_folders(source) });
+        }
+
+        let moved = moved.map(|(from, to)| Moved {
+            from: relative(from),
+            to: relative(to),
+            new_folders: new_folders(to),
         });
-        let journal = Self { root: hash_of_path(root), replaced, moved };
+        let journal = Self { root: hash_of_path(root), replaced, made, moved };
 
         let (file, unfinished) = (root.join(JOURNAL), root.join(CHANGE_FOLDER).join("unfinished"));
         disk.step("write", &unfinished, || {
@@ -86,6 +111,15 @@ impl Journal {
             if hash_file(&file)? != *before {
                 return Err(Error::Changed(file));
             }
+            disk.step("write", &file, || move_over(&new_copy(root, number), &file))?;
+        }
+
+        for (number, Made { path, .. }) in (self.replaced.len()..).zip(&self.made) {
+            let file = root.join(path);
+            if file.symlink_metadata().is_ok() {
+                return Err(Error::Changed(file));
+            }
+            disk.create_folder(file.parent().unwrap_or(root))?;
             disk.step("write", &file, || move_over(&new_copy(root, number), &file))?;
         }
 
@@ -125,7 +159,8 @@ impl Journal {
 
         let moved =
             self.moved.iter().flat_map(|it| it.new_folders.iter().chain([&it.from, &it.to]));
-        for path in self.replaced.iter().map(|it| &it.path).chain(moved) {
+        let made = self.made.iter().flat_map(|it| it.new_folders.iter().chain([&it.path]));
+        for path in self.replaced.iter().map(|it| &it.path).chain(made).chain(moved) {
             if !real_path(&root.join(path))?.starts_with(root) {
                 return Err(stuck(root, &format!("`{}` is outside the mod", path.display())));
             }
@@ -166,11 +201,20 @@ impl Journal {
             disk.step("write", &file, || move_over(&copy, &file))?;
         }
 
+        // A new file that was edited since is the modder's own, and stays.
+        for Made { path, content, .. } in &self.made {
+            let file = root.join(path);
+            if hash_file(&file).is_ok_and(|now| now == *content) {
+                disk.step("remove", &file, || fs::remove_file(&file))?;
+            }
+        }
+
         // Each of these is absent or in use, unless the run has left it.
         for Replaced { path, .. } in &self.replaced {
             let _ = fs::remove_file(beside(&root.join(path)));
         }
-        for folder in self.moved.iter().flat_map(|moved| &moved.new_folders) {
+        let of_made = self.made.iter().flat_map(|made| &made.new_folders);
+        for folder in of_made.chain(self.moved.iter().flat_map(|moved| &moved.new_folders)) {
             let _ = fs::remove_dir(root.join(folder));
         }
         Ok(())

@@ -1,7 +1,6 @@
 //! Starts a mod.
 
 use std::fs;
-use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,6 +9,7 @@ use modpacker_analysis::junk::{CONFIG, is_mod_material};
 use modpacker_analysis::{
     Doing, Error, NamedGame, Vfs, config, game_in, infer, infer_more, named_game, packs,
 };
+use modpacker_core::adding::fresh_guid;
 use modpacker_core::{Registry, edited};
 use modpacker_tables::{Addition, Inferred};
 
@@ -52,10 +52,10 @@ pub fn new_mod(
     modpacker_format::ModPath::new(&*name)
         .map_err(|fault| Error::Usage(format!("a mod cannot be called `{name}`: {fault}")))?;
 
-    let chance = RandomState::new();
+    let guids: [_; 9] = std::array::from_fn(|_| fresh_guid());
     let starter = game.schema().starter().filter(|_| !has_files);
     let mut files: Vec<_> =
-        starter.map(|(path, text)| (path, filled(text, &name, &chance))).collect();
+        starter.map(|(path, text)| (path, filled(text, &name, &guids))).collect();
     let versioned = !has_files && game.schema().settings.version_file.is_none();
     files.extend(settings(folder, game.name(), versioned));
     create(folder, files)
@@ -132,11 +132,8 @@ fn create(folder: &Path, files: Vec<(&str, String)>) -> Result<Vec<PathBuf>, Err
 }
 
 /// Each new mod gets GUIDs of its own, or two of them could not share a world.
-fn filled(template: &str, name: &str, chance: &RandomState) -> String {
-    (1..=9).fold(template.replace("{{name}}", name), |text, number| {
-        let hex =
-            format!("{:016x}{:016x}", chance.hash_one((number, 0)), chance.hash_one((number, 1)));
-        let groups = [0..8, 8..12, 12..16, 16..20, 20..32].map(|group| &hex[group]);
-        text.replace(&format!("{{{{guid:{number}}}}}"), &format!("{{{}}}", groups.join("-")))
+fn filled(template: &str, name: &str, guids: &[String]) -> String {
+    (1..).zip(guids).fold(template.replace("{{name}}", name), |text, (number, guid)| {
+        text.replace(&format!("{{{{guid:{number}}}}}"), guid)
     })
 }

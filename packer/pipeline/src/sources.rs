@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use modpacker_analysis::{Doing, Edited, Error};
+use modpacker_analysis::{Created, Doing, Edited, Error};
 use modpacker_format::internal::FolderLock;
 
 use crate::disk::refuse_zip;
-use crate::journal::Journal;
+use crate::journal::{Change, Journal};
 use crate::observer::Observer;
 use crate::stage::Disk;
 
@@ -44,14 +44,23 @@ impl<'a> SourceWriter<'a> {
         edited: &[Edited],
         moved: Option<&(PathBuf, PathBuf)>,
     ) -> Result<(), Error> {
-        let _locks = self.lock_includes(edited)?;
-        for Edited { source, before, .. } in edited {
+        self.make(Change { edited, moved, ..Change::default() })
+    }
+
+    /// Writes the `edited` files, and makes the `created` ones.
+    pub fn add(&self, edited: &[Edited], created: &[Created]) -> Result<(), Error> {
+        self.make(Change { edited, created, ..Change::default() })
+    }
+
+    fn make(&self, change: Change) -> Result<(), Error> {
+        let _locks = self.lock_includes(change.edited)?;
+        for Edited { source, before, .. } in change.edited {
             if fs::read(source).doing("read", source)? != *before {
                 return Err(Error::Changed(source.clone()));
             }
         }
 
-        let journal = Journal::begin(&self.root, edited, moved, self.disk);
+        let journal = Journal::begin(&self.root, change, self.disk);
         let result = journal.and_then(|journal| journal.carry_out(&self.root, self.disk));
         if result.is_err() {
             // If even this fails, the journal stays for the next run.

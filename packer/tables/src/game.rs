@@ -2,12 +2,13 @@
 
 use std::sync::{Arc, LazyLock};
 
+use modpacker_core::adding::{Addable, Addition, Request};
 use modpacker_core::schema::{ByName, GameFile, Schema, Settings};
 use modpacker_core::syntax::{Document, Syntax};
 use modpacker_core::{Compiled, Context, Game, Logic, Rule, conclude};
 
 use crate::checks::UserRule;
-use crate::{editing, whole_mod};
+use crate::{adding, editing, whole_mod};
 
 pub(crate) struct OwnGame {
     pub schema: Schema,
@@ -48,5 +49,13 @@ impl Game for OwnGame {
 
     fn syntax<'s>(&'s self, document: &Document<'_, 's>) -> Syntax<'s> {
         editing::syntax(document)
+    }
+
+    fn addable(&self) -> Vec<Addable<'_>> {
+        adding::kinds(&self.schema)
+    }
+
+    fn add(&self, request: &Request) -> Result<Addition, String> {
+        adding::write(request)
     }
 }

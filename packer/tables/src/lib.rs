@@ -11,6 +11,7 @@
 //! | `finish` | Those | A row, with its id and its defaults |
 //! | `checks` | The rows of all tables | Findings of `acyclic`, and of the game file's rules |
 
+pub mod adding;
 mod bind;
 mod builders;
 mod checks;

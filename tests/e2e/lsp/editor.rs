@@ -257,6 +257,12 @@ impl<'a> Editor<'a> {
     /// Makes a workspace edit's changes to texts.
     pub(super) fn apply(&mut self, edit: &Value) {
         for change in edit["documentChanges"].as_array().unwrap() {
+            if change["kind"] == "create" {
+                let path = self.path(&change["uri"]);
+                self.sandbox.write(&path, "");
+                self.disk_changed(&path);
+                continue;
+            }
             let (path, edits) = (self.path(&change["textDocument"]["uri"]), &change["edits"]);
             let text = self.text(&path);
             let start = |edit: &Value| offset(&text, &edit["range"]["start"]);

@@ -1,5 +1,6 @@
 //! The language server, through its protocol.
 
+mod adding;
 mod editor;
 mod features;
 mod files;

@@ -64,7 +64,8 @@ fn an_open_file_is_edited_only_if_it_is_shown_as_it_is() {
         editor.open_as(FROGS, &format!("name,eats\n{shown},fly\nking,mth\n"));
         let answer = rename(&mut editor);
         assert_eq!(answer.is_ok(), is_safe, "{answer:?}");
-        assert_eq!(!items(&editor.ask("codeAction", FROGS, "")).is_empty(), is_safe);
+        let actions = editor.ask("codeAction", FROGS, "");
+        assert_eq!(items(&actions).iter().any(|it| it["title"] == "Change to `moth`"), is_safe);
     }
 }
 

@@ -2,7 +2,9 @@
 //! size of a file costs no memory.
 
 mod alpha;
+mod id3;
 mod input;
+mod loops;
 mod midi;
 mod mp3;
 mod ogg;
@@ -14,6 +16,7 @@ use std::io;
 use modpacker_core::{Content, Format, is_text};
 
 pub(crate) use self::input::Input;
+pub(crate) use self::loops::loop_ms;
 
 /// `decode` asks for a full decode of the pictures whose structure would otherwise do.
 pub(crate) fn probe(mut input: impl Input, size: u64, decode: bool) -> io::Result<Content> {

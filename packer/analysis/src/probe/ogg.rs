@@ -83,6 +83,29 @@ pub(super) fn probe(input: &mut impl Input) -> io::Result<Content> {
     Ok(content)
 }
 
+/// The samples a second of the first audio stream, and its second packet, which holds its tags.
+pub(super) fn rate_and_comments(mut bytes: &[u8]) -> Option<(u32, Vec<u8>)> {
+    let (mut audio, mut packet) = (None::<Stream>, Vec::new());
+    loop {
+        let header = bytes.split_off(..27)?;
+        let (serial, lengths) = (le32(header, 14), bytes.split_off(..usize::from(header[26]))?);
+        let mut body = bytes.split_off(..lengths.iter().map(|it| usize::from(*it)).sum())?;
+        match &audio {
+            // A stream's first packet has a page to itself.
+            None => audio = Some(Stream::starting_with(serial, body)).filter(|it| it.rate > 0),
+            Some(stream) if stream.serial == serial => {
+                for &length in lengths {
+                    packet.extend(body.split_off(..usize::from(length))?);
+                    if length < u8::MAX {
+                        return Some((stream.rate, packet));
+                    }
+                }
+            }
+            Some(_) => {}
+        }
+    }
+}
+
 impl Stream {
     fn starting_with(serial: u32, packet: &[u8]) -> Self {
         let (codec, rate, skipped) = match packet {

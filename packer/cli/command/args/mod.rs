@@ -1,5 +1,6 @@
 //! The commands and their arguments. Doc comments here are the text of `--help`.
 
+mod adding;
 mod checking;
 mod exploring;
 mod releasing;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
 use modpacker_analysis::NamedGame;
 
+pub(super) use self::adding::*;
 pub(super) use self::checking::*;
 pub(super) use self::exploring::*;
 pub(super) use self::releasing::*;
@@ -87,6 +89,14 @@ Examples:
   modpacker where item Platinum           by the name that players see
   modpacker where token '*' worlds/Fen    the ids in use, and the free ones")]
     Where(Where),
+    /// Write a new record, or the records for a file or a folder of art
+    #[command(after_help = "\
+Examples:
+  modpacker add monster bog_newt
+  modpacker add sprite art/monsters      one for each picture that nothing uses
+  modpacker add song music/reel.ogg      with the loop points from its tags
+  modpacker add item next worlds/Fen     a row with the next free number")]
+    Add(Add),
     /// Change an id or a name, and the places that use it
     #[command(after_help = "\
 Examples:

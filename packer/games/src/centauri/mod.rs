@@ -1,5 +1,6 @@
 //! Planet Centauri: events as JSON, room exports, and the files under `assets/moddable`.
 
+mod adding;
 mod classify;
 mod editing;
 mod event;
@@ -27,6 +28,7 @@ pub(crate) static GAME: BuiltIn = BuiltIn {
     recognise: classify::recognise,
     read: Read::Records(read),
     mark: editing::mark,
+    adding: Some(adding::ADDING),
     schema: &modpacker_schemas::CENTAURI,
 };
 

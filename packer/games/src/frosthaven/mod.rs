@@ -34,6 +34,7 @@ pub(crate) static GAME: BuiltIn = BuiltIn {
     recognise: language::recognise,
     read: Read::Records(read),
     mark: editing::mark,
+    adding: None,
     schema: &modpacker_schemas::FROSTHAVEN,
 };
 

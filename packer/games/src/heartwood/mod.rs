@@ -1,5 +1,6 @@
 //! Heartwood Heroes. The names of the game's files are unknown, so each is known by its content.
 
+mod adding;
 mod blocks;
 mod checks;
 mod classify;
@@ -29,6 +30,7 @@ pub(crate) static GAME: BuiltIn = BuiltIn {
     recognise: classify::recognise,
     read: Read::WithScripts(read, &script::Language),
     mark: editing::mark,
+    adding: Some(adding::ADDING),
 };
 
 fn read(context: &Context) -> (Reading, Program) {

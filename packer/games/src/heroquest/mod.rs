@@ -28,6 +28,7 @@ pub(crate) static GAME: BuiltIn = BuiltIn {
     recognise: classify::recognise,
     read: Read::Records(read),
     mark: editing::mark,
+    adding: None,
     schema: &modpacker_schemas::HEROQUEST,
 };
 

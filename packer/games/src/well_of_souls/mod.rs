@@ -1,6 +1,7 @@
 //! Well of Souls and ReBreather. A world is `quest.txt` with all that it includes, a few INI
 //! files, and the map editor's binary files.
 
+mod adding;
 mod art;
 mod binary;
 mod cells;
@@ -43,6 +44,7 @@ pub(crate) static GAME: BuiltIn = BuiltIn {
     recognise,
     read: Read::WithScripts(read, &script::Language),
     mark: editing::mark,
+    adding: Some(adding::ADDING),
     schema: &modpacker_schemas::WELL_OF_SOULS,
 };
 

@@ -1,8 +1,9 @@
-//! Quick fixes: what `--fix` would do, what "did you mean" suggests, and an entry under `[known]`.
+//! Quick fixes: what `--fix` would do, what "did you mean" suggests, an entry under `[known]`, and
+//! what `add` would write.
 
 use lsp_types::{CodeAction, CodeActionKind, TextEdit};
 use modpacker_analysis::junk::CONFIG;
-use modpacker_analysis::{Finding, Place, config, suggestion};
+use modpacker_analysis::{Finding, Offer, Place, config, offers, suggestion};
 use modpacker_core::Source;
 use modpacker_pipeline::DiskVfs;
 
@@ -13,6 +14,8 @@ use crate::edits::Edits;
 use crate::lines::Lines;
 
 const MAX_FINDINGS: usize = 50;
+/// To work out an addition, its file is parsed again.
+const MAX_WITH_OFFERS: usize = 5;
 
 pub(super) fn quick_fixes(query: &Query) -> Option<Answer> {
     let (view, asked) = (&query.view, query.params.range?);
@@ -31,12 +34,18 @@ pub(super) fn quick_fixes(query: &Query) -> Option<Answer> {
         range.start <= asked.end && asked.start <= range.end
     };
     let mut actions = Vec::new();
-    for finding in in_file.filter(is_asked).take(MAX_FINDINGS) {
+    for (position, finding) in in_file.filter(is_asked).take(MAX_FINDINGS).enumerate() {
         let certain = finding.fix.as_ref().map(|fix| replacement(&fix.at, &fix.text, query));
         let likely = suggestion(finding).map(|(at, text)| replacement(&at, text, query));
         let likely = likely.filter(|likely| Some(likely) != certain.as_ref());
         let mut is_preferred = finding.fix.is_some() || finding.meant.is_some();
-        for (title, edits) in [certain, likely, known(finding, query)].into_iter().flatten() {
+        let mut all = Vec::from_iter([certain, likely].into_iter().flatten());
+        if position < MAX_WITH_OFFERS {
+            all.extend(offers(finding, view.analysis).into_iter().map(|it| addition(it, query)));
+        }
+        all.extend(known(finding, query));
+
+        for (title, edits) in all {
             let is_first = std::mem::take(&mut is_preferred);
             let Ok(edit) = edits.for_editor(query.documents, view.uris, query.support) else {
                 continue;
@@ -65,6 +74,21 @@ fn replacement(at: &Place, text: &str, query: &Query) -> (String, Edits) {
     let mut edits = Edits::default();
     edits.add(view.path_of(at), TextEdit::new(view.range_of(at), text.into()));
     (title, edits)
+}
+
+fn addition(offer: Offer, query: &Query) -> (String, Edits) {
+    let (view, mut edits) = (&query.view, Edits::default());
+    let summary = &view.analysis.summary;
+    for insertion in offer.insertions {
+        let (path, range) = match summary.file(&insertion.path) {
+            Some(file) => {
+                (file.source.clone(), view.range(file.id.span(insertion.at..insertion.at)))
+            }
+            None => (summary.root.join(&insertion.path), Default::default()),
+        };
+        edits.add(path, TextEdit::new(range, insertion.text));
+    }
+    (offer.title, edits)
 }
 
 fn known(finding: &Finding, query: &Query) -> Option<(String, Edits)> {

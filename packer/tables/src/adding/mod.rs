@@ -1,0 +1,107 @@
+//! Writes new records into a table's file. A built-in game whose files are JSON uses the parts.
+
+mod blocks;
+mod documents;
+mod elements;
+mod literal;
+mod placeholders;
+mod record;
+mod rows;
+mod style;
+
+use modpacker_core::adding::{Addable, Addition, ModFile, Request, stem};
+use modpacker_core::schema::{Modding, Schema, Table, Type};
+use modpacker_core::{FileId, Key, Piece};
+
+use self::documents::Target;
+pub use self::literal::{Entry, Literal, Shape};
+pub use self::placeholders::Placeholders;
+use self::record::NewRecord;
+pub use self::style::{Brackets, Style};
+use crate::parse::Format;
+
+pub(crate) fn kinds(schema: &Schema) -> Vec<Addable<'_>> {
+    let is_written = |table: &&Table| {
+        table.source.as_ref().is_some_and(|it| !it.files.is_empty()) && !table.is_settings()
+    };
+    let mut kinds = Vec::new();
+    for table in schema.tables.values().filter(is_written) {
+        let files = Key::all(&table.fields).filter(|key| matches!(key.field.ty, Type::File(_)));
+        let file = files.min_by_key(|key| !key.field.required);
+        kinds.push(Addable { file, ..Addable::new(table) });
+    }
+    kinds
+}
+
+pub(crate) fn write(request: &Request) -> Result<Addition, String> {
+    let table = request.kind.table;
+    let is_closed = table.source.as_ref().is_some_and(|source| source.mods == Modding::None);
+    if is_closed && !request.neighbours.is_empty() {
+        return Err(format!("the game lets no mod have records of `{}`", table.name));
+    }
+
+    let (mut addition, mut records) = (Addition::default(), Vec::new());
+    for subject in request.subjects {
+        records.push(NewRecord::of(subject, &records, request, &mut addition)?);
+    }
+    addition.records = records.len();
+
+    let new_path = new_path(table);
+    let (path, text, names) = match home(request) {
+        Some(file) => (file.path, file.text, file.tables),
+        None => (&*new_path, Some(Piece::new(FileId(0), "")), std::slice::from_ref(&table.name)),
+    };
+    let tables = Vec::from_iter(names.iter().map(|name| &request.schema.tables[*name]));
+    match (Format::for_tables(path, &tables), text) {
+        (Some(format), _) if format.is_workbook() => Err(format!(
+            "it would go in `{path}`, and modpacker never rewrites workbooks: add its row there"
+        )),
+        (Some(Format::Csv(separator)), Some(text)) => {
+            rows::add(&records, (path, text), separator, table, &mut addition)
+        }
+        (Some(format), Some(text)) => {
+            documents::add(records, &Target { path, text, format, tables }, request, &mut addition)
+        }
+        _ => Err(format!("it would go in `{path}`, which cannot be read as a table")),
+    }?;
+    Ok(addition)
+}
+
+/// The file that has the table's records, or else one that is meant for them.
+fn home<'a>(request: &Request<'a>) -> Option<&'a ModFile<'a>> {
+    let table = request.kind.table;
+    let last = request.records_of(table.name).iter().map(|record| record.span.file).max();
+    // A row anywhere but at the end would give those after it other numbers.
+    let text = request.home(table.name).filter(|_| !table.id_positions().is_empty());
+    if let Some(file) = text.map(|text| text.span.file).or(last) {
+        return Some(request.file(file));
+    }
+
+    let files = request.files.iter().filter(|file| file.tables.contains(&table.name));
+    files.min_by_key(|file| (file.text.is_none(), stem(file.path) != table.name))
+}
+
+/// A path that the table's first pattern matches.
+fn new_path(table: &Table) -> String {
+    let source = table.source.as_ref().expect("it is a game file's table");
+    let mut pattern = source.files[0].0.replace('\\', "/").replace("**/", "").replace("**", "*");
+    while let Some((before, rest)) = pattern.split_once('{')
+        && let Some((choices, after)) = rest.split_once('}')
+    {
+        pattern = format!("{before}{}{after}", choices.split(',').next().unwrap_or_default());
+    }
+
+    let mut names = Vec::new();
+    for name in pattern.split('/').filter(|name| !matches!(*name, "" | ".")) {
+        let is_any = name == "*" || name.starts_with("*.");
+        names.push(name.replacen('*', if is_any { table.name } else { "" }, 1).replace('*', ""));
+    }
+
+    let (path, extension) = (names.join("/"), source.format.as_deref().unwrap_or("csv"));
+    match names.last() {
+        Some(name) if name.ends_with('.') => format!("{path}{extension}"),
+        Some(name) if name.contains('.') => path,
+        _ if pattern.ends_with('*') => format!("{path}.{extension}"),
+        _ => format!("{path}/{}.{extension}", table.name),
+    }
+}

@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { after, before, describe, test } from "node:test";
 import { buildExtension, startVsCode } from "./code-server.js";
-import { emptyFolder, modpacker } from "./scratch.js";
+import { copyOfExample, emptyFolder, modpacker } from "./scratch.js";
 import { until } from "./window.js";
 
 const GAME = `[tables.bugs]
@@ -92,4 +92,25 @@ describe("VS Code and the bytes of files", () => {
       assert.deepEqual(bytesOf(mod), bytesOf(pond()));
     });
   }
+
+  test("a picture's menu adds the same bytes as the command", async (context) => {
+    const [mod, byCommand] = [copyOfExample("LanternFen"), copyOfExample("LanternFen")];
+    const resources = (folder) => fs.readFileSync(path.join(folder, "resources.txt"), "latin1");
+    for (const folder of [mod, byCommand]) {
+      fs.copyFileSync(path.join(folder, "art/toad.png"), path.join(folder, "eel.png"));
+      fs.writeFileSync(path.join(folder, "resources.txt"), resources(folder).replaceAll("\n", "\r\n"), "latin1");
+    }
+    execFileSync(modpacker, ["add", "sprite", "eel.png", byCommand], { stdio: "ignore" });
+
+    const window = await vscode.open(mod);
+    context.after(() => window.page.close());
+    await window.statusSays(/LanternFen/);
+    await (await window.shown(".explorer-folders-view .monaco-list-row", "eel.png")).click({ button: "right" });
+    await (await window.shown(".action-menu-item", "Add This File to the Mod")).hover();
+    await window.press("Enter");
+    await window.pick("Add a sprite");
+    await window.shown(".tab.dirty", "resources.txt");
+    await window.run("File: Save All Files");
+    await until(() => resources(mod) === resources(byCommand));
+  });
 });

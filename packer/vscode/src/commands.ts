@@ -1,6 +1,7 @@
 // What the commands do.
 import * as path from "node:path";
 import * as vscode from "vscode";
+import { addFile } from "./adding";
 import { chooseFolder } from "./mods";
 import { findProgram } from "./program";
 import type { Server } from "./server";
@@ -39,6 +40,7 @@ export function registerCommands(server: Server, extensionFolder: string): vscod
     register("modpacker.pack", () => runOnMod("pack")),
     register("modpacker.report", report),
     register("modpacker.play", play),
+    register("modpacker.add", (file?: vscode.Uri) => addFile(server, file)),
     register("modpacker.restart", () => server.restart()),
     register("modpacker.addTomlSchemas", () => addTomlSchemas(extensionFolder)),
   );

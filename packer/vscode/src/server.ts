@@ -1,6 +1,6 @@
 // Runs `modpacker lsp`, and keeps its latest list of mods.
 import * as vscode from "vscode";
-import { LanguageClient, State, type StaticFeature } from "vscode-languageclient/node";
+import { CodeActionRequest, LanguageClient, State, type StaticFeature } from "vscode-languageclient/node";
 import type { Mod } from "./mods";
 import { findProgram } from "./program";
 import { renameOnDisk } from "./rename";
@@ -59,6 +59,26 @@ export class Server {
     return this.mods;
   }
 
+  /** The quick fixes for a file as a whole. VS Code asks for them only where a file is text. */
+  async fixesFor(file: vscode.Uri): Promise<{ label: string; edit: vscode.WorkspaceEdit }[]> {
+    await this.foundMods();
+    const { client } = this;
+    if (!client) return [];
+
+    const start = { line: 0, character: 0 };
+    const actions = await client.sendRequest(CodeActionRequest.type, {
+      textDocument: { uri: client.code2ProtocolConverter.asUri(file) },
+      range: { start, end: start },
+      context: { diagnostics: [] },
+    });
+    const fixes = [];
+    for (const action of actions ?? []) {
+      const edit = "edit" in action ? await client.protocol2CodeConverter.asWorkspaceEdit(action.edit) : undefined;
+      if (edit) fixes.push({ label: action.title, edit });
+    }
+    return fixes;
+  }
+
   private async start(): Promise<void> {
     const client: LanguageClient = new LanguageClient(
       "modpacker",
@@ -85,6 +105,7 @@ export class Server {
 
   private setMods(mods: readonly Mod[]): void {
     this.mods = mods;
+    void vscode.commands.executeCommand("setContext", "modpacker.hasMods", mods.length > 0);
     this.modsChanged.fire();
   }
 }

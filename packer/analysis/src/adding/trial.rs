@@ -59,6 +59,10 @@ pub(super) fn try_out(
         )));
     }
 
+    // A map brings its links along, which need no line each.
+    new.retain(|it| {
+        [Some(kind.table), kind.through].iter().flatten().any(|table| table.name == it.table)
+    });
     new.sort_by_key(|record| record.span);
     let schema = after.summary.schema().ok_or_else(|| after.summary.not_a_mod())?;
     for record in new {

@@ -1,6 +1,8 @@
 //! Quick fixes: what `--fix` would do, what "did you mean" suggests, an entry under `[known]`, and
 //! what `add` would write.
 
+use std::collections::HashSet;
+
 use lsp_types::{CodeAction, CodeActionKind, TextEdit};
 use modpacker_analysis::junk::CONFIG;
 use modpacker_analysis::{Finding, Offer, Place, config, offers, suggestion};
@@ -33,7 +35,7 @@ pub(super) fn quick_fixes(query: &Query) -> Option<Answer> {
         let range = view.range_of(&finding.at);
         range.start <= asked.end && asked.start <= range.end
     };
-    let mut actions = Vec::new();
+    let (mut actions, mut offered) = (Vec::new(), HashSet::new());
     for (position, finding) in in_file.filter(is_asked).take(MAX_FINDINGS).enumerate() {
         let certain = finding.fix.as_ref().map(|fix| replacement(&fix.at, &fix.text, query));
         let likely = suggestion(finding).map(|(at, text)| replacement(&at, text, query));
@@ -41,7 +43,10 @@ pub(super) fn quick_fixes(query: &Query) -> Option<Answer> {
         let mut is_preferred = finding.fix.is_some() || finding.meant.is_some();
         let mut all = Vec::from_iter([certain, likely].into_iter().flatten());
         if position < MAX_WITH_OFFERS {
-            all.extend(offers(finding, view.analysis).into_iter().map(|it| addition(it, query)));
+            // Two findings may stand on one name.
+            let offers = offers(finding, view.analysis).into_iter();
+            let new = offers.filter(|offer| offered.insert(offer.title.clone()));
+            all.extend(new.map(|offer| addition(offer, query)));
         }
         all.extend(known(finding, query));
 

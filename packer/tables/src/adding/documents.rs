@@ -82,7 +82,7 @@ pub(super) fn add(
         if format == Format::Toml { toml_comments(text) } else { parsed.comments.clone() };
     place.append(entries, root, &comments, target, style, addition);
     if addition.insertions.is_empty() {
-        return Err(format!("it would go in `{path}`, which has null in the place of a list"));
+        return Err(format!("it would go in `{path}`, which has another value in its place"));
     }
     Ok(())
 }
@@ -170,6 +170,7 @@ impl<'a> Place<'a> {
         key.is_none_or(|(before, _)| before.trim_end().ends_with('"'))
     }
 
+    /// Adds nothing where another value stands in the way.
     fn append(
         &self,
         entries: Vec<Entry>,
@@ -193,9 +194,14 @@ impl<'a> Place<'a> {
             return self.append_toml(&entries, target, &style, addition);
         }
 
+        let is_open = node.is_null() && (target.format == Format::Yaml || std::ptr::eq(node, root));
+        if !is_open && node.members().is_none() && !(node.is_list() && lacking.is_empty()) {
+            return;
+        }
+
         let shape = if self.form == Form::List { Shape::List } else { Shape::Map };
         let mut levels = usize::from(style.is_expanded);
-        if node.is_null() {
+        if is_open {
             let all = nest(lacking, Literal::Nested(shape, entries));
             let lines = unbracketed(&all, lacking.len() + 1 + levels, &style);
             if std::ptr::eq(node, root) {
@@ -203,9 +209,6 @@ impl<'a> Place<'a> {
             }
             // Only YAML can have a key with nothing after it.
             let key = range(node.span).start;
-            if target.format != Format::Yaml {
-                return;
-            }
             let margin = format!("{}{}", indent_at(text, key), style.indent);
             return addition.insert_below(path, text, key, &indented(&lines, &margin));
         }

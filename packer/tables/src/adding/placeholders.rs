@@ -92,7 +92,9 @@ impl<'a> Placeholders<'a> {
         let request = self.request;
         Some(match &field.ty {
             Type::Int(limits) => {
-                let numbers = nearest_to_zero(*limits).ceil() as i64..i64::MAX;
+                let start = nearest_to_zero(*limits).ceil() as i64;
+                let last = limits.max.map_or(i64::MAX, |max| max as i64);
+                let numbers = (start..=last).chain((i64::MIN..start).rev());
                 Literal::Plain(self.first_free(numbers.map(|it| it.to_string())))
             }
             Type::Number(limits) => Literal::Plain(format!("{:?}", nearest_to_zero(*limits))),

@@ -187,6 +187,9 @@ fn a_mod_borrows_a_value_from_its_game_and_takes_none_of_its_ids() {
     sandbox.run(&format!("add stop old_boot {place}")).exits(1).says("builds on");
     sandbox.run(&format!("add tool oar {place}")).exits(0).says("Storm/data/gear.json");
     sandbox.run(&format!("check {place}")).exits(0);
+
+    sandbox.edit("PuddlePost/assets/game.toml", "inherit =", "mods = 'none'\ninherit =");
+    sandbox.run(&format!("add hazard hail {place}")).exits(1).says("lets no mod have");
 }
 
 #[test]

@@ -194,7 +194,10 @@ pub fn spelt_path<'p>(wanted: &FileType, path: &'p str) -> Option<&'p str> {
     if let Some(folder) = &wanted.folder {
         let folder = folder.trim_end_matches('/');
         let (start, rest) = spelt.split_at_checked(folder.len())?;
-        spelt = rest.strip_prefix('/').filter(|_| start.eq_ignore_ascii_case(folder))?;
+        if !start.eq_ignore_ascii_case(folder) {
+            return None;
+        }
+        spelt = rest.strip_prefix('/')?;
     }
     if let Some(extension) = &wanted.extension {
         let (rest, end) = spelt.rsplit_once('.')?;

@@ -173,7 +173,7 @@ impl<'a> Place<'a> {
     /// Adds nothing where another value stands in the way.
     fn append(
         &self,
-        entries: Vec<Entry>,
+        mut entries: Vec<Entry>,
         root: &Node,
         comments: &[Span],
         target: &Target,
@@ -195,7 +195,8 @@ impl<'a> Place<'a> {
         }
 
         let is_open = node.is_null() && (target.format == Format::Yaml || std::ptr::eq(node, root));
-        if !is_open && node.members().is_none() && !(node.is_list() && lacking.is_empty()) {
+        let takes_entries = node.members().is_some() || node.is_list() && lacking.is_empty();
+        if !is_open && !takes_entries {
             return;
         }
 
@@ -213,7 +214,6 @@ impl<'a> Place<'a> {
             return addition.insert_below(path, text, key, &indented(&lines, &margin));
         }
 
-        let mut entries = entries;
         if let Some((key, rest)) = lacking.split_first() {
             entries = vec![Entry::field(key, nest(rest, Literal::Nested(shape, entries)))];
             levels += lacking.len();

@@ -72,7 +72,7 @@ fn home<'a>(request: &Request<'a>) -> Option<&'a ModFile<'a>> {
     let table = request.kind.table;
     let last = request.records_of(table.name).iter().map(|record| record.span.file).max();
     // A row anywhere but at the end would give those after it other numbers.
-    let text = request.home(table.name).filter(|_| !table.id_positions().is_empty());
+    let text = if table.id_positions().is_empty() { None } else { request.home(table.name) };
     if let Some(file) = text.map(|text| text.span.file).or(last) {
         return Some(request.file(file));
     }

@@ -29,7 +29,7 @@ pub(super) fn add(
     let headings = Headings::of(table);
     let (header, separator) = csv_header(text, usual, &headings);
     let mut rows = CsvRows::new(text, separator).filter(|row| filled(row) > 0);
-    let Some(header) = rows.nth(header.position).filter(|_| header.named > 0) else {
+    let (Some(header), 1..) = (rows.nth(header.position), header.named) else {
         return Err(format!("it would go in `{path}`, which has no header"));
     };
     let as_record = |line| if let Line::Record(row) = line { Some(row) } else { None };

@@ -1,5 +1,6 @@
 //! Tells paperdoll parts by the names of their pictures.
 
+use foldhash::HashMap;
 use modpacker_core::adding::{Addition, Request, Subject, stem};
 use modpacker_core::one_of;
 
@@ -38,6 +39,7 @@ pub(super) fn blocks(request: &Request, addition: &mut Addition) -> Result<Vec<B
         }
     }
 
+    let hairs = Hairs::of(&typed, request);
     let (mut textures, mut parts) = (Vec::new(), Vec::new());
     for &(word, subject @ Subject { id, asset }) in &typed {
         match asset {
@@ -51,7 +53,7 @@ pub(super) fn blocks(request: &Request, addition: &mut Addition) -> Result<Vec<B
 
         let texture = asset.as_ref().and_then(|asset| asset.holder).unwrap_or(id);
         let mut fields = vec![("gfx", texture.into())];
-        fields.extend(tag(word, subject, &typed, request).map(|tag| ("tag", tag)));
+        fields.extend(hairs.tag(word, subject).map(|tag| ("tag", tag)));
         parts.push(Block { word, id: id.clone(), fields });
     }
     textures.append(&mut parts);
@@ -99,25 +101,31 @@ fn hairdo(name: &str) -> String {
     words.join("_")
 }
 
-/// A front and a back hair of one name go together. A front hair with a tag that no back hair has
-/// is never offered, so one without a partner gets none.
-fn tag(
-    word: &str,
-    subject: &Subject,
-    others: &[(&str, &Subject)],
-    request: &Request,
-) -> Option<String> {
-    let side = SIDES.iter().position(|(name, _)| *name == word)?;
-    let opposite = SIDES[1 - side].0;
-    let name_of = |it: &Subject| hairdo(it.asset.as_ref().map_or(&*it.id, |it| stem(it.path)));
-    let name = name_of(subject);
-    if others.iter().any(|(word, other)| *word == opposite && name_of(other) == name) {
-        return Some(if name.is_empty() { "hair".into() } else { name });
+fn hairdo_of(subject: &Subject) -> String {
+    hairdo(subject.asset.as_ref().map_or(&subject.id, |asset| stem(asset.path)))
+}
+
+/// By a part's type and its hairdo: the tag that its partner is to have.
+struct Hairs(HashMap<(&'static str, String), String>);
+
+impl Hairs {
+    fn of(new: &[(&'static str, &Subject)], request: &Request) -> Self {
+        let tagged = request.records_of("doll_parts").iter().filter_map(|part| {
+            let word = types().find(|word| part.get("type") == Some((*word).into()))?;
+            Some(((word, hairdo(&part.id)), part.get("tag")?.as_str()?.to_owned()))
+        });
+        let new = new.iter().map(|(word, subject)| {
+            let name = hairdo_of(subject);
+            let tag = if name.is_empty() { "hair".into() } else { name.clone() };
+            ((*word, name), tag)
+        });
+        Self(tagged.chain(new).collect())
     }
 
-    let mut parts = request.records_of("doll_parts").iter();
-    let partner = parts.find(|part| {
-        part.get("type").is_some_and(|it| it.as_str() == Some(opposite)) && hairdo(&part.id) == name
-    })?;
-    Some(partner.get("tag")?.as_str()?.into())
+    /// A front and a back hair of one name go together. A front hair with a tag that no back hair
+    /// has is never offered, so one without a partner gets none.
+    fn tag(&self, word: &str, subject: &Subject) -> Option<String> {
+        let side = SIDES.iter().position(|(name, _)| *name == word)?;
+        self.0.get(&(SIDES[1 - side].0, hairdo_of(subject))).cloned()
+    }
 }

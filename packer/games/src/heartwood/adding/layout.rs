@@ -134,7 +134,7 @@ impl Default for Example<'_> {
 impl<'a> Example<'a> {
     /// The last block of `table` in `file`, if it is whole.
     fn last(table: &str, file: Piece<'a>, request: &Request) -> Option<Self> {
-        let (text, id) = (file.text, request.last_in(file, table).filter(|_| !file.is_empty())?);
+        let (text, id) = (file.text, request.last_in(file, table)?);
         let all = Vec::from_iter(tokens(file).into_iter().map(|token| token.piece));
         let first = all.iter().position(|token| token.range().end > id)?;
         let length = all[first..].iter().position(|token| token.text == "}")?;

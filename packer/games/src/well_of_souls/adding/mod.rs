@@ -45,7 +45,7 @@ fn write(request: &Request) -> Result<Addition, String> {
 /// It goes after a scene that ends for certain, since one that does not would run on into it.
 fn scene(subject: &Subject, request: &Request, addition: &mut Addition) -> Result<(), String> {
     addition.records += 1;
-    ["background", "title", "its script"].into_iter().for_each(|it| addition.leave_to_fill(it));
+    addition.to_fill = ["background", "title", "its script"].map(String::from).into();
 
     let ended = request.records_of("scenes").iter().filter_map(|record| {
         let header = Written::of(record, request)?;
@@ -72,7 +72,7 @@ fn scene(subject: &Subject, request: &Request, addition: &mut Addition) -> Resul
 fn mission(subject: &Subject, request: &Request, addition: &mut Addition) {
     addition.records += 1;
     let keys = ["Name", "Desc", "Qualify", "Trophies", "RewardGold"];
-    keys.into_iter().for_each(|key| addition.leave_to_fill(key));
+    addition.to_fill = keys.map(String::from).into();
 
     let values = [&request.name_for(subject), "", "", "", "0"];
     let lines = keys.into_iter().zip(values).map(|(key, value)| format!("\n{key}={value}"));

@@ -42,8 +42,8 @@ pub(super) fn add_to_section(
     addition: &mut Addition,
 ) -> Result<(), String> {
     let is_marker = |line: Piece, sign: char| {
-        let word = sections::marker(line, true).filter(|_| line.text.starts_with(sign));
-        word.and_then(sections::starting) == Some(section)
+        line.text.starts_with(sign)
+            && sections::marker(line, true).and_then(sections::starting) == Some(section)
     };
     for (path, text) in request.files.iter().filter_map(|file| Some((file.path, file.text?))) {
         let all = Vec::from_iter(said(text));
@@ -71,12 +71,10 @@ pub(super) fn add_to_section(
             let at = made.text.rfind(&close).unwrap_or(made.text.len());
             made.text.insert_str(at, &format!("\n{lines}"));
         }
-        None => addition.append(
-            path,
-            text.text,
-            &format!("+{name}\n{}{close}", lines.trim_start()),
-            true,
-        ),
+        None => {
+            let section = format!("+{name}\n{}{close}", lines.trim_start());
+            addition.append(path, text.text, &section, true);
+        }
     }
     Ok(())
 }

@@ -1,11 +1,10 @@
 //! `check --fix`, `--write-known` and `--write-baseline`, which change the mod before it is checked.
 
 use std::collections::HashSet;
-use std::fs::File;
 use std::sync::Arc;
 
 use modpacker_analysis::{
-    Checked, Doing, Edited, Error, Options, Purpose, Silent, Summary, Workspace, fixes,
+    Checked, Created, Edited, Error, Options, Purpose, Silent, Summary, Workspace, fixes,
 };
 use modpacker_core::schema::Severity;
 use modpacker_core::{plural, shown};
@@ -89,11 +88,15 @@ impl Fixer<'_> {
             let summary = workspace.check(&Silent)?.summary;
 
             if let Some(config) = Edited::known_ids(&DiskVfs, &summary)? {
-                if let Some(writer) = writer {
-                    if !config.source.exists() {
-                        File::create_new(&config.source).doing("write", &config.source)?;
+                match writer {
+                    Some(writer) if config.source.exists() => {
+                        writer.write(std::slice::from_ref(&config), None)?
                     }
-                    writer.write(std::slice::from_ref(&config), None)?;
+                    Some(writer) => {
+                        let (path, source) = (config.path.clone(), config.source.clone());
+                        writer.add(&[], &[Created { path, source, bytes: config.after.clone() }])?
+                    }
+                    None => {}
                 }
                 let names = plural(config.count, "name");
                 self.tell("Wrote", &config, &format!("{names} added to [known]"), &summary);

@@ -404,7 +404,7 @@ impl<'a> Folder<'a> {
 }
 
 /// A file's name without its folder and its extension.
-fn stem(path: &str) -> &str {
+pub fn stem(path: &str) -> &str {
     let name = path.rsplit('/').next().unwrap_or_default();
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }

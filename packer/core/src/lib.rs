@@ -47,7 +47,7 @@ pub use context::{Context, Frame, Neighbours, Trimmed};
 pub use draft::Draft;
 pub use edit::{Edit, as_saved, edited};
 pub use finding::{Cascade, Clue, Finding, Findings, Fix, MAX_PER_RULE, Rule};
-pub use folder::{Entry, Folder, LeftOut, Loader, fold, is_for_people, loose};
+pub use folder::{Entry, Folder, LeftOut, Loader, fold, is_for_people, loose, stem};
 pub use game::{Game, Registry};
 pub use hero::Hero;
 pub use index::{Link, Name, Occurrence, Spelling};

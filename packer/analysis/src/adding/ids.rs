@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use foldhash::{HashMap, HashSet};
-use modpacker_core::adding::{Addable, stem};
+use modpacker_core::adding::Addable;
 use modpacker_core::schema::{Table, Type};
-use modpacker_core::{Neighbours, Span, a, fold, one_of, shown};
+use modpacker_core::{Neighbours, Span, a, fold, one_of, shown, stem};
 
 use crate::{Analysis, Kind};
 

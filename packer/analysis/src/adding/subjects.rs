@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
-use modpacker_core::adding::{Addable, Asset, NEXT, Subject, stem, takes_file};
+use modpacker_core::adding::{Addable, Asset, NEXT, Subject, takes_file};
 use modpacker_core::index::FILES;
 use modpacker_core::schema::FRAMES;
 use modpacker_core::{
-    Content, FileId, Format, Link, Occurrence, StoredRecord, a, fold, is_for_people, plural,
+    Content, FileId, Format, Link, Occurrence, StoredRecord, a, fold, is_for_people, plural, stem,
 };
 
 use super::ids::{Ids, as_id};

@@ -10,7 +10,9 @@ use modpacker_format::Value;
 
 pub use self::addition::{Addition, Insertion, indent_at, line_at};
 use crate::schema::{FileType, Schema, Table};
-use crate::{Content, FileId, Format, Key, Neighbours, Piece, StoredRecord, capitalised, fold};
+use crate::{
+    Content, FileId, Format, Key, Neighbours, Piece, StoredRecord, capitalised, fold, stem,
+};
 
 /// What a modder types for an id that is to be chosen for them.
 pub const NEXT: &str = "next";
@@ -174,12 +176,6 @@ impl<'a> Request<'a> {
 
 fn spaced(id: &str) -> String {
     capitalised(id.replace(['_', '-'], " ").trim())
-}
-
-/// A file's name without its folder and its extension.
-pub fn stem(path: &str) -> &str {
-    let name = path.rsplit('/').next().unwrap_or_default();
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
 /// Whether a field of files can take the file at `path`, which holds `content`.

@@ -84,7 +84,7 @@ fn falling_through(
         if steps.all[step].is_written
             && matches!(
                 op,
-                Op::Jump { .. } | Op::Return(_) | Op::End | Op::Unknown { is_garbled: true }
+                Op::Jump { .. } | Op::Return(_) | Op::End { .. } | Op::Unknown { is_garbled: true }
             )
         {
             last_exit = Some(step);
@@ -154,7 +154,7 @@ fn unlabelled_outcome(label: usize, choices: &[usize], flow: &Flow) -> Option<Sp
 
 fn falls_into(label: usize, earlier: Span, flow: &Flow) -> Option<Finding> {
     let steps = &flow.steps;
-    if matches!(steps.op(label + 1), Op::End | Op::Return(_) | Op::RunOn) {
+    if matches!(steps.op(label + 1), Op::End { .. } | Op::Return(_) | Op::RunOn) {
         return None;
     }
     let at = steps.all[label].at;

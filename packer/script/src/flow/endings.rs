@@ -88,7 +88,7 @@ fn own_ending(node: usize, linked: &Linked, steps: &Steps) -> (u8, Way) {
         Op::Call { .. } => return (0, Way::Call),
         Op::Return(values) if values.is_empty() => return (RETURNS_NOTHING, Way::Closed),
         Op::Return(_) => return (RETURNS_VALUE, Way::Closed),
-        Op::End => STOPS,
+        Op::End { .. } => STOPS,
         Op::RunOn if step + 1 == steps.len() => STOPS,
         Op::Unknown { .. } => u8::MAX,
         Op::Do { form, .. } if form.effect == Some(Effect::Fight) => STOPS | FIGHTS,

@@ -177,7 +177,7 @@ impl<'p> Linker<'_, 'p> {
                 self.arguments(step, form, args);
             }
             Op::Return(_) if self.skips_failed_jumps => self.edge(step, next),
-            Op::Return(_) | Op::End => {}
+            Op::Return(_) | Op::End { .. } => {}
             Op::RunOn if next < self.steps.len() => {
                 self.edge(step, next);
                 self.crossings.push(Crossing { from: script, to: script + 1, returns: false });

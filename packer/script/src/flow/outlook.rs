@@ -161,7 +161,11 @@ impl Program {
                     pending.extend(step.op.targets().filter_map(step_of));
                     if !matches!(
                         *step.op,
-                        Op::Jump { .. } | Op::Random(_) | Op::Return(_) | Op::End | Op::RunOn
+                        Op::Jump { .. }
+                            | Op::Random(_)
+                            | Op::Return(_)
+                            | Op::End { .. }
+                            | Op::RunOn
                     ) {
                         pending.push(position + 1);
                     }

@@ -111,7 +111,10 @@ pub enum Op {
     },
     Return(Box<[Expr]>),
     /// Stops, whatever has called it.
-    End,
+    End {
+        /// The player is no longer in the script, so the game does not jump to its event labels.
+        leaves: bool,
+    },
     /// Goes on with the script below.
     RunOn,
     /// A line that is not understood. It may end the script.

@@ -68,18 +68,18 @@ modpacker_core::declare_rules! { pub,
     NO_EFFECT = Warning "no-effect";
 
     /// A playtest reached a line that would stop the game.
-    /// The finding gives the `play` command that repeats the run. This is only a warning if it
-    /// depends on values that the playtest made up.
+    /// The finding gives the `play` command that repeats the run. If only some heroes meet it, it
+    /// names the condition, and is a warning.
     RUN_FAULT = Error "run-fault";
 
     /// A playtest reached a line that the game skips, such as a division by zero, or a jump to a computed label that does not exist.
-    /// The finding gives the `play` command that repeats the run. This is only a note if it depends
-    /// on values that the playtest made up.
+    /// The finding names the heroes who meet it, and gives the `play` command that repeats the run.
+    /// It is only a note if it depends on a value of which nothing is known.
     RUN_REMARK = Warning "run-remark";
 
-    /// A run of a playtest went past a limit on steps, calls or the size of a value.
-    /// Most likely a loop has no way out. This is only a note if it depends on values that the
-    /// playtest made up.
+    /// A playtest met a loop that never ends, or went past a limit on steps, calls or the size of a value.
+    /// The finding names the heroes who meet it. It is only a note if it depends on a value of which
+    /// nothing is known.
     ENDLESS_RUN = Warning "endless-run";
 
     /// An actor speaks, but is not placed by this scene, by a scene that it calls, or by a scene that leads to it.

@@ -138,7 +138,7 @@ impl<'f> Flow<'f> {
             Op::Jump { to: Target::Script(_), .. } => {
                 self.semantics.skips_failed_jumps() || exit == above.start
             }
-            op => matches!(op, Op::Jump { .. } | Op::End | Op::Return(_)),
+            op => matches!(op, Op::Jump { .. } | Op::End { .. } | Op::Return(_)),
         };
         let block =
             (first..self.steps.of_script(script).end).take_while(|&it| !self.liveness.live[it]);
@@ -162,7 +162,7 @@ impl<'f> Flow<'f> {
     pub(super) fn is_spare(&self, step: usize) -> bool {
         !self.steps.all[step].is_written
             || match self.steps.op(step) {
-                Op::End | Op::Unknown { .. } | Op::Label(..) => true,
+                Op::End { .. } | Op::Unknown { .. } | Op::Label(..) => true,
                 Op::Return(values) => values.is_empty(),
                 _ => false,
             }

@@ -76,7 +76,9 @@ impl Machine<'_> {
                 let values = self.arguments(values)?;
                 self.leave(values)?;
             }
-            Op::End => (self.next, self.frames) = (None, Vec::new()),
+            Op::End { leaves } => {
+                (self.next, self.frames, self.stage.is_left) = (None, Vec::new(), *leaves)
+            }
             Op::RunOn => {
                 self.next = self.next.filter(|&next| next < self.story.steps.len());
                 if self.next.is_some() {
@@ -128,7 +130,7 @@ impl Machine<'_> {
     fn has_fallback(&self) -> bool {
         let steps = &self.story.steps;
         matches!(steps.op(self.current), Op::Jump { .. })
-            && !matches!(steps.op(self.current + 1), Op::Label(..) | Op::End | Op::RunOn)
+            && !matches!(steps.op(self.current + 1), Op::Label(..) | Op::End { .. } | Op::RunOn)
     }
 
     /// One that the mod lacks may be the game's own, or a dependency's.

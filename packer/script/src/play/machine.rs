@@ -88,6 +88,8 @@ pub(super) struct Stage {
     pub music: Option<String>,
     pub actors: BTreeMap<i64, Speaker>,
     pub selected: Option<i64>,
+    /// The player has gone back to the map.
+    pub is_left: bool,
 }
 
 impl<'s> Machine<'s> {

@@ -114,7 +114,8 @@ impl Machine<'_> {
         let events =
             steps.of_script(steps.owner(self.current)).filter_map(|step| match steps.op(step) {
                 Op::Label(name, LabelKind::Event { as_typed }) => {
-                    let is_unlikely = !self.story.runtime.may_jump_to(self, name);
+                    let is_unlikely =
+                        self.stage.is_left || !self.story.runtime.may_jump_to(self, name);
                     let option = open(format!("@{as_typed}"), Action::GoTo(Some(step)));
                     Some(PromptOption { is_unlikely, ..option })
                 }

@@ -9,9 +9,9 @@ mod record;
 mod rows;
 mod style;
 
-use modpacker_core::adding::{Addable, Addition, ModFile, Request, stem};
+use modpacker_core::adding::{Addable, Addition, ModFile, Request};
 use modpacker_core::schema::{Modding, Schema, Table, Type};
-use modpacker_core::{FileId, Key, Piece};
+use modpacker_core::{FileId, Key, Piece, stem};
 
 use self::documents::Target;
 pub use self::literal::{Entry, Literal, Shape};

@@ -1,8 +1,9 @@
 //! Tells paperdoll parts by the names of their pictures.
 
 use foldhash::HashMap;
-use modpacker_core::adding::{Addition, Request, Subject, stem};
+use modpacker_core::adding::{Addition, Request, Subject};
 use modpacker_core::one_of;
+use modpacker_core::stem;
 
 use super::layout::Block;
 

@@ -1,8 +1,9 @@
 //! Writes a row with all its columns, below the row with the next lower number.
 
 use modpacker_core::Key;
-use modpacker_core::adding::{Addition, NEXT, Request, Subject, indent_at, spelt_path, stem};
+use modpacker_core::adding::{Addition, NEXT, Request, Subject, indent_at, spelt_path};
 use modpacker_core::schema::Type;
+use modpacker_core::stem;
 
 use super::super::cells::Cell;
 use super::places::{Written, add_to_section, number, said};

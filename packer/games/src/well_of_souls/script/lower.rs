@@ -99,7 +99,7 @@ impl Lowering<'_> {
             || arguments.get("values").map(|it| self.values(it.items())).unwrap_or_default();
         let operator = form.operator.as_deref().and_then(Operator::written);
         Some(match (form.flow, form.effect) {
-            (Some(Flow::Ends), _) => Op::End,
+            (Some(Flow::Ends), _) => Op::End { leaves: *name != "END" },
             (Some(Flow::Jumps), _) => {
                 Op::Jump { to: self.destination(arguments)?, args: [].into() }
             }

@@ -108,7 +108,7 @@ impl Search<'_> {
         for _ in 0..NEAR {
             let Some(step) = open.pop_front() else { break };
             let (op, own) = (steps.op(step), steps.owner(step));
-            let goes_on = !matches!(op, Op::Jump { .. } | Op::End | Op::Return(_));
+            let goes_on = !matches!(op, Op::Jump { .. } | Op::End { .. } | Op::Return(_));
             let mut next = Vec::from_iter(Some(step + 1).filter(|it| goes_on && *it < steps.len()));
             for target in op.targets() {
                 match target {

@@ -79,7 +79,7 @@ impl Witnesses {
     pub(super) fn ending(&self, machine: &Machine, plan: &Plan) -> Option<Ending> {
         let (story, steering) = (machine.story, machine.steering.as_ref()?);
         let mut facts = Vec::from_iter(steering.placed.iter().cloned().map(Fact::Placed));
-        if machine.prompt().is_some() {
+        if machine.prompt().is_some() && !machine.stage.is_left {
             facts.push(Fact::EndedIn(story.steps.owner(machine.current)));
         }
 

@@ -9,15 +9,19 @@ use crate::sandbox::Sandbox;
 /// It has a second map and a second class, and a second spoon for the hero's hand.
 pub(crate) fn teacup(lines: &str) -> Sandbox {
     let sandbox = Sandbox::with_example("Teacup");
-    sandbox.rename("Teacup", "Mod");
+    std::fs::rename(sandbox.path("Teacup"), sandbox.path("Mod")).unwrap();
     let add = |path: &str, before: &str, rows: &str| {
         let text = sandbox.text(path);
         let (above, below) = text.split_at(text.find(before).unwrap());
         sandbox.write(path, format!("{above}{rows}\n{below}"));
     };
-    add("Mod/quest.txt", "-MAPS", "4, \"teacup.jpg\", \"saucer\", \"Saucer\", 8");
-    add("Mod/quest.txt", "-LEVELS", "700, 0, 9, 9, \"Moth\", 0, 0\n701, 0, 1, 1, \"Grub\"");
-    add("Mod/quest.txt", "-ITEMS", "11, \"Ladle\", 13, 0, 9, 1, 0, 0, 0, 1, 0, 0, 0, 0, \"Deep.\"");
+    add("Mod/tables/all.txt", "-MAPS", "4, \"teacup.jpg\", \"saucer\", \"Saucer\", 8");
+    add("Mod/tables/all.txt", "-LEVELS", "700, 0, 9, 9, \"Moth\", 0, 0\n701, 0, 1, 1, \"Grub\"");
+    add(
+        "Mod/tables/all.txt",
+        "-ITEMS",
+        "11, \"Ladle\", 13, 0, 9, 1, 0, 0, 0, 1, 0, 0, 0, 0, \"Deep.\"",
+    );
 
     let scenes = sandbox.text("Mod/story/teahouse.txt");
     let header = scenes.lines().find(|line| line.starts_with("SCENE 10")).unwrap();

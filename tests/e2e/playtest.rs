@@ -189,6 +189,10 @@ fn a_token_that_only_a_season_gives_is_tried_in_that_season() {
 fn a_label_that_some_days_lack_names_those_days() {
     let labels = String::from_iter((1..=28).map(|day| format!("@day{day}\n")));
     assert_eq!(condition(&scenes(&format!("GOTO @day#<num.timeDay>\n{labels}END"))), "from day 29");
+
+    let weekday =
+        "SET day, #<num.timeDay>\nMOD day, 7\nGOTO @d#<day>\n@d0\n@d1\n@d2\n@d3\n@d4\n@d6\nEND";
+    assert!(condition(&scenes(weekday)).starts_with("when the day is "));
 }
 
 #[test]
@@ -196,7 +200,7 @@ fn what_no_hero_can_meet_is_not_reported() {
     const HANG: &str = "END\n@top\nIF ALIVE @top";
     for lines in [
         // There is no such class, level or mission, no link from there, and nothing gives that token.
-        &format!("IF C2|V100|J77|#4|T55 @top\n{HANG}"),
+        &format!("IF C2|V101|J77|#4|T55 @top\n{HANG}"),
         &format!("IF E10-I10|E10+E11|E1|V20-V10 @top\n{HANG}"),
         &format!("COMPARE #<mood>, 2\nIF= @top\nSET mood, 1\n{HANG}"),
         &format!("COMPARE #<num.peopleInScene>, 0\nIF= @top\n{HANG}"),
@@ -219,6 +223,9 @@ fn what_no_hero_can_meet_is_not_reported() {
 
     let forgets_cookie = "IF T8 @told\nGIVE T8\nIF R50 @end\nSET tale, 2\n@end\nEND\n@told\nGOTO @tale#<tale>\n@tale2";
     assert_eq!(condition(&teacup(forgets_cookie)), "with token 8");
+
+    let also_in_shops = "IF I1 @told\nGIVE I1\nSET tale, 2\nEND\n@told\nGOTO @tale#<tale>\n@tale2";
+    assert_eq!(condition(&teacup(also_in_shops)), "with item 1 (Warm Scone)");
 }
 
 #[test]

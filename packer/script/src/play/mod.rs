@@ -5,6 +5,7 @@
 
 mod assumed;
 mod beat;
+mod built_in;
 mod dice;
 mod domain;
 mod effects;

@@ -3,10 +3,11 @@
 use std::sync::{Arc, RwLock};
 
 use foldhash::{HashMap, HashSet};
-use modpacker_core::schema::{self, Effect, Field, Schema};
+use modpacker_core::schema::{self, Effect, Schema};
 use modpacker_core::{FileId, Name, StoredRecord, fold};
 
-use super::{Domain, Runtime, Scripts, Value};
+use super::built_in::BuiltIn;
+use super::{Runtime, Scripts, Value};
 use crate::flow::{Expr, ExprKind, Op, Possible, Program, Steps};
 
 /// Of each thing that it works out once and keeps.
@@ -23,11 +24,7 @@ pub struct Story<'s> {
     pub(super) assigned: HashSet<&'s str>,
     /// The kinds of thing that some script looks at.
     pub(super) tested_kinds: HashSet<&'static str>,
-    /// The game's own variables by their normalized names, each with its spelling and what the
-    /// schema says of its value.
-    built_in: HashMap<Name, (String, Option<&'static Field>)>,
-    /// The starts of the names of its others.
-    built_in_prefixes: Vec<&'static str>,
+    pub(super) built_in: BuiltIn,
     has_actors: bool,
     records: &'s [StoredRecord],
     /// Lists of numbers that have been worked out from the records.
@@ -55,8 +52,7 @@ impl<'s> Story<'s> {
             assigned: assigned.collect(),
             tested_kinds: tested_kinds(&steps, *runtime),
             has_actors: steps.all.iter().any(|step| places_actor(&step.op)),
-            built_in: HashMap::default(),
-            built_in_prefixes: Vec::new(),
+            built_in: BuiltIn::default(),
             program,
             possible,
             lists: RwLock::default(),
@@ -64,20 +60,7 @@ impl<'s> Story<'s> {
             steps,
             records,
         };
-
-        let variables = story.schema.vocabularies.get(&story.settings.variables);
-        for (name, form) in variables.into_iter().flat_map(|it| it.forms.iter()) {
-            let Some(prefix) = name.strip_suffix('*') else {
-                story.built_in.insert(story.normalize(name), (name.clone(), None));
-                continue;
-            };
-
-            story.built_in_prefixes.push(prefix);
-            for (rest, value) in form.fields.iter() {
-                let name = format!("{prefix}{rest}");
-                story.built_in.insert(story.normalize(&name), (name, Some(value)));
-            }
-        }
+        story.built_in = BuiltIn::of(&story);
         Some(story)
     }
 
@@ -120,55 +103,6 @@ impl<'s> Story<'s> {
             kept.insert(line.into(), op.clone());
         }
         Some(op)
-    }
-
-    /// One that only starts as the game's own do, and that scripts set, is an ordinary variable.
-    pub(super) fn is_built_in(&self, variable: &str) -> bool {
-        self.built_in.contains_key(variable)
-            || self.built_in_prefixes.iter().any(|prefix| variable.starts_with(prefix))
-                && !self.assigned.contains(variable)
-    }
-
-    /// A variable of the game's own, in the letter case of the manual.
-    pub(super) fn spelling(&self, variable: &str) -> Option<&str> {
-        self.built_in.get(variable).map(|(spelling, _)| spelling.as_str())
-    }
-
-    /// What the schema says of the value of one of the game's own variables.
-    pub(super) fn value_of(&self, variable: &str) -> Option<&'static Field> {
-        self.built_in.get(variable)?.1
-    }
-
-    /// The game's own variable that people call `label`.
-    pub(super) fn variable_with_label(&self, label: &str) -> Option<&str> {
-        let has_label = |name: &&Name| {
-            self.value_of(name).is_some_and(|value| value.label.as_deref() == Some(label))
-        };
-        self.built_in.keys().find(has_label).map(Name::as_str)
-    }
-
-    /// The values that the schema allows for one of the game's own variables.
-    pub fn domain(&self, variable: &str) -> Domain {
-        let Some(value) = self.value_of(variable) else { return Domain::UNKNOWN };
-        if let Some(table) = value.to().first() {
-            let ids = self.numbers(table, || {
-                let is_entry = |id: &i64| *id != 0;
-                self.table(table)
-                    .iter()
-                    .filter_map(|it| it.id.parse().ok())
-                    .filter(is_entry)
-                    .collect()
-            });
-            return Domain::among(ids).unwrap_or(Domain::UNKNOWN);
-        }
-
-        let limits = value.limits();
-        let Some((min, max)) = limits.min.zip(limits.max) else { return Domain::UNKNOWN };
-        let domain = Domain::between(min as i64..=max as i64);
-        match value.default.as_ref().and_then(|default| default.as_int()) {
-            Some(usual) => domain.usually(usual),
-            None => domain,
-        }
     }
 
     /// The numbers that `find` gives, sorted. They are found once for each `key`.

@@ -1,14 +1,15 @@
 //! Makes a finding of a trouble, if a hero who can exist meets it.
 
 use modpacker_core::Finding;
-use modpacker_core::schema::Severity;
+use modpacker_core::schema::{Role, Severity};
 
 use super::conditions::Conditions;
 use super::plan::Plan;
 use super::replay::{Case, Replayer};
 use super::witnesses::{Fact, Witnesses};
-use crate::flow::Possibility;
 use crate::flow::rules::{ENDLESS_RUN, RUN_FAULT, RUN_REMARK};
+use crate::flow::{OutsideUse, Possibility};
+use crate::play::setup::Thing;
 use crate::play::{Beat, BeatKind};
 
 /// An event label may lead into another script, and one of that script's into a third.
@@ -65,7 +66,11 @@ impl Judge<'_> {
             return None;
         }
 
-        let mut case = replayer.shortened(case);
+        self.after_witnesses(replayer.shortened(case))
+    }
+
+    /// Tries `case` with all else that has come with each thing that it needs.
+    fn after_witnesses(&self, mut case: Case) -> Option<Case> {
         let needs = self.needs(&case);
         let may_come_last = |fact: &Fact| {
             let witnesses = self.witnesses.of(fact);
@@ -76,7 +81,8 @@ impl Judge<'_> {
             return None;
         }
 
-        let script = &story.steps.scripts[story.steps.owner(case.plan.start)];
+        let steps = &self.replayer.story.steps;
+        let script = &steps.scripts[steps.owner(case.plan.start)];
         for fact in needs.into_iter().chain([Fact::Placed(script.id.clone())]) {
             let witnesses = self.witnesses.of(&fact);
             if witnesses.is_empty() {
@@ -89,10 +95,10 @@ impl Judge<'_> {
             let confirmed = witnesses.iter().find_map(|witness| {
                 let mut plan = Plan { state: witness.state.clone(), ..case.plan.clone() };
                 plan.state.add(&case.plan.state);
-                replayer.meets(&plan, &case.beat)
+                self.replayer.meets(&plan, &case.beat)
             })?;
             if confirmed.beat.text != case.beat.text {
-                case = replayer.shortened(confirmed);
+                case = self.replayer.shortened(confirmed);
             }
         }
         Some(case)
@@ -132,10 +138,22 @@ impl Judge<'_> {
                 facts.push(Fact::Value(name.clone(), value.clone()));
             }
         }
-        // Gold and the like come from anywhere.
-        let things = state.things.keys().filter(|(_, id)| !id.is_empty());
+
+        let things = state.things.keys().filter(|thing| self.comes_only_from_scripts(thing));
         facts.extend(things.cloned().map(Fact::Thing));
         facts
+    }
+
+    /// Gold, spells and trophies can be won anywhere, and the tables hand out some of the rest.
+    fn comes_only_from_scripts(&self, (kind, id): &Thing) -> bool {
+        let story = self.replayer.story;
+        let hands_out = |used: &OutsideUse| {
+            matches!(used.role, Role::Gives | Role::Sells | Role::Drops)
+                && used.kind == *kind
+                && used.name == id
+        };
+        (story.is_flag(kind) || *kind == story.settings.items)
+            && !story.program.outside.iter().any(hands_out)
     }
 
     fn report(&self, conditions: Conditions) -> Finding {

@@ -15,8 +15,7 @@ use crate::play::dice::Roll;
 use crate::play::setup::Thing;
 use crate::play::steering::{Depends, Fork};
 
-/// A draw with more results than this is only sampled. So is a value of the game's that completes
-/// a label.
+/// A draw with more results than this is only sampled. So is a value of the game's.
 pub(super) const MAX_RESULTS: usize = 100;
 /// The same, in the search for lines.
 const FEW_RESULTS: usize = 32;
@@ -135,12 +134,14 @@ impl Search<'_> {
         let mut values = Vec::from_iter(hints.iter().map(|hint| Value::typed(hint)));
         values.retain(|value| domain.allows(value));
 
-        if self.computes_target(step) {
-            values.extend(domain.listed(MAX_RESULTS).into_iter().flatten().map(Value::Int));
-        }
+        // Where a test does not show the numbers that matter, any of them may.
         let op = self.story.steps.op(step);
         let is_test = matches!(op, Op::Compare(_) | Op::Branch { .. } | Op::Choice { .. });
-        if aim == Aim::EveryState || is_test && values.is_empty() {
+        let is_plain_test = is_test && !values.is_empty();
+        if self.computes_target(step) || aim == Aim::EveryState && !is_plain_test {
+            values.extend(domain.listed(MAX_RESULTS).into_iter().flatten().map(Value::Int));
+        }
+        if aim == Aim::EveryState || is_test && !is_plain_test {
             values.extend(domain.ends().into_iter().flatten().map(Value::Int));
         }
 

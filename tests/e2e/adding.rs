@@ -70,6 +70,8 @@ fn what_cannot_be_added_is_refused_and_nothing_is_written() {
         ("Teacup", "item 010", 1, "`10` is taken (tables/items.txt:4)"),
         ("Teacup", "item 5120", 1, "from 1 to 5119"),
         ("Teacup", "item spoon", 1, "or `next`"),
+        ("Teacup", "class 1", 1, "the class 1 is taken"),
+        ("Teacup", "class 300", 1, "a class is a number from 1 to 88"),
         ("Teacup", "theme 3", 1, "taken by the game itself"),
         ("MidnightPantry", "event 14A03569-d26b-4496-92e5-dfe8cb1855fe", 1, "is taken"),
         ("MidnightPantry", "event crono", 1, "did you mean `chrono`?"),
@@ -105,6 +107,16 @@ fn each_table_of_a_world_takes_a_row_that_passes() {
     let row = items.lines().last().unwrap();
     assert!(row.starts_with("11, \"New item\",     0,  0, 0,  0,") && row.split(',').count() == 17);
     assert!(sandbox.text("Teacup/tables/all.txt").contains("201, 0, 0, 0, \"New class\"\n-LEVELS"));
+}
+
+#[test]
+fn a_class_is_named_by_its_own_number_and_a_level_by_that_of_its_row() {
+    let sandbox = Sandbox::with_example("Teacup");
+    sandbox.run("add class 7 Teacup").exits(0).says("row 700").says("Fill in hp, mp, name");
+    sandbox.run("add level next Teacup").exits(0);
+
+    let rows = "700, 0, 0, 0, \"New class\", 0, 0\n701, 0, 0, 0, \"New class\"\n702, ";
+    assert!(sandbox.text("Teacup/tables/all.txt").contains(rows));
 }
 
 #[test]
@@ -171,6 +183,9 @@ fn an_event_gets_a_guid_of_its_own_and_the_parameters_of_its_type() {
     let old = Sandbox::with_example("MidnightPantry").tables("MidnightPantry")["events"].take();
     assert_eq!(events.as_object().unwrap().len(), old.as_object().unwrap().len() + 6);
     assert_eq!(events[guid]["type"], "hub");
+    for id in events.as_object().unwrap().keys().filter(|id| old[id].is_null() && *id != guid) {
+        assert!(&id[15..16] == "4" && "89ab".contains(&id[20..21]), "{id} is not of version 4");
+    }
     let zone = "\"data\": {\"dx1\": 0, \"dy1\": 0, \"dx2\": 0, \"dy2\": 0},\n    \"events\": []";
     assert!(sandbox.text("MidnightPantry/events/door.json").contains(zone));
 }

@@ -99,6 +99,46 @@ fn paperdoll_parts_are_told_by_their_names_and_hairs_of_one_name_share_a_tag() {
     sandbox.run("check Fen --deny-warnings").exits(0);
 }
 
+#[test]
+fn a_folder_tells_whose_part_it_is_or_of_which_type() {
+    let parts = [
+        ("elf/hair_back", "elf_hair_back", "hair_back", json!("elf")),
+        ("elf/hair_front", "elf_hair_front", "hair_front", json!("elf")),
+        ("orc/hair_back", "orc_hair_back", "hair_back", json!("orc")),
+        ("orc/hair_front", "orc_hair_front", "hair_front", json!("orc")),
+        ("faces/mosshairback", "mosshairback", "hair_back", json!("moss")),
+        ("faces/mosshairfront", "mosshairfront", "hair_front", json!("moss")),
+        ("faces/frogeyes", "frogeyes", "eyes", json!(null)),
+        ("hair/back/redhead", "redhead", "hair_back", json!(null)),
+        ("eyes/looking_back", "looking_back", "eyes", json!(null)),
+        ("Front Hair/round_face", "round_face", "hair_front", json!(null)),
+    ];
+    let sandbox = with_pictures(&parts.each_ref().map(|(path, ..)| *path));
+    sandbox.write("Fen/faces/forehead_hair.png", make("cutout 8x8"));
+    sandbox.run("add doll Fen Fen").exits(0).says("forehead_hair.png, whose name tells no type");
+
+    let written = sandbox.tables("Fen")["doll_parts"].take();
+    for (_, id, kind, tag) in parts {
+        assert_eq!([&written[id]["type"], &written[id]["tag"]], [&json!(kind), &tag], "{id}");
+    }
+}
+
+#[test]
+fn the_texture_of_a_part_goes_with_the_other_resources_unless_the_parts_have_theirs() {
+    let sandbox = with_pictures(&["a_head", "b_head", "c_head"]);
+    sandbox.run("add doll a_head.png Fen").exits(0).says("texture a_head (Fen/sprites.txt");
+    assert_eq!(sandbox.text("Fen/paperdolls.txt"), "head a_head {\n  gfx: a_head\n  }\n");
+
+    sandbox.edit("Fen/paperdolls.txt", "head a_head", "tex b { path: b_head.png }\nhead a_head");
+    sandbox.run("add doll c_head.png Fen").exits(0).says("texture c_head (Fen/paperdolls.txt");
+}
+
+#[test]
+fn a_name_of_signs_alone_gets_the_noun_for_its_id() {
+    let sandbox = with_pictures(&["art/!", "art/+"]);
+    sandbox.run("add sprite art Fen").exits(0).says("sprite art_sprite ").says("sprite sprite_2 ");
+}
+
 /// Ten seconds, at 48,000 samples a second.
 fn ogg(comments: &[&str]) -> Vec<u8> {
     let sized = |text: &str| [&(text.len() as u32).to_le_bytes(), text.as_bytes()].concat();
@@ -133,6 +173,7 @@ fn a_song_gets_its_loop_in_milliseconds() {
         ("ogg", ogg(&["loop_start=24000", "Loop-End=240000"]), 500, 5000),
         ("ogg", ogg(&["LOOP_START=0:01.5"]), 1500, 10_000),
         ("ogg", ogg(&["LOOPSTART=48000", "LOOPEND=480900"]), 1000, 10_000),
+        ("ogg", ogg(&["LOOPSTART=48000", "LOOPLENGTH=", "LOOPEND=96000"]), 1000, 2000),
         ("ogg", ogg(&["TITLE=Reel"]), 0, 0),
         ("mp3", mp3(&[b"\0LOOPSTART\x0096000", &wide_tag]), 2000, 5000),
         ("mp3", mp3(&[]), 0, 0),

@@ -13,7 +13,12 @@ fn pond(files: &str, settings: &str, fields: &str) -> Sandbox {
 }
 
 /// Each file, with what `add` writes between `«` and `»`.
-const FILES: [(&str, &str); 30] = [
+const FILES: [(&str, &str); 32] = [
+    ("json", r#"[{"id":"a", "hp":3, "home":"pond"}«, {"id":"newt", "hp":1, "home":"pond"}»]"#),
+    (
+        "xml",
+        "<a>\n <f id='a' hp='3' home='pond'/> <!-- big -->«\n <f id=\"newt\" hp=\"1\" home=\"pond\"/>»\n</a>",
+    ),
     ("csv", "Frogs\nHP;Id;home;#\n3;\"bull\";pond;big«\n1;\"newt\";pond;»\n## more soon\n"),
     ("csv", "id, hp, home\nbull, 3, pond«\nnewt, 1, pond»"),
     ("csv", "«id,hp,home,note\nnewt,1,pond,\n»"),
@@ -114,6 +119,24 @@ fn where_each_record_has_a_file_so_does_the_new_one() {
         assert_eq!(sandbox.text(&format!("Pond/frogs/newt.{extension}")), new);
         sandbox.run("add frog ../newt Pond").exits(1);
     }
+}
+
+#[test]
+fn where_each_record_has_a_folder_so_does_the_new_one() {
+    for (old, new) in [("bull/frog", "newt/frog"), ("bull/bull", "newt/newt")] {
+        let sandbox = pond("frogs/*/*.json", "id = 'id'", FIELDS);
+        let frog = |id, hp| format!("{{\"id\": \"{id}\", \"hp\": {hp}, \"home\": \"pond\"}}\n");
+        sandbox.write(&format!("Pond/frogs/{old}.json"), frog("bull", 3));
+        sandbox.run("add frog newt Pond").exits(0);
+        assert_eq!(sandbox.text(&format!("Pond/frogs/{new}.json")), frog("newt", 1));
+    }
+}
+
+#[test]
+fn an_id_may_have_a_slash_unless_it_is_a_path() {
+    let sandbox = pond("data/frogs.csv", "id = 'id'", FIELDS);
+    sandbox.run("add frog tree/green Pond").exits(0).says("Added frog tree/green");
+    sandbox.run("add frog Pond/data Pond").exits(1).says("not for a file");
 }
 
 #[test]

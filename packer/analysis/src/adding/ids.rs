@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use modpacker_core::adding::Addable;
 use modpacker_core::schema::{Table, Type};
 use modpacker_core::{Neighbours, Span, a, fold, one_of, shown, stem};
@@ -32,8 +32,8 @@ pub(super) struct Ids<'a> {
     table: &'a Table,
     /// By the id in lower case: two that differ in no more than that are easily confused.
     taken: HashMap<String, Owner>,
-    /// Those that the mod names, whether they exist or not.
-    named: HashSet<&'a str>,
+    /// Those that the mod names, whether they exist or not, by the same in lower case.
+    named: HashMap<String, &'a str>,
     /// The numbers that `next` may give.
     numbers: RangeInclusive<i64>,
     /// The greatest of those that is taken.
@@ -62,7 +62,9 @@ impl<'a> Ids<'a> {
         let numbers = addable.usual_ids.cloned().or(kind.limits()).unwrap_or(1..=i64::MAX);
         let in_use = taken.keys().filter_map(|id| id.parse().ok());
         let highest = in_use.filter(|number| numbers.contains(number)).max();
-        let named = analysis.occurrences_of(kind).map(|it| it.name.as_str()).collect();
+
+        let named = analysis.occurrences_of(kind).map(|it| (fold(&it.name), it.name.as_str()));
+        let named = named.collect();
         Self { analysis, kind, table, taken, named, numbers, highest }
     }
 
@@ -79,9 +81,14 @@ impl<'a> Ids<'a> {
         self.kind.is_numbered() || self.are_positions()
     }
 
-    /// `typed` as an id is spelt. The error says why a new record cannot have it.
+    /// `typed` as an id is spelt.
+    pub(super) fn spelt(&self, typed: &str) -> String {
+        self.kind.normalize(typed.trim())
+    }
+
+    /// The same, for a new record. The error says why that cannot have it.
     pub(super) fn take(&mut self, typed: &str) -> Result<String, String> {
-        let id = self.kind.normalize(typed.trim());
+        let id = self.spelt(typed);
         self.check(&id)?;
 
         let why = match self.taken.insert(fold(&id), Owner::New) {
@@ -142,7 +149,7 @@ impl<'a> Ids<'a> {
         let above = self.highest.map_or(lowest, |highest| highest.saturating_add(1).max(lowest));
         let mut numbers = (above..=last).chain(lowest..above.min(last)).map(|it| it.to_string());
         // A script may use a token that has no row, and then means something else by it.
-        let is_unused = |id: &String| self.table.fixed_ids || !self.named.contains(id.as_str());
+        let is_unused = |id: &String| self.table.fixed_ids || !self.named.contains_key(id);
         let id = numbers.find(|id| self.is_free(id) && is_unused(id));
         let id = id.ok_or_else(|| format!("every number from {lowest} to {last} is in use"))?;
 
@@ -152,24 +159,34 @@ impl<'a> Ids<'a> {
     }
 
     /// An id for the file at `path`, of which `suits` approves: its name, or if need be that with
-    /// its folder's, or with a number.
+    /// its folder's, or with a number. A name that `is_shared` with other new files is not enough.
     pub(super) fn take_for(
         &mut self,
         path: &str,
+        is_shared: bool,
         suits: impl Fn(&str) -> bool,
     ) -> Result<String, String> {
         if self.are_numbers() {
             return self.take_next();
         }
 
-        // Something may be waiting for it, in another letter case.
-        let name = as_id(stem(path));
-        let awaited = self.named.iter().filter(|id| fold(id) == fold(&name)).min();
-        let name = awaited.map_or(name.clone(), |id| id.to_string());
+        let mut name = as_id(stem(path));
+        if name.is_empty() {
+            name = as_id(&self.table.noun);
+        }
 
-        let with_folder = path.rsplit('/').nth(1).map(|it| format!("{}_{name}", as_id(it)));
+        // Something may be waiting for it, in another letter case.
+        let alone = match self.named.get(&fold(&name)) {
+            Some(awaited) => Some(awaited.to_string()),
+            None if is_shared => None,
+            None => Some(name.clone()),
+        };
+        let with_folder = match path.rsplit('/').nth(1) {
+            Some(folder) => format!("{}_{name}", as_id(folder)),
+            None => name.clone(),
+        };
         let numbered = (2..).map(|number| format!("{name}_{number}"));
-        let mut ids = std::iter::once(name.clone()).chain(with_folder).chain(numbered);
+        let mut ids = alone.into_iter().chain([with_folder]).chain(numbered);
         let id = ids.find(|id| self.is_free(id) && suits(id)).expect("only so many are taken");
         self.take(&id)
     }

@@ -33,17 +33,20 @@ impl<'a> Subjects<'a> {
         vfs: &dyn Vfs,
     ) -> Result<Self, String> {
         let path = what.replace('\\', "/");
-        let is_plainly_a_path = Format::promised_by(&path).is_some()
-            || path.contains('/') && kind.table.id_positions().len() < 2;
-        if kind.file.is_none() && is_plainly_a_path {
-            return Err("it is made for an id, and not for a file".into());
+        let summary = &analysis.summary;
+        let places = [Path::new(&path), &summary.root.join(&path)].map(|it| vfs.real_path(it).ok());
+        let is_of_art = Format::promised_by(&path).is_some();
+        if kind.file.is_none() {
+            // An id may have a `/` too.
+            let exists = places.iter().flatten().any(|place| vfs.metadata(place).is_ok());
+            if is_of_art || path.contains('/') && exists {
+                return Err("it is made for an id, and not for a file".into());
+            }
         }
         if kind.file.is_none() || what == NEXT || what.is_empty() {
             return Self::of_id(what, kind, analysis);
         }
 
-        let summary = &analysis.summary;
-        let places = [Path::new(&path), &summary.root.join(&path)].map(|it| vfs.real_path(it).ok());
         for place in places.iter().flatten() {
             let files =
                 Vec::from_iter(summary.files.iter().filter(|it| it.source.starts_with(place)));
@@ -54,6 +57,8 @@ impl<'a> Subjects<'a> {
             }
         }
 
+        let is_plainly_a_path =
+            is_of_art || path.contains('/') && kind.table.id_positions().len() < 2;
         match places.iter().flatten().next() {
             Some(place) if place.starts_with(&summary.root) => {
                 Err("the mod ships nothing from there".into())
@@ -71,7 +76,7 @@ impl<'a> Subjects<'a> {
     ) -> Result<Self, String> {
         let mut ids = Ids::of(kind, analysis);
         let id = match typed {
-            NEXT if kind.chooses_ids => NEXT.into(),
+            _ if kind.chooses_ids => ids.spelt(typed),
             NEXT => ids.take_next()?,
             _ => ids.take(typed)?,
         };
@@ -142,6 +147,12 @@ impl<'a> Subjects<'a> {
     ) -> Result<Self, String> {
         let mut ids = Ids::of(kind, analysis);
         let of_holders = kind.through.map(|table| Ids::of(Addable::new(table), analysis));
+        let name_of = |file: &Shipped| fold(&as_id(stem(&file.path)));
+        let mut namesakes = HashMap::<String, usize>::default();
+        for file in files {
+            *namesakes.entry(name_of(file)).or_default() += 1;
+        }
+
         let mut subjects = Self::default();
         for file in files {
             if let Content::Broken { reason, .. } = &file.facts.content {
@@ -154,8 +165,8 @@ impl<'a> Subjects<'a> {
             let suits = |id: &str| {
                 asset.holder.is_some() || of_holders.as_ref().is_none_or(|ids| ids.is_free(id))
             };
-            let id =
-                ids.take_for(&file.path, suits).map_err(|why| format!("{}: {why}", file.path))?;
+            let id = ids.take_for(&file.path, namesakes[&name_of(file)] > 1, suits);
+            let id = id.map_err(|why| format!("{}: {why}", file.path))?;
             subjects.all.push(Subject { id, asset: Some(asset) });
         }
         Ok(subjects)
@@ -191,7 +202,10 @@ fn wanted_file(kind: Addable) -> String {
         (None, Some(media)) => a(&format!("{} file", media.as_str())),
         (None, None) => "a file of art".into(),
     };
-    wanted.folder.iter().fold(noun, |noun, folder| format!("{noun} in `{folder}`"))
+    match &wanted.folder {
+        Some(folder) => format!("{noun} in `{folder}`"),
+        None => noun,
+    }
 }
 
 /// What has each file.

@@ -35,10 +35,13 @@ pub(crate) fn loop_ms(bytes: &[u8], content: &Content) -> Result<Option<Range<u6
     }
 
     let start = marks.seconds(&["LOOPSTART", "LOOPBEGIN"])?;
-    // A length of 0 is how some programs say "to the end".
-    let length = marks.seconds(&["LOOPLENGTH", "LOOPLEN"])?.filter(|length| *length > 0.0);
-    let end = marks.seconds(&["LOOPEND"])?.filter(|end| *end > 0.0);
-    let end = length.map(|length| start.unwrap_or(0.0) + length).or(end);
+    let length = marks.seconds(&["LOOPLENGTH", "LOOPLEN"])?;
+    // A length or an end of 0 is how some programs say "to the end".
+    let end = match (length, marks.seconds(&["LOOPEND"])?) {
+        (Some(length), _) if length > 0.0 => Some(start.unwrap_or(0.0) + length),
+        (_, Some(end)) if end > 0.0 => Some(end),
+        _ => None,
+    };
 
     let ms = |seconds: f64| (seconds * 1000.0).round() as u64;
     let of_samples = |samples: u64| ms(samples as f64 / f64::from(marks.rate));
@@ -60,7 +63,9 @@ impl Marks {
             let letters = name.replace(|c: char| !c.is_alphanumeric(), "");
             names.iter().any(|known| known.eq_ignore_ascii_case(&letters))
         };
-        let Some((name, value)) = self.tags.iter().find(|(name, _)| is_named(name)) else {
+        // A tag editor leaves an empty tag behind when its value is deleted.
+        let mut filled = self.tags.iter().filter(|(_, value)| !value.trim().is_empty());
+        let Some((name, value)) = filled.find(|(name, _)| is_named(name)) else {
             return Ok(None);
         };
 

@@ -27,7 +27,7 @@ pub struct Addable<'s> {
     pub file: Option<Key<'s>>,
     /// The table that has that field, where a record reaches its file through another record.
     pub through: Option<&'s Table>,
-    /// The game is given [`NEXT`] as it is, and chooses the id itself.
+    /// The game is given what the modder has typed, even [`NEXT`], and chooses the ids itself.
     pub chooses_ids: bool,
     /// The numbers that [`NEXT`] keeps to, where the table allows more than are wise.
     pub usual_ids: Option<&'static RangeInclusive<i64>>,
@@ -48,7 +48,7 @@ impl<'s> Addable<'s> {
 
 /// One record that is wanted.
 pub struct Subject<'a> {
-    /// It is valid, and free.
+    /// It is valid and free, unless the game [chooses the ids](Addable::chooses_ids).
     pub id: String,
     pub asset: Option<Asset<'a>>,
 }
@@ -205,10 +205,12 @@ pub fn spelt_path<'p>(wanted: &FileType, path: &'p str) -> Option<&'p str> {
     Some(spelt)
 }
 
-/// A random one, in lower case and with its braces.
+/// A random one (version 4), in lower case and with its braces.
 pub fn fresh_guid() -> String {
     let chance = RandomState::new();
-    let hex = format!("{:016x}{:016x}", chance.hash_one(0), chance.hash_one(1));
+    let with_version = (chance.hash_one(0) & !0xf000) | 0x4000;
+    let with_variant = (chance.hash_one(1) >> 2) | (1 << 63);
+    let hex = format!("{with_version:016x}{with_variant:016x}");
     let groups = [0..8, 8..12, 12..16, 16..20, 20..32].map(|group| &hex[group]);
     format!("{{{}}}", groups.join("-"))
 }

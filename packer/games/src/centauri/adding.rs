@@ -111,5 +111,9 @@ fn event(
         addition.leave_to_fill("events");
     }
 
-    others.last().into_iter().fold(Literal::Nested(Shape::Group, fields), Literal::like)
+    let event = Literal::Nested(Shape::Group, fields);
+    match others.last() {
+        Some(last) => event.like(last),
+        None => event,
+    }
 }

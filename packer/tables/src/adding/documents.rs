@@ -3,7 +3,7 @@
 use modpacker_core::adding::{Addition, Request, indent_at};
 use modpacker_core::schema::{MapLayout, Table};
 use modpacker_core::tree::{Kind, Node};
-use modpacker_core::{Piece, Span};
+use modpacker_core::{Piece, Span, stem};
 
 use super::blocks::{self, YamlBlock};
 use super::elements::Element;
@@ -49,7 +49,7 @@ pub(super) fn add(
     let place =
         Place::found(root, table, target).unwrap_or_else(|| Place::new(root, table, target));
     let entries = Vec::from_iter(records.iter().map(|record| place.entry(record, table, target)));
-    let beside = |record: &NewRecord| request.free_path_beside(path, &record.id);
+    let beside = |record: &NewRecord| own_file(&record.id, target, request);
     if format == Format::Xml {
         let example = place.example.filter(|it| !it.is_scalar()).ok_or_else(|| {
             format!("it would go in `{path}`, which has no other to show its elements")
@@ -85,6 +85,23 @@ pub(super) fn add(
         return Err(format!("it would go in `{path}`, which has another value in its place"));
     }
     Ok(())
+}
+
+/// The path for the record `id`, where `target` holds one record alone. If that one has a folder
+/// of its own, so does this.
+fn own_file(id: &str, target: &Target, request: &Request) -> String {
+    let records = request.records_of(request.kind.table.name);
+    let other = records.iter().find(|record| record.span.file == target.text.span.file);
+    let mut names = Vec::from_iter(target.path.split('/'));
+    if let (Some(other), [.., folder, _]) = (other, &mut names[..])
+        && *folder == other.id.as_str()
+    {
+        *folder = id;
+        let name = stem(target.path);
+        let name = if name == other.id.as_str() { id } else { name };
+        return request.free_path_beside(&names.join("/"), name);
+    }
+    request.free_path_beside(target.path, id)
 }
 
 impl<'a> Place<'a> {

@@ -17,7 +17,10 @@ impl Element<'_> {
         let (text, at) = (self.text, range(self.node.span));
         let margin = indent_at(text, at.start);
         if line_at(text, at.start).start + margin.len() == at.start {
-            addition.insert(path, at.end, format!("\n{}", indented(&self.like_it(record), margin)));
+            // A comment stays beside the element that it is about.
+            let line_end = line_at(text, at.end).end;
+            let end = if is_blank_or_comment(&text[at.end..line_end]) { line_end } else { at.end };
+            addition.insert(path, end, format!("\n{}", indented(&self.like_it(record), margin)));
         } else {
             addition.insert(path, at.end, self.like_it(record));
         }
@@ -59,6 +62,12 @@ impl Element<'_> {
             None => format!("<{name}{attributes}>{}</{name}>", children.concat()),
         }
     }
+}
+
+fn is_blank_or_comment(text: &str) -> bool {
+    let text = text.trim();
+    let comment = text.strip_prefix("<!--").and_then(|rest| rest.split_once("-->"));
+    text.is_empty() || comment.is_some_and(|(_, after)| after.is_empty())
 }
 
 /// A list is an element for each item.

@@ -68,7 +68,8 @@ impl Style {
         let Some(inside) = written.get(1..written.len().saturating_sub(1)) else { return style };
         style.is_expanded &= inside.trim_start_matches([' ', '\t']).starts_with('\n');
         if format == Format::Json && inside.contains("\":") && !inside.contains("\": ") {
-            (style.has_spaced_keys, style.has_spaced_commas) = (false, false);
+            style.has_spaced_keys = false;
+            style.has_spaced_commas = inside.contains(", \"");
         }
         style.is_padded = inside.starts_with(' ') || inside.contains("{ ");
         style.has_trailing_commas = inside.trim_end().ends_with(',');

@@ -2,8 +2,7 @@
 
 use foldhash::HashMap;
 use modpacker_core::adding::{Addition, Request, Subject};
-use modpacker_core::one_of;
-use modpacker_core::stem;
+use modpacker_core::{one_of, stem};
 
 use super::layout::Block;
 
@@ -22,8 +21,13 @@ pub(super) fn types() -> impl Iterator<Item = &'static str> {
     TYPES.into_iter().map(|(name, _)| name)
 }
 
-/// The textures that the parts lack, and then the parts.
-pub(super) fn blocks(request: &Request, addition: &mut Addition) -> Result<Vec<Block>, String> {
+pub(super) struct Dolls {
+    /// Those that the parts lack.
+    pub textures: Vec<Block>,
+    pub parts: Vec<Block>,
+}
+
+pub(super) fn blocks(request: &Request, addition: &mut Addition) -> Result<Dolls, String> {
     let given = types().find(|name| *name == request.kind.word);
     let mut typed = Vec::new();
     for subject in request.subjects {
@@ -57,8 +61,7 @@ pub(super) fn blocks(request: &Request, addition: &mut Addition) -> Result<Vec<B
         fields.extend(hairs.tag(word, subject).map(|tag| ("tag", tag)));
         parts.push(Block { word, id: id.clone(), fields });
     }
-    textures.append(&mut parts);
-    Ok(textures)
+    Ok(Dolls { textures, parts })
 }
 
 /// In lower case: `mossHair_back2` has `moss`, `hair`, `back` and `2`.
@@ -74,36 +77,73 @@ fn words(name: &str) -> Vec<String> {
     spaced.split_whitespace().map(String::from).collect()
 }
 
-/// The file's own name counts before its folder's.
+fn folder_of(path: &str) -> &str {
+    path.rsplit('/').nth(1).unwrap_or_default()
+}
+
+fn is_hair(name: &str) -> bool {
+    SIDES.iter().any(|(hair, _)| *hair == name)
+}
+
 fn type_of(path: &str) -> Option<&'static str> {
-    let folder = path.rsplit('/').nth(1).unwrap_or_default();
-    let (own, of_folder) = (words(stem(path)), words(folder));
-    let whole = |words: &[String]| {
-        let has = |sign: &str| words.iter().any(|word| word == sign);
-        let side = SIDES.into_iter().find(|(_, side)| has(side)).map(|(name, _)| name);
-        let named = TYPES.into_iter().find(|(_, signs)| signs.iter().any(|sign| has(sign)));
-        let named = named.map(|(name, _)| name);
-        if has("hair") { side.or(named) } else { named.or(side) }
-    };
-    // As in `frogmouth`. A short word ends too many others.
+    let (own, of_folder) = (words(stem(path)), words(folder_of(path)));
+
+    // A folder that is named for one type holds only that. But `faces` may hold every layer.
+    let folder = of_folder.concat();
+    if let Some((name, _)) = TYPES.into_iter().find(|(_, signs)| signs.contains(&folder.as_str()))
+        && name != "head"
+    {
+        return Some(name);
+    }
+
+    // As in `frogmouth`. The other words for a type end too many that mean something else.
     let at_the_end = || {
-        let ends = |sign: &&str| sign.len() > 3 && own.iter().any(|word| word.ends_with(sign));
-        TYPES.into_iter().find(|(_, signs)| signs[..1].iter().any(ends)).map(|(name, _)| name)
+        let ends_one = |sign: &str| own.iter().any(|word| word.ends_with(sign));
+        TYPES.into_iter().find(|(_, signs)| ends_one(signs[0])).map(|(name, _)| name)
     };
-    whole(&own).or_else(|| whole(&of_folder)).or_else(at_the_end)
+    let by_folder = type_in(&of_folder);
+    let name = match type_in(&own) {
+        Some(name) => name,
+        None if by_folder.is_some_and(is_hair) => by_folder?,
+        None => at_the_end().or(by_folder)?,
+    };
+
+    // `forehead_hair` and `hair/redhead` are no heads, though they tell no side.
+    let says_hair = folder == "hair" || own.iter().any(|word| word == "hair");
+    if says_hair && !is_hair(name) { None } else { Some(name) }
 }
 
-/// What is left of a hair's name without the words for its type: `moss` of `moss_hair_back`.
+fn type_in(words: &[String]) -> Option<&'static str> {
+    let has = |sign: &str| words.iter().any(|word| word == sign);
+    let side = SIDES.into_iter().find(|(_, side)| has(side)).map(|(name, _)| name);
+    let named = TYPES.into_iter().find(|(_, signs)| signs.iter().any(|sign| has(sign)));
+    let named = named.map(|(name, _)| name);
+    if has("hair") { side.or(named) } else { named.or(side) }
+}
+
+/// What is left of a hair's name without the words for its type: `moss` of `moss_hair_back`, and
+/// of `mosshairback`.
 fn hairdo(name: &str) -> String {
-    let signs = TYPES[..2].iter().flat_map(|(_, signs)| *signs).copied();
-    let signs = Vec::from_iter(signs.chain(SIDES.map(|(_, side)| side)).chain(["hair"]));
-    let mut words = words(name);
-    words.retain(|word| !signs.contains(&word.as_str()));
-    words.join("_")
+    let signs = TYPES.into_iter().filter(|(name, _)| is_hair(name)).flat_map(|(_, signs)| signs);
+    let mut rest = Vec::new();
+    for word in words(name) {
+        let start = signs.clone().find_map(|sign| word.strip_suffix(sign)).unwrap_or(&word);
+        if !matches!(start, "" | "hair" | "back" | "front") {
+            rest.push(start.to_owned());
+        }
+    }
+    rest.join("_")
 }
 
+/// Where each hero has a folder, that alone tells one `hair_back.png` from the next.
 fn hairdo_of(subject: &Subject) -> String {
-    hairdo(subject.asset.as_ref().map_or(&subject.id, |asset| stem(asset.path)))
+    let Some(asset) = &subject.asset else { return hairdo(&subject.id) };
+    let own = hairdo(stem(asset.path));
+    if own.contains(char::is_alphabetic) {
+        own
+    } else {
+        hairdo(&format!("{} {own}", folder_of(asset.path)))
+    }
 }
 
 /// By a part's type and its hairdo: the tag that its partner is to have.

@@ -4,7 +4,6 @@ use modpacker_core::adding::{Addition, Request, indent_at, line_at};
 use modpacker_core::{FileId, Piece};
 
 use super::super::blocks::braces::tokens;
-use super::super::blocks::table_of;
 use super::super::lines::{key_and_value, lines};
 
 /// A name and its value.
@@ -76,25 +75,32 @@ impl<'a> Home<'a> {
         Vec::from_iter(fields.iter().map(line)).join("\n")
     }
 
-    /// Each goes below the last block of its kind, or else at the end.
-    pub(super) fn add_blocks(&self, blocks: &[Block], request: &Request, addition: &mut Addition) {
-        let mut at_the_end = Vec::new();
-        for same in blocks.chunk_by(|a, b| table_of(a.word) == table_of(b.word)) {
-            let table = table_of(same[0].word).expect("a block starts with a known word");
-            let last_of = |table: &str| Example::last(table, self.text, request);
-            let last = last_of(table);
-            let of_kin = || RESOURCES.into_iter().chain(["doll_parts"]).find_map(last_of);
-            let example = last.clone().or_else(of_kin).unwrap_or_default();
+    pub(super) fn has(&self, table: &str, request: &Request) -> bool {
+        request.records_of(table).iter().any(|it| request.file(it.span.file).path == self.path)
+    }
 
-            let between = if example.stands_apart { "\n\n" } else { "\n" };
-            let text = Vec::from_iter(same.iter().map(|block| example.write(block))).join(between);
-            match last.and_then(|last| last.end) {
-                Some(end) => addition.insert(&self.path, end, format!("{between}{text}")),
-                None => at_the_end.push(text),
-            }
+    /// They go below the last block of their `table`, or else at the end.
+    pub(super) fn add_blocks(
+        &self,
+        table: &str,
+        blocks: &[Block],
+        request: &Request,
+        addition: &mut Addition,
+    ) {
+        if blocks.is_empty() {
+            return;
         }
-        if !at_the_end.is_empty() {
-            addition.append(&self.path, self.text.text, &at_the_end.join("\n\n"), true);
+
+        let last_of = |table: &str| Example::last(table, self.text, request);
+        let last = last_of(table);
+        let of_kin = || RESOURCES.into_iter().chain(["doll_parts"]).find_map(last_of);
+        let example = last.clone().or_else(of_kin).unwrap_or_default();
+
+        let between = if example.stands_apart { "\n\n" } else { "\n" };
+        let text = Vec::from_iter(blocks.iter().map(|block| example.write(block))).join(between);
+        match last.and_then(|last| last.end) {
+            Some(end) => addition.insert(&self.path, end, format!("{between}{text}")),
+            None => addition.append(&self.path, self.text.text, &text, true),
         }
     }
 }

@@ -7,6 +7,7 @@ use modpacker_core::Key;
 use modpacker_core::adding::{Addable, Addition, Request, Subject, indent_at, line_at};
 use modpacker_core::schema::Schema;
 
+use self::dolls::Dolls;
 use self::layout::{Block, Field, Home};
 use super::blocks::{WORDS, table_of};
 use super::classify::ENTRY_TABLES;
@@ -33,23 +34,32 @@ fn write(request: &Request) -> Result<Addition, String> {
     let mut addition = Addition::default();
     let (table, subject) = (request.kind.table.name, &request.subjects[0]);
     let home = Home::of(table, request);
-    let blocks = match table {
+    match table {
         "textures" | "sprites" | "music" => {
-            request.subjects.iter().map(|it| resource(it, request, &mut addition)).collect()
+            let blocks = request.subjects.iter().map(|it| resource(it, request, &mut addition));
+            let blocks = Vec::from_iter(blocks);
+            addition.records = blocks.len();
+            home.add_blocks(table, &blocks, request, &mut addition);
         }
-        "doll_parts" => dolls::blocks(request, &mut addition)?,
+        "doll_parts" => {
+            let Dolls { textures, parts } = dolls::blocks(request, &mut addition)?;
+            addition.records = parts.len();
+
+            // Some modders keep the textures of their parts beside them.
+            let of_textures = Home::of("textures", request);
+            let of_textures = if home.has("textures", request) { &home } else { &of_textures };
+            of_textures.add_blocks("textures", &textures, request, &mut addition);
+            home.add_blocks(table, &parts, request, &mut addition);
+        }
         _ => {
             let lines = match table {
                 "events" => event(&subject.id, &home, request, &mut addition),
                 _ => home.entry(&entry(subject, request, &mut addition), request),
             };
+            addition.records = 1;
             addition.append(&home.path, home.text.text, &lines, true);
-            return Ok(Addition { records: 1, ..addition });
         }
-    };
-
-    addition.records = blocks.iter().filter(|it| table_of(it.word) == Some(table)).count();
-    home.add_blocks(&blocks, request, &mut addition);
+    }
     Ok(addition)
 }
 

@@ -21,12 +21,16 @@ fn kinds(schema: &'static Schema) -> Vec<Addable<'static>> {
         let file = Key::all(&table.fields).find(is_file);
         let kind = Addable { file, ..Addable::new(table) };
         kinds.push(match table.name {
-            "levels" => Addable { word: "class", chooses_ids: true, ..kind },
+            "levels" => Addable { word: "level", ..kind },
+            "equip" => Addable { word: "equip", ..kind },
             // The first ten are best left to the game, and some clients stop at four digits.
             "scenes" => Addable { usual_ids: Some(&(10..=9999)), ..kind },
             _ => kind,
         });
     }
+
+    let levels = Addable::new(&schema.tables["levels"]);
+    kinds.push(Addable { word: rows::CLASS, chooses_ids: true, ..levels });
     kinds
 }
 

@@ -1,13 +1,16 @@
 //! Writes a row with all its columns, below the row with the next lower number.
 
-use modpacker_core::Key;
+use std::collections::BTreeSet;
+
 use modpacker_core::adding::{Addition, NEXT, Request, Subject, indent_at, spelt_path};
 use modpacker_core::schema::Type;
-use modpacker_core::stem;
+use modpacker_core::{Key, stem};
 
 use super::super::cells::Cell;
 use super::places::{Written, add_to_section, number, said};
 
+/// The kind that stands for the rows of a class's levels 0 and 1.
+pub(super) const CLASS: &str = "class";
 /// A class has the rows from a multiple of this.
 const PER_CLASS: i64 = 100;
 /// The columns in which 0 would make a row useless.
@@ -26,15 +29,18 @@ pub(super) fn add(
     let all = Vec::from_iter(all.filter(is_row));
 
     let mut ids = vec![number(&subject.id)];
-    if subject.id == NEXT {
-        let first = free_class(&all, request).ok_or("every class is in use")? * PER_CLASS;
+    if request.kind.word == CLASS {
+        let first = new_class(&subject.id, request)? * PER_CLASS;
         ids = vec![first, first + 1];
     }
 
     let below = all.iter().filter(|row| row.id < ids[0]).max_by_key(|row| row.id);
     let above = all.iter().min_by_key(|row| row.id);
     // Row 0 of some tables holds no record, but percentages.
-    let example = below.filter(|row| row.id > 0).or(all.iter().max_by_key(|row| row.id)).copied();
+    let example = match below {
+        Some(row) if row.id > 0 => Some(*row),
+        _ => all.iter().max_by_key(|row| row.id).copied(),
+    };
     let lines = ids.iter().map(|id| row(*id, subject, example, request, addition));
     let lines = Vec::from_iter(lines).join("\n");
     addition.records += ids.len();
@@ -54,11 +60,22 @@ pub(super) fn add(
     Ok(())
 }
 
-fn free_class(rows: &[Written], request: &Request) -> Option<i64> {
-    let last = request.kind.table.fields["id"].limits().max? as i64 / PER_CLASS;
-    let taken = rows.iter().map(|row| row.id / PER_CLASS);
-    let highest = taken.clone().max().unwrap_or(0);
-    (highest + 1..=last).chain(1..=last).find(|class| !taken.clone().any(|it| it == *class))
+/// The number of the class for what the modder has `typed`. The error says why it has none.
+fn new_class(typed: &str, request: &Request) -> Result<i64, String> {
+    let last_row = request.kind.table.fields["id"].limits().max.expect("a level has a limit");
+    let last = last_row as i64 / PER_CLASS;
+    let taken = BTreeSet::from_iter(request.ids_of("levels").map(|id| number(id) / PER_CLASS));
+
+    if typed == NEXT {
+        let highest = taken.last().copied().unwrap_or(0);
+        let free = (highest + 1..=last).chain(1..=last).find(|class| !taken.contains(class));
+        return free.ok_or_else(|| "every class is in use".into());
+    }
+    match typed.parse() {
+        Ok(class) if taken.contains(&class) => Err(format!("the class {class} is taken")),
+        Ok(class) if (1..=last).contains(&class) => Ok(class),
+        _ => Err(format!("a class is a number from 1 to {last}, or `next`")),
+    }
 }
 
 /// The keyword rows of a class belong to the row above them.
@@ -87,6 +104,7 @@ fn row(
     for key in Key::all(&table.fields).filter(|key| key.field.required || !is_short) {
         let (value, is_known) = match key.name {
             "id" => (id.to_string(), true),
+            "unused" => ("0".into(), true),
             _ => column(key, subject, request),
         };
         if !is_known && (key.field.required || key.field.is_list() && !value.is_empty()) {
@@ -119,7 +137,7 @@ fn column(key: Key, subject: &Subject, request: &Request) -> (String, bool) {
         _ if key.name == "root" => {
             word(&asset.map_or(format!("map{}", subject.id), |path| stem(path).into()))
         }
-        _ if table.display.as_deref() == Some(key.name) && subject.id == NEXT => {
+        _ if table.display.as_deref() == Some(key.name) && request.kind.word == CLASS => {
             quoted("New class")
         }
         _ if table.display.as_deref() == Some(key.name) => quoted(&request.name_for(subject)),
@@ -130,7 +148,7 @@ fn column(key: Key, subject: &Subject, request: &Request) -> (String, bool) {
             ids.find(|id| *id != "0").unwrap_or_default().into()
         }
         _ if NOT_ZERO.contains(&(table.name, key.name)) => "1".into(),
-        Type::Data => String::new(),
+        Type::Data if !key.field.required => String::new(),
         _ => "0".into(),
     };
     (value, false)

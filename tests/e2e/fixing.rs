@@ -21,6 +21,13 @@ fn a_line_of_script_gets_its_one_fix() {
     let lines = [
         ("if n == 2 box Two.", "if n = 2 box Two."),
         ("elif n = 1 box One.", "else if n = 1 box One."),
+        ("if n <> 1 and n => 0 OR n =< 2 box Any.", "if n != 1 && n >= 0 || n <= 2 box Any."),
+        ("if not n and not (n = 1) then box None.", "if !n && !(n = 1) box None."),
+        ("if n = 1:\n  + hp 5", "if n = 1\n  +hp 5"),
+        ("## A remark\nwait 5 # another", "// A remark\nwait 5 // another"),
+        ("sublocal n, 1", "sublocal n 1"),
+        ("start_fight newt\nplay_snd EventPop", "start_fight \"newt\"\nplay_snd \"EventPop\""),
+        ("add_stat tou, 1", "add_stat \"tou\", 1"),
         ("q_area Castle", "q_area castle"),
         ("Fight Newt", "fight newt"),
         ("start_fight \"NEWT\"", "start_fight \"newt\""),
@@ -55,6 +62,11 @@ fn a_guess_is_never_made() {
     let text = "id: tale\nstarter\nfight nwet\nmessage Hello there\nmessage 'It's me'\n\
                 q_area #where\ngoto inn\nid: Inn\nstarter\nid: INN\nstarter\n";
     assert_fixed(&sandbox, "events.txt", text, text);
+
+    let text = "id: tale\nstarter\nsetlocal n rand(3)\nif not n = 1 box A.\nif n then\nbox B.\nend\n\
+                id: more\nstarter\nmessage cats and dogs\nwait # where\nstart_fight foe\n\
+                setlocal newt \"bugonslug\"\nstart_fight newt\n";
+    assert_fixed(&sandbox, "events.txt", text, text);
 }
 
 #[test]
@@ -72,6 +84,34 @@ fn tables_and_blocks_are_fixed() {
         "tex a {\npath: art/newt.png\n}\nsprite: newt\n  path: art//newt.png // ours\n}\n",
         "tex a {\npath: art/newt.png\n}\nsprite newt {\n  path: art/newt.png // ours\n}\n",
     );
+}
+
+#[test]
+fn the_habits_of_other_formats_are_fixed_in_tables() {
+    let sandbox = heartwood();
+    let files = [
+        (
+            "monsters.txt",
+            "# Foes\nid: newt\ngfx: newt;\nhp: 40,\ndmg: 4 to 8\n# Tricks\nspell: flirt\n  chance: 30\nexp: 1,5\n",
+            "// Foes\nid: newt\ngfx: newt\nhp: 40\ndmg: 4 - 8\n// Tricks\nspell: flirt\n  >chance: 30\nexp: 1,5\n",
+        ),
+        (
+            "items.txt",
+            "id: oar\nname: Oar;\ntype: weapon,\ndmg: 12\n+ acc: 5\n",
+            "id: oar\nname: Oar;\ntype: weapon\n+dmg: 12\n+acc: 5\n",
+        ),
+        (
+            "scenarios.txt",
+            "{\nname: \"Pond\"\nstart_event: a\npvp_events: False\n}\n",
+            "{\nname: \"Pond\"\nstart_event: a\npvp_events: 0\n}\n",
+        ),
+    ];
+    for (path, before, after) in files {
+        assert_fixed(&sandbox, path, before, after);
+    }
+
+    let gives = |item: &str| format!("id: a\nstarter\nadd_item {item}\n");
+    assert_fixed(&sandbox, "events.txt", &gives("oar"), &gives("\"oar\""));
 }
 
 #[test]
@@ -197,6 +237,15 @@ fn what_the_mod_itself_lacks_is_not_accepted() {
         .write("World/quest.txt", "+SCENES\nSCENE 0\nSOUND gong.wav\nN: #<mood>\nEND\n-SCENES\n");
     let left = sandbox.run("check World --write-known --format json").findings();
     assert_eq!(left, ["quest.txt:4 warning[never-set]"]);
+}
+
+#[test]
+fn a_habit_of_another_language_is_not_accepted_as_a_name() {
+    let sandbox = Sandbox::with_mod("Mod");
+    let text = "id: tale\nstarter\nsetvar frogs rand(2)\nfrogs += 1\nfrogs++\nstart_fight newt\n\
+                if not frogs then\n  box None.\n";
+    sandbox.write("Mod/events.txt", text).run("check Mod --write-known").says("`addvar gold 1`");
+    assert!(!sandbox.exists("Mod/modpacker.toml"));
 }
 
 #[test]

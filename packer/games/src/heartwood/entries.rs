@@ -1,13 +1,13 @@
 //! Jobs, items and monsters: `key: value` lines, where `id:` starts the next record.
 
-use modpacker_core::rules::{REPEATED_FIELD, SYNTAX};
+use modpacker_core::rules::{REPEATED_FIELD, SYNTAX, UNKNOWN_FIELD};
 use modpacker_core::spelling::{made_plain, miscased, typography};
 use modpacker_core::{
-    Draft, Finding, Findings, Piece, Reading, Record, Span, nearest, plural, shown,
+    Draft, Finding, Findings, Piece, Reading, Record, Span, a, nearest, plural, shown,
 };
 
 use super::classify::ENTRY_TABLES;
-use super::lines::{Line, key_and_value, lines};
+use super::lines::{Line, key_and_value, lines, with_comment_mark};
 use super::rules::MONSTER_SPELLS;
 use super::{checks, sense, values};
 use crate::aliases::{Context, Key};
@@ -26,9 +26,8 @@ pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading:
                 context.schema.noun(table)
             );
             let help = "each record starts with an `id:` line, and a comment with `//`";
-            reading
-                .findings
-                .push(SYNTAX.at(entry[0].code.span, message).help(help).loses(&[table]));
+            let finding = SYNTAX.at(entry[0].code.span, message).help(help).loses(&[table]);
+            reading.findings.push(with_comment_mark(finding, entry[0].code));
         } else if let Some((id, at)) = id_line(entry[0].code, false, &mut reading.findings) {
             let draft = Draft::new(context.schema, table_of(&entry[1..], table, context), id, at);
             let mut findings = Findings::default();
@@ -142,6 +141,12 @@ fn read_entry(
             }
             continue;
         }
+
+        if let Some(finding) = lost_mark(line, &draft, spell.as_ref(), context) {
+            findings.push(finding);
+            continue;
+        }
+
         match values::field(&mut draft, line.code, findings) {
             Some((key, value)) if monster && key.name == "spell" => {
                 store_spell(&mut draft, spell.take(), findings);
@@ -162,6 +167,33 @@ fn read_entry(
     }
     store_spell(&mut draft, spell, findings);
     draft.finish_as_written(findings)
+}
+
+/// The finding for an item's bonus without its `+`, or a spell's setting without its `>`.
+fn lost_mark(
+    line: Line,
+    draft: &Draft,
+    spell: Option<&Draft>,
+    context: &Context,
+) -> Option<Finding> {
+    let (key, colon, _) = key_and_value(line.code);
+    if !colon || draft.schema.contains_key(key.text) {
+        return None;
+    }
+
+    // Without a `type`, the record may be a monster in the wrong file.
+    let is_item = draft.record.was_written("type");
+    let proper = if is_item && draft.schema.contains_key(&format!("+{}", key.text)) {
+        format!("+{}", key.text)
+    } else if spell?.schema.contains_key(key.text) {
+        format!(">{}", key.text)
+    } else {
+        return None;
+    };
+    let message =
+        format!("{} has no field `{}`", a(context.schema.noun(draft.record.table)), key.text);
+    let finding = UNKNOWN_FIELD.at(key.span, message).suggest(Some(&proper));
+    Some(finding.fix(key.span, proper))
 }
 
 fn store_spell(monster: &mut Draft, spell: Option<Draft>, findings: &mut Findings) {

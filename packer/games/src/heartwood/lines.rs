@@ -78,6 +78,15 @@ impl<'a> Line<'a> {
     }
 }
 
+/// Adds the fix, if `code` is a comment as other languages mark it. `#name` is a constant.
+pub(super) fn with_comment_mark(finding: Finding, code: Piece) -> Finding {
+    let (mark, rest) = code.until(|c| c != '#');
+    if mark.is_empty() || !rest.text.chars().next().is_none_or(char::is_whitespace) {
+        return finding;
+    }
+    finding.fix(mark.span, "//")
+}
+
 fn is_mark(bytes: &[u8]) -> bool {
     bytes.starts_with(b"//") || bytes.starts_with(b"---")
 }

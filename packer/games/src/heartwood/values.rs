@@ -9,7 +9,7 @@ use modpacker_core::{
 };
 use modpacker_format::Value;
 
-use super::lines::{Line, key_and_value, string_length, unescape};
+use super::lines::{Line, key_and_value, string_length, unescape, with_comment_mark};
 use super::rules::UNDOCUMENTED_SPELLING;
 use crate::aliases::{Context, Key};
 
@@ -36,7 +36,14 @@ pub(super) fn field<'a>(
     }
     if !colon && known.is_none() && !value.is_empty() || name.is_empty() {
         let message = format!("expected `key: value`, and found `{}`", shown(code.text));
-        findings.push(SYNTAX.at(code.span, message).help("a comment starts with `//`"));
+        let finding = SYNTAX.at(code.span, message);
+        let (apart, ..) = key_and_value(value);
+        let joined = [name.text, apart.text].concat();
+        findings.push(if name.text == "+" && draft.schema.contains_key(&joined) {
+            finding.help(format!("write `{joined}`")).fix(name.span.to(apart.span), joined)
+        } else {
+            with_comment_mark(finding, code).help("a comment starts with `//`")
+        });
         return None;
     }
     findings.extend(typography(name));
@@ -95,9 +102,20 @@ pub(super) fn read(
 ) {
     let at = if value.is_empty() { line.code.span } else { value.span };
     let value = Piece { span: at, ..value };
+    let (word, ending) = value.split_at(without_ending(value.text).len());
     let read = match key.field.type_name() {
         _ if key.field.is_list() => list(draft, key, items(value), findings),
         TypeName::Text => Some(text(draft, key, value, line, findings)),
+        TypeName::File | TypeName::Ref | TypeName::Choice
+            if !ending.is_empty() && !word.is_empty() =>
+        {
+            let finding = UNDOCUMENTED_SPELLING.at(
+                ending.span,
+                format!("the game may take `{}` as a part of the value", shown(ending.text)),
+            );
+            findings.push(finding.help("remove it").fix(ending.span, ""));
+            return read(draft, key, word, line, context, findings);
+        }
         TypeName::File => file(draft, key, value, line, context, findings),
         TypeName::Bool if is_flag(key) => Some(flag(key, value, findings)),
         TypeName::Ref if value.text == "res:" && line.comment.text.starts_with("//") => {
@@ -195,12 +213,13 @@ pub(super) fn scalar(
         _ => {}
     }
     let Some(value) = DIALECT.read(key.field.type_name(), written) else {
-        findings.push(wrong_type(
-            key.name,
-            DIALECT.wanted(key.field.type_name()),
-            written,
-            piece.span,
-        ));
+        let wanted = key.field.type_name();
+        let mut finding = wrong_type(key.name, DIALECT.wanted(wanted), written, piece.span);
+        let proper = respelt(written, wanted);
+        if DIALECT.read(wanted, &proper).is_some() {
+            finding = finding.help(format!("write `{proper}`")).fix(piece.span, proper);
+        }
+        findings.push(finding);
         return None;
     };
     if value.as_int().is_some_and(|int| i32::try_from(int).is_err()) {
@@ -210,6 +229,22 @@ pub(super) fn scalar(
         return Some(value);
     }
     Some(draft.check(key, value, piece.span, findings))
+}
+
+/// Other languages end a line with `,` or `;`.
+fn without_ending(value: &str) -> &str {
+    value.trim_end_matches([',', ';', ' ', '\t'])
+}
+
+/// The game's spelling of a number, a range or a switch that is written as people write it.
+fn respelt(written: &str, wanted: TypeName) -> String {
+    let written = without_ending(written);
+    match (wanted, written.to_ascii_lowercase().as_str()) {
+        (TypeName::Bool, "true" | "yes" | "on") => "1".into(),
+        (TypeName::Bool, "false" | "no" | "off") => "0".into(),
+        (TypeName::Range, _) => written.replace(" to ", " - "),
+        _ => written.into(),
+    }
 }
 
 fn flag(key: Key, value: Piece, findings: &mut Findings) -> Value {

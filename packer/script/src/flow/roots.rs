@@ -49,8 +49,8 @@ impl Flow<'_> {
         let closed = nodes.clone().find(|(_, node)| liveness.closed.binary_search(node).is_ok());
         if let Some((position, guard)) = closed {
             let symbol = members.iter().find_map(|&position| match causes.dead[position] {
-                Dead::Symbol(symbol) => self.is_in_guard(symbol, guard).then_some(symbol),
-                Dead::Node(_) => None,
+                Dead::Symbol(symbol) if self.is_in_guard(symbol, guard) => Some(symbol),
+                _ => None,
             });
             let root = match symbol {
                 Some(symbol) => Root::OwnTest(symbol, guard),

@@ -15,6 +15,12 @@ pub(super) struct NeverSet {
     pub is_switched_off: bool,
 }
 
+struct NeverRead {
+    /// The step that the finding is at.
+    step: Option<usize>,
+    finding: Finding,
+}
+
 /// The findings about symbols that nothing sets, and then those about symbols that nothing reads.
 /// A misspelling makes one of each, and gives one finding.
 pub(super) fn check(flow: &Flow) -> (Vec<NeverSet>, Vec<Finding>) {
@@ -63,7 +69,30 @@ pub(super) fn check(flow: &Flow) -> (Vec<NeverSet>, Vec<Finding>) {
         let near = sound.nearest(symbol, flow).filter(|it| is_typo(it, symbol));
         never_read(symbol, near, flow)
     });
-    (unset, unread.collect())
+    (unset, one_for_each_run(unread.collect()))
+}
+
+/// Values that are set line after line and never read were put there together, for later use.
+fn one_for_each_run(mut unread: Vec<NeverRead>) -> Vec<Finding> {
+    const SHORTEST_RUN: usize = 4;
+    let continues = |a: &NeverRead, b: &NeverRead| {
+        let are_notes = [a, b].iter().all(|it| it.finding.severity == Severity::Note);
+        are_notes && a.step.is_some_and(|step| b.step == Some(step + 1))
+    };
+    unread.sort_by_key(|it| it.step);
+
+    let mut findings = Vec::new();
+    for run in unread.chunk_by(continues) {
+        if run.len() < SHORTEST_RUN {
+            findings.extend(run.iter().map(|it| it.finding.clone()));
+            continue;
+        }
+
+        let mut first = run[0].finding.clone();
+        first.message += &format!(", like the {} below it", run.len() - 1);
+        findings.push(first.related(run[run.len() - 1].finding.at, "this is the last"));
+    }
+    findings
 }
 
 /// Names that differ by a number or by one of very few letters are a family, and no typo.
@@ -170,7 +199,7 @@ fn never_set(symbol: &Symbol, near: Option<&Symbol>, flow: &Flow) -> Finding {
     flow.with_doubt(finding, symbol)
 }
 
-fn never_read(symbol: &Symbol, near: Option<&Symbol>, flow: &Flow) -> Option<Finding> {
+fn never_read(symbol: &Symbol, near: Option<&Symbol>, flow: &Flow) -> Option<NeverRead> {
     let sets = in_order(&symbol.sets, flow);
     let is_uncertain = symbol.owner.is_some_and(|it| flow.steps.scripts[it as usize].is_uncertain);
     if symbol.is_shown || is_uncertain || !flow.is_live(&sets[0]) {
@@ -191,5 +220,6 @@ fn never_read(symbol: &Symbol, near: Option<&Symbol>, flow: &Flow) -> Option<Fin
         finding = finding.related(near.reads[0].at, label);
     }
     let others = sets[1..].iter().map(|set| set.at);
-    Some(finding.once_for(&format!("{} {}", symbol.kind, symbol.name), others))
+    let finding = finding.once_for(&format!("{} {}", symbol.kind, symbol.name), others);
+    Some(NeverRead { step: sets[0].step, finding })
 }

@@ -9,7 +9,7 @@ use modpacker_core::{
 use modpacker_format::Value;
 
 use super::constants::{Constant, Constants};
-use super::facts::{ConstantUse, Facts, Named, Script, Target};
+use super::facts::{BareName, ConstantUse, Facts, Named, Script, Target};
 use super::operands::{self, Certain, Operands};
 use super::tree::{self, Declared, Expr, ExprKind, Kind, Unit};
 use super::vocabulary::form;
@@ -49,6 +49,7 @@ pub(super) fn check(
             });
         }
     });
+    checker.facts.bare_names.sort_by_key(|name| name.at);
 }
 
 /// Notes the ids that the scripts name by way of a constant.
@@ -159,6 +160,11 @@ impl Checker<'_> {
             .zip(types)
             .take_while(|(arg, _)| !matches!(arg.kind, ExprKind::Prefix("...", _)));
         for (key, (arg, certain)) in fields.zip(placed) {
+            let (kinds, choices) = (key.field.to(), key.field.values());
+            if matches!(arg.kind, ExprKind::Variable(_)) && kinds.len() + choices.len() > 0 {
+                self.facts.bare_names.push(BareName { at: arg.span, kinds, choices });
+            }
+
             let wanted =
                 if key.field.type_name() == TypeName::Int { Certain::Int } else { Certain::Text };
             // A number shown as text is fine.

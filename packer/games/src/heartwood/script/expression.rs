@@ -9,6 +9,7 @@ use super::parser::{Fault, Parser};
 use super::tree::{Expr, ExprKind, MAX_NESTING};
 use super::vocabulary::form;
 use crate::heartwood::lines::unescape;
+use crate::heartwood::rules::UNDOCUMENTED_SPELLING;
 
 /// From the loosest to the tightest.
 const LEVELS: [&[&str]; 7] = [
@@ -57,7 +58,13 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn operator(&self) -> Option<(usize, &'static str)> {
-        let (Token::Mark(mark), _) = self.lexer.peek() else { return None };
+        let mark = match self.lexer.peek() {
+            (Token::Mark(mark), _) => mark,
+            // Elsewhere, these words may be text that lacks its quotes.
+            (_, word) if self.in_condition && word.text.eq_ignore_ascii_case("and") => "&&",
+            (_, word) if self.in_condition && word.text.eq_ignore_ascii_case("or") => "||",
+            _ => return None,
+        };
         let level = LEVELS.iter().position(|level| level.contains(&mark))?;
         (!self.body_starts_here()).then_some((level, mark))
     }
@@ -96,6 +103,10 @@ impl<'a> Parser<'a, '_> {
                 let typed = self.take_mark();
                 match operator {
                     "==" => self.respell(typed.span, "the guide compares with `=`, not `==`", "="),
+                    "&&" | "||" if typed.text != operator => {
+                        let message = format!("the guide has `{operator}`, not `{}`", typed.text);
+                        self.respell(typed.span, &message, operator)
+                    }
                     "%" => self.undocumented(
                         typed.span,
                         "the guide has no `%` operator",
@@ -123,7 +134,28 @@ impl<'a> Parser<'a, '_> {
         typed
     }
 
+    /// The word `not`, and what it negates.
+    fn negation(&mut self) -> Parsed<'a> {
+        let word = self.lexer.take(self.lexer.peek().1);
+        let with_blanks = word.span.to(self.lexer.rest.split_at(0).0.span);
+        let operand = self.nested(Self::prefixed)?;
+
+        let finding = UNDOCUMENTED_SPELLING.at(word.span, "the guide has `!`, not `not`");
+        // In `not a = b` the word negates the whole comparison, and `!` would not.
+        let is_whole = matches!(self.operator(), None | Some((_, "&&" | "||")));
+        self.findings.push(if is_whole {
+            finding.help("write `!`").fix(with_blanks, "!")
+        } else {
+            finding.help("write `!( )` around what is negated")
+        });
+        self.node(ExprKind::Prefix("!", Box::new(operand)), word.span)
+    }
+
     fn prefixed(&mut self) -> Parsed<'a> {
+        if self.at_word_not() {
+            return self.negation();
+        }
+
         let (Token::Mark(mark @ ("-" | "+" | "!")), _) = self.lexer.peek() else {
             return self.indexed();
         };

@@ -59,6 +59,8 @@ impl Attributes {
 pub(super) struct Facts {
     /// The constants that stand where an id is needed.
     pub constant_uses: Vec<ConstantUse>,
+    /// The variables that stand there, or where one of some words is needed. Sorted by place.
+    pub bare_names: Vec<BareName>,
     /// All its text, if it uses any constant.
     pub text_with_constants: Option<Span>,
     pub labels: Vec<Label>,
@@ -123,6 +125,13 @@ pub(super) struct ConstantUse {
 }
 
 #[derive(Clone, PartialEq)]
+pub(super) struct BareName {
+    pub at: Span,
+    pub kinds: &'static [String],
+    pub choices: &'static [String],
+}
+
+#[derive(Clone, PartialEq)]
 pub(super) struct Label {
     pub named: Named,
     /// Its name also stands in an expression of the event.
@@ -176,6 +185,7 @@ impl Facts {
     /// Most of its lists have one item or two, and every event of the mod keeps them to the end.
     pub(super) fn shrunk(mut self) -> Box<Self> {
         self.constant_uses.shrink_to_fit();
+        self.bare_names.shrink_to_fit();
         self.labels.shrink_to_fit();
         self.jumps.shrink_to_fit();
         self.assignments.shrink_to_fit();

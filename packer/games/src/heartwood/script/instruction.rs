@@ -55,6 +55,12 @@ impl<'a> Parser<'a, '_> {
                 let finding = UNKNOWN_INSTRUCTION.at(word.span, message).help("write `else if`");
                 self.findings.push(finding.fix(word.span, "else if"));
             }
+            _ if self.is_assignment(word) => {
+                let message = format!("no instruction is named `{}`", shown(word.text));
+                let help =
+                    "a variable is set with `setvar gold 5`, and raised with `addvar gold 1`";
+                self.findings.push(UNKNOWN_INSTRUCTION.at(word.span, message).help(help));
+            }
             _ => {
                 let reference =
                     Reference::new(self.schema.kind("instructions"), word.text, word.span);
@@ -200,12 +206,12 @@ impl<'a> Parser<'a, '_> {
 
     fn set(&mut self, word: &str) -> Result<Kind<'a>, Fault> {
         let name = self.name("the variable's name")?;
-        if let Some(equals) = self.lexer.eat("=")
+        if let Some(mark) = self.lexer.eat("=").or_else(|| self.lexer.eat(","))
             && !self.at_end_of_statement()
         {
             let finding = SYNTAX
-                .at(equals.span, "expected a value, and found `=`")
-                .help("a variable is set without `=`: `setvar gold 5`");
+                .at(mark.span, format!("expected a value, and found `{}`", mark.text))
+                .help(format!("a variable is set without `{}`: `setvar gold 5`", mark.text));
             let between = name.range().end..self.lexer.rest.range().start;
             self.findings.push(finding.fix(name.span.file.span(between), " "));
         }

@@ -155,7 +155,8 @@ impl Operands<'_> {
                 )
             }
             _ if operator == "+" => return left,
-            _ => return Some(Certain::Int).filter(|_| !["?", ":"].contains(&operator)),
+            _ if ["?", ":"].contains(&operator) => return None,
+            _ => return Some(Certain::Int),
         };
         self.refuse(at, message, severity);
         None

@@ -258,6 +258,8 @@ impl<'a, 'l> Parser<'a, 'l> {
         self.in_condition = true;
         let condition = self.whole_expression();
         self.in_condition = false;
+
+        self.skip_then();
         if matches!(
             self.lexer.peek().0,
             Token::Number | Token::Text | Token::Stray | Token::Mark(")" | "]" | "," | ":" | ";")

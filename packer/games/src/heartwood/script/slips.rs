@@ -8,6 +8,8 @@ use modpacker_core::{Finding, Piece, Span, shown};
 use super::lexer::Token;
 use super::parser::{Fault, Parser};
 use super::tree::{Expr, ExprKind, MAX_NESTING};
+use super::vocabulary::form;
+use crate::heartwood::lines::with_comment_mark;
 use crate::heartwood::rules::UNDOCUMENTED_SPELLING;
 
 impl Parser<'_, '_> {
@@ -35,6 +37,45 @@ impl Parser<'_, '_> {
         word.starts_with(char::is_alphabetic) && !types.contains(word)
     }
 
+    /// Whether `word`, which was just taken, goes on as an assignment does in other languages.
+    pub(super) fn is_assignment(&self, word: Piece) -> bool {
+        let goes_on = ["=", "+=", "-="].iter().any(|sign| self.lexer.rest.text.starts_with(sign));
+        let steps = word.text.ends_with("++") || word.text.contains('=');
+        (goes_on || steps) && !self.context.exists_elsewhere("instructions", word.text)
+    }
+
+    /// Takes the `then` or `do` that other languages put after a condition.
+    pub(super) fn skip_then(&mut self) {
+        let (last, word) = (self.lexer.last, self.lexer.first_word());
+        if !matches!(word.text, "then" | "do")
+            || self.context.exists_elsewhere("instructions", word.text)
+        {
+            return;
+        }
+
+        self.lexer.take(word);
+        let finding = UNDOCUMENTED_SPELLING
+            .at(word.span, format!("the guide has no `{}` after a condition", word.text));
+        // The block below may close with `end`, which would then end the event unnoticed.
+        self.findings.push(if self.lexer.at_end() {
+            finding.help("remove it, and put what depends on the condition in `{ }`")
+        } else {
+            let after_condition = last.split_at(last.text.len()).1.span;
+            finding.help("remove it").fix(after_condition.to(word.span), "")
+        });
+    }
+
+    /// Whether a condition goes on with the word `not` and its operand.
+    pub(super) fn at_word_not(&self) -> bool {
+        let mut after = self.lexer;
+        if !self.in_condition || after.take(after.peek().1).text != "not" {
+            return false;
+        }
+        matches!(after.peek().0, Token::Name | Token::Mark("("))
+            && after.spaced
+            && form(self.schema, "instructions", after.first_word().text).is_none()
+    }
+
     /// Reports that a comma must follow what was taken last. The line is then read as if it did.
     pub(super) fn missing_comma(&mut self) {
         let (last, found) = (self.lexer.last, self.lexer.peek().1);
@@ -46,6 +87,7 @@ impl Parser<'_, '_> {
     pub(super) fn unexpected(&mut self, expected: &str) -> Fault {
         let (token, piece) = self.lexer.peek();
         let found = format!("expected {expected}, and found `{}`", shown(piece.text));
+        let needs_value = self.expression_depth > 0;
         self.findings.push(match (token, piece.text) {
             (Token::End, _) => SYNTAX.at(
                 self.lexer.last.span,
@@ -63,7 +105,28 @@ impl Parser<'_, '_> {
                     None => finding,
                 }
             }
-            (_, "#") => SYNTAX.at(piece.span, found).help("a comment starts with `//`"),
+            (_, "#") => {
+                let finding = SYNTAX.at(piece.span, found).help("a comment starts with `//`");
+                // Where a value must come, it may be the mark of a constant.
+                if needs_value { finding } else { with_comment_mark(finding, self.lexer.rest) }
+            }
+            (_, ":") if !needs_value && self.lexer.code().text == ":" => {
+                SYNTAX.at(piece.span, found).help("remove it").fix(piece.span, "")
+            }
+            (_, "<" | ">") if needs_value && !self.lexer.spaced => {
+                with_comparison(SYNTAX.at(piece.span, found), self.lexer.last, piece)
+            }
+            (_, "+" | "-") if !needs_value => {
+                let (finding, mut after) = (SYNTAX.at(piece.span, found), self.lexer);
+                after.take(piece);
+                let word = after.first_word();
+                match form(self.schema, "instructions", &[piece.text, word.text].concat()) {
+                    Some((name, _)) => finding
+                        .help(format!("write `{name}`, without a blank"))
+                        .fix(piece.span.to(word.span), name),
+                    None => finding,
+                }
+            }
             (_, ";") => {
                 let help = "each instruction has a line of its own, with nothing to end it";
                 let finding = SYNTAX.at(piece.span, found).help(help);
@@ -97,6 +160,17 @@ impl Parser<'_, '_> {
     pub(super) fn undocumented(&mut self, at: Span, message: &str, help: &str) {
         self.findings.push(UNDOCUMENTED_SPELLING.at(at, message).help(help));
     }
+}
+
+/// Adds the fix, if the two signs are how other languages compare.
+fn with_comparison(finding: Finding, first: Piece, second: Piece) -> Finding {
+    let proper = match (first.text, second.text) {
+        ("<", ">") => "!=",
+        ("=", ">") => ">=",
+        ("=", "<") => "<=",
+        _ => return finding,
+    };
+    finding.help(format!("write `{proper}`")).fix(first.span.to(second.span), proper)
 }
 
 /// The place and the inside of the text in single quotes that `code` starts with. `None` if an

@@ -9,7 +9,7 @@ use super::tree::{Kind, Statement, Unit};
 use super::vocabulary::form;
 use crate::aliases::Context;
 use crate::heartwood::entries::{id_line, is_id_line};
-use crate::heartwood::lines::{Line, key_and_value};
+use crate::heartwood::lines::{Line, key_and_value, with_comment_mark};
 use crate::heartwood::rules::OUTSIDE_EVENT;
 
 /// Hands `each` one event or global at a time, with the `constants` put in if they are given.
@@ -156,7 +156,8 @@ fn outside(mut lexer: Lexer, global: Option<Span>, findings: &mut Findings) {
             Some(global) => finding
                 .related(global, "a `global` ends the event")
                 .help("move the `global` above the event's `id:`"),
-            None => finding.help("an event starts with `id: NAME`, and a comment with `//`"),
+            None => with_comment_mark(finding, lexer.rest)
+                .help("an event starts with `id: NAME`, and a comment with `//`"),
         });
     }
 }

@@ -1,13 +1,13 @@
 //! Finds what sets each variable that a script reads.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 
 use foldhash::{HashMap, HashSet};
 use modpacker_core::index::VARIABLES;
 use modpacker_core::schema::{Role, Schema};
 use modpacker_core::{Findings, Occurrence, Reading, Reference, Span, StoredRecord, Suggester};
 
-use super::facts::{Assignment, Facts, Named, Script};
+use super::facts::{Assignment, BareName, Facts, Named, Script};
 use super::lexer::is_name;
 use super::tree::{self, ExprKind, Kind, Statement};
 use super::vocabulary::form;
@@ -98,12 +98,27 @@ struct Variables<'a> {
 
 pub(super) fn check(scripts: &[Script], context: &Context, reading: &mut Reading) {
     let variables = Variables::of(scripts, &reading.stored, context);
+    let ids = LazyCell::new(|| {
+        let stored = reading.stored.iter().map(|it| (it.table, it.id.as_str()));
+        stored
+            .chain(reading.records.iter().map(|it| (it.table, it.id.as_str())))
+            .collect::<HashSet<_>>()
+    });
+
     for (script, facts) in Script::with_facts(scripts) {
         let record = &reading.stored[script.record as usize];
         let updated = facts.assignments.iter().map(|set| set.variable.name.as_str()).collect();
         for read in facts.reads.iter().filter(|read| !variables.shared.contains(read.name.as_str()))
         {
-            if let Some(reference) =
+            if let Ok(position) = facts.bare_names.binary_search_by_key(&read.at, |it| it.at)
+                && variables.lacks_quotes(read, &facts.bare_names[position], &ids, context)
+            {
+                let quoted = format!("\"{}\"", read.name);
+                let finding = UNKNOWN_VARIABLE
+                    .at(read.at, format!("no variable is named `{}`", read.name))
+                    .help(format!("it is an id, so put it in quotes: `{quoted}`"));
+                reading.findings.push(finding.fix(read.at, quoted));
+            } else if let Some(reference) =
                 variables.look_up(read, record, &updated, context, &mut reading.findings)
             {
                 // Each read is in the index already.
@@ -122,8 +137,8 @@ impl<'a> Variables<'a> {
         let events =
             context.neighbours.get("events").into_iter().flat_map(|events| events.values());
         let theirs = events.filter_map(|event| event.get("sets")?.as_list()).flatten();
-        let mut all =
-            Self { shared: theirs.filter_map(|name| name.as_str()).collect(), ..Self::default() };
+        let shared = theirs.filter_map(|name| name.as_str()).collect();
+        let mut all = Self { shared, ..Self::default() };
         for global in records.iter().filter(|record| record.table == "globals") {
             all.globals.entry(&global.id).or_insert(global.span);
         }
@@ -140,6 +155,30 @@ impl<'a> Variables<'a> {
             all.shared.extend(facts.may_set.iter().map(|name| name.as_str()));
         }
         all
+    }
+
+    /// Whether `read` names no variable, but one of the very things that are needed where it stands.
+    /// `ids` are the table and the id of each record.
+    fn lacks_quotes(
+        &self,
+        read: &Named,
+        bare: &BareName,
+        ids: &HashSet<(&str, &str)>,
+        context: &Context,
+    ) -> bool {
+        let name = read.name.as_str();
+        let is_variable = self.updated.contains(name)
+            || self.locals.contains_key(name)
+            || self.globals.contains_key(name)
+            || ["globals", "variables"].iter().any(|kind| context.exists_elsewhere(kind, name));
+        // Parentheses, or a constant that gives the name, must not be replaced.
+        if is_variable || context.folder.text_at(read.at).is_none_or(|it| it.text != name) {
+            return false;
+        }
+
+        let has_it =
+            |kind: &str| ids.contains(&(kind, name)) || context.exists_elsewhere(kind, name);
+        bare.choices.iter().any(|it| it == name) || bare.kinds.iter().any(|kind| has_it(kind))
     }
 
     /// What the resolver should look up for a `read` in `record`, which changes the variables `updated`.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use modpacker_core::index::LABELS;
 use modpacker_core::{
-    Findings, Folder, IncludedAgain, Name, Span, Suggester, nearest, plural, shown,
+    Finding, Findings, Folder, IncludedAgain, Name, Span, Suggester, nearest, plural, shown,
 };
 use modpacker_script::prefixes::Prefixes;
 
@@ -16,6 +16,8 @@ use crate::well_of_souls::rules::{REPEATED_SCENE_LABEL, UNKNOWN_SCENE_LABEL, UNU
 
 /// For this many lost jumps, comparing with every label is quicker than building an index.
 const UNINDEXED: usize = 100;
+/// With this many unused labels that the line above runs into, they are the author's headings.
+const HABIT: usize = 10;
 
 pub(super) fn check(
     scenes: &[Arc<Labels>],
@@ -80,28 +82,46 @@ pub(super) fn check(
     unused.retain(|(at, _)| !used.contains(at));
     unused.sort_unstable();
     unused.dedup();
-    report_unused(&unused, folder, &mut findings);
+
+    let behind_exits: HashSet<_> = scenes.iter().flat_map(|scene| &scene.behind_exits).collect();
+    let (cut_off, on_the_way): (Vec<_>, Vec<_>) =
+        unused.iter().copied().partition(|(at, _)| behind_exits.contains(at));
+    if on_the_way.len() < HABIT {
+        report_unused(&unused, folder, &mut findings);
+    } else {
+        report_unused(&cut_off, folder, &mut findings);
+        findings.push(used_as_headings(&on_the_way, folder));
+    }
     findings
+}
+
+fn unused_label((at, name): (Span, &Name), folder: &Folder) -> Finding {
+    let message = format!("nothing jumps to `@{}`", shown(typed(at, name, folder)));
+    UNUSED_SCENE_LABEL.at(at, message).concerns_here(name)
+}
+
+fn used_as_headings(labels: &[(Span, &Name)], folder: &Folder) -> Finding {
+    let mut finding = unused_label(labels[0], folder);
+    finding.message += &format!(", nor to {}", plural(labels.len() - 1, "more label"));
+    finding
+        .related(labels[1].0, "this is the next")
+        .help("the line above each runs into it, so no script is lost")
 }
 
 /// A numbered series, such as `@round1` to `@round9`, has lost one computed jump or one menu.
 fn report_unused(unused: &[(Span, &Name)], folder: &Folder, findings: &mut Findings) {
     const SHORTEST_SERIES: usize = 3;
     let stem = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
-    let finding = |&(at, name): &(Span, &Name)| {
-        let message = format!("nothing jumps to `@{}`", shown(typed(at, name, folder)));
-        UNUSED_SCENE_LABEL.at(at, message).concerns_here(name)
-    };
 
     for series in
         unused.chunk_by(|a, b| a.0.file == b.0.file && a.1 != b.1 && stem(a.1) == stem(b.1))
     {
         if series.len() < SHORTEST_SERIES {
-            findings.extend(series.iter().map(finding));
+            findings.extend(series.iter().map(|&label| unused_label(label, folder)));
             continue;
         }
 
-        let mut first = finding(&series[0]);
+        let mut first = unused_label(series[0], folder);
         first.message += &format!(", nor to {} like it", plural(series.len() - 1, "more label"));
         findings.push(first.related(series[series.len() - 1].0, "this is the last"));
     }

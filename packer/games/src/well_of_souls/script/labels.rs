@@ -4,6 +4,7 @@ use std::collections::hash_map::Entry;
 
 use foldhash::{HashMap, HashSet};
 use modpacker_core::{Name, Span, fold};
+use modpacker_script::flow::Op;
 use modpacker_script::prefixes::Prefixes;
 
 use super::statement::{Parsed, Pasted, Statement};
@@ -37,8 +38,12 @@ pub(super) struct Labels {
     pub unreached: Vec<(Name, Span)>,
     /// The jumps that lead to none of `reached`.
     pub jumps: Vec<Jump>,
+    /// The labels that the line above does not run into.
+    pub behind_exits: Vec<Span>,
     /// The label that no command has followed yet.
     latest: Option<Span>,
+    /// The last command ends the scene or jumps away.
+    has_left: bool,
 }
 
 /// A label with the same name as one above it. If both are the same line, it was included twice.
@@ -79,11 +84,19 @@ impl Labels {
         }
         if !parsed.stored.is_empty() {
             self.latest = None;
+            self.has_left = matches!(
+                *parsed.step.op,
+                Op::Jump { .. } | Op::Choice { .. } | Op::Return(_) | Op::End { .. }
+            );
         }
     }
 
     fn define(&mut self, name: &Name, at: Span, earlier_pastes: u32) {
         let previous = self.latest.replace(at);
+        if self.has_left {
+            self.behind_exits.push(at);
+        }
+
         if let Some(start) = known_start(name) {
             return self.dynamic.add(&fold(start));
         }
@@ -127,6 +140,8 @@ impl Labels {
         let others =
             self.defined.iter().filter(|(name, at)| !reached.contains(*at) && !is_event(name));
         self.unreached = others.map(|(name, at)| (name.clone(), *at)).collect();
+        self.behind_exits.retain(|at| !reached.contains(at));
+        self.behind_exits.shrink_to_fit();
         self.reached = reached.into_iter().collect();
     }
 }

@@ -22,13 +22,24 @@ fn findings_of(path: &str, text: impl AsRef<[u8]>) -> Vec<String> {
 }
 
 #[test]
-fn the_zip_holds_the_example_unchanged_as_the_game_has_its_folders() {
+fn the_zip_has_what_the_game_loads_at_its_top_and_the_rest_in_the_mods_folder() {
     let sandbox = Sandbox::with_example(EXAMPLE);
     sandbox.run(&format!("pack {EXAMPLE} --out out")).exits(0);
-    let zipped = unzip(sandbox.read(&format!("out/{EXAMPLE}-1.0.0.zip")));
-    assert!(zipped.contains_key("assets/moddable/Drops/moon_jam.txt"));
-    assert!(zipped == sandbox.remove(&format!("{EXAMPLE}/modpacker.toml")).tree(EXAMPLE));
     sandbox.run("verify out/MidnightPantry-1.0.0.zip").exits(0);
+
+    // Under any name, it is read as the one mod that it was made from.
+    let zip = sandbox.read("out/MidnightPantry-1.0.0.zip");
+    sandbox.write("download.zip", &zip).run("check download.zip").exits(0).says("no findings");
+    let diff = sandbox.run("diff download.zip MidnightPantry --format json").exits(0).json();
+    assert_eq!(diff["bump"], "none");
+
+    let (zipped, sources) =
+        (unzip(zip), sandbox.remove("MidnightPantry/modpacker.toml").tree(EXAMPLE));
+    assert_eq!(zipped.len(), sources.len());
+    for (path, bytes) in sources {
+        let placed = if path.starts_with("assets/") { path } else { format!("{EXAMPLE}/{path}") };
+        assert!(zipped[&placed] == bytes, "{placed}");
+    }
 }
 
 #[test]
@@ -47,29 +58,47 @@ fn an_update_and_a_patch_go_over_the_game_and_leave_its_files() {
     for (path, bytes) in unzip(sandbox.read("out/MidnightPantry-1.0.0.zip")) {
         sandbox.write(&format!("Game/{path}"), bytes);
     }
-    sandbox.write("Game/assets/moddable/Drops/own.txt", "{}");
+    sandbox.write("Game/assets/moddable/Drops/own.txt", "{}").write("Game/README.md", "The game's");
+    sandbox.run("unpack out/MidnightPantry-1.0.0.pack --out Loose").exits(0);
+    sandbox.write("old.zip", sandbox.read("out/MidnightPantry-1.0.0.zip"));
 
     let source = format!("{EXAMPLE}/{JAM}");
     sandbox.write(&source, sandbox.text(&source) + "\n");
+    sandbox.write("MidnightPantry/CREDITS.md", "Moths").remove("MidnightPantry/README.md");
     sandbox.edit("MidnightPantry/modpacker.toml", "1.0.0", "1.1.0");
-    sandbox.run("pack MidnightPantry --out out --since last --patch").exits(0);
+    sandbox.run("pack MidnightPantry --out out --since old.zip --patch").exits(0);
     let update = unzip(sandbox.read("out/MidnightPantry-1.1.0.update.zip"));
-    assert_eq!(Vec::from_iter(update.keys()), [JAM]);
+    let removals = "DELETE THESE FILES.txt";
+    assert_eq!(Vec::from_iter(update.keys()), [removals, "MidnightPantry/CREDITS.md", JAM]);
+    assert!(update[removals].ends_with(b"\nMidnightPantry/README.md\r\n"));
 
-    sandbox.run("apply out/MidnightPantry-1.1.0.patch Game").exits(0);
-    assert_eq!(sandbox.text(&format!("Game/{JAM}")), sandbox.text(&source));
+    let verify = |folder: &str| {
+        sandbox.run(&format!("verify {folder} --manifest out/MidnightPantry-1.1.0.manifest.json"))
+    };
+    for (folder, own) in [("Game", "Game/MidnightPantry"), ("Loose", "Loose")] {
+        verify(folder).exits(1).says("missing: CREDITS.md").says("extra: README.md");
+        sandbox
+            .run(&format!("apply out/MidnightPantry-1.1.0.patch {folder}"))
+            .exits(0)
+            .says("Updated");
+        verify(folder).exits(0);
+        assert_eq!(sandbox.text(&format!("{folder}/{JAM}")), sandbox.text(&source));
+        assert_eq!(sandbox.text(&format!("{own}/CREDITS.md")), "Moths");
+    }
+    assert_eq!(sandbox.text("Game/README.md"), "The game's");
     assert!(sandbox.exists("Game/assets/moddable/Drops/own.txt"));
 }
 
 #[test]
-fn one_event_prints_as_it_was_written_from_a_folder_or_a_pack() {
+fn one_event_prints_as_it_was_written_from_a_folder_a_zip_or_a_pack() {
     let second = "{\n  \"type\": \"chrono\", \"timer\": 5,\n  \"guid\": \"{AB000002-0000-4000-8000-000000000000}\"\n}\n";
     let first = json!({"guid": guid(0xab00_0001), "type": "coming"});
     let indented = second.replace('\n', "\r\n    ");
     let sandbox = Sandbox::new();
     sandbox.write("Mod/e.json", utf16(&format!("[{first},\r\n    {indented}]"), u16::to_le_bytes));
     sandbox.run("pack Mod --out out").exits(0);
-    for words in ["Mod --paste ab000002", &format!("out/Mod.pack --paste {}", guid(0xab00_0002))] {
+    let of_pack = format!("out/Mod.pack --paste {}", guid(0xab00_0002));
+    for words in ["Mod --paste ab000002", "out/Mod.zip --paste ab000002", &of_pack] {
         assert_eq!(sandbox.run(&format!("inspect {words}")).exits(0).stdout, second);
     }
     assert_eq!(sandbox.run("inspect Mod --paste AB000001").exits(0).json(), first);

@@ -198,6 +198,30 @@ fn a_zip_is_read_with_the_settings_of_the_folder_that_it_is_compared_with() {
 }
 
 #[test]
+fn the_config_of_a_pack_is_no_change_from_its_zip() {
+    let sandbox = Sandbox::new();
+    let config = "game = 'heartwood'\nencoding = 'windows-1251'\n[known]\nsprites = ['weapon_oar']\n\
+        [files]\n'ideas.txt' = 'text'";
+    sandbox.write("Bog/modpacker.toml", config);
+    sandbox.write("Bog/ideas.txt", "id: eel\nname: Eel\ngfx: newt\nhp: 1\n");
+    sandbox.write(
+        "Bog/items.txt",
+        b"id: pole\nname: \xd8\xe5\xf1\xf2\ntype: weapon\ngfx: oar\ncost: 4\n",
+    );
+    sandbox.run("pack Bog --out old").exits(0);
+    assert_eq!(diff(&sandbox, "old/Bog.zip old/Bog.pack")["bump"], "none");
+
+    sandbox.write("Bog/items.txt", [sandbox.read("Bog/items.txt"), b"+dmg: 2\n".into()].concat());
+    sandbox.run("pack Bog --out new").exits(0);
+    for sides in ["old/Bog.zip new/Bog.pack", "old/Bog.pack new/Bog.zip", "old/Bog.zip Bog"] {
+        let records = diff(&sandbox, sides)["records"].take();
+        let count = |list: &Value| list.as_array().unwrap().len();
+        assert_eq!((count(&records), count(&records[0]["fields"])), (1, 1), "{sides}: {records}");
+        assert_eq!(records[0]["name"], "Шест");
+    }
+}
+
+#[test]
 fn an_own_games_zip_is_read_with_its_game_file_unless_it_lacks_the_tables() {
     let sandbox = Sandbox::new();
     let game = "[tables.frogs]\nfiles = 'frogs.csv'\nid = 'id'\n\

@@ -1,13 +1,11 @@
 //! `inspect --paste`: one record as its author wrote it, for a game that takes it from the clipboard.
 
-use std::path::Path;
-use std::sync::Arc;
-
-use modpacker_analysis::{Analysis, Error, MemoryVfs, NamedGame, Options, Purpose, Workspace};
+use modpacker_analysis::{Analysis, Error, Purpose};
 use modpacker_build::render::harmless;
 use modpacker_core::{Span, shown};
+use modpacker_diff::workspace_of_pack;
 use modpacker_format::Pack;
-use modpacker_pipeline::open_workspace;
+use modpacker_pipeline::{is_in_zip, open_workspace};
 
 use super::args::Inspect;
 use super::reading::analyze;
@@ -19,10 +17,11 @@ const MOST_NAMED: usize = 12;
 
 pub(super) fn run(args: &Inspect, id: &str, terminal: &Terminal) -> Result<(), Failure> {
     let options = args.reading.options(Purpose::Query);
-    let workspace = if args.path.is_dir() {
+    let workspace = if args.path.is_dir() || is_in_zip(&args.path) {
         open_workspace(&args.path, &options)?
     } else {
-        sources_in(&args.path, options)?
+        let pack = Pack::open(&args.path).map_err(|error| Error::reading(&args.path, error))?;
+        workspace_of_pack(pack, options, true)?
     };
     let read = analyze(workspace, terminal)?;
     let settings = &read.game.schema().settings;
@@ -39,20 +38,6 @@ pub(super) fn run(args: &Inspect, id: &str, terminal: &Terminal) -> Result<(), F
         terminal.line(harmless(&line));
     }
     Ok(())
-}
-
-/// A pack's record has lost its author's spelling, which the files in the pack still have.
-fn sources_in(path: &Path, mut options: Options) -> Result<Workspace, Error> {
-    let unreadable = |error| Error::reading(path, error);
-    let mut pack = Pack::open(path).map_err(unreadable)?;
-    let manifest = pack.manifest();
-    let (root, mut vfs) = (Path::new("/mod"), MemoryVfs::default());
-    for file in manifest.files.keys() {
-        vfs.insert(root.join(file.as_str()), &pack.file(file).map_err(unreadable)?);
-    }
-
-    options.game = options.game.or_else(|| options.games.get(&manifest.game).map(NamedGame::Known));
-    Workspace::open(Arc::new(vfs), root, options)
 }
 
 /// The one record whose id starts with `wanted`. Braces need not be typed, since shells take

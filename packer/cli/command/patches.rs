@@ -90,6 +90,7 @@ pub(super) fn apply(args: &Apply, terminal: &Terminal) -> Result<(), Failure> {
         format!("{} {}", patch.name(), version.map_or_else(|| format!("{hash:.8}"), Into::into))
     });
     let target = slashed(&args.target);
+    let placement = pipeline::fit_patch(&mut patch, &args.target)?;
 
     let result = if args.force {
         patch.apply_anyway(&args.target).map(|outcome| (outcome.applied, outcome.differences))
@@ -97,8 +98,9 @@ pub(super) fn apply(args: &Apply, terminal: &Terminal) -> Result<(), Failure> {
         patch.apply(&args.target).map(|applied| (applied, Vec::new()))
     };
     let (applied, differences) = result.map_err(|error| refusal(error, &old, args, terminal))?;
-    let others =
+    let mut others =
         patch.other_files(&args.target).map_err(|error| refusal(error, &old, args, terminal))?;
+    others.retain(|path| placement.owns(path));
 
     let is_new_release = patch.checks_every_file() && differences.is_empty() && others.is_empty();
     match (applied, is_new_release) {

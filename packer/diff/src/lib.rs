@@ -25,8 +25,8 @@ mod version;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use modpacker_core::Game;
 use modpacker_core::schema::Table;
+use modpacker_core::{CodePage, Game};
 use modpacker_format::internal::{DELETE, Links, NEW, Needs};
 use modpacker_format::{Layer, Manifest, Value};
 use of_analysis::Sources;
@@ -39,6 +39,7 @@ pub use model::{
 };
 pub use note::{NoteFormat, change_note};
 pub use of_analysis::release_of;
+pub use of_pack::workspace_of_pack;
 pub use of_zip::{Counterpart, ZippedMod, mods_of_zip};
 pub use scripts::Scripts;
 
@@ -61,6 +62,10 @@ pub struct Release {
     /// Its own pack, last, and before it those of the mods that it needs. Empty for a manifest.
     pub layers: Arc<dyn Fn() -> Vec<Layer> + Send + Sync>,
     pub(crate) gap: Option<Gap>,
+    /// The one setting of its config that a pack keeps.
+    pub(crate) encoding: Option<CodePage>,
+    /// It was read from a zip, and without `[known]` and `[files]`, which shape some records.
+    pub(crate) lacks_config: bool,
 }
 
 /// What is not known of a release that was read from a zip.
@@ -88,6 +93,8 @@ impl Release {
             needs: None,
             layers: Arc::new(Vec::new),
             gap: None,
+            encoding: None,
+            lacks_config: false,
         }
     }
 
@@ -111,8 +118,22 @@ impl Release {
 
     /// With the records that today's schemas give, if it has others and can be read again.
     fn up_to_date(&self, game: &dyn Game) -> Option<Self> {
-        let again = (self.manifest.schema != game.schema().settings.version)
-            .then(|| (self.read_again)())??;
+        if self.manifest.schema == game.schema().settings.version {
+            return None;
+        }
+        self.with_records_read_again()
+    }
+
+    /// If `other` lacks its config: with the records that this pack gives without its own.
+    fn read_like(&self, other: &Self) -> Option<Self> {
+        if !other.lacks_config || self.manifest.records == other.manifest.records {
+            return None;
+        }
+        self.with_records_read_again()
+    }
+
+    fn with_records_read_again(&self) -> Option<Self> {
+        let again = (self.read_again)()?;
         let mut manifest = self.manifest.clone();
         (manifest.schema, manifest.records) =
             (again.manifest.schema, again.manifest.records.clone());
@@ -163,6 +184,8 @@ pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
         return Ok(Diff { game: new.manifest.game.clone(), records_compared: false, ..diff });
     }
 
+    let alike = [old.read_like(new), new.read_like(old)];
+    let (old, new) = (alike[0].as_ref().unwrap_or(old), alike[1].as_ref().unwrap_or(new));
     let mut diff = match layered::sides(old, new)? {
         Some([without, with]) => Diff { is_on_its_game: true, ..compare(&without, &with)? },
         None => compare(old, new)?,

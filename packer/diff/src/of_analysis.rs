@@ -29,6 +29,8 @@ pub fn release_of(analysis: &Arc<Analysis>, files: &[Shipped]) -> Release {
             [of_layers.layers_below(), of_layers.layer().ok().as_slice()].concat()
         }),
         gap: None,
+        encoding: analysis.summary.config.encoding,
+        lacks_config: false,
         read_again: Arc::new(|| None),
         large_table: Arc::new(move |name| Some(table(name))),
     }

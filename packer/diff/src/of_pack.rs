@@ -10,7 +10,7 @@ use modpacker_analysis::{
     Analysis, Error, MemoryVfs, NamedGame, Options, Purpose, Silent, Vfs, Workspace, game_file,
     manifest_of, packs,
 };
-use modpacker_core::{Format, MAX_TEXT, Registry};
+use modpacker_core::{Format, MAX_TEXT, Registry, code_page};
 use modpacker_format::{Pack, internal};
 
 use crate::{Release, Sources, release_of};
@@ -51,6 +51,8 @@ impl Release {
             links,
             needs: Some(needs),
             gap: None,
+            encoding: internal::encoding(&pack).and_then(code_page),
+            lacks_config: false,
             layers: Arc::new(move || {
                 packs::open_with_dependencies(&vfs, &real).unwrap_or_default()
             }),
@@ -65,21 +67,31 @@ impl Release {
     }
 }
 
-/// Reads the files in a pack as a mod. It holds its scripts as they were written only there.
 fn analyze(
-    mut pack: Pack<impl Read + Seek>,
+    pack: Pack<impl Read + Seek>,
     games: &Registry,
     with_art: bool,
 ) -> Option<Arc<Analysis>> {
+    let options = Options::new(games.clone(), Purpose::Query);
+    workspace_of_pack(pack, options, with_art).ok()?.analyze(&Silent).ok()
+}
+
+/// The files in a pack, as a mod. Only they have its scripts as they were written.
+pub fn workspace_of_pack(
+    mut pack: Pack<impl Read + Seek>,
+    mut options: Options,
+    with_art: bool,
+) -> Result<Workspace, Error> {
     let (root, mut vfs) = (Path::new("/pack"), MemoryVfs::default());
     for (path, file) in pack.manifest().files {
         if (with_art || Format::promised_by(&path).is_none()) && file.size <= MAX_TEXT {
-            vfs.insert(root.join(path.as_str()), &pack.file(&path).ok()?);
+            let unreadable = |error| Error::reading(Path::new(path.as_str()), error);
+            vfs.insert(root.join(path.as_str()), &pack.file(&path).map_err(unreadable)?);
         }
     }
+
     let config = internal::encoding(&pack).map(|page| format!("encoding = {page:?}"));
     vfs.insert(root.join(CONFIG), config.unwrap_or_default().as_bytes());
-    let mut options = Options::new(games.clone(), Purpose::Query);
-    options.game = games.get(pack.game()).map(NamedGame::Known);
-    Workspace::open(Arc::new(vfs), root, options).ok()?.analyze(&Silent).ok()
+    options.game = options.games.get(pack.game()).map(NamedGame::Known);
+    Workspace::open(Arc::new(vfs), root, options)
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use modpacker_analysis::layout::files_manifest;
 use modpacker_analysis::zipped::{Known, Names, ZipFolder};
 use modpacker_analysis::{Error, NamedGame, Options, Progress, Shipped, Summary, images};
-use modpacker_core::{Content, Format, Game};
+use modpacker_core::{CodePage, Content, Format, Game};
 use modpacker_format::Manifest;
 
 use crate::{Gap, Release, release_of};
@@ -20,6 +20,7 @@ pub struct Counterpart {
     game: Option<Arc<dyn Game>>,
     /// `None` for a pack or a manifest.
     summary: Option<Arc<Summary>>,
+    encoding: Option<CodePage>,
     /// Whether its records can be made again from the files that it ships.
     ships_its_sources: bool,
 }
@@ -30,6 +31,7 @@ impl Counterpart {
             manifest: files_manifest(summary, summary.shipped()),
             game: summary.game.clone(),
             summary: Some(summary.clone()),
+            encoding: summary.config.encoding,
             ships_its_sources: !summary.has_unshipped_sources(),
         }
     }
@@ -40,6 +42,7 @@ impl Counterpart {
             manifest: release.manifest.clone(),
             game: release.game.clone(),
             summary: None,
+            encoding: release.encoding,
             ships_its_sources: release.game.is_some()
                 && !has_unshipped_sources
                 && !release.holds_changes(),
@@ -109,7 +112,11 @@ fn read(
     let analyze = |game: Option<NamedGame>, known: Option<Known>| {
         zip.workspace(folder, Options { game, ..options.clone() }, known)?.analyze(progress)
     };
-    let known = other.map(|it| Known { name: &it.manifest.name, summary: it.summary.as_deref() });
+    let known = other.map(|it| Known {
+        name: &it.manifest.name,
+        summary: it.summary.as_deref(),
+        encoding: it.encoding,
+    });
     let is_described = zip.is_described(folder);
     let mut game = options.game.clone();
     if let Some(Counterpart { game: Some(of_pack), summary: None, .. }) = other
@@ -137,6 +144,9 @@ fn read(
     }
 
     let mut release = release_of(&analysis, &files);
+    let is_of_own_game = release.manifest.game_file.is_some();
+    release.lacks_config =
+        !is_described && !is_of_own_game && other.is_none_or(|it| it.summary.is_none());
     if lacks_records {
         release.gap = Some(Gap::Records);
     } else if summary.verdict.first_error().is_some() {

@@ -43,7 +43,7 @@ pub use new::{infer_game, new_mod};
 pub use observer::Observer;
 pub use options::PackOptions;
 #[cfg(feature = "patches")]
-pub use patches::{PatchTarget, write_patch};
+pub use patches::{PatchTarget, fit_patch, write_patch};
 pub use release::{Written, write_site};
 #[cfg(feature = "patches")]
 pub use releases::{Opened, open_last, open_older, open_release, open_releases, open_sides};

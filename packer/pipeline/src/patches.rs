@@ -1,14 +1,15 @@
-//! Writes patches between releases on the disk.
+//! Writes patches between releases on the disk, and fits one to an installed mod.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Read};
 use std::path::Path;
 
+use modpacker_analysis::layout::Placement;
 use modpacker_analysis::{Doing, Error};
-use modpacker_format::PublicKey;
 use modpacker_format::internal::{
     FolderLock, PATCH_MAGIC, Side, write_folder_patch, write_pack_patch,
 };
+use modpacker_format::{ModPath, Patch, PublicKey};
 
 use crate::files;
 use crate::listing::hash_file;
@@ -130,6 +131,20 @@ pub(crate) fn write_for_folder(
     let old = Side { manifest: &old.release.manifest, open: &open_old };
     let new = Side { manifest: &new.release.manifest, open: &open_new };
     write_folder_patch(&old, &new, BufWriter::new(file)).map_err(|error| failure(name, error))
+}
+
+/// Leads `patch` to where the mod's files are in `target`, which may be the game's folder.
+pub fn fit_patch(patch: &mut Patch, target: &Path) -> Result<Placement, Error> {
+    let name = patch.name().to_owned();
+    let mut paths = patch.paths_mut();
+    let in_mod = Vec::from_iter(paths.iter().map(|path| path.as_str()));
+    let placement = Placement::in_folder(&name, &in_mod, |path| target.join(path).is_file());
+
+    for path in &mut paths {
+        **path = ModPath::new(placement.place(path))
+            .map_err(|why| Error::Input(format!("the patch's mod has an unfit name: {why}")))?;
+    }
+    Ok(placement)
 }
 
 fn failure(path: &Path, error: modpacker_format::Error) -> Error {

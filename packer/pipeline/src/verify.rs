@@ -1,6 +1,6 @@
 //! Checks a pack, a zip or a folder against a manifest.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -9,12 +9,13 @@ use modpacker_format::{Hash, Manifest};
 use rayon::prelude::*;
 use zip::ZipArchive;
 
-use crate::listing::{hash_file, hash_of, is_protected, list};
+use crate::listing::{Present, hash_file, hash_of, is_protected, list};
 use crate::manifests::{manifest_of, open_pack};
 use crate::signing::PublicKey;
 use crate::zip_end;
 use modpacker_analysis::Doing;
 use modpacker_analysis::Error;
+use modpacker_analysis::layout::Placement;
 
 pub struct Verdict {
     pub manifest: Manifest,
@@ -122,11 +123,31 @@ fn compare(expected: Found, found: &Found) -> Vec<(&'static str, String)> {
     wrong.chain(extra).collect()
 }
 
+fn paths(manifest: &Manifest) -> Vec<&str> {
+    manifest.files.keys().map(|path| path.as_str()).collect()
+}
+
 fn in_folder(folder: &Path, expected: &Manifest) -> Result<Found, Error> {
-    let hashes = list(folder)?.into_par_iter().map(|(path, file)| {
-        let wanted = file.location.is_file() && expected.files.contains_key(path.as_str());
-        let size = file.location.metadata().map_or(0, |file| file.len());
-        Ok((path, wanted.then(|| hash_file(&file.location)).transpose()?.map(|hash| (hash, size))))
+    let present = list(folder)?;
+    let placement =
+        Placement::in_folder(&expected.name, &paths(expected), |path| present.contains_key(path));
+
+    let mut files = Vec::new();
+    for (placed, file) in &present {
+        match placement.path_in_mod(placed) {
+            Some(path) if expected.files.contains_key(path) => files.push((path, Some(file))),
+            path if placement.owns(placed) => files.push((path.unwrap_or(placed), None)),
+            // It is the game's, or another mod's.
+            _ => {}
+        }
+    }
+
+    let hashes = files.into_par_iter().map(|(path, file)| match file {
+        Some(Present { location, .. }) if location.is_file() => {
+            let size = location.metadata().map_or(0, |file| file.len());
+            Ok((path.into(), Some((hash_file(location)?, size))))
+        }
+        _ => Ok((path.into(), None)),
     });
     hashes.collect()
 }
@@ -149,16 +170,13 @@ fn in_zip(path: &Path, expected: &Manifest) -> Result<Found, Error> {
     let entries = 0..zip.len();
     let name = |at| Ok(String::from_utf8_lossy(zip.by_index_raw(at)?.name_raw()).into_owned());
     let names = entries.map(name).collect::<Result<Vec<_>, _>>().map_err(damaged)?;
-    // The files stand under the mod's name, unless the game wants them at the root.
-    let root = format!("{}/", expected.name);
-    let known = |name: &str| expected.files.contains_key(name);
-    let rooted = names.iter().filter(|name| name.strip_prefix(&root).is_some_and(known)).count();
-    let root =
-        if rooted >= names.iter().filter(|name| known(name)).count() { root.as_str() } else { "" };
+    let present: HashSet<_> = names.iter().map(String::as_str).collect();
+    let placement =
+        Placement::in_zip(&expected.name, &paths(expected), |path| present.contains(path));
 
     let mut found = Found::new();
     for (at, name) in names.iter().enumerate().filter(|(_, name)| !name.ends_with('/')) {
-        let path = name.strip_prefix(root).map_or_else(|| format!("../{name}"), Into::into);
+        let path = placement.path_in_mod(name).map_or_else(|| format!("../{name}"), Into::into);
         let hash = expected
             .files
             .get(path.as_str())

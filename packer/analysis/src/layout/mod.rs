@@ -4,9 +4,11 @@
 mod blobs;
 mod contents;
 mod in_memory;
+pub(crate) mod placement;
 mod zip;
 
 pub use self::blobs::{Deflate, order, store, store_file, stream_file};
 pub use self::contents::{Contents, files_manifest};
 pub use self::in_memory::{Built, build};
+pub use self::placement::Placement;
 pub use self::zip::Zip;

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use modpacker_format::internal::Blob;
 use zip::{DateTime, ZipWriter};
 
+use super::placement::Placement;
 use crate::{Shipped, Summary};
 
 const BUFFER: usize = 256 << 10;
@@ -24,8 +25,8 @@ pub struct Zip<'a> {
     /// Stands first, so that it is dropped before the writer.
     abandon: Abandon,
     writer: ZipWriter<BufWriter<ZipFile<'a>>>,
-    /// What stands before each path.
-    root: String,
+    placement: Placement,
+    comment: Option<String>,
 }
 
 impl<'a> Zip<'a> {
@@ -34,16 +35,16 @@ impl<'a> Zip<'a> {
     }
 
     fn of_boxed(file: Box<dyn Output + 'a>, summary: &Summary) -> Self {
-        let root =
-            if summary.zip_without_folder { String::new() } else { format!("{}/", summary.name) };
+        let placement = Placement::of(summary);
+        let comment = placement.comment();
         let abandoned = Arc::new(AtomicBool::new(false));
         let file = BufWriter::with_capacity(BUFFER, ZipFile { file, abandoned: abandoned.clone() });
-        Self { abandon: Abandon(abandoned), writer: ZipWriter::new(file), root }
+        Self { abandon: Abandon(abandoned), writer: ZipWriter::new(file), placement, comment }
     }
 
     pub fn add(&mut self, file: &Shipped, blob: Blob, stored: &mut dyn Read) -> io::Result<()> {
         let mode = if file.is_executable { EXECUTABLE } else { PLAIN };
-        self.write(&format!("{}{}", self.root, file.path), mode, file.facts.crc32, blob, stored)
+        self.write(&self.placement.place(&file.path), mode, file.facts.crc32, blob, stored)
     }
 
     /// Adds a file that stands beside the mod's folder.
@@ -74,11 +75,15 @@ impl<'a> Zip<'a> {
         Ok(self.writer.raw_copy_file_touch(entry, DateTime::default(), Some(mode))?)
     }
 
-    pub fn set_comment(&mut self, comment: &str) -> io::Result<()> {
-        Ok(self.writer.set_comment(comment)?)
+    pub fn set_comment(&mut self, comment: String) {
+        self.comment = Some(comment);
     }
 
-    pub fn finish(self) -> io::Result<()> {
+    pub fn finish(mut self) -> io::Result<()> {
+        if let Some(comment) = &self.comment {
+            self.writer.set_comment(comment.as_str())?;
+        }
+
         self.writer.finish()?.flush()?;
         if self.abandon.0.load(Relaxed) {
             Err(io::Error::other("an earlier write failed"))

@@ -8,7 +8,7 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use modpacker_core::Registry;
+use modpacker_core::{CodePage, Registry};
 
 use self::title::Title;
 pub use self::unzip::{Limits, Names, UPDATE_COMMENT, unzip};
@@ -40,6 +40,7 @@ pub struct ZipFolder {
 pub struct Known<'a> {
     pub name: &'a str,
     pub summary: Option<&'a Summary>,
+    pub encoding: Option<CodePage>,
 }
 
 impl ZipFolder {
@@ -135,7 +136,11 @@ impl ZipFolder {
                 version = Title::of_folder(known.name, &self.stem).version;
             }
             name = known.name.into();
-            config = known.summary.map(config_for_reading);
+            config = match (known.summary, known.encoding) {
+                (Some(summary), _) => Some(config_for_reading(summary)),
+                (None, None) => None,
+                (None, encoding) => Some(Config { encoding, ..Config::default() }),
+            };
         }
 
         let mut shown = self.path.clone();

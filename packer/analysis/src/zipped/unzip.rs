@@ -10,6 +10,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
+use crate::layout::placement::{folder_in_comment, is_shared};
 use crate::{MemoryVfs, Progress, Reader, Summary};
 
 /// Starts the comment of a zip that holds only the files which changed since another release.
@@ -127,11 +128,12 @@ fn entries(zip: &ZipArchive<&mut dyn Reader>, names: Names) -> Result<Vec<Entry>
         return Err(damaged("two of its files have the same path"));
     }
 
+    let own_folder = folder_in_comment(zip.comment());
     let mut entries = Vec::new();
     for position in 0..zip.len() {
         let entry = zip.by_index_data(position).map_err(unreadable)?;
         let name = names.read(entry.name_raw(), &entry.name().map_err(unreadable)?);
-        let Some(path) = path_within(&name) else {
+        let Some(mut path) = path_within(&name) else {
             let name = shown(&name);
             return Err(format!("this zip has a path that leads out of its folder: `{name}`"));
         };
@@ -151,6 +153,13 @@ fn entries(zip: &ZipArchive<&mut dyn Reader>, names: Names) -> Result<Vec<Entry>
         if ![CompressionMethod::Stored, CompressionMethod::Deflated].contains(&entry.compression())
         {
             return Err(unsupported("it uses a rare kind of compression"));
+        }
+
+        // A zip that goes over the game has its mod in two places, which are one again here.
+        if let Some(folder) = &own_folder
+            && is_shared(&path)
+        {
+            path = format!("{folder}/{path}");
         }
         entries.push(Entry { position, path, size: entry.size() });
     }

@@ -15,13 +15,13 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use self::layout::{FORMAT, Index, MAGIC, MAX_INDEX, MAX_TOTAL, TRAILER, Target};
+use self::layout::{FORMAT, Index, MAGIC, MAX_INDEX, MAX_TOTAL, NewFile, TRAILER, Target};
 #[cfg(feature = "internal")]
 pub use self::write::{OpenFile, PATCH_MAGIC, Side, write_folder_patch, write_pack_patch};
 use crate::cbor::Cbor;
 use crate::layout::HEADER;
 use crate::pack::read_at;
-use crate::{Error, Hash};
+use crate::{Error, Hash, ModPath};
 
 /// An open patch, which is known to be whole.
 ///
@@ -183,6 +183,22 @@ impl<R: Read + Seek> Patch<R> {
             }
             _ => Ok(Vec::new()),
         }
+    }
+
+    /// Each path in a folder that it reads or writes, for a caller that has the files elsewhere.
+    #[doc(hidden)]
+    pub fn paths_mut(&mut self) -> Vec<&mut ModPath> {
+        let Target::Folder(changes) = &mut self.index.target else { return Vec::new() };
+        let mut paths = Vec::from_iter(&mut changes.executables);
+        paths.extend(changes.witnesses.iter_mut().map(|(path, _)| path));
+        paths.extend(changes.untouched.iter_mut().flat_map(|it| &mut it.paths));
+        for change in &mut changes.files {
+            paths.push(&mut change.path);
+            if let Some(NewFile { base: Some((base, _)), .. }) = &mut change.new {
+                paths.push(base);
+            }
+        }
+        paths
     }
 
     fn update(&mut self, target: &Path, if_edited: IfEdited, hook: Hook) -> Result<Outcome, Error> {

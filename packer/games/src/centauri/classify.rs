@@ -10,6 +10,11 @@ pub(super) fn recognise(path: &str, head: &str) -> u32 {
     if moddable::holds(path) {
         // Its configuration is made of braces and keys, which may speak for another game too.
         100
+    } else if moddable::is_meant_for_it(path)
+        && path.ends_with(".txt")
+        && head.trim_start().starts_with('{')
+    {
+        10
     } else if path.to_ascii_lowercase().ends_with(".json") {
         10 * u32::from(Signs::of_text(head, GAME.schema).suggest_event())
     } else {

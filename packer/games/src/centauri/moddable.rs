@@ -19,6 +19,11 @@ pub(super) fn holds(path: &str) -> bool {
     format!("/{}", path.to_ascii_lowercase()).contains(&format!("/{FOLDER}"))
 }
 
+/// Also where the author has left out the `assets` around it.
+pub(super) fn is_meant_for_it(path: &str) -> bool {
+    format!("/{}", path.to_ascii_lowercase()).contains("/moddable/")
+}
+
 pub(super) fn is_configuration(entry: &Entry) -> bool {
     entry.extension() == "txt" && holds(&entry.path)
 }
@@ -117,10 +122,11 @@ fn place_in_the_zip(context: &Context, reading: &mut Reading) {
     let is_at_top = |entry: &Entry| entry.path.to_ascii_lowercase().starts_with(FOLDER);
     reading.zip_without_folder = context.folder.files().any(|(_, entry)| is_at_top(entry));
 
-    let mut scanned = context.folder.files().filter(|(_, entry)| holds(&entry.path));
-    if let Some((file, entry)) = scanned.find(|(_, entry)| !is_at_top(entry)) {
+    let mut elsewhere = context.folder.files().filter(|(_, entry)| !is_at_top(entry));
+    if let Some((file, entry)) = elsewhere.find(|(_, entry)| is_meant_for_it(&entry.path)) {
         let message = format!("`{}` will not be where the game looks for it", entry.path);
-        let help = "for a zip that unpacks over the game, move `assets` to the top of the mod";
+        let help =
+            "for a zip that unpacks over the game, the path must start with `assets/moddable`";
         reading.findings.push(MODDABLE_ROOT.at(file.whole(), message).help(help));
     }
 }

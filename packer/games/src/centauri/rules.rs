@@ -74,10 +74,10 @@ modpacker_core::declare_rules! { pub(super),
     /// The game loads every `.txt` there as configuration. Move it out, or change its extension.
     LOADED_AS_CONFIG = Warning "loaded-as-config";
 
-    /// `assets/moddable` is inside another folder of the mod.
-    /// The zip then does not unpack over the game, and players must move the files by hand. Put
-    /// `assets` at the top of the mod.
-    MODDABLE_ROOT = Note "moddable-root";
+    /// The folder `moddable` is not at `assets/moddable`.
+    /// The zip then does not put its files where the game loads them, and players must move them by
+    /// hand. Put `assets` at the top of the mod, and `moddable` in it.
+    MODDABLE_ROOT = Warning "moddable-root";
 
     /// The mod defines an entry whose name starts with `pc_`.
     /// The game uses that prefix, so your name may clash with one of its own. Use a prefix such as

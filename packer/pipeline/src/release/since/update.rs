@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use modpacker_analysis::layout::{Zip, store};
+use modpacker_analysis::layout::{Placement, Zip, store};
 use modpacker_analysis::rules::STRANGER_FILE;
 use modpacker_analysis::zipped::UPDATE_COMMENT;
 use modpacker_analysis::{
@@ -284,18 +284,21 @@ fn write_zip(
         disk.step("write", path, || zip.add_as(name, facts.crc32, blob, &mut File::open(source)?))?;
     }
 
-    let leaving: String = diff.files.leaving().map(|path| format!("{path}\r\n")).collect();
+    let (folder, placement) = match Placement::of(checked) {
+        over_game @ Placement::OverGame(_) => ("the game's folder", over_game),
+        _ => ("its folder", Placement::AtTop),
+    };
+    let leaving: String = diff.files.leaving().map(|path| placement.place(path) + "\r\n").collect();
     if !leaving.is_empty() {
         let list = format!(
-            "These files are no longer part of {}. Delete them from the folder that it is installed in.\r\n\r\n{leaving}",
+            "These files are no longer part of {}. Delete them from {folder}.\r\n\r\n{leaving}",
             checked.title()
         );
         let crc32 = crc32fast::hash(list.as_bytes());
         let (blob, stored) = store(Hash::of(list.as_bytes()), None, list.into(), deflate);
         disk.step("write", path, || zip.add_as(REMOVALS, crc32, blob, &mut stored.as_slice()))?;
     }
-    disk.step("write", path, || {
-        zip.set_comment(&Ends::comment(diff))?;
-        zip.finish()
-    })
+
+    zip.set_comment(Ends::comment(diff));
+    disk.step("write", path, || zip.finish())
 }

@@ -141,7 +141,13 @@ fn a_sprite_stays_if_the_item_names_it_or_if_it_cannot_follow() {
     let sandbox = with_sword();
     sandbox.write("Fen/more.txt", "sprite weapon_blade {\n  path: art/newt.png\n}\n");
     refused(&sandbox, "item sword blade Fen", "`weapon_blade` is taken (more.txt:1)");
-    sandbox.run("rename item sword blade Fen --force").exits(0).says("in 1 place");
+    let forced = sandbox.run("rename item sword blade Fen --force").exits(0);
+    forced.says("in 1 place").says("Unchanged Fen/gear.txt:1");
+
+    // The game finds a texture as it finds a sprite.
+    let sandbox = with_sword();
+    sandbox.write("Fen/more.txt", "tex weapon_blade {\n  path: art/newt.png\n}\n");
+    refused(&sandbox, "item sword blade Fen", "`weapon_blade` is taken (more.txt:1)");
 
     let sandbox = with_sword();
     sandbox.write("Fen/more_items.txt", "id: twin\nname: Twin\ngfx: sword\ntype: weapon\n");

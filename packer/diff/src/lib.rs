@@ -197,6 +197,13 @@ pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
             diff.notes.push(note);
         }
     }
+
+    let has_manifest = old.records.is_none() || new.records.is_none();
+    if has_manifest && (old.lacks_config || new.lacks_config) && !diff.records.is_empty() {
+        let why = "neither a zip nor a manifest has the mod's settings, so what `encoding`, \
+                   `[known]` or `[files]` does may show as a change";
+        diff.notes.push(format!("{why}: to be sure, give the pack or the folder"));
+    }
     Ok(diff)
 }
 

@@ -84,7 +84,7 @@ pub fn workspace_of_pack(
 ) -> Result<Workspace, Error> {
     let (root, mut vfs) = (Path::new("/pack"), MemoryVfs::default());
     for (path, file) in pack.manifest().files {
-        if (with_art || Format::promised_by(&path).is_none()) && file.size <= MAX_TEXT {
+        if with_art || (Format::promised_by(&path).is_none() && file.size <= MAX_TEXT) {
             let unreadable = |error| Error::reading(Path::new(path.as_str()), error);
             vfs.insert(root.join(path.as_str()), &pack.file(&path).map_err(unreadable)?);
         }

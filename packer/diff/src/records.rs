@@ -24,7 +24,7 @@ pub(crate) fn compare(
         for (table, ids) in &release.manifest.records {
             for (id, hash) in ids {
                 let moved = moves.get(table, id).or_else(|| titles.get(table, id));
-                let now = moved.filter(|_| side == 0).unwrap_or(id);
+                let now = if side == 0 { moved.unwrap_or(id) } else { id };
                 sides.entry((table, now)).or_default()[side] = Some((id, hash));
             }
         }

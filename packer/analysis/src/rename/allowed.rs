@@ -19,18 +19,17 @@ pub(super) fn check_names(
     if new.is_empty() || new.contains(char::is_control) {
         return Err("that is not a name".into());
     }
-    let signs = analysis
-        .summary
-        .schema()
-        .and_then(|schema| schema.settings.id_signs.as_ref())
-        .filter(|_| kind.name != FILES && !kind.is_titled());
-    if let Some(odd) =
-        signs.and_then(|signs| new.chars().find(|c| !c.is_alphanumeric() && !signs.contains(*c)))
+
+    let is_bare = kind.name != FILES && !kind.is_titled();
+    let signs = analysis.summary.schema().and_then(|schema| schema.settings.id_signs.as_ref());
+    if is_bare
+        && let Some(signs) = signs
+        && let Some(odd) = new.chars().find(|c| !c.is_alphanumeric() && !signs.contains(*c))
     {
         return Err(format!("a name cannot contain `{odd}`"));
     }
-    if let Some(limits) =
-        kind.limits().filter(|limits| !new.parse::<i64>().is_ok_and(|id| limits.contains(&id)))
+    if let Some(limits) = kind.limits()
+        && !new.parse::<i64>().is_ok_and(|id| limits.contains(&id))
     {
         return Err(format!(
             "the id of {} is a number from {} to {}",
@@ -42,6 +41,7 @@ pub(super) fn check_names(
     if kind.table.is_some_and(|(_, table)| table.fixed_ids) {
         return Err(format!("you cannot choose the id of {}", a(kind.noun)));
     }
+
     let of_game = analysis
         .summary
         .schema()
@@ -62,6 +62,7 @@ pub(super) fn check_names(
     if analysis.is_below(kind.name, new) {
         return Err(format!("`{}` is taken by a record that this mod builds on", shown(new)));
     }
+
     let folded = fold(new);
     let mut alike = analysis.ids(kind).into_iter().filter(|id| *id != old && fold(id) == folded);
     match alike.find(|id| means_something(analysis, kind, id)) {

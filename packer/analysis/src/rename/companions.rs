@@ -5,8 +5,8 @@ use modpacker_core::{Occurrence, Span, Spelling, shown};
 
 use super::allowed::check_names;
 use super::uses::Respelt;
-use crate::Analysis;
 use crate::symbols::{Kind, Use};
+use crate::{Analysis, Place};
 
 /// A record that is renamed along with another.
 pub struct Companion {
@@ -17,9 +17,11 @@ pub struct Companion {
 
 /// A name that the rename changes, and that one of the mod's records has.
 pub(super) struct Follower<'a> {
-    pub kind: Kind<'a>,
-    pub old: &'a str,
-    pub new: String,
+    kind: Kind<'a>,
+    /// What the new name would find as the mod is now. Sprites and textures answer to the same names.
+    found_as: Kind<'a>,
+    old: &'a str,
+    new: String,
 }
 
 /// The names that the game works out for the record `id`, in order of place.
@@ -49,7 +51,8 @@ pub(super) fn followers<'a>(
         let kind = Kind::of(old.kind, schema);
         let is_listed = followers.iter().any(|it| it.kind.name == kind.name && it.old == old.name);
         if old.name != new.name && analysis.definition(kind, &old.name).is_some() && !is_listed {
-            followers.push(Follower { kind, old: &old.name, new: new.name.to_string() });
+            let found_as = Kind::of(new.kind, schema);
+            followers.push(Follower { kind, found_as, old: &old.name, new: new.name.to_string() });
         }
     }
     followers
@@ -58,12 +61,14 @@ pub(super) fn followers<'a>(
 impl Follower<'_> {
     /// `leading` are the uses of the name that it follows. The error says why it cannot.
     pub(super) fn respelt(&self, analysis: &Analysis, leading: &[Use]) -> Result<Respelt, String> {
-        let Self { kind, old, new } = self;
+        let Self { kind, found_as, old, new } = self;
         let refusal = |why: String| {
             let (noun, old, new) = (kind.noun, shown(old), shown(new));
             format!("its {noun} `{old}` would have to become `{new}`, but {why}")
         };
-        check_names(analysis, *kind, old, new).map_err(refusal)?;
+        for kind in [kind, found_as] {
+            check_names(analysis, *kind, old, new).map_err(refusal)?;
+        }
 
         let follows = |used: &Use| leading.iter().any(|it| overlap(it.span, used.span));
         let mut uses = analysis.uses(*kind, old);
@@ -74,6 +79,12 @@ impl Follower<'_> {
             Some((at, _)) => Err(refusal(format!("{} needs the old name", at.brief()))),
             None => Ok(respelt),
         }
+    }
+
+    /// Where it is defined.
+    pub(super) fn place(&self, analysis: &Analysis) -> Option<Place> {
+        let record = analysis.definition(self.kind, self.old)?;
+        Some(analysis.place(analysis.records()[record].span))
     }
 
     pub(super) fn companion(&self) -> Companion {

@@ -16,6 +16,7 @@ use modpacker_format::ModPath;
 
 use self::allowed::check_names;
 pub use self::companions::Companion;
+use self::companions::Follower;
 use self::compare::compare;
 pub use self::game_file::plan_in_game_file;
 use self::uses::{IN_WORKBOOK, Respelt};
@@ -47,6 +48,30 @@ pub struct Rename {
     pub companions: Vec<Companion>,
     /// Saved games hold such names.
     pub is_saved: bool,
+}
+
+impl Rename {
+    /// `uses` are those of the old name. The error says why one of `followers` cannot follow.
+    fn take_along(
+        &mut self,
+        followers: &[Follower],
+        analysis: &Analysis,
+        uses: &[Use],
+        force: bool,
+    ) -> Result<(), String> {
+        const STAYS: &str = "this keeps its name, so the game no longer finds it for the new id";
+        for follower in followers {
+            match follower.respelt(analysis, uses) {
+                Ok(respelt) => {
+                    self.edits.extend(respelt.edits);
+                    self.companions.push(follower.companion());
+                }
+                Err(_) if force => self.left.extend(follower.place(analysis).map(|at| (at, STAYS))),
+                Err(why) => return Err(format!("{why}; `--force` renames the rest")),
+            }
+        }
+        Ok(())
+    }
 }
 
 /// `analysis` must be the latest of `workspace`, which is left as it was. The result is tried out
@@ -102,7 +127,7 @@ pub fn plan_rename(
             "{IN_WORKBOOK}. Its cells are {cells}; `--force` renames the rest"
         )));
     }
-    if let Some((at, why)) = left.first().filter(|_| !force) {
+    if !force && let Some((at, why)) = left.first() {
         let advice = companions::leader_of(analysis, &uses);
         let advice = advice.unwrap_or_else(|| "`--force` renames the rest".into());
         return Err(refusal(format!("{why} ({}); {advice}", at.brief())));
@@ -138,16 +163,8 @@ pub fn plan_rename(
     if !derived.is_empty() {
         let alone = try_out(workspace, analysis, &rename)?;
         let changed = companions::derived(&alone, kind, &new);
-        for follower in companions::followers(analysis, &derived, &changed) {
-            match follower.respelt(analysis, &uses) {
-                Ok(respelt) => {
-                    rename.edits.extend(respelt.edits);
-                    rename.companions.push(follower.companion());
-                }
-                Err(_) if force => {}
-                Err(why) => return Err(refusal(format!("{why}; `--force` renames the rest"))),
-            }
-        }
+        let followers = companions::followers(analysis, &derived, &changed);
+        rename.take_along(&followers, analysis, &uses, force).map_err(refusal)?;
         rename.edited = apply(analysis, &rename.edits)?;
     }
 

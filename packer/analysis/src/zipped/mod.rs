@@ -130,7 +130,9 @@ impl ZipFolder {
     ) -> Result<Workspace, Error> {
         let Title { mut name, mut version } = self.title(folder);
         let mut config = None;
-        if let Some(known) = known.filter(|_| !self.is_described(folder)) {
+        if let Some(known) = known
+            && !self.is_described(folder)
+        {
             // The number in `Act 2.zip` is no version if the mod is called `Act 2`.
             if self.stem.starts_with(known.name) {
                 version = Title::of_folder(known.name, &self.stem).version;

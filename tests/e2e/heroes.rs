@@ -129,6 +129,9 @@ fn a_mod_keeps_heroes_by_name() {
         says(&sandbox, "--hero veteran --set num.hostLevel=2 --give I1"),
         "2 7 4 20 4 Known."
     );
+    sandbox.edit("Mod/modpacker.toml", "visits = 4", "visits = 4, num.hostLevel = 51");
+    assert_eq!(says(&sandbox, "--hero veteran"), "51 7 3 20 4 Known.");
+    sandbox.run("play 10 Mod --set num.hostLevl=3").says("never looks at `num.hostLevl`");
     sandbox.run("play 10 Mod --hero thief").says("the hero has item 77, which the mod lacks");
     sandbox.run("play 10 Mod --hero veteren").exits(2).says("choose `thief` or `veteran`");
 

@@ -107,7 +107,8 @@ fn it_says_whether_it_tried_everything() {
         (menu("setvar n 1 - n"), "", Value::Null, "Tried all choices"),
         (menu("addvar n 1"), "", json!("loop"), "Stopped early"),
         (menu("setvar n rand(9)"), "--runs 5", json!("runs"), "`--runs`"),
-        ("+xp rand(5000)".into(), "", json!("chance"), "too many results"),
+        ("+xp 1 + rand(5000)".into(), "", Value::Null, "Tried all choices"),
+        ("+xp 9 / (1 + rand(5000))".into(), "", json!("chance"), "too many results"),
     ] {
         let sandbox = events(&script);
         let coverage =
@@ -155,6 +156,37 @@ fn what_one_event_leaves_in_a_variable_is_tried_in_the_others() {
 }
 
 #[test]
+fn what_other_scripts_do_in_between_is_tried() {
+    let road = |id: &str, lines: &str| format!("\nid: {id}\ngroup good\nloc forest\n{lines}");
+    let quest =
+        "setvar n 1\nq_nm Q\nq_ev goal\nq_rew t1_weapon\nadd_quest\nid: goal\nspecial\n+xp 10 / n";
+    assert_eq!(found(&events(quest)), [""; 0]);
+    let sandbox = events(&format!("{quest}{}", road("thief", "setvar n 0")));
+    assert_eq!(condition(&sandbox), "after `a`, then `thief`");
+
+    let pair = format!("setvar p 1\nsetvar q 1{}", road("c", "if p\n  +xp 10 / q"));
+    assert_eq!(found(&events(&pair)), [""; 0]);
+    assert_eq!(condition(&events(&format!("{pair}{}", road("b", "setvar q 0")))), "when `p` is 1");
+
+    let gifts = "IF T2-T1 @top\nGIVE T1\nGIVE T2\nEND\n@top\nIF ALIVE @top\nEND";
+    assert_eq!(found(&scenes(gifts)), [""; 0]);
+    assert_eq!(condition(&scenes(&format!("{gifts}\nSCENE 1\nTAKE T1\nEND"))), "with token 2");
+
+    // A starter runs once.
+    assert_eq!(found(&events("addvar n 1\nsetlocal l {0, 1}\nmessage l[n]")), [""; 0]);
+}
+
+#[test]
+fn answers_of_several_words_and_loops_that_spend_gold_take_few_runs() {
+    let sandbox = scenes(
+        "@buy\nTAKE G10\nIF G10 @buy\nASK 9\nIF YES+Qred+Qblue @top\nEND\n@top\nIF ALIVE @top\nEND",
+    );
+    let tested =
+        sandbox.run("playtest Mod --format json --runs 200").says("--choose 'yes red blue'");
+    assert_eq!(tested.json()["coverage"]["exhaustive"], true);
+}
+
+#[test]
 fn a_hang_that_some_heroes_meet_is_a_warning_that_names_them() {
     for (test, words) in [
         ("V50", "from level 50"),
@@ -163,6 +195,7 @@ fn a_hang_that_some_heroes_meet_is_a_warning_that_names_them() {
         ("C7+G300", "in class 7, with 300 gold"),
         ("E10", "wearing item 10 (Silver Spoon)"),
         ("T1", "with token 1"),
+        ("-V40 @end\nIF -V99 @top\nFIGHT\nGOTO @top\n@end\nIF DEAD", "from level 40"),
         ("KM1.3", "when `km1` is 3 or more"),
     ] {
         let sandbox = teacup(&format!("IF {test} @top\nEND\n@top\nSET n, 1\nIF ALIVE @top"));
@@ -215,6 +248,18 @@ fn what_no_hero_can_meet_is_not_reported() {
         "ACTOR 7, Pip, crab\nGOTO EXIT\n@eventActorClick7\nIF ALIVE @eventActorClick7",
         // The token is taken whenever the cookie is counted up.
         "IF T8 @done\nGIVE T8\nSET tale, 2\nEND\n@done\nGOTO @tale#<tale>\n@tale2\nTAKE T8\nADD tale, 1",
+        // Tokens come in an order, or in each other's place, or are gone again at once.
+        &format!("IF T9-T8 @top\nIF T8 @on\nGIVE T8\nEND\n@on\nGIVE T9\n{HANG}"),
+        &format!(
+            "IF T8+T9 @top\nIF T8|T9 @end\nIF R50 @b\nGIVE T8\nEND\n@b\nGIVE T9\n@end\n{HANG}"
+        ),
+        &format!("IF T8 @top\nGIVE T8\nTAKE T8\n{HANG}"),
+        &format!("COMPARE #<n>, 3\nIF> @top\nIF= @end\nADD n, 1\n@end\n{HANG}"),
+        // One value sets a limit for another.
+        &format!("IF G900000-V2|KM1.9-KM0 @top\n{HANG}"),
+        &format!(
+            "COMPARE #<num.timeMonth>, 2\nIF<> @end\nCOMPARE #<num.timeDay>, 30\nIF> @top\n@end\n{HANG}"
+        ),
         // The line below the jump is its default.
         "GOTO @day#<num.timeDay>\nGOTO @other\n@day1\n@other",
     ] {

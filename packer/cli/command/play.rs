@@ -80,7 +80,7 @@ pub(super) fn run(args: &Play, terminal: &Terminal) -> Result<Status, Failure> {
         None if !player.is_json && (args.interactive || std::io::stdin().is_terminal()) => {
             player.interact(machine)
         }
-        answers => player.unattended(machine, answers.as_deref().unwrap_or_default())?,
+        answers => player.unattended(machine, answers.as_deref().unwrap_or_default(), &args.set)?,
     };
     Ok(if matches!(end, End::Fault | End::Limit) { Status::Refused } else { Status::Success })
 }
@@ -98,7 +98,12 @@ fn refuse_errors(analysis: &Analysis, story: &Story, terminal: &Terminal) -> Res
 }
 
 impl Player<'_> {
-    fn unattended(&self, mut machine: Machine, answers: &str) -> Result<End, Error> {
+    fn unattended(
+        &self,
+        mut machine: Machine,
+        answers: &str,
+        values: &[(String, String)],
+    ) -> Result<End, Error> {
         let mut answers = answers.split(',').filter(|_| !answers.is_empty()).enumerate();
         let mut beats = Vec::new();
         let end = loop {
@@ -115,6 +120,14 @@ impl Player<'_> {
                 )));
             }
         };
+
+        for (name, _) in values {
+            if end != End::Waiting && machine.has_ignored(name) {
+                self.terminal
+                    .warn(&format!("this run never looks at `{name}`, so `--set` had no effect"));
+            }
+        }
+
         if self.is_json {
             self.print_json(beats, end, &machine);
         } else {

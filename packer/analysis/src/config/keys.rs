@@ -59,7 +59,7 @@ const HERO_KEYS: &[Key] = &[
     key("trophies", IDS, "The hero's trophies."),
     key(
         "set",
-        Shape::Each(&Shape::TextOrNumber),
+        Shape::Each(&Shape::Any),
         "Variables, cookies, and values that only the game knows, as `play --set` takes them.",
     ),
 ];

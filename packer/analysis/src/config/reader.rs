@@ -59,7 +59,8 @@ impl Reader<'_> {
     fn config(&mut self, root: &Node) -> Config {
         let includes = root.get("include").map_or(&[][..], Node::one_or_many);
         let known = self.entries(root.get("known"), |list| Some(self.ids(Some(list))));
-        let heroes = self.entries(root.get("heroes"), |hero| Some(self.hero(hero)));
+        let heroes = root.get("heroes").and_then(Node::members).unwrap_or_default().iter();
+        let heroes = heroes.map(|hero| (hero.name.to_string(), self.hero(&hero.value))).collect();
         let (rules, other_rules) = self.rules(root);
         Config {
             game: self.game(root),
@@ -78,7 +79,7 @@ impl Reader<'_> {
             known,
             rules,
             other_rules,
-            heroes: heroes.into_iter().map(|(name, hero)| (name.value, hero)).collect(),
+            heroes,
             workshop: root.get("workshop").map(|workshop| self.workshop(workshop)),
             origins: Vec::new(),
         }
@@ -266,18 +267,31 @@ impl Reader<'_> {
         (levels, others)
     }
 
-    fn hero(&self, node: &Node) -> Hero {
+    fn hero(&mut self, node: &Node) -> Hero {
         let number = |key| Some((key, node.get(key)?.text()?.to_string()));
         let mut things = Vec::from_iter(number("gold"));
         for kind in ["items", "tokens", "spells", "trophies"] {
             things.extend(self.ids(node.get(kind)).into_iter().map(|id| (kind, id)));
         }
 
-        let values = self.entries(node.get("set"), |value| self.as_typed(value));
-        Hero {
-            stats: ["level", "class"].into_iter().filter_map(number).collect(),
-            things,
-            values: values.into_iter().map(|(name, value)| (name.value, value.value)).collect(),
+        let stats = ["level", "class"].into_iter().filter_map(number).collect();
+        let mut hero = Hero { stats, things, values: Vec::new() };
+        self.hero_values(node.get("set"), "", &mut hero.values);
+        hero
+    }
+
+    /// TOML takes the name `num.hostLevel` for two keys.
+    fn hero_values(&mut self, map: Option<&Node>, start: &str, values: &mut Vec<(String, String)>) {
+        for member in map.and_then(Node::members).unwrap_or_default() {
+            let name = format!("{start}{}", member.name);
+            if member.value.members().is_some() {
+                self.hero_values(Some(&member.value), &format!("{name}."), values);
+            } else if let Some(value) = self.as_typed(&member.value) {
+                values.push((name, value.value));
+            } else {
+                let message = format!("`{}` takes text in quotes, or a number", shown(&name));
+                self.findings.push(BAD_CONFIG.at(self.place(member.at), message));
+            }
         }
     }
 

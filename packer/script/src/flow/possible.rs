@@ -14,7 +14,7 @@ pub struct Possible {
     sources: HashMap<&'static str, HashMap<Name, Sources>>,
     /// By kind, the ids that the base game or a dependency has.
     foreign: HashMap<String, HashSet<String>>,
-    has_dependencies: bool,
+    pub has_dependencies: bool,
 }
 
 #[derive(Default)]
@@ -32,6 +32,8 @@ pub enum Possibility {
     Impossible,
     /// Only a line that works out the name or the value could bring it about.
     Unproven,
+    /// Counting could bring it about, unless a test stops that.
+    Countable,
     Likely,
 }
 
@@ -91,23 +93,24 @@ impl Possible {
         sources.is_set_elsewhere || sources.spelt.values.allows(&Literal::Int(1))
     }
 
+    /// Whether scripts give the flag or the item, and no mod below this one can.
+    pub fn is_only_given_by_scripts(&self, kind: &str, id: &str) -> bool {
+        let is_given = |sources: &Sources| sources.spelt.values.allows(&Literal::Int(1));
+        !self.has_dependencies && self.find(kind, id).is_some_and(is_given)
+    }
+
     pub fn of_value(&self, kind: &str, name: &str, value: &str) -> Possibility {
         // Its name is always worked out.
         let Some(sources) = self.find(kind, name) else { return Possibility::Unproven };
 
         let spelt = &sources.spelt.values;
-        let is_spelt = match value.parse() {
-            // It is not known what a copied value is counted from.
-            Ok(int) if sources.is_computed => {
-                int == 0 || spelt.literals.contains(&Literal::Int(int))
-            }
-            Ok(int) => spelt.allows(&Literal::Int(int)),
-            Err(_) => {
-                value.is_empty() || self.literals(kind, name).any(|it| fold(&it) == fold(value))
-            }
-        };
+        let is_spelt = ["", "0"].contains(&value)
+            || self.literals(kind, name).any(|it| fold(&it) == fold(value));
+        let is_in_range = value.parse().is_ok_and(|int| spelt.allows(&Literal::Int(int)));
         if is_spelt || sources.is_set_elsewhere && self.has_dependencies {
             Possibility::Likely
+        } else if is_in_range && !sources.is_computed {
+            Possibility::Countable
         } else if sources.is_computed || sources.is_set_elsewhere || spelt.other {
             Possibility::Unproven
         } else {

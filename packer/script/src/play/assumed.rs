@@ -75,7 +75,7 @@ impl Machine<'_> {
     /// follows both outcomes.
     pub(super) fn assume_success(&mut self, instruction: &str, argument: &str) -> bool {
         let name = Name::from(format!("{instruction}({argument})"));
-        if let Some(for_all) = self.given.get(instruction) {
+        if let Some(for_all) = self.read_given(instruction) {
             return for_all.is_true();
         }
 
@@ -85,11 +85,28 @@ impl Machine<'_> {
         self.assume_that(&name, &Domain::switch(true), 1, |number| number != 0)
     }
 
+    /// The number that a value of the game's has, if the run has looked at it.
+    pub fn assumed_number(&self, name: &str) -> Option<i64> {
+        self.assumed.get(name).map(|(value, _)| value.number())
+    }
+
     /// A loop that keeps looking at something which the game may change is waiting for that.
     pub fn note_polling(&mut self) {
         if self.story.runtime.runs_beside_scripts() {
             self.polls += 1;
         }
+    }
+
+    /// The value that the run was given for `name`, if no script has set another.
+    pub(super) fn read_given(&mut self, name: &str) -> Option<Value> {
+        let value = self.given.get(name)?.clone();
+        self.unread.remove(name);
+        Some(value)
+    }
+
+    /// Whether it was given a value for `name`, and has never looked at it.
+    pub fn has_ignored(&self, name: &str) -> bool {
+        self.unread.contains(&self.story.normalize(name))
     }
 
     fn set_by_script(&self, key: &str) -> Option<Value> {
@@ -104,8 +121,8 @@ impl Machine<'_> {
             return known.clone();
         }
 
-        let value = match self.given.get(key) {
-            Some(given) => given.clone(),
+        let value = match self.read_given(key) {
+            Some(given) => given,
             None if matches!(domain.values, Values::Text) => format!("<{name}>").into(),
             None => {
                 // By its name, so that giving one such value does not change the others.

@@ -82,11 +82,12 @@ impl Machine<'_> {
         if let Some(value) = self.story.runtime.function(self, name, args) {
             return value;
         }
-        if let Some(given) = self.given.get(name)
-            && !name.starts_with('#')
+        if !name.starts_with('#')
+            && let Some(given) = self.read_given(name)
         {
-            return given.clone();
+            return given;
         }
+
         let args = Vec::from_iter(args.iter().map(Value::to_string)).join(", ");
         let name = if name.starts_with('#') { name.into() } else { format!("{name}({args})") };
         self.assume(&name, &Domain::UNKNOWN_RESULT)
@@ -107,7 +108,7 @@ impl Machine<'_> {
         if story.is_built_in(name) {
             let own = story.runtime.function(self, name, &[]);
             let own = own.unwrap_or_else(|| self.assume(name, &story.domain(name)));
-            return self.given.get(name).cloned().unwrap_or(own);
+            return self.read_given(name).unwrap_or(own);
         }
 
         let is_global = self.globals.contains_key(name);
@@ -119,8 +120,8 @@ impl Machine<'_> {
         if !is_global {
             self.note_fork(|| Depends::Variable(name.into()));
         }
-        match self.given.get(name).or(self.globals.get(name)) {
-            Some(value) => value.clone(),
+        match self.read_given(name).or_else(|| self.globals.get(name).cloned()) {
+            Some(value) => value,
             None if allows_unset => Value::Text("".into()),
             None => Value::Int(0),
         }

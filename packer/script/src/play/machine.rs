@@ -1,6 +1,6 @@
 //! The state of one run.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use modpacker_core::{Name, Span, Suggester, shown};
 
@@ -35,6 +35,8 @@ pub struct Machine<'s> {
     pub(super) had: BTreeMap<Thing, i64>,
     /// The values that it started with, and that no script has set since.
     pub(super) given: BTreeMap<Name, Value>,
+    /// The names of those that a user has given, and that it has not looked at.
+    pub(super) unread: BTreeSet<Name>,
     /// The values that only the game knows, as far as it has looked at them.
     pub(super) assumed: BTreeMap<Name, (Value, Domain)>,
     /// Those of them that say whether an instruction has worked, and that were not given.
@@ -108,6 +110,10 @@ impl<'s> Machine<'s> {
         let state = State::of(setup, story)?;
         let rolls = Vec::from_iter(setup.rolls.iter().map(|&result| Roll { step: None, result }));
         let mut machine = Self::at_step(story, first, &state, setup.seed, &rolls, None);
+        machine.unread = state.values.keys().cloned().collect();
+        // The globals have been worked out by now.
+        machine.unread.retain(|name| !machine.assumed.contains_key(name));
+
         for (kind, id) in state.things.keys() {
             if story.lacks(kind, id) {
                 let thing = story.describe(kind, id);
@@ -146,6 +152,7 @@ impl<'s> Machine<'s> {
             inventory: things.clone(),
             had: things,
             given: state.values.clone(),
+            unread: BTreeSet::new(),
             assumed: BTreeMap::new(),
             outcomes: Vec::new(),
             fights: BTreeMap::new(),
@@ -296,6 +303,11 @@ impl<'s> Machine<'s> {
             *ended == outcome && monster.is_none_or(|monster| monster == id)
         };
         self.fights.iter().filter(|(fight, _)| counts(fight)).map(|(_, count)| count).sum()
+    }
+
+    /// How much of a thing it started with.
+    pub fn had(&self, kind: &'static str, id: &str) -> i64 {
+        self.had.get(&(kind, id.into())).copied().unwrap_or(0)
     }
 
     /// The values that it started with, and that no script has set since.

@@ -57,9 +57,24 @@ pub trait Runtime: Semantics {
         true
     }
 
+    /// Whether this script runs only once, at the start of a game.
+    fn opens_game(&self, _story: &Story, _id: &str) -> bool {
+        false
+    }
+
+    /// Whether the values that a run has assumed can all hold at once.
+    fn is_consistent(&self, _machine: &Machine) -> bool {
+        true
+    }
+
     /// The kind of thing that a test or a variable of the game's own looks at.
     fn kind_tested_by(&self, _name: &str) -> Option<&'static str> {
         None
+    }
+
+    /// Whether `--set` takes this name for the result of one of the game's own tests.
+    fn names_test(&self, _name: &str) -> bool {
+        false
     }
 
     /// What the hero must own if a value of the game's is given so.

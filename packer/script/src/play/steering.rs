@@ -1,6 +1,7 @@
 //! What a run of a playtest notes, so that later runs can go other ways: where it drew a number,
 //! waited for an answer, or looked at something that it had started with.
 
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash};
 
 use foldhash::quality::FixedState;
@@ -14,6 +15,8 @@ use super::setup::Thing;
 
 /// In one run.
 const MAX_FORKS: usize = 2000;
+/// How many of one step's tests of a thing are forks.
+const MAX_AMOUNTS: usize = 2;
 /// How many rolls that wait for other steps a draw looks past.
 const MAX_SKIPPED_ROLLS: usize = 64;
 
@@ -38,13 +41,15 @@ pub(super) struct Steering {
     /// It started with a value that the game cannot have there, or took a way that it cannot take.
     pub is_impossible: bool,
     /// The things that it was given or has lost.
-    pub changed: HashSet<Thing>,
+    pub changed: BTreeSet<Thing>,
     /// The scripts that it has put on the map.
     pub placed: Vec<Name>,
     /// A hash of each fork on what it started with, and the same with the fork's step.
     inputs: HashSet<u64>,
     inputs_by_step: HashSet<(u64, usize)>,
     sum_of_inputs: u64,
+    /// How often a step has tested a thing, by the thing's hash and the step.
+    rounds: HashMap<(u64, usize), usize>,
     /// It started with something, or at a label. What it finds is then less certain.
     has_head_start: bool,
 }
@@ -110,6 +115,15 @@ impl Machine<'_> {
         let on = on();
         let mut has_state = steering.states_from.is_some_and(|from| steering.forks.len() >= from);
         if !matches!(on, Depends::Answer { .. } | Depends::Chance { .. }) {
+            // A loop that spends gold would ask for another amount each time round.
+            if let Depends::Thing(thing, _) = &on {
+                let rounds = steering.rounds.entry((hash(thing), self.current)).or_default();
+                *rounds += 1;
+                if *rounds > MAX_AMOUNTS {
+                    return;
+                }
+            }
+
             let input = hash(&on);
             if !steering.inputs_by_step.insert((input, self.current)) {
                 return;
@@ -145,6 +159,12 @@ impl Machine<'_> {
         if let Some(steering) = &mut self.steering {
             steering.forks.push(fork);
         }
+    }
+
+    /// Whether a playtest has steered it to where the game cannot go.
+    pub(super) fn has_gone_astray(&self) -> bool {
+        self.steering.as_ref().is_some_and(|steering| steering.is_impossible)
+            || !self.story.runtime.is_consistent(self)
     }
 
     /// A hash of all that later steps can see.
@@ -197,8 +217,7 @@ impl Machine<'_> {
 
         let thing = (kind, Name::from(id));
         let wanted = if has >= amount { amount.saturating_sub(1) } else { amount };
-        let had = self.had.get(&thing).copied().unwrap_or(0);
-        let to_start_with = had.saturating_add(wanted.saturating_sub(has));
+        let to_start_with = self.had(kind, id).saturating_add(wanted.saturating_sub(has));
         if self.story.is_flag(kind) && steering.changed.contains(&thing) {
             if has == 0 {
                 self.note_fork(|| Depends::LostFlag(thing));

@@ -3,10 +3,11 @@
 use std::sync::{Arc, RwLock};
 
 use foldhash::{HashMap, HashSet};
-use modpacker_core::schema::{self, Effect, Schema};
+use modpacker_core::schema::{self, Effect, Role, Schema};
 use modpacker_core::{FileId, Name, StoredRecord, fold};
 
 use super::built_in::BuiltIn;
+use super::setup::Thing;
 use super::{Runtime, Scripts, Value};
 use crate::flow::{Expr, ExprKind, Op, Possible, Program, Steps};
 
@@ -26,6 +27,8 @@ pub struct Story<'s> {
     pub(super) tested_kinds: HashSet<&'static str>,
     pub(super) built_in: BuiltIn,
     has_actors: bool,
+    /// The kinds and ids of what the tables give, or lead to.
+    handed_out: HashSet<(&'s str, &'s str)>,
     records: &'s [StoredRecord],
     /// Lists of numbers that have been worked out from the records.
     lists: RwLock<HashMap<Name, Arc<[i64]>>>,
@@ -45,7 +48,13 @@ impl<'s> Story<'s> {
             Op::Set { name, .. } => name.as_text(),
             _ => None,
         });
+        let outside = program.outside.iter();
+        let handed_out = outside.filter(|used| {
+            matches!(used.role, Role::Gives | Role::Sells | Role::Drops | Role::Goto)
+        });
+
         let mut story = Self {
+            handed_out: handed_out.map(|used| (used.kind, used.name.as_str())).collect(),
             settings: runtime.settings(),
             schema: runtime.schema(),
             runtime: *runtime,
@@ -127,6 +136,23 @@ impl<'s> Story<'s> {
     pub(super) fn given_value(&self, text: &str) -> Value {
         let list = if self.runtime.has_types() { Value::list(text) } else { None };
         list.unwrap_or_else(|| Value::typed(text))
+    }
+
+    /// Otherwise it is the game's own.
+    pub(super) fn is_set_by_scripts(&self, variable: &str) -> bool {
+        let is_variable = self.runtime.allows_unset_variables() || self.assigned.contains(variable);
+        is_variable && !self.is_built_in(variable) && !self.runtime.names_test(variable)
+    }
+
+    /// Gold, spells and trophies can be won anywhere, and the tables hand out some of the rest.
+    pub(super) fn is_given_by_scripts(&self, (kind, id): &Thing) -> bool {
+        self.possible.is_only_given_by_scripts(kind, id)
+            && !self.handed_out.contains(&(*kind, id.as_str()))
+    }
+
+    /// Whether a scenario, a monster or a link starts the script.
+    pub(super) fn is_led_to_by_tables(&self, id: &str) -> bool {
+        self.handed_out.contains(&(self.settings.table.as_str(), id))
     }
 
     pub(super) fn is_flag(&self, kind: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use compact_str::format_compact;
 use modpacker_core::schema::Schema;
-use modpacker_core::{Name, shown};
+use modpacker_core::{Name, StoredRecord, shown};
 use modpacker_script::flow::Semantics;
 use modpacker_script::play::{Machine, Runtime, Story, Value};
 
@@ -62,6 +62,14 @@ impl Runtime for Language {
 
     fn write_gift(&self, kind: &str, thing: &str) -> Option<String> {
         if kind == self.settings().items { Some(thing.into()) } else { None }
+    }
+
+    fn opens_game(&self, story: &Story, id: &str) -> bool {
+        let starts_it = |scenario: &StoredRecord| {
+            scenario.get("start_event").is_some_and(|event| event.as_str() == Some(id))
+        };
+        story.field("events", id, "starter") == Some(true.into())
+            || story.table("scenarios").iter().any(starts_it)
     }
 
     fn condition(&self, _: &Story, name: &str, number: i64) -> Option<String> {

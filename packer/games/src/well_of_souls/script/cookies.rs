@@ -51,6 +51,10 @@ pub(super) fn read(machine: &mut Machine, name: &str) -> Option<Value> {
             let domain = domain(machine, name);
             machine.assume(name, &domain)
         }
+        ("num", "hosthp") => {
+            let full = machine.read("num.hostmaxhp").number().clamp(0, i32::MAX.into());
+            machine.assume(name, &Domain::between(0..=full).usually(full))
+        }
         ("num", "mapflags") => {
             let map = machine.read("num.mapnum").to_string();
             Value::Int(int(story.record("maps", &map)?, "flags").unwrap_or(0))

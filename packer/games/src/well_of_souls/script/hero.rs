@@ -8,6 +8,10 @@ use super::cookies::{self, numbered};
 /// Positions among the outcomes of a fight.
 const WIN: usize = 0;
 const LOSE: usize = 1;
+/// What `--set` calls the time that the hero has played. We know of no cookie for it.
+const HOURS: &str = "hero.hours";
+/// A hero can hold this much gold, and as much again for each level.
+const WALLET: i64 = 10_000;
 
 /// `None` if `name` is no such test.
 pub(super) fn test(machine: &mut Machine, name: &str, args: &[Value]) -> Option<bool> {
@@ -27,7 +31,7 @@ pub(super) fn test(machine: &mut Machine, name: &str, args: &[Value]) -> Option<
             let maps = cookies::maps_with_flags(machine.story, number);
             cookies::test(machine, "num.mapnum", 0, |map| maps.contains(&map))
         }
-        "H" => at_least(machine, "hero.hours", number),
+        "H" => at_least(machine, HOURS, number),
         "E" => wears(machine, number),
         "KM" | "KB" => {
             let monster = number.to_string();
@@ -100,6 +104,38 @@ fn slot(story: &Story, item: &str) -> Option<Slot> {
 pub(super) fn worn_item<'n>(name: &'n str, value: &Value) -> Option<&'n str> {
     let item = numbered(name, "e")?;
     if value.number() == 0 { None } else { Some(item) }
+}
+
+/// Whether `name`, in lower case, stands for the result of a test, as `j4` does.
+pub(super) fn names_test(name: &str) -> bool {
+    let letters = ["e", "j", "ja", "jq", "km", "kb", "m"];
+    ["xp", "gs", HOURS].contains(&name)
+        || letters.iter().any(|start| numbered(name, start).is_some())
+}
+
+/// The limits that one value sets for another.
+pub(super) fn is_consistent(machine: &Machine) -> bool {
+    let number = |name: &str| machine.assumed_number(name);
+    let fits_wallet = number("num.hostlevel").is_none_or(|level| {
+        machine.had("gold", "") <= level.saturating_add(1).saturating_mul(WALLET)
+    });
+
+    let is_date = |clock: &&str| {
+        let day = number(&format!("num.{clock}day")).unwrap_or(1);
+        match number(&format!("num.{clock}month")) {
+            Some(2) => day <= 29,
+            Some(4 | 6 | 9 | 11) => day <= 30,
+            _ => true,
+        }
+    };
+
+    // `KM0` counts the kills of any monster.
+    let adds_up = |start: &&str| {
+        let Some(all) = number(&format!("{start}0")) else { return true };
+        let mut kills = machine.given().iter().filter(|(name, _)| numbered(name, start).is_some());
+        kills.all(|(_, count)| count.number() <= all)
+    };
+    fits_wallet && ["time", "servertime"].iter().all(is_date) && ["km", "kb"].iter().all(adds_up)
 }
 
 pub(super) fn kind_tested_by(name: &str) -> Option<&'static str> {

@@ -92,6 +92,14 @@ impl Runtime for Language {
         hero::kind_tested_by(name)
     }
 
+    fn names_test(&self, name: &str) -> bool {
+        hero::names_test(name)
+    }
+
+    fn is_consistent(&self, machine: &Machine) -> bool {
+        hero::is_consistent(machine)
+    }
+
     fn thing_implied_by(&self, name: &str, value: &Value) -> Option<(&'static str, Name)> {
         Some(("items", hero::worn_item(name, value)?.into()))
     }

@@ -9,7 +9,7 @@ use crate::play::setup::Thing;
 use crate::play::steering::Depends;
 use crate::play::{BeatKind, Domain, Story, Value};
 
-/// Of the numbers in a list that meet it.
+/// Of the numbers in a list that meet it, and of the scripts that come before.
 const MAX_NAMED: usize = 3;
 
 pub(super) struct Conditions {
@@ -28,7 +28,13 @@ struct Trials<'t> {
 }
 
 impl Conditions {
-    pub(super) fn of(mut case: Case, replayer: Replayer, witnesses: &Witnesses) -> Self {
+    /// `before` are the ids of the scripts that must have run.
+    pub(super) fn of(
+        mut case: Case,
+        before: &[Name],
+        replayer: Replayer,
+        witnesses: &Witnesses,
+    ) -> Self {
         let story = replayer.story;
         let trials = Trials { case: &case, replayer };
         let (mut words, mut pinned, mut rests_on_guess) = (Vec::new(), Vec::new(), false);
@@ -48,6 +54,11 @@ impl Conditions {
                 words.push(when(name, &quoted(value), story));
             }
         }
+        if words.is_empty() && !before.is_empty() {
+            let last = &before[before.len().saturating_sub(MAX_NAMED)..];
+            let ids = Vec::from_iter(last.iter().map(|id| format!("`{}`", shown(id))));
+            words.push(format!("after {}", ids.join(", then ")));
+        }
         if words.is_empty() && case.beat.kind == BeatKind::Fault {
             words.extend(trials.of_unset_variable(witnesses));
         }
@@ -60,9 +71,9 @@ impl Conditions {
 
 impl Trials<'_> {
     fn happens_with(&self, name: &Name, value: Value) -> bool {
-        let mut plan = self.case.plan.clone();
-        plan.state.values.insert(name.clone(), value);
-        self.replayer.meets(&plan, &self.case.beat).is_some()
+        let mut state = self.case.plan.state.clone();
+        state.values.insert(name.clone(), value);
+        self.replayer.also_meets(self.case, state)
     }
 
     /// `None` if the value hardly matters.

@@ -1,15 +1,15 @@
 //! Makes a finding of a trouble, if a hero who can exist meets it.
 
-use modpacker_core::Finding;
-use modpacker_core::schema::{Role, Severity};
+use modpacker_core::schema::Severity;
+use modpacker_core::{Finding, Name};
 
 use super::conditions::Conditions;
+use super::history::{Historian, History};
 use super::plan::Plan;
 use super::replay::{Case, Replayer};
 use super::witnesses::{Fact, Witnesses};
+use crate::flow::Possibility;
 use crate::flow::rules::{ENDLESS_RUN, RUN_FAULT, RUN_REMARK};
-use crate::flow::{OutsideUse, Possibility};
-use crate::play::setup::Thing;
 use crate::play::{Beat, BeatKind};
 
 /// An event label may lead into another script, and one of that script's into a third.
@@ -20,6 +20,8 @@ const MAX_WAYS_IN: usize = 64;
 pub(super) struct Judge<'j> {
     pub replayer: Replayer<'j>,
     pub witnesses: &'j Witnesses,
+    /// The search has left out no run that could change what a hero has.
+    pub knows_all_runs: bool,
 }
 
 impl Judge<'_> {
@@ -48,30 +50,42 @@ impl Judge<'_> {
         Some(conditions)
     }
 
+    /// `None` if no hero can be shown, or expected, to meet it.
     fn conditions(&self, beat: &Beat, plan: &Plan) -> Option<Conditions> {
-        Some(Conditions::of(self.confirm(beat, plan)?, self.replayer, self.witnesses))
-    }
+        let (replayer, witnesses) = (self.replayer, self.witnesses);
+        let case = replayer.shortened(self.without_label(replayer.meets(plan, beat)?)?);
 
-    /// `None` if nothing is known to lead up to such a start, or if it goes otherwise after the
-    /// runs that do.
-    fn confirm(&self, beat: &Beat, plan: &Plan) -> Option<Case> {
-        let (replayer, story) = (self.replayer, self.replayer.story);
-        let mut case = replayer.meets(plan, beat)?;
-        for _ in 0..MAX_LABELS {
-            if let Some(label) = case.plan.label(story) {
-                case = self.after_script(&case, label)?;
+        let historian = Historian { replayer, witnesses };
+        let (case, before) = match historian.search(&case) {
+            History::Found(met, before) => (replayer.shortened(*met), before),
+            History::None if self.knows_all_runs => return None,
+            History::None | History::Unknown => {
+                let needs = historian.needs(&case.plan);
+                let before = Vec::from_iter(needs.iter().filter_map(|fact| self.placer(fact)));
+                (self.after_witnesses(case, needs)?, before)
             }
-        }
-        if case.plan.label(story).is_some() {
-            return None;
-        }
-
-        self.after_witnesses(replayer.shortened(case))
+        };
+        Some(Conditions::of(case, &before, replayer, witnesses))
     }
 
-    /// Tries `case` with all else that has come with each thing that it needs.
-    fn after_witnesses(&self, mut case: Case) -> Option<Case> {
-        let needs = self.needs(&case);
+    /// `None` if nothing is known to lead up to the event label that `case` starts at.
+    fn without_label(&self, mut case: Case) -> Option<Case> {
+        for _ in 0..=MAX_LABELS {
+            let Some(label) = case.plan.label(self.replayer.story) else { return Some(case) };
+            case = self.after_script(&case, label)?;
+        }
+        None
+    }
+
+    /// The id of a script that puts one on the map, or starts a quest for it.
+    fn placer(&self, fact: &Fact) -> Option<Name> {
+        let Fact::Waiting(_) = fact else { return None };
+        Some(self.witnesses.of(fact).first()?.plan.script(self.replayer.story).id.clone())
+    }
+
+    /// Where no whole history can be tried: tries `case` with all else that has come with each
+    /// thing that it `needs`.
+    fn after_witnesses(&self, mut case: Case, needs: Vec<Fact>) -> Option<Case> {
         let may_come_last = |fact: &Fact| {
             let witnesses = self.witnesses.of(fact);
             witnesses.is_empty()
@@ -81,9 +95,7 @@ impl Judge<'_> {
             return None;
         }
 
-        let steps = &self.replayer.story.steps;
-        let script = &steps.scripts[steps.owner(case.plan.start)];
-        for fact in needs.into_iter().chain([Fact::Placed(script.id.clone())]) {
+        for fact in needs {
             let witnesses = self.witnesses.of(&fact);
             if witnesses.is_empty() {
                 if !self.is_likely(&fact) {
@@ -107,9 +119,11 @@ impl Judge<'_> {
     /// For what no run has brought about. The search starts only with things that something gives.
     fn is_likely(&self, fact: &Fact) -> bool {
         let (story, Fact::Value(name, value)) = (self.replayer.story, fact) else { return true };
-        let possibility =
-            story.possible.of_value(&story.settings.variables, name, &value.to_string());
-        possibility == Possibility::Likely
+        match story.possible.of_value(&story.settings.variables, name, &value.to_string()) {
+            Possibility::Likely => true,
+            Possibility::Countable => self.witnesses.has_too_many_values(name),
+            Possibility::Unproven | Possibility::Impossible => false,
+        }
     }
 
     /// The same, from a run that has ended in a script with its `label`. Many may include that line.
@@ -128,32 +142,6 @@ impl Judge<'_> {
             plan.rolls.extend_from_slice(&case.plan.rolls);
             self.replayer.meets(&plan, &case.beat)
         })
-    }
-
-    /// What earlier scripts must have brought about.
-    fn needs(&self, case: &Case) -> Vec<Fact> {
-        let (state, mut facts) = (&case.plan.state, Vec::new());
-        for (name, value) in &state.values {
-            if !case.assumed.contains_key(name) {
-                facts.push(Fact::Value(name.clone(), value.clone()));
-            }
-        }
-
-        let things = state.things.keys().filter(|thing| self.comes_only_from_scripts(thing));
-        facts.extend(things.cloned().map(Fact::Thing));
-        facts
-    }
-
-    /// Gold, spells and trophies can be won anywhere, and the tables hand out some of the rest.
-    fn comes_only_from_scripts(&self, (kind, id): &Thing) -> bool {
-        let story = self.replayer.story;
-        let hands_out = |used: &OutsideUse| {
-            matches!(used.role, Role::Gives | Role::Sells | Role::Drops)
-                && used.kind == *kind
-                && used.name == id
-        };
-        (story.is_flag(kind) || *kind == story.settings.items)
-            && !story.program.outside.iter().any(hands_out)
     }
 
     fn report(&self, conditions: Conditions) -> Finding {

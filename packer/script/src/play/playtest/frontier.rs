@@ -61,7 +61,7 @@ impl Search<'_> {
         let mut rounds: HashMap<_, usize> = HashMap::default();
         for (position, fork) in trace.forks.iter().enumerate() {
             let is_answer = matches!(fork.on, Depends::Answer { .. });
-            if !is_answer && self.only_speaks(fork.step) {
+            if !is_answer && self.is_harmless(fork.step) {
                 continue;
             }
 

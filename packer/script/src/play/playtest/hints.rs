@@ -79,6 +79,9 @@ fn answers(question: usize, story: &Story, everywhere: &Found) -> Vec<Name> {
     let below = (question + 1..steps.of_script(steps.owner(question)).end).take(AHEAD);
     for step in below.take_while(|&step| !asks(steps.op(step))) {
         note(step, story, &mut near);
+        steps
+            .op(step)
+            .expressions(&mut |expr| expr.visit(&mut |part| answers.extend(all_words(part))));
         if let Op::Set { name, value, .. } = steps.op(step)
             && matches!(&value.kind, ExprKind::Variable(from) if from == "lastask")
         {
@@ -93,6 +96,30 @@ fn answers(question: usize, story: &Story, everywhere: &Found) -> Vec<Name> {
         .filter(|answer| !answer.contains(',') && !answer.is_empty())
         .take(MAX_VALUES)
         .collect()
+}
+
+/// An answer for a test that needs several words in it.
+fn all_words(test: &Expr) -> Option<Name> {
+    if test.operator() != Some(Operator::And) {
+        return None;
+    }
+
+    let wants_yes = |it: &Expr| matches!(&it.kind, ExprKind::Call(name, _) if **name == "YES");
+    let mut words = Vec::from_iter(test.operands().iter().filter_map(word_in_answer));
+    if test.operands().iter().any(wants_yes) {
+        words.insert(0, "yes".into());
+    }
+    if words.len() > 1 { Some(words.join(" ").into()) } else { None }
+}
+
+/// The word that `test` looks for in the last answer.
+fn word_in_answer(test: &Expr) -> Option<String> {
+    let (ExprKind::Call(name, _), [word]) = (&test.kind, test.operands()) else { return None };
+    match &word.kind {
+        _ if **name != "Q" => None,
+        ExprKind::Int(int) => Some(int.to_string()),
+        _ => word.as_text().map(|word| word.replace('^', " ")),
+    }
 }
 
 /// The variable that `expr` reads, if it does no more than that.
@@ -131,14 +158,11 @@ fn note<'s>(step: usize, story: &Story<'s>, found: &mut Found<'s>) {
 }
 
 fn note_comparison<'s>(expr: &'s Expr, found: &mut Found<'s>) {
+    if let Some(word) = word_in_answer(expr) {
+        found.entry("lastask").or_default().insert(word.into());
+    }
+
     match (&expr.kind, expr.operands()) {
-        (ExprKind::Call(test, _), [word]) if **test == "Q" => {
-            let word = match &word.kind {
-                ExprKind::Int(int) => Some(int.to_string()),
-                _ => word.as_text().map(|word| word.replace('^', " ")),
-            };
-            found.entry("lastask").or_default().extend(word.map(Name::from));
-        }
         (ExprKind::Variable(name), _) => drop(found.entry(name).or_default().insert("1".into())),
         (_, [a, b]) => {
             for (name, other) in

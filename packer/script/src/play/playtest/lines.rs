@@ -16,6 +16,8 @@ use crate::play::steering::{Depends, Fork, hash};
 
 /// How many steps from a fork are looked at, to judge whether its other ways are worth a run.
 const NEAR: usize = 16;
+/// A jump so few steps below a fork probably works out its label from that.
+const NEXT_LINES: usize = 3;
 /// How many runs may each lead to new plans at one fork.
 const VISITS: u8 = 6;
 
@@ -115,7 +117,7 @@ impl Search<'_> {
                     Target::Step(position) => next.push(steps.first(own) + *position as usize),
                     Target::Label { script: None, label } => match label.as_text() {
                         Some(label) => next.extend(steps.label(own, label)),
-                        None if step <= from + 1 => return true,
+                        None if step <= from + NEXT_LINES => return true,
                         None => {}
                     },
                     _ => {}

@@ -8,6 +8,7 @@ mod conditions;
 mod finding;
 mod frontier;
 mod hints;
+mod history;
 mod lines;
 mod plan;
 mod queue;
@@ -20,7 +21,6 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use modpacker_core::schema::Effect;
 use modpacker_core::{Finding, Span};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -33,7 +33,7 @@ use self::queue::{Planned, Queue};
 use self::replay::Replayer;
 use self::run::Run;
 use self::ways::Aim;
-use self::witnesses::Witnesses;
+use self::witnesses::{Fact, Witnesses};
 use super::loops::MAX_STEPS;
 use super::setup::Thing;
 use super::steering::hash;
@@ -104,7 +104,12 @@ pub fn playtest<'s>(story: &'s Story<'s>, most_runs: usize, seed: u64) -> Playte
     let mut search = Search::new(story, seed, line_of.collect(), places.len());
     let runs = search.play(most_runs);
 
-    let judge = Judge { replayer: Replayer::new(story, seed), witnesses: &search.witnesses };
+    let judge = Judge {
+        replayer: Replayer::new(story, seed),
+        witnesses: &search.witnesses,
+        knows_all_runs: search.early_stop != Some(EarlyStop::Runs)
+            && !story.possible.has_dependencies,
+    };
     let findings = search.troubles.par_iter().filter_map(|(_, troubles)| judge.finding(troubles));
     let findings: Vec<_> = findings.collect();
 
@@ -118,31 +123,25 @@ pub fn playtest<'s>(story: &'s Story<'s>, most_runs: usize, seed: u64) -> Playte
     Playtest { findings, lines, runs, early_stop: search.early_stop }
 }
 
-/// The first steps of the scripts that the game or the tables start, and of those that an
-/// instruction puts on the map, and the labels that the game jumps to. A label that is pasted into
-/// many scripts counts once.
+/// The first steps of the scripts that the game or the tables start, and the labels that the game
+/// jumps to. A label that is pasted into many scripts counts once.
 fn entries(story: &Story) -> Vec<usize> {
     let steps = &story.steps;
     let by_itself = steps.scripts.iter().filter(|script| script.start == Start::ByItself);
-    let mut ids = Vec::from_iter(by_itself.map(|script| script.id.as_str()));
     let outside = story.program.outside.iter().filter(|used| used.kind == story.settings.table);
-    ids.extend(outside.map(|used| used.name.as_str()));
+    let ids = by_itself.map(|script| &script.id).chain(outside.map(|used| &used.name));
+    let scripts = ids.filter_map(|id| steps.script(id)).map(|script| steps.first(script));
 
-    let (mut labels, mut seen) = (Vec::new(), HashSet::default());
-    for step in 0..steps.len() {
-        match steps.op(step) {
-            Op::Do { form, args, .. } if form.effect == Some(Effect::Place) => {
-                ids.extend(args.first().and_then(|id| id.as_text()))
-            }
-            Op::Label(_, LabelKind::Event { .. }) if seen.insert(steps.all[step].at) => {
-                labels.push(step)
-            }
-            _ => {}
-        }
-    }
+    let mut seen = HashSet::default();
+    let labels = (0..steps.len()).filter(|&step| {
+        matches!(steps.op(step), Op::Label(_, LabelKind::Event { .. }))
+            && seen.insert(steps.all[step].at)
+    });
+    scripts.chain(labels).collect()
+}
 
-    let scripts = ids.into_iter().filter_map(|id| steps.script(id));
-    scripts.map(|script| steps.first(script)).chain(labels).collect()
+fn afresh(start: usize) -> Planned {
+    Planned { plan: Plan::at(start), states_from: 0 }
 }
 
 impl<'s> Search<'s> {
@@ -173,7 +172,6 @@ impl<'s> Search<'s> {
     /// Gives the number of runs that it has made.
     fn play(&mut self, most_runs: usize) -> usize {
         let mut queue = Queue::default();
-        let afresh = |start| Planned { plan: Plan::at(start), states_from: 0 };
         queue.push(entries(self.story).into_iter().map(afresh).collect(), Vec::new());
 
         let mut runs = 0;
@@ -233,6 +231,14 @@ impl<'s> Search<'s> {
             self.long_steps += run.steps;
         }
         for ending in run.endings {
+            // Other scripts may run before a quest comes to its goal, so that is a start of its own.
+            for fact in &ending.facts {
+                if let Fact::Waiting(id) = fact
+                    && let Some(script) = self.story.steps.script(id)
+                {
+                    queue.push(vec![afresh(self.story.steps.first(script))], Vec::new());
+                }
+            }
             self.witnesses.add(ending, self.story);
         }
 

@@ -2,7 +2,7 @@
 
 use modpacker_core::Name;
 
-use crate::flow::{LabelKind, Op};
+use crate::flow::{LabelKind, Op, Script, Start};
 use crate::play::dice::Roll;
 use crate::play::setup::State;
 use crate::play::steering::Steering;
@@ -32,6 +32,10 @@ impl Plan {
         }
     }
 
+    pub(super) fn script<'s>(&self, story: &Story<'s>) -> &'s Script {
+        &story.steps.scripts[story.steps.owner(self.start)]
+    }
+
     /// The event label that it starts at, as that is typed.
     pub(super) fn label<'s>(&self, story: &Story<'s>) -> Option<&'s str> {
         match story.steps.op(self.start) {
@@ -40,10 +44,23 @@ impl Plan {
         }
     }
 
-    /// How much it takes for granted. To start at a label is to skip the lines above it.
+    /// How much it takes for granted. To start at a label, or at the goal of a quest, is to skip
+    /// the lines that lead there.
     pub(super) fn head_start(&self, story: &Story) -> usize {
-        let at_label = usize::from(self.label(story).is_some());
-        self.state.values.len() + self.state.things.len() + at_label
+        let skips_lines = self.label(story).is_some() || !self.is_at_entry(story);
+        self.state.values.len() + self.state.things.len() + usize::from(skips_lines)
+    }
+
+    /// Whether a player can come to its start again and again.
+    pub(super) fn is_repeatable(&self, story: &Story) -> bool {
+        let is_in_script = self.label(story).is_some();
+        (self.is_at_entry(story) || is_in_script)
+            && !story.runtime.opens_game(story, &self.script(story).id)
+    }
+
+    fn is_at_entry(&self, story: &Story) -> bool {
+        let script = self.script(story);
+        script.start == Start::ByItself || story.is_led_to_by_tables(&script.id)
     }
 
     /// The less, the better it shows a fault.
@@ -62,7 +79,7 @@ impl Plan {
     }
 
     pub(super) fn command(&self, story: &Story, seed: u64) -> String {
-        let id = &story.steps.scripts[story.steps.owner(self.start)].id;
+        let id = &self.script(story).id;
         let start = match self.label(story) {
             Some(label) => format!("{id}@{label}"),
             None => id.to_string(),

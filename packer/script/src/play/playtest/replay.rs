@@ -1,20 +1,25 @@
 //! Plays a plan again, to see whether it meets the same trouble, and makes it as short as it can be.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use modpacker_core::Name;
 
 use super::SHORT_RUN;
 use super::plan::Plan;
 use crate::play::loops::MAX_STEPS;
+use crate::play::setup::State;
 use crate::play::steering::{Depends, Fork};
-use crate::play::{Beat, Domain, Story, Value};
+use crate::play::{Beat, Domain, Machine, Story, Value};
+
+const MAX_EXTRA_PROMPTS: usize = 3;
 
 /// A plan that is known to meet a trouble.
 pub(super) struct Case {
     pub plan: Plan,
     /// How many of its rolls come before the seed alone gives the rest.
     pub forced_rolls: usize,
+    /// The step at which each of its answers is given.
+    prompts: Vec<usize>,
     pub beat: Beat,
     pub forks: Vec<Fork>,
     pub assumed: BTreeMap<Name, (Value, Domain)>,
@@ -43,30 +48,68 @@ impl<'s> Replayer<'s> {
         if self.max_steps == SHORT_RUN { 128 } else { 4 }
     }
 
-    /// What `plan` meets on the line of `wanted`.
-    pub(super) fn meets(self, plan: &Plan, wanted: &Beat) -> Option<Case> {
+    pub(super) fn machine(self, plan: &Plan) -> Machine<'s> {
         let mut machine = plan.machine(self.story, self.seed, None);
         machine.max_steps = self.max_steps;
+        machine
+    }
+
+    /// What `plan` meets on the line of `wanted`.
+    pub(super) fn meets(self, plan: &Plan, wanted: &Beat) -> Option<Case> {
+        let mut answers = plan.answers.iter();
+        self.play(plan, wanted, |_| answers.next().cloned())
+    }
+
+    /// Whether `case` also happens from another `state`. A prompt that only this way has, such as one
+    /// more fight, gets its first answer.
+    pub(super) fn also_meets(self, case: &Case, state: State) -> bool {
+        let mut answers = VecDeque::from_iter(case.prompts.iter().zip(&case.plan.answers));
+        let mut extra = 0;
+        let answer = |machine: &Machine| {
+            if let Some(position) = answers.iter().position(|(step, _)| **step == machine.current) {
+                return Some(answers.remove(position)?.1.clone());
+            }
+
+            extra += 1;
+            if extra > MAX_EXTRA_PROMPTS || machine.prompt()?.is_optional {
+                None
+            } else {
+                Some("1".into())
+            }
+        };
+        self.play(&Plan { state, ..case.plan.clone() }, &case.beat, answer).is_some()
+    }
+
+    fn play(
+        self,
+        plan: &Plan,
+        wanted: &Beat,
+        mut next_answer: impl FnMut(&Machine) -> Option<Name>,
+    ) -> Option<Case> {
+        let mut machine = self.machine(plan);
         let is_wanted =
             |beat: &Beat| beat.is_trouble && beat.kind == wanted.kind && beat.at == wanted.at;
 
-        let mut answered = 0;
+        let (mut answers, mut prompts) = (Vec::new(), Vec::new());
         let beat = loop {
             if let Some(beat) = machine.run().0.into_iter().find(is_wanted) {
                 break beat;
             }
-            machine.answer(plan.answers.get(answered)?).ok()?;
-            answered += 1;
-        };
 
-        let steering = machine.steering?;
-        if steering.is_impossible {
+            let answer = next_answer(&machine)?;
+            prompts.push(machine.current);
+            machine.answer(&answer).ok()?;
+            answers.push(answer);
+        };
+        if machine.has_gone_astray() {
             return None;
         }
-        let plan = Plan { rolls: steering.rolls, ..plan.cut(answered, 0) };
+
+        let steering = machine.steering?;
         Some(Case {
-            plan,
+            plan: Plan { answers, rolls: steering.rolls, ..plan.cut(0, 0) },
             forced_rolls: steering.forced_rolls,
+            prompts,
             beat,
             forks: steering.forks,
             assumed: machine.assumed,

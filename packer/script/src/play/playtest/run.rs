@@ -81,11 +81,11 @@ impl<'s> Search<'s> {
             machine.steering.as_mut()?.answered += 1;
         }
 
-        let steering = machine.steering?;
-        if steering.is_impossible {
+        if machine.has_gone_astray() {
             return None;
         }
 
+        let steering = machine.steering?;
         let mut lines =
             Vec::from_iter(steering.steps.iter().map(|step| self.line_of[*step as usize]));
         lines.sort_unstable();

@@ -9,7 +9,7 @@ use super::plan::Plan;
 use super::queue::Planned;
 use super::run::Trace;
 use super::witnesses::Fact;
-use crate::flow::{Expr, Op, Operator, Possibility, Target};
+use crate::flow::{Expr, ExprKind, Op, Operator, Possibility, Target};
 use crate::play::Value;
 use crate::play::dice::Roll;
 use crate::play::setup::Thing;
@@ -21,6 +21,12 @@ pub(super) const MAX_RESULTS: usize = 100;
 const FEW_RESULTS: usize = 32;
 /// In the search for lines, a fork with more ways than this is taken only once.
 pub(super) const MANY: usize = 12;
+
+/// How many values of the game's are tried in that search, where a script copies one.
+const SAMPLES: usize = 10;
+/// What is tried where no test shows the amounts that matter.
+const GOLD: [i64; 3] = [1, 1000, 20_000];
+const COUNTS: [i64; 2] = [1, 20];
 
 /// What the other ways of a fork are wanted for.
 #[derive(Clone, Copy, PartialEq)]
@@ -69,7 +75,12 @@ impl Search<'_> {
             Depends::Thing(thing, amount) => plans.extend(self.with_thing(plan(), thing, *amount)),
             Depends::Amount(thing, variable) => {
                 let hints = self.hints.of_variable(variable, fork.step, self.story);
-                for amount in hints.iter().filter_map(|hint| hint.parse().ok()).take(MANY) {
+                let mut amounts =
+                    Vec::from_iter(hints.iter().filter_map(|hint| hint.parse().ok()).take(MANY));
+                if amounts.is_empty() && !self.is_harmless(fork.step) {
+                    amounts.extend(if thing.1.is_empty() { &GOLD[..] } else { &COUNTS[..] });
+                }
+                for amount in amounts {
                     plans.extend(self.with_thing(plan(), thing, amount));
                 }
             }
@@ -140,6 +151,9 @@ impl Search<'_> {
         let is_plain_test = is_test && !values.is_empty();
         if self.computes_target(step) || aim == Aim::EveryState && !is_plain_test {
             values.extend(domain.listed(MAX_RESULTS).into_iter().flatten().map(Value::Int));
+        } else if aim == (Aim::NewLines { is_first_visit: true }) && matches!(op, Op::Set { .. }) {
+            let all = domain.listed(MAX_RESULTS).unwrap_or_default();
+            values.extend(all.iter().step_by(all.len() / SAMPLES + 1).copied().map(Value::Int));
         }
         if aim == Aim::EveryState || is_test && !is_plain_test {
             values.extend(domain.ends().into_iter().flatten().map(Value::Int));
@@ -157,17 +171,29 @@ impl Search<'_> {
         })
     }
 
-    /// Whether `step` says something, and nothing can go wrong with the values that it puts in.
-    pub(super) fn only_speaks(&self, step: usize) -> bool {
-        let Op::Do { form, args, .. } = self.story.steps.op(step) else { return false };
-        let calculates = |expr: &Expr| {
-            !matches!(
-                expr.operator(),
-                None | Some(Operator::Join | Operator::Pick | Operator::Lookup)
-            )
-        };
-        matches!(form.effect, Some(Effect::Text | Effect::Speech))
-            && !args.iter().any(|arg| arg.contains(&calculates))
+    /// Whether `step` only says something, or gives what no script looks at, and nothing can go wrong
+    /// with the values that it works out.
+    pub(super) fn is_harmless(&self, step: usize) -> bool {
+        use Operator::{Add, Join, Lookup, Multiply, Pick, Random};
+        match self.story.steps.op(step) {
+            Op::Do { form, args, .. }
+                if matches!(form.effect, Some(Effect::Text | Effect::Speech)) =>
+            {
+                let calculates =
+                    |expr: &Expr| !matches!(expr.operator(), None | Some(Join | Pick | Lookup));
+                !args.iter().any(|arg| arg.contains(&calculates))
+            }
+            Op::Give { kind, operands, .. } if !self.story.tested_kinds.contains(kind) => {
+                let may_fail = |expr: &Expr| {
+                    !matches!(
+                        expr.kind,
+                        ExprKind::Int(_) | ExprKind::Apply(Add | Multiply | Pick | Random, _)
+                    )
+                };
+                operands[0].as_text().is_some() && !operands[1].contains(&may_fail)
+            }
+            _ => false,
+        }
     }
 }
 

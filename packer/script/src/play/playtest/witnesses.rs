@@ -19,8 +19,10 @@ const MAX_VALUES: usize = 12;
 pub(super) enum Fact {
     Value(Name, Value),
     Thing(Thing),
-    /// This script was put on the map.
-    Placed(Name),
+    /// It was taken away, and none is left.
+    Lost(Thing),
+    /// This script was put on the map, or is the goal of an open quest.
+    Waiting(Name),
     /// The script at this position has ended, so the game may jump to its event labels.
     EndedIn(usize),
 }
@@ -48,15 +50,17 @@ impl Witness {
 pub(super) struct Ending {
     witness: Witness,
     /// What it has brought about itself.
-    facts: Vec<Fact>,
+    pub facts: Vec<Fact>,
 }
 
 #[derive(Default)]
 pub(super) struct Witnesses {
     /// Those with the least head start come first.
     by_fact: HashMap<Fact, Vec<Arc<Witness>>>,
+    /// All that runs have left in each variable, and those of them that other runs start with.
+    all_values: HashMap<Name, Vec<Value>>,
     values: HashMap<Name, Vec<Value>>,
-    /// How many values there are in all.
+    /// How many of the latter there are.
     pub value_count: usize,
 }
 
@@ -65,7 +69,11 @@ impl Witnesses {
         self.by_fact.get(fact).map_or(&[], Vec::as_slice)
     }
 
-    /// What runs have left in a variable.
+    pub(super) fn all_values_of(&self, variable: &str) -> &[Value] {
+        self.all_values.get(variable).map_or(&[], Vec::as_slice)
+    }
+
+    /// What runs have left in a variable, as far as it is worth starting with.
     pub(super) fn values_of(&self, variable: &str) -> &[Value] {
         self.values.get(variable).map_or(&[], Vec::as_slice)
     }
@@ -78,27 +86,25 @@ impl Witnesses {
     /// `None` if `machine`, which has ended, shows nothing new.
     pub(super) fn ending(&self, machine: &Machine, plan: &Plan) -> Option<Ending> {
         let (story, steering) = (machine.story, machine.steering.as_ref()?);
-        let mut facts = Vec::from_iter(steering.placed.iter().cloned().map(Fact::Placed));
+        let mut facts = Vec::from_iter(waiting_scripts(machine).map(Fact::Waiting));
         if machine.prompt().is_some() && !machine.stage.is_left {
             facts.push(Fact::EndedIn(story.steps.owner(machine.current)));
         }
 
-        let values = machine.variables.iter().filter_map(|(name, value)| {
-            let is_the_games = story.is_built_in(name) || machine.assumed.contains_key(name);
-            if is_the_games { None } else { Some((name, as_given(value, story)?)) }
-        });
-        for (name, value) in values.clone() {
+        let state = lasting_state(machine);
+        for (name, value) in &state.values {
             if !machine.given.contains_key(name) {
-                facts.push(Fact::Value(name.clone(), value));
+                facts.push(Fact::Value(name.clone(), value.clone()));
             }
         }
 
-        let is_kept =
-            |(thing, amount): &(&Thing, &i64)| **amount > 0 && story.tested_kinds.contains(thing.0);
-        let things = machine.inventory.iter().filter(is_kept);
-        for (thing, _) in things.clone() {
-            if steering.changed.contains(thing) {
+        let mut lost = Vec::new();
+        for thing in steering.changed.iter().filter(|it| story.is_given_by_scripts(it)) {
+            if state.things.contains_key(thing) {
                 facts.push(Fact::Thing(thing.clone()));
+            } else {
+                facts.push(Fact::Lost(thing.clone()));
+                lost.push(thing.clone());
             }
         }
 
@@ -108,17 +114,14 @@ impl Witnesses {
             return None;
         }
 
-        let state = State {
-            values: values.map(|(name, value)| (name.clone(), value)).collect(),
-            things: things.map(|(thing, amount)| (thing.clone(), *amount)).collect(),
-        };
-        let lost = steering.changed.iter().filter(|thing| !state.things.contains_key(thing));
-        let witness = Witness { plan: plan.clone(), lost: lost.cloned().collect(), state };
-        Some(Ending { witness, facts })
+        Some(Ending { witness: Witness { plan: plan.clone(), lost, state }, facts })
     }
 
     pub(super) fn add(&mut self, Ending { witness, facts }: Ending, story: &Story) {
         let (cost, witness) = (witness.plan.cost(story), Arc::new(witness));
+        // A script that runs once would otherwise count up its own result without end.
+        let feeds_back = witness.plan.state.values.is_empty() || witness.plan.is_repeatable(story);
+
         for fact in facts {
             let Some(position) = self.place_for(&fact, cost, story) else { continue };
             let is_same = |other: &Arc<Witness>| {
@@ -128,12 +131,19 @@ impl Witnesses {
                 continue;
             }
 
-            if let Fact::Value(name, value) = &fact
-                && self.of(&fact).is_empty()
-            {
-                self.values.entry(name.clone()).or_default().push(value.clone());
-                self.value_count += 1;
+            if let Fact::Value(name, value) = &fact {
+                if self.of(&fact).is_empty() {
+                    self.all_values.entry(name.clone()).or_default().push(value.clone());
+                }
+                if feeds_back
+                    && !self.has_too_many_values(name)
+                    && !self.values_of(name).contains(value)
+                {
+                    self.values.entry(name.clone()).or_default().push(value.clone());
+                    self.value_count += 1;
+                }
             }
+
             let kept = self.by_fact.entry(fact).or_default();
             kept.insert(position, witness.clone());
             kept.truncate(MAX_WITNESSES);
@@ -153,6 +163,30 @@ impl Witnesses {
         let position = kept.partition_point(|other| other.plan.cost(story) <= cost);
         if position < MAX_WITNESSES { Some(position) } else { None }
     }
+}
+
+/// What `machine` leaves for later scripts to see.
+pub(super) fn lasting_state(machine: &Machine) -> State {
+    let (story, mut state) = (machine.story, State::default());
+    for (name, value) in &machine.variables {
+        if story.is_set_by_scripts(name)
+            && let Some(value) = as_given(value, story)
+        {
+            state.values.insert(name.clone(), value);
+        }
+    }
+    for (thing, amount) in &machine.inventory {
+        if *amount > 0 && story.tested_kinds.contains(thing.0) {
+            state.things.insert(thing.clone(), *amount);
+        }
+    }
+    state
+}
+
+/// The scripts that `machine` has put on the map, and the goals of its open quests.
+pub(super) fn waiting_scripts(machine: &Machine) -> impl Iterator<Item = Name> {
+    let placed = machine.steering.iter().flat_map(|steering| &steering.placed);
+    placed.chain(machine.memory.quests.iter().map(|(_, goal, _)| goal)).cloned()
 }
 
 /// What `--set` would make of `value`, if that is the same to a script.

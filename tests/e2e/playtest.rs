@@ -172,6 +172,9 @@ fn what_other_scripts_do_in_between_is_tried() {
     assert_eq!(found(&scenes(gifts)), [""; 0]);
     assert_eq!(condition(&scenes(&format!("{gifts}\nSCENE 1\nTAKE T1\nEND"))), "with token 2");
 
+    let visits = scenes("ADD visits, 1\nCOMPARE #<visits>, 40\n@top\nIF= @top\nEND");
+    assert_eq!(condition(&visits), "when `visits` is 39");
+
     // A starter runs once.
     assert_eq!(found(&events("addvar n 1\nsetlocal l {0, 1}\nmessage l[n]")), [""; 0]);
 }

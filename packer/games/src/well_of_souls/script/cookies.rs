@@ -6,6 +6,10 @@ use std::sync::Arc;
 use modpacker_core::{StoredRecord, shown};
 use modpacker_script::play::{Domain, Machine, Story, Value};
 
+/// Positions among the outcomes of a fight.
+pub(super) const WIN: usize = 0;
+pub(super) const LOSE: usize = 1;
+
 /// A cookie that tells a column of the row which `item.id` or its like names: its name, the
 /// column, and for a dotted column the part.
 type Column = (&'static str, &'static str, Option<&'static str>);
@@ -51,9 +55,10 @@ pub(super) fn read(machine: &mut Machine, name: &str) -> Option<Value> {
             let domain = domain(machine, name);
             machine.assume(name, &domain)
         }
+        ("num", "hosthp") if is_dead(machine) => Value::Int(0),
         ("num", "hosthp") => {
-            let full = machine.read("num.hostmaxhp").number().clamp(0, i32::MAX.into());
-            machine.assume(name, &Domain::between(0..=full).usually(full))
+            let full = machine.read("num.hostmaxhp").number().clamp(1, i32::MAX.into());
+            machine.assume(name, &Domain::between(1..=full).usually(full))
         }
         ("num", "mapflags") => {
             let map = machine.read("num.mapnum").to_string();
@@ -70,6 +75,10 @@ pub(super) fn read(machine: &mut Machine, name: &str) -> Option<Value> {
         ("str" | "g", _) => machine.assume_text(name),
         _ => return None,
     })
+}
+
+pub(super) fn is_dead(machine: &Machine) -> bool {
+    machine.memory.last_fight == Some(LOSE) || machine.has("life", "") < 0
 }
 
 /// Whether the cookie `name` passes a test that compares it with `against`.

@@ -3,11 +3,8 @@
 
 use modpacker_script::play::{Domain, FIGHTS, Machine, Story, Value};
 
-use super::cookies::{self, numbered};
+use super::cookies::{self, LOSE, WIN, is_dead, numbered};
 
-/// Positions among the outcomes of a fight.
-const WIN: usize = 0;
-const LOSE: usize = 1;
 /// What `--set` calls the time that the hero has played. We know of no cookie for it.
 const HOURS: &str = "hero.hours";
 /// A hero can hold this much gold, and as much again for each level.
@@ -16,12 +13,11 @@ const WALLET: i64 = 10_000;
 /// `None` if `name` is no such test.
 pub(super) fn test(machine: &mut Machine, name: &str, args: &[Value]) -> Option<bool> {
     let number = args.first().map_or(0, Value::number);
-    let is_dead = machine.memory.last_fight == Some(LOSE) || machine.has("life", "") < 0;
     Some(match name {
         "WIN" => machine.memory.last_fight == Some(WIN),
         "LOSE" => machine.memory.last_fight == Some(LOSE),
-        "ALIVE" => !is_dead,
-        "DEAD" => is_dead,
+        "ALIVE" => !is_dead(machine),
+        "DEAD" => is_dead(machine),
         "G" => machine.has_at_least("gold", "", number),
         "V" => cookies::test(machine, "num.hostlevel", number, |level| level >= number),
         "P" => cookies::test(machine, "num.hostpks", number, |kills| kills >= number),

@@ -16,6 +16,8 @@ use crate::play::{Beat, BeatKind};
 const MAX_LABELS: usize = 3;
 /// How many ways to an event label are tried.
 const MAX_WAYS_IN: usize = 64;
+/// How many times longer a history is looked for, where the lack of one would settle the matter.
+const THOROUGH: usize = 16;
 
 pub(super) struct Judge<'j> {
     pub replayer: Replayer<'j>,
@@ -39,33 +41,37 @@ impl Judge<'_> {
     }
 
     fn examine(&self, beat: &Beat, plan: &Plan) -> Option<Conditions> {
-        let trials = Judge { replayer: self.replayer.for_trials(plan, beat), ..*self };
-        let mut conditions = trials.conditions(beat, plan)?;
+        let mut trials = Judge { replayer: self.replayer.for_trials(plan, beat), ..*self };
+        let (mut case, mut before) = trials.confirm(beat, plan)?;
 
         // What has looked endless in a short trial may only be long.
-        match self.replayer.meets(&conditions.case.plan, beat) {
-            Some(whole) => conditions.case = whole,
-            None => conditions = self.conditions(beat, plan)?,
+        match self.replayer.meets(&case.plan, beat) {
+            Some(whole) => case = whole,
+            None => {
+                trials.replayer = self.replayer;
+                (case, before) = trials.confirm(beat, plan)?;
+            }
         }
-        Some(conditions)
+        Some(Conditions::of(case, &before, trials.replayer, self.witnesses))
     }
 
-    /// `None` if no hero can be shown, or expected, to meet it.
-    fn conditions(&self, beat: &Beat, plan: &Plan) -> Option<Conditions> {
+    /// With the ids of the scripts that must have run before. `None` if no hero can be shown, or
+    /// expected, to meet it.
+    fn confirm(&self, beat: &Beat, plan: &Plan) -> Option<(Case, Vec<Name>)> {
         let (replayer, witnesses) = (self.replayer, self.witnesses);
         let case = replayer.shortened(self.without_label(replayer.meets(plan, beat)?)?);
 
         let historian = Historian { replayer, witnesses };
-        let (case, before) = match historian.search(&case) {
-            History::Found(met, before) => (replayer.shortened(*met), before),
-            History::None if self.knows_all_runs => return None,
+        let effort = if self.knows_all_runs { THOROUGH } else { 1 };
+        match historian.search(&case, effort * replayer.tries()) {
+            History::Found(met, before) => Some((replayer.shortened(*met), before)),
+            History::None if self.knows_all_runs => None,
             History::None | History::Unknown => {
                 let needs = historian.needs(&case.plan);
                 let before = Vec::from_iter(needs.iter().filter_map(|fact| self.placer(fact)));
-                (self.after_witnesses(case, needs)?, before)
+                Some((self.after_witnesses(case, needs)?, before))
             }
-        };
-        Some(Conditions::of(case, &before, replayer, witnesses))
+        }
     }
 
     /// `None` if nothing is known to lead up to the event label that `case` starts at.

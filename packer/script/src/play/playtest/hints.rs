@@ -15,6 +15,8 @@ const MAX_VALUES: usize = 5000;
 /// Stands for the variable whose name another one holds, and for a function's result.
 const LOOKED_UP: &str = "*";
 const MAX_COPIED: usize = 24;
+/// With more words than this to listen for, a question is a list of commands.
+const MAX_COMBINED: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Hints {
@@ -76,12 +78,13 @@ fn asks(op: &Op) -> bool {
 fn answers(question: usize, story: &Story, everywhere: &Found) -> Vec<Name> {
     let (steps, mut near) = (&story.steps, Found::default());
     let mut answers = BTreeSet::from(["yes", "no", "1"].map(Name::from));
+    let mut words = BTreeSet::new();
     let below = (question + 1..steps.of_script(steps.owner(question)).end).take(AHEAD);
     for step in below.take_while(|&step| !asks(steps.op(step))) {
         note(step, story, &mut near);
         steps
             .op(step)
-            .expressions(&mut |expr| expr.visit(&mut |part| answers.extend(all_words(part))));
+            .expressions(&mut |expr| expr.visit(&mut |part| words.extend(word_in_answer(part))));
         if let Op::Set { name, value, .. } = steps.op(step)
             && matches!(&value.kind, ExprKind::Variable(from) if from == "lastask")
         {
@@ -91,6 +94,7 @@ fn answers(question: usize, story: &Story, everywhere: &Found) -> Vec<Name> {
         }
     }
     answers.extend(near.remove("lastask").unwrap_or_default());
+    answers.extend(combinations(&words));
     answers
         .into_iter()
         .filter(|answer| !answer.contains(',') && !answer.is_empty())
@@ -98,18 +102,19 @@ fn answers(question: usize, story: &Story, everywhere: &Found) -> Vec<Name> {
         .collect()
 }
 
-/// An answer for a test that needs several words in it.
-fn all_words(test: &Expr) -> Option<Name> {
-    if test.operator() != Some(Operator::And) {
-        return None;
+/// Answers for tests that need several of the `words` at once: each two of them, and all.
+fn combinations(words: &BTreeSet<String>) -> Vec<Name> {
+    if words.is_empty() || words.len() > MAX_COMBINED {
+        return Vec::new();
     }
 
-    let wants_yes = |it: &Expr| matches!(&it.kind, ExprKind::Call(name, _) if **name == "YES");
-    let mut words = Vec::from_iter(test.operands().iter().filter_map(word_in_answer));
-    if test.operands().iter().any(wants_yes) {
-        words.insert(0, "yes".into());
+    let words = Vec::from_iter(["yes"].into_iter().chain(words.iter().map(String::as_str)));
+    let mut answers = vec![words.join(" ").into()];
+    for (position, first) in words.iter().enumerate() {
+        answers
+            .extend(words[position + 1..].iter().map(|second| format!("{first} {second}").into()));
     }
-    if words.len() > 1 { Some(words.join(" ").into()) } else { None }
+    answers
 }
 
 /// The word that `test` looks for in the last answer.

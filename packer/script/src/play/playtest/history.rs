@@ -15,8 +15,6 @@ use crate::play::End;
 use crate::play::setup::State;
 use crate::play::steering::Depends;
 
-/// For each try that a replayer allows.
-const RUNS_FOR_EACH_TRY: usize = 16;
 const MAX_EPISODES: usize = 100;
 
 pub(super) enum History {
@@ -45,7 +43,8 @@ pub(super) struct Historian<'h> {
 }
 
 impl Historian<'_> {
-    pub(super) fn search(self, case: &Case) -> History {
+    /// It gives up after about `most_runs`.
+    pub(super) fn search(self, case: &Case, most_runs: usize) -> History {
         let episodes = self.episodes(case);
         let first = World { openings: Some(BTreeSet::new()), ..World::default() };
         let mut seen = HashSet::from_iter([first.clone()]);
@@ -60,7 +59,7 @@ impl Historian<'_> {
             }
 
             // The worlds that are already known are still tried.
-            if runs > RUNS_FOR_EACH_TRY * self.replayer.tries() {
+            if runs > most_runs {
                 continue;
             }
             for episode in &episodes {
@@ -74,7 +73,7 @@ impl Historian<'_> {
             }
         }
 
-        let is_cut_short = runs > RUNS_FOR_EACH_TRY * self.replayer.tries();
+        let is_cut_short = runs > most_runs;
         if is_cut_short || episodes.len() >= MAX_EPISODES {
             History::Unknown
         } else {
@@ -94,8 +93,7 @@ impl Historian<'_> {
                 Depends::Variable(name)
                     if episodes.iter().any(|it| it.state.values.contains_key(name)) =>
                 {
-                    let values = self.witnesses.all_values_of(name).iter();
-                    changes.extend(values.map(|value| Fact::Value(name.clone(), value.clone())));
+                    changes.extend(self.witnesses.facts_about(name))
                 }
                 Depends::Thing(thing, _) | Depends::Amount(thing, _)
                     if episodes.iter().any(|it| it.state.things.contains_key(thing)) =>
@@ -112,6 +110,13 @@ impl Historian<'_> {
     fn add_episodes(self, facts: Vec<Fact>, episodes: &mut Vec<Arc<Witness>>) {
         let mut pending = VecDeque::from(facts);
         while let Some(fact) = pending.pop_front() {
+            // A value that no run has left may come of counting on from another.
+            if let Fact::Value(name, _) = &fact
+                && self.witnesses.of(&fact).is_empty()
+            {
+                pending.extend(self.witnesses.facts_about(name));
+            }
+
             for witness in self.witnesses.of(&fact) {
                 let is_new = !episodes.iter().any(|known| Arc::ptr_eq(known, witness));
                 if is_new && episodes.len() < MAX_EPISODES {

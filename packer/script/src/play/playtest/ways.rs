@@ -77,7 +77,7 @@ impl Search<'_> {
                 let hints = self.hints.of_variable(variable, fork.step, self.story);
                 let mut amounts =
                     Vec::from_iter(hints.iter().filter_map(|hint| hint.parse().ok()).take(MANY));
-                if amounts.is_empty() && !self.is_harmless(fork.step) {
+                if !shows_numbers(&hints) && !self.is_harmless(fork.step) {
                     amounts.extend(if thing.1.is_empty() { &GOLD[..] } else { &COUNTS[..] });
                 }
                 for amount in amounts {
@@ -148,7 +148,7 @@ impl Search<'_> {
         // Where a test does not show the numbers that matter, any of them may.
         let op = self.story.steps.op(step);
         let is_test = matches!(op, Op::Compare(_) | Op::Branch { .. } | Op::Choice { .. });
-        let is_plain_test = is_test && !values.is_empty();
+        let is_plain_test = is_test && shows_numbers(&hints);
         if self.computes_target(step) || aim == Aim::EveryState && !is_plain_test {
             values.extend(domain.listed(MAX_RESULTS).into_iter().flatten().map(Value::Int));
         } else if aim == (Aim::NewLines { is_first_visit: true }) && matches!(op, Op::Set { .. }) {
@@ -195,6 +195,11 @@ impl Search<'_> {
             _ => false,
         }
     }
+}
+
+/// A test that compares a value with no literal has only the hint 1.
+fn shows_numbers(hints: &[Name]) -> bool {
+    hints.len() > 1
 }
 
 fn distinct(mut values: Vec<Value>) -> Vec<Value> {

@@ -69,8 +69,10 @@ impl Witnesses {
         self.by_fact.get(fact).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn all_values_of(&self, variable: &str) -> &[Value] {
-        self.all_values.get(variable).map_or(&[], Vec::as_slice)
+    /// One for each value that a run has left in `variable`.
+    pub(super) fn facts_about(&self, variable: &Name) -> impl Iterator<Item = Fact> {
+        let values = self.all_values.get(variable).into_iter().flatten();
+        values.map(|value| Fact::Value(variable.clone(), value.clone()))
     }
 
     /// What runs have left in a variable, as far as it is worth starting with.

@@ -33,7 +33,7 @@ use self::queue::{Planned, Queue};
 use self::replay::Replayer;
 use self::run::Run;
 use self::ways::Aim;
-use self::witnesses::{Fact, Witnesses};
+use self::witnesses::Witnesses;
 use super::loops::MAX_STEPS;
 use super::setup::Thing;
 use super::steering::hash;
@@ -197,6 +197,7 @@ impl<'s> Search<'s> {
                 self.learn(run, &forks, is_cut_short, &mut queue);
             }
             self.plan_for_lost_flags(&mut queue);
+            self.plan_for_goals(&mut queue);
         }
 
         if self.next_plan(&mut queue).is_some() {
@@ -205,6 +206,14 @@ impl<'s> Search<'s> {
             self.stop_early(EarlyStop::Loop);
         }
         runs
+    }
+
+    /// Where other scripts can change something before a quest comes to its goal, that is a start of
+    /// its own.
+    fn plan_for_goals(&mut self, queue: &mut Queue) {
+        let steps = &self.story.steps;
+        let goals = self.witnesses.take_new_goals().into_iter().filter_map(|id| steps.script(&id));
+        queue.push(goals.map(|script| afresh(steps.first(script))).collect(), Vec::new());
     }
 
     fn next_plan(&mut self, queue: &mut Queue) -> Option<Planned> {
@@ -231,14 +240,6 @@ impl<'s> Search<'s> {
             self.long_steps += run.steps;
         }
         for ending in run.endings {
-            // Other scripts may run before a quest comes to its goal, so that is a start of its own.
-            for fact in &ending.facts {
-                if let Fact::Waiting(id) = fact
-                    && let Some(script) = self.story.steps.script(id)
-                {
-                    queue.push(vec![afresh(self.story.steps.first(script))], Vec::new());
-                }
-            }
             self.witnesses.add(ending, self.story);
         }
 

@@ -50,7 +50,7 @@ impl Witness {
 pub(super) struct Ending {
     witness: Witness,
     /// What it has brought about itself.
-    pub facts: Vec<Fact>,
+    facts: Vec<Fact>,
 }
 
 #[derive(Default)]
@@ -62,6 +62,9 @@ pub(super) struct Witnesses {
     values: HashMap<Name, Vec<Value>>,
     /// How many of the latter there are.
     pub value_count: usize,
+    new_goals: Vec<Name>,
+    /// A run that can come at any time has set a variable.
+    has_changes: bool,
 }
 
 impl Witnesses {
@@ -122,7 +125,8 @@ impl Witnesses {
     pub(super) fn add(&mut self, Ending { witness, facts }: Ending, story: &Story) {
         let (cost, witness) = (witness.plan.cost(story), Arc::new(witness));
         // A script that runs once would otherwise count up its own result without end.
-        let feeds_back = witness.plan.state.values.is_empty() || witness.plan.is_repeatable(story);
+        let is_repeatable = witness.plan.is_repeatable(story);
+        let feeds_back = is_repeatable || witness.plan.state.values.is_empty();
 
         for fact in facts {
             let Some(position) = self.place_for(&fact, cost, story) else { continue };
@@ -133,7 +137,13 @@ impl Witnesses {
                 continue;
             }
 
+            if let Fact::Waiting(id) = &fact
+                && self.of(&fact).is_empty()
+            {
+                self.new_goals.push(id.clone());
+            }
             if let Fact::Value(name, value) = &fact {
+                self.has_changes |= is_repeatable;
                 if self.of(&fact).is_empty() {
                     self.all_values.entry(name.clone()).or_default().push(value.clone());
                 }
@@ -150,6 +160,12 @@ impl Witnesses {
             kept.insert(position, witness.clone());
             kept.truncate(MAX_WITNESSES);
         }
+    }
+
+    /// The scripts that were left waiting since the last call. None while nothing is known that
+    /// could change a variable meanwhile.
+    pub(super) fn take_new_goals(&mut self) -> Vec<Name> {
+        if self.has_changes { std::mem::take(&mut self.new_goals) } else { Vec::new() }
     }
 
     /// Where among those of `fact` a witness with this cost belongs, if it is worth keeping.

@@ -185,7 +185,7 @@ fn answers_of_several_words_and_loops_that_spend_gold_take_few_runs() {
         "@buy\nTAKE G10\nIF G10 @buy\nASK 9\nIF YES+Qred+Qblue @top\nEND\n@top\nIF ALIVE @top\nEND",
     );
     let tested =
-        sandbox.run("playtest Mod --format json --runs 200").says("--choose 'yes red blue'");
+        sandbox.run("playtest Mod --format json --runs 200").says("--choose 'yes blue red'");
     assert_eq!(tested.json()["coverage"]["exhaustive"], true);
 }
 

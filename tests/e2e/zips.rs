@@ -183,10 +183,10 @@ fn names_are_read_as_windows_and_macos_write_them() {
 fn a_zip_is_read_with_the_settings_of_the_folder_that_it_is_compared_with() {
     let sandbox = Sandbox::with_mod("Fen");
     let config = "version = '1'\nencoding = 'windows-1251'\nexecutable = ['run.cmd']\n\
-        [files]\n'ideas.txt' = 'text'\n[[include]]\nfrom = '../shared'";
+        [files]\n'ideas.txt' = 'text'\n[[include]]\nfrom = '../common'";
     sandbox.write("Fen/modpacker.toml", config).write("Fen/run.cmd", "echo");
     sandbox.write("Fen/ideas.txt", "id: eel\nname: Eel\ngfx: newt\nhp: 1\n");
-    sandbox.write("shared/items.txt", b"id: jam\nname: \xc4\xe6\xe5\xec\ntype: misc\n");
+    sandbox.write("common/items.txt", b"id: jam\nname: \xc4\xe6\xe5\xec\ntype: misc\n");
     sandbox.write("Fen/art/flat.png", media::make("png 200x200"));
     sandbox.run("pack Fen --optimize").exits(0);
     is_unchanged(&sandbox, "dist/Fen-1.zip Fen");

@@ -12,7 +12,7 @@ use modpacker_format::internal::Needs;
 
 use crate::compile::Model;
 use crate::shipped::position;
-use crate::sketch::{Sketch, of_table};
+use crate::sketch::Sketch;
 use crate::{Error, Finding, Place, Shipped, Summary};
 
 /// It never changes, so a front end may keep it while the workspace moves on. A record is known by
@@ -60,15 +60,14 @@ impl Analysis {
 
     /// The positions of the records of one table.
     pub fn table(&self, table: &str) -> Range<usize> {
-        let records = self.records();
-        records.partition_point(|record| record.table < table)
-            ..records.partition_point(|record| record.table <= table)
+        StoredRecord::positions_of(self.records(), table)
     }
 
     /// The records of one table as its pack holds them. A mod's are its changes.
     pub fn packed(&self, table: &str) -> &[StoredRecord] {
         let is_mod = self.summary.surroundings.as_ref().is_some_and(|it| it.needs().changes);
-        of_table(if is_mod { &self.model.changes.records } else { self.records() }, table)
+        let records = if is_mod { &self.model.changes.records } else { self.records() };
+        StoredRecord::of_table(records, table)
     }
 
     /// `None` if its game is not known.

@@ -22,12 +22,6 @@ pub(crate) struct Sketch<'a> {
     pub changes: &'a Changes,
 }
 
-/// Those of one table, among `records` that are sorted.
-pub(crate) fn of_table<'a>(records: &'a [StoredRecord], table: &str) -> &'a [StoredRecord] {
-    let from_here = &records[records.partition_point(|record| record.table < table)..];
-    &from_here[..from_here.partition_point(|record| record.table == table)]
-}
-
 impl<'a> Sketch<'a> {
     /// For mods whose game's pack is not at hand.
     pub(crate) fn empty_game(schema: &Schema) -> Result<Layer, Error> {

@@ -43,7 +43,7 @@ impl Span {
         let start = self.range()?.start;
         let point = self.file.span(start..start + 1);
         let position = sorted.partition_point(|it| *it < point && !it.overlaps(point));
-        sorted.get(position)?.overlaps(point).then_some(position)
+        if sorted.get(position)?.overlaps(point) { Some(position) } else { None }
     }
 
     pub fn overlaps(self, other: Span) -> bool {

@@ -245,8 +245,8 @@ impl<'a> Resolver<'a> {
                 .chain(context.neighbours(kind).map(|(id, _)| id));
             let others = (guessed.map(|id| (id.as_str(), Origin::Guessed)))
                 .chain(certain.map(|id| (id.as_str(), Origin::Elsewhere)));
-            let first = records.partition_point(|record| record.table < kind);
-            let records = &records[first..records.partition_point(|record| record.table <= kind)];
+            let positions = StoredRecord::positions_of(records, kind);
+            let (first, records) = (positions.start, &records[positions]);
             kinds.insert(
                 kind,
                 Ids { list, records, first, others: others.collect(), ..Ids::default() },

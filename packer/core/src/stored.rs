@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use modpacker_format::internal::{RecordWriter, decode};
@@ -64,6 +65,17 @@ impl Row {
 }
 
 impl StoredRecord {
+    /// The positions of those of one table, among `sorted`.
+    pub fn positions_of(sorted: &[Self], table: &str) -> Range<usize> {
+        sorted.partition_point(|record| record.table < table)
+            ..sorted.partition_point(|record| record.table <= table)
+    }
+
+    /// Those of one table, among `sorted`.
+    pub fn of_table<'a>(sorted: &'a [Self], table: &str) -> &'a [Self] {
+        &sorted[Self::positions_of(sorted, table)]
+    }
+
     /// `encoded` is one more field, whose value is CBOR already. `defaults` stand in for the rest.
     pub(super) fn of_fields(
         (table, id, span): (&'static str, &str, Span),

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use modpacker_core::adding::line_at;
 use modpacker_core::tree::{self, Member, Node};
 use modpacker_core::{FileId, Piece, Registry, Span, shown};
 
@@ -223,14 +224,10 @@ impl<'n> Editor<'n> {
         let (end, dotted) = match last {
             Some(Member { at, value, .. }) => {
                 let start = self.with_quotes(*at).start;
-                let line = text[..start].rfind('\n').map_or(0, |end| end + 1);
-                (self.with_quotes(value.span).end, &text[line..start])
+                (self.with_quotes(value.span).end, &text[line_at(text, start).start..start])
             }
             None => (range.end, ""),
         };
-        self.insert(
-            text[end..].find('\n').map_or(text.len(), |length| end + length),
-            format!("\n{dotted}{entry}"),
-        );
+        self.insert(line_at(text, end).end, format!("\n{dotted}{entry}"));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use modpacker_core::adding::{indent_at, line_at};
 use toml::de::{DeTable, DeValue};
 
 /// More ids than fit in this many bytes get a line each.
@@ -31,11 +32,11 @@ pub(crate) fn known_entries(config: &str, kind: &str, ids: &[&str]) -> Option<(u
                 (known.span().start + 1, format!(" {kind} = [{}]{comma}", items(&ids)))
             }
             _ if config[known.span()].starts_with('[') => {
-                let at = line_end(config, known.span().start);
+                let at = line_at(config, known.span().start).end;
                 (at, format!("\n{kind} = [{}]", items(&ids)))
             }
             _ => (
-                line_start(config, known.span().start),
+                line_at(config, known.span().start).start,
                 format!("known.{kind} = [{}]\n", items(&ids)),
             ),
         },
@@ -64,22 +65,13 @@ fn items(ids: &[String]) -> String {
 
 /// A list that has a line for each id gets more lines, so that a comment stays beside its id.
 fn after_last(config: &str, last: Range<usize>, bracket: usize, ids: &[String]) -> (usize, String) {
-    let end_of_line = line_end(config, last.end);
+    let end_of_line = line_at(config, last.end).end;
     if end_of_line < bracket && config[last.end..].trim_start_matches(' ').starts_with(',') {
-        let line = &config[line_start(config, last.start)..];
-        let indent = &line[..line.len() - line.trim_start().len()];
+        let indent = indent_at(config, last.start);
         return (end_of_line, ids.iter().map(|id| format!("\n{indent}{id},")).collect());
     }
 
     let items = items(ids);
     let blank = if items.starts_with('\n') { "" } else { " " };
     (last.end, format!(",{blank}{}", items.trim_end_matches([',', '\n'])))
-}
-
-fn line_start(text: &str, at: usize) -> usize {
-    text[..at].rfind('\n').map_or(0, |end| end + 1)
-}
-
-fn line_end(text: &str, at: usize) -> usize {
-    text[at..].find('\n').map_or(text.len(), |end| at + end)
 }

@@ -92,7 +92,12 @@ pub(super) fn rate_and_comments(mut bytes: &[u8]) -> Option<(u32, Vec<u8>)> {
         let mut body = bytes.split_off(..lengths.iter().map(|it| usize::from(*it)).sum())?;
         match &audio {
             // A stream's first packet has a page to itself.
-            None => audio = Some(Stream::starting_with(serial, body)).filter(|it| it.rate > 0),
+            None => {
+                let stream = Stream::starting_with(serial, body);
+                if stream.rate > 0 {
+                    audio = Some(stream);
+                }
+            }
             Some(stream) if stream.serial == serial => {
                 for &length in lengths {
                     packet.extend(body.split_off(..usize::from(length))?);

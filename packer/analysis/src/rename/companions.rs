@@ -1,7 +1,7 @@
 //! The records that the game finds by a name which it works out from the renamed one, as it finds
 //! the sprite `weapon_sword` for the item `sword`. They are renamed along with it.
 
-use modpacker_core::{Occurrence, Span, Spelling, shown};
+use modpacker_core::{Occurrence, Spelling, shown};
 
 use super::allowed::check_names;
 use super::uses::Respelt;
@@ -30,7 +30,7 @@ pub(super) fn derived<'a>(analysis: &'a Analysis, kind: Kind, id: &str) -> Vec<&
     let is_ours = |it: &&Occurrence| {
         it.spelling == Spelling::Derived
             && it.owner == Some(record as u32)
-            && overlap(it.span, analysis.records()[record].span)
+            && it.span.overlaps(analysis.records()[record].span)
     };
 
     let mut names = Vec::from_iter(analysis.occurrences().iter().filter(is_ours));
@@ -70,7 +70,7 @@ impl Follower<'_> {
             check_names(analysis, *kind, old, new).map_err(refusal)?;
         }
 
-        let follows = |used: &Use| leading.iter().any(|it| overlap(it.span, used.span));
+        let follows = |used: &Use| leading.iter().any(|it| it.span.overlaps(used.span));
         let mut uses = analysis.uses(*kind, old);
         uses.retain(|used| used.spelling != Spelling::Derived || !follows(used));
 
@@ -97,18 +97,11 @@ pub(super) fn leader_of(analysis: &Analysis, uses: &[Use]) -> Option<String> {
     let schema = analysis.summary.schema()?;
     uses.iter().filter(|used| used.spelling == Spelling::Derived).find_map(|used| {
         let record = &analysis.records()[used.owner?];
-        if !overlap(used.span, record.span) {
+        if !used.span.overlaps(record.span) {
             return None;
         }
 
         let (noun, id) = (schema.noun(record.table), shown(&record.id));
         Some(format!("renaming the {noun} `{id}` takes it along"))
     })
-}
-
-fn overlap(one: Span, other: Span) -> bool {
-    match (one.range(), other.range()) {
-        (Some(a), Some(b)) => one.file == other.file && a.start < b.end && b.start < a.end,
-        _ => false,
-    }
 }

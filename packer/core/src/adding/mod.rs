@@ -91,8 +91,7 @@ pub struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub fn records_of(&self, table: &str) -> &'a [StoredRecord] {
-        let start = self.records.partition_point(|record| record.table < table);
-        &self.records[start..self.records.partition_point(|record| record.table <= table)]
+        StoredRecord::of_table(self.records, table)
     }
 
     /// The mod's own first, then those of what it builds on.

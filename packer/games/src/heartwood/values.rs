@@ -1,5 +1,6 @@
 //! Reads the value of a `key: value` line as the type that its schema gives.
 
+use modpacker_core::adding::line_at;
 use modpacker_core::rules::{MISSING_FILE, OUT_OF_RANGE, SYNTAX};
 use modpacker_core::scalar::Dialect;
 use modpacker_core::schema::{Severity, TypeName};
@@ -157,10 +158,10 @@ pub(super) fn read(
 
 /// Adds the fix that repeats the line of `list` in `file` for each of its items.
 pub(super) fn one_on_each_line(finding: Finding, list: Piece, file: Piece) -> Finding {
-    let before = &file.text[..list.range().start];
-    let line_start = before.rfind('\n').map_or(0, |end| end + 1);
+    let start = list.range().start;
+    let before = &file.text[line_at(file.text, start).start..start];
     let items = Vec::from_iter(items(list).map(|item| item.text));
-    finding.fix(list.span, items.join(&format!("\n{}", &before[line_start..])))
+    finding.fix(list.span, items.join(&format!("\n{before}")))
 }
 
 /// The items of a list, which blanks or commas separate.

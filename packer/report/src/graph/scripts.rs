@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use modpacker_core::adding::line_at;
 use modpacker_core::schema::Role;
 use modpacker_core::syntax::{Meaning, Syntax};
 use modpacker_core::{FileId, Occurrence, Spelling};
@@ -87,7 +88,7 @@ fn written_as<'a>(
         syntax.tokens.sort_by_key(|token| token.range.start);
         syntax
     });
-    let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
+    let line_start = line_at(text, start).start;
     let before =
         syntax.tokens[..syntax.tokens.partition_point(|it| it.range.start <= start)].iter().rev();
     let mut on_line = before.take_while(|token| token.range.start >= line_start);

@@ -26,6 +26,13 @@ struct Sources {
     is_set_elsewhere: bool,
 }
 
+impl Sources {
+    /// Whether a step that can run gives the flag or the item.
+    fn is_given_by_scripts(&self) -> bool {
+        self.spelt.values.allows(&Literal::Int(1))
+    }
+}
+
 /// Whether a variable can have a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Possibility {
@@ -90,13 +97,12 @@ impl Possible {
     /// Whether anything gives the flag or the item. One that no test spells out may be given.
     pub fn is_given(&self, kind: &str, id: &str) -> bool {
         let Some(sources) = self.find(kind, id) else { return true };
-        sources.is_set_elsewhere || sources.spelt.values.allows(&Literal::Int(1))
+        sources.is_set_elsewhere || sources.is_given_by_scripts()
     }
 
     /// Whether scripts give the flag or the item, and no mod below this one can.
     pub fn is_only_given_by_scripts(&self, kind: &str, id: &str) -> bool {
-        let is_given = |sources: &Sources| sources.spelt.values.allows(&Literal::Int(1));
-        !self.has_dependencies && self.find(kind, id).is_some_and(is_given)
+        !self.has_dependencies && self.find(kind, id).is_some_and(Sources::is_given_by_scripts)
     }
 
     pub fn of_value(&self, kind: &str, name: &str, value: &str) -> Possibility {

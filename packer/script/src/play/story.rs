@@ -176,9 +176,7 @@ impl<'s> Story<'s> {
     }
 
     pub fn table(&self, table: &str) -> &'s [StoredRecord] {
-        let start = self.records.partition_point(|record| record.table < table);
-        let end = self.records.partition_point(|record| record.table <= table);
-        &self.records[start..end]
+        StoredRecord::of_table(self.records, table)
     }
 
     pub fn record(&self, table: &str, id: &str) -> Option<&StoredRecord> {
@@ -220,7 +218,9 @@ fn places_actor(op: &Op) -> bool {
 fn tested_kinds(steps: &Steps, runtime: &dyn Runtime) -> HashSet<&'static str> {
     let mut kinds = HashSet::default();
     let mut note = |expr: &Expr| match &expr.kind {
-        ExprKind::Has(kind, _) => drop(kinds.insert(*kind)),
+        ExprKind::Has(kind, _) => {
+            kinds.insert(*kind);
+        }
         ExprKind::Call(name, _) => kinds.extend(runtime.kind_tested_by(name)),
         ExprKind::Variable(name) => kinds.extend(runtime.kind_tested_by(name)),
         _ => {}

@@ -20,7 +20,9 @@ pub(super) fn commented_out(world: &World) -> Vec<CommentedOut> {
         for line in text.lines().filter_map(|line| line.trim_start().strip_prefix(";")) {
             let line = line.part(line.text.trim_start_matches(';')).trim();
             match script_file::included_by(line, context.folder) {
-                Some(file) => drop(unread.insert(file)),
+                Some(file) => {
+                    unread.insert(file);
+                }
                 None => add(line, false, context, &mut found),
             }
         }

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use modpacker_core::scalar::word;
 use modpacker_core::{StoredRecord, shown};
 use modpacker_script::play::{Domain, Machine, Story, Value};
 
@@ -143,7 +144,7 @@ fn linked_maps(story: &Story, scene: &str) -> Arc<[i64]> {
 }
 
 fn opens(link: &StoredRecord, scene: &str) -> bool {
-    link.get("scene").is_some_and(|opened| text(&opened) == scene)
+    link.get("scene").is_some_and(|opened| word(&opened) == scene)
 }
 
 pub(super) fn maps_with_flags(story: &Story, flags: i64) -> Arc<[i64]> {
@@ -169,10 +170,6 @@ fn int(row: &StoredRecord, field: &str) -> Option<i64> {
     if field == "id" { row.id.parse().ok() } else { row.get(field)?.as_int() }
 }
 
-fn text(value: &modpacker_format::Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), Into::into)
-}
-
 /// A row that does not exist has empty columns. `None` if the table does not tell.
 fn of_row(machine: &mut Machine, noun: &str, columns: &[Column], cookie: &str) -> Option<Value> {
     let (_, field, part) = columns.iter().find(|(name, ..)| *name == cookie)?;
@@ -187,7 +184,7 @@ fn of_row(machine: &mut Machine, noun: &str, columns: &[Column], cookie: &str) -
         Some(part) => whole.as_ref().and_then(|whole| whole.get(part)),
         None => whole.as_ref(),
     };
-    Some(Value::typed(&value.map(text).unwrap_or_default()))
+    Some(Value::typed(&value.map(word).unwrap_or_default()))
 }
 
 /// A scene that names no backdrop has that of a link nearby.

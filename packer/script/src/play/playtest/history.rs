@@ -140,19 +140,23 @@ impl Historian<'_> {
         let things = plan.state.things.keys().filter(|thing| story.is_given_by_scripts(thing));
         facts.extend(things.cloned().map(Fact::Thing));
         let id = &plan.script(story).id;
-        if !self.witnesses.of(&Fact::Waiting(id.clone())).is_empty()
-            && !story.is_led_to_by_tables(id)
-        {
+        if self.must_be_waiting(id) {
             facts.push(Fact::Waiting(id.clone()));
         }
         facts
+    }
+
+    /// Whether the script only starts after another has left it waiting.
+    fn must_be_waiting(self, id: &Name) -> bool {
+        !self.witnesses.of(&Fact::Waiting(id.clone())).is_empty()
+            && !self.replayer.story.is_led_to_by_tables(id)
     }
 
     /// `plan`, with what scripts decide taken from `world`. `None` if its script cannot start there.
     fn in_world(self, plan: &Plan, world: &World) -> Option<Plan> {
         let story = self.replayer.story;
         let id = &plan.script(story).id;
-        if self.needs(plan).contains(&Fact::Waiting(id.clone())) && !world.waiting.contains(id) {
+        if self.must_be_waiting(id) && !world.waiting.contains(id) {
             return None;
         }
         if story.runtime.opens_game(story, id) && world.openings.as_ref()?.contains(id) {

@@ -122,7 +122,9 @@ impl<'s> Replayer<'s> {
 
         for position in (0..case.plan.answers.len()).rev().take(self.tries()) {
             if position < case.plan.answers.len() {
-                self.try_without(&mut case, |plan, _| drop(plan.answers.remove(position)));
+                self.try_without(&mut case, |plan, _| {
+                    plan.answers.remove(position);
+                });
             }
         }
         let state = case.plan.state.clone();
@@ -130,7 +132,9 @@ impl<'s> Replayer<'s> {
             self.try_without(&mut case, |plan, _| plan.state.things.retain(|it, _| it != thing));
         }
         for name in state.values.keys().take(self.tries()) {
-            self.try_without(&mut case, |plan, _| drop(plan.state.values.remove(name)));
+            self.try_without(&mut case, |plan, _| {
+                plan.state.values.remove(name);
+            });
         }
 
         for kept in (0..case.forced_rolls).take(self.tries()) {

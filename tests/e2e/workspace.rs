@@ -49,7 +49,6 @@ fn printed(summary: &Summary) -> Vec<String> {
 fn learnt(analysis: &Analysis) -> Vec<String> {
     let occurrences = analysis
         .occurrences()
-        .iter()
         .map(|it| format!("{:?}", (it.kind, &it.name, it.role, it.owner, analysis.place(it.span))));
     let scripts = (0..analysis.records().len()).flat_map(|record| analysis.script(record));
     let mut all: Vec<_> = occurrences.collect();

@@ -61,13 +61,13 @@ pub fn game(name: &str, data: &[u8]) {
     else {
         return;
     };
-    for occurrence in analysis.occurrences().iter().filter(|it| it.span.range().is_some()) {
+    for occurrence in analysis.occurrences().filter(|it| it.span.range().is_some()) {
         assert!(analysis.text(occurrence.span).is_some(), "{occurrence:?}");
     }
     for record in 0..analysis.records().len() {
         analysis.script(record);
     }
-    for file in BTreeSet::from_iter(analysis.occurrences().iter().map(|it| it.span.file)) {
+    for file in BTreeSet::from_iter(analysis.occurrences().map(|it| it.span.file)) {
         if let Some(source) = analysis.source(file) {
             analysis.syntax(file, &source.text, 0..source.text.len());
         }

@@ -64,8 +64,9 @@ fn run(profile: &str, packages: &[&str], args: impl IntoIterator<Item = OsString
 }
 
 fn pack(args: &[OsString]) -> Result<u8> {
-    const SWITCHES: [&str; 10] = [
+    const SWITCHES: [&str; 11] = [
         "--summary",
+        "--timings",
         "--deny-warnings",
         "--prune",
         "--no-cache",

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use modpacker_core::schema::{Schema, Severity};
 use modpacker_core::syntax::{Document, Syntax};
-use modpacker_core::{Below, FileId, Link, Occurrence, Piece, Scripts, Source, Span, StoredRecord};
+use modpacker_core::{
+    Below, FileId, Link, Occurrence, Piece, Records, Scripts, Source, Span, StoredRecord,
+};
 use modpacker_format::Layer;
 use modpacker_format::internal::Needs;
 
@@ -54,20 +56,19 @@ impl Analysis {
     }
 
     /// Sorted by table and id.
-    pub fn records(&self) -> &[StoredRecord] {
-        &self.model.records
+    pub fn records(&self) -> &Records {
+        self.model.resolved.records()
     }
 
     /// The positions of the records of one table.
     pub fn table(&self, table: &str) -> Range<usize> {
-        StoredRecord::positions_of(self.records(), table)
+        self.records().positions(table)
     }
 
     /// The records of one table as its pack holds them. A mod's are its changes.
     pub fn packed(&self, table: &str) -> &[StoredRecord] {
         let is_mod = self.summary.surroundings.as_ref().is_some_and(|it| it.needs().changes);
-        let records = if is_mod { &self.model.changes.records } else { self.records() };
-        StoredRecord::of_table(records, table)
+        if is_mod { self.model.changes.table(table) } else { self.records().table(table) }
     }
 
     /// `None` if its game is not known.
@@ -111,25 +112,29 @@ impl Analysis {
     }
 
     pub fn find(&self, table: &str, id: &str) -> Option<usize> {
-        self.records()
-            .binary_search_by(|record| (record.table, record.id.as_str()).cmp(&(table, id)))
-            .ok()
+        self.records().find(table, id)
     }
 
-    /// Every name but the ids that the records define, in no order.
-    /// The ids that a game file's rows name are there only where the [purpose](crate::Purpose) needs them.
-    pub fn occurrences(&self) -> &[Occurrence] {
-        &self.model.occurrences
+    /// Every name but the ids that the records define, in no order. They are all there only where
+    /// the [purpose](crate::Purpose) needs them.
+    pub fn occurrences(&self) -> impl Iterator<Item = &Occurrence> + Clone {
+        self.model.resolved.occurrences()
     }
 
     /// What a record uses within its own mod.
     pub fn links(&self, record: usize) -> impl Iterator<Item = Link> {
-        let links = &self.model.links;
+        let links = self.model.resolved.links(self.records()[record].table);
         let from_here = &links[links.partition_point(|(user, _)| (*user as usize) < record)..];
         from_here
             .iter()
             .take_while(move |(user, _)| *user as usize == record)
             .map(|(_, link)| *link)
+    }
+
+    /// The position of each record that uses a file, and that file.
+    pub fn file_links(&self) -> impl Iterator<Item = (usize, FileId)> {
+        let tables = self.records().tables();
+        tables.flat_map(|records| self.model.resolved.file_links(records[0].table))
     }
 
     pub fn file(&self, id: FileId) -> &Shipped {
@@ -181,7 +186,7 @@ impl Analysis {
     /// The same, each with the path of the file that it stands in.
     pub fn script_with_files(&self, record: usize) -> Vec<(String, &str)> {
         let mut lines = Vec::new();
-        for &span in &self.records()[record].script {
+        for &span in self.records()[record].script() {
             let Some((source, range)) = self.source(span.file).zip(span.range()) else { continue };
             let start = source.text[..range.start].trim_end_matches([' ', '\t']).len();
             lines.extend(

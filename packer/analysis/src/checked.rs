@@ -4,26 +4,35 @@ use std::sync::{Arc, OnceLock};
 
 use modpacker_format::Manifest;
 
-use crate::compile::compile;
+use crate::compile::Compilation;
 use crate::layout::{Contents, files_manifest};
-use crate::{Analysis, Error, Purpose, Shipped, Silent, Summary, Verdict};
+use crate::{Analysis, Error, Purpose, Shipped, Summary, Verdict};
 
 pub struct Checked {
     pub summary: Arc<Summary>,
     /// The summary's, and the findings about the mod's outputs.
     pub verdict: Verdict,
     analysis: OnceLock<Arc<Analysis>>,
+    /// In its place, where some tables were skipped.
+    partial: Option<Arc<Analysis>>,
 }
+
+/// As much of an analysis as a release needs.
+pub struct Packable(pub(crate) Arc<Analysis>);
 
 impl Checked {
     /// One of which only the summary is known.
     pub fn unread(summary: Arc<Summary>) -> Self {
-        Self { verdict: summary.verdict.clone(), summary, analysis: OnceLock::new() }
+        Self { verdict: summary.verdict.clone(), summary, analysis: OnceLock::new(), partial: None }
     }
 
     pub(crate) fn of(analysis: Analysis) -> Self {
         let unread = Self::unread(analysis.summary.clone());
-        Self { analysis: Arc::new(analysis).into(), ..unread }
+        if analysis.model.skipped.is_empty() {
+            Self { analysis: Arc::new(analysis).into(), ..unread }
+        } else {
+            Self { partial: Some(analysis.into()), ..unread }
+        }
     }
 
     /// The manifest of a release of `files`, with the records only where those files do not settle them.
@@ -31,15 +40,22 @@ impl Checked {
         if self.summary.format() == 1 {
             return Ok(files_manifest(&self.summary, files));
         }
-        Ok(Contents::of(&*self.analysis()?, files).entries.to_manifest())
+        Ok(Contents::of(&self.packable()?.0, files).entries.to_manifest())
     }
 
-    /// Where the summary came from the cache, the mod is read now. That fails if a file has changed.
+    pub fn packable(&self) -> Result<Packable, Error> {
+        match &self.partial {
+            Some(partial) => Ok(Packable(partial.clone())),
+            None => self.analysis().map(Packable),
+        }
+    }
+
+    /// Where any of it came from the cache, the mod is read now. That fails if a file has changed.
     pub fn analysis(&self) -> Result<Arc<Analysis>, Error> {
         if let Some(analysis) = self.analysis.get() {
             return Ok(analysis.clone());
         }
-        let (_, model) = compile(&self.summary, None, Purpose::Check, &Silent)?;
+        let (_, model) = Compilation::of(&self.summary, Purpose::Check).run()?;
         let analysis = Analysis { summary: self.summary.clone(), model };
         Ok(self.analysis.get_or_init(|| analysis.into()).clone())
     }

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use modpacker_core::{
-    Changes, Content, Context, Entry, FileId, Folder, Link, Loader, Memo, Occurrence, Scripts,
-    Source, Span, StoredRecord,
+    Changes, Content, Context, Entry, FileId, Folder, Loader, Memo, Resolved, Scripts, Source, Span,
 };
 use modpacker_format::internal::LayersInside;
 use rayon::prelude::*;
 
 use crate::config::{declare_kinds, known_ids};
 use crate::depends::Records;
+use crate::kept_tables::{Concerned, Skipped};
 use crate::outline::Outline;
 use crate::shipped::position;
 use crate::{Error, Place, Progress, Purpose, Shipped, Summary};
@@ -19,10 +19,8 @@ use crate::{Error, Place, Progress, Purpose, Shipped, Summary};
 /// The part of a compilation that is too large to cache.
 #[derive(Default)]
 pub(crate) struct Model {
-    pub records: Vec<StoredRecord>,
+    pub resolved: Resolved,
     pub changes: Changes,
-    pub links: Vec<(u32, Link)>,
-    pub occurrences: Vec<Occurrence>,
     pub scripts: Option<Box<Scripts>>,
     pub dead: Vec<Span>,
     pub starts_in: BTreeMap<FileId, &'static str>,
@@ -31,28 +29,39 @@ pub(crate) struct Model {
     pub unchecked: Vec<Span>,
     /// By position among the files.
     pub sources: Vec<Option<Arc<Source>>>,
+    pub concerned: Concerned,
+    /// The tables that it lacks. With any, it serves only for a release.
+    pub skipped: Skipped,
 }
 
-/// Of `summary`, it takes the game, the config, the files and the surroundings.
-pub(crate) fn compile(
-    summary: &Summary,
-    memo: Option<&Memo>,
-    purpose: Purpose,
-    progress: &dyn Progress,
-) -> Result<(Outline, Model), Error> {
-    match &summary.surroundings {
-        Some(surroundings) => compile_on(surroundings.records(), summary, memo, purpose, progress),
-        None => Ok(Default::default()),
+#[derive(Clone, Copy)]
+pub(crate) struct Compilation<'a> {
+    /// Of this, it takes the game, the config, the files and the surroundings.
+    pub summary: &'a Summary,
+    pub memo: Option<&'a Memo>,
+    pub purpose: Purpose,
+    pub progress: &'a dyn Progress,
+    pub skipped: &'a Skipped,
+}
+
+impl<'a> Compilation<'a> {
+    pub(crate) fn of(summary: &'a Summary, purpose: Purpose) -> Self {
+        static NONE: Skipped = Skipped::new();
+        Self { summary, memo: None, purpose, progress: &crate::Silent, skipped: &NONE }
+    }
+
+    pub(crate) fn run(self) -> Result<(Outline, Model), Error> {
+        match &self.summary.surroundings {
+            Some(surroundings) => compile_on(surroundings.records(), self),
+            None => Ok(Default::default()),
+        }
     }
 }
 
-/// The same on other `neighbours` than its own.
+/// On other `neighbours` than the mod's own.
 pub(crate) fn compile_on(
     neighbours: &Records,
-    summary: &Summary,
-    memo: Option<&Memo>,
-    purpose: Purpose,
-    progress: &dyn Progress,
+    Compilation { summary, memo, purpose, progress, skipped }: Compilation,
 ) -> Result<(Outline, Model), Error> {
     let Summary { config, files, left_out, .. } = summary;
     let Some((game, surroundings)) = summary.game.as_deref().zip(summary.surroundings.as_ref())
@@ -69,10 +78,12 @@ pub(crate) fn compile_on(
     for (kind, ids) in neighbours.below.iter().flat_map(|below| below.layers.merged().known()) {
         known.entry(kind.clone()).or_default().extend(ids.iter().cloned());
     }
-    let compiled = game.compile(&Context {
+    progress.begin_step("read");
+    let base = surroundings.base();
+    let context = Context {
         schema: game.schema(),
         folder: &folder,
-        base: surroundings.base().as_ref(),
+        base: base.as_ref(),
         neighbours: &neighbours.all,
         base_records: &neighbours.of_base,
         below: neighbours.below.as_ref(),
@@ -81,7 +92,10 @@ pub(crate) fn compile_on(
         is_for_playing: purpose == Purpose::Play,
         keeps_index: purpose.keeps_index(),
         frames: &summary.frames,
-    });
+        skipped: &skipped.iter().map(|(name, kept)| (*name, kept.records)).collect(),
+    };
+    let compiled = game.compile(&context);
+    let concerned = Concerned::by(&compiled.findings);
 
     let place =
         |span: Span| Place::of(span, &folder.entry(span.file).path, || folder.source(span.file));
@@ -90,12 +104,12 @@ pub(crate) fn compile_on(
         compiled.findings.into_par_iter().map(|finding| Arc::new(with_cell(finding.map(place)))),
     );
     // A file whose parse was remembered may not have been asked for.
-    for &file in
-        compiled.read_as.keys().filter(|file| folder.entry(**file).content == Content::Text)
-    {
-        folder.source(file);
+    for entry in compiled.read_as.keys().map(|file| folder.entry(*file)) {
+        if entry.content == Content::Text && !context.skips(entry) {
+            folder.source(entry.id);
+        }
     }
-    let tables = compiled.records.chunk_by(|a, b| a.table == b.table);
+    let tables = compiled.resolved.records().tables();
     let outline = Outline {
         findings,
         read_as: compiled
@@ -115,16 +129,16 @@ pub(crate) fn compile_on(
     Ok((
         outline,
         Model {
-            records: compiled.records,
+            resolved: compiled.resolved,
             changes: compiled.changes,
-            links: compiled.links,
-            occurrences: compiled.occurrences,
             scripts: compiled.scripts,
             dead: compiled.dead,
             starts_in: compiled.starts_in,
             tables,
             unchecked: compiled.unchecked,
             sources,
+            concerned,
+            skipped: Skipped::new(),
         },
     ))
 }
@@ -180,6 +194,11 @@ impl Loader for CheckedLoader<'_> {
         }
         is_cancelled
     }
+
+    fn begin_step(&self, step: &'static str) {
+        self.progress.begin_step(step);
+    }
+
     fn load(&self, file: FileId) -> Option<Vec<u8>> {
         self.files[position(self.files, file)].read().map_err(|error| self.failure.set(error)).ok()
     }

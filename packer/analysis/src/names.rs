@@ -40,7 +40,7 @@ impl Analysis {
             let (role, owner) = (Role::Defines, Some(position));
             Some(Named { range, kind, id, role, owner, occurrence: None })
         });
-        let used = self.occurrences().iter().filter_map(|it| {
+        let used = self.model.resolved.occurrences_in(file).filter_map(|it| {
             let (range, owner) = (range(it.span)?, it.owner.map(|owner| owner as usize));
             let is_one =
                 matches!(it.spelling, Spelling::Written | Spelling::Indirect | Spelling::Derived);
@@ -138,7 +138,7 @@ impl Analysis {
         let scripts = self.table(&self.summary.schema()?.settings.scripts.as_ref()?.table);
         let starts = scripts.filter_map(|position| {
             let record = &self.records()[position];
-            let spans = std::iter::once(&record.span).chain(&record.script);
+            let spans = std::iter::once(&record.span).chain(record.script());
             let starts = spans.filter(|span| span.file == file).filter_map(|span| span.range());
             Some((starts.map(|it| it.start).filter(|start| *start <= offset).max()?, position))
         });

@@ -78,7 +78,8 @@ impl Analysis {
     }
 
     fn own_picture(&self, position: usize) -> Option<Picture<'_>> {
-        let mut links = self.links(position).filter(|_| self.records()[position].script.is_empty());
+        let mut links =
+            self.links(position).filter(|_| self.records()[position].script().is_empty());
         links.find_map(|link| match link {
             Link::File(file) => Picture::of(self.file(file)),
             Link::Record(_) => None,

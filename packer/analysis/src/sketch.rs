@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use modpacker_core::schema::Schema;
-use modpacker_core::{Changes, StoredRecord};
+use modpacker_core::{Changes, Records, StoredRecord};
 use modpacker_format::internal::{
     self, Blob, Entries, Extras, Links, Needs, RecordWriter, Writer, part,
 };
@@ -18,16 +18,16 @@ pub(crate) struct Sketch<'a> {
     pub schema: &'a Schema,
     pub config: &'a Config,
     pub needs: &'a Needs,
-    pub records: &'a [StoredRecord],
+    pub records: &'a Records,
     pub changes: &'a Changes,
 }
 
 impl<'a> Sketch<'a> {
     /// For mods whose game's pack is not at hand.
     pub(crate) fn empty_game(schema: &Schema) -> Result<Layer, Error> {
-        let (config, needs, changes) = &Default::default();
+        let (config, needs, records, changes) = &Default::default();
         // No pack can have an empty name.
-        Sketch { name: "", version: None, schema, config, needs, records: &[], changes }
+        Sketch { name: "", version: None, schema, config, needs, records, changes }
             .layer(Vec::new())
     }
 
@@ -72,14 +72,19 @@ impl<'a> Sketch<'a> {
             blob.hash
         };
 
-        let (all, mut bytes) =
-            (if self.needs.changes { &self.changes.records } else { self.records }, Vec::new());
-        let mut records =
-            BTreeMap::from_iter(self.schema.tables.keys().map(|name| (name.as_str(), Vec::new())));
-        for record in all {
-            bytes.clear();
-            record.encode(&mut bytes);
-            records.entry(record.table).or_default().push((record.id.as_str(), add(&bytes)));
+        let (mut records, mut bytes) = (BTreeMap::new(), Vec::new());
+        for name in self.schema.tables.keys() {
+            let all = if self.needs.changes {
+                self.changes.table(name)
+            } else {
+                self.records.table(name)
+            };
+            let blob = |record: &'a StoredRecord| {
+                bytes.clear();
+                record.encode(&mut bytes);
+                (record.id.as_str(), add(&bytes))
+            };
+            records.insert(name.as_str(), all.iter().map(blob).collect());
         }
 
         files.sort_unstable();

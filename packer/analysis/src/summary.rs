@@ -42,6 +42,8 @@ pub struct Summary {
     pub verdict: Verdict,
     /// Covers all that the records depend on. `None` where that cannot be told without reading them.
     pub key: Option<Hash>,
+    /// The same without the mod's files.
+    pub(crate) key_of_setup: Option<Hash>,
     pub(crate) surroundings: Option<Arc<Surroundings>>,
     pub(crate) zip_without_folder: bool,
     /// `None` where that is all of `files`.

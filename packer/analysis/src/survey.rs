@@ -25,6 +25,9 @@ pub trait Progress: Sync {
 
     fn advance(&self, _bytes: u64) {}
 
+    /// The step before has ended, and this one starts. The manual lists them.
+    fn begin_step(&self, _step: &'static str) {}
+
     /// Once this is true, an analysis may end in [`Error::Cancelled`].
     fn is_cancelled(&self) -> bool {
         false
@@ -51,6 +54,7 @@ impl Survey<'_> {
         findings: &mut Vec<Finding>,
     ) -> Result<Vec<Shipped>, Error> {
         let Self { vfs, cache, ids, progress } = self;
+        progress.begin_step("survey");
         progress.begin("Checking", files.iter().map(|file| file.size).sum());
         let by_hash: OnceLock<HashMap<_, _>> = OnceLock::new();
         let known = |hash: Hash| {

@@ -118,15 +118,15 @@ impl<'s> Kind<'s> {
         }
     }
 
-    fn has(self, occurrence: &Occurrence) -> bool {
-        [Some(self.name), self.table.map(|it| it.0), self.declares].contains(&Some(occurrence.kind))
+    fn is_called(self, name: &str) -> bool {
+        [Some(self.name), self.table.map(|it| it.0), self.declares].contains(&Some(name))
     }
 }
 
 impl Analysis {
     pub fn occurrences_of(&self, kind: Kind) -> impl Iterator<Item = &Occurrence> {
         let scripts = kind.script.map(|_| self.label_scripts());
-        let all = self.occurrences().iter().filter(move |occurrence| kind.has(occurrence));
+        let all = self.model.resolved.occurrences_of(move |name| kind.is_called(name));
         all.filter(move |it| scripts.as_ref().is_none_or(|script_of| script_of(it) == kind.script))
     }
 
@@ -135,7 +135,7 @@ impl Analysis {
     pub(crate) fn label_scripts(&self) -> impl Fn(&Occurrence) -> Option<usize> {
         let scripts = self.summary.schema().and_then(|schema| schema.settings.scripts.as_ref());
         let table = scripts.map_or("", |scripts| &scripts.table);
-        let ids = self.occurrences().iter().filter(|it| it.kind == table);
+        let ids = self.model.resolved.occurrences_of(|kind| kind == table);
         let after = |id: &Occurrence| Some((id.span.file, id.span.range()?.end + 1));
         let ids: HashMap<_, _> = ids.filter_map(|id| Some((after(id)?, &id.name))).collect();
         move |label| match ids.get(&(label.span.file, label.span.range()?.start)) {
@@ -156,7 +156,7 @@ impl Analysis {
             .filter(|it| it.spelling != Spelling::Computed && !it.name.is_empty());
         let mut ids = Vec::from_iter(named.map(|it| it.name.as_str()).collect::<HashSet<_>>());
         if let Some((table, _)) = kind.table {
-            ids.extend(self.records()[self.table(table)].iter().map(|record| record.id.as_str()));
+            ids.extend(self.records().table(table).iter().map(|record| record.id.as_str()));
         }
         if kind.name == FILES {
             ids.extend(self.summary.files.iter().map(|file| file.path.as_str()));

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::atlas::{self, AtlasCache};
 use crate::baseline::Baseline;
-use crate::compile::compile;
+use crate::compile::Compilation;
 use crate::config::Config;
 use crate::depends::Surroundings;
 use crate::digest::Digest;
@@ -18,6 +18,7 @@ use crate::file_ids::FileIds;
 use crate::game_file::OwnGame;
 use crate::game_folder::Suspect;
 use crate::judge::Surveyed;
+use crate::kept_tables::KeptTables;
 use crate::listing::Listing;
 use crate::nested::Nesting;
 use crate::outline::{Outline, Saved};
@@ -198,6 +199,15 @@ impl Workspace {
 
     /// Where nothing has changed, and only findings are asked for, no file is read.
     pub fn check(&mut self, progress: &dyn Progress) -> Result<Checked, Error> {
+        self.check_for_release(&KeptTables::default(), progress)
+    }
+
+    /// The same, without reading those of the last release's `tables` that have not changed.
+    pub fn check_for_release(
+        &mut self,
+        tables: &KeptTables,
+        progress: &dyn Progress,
+    ) -> Result<Checked, Error> {
         let surveyed = self.survey(progress)?;
         if let Some((key, outline)) = &self.cache.outline
             && Some(*key) == surveyed.summary.key
@@ -205,7 +215,7 @@ impl Workspace {
         {
             return Ok(Checked::unread(surveyed.judge(outline, self.options.version.as_deref())));
         }
-        self.compile(surveyed, progress).map(Checked::of)
+        self.compile(surveyed, tables, progress).map(Checked::of)
     }
 
     pub fn analyze(&mut self, progress: &dyn Progress) -> Result<Arc<Analysis>, Error> {
@@ -224,6 +234,7 @@ impl Workspace {
     }
 
     fn survey(&mut self, progress: &dyn Progress) -> Result<Surveyed, Error> {
+        progress.begin_step("list");
         let mut summary = self.unread();
         let (vfs, Options { games, .. }) = (&*self.vfs, &self.options);
         let (listing, baseline) = self.listing.get_or_insert_with(|| {
@@ -301,9 +312,11 @@ impl Workspace {
         }
         if let Some(game) = summary.game.clone() {
             let surroundings = self.surroundings(game, own.as_ref(), &summary)?;
-            summary.key = surroundings.key().map(|key| {
+            let with_config = |key| Digest::default().add((key, &summary.config.origins)).hash();
+            summary.key_of_setup = surroundings.key().map(with_config);
+            summary.key = summary.key_of_setup.map(|key| {
                 let mut digest = Digest::default();
-                digest.add((key, &summary.config.origins, &summary.left_out));
+                digest.add((key, &summary.left_out));
                 for file in &summary.files {
                     digest.add((&file.path, file.facts.hash));
                 }
@@ -348,18 +361,25 @@ impl Workspace {
         Ok(surroundings)
     }
 
-    fn compile(&mut self, surveyed: Surveyed, progress: &dyn Progress) -> Result<Analysis, Error> {
+    fn compile(
+        &mut self,
+        surveyed: Surveyed,
+        tables: &KeptTables,
+        progress: &dyn Progress,
+    ) -> Result<Analysis, Error> {
         let summary = &surveyed.summary;
-        let purpose = self.options.purpose;
-        if purpose.keeps_parses() {
+        let compilation =
+            Compilation { progress, ..Compilation::of(summary, self.options.purpose) };
+        let compiled = if self.options.purpose.keeps_parses() {
             let key = Some(memo_key(summary));
             if key != self.memo_key {
                 self.memo.clear();
                 self.memo_key = key;
             }
-        }
-        let compiled =
-            compile(summary, purpose.keeps_parses().then_some(&self.memo), purpose, progress);
+            Compilation { memo: Some(&self.memo), ..compilation }.run()
+        } else {
+            tables.compile(compilation)
+        };
         match compiled {
             Ok(_) | Err(Error::Cancelled) => self.memo.drop_unused_parts(),
             // A file could not be read, so what was made of it is not true.

@@ -32,6 +32,10 @@ fn options(check: &Check, writing: Option<&Writing>) -> (Options, Option<PackOpt
     )
 }
 
+fn progress(check: &Check, terminal: &Terminal) -> Progress {
+    Progress::new(terminal.quiet).with_timings(check.timings)
+}
+
 fn releasing(pack: &Pack, writing: PackOptions) -> Result<PackOptions, modpacker_analysis::Error> {
     Ok(PackOptions {
         release: pack.release,
@@ -46,8 +50,7 @@ fn releasing(pack: &Pack, writing: PackOptions) -> Result<PackOptions, modpacker
 
 pub(super) fn check(check: &Check, together: bool, terminal: &Terminal) -> Status {
     let (options, _) = options(check, None);
-    let outcomes =
-        pipeline::check_all(&check.mods, &options, together, &Progress::new(terminal.quiet));
+    let outcomes = pipeline::check_all(&check.mods, &options, together, &progress(check, terminal));
     finish(outcomes, check, false, terminal)
 }
 
@@ -57,8 +60,12 @@ pub(super) fn pack(pack: &Pack, terminal: &Terminal) -> Status {
         Ok(writing) => writing,
         Err(error) => return terminal.fail(error.into()),
     };
-    let outcomes =
-        pipeline::run(&pack.check.mods, &options, writing.as_ref(), &Progress::new(terminal.quiet));
+    let outcomes = pipeline::run(
+        &pack.check.mods,
+        &options,
+        writing.as_ref(),
+        &progress(&pack.check, terminal),
+    );
     finish(outcomes, &pack.check, true, terminal)
 }
 
@@ -84,7 +91,7 @@ pub(super) fn watch(watch: &Watch, terminal: &Terminal) -> Status {
     let mut watcher = Watcher::new(&check.mods, options);
     while terminal.is_open() {
         watcher.wait();
-        let outcomes = watcher.run(pack.as_ref(), &Progress::new(terminal.quiet));
+        let outcomes = watcher.run(pack.as_ref(), &progress(check, terminal));
         let for_people = check.format.is_for_people();
         if for_people {
             terminal.clear();

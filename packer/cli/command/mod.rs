@@ -25,6 +25,7 @@ mod report;
 mod status;
 mod summary;
 mod terminal;
+mod timings;
 mod verify;
 
 use std::process::ExitCode;

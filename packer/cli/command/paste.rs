@@ -33,7 +33,7 @@ pub(super) fn run(args: &Inspect, id: &str, terminal: &Terminal) -> Result<(), F
 
     let analysis = &read.analysis;
     let record = find(analysis, table, read.game.schema().noun(table), id)?;
-    refuse_errors(analysis, &analysis.records()[record].script)?;
+    refuse_errors(analysis, analysis.records()[record].script())?;
     for line in analysis.script(record) {
         terminal.line(harmless(&line));
     }

@@ -4,6 +4,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use modpacker_pipeline::Observer;
 
+use super::timings::Timings;
+
 /// Work that is over sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 
@@ -11,6 +13,8 @@ const PATIENCE: Duration = Duration::from_millis(300);
 pub(super) struct Progress {
     bar: ProgressBar,
     show_from: Option<Instant>,
+    /// They are printed when the work is over.
+    timings: Option<Timings>,
 }
 
 impl Progress {
@@ -22,9 +26,15 @@ impl Progress {
             .with_style(style.expect("the template is valid").progress_chars("=> "));
         Self {
             bar,
+            timings: None,
             show_from: (!quiet && std::io::stderr().is_terminal())
                 .then(|| Instant::now() + PATIENCE),
         }
+    }
+
+    pub(super) fn with_timings(mut self, timings: bool) -> Self {
+        self.timings = timings.then(Timings::default);
+        self
     }
 }
 
@@ -33,6 +43,12 @@ impl modpacker_analysis::Progress for Progress {
         self.bar.set_message(work.to_owned());
         self.bar.set_length(bytes);
         self.bar.set_position(0);
+    }
+
+    fn begin_step(&self, step: &'static str) {
+        if let Some(timings) = &self.timings {
+            timings.begin(step);
+        }
     }
 
     fn advance(&self, bytes: u64) {
@@ -57,5 +73,8 @@ impl Observer for Progress {
 impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
+        if let Some(timings) = self.timings.take() {
+            timings.print();
+        }
     }
 }

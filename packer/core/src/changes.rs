@@ -54,6 +54,13 @@ impl Changes {
         (self.records, self.places) = all.into_iter().unzip();
     }
 
+    /// Those of one table.
+    pub fn table(&self, table: &str) -> &[StoredRecord] {
+        let start = self.records.partition_point(|record| record.table < table);
+        let end = self.records.partition_point(|record| record.table <= table);
+        &self.records[start..end]
+    }
+
     fn position(&self, table: &str, id: &str) -> Option<usize> {
         self.records.binary_search_by(|it| (it.table, it.id.as_str()).cmp(&(table, id))).ok()
     }

@@ -1,11 +1,12 @@
 //! What a game is given.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use modpacker_format::{Hash, Value};
 use serde::{Deserialize, Serialize};
 
-use super::{Below, Folder, Signatures};
+use super::{Below, Entry, Folder, Signatures};
 use crate::schema::Schema;
 
 /// The records of the mods that this one depends on, by table and id. For a game file, a record's
@@ -29,10 +30,12 @@ pub struct Context<'a, 's> {
     pub known: &'a BTreeMap<String, Vec<String>>,
     /// The pictures that a game file's atlases hold.
     pub frames: &'a [Frame],
+    /// A game file's tables that are not to be read, each with the number of its records.
+    pub skipped: &'a BTreeMap<&'static str, usize>,
     pub signatures: &'a Signatures,
     /// Keep the scripts, with all that they show, so that they can be played.
     pub is_for_playing: bool,
-    /// Keep an occurrence for each id that a row names. They are many, and only queries need them.
+    /// Keep an occurrence for each name. They are many, and only queries need them.
     pub keeps_index: bool,
 }
 
@@ -56,7 +59,30 @@ pub struct Trimmed {
     pub pixels: Hash,
 }
 
-impl Context<'_, '_> {
+impl<'a, 's> Context<'a, 's> {
+    /// For a check of a mod that builds on nothing, and has no config.
+    pub fn new(schema: &'s Schema, folder: &'a Folder<'a>) -> Self {
+        static SIGNATURES: LazyLock<Signatures> = LazyLock::new(Signatures::default);
+        Self {
+            schema,
+            folder,
+            base: None,
+            neighbours: const { &BTreeMap::new() },
+            base_records: const { &BTreeMap::new() },
+            below: None,
+            known: const { &BTreeMap::new() },
+            frames: &[],
+            skipped: const { &BTreeMap::new() },
+            signatures: &SIGNATURES,
+            is_for_playing: false,
+            keeps_index: false,
+        }
+    }
+
+    pub fn skips(&self, file: &Entry) -> bool {
+        matches!(file.tables[..], [table] if self.skipped.contains_key(table))
+    }
+
     /// The records of `table` in the mods that this one depends on.
     pub fn neighbours(&self, table: &str) -> impl Iterator<Item = (&String, &Value)> {
         self.neighbours.get(table).into_iter().flatten()

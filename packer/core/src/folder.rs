@@ -25,6 +25,10 @@ pub trait Loader: Sync {
     fn is_cancelled(&self) -> bool {
         false
     }
+
+    /// The work goes on with this step.
+    fn begin_step(&self, _step: &'static str) {}
+
     /// `None` if the file cannot be had, which the loader reports itself.
     fn load(&self, file: FileId) -> Option<Vec<u8>>;
 }
@@ -195,6 +199,10 @@ impl<'a> Folder<'a> {
         self.loader.is_cancelled()
     }
 
+    pub(super) fn begin_step(&self, step: &'static str) {
+        self.loader.begin_step(step);
+    }
+
     /// Whether results are kept for a later analysis.
     pub fn is_live(&self) -> bool {
         self.memo.is_some()
@@ -247,6 +255,11 @@ impl<'a> Folder<'a> {
             Arc::new(Source::decode_with(&self.bytes(file).ok_or(Unread::Failed)?, self.code_page));
         self.memo.inspect(|memo| memo.insert(file, hash, source.clone()));
         Ok(source)
+    }
+
+    /// For a file that is known from an earlier build, and counts against the limit all the same.
+    pub fn count_as_read(&self, file: &Entry) {
+        self.text_read.fetch_add(file.size, Relaxed);
     }
 
     /// Has `source` stand for the text of a file that is none, such as a workbook.

@@ -33,6 +33,11 @@ impl Span {
         (self != self.file.whole()).then_some(self.start as usize..self.end as usize)
     }
 
+    /// The same as numbers, from which [`FileId::span`] makes it again.
+    pub(super) fn bytes(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
     /// From this span's start to the end of `last`, if that is in the same file.
     pub fn to(self, last: Span) -> Span {
         if last.file == self.file { Span { end: last.end.max(self.end), ..self } } else { self }
@@ -82,7 +87,7 @@ impl<'a> Piece<'a> {
 
     /// The bytes of the file's text that it is.
     pub fn range(self) -> Range<usize> {
-        self.span.start as usize..self.span.end as usize
+        self.span.bytes()
     }
 
     pub fn trim_start(self) -> Self {

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::{
-    Changes, FileId, FileUse, Findings, Folder, Mentions, Name, Occurrence, Record, Reference,
-    Rule, Span, StoredRecord,
+    Changes, FileId, FileUse, Findings, Folder, Mentions, Name, Occurrence, Record, Records,
+    Reference, Rule, Span, StoredRecord,
 };
 
 /// For a file that is pulled in more than once, the line that is to blame for each later time.
@@ -22,6 +22,9 @@ pub struct Reading {
     pub stored: Vec<StoredRecord>,
     /// The positions in `stored` of the records that another one overrides.
     pub overridden: Vec<u32>,
+    /// Takes the place of `stored`, once it is [sorted](Self::sort).
+    pub sorted: Records,
+    pub absent: Absent,
     pub changes: Changes,
     pub findings: Findings,
     pub recovery: Recovery,
@@ -46,6 +49,17 @@ pub struct Reading {
     pub version: Option<(String, Span)>,
     /// The game wants the files at the root of the zip, not under the mod's name.
     pub zip_without_folder: bool,
+}
+
+/// What is known of why an id may not be found.
+#[derive(Clone, Default)]
+pub struct Absent {
+    /// The tables of which some rows could not be read. That has had its finding.
+    pub unread: HashSet<&'static str>,
+    /// The same where the rows' ids are known, each after its table.
+    pub lost: HashSet<(&'static str, Name)>,
+    /// The records that are only parents.
+    pub templates: HashSet<(&'static str, Name)>,
 }
 
 /// How a game's findings follow from one another.
@@ -136,16 +150,38 @@ impl Reading {
         self.occurrences.shrink_to_fit();
     }
 
-    /// Adds what was read of another part of the mod.
+    /// `positions` has the new position of each record that stays, by its old one.
+    pub fn renumber(&mut self, positions: &[Option<u32>]) {
+        for owner in self.owners() {
+            *owner = owner.and_then(|old| positions[old as usize]);
+        }
+        for mentions in &mut self.mentions {
+            mentions.renumber(positions);
+        }
+    }
+
+    fn owners(&mut self) -> impl Iterator<Item = &mut Option<u32>> {
+        (self.references.iter_mut().map(|it| &mut it.owner))
+            .chain(self.files.iter_mut().map(|it| &mut it.owner))
+            .chain(self.occurrences.iter_mut().map(|it| &mut it.owner))
+    }
+
+    /// Adds what was read of another part of the mod. Either both are sorted, and its tables come
+    /// after these, or neither is.
     pub fn merge(&mut self, mut part: Reading) {
-        let offset = self.stored.len() as u32;
-        let owners = (part.references.iter_mut().map(|it| &mut it.owner))
-            .chain(part.files.iter_mut().map(|it| &mut it.owner))
-            .chain(part.occurrences.iter_mut().map(|it| &mut it.owner));
-        let mentioning = part.mentions.iter_mut().map(|it| &mut it.first_row);
-        for position in owners.flatten().chain(mentioning).chain(&mut part.overridden) {
+        let offset = (self.stored.len() + self.sorted.len()) as u32;
+        for position in part.owners().flatten() {
             *position += offset;
         }
+        for position in &mut part.overridden {
+            *position += offset;
+        }
+        for mentions in &mut part.mentions {
+            mentions.move_by(offset);
+        }
+
+        self.sorted.append(part.sorted);
+        self.changes.rows.extend(part.changes.rows);
         append(&mut self.records, part.records);
         append(&mut self.stored, part.stored);
         append(&mut self.overridden, part.overridden);

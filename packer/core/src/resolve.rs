@@ -1,161 +1,75 @@
-//! Looks up every id that a mod names, and finds those that it defines twice.
+//! Looks up every id that a mod names.
 
-use std::cmp::Ordering;
 use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::duplicates::{defined_twice, included_twice};
 use super::index::FILES;
+use super::records::TableRecords;
+use super::resolved::{OfFile, Target};
 use super::rules::{UNCONFIRMED_ID, UNKNOWN_ID, WRONG_CASE, WRONG_KIND};
 use super::{
-    Context, Finding, Findings, Link, Lookup, Mention, Mentioned, Mentions, Occurrence, Reading,
-    Reference, Spelling, StoredRecord, Suggester, a, fold, shown,
+    Absent, Context, FileUse, Finding, Findings, Link, Lookup, Mentioning, Mentions, Name,
+    Occurrence, Reading, Records, Reference, Resolved, Spelling, Suggester, a, fold, shown,
 };
 use crate::schema::{IdList, Role, Severity};
 
-/// Sorts the records, drops those that repeat an id, and moves every name into the index. Gives
-/// what each record uses.
-pub(super) fn resolve(context: &Context, reading: &mut Reading) -> Vec<(u32, Link)> {
-    let positions = drop_duplicates(context, reading);
+/// Takes every name out of `reading`, which must be sorted.
+pub(super) fn resolve(context: &Context, reading: &mut Reading) -> Resolved {
+    let Reading { sorted: records, absent, files, findings, .. } = reading;
+    let resolver = Resolver::new(context, records, absent);
+    let mut resolved = Resolved { records: records.clone(), ..Resolved::default() };
+
     let mut references = std::mem::take(&mut reading.references);
-    let mentions = std::mem::take(&mut reading.mentions);
-    let Reading { stored: records, files, occurrences, findings, .. } = reading;
-    let resolver = Resolver::new(context, records);
-    let (mut links, mut unknown) = (Vec::new(), Vec::new());
-    links.reserve_exact(mentions.iter().map(|it| it.uses.len()).sum());
-    for mentions in mentions {
-        resolver.link(mentions, &positions, &mut links, &mut references);
+    let of_rows = std::mem::take(&mut reading.mentions).into_par_iter().map(|it| resolver.link(it));
+    for (file, mut not_found) in of_rows.collect::<Vec<_>>() {
+        references.append(&mut not_found);
+        resolved.of_rows.entry(file.mentions.table).or_default().files.push(file);
     }
+
+    let mut unknown = Vec::new();
     let exact: Vec<_> = references.par_iter().map(|reference| resolver.exact(reference)).collect();
-    let named = references.into_iter().zip(exact).filter_map(|(owned, exact)| {
-        let reference = &owned;
-        let Reference { to, id, span, role, spelling, owner, .. } = reference;
+    for (reference, exact) in references.iter().zip(exact) {
+        if exact.is_err() && resolver.is_lost(reference) {
+            continue;
+        }
+
         let found = exact.or_else(|Unknown| resolver.ignoring_case(reference, findings));
         let found = found.unwrap_or_else(|Unknown| {
-            unknown.push(reference.clone());
+            unknown.push(reference);
             None
         });
-        links.extend(owner.zip(found.map(|at| Link::Record(at as u32))));
-        // `res:/name` is the game's own, even where the mod has one of that name.
-        let is_hidden = reference.lookup == Lookup::BaseGame && resolver.own(&to[0], id).is_some();
-        let spelling = spelling.clone().filter(|_| !is_hidden)?;
-        let (kind, name) =
-            found.map_or((to[0].as_str(), id), |at| (records[at].table, &records[at].id));
-        Some(Occurrence {
-            kind,
-            name: name.clone(),
-            span: *span,
-            role: *role,
-            spelling,
-            owner: *owner,
-        })
-    });
-    // Collected in place, they take over the memory of the references.
-    let others = std::mem::replace(occurrences, named.collect());
-    occurrences.reserve_exact(others.len() + files.len());
-    occurrences.extend(others);
-    for used in files.iter() {
-        links.extend(used.owner.map(|owner| (owner, Link::File(used.file))));
-        let spelling = match used.span.range() {
-            Some(_) => Spelling::Written,
-            None if used.span.file != used.file => Spelling::Binary,
-            None if used.owner.is_some() => Spelling::Derived,
-            None => continue,
-        };
-        let path = context.folder.entry(used.file).path.as_str();
-        let occurrence = Occurrence::new(FILES, path, used.span, Role::Mentions);
-        occurrences.push(Occurrence { spelling, owner: used.owner, ..occurrence });
-    }
-    links.par_sort_unstable();
-    links.dedup();
-
-    if unknown.is_empty() {
-        return links;
-    }
-
-    let mut is_used = vec![false; records.len()];
-    for (_, link) in &links {
-        if let Link::Record(record) = link {
-            is_used[*record as usize] = true;
+        resolved.links.extend(reference.owner.zip(found.map(|at| Link::Record(at as u32))));
+        if context.keeps_index {
+            resolved.occurrences.extend(resolver.occurrence(reference, found));
         }
     }
-    let mut unknown: Vec<&Reference> = unknown.iter().collect();
-    unknown.sort_by_key(|reference| {
-        (reference.to, &reference.id, reference.lookup as u8, reference.span)
-    });
-    unknown.dedup_by_key(|reference| (reference.to, &reference.id, reference.span));
-    for uses in unknown.chunk_by(|a, b| (a.to, &a.id, a.lookup) == (b.to, &b.id, b.lookup)) {
-        resolver.report(uses, &is_used, findings);
+
+    resolved.occurrences.append(&mut reading.occurrences);
+    for used in files.iter() {
+        resolved.links.extend(used.owner.map(|owner| (owner, Link::File(used.file))));
+        resolved.occurrences.extend(occurrence_of_file(used, context));
     }
-    links
+    resolved.links.sort_unstable();
+    resolved.links.dedup();
+
+    if !unknown.is_empty() {
+        resolver.report_all(unknown, &resolved.used_records(), findings);
+    }
+    resolved
 }
 
-/// Gives the new position of each record that stays, by its old one.
-fn drop_duplicates(context: &Context, reading: &mut Reading) -> Vec<Option<u32>> {
-    let Reading { stored: records, overridden, occurrences, findings, included_again, .. } =
-        reading;
-    let mut positions = vec![None; records.len()];
-    for (number, record) in (0..).zip(records.iter_mut()) {
-        record.number = number;
-    }
-    let definition = |record: &StoredRecord| {
-        Occurrence::new(record.table, record.id.clone(), record.span, Role::Defines)
+fn occurrence_of_file(used: &FileUse, context: &Context) -> Option<Occurrence> {
+    let spelling = match used.span.range() {
+        Some(_) => Spelling::Written,
+        None if used.span.file != used.file => Spelling::Binary,
+        None if used.owner.is_some() => Spelling::Derived,
+        None => return None,
     };
-    overridden.sort_unstable();
-    let replaced =
-        records.extract_if(.., |record| overridden.binary_search(&record.number).is_ok());
-    occurrences.extend(replaced.map(|record| definition(&record)));
-
-    records.par_sort_unstable_by(|a, b| {
-        let is_same = std::ptr::eq(a.table, b.table);
-        let by_table = if is_same { Ordering::Equal } else { a.table.cmp(b.table) };
-        by_table.then_with(|| (&a.id, a.number).cmp(&(&b.id, b.number)))
-    });
-    let mut blamed = HashSet::default();
-    records.dedup_by(|again, first| {
-        if again.id != first.id || again.table != first.table {
-            return false;
-        }
-        let table = &context.schema.tables[again.table];
-        let severity = table.duplicates.unwrap_or(Severity::Error);
-        let include = included_again.get(&again.span.file).and_then(|lines| lines.first());
-        match include.filter(|_| again.span == first.span) {
-            Some(&include) if blamed.insert(include) => {
-                findings.push(included_twice(
-                    &table.noun,
-                    &again.id,
-                    include,
-                    first.span,
-                    severity,
-                ));
-            }
-            Some(_) => {}
-            None => {
-                findings.push(defined_twice(
-                    &table.noun,
-                    &again.id,
-                    again.span,
-                    first.span,
-                    severity,
-                ));
-                occurrences.push(definition(again));
-            }
-        }
-        true
-    });
-
-    for (position, record) in (0..).zip(records.iter()) {
-        positions[record.number as usize] = Some(position);
-    }
-    let owners = (reading.references.iter_mut().map(|it| &mut it.owner))
-        .chain(reading.files.iter_mut().map(|it| &mut it.owner))
-        .chain(reading.occurrences.iter_mut().map(|it| &mut it.owner));
-    for owner in owners {
-        *owner = owner.and_then(|number| positions[number as usize]);
-    }
-    positions
+    let path = context.folder.entry(used.file).path.as_str();
+    let occurrence = Occurrence::new(FILES, path, used.span, Role::Mentions);
+    Some(Occurrence { spelling, owner: used.owner, ..occurrence })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -180,10 +94,8 @@ impl Origin {
 #[derive(Default)]
 struct Ids<'a> {
     list: Option<&'a IdList>,
-    /// The mod's records of this kind, and the position of the first.
-    records: &'a [StoredRecord],
-    first: usize,
-    own: OnceLock<HashMap<&'a str, u32>>,
+    /// The position of the mod's first record of this kind, and all of them.
+    own: Option<(usize, &'a TableRecords)>,
     others: HashMap<&'a str, Origin>,
     /// By its lower case: an id, and whether it is the only one.
     folded: OnceLock<HashMap<String, (&'a str, bool)>>,
@@ -192,14 +104,18 @@ struct Ids<'a> {
 
 impl<'a> Ids<'a> {
     fn get(&self, id: &str, lookup: Lookup) -> Option<Origin> {
-        let by_id = || self.records.iter().map(|record| record.id.as_str()).zip(0..).collect();
-        let own = self.own.get_or_init(by_id).get(id).filter(|_| lookup != Lookup::BaseGame);
-        own.map(|&at| Origin::Own(self.first + at as usize))
-            .or_else(|| self.others.get(id).copied())
+        if lookup != Lookup::BaseGame
+            && let Some((first, records)) = self.own
+            && let Some(at) = records.position(id)
+        {
+            return Some(Origin::Own(first + at as usize));
+        }
+        self.others.get(id).copied()
     }
 
     fn all(&self) -> impl Iterator<Item = &'a str> {
-        self.records.iter().map(|record| record.id.as_str()).chain(self.others.keys().copied())
+        let own = self.own.into_iter().flat_map(|(_, records)| records.all());
+        own.map(|record| record.id.as_str()).chain(self.others.keys().copied())
     }
 
     fn ignoring_case(&self, id: &str) -> Option<(&'a str, bool)> {
@@ -220,14 +136,20 @@ impl<'a> Ids<'a> {
 
 struct Unknown;
 
+/// `ids` has each after its table.
+fn is_among(reference: &Reference, ids: &HashSet<(&'static str, Name)>) -> bool {
+    reference.to.iter().any(|table| ids.contains(&(table.as_str(), reference.id.clone())))
+}
+
 struct Resolver<'a> {
     context: &'a Context<'a, 'a>,
-    records: &'a [StoredRecord],
+    records: &'a Records,
+    absent: &'a Absent,
     kinds: HashMap<&'a str, Ids<'a>>,
 }
 
 impl<'a> Resolver<'a> {
-    fn new(context: &'a Context, records: &'a [StoredRecord]) -> Self {
+    fn new(context: &'a Context, records: &'a Records, absent: &'a Absent) -> Self {
         let mut kinds: HashMap<&str, Ids> = HashMap::default();
         for kind in context.schema.kinds() {
             let list = context.schema.ids.get(kind);
@@ -245,46 +167,67 @@ impl<'a> Resolver<'a> {
                 .chain(context.neighbours(kind).map(|(id, _)| id));
             let others = (guessed.map(|id| (id.as_str(), Origin::Guessed)))
                 .chain(certain.map(|id| (id.as_str(), Origin::Elsewhere)));
-            let positions = StoredRecord::positions_of(records, kind);
-            let (first, records) = (positions.start, &records[positions]);
-            kinds.insert(
-                kind,
-                Ids { list, records, first, others: others.collect(), ..Ids::default() },
-            );
+            let own = records.with_first(kind);
+            kinds.insert(kind, Ids { list, own, others: others.collect(), ..Ids::default() });
         }
-        Self { context, records, kinds }
+        Self { context, records, absent, kinds }
     }
 
-    /// Makes a link of each that is found. The others become references, and so do all of them
-    /// where the index is kept.
-    fn link(
-        &self,
-        mentions: Mentions,
-        positions: &[Option<u32>],
-        links: &mut Vec<(u32, Link)>,
-        references: &mut Vec<Reference>,
-    ) {
-        let find = |Mentioned { to, id, .. }: &Mentioned| {
-            let mut kinds = to.iter().map(|kind| &self.kinds[kind.as_str()]);
-            let origin = kinds.find_map(|ids| ids.get(id, Lookup::Anywhere))?;
-            Some(origin.own().map(|at| at as u32))
+    /// Looks each id up once. The uses of those that are not found become references.
+    fn link(&self, mentions: Mentions) -> (OfFile, Vec<Reference>) {
+        let fields = mentions.fields().iter();
+        let kinds =
+            |field: &Mentioning| Vec::from_iter(field.to.iter().map(|to| &self.kinds[&**to]));
+        let kinds = Vec::from_iter(fields.map(kinds));
+        let target = |(field, id): &(u32, Name)| match kinds[*field as usize]
+            .iter()
+            .find_map(|ids| ids.get(id, Lookup::Anywhere))
+        {
+            Some(Origin::Own(at)) => Target::Record(at as u32),
+            Some(_) => Target::Elsewhere,
+            None => Target::NotFound,
         };
-        let found: Vec<_> = mentions.ids.par_iter().with_min_len(1024).map(find).collect();
-        for &used in &mentions.uses {
-            let row = Some(used.row).filter(|row| *row != Mention::NO_ROW);
-            let owner = row.and_then(|row| positions[(mentions.first_row + row) as usize]);
-            match found[used.id as usize].filter(|_| !self.context.keeps_index) {
-                Some(record) => links.extend(owner.zip(record.map(Link::Record))),
-                None => references.push(mentions.reference(used, owner)),
-            }
+        let targets = Vec::from_iter(mentions.ids().iter().map(target));
+
+        let mut not_found = Vec::new();
+        if targets.contains(&Target::NotFound) {
+            mentions.each_use(|used| {
+                if targets[used.id as usize] == Target::NotFound {
+                    not_found.push(self.with_word_of_template(mentions.reference(used)));
+                }
+            });
         }
+        (OfFile { mentions, targets, occurrences: OnceLock::new() }, not_found)
     }
 
-    /// The position of the mod's own record.
-    fn own(&self, table: &str, id: &str) -> Option<usize> {
-        self.records
-            .binary_search_by(|record| (record.table, record.id.as_str()).cmp(&(table, id)))
-            .ok()
+    fn with_word_of_template(&self, mut reference: Reference) -> Reference {
+        if is_among(&reference, &self.absent.templates) {
+            let help = "a template has this name, but it is only a parent, and is not in the pack";
+            reference.help = Some(help);
+        }
+        reference
+    }
+
+    /// Where a file or a row could not be read, that is the cause of each id that is missing.
+    fn is_lost(&self, reference: &Reference) -> bool {
+        reference.to.iter().any(|table| self.absent.unread.contains(table.as_str()))
+            || is_among(reference, &self.absent.lost)
+    }
+
+    /// What the index has for `reference`, which names the record that is `found`.
+    fn occurrence(&self, reference: &Reference, found: Option<usize>) -> Option<Occurrence> {
+        let Reference { to, id, span, role, spelling, owner, lookup, .. } = reference;
+        // `res:/name` is the game's own, even where the mod has one of that name.
+        if *lookup == Lookup::BaseGame && self.records.find(&to[0], id).is_some() {
+            return None;
+        }
+
+        let (kind, name) = match found.map(|at| &self.records[at]) {
+            Some(record) => (record.table, &record.id),
+            None => (to[0].as_str(), id),
+        };
+        let occurrence = Occurrence::new(kind, name.clone(), *span, *role);
+        Some(Occurrence { spelling: spelling.clone()?, owner: *owner, ..occurrence })
     }
 
     fn kinds_of(&self, reference: &Reference) -> impl Iterator<Item = &Ids<'a>> + Clone {
@@ -328,6 +271,16 @@ impl<'a> Resolver<'a> {
             return Ok(origin.own());
         }
         if *lookup == Lookup::Optional { Ok(None) } else { Err(Unknown) }
+    }
+
+    fn report_all(&self, mut unknown: Vec<&Reference>, is_used: &[bool], findings: &mut Findings) {
+        unknown.sort_by_key(|reference| {
+            (reference.to, &reference.id, reference.lookup as u8, reference.span)
+        });
+        unknown.dedup_by_key(|reference| (reference.to, &reference.id, reference.span));
+        for uses in unknown.chunk_by(|a, b| (a.to, &a.id, a.lookup) == (b.to, &b.id, b.lookup)) {
+            self.report(uses, is_used, findings);
+        }
     }
 
     /// Reports one unknown id, given all its `uses` in order of place.
@@ -390,7 +343,7 @@ impl<'a> Resolver<'a> {
         // A monster and its sprite often share an id, so a record that names itself tells nothing.
         let is_user = |at: usize| reference.owner == Some(at as u32);
         let (noun, at) = schema.tables.iter().find_map(|(kind, table)| {
-            let at = self.own(kind, &reference.id)?;
+            let at = self.records.find(kind, &reference.id)?;
             (!is_user(at)).then_some((&table.noun, at))
         })?;
         let wanted = a(schema.noun(&reference.to[0]));

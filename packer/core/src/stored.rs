@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::sync::Arc;
 
 use modpacker_format::internal::{RecordWriter, decode};
@@ -14,6 +13,8 @@ use crate::schema::{Storage, Table};
 /// A block ends after this many records, or with the one that brings it to this many bytes.
 const BLOCK_RECORDS: usize = 2048;
 const BLOCK_BYTES: usize = 64 << 10;
+/// Rows share a store until it has this many bytes.
+const STORE_BYTES: usize = 32 << 10;
 
 #[derive(Clone, Debug)]
 pub struct StoredRecord {
@@ -21,61 +22,83 @@ pub struct StoredRecord {
     pub id: Name,
     /// Where it is defined: its id, where that is written.
     pub span: Span,
-    /// The text of its script, in the order that it runs.
-    pub script: Box<[Span]>,
-    /// Its place in the order of reading, by which references know it until they are resolved.
-    pub(super) number: u32,
-    /// For each field in order of name: the name and then its CBOR, each after its length.
-    /// A row has no names: each of its table's fields has a place, which may be empty.
-    written: Box<[u8]>,
+    /// Where its part of the store's bytes starts.
+    start: u32,
+    store: Arc<Store>,
+}
+
+/// The fields of one record, or of a run of a game file's rows.
+#[derive(Debug)]
+struct Store {
+    /// A part for each record. That has, for each field in order of name, a part with the name and
+    /// one with its CBOR. A row has no names: each of its table's fields has a part, which may be empty.
+    bytes: Box<[u8]>,
+    script: Box<[Span]>,
     storage: Option<Arc<Storage>>,
 }
 
-/// A record of a game file's table, apart from what all of them share.
-#[derive(Clone)]
-pub struct Row {
-    id: Name,
-    span: Span,
-    written: Box<[u8]>,
+/// Makes the records of a game file's table.
+pub struct RowWriter<'a> {
+    table: &'a Table,
+    records: Vec<StoredRecord>,
+    /// The rows that have no store yet, each with its start in `bytes`.
+    waiting: Vec<(Name, Span, u32)>,
+    bytes: Vec<u8>,
 }
 
-impl Row {
-    pub fn id(&self) -> &str {
-        &self.id
+impl<'a> RowWriter<'a> {
+    pub fn new(table: &'a Table) -> Self {
+        Self { table, records: Vec::new(), waiting: Vec::new(), bytes: Vec::new() }
     }
 
-    /// `values` are in the order of the table's fields, defaults included.
-    pub fn new(
-        table: &Table,
-        id: Name,
-        span: Span,
-        values: &[Option<Value>],
-        scratch: &mut Vec<u8>,
-    ) -> Self {
-        scratch.clear();
-        for (_, position) in &table.storage().columns {
-            push_part(scratch, |out| {
-                if let Some(value) = &values[*position] {
-                    RecordWriter::new(out).value(value);
-                }
-            });
+    pub fn reserve(&mut self, rows: usize) {
+        self.records.reserve_exact(rows);
+    }
+
+    pub fn count(&self) -> usize {
+        self.records.len() + self.waiting.len()
+    }
+
+    /// `value` gives that of the field at a position, defaults included.
+    pub fn push<'v>(&mut self, id: Name, span: Span, value: impl Fn(usize) -> Option<&'v Value>) {
+        self.waiting.push((id, span, self.bytes.len() as u32));
+        push_part(&mut self.bytes, |out| {
+            for (_, position) in &self.table.storage().columns {
+                push_part(out, |out| {
+                    if let Some(value) = value(*position) {
+                        RecordWriter::new(out).value(value);
+                    }
+                });
+            }
+        });
+
+        if self.bytes.len() >= STORE_BYTES {
+            self.close_store();
         }
-        Self { id, span, written: scratch.as_slice().into() }
+    }
+
+    fn close_store(&mut self) {
+        let store = Arc::new(Store {
+            bytes: self.bytes.as_slice().into(),
+            script: Box::default(),
+            storage: Some(self.table.storage().clone()),
+        });
+        self.bytes.clear();
+
+        let table = self.table.name;
+        let record =
+            |(id, span, start)| StoredRecord { table, id, span, start, store: store.clone() };
+        self.records.extend(self.waiting.drain(..).map(record));
+    }
+
+    pub fn finish(mut self) -> Vec<StoredRecord> {
+        self.close_store();
+        self.records.shrink_to_fit();
+        self.records
     }
 }
 
 impl StoredRecord {
-    /// The positions of those of one table, among `sorted`.
-    pub fn positions_of(sorted: &[Self], table: &str) -> Range<usize> {
-        sorted.partition_point(|record| record.table < table)
-            ..sorted.partition_point(|record| record.table <= table)
-    }
-
-    /// Those of one table, among `sorted`.
-    pub fn of_table<'a>(sorted: &'a [Self], table: &str) -> &'a [Self] {
-        &sorted[Self::positions_of(sorted, table)]
-    }
-
     /// `encoded` is one more field, whose value is CBOR already. `defaults` stand in for the rest.
     pub(super) fn of_fields(
         (table, id, span): (&'static str, &str, Span),
@@ -84,43 +107,41 @@ impl StoredRecord {
         mut encoded: Option<&(&str, Vec<u8>)>,
         defaults: Option<&Table>,
     ) -> Self {
-        let mut written = Vec::with_capacity(256);
-        for (name, value) in fields.iter() {
-            if let Some((name, cbor)) = encoded.take_if(|(other, _)| *other < name) {
-                push_field(&mut written, name, |out| out.extend(cbor));
+        let mut bytes = Vec::with_capacity(256 + encoded.map_or(0, |(_, cbor)| cbor.len()));
+        push_part(&mut bytes, |out| {
+            for (name, value) in fields.iter() {
+                if let Some((name, cbor)) = encoded.take_if(|(other, _)| *other < name) {
+                    push_field(out, name, |out| out.extend_from_slice(cbor));
+                }
+                push_field(out, name, |out| RecordWriter::new(out).value(value));
             }
-            push_field(&mut written, name, |out| RecordWriter::new(out).value(value));
-        }
-        if let Some((name, cbor)) = encoded {
-            push_field(&mut written, name, |out| out.extend(cbor));
-        }
-        Self {
-            table,
-            id: id.into(),
-            span,
+            if let Some((name, cbor)) = encoded {
+                push_field(out, name, |out| out.extend_from_slice(cbor));
+            }
+        });
+
+        let store = Store {
+            bytes: bytes.as_slice().into(),
             script: script.into(),
-            number: 0,
-            written: written.as_slice().into(),
             storage: defaults.map(|table| table.storage().clone()),
-        }
+        };
+        Self { table, id: id.into(), span, start: 0, store: store.into() }
     }
 
-    pub fn of_row(table: &Table, row: Row) -> Self {
-        let Row { id, span, written } = row;
-        Self {
-            table: table.name,
-            id,
-            span,
-            script: Box::default(),
-            number: 0,
-            written,
-            storage: Some(table.storage().clone()),
-        }
+    /// The text of its script, in the order that it runs.
+    pub fn script(&self) -> &[Span] {
+        &self.store.script
     }
 
     /// The value of one field.
     pub fn get(&self, field: &str) -> Option<Value> {
-        decode(self.encoded_fields().find(|(name, _)| *name == field.as_bytes())?.1)
+        let mut found = None;
+        self.each_field(|name, cbor| {
+            if name == field.as_bytes() {
+                found = decode(cbor);
+            }
+        });
+        found
     }
 
     /// What goes into the pack. It holds no position, so two spellings give equal fields.
@@ -130,50 +151,68 @@ impl StoredRecord {
 
     /// The same without one field, which is then not decoded.
     pub fn fields_but(&self, left_out: Option<&str>) -> Fields {
-        let decoded = |(name, cbor)| {
-            Some((String::from_utf8_lossy(name).into_owned(), decode::<Value>(cbor)?))
-        };
-        let wanted =
-            self.encoded_fields().filter(|(name, _)| Some(*name) != left_out.map(str::as_bytes));
-        wanted.filter_map(decoded).collect()
+        let mut fields = Vec::new();
+        self.each_field(|name, cbor| {
+            if Some(as_text(name)) != left_out
+                && let Some(value) = decode::<Value>(cbor)
+            {
+                fields.push((as_text(name).to_owned(), value));
+            }
+        });
+        fields.into_iter().collect()
     }
 
     /// Appends its bytes in the pack: the CBOR of [`Self::fields`].
     pub fn encode(&self, out: &mut Vec<u8>) {
-        let mut writer = RecordWriter::new(out);
-        writer.start_map(self.encoded_fields().count());
-        for (name, cbor) in self.encoded_fields() {
-            writer.text(str::from_utf8(name).expect("it was stored from a `str`"));
+        let (start, mut count) = (out.len(), 0);
+        self.each_field(|name, cbor| {
+            let mut writer = RecordWriter::new(out);
+            writer.utf8(name);
             writer.encoded(cbor);
-        }
+            count += 1;
+        });
+
+        // Only now is the number of fields known, which stands before them.
+        let end = out.len();
+        RecordWriter::new(out).start_map(count);
+        let head = out.len() - end;
+        out[start..].rotate_right(head);
     }
 
-    /// The written fields and the defaults, in order of name.
-    fn encoded_fields(&self) -> impl Iterator<Item = (&[u8], &[u8])> {
-        let (columns, defaults) = match &self.storage {
+    fn written(&self) -> &[u8] {
+        take_part(&mut &self.store.bytes[self.start as usize..]).expect("each record has a part")
+    }
+
+    /// Hands `each` the name and the CBOR of the written fields and of the defaults, in order of name.
+    fn each_field<'a>(&'a self, mut each: impl FnMut(&'a [u8], &'a [u8])) {
+        let (columns, mut defaults) = match &self.store.storage {
             Some(storage) => (&storage.columns[..], &storage.defaults[..]),
             None => Default::default(),
         };
 
-        let (mut rest, mut columns) = (&self.written[..], columns.iter());
-        let written = std::iter::from_fn(move || {
-            let name = match columns.next() {
-                Some((name, _)) => name.as_bytes(),
-                None => take_part(&mut rest)?,
-            };
-            Some((name, take_part(&mut rest)?))
-        });
-        let mut written = written.filter(|(_, cbor)| !cbor.is_empty()).peekable();
-        let mut defaults =
-            defaults.iter().map(|(name, cbor)| (name.as_bytes(), cbor.as_slice())).peekable();
-        std::iter::from_fn(move || {
-            let Some(&(next, _)) = written.peek() else { return defaults.next() };
-            match defaults.peek().map(|(name, _)| name.iter().cmp(next)) {
-                Some(Ordering::Less) => defaults.next(),
-                Some(Ordering::Equal) => defaults.next().and(written.next()),
-                _ => written.next(),
+        let (mut rest, mut columns) = (self.written(), columns.iter());
+        while let Some(name) =
+            columns.next().map(|(name, _)| name.as_bytes()).or_else(|| take_part(&mut rest))
+        {
+            let cbor = take_part(&mut rest).expect("each name has its part");
+            if cbor.is_empty() {
+                continue;
             }
-        })
+
+            while let [(other, default), later @ ..] = defaults {
+                match other.bytes().cmp(name.iter().copied()) {
+                    Ordering::Less => each(other.as_bytes(), default),
+                    Ordering::Equal => {}
+                    Ordering::Greater => break,
+                }
+                defaults = later;
+            }
+            each(name, cbor);
+        }
+
+        for (name, default) in defaults {
+            each(name.as_bytes(), default);
+        }
     }
 
     /// The rows of a large table, cut into its blocks.
@@ -182,7 +221,7 @@ impl StoredRecord {
             let mut bytes = 0;
             let fitting = rows.iter().take(BLOCK_RECORDS).take_while(|row| {
                 let is_open = bytes < BLOCK_BYTES;
-                bytes += row.id.len() + row.written.len();
+                bytes += row.id.len() + row.written().len();
                 is_open
             });
             rows.split_off(..fitting.count()).filter(|block| !block.is_empty())
@@ -197,7 +236,7 @@ pub fn encode_block(table: &Table, rows: &[StoredRecord]) -> Vec<u8> {
     let id_fields = Vec::from_iter(id_fields.map(|(name, _)| name.as_str()));
     let columns = Vec::from_iter(table.storage().columns.iter().map(|(name, _)| name.as_str()));
 
-    let mut rests = Vec::from_iter(rows.iter().map(|row| &row.written[..]));
+    let mut rests = Vec::from_iter(rows.iter().map(StoredRecord::written));
     let mut cells = Vec::with_capacity(columns.len() * rows.len());
     for _ in &columns {
         cells.extend(rests.iter_mut().map(|rest| take_part(rest).expect("a row has each column")));
@@ -213,10 +252,10 @@ pub fn encode_block_of_maps(records: &[StoredRecord]) -> Vec<u8> {
     let ids = Vec::from_iter(records.iter().map(|record| record.id.as_str()));
     let mut columns = BTreeMap::new();
     for (position, record) in records.iter().enumerate() {
-        for (name, cbor) in record.encoded_fields() {
-            let name = str::from_utf8(name).expect("it was stored from a `str`");
-            columns.entry(name).or_insert_with(|| vec![&[][..]; records.len()])[position] = cbor;
-        }
+        record.each_field(|name, cbor| {
+            let column = columns.entry(as_text(name));
+            column.or_insert_with(|| vec![&[][..]; records.len()])[position] = cbor;
+        });
     }
 
     let (names, mut bytes) = (Vec::from_iter(columns.keys().copied()), Vec::new());
@@ -225,14 +264,19 @@ pub fn encode_block_of_maps(records: &[StoredRecord]) -> Vec<u8> {
     bytes
 }
 
+fn as_text(name: &[u8]) -> &str {
+    str::from_utf8(name).expect("it was stored from a `str`")
+}
+
 fn push_field(out: &mut Vec<u8>, name: &str, value: impl FnOnce(&mut Vec<u8>)) {
-    push_part(out, |out| out.extend(name.as_bytes()));
+    push_part(out, |out| out.extend_from_slice(name.as_bytes()));
     push_part(out, value);
 }
 
 /// Stands for a length that follows in four bytes. A shorter one takes one.
 const LONG: u8 = u8::MAX;
 
+#[inline]
 fn push_part(out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
     out.push(LONG);
     let start = out.len();
@@ -246,6 +290,7 @@ fn push_part(out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
     }
 }
 
+#[inline]
 fn take_part<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
     let (length, rest) = match bytes.split_first()? {
         (&LONG, rest) => rest

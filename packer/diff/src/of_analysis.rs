@@ -48,7 +48,7 @@ impl<F: FnOnce() -> Option<Arc<Analysis>> + Send> Scripts for Sources<F> {
     fn includers(&self, path: &str) -> Vec<&str> {
         let Some(analysis) = &*self.0 else { return Vec::new() };
         let includes =
-            analysis.occurrences().iter().filter(|it| it.role == Role::Includes && it.name == path);
+            analysis.occurrences().filter(|it| it.role == Role::Includes && it.name == path);
         includes.map(|include| analysis.file(include.span.file).path.as_str()).collect()
     }
 }

@@ -71,6 +71,13 @@ impl<'a> RecordWriter<'a> {
         done(self.0.str(text));
     }
 
+    /// The same for a text that is at hand as bytes.
+    #[inline]
+    pub fn utf8(&mut self, text: &[u8]) {
+        done(self.0.str_len(text.len() as u64));
+        self.encoded(text);
+    }
+
     #[inline]
     pub fn start_list(&mut self, items: usize) {
         done(self.0.array(items as u64));

@@ -4,13 +4,15 @@
 //! it never outgrows the mod.
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use modpacker_format::Hash;
 use modpacker_format::internal::Blob;
 use serde::{Deserialize, Serialize};
 
-use modpacker_analysis::Facts;
+use modpacker_analysis::{Facts, KeptTables};
 
 use crate::stamp::Stamp;
 
@@ -20,7 +22,9 @@ pub(crate) type Optimized = HashMap<Hash, Option<Facts>>;
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cache {
     /// What the mod's workspace saved.
+    #[serde(with = "serde_bytes")]
     pub workspace: Vec<u8>,
+    pub tables: Arc<KeptTables>,
     /// The files of each synced folder, by folder and by path within it.
     pub synced: HashMap<PathBuf, HashMap<String, (Stamp, Hash)>>,
     pub release: Option<CachedRelease>,
@@ -41,6 +45,20 @@ pub(crate) struct CachedRelease {
     pub stamps: [Option<Stamp>; 3],
     /// How each file's content was stored, and where in that pack.
     pub blobs: HashMap<Hash, (Blob, u64)>,
+}
+
+impl CachedRelease {
+    /// Whether its manifest, zip and pack are as it left them.
+    pub(crate) fn is_intact(&self, outputs: &[PathBuf; 3]) -> bool {
+        let stamps = outputs.each_ref().map(|output| Stamp::at(output));
+        self.stamps == stamps && stamps.iter().all(Option::is_some)
+    }
+
+    /// Whether `file` is certain to be its pack, unchanged.
+    pub(crate) fn is_pack(&self, file: &File) -> bool {
+        let [.., of_pack] = self.stamps;
+        of_pack.is_some() && file.metadata().is_ok_and(|file| Stamp::of(&file) == of_pack)
+    }
 }
 
 impl Cache {

@@ -159,6 +159,7 @@ impl Checker<'_> {
     }
 
     fn one(&mut self, folder: &Path) -> Result<(Checked, Option<Pending>), Error> {
+        self.observer.begin_step("cache");
         let fresh = Workspace::open(Arc::new(DiskVfs), folder, self.options.clone())?;
         let unread = fresh.unread();
         let default = PackOptions::default();
@@ -170,7 +171,7 @@ impl Checker<'_> {
         let kept = self.workspaces.remove(folder).filter(|kept| kept.unread().root == unread.root);
         let mut workspace = kept.unwrap_or_else(|| fresh.restored(&old.workspace));
         workspace.refresh();
-        let mut checked = workspace.check(self.observer)?;
+        let mut checked = workspace.check_for_release(&old.tables, self.observer)?;
         let saved = if cache_file.is_some() && checked.verdict.passes() {
             workspace.save()
         } else {

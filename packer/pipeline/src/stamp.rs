@@ -1,6 +1,6 @@
 //! Tells that a file has not changed, without reading it.
 
-use std::fs::Metadata;
+use std::fs::{File, Metadata};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
@@ -50,11 +50,16 @@ impl Stamp {
         (self.settles() < read).then_some(self)
     }
 
-    /// Waits out the tick in which we wrote the file, so that any later edit changes its stamp.
-    pub(crate) fn wait_until_settled(self) {
-        std::thread::sleep(
-            self.settles().duration_since(SystemTime::now()).unwrap_or_default().min(TICK),
-        );
+    /// That of a file which we have just written. Another edit in the same tick might get the same
+    /// change time. So the file gets a modification time from between two ticks, which no edit gives.
+    pub(crate) fn of_new(path: &Path) -> Option<Self> {
+        if cfg!(not(unix)) {
+            return None;
+        }
+
+        let file = File::open(path).ok()?;
+        file.set_modified(SystemTime::now()).ok()?;
+        Self::of(&file.metadata().ok()?)
     }
 
     fn settles(self) -> SystemTime {

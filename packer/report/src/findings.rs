@@ -36,7 +36,7 @@ impl Findings {
         // A line belongs to the last record that starts on it or above it.
         let mut starts = BTreeMap::new();
         for (position, record) in site.analysis.records().iter().enumerate() {
-            for span in record.script.iter().chain([&record.span]) {
+            for span in record.script().iter().chain([&record.span]) {
                 let Some(source) = site.analysis.source(span.file) else { continue };
                 let line = span.range().map_or(0, |range| source.line_of(range.start));
                 starts.entry((span.file, line)).or_insert(position);

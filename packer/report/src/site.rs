@@ -1,7 +1,7 @@
 //! What every page draws on: the records, and where each is shown.
 
 use std::collections::{BTreeSet, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use modpacker_analysis::{Analysis, Kind, Place, Summary};
 use modpacker_core::index::LABELS;
@@ -10,7 +10,6 @@ use modpacker_core::{FileId, Span, StoredRecord, shortened};
 use modpacker_format::{Fields, Value};
 use modpacker_script::flow::Program;
 use modpacker_script::play::Scripts;
-use rayon::prelude::*;
 use serde_json::json;
 
 use crate::media::Media;
@@ -23,7 +22,8 @@ const MAX_NAME: usize = 60;
 pub(crate) struct Site<'a> {
     pub analysis: &'a Arc<Analysis>,
     pub summary: &'a Summary,
-    fields: Vec<Fields>,
+    /// Of each record that a view has asked for.
+    fields: Vec<OnceLock<Fields>>,
     pub schema: Option<&'a Schema>,
     pub media: Media<'a>,
     /// The files that hold scripts. Each has a page.
@@ -37,16 +37,17 @@ impl<'a> Site<'a> {
         let (summary, records) = (&analysis.summary, analysis.records());
         let schema = summary.schema();
         let script_of = |record: &StoredRecord| schema?.tables[record.table].script.as_deref();
-        // A script is shown as it is written, and its tree would take much memory.
-        let fields = |record: &StoredRecord| record.fields_but(script_of(record));
         let scripts = records.iter().filter(|record| script_of(record).is_some());
-        let spans = scripts.flat_map(|record| record.script.iter().chain([&record.span]));
+        let spans = scripts.flat_map(|record| record.script().iter().chain([&record.span]));
         let has_scripts = schema.is_some_and(|schema| schema.settings.scripts.is_some());
-        let mentions = if has_scripts { analysis.occurrences() } else { &[] };
+        let mut mentioned = HashSet::new();
+        if has_scripts {
+            mentioned.extend(analysis.occurrences().map(|it| (it.kind, it.name.as_str())));
+        }
         Self {
-            mentioned: mentions.iter().map(|it| (it.kind, it.name.as_str())).collect(),
+            mentioned,
             analysis,
-            fields: records.par_iter().map(fields).collect(),
+            fields: records.iter().map(|_| OnceLock::new()).collect(),
             summary,
             schema,
             media: Media::of(analysis),
@@ -63,7 +64,13 @@ impl<'a> Site<'a> {
     }
 
     pub(crate) fn fields(&self, at: usize) -> &Fields {
-        &self.fields[at]
+        self.fields[at].get_or_init(|| self.decode(at))
+    }
+
+    /// The same, without keeping them. A script is shown as it is written, and is not among them.
+    pub(crate) fn decode(&self, at: usize) -> Fields {
+        let record = self.record(at);
+        record.fields_but(self.schema.and_then(|it| it.tables[record.table].script.as_deref()))
     }
 
     /// The records of `table`, with 9 before 10 and `bat9` before `bat10`.

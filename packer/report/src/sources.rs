@@ -63,7 +63,7 @@ impl Sources {
         let next = source.starts.get(source.starts.partition_point(|line| *line <= first));
         let next = next.copied().unwrap_or(usize::MAX);
         let includes = &source.includes[..source.includes.partition_point(|line| *line < next)];
-        let own = record.script.iter().filter_map(lines_of).map(|lines| *lines.end());
+        let own = record.script().iter().filter_map(lines_of).map(|lines| *lines.end());
         let last = own.chain(includes.last().copied()).fold(first, usize::max);
         let mut lines = source.lines.get(first - 1..last)?;
         while let [rest @ .., last] = lines

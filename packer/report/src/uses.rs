@@ -59,7 +59,7 @@ impl<'a> Uses<'a> {
         let (mut uses, analysis) = (Self::default(), site.analysis);
         let Some(schema) = site.schema else { return uses };
         let mut kinds = HashMap::new();
-        for it in analysis.occurrences().iter().filter(|it| ![FILES, LABELS].contains(&it.kind)) {
+        for it in analysis.occurrences().filter(|it| ![FILES, LABELS].contains(&it.kind)) {
             let kind = *kinds.entry(it.kind).or_insert_with(|| Kind::of(it.kind, schema));
             let used = Use { role: it.role, span: it.span, owner: it.owner, held_by: None };
             let mut add = |id: &'a str| {
@@ -100,7 +100,7 @@ impl<'a> Uses<'a> {
     /// Where a script takes an id from a variable, each id that the variable is given may be meant.
     fn add_computed(&mut self, site: &Site<'a>, schema: &'a Schema) {
         let (analysis, Some(scripts)) = (site.analysis, &schema.settings.scripts) else { return };
-        let all = analysis.occurrences().iter();
+        let all = analysis.occurrences();
         let by_place = |it: &'a Occurrence| Some(((it.span.file, it.span.range()?.start), it));
         let reads = all.clone().filter(|it| it.kind == scripts.variables && it.role == Role::Reads);
         let reads: BTreeMap<_, _> = reads.filter_map(by_place).collect();

@@ -3,7 +3,7 @@
 
 use modpacker_core::scalar::word;
 use modpacker_core::schema::Table;
-use modpacker_core::{Findings, Key, Name, Row, Span, shown};
+use modpacker_core::{Findings, Key, Name, RowWriter, Span, shown};
 use modpacker_format::Value;
 use modpacker_format::internal::join_id;
 
@@ -67,8 +67,7 @@ pub(crate) struct Finisher<'a> {
     pub places: Vec<Places>,
     /// For a sheet, the positions of the fields whose lack of a column has been reported.
     pub lacking_columns: Option<Vec<usize>>,
-    values: Vec<Option<Value>>,
-    scratch: Vec<u8>,
+    pub rows: RowWriter<'a>,
 }
 
 impl<'a> Finisher<'a> {
@@ -78,54 +77,49 @@ impl<'a> Finisher<'a> {
             unique: Vec::new(),
             places: Vec::new(),
             lacking_columns: None,
-            values: Vec::new(),
-            scratch: Vec::new(),
+            rows: RowWriter::new(table),
         }
     }
 
-    /// Takes the fields out of `partial`. `id` is `None` if a part of it is missing or wrong.
+    /// Gives the position of the row. There is none without an `id`, of which a part is then
+    /// missing or wrong.
     pub(crate) fn row(
         &mut self,
         id: Option<Name>,
-        partial: &mut Partial,
+        partial: &Partial,
         findings: &mut Findings,
-    ) -> Option<Row> {
+    ) -> Option<u32> {
         let table = self.table;
-        if id.is_some() && table.source.as_ref().is_some_and(|source| source.is_read_back) {
-            self.places.push(places(partial, table));
+        for (position, (bound, span)) in partial.fields.iter().enumerate() {
+            let key = Key::at(&table.fields, position);
+            match bound {
+                Bound::Value(value) if key.field.unique && *value != Value::Null => {
+                    let span = if partial.inherited.contains(&position) { None } else { *span };
+                    let span = span.unwrap_or(partial.span);
+                    self.unique.push(Unique { field: position, value: value.clone(), span });
+                }
+                Bound::Absent
+                    if key.field.required
+                        && (span.is_some()
+                            || is_first_lack(&mut self.lacking_columns, position)) =>
+                {
+                    let whose = whose(table, id.as_deref());
+                    findings.push(missing(key, &whose, span.unwrap_or(partial.span)));
+                }
+                _ => {}
+            }
         }
 
-        self.values.clear();
-        for (position, (bound, span)) in partial.fields.drain(..).enumerate() {
-            let key = Key::at(&table.fields, position);
-            self.values.push(match bound {
-                Bound::Value(value) => {
-                    if key.field.unique && value != Value::Null {
-                        let span = if partial.inherited.contains(&position) { None } else { span };
-                        self.unique.push(Unique {
-                            field: position,
-                            value: value.clone(),
-                            span: span.unwrap_or(partial.span),
-                        });
-                    }
-                    Some(value)
-                }
-                Bound::Faulty => None,
-                Bound::Absent => {
-                    if key.field.required
-                        && (span.is_some() || is_first_lack(&mut self.lacking_columns, position))
-                    {
-                        findings.push(missing(
-                            key,
-                            &whose(table, id.as_deref()),
-                            span.unwrap_or(partial.span),
-                        ));
-                    }
-                    key.field.default.clone()
-                }
-            });
+        let (id, position) = (id?, self.rows.count() as u32);
+        if table.source.as_ref().is_some_and(|source| source.is_read_back) {
+            self.places.push(places(partial, table));
         }
-        Some(Row::new(table, id?, partial.span, &self.values, &mut self.scratch))
+        self.rows.push(id, partial.span, |field| match &partial.fields[field].0 {
+            Bound::Value(value) => Some(value),
+            Bound::Absent => table.fields[field].default.as_ref(),
+            Bound::Faulty => None,
+        });
+        Some(position)
     }
 }
 

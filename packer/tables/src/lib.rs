@@ -32,6 +32,7 @@ mod renaming;
 mod rows;
 mod select;
 mod shape;
+mod skipping;
 mod table_file;
 mod whole_mod;
 
@@ -42,3 +43,4 @@ pub use self::infer::{Addition, Inferred, Rejected, infer};
 pub use self::parse::{is_table_file, reads_file, why_not_shipped};
 pub use self::renaming::{Renaming, TextEdits, follow_rename, rename};
 pub use self::shape::shape;
+pub use self::skipping::{can_be_skipped, named_tables};

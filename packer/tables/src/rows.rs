@@ -9,7 +9,7 @@ use modpacker_core::rules::{DUPLICATE_ID, FAILED_CHANGE, OVER_LIMIT, WRONG_TYPE}
 use modpacker_core::schema::{Role, Table, TableSource, Type};
 use modpacker_core::tree::{Member, Node};
 use modpacker_core::{
-    Context, FileId, Findings, Mention, Name, Occurrence, Reading, Row, Span, a, shown,
+    Context, FileId, Findings, Name, Occurrence, Reading, Span, StoredRecord, a, shown,
 };
 use modpacker_format::Value;
 
@@ -28,12 +28,12 @@ pub(crate) struct Rows {
     pub table: &'static str,
     pub file: FileId,
     /// One that is to be numbered has an empty id.
-    pub rows: Vec<Row>,
+    pub rows: Vec<StoredRecord>,
     /// In their place, for a mod, and for a table whose records may have parents.
     pub drafts: Vec<Draft>,
     /// For each row, if the table is read back.
     pub places: Vec<Places>,
-    /// All else. The rows are added to it last, since as records they take twice the room.
+    /// All else.
     pub reading: Reading,
     pub unique: Vec<Unique>,
     /// The file is a sheet.
@@ -142,10 +142,9 @@ impl<'a> RowBuilder<'a> {
     /// The file is CSV, of about this many rows.
     pub(crate) fn expect_csv(&mut self, separator: u8, rows: usize) {
         self.binder.numbers = Numbers::new(Some(separator));
-
-        let references = self.table.fields.values().filter(|field| !field.to().is_empty()).count();
-        self.rows.rows.reserve_exact(rows);
-        self.binder.mentions.uses.reserve_exact((rows * references).min(MAX_ROWS));
+        if !self.has_drafts() {
+            self.finisher.rows.reserve(rows);
+        }
     }
 
     pub(crate) fn mark_unread(&mut self) {
@@ -225,8 +224,8 @@ impl<'a> RowBuilder<'a> {
         cell: impl Fn(usize) -> Option<&'n Node<'t>>,
     ) -> Result<(), PastLimit> {
         self.count_row()?;
-        let first_names = (self.binder.mentions.uses.len(), self.binder.files.len());
-        self.binder.owner = (self.rows.rows.len() + self.rows.drafts.len()) as u32;
+        let first_file = self.binder.files.len();
+        self.binder.owner = (self.finisher.rows.count() + self.rows.drafts.len()) as u32;
 
         let (mut lineage, mut written) = (None, written);
         if self.has_drafts() {
@@ -255,25 +254,19 @@ impl<'a> RowBuilder<'a> {
             }
         }
 
-        if let Some(lineage) = lineage {
+        let owner = if let Some(lineage) = lineage {
             let fields = std::mem::take(&mut self.partial.fields);
-            self.rows
-                .drafts
-                .push(Draft { partial: Partial { fields, ..self.partial.clone() }, lineage });
-        } else if let Some(row) = self.finisher.row(
-            self.partial.id(self.table),
-            &mut self.partial,
-            &mut self.binder.findings,
-        ) {
-            self.rows.rows.push(row);
+            let partial = Partial { fields, ..self.partial.clone() };
+            self.rows.drafts.push(Draft { partial, lineage });
+            Some(self.binder.owner)
         } else {
-            // What it names is still looked up, though no record comes of it.
-            for used in &mut self.binder.mentions.uses[first_names.0..] {
-                used.row = Mention::NO_ROW;
-            }
-            for used in &mut self.binder.files[first_names.1..] {
-                used.owner = None;
-            }
+            self.finisher.row(self.partial.id(self.table), &self.partial, &mut self.binder.findings)
+        };
+
+        // What it names is still looked up, even if no record comes of it.
+        self.binder.mentions.end_row(owner);
+        for used in &mut self.binder.files[first_file..] {
+            used.owner = owner;
         }
         Ok(())
     }
@@ -284,6 +277,7 @@ impl<'a> RowBuilder<'a> {
         cell: impl Fn(usize) -> Option<&'n Node<'t>>,
     ) {
         let (table, id) = (self.table, self.table.id_positions());
+        self.partial.fields.clear();
         self.partial.fields.reserve_exact(table.fields.len());
         for (position, (name, field)) in table.fields.iter().enumerate() {
             let mut node = cell(position);
@@ -400,7 +394,7 @@ impl<'a> RowBuilder<'a> {
             return Ok(());
         }
 
-        let cells = BATCH * self.table.fields.len().max(4);
+        let cells = cells_of(self.table, BATCH);
         self.rows.cells += cells;
         count_cells(self.cells_in_mod, cells)
     }
@@ -420,7 +414,6 @@ impl<'a> RowBuilder<'a> {
             });
             let reading = Reading { findings, ..Reading::default() };
             return Rows {
-                rows: Vec::new(),
                 drafts: Vec::new(),
                 reading,
                 is_unread: true,
@@ -429,11 +422,16 @@ impl<'a> RowBuilder<'a> {
             };
         }
 
-        rows.rows.shrink_to_fit();
-        let mentions = vec![mentions.finish()];
+        rows.rows = self.finisher.rows.finish();
+        let mentions = Vec::from_iter(mentions.finish(rows.table, rows.file));
         let reading = Reading { findings, mentions, files, unchecked, ..rows.reading };
         Rows { reading, unique: self.finisher.unique, places: self.finisher.places, ..rows }
     }
+}
+
+/// What so many of its rows count against the limit.
+pub(crate) fn cells_of(table: &Table, rows: usize) -> usize {
+    rows * table.fields.len().max(4)
 }
 
 pub(crate) fn count_cells(cells_in_mod: &AtomicUsize, cells: usize) -> Result<(), PastLimit> {

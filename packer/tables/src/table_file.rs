@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicUsize;
 
 use modpacker_core::schema::Table;
 use modpacker_core::tree::{self, Node};
-use modpacker_core::{Context, Entry, Lookup, Mentioned, Mentions, Piece, Reference, Source, Span};
+use modpacker_core::{Context, Entry, Lookup, Piece, Reference, Source, Span};
 
 use crate::builders::Builders;
 use crate::parse::{self, CsvRows, Format, Parsed, RepeatedKeys, Sheet, Unparsed};
@@ -19,19 +19,19 @@ use crate::select::{documents, empty_table, grid, settings};
 /// What is kept of a file for as long as its hash stays the same.
 #[derive(Clone)]
 struct Kept {
-    tables: Vec<Rows>,
+    tables: Vec<Arc<Rows>>,
     /// For a workbook, the text that its spans point into.
     layout: Option<Arc<Source>>,
 }
 
-pub(crate) fn read(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize) -> Vec<Rows> {
+pub(crate) fn read(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize) -> Vec<Arc<Rows>> {
     let (folder, mut is_new) = (context.folder, false);
     let kept = folder.parse_once(entry.id, || {
         is_new = true;
         let tables = read_anew(entry, context, cells_in_mod);
         let is_workbook = Format::of(&entry.path).is_some_and(Format::is_workbook);
         let layout = if is_workbook { folder.loaded(entry.id).cloned() } else { None };
-        Arc::new(Kept { tables, layout })
+        Kept { tables, layout }
     });
 
     if !is_new {
@@ -45,10 +45,10 @@ pub(crate) fn read(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize)
             folder.lay_out(entry.id, layout.clone());
         }
     }
-    Arc::unwrap_or_clone(kept).tables
+    kept.tables
 }
 
-fn read_anew(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize) -> Vec<Rows> {
+fn read_anew(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize) -> Vec<Arc<Rows>> {
     let tables: Vec<_> = entry.tables.iter().map(|name| &context.schema.tables[*name]).collect();
     let Some(format) = Format::for_tables(&entry.path, &tables) else { return Vec::new() };
     let mut builders = Builders::new(&tables, (entry.id, format), context, cells_in_mod);
@@ -94,7 +94,7 @@ fn read_anew(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize) -> Ve
     {
         name_end_tags(text, &mut all);
     }
-    all
+    all.into_iter().map(Arc::new).collect()
 }
 
 /// Where an element's name is a reference, its end tag is one too.
@@ -103,15 +103,18 @@ fn name_end_tags(text: Piece, all: &mut [Rows]) {
     let is_in_tag =
         |span: Span| span.range().is_some_and(|it| text.text[..it.start].ends_with('<'));
     for reading in all.iter_mut().map(|rows| &mut rows.reading) {
-        for Mentions { ids, uses, .. } in &reading.mentions {
-            for used in uses.iter().filter(|used| is_in_tag(used.span)) {
-                let Mentioned { to, id, .. } = &ids[used.id as usize];
+        for mentions in &reading.mentions {
+            mentions.each_use(|used| {
+                if !is_in_tag(used.span) {
+                    return;
+                }
+                let (field, id) = mentions.id(used.id);
                 let again = |at| Reference {
                     lookup: Lookup::Optional,
-                    ..Reference::new(to, id.clone(), at)
+                    ..Reference::new(field.to, id.clone(), at)
                 };
                 reading.references.extend(repeated.others(used.span).map(again));
-            }
+            });
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Joins the rows of a mod's files, and checks what spans them.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use foldhash::{HashMap, HashSet};
@@ -8,8 +10,7 @@ use modpacker_core::rules::{DUPLICATE_VALUE, SYNTAX};
 use modpacker_core::scalar::word;
 use modpacker_core::schema::{Severity, Table, Type};
 use modpacker_core::{
-    Content, Context, Entry, FileId, FileUse, Findings, Mentions, Reading, Reference, Spelling,
-    StoredRecord, shown,
+    Content, Context, Entry, FileId, FileUse, Findings, Reading, Reference, Spelling, shown,
 };
 use rayon::prelude::*;
 
@@ -18,37 +19,61 @@ use crate::checks::{self, Finished, UserRule};
 use crate::finish::Unique;
 use crate::numbering::give_ids;
 use crate::parse::is_table_file;
-use crate::rows::Rows;
+use crate::rows::{Rows, cells_of};
 use crate::{frames, inherit, table_file};
+
+/// What each of its files gives one table, in order of path.
+type Parts = Vec<Arc<Rows>>;
 
 pub(crate) fn read(context: &Context, rules: &[UserRule]) -> Reading {
     let files: Vec<_> = context.folder.files().filter(|(_, it)| !it.tables.is_empty()).collect();
-    let cells_in_mod = AtomicUsize::new(0);
-    let read = |&(_, entry): &(_, _)| table_file::read(entry, context, &cells_in_mod);
-    let mut parts: Vec<Rows> = files.par_iter().with_max_len(1).flat_map_iter(read).collect();
-    parts.sort_by_key(|part| part.table);
+    let parts = read_files(&files, context);
 
-    let mut reading = Reading::default();
+    let mut reading = Reading { read_as: read_as(&files, &parts), ..Reading::default() };
     reading.recovery.misreading = vec![&SYNTAX];
-    let reach = inherit::resolve(&mut parts, context, &mut reading);
-    reading.read_as = read_as(&files, &parts);
-
-    let mut finished = Vec::new();
-    reading.stored.reserve_exact(parts.iter().map(|part| part.rows.len()).sum());
-    for parts in parts.chunk_by_mut(|a, b| a.table == b.table) {
-        finished.push(add_table(parts, context, &mut reading));
+    let mut tables = BTreeMap::<_, Parts>::new();
+    for part in parts {
+        if part.is_unread {
+            reading.absent.unread.insert(part.table);
+        }
+        reading.absent.lost.extend(part.lost.iter().map(|id| (part.table, id.clone())));
+        tables.entry(part.table).or_default().push(part);
     }
-    drop_references_to_unread_rows(&parts, &mut reading);
 
+    let (alone, others): (Vec<_>, Vec<_>) =
+        tables.into_values().partition(|parts| stands_alone(parts, context));
+    let mut sorted = read_together(others, rules, context, &mut reading);
+    let alone = alone.into_par_iter().with_max_len(1);
+    sorted.par_extend(alone.map(|parts| (parts[0].table, read_alone(parts, context))));
+
+    sorted.sort_by_key(|(table, _)| *table);
+    for (_, table) in sorted {
+        reading.merge(table);
+    }
     use_other_files(context, &mut reading);
-    frames::add(context, &mut reading);
-    reading.changes.sort();
-    checks::run(rules, &finished, &reading.stored, reach.as_ref(), context, &mut reading.findings);
     reading
 }
 
+/// In order of path.
+fn read_files(files: &[(FileId, &Entry)], context: &Context) -> Vec<Arc<Rows>> {
+    let (skipped, mut entries): (Vec<_>, Vec<_>) =
+        files.iter().map(|(_, entry)| *entry).partition(|entry| context.skips(entry));
+    for entry in skipped {
+        context.folder.count_as_read(entry);
+    }
+    let cells = |(table, rows): (&&str, &usize)| cells_of(&context.schema.tables[*table], *rows);
+    let cells_in_mod = AtomicUsize::new(context.skipped.iter().map(cells).sum());
+
+    // The largest must not be left for last, when the other threads have nothing more to do.
+    entries.sort_by_key(|entry| Reverse(entry.size));
+    let read = |entry: &Entry| table_file::read(entry, context, &cells_in_mod);
+    let mut parts: Vec<_> = entries.into_iter().par_bridge().flat_map_iter(read).collect();
+    parts.sort_by_key(|part| (part.file, part.table));
+    parts
+}
+
 /// Of the tables that share files, each file is read as those that it has records of.
-fn read_as(files: &[(FileId, &Entry)], parts: &[Rows]) -> BTreeMap<FileId, String> {
+fn read_as(files: &[(FileId, &Entry)], parts: &[Arc<Rows>]) -> BTreeMap<FileId, String> {
     let mut tables = BTreeMap::<_, Vec<_>>::new();
     for part in parts {
         tables.entry(part.file).or_default().push(part.table);
@@ -59,47 +84,78 @@ fn read_as(files: &[(FileId, &Entry)], parts: &[Rows]) -> BTreeMap<FileId, Strin
         .collect()
 }
 
-fn add_table(parts: &mut [Rows], context: &Context, reading: &mut Reading) -> Finished {
-    let table = &context.schema.tables[parts[0].table];
-    check_defaults(table, parts[0].file, context, reading);
+/// Whether a table's records follow from its own files alone, and no check reads them.
+fn stands_alone(parts: &Parts, context: &Context) -> bool {
+    let source = context.schema.tables[parts[0].table].source.as_ref();
+    context.below.is_none()
+        && source.is_some_and(|source| !source.is_read_back)
+        && parts.iter().all(|part| part.drafts.is_empty())
+}
 
-    let (first, mut unique) = (reading.stored.len(), Vec::new());
-    let (mut places, mut is_unread) = (Vec::new(), false);
-    for part in parts {
+/// Such a table, sorted. It is kept for as long as its files stay the same.
+fn read_alone(parts: Parts, context: &Context) -> Reading {
+    let mut key = Vec::from(parts[0].table);
+    for part in &parts {
+        key.extend(part.file.0.to_le_bytes());
+        key.extend(context.folder.entry(part.file).hash.as_bytes());
+        key.push(part.is_unread.into());
+    }
+
+    let read = || {
+        let mut reading =
+            join(parts.into_iter().map(Arc::unwrap_or_clone).collect(), context).reading;
+        reading.sort(context.schema);
+        reading
+    };
+    Arc::unwrap_or_clone(context.folder.parse_part(|| key, read))
+}
+
+/// The other tables, each sorted. What is about no one of them goes into `reading`.
+fn read_together(
+    tables: Vec<Parts>,
+    rules: &[UserRule],
+    context: &Context,
+    reading: &mut Reading,
+) -> Vec<(&'static str, Reading)> {
+    let counts = Vec::from_iter(tables.iter().map(Vec::len));
+    let mut parts = Vec::from_iter(tables.into_iter().flatten().map(Arc::unwrap_or_clone));
+    let trial = inherit::resolve(&mut parts, context, reading);
+
+    let mut parts = parts.into_iter();
+    let table = |count| join(parts.by_ref().take(count).collect(), context);
+    let mut finished = Vec::from_iter(counts.into_iter().map(table));
+    finished.extend(frames::read(context, &mut reading.changes));
+    reading.changes.sort();
+    checks::run(rules, &finished, trial.as_ref(), context, &mut reading.findings);
+
+    let sort = |Finished { table, mut reading, .. }| {
+        reading.sort(context.schema);
+        (table, reading)
+    };
+    finished.into_par_iter().map(sort).collect()
+}
+
+/// Makes one table of what each of its files gives.
+fn join(parts: Vec<Rows>, context: &Context) -> Finished {
+    let table = &context.schema.tables[parts[0].table];
+    let mut reading = Reading::default();
+    check_defaults(table, parts[0].file, context, &mut reading);
+
+    let (mut unique, mut places, mut is_unread) = (Vec::new(), Vec::new(), false);
+    for mut part in parts {
         is_unread |= part.is_unread;
         places.append(&mut part.places);
         unique.append(&mut part.unique);
-        reading.merge(std::mem::take(&mut part.reading));
-        let rows = std::mem::take(&mut part.rows).into_iter();
-        reading.stored.extend(rows.map(|row| StoredRecord::of_row(table, row)));
+        reading.merge(Reading { stored: part.rows, ..part.reading });
     }
 
     // Drafts have got theirs already.
-    let ids = reading.stored[first..].iter_mut().map(|row| &mut row.id);
+    let ids = reading.stored.iter_mut().map(|row| &mut row.id);
     if let Some(range) = give_ids(ids, table, |_| 1) {
         reading.changes.rows.insert(table.name.into(), vec![range]);
     }
     check_unique(unique, table, &mut reading.findings);
-    Finished { table: table.name, first, places, is_unread }
-}
-
-/// Where a file or a row could not be read, that is the cause of each id that is missing.
-fn drop_references_to_unread_rows(parts: &[Rows], reading: &mut Reading) {
-    let unread: HashSet<_> = parts.iter().filter(|it| it.is_unread).map(|it| it.table).collect();
-    let lost = parts.iter().flat_map(|part| part.lost.iter().map(|id| (part.table, id.as_str())));
-    let lost: HashSet<_> = lost.collect();
-    if unread.is_empty() && lost.is_empty() {
-        return;
-    }
-
-    let is_lost = |to: &[String], id: &str| {
-        to.iter().any(|table| unread.contains(&**table) || lost.contains(&(&**table, id)))
-    };
-    for Mentions { ids, uses, .. } in &mut reading.mentions {
-        let lost: Vec<_> = ids.iter().map(|it| is_lost(it.to, &it.id)).collect();
-        uses.retain(|used| !lost[used.id as usize]);
-    }
-    reading.references.retain(|it| !is_lost(it.to, &it.id));
+    Finished { table: table.name, reading, places, is_unread }
 }
 
 /// Among the mod's own rows. A clash with what it builds on is found when it is laid on that.

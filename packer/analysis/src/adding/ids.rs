@@ -53,7 +53,7 @@ impl<'a> Ids<'a> {
         let of_game = listed.chain(known.flat_map(|(_, ids)| ids)).chain(earlier);
         let of_game = of_game.chain(&table.reserved).map(|id| (fold(id), Owner::Game));
         let theirs = neighbours(analysis).get(table.name).into_iter().flat_map(|it| it.keys());
-        let own = analysis.records()[analysis.table(table.name)].iter();
+        let own = analysis.records().table(table.name).iter();
         let taken: HashMap<_, _> = of_game
             .chain(theirs.map(|id| (fold(id), Owner::Neighbour)))
             .chain(own.map(|record| (fold(&record.id), Owner::Record(record.span))))

@@ -131,7 +131,7 @@ fn write(
 }
 
 fn example(table: &str, analysis: &Analysis) -> Option<Value> {
-    if let Some(own) = analysis.records()[analysis.table(table)].last() {
+    if let Some(own) = analysis.records().table(table).last() {
         return Some(own.fields().into());
     }
 

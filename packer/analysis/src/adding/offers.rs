@@ -52,5 +52,5 @@ pub fn offers(finding: &Finding, analysis: &Analysis) -> Vec<Offer> {
         let title = format!("Add the {} `{}`", kind.table.noun, used.name);
         offer(kind, Subjects::of_id(&used.name, kind, analysis), title)
     };
-    Vec::from_iter(analysis.occurrences().iter().find(is_lacking).and_then(for_id))
+    Vec::from_iter(analysis.occurrences().find(is_lacking).and_then(for_id))
 }

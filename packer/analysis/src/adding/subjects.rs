@@ -82,7 +82,7 @@ impl<'a> Subjects<'a> {
         };
 
         let is_use = |it: &&Occurrence| it.kind == kind.table.name && it.name == id;
-        let named_in = analysis.occurrences().iter().filter(is_use).map(|it| it.span.file).min();
+        let named_in = analysis.occurrences().filter(is_use).map(|it| it.span.file).min();
         let mut subjects = Self { named_in, ..Self::default() };
 
         // A file that has the id for its name is surely meant.
@@ -229,7 +229,8 @@ impl<'a> Users<'a> {
                 Link::Record(_) => None,
             })
         };
-        for &(user, link) in &analysis.model.links {
+        let links = records.tables().flat_map(|it| analysis.model.resolved.links(it[0].table));
+        for &(user, link) in links {
             let record = &records[user as usize];
             match link {
                 Link::File(file) if holders.contains(&(user as usize)) => {
@@ -245,8 +246,7 @@ impl<'a> Users<'a> {
             }
         }
 
-        let loose =
-            analysis.occurrences().iter().filter(|it| it.kind == FILES && it.owner.is_none());
+        let loose = analysis.occurrences().filter(|it| it.kind == FILES && it.owner.is_none());
         users.loose = loose.map(|it| it.name.as_str()).collect();
         users
     }

@@ -35,7 +35,7 @@ pub(super) fn open_all(
                     schema: game.schema(),
                     config: &folder.config,
                     needs: &node.needs,
-                    records: &compiled.records,
+                    records: compiled.resolved.records(),
                     changes: &compiled.changes,
                 }
                 .layer(files.collect())
@@ -100,11 +100,8 @@ impl Records {
 
 /// A game file's tables may be large, and little of them is looked at.
 fn neighbours(layers: &Layers, schema: &Schema) -> Result<Neighbours, Error> {
-    let mut named = BTreeSet::new();
-    for table in schema.tables.values() {
-        let fields = table.types.within(table.fields.values());
-        named.extend(fields.into_iter().flat_map(|field| field.to()).map(String::as_str));
-    }
+    let named =
+        BTreeSet::from_iter(schema.tables.values().flat_map(modpacker_tables::named_tables));
 
     let mut neighbours = Neighbours::new();
     for name in layers.tables() {

@@ -1,6 +1,5 @@
 //! The folder of another mod, or of the game. Its faults are its own.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -67,17 +66,10 @@ impl UncheckedFolder {
     /// `on` is what it builds on in turn.
     pub(super) fn compile(&self, game: &dyn Game, on: &Records) -> Compiled {
         game.compile(&Context {
-            schema: game.schema(),
-            folder: &self.folder(game),
-            base: None,
             neighbours: &on.all,
             base_records: &on.of_base,
             below: on.below.as_ref(),
-            known: &BTreeMap::new(),
-            signatures: &Default::default(),
-            is_for_playing: false,
-            keeps_index: false,
-            frames: &[],
+            ..Context::new(game.schema(), &self.folder(game))
         })
     }
 

@@ -8,7 +8,7 @@ use modpacker_format::internal::Writer;
 use super::blobs::{Deflate, order, store_file, stream_file};
 use super::contents::Contents;
 use super::zip::Zip;
-use crate::{Analysis, Doing, Error, IN_MEMORY};
+use crate::{Analysis, Doing, Error, IN_MEMORY, KeptTables};
 
 pub struct Built {
     pub manifest: Vec<u8>,
@@ -34,11 +34,7 @@ pub fn build(analysis: &Analysis, deflate: Deflate) -> Result<Built, Error> {
         zip.add(file, blob, &mut stored.as_slice()).doing("zip", name)?;
     }
     zip.finish().doing("zip", name)?;
-    let contents = Contents::of(analysis, summary.shipped());
+    let contents = Contents::new(analysis, summary.shipped(), &KeptTables::default(), deflate);
     contents.entries.write_json(contents.hash, &mut manifest).doing("pack", name)?;
-    Ok(Built {
-        manifest,
-        pack: contents.finish_pack(pack, deflate).doing("pack", name)?,
-        zip: zipped,
-    })
+    Ok(Built { manifest, pack: contents.finish_pack(pack).doing("pack", name)?, zip: zipped })
 }

@@ -4,6 +4,7 @@
 mod blobs;
 mod contents;
 mod in_memory;
+mod links;
 pub(crate) mod placement;
 mod zip;
 

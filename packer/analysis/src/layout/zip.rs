@@ -11,7 +11,7 @@ use zip::{DateTime, ZipWriter};
 use super::placement::Placement;
 use crate::{Shipped, Summary};
 
-const BUFFER: usize = 256 << 10;
+const BUFFER: usize = 1 << 20;
 const PLAIN: u32 = 0o100_644;
 const EXECUTABLE: u32 = 0o100_755;
 

@@ -9,6 +9,7 @@ mod midi;
 mod mp3;
 mod ogg;
 mod picture;
+mod png;
 mod wav;
 
 use std::io;

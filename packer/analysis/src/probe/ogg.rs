@@ -4,8 +4,6 @@
 use std::io;
 
 use modpacker_core::{Content, Format};
-use symphonia_core::checksum::Crc32;
-use symphonia_core::io::Monitor;
 
 use super::input::{Input, audio, broken, field, le16, le32, take};
 
@@ -41,10 +39,7 @@ pub(super) fn probe(input: &mut impl Input) -> io::Result<Content> {
 
         let checksum = le32(&header, 22);
         header[22..26].fill(0);
-        let mut crc = Crc32::new(0);
-        crc.process_buf_bytes(&header);
-        crc.process_buf_bytes(&body);
-        if crc.crc() != checksum {
+        if page_checksum(&header, &body) != checksum {
             return broken("a page does not match its checksum");
         }
         let serial = le32(&header, 14);
@@ -81,6 +76,16 @@ pub(super) fn probe(input: &mut impl Input) -> io::Result<Content> {
         extra_streams.extend(streams.iter().map(|stream| stream.codec.into()));
     }
     Ok(content)
+}
+
+/// Ogg's CRC is that of a zip with all bits in reverse order, and without its two inversions. The
+/// processor has instructions for that one.
+fn page_checksum(header: &[u8], body: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new_with_initial(!0);
+    for bytes in [header, body] {
+        hasher.update(&Vec::from_iter(bytes.iter().map(|byte| byte.reverse_bits())));
+    }
+    (!hasher.finalize()).reverse_bits()
 }
 
 /// The samples a second of the first audio stream, and its second packet, which holds its tags.

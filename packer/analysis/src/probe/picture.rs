@@ -3,15 +3,13 @@ use std::io::{self, SeekFrom};
 use image::ImageFormat;
 use modpacker_core::{Alpha, Content, Format};
 
-use super::alpha::Survey;
-
 use super::input::{Input, broken, cut_short, field, le16, le32, take};
 
 /// The largest texture that common graphics cards take is 16,384 pixels square.
 const MAX_PIXELS: u64 = 16_384 * 16_384;
 const MAX_SIDE: u32 = 65_535;
 const UNDECODABLE: &str = "its pixels cannot be decoded";
-/// A PNG is decoded row by row. The others need all their pixels in memory, so larger ones get
+/// A PNG is checked row by row. The others need all their pixels in memory, so larger ones get
 /// the check of their structure alone.
 const MAX_PIXELS_IN_MEMORY: u64 = 16 << 20;
 
@@ -47,7 +45,7 @@ pub(super) fn probe(
     let mut alpha = if format == Format::Jpeg { Alpha::Opaque } else { Alpha::Mixed };
     match format {
         Format::Png => {
-            alpha = png(input).map_err(|error| match error {
+            alpha = super::png::check(input).map_err(|error| match error {
                 png::DecodingError::IoError(error) => error,
                 // The decoder's own words are for programmers.
                 other if other.to_string().contains("CRC") => {
@@ -62,19 +60,6 @@ pub(super) fn probe(
         _ => {}
     }
     Ok(Content::Picture { format, width, height, alpha })
-}
-
-fn png(input: &mut impl Input) -> Result<Alpha, png::DecodingError> {
-    let mut decoder = png::Decoder::new(input);
-    decoder.set_ignore_text_chunk(true);
-    decoder.set_ignore_iccp_chunk(true);
-    let mut reader = decoder.read_info()?;
-    let mut survey = Survey::new(reader.info());
-    while let Some(row) = reader.next_row()? {
-        survey.add_row(row.data());
-    }
-    reader.finish()?;
-    Ok(survey.finish())
 }
 
 fn decode_whole(format: Format, input: &mut impl Input) -> io::Result<()> {

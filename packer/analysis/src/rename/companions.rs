@@ -33,7 +33,7 @@ pub(super) fn derived<'a>(analysis: &'a Analysis, kind: Kind, id: &str) -> Vec<&
             && it.span.overlaps(analysis.records()[record].span)
     };
 
-    let mut names = Vec::from_iter(analysis.occurrences().iter().filter(is_ours));
+    let mut names = Vec::from_iter(analysis.occurrences().filter(is_ours));
     names.sort_by_key(|it| it.span);
     names
 }

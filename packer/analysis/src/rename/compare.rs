@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use modpacker_core::schema::Severity;
-use modpacker_core::{Link, Spelling, a, fold, shown};
+use modpacker_core::{Spelling, a, fold, shown};
 
 use super::Rename;
 use crate::symbols::Kind;
@@ -44,11 +44,7 @@ pub(super) fn compare(
         return Err(format!("it would split {} in two, or join two", a(kind.noun)));
     }
 
-    let size = |analysis: &Analysis| {
-        let files_used =
-            analysis.model.links.iter().filter(|(_, link)| matches!(link, Link::File(_)));
-        (analysis.records().len(), files_used.count())
-    };
+    let size = |analysis: &Analysis| (analysis.records().len(), analysis.file_links().count());
     if !force && size(before) != size(after) {
         return Err("the game finds something else by this name, such as a file; `--force` renames it anyway".into());
     }
@@ -91,7 +87,7 @@ fn moved_id(before: &Analysis, after: &Analysis, rename: &Rename) -> Option<Stri
     let new_records: HashMap<_, _> =
         after.records().iter().map(|record| ((record.table, &record.id), record)).collect();
 
-    for record in before.records() {
+    for record in before.records().iter() {
         let Some(successor) = new_records.get(&(record.table, &record.id)) else { continue };
         let old_path = before.file(record.span.file).path.as_str();
         let new_path = after.file(successor.span.file).path.as_str();

@@ -11,12 +11,12 @@ use modpacker_format::internal::{
 use modpacker_format::{Collision, Layer, Layers};
 
 use super::{Found, Member, unreadable};
-use crate::compile::compile_on;
+use crate::compile::{Compilation, compile_on};
 use crate::depends::Records;
 use crate::packs::is_mod;
 use crate::rules::{MOD_CONFLICT, MOD_REFUSED};
 use crate::sketch::Sketch;
-use crate::{Analysis, Error, Finding, Place, Purpose, Silent};
+use crate::{Analysis, Error, Finding, Place, Purpose};
 
 /// Of the further causes, or places, that one finding lists.
 const MORE_CAUSES: usize = 20;
@@ -175,7 +175,7 @@ fn broken_rules(analysis: &Analysis, layers: &Layers) -> Result<Vec<Finding>, Er
         stack.map(|layers| Below { required: layers.clone(), layers, optional: Vec::new() });
     let records = below.and_then(|below| Records::on(below, game.schema()));
     let records = records.map_err(|error| unreadable(&layers.packs()[0], error))?;
-    let (outline, _) = compile_on(&records, summary, None, Purpose::Check, &Silent)?;
+    let (outline, _) = compile_on(&records, Compilation::of(summary, Purpose::Check))?;
 
     let key = |it: &Finding| (it.rule.name, it.at.path.clone(), it.at.range.clone());
     let alone: HashSet<_> = summary.verdict.findings.iter().map(|it| key(it)).collect();

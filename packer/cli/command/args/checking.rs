@@ -32,6 +32,9 @@ pub(crate) struct Check {
     /// Count the findings by rule and by file, and do not list them
     #[arg(long)]
     pub summary: bool,
+    /// Say how long each step took, on standard error
+    #[arg(long)]
+    pub timings: bool,
 }
 
 #[derive(Args)]

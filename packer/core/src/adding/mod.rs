@@ -11,7 +11,7 @@ use modpacker_format::Value;
 pub use self::addition::{Addition, Insertion, indent_at, line_at};
 use crate::schema::{FileType, Schema, Table};
 use crate::{
-    Content, FileId, Format, Key, Neighbours, Piece, StoredRecord, capitalised, fold, stem,
+    Content, FileId, Format, Key, Neighbours, Piece, Records, StoredRecord, capitalised, fold, stem,
 };
 
 /// What a modder types for an id that is to be chosen for them.
@@ -80,8 +80,7 @@ pub struct Request<'a> {
     pub subjects: &'a [Subject<'a>],
     /// Sorted by path, and so by id.
     pub files: &'a [ModFile<'a>],
-    /// Sorted by table and id.
-    pub records: &'a [StoredRecord],
+    pub records: &'a Records,
     pub neighbours: &'a Neighbours,
     /// The fields of one record of the table, which may be one that the mod builds on.
     pub example: Option<Value>,
@@ -91,7 +90,7 @@ pub struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub fn records_of(&self, table: &str) -> &'a [StoredRecord] {
-        StoredRecord::of_table(self.records, table)
+        self.records.table(table)
     }
 
     /// The mod's own first, then those of what it builds on.

@@ -10,20 +10,15 @@ use std::collections::BTreeMap;
 
 use crate::rules::WRONG_CASE;
 use crate::{
-    Changes, Context, FileId, Finding, Findings, Fix, Folder, Link, Occurrence, Reading, Rule,
-    Span, StoredRecord, assets, fold, resolve,
+    Changes, Context, FileId, Finding, Findings, Fix, Folder, Reading, Resolved, Rule, Span,
+    assets, fold, resolve,
 };
 
 /// A mod that has been read and resolved.
 #[derive(Default)]
 pub struct Compiled {
-    /// Sorted by table and id, and each id once.
-    pub records: Vec<StoredRecord>,
+    pub resolved: Resolved,
     pub changes: Changes,
-    /// The position of a record, and something that it uses. Sorted, and each once.
-    pub links: Vec<(u32, Link)>,
-    /// Every name but the ids that `records` define.
-    pub occurrences: Vec<Occurrence>,
     pub findings: Vec<Finding>,
     pub scripts: Option<Box<Scripts>>,
     /// The steps of its scripts that never run. Empty, unless the index is kept.
@@ -68,13 +63,18 @@ pub fn conclude(
         return Compiled { findings: vec![finding], ..Compiled::default() };
     }
 
+    context.folder.begin_step("resolve");
     let resolve = || {
-        reading.store_the_rest();
+        if reading.sorted.is_empty() {
+            reading.store_the_rest();
+            reading.sort(context.schema);
+        }
         assets::check(context, &mut reading);
         resolve::resolve(context, &mut reading)
     };
-    let (links, mut logic) = rayon::join(resolve, check_logic);
+    let (resolved, mut logic) = rayon::join(resolve, check_logic);
 
+    context.folder.begin_step("conclude");
     let findings = std::mem::take(&mut reading.findings).into_sorted();
     let findings = Findings::sorted(overlaps::merge(findings, &mut logic));
     let mut findings = Findings::sorted(accidents::explain(context, &reading.read_as, findings));
@@ -85,10 +85,8 @@ pub fn conclude(
     }
 
     Compiled {
-        records: reading.stored,
+        resolved,
         changes: reading.changes,
-        links,
-        occurrences: reading.occurrences,
         findings,
         scripts: logic.scripts,
         dead: logic.dead,

@@ -242,12 +242,10 @@ impl Completer<'_> {
         let taken: HashSet<i64> =
             self.analysis.ids(kind).iter().filter_map(|id| id.parse().ok()).collect();
         let line_start = self.typing.text[..self.typing.cursor].rfind('\n').unwrap_or(0);
-        let above =
-            self.analysis.records()[self.analysis.table(table)].iter().filter_map(|record| {
-                let start =
-                    record.span.range().filter(|_| record.span.file == self.typing.file)?.start;
-                Some((start, record.id.parse::<i64>().ok()?)).filter(|_| start < line_start)
-            });
+        let above = self.analysis.records().table(table).iter().filter_map(|record| {
+            let start = record.span.range().filter(|_| record.span.file == self.typing.file)?.start;
+            Some((start, record.id.parse::<i64>().ok()?)).filter(|_| start < line_start)
+        });
         let limits = kind.limits().unwrap_or(0..=i64::MAX);
         let last =
             above.max().map(|(_, id)| id).or_else(|| taken.iter().copied().max()).unwrap_or(0);

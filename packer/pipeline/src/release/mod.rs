@@ -10,7 +10,6 @@ mod history;
 mod names;
 #[cfg(feature = "optimize")]
 mod optimize;
-mod ordered;
 mod signatures;
 #[cfg_attr(not(feature = "patches"), path = "no_since.rs")]
 mod since;
@@ -23,9 +22,11 @@ use std::path::{Path, PathBuf};
 
 use modpacker_analysis::layout::Contents;
 use modpacker_analysis::{Checked, Doing, Error, Shipped, Summary};
-use modpacker_format::{Hash, internal};
+use modpacker_format::Hash;
+use modpacker_format::internal::{self, deflate};
 
 use self::archives::{Archives, BUFFER};
+use self::blobs::Earlier;
 use self::claims::Claims;
 use self::names::{MANIFEST, PACK, RESCUED, ZIP};
 use self::signatures::Signatures;
@@ -129,20 +130,25 @@ impl Emitter<'_> {
     ) -> Result<Option<Written>, Error> {
         let Self { options, out, disk, .. } = *self;
         let summary = &*checked.summary.clone();
+        disk.0.begin_step("records");
         let (files, saved) = self.files(summary)?;
         let names = [MANIFEST, ZIP, PACK].map(|suffix| format!("{}.{suffix}", summary.stem()));
         let outputs = names.each_ref().map(|name| out.join(name));
 
         // Where the outputs were made from these very inputs, the records are not needed.
         let inputs = inputs_key(summary, &files);
-        let intact = self.intact_release(&outputs);
+        let intact = self.old.release.as_ref().filter(|old| old.is_intact(&outputs));
         let same_inputs = intact.filter(|old| inputs.is_some() && old.inputs == inputs);
-        let analysis = if same_inputs.is_some() { None } else { Some(checked.analysis()?) };
+        let packable = if same_inputs.is_some() { None } else { Some(checked.packable()?) };
         let plan =
             |folder: &PathBuf| Sync::plan(folder, &files, options.prune, out, &self.old, disk);
         let plans = || bundle.iter().chain(&installed).map(plan).collect::<Result<Vec<_>, _>>();
-        let (plans, contents) =
-            rayon::join(plans, || analysis.as_ref().map(|analysis| Contents::of(analysis, &files)));
+        let contents = |packable| Contents::to_pack(packable, &files, &self.old.tables, deflate);
+        let (plans, contents) = rayon::join(plans, || packable.as_ref().map(contents));
+        self.new.tables = match &contents {
+            Some(contents) if !options.no_cache => contents.kept_tables().into(),
+            _ => self.old.tables.clone(),
+        };
         let outputs_are = match (contents, intact) {
             (Some(contents), old) if old.is_none_or(|old| old.key != contents.key) => {
                 Outputs::Stale(contents)
@@ -184,6 +190,7 @@ impl Emitter<'_> {
             return Ok(None);
         }
 
+        disk.0.begin_step("files");
         let mut release = match outputs_are {
             Outputs::Fresh(old) => {
                 blobs::copy_files(&files, None, &syncs, None, &self.stage, disk)?;
@@ -203,6 +210,7 @@ impl Emitter<'_> {
             return Ok(None);
         }
 
+        disk.0.begin_step("commit");
         let kept = options.release.then(|| history::kept_pack(out, summary));
         let unchanged = fresh && syncs.iter().all(Sync::is_idle);
         if let (Some(upload), Some(claims), Some(bundle)) =
@@ -218,11 +226,11 @@ impl Emitter<'_> {
             .filter(|count| *count > 0)
             .map(|count| (count, out.join(RESCUED)));
         for sync in syncs {
-            self.new.synced.insert(sync.folder.clone(), sync.commit(&files)?);
+            self.new.synced.insert(sync.folder.clone(), sync.commit(&files, !options.no_cache)?);
         }
         self.claims.commit(&self.stage, disk)?;
         if !fresh {
-            release.stamps = outputs.each_ref().map(|output| Stamp::at(output));
+            release.stamps = outputs.each_ref().map(|output| Stamp::of_new(output));
         }
         self.new.release = Some(release);
 
@@ -242,15 +250,6 @@ impl Emitter<'_> {
             upload,
             signatures: signatures.iter().map(|name| out.join(name)).collect(),
         }))
-    }
-
-    /// The last release, if its manifest, zip and pack are as it left them.
-    fn intact_release(&self, outputs: &[PathBuf; 3]) -> Option<&CachedRelease> {
-        let stamps = outputs.each_ref().map(|output| Stamp::at(output));
-        self.old
-            .release
-            .as_ref()
-            .filter(|old| old.stamps == stamps && stamps.iter().all(Option::is_some))
     }
 
     /// Without a ledger, the three are ours if they agree with one another.
@@ -306,8 +305,10 @@ impl Emitter<'_> {
         let [manifest, zip, pack] =
             names.each_ref().map(|name| self.claims.stage(name, &self.stage));
         let mut archives = Archives::create(&pack, &zip, summary, self.disk)?;
-        let earlier = self.old.release.as_ref().map(|old| (self.out.join(&old.pack), &old.blobs));
+        let earlier = self.old.release.as_ref().and_then(|old| Earlier::open(old, self.out));
         blobs::copy_files(files, Some(&mut archives), syncs, earlier, &self.stage, self.disk)?;
+
+        self.disk.0.begin_step("index");
         let mut json = BufWriter::with_capacity(BUFFER, self.disk.create(&manifest)?);
         let write_manifest =
             || contents.entries.write_json(contents.hash, &mut json).and_then(|()| json.flush());
@@ -327,11 +328,7 @@ impl Emitter<'_> {
     /// The release is whole by now, so a cache that cannot be written costs only time.
     fn keep_cache(&self, file: &Path) {
         let Some(bytes) = self.new.to_bytes() else { return };
-        let of_synced =
-            self.new.synced.values().flat_map(|files| files.values().map(|(stamp, _)| *stamp));
-        let of_release = self.new.release.iter().flat_map(|release| release.stamps).flatten();
         let _ = self.stage.replace(file, &bytes);
-        of_release.chain(of_synced).for_each(Stamp::wait_until_settled);
     }
 }
 

@@ -22,6 +22,9 @@ use modpacker_analysis::{Error, Finding, Place, Shipped};
 
 use super::names::RESCUED;
 
+/// In the stage, a folder that is yet to be moved in.
+const NEW_FOLDER: &str = "new";
+
 pub(super) struct Sync<'a> {
     pub pruned: usize,
     pub folder: PathBuf,
@@ -30,6 +33,8 @@ pub(super) struct Sync<'a> {
     pub stage: Stage<'a>,
     disk: Disk<'a>,
     ledger: Ledger,
+    /// The folder does not exist yet, so it is staged as a whole and moved in at once.
+    is_new: bool,
     /// The positions, among the mod's files, of those to write.
     to_write: BTreeSet<usize>,
     to_remove: Vec<PathBuf>,
@@ -82,6 +87,7 @@ impl<'a> Sync<'a> {
             stage,
             disk,
             ledger,
+            is_new: folder.symlink_metadata().is_err(),
             to_write: BTreeSet::new(),
             to_remove: Vec::new(),
             to_rescue: Vec::new(),
@@ -183,23 +189,46 @@ impl<'a> Sync<'a> {
         Ok(())
     }
 
-    /// Where to stage the mod's file number `at`, if this folder needs it.
-    pub(super) fn staged(&self, at: usize) -> Option<PathBuf> {
+    /// Makes the folders that the staged files need.
+    pub(super) fn prepare(&self, files: &[Shipped]) -> Result<(), Error> {
+        if self.is_new {
+            self.create_folders(&self.stage.path(NEW_FOLDER), files)?;
+        }
+        Ok(())
+    }
+
+    /// Where to stage `file`, the mod's number `at`, if this folder needs it.
+    pub(super) fn staged(&self, at: usize, file: &Shipped) -> Option<PathBuf> {
+        if self.is_new {
+            return Some(self.stage.path(NEW_FOLDER).join(file.path.as_str()));
+        }
         self.to_write.contains(&at).then(|| self.stage.path(&at.to_string()))
+    }
+
+    /// Makes `root`, and in it those that the files to write stand in.
+    fn create_folders(&self, root: &Path, files: &[Shipped]) -> Result<(), Error> {
+        let parents = self.to_write.iter().filter_map(|at| files[*at].path.rsplit_once('/'));
+        self.disk.create_folder(root)?;
+        for parent in BTreeSet::from_iter(parents.map(|(parent, _)| parent)) {
+            self.disk.create_folder(&root.join(parent))?;
+        }
+        Ok(())
     }
 
     pub(super) fn is_idle(&self) -> bool {
         self.to_write.is_empty() && self.to_remove.is_empty()
     }
 
-    /// Moves the staged files in. Gives what the cache may keep about the folder.
+    /// Moves the staged files in. Gives what a cache may keep about the folder, if one `keeps_stamps`.
     pub(super) fn commit(
         mut self,
         files: &[Shipped],
+        keeps_stamps: bool,
     ) -> Result<HashMap<String, (Stamp, Hash)>, Error> {
         let disk = self.disk;
         for (at, file) in files.iter().enumerate().filter(|(_, file)| file.is_executable) {
-            let copy = self.staged(at).unwrap_or_else(|| self.folder.join(file.path.as_str()));
+            let copy =
+                self.staged(at, file).unwrap_or_else(|| self.folder.join(file.path.as_str()));
             disk.step("write", &copy, || make_executable(&copy))?;
         }
 
@@ -220,25 +249,35 @@ impl<'a> Sync<'a> {
             let mut above = file.ancestors().skip(1).take_while(|folder| *folder != self.folder);
             above.all(|folder| fs::remove_dir(folder).is_ok());
         }
-        let target = |at: &usize| self.folder.join(files[*at].path.as_str());
-        let folders = self.to_write.iter().filter_map(|at| Some(target(at).parent()?.to_owned()));
-        for folder in folders.chain([self.folder.clone()]).collect::<BTreeSet<_>>() {
-            disk.create_folder(&folder)?;
+
+        if self.is_new {
+            disk.rename(&self.stage.path(NEW_FOLDER), &self.folder)?;
+        } else {
+            self.move_in(files)?;
         }
-        for at in &self.to_write {
-            let (file, target, staged) =
-                (&files[*at], target(at), self.stage.path(&at.to_string()));
-            // Only empty folders can be left where the file belongs: the plan saw to that.
-            disk.rename(&staged, &target).or_else(|error| match remove_empty(&target) {
-                Ok(()) => disk.rename(&staged, &target),
-                Err(_) => Err(error),
-            })?;
-            self.kept.extend(
-                Stamp::at(&target).map(|stamp| (file.path.to_string(), (stamp, file.facts.hash))),
-            );
+        let stamped = |at: &usize| {
+            let Shipped { path, facts, .. } = &files[*at];
+            Some((path.to_string(), (Stamp::of_new(&self.folder.join(path.as_str()))?, facts.hash)))
+        };
+        if keeps_stamps {
+            self.kept.par_extend(self.to_write.par_iter().filter_map(stamped));
         }
         self.record(Ledger::default().with(entries()))?;
         Ok(self.kept)
+    }
+
+    fn move_in(&self, files: &[Shipped]) -> Result<(), Error> {
+        self.create_folders(&self.folder, files)?;
+        for at in &self.to_write {
+            let (staged, target) =
+                (self.stage.path(&at.to_string()), self.folder.join(files[*at].path.as_str()));
+            // Only empty folders can be left where the file belongs: the plan saw to that.
+            self.disk.rename(&staged, &target).or_else(|error| match remove_empty(&target) {
+                Ok(()) => self.disk.rename(&staged, &target),
+                Err(_) => Err(error),
+            })?;
+        }
+        Ok(())
     }
 
     fn record(&mut self, ledger: Ledger) -> Result<(), Error> {

@@ -56,10 +56,8 @@ pub(crate) fn graph(
     }
 
     let (options, mut syntaxes) = (program.option_texts(), HashMap::new());
-    for it in analysis
-        .occurrences()
-        .iter()
-        .filter(|it| it.kind == scripts.table || shows.contains(&it.kind))
+    for it in
+        analysis.occurrences().filter(|it| it.kind == scripts.table || shows.contains(&it.kind))
     {
         let leads = matches!(it.role, Role::Goto | Role::Call | Role::Quest | Role::Fight);
         let Some(owner) = it.owner.filter(|_| leads && it.spelling != Spelling::Computed) else {

@@ -4,7 +4,7 @@ use std::sync::{Arc, RwLock};
 
 use foldhash::{HashMap, HashSet};
 use modpacker_core::schema::{self, Effect, Role, Schema};
-use modpacker_core::{FileId, Name, StoredRecord, fold};
+use modpacker_core::{FileId, Name, Records, StoredRecord, fold};
 
 use super::built_in::BuiltIn;
 use super::setup::Thing;
@@ -29,7 +29,7 @@ pub struct Story<'s> {
     has_actors: bool,
     /// The kinds and ids of what the tables give, or lead to.
     handed_out: HashSet<(&'s str, &'s str)>,
-    records: &'s [StoredRecord],
+    records: &'s Records,
     /// Lists of numbers that have been worked out from the records.
     lists: RwLock<HashMap<Name, Arc<[i64]>>>,
     /// The lines that have been read with their variables filled in. Most come again and again.
@@ -37,11 +37,8 @@ pub struct Story<'s> {
 }
 
 impl<'s> Story<'s> {
-    /// `None` unless `scripts` were kept for playing. `records` must be sorted by table and id.
-    pub fn new(
-        scripts: Option<&'s modpacker_core::Scripts>,
-        records: &'s [StoredRecord],
-    ) -> Option<Self> {
+    /// `None` unless `scripts` were kept for playing.
+    pub fn new(scripts: Option<&'s modpacker_core::Scripts>, records: &'s Records) -> Option<Self> {
         let Scripts { program, possible, runtime } = scripts?.downcast_ref()?;
         let steps = Steps::of(program);
         let assigned = steps.all.iter().filter_map(|step| match &*step.op {
@@ -176,13 +173,11 @@ impl<'s> Story<'s> {
     }
 
     pub fn table(&self, table: &str) -> &'s [StoredRecord] {
-        StoredRecord::of_table(self.records, table)
+        self.records.table(table)
     }
 
     pub fn record(&self, table: &str, id: &str) -> Option<&StoredRecord> {
-        let found =
-            self.records.binary_search_by(|it| (it.table, it.id.as_str()).cmp(&(table, id)));
-        self.records.get(found.ok()?)
+        Some(&self.records[self.records.find(table, id)?])
     }
 
     /// Whether `id` should name a record, and nothing in or below the mod is known to have it.

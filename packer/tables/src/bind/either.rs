@@ -130,7 +130,7 @@ impl Binder<'_> {
 
     /// What the value names is kept only if it fits.
     fn trial(&mut self, key: Slot, node: &Node) -> (Option<Value>, Findings) {
-        let counts = (self.mentions.uses.len(), self.files.len(), self.unchecked.len());
+        let counts = (self.mentions.in_row.len(), self.files.len(), self.unchecked.len());
         let earlier = std::mem::take(&mut self.findings);
         self.trials.depth += 1;
         let value = self.value(key, node);
@@ -138,7 +138,7 @@ impl Binder<'_> {
 
         let findings = std::mem::replace(&mut self.findings, earlier);
         if !findings.is_empty() || value.is_none() {
-            self.mentions.uses.truncate(counts.0);
+            self.mentions.in_row.truncate(counts.0);
             self.files.truncate(counts.1);
             self.unchecked.truncate(counts.2);
         }

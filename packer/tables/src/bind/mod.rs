@@ -20,7 +20,7 @@ use foldhash::{HashMap, HashSet};
 use modpacker_core::rules::{LOOSE_TYPE, OVER_LIMIT, UNCLEAR_VALUE, WRONG_TYPE};
 use modpacker_core::schema::{Field, Severity, Type, Types};
 use modpacker_core::tree::{self, Kind, Node, Parsed};
-use modpacker_core::{Context, FileUse, Finding, Findings, Mentions, Name, Piece, Span};
+use modpacker_core::{Context, FileUse, Finding, Findings, MentionWriter, Name, Piece, Span};
 use modpacker_format::Value;
 
 pub(crate) use self::data::as_it_stands;
@@ -74,7 +74,7 @@ pub(crate) struct Binder<'a> {
     /// The position of the record that is being bound.
     pub owner: u32,
     pub findings: Findings,
-    pub mentions: Mentions,
+    pub mentions: MentionWriter,
     pub files: Vec<FileUse>,
     /// The words in `data` fields, if the index is kept.
     pub unchecked: Vec<Span>,
@@ -102,7 +102,7 @@ impl<'a> Binder<'a> {
             numbers: Numbers::default(),
             owner: 0,
             findings: Findings::default(),
-            mentions: Mentions::default(),
+            mentions: MentionWriter::default(),
             files: Vec::new(),
             unchecked: Vec::new(),
             finder: FieldFinder::default(),

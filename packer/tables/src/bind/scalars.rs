@@ -9,7 +9,7 @@ use modpacker_core::scalar::{self, Dialect};
 use modpacker_core::schema::{Ref, Severity, Type, TypeName};
 use modpacker_core::spelling::wrong_type;
 use modpacker_core::tree::{Kind, Node};
-use modpacker_core::{Mentioned, shown};
+use modpacker_core::{Mentioning, shown};
 use modpacker_format::{Fields, Value};
 
 use super::numbers::{in_ascii, int};
@@ -240,25 +240,19 @@ impl Binder<'_> {
             return None;
         }
 
-        let is_canonical =
-            written.starts_with(|c| matches!(c, '1'..='9')) && !written.contains(['.', ',']);
+        let is_canonical = matches!(written.as_bytes(), [b'1'..=b'9', rest @ ..] if rest.iter().all(u8::is_ascii_digit));
+        let canonical;
         let id = match number {
-            Some(number) if !is_canonical => number.to_compact_string(),
-            _ => written.as_ref().into(),
+            Some(number) if !is_canonical => {
+                canonical = number.to_compact_string();
+                canonical.as_str()
+            }
+            _ => &written,
         };
-        if !ty.words.iter().any(|word| *word == id) {
+        if !ty.words.iter().any(|word| word == id) {
             let role = key.field.role.unwrap_or_default();
-            self.mentions.add(
-                Mentioned {
-                    to: ty.to,
-                    role,
-                    id,
-                    may_be_absent: ty.may_be_absent,
-                    is_template: false,
-                },
-                node.span,
-                self.owner,
-            );
+            let field = Mentioning { to: ty.to, role, may_be_absent: ty.may_be_absent };
+            self.mentions.add(field, id, node.span);
         }
         Some(number.map_or_else(|| Value::from(&*written), Value::from))
     }

@@ -13,7 +13,7 @@ use foldhash::HashSet;
 use modpacker_core::rules::{BAD_GAME_FILE, OVER_LIMIT};
 use modpacker_core::schema::{Schema, Table};
 use modpacker_core::tree::{Node, Text};
-use modpacker_core::{Context, Finding, Findings, Piece, Rule, Span, StoredRecord, shown};
+use modpacker_core::{Context, Finding, Findings, Piece, Rule, Span, shown};
 use modpacker_format::Value;
 
 pub(crate) use self::acyclic::acyclic_fields;
@@ -81,7 +81,6 @@ impl Condition {
 pub(crate) fn run(
     rules: &[UserRule],
     finished: &[Finished],
-    stored: &[StoredRecord],
     trial: Option<&Trial>,
     before: &Context,
     findings: &mut Findings,
@@ -89,8 +88,7 @@ pub(crate) fn run(
     let neighbours = trial.map(|trial| reached::neighbours_after(trial, before));
     let context =
         &Context { neighbours: neighbours.as_ref().unwrap_or(before.neighbours), ..*before };
-    let (records, earlier) =
-        (Records::new(context, stored, finished), Records::new(before, &[], &[]));
+    let (records, earlier) = (Records::new(context, finished), Records::new(before, &[]));
 
     acyclic::check(&records, context, findings);
     for rule in rules {

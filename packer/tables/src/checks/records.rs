@@ -3,15 +3,15 @@
 use std::cell::OnceCell;
 
 use foldhash::HashMap;
-use modpacker_core::{Context, StoredRecord};
+use modpacker_core::{Context, Reading, StoredRecord};
 use modpacker_format::Value;
 
 use crate::finish::Places;
 
-/// Where a table's rows stand among those of the mod.
+/// A table's rows from all of its files, in the order of reading.
 pub(crate) struct Finished {
     pub table: &'static str,
-    pub first: usize,
+    pub reading: Reading,
     /// For each row. Empty, unless the table is read back.
     pub places: Vec<Places>,
     /// Some of its rows could not be read.
@@ -20,7 +20,6 @@ pub(crate) struct Finished {
 
 pub(super) struct Records<'a> {
     context: &'a Context<'a, 'a>,
-    stored: &'a [StoredRecord],
     finished: HashMap<&'a str, &'a Finished>,
     tables: HashMap<&'a str, OnceCell<TableRecords<'a>>>,
 }
@@ -37,19 +36,10 @@ enum Record<'a> {
 }
 
 impl<'a> Records<'a> {
-    pub(super) fn new(
-        context: &'a Context,
-        stored: &'a [StoredRecord],
-        finished: &'a [Finished],
-    ) -> Self {
+    pub(super) fn new(context: &'a Context, finished: &'a [Finished]) -> Self {
         let tables =
             context.schema.tables.keys().map(|name| (name.as_str(), OnceCell::new())).collect();
-        Self {
-            context,
-            stored,
-            finished: finished.iter().map(|it| (it.table, it)).collect(),
-            tables,
-        }
+        Self { context, finished: finished.iter().map(|it| (it.table, it)).collect(), tables }
     }
 
     /// The mod's own rows of `table`, but for those with a field that is missing or wrong.
@@ -57,9 +47,8 @@ impl<'a> Records<'a> {
         &self,
         table: &str,
     ) -> impl Iterator<Item = (&'a StoredRecord, &'a Places)> + use<'a> {
-        let (stored, finished) = (self.stored, self.finished.get(table).copied());
-        let rows =
-            finished.into_iter().flat_map(move |it| stored[it.first..].iter().zip(&it.places));
+        let finished = self.finished.get(table).copied();
+        let rows = finished.into_iter().flat_map(|it| it.reading.stored.iter().zip(&it.places));
         rows.filter(|(_, places)| !places.is_faulty)
     }
 
@@ -76,7 +65,7 @@ impl<'a> Records<'a> {
         self.tables[name].get_or_init(|| {
             let finished = self.finished.get(name);
             let (mut ids, mut by_id) = (Vec::new(), HashMap::default());
-            let own = self.stored.iter().filter(|record| record.table == name).enumerate().map(
+            let own = finished.iter().flat_map(|it| &it.reading.stored).enumerate().map(
                 |(row, record)| {
                     let is_faulty =
                         finished.and_then(|it| it.places.get(row)).is_some_and(|it| it.is_faulty);

@@ -23,7 +23,7 @@ use modpacker_format::internal::{LayersInside, RowRanges, Shape};
 
 use self::family::{Entry, Family};
 use self::merge::complete;
-use self::names::{add_names, keep_parents, mark_templates, renumber};
+use self::names::{add_names, keep_parents};
 use self::order::merge_all;
 use self::trial::Own;
 pub(crate) use self::trial::Trial;
@@ -56,7 +56,8 @@ pub(crate) fn resolve(
         reading.findings.push(finding.help("build that pack again, or download it again"));
         for (part, count) in parts.iter_mut().zip(counts) {
             part.is_unread = true;
-            renumber(&mut part.reading, &vec![None; count]);
+            reading.absent.unread.insert(part.table);
+            part.reading.renumber(&vec![None; count]);
         }
         None
     })
@@ -74,9 +75,9 @@ fn finish_all(
         empty_id::number(&mut drafts, below.layers.merged())?;
     }
 
-    let (shape, Reading { changes, findings, .. }) = (shape(context.schema), &mut *reading);
+    let (shape, Reading { changes, findings, absent, .. }) = (shape(context.schema), &mut *reading);
     let names = names_of(&drafts, context, &mut changes.rows)?;
-    let unread = Vec::from_iter(parts.iter().filter(|part| part.is_unread).map(|part| part.table));
+    let unread = Vec::from_iter(absent.unread.iter().copied());
     let entries =
         Family::of(&drafts, context, &unread, findings)?.entries(&drafts, names, findings)?;
 
@@ -104,7 +105,9 @@ fn finish_all(
         let records = merged.by_ref().take(*count);
         finish_part(part, records, &entries, (&shape, trial.as_ref()), context, findings);
     }
-    mark_templates(parts, &entries);
+
+    let templates = entries.iter().filter(|entry| entry.is_template);
+    absent.templates.extend(templates.filter_map(|it| Some((it.table.name, it.name.clone()?))));
 
     if let Some(trial) = &trial {
         let all = parts
@@ -200,7 +203,7 @@ fn finish_part<'a>(
     let (mut owners, mut names) = (Vec::new(), Reading::default());
     for ((mut partial, lineage), entry) in records {
         let gives_row = entry.is_record() && entry.name.is_some();
-        let owner = if gives_row { Some(part.rows.len() as u32) } else { None };
+        let owner = if gives_row { Some(finisher.rows.count() as u32) } else { None };
         add_names(entry, entries, (&partial, &lineage), owner, context, &mut names);
         owners.push(owner);
         if !entry.is_record() {
@@ -211,10 +214,11 @@ fn finish_part<'a>(
             complete(&mut partial, &lineage, (table, &shape[table.name]), findings);
         }
         keep_parents(entry, entries, (shape, trial), &mut partial);
-        part.rows.extend(finisher.row(entry.name.clone(), &mut partial, findings));
+        finisher.row(entry.name.clone(), &partial, findings);
     }
 
-    renumber(&mut part.reading, &owners);
+    part.reading.renumber(&owners);
+    part.rows = finisher.rows.finish();
     part.reading.merge(names);
     (part.unique, part.places) = (finisher.unique, finisher.places);
 }

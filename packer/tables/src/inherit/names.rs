@@ -1,9 +1,8 @@
 //! What a record names because it has parents.
 
-use foldhash::HashSet;
 use modpacker_core::scalar::word;
 use modpacker_core::schema::{Role, Table, Type};
-use modpacker_core::{Context, FileUse, Lookup, Mention, Occurrence, Reading, Reference, intern};
+use modpacker_core::{Context, FileUse, Lookup, Occurrence, Reading, Reference, intern};
 use modpacker_format::internal::Shape;
 
 use super::Trial;
@@ -11,7 +10,6 @@ use super::family::{Entry, Parent};
 use crate::bind::Bound;
 use crate::finish::Partial;
 use crate::lineage::Lineage;
-use crate::rows::Rows;
 
 /// Fills the field that names the parents, if the table declares it.
 pub(super) fn keep_parents(
@@ -112,31 +110,5 @@ pub(super) fn add_names(
                 _ => {}
             }
         });
-    }
-}
-
-/// `owners` has, for each draft, the position of its row.
-pub(super) fn renumber(reading: &mut Reading, owners: &[Option<u32>]) {
-    for used in reading.mentions.iter_mut().flat_map(|it| &mut it.uses) {
-        used.row = owners[used.row as usize].unwrap_or(Mention::NO_ROW);
-    }
-    let of_files = reading.files.iter_mut().map(|it| &mut it.owner);
-    for owner in of_files.chain(reading.occurrences.iter_mut().map(|it| &mut it.owner)) {
-        *owner = owner.and_then(|draft| owners[draft as usize]);
-    }
-}
-
-/// So that a finding about a missing id can say why the record of that name does not count.
-pub(super) fn mark_templates(parts: &mut [Rows], entries: &[Entry]) {
-    let templates = entries.iter().filter(|entry| entry.is_template);
-    let names: HashSet<_> =
-        templates.filter_map(|it| Some((it.table.name, it.name.as_deref()?))).collect();
-    if names.is_empty() {
-        return;
-    }
-
-    let mentions = parts.iter_mut().flat_map(|part| &mut part.reading.mentions);
-    for named in mentions.flat_map(|it| &mut it.ids) {
-        named.is_template = named.to.iter().any(|table| names.contains(&(&**table, &*named.id)));
     }
 }

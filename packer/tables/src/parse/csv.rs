@@ -11,41 +11,60 @@ const STRAY_QUOTE: &str = "this cell is in quotes, and a quote inside it is not 
 
 pub(crate) struct CsvRows<'a> {
     rest: Piece<'a>,
-    reader: Reader,
+    /// For the cells in quotes. It takes a while to make.
+    reader: Option<Box<Reader>>,
     separator: u8,
     /// Of the last row.
     width: usize,
-    /// The reader must write each cell somewhere. We take it from the text, where it has a place.
-    scratch: [u8; 512],
 }
 
 impl<'a> CsvRows<'a> {
     pub(crate) fn new(text: Piece<'a>, separator: u8) -> Self {
-        let reader = ReaderBuilder::new().delimiter(separator).build();
-        Self { rest: text, reader, separator, width: 0, scratch: [0; 512] }
+        Self { rest: text, reader: None, separator, width: 0 }
     }
 
     /// The next cell as it is written, and whether it ends its row.
     fn written(&mut self) -> (Piece<'a>, bool) {
         // People type `a, "b, c"`, and mean the quotes.
-        let blanks = self.rest.text.bytes().take_while(|byte| *byte == b' ').count();
-        let skipped = if self.rest.text[blanks..].starts_with('"') { blanks } else { 0 };
-        let (bytes, mut length) = (self.rest.text.as_bytes(), skipped);
+        let bytes = self.rest.text.as_bytes();
+        let blanks = bytes.iter().take_while(|byte| **byte == b' ').count();
+        let end = if bytes.get(blanks) == Some(&b'"') {
+            self.end_of_quoted(blanks)
+        } else {
+            bytes.iter().position(|byte| [self.separator, b'\n'].contains(byte))
+        };
+
+        let (cell, rest) = self.rest.split_at(end.unwrap_or(bytes.len()));
+        self.rest = if end.is_some() { rest.split_at(1).1 } else { rest };
+        (cell, end.is_none_or(|end| bytes[end] != self.separator))
+    }
+
+    /// Where the separator or the line end stands after the cell whose quote is at `start`.
+    fn end_of_quoted(&mut self, start: usize) -> Option<usize> {
+        let new = || ReaderBuilder::new().delimiter(self.separator).build().into();
+        let (reader, bytes) = (self.reader.get_or_insert_with(new), self.rest.text.as_bytes());
+
+        // The reader must write the cell somewhere. We take it from the text, where it has a place.
+        let (mut scratch, mut length) = ([0; 256], start);
         while length < bytes.len() {
-            let (result, read, _) = self.reader.read_field(&bytes[length..], &mut self.scratch);
+            let (result, read, _) = reader.read_field(&bytes[length..], &mut scratch);
             length += read;
-            if let ReadFieldResult::Field { record_end } = result {
-                let (cell, rest) = self.rest.split_at(length - 1);
-                self.rest = rest.split_at(1).1;
-                return (cell, record_end);
+            if let ReadFieldResult::Field { .. } = result {
+                return Some(length - 1);
             }
         }
-        let (cell, rest) = self.rest.split_at(bytes.len());
-        self.rest = rest;
-        (cell, true)
+        None
     }
 
     fn cell(&self, written: Piece<'a>) -> Node<'a> {
+        // Most cells are a number or a word, with nothing around it.
+        if let [first, .., last] | [first @ last] = written.text.as_bytes()
+            && first.is_ascii_alphanumeric()
+            && last.is_ascii_alphanumeric()
+        {
+            return Node::cell(written.text, written.span);
+        }
+
         let written = written.trim();
         let Some(opened) = written.strip_prefix("\"") else {
             // Exporters write `="007"`, to keep a spreadsheet from making a number of it.

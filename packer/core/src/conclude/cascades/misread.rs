@@ -116,7 +116,7 @@ impl<'a> Cascades<'a> {
         } else if self.is_of_one_value(cause) {
             lines = vec![source.text.get(range.clone())?];
         } else {
-            kinds.extend(self.reading.stored.iter().filter(on_line).map(|record| record.table));
+            kinds.extend(self.reading.sorted.iter().filter(on_line).map(|record| record.table));
         }
 
         Some(Unread {
@@ -213,7 +213,7 @@ impl<'a> Cascades<'a> {
     fn in_one_record(&self, a: Span, b: Span) -> bool {
         let (first, last) = (a.min(b), a.max(b));
         let is_between = |record: &StoredRecord| first < record.span && record.span <= last;
-        a.file == b.file && !self.reading.stored.iter().any(is_between)
+        a.file == b.file && !self.reading.sorted.iter().any(is_between)
     }
 }
 

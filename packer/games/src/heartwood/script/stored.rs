@@ -1,114 +1,169 @@
 //! A script as the pack holds it. `docs/games/heartwood.md` describes the shape.
+//!
+//! It is written straight from the tree. The keys of each map must come in order of name.
 
 use std::collections::BTreeSet;
 
 use modpacker_core::Record;
+use modpacker_format::Value;
 use modpacker_format::internal::RecordWriter;
-use modpacker_format::{Fields, Value};
 
-use super::tree::{Expr, ExprKind, Kind, Outcomes, Statement, Unit};
+use super::tree::{ChoiceOption, Expr, ExprKind, Kind, Outcomes, Statement, Unit};
 
 /// The unit's record, with the fields that its body gives it.
 pub(super) fn record(Unit { mut record, body, .. }: Unit, sets: BTreeSet<&str>) -> Record {
+    let mut bytes = Vec::with_capacity(512);
+    let mut script = Script(RecordWriter::new(&mut bytes));
     if let ("globals", [Statement { kind: Kind::End(value), .. }]) = (record.table, &body[..]) {
-        record.fields.insert("value", value.as_ref().map(expression));
+        script.optional(value.as_ref());
+        record.encoded = Some(("value", bytes));
         return record;
     }
-    // One statement at a time, since as values they take a hundred times their text.
-    let mut encoded = Vec::with_capacity(512);
-    let mut writer = RecordWriter::new(&mut encoded);
-    writer.start_list(body.len());
-    for each in &body {
-        writer.fields(&statement(each));
-    }
-    record.encoded = Some(("script", encoded));
+
+    script.body(&body);
+    record.encoded = Some(("script", bytes));
     record.fields.insert("sets", sets.into_iter().collect::<Value>());
     record
 }
 
-fn body(statements: &[Statement]) -> Value {
-    statements.iter().map(statement).collect()
-}
+struct Script<'a>(RecordWriter<'a>);
 
-fn statement(statement: &Statement) -> Fields {
-    let of = |word: &str| Fields::new().with("do", word);
-    let outcomes =
-        |outcomes: &Outcomes| outcomes.bodies.iter().map(|it| body(it)).collect::<Value>();
-    match &statement.kind {
-        Kind::Instruction { name, form, args, .. } => {
-            // The game reads `"#name"` where it wants an id as it reads `#name`.
-            let names_id = form.fields.values().any(|field| !field.to().is_empty());
-            let args = args.iter().map(|arg| match &arg.kind {
-                ExprKind::Text(text) if names_id && text.starts_with('#') => {
-                    Fields::new().with("const", &text[1..]).into()
-                }
-                _ => expression(arg),
-            });
-            of(name).with("args", args.collect::<Value>())
-        }
-        Kind::Unknown { line, body: inner, .. } => {
-            let words: Vec<_> = line.text.trim_end_matches('{').split_whitespace().collect();
-            of("unknown").with("line", words.join(" ")).with("body", body(inner))
-        }
-        Kind::If { branches, otherwise } => {
-            let branch = |(condition, then): &(Expr, Vec<_>)| {
-                Fields::new().with("if", expression(condition)).with("body", body(then))
-            };
-            of("if")
-                .with("branches", branches.iter().map(branch).collect::<Value>())
-                .with("else", body(otherwise.as_deref().unwrap_or_default()))
-        }
-        Kind::While(condition, inner) => {
-            of("while").with("if", expression(condition)).with("body", body(inner))
-        }
-        Kind::Block(inner) => of("block").with("body", body(inner)),
-        Kind::End(value) => of("end").with("args", list(value)),
-        Kind::Label(name) => of("label").with("name", name.text),
-        Kind::Jump(label) => of("jump").with("to", expression(label)),
-        Kind::Go { event, args, returns: false, .. } => {
-            of("goto").with("to", expression(event)).with("args", list(args))
-        }
-        Kind::Go { event, args, result, .. } => of("call")
-            .with("to", expression(event))
-            .with("args", list(args))
-            .with("name", result.map(|name| name.text)),
-        Kind::Set { local, name, value } => of(if *local { "setlocal" } else { "setvar" })
-            .with("name", name.text)
-            .with("args", list([value])),
-        Kind::Random { count, outcomes: all } => {
-            of("rng").with("args", list(count)).with("outcomes", outcomes(all))
-        }
-        Kind::Choice { options, outcomes: all } => {
-            let options = options.iter().map(|it| {
-                Fields::new()
-                    .with("text", expression(&it.text))
-                    .with("if", it.condition.as_ref().map(expression))
-            });
-            of("choice").with("options", options.collect::<Value>()).with("outcomes", outcomes(all))
+impl Script<'_> {
+    fn map(&mut self, keys: usize) -> &mut Self {
+        self.0.start_map(keys);
+        self
+    }
+
+    /// A key, or a value that is text.
+    fn text(&mut self, text: &str) -> &mut Self {
+        self.0.text(text);
+        self
+    }
+
+    fn field(&mut self, key: &str, text: &str) -> &mut Self {
+        self.text(key).text(text)
+    }
+
+    fn list<T>(
+        &mut self,
+        items: &[T],
+        write: impl for<'s> Fn(&'s mut Self, &T) -> &'s mut Self,
+    ) -> &mut Self {
+        self.0.start_list(items.len());
+        items.iter().fold(self, write)
+    }
+
+    fn body(&mut self, body: &[Statement]) -> &mut Self {
+        self.list(body, Self::statement)
+    }
+
+    fn args(&mut self, args: &[Expr]) -> &mut Self {
+        self.text("args").list(args, Self::expression)
+    }
+
+    fn outcomes(&mut self, outcomes: &Outcomes) -> &mut Self {
+        self.text("outcomes").list(&outcomes.bodies, |script, body| script.body(body))
+    }
+
+    fn statement(&mut self, statement: &Statement) -> &mut Self {
+        match &statement.kind {
+            Kind::Instruction { name, form, args, .. } => {
+                let names_id = form.fields.values().any(|field| !field.to().is_empty());
+                let argument = if names_id { Self::id } else { Self::expression };
+                self.map(2).text("args").list(args, argument).field("do", name)
+            }
+            Kind::Unknown { line, body, .. } => {
+                let words = Vec::from_iter(line.text.trim_end_matches('{').split_whitespace());
+                self.map(3).text("body").body(body);
+                self.field("do", "unknown").field("line", &words.join(" "))
+            }
+            Kind::If { branches, otherwise } => {
+                self.map(3).text("branches").list(branches, |script, (condition, body)| {
+                    script.map(2).text("body").body(body).text("if").expression(condition)
+                });
+                self.field("do", "if").text("else").body(otherwise.as_deref().unwrap_or_default())
+            }
+            Kind::While(condition, body) => {
+                self.map(3).text("body").body(body);
+                self.field("do", "while").text("if").expression(condition)
+            }
+            Kind::Block(body) => self.map(2).text("body").body(body).field("do", "block"),
+            Kind::End(value) => self.map(2).args(value.as_slice()).field("do", "end"),
+            Kind::Label(name) => self.map(2).field("do", "label").field("name", name.text),
+            Kind::Jump(label) => self.map(2).field("do", "jump").text("to").expression(label),
+            Kind::Go { event, args, returns: false, .. } => {
+                self.map(3).args(args).field("do", "goto").text("to").expression(event)
+            }
+            Kind::Go { event, args, result, .. } => {
+                self.map(4).args(args).field("do", "call").text("name");
+                self.value(result.map(|name| name.text)).text("to").expression(event)
+            }
+            Kind::Set { local, name, value } => {
+                let word = if *local { "setlocal" } else { "setvar" };
+                self.map(3).args(std::slice::from_ref(value));
+                self.field("do", word).field("name", name.text)
+            }
+            Kind::Random { count, outcomes } => {
+                self.map(3).args(count.as_slice()).field("do", "rng").outcomes(outcomes)
+            }
+            Kind::Choice { options, outcomes } => {
+                self.map(3).field("do", "choice");
+                self.text("options").list(options, Self::option).outcomes(outcomes)
+            }
         }
     }
-}
 
-fn list<'s, 'a: 's>(items: impl IntoIterator<Item = &'s Expr<'a>>) -> Value {
-    items.into_iter().map(expression).collect()
-}
+    fn option(&mut self, ChoiceOption { text, condition }: &ChoiceOption) -> &mut Self {
+        self.map(2).text("if").optional(condition.as_ref()).text("text").expression(text)
+    }
 
-fn expression(expr: &Expr) -> Value {
-    let (key, value): (_, Value) = match &expr.kind {
-        ExprKind::Int(int) => return (*int).into(),
-        ExprKind::Decimal(decimal) => return (*decimal).into(),
-        ExprKind::Text(text) => return text.as_str().into(),
-        ExprKind::List(items) => return list(items),
-        ExprKind::Faulty(_) => return Value::Null,
-        ExprKind::Variable(name) => return Fields::new().with("var", *name).into(),
-        ExprKind::Constant(name) => return Fields::new().with("const", *name).into(),
-        ExprKind::Regional(name) => return Fields::new().with("regional", *name).into(),
-        ExprKind::Call(name, _) => ("call", (*name).into()),
-        ExprKind::Prefix(operator, _) => ("op", (*operator).into()),
-        ExprKind::Index(..) => ("op", "index".into()),
-        ExprKind::Select(..) => ("op", "select".into()),
-        ExprKind::Chain(operators, _) => ("ops", operators.iter().copied().collect()),
-        ExprKind::Pick(separators, _) => ("ops", separators.chars().map(String::from).collect()),
-    };
-    Fields::new().with(key, value).with("args", list(expr.children())).into()
+    /// The game reads `"#name"` where it wants an id as it reads `#name`.
+    fn id(&mut self, expr: &Expr) -> &mut Self {
+        match &expr.kind {
+            ExprKind::Text(text) if text.starts_with('#') => self.map(1).field("const", &text[1..]),
+            _ => self.expression(expr),
+        }
+    }
+
+    fn optional(&mut self, expr: Option<&Expr>) -> &mut Self {
+        match expr {
+            Some(expr) => self.expression(expr),
+            None => self.value(Value::Null),
+        }
+    }
+
+    fn value(&mut self, value: impl Into<Value>) -> &mut Self {
+        self.0.value(&value.into());
+        self
+    }
+
+    fn expression(&mut self, expr: &Expr) -> &mut Self {
+        match &expr.kind {
+            ExprKind::Int(int) => self.value(*int),
+            ExprKind::Decimal(decimal) => self.value(*decimal),
+            ExprKind::Text(text) => self.text(text),
+            ExprKind::List(items) => self.list(items, Self::expression),
+            ExprKind::Faulty(_) => self.value(Value::Null),
+            ExprKind::Variable(name) => self.map(1).field("var", name),
+            ExprKind::Constant(name) => self.map(1).field("const", name),
+            ExprKind::Regional(name) => self.map(1).field("regional", name),
+            ExprKind::Call(name, _) => self.operands(expr).field("call", name),
+            ExprKind::Prefix(operator, _) => self.operands(expr).field("op", operator),
+            ExprKind::Index(..) => self.operands(expr).field("op", "index"),
+            ExprKind::Select(..) => self.operands(expr).field("op", "select"),
+            ExprKind::Chain(operators, _) => {
+                self.operands(expr).text("ops").list(operators, |script, sign| script.text(sign))
+            }
+            ExprKind::Pick(separators, _) => {
+                let separators: Value = separators.chars().map(String::from).collect();
+                self.operands(expr).text("ops").value(separators)
+            }
+        }
+    }
+
+    /// Starts the map of an operation, which has one more key.
+    fn operands(&mut self, expr: &Expr) -> &mut Self {
+        self.map(2).text("args").0.start_list(expr.children().count());
+        expr.children().fold(self, Self::expression)
+    }
 }

@@ -53,7 +53,7 @@ fn scene(subject: &Subject, request: &Request, addition: &mut Addition) -> Resul
 
     let ended = request.records_of("scenes").iter().filter_map(|record| {
         let header = Written::of(record, request)?;
-        let last = record.script.last().filter(|span| span.file == record.span.file)?.range()?;
+        let last = record.script().last().filter(|span| span.file == record.span.file)?.range()?;
         let end = header.file.text[..last.end].trim_end().len();
         let is_ended =
             header.file.text[line_at(header.file.text, end)].trim().eq_ignore_ascii_case("END");

@@ -119,19 +119,8 @@ impl Loader for NoFiles {
 
 /// The line stands in no file, and what is wrong with it is not reported.
 fn read_line(line: &str, schema: &'static Schema) -> Step {
-    let context = Context {
-        schema,
-        folder: &Folder::new(schema, Vec::new(), &[], None, &NoFiles, None),
-        base: None,
-        neighbours: &Default::default(),
-        below: None,
-        base_records: &Default::default(),
-        known: &Default::default(),
-        signatures: &Default::default(),
-        is_for_playing: true,
-        keeps_index: false,
-        frames: &[],
-    };
+    let folder = Folder::new(schema, Vec::new(), &[], None, &NoFiles, None);
+    let context = Context { is_for_playing: true, ..Context::new(schema, &folder) };
     parse::line(Piece::new(FileId(0), line).trim(), &context).step
 }
 

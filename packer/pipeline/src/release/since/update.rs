@@ -272,9 +272,9 @@ fn write_zip(
     let is_new =
         |file: &&Shipped| old.files.get(&file.path).is_none_or(|old| old.blake3 != file.facts.hash);
     for file in files.iter().filter(is_new) {
-        blobs::with_stored(file, stage, disk, |blob, stored| {
-            disk.step("write", path, || zip.add(file, blob, &mut stored.reader()?))
-        })?;
+        let (blob, stored) = blobs::store(file, &[], stage.path("spool"), disk)?;
+        disk.step("write", path, || zip.add(file, blob, &mut stored.reader()?))?;
+        stored.discard(disk)?;
     }
 
     if let Some((name, source)) = beside {

@@ -143,7 +143,11 @@ impl Analysis {
 
     /// `None` for a file that was not read as text.
     pub fn source(&self, id: FileId) -> Option<&Source> {
-        self.model.sources.get(position(&self.summary.files, id))?.as_deref()
+        self.shared_source(id).map(Arc::as_ref)
+    }
+
+    pub(crate) fn shared_source(&self, id: FileId) -> Option<&Arc<Source>> {
+        self.model.sources.get(position(&self.summary.files, id))?.as_ref()
     }
 
     /// `None` for a file as a whole.

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use modpacker_core::{
-    Changes, Content, Context, Entry, FileId, Folder, Loader, Memo, Resolved, Scripts, Source, Span,
+    Changes, Compiled, Content, Context, Entry, FileId, Folder, Loader, Memo, Resolved, Scripts,
+    Source, Span,
 };
 use modpacker_format::internal::LayersInside;
 use rayon::prelude::*;
@@ -27,8 +28,7 @@ pub(crate) struct Model {
     /// The tables of a game file that are read from each file.
     pub tables: BTreeMap<FileId, Vec<&'static str>>,
     pub unchecked: Vec<Span>,
-    /// By position among the files.
-    pub sources: Vec<Option<Arc<Source>>>,
+    pub sources: Sources,
     pub concerned: Concerned,
     /// The tables that it lacks. With any, it serves only for a release.
     pub skipped: Skipped,
@@ -61,13 +61,31 @@ impl<'a> Compilation<'a> {
 /// On other `neighbours` than the mod's own.
 pub(crate) fn compile_on(
     neighbours: &Records,
-    Compilation { summary, memo, purpose, progress, skipped }: Compilation,
+    compilation: Compilation,
 ) -> Result<(Outline, Model), Error> {
-    let Summary { config, files, left_out, .. } = summary;
-    let Some((game, surroundings)) = summary.game.as_deref().zip(summary.surroundings.as_ref())
-    else {
+    let Summary { game: Some(game), files, .. } = compilation.summary else {
         return Ok(Default::default());
     };
+
+    compilation.progress.begin_step("read");
+    let compile =
+        |context: &Context, of_config| split(game.compile(context), of_config, files, context);
+    let ((outline, model), sources) = with_context(neighbours, compilation, compile)?;
+    Ok((outline, Model { sources, ..model }))
+}
+
+/// By position among the files.
+type Sources = Vec<Option<Arc<Source>>>;
+
+/// Hands `work` what the mod's game may look at, and the findings about the config. Also gives the
+/// text of each file that was read. The game must be known.
+pub(crate) fn with_context<T>(
+    neighbours: &Records,
+    Compilation { summary, memo, purpose, progress, skipped }: Compilation,
+    work: impl FnOnce(&Context, Vec<crate::Finding>) -> T,
+) -> Result<(T, Sources), Error> {
+    let Summary { config, files, left_out, .. } = summary;
+    let game = summary.game.as_deref().ok_or_else(|| summary.not_a_mod())?;
     let mut of_config = neighbours.findings.clone();
     let loader = CheckedLoader { progress, ..CheckedLoader::of(files) };
     let mut entries = loader.entries();
@@ -78,8 +96,8 @@ pub(crate) fn compile_on(
     for (kind, ids) in neighbours.below.iter().flat_map(|below| below.layers.merged().known()) {
         known.entry(kind.clone()).or_default().extend(ids.iter().cloned());
     }
-    progress.begin_step("read");
-    let base = surroundings.base();
+
+    let base = summary.surroundings.as_ref().and_then(|surroundings| surroundings.base());
     let context = Context {
         schema: game.schema(),
         folder: &folder,
@@ -94,53 +112,58 @@ pub(crate) fn compile_on(
         frames: &summary.frames,
         skipped: &skipped.iter().map(|(name, kept)| (*name, kept.records)).collect(),
     };
-    let compiled = game.compile(&context);
-    let concerned = Concerned::by(&compiled.findings);
+    let result = work(&context, of_config);
 
-    let place =
-        |span: Span| Place::of(span, &folder.entry(span.file).path, || folder.source(span.file));
+    let sources = folder.into_sources();
+    loader.finish()?;
+    Ok((result, sources))
+}
+
+/// Into what a check prints, and the rest. That still lacks its sources.
+fn split(
+    compiled: Compiled,
+    of_config: Vec<crate::Finding>,
+    files: &[Shipped],
+    context: &Context,
+) -> (Outline, Model) {
+    let (folder, concerned) = (context.folder, Concerned::by(&compiled.findings));
+    let place = |span: Span| Place::in_folder(span, folder);
     let mut findings: Vec<_> = of_config.into_iter().map(Arc::new).collect();
     findings.par_extend(
         compiled.findings.into_par_iter().map(|finding| Arc::new(with_cell(finding.map(place)))),
     );
+
     // A file whose parse was remembered may not have been asked for.
     for entry in compiled.read_as.keys().map(|file| folder.entry(*file)) {
         if entry.content == Content::Text && !context.skips(entry) {
             folder.source(entry.id);
         }
     }
+
+    let read_as = compiled.read_as.into_iter().map(|(file, kind)| (position(files, file), kind));
     let tables = compiled.resolved.records().tables();
     let outline = Outline {
         findings,
-        read_as: compiled
-            .read_as
-            .into_iter()
-            .map(|(file, kind)| (position(files, file), kind))
-            .collect(),
+        read_as: read_as.collect(),
         tables: tables.map(|records| (records[0].table.into(), records.len())).collect(),
         name: compiled.name.map(|(name, at)| (name, place(at))),
         version: compiled.version.map(|(version, at)| (version, place(at))),
         zip_without_folder: compiled.zip_without_folder,
     };
+
     let of_tables = folder.files().filter(|(_, entry)| !entry.tables.is_empty());
-    let tables = of_tables.map(|(file, entry)| (file, entry.tables.clone())).collect();
-    let sources = folder.into_sources();
-    loader.finish()?;
-    Ok((
-        outline,
-        Model {
-            resolved: compiled.resolved,
-            changes: compiled.changes,
-            scripts: compiled.scripts,
-            dead: compiled.dead,
-            starts_in: compiled.starts_in,
-            tables,
-            unchecked: compiled.unchecked,
-            sources,
-            concerned,
-            skipped: Skipped::new(),
-        },
-    ))
+    let model = Model {
+        resolved: compiled.resolved,
+        changes: compiled.changes,
+        scripts: compiled.scripts,
+        dead: compiled.dead,
+        starts_in: compiled.starts_in,
+        tables: of_tables.map(|(file, entry)| (file, entry.tables.clone())).collect(),
+        unchecked: compiled.unchecked,
+        concerned,
+        ..Model::default()
+    };
+    (outline, model)
 }
 
 /// A line and a column do not say which sheet of a workbook is meant.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use modpacker_core::rules::OVER_LIMIT;
 use modpacker_core::schema::{Schema, Table};
-use modpacker_core::{Clue, FileId, Finding, Memo, Name, Records};
+use modpacker_core::{Clue, Encoding, FileId, Finding, MAX_PER_RULE, Memo, Name, Records};
 use modpacker_format::Hash;
 use modpacker_format::internal::{Blob, RowRange};
 use modpacker_tables::{can_be_skipped, named_tables};
@@ -58,7 +58,9 @@ pub(crate) struct Concerned {
 
 impl Concerned {
     pub(crate) fn by(findings: &[Finding]) -> Self {
-        let mut concerned = Self::default();
+        // Past that many, a table may have findings that are not listed.
+        let mut concerned =
+            Self { is_past_limit: findings.len() >= MAX_PER_RULE, ..Self::default() };
         for finding in findings {
             concerned.files.insert(finding.at.file);
             concerned.is_past_limit |= *finding.rule == OVER_LIMIT;
@@ -149,15 +151,17 @@ impl KeptTables {
     }
 }
 
-/// `None` if the table shares a file with another.
+/// `None` if the table shares a file with another, or if one's encoding had to be assumed. That
+/// has one finding for all such files.
 fn own_files(table: &Table, analysis: &Analysis) -> Option<Vec<String>> {
     let mut paths = Vec::new();
-    for (file, tables) in &analysis.model.tables {
-        if tables == &[table.name] {
-            paths.push(analysis.file(*file).path.to_string());
-        } else if tables.contains(&table.name) {
+    for (file, tables) in analysis.model.tables.iter().filter(|(_, it)| it.contains(&table.name)) {
+        let is_assumed =
+            analysis.source(*file).is_some_and(|it| it.encoding == Encoding::Windows1252);
+        if tables.len() > 1 || is_assumed {
             return None;
         }
+        paths.push(analysis.file(*file).path.to_string());
     }
     Some(paths)
 }

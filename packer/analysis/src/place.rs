@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use modpacker_core::{Cell, Source, Span};
+use modpacker_core::{Cell, Folder, Source, Span};
 use serde::{Deserialize, Serialize};
 
 pub type Finding = modpacker_core::Finding<Place>;
@@ -100,6 +100,10 @@ impl Place {
             range: start..end,
             excerpt: Some(excerpt),
         }
+    }
+
+    pub(crate) fn in_folder(span: Span, folder: &Folder) -> Self {
+        Self::of(span, &folder.entry(span.file).path, || folder.source(span.file))
     }
 
     /// `source` gives the text of the file at `path`, which `span` is in.

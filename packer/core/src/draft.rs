@@ -11,6 +11,9 @@ use crate::schema::{FieldSet, Schema, Severity, Table, TypeName};
 /// Only the built-in games have drafts, and their schemas stay for good.
 type Key = super::Key<'static>;
 
+/// Of a record. Room for them is made at once.
+const USUAL_FIELDS: usize = 8;
+
 /// A record that is being read. For each written field, a game asks for its [`key`](Self::key),
 /// turns the text into a value by its own lexical rules, has it [`check`](Self::check)ed and
 /// [`store`](Self::store)s it.
@@ -28,14 +31,15 @@ pub struct Draft {
 impl Draft {
     pub fn new(schema: &'static Schema, table: &str, id: impl Into<String>, span: Span) -> Self {
         let (name, table) = schema.tables.get_key_value(table).expect("the schema has this table");
-        let record = Record::new(name, id, span);
+        let record =
+            Record { spans: Vec::with_capacity(USUAL_FIELDS), ..Record::new(name, id, span) };
         Self {
             record,
             schema: &table.fields,
             table: Some(table),
             noun: &table.noun,
             excuse_one_missing: false,
-            attempted: Vec::new(),
+            attempted: Vec::with_capacity(USUAL_FIELDS),
         }
     }
 
@@ -53,9 +57,8 @@ impl Draft {
 
     /// The field that the modder wrote as `name`. Reports an unknown one.
     pub fn key(&mut self, name: &str, at: Span, findings: &mut Findings) -> Option<Key> {
-        if let Some((name, field)) = self.schema.get_key_value(name).filter(|it| !it.1.derived) {
-            self.attempt(name);
-            return Some(Key { name, field });
+        if let Some(key) = self.known_key(name) {
+            return Some(key);
         }
         let writable = self.schema.iter().filter(|(_, field)| !field.derived);
         let meant = nearest(name, writable.map(|(name, _)| name.as_str()));
@@ -67,6 +70,13 @@ impl Draft {
         let message = format!("{} has no field `{}`", a(self.noun), shown(name));
         findings.push(UNKNOWN_FIELD.at(at, message).suggest(meant));
         None
+    }
+
+    /// The same where `name` is spelt exactly so. It reports nothing.
+    pub fn known_key(&mut self, name: &str) -> Option<Key> {
+        let (name, field) = self.schema.get_key_value(name).filter(|it| !it.1.derived)?;
+        self.attempt(name);
+        Some(Key { name, field })
     }
 
     /// Keeps a field from being reported as missing, after another finding has covered it.

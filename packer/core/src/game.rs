@@ -1,11 +1,21 @@
 //! What a game is, and which games a run knows.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::adding::{Addable, Addition, Request};
 use crate::schema::Schema;
 use crate::syntax::{Document, Syntax};
-use crate::{Compiled, Context, Rule};
+use crate::{Compiled, Context, Piece, Reading, Rule};
+
+/// Some lines of a file.
+pub struct Part<'a> {
+    /// The whole file.
+    pub text: Piece<'a>,
+    pub lines: Range<usize>,
+    /// What the file's first line was read as.
+    pub starts_in: &'static str,
+}
 
 pub trait Game: Send + Sync {
     fn schema(&self) -> &Schema;
@@ -19,6 +29,12 @@ pub trait Game: Send + Sync {
 
     /// Reads a mod, and has [`conclude`](crate::conclude) finish what was read.
     fn compile(&self, context: &Context) -> Compiled;
+
+    /// Reads a few lines without the rest of the mod, as far as they can be judged so. `None` where
+    /// they cannot, or where the game has no need to.
+    fn read_part(&self, _context: &Context, _part: &Part) -> Option<Reading> {
+        None
+    }
 
     /// Says what the words of a file are. Those outside `wanted` may be left out.
     fn syntax<'s>(&'s self, document: &Document<'_, 's>) -> Syntax<'s>;

@@ -44,14 +44,14 @@ pub mod tree;
 mod words;
 
 pub use changes::{Below, Changes, WrittenAt};
-pub use conclude::{Compiled, Logic, Scripts, conclude};
+pub use conclude::{Compiled, Logic, Scripts, conclude, conclude_part};
 pub use content::{Alpha, Content, Damage, Format};
 pub use context::{Context, Frame, Neighbours, Trimmed};
 pub use draft::Draft;
 pub use edit::{Edit, as_saved, edited};
 pub use finding::{Cascade, Clue, Finding, Findings, Fix, MAX_PER_RULE, Rule};
 pub use folder::{Entry, Folder, LeftOut, Loader, fold, is_for_people, loose, stem};
-pub use game::{Game, Registry};
+pub use game::{Game, Part, Registry};
 pub use hero::Hero;
 pub use index::{Link, Name, Occurrence, Spelling};
 pub use limits::MAX_TEXT;

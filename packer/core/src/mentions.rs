@@ -2,7 +2,7 @@
 //! each is kept once, and a use takes a few bytes.
 
 use std::hash::BuildHasher;
-use std::ops::Range;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use foldhash::fast::RandomState;
@@ -11,6 +11,9 @@ use hashbrown::HashTable;
 use super::{FileId, Name, Reference, Span};
 use crate::schema::{Role, Severity};
 
+/// In a byte of a number, it says that another follows.
+const MORE: u8 = 0x80;
+
 /// A copy shares all that is large.
 #[derive(Clone)]
 pub struct Mentions {
@@ -18,8 +21,8 @@ pub struct Mentions {
     pub table: &'static str,
     pub file: FileId,
     list: Arc<List>,
-    /// For each row, where its record stands after `first`. `None` while they are in order.
-    positions: Option<Arc<[Option<u32>]>>,
+    /// For each row, where its record stands after `first`, from 1. `None` while they are in order.
+    positions: Option<Arc<[Option<NonZeroU32>]>>,
     first: u32,
 }
 
@@ -27,15 +30,13 @@ pub struct Mentions {
 struct List {
     fields: Vec<Mentioning>,
     ids: Vec<(u32, Name)>,
-    /// For each row that names any: a [`PackedRow`], and a [`PackedUse`] for each.
+    /// Numbers of seven bits a byte. Each row that names any has how far it is from the last, or 0
+    /// if it gave no record, and how many uses it has. Each of those has its position among the
+    /// ids, how far it starts from the last one's end, and its length.
     uses: Vec<u8>,
+    /// The number of the last of those rows, counted from 1.
     rows: u32,
 }
-
-/// How far its number is from that of the last, whether it has a record, and how many uses.
-type PackedRow = (u32, bool, usize);
-/// A position among the ids, how far it starts from the last one's end, and its length.
-type PackedUse = (u32, i64, usize);
 
 /// What a field says of the ids that it holds.
 #[derive(Clone, Copy)]
@@ -64,39 +65,37 @@ pub struct Mention {
 #[derive(Default)]
 pub struct MentionWriter {
     list: List,
-    by_id: HashTable<u32>,
+    /// Positions among the ids, each with its hash.
+    by_id: HashTable<(u32, u32)>,
     hasher: RandomState,
     /// The uses in the row that is being read: a position among the ids, and a place.
     pub in_row: Vec<(u32, Span)>,
-    last_row: u32,
-    last_end: usize,
+    last_end: u32,
 }
 
 impl MentionWriter {
     #[inline]
     pub fn add(&mut self, field: Mentioning, id: &str, span: Span) {
         let List { fields, ids, .. } = &mut self.list;
-        let hash = |field: Mentioning, id: &str| self.hasher.hash_one((field.key().0, id));
-        let is_it = |at: &u32| {
-            let (its_field, its_id) = &ids[*at as usize];
-            its_id == id && fields[*its_field as usize].key() == field.key()
+        let hash = self.hasher.hash_one((field.key().0, id)) as u32;
+        let is_it = |&(at, its_hash): &(u32, u32)| {
+            let (its_field, its_id) = &ids[at as usize];
+            its_hash == hash
+                && its_id.bytes().eq(id.bytes())
+                && fields[*its_field as usize].key() == field.key()
         };
-        if let Some(&at) = self.by_id.find(hash(field, id), is_it) {
-            return self.in_row.push((at, span));
-        }
 
-        let known = fields.iter().position(|known| known.key() == field.key());
-        let position = known.unwrap_or_else(|| {
-            fields.push(field);
-            fields.len() - 1
-        });
-        let at = ids.len() as u32;
-        ids.push((position as u32, id.into()));
-        self.by_id.insert_unique(hash(field, id), at, |at| {
-            let (field, id) = &ids[*at as usize];
-            hash(fields[*field as usize], id)
-        });
-        self.in_row.push((at, span));
+        let entry = self.by_id.entry(widened(hash), is_it, |(_, hash)| widened(*hash));
+        let new = || {
+            let known = fields.iter().position(|known| known.key() == field.key());
+            let position = known.unwrap_or_else(|| {
+                fields.push(field);
+                fields.len() - 1
+            });
+            ids.push((position as u32, id.into()));
+            (ids.len() as u32 - 1, hash)
+        };
+        self.in_row.push((entry.or_insert_with(new).get().0, span));
     }
 
     /// `row` counts from the file's first, and is `None` for one that gave no record.
@@ -105,16 +104,13 @@ impl MentionWriter {
             return;
         }
 
-        let (uses, number) = (&mut self.list.uses, row.unwrap_or(self.last_row));
-        pack::<PackedRow>((number - self.last_row, row.is_some(), self.in_row.len()), uses);
-        self.last_row = number;
-        if row.is_some() {
-            self.list.rows = number + 1;
-        }
-
+        let List { uses, rows, .. } = &mut self.list;
+        let last_row = *rows;
+        *rows = row.map_or(last_row, |row| row + 1);
+        pack([*rows - last_row, self.in_row.len() as u32], uses);
         for (id, span) in self.in_row.drain(..) {
-            let Range { start, end } = span.bytes();
-            pack::<PackedUse>((id, start as i64 - self.last_end as i64, end - start), uses);
+            let (start, end) = (span.bytes().start as u32, span.bytes().end as u32);
+            pack([id, start.wrapping_sub(self.last_end), end - start], uses);
             self.last_end = end;
         }
     }
@@ -132,15 +128,28 @@ impl MentionWriter {
     }
 }
 
-#[inline]
-fn pack<T: serde::Serialize>(numbers: T, out: &mut Vec<u8>) {
-    *out = postcard::to_extend(&numbers, std::mem::take(out)).expect("numbers can be written");
+/// The table looks at both ends of a hash.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
-fn unpack<T: serde::de::DeserializeOwned>(bytes: &mut &[u8]) -> T {
-    let numbers;
-    (numbers, *bytes) = postcard::take_from_bytes(bytes).expect("it was packed so");
-    numbers
+#[inline]
+fn pack<const N: usize>(numbers: [u32; N], out: &mut Vec<u8>) {
+    for mut number in numbers {
+        while number >= MORE.into() {
+            out.push(number as u8 | MORE);
+            number >>= 7;
+        }
+        out.push(number as u8);
+    }
+}
+
+fn unpack<const N: usize>(bytes: &mut &[u8]) -> [u32; N] {
+    std::array::from_fn(|_| {
+        let length = bytes.iter().take_while(|byte| **byte >= MORE).count() + 1;
+        let digits = bytes.split_off(..length).expect("a number ends with a low byte");
+        digits.iter().rfold(0, |number, byte| number << 7 | u32::from(byte & !MORE))
+    })
 }
 
 impl Mentions {
@@ -164,24 +173,24 @@ impl Mentions {
     }
 
     pub fn each_use(&self, mut each: impl FnMut(Mention)) {
-        let (mut bytes, mut row, mut end) = (&self.list.uses[..], 0, 0);
+        let (mut bytes, mut rows, mut end) = (&self.list.uses[..], 0, 0_u32);
         while !bytes.is_empty() {
-            let (step, has_record, count): PackedRow = unpack(&mut bytes);
-            row += step;
-            let owner = if has_record { self.owner(row) } else { None };
+            let [step, count] = unpack(&mut bytes);
+            rows += step;
+            let owner = if step > 0 { self.owner(rows - 1) } else { None };
 
             for _ in 0..count {
-                let (id, distance, length): PackedUse = unpack(&mut bytes);
-                let start = (end as i64 + distance) as usize;
+                let [id, distance, length] = unpack(&mut bytes);
+                let start = end.wrapping_add(distance);
                 end = start + length;
-                each(Mention { id, span: self.file.span(start..end), owner });
+                each(Mention { id, span: self.file.span(start as usize..end as usize), owner });
             }
         }
     }
 
     fn owner(&self, row: u32) -> Option<u32> {
         match &self.positions {
-            Some(positions) => Some(self.first + positions[row as usize]?),
+            Some(positions) => Some(self.first + positions[row as usize]?.get() - 1),
             None => Some(self.first + row),
         }
     }
@@ -193,7 +202,7 @@ impl Mentions {
 
     /// `positions` has the new position of each record, by its old one.
     pub(super) fn renumber(&mut self, positions: &[Option<u32>]) {
-        let new = |row| positions[self.owner(row)? as usize];
+        let new = |row| NonZeroU32::new(positions[self.owner(row)? as usize]? + 1);
         self.positions = Some((0..self.list.rows).map(new).collect());
         self.first = 0;
     }

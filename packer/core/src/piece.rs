@@ -103,12 +103,17 @@ impl<'a> Piece<'a> {
     #[inline]
     pub fn trim(self) -> Self {
         let plain = self.text.trim_ascii();
-        match plain.as_bytes() {
-            [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => {
-                self.part(plain)
-            }
-            _ => self.part(self.text.trim_start_matches(is_blank).trim_end()),
+        let ends = [plain.as_bytes().first(), plain.as_bytes().last()];
+        if ends.into_iter().flatten().all(u8::is_ascii_graphic) {
+            self.part(plain)
+        } else {
+            self.trim_any_blanks()
         }
+    }
+
+    #[cold]
+    fn trim_any_blanks(self) -> Self {
+        self.part(self.text.trim_start_matches(is_blank).trim_end())
     }
 
     #[inline]

@@ -150,6 +150,16 @@ impl Reading {
         self.occurrences.shrink_to_fit();
     }
 
+    /// Makes room for these to be merged. A single one is not copied, and needs none.
+    pub fn reserve_for<'a>(&mut self, parts: impl ExactSizeIterator<Item = &'a Reading> + Clone) {
+        if parts.len() > 1 {
+            let total = |count: fn(&Reading) -> usize| parts.clone().map(count).sum();
+            self.stored.reserve_exact(total(|part| part.stored.len()));
+            self.references.reserve_exact(total(|part| part.references.len()));
+            self.occurrences.reserve_exact(total(|part| part.occurrences.len()));
+        }
+    }
+
     /// `positions` has the new position of each record that stays, by its old one.
     pub fn renumber(&mut self, positions: &[Option<u32>]) {
         for owner in self.owners() {

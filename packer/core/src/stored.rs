@@ -1,6 +1,5 @@
 //! A record once it is read: its fields as bytes, which take a tenth of the memory of a tree.
 
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -8,7 +7,7 @@ use modpacker_format::internal::{RecordWriter, decode};
 use modpacker_format::{Fields, Value};
 
 use super::{Name, Span};
-use crate::schema::{Storage, Table};
+use crate::schema::{DefaultValue, Storage, Table};
 
 /// A block ends after this many records, or with the one that brings it to this many bytes.
 const BLOCK_RECORDS: usize = 2048;
@@ -35,6 +34,14 @@ struct Store {
     bytes: Box<[u8]>,
     script: Box<[Span]>,
     storage: Option<Arc<Storage>>,
+}
+
+/// Some of a record's fields.
+enum Run<'a> {
+    /// A name and its CBOR.
+    Written(&'a [u8], &'a [u8]),
+    /// One or more, and all the encoded defaults of the table.
+    Defaults(&'a [DefaultValue], &'a [u8]),
 }
 
 /// Makes the records of a game file's table.
@@ -164,12 +171,36 @@ impl StoredRecord {
 
     /// Appends its bytes in the pack: the CBOR of [`Self::fields`].
     pub fn encode(&self, out: &mut Vec<u8>) {
+        self.encode_written(self.written(), out);
+    }
+
+    /// Hands `each` those of several records in turn.
+    pub fn encode_each(records: &[Self], mut each: impl FnMut(&[u8])) {
+        // Sorted records lie all over the memory. In a loop of its own, their fetches overlap.
+        let written = Vec::from_iter(records.iter().map(Self::written));
+
+        let mut bytes = Vec::new();
+        for (record, written) in records.iter().zip(written) {
+            bytes.clear();
+            record.encode_written(written, &mut bytes);
+            each(&bytes);
+        }
+    }
+
+    fn encode_written(&self, written: &[u8], out: &mut Vec<u8>) {
         let (start, mut count) = (out.len(), 0);
-        self.each_field(|name, cbor| {
-            let mut writer = RecordWriter::new(out);
-            writer.utf8(name);
-            writer.encoded(cbor);
-            count += 1;
+        self.each_run(written, |run| match run {
+            Run::Written(name, cbor) => {
+                let mut writer = RecordWriter::new(out);
+                writer.utf8(name);
+                writer.encoded(cbor);
+                count += 1;
+            }
+            Run::Defaults(defaults, encoded) => {
+                let last = &defaults[defaults.len() - 1];
+                out.extend_from_slice(&encoded[defaults[0].start..last.value.end]);
+                count += defaults.len();
+            }
         });
 
         // Only now is the number of fields known, which stands before them.
@@ -185,12 +216,23 @@ impl StoredRecord {
 
     /// Hands `each` the name and the CBOR of the written fields and of the defaults, in order of name.
     fn each_field<'a>(&'a self, mut each: impl FnMut(&'a [u8], &'a [u8])) {
-        let (columns, mut defaults) = match &self.store.storage {
-            Some(storage) => (&storage.columns[..], &storage.defaults[..]),
+        self.each_run(self.written(), |run| match run {
+            Run::Written(name, cbor) => each(name, cbor),
+            Run::Defaults(defaults, encoded) => {
+                for DefaultValue { name, value, .. } in defaults {
+                    each(name.as_bytes(), &encoded[value.clone()]);
+                }
+            }
+        });
+    }
+
+    fn each_run<'a>(&'a self, written: &'a [u8], mut each: impl FnMut(Run<'a>)) {
+        let (columns, mut defaults, encoded) = match &self.store.storage {
+            Some(it) => (&it.columns[..], &it.defaults[..], &it.encoded_defaults[..]),
             None => Default::default(),
         };
 
-        let (mut rest, mut columns) = (self.written(), columns.iter());
+        let (mut rest, mut columns) = (written, columns.iter());
         while let Some(name) =
             columns.next().map(|(name, _)| name.as_bytes()).or_else(|| take_part(&mut rest))
         {
@@ -199,19 +241,18 @@ impl StoredRecord {
                 continue;
             }
 
-            while let [(other, default), later @ ..] = defaults {
-                match other.bytes().cmp(name.iter().copied()) {
-                    Ordering::Less => each(other.as_bytes(), default),
-                    Ordering::Equal => {}
-                    Ordering::Greater => break,
-                }
-                defaults = later;
+            let order = |default: &DefaultValue| default.name.bytes().cmp(name.iter().copied());
+            let count = defaults.iter().take_while(|default| order(default).is_lt()).count();
+            if count > 0 {
+                each(Run::Defaults(&defaults[..count], encoded));
             }
-            each(name, cbor);
+            let is_replaced = defaults.get(count).is_some_and(|default| order(default).is_eq());
+            defaults = &defaults[count + usize::from(is_replaced)..];
+            each(Run::Written(name, cbor));
         }
 
-        for (name, default) in defaults {
-            each(name.as_bytes(), default);
+        if !defaults.is_empty() {
+            each(Run::Defaults(defaults, encoded));
         }
     }
 

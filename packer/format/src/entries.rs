@@ -110,7 +110,7 @@ impl Entries<'_> {
         object(out, "  ", self.files.iter().map(|(path, file)| (path.as_str(), file)), json)?;
         out.write_all(b",\n  \"records\": ")?;
         object(out, "  ", self.records.iter().map(|(table, ids)| (*table, ids)), |out, ids| {
-            object(out, "    ", ids.iter().map(|(id, hash)| (*id, hash)), json)
+            object(out, "    ", ids.iter().map(|(id, hash)| (*id, hash)), hex)
         })?;
         if !self.large_tables.is_empty() {
             out.write_all(b",\n  \"large_tables\": ")?;
@@ -131,6 +131,12 @@ fn json(out: &mut impl Write, value: impl Serialize) -> io::Result<()> {
     Ok(serde_json::to_writer(out, &value)?)
 }
 
+/// As [`json`] writes it. There may be a million, and no digit needs an escape.
+fn hex(out: &mut impl Write, hash: &Hash) -> io::Result<()> {
+    let digits = blake3::Hash::from(*hash.as_bytes()).to_hex();
+    [b"\"", digits.as_bytes(), b"\""].into_iter().try_for_each(|bytes| out.write_all(bytes))
+}
+
 fn field(out: &mut impl Write, name: &str, value: &impl Serialize) -> io::Result<()> {
     write!(out, ",\n  \"{name}\": ")?;
     json(out, value)
@@ -146,7 +152,8 @@ fn object<'a, W: Write, T>(
         return out.write_all(b"{}");
     }
     for (number, (key, value)) in entries.enumerate() {
-        write!(out, "{}\n{indent}  ", if number == 0 { '{' } else { ',' })?;
+        out.write_all(if number == 0 { b"{\n  " } else { b",\n  " })?;
+        out.write_all(indent.as_bytes())?;
         json(out, key)?;
         out.write_all(b": ")?;
         write_value(out, value)?;

@@ -1,10 +1,12 @@
 //! What modpacker itself needs beyond reading: the writer, and the links between records.
 //! Nothing here is promised to other programs.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 use std::io::{self, Read, Seek, Write};
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -233,7 +235,7 @@ pub struct Writer<W> {
 impl<W: Write> Writer<W> {
     pub fn new(mut out: W, format: u32) -> io::Result<Self> {
         write_header(&mut out, format)?;
-        Ok(Self { out, blobs: Vec::new(), numbers: HashMap::new(), position: HEADER })
+        Ok(Self { out, blobs: Vec::new(), numbers: HashMap::default(), position: HEADER })
     }
 
     /// Makes room for this many more blobs.
@@ -249,11 +251,9 @@ impl<W: Write> Writer<W> {
         blob: Blob,
         write: impl FnOnce(&mut W) -> io::Result<()>,
     ) -> io::Result<Option<u64>> {
-        if self.numbers.contains_key(&blob.hash) {
-            return Ok(None);
-        }
+        let Entry::Vacant(entry) = self.numbers.entry(blob.hash) else { return Ok(None) };
         write(&mut self.out)?;
-        self.numbers.insert(blob.hash, self.blobs.len());
+        entry.insert(self.blobs.len());
         self.blobs.push(blob);
         let offset = self.position;
         self.position += blob.stored().0;
@@ -288,7 +288,12 @@ impl<W: Write> Writer<W> {
             tables: entries
                 .records
                 .iter()
-                .map(|(table, ids)| ((*table).into(), Numbered(ids, numbers)))
+                .map(|(table, ids)| {
+                    (
+                        (*table).into(),
+                        Numbered(ids.iter().map(|(id, hash)| (*id, numbers[hash])).collect()),
+                    )
+                })
                 .collect(),
             links: numbers[&links],
             encoding: encoding.map(Into::into),
@@ -311,10 +316,10 @@ impl<W: Write> Writer<W> {
 }
 
 /// A table's ids, each with the number of its blob.
-struct Numbered<'a>(&'a [(&'a str, Hash)], &'a HashMap<Hash, usize>);
+struct Numbered<'a>(Vec<(&'a str, usize)>);
 
 impl Serialize for Numbered<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(id, hash)| (id, self.1[hash])))
+        serializer.collect_map(self.0.iter().copied())
     }
 }

@@ -29,7 +29,15 @@ impl<'a> RecordWriter<'a> {
         Self(Encoder::new(out))
     }
 
+    #[inline]
     pub fn value(&mut self, value: &Value) {
+        match value {
+            Value::Int(int) => done(self.0.i64(*int)),
+            other => self.any_value(other),
+        }
+    }
+
+    fn any_value(&mut self, value: &Value) {
         match value {
             Value::Null => done(self.0.null()),
             Value::Bool(flag) => done(self.0.bool(*flag)),

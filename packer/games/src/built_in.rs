@@ -2,7 +2,7 @@
 
 use modpacker_core::adding::{Addable, Addition, Request};
 use modpacker_core::schema::Schema;
-use modpacker_core::{Compiled, Game, Logic, Reading, Rule, conclude, syntax};
+use modpacker_core::{Compiled, Game, Logic, Part, Reading, Rule, conclude, syntax};
 use modpacker_script::flow::{self, Program};
 use modpacker_script::play::{Runtime, Scripts};
 
@@ -14,6 +14,7 @@ pub(crate) struct BuiltIn {
     pub rules: &'static [&'static Rule],
     pub recognise: fn(path: &str, head: &str) -> u32,
     pub read: Read,
+    pub read_part: Option<fn(&Context, &Part) -> Option<Reading>>,
     pub mark: fn(&Document, &mut Syntax),
     pub adding: Option<Adding>,
 }
@@ -65,6 +66,10 @@ impl Game for BuiltIn {
             }
             logic
         })
+    }
+
+    fn read_part(&self, context: &modpacker_core::Context, part: &Part) -> Option<Reading> {
+        self.read_part?(&Context { schema: self.schema, ..*context }, part)
     }
 
     fn syntax<'s>(&'s self, document: &syntax::Document<'_, 's>) -> syntax::Syntax<'s> {

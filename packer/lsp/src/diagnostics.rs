@@ -1,6 +1,7 @@
 //! Findings as the editor's diagnostics.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use lsp_types::{
     CodeDescription, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag,
     PublishDiagnosticsNotification, PublishDiagnosticsParams,
 };
-use modpacker_analysis::Finding;
+use modpacker_analysis::{Finding, Preview, Shipped};
 use modpacker_core::Rule;
 use modpacker_core::schema::Severity;
 use modpacker_script::flow::rules::{NEVER_STARTED, UNREACHABLE_STATEMENT};
@@ -59,7 +60,6 @@ impl Diagnostics {
                 let shown = findings.iter().take(MAX_PER_FILE).cloned();
                 by_file.entry(view.path_of(&findings[0].at)).or_default().extend(shown);
             }
-            let new = self.mods.entry(root.into()).or_default();
             for (path, findings) in by_file {
                 let is_same = |old: &OfFile| {
                     old.findings.len() == findings.len()
@@ -67,22 +67,44 @@ impl Diagnostics {
                 };
                 let of_file = old.remove(&path).filter(is_same).unwrap_or_else(|| {
                     self.changed.insert(path.clone());
-                    let linked = |finding: &Arc<Finding>| {
-                        let mut diagnostic = diagnostic(finding, view, support);
-                        if support.rule_links
-                            && let Some(page) = self.rules.page(finding.rule)
-                        {
-                            diagnostic.code_description =
-                                Some(CodeDescription::new(view.uris.uri(page)));
-                        }
-                        diagnostic
-                    };
-                    OfFile { diagnostics: findings.iter().map(linked).collect(), findings }
+                    self.of_file(findings, view, support)
                 });
-                new.insert(path, of_file);
+                self.mods.entry(root.into()).or_default().insert(path, of_file);
             }
         }
         self.changed.extend(old.into_keys());
+    }
+
+    /// Takes those of one file just after an edit, until the next update. `view` has its new text.
+    pub(crate) fn preview(
+        &mut self,
+        root: &Path,
+        file: &Shipped,
+        Preview { mut findings, change }: Preview,
+        view: &View,
+        support: &Support,
+    ) {
+        findings.truncate(MAX_PER_FILE);
+        let of_file = self.of_file(findings, view, support);
+        self.mods.entry(root.into()).or_default().insert(file.source.clone(), of_file);
+
+        if let Some(hints) = self.faded.get_mut(&file.source) {
+            let dead = view.analysis.dead_text(file.id);
+            *hints = fading(dead.iter().filter_map(|bytes| change.apply(bytes)), file, view);
+        }
+    }
+
+    fn of_file(&mut self, findings: Vec<Arc<Finding>>, view: &View, support: &Support) -> OfFile {
+        let linked = |finding: &Arc<Finding>| {
+            let mut diagnostic = diagnostic(finding, view, support);
+            if support.rule_links
+                && let Some(page) = self.rules.page(finding.rule)
+            {
+                diagnostic.code_description = Some(CodeDescription::new(view.uris.uri(page)));
+            }
+            diagnostic
+        };
+        OfFile { diagnostics: findings.iter().map(linked).collect(), findings }
     }
 
     /// VS Code fades the text of such a hint, and does not list it. Other editors would list it, so
@@ -92,16 +114,7 @@ impl Diagnostics {
         for file in
             view.analysis.summary.files.iter().filter(|it| documents.contains_key(&it.source))
         {
-            let Some(lines) = view.lines(file.id) else { continue };
-            let hint = |bytes| Diagnostic {
-                range: lines.range(bytes),
-                severity: Some(DiagnosticSeverity::Hint),
-                source: Some(SOURCE.into()),
-                message: "this never runs".into(),
-                tags: Some(vec![DiagnosticTag::Unnecessary]),
-                ..Diagnostic::default()
-            };
-            let hints = Vec::from_iter(view.analysis.dead_text(file.id).into_iter().map(hint));
+            let hints = fading(view.analysis.dead_text(file.id).into_iter(), file, view);
             let old = self.faded.entry(file.source.clone()).or_default();
             if *old != hints {
                 *old = hints;
@@ -125,22 +138,43 @@ impl Diagnostics {
         self.edited = others;
         self.edited.retain(|path| documents.contains_key(path));
         for path in std::mem::take(&mut self.changed).difference(&edited).chain(&edited) {
-            let of_mods = self.mods.values().filter_map(|files| files.get(path));
-            let mut all: Vec<&Diagnostic> = Vec::new();
-            for of_file in of_mods {
-                let new = Vec::from_iter(of_file.diagnostics.iter().filter(|it| !all.contains(it)));
-                all.extend(new);
-            }
-            all.extend(self.faded.get(path).into_iter().flatten());
-
-            let diagnostics = all.into_iter().cloned().collect();
-            let mut params = PublishDiagnosticsParams::new(uris.uri(path), None, diagnostics);
-            if client.support.diagnostic_versions {
-                params.version = documents.get(path).map(|document| document.version);
-            }
-            client.notify::<PublishDiagnosticsNotification>(params);
+            self.send(path, documents, uris, client);
         }
     }
+
+    pub(crate) fn send(&self, path: &Path, documents: &Documents, uris: &Uris, client: &Client) {
+        let mut all: Vec<&Diagnostic> = Vec::new();
+        for of_file in self.mods.values().filter_map(|files| files.get(path)) {
+            let new = Vec::from_iter(of_file.diagnostics.iter().filter(|it| !all.contains(it)));
+            all.extend(new);
+        }
+        all.extend(self.faded.get(path).into_iter().flatten());
+
+        let diagnostics = all.into_iter().cloned().collect();
+        let mut params = PublishDiagnosticsParams::new(uris.uri(path), None, diagnostics);
+        if client.support.diagnostic_versions {
+            params.version = documents.get(path).map(|document| document.version);
+        }
+        client.notify::<PublishDiagnosticsNotification>(params);
+    }
+}
+
+/// The hints for the `dead` bytes of a file.
+fn fading(
+    dead: impl Iterator<Item = Range<usize>>,
+    file: &Shipped,
+    view: &View,
+) -> Vec<Diagnostic> {
+    let Some(lines) = view.lines(file.id) else { return Vec::new() };
+    let hint = |bytes| Diagnostic {
+        range: lines.range(bytes),
+        severity: Some(DiagnosticSeverity::Hint),
+        source: Some(SOURCE.into()),
+        message: "this never runs".into(),
+        tags: Some(vec![DiagnosticTag::Unnecessary]),
+        ..Diagnostic::default()
+    };
+    dead.map(hint).collect()
 }
 
 fn look_alike(a: &Finding, b: &Finding) -> bool {

@@ -28,13 +28,24 @@ impl<'a> View<'a> {
         }
     }
 
+    /// One whose places in `file` are those of a later `text`.
+    pub(crate) fn with_text(mut self, file: FileId, text: &'a str) -> Self {
+        let position = self.position(file);
+        self.lines[position] = Some(Lines::new(text)).into();
+        self
+    }
+
+    fn position(&self, file: FileId) -> usize {
+        self.analysis.summary.files.partition_point(|other| other.id < file)
+    }
+
     pub(crate) fn schema(&self) -> Option<&Schema> {
         self.analysis.summary.schema()
     }
 
     /// `None` for a file that is not text, as a workbook is not.
     pub(crate) fn lines(&self, file: FileId) -> Option<&Lines<'a>> {
-        let position = self.analysis.summary.files.partition_point(|other| other.id < file);
+        let position = self.position(file);
         let source = || self.analysis.source(file).filter(|source| source.sheets.is_empty());
         self.lines[position].get_or_init(|| Some(Lines::new(&source()?.text))).as_ref()
     }

@@ -1,6 +1,6 @@
 //! The findings, each with the record that it is about.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use modpacker_analysis::{Finding, Place, Verdict};
@@ -35,8 +35,11 @@ impl Findings {
     pub(crate) fn of(site: &Site, verdict: &Verdict) -> Self {
         // A line belongs to the last record that starts on it or above it.
         let mut starts = BTreeMap::new();
+        let files = verdict.findings.iter().filter_map(|it| site.summary.file(&it.at.path));
+        let files = BTreeSet::from_iter(files.map(|file| file.id));
         for (position, record) in site.analysis.records().iter().enumerate() {
-            for span in record.script().iter().chain([&record.span]) {
+            let spans = record.script().iter().chain([&record.span]);
+            for span in spans.filter(|span| files.contains(&span.file)) {
                 let Some(source) = site.analysis.source(span.file) else { continue };
                 let line = span.range().map_or(0, |range| source.line_of(range.start));
                 starts.entry((span.file, line)).or_insert(position);

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use image::Rgba;
 use modpacker_analysis::images;
 use modpacker_analysis::{Analysis, Error, Shipped, Summary};
-use modpacker_core::{Content, Format, Link};
+use modpacker_core::{Content, Format};
 use serde_json::{Value, json};
 
 use crate::{Output, Outputs};
@@ -22,12 +22,7 @@ impl<'a> Media<'a> {
     /// The files that records use, the pages of atlases, and the Workshop preview.
     pub(crate) fn of(analysis: &'a Analysis) -> Self {
         let summary = &analysis.summary;
-        let used = (0..analysis.records().len())
-            .flat_map(|record| analysis.links(record))
-            .filter_map(|link| match link {
-                Link::File(file) => Some(analysis.file(file)),
-                Link::Record(_) => None,
-            });
+        let used = analysis.file_links().map(|(_, file)| analysis.file(file));
         let mut media = HashMap::new();
         let sheets =
             (0..analysis.records().len()).filter_map(|record| Some(analysis.picture(record)?.file));

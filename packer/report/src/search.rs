@@ -28,7 +28,8 @@ pub(crate) fn page(site: &Site, sources: &Sources) -> Page {
     for kind in state_kinds(site) {
         let typed = site.analysis.as_typed(kind);
         let ids = site.undefined(kind).into_iter();
-        let entries = ids.map(|id| (id, typed.get(id).copied().unwrap_or(id), String::new()));
+        let entries =
+            ids.map(|id| (id, typed.get(id).copied().unwrap_or(id).into(), String::new()));
         groups.push((kind.noun, table_page(kind.name), entries.collect()));
     }
     let files = sources.files().map(|(file, lines)| {

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use modpacker_analysis::{Analysis, Kind, Place, Summary};
 use modpacker_core::index::LABELS;
 use modpacker_core::schema::Schema;
-use modpacker_core::{FileId, Span, StoredRecord, shortened};
+use modpacker_core::{FileId, Name, Span, StoredRecord, shortened};
 use modpacker_format::{Fields, Value};
 use modpacker_script::flow::Program;
 use modpacker_script::play::Scripts;
@@ -23,7 +23,7 @@ pub(crate) struct Site<'a> {
     pub analysis: &'a Arc<Analysis>,
     pub summary: &'a Summary,
     /// Of each record that a view has asked for.
-    fields: Vec<OnceLock<Fields>>,
+    fields: Vec<OnceLock<Box<Fields>>>,
     pub schema: Option<&'a Schema>,
     pub media: Media<'a>,
     /// The files that hold scripts. Each has a page.
@@ -64,7 +64,7 @@ impl<'a> Site<'a> {
     }
 
     pub(crate) fn fields(&self, at: usize) -> &Fields {
-        self.fields[at].get_or_init(|| self.decode(at))
+        self.fields[at].get_or_init(|| self.decode(at).into())
     }
 
     /// The same, without keeping them. A script is shown as it is written, and is not among them.
@@ -132,18 +132,15 @@ impl<'a> Site<'a> {
     }
 
     /// The name that players know it by, or else its id.
-    pub(crate) fn name(&self, at: usize) -> &str {
-        let record = self.record(at);
-        let display = self.schema.and_then(|schema| schema.tables[record.table].display.as_ref());
-        let name = display.and_then(|field| self.fields(at).get(field)?.as_str());
-        name.filter(|name| !name.is_empty()).unwrap_or(&record.id)
+    pub(crate) fn name(&self, at: usize) -> String {
+        self.analysis.display_name(at).unwrap_or_else(|| self.record(at).id.to_string())
     }
 
     /// "47 Tavern".
     pub(crate) fn title(&self, at: usize) -> String {
         match (&self.record(at).id, self.name(at)) {
-            (id, name) if id == name => name.into(),
-            (id, name) => format!("{id} {}", shortened(name, MAX_NAME)),
+            (id, name) if *id == name => name,
+            (id, name) => format!("{id} {}", shortened(&name, MAX_NAME)),
         }
     }
 
@@ -196,7 +193,8 @@ impl<'a> Site<'a> {
             }
         }
         let (mut texts, mut seen) = (Vec::new(), BTreeSet::new());
-        self.fields(at).iter().for_each(|(_, value)| gather(value, &mut texts));
+        let fields = self.decode(at);
+        fields.iter().for_each(|(_, value)| gather(value, &mut texts));
         texts.retain(|text| seen.insert(*text));
         texts.join("\n")
     }
@@ -214,16 +212,19 @@ impl<'a> Site<'a> {
 }
 
 /// What to sort `id` by: its runs of digits count as numbers.
-pub(crate) fn natural(id: &str) -> Vec<(String, i128)> {
+pub(crate) fn natural(id: &str) -> Box<[(Name, i128)]> {
     if let Ok(number) = id.parse() {
-        return vec![(String::new(), number)];
+        return [(Name::default(), number)].into();
     }
     let (mut parts, mut rest) = (Vec::new(), id);
     while !rest.is_empty() {
         let (letters, more) =
             rest.split_at(rest.find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len()));
         rest = more.trim_start_matches(|c: char| c.is_ascii_digit());
-        parts.push((letters.to_lowercase(), more[..more.len() - rest.len()].parse().unwrap_or(-1)));
+        parts.push((
+            letters.to_lowercase().into(),
+            more[..more.len() - rest.len()].parse().unwrap_or(-1),
+        ));
     }
-    parts
+    parts.into()
 }

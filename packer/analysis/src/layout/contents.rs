@@ -21,7 +21,7 @@ use crate::{Analysis, KeptTables, Packable, Shipped, Summary};
 const SHORT_RECORD: usize = 2048;
 const LEVEL: i32 = 4;
 /// Records are encoded anew for the pack, this many at a time, and so are never all in memory.
-const BATCH: usize = 1024;
+const BATCH: usize = 256;
 
 pub struct Contents<'a> {
     analysis: &'a Analysis,
@@ -132,7 +132,8 @@ impl<'a> Contents<'a> {
         };
         let of_links = || {
             let bytes = links::encode(analysis);
-            store(Hash::of(&bytes), level(&bytes), bytes, deflate)
+            // It says the same few words again and again, so the quickest level does nearly as well.
+            store(Hash::of(&bytes), level(&bytes).map(|_| 1), bytes, deflate)
         };
         let (links, (hash, blocks)) = rayon::join(of_links, of_records);
 
@@ -152,19 +153,38 @@ impl<'a> Contents<'a> {
         KeptTables::of(self.analysis, &self.blocks)
     }
 
+    /// Their blobs, and their stored bytes one after another.
+    fn store_records(
+        &self,
+        records: &[StoredRecord],
+        hashes: &[(&str, Hash)],
+    ) -> (Vec<Blob>, Vec<u8>) {
+        let mut bytes = Vec::with_capacity(records.len() * 512);
+        let mut blobs = Vec::with_capacity(records.len());
+        StoredRecord::encode_each(records, |plain| {
+            let (_, hash) = hashes[blobs.len()];
+            let (blob, deflated) = try_deflate(hash, level(plain), plain, self.deflate);
+            bytes.extend_from_slice(deflated.as_deref().unwrap_or(plain));
+            blobs.push(blob);
+        });
+        (blobs, bytes)
+    }
+
     /// Adds the records to a pack that has the files, and closes it.
     pub fn finish_pack<W: Write>(&self, mut pack: Writer<W>) -> io::Result<W> {
         pack.reserve(self.entries.records.values().map(Vec::len).sum::<usize>() + 1);
         for (table, hashes) in &self.entries.records {
             let records = self.analysis.packed(table);
-            for (records, hashes) in records.chunks(BATCH).zip(hashes.chunks(BATCH)) {
-                let batch = records.par_iter().zip(hashes).map(|(record, (_, hash))| {
-                    let mut bytes = Vec::with_capacity(512);
-                    record.encode(&mut bytes);
-                    store(*hash, level(&bytes), bytes, self.deflate)
-                });
-                for (blob, bytes) in batch.collect::<Vec<_>>() {
-                    pack.add(blob, |out| out.write_all(&bytes))?;
+            let batches = Vec::from_iter(records.chunks(BATCH).zip(hashes.chunks(BATCH)));
+            for batches in batches.chunks(rayon::current_num_threads() * 2) {
+                let store = |&(records, hashes): &(_, _)| self.store_records(records, hashes);
+                for (blobs, bytes) in batches.par_iter().map(store).collect::<Vec<_>>() {
+                    let mut rest = &bytes[..];
+                    for blob in blobs {
+                        let stored;
+                        (stored, rest) = rest.split_at(blob.stored().0 as usize);
+                        pack.add(blob, |out| out.write_all(stored))?;
+                    }
                 }
             }
         }
@@ -209,12 +229,15 @@ fn encoding(summary: &Summary) -> Option<&'static str> {
 }
 
 fn hashes(records: &[StoredRecord]) -> Vec<(&str, Hash)> {
-    let hashed = records.par_iter().map_init(Vec::new, |bytes, record| {
-        bytes.clear();
-        record.encode(bytes);
-        (record.id.as_str(), Hash::of(bytes))
+    let mut all = Vec::from_iter(records.iter().map(|it| (it.id.as_str(), Hash::from([0; 32]))));
+    all.par_chunks_mut(BATCH).zip(records.par_chunks(BATCH)).for_each(|(hashes, records)| {
+        let mut hashes = hashes.iter_mut();
+        StoredRecord::encode_each(records, |bytes| {
+            let (_, hash) = hashes.next().expect("there is one for each record");
+            *hash = Hash::of(bytes);
+        });
     });
-    hashed.collect()
+    all
 }
 
 /// Those of a large table. A mod's hold `changes`.

@@ -10,8 +10,8 @@ use std::collections::BTreeMap;
 
 use crate::rules::WRONG_CASE;
 use crate::{
-    Changes, Context, FileId, Finding, Findings, Fix, Folder, Reading, Resolved, Rule, Span,
-    assets, fold, resolve,
+    Changes, Context, FileId, Finding, Findings, Fix, Folder, Reading, Records, Reference,
+    Resolved, Rule, Span, assets, fold, resolve,
 };
 
 /// A mod that has been read and resolved.
@@ -77,12 +77,8 @@ pub fn conclude(
     context.folder.begin_step("conclude");
     let findings = std::mem::take(&mut reading.findings).into_sorted();
     let findings = Findings::sorted(overlaps::merge(findings, &mut logic));
-    let mut findings = Findings::sorted(accidents::explain(context, &reading.read_as, findings));
-    cascades::mark(&mut findings, &reading, context);
-    for finding in &mut findings {
-        add_fix_of_letter_case(finding, context.folder);
-        add_advice_and_route(finding, &reading);
-    }
+    let findings = Findings::sorted(accidents::explain(context, &reading.read_as, findings));
+    let findings = finish(findings, &reading, context);
 
     Compiled {
         resolved,
@@ -97,6 +93,31 @@ pub fn conclude(
         version: reading.version,
         zip_without_folder: reading.zip_without_folder,
     }
+}
+
+/// The findings of a [part](crate::Game::read_part) of a mod that has these `records`.
+pub fn conclude_part(context: &Context, mut reading: Reading, records: &Records) -> Vec<Finding> {
+    reading.store_the_rest();
+    let own = std::mem::take(&mut reading.stored);
+    reading.renumber(&vec![None; own.len()]);
+    // What the part itself defines may be newer than those records.
+    let is_own = |it: &Reference| {
+        own.iter().any(|record| record.id == it.id && it.to.iter().any(|to| to == record.table))
+    };
+    reading.references.retain(|reference| !is_own(reference));
+
+    reading.sorted = records.clone();
+    resolve::resolve(context, &mut reading);
+    finish(std::mem::take(&mut reading.findings).into_sorted(), &reading, context)
+}
+
+fn finish(mut findings: Vec<Finding>, reading: &Reading, context: &Context) -> Vec<Finding> {
+    cascades::mark(&mut findings, reading, context);
+    for finding in &mut findings {
+        add_fix_of_letter_case(finding, context.folder);
+        add_advice_and_route(finding, reading);
+    }
+    findings
 }
 
 /// Only where the word itself stands at the place, and not a constant or an id that it is made from.

@@ -20,5 +20,5 @@ pub use named::Types;
 pub use role::Role;
 pub use scripts::{Effect, Flow, Scripts};
 pub use spec::FieldSpec;
-pub use table::{Storage, Table, VersionFields};
+pub use table::{DefaultValue, Storage, Table, VersionFields};
 pub use types::{FileType, Limits, List, Map, Media, Pattern, Ref, Tuple, Type, TypeName, Union};

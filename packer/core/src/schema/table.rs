@@ -1,8 +1,9 @@
 //! What a schema may say about a table.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use modpacker_format::internal::{MAX_SMALL_TABLE, encode};
+use modpacker_format::internal::{MAX_SMALL_TABLE, RecordWriter};
 use serde::Deserialize;
 
 use super::field::Field;
@@ -89,8 +90,18 @@ pub struct VersionFields {
 pub struct Storage {
     /// For a game file's table, each field's name and position. Its records hold no names.
     pub columns: Vec<(String, usize)>,
-    /// For any other, the name and the CBOR of each default. Its records leave those out.
-    pub defaults: Vec<(String, Vec<u8>)>,
+    /// For any other, the fields that have a default. Its records leave those out.
+    pub defaults: Vec<DefaultValue>,
+    /// The CBOR of their names and values, as a record would have them.
+    pub encoded_defaults: Vec<u8>,
+}
+
+#[derive(Debug)]
+pub struct DefaultValue {
+    pub name: String,
+    /// Where it starts among the encoded defaults, and where its value is.
+    pub start: usize,
+    pub value: Range<usize>,
 }
 
 impl Table {
@@ -129,16 +140,22 @@ impl Table {
     pub fn storage(&self) -> &Arc<Storage> {
         self.storage.get_or_init(|| {
             let mut storage = Storage::default();
-            for (position, (name, field)) in self.fields.iter().enumerate() {
+            let mut fields = Vec::from_iter(self.fields.iter().enumerate());
+            fields.sort_unstable_by_key(|(_, (name, _))| *name);
+
+            for (position, (name, field)) in fields {
                 if self.source.is_some() {
                     storage.columns.push((name.clone(), position));
                 } else if let Some(default) = field.default_value() {
-                    storage.defaults.push((name.clone(), encode(&default)));
+                    let encoded = &mut storage.encoded_defaults;
+                    let start = encoded.len();
+                    RecordWriter::new(encoded).text(name);
+                    let middle = encoded.len();
+                    RecordWriter::new(encoded).value(&default);
+                    let value = middle..encoded.len();
+                    storage.defaults.push(DefaultValue { name: name.clone(), start, value });
                 }
             }
-
-            storage.columns.sort_unstable();
-            storage.defaults.sort_unstable();
             storage.into()
         })
     }

@@ -192,7 +192,7 @@ pub fn join_id<Id: Default + for<'a> Extend<&'a str>>(
     for (position, part) in parts.enumerate() {
         let (part, between) = (part?, if position > 0 { "/" } else { "" });
         let part = part.as_ref();
-        if part.contains(['/', '\\']) {
+        if part.bytes().any(|byte| byte == b'/' || byte == b'\\') {
             id.extend([between, &part.replace('\\', "\\\\").replace('/', "\\/")]);
         } else {
             id.extend([between, part]);

@@ -27,6 +27,7 @@ pub(crate) static GAME: BuiltIn = BuiltIn {
     rules: rules::ALL,
     recognise: classify::recognise,
     read: Read::Records(read),
+    read_part: None,
     mark: editing::mark,
     adding: Some(adding::ADDING),
     schema: &modpacker_schemas::CENTAURI,

@@ -33,6 +33,7 @@ pub(crate) static GAME: BuiltIn = BuiltIn {
     rules: rules::ALL,
     recognise: language::recognise,
     read: Read::Records(read),
+    read_part: None,
     mark: editing::mark,
     adding: None,
     schema: &modpacker_schemas::FROSTHAVEN,

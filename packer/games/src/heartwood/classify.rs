@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use modpacker_core::schema::Schema;
-use modpacker_core::{Entry, FileId, Piece, Reading, is_for_people, nearest};
+use modpacker_core::{Entry, FileId, Name, Piece, Reading, is_for_people, nearest};
 
 use super::lines::{key_and_value, lines};
+use super::words::{ENTRY_TABLES, Word};
 use super::{blocks, script};
 use crate::aliases::Context;
 
@@ -21,8 +22,6 @@ pub(super) enum Kind {
     Rewards,
     Script,
 }
-
-pub(super) const ENTRY_TABLES: [&str; 3] = ["monsters", "items", "jobs"];
 
 const JOBS: Kind = Kind::Entries("jobs");
 
@@ -115,16 +114,20 @@ impl Tally {
         let mut lines = lines(text).take(SAMPLE).map(|line| line.code).peekable();
         while let Some(code) = lines.next() {
             tally.lines += 1;
-            let (key, colon, value) = key_and_value(code);
-            let key = key.text.to_ascii_lowercase();
-            let is_script = script::is_line(code, schema);
-            let key = (colon && !is_script)
-                .then(|| meant_field(&key, schema))
-                .flatten()
-                .map_or(key, Into::into);
-            let has =
-                |table: &str| schema.tables[table].fields.contains_key(key.trim_start_matches('>'));
-            let words = value.text.split_whitespace().count();
+            let parts @ (key, colon, value) = key_and_value(code);
+            let is_script = script::is_line(code, parts);
+            let mut key = Name::from(key.text);
+            key.make_ascii_lowercase();
+            if colon
+                && !is_script
+                && let Some(meant) = meant_field(&key, schema)
+            {
+                key = meant.into();
+            }
+
+            let word = Word::of(key.trim_start_matches('>'));
+            // More than three tell nothing new.
+            let words = value.text.split_whitespace().take(3).count();
             if key == "id"
                 && (words == 1 || words == 2 && (colon || value.text.ends_with("override")))
             {
@@ -133,19 +136,20 @@ impl Tally {
             }
             let global = key == "global" && words >= 2;
             tally.ids += usize::from(global);
-            for (count, table) in tally.entries.iter_mut().zip(ENTRY_TABLES) {
-                *count += usize::from(
-                    has(table) && (colon || value.is_empty())
+            for (at, table) in ENTRY_TABLES.into_iter().enumerate() {
+                tally.entries[at] += usize::from(
+                    word.in_entries[at] && (colon || value.is_empty())
                         || key.starts_with('>') && table == "monsters",
                 );
             }
             tally.script += usize::from(global || is_script);
-            let opens = code.text.contains('{')
-                || lines.peek().is_some_and(|next| next.text.starts_with('{'));
-            let mark = !colon && opens && blocks::table_of(&key).is_some()
-                || colon && (key == "path" || key.ends_with("_event") && has("scenarios"));
-            let field =
-                colon && ["sprites", "music", "doll_parts", "scenarios"].into_iter().any(has);
+            let mut opens = || {
+                code.text.contains('{')
+                    || lines.peek().is_some_and(|next| next.text.starts_with('{'))
+            };
+            let mark = !colon && blocks::table_of(&key).is_some() && opens()
+                || colon && (key == "path" || key.ends_with("_event") && word.in_scenarios);
+            let field = colon && word.in_blocks;
             tally.block_marks += usize::from(mark);
             tally.blocks += usize::from(mark || field || code.text.starts_with(['{', '}']));
             tally.headings += usize::from(
@@ -162,11 +166,11 @@ impl Tally {
 
 /// The field of a job, an item or a monster that `key` is a typo for: it may be all that tells them apart.
 fn meant_field(key: &str, schema: &'static Schema) -> Option<&'static str> {
-    let is_known = key == "id"
-        || key.starts_with('>')
-        || schema.tables.values().any(|table| table.fields.contains_key(key));
+    if key == "id" || key.starts_with('>') || Word::of(key).in_any_table {
+        return None;
+    }
     let fields = ENTRY_TABLES.iter().flat_map(|table| schema.tables[*table].fields.keys());
-    (!is_known).then(|| nearest(key, fields.map(String::as_str)))?
+    nearest(key, fields.map(String::as_str))
 }
 
 fn is_id(word: &str) -> bool {

@@ -6,29 +6,29 @@ use modpacker_core::{
     Draft, Finding, Findings, Piece, Reading, Record, Span, a, nearest, plural, shown,
 };
 
-use super::classify::ENTRY_TABLES;
-use super::lines::{Line, key_and_value, lines, with_comment_mark};
+use super::lines::{KeyAndValue, Line, key_and_value, lines, with_comment_mark};
 use super::rules::MONSTER_SPELLS;
+use super::words::ENTRY_TABLES;
 use super::{checks, sense, values};
 use crate::aliases::{Context, Key};
 
 const MAX_SPELLS: usize = 4;
 
+type SplitLine<'a> = (Line<'a>, KeyAndValue<'a>);
+
 pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading: &mut Reading) {
-    let lines: Vec<_> = lines(text).collect();
+    let lines = Vec::from_iter(lines(text).map(|line| (line, key_and_value(line.code))));
     let fields = &context.schema.tables[table].fields;
-    let starts = |line: &Line| is_id_line(key_and_value(line.code), |key| fields.contains_key(key));
+    let starts = |(_, parts): &SplitLine| is_id_line(*parts, |key| fields.contains_key(key));
     for entry in lines.chunk_by(|_, next| !starts(next)) {
+        let first = entry[0].0.code;
         if !starts(&entry[0]) {
-            let message = format!(
-                "`{}` belongs to no {}",
-                shown(entry[0].code.text),
-                context.schema.noun(table)
-            );
+            let message =
+                format!("`{}` belongs to no {}", shown(first.text), context.schema.noun(table));
             let help = "each record starts with an `id:` line, and a comment with `//`";
-            let finding = SYNTAX.at(entry[0].code.span, message).help(help).loses(&[table]);
-            reading.findings.push(with_comment_mark(finding, entry[0].code));
-        } else if let Some((id, at)) = id_line(entry[0].code, false, &mut reading.findings) {
+            let finding = SYNTAX.at(first.span, message).help(help).loses(&[table]);
+            reading.findings.push(with_comment_mark(finding, first));
+        } else if let Some((id, at)) = id_line(first, false, &mut reading.findings) {
             let draft = Draft::new(context.schema, table_of(&entry[1..], table, context), id, at);
             let mut findings = Findings::default();
             let record = read_entry(draft, &entry[1..], context, &mut findings);
@@ -48,10 +48,7 @@ pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading:
 
 /// A mistyped `id:` starts a record too, or all the lines after it would be misread. A `known`
 /// word is no typo.
-pub(super) fn is_id_line(
-    (key, colon, value): (Piece, bool, Piece),
-    known: impl Fn(&str) -> bool,
-) -> bool {
+pub(super) fn is_id_line((key, colon, value): KeyAndValue, known: impl Fn(&str) -> bool) -> bool {
     let is_near = || key.text.len() <= 3 && !known(key.text) && nearest(key.text, ["id"]).is_some();
     key.text == "id" || colon && value.text.starts_with(char::is_alphabetic) && is_near()
 }
@@ -109,10 +106,10 @@ pub(super) fn id_line(
 }
 
 /// The file's table, unless this record's keys plainly belong to another.
-fn table_of(entry: &[Line], usual: &'static str, context: &Context) -> &'static str {
+fn table_of(entry: &[SplitLine], usual: &'static str, context: &Context) -> &'static str {
     let strangers = |table: &str| {
         let fields = &context.schema.tables[table].fields;
-        let keys = entry.iter().map(|line| key_and_value(line.code).0.text);
+        let keys = entry.iter().map(|(_, (key, ..))| key.text);
         keys.filter(|key| !key.starts_with('>') && !fields.contains_key(*key)).count()
     };
     let fits = |table: &&str| strangers(table) == 0;
@@ -121,14 +118,14 @@ fn table_of(entry: &[Line], usual: &'static str, context: &Context) -> &'static 
 
 fn read_entry(
     mut draft: Draft,
-    entry: &[Line],
+    entry: &[SplitLine],
     context: &Context,
     findings: &mut Findings,
 ) -> Record {
     let mut spell: Option<Draft> = None;
     let mut orphan_reported = false;
     let monster = draft.record.table == "monsters";
-    for &line in entry {
+    for &(line, parts) in entry {
         if let Some(setting) = line.code.strip_prefix(">").filter(|_| monster) {
             match &mut spell {
                 Some(spell) => spell_setting(spell, setting.trim(), line, context, findings),
@@ -142,12 +139,12 @@ fn read_entry(
             continue;
         }
 
-        if let Some(finding) = lost_mark(line, &draft, spell.as_ref(), context) {
+        if let Some(finding) = lost_mark(parts, &draft, spell.as_ref(), context) {
             findings.push(finding);
             continue;
         }
 
-        match values::field(&mut draft, line.code, findings) {
+        match values::split_field(&mut draft, line.code, parts, findings) {
             Some((key, value)) if monster && key.name == "spell" => {
                 store_spell(&mut draft, spell.take(), findings);
                 let next = spell.insert(Draft::group(key.field.fields(), "spell", line.code.span));
@@ -171,12 +168,11 @@ fn read_entry(
 
 /// The finding for an item's bonus without its `+`, or a spell's setting without its `>`.
 fn lost_mark(
-    line: Line,
+    (key, colon, _): KeyAndValue,
     draft: &Draft,
     spell: Option<&Draft>,
     context: &Context,
 ) -> Option<Finding> {
-    let (key, colon, _) = key_and_value(line.code);
     if !colon || draft.schema.contains_key(key.text) {
         return None;
     }

@@ -122,12 +122,16 @@ pub(super) fn lines(text: Piece<'_>) -> impl Iterator<Item = Line<'_>> {
     text.lines().map(Line::of_code).filter(move |line| !line.code.text.chars().all(filler))
 }
 
-/// A line's first word, and what follows that word and its colon, if it has one.
-pub(super) fn key_and_value(code: Piece<'_>) -> (Piece<'_>, bool, Piece<'_>) {
+/// A line's first word, whether a colon follows that, and the rest.
+pub(super) type KeyAndValue<'a> = (Piece<'a>, bool, Piece<'a>);
+
+#[inline]
+pub(super) fn key_and_value(code: Piece<'_>) -> KeyAndValue<'_> {
     let (key, rest) = code.until(|c| c.is_whitespace() || c == ':' || c == '=');
-    match rest.trim().strip_prefix(":") {
+    let rest = rest.trim();
+    match rest.strip_prefix(":") {
         Some(value) => (key, true, cell(value).unwrap_or(value).trim()),
-        None => (key, false, rest.trim()),
+        None => (key, false, rest),
     }
 }
 

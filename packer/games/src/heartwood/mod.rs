@@ -13,9 +13,10 @@ mod script;
 mod sense;
 mod strays;
 mod values;
+mod words;
 
 use modpacker_core::rules::{MISSING_FILE, SYNTAX, UNKNOWN_FIELD};
-use modpacker_core::{Entry, FileId, Reading, Recovery, spelling};
+use modpacker_core::{Entry, FileId, Part, Piece, Reading, Recovery, spelling};
 use modpacker_script::flow::Program;
 use rayon::prelude::*;
 
@@ -29,6 +30,7 @@ pub(crate) static GAME: BuiltIn = BuiltIn {
     rules: rules::ALL,
     recognise: classify::recognise,
     read: Read::WithScripts(read, &script::Language),
+    read_part: Some(read_part),
     mark: editing::mark,
     adding: Some(adding::ADDING),
 };
@@ -38,15 +40,9 @@ fn read(context: &Context) -> (Reading, Program) {
     let files: Vec<_> = files.collect();
     let parts = files.par_iter().filter_map(|&(file, entry)| read_known(file, entry, context));
     let parts: Vec<_> = parts.collect();
+
     let (mut reading, mut scripts) = (Reading::default(), Scripts::default());
-    reading.stored.reserve_exact(if parts.len() > 1 {
-        parts.iter().map(|part| part.0.stored.len()).sum()
-    } else {
-        0
-    });
-    let total = |count: fn(&Reading) -> usize| parts.iter().map(|part| count(&part.0)).sum();
-    reading.references.reserve_exact(total(|part| part.references.len()));
-    reading.occurrences.reserve_exact(total(|part| part.occurrences.len()));
+    reading.reserve_for(parts.iter().map(|(part, _)| part));
     for (part, more) in parts {
         scripts.merge(more, reading.stored.len());
         reading.merge(part);
@@ -60,13 +56,41 @@ fn read(context: &Context) -> (Reading, Program) {
     let program = script::link(scripts, context, &mut reading);
     sense::doll_parts(context, &mut reading);
     checks::across_records(context, &mut reading);
-    reading.recovery = Recovery {
+    reading.recovery = recovery();
+    (reading, program)
+}
+
+fn recovery() -> Recovery {
+    Recovery {
         misreading: vec![&SYNTAX, &UNKNOWN_FIELD, &rules::UNKNOWN_INSTRUCTION],
         misreading_a_value: vec![&MISSING_FILE],
         ends_record: Some(|line| line.trim() == "}" || line.starts_with("id:")),
         definitions_in: None,
-    };
-    (reading, program)
+    }
+}
+
+/// Reads the records that some lines are in.
+fn read_part(context: &Context, Part { text, lines, starts_in }: &Part) -> Option<Reading> {
+    let mut records = 0..text.text.len();
+    for start in strays::record_starts(text.text) {
+        if start >= lines.end {
+            records.end = start;
+            break;
+        }
+        // An edit to an `id:` line may join its record to the one above.
+        if start < lines.start {
+            records.start = start;
+        }
+    }
+
+    let kind = Kind::declared(starts_in);
+    let (mut reading, _) = read_text(text.part(&text.text[records]), kind, context);
+    for record in &mut reading.records {
+        // Which graphic that names depends on those that exist.
+        let gfx = record.span_of("gfx");
+        record.references.retain(|reference| reference.span != gfx);
+    }
+    Some(Reading { recovery: recovery(), ..reading })
 }
 
 /// Reads a file whose kind is declared, or shows in its text.
@@ -83,11 +107,20 @@ fn read_known(file: FileId, entry: &Entry, context: &Context) -> Option<(Reading
 
 fn read_file(file: FileId, kind: Kind, context: &Context) -> Option<(Reading, Scripts)> {
     let text = context.folder.text(file)?;
-    let (mut reading, mut scripts) = (Reading::default(), Scripts::default());
+    let (mut reading, scripts) = read_text(text, kind, context);
     reading.findings.extend(spelling::not_utf8(file, context.folder.source(file)?));
     if kind != Kind::Script {
         reading.findings.extend(lines::saved_as_csv(text));
     }
+
+    reading.read_as.insert(file, reading.tables_or(kind.name()));
+    reading.starts_in.insert(file, kind.name());
+    reading.shrink_to_fit();
+    Some((reading, scripts))
+}
+
+fn read_text(text: Piece, kind: Kind, context: &Context) -> (Reading, Scripts) {
+    let (mut reading, mut scripts) = (Reading::default(), Scripts::default());
     for (text, kind) in strays::parts(text, kind, context.schema, &mut reading.findings) {
         match kind {
             Kind::Blocks => blocks::read(text, context, &mut reading),
@@ -99,8 +132,5 @@ fn read_file(file: FileId, kind: Kind, context: &Context) -> Option<(Reading, Sc
             Kind::Script => script::read(text, context, &mut reading, &mut scripts),
         }
     }
-    reading.read_as.insert(file, reading.tables_or(kind.name()));
-    reading.starts_in.insert(file, kind.name());
-    reading.shrink_to_fit();
-    Some((reading, scripts))
+    (reading, scripts)
 }

@@ -4,10 +4,11 @@
 use modpacker_core::schema::Schema;
 use modpacker_core::{Findings, Piece, is_blank, shown};
 
-use super::classify::{ENTRY_TABLES, Kind};
+use super::classify::Kind;
 use super::lines::{key_and_value, lines};
 use super::rules::MISPLACED_RECORD;
 use super::script;
+use super::words::{ENTRY_TABLES, Word};
 
 /// Cuts a file of `usual` around its strays, and gives each part with the kind to read it as.
 pub(super) fn parts<'a>(
@@ -27,8 +28,8 @@ pub(super) fn parts<'a>(
         let mut lines = lines(record).map(|line| line.code);
         let Some(first) = lines.next() else { continue };
         let stray = match usual {
-            Kind::Script => plain_table(lines, schema).map(Kind::Entries),
-            _ => is_plainly_script(lines, schema).then_some(Kind::Script),
+            Kind::Script => plain_table(lines).map(Kind::Entries),
+            _ => is_plainly_script(lines).then_some(Kind::Script),
         };
         let Some(kind) = stray else { continue };
         let id = key_and_value(first).2.first_word().0;
@@ -48,46 +49,49 @@ pub(super) fn parts<'a>(
 }
 
 /// Where each `id:` stands that opens a line.
-fn record_starts(text: &str) -> impl Iterator<Item = usize> {
+pub(super) fn record_starts(text: &str) -> impl Iterator<Item = usize> {
     let opens_line =
         |at: &usize| text[..*at].chars().rev().take_while(|c| *c != '\n').all(is_blank);
-    text.match_indices("id:").map(|(at, _)| at).filter(opens_line)
+    memchr::memmem::find_iter(text.as_bytes(), "id:").filter(opens_line)
 }
 
-fn is_field(line: Piece, table: &str, schema: &Schema) -> bool {
-    let (key, colon, value) = key_and_value(line);
-    key.text.starts_with('>') && table == "monsters"
-        || (colon || value.is_empty()) && schema.tables[table].fields.contains_key(key.text)
+/// Whether a line could be a field of each of the [`ENTRY_TABLES`], and whether one of script.
+fn could_be(line: Piece) -> ([bool; 3], bool) {
+    let parts @ (key, colon, value) = key_and_value(line);
+    let (word, is_field) = (Word::of(key.text), colon || value.is_empty());
+    let in_table = |at: usize| {
+        is_field && word.in_entries[at]
+            || key.text.starts_with('>') && ENTRY_TABLES[at] == "monsters"
+    };
+    (std::array::from_fn(in_table), script::is_line(line, parts))
 }
 
 /// The table that has every line as a field, where several could be no line of script.
-fn plain_table<'a>(
-    lines: impl Iterator<Item = Piece<'a>>,
-    schema: &Schema,
-) -> Option<&'static str> {
-    let (mut tables, mut telling) = (ENTRY_TABLES.to_vec(), 0);
-    for line in lines {
-        tables.retain(|table| is_field(line, table, schema));
-        if tables.is_empty() {
+fn plain_table<'a>(lines: impl Iterator<Item = Piece<'a>>) -> Option<&'static str> {
+    let (mut fitting, mut telling) = ([true; 3], 0);
+    for (fields, is_script) in lines.map(could_be) {
+        fitting = std::array::from_fn(|at| fitting[at] && fields[at]);
+        if !fitting.contains(&true) {
             return None;
         }
-        telling += usize::from(!script::is_line(line, schema));
+        telling += usize::from(!is_script);
     }
+
     // As with a whole file, what fits all three alike is a job, which is the last.
-    tables.pop().filter(|_| telling >= 2)
+    let last = fitting.iter().rposition(|fits| *fits)?;
+    (telling >= 2).then_some(ENTRY_TABLES[last])
 }
 
 /// Most lines can only be script, and none can only be a field.
-fn is_plainly_script<'a>(lines: impl Iterator<Item = Piece<'a>>, schema: &Schema) -> bool {
+fn is_plainly_script<'a>(lines: impl Iterator<Item = Piece<'a>>) -> bool {
     let (mut all, mut telling) = (0, 0);
-    for line in lines {
-        let field = ENTRY_TABLES.iter().any(|table| is_field(line, table, schema));
-        let script = script::is_line(line, schema);
-        if field && !script {
+    for (fields, is_script) in lines.map(could_be) {
+        let is_field = fields.contains(&true);
+        if is_field && !is_script {
             return false;
         }
         all += 1;
-        telling += usize::from(script && !field);
+        telling += usize::from(is_script && !is_field);
     }
     telling * 2 > all
 }

@@ -10,7 +10,7 @@ use modpacker_core::{
 };
 use modpacker_format::Value;
 
-use super::lines::{Line, key_and_value, string_length, unescape, with_comment_mark};
+use super::lines::{KeyAndValue, Line, key_and_value, string_length, unescape, with_comment_mark};
 use super::rules::UNDOCUMENTED_SPELLING;
 use crate::aliases::{Context, Key};
 
@@ -29,8 +29,21 @@ pub(super) fn field<'a>(
     code: Piece<'a>,
     findings: &mut Findings,
 ) -> Option<(Key, Piece<'a>)> {
-    let (name, colon, value) = key_and_value(code);
-    let known = draft.schema.get(name.text).filter(|field| !field.derived);
+    split_field(draft, code, key_and_value(code), findings)
+}
+
+/// The same for a line that is split already.
+pub(super) fn split_field<'a>(
+    draft: &mut Draft,
+    code: Piece<'a>,
+    (name, colon, value): KeyAndValue<'a>,
+    findings: &mut Findings,
+) -> Option<(Key, Piece<'a>)> {
+    let known = draft.known_key(name.text);
+    if colon && let Some(key) = known {
+        return Some((key, value));
+    }
+
     if known.is_none() && (!colon || value.text.contains(':')) {
         // Its key is lost, and is most likely the one that the record then lacks.
         draft.excuse_one_missing = true;

@@ -25,13 +25,11 @@ pub(super) fn mark(document: &Document, syntax: &mut Syntax) {
             marker.syntax.add(line, Meaning::Comment);
         } else if let Some(table) = section.filter(|_| is_ini) {
             marker.ini(line, table, &mut record);
-        } else if let Some(word) = sections::marker(line, is_prose) {
+        } else if let Some((word, next)) = sections::after(line, section) {
             marker
                 .syntax
                 .add(line.split_at(1).1.split_at(word.len()).0, Meaning::keyword(&sections::NAMES));
-            if let Some(name) = sections::starting(word) {
-                section = line.text.starts_with('+').then_some(name);
-            }
+            section = next;
         } else if !document.wants(line) {
             continue;
         } else if is_directive(line.text) {

@@ -17,6 +17,7 @@ mod levels;
 mod line;
 mod map_file;
 mod maps;
+mod part;
 mod prose;
 mod reader;
 mod rows;
@@ -31,7 +32,7 @@ mod unread;
 mod world;
 
 use modpacker_core::rules::MISSING_FILE;
-use modpacker_core::{Finding, Reading, Recovery};
+use modpacker_core::{Finding, Reading};
 use modpacker_script::flow::Program;
 
 use self::line::Line;
@@ -43,6 +44,7 @@ pub(crate) static GAME: BuiltIn = BuiltIn {
     rules: rules::ALL,
     recognise,
     read: Read::WithScripts(read, &script::Language),
+    read_part: Some(part::read),
     mark: editing::mark,
     adding: Some(adding::ADDING),
     schema: &modpacker_schemas::WELL_OF_SOULS,
@@ -63,12 +65,6 @@ fn recognise(path: &str, head: &str) -> u32 {
 
 fn read(context: &Context) -> (Reading, Program) {
     let mut world = World::new(context);
-    world.reading.recovery = Recovery {
-        misreading: rules::MISREADING.into(),
-        misreading_a_value: rules::MISREADING_A_VALUE.into(),
-        ends_record: None,
-        definitions_in: Some(unread::definitions),
-    };
     identity::read(&mut world);
     let Some(quest) = context.folder.find("quest.txt") else {
         let at = context.folder.find("world.ini").or(context.folder.files().next().map(|it| it.0));

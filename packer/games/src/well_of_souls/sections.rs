@@ -127,6 +127,19 @@ pub(super) fn split<'a>(
     sections
 }
 
+/// If `line` is a marker: its word, and the section that is open after it where `open` was before.
+pub(super) fn after<'a>(
+    line: Piece<'a>,
+    open: Option<&'static str>,
+) -> Option<(&'a str, Option<&'static str>)> {
+    let word = marker(line, matches!(open, Some("credits" | "story")))?;
+    match starting(word) {
+        Some(name) if line.text.starts_with('+') => Some((word, Some(name))),
+        Some(_) => Some((word, None)),
+        None => Some((word, open)),
+    }
+}
+
 /// The word of a line such as `+ITEMS`. In `prose`, a line may well start with a dash.
 pub(super) fn marker<'a>(line: Piece<'a>, prose: bool) -> Option<&'a str> {
     let rest = line.text.strip_prefix(['+', '-'])?;

@@ -4,11 +4,12 @@ use foldhash::HashSet;
 use modpacker_core::rules::WRONG_ENCODING;
 use modpacker_core::schema::FieldSet;
 use modpacker_core::{
-    Draft, Encoding, FileId, Finding, Lookup, Piece, Reading, Record, Reference, Span,
+    Draft, Encoding, FileId, Finding, Lookup, Piece, Reading, Record, Recovery, Reference, Span,
 };
 use modpacker_script::prefixes::Prefixes;
 
 use super::reader::{Check, Notes, Reader};
+use super::{rules, unread};
 use crate::aliases::Context;
 
 pub(super) struct World<'a> {
@@ -22,9 +23,15 @@ pub(super) struct World<'a> {
 
 impl<'a> World<'a> {
     pub(super) fn new(context: &'a Context<'a>) -> Self {
+        let recovery = Recovery {
+            misreading: rules::MISREADING.into(),
+            misreading_a_value: rules::MISREADING_A_VALUE.into(),
+            ends_record: None,
+            definitions_in: Some(unread::definitions),
+        };
         Self {
             context,
-            reading: Reading::default(),
+            reading: Reading { recovery, ..Reading::default() },
             checks: Vec::new(),
             computed_files: Prefixes::default(),
             lost_tables: HashSet::default(),

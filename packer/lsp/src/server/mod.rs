@@ -27,6 +27,9 @@ use crate::uris::Uris;
 use crate::view::View;
 use crate::worker::{self, Event, Job, Writer};
 
+/// With fewer bytes to read, the analysis itself is there within a keystroke.
+const LARGE_MOD: u64 = 256 << 10;
+
 pub(crate) struct Server {
     client: Client,
     games: Registry,
@@ -202,6 +205,26 @@ impl Server {
         }
         if open.is_settled() && !self.is_shut_down {
             self.publish(root, analysis);
+        }
+    }
+
+    /// In a large mod, gives the findings of a file that was just edited, as far as its own lines
+    /// tell. The rest follow with the analysis.
+    fn preview(&mut self, path: &Path) {
+        let mut readers = self.mods.iter().filter(|(root, open)| open.reads(root, path));
+        let (Some((root, open)), None) = (readers.next(), readers.next()) else { return };
+        let (Some(analysis), Some(file)) = (&open.analysis, open.file(path)) else { return };
+
+        let read = analysis.summary.files.iter().filter(|file| file.read_as.is_some());
+        if read.map(|file| file.facts.size).sum::<u64>() < LARGE_MOD {
+            return;
+        }
+
+        let text = &self.documents[path].text;
+        if let Some(preview) = analysis.preview(file.id, text) {
+            let view = View::new(analysis, &self.uris).with_text(file.id, text);
+            self.diagnostics.preview(root, file, preview, &view, &self.client.support);
+            self.diagnostics.send(path, &self.documents, &self.uris, &self.client);
         }
     }
 

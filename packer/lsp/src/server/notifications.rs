@@ -82,6 +82,7 @@ impl Server {
             })
         });
         self.diagnostics.send_again(&path);
+        self.preview(&path);
         self.text_changed(&path);
     }
 

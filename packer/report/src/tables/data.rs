@@ -1,9 +1,11 @@
 //! What `table.js` takes. A page of 100,000 rows must open at once, so each different cell is
 //! written once, and the details of later rows stand in files that are loaded when one is opened.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
+use modpacker_format::Hash;
+use rayon::prelude::*;
 use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::page::Page;
 use crate::rich::Rich;
@@ -16,7 +18,6 @@ pub(super) struct Data<'a> {
     pub name: Option<usize>,
     /// What to say of a row that nothing uses.
     pub unused: String,
-    pub rows: Vec<Row<'a>>,
 }
 
 #[derive(Serialize)]
@@ -45,7 +46,7 @@ pub(super) struct Details {
     pub uses: Vec<(String, Vec<Rich>)>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Written<'a> {
     columns: &'a [Column<'a>],
@@ -53,55 +54,72 @@ struct Written<'a> {
     unused: &'a str,
     ids: Vec<&'a str>,
     /// Row after row, as positions in `values`.
-    cells: Vec<usize>,
-    values: Vec<&'a Rich>,
+    cells: Vec<u32>,
+    values: Vec<Box<RawValue>>,
     /// These two end at the last row that has one.
-    pictures: Vec<Option<&'a serde_json::Value>>,
+    pictures: Vec<Option<Box<RawValue>>>,
     scripts: Vec<Option<(usize, &'a [Rich])>>,
     /// Those of the first rows. Each of `detail_files` has as many more.
-    details: Vec<&'a Details>,
-    detail_files: Vec<&'a str>,
+    details: Vec<Details>,
+    detail_files: Vec<String>,
 }
 
-impl Data<'_> {
-    pub(super) fn fill(&self, page: Page) -> Page {
-        let (empty, rows) = (Rich::default(), &self.rows);
-        let (mut cells, mut values, mut positions) = (Vec::new(), Vec::new(), HashMap::new());
-        for row in rows {
-            for column in 0..self.columns.len() {
-                let value = row.cells.get(column).unwrap_or(&empty);
-                cells.push(*positions.entry(value).or_insert_with(|| {
-                    values.push(value);
-                    values.len() - 1
-                }));
+impl<'a> Data<'a> {
+    /// `row` makes the one at a position. Only those of one file of details are in memory at a time.
+    pub(super) fn fill(
+        &self,
+        page: Page,
+        rows: usize,
+        row: impl Fn(usize) -> Row<'a> + Sync,
+    ) -> Page {
+        let Self { columns, name, unused } = self;
+        let mut written = Written { columns, name: *name, unused, ..Written::default() };
+        let (mut positions, mut loads) = (HashMap::default(), Vec::new());
+        for (number, first) in (0..rows).step_by(DETAILS_IN_A_FILE).enumerate() {
+            let part = (first..rows.min(first + DETAILS_IN_A_FILE)).into_par_iter().map(&row);
+            let add = |row| written.add(row, &mut positions);
+            let details = Vec::from_iter(part.collect::<Vec<_>>().into_iter().map(add));
+            if number == 0 {
+                written.details = details;
+                continue;
             }
-        }
-        let mut parts = rows
-            .chunks(DETAILS_IN_A_FILE)
-            .map(|rows| Vec::from_iter(rows.iter().map(|row| &row.details)));
-        let details = parts.next().unwrap_or_default();
-        let files = Vec::from_iter(parts.zip(1..).map(|(details, number)| {
-            let json = serde_json::to_string(&details).unwrap_or_default();
+
             // A page on the disk may load a script, and may not fetch JSON.
-            (
-                format!("{}.{number}.js", page.file),
-                format!("document.currentScript.details = {json};"),
-            )
-        }));
-        let page = page.with_data(&Written {
-            columns: &self.columns,
-            name: self.name,
-            unused: &self.unused,
-            ids: rows.iter().map(|row| row.id).collect(),
-            cells,
-            values,
-            pictures: up_to_last(rows.iter().map(|row| row.picture.as_ref()).collect()),
-            scripts: up_to_last(rows.iter().map(|row| row.script).collect()),
-            details,
-            detail_files: files.iter().map(|(name, _)| name.as_str()).collect(),
-        });
-        Page { loads: files, ..page }
+            let name = format!("{}.{number}.js", page.file);
+            written.detail_files.push(name.clone());
+            loads.push((
+                name,
+                ["document.currentScript.details = ", json(&details).get(), ";"].concat(),
+            ));
+        }
+
+        written.pictures = up_to_last(written.pictures);
+        written.scripts = up_to_last(written.scripts);
+        Page { loads, ..page.with_data(&written) }
     }
+}
+
+impl<'a> Written<'a> {
+    /// Takes all of `row` but its details. `positions` has those of the values, by their hashes.
+    fn add(&mut self, row: Row<'a>, positions: &mut HashMap<Hash, u32>) -> Details {
+        for column in 0..self.columns.len() {
+            let value = json(row.cells.get(column).unwrap_or(&Rich::default()));
+            let position = positions.entry(Hash::of(value.get().as_bytes())).or_insert_with(|| {
+                self.values.push(value);
+                self.values.len() as u32 - 1
+            });
+            self.cells.push(*position);
+        }
+
+        self.ids.push(row.id);
+        self.pictures.push(row.picture.as_ref().map(json));
+        self.scripts.push(row.script);
+        row.details
+    }
+}
+
+fn json(value: &impl Serialize) -> Box<RawValue> {
+    to_raw_value(value).expect("it has no keys but texts")
 }
 
 fn up_to_last<T>(mut all: Vec<Option<T>>) -> Vec<Option<T>> {

@@ -1,5 +1,6 @@
 //! A page for each table, drawn from its schema alone, and one for each kind of a script's state.
 
+mod columns;
 mod data;
 mod values;
 
@@ -8,7 +9,6 @@ use std::collections::HashMap;
 use modpacker_analysis::Kind;
 use modpacker_core::Link;
 use modpacker_core::schema::{Role, Table};
-use modpacker_format::Value;
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -21,8 +21,6 @@ use crate::site::{Site, natural};
 use crate::sources::Sources;
 use crate::uses::{Target, Uses};
 
-/// More would not fit beside one another. A record's details have every field.
-const MAX_COLUMNS: usize = 12;
 /// A page lists about this many uses at most, shared out among its records.
 const USES_ON_A_PAGE: usize = 200_000;
 const MAX_USES: usize = 300;
@@ -71,58 +69,55 @@ pub(crate) fn pages(
 }
 
 impl<'a> Tables<'a> {
-    fn page(&self, kind: Kind, doc: &str, data: Data) -> Option<Page> {
+    /// `row` makes each of the `rows`.
+    fn page<'r>(
+        &self,
+        (kind, doc): (Kind, &str),
+        data: Data<'r>,
+        rows: usize,
+        row: impl Fn(usize) -> Row<'r> + Sync,
+    ) -> Option<Page> {
+        if rows == 0 {
+            return None;
+        }
         let page = Page::view(&heading(kind.name), "table.html", json!({"doc": doc}));
-        let count = Some(data.rows.len()).filter(|count| *count > 0)?;
-        Some(data.fill(Page { file: table_page(kind.name), count: Some(count), ..page }))
+        Some(data.fill(Page { file: table_page(kind.name), count: Some(rows), ..page }, rows, row))
     }
 
     fn table(&self, kind: Kind<'a>, table: &Table) -> Option<Page> {
         let (site, records) = (self.site, self.site.table(kind.name));
-        let first =
-            |name: &str| table.display.iter().chain(&table.leading).position(|it| it == name);
-        let mut fields = Vec::from_iter(table.fields.iter().filter(|(name, _)| {
-            table.script.as_ref() != Some(name)
-                && records.iter().any(|at| site.fields(*at).get(name).is_some())
-        }));
-        fields.retain(|(_, field)| {
-            table.id_field().is_none_or(|id| !std::ptr::eq(id, *field) || !id.to().is_empty())
-        });
-        fields.sort_by_key(|(name, _)| first(name).unwrap_or(usize::MAX));
-        // A column earns its place by saying something, and by differing where there are many records.
-        let mut places = 0..MAX_COLUMNS;
-        let columns = fields.iter().map(|(name, field)| {
-            let all = records.iter().map(|at| site.fields(*at).get(name));
-            let says = |value: &Value| {
-                Some(value) != field.default.as_ref()
-                    && value.as_list().is_none_or(|it| !it.is_empty())
-            };
-            let differs = records.len() < 4
-                || all.clone().any(|value| value != site.fields(records[0]).get(name));
-            let earns =
-                differs && all.clone().flatten().all(values::is_flat) && all.flatten().any(says);
-            let shown = (first(name).is_some() || earns) && places.next().is_some();
-            Column { name, doc: field.doc.replace('`', ""), shown }
-        });
-        let columns = Vec::from_iter(columns);
+        let (fields, columns): (Vec<_>, Vec<_>) =
+            columns::of(table, &records, site).into_iter().unzip();
+
+        let mut rows = Vec::from_iter(records.iter().map(|at| Target::Record(*at)));
+        if site.analysis.needs_no_record(kind) {
+            rows.extend(site.undefined(kind).into_iter().map(|id| Target::Other(kind.name, id)));
+            rows.sort_by_cached_key(|row| match row {
+                Target::Record(at) => natural(&site.record(*at).id),
+                Target::Other(_, id) => natural(id),
+            });
+        }
+
         let most = (USES_ON_A_PAGE / records.len().max(1)).clamp(3, MAX_USES);
-        let row = |&at: &usize| {
-            let cells = fields.iter().map(|(name, field)| values::cell(site, at, name, field));
+        let row = |position: usize| {
+            let at = match rows[position] {
+                Target::Record(at) => at,
+                Target::Other(_, id) => return self.undefined(kind, id),
+            };
+            let values = site.decode(at);
+            let cell =
+                |(name, field): &(&String, _)| values::cell(site, (at, &values), name, *field);
             Row {
                 id: &site.record(at).id,
-                cells: cells.collect(),
+                cells: fields.iter().map(cell).collect(),
                 picture: site.picture(at),
                 script: self.sources.script(at, site),
                 details: self.details(at, most),
             }
         };
-        let mut rows: Vec<_> = records.par_iter().map(row).collect();
-        if site.analysis.needs_no_record(kind) {
-            rows.extend(self.undefined(kind));
-            rows.sort_by_cached_key(|row| natural(row.id));
-        }
         let name = fields.iter().position(|(name, _)| table.display.as_ref() == Some(name));
-        self.page(kind, &table.doc, Data { columns, name, unused: self.uses.none(kind), rows })
+        let data = Data { columns, name, unused: self.uses.none(kind) };
+        self.page((kind, &table.doc), data, rows.len(), row)
     }
 
     fn details(&self, at: usize, most: usize) -> Details {
@@ -133,11 +128,14 @@ impl<'a> Tables<'a> {
             Rich::joined([line, Rich::prose(&finding.message), site.place_of(&finding.at)], " ")
         });
         // A game file's rows name others only in their cells, which are links.
-        let is_row = site.schema.is_some_and(|schema| schema.game_file.is_some());
-        let used = site.analysis.links(at).filter(|_| !is_row).filter_map(|link| match link {
-            Link::Record(used) => Some(site.mention(used as usize)),
-            Link::File(_) => None,
-        });
+        let mut used = Vec::new();
+        if site.schema.is_some_and(|schema| schema.game_file.is_none()) {
+            let records = site.analysis.links(at).filter_map(|link| match link {
+                Link::Record(used) => Some(site.mention(used as usize)),
+                Link::File(_) => None,
+            });
+            used.extend(records.take(MAX_USES));
+        }
         let mut facts = vec![
             ("Defined in", vec![site.place(site.record(at).span)]),
             ("Findings", findings.collect()),
@@ -145,39 +143,38 @@ impl<'a> Tables<'a> {
                 "Shown in",
                 vec![Rich::joined(self.views.get(&at).cloned().unwrap_or_default(), ", ")],
             ),
-            ("Uses", vec![Rich::joined(used.take(MAX_USES), ", ")]),
+            ("Uses", vec![Rich::joined(used, ", ")]),
         ];
         facts.retain(|(_, lines): &(_, Vec<Rich>)| lines.iter().any(|line| !line.is_empty()));
         Details { facts, uses: self.uses.describe(Target::Record(at), site, most) }
     }
 
-    /// A row for each name of this kind that has no record.
-    fn undefined(&self, kind: Kind<'a>) -> impl Iterator<Item = Row<'a>> {
-        self.site.undefined(kind).into_iter().map(move |id| {
-            let uses = self.uses.describe(Target::Other(kind.name, id), self.site, MAX_USES);
-            Row { id, details: Details { facts: Vec::new(), uses }, ..Row::default() }
-        })
+    /// The row of a name that has no record.
+    fn undefined(&self, kind: Kind<'a>, id: &'a str) -> Row<'a> {
+        let uses = self.uses.describe(Target::Other(kind.name, id), self.site, MAX_USES);
+        Row { id, details: Details { facts: Vec::new(), uses }, ..Row::default() }
     }
 
     fn variables(&self, kind: Kind<'a>) -> Option<Page> {
-        let typed = self.site.analysis.as_typed(kind);
-        let rows = self.undefined(kind).map(|row| {
-            let id = row.id;
+        let (typed, mut ids) = (self.site.analysis.as_typed(kind), self.site.undefined(kind));
+        ids.sort_by_cached_key(|id| natural(id));
+        let row = |position: usize| {
+            let id = ids[position];
             let count =
                 |role| Rich::of(&self.uses.count(Target::Other(kind.name, id), role).to_string());
             let cells =
                 vec![Rich::of(typed.get(id).unwrap_or(&id)), count(Role::Sets), count(Role::Reads)];
-            Row { cells, ..row }
-        });
+            Row { cells, ..self.undefined(kind, id) }
+        };
+
         let column = |name, doc: &str, shown| Column { name, doc: doc.into(), shown };
         let columns = vec![
             column("typed as", "How it is first typed.", false),
             column("places that set it", "", true),
             column("places that read it", "", true),
         ];
-        let mut rows = Vec::from_iter(rows);
-        rows.sort_by_cached_key(|row| natural(row.id));
         let doc = format!("The {} that scripts set or read by name.", kind.name);
-        self.page(kind, &doc, Data { columns, name: None, unused: self.uses.none(kind), rows })
+        let data = Data { columns, name: None, unused: self.uses.none(kind) };
+        self.page((kind, &doc), data, ids.len(), row)
     }
 }

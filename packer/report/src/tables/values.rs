@@ -23,10 +23,15 @@ fn range(value: &Value) -> Option<(&Value, &Value)> {
         .filter(|_| value.as_map().is_some_and(|it| it.iter().len() == 2))
 }
 
-pub(super) fn cell(site: &Site, record: usize, name: &str, field: &Field) -> Rich {
-    let Some(value) = site.fields(record).get(name) else { return Rich::default() };
+pub(super) fn cell(
+    site: &Site,
+    (record, fields): (usize, &Fields),
+    name: &str,
+    field: &Field,
+) -> Rich {
+    let Some(value) = fields.get(name) else { return Rich::default() };
     // The numbers of a row that scales the others are percentages.
-    let is_scaling = site.fields(record).get("scaling") == Some(&Value::Bool(true));
+    let is_scaling = fields.get("scaling") == Some(&Value::Bool(true));
     let mut cell = words(site, value, Some(field).filter(|_| !is_scaling));
     if let Some(number) = views::probable_value(site, record, name) {
         cell.styled(&format!(", probably {number}"), "soft");

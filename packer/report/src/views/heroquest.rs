@@ -101,7 +101,7 @@ fn piece(site: &Site, piece: &Value) -> serde_json::Value {
         None => id.chars().take(3).collect::<String>(),
     };
     json!({
-        "name": icon.map_or(id, |at| site.name(at)),
+        "name": icon.map_or_else(|| id.into(), |at| site.name(at)),
         "href": icon.map(|at| site.href(at)),
         "picture": icon.and_then(|at| site.picture(at)),
         "label": label,

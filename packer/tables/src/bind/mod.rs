@@ -70,6 +70,7 @@ pub(crate) struct Binder<'a> {
     pub is_partial: bool,
     /// It is a mod's, whose groups get the defaults that the game has when the mod is loaded.
     leaves_defaults: bool,
+    has_renamed_ids: bool,
     pub numbers: Numbers,
     /// The position of the record that is being bound.
     pub owner: u32,
@@ -91,6 +92,7 @@ pub(crate) struct Binder<'a> {
 
 impl<'a> Binder<'a> {
     pub(crate) fn new(context: Option<&'a Context<'a, 'a>>, types: &'a Types) -> Self {
+        let game_file = context.and_then(|context| context.schema.game_file.as_ref());
         Self {
             context,
             types,
@@ -99,6 +101,7 @@ impl<'a> Binder<'a> {
             has_tags: false,
             is_partial: false,
             leaves_defaults: context.is_some_and(|context| context.below.is_some()),
+            has_renamed_ids: game_file.is_some_and(|file| file.has_renamed_ids),
             numbers: Numbers::default(),
             owner: 0,
             findings: Findings::default(),
@@ -127,6 +130,9 @@ impl<'a> Binder<'a> {
 
     #[inline]
     pub(crate) fn field(&mut self, key: Slot, node: &Node) -> Bound {
+        if let Some(number) = self.plain_number(key, node) {
+            return Bound::Value(number.into());
+        }
         if self.is_left_out(key, node) {
             return Bound::Absent;
         }

@@ -23,6 +23,17 @@ pub(super) fn in_ascii(text: &str) -> Cow<'_, str> {
     made_plain(text).chars().map(narrow).collect()
 }
 
+/// A number that is written in the one way that it prints: up to 18 digits, and no zero in front.
+#[inline]
+pub(super) fn digits(text: &str) -> Option<i64> {
+    if !matches!(text.as_bytes(), [b'0'] | [b'1'..=b'9', ..]) || text.len() > 18 {
+        return None;
+    }
+    let add =
+        |number: i64, byte: u8| byte.is_ascii_digit().then(|| number * 10 + i64::from(byte - b'0'));
+    text.bytes().try_fold(0, add)
+}
+
 /// Also `12.0`, which tools write for a column that has gaps, but not `12.000`.
 pub(crate) fn int(text: &str) -> Option<i64> {
     text.parse().ok().or_else(|| {

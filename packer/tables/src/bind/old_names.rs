@@ -22,7 +22,7 @@ impl<'a> Binder<'a> {
     ) -> Option<&'a str> {
         let Context { schema, below, .. } = self.context?;
         // The game's own ids are not known yet, so there an earlier table may have this one.
-        if !schema.game_file.as_ref()?.has_renamed_ids || below.is_none() && tables.len() > 1 {
+        if !self.has_renamed_ids || below.is_none() && tables.len() > 1 {
             return None;
         }
 

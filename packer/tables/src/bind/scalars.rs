@@ -12,7 +12,7 @@ use modpacker_core::tree::{Kind, Node};
 use modpacker_core::{Mentioning, shown};
 use modpacker_format::{Fields, Value};
 
-use super::numbers::{in_ascii, int};
+use super::numbers::{digits, in_ascii, int};
 use super::{Binder, Bound, Slot};
 use crate::parse::spreadsheet::{is_date, is_shortened};
 
@@ -36,6 +36,31 @@ const IN_SHEETS: Dialect = Dialect {
 const WITH_TYPES: Dialect = Dialect { switches: SWITCHES.split_at(8).0, ..IN_SHEETS };
 
 impl Binder<'_> {
+    /// Most cells of a large table are a few digits, for a number or an id. If this is one that has
+    /// nothing to report, it is taken at once.
+    #[inline]
+    pub(super) fn plain_number(&mut self, key: Slot, node: &Node) -> Option<i64> {
+        let Kind::Cell(text) = &node.kind else { return None };
+        let number = digits(text)?;
+        match &key.field.ty {
+            Type::Int(_) if out_of_range(key, &number.into(), node.span).is_none() => {}
+            Type::Ref(ty) if ty.names_numbers && !self.has_renamed_ids => {
+                self.mention(key, ty, text, node);
+            }
+            _ => return None,
+        }
+        Some(number)
+    }
+
+    #[inline]
+    fn mention(&mut self, key: Slot, ty: &Ref, id: &str, node: &Node) {
+        if !ty.words.iter().any(|word| word == id) {
+            let role = key.field.role.unwrap_or_default();
+            let field = Mentioning { to: ty.to, role, may_be_absent: ty.may_be_absent };
+            self.mentions.add(field, id, node.span);
+        }
+    }
+
     /// `seen` is the node's text.
     pub(super) fn scalar(
         &mut self,
@@ -240,19 +265,9 @@ impl Binder<'_> {
             return None;
         }
 
-        let is_canonical = matches!(written.as_bytes(), [b'1'..=b'9', rest @ ..] if rest.iter().all(u8::is_ascii_digit));
-        let canonical;
-        let id = match number {
-            Some(number) if !is_canonical => {
-                canonical = number.to_compact_string();
-                canonical.as_str()
-            }
-            _ => &written,
-        };
-        if !ty.words.iter().any(|word| word == id) {
-            let role = key.field.role.unwrap_or_default();
-            let field = Mentioning { to: ty.to, role, may_be_absent: ty.may_be_absent };
-            self.mentions.add(field, id, node.span);
+        match number {
+            Some(number) => self.mention(key, ty, &number.to_compact_string(), node),
+            None => self.mention(key, ty, &written, node),
         }
         Some(number.map_or_else(|| Value::from(&*written), Value::from))
     }

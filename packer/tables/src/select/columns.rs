@@ -156,7 +156,9 @@ impl Columns {
     pub(super) fn take<'a>(&'a self, row: &mut [Node<'a>], cells: &mut Cells<'a>) {
         cells.of_fields.clear();
         cells.of_fields.extend(self.of_fields.iter().map(|column| column.take(row)));
-        cells.others = take_filled(&self.others, row);
+        if !self.others.is_empty() {
+            cells.others = take_filled(&self.others, row);
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use modpacker_core::schema::Schema;
 use self::dolls::Dolls;
 use self::layout::{Block, Field, Home};
 use super::blocks::{WORDS, table_of};
-use super::classify::ENTRY_TABLES;
+use super::words::ENTRY_TABLES;
 use crate::built_in::Adding;
 
 pub(super) const ADDING: Adding = Adding { kinds, write };

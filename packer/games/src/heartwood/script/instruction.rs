@@ -7,15 +7,17 @@ use modpacker_core::{Piece, Reference, Span, nearest, shown};
 
 use super::parser::{Closers, ELSE_IF, Fault, Parser};
 use super::tree::{Declared, Expr, ExprKind, Kind};
-use super::vocabulary::{self, form};
 use crate::heartwood::lines::Line;
 use crate::heartwood::rules::{TOO_FEW_OUTCOMES, UNKNOWN_INSTRUCTION, WRONG_ARGUMENTS};
 
 impl<'a> Parser<'a, '_> {
+    pub(super) fn instruction_named(&self, name: &str) -> Option<(&'static str, &'static Form)> {
+        self.instructions.get_key_value(name).map(|(name, form)| (name.as_str(), form))
+    }
+
     /// The instruction or attribute that `word` is, or most resembles.
     pub(super) fn recognise(&self, word: Piece) -> Option<&'static str> {
-        let instructions = &self.schema.vocabularies["instructions"].forms;
-        let attributes = &self.draft.schema;
+        let (instructions, attributes) = (self.instructions, self.draft.schema);
         let exact = instructions.get_key_value(word.text).map(|(name, _)| name);
         let exact = exact.or_else(|| {
             attributes.get_key_value(word.text).filter(|it| !it.1.derived).map(|it| it.0)
@@ -36,9 +38,9 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    /// Takes the first word and its colon, and reports how it differs from what is `meant`.
-    pub(super) fn take_word(&mut self, meant: Option<&'static str>) -> Piece<'a> {
-        let word = self.lexer.take(self.lexer.first_word());
+    /// Takes the first `word` and its colon, and reports how it differs from what is `meant`.
+    pub(super) fn take_word(&mut self, word: Piece<'a>, meant: Option<&'static str>) {
+        self.lexer.take(word);
         self.lexer.eat(":");
         match meant {
             Some(meant) if meant == word.text => {}
@@ -80,18 +82,17 @@ impl<'a> Parser<'a, '_> {
                 });
             }
         }
-        word
     }
 
-    /// One statement, or `None` for an attribute.
-    pub(super) fn line(&mut self) -> Result<Option<Kind<'a>>, Fault> {
+    /// One statement, or `None` for an attribute. `typed` is its first word.
+    pub(super) fn line(&mut self, typed: Piece<'a>) -> Result<Option<Kind<'a>>, Fault> {
         if let Some(open) = self.lexer.eat("{") {
             return Ok(Some(Kind::Block(self.block(open.span))));
         }
         if self.lexer.eat("@").is_some() {
             return self.label().map(Some);
         }
-        let (start, typed) = (self.lexer, self.lexer.first_word());
+        let (start, at) = (self.lexer, typed.span);
         if !typed
             .text
             .trim_start_matches(['+', '-', '–'])
@@ -100,9 +101,10 @@ impl<'a> Parser<'a, '_> {
             return Err(self.unexpected("an instruction"));
         }
         let meant = self.recognise(typed);
-        let at = self.take_word(meant).span;
-        let certain =
-            meant.is_some_and(|meant| meant.eq_ignore_ascii_case(&made_plain(typed.text)));
+        self.take_word(typed, meant);
+        let certain = meant.is_some_and(|meant| {
+            meant == typed.text || meant.eq_ignore_ascii_case(&made_plain(typed.text))
+        });
         // A mistyped word that governs other lines is read as meant, or those lines would be misread.
         let governs = |word: &&str| {
             ["if", "else", "while", "rng", "choice"].contains(word) || word.starts_with("ch_")
@@ -114,30 +116,29 @@ impl<'a> Parser<'a, '_> {
             meant.inspect(|meant| self.attempted_attribute(meant, at));
             return Ok(Some(self.unknown(start.code(), meant)));
         };
-        let kind = match word {
-            "if" => return Ok(Some(self.conditional(at))),
-            "while" => return Ok(Some(self.repetition(at))),
-            "rng" => return self.random(at).map(Some),
-            "else" | "choice" => return Ok(Some(self.out_of_place(word, typed))),
-            _ if word.starts_with("ch_") => return Ok(Some(self.choice(word, at))),
-            "label" => self.label()?,
-            "end" => {
-                Kind::End((!self.at_end_of_statement()).then(|| self.expression()).transpose()?)
-            }
-            "jump" => Kind::Jump(self.id()?),
-            "goto" | "call" => self.go(word == "call")?,
-            "setvar" | "addvar" | "subvar" | "setlocal" | "addlocal" | "sublocal" => {
-                self.set(word)?
-            }
-            _ => match form(
-                self.schema,
-                "instructions",
-                if word == "-item" && self.lexer.last.text == ":" { "-item:" } else { word },
-            ) {
-                Some((name, form)) => self.instruction(name, form, at)?,
-                None => return self.attribute(word, at).map(|()| None),
-            },
-        };
+        let kind =
+            match word {
+                "if" => return Ok(Some(self.conditional(at))),
+                "while" => return Ok(Some(self.repetition(at))),
+                "rng" => return self.random(at).map(Some),
+                "else" | "choice" => return Ok(Some(self.out_of_place(word, typed))),
+                _ if word.starts_with("ch_") => return Ok(Some(self.choice(word, at))),
+                "label" => self.label()?,
+                "end" => {
+                    Kind::End((!self.at_end_of_statement()).then(|| self.expression()).transpose()?)
+                }
+                "jump" => Kind::Jump(self.id()?),
+                "goto" | "call" => self.go(word == "call")?,
+                "setvar" | "addvar" | "subvar" | "setlocal" | "addlocal" | "sublocal" => {
+                    self.set(word)?
+                }
+                _ => match self.instruction_named(
+                    if word == "-item" && self.lexer.last.text == ":" { "-item:" } else { word },
+                ) {
+                    Some((name, form)) => self.instruction(name, form, at)?,
+                    None => return self.attribute(word, at).map(|()| None),
+                },
+            };
         self.end_of_statement().map(|()| Some(kind))
     }
 
@@ -256,11 +257,12 @@ impl<'a> Parser<'a, '_> {
             self.findings.push(finding);
         }
         let (long, templates) = means.split_once(' ').unwrap_or((means, ""));
-        let (name, form) = vocabulary::form(self.schema, "instructions", long)
-            .expect("a shorthand means an instruction");
+        let (name, form) = self.instruction_named(long).expect("a shorthand means an instruction");
         // Without its argument the shorthand gives too few, which the check of arguments reports.
-        let args =
-            templates.split(", ").filter_map(|template| fill(template, &mut hole, at)).collect();
+        let args = templates
+            .split(',')
+            .filter_map(|template| fill(template.trim_start(), &mut hole, at))
+            .collect();
         Ok(Kind::Instruction { name, form, written, args })
     }
 
@@ -308,7 +310,7 @@ impl<'a> Parser<'a, '_> {
             depth += i32::from(lexer.at("(")) - i32::from(lexer.at(")"));
             lexer.take(lexer.peek().1);
             if depth == 0 {
-                return lexer.at_end() || lexer.at("}") || lexer.first_word().text == "else";
+                return lexer.at_end() || lexer.at("}") || lexer.at_word("else");
             }
         }
         depth > 0

@@ -77,6 +77,9 @@ impl<'a, 'l> Lexer<'a, 'l> {
 
     /// A line of dashes, or of a spreadsheet's empty cells.
     fn is_filler(&self) -> bool {
+        if self.rest.text.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            return false;
+        }
         let code = self
             .rest
             .text
@@ -91,8 +94,10 @@ impl<'a, 'l> Lexer<'a, 'l> {
 
     pub(super) fn peek(&self) -> (Token, Piece<'a>) {
         let text = self.rest.text;
-        let name =
-            |from: usize| text[from..].find(|c| !is_name(c)).map_or(text.len(), |at| from + at);
+        let name = |from: usize| {
+            let from = from + ascii_name_length(&text[from..]);
+            text[from..].find(|c| !is_name(c)).map_or(text.len(), |at| from + at)
+        };
         let (token, length) = match text.chars().next().filter(|_| !self.at_end()) {
             None => (Token::End, 0),
             Some(c) if c == '"' || is_curly(c) => {
@@ -126,7 +131,9 @@ impl<'a, 'l> Lexer<'a, 'l> {
             Some(c) => {
                 let typed = MARKS
                     .iter()
-                    .find(|mark| mark.starts_with(c) && text.starts_with(**mark))
+                    .find(|mark| {
+                        mark.as_bytes()[0] == text.as_bytes()[0] && text.starts_with(**mark)
+                    })
                     .map(|mark| (Token::Mark(mark), mark.len()));
                 let twin = || {
                     plain(c).filter(|plain| MARKS.contains(plain)).map_or(Token::Stray, Token::Mark)
@@ -137,6 +144,7 @@ impl<'a, 'l> Lexer<'a, 'l> {
         (token, self.rest.split_at(length).0)
     }
 
+    #[inline]
     pub(super) fn at(&self, mark: &str) -> bool {
         // The parser tries many marks at each step, and the first byte rules out nearly all.
         let may_be = |first: u8| !first.is_ascii() || mark.as_bytes().first() == Some(&first);
@@ -144,6 +152,7 @@ impl<'a, 'l> Lexer<'a, 'l> {
             && matches!(self.peek().0, Token::Mark(found) if found == mark)
     }
 
+    #[inline]
     pub(super) fn eat(&mut self, mark: &str) -> Option<Piece<'a>> {
         self.at(mark).then(|| self.take(self.peek().1))
     }
@@ -151,25 +160,40 @@ impl<'a, 'l> Lexer<'a, 'l> {
     /// The word that would start a statement here, with its `+` or `-`.
     pub(super) fn first_word(&self) -> Piece<'a> {
         // It is asked for at every step, so it must not look through a long line without blanks.
-        let mut count = 0;
-        self.run(|c| {
-            count += 1;
-            count > MAX_WORD || matches!(c, ':' | '(' | ')' | '{' | '}' | '[' | '"' | '“' | '#')
-        })
+        self.run(MAX_WORD, |c| matches!(c, ':' | '(' | ')' | '{' | '}' | '[' | '"' | '“' | '#'))
+    }
+
+    pub(super) fn at_word(&self, word: &str) -> bool {
+        self.rest.text.starts_with(word) && self.first_word().text == word
     }
 
     /// A bare id. It may hold a colon and a slash, as in `res:/name`.
     pub(super) fn bare_id(&self) -> Piece<'a> {
-        self.run(|c| matches!(c, '|' | '\\' | ',' | '(' | ')' | '{' | '}' | '[' | ']' | '"'))
+        self.run(usize::MAX, |c| {
+            matches!(c, '|' | '\\' | ',' | '(' | ')' | '{' | '}' | '[' | ']' | '"')
+        })
     }
 
-    fn run(&self, mut stop: impl FnMut(char) -> bool) -> Piece<'a> {
+    /// Up to `most` characters, and up to a blank, a comment or one that `stop` accepts.
+    fn run(&self, most: usize, stop: impl Fn(char) -> bool) -> Piece<'a> {
         let text = self.rest.text;
-        let end = text.char_indices().find(|&(at, c)| {
-            c.is_whitespace() || stop(c) || matches!(c, '/' | '-') && starts_comment(&text[at..])
+        let plain = ascii_name_length(text).min(most);
+        let end = text[plain..].char_indices().zip(plain..).find(|&((at, c), count)| {
+            count >= most
+                || c.is_whitespace()
+                || stop(c)
+                || matches!(c, '/' | '-') && starts_comment(&text[plain + at..])
         });
-        self.rest.split_at(end.map_or(text.len(), |(at, _)| at)).0
+        self.rest.split_at(end.map_or(text.len(), |((at, _), _)| plain + at)).0
     }
+}
+
+/// Most words are no more than this, and it is quick to find. It looks at no more than a long word.
+fn ascii_name_length(text: &str) -> usize {
+    text.bytes()
+        .take(MAX_WORD)
+        .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+        .count()
 }
 
 fn starts_comment(text: &str) -> bool {

@@ -46,9 +46,8 @@ pub(super) fn check(event: &[Statement], own: &[Assignment], findings: &mut Find
 }
 
 fn any(body: &[Statement], test: fn(&Kind) -> bool) -> bool {
-    body.iter().any(|statement| {
-        test(&statement.kind) || statement.bodies().into_iter().any(|body| any(body, test))
-    })
+    body.iter()
+        .any(|statement| test(&statement.kind) || statement.bodies().any(|body| any(body, test)))
 }
 
 fn may_leave(kind: &Kind) -> bool {

@@ -2,14 +2,13 @@
 //! braces in step.
 
 use modpacker_core::rules::{OVER_LIMIT, SYNTAX};
-use modpacker_core::schema::Schema;
+use modpacker_core::schema::{ByName, Form, Schema};
 use modpacker_core::{Clue, Draft, Finding, Findings, Piece, Span};
 
 use super::constants::Constants;
 use super::indentation::Bare;
 use super::lexer::{Lexer, Token};
 use super::tree::{Body, Declared, Expansion, Expr, ExprKind, Kind, MAX_NESTING, Statement};
-use super::vocabulary::form;
 use crate::aliases::Context;
 
 const MAX_STATEMENTS: usize = 100_000;
@@ -33,6 +32,7 @@ pub(super) struct Parser<'a, 'l> {
     pub lexer: Lexer<'a, 'l>,
     pub context: &'l Context<'a>,
     pub schema: &'static Schema,
+    pub instructions: &'static ByName<Form>,
     pub draft: Draft,
     pub findings: Findings,
     pub expression_depth: usize,
@@ -80,6 +80,7 @@ impl<'a, 'l> Parser<'a, 'l> {
             lexer,
             context,
             schema: context.schema,
+            instructions: &context.schema.vocabularies["instructions"].forms,
             draft,
             findings: Findings::default(),
             expression_depth: 0,
@@ -122,10 +123,8 @@ impl<'a, 'l> Parser<'a, 'l> {
                 return None;
             }
             let start = self.lexer;
-            let span = Some(start.first_word())
-                .filter(|word| !word.is_empty())
-                .unwrap_or(start.peek().1)
-                .span;
+            let word = start.first_word();
+            let span = if word.is_empty() { start.peek().1.span } else { word.span };
             self.statements += 1;
             if self.statement_depth > MAX_NESTING || self.statements > MAX_STATEMENTS {
                 if self.statements > MAX_STATEMENTS {
@@ -147,9 +146,8 @@ impl<'a, 'l> Parser<'a, 'l> {
                 });
             }
             self.statement_depth += 1;
-            let kind = self.line().unwrap_or_else(|Fault| {
-                let meant = form(self.schema, "instructions", start.first_word().text)
-                    .map(|(name, _)| name);
+            let kind = self.line(word).unwrap_or_else(|Fault| {
+                let meant = self.instruction_named(word.text).map(|(name, _)| name);
                 self.excused = true;
                 self.back_to(start);
                 Some(self.unknown(start.code(), meant))
@@ -275,9 +273,7 @@ impl<'a, 'l> Parser<'a, 'l> {
         while let Some(other) = self.next_word_is("else") {
             self.check_else(at, other);
             let joined = ELSE_IF.contains(&self.lexer.last.text).then_some(other);
-            let apart = || {
-                (self.lexer.first_word().text == "if").then(|| self.next_word_is("if")).flatten()
-            };
+            let apart = || self.lexer.at_word("if").then(|| self.next_word_is("if")).flatten();
             match joined.or_else(apart) {
                 Some(at) => branches.push(self.branch(at)),
                 None => {
@@ -310,8 +306,10 @@ impl<'a, 'l> Parser<'a, 'l> {
         wanted: &dyn Fn(&str) -> bool,
     ) -> Option<(&'static str, Span)> {
         self.lexer.skip_blank_lines();
-        let meant = self.recognise(self.lexer.first_word()).filter(|word| wanted(word))?;
-        Some((meant, self.take_word(Some(meant)).span))
+        let typed = self.lexer.first_word();
+        let meant = self.recognise(typed).filter(|word| wanted(word))?;
+        self.take_word(typed, Some(meant));
+        Some((meant, typed.span))
     }
 
     pub(super) fn name(&mut self, what: &str) -> Result<Piece<'a>, Fault> {
@@ -322,7 +320,7 @@ impl<'a, 'l> Parser<'a, 'l> {
     }
 
     pub(super) fn at_end_of_statement(&self) -> bool {
-        self.lexer.at_end() || self.lexer.at("}") || self.lexer.first_word().text == "else"
+        self.lexer.at_end() || self.lexer.at("}") || self.lexer.at_word("else")
     }
 
     pub(super) fn end_of_statement(&mut self) -> Result<(), Fault> {

@@ -8,6 +8,7 @@ use modpacker_core::schema::Role;
 use modpacker_core::{Name, Reading, Reference};
 use modpacker_format::Value;
 use modpacker_script::flow::{self, Op, OutsideUse, Program, Start, Step};
+use rayon::prelude::*;
 
 use super::comments;
 use super::facts::Script;
@@ -25,18 +26,23 @@ pub(super) fn assemble(scripts: Vec<Script>, context: &Context, reading: &Readin
     named.extend(program.outside.iter().map(|used| used.name.clone()));
     named.extend(program.commented_out.iter().map(|line| line.name.clone()));
     named.extend(program.after_fights.iter().map(|(_, event)| event.clone()));
-    for Script { record, attributes, facts, lowered, .. } in scripts {
-        program.unclear.extend(facts.into_iter().flat_map(|facts| facts.unclear));
-        if reading.overridden.binary_search(&record).is_ok() {
-            continue;
-        }
-        let record = &reading.stored[record as usize];
+    for (_, facts) in Script::with_facts(&scripts) {
+        program.unclear.extend_from_slice(&facts.unclear);
+    }
+
+    let has_fights = !program.after_fights.is_empty();
+    let matters = |Script { record, attributes, lowered, .. }: &Script| {
         // One that is not special and cannot be drawn has its own finding.
         let is_accounted_for = attributes.is_entry() || !attributes.special;
-        let leads_nowhere = lowered.steps.is_empty() || program.after_fights.is_empty();
-        if lowered.is_inert && is_accounted_for && leads_nowhere && !named.contains(&record.id) {
-            continue;
-        }
+        let leads_nowhere = lowered.steps.is_empty() || !has_fights;
+        let is_idle = lowered.is_inert && is_accounted_for && leads_nowhere;
+        reading.overridden.binary_search(record).is_err()
+            && (!is_idle || named.contains(&reading.stored[*record as usize].id))
+    };
+    // To free the others takes a while, so that is shared out.
+    let scripts: Vec<_> = scripts.into_par_iter().filter(matters).collect();
+    for Script { record, attributes, lowered, .. } in scripts {
+        let record = &reading.stored[record as usize];
         let start = if record.table == "globals" {
             Start::OnLoad
         } else if attributes.is_entry() || context.exists_elsewhere("events", &record.id) {

@@ -184,17 +184,18 @@ impl<'a> Expr<'a> {
 
 impl<'a> Statement<'a> {
     /// The lists of statements that stand directly in this one.
-    pub(super) fn bodies(&self) -> Vec<&[Self]> {
-        match &self.kind {
-            Kind::If { branches, otherwise } => {
-                branches.iter().map(|(_, body)| body).chain(otherwise).map(Vec::as_slice).collect()
+    pub(super) fn bodies(&self) -> impl DoubleEndedIterator<Item = &[Self]> {
+        let (branches, others): (&[_], &[Body]) = match &self.kind {
+            Kind::If { branches, otherwise } => (branches, otherwise.as_slice()),
+            Kind::While(_, body) | Kind::Block(body) | Kind::Unknown { body, .. } => {
+                (&[], std::slice::from_ref(body))
             }
-            Kind::While(_, body) | Kind::Block(body) | Kind::Unknown { body, .. } => vec![body],
             Kind::Random { outcomes, .. } | Kind::Choice { outcomes, .. } => {
-                outcomes.bodies.iter().map(Vec::as_slice).collect()
+                (&[], &outcomes.bodies)
             }
-            _ => Vec::new(),
-        }
+            _ => (&[], &[]),
+        };
+        branches.iter().map(|(_, body)| body).chain(others).map(Vec::as_slice)
     }
 
     /// Hands `each` the expressions that stand directly in this statement.
@@ -217,7 +218,7 @@ impl<'a> Statement<'a> {
 pub(super) fn visit<'s, 'a>(body: &'s [Statement<'a>], each: &mut dyn FnMut(&'s Statement<'a>)) {
     for statement in body {
         each(statement);
-        statement.bodies().into_iter().for_each(|body| visit(body, each));
+        statement.bodies().for_each(|body| visit(body, each));
     }
 }
 

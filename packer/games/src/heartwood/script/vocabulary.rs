@@ -3,7 +3,8 @@
 use modpacker_core::Piece;
 use modpacker_core::schema::{Form, Schema};
 
-use crate::heartwood::lines::key_and_value;
+use crate::heartwood::lines::KeyAndValue;
+use crate::heartwood::words::Word;
 
 /// A form of the vocabulary `of`, with its name.
 pub(super) fn form(
@@ -14,14 +15,11 @@ pub(super) fn form(
     schema.vocabularies[of].forms.get_key_value(name).map(|(name, form)| (name.as_str(), form))
 }
 
-/// Whether a line looks like a line of script.
-pub(in crate::heartwood) fn is_line(code: Piece, schema: &Schema) -> bool {
-    let (word, colon, value) = key_and_value(code);
-    let word = word.text.split(['(', '{']).next().unwrap_or_default();
+/// Whether a line, which has these parts, looks like a line of script.
+pub(in crate::heartwood) fn is_line(code: Piece, (key, colon, value): KeyAndValue) -> bool {
+    let key = key.until(|c| c == '(' || c == '{').0.text;
+    let word = Word::of(key);
     // A table's `name:` is plain text, and a script's is an expression.
-    let known = schema.vocabularies["instructions"].forms.contains_key(word)
-        && (word != "name" || !colon || value.text.starts_with('"'));
-    known
-        || schema.tables["events"].fields.contains_key(word)
-        || code.text.starts_with(['@', '{', '}'])
+    let known = word.is_instruction && (key != "name" || !colon || value.text.starts_with('"'));
+    known || word.is_attribute || code.text.starts_with(['@', '{', '}'])
 }

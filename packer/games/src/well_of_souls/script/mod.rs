@@ -22,7 +22,7 @@ mod text;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use modpacker_core::{IncludedAgain, Occurrence, Span};
+use modpacker_core::{IncludedAgain, Occurrence, Piece, Span};
 use modpacker_script::flow::Program;
 use rayon::prelude::*;
 
@@ -56,6 +56,13 @@ pub(super) fn read(
     let scenes = pasted.par_chunk_by(|_, next| !next.line.opens_scene);
     let read = |lines| context.folder.parse_part(|| key(lines), || Scene::read(lines, context));
     scenes.map(read).collect()
+}
+
+/// Adds what one line says by itself, whichever scene it is in.
+pub(super) fn read_line(line: Piece, world: &mut World) {
+    let notes = parse::line(line, world.context).notes;
+    world.take_faults(&notes);
+    world.take_names_of_stored(&notes, None);
 }
 
 /// All that a scene is read from, as bytes.

@@ -19,8 +19,9 @@ fn main() -> ExitCode {
     let outcome = match &args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["bench", mods @ ..] => bench::run(mods),
         ["floor", from, to] => bench::floor(Path::new(from), Path::new(to)),
-        ["live", folder] => {
-            modpacker_pipeline::with_threads(None, || bench::live(Path::new(folder)))
+        ["live", folder, seven_zip @ ..] => {
+            let seven_zip = seven_zip.first().and_then(|seconds| seconds.parse().ok());
+            modpacker_pipeline::with_threads(None, || bench::live(Path::new(folder), seven_zip))
                 .unwrap_or_else(|error| Err(error.into()))
         }
         ["docs"] => docs::run(false),

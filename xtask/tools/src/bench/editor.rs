@@ -10,6 +10,7 @@ use modpacker_core::{Source, is_text, size};
 use serde_json::{Value, json};
 use wait4::Wait4;
 
+use super::timing::{RUNS, against};
 use crate::{Result, files, modpacker};
 
 /// Edits are spread over this many of the files that name something, from small to large.
@@ -71,14 +72,22 @@ impl Editor {
         }
     }
 
-    /// Sends a document's new `version`, and waits for its findings. They come after all others.
-    fn time_findings(&mut self, method: &str, params: Value) -> Result<Duration> {
+    /// Sends a document's new `version`. Gives the time to its first findings, and to all of the mod's.
+    fn time_findings(&mut self, method: &str, params: Value) -> Result<[Duration; 2]> {
         let (started, document) = (Instant::now(), params["textDocument"].clone());
         self.notify(method, params)?;
         let is_it =
             |it: &Value| it["uri"] == document["uri"] && it["version"] == document["version"];
         while !matches!(self.receive()?, Message::Notification(it) if is_it(&it.params)) {}
-        Ok(started.elapsed())
+        let first = started.elapsed();
+
+        // It is answered once the findings of the whole analysis are sent.
+        let position = json!({"line": 0, "character": 0});
+        self.request(
+            "textDocument/definition",
+            json!({"textDocument": document, "position": position}),
+        )?;
+        Ok([first, started.elapsed()])
     }
 }
 
@@ -117,10 +126,10 @@ fn samples(root: &Path) -> Result<Vec<Sample>> {
 
 /// One session in which a digit is typed at the end of an id and taken back, `edits` times in all.
 /// Gives the times by what they are of, and the server's peak memory.
-fn session(root: &Path, samples: &[Sample], edits: usize) -> Result<([Vec<Duration>; 5], u64)> {
+fn session(root: &Path, samples: &[Sample], edits: usize) -> Result<([Vec<Duration>; 6], u64)> {
     let started = Instant::now();
     let mut editor = Editor::start(root)?;
-    let mut times: [Vec<_>; 5] = Default::default();
+    let mut times: [Vec<_>; 6] = Default::default();
     for Sample { uri, text, .. } in samples {
         let document = json!({"uri": uri, "version": 0, "languageId": "plaintext", "text": text});
         editor.time_findings("textDocument/didOpen", json!({"textDocument": document}))?;
@@ -135,9 +144,11 @@ fn session(root: &Path, samples: &[Sample], edits: usize) -> Result<([Vec<Durati
             let change = json!({"range": {"start": position, "end": end}, "text": text});
             let document = json!({"uri": uri, "version": 2 * edit + step + 1});
             let params = json!({"textDocument": document, "contentChanges": [change]});
-            times[1].push(editor.time_findings("textDocument/didChange", params)?);
+            let [of_file, all] = editor.time_findings("textDocument/didChange", params)?;
+            times[1].push(of_file);
+            times[2].push(all);
         }
-        for (method, times) in ["hover", "definition", "completion"].iter().zip(&mut times[2..]) {
+        for (method, times) in ["hover", "definition", "completion"].iter().zip(&mut times[3..]) {
             let params = json!({"textDocument": {"uri": uri}, "position": position});
             let started = Instant::now();
             editor.request(&format!("textDocument/{method}"), params)?;
@@ -148,7 +159,7 @@ fn session(root: &Path, samples: &[Sample], edits: usize) -> Result<([Vec<Durati
 }
 
 /// Prints the rows for the mod in `folder`, if any of its files names a record.
-pub(super) fn editor(folder: &Path) -> Result<()> {
+pub(super) fn editor(folder: &Path, seven_zip: Option<f64>) -> Result<()> {
     let root = modpacker_pipeline::real_path(folder)?;
     let samples = samples(&root)?;
     if samples.is_empty() {
@@ -156,15 +167,25 @@ pub(super) fn editor(folder: &Path) -> Result<()> {
     }
     let (_, early_memory) = session(&root, &samples, 100)?;
     let (mut times, memory) = session(&root, &samples, 1000)?;
-    for _ in 1..super::RUNS {
+    for _ in 1..RUNS {
         times[0].append(&mut session(&root, &samples[..1], 0)?.0[0]);
     }
-    let labels = ["first findings", "keystroke to findings", "hover", "definition", "completion"];
+    let labels = [
+        "first findings",
+        "keystroke to the file's findings",
+        "keystroke to all findings",
+        "hover",
+        "definition",
+        "completion",
+    ];
     for (label, mut times) in labels.into_iter().zip(times) {
         times.sort();
         let [median, high] =
             [50, 95].map(|percent| times[times.len() * percent / 100].as_secs_f64());
-        println!("| | `lsp`, {label} | {median:.4} s; 95th percentile {high:.4} s | | | |");
+        let against = against(median, &[("7-Zip", seven_zip)]);
+        println!(
+            "| | `lsp`, {label} | {median:.4} s; 95th percentile {high:.4} s | {against} | | |"
+        );
     }
     println!(
         "| | `lsp`, after 100 and 1,000 edits | | | {} and {} | |",

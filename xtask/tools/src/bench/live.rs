@@ -1,6 +1,7 @@
 //! Times an edit in a live workspace, from the new text to the new findings.
 
 use std::path::Path;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use modpacker_analysis::{Options, Purpose, Shipped, Silent, Workspace};
@@ -10,10 +11,17 @@ use crate::Result;
 
 const EDITS: usize = 21;
 
+/// Runs [`live`] apart, because a child's peak memory starts at its parent's.
+pub(super) fn in_own_process(folder: &Path, seven_zip: Option<f64>) -> Result<()> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.arg("live").arg(folder).args(seven_zip.map(|seconds| seconds.to_string()));
+    if command.status()?.success() { Ok(()) } else { Err("the live edits failed".into()) }
+}
+
 /// Prints a row for the median and for the largest of the text files that the mod's game reads.
-pub(crate) fn live(folder: &Path) -> Result<()> {
+pub(crate) fn live(folder: &Path, seven_zip: Option<f64>) -> Result<()> {
     // First, while this process is small.
-    super::editor::editor(folder)?;
+    super::editor::editor(folder, seven_zip)?;
     let options = Options::new(modpacker_games::registry(), Purpose::Edit);
     let mut workspace = modpacker_pipeline::open_workspace(folder, &options)?;
     let summary = workspace.analyze(&Silent)?.summary.clone();

@@ -7,8 +7,8 @@ use std::process::Command;
 use modpacker_format::internal::{Kind, LayersInside, TableShape};
 use modpacker_format::{Layers, Value};
 
-use super::measure;
 use super::tables::time;
+use super::timing::once;
 use crate::{Result, modpacker, write};
 
 const MODS: usize = 1000;
@@ -48,9 +48,7 @@ pub(super) fn pack(game: &Path, scratch: &Path) -> Result<PathBuf> {
         }
 
         let mut pack = Command::new(&ours);
-        measure(
-            pack.arg("pack").arg(&source).arg("--out").arg(&out).args(["--quiet", "--no-cache"]),
-        )?;
+        once(pack.arg("pack").arg(&source).arg("--out").arg(&out).args(["--quiet", "--no-cache"]))?;
     }
     Ok(out)
 }
@@ -61,7 +59,7 @@ pub(super) fn inspect(game: &Path, mods: &Path) -> Result<()> {
         let mut inspect = Command::new(modpacker()?);
         inspect.arg("inspect").arg(game).current_dir(mods);
         inspect.args((0..count).map(|number| format!("m{number}.pack")));
-        time(&format!("`inspect` with {count} mods"), || measure(&mut inspect).map(drop))?;
+        time(&format!("`inspect` with {count} mods"), || once(&mut inspect).map(drop))?;
     }
     Ok(())
 }

@@ -4,129 +4,116 @@ mod editor;
 mod live;
 mod loading;
 mod many_mods;
+mod memory;
 mod mods;
 mod tables;
+mod timing;
 
 use std::fs;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Command;
 
 use modpacker_core::size;
 use rayon::prelude::*;
-use wait4::Wait4;
 
+use self::timing::{Rival, print_row, repeat};
 use crate::{Result, files, modpacker, write};
 
 pub(crate) use self::live::live;
 
-const RUNS: usize = 5;
+const PACK: &str = "pack Mod --out out --quiet";
 
 /// Measures the folders in `args`, or else mods of its own making. It works on copies.
 pub(crate) fn run(args: &[&str]) -> Result<()> {
     let scratch = tempfile::tempdir()?;
-    let source = scratch.path().join("Mod");
-    println!("Median of {RUNS} runs, on {} cores.\n", rayon::current_num_threads());
-    println!(
-        "| Mod | Command | Time | Against 7-Zip | Peak memory | Zip |\n|---|---|--:|--:|--:|--:|"
-    );
+    let (scratch, source) = (scratch.path(), scratch.path().join("Mod"));
+    timing::print_header();
+
     for folder in args.iter().map(Path::new) {
-        files(folder)?
-            .iter()
-            .try_for_each(|file| write(&source.join(file), fs::read(folder.join(file))?))?;
-        if tables::is_one(&source)? {
-            tables::compare(scratch.path())?;
-            continue;
+        for file in files(folder)? {
+            write(&source.join(&file), fs::read(folder.join(file))?)?;
         }
-        compare(
+        print_title(
             &folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy(),
-            scratch.path(),
+            &source,
         )?;
+        if tables::is_one(&source)? {
+            tables::compare(scratch)?;
+        } else {
+            compare(scratch)?;
+        }
     }
-    for (name, make) in mods::ALL.iter().filter(|_| args.is_empty()) {
+    if !args.is_empty() {
+        return Ok(());
+    }
+
+    for (name, make) in mods::ALL {
         for scale in [1, 10] {
             make(&source, scale)?;
-            compare(&format!("{name} {scale}×"), scratch.path())?;
+            print_title(&format!("{name} {scale}×"), &source)?;
+            compare(scratch)?;
         }
     }
+    memory::measure(scratch)
+}
+
+fn print_title(name: &str, folder: &Path) -> Result<()> {
+    println!("| {name}: {} files, {} | | | | | |", files(folder)?.len(), size(size_of(folder)?));
     Ok(())
 }
 
-/// What is done, untimed, before each run.
-#[derive(Clone, Copy, PartialEq)]
-enum Before {
-    Clear,
-    Nothing,
-    Edit,
+fn size_of(folder: &Path) -> Result<u64> {
+    files(folder)?.iter().map(|file| Ok(folder.join(file).metadata()?.len())).sum()
 }
 
 /// Prints the rows for `Mod` in `scratch`, and removes it.
-fn compare(name: &str, scratch: &Path) -> Result<()> {
-    let (ours, this, source) = (modpacker()?, std::env::current_exe()?, scratch.join("Mod"));
+fn compare(scratch: &Path) -> Result<()> {
+    let (ours, source, out) = (modpacker()?, scratch.join("Mod"), scratch.join("out"));
     let all = files(&source)?;
-    let bytes =
-        all.iter().map(|file| Ok(source.join(file).metadata()?.len())).sum::<Result<u64>>()?;
-    let mut title = format!("{name}: {} files, {}", all.len(), size(bytes));
-    let pictures: Vec<_> = all.iter().filter(|file| file.ends_with(".png")).collect();
-    let edited = pictures
-        .get(pictures.len() / 2)
-        .copied()
-        .or_else(|| all.iter().find(|file| file.ends_with(".txt")));
-    let pack = "pack Mod --out out --quiet";
-    let rows = [
-        ("`7zz a -tzip -mmt2`", Path::new("7zz"), "a -tzip -mmt2 out/Mod.zip Mod", Before::Clear),
-        ("`zip -r`", Path::new("zip"), "-qr out/Mod.zip Mod", Before::Clear),
-        ("floor", &this, "floor Mod out", Before::Clear),
-        ("modpacker, cold", &ours, &format!("{pack} --no-cache"), Before::Clear),
-        ("modpacker, unchanged", &ours, pack, Before::Nothing),
-        ("modpacker, one edit", &ours, pack, Before::Edit),
-    ];
-    let mut baseline = None;
-    for (label, program, args, before) in rows {
-        let mut runs = Vec::new();
-        // The first run warms the file cache, and ours.
-        for _ in 0..=RUNS {
-            match (before, edited) {
-                (Before::Clear, _) => clear(&scratch.join("out"))?,
-                (Before::Edit, Some(file)) => {
-                    fs::File::options().append(true).open(source.join(file))?.write_all(b"\n")?
-                }
-                _ => {}
-            }
-            runs.extend(measure(Command::new(program).args(args.split(' ')).current_dir(scratch))?);
-        }
-        let Some(runs) = runs.get_mut(1..) else {
-            println!("| {} | {label} | not installed | | | |", std::mem::take(&mut title));
-            continue;
-        };
-        runs.sort();
-        let (time, memory) =
-            (runs[RUNS / 2].0.as_secs_f64(), runs.iter().map(|run| run.1).max().unwrap_or(0));
-        baseline = baseline.or((program == Path::new("7zz")).then_some(time));
-        let ratio = baseline.map(|baseline| format!("{:.1}×", baseline / time)).unwrap_or_default();
-        let zip = files(&scratch.join("out"))?
-            .into_iter()
-            .find(|file| file.ends_with(".zip") && !file.contains('/'));
-        let zip = zip
-            .map(|zip| scratch.join("out").join(zip).metadata())
-            .transpose()?
-            .map(|zip| format!("{:.2} MB", zip.len() as f64 / 1e6));
-        println!(
-            "| {} | {label} | {time:.3} s | {ratio} | {} | {} |",
-            std::mem::take(&mut title),
-            size(memory),
-            zip.unwrap_or_default()
-        );
-    }
-    loading::files(&scratch.join("out"))?;
-    // In a process of its own, because a child's peak memory starts at its parent's.
-    let live = Command::new(&this).arg("live").arg(&source).output()?;
-    if !live.status.success() {
-        return Err(String::from_utf8_lossy(&live.stderr).into());
-    }
-    print!("{}", String::from_utf8_lossy(&live.stdout));
+    let pictures = Vec::from_iter(all.iter().filter(|file| file.ends_with(".png")));
+    let text = all.iter().find(|file| file.ends_with(".txt"));
+    let edited =
+        source.join(pictures.get(pictures.len() / 2).copied().or(text).ok_or("no file to edit")?);
+    let edit = || Ok(fs::File::options().append(true).open(&edited)?.write_all(b"\n")?);
+
+    let cold = |label, program: &Path, args, rivals: &[Rival]| {
+        time(label, (program, args), scratch, || clear(&out), rivals)
+    };
+    let seven_zip = ("7-Zip", seven_zip(scratch)?);
+    cold("`zip -r`", Path::new("zip"), "-qr out/Mod.zip Mod", &[seven_zip])?;
+    cold("floor", &std::env::current_exe()?, "floor Mod out", &[seven_zip])?;
+
+    let without_cache = format!("{PACK} --no-cache");
+    let cold = ("cold", cold("modpacker, cold", &ours, &without_cache, &[seven_zip])?);
+    time("modpacker, unchanged", (&ours, PACK), scratch, || Ok(()), &[seven_zip, cold])?;
+    time("modpacker, one edit", (&ours, PACK), scratch, edit, &[seven_zip, cold])?;
+
+    loading::files(&out)?;
+    live::in_own_process(&source, seven_zip.1)?;
     Ok(fs::remove_dir_all(source)?)
+}
+
+fn seven_zip(scratch: &Path) -> Result<Option<f64>> {
+    let command = (Path::new("7zz"), "a -tzip -mmt2 out/Mod.zip Mod");
+    time("`7zz a -tzip -mmt2`", command, scratch, || clear(&scratch.join("out")), &[])
+}
+
+/// Prints the row of a command that runs in `scratch`, and gives its time.
+fn time(
+    label: &str,
+    (program, args): (&Path, &str),
+    scratch: &Path,
+    before: impl FnMut() -> Result<()>,
+    rivals: &[Rival],
+) -> Result<Option<f64>> {
+    let measured =
+        repeat(Command::new(program).args(args.split(' ')).current_dir(scratch), before)?;
+
+    let out = scratch.join("out");
+    let zip = files(&out)?.into_iter().find(|file| file.ends_with(".zip") && !file.contains('/'));
+    let zip = zip.map(|zip| out.join(zip).metadata()).transpose()?;
+    Ok(print_row(label, measured, rivals, zip.map(|zip| zip.len())))
 }
 
 fn clear(folder: &Path) -> Result<()> {
@@ -134,20 +121,6 @@ fn clear(folder: &Path) -> Result<()> {
         fs::remove_dir_all(folder)?;
     }
     Ok(fs::create_dir(folder)?)
-}
-
-/// The time and the peak memory of one run; `None` if the program is not installed.
-fn measure(command: &mut Command) -> Result<Option<(Duration, u64)>> {
-    let started = Instant::now();
-    let usage = match command.stdout(Stdio::null()).spawn() {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
-        child => child?.wait4()?,
-    };
-    if usage.status.success() {
-        Ok(Some((started.elapsed(), usage.rusage.maxrss)))
-    } else {
-        Err(format!("{command:?} failed").into())
-    }
 }
 
 /// Reads and hashes every file, and writes it twice, as a pack and a zip would. It checks nothing.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use modpacker_core::schema::{Schema, Severity};
 use modpacker_core::syntax::{Document, Syntax};
 use modpacker_core::{
-    Below, FileId, Link, Occurrence, Piece, Records, Scripts, Source, Span, StoredRecord,
+    Below, Content, FileId, Link, Occurrence, Piece, Records, Scripts, Source, Span, StoredRecord,
 };
 use modpacker_format::Layer;
 use modpacker_format::internal::Needs;
@@ -143,11 +143,19 @@ impl Analysis {
 
     /// `None` for a file that was not read as text.
     pub fn source(&self, id: FileId) -> Option<&Source> {
-        self.shared_source(id).map(Arc::as_ref)
+        let read = || {
+            let file = self.file(id);
+            if !self.model.tables.contains_key(&id) || file.facts.content != Content::Text {
+                return None;
+            }
+            Some(Source::decode_with(&file.read().ok()?, self.summary.config.encoding).into())
+        };
+        self.model.sources.get(position(&self.summary.files, id))?.get_or_init(read).as_deref()
     }
 
-    pub(crate) fn shared_source(&self, id: FileId) -> Option<&Arc<Source>> {
-        self.model.sources.get(position(&self.summary.files, id))?.as_ref()
+    /// Its text, if that is in memory.
+    pub(crate) fn loaded_source(&self, id: FileId) -> Option<&Arc<Source>> {
+        self.model.sources.get(position(&self.summary.files, id))?.get()?.as_ref()
     }
 
     /// `None` for a file as a whole.

@@ -28,7 +28,8 @@ pub(crate) struct Model {
     /// The tables of a game file that are read from each file.
     pub tables: BTreeMap<FileId, Vec<&'static str>>,
     pub unchecked: Vec<Span>,
-    pub sources: Sources,
+    /// By position among the files. A table's file that has none yet is read when it is asked for.
+    pub sources: Vec<OnceLock<Option<Arc<Source>>>>,
     pub concerned: Concerned,
     /// The tables that it lacks. With any, it serves only for a release.
     pub skipped: Skipped,
@@ -71,11 +72,9 @@ pub(crate) fn compile_on(
     let compile =
         |context: &Context, of_config| split(game.compile(context), of_config, files, context);
     let ((outline, model), sources) = with_context(neighbours, compilation, compile)?;
-    Ok((outline, Model { sources, ..model }))
+    let kept = |source: Option<_>| if source.is_some() { source.into() } else { OnceLock::new() };
+    Ok((outline, Model { sources: sources.into_iter().map(kept).collect(), ..model }))
 }
-
-/// By position among the files.
-type Sources = Vec<Option<Arc<Source>>>;
 
 /// Hands `work` what the mod's game may look at, and the findings about the config. Also gives the
 /// text of each file that was read. The game must be known.
@@ -83,7 +82,7 @@ pub(crate) fn with_context<T>(
     neighbours: &Records,
     Compilation { summary, memo, purpose, progress, skipped }: Compilation,
     work: impl FnOnce(&Context, Vec<crate::Finding>) -> T,
-) -> Result<(T, Sources), Error> {
+) -> Result<(T, Vec<Option<Arc<Source>>>), Error> {
     let Summary { config, files, left_out, .. } = summary;
     let game = summary.game.as_deref().ok_or_else(|| summary.not_a_mod())?;
     let mut of_config = neighbours.findings.clone();
@@ -135,7 +134,7 @@ fn split(
 
     // A file whose parse was remembered may not have been asked for.
     for entry in compiled.read_as.keys().map(|file| folder.entry(*file)) {
-        if entry.content == Content::Text && !context.skips(entry) {
+        if entry.content == Content::Text && (entry.tables.is_empty() || context.keeps_index) {
             folder.source(entry.id);
         }
     }

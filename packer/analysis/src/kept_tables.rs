@@ -157,7 +157,7 @@ fn own_files(table: &Table, analysis: &Analysis) -> Option<Vec<String>> {
     let mut paths = Vec::new();
     for (file, tables) in analysis.model.tables.iter().filter(|(_, it)| it.contains(&table.name)) {
         let is_assumed =
-            analysis.source(*file).is_some_and(|it| it.encoding == Encoding::Windows1252);
+            analysis.loaded_source(*file).is_some_and(|it| it.encoding == Encoding::Windows1252);
         if tables.len() > 1 || is_assumed {
             return None;
         }

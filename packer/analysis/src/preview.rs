@@ -57,7 +57,7 @@ impl Change {
 impl Analysis {
     /// For when `file` has come to hold `text`. `None` where only an analysis can tell.
     pub fn preview(&self, file: FileId, text: &str) -> Option<Preview> {
-        let old = self.shared_source(file)?;
+        let old = self.loaded_source(file)?;
         let change = Change::between(&old.text, text);
         if change.old_end.max(change.new_end) - change.start > MAX_CHANGE {
             return None;
@@ -118,8 +118,8 @@ impl Analysis {
         let checked = with_context(surroundings.records(), compilation, |context, _| {
             let folder = context.folder;
             folder.lay_out(file, source.clone());
-            for (other, source) in summary.files.iter().zip(&self.model.sources) {
-                if let Some(source) = source {
+            for other in &summary.files {
+                if let Some(source) = self.loaded_source(other.id) {
                     folder.lay_out(other.id, source.clone());
                 }
             }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use modpacker_format::{Hash, Value};
 use serde::{Deserialize, Serialize};
 
-use super::{Below, Entry, Folder, Signatures};
+use super::{Below, Folder, Signatures};
 use crate::schema::Schema;
 
 /// The records of the mods that this one depends on, by table and id. For a game file, a record's
@@ -77,10 +77,6 @@ impl<'a, 's> Context<'a, 's> {
             is_for_playing: false,
             keeps_index: false,
         }
-    }
-
-    pub fn skips(&self, file: &Entry) -> bool {
-        matches!(file.tables[..], [table] if self.skipped.contains_key(table))
     }
 
     /// The records of `table` in the mods that this one depends on.

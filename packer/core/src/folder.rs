@@ -2,8 +2,8 @@
 
 use std::any::Any;
 use std::borrow::Cow;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
@@ -120,6 +120,8 @@ pub struct Folder<'a> {
     sources: Vec<OnceLock<Result<Arc<Source>, Unread>>>,
     /// The bytes of text that were asked for so far.
     text_read: AtomicU64,
+    /// For each file, whether it is among those.
+    is_counted: Vec<AtomicBool>,
     folded: OnceLock<HashMap<String, FileId>>,
     /// By the name without its extension.
     names: OnceLock<HashMap<String, Vec<FileId>>>,
@@ -139,6 +141,7 @@ impl<'a> Folder<'a> {
             memo,
             limits: TextLimits::of(schema),
             text_read: AtomicU64::new(0),
+            is_counted: entries.iter().map(|_| AtomicBool::new(false)).collect(),
             sources: entries.iter().map(|_| OnceLock::new()).collect(),
             left_out: left_out.iter().map(|left| (fold(&left.path), left.reason.clone())).collect(),
             entries,
@@ -245,7 +248,7 @@ impl<'a> Folder<'a> {
         if size > self.limits.file {
             return Err(Unread::TooLarge);
         }
-        if self.text_read.fetch_add(size, Relaxed) + size > self.limits.total {
+        if self.count_as_read(file) > self.limits.total {
             return Err(Unread::Failed);
         }
         if let Some(source) = self.memo.and_then(|memo| memo.get(file, hash)) {
@@ -257,9 +260,19 @@ impl<'a> Folder<'a> {
         Ok(source)
     }
 
-    /// For a file that is known from an earlier build, and counts against the limit all the same.
-    pub fn count_as_read(&self, file: &Entry) {
-        self.text_read.fetch_add(file.size, Relaxed);
+    /// Counts a file against the limit, once. Gives the bytes that are counted so far.
+    pub fn count_as_read(&self, file: FileId) -> u64 {
+        let is_counted = self.is_counted[self.position(file)].swap(true, Relaxed);
+        let size = if is_counted { 0 } else { self.entry(file).size };
+        self.text_read.fetch_add(size, Relaxed) + size
+    }
+
+    /// The file's text for one reading. It is not kept, unless there is more to say about it.
+    pub fn passing_source(&self, file: FileId) -> Option<Arc<Source>> {
+        match self.decode(file) {
+            Ok(source) if source.is_plain() && !self.is_live() => Some(source),
+            kept => self.sources[self.position(file)].get_or_init(|| kept).as_ref().ok().cloned(),
+        }
     }
 
     /// Has `source` stand for the text of a file that is none, such as a workbook.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use super::{FileId, Name, Reference, Span};
+use super::{FileId, Reference, Span};
 use crate::schema::{Role, Severity};
 
 /// In a byte of a number, it says that another follows.
@@ -29,13 +29,38 @@ pub struct Mentions {
 #[derive(Default)]
 struct List {
     fields: Vec<Mentioning>,
-    ids: Vec<(u32, Name)>,
+    /// The ids, one after another.
+    text: String,
+    /// For each, its position in `fields` and its end in `text`.
+    ids: Vec<(u32, u32)>,
     /// Numbers of seven bits a byte. Each row that names any has how far it is from the last, or 0
     /// if it gave no record, and how many uses it has. Each of those has its position among the
     /// ids, how far it starts from the last one's end, and its length.
     uses: Vec<u8>,
     /// The number of the last of those rows, counted from 1.
     rows: u32,
+}
+
+impl List {
+    #[inline]
+    fn id(&self, position: u32) -> (usize, &str) {
+        let (field, end) = self.ids[position as usize];
+        let start = position.checked_sub(1).map_or(0, |before| self.ids[before as usize].1);
+        (field as usize, &self.text[start as usize..end as usize])
+    }
+
+    /// Gives its position.
+    fn push_id(&mut self, field: Mentioning, id: &str) -> u32 {
+        let known = self.fields.iter().position(|known| known.key() == field.key());
+        let position = known.unwrap_or_else(|| {
+            self.fields.push(field);
+            self.fields.len() - 1
+        });
+
+        self.text.push_str(id);
+        self.ids.push((position as u32, self.text.len() as u32));
+        self.ids.len() as u32 - 1
+    }
 }
 
 /// What a field says of the ids that it holds.
@@ -76,26 +101,17 @@ pub struct MentionWriter {
 impl MentionWriter {
     #[inline]
     pub fn add(&mut self, field: Mentioning, id: &str, span: Span) {
-        let List { fields, ids, .. } = &mut self.list;
         let hash = self.hasher.hash_one((field.key().0, id)) as u32;
         let is_it = |&(at, its_hash): &(u32, u32)| {
-            let (its_field, its_id) = &ids[at as usize];
+            let (its_field, its_id) = self.list.id(at);
             its_hash == hash
                 && its_id.bytes().eq(id.bytes())
-                && fields[*its_field as usize].key() == field.key()
+                && self.list.fields[its_field].key() == field.key()
         };
 
         let entry = self.by_id.entry(widened(hash), is_it, |(_, hash)| widened(*hash));
-        let new = || {
-            let known = fields.iter().position(|known| known.key() == field.key());
-            let position = known.unwrap_or_else(|| {
-                fields.push(field);
-                fields.len() - 1
-            });
-            ids.push((position as u32, id.into()));
-            (ids.len() as u32 - 1, hash)
-        };
-        self.in_row.push((entry.or_insert_with(new).get().0, span));
+        let (position, _) = *entry.or_insert_with(|| (self.list.push_id(field, id), hash)).get();
+        self.in_row.push((position, span));
     }
 
     /// `row` counts from the file's first, and is `None` for one that gave no record.
@@ -122,6 +138,7 @@ impl MentionWriter {
             return None;
         }
 
+        self.list.text.shrink_to_fit();
         self.list.ids.shrink_to_fit();
         self.list.uses.shrink_to_fit();
         Some(Mentions { table, file, list: self.list.into(), positions: None, first: 0 })
@@ -158,13 +175,13 @@ impl Mentions {
     }
 
     /// Each with its position among the [fields](Self::fields).
-    pub(super) fn ids(&self) -> &[(u32, Name)] {
-        &self.list.ids
+    pub(super) fn ids(&self) -> impl Iterator<Item = (usize, &str)> {
+        (0..self.list.ids.len() as u32).map(|position| self.list.id(position))
     }
 
-    pub fn id(&self, position: u32) -> (Mentioning, &Name) {
-        let (field, id) = &self.list.ids[position as usize];
-        (self.list.fields[*field as usize], id)
+    pub fn id(&self, position: u32) -> (Mentioning, &str) {
+        let (field, id) = self.list.id(position);
+        (self.list.fields[field], id)
     }
 
     /// The kinds of id that it may name.
@@ -213,7 +230,7 @@ impl Mentions {
             role,
             severity: Some(if may_be_absent { Severity::Warning } else { Severity::Error }),
             owner: used.owner,
-            ..Reference::new(to, id.clone(), used.span)
+            ..Reference::new(to, id, used.span)
         }
     }
 }

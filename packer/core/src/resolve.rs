@@ -179,7 +179,7 @@ impl<'a> Resolver<'a> {
         let kinds =
             |field: &Mentioning| Vec::from_iter(field.to.iter().map(|to| &self.kinds[&**to]));
         let kinds = Vec::from_iter(fields.map(kinds));
-        let target = |(field, id): &(u32, Name)| match kinds[*field as usize]
+        let target = |(field, id): (usize, &str)| match kinds[field]
             .iter()
             .find_map(|ids| ids.get(id, Lookup::Anywhere))
         {
@@ -187,7 +187,7 @@ impl<'a> Resolver<'a> {
             Some(_) => Target::Elsewhere,
             None => Target::NotFound,
         };
-        let targets = Vec::from_iter(mentions.ids().iter().map(target));
+        let targets = Vec::from_iter(mentions.ids().map(target));
 
         let mut not_found = Vec::new();
         if targets.contains(&Target::NotFound) {

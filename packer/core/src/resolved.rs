@@ -84,7 +84,7 @@ impl Resolved {
                 Target::Elsewhere => &field.to[0],
                 Target::NotFound => return,
             };
-            let occurrence = Occurrence::new(kind, id.clone(), used.span, field.role);
+            let occurrence = Occurrence::new(kind, id, used.span, field.role);
             occurrences.push(Occurrence { owner: used.owner, ..occurrence });
         });
         occurrences.shrink_to_fit();

@@ -108,6 +108,16 @@ impl Source {
         Self { text, encoding, bom: bom > 0, lone_crs, sheets: Vec::new(), index: OnceLock::new() }
     }
 
+    /// Whether it is Unicode, with no sign of an accident in saving it.
+    pub(super) fn is_plain(&self) -> bool {
+        let has =
+            |mark: &str| memchr::memmem::find(self.text.as_bytes(), mark.as_bytes()).is_some();
+        self.encoding != Encoding::Windows1252
+            && self.lone_crs.is_empty()
+            && !has("\u{feff}")
+            && !has("\u{fffd}")
+    }
+
     pub fn of_workbook(text: String, sheets: Vec<(String, usize)>) -> Self {
         Self { text, sheets, ..Self::decode(&[]) }
     }

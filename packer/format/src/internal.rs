@@ -238,6 +238,10 @@ impl<W: Write> Writer<W> {
         Ok(Self { out, blobs: Vec::new(), numbers: HashMap::default(), position: HEADER })
     }
 
+    pub fn get_mut(&mut self) -> &mut W {
+        &mut self.out
+    }
+
     /// Makes room for this many more blobs.
     pub fn reserve(&mut self, blobs: usize) {
         self.blobs.reserve_exact(blobs);

@@ -4,7 +4,6 @@
 //! it never outgrows the mod.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -54,10 +53,10 @@ impl CachedRelease {
         self.stamps == stamps && stamps.iter().all(Option::is_some)
     }
 
-    /// Whether `file` is certain to be its pack, unchanged.
-    pub(crate) fn is_pack(&self, file: &File) -> bool {
+    /// The same of its pack alone.
+    pub(crate) fn has_pack_at(&self, path: &Path) -> bool {
         let [.., of_pack] = self.stamps;
-        of_pack.is_some() && file.metadata().is_ok_and(|file| Stamp::of(&file) == of_pack)
+        of_pack.is_some() && Stamp::at(path) == of_pack
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicUsize;
 
 use modpacker_core::schema::Table;
 use modpacker_core::tree::{self, Node};
-use modpacker_core::{Context, Entry, Lookup, Piece, Reference, Source, Span};
+use modpacker_core::{Content, Context, Entry, Lookup, Piece, Reference, Source, Span};
 
 use crate::builders::Builders;
 use crate::parse::{self, CsvRows, Format, Parsed, RepeatedKeys, Sheet, Unparsed};
@@ -53,18 +53,25 @@ fn read_anew(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize) -> Ve
     let Some(format) = Format::for_tables(&entry.path, &tables) else { return Vec::new() };
     let mut builders = Builders::new(&tables, (entry.id, format), context, cells_in_mod);
 
+    // Only the text of CSV files is large enough to matter, and a check needs it just once.
+    let mut passing = None;
+    if let Format::Csv(separator) = format
+        && entry.content == Content::Text
+        && !context.keeps_index
+    {
+        passing = context.folder.passing_source(entry.id).map(|source| (source, separator));
+    }
+
     let mut claims = Vec::new();
-    let parsed =
-        parse::parse(entry, format, context.folder, tree::json_with_long_lists, |sheets| {
-            claims = sheets::select(
-                entry,
-                sheets,
-                &tables,
-                !context.neighbours.is_empty(),
-                &mut builders.findings,
-            );
-            claims.iter().flat_map(Claim::sheets).copied().collect()
-        });
+    let claim = |sheets: &[Sheet]| {
+        let is_mod = !context.neighbours.is_empty();
+        claims = sheets::select(entry, sheets, &tables, is_mod, &mut builders.findings);
+        claims.iter().flat_map(Claim::sheets).copied().collect()
+    };
+    let parsed = match &passing {
+        Some((source, separator)) => parse::csv(Piece::new(entry.id, &source.text), *separator),
+        None => parse::parse(entry, format, context.folder, tree::json_with_long_lists, claim),
+    };
 
     let mut positions = 0..tables.len();
     let outcome = match parsed {
@@ -109,10 +116,8 @@ fn name_end_tags(text: Piece, all: &mut [Rows]) {
                     return;
                 }
                 let (field, id) = mentions.id(used.id);
-                let again = |at| Reference {
-                    lookup: Lookup::Optional,
-                    ..Reference::new(field.to, id.clone(), at)
-                };
+                let again =
+                    |at| Reference { lookup: Lookup::Optional, ..Reference::new(field.to, id, at) };
                 reading.references.extend(repeated.others(used.span).map(again));
             });
         }

@@ -56,10 +56,12 @@ pub(crate) fn read(context: &Context, rules: &[UserRule]) -> Reading {
 
 /// In order of path.
 fn read_files(files: &[(FileId, &Entry)], context: &Context) -> Vec<Arc<Rows>> {
+    let is_skipped =
+        |entry: &&Entry| matches!(entry.tables[..], [table] if context.skipped.contains_key(table));
     let (skipped, mut entries): (Vec<_>, Vec<_>) =
-        files.iter().map(|(_, entry)| *entry).partition(|entry| context.skips(entry));
+        files.iter().map(|(_, entry)| *entry).partition(is_skipped);
     for entry in skipped {
-        context.folder.count_as_read(entry);
+        context.folder.count_as_read(entry.id);
     }
     let cells = |(table, rows): (&&str, &usize)| cells_of(&context.schema.tables[*table], *rows);
     let cells_in_mod = AtomicUsize::new(context.skipped.iter().map(cells).sum());

@@ -18,6 +18,7 @@ fn main() -> ExitCode {
     let args: Vec<_> = std::env::args().skip(1).collect();
     let outcome = match &args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["bench", mods @ ..] => bench::run(mods),
+        ["measure", subject] => bench::measure(subject),
         ["floor", from, to] => bench::floor(Path::new(from), Path::new(to)),
         ["live", folder, seven_zip @ ..] => {
             let seven_zip = seven_zip.first().and_then(|seconds| seconds.parse().ok());

@@ -35,13 +35,10 @@ impl Survey {
         Self { pixels, width: info.width as usize, has_visible: false, has_transparent: false }
     }
 
-    /// Whether no further row can change the answer.
-    pub(super) fn is_settled(&self) -> bool {
-        matches!(self.pixels, Pixels::Opaque | Pixels::Keyed)
-            || self.has_visible && self.has_transparent
-    }
-
     pub(super) fn add_row(&mut self, row: &[u8]) {
+        if self.has_visible && self.has_transparent {
+            return;
+        }
         let (mut any, mut all) = (0, u8::MAX);
         let mut add = |alpha: u8| (any, all) = (any | alpha, all & alpha);
         match &self.pixels {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +11,7 @@ use modpacker_analysis::{Doing, Error, Shipped, Summary};
 use modpacker_format::Hash;
 use modpacker_format::internal::{Blob, Writer};
 
+use super::earlier::{Earlier, PackFile, Stretches};
 use crate::stage::Disk;
 
 pub(super) const BUFFER: usize = 1 << 20;
@@ -20,11 +21,8 @@ pub(super) enum Stored {
     Memory(Vec<u8>),
     /// A staged file.
     Spooled(PathBuf),
-    /// A stretch of an earlier pack.
-    InPack {
-        path: PathBuf,
-        bytes: Range<u64>,
-    },
+    /// A stretch of the earlier pack.
+    Earlier(Range<u64>),
 }
 
 /// A file that is ready to be added.
@@ -35,22 +33,23 @@ pub(super) struct Entry<'a> {
 }
 
 impl Stored {
-    pub(super) fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
+    pub(super) fn reader<'a>(
+        &'a self,
+        earlier: &'a mut Stretches,
+    ) -> io::Result<Box<dyn Read + 'a>> {
         Ok(match self {
             Self::Memory(bytes) => Box::new(bytes.as_slice()),
             Self::Spooled(path) => Box::new(File::open(path)?),
-            Self::InPack { path, bytes } => Box::new(stretch(path, bytes)?),
+            Self::Earlier(bytes) => Box::new(earlier.read(bytes)?),
         })
     }
 
-    /// From one file to another, the system copies by itself where it can.
-    fn write_to(&self, out: &mut BufWriter<File>) -> io::Result<()> {
+    fn write_to(&self, pack: &mut PackFile) -> io::Result<()> {
         match self {
-            Self::Memory(bytes) => out.write_all(bytes)?,
-            Self::Spooled(path) => _ = io::copy(&mut File::open(path)?, out)?,
-            Self::InPack { path, bytes } => _ = io::copy(&mut stretch(path, bytes)?, out)?,
+            Self::Memory(bytes) => pack.write_all(bytes),
+            Self::Spooled(path) => io::copy(&mut File::open(path)?, pack).map(drop),
+            Self::Earlier(bytes) => pack.copy(bytes.clone()),
         }
-        Ok(())
     }
 
     /// Removes its staged file, if it has one.
@@ -62,15 +61,11 @@ impl Stored {
     }
 }
 
-fn stretch(path: &Path, bytes: &Range<u64>) -> io::Result<io::Take<File>> {
-    let mut file = File::open(path)?;
-    file.seek(SeekFrom::Start(bytes.start))?;
-    Ok(file.take(bytes.end - bytes.start))
-}
-
 pub(super) struct Archives<'a> {
-    pack: (Writer<BufWriter<File>>, &'a Path),
+    pack: (Writer<PackFile>, &'a Path),
     zip: (Zip<'static>, &'a Path),
+    /// What the zip takes from the earlier pack.
+    stretches: Stretches,
     blobs: HashMap<Hash, (Blob, u64)>,
     disk: Disk<'a>,
 }
@@ -80,43 +75,45 @@ impl<'a> Archives<'a> {
         pack: &'a Path,
         zip: &'a Path,
         checked: &Summary,
+        earlier: Option<&Earlier>,
         disk: Disk<'a>,
     ) -> Result<Self, Error> {
-        let writer =
-            Writer::new(BufWriter::with_capacity(BUFFER, disk.create(pack)?), checked.format())
-                .doing("write", pack)?;
+        let open_earlier = || earlier.map_or(Ok(None), Earlier::open).doing("write", pack);
+        let file = PackFile::new(disk.create(pack)?, open_earlier()?);
+        let writer = Writer::new(file, checked.format()).doing("write", pack)?;
         Ok(Self {
             pack: (writer, pack),
             zip: (Zip::new(disk.create(zip)?, checked), zip),
+            stretches: Stretches::new(open_earlier()?),
             blobs: HashMap::new(),
             disk,
         })
     }
 
     pub(super) fn add(&mut self, entries: &[Entry]) -> Result<(), Error> {
-        let Self { pack: (pack, pack_path), zip: (zip, zip_path), blobs, disk } = self;
-        let add_to_pack = |&Entry { blob, ref stored, .. }: &Entry| {
-            let add = || pack.add(blob, |out| stored.write_to(out));
-            if let Some(offset) = disk.step("write", pack_path, add)? {
-                blobs.insert(blob.hash, (blob, offset));
+        let Self { pack: (pack, pack_path), zip: (zip, zip_path), stretches, blobs, disk } = self;
+        let add_to_pack = || {
+            for &Entry { blob, ref stored, .. } in entries {
+                let add = || pack.add(blob, |out| stored.write_to(out));
+                if let Some(offset) = disk.step("write", pack_path, add)? {
+                    blobs.insert(blob.hash, (blob, offset));
+                }
             }
-            Ok(())
+            pack.get_mut().catch_up().doing("write", pack_path)
         };
         let add_to_zip = |Entry { file, blob, stored }: &Entry| {
-            disk.step("write", zip_path, || zip.add(file, *blob, &mut stored.reader()?))
+            disk.step("write", zip_path, || zip.add(file, *blob, &mut stored.reader(stretches)?))
         };
 
-        let (in_pack, in_zip) = rayon::join(
-            || entries.iter().try_for_each(add_to_pack),
-            || entries.iter().try_for_each(add_to_zip),
-        );
+        let (in_pack, in_zip) =
+            rayon::join(add_to_pack, || entries.iter().try_for_each(add_to_zip));
         in_pack.and(in_zip)?;
         entries.iter().try_for_each(|entry| entry.stored.discard(*disk))
     }
 
     /// Adds the records and closes both. Gives where the pack stores each file's content.
     pub(super) fn finish(self, contents: &Contents) -> Result<HashMap<Hash, (Blob, u64)>, Error> {
-        let Self { pack: (pack, pack_path), zip: (zip, zip_path), blobs, disk } = self;
+        let Self { pack: (pack, pack_path), zip: (zip, zip_path), blobs, disk, .. } = self;
         disk.step("write", zip_path, || zip.finish())?;
         disk.step("write", pack_path, || contents.finish_pack(pack)?.flush())?;
         Ok(blobs)

@@ -1,70 +1,29 @@
 //! Reads each file once more, and deflates it once for both the pack and the zip.
 
-use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::cmp::Reverse;
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use modpacker_analysis::layout::{order, store_file, stream_file};
 use modpacker_analysis::{Doing, Error, IN_MEMORY, Shipped};
-use modpacker_format::Hash;
 use modpacker_format::internal::{Blob, deflate};
 use rayon::prelude::*;
 
 use super::archives::{Archives, Entry, Stored};
+use super::earlier::Earlier;
 use super::sync::Sync;
-use crate::cache::CachedRelease;
 use crate::stage::{Disk, Stage};
 
 /// The files of about this many bytes are made ready while those before them are written.
-const BATCH: u64 = 4 << 20;
-
-/// The last pack that this same tool wrote, whose stored bytes can be used again.
-pub(super) struct Earlier<'a> {
-    path: PathBuf,
-    pack: Mutex<File>,
-    blobs: &'a HashMap<Hash, (Blob, u64)>,
-    /// Its stamp shows that it is as we left it, so its bytes need no check.
-    is_intact: bool,
-}
-
-impl<'a> Earlier<'a> {
-    pub(super) fn open(release: &'a CachedRelease, out: &Path) -> Option<Self> {
-        let path = out.join(&release.pack);
-        let pack = File::open(&path).ok()?;
-        let is_intact = release.is_pack(&pack);
-        Some(Self { path, pack: pack.into(), blobs: &release.blobs, is_intact })
-    }
-
-    /// `None` unless the pack still has the file.
-    fn stored(&self, file: &Shipped) -> Option<(Blob, Stored)> {
-        let (blob, offset) = *self.blobs.get(&file.facts.hash)?;
-        let (size, hash) = blob.stored();
-        if file.facts.size > IN_MEMORY {
-            let stored = Stored::InPack { path: self.path.clone(), bytes: offset..offset + size };
-            return self.is_intact.then_some((blob, stored));
-        }
-
-        let bytes = self.read(offset, size).ok()?;
-        let is_right = bytes.len() as u64 == size && (self.is_intact || Hash::of(&bytes) == hash);
-        is_right.then_some((blob, Stored::Memory(bytes)))
-    }
-
-    fn read(&self, offset: u64, size: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; size as usize];
-        let mut pack = self.pack.lock().unwrap_or_else(PoisonError::into_inner);
-        pack.seek(SeekFrom::Start(offset))?;
-        pack.read_exact(&mut bytes)?;
-        Ok(bytes)
-    }
-}
+const BATCH: u64 = 8 << 20;
 
 /// One file, and the staged copies that it needs.
 struct Job<'a> {
     position: usize,
     file: &'a Shipped,
     copies: Vec<PathBuf>,
+    /// How many bytes of it must be read.
+    bytes: u64,
 }
 
 /// Adds every file to `archives`, and stages it for each synced folder that lacks it.
@@ -72,7 +31,7 @@ pub(super) fn copy_files(
     files: &[Shipped],
     mut archives: Option<&mut Archives>,
     syncs: &[Sync],
-    earlier: Option<Earlier>,
+    earlier: Option<&Earlier>,
     stage: &Stage,
     disk: Disk,
 ) -> Result<(), Error> {
@@ -83,15 +42,17 @@ pub(super) fn copy_files(
     let is_archived = archives.is_some();
     let job = |position: usize| {
         let file = &files[position];
-        let copies = syncs.iter().filter_map(|sync| sync.staged(position, file)).collect();
-        Job { position, file, copies }
+        let copies = Vec::from_iter(syncs.iter().filter_map(|sync| sync.staged(position, file)));
+        let is_at_hand =
+            copies.is_empty() && earlier.is_some_and(|earlier| earlier.vouches_for(file));
+        Job { position, file, copies, bytes: if is_at_hand { 0 } else { file.facts.size } }
     };
     let mut jobs = Vec::from_iter(order(files).into_iter().map(job));
     jobs.retain(|job| is_archived || !job.copies.is_empty());
     disk.0.begin("Packing", jobs.iter().map(|job| job.file.facts.size).sum());
 
-    let work = |Job { position, file, copies }: &Job| {
-        let reused = earlier.as_ref().and_then(|earlier| earlier.stored(file));
+    let work = |Job { position, file, copies, .. }: &Job| {
+        let reused = earlier.and_then(|earlier| earlier.stored(file));
         let spool = stage.path(&position.to_string());
         let stored = match reused {
             None if is_archived => store(file, copies, spool, disk).map(Some),
@@ -104,7 +65,7 @@ pub(super) fn copy_files(
     let mut ready = Vec::new();
     for batch in batches(&jobs).chain([&[][..]]) {
         let write = || archives.as_mut().map_or(Ok(()), |archives| archives.add(&ready));
-        let prepare = || batch.par_iter().map(work).collect::<Result<Vec<_>, Error>>();
+        let prepare = || largest_first(batch, work);
         let (written, next) = rayon::join(write, prepare);
         written?;
         ready = next?.into_iter().flatten().collect();
@@ -112,12 +73,27 @@ pub(super) fn copy_files(
     Ok(())
 }
 
+/// Does `work` for each in parallel, and gives the results in order. A large job that came last
+/// would leave the other threads idle.
+fn largest_first<T: Send>(
+    jobs: &[Job],
+    work: impl Fn(&Job) -> Result<T, Error> + std::marker::Sync,
+) -> Result<Vec<T>, Error> {
+    let mut order = Vec::from_iter(0..jobs.len());
+    order.sort_unstable_by_key(|at| Reverse(jobs[*at].bytes));
+
+    let done = order.into_iter().par_bridge().map(|at| Ok((at, work(&jobs[at])?)));
+    let mut done = done.collect::<Result<Vec<_>, Error>>()?;
+    done.sort_unstable_by_key(|(at, _)| *at);
+    Ok(done.into_iter().map(|(_, result)| result).collect())
+}
+
 /// Each has work for every thread, however large its files are.
 fn batches<'j, 'a>(mut jobs: &'j [Job<'a>]) -> impl Iterator<Item = &'j [Job<'a>]> {
     std::iter::from_fn(move || {
         let (mut count, mut bytes) = (0, 0);
         while count < jobs.len() && (bytes < BATCH || count < rayon::current_num_threads()) {
-            bytes += jobs[count].file.facts.size;
+            bytes += jobs[count].bytes;
             count += 1;
         }
         jobs.split_off(..count).filter(|batch| !batch.is_empty())

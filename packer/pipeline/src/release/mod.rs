@@ -6,6 +6,7 @@
 mod archives;
 mod blobs;
 mod claims;
+mod earlier;
 mod history;
 mod names;
 #[cfg(feature = "optimize")]
@@ -26,8 +27,8 @@ use modpacker_format::Hash;
 use modpacker_format::internal::{self, deflate};
 
 use self::archives::{Archives, BUFFER};
-use self::blobs::Earlier;
 use self::claims::Claims;
+use self::earlier::Earlier;
 use self::names::{MANIFEST, PACK, RESCUED, ZIP};
 use self::signatures::Signatures;
 use self::since::{Since, WrittenSince};
@@ -304,8 +305,9 @@ impl Emitter<'_> {
     ) -> Result<CachedRelease, Error> {
         let [manifest, zip, pack] =
             names.each_ref().map(|name| self.claims.stage(name, &self.stage));
-        let mut archives = Archives::create(&pack, &zip, summary, self.disk)?;
-        let earlier = self.old.release.as_ref().and_then(|old| Earlier::open(old, self.out));
+        let earlier = self.old.release.as_ref().map(|old| Earlier::of(old, self.out));
+        let earlier = earlier.as_ref();
+        let mut archives = Archives::create(&pack, &zip, summary, earlier, self.disk)?;
         blobs::copy_files(files, Some(&mut archives), syncs, earlier, &self.stage, self.disk)?;
 
         self.disk.0.begin_step("index");

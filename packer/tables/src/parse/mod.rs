@@ -223,13 +223,7 @@ pub(crate) fn parse<'a>(
 
     let text = || folder.text(entry.id).ok_or(Unparsed::Unavailable);
     let tree = match format {
-        Format::Csv(separator) => {
-            let text = text()?;
-            if line_count(text) > MAX_ROWS + 1 {
-                return Err(too_many_rows(whole).into());
-            }
-            return Ok(Parsed::Csv(text, separator));
-        }
+        Format::Csv(separator) => return csv(text()?, separator),
         _ if entry.size > MAX_TEXT => {
             let message = format!("this file is past the limit of {} MB", MAX_TEXT >> 20);
             return Err(OVER_LIMIT.at(whole, message).help("split it, or save it as CSV").into());
@@ -244,6 +238,13 @@ pub(crate) fn parse<'a>(
 fn lacks_feature(entry: &Entry, feature: &str) -> Finding {
     let finding = OVER_LIMIT.at(entry.id.whole(), "this build cannot read files of this format");
     finding.help(format!("turn on the feature `{feature}` of `modpacker-build`"))
+}
+
+pub(crate) fn csv(text: Piece, separator: u8) -> Result<Parsed, Unparsed> {
+    if line_count(text) > MAX_ROWS + 1 {
+        return Err(too_many_rows(text.span.file.whole()).into());
+    }
+    Ok(Parsed::Csv(text, separator))
 }
 
 pub(crate) fn line_count(text: Piece) -> usize {

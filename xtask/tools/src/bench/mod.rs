@@ -22,45 +22,47 @@ use crate::{Result, files, modpacker, write};
 
 pub(crate) use self::live::live;
 
+const MEMORY: &str = "memory";
 const PACK: &str = "pack Mod --out out --quiet";
 
 /// Measures the folders in `args`, or else mods of its own making. It works on copies.
 pub(crate) fn run(args: &[&str]) -> Result<()> {
+    timing::print_header();
+    let own =
+        mods::ALL.iter().flat_map(|(name, _)| [1, 10].map(|scale| format!("{name} {scale}×")));
+    let own = Vec::from_iter(own.chain([MEMORY.into()]));
+    let subjects =
+        if args.is_empty() { own.iter().map(String::as_str).collect() } else { args.to_vec() };
+
+    // Each in a process of its own, because a child's peak memory starts at its parent's.
+    for subject in subjects {
+        if !Command::new(std::env::current_exe()?).args(["measure", subject]).status()?.success() {
+            return Err(format!("`{subject}` could not be measured").into());
+        }
+    }
+    Ok(())
+}
+
+/// `subject` is a folder, or the name of a mod of its own making.
+pub(crate) fn measure(subject: &str) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let (scratch, source) = (scratch.path(), scratch.path().join("Mod"));
-    timing::print_header();
+    if subject == MEMORY {
+        return memory::measure(scratch);
+    }
 
-    for folder in args.iter().map(Path::new) {
+    if let Some((make, scale)) = mods::named(subject) {
+        make(&source, scale)?;
+    } else {
+        let folder = Path::new(subject);
         for file in files(folder)? {
             write(&source.join(&file), fs::read(folder.join(file))?)?;
         }
-        print_title(
-            &folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy(),
-            &source,
-        )?;
-        if tables::is_one(&source)? {
-            tables::compare(scratch)?;
-        } else {
-            compare(scratch)?;
-        }
-    }
-    if !args.is_empty() {
-        return Ok(());
     }
 
-    for (name, make) in mods::ALL {
-        for scale in [1, 10] {
-            make(&source, scale)?;
-            print_title(&format!("{name} {scale}×"), &source)?;
-            compare(scratch)?;
-        }
-    }
-    memory::measure(scratch)
-}
-
-fn print_title(name: &str, folder: &Path) -> Result<()> {
-    println!("| {name}: {} files, {} | | | | | |", files(folder)?.len(), size(size_of(folder)?));
-    Ok(())
+    let name = Path::new(subject).file_name().unwrap_or_default().display();
+    println!("| {name}: {} files, {} | | | | | |", files(&source)?.len(), size(size_of(&source)?));
+    if tables::is_one(&source)? { tables::compare(scratch) } else { compare(scratch) }
 }
 
 fn size_of(folder: &Path) -> Result<u64> {

@@ -13,6 +13,13 @@ type Make = fn(&Path, usize) -> Result<()>;
 pub(super) const ALL: [(&str, Make); 4] =
     [("art", art), ("text", text), ("tiny files", tiny), ("unknown ids", typos)];
 
+/// The one that "text 10×" means, and its scale. An `x` will do for the sign.
+pub(super) fn named(name: &str) -> Option<(Make, usize)> {
+    let (name, scale) = name.strip_suffix(['×', 'x'])?.rsplit_once(' ')?;
+    let (_, make) = ALL.into_iter().find(|(known, _)| *known == name)?;
+    Some((make, scale.parse().ok()?))
+}
+
 fn noise(seed: usize, length: usize) -> Vec<u8> {
     let mut bytes = vec![0; length];
     blake3::Hasher::new().update(&seed.to_le_bytes()).finalize_xof().fill(&mut bytes);

@@ -20,6 +20,7 @@ use crate::manifests::manifest_of;
 use crate::options::PackOptions;
 use crate::release::blobs;
 use crate::release::claims::{Claims, Owner};
+use crate::release::earlier::Stretches;
 use crate::release::names::{MANIFEST, NOTE, UPDATE as ZIP};
 use crate::releases::{self, Opened};
 use crate::stage::{Disk, Stage};
@@ -273,7 +274,9 @@ fn write_zip(
         |file: &&Shipped| old.files.get(&file.path).is_none_or(|old| old.blake3 != file.facts.hash);
     for file in files.iter().filter(is_new) {
         let (blob, stored) = blobs::store(file, &[], stage.path("spool"), disk)?;
-        disk.step("write", path, || zip.add(file, blob, &mut stored.reader()?))?;
+        disk.step("write", path, || {
+            zip.add(file, blob, &mut stored.reader(&mut Stretches::new(None))?)
+        })?;
         stored.discard(disk)?;
     }
 

@@ -6,22 +6,30 @@ use proptest::prelude::*;
 
 use crate::media;
 use crate::outputs::noise;
-use crate::sandbox::{Sandbox, seeded};
+use crate::sandbox::{Sandbox, seeded_by_run};
 
 /// Builds into `dist` with the cache and into a new folder without, and compares all of both.
-fn warm_equals_cold(sandbox: &Sandbox, flags: &str) {
+/// Says whether the mod passes.
+pub(crate) fn warm_equals_cold(sandbox: &Sandbox, name: &str, flags: &str) -> bool {
     let findings = |args: String| {
-        let mut findings = sandbox.run(&args).findings();
-        findings.retain(|finding| !finding.contains("[edited-output]"));
+        let mut findings = sandbox.run(&args).json()["findings"].as_array().unwrap().clone();
+        findings.retain(|finding| finding["rule"] != "edited-output");
         findings
     };
-    let warm = findings(format!("pack Fen --format json {flags}"));
-    assert_eq!(warm, findings(format!("pack Fen --format json --no-cache --out cold {flags}")));
-    if sandbox.exists("cold") {
-        assert!(sandbox.release("dist/Fen") == sandbox.release("cold/Fen"));
-        assert!(sandbox.tree("dist/steam_uploads/Fen") == sandbox.tree("cold/steam_uploads/Fen"));
-        sandbox.remove("cold");
+    let pack = format!("pack {name} --format json {flags}");
+    assert_eq!(findings(pack.clone()), findings(pack + " --no-cache --out cold"));
+    if !sandbox.exists("cold") {
+        return false;
     }
+
+    let outputs = |out: &str| {
+        let bundle = format!("{out}/steam_uploads/{name}");
+        let bundle = sandbox.exists(&bundle).then(|| sandbox.tree(&bundle));
+        (sandbox.release(&format!("{out}/{name}")), bundle)
+    };
+    assert!(outputs("dist") == outputs("cold"));
+    sandbox.remove("cold");
+    true
 }
 
 /// Changes one byte, and puts the file's time back.
@@ -61,16 +69,16 @@ fn each_kind_of_change_is_noticed() {
         "dist/steam_uploads/Fen/a.dat",
         "dist/.Fen.cache",
     ];
-    warm_equals_cold(&sandbox, "");
+    warm_equals_cold(&sandbox, "Fen", "");
     for (path, at) in [("Fen/monsters.txt", 35), ("common/a.dat", 0), ("Commons/sprites.txt", 8)]
         .into_iter()
         .chain(outputs.map(|path| (path, 300)))
     {
         edit_unnoticed(&sandbox, path, at);
-        warm_equals_cold(&sandbox, "");
+        warm_equals_cold(&sandbox, "Fen", "");
     }
     for path in outputs {
-        warm_equals_cold(sandbox.remove(path), "");
+        warm_equals_cold(sandbox.remove(path), "Fen", "");
     }
     sandbox.run("pack Fen").exits(0).says("warning[unknown-id]");
 }
@@ -116,7 +124,7 @@ fn the_cache_does_not_grow_with_the_number_of_builds() {
 }
 
 proptest! {
-    #![proptest_config(seeded(8))]
+    #![proptest_config(seeded_by_run(8))]
 
     #[test]
     fn after_any_edits_warm_equals_cold(edits in prop::collection::vec((0..9u8, 0..3u8, any::<u8>()), 8)) {
@@ -132,7 +140,7 @@ proptest! {
                 6 => edit_unnoticed(&sandbox, ["dist/Fen.pack", "dist/Fen.zip", "dist/.Fen.cache"][usize::from(file)], usize::from(seed) * 7),
                 _ => {}
             }
-            warm_equals_cold(&sandbox, if seed % 3 == 0 { "--optimize" } else { "" });
+            warm_equals_cold(&sandbox, "Fen", if seed % 3 == 0 { "--optimize" } else { "" });
         }
     }
 }

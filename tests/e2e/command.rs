@@ -186,3 +186,20 @@ fn check_and_playtest_say_the_same_of_a_folder_that_is_no_mod() {
         }
     }
 }
+
+#[test]
+fn timings_name_each_step_beside_the_output() {
+    let sandbox = Sandbox::with_mod("Fen");
+    let steps = |args: &str| {
+        let run = sandbox.run(args).exits(0);
+        assert_eq!(run.findings(), [""; 0]);
+        let timed = run.stderr.lines().filter(|line| line.ends_with(" ms"));
+        Vec::from_iter(timed.filter_map(|line| line.split_whitespace().next())).join(" ")
+    };
+
+    assert_eq!(
+        steps("pack Fen --format json --timings"),
+        "cache list survey read resolve conclude records files index commit total"
+    );
+    assert_eq!(steps("pack Fen --format json"), "");
+}

@@ -24,6 +24,7 @@ mod heroes;
 mod heroquest;
 mod infer;
 mod infer_nested;
+mod large_tables;
 mod layers;
 mod lsp;
 mod manual;

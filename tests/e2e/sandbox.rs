@@ -216,6 +216,13 @@ pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
     }
 }
 
+/// The same, unless `MODPACKER_SEED` names other inputs.
+pub(crate) fn seeded_by_run(cases: u32) -> proptest::test_runner::Config {
+    let seed = std::env::var("MODPACKER_SEED").map_or(1, |seed| seed.parse().unwrap());
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(seed);
+    proptest::test_runner::Config { rng_seed, ..seeded(cases) }
+}
+
 pub(crate) fn options(purpose: Purpose) -> Options {
     Options::new(modpacker_games::registry(), purpose)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use modpacker_analysis::{
-    Analysis, MemoryVfs, Options, Purpose, Silent, Summary, Workspace, layout,
+    Analysis, Finding, MemoryVfs, Options, Purpose, Silent, Summary, Workspace, layout,
 };
 use modpacker_core::schema::{Schema, Severity};
 use modpacker_core::syntax::{Document, Syntax};
@@ -13,7 +13,7 @@ use modpacker_core::{Compiled, Content, Context, Game, Registry, Rule};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::sandbox::{Sandbox, options, project, seeded, tree};
+use crate::sandbox::{Sandbox, options, project, seeded_by_run, tree};
 
 pub(crate) const EXAMPLES: [&str; 5] =
     ["LanternFen", "Teacup", "Teakettle", "MidnightPantry", "MarmaladeVaults"];
@@ -46,7 +46,7 @@ fn printed(summary: &Summary) -> Vec<String> {
 }
 
 /// All that it has learnt, without the ids of files.
-fn learnt(analysis: &Analysis) -> Vec<String> {
+pub(crate) fn learnt(analysis: &Analysis) -> Vec<String> {
     let occurrences = analysis
         .occurrences()
         .map(|it| format!("{:?}", (it.kind, &it.name, it.role, it.owner, analysis.place(it.span))));
@@ -57,7 +57,7 @@ fn learnt(analysis: &Analysis) -> Vec<String> {
     all.into_iter().chain(scripts).chain(printed(&analysis.summary)).collect()
 }
 
-fn edited(text: &[u8], kind: u8, one: Index, other: Index) -> Vec<u8> {
+pub(crate) fn edited(text: &[u8], kind: u8, one: Index, other: Index) -> Vec<u8> {
     let mut lines: Vec<_> = text
         .split_inclusive(|byte| *byte == b'\n')
         .map(<[u8]>::to_vec)
@@ -74,7 +74,7 @@ fn edited(text: &[u8], kind: u8, one: Index, other: Index) -> Vec<u8> {
 }
 
 proptest! {
-    #![proptest_config(seeded(6))]
+    #![proptest_config(seeded_by_run(6))]
 
     #[test]
     fn after_any_edits_a_live_workspace_and_its_cache_equal_a_cold_one(edits in prop::collection::vec((0..11u8, any::<[Index; 3]>()), 8)) {
@@ -205,6 +205,32 @@ fn a_map_that_could_not_be_read_is_not_kept_as_an_empty_one() {
         learnt(&workspace.analyze(&Silent).unwrap()),
         learnt(&fresh.analyze(&Silent).unwrap())
     );
+}
+
+#[test]
+fn a_preview_has_the_findings_that_the_edited_line_gets() {
+    let edits = [
+        ("Teacup", "story/clock.txt", "IF T2 @onTime", "IFF T2 @onTime"),
+        ("Teacup", "story/teahouse.txt", "SCENE 10,", "SCENE 10 ,"),
+        ("LanternFen", "monsters.txt", "hp: ", "hp: many"),
+        ("LanternFen", "monsters.txt", "gfx: ", "gfx: no_"),
+    ];
+    let mut count = 0;
+    for (name, path, old, new) in edits {
+        let mut workspace = in_memory(name, &tree(&project("examples").join(name)), live());
+        let before = workspace.analyze(&Silent).unwrap();
+        let file = before.summary.file(path).unwrap();
+        let text = String::from_utf8(file.read().unwrap()).unwrap().replacen(old, new, 1);
+        let preview = before.preview(file.id, &text).unwrap().findings;
+
+        workspace.set_unsaved(Path::new(path), text.as_bytes());
+        let after = workspace.analyze(&Silent).unwrap();
+        let all = after.summary.verdict.findings.iter().filter(|it| it.at.path == path);
+        let shown = |it: &Arc<Finding>| (it.at.range.clone(), it.message.clone());
+        assert_eq!(Vec::from_iter(preview.iter().map(shown)), Vec::from_iter(all.map(shown)));
+        count += preview.len();
+    }
+    assert_eq!(count, 3);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use modpacker_format::Manifest;
 
 use crate::compile::Compilation;
 use crate::layout::{Contents, files_manifest};
-use crate::{Analysis, Error, Purpose, Shipped, Summary, Verdict};
+use crate::{Analysis, Error, Packable, Purpose, Shipped, Summary, Verdict};
 
 pub struct Checked {
     pub summary: Arc<Summary>,
@@ -16,9 +16,6 @@ pub struct Checked {
     /// In its place, where some tables were skipped.
     partial: Option<Arc<Analysis>>,
 }
-
-/// As much of an analysis as a release needs.
-pub struct Packable(pub(crate) Arc<Analysis>);
 
 impl Checked {
     /// One of which only the summary is known.

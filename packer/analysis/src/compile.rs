@@ -12,9 +12,9 @@ use rayon::prelude::*;
 
 use crate::config::{declare_kinds, known_ids};
 use crate::depends::Records;
-use crate::kept_tables::{Concerned, Skipped};
 use crate::outline::Outline;
 use crate::shipped::position;
+use crate::skipped::{Concerned, Skipped};
 use crate::{Error, Place, Progress, Purpose, Shipped, Summary};
 
 /// The part of a compilation that is too large to cache.

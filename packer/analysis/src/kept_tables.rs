@@ -7,70 +7,24 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use modpacker_core::rules::OVER_LIMIT;
 use modpacker_core::schema::{Schema, Table};
-use modpacker_core::{Clue, Encoding, FileId, Finding, MAX_PER_RULE, Memo, Name, Records};
+use modpacker_core::{Encoding, FileId, Memo, Records};
 use modpacker_format::Hash;
-use modpacker_format::internal::{Blob, RowRange};
+use modpacker_format::internal::RowRange;
 use modpacker_tables::{can_be_skipped, named_tables};
 use serde::{Deserialize, Serialize};
 
 use crate::compile::{Compilation, Model};
 use crate::digest::Digest;
 use crate::outline::Outline;
+use crate::skipped::{Block, Concerned, KeptTable, Skipped};
 use crate::{Analysis, Error, Summary};
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KeptTables(BTreeMap<String, Arc<KeptTable>>);
 
-pub(crate) type Skipped = BTreeMap<&'static str, Arc<KeptTable>>;
-
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct KeptTable {
-    files: Vec<String>,
-    /// Covers those, the game file and the config.
-    key: Hash,
-    /// The hash of the ids of each table that it names.
-    named: Vec<(String, Hash)>,
-    pub records: usize,
-    /// How many of its rows got a number as their id.
-    numbered: Option<u64>,
-    pub blocks: Arc<[Block]>,
-}
-
-/// A run of a large table's records, as a pack stores it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Block {
-    pub first_id: Name,
-    pub blob: Blob,
-    #[serde(with = "serde_bytes")]
-    pub stored: Vec<u8>,
-}
-
-/// What a mod's findings rest on. Such a table must be read again for them to come out the same.
-#[derive(Default)]
-pub(crate) struct Concerned {
-    files: BTreeSet<FileId>,
-    /// The files with a record that is suggested because nothing uses it.
-    unused_in: BTreeSet<FileId>,
-    is_past_limit: bool,
-}
-
-impl Concerned {
-    pub(crate) fn by(findings: &[Finding]) -> Self {
-        // Past that many, a table may have findings that are not listed.
-        let mut concerned =
-            Self { is_past_limit: findings.len() >= MAX_PER_RULE, ..Self::default() };
-        for finding in findings {
-            concerned.files.insert(finding.at.file);
-            concerned.is_past_limit |= *finding.rule == OVER_LIMIT;
-            if let Some(Clue::Wants { meant: Some(unused), .. }) = finding.clue.as_deref() {
-                concerned.unused_in.insert(unused.file);
-            }
-        }
-        concerned
-    }
-}
+/// As much of an analysis as a release needs.
+pub struct Packable(pub(crate) Arc<Analysis>);
 
 impl KeptTables {
     /// Those that can be kept of the `blocks` of a release.

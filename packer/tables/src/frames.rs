@@ -1,7 +1,7 @@
 //! The records of the pictures that atlases hold.
 
 use modpacker_core::schema::FRAMES;
-use modpacker_core::{Changes, Context, FileUse, Frame, Reading, RowWriter, Trimmed};
+use modpacker_core::{Changes, Context, Frame, Reading, RowWriter, Trimmed};
 use modpacker_format::Value;
 use modpacker_format::internal::RecordChange;
 
@@ -23,7 +23,6 @@ pub(super) fn read(context: &Context, changes: &mut Changes) -> Option<Finished>
         let Some(source) = context.folder.find(&frame.source) else { continue };
         let values = values(frame);
         rows.push(frame.source.as_str().into(), source.whole(), |field| values.get(field));
-        reading.files.push(FileUse::of(source));
     }
 
     reading.stored = rows.finish();

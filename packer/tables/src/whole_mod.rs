@@ -223,10 +223,12 @@ fn use_other_files(context: &Context, reading: &mut Reading) {
     let named: HashSet<_> = reading.files.iter().map(|it| folder.entry(it.file).parent()).collect();
     let read: HashSet<_> = reading.read_as.keys().map(|it| folder.entry(*it).parent()).collect();
     let used: HashSet<_> = reading.files.iter().map(|it| it.file).collect();
+    let in_atlas: HashSet<_> = context.frames.iter().map(|frame| frame.source.as_str()).collect();
     for (file, entry) in
         folder.files().filter(|(file, it)| it.tables.is_empty() && !used.contains(file))
     {
         let is_stray = match entry.content {
+            _ if in_atlas.contains(entry.path.as_str()) => false,
             Content::Picture { .. } | Content::Audio { .. } => named.contains(entry.parent()),
             _ if entry.extension() == "csv" => context.schema.game_file.is_some(),
             _ => is_table_file(&entry.path) && read.contains(entry.parent()),

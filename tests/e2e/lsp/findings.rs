@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::editor::{Editor, items};
 use super::features::tokens;
-use crate::sandbox::{Sandbox, seeded};
+use crate::sandbox::{Sandbox, seeded_by_run};
 
 const NONE: [&str; 0] = [];
 
@@ -34,6 +34,31 @@ fn a_finding_comes_with_unsaved_text_and_goes_with_its_cause_in_another_file() {
     assert!(editor.findings().iter().any(|it| it.starts_with("Mod/monsters.txt:3")));
     editor.edit("Mod/sprites.txt", "sprite salamander", "sprite newt");
     assert_eq!(editor.findings(), NONE);
+}
+
+#[test]
+fn in_a_large_mod_an_edited_lines_findings_come_first_and_the_others_stay() {
+    let sandbox = Sandbox::with_mod("Mod");
+    let monster = |n| format!("id: eft{n}\nname: Eft\ngfx: newt\nhp: 4\n\n");
+    sandbox.write("Mod/efts.txt", String::from_iter((0..8000).map(monster)));
+    sandbox.write("Mod/twins.txt", monster(9000) + &monster(7));
+    let mut editor = Editor::new(&sandbox, &["Mod"]);
+    editor.open("Mod/twins.txt");
+    assert_eq!(editor.findings(), ["Mod/twins.txt:6 error[duplicate-id]"]);
+
+    let mut first_answer = |old, new| {
+        editor.edit("Mod/twins.txt", old, new);
+        editor.receive();
+        let first = editor.diagnostics["Mod/twins.txt"].clone();
+        let findings = editor.findings();
+        assert_eq!(first, editor.diagnostics["Mod/twins.txt"]);
+        findings
+    };
+    assert_eq!(
+        first_answer("hp: 4", "hp: 4\nhp: 5"),
+        ["Mod/twins.txt:5 warning[repeated-field]", "Mod/twins.txt:7 error[duplicate-id]"]
+    );
+    assert_eq!(first_answer("\nhp: 5", ""), ["Mod/twins.txt:6 error[duplicate-id]"]);
 }
 
 #[test]
@@ -190,7 +215,7 @@ fn of_server(editor: &mut Editor) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(4))]
+    #![proptest_config(seeded_by_run(4))]
 
     #[test]
     fn after_any_edits_the_findings_are_those_of_a_fresh_check(

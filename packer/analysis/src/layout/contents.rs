@@ -13,8 +13,8 @@ use rayon::prelude::*;
 use super::blobs::{Deflate, order, store, try_deflate};
 use super::links;
 use crate::digest::Digest;
-use crate::kept_tables::Block;
 use crate::sketch::Sketch;
+use crate::skipped::Block;
 use crate::{Analysis, KeptTables, Packable, Shipped, Summary};
 
 /// A shorter record gains too little from deflate to be worth the time.

@@ -208,6 +208,17 @@ fn a_map_that_could_not_be_read_is_not_kept_as_an_empty_one() {
 }
 
 #[test]
+fn a_file_that_is_saved_twice_in_a_moment_is_read_both_times() {
+    let sandbox = Sandbox::with_mod("Fen");
+    let mut workspace = modpacker_pipeline::open_workspace(&sandbox.path("Fen"), &live()).unwrap();
+    for id in (10..30).map(|number| format!("eft{number}")) {
+        sandbox.write("Fen/monsters.txt", format!("id: {id}\nname: Eft\ngfx: newt\nhp: 4\n"));
+        workspace.discard_unsaved(Path::new("monsters.txt"));
+        assert!(workspace.analyze(&Silent).unwrap().find("monsters", &id).is_some());
+    }
+}
+
+#[test]
 fn a_preview_has_the_findings_that_the_edited_line_gets() {
     let edits = [
         ("Teacup", "story/clock.txt", "IF T2 @onTime", "IFF T2 @onTime"),

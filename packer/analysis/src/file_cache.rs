@@ -48,6 +48,13 @@ impl<T> FileCache<T> {
         }
     }
 
+    /// One file was listed anew.
+    pub(crate) fn expire_file(&mut self, file: &Found) {
+        if let Some(entry) = self.0.get_mut(file.path.as_str()) {
+            entry.is_current = false;
+        }
+    }
+
     /// Forgets all but `files`, which are sorted by path.
     pub(crate) fn retain(&mut self, files: &[Found]) {
         let mut paths = files.iter().map(|file| file.path.as_str()).peekable();

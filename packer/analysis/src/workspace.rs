@@ -152,6 +152,8 @@ impl Workspace {
         {
             for file in listing.scan.files.iter_mut().filter(|file| file.source == path) {
                 *file = Found::new(file.path.clone(), path.clone(), metadata);
+                self.cache.facts.expire_file(file);
+                self.cache.scores.expire_file(file);
                 is_listed = true;
             }
         }

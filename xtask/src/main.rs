@@ -10,7 +10,7 @@ use xtask::{Result, root};
 const USAGE: &str = "\
 cargo xtask pack [MOD]... [FLAG]...   pack the mods named, or every example, with a release build
 cargo xtask diff OLD NEW [FLAG]...    say what changed between two releases
-cargo xtask bench [MOD]...            time modpacker against zip and 7-Zip
+cargo xtask bench [MOD]...            time modpacker against zip, 7-Zip and SQLite
 cargo xtask docs [--check]            write docs/reference, or fail if it is stale
 cargo xtask web [--serve]             build the web page into dist/web, and perhaps serve it
 cargo xtask dist                      build the archive that people download";

@@ -12,7 +12,7 @@ use crate::rich::Rich;
 use crate::site::Site;
 
 /// A record, or a kind and an id that no record defines.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Target<'a> {
     Record(usize),
     Other(&'a str, &'a str),
@@ -20,6 +20,7 @@ pub(crate) enum Target<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Use<'a> {
+    target: Target<'a>,
     role: Role,
     span: Span,
     owner: Option<u32>,
@@ -29,7 +30,8 @@ struct Use<'a> {
 
 #[derive(Default)]
 pub(crate) struct Uses<'a> {
-    all: HashMap<Target<'a>, Vec<Use<'a>>>,
+    /// Sorted.
+    all: Vec<Use<'a>>,
     /// For each kind, how many places work out such a name when they run.
     computed: HashMap<&'static str, usize>,
 }
@@ -61,12 +63,17 @@ impl<'a> Uses<'a> {
         let mut kinds = HashMap::new();
         for it in analysis.occurrences().filter(|it| ![FILES, LABELS].contains(&it.kind)) {
             let kind = *kinds.entry(it.kind).or_insert_with(|| Kind::of(it.kind, schema));
-            let used = Use { role: it.role, span: it.span, owner: it.owner, held_by: None };
             let mut add = |id: &'a str| {
                 let target = analysis
                     .definition(kind, id)
                     .map_or(Target::Other(kind.name, id), Target::Record);
-                uses.all.entry(target).or_default().push(used);
+                uses.all.push(Use {
+                    target,
+                    role: it.role,
+                    span: it.span,
+                    owner: it.owner,
+                    held_by: None,
+                });
             };
             match &it.spelling {
                 Spelling::Computed => {}
@@ -90,10 +97,8 @@ impl<'a> Uses<'a> {
             }
         }
         uses.add_computed(site, schema);
-        for list in uses.all.values_mut() {
-            list.sort_unstable();
-            list.dedup();
-        }
+        uses.all.sort_unstable();
+        uses.all.dedup();
         uses
     }
 
@@ -129,16 +134,20 @@ impl<'a> Uses<'a> {
             for held in held.iter().filter(|held| !has_own || is_own(held)) {
                 let Some(record) = analysis.find(it.kind, &held.value) else { continue };
                 let owner = analysis.find(&scripts.table, held.script).map(|at| at as u32);
-                let used =
-                    Use { role: it.role, span: held.at, owner, held_by: Some(held.variable) };
-                self.all.entry(Target::Record(record)).or_default().push(used);
+                let (target, held_by) = (Target::Record(record), Some(held.variable));
+                self.all.push(Use { target, role: it.role, span: held.at, owner, held_by });
             }
         }
     }
 
+    fn of_target(&self, target: Target) -> &[Use<'a>] {
+        let rest = &self.all[self.all.partition_point(|it| it.target < target)..];
+        &rest[..rest.partition_point(|it| it.target == target)]
+    }
+
     /// How many places do this with `target`.
     pub(crate) fn count(&self, target: Target, role: Role) -> usize {
-        let uses = self.all.get(&target).map_or(&[][..], Vec::as_slice);
+        let uses = self.of_target(target);
         let places = uses.chunk_by(|a, b| (a.role, a.span) == (b.role, b.span));
         places.filter(|place| place[0].role == role).count()
     }
@@ -150,7 +159,7 @@ impl<'a> Uses<'a> {
         site: &Site,
         most: usize,
     ) -> Vec<(String, Vec<Rich>)> {
-        let uses = self.all.get(&target).map_or(&[][..], Vec::as_slice);
+        let uses = self.of_target(target);
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         // A binary file has one span for all of its records.
         let is_one_place =

@@ -259,10 +259,8 @@ impl<'a> Parser<'a, '_> {
         let (long, templates) = means.split_once(' ').unwrap_or((means, ""));
         let (name, form) = self.instruction_named(long).expect("a shorthand means an instruction");
         // Without its argument the shorthand gives too few, which the check of arguments reports.
-        let args = templates
-            .split(',')
-            .filter_map(|template| fill(template.trim_start(), &mut hole, at))
-            .collect();
+        let mut args = Vec::with_capacity(form.fields.len());
+        args.extend(templates.split(',').filter_map(|it| fill(it.trim_start(), &mut hole, at)));
         Ok(Kind::Instruction { name, form, written, args })
     }
 
@@ -278,7 +276,7 @@ impl<'a> Parser<'a, '_> {
             let open = self.lexer.take(self.lexer.peek().1);
             return self.list(")", open.span, Self::argument);
         }
-        let mut args = Vec::new();
+        let mut args = Vec::with_capacity(form.fields.len());
         while !self.at_end_of_statement() {
             if self.lacks_comma(form, &args) {
                 self.missing_comma();

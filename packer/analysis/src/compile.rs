@@ -17,6 +17,9 @@ use crate::shipped::position;
 use crate::skipped::{Concerned, Skipped};
 use crate::{Error, Place, Progress, Purpose, Shipped, Summary};
 
+/// By position among the files.
+type Sources = Vec<Option<Arc<Source>>>;
+
 /// The part of a compilation that is too large to cache.
 #[derive(Default)]
 pub(crate) struct Model {
@@ -82,7 +85,7 @@ pub(crate) fn with_context<T>(
     neighbours: &Records,
     Compilation { summary, memo, purpose, progress, skipped }: Compilation,
     work: impl FnOnce(&Context, Vec<crate::Finding>) -> T,
-) -> Result<(T, Vec<Option<Arc<Source>>>), Error> {
+) -> Result<(T, Sources), Error> {
     let Summary { config, files, left_out, .. } = summary;
     let game = summary.game.as_deref().ok_or_else(|| summary.not_a_mod())?;
     let mut of_config = neighbours.findings.clone();

@@ -106,7 +106,7 @@ impl<'a> Tables<'a> {
             };
             let values = site.decode(at);
             let cell =
-                |(name, field): &(&String, _)| values::cell(site, (at, &values), name, *field);
+                |(name, field): &(&String, &_)| values::cell(site, (at, &values), name, field);
             Row {
                 id: &site.record(at).id,
                 cells: fields.iter().map(cell).collect(),

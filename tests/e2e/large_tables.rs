@@ -124,12 +124,13 @@ proptest! {
                 prop_assert_eq!(learnt(&workspace.analyze(&Silent).unwrap()), learnt(&cold));
             }
 
-            // An error is taken back, as its maker would do.
             if passes {
                 passing = sandbox.tree("");
-            }
-            for (path, ..) in TABLES.iter().filter(|_| !passes) {
-                sandbox.write(path, &passing[*path]);
+            } else {
+                // An error is taken back, as its maker would do.
+                for (path, ..) in TABLES {
+                    sandbox.write(path, &passing[path]);
+                }
             }
         }
     }

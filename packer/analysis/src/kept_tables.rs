@@ -30,9 +30,10 @@ impl KeptTables {
     /// Those that can be kept of the `blocks` of a release.
     pub(crate) fn of(analysis: &Analysis, blocks: &BTreeMap<&str, Arc<[Block]>>) -> Self {
         let Analysis { summary, model } = analysis;
-        let Some(schema) = summary.schema().filter(|_| !summary.needs().changes) else {
+        let Some(schema) = summary.schema() else { return Self::default() };
+        if summary.needs().changes {
             return Self::default();
-        };
+        }
 
         let (mut ids, concerned) = (IdHashes::of(model), concerned_tables(model, schema));
         let mut kept = |name: &str, blocks: &Arc<[Block]>| {
@@ -66,9 +67,11 @@ impl KeptTables {
 
     /// Reads the mod without the tables that can be skipped. The outline is that of the whole mod.
     pub(crate) fn compile(&self, whole: Compilation) -> Result<(Outline, Model), Error> {
-        let Some(schema) = whole.summary.schema().filter(|_| !self.0.is_empty()) else {
+        let Some(schema) = whole.summary.schema() else { return whole.run() };
+        if self.0.is_empty() {
             return whole.run();
-        };
+        }
+
         let (mut skipped, memo) = (self.unchanged(schema, whole.summary), Memo::default());
 
         loop {

@@ -78,9 +78,11 @@ impl Analysis {
     }
 
     fn own_picture(&self, position: usize) -> Option<Picture<'_>> {
-        let mut links =
-            self.links(position).filter(|_| self.records()[position].script().is_empty());
-        links.find_map(|link| match link {
+        if !self.records()[position].script().is_empty() {
+            return None;
+        }
+
+        self.links(position).find_map(|link| match link {
             Link::File(file) => Picture::of(self.file(file)),
             Link::Record(_) => None,
         })

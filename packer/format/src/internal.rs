@@ -182,10 +182,10 @@ pub fn has_unshipped_sources<R>(pack: &Pack<R>) -> bool {
 
 /// What one record refers to within its own mod.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Uses<Text = String> {
-    pub files: Vec<Text>,
+pub struct Uses {
+    pub files: Vec<String>,
     /// Each by its table and id.
-    pub records: Vec<(Text, Text)>,
+    pub records: Vec<(String, String)>,
 }
 
 /// What the records refer to, by table and id. A record that refers to nothing is left out.

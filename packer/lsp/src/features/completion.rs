@@ -243,8 +243,11 @@ impl Completer<'_> {
             self.analysis.ids(kind).iter().filter_map(|id| id.parse().ok()).collect();
         let line_start = self.typing.text[..self.typing.cursor].rfind('\n').unwrap_or(0);
         let above = self.analysis.records().table(table).iter().filter_map(|record| {
-            let start = record.span.range().filter(|_| record.span.file == self.typing.file)?.start;
-            Some((start, record.id.parse::<i64>().ok()?)).filter(|_| start < line_start)
+            let start = record.span.range()?.start;
+            if record.span.file != self.typing.file || start >= line_start {
+                return None;
+            }
+            Some((start, record.id.parse::<i64>().ok()?))
         });
         let limits = kind.limits().unwrap_or(0..=i64::MAX);
         let last =

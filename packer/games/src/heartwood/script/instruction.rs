@@ -116,29 +116,29 @@ impl<'a> Parser<'a, '_> {
             meant.inspect(|meant| self.attempted_attribute(meant, at));
             return Ok(Some(self.unknown(start.code(), meant)));
         };
-        let kind =
-            match word {
-                "if" => return Ok(Some(self.conditional(at))),
-                "while" => return Ok(Some(self.repetition(at))),
-                "rng" => return self.random(at).map(Some),
-                "else" | "choice" => return Ok(Some(self.out_of_place(word, typed))),
-                _ if word.starts_with("ch_") => return Ok(Some(self.choice(word, at))),
-                "label" => self.label()?,
-                "end" => {
-                    Kind::End((!self.at_end_of_statement()).then(|| self.expression()).transpose()?)
-                }
-                "jump" => Kind::Jump(self.id()?),
-                "goto" | "call" => self.go(word == "call")?,
-                "setvar" | "addvar" | "subvar" | "setlocal" | "addlocal" | "sublocal" => {
-                    self.set(word)?
-                }
-                _ => match self.instruction_named(
-                    if word == "-item" && self.lexer.last.text == ":" { "-item:" } else { word },
-                ) {
+        let kind = match word {
+            "if" => return Ok(Some(self.conditional(at))),
+            "while" => return Ok(Some(self.repetition(at))),
+            "rng" => return self.random(at).map(Some),
+            "else" | "choice" => return Ok(Some(self.out_of_place(word, typed))),
+            _ if word.starts_with("ch_") => return Ok(Some(self.choice(word, at))),
+            "label" => self.label()?,
+            "end" => {
+                Kind::End((!self.at_end_of_statement()).then(|| self.expression()).transpose()?)
+            }
+            "jump" => Kind::Jump(self.id()?),
+            "goto" | "call" => self.go(word == "call")?,
+            "setvar" | "addvar" | "subvar" | "setlocal" | "addlocal" | "sublocal" => {
+                self.set(word)?
+            }
+            _ => {
+                let has_colon = word == "-item" && self.lexer.last.text == ":";
+                match self.instruction_named(if has_colon { "-item:" } else { word }) {
                     Some((name, form)) => self.instruction(name, form, at)?,
                     None => return self.attribute(word, at).map(|()| None),
-                },
-            };
+                }
+            }
+        };
         self.end_of_statement().map(|()| Some(kind))
     }
 

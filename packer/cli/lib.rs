@@ -18,7 +18,9 @@
 #[doc(hidden)]
 pub mod command;
 
-pub use modpacker_build::{Builder, Error, Finding, Fix, Outcome, Outputs, Related, Severity};
+pub use modpacker_build::{
+    Builder, Error, Finding, Fix, Outcome, Outputs, Progress, Related, Severity,
+};
 
 /// A check or a release of one mod, or of every member of a repository of mods.
 pub type Build = Builder<AllGames>;

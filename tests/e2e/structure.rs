@@ -5,14 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::sandbox::{project, tree};
 
 /// Each crate, and all that it may depend on.
-const LAYERS: [(&str, &str); 12] = [
+const LAYERS: [(&str, &str); 13] = [
     ("packer/format", ""),
     ("packer/core", "format"),
     ("packer/script", "format core"),
     ("packer/tables", "format core"),
+    ("packer/lang", "format core"),
     ("schemas", "core"),
     ("packer/games", "format core script tables schemas"),
-    ("packer/analysis", "format core tables"),
+    ("packer/analysis", "format core tables lang"),
     ("packer/diff", "format core tables analysis"),
     ("packer/pipeline", "format core tables analysis diff"),
     ("packer/report", "format core script tables analysis diff"),

@@ -15,7 +15,7 @@ use modpacker_format::internal::Needs;
 use crate::compile::Model;
 use crate::shipped::position;
 use crate::sketch::Sketch;
-use crate::{Error, Finding, Place, Shipped, Summary};
+use crate::{Error, Finding, Place, Shipped, Summary, Todo};
 
 /// It never changes, so a front end may keep it while the workspace moves on. A record is known by
 /// its position among [`Self::records`].
@@ -82,6 +82,7 @@ impl Analysis {
             needs,
             records: self.records(),
             changes: &self.model.changes,
+            translations: &self.model.translations,
         })
     }
 
@@ -109,6 +110,12 @@ impl Analysis {
 
     fn below(&self) -> Option<&Below> {
         self.summary.surroundings.as_ref()?.records().below.as_ref()
+    }
+
+    /// The texts that lack a translation into `language`, where the [purpose](crate::Purpose) keeps
+    /// the index.
+    pub fn untranslated(&self, language: &str) -> &[Todo] {
+        self.model.translations.languages.get(language).map_or(&[], |it| &it.todo)
     }
 
     pub fn find(&self, table: &str, id: &str) -> Option<usize> {
@@ -168,7 +175,7 @@ impl Analysis {
     pub fn syntax(&self, file: FileId, text: &str, wanted: Range<usize>) -> Syntax<'_> {
         let Shipped { path, read_as, .. } = self.file(file);
         let Some(game) = &self.summary.game else { return Syntax::default() };
-        if read_as.is_none() {
+        if read_as.is_none() || self.model.translations.files.contains(&file) {
             return Syntax::default();
         }
 

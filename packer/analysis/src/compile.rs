@@ -8,6 +8,7 @@ use modpacker_core::{
     Source, Span,
 };
 use modpacker_format::internal::LayersInside;
+use modpacker_lang::Translations;
 use rayon::prelude::*;
 
 use crate::config::{declare_kinds, known_ids};
@@ -15,6 +16,7 @@ use crate::depends::Records;
 use crate::outline::Outline;
 use crate::shipped::position;
 use crate::skipped::{Concerned, Skipped};
+use crate::translating::{self, TRANSLATIONS, TranslatedFiles, has_language_files};
 use crate::{Error, Place, Progress, Purpose, Shipped, Summary};
 
 /// By position among the files.
@@ -33,6 +35,8 @@ pub(crate) struct Model {
     pub unchecked: Vec<Span>,
     /// By position among the files. A table's file that has none yet is read when it is asked for.
     pub sources: Vec<OnceLock<Option<Arc<Source>>>>,
+    pub translations: Translations,
+    pub translated: TranslatedFiles,
     pub concerned: Concerned,
     /// The tables that it lacks. With any, it serves only for a release.
     pub skipped: Skipped,
@@ -46,12 +50,21 @@ pub(crate) struct Compilation<'a> {
     pub purpose: Purpose,
     pub progress: &'a dyn Progress,
     pub skipped: &'a Skipped,
+    /// That of the release whose files are to be made.
+    pub language: Option<&'a str>,
 }
 
 impl<'a> Compilation<'a> {
     pub(crate) fn of(summary: &'a Summary, purpose: Purpose) -> Self {
         static NONE: Skipped = Skipped::new();
-        Self { summary, memo: None, purpose, progress: &crate::Silent, skipped: &NONE }
+        Self {
+            summary,
+            memo: None,
+            purpose,
+            progress: &crate::Silent,
+            skipped: &NONE,
+            language: None,
+        }
     }
 
     pub(crate) fn run(self) -> Result<(Outline, Model), Error> {
@@ -67,13 +80,29 @@ pub(crate) fn compile_on(
     neighbours: &Records,
     compilation: Compilation,
 ) -> Result<(Outline, Model), Error> {
-    let Summary { game: Some(game), files, .. } = compilation.summary else {
+    let Summary { game: Some(game), files, config, .. } = compilation.summary else {
         return Ok(Default::default());
     };
 
     compilation.progress.begin_step("read");
-    let compile =
-        |context: &Context, of_config| split(game.compile(context), of_config, files, context);
+    let compile = |context: &Context, of_config| {
+        let mut compiled = game.compile(context);
+        let mut translations = Default::default();
+        // A translated release has no sources to compare with.
+        if compilation.summary.language.is_none() && !context.folder.is_cancelled() {
+            let read = (context, &compiled.texts);
+            translations = translating::check(read, &**game, config, compilation.language);
+        }
+
+        let (mut translations, translated) = translations;
+        compiled.findings.append(&mut translations.findings);
+        compiled.read_as.extend(translations.files.iter().map(|file| (*file, TRANSLATIONS.into())));
+        let (mut outline, mut model) = split(compiled, of_config, files, context);
+        let languages = translations.languages.iter();
+        outline.languages = languages.map(|(code, it)| (code.clone(), it.progress)).collect();
+        model.concerned.has_languages = context.wants_texts || !outline.languages.is_empty();
+        (outline, Model { translations, translated, ..model })
+    };
     let ((outline, model), sources) = with_context(neighbours, compilation, compile)?;
     let kept = |source: Option<_>| if source.is_some() { source.into() } else { OnceLock::new() };
     Ok((outline, Model { sources: sources.into_iter().map(kept).collect(), ..model }))
@@ -83,7 +112,7 @@ pub(crate) fn compile_on(
 /// text of each file that was read. The game must be known.
 pub(crate) fn with_context<T>(
     neighbours: &Records,
-    Compilation { summary, memo, purpose, progress, skipped }: Compilation,
+    Compilation { summary, memo, purpose, progress, skipped, language }: Compilation,
     work: impl FnOnce(&Context, Vec<crate::Finding>) -> T,
 ) -> Result<(T, Sources), Error> {
     let Summary { config, files, left_out, .. } = summary;
@@ -99,6 +128,7 @@ pub(crate) fn with_context<T>(
         known.entry(kind.clone()).or_default().extend(ids.iter().cloned());
     }
 
+    let paths = files.iter().map(|file| file.path.as_str());
     let base = summary.surroundings.as_ref().and_then(|surroundings| surroundings.base());
     let context = Context {
         schema: game.schema(),
@@ -111,6 +141,8 @@ pub(crate) fn with_context<T>(
         signatures: &signatures,
         is_for_playing: purpose == Purpose::Play,
         keeps_index: purpose.keeps_index(),
+        wants_texts: summary.language.is_none()
+            && (language.is_some() || has_language_files(paths)),
         frames: &summary.frames,
         skipped: &skipped.iter().map(|(name, kept)| (*name, kept.records)).collect(),
     };
@@ -151,6 +183,7 @@ fn split(
         name: compiled.name.map(|(name, at)| (name, place(at))),
         version: compiled.version.map(|(version, at)| (version, place(at))),
         zip_without_folder: compiled.zip_without_folder,
+        languages: BTreeMap::new(),
     };
 
     let of_tables = folder.files().filter(|(_, entry)| !entry.tables.is_empty());

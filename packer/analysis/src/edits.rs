@@ -26,9 +26,13 @@ impl Edited {
         Ok(Self::holding(before, source, path))
     }
 
-    fn holding(before: Vec<u8>, source: &Path, path: &str) -> Self {
+    pub(crate) fn holding(before: Vec<u8>, source: &Path, path: &str) -> Self {
         let (path, source) = (path.into(), source.into());
         Self { path, source, count: 0, after: before.clone(), before, code_page: None }
+    }
+
+    pub(crate) fn with(self, after: Vec<u8>) -> Self {
+        Self { after, count: 1, ..self }
     }
 
     /// The mod's config, with the unknown ids that may be the base game's added to `[known]`.

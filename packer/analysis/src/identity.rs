@@ -31,6 +31,9 @@ pub(crate) fn settle(summary: &mut Summary, outline: &Outline, tag: Option<&str>
         findings.extend(bad_name("version", version, &format!("v{}", version.value)));
     }
     (summary.name, summary.version) = (name.value, version.map(|version| version.value));
+    if let Some(language) = &summary.language {
+        summary.name += &format!(".{language}");
+    }
     findings
 }
 

@@ -28,6 +28,7 @@ impl Surveyed {
         summary.keep_back();
         of_folder.extend(executables::lost_modes(&summary));
         summary.tables.clone_from(&outline.tables);
+        summary.languages.clone_from(&outline.languages);
         summary.zip_without_folder = outline.zip_without_folder;
 
         let mut findings = at_their_cause(of_folder, &outline.findings);

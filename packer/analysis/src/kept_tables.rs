@@ -166,7 +166,7 @@ fn keep_only_unaffected(skipped: &mut Skipped, model: &Model, schema: &Schema) {
 
 /// The tables that have a finding, and those whose uses of a record bear on one.
 fn concerned_tables(model: &Model, schema: &Schema) -> BTreeSet<&'static str> {
-    let Concerned { files, unused_in, is_past_limit } = &model.concerned;
+    let Concerned { files, unused_in, is_past_limit, has_languages } = &model.concerned;
     let tables_in = |files: &BTreeSet<FileId>| -> BTreeSet<_> {
         files.iter().filter_map(|file| model.tables.get(file)).flatten().copied().collect()
     };
@@ -174,6 +174,7 @@ fn concerned_tables(model: &Model, schema: &Schema) -> BTreeSet<&'static str> {
     let (mut concerned, with_unused) = (tables_in(files), tables_in(unused_in));
     for table in schema.tables.values() {
         if *is_past_limit
+            || *has_languages && table.has_texts()
             || !with_unused.is_empty() && !named_tables(table).is_disjoint(&with_unused)
         {
             concerned.insert(table.name);

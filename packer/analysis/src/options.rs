@@ -16,6 +16,8 @@ pub struct Options {
     pub ignore_baseline: bool,
     /// Overrides the mod's own version.
     pub version: Option<String>,
+    /// Has the mod be read as its release in this language.
+    pub language: Option<String>,
 }
 
 impl Options {
@@ -28,6 +30,7 @@ impl Options {
             deny_warnings: false,
             ignore_baseline: false,
             version: None,
+            language: None,
         }
     }
 }

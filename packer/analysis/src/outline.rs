@@ -7,7 +7,7 @@ use modpacker_core::schema::Severity;
 use modpacker_core::{Cascade, Fix, Registry};
 use serde::{Deserialize, Serialize};
 
-use crate::{Finding, Place, rules};
+use crate::{Finding, Place, Translated, rules};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Outline {
@@ -18,6 +18,7 @@ pub(crate) struct Outline {
     pub read_as: Vec<(usize, String)>,
     /// How many records each table has.
     pub tables: BTreeMap<String, usize>,
+    pub languages: BTreeMap<String, Translated>,
     /// As the game's own files give them.
     pub name: Option<(String, Place)>,
     pub version: Option<(String, Place)>,

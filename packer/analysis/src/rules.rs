@@ -151,8 +151,8 @@ pub fn every(games: &Registry) -> impl Iterator<Item = (&'static Rule, Option<&d
     }
 
     let shared = |rules: &'static [&'static Rule]| rules.iter().map(|rule| (*rule, None));
-    let mut all: Vec<_> =
-        shared(modpacker_core::rules::ALL).chain(of_games).chain(shared(ALL)).collect();
+    let of_mods = shared(modpacker_core::rules::ALL).chain(shared(modpacker_lang::rules::ALL));
+    let mut all: Vec<_> = of_mods.chain(of_games).chain(shared(ALL)).collect();
     all.sort_by_key(|(_, owner)| owner.is_some());
     all.into_iter()
 }

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use modpacker_core::{Content, Damage, FileId};
+use modpacker_core::{Content, Damage, FileId, is_po_file};
 use modpacker_format::{Hash, ModPath};
 use serde::{Deserialize, Serialize};
 
@@ -69,6 +69,11 @@ impl Shipped {
             has_executable_mode: false,
             vfs,
         }
+    }
+
+    /// Whether it is a text that ships without any check.
+    pub fn is_unchecked(&self) -> bool {
+        self.read_as.is_none() && self.facts.content == Content::Text && !is_po_file(&self.path)
     }
 
     /// Its bytes as a stream, unchecked.

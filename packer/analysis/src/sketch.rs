@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use modpacker_core::schema::Schema;
-use modpacker_core::{Changes, Records, StoredRecord};
+use modpacker_core::{Changes, Records, StoredRecord, intern};
 use modpacker_format::internal::{
     self, Blob, Entries, Extras, Links, Needs, RecordWriter, Writer, part,
 };
 use modpacker_format::{Error, Hash, Layer, ModPath};
+use modpacker_lang::Translations;
 
 use crate::config::Config;
 
@@ -20,14 +21,15 @@ pub(crate) struct Sketch<'a> {
     pub needs: &'a Needs,
     pub records: &'a Records,
     pub changes: &'a Changes,
+    pub translations: &'a Translations,
 }
 
 impl<'a> Sketch<'a> {
     /// For mods whose game's pack is not at hand.
     pub(crate) fn empty_game(schema: &Schema) -> Result<Layer, Error> {
-        let (config, needs, records, changes) = &Default::default();
+        let (config, needs, records, changes, translations) = &Default::default();
         // No pack can have an empty name.
-        Sketch { name: "", version: None, schema, config, needs, records, changes }
+        Sketch { name: "", version: None, schema, config, needs, records, changes, translations }
             .layer(Vec::new())
     }
 
@@ -44,6 +46,13 @@ impl<'a> Sketch<'a> {
         }
         if !self.changes.repeats.is_empty() {
             parts.insert(part::REPEATS, internal::serialize(&self.changes.repeats));
+        }
+        let Translations { languages, text_keys, .. } = self.translations;
+        for (code, language) in languages.iter().filter(|(_, it)| !it.part.is_empty()) {
+            parts.insert(intern::name(&part::language(code)), internal::serialize(&language.part));
+        }
+        if !text_keys.is_empty() {
+            parts.insert(part::TEXT_KEYS, internal::serialize(text_keys));
         }
         if self.needs.changes {
             return parts;

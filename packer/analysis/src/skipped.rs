@@ -40,6 +40,8 @@ pub(crate) struct Concerned {
     /// The files with a record that is suggested because nothing uses it.
     pub unused_in: BTreeSet<FileId>,
     pub is_past_limit: bool,
+    /// Its texts are compared with their translations.
+    pub has_languages: bool,
 }
 
 impl Concerned {

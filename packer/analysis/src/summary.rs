@@ -8,11 +8,13 @@ use modpacker_core::schema::Schema;
 use modpacker_core::{Frame, Game, LeftOut, Registry};
 use modpacker_format::Hash;
 use modpacker_format::internal::Needs;
+use modpacker_lang::{is_compiled_language, language_of_file};
 use modpacker_tables::why_not_shipped;
 
 use crate::config::Config;
 use crate::depends::Surroundings;
-use crate::{Error, Shipped, Verdict};
+use crate::translating::has_language_files;
+use crate::{Error, Shipped, Translated, Verdict};
 
 /// All that `check` prints. Unlike the rest of an analysis, it can be had from the cache.
 #[derive(Default)]
@@ -26,8 +28,11 @@ pub struct Summary {
     pub(crate) built_on: Vec<PathBuf>,
     /// The real path of its game file, and that from the mod's folder, unless it builds on a game.
     pub(crate) game_file: Option<(PathBuf, String)>,
+    /// That of a translated release ends in a dot and its `language`.
     pub name: String,
     pub version: Option<String>,
+    /// Set if its files are those of a translated release.
+    pub language: Option<String>,
     /// `None` if it could not be told, which is one of the findings.
     pub game: Option<Arc<dyn Game>>,
     /// All that the run knows.
@@ -39,6 +44,8 @@ pub struct Summary {
     pub left_out: Vec<LeftOut>,
     /// How many records each table has.
     pub tables: BTreeMap<String, usize>,
+    /// How far it is translated into each language.
+    pub languages: BTreeMap<String, Translated>,
     pub verdict: Verdict,
     /// Covers all that the records depend on. `None` where that cannot be told without reading them.
     pub key: Option<Hash>,
@@ -64,19 +71,18 @@ impl Summary {
 
     /// "Bog 1.2.0".
     pub fn title(&self) -> String {
-        self.name_and_version(' ')
-    }
-
-    /// What its outputs are called: `Bog-1.2.0`.
-    pub fn stem(&self) -> String {
-        self.name_and_version('-')
-    }
-
-    fn name_and_version(&self, between: char) -> String {
         match &self.version {
-            Some(version) => format!("{}{between}{version}", self.name),
+            Some(version) => format!("{} {version}", self.name),
             None => self.name.clone(),
         }
+    }
+
+    /// What its outputs are called: `Bog-1.2.0`, or `Bog-1.2.0.de` for a translated release.
+    pub fn stem(&self) -> String {
+        let Some(version) = &self.version else { return self.name.clone() };
+        let suffix = self.language.as_ref().map_or(0, |language| language.len() + 1);
+        let (name, suffix) = self.name.split_at(self.name.len() - suffix);
+        format!("{name}-{version}{suffix}")
     }
 
     pub fn file(&self, path: &str) -> Option<&Shipped> {
@@ -91,7 +97,7 @@ impl Summary {
         self.roots.iter().chain(&self.built_on)
     }
 
-    /// Its files, without those that a game file keeps back.
+    /// Its files, without those that are only read.
     pub fn shipped(&self) -> &[Shipped] {
         self.shipped.as_deref().unwrap_or(&self.files)
     }
@@ -99,22 +105,31 @@ impl Summary {
     /// Whether it has records from files that do not ship, which therefore only its pack holds.
     pub fn has_unshipped_sources(&self) -> bool {
         let sources = |files: &[Shipped]| files.iter().filter(|it| it.read_as.is_some()).count();
-        sources(self.shipped()) < sources(&self.files)
+        let has_game_file = self.schema().is_some_and(|schema| schema.game_file.is_some());
+        has_game_file && sources(self.shipped()) < sources(&self.files)
     }
 
     /// For when it is known what each file was read as.
     pub(crate) fn keep_back(&mut self) {
-        let Some(game_file) = self.game.as_ref().and_then(|game| game.schema().game_file.as_ref())
-        else {
+        let Some(game) = self.game.clone() else { return };
+        let game_file = game.schema().game_file.as_ref();
+        let paths = self.files.iter().map(|file| file.path.as_str());
+        if game_file.is_none() && !(game.text_syntax().is_some() && has_language_files(paths)) {
             return;
-        };
+        }
+
         let mut shipped = Vec::new();
         for file in &self.files {
-            let as_table = match file.read_as {
-                Some(_) => why_not_shipped(game_file, &file.path),
-                None => None,
+            let as_source = match game_file {
+                Some(game_file) if file.read_as.is_some() => why_not_shipped(game_file, &file.path),
+                None if language_of_file(&file.path).is_some()
+                    || is_compiled_language(&file.path) =>
+                {
+                    Some("`pack --lang` puts its translations into the game's own files")
+                }
+                _ => None,
             };
-            match file.kept_back.or(as_table) {
+            match file.kept_back.or(as_source) {
                 Some(reason) => self
                     .left_out
                     .push(LeftOut { path: file.path.to_string(), reason: reason.into() }),

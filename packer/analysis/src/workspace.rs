@@ -27,8 +27,9 @@ use crate::rules::UNKNOWN_GAME;
 use crate::scan::Found;
 use crate::survey::Survey;
 use crate::{
-    Analysis, Checked, Doing, Error, Facts, MemoryVfs, NamedGame, Options, Place, Progress,
-    Summary, Verdict, Vfs, executables, identity, unread_tables,
+    Analysis, Checked, Doing, Error, Facts, Finding, MemoryVfs, NamedGame, Options, Place,
+    Progress, Summary, Translation, Verdict, Vfs, executables, identity, translating,
+    unread_tables,
 };
 
 /// To save more would take as much memory again as they do themselves.
@@ -211,6 +212,12 @@ impl Workspace {
         progress: &dyn Progress,
     ) -> Result<Checked, Error> {
         let surveyed = self.survey(progress)?;
+        if let Some(language) = &self.options.language {
+            let Options { purpose, version, .. } = &self.options;
+            let release =
+                translating::release(surveyed, language, (*purpose, progress), version.as_deref());
+            return release.map(Checked::of);
+        }
         if let Some((key, outline)) = &self.cache.outline
             && Some(*key) == surveyed.summary.key
             && !self.options.purpose.keeps_index()
@@ -222,6 +229,16 @@ impl Workspace {
 
     pub fn analyze(&mut self, progress: &dyn Progress) -> Result<Arc<Analysis>, Error> {
         self.check(progress)?.analysis()
+    }
+
+    /// What `lang/LANG.po` is to be, or else the findings that keep the present one from being read.
+    pub fn plan_translation(
+        &mut self,
+        language: &str,
+        all: bool,
+        progress: &dyn Progress,
+    ) -> Result<Result<Translation, Vec<Finding>>, Error> {
+        translating::plan(self.survey(progress)?, &*self.vfs, language, all)
     }
 
     /// The files that had to be parsed since this was last asked, if the workspace keeps its parses.

@@ -68,6 +68,11 @@ impl PackPlugin {
         Ok(())
     }
 
+    /// Has the tables be read in a language such as `pt-BR`, as [`Layers::set_language`] does.
+    pub fn set_language(&mut self, code: &str) -> Result<(), Error> {
+        self.layers.set_language(code)
+    }
+
     /// Whenever one of the packs is written anew, reloads the tables and the assets that changed.
     ///
     /// Labelled assets, folders, and assets that a loader has made from other files reload only if
@@ -114,6 +119,11 @@ impl Packs {
     /// The packs as they are now, to read a record or a frame from.
     pub fn layers(&self) -> Layers {
         self.0.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Changes the language while the game runs. The tables are then read again.
+    pub fn set_language(&mut self, code: &str) -> Result<(), Error> {
+        self.0.write().unwrap_or_else(PoisonError::into_inner).set_language(code)
     }
 
     fn replace(&mut self, layers: Layers) {

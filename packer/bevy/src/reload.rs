@@ -77,9 +77,10 @@ impl Watch {
         std::mem::replace(&mut self.stamps, now) != self.stamps
     }
 
-    fn open(&self) -> Result<Layers, Error> {
+    fn open(&self, language: Option<&str>) -> Result<Layers, Error> {
         let mut layers = Layers::open(&self.paths[0])?;
         self.paths[1..].iter().try_for_each(|path| layers.add_mod(path))?;
+        layers.set_language(language.unwrap_or_default())?;
         Ok(layers)
     }
 }
@@ -92,8 +93,9 @@ pub(crate) fn reload(
     if !watch.has_changed() {
         return;
     }
-    let (old, new) = match watch.open() {
-        Ok(new) => (packs.layers(), new),
+    let old = packs.layers();
+    let new = match watch.open(old.language()) {
+        Ok(new) => new,
         Err(error) => return log::error!("the packs were not reloaded: {error}"),
     };
     packs.replace(new.clone());

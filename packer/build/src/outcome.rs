@@ -5,7 +5,6 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use modpacker_core::Content;
 use modpacker_pipeline as pipeline;
 use serde::{Serialize, Serializer};
 
@@ -33,6 +32,9 @@ pub struct Outcome {
     pub baselined_notes: usize,
     /// How many records each table has.
     pub tables: BTreeMap<String, usize>,
+    /// How far it is translated, by the code of each language.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub languages: BTreeMap<String, Progress>,
     /// What each file that was read was read as, by path.
     pub read: BTreeMap<String, String>,
     /// The text files that ship without having been checked.
@@ -41,6 +43,18 @@ pub struct Outcome {
     pub left_out: BTreeMap<String, String>,
     /// What was written; `None` after a check, and for a mod that did not pass.
     pub outputs: Option<Outputs>,
+}
+
+/// How many of a mod's texts are in each state, in one language.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Players read these in that language.
+    pub translated: usize,
+    /// Their translations are fuzzy, or were made for another text.
+    pub stale: usize,
+    /// They have no translation.
+    pub missing: usize,
 }
 
 /// Where a release was written.
@@ -168,6 +182,7 @@ impl Outcome {
                 baselined: 0,
                 baselined_notes: 0,
                 tables: BTreeMap::new(),
+                languages: BTreeMap::new(),
                 read: BTreeMap::new(),
                 unchecked: Vec::new(),
                 left_out: BTreeMap::new(),
@@ -182,11 +197,12 @@ impl Outcome {
         written: Option<&pipeline::Written>,
         mildest: modpacker_core::schema::Severity,
     ) -> Self {
-        let unchecked = checked
-            .summary
-            .files
-            .iter()
-            .filter(|file| file.read_as.is_none() && file.facts.content == Content::Text);
+        let unchecked = checked.summary.files.iter().filter(|file| file.is_unchecked());
+        let language = |(code, it): (&String, &modpacker_analysis::Translated)| {
+            let progress =
+                Progress { translated: it.translated, stale: it.stale, missing: it.missing };
+            (code.clone(), progress)
+        };
         Self {
             name: checked.summary.name.clone(),
             version: checked.summary.version.clone(),
@@ -203,6 +219,7 @@ impl Outcome {
             baselined: checked.verdict.baselined,
             baselined_notes: checked.verdict.baselined_notes,
             tables: checked.summary.tables.clone(),
+            languages: checked.summary.languages.iter().map(language).collect(),
             read: checked
                 .summary
                 .files

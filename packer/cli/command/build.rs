@@ -26,6 +26,7 @@ fn options(check: &Check, writing: Option<&Writing>) -> (Options, Option<PackOpt
         Options {
             deny_warnings: check.deny_warnings,
             version,
+            language: check.lang.clone(),
             ..check.reading.options(Purpose::Check)
         },
         pack,

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 6] = [
-    ("Write a mod", &["new", "add", "check", "watch", "explain", "rename"]),
+    ("Write a mod", &["new", "add", "check", "watch", "explain", "rename", "translate"]),
     ("Explore it", &["where", "play", "playtest", "report", "inspect"]),
     ("Release it", &["pack", "diff", "patch", "keygen"]),
     ("Use a release", &["verify", "apply", "unpack"]),

@@ -1,15 +1,16 @@
 //! `inspect`: the records in a pack, or in a mod's folder.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use modpacker_analysis::layout::Contents;
-use modpacker_analysis::{Error, Purpose};
+use modpacker_analysis::{Error, Options, Purpose, stack};
 use modpacker_core::{nearest, plural, size};
-use modpacker_format::{FileEntry, Hash, Manifest, ModPath, Pack, Value, internal};
+use modpacker_format::{FileEntry, Hash, Layers, Manifest, ModPath, Pack, Value, internal};
 use serde::Serialize;
 
 use super::args::{Inspect, PlainFormat};
-use super::reading::read;
+use super::reading::{ReadMod, read};
 use super::status::{Failure, Status};
 use super::terminal::{STRONG, Terminal};
 use modpacker_build::render::harmless;
@@ -32,6 +33,7 @@ pub(super) struct Wanted {
     pub table: Option<String>,
     pub id: Option<String>,
     pub format: PlainFormat,
+    pub language: Option<String>,
 }
 
 pub(super) fn run(all: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
@@ -41,8 +43,7 @@ pub(super) fn run(all: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
 
     // A folder may have the name of a table.
     let is_table = |word: &str| Pack::open(&all.path).is_ok_and(|pack| pack.count(word).is_some());
-    let is_folder =
-        |word: &str| all.path.is_file() && std::path::Path::new(word).is_dir() && !is_table(word);
+    let is_folder = |word: &str| all.path.is_file() && Path::new(word).is_dir() && !is_table(word);
     let is_pack = |word: &&String| word.to_lowercase().ends_with(".pack") || is_folder(word);
     let (mods, words) = all.rest.split_at(all.rest.iter().take_while(is_pack).count());
     if let Some(extra) = words.get(2) {
@@ -51,24 +52,22 @@ pub(super) fn run(all: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
             format!("`{extra}` is one word too many: give a table and an id at most"),
         ));
     }
-    let args =
-        &Wanted { table: words.first().cloned(), id: words.get(1).cloned(), format: all.format };
+    let (table, id) = (words.first().cloned(), words.get(1).cloned());
+    let args = &Wanted { table, id, format: all.format, language: all.lang.clone() };
     if !mods.is_empty() {
         return super::layers::run(&all.path, mods, args, terminal);
     }
     if all.path.is_dir() || modpacker_pipeline::is_in_zip(&all.path) {
-        let analysis = read(&all.path, &all.reading.options(Purpose::Check), terminal)?.analysis;
-        let manifest = Contents::of(&analysis, analysis.summary.shipped()).entries.to_manifest();
-        let records = |table: &str| {
-            let all = analysis.packed(table).iter();
-            Ok(all.map(|record| (record.id.to_string(), record.fields().into())).collect())
-        };
-        let tables = analysis.summary.schema().into_iter().flat_map(|it| it.tables.keys().cloned());
-        return show(&manifest, tables.collect(), records, args, terminal);
+        return folder(all, args, terminal);
     }
     let unreadable = |error| Error::reading(&all.path, error);
     let mut pack = Pack::open(&all.path).map_err(unreadable)?;
     let manifest = pack.manifest();
+    if args.language.is_some() {
+        let layers = Layers::open(&all.path).map_err(unreadable)?;
+        return translated(layers, &manifest, &all.path, args, terminal);
+    }
+
     let mut tables = Vec::new();
     if internal::needs(&mut pack).map_err(unreadable)?.changes {
         tables.extend(internal::shape(&mut pack).map_err(unreadable)?.into_keys());
@@ -79,6 +78,60 @@ pub(super) fn run(all: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
         _ => Ok(pack.records(table).map_err(unreadable)?.into_iter().collect()),
     };
     show(&manifest, tables, records, args, terminal)
+}
+
+fn folder(all: &Inspect, args: &Wanted, terminal: &Terminal) -> Result<(), Failure> {
+    let options =
+        Options { language: args.language.clone(), ..all.reading.options(Purpose::Check) };
+    let ReadMod { analysis, game, .. } = read(&all.path, &options, terminal)?;
+    let manifest = Contents::of(&analysis, analysis.summary.shipped()).entries.to_manifest();
+
+    if args.language.is_some() && game.schema().game_file.is_some() {
+        let below = analysis.layers_below();
+        let layers = stack([below, &[analysis.layer()?]].concat(), game.schema());
+        let layers = layers.map_err(|error| Error::reading(&all.path, error))?;
+        if below.is_empty() {
+            return translated(layers, &manifest, &all.path, args, terminal);
+        }
+        return super::layers::show(layers, &all.path, args, terminal);
+    }
+
+    let records = |table: &str| {
+        let all = analysis.packed(table).iter();
+        Ok(all.map(|record| (record.id.to_string(), record.fields().into())).collect())
+    };
+    show(&manifest, game.schema().tables.keys().cloned().collect(), records, args, terminal)
+}
+
+/// `layers` have one pack, which is read from `path`.
+fn translated(
+    mut layers: Layers,
+    manifest: &Manifest,
+    path: &Path,
+    args: &Wanted,
+    terminal: &Terminal,
+) -> Result<(), Failure> {
+    set_language(&mut layers, path, args, terminal)?;
+    let records = |table: &str| {
+        let records = layers.records(table).map_err(|error| Error::reading(path, error))?;
+        Ok(records.into_iter().collect())
+    };
+    show(manifest, Vec::new(), records, args, terminal)
+}
+
+pub(super) fn set_language(
+    layers: &mut Layers,
+    path: &Path,
+    wanted: &Wanted,
+    terminal: &Terminal,
+) -> Result<(), Error> {
+    let Some(language) = &wanted.language else { return Ok(()) };
+    if !layers.languages().any(|code| internal::fallbacks(language).any(|it| it == code)) {
+        terminal.warn(&format!(
+            "nothing is translated into `{language}`, so these are the source's texts"
+        ));
+    }
+    layers.set_language(language).map_err(|error| Error::reading(path, error))
 }
 
 /// A mod's manifest lacks those of the game's `tables` that it leaves alone. `records` gives those
@@ -105,6 +158,12 @@ fn show(
         terminal.line(format_args!("{} ({})\n", plural(manifest.files.len(), "file"), size(bytes)));
         for (table, count) in &counts {
             terminal.line(format_args!("{count:>7}  {}", harmless(table)));
+        }
+        let parts = manifest.parts.keys();
+        let languages =
+            Vec::from_iter(parts.filter_map(|it| it.strip_prefix(internal::part::LANGUAGE)));
+        if !languages.is_empty() {
+            terminal.line(format_args!("\nlanguages: {}", harmless(&languages.join(", "))));
         }
         return Ok(());
     }

@@ -11,7 +11,7 @@ use modpacker_format::{Collision, Layers, Value};
 use serde_json::json;
 
 use super::args::PlainFormat;
-use super::inspect::{Wanted, outline, select};
+use super::inspect::{Wanted, outline, select, set_language};
 use super::status::{Failure, Status};
 use super::terminal::{STRONG, Terminal, WARN};
 
@@ -34,11 +34,22 @@ pub(super) fn run(
     wanted: &Wanted,
     terminal: &Terminal,
 ) -> Result<(), Failure> {
-    let unreadable = |error| Error::reading(base, error);
-    let mut layers = Layers::open(base).map_err(unreadable)?;
+    let mut layers = Layers::open(base).map_err(|error| Error::reading(base, error))?;
     for path in mods.iter().map(Path::new) {
         add(&mut layers, path, terminal)?;
     }
+    show(layers, base, wanted, terminal)
+}
+
+/// Errors speak of `base`.
+pub(super) fn show(
+    mut layers: Layers,
+    base: &Path,
+    wanted: &Wanted,
+    terminal: &Terminal,
+) -> Result<(), Failure> {
+    let unreadable = |error| Error::reading(base, error);
+    set_language(&mut layers, base, wanted, terminal)?;
     for layer in layers.packs() {
         for why in layer.skipped() {
             terminal.warn(&format!("a change of the mod “{}” is skipped ({why})", layer.name()));

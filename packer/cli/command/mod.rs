@@ -26,6 +26,7 @@ mod status;
 mod summary;
 mod terminal;
 mod timings;
+mod translate;
 mod verify;
 
 use std::process::ExitCode;
@@ -95,6 +96,7 @@ fn run(cli: &Cli, terminal: &Terminal) -> Result<Status, Failure> {
         Command::Where(args) => places::run(args, terminal)?,
         Command::Add(args) => add::run(args, terminal)?,
         Command::Rename(args) => rename::run(args, terminal)?,
+        Command::Translate(args) => translate::run(args, terminal)?,
         Command::Play(args) => return play::run(args, terminal),
         Command::Playtest(args) => return playtest::run(args, terminal),
         Command::Diff(diff) => return diff::run(diff, terminal),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::IsTerminal;
 
-use modpacker_analysis::{Analysis, Error, Purpose};
+use modpacker_analysis::{Analysis, Error, Options, Purpose};
 use modpacker_core::{Span, plural};
 use modpacker_script::play::{
     Beat, BeatKind, End, Machine, Setup, Speaker, Story, Value, all_paths,
@@ -54,7 +54,7 @@ struct Player<'a> {
 }
 
 pub(super) fn run(args: &Play, terminal: &Terminal) -> Result<Status, Failure> {
-    let options = args.reading.options(Purpose::Play);
+    let options = Options { language: args.lang.clone(), ..args.reading.options(Purpose::Play) };
     let analysis = modpacker_pipeline::open_workspace(&args.folder, &options)?
         .analyze(&Progress::new(terminal.quiet))?;
     let story =

@@ -48,6 +48,7 @@ pub(super) fn run(args: &Playtest, terminal: &Terminal) -> Result<Status, Failur
     let options = Options {
         deny_warnings: check.deny_warnings,
         ignore_baseline: args.write_baseline,
+        language: check.lang.clone(),
         ..check.reading.options(Purpose::Play)
     };
     let checked = open_workspace(folder, &options)

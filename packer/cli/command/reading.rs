@@ -31,12 +31,15 @@ pub(super) fn analyze(mut workspace: Workspace, terminal: &Terminal) -> Result<R
     let Some(game) = analysis.summary.game.clone() else {
         return Err(analysis.summary.not_a_mod());
     };
-    let errors = verdict.count(Severity::Error);
+    warn_of_errors(verdict.count(Severity::Error), terminal);
+    Ok(ReadMod { workspace, game, analysis })
+}
+
+pub(super) fn warn_of_errors(errors: usize, terminal: &Terminal) {
     if errors > 0 && !terminal.quiet {
         let errors = plural(errors, "error");
         terminal.warn(&format!(
             "the mod has {errors}, so some of it may have been missed; `modpacker check` shows them"
         ));
     }
-    Ok(ReadMod { workspace, game, analysis })
 }

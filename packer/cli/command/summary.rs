@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use modpacker_analysis::Checked;
+use modpacker_analysis::{Checked, Translated};
 use modpacker_core::schema::Severity;
-use modpacker_core::{Content, plural, size};
+use modpacker_core::{plural, size};
 use modpacker_diff::Diff;
 use modpacker_pipeline::{Outcome, Written};
 
@@ -36,6 +36,9 @@ pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Term
             size(checked.summary.size())
         ));
         terminal.status(GOOD, "Found", counts.join(", "));
+    }
+    for (language, progress) in &checked.summary.languages {
+        terminal.status(GOOD, "Translated", translated(language, *progress));
     }
     outcome.written.iter().for_each(|written| outputs(written, terminal));
 
@@ -82,13 +85,23 @@ pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Term
     }
 }
 
+/// "de: 80% (8 of 10 texts), 1 stale, 1 missing".
+pub(super) fn translated(language: &str, progress: Translated) -> String {
+    let Translated { translated, stale, missing } = progress;
+    let all = plural(progress.total(), "text");
+    let mut text = format!("{language}: {}% ({translated} of {all})", progress.percent());
+    for (count, state) in [(stale, "stale"), (missing, "missing")] {
+        if count > 0 {
+            text += &format!(", {count} {state}");
+        }
+    }
+    text
+}
+
 fn files_read(checked: &Checked, all: bool, terminal: &Terminal) {
     let mut by_kind: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for file in checked
-        .summary
-        .files
-        .iter()
-        .filter(|file| file.read_as.is_some() || file.facts.content == Content::Text)
+    for file in
+        checked.summary.files.iter().filter(|file| file.read_as.is_some() || file.is_unchecked())
     {
         by_kind
             .entry((file.read_as.is_none(), file.read_as.as_deref()))

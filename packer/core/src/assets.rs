@@ -27,7 +27,7 @@ pub(super) fn check(context: &Context, reading: &mut Reading) {
     for file in meant.filter_map(|path| folder.find(path)) {
         uses.entry(file).or_insert_with(|| vec![FileUse::of(file)]);
     }
-    for (file, entry) in folder.files() {
+    for (file, entry) in folder.files().filter(|(_, entry)| !entry.is_po_file()) {
         let uses = uses.get(&file).map_or(&[][..], Vec::as_slice);
         let findings = &mut reading.findings;
         if folder.was_too_large(file) {

@@ -37,6 +37,8 @@ pub struct Context<'a, 's> {
     pub is_for_playing: bool,
     /// Keep an occurrence for each name. They are many, and only queries need them.
     pub keeps_index: bool,
+    /// Keep the texts that players read.
+    pub wants_texts: bool,
 }
 
 /// Where a picture of an atlas is.
@@ -76,6 +78,7 @@ impl<'a, 's> Context<'a, 's> {
             signatures: &SIGNATURES,
             is_for_playing: false,
             keeps_index: false,
+            wants_texts: false,
         }
     }
 

@@ -13,8 +13,19 @@ pub struct Edit<'a> {
 
 /// `bytes` with the edits made, and how many were. One that overlaps an earlier one is left out,
 /// and so is one that the file's encoding cannot hold.
-pub fn edited(bytes: &[u8], page: Option<CodePage>, mut edits: Vec<Edit>) -> (Vec<u8>, usize) {
+pub fn edited(bytes: &[u8], page: Option<CodePage>, edits: Vec<Edit>) -> (Vec<u8>, usize) {
+    edited_in(None, bytes, page, edits)
+}
+
+/// The same, with the new text in the code page `new_page` if there is one, whatever the file has.
+pub fn edited_in(
+    new_page: Option<CodePage>,
+    bytes: &[u8],
+    page: Option<CodePage>,
+    mut edits: Vec<Edit>,
+) -> (Vec<u8>, usize) {
     let source = Source::decode_with(bytes, page);
+    let encoding = new_page.map_or(source.encoding, Encoding::Declared);
     let line_end = line_end(bytes, &source);
     let mut offset = source.byte_offsets(bytes);
     edits.sort_by_key(|edit| (edit.range.start, edit.range.end, edit.text));
@@ -24,7 +35,7 @@ pub fn edited(bytes: &[u8], page: Option<CodePage>, mut edits: Vec<Edit>) -> (Ve
         if range.start < done {
             continue;
         }
-        let Some(text) = encode(&text.replace('\n', line_end), source.encoding) else { continue };
+        let Some(text) = encode(&text.replace('\n', line_end), encoding) else { continue };
         result.extend(&bytes[copied..offset(range.start)]);
         result.extend(text);
         (copied, done, count) = (offset(range.end), range.end, count + 1);

@@ -67,9 +67,18 @@ impl Entry {
         self.name().rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
     }
 
+    /// Whether it is a gettext catalog, which no game's own reader looks at.
+    pub fn is_po_file(&self) -> bool {
+        is_po_file(&self.path) && self.declared.is_none()
+    }
+
     pub fn is_for_people(&self) -> bool {
         is_for_people(self.name())
     }
+}
+
+pub fn is_po_file(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("po"))
 }
 
 /// Whether a file's name says that it is written for people: a README, a licence, a change log.
@@ -225,7 +234,7 @@ impl<'a> Folder<'a> {
     pub fn text_files(&self) -> impl Iterator<Item = (FileId, &Entry)> {
         self.files().filter(|(_, entry)| match entry.declared.as_deref() {
             Some(kind) => kind != "text",
-            None => entry.content == Content::Text,
+            None => entry.content == Content::Text && !entry.is_po_file(),
         })
     }
 
@@ -311,6 +320,14 @@ impl<'a> Folder<'a> {
     /// Whether a game asked for the file's text, and it was past a limit.
     pub(super) fn was_too_large(&self, file: FileId) -> bool {
         matches!(self.sources[self.position(file)].get(), Some(Err(Unread::TooLarge)))
+    }
+
+    /// Why the text of `file` could not be had, if that is for a limit.
+    pub fn limit_of(&self, file: FileId) -> Option<Finding> {
+        if self.was_too_large(file) {
+            return Some(self.limits.file_too_large(file));
+        }
+        self.past_the_limit()
     }
 
     /// The one finding for a mod that has more text than is read.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::adding::{Addable, Addition, Request};
 use crate::schema::Schema;
 use crate::syntax::{Document, Syntax};
-use crate::{Compiled, Context, Piece, Reading, Rule};
+use crate::{Compiled, Context, Piece, Reading, Rule, TextSyntax};
 
 /// Some lines of a file.
 pub struct Part<'a> {
@@ -47,6 +47,11 @@ pub trait Game: Send + Sync {
     /// Writes records of one of those kinds, as the modder would. The error says why it cannot.
     fn add(&self, _request: &Request) -> Result<Addition, String> {
         Ok(Addition::default())
+    }
+
+    /// `None` unless a translated release has the translations in the game's own files.
+    fn text_syntax(&self) -> Option<TextSyntax> {
+        None
     }
 
     /// As `--game` spells it.

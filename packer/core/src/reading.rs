@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{
     Changes, FileId, FileUse, Findings, Folder, Mentions, Name, Occurrence, Record, Records,
-    Reference, Rule, Span, StoredRecord,
+    Reference, Rule, Span, StoredRecord, Texts,
 };
 
 /// For a file that is pulled in more than once, the line that is to blame for each later time.
@@ -39,6 +39,7 @@ pub struct Reading {
     pub mentions: Vec<Mentions>,
     pub files: Vec<FileUse>,
     pub occurrences: Vec<Occurrence>,
+    pub texts: Texts,
     /// The values that may hold anything, ids included. Empty, unless the index is kept.
     pub unchecked: Vec<Span>,
     /// For a file that another pulls in, the line that first does. Findings there show the route.
@@ -200,6 +201,7 @@ impl Reading {
         append(&mut self.files, part.files);
         append(&mut self.occurrences, part.occurrences);
         append(&mut self.unchecked, part.unchecked);
+        self.texts.append(part.texts);
         self.findings.append(part.findings);
         self.unclear.append(&mut part.unclear);
         self.read_as.extend(part.read_as);

@@ -13,6 +13,11 @@ crate::declare_rules! { pub,
     /// This is an error if the game is known to refuse it.
     OUT_OF_RANGE = Warning "out-of-range";
 
+    /// A text or its translation is longer than the game has room for.
+    /// The limit is the field's `max_chars` in the game file, or the size of its place in a binary
+    /// file. Shorten the text.
+    TEXT_TOO_LONG = Error "text-too-long";
+
     /// A word is not one of those that its field allows.
     /// The message lists the allowed words, or suggests the most similar one.
     UNKNOWN_VALUE = Warning "unknown-value", "use one of the values that the game's reference lists";

@@ -10,7 +10,7 @@ pub enum Encoding {
     Utf16Be,
     /// Not valid UTF-8: the bytes that break it are read as Windows-1252.
     Windows1252,
-    /// Not valid UTF-8, and the config or an XML declaration names another code page.
+    /// Not valid UTF-8, and the config, an XML declaration or a PO header names another code page.
     Declared(CodePage),
 }
 
@@ -273,9 +273,21 @@ pub fn xml_encoding(text: &str) -> Option<&str> {
     declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)
 }
 
+/// The `charset` in the header of the PO file that `text` is the start of.
+pub fn po_charset(text: &str) -> Option<&str> {
+    let rest = text.split_once("\"Content-Type:")?.1.lines().next()?.split_once("charset=")?.1;
+    rest.split(['\\', '"', ' ', ';']).next()
+}
+
 fn declared_page(bytes: &[u8]) -> Option<CodePage> {
-    let label = xml_encoding(bytes.utf8_chunks().next()?.valid())?;
-    let page = encoding_rs::Encoding::for_label(label.as_bytes())?;
+    const HEAD: usize = 8192;
+    // A translator's name may stand above the charset.
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD)]);
+    if let Some(label) = po_charset(&head) {
+        return code_page(label).filter(|page| *page != encoding_rs::UTF_8);
+    }
+
+    let page = encoding_rs::Encoding::for_label(xml_encoding(&head)?.as_bytes())?;
     (page.is_single_byte() && page != encoding_rs::WINDOWS_1252).then_some(page)
 }
 

@@ -6,6 +6,7 @@ mod fields;
 mod files;
 mod for_mods;
 mod groups;
+mod languages;
 mod large_tables;
 mod layered;
 pub mod line_diff;
@@ -27,11 +28,12 @@ use std::sync::Arc;
 
 use modpacker_core::schema::Table;
 use modpacker_core::{CodePage, Game};
-use modpacker_format::internal::{DELETE, Links, NEW, Needs};
+use modpacker_format::internal::{DELETE, Links, NEW, Needs, part};
 use modpacker_format::{Layer, Manifest, Value};
 use of_analysis::Sources;
 
 pub use groups::{Detail, Group};
+pub use languages::LanguageChange;
 pub use markdown::markdown;
 pub use model::{
     Breaking, Bump, Change, ChangedFile, ChangedTable, Diff, FieldChange, Files, RecordChange,
@@ -101,6 +103,7 @@ impl Release {
     /// This mod with nothing in it: the other side, where a mod is on one side only.
     pub fn emptied(&self) -> Self {
         let mut manifest = self.manifest.clone();
+        manifest.parts.retain(|name, _| !name.starts_with(part::LANGUAGE));
         (manifest.version, manifest.files, manifest.records, manifest.large_tables) =
             Default::default();
         manifest.hash = manifest.expected_hash();
@@ -260,14 +263,17 @@ fn compare(old: &Release, new: &Release) -> Result<Diff, String> {
     let shared = scripts::take_shared(&mut records, [old, new], &files);
     let mut breaking = breaking::find(&records, old, new);
     breaking.extend(for_mods::find(&records, &files, &breaking, [old, new], &mut notes));
+    let languages = languages::compare(before, after);
     let bump = match () {
         () if !breaking.is_empty() => Bump::Major,
         () if records.iter().any(|record| record.change == Change::Added) => Bump::Minor,
-        () if !records.is_empty() || !files.is_empty() => Bump::Patch,
+        () if languages.iter().any(|language| language.change == Change::Added) => Bump::Minor,
+        () if !records.is_empty() || !files.is_empty() || !languages.is_empty() => Bump::Patch,
         () if has_new_game_file || !tables.is_empty() || !loading.is_empty() => Bump::Patch,
         () => Bump::None,
     };
     let settings = &game.schema().settings;
+    notes.extend(languages.iter().map(LanguageChange::note));
     notes.extend(loading);
     notes.extend(version::notes(before, after, bump, settings));
     Ok(Diff {
@@ -283,6 +289,7 @@ fn compare(old: &Release, new: &Release) -> Result<Diff, String> {
         records_compared: comparable && tables.is_empty(),
         tables,
         records,
+        languages,
         shared,
         breaking,
         bump,

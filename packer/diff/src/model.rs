@@ -6,6 +6,8 @@ use modpacker_core::{fold, shown, size};
 use modpacker_format::{Hash, Manifest, ModPath, Value};
 use serde::Serialize;
 
+use crate::LanguageChange;
+
 #[derive(Debug, Serialize)]
 pub struct Diff {
     #[serde(rename = "mod")]
@@ -30,6 +32,8 @@ pub struct Diff {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tables: Vec<ChangedTable>,
     pub records: Vec<RecordChange>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub languages: Vec<LanguageChange>,
     #[serde(skip)]
     pub(crate) shared: Vec<SharedChange>,
     pub breaking: Vec<Breaking>,

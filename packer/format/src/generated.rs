@@ -132,10 +132,7 @@ impl<'a> Loader<'a> {
         /// Fewer are read before a thread has started.
         const RECORDS_PER_THREAD: u64 = 2000;
         let (layers, game) = (self.layers, &self.layers.packs()[0].pack);
-        let shape = match &layers.0.merged {
-            Some(merged) => merged.shape().clone(),
-            None => game.clone().shape()?.into(),
-        };
+        let shape = layers.shape_in_use()?;
         let size = |job: &Job| game.count(job.table).unwrap_or(0);
         let records = self.jobs.iter().map(size).fold(0, u64::saturating_add);
         let count = usize::try_from(records / RECORDS_PER_THREAD).unwrap_or(usize::MAX);

@@ -19,6 +19,7 @@ pub use crate::entries::Entries;
 pub use crate::executable::make_executable;
 pub use crate::graph::{Order, order};
 pub use crate::hash::HashingWriter;
+pub use crate::language::{LanguagePart, fallbacks, normal_language};
 pub use crate::layers::{Refusal, cause, folder_order, is_pack_name, load_order};
 pub use crate::layout::Blob;
 use crate::layout::{Blocks, File, HEADER, Index, MAGIC};
@@ -62,6 +63,11 @@ pub fn needs<R: Read + Seek>(pack: &mut Pack<R>) -> Result<Needs, Error> {
 
 pub fn shape<R: Read + Seek>(pack: &mut Pack<R>) -> Result<Shape, Error> {
     pack.shape()
+}
+
+/// The keys in the game's own PO files, if fields hold such keys.
+pub fn text_keys(layer: &Layer) -> Result<Vec<String>, Error> {
+    layer.pack.clone().part(part::TEXT_KEYS)
 }
 
 /// Whether tables are read from the file at `path`.
@@ -123,6 +129,8 @@ pub trait LayersInside: Sized {
     fn changed_records(&self) -> Vec<(&str, &str)>;
     /// Sorted.
     fn ids(&self, table: &str) -> Result<Vec<String>, Error>;
+    /// Whether the language that is set has a translation of this text.
+    fn translates(&self, table: &str, id: &str, field: &str, source: &str) -> bool;
 }
 
 impl LayersInside for Layers {
@@ -169,6 +177,11 @@ impl LayersInside for Layers {
         ids.extend(changed.map(|(id, _)| id.into()));
         ids.sort();
         Ok(ids)
+    }
+
+    fn translates(&self, table: &str, id: &str, field: &str, source: &str) -> bool {
+        let table = self.0.language.as_ref().and_then(|it| it.dictionary.table(table));
+        table.is_some_and(|table| table.get(id, field, source).is_some())
     }
 }
 

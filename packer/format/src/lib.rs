@@ -50,6 +50,8 @@ pub mod generated;
 #[allow(missing_docs)]
 mod graph;
 mod hash;
+#[allow(missing_docs)]
+mod language;
 mod layers;
 mod layout;
 #[cfg(any(feature = "internal", feature = "patch"))]

@@ -8,11 +8,18 @@ use serde::{Deserialize, Serialize};
 /// The names of the blobs that decide how a pack of format 3 loads.
 pub mod part {
     pub const KNOWN: &str = "known";
+    /// A language's code follows it.
+    pub const LANGUAGE: &str = "lang/";
     pub const NEEDS: &str = "needs";
     pub const PARENTS: &str = "parents";
     pub const REPEATS: &str = "repeats";
     pub const ROWS: &str = "rows";
     pub const SHAPE: &str = "shape";
+    pub const TEXT_KEYS: &str = "text_keys";
+
+    pub fn language(code: &str) -> String {
+        format!("{LANGUAGE}{code}")
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use modpacker_core::adding::{Addable, Addition, Request};
 use modpacker_core::schema::Schema;
-use modpacker_core::{Compiled, Game, Logic, Part, Reading, Rule, conclude, syntax};
+use modpacker_core::{Compiled, Game, Logic, Part, Reading, Rule, TextSyntax, conclude, syntax};
 use modpacker_script::flow::{self, Program};
 use modpacker_script::play::{Runtime, Scripts};
 
@@ -17,6 +17,7 @@ pub(crate) struct BuiltIn {
     pub read_part: Option<fn(&Context, &Part) -> Option<Reading>>,
     pub mark: fn(&Document, &mut Syntax),
     pub adding: Option<Adding>,
+    pub text_syntax: Option<TextSyntax>,
 }
 
 #[derive(Clone, Copy)]
@@ -78,6 +79,10 @@ impl Game for BuiltIn {
         let mut syntax = Syntax::default();
         (self.mark)(&document, &mut syntax);
         syntax
+    }
+
+    fn text_syntax(&self) -> Option<TextSyntax> {
+        self.text_syntax
     }
 
     fn addable(&self) -> Vec<Addable<'_>> {

@@ -5,6 +5,7 @@
 mod aliases;
 mod built_in;
 mod centauri;
+mod embedding;
 mod frosthaven;
 mod heartwood;
 mod heroquest;

@@ -164,7 +164,8 @@ impl Checker<'_> {
         let unread = fresh.unread();
         let default = PackOptions::default();
         let pack = self.pack.unwrap_or(&default);
-        let destination = Destination::of(&unread, pack)?;
+        let destination =
+            Destination::of(&unread, pack)?.for_language(self.options.language.as_deref());
         let cache_file = destination.cache_file().filter(|_| self.pack.is_some());
         let old = cache_file.as_deref().map(Cache::load).unwrap_or_default();
 
@@ -172,6 +173,12 @@ impl Checker<'_> {
         let mut workspace = kept.unwrap_or_else(|| fresh.restored(&old.workspace));
         workspace.refresh();
         let mut checked = workspace.check_for_release(&old.tables, self.observer)?;
+        let has_game_file = checked.summary.schema().is_some_and(|it| it.game_file.is_some());
+        if self.options.language.is_some() && self.pack.is_some() && has_game_file {
+            return Err(Error::Usage(
+                "this game's pack holds all its languages, so `pack` needs no `--lang`: `inspect --lang` shows one, and `translate pseudo` adds the pseudo-language".into(),
+            ));
+        }
         let saved = if cache_file.is_some() && checked.verdict.passes() {
             workspace.save()
         } else {

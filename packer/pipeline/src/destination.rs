@@ -13,6 +13,7 @@ use crate::options::PackOptions;
 use crate::stage::Disk;
 
 const BUNDLES: &str = "steam_uploads";
+const CACHE: &str = ".cache";
 
 pub(crate) struct Destination {
     pub out: PathBuf,
@@ -36,8 +37,16 @@ impl Destination {
             .unwrap_or_else(|| game.map_or_else(|| "dist".into(), |game| game.join("dist")));
         let bundles =
             options.steam_uploads.clone().unwrap_or_else(|| game.unwrap_or(&out).join(BUNDLES));
-        let cache = (!options.no_cache).then(|| format!(".{}.cache", unread.name));
+        let cache = (!options.no_cache).then(|| format!(".{}{CACHE}", unread.name));
         Ok(Self { out, bundles, install: options.install.clone(), cache })
+    }
+
+    /// A translated release has a cache of its own.
+    pub(crate) fn for_language(mut self, language: Option<&str>) -> Self {
+        if let Some((cache, language)) = self.cache.as_mut().zip(language) {
+            cache.insert_str(cache.len() - CACHE.len(), &format!(".{language}"));
+        }
+        self
     }
 
     pub(crate) fn cache_file(&self) -> Option<PathBuf> {

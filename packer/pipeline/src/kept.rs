@@ -20,7 +20,16 @@ pub(crate) fn same_rows(one: &Manifest, other: &Manifest) -> bool {
     let [ours, theirs] = [one, other]
         .map(|it| [part::NEEDS, part::PARENTS, part::KNOWN].map(|name| it.parts.get(name)));
     let loads_alike = ours == theirs || [one, other].iter().any(|it| it.format == 2);
-    loads_alike && one.game_file == other.game_file && (one.game_file.is_none() || has_equal_rows())
+    let languages = |it: &Manifest| {
+        let mut parts = it.parts.clone();
+        parts.retain(|name, _| name.starts_with(part::LANGUAGE));
+        parts
+    };
+
+    loads_alike
+        && languages(one) == languages(other)
+        && one.game_file == other.game_file
+        && (one.game_file.is_none() || has_equal_rows())
 }
 
 pub(crate) fn same_content(one: &Manifest, other: &Manifest) -> bool {
@@ -34,7 +43,8 @@ type Kept = (Manifest, PathBuf);
 pub(crate) fn kept_releases(out: &Path, name: &str) -> impl Iterator<Item = Result<Kept, Error>> {
     let packs = out.join(FOLDER).read_dir().into_iter().flatten().flatten().filter(move |entry| {
         let file = entry.file_name().to_string_lossy().into_owned();
-        file.starts_with(name) && file.ends_with(".pack")
+        // The version stands before the language of `Bog.de`.
+        file.starts_with(name.split('.').next().unwrap_or(name)) && file.ends_with(".pack")
     });
     let kept = packs.map(|entry| Ok((manifest_of(&entry.path())?, entry.path())));
     kept.filter(move |kept: &Result<Kept, Error>| {

@@ -7,6 +7,7 @@
 mod changes;
 mod findings;
 mod graph;
+mod languages;
 mod media;
 mod menu;
 mod overview;
@@ -74,6 +75,7 @@ pub fn draw(
     let views = views::pages(&site);
     let tables = tables::pages(&site, &views, &sources, &findings);
     pages.extend(views);
+    pages.extend(languages::page(&site));
     pages.push(search::page(&site, &sources));
     pages.extend(tables);
     pages.extend(sources.pages(&site));
@@ -86,7 +88,7 @@ pub fn draw(
         "layout.html" "parts.html" "overview.html" "table.html" "source.html" "search.html" "changes.html"
         "graph.html" "plots.html" "dolls.html" "sprites.html" "atlases.html" "music.html" "maps.html"
         "gallery.html" "bestiary.html" "decks.html" "monster_cards.html" "boards.html" "odds.html"
-        "experience.html" "classes.html"
+        "experience.html" "classes.html" "languages.html"
     ) {
         environment.add_template(name, source).expect("the templates are valid");
     }

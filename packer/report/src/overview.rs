@@ -9,6 +9,7 @@ use modpacker_core::{Format, plural, size};
 use serde_json::{Value, json};
 
 use crate::findings::Findings;
+use crate::languages;
 use crate::page::Page;
 use crate::rich::Rich;
 use crate::site::Site;
@@ -55,6 +56,7 @@ pub(crate) fn page(site: &Site, verdict: &Verdict, findings: &Findings) -> Page 
         "tally": tally.collect::<Value>(),
         "kinds": kinds.collect::<Value>(),
         "largest": largest.collect::<Value>(),
+        "languages": languages::shares(site),
         "findings": findings.all.len(),
         "not_listed": findings.all.len() - listed.len(),
     });

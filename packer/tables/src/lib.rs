@@ -34,6 +34,7 @@ mod select;
 mod shape;
 mod skipping;
 mod table_file;
+mod texts;
 mod whole_mod;
 
 pub use self::codegen::codegen;

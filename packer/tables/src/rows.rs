@@ -17,6 +17,7 @@ use crate::bind::{Binder, Bound, Numbers, Path, Slot, in_cell, tidy};
 use crate::finish::{Finisher, Partial, Places, Unique};
 use crate::lineage::{Draft, Lineage, names_record};
 use crate::parse::{Format, MAX_ROWS, too_many_rows};
+use crate::texts::{TextPlaces, TranslatedCell};
 
 /// Of a whole mod. A cell counts whether it is filled or not.
 const MAX_CELLS: usize = 50_000_000;
@@ -63,6 +64,13 @@ pub(crate) struct Written<'n, 't> {
     pub excused: &'n [usize],
     /// The keys that name its kind, its parents, and its changes.
     pub about: &'n [&'n Member<'t>],
+    pub translations: &'n [TranslatedCell<'t>],
+}
+
+impl Written<'_, '_> {
+    pub(crate) fn at(at: Span) -> Self {
+        Self { at, key: None, excused: &[], about: &[], translations: &[] }
+    }
 }
 
 pub(crate) struct RowBuilder<'a> {
@@ -73,6 +81,7 @@ pub(crate) struct RowBuilder<'a> {
     finisher: Finisher<'a>,
     rows: Rows,
     partial: Partial,
+    text_places: TextPlaces,
     cells_in_mod: &'a AtomicUsize,
     count: usize,
     /// It is a mod's, or one of several files of settings.
@@ -119,6 +128,7 @@ impl<'a> RowBuilder<'a> {
                 key: None,
                 inherited: Vec::new(),
             },
+            text_places: TextPlaces::of(table),
             cells_in_mod,
             count: 0,
             is_always_partial: context.below.is_some() || is_split,
@@ -160,7 +170,7 @@ impl<'a> RowBuilder<'a> {
         let (table, source) = (self.table, self.source);
         let at = node.span.range().map_or(node.span, |it| node.span.file.span(it.start..it.start));
         if let Some(whole) = source.whole {
-            return self.row(Written { at, key, excused: &[], about: &[] }, |position| {
+            return self.row(Written { key, ..Written::at(at) }, |position| {
                 (position == whole).then_some(node)
             });
         }
@@ -176,9 +186,8 @@ impl<'a> RowBuilder<'a> {
         let about = Vec::from_iter(members.iter().filter(is_about));
         let fields = members.iter().filter(|it| about.is_empty() || !is_about(it));
         let found = self.binder.members(&table.fields, &|| a(&table.noun), fields);
-        self.row(Written { at, key, excused: &found.misspelt, about: &about }, |position| {
-            found.values[position]
-        })
+        let written = Written { key, excused: &found.misspelt, about: &about, ..Written::at(at) };
+        self.row(written, |position| found.values[position])
     }
 
     /// Reports the cells of a row that stand under no field of this table.
@@ -243,6 +252,8 @@ impl<'a> RowBuilder<'a> {
         }
         self.bind(written, cell);
         self.rename_id();
+        let texts = &mut self.rows.reading.texts;
+        self.text_places.note(&self.partial, written.translations, &mut self.binder, texts);
 
         self.last_id = None;
         if let Some(key) = written.key.filter(|key| key.span.range().is_some()) {

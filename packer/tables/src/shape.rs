@@ -114,6 +114,7 @@ impl Shaper<'_> {
         }
         shape.pattern = field.pattern.as_ref().map(|it| Pattern::new(it.written.clone()));
         (shape.unique, shape.acyclic) = (field.unique, field.acyclic);
+        shape.translate = field.translate;
         (shape.by, shape.was) = (field.by.clone(), field.was.clone());
         shape.renamed.clone_from(&field.renamed);
 

@@ -9,7 +9,7 @@ pub fn can_be_skipped(table: &Table) -> bool {
     let mut fields = table.types.within(table.fields.values()).into_iter();
     let names_files = fields.any(|field| matches!(field.ty.item(), Type::File(_)));
     let is_plain = table.source.as_ref().is_some_and(|it| it.inherit.is_none() && !it.is_read_back);
-    is_plain && !names_files
+    is_plain && !names_files && !table.has_text_keys()
 }
 
 /// The tables whose ids its fields may hold.

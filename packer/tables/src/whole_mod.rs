@@ -20,7 +20,7 @@ use crate::finish::Unique;
 use crate::numbering::give_ids;
 use crate::parse::is_table_file;
 use crate::rows::{Rows, cells_of};
-use crate::{frames, inherit, table_file};
+use crate::{frames, inherit, table_file, texts};
 
 /// What each of its files gives one table, in order of path.
 type Parts = Vec<Arc<Rows>>;
@@ -51,6 +51,7 @@ pub(crate) fn read(context: &Context, rules: &[UserRule]) -> Reading {
         reading.merge(table);
     }
     use_other_files(context, &mut reading);
+    texts::collect(context, &mut reading);
     reading
 }
 

@@ -12,6 +12,7 @@ const INCLUDE: Section = Section { noun: "include", keys: INCLUDE_KEYS, required
 const WORKSHOP: Section = Section { noun: "workshop section", keys: WORKSHOP_KEYS, required: &[] };
 const DEPENDENCY: Section = Section { noun: "dependency", keys: DEPENDENCY_KEYS, required: &[] };
 const HERO: Section = Section { noun: "hero", keys: HERO_KEYS, required: &[] };
+const LANGUAGE: Section = Section { noun: "language", keys: LANGUAGE_KEYS, required: &[] };
 const IDS: Shape = Shape::List(&Shape::TextOrNumber);
 const TEXTS: Shape = Shape::List(&Shape::Text);
 
@@ -32,6 +33,18 @@ const KEYS: &[Key] = &[
     key("rules", Shape::Each(&Shape::Word(&Level::WORDS, &[])), "A rule's level: allow, warn or deny. `modpacker explain` lists the rules.").example("[rules]\nunknown-field = \"deny\""),
     key("heroes", Shape::Each(&Shape::Section(&HERO)), "Heroes to play the scripts with, by name."),
     key("workshop", Shape::Section(&WORKSHOP), "For uploads with steamcmd.").example("[workshop]\napp_id = 0\nitem_id = 0"),
+    key("languages", Shape::Each(&Shape::Section(&LANGUAGE)), "What each release of `pack --lang` has of its own, by its language's code."),
+];
+
+const LANGUAGE_KEYS: &[Key] = &[
+    key(
+        "encoding",
+        Shape::Text,
+        "For Well of Souls, the code page of its translations. The default is the mod's own, or else windows-1252.",
+    ),
+    key("item_id", Shape::TextOrNumber, "The number of its own Workshop item."),
+    key("title", Shape::Text, "That item's title, if not the original's."),
+    key("description", Shape::Text, "That item's description, if not the original's."),
 ];
 
 const DEPENDENCY_KEYS: &[Key] = &[

@@ -62,6 +62,7 @@ pub struct Config {
     pub other_rules: Vec<Setting<String>>,
     pub heroes: BTreeMap<String, Hero>,
     pub workshop: Option<Workshop>,
+    pub languages: BTreeMap<String, TranslatedRelease>,
     /// The path and the hash of each file that it was read from.
     pub(crate) origins: Vec<(String, Hash)>,
 }
@@ -110,6 +111,14 @@ pub struct Workshop {
     pub visibility: Option<usize>,
 }
 
+/// What a release in one language has of its own.
+#[derive(Clone, Debug)]
+pub struct TranslatedRelease {
+    pub encoding: Option<CodePage>,
+    /// Only its item, its title and its description.
+    pub workshop: Workshop,
+}
+
 impl Workshop {
     /// The item that exists already. To steamcmd, 0 means a new one.
     pub fn item(&self) -> Option<&Setting<u64>> {
@@ -148,6 +157,13 @@ impl Config {
         shared.files.extend(self.files);
         shared.known.extend(self.known);
         shared.heroes.extend(self.heroes);
+        for language in shared.languages.values_mut() {
+            language.workshop = Workshop::default();
+        }
+        for (code, mut own) in self.languages {
+            own.encoding = own.encoding.or(shared.languages.get(&code).and_then(|it| it.encoding));
+            shared.languages.insert(code, own);
+        }
         shared.rules.extend(self.rules);
         shared.other_rules.extend(self.other_rules);
         shared.origins.extend(self.origins);

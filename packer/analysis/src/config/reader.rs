@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use modpacker_core::tree::{self, Kind, Node};
 use modpacker_core::{
-    CodePage, FileId, Findings, Hero, Piece, Registry, Source, Span, code_page, shown,
+    CodePage, FileId, Findings, Hero, Piece, Registry, Source, Span, code_page, language_code,
+    shown,
 };
 use modpacker_format::ModPath;
 use modpacker_format::internal::check_range;
@@ -13,7 +14,8 @@ use modpacker_format::internal::check_range;
 use super::globs::Glob;
 use super::keys::CONFIG;
 use super::model::{
-    Config, Dependency, Include, Level, NamedGame, Setting, VISIBILITIES, Workshop,
+    Config, Dependency, Include, Level, NamedGame, Setting, TranslatedRelease, VISIBILITIES,
+    Workshop,
 };
 use crate::junk::never_shipped;
 use crate::rules::{self, BAD_CONFIG};
@@ -81,6 +83,7 @@ impl Reader<'_> {
             other_rules,
             heroes,
             workshop: root.get("workshop").map(|workshop| self.workshop(workshop)),
+            languages: self.languages(root),
             origins: Vec::new(),
         }
     }
@@ -303,6 +306,34 @@ impl Reader<'_> {
             description: self.text(node.get("description")),
             visibility: self.visibility(node),
         }
+    }
+
+    fn languages(&mut self, root: &Node) -> BTreeMap<String, TranslatedRelease> {
+        let original = root.get("workshop").and_then(|it| it.get("item_id")?.text()?.parse().ok());
+        let mut languages = BTreeMap::new();
+        for tree::Member { name, at, value } in
+            root.get("languages").and_then(Node::members).unwrap_or_default()
+        {
+            let Some(code) = language_code(name) else {
+                let message = format!("`{}` is not the code of a language", shown(name));
+                self.findings.push(
+                    BAD_CONFIG
+                        .at(self.place(*at), message)
+                        .help("write one such as `de` or `pt-BR`"),
+                );
+                continue;
+            };
+
+            let workshop = self.workshop(value);
+            if let Some(item) = workshop.item().filter(|item| Some(item.value) == original) {
+                let finding =
+                    BAD_CONFIG.at(item.at.clone(), "this is the item of the original release");
+                self.findings
+                    .push(finding.help("an upload would replace that: give each language its own"));
+            }
+            languages.insert(code, TranslatedRelease { encoding: self.encoding(value), workshop });
+        }
+        languages
     }
 
     fn visibility(&mut self, workshop: &Node) -> Option<usize> {

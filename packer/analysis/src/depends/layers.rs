@@ -26,8 +26,8 @@ pub(super) fn open_all(
         let open = || match &node.source {
             Source::Pack(path, _) => open_layer(vfs, path),
             Source::Folder(folder) => {
-                let compiled = folder
-                    .compile(game, &records_below(&node.edges, nodes, &layers, game.schema())?);
+                let (compiled, translations) = folder
+                    .compile_on(game, &records_below(&node.edges, nodes, &layers, game.schema())?);
                 let files = folder.files.iter().map(|file| (&file.path, file.touched, false));
                 Sketch {
                     name: &node.name,
@@ -37,6 +37,7 @@ pub(super) fn open_all(
                     needs: &node.needs,
                     records: compiled.resolved.records(),
                     changes: &compiled.changes,
+                    translations: &translations,
                 }
                 .layer(files.collect())
             }

@@ -162,7 +162,7 @@ fn too_old(game: &Layer, edge: &Edge) -> Option<Finding> {
 }
 
 fn add_folder(folder: &UncheckedFolder, game: &dyn Game, neighbours: &mut Neighbours) {
-    for record in folder.compile(game, &Records::default()).resolved.records().iter() {
+    for record in folder.compile(game).resolved.records().iter() {
         let table = neighbours.entry(record.table.into()).or_default();
         table.insert(record.id.to_string(), record.fields().into());
     }

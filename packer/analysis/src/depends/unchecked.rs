@@ -6,12 +6,14 @@ use std::sync::{Arc, OnceLock};
 use modpacker_core::{
     Compiled, Content, Context, Entry, FileId, Folder, Format, Game, Loader, is_text,
 };
+use modpacker_lang::Translations;
 use rayon::prelude::*;
 
 use super::Records;
 use crate::config::{Config, Setting, declare_kinds};
 use crate::digest::Digest;
 use crate::scan::{Found, scan};
+use crate::translating::{self, has_language_files};
 use crate::{Place, Vfs};
 
 /// A folder that is only looked into: nothing in it is hashed, probed or shipped.
@@ -63,14 +65,24 @@ impl UncheckedFolder {
         Folder::new(game.schema(), entries, &[], self.config.encoding, self, None)
     }
 
-    /// `on` is what it builds on in turn.
-    pub(super) fn compile(&self, game: &dyn Game, on: &Records) -> Compiled {
-        game.compile(&Context {
+    pub(super) fn compile(&self, game: &dyn Game) -> Compiled {
+        game.compile(&Context::new(game.schema(), &self.folder(game)))
+    }
+
+    /// For a game file: the same `on` what it builds on in turn, and with its languages.
+    pub(super) fn compile_on(&self, game: &dyn Game, on: &Records) -> (Compiled, Translations) {
+        let folder = self.folder(game);
+        let context = Context {
             neighbours: &on.all,
             base_records: &on.of_base,
             below: on.below.as_ref(),
-            ..Context::new(game.schema(), &self.folder(game))
-        })
+            wants_texts: has_language_files(self.files.iter().map(|file| file.path.as_str())),
+            ..Context::new(game.schema(), &folder)
+        };
+        let compiled = game.compile(&context);
+        let (translations, _) =
+            translating::check((&context, &compiled.texts), game, &self.config, None);
+        (compiled, translations)
     }
 
     /// `None` if a file has no stamp.

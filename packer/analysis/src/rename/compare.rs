@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use modpacker_core::schema::Severity;
 use modpacker_core::{Spelling, a, fold, shown};
+use modpacker_lang::rules::STALE_TRANSLATION;
 
 use super::Rename;
 use crate::symbols::Kind;
@@ -21,7 +22,7 @@ pub(super) fn compare(
         return Err(why);
     }
 
-    if let Some(finding) = new_finding(before, after, |_| true)
+    if let Some(finding) = new_finding(before, after, |it| *it.rule != STALE_TRANSLATION)
         .filter(|it| !force || it.severity == Severity::Error && rename.left.is_empty())
     {
         return Err(causes(finding));

@@ -7,7 +7,7 @@ use modpacker_analysis::{NamedGame, Options, Purpose};
 use modpacker_core::schema::Severity;
 
 use super::Writing;
-use super::values::{game, games, severity, show};
+use super::values::{game, games, language, severity, show};
 
 #[derive(Args)]
 #[group(skip)]
@@ -17,6 +17,9 @@ pub(crate) struct Check {
     pub mods: Vec<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
+    /// Take the release in this language, for Heartwood Heroes and Well of Souls
+    #[arg(long, value_name = "LANG", value_parser = language)]
+    pub lang: Option<String>,
     /// How to print the findings
     #[arg(long, default_value = "human")]
     pub format: FindingsFormat,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::values::assignment;
+use super::values::{assignment, language};
 use super::{Check, PlainFormat, Reading};
 
 #[derive(Args)]
@@ -60,6 +60,9 @@ pub(crate) struct Play {
     /// The results of the first draws, each from 0. A playtest's finding gives them
     #[arg(long, value_name = "2,0,1", value_delimiter = ',')]
     pub rolls: Vec<usize>,
+    /// Play it in this language, or in `pseudo`
+    #[arg(long, value_name = "LANG", value_parser = language)]
+    pub lang: Option<String>,
     /// Play as one of the heroes in modpacker.toml
     #[arg(long, value_name = "NAME")]
     pub hero: Option<String>,
@@ -99,7 +102,7 @@ pub(crate) struct Playtest {
     #[arg(long, value_name = "FILE")]
     pub lcov: Option<PathBuf>,
     /// Record the current warnings and notes, with those of `check`
-    #[arg(long)]
+    #[arg(long, conflicts_with = "lang")]
     pub write_baseline: bool,
 }
 
@@ -113,6 +116,9 @@ pub(crate) struct Inspect {
     /// The packs of any mods to load on top, or a folder of packs; then a table, and a record, to show only that
     #[arg(value_name = "MOD.pack|TABLE|ID")]
     pub rest: Vec<String>,
+    /// Show the texts in this language
+    #[arg(long, value_name = "LANG", value_parser = language)]
+    pub lang: Option<String>,
     /// Planet Centauri: print only this event, ready to paste. The start of its GUID is enough
     #[arg(long, value_name = "GUID", conflicts_with_all = ["rest", "format"])]
     pub paste: Option<String>,

@@ -105,6 +105,12 @@ Examples:
   modpacker rename file art/a.png art/b.png
   modpacker rename field frogs.pace speed      in a game file; older mods still load")]
     Rename(Rename),
+    /// Write or update the file that holds a translation of the mod's texts
+    #[command(after_help = "\
+Examples:
+  modpacker translate de mods/Bog      write lang/de.po, or bring it up to date
+  modpacker pack mods/Bog --lang de    the translated release")]
+    Translate(Translate),
     /// Play an event or a scene, without the game
     #[command(after_help = "\
 Examples:

@@ -4,13 +4,17 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use modpacker_analysis::{NamedGame, packs, rules};
-use modpacker_core::nearest;
 use modpacker_core::schema::Severity;
+use modpacker_core::{language_code, nearest};
 use modpacker_pipeline::DiskVfs;
 
 pub(super) fn assignment(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
     Ok((name.trim().into(), value.into()))
+}
+
+pub(super) fn language(word: &str) -> Result<String, &'static str> {
+    language_code(word).ok_or("write a language's code, such as `de` or `pt-BR`, or `pseudo`")
 }
 
 pub(super) fn games() -> String {

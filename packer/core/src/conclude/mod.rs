@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use crate::rules::WRONG_CASE;
 use crate::{
     Changes, Context, FileId, Finding, Findings, Fix, Folder, Reading, Records, Reference,
-    Resolved, Rule, Span, assets, fold, resolve,
+    Resolved, Rule, Span, Texts, assets, fold, resolve,
 };
 
 /// A mod that has been read and resolved.
@@ -25,6 +25,7 @@ pub struct Compiled {
     pub dead: Vec<Span>,
     /// As in a [`Reading`].
     pub unchecked: Vec<Span>,
+    pub texts: Texts,
     pub read_as: BTreeMap<FileId, String>,
     /// For [`Game::syntax`](crate::Game::syntax).
     pub starts_in: BTreeMap<FileId, &'static str>,
@@ -87,6 +88,7 @@ pub fn conclude(
         scripts: logic.scripts,
         dead: logic.dead,
         unchecked: reading.unchecked,
+        texts: reading.texts,
         read_as: reading.read_as,
         starts_in: reading.starts_in,
         name: reading.name,

@@ -30,11 +30,17 @@ pub struct Field {
     pub strict: bool,
     /// We work it out; a modder cannot write it.
     pub derived: bool,
+    /// Players read it, so it is translated. For a list, this is said of its items.
+    pub translate: bool,
+    /// The most characters that a text may have, in any language.
+    pub max_chars: Option<usize>,
 
     // These are for game files alone.
     /// Null is a value of it, and does not mean that it is left out.
     pub nullable: bool,
     pub pattern: Option<Pattern>,
+    /// The keys that the game's own PO files must have. `{}` stands for the value.
+    pub msgid: Vec<String>,
     /// One text may hold its parts, with this between them.
     pub split: Option<String>,
     /// For a union, the field beside it that names its variant.

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use modpacker_format::internal::{Operation, Renamed, Shape};
 
 use super::{ByName, Schema, Settings, Table, Types};
+use crate::CodePage;
 
 #[derive(Debug, Default)]
 pub struct GameFile {
@@ -15,10 +16,21 @@ pub struct GameFile {
     pub ships_tables: Option<bool>,
     pub atlases: ByName<Atlas>,
     pub types: Arc<Types>,
+    pub translations: TranslationSettings,
     /// Whether any table has `renamed`, so that most games need not look up each id there.
     pub has_renamed_ids: bool,
     /// Its tables as a pack describes them, once that has been asked for.
     pub shape: OnceLock<Arc<Shape>>,
+}
+
+#[derive(Debug, Default)]
+pub struct TranslationSettings {
+    /// The language of those of the game's own PO files that hold its texts under keys.
+    pub source_language: Option<String>,
+    /// The game's own, besides the usual ones.
+    pub placeholders: Vec<regex_lite::Regex>,
+    /// It has all the letters that the game can show.
+    pub encoding: Option<CodePage>,
 }
 
 /// The table that atlases add.

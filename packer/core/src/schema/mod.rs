@@ -13,7 +13,9 @@ mod table;
 mod types;
 
 pub use field::{Field, Grammar, Key};
-pub use game_file::{Atlas, ChangeWord, FRAMES, GameFile, MapLayout, Modding, TableSource};
+pub use game_file::{
+    Atlas, ChangeWord, FRAMES, GameFile, MapLayout, Modding, TableSource, TranslationSettings,
+};
 pub use load::Fault;
 pub use model::{ByName, FieldSet, Form, IdList, Schema, Settings, Severity, Vocabulary};
 pub use named::Types;

@@ -44,6 +44,8 @@ pub struct FieldSpec {
     pub known_by: Vec<String>,
     pub strict: bool,
     pub derived: bool,
+    pub translate: bool,
+    pub max_chars: Option<usize>,
     pub repeats: bool,
     pub chance: bool,
     pub ignored: bool,
@@ -114,8 +116,9 @@ impl FieldSpec {
             _ => self.compound.unwrap_or_default(),
         };
         if self.list {
-            let Self { len, min_len, max_len, strict, role, .. } = self;
-            let item = Field { ty, doc: self.doc.clone(), strict, role, ..Field::default() };
+            let Self { len, min_len, max_len, strict, role, translate, .. } = self;
+            let doc = self.doc.clone();
+            let item = Field { ty, doc, strict, role, translate, ..Field::default() };
             ty = Type::List(Box::new(List { item, len, min_len, max_len }));
         }
 
@@ -130,6 +133,8 @@ impl FieldSpec {
             role: self.role,
             strict: self.strict,
             derived: self.derived,
+            translate: self.translate && !self.list,
+            max_chars: self.max_chars,
             repeats: self.repeats,
             chance: self.chance,
             ignored: self.ignored,

@@ -120,6 +120,16 @@ impl Table {
         self.source.as_ref().is_some_and(|source| source.layout == Some(MapLayout::Settings))
     }
 
+    /// Whether a game file marks any of its fields, or a part of one, to be translated.
+    pub fn has_texts(&self) -> bool {
+        self.types.within(self.fields.values()).iter().any(|field| field.translate)
+    }
+
+    /// The same for keys in the game's own PO files.
+    pub fn has_text_keys(&self) -> bool {
+        self.types.within(self.fields.values()).iter().any(|field| !field.msgid.is_empty())
+    }
+
     /// The field that holds a record's id, if one alone does.
     pub fn id_field(&self) -> Option<&Field> {
         match self.id_positions() {

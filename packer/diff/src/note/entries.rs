@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use modpacker_core::{Format, plural, shown};
 
 use crate::for_mods;
-use crate::{Change, Diff, RecordChange};
+use crate::{Change, Diff, LanguageChange, RecordChange};
 
 const FIELDS_SHOWN: usize = 6;
 const NAMES_SHOWN: usize = 4;
@@ -76,7 +76,9 @@ fn news(diff: &Diff) -> Vec<&RecordChange> {
 
 /// What players know by name is listed. The rest is counted.
 fn entries(diff: &Diff, news: &[&RecordChange], change: Change) -> Vec<String> {
-    let (mut entries, mut unnamed) = (Vec::new(), BTreeMap::<&str, usize>::new());
+    let languages = diff.languages.iter().filter(|language| language.change == change);
+    let mut entries = Vec::from_iter(languages.map(LanguageChange::title));
+    let mut unnamed = BTreeMap::<&str, usize>::new();
     // Records that have one and the same change share an entry.
     let (mut alike, mut positions) = (Vec::<(Vec<_>, _)>::new(), BTreeMap::new());
     for record in news.iter().filter(|record| record.change == change) {

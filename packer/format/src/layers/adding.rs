@@ -33,8 +33,8 @@ impl Layers {
     /// `shape` takes the place of the pack's own.
     pub(crate) fn new(game: Layer, shape: Option<Arc<Shape>>) -> Result<Self, Error> {
         let positions = BTreeMap::from([(game.name().to_owned(), 0)]);
-        let mut state =
-            State { packs: vec![game.clone()], positions, files: BTreeMap::new(), merged: None };
+        let (packs, files) = (vec![game.clone()], BTreeMap::new());
+        let mut state = State { packs, positions, files, merged: None, language: None };
 
         // A mod by itself has the records that it adds.
         if game.needs.changes {
@@ -77,6 +77,7 @@ impl Layers {
             return Ok(refusal(why, Vec::new()));
         }
 
+        let translations = self.0.language.as_ref().map(|it| it.read(&layer)).transpose()?;
         let state = Arc::make_mut(&mut self.0);
         let mut applied = state.apply(&layer, prepared)?;
         // A pack of whole records has always been free to hold more than the game reads.
@@ -93,6 +94,9 @@ impl Layers {
             return Ok(refusal(why, faults));
         }
         layer.skipped = skipped.iter().map(cause).collect();
+        if let Some((language, parts)) = state.language.as_mut().zip(translations) {
+            language.add(&layer, parts);
+        }
         state.push(layer);
         Ok(None)
     }

@@ -3,6 +3,7 @@
 mod adding;
 mod collisions;
 mod folder;
+mod language;
 mod layer;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,6 +19,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 pub use self::adding::{Refusal, cause};
 pub use self::collisions::Collision;
 pub use self::folder::{LeftOut, folder_order, is_pack_name, load_order};
+use self::language::Language;
 pub use self::layer::Layer;
 use crate::block::id_order;
 use crate::cbor::Cbor;
@@ -43,6 +45,7 @@ pub(crate) struct State {
     files: BTreeMap<ModPath, usize>,
     /// `None` until there is a mod, so that a game without one reads nothing more.
     pub merged: Option<Merged>,
+    pub language: Option<Language>,
 }
 
 /// Where a picture stands in an atlas.
@@ -110,6 +113,11 @@ impl Layers {
 
     /// Reads one record into your own struct, or into a [`Value`].
     pub fn record<T: DeserializeOwned>(&self, table: &str, id: &str) -> Result<T, Error> {
+        let Some(translate) = self.translator(table) else { return self.source_record(table, id) };
+        translated(self.source_record(table, id)?, translate, table, id, &mut Vec::new())
+    }
+
+    fn source_record<T: DeserializeOwned>(&self, table: &str, id: &str) -> Result<T, Error> {
         match self.0.merged.as_ref().and_then(|merged| merged.changed(table, id)) {
             Some(Some(record)) => read_as(record, table, id, &mut Vec::new()),
             Some(None) => Err(no_record(table, id)),
@@ -127,6 +135,22 @@ impl Layers {
 
     /// The same with keys of any type, which `key` makes of the ids.
     pub(crate) fn keyed_records<K, T: DeserializeOwned>(
+        &self,
+        table: &str,
+        key: impl Fn(&str) -> Result<K, Error>,
+    ) -> Result<Vec<(K, T)>, Error> {
+        let Some(translate) = self.translator(table) else {
+            return self.source_records(table, key);
+        };
+
+        let mut scratch = Vec::new();
+        let read = |(id, record): (String, Value)| {
+            Ok((key(&id)?, translated(record, &translate, table, &id, &mut scratch)?))
+        };
+        self.source_records(table, |id| Ok(id.into()))?.into_iter().map(read).collect()
+    }
+
+    fn source_records<K, T: DeserializeOwned>(
         &self,
         table: &str,
         key: impl Fn(&str) -> Result<K, Error>,
@@ -163,7 +187,7 @@ impl Layers {
 
     /// The last pack that gives a record, or changes it.
     pub fn origin_of_record(&self, table: &str, id: &str) -> Result<&Layer, Error> {
-        self.record::<IgnoredAny>(table, id)?;
+        self.source_record::<IgnoredAny>(table, id)?;
         let merged = self.0.merged.as_ref();
         Ok(&self.0.packs[merged.map_or(0, |merged| merged.last_giver(&Key::new(table, id)))])
     }
@@ -171,7 +195,7 @@ impl Layers {
     /// The last pack that sets or changes `field`, in the record or in the parent that it has the
     /// field from. `field` may lead into a group or a map, as `stats.leap` does.
     pub fn origin_of_field(&self, table: &str, id: &str, field: &str) -> Result<&Layer, Error> {
-        let record: Value = self.record(table, id)?;
+        let record: Value = self.source_record(table, id)?;
         let path =
             if record.get(field).is_some() { vec![field] } else { field.split('.').collect() };
         if path.iter().try_fold(&record, |value, key| value.get(key)).is_none() {
@@ -212,6 +236,20 @@ impl Layers {
         let blob = pack.seek_to(pack.index.files[path].blob)?;
         Ok(Stream::new(pack.reader().clone(), blob, &format!("file `{path}`")))
     }
+}
+
+fn translated<T: DeserializeOwned>(
+    record: Value,
+    translate: impl Fn(&str, &mut Fields),
+    table: &str,
+    id: &str,
+    scratch: &mut Vec<u8>,
+) -> Result<T, Error> {
+    let Value::Map(mut fields) = record else {
+        return Err(Error::Damaged(format!("the record `{id}` in `{table}` has no fields")));
+    };
+    translate(id, &mut fields);
+    read_as(&fields, table, id, scratch)
 }
 
 /// By way of its bytes, so that it is read just as the game's own records are.

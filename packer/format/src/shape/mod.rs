@@ -96,6 +96,8 @@ pub struct FieldShape {
     pub unique: bool,
     #[serde(skip_serializing_if = "Not::not")]
     pub acyclic: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub translate: bool,
     /// The file that it names must be in a pack.
     #[serde(skip_serializing_if = "Not::not")]
     pub shipped: bool,

@@ -30,6 +30,7 @@ pub(crate) static GAME: BuiltIn = BuiltIn {
     read_part: None,
     mark: editing::mark,
     adding: Some(adding::ADDING),
+    text_syntax: None,
     schema: &modpacker_schemas::CENTAURI,
 };
 

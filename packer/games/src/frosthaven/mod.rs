@@ -36,6 +36,7 @@ pub(crate) static GAME: BuiltIn = BuiltIn {
     read_part: None,
     mark: editing::mark,
     adding: None,
+    text_syntax: None,
     schema: &modpacker_schemas::FROSTHAVEN,
 };
 

@@ -11,7 +11,7 @@ use super::rules::{
     JOB_WITHOUT_GEAR, LOOP_POINTS, MISSING_GRAPHIC, REGION_TILES, REPLACES_BASE, SIMILAR_IDS,
     UNMATCHED_HAIR,
 };
-use super::sense;
+use super::{sense, texts};
 use crate::aliases::Context;
 
 const BOARD_TILES: i64 = 64;
@@ -70,7 +70,8 @@ pub(super) fn loop_lies_within_the_song(song: &Record, findings: &mut Findings) 
 }
 
 /// Adds a record that is read. Those that a rule across records may change stay open.
-pub(super) fn add(record: Record, reading: &mut Reading) {
+pub(super) fn add(record: Record, context: &Context, reading: &mut Reading) {
+    reading.texts.all.extend(texts::of_record(&record, context));
     match record.table {
         "music" => sense::song(&record, &mut reading.findings),
         "doll_parts" => sense::doll_part(&record, &mut reading.findings),

@@ -40,7 +40,7 @@ pub(super) fn read(text: Piece, table: &'static str, context: &Context, reading:
                     _ => {}
                 }
             }
-            checks::add(record, reading);
+            checks::add(record, context, reading);
             reading.findings.extend(one_for_a_lost_id(findings.into_sorted(), table));
         }
     }

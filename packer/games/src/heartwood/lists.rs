@@ -7,7 +7,7 @@ use modpacker_format::Value;
 use super::lines::{key_and_value, lines};
 use super::rules::{EMPTY_REWARD, UNDOCUMENTED_SPELLING};
 use super::script::{Constant, Scripts};
-use super::values;
+use super::{texts, values};
 use crate::aliases::{Context, Key};
 
 /// `ID VALUE` lines, for constants and names.
@@ -38,6 +38,7 @@ pub(super) fn read_pairs(
             draft.store(key, read, value.span, &mut reading.findings);
         }
         let record = draft.finish(&mut reading.findings);
+        reading.texts.all.extend(texts::of_record(&record, context));
         reading.store(record);
     }
 }

@@ -12,6 +12,7 @@ mod rules;
 mod script;
 mod sense;
 mod strays;
+mod texts;
 mod values;
 mod words;
 
@@ -33,6 +34,7 @@ pub(crate) static GAME: BuiltIn = BuiltIn {
     read_part: Some(read_part),
     mark: editing::mark,
     adding: Some(adding::ADDING),
+    text_syntax: Some(texts::SYNTAX),
 };
 
 fn read(context: &Context) -> (Reading, Program) {

@@ -1,5 +1,7 @@
 //! What the map editor's `.obl`, `.mon` and `.ter` files hold.
 
+use std::ops::Range;
+
 use modpacker_core::{CodePage, Source};
 use modpacker_format::Fields;
 
@@ -16,6 +18,8 @@ pub(super) const LINKS: Layout =
     Layout { table: "links", extension: "obl", size: 800, count: 256, read: link };
 pub(super) const PLACEMENTS: Layout =
     Layout { table: "placements", extension: "mon", size: 276, count: 1000, read: placement };
+/// Where a link has its name.
+pub(super) const LINK_NAME: Range<usize> = 192..320;
 
 impl Layout {
     /// The records in use, with their numbers.
@@ -57,7 +61,8 @@ fn link(record: &[u8], page: Option<CodePage>) -> Fields {
         ("effect", 412),
         ("token", 420),
     ];
-    let mut link = ints(record, offsets).with("name", text(record, 192, 128, page));
+    let mut link =
+        ints(record, offsets).with("name", text(record, LINK_NAME.start, LINK_NAME.len(), page));
     for (name, at) in [("background", 112), ("music", 320)] {
         let file = text(record, at, 80, page);
         if !file.trim().is_empty() {

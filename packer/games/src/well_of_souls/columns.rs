@@ -71,6 +71,9 @@ impl Columns<'_> {
         let (mut values, mut rest) = (Group::default(), cells);
         for &key in keys {
             let (before, first) = (reader.mark(), rest.first());
+            for cell in rest.iter().take(if key.field.is_list() { rest.len() } else { 1 }) {
+                reader.cell_text(key, cell);
+            }
             let given = if key.field.is_list() {
                 let items = list(key, std::mem::take(&mut rest), setting, reader);
                 Some(Node {

@@ -6,10 +6,10 @@ use modpacker_core::rules::{REPEATED_FIELD, UNKNOWN_FIELD};
 use modpacker_core::schema::TypeName;
 use modpacker_core::{FileId, Piece, Record, a, fold, nearest, shown};
 
-use super::columns;
 use super::rules::STRAY_WORLD_LINE;
 use super::scalars::Setting;
 use super::world::World;
+use super::{columns, texts};
 use crate::aliases::Key;
 
 /// What a line that is not understood may have been one of.
@@ -101,6 +101,7 @@ pub(super) fn record(
             _ => written.until(|c| c == ';').0.trim(),
         };
         let record = &mut draft.record;
+        world.read(record, |reader| reader.value_text(key, written, texts::to_end_of_line));
         if !written.is_empty()
             && let Some(node) =
                 world.read(record, |reader| columns::value(key, written, Setting::Table, reader))

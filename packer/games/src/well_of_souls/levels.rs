@@ -15,7 +15,7 @@ use super::rules::CLASS_ROWS;
 use super::scalars::Setting;
 use super::syntax::Node;
 use super::world::World;
-use super::{cells, rows};
+use super::{cells, rows, texts};
 use crate::aliases::Key;
 
 /// A class is the number of its level 0 row, divided by this.
@@ -79,7 +79,10 @@ fn keyword_value(key: Key, word: Piece, rest: Piece, reader: &mut Reader) -> Val
     match key.field.type_name() {
         TypeName::Bool => true.into(),
         TypeName::Text => {
-            rest.strip_prefix("\"").map_or(rest, |text| text.until(|c| c == '"').0).text.into()
+            let inside = rest.strip_prefix("\"").map(|text| text.until(|c| c == '"').0);
+            let embed = if inside.is_some() { texts::in_quotes } else { texts::to_end_of_line };
+            reader.value_text(key, inside.unwrap_or(rest), embed);
+            inside.unwrap_or(rest).text.into()
         }
         _ => {
             let cells = cells::split(rest, &mut reader.notes.findings).cells;

@@ -1,10 +1,10 @@
 //! Makes records of one map's links or monster placements, with no knowledge of the tables.
 
 use modpacker_core::scalar::atoi;
-use modpacker_core::{Content, FileId, Record, Spelling, shown};
+use modpacker_core::{Content, FileId, Record, Spelling, Text, TextStorage, shown};
 use modpacker_format::{Fields, Value};
 
-use super::binary::{LINKS, Layout};
+use super::binary::{LINK_NAME, LINKS, Layout};
 use super::files;
 use super::reader::{Notes, Reader};
 use crate::aliases::{Context, Key};
@@ -36,6 +36,7 @@ pub(super) fn read(layout: &Layout, file: FileId, map: i64, context: &Context) -
             if layout.table == LINKS.table {
                 record.fields.insert("number", number);
                 link_files(&mut record, reader);
+                reader.notes.texts.extend(link_name(&record, number, context));
             }
             mention_rows(&record, reader)
         });
@@ -43,6 +44,24 @@ pub(super) fn read(layout: &Layout, file: FileId, map: i64, context: &Context) -
         Spot { number, name, record, notes, named }
     };
     layout.records(&bytes, folder.code_page).into_iter().map(spot).collect()
+}
+
+fn link_name(link: &Record, number: i64, context: &Context) -> Option<Text> {
+    if !context.wants_texts {
+        return None;
+    }
+
+    let start = number as usize * LINKS.size;
+    Some(Text {
+        table: link.table,
+        id: link.id.as_str().into(),
+        field: "name".into(),
+        source: link.text("name")?.into(),
+        at: Some(link.span),
+        about: "The name of a place on a map.".into(),
+        max_chars: None,
+        storage: TextStorage::Bytes(start + LINK_NAME.start..start + LINK_NAME.end),
+    })
 }
 
 fn mention_rows(record: &Record, reader: &mut Reader) -> Vec<(&'static str, i64)> {

@@ -28,6 +28,7 @@ mod script_file;
 mod sections;
 mod settings;
 mod syntax;
+mod texts;
 mod unread;
 mod world;
 
@@ -47,6 +48,7 @@ pub(crate) static GAME: BuiltIn = BuiltIn {
     read_part: Some(part::read),
     mark: editing::mark,
     adding: Some(adding::ADDING),
+    text_syntax: Some(texts::SYNTAX),
     schema: &modpacker_schemas::WELL_OF_SOULS,
 };
 

@@ -7,7 +7,7 @@ use modpacker_format::{Fields, Value};
 use super::line::Line;
 use super::reader::Reader;
 use super::world::World;
-use super::{cells, scalars};
+use super::{cells, scalars, texts};
 
 const NORMAL_SIZE: i64 = 200;
 /// Every paragraph repeats its font, so a name is cut to a length that no real font has.
@@ -17,7 +17,14 @@ pub(super) fn read_credits(lines: &[Line], world: &mut World) {
     let Some(first) = lines.first() else { return };
     let mut record = Record::new("credits", "credits", first.span);
     record.fields.insert("lines", Value::from_iter(lines.iter().map(|line| line.text)));
+    for line in lines {
+        add_text(**line, "A line of the credits.", &mut record, world);
+    }
     world.reading.records.push(record);
+}
+
+fn add_text(line: Piece, about: &'static str, record: &mut Record, world: &mut World) {
+    world.read(record, |reader| reader.text("line", about, line, texts::whole_line));
 }
 
 pub(super) fn read_story(lines: &[Line], world: &mut World) {
@@ -38,7 +45,9 @@ pub(super) fn read_story(lines: &[Line], world: &mut World) {
             }
             _ => {
                 let centred = line.strip_prefix("|");
-                let paragraph = style.clone().with("text", centred.unwrap_or(*line).text);
+                let text = centred.unwrap_or(*line);
+                add_text(text, "A paragraph of the story.", &mut record, world);
+                let paragraph = style.clone().with("text", text.text);
                 paragraphs.push(paragraph.with("centred", centred.is_some()));
             }
         }

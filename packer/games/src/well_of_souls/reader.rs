@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use modpacker_core::schema::{FieldSet, Role, Severity, Vocabulary};
 use modpacker_core::{
-    FileUse, Finding, Lookup, Name, Occurrence, Piece, Reference, Span, Spelling, fold,
+    FileUse, Finding, Lookup, Name, Occurrence, Piece, Reference, Span, Spelling, Text, fold,
 };
 
 use super::dynamic::known_start;
@@ -18,6 +18,7 @@ pub(super) struct Notes {
     pub files: Vec<FileUse>,
     pub occurrences: Vec<Occurrence>,
     pub checks: Vec<Check>,
+    pub texts: Vec<Text>,
     /// The starts of the paths that cookies complete.
     pub computed_files: Vec<String>,
     /// Words that may reach a jump by way of a cookie, in lower case.
@@ -41,6 +42,7 @@ pub(super) struct Mark {
     references: usize,
     occurrences: usize,
     checks: usize,
+    texts: usize,
 }
 
 pub(super) struct Reader<'a> {
@@ -109,12 +111,13 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn mark(&self) -> Mark {
-        let Notes { findings, references, occurrences, checks, .. } = &self.notes;
+        let Notes { findings, references, occurrences, checks, texts, .. } = &self.notes;
         Mark {
             findings: findings.len(),
             references: references.len(),
             occurrences: occurrences.len(),
             checks: checks.len(),
+            texts: texts.len(),
         }
     }
 
@@ -144,6 +147,7 @@ impl<'a> Reader<'a> {
         let Some(mark) = shift else { return };
         self.notes.findings.truncate(mark.findings);
         self.notes.checks.truncate(mark.checks);
+        self.notes.texts.truncate(mark.texts);
         self.notes.references[mark.references..]
             .iter_mut()
             .for_each(|it| it.lookup = Lookup::Optional);

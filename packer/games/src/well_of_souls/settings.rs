@@ -10,6 +10,7 @@ use modpacker_format::{Fields, Value};
 use super::ini::{self, Section};
 use super::reader::Check;
 use super::scalars::{self, Setting};
+use super::texts;
 use super::world::World;
 use crate::aliases::Key;
 
@@ -112,8 +113,18 @@ pub(super) fn read_genders(world: &mut World) {
     others.iter().for_each(|section| report_section(section.name, "`[0]` to `[3]`", world));
     let all: BTreeSet<_> =
         genders.iter().flat_map(|it| &it.entries).map(|(key, _)| fold(key.text)).collect();
+    let in_logic = words_in_logic(world);
     for Section { name, entries } in genders {
         let mut record = world.draft("genders", name.text, name.span).record;
+        for (key, word) in &entries {
+            let key = fold(key.text);
+            if !in_logic.contains(&key) {
+                let about = "What a gender's cookie of this name gives, or its name in the menu.";
+                world.read(&mut record, |reader| {
+                    reader.text(&key, about, *word, texts::to_end_of_line)
+                });
+            }
+        }
         for (written, field) in SPECIAL {
             let key = Key::of(world.fields("genders"), field);
             let entry = entries.iter().find(|(key, _)| key.text.eq_ignore_ascii_case(written));
@@ -141,6 +152,22 @@ pub(super) fn read_genders(world: &mut World) {
         world.reading.records.push(record);
     }
     check_gender_words(&all, world);
+}
+
+/// The keys of `gender.ini` whose words may be compared or name a file, and so stay as they are.
+fn words_in_logic(world: &World) -> BTreeSet<String> {
+    let mut texts = Vec::from_iter(world.reading.texts.all.iter().filter_map(|text| text.at));
+    texts.sort_unstable();
+
+    let mut keys = BTreeSet::from(["name", "num", "adventurer", "pain1.wav"].map(String::from));
+    for check in &world.checks {
+        if let Check::GenderWord(word, at) = check
+            && at.position_among(&texts).is_none()
+        {
+            keys.insert(fold(word));
+        }
+    }
+    keys
 }
 
 fn check_gender_words(known: &BTreeSet<String>, world: &mut World) {

@@ -62,7 +62,9 @@ impl<'a> World<'a> {
     }
 
     /// For each record that a line is pasted into.
-    pub(super) fn take_names(&self, notes: &Notes, record: &mut Record) {
+    pub(super) fn take_names(&mut self, notes: &Notes, record: &mut Record) {
+        let texts = notes.texts.iter().map(|text| text.clone().of_record(record.table, &record.id));
+        self.reading.texts.all.extend(texts);
         record.references.extend(references(notes, &self.lost_tables));
         record.files.extend_from_slice(&notes.files);
         record.occurrences.extend_from_slice(&notes.occurrences);
@@ -70,6 +72,7 @@ impl<'a> World<'a> {
 
     /// The same for the stored record at `owner`, or for lines that are in no record.
     pub(super) fn take_names_of_stored(&mut self, notes: &Notes, owner: Option<u32>) {
+        self.reading.texts.all.extend_from_slice(&notes.texts);
         self.reading.add_names(
             owner,
             references(notes, &self.lost_tables),

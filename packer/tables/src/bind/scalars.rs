@@ -9,7 +9,7 @@ use modpacker_core::scalar::{self, Dialect};
 use modpacker_core::schema::{Ref, Severity, Type, TypeName};
 use modpacker_core::spelling::wrong_type;
 use modpacker_core::tree::{Kind, Node};
-use modpacker_core::{Mentioning, shown};
+use modpacker_core::{Mentioning, shown, too_long};
 use modpacker_format::{Fields, Value};
 
 use super::numbers::{digits, in_ascii, int};
@@ -142,6 +142,8 @@ impl Binder<'_> {
                 WRONG_TYPE.at(node.span, message).help("the whole text must match the pattern"),
             );
         }
+
+        self.findings.extend(too_long(text, key.field.max_chars, node.span));
         Some(text.into())
     }
 

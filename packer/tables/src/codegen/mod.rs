@@ -15,6 +15,15 @@ const TAKEN: &str = "Tables Option Result String Vec Box Default Some None Ok Er
 const WIDTH: usize = 100;
 const SERDE: &str = "modpacker_format::generated::serde";
 
+const LOAD_IN: &str = "
+    /// The same in a language such as `pt-BR`. A text that it lacks comes from `pt`, or else from the source.
+    pub fn load_in(packs: &modpacker_format::Layers, language: &str) -> Result<Self, modpacker_format::Error> {
+        let mut packs = packs.clone();
+        packs.set_language(language)?;
+        Self::load(&packs)
+    }
+";
+
 struct TableNames {
     field: String,
     record: String,
@@ -109,13 +118,15 @@ impl Generator<'_> {
         let traits = derive("Clone, Debug, Default, PartialEq");
         self.push(&about, format!("{traits}pub struct Tables {body}"));
         let mutable = if loads.is_empty() { "" } else { "mut " };
+        let has_texts = self.schema.tables.values().any(Table::has_texts);
+        let load_in = if has_texts { LOAD_IN } else { "" };
         self.items.push(format!(
             "#[rustfmt::skip]\n#[allow(dead_code)]\nimpl Tables {{\n    \
              /// Reads them all. It fails if a pack was built from a game file that does not fit these types.\n    \
              pub fn load(packs: &modpacker_format::Layers) -> Result<Self, modpacker_format::Error> {{\n        \
              let {mutable}tables = Self::default();\n        \
              let {mutable}loader = modpacker_format::generated::Loader::new(packs);\n\
-             {loads}        loader.load()?;\n        Ok(tables)\n    }}\n}}\n"
+             {loads}        loader.load()?;\n        Ok(tables)\n    }}\n{load_in}}}\n"
         ));
     }
 

@@ -124,6 +124,7 @@ impl Loader<'_, '_> {
         };
         item.nullable = flag("nullable");
         item.pattern = node.get("pattern").and_then(|pattern| self.pattern(pattern));
+        self.add_text_details(item, node);
         item.codes = get(node, "codes").unwrap_or_default();
         item.renamed = self.renamed(node, item.values());
         self.take_from_definition(item);

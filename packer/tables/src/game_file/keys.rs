@@ -13,6 +13,8 @@ static FIELD: Section = Section { noun: "field", keys: &FIELD_KEYS, required: &[
 static VARIANT: Section = Section { noun: "variant", keys: &FIELD_KEYS, required: &[] };
 static RULE: Section = Section { noun: "rule", keys: &RULE_KEYS, required: &["name", "assert"] };
 static CHANGES: Section = Section { noun: "list of words", keys: &CHANGE_KEYS, required: &[] };
+static TRANSLATIONS: Section =
+    Section { noun: "section on translations", keys: &TRANSLATION_KEYS, required: &[] };
 static A_FIELD: Shape = Shape::Section(&FIELD);
 
 const TEXTS: Shape = Shape::OneOrMany(&Shape::Text);
@@ -37,7 +39,7 @@ pub(super) const OTHER_TYPE_NAMES: &[(&str, &str)] = &[
 const OTHER_MEDIA_NAMES: &[(&str, &str)] =
     &[("picture", "image texture sprite"), ("audio", "sound music")];
 
-static GAME_KEYS: [Key; 8] = [
+static GAME_KEYS: [Key; 9] = [
     key("title", Shape::Text, "The game's name. A mod is for the game whose title its pack holds."),
     key(
         "version",
@@ -65,6 +67,21 @@ static GAME_KEYS: [Key; 8] = [
         "atlases",
         Shape::Each(&Shape::Section(&ATLAS)),
         "The atlases, by name. They add the table `frames`.",
+    ),
+    key("translations", Shape::Section(&TRANSLATIONS), "What the game does with translated texts."),
+];
+
+static TRANSLATION_KEYS: [Key; 3] = [
+    key(
+        "placeholders",
+        TEXTS,
+        "Regular expressions for the game's own placeholders, which a translation must keep.",
+    ),
+    key("encoding", Shape::Text, "A code page that has all the letters which the game can show."),
+    key(
+        "source_language",
+        Shape::Text,
+        "For a game whose own PO files have keys as their `msgid`: the language that has every key.",
     ),
 ];
 
@@ -188,7 +205,7 @@ static ATLAS_KEYS: [Key; 7] = [
 
 const NUMBERS: &[&str] = &["int", "number", "range"];
 
-pub(super) static FIELD_KEYS: [Key; 37] = [
+pub(super) static FIELD_KEYS: [Key; 40] = [
     key(
         "type",
         Shape::WordOrName(&TypeName::WORDS),
@@ -223,6 +240,16 @@ pub(super) static FIELD_KEYS: [Key; 37] = [
         .of(&["choice"]),
     key("pattern", Shape::Text, "A regular expression that the whole text must match.")
         .of(&["text"]),
+    key("translate", Shape::Flag, "Players read it, so `modpacker translate` lists it.")
+        .of(&["text"]),
+    key("max_chars", Shape::Count, "The most characters that it may have, in any language.")
+        .of(&["text"]),
+    key(
+        "msgid",
+        TEXTS,
+        "The key, or the keys, that the game's own PO files must have for it. `{}` stands for its value.",
+    )
+    .of(&["text"]),
     key(
         "of",
         Shape::OneOrMany(&A_FIELD),

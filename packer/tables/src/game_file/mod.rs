@@ -6,6 +6,7 @@ mod fields;
 mod keys;
 mod rules;
 mod tables;
+mod translations;
 mod types;
 
 use std::collections::BTreeMap;
@@ -74,6 +75,7 @@ fn schema(text: &str, root: &Node, games: &Registry, findings: &mut Findings) ->
     };
     loader.check_was(written);
     loader.named_types(members(root, "types"));
+    let translations = loader.translations(root);
 
     let (mut tables, mut folded) = (ByName::default(), BTreeMap::new());
     for member in written {
@@ -88,7 +90,10 @@ fn schema(text: &str, root: &Node, games: &Registry, findings: &mut Findings) ->
             loader.fault(member.at, message, "rename one of the two tables");
         }
         loader.check_name(&member.name, member.at);
-        tables.insert(member.name.to_string(), loader.table(member));
+
+        let table = loader.table(member);
+        loader.check_texts(member, &table, &translations);
+        tables.insert(member.name.to_string(), table);
     }
 
     let atlases = loader.atlases(root, &mut tables);
@@ -108,6 +113,7 @@ fn schema(text: &str, root: &Node, games: &Registry, findings: &mut Findings) ->
         has_renamed_ids,
         ships_tables,
         atlases,
+        translations,
         types: loader.types,
         ..GameFile::default()
     };

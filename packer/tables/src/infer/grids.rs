@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use modpacker_core::tree::{Kind, Member, Node};
-use modpacker_core::{Entry, Piece, loose, shown};
+use modpacker_core::{Entry, Piece, known_language_code, loose, shown};
 
 use super::lineage::our_word;
 use super::sample::{Column, Sample};
@@ -201,6 +201,15 @@ fn add_columns(headings: &[Option<&str>], sample: &mut Sample) -> Vec<Option<Pla
             places.push(None);
             continue;
         };
+
+        if let Some((source, code)) = heading.split_once('.')
+            && alike.contains_key(&loose(source))
+            && known_language_code(code).is_some()
+        {
+            sample.translated.push(field_name(source));
+            places.push(None);
+            continue;
+        }
 
         let is_part =
             |part: &str| part.starts_with(char::is_alphabetic) && is_name(&field_name(part));

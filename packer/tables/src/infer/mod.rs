@@ -7,6 +7,7 @@
 //! | `lineage` | Parents, templates, and the game's words for changes |
 //! | `guess` | The type of each field |
 //! | `references` | Which words are ids, and which are choices |
+//! | `prose` | Which texts are translated |
 //! | `write`, `update` | The game file, or what an existing one lacks |
 
 mod documents;
@@ -18,6 +19,7 @@ mod guess;
 mod ids;
 mod kinds;
 mod lineage;
+mod prose;
 mod reading;
 mod references;
 mod sample;
@@ -77,6 +79,7 @@ pub fn infer(
     let words = lineage::find(&mut tables);
     let mut game = guess::game(&tables, words, &files, &suspects);
     let links = references::link(&mut game);
+    prose::mark(&mut game);
 
     let (values, untyped) =
         (tables.iter().map(tables::Joined::count_values).sum(), game.count_untyped());

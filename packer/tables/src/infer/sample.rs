@@ -34,6 +34,8 @@ pub(super) struct Sample<'a> {
     pub keys: Vec<Node<'a>>,
     /// `None` for a list, and for rows under a header.
     pub layout: Option<MapLayout>,
+    /// The fields that have columns such as `name.de`.
+    pub translated: Vec<String>,
     /// A sentence for each column that is left out.
     pub not_read: Vec<String>,
 }
@@ -50,6 +52,7 @@ impl<'a> Sample<'a> {
             rows: 0,
             keys: Vec::new(),
             layout: None,
+            translated: Vec::new(),
             not_read: Vec::new(),
         }
     }

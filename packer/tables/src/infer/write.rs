@@ -17,6 +17,7 @@ const OPENING: &str = "\
 /// A longer type does not stand within another, and one longer than the second is not written twice.
 const LONG: usize = 160;
 const LONG_IF_REPEATED: usize = 70;
+const SHORT_LIST: &str = "list = true";
 
 pub(super) fn game_file(title: &str, game: &Game) -> String {
     let mut text = format!("{OPENING}title = {}\n", quoted(title));
@@ -139,6 +140,14 @@ impl<'g> Writer<'g> {
         }
 
         let mut keys = self.keys(&guess.ty);
+        let is_short_list = keys.last().is_some_and(|key| key == SHORT_LIST);
+        let is_translated = match &guess.ty {
+            Ty::List(item) if is_short_list => item.translate,
+            _ => guess.translate,
+        };
+        if is_translated {
+            keys.push("translate = true".into());
+        }
         if guess.nullable {
             keys.push("nullable = true".into());
         }
@@ -157,7 +166,7 @@ impl<'g> Writer<'g> {
             && !matches!(self.game.resolve(&item.ty), Ty::Tuple { .. })
         {
             let mut keys = self.keys(&item.ty);
-            keys.push("list = true".into());
+            keys.push(SHORT_LIST.into());
             return keys;
         }
 

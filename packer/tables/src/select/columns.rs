@@ -3,19 +3,22 @@
 use modpacker_core::rules::{MISSING_FIELD, REPEATED_FIELD, UNKNOWN_FIELD};
 use modpacker_core::schema::{ByName, MapLayout, Severity, Table};
 use modpacker_core::tree::{Kind, Member, Node};
-use modpacker_core::{Findings, Key, Span, a, nearest, shown};
+use modpacker_core::{Finding, Findings, Key, Name, Span, a, nearest, shown};
 
 use super::body::first_filled;
 use super::headings::Headings;
 use crate::bind::old_name;
 use crate::names::says_to_skip;
 use crate::rows::RowBuilder;
+use crate::texts::TranslatedCell;
 
 pub(super) struct Columns {
     /// In the order of the table's fields.
     of_fields: Vec<Column>,
     /// Those that are about the record, and those that may be another table's.
     others: ByName<Column>,
+    /// Those such as `name.de`: the path of a field, a language, and the column.
+    translations: Vec<(Name, Name, usize)>,
     /// The required fields that have no column. That is reported once.
     pub lacking: Vec<usize>,
     /// How many cells a row needs to reach the last column that is read.
@@ -29,6 +32,7 @@ pub(super) struct Cells<'a> {
     pub of_fields: Vec<Option<Node<'a>>>,
     /// Only those that are filled.
     pub others: Vec<Member<'a>>,
+    pub translations: Vec<TranslatedCell<'a>>,
 }
 
 #[derive(Clone, Default)]
@@ -103,13 +107,21 @@ impl Columns {
         let findings = builder.findings();
         let mut of_fields = vec![Column::Absent; table.fields.len()];
         let (mut others, mut unknown, mut width) = (ByName::<Column>::default(), Vec::new(), 0);
+        let mut translations = Vec::new();
         for (column, (cell, heading)) in header.iter().zip(headings.find(header)).enumerate() {
             let Some(heading) = heading else {
                 let written = cell.text().unwrap_or_default().trim();
                 if written.is_empty() || says_to_skip(written) {
                     continue;
                 }
-                if is_shared {
+                if let Some((heading, language)) = headings.translated(written) {
+                    if heading.key.is_some_and(|key| table.types.resolve(key.field).translate) {
+                        translations.push((heading.name.as_str().into(), language, column));
+                        width = column + 1;
+                    } else {
+                        findings.push(not_translated(&heading.name, cell.span));
+                    }
+                } else if is_shared {
                     others.insert(written.into(), Column::One(column, cell.span));
                 } else {
                     unknown.push((written, cell.span));
@@ -149,7 +161,7 @@ impl Columns {
             headings.all.iter().filter(|it| it.path.len() > 1 || it.position.is_none_or(is_absent));
         let free: Vec<_> = free.map(|heading| heading.name.as_str()).collect();
         report(header[first_filled(header)].span, table, &lacking, &unknown, &free, findings);
-        Self { of_fields, others, lacking, width }
+        Self { of_fields, others, translations, lacking, width }
     }
 
     /// Moves the cells of `row` to `cells`.
@@ -159,7 +171,19 @@ impl Columns {
         if !self.others.is_empty() {
             cells.others = take_filled(&self.others, row);
         }
+
+        cells.translations.clear();
+        for (field, language, column) in &self.translations {
+            if let Some(cell) = row.get(*column).filter(|cell| !cell.is_empty()) {
+                cells.translations.push(TranslatedCell { field, language, cell: cell.clone() });
+            }
+        }
     }
+}
+
+fn not_translated(field: &str, at: Span) -> Finding {
+    let message = format!("`{field}` is not translated, so this is not read");
+    UNKNOWN_FIELD.at(at, message).help("give that field `translate = true` in the game file")
 }
 
 /// What holds one field.

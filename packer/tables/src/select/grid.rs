@@ -176,9 +176,9 @@ pub(super) fn add_row(
     if !strays.is_empty() {
         builder.report_strays(strays);
     }
-    builder.row(Written { at, key: None, excused, about: &about }, |field| {
-        cells.of_fields[field].as_ref()
-    })
+    let written =
+        Written { excused, about: &about, translations: &cells.translations, ..Written::at(at) };
+    builder.row(written, |field| cells.of_fields[field].as_ref())
 }
 
 struct Grid<'g, 'a> {
@@ -225,7 +225,8 @@ impl Grid<'_, '_> {
 
     /// The row stands `at`, and has `length` cells.
     fn record(&mut self, at: Span, length: usize, cells: &Cells) -> Result<(), PastLimit> {
-        if cells.others.is_empty() && cells.of_fields.iter().flatten().all(Node::is_empty) {
+        let has_more = !cells.others.is_empty() || !cells.translations.is_empty();
+        if !has_more && cells.of_fields.iter().flatten().all(Node::is_empty) {
             return Ok(());
         }
         if self.separator.is_none() || length >= self.columns.width {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 use modpacker_core::schema::{FieldSet, Table, Type, TypeName};
 use modpacker_core::tree::Node;
-use modpacker_core::{Key, Piece};
+use modpacker_core::{Key, Name, Piece, known_language_code};
 
 use super::body::{filled, is_note};
 use crate::bind::position_of_old;
@@ -126,6 +126,20 @@ impl<'s> Headings<'s> {
 
         let present = parts.join(".");
         if present == written { None } else { self.get(&present) }
+    }
+
+    /// For a heading such as `name.de`, that of the one text which it translates, and the language.
+    pub(crate) fn translated(&self, written: &str) -> Option<(&Heading<'s>, Name)> {
+        let (start, code) = written.rsplit_once('.')?;
+        let (language, heading) = (known_language_code(code.trim())?, self.names.find(start)?);
+        let heading = &self.all[heading];
+
+        let is_in_list = (1..heading.path.len()).any(|length| {
+            let above = self.all.iter().find(|it| it.path == heading.path[..length]);
+            above.and_then(|it| it.key).is_some_and(|key| key.field.is_list())
+        });
+        let is_text = matches!(self.table.types.resolve(heading.key?.field).ty, Type::Text);
+        if is_text && !is_in_list { Some((heading, language.into())) } else { None }
     }
 
     /// What each cell of `row` names, if that is the header.

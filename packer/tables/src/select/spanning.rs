@@ -29,7 +29,8 @@ pub(super) fn joined<'n>(rows: &'n [Cells], table: &Table, findings: &mut Findin
     let of_fields = table.fields.iter().enumerate().map(field).collect();
     let others = by_name(rows.iter().flat_map(|row| &row.others));
     let others = others.into_iter().filter_map(|(name, cells)| joiner.other(name, &cells));
-    Cells { of_fields, others: others.collect() }
+    let translations = rows.iter().flat_map(|row| row.translations.iter().cloned()).collect();
+    Cells { of_fields, others: others.collect(), translations }
 }
 
 struct Joiner<'a> {

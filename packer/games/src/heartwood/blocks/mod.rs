@@ -51,7 +51,7 @@ pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading) {
             }
         }
         reading.findings.append(best.findings);
-        best.records.into_iter().for_each(|record| checks::add(record, reading));
+        best.records.into_iter().for_each(|record| checks::add(record, context, reading));
     }
 }
 

@@ -20,7 +20,9 @@ impl Parser<'_, '_> {
         }
         match key.field.type_name() {
             TypeName::Text => {
-                if let ExprKind::Text(text) = self.line_of_text().kind {
+                let line = self.line_of_text();
+                if let ExprKind::Text(text) = line.kind {
+                    let at = if text.is_empty() { at } else { line.span };
                     self.draft.store(key, text.into(), at, &mut self.findings);
                 }
             }

@@ -26,6 +26,7 @@ mod slips;
 mod stored;
 mod story;
 mod tags;
+mod texts;
 mod tree;
 mod units;
 mod variables;
@@ -71,6 +72,7 @@ fn reduce(mut unit: Unit, context: &Context, reading: &mut Reading) -> Script {
     let mut facts = Facts::default();
     arguments::check(&mut unit, context, &mut facts, &mut reading.findings);
     unit.record.references.extend(tags::used_in(&unit.body, context));
+    reading.texts.all.extend(texts::of(&unit, context));
     let assignments = variables::assignments(&unit.body);
     loops::check(&unit.body, &assignments, &mut reading.findings);
     drawing::attributes_agree(&unit.record, &mut reading.findings);

@@ -39,6 +39,7 @@ pub(super) fn parse(line: Piece, reader: &mut Reader) -> Statement {
         return Statement::Unknown;
     };
     if form.kind.is_some() {
+        reader.speech_text(rest);
         return match word.text.to_ascii_uppercase().as_str() {
             "HOST" => text::say("host", rest.text),
             "NARRATION" => text::say("narrator", rest.text),

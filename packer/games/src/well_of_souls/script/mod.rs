@@ -14,6 +14,7 @@ mod program;
 mod runtime;
 mod scene;
 mod shops;
+mod speakers;
 mod stage;
 mod statement;
 mod template;
@@ -36,6 +37,7 @@ use crate::aliases::Context;
 
 pub(super) use self::command::keyword;
 pub(super) use self::parse::opens_scene;
+pub(super) use self::template::placeholder_length;
 pub(super) use self::text::speech_start;
 
 /// Reads each scene by itself, without the world's tables.

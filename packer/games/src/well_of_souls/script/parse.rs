@@ -58,6 +58,9 @@ fn statement(line: Piece, reader: &mut Reader) -> Statement {
         return Statement::Label { name: name.text.into(), at: name.span };
     }
     text::check_codes(line, reader);
+    if let Some(start) = text::speech_start(line) {
+        reader.speech_text(line.split_at(start).1);
+    }
     text::speech(line).unwrap_or_else(|| command::parse(line, reader))
 }
 

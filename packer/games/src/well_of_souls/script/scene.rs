@@ -9,6 +9,7 @@ use modpacker_script::flow::{Op, Script, Start, Step};
 use super::labels::Labels;
 use super::parse;
 use super::program::Hints;
+use super::speakers::SceneTexts;
 use super::stage::Stage;
 use super::statement::{Command, Parsed, Pasted, Statement};
 use crate::aliases::Context;
@@ -40,6 +41,7 @@ struct SceneReader<'a> {
     has_header: bool,
     has_stray_line: bool,
     stage: Stage,
+    texts: SceneTexts,
     steps: Vec<Step>,
     /// The CBOR of its steps, one after another.
     stored: Vec<u8>,
@@ -57,6 +59,7 @@ impl Scene {
             has_header: false,
             has_stray_line: false,
             stage: Stage::default(),
+            texts: SceneTexts::default(),
             steps: Vec::with_capacity(lines.len() + 1),
             stored: Vec::new(),
         };
@@ -80,6 +83,7 @@ impl SceneReader<'_> {
         let Parsed { statement, notes, step, hints, stored } = parsed;
         if pasted.is_first() {
             self.add_faults(notes);
+            self.texts.add(statement, &notes.texts);
             self.scene.hints.unclear.extend_from_slice(&hints.unclear);
             self.scene.hints.outside.extend_from_slice(&hints.outside);
         }
@@ -168,6 +172,7 @@ impl SceneReader<'_> {
         writer.encoded(&stored);
         record.encoded = Some(("script", script));
         scene.record = (!record.id.is_empty()).then(|| record.stored());
+        scene.notes.texts = self.texts.finish(&record.id);
         scene.notes.findings = self.findings.into_sorted();
         scene.notes.references.shrink_to_fit();
         scene.notes.occurrences.shrink_to_fit();

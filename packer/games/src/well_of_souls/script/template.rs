@@ -15,6 +15,15 @@ pub(super) fn name(text: Piece) -> Expr {
     nested(text, true, 0)
 }
 
+/// The length of the cookie or the percent code that `text` starts with.
+pub(in crate::well_of_souls) fn placeholder_length(text: Piece) -> Option<usize> {
+    match text.text.as_bytes() {
+        [b'%', ..] => Some(percent_code(text, 0)?.1),
+        [b'*', ..] => Some(1 + cookie(text.split_at(1).1, 0)?.1),
+        _ => Some(cookie(text, 0)?.1),
+    }
+}
+
 fn nested(text: Piece, is_name: bool, depth: usize) -> Expr {
     let plain = |part: Piece| match is_name {
         true => Expr::text(fold(part.text), part.span),

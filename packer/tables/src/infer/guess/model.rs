@@ -21,6 +21,9 @@ pub(crate) struct Guess {
     pub ty: Ty,
     pub required: bool,
     pub nullable: bool,
+    /// Its texts are written as people write.
+    pub is_prose: bool,
+    pub translate: bool,
     /// For whoever edits the game file.
     pub remark: Option<String>,
 }

@@ -10,6 +10,7 @@ use super::{Guess, Guesser, Ty, Words, data};
 use crate::bind::{Binder, Numbers, Path, Slot, is_enum_path, tidy};
 use crate::infer::files::Paths;
 use crate::infer::ids::spelling;
+use crate::infer::prose::looks_like_prose;
 use crate::parse::Format;
 
 /// A longer text is no id and no choice.
@@ -150,12 +151,10 @@ impl Guesser<'_, '_> {
         {
             return Ty::Pattern(pattern).into();
         }
-        if values.iter().all(|node| is_word(node)) {
-            self.words(values, false)
-        } else {
-            Ty::Plain(TypeName::Text)
-        }
-        .into()
+
+        let are_words = values.iter().all(|node| is_word(node));
+        let ty = if are_words { self.words(values, false) } else { Ty::Plain(TypeName::Text) };
+        Guess { is_prose: looks_like_prose(values), ..ty.into() }
     }
 }
 

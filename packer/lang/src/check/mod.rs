@@ -1,0 +1,101 @@
+//! Checks every PO file of a mod, and gathers the translations that are used.
+
+mod catalog;
+mod existing;
+mod ours;
+
+use std::collections::btree_map::Entry as Slot;
+use std::collections::{BTreeMap, BTreeSet};
+
+use modpacker_core::{FileId, Finding, Findings, PSEUDO};
+use rayon::prelude::*;
+
+pub(crate) use self::catalog::PoFile;
+use crate::files::path_of;
+use crate::rules::{BAD_PO_FILE, UNUSED_TRANSLATION};
+use crate::{Language, Target, language_of_file, messages};
+
+#[derive(Default)]
+pub struct Translations {
+    pub findings: Vec<Finding>,
+    pub languages: BTreeMap<String, Language>,
+    /// Those that translate the mod's texts. Any other PO file is for the game's own code.
+    pub files: Vec<FileId>,
+    /// The keys in the game's own PO files, if fields hold such keys. Sorted.
+    pub text_keys: Vec<String>,
+}
+
+/// With `makes_pseudo`, the pseudo-language needs no file.
+pub fn check(target: Target, makes_pseudo: bool) -> Translations {
+    let entries = target.context.folder.files().filter(|(_, entry)| entry.is_po_file());
+    let read = |file| {
+        let mut findings = Findings::default();
+        (PoFile::read(file, target.context.folder, &mut findings), findings)
+    };
+    let read: Vec<_> =
+        Vec::from_iter(entries.map(|(file, _)| file)).into_par_iter().map(read).collect();
+
+    let (mut files, mut findings) = (Vec::new(), Findings::default());
+    for (file, of_file) in read {
+        files.extend(file);
+        findings.append(of_file);
+    }
+
+    let ours = our_files(&files, target, &mut findings);
+    let mut codes = BTreeSet::from_iter(ours.keys().map(String::as_str));
+    codes.extend(target.texts.in_sheets.iter().map(|cell| cell.language.as_str()));
+    if makes_pseudo {
+        codes.insert(PSEUDO);
+    }
+
+    let messages = messages::of(&target.texts.all, target.markup());
+    let check = |code: &str| {
+        let fills_in = makes_pseudo && code == PSEUDO;
+        (code.to_owned(), ours::check(target, &messages, code, ours.get(code).copied(), fills_in))
+    };
+    let mut translations = Translations::default();
+    for (code, (language, of_language)) in codes.into_par_iter().map(check).collect::<Vec<_>>() {
+        translations.languages.insert(code, language);
+        findings.append(of_language);
+    }
+
+    translations.files = ours.values().map(|file| file.text.span.file).collect();
+    existing::check(&files, target, &mut translations, &mut findings);
+    Translations { findings: findings.into_sorted(), ..translations }
+}
+
+/// By language, the files that translate the mod's texts.
+fn our_files<'f>(
+    files: &'f [PoFile<'f>],
+    target: Target,
+    findings: &mut Findings,
+) -> BTreeMap<String, &'f PoFile<'f>> {
+    let mut ours = BTreeMap::<_, &PoFile>::new();
+    for file in files {
+        let first = file.catalog.messages().find(|entry| target.is_ours(entry));
+        let Some(language) = language_of_file(file.path) else {
+            if let Some(entry) = first {
+                let finding = UNUSED_TRANSLATION.at(entry.places().id, "this file is not used");
+                let example = path_of(file.language().as_deref().unwrap_or("de"));
+                findings
+                    .push(finding.help(format!("name it after its language, as in `{example}`")));
+            }
+            continue;
+        };
+
+        let has_texts = target.syntax.is_some() || !target.texts.all.is_empty();
+        let is_new = has_texts && file.catalog.messages().next().is_none();
+        if first.is_none() && !is_new && target.syntax.is_none() {
+            continue;
+        }
+        match ours.entry(language) {
+            Slot::Vacant(slot) => _ = slot.insert(file),
+            Slot::Occupied(slot) => {
+                let message = format!("`{}` is for the same language", slot.get().path);
+                let finding = BAD_PO_FILE.at(file.text.span.file.whole(), message);
+                findings.push(finding.help("join the two files, or remove one"));
+            }
+        }
+    }
+    ours
+}

@@ -1,0 +1,154 @@
+//! Finds the entry of each message, also after its text has moved or changed.
+
+use std::hash::Hash;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::messages::Message;
+use crate::po::Entry;
+
+/// How many pairs of texts are compared for their likeness, in one group and in all.
+const MOST_IN_GROUP: usize = 40_000;
+const MOST_COMPARED: usize = 400_000;
+
+/// Each holds the position of an entry.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Match {
+    Exact(usize),
+    /// It is for the same text, which no longer stands where it did.
+    Moved(usize),
+    /// It is for the text that this one replaces.
+    Changed(usize),
+}
+
+impl Match {
+    pub(crate) fn entry(self) -> usize {
+        let (Self::Exact(entry) | Self::Moved(entry) | Self::Changed(entry)) = self;
+        entry
+    }
+}
+
+/// For each message. `entries` are ours, and not obsolete.
+pub(crate) fn pair(messages: &[Message], entries: &[&Entry]) -> Vec<Option<Match>> {
+    let by_name: HashMap<_, _> =
+        entries.iter().enumerate().rev().map(|(at, entry)| (entry.key.name(), at)).collect();
+    let exact = |it: &Message| by_name.get(&(Some(&*it.context), it.source)).copied();
+    let matches = Vec::from_iter(messages.iter().map(|message| exact(message).map(Match::Exact)));
+
+    let taken = HashSet::from_iter(matches.iter().flatten().map(|it| it.entry()));
+    let is_free = |at: &usize| {
+        let entry = entries[*at];
+        let has_work = entry.has_translation() || !entry.comments.is_empty();
+        has_work && !taken.contains(at) && entry.key.plural.is_none() && !entry.is_broken
+    };
+    let free = (0..entries.len()).filter(is_free).collect();
+
+    let mut pairing = Pairing { messages, entries, matches, free, compared: 0 };
+    pairing.moved();
+    pairing.changed(|context| context, 0.4, true);
+    pairing.changed(table_and_field, 0.7, false);
+    pairing.matches
+}
+
+fn context(entry: &Entry) -> &str {
+    entry.key.context.as_deref().unwrap_or_default()
+}
+
+fn table_and_field(context: &str) -> (&str, &str) {
+    let mut parts = context.split('/');
+    (parts.next().unwrap_or_default(), parts.next_back().unwrap_or_default())
+}
+
+struct Pairing<'a> {
+    messages: &'a [Message<'a>],
+    entries: &'a [&'a Entry],
+    matches: Vec<Option<Match>>,
+    /// The entries that hold a translator's work, and are not for any text as it stands.
+    free: Vec<usize>,
+    compared: usize,
+}
+
+impl<'a> Pairing<'a> {
+    /// The messages without a match and the free entries, in groups of the same `key`.
+    fn groups<K: Hash + Eq>(
+        &self,
+        key: impl Fn(&'a str, &'a str) -> K,
+    ) -> Vec<(Vec<usize>, Vec<usize>)> {
+        let mut groups = HashMap::<K, (Vec<_>, Vec<_>)>::default();
+        for &at in &self.free {
+            let entry = self.entries[at];
+            groups.entry(key(context(entry), &entry.key.id)).or_default().1.push(at);
+        }
+        for (at, message) in self.messages.iter().enumerate() {
+            if self.matches[at].is_none()
+                && let Some(group) = groups.get_mut(&key(&message.context, message.source))
+            {
+                group.0.push(at);
+            }
+        }
+
+        let mut groups = Vec::from_iter(groups.into_values().filter(|(new, _)| !new.is_empty()));
+        groups.sort_unstable();
+        groups
+    }
+
+    /// Equal texts are paired in their order. An entry stays free, since another text may have
+    /// taken the place of its own.
+    fn moved(&mut self) {
+        for (new, old) in self.groups(|context, source| (table_and_field(context), source)) {
+            for (message, entry) in new.into_iter().zip(old) {
+                self.matches[message] = Some(Match::Moved(entry));
+            }
+        }
+    }
+
+    /// Pairs the texts of each group that are at least so much alike, the most alike first. In
+    /// `one_place`, the only text that has come replaces the only one that has gone.
+    fn changed<K: Hash + Eq>(&mut self, key: fn(&'a str) -> K, least: f64, one_place: bool) {
+        for (new, old) in self.groups(|context, _| key(context)) {
+            if let ([message], [entry], true) = (&new[..], &old[..], one_place) {
+                self.matches[*message] = Some(Match::Changed(*entry));
+                continue;
+            }
+
+            let count = new.len() * old.len();
+            if count > MOST_IN_GROUP || self.compared + count > MOST_COMPARED {
+                continue;
+            }
+            self.compared += count;
+            self.pair_alike(&new, &old, least);
+        }
+
+        let taken = HashSet::from_iter(self.matches.iter().flatten().map(|it| it.entry()));
+        self.free.retain(|entry| !taken.contains(entry));
+    }
+
+    fn pair_alike(&mut self, new: &[usize], old: &[usize], least: f64) {
+        let of_old = Vec::from_iter(old.iter().map(|at| letter_pairs(&self.entries[*at].key.id)));
+        let mut pairs = Vec::new();
+        for &message in new {
+            let of_new = letter_pairs(self.messages[message].source);
+            for (&entry, of_old) in old.iter().zip(&of_old) {
+                let shared = of_new.intersection(of_old).count();
+                let likeness = (2 * shared) as f64 / (of_new.len() + of_old.len()).max(1) as f64;
+                if likeness >= least {
+                    pairs.push((likeness, message, entry));
+                }
+            }
+        }
+        pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+
+        let mut taken = HashSet::default();
+        for (_, message, entry) in pairs {
+            if self.matches[message].is_none() && taken.insert(entry) {
+                self.matches[message] = Some(Match::Changed(entry));
+            }
+        }
+    }
+}
+
+/// Those at the start of `text`, for the Sørensen–Dice coefficient.
+fn letter_pairs(text: &str) -> HashSet<(char, char)> {
+    const LETTERS: usize = 200;
+    text.chars().zip(text.chars().skip(1)).take(LETTERS).collect()
+}

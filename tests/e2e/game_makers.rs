@@ -220,6 +220,11 @@ fn the_example_game_builds_elsewhere_and_plays_with_its_mods_and_the_manuals_cod
     let both = play("run -q -- dist/Storm-1.0.0.pack dist/Whistler-1.0.0.pack", "1\n1\n1\n");
     assert!(both.contains("A cloudburst! Reed whistle helps. Minutes lost: 3."), "{both}");
     assert!(!both.contains("disagree"), "{both}");
+    let german = play("run -q -- dist/Storm-1.0.0.pack de-AT", "1\n1\n2\n1\n");
+    for part in ["Ein Wolkenbruch! Pilzschirm hilft.", "== Der Flaschenleuchtturm ==", "35 Münzen"]
+    {
+        assert!(german.contains(part), "{german}");
+    }
 
     let page = std::fs::read_to_string(project("docs/loading-a-pack.md")).unwrap();
     let blocks: Vec<_> =

@@ -123,6 +123,27 @@ pub fn rule(data: &[u8]) {
     analyze("", [("game.toml", game_file.as_bytes()), ("t.json", RECORDS.as_bytes())]);
 }
 
+/// The bytes as `lang/de.po` of a small game. Its update must be read without a fault, and be final.
+pub fn po(data: &[u8]) {
+    const GAME_FILE: &str = "[tables.frogs]\nfiles = 'frogs.csv'\nid = 'id'\n\
+        fields = { id = { type = 'text' }, name = { type = 'text', translate = true } }";
+    let update = |po: &[u8]| {
+        let mut vfs = MemoryVfs::default();
+        vfs.insert("/Mod/game.toml", GAME_FILE.as_bytes());
+        vfs.insert("/Mod/frogs.csv", b"id,name\nbull,Bull\ntree,{hp} %s <b>Tree</b>");
+        vfs.insert("/Mod/lang/de.po", po);
+        let options = Options::new(modpacker_games::registry(), Purpose::Query);
+        let mut workspace = Workspace::open(Arc::new(vfs), Path::new("/Mod"), options).unwrap();
+        workspace.analyze(&Silent).unwrap();
+        let translation = workspace.plan_translation("de", false, &Silent).unwrap();
+        translation.map(|translation| translation.edited.map(|edited| edited.after))
+    };
+
+    if let Ok(Some(updated)) = update(data) {
+        assert_eq!(update(&updated).unwrap(), None, "{}", String::from_utf8_lossy(&updated));
+    }
+}
+
 /// The bytes as a block of a large table, in a pack whose hashes are right.
 pub fn block(data: &[u8]) {
     let hash = Hash::of(data);

@@ -1,13 +1,14 @@
-//! Puddle Post. Each argument is the pack of a mod.
+//! Puddle Post. Each argument is the pack of a mod, or a language such as `de`.
 
 mod tables;
 
 use std::error::Error;
+use std::fmt::Display;
 use std::io;
 
 use modpacker_format::Layers;
 
-use self::tables::{Hazard, Perk, Stop, StopId, Tables, ToolId};
+use self::tables::{Hazard, Perk, Phrase, Stop, StopId, Tables, ToolId};
 
 const PACK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/dist/PuddlePost-1.0.0.pack");
 const MINUTES: i64 = 12;
@@ -22,36 +23,47 @@ struct Frog {
 fn main() -> Result<(), Box<dyn Error>> {
     let mut packs =
         Layers::open(PACK).map_err(|error| format!("run `cargo xtask pack` first: {error}"))?;
-    for left_out in packs.add_mods(std::env::args().skip(1)) {
+    let (mods, languages): (Vec<_>, Vec<_>) =
+        std::env::args().skip(1).partition(|word| word.ends_with(".pack"));
+    for left_out in packs.add_mods(mods) {
         println!("Playing without a mod: {left_out}.");
     }
     for collision in packs.collisions()? {
         println!("Two mods disagree: {collision}.");
     }
 
-    let tables = Tables::load(&packs)?;
+    let tables = Tables::load_in(&packs, languages.last().map_or("", String::as_str))?;
+    let phrases = tables.phrases.values().next().ok_or("the phrases are missing")?;
     let (mut frog, mut next) = (Frog::default(), Some(StopId("post_office".into())));
     while let Some(id) = next {
         let stop = tables.stops.get(&id).ok_or("a stop is missing")?;
-        frog.arrive(stop, &tables);
+        frog.arrive(stop, &tables, phrases);
         if frog.minutes > MINUTES {
-            println!("The post is late. You keep no tips.");
+            println!("{}", phrases.late);
             return Ok(());
         }
-        next = choose(stop, &tables)?;
+        next = choose(stop, &tables, phrases)?;
     }
-    println!("The round is over after {} minutes, with {} coins.", frog.minutes, frog.coins);
+    println!("{}", fill(&phrases.done, &[("minutes", &frog.minutes), ("coins", &frog.coins)]));
     Ok(())
 }
 
+fn fill(phrase: &str, values: &[(&str, &dyn Display)]) -> String {
+    let mut text = phrase.to_owned();
+    for (name, value) in values {
+        text = text.replace(&format!("{{{name}}}"), &value.to_string());
+    }
+    text
+}
+
 impl Frog {
-    fn arrive(&mut self, stop: &Stop, tables: &Tables) {
+    fn arrive(&mut self, stop: &Stop, tables: &Tables, phrases: &Phrase) {
         println!("\n== {} ==", stop.name);
         if let Some(hazard) = stop.hazard.as_ref().and_then(|id| tables.hazards.get(id)) {
-            self.meet(hazard, tables);
+            self.meet(hazard, tables, phrases);
         }
         if let Some(tool) = stop.lends.as_ref().and_then(|id| tables.gear.get(id)) {
-            println!("You borrow: {}.", tool.name);
+            println!("{}", fill(&phrases.borrow, &[("tool", &tool.name)]));
             self.bag.push(tool.id.clone());
             match &tool.perk {
                 Some(Perk::Shortcut(shortcut)) => self.minutes -= shortcut.minutes,
@@ -62,12 +74,14 @@ impl Frog {
         self.coins += stop.tip;
     }
 
-    fn meet(&mut self, hazard: &Hazard, tables: &Tables) {
+    fn meet(&mut self, hazard: &Hazard, tables: &Tables, phrases: &Phrase) {
         let fitting = self.bag.iter().find(|id| hazard.beaten_by.contains(id));
         let tool = fitting.and_then(|id| tables.gear.get(id));
         let delay = if tool.is_some() { hazard.delay.min } else { hazard.delay.max };
-        let help = tool.map_or("Nothing in your bag", |tool| &tool.name);
-        println!("{}! {help} helps. Minutes lost: {delay}.", hazard.name);
+        let help = tool.map_or(&phrases.no_help, |tool| &tool.name);
+        let values: [(_, &dyn Display); 3] =
+            [("hazard", &hazard.name), ("help", help), ("minutes", &delay)];
+        println!("{}", fill(&phrases.hazard, &values));
         self.minutes += delay;
         if let Some(spent) = tool.filter(|tool| tool.used_up) {
             self.bag.retain(|id| *id != spent.id);
@@ -76,19 +90,19 @@ impl Frog {
 }
 
 /// `None` at the last stop, and when the input ends.
-fn choose(stop: &Stop, tables: &Tables) -> io::Result<Option<StopId>> {
+fn choose(stop: &Stop, tables: &Tables, phrases: &Phrase) -> io::Result<Option<StopId>> {
     let ways: Vec<_> = stop.next.iter().filter_map(|id| tables.stops.get(id)).collect();
     if ways.is_empty() {
         return Ok(None);
     }
     for (number, way) in (1..).zip(&ways) {
-        println!("  {number}. Hop to {}", way.name);
+        println!("  {number}. {}", fill(&phrases.hop, &[("stop", &way.name)]));
     }
     for line in io::stdin().lines() {
         let number = line?.trim().parse::<usize>().unwrap_or(0);
         match number.checked_sub(1).and_then(|position| ways.get(position)) {
             Some(way) => return Ok(Some(way.id.clone())),
-            None => println!("Type a number from 1 to {}.", ways.len()),
+            None => println!("{}", fill(&phrases.retry, &[("last", &ways.len())])),
         }
     }
     Ok(None)

@@ -1,5 +1,5 @@
 // Written by `modpacker codegen`. Edit the game file instead.
-// Checksum: b1eb71c263382d57
+// Checksum: 8e36fae851247c90
 
 /// Every table of Puddle Post.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -11,6 +11,8 @@ pub struct Tables {
     pub hazards: std::collections::BTreeMap<HazardId, Hazard>,
     /// What the frog can carry.
     pub gear: std::collections::BTreeMap<ToolId, Tool>,
+    /// What the game itself says.
+    pub phrases: std::collections::BTreeMap<PhraseId, Phrase>,
     /// Where each picture of an atlas is.
     pub frames: std::collections::BTreeMap<PictureId, Picture>,
 }
@@ -25,9 +27,17 @@ impl Tables {
         loader.table(&mut tables.stops, "stops", StopId, "{\"id\":[\"id\"],\"fields\":{\"hazard\":{\"type\":\"ref\",\"to\":[\"hazards\"]},\"id\":{\"type\":\"text\",\"always\":true},\"lends\":{\"type\":\"ref\",\"to\":[\"gear\"]},\"name\":{\"type\":\"text\",\"always\":true},\"next\":{\"type\":\"list\",\"always\":true,\"of\":[{\"type\":\"ref\",\"to\":[\"stops\"]}]},\"tip\":{\"type\":\"int\",\"always\":true}}}");
         loader.table(&mut tables.hazards, "hazards", HazardId, "{\"id\":[\"id\"],\"fields\":{\"beaten_by\":{\"type\":\"list\",\"always\":true,\"of\":[{\"type\":\"ref\",\"to\":[\"gear\"]}]},\"delay\":{\"type\":\"range\",\"always\":true},\"id\":{\"type\":\"text\",\"always\":true},\"kind\":{\"type\":\"choice\",\"always\":true,\"values\":[\"animal\",\"weather\"]},\"name\":{\"type\":\"text\",\"always\":true},\"picture\":{\"type\":\"file\",\"always\":true}}}");
         loader.table(&mut tables.gear, "gear", ToolId, "{\"id\":[\"id\"],\"fields\":{\"id\":{\"type\":\"text\",\"always\":true},\"name\":{\"type\":\"text\",\"always\":true},\"perk\":{\"type\":\"Perk\"},\"picture\":{\"type\":\"file\",\"always\":true},\"used_up\":{\"type\":\"bool\",\"always\":true}},\"types\":{\"Perk\":{\"type\":\"union\",\"fields\":{\"shortcut\":{\"type\":\"group\",\"fields\":{\"minutes\":{\"type\":\"int\",\"always\":true}}},\"treat\":{\"type\":\"group\",\"fields\":{\"coins\":{\"type\":\"int\",\"always\":true}}}},\"tag\":\"kind\"}}}");
+        loader.table(&mut tables.phrases, "phrases", PhraseId, "{\"id\":[],\"fields\":{\"borrow\":{\"type\":\"text\",\"always\":true},\"done\":{\"type\":\"text\",\"always\":true},\"hazard\":{\"type\":\"text\",\"always\":true},\"hop\":{\"type\":\"text\",\"always\":true},\"late\":{\"type\":\"text\",\"always\":true},\"no_help\":{\"type\":\"text\",\"always\":true},\"retry\":{\"type\":\"text\",\"always\":true}}}");
         loader.table(&mut tables.frames, "frames", PictureId, "{\"id\":[\"source\"],\"fields\":{\"full_height\":{\"type\":\"int\",\"always\":true},\"full_width\":{\"type\":\"int\",\"always\":true},\"height\":{\"type\":\"int\",\"always\":true},\"left\":{\"type\":\"int\",\"always\":true},\"page\":{\"type\":\"text\",\"always\":true},\"pixels\":{\"type\":\"text\",\"always\":true},\"source\":{\"type\":\"text\",\"always\":true},\"top\":{\"type\":\"int\",\"always\":true},\"width\":{\"type\":\"int\",\"always\":true},\"x\":{\"type\":\"int\",\"always\":true},\"y\":{\"type\":\"int\",\"always\":true}}}");
         loader.load()?;
         Ok(tables)
+    }
+
+    /// The same in a language such as `pt-BR`. A text that it lacks comes from `pt`, or else from the source.
+    pub fn load_in(packs: &modpacker_format::Layers, language: &str) -> Result<Self, modpacker_format::Error> {
+        let mut packs = packs.clone();
+        packs.set_language(language)?;
+        Self::load(&packs)
     }
 }
 
@@ -111,6 +121,30 @@ pub struct Tool {
     /// What a tool does when the frog picks it up.
     pub perk: Option<Perk>,
     pub picture: String,
+}
+
+/// The id of a record in `phrases`.
+#[rustfmt::skip]
+#[derive(PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct PhraseId(pub modpacker_format::generated::RowId);
+
+/// What the game itself says.
+#[derive(Clone, Debug, PartialEq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct Phrase {
+    pub borrow: String,
+    /// {help} is a tool's name, or the phrase `no_help`.
+    pub hazard: String,
+    pub no_help: String,
+    /// A line of the menu.
+    pub hop: String,
+    pub retry: String,
+    pub late: String,
+    pub done: String,
 }
 
 /// The id of a record in `frames`.

@@ -11,7 +11,7 @@ use bevy_asset::{
 };
 use bevy_image::{CompressedImageFormats, Image, ImageLoader};
 use bevy_reflect::TypePath;
-use modpacker_bevy::{Loaded, PackPlugin, TablesPlugin};
+use modpacker_bevy::{Loaded, PackPlugin, Packs, TablesPlugin};
 use modpacker_format::{Error, Layers, Value};
 
 const GAME: &str = "[tables.frogs]\nfiles = 'frogs.csv'\nid = 'id'\nfields = { id = { type = 'text' }, hp = { type = 'int' } }";
@@ -192,4 +192,32 @@ fn labels_folders_and_what_was_made_from_a_file_are_reloaded() {
     update_until(&mut app, |app| {
         says(app, &label, "TOAD") && says(app, &made, "olm") && count(app) == Some(2)
     });
+}
+
+#[test]
+fn the_tables_follow_the_language_also_after_a_reload() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path().join("Pond");
+    let pack = |german: &str| {
+        let game = GAME.replace("hp = { type = 'int' }", "name = { type = 'text', translate = true }");
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join("game.toml"), game).unwrap();
+        fs::write(folder.join("frogs.csv"), format!("id,name,name.de\nbull,Bull,{german}")).unwrap();
+        let build = modpacker_build::Build::new(&folder).out(scratch.path().join("out"));
+        build.pack().unwrap().remove(0).outputs.unwrap().pack
+    };
+    let name = |layers: &Layers| Ok(layers.record::<Value>("frogs", "bull")?.get("name").cloned());
+    let is_named = |app: &App, name: &str| **app.world().resource::<Loaded<Option<Value>>>() == Some(name.into());
+
+    let mut packs = PackPlugin::open(pack("Ochse")).unwrap().reloading();
+    packs.set_language("de-AT").unwrap();
+    let tables = TablesPlugin::new(&packs, name).unwrap();
+    let mut app = App::new();
+    app.add_plugins((TaskPoolPlugin::default(), packs, AssetPlugin::default(), tables));
+    assert!(is_named(&app, "Ochse"));
+
+    pack("Ochsenfrosch");
+    update_until(&mut app, |app| is_named(app, "Ochsenfrosch"));
+    app.world_mut().resource_mut::<Packs>().set_language("").unwrap();
+    update_until(&mut app, |app| is_named(app, "Bull"));
 }

@@ -14,7 +14,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::messages::Message;
 use crate::placeholders::Markup;
 use crate::po::Entry;
-use crate::pseudo;
+use crate::pseudo::Pseudo;
 use crate::rules::{MISSING_LETTER, UNSAFE_TRANSLATION};
 
 #[derive(Clone, Copy)]
@@ -176,7 +176,7 @@ impl<'a> Target<'a> {
     pub(crate) fn pseudo(self, message: &Message) -> String {
         let (language, text) = (modpacker_core::PSEUDO, message.texts[0]);
         let page = self.code_page(Some(text), language);
-        let can_show = |letter| page.is_none_or(|page| holds(page, letter));
+        let can_show = &|letter| page.is_none_or(|page| holds(page, letter));
 
         let fits = |version: &String| {
             message.texts.iter().all(|text| {
@@ -185,7 +185,9 @@ impl<'a> Target<'a> {
                     && self.spell(text, language, version, at).is_ok()
             })
         };
-        let mut versions = pseudo::versions(message.source, self.markup(), can_show).into_iter();
+        let keeps_ends = self.syntax.is_some() && text.field == "name";
+        let pseudo = Pseudo { markup: self.markup(), can_show, keeps_ends };
+        let mut versions = pseudo.versions(message.source).into_iter();
         versions.find(fits).unwrap_or_else(|| message.source.into())
     }
 }

@@ -37,6 +37,20 @@ fn a_finding_comes_with_unsaved_text_and_goes_with_its_cause_in_another_file() {
 }
 
 #[test]
+fn a_translation_is_checked_as_it_is_typed_and_goes_stale_with_its_source() {
+    let sandbox = Sandbox::with_example("LanternFen");
+    let (mut editor, po) = (Editor::new(&sandbox, &["LanternFen"]), "LanternFen/lang/de.po");
+    let line = sandbox.text(po).lines().position(|line| line.contains("Moorkröte")).unwrap();
+    editor.edit(po, "Moorkröte", "Moorkröte // böse");
+    assert_eq!(editor.findings(), [format!("{po}:{} error[unsafe-translation]", line + 1)]);
+
+    editor.edit(po, " // böse", "");
+    assert_eq!(editor.findings(), NONE);
+    editor.edit("LanternFen/monsters.txt", "Bog Toad", "Bog Frog");
+    assert_eq!(editor.findings(), [format!("{po}:{line} warning[stale-translation]")]);
+}
+
+#[test]
 fn in_a_large_mod_an_edited_lines_findings_come_first_and_the_others_stay() {
     let sandbox = Sandbox::with_mod("Mod");
     let monster = |n| format!("id: eft{n}\nname: Eft\ngfx: newt\nhp: 4\n\n");

@@ -337,7 +337,7 @@ fn string(written: Piece) -> Result<(String, Piece), Box<Finding>> {
     }
 
     match String::from_utf8(bytes) {
-        Ok(text) if !text.contains(['\0', '\u{4}']) => Ok((text, rest)),
+        Ok(text) if !text.contains('\u{4}') => Ok((text, rest)),
         _ => {
             let finding = BAD_PO_FILE.at(written.span, "this text holds a code that is no letter");
             Err(finding.help("write each letter as itself").into())

@@ -50,6 +50,7 @@ pub(super) use self::vocabulary::is_line;
 pub(super) struct Scripts {
     list: Vec<Script>,
     pub constants: Vec<Constant>,
+    globals: texts::Globals,
 }
 
 impl Scripts {
@@ -58,12 +59,14 @@ impl Scripts {
         let moved = |script: Script| Script { record: script.record + stored as u32, ..script };
         self.list.extend(more.list.into_iter().map(moved));
         self.constants.extend(more.constants);
+        self.globals.append(more.globals);
     }
 }
 
 /// Reads the events and globals in `text`. Only one tree is alive at a time.
 pub(super) fn read(text: Piece, context: &Context, reading: &mut Reading, scripts: &mut Scripts) {
     units::parse(text, None, context, reading, |unit, reading| {
+        reading.texts.all.extend(texts::of(&unit, context, &mut scripts.globals));
         scripts.list.push(reduce(unit, context, reading))
     });
 }
@@ -72,7 +75,6 @@ fn reduce(mut unit: Unit, context: &Context, reading: &mut Reading) -> Script {
     let mut facts = Facts::default();
     arguments::check(&mut unit, context, &mut facts, &mut reading.findings);
     unit.record.references.extend(tags::used_in(&unit.body, context));
-    reading.texts.all.extend(texts::of(&unit, context));
     let assignments = variables::assignments(&unit.body);
     loops::check(&unit.body, &assignments, &mut reading.findings);
     drawing::attributes_agree(&unit.record, &mut reading.findings);
@@ -106,5 +108,6 @@ pub(super) fn link(mut scripts: Scripts, context: &Context, reading: &mut Readin
     labels::check(&scripts.list, &constants, reading);
     story::check(&scripts.list, &constants, context, reading);
     drawing::events_fit_their_uses(&scripts.list, context, reading);
+    scripts.globals.add_to(reading, context);
     program::assemble(scripts.list, context, reading)
 }

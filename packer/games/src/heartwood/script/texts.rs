@@ -1,18 +1,68 @@
 //! What an event shows to players: speech, speakers, choices and the quest log.
 
-use modpacker_core::Text;
+use foldhash::{HashMap, HashSet};
+use modpacker_core::{Name, Piece, Reading, Text};
 
+use super::lexer::is_name;
 use super::tree::{Expr, ExprKind, Kind, Statement, Unit};
 use super::vocabulary::form;
 use crate::aliases::Context;
+use crate::heartwood::lines::Line;
 use crate::heartwood::texts::{of_record, written_at};
 
-pub(super) fn of(unit: &Unit, context: &Context) -> Vec<Text> {
+/// A global's first value is a text for players if it is only ever shown, which all scripts must tell.
+#[derive(Clone, Default)]
+pub(super) struct Globals {
+    texts: Vec<Text>,
+    /// A variable's name, for each time that it is shown.
+    shown: Vec<Name>,
+}
+
+impl Globals {
+    pub(super) fn append(&mut self, mut more: Self) {
+        self.texts.append(&mut more.texts);
+        self.shown.append(&mut more.shown);
+    }
+
+    /// Adds each whose name stands nowhere but in its definition and where it is shown.
+    pub(super) fn add_to(self, reading: &mut Reading, context: &Context) {
+        if self.texts.is_empty() {
+            return;
+        }
+
+        let mut others = HashMap::from_iter(self.texts.iter().map(|text| (text.id.clone(), -1)));
+        let files = reading.read_as.keys().filter_map(|file| context.folder.text(*file));
+        let lines = files.flat_map(Piece::lines).map(|line| Line::of_code(line).code);
+        for word in lines.flat_map(|code| code.text.split(|c| !is_name(c))) {
+            others.get_mut(word).into_iter().for_each(|count| *count += 1);
+        }
+        for name in &self.shown {
+            others.get_mut(name).into_iter().for_each(|count| *count -= 1);
+        }
+
+        let shown = HashSet::from_iter(self.shown);
+        let is_only_shown = |text: &Text| others[&text.id] == 0 && shown.contains(&text.id);
+        reading.texts.all.extend(self.texts.into_iter().filter(is_only_shown));
+    }
+}
+
+pub(super) fn of(unit: &Unit, context: &Context, globals: &mut Globals) -> Vec<Text> {
     if !context.wants_texts {
         return Vec::new();
     }
 
-    let mut finder = Finder { unit, context, texts: of_record(&unit.record, context) };
+    let texts = of_record(&unit.record, context);
+    let mut finder = Finder { unit, context, texts, variables: &mut globals.shown };
+    if let ("globals", [Statement { kind: Kind::End(Some(value)), .. }]) =
+        (unit.record.table, &unit.body[..])
+    {
+        if matches!(value.kind, ExprKind::Text(_)) {
+            finder.shown(value, "value", "Other texts are joined to this one.");
+        }
+        globals.texts.extend(finder.texts);
+        return Vec::new();
+    }
+
     finder.body(&unit.body, &mut None);
     finder.texts
 }
@@ -21,6 +71,7 @@ struct Finder<'a> {
     unit: &'a Unit<'a>,
     context: &'a Context<'a>,
     texts: Vec<Text>,
+    variables: &'a mut Vec<Name>,
 }
 
 impl Finder<'_> {
@@ -93,6 +144,7 @@ impl Finder<'_> {
                     text.map(|it| it.about(about.to_owned()).of_record(record.table, &record.id));
                 return self.texts.extend(text);
             }
+            ExprKind::Variable(name) => return self.variables.push((*name).into()),
             ExprKind::Chain(operators, parts) if operators.iter().all(|it| *it == "+") => parts,
             ExprKind::List(parts) | ExprKind::Pick(_, parts) | ExprKind::Select(_, parts) => parts,
             ExprKind::Call("rand_entry", parts) => parts,

@@ -316,7 +316,7 @@ fn an_inferred_game_file_says_what_a_person_would_and_passes() {
         "pond_id = { type = 'ref', to = 'ponds', values = ['0'] }",
         "level = { type = 'int' } bite = { type = 'range' }",
         "stats = { type = 'group'",
-        "item_name = { type = 'text', required = true } weight = { type = 'number', required = true }",
+        "item_name = { type = 'text', translate = true, required = true } weight = { type = 'number', required = true }",
         "icon = { type = 'file', media = 'picture', folder = 'art' }",
         "zip = { type = 'text' } is_deep = { type = 'bool' }",
         "id = ['frog_id', 'pond_id']",

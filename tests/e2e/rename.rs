@@ -243,10 +243,10 @@ fn in_each_example_an_accepted_rename_and_its_reverse_restore_every_byte() {
                     .iter()
                     .for_each(|file| workspace.set_unsaved(&file.source, &file.after));
                 let between = workspace.analyze(&Silent).unwrap();
-                assert!(
-                    between.summary.verdict.findings.is_empty()
-                        && !between.ids(kind).contains(&old)
-                );
+                // A scenario's id is its name, which is translated.
+                let mut findings = between.summary.verdict.findings.iter();
+                assert!(findings.all(|it| kind.name == "scenarios" && it.at.path == "lang/de.po"));
+                assert!(!between.ids(kind).contains(&old));
                 let back = plan_rename(&mut workspace, &between, kind, &new, old, false).unwrap();
                 assert!(
                     there

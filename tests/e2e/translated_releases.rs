@@ -163,7 +163,13 @@ proptest! {
         let po = format!("{example}/lang/fr.po");
         sandbox.write(&po, sandbox.text(&po).replace("msgstr \"\"\n\n", &format!("msgstr \"{written}\"\n\n")));
 
-        let tables = |flags| sandbox.run(&format!("inspect {example} --format json {flags}")).exits(0).json()["tables"].take();
+        let tables = |flags| {
+            let mut shown = sandbox.run(&format!("inspect {example} --format json {flags}")).exits(0).json();
+            // A scenario's id is its name.
+            let scenarios = shown["tables"]["scenarios"].as_object().map(|all| Value::from_iter(all.values().cloned()));
+            shown["tables"]["scenarios"] = scenarios.into();
+            shown["tables"].take()
+        };
         let mut texts = BTreeSet::new();
         compare(&tables(""), &tables("--lang fr"), "Qüak", &mut texts);
         texts.retain(|text| text != translation.trim());

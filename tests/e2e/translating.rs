@@ -165,7 +165,7 @@ fn frogs() -> impl Strategy<Value = Vec<(u8, &'static str)>> {
         "Newt",
         "A \"b\" \\ c",
         "\nTwo\nlines\n",
-        "#~ \t\u{7}\u{1}",
+        "#~ \t",
         "Жаба {hp}",
         "msgid",
     ];

@@ -135,7 +135,8 @@ pub fn po(data: &[u8]) {
         let options = Options::new(modpacker_games::registry(), Purpose::Query);
         let mut workspace = Workspace::open(Arc::new(vfs), Path::new("/Mod"), options).unwrap();
         workspace.analyze(&Silent).unwrap();
-        let translation = workspace.plan_translation("de", false, &Silent).unwrap();
+        let translation =
+            modpacker_analysis::plan_translation(&mut workspace, "de", false, &Silent).unwrap();
         translation.map(|translation| translation.edited.map(|edited| edited.after))
     };
 

@@ -16,7 +16,7 @@ use crate::depends::Records;
 use crate::outline::Outline;
 use crate::shipped::position;
 use crate::skipped::{Concerned, Skipped};
-use crate::translating::{self, TRANSLATIONS, TranslatedFiles, has_language_files};
+use crate::translations::{self, TRANSLATIONS, TranslatedFiles, has_language_files};
 use crate::{Error, Place, Progress, Purpose, Shipped, Summary};
 
 /// By position among the files.
@@ -87,16 +87,17 @@ pub(crate) fn compile_on(
     compilation.progress.begin_step("read");
     let compile = |context: &Context, of_config| {
         let mut compiled = game.compile(context);
-        let mut translations = Default::default();
         // A translated release has no sources to compare with.
-        if compilation.summary.language.is_none() && !context.folder.is_cancelled() {
-            let read = (context, &compiled.texts);
-            translations = translating::check(read, &**game, config, compilation.language);
+        if compilation.summary.language.is_some() || context.folder.is_cancelled() {
+            return split(compiled, of_config, files, context);
         }
 
-        let (mut translations, translated) = translations;
+        let read = (context, &compiled.texts);
+        let (mut translations, translated) =
+            translations::check(read, &**game, config, compilation.language);
         compiled.findings.append(&mut translations.findings);
         compiled.read_as.extend(translations.files.iter().map(|file| (*file, TRANSLATIONS.into())));
+
         let (mut outline, mut model) = split(compiled, of_config, files, context);
         let languages = translations.languages.iter();
         outline.languages = languages.map(|(code, it)| (code.clone(), it.progress)).collect();

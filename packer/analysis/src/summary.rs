@@ -13,7 +13,7 @@ use modpacker_tables::why_not_shipped;
 
 use crate::config::Config;
 use crate::depends::Surroundings;
-use crate::translating::has_language_files;
+use crate::translations::has_language_files;
 use crate::{Error, Shipped, Translated, Verdict};
 
 /// All that `check` prints. Unlike the rest of an analysis, it can be had from the cache.

@@ -27,9 +27,8 @@ use crate::rules::UNKNOWN_GAME;
 use crate::scan::Found;
 use crate::survey::Survey;
 use crate::{
-    Analysis, Checked, Doing, Error, Facts, Finding, MemoryVfs, NamedGame, Options, Place,
-    Progress, Summary, Translation, Verdict, Vfs, executables, identity, translating,
-    unread_tables,
+    Analysis, Checked, Doing, Error, Facts, MemoryVfs, NamedGame, Options, Place, Progress,
+    Summary, Verdict, Vfs, executables, identity, translated_release, unread_tables,
 };
 
 /// To save more would take as much memory again as they do themselves.
@@ -214,8 +213,12 @@ impl Workspace {
         let surveyed = self.survey(progress)?;
         if let Some(language) = &self.options.language {
             let Options { purpose, version, .. } = &self.options;
-            let release =
-                translating::release(surveyed, language, (*purpose, progress), version.as_deref());
+            let release = translated_release::read(
+                surveyed,
+                language,
+                (*purpose, progress),
+                version.as_deref(),
+            );
             return release.map(Checked::of);
         }
         if let Some((key, outline)) = &self.cache.outline
@@ -231,16 +234,6 @@ impl Workspace {
         self.check(progress)?.analysis()
     }
 
-    /// What `lang/LANG.po` is to be, or else the findings that keep the present one from being read.
-    pub fn plan_translation(
-        &mut self,
-        language: &str,
-        all: bool,
-        progress: &dyn Progress,
-    ) -> Result<Result<Translation, Vec<Finding>>, Error> {
-        translating::plan(self.survey(progress)?, &*self.vfs, language, all)
-    }
-
     /// The files that had to be parsed since this was last asked, if the workspace keeps its parses.
     pub fn take_parsed<'a>(&self, summary: &'a Summary) -> Vec<&'a ModPath> {
         let parsed = self.memo.take_parsed();
@@ -252,7 +245,7 @@ impl Workspace {
             .collect()
     }
 
-    fn survey(&mut self, progress: &dyn Progress) -> Result<Surveyed, Error> {
+    pub(crate) fn survey(&mut self, progress: &dyn Progress) -> Result<Surveyed, Error> {
         progress.begin_step("list");
         let mut summary = self.unread();
         let (vfs, Options { games, .. }) = (&*self.vfs, &self.options);

@@ -1,6 +1,6 @@
 //! `translate`.
 
-use modpacker_analysis::{Purpose, Translation};
+use modpacker_analysis::{Purpose, Translation, plan_translation};
 use modpacker_build::render::path_from_here;
 use modpacker_core::{PSEUDO, plural};
 use modpacker_pipeline::open_workspace;
@@ -19,7 +19,7 @@ pub(super) fn run(args: &Translate, terminal: &Terminal) -> Result<(), Failure> 
     let (unread, progress) = (workspace.unread(), Progress::new(terminal.quiet));
     let writer = source_writer(&unread, &progress, terminal)?;
 
-    let translation = match workspace.plan_translation(&args.language, args.all, &progress)? {
+    let translation = match plan_translation(&mut workspace, &args.language, args.all, &progress)? {
         Ok(translation) => translation,
         Err(faults) => {
             faults.iter().for_each(|finding| findings::print(finding, &unread.folder, terminal));

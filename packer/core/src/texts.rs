@@ -12,6 +12,8 @@ use super::{Finding, Name, Span};
 pub struct Texts {
     /// Empty, unless they are [wanted](crate::Context::wants_texts) or a sheet translates them.
     pub all: Vec<Text>,
+    /// The mod has errors, so some of its texts may have been missed.
+    pub may_be_incomplete: bool,
     pub in_sheets: Vec<SheetTranslation>,
     /// The values that are keys in the game's own PO files.
     pub keys: Vec<(String, Span)>,

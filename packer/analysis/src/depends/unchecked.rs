@@ -13,7 +13,7 @@ use super::Records;
 use crate::config::{Config, Setting, declare_kinds};
 use crate::digest::Digest;
 use crate::scan::{Found, scan};
-use crate::translating::{self, has_language_files};
+use crate::translations::{self, has_language_files};
 use crate::{Place, Vfs};
 
 /// A folder that is only looked into: nothing in it is hashed, probed or shipped.
@@ -81,7 +81,7 @@ impl UncheckedFolder {
         };
         let compiled = game.compile(&context);
         let (translations, _) =
-            translating::check((&context, &compiled.texts), game, &self.config, None);
+            translations::check((&context, &compiled.texts), game, &self.config, None);
         (compiled, translations)
     }
 

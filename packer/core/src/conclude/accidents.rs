@@ -86,6 +86,11 @@ fn damage(file: FileId, entry: &Entry, context: &Context, findings: &mut Vec<Fin
 fn conflict_markers(file: FileId, folder: &Folder, findings: &mut Vec<Finding>) {
     /// More in one file tell nothing new, and each looks through all the file's findings.
     const MOST: usize = 100;
+    // There they are errors of syntax.
+    if folder.entry(file).is_po_file() {
+        return;
+    }
+
     let Some(source) = folder.source(file) else { return };
     for conflict in conflicts(&source.text).into_iter().take(MOST) {
         let marker = file.span(conflict.start..conflict.start + "<<<<<<<".len());

@@ -9,6 +9,7 @@ use std::any::Any;
 use std::collections::BTreeMap;
 
 use crate::rules::WRONG_CASE;
+use crate::schema::Severity;
 use crate::{
     Changes, Context, FileId, Finding, Findings, Fix, Folder, Reading, Records, Reference,
     Resolved, Rule, Span, Texts, assets, fold, resolve,
@@ -80,6 +81,7 @@ pub fn conclude(
     let findings = Findings::sorted(overlaps::merge(findings, &mut logic));
     let findings = Findings::sorted(accidents::explain(context, &reading.read_as, findings));
     let findings = finish(findings, &reading, context);
+    reading.texts.may_be_incomplete = findings.iter().any(|it| it.severity == Severity::Error);
 
     Compiled {
         resolved,

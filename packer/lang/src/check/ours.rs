@@ -187,19 +187,27 @@ impl<'a> Checker<'a> {
         cells: impl Iterator<Item = &'a SheetTranslation>,
     ) {
         let update = format!("run `modpacker translate {}`", self.code);
-        for entry in gone.filter(|entry| entry.has_translation() && !entry.is_broken) {
-            let finding =
-                STALE_TRANSLATION.at(entry.places().id, "the mod no longer has this text");
-            let help = format!("{update}, which keeps the translation at the end of the file");
-            self.findings.push(finding.severity(Severity::Note).help(help));
-        }
-
         if self.target.syntax.is_some() {
             for entry in others.iter().filter(|entry| entry.is_translated()) {
                 let message = "this is not used, since its `msgctxt` names no text";
                 let help = format!("{update}, which offers it for each text that is the same");
                 self.findings.push(UNUSED_TRANSLATION.at(entry.places().id, message).help(help));
             }
+        }
+
+        if self.target.texts.may_be_incomplete {
+            return;
+        }
+
+        let gone = Vec::from_iter(gone.filter(|entry| entry.has_translation() && !entry.is_broken));
+        if let [first, others @ ..] = &gone[..] {
+            let message = match others.len() {
+                0 => "the mod no longer has this text".into(),
+                more => format!("the mod no longer has this text, nor {more} more of this file"),
+            };
+            let help = format!("{update}, which keeps such translations at the end of the file");
+            let finding = STALE_TRANSLATION.at(first.places().id, message);
+            self.findings.push(finding.severity(Severity::Note).help(help));
         }
 
         for cell in cells {

@@ -30,12 +30,16 @@ struct Parser {
     previous_keyword: Option<Keyword>,
     /// A keyword that no text has followed yet.
     bare_keyword: Option<Span>,
+    /// The line above is empty, so a stray word here is no part of the entry above.
+    follows_gap: bool,
 }
 
 pub(crate) fn parse(text: Piece, findings: &mut Findings) -> Catalog {
     let mut parser = Parser::default();
     for line in text.lines() {
-        parser.line(trimmed(line));
+        let line = trimmed(line);
+        parser.line(line);
+        parser.follows_gap = line.is_empty();
     }
 
     if parser.keyword.is_some() {
@@ -165,6 +169,9 @@ impl Parser {
         let (word, after) = rest.until(|c| c == '"' || c.is_whitespace());
         let (name, index) = word.text.split_once('[').unwrap_or((word.text, ""));
         let Some(keyword) = keyword_of(name) else {
+            if self.follows_gap && self.keyword == Some(Keyword::Translation) {
+                self.end_entry();
+            }
             return Err(self.unknown_word(word, line).into());
         };
         self.report_bare_keyword();

@@ -69,7 +69,7 @@ impl Loader<'_, '_> {
             |field: &Field| table.types.within([field]).iter().any(|it| it.translate);
         for position in table.id_positions() {
             if is_translated(&table.fields[*position]) {
-                let message = format!("the id of `{}` cannot be translated", shown(table.name));
+                let message = format!("the id of `{}` cannot be translated", shown(&written.name));
                 self.fault(written.at, message, "add a field for the name that players read");
             }
         }

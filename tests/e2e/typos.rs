@@ -62,8 +62,12 @@ struct Example {
 
 impl Example {
     fn all() -> [Self; 2] {
-        ["LanternFen", "Teacup"]
-            .map(|name| Self { name, files: tree(&project("examples").join(name)) })
+        ["LanternFen", "Teacup"].map(|name| {
+            let mut files = tree(&project("examples").join(name));
+            // A typo in a text rightly makes its translation stale too.
+            files.retain(|path, _| !path.starts_with("lang/"));
+            Self { name, files }
+        })
     }
 
     fn lines(&self, path: &str) -> Vec<&str> {

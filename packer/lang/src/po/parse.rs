@@ -193,6 +193,11 @@ impl Parser {
         let before = &line.text[..word.range().start - line.range().start];
         let (message, help) = if ["<<<<<<<", "=======", ">>>>>>>"].contains(&word.text) {
             ("this line is left from a merge".into(), "keep one side, and remove the marks")
+        } else if word.text.contains(char::is_control) {
+            (
+                "there is a control character here".into(),
+                "it may be left from a terminal: remove it",
+            )
         } else if word.text.starts_with(['“', '”', '„', '«', '\'']) && !before.contains('"')
         {
             ("this text does not start with a straight double quote".into(), "write it as `\"`")

@@ -47,6 +47,8 @@ fn a_translated_release_stands_beside_the_original_and_leaves_it_and_the_sources
     sandbox.run("pack LanternFen --lang de").exits(1).says("the item of the original release");
     sandbox.edit("LanternFen/modpacker.toml", "de]\nitem_id = 11", "de]\nitem_id = 12");
     sandbox.edit("LanternFen/lang/de.po", "Moorkröte", "Sumpfkröte");
+    sandbox.run("pack LanternFen --lang de --release").exits(1).says("LanternFen --lang de` shows");
+    sandbox.run("diff last LanternFen --lang de").exits(0).says("Sumpfkröte");
     sandbox.run("pack LanternFen --lang de --set-version 1.1.0 --since last").exits(0);
     assert!(
         sandbox
@@ -101,6 +103,22 @@ fn a_world_is_written_in_the_code_page_of_its_language_also_in_its_map_files() {
 
     sandbox.edit("Teacup/lang/ru.po", "Пруд", &"д".repeat(128));
     sandbox.run("check Teacup").exits(1).says("the game has room for 127");
+}
+
+#[test]
+fn a_world_names_its_speakers_and_keeps_a_name_that_a_script_compares() {
+    let sandbox = Sandbox::with_example("Teacup");
+    let tests =
+        "STRCMP %I1, \"warm scone\"\nSTRCMP #<str.name>, \"Strong Brew\"\nACTOR 1, \"Granny";
+    sandbox.edit("Teacup/story/teahouse.txt", "ACTOR 1, \"Granny", tests);
+    sandbox.run("translate de Teacup").exits(0);
+
+    let text = sandbox.text("Teacup/lang/de.po");
+    assert!(text.contains("#. Speaker: Granny Oolong\n"), "{text}");
+    assert!(
+        !text.contains("msgid \"Warm Scone\"") && text.contains("msgid \"Strong Brew\""),
+        "{text}"
+    );
 }
 
 #[test]

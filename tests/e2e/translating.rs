@@ -97,6 +97,59 @@ fn a_changed_text_is_fuzzy_a_renamed_one_is_kept_and_a_removed_one_is_obsolete()
 }
 
 #[test]
+fn equal_texts_that_move_together_are_fuzzy_if_their_translations_differ() {
+    let sandbox = pond("a,Leaves\nb,Leaves\nc,Newt\nd,Newt\n");
+    sandbox.run("translate de Pond").exits(0);
+    for (source, german) in
+        [("Leaves", "Blätter"), ("Leaves", "Geht"), ("Newt", "Molch"), ("Newt", "Molch")]
+    {
+        fill(&sandbox, PO, source, german);
+    }
+
+    sandbox.write("Pond/frogs.csv", "id,name\nx,Leaves\nw,Leaves\ny,Newt\nz,Newt\n");
+    sandbox.run("check Pond").exits(0).says("equal texts with other translations have moved too");
+    sandbox.run("translate de Pond").exits(0).says("de: 50% (2 of 4 texts), 2 stale");
+}
+
+#[test]
+fn a_text_that_moves_back_keeps_its_newer_translation_and_the_older_as_a_comment() {
+    let sandbox = translated_pond();
+    sandbox.write("Pond/frogs.csv", "id,name\nbull,Bull\n").run("translate de Pond").exits(0);
+    sandbox.write("Pond/frogs.csv", "id,name\neft,Newt\n").run("translate de Pond").exits(0);
+    sandbox.edit(PO, "#, fuzzy\n", "").edit(PO, "\nmsgstr \"Molch", "\nmsgstr \"Teichmolch");
+
+    sandbox.edit("Pond/frogs.csv", "eft,", "newt,").run("translate de Pond").exits(0);
+    assert_eq!(german(&sandbox)["newt"]["name"], "Teichmolch");
+    assert!(entries(&sandbox)[0].starts_with("# Earlier: Molch\n"));
+}
+
+#[test]
+fn a_renamed_table_keeps_its_translations_and_a_respelt_text_is_found() {
+    let sandbox = translated_pond();
+    let renamed = GAME_FILE.replace("tables.frogs", "tables.toads");
+    sandbox.write("Pond/game.toml", renamed.replace("id = 'id'", "id = 'id'\nwas = ['frogs']"));
+    sandbox.run("translate de Pond").exits(0).says("de: 75% (3 of 4 texts)");
+
+    sandbox.edit("Pond/frogs.csv", "bull,Bull", "ox,B U L L!");
+    sandbox.run("translate de Pond").exits(0).says("1 changed text");
+}
+
+#[test]
+fn an_inherited_text_is_listed_once_unless_two_parents_could_be_meant() {
+    let sandbox = pond("");
+    sandbox.edit("Pond/game.toml", "id = 'id'", "id = 'id'\ninherit = 'like'");
+    sandbox.write(
+        "Pond/frogs.csv",
+        "id,name,like\ncalf,,bull\nbull,Bull,\na,Leaves,\nb,Leaves,\nc,,a\n",
+    );
+    sandbox.run("translate de Pond").exits(0).says("4 new texts");
+    assert!(sandbox.text(PO).contains("frogs/c/name") && !sandbox.text(PO).contains("calf"));
+
+    fill(&sandbox, PO, "Bull", "Ochse");
+    assert_eq!(german(&sandbox)["calf"]["name"], "Ochse");
+}
+
+#[test]
 fn a_file_that_cannot_be_read_or_is_excluded_is_never_written_over() {
     let sandbox = translated_pond();
     let broken = sandbox.text(PO).replace("Ochse\"", "Ochse");

@@ -15,7 +15,7 @@ use super::terminal::{BAD, STRONG, Terminal, WARN};
 use modpacker_build::render::harmless;
 
 pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Failure> {
-    let options = args.reading.options(Purpose::Check);
+    let options = Options { language: args.lang.clone(), ..args.reading.options(Purpose::Check) };
     let of_new = Options { version: args.set_version.clone(), ..options.clone() };
     let progress = Progress::new(terminal.quiet);
     let (old, new) = if args.old == Path::new("last") && !args.old.exists() {

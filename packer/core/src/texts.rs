@@ -30,6 +30,8 @@ pub struct Text {
     pub source: String,
     /// `None` for a text of what the mod builds on.
     pub at: Option<Span>,
+    /// Its record may have it from a parent.
+    pub is_inherited: bool,
     /// Its speaker, or its field's doc.
     pub about: Cow<'static, str>,
     pub max_chars: Option<usize>,
@@ -85,6 +87,7 @@ impl Text {
             field: field.into(),
             source: source.into(),
             at: Some(at),
+            is_inherited: false,
             about: "".into(),
             max_chars: None,
             storage: TextStorage::InPlace(embed),

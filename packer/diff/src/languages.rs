@@ -6,15 +6,8 @@ use modpacker_analysis::{language_of_file, language_of_path};
 use modpacker_core::{PSEUDO, language_name};
 use modpacker_format::internal::part;
 use modpacker_format::{Hash, Manifest};
-use serde::Serialize;
 
-use crate::Change;
-
-#[derive(Debug, Serialize)]
-pub struct LanguageChange {
-    pub language: String,
-    pub change: Change,
-}
+use crate::{Change, LanguageChange};
 
 impl LanguageChange {
     /// "Translation into German (de)".

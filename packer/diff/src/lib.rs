@@ -33,11 +33,10 @@ use modpacker_format::{Layer, Manifest, Value};
 use of_analysis::Sources;
 
 pub use groups::{Detail, Group};
-pub use languages::LanguageChange;
 pub use markdown::markdown;
 pub use model::{
-    Breaking, Bump, Change, ChangedFile, ChangedTable, Diff, FieldChange, Files, RecordChange,
-    Renamed, Side, SizedFile, title,
+    Breaking, Bump, Change, ChangedFile, ChangedTable, Diff, FieldChange, Files, LanguageChange,
+    RecordChange, Renamed, Side, SizedFile, title,
 };
 pub use note::{NoteFormat, change_note};
 pub use of_analysis::release_of;

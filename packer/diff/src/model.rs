@@ -6,8 +6,6 @@ use modpacker_core::{fold, shown, size};
 use modpacker_format::{Hash, Manifest, ModPath, Value};
 use serde::Serialize;
 
-use crate::LanguageChange;
-
 #[derive(Debug, Serialize)]
 pub struct Diff {
     #[serde(rename = "mod")]
@@ -363,4 +361,10 @@ pub(crate) struct SharedChange {
     /// How many records have the change.
     pub count: usize,
     pub lines: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct LanguageChange {
+    pub language: String,
+    pub change: Change,
 }

@@ -35,7 +35,8 @@ pub(crate) struct Dictionary(BTreeMap<String, TableDictionary>);
 #[derive(Clone, Default)]
 pub(crate) struct TableDictionary {
     by_id: BTreeMap<String, Entries>,
-    /// What mods say of rows without ids, whose numbers depend on what else is loaded.
+    /// For the texts that records inherit, and for what mods say of rows without ids, whose numbers
+    /// depend on what else is loaded.
     of_any_row: Entries,
 }
 
@@ -59,7 +60,7 @@ impl Dictionary {
                         let path = Vec::from_iter(field.split('.').map(Into::into));
                         field = present_path(shape, name, &path).join(".");
                     }
-                    if is_mod && is_numbered {
+                    if table.inherit.is_some() || is_mod && is_numbered {
                         insert(&mut dictionary.of_any_row, &field, &source, (rank, text.clone()));
                     }
                     insert(entries, &field, &source, (rank, text));

@@ -11,6 +11,8 @@ pub(crate) struct Message<'a> {
     pub source: &'a str,
     /// Wherever a record has it. There is at least one.
     pub texts: Vec<&'a Text>,
+    /// It is inherited, and the game takes the translation of another message for it.
+    pub is_copy: bool,
 }
 
 impl Message<'_> {
@@ -41,7 +43,12 @@ pub(crate) fn of<'a>(texts: &'a [Text], markup: Markup) -> Vec<Message<'a>> {
         let position = *positions.entry(key).or_insert(messages.len());
         if position == messages.len() {
             let context = context_of(text.table, &text.id, &text.field);
-            messages.push(Message { context, source: &text.source, texts: Vec::new() });
+            messages.push(Message {
+                context,
+                source: &text.source,
+                texts: Vec::new(),
+                is_copy: false,
+            });
         }
         messages[position].texts.push(text);
     }
@@ -49,7 +56,32 @@ pub(crate) fn of<'a>(texts: &'a [Text], markup: Markup) -> Vec<Message<'a>> {
     // Ids with slashes may spell one context in two ways.
     let mut seen = HashSet::default();
     messages.retain(|message| seen.insert((message.context.clone(), message.source)));
+    mark_copies(&mut messages);
     messages
+}
+
+/// An inherited text needs no entry, unless several records write it, each with a translation of
+/// its own. If none does, one heir stands for all.
+fn mark_copies(messages: &mut [Message]) {
+    if !messages.iter().any(|message| message.texts[0].is_inherited) {
+        return;
+    }
+
+    let mut groups = HashMap::<_, Vec<_>>::default();
+    for message in messages {
+        let text = message.texts[0];
+        groups.entry((text.table, &text.field, &text.source)).or_default().push(message);
+    }
+    for group in groups.into_values() {
+        let (mut heirs, writers): (Vec<_>, Vec<_>) =
+            group.into_iter().partition(|message| message.texts[0].is_inherited);
+        match writers.len() {
+            0 => _ = heirs.remove(heirs.iter().position(|it| it.place().is_none()).unwrap_or(0)),
+            1 => {}
+            _ => continue,
+        }
+        heirs.into_iter().for_each(|heir| heir.is_copy = true);
+    }
 }
 
 fn is_for_translators(text: &Text, markup: Markup) -> bool {

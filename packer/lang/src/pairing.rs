@@ -17,7 +17,7 @@ pub(crate) enum Match {
     Exact(usize),
     /// It is for the same text, which no longer stands where it did.
     Moved(usize),
-    /// It is for the text that this one replaces.
+    /// It is for the text that this one replaces, or may be.
     Changed(usize),
 }
 
@@ -44,8 +44,10 @@ pub(crate) fn pair(messages: &[Message], entries: &[&Entry]) -> Vec<Option<Match
     let free = (0..entries.len()).filter(is_free).collect();
 
     let mut pairing = Pairing { messages, entries, matches, free, compared: 0 };
-    pairing.moved();
+    pairing.moved(table_and_field);
+    pairing.moved(|context| context.split_once('/').map(|(_, id_and_field)| id_and_field));
     pairing.changed(|context| context, 0.4, true);
+    pairing.respelt();
     pairing.changed(table_and_field, 0.7, false);
     pairing.matches
 }
@@ -92,38 +94,63 @@ impl<'a> Pairing<'a> {
         groups
     }
 
-    /// Equal texts are paired in their order. An entry stays free, since another text may have
-    /// taken the place of its own.
-    fn moved(&mut self) {
-        for (new, old) in self.groups(|context, source| (table_and_field(context), source)) {
+    /// Equal texts are paired in their order, which is a guess if their translations differ. An
+    /// entry stays free, since another text may have taken the place of its own.
+    fn moved<K: Hash + Eq>(&mut self, key: fn(&'a str) -> K) {
+        for (new, old) in self.groups(|context, source| (key(context), source)) {
+            let translations = |at: &usize| &self.entries[*at].translations;
+            let is_certain = old.iter().all(|at| translations(at) == translations(&old[0]));
+            let kind = if is_certain { Match::Moved } else { Match::Changed };
             for (message, entry) in new.into_iter().zip(old) {
-                self.matches[message] = Some(Match::Moved(entry));
+                self.matches[message] = Some(kind(entry));
             }
         }
+    }
+
+    /// Pairs the texts that differ only in letter case, blanks and signs, however many there are.
+    fn respelt(&mut self) {
+        let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        for (new, old) in self.groups(|context, source| (table_and_field(context), letters(source)))
+        {
+            for (message, entry) in new.into_iter().zip(old) {
+                self.matches[message] = Some(Match::Changed(entry));
+            }
+        }
+        self.drop_taken();
     }
 
     /// Pairs the texts of each group that are at least so much alike, the most alike first. In
-    /// `one_place`, the only text that has come replaces the only one that has gone.
+    /// `one_place`, the last text that has come replaces the last one that has gone.
     fn changed<K: Hash + Eq>(&mut self, key: fn(&'a str) -> K, least: f64, one_place: bool) {
-        for (new, old) in self.groups(|context, _| key(context)) {
+        let moved = self.taken();
+        for (mut new, mut old) in self.groups(|context, _| key(context)) {
+            let count = new.len() * old.len();
+            let is_plain = one_place && count == 1;
+            if !is_plain && count <= MOST_IN_GROUP && self.compared + count <= MOST_COMPARED {
+                self.compared += count;
+                let taken = self.pair_alike(&new, &old, least);
+                old.retain(|entry| !taken.contains(entry) && !moved.contains(entry));
+                new.retain(|message| self.matches[*message].is_none());
+            }
+
             if let ([message], [entry], true) = (&new[..], &old[..], one_place) {
                 self.matches[*message] = Some(Match::Changed(*entry));
-                continue;
             }
-
-            let count = new.len() * old.len();
-            if count > MOST_IN_GROUP || self.compared + count > MOST_COMPARED {
-                continue;
-            }
-            self.compared += count;
-            self.pair_alike(&new, &old, least);
         }
+        self.drop_taken();
+    }
 
-        let taken = HashSet::from_iter(self.matches.iter().flatten().map(|it| it.entry()));
+    fn taken(&self) -> HashSet<usize> {
+        self.matches.iter().flatten().map(|it| it.entry()).collect()
+    }
+
+    fn drop_taken(&mut self) {
+        let taken = self.taken();
         self.free.retain(|entry| !taken.contains(entry));
     }
 
-    fn pair_alike(&mut self, new: &[usize], old: &[usize], least: f64) {
+    /// Gives the entries that it has paired.
+    fn pair_alike(&mut self, new: &[usize], old: &[usize], least: f64) -> HashSet<usize> {
         let of_old = Vec::from_iter(old.iter().map(|at| letter_pairs(&self.entries[*at].key.id)));
         let mut pairs = Vec::new();
         for &message in new {
@@ -144,6 +171,7 @@ impl<'a> Pairing<'a> {
                 self.matches[message] = Some(Match::Changed(entry));
             }
         }
+        taken
     }
 }
 

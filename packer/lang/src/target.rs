@@ -59,16 +59,20 @@ impl<'a> Target<'a> {
     /// For each message, whether it is this mod's to translate. A mod without texts of its own is a
     /// language pack, which takes on those that nothing below it translates.
     pub(crate) fn duties(self, messages: &[Message], language: &str) -> Vec<bool> {
-        let own = Vec::from_iter(messages.iter().map(|message| message.place().is_some()));
-        let Some(below) = self.context.below else { return own };
-        let mut layers = below.layers.clone();
-        if own.contains(&true) || layers.set_language(language).is_err() {
-            return own;
-        }
+        let is_own = |message: &Message| message.place().is_some();
+        let mut below = self.context.below.map(|below| below.layers.clone());
+        below.take_if(|layers| {
+            messages.iter().any(is_own) || layers.set_language(language).is_err()
+        });
 
-        let is_translated =
-            |text: &Text| layers.translates(text.table, &text.id, &text.field, &text.source);
-        messages.iter().map(|message| !is_translated(message.texts[0])).collect()
+        let is_duty = |message: &Message| match (&below, message.texts[0]) {
+            _ if message.is_copy => false,
+            (Some(below), text) => {
+                !below.translates(text.table, &text.id, &text.field, &text.source)
+            }
+            (None, _) => is_own(message),
+        };
+        messages.iter().map(is_duty).collect()
     }
 
     /// That in which a game which knows no Unicode reads `language`.

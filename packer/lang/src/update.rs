@@ -136,6 +136,10 @@ impl<'a> Updater<'a> {
         for ((message, found), is_wanted) in messages.iter().zip(matches).zip(wanted) {
             let revived = revivable.remove(&(Some(&*message.context), message.source));
             let entry = match (found, revived) {
+                (Some(Match::Moved(at)), Some(obsolete)) if ours[at].is_translated() => {
+                    taken.insert(at);
+                    (noting(obsolete, ours[at].clone()), Some(ours[at]))
+                }
                 (_, Some(old)) => {
                     self.update.added += 1;
                     (Entry { is_obsolete: false, ..old.clone() }, None)
@@ -165,7 +169,11 @@ impl<'a> Updater<'a> {
         let in_sheets = HashSet::from_iter(cells.map(|it| context_of(it.table, &it.id, &it.field)));
 
         let duties = messages.iter().zip(self.target.duties(messages, self.language));
-        duties.map(|(it, is_duty)| (is_duty || all) && !in_sheets.contains(&it.context)).collect()
+        duties
+            .map(|(it, is_duty)| {
+                (is_duty || all && !it.is_copy) && !in_sheets.contains(&it.context)
+            })
+            .collect()
     }
 
     /// A translation of each source text, wherever it was made for.
@@ -252,6 +260,15 @@ impl<'a> Updater<'a> {
         };
         distinct(message.texts.iter().filter_map(|text| text.at).map(reference))
     }
+}
+
+/// `entry` takes the key of an `obsolete` one, whose work is kept in comments.
+fn noting(obsolete: &Entry, mut entry: Entry) -> Entry {
+    entry.comments.extend_from_slice(&obsolete.comments);
+    if obsolete.has_translation() && obsolete.translations != entry.translations {
+        entry.comments.push(format!("# Earlier: {}", one_line(obsolete.translation())));
+    }
+    entry
 }
 
 fn distinct(lines: impl Iterator<Item = String>) -> Vec<String> {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use super::values::language;
 use super::{Check, Reading};
 
 /// What to write, and where.
@@ -76,6 +77,9 @@ pub(crate) struct Diff {
     /// Use this version for the newer mod's folder, instead of its own
     #[arg(long, value_name = "V")]
     pub set_version: Option<String>,
+    /// Take a mod's folder in this language, for Heartwood Heroes and Well of Souls
+    #[arg(long, value_name = "LANG", value_parser = language)]
+    pub lang: Option<String>,
     /// With `last`: the `--out` of the releases, if they have one
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,

@@ -58,6 +58,7 @@ fn link_name(link: &Record, number: i64, context: &Context) -> Option<Text> {
         field: "name".into(),
         source: link.text("name")?.into(),
         at: Some(link.span),
+        is_inherited: false,
         about: "The name of a place on a map.".into(),
         max_chars: None,
         storage: TextStorage::Bytes(start + LINK_NAME.start..start + LINK_NAME.end),

@@ -7,6 +7,7 @@ mod binary;
 mod cells;
 mod codes;
 mod columns;
+mod compared_names;
 mod dynamic;
 mod editing;
 mod files;
@@ -105,6 +106,7 @@ fn read_the_rest(world: &mut World) {
     settings::read_missions(world);
     settings::read_music(world);
     maps::read(world);
+    compared_names::keep_untranslated(world);
 
     rows::check_elements(world);
     levels::check_class_uses(world);

@@ -11,6 +11,8 @@ use modpacker_core::{
 use super::dynamic::known_start;
 use crate::aliases::Context;
 
+use super::compared_names::NameTest;
+
 #[derive(Clone, Default)]
 pub(super) struct Notes {
     pub findings: Vec<Finding>,
@@ -33,6 +35,7 @@ pub(super) enum Check {
     Monsters(RangeInclusive<i64>, Span),
     AbsentFile(String, Span),
     GenderWord(Name, Span),
+    NameTest(Box<NameTest>),
 }
 
 /// How far the notes had come at some point.

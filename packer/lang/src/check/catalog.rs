@@ -5,6 +5,7 @@ use modpacker_core::{
     Content, Encoding, FileId, Finding, Findings, Folder, Piece, Source, Span, code_page,
     language_code, plural, po_charset,
 };
+use modpacker_format::internal::fallbacks;
 
 use crate::files::language_in_path;
 use crate::plural::PluralForms;
@@ -59,6 +60,26 @@ impl<'a> PoFile<'a> {
         language_in_path(self.path).map(|(language, _)| language).or_else(of_header)
     }
 
+    /// The finding for a header that names another language than the file's name does, as that of
+    /// a copied file may.
+    pub(super) fn other_language(&self, of_name: &str) -> Option<Finding> {
+        let header = self.catalog.header()?;
+        let of_header = language_code(header.field("Language")?)?;
+        if fallbacks(&of_header).last() == fallbacks(of_name).last() {
+            return None;
+        }
+
+        let message =
+            format!("this file is used for `{of_name}`, and its header says `{of_header}`");
+        let finding = BAD_PO_FILE.at(self.header_line(header, "Language:"), message);
+        Some(finding.severity(Severity::Warning).help("correct the header, or rename the file"))
+    }
+
+    fn header_line(&self, header: &Entry, start: &str) -> Span {
+        let header = self.piece(header.place_of(0));
+        header.lines().find(|line| line.text.contains(start)).unwrap_or(header).span
+    }
+
     pub(super) fn piece(&self, at: Span) -> Piece<'a> {
         self.text.part(&self.text.text[at.range().unwrap_or_default()])
     }
@@ -84,10 +105,8 @@ impl<'a> PoFile<'a> {
         let forms = match PluralForms::parse(written) {
             Ok(forms) => forms,
             Err(why) => {
-                let header = self.piece(header.place_of(0));
-                let line = header.lines().find(|line| line.text.contains("Plural-Forms"));
-                return findings
-                    .push(PLURAL_FORMS.at(line.unwrap_or(header).span, why).help(EXAMPLE));
+                let line = self.header_line(header, "Plural-Forms");
+                return findings.push(PLURAL_FORMS.at(line, why).help(EXAMPLE));
             }
         };
         findings.extend(entries.filter_map(|entry| wrong_count(entry, &forms)));

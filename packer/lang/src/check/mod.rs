@@ -88,6 +88,7 @@ fn our_files<'f>(
         if first.is_none() && !is_new && target.syntax.is_none() {
             continue;
         }
+        findings.extend(file.other_language(&language));
         match ours.entry(language) {
             Slot::Vacant(slot) => _ = slot.insert(file),
             Slot::Occupied(slot) => {

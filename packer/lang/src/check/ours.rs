@@ -43,7 +43,12 @@ pub(super) fn check(
             if let Some(entry) = usable.filter(|entry| entry.translation() != cell.text) {
                 checker.report_twice(entry.place_of(0), cell.at);
             }
-            checker.translate(message, &cell.text, Piece { text: "", span: cell.at })
+            let written = target.context.folder.text_at(cell.at);
+            checker.translate(
+                message,
+                &cell.text,
+                written.unwrap_or(Piece { text: "", span: cell.at }),
+            )
         } else if let Some((entry, file)) = usable.zip(file) {
             checker.translate(message, entry.translation(), file.piece(entry.place_of(0)))
         } else if fills_in {
@@ -87,8 +92,13 @@ fn unusable(entry: &Entry, message: &Message, code: &str) -> Option<Finding> {
     }
 
     let now = shown(&message.source.replace('\n', "\\n")).into_owned();
+    let why = if entry.key.id == message.source {
+        "equal texts with other translations have moved too".into()
+    } else {
+        format!("its source is now `{now}`")
+    };
     let mut finding = STALE_TRANSLATION
-        .at(at, format!("this translation is not used, since its source is now `{now}`"))
+        .at(at, format!("this translation is not used, since {why}"))
         .help(format!("run `modpacker translate {code}`, and then correct it"));
     finding.related.extend(message.place().map(|source| (source, "the source".into())));
     Some(finding)

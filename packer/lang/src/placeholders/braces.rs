@@ -30,10 +30,29 @@ pub(super) fn at(text: &str, unnumbered: &mut usize) -> Option<(usize, Vec<Strin
     let name = if name.is_empty() && sign.is_empty() {
         *unnumbered += 1;
         (*unnumbered - 1).to_string()
+    } else if opening == "{" && sign.is_empty() && inside.trim() != inside {
+        // Python and C# take the blanks for a part of the name.
+        inside.into()
     } else {
         format!("{sign}{name}")
     };
-    Some((opening.len() + inside.len() + closing.len(), vec![format!("{opening}{name}{closing}")]))
+    let key = format!("{opening}{name}{}{closing}", value_type(after));
+    Some((opening.len() + inside.len() + closing.len(), vec![key]))
+}
+
+/// The `:f` of `:>5.2f`. A format with more letters, such as that of a date, is for the translator.
+fn value_type(format: &str) -> String {
+    match format.strip_prefix(':').and_then(|it| Some(&it[it.find(char::is_alphabetic)?..])) {
+        Some(letter) if letter.len() == 1 => format!(":{letter}"),
+        _ => String::new(),
+    }
+}
+
+/// Whether `written` is an ICU choice without the branch that each needs.
+pub(super) fn lacks_other(written: &str) -> bool {
+    let is_branch = |after: &str| after.trim_start().starts_with('{');
+    written.strip_prefix('{').and_then(choice_key).is_some()
+        && !written.split("other").skip(1).any(is_branch)
 }
 
 /// `rest` follows its opening brace. Languages differ in their branches, so only the names count.

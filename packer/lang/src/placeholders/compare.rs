@@ -1,11 +1,10 @@
 //! Compares the placeholders of a translation with those of its source.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use modpacker_core::schema::Severity;
 use modpacker_core::{Finding, Piece, nearest, shown};
 
-use super::tags::opening_of;
-use super::{Markup, Placeholder, Style};
+use super::{Markup, Placeholder, Style, Written, form};
 use crate::rules::{LOST_PLACEHOLDER, WRONG_PLACEHOLDER};
 
 /// One translation is no more wrong for having more faults than this.
@@ -18,9 +17,6 @@ pub(crate) struct Strictness {
     /// It is a plural form that may spell its number out.
     pub may_lose: bool,
 }
-
-/// A placeholder, and how it is written.
-type Written<'a> = (Placeholder, &'a str);
 
 impl Markup<'_> {
     /// The `translation` is written at `at`, in whatever way.
@@ -39,16 +35,18 @@ impl Markup<'_> {
         let has = |style| of_source.iter().any(|(it, _)| it.style == style);
         let matters = |(it, _): &&Written| match it.style {
             Style::StrayPercent => has(Style::Printf),
+            Style::StrayBrace => has(Style::Braces),
             Style::Numbered => has(Style::Numbered) || has(Style::Printf),
             _ => true,
         };
         let mut added = lacking(&of_translation, &of_source);
         added.retain(matters);
         let mut lost = lacking(&of_source, &of_translation);
-        lost.retain(|(it, _)| it.style != Style::StrayPercent);
+        lost.retain(|(it, _)| !it.style.is_stray());
 
         let severity = |placeholder: &Placeholder| match placeholder.style {
             Style::Own => Severity::Error,
+            Style::TagValue => Severity::Warning,
             Style::LoneTag if matches!(self, Self::Usual(_)) => Severity::Warning,
             _ if strictness.is_format => Severity::Error,
             _ => Severity::Warning,
@@ -71,12 +69,12 @@ impl Markup<'_> {
         }
 
         if findings.is_empty()
-            && unpaired(&of_source).is_none()
-            && let Some((tag, written)) = unpaired(&of_translation)
+            && form::fault(&of_source).is_none()
+            && let Some(form::Fault { of: (placeholder, written), problem, help }) =
+                form::fault(&of_translation)
         {
-            let message = format!("`{}` has no partner in this translation", shown(written));
-            let finding = WRONG_PLACEHOLDER.at(at.span, message).severity(severity(tag));
-            findings.push(finding.help("open each tag first, and close it once"));
+            let finding = WRONG_PLACEHOLDER.at(at.span, format!("`{}` {problem}", shown(written)));
+            findings.push(finding.severity(severity(placeholder)).help(help));
         }
         findings
     }
@@ -89,7 +87,11 @@ impl Markup<'_> {
 /// Those of `all` that `others` lack, each once.
 fn lacking<'a, 't>(all: &'a [Written<'t>], others: &[Written]) -> Vec<&'a Written<'t>> {
     let mut seen = HashSet::from_iter(others.iter().map(|(it, _)| it.key.as_str()));
-    all.iter().filter(|(it, _)| seen.insert(&it.key)).collect()
+    let mut lacking = Vec::from_iter(all.iter().filter(|(it, _)| seen.insert(&it.key)));
+
+    // A tag that is lacking lacks its value too.
+    lacking.dedup_by(|(it, _), (tag, _)| it.style == Style::TagValue && it.range == tag.range);
+    lacking
 }
 
 /// The one of `lost` that `written` is likely to stand for. `left` counts it and the later ones.
@@ -108,14 +110,17 @@ fn take_meant<'a, 't>(
 }
 
 fn wrong(placeholder: &Placeholder, written: &str, meant: Option<&Written>, at: Piece) -> Finding {
-    let place =
-        at.text.find(written).map_or(at, |start| at.part(&at.text[start..][..written.len()]));
-    let finding = |message: String| WRONG_PLACEHOLDER.at(place.span, message);
+    let place = at.text.find(written).map(|start| at.part(&at.text[start..][..written.len()]));
+    let finding = |message: String| WRONG_PLACEHOLDER.at(place.unwrap_or(at).span, message);
     let written = shown(written);
 
     match (placeholder.style, meant) {
         (Style::StrayPercent, None) => {
             finding("this `%` starts no placeholder".into()).help("write `%%` for a percent sign")
+        }
+        (Style::StrayBrace, None) => {
+            finding(format!("this `{written}` is no part of a placeholder"))
+                .help("remove it, or write it twice if the game is to show it")
         }
         (Style::Printf, Some((other, meant)))
             if other.style == Style::Printf && !meant.starts_with("%(") =>
@@ -124,24 +129,15 @@ fn wrong(placeholder: &Placeholder, written: &str, meant: Option<&Written>, at: 
                 .help("keep each as it is; to change their order, number them, as in `%2$d`")
         }
         (_, Some((_, meant))) => {
-            finding(format!("the source has no `{written}`")).suggest(Some(&shown(meant)))
+            let finding = finding(format!("the source has no `{written}`"));
+
+            // An editor puts a suggestion in the place of what is marked.
+            if place.is_some() && placeholder.style != Style::StrayBrace && !meant.contains('"') {
+                finding.suggest(Some(&shown(meant)))
+            } else {
+                finding.help(format!("the source has `{}`", shown(meant)))
+            }
         }
         (_, None) => finding(format!("the source has no `{written}`")).help("remove it"),
     }
-}
-
-/// A tag that is closed before it is opened, or is opened more often than it is closed.
-fn unpaired<'a, 't>(all: &'a [Written<'t>]) -> Option<&'a Written<'t>> {
-    let mut open = HashMap::<_, usize>::default();
-    for tag in all {
-        match tag.0.style {
-            Style::OpeningTag => *open.entry(tag.0.key.clone()).or_default() += 1,
-            Style::ClosingTag => match open.get_mut(&opening_of(&tag.0.key)) {
-                Some(count @ 1..) => *count -= 1,
-                _ => return Some(tag),
-            },
-            _ => {}
-        }
-    }
-    all.iter().find(|(it, _)| open.get(&it.key).is_some_and(|count| *count > 0))
 }

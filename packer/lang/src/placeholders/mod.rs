@@ -2,6 +2,7 @@
 
 mod braces;
 mod compare;
+mod form;
 mod printf;
 mod tags;
 
@@ -41,11 +42,24 @@ pub(crate) enum Style {
     Numbered,
     /// The `%i` of "50%ig", or any other `%` that starts no placeholder.
     StrayPercent,
+    /// A `{` or a `}` that is no part of a placeholder.
+    StrayBrace,
     OpeningTag,
     ClosingTag,
     /// `<word>` that nothing closes, which may be prose.
     LoneTag,
+    /// The `red` of `<color=red>`.
+    TagValue,
 }
+
+impl Style {
+    fn is_stray(self) -> bool {
+        matches!(self, Self::StrayPercent | Self::StrayBrace)
+    }
+}
+
+/// A placeholder, and how it is written.
+type Written<'a> = (Placeholder, &'a str);
 
 /// How many placeholders without a number have been seen. They take their values in turn.
 #[derive(Default)]
@@ -94,12 +108,11 @@ impl Markup<'_> {
         unnumbered: &mut Unnumbered,
     ) -> Option<(usize, Vec<(String, Style)>)> {
         let rest = &text[start..];
-        let tag = || tags::at(rest).map(|(length, key, style)| (length, vec![(key, style)]));
         match self {
             Self::BuiltIn(syntax) => match (syntax.placeholder)(rest) {
                 Some((length, key)) if key.is_empty() => Some((length, Vec::new())),
                 Some((length, key)) => Some((length, vec![(key, Style::Own)])),
-                None if syntax.has_tags && rest.starts_with('<') => tag(),
+                None if syntax.has_tags && rest.starts_with('<') => tags::at(rest),
                 None => None,
             },
             Self::Usual(_) if rest.starts_with("%%") => Some((2, Vec::new())),
@@ -107,18 +120,22 @@ impl Markup<'_> {
                 let (length, key, style) = printf::at(text, start, &mut unnumbered.printf);
                 Some((length, vec![(key, style)]))
             }
-            Self::Usual(_) => {
-                let Some((length, keys)) = braces::at(rest, &mut unnumbered.braces) else {
-                    return tag();
-                };
-                Some((length, keys.into_iter().map(|key| (key, Style::Braces)).collect()))
-            }
+            Self::Usual(_) => match braces::at(rest, &mut unnumbered.braces) {
+                Some((length, keys)) => {
+                    Some((length, keys.into_iter().map(|key| (key, Style::Braces)).collect()))
+                }
+                None if rest.starts_with("{{") || rest.starts_with("}}") => Some((2, Vec::new())),
+                None if rest.starts_with(['{', '}']) => {
+                    Some((1, vec![(rest[..1].into(), Style::StrayBrace)]))
+                }
+                None => tags::at(rest),
+            },
         }
     }
 
     /// Each that `text` has, as it is written.
     pub(crate) fn list(self, text: &str) -> Vec<&str> {
-        let found = self.find(text).into_iter().filter(|it| it.style != Style::StrayPercent);
+        let found = self.find(text).into_iter().filter(|it| !it.style.is_stray());
         let mut seen = foldhash::HashSet::default();
         found.map(|it| &text[it.range]).filter(|written| seen.insert(*written)).collect()
     }

@@ -4,8 +4,8 @@ use foldhash::HashSet;
 
 use super::{Placeholder, Style, name, until};
 
-/// The length of the tag that `text` starts with, its key and its style.
-pub(super) fn at(text: &str) -> Option<(usize, String, Style)> {
+/// The length of the tag that `text` starts with, and its keys.
+pub(super) fn at(text: &str) -> Option<(usize, Vec<(String, Style)>)> {
     let (opening, closing) =
         [("<", ">"), ("[", "]")].into_iter().find(|it| text.starts_with(it.0))?;
     let inside = until(&text[1..], closing)?;
@@ -19,7 +19,13 @@ pub(super) fn at(text: &str) -> Option<(usize, String, Style)> {
     }
 
     let style = if slash.is_empty() { Style::LoneTag } else { Style::ClosingTag };
-    Some((inside.len() + 2, format!("{opening}{slash}{name}{closing}"), style))
+    let mut keys = vec![(format!("{opening}{slash}{name}{closing}"), style)];
+
+    // A link may lead to another page for each language.
+    if after.starts_with('=') && !after.contains("://") {
+        keys.push((format!("{opening}{name}{}{closing}", after.trim_end()), Style::TagValue));
+    }
+    Some((inside.len() + 2, keys))
 }
 
 /// The key of the tag that the one with `key` closes.

@@ -73,10 +73,12 @@ pub(super) fn check_version(
     Ok(differs.then(|| {
         let finding =
             rule.at(at, format!("{} is released already, with other content", checked.title()));
+        let language = checked.language.as_ref().map(|code| format!(" --lang {code}"));
         finding.help(format!(
-            "raise the version; `modpacker diff {} {}` shows what changed",
+            "raise the version; `modpacker diff {} {}{}` shows what changed",
             kept.display(),
-            checked.folder.display()
+            checked.folder.display(),
+            language.unwrap_or_default()
         ))
     }))
 }

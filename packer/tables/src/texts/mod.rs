@@ -75,11 +75,13 @@ impl Collector<'_> {
         at: Option<Span>,
         earlier: Option<&Fields>,
     ) {
+        let inherits = table.source.as_ref().is_some_and(|source| source.inherit.is_some());
         let earlier = earlier.into_iter().flat_map(|earlier| texts_in(table, earlier));
         let earlier = HashSet::from_iter(earlier.map(|it| (it.path, it.value)));
 
         for Found { position, path, value, fields, doc } in texts_in(table, record) {
-            let mut at = at.map(|at| *self.places.get(&(at, position)).unwrap_or(&at));
+            let place = at.and_then(|at| self.places.get(&(at, position)).copied());
+            let mut at = place.or(at);
             if earlier.contains(&(path.clone(), value)) {
                 at = None;
             }
@@ -95,6 +97,7 @@ impl Collector<'_> {
                     field: path,
                     source: value.into(),
                     at,
+                    is_inherited: inherits && place.is_none(),
                     about: doc.to_owned().into(),
                     max_chars: fields.iter().find_map(|field| field.max_chars),
                     storage: TextStorage::Pack,

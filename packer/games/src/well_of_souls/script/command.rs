@@ -15,7 +15,7 @@ use crate::well_of_souls::reader::{Check, Reader};
 use crate::well_of_souls::rules::{BAD_QUEST_CODE, BARE_SCENE_NUMBER, UNKNOWN_QUEST_COMMAND};
 use crate::well_of_souls::scalars::Setting;
 use crate::well_of_souls::syntax::Group;
-use crate::well_of_souls::{codes, rows};
+use crate::well_of_souls::{codes, compared_names, rows};
 
 /// The first word of a line, and its arguments.
 pub(in crate::well_of_souls) fn keyword(line: Piece) -> (Piece, Piece) {
@@ -183,6 +183,7 @@ fn across_arguments(name: &str, arguments: &Group, cells: &[Cell], reader: &mut 
                 art::cell(skin, Cut::Strip, pose, at, reader);
             }
         }
+        "STRCMP" | "STRSTR" => compared_names::note(name == "STRSTR", cells, reader),
         "OFFER2" => cells.chunks(3).for_each(|range| check_offer(range, reader)),
         _ => {}
     }

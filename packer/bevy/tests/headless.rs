@@ -199,15 +199,19 @@ fn the_tables_follow_the_language_also_after_a_reload() {
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path().join("Pond");
     let pack = |german: &str| {
-        let game = GAME.replace("hp = { type = 'int' }", "name = { type = 'text', translate = true }");
+        let game =
+            GAME.replace("hp = { type = 'int' }", "name = { type = 'text', translate = true }");
         fs::create_dir_all(&folder).unwrap();
         fs::write(folder.join("game.toml"), game).unwrap();
-        fs::write(folder.join("frogs.csv"), format!("id,name,name.de\nbull,Bull,{german}")).unwrap();
+        fs::write(folder.join("frogs.csv"), format!("id,name,name.de\nbull,Bull,{german}"))
+            .unwrap();
         let build = modpacker_build::Build::new(&folder).out(scratch.path().join("out"));
         build.pack().unwrap().remove(0).outputs.unwrap().pack
     };
     let name = |layers: &Layers| Ok(layers.record::<Value>("frogs", "bull")?.get("name").cloned());
-    let is_named = |app: &App, name: &str| **app.world().resource::<Loaded<Option<Value>>>() == Some(name.into());
+    let is_named = |app: &App, name: &str| {
+        **app.world().resource::<Loaded<Option<Value>>>() == Some(name.into())
+    };
 
     let mut packs = PackPlugin::open(pack("Ochse")).unwrap().reloading();
     packs.set_language("de-AT").unwrap();

@@ -35,13 +35,16 @@ pub(crate) fn pair(messages: &[Message], entries: &[&Entry]) -> Vec<Option<Match
     let exact = |it: &Message| by_name.get(&(Some(&*it.context), it.source)).copied();
     let matches = Vec::from_iter(messages.iter().map(|message| exact(message).map(Match::Exact)));
 
-    let taken = HashSet::from_iter(matches.iter().flatten().map(|it| it.entry()));
+    let taken = taken(&matches);
     let is_free = |at: &usize| {
         let entry = entries[*at];
         let has_work = entry.has_translation() || !entry.comments.is_empty();
         has_work && !taken.contains(at) && entry.key.plural.is_none() && !entry.is_broken
     };
-    let free = (0..entries.len()).filter(is_free).collect();
+    let free = Vec::from_iter((0..entries.len()).filter(is_free));
+    if free.is_empty() {
+        return matches;
+    }
 
     let mut pairing = Pairing { messages, entries, matches, free, compared: 0 };
     pairing.moved(table_and_field);
@@ -50,6 +53,11 @@ pub(crate) fn pair(messages: &[Message], entries: &[&Entry]) -> Vec<Option<Match
     pairing.respelt();
     pairing.changed(table_and_field, 0.7, false);
     pairing.matches
+}
+
+/// The positions of the entries that have a message.
+pub(crate) fn taken(matches: &[Option<Match>]) -> HashSet<usize> {
+    matches.iter().flatten().map(|it| it.entry()).collect()
 }
 
 fn context(entry: &Entry) -> &str {
@@ -122,7 +130,7 @@ impl<'a> Pairing<'a> {
     /// Pairs the texts of each group that are at least so much alike, the most alike first. In
     /// `one_place`, the last text that has come replaces the last one that has gone.
     fn changed<K: Hash + Eq>(&mut self, key: fn(&'a str) -> K, least: f64, one_place: bool) {
-        let moved = self.taken();
+        let moved = taken(&self.matches);
         for (mut new, mut old) in self.groups(|context, _| key(context)) {
             let count = new.len() * old.len();
             let is_plain = one_place && count == 1;
@@ -140,12 +148,8 @@ impl<'a> Pairing<'a> {
         self.drop_taken();
     }
 
-    fn taken(&self) -> HashSet<usize> {
-        self.matches.iter().flatten().map(|it| it.entry()).collect()
-    }
-
     fn drop_taken(&mut self) {
-        let taken = self.taken();
+        let taken = taken(&self.matches);
         self.free.retain(|entry| !taken.contains(entry));
     }
 

@@ -72,7 +72,9 @@ struct Evaluator<'a> {
 
 impl Evaluator<'_> {
     fn take(&mut self, sign: &str) -> bool {
-        self.rest.strip_prefix(sign).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(sign) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn conditional(&mut self) -> Option<Number> {

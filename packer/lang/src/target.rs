@@ -32,10 +32,12 @@ impl<'a> Target<'a> {
     }
 
     pub(crate) fn markup(self) -> Markup<'a> {
-        match self.syntax {
-            Some(syntax) => Markup::BuiltIn(syntax),
-            None => Markup::Usual(self.settings().map_or(&[], |settings| &settings.placeholders)),
-        }
+        self.syntax.map_or_else(|| self.usual_markup(), Markup::BuiltIn)
+    }
+
+    /// That of the texts which no built-in game reads.
+    pub(crate) fn usual_markup(self) -> Markup<'a> {
+        Markup::Usual(self.settings().map_or(&[], |settings| &settings.placeholders))
     }
 
     /// Whether its `msgctxt` is `table/id/field`. Any other entry is for the game's own code.
@@ -60,19 +62,16 @@ impl<'a> Target<'a> {
     /// language pack, which takes on those that nothing below it translates.
     pub(crate) fn duties(self, messages: &[Message], language: &str) -> Vec<bool> {
         let is_own = |message: &Message| message.place().is_some();
-        let mut below = self.context.below.map(|below| below.layers.clone());
-        below.take_if(|layers| {
-            messages.iter().any(is_own) || layers.set_language(language).is_err()
-        });
-
-        let is_duty = |message: &Message| match (&below, message.texts[0]) {
-            _ if message.is_copy => false,
-            (Some(below), text) => {
-                !below.translates(text.table, &text.id, &text.field, &text.source)
-            }
-            (None, _) => is_own(message),
-        };
-        messages.iter().map(is_duty).collect()
+        if let Some(below) = self.context.below
+            && !messages.iter().any(is_own)
+            && let mut layers = below.layers.clone()
+            && layers.set_language(language).is_ok()
+        {
+            let is_translated =
+                |text: &Text| layers.translates(text.table, &text.id, &text.field, &text.source);
+            return messages.iter().map(|it| !it.is_copy && !is_translated(it.texts[0])).collect();
+        }
+        messages.iter().map(|it| !it.is_copy && is_own(it)).collect()
     }
 
     /// That in which a game which knows no Unicode reads `language`.

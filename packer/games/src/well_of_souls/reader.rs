@@ -8,10 +8,9 @@ use modpacker_core::{
     FileUse, Finding, Lookup, Name, Occurrence, Piece, Reference, Span, Spelling, Text, fold,
 };
 
+use super::compared_names::NameTest;
 use super::dynamic::known_start;
 use crate::aliases::Context;
-
-use super::compared_names::NameTest;
 
 #[derive(Clone, Default)]
 pub(super) struct Notes {

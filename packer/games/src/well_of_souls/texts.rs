@@ -19,8 +19,12 @@ fn placeholder(text: &str) -> Option<(usize, String)> {
         return Some((2, String::new()));
     }
 
-    let unclosed = || text.starts_with("#<").then_some("#<".len());
-    let length = placeholder_length(Piece::new(FileId(0), text)).or_else(unclosed)?;
+    let length = match placeholder_length(Piece::new(FileId(0), text)) {
+        Some(length) => length,
+        // A cookie that is never closed.
+        None if text.starts_with("#<") => "#<".len(),
+        None => return None,
+    };
     let (code, cookie) = text[..length].split_at(text[..length].find('<').unwrap_or(length));
     Some((length, format!("{code}{}", fold(cookie))))
 }

@@ -7,7 +7,7 @@ use modpacker_format::internal::{fallbacks, text_keys};
 
 use super::{PoFile, Translations};
 use crate::files::language_in_path;
-use crate::placeholders::{Markup, Strictness};
+use crate::placeholders::Strictness;
 use crate::po::Entry;
 use crate::rules::{STALE_TRANSLATION, UNKNOWN_TEXT_KEY};
 use crate::{Target, Todo};
@@ -24,10 +24,6 @@ pub(super) fn check(
     };
     let files = Vec::from_iter(files.iter().filter(is_existing));
     let sources = source_files(&files, target);
-
-    // A pack that cannot be read has its own finding.
-    let below = target.context.below.iter().flat_map(|below| below.layers.packs());
-    let keys_below = HashSet::from_iter(below.filter_map(|layer| text_keys(layer).ok()).flatten());
 
     for file in files {
         let source = sources.iter().find(|source| domain(source) == domain(file)).copied();
@@ -47,6 +43,10 @@ pub(super) fn check(
         translations.text_keys = own.map(|entry| entry.key.id.clone()).collect();
         translations.text_keys.sort_unstable();
         translations.text_keys.dedup();
+
+        // A pack that cannot be read has its own finding.
+        let below = target.context.below.iter().flat_map(|below| below.layers.packs());
+        let keys_below = Vec::from_iter(below.filter_map(|layer| text_keys(layer).ok()).flatten());
 
         let known = translations.text_keys.iter().chain(&keys_below).map(String::as_str);
         check_keys(known.collect(), sources.first().copied(), target, findings);
@@ -146,8 +146,7 @@ impl<'a> Checker<'a> {
         };
 
         // Any form may have the placeholders of the plural.
-        let is_rare = self.file.plural_forms.as_ref().is_none_or(|forms| forms.is_rare(position));
-        let markup = self.markup();
+        let (is_rare, markup) = (self.is_rare(position), self.target.usual_markup());
         Some(match many {
             Some(many) if !is_rare || markup.list(many).len() > markup.list(one).len() => {
                 many.clone()
@@ -156,13 +155,16 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn markup(&self) -> Markup<'a> {
-        Markup::Usual(self.target.settings().map_or(&[], |settings| &settings.placeholders))
+    fn is_rare(&self, form: usize) -> bool {
+        self.file.plural_forms.as_ref().is_none_or(|forms| forms.is_rare(form))
     }
 
     fn check(&self, entry: &'a Entry, findings: &mut Findings) {
         let is_prose =
             entry.flags.iter().any(|it| it.starts_with("no-") && it.ends_with("-format"));
+        let source_at = if self.has_keys { self.of_source.get(&entry.key.name()) } else { None };
+        let markup = self.target.usual_markup();
+
         for (position, translation) in entry.translations.iter().enumerate() {
             let at = self.file.piece(entry.place_of(position));
             if self.target.syntax.is_none() {
@@ -174,13 +176,11 @@ impl<'a> Checker<'a> {
             }
 
             let Some(source) = self.source_text(entry, position) else { continue };
-            let is_rare = self.file.plural_forms.as_ref().is_none_or(|it| it.is_rare(position));
             let strictness = Strictness {
                 is_format: entry.is_format(),
-                may_lose: entry.key.plural.is_some() && is_rare,
+                may_lose: entry.key.plural.is_some() && self.is_rare(position),
             };
-            let source_at = self.of_source.get(&entry.key.name()).filter(|_| self.has_keys);
-            for mut finding in self.markup().compare(&source, translation, at, strictness) {
+            for mut finding in markup.compare(&source, translation, at, strictness) {
                 finding.related.extend(source_at.map(|it| (it.place_of(0), "the source".into())));
                 findings.push(finding);
             }

@@ -1,6 +1,6 @@
 //! One language of the mod's own texts, from `lang/LANG.po` and from columns such as `name.de`.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use modpacker_core::schema::Severity;
 use modpacker_core::{
     Finding, Findings, Piece, SheetTranslation, Span, TextStorage, shown, too_long,
@@ -9,7 +9,7 @@ use modpacker_core::{
 use super::PoFile;
 use crate::language::Replacement;
 use crate::messages::{Message, context_of};
-use crate::pairing::{Match, pair};
+use crate::pairing::{Match, pair, taken};
 use crate::placeholders::Strictness;
 use crate::po::Entry;
 use crate::rules::{PLURAL_FORMS, STALE_TRANSLATION, UNUSED_TRANSLATION};
@@ -63,7 +63,7 @@ pub(super) fn check(
         }
     }
 
-    let taken = HashSet::from_iter(matches.iter().flatten().map(|found| found.entry()));
+    let taken = taken(&matches);
     let gone = entries.iter().enumerate().filter(|(at, _)| !taken.contains(at));
     checker.report_left_over(gone.map(|(_, entry)| *entry), &others, cells.into_values());
 

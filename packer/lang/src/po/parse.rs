@@ -203,7 +203,9 @@ impl Parser {
             ("this text does not start with a straight double quote".into(), "write it as `\"`")
         } else if before.contains('"') {
             (format!("`{}` stands after the end of the text", shown(word.text)), QUOTE_WITHIN)
-        } else if let Some(meant) = nearest(word.text, KEYWORDS).filter(|_| before.is_empty()) {
+        } else if before.is_empty()
+            && let Some(meant) = nearest(word.text, KEYWORDS)
+        {
             let message = format!("`{}` is not a keyword", shown(word.text));
             return BAD_PO_FILE.at(word.span, message).suggest(Some(meant));
         } else {

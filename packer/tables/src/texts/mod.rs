@@ -8,6 +8,7 @@ use modpacker_core::schema::{Field, Table, Type};
 use modpacker_core::{Context, Name, Reading, Span, Text, TextStorage, Texts};
 use modpacker_format::{Fields, Value};
 
+use self::places::is_text_or_key;
 pub(crate) use self::places::{TextPlaces, TranslatedCell};
 
 /// A text within a record.
@@ -25,15 +26,18 @@ struct Found<'a> {
 pub(crate) fn collect(context: &Context, reading: &mut Reading) {
     let Reading { texts, sorted, .. } = reading;
     let wants_texts = context.wants_texts || !texts.in_sheets.is_empty();
-    let places = texts.fields.drain(..).map(|(record, position, at)| ((record, position), at));
+    let is_wanted = |table: &&Table| wants_texts && table.has_texts() || table.has_text_keys();
+    let tables = Vec::from_iter(context.schema.tables.values().filter(is_wanted));
+    let places = std::mem::take(&mut texts.fields);
+    if tables.is_empty() {
+        return;
+    }
+
+    let places = places.into_iter().map(|(record, position, at)| ((record, position), at));
     let mut collector = Collector { places: places.collect(), wants_texts, texts };
 
     let mut ids = HashMap::default();
-    for table in context.schema.tables.values() {
-        if !(wants_texts && table.has_texts() || table.has_text_keys()) {
-            continue;
-        }
-
+    for table in tables {
         // A pack that cannot be read has its own finding.
         let below = context.below.and_then(|below| below.layers.records(table.name).ok());
         let mut earlier: HashMap<String, Value> = below.into_iter().flatten().collect();
@@ -133,7 +137,7 @@ impl<'a> Walk<'a, '_> {
         match (&field.ty, value) {
             (Type::Text, Value::Text(value)) if !value.trim().is_empty() => {
                 let (position, fields) = (self.position, [written, field]);
-                if fields.iter().any(|field| field.translate || !field.msgid.is_empty()) {
+                if fields.iter().any(is_text_or_key) {
                     self.found.push(Found { position, path: path.into(), value, fields, doc });
                 }
             }

@@ -24,10 +24,14 @@ pub(crate) struct TextPlaces {
     any_text: Field,
 }
 
+pub(super) fn is_text_or_key(field: &&Field) -> bool {
+    field.translate || !field.msgid.is_empty()
+}
+
 impl TextPlaces {
     pub(crate) fn of(table: &Table) -> Self {
-        let is_text = |field: &&Field| field.translate || !field.msgid.is_empty();
-        let has_texts = |at: &usize| table.types.within([&table.fields[*at]]).iter().any(is_text);
+        let has_texts =
+            |at: &usize| table.types.within([&table.fields[*at]]).iter().any(is_text_or_key);
         Self {
             table: table.name,
             positions: (0..table.fields.len()).filter(has_texts).collect(),

@@ -29,15 +29,13 @@ impl SceneTexts {
     }
 
     fn of_command(&mut self, command: &Command, text: &mut Text) {
-        let arguments = &command.arguments;
-        match (command.name, arguments.int("id")) {
+        match (command.name, command.arguments.int("id")) {
             ("TOKEN", Some(number)) => {
                 (text.table, text.id) = ("tokens", number.to_string().into())
             }
             ("ACTOR", _) => {
                 text.field = "actor".into();
-                let number = arguments.get("actor").and_then(|actor| actor.part("id")?.int());
-                let Some(number) = number else { return };
+                let Some(number) = command.new_actor() else { return };
                 let name = self.actors.entry(number).or_insert_with(|| Some(text.source.clone()));
                 name.take_if(|name| *name != text.source);
             }

@@ -30,7 +30,7 @@ impl Stage {
         match command.name {
             "ACTOR" => {
                 let skin = arguments.get("skin").and_then(Node::text).unwrap_or_default();
-                self.selected = arguments.get("actor").and_then(|actor| actor.part("id")?.int());
+                self.selected = command.new_actor();
                 self.skins.extend(self.selected.map(|actor| (actor, skin.to_owned())));
             }
             "SELECT" => self.selected = arguments.int("actor"),

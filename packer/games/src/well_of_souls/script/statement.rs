@@ -48,6 +48,13 @@ pub(super) struct Command {
     pub is_doubtful: bool,
 }
 
+impl Command {
+    /// For `ACTOR`, the number of the one that it puts on the stage.
+    pub(super) fn new_actor(&self) -> Option<i64> {
+        self.arguments.get("actor")?.part("id")?.int()
+    }
+}
+
 impl Statement {
     /// As the pack holds it.
     pub(super) fn step(&self) -> Option<Fields> {

@@ -89,8 +89,7 @@ impl Analysis {
     /// Its pack, without the contents of its files.
     pub fn layer(&self) -> Result<Layer, Error> {
         let summary = &self.summary;
-        let files =
-            summary.shipped().iter().map(|it| (&it.path, it.facts.hash, it.read_as.is_some()));
+        let files = summary.shipped().iter().map(|it| (&it.path, it.facts.hash, it.is_source()));
         let layer = self
             .sketch(&summary.needs())
             .ok_or_else(|| summary.not_a_mod())?

@@ -144,7 +144,7 @@ pub(crate) fn with_context<T>(
         keeps_index: purpose.keeps_index(),
         wants_texts: summary.language.is_none()
             && (language.is_some() || has_language_files(paths)),
-        frames: &summary.frames,
+        sprites: &summary.sprites,
         skipped: &skipped.iter().map(|(name, kept)| (*name, kept.records)).collect(),
     };
     let result = work(&context, of_config);
@@ -176,10 +176,13 @@ fn split(
     }
 
     let read_as = compiled.read_as.into_iter().map(|(file, kind)| (position(files, file), kind));
+    let unused = |file| (position(files, file), folder.entry(file).ships_only_if_used);
     let tables = compiled.resolved.records().tables();
     let outline = Outline {
         findings,
         read_as: read_as.collect(),
+        unused: compiled.unused.into_iter().map(unused).collect(),
+        must_ship: compiled.must_ship.into_iter().map(|file| position(files, file)).collect(),
         tables: tables.map(|records| (records[0].table.into(), records.len())).collect(),
         name: compiled.name.map(|(name, at)| (name, place(at))),
         version: compiled.version.map(|(version, at)| (version, place(at))),
@@ -221,6 +224,7 @@ fn entry(file: &Shipped) -> Entry {
         damage: file.facts.damage,
         declared: None,
         tables: Vec::new(),
+        ships_only_if_used: false,
     }
 }
 

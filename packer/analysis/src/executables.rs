@@ -32,7 +32,8 @@ pub(crate) fn mark(summary: &mut Summary) {
 /// A note for each file that is executable on this disk, and will not be for players.
 pub(crate) fn lost_modes(summary: &Summary) -> Vec<Finding> {
     // A disk that was formatted for Windows shows the bit on every file.
-    let pages: HashSet<_> = summary.frames.iter().map(|frame| frame.page.as_str()).collect();
+    let pages: HashSet<_> =
+        summary.sprites.frames.iter().map(|frame| frame.page.as_str()).collect();
     let mut on_disk = summary.files.iter().filter(|file| !pages.contains(file.path.as_str()));
     if summary.files.len() > 1 && on_disk.all(|file| file.has_executable_mode) {
         return Vec::new();

@@ -39,6 +39,7 @@ pub(crate) fn find(vfs: &dyn Vfs, root: &Path) -> Option<PathBuf> {
         let header = line.trim_start().strip_prefix('[').unwrap_or_default().trim_start();
         header.starts_with("tables.")
             || header.starts_with("atlases.")
+            || header.starts_with("shipping]")
             || line.contains("`modpacker ")
     };
     Source::decode(&head).text.lines().any(is_ours).then_some(path)
@@ -147,7 +148,10 @@ impl OwnGame {
             .map(|(name, source)| (name, &source.files, modpacker_tables::reads_file(source)));
         let atlases =
             file.atlases.iter().map(|(name, atlas)| (name, &atlas.files, is_picture as _));
-        for (name, patterns, is_of_kind) in tables.chain(atlases) {
+        let shipping = ("only_used", &file.shipping.only_used, (|_| true) as fn(&str) -> bool);
+        let all =
+            tables.chain(atlases).map(|(name, patterns, kind)| (name.as_str(), patterns, kind));
+        for (name, patterns, is_of_kind) in all.chain([shipping]) {
             for (pattern, range) in
                 patterns.iter().filter(|(it, _)| !matches_any(it, paths, is_of_kind))
             {
@@ -155,6 +159,7 @@ impl OwnGame {
                 let message = format!("`{}` matches no file for `{name}`", shown(pattern));
                 let finding = match pattern.contains(['*', '?', '[', '{']) {
                     true => UNMATCHED_PATTERN.at(at, message),
+                    false if name == "only_used" => UNMATCHED_PATTERN.at(at, message),
                     false => modpacker_core::rules::MISSING_FILE.at(at, message),
                 };
                 findings.push(

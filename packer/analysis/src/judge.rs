@@ -8,7 +8,7 @@ use modpacker_core::fold;
 use crate::nested::Nesting;
 use crate::outline::Outline;
 use crate::rules::CLOUD_PLACEHOLDER;
-use crate::{Finding, Summary, executables, identity};
+use crate::{Finding, Summary, executables, identity, space};
 
 /// A mod whose files are surveyed, and not yet read by its game.
 pub(crate) struct Surveyed {
@@ -25,7 +25,8 @@ impl Surveyed {
         for (position, kind) in &outline.read_as {
             summary.files[*position].read_as = Some(kind.clone());
         }
-        summary.keep_back();
+        summary.keep_back(outline);
+        of_folder.extend(space::over_budget(&summary));
         of_folder.extend(executables::lost_modes(&summary));
         summary.tables.clone_from(&outline.tables);
         summary.languages.clone_from(&outline.languages);

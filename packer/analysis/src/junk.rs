@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use modpacker_core::Format;
+
 use crate::vfs::Vfs;
 
 pub const CONFIG: &str = "modpacker.toml";
@@ -25,6 +27,13 @@ const ART_SOURCES: [&str; 14] = [
     "aup3", "flp", "mmpz",
 ];
 
+pub(crate) const WORKING_FILE: &str = "it is an art program's working file";
+
+/// Such a working file is still read, where an atlas or a map asks for it.
+pub(crate) fn is_aseprite(path: &str) -> bool {
+    Format::promised_by(path) == Some(Format::Aseprite)
+}
+
 /// Why a file or folder of this name is not shipped.
 pub(crate) fn never_shipped(name: &str, is_folder: bool) -> Option<&'static str> {
     let name = name.to_ascii_lowercase();
@@ -43,7 +52,7 @@ pub(crate) fn never_shipped(name: &str, is_folder: bool) -> Option<&'static str>
         _ if name.ends_with('~') || autosave || BACKUPS.contains(&extension) => {
             "it is an editor's backup"
         }
-        _ if ART_SOURCES.contains(&extension) => "it is an art program's working file",
+        _ if ART_SOURCES.contains(&extension) => WORKING_FILE,
         _ => return None,
     })
 }

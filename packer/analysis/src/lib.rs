@@ -5,6 +5,7 @@
 
 mod adding;
 mod analysis;
+mod art_sources;
 mod atlas;
 mod baseline;
 mod checked;
@@ -51,6 +52,8 @@ mod secrets;
 mod shipped;
 mod sketch;
 mod skipped;
+pub mod space;
+mod sprite;
 mod summary;
 mod survey;
 mod symbols;

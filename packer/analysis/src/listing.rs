@@ -15,7 +15,7 @@ use crate::junk::{BASELINE, CONFIG, JOURNAL};
 use crate::recognise::{Recogniser, Scores};
 use crate::rules::{self, BAD_CONFIG, UNFINISHED_CHANGE};
 use crate::scan::{Scan, scan};
-use crate::{Doing, Error, Finding, Place, Vfs, packs};
+use crate::{Doing, Error, Finding, Place, Vfs, art_sources, packs};
 
 #[derive(Clone)]
 pub(crate) struct Listing {
@@ -82,6 +82,10 @@ impl Listing {
                 game_path = Some(path);
             }
             None => {}
+        }
+
+        if let Some(game) = &game {
+            art_sources::take_in(vfs, game.schema(), &mut scan, &mut findings);
         }
 
         // A game file with mistakes has no rules yet.

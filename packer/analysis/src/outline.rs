@@ -16,6 +16,10 @@ pub(crate) struct Outline {
     pub findings: Vec<Arc<Finding>>,
     /// By position among the files.
     pub read_as: Vec<(usize, String)>,
+    /// The same for the files that nothing uses, each with whether it is left out for that.
+    pub unused: Vec<(usize, bool)>,
+    /// The same for those that ship whatever else they are.
+    pub must_ship: Vec<usize>,
     /// How many records each table has.
     pub tables: BTreeMap<String, usize>,
     pub languages: BTreeMap<String, Translated>,

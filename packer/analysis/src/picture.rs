@@ -1,7 +1,7 @@
 //! How a record looks.
 
-use modpacker_core::Link;
 use modpacker_core::schema::Effect;
+use modpacker_core::{Frame, Link};
 use modpacker_format::Value;
 
 use crate::{Analysis, Shipped};
@@ -83,8 +83,39 @@ impl Analysis {
         }
 
         self.links(position).find_map(|link| match link {
-            Link::File(file) => Picture::of(self.file(file)),
-            Link::Record(_) => None,
+            Link::File(file) => self.picture_of_file(self.file(file)),
+            Link::Record(other) => self.picture_of_sprite(other as usize),
+        })
+    }
+
+    /// For a frame, or the first of an animation.
+    fn picture_of_sprite(&self, position: usize) -> Option<Picture<'_>> {
+        let record = &self.records()[position];
+        if !self.summary.schema()?.is_of_atlases(record.table) {
+            return None;
+        }
+
+        let first = record.get("frames").and_then(|frames| frames.as_list()?.first().cloned());
+        let id = first.as_ref().and_then(Value::as_str).unwrap_or(&record.id);
+        let frames = self.summary.sprites.frames_of(&self.file(record.span.file).path);
+        self.picture_of_frame(frames.iter().find(|frame| frame.id() == id)?)
+    }
+
+    /// A sheet or an animated file looks like its first frame.
+    fn picture_of_file<'a>(&'a self, file: &'a Shipped) -> Option<Picture<'a>> {
+        match self.summary.sprites.frames_of(&file.path) {
+            [first, _, ..] => self.picture_of_frame(first),
+            _ => Picture::of(file),
+        }
+    }
+
+    fn picture_of_frame(&self, frame: &Frame) -> Option<Picture<'_>> {
+        let (width, height) = frame.trimmed.size;
+        Some(Picture {
+            file: self.summary.file(&frame.page)?,
+            corner: Some(frame.at),
+            width,
+            height,
         })
     }
 }

@@ -31,8 +31,19 @@ impl Analysis {
             by_file.flat_map(|it| it.iter().take(MOST_PER_FILE)).map(|it| self.place(*it)),
         );
 
+        // Only a part of a map is read, so the rest is searched as any other text is.
+        let certain = self
+            .occurrences()
+            .map(|it| it.span)
+            .chain(self.uses(kind, id).into_iter().map(|it| it.span));
+        let in_maps = certain
+            .chain(values)
+            .filter(|span| span.range().is_some() && self.file(span.file).is_map());
+        let mut known = Vec::from_iter(in_maps);
+        known.sort_unstable();
+
         for file in &self.summary.files {
-            if file.read_as.is_some()
+            if file.read_as.is_some() && !file.is_map()
                 || file.facts.content != Content::Text
                 || file.facts.size > MAX_TEXT
             {
@@ -41,6 +52,7 @@ impl Analysis {
 
             let source = Source::decode_with(&file.read()?, self.summary.config.encoding);
             let mut found = Vec::from_iter(find(&source.text, word));
+            found.retain(|range| file.id.span(range.clone()).position_among(&known).is_none());
             found.dedup_by_key(|range| source.line_of(range.start));
             found.truncate(MOST_PER_FILE);
             places.extend(found.into_iter().map(|range| Place::within(&file.path, &source, range)));

@@ -100,9 +100,18 @@ modpacker_core::declare_rules! { pub,
     /// or ship the picture as a separate file.
     TOO_LARGE_FOR_ATLAS = Error "too-large-for-atlas";
 
-    /// A picture in an atlas has a colour profile, a gamma value or an animation, but the atlas keeps only its pixels.
-    /// It may look different in the game than in your editor. Export it as a still picture in sRGB.
-    ATLAS_LOSES = Note "atlas-loses";
+    /// A picture in an atlas has a colour profile, a gamma value or pixels that are not square, but the atlas keeps only its pixels.
+    /// It may look different in the game than in your editor.
+    ATLAS_LOSES = Note "atlas-loses", "save it in sRGB, with square pixels";
+
+    /// A file matches the `files` of an atlas, and gets no frame.
+    /// An atlas reads PNG, JPEG, BMP, GIF, WebP, TGA, QOI and Aseprite files. Export the file as
+    /// one of those, or make the pattern narrower.
+    NOT_IN_ATLAS = Warning "not-in-atlas";
+
+    /// The files that ship are larger than the game file's `budget`.
+    /// The summary of `pack` and the report show where the bytes are.
+    OVER_BUDGET = Error "over-budget";
 
     /// The bundle or the installed mod contains a file that modpacker did not put there.
     /// The file is left there, so it would be uploaded or loaded too. Move it into the mod, or

@@ -42,6 +42,10 @@ pub struct Shipped {
     pub read_as: Option<String>,
     /// Why it is read and does not ship, if that is so.
     pub(crate) kept_back: Option<&'static str>,
+    /// It is a map, or a map links to it.
+    pub(crate) must_ship: bool,
+    /// No record and no map names it.
+    pub is_unused: bool,
     /// It gets the executable bit wherever it is written.
     pub is_executable: bool,
     /// It has that bit where it is read from, which decides nothing.
@@ -65,10 +69,21 @@ impl Shipped {
             facts,
             read_as: None,
             kept_back: None,
+            must_ship: false,
+            is_unused: false,
             is_executable: false,
             has_executable_mode: false,
             vfs,
         }
+    }
+
+    /// Whether its records are all that the game needs of it.
+    pub fn is_source(&self) -> bool {
+        self.read_as.is_some() && !self.must_ship
+    }
+
+    pub fn is_map(&self) -> bool {
+        self.must_ship && self.read_as.is_some() && modpacker_tables::may_be_map(&self.path)
     }
 
     /// Whether it is a text that ships without any check.
@@ -96,6 +111,12 @@ impl Shipped {
         } else {
             Err(Error::Changed(self.source.clone()))
         }
+    }
+
+    /// The picture that it holds, or the first of several.
+    pub fn first_frame(&self) -> Option<image::DynamicImage> {
+        let content = &self.facts.content;
+        crate::sprite::first_frame(&self.read().ok()?, content.format().zip(content.size())?)
     }
 
     /// Hands `each` its bytes piece by piece. Only at the end is it certain that they are unchanged.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use modpacker_core::schema::Schema;
-use modpacker_core::{Frame, Game, LeftOut, Registry};
+use modpacker_core::{Game, LeftOut, Registry, Sprites};
 use modpacker_format::Hash;
 use modpacker_format::internal::Needs;
 use modpacker_lang::{is_compiled_language, language_of_file};
@@ -13,6 +13,7 @@ use modpacker_tables::why_not_shipped;
 
 use crate::config::Config;
 use crate::depends::Surroundings;
+use crate::outline::Outline;
 use crate::translations::has_language_files;
 use crate::{Error, Shipped, Translated, Verdict};
 
@@ -55,7 +56,7 @@ pub struct Summary {
     pub(crate) zip_without_folder: bool,
     /// `None` where that is all of `files`.
     pub(crate) shipped: Option<Vec<Shipped>>,
-    pub frames: Vec<Frame>,
+    pub sprites: Sprites,
 }
 
 impl Summary {
@@ -104,13 +105,25 @@ impl Summary {
 
     /// Whether it has records from files that do not ship, which therefore only its pack holds.
     pub fn has_unshipped_sources(&self) -> bool {
-        let sources = |files: &[Shipped]| files.iter().filter(|it| it.read_as.is_some()).count();
+        let sources = |files: &[Shipped]| files.iter().filter(|it| it.is_source()).count();
         let has_game_file = self.schema().is_some_and(|schema| schema.game_file.is_some());
         has_game_file && sources(self.shipped()) < sources(&self.files)
     }
 
     /// For when it is known what each file was read as.
-    pub(crate) fn keep_back(&mut self) {
+    pub(crate) fn keep_back(&mut self, outline: &Outline) {
+        for &position in &outline.must_ship {
+            let file = &mut self.files[position];
+            (file.must_ship, file.kept_back) = (true, None);
+        }
+        for &(position, is_left_out) in &outline.unused {
+            let file = &mut self.files[position];
+            file.is_unused = true;
+            if is_left_out {
+                file.kept_back = Some("nothing uses it, and `only_used` in the game file lists it");
+            }
+        }
+
         let Some(game) = self.game.clone() else { return };
         let game_file = game.schema().game_file.as_ref();
         let paths = self.files.iter().map(|file| file.path.as_str());
@@ -121,7 +134,7 @@ impl Summary {
         let mut shipped = Vec::new();
         for file in &self.files {
             let as_source = match game_file {
-                Some(game_file) if file.read_as.is_some() => why_not_shipped(game_file, &file.path),
+                Some(game_file) if file.is_source() => why_not_shipped(game_file, &file.path),
                 None if language_of_file(&file.path).is_some()
                     || is_compiled_language(&file.path) =>
                 {

@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Cursor, Seek, Write};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use modpacker_core::{Content, Damage, MAX_TEXT};
+use modpacker_core::{Content, Damage, Format, MAX_TEXT};
 use modpacker_format::Hash;
 use rayon::prelude::*;
 
@@ -58,7 +58,9 @@ impl Survey<'_> {
         progress.begin("Checking", files.iter().map(|file| file.size).sum());
         let by_hash: OnceLock<HashMap<_, _>> = OnceLock::new();
         let known = |hash: Hash| {
-            let suited = cache.values().filter(|facts| facts.decoded == decode);
+            let suited = cache.values().filter(|facts| {
+                facts.decoded == decode && facts.content.format() != Some(Format::Tga)
+            });
             by_hash
                 .get_or_init(|| suited.map(|facts| (facts.hash, facts)).collect())
                 .get(&hash)
@@ -69,7 +71,10 @@ impl Survey<'_> {
             let cached = cache.get(file).filter(|facts| facts.decoded == decode);
             let facts = match cached {
                 Some(facts) => Ok(Some(facts.clone())),
-                None => learn(&*vfs, &file.source, file.size, decode, known),
+                None => {
+                    let promised = Format::promised_by(&file.path);
+                    learn(&*vfs, &file.source, file.size, (promised, decode), known)
+                }
             };
             progress.advance(file.size);
             (facts, cached.is_none())
@@ -108,7 +113,8 @@ impl Survey<'_> {
 
 /// Of a file outside any mod. `None` if it cannot be read.
 pub fn facts_of(vfs: &dyn Vfs, path: &Path) -> Option<Facts> {
-    learn(vfs, path, vfs.metadata(path).ok()?.size, false, |_| None).ok()?
+    let promised = Format::promised_by(&path.to_string_lossy());
+    learn(vfs, path, vfs.metadata(path).ok()?.size, (promised, false), |_| None).ok()?
 }
 
 /// `None` if the file changes under us.
@@ -116,16 +122,18 @@ fn learn(
     vfs: &dyn Vfs,
     path: &Path,
     size: u64,
-    decode: bool,
+    (promised, decode): (Option<Format>, bool),
     known: impl Fn(Hash) -> Option<Facts>,
 ) -> io::Result<Option<Facts>> {
+    // Only its name makes a file a TGA, so equal bytes may have other facts.
+    let known = |hash| if promised == Some(Format::Tga) { None } else { known(hash) };
     if size <= IN_MEMORY {
         let bytes = vfs.read_up_to(path, size)?;
         let hash = Hash::of(&bytes);
         if let Some(facts) = known(hash) {
             return Ok(Some(facts));
         }
-        let content = probe(Cursor::new(&bytes), size, decode)?;
+        let content = probe(Cursor::new(&bytes), size, promised, decode)?;
         let lf = (content == Content::Text && bytes.contains(&b'\r')).then(|| lf_hash(&bytes));
         let damage = Damage::of(&bytes, &content);
         let has_secret_key = match content {
@@ -154,7 +162,7 @@ fn learn(
         return Ok(Some(facts));
     }
     file.rewind()?;
-    let content = probe(&mut file, size, decode)?;
+    let content = probe(&mut file, size, promised, decode)?;
     let is_readable_text = content == Content::Text && size <= MAX_TEXT;
     let head = vfs.read_up_to(path, if is_readable_text { size } else { 256 })?;
     let damage = match content {

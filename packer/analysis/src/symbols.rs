@@ -27,6 +27,7 @@ pub struct Kind<'s> {
 }
 
 /// One place that names a symbol.
+#[derive(Clone)]
 pub struct Use {
     pub role: Role,
     pub span: Span,

@@ -318,7 +318,7 @@ impl Workspace {
 
         executables::mark(&mut summary);
         atlas::build(&mut summary, self.vfs.clone(), &mut self.cache.atlases, &mut findings)?;
-        if !summary.frames.is_empty() {
+        if !summary.sprites.frames.is_empty() {
             let ids = self.ids.assign(&Vec::from_iter(summary.files.iter().map(|file| &file.path)));
             summary.files.iter_mut().zip(ids).for_each(|(file, id)| file.id = id);
         }

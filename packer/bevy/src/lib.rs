@@ -19,11 +19,12 @@
 //! ```
 //!
 //! `asset_server.load("pack://art/frog.png")` then reads from the packs, and a system takes
-//! `Res<Loaded<Tables>>`.
+//! `Res<Loaded<Tables>>`. [`SpritesPlugin`] adds the frames and the animations of the atlases.
 #![warn(missing_docs)]
 
 mod reader;
 mod reload;
+mod sprites;
 mod tables;
 
 use std::path::{Path, PathBuf};
@@ -37,6 +38,7 @@ use modpacker_format::{Error, Layers};
 
 use self::reader::PackReader;
 use self::reload::{Listeners, Watch};
+pub use self::sprites::{SpriteFrame, Sprites, SpritesPlugin};
 pub use self::tables::{Loaded, TablesPlugin};
 
 /// Makes packs an asset source, and the resource [`Packs`]. Add it before Bevy's `AssetPlugin`.

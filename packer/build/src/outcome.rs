@@ -41,6 +41,8 @@ pub struct Outcome {
     pub unchecked: Vec<String>,
     /// Why each file or folder that is not shipped is left out, by path.
     pub left_out: BTreeMap<String, String>,
+    /// Where the bytes are. Only its JSON is promised.
+    pub(crate) space: modpacker_analysis::space::Space,
     /// What was written; `None` after a check, and for a mod that did not pass.
     pub outputs: Option<Outputs>,
 }
@@ -186,6 +188,7 @@ impl Outcome {
                 read: BTreeMap::new(),
                 unchecked: Vec::new(),
                 left_out: BTreeMap::new(),
+                space: Default::default(),
                 outputs: None,
             },
         }
@@ -233,6 +236,7 @@ impl Outcome {
                 .iter()
                 .map(|left| (left.path.clone(), left.reason.to_string()))
                 .collect(),
+            space: modpacker_analysis::space::Space::of(&checked.summary),
             outputs: written.map(|written| Outputs {
                 hash: written.hash.to_string(),
                 pack: written.pack.clone(),

@@ -1,8 +1,10 @@
 //! The few lines that close a check: what was read as what, and what was written.
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use modpacker_analysis::space::{EqualFiles, FileSize, Share, Space};
 use modpacker_analysis::{Checked, Translated};
 use modpacker_core::schema::Severity;
 use modpacker_core::{plural, size};
@@ -36,6 +38,9 @@ pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Term
             size(checked.summary.size())
         ));
         terminal.status(GOOD, "Found", counts.join(", "));
+        if packing || all {
+            space(&Space::of(&checked.summary), all, terminal);
+        }
     }
     for (language, progress) in &checked.summary.languages {
         terminal.status(GOOD, "Translated", translated(language, *progress));
@@ -98,6 +103,49 @@ pub(super) fn translated(language: &str, progress: Translated) -> String {
     text
 }
 
+/// Where the bytes are.
+fn space(space: &Space, all: bool, terminal: &Terminal) {
+    let line = |verb, start: String, parts: Vec<String>| {
+        if !parts.is_empty() {
+            terminal.status(GOOD, verb, format_args!("{start}{}", listed(&parts, all)));
+        }
+    };
+    let sized = |name: &str, bytes| format!("{name} ({})", size(bytes));
+    let shares = |shares: &[Share]| shares.iter().map(|it| sized(&it.name, it.size)).collect();
+    let files = |files: &[FileSize]| files.iter().map(|it| sized(&it.path, it.size)).collect();
+
+    line("Folders", String::new(), shares(&space.folders));
+    line("Kinds", String::new(), shares(&space.kinds));
+    let largest = if all { space.largest.len() } else { space.largest.len().min(PATHS_SHOWN) };
+    line("Largest", String::new(), files(&space.largest[..largest]));
+
+    let surplus = size(space.equal.iter().map(EqualFiles::surplus).sum());
+    line(
+        "Equal",
+        format!("{surplus} in copies: "),
+        space.equal.iter().map(ToString::to_string).collect(),
+    );
+    line(
+        "Unused",
+        format!("{} that nothing names: ", FileSize::total(&space.unused)),
+        files(&space.unused),
+    );
+    line(
+        "Dropped",
+        format!("{} by `only_used`: ", FileSize::total(&space.left_out)),
+        files(&space.left_out),
+    );
+}
+
+fn listed(parts: &[impl Borrow<str>], all: bool) -> String {
+    match parts.split_at_checked(PATHS_SHOWN) {
+        Some((first, rest)) if rest.len() > 1 && !all => {
+            format!("{} and {} more", first.join(", "), rest.len())
+        }
+        _ => parts.join(", "),
+    }
+}
+
 fn files_read(checked: &Checked, all: bool, terminal: &Terminal) {
     let mut by_kind: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for file in
@@ -108,13 +156,6 @@ fn files_read(checked: &Checked, all: bool, terminal: &Terminal) {
             .or_default()
             .push(file.path.as_str());
     }
-    let listed = |paths: &[&str]| match paths
-        .split_at_checked(PATHS_SHOWN)
-        .filter(|(_, rest)| rest.len() > 1 && !all)
-    {
-        Some((first, rest)) => format!("{} and {} more", first.join(", "), rest.len()),
-        None => paths.join(", "),
-    };
     if by_kind.len() > TABLES_SHOWN && !all {
         let read: usize =
             by_kind.iter().filter(|((is_unread, _), _)| !is_unread).map(|(_, it)| it.len()).sum();
@@ -128,9 +169,9 @@ fn files_read(checked: &Checked, all: bool, terminal: &Terminal) {
     for ((_, kind), paths) in by_kind {
         match kind {
             Some(kind) => {
-                terminal.status(GOOD, "Read", format_args!("as {kind}: {}", listed(&paths)))
+                terminal.status(GOOD, "Read", format_args!("as {kind}: {}", listed(&paths, all)))
             }
-            None => terminal.status(STRONG, "Unchecked", listed(&paths)),
+            None => terminal.status(STRONG, "Unchecked", listed(&paths, all)),
         }
     }
     // That hidden files and our own stay behind surprises nobody.
@@ -147,7 +188,7 @@ fn files_read(checked: &Checked, all: bool, terminal: &Terminal) {
         .filter(|path| all || !plain(path))
         .collect();
     if !left_out.is_empty() {
-        terminal.status(STRONG, "Left out", listed(&left_out));
+        terminal.status(STRONG, "Left out", listed(&left_out, all));
     }
 }
 

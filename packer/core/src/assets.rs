@@ -8,6 +8,7 @@ use super::rules::{
 };
 use super::{
     Clue, Content, Context, Damage, Entry, FileId, FileUse, Finding, Format, Reading, Span, a,
+    has_extension, is_rare_picture,
 };
 use crate::schema::{Media, Severity};
 
@@ -38,11 +39,16 @@ pub(super) fn check(context: &Context, reading: &mut Reading) {
             let fault = fault(file, None, file.whole(), context);
             let fault = fault
                 .map(|fault| Finding { severity: fault.severity.max(Severity::Warning), ..fault });
-            findings.extend(
-                fault
-                    .or_else(|| document(file, entry, context))
-                    .or_else(|| unused(file, entry, context)),
-            );
+            let finding = fault
+                .or_else(|| document(file, entry, context))
+                .or_else(|| unused(file, entry, context));
+            // An own game has its own list, of which only a few get a note.
+            if !context.schema.settings.loads_any_file
+                && finding.as_ref().is_some_and(|it| *it.rule == UNUSED_FILE)
+            {
+                reading.unused.push(file);
+            }
+            findings.extend(finding);
         } else if uses.is_empty() {
             findings.extend(fault(file, None, file.whole(), context));
         } else {
@@ -104,22 +110,25 @@ fn fault(file: FileId, wants: Option<Media>, at: Span, context: &Context) -> Opt
             if wants.is_some_and(|wants| wants != format.media()) {
                 return is_not(&format!("{} in {} format", noun(format.media()), format.name()));
             }
-            whole_but_odd(entry, format, at)
+            let is_unfamiliar = match content {
+                Content::Picture { .. } => !settings.loads_any_file && !format.is_common_picture(),
+                _ => matches!(content, Content::Foreign(_)),
+            };
+            whole_but_odd(entry, format, is_unfamiliar, at)
         }
     }
 }
 
 /// Whether its name says that it is what is wanted, in a format that engines read and we do not.
 fn is_rare(entry: &Entry, wants: Option<Media>) -> bool {
-    let extensions = match wants {
-        Some(Media::Picture) => "avif basis dds exr hdr ico ktx ktx2 pcx qoi svg tga tif tiff",
-        Some(Media::Audio) => "aac aif aiff it mod qoa s3m xm",
-        None => return false,
-    };
-    extensions.split(' ').any(|known| known == entry.extension())
+    match wants {
+        Some(Media::Picture) => is_rare_picture(&entry.path),
+        Some(Media::Audio) => has_extension(&entry.path, "aac aif aiff it mod qoa s3m xm"),
+        None => false,
+    }
 }
 
-fn whole_but_odd(entry: &Entry, format: Format, at: Span) -> Option<Finding> {
+fn whole_but_odd(entry: &Entry, format: Format, is_unfamiliar: bool, at: Span) -> Option<Finding> {
     let path = &entry.path;
     let misnamed = |real: &str, promised: &str| {
         let message = format!("`{path}` holds {real}, not {promised}");
@@ -138,7 +147,7 @@ fn whole_but_odd(entry: &Entry, format: Format, at: Span) -> Option<Finding> {
             let finding = EXTRA_STREAM.at(at, format!("`{path}` holds {extra} beside its audio"));
             Some(finding.help("this is often cover art: export the audio alone"))
         }
-        (Content::Foreign(_), _) if at.range().is_some() => {
+        _ if is_unfamiliar && at.range().is_some() => {
             let message =
                 format!("`{path}` is {}, which the game is not known to read", format.name());
             Some(unfamiliar(message, format.media(), at))

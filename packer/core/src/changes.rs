@@ -1,5 +1,7 @@
 //! What the mod of a game that loads packs is laid on, and what it does to that.
 
+use std::sync::Arc;
+
 use modpacker_format::Layers;
 use modpacker_format::internal::{NEW, RecordChange, Repeats, RowRanges};
 
@@ -12,6 +14,15 @@ pub struct Below {
     /// The names of the packs that a player need not have, and the layers without those.
     pub optional: Vec<String>,
     pub required: Layers,
+    pub files: Arc<dyn FilesBelow>,
+}
+
+/// The files of what a mod builds on, by their paths. `None` for one that cannot be had.
+pub trait FilesBelow: Send + Sync {
+    fn read(&self, path: &str) -> Option<Vec<u8>>;
+
+    /// The width and the height of a picture, whether it ships or is in an atlas.
+    fn picture_size(&self, path: &str) -> Option<(u32, u32)>;
 }
 
 /// How a mod's records are written. For a game, only those of its tables with parents.

@@ -78,7 +78,7 @@ pub enum Damage {
 
 impl Damage {
     /// What the file is instead of what it should be, and what to do about it.
-    pub(crate) fn lost_content(self) -> Option<(&'static str, &'static str)> {
+    pub fn lost_content(self) -> Option<(&'static str, &'static str)> {
         match self {
             Self::LfsPointer => {
                 Some(("a Git LFS pointer", "run `git lfs pull`; in CI, check out with `lfs: true`"))
@@ -140,6 +140,11 @@ pub enum Format {
     Bmp,
     Gif,
     WebP,
+    Tga,
+    Qoi,
+    Dds,
+    Ktx2,
+    Aseprite,
     Ogg,
     Wav,
     Mp3,
@@ -148,12 +153,17 @@ pub enum Format {
     Mp4,
 }
 
-const FORMATS: [(Format, &str, Media, &[&str]); 11] = [
+const FORMATS: [(Format, &str, Media, &[&str]); 16] = [
     (Format::Png, "PNG", Media::Picture, &["png"]),
     (Format::Jpeg, "JPEG", Media::Picture, &["jpg", "jpeg"]),
     (Format::Bmp, "BMP", Media::Picture, &["bmp"]),
     (Format::Gif, "GIF", Media::Picture, &["gif"]),
     (Format::WebP, "WebP", Media::Picture, &["webp"]),
+    (Format::Tga, "TGA", Media::Picture, &["tga"]),
+    (Format::Qoi, "QOI", Media::Picture, &["qoi"]),
+    (Format::Dds, "DDS", Media::Picture, &["dds"]),
+    (Format::Ktx2, "KTX2", Media::Picture, &["ktx2"]),
+    (Format::Aseprite, "Aseprite", Media::Picture, &["aseprite", "ase"]),
     (Format::Ogg, "Ogg", Media::Audio, &["ogg", "oga", "opus"]),
     (Format::Wav, "WAV", Media::Audio, &["wav"]),
     (Format::Mp3, "MP3", Media::Audio, &["mp3"]),
@@ -171,6 +181,11 @@ impl Format {
         FORMATS[self as usize].2
     }
 
+    /// Whether it is one of the picture formats that old programs and browsers all read.
+    pub fn is_common_picture(self) -> bool {
+        matches!(self, Self::Png | Self::Jpeg | Self::Bmp | Self::Gif)
+    }
+
     /// The usual extension, without its dot.
     pub fn extension(self) -> &'static str {
         FORMATS[self as usize].3[0]
@@ -182,4 +197,15 @@ impl Format {
         let known = |known: &&str| known.eq_ignore_ascii_case(extension);
         FORMATS.iter().find(|format| format.3.iter().any(known)).map(|format| format.0)
     }
+}
+
+/// Whether its name says that it is a picture, in a format that engines read and we do not.
+pub fn is_rare_picture(path: &str) -> bool {
+    has_extension(path, "avif basis exr hdr ico ktx pcx svg tif tiff")
+}
+
+/// `extensions` has blanks between them.
+pub fn has_extension(path: &str, extensions: &str) -> bool {
+    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    extensions.split(' ').any(|known| known.eq_ignore_ascii_case(extension))
 }

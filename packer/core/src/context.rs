@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use modpacker_format::{Hash, Value};
-use serde::{Deserialize, Serialize};
+use modpacker_format::Value;
 
-use super::{Below, Folder, Signatures};
+use super::{Below, Folder, Signatures, Sprites};
 use crate::schema::Schema;
 
 /// The records of the mods that this one depends on, by table and id. For a game file, a record's
@@ -28,8 +27,7 @@ pub struct Context<'a, 's> {
     pub below: Option<&'a Below>,
     /// `[known]`: more base-game ids, by kind.
     pub known: &'a BTreeMap<String, Vec<String>>,
-    /// The pictures that a game file's atlases hold.
-    pub frames: &'a [Frame],
+    pub sprites: &'a Sprites,
     /// A game file's tables that are not to be read, each with the number of its records.
     pub skipped: &'a BTreeMap<&'static str, usize>,
     pub signatures: &'a Signatures,
@@ -39,26 +37,6 @@ pub struct Context<'a, 's> {
     pub keeps_index: bool,
     /// Keep the texts that players read.
     pub wants_texts: bool,
-}
-
-/// Where a picture of an atlas is.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Frame {
-    pub source: String,
-    pub page: String,
-    pub at: (u32, u32),
-    pub trimmed: Trimmed,
-}
-
-/// What is left of a picture without its transparent borders.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Trimmed {
-    pub size: (u32, u32),
-    pub offset: (u32, u32),
-    pub full_size: (u32, u32),
-    /// It has 16 bits for each channel.
-    pub is_deep: bool,
-    pub pixels: Hash,
 }
 
 impl<'a, 's> Context<'a, 's> {
@@ -73,7 +51,7 @@ impl<'a, 's> Context<'a, 's> {
             base_records: const { &BTreeMap::new() },
             below: None,
             known: const { &BTreeMap::new() },
-            frames: &[],
+            sprites: Sprites::NONE,
             skipped: const { &BTreeMap::new() },
             signatures: &SIGNATURES,
             is_for_playing: false,

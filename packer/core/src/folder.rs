@@ -45,6 +45,8 @@ pub struct Entry {
     pub declared: Option<String>,
     /// The tables of a game file that are read from it.
     pub tables: Vec<&'static str>,
+    /// The game file's `only_used` takes it in.
+    pub ships_only_if_used: bool,
 }
 
 impl Entry {

@@ -38,6 +38,7 @@ mod signature;
 mod sorting;
 mod source;
 pub mod spelling;
+mod sprites;
 mod stored;
 mod suggest;
 pub mod syntax;
@@ -45,10 +46,10 @@ mod texts;
 pub mod tree;
 mod words;
 
-pub use changes::{Below, Changes, WrittenAt};
+pub use changes::{Below, Changes, FilesBelow, WrittenAt};
 pub use conclude::{Compiled, Logic, Scripts, conclude, conclude_part};
-pub use content::{Alpha, Content, Damage, Format};
-pub use context::{Context, Frame, Neighbours, Trimmed};
+pub use content::{Alpha, Content, Damage, Format, has_extension, is_rare_picture};
+pub use context::{Context, Neighbours};
 pub use draft::Draft;
 pub use edit::{Edit, as_saved, edited, edited_in};
 pub use finding::{Cascade, Clue, Finding, Findings, Fix, MAX_PER_RULE, Rule};
@@ -71,6 +72,7 @@ pub use signature::Signatures;
 pub use source::{
     CodePage, Encoding, Source, Verbatim, code_page, is_text, po_charset, xml_encoding,
 };
+pub use sprites::{Animation, Frame, Slice, Sprites, Tag, Trimmed, frame_id};
 pub use stored::{RowWriter, StoredRecord, encode_block, encode_block_of_maps};
 pub use suggest::{Suggester, nearest};
 pub use texts::{Embed, SheetTranslation, Text, TextStorage, TextSyntax, Texts, too_long};

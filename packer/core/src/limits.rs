@@ -14,11 +14,12 @@ pub(crate) struct TextLimits {
 }
 
 impl TextLimits {
-    /// Rows take far less memory than scripts do.
+    /// Rows and maps take far less memory than scripts do.
     pub(crate) fn of(schema: &Schema) -> Self {
-        match schema.game_file {
-            Some(_) => Self { file: 128 << 20, total: 256 << 20 },
-            None => Self { file: MAX_TEXT, total: 64 << 20 },
+        if schema.settings.loads_any_file {
+            Self { file: 128 << 20, total: 256 << 20 }
+        } else {
+            Self { file: MAX_TEXT, total: 64 << 20 }
         }
     }
 

@@ -49,6 +49,17 @@ impl List {
         (field as usize, &self.text[start as usize..end as usize])
     }
 
+    fn reference(&self, used: Mention) -> Reference {
+        let (field, id) = self.id(used.id);
+        let Mentioning { to, role, may_be_absent } = self.fields[field];
+        Reference {
+            role,
+            severity: Some(if may_be_absent { Severity::Warning } else { Severity::Error }),
+            owner: used.owner,
+            ..Reference::new(to, id, used.span)
+        }
+    }
+
     /// Gives its position.
     fn push_id(&mut self, field: Mentioning, id: &str) -> u32 {
         let known = self.fields.iter().position(|known| known.key() == field.key());
@@ -112,6 +123,14 @@ impl MentionWriter {
         let entry = self.by_id.entry(widened(hash), is_it, |(_, hash)| widened(*hash));
         let (position, _) = *entry.or_insert_with(|| (self.list.push_id(field, id), hash)).get();
         self.in_row.push((position, span));
+    }
+
+    /// Takes out the uses in this row that stand nowhere in `file`: a map's object has some from
+    /// its template, and some from the name of its file.
+    pub fn take_foreign(&mut self, file: FileId, owner: Option<u32>) -> Vec<Reference> {
+        let foreign =
+            self.in_row.extract_if(.., |(_, span)| span.file != file || span.range().is_none());
+        foreign.map(|(id, span)| self.list.reference(Mention { id, span, owner })).collect()
     }
 
     /// `row` counts from the file's first, and is `None` for one that gave no record.
@@ -225,12 +244,6 @@ impl Mentions {
     }
 
     pub(super) fn reference(&self, used: Mention) -> Reference {
-        let (Mentioning { to, role, may_be_absent }, id) = self.id(used.id);
-        Reference {
-            role,
-            severity: Some(if may_be_absent { Severity::Warning } else { Severity::Error }),
-            owner: used.owner,
-            ..Reference::new(to, id, used.span)
-        }
+        self.list.reference(used)
     }
 }

@@ -38,6 +38,9 @@ pub struct Reading {
     pub references: Vec<Reference>,
     pub mentions: Vec<Mentions>,
     pub files: Vec<FileUse>,
+    /// The files that nothing uses, and those that ship whatever else they are: maps, and what they link to.
+    pub unused: Vec<FileId>,
+    pub must_ship: Vec<FileId>,
     pub occurrences: Vec<Occurrence>,
     pub texts: Texts,
     /// The values that may hold anything, ids included. Empty, unless the index is kept.

@@ -163,7 +163,8 @@ fn keeps_sources_back(summary: &Summary) -> bool {
 
 /// A zip does not say what `--optimize` made its pictures from, but their pixels do.
 fn note_optimized(files: &mut [Shipped], other: &Summary) {
-    let pixels = |file: &Shipped| Some(images::decode(&file.read().ok()?)?.into_rgba16());
+    let pixels =
+        |file: &Shipped| Some(images::decode(&file.read().ok()?, Format::Png)?.into_rgba16());
     for file in files {
         let Some(source) = other.file(&file.path) else { continue };
         let could_be = matches!(file.facts.content, Content::Picture { format: Format::Png, .. })

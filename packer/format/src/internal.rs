@@ -20,7 +20,9 @@ pub use crate::executable::make_executable;
 pub use crate::graph::{Order, order};
 pub use crate::hash::HashingWriter;
 pub use crate::language::{LanguagePart, fallbacks, normal_language};
-pub use crate::layers::{Refusal, cause, folder_order, is_pack_name, load_order};
+pub use crate::layers::{
+    ANIMATIONS, FRAMES, Refusal, cause, folder_order, is_pack_name, load_order,
+};
 pub use crate::layout::Blob;
 use crate::layout::{Blocks, File, HEADER, Index, MAGIC};
 pub use crate::lock::FolderLock;
@@ -188,8 +190,11 @@ impl LayersInside for Layers {
 /// Whether it has records from files that it does not ship.
 pub fn has_unshipped_sources<R>(pack: &Pack<R>) -> bool {
     let index = &pack.index;
-    let has_rows = index.tables.iter().any(|(name, ids)| name != "frames" && !ids.is_empty())
-        || index.large_tables.keys().any(|name| name != "frames");
+    // A game's own table may be called `animations` too, but only atlases add `frames` beside it.
+    let is_own =
+        |name: &str| name != FRAMES && (name != ANIMATIONS || !index.tables.contains_key(FRAMES));
+    let has_rows = index.tables.iter().any(|(name, ids)| is_own(name) && !ids.is_empty())
+        || index.large_tables.keys().any(|name| is_own(name));
     index.more_sources || index.game_file.is_some() && has_rows && index.sources.is_empty()
 }
 

@@ -88,7 +88,9 @@ pub mod internal;
 pub use entries::{FileEntry, TableEntry};
 pub use error::Error;
 pub use hash::Hash;
-pub use layers::{Collision, Frame, Layer, Layers, LeftOut};
+pub use layers::{
+    Animation, Border, Collision, Direction, Frame, Layer, Layers, LeftOut, Point, Slice,
+};
 pub use manifest::Manifest;
 pub use pack::Pack;
 #[cfg(feature = "patch")]

@@ -1,20 +1,23 @@
-//! Writes Rust for the game file of a mod or of a pack.
+//! Writes Rust for the game file of a mod or of a pack, or its ids and choices for a map editor.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use modpacker_analysis::{Doing, Error, GameOfMod, Options, game_file, named_game};
-use modpacker_core::Source;
-use modpacker_format::Hash;
-use modpacker_tables::codegen;
+use modpacker_analysis::packs::open_layer;
+use modpacker_analysis::{
+    Doing, Error, GameOfMod, Options, Silent, Vfs, game_file, named_game, stack,
+};
+use modpacker_core::schema::{Schema, Severity};
+use modpacker_core::{Source, has_extension};
+use modpacker_format::internal::LayersInside;
+use modpacker_format::{Hash, Layer};
+use modpacker_tables::lists::{List, lists, tiled_types};
+use modpacker_tables::{codegen, ldtk_enums};
 
+use crate::checking::open_workspace;
 use crate::disk::DiskVfs;
 use crate::files;
 use crate::manifests::open_pack;
-
-/// The first line, by which a file is known to be ours.
-const NOTICE: &str = "// Written by `modpacker codegen`. Edit the game file instead.";
-/// Starts the second, by which it is known to be unedited.
-const CHECKSUM: &str = "// Checksum: ";
 
 pub struct Generated {
     /// The files that the code was made from.
@@ -23,9 +26,34 @@ pub struct Generated {
     pub warning: Option<String>,
 }
 
-/// An `out` that has this code already is not touched.
+/// The first two lines of a generated file.
+struct Header {
+    /// By this a file is known to be ours.
+    notice: &'static str,
+    /// What stands before and after the checksum, by which it is known to be unedited.
+    around_checksum: (&'static str, &'static str),
+    /// Whether the order of its words counts for that.
+    is_ordered: bool,
+}
+
+const RUST: Header = Header {
+    notice: "// Written by `modpacker codegen`. Edit the game file instead.",
+    around_checksum: ("// Checksum: ", "\n"),
+    is_ordered: true,
+};
+/// JSON has no comments, and Tiled passes over keys that it does not know.
+const TILED: Header = Header {
+    notice: "[{ \"note\": \"Written by `modpacker codegen` for Tiled. Edit the tables instead.\",",
+    around_checksum: ("\"checksum\": \"", "\","),
+    is_ordered: true,
+};
+/// `rename` changes an id where it stands in this file.
+const LDTK: Header =
+    Header { notice: ldtk_enums::NOTICE, around_checksum: ("Checksum ", ""), is_ordered: false };
+
+/// The extension of `out` says what is written. One that has that already is not touched.
 pub fn write_code(from: &Path, options: &Options, out: &Path) -> Result<Generated, Error> {
-    let GameOfMod { game, sources } = if from.metadata().doing("open", from)?.is_dir() {
+    let GameOfMod { game, mut sources } = if from.metadata().doing("open", from)?.is_dir() {
         named_game(&DiskVfs, &options.games, from, options.game.as_ref())?
     } else {
         let unreadable = |why| Error::Input(format!("cannot read `{}`: {why}", from.display()));
@@ -40,49 +68,122 @@ pub fn write_code(from: &Path, options: &Options, out: &Path) -> Result<Generate
             from.display()
         ))
     })?;
-    let code = codegen(schema);
-    let text = format!("{NOTICE}\n{CHECKSUM}{}\n\n{code}", checksum(&code));
+
+    let name = out.to_string_lossy();
+    let (header, code) = if has_extension(&name, "json") {
+        let types = tiled_types(&read_lists(from, options, schema, &mut sources)?);
+        (TILED, format!("{}\n", types.trim_start_matches(['[', '{', ' ', '\n'])))
+    } else if has_extension(&name, "txt") {
+        (LDTK, ldtk_enums::write(&read_lists(from, options, schema, &mut sources)?))
+    } else {
+        (RUST, codegen(schema))
+    };
+    let Header { notice, around_checksum: (before, after), .. } = header;
+    let text = format!("{notice}\n{before}{}{after}\n{code}", header.checksum(&code));
 
     let mut warning = None;
     if let Some(old) = files::existing(out)? {
         if old == text.as_bytes() {
             return Ok(Generated { sources, warning });
         }
-        warning = make_way(out, &old, &code)?;
+        warning = header.make_way(out, &old, &code)?;
     }
     files::replace(out, text.as_bytes())?;
     Ok(Generated { sources, warning })
 }
 
-/// Makes sure that nothing is lost when `code` replaces `old`, the content of `out`.
-fn make_way(out: &Path, old: &[u8], code: &str) -> Result<Option<String>, Error> {
-    let text = Source::decode(old).text;
-    let Some(rest) = text.strip_prefix(NOTICE) else {
-        return Err(files::not_ours(out, "generated code"));
+/// Adds the files of the tables to `sources`.
+fn read_lists(
+    from: &Path,
+    options: &Options,
+    schema: &Schema,
+    sources: &mut Vec<PathBuf>,
+) -> Result<Vec<List>, Error> {
+    let unreadable = |error| Error::reading(from, error);
+    let layers = if from.is_dir() {
+        layers_of_folder(from, options, sources)?
+    } else {
+        vec![open_layer(&(Arc::new(DiskVfs) as Arc<dyn Vfs>), from).map_err(unreadable)?]
     };
 
-    let stated = rest.trim_start().strip_prefix(CHECKSUM).and_then(|it| it.split_once('\n'));
-    match stated {
-        Some((stated, old_code)) if stated.trim() == checksum(old_code) => Ok(None),
-        Some(_) => Err(Error::Usage(format!(
-            "`{}` was edited, and is not replaced: move your edits to another file, and delete it",
-            out.display()
-        ))),
-        None if checksum(rest) == checksum(code) => Ok(None),
-        None => {
-            let copy = out.with_extension(format!("{:.8}.bak", Hash::of(old)));
-            files::replace(&copy, old)?;
-            Ok(Some(format!(
-                "`{}` had no checksum to show whether it was edited, so a copy is kept as `{}`",
-                out.display(),
-                copy.display()
-            )))
-        }
+    let layers = stack(layers, schema).map_err(unreadable)?;
+    let mut ids = std::collections::BTreeMap::new();
+    for table in layers.tables() {
+        ids.insert(table, layers.ids(table).map_err(unreadable)?);
     }
+
+    let lists = lists(schema, |table| ids.get(table).cloned().unwrap_or_default());
+    if lists.is_empty() {
+        return Err(Error::Input(format!(
+            "`{}` has no ids and no choices to list",
+            from.display()
+        )));
+    }
+    Ok(lists)
 }
 
-/// What git or a formatter changes does not count: line ends, indents, and commas.
-fn checksum(code: &str) -> String {
-    let kept: String = code.chars().filter(|c| !c.is_whitespace() && *c != ',').collect();
-    format!("{:.16}", Hash::of(kept.as_bytes()))
+/// A map may have errors, since the lists are what its designer needs to correct them. A table
+/// must not: an editor drops a value that is no longer on its list.
+fn layers_of_folder(
+    folder: &Path,
+    options: &Options,
+    sources: &mut Vec<PathBuf>,
+) -> Result<Vec<Layer>, Error> {
+    let analysis = open_workspace(folder, options)?.analyze(&Silent)?;
+    let summary = &analysis.summary;
+
+    let is_in_table = |path| summary.file(path).is_none_or(|file| file.is_source());
+    let mut errors = summary.verdict.findings.iter().filter(|it| it.severity == Severity::Error);
+    if let Some(error) = errors.find(|it| is_in_table(&it.at.path)) {
+        return Err(Error::has_errors(folder, error));
+    }
+
+    let read = summary.files.iter().filter(|file| file.read_as.is_some());
+    sources.extend(read.map(|file| file.source.clone()));
+    Ok([analysis.layers_below(), &[analysis.layer()?]].concat())
+}
+
+impl Header {
+    /// Makes sure that nothing is lost when `code` replaces `old`, the content of `out`.
+    fn make_way(&self, out: &Path, old: &[u8], code: &str) -> Result<Option<String>, Error> {
+        let text = Source::decode(old).text;
+        let Some(rest) = text.strip_prefix(self.notice) else {
+            return Err(files::not_ours(out, "generated code"));
+        };
+
+        let stated = rest.trim_start().strip_prefix(self.around_checksum.0);
+        let stated = stated.and_then(|it| it.split_once('\n'));
+        let of_old = self.checksum(stated.map_or(rest, |(_, old_code)| old_code));
+        match stated {
+            _ if of_old == self.checksum(code) => Ok(None),
+            Some((stated, _)) if stated.trim_start().starts_with(&of_old) => Ok(None),
+            Some(_) if self.is_ordered => Err(Error::Usage(format!(
+                "`{}` was edited, and is not replaced: move your edits to another file, and delete it",
+                out.display()
+            ))),
+            _ => {
+                let copy = out.with_extension(format!("{:.8}.bak", Hash::of(old)));
+                files::replace(&copy, old)?;
+                let why = if stated.is_some() {
+                    "was edited"
+                } else {
+                    "had no checksum to show whether it was edited"
+                };
+                Ok(Some(format!(
+                    "`{}` {why}, so a copy is kept as `{}`",
+                    out.display(),
+                    copy.display()
+                )))
+            }
+        }
+    }
+
+    /// What git or a formatter changes does not count: line ends, indents, and commas.
+    fn checksum(&self, code: &str) -> String {
+        let mut words = Vec::from_iter(code.split(|c: char| c.is_whitespace() || c == ','));
+        if !self.is_ordered {
+            words.sort_unstable();
+        }
+        format!("{:.16}", Hash::of(words.concat().as_bytes()))
+    }
 }

@@ -88,7 +88,7 @@ pub fn draw(
         "layout.html" "parts.html" "overview.html" "table.html" "source.html" "search.html" "changes.html"
         "graph.html" "plots.html" "dolls.html" "sprites.html" "atlases.html" "music.html" "maps.html"
         "gallery.html" "bestiary.html" "decks.html" "monster_cards.html" "boards.html" "odds.html"
-        "experience.html" "classes.html" "languages.html"
+        "experience.html" "classes.html" "languages.html" "animations.html"
     ) {
         environment.add_template(name, source).expect("the templates are valid");
     }
@@ -107,7 +107,7 @@ pub fn draw(
     outputs.extend(rendered.collect::<Result<Vec<_>, Error>>()?);
     let assets = embed!("assets":
         "site.css" "site.js" "table.js" "findings.js" "search.js" "source.js" "graph.js" "plots.js"
-        "dolls.js" "music.js" "cards.js" "odds.js"
+        "dolls.js" "music.js" "cards.js" "odds.js" "animations.js"
     );
     outputs.extend(assets.map(|(name, text)| (name.into(), Output::Bytes(text.into()))));
     Ok(outputs)

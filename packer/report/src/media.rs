@@ -14,6 +14,8 @@ use crate::{Output, Outputs};
 pub(crate) const FOLDER: &str = "media";
 /// Ends the name of a bitmap whose top left colour has been made transparent.
 const KEYED: &str = "-keyed.png";
+/// Ends that of a picture in a format that no browser shows.
+const CONVERTED: &str = "-converted.png";
 const MAX_KEYED_PIXELS: u64 = 16 << 20;
 
 pub(crate) struct Media<'a>(HashMap<&'a str, (String, &'a Shipped)>);
@@ -26,7 +28,7 @@ impl<'a> Media<'a> {
         let mut media = HashMap::new();
         let sheets =
             (0..analysis.records().len()).filter_map(|record| Some(analysis.picture(record)?.file));
-        let pages = summary.frames.iter().filter_map(|frame| summary.file(&frame.page));
+        let pages = summary.sprites.frames.iter().filter_map(|frame| summary.file(&frame.page));
         for file in used.chain(sheets).chain(pages).chain(summary.file("steamicon.png")) {
             if !media.contains_key(file.path.as_str()) {
                 media.extend(url(file, summary).map(|url| (file.path.as_str(), (url, file))));
@@ -65,6 +67,10 @@ pub fn url(file: &Shipped, summary: &Summary) -> Option<String> {
         {
             KEYED.into()
         }
+        Content::Picture { format: Format::Dds | Format::Ktx2, .. } => return None,
+        Content::Picture { format: Format::Tga | Format::Qoi | Format::Aseprite, .. } => {
+            CONVERTED.into()
+        }
         Content::Picture { format, .. } | Content::Audio { format, .. } => {
             format!(".{}", format.extension())
         }
@@ -75,12 +81,17 @@ pub fn url(file: &Shipped, summary: &Summary) -> Option<String> {
 
 /// The bytes to write under `name`. A browser may still show a bitmap that we cannot decode.
 pub fn for_the_browser(file: &Shipped, name: &str) -> Result<Vec<u8>, Error> {
+    if name.ends_with(CONVERTED) {
+        let png = file.first_frame().and_then(|picture| images::to_png(&picture.into_rgba8()));
+        return Ok(png.unwrap_or_default());
+    }
+
     let bytes = file.read()?;
     Ok(name.ends_with(KEYED).then(|| keyed(&bytes)).flatten().unwrap_or(bytes))
 }
 
 fn keyed(bitmap: &[u8]) -> Option<Vec<u8>> {
-    let mut picture = images::decode(bitmap)?.into_rgba8();
+    let mut picture = images::decode(bitmap, Format::Bmp)?.into_rgba8();
     let key = *picture.get_pixel_checked(0, 0)?;
     picture.pixels_mut().filter(|pixel| **pixel == key).for_each(|pixel| *pixel = Rgba([0; 4]));
     images::to_png(&picture)

@@ -1,11 +1,11 @@
 //! The first page: what the mod is, its findings, and what takes its space.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use modpacker_analysis::Verdict;
 use modpacker_analysis::layout::Contents;
-use modpacker_core::{Format, plural, size};
+use modpacker_analysis::space::{FileSize, Share, Space};
+use modpacker_core::{plural, size};
 use serde_json::{Value, json};
 
 use crate::findings::Findings;
@@ -14,7 +14,8 @@ use crate::page::Page;
 use crate::rich::Rich;
 use crate::site::Site;
 
-const LARGEST_SHOWN: usize = 8;
+/// Of each list of files or folders.
+const SHOWN: usize = 20;
 
 pub(crate) fn page(site: &Site, verdict: &Verdict, findings: &Findings) -> Page {
     let summary = site.summary;
@@ -23,19 +24,18 @@ pub(crate) fn page(site: &Site, verdict: &Verdict, findings: &Findings) -> Page 
         json!({
             "name": name,
             "size": size(bytes),
-            "percent": bytes * 100 / total,
+            "percent": (bytes * 100 / total).min(100),
         })
     };
-    let mut kinds: BTreeMap<_, u64> = BTreeMap::new();
-    for file in summary.shipped() {
-        let other = if file.read_as.is_some() { "Tables, scripts and data" } else { "Other files" };
-        *kinds.entry(file.facts.content.format().map_or(other, Format::name)).or_default() +=
-            file.facts.size;
-    }
-    let mut kinds = Vec::from_iter(kinds);
-    kinds.sort_by_key(|(_, bytes)| Reverse(*bytes));
-    let mut largest: Vec<_> = summary.shipped().iter().collect();
-    largest.sort_by_key(|file| Reverse(file.facts.size));
+    let space = Space::of(summary);
+    let shares = |shares: &[Share]| {
+        Value::from_iter(shares.iter().take(SHOWN).map(|it| share(&it.name, it.size)))
+    };
+    let files = |files: &[FileSize]| {
+        let shown = Value::from_iter(files.iter().take(SHOWN).map(|it| share(&it.path, it.size)));
+        json!({"shown": shown, "total": FileSize::total(files), "more": files.len().saturating_sub(SHOWN)})
+    };
+    let equal = space.equal.iter().take(SHOWN).map(|it| share(&it.to_string(), it.surplus()));
 
     let listed = findings.listed(site);
     let rules = findings.all.iter().map(|(finding, _)| finding.rule);
@@ -44,8 +44,6 @@ pub(crate) fn page(site: &Site, verdict: &Verdict, findings: &Findings) -> Page 
         .into_iter()
         .map(|(name, rule)| (name, Rich::prose(&rule.doc.trim().replace('\n', ""))));
     let tally = verdict.tally().map(|(severity, text)| json!({"severity": severity, "text": text}));
-    let kinds = kinds.into_iter().map(|(name, bytes)| share(name, bytes));
-    let largest = largest.iter().take(LARGEST_SHOWN).map(|file| share(&file.path, file.facts.size));
     let content = json!({
         "name": summary.name,
         "version": summary.version,
@@ -54,8 +52,12 @@ pub(crate) fn page(site: &Site, verdict: &Verdict, findings: &Findings) -> Page 
         "files": plural(summary.shipped().len(), "file"),
         "size": size(summary.size()),
         "tally": tally.collect::<Value>(),
-        "kinds": kinds.collect::<Value>(),
-        "largest": largest.collect::<Value>(),
+        "folders": shares(&space.folders),
+        "kinds": shares(&space.kinds),
+        "largest": files(&space.largest),
+        "equal": equal.collect::<Value>(),
+        "unused": files(&space.unused),
+        "left_out": files(&space.left_out),
         "languages": languages::shares(site),
         "findings": findings.all.len(),
         "not_listed": findings.all.len() - listed.len(),

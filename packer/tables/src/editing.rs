@@ -6,6 +6,7 @@ use modpacker_core::tree::Node;
 use modpacker_core::{Key, Piece, Span};
 
 use crate::bind::{Variant, in_cell, split_text, takes_shape, variant, xml_items};
+use crate::maps::looks_like_map;
 use crate::names::FieldFinder;
 use crate::parse::{CsvRows, Format, toml_comments};
 use crate::select::body::{filled, first_filled, is_note};
@@ -21,6 +22,11 @@ pub(crate) fn syntax<'s>(document: &Document<'_, 's>) -> Syntax<'s> {
     let tables = document.tables.iter().filter_map(|name| document.schema.tables.get(*name));
     let tables: Vec<_> = tables.collect();
     let mut syntax = Syntax::default();
+    let reads_maps = |table: &&Table| table.source.as_ref().is_some_and(|it| it.reads_maps);
+    if tables.iter().any(reads_maps) && looks_like_map(document.path, document.text.text) {
+        return syntax;
+    }
+
     let Some(format) = Format::for_tables(document.path, &tables)
         .filter(|it| !it.is_workbook() && !tables.is_empty())
     else {

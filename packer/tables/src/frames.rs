@@ -1,28 +1,47 @@
-//! The records of the pictures that atlases hold.
+//! The records of the frames and the animations that atlases hold.
 
-use modpacker_core::schema::FRAMES;
-use modpacker_core::{Changes, Context, Frame, Reading, RowWriter, Trimmed};
-use modpacker_format::Value;
-use modpacker_format::internal::RecordChange;
+use std::collections::BTreeSet;
+
+use modpacker_core::rules::UNKNOWN_ID;
+use modpacker_core::schema::{ANIMATIONS, FRAMES, Severity, Table};
+use modpacker_core::{
+    Animation, Changes, Context, Findings, Frame, Reading, RowWriter, Slice, Trimmed, frame_id,
+    shown,
+};
+use modpacker_format::internal::{LayersInside, RecordChange};
+use modpacker_format::{Direction, Fields, Hash, Value};
 
 use crate::checks::Finished;
 
-fn values(frame: &Frame) -> Vec<Value> {
-    let Trimmed { size, offset, full_size, pixels, .. } = frame.trimmed;
-    let numbers =
-        [frame.at, size, offset, full_size].into_iter().flat_map(|(a, b)| [a.into(), b.into()]);
-    let paths = [frame.source.as_str().into(), frame.page.as_str().into()];
-    paths.into_iter().chain(numbers).chain([format!("{pixels:.16}").into()]).collect()
+/// None unless the game has atlases. A mod's are noted among its `changes`.
+pub(super) fn read(context: &Context, changes: &mut Changes) -> Vec<Finished> {
+    let (sprites, mut finished) = (context.sprites, Vec::new());
+    if context.schema.is_of_atlases(FRAMES) {
+        let records = sprites.frames.iter().map(|it| (it.id(), &*it.source, frame(it)));
+        finished.push(table(&context.schema.tables[FRAMES], records, context, changes));
+    }
+
+    if context.schema.is_of_atlases(ANIMATIONS) {
+        let records =
+            sprites.animations.iter().map(|it| (it.id(), &*it.source, animation(it, context)));
+        let mut animations = table(&context.schema.tables[ANIMATIONS], records, context, changes);
+        report_lost_tags(context, &mut animations.reading.findings);
+        finished.push(animations);
+    }
+    finished
 }
 
-/// `None` unless the game has atlases. A mod's are noted among its `changes`.
-pub(super) fn read(context: &Context, changes: &mut Changes) -> Option<Finished> {
-    let table = context.schema.tables.get(FRAMES)?;
+/// Each record has its id, the path of its file, and its fields.
+fn table<'a>(
+    table: &Table,
+    records: impl Iterator<Item = (String, &'a str, Fields)>,
+    context: &Context,
+    changes: &mut Changes,
+) -> Finished {
     let (mut reading, mut rows) = (Reading::default(), RowWriter::new(table));
-    for frame in context.frames {
-        let Some(source) = context.folder.find(&frame.source) else { continue };
-        let values = values(frame);
-        rows.push(frame.source.as_str().into(), source.whole(), |field| values.get(field));
+    for (id, source, fields) in records {
+        let Some(source) = context.folder.find(source) else { continue };
+        rows.push(id.into(), source.whole(), |field| fields.get(&table.fields.keys()[field]));
     }
 
     reading.stored = rows.finish();
@@ -32,5 +51,112 @@ pub(super) fn read(context: &Context, changes: &mut Changes) -> Option<Finished>
             changes.push((table.name, &record.id, record.span), &whole, Default::default());
         }
     }
-    Some(Finished { table: table.name, reading, places: Vec::new(), is_unread: false })
+    Finished { table: table.name, reading, places: Vec::new(), is_unread: false }
+}
+
+fn frame(frame: &Frame) -> Fields {
+    let Trimmed { size, offset, full_size, pixels, .. } = frame.trimmed;
+    let mut fields = Fields::new()
+        .with("source", frame.source.as_str())
+        .with("page", frame.page.as_str())
+        .with("pixels", format!("{pixels:.16}"));
+    for (names, (first, second)) in [
+        (["x", "y"], frame.at),
+        (["width", "height"], size),
+        (["left", "top"], offset),
+        (["full_width", "full_height"], full_size),
+    ] {
+        fields = fields.with(names[0], first).with(names[1], second);
+    }
+
+    let pivots = frame.slices.iter().filter_map(|slice| {
+        let (x, y) = slice.pivot?;
+        Some((x.saturating_add(slice.corner.0), y.saturating_add(slice.corner.1)))
+    });
+    if let [pivot] = Vec::from_iter(pivots)[..] {
+        fields = fields.with("pivot", point(pivot));
+    }
+    if let [only] =
+        Vec::from_iter(frame.slices.iter().filter_map(|it| border_in(it, full_size)))[..]
+    {
+        fields = fields.with("border", border(only));
+    }
+    if !frame.slices.is_empty() {
+        fields = fields.with("slices", Value::List(frame.slices.iter().map(slice).collect()));
+    }
+    fields
+}
+
+/// The slice's border, measured from the edges of a frame of this size.
+fn border_in(slice: &Slice, (width, height): (u32, u32)) -> Option<[u32; 4]> {
+    let [left, top, right, bottom] = slice.border?.map(i64::from);
+    let (x, y) = (i64::from(slice.corner.0), i64::from(slice.corner.1));
+    let after = |side: u32, start: i64, length: u32| i64::from(side) - start - i64::from(length);
+
+    let right = right + after(width, x, slice.size.0);
+    let sides = [x + left, y + top, right, bottom + after(height, y, slice.size.1)];
+    Some(sides.map(|side| side.clamp(0, u32::MAX.into()) as u32))
+}
+
+fn point((x, y): (i32, i32)) -> Fields {
+    Fields::new().with("x", i64::from(x)).with("y", i64::from(y))
+}
+
+fn border([left, top, right, bottom]: [u32; 4]) -> Fields {
+    Fields::new().with("left", left).with("top", top).with("right", right).with("bottom", bottom)
+}
+
+fn slice(slice: &Slice) -> Value {
+    let mut fields = point(slice.corner)
+        .with("name", slice.name.as_str())
+        .with("width", slice.size.0)
+        .with("height", slice.size.1);
+    if let Some(pivot) = slice.pivot {
+        fields = fields.with("pivot", point(pivot));
+    }
+    if let Some(sides) = slice.border {
+        fields = fields.with("border", border(sides));
+    }
+    fields.into()
+}
+
+fn animation(animation: &Animation, context: &Context) -> Fields {
+    let Animation { source, tag, durations } = animation;
+    let numbered = &context.sprites.frames_of(source)[1..];
+    let looks =
+        Vec::from_iter(numbered[tag.frames.clone()].iter().map(|it| (it.trimmed, &it.slices)));
+    let pixels = Hash::of(&modpacker_format::internal::serialize(&looks));
+
+    let frames = tag.frames.clone().map(|number| frame_id(source, number).into());
+    Fields::new()
+        .with("name", animation.id())
+        .with("frames", Value::List(frames.collect()))
+        .with("durations", Value::List(durations.iter().map(|it| Value::from(*it)).collect()))
+        .with("direction", Direction::WORDS[tag.direction as usize])
+        .with("repeat", tag.repeat)
+        .with("pixels", format!("{pixels:.16}"))
+}
+
+/// A mod's file takes the place of the game's frame by frame, so an animation that only the game's
+/// has would show frames of both.
+fn report_lost_tags(context: &Context, findings: &mut Findings) {
+    let Some(below) = context.below else { return };
+    let own = BTreeSet::from_iter(context.sprites.animations.iter().map(Animation::id));
+
+    for id in
+        below.layers.ids(ANIMATIONS).unwrap_or_default().iter().filter(|id| !own.contains(*id))
+    {
+        let mut ends = id.match_indices('#').map(|(end, _)| end).chain([id.len()]);
+        let replaced = ends.find_map(|end| context.sprites.frames_of(&id[..end]).first());
+        let Some(file) = replaced.and_then(|frame| context.folder.find(&frame.source)) else {
+            continue;
+        };
+
+        let message = format!(
+            "this file takes the place of the game's, and lacks its animation `{}`",
+            shown(id)
+        );
+        let finding = UNKNOWN_ID.at(file.whole(), message).severity(Severity::Error);
+        findings.push(finding.help("give it that tag too, or give the file another name"));
+    }
 }

@@ -10,6 +10,8 @@
 //! | `inherit` | Those, and its parent's or the game's | Its fields, merged |
 //! | `finish` | Those | A row, with its id and its defaults |
 //! | `checks` | The rows of all tables | Findings of `acyclic`, and of the game file's rules |
+//!
+//! For the files of Tiled and LDtk, `maps` takes the place of the first two.
 
 pub mod adding;
 mod bind;
@@ -25,6 +27,7 @@ mod graph;
 mod infer;
 mod inherit;
 mod lineage;
+mod maps;
 mod names;
 mod numbering;
 mod parse;
@@ -35,13 +38,15 @@ mod shape;
 mod skipping;
 mod table_file;
 mod texts;
+mod usage;
 mod whole_mod;
 
-pub use self::codegen::codegen;
+pub use self::codegen::{codegen, ldtk_enums, lists};
 pub use self::game::{files_only, without_tables};
 pub use self::game_file::{json_schema, load};
 pub use self::infer::{Addition, Inferred, Rejected, infer};
-pub use self::parse::{is_table_file, reads_file, why_not_shipped};
+pub use self::maps::{linked_paths, may_be_map, relative, relink};
+pub use self::parse::{is_map_file, is_table_file, reads_file, why_not_shipped};
 pub use self::renaming::{Renaming, TextEdits, follow_rename, rename};
 pub use self::shape::shape;
 pub use self::skipping::{can_be_skipped, named_tables};

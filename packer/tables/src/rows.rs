@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use foldhash::HashMap;
 use modpacker_core::rules::{DUPLICATE_ID, FAILED_CHANGE, OVER_LIMIT, WRONG_TYPE};
 use modpacker_core::schema::{Role, Table, TableSource, Type};
 use modpacker_core::tree::{Member, Node};
@@ -157,6 +158,11 @@ impl<'a> RowBuilder<'a> {
         }
     }
 
+    /// The file is a map, whose paths at these places are relative to these folders.
+    pub(crate) fn expect_links(&mut self, folders: &'a HashMap<Span, &'a str>) {
+        self.binder.link_folders = Some(folders);
+    }
+
     pub(crate) fn mark_unread(&mut self) {
         self.rows.is_unread = true;
     }
@@ -275,6 +281,10 @@ impl<'a> RowBuilder<'a> {
         };
 
         // What it names is still looked up, even if no record comes of it.
+        if self.source.reads_maps {
+            let foreign = self.binder.mentions.take_foreign(self.rows.file, owner);
+            self.rows.reading.references.extend(foreign);
+        }
         self.binder.mentions.end_row(owner);
         for used in &mut self.binder.files[first_file..] {
             used.owner = owner;

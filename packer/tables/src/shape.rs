@@ -41,7 +41,7 @@ fn with_details(table: &Table) -> TableShape {
         not_inherited,
         repeated_ids: source.repeated_ids.clone(),
         replaced: source.mods == Modding::Replace,
-        closed: source.mods == Modding::None && table.name != modpacker_core::schema::FRAMES,
+        closed: source.mods == Modding::None && !source.is_of_atlases,
         was: source.was.clone(),
         renamed: source.renamed.clone(),
         ..shape

@@ -2,13 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use modpacker_core::schema::{Table, Type};
+use modpacker_core::schema::{ANIMATIONS, FRAMES, Field, Table, Type};
 
 /// Whether nothing but the ids of the tables that it names bears on it, and it on nothing else.
 pub fn can_be_skipped(table: &Table) -> bool {
     let mut fields = table.types.within(table.fields.values()).into_iter();
-    let names_files = fields.any(|field| matches!(field.ty.item(), Type::File(_)));
-    let is_plain = table.source.as_ref().is_some_and(|it| it.inherit.is_none() && !it.is_read_back);
+    let names_sprites =
+        |field: &Field| field.to().iter().any(|to| to == FRAMES || to == ANIMATIONS);
+    let names_files =
+        fields.any(|field| matches!(field.ty.item(), Type::File(_)) || names_sprites(field));
+    let is_plain = table
+        .source
+        .as_ref()
+        .is_some_and(|it| it.inherit.is_none() && !it.reads_maps && !it.is_read_back);
     is_plain && !names_files && !table.has_text_keys()
 }
 

@@ -24,11 +24,23 @@ struct Kept {
     layout: Option<Arc<Source>>,
 }
 
-pub(crate) fn read(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize) -> Vec<Arc<Rows>> {
+/// The tables that take the objects of a file that `is_map` are left out.
+pub(crate) fn read(
+    entry: &Entry,
+    is_map: bool,
+    context: &Context,
+    cells_in_mod: &AtomicUsize,
+) -> Vec<Arc<Rows>> {
+    let names = entry.tables.iter().filter(|table| !is_map || !parse::reads_maps(context, table));
+    let tables = Vec::from_iter(names.map(|name| &context.schema.tables[*name]));
+    if tables.is_empty() {
+        return Vec::new();
+    }
+
     let (folder, mut is_new) = (context.folder, false);
     let kept = folder.parse_once(entry.id, || {
         is_new = true;
-        let tables = read_anew(entry, context, cells_in_mod);
+        let tables = read_anew(entry, &tables, context, cells_in_mod);
         let is_workbook = Format::of(&entry.path).is_some_and(Format::is_workbook);
         let layout = if is_workbook { folder.loaded(entry.id).cloned() } else { None };
         Kept { tables, layout }
@@ -39,7 +51,7 @@ pub(crate) fn read(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize)
         let cells = kept.tables.iter().map(|rows| rows.cells).sum();
         let was_cut = kept.tables.iter().any(|rows| rows.is_past_limit);
         if was_cut || cells > 0 && count_cells(cells_in_mod, cells).is_err() {
-            return read_anew(entry, context, cells_in_mod);
+            return read_anew(entry, &tables, context, cells_in_mod);
         }
         if let Some(layout) = &kept.layout {
             folder.lay_out(entry.id, layout.clone());
@@ -48,10 +60,14 @@ pub(crate) fn read(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize)
     kept.tables
 }
 
-fn read_anew(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize) -> Vec<Arc<Rows>> {
-    let tables: Vec<_> = entry.tables.iter().map(|name| &context.schema.tables[*name]).collect();
-    let Some(format) = Format::for_tables(&entry.path, &tables) else { return Vec::new() };
-    let mut builders = Builders::new(&tables, (entry.id, format), context, cells_in_mod);
+fn read_anew(
+    entry: &Entry,
+    tables: &[&Table],
+    context: &Context,
+    cells_in_mod: &AtomicUsize,
+) -> Vec<Arc<Rows>> {
+    let Some(format) = Format::for_tables(&entry.path, tables) else { return Vec::new() };
+    let mut builders = Builders::new(tables, (entry.id, format), context, cells_in_mod);
 
     // Only the text of CSV files is large enough to matter, and a check needs it just once.
     let mut passing = None;
@@ -65,7 +81,7 @@ fn read_anew(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize) -> Ve
     let mut claims = Vec::new();
     let claim = |sheets: &[Sheet]| {
         let is_mod = !context.neighbours.is_empty();
-        claims = sheets::select(entry, sheets, &tables, is_mod, &mut builders.findings);
+        claims = sheets::select(entry, sheets, tables, is_mod, &mut builders.findings);
         claims.iter().flat_map(Claim::sheets).copied().collect()
     };
     let parsed = match &passing {
@@ -76,7 +92,7 @@ fn read_anew(entry: &Entry, context: &Context, cells_in_mod: &AtomicUsize) -> Ve
     let mut positions = 0..tables.len();
     let outcome = match parsed {
         Ok(Parsed::Csv(text, usual)) => {
-            positions.try_for_each(|at| read_csv(text, usual, &tables, builders.get(at)))
+            positions.try_for_each(|at| read_csv(text, usual, tables, builders.get(at)))
         }
         Ok(Parsed::Workbook(sheets)) => {
             positions.try_for_each(|at| read_sheets(&sheets, &claims, at, &mut builders))

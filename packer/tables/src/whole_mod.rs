@@ -5,29 +5,30 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use modpacker_core::rules::{DUPLICATE_VALUE, SYNTAX};
 use modpacker_core::scalar::word;
 use modpacker_core::schema::{Severity, Table, Type};
 use modpacker_core::{
-    Content, Context, Entry, FileId, FileUse, Findings, Reading, Reference, Spelling, shown,
+    Context, Entry, FileId, FileUse, Findings, Reading, Reference, Spelling, shown,
 };
 use rayon::prelude::*;
 
 use crate::bind::file_of_base;
 use crate::checks::{self, Finished, UserRule};
 use crate::finish::Unique;
+use crate::maps::Maps;
 use crate::numbering::give_ids;
-use crate::parse::is_table_file;
 use crate::rows::{Rows, cells_of};
-use crate::{frames, inherit, table_file, texts};
+use crate::{frames, inherit, table_file, texts, usage};
 
 /// What each of its files gives one table, in order of path.
 type Parts = Vec<Arc<Rows>>;
 
 pub(crate) fn read(context: &Context, rules: &[UserRule]) -> Reading {
     let files: Vec<_> = context.folder.files().filter(|(_, it)| !it.tables.is_empty()).collect();
-    let parts = read_files(&files, context);
+    let maps = Maps::of(context);
+    let parts = read_files(&files, &maps, context);
 
     let mut reading = Reading { read_as: read_as(&files, &parts), ..Reading::default() };
     reading.recovery.misreading = vec![&SYNTAX];
@@ -50,13 +51,14 @@ pub(crate) fn read(context: &Context, rules: &[UserRule]) -> Reading {
     for (_, table) in sorted {
         reading.merge(table);
     }
-    use_other_files(context, &mut reading);
+    maps.check_links(&mut reading);
+    usage::settle(context, &maps, &mut reading);
     texts::collect(context, &mut reading);
     reading
 }
 
 /// In order of path.
-fn read_files(files: &[(FileId, &Entry)], context: &Context) -> Vec<Arc<Rows>> {
+fn read_files(files: &[(FileId, &Entry)], maps: &Maps, context: &Context) -> Vec<Arc<Rows>> {
     let is_skipped =
         |entry: &&Entry| matches!(entry.tables[..], [table] if context.skipped.contains_key(table));
     let (skipped, mut entries): (Vec<_>, Vec<_>) =
@@ -69,8 +71,10 @@ fn read_files(files: &[(FileId, &Entry)], context: &Context) -> Vec<Arc<Rows>> {
 
     // The largest must not be left for last, when the other threads have nothing more to do.
     entries.sort_by_key(|entry| Reverse(entry.size));
-    let read = |entry: &Entry| table_file::read(entry, context, &cells_in_mod);
+    let read =
+        |entry: &Entry| table_file::read(entry, maps.contains(entry.id), context, &cells_in_mod);
     let mut parts: Vec<_> = entries.into_iter().par_bridge().flat_map_iter(read).collect();
+    parts.extend(maps.rows(&cells_in_mod).into_iter().map(Arc::new));
     parts.sort_by_key(|part| (part.file, part.table));
     parts
 }
@@ -91,7 +95,7 @@ fn read_as(files: &[(FileId, &Entry)], parts: &[Arc<Rows>]) -> BTreeMap<FileId, 
 fn stands_alone(parts: &Parts, context: &Context) -> bool {
     let source = context.schema.tables[parts[0].table].source.as_ref();
     context.below.is_none()
-        && source.is_some_and(|source| !source.is_read_back)
+        && source.is_some_and(|source| !source.is_read_back && !source.reads_maps)
         && parts.iter().all(|part| part.drafts.is_empty())
 }
 
@@ -213,29 +217,6 @@ fn check_defaults(table: &Table, file: FileId, context: &Context, reading: &mut 
                     _ => {}
                 }
             });
-        }
-    }
-}
-
-/// The game's code may load any file. Only a stray table, or a picture or a sound among others
-/// that records name, is worth a note.
-fn use_other_files(context: &Context, reading: &mut Reading) {
-    let folder = context.folder;
-    let named: HashSet<_> = reading.files.iter().map(|it| folder.entry(it.file).parent()).collect();
-    let read: HashSet<_> = reading.read_as.keys().map(|it| folder.entry(*it).parent()).collect();
-    let used: HashSet<_> = reading.files.iter().map(|it| it.file).collect();
-    let in_atlas: HashSet<_> = context.frames.iter().map(|frame| frame.source.as_str()).collect();
-    for (file, entry) in
-        folder.files().filter(|(file, it)| it.tables.is_empty() && !used.contains(file))
-    {
-        let is_stray = match entry.content {
-            _ if in_atlas.contains(entry.path.as_str()) => false,
-            Content::Picture { .. } | Content::Audio { .. } => named.contains(entry.parent()),
-            _ if entry.extension() == "csv" => context.schema.game_file.is_some(),
-            _ => is_table_file(&entry.path) && read.contains(entry.parent()),
-        };
-        if !is_stray {
-            reading.files.push(FileUse::of(file));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use foldhash::{HashMap, HashSet};
 use modpacker_core::adding::{Addable, Asset, NEXT, Subject, takes_file};
 use modpacker_core::index::FILES;
-use modpacker_core::schema::FRAMES;
+use modpacker_core::schema::{ANIMATIONS, FRAMES};
 use modpacker_core::{
     Content, FileId, Format, Link, Occurrence, StoredRecord, a, fold, is_for_people, plural, stem,
 };
@@ -254,6 +254,8 @@ impl<'a> Users<'a> {
     fn is_used(&self, file: &Shipped) -> bool {
         // An atlas has a record for each of its pictures, which is no use of it.
         let mut records = self.records.get(&file.id).into_iter().flatten();
-        records.any(|record| record.table != FRAMES) || self.loose.contains(file.path.as_str())
+        records.any(|record| {
+            record.span != file.id.whole() || ![FRAMES, ANIMATIONS].contains(&record.table)
+        }) || self.loose.contains(file.path.as_str())
     }
 }

@@ -1,236 +1,200 @@
 //! Packs the pictures of a game file's atlases onto pages, which then ship as if they were the mod's files.
 
+mod measure;
 mod packing;
-mod pixels;
+mod pages;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use modpacker_core::rules::BROKEN_ASSET;
-use modpacker_core::schema::Atlas;
-use modpacker_core::{Content, FileId, fold};
-use modpacker_core::{Frame, Trimmed};
+use modpacker_core::schema::{Atlas, GameFile, Sheet};
+use modpacker_core::{Animation, FileId, Frame, Sprites, fold};
 use modpacker_format::{Hash, ModPath};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::pixels::{Pixels, lost_meaning};
+use self::measure::{Measurements, Source, measure};
+use self::pages::{Placed, Plan};
 use crate::config::matching;
-use crate::digest::Digest;
-use crate::game_file::is_picture;
-use crate::rules::{ATLAS_LOSES, PATH_COLLISION, TOO_LARGE_FOR_ATLAS};
-use crate::{Error, Facts, Finding, MemoryVfs, Place, Shipped, Summary, Vfs, facts_of};
+use crate::junk::{WORKING_FILE, is_aseprite};
+use crate::rules::PATH_COLLISION;
+use crate::{Error, Facts, Finding, MemoryVfs, Place, Shipped, Summary, Vfs};
 
 /// What the last analysis made, by the hash of all that it was made from.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct AtlasCache {
-    /// By a picture's hash and whether it is trimmed. `None` for one that cannot be decoded.
-    pictures: BTreeMap<(Hash, bool), Option<Picture>>,
+    sources: Measurements,
     pages: BTreeMap<Hash, (Facts, Vec<u8>)>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-struct Picture {
-    trimmed: Trimmed,
-    loses: Option<String>,
+/// The files of one atlas, by their positions, each with its grid if it is a sheet.
+type Members<'a> = BTreeMap<usize, Option<&'a Sheet>>;
+
+/// For each atlas. A file belongs to the first that names it.
+pub(crate) fn members<'a>(game_file: &'a GameFile, paths: &[&str]) -> Vec<Members<'a>> {
+    let mut taken = HashSet::new();
+    let of_atlas = |atlas: &'a Atlas| {
+        let sheets = atlas.sheets.iter().map(|(pattern, sheet)| (pattern, Some(sheet)));
+        let patterns = sheets.chain(atlas.files.iter().map(|(pattern, _)| (pattern, None)));
+
+        let mut members = Members::new();
+        for (pattern, sheet) in patterns {
+            let new = matching(pattern, paths, |_| true).into_iter().filter(|at| taken.insert(*at));
+            members.extend(new.map(|position| (position, sheet)));
+        }
+        members
+    };
+    game_file.atlases.values().map(of_atlas).collect()
 }
 
-/// A page that is laid out, and not yet drawn.
-struct Plan<'a> {
-    path: ModPath,
-    size: (u32, u32),
-    extrude: u32,
-    pictures: Vec<(&'a Shipped, Trimmed, (u32, u32))>,
+/// What the atlases of the mod `name` hold, and their pages, which are not yet drawn.
+pub(crate) fn plan<'a>(
+    game_file: &'a GameFile,
+    (name, files): (&str, &'a [Shipped]),
+    cache: &mut AtlasCache,
+    findings: &mut Vec<Finding>,
+) -> Result<(Sprites, Vec<Plan<'a>>), Error> {
+    let paths = Vec::from_iter(files.iter().map(|file| file.path.as_str()));
+    let known = std::mem::take(&mut cache.sources);
+
+    let (mut sprites, mut plans) = (Sprites::default(), Vec::new());
+    for ((atlas_name, atlas), members) in game_file.atlases.iter().zip(members(game_file, &paths)) {
+        let members = Vec::from_iter(members.into_iter().map(|(at, sheet)| (&files[at], sheet)));
+        let sources = measure(&members, atlas, &known, &mut cache.sources, findings)?;
+
+        // Each mod has a folder of its own, or its pages would hide those of the game.
+        plans.extend(lay_out(
+            &sources,
+            atlas,
+            &format!("atlases/{name}/{atlas_name}"),
+            &mut sprites,
+        ));
+    }
+
+    sprites.frames.sort_by(|a, b| a.source.cmp(&b.source));
+    sprites.animations.sort_by(|a, b| a.source.cmp(&b.source));
+    Ok((sprites, plans))
 }
 
-/// Adds the pages and the frames to `summary`. The pages get no ids here.
+/// Adds the pages and the sprites to `summary`. The pages get no ids here.
 pub(crate) fn build(
     summary: &mut Summary,
     vfs: Arc<dyn Vfs>,
     cache: &mut AtlasCache,
     findings: &mut Vec<Finding>,
 ) -> Result<(), Error> {
-    let Some(game_file) = summary.schema().and_then(|schema| schema.game_file.as_ref()) else {
-        return Ok(());
-    };
-    let old = std::mem::take(cache);
-    let paths: Vec<_> = summary.files.iter().map(|file| file.path.as_str()).collect();
-    // Each mod has a folder of its own, or its pages would hide those of the game.
+    let Some(game) = summary.game.clone() else { return Ok(()) };
+    let Some(game_file) = &game.schema().game_file else { return Ok(()) };
     let name = summary.config.name.as_ref().map_or(&summary.name, |name| &name.value);
-    let (mut taken, mut kept_back, mut plans, mut frames) =
-        (HashSet::new(), Vec::new(), Vec::new(), Vec::new());
-    for (atlas_name, atlas) in &game_file.atlases {
-        let mut sources: Vec<_> =
-            atlas.files.iter().flat_map(|(it, _)| matching(it, &paths, is_picture)).collect();
-        sources.sort_unstable();
-        sources.retain(|position| taken.insert(*position));
-        kept_back.extend(sources.iter().filter(|_| !atlas.ship_sources));
-        let sources: Vec<_> = sources.into_iter().map(|at| &summary.files[at]).collect();
-        let pictures = measure(&sources, atlas, &old, cache, findings)?;
-        plans.extend(lay_out(
-            &pictures,
-            atlas,
-            &format!("atlases/{name}/{atlas_name}"),
-            &mut frames,
-        ));
-    }
+    let (sprites, plans) = plan(game_file, (name, &summary.files), cache, findings)?;
 
-    let (mut overlay, mut pages) = (MemoryVfs::over(vfs), Vec::new());
+    let known = std::mem::take(&mut cache.pages);
     let drawn = plans.par_iter().with_max_len(1).map(|plan| {
         let key = plan.key();
-        Ok((key, old.pages.get(&key).cloned().map_or_else(|| plan.draw(), Ok)?))
+        Ok((plan.path.clone(), key, known.get(&key).cloned().map_or_else(|| plan.draw(), Ok)?))
     });
-    for (plan, (key, (facts, png))) in plans.iter().zip(drawn.collect::<Result<Vec<_>, Error>>()?) {
-        if paths.iter().any(|path| fold(path) == fold(&plan.path)) {
-            let finding =
-                PATH_COLLISION.at(Place::file(&*plan.path), "an atlas page needs this path");
+    let drawn = drawn.collect::<Result<Vec<_>, Error>>()?;
+    drop(plans);
+
+    let (mut overlay, mut pages) = (MemoryVfs::over(vfs), Vec::new());
+    let in_the_way = summary.files.iter().map(|file| fold(&file.path));
+    let in_the_way: HashSet<_> = in_the_way.filter(|path| path.starts_with("atlases/")).collect();
+    for (path, key, (facts, png)) in drawn {
+        if in_the_way.contains(&fold(&path)) {
+            let finding = PATH_COLLISION.at(Place::file(&*path), "an atlas page needs this path");
             findings.push(finding.help("move the file, or remove it"));
             continue;
         }
-        overlay.insert(summary.root.join(plan.path.as_str()), &png);
-        pages.push((plan.path.clone(), facts.clone()));
+        overlay.insert(summary.root.join(path.as_str()), &png);
+        pages.push((path, facts.clone()));
         cache.pages.insert(key, (facts, png));
     }
-    kept_back
-        .into_iter()
-        .for_each(|at: usize| summary.files[at].kept_back = Some("it is in an atlas"));
+
+    keep_sources_back(game_file, &sprites, &mut summary.files);
     let vfs: Arc<dyn Vfs> = Arc::new(overlay);
     for (path, facts) in pages {
         let source = summary.root.join(path.as_str());
         summary.files.push(Shipped::new(FileId(0), path, source, facts, vfs.clone()));
     }
     summary.files.sort_by(|a, b| a.path.cmp(&b.path));
-    summary.frames = frames;
+    summary.sprites = sprites;
     Ok(())
 }
 
-/// The pictures that can go onto a page. A broken one has its finding from its probe.
-fn measure<'a>(
-    sources: &[&'a Shipped],
-    atlas: &Atlas,
-    old: &AtlasCache,
-    new: &mut AtlasCache,
-    findings: &mut Vec<Finding>,
-) -> Result<Vec<(&'a Shipped, Trimmed)>, Error> {
-    /// A larger picture is not decoded to see whether trimming would make it fit.
-    const MAX_PIXELS: u64 = 32 << 20;
-    let room = atlas.max_size.saturating_sub(2 * atlas.extrude);
-    let is_hopeless = |(width, height): (u32, u32)| {
-        width.max(height) > room && u64::from(width) * u64::from(height) > MAX_PIXELS
-    };
-    let measured =
-        sources.par_iter().map(|file| match old.pictures.get(&(file.facts.hash, atlas.trim)) {
-            _ if file.facts.content.size().is_none_or(is_hopeless) => Ok(None),
-            Some(Some(known)) => Ok(Some(known.clone())),
-            _ => {
-                let bytes = file.read()?;
-                let trimmed = Pixels::decode(&bytes).map(|pixels| pixels.trimmed(atlas.trim));
-                Ok(trimmed.map(|trimmed| Picture {
-                    trimmed,
-                    loses: lost_meaning(&bytes).map(Into::into),
-                }))
+/// A picture that gets no frame ships as it is. An Aseprite file has hidden layers, and never does.
+fn keep_sources_back(game_file: &GameFile, sprites: &Sprites, files: &mut [Shipped]) {
+    let paths = Vec::from_iter(files.iter().map(|file| file.path.as_str()));
+    for (atlas, members) in game_file.atlases.values().zip(members(game_file, &paths)) {
+        for position in members.into_keys() {
+            let file = &mut files[position];
+            let has_frames = !sprites.frames_of(&file.path).is_empty();
+            if is_aseprite(&file.path) || has_frames && !atlas.ship_sources {
+                file.kept_back = Some(if has_frames { "it is in an atlas" } else { WORKING_FILE });
             }
-        });
-    let mut fitting = Vec::new();
-    for (file, picture) in sources.iter().zip(measured.collect::<Result<Vec<_>, Error>>()?) {
-        let (at, path) = (Place::file(&*file.path), &file.path);
-        let size = picture.as_ref().map(|it| it.trimmed.size).or(file.facts.content.size());
-        match (&picture, size) {
-            (_, Some((width, height))) if width.max(height) > room => {
-                let message = format!(
-                    "`{path}` needs {width}×{height} pixels, and a page of its atlas has room for {room}×{room}"
-                );
-                findings.push(
-                    TOO_LARGE_FOR_ATLAS
-                        .at(at, message)
-                        .help("raise `max_size`, or keep it out of the atlas's `files`"),
-                );
-            }
-            (Some(Picture { trimmed, loses }), _) => {
-                let lost =
-                    |what| ATLAS_LOSES.at(at, format!("in its atlas, `{path}` loses {what}"));
-                findings.extend(
-                    loses
-                        .as_ref()
-                        .map(lost)
-                        .map(|it| it.help("export it as a still picture in sRGB")),
-                );
-                fitting.push((*file, *trimmed));
-            }
-            (None, _) if size.is_some() || matches!(file.facts.content, Content::Foreign(_)) => {
-                findings.push(
-                    BROKEN_ASSET
-                        .at(at, format!("`{path}` cannot be decoded for its atlas"))
-                        .help("export it as PNG"),
-                );
-            }
-            (None, _) => {}
         }
-        new.pictures.insert((file.facts.hash, atlas.trim), picture);
     }
-    Ok(fitting)
 }
 
-/// Equal pictures share one place. Those with 16 bits a channel get pages of their own.
+/// Equal frames share one place. Those with 16 bits a channel get pages of their own.
 fn lay_out<'a>(
-    pictures: &[(&'a Shipped, Trimmed)],
+    sources: &[Arc<Source<'a>>],
     atlas: &Atlas,
     stem: &str,
-    frames: &mut Vec<Frame>,
+    sprites: &mut Sprites,
 ) -> Vec<Plan<'a>> {
     let (mut plans, mut places, extrude) = (Vec::new(), HashMap::new(), atlas.extrude);
     for is_deep in [false, true] {
-        let mut seen = HashSet::new();
-        let distinct =
-            pictures.iter().filter(|(_, it)| it.is_deep == is_deep && seen.insert(it.pixels));
-        let distinct: Vec<_> = distinct.collect();
-        let sizes: Vec<_> = distinct
-            .iter()
-            .map(|(_, it)| (it.size.0 + 2 * extrude, it.size.1 + 2 * extrude))
-            .collect();
+        let (mut seen, mut distinct) = (HashSet::new(), Vec::new());
+        for source in sources {
+            for (number, (trimmed, _)) in source.frames.iter().enumerate() {
+                if trimmed.is_deep == is_deep && seen.insert(trimmed.pixels) {
+                    distinct.push((source, number, trimmed));
+                }
+            }
+        }
+
+        let padded = |(width, height): (u32, u32)| (width + 2 * extrude, height + 2 * extrude);
+        let sizes = Vec::from_iter(distinct.iter().map(|(.., trimmed)| padded(trimmed.size)));
         let round = |side: u32| if atlas.power_of_two { side.next_power_of_two() } else { side };
         for page in packing::pages(&sizes, atlas.max_size, atlas.padding, round) {
             // A mod whose name cannot be part of a path has a finding for that.
             let Ok(path) = ModPath::new(format!("{stem}-{}.png", plans.len() + 1)) else {
                 return Vec::new();
             };
-            let pictures: Vec<_> = page
-                .placed
-                .iter()
-                .map(|&(at, corner)| (distinct[at].0, distinct[at].1, corner))
-                .collect();
-            for (_, trimmed, (x, y)) in &pictures {
-                places.insert(trimmed.pixels, (path.to_string(), (x + extrude, y + extrude)));
+
+            let mut frames = Vec::new();
+            for (position, corner) in page.placed {
+                let (source, number, trimmed) = distinct[position];
+                let at = (corner.0 + extrude, corner.1 + extrude);
+                places.insert(trimmed.pixels, (path.to_string(), at));
+                frames.push(Placed { source: source.clone(), number, corner });
             }
-            plans.push(Plan { path, size: page.size, extrude, pictures });
+            plans.push(Plan { path, size: page.size, extrude, frames });
         }
     }
-    for (file, trimmed) in pictures {
-        let (page, at) = places[&trimmed.pixels].clone();
-        frames.push(Frame { source: file.path.to_string(), page, at, trimmed: *trimmed });
+
+    for source in sources {
+        add_sprites(source, &places, sprites);
     }
     plans
 }
 
-impl Plan<'_> {
-    fn key(&self) -> Hash {
-        let pictures = Vec::from_iter(
-            self.pictures.iter().map(|(_, trimmed, corner)| (trimmed.pixels, corner)),
-        );
-        Digest::default().add((self.size, self.extrude, pictures)).hash()
+/// `places` has the page and the corner for each hash of pixels.
+fn add_sprites(
+    source: &Source,
+    places: &HashMap<Hash, (String, (u32, u32))>,
+    sprites: &mut Sprites,
+) {
+    let path = source.file.path.to_string();
+    let numbers = (0..source.details.durations.len()).map(Some);
+    for number in [None].into_iter().chain(numbers) {
+        let (trimmed, slices) = source.frames[number.unwrap_or(0)].clone();
+        let (page, at) = places[&trimmed.pixels].clone();
+        sprites.frames.push(Frame { source: path.clone(), number, page, at, trimmed, slices });
     }
 
-    /// Each picture is decoded again, so that memory holds no more than the pages in hand.
-    fn draw(&self) -> Result<(Facts, Vec<u8>), Error> {
-        let mut page = Pixels::blank(self.size, self.pictures[0].1.is_deep);
-        for (file, trimmed, corner) in &self.pictures {
-            let picture =
-                Pixels::decode(&file.read()?).ok_or_else(|| Error::Changed(file.source.clone()))?;
-            page.draw(&picture, trimmed, *corner, self.extrude);
-        }
-        let (png, mut vfs, path) =
-            (page.png(), MemoryVfs::default(), std::path::Path::new("/page"));
-        vfs.insert(path, &png);
-        Ok((facts_of(&vfs, path).ok_or_else(|| Error::Changed(self.path.as_str().into()))?, png))
+    for tag in &source.details.tags {
+        let durations = source.details.durations[tag.frames.clone()].into();
+        sprites.animations.push(Animation { source: path.clone(), tag: tag.clone(), durations });
     }
 }

@@ -54,7 +54,7 @@ pub(crate) fn declare_kinds(
     assign_tables(entries, game.schema());
 }
 
-/// Notes in each entry the tables of a game file that are read from it.
+/// Notes in each entry the tables of a game file that are read from it, and whether it ships unused.
 pub(crate) fn assign_tables(entries: &mut [Entry], schema: &Schema) {
     let paths: Vec<_> = entries.iter().map(|entry| entry.path.as_str()).collect();
     // The tables of a game that mixes kinds of record all have one pattern.
@@ -62,11 +62,16 @@ pub(crate) fn assign_tables(entries: &mut [Entry], schema: &Schema) {
     let mut tables = vec![Vec::new(); entries.len()];
     for (table, source) in schema.tables.values().filter_map(|it| Some((it, it.source.as_ref()?))) {
         for (pattern, _) in &source.files {
-            let files = matched.entry((pattern, source.format.is_some()));
+            let files = matched.entry((pattern, source.format.is_some(), source.reads_maps));
             for position in files.or_insert_with(|| matching(pattern, &paths, reads_file(source))) {
                 tables[*position].push(table.name);
             }
         }
+    }
+
+    let only_used = schema.game_file.iter().flat_map(|file| &file.shipping.only_used);
+    for position in Vec::from_iter(only_used.flat_map(|(it, _)| matching(it, &paths, |_| true))) {
+        entries[position].ships_only_if_used = true;
     }
 
     for (entry, mut tables) in

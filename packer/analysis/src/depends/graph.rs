@@ -228,7 +228,7 @@ impl Lister<'_> {
             self.base.map(|it| NamedGame::Path(it.into())).as_ref(),
         );
 
-        let folder = UncheckedFolder::new(self.vfs, root, config);
+        let folder = UncheckedFolder::new(self.vfs, root, config, self.game.schema());
         if let Some(theirs) = self.game_of(&folder) {
             self.same_game(theirs.name())?;
         }

@@ -9,8 +9,8 @@ use modpacker_core::{Below, Game, Neighbours, fold};
 use modpacker_format::internal::{LayerInside, LayersInside, load_order};
 use modpacker_format::{Error, Layer, Layers, Value};
 
-use super::Records;
 use super::graph::{Edge, Node, Source};
+use super::{LayerFiles, Records};
 use crate::Vfs;
 use crate::packs::{is_mod, open_layer};
 use crate::sketch::Sketch;
@@ -26,8 +26,8 @@ pub(super) fn open_all(
         let open = || match &node.source {
             Source::Pack(path, _) => open_layer(vfs, path),
             Source::Folder(folder) => {
-                let (compiled, translations) = folder
-                    .compile_on(game, &records_below(&node.edges, nodes, &layers, game.schema())?);
+                let below = records_below(&node.edges, nodes, &layers, (vfs, game.schema()))?;
+                let (compiled, translations) = folder.compile_on(game, &node.name, &below);
                 let files = folder.files.iter().map(|file| (&file.path, file.touched, false));
                 Sketch {
                     name: &node.name,
@@ -63,7 +63,7 @@ pub(super) fn records_below(
     edges: &[Edge],
     nodes: &[Node],
     layers: &[Layer],
-    schema: &Schema,
+    (vfs, schema): (&Arc<dyn Vfs>, &Schema),
 ) -> Result<Records, Error> {
     if edges.is_empty() {
         return Ok(Records::default());
@@ -76,7 +76,14 @@ pub(super) fn records_below(
     let optional = Vec::from_iter(all.difference(&required).map(|at| nodes[*at].name.clone()));
     let layers = stacked(&all)?;
     let required = if optional.is_empty() { layers.clone() } else { stacked(&required)? };
-    Records::on(Below { layers, optional, required }, schema)
+
+    let mut files = LayerFiles::of(layers.clone());
+    for Node { name, source, .. } in all.iter().map(|position| &nodes[*position]) {
+        if let Source::Folder(folder) = source {
+            files.add_folder(name, vfs, &folder.files);
+        }
+    }
+    Records::on(Below { layers, optional, required, files: Arc::new(files) }, schema)
 }
 
 /// The game among `layers`, with the others on top as far as they can be.
@@ -101,8 +108,8 @@ impl Records {
 
 /// A game file's tables may be large, and little of them is looked at.
 fn neighbours(layers: &Layers, schema: &Schema) -> Result<Neighbours, Error> {
-    let named =
-        BTreeSet::from_iter(schema.tables.values().flat_map(modpacker_tables::named_tables));
+    let own = schema.tables.values().filter(|table| !table.is_of_atlases());
+    let named = BTreeSet::from_iter(own.flat_map(modpacker_tables::named_tables));
 
     let mut neighbours = Neighbours::new();
     for name in layers.tables() {
@@ -121,6 +128,10 @@ fn neighbours(layers: &Layers, schema: &Schema) -> Result<Neighbours, Error> {
     let has_atlases = schema.game_file.as_ref().is_some_and(|file| !file.atlases.is_empty());
     let pictures = if has_atlases { layers.ids(FRAMES)? } else { Vec::new() };
     let paths = pictures.iter().map(String::as_str).chain(layers.paths().map(|path| path.as_str()));
-    neighbours.insert(FILES.into(), paths.map(|path| (fold(path), path.into())).collect());
+    add_paths(paths, &mut neighbours);
     Ok(neighbours)
+}
+
+pub(super) fn add_paths<'a>(paths: impl Iterator<Item = &'a str>, neighbours: &mut Neighbours) {
+    neighbours.entry(FILES.into()).or_default().extend(paths.map(|path| (fold(path), path.into())));
 }

@@ -1,5 +1,6 @@
 //! What a mod builds on: its game's pack, its `depends` and `--base`.
 
+mod files;
 mod graph;
 mod layers;
 mod unchecked;
@@ -12,7 +13,9 @@ use modpacker_core::{Below, Folder, Game, Neighbours, Registry};
 use modpacker_format::internal::{self, LayerInside, Needs};
 use modpacker_format::{Error, Hash, Layer, Pack};
 
+pub(crate) use self::files::LayerFiles;
 use self::graph::{Edge, Graph, Lister, Source, unusable};
+use self::layers::add_paths;
 pub use self::layers::stack;
 use self::unchecked::UncheckedFolder;
 use crate::config::Config;
@@ -53,7 +56,7 @@ impl Surroundings {
         let graph =
             Lister { vfs: &vfs, games, game: &*game, root, base: game_pack, nodes, positions }
                 .graph(config);
-        let base = base.map(|base| UncheckedFolder::of_base(&vfs, base, root));
+        let base = base.map(|base| UncheckedFolder::of_base(&vfs, base, root, game.schema()));
         Self { vfs, game, base, graph, records: OnceLock::new() }
     }
 
@@ -118,7 +121,7 @@ impl Surroundings {
         let Some(first) = edges.first() else { return Records::default() };
         let read = || {
             let layers = layers::open_all(nodes, &self.vfs, &*self.game)?;
-            layers::records_below(edges, nodes, &layers, self.game.schema())
+            layers::records_below(edges, nodes, &layers, (&self.vfs, self.game.schema()))
                 .map_err(|it| (first.to, it))
         };
 
@@ -162,6 +165,9 @@ fn too_old(game: &Layer, edge: &Edge) -> Option<Finding> {
 }
 
 fn add_folder(folder: &UncheckedFolder, game: &dyn Game, neighbours: &mut Neighbours) {
+    if game.schema().settings.loads_any_file {
+        add_paths(folder.files.iter().map(|file| file.path.as_str()), neighbours);
+    }
     for record in folder.compile(game).resolved.records().iter() {
         let table = neighbours.entry(record.table.into()).or_default();
         table.insert(record.id.to_string(), record.fields().into());
@@ -170,6 +176,9 @@ fn add_folder(folder: &UncheckedFolder, game: &dyn Game, neighbours: &mut Neighb
 
 fn add_pack(vfs: &dyn Vfs, path: &Path, neighbours: &mut Neighbours) -> Result<(), Error> {
     let mut pack = Pack::new(vfs.open(path)?)?;
+    if pack.game() == "files" {
+        add_paths(pack.paths().map(|path| path.as_str()), neighbours);
+    }
     for name in Vec::from_iter(pack.tables().map(String::from)) {
         let records = pack.records(&name)?;
         neighbours.entry(name).or_default().extend(records);

@@ -1,10 +1,13 @@
 //! The folder of another mod, or of the game. Its faults are its own.
 
+use std::collections::BTreeMap;
+use std::io::BufReader;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use modpacker_core::schema::{FRAMES, Schema};
 use modpacker_core::{
-    Compiled, Content, Context, Entry, FileId, Folder, Format, Game, Loader, is_text,
+    Compiled, Content, Context, Entry, FileId, Folder, Format, Game, Loader, Sprites, is_text,
 };
 use modpacker_lang::Translations;
 use rayon::prelude::*;
@@ -14,7 +17,7 @@ use crate::config::{Config, Setting, declare_kinds};
 use crate::digest::Digest;
 use crate::scan::{Found, scan};
 use crate::translations::{self, has_language_files};
-use crate::{Place, Vfs};
+use crate::{Place, Shipped, Vfs, art_sources, atlas, facts_of};
 
 /// A folder that is only looked into: nothing in it is hashed, probed or shipped.
 pub(super) struct UncheckedFolder {
@@ -26,17 +29,18 @@ pub(super) struct UncheckedFolder {
 }
 
 impl UncheckedFolder {
-    pub(super) fn new(vfs: &Arc<dyn Vfs>, root: &Path, config: Config) -> Self {
-        let files = scan(&**vfs, root, &config, &mut Vec::new()).files;
-        Self { vfs: vfs.clone(), files, config, entries: OnceLock::new() }
+    pub(super) fn new(vfs: &Arc<dyn Vfs>, root: &Path, config: Config, schema: &Schema) -> Self {
+        let mut scan = scan(&**vfs, root, &config, &mut Vec::new());
+        art_sources::take_in(&**vfs, schema, &mut scan, &mut Vec::new());
+        Self { vfs: vfs.clone(), files: scan.files, config, entries: OnceLock::new() }
     }
 
     /// The game's own folder, without the mods in it and without the one in `own`.
-    pub(super) fn of_base(vfs: &Arc<dyn Vfs>, root: &Path, own: &Path) -> Self {
+    pub(super) fn of_base(vfs: &Arc<dyn Vfs>, root: &Path, own: &Path, schema: &Schema) -> Self {
         let exclude = ["/mods", "/worlds", "/save"]
             .map(|value| Setting { value: value.into(), at: Place::file(".") });
         let mut base =
-            Self::new(vfs, root, Config { exclude: exclude.into(), ..Config::default() });
+            Self::new(vfs, root, Config { exclude: exclude.into(), ..Config::default() }, schema);
         base.files.retain(|file| !file.source.starts_with(own) || root.starts_with(own));
         base
     }
@@ -55,6 +59,7 @@ impl UncheckedFolder {
                 damage: None,
                 declared: None,
                 tables: Vec::new(),
+                ships_only_if_used: false,
             }
         };
         let mut entries = self
@@ -70,9 +75,16 @@ impl UncheckedFolder {
     }
 
     /// For a game file: the same `on` what it builds on in turn, and with its languages.
-    pub(super) fn compile_on(&self, game: &dyn Game, on: &Records) -> (Compiled, Translations) {
-        let folder = self.folder(game);
+    pub(super) fn compile_on(
+        &self,
+        game: &dyn Game,
+        name: &str,
+        on: &Records,
+    ) -> (Compiled, Translations) {
+        let (folder, sprites) =
+            (self.folder(game), self.sprites(game.schema(), name).unwrap_or_default());
         let context = Context {
+            sprites: &sprites,
             neighbours: &on.all,
             base_records: &on.of_base,
             below: on.below.as_ref(),
@@ -83,6 +95,29 @@ impl UncheckedFolder {
         let (translations, _) =
             translations::check((&context, &compiled.texts), game, &self.config, None);
         (compiled, translations)
+    }
+
+    /// Still pictures are many, and are decoded only if a record may name their frames.
+    fn sprites(&self, schema: &Schema, name: &str) -> Option<Sprites> {
+        let game_file = schema.game_file.as_ref()?;
+        let mut own = schema.tables.values().filter(|table| !table.is_of_atlases());
+        let names_frames = own.any(|table| modpacker_tables::named_tables(table).contains(FRAMES));
+
+        let paths = Vec::from_iter(self.files.iter().map(|file| file.path.as_str()));
+        let members = BTreeMap::from_iter(atlas::members(game_file, &paths).into_iter().flatten());
+        let surveyed = members.into_par_iter().filter_map(|(position, sheet)| {
+            let Found { path, source, .. } = &self.files[position];
+            if !names_frames && sheet.is_none() && !may_be_animated(&*self.vfs, path, source) {
+                return None;
+            }
+            let facts = facts_of(&*self.vfs, source)?;
+            Some(Shipped::new(FileId(0), path.clone(), source.clone(), facts, self.vfs.clone()))
+        });
+
+        let files: Vec<_> = surveyed.collect();
+        let planned =
+            atlas::plan(game_file, (name, &files), &mut Default::default(), &mut Vec::new());
+        planned.ok().map(|(sprites, _)| sprites)
     }
 
     /// `None` if a file has no stamp.
@@ -99,5 +134,16 @@ impl Loader for UncheckedFolder {
     fn load(&self, file: FileId) -> Option<Vec<u8>> {
         let file = &self.files[file.0 as usize];
         self.vfs.read_up_to(&file.source, file.size).ok()
+    }
+}
+
+fn may_be_animated(vfs: &dyn Vfs, path: &str, source: &Path) -> bool {
+    let is_apng = || {
+        let reader = png::Decoder::new(BufReader::new(vfs.open(source).ok()?)).read_info().ok()?;
+        Some(reader.info().is_animated())
+    };
+    match Format::promised_by(path) {
+        Some(Format::Png) => is_apng() == Some(true),
+        format => matches!(format, Some(Format::Aseprite | Format::Gif | Format::WebP)),
     }
 }

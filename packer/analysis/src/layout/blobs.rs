@@ -63,7 +63,7 @@ fn level(content: &Content, bytes: &[u8], deflate: Deflate) -> Option<i32> {
         Some(Format::Ogg | Format::Mp3 | Format::Flac | Format::Mp4 | Format::WebP) => None,
         Some(Format::Png | Format::Jpeg | Format::Gif) => loose().then_some(2),
         // On these, higher levels take twice the time to gain about a hundredth.
-        Some(Format::Wav | Format::Bmp) => Some(1),
+        Some(Format::Wav | Format::Bmp | Format::Tga) => Some(1),
         _ if *content == Content::Text => Some(5),
         _ => Some(2),
     }

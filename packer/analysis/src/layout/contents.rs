@@ -212,7 +212,7 @@ impl<'a> Contents<'a> {
         let sources = summary
             .shipped()
             .iter()
-            .filter(|file| game_file(summary).is_some() && file.read_as.is_some());
+            .filter(|file| game_file(summary).is_some() && file.is_source());
         let sources: Vec<_> = sources.map(|file| file.path.as_str()).collect();
         let extras = Extras {
             blocks: lists,

@@ -10,6 +10,7 @@ mod mp3;
 mod ogg;
 mod picture;
 mod png;
+mod texture;
 mod wav;
 
 use std::io;
@@ -19,9 +20,19 @@ use modpacker_core::{Content, Format, is_text};
 pub(crate) use self::input::Input;
 pub(crate) use self::loops::loop_ms;
 
-/// `decode` asks for a full decode of the pictures whose structure would otherwise do.
-pub(crate) fn probe(mut input: impl Input, size: u64, decode: bool) -> io::Result<Content> {
+/// `decode` asks for a full decode of the pictures whose structure would otherwise do. `promised` is
+/// the format of its name, which counts only for one that has no signature.
+pub(crate) fn probe(
+    mut input: impl Input,
+    size: u64,
+    promised: Option<Format>,
+    decode: bool,
+) -> io::Result<Content> {
     let head = input.fill_buf()?;
+    if promised == Some(Format::Tga) && texture::may_be_tga(head) {
+        return settle(Format::Tga, picture::probe(Format::Tga, &mut input, size, decode));
+    }
+
     let padding = head.iter().take_while(|byte| **byte == 0).count();
     if padding > 0 && recognise(&head[padding..]) == Some(Format::Mp3) && recognise(head).is_none()
     {
@@ -44,15 +55,18 @@ pub(crate) fn probe(mut input: impl Input, size: u64, decode: bool) -> io::Resul
         });
     };
     let probed = match format {
-        Format::Png | Format::Jpeg | Format::Bmp | Format::Gif => {
-            picture::probe(format, &mut input, size, decode)
-        }
         Format::Ogg => ogg::probe(&mut input),
         Format::Wav => wav::probe(&mut input, size),
         Format::Mp3 => mp3::probe(&mut input, 0),
         Format::Midi => midi::probe(&mut input, size),
-        Format::WebP | Format::Flac | Format::Mp4 => Ok(Content::Foreign(format)),
+        Format::Flac | Format::Mp4 => Ok(Content::Foreign(format)),
+        _ => picture::probe(format, &mut input, size, decode),
     };
+    settle(format, probed)
+}
+
+/// Only a fault of the disk stays an error.
+fn settle(format: Format, probed: io::Result<Content>) -> io::Result<Content> {
     probed.or_else(|error| match error.kind() {
         io::ErrorKind::UnexpectedEof => {
             Ok(Content::Broken { format, reason: "it is cut short".into() })
@@ -73,6 +87,12 @@ fn recognise(head: &[u8]) -> Option<Format> {
         [b'B', b'M', ..] if at(15, &[0, 0, 0]) => Format::Bmp,
         _ if at(0, b"GIF87a") || at(0, b"GIF89a") => Format::Gif,
         _ if at(0, b"RIFF") && at(8, b"WEBP") => Format::WebP,
+        _ if at(0, b"qoif\0") => Format::Qoi,
+        _ if at(0, b"DDS |\0\0\0") => Format::Dds,
+        _ if at(0, b"\xabKTX 20\xbb") => Format::Ktx2,
+        _ if at(4, b"\xe0\xa5") && matches!(head.get(12..14), Some([8 | 16 | 32, 0])) => {
+            Format::Aseprite
+        }
         _ if at(0, b"RIFF") && at(8, b"WAVE") => Format::Wav,
         _ if at(0, b"MThd\0") || at(0, b"RIFF") && at(8, b"RMID") => Format::Midi,
         _ if at(0, b"OggS\0") => Format::Ogg,

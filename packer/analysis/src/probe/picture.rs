@@ -1,9 +1,9 @@
 use std::io::{self, SeekFrom};
 
-use image::ImageFormat;
 use modpacker_core::{Alpha, Content, Format};
 
 use super::input::{Input, broken, cut_short, field, le16, le32, take};
+use super::texture;
 
 /// The largest texture that common graphics cards take is 16,384 pixels square.
 const MAX_PIXELS: u64 = 16_384 * 16_384;
@@ -29,6 +29,12 @@ pub(super) fn probe(
         }
         Format::Jpeg => jpeg(input)?,
         Format::Bmp => bmp(input, size)?,
+        Format::WebP => texture::webp(input, size)?,
+        Format::Tga => texture::tga(input, size)?,
+        Format::Qoi => texture::qoi(input)?,
+        Format::Dds => texture::dds(input, size)?,
+        Format::Ktx2 => texture::ktx2(input, size)?,
+        Format::Aseprite => texture::aseprite(input, size)?,
         _ => take::<10>(input).map(|header| (le16(&header, 6).into(), le16(&header, 8).into()))?,
     };
     let pixels = u64::from(width) * u64::from(height);
@@ -63,7 +69,6 @@ pub(super) fn probe(
 }
 
 fn decode_whole(format: Format, input: &mut impl Input) -> io::Result<()> {
-    let format = ImageFormat::from_extension(format.extension()).unwrap_or(ImageFormat::Jpeg);
     match crate::images::read(input, format) {
         Ok(_) => Ok(()),
         Err(image::ImageError::IoError(error)) => Err(error),

@@ -4,6 +4,7 @@ mod allowed;
 mod companions;
 mod compare;
 mod game_file;
+mod maps;
 mod respell;
 mod uses;
 
@@ -19,6 +20,7 @@ pub use self::companions::Companion;
 use self::companions::Follower;
 use self::compare::compare;
 pub use self::game_file::plan_in_game_file;
+use self::maps::Links;
 use self::uses::{IN_WORKBOOK, Respelt};
 use crate::edits::{self, Edited};
 use crate::rules::UNFINISHED_CHANGE;
@@ -108,7 +110,11 @@ pub fn plan_rename(
     let typed = if kind.name != FILES && fold(old) == id { old } else { &id };
     let uses = analysis.uses(kind, &id);
     let in_text = uses.get(usize::from(moved.is_some())..).unwrap_or_default();
-    let Respelt { edits, mut left } = Respelt::of(analysis, kind, in_text, typed, &new);
+    let links = if kind.name == FILES { Links::of(analysis, &id, &new) } else { Links::default() };
+    let others =
+        Vec::from_iter(in_text.iter().filter(|it| !links.places.contains(&it.span)).cloned());
+    let Respelt { mut edits, mut left } = Respelt::of(analysis, kind, &others, typed, &new);
+    edits.extend(links.edits);
     for range in
         analysis.occurrences_of(kind).filter(|it| matches!(it.spelling, Spelling::Range(..)))
     {

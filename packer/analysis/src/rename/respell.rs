@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use modpacker_tables::relative;
+
 /// The bytes of the text to replace, and what with.
 pub(super) type Respelling = (Range<usize>, String);
 
@@ -77,14 +79,6 @@ pub(super) fn path(text: &str, user: &str, old: &str, new: &str) -> Option<Respe
         return Some((at + range.start..at + range.end, text));
     }
     Some((start..end, written))
-}
-
-/// The way from `folder`, which ends in `/` unless it is empty, to `path`.
-fn relative(folder: &str, path: &str) -> String {
-    let shared =
-        folder.split_inclusive('/').zip(path.split_inclusive('/')).take_while(|(a, b)| a == b);
-    let shared: usize = shared.map(|(name, _)| name.len()).sum();
-    "../".repeat(folder[shared..].matches('/').count()) + &path[shared..]
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 mod patterns;
 mod walk;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use modpacker_core::{LeftOut, fold};
@@ -23,6 +23,8 @@ pub(crate) struct Scan {
     /// Sorted by path.
     pub files: Vec<Found>,
     pub left_out: Vec<LeftOut>,
+    /// The Aseprite files among those, sorted by path.
+    pub art_sources: Vec<Found>,
     /// The real paths of the mod and of its includes.
     pub roots: Vec<PathBuf>,
 }
@@ -72,11 +74,17 @@ pub(crate) fn scan(
     for seen in seen {
         match seen {
             Seen::File(file) => scan.files.push(file),
+            Seen::ArtSource(file) => {
+                let reason = junk::WORKING_FILE.into();
+                scan.left_out.push(LeftOut { path: file.path.to_string(), reason });
+                scan.art_sources.push(file);
+            }
             Seen::LeftOut(left_out) => scan.left_out.push(left_out),
             Seen::Fault(finding) => findings.push(*finding),
         }
     }
     scan.files.par_sort_by(|a, b| a.path.cmp(&b.path));
+    scan.art_sources.sort_by(|a, b| a.path.cmp(&b.path));
     scan.files.dedup_by(|a, b| a.path == b.path && a.source == b.source);
     paths_suit_every_system(&mut scan.files, findings);
     scan.find_placeholders(&Globs::of(&config.exclude), findings);
@@ -103,6 +111,19 @@ impl Scan {
                 reason: "only its iCloud placeholder is on this disk".into(),
             });
         }
+    }
+
+    /// Makes files of the art sources that are `wanted`, by their folded paths.
+    pub(crate) fn take_in(&mut self, wanted: &HashSet<String>, findings: &mut Vec<Finding>) {
+        let is_wanted = |path: &str| wanted.contains(&fold(path));
+        let mut taken = Vec::from_iter(self.art_sources.extract_if(.., |it| is_wanted(&it.path)));
+        taken.dedup_by(|a, b| a.path == b.path && a.source == b.source);
+        paths_suit_every_system(&mut taken, findings);
+
+        let paths: HashSet<_> = taken.iter().map(|file| file.path.as_str()).collect();
+        self.left_out.retain(|left| !paths.contains(left.path.as_str()));
+        self.files.append(&mut taken);
+        self.files.sort_by(|a, b| a.path.cmp(&b.path));
     }
 
     /// Drops the file whose real path is `source`.

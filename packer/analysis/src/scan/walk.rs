@@ -11,6 +11,7 @@ use modpacker_format::{Hash, ModPath};
 use rayon::prelude::*;
 
 use crate::config::{Globs, Include};
+use crate::junk::WORKING_FILE;
 use crate::rules::{BAD_FILE_NAME, SPECIAL_FILE, UNREADABLE};
 use crate::{Entries, FileKind, Finding, Metadata, Place, Vfs, junk};
 
@@ -40,6 +41,8 @@ impl Found {
 /// What became of one entry that is no folder to go into.
 pub(super) enum Seen {
     File(Found),
+    /// An Aseprite file, which is left out unless the game asks for it.
+    ArtSource(Found),
     LeftOut(LeftOut),
     Fault(Box<Finding>),
 }
@@ -47,7 +50,7 @@ pub(super) enum Seen {
 impl Seen {
     pub(super) fn path(&self) -> &str {
         match self {
-            Self::File(file) => &file.path,
+            Self::File(file) | Self::ArtSource(file) => &file.path,
             Self::LeftOut(left_out) => &left_out.path,
             Self::Fault(finding) => &finding.at.path,
         }
@@ -134,20 +137,35 @@ impl<'a> Walk<'a> {
         } else {
             [parent, "/", &readable].concat()
         };
-        let left_out = |path, reason: &'static str| {
-            vec![Seen::LeftOut(LeftOut { path, reason: reason.into() })]
-        };
-        let excluded =
-            || self.exclude.matches(&path).then_some("`exclude` in modpacker.toml lists it");
-        let own =
-            || junk::is_output(self.vfs, &source, &readable).then_some("it is a build's output");
-        if let Some(reason) =
-            junk::never_shipped(&readable, metadata.as_ref().is_ok_and(Metadata::is_dir))
-                .or_else(excluded)
-                .or_else(own)
-        {
-            return left_out(path, reason);
+        let is_dir = metadata.as_ref().is_ok_and(Metadata::is_dir);
+        match junk::never_shipped(&readable, is_dir) {
+            None => self.shippable(source, path, name, metadata, above),
+            Some(WORKING_FILE) if junk::is_aseprite(&path) => {
+                match self.shippable(source, path.clone(), name, metadata, above).pop() {
+                    Some(Seen::File(file)) if *file.path == path => vec![Seen::ArtSource(file)],
+                    _ => left_out(path, WORKING_FILE),
+                }
+            }
+            Some(reason) => left_out(path, reason),
         }
+    }
+
+    /// An entry that is no junk by its name.
+    fn shippable(
+        &self,
+        source: PathBuf,
+        path: String,
+        name: &OsStr,
+        metadata: io::Result<Metadata>,
+        above: &[&Path],
+    ) -> Vec<Seen> {
+        if self.exclude.matches(&path) {
+            return left_out(path, "`exclude` in modpacker.toml lists it");
+        }
+        if junk::is_output(self.vfs, &source, &name.to_string_lossy()) {
+            return left_out(path, "it is a build's output");
+        }
+
         let wanted = self.only.as_ref().is_none_or(|(only, skip)| only.matches(&path[*skip..]));
         let target = match metadata {
             Ok(metadata) if metadata.kind == FileKind::Link => self.follow(&source, &path, above),
@@ -213,6 +231,10 @@ impl<'a> Walk<'a> {
         };
         Err(finding.into())
     }
+}
+
+fn left_out(path: String, reason: &'static str) -> Vec<Seen> {
+    vec![Seen::LeftOut(LeftOut { path, reason: reason.into() })]
 }
 
 fn fault(finding: Finding) -> Vec<Seen> {

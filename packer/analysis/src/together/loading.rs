@@ -1,6 +1,7 @@
 //! For a game that loads packs: loads the mods as it would.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use modpacker_core::Below;
 use modpacker_core::rules::FAILED_CHANGE;
@@ -12,7 +13,7 @@ use modpacker_format::{Collision, Layer, Layers};
 
 use super::{Found, Member, unreadable};
 use crate::compile::{Compilation, compile_on};
-use crate::depends::Records;
+use crate::depends::{LayerFiles, Records};
 use crate::packs::is_mod;
 use crate::rules::{MOD_CONFLICT, MOD_REFUSED};
 use crate::sketch::Sketch;
@@ -171,8 +172,12 @@ fn broken_rules(analysis: &Analysis, layers: &Layers) -> Result<Vec<Finding>, Er
     }
 
     let stack = crate::stack(layers.packs().to_vec(), game.schema());
-    let below =
-        stack.map(|layers| Below { required: layers.clone(), layers, optional: Vec::new() });
+    let below = stack.map(|layers| Below {
+        required: layers.clone(),
+        files: Arc::new(LayerFiles::of(layers.clone())),
+        layers,
+        optional: Vec::new(),
+    });
     let records = below.and_then(|below| Records::on(below, game.schema()));
     let records = records.map_err(|error| unreadable(&layers.packs()[0], error))?;
     let (outline, _) = compile_on(&records, Compilation::of(summary, Purpose::Check))?;

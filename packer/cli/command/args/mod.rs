@@ -169,14 +169,16 @@ Examples:
         #[arg(long, conflicts_with = "game")]
         infer: bool,
     },
-    /// Write Rust types for the tables of a game file
-    #[command(after_help = "Example:\n  modpacker codegen assets --out src/tables.rs")]
+    /// Write Rust types for the tables of a game file, or its ids and choices for a map editor
+    #[command(
+        after_help = "Examples:\n  modpacker codegen assets --out src/tables.rs\n  modpacker codegen assets --out tiled-types.json\n  modpacker codegen assets --out ldtk-enums.txt"
+    )]
     Codegen {
         /// A folder that has a game file, or its pack
         #[arg(value_name = "MOD|PACK", default_value = ".")]
         path: PathBuf,
-        /// The Rust file to write
-        #[arg(long, value_name = "FILE.rs")]
+        /// The file to write: Rust, or Tiled's custom types for .json, or LDtk's external enums for .txt
+        #[arg(long, value_name = "FILE")]
         out: PathBuf,
         /// The game file, if the mod does not name it
         #[arg(long, value_parser = game, value_name = "FILE")]

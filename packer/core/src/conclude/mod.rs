@@ -26,6 +26,8 @@ pub struct Compiled {
     pub dead: Vec<Span>,
     /// As in a [`Reading`].
     pub unchecked: Vec<Span>,
+    pub unused: Vec<FileId>,
+    pub must_ship: Vec<FileId>,
     pub texts: Texts,
     pub read_as: BTreeMap<FileId, String>,
     /// For [`Game::syntax`](crate::Game::syntax).
@@ -90,6 +92,8 @@ pub fn conclude(
         scripts: logic.scripts,
         dead: logic.dead,
         unchecked: reading.unchecked,
+        unused: reading.unused,
+        must_ship: reading.must_ship,
         texts: reading.texts,
         read_as: reading.read_as,
         starts_in: reading.starts_in,

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use modpacker_format::internal::{Operation, Renamed, Shape};
 
 use super::{ByName, Schema, Settings, Table, Types};
-use crate::CodePage;
+use crate::{CodePage, Tag};
 
 #[derive(Debug, Default)]
 pub struct GameFile {
@@ -15,6 +15,7 @@ pub struct GameFile {
     /// Whether the files that its tables are read from ship too, if it says.
     pub ships_tables: Option<bool>,
     pub atlases: ByName<Atlas>,
+    pub shipping: Shipping,
     pub types: Arc<Types>,
     pub translations: TranslationSettings,
     /// Whether any table has `renamed`, so that most games need not look up each id there.
@@ -33,9 +34,6 @@ pub struct TranslationSettings {
     pub encoding: Option<CodePage>,
 }
 
-/// The table that atlases add.
-pub const FRAMES: &str = "frames";
-
 /// Pictures that are packed onto a few pages. All sizes are in pixels.
 #[derive(Debug)]
 pub struct Atlas {
@@ -47,6 +45,30 @@ pub struct Atlas {
     pub trim: bool,
     pub power_of_two: bool,
     pub ship_sources: bool,
+    /// By a pattern, which is among `files` too.
+    pub sheets: ByName<Sheet>,
+}
+
+/// A picture that is a grid of frames.
+#[derive(Debug, serde::Serialize)]
+pub struct Sheet {
+    /// The size of a cell.
+    pub grid: (u32, u32),
+    /// Around the cells, and between them.
+    pub margin: u32,
+    pub spacing: u32,
+    /// Of each frame, in milliseconds.
+    pub duration: u32,
+    pub tags: Vec<Tag>,
+}
+
+/// What a release may leave out, and how large it may be.
+#[derive(Debug, Default)]
+pub struct Shipping {
+    /// Patterns of the files that ship only if something uses them. As a table's.
+    pub only_used: Vec<(String, Range<usize>)>,
+    /// In bytes, with its place in the game file.
+    pub budget: Option<(u64, Range<usize>)>,
 }
 
 /// Where a table's rows come from.
@@ -61,6 +83,10 @@ pub struct TableSource {
     /// The usual extension of the format that its files have, where their own does not tell.
     pub format: Option<String>,
     pub layout: Option<MapLayout>,
+    /// Its files may be those of Tiled or LDtk, whose objects are then its records.
+    pub reads_maps: bool,
+    /// It is `frames` or `animations`, and has no files.
+    pub is_of_atlases: bool,
     /// Each key that a record must have to be one of this table's, with the values that will do.
     pub matches: ByName<Vec<String>>,
     /// How many rows under a header are not read.
@@ -152,7 +178,18 @@ impl MapLayout {
     pub const WORDS: [&str; 3] = ["record", "by_id", "settings"];
 }
 
+impl Table {
+    pub fn is_of_atlases(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| source.is_of_atlases)
+    }
+}
+
 impl Schema {
+    /// Whether atlases have added `table`. A game may have one of its own with such a name.
+    pub fn is_of_atlases(&self, table: &str) -> bool {
+        self.tables.get(table).is_some_and(Table::is_of_atlases)
+    }
+
     pub fn types(&self) -> &Types {
         self.game_file.as_ref().map_or(Types::none(), |file| &file.types)
     }

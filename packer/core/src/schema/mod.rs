@@ -13,8 +13,11 @@ mod table;
 mod types;
 
 pub use field::{Field, Grammar, Key};
+pub use modpacker_format::internal::{ANIMATIONS, FRAMES};
+
 pub use game_file::{
-    Atlas, ChangeWord, FRAMES, GameFile, MapLayout, Modding, TableSource, TranslationSettings,
+    Atlas, ChangeWord, GameFile, MapLayout, Modding, Sheet, Shipping, TableSource,
+    TranslationSettings,
 };
 pub use load::Fault;
 pub use model::{ByName, FieldSet, Form, IdList, Schema, Settings, Severity, Vocabulary};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use modpacker_core::schema::FRAMES;
+use modpacker_core::schema::{ANIMATIONS, FRAMES};
 use modpacker_core::shown;
 use modpacker_format::Layers;
 use modpacker_format::internal::{
@@ -36,8 +36,11 @@ pub(super) fn lost_records<'a>(
         let exists = |id: &str| ids.is_none_or(|ids| ids.contains_key(id));
         for record in records.iter().filter(|it| is_named || is_changeable(it)) {
             if !exists(&present_id(after, present, &record.id)) {
-                let advice =
-                    if name == FRAMES { "" } else { "; if it is renamed, list it under `renamed`" };
+                let advice = if name == FRAMES || name == ANIMATIONS {
+                    ""
+                } else {
+                    "; if it is renamed, list it under `renamed`"
+                };
                 let message = format!(
                     "{} is gone, so mods that change or name it no longer load{advice}",
                     record.title()

@@ -49,7 +49,7 @@ pub(crate) fn find(
     };
     let shapes = [before, after].map(modpacker_tables::shape);
     let shapes = [&*shapes[0], &*shapes[1]];
-    if shapes[0].iter().all(|(name, table)| table.closed || name == FRAMES) {
+    if shapes[0].iter().all(|(name, table)| table.closed || before.is_of_atlases(name)) {
         return Vec::new();
     }
 

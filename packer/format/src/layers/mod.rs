@@ -5,6 +5,7 @@ mod collisions;
 mod folder;
 mod language;
 mod layer;
+mod sprites;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -13,7 +14,6 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 pub use self::adding::{Refusal, cause};
@@ -21,6 +21,7 @@ pub use self::collisions::Collision;
 pub use self::folder::{LeftOut, folder_order, is_pack_name, load_order};
 use self::language::Language;
 pub use self::layer::Layer;
+pub use self::sprites::{ANIMATIONS, Animation, Border, Direction, FRAMES, Frame, Point, Slice};
 use crate::block::id_order;
 use crate::cbor::Cbor;
 use crate::merged::{Key, Merged};
@@ -46,30 +47,6 @@ pub(crate) struct State {
     /// `None` until there is a mod, so that a game without one reads nothing more.
     pub merged: Option<Merged>,
     pub language: Option<Language>,
-}
-
-/// Where a picture stands in an atlas.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[non_exhaustive]
-pub struct Frame {
-    /// The path of the PNG file that holds it.
-    pub page: String,
-    /// Its left edge on the page.
-    pub x: u32,
-    /// Its top edge on the page.
-    pub y: u32,
-    /// Its width on the page.
-    pub width: u32,
-    /// Its height on the page.
-    pub height: u32,
-    /// How many transparent columns were cut from its left.
-    pub left: u32,
-    /// How many transparent rows were cut from its top.
-    pub top: u32,
-    /// Its width before it was trimmed.
-    pub full_width: u32,
-    /// Its height before it was trimmed.
-    pub full_height: u32,
 }
 
 impl fmt::Debug for Layers {
@@ -206,11 +183,6 @@ impl Layers {
             Some(merged) => Ok(&self.0.packs[merged.last_writer(&Key::new(table, id), &path)?]),
             None => Ok(&self.0.packs[0]),
         }
-    }
-
-    /// Where the picture that had this `path` stands in an atlas.
-    pub fn frame(&self, path: &str) -> Result<Frame, Error> {
-        self.record("frames", path)
     }
 
     /// The pack that gives a file.

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::checks::FRAMES;
 use super::{Key, Merged, Step};
+use crate::layers::FRAMES;
 use crate::merge::Operation;
 use crate::record_change::Intent;
 use crate::shape::{FieldShape, Kind, Parts, TableShape};

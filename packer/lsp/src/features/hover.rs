@@ -150,7 +150,7 @@ fn thumbnail(Picture { file, corner, width, height }: Picture) -> Option<Vec<u8>
     if u64::from(whole_width) * u64::from(whole_height) > MAX_PIXELS {
         return None;
     }
-    let mut image = images::decode(&file.read().ok()?)?;
+    let mut image = file.first_frame()?;
     if let Some((x, y)) = corner {
         image = image.crop_imm(x, y, width, height);
     }

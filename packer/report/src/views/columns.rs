@@ -11,8 +11,7 @@ use crate::site::Site;
 const MAX_POINTS: usize = 5000;
 
 pub(super) fn balance(site: &Site) -> Option<Page> {
-    let tables =
-        site.schema?.tables.iter().filter(|(name, _)| *name != modpacker_core::schema::FRAMES);
+    let tables = site.schema?.tables.iter().filter(|(_, table)| !table.is_of_atlases());
     plots::page(tables.filter_map(|(name, table)| plot(site, name, table)).collect())
 }
 

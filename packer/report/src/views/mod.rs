@@ -17,7 +17,7 @@ use crate::site::Site;
 pub(crate) fn pages(site: &Site) -> Vec<Page> {
     let pages = match site.summary.game.as_deref().map(|game| game.name()) {
         _ if site.schema.is_some_and(|schema| schema.game_file.is_some()) => {
-            vec![columns::balance(site), atlases::page(site)]
+            [columns::balance(site)].into_iter().chain(atlases::pages(site)).collect()
         }
         Some("heartwood") => heartwood::pages(site),
         Some("well-of-souls") => well_of_souls::pages(site),

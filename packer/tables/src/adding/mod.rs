@@ -18,7 +18,8 @@ pub use self::literal::{Entry, Literal, Shape};
 pub use self::placeholders::Placeholders;
 use self::record::NewRecord;
 pub use self::style::{Brackets, Style};
-use crate::parse::Format;
+use crate::maps::looks_like_map;
+use crate::parse::{Format, is_map_file};
 
 pub(crate) fn kinds(schema: &Schema) -> Vec<Addable<'_>> {
     let is_written = |table: &&Table| {
@@ -52,6 +53,13 @@ pub(crate) fn write(request: &Request) -> Result<Addition, String> {
         None => (&*new_path, Some(Piece::new(FileId(0), "")), std::slice::from_ref(&table.name)),
     };
     let tables = Vec::from_iter(names.iter().map(|name| &request.schema.tables[*name]));
+    let reads_maps = table.source.as_ref().is_some_and(|source| source.reads_maps);
+    if reads_maps && (is_map_file(path) || text.is_some_and(|it| looks_like_map(path, it.text))) {
+        return Err(format!(
+            "it would go in the map `{path}`: place it there with the map's editor"
+        ));
+    }
+
     match (Format::for_tables(path, &tables), text) {
         (Some(format), _) if format.is_workbook() => Err(format!(
             "it would go in `{path}`, and modpacker never rewrites workbooks: add its row there"

@@ -3,11 +3,11 @@
 use modpacker_core::index::FILES;
 use modpacker_core::rules::{MISSING_FILE, OUT_OF_RANGE};
 use modpacker_core::schema::{FileType, Severity};
-use modpacker_core::{Context, Entry, FileUse, Finding, Findings, Folder, Piece, Span};
+use modpacker_core::{Context, FileUse, Finding, Findings, Folder, Piece, Span};
 use modpacker_format::Value;
 
 use super::{Binder, Slot};
-use crate::parse::why_not_shipped;
+use crate::parse::{reads_maps, why_not_shipped};
 
 impl Binder<'_> {
     /// The path in the mod of the file that `written` names.
@@ -22,14 +22,29 @@ impl Binder<'_> {
         let extension =
             extension.filter(|it| !written.to_lowercase().ends_with(&it.to_lowercase()));
         let named = [written, extension.as_deref().unwrap_or_default()].concat();
-        let from = ty.folder.as_deref().unwrap_or_default().replace('\\', "/");
+        // A map's `map` is its own path, which stands nowhere.
+        let is_own_path = self.link_folders.is_some() && at.range().is_none();
+        let from = match self.link_folders.and_then(|folders| folders.get(&at)) {
+            Some(folder) => folder,
+            None if is_own_path => "",
+            None => ty.folder.as_deref().unwrap_or_default(),
+        };
+        let from = from.replace('\\', "/");
         let path = Folder::join(&from, &named);
 
         let Some(context) = self.context else { return Some(path.unwrap_or(named).into()) };
+        if is_own_path {
+            return Some(named.into());
+        }
+
         let folder = context.folder;
         if let Some(path) = path.filter(|path| folder.find(path).is_none()) {
             match file_of_base(context, &path) {
-                Some(real) => return Some(real.into()),
+                Some(real) => {
+                    let size = || context.below?.files.picture_size(real);
+                    self.findings.extend(wrong_size(key, ty, (real, size), at));
+                    return Some(real.into());
+                }
                 None if ty.may_be_absent => return Some(path.into()),
                 None => {}
             }
@@ -50,7 +65,7 @@ impl Binder<'_> {
         }
 
         let entry = folder.entry(file?);
-        if !entry.tables.is_empty()
+        if entry.tables.iter().any(|table| !reads_maps(context, table))
             && let Some(game_file) = &context.schema.game_file
             && let Some(why) = why_not_shipped(game_file, &entry.path)
         {
@@ -58,8 +73,27 @@ impl Binder<'_> {
             return self.fault(MISSING_FILE.at(at, message));
         }
         self.files.push(FileUse { owner: Some(self.owner), ..FileUse::at(entry.id, at, ty.media) });
-        self.findings.extend(wrong_size(key, ty, entry, at));
+
+        let in_atlas = || Some(context.sprites.frames_of(&entry.path).first()?.trimmed.full_size);
+        let size = || in_atlas().or(entry.content.size());
+        self.findings.extend(wrong_size(key, ty, (&entry.path, size), at));
         Some(entry.path.as_str().into())
+    }
+
+    /// The id of a frame or of an animation starts with the path of its file, and so uses that.
+    pub(super) fn use_source(&mut self, to: &[String], id: &str, at: Span) {
+        let Some(context) = self.context else { return };
+        if context.sprites.frames.is_empty()
+            || !to.iter().any(|it| context.schema.is_of_atlases(it))
+        {
+            return;
+        }
+
+        let mut ends = id.match_indices('#').map(|(end, _)| end).chain([id.len()]);
+        let frame = ends.find_map(|end| context.sprites.frames_of(&id[..end]).first());
+        if let Some(file) = frame.and_then(|frame| context.folder.find(&frame.source)) {
+            self.files.push(FileUse { owner: Some(self.owner), ..FileUse::at(file, at, None) });
+        }
     }
 }
 
@@ -68,14 +102,20 @@ pub(crate) fn file_of_base<'a>(context: &Context<'a, '_>, path: &str) -> Option<
     context.neighbours.get(FILES)?.get(&modpacker_core::fold(path))?.as_str()
 }
 
-fn wrong_size(Slot { name, .. }: Slot, ty: &FileType, entry: &Entry, at: Span) -> Option<Finding> {
-    let (width, height) = entry.content.size()?;
+/// The picture's `size` is asked for only if the field has a limit.
+fn wrong_size(
+    Slot { name, .. }: Slot,
+    ty: &FileType,
+    (path, size): (&str, impl FnOnce() -> Option<(u32, u32)>),
+    at: Span,
+) -> Option<Finding> {
+    ty.size.or(ty.max_size)?;
+    let (width, height) = size()?;
     let wanted = match (ty.size, ty.max_size) {
         (Some((w, h)), _) if (width, height) != (w, h) => format!("{w}×{h}"),
         (_, Some((w, h))) if width > w || height > h => format!("at most {w}×{h}"),
         _ => return None,
     };
-    let message =
-        format!("`{name}` takes a picture of {wanted}, and `{}` is {width}×{height}", entry.path);
+    let message = format!("`{name}` takes a picture of {wanted}, and `{path}` is {width}×{height}");
     Some(OUT_OF_RANGE.at(at, message).severity(Severity::Error).help("resize the picture"))
 }

@@ -77,6 +77,8 @@ pub(crate) struct Binder<'a> {
     pub findings: Findings,
     pub mentions: MentionWriter,
     pub files: Vec<FileUse>,
+    /// For each link of a map, the folder that it is relative to, whatever its field says.
+    pub link_folders: Option<&'a HashMap<Span, &'a str>>,
     /// The words in `data` fields, if the index is kept.
     pub unchecked: Vec<Span>,
     finder: FieldFinder,
@@ -107,6 +109,7 @@ impl<'a> Binder<'a> {
             findings: Findings::default(),
             mentions: MentionWriter::default(),
             files: Vec::new(),
+            link_folders: None,
             unchecked: Vec::new(),
             finder: FieldFinder::default(),
             unknown_keys: HashMap::default(),

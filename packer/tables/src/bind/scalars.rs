@@ -58,6 +58,7 @@ impl Binder<'_> {
             let role = key.field.role.unwrap_or_default();
             let field = Mentioning { to: ty.to, role, may_be_absent: ty.may_be_absent };
             self.mentions.add(field, id, node.span);
+            self.use_source(ty.to, id, node.span);
         }
     }
 

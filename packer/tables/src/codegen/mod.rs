@@ -1,9 +1,11 @@
 //! Rust types for a game file's tables, and the function that loads them.
 
+pub mod ldtk_enums;
+pub mod lists;
 mod text;
 mod types;
 
-use modpacker_core::schema::{ByName, Field, Ref, Schema, Table, Type};
+use modpacker_core::schema::{ANIMATIONS, ByName, Field, Ref, Schema, Table, Type};
 
 use self::text::{Names, doc, literal};
 use self::types::NamedTypes;
@@ -40,18 +42,25 @@ struct Generator<'a> {
 
 pub fn codegen(schema: &Schema) -> String {
     let (mut types, mut fields) = (Names::without(TAKEN), Names::default());
-    let mut tables = ByName::default();
-    for (name, table) in &schema.tables {
-        let record = types.camel(table.code.as_ref().unwrap_or(&table.noun));
-        tables.insert(
-            name.clone(),
-            TableNames { field: fields.snake(name), record, id: String::new() },
-        );
-    }
-    for names in tables.values_mut() {
-        names.id = types.camel(&format!("{} id", names.record));
-    }
+    let mut name_tables = |which: &dyn Fn(&Table) -> bool, types: &mut Names| {
+        let mut tables = ByName::default();
+        for (name, table) in schema.tables.iter().filter(|(_, table)| which(table)) {
+            let record = types.camel(table.code.as_ref().unwrap_or(&table.noun));
+            let names = TableNames { field: fields.snake(name), record, id: String::new() };
+            tables.insert(name.clone(), names);
+        }
+        for names in tables.values_mut() {
+            names.id = types.camel(&format!("{} id", names.record));
+        }
+        tables
+    };
+
+    // A game may well have a type `Animation` of its own, which keeps that name.
+    let is_added = |table: &Table| table.name == ANIMATIONS && table.is_of_atlases();
+    let mut tables = name_tables(&|table| !is_added(table), &mut types);
     let named = NamedTypes::of(schema, &mut types);
+    tables.extend(name_tables(&is_added, &mut types));
+
     let mut generator = Generator { schema, tables, types, named, items: Vec::new() };
     generator.all_tables();
     for (name, table) in &schema.tables {

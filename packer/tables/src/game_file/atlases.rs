@@ -1,30 +1,18 @@
-//! The atlases of a game file, and the table that they add.
+//! The atlases of a game file, and the tables that they add.
 
-use modpacker_core::fold;
-use modpacker_core::schema::{Atlas, ByName, FRAMES, FieldSpec, Table, TableSource, TypeName};
-use modpacker_core::tree::{Member, Node};
-use modpacker_format::ModPath;
+use modpacker_core::schema::{ANIMATIONS, Atlas, ByName, FRAMES, Sheet, Table};
+use modpacker_core::tree::{self, Member, Node};
+use modpacker_core::{FileId, Piece, Tag, fold};
+use modpacker_format::{Direction, ModPath};
 
-use super::{Loader, get, members, texts};
+use super::{Loader, get, members, patterns};
 
 /// The largest texture that common graphics cards take.
 const LARGEST_PAGE: u32 = 16_384;
 const WIDEST_GAP: u32 = 64;
 
-/// In the order of the values that `frames` gives them.
-const FIELDS: [(&str, TypeName, &str); 11] = [
-    ("source", TypeName::Text, "The path of the picture."),
-    ("page", TypeName::Text, "The path of the page that holds it."),
-    ("x", TypeName::Int, "Its left edge on the page."),
-    ("y", TypeName::Int, "Its top edge on the page."),
-    ("width", TypeName::Int, "Its width on the page."),
-    ("height", TypeName::Int, "Its height on the page."),
-    ("left", TypeName::Int, "How many transparent columns were cut from its left."),
-    ("top", TypeName::Int, "How many transparent rows were cut from its top."),
-    ("full_width", TypeName::Int, "Its width before it was trimmed."),
-    ("full_height", TypeName::Int, "Its height before it was trimmed."),
-    ("pixels", TypeName::Text, "The start of the hash of its pixels."),
-];
+/// An hour, in milliseconds.
+const LONGEST_FRAME: u32 = 3_600_000;
 
 impl Loader<'_, '_> {
     pub(super) fn atlases(&mut self, root: &Node, tables: &mut ByName<Table>) -> ByName<Atlas> {
@@ -37,7 +25,7 @@ impl Loader<'_, '_> {
                     "give your table another name",
                 );
             }
-            tables.insert(FRAMES.into(), frames());
+            self.add_tables(tables);
         }
         let mut folded = std::collections::BTreeSet::new();
         for Member { name, at, .. } in all {
@@ -50,57 +38,109 @@ impl Loader<'_, '_> {
                 );
             }
         }
-        all.iter().map(|member| (member.name.to_string(), self.atlas(&member.value))).collect()
+        all.iter().map(|member| (member.name.to_string(), self.atlas(member))).collect()
     }
 
-    fn atlas(&mut self, node: &Node) -> Atlas {
-        let mut within = |key: &str, default: u32, least: u32, most: u32| {
-            let value = get(node, key).unwrap_or(default);
-            if let Some(written) = node.get(key)
-                && !(least..=most).contains(&value)
-            {
-                self.fault(
-                    written.span,
-                    format!("`{key}` is from {least} to {most}"),
-                    "correct it",
-                );
+    /// A game that has a table `animations` of its own keeps that.
+    fn add_tables(&mut self, tables: &mut ByName<Table>) {
+        let ours = tree::toml(Piece::new(FileId(0), include_str!("atlas_tables.toml"))).root;
+        let has_animations = tables.keys().any(|name| fold(name) == ANIMATIONS);
+        for member in ours.members().unwrap_or_default() {
+            if member.name == ANIMATIONS && has_animations {
+                continue;
             }
-            value.clamp(least, most)
-        };
-        let (max_size, padding, extrude) = (
-            within("max_size", 2048, 1, LARGEST_PAGE),
-            within("padding", 1, 0, WIDEST_GAP),
-            within("extrude", 1, 0, WIDEST_GAP),
-        );
+
+            let mut table = self.table(member);
+            table.fixed_ids = true;
+            let source = table.source.as_mut().expect("a game file's table has a source");
+            source.is_of_atlases = true;
+            for (name, field) in &mut table.fields {
+                // Where a picture stands changes with the others, and is no change to it.
+                field.derived = ["page", "x", "y"].contains(&name.as_str());
+                // Most frames have no slices, and no older pack has the field.
+                field.default = None;
+            }
+            tables.insert(member.name.to_string(), table);
+        }
+    }
+
+    fn within(&mut self, node: &Node, key: &str, default: u32, (least, most): (u32, u32)) -> u32 {
+        let value = get(node, key).unwrap_or(default);
+        if let Some(written) = node.get(key)
+            && !(least..=most).contains(&value)
+        {
+            self.fault(written.span, format!("`{key}` is from {least} to {most}"), "correct it");
+        }
+        value.clamp(least, most)
+    }
+
+    fn atlas(&mut self, Member { at, value: node, .. }: &Member) -> Atlas {
+        let (mut files, mut sheets) = (patterns(node, "files"), ByName::default());
+        for Member { name, at, value } in members(node, "sheets") {
+            files.push((name.to_string(), at.range().unwrap_or_default()));
+            sheets.insert(name.to_string(), self.sheet(value));
+        }
+        if node.members().is_some() && node.get("files").or(node.get("sheets")).is_none() {
+            self.fault(
+                *at,
+                "this atlas has no `files`",
+                "name its pictures, as in `files = \"art/**\"`",
+            );
+        }
+
+        let max_size = self.within(node, "max_size", 2048, (1, LARGEST_PAGE));
         let power_of_two = get(node, "power_of_two").unwrap_or(false);
-        let files = texts(node, "files").into_iter();
         Atlas {
-            files: files.map(|(it, at)| (it.into(), at.range().unwrap_or_default())).collect(),
+            files,
             max_size: if power_of_two { 1 << max_size.ilog2() } else { max_size },
-            padding,
-            extrude,
+            padding: self.within(node, "padding", 1, (0, WIDEST_GAP)),
+            extrude: self.within(node, "extrude", 1, (0, WIDEST_GAP)),
             trim: get(node, "trim").unwrap_or(true),
             power_of_two,
             ship_sources: get(node, "ship_sources").unwrap_or(false),
+            sheets,
         }
     }
-}
 
-fn frames() -> Table {
-    let field = |(name, ty, doc): (&str, TypeName, &str)| {
-        // Where a picture stands changes with the others, and is no change to it.
-        let derived = ["page", "x", "y"].contains(&name);
-        (
-            name.to_owned(),
-            FieldSpec { ty, doc: doc.into(), required: true, derived, ..FieldSpec::default() }
-                .into_field(),
-        )
-    };
-    let mut table = Table::default();
-    table.doc = "Where each picture of an atlas is.".into();
-    table.noun = "picture".into();
-    table.fixed_ids = true;
-    table.fields = FIELDS.into_iter().map(field).collect();
-    table.source = Some(TableSource { id: vec![0], ..TableSource::default() });
-    table
+    fn sheet(&mut self, node: &Node) -> Sheet {
+        let (width, height): (u32, u32) = get(node, "grid").unwrap_or((1, 1));
+        if let Some(grid) = node.get("grid")
+            && (width.min(height) == 0 || width.max(height) > LARGEST_PAGE)
+        {
+            self.fault(
+                grid.span,
+                format!("a cell's side is from 1 to {LARGEST_PAGE}"),
+                "correct it",
+            );
+        }
+
+        let mut tags = Vec::new();
+        for Member { name, at, value } in members(node, "tags") {
+            self.check_name(name, *at);
+            let numbers = node.get("tags").and_then(|tags| get::<Vec<u32>>(tags, name));
+            let (first, last) = match numbers.as_deref() {
+                Some(&[first, last]) => (first as usize, last as usize),
+                _ => {
+                    self.fault(
+                        value.span,
+                        "a tag has its first and its last frame",
+                        "write `[0, 3]`",
+                    );
+                    continue;
+                }
+            };
+
+            let direction = if first > last { Direction::Reverse } else { Direction::Forward };
+            let frames = first.min(last)..first.max(last).saturating_add(1);
+            tags.push(Tag { name: Some(name.trim().into()), frames, direction, repeat: 0 });
+        }
+
+        Sheet {
+            grid: (width, height),
+            margin: self.within(node, "margin", 0, (0, LARGEST_PAGE)),
+            spacing: self.within(node, "spacing", 0, (0, LARGEST_PAGE)),
+            duration: self.within(node, "duration", 100, (1, LONGEST_FRAME)),
+            tags,
+        }
+    }
 }

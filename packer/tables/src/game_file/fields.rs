@@ -1,7 +1,9 @@
 //! The fields of a game file's table, with their defaults.
 
 use modpacker_core::rules::BAD_GAME_FILE;
-use modpacker_core::schema::{Field, FieldSet, FieldSpec, Pattern, Type, TypeName};
+use modpacker_core::schema::{
+    ANIMATIONS, FRAMES, Field, FieldSet, FieldSpec, Pattern, Type, TypeName,
+};
 use modpacker_core::tree::{Member, Node};
 use modpacker_core::{Span, nearest, shown};
 use modpacker_format::Value;
@@ -221,7 +223,15 @@ impl Loader<'_, '_> {
 
     fn check_targets(&mut self, field: &Node) {
         for (to, at) in texts(field, "to") {
-            if !self.tables.contains_key(to) {
+            let is_of_atlases = to == FRAMES || to == ANIMATIONS;
+            if self.tables.contains_key(to) || is_of_atlases && self.has_atlases {
+                continue;
+            }
+
+            if is_of_atlases {
+                let message = format!("`to` names `{to}`, which only a game with an atlas has");
+                self.fault(at, message, "add one under `[atlases]`");
+            } else {
                 let message = format!("`to` names `{}`, which is not a table", shown(to));
                 let tables = self.tables.keys().map(String::as_str);
                 self.findings.push(BAD_GAME_FILE.at(at, message).suggest_among(to, tables));

@@ -8,7 +8,10 @@ use crate::parse::TEXT_FORMATS;
 pub(super) static GAME: Section = Section { noun: "game", keys: &GAME_KEYS, required: &[] };
 static TABLE: Section =
     Section { noun: "table", keys: &TABLE_KEYS, required: &["files", "fields"] };
-static ATLAS: Section = Section { noun: "atlas", keys: &ATLAS_KEYS, required: &["files"] };
+static ATLAS: Section = Section { noun: "atlas", keys: &ATLAS_KEYS, required: &[] };
+static SHEET: Section = Section { noun: "sheet", keys: &SHEET_KEYS, required: &["grid"] };
+static SHIPPING: Section =
+    Section { noun: "section on shipping", keys: &SHIPPING_KEYS, required: &[] };
 static FIELD: Section = Section { noun: "field", keys: &FIELD_KEYS, required: &["type"] };
 static VARIANT: Section = Section { noun: "variant", keys: &FIELD_KEYS, required: &[] };
 static RULE: Section = Section { noun: "rule", keys: &RULE_KEYS, required: &["name", "assert"] };
@@ -39,7 +42,7 @@ pub(super) const OTHER_TYPE_NAMES: &[(&str, &str)] = &[
 const OTHER_MEDIA_NAMES: &[(&str, &str)] =
     &[("picture", "image texture sprite"), ("audio", "sound music")];
 
-static GAME_KEYS: [Key; 9] = [
+static GAME_KEYS: [Key; 10] = [
     key("title", Shape::Text, "The game's name. A mod is for the game whose title its pack holds."),
     key(
         "version",
@@ -66,7 +69,12 @@ static GAME_KEYS: [Key; 9] = [
     key(
         "atlases",
         Shape::Each(&Shape::Section(&ATLAS)),
-        "The atlases, by name. They add the table `frames`.",
+        "The atlases, by name. They add the tables `frames` and `animations`.",
+    ),
+    key(
+        "shipping",
+        Shape::Section(&SHIPPING),
+        "What a release leaves out, and how large it may be.",
     ),
     key("translations", Shape::Section(&TRANSLATIONS), "What the game does with translated texts."),
 ];
@@ -89,7 +97,7 @@ static TABLE_KEYS: [Key; 25] = [
     key(
         "files",
         TEXTS,
-        "Paths or patterns, relative to the mod's folder: .csv, .tsv, .xlsx, .ods, .json, .toml, .yaml, .ron or .xml.",
+        "Paths or patterns, relative to the mod's folder: .csv, .tsv, .xlsx, .ods, .json, .toml, .yaml, .ron, .xml, or maps of Tiled or LDtk.",
     ),
     key(
         "format",
@@ -189,7 +197,7 @@ static CHANGE_KEYS: [Key; 8] = [
     ),
 ];
 
-static ATLAS_KEYS: [Key; 7] = [
+static ATLAS_KEYS: [Key; 8] = [
     key("files", TEXTS, "Paths or patterns of pictures, relative to the mod's folder."),
     key("max_size", Shape::Count, "The greatest width and height of a page. The default is 2048."),
     key("padding", Shape::Count, "Empty pixels between pictures. The default is 1."),
@@ -200,7 +208,45 @@ static ATLAS_KEYS: [Key; 7] = [
     ),
     key("trim", Shape::Flag, "Whether transparent borders are cut off. The default is true."),
     key("power_of_two", Shape::Flag, "Makes each side of a page a power of two."),
-    key("ship_sources", Shape::Flag, "Ships the pictures' own files too."),
+    key(
+        "ship_sources",
+        Shape::Flag,
+        "Ships the pictures' own files too. Aseprite files do not ship.",
+    ),
+    key(
+        "sheets",
+        Shape::Each(&Shape::Section(&SHEET)),
+        "The pictures that are grids of frames, by path or pattern.",
+    ),
+];
+
+static SHEET_KEYS: [Key; 5] = [
+    key(
+        "grid",
+        Shape::Size,
+        "The width and the height of a cell. Cells are numbered from 0, row by row.",
+    ),
+    key("margin", Shape::Count, "Pixels between the picture's edge and its cells."),
+    key("spacing", Shape::Count, "Pixels between cells."),
+    key("duration", Shape::Count, "How many milliseconds each frame is shown. The default is 100."),
+    key(
+        "tags",
+        Shape::Each(&Shape::Any),
+        "Its animations by name, each with its first and its last frame: `[0, 3]`.",
+    ),
+];
+
+static SHIPPING_KEYS: [Key; 2] = [
+    key(
+        "only_used",
+        TEXTS,
+        "Folders or patterns. Their files ship only if a record, a map or another text names them.",
+    ),
+    key(
+        "budget",
+        Shape::TextOrNumber,
+        "The most that all shipped files may take before compression, such as \"50 MB\". More fails the build.",
+    ),
 ];
 
 const NUMBERS: &[&str] = &["int", "number", "range"];

@@ -5,6 +5,7 @@ mod earlier_names;
 mod fields;
 mod keys;
 mod rules;
+mod shipping;
 mod tables;
 mod translations;
 mod types;
@@ -71,6 +72,7 @@ fn schema(text: &str, root: &Node, games: &Registry, findings: &mut Findings) ->
         has_defaults: false,
         change_words: tables::change_words(root),
         mods: get(root, "mods").unwrap_or_default(),
+        has_atlases: !members(root, "atlases").is_empty(),
         findings,
     };
     loader.check_was(written);
@@ -113,6 +115,7 @@ fn schema(text: &str, root: &Node, games: &Registry, findings: &mut Findings) ->
         has_renamed_ids,
         ships_tables,
         atlases,
+        shipping: loader.shipping(root),
         translations,
         types: loader.types,
         ..GameFile::default()
@@ -137,6 +140,14 @@ fn texts<'n>(node: &'n Node, key: &str) -> Vec<(&'n str, Span)> {
     items.into_iter().flatten().filter_map(|item| Some((item.text()?, item.span))).collect()
 }
 
+/// The same as a schema keeps patterns of paths.
+fn patterns(node: &Node, key: &str) -> Vec<(String, std::ops::Range<usize>)> {
+    texts(node, key)
+        .into_iter()
+        .map(|(it, at)| (it.into(), at.range().unwrap_or_default()))
+        .collect()
+}
+
 fn words(node: &Node, key: &str) -> Vec<String> {
     texts(node, key).into_iter().map(|(word, _)| word.into()).collect()
 }
@@ -149,6 +160,7 @@ struct Loader<'n, 'a> {
     has_defaults: bool,
     change_words: ByName<ChangeWord>,
     mods: Modding,
+    has_atlases: bool,
     findings: &'n mut Findings,
 }
 

@@ -5,8 +5,8 @@ use modpacker_core::tree::{Member, Node};
 use modpacker_core::{Span, shown, singular};
 
 use super::fields::Position;
-use super::{Loader, get, members, texts, words};
-use crate::parse::is_table_file;
+use super::{Loader, get, members, patterns, texts, words};
+use crate::parse::{is_map_file, is_table_file};
 
 /// Ours, and the game's own.
 pub(super) fn change_words(root: &Node) -> ByName<ChangeWord> {
@@ -17,6 +17,22 @@ pub(super) fn change_words(root: &Node) -> ByName<ChangeWord> {
         all.extend(own.into_iter().flatten().map(|word| (word, meaning)));
     }
     all
+}
+
+/// A table that says where its records stand reads a map as any other document. Where its patterns
+/// name no map's extension, its fields must show that it is for objects.
+fn reads_maps(node: &Node, table: &Table) -> bool {
+    let has = |key| {
+        table.fields.contains_key(key) || members(node, "match").iter().any(|it| it.name == key)
+    };
+    let names_maps = |(pattern, _): &(&str, Span)| {
+        let extensions = pattern.rsplit('.').next().unwrap_or_default().split(['{', ',', '}']);
+        pattern.contains('.') && extensions.into_iter().any(|it| is_map_file(&format!(".{it}")))
+    };
+
+    let is_for_objects = (has("map") || has("class") || has("x") && has("y")) && !has("layers");
+    let is_document = ["format", "at", "layout", "whole"].iter().any(|key| node.get(key).is_some());
+    !is_document && (is_for_objects || texts(node, "files").iter().any(names_maps))
 }
 
 impl Loader<'_, '_> {
@@ -66,10 +82,9 @@ impl Loader<'_, '_> {
             key.value.one_or_many().iter().filter_map(Node::text).map(String::from).collect()
         };
         TableSource {
-            files: files
-                .iter()
-                .map(|(it, at)| (it.to_string(), at.range().unwrap_or_default()))
-                .collect(),
+            files: patterns(node, "files"),
+            reads_maps: reads_maps(node, table),
+            is_of_atlases: false,
             sheets: words(node, "sheet"),
             at: words(node, "at"),
             format,
@@ -145,9 +160,9 @@ impl Loader<'_, '_> {
         if modpacker_core::Folder::join("", pattern).is_none() {
             let help = "paths are relative to the mod's folder; `[[include]]` in modpacker.toml brings in others";
             self.fault(at, "this leads out of the mod", help);
-        } else if let Some(extension) =
-            extension.filter(|it| !it.is_empty() && !is_table_file(name) && !has_format)
-        {
+        } else if let Some(extension) = extension.filter(|it| {
+            !it.is_empty() && !is_table_file(name) && !is_map_file(name) && !has_format
+        }) {
             let message = format!("no table can be read from a `.{}` file", shown(extension));
             self.fault(
                 at,

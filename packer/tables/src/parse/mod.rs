@@ -128,8 +128,18 @@ pub fn reads_file(source: &TableSource) -> fn(&str) -> bool {
                 || modpacker_core::Format::promised_by(path).is_some();
             is_table_file(path) || !is_other
         },
+        None if source.reads_maps => |path| is_table_file(path) || is_map_file(path),
         None => is_table_file,
     }
+}
+
+/// Whether it has one of the extensions of Tiled or LDtk.
+pub fn is_map_file(path: &str) -> bool {
+    modpacker_core::has_extension(path, "tmx tmj tsx tsj tx tj world ldtk ldtkl")
+}
+
+pub(crate) fn reads_maps(context: &modpacker_core::Context, table: &str) -> bool {
+    context.schema.tables[table].source.as_ref().is_some_and(|source| source.reads_maps)
 }
 
 /// A value of RON as one word, which is how it can be an id or a key: `Enemy(Drone)`.

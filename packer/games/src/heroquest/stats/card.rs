@@ -55,8 +55,9 @@ pub(in crate::heroquest) struct Gallery<'a> {
 
 /// Every name of every picture. Those among the map's icons come last: they make poor portraits.
 fn names<'a>(folder: &'a Folder) -> Vec<(&'a str, FileId)> {
-    let is_picture =
-        |path: &str| Format::promised_by(path).is_some_and(|it| it.media() == Media::Picture);
+    let is_picture = |path: &str| {
+        Format::promised_by(path).is_some_and(|it| it.is_common_picture() || it == Format::WebP)
+    };
     let mut pictures: Vec<_> =
         folder.files().filter(|(_, entry)| is_picture(&entry.path)).collect();
     pictures.sort_by_cached_key(|(_, entry)| fold(&entry.path).contains("icons/"));

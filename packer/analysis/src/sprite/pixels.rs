@@ -1,11 +1,11 @@
 //! Pictures as rows of RGBA bytes: trimming them, and drawing them onto a page.
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ExtendedColorType, ImageEncoder};
+use image::{DynamicImage, ExtendedColorType, ImageEncoder};
 use modpacker_core::Trimmed;
 use modpacker_format::Hash;
 
-pub(super) struct Pixels {
+pub(crate) struct Pixels {
     width: usize,
     height: usize,
     /// Of one pixel: 4, or 8 for 16 bits a channel.
@@ -13,9 +13,8 @@ pub(super) struct Pixels {
     bytes: Vec<u8>,
 }
 
-impl Pixels {
-    pub(super) fn decode(file: &[u8]) -> Option<Self> {
-        let picture = crate::images::decode(file)?;
+impl From<DynamicImage> for Pixels {
+    fn from(picture: DynamicImage) -> Self {
         let (width, height, colour) =
             (picture.width() as usize, picture.height() as usize, picture.color());
         let (bytes_each, bytes) = if colour.bytes_per_pixel() > colour.channel_count() {
@@ -23,10 +22,17 @@ impl Pixels {
         } else {
             (4, picture.into_rgba8().into_raw())
         };
-        Some(Self { width, height, bytes_each, bytes })
+        Self { width, height, bytes_each, bytes }
+    }
+}
+
+impl Pixels {
+    #[cfg(feature = "aseprite")]
+    pub(super) fn of_rgba((width, height): (u32, u32), bytes: Vec<u8>) -> Self {
+        Self { width: width as usize, height: height as usize, bytes_each: 4, bytes }
     }
 
-    pub(super) fn blank((width, height): (u32, u32), is_deep: bool) -> Self {
+    pub(crate) fn blank((width, height): (u32, u32), is_deep: bool) -> Self {
         let (width, height, bytes_each) =
             (width as usize, height as usize, if is_deep { 8 } else { 4 });
         Self { width, height, bytes_each, bytes: vec![0; width * height * bytes_each] }
@@ -36,8 +42,19 @@ impl Pixels {
         &self.bytes[(y * self.width + left) * self.bytes_each..][..width * self.bytes_each]
     }
 
+    pub(super) fn size(&self) -> (u32, u32) {
+        (self.width as u32, self.height as u32)
+    }
+
+    pub(crate) fn cropped(&self, (left, top): (u32, u32), (width, height): (u32, u32)) -> Self {
+        let (left, top, width, height) =
+            (left as usize, top as usize, width as usize, height as usize);
+        let bytes = Vec::from_iter((top..top + height).map(|y| self.row(y, left, width))).concat();
+        Self { width, height, bytes_each: self.bytes_each, bytes }
+    }
+
     /// A picture that is wholly transparent keeps one pixel.
-    pub(super) fn trimmed(&self, trim: bool) -> Trimmed {
+    pub(crate) fn trimmed(&self, trim: bool) -> Trimmed {
         let is_seen = |pixel: &[u8]| {
             !trim || pixel[self.bytes_each / 4 * 3..].iter().any(|alpha| *alpha != 0)
         };
@@ -47,32 +64,34 @@ impl Pixels {
         });
         let bounds = seen.reduce(|all, row| (all.0.min(row.0), all.1, all.2.max(row.2), row.3));
         let (left, top, right, bottom) = bounds.unwrap_or_default();
-        let (width, height) = (right + 1 - left, bottom + 1 - top);
+        let offset = (left as u32, top as u32);
+        let size = ((right + 1 - left) as u32, (bottom + 1 - top) as u32);
+
         let mut hasher = blake3::Hasher::new();
-        hasher.update(&(width as u32).to_le_bytes()).update(&(height as u32).to_le_bytes());
-        hasher.update(&Vec::from_iter((top..=bottom).map(|y| self.row(y, left, width))).concat());
+        hasher.update(&size.0.to_le_bytes()).update(&size.1.to_le_bytes());
+        hasher.update(&self.cropped(offset, size).bytes);
         Trimmed {
-            size: (width as u32, height as u32),
-            offset: (left as u32, top as u32),
-            full_size: (self.width as u32, self.height as u32),
+            size,
+            offset,
+            full_size: self.size(),
             is_deep: self.bytes_each == 8,
             pixels: Hash::from(*hasher.finalize().as_bytes()),
         }
     }
 
-    /// Draws the `part` of `picture` with its edge repeated `extrude` times, which starts at `corner`.
-    pub(super) fn draw(
+    /// Draws a part of `picture` with its edge repeated `extrude` times, which starts at `corner`.
+    pub(crate) fn draw(
         &mut self,
         picture: &Self,
-        part: &Trimmed,
+        (offset, size): ((u32, u32), (u32, u32)),
         corner: (u32, u32),
         extrude: u32,
     ) {
         let (each, extrude) = (self.bytes_each, extrude as usize);
-        let (width, height) = (part.size.0 as usize, part.size.1 as usize);
+        let (width, height) = (size.0 as usize, size.1 as usize);
         for y in 0..height + 2 * extrude {
-            let from = part.offset.1 as usize + y.saturating_sub(extrude).min(height - 1);
-            let row = picture.row(from, part.offset.0 as usize, width);
+            let from = offset.1 as usize + y.saturating_sub(extrude).min(height - 1);
+            let row = picture.row(from, offset.0 as usize, width);
             let (first, last) =
                 (row[..each].repeat(extrude), row[row.len() - each..].repeat(extrude));
             let row = [&first, row, &last].concat();
@@ -82,7 +101,7 @@ impl Pixels {
     }
 
     /// Quickly, since a check makes the pages too. `--optimize` packs them tighter.
-    pub(super) fn png(&self) -> Vec<u8> {
+    pub(crate) fn png(&self) -> Vec<u8> {
         let colour =
             if self.bytes_each == 8 { ExtendedColorType::Rgba16 } else { ExtendedColorType::Rgba8 };
         let mut png = Vec::new();
@@ -90,26 +109,5 @@ impl Pixels {
             .write_image(&self.bytes, self.width as u32, self.height as u32, colour)
             .expect("writing to memory does not fail");
         png
-    }
-}
-
-/// What a PNG file says beyond its pixels, which a page cannot keep.
-pub(super) fn lost_meaning(file: &[u8]) -> Option<&'static str> {
-    const USUAL_GAMMA: std::ops::RangeInclusive<u32> = 45_000..=46_000;
-    let reader = png::Decoder::new(std::io::Cursor::new(file)).read_info().ok()?;
-    let info = reader.info();
-    let is_srgb = |profile: &[u8]| {
-        [&b"sRGB"[..], b"s\0R\0G\0B"]
-            .iter()
-            .any(|name| profile.windows(name.len()).any(|it| it == *name))
-    };
-    if info.is_animated() {
-        Some("all but the first frame of its animation")
-    } else if info.icc_profile.as_deref().is_some_and(|profile| !is_srgb(profile)) {
-        Some("its colour profile")
-    } else {
-        info.gama_chunk
-            .filter(|gamma| !USUAL_GAMMA.contains(&gamma.into_scaled()))
-            .map(|_| "its gamma")
     }
 }

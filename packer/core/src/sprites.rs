@@ -1,0 +1,96 @@
+//! What a game file's atlases hold.
+
+use std::ops::Range;
+
+use modpacker_format::{Direction, Hash};
+use serde::{Deserialize, Serialize};
+
+/// Of all of a mod's atlases. Each list is sorted by source.
+#[derive(Default)]
+pub struct Sprites {
+    pub frames: Vec<Frame>,
+    pub animations: Vec<Animation>,
+}
+
+impl Sprites {
+    pub const NONE: &Self = &Self { frames: Vec::new(), animations: Vec::new() };
+
+    /// The frame that has the path `source` as its id, and then any numbered ones.
+    pub fn frames_of(&self, source: &str) -> &[Frame] {
+        let start = self.frames.partition_point(|frame| frame.source.as_str() < source);
+        let end = self.frames.partition_point(|frame| frame.source.as_str() <= source);
+        &self.frames[start..end]
+    }
+}
+
+/// Where a picture of an atlas is.
+#[derive(Clone)]
+pub struct Frame {
+    pub source: String,
+    /// Its position in an animated file. That file's first frame stands without a number too.
+    pub number: Option<usize>,
+    pub page: String,
+    pub at: (u32, u32),
+    pub trimmed: Trimmed,
+    pub slices: Vec<Slice>,
+}
+
+impl Frame {
+    pub fn id(&self) -> String {
+        self.number.map_or_else(|| self.source.clone(), |number| frame_id(&self.source, number))
+    }
+}
+
+pub fn frame_id(source: &str, number: usize) -> String {
+    format!("{source}#{number}")
+}
+
+/// What is left of a picture without its transparent borders.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Trimmed {
+    pub size: (u32, u32),
+    pub offset: (u32, u32),
+    pub full_size: (u32, u32),
+    /// It has 16 bits for each channel.
+    pub is_deep: bool,
+    pub pixels: Hash,
+}
+
+/// A rectangle that the artist has marked on a frame, before that was trimmed.
+#[derive(Clone, Hash, Serialize, Deserialize)]
+pub struct Slice {
+    pub name: String,
+    pub corner: (i32, i32),
+    pub size: (u32, u32),
+    /// From its corner.
+    pub pivot: Option<(i32, i32)>,
+    /// How far the middle of its nine patches is from its left, top, right and bottom edge.
+    pub border: Option<[u32; 4]>,
+}
+
+/// A run of one file's frames.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tag {
+    /// `None` for the whole file.
+    pub name: Option<String>,
+    pub frames: Range<usize>,
+    pub direction: Direction,
+    /// How often it is played. 0 is for ever.
+    pub repeat: u32,
+}
+
+pub struct Animation {
+    pub source: String,
+    pub tag: Tag,
+    /// In milliseconds, for each of the tag's frames.
+    pub durations: Vec<u32>,
+}
+
+impl Animation {
+    pub fn id(&self) -> String {
+        match &self.tag.name {
+            Some(name) => format!("{}#{name}", self.source),
+            None => self.source.clone(),
+        }
+    }
+}

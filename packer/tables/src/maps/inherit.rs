@@ -1,0 +1,152 @@
+//! Completes an object of Tiled with what its template and its tile give it.
+
+use std::sync::{Arc, Mutex};
+
+use foldhash::HashMap;
+use modpacker_core::tree::{Kind, Member, Node};
+use modpacker_core::{FileId, Folder, Piece, Source, Span};
+
+use super::Maps;
+use super::model::{MapFile, Object, Property, Tileset};
+use super::recognise::parse;
+use super::relink::base;
+use crate::bind::file_of_base;
+
+/// A template or a tileset.
+#[derive(Clone)]
+struct Linked {
+    map: Arc<MapFile>,
+    /// The folder that its paths are relative to.
+    base: String,
+    /// It is not the mod's, so its spans lead nowhere.
+    is_below: bool,
+}
+
+pub(super) struct Inheritance<'a> {
+    maps: &'a Maps<'a>,
+    /// Of what the mod builds on, by path.
+    below: Mutex<HashMap<String, Option<Arc<MapFile>>>>,
+}
+
+impl<'a> Inheritance<'a> {
+    pub(super) fn new(maps: &'a Maps<'a>) -> Self {
+        Self { maps, below: Mutex::default() }
+    }
+
+    /// `object` stands in `map`, which is `file`. `None` if its template cannot be read.
+    pub(super) fn complete(
+        &self,
+        object: &Object,
+        file: FileId,
+        map: &Arc<MapFile>,
+    ) -> Option<Object> {
+        let mut complete = object.clone();
+        let mut owner_of_tile =
+            Linked { map: map.clone(), base: self.maps.base(file).into(), is_below: false };
+
+        if let Some(path) = object.template.as_deref().filter(|path| !path.is_empty()) {
+            let template = self.linked(&owner_of_tile.base, path)?;
+            let model = template.map.objects.first()?;
+            inherit(&mut complete, model, template.is_below);
+            if object.tile.is_none() {
+                complete.tile = model.tile;
+                owner_of_tile = template;
+            }
+        }
+
+        if let Some(number) = complete.tile {
+            self.inherit_from_tile(&mut complete, number, &owner_of_tile)?;
+        }
+        Some(complete)
+    }
+
+    fn inherit_from_tile(&self, object: &mut Object, number: u32, owner: &Linked) -> Option<()> {
+        let tilesets = &owner.map.tilesets;
+        let Some((first, tileset)) =
+            tilesets[..tilesets.partition_point(|it| it.0 <= number)].last()
+        else {
+            return Some(());
+        };
+
+        let linked;
+        let (tiles, is_below) = match tileset {
+            Tileset::Embedded(tiles) => (tiles, owner.is_below),
+            Tileset::Linked(path) => {
+                linked = self.linked(&owner.base, path)?;
+                (&linked.map.tiles, linked.is_below)
+            }
+        };
+        if let Some(tile) = tiles.get(&(number - first)) {
+            inherit(object, tile, is_below);
+        }
+        Some(())
+    }
+
+    fn linked(&self, from: &str, written: &str) -> Option<Linked> {
+        let (context, path) = (self.maps.context, Folder::join(from, written)?);
+        if let Some(file) = context.folder.find(&path) {
+            let map = self.maps.get(file)?.clone();
+            return Some(Linked { map, base: self.maps.base(file).into(), is_below: false });
+        }
+
+        let read = || {
+            let bytes = context.below?.files.read(file_of_base(context, &path)?)?;
+            let map = parse(&path, Piece::new(FileId(0), &Source::decode(&bytes).text)).ok()??;
+            Some(Arc::new(map))
+        };
+        let mut below = self.below.lock().expect("no reader panics");
+        let map = below.entry(path.clone()).or_insert_with(read).clone()?;
+        Some(Linked { map, base: base(&path).into(), is_below: true })
+    }
+}
+
+/// What `object` has itself stays.
+fn inherit(object: &mut Object, model: &Object, is_below: bool) {
+    let at = object.at;
+    let taken = |member: &Member<'static>| {
+        let mut member = member.clone();
+        if is_below {
+            move_to(&mut member, at);
+        }
+        member
+    };
+
+    for attribute in &model.attributes {
+        if object.attribute(&attribute.name).is_none() {
+            object.attributes.push(taken(attribute));
+        }
+    }
+
+    let own = object.properties.iter().enumerate();
+    let own: HashMap<_, _> = own.map(|(at, it)| (it.member.name.to_string(), at)).collect();
+    for Property { member, .. } in &model.properties {
+        match own.get(&*member.name) {
+            Some(&at) => merge(&mut object.properties[at].member.value, taken(member).value),
+            None => object.properties.push(Property { member: taken(member), external_enum: None }),
+        }
+    }
+}
+
+/// A property of a class has only the members that differ from its model's.
+fn merge(own: &mut Node<'static>, model: Node<'static>) {
+    let (Kind::Map(members), Kind::Map(of_model)) = (&mut own.kind, model.kind) else { return };
+    for inherited in of_model {
+        match members.iter_mut().find(|member| member.name == inherited.name) {
+            Some(member) => merge(&mut member.value, inherited.value),
+            None => members.push(inherited),
+        }
+    }
+}
+
+fn move_to(member: &mut Member, at: Span) {
+    fn move_node(node: &mut Node, at: Span) {
+        node.span = at;
+        match &mut node.kind {
+            Kind::Map(members) => members.iter_mut().for_each(|member| move_to(member, at)),
+            Kind::List(items) => items.iter_mut().for_each(|item| move_node(item, at)),
+            _ => {}
+        }
+    }
+    member.at = at;
+    move_node(&mut member.value, at);
+}

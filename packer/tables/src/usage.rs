@@ -1,0 +1,147 @@
+//! Which of an own game's files nothing uses. Its code may load any file, so that is never a fault.
+
+use foldhash::{HashMap, HashSet};
+use modpacker_core::{Content, Context, Entry, FileId, FileUse, MAX_TEXT, Reading, Span, fold};
+
+use crate::maps::Maps;
+use crate::parse::is_table_file;
+
+/// Of a file's name, in bytes.
+const LONGEST_NAME: usize = 255;
+
+/// Fills `reading.unused`, and counts as used all files that are not worth a note.
+pub(crate) fn settle(context: &Context, maps: &Maps, reading: &mut Reading) {
+    reading.unused = unused(context, maps, reading);
+
+    // Only a stray table, or a picture or a sound among others that records name, is worth a note.
+    let folder = context.folder;
+    let of_records =
+        reading.files.iter().filter(|it| it.owner.is_some() || !maps.contains(it.span.file));
+    let named: HashSet<_> = of_records.map(|it| folder.entry(it.file).parent()).collect();
+    let tables = reading.read_as.keys().filter(|file| !maps.contains(**file));
+    let read: HashSet<_> = tables.map(|it| folder.entry(*it).parent()).collect();
+    let used: HashSet<_> = reading.files.iter().map(|it| it.file).collect();
+
+    for (file, entry) in
+        folder.files().filter(|(file, it)| it.tables.is_empty() && !used.contains(file))
+    {
+        let is_stray = match entry.content {
+            _ if entry.ships_only_if_used || is_in_atlas(entry, context) => false,
+            Content::Picture { .. } | Content::Audio { .. } => named.contains(entry.parent()),
+            _ if entry.extension() == "csv" => context.schema.game_file.is_some(),
+            _ => is_table_file(&entry.path) && read.contains(entry.parent()),
+        };
+        if !is_stray {
+            reading.files.push(FileUse::of(file));
+        }
+    }
+}
+
+fn is_in_atlas(entry: &Entry, context: &Context) -> bool {
+    !context.sprites.frames_of(&entry.path).is_empty()
+}
+
+fn unused(context: &Context, maps: &Maps, reading: &Reading) -> Vec<FileId> {
+    // What could not be read may name any file.
+    if maps.has_unread() || !reading.absent.unread.is_empty() {
+        return Vec::new();
+    }
+
+    let folder = context.folder;
+    let pages: HashSet<_> = context.sprites.frames.iter().map(|it| it.page.as_str()).collect();
+    let is_needed = |entry: &Entry| {
+        let is_table = !entry.tables.is_empty() && !maps.contains(entry.id);
+        let is_ours = entry.is_po_file() || entry.path.eq_ignore_ascii_case("steamicon.png");
+        is_table
+            || is_ours
+            || entry.is_for_people()
+            || maps.is_whole_map(entry.id)
+            || is_in_atlas(entry, context)
+            || pages.contains(entry.path.as_str())
+            || crate::bind::file_of_base(context, &entry.path).is_some()
+    };
+    let named =
+        reading.files.iter().filter(|it| it.owner.is_some() || !maps.contains(it.span.file));
+    let needed = folder.files().filter(|(_, entry)| is_needed(entry)).map(|(file, _)| file);
+
+    let mut used = HashSet::default();
+    follow(named.map(|it| it.file).chain(needed).collect(), &mut used, |file| {
+        maps.linked_from(file).collect()
+    });
+
+    // Before a file is left out, its name is looked for in the scripts and other texts that ship.
+    let at_risk = folder.files().filter(|(file, it)| it.ships_only_if_used && !used.contains(file));
+    let names = Names::of(at_risk.map(|(_, entry)| entry), reading);
+    if !names.files.is_empty() {
+        let ships =
+            |(file, entry): &(FileId, &Entry)| used.contains(file) || !entry.ships_only_if_used;
+        let mut kept = HashSet::default();
+        let next = |file| maps.linked_from(file).chain(names.in_file(file, context)).collect();
+        follow(folder.files().filter(ships).map(|(file, _)| file).collect(), &mut kept, next);
+        used.extend(kept.into_iter().filter(|file| folder.entry(*file).ships_only_if_used));
+    }
+    folder.files().map(|(file, _)| file).filter(|file| !used.contains(file)).collect()
+}
+
+/// Adds `waiting` to `reached`, and all that `next` leads to from those.
+fn follow(
+    mut waiting: Vec<FileId>,
+    reached: &mut HashSet<FileId>,
+    next: impl Fn(FileId) -> Vec<FileId>,
+) {
+    while let Some(file) = waiting.pop() {
+        if reached.insert(file) {
+            waiting.extend(next(file));
+        }
+    }
+}
+
+/// Finds the names of some files in any text.
+struct Names {
+    /// By the folded name.
+    files: HashMap<String, Vec<FileId>>,
+    extensions: HashSet<String>,
+    /// The paths that have been followed, and so mean one certain file. Sorted.
+    followed: Vec<Span>,
+}
+
+impl Names {
+    fn of<'e>(entries: impl Iterator<Item = &'e Entry>, reading: &Reading) -> Self {
+        let (mut files, mut extensions) = (HashMap::<_, Vec<_>>::default(), HashSet::default());
+        for entry in entries {
+            files.entry(fold(entry.name())).or_default().push(entry.id);
+            extensions.insert(entry.extension());
+        }
+
+        let spans = reading.files.iter().map(|used| used.span);
+        let mut followed = Vec::from_iter(spans.filter(|span| span.range().is_some()));
+        followed.sort_unstable();
+        Self { files, extensions, followed }
+    }
+
+    fn in_file(&self, file: FileId, context: &Context) -> Vec<FileId> {
+        let entry = context.folder.entry(file);
+        if entry.content != Content::Text || entry.size > MAX_TEXT || entry.is_for_people() {
+            return Vec::new();
+        }
+        let Some(source) = context.folder.passing_source(file) else { return Vec::new() };
+
+        let (text, mut found) = (&source.text, Vec::new());
+        for dot in memchr::memchr_iter(b'.', text.as_bytes()) {
+            let after = &text[dot + 1..];
+            let end = dot + 1 + after.find(|c: char| !c.is_alphanumeric()).unwrap_or(after.len());
+            if !self.extensions.contains(&text[dot + 1..end].to_ascii_lowercase())
+                || file.span(dot..end).position_among(&self.followed).is_some()
+            {
+                continue;
+            }
+
+            let starts =
+                (end.saturating_sub(LONGEST_NAME)..dot).filter(|at| text.is_char_boundary(*at));
+            for start in starts.filter(|at| !text[..*at].ends_with(char::is_alphanumeric)) {
+                found.extend(self.files.get(&fold(&text[start..end])).into_iter().flatten());
+            }
+        }
+        found
+    }
+}

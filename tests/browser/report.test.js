@@ -275,6 +275,30 @@ test("a map can be enlarged, and an item without an icon is named", async () => 
   await says("figure", "No pictureSilver Spoon");
 });
 
+test("an animation plays, pauses, and names the records that use it", async () => {
+  const { page, errors, open, says } = await report("PuddlePost/assets");
+  await page.clock.install();
+  await open("animations.html");
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await says("figure", "2 frames · 0.24 s · forward · for ever");
+
+  const swim = page.locator("figure").filter({ hasText: "#swim" });
+  const shown = () => swim.locator("img").evaluateAll((frames) => frames.map((frame) => !frame.hasAttribute("hidden")));
+  const seen = async () => {
+    const states = new Set();
+    for (let step = 0; step < 6; step++) {
+      await page.clock.runFor(50);
+      states.add(String(await shown()));
+    }
+    return [...states].sort();
+  };
+  assert.deepEqual(await seen(), ["false,true", "true,false"]);
+  await page.getByRole("button", { name: "Pause" }).click();
+  assert.equal((await seen()).length, 1);
+  assert.equal(await swim.locator("a[href^='table-jetties']").count(), 1);
+  assert.deepEqual(errors, []);
+});
+
 test("on a phone, values get the whole width and the composer's face stays in sight", async () => {
   const { page, open } = await report("LanternFen");
   await page.setViewportSize({ width: 375, height: 600 });

@@ -187,6 +187,18 @@ pub fn media(data: &[u8]) {
     analyze("heartwood", [("asset.png", data)]);
 }
 
+/// The bytes as a file of an atlas, whole and as a sheet.
+pub fn atlas(data: &[u8]) {
+    const GAME_FILE: &[u8] = b"[atlases.a]\nfiles = '*.*'\nsheets.'sheet.png'.grid = [2, 2]";
+    let name = match data {
+        [_, _, _, _, 0xe0, 0xa5, ..] => "a.aseprite",
+        [b'G' | b'R' | b'q' | b'D' | 0xab, ..] => "a.gif",
+        [0x89, ..] => "sheet.png",
+        _ => "a.tga",
+    };
+    analyze("", [("game.toml", GAME_FILE), (name, data)]);
+}
+
 pub fn config(data: &[u8]) {
     analyze("heartwood", [("modpacker.toml", data)]);
 }

@@ -4,7 +4,8 @@ mod tables;
 
 use std::error::Error;
 use std::fmt::Display;
-use std::io;
+use std::io::{self, Write};
+use std::time::Duration;
 
 use modpacker_format::Layers;
 
@@ -37,6 +38,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (mut frog, mut next) = (Frog::default(), Some(StopId("post_office".into())));
     while let Some(id) = next {
         let stop = tables.stops.get(&id).ok_or("a stop is missing")?;
+        show_arrival(&id, &tables)?;
         frog.arrive(stop, &tables, phrases);
         if frog.minutes > MINUTES {
             println!("{}", phrases.late);
@@ -54,6 +56,22 @@ fn fill(phrase: &str, values: &[(&str, &dyn Display)]) -> String {
         text = text.replace(&format!("{{{name}}}"), &value.to_string());
     }
     text
+}
+
+/// Draws the water up to the stop's jetty, and then a mark for each frame of the frog's animation.
+fn show_arrival(stop: &StopId, tables: &Tables) -> io::Result<()> {
+    // A mod may add a stop that is not on the map.
+    let Some(jetty) = tables.jetties.values().find(|jetty| jetty.stop == *stop) else {
+        return Ok(());
+    };
+
+    print!("\n{}", "~".repeat((jetty.x / 4.0).min(60.0) as usize));
+    for milliseconds in &tables.animations[&jetty.arrival].durations {
+        print!("o");
+        io::stdout().flush()?;
+        std::thread::sleep(Duration::from_millis(milliseconds.unsigned_abs()));
+    }
+    Ok(())
 }
 
 impl Frog {

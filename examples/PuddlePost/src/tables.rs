@@ -1,5 +1,5 @@
 // Written by `modpacker codegen`. Edit the game file instead.
-// Checksum: 8e36fae851247c90
+// Checksum: 6a6b138bc3477ee5
 
 /// Every table of Puddle Post.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -11,10 +11,14 @@ pub struct Tables {
     pub hazards: std::collections::BTreeMap<HazardId, Hazard>,
     /// What the frog can carry.
     pub gear: std::collections::BTreeMap<ToolId, Tool>,
+    /// Where the stops are on the map of the pond.
+    pub jetties: std::collections::BTreeMap<JettyId, Jetty>,
     /// What the game itself says.
     pub phrases: std::collections::BTreeMap<PhraseId, Phrase>,
     /// Where each picture of an atlas is.
     pub frames: std::collections::BTreeMap<PictureId, Picture>,
+    /// Each animated file of an atlas, and each of its tags.
+    pub animations: std::collections::BTreeMap<AnimationId, Animation>,
 }
 
 #[rustfmt::skip]
@@ -27,8 +31,10 @@ impl Tables {
         loader.table(&mut tables.stops, "stops", StopId, "{\"id\":[\"id\"],\"fields\":{\"hazard\":{\"type\":\"ref\",\"to\":[\"hazards\"]},\"id\":{\"type\":\"text\",\"always\":true},\"lends\":{\"type\":\"ref\",\"to\":[\"gear\"]},\"name\":{\"type\":\"text\",\"always\":true},\"next\":{\"type\":\"list\",\"always\":true,\"of\":[{\"type\":\"ref\",\"to\":[\"stops\"]}]},\"tip\":{\"type\":\"int\",\"always\":true}}}");
         loader.table(&mut tables.hazards, "hazards", HazardId, "{\"id\":[\"id\"],\"fields\":{\"beaten_by\":{\"type\":\"list\",\"always\":true,\"of\":[{\"type\":\"ref\",\"to\":[\"gear\"]}]},\"delay\":{\"type\":\"range\",\"always\":true},\"id\":{\"type\":\"text\",\"always\":true},\"kind\":{\"type\":\"choice\",\"always\":true,\"values\":[\"animal\",\"weather\"]},\"name\":{\"type\":\"text\",\"always\":true},\"picture\":{\"type\":\"file\",\"always\":true}}}");
         loader.table(&mut tables.gear, "gear", ToolId, "{\"id\":[\"id\"],\"fields\":{\"id\":{\"type\":\"text\",\"always\":true},\"name\":{\"type\":\"text\",\"always\":true},\"perk\":{\"type\":\"Perk\"},\"picture\":{\"type\":\"file\",\"always\":true},\"used_up\":{\"type\":\"bool\",\"always\":true}},\"types\":{\"Perk\":{\"type\":\"union\",\"fields\":{\"shortcut\":{\"type\":\"group\",\"fields\":{\"minutes\":{\"type\":\"int\",\"always\":true}}},\"treat\":{\"type\":\"group\",\"fields\":{\"coins\":{\"type\":\"int\",\"always\":true}}}},\"tag\":\"kind\"}}}");
+        loader.table(&mut tables.jetties, "jetties", JettyId, "{\"id\":[],\"fields\":{\"arrival\":{\"type\":\"ref\",\"always\":true,\"to\":[\"animations\"]},\"stop\":{\"type\":\"ref\",\"always\":true,\"to\":[\"stops\"]},\"x\":{\"type\":\"number\",\"always\":true}}}");
         loader.table(&mut tables.phrases, "phrases", PhraseId, "{\"id\":[],\"fields\":{\"borrow\":{\"type\":\"text\",\"always\":true},\"done\":{\"type\":\"text\",\"always\":true},\"hazard\":{\"type\":\"text\",\"always\":true},\"hop\":{\"type\":\"text\",\"always\":true},\"late\":{\"type\":\"text\",\"always\":true},\"no_help\":{\"type\":\"text\",\"always\":true},\"retry\":{\"type\":\"text\",\"always\":true}}}");
-        loader.table(&mut tables.frames, "frames", PictureId, "{\"id\":[\"source\"],\"fields\":{\"full_height\":{\"type\":\"int\",\"always\":true},\"full_width\":{\"type\":\"int\",\"always\":true},\"height\":{\"type\":\"int\",\"always\":true},\"left\":{\"type\":\"int\",\"always\":true},\"page\":{\"type\":\"text\",\"always\":true},\"pixels\":{\"type\":\"text\",\"always\":true},\"source\":{\"type\":\"text\",\"always\":true},\"top\":{\"type\":\"int\",\"always\":true},\"width\":{\"type\":\"int\",\"always\":true},\"x\":{\"type\":\"int\",\"always\":true},\"y\":{\"type\":\"int\",\"always\":true}}}");
+        loader.table(&mut tables.frames, "frames", PictureId, "{\"id\":[\"source\"],\"fields\":{\"border\":{\"type\":\"group\",\"fields\":{\"bottom\":{\"type\":\"int\",\"always\":true},\"left\":{\"type\":\"int\",\"always\":true},\"right\":{\"type\":\"int\",\"always\":true},\"top\":{\"type\":\"int\",\"always\":true}}},\"full_height\":{\"type\":\"int\",\"always\":true},\"full_width\":{\"type\":\"int\",\"always\":true},\"height\":{\"type\":\"int\",\"always\":true},\"left\":{\"type\":\"int\",\"always\":true},\"page\":{\"type\":\"text\",\"always\":true},\"pivot\":{\"type\":\"group\",\"fields\":{\"x\":{\"type\":\"int\",\"always\":true},\"y\":{\"type\":\"int\",\"always\":true}}},\"pixels\":{\"type\":\"text\",\"always\":true},\"slices\":{\"type\":\"list\",\"of\":[{\"type\":\"group\",\"fields\":{\"border\":{\"type\":\"group\",\"fields\":{\"bottom\":{\"type\":\"int\",\"always\":true},\"left\":{\"type\":\"int\",\"always\":true},\"right\":{\"type\":\"int\",\"always\":true},\"top\":{\"type\":\"int\",\"always\":true}}},\"height\":{\"type\":\"int\",\"always\":true},\"name\":{\"type\":\"text\",\"always\":true},\"pivot\":{\"type\":\"group\",\"fields\":{\"x\":{\"type\":\"int\",\"always\":true},\"y\":{\"type\":\"int\",\"always\":true}}},\"width\":{\"type\":\"int\",\"always\":true},\"x\":{\"type\":\"int\",\"always\":true},\"y\":{\"type\":\"int\",\"always\":true}}}]},\"source\":{\"type\":\"text\",\"always\":true},\"top\":{\"type\":\"int\",\"always\":true},\"width\":{\"type\":\"int\",\"always\":true},\"x\":{\"type\":\"int\",\"always\":true},\"y\":{\"type\":\"int\",\"always\":true}}}");
+        loader.table(&mut tables.animations, "animations", AnimationId, "{\"id\":[\"name\"],\"fields\":{\"direction\":{\"type\":\"choice\",\"always\":true,\"values\":[\"forward\",\"reverse\",\"pingpong\",\"pingpong_reverse\"]},\"durations\":{\"type\":\"list\",\"always\":true,\"of\":[{\"type\":\"int\"}]},\"frames\":{\"type\":\"list\",\"always\":true,\"of\":[{\"type\":\"ref\",\"to\":[\"frames\"]}]},\"name\":{\"type\":\"text\",\"always\":true},\"pixels\":{\"type\":\"text\",\"always\":true},\"repeat\":{\"type\":\"int\",\"always\":true}}}");
         loader.load()?;
         Ok(tables)
     }
@@ -123,6 +129,26 @@ pub struct Tool {
     pub picture: String,
 }
 
+/// The id of a record in `jetties`.
+#[rustfmt::skip]
+#[derive(PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct JettyId(pub modpacker_format::generated::RowId);
+
+/// Where the stops are on the map of the pond.
+#[derive(Clone, Debug, PartialEq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct Jetty {
+    pub stop: StopId,
+    /// Pixels from the near bank.
+    pub x: f64,
+    /// How the frog gets here.
+    pub arrival: AnimationId,
+}
+
 /// The id of a record in `phrases`.
 #[rustfmt::skip]
 #[derive(PartialOrd, Ord, Hash)]
@@ -182,6 +208,113 @@ pub struct Picture {
     pub full_height: i64,
     /// The start of the hash of its pixels.
     pub pixels: String,
+    /// From its corner before it was trimmed, if just one of its slices has a pivot.
+    pub pivot: Option<PicturePivot>,
+    /// From its own edges, if just one of its slices has nine patches.
+    pub border: Option<PictureBorder>,
+    /// The rectangles that the artist has marked on it.
+    pub slices: Option<Vec<PictureSlices>>,
+}
+
+/// From its corner before it was trimmed, if just one of its slices has a pivot.
+#[derive(Clone, Debug, PartialEq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct PicturePivot {
+    pub x: i64,
+    pub y: i64,
+}
+
+/// From its own edges, if just one of its slices has nine patches.
+#[derive(Clone, Debug, PartialEq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct PictureBorder {
+    pub left: i64,
+    pub top: i64,
+    pub right: i64,
+    pub bottom: i64,
+}
+
+/// The rectangles that the artist has marked on it.
+#[derive(Clone, Debug, PartialEq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct PictureSlices {
+    pub name: String,
+    pub x: i64,
+    pub y: i64,
+    pub width: i64,
+    pub height: i64,
+    /// From the slice's own corner.
+    pub pivot: Option<PictureSlicesPivot>,
+    /// From the slice's own edges.
+    pub border: Option<PictureSlicesBorder>,
+}
+
+/// From the slice's own corner.
+#[derive(Clone, Debug, PartialEq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct PictureSlicesPivot {
+    pub x: i64,
+    pub y: i64,
+}
+
+/// From the slice's own edges.
+#[derive(Clone, Debug, PartialEq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct PictureSlicesBorder {
+    pub left: i64,
+    pub top: i64,
+    pub right: i64,
+    pub bottom: i64,
+}
+
+/// The id of a record in `animations`.
+#[rustfmt::skip]
+#[derive(PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct AnimationId(pub String);
+
+/// Each animated file of an atlas, and each of its tags.
+#[derive(Clone, Debug, PartialEq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+pub struct Animation {
+    /// `PATH#TAG`, or the path alone for all of a file's frames.
+    pub name: AnimationId,
+    /// In the order of the file.
+    pub frames: Vec<PictureId>,
+    /// How many milliseconds each frame is shown.
+    pub durations: Vec<i64>,
+    /// Which way it is played.
+    pub direction: AnimationDirection,
+    /// How often it is played. 0 is for ever.
+    pub repeat: i64,
+    /// The start of the hash of its frames.
+    pub pixels: String,
+}
+
+/// Which way it is played.
+#[rustfmt::skip]
+#[derive(PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, modpacker_format::generated::serde::Deserialize)]
+#[serde(crate = "modpacker_format::generated::serde")]
+#[allow(dead_code, clippy::upper_case_acronyms)]
+#[allow(clippy::enum_variant_names)]
+pub enum AnimationDirection {
+    #[serde(rename = "forward")]
+    Forward,
+    #[serde(rename = "reverse")]
+    Reverse,
+    #[serde(rename = "pingpong")]
+    Pingpong,
+    #[serde(rename = "pingpong_reverse")]
+    PingpongReverse,
 }
 
 #[derive(Clone, Debug, PartialEq, modpacker_format::generated::serde::Deserialize)]

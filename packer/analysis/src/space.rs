@@ -47,6 +47,12 @@ pub struct EqualFiles {
     pub size: u64,
 }
 
+impl Share {
+    pub fn label(&self) -> &str {
+        if self.name == "." { "no folder" } else { &self.name }
+    }
+}
+
 impl FileSize {
     /// "3 files (1.2 MB)".
     pub fn total(files: &[Self]) -> String {

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use bevy_app::{App, TaskPoolPlugin};
 use bevy_asset::io::Reader;
@@ -9,9 +10,9 @@ use bevy_asset::{
     Asset, AssetApp, AssetLoader, AssetMode, AssetPlugin, AssetServer, Assets, Handle, LoadContext,
     LoadedFolder,
 };
-use bevy_image::{CompressedImageFormats, Image, ImageLoader};
+use bevy_image::{CompressedImageFormats, Image, ImageLoader, TextureAtlasLayout};
 use bevy_reflect::TypePath;
-use modpacker_bevy::{Loaded, PackPlugin, Packs, TablesPlugin};
+use modpacker_bevy::{Loaded, PackPlugin, Packs, Sprites, SpritesPlugin, TablesPlugin};
 use modpacker_format::{Error, Layers, Value};
 
 const GAME: &str = "[tables.frogs]\nfiles = 'frogs.csv'\nid = 'id'\nfields = { id = { type = 'text' }, hp = { type = 'int' } }";
@@ -91,6 +92,42 @@ fn a_pack_can_take_the_place_of_the_assets_folder() {
     let frog: Handle<Image> = server.load("art/frog.png");
     update_until(&mut app, |_| server.is_loaded(&frog));
     assert_eq!(app.world().resource::<Assets<Image>>().get(&frog).unwrap().width(), 16);
+}
+
+#[test]
+fn an_animation_steps_through_the_frames_of_its_layout_and_is_reloaded() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path().join("Pond");
+    let game = scratch.path().join("game.toml");
+    let pack = |tag: &str| {
+        let sheet = format!("[atlases.all.sheets.'art/frog.png']\ngrid = [16, 16]\ntags.hop = {tag}");
+        fs::write(&game, format!("{GAME}\n{sheet}")).unwrap();
+        pack(&folder, &game, 1, "frog.png")
+    };
+    let packs = PackPlugin::open(pack("[0, 2]")).unwrap().reloading();
+    let sprites = SpritesPlugin::new(&packs);
+
+    let mut app = App::new();
+    app.add_plugins((TaskPoolPlugin::default(), packs, AssetPlugin::default(), sprites));
+    app.init_asset::<Image>().register_asset_loader(ImageLoader::new(CompressedImageFormats::NONE));
+
+    // The height of what is drawn, and how far its top is above the anchor.
+    let shown = |app: &App, milliseconds| {
+        let (world, elapsed) = (app.world(), Duration::from_millis(milliseconds));
+        let frame = world.resource::<Sprites>().frame_at("art/frog.png#hop", elapsed)?;
+        let layout = world.resource::<Assets<TextureAtlasLayout>>().get(&frame.atlas.layout)?;
+        let page = world.resource::<Assets<Image>>().get(&frame.image)?;
+        assert_eq!(layout.size, page.size());
+
+        let height = layout.textures[frame.atlas.index].height();
+        Some((height, ((0.5 - frame.anchor.y) * height as f32).round() as u32))
+    };
+    update_until(&mut app, |app| shown(app, 0).is_some());
+    let steps = [0, 99, 100, 200, 300].map(|milliseconds| shown(&app, milliseconds).unwrap());
+    assert_eq!(steps, [(7, 0), (7, 0), (9, 3), (9, 7), (7, 0)]);
+
+    pack("[2, 0]");
+    update_until(&mut app, |app| shown(app, 0) == Some((9, 7)));
 }
 
 #[derive(Asset, TypePath)]

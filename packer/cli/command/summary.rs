@@ -111,11 +111,14 @@ fn space(space: &Space, all: bool, terminal: &Terminal) {
         }
     };
     let sized = |name: &str, bytes| format!("{name} ({})", size(bytes));
-    let shares = |shares: &[Share]| shares.iter().map(|it| sized(&it.name, it.size)).collect();
+    let shares = |shares: &[Share]| shares.iter().map(|it| sized(it.label(), it.size)).collect();
     let files = |files: &[FileSize]| files.iter().map(|it| sized(&it.path, it.size)).collect();
 
-    line("Folders", String::new(), shares(&space.folders));
-    line("Kinds", String::new(), shares(&space.kinds));
+    for (verb, parts) in [("Folders", &space.folders), ("Kinds", &space.kinds)] {
+        if parts.len() > 1 {
+            line(verb, String::new(), shares(parts));
+        }
+    }
     let largest = if all { space.largest.len() } else { space.largest.len().min(PATHS_SHOWN) };
     line("Largest", String::new(), files(&space.largest[..largest]));
 

@@ -7,7 +7,7 @@ pub use serde;
 use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer};
 
-use crate::shape::{Shape, TableShape};
+use crate::shape::{ANIMATIONS, FRAMES, Shape, TableShape};
 use crate::{Error, Layers, threads};
 
 /// A field of the type `range`. Both ends belong to it.
@@ -163,6 +163,11 @@ impl Job<'_> {
             serde_json::from_str(self.shape).map_err(|it| Error::Shape(it.to_string()))?;
         expected.spell_out_lists();
         let Some(given) = shape.get(table) else {
+            // The atlases of older packs have no animations, and no table for them.
+            let is_of_atlases = table == ANIMATIONS && expected.fields.contains_key("pixels");
+            if is_of_atlases && shape.contains_key(FRAMES) {
+                return Ok(());
+            }
             return Err(refusal(layers, &format!("it has no table `{table}`")));
         };
 

@@ -20,9 +20,7 @@ pub use crate::executable::make_executable;
 pub use crate::graph::{Order, order};
 pub use crate::hash::HashingWriter;
 pub use crate::language::{LanguagePart, fallbacks, normal_language};
-pub use crate::layers::{
-    ANIMATIONS, FRAMES, Refusal, cause, folder_order, is_pack_name, load_order,
-};
+pub use crate::layers::{Refusal, cause, folder_order, is_pack_name, load_order};
 pub use crate::layout::Blob;
 use crate::layout::{Blocks, File, HEADER, Index, MAGIC};
 pub use crate::lock::FolderLock;
@@ -38,8 +36,8 @@ pub use crate::patch::{OpenFile, PATCH_MAGIC, Side, write_folder_patch, write_pa
 pub use crate::record_change::{Changes, DELETE, Intent, NEW, RecordChange};
 pub use crate::record_writer::{RecordWriter, encode};
 pub use crate::shape::{
-    FieldShape, FieldShapes, Flaw, FlawKind, Kind, Pattern, Renamed, Shape, TableShape, join_id,
-    may_repeat, present_field, present_table,
+    ANIMATIONS, FRAMES, FieldShape, FieldShapes, Flaw, FlawKind, Kind, Pattern, Renamed, Shape,
+    TableShape, join_id, may_repeat, present_field, present_table,
 };
 use crate::shared::Shared;
 use crate::{Error, FileEntry, Hash, Layer, Layers, Pack, Value};

@@ -29,7 +29,7 @@ pub(crate) fn page(site: &Site, verdict: &Verdict, findings: &Findings) -> Page 
     };
     let space = Space::of(summary);
     let shares = |shares: &[Share]| {
-        Value::from_iter(shares.iter().take(SHOWN).map(|it| share(&it.name, it.size)))
+        Value::from_iter(shares.iter().take(SHOWN).map(|it| share(it.label(), it.size)))
     };
     let files = |files: &[FileSize]| {
         let shown = Value::from_iter(files.iter().take(SHOWN).map(|it| share(&it.path, it.size)));

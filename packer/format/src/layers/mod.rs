@@ -21,7 +21,7 @@ pub use self::collisions::Collision;
 pub use self::folder::{LeftOut, folder_order, is_pack_name, load_order};
 use self::language::Language;
 pub use self::layer::Layer;
-pub use self::sprites::{ANIMATIONS, Animation, Border, Direction, FRAMES, Frame, Point, Slice};
+pub use self::sprites::{Animation, Border, Direction, Frame, Point, Slice};
 use crate::block::id_order;
 use crate::cbor::Cbor;
 use crate::merged::{Key, Merged};

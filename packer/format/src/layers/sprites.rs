@@ -2,12 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::shape::{ANIMATIONS, FRAMES};
 use crate::{Error, Layers};
-
-/// The tables that atlases add.
-pub const FRAMES: &str = "frames";
-/// See [`FRAMES`].
-pub const ANIMATIONS: &str = "animations";
 
 /// Where a picture stands in an atlas.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]

@@ -6,11 +6,8 @@ use super::apply::Applied;
 use super::family::explore;
 use super::index::Subject;
 use super::{Key, Merged, Presence, Step};
-use crate::layers::FRAMES;
-use crate::shape::{FieldShape, FlawKind, Kind, TableShape};
+use crate::shape::{FRAMES, FieldShape, FlawKind, Kind, TableShape};
 use crate::{Error, Fields, Value};
-
-/// The table that has the pictures of atlases, by their paths.
 
 /// What is wrong with a record after a mod's changes.
 #[derive(Clone, Debug)]

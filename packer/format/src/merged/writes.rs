@@ -4,10 +4,9 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Key, Merged, Step};
-use crate::layers::FRAMES;
 use crate::merge::Operation;
 use crate::record_change::Intent;
-use crate::shape::{FieldShape, Kind, Parts, TableShape};
+use crate::shape::{FRAMES, FieldShape, Kind, Parts, TableShape};
 use crate::{Error, Fields, Value};
 
 /// A part of a record in which a mod undoes what an earlier one has done.

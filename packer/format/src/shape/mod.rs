@@ -16,6 +16,10 @@ pub(crate) use self::values::Parts;
 pub use self::values::join_id;
 use crate::Value;
 
+/// The tables that atlases add.
+pub const FRAMES: &str = "frames";
+pub const ANIMATIONS: &str = "animations";
+
 pub type Shape = BTreeMap<String, TableShape>;
 pub type FieldShapes = BTreeMap<String, FieldShape>;
 /// From an earlier name to the present one.

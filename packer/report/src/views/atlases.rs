@@ -58,10 +58,8 @@ fn used_by<'u>(site: &Site, users: impl Iterator<Item = &'u usize>) -> Value {
 }
 
 fn link(site: &Site, table: &str, id: &str) -> Value {
-    let record = site
-        .analysis
-        .find(table, id)
-        .filter(|_| site.schema.is_some_and(|it| it.is_of_atlases(table)));
+    let is_ours = site.schema.is_some_and(|schema| schema.is_of_atlases(table));
+    let record = if is_ours { site.analysis.find(table, id) } else { None };
     json!({"id": id, "href": record.map(|at| site.href(at))})
 }
 

@@ -1,0 +1,168 @@
+//! The commands on maps of Tiled and LDtk. Their findings and records are in `tests/cases`.
+
+use modpacker_format::Layers;
+use serde_json::json;
+
+use crate::art::{Aseprite, RED, png};
+use crate::sandbox::Sandbox;
+
+const GAME: &str = "[tables.frogs]\nfiles = 'frogs.csv'\nid = 'id'
+fields = { id = { type = 'text' }, mood = { type = 'choice', values = ['calm', 'cross'] } }
+[tables.spawns]\nfiles = ['maps/*.tmx', 'maps/*.ldtk']\nmatch = { class = 'Spawn' }
+fields = { frog = { type = 'ref', to = 'frogs' } }
+";
+const MAP: &str = r#"<map orientation="orthogonal" tilewidth="2">
+ <tileset firstgid="1" source="../tiles/reeds.tsx"/>
+ <objectgroup><object id="1" name="bull_frog" type="Spawn">
+  <properties><property name="frog" value="bull_frog"/></properties>
+ </object></objectgroup>
+</map>"#;
+const TILESET: &str =
+    r#"<tileset name="reeds" tilewidth="2"><image source="../art/reeds.png"/></tileset>"#;
+
+fn pond() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("Pond/game.toml", GAME).write("Pond/frogs.csv", "id\nbull_frog\nnewt\n");
+    sandbox.write("Pond/maps/pond.tmx", MAP).write("Pond/tiles/reeds.tsx", TILESET);
+    sandbox.write("Pond/art/reeds.png", png(2, &[RED]));
+    sandbox
+}
+
+/// A project with the enum that `codegen` writes, and one level in a file of its own.
+fn with_ldtk() -> Sandbox {
+    let project = json!({
+        "jsonVersion": "1.5.3",
+        "defs": {
+            "tilesets": [{"relPath": "../art/reeds.png"}],
+            "externalEnums": [{
+                "identifier": "Frog",
+                "externalRelPath": "ids.txt",
+                "values": [{"id": "Bull_frog"}, {"id": "Newt"}],
+            }],
+        },
+        "levels": [{"identifier": "Bank", "externalRelPath": "bog/Bank.ldtkl", "layerInstances": null}],
+    });
+    let field = json!({
+        "__identifier": "frog",
+        "__type": "ExternEnum.Frog",
+        "__value": "Bull_frog",
+        "realEditorValues": [{"id": "V_String", "params": ["Bull_frog"]}],
+    });
+    let spawn =
+        json!({"__identifier": "Spawn", "iid": "a1", "px": [4, 8], "fieldInstances": [field]});
+    let layer = json!({"__tilesetRelPath": "../art/reeds.png", "entityInstances": [spawn]});
+    let level = json!({"identifier": "Bank", "layerInstances": [layer]});
+
+    let sandbox = pond();
+    sandbox.run("codegen Pond --out Pond/maps/ids.txt").exits(0);
+    sandbox.write("Pond/maps/bog.ldtk", format!("{project:#}"));
+    sandbox.write("Pond/maps/bog/Bank.ldtkl", format!("{level:#}"));
+    sandbox
+}
+
+#[track_caller]
+fn assert_is_clean(sandbox: &Sandbox) {
+    assert_eq!(sandbox.run("check Pond --format json").exits(0).findings(), [""; 0]);
+}
+
+#[test]
+fn a_picture_that_a_map_needs_ships_beside_its_frame() {
+    let sandbox = pond();
+    sandbox.write("Pond/game.toml", format!("{GAME}[atlases.all]\nfiles = 'art/*'"));
+    sandbox.write("Pond/art/frog.png", png(3, &[RED]));
+    sandbox.run("pack Pond --out out").exits(0);
+
+    let layers = Layers::open(sandbox.path("out/Pond.pack")).unwrap();
+    assert!(layers.file("art/reeds.png").is_ok() && layers.frame("art/reeds.png").is_ok());
+    assert!(layers.file("art/frog.png").is_err());
+}
+
+#[test]
+fn an_aseprite_file_ships_only_if_a_map_links_to_it() {
+    let sandbox = pond();
+    for name in ["reeds", "sketch"] {
+        sandbox.write(&format!("Pond/art/{name}.aseprite"), Aseprite::new(2, 2).bytes());
+    }
+    sandbox.edit("Pond/tiles/reeds.tsx", "reeds.png", "reeds.aseprite");
+    sandbox.run("pack Pond --out out").exits(0);
+
+    let layers = Layers::open(sandbox.path("out/Pond.pack")).unwrap();
+    assert!(layers.file("art/reeds.aseprite").is_ok());
+    assert!(layers.file("art/sketch.aseprite").is_err());
+}
+
+#[test]
+fn a_file_that_moves_is_followed_and_a_map_that_moves_keeps_its_links() {
+    let sandbox = with_ldtk();
+    sandbox.run("rename file art/reeds.png art/wet/r&d.png Pond").exits(0);
+    assert_eq!(
+        sandbox.text("Pond/tiles/reeds.tsx"),
+        TILESET.replace("reeds.png", "wet/r&amp;d.png")
+    );
+    for path in ["Pond/maps/bog.ldtk", "Pond/maps/bog/Bank.ldtkl"] {
+        assert!(sandbox.text(path).contains("\"../art/wet/r&d.png\""), "{path}");
+    }
+
+    sandbox.run("rename file tiles/reeds.tsx art/wet/reeds.tsx Pond").exits(0);
+    assert!(sandbox.text("Pond/art/wet/reeds.tsx").contains("source=\"r&amp;d.png\""));
+    assert_eq!(sandbox.text("Pond/maps/pond.tmx"), MAP.replace("../tiles", "../art/wet"));
+    assert_is_clean(&sandbox);
+}
+
+#[test]
+fn an_id_is_found_and_renamed_in_each_place_where_an_editor_keeps_it() {
+    let sandbox = with_ldtk();
+    assert_is_clean(&sandbox);
+    let spawns = json!({"1": {"frog": "bull_frog"}, "2": {"frog": "bull_frog"}});
+    assert_eq!(sandbox.tables("Pond")["spawns"], spawns);
+    sandbox.run("where frog bull_frog Pond").says("maps/pond.tmx:4").says("maps/bog/Bank.ldtkl");
+
+    sandbox.run("rename frog bull_frog toad Pond").exits(0);
+    assert_eq!(
+        sandbox.text("Pond/maps/pond.tmx"),
+        MAP.replace("value=\"bull_frog", "value=\"toad")
+    );
+    for path in ["bog.ldtk", "bog/Bank.ldtkl", "ids.txt"] {
+        let text = sandbox.text(&format!("Pond/maps/{path}")).to_lowercase();
+        assert!(text.contains("toad") && !text.contains("bull"), "{text}");
+    }
+    assert_is_clean(&sandbox);
+}
+
+#[test]
+fn the_lists_for_tiled_have_the_ids_and_the_choices_even_while_a_map_has_a_mistake() {
+    let sandbox = pond();
+    sandbox.edit("Pond/maps/pond.tmx", "value=\"bull_frog", "value=\"gone");
+    sandbox.run("codegen Pond --out types.json").exits(0);
+
+    let types: serde_json::Value = serde_json::from_str(&sandbox.text("types.json")).unwrap();
+    let lists = types.as_array().unwrap().iter().map(|it| json!([it["name"], it["values"]]));
+    assert_eq!(
+        Vec::from_iter(lists),
+        [json!(["Frog", ["bull_frog", "newt"]]), json!(["FrogMood", ["calm", "cross"]])]
+    );
+
+    sandbox.write("mine.json", "[]").run("codegen Pond --out mine.json").exits(2);
+    sandbox
+        .write("Pond/frogs.csv", "id,mood\nnewt,glum")
+        .run("codegen Pond --out types.json")
+        .exits(1);
+    assert!(sandbox.text("types.json").contains("bull_frog"));
+}
+
+#[test]
+fn a_mods_map_can_use_the_games_tileset_and_ids() {
+    let sandbox = pond();
+    sandbox.run("pack Pond --out out").exits(0);
+
+    for game in ["Pond", "out/Pond.pack"] {
+        let check = format!("check Bog --game {game} --format json");
+        assert_eq!(sandbox.write("Bog/maps/bog.tmx", MAP).run(&check).findings(), [""; 0]);
+
+        let wrong = MAP.replace("reeds", "weeds").replace("value=\"bull_frog", "value=\"olm");
+        assert_eq!(
+            sandbox.write("Bog/maps/bog.tmx", wrong).run(&check).findings(),
+            ["maps/bog.tmx:2 error[missing-file]", "maps/bog.tmx:4 error[unknown-id]"]
+        );
+    }
+}

@@ -203,7 +203,7 @@ fn the_rarer_formats_are_measured_and_packed_like_png() {
         let wide = strip(2, &[BLUE, RED], format);
         sandbox.write(&format!("Pond/{path}"), &wide).run("check Pond").exits(1).says("is 4×2");
         sandbox.write(&format!("Pond/{path}"), &wide[..20]);
-        assert!(findings(&sandbox).contains(&format!("{path}:1 error[broken-asset]")), "{path}");
+        assert_eq!(findings(&sandbox), ["frogs.csv:2 error[broken-asset]"], "{path}");
     }
 }
 

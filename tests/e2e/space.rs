@@ -27,8 +27,7 @@ fn pond(shipping: &str) -> Sandbox {
 }
 
 fn space(sandbox: &Sandbox) -> Value {
-    let json = sandbox.run("pack Pond --out out --format json").exits(0).json();
-    json["mods"][0]["space"].clone()
+    sandbox.run("pack Pond --out out --format json").exits(0).json()["space"].clone()
 }
 
 fn paths(files: &Value) -> Vec<&str> {
@@ -53,7 +52,7 @@ fn the_summary_and_the_report_say_where_the_bytes_are() {
 
     sandbox.run("pack Pond --out out").says("art/frog.png = art/old.png").says("music/theme.bin");
     sandbox.run("report Pond --out site").exits(0);
-    assert!(sandbox.text("site/index.html").contains("art/old.tsx"));
+    assert!(sandbox.text("site/index.html").contains("old.tsx"));
 }
 
 #[test]

@@ -146,7 +146,8 @@ fn a_tables_rows_are_kept_until_its_file_or_the_game_file_changes() {
         Vec::from_iter(workspace.take_parsed(&summary).iter().map(ToString::to_string)).join(" ")
     };
 
-    let all = "data/gear.json data/hazards.toml data/phrases.toml data/stops.csv lang/de.po";
+    let all = "data/gear.json data/hazards.toml data/phrases.toml data/stops.csv lang/de.po \
+        maps/pond.tmj";
     assert_eq!(parsed_after_edit_of("data/gear.json"), all);
     assert_eq!(parsed_after_edit_of("data/stops.csv"), "data/stops.csv");
     assert_eq!(parsed_after_edit_of("game.toml"), all);

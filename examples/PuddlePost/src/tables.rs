@@ -1,5 +1,5 @@
 // Written by `modpacker codegen`. Edit the game file instead.
-// Checksum: 6a6b138bc3477ee5
+// Checksum: d4fc83c4687327de
 
 /// Every table of Puddle Post.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -186,7 +186,7 @@ pub struct PictureId(pub String);
 #[serde(crate = "modpacker_format::generated::serde")]
 #[allow(dead_code, clippy::upper_case_acronyms)]
 pub struct Picture {
-    /// The path of the picture.
+    /// The path of the picture, or `PATH#N` for a frame of it.
     pub source: PictureId,
     /// The path of the page that holds it.
     pub page: String,

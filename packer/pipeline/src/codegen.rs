@@ -11,8 +11,8 @@ use modpacker_core::schema::{Schema, Severity};
 use modpacker_core::{Source, has_extension};
 use modpacker_format::internal::LayersInside;
 use modpacker_format::{Hash, Layer};
-use modpacker_tables::lists::{List, lists, tiled_types};
-use modpacker_tables::{codegen, ldtk_enums};
+use modpacker_tables::lists::{List, ldtk_enums, lists, tiled_types};
+use modpacker_tables::{LDTK_NOTICE, codegen};
 
 use crate::checking::open_workspace;
 use crate::disk::DiskVfs;
@@ -49,7 +49,7 @@ const TILED: Header = Header {
 };
 /// `rename` changes an id where it stands in this file.
 const LDTK: Header =
-    Header { notice: ldtk_enums::NOTICE, around_checksum: ("Checksum ", ""), is_ordered: false };
+    Header { notice: LDTK_NOTICE, around_checksum: ("Checksum ", ""), is_ordered: false };
 
 /// The extension of `out` says what is written. One that has that already is not touched.
 pub fn write_code(from: &Path, options: &Options, out: &Path) -> Result<Generated, Error> {
@@ -74,7 +74,7 @@ pub fn write_code(from: &Path, options: &Options, out: &Path) -> Result<Generate
         let types = tiled_types(&read_lists(from, options, schema, &mut sources)?);
         (TILED, format!("{}\n", types.trim_start_matches(['[', '{', ' ', '\n'])))
     } else if has_extension(&name, "txt") {
-        (LDTK, ldtk_enums::write(&read_lists(from, options, schema, &mut sources)?))
+        (LDTK, ldtk_enums(&read_lists(from, options, schema, &mut sources)?))
     } else {
         (RUST, codegen(schema))
     };

@@ -57,7 +57,7 @@ fn table<'a>(
 fn frame(frame: &Frame) -> Fields {
     let Trimmed { size, offset, full_size, pixels, .. } = frame.trimmed;
     let mut fields = Fields::new()
-        .with("source", frame.source.as_str())
+        .with("source", frame.id())
         .with("page", frame.page.as_str())
         .with("pixels", format!("{pixels:.16}"));
     for (names, (first, second)) in [

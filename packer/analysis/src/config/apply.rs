@@ -1,10 +1,9 @@
 //! The settings that can be judged only once the game is known.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use modpacker_core::schema::{GameFile, Schema};
 use modpacker_core::{Entry, Format, Game, Registry, Signatures, nearest, shown};
-
-use modpacker_core::schema::Schema;
 use modpacker_tables::reads_file;
 
 use super::globs::{Globs, matching};
@@ -54,6 +53,12 @@ pub(crate) fn declare_kinds(
     assign_tables(entries, game.schema());
 }
 
+/// The positions among `paths` of the files that ship only if something uses them.
+pub(crate) fn only_used(game_file: &GameFile, paths: &[&str]) -> BTreeSet<usize> {
+    let patterns = game_file.shipping.only_used.iter();
+    patterns.flat_map(|(pattern, _)| matching(pattern, paths, |_| true)).collect()
+}
+
 /// Notes in each entry the tables of a game file that are read from it, and whether it ships unused.
 pub(crate) fn assign_tables(entries: &mut [Entry], schema: &Schema) {
     let paths: Vec<_> = entries.iter().map(|entry| entry.path.as_str()).collect();
@@ -69,8 +74,8 @@ pub(crate) fn assign_tables(entries: &mut [Entry], schema: &Schema) {
         }
     }
 
-    let only_used = schema.game_file.iter().flat_map(|file| &file.shipping.only_used);
-    for position in Vec::from_iter(only_used.flat_map(|(it, _)| matching(it, &paths, |_| true))) {
+    let optional = schema.game_file.iter().flat_map(|game_file| only_used(game_file, &paths));
+    for position in Vec::from_iter(optional) {
         entries[position].ships_only_if_used = true;
     }
 

@@ -9,7 +9,7 @@ mod members;
 mod model;
 mod reader;
 
-pub(crate) use self::apply::{assign_tables, declare_kinds, known_ids};
+pub(crate) use self::apply::{assign_tables, declare_kinds, known_ids, only_used};
 pub use self::file::find;
 pub(crate) use self::file::with_plain_blanks;
 pub(crate) use self::globs::{Globs, matches_any, matching};

@@ -28,7 +28,8 @@ pub(super) fn open_all(
             Source::Folder(folder) => {
                 let below = records_below(&node.edges, nodes, &layers, (vfs, game.schema()))?;
                 let (compiled, translations) = folder.compile_on(game, &node.name, &below);
-                let files = folder.files.iter().map(|file| (&file.path, file.touched, false));
+                let files = folder.released(game.schema(), &compiled);
+                let files = files.into_iter().map(|file| (&file.path, file.touched, false));
                 Sketch {
                     name: &node.name,
                     version: node.version.as_deref(),

@@ -1,6 +1,6 @@
 //! The folder of another mod, or of the game. Its faults are its own.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::BufReader;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -13,7 +13,7 @@ use modpacker_lang::Translations;
 use rayon::prelude::*;
 
 use super::Records;
-use crate::config::{Config, Setting, declare_kinds};
+use crate::config::{Config, Setting, declare_kinds, only_used};
 use crate::digest::Digest;
 use crate::scan::{Found, scan};
 use crate::translations::{self, has_language_files};
@@ -95,6 +95,23 @@ impl UncheckedFolder {
         let (translations, _) =
             translations::check((&context, &compiled.texts), game, &self.config, None);
         (compiled, translations)
+    }
+
+    /// Those that the pack of this folder would have, or hold in an atlas.
+    pub(super) fn released(&self, schema: &Schema, compiled: &Compiled) -> Vec<&Found> {
+        let paths = Vec::from_iter(self.files.iter().map(|file| file.path.as_str()));
+        let mut left_out = BTreeSet::new();
+        if let Some(game_file) = &schema.game_file {
+            let unused = BTreeSet::from_iter(compiled.unused.iter().map(|file| file.0 as usize));
+            left_out = &only_used(game_file, &paths) & &unused;
+            // A still picture was not decoded, and so is not known to have a frame.
+            for (position, _) in atlas::members(game_file, &paths).into_iter().flatten() {
+                left_out.remove(&position);
+            }
+        }
+
+        let files = self.files.iter().enumerate();
+        files.filter(|(position, _)| !left_out.contains(position)).map(|(_, file)| file).collect()
     }
 
     /// Still pictures are many, and are decoded only if a record may name their frames.

@@ -74,3 +74,19 @@ pub fn tiled_types(lists: &[List]) -> String {
     };
     format!("{:#}", serde_json::Value::from_iter(lists.iter().zip(1..).map(entry)))
 }
+
+/// As LDtk imports external enums from a text file: `Name: first, second`.
+pub fn ldtk_enums(lists: &[List]) -> String {
+    let mut text = String::new();
+    for List { name, values } in lists {
+        // The format has no escapes.
+        let is_plain = |value: &&String| {
+            !value.contains([',', ';', ':']) && !value.contains(char::is_whitespace)
+        };
+        let values = Vec::from_iter(values.iter().filter(is_plain).map(String::as_str));
+        if !values.is_empty() {
+            text += &format!("{name}: {}\n", values.join(", "));
+        }
+    }
+    text
+}

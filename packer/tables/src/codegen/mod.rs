@@ -1,6 +1,5 @@
 //! Rust types for a game file's tables, and the function that loads them.
 
-pub mod ldtk_enums;
 pub mod lists;
 mod text;
 mod types;

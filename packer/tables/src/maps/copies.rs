@@ -6,12 +6,14 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 use modpacker_core::schema::{Role, Schema};
 use modpacker_core::tree::{Kind, Node};
-use modpacker_core::{FileId, FileUse, Lookup, Occurrence, Reference, Span, loose};
+use modpacker_core::{FileId, FileUse, Lookup, Occurrence, Piece, Reference, Span, loose};
 
 use super::Maps;
 use super::model::CopyKey;
-use crate::codegen::ldtk_enums;
 use crate::rows::Rows;
+
+/// The first line of the external enums that `codegen` writes. LDtk passes over a line without a colon.
+pub const LDTK_NOTICE: &str = "Written by `modpacker codegen` for LDtk. Edit the tables instead.";
 
 /// A key within the project that it belongs to.
 type Key = (FileId, CopyKey);
@@ -37,7 +39,7 @@ impl Copies {
 
             for (name, path) in &map.external_enums {
                 let text = folder.find_from(maps.base(file), path).and_then(|it| folder.text(it));
-                for value in text.into_iter().flat_map(|text| ldtk_enums::values(text, name)) {
+                for value in text.into_iter().flat_map(|text| generated_values(text, name)) {
                     let entry = copies.generated.entry((file, name.clone(), loose(value.text)));
                     entry
                         .and_modify(|it| *it = None)
@@ -137,4 +139,15 @@ impl Copies {
             }
         }
     }
+}
+
+/// Those of the enum `name`, if `file` is one that we wrote.
+fn generated_values<'a>(file: Piece<'a>, name: &str) -> Vec<Piece<'a>> {
+    if !file.text.starts_with(LDTK_NOTICE) {
+        return Vec::new();
+    }
+
+    let mut lines = file.lines().filter_map(|line| line.split_once(':'));
+    let line = lines.find(|(its_name, _)| loose(its_name.text) == loose(name));
+    line.map_or(Vec::new(), |(_, values)| values.words(|c| c == ',' || c.is_whitespace()).collect())
 }

@@ -17,6 +17,7 @@ use modpacker_core::rules::{NOT_CHECKED, OVER_LIMIT};
 use modpacker_core::{Content, Context, Entry, FileId, Finding, MAX_TEXT, has_extension};
 use rayon::prelude::*;
 
+pub use self::copies::LDTK_NOTICE;
 use self::model::{MapFile, Target};
 pub(crate) use self::recognise::looks_like_map;
 pub use self::recognise::may_be_map;

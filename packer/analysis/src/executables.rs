@@ -9,19 +9,6 @@ use crate::config::Globs;
 use crate::rules::LOST_MODE;
 use crate::{Finding, Place, Summary};
 
-/// Whether a file that starts with `head` is a script, or a program for Linux or macOS.
-pub(crate) fn is_program(head: &[u8]) -> bool {
-    match head {
-        // Rust and RON start with `#![`.
-        [b'#', b'!', rest @ ..] => rest.trim_ascii_start().starts_with(b"/"),
-        [0x7f, b'E', b'L', b'F', ..] => true,
-        [0xfe, 0xed, 0xfa, 0xce | 0xcf, ..] | [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..] => true,
-        // Mach-O for several processors has their number where a Java class has its version.
-        [0xca, 0xfe, 0xba, 0xbe | 0xbf, 0, 0, 0, 1..45, ..] => true,
-        _ => false,
-    }
-}
-
 pub(crate) fn mark(summary: &mut Summary) {
     let listed = Globs::of(&summary.config.executable);
     for file in &mut summary.files {

@@ -9,10 +9,9 @@ use modpacker_core::{Content, Damage, Format, MAX_TEXT};
 use modpacker_format::Hash;
 use rayon::prelude::*;
 
-use crate::executables::is_program;
 use crate::file_cache::FileCache;
 use crate::file_ids::FileIds;
-use crate::probe::probe;
+use crate::probe::{is_program, probe};
 use crate::rules::{SECRET_KEY, UNREADABLE};
 use crate::scan::Found;
 use crate::secrets::{is_binary_key, text_has_key};

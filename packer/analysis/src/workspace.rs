@@ -317,7 +317,13 @@ impl Workspace {
         summary.left_out.sort_by(|a, b| a.path.cmp(&b.path));
 
         executables::mark(&mut summary);
-        atlas::build(&mut summary, self.vfs.clone(), &mut self.cache.atlases, &mut findings)?;
+        if let Some(game_file) = summary.game.as_ref().and_then(|it| it.schema().game_file.as_ref())
+        {
+            let name = summary.config.name.as_ref().map_or(&summary.name, |name| &name.value);
+            let of_mod = (name.as_str(), summary.root.as_path(), &mut summary.files);
+            let (vfs, cache) = (self.vfs.clone(), &mut self.cache.atlases);
+            summary.sprites = atlas::build(game_file, of_mod, vfs, cache, &mut findings)?;
+        }
         if !summary.sprites.frames.is_empty() {
             let ids = self.ids.assign(&Vec::from_iter(summary.files.iter().map(|file| &file.path)));
             summary.files.iter_mut().zip(ids).for_each(|(file, id)| file.id = id);

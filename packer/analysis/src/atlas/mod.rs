@@ -5,6 +5,7 @@ mod packing;
 mod pages;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use modpacker_core::schema::{Atlas, GameFile, Sheet};
@@ -18,7 +19,7 @@ use self::pages::{Placed, Plan};
 use crate::config::matching;
 use crate::junk::{WORKING_FILE, is_aseprite};
 use crate::rules::PATH_COLLISION;
-use crate::{Error, Facts, Finding, MemoryVfs, Place, Shipped, Summary, Vfs};
+use crate::{Error, Facts, Finding, MemoryVfs, Place, Shipped, Vfs};
 
 /// What the last analysis made, by the hash of all that it was made from.
 #[derive(Default, Serialize, Deserialize)]
@@ -76,17 +77,15 @@ pub(crate) fn plan<'a>(
     Ok((sprites, plans))
 }
 
-/// Adds the pages and the sprites to `summary`. The pages get no ids here.
+/// Adds the pages to the `files` of the mod `name` in `root`. They get no ids here.
 pub(crate) fn build(
-    summary: &mut Summary,
+    game_file: &GameFile,
+    (name, root, files): (&str, &Path, &mut Vec<Shipped>),
     vfs: Arc<dyn Vfs>,
     cache: &mut AtlasCache,
     findings: &mut Vec<Finding>,
-) -> Result<(), Error> {
-    let Some(game) = summary.game.clone() else { return Ok(()) };
-    let Some(game_file) = &game.schema().game_file else { return Ok(()) };
-    let name = summary.config.name.as_ref().map_or(&summary.name, |name| &name.value);
-    let (sprites, plans) = plan(game_file, (name, &summary.files), cache, findings)?;
+) -> Result<Sprites, Error> {
+    let (sprites, plans) = plan(game_file, (name, files), cache, findings)?;
 
     let known = std::mem::take(&mut cache.pages);
     let drawn = plans.par_iter().with_max_len(1).map(|plan| {
@@ -97,7 +96,7 @@ pub(crate) fn build(
     drop(plans);
 
     let (mut overlay, mut pages) = (MemoryVfs::over(vfs), Vec::new());
-    let in_the_way = summary.files.iter().map(|file| fold(&file.path));
+    let in_the_way = files.iter().map(|file| fold(&file.path));
     let in_the_way: HashSet<_> = in_the_way.filter(|path| path.starts_with("atlases/")).collect();
     for (path, key, (facts, png)) in drawn {
         if in_the_way.contains(&fold(&path)) {
@@ -105,20 +104,19 @@ pub(crate) fn build(
             findings.push(finding.help("move the file, or remove it"));
             continue;
         }
-        overlay.insert(summary.root.join(path.as_str()), &png);
+        overlay.insert(root.join(path.as_str()), &png);
         pages.push((path, facts.clone()));
         cache.pages.insert(key, (facts, png));
     }
 
-    keep_sources_back(game_file, &sprites, &mut summary.files);
+    keep_sources_back(game_file, &sprites, files);
     let vfs: Arc<dyn Vfs> = Arc::new(overlay);
     for (path, facts) in pages {
-        let source = summary.root.join(path.as_str());
-        summary.files.push(Shipped::new(FileId(0), path, source, facts, vfs.clone()));
+        let source = root.join(path.as_str());
+        files.push(Shipped::new(FileId(0), path, source, facts, vfs.clone()));
     }
-    summary.files.sort_by(|a, b| a.path.cmp(&b.path));
-    summary.sprites = sprites;
-    Ok(())
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(sprites)
 }
 
 /// A picture that gets no frame ships as it is. An Aseprite file has hidden layers, and never does.

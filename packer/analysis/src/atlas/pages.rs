@@ -11,6 +11,8 @@ use crate::digest::Digest;
 use crate::sprite::Pixels;
 use crate::{Error, Facts, MemoryVfs, facts_of, images};
 
+type Corner = (u32, u32);
+
 /// A page that is laid out, and not yet drawn.
 pub(crate) struct Plan<'a> {
     pub(super) path: ModPath,
@@ -22,7 +24,7 @@ pub(crate) struct Plan<'a> {
 pub(super) struct Placed<'a> {
     pub source: Arc<Source<'a>>,
     pub number: usize,
-    pub corner: (u32, u32),
+    pub corner: Corner,
 }
 
 impl Plan<'_> {
@@ -52,7 +54,7 @@ impl Placed<'_> {
     }
 
     /// A picture that holds it, and where. `None` if its file has changed.
-    fn pixels(&self) -> Result<Option<(Pixels, (u32, u32))>, Error> {
+    fn pixels(&self) -> Result<Option<(Pixels, Corner)>, Error> {
         let source = &*self.source;
         if source.frames.len() == 1 {
             let mut only = None;

@@ -166,3 +166,18 @@ fn a_mods_map_can_use_the_games_tileset_and_ids() {
         );
     }
 }
+
+#[test]
+fn inferring_takes_no_map_for_a_table_and_is_not_stopped_by_a_broken_link() {
+    let sandbox = pond();
+    sandbox.remove("Pond/game.toml");
+    sandbox.remove("Pond/art/reeds.png");
+    let map = json!({"type": "map", "orientation": "orthogonal", "tilewidth": 2, "tilesets": [{"source": "lost.tsj"}]});
+    sandbox.write("Pond/cave.json", map.to_string()).run("new Pond --infer").exits(0);
+
+    assert!(!sandbox.text("Pond/game.toml").contains("cave"));
+    assert_eq!(
+        sandbox.run("check Pond --format json").findings(),
+        ["cave.json:1 error[missing-file]", "tiles/reeds.tsx:1 error[missing-file]"]
+    );
+}

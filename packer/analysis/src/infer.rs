@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use modpacker_core::schema::{Schema, Severity};
 use modpacker_core::{Folder, Game, Registry, capitalised, edited};
-use modpacker_tables::{Addition, Inferred, Rejected};
+use modpacker_tables::{Addition, Inferred, MAPS, Rejected};
 
 use crate::compile::CheckedLoader;
 use crate::config::assign_tables;
 use crate::unread_tables::why_not_inferred;
-use crate::{Error, NamedGame, Options, Purpose, Silent, Summary, Vfs, Workspace};
+use crate::{Error, NamedGame, Options, Purpose, Shipped, Silent, Summary, Vfs, Workspace};
 
 /// What is left out changes the references of the rest, so one check may not be the last.
 const MOST_TRIES: usize = 12;
@@ -79,6 +79,9 @@ fn guess(
     let (schema, loader) = (modpacker_tables::without_tables(), CheckedLoader::of(&summary.files));
     let mut entries = loader.entries();
     assign_tables(&mut entries, existing.unwrap_or(&schema));
+    for (entry, file) in entries.iter_mut().zip(&summary.files).filter(|(_, it)| it.is_map()) {
+        entry.declared.clone_from(&file.read_as);
+    }
     let folder = Folder::new(&schema, entries, &[], summary.config.encoding, &loader, None);
 
     let inferred =
@@ -94,7 +97,8 @@ fn load(game_file: &str, games: &Registry) -> Result<Arc<dyn Game>, Error> {
 }
 
 fn errors_in_tables(summary: &Summary) -> Vec<Rejected> {
-    let was_read = |path: &str| summary.file(path).is_some_and(|it| it.read_as.is_some());
+    let is_table = |file: &Shipped| file.read_as.as_deref().is_some_and(|kind| kind != MAPS);
+    let was_read = |path: &str| summary.file(path).is_some_and(is_table);
 
     // Of several reasons for one file, the later counts.
     let findings = summary.verdict.findings.iter().rev();

@@ -86,14 +86,23 @@ impl Sprites {
         for (page, frames) in pages {
             let mut layout = TextureAtlasLayout::new_empty(size_of_page(layers, &page)?);
             for (_, Frame { x, y, width, height, .. }) in &frames {
-                layout.add_texture(URect::new(*x, *y, x.saturating_add(*width), y.saturating_add(*height)));
+                layout.add_texture(URect::new(
+                    *x,
+                    *y,
+                    x.saturating_add(*width),
+                    y.saturating_add(*height),
+                ));
             }
 
             let layout = layouts.add(layout);
-            let image = server.load(AssetPath::from_path_buf(page.into()).with_source(self.source.clone()));
+            let image =
+                server.load(AssetPath::from_path_buf(page.into()).with_source(self.source.clone()));
             for (index, (id, frame)) in frames.into_iter().enumerate() {
                 let atlas = TextureAtlas { layout: layout.clone(), index };
-                all.insert(id, SpriteFrame { image: image.clone(), atlas, anchor: anchor(&frame), frame });
+                all.insert(
+                    id,
+                    SpriteFrame { image: image.clone(), atlas, anchor: anchor(&frame), frame },
+                );
             }
         }
         (self.frames, self.animations) = (all, animations.into_iter().collect());
@@ -128,9 +137,12 @@ impl Plugin for SpritesPlugin {
         let (frames, animations) = Default::default();
         app.insert_resource(Sprites { source: self.source.clone(), frames, animations });
         // Once now, so that `Startup` has them.
-        app.world_mut().run_system_cached(read).expect("add it after the packs and `DefaultPlugins`");
+        app.world_mut()
+            .run_system_cached(read)
+            .expect("add it after the packs and `DefaultPlugins`");
 
-        let is_reloaded = |packs: Res<Packs>| packs.last_changed() != packs.added() && packs.is_changed();
+        let is_reloaded =
+            |packs: Res<Packs>| packs.last_changed() != packs.added() && packs.is_changed();
         app.add_systems(PreUpdate, read.run_if(is_reloaded));
     }
 }

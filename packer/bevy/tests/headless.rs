@@ -100,7 +100,8 @@ fn an_animation_steps_through_the_frames_of_its_layout_and_is_reloaded() {
     let folder = scratch.path().join("Pond");
     let game = scratch.path().join("game.toml");
     let pack = |tag: &str| {
-        let sheet = format!("[atlases.all.sheets.'art/frog.png']\ngrid = [16, 16]\ntags.hop = {tag}");
+        let sheet =
+            format!("[atlases.all.sheets.'art/frog.png']\ngrid = [16, 16]\ntags.hop = {tag}");
         fs::write(&game, format!("{GAME}\n{sheet}")).unwrap();
         pack(&folder, &game, 1, "frog.png")
     };
@@ -108,8 +109,9 @@ fn an_animation_steps_through_the_frames_of_its_layout_and_is_reloaded() {
     let sprites = SpritesPlugin::new(&packs);
 
     let mut app = App::new();
-    app.add_plugins((TaskPoolPlugin::default(), packs, AssetPlugin::default(), sprites));
+    app.add_plugins((TaskPoolPlugin::default(), packs, AssetPlugin::default()));
     app.init_asset::<Image>().register_asset_loader(ImageLoader::new(CompressedImageFormats::NONE));
+    app.add_plugins(sprites);
 
     // The height of what is drawn, and how far its top is above the anchor.
     let shown = |app: &App, milliseconds| {

@@ -45,7 +45,7 @@ pub use self::codegen::{codegen, lists};
 pub use self::game::{files_only, without_tables};
 pub use self::game_file::{json_schema, load};
 pub use self::infer::{Addition, Inferred, Rejected, infer};
-pub use self::maps::{LDTK_NOTICE, linked_paths, may_be_map, relative, relink};
+pub use self::maps::{LDTK_NOTICE, MAPS, linked_paths, may_be_map, relative, relink};
 pub use self::parse::{is_map_file, is_table_file, reads_file, why_not_shipped};
 pub use self::renaming::{Renaming, TextEdits, follow_rename, rename};
 pub use self::shape::shape;

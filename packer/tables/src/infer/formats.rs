@@ -10,7 +10,7 @@ use crate::parse::Format;
 
 /// Prose and code can be valid YAML, and tools' files valid JSON.
 const NOT_DATA: &str = "txt md rst log html css js ts lua py rs cs gd sh bat ini cfg conf lock meta import manifest map gltf ipynb \
-    po pot properties unity prefab mat controller anim ldtk tmj tsj";
+    po pot properties unity prefab mat controller anim ldtk";
 /// Of each extension, this many files are tried.
 const ENOUGH: usize = 20;
 
@@ -20,7 +20,7 @@ pub(super) fn table_files<'a>(
     existing: Option<&Schema>,
 ) -> Vec<(&'a Entry, Format)> {
     let (mut files, mut unknown) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-    for (_, entry) in folder.files() {
+    for (_, entry) in folder.files().filter(|(_, entry)| entry.declared.is_none()) {
         let tables = existing
             .iter()
             .flat_map(|schema| entry.tables.iter().map(|name| &schema.tables[*name]));

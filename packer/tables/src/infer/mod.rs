@@ -64,7 +64,8 @@ pub struct Rejected {
     pub why: String,
 }
 
-/// The entries of `folder` know the tables of the `existing` game file, if there is one.
+/// The entries of `folder` know the tables of the `existing` game file, if there is one. Those
+/// that are declared as something else, such as maps, are passed over.
 pub fn infer(
     title: &str,
     folder: &Folder,

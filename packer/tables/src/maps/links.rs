@@ -13,7 +13,7 @@ use super::{Maps, may_be_map};
 use crate::bind::file_of_base;
 
 /// What `read_as` says of a map that no table reads.
-const MAP: &str = "maps";
+pub const MAPS: &str = "maps";
 
 impl Maps<'_> {
     /// Notes in `reading` what the maps use, and reports the links that lead nowhere.
@@ -25,7 +25,7 @@ impl Maps<'_> {
         let mut missing = BTreeMap::<_, Vec<_>>::new();
         for (&file, parsed) in &self.files {
             reading.must_ship.push(file);
-            reading.read_as.entry(file).or_insert_with(|| MAP.into());
+            reading.read_as.entry(file).or_insert_with(|| MAPS.into());
             let map = match parsed {
                 Ok(map) => map,
                 Err(fault) => {

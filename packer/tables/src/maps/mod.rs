@@ -18,6 +18,7 @@ use modpacker_core::{Content, Context, Entry, FileId, Finding, MAX_TEXT, has_ext
 use rayon::prelude::*;
 
 pub use self::copies::LDTK_NOTICE;
+pub use self::links::MAPS;
 use self::model::{MapFile, Target};
 pub(crate) use self::recognise::looks_like_map;
 pub use self::recognise::may_be_map;

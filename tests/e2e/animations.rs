@@ -277,3 +277,26 @@ fn a_mod_adds_and_replaces_animations_and_its_use_of_the_games_pictures_is_measu
     let dive = layers.animation("art/frog.aseprite#dive").unwrap();
     assert_eq!(pixels(&layers, &dive.frames[0]), [BLUE]);
 }
+
+#[test]
+fn a_record_cannot_name_an_aseprite_file_that_gets_no_frame() {
+    let sandbox = pond();
+    let file = Aseprite::new(2, 2).layer(99, 255).cel(0, (0, 0), &[RED]);
+    sandbox.write("Pond/art/a.aseprite", file.bytes()).run("check Pond").exits(0);
+    sandbox.write("Pond/frogs.csv", "id,walk,icon\nbull,,art/a.aseprite\n");
+    sandbox.run("check Pond").exits(1).says("no atlas has its frames");
+}
+
+#[test]
+fn the_game_file_follows_a_sheet_that_is_renamed() {
+    let sandbox = pond();
+    let sheet = "[atlases.art.sheets.'art/newt.png']\ngrid = [2, 2]\n\
+        [atlases.art.sheets.'art/newt.png'.tags]\nswim = [0, 1]";
+    sandbox.write("Pond/game.toml", format!("{GAME}{sheet}"));
+    sandbox.write("Pond/art/newt.png", png(2, &[RED, GREEN]));
+    sandbox.write("Pond/frogs.csv", "id,walk,icon\nbull,art/newt.png#swim,\n");
+
+    sandbox.run("rename file art/newt.png art/olm.png Pond").exits(0);
+    assert!(!sandbox.text("Pond/game.toml").contains("newt"));
+    assert_eq!(packed(&sandbox).animation("art/olm.png#swim").unwrap().frames.len(), 2);
+}

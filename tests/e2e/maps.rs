@@ -181,3 +181,105 @@ fn inferring_takes_no_map_for_a_table_and_is_not_stopped_by_a_broken_link() {
         ["cave.json:1 error[missing-file]", "tiles/reeds.tsx:1 error[missing-file]"]
     );
 }
+
+/// The spawns have ids, and a picture from a template.
+fn with_spawn_points() -> Sandbox {
+    let sandbox = pond();
+    let fields = "id = ['map', 'name']\nfields = { map = { type = 'file' }, name = { type = 'text' }, \
+        x = { type = 'int' }, icon = { type = 'file' }, to = { type = 'int' }, frog =";
+    sandbox.write("Pond/game.toml", format!("{GAME}[atlases.all]\nfiles = 'art/*'"));
+    sandbox.edit("Pond/game.toml", "fields = { frog =", fields);
+    sandbox.write("Pond/art/frog.png", png(2, &[RED]));
+
+    let template = r#"<template><object type="Spawn"><properties>
+        <property name="icon" type="file" value="../../art/frog.png"/>
+        <property name="to" type="object" value="0"/>
+    </properties></object></template>"#;
+    sandbox.write("Pond/tiles/parts/spawn.tx", template);
+    let more =
+        r#"<object id="2" name="gate" template="../tiles/parts/spawn.tx" x="4"/></objectgroup>"#;
+    sandbox.edit("Pond/maps/pond.tmx", "</objectgroup>", more);
+    sandbox
+}
+
+#[test]
+fn a_mods_map_takes_the_place_of_the_games_with_its_records() {
+    let sandbox = with_spawn_points();
+    let map = sandbox.text("Pond/maps/pond.tmx").replace("gate", "door");
+    let map = map.replace(r#"<property name="frog" value="bull_frog"/>"#, "");
+    sandbox.write("Bog/maps/pond.tmx", map).run("pack Pond --out out").exits(0);
+
+    for game in ["Pond", "out/Pond.pack"] {
+        let run = sandbox.run(&format!("pack Bog --game {game} --out out --format json"));
+        assert_eq!(run.exits(0).findings(), [""; 0]);
+
+        let mut layers = Layers::open(sandbox.path("out/Pond.pack")).unwrap();
+        layers.add_mod(sandbox.path("out/Bog.pack")).unwrap();
+        let spawns = layers.records::<serde_json::Value>("spawns").unwrap();
+        let map = "maps/pond.tmx";
+        assert_eq!(
+            Vec::from_iter(spawns.into_iter().map(|(_, record)| record)),
+            [
+                json!({"map": map, "name": "bull_frog", "x": 0}),
+                json!({"map": map, "name": "door", "x": 4, "icon": "art/frog.png"})
+            ]
+        );
+    }
+
+    let numbered = pond();
+    let run = numbered.write("Bog/maps/pond.tmx", MAP).run("check Bog --game Pond --format json");
+    assert_eq!(run.findings(), ["maps/pond.tmx:1 warning[failed-change]"]);
+}
+
+#[test]
+fn a_mods_picture_ships_where_the_games_does_and_its_map_cannot_use_a_frame() {
+    let sandbox = with_spawn_points();
+    sandbox.write("Pond/art/lily.png", png(2, &[RED]));
+    sandbox.write("Pond/tiles/mud.aseprite", Aseprite::new(2, 2).bytes());
+    sandbox.write("Pond/tiles/mud.tsx", TILESET.replace("../art/reeds.png", "mud.aseprite"));
+    sandbox.run("pack Pond --out out").exits(0);
+
+    for path in ["art/reeds.png", "art/lily.png"] {
+        sandbox.write(&format!("Bog/{path}"), png(3, &[RED]));
+    }
+    for path in ["tiles/mud.aseprite", "tiles/sketch.aseprite"] {
+        sandbox.write(&format!("Bog/{path}"), Aseprite::new(3, 3).bytes());
+    }
+    sandbox.write("Fen/tiles/lily.tsx", TILESET.replace("reeds.png", "lily.png"));
+
+    for game in ["Pond", "out/Pond.pack"] {
+        sandbox.run(&format!("pack Bog --game {game} --out out --no-cache")).exits(0);
+        let pack = modpacker_format::Pack::open(sandbox.path("out/Bog.pack")).unwrap();
+        assert_eq!(
+            Vec::from_iter(pack.manifest().files.keys().map(|path| path.as_str())),
+            ["art/reeds.png", "atlases/Bog/all-1.png", "tiles/mud.aseprite"]
+        );
+        sandbox.run(&format!("check Fen --game {game}")).exits(1).says("only in an atlas");
+    }
+}
+
+#[test]
+fn a_renamed_field_keeps_its_values_and_leaves_ldtks_files_to_ldtk() {
+    let sandbox = with_spawn_points();
+    sandbox.run("rename field spawns.x across Pond").exits(0);
+    let spawns = sandbox.tables("Pond")["spawns"].clone();
+    assert!(spawns.as_object().unwrap().values().any(|it| it["across"] == 4), "{spawns}");
+
+    let sandbox = with_ldtk();
+    let level = sandbox.text("Pond/maps/bog/Bank.ldtkl");
+    sandbox.run("rename field spawns.frog dweller Pond").exits(0).says("Bank.ldtkl");
+    sandbox.run("check Pond --fix").exits(0);
+    assert_eq!(sandbox.text("Pond/maps/bog/Bank.ldtkl"), level);
+    assert!(sandbox.text("Pond/maps/pond.tmx").contains("name=\"dweller\""));
+    assert_eq!(sandbox.tables("Pond")["spawns"]["1"]["dweller"], "bull_frog");
+}
+
+#[test]
+fn a_table_with_a_field_class_is_no_map() {
+    let sandbox = Sandbox::new();
+    let game = "ship_tables = false\n[tables.heroes]\nfiles = 'heroes.json'
+        fields = { class = { type = 'text' }, sheet = { type = 'file' } }";
+    sandbox.write("Pond/game.toml", game);
+    sandbox.write("Pond/heroes.json", r#"[{"class": "monk", "sheet": "heroes.json"}]"#);
+    sandbox.run("check Pond").exits(1).says("`heroes.json` is not shipped");
+}

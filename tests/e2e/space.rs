@@ -96,3 +96,23 @@ fn a_budget_fails_the_game_and_not_its_mods() {
     sandbox.edit("Pond/game.toml", "4 KiB", "6 kB").write("Bog/long.bin", vec![1; 9000]);
     sandbox.run("check Bog --game Pond").exits(0);
 }
+
+#[test]
+fn a_file_stays_that_a_default_or_any_text_names_or_that_is_a_mods() {
+    let sandbox = pond("only_used = 'art/**'");
+    let default = "{ hat = { type = 'file', may_be_absent = true, default = 'art/hat.png' }, icon";
+    sandbox.edit("Pond/game.toml", "{ icon", default);
+    sandbox.write("Pond/credits.lua", "draw('art/team.png')");
+    sandbox.write("Pond/frog.gltf", r#"{"uri": "wet%20skin.png", "name": "caf\u00e9.png"}"#);
+    for name in ["hat", "team", "wet skin", "café", "credits"] {
+        sandbox.write(&format!("Pond/art/{name}.png"), png(2, &[RED]));
+    }
+    assert_eq!(
+        paths(&space(&sandbox)["left_out"]),
+        ["art/credits.png", "art/old.png", "art/old.tsx"]
+    );
+
+    sandbox.write("Bog/art/new.png", png(2, &[RED]));
+    let of_mod = sandbox.run("pack Bog --game Pond --out out --format json").exits(0).json();
+    assert_eq!(of_mod["space"]["left_out"], json!([]));
+}

@@ -12,10 +12,11 @@ use crate::rules::NOT_IN_ATLAS;
 use crate::scan::{Found, Scan};
 use crate::{Finding, Place, Vfs, atlas};
 
-/// Adds to the files of `scan` the Aseprite files that an atlas takes, or that a map links to.
+/// Adds to the files of `scan` the Aseprite files that an atlas takes, or that a map links to. Any
+/// of a mod's may replace one that its game ships.
 pub(crate) fn take_in(
     vfs: &dyn Vfs,
-    schema: &Schema,
+    (schema, is_mod): (&Schema, bool),
     scan: &mut Scan,
     findings: &mut Vec<Finding>,
 ) {
@@ -24,7 +25,10 @@ pub(crate) fn take_in(
     }
 
     let mut wanted = HashSet::new();
-    if !scan.art_sources.is_empty() {
+    if is_mod {
+        let pictures = scan.art_sources.iter().filter(|file| !is_palette(vfs, file));
+        wanted.extend(pictures.map(|file| fold(&file.path)));
+    } else if !scan.art_sources.is_empty() {
         let maps = scan.files.par_iter().filter(|it| may_be_map(&it.path) && it.size <= MAX_TEXT);
         wanted.par_extend(maps.flat_map_iter(|map| art_of_map(vfs, map)));
     }

@@ -165,7 +165,10 @@ fn split(
     let place = |span: Span| Place::in_folder(span, folder);
     let mut findings: Vec<_> = of_config.into_iter().map(Arc::new).collect();
     findings.par_extend(
-        compiled.findings.into_par_iter().map(|finding| Arc::new(with_cell(finding.map(place)))),
+        compiled
+            .findings
+            .into_par_iter()
+            .map(|finding| Arc::new(without_ldtk_fix(with_cell(finding.map(place))))),
     );
 
     // A file whose parse was remembered may not have been asked for.
@@ -211,6 +214,12 @@ fn with_cell(mut finding: crate::Finding) -> crate::Finding {
         finding.message += &format!(" (in {cell})");
         finding.fix = None;
     }
+    finding
+}
+
+/// LDtk has each name and each value in several places, and a fix would change only one.
+fn without_ldtk_fix(mut finding: crate::Finding) -> crate::Finding {
+    finding.fix.take_if(|fix| modpacker_core::has_extension(&fix.at.path, "ldtk ldtkl"));
     finding
 }
 

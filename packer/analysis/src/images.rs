@@ -68,7 +68,10 @@ pub(crate) fn animation(
         }
         Format::Png => {
             let decoder = PngDecoder::new(input)?;
-            if decoder.is_apng()? { with_plays(decoder.apng()?) } else { None }
+            // `image` cannot lay frames of 16 bits a channel on one another.
+            let colours = decoder.color_type();
+            let is_deep = colours.bytes_per_pixel() > colours.channel_count();
+            if decoder.is_apng()? && !is_deep { with_plays(decoder.apng()?) } else { None }
         }
         #[cfg(feature = "webp")]
         Format::WebP => {

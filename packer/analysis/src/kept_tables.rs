@@ -109,13 +109,13 @@ impl KeptTables {
 }
 
 /// `None` if the table shares a file with another, or if one's encoding had to be assumed. That
-/// has one finding for all such files.
+/// has one finding for all such files. A map's records depend on its templates too.
 fn own_files(table: &Table, analysis: &Analysis) -> Option<Vec<String>> {
     let mut paths = Vec::new();
     for (file, tables) in analysis.model.tables.iter().filter(|(_, it)| it.contains(&table.name)) {
         let is_assumed =
             analysis.loaded_source(*file).is_some_and(|it| it.encoding == Encoding::Windows1252);
-        if tables.len() > 1 || is_assumed {
+        if tables.len() > 1 || is_assumed || analysis.file(*file).is_map() {
             return None;
         }
         paths.push(analysis.file(*file).path.to_string());

@@ -85,7 +85,8 @@ impl Listing {
         }
 
         if let Some(game) = &game {
-            art_sources::take_in(vfs, game.schema(), &mut scan, &mut findings);
+            let is_mod = own.as_ref().is_some_and(|own| own.base.is_some());
+            art_sources::take_in(vfs, (game.schema(), is_mod), &mut scan, &mut findings);
         }
 
         // A game file with mistakes has no rules yet.

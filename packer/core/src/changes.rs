@@ -21,6 +21,9 @@ pub struct Below {
 pub trait FilesBelow: Send + Sync {
     fn read(&self, path: &str) -> Option<Vec<u8>>;
 
+    /// False for a picture that is only in an atlas.
+    fn ships(&self, path: &str) -> bool;
+
     /// The width and the height of a picture, whether it ships or is in an atlas.
     fn picture_size(&self, path: &str) -> Option<(u32, u32)>;
 }

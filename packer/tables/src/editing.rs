@@ -6,8 +6,8 @@ use modpacker_core::tree::Node;
 use modpacker_core::{Key, Piece, Span};
 
 use crate::bind::{Variant, in_cell, split_text, takes_shape, variant, xml_items};
-use crate::maps::looks_like_map;
 use crate::names::FieldFinder;
+use crate::parse::looks_like_map;
 use crate::parse::{CsvRows, Format, toml_comments};
 use crate::select::body::{filled, first_filled, is_note};
 use crate::select::headings::{Headings, csv_header};

@@ -2,26 +2,32 @@
 
 use std::collections::BTreeSet;
 
-use modpacker_core::rules::UNKNOWN_ID;
+use modpacker_core::rules::{FAILED_CHANGE, UNKNOWN_ID};
 use modpacker_core::schema::{ANIMATIONS, FRAMES, Severity, Table};
 use modpacker_core::{
     Animation, Changes, Context, Findings, Frame, Reading, RowWriter, Slice, Trimmed, frame_id,
     shown,
 };
-use modpacker_format::internal::{LayersInside, RecordChange};
+use modpacker_format::internal::{LayersInside, RecordChange, TableShape};
 use modpacker_format::{Direction, Fields, Hash, Value};
 
 use crate::checks::Finished;
 
 /// None unless the game has atlases. A mod's are noted among its `changes`.
-pub(super) fn read(context: &Context, changes: &mut Changes) -> Vec<Finished> {
+pub(super) fn read<'a>(context: &Context<'a, '_>, changes: &mut Changes) -> Vec<Finished> {
     let (sprites, mut finished) = (context.sprites, Vec::new());
+    let is_for_old_game = is_for_old_game(context);
     if context.schema.is_of_atlases(FRAMES) {
-        let records = sprites.frames.iter().map(|it| (it.id(), &*it.source, frame(it)));
-        finished.push(table(&context.schema.tables[FRAMES], records, context, changes));
+        let slices = |frame: &'a Frame| if is_for_old_game { &[] } else { &frame.slices[..] };
+        let records = sprites.frames.iter().map(|it| (it.id(), &*it.source, frame(it, slices(it))));
+        let mut frames = table(&context.schema.tables[FRAMES], records, context, changes);
+        if is_for_old_game {
+            report_lost_animations(context, &mut frames.reading.findings);
+        }
+        finished.push(frames);
     }
 
-    if context.schema.is_of_atlases(ANIMATIONS) {
+    if context.schema.is_of_atlases(ANIMATIONS) && !is_for_old_game {
         let records =
             sprites.animations.iter().map(|it| (it.id(), &*it.source, animation(it, context)));
         let mut animations = table(&context.schema.tables[ANIMATIONS], records, context, changes);
@@ -29,6 +35,24 @@ pub(super) fn read(context: &Context, changes: &mut Changes) -> Vec<Finished> {
         finished.push(animations);
     }
     finished
+}
+
+/// Whether the game's pack has atlases without animations and slices. It refuses a mod that has any.
+fn is_for_old_game(context: &Context) -> bool {
+    let Some(below) = context.below else { return false };
+    let lacks_slices = |frames: &TableShape| !frames.fields.contains_key("slices");
+    !context.sprites.animations.is_empty()
+        && below.layers.shape().is_ok_and(|shape| shape.get(FRAMES).is_some_and(lacks_slices))
+}
+
+fn report_lost_animations(context: &Context, findings: &mut Findings) {
+    for whole in context.sprites.animations.iter().filter(|it| it.tag.name.is_none()) {
+        let Some(file) = context.folder.find(&whole.source) else { continue };
+        let message =
+            format!("`{}` gives only frames: the game's pack has no animations", whole.source);
+        let finding = FAILED_CHANGE.at(file.whole(), message).severity(Severity::Note);
+        findings.push(finding.help("it has them once it is packed by a newer modpacker"));
+    }
 }
 
 /// Each record has its id, the path of its file, and its fields.
@@ -54,7 +78,7 @@ fn table<'a>(
     Finished { table: table.name, reading, places: Vec::new(), is_unread: false }
 }
 
-fn frame(frame: &Frame) -> Fields {
+fn frame(frame: &Frame, slices: &[Slice]) -> Fields {
     let Trimmed { size, offset, full_size, pixels, .. } = frame.trimmed;
     let mut fields = Fields::new()
         .with("source", frame.id())
@@ -69,20 +93,18 @@ fn frame(frame: &Frame) -> Fields {
         fields = fields.with(names[0], first).with(names[1], second);
     }
 
-    let pivots = frame.slices.iter().filter_map(|slice| {
+    let pivots = slices.iter().filter_map(|slice| {
         let (x, y) = slice.pivot?;
         Some((x.saturating_add(slice.corner.0), y.saturating_add(slice.corner.1)))
     });
     if let [pivot] = Vec::from_iter(pivots)[..] {
         fields = fields.with("pivot", point(pivot));
     }
-    if let [only] =
-        Vec::from_iter(frame.slices.iter().filter_map(|it| border_in(it, full_size)))[..]
-    {
+    if let [only] = Vec::from_iter(slices.iter().filter_map(|it| border_in(it, full_size)))[..] {
         fields = fields.with("border", border(only));
     }
-    if !frame.slices.is_empty() {
-        fields = fields.with("slices", Value::List(frame.slices.iter().map(slice).collect()));
+    if !slices.is_empty() {
+        fields = fields.with("slices", Value::List(slices.iter().map(slice).collect()));
     }
     fields
 }

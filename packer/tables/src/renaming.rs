@@ -83,6 +83,26 @@ pub fn follow_rename(
     if edits.is_empty() { Err(findings[0].message.clone()) } else { Ok(edits) }
 }
 
+/// For the places where `text` names the file `old` by its path, and not by a pattern.
+pub fn follow_file(text: &str, old: &str, new: &str) -> TextEdits {
+    let piece = Piece::new(FileId(0), text);
+    let root = tree::toml(piece).root;
+    let mut editor = Editor { text, root: &root, edits: TextEdits::new() };
+
+    for Member { value: node, .. } in
+        members(&root, "tables").iter().chain(members(&root, "atlases"))
+    {
+        let patterns = node.get("files").into_iter().flat_map(Node::one_or_many);
+        for path in patterns.filter(|it| it.text() == Some(old)) {
+            editor.replace(path.span, new, quoted);
+        }
+        for sheet in members(node, "sheets").iter().filter(|it| it.name == old) {
+            editor.replace_key(sheet.at, new);
+        }
+    }
+    editor.edits
+}
+
 enum Found<'n> {
     Key(&'n Member<'n>),
     Word { choice: &'n Node<'n>, word: &'n Node<'n> },
@@ -155,15 +175,18 @@ impl<'n> Editor<'n> {
         self.edits.push((offset..offset, text));
     }
 
+    fn replace_key(&mut self, at: Span, new: &str) {
+        let repeated = RepeatedKeys::of(Piece::new(FileId(0), self.text), Format::Toml);
+        repeated.others(at).chain([at]).for_each(|at| self.replace(at, new, key));
+    }
+
     /// Gives the old name.
     fn rename_key(
         &mut self,
         Member { name: old, at, value }: &'n Member<'n>,
         new: &str,
     ) -> &'n str {
-        let repeated = RepeatedKeys::of(Piece::new(FileId(0), self.text), Format::Toml);
-        repeated.others(*at).chain([*at]).for_each(|at| self.replace(at, new, key));
-
+        self.replace_key(*at, new);
         match value.get("was") {
             Some(was) => {
                 let earlier =

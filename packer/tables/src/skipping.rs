@@ -11,10 +11,7 @@ pub fn can_be_skipped(table: &Table) -> bool {
         |field: &Field| field.to().iter().any(|to| to == FRAMES || to == ANIMATIONS);
     let names_files =
         fields.any(|field| matches!(field.ty.item(), Type::File(_)) || names_sprites(field));
-    let is_plain = table
-        .source
-        .as_ref()
-        .is_some_and(|it| it.inherit.is_none() && !it.reads_maps && !it.is_read_back);
+    let is_plain = table.source.as_ref().is_some_and(|it| it.inherit.is_none() && !it.is_read_back);
     is_plain && !names_files && !table.has_text_keys()
 }
 

@@ -1,13 +1,47 @@
-//! Which of an own game's files nothing uses. Its code may load any file, so that is never a fault.
+//! Which of an own game's files must ship, and which nothing uses. Its code may load any file, so
+//! that is never a fault.
+
+use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
-use modpacker_core::{Content, Context, Entry, FileId, FileUse, MAX_TEXT, Reading, Span, fold};
+use modpacker_core::rules::MISSING_FILE;
+use modpacker_core::{
+    Content, Context, Entry, FileId, FileUse, Format, MAX_TEXT, Reading, Span, fold,
+};
 
+use crate::bind::file_of_base;
 use crate::maps::Maps;
 use crate::parse::is_table_file;
 
 /// Of a file's name, in bytes.
 const LONGEST_NAME: usize = 255;
+
+/// Where the game ships a picture as a file, as for its maps, a mod's frame cannot take its place.
+pub(crate) fn replace_shipped_art(context: &Context, reading: &mut Reading) {
+    let Some(below) = context.below else { return };
+    for (file, entry) in context.folder.files() {
+        if matches!(entry.content, Content::Picture { .. })
+            && file_of_base(context, &entry.path).is_some_and(|path| below.files.ships(path))
+        {
+            reading.must_ship.push(file);
+        }
+    }
+}
+
+/// Reports the records that name an Aseprite file of which players get nothing.
+pub(crate) fn check_working_files(context: &Context, reading: &mut Reading) {
+    let must_ship: HashSet<_> = reading.must_ship.iter().collect();
+    for used in reading.files.iter().filter(|used| !must_ship.contains(&used.file)) {
+        let entry = context.folder.entry(used.file);
+        let is_aseprite =
+            matches!(entry.content, Content::Picture { format: Format::Aseprite, .. });
+        if is_aseprite && used.owner.is_some() && !is_in_atlas(entry, context) {
+            let message = format!("`{}` is not shipped, and no atlas has its frames", entry.path);
+            let help = "have an atlas read it, or export it as PNG";
+            reading.findings.push(MISSING_FILE.at(used.span, message).help(help));
+        }
+    }
+}
 
 /// Fills `reading.unused`, and counts as used all files that are not worth a note.
 pub(crate) fn settle(context: &Context, maps: &Maps, reading: &mut Reading) {
@@ -27,6 +61,7 @@ pub(crate) fn settle(context: &Context, maps: &Maps, reading: &mut Reading) {
     {
         let is_stray = match entry.content {
             _ if entry.ships_only_if_used || is_in_atlas(entry, context) => false,
+            Content::Picture { format: Format::Aseprite, .. } => false,
             Content::Picture { .. } | Content::Audio { .. } => named.contains(entry.parent()),
             _ if entry.extension() == "csv" => context.schema.game_file.is_some(),
             _ => is_table_file(&entry.path) && read.contains(entry.parent()),
@@ -52,13 +87,16 @@ fn unused(context: &Context, maps: &Maps, reading: &Reading) -> Vec<FileId> {
     let is_needed = |entry: &Entry| {
         let is_table = !entry.tables.is_empty() && !maps.contains(entry.id);
         let is_ours = entry.is_po_file() || entry.path.eq_ignore_ascii_case("steamicon.png");
+        // The game's records may name it.
+        let is_of_mod = context.below.is_some() && entry.ships_only_if_used;
         is_table
             || is_ours
-            || entry.is_for_people()
+            || is_of_mod
+            || entry.is_for_people() && entry.content.format().is_none()
             || maps.is_whole_map(entry.id)
             || is_in_atlas(entry, context)
             || pages.contains(entry.path.as_str())
-            || crate::bind::file_of_base(context, &entry.path).is_some()
+            || file_of_base(context, &entry.path).is_some()
     };
     let named =
         reading.files.iter().filter(|it| it.owner.is_some() || !maps.contains(it.span.file));
@@ -98,7 +136,7 @@ fn follow(
 
 /// Finds the names of some files in any text.
 struct Names {
-    /// By the folded name.
+    /// By each folded spelling of the name.
     files: HashMap<String, Vec<FileId>>,
     extensions: HashSet<String>,
     /// The paths that have been followed, and so mean one certain file. Sorted.
@@ -109,7 +147,9 @@ impl Names {
     fn of<'e>(entries: impl Iterator<Item = &'e Entry>, reading: &Reading) -> Self {
         let (mut files, mut extensions) = (HashMap::<_, Vec<_>>::default(), HashSet::default());
         for entry in entries {
-            files.entry(fold(entry.name())).or_default().push(entry.id);
+            for spelling in spellings(entry.name()) {
+                files.entry(fold(&spelling)).or_default().push(entry.id);
+            }
             extensions.insert(entry.extension());
         }
 
@@ -121,7 +161,7 @@ impl Names {
 
     fn in_file(&self, file: FileId, context: &Context) -> Vec<FileId> {
         let entry = context.folder.entry(file);
-        if entry.content != Content::Text || entry.size > MAX_TEXT || entry.is_for_people() {
+        if entry.content != Content::Text || entry.size > MAX_TEXT {
             return Vec::new();
         }
         let Some(source) = context.folder.passing_source(file) else { return Vec::new() };
@@ -144,4 +184,23 @@ impl Names {
         }
         found
     }
+}
+
+/// As it is, as in an address, and with the escapes of JSON and of XML.
+fn spellings(name: &str) -> BTreeSet<String> {
+    let (mut in_address, mut in_json) = (String::new(), String::new());
+    for byte in name.bytes() {
+        if byte.is_ascii_graphic() {
+            in_address.push(byte.into());
+        } else {
+            in_address += &format!("%{byte:02x}");
+        }
+    }
+    for unit in name.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii() => in_json.push(byte.into()),
+            _ => in_json += &format!("\\u{unit:04x}"),
+        }
+    }
+    [name.into(), name.replace(' ', "%20"), name.replace('&', "&amp;"), in_address, in_json].into()
 }

@@ -42,7 +42,7 @@ pub(crate) fn read(context: &Context, rules: &[UserRule]) -> Reading {
     }
 
     let (alone, others): (Vec<_>, Vec<_>) =
-        tables.into_values().partition(|parts| stands_alone(parts, context));
+        tables.into_values().partition(|parts| stands_alone(parts, &maps, context));
     let mut sorted = read_together(others, rules, context, &mut reading);
     let alone = alone.into_par_iter().with_max_len(1);
     sorted.par_extend(alone.map(|parts| (parts[0].table, read_alone(parts, context))));
@@ -52,6 +52,8 @@ pub(crate) fn read(context: &Context, rules: &[UserRule]) -> Reading {
         reading.merge(table);
     }
     maps.check_links(&mut reading);
+    usage::replace_shipped_art(context, &mut reading);
+    usage::check_working_files(context, &mut reading);
     usage::settle(context, &maps, &mut reading);
     texts::collect(context, &mut reading);
     reading
@@ -92,11 +94,11 @@ fn read_as(files: &[(FileId, &Entry)], parts: &[Arc<Rows>]) -> BTreeMap<FileId, 
 }
 
 /// Whether a table's records follow from its own files alone, and no check reads them.
-fn stands_alone(parts: &Parts, context: &Context) -> bool {
+fn stands_alone(parts: &Parts, maps: &Maps, context: &Context) -> bool {
     let source = context.schema.tables[parts[0].table].source.as_ref();
     context.below.is_none()
-        && source.is_some_and(|source| !source.is_read_back && !source.reads_maps)
-        && parts.iter().all(|part| part.drafts.is_empty())
+        && source.is_some_and(|source| !source.is_read_back)
+        && parts.iter().all(|part| part.drafts.is_empty() && !maps.contains(part.file))
 }
 
 /// Such a table, sorted. It is kept for as long as its files stay the same.
@@ -202,11 +204,11 @@ fn check_defaults(table: &Table, file: FileId, context: &Context, reading: &mut 
                             ..Reference::new(ty.to, text, file.whole())
                         });
                     }
-                    Type::File(ty) if !ty.may_be_absent => match context.folder.find(&text) {
+                    Type::File(ty) => match context.folder.find(&text) {
                         Some(found) => {
                             reading.files.push(FileUse::at(found, found.whole(), ty.media))
                         }
-                        None if file_of_base(context, &text).is_some() => {}
+                        None if ty.may_be_absent || file_of_base(context, &text).is_some() => {}
                         None => {
                             let help = format!("the game file names it as the default of `{name}`");
                             reading

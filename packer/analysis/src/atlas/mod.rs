@@ -121,13 +121,17 @@ pub(crate) fn build(
 
 /// A picture that gets no frame ships as it is. An Aseprite file has hidden layers, and never does.
 fn keep_sources_back(game_file: &GameFile, sprites: &Sprites, files: &mut [Shipped]) {
+    for file in files.iter_mut().filter(|file| is_aseprite(&file.path)) {
+        file.kept_back = Some(WORKING_FILE);
+    }
+
     let paths = Vec::from_iter(files.iter().map(|file| file.path.as_str()));
     for (atlas, members) in game_file.atlases.values().zip(members(game_file, &paths)) {
         for position in members.into_keys() {
             let file = &mut files[position];
             let has_frames = !sprites.frames_of(&file.path).is_empty();
-            if is_aseprite(&file.path) || has_frames && !atlas.ship_sources {
-                file.kept_back = Some(if has_frames { "it is in an atlas" } else { WORKING_FILE });
+            if has_frames && (is_aseprite(&file.path) || !atlas.ship_sources) {
+                file.kept_back = Some("it is in an atlas");
             }
         }
     }

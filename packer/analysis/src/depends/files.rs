@@ -1,6 +1,6 @@
 //! The contents of the files that a mod builds on.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::Cursor;
 use std::sync::{Arc, Mutex};
 
@@ -14,8 +14,16 @@ use crate::scan::Found;
 pub(crate) struct LayerFiles {
     layers: Layers,
     /// By the name of a layer that was made of a folder, and so has no contents.
-    folders: HashMap<String, (Arc<dyn Vfs>, Vec<Found>)>,
+    folders: HashMap<String, FolderFiles>,
     sizes: Mutex<HashMap<String, Option<(u32, u32)>>>,
+}
+
+pub(super) struct FolderFiles {
+    pub vfs: Arc<dyn Vfs>,
+    /// Sorted by path.
+    pub files: Vec<Found>,
+    /// Its layer lists these pictures as files, since they were not decoded to give frames.
+    pub only_in_atlas: HashSet<String>,
 }
 
 impl LayerFiles {
@@ -23,9 +31,8 @@ impl LayerFiles {
         Self { layers, folders: HashMap::new(), sizes: Mutex::default() }
     }
 
-    /// `files` are sorted by path.
-    pub(super) fn add_folder(&mut self, name: &str, vfs: &Arc<dyn Vfs>, files: &[Found]) {
-        self.folders.insert(name.into(), (vfs.clone(), files.into()));
+    pub(super) fn add_folder(&mut self, name: &str, files: FolderFiles) {
+        self.folders.insert(name.into(), files);
     }
 
     fn measure(&self, path: &str) -> Option<(u32, u32)> {
@@ -41,12 +48,18 @@ impl LayerFiles {
 
 impl FilesBelow for LayerFiles {
     fn read(&self, path: &str) -> Option<Vec<u8>> {
-        let Some((vfs, files)) = self.folders.get(self.layers.origin_of_file(path).ok()?.name())
+        let Some(FolderFiles { vfs, files, .. }) =
+            self.folders.get(self.layers.origin_of_file(path).ok()?.name())
         else {
             return self.layers.file(path).ok();
         };
         let file = &files[files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?];
         vfs.read_up_to(&file.source, file.size).ok()
+    }
+
+    fn ships(&self, path: &str) -> bool {
+        let Ok(layer) = self.layers.origin_of_file(path) else { return false };
+        self.folders.get(layer.name()).is_none_or(|folder| !folder.only_in_atlas.contains(path))
     }
 
     fn picture_size(&self, path: &str) -> Option<(u32, u32)> {

@@ -26,7 +26,7 @@ pub(super) fn open_all(
         let open = || match &node.source {
             Source::Pack(path, _) => open_layer(vfs, path),
             Source::Folder(folder) => {
-                let below = records_below(&node.edges, nodes, &layers, (vfs, game.schema()))?;
+                let below = records_below(&node.edges, nodes, &layers, game.schema())?;
                 let (compiled, translations) = folder.compile_on(game, &node.name, &below);
                 let files = folder.released(game.schema(), &compiled);
                 let files = files.into_iter().map(|file| (&file.path, file.touched, false));
@@ -64,7 +64,7 @@ pub(super) fn records_below(
     edges: &[Edge],
     nodes: &[Node],
     layers: &[Layer],
-    (vfs, schema): (&Arc<dyn Vfs>, &Schema),
+    schema: &Schema,
 ) -> Result<Records, Error> {
     if edges.is_empty() {
         return Ok(Records::default());
@@ -81,7 +81,7 @@ pub(super) fn records_below(
     let mut files = LayerFiles::of(layers.clone());
     for Node { name, source, .. } in all.iter().map(|position| &nodes[*position]) {
         if let Source::Folder(folder) = source {
-            files.add_folder(name, vfs, &folder.files);
+            files.add_folder(name, folder.contents(schema));
         }
     }
     Records::on(Below { layers, optional, required, files: Arc::new(files) }, schema)

@@ -121,7 +121,7 @@ impl Surroundings {
         let Some(first) = edges.first() else { return Records::default() };
         let read = || {
             let layers = layers::open_all(nodes, &self.vfs, &*self.game)?;
-            layers::records_below(edges, nodes, &layers, (&self.vfs, self.game.schema()))
+            layers::records_below(edges, nodes, &layers, self.game.schema())
                 .map_err(|it| (first.to, it))
         };
 

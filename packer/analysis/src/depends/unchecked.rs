@@ -1,6 +1,6 @@
 //! The folder of another mod, or of the game. Its faults are its own.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::BufReader;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -13,9 +13,12 @@ use modpacker_lang::Translations;
 use rayon::prelude::*;
 
 use super::Records;
+use super::files::FolderFiles;
 use crate::config::{Config, Setting, declare_kinds, only_used};
 use crate::digest::Digest;
+use crate::game_file::is_picture;
 use crate::scan::{Found, scan};
+use crate::sprite::is_animated_png;
 use crate::translations::{self, has_language_files};
 use crate::{Place, Shipped, Vfs, art_sources, atlas, facts_of};
 
@@ -26,13 +29,16 @@ pub(super) struct UncheckedFolder {
     pub files: Vec<Found>,
     pub config: Config,
     entries: OnceLock<Vec<Entry>>,
+    /// The files that ship whatever the atlases hold. Known after [`Self::compile_on`].
+    must_ship: OnceLock<HashSet<FileId>>,
 }
 
 impl UncheckedFolder {
     pub(super) fn new(vfs: &Arc<dyn Vfs>, root: &Path, config: Config, schema: &Schema) -> Self {
         let mut scan = scan(&**vfs, root, &config, &mut Vec::new());
-        art_sources::take_in(&**vfs, schema, &mut scan, &mut Vec::new());
-        Self { vfs: vfs.clone(), files: scan.files, config, entries: OnceLock::new() }
+        art_sources::take_in(&**vfs, (schema, false), &mut scan, &mut Vec::new());
+        let (entries, must_ship) = Default::default();
+        Self { vfs: vfs.clone(), files: scan.files, config, entries, must_ship }
     }
 
     /// The game's own folder, without the mods in it and without the one in `own`.
@@ -92,6 +98,7 @@ impl UncheckedFolder {
             ..Context::new(game.schema(), &folder)
         };
         let compiled = game.compile(&context);
+        self.must_ship.get_or_init(|| compiled.must_ship.iter().copied().collect());
         let (translations, _) =
             translations::check((&context, &compiled.texts), game, &self.config, None);
         (compiled, translations)
@@ -112,6 +119,22 @@ impl UncheckedFolder {
 
         let files = self.files.iter().enumerate();
         files.filter(|(position, _)| !left_out.contains(position)).map(|(_, file)| file).collect()
+    }
+
+    pub(super) fn contents(&self, schema: &Schema) -> FolderFiles {
+        let paths = Vec::from_iter(self.files.iter().map(|file| file.path.as_str()));
+        let must_ship =
+            |at: &usize| self.must_ship.get().is_some_and(|it| it.contains(&FileId(*at as u32)));
+
+        let mut only_in_atlas = HashSet::new();
+        if let Some(game_file) = &schema.game_file {
+            let atlases = game_file.atlases.values().zip(atlas::members(game_file, &paths));
+            for (_, members) in atlases.filter(|(atlas, _)| !atlas.ship_sources) {
+                let members = members.into_keys().filter(|at| !must_ship(at)).map(|at| paths[at]);
+                only_in_atlas.extend(members.filter(|path| is_picture(path)).map(String::from));
+            }
+        }
+        FolderFiles { vfs: self.vfs.clone(), files: self.files.clone(), only_in_atlas }
     }
 
     /// Still pictures are many, and are decoded only if a record may name their frames.
@@ -155,12 +178,8 @@ impl Loader for UncheckedFolder {
 }
 
 fn may_be_animated(vfs: &dyn Vfs, path: &str, source: &Path) -> bool {
-    let is_apng = || {
-        let reader = png::Decoder::new(BufReader::new(vfs.open(source).ok()?)).read_info().ok()?;
-        Some(reader.info().is_animated())
-    };
     match Format::promised_by(path) {
-        Some(Format::Png) => is_apng() == Some(true),
+        Some(Format::Png) => vfs.open(source).is_ok_and(|it| is_animated_png(BufReader::new(it))),
         format => matches!(format, Some(Format::Aseprite | Format::Gif | Format::WebP)),
     }
 }

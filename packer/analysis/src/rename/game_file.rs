@@ -3,7 +3,7 @@
 use modpacker_core::rules::OLD_NAME;
 use modpacker_core::schema::Modding;
 use modpacker_core::{Source, shown};
-use modpacker_tables::{Renaming, follow_rename, rename};
+use modpacker_tables::{Renaming, TextEdits, follow_file, follow_rename, rename};
 
 use super::compare::{causes, new_finding};
 use super::{IN_WORKBOOK, Rename, try_out};
@@ -18,28 +18,35 @@ fn refusal(old: &str, new: &str, why: &str) -> Error {
     Error::Input(format!("will not rename `{}` to `{}`: {why}", shown(old), shown(new)))
 }
 
-/// Lists the old id under its table's `renamed`, if the folder is a game's and that takes mods.
-pub(super) fn note_old_id(
+/// If the folder is a game's: lists an old id under its table's `renamed`, if that takes mods, and
+/// follows a file that the game file names.
+pub(super) fn follow_in_game_file(
     workspace: &Workspace,
     analysis: &Analysis,
     kind: Kind,
     plan: &mut Rename,
 ) -> Result<(), Error> {
     let summary = &analysis.summary;
-    let takes_mods = kind
-        .table
-        .and_then(|(_, table)| table.source.as_ref())
-        .is_some_and(|it| it.mods != Modding::None);
     let Some((source, path)) = &summary.game_file else { return Ok(()) };
-    if !takes_mods || summary.needs().changes || !source.starts_with(&summary.root) {
+    if summary.needs().changes || !source.starts_with(&summary.root) {
         return Ok(());
     }
 
     let mut file = Edited::unchanged(workspace.vfs(), source, path)?;
     let text = Source::decode(&file.before);
-    let what = Renaming::Id { table: kind.name, old: &plan.old };
-    let (_, edits) =
-        rename(&text.text, what, &plan.new).map_err(|why| refusal(&plan.old, &plan.new, &why))?;
+    let mut edits = TextEdits::new();
+    let table = kind.table.and_then(|(_, table)| table.source.as_ref());
+    if table.is_some_and(|it| it.mods != Modding::None) {
+        let what = Renaming::Id { table: kind.name, old: &plan.old };
+        (_, edits) = rename(&text.text, what, &plan.new)
+            .map_err(|why| refusal(&plan.old, &plan.new, &why))?;
+    }
+    if let Some((from, to)) = &plan.moved_in_mod {
+        edits.extend(follow_file(&text.text, from, to));
+    }
+    if edits.is_empty() {
+        return Ok(());
+    }
 
     file.edit(&edits);
     plan.edited.push(file);

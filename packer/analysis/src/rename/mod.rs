@@ -174,7 +174,7 @@ pub fn plan_rename(
         rename.edited = apply(analysis, &rename.edits)?;
     }
 
-    game_file::note_old_id(workspace, analysis, kind, &mut rename)?;
+    game_file::follow_in_game_file(workspace, analysis, kind, &mut rename)?;
     let after = try_out(workspace, analysis, &rename)?;
     compare(analysis, &after, kind, &rename, force).map_err(refusal)?;
     Ok(rename)

@@ -5,7 +5,7 @@ mod aseprite;
 mod pixels;
 mod sheet;
 
-use std::io::Cursor;
+use std::io::{BufRead, Cursor, Seek};
 
 use image::{DynamicImage, ImageError};
 use modpacker_core::schema::Sheet;
@@ -102,7 +102,16 @@ fn lacks_feature(format: Format) -> bool {
 fn read_still(file: &[u8], format: Format, each: Sink) -> Result<Details, Fault> {
     let (picture, profile) = images::upright(file, format)?;
     each(Pixels::from(picture), Vec::new());
-    Ok(Details { losses: colour_losses(file, profile.as_deref()), ..Details::default() })
+
+    let mut losses = colour_losses(file, profile.as_deref());
+    if is_animated_png(Cursor::new(file)) {
+        losses.push("its animation, which has 16 bits a channel".into());
+    }
+    Ok(Details { losses, ..Details::default() })
+}
+
+pub(crate) fn is_animated_png(input: impl BufRead + Seek) -> bool {
+    png::Decoder::new(input).read_info().is_ok_and(|reader| reader.info().is_animated())
 }
 
 /// `None` for a kind of file that has just one picture.

@@ -20,9 +20,13 @@ pub(super) fn cut(
     let ((width, height), (cell_width, cell_height)) = (picture.size(), sheet.grid);
     let columns = cells_along(width, cell_width, sheet);
     let Some((columns, rows)) = columns.zip(cells_along(height, cell_height, sheet)) else {
-        return Err(Fault::Misfit(format!(
+        let mut why = format!(
             "it is {width}×{height}, which is no whole number of cells of {cell_width}×{cell_height}"
-        )));
+        );
+        if sheet.margin + sheet.spacing > 0 {
+            why += &format!(", with a margin of {} and gaps of {}", sheet.margin, sheet.spacing);
+        }
+        return Err(Fault::Misfit(why));
     };
 
     let count = columns as usize * rows as usize;

@@ -18,7 +18,7 @@ pub use self::literal::{Entry, Literal, Shape};
 pub use self::placeholders::Placeholders;
 use self::record::NewRecord;
 pub use self::style::{Brackets, Style};
-use crate::maps::looks_like_map;
+use crate::parse::looks_like_map;
 use crate::parse::{Format, is_map_file};
 
 pub(crate) fn kinds(schema: &Schema) -> Vec<Addable<'_>> {

@@ -7,7 +7,7 @@ use modpacker_core::{Context, FileUse, Finding, Findings, Folder, Piece, Span};
 use modpacker_format::Value;
 
 use super::{Binder, Slot};
-use crate::parse::{reads_maps, why_not_shipped};
+use crate::parse::{is_map_file, looks_like_map, reads_maps, why_not_shipped};
 
 impl Binder<'_> {
     /// The path in the mod of the file that `written` names.
@@ -65,9 +65,15 @@ impl Binder<'_> {
         }
 
         let entry = folder.entry(file?);
-        if entry.tables.iter().any(|table| !reads_maps(context, table))
+        let is_map = || {
+            let is_map_text = |text: Piece| looks_like_map(&entry.path, text.text);
+            entry.tables.iter().all(|table| reads_maps(context, table))
+                && (is_map_file(&entry.path) || folder.text(entry.id).is_some_and(is_map_text))
+        };
+        if !entry.tables.is_empty()
             && let Some(game_file) = &context.schema.game_file
             && let Some(why) = why_not_shipped(game_file, &entry.path)
+            && !is_map()
         {
             let message = format!("`{}` is not shipped: {why}", entry.path);
             return self.fault(MISSING_FILE.at(at, message));

@@ -22,6 +22,16 @@ struct Linked {
     is_below: bool,
 }
 
+impl Linked {
+    fn file_below(&self, value: &Node) -> Option<String> {
+        if !self.is_below {
+            return None;
+        }
+        let position = self.map.links.binary_search_by_key(&value.span, |link| link.at).ok()?;
+        Folder::join(&self.base, &self.map.links[position].path)
+    }
+}
+
 pub(super) struct Inheritance<'a> {
     maps: &'a Maps<'a>,
     /// Of what the mod builds on, by path.
@@ -47,7 +57,7 @@ impl<'a> Inheritance<'a> {
         if let Some(path) = object.template.as_deref().filter(|path| !path.is_empty()) {
             let template = self.linked(&owner_of_tile.base, path)?;
             let model = template.map.objects.first()?;
-            inherit(&mut complete, model, template.is_below);
+            inherit(&mut complete, model, &template);
             if object.tile.is_none() {
                 complete.tile = model.tile;
                 owner_of_tile = template;
@@ -69,15 +79,15 @@ impl<'a> Inheritance<'a> {
         };
 
         let linked;
-        let (tiles, is_below) = match tileset {
-            Tileset::Embedded(tiles) => (tiles, owner.is_below),
+        let (tiles, owner) = match tileset {
+            Tileset::Embedded(tiles) => (tiles, owner),
             Tileset::Linked(path) => {
                 linked = self.linked(&owner.base, path)?;
-                (&linked.map.tiles, linked.is_below)
+                (&linked.map.tiles, &linked)
             }
         };
         if let Some(tile) = tiles.get(&(number - first)) {
-            inherit(object, tile, is_below);
+            inherit(object, tile, owner);
         }
         Some(())
     }
@@ -89,23 +99,28 @@ impl<'a> Inheritance<'a> {
             return Some(Linked { map, base: self.maps.base(file).into(), is_below: false });
         }
 
+        Some(Linked { map: self.below(&path)?, base: base(&path).into(), is_below: true })
+    }
+
+    /// The map that has this path in what the mod builds on. Its spans lead nowhere.
+    pub(super) fn below(&self, path: &str) -> Option<Arc<MapFile>> {
+        let context = self.maps.context;
         let read = || {
-            let bytes = context.below?.files.read(file_of_base(context, &path)?)?;
-            let map = parse(&path, Piece::new(FileId(0), &Source::decode(&bytes).text)).ok()??;
+            let bytes = context.below?.files.read(file_of_base(context, path)?)?;
+            let map = parse(path, Piece::new(FileId(0), &Source::decode(&bytes).text)).ok()??;
             Some(Arc::new(map))
         };
         let mut below = self.below.lock().expect("no reader panics");
-        let map = below.entry(path.clone()).or_insert_with(read).clone()?;
-        Some(Linked { map, base: base(&path).into(), is_below: true })
+        below.entry(path.into()).or_insert_with(read).clone()
     }
 }
 
-/// What `object` has itself stays.
-fn inherit(object: &mut Object, model: &Object, is_below: bool) {
+/// What `object` has itself stays. `model` stands in `owner`.
+fn inherit(object: &mut Object, model: &Object, owner: &Linked) {
     let at = object.at;
     let taken = |member: &Member<'static>| {
         let mut member = member.clone();
-        if is_below {
+        if owner.is_below {
             move_to(&mut member, at);
         }
         member
@@ -122,7 +137,10 @@ fn inherit(object: &mut Object, model: &Object, is_below: bool) {
     for Property { member, .. } in &model.properties {
         match own.get(&*member.name) {
             Some(&at) => merge(&mut object.properties[at].member.value, taken(member).value),
-            None => object.properties.push(Property { member: taken(member), external_enum: None }),
+            None => object.properties.push(Property {
+                file_below: owner.file_below(&member.value),
+                ..Property::of(taken(member))
+            }),
         }
     }
 }

@@ -170,7 +170,7 @@ fn fields(owner: &Node, file: &mut MapFile) -> Vec<Property> {
             items.iter_mut().for_each(|item| *item = without_context(item).clone());
         }
         let external_enum = if ty.is_external { ty.enum_name.map(String::from) } else { None };
-        properties.push(Property { member: member(name, at, plain), external_enum });
+        properties.push(Property { external_enum, ..Property::of(member(name, at, plain)) });
     });
     properties
 }

@@ -102,7 +102,11 @@ impl Maps<'_> {
                 Target::ForEditor => Severity::Note,
                 _ => finding.severity,
             };
-            if *finding.rule == MISSING_FILE && finding.help.is_empty() {
+            let of_game = finding.lacks.as_deref().and_then(|it| file_of_base(self.context, it));
+            if let Some(path) = of_game {
+                finding.message = format!("the game has `{path}` only in an atlas");
+                finding.help = vec!["a map needs the file itself: put a copy into the mod".into()];
+            } else if *finding.rule == MISSING_FILE && finding.help.is_empty() {
                 finding.help.push("add the file, or choose another in the map's editor".into());
             }
         }
@@ -128,8 +132,7 @@ impl Maps<'_> {
 
 /// Whether what the mod builds on has the file, or it need not be one of the mod's.
 fn is_elsewhere(link: &Link, path: &str, context: &Context) -> bool {
-    let is_shipped =
-        |real: &str| context.below.is_none_or(|it| it.layers.origin_of_file(real).is_ok());
+    let is_shipped = |real: &str| context.below.is_none_or(|it| it.files.ships(real));
     let is_folder = || {
         let inside = format!("{path}/");
         path.is_empty() || context.folder.files().any(|(_, entry)| entry.path.starts_with(&inside))

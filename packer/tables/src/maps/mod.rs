@@ -1,6 +1,7 @@
 //! The files of Tiled and LDtk: what they link to, and their objects as records.
 
 mod copies;
+mod fields;
 mod inherit;
 mod ldtk;
 mod links;
@@ -8,6 +9,7 @@ mod model;
 mod recognise;
 mod records;
 mod relink;
+mod replaced;
 mod tiled;
 
 use std::collections::BTreeMap;
@@ -20,11 +22,10 @@ use rayon::prelude::*;
 pub use self::copies::LDTK_NOTICE;
 pub use self::links::MAPS;
 use self::model::{MapFile, Target};
-pub(crate) use self::recognise::looks_like_map;
 pub use self::recognise::may_be_map;
 use self::recognise::{not_a_map, parse};
 pub use self::relink::{linked_paths, relative, relink};
-use crate::parse::{is_map_file, reads_maps};
+use crate::parse::{is_map_file, looks_like_map, reads_maps};
 
 type Parsed = Result<Arc<MapFile>, Box<Finding>>;
 

@@ -9,6 +9,7 @@ use modpacker_core::tree::{Kind, Member, Node};
 pub(super) struct MapFile {
     /// It is a tileset, a template or a level, which is of no use without a map that links to it.
     pub is_part: bool,
+    /// For Tiled, sorted by place.
     pub links: Vec<Link>,
     /// In the order that they are written.
     pub objects: Vec<Object>,
@@ -81,6 +82,14 @@ pub(super) struct Property {
     pub member: Member<'static>,
     /// The name of the external enum of LDtk that it has values of.
     pub external_enum: Option<String>,
+    /// The file that it names, if it comes from a template or a tile of what the mod builds on.
+    pub file_below: Option<String>,
+}
+
+impl Property {
+    pub(super) fn of(member: Member<'static>) -> Self {
+        Self { member, external_enum: None, file_below: None }
+    }
 }
 
 impl MapFile {
@@ -108,6 +117,12 @@ impl Object {
         {
             self.attributes.push(Member { name: name.into(), at: value.span, value: owned(value) });
         }
+    }
+
+    /// An attribute, or else a property.
+    pub(super) fn get(&self, name: &str) -> Option<&Node<'static>> {
+        let property = || self.properties.iter().find(|it| it.member.name == name);
+        self.attribute(name).or_else(|| Some(&property()?.member.value))
     }
 
     pub(super) fn attribute(&self, name: &str) -> Option<&Node<'static>> {

@@ -6,31 +6,13 @@ use modpacker_core::{Finding, Piece, has_extension, tree};
 use super::model::MapFile;
 use super::tiled::Root;
 use super::{ldtk, tiled};
-use crate::parse::{Format, is_map_file};
-
-/// A file with one of these is meant as a map, unless it is a translation memory.
-const CERTAIN: &str = "tmx tmj tsj tj ldtk ldtkl";
+use crate::parse::{CERTAIN_MAPS, Format, is_map_file};
 
 pub fn may_be_map(path: &str) -> bool {
     // LDtk's backups are copies whose paths lead nowhere.
-    let is_backup = has_extension(path, "ldtk ldtkl") && path.contains("/backups/");
+    let is_backup =
+        has_extension(path, "ldtk ldtkl") && path.split('/').any(|name| name == "backups");
     !is_backup && (is_map_file(path) || has_extension(path, "json xml"))
-}
-
-/// A quick look that spares most other files from being parsed.
-pub(crate) fn looks_like_map(path: &str, text: &str) -> bool {
-    let has = |mark: &str| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some();
-    match text.trim_start().bytes().next() {
-        _ if has_extension(path, CERTAIN) => !has("<tmx"),
-        Some(b'<') => has("<template") || has("tilewidth") && (has("<map") || has("<tileset")),
-        Some(b'{') if has_extension(path, "world") => has("\"fileName\"") || has("\"regexp\""),
-        Some(b'{') => {
-            has("\"tilewidth\"")
-                || has("\"jsonVersion\"")
-                || has("\"template\"") && has("\"object\"")
-        }
-        _ => false,
-    }
 }
 
 /// `None` for a file of some other program.
@@ -58,7 +40,9 @@ pub(super) fn parse(path: &str, text: Piece) -> Result<Option<MapFile>, Box<Find
     match Root::of(&root, element) {
         Some(Root::World) if !has_extension(path, "world") => Ok(None),
         Some(kind) => Ok(Some(tiled::read(&root, kind))),
-        None if has_extension(path, CERTAIN) => Err(not_a_map(path, text.span.file.whole()).into()),
+        None if has_extension(path, CERTAIN_MAPS) => {
+            Err(not_a_map(path, text.span.file.whole()).into())
+        }
         None => Ok(None),
     }
 }

@@ -7,17 +7,19 @@ use std::sync::atomic::AtomicUsize;
 use foldhash::HashMap;
 use modpacker_core::rules::OVER_LIMIT;
 use modpacker_core::schema::{Severity, Table};
-use modpacker_core::tree::{Kind, Member, Node};
-use modpacker_core::{FileId, Span, loose};
+use modpacker_core::tree::{Kind, Node};
+use modpacker_core::{FileId, Span};
 use rayon::prelude::*;
 
 use super::Maps;
 use super::copies::Copies;
+use super::fields::members;
 use super::inherit::Inheritance;
-use super::model::{MapFile, Object, Target, member};
+use super::model::{MapFile, Object, Target};
+use super::replaced::Ids;
 use crate::builders::Builders;
 use crate::parse::{Format, reads_maps};
-use crate::rows::{PastLimit, Rows};
+use crate::rows::{PastLimit, Rows, count_cells};
 use crate::select::kinds::{is_of, unmatched};
 
 struct Reader<'a> {
@@ -27,6 +29,10 @@ struct Reader<'a> {
     /// For each property that is a file, the folder that its path is relative to.
     folders: HashMap<Span, &'a str>,
     cells_in_mod: &'a AtomicUsize,
+    /// For each map that replaces one of what the mod builds on, the records of that.
+    replaced: BTreeMap<FileId, Ids>,
+    /// Of all the mod's maps, if any does.
+    own: Ids,
 }
 
 impl Maps<'_> {
@@ -44,7 +50,11 @@ impl Maps<'_> {
         }
 
         let (inheritance, copies) = (Inheritance::new(self), Copies::of(self));
-        let reader = Reader { maps: self, inheritance, copies, folders, cells_in_mod };
+        let (replaced, own) = Default::default();
+        let mut reader =
+            Reader { maps: self, inheritance, copies, folders, cells_in_mod, replaced, own };
+        reader.find_replaced(&wanted);
+
         let read = wanted.par_iter().flat_map_iter(|(file, tables)| reader.file(*file, tables));
         let mut all: Vec<_> = read.collect();
         reader.copies.add_uses(&mut all, self.context.schema);
@@ -64,18 +74,55 @@ impl Maps<'_> {
 }
 
 impl Reader<'_> {
+    fn find_replaced(&mut self, wanted: &[(FileId, Vec<&Table>)]) {
+        for (file, tables) in wanted {
+            let path = &self.maps.context.folder.entry(*file).path;
+            if let Some(earlier) = self.inheritance.below(path) {
+                let mut ids = Ids::default();
+                self.add_ids((*file, &earlier), tables, &mut ids);
+                self.replaced.insert(*file, ids);
+            }
+        }
+        if self.replaced.is_empty() {
+            return;
+        }
+
+        let mut own = Ids::default();
+        for (file, tables) in wanted {
+            if let Some(map) = self.maps.get(*file) {
+                self.add_ids((*file, map), tables, &mut own);
+            }
+        }
+        self.own = own;
+    }
+
+    fn add_ids(&self, (file, map): (FileId, &Arc<MapFile>), tables: &[&Table], ids: &mut Ids) {
+        for object in map.objects.iter().filter_map(|object| self.object(object, file, map)) {
+            for table in tables.iter().filter(|table| is_of(table, |key| object.get(key))) {
+                ids.add(table, &members(&object, table));
+            }
+        }
+    }
+
     fn file(&self, file: FileId, tables: &[&Table]) -> Vec<Rows> {
         let context = self.maps.context;
         let mut builders = Builders::new(tables, (file, Format::Json), context, self.cells_in_mod);
         let (outcome, is_complete) = match &self.maps.files[&file] {
             Ok(map) => {
                 let mut is_complete = true;
-                let outcome = map.objects.iter().try_for_each(|object| {
-                    let complete = self.object(object, file, map);
-                    is_complete &= complete.is_some();
-                    complete.map_or(Ok(()), |object| self.hand_over(&object, &mut builders))
+                let outcome = map.objects.iter().try_for_each(|written| {
+                    let Some(object) = self.object(written, file, map) else {
+                        is_complete = false;
+                        return Ok(());
+                    };
+                    // What a template gives takes no room in the file, and so needs a limit.
+                    count_cells(
+                        self.cells_in_mod,
+                        object.properties.len() - written.properties.len(),
+                    )?;
+                    self.hand_over(&object, &mut builders)
                 });
-                (outcome, is_complete)
+                (outcome.and_then(|()| self.delete_replaced(file, &mut builders)), is_complete)
             }
             Err(fault) => {
                 // No level in `[rules]` may lose the file's records in silence.
@@ -120,18 +167,18 @@ impl Reader<'_> {
         object: &Object,
         builders: &mut Builders<'b>,
     ) -> Result<(), PastLimit> {
-        let get = |key: &str| {
-            let own = || object.properties.iter().find(|it| it.member.name == key);
-            object.attribute(key).or_else(|| Some(&own()?.member.value))
-        };
-
+        let get = |key: &str| object.get(key);
         let (tables, mut is_taken) = (builders.tables, false);
         for (position, table) in tables.iter().enumerate().filter(|(_, it)| is_of(it, get)) {
             is_taken = true;
+            let mut record = members(object, table);
+            if let Some(earlier) = self.replaced.get(&object.at.file) {
+                earlier.mark_replacing(table, &mut record, object.at);
+            }
+
             let builder = builders.get(position);
             builder.expect_links(&self.folders);
-            builder
-                .record(&Node { span: object.at, kind: Kind::Map(members(object, table)) }, None)?;
+            builder.record(&Node { span: object.at, kind: Kind::Map(record) }, None)?;
         }
 
         // A map is full of objects that are for no table, so only a likely slip is reported.
@@ -143,39 +190,21 @@ impl Reader<'_> {
         }
         Ok(())
     }
-}
 
-/// Its properties, and those of its attributes that `table` has a field for.
-fn members(object: &Object, table: &Table) -> Vec<Member<'static>> {
-    let (mut members, mut lists) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-    for property in object.properties.iter().map(|property| &property.member) {
-        match numbered(&property.name, table) {
-            Some((field, number)) => lists.entry(field).or_default().push((number, property)),
-            None => members.push(property.clone()),
+    fn delete_replaced<'b>(
+        &'b self,
+        file: FileId,
+        builders: &mut Builders<'b>,
+    ) -> Result<(), PastLimit> {
+        let Some(earlier) = self.replaced.get(&file) else { return Ok(()) };
+        for (position, table) in builders.tables.iter().enumerate() {
+            builders.findings.extend(earlier.without_ids(table, file));
+            for record in earlier.deletions(table, &self.own, file.whole()) {
+                let builder = builders.get(position);
+                builder.expect_links(&self.folders);
+                builder.record(&Node { span: file.whole(), kind: Kind::Map(record) }, None)?;
+            }
         }
+        Ok(())
     }
-
-    for (field, mut items) in lists {
-        items.sort_by_key(|(number, _)| *number);
-        let at = items[0].1.at;
-        let items = items.iter().map(|(_, property)| property.value.clone()).collect();
-        members.push(member(field, at, Node { span: at, kind: Kind::List(items) }));
-    }
-
-    let is_wanted = |attribute: &&Member| {
-        table.fields.contains_key(&*attribute.name)
-            && object.properties.iter().all(|own| loose(&own.member.name) != attribute.name)
-    };
-    members.extend(object.attributes.iter().filter(is_wanted).cloned());
-    members
-}
-
-/// The list that a property such as `act20` or `drop_2` is an item of, and its number.
-fn numbered<'n>(name: &'n str, table: &Table) -> Option<(&'n str, u64)> {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    let number = name[stem.len()..].parse().ok()?;
-    let field = stem.trim_end_matches(['_', '-', ' ', '.']);
-
-    let is_list = table.fields.get(field).is_some_and(|it| table.types.resolve(it).is_list());
-    if is_list && !table.fields.contains_key(name) { Some((field, number)) } else { None }
 }

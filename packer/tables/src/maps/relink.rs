@@ -5,7 +5,8 @@ use std::ops::Range;
 use modpacker_core::{FileId, Folder, Piece, fold, has_extension};
 
 use super::model::Link;
-use super::recognise::{looks_like_map, parse};
+use super::recognise::parse;
+use crate::parse::looks_like_map;
 
 /// The folder that the paths in the map at `path` are relative to. LDtk keeps a project's levels
 /// in a folder beside it.

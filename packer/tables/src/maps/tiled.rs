@@ -61,6 +61,7 @@ pub(super) fn read(node: &Node, root: Root) -> MapFile {
 
     file.tilesets.sort_by_key(|(first, _)| *first);
     file.objects.sort_by_key(|object| object.at);
+    file.links.sort_by_key(|link| link.at);
     file
 }
 
@@ -178,7 +179,7 @@ fn properties(owner: &Node, file: &mut MapFile) -> Vec<Property> {
             }
         }
     }
-    members.into_iter().map(|member| Property { member, external_enum: None }).collect()
+    members.into_iter().map(Property::of).collect()
 }
 
 /// Of a property, or of an item of one that is a list.
@@ -195,6 +196,8 @@ fn value(property: &Node, file: &mut MapFile) -> Node<'static> {
         (Some("class"), None) => {
             Kind::Map(properties(property, file).into_iter().map(|it| it.member).collect())
         }
+        // Tiled numbers its objects from 1.
+        (Some("object"), Some(written)) if written.text() == Some("0") => Kind::Empty,
         (ty, Some(written)) => {
             if ty == Some("file") {
                 file.link(Some(written), Target::Property);

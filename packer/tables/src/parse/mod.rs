@@ -4,6 +4,7 @@
 mod csv;
 #[cfg(any(feature = "ron", feature = "xml", feature = "yaml"))]
 mod literals;
+mod maps;
 mod repeated_keys;
 #[cfg(feature = "ron")]
 mod ron;
@@ -22,6 +23,8 @@ use modpacker_core::tree::{self, Kind, Node};
 use modpacker_core::{Content, Entry, Finding, Folder, MAX_TEXT, Piece, Span, is_for_people};
 
 pub(crate) use self::csv::CsvRows;
+pub use self::maps::is_map_file;
+pub(crate) use self::maps::{CERTAIN_MAPS, looks_like_map, reads_maps};
 pub(crate) use self::repeated_keys::RepeatedKeys;
 pub(crate) use self::toml_keys::toml_comments;
 
@@ -131,15 +134,6 @@ pub fn reads_file(source: &TableSource) -> fn(&str) -> bool {
         None if source.reads_maps => |path| is_table_file(path) || is_map_file(path),
         None => is_table_file,
     }
-}
-
-/// Whether it has one of the extensions of Tiled or LDtk.
-pub fn is_map_file(path: &str) -> bool {
-    modpacker_core::has_extension(path, "tmx tmj tsx tsj tx tj world ldtk ldtkl")
-}
-
-pub(crate) fn reads_maps(context: &modpacker_core::Context, table: &str) -> bool {
-    context.schema.tables[table].source.as_ref().is_some_and(|source| source.reads_maps)
 }
 
 /// A value of RON as one word, which is how it can be an id or a key: `Enemy(Drone)`.

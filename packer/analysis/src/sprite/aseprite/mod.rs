@@ -21,7 +21,9 @@ pub(super) fn read(file: &[u8], each: Sink) -> Result<Details, Fault> {
     let document = Document::parse(file)?;
     let count = document.frames.len();
     let tagged: usize = document.tags.iter().map(|tag| tag.frames.len().min(count)).sum();
-    if tagged + document.slices.len() * count > MAX_MARKS {
+    // Each frame holds the names of its slices, so a long one counts for several.
+    let slices: usize = document.slices.iter().map(|slice| 1 + slice.name.len() / 32).sum();
+    if tagged + slices * count > MAX_MARKS {
         return Err(Fault::OverLimit(format!("{MAX_MARKS} tags and slices in all its frames")));
     }
 

@@ -138,7 +138,7 @@ impl Guesser<'_, '_> {
                 Some(Paths::Found { folder, media }) => return Ty::File { media, folder }.into(),
                 Some(Paths::AllBut(lost)) => {
                     let remark = format!(
-                        "paths, but `{lost}` is missing or damaged: add it, and make this a \"file\""
+                        "paths, but `{lost}` is missing, damaged or left out: correct that, and make this a \"file\""
                     );
                     return Guess { remark: Some(remark), ..Ty::Plain(TypeName::Text).into() };
                 }

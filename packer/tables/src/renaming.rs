@@ -8,7 +8,7 @@ use modpacker_core::{FileId, Piece, Registry, Span, shown};
 
 use crate::game_file::{load, members};
 use crate::infer::{key, quoted};
-use crate::parse::{Format, RepeatedKeys};
+use crate::parse::RepeatedKeys;
 
 /// Bytes of the game file's text, and what takes their place.
 pub type TextEdits = Vec<(Range<usize>, String)>;
@@ -176,7 +176,7 @@ impl<'n> Editor<'n> {
     }
 
     fn replace_key(&mut self, at: Span, new: &str) {
-        let repeated = RepeatedKeys::of(Piece::new(FileId(0), self.text), Format::Toml);
+        let repeated = RepeatedKeys::of_game_file(Piece::new(FileId(0), self.text));
         repeated.others(at).chain([at]).for_each(|at| self.replace(at, new, key));
     }
 

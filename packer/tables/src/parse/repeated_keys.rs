@@ -14,12 +14,22 @@ pub(crate) struct RepeatedKeys {
 impl RepeatedKeys {
     /// `piece` is a whole file that has been parsed.
     pub(crate) fn of(piece: Piece, format: Format) -> Self {
-        let mut groups = match format {
-            Format::Toml => super::toml_keys::places_of_keys(piece),
+        /// A record's id stands at the top of a file, or under its table's name.
+        const DEPTH_OF_IDS: usize = 2;
+
+        Self::new(match format {
+            Format::Toml => super::toml_keys::places_of_keys(piece, DEPTH_OF_IDS),
             #[cfg(feature = "xml")]
             Format::Xml => super::xml::places_of_keys(piece),
             _ => Vec::new(),
-        };
+        })
+    }
+
+    pub(crate) fn of_game_file(piece: Piece) -> Self {
+        Self::new(super::toml_keys::places_of_keys(piece, usize::MAX))
+    }
+
+    fn new(mut groups: Vec<Vec<Span>>) -> Self {
         groups.retain(|spans| spans.len() > 1);
 
         let mut group_of = HashMap::default();

@@ -8,16 +8,13 @@ use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 use toml_parser::parser::{Event, EventKind, parse_document};
 
-/// A record's id stands at the top of a file, or under its table's name.
-const MAX_DEPTH: usize = 2;
-
 pub(crate) fn toml_comments(piece: Piece) -> Vec<Span> {
     let comments = Source::new(piece.text).lex().filter(|token| token.kind() == TokenKind::Comment);
     comments.map(|it| piece.part(&piece.text[it.span().start()..it.span().end()]).span).collect()
 }
 
-/// The places of each key. `piece` is a whole file of valid TOML.
-pub(super) fn places_of_keys(piece: Piece) -> Vec<Vec<Span>> {
+/// The places of each key, down to `depth`. `piece` is a whole file of valid TOML.
+pub(super) fn places_of_keys(piece: Piece, depth: usize) -> Vec<Vec<Span>> {
     let source = Source::new(piece.text);
     let mut events: Vec<Event> = Vec::new();
     parse_document(&source.lex().into_vec(), &mut events, &mut ());
@@ -43,7 +40,7 @@ pub(super) fn places_of_keys(piece: Piece) -> Vec<Vec<Span>> {
                 raw.decode_key(&mut key, &mut ());
                 path.push(key);
 
-                if path.len() <= MAX_DEPTH {
+                if path.len() <= depth {
                     let quote = usize::from(event.encoding().is_some());
                     let range = event.span().start() + quote..event.span().end() - quote;
                     places

@@ -18,7 +18,7 @@ use crate::config::{Config, Setting, declare_kinds, only_used};
 use crate::digest::Digest;
 use crate::game_file::is_picture;
 use crate::scan::{Found, scan};
-use crate::sprite::is_animated_png;
+use crate::sprite::png_header;
 use crate::translations::{self, has_language_files};
 use crate::{Place, Shipped, Vfs, art_sources, atlas, facts_of};
 
@@ -179,7 +179,10 @@ impl Loader for UncheckedFolder {
 
 fn may_be_animated(vfs: &dyn Vfs, path: &str, source: &Path) -> bool {
     match Format::promised_by(path) {
-        Some(Format::Png) => vfs.open(source).is_ok_and(|it| is_animated_png(BufReader::new(it))),
+        Some(Format::Png) => {
+            let header = vfs.open(source).ok().and_then(|it| png_header(BufReader::new(it)));
+            header.is_some_and(|header| header.is_animated())
+        }
         format => matches!(format, Some(Format::Aseprite | Format::Gif | Format::WebP)),
     }
 }

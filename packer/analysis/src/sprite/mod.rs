@@ -103,15 +103,17 @@ fn read_still(file: &[u8], format: Format, each: Sink) -> Result<Details, Fault>
     let (picture, profile) = images::upright(file, format)?;
     each(Pixels::from(picture), Vec::new());
 
-    let mut losses = colour_losses(file, profile.as_deref());
-    if is_animated_png(Cursor::new(file)) {
+    let header = png_header(Cursor::new(file));
+    let mut losses = colour_losses(header.as_ref(), profile.as_deref());
+    if header.is_some_and(|header| header.is_animated()) {
         losses.push("its animation, which has 16 bits a channel".into());
     }
     Ok(Details { losses, ..Details::default() })
 }
 
-pub(crate) fn is_animated_png(input: impl BufRead + Seek) -> bool {
-    png::Decoder::new(input).read_info().is_ok_and(|reader| reader.info().is_animated())
+/// `None` for a file of another format.
+pub(crate) fn png_header(input: impl BufRead + Seek) -> Option<png::Info<'static>> {
+    Some(png::Decoder::new(input).read_info().ok()?.info().clone())
 }
 
 /// `None` for a kind of file that has just one picture.
@@ -142,7 +144,8 @@ fn read_animation(
         1 => Details::default(),
         _ => Details::animated(durations, plays),
     };
-    Ok(Some(Details { losses: colour_losses(file, None), ..details }))
+    let losses = colour_losses(png_header(Cursor::new(file)).as_ref(), None);
+    Ok(Some(Details { losses, ..details }))
 }
 
 fn check_limits(frames: usize, (width, height): (u32, u32)) -> Result<(), Fault> {
@@ -168,10 +171,8 @@ impl From<ImageError> for Fault {
 }
 
 /// What a file says of its colours, which a page cannot keep.
-fn colour_losses(file: &[u8], profile: Option<&[u8]>) -> Vec<String> {
+fn colour_losses(png: Option<&png::Info>, profile: Option<&[u8]>) -> Vec<String> {
     const USUAL_GAMMA: std::ops::RangeInclusive<u32> = 45_000..=46_000;
-    let png = png::Decoder::new(Cursor::new(file)).read_info().ok();
-    let png = png.as_ref().map(png::Reader::info);
 
     let profile = profile.or(png.and_then(|info| info.icc_profile.as_deref()));
     let gamma = png.and_then(|info| info.gama_chunk);

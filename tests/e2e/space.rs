@@ -52,7 +52,8 @@ fn the_summary_and_the_report_say_where_the_bytes_are() {
 
     sandbox.run("pack Pond --out out").says("art/frog.png = art/old.png").says("music/theme.bin");
     sandbox.run("report Pond --out site").exits(0);
-    assert!(sandbox.text("site/index.html").contains("old.tsx"));
+    let overview = sandbox.text("site/index.html");
+    assert!(overview.contains("old.tsx") && overview.contains("<strong>1</strong>Frogs"));
 }
 
 #[test]

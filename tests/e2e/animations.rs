@@ -4,7 +4,7 @@ use image::ImageFormat;
 use modpacker_format::{Border, Direction, Layers, Point};
 
 use crate::art::{Aseprite, BLUE, CLEAR, GREEN, RED, gif, pixels, png, strip};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, project};
 
 const GAME: &str = "[atlases.art]\nfiles = 'art/*'
 [tables.frogs]\nfiles = 'frogs.csv'\nid = 'id'
@@ -299,4 +299,18 @@ fn the_game_file_follows_a_sheet_that_is_renamed() {
     sandbox.run("rename file art/newt.png art/olm.png Pond").exits(0);
     assert!(!sandbox.text("Pond/game.toml").contains("newt"));
     assert_eq!(packed(&sandbox).animation("art/olm.png#swim").unwrap().frames.len(), 2);
+}
+
+#[test]
+fn a_mod_with_an_animation_loads_on_a_game_that_was_packed_without_any() {
+    let game = std::fs::read(project("tests/fixtures/still-atlas/Weir.pack")).unwrap();
+    let sandbox = Sandbox::new();
+    let file = frog(GREEN).slice("foot", [0, 0, 1, 1], [0; 4], [0, 1]);
+    sandbox.write("Weir.pack", game).write("Bog/art/frog.aseprite", file.bytes());
+    sandbox.run("pack Bog --game Weir.pack --out out").exits(0).says("gives only frames");
+
+    let mut layers = Layers::open(sandbox.path("Weir.pack")).unwrap();
+    layers.add_mod(sandbox.path("out/Bog.pack")).unwrap();
+    assert_eq!(pixels(&layers, "art/frog.aseprite#1"), [GREEN]);
+    assert!(layers.frame("art/fog.png").unwrap().slices.is_empty());
 }

@@ -21,6 +21,12 @@ impl Sprites {
         let end = self.frames.partition_point(|frame| frame.source.as_str() <= source);
         &self.frames[start..end]
     }
+
+    /// The path of the file that the id of a frame or of an animation starts with.
+    pub fn source_of(&self, id: &str) -> Option<&str> {
+        let mut ends = id.match_indices('#').map(|(end, _)| end).chain([id.len()]);
+        Some(&ends.find_map(|end| self.frames_of(&id[..end]).first())?.source)
+    }
 }
 
 /// Where a picture of an atlas is.

@@ -7,8 +7,7 @@ use modpacker_core::{Key, Piece, Span};
 
 use crate::bind::{Variant, in_cell, split_text, takes_shape, variant, xml_items};
 use crate::names::FieldFinder;
-use crate::parse::looks_like_map;
-use crate::parse::{CsvRows, Format, toml_comments};
+use crate::parse::{CsvRows, Format, looks_like_map, toml_comments};
 use crate::select::body::{filled, first_filled, is_note};
 use crate::select::headings::{Headings, csv_header};
 use crate::select::kinds::is_of;

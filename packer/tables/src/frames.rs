@@ -168,9 +168,8 @@ fn report_lost_tags(context: &Context, findings: &mut Findings) {
     for id in
         below.layers.ids(ANIMATIONS).unwrap_or_default().iter().filter(|id| !own.contains(*id))
     {
-        let mut ends = id.match_indices('#').map(|(end, _)| end).chain([id.len()]);
-        let replaced = ends.find_map(|end| context.sprites.frames_of(&id[..end]).first());
-        let Some(file) = replaced.and_then(|frame| context.folder.find(&frame.source)) else {
+        let Some(file) = context.sprites.source_of(id).and_then(|it| context.folder.find(it))
+        else {
             continue;
         };
 

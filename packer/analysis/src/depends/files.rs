@@ -14,7 +14,7 @@ use crate::scan::Found;
 pub(crate) struct LayerFiles {
     layers: Layers,
     /// By the name of a layer that was made of a folder, and so has no contents.
-    folders: HashMap<String, FolderFiles>,
+    folders: HashMap<String, Arc<FolderFiles>>,
     sizes: Mutex<HashMap<String, Option<(u32, u32)>>>,
 }
 
@@ -31,7 +31,7 @@ impl LayerFiles {
         Self { layers, folders: HashMap::new(), sizes: Mutex::default() }
     }
 
-    pub(super) fn add_folder(&mut self, name: &str, files: FolderFiles) {
+    pub(super) fn add_folder(&mut self, name: &str, files: Arc<FolderFiles>) {
         self.folders.insert(name.into(), files);
     }
 
@@ -48,11 +48,10 @@ impl LayerFiles {
 
 impl FilesBelow for LayerFiles {
     fn read(&self, path: &str) -> Option<Vec<u8>> {
-        let Some(FolderFiles { vfs, files, .. }) =
-            self.folders.get(self.layers.origin_of_file(path).ok()?.name())
-        else {
+        let Some(folder) = self.folders.get(self.layers.origin_of_file(path).ok()?.name()) else {
             return self.layers.file(path).ok();
         };
+        let FolderFiles { vfs, files, .. } = &**folder;
         let file = &files[files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?];
         vfs.read_up_to(&file.source, file.size).ok()
     }

@@ -9,28 +9,35 @@ use modpacker_core::{Below, Game, Neighbours, fold};
 use modpacker_format::internal::{LayerInside, LayersInside, load_order};
 use modpacker_format::{Error, Layer, Layers, Value};
 
+use super::files::FolderFiles;
 use super::graph::{Edge, Node, Source};
 use super::{LayerFiles, Records};
 use crate::Vfs;
 use crate::packs::{is_mod, open_layer};
 use crate::sketch::Sketch;
 
-/// The layer of each node. The error has the position of one that cannot be read.
+pub(super) struct Opened {
+    layer: Layer,
+    /// If it was made of a folder.
+    files: Option<Arc<FolderFiles>>,
+}
+
+/// One for each node. The error has the position of one that cannot be read.
 pub(super) fn open_all(
     nodes: &[Node],
     vfs: &Arc<dyn Vfs>,
     game: &dyn Game,
-) -> Result<Vec<Layer>, (usize, Error)> {
-    let mut layers = Vec::new();
+) -> Result<Vec<Opened>, (usize, Error)> {
+    let mut opened = Vec::new();
     for (position, node) in nodes.iter().enumerate() {
         let open = || match &node.source {
-            Source::Pack(path, _) => open_layer(vfs, path),
+            Source::Pack(path, _) => Ok(Opened { layer: open_layer(vfs, path)?, files: None }),
             Source::Folder(folder) => {
-                let below = records_below(&node.edges, nodes, &layers, game.schema())?;
+                let below = records_below(&node.edges, nodes, &opened, game.schema())?;
                 let (compiled, translations) = folder.compile_on(game, &node.name, &below);
-                let files = folder.released(game.schema(), &compiled);
-                let files = files.into_iter().map(|file| (&file.path, file.touched, false));
-                Sketch {
+                let released = folder.released(game.schema(), &compiled);
+                let files = released.files.iter().map(|file| (&file.path, file.touched, false));
+                let layer = Sketch {
                     name: &node.name,
                     version: node.version.as_deref(),
                     schema: game.schema(),
@@ -40,12 +47,13 @@ pub(super) fn open_all(
                     changes: &compiled.changes,
                     translations: &translations,
                 }
-                .layer(files.collect())
+                .layer(files.collect())?;
+                Ok(Opened { layer, files: Some(released.into()) })
             }
         };
-        layers.push(open().map_err(|error| (position, error))?);
+        opened.push(open().map_err(|error| (position, error))?);
     }
-    Ok(layers)
+    Ok(opened)
 }
 
 /// The positions of the nodes that `edges` lead to, directly or not.
@@ -59,11 +67,11 @@ pub(super) fn reached(edges: &[Edge], nodes: &[Node], with_optional: bool) -> BT
     reached
 }
 
-/// What a mod with these `edges` sees. `layers` are those of the nodes.
+/// What a mod with these `edges` sees. `opened` has one for each node.
 pub(super) fn records_below(
     edges: &[Edge],
     nodes: &[Node],
-    layers: &[Layer],
+    opened: &[Opened],
     schema: &Schema,
 ) -> Result<Records, Error> {
     if edges.is_empty() {
@@ -72,16 +80,16 @@ pub(super) fn records_below(
 
     let [all, required] = [true, false].map(|with_optional| reached(edges, nodes, with_optional));
     let stacked = |positions: &BTreeSet<usize>| {
-        stack(positions.iter().map(|at| layers[*at].clone()).collect(), schema)
+        stack(positions.iter().map(|at| opened[*at].layer.clone()).collect(), schema)
     };
     let optional = Vec::from_iter(all.difference(&required).map(|at| nodes[*at].name.clone()));
     let layers = stacked(&all)?;
     let required = if optional.is_empty() { layers.clone() } else { stacked(&required)? };
 
     let mut files = LayerFiles::of(layers.clone());
-    for Node { name, source, .. } in all.iter().map(|position| &nodes[*position]) {
-        if let Source::Folder(folder) = source {
-            files.add_folder(name, folder.contents(schema));
+    for position in all {
+        if let Some(of_folder) = &opened[position].files {
+            files.add_folder(&nodes[position].name, of_folder.clone());
         }
     }
     Records::on(Below { layers, optional, required, files: Arc::new(files) }, schema)

@@ -120,8 +120,8 @@ impl Surroundings {
         let Graph { nodes, edges, .. } = &self.graph;
         let Some(first) = edges.first() else { return Records::default() };
         let read = || {
-            let layers = layers::open_all(nodes, &self.vfs, &*self.game)?;
-            layers::records_below(edges, nodes, &layers, self.game.schema())
+            let opened = layers::open_all(nodes, &self.vfs, &*self.game)?;
+            layers::records_below(edges, nodes, &opened, self.game.schema())
                 .map_err(|it| (first.to, it))
         };
 

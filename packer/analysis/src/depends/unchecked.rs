@@ -29,16 +29,13 @@ pub(super) struct UncheckedFolder {
     pub files: Vec<Found>,
     pub config: Config,
     entries: OnceLock<Vec<Entry>>,
-    /// The files that ship whatever the atlases hold. Known after [`Self::compile_on`].
-    must_ship: OnceLock<HashSet<FileId>>,
 }
 
 impl UncheckedFolder {
     pub(super) fn new(vfs: &Arc<dyn Vfs>, root: &Path, config: Config, schema: &Schema) -> Self {
         let mut scan = scan(&**vfs, root, &config, &mut Vec::new());
         art_sources::take_in(&**vfs, (schema, false), &mut scan, &mut Vec::new());
-        let (entries, must_ship) = Default::default();
-        Self { vfs: vfs.clone(), files: scan.files, config, entries, must_ship }
+        Self { vfs: vfs.clone(), files: scan.files, config, entries: OnceLock::new() }
     }
 
     /// The game's own folder, without the mods in it and without the one in `own`.
@@ -98,43 +95,37 @@ impl UncheckedFolder {
             ..Context::new(game.schema(), &folder)
         };
         let compiled = game.compile(&context);
-        self.must_ship.get_or_init(|| compiled.must_ship.iter().copied().collect());
         let (translations, _) =
             translations::check((&context, &compiled.texts), game, &self.config, None);
         (compiled, translations)
     }
 
-    /// Those that the pack of this folder would have, or hold in an atlas.
-    pub(super) fn released(&self, schema: &Schema, compiled: &Compiled) -> Vec<&Found> {
+    /// The files that the pack of this folder would have, or hold in an atlas.
+    pub(super) fn released(&self, schema: &Schema, compiled: &Compiled) -> FolderFiles {
         let paths = Vec::from_iter(self.files.iter().map(|file| file.path.as_str()));
-        let mut left_out = BTreeSet::new();
+        let positions =
+            |files: &[FileId]| BTreeSet::from_iter(files.iter().map(|it| it.0 as usize));
+
+        let (mut left_out, mut only_in_atlas) = (BTreeSet::new(), HashSet::new());
         if let Some(game_file) = &schema.game_file {
-            let unused = BTreeSet::from_iter(compiled.unused.iter().map(|file| file.0 as usize));
-            left_out = &only_used(game_file, &paths) & &unused;
-            // A still picture was not decoded, and so is not known to have a frame.
-            for (position, _) in atlas::members(game_file, &paths).into_iter().flatten() {
-                left_out.remove(&position);
+            left_out = &only_used(game_file, &paths) & &positions(&compiled.unused);
+            let must_ship = positions(&compiled.must_ship);
+            for (atlas, members) in
+                game_file.atlases.values().zip(atlas::members(game_file, &paths))
+            {
+                for at in members.into_keys() {
+                    // A still picture was not decoded, and so is not known to have a frame.
+                    left_out.remove(&at);
+                    if !atlas.ship_sources && !must_ship.contains(&at) && is_picture(paths[at]) {
+                        only_in_atlas.insert(paths[at].into());
+                    }
+                }
             }
         }
 
-        let files = self.files.iter().enumerate();
-        files.filter(|(position, _)| !left_out.contains(position)).map(|(_, file)| file).collect()
-    }
-
-    pub(super) fn contents(&self, schema: &Schema) -> FolderFiles {
-        let paths = Vec::from_iter(self.files.iter().map(|file| file.path.as_str()));
-        let must_ship =
-            |at: &usize| self.must_ship.get().is_some_and(|it| it.contains(&FileId(*at as u32)));
-
-        let mut only_in_atlas = HashSet::new();
-        if let Some(game_file) = &schema.game_file {
-            let atlases = game_file.atlases.values().zip(atlas::members(game_file, &paths));
-            for (_, members) in atlases.filter(|(atlas, _)| !atlas.ship_sources) {
-                let members = members.into_keys().filter(|at| !must_ship(at)).map(|at| paths[at]);
-                only_in_atlas.extend(members.filter(|path| is_picture(path)).map(String::from));
-            }
-        }
-        FolderFiles { vfs: self.vfs.clone(), files: self.files.clone(), only_in_atlas }
+        let files = self.files.iter().enumerate().filter(|(at, _)| !left_out.contains(at));
+        let files = files.map(|(_, file)| file.clone()).collect();
+        FolderFiles { vfs: self.vfs.clone(), files, only_in_atlas }
     }
 
     /// Still pictures are many, and are decoded only if a record may name their frames.

@@ -18,8 +18,7 @@ pub use self::literal::{Entry, Literal, Shape};
 pub use self::placeholders::Placeholders;
 use self::record::NewRecord;
 pub use self::style::{Brackets, Style};
-use crate::parse::looks_like_map;
-use crate::parse::{Format, is_map_file};
+use crate::parse::{Format, is_map_file, looks_like_map};
 
 pub(crate) fn kinds(schema: &Schema) -> Vec<Addable<'_>> {
     let is_written = |table: &&Table| {

@@ -95,9 +95,7 @@ impl Binder<'_> {
             return;
         }
 
-        let mut ends = id.match_indices('#').map(|(end, _)| end).chain([id.len()]);
-        let frame = ends.find_map(|end| context.sprites.frames_of(&id[..end]).first());
-        if let Some(file) = frame.and_then(|frame| context.folder.find(&frame.source)) {
+        if let Some(file) = context.sprites.source_of(id).and_then(|it| context.folder.find(it)) {
             self.files.push(FileUse { owner: Some(self.owner), ..FileUse::at(file, at, None) });
         }
     }

@@ -8,7 +8,7 @@ use modpacker_core::schema::Table;
 use modpacker_core::tree::{Member, Node};
 use modpacker_core::{FileId, Finding, Span, loose};
 
-use super::model::{member, owned};
+use super::model::member;
 
 /// The values of a record's id fields.
 type Id = Vec<String>;
@@ -31,7 +31,7 @@ fn id_of(table: &Table, record: &[Member]) -> Option<Id> {
 }
 
 fn cell(name: &str, text: &str, at: Span) -> Member<'static> {
-    member(name, at, owned(&Node::cell(text, at)))
+    member(name, at, Node::cell(text.to_owned(), at))
 }
 
 impl Ids {

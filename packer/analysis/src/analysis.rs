@@ -7,7 +7,7 @@ use std::sync::Arc;
 use modpacker_core::schema::{Schema, Severity};
 use modpacker_core::syntax::{Document, Syntax};
 use modpacker_core::{
-    Below, Content, FileId, Link, Occurrence, Piece, Records, Scripts, Source, Span, StoredRecord,
+    Content, FileId, Link, Occurrence, Piece, Records, Scripts, Source, Span, StoredRecord,
 };
 use modpacker_format::Layer;
 use modpacker_format::internal::Needs;
@@ -73,42 +73,27 @@ impl Analysis {
 
     /// `None` if its game is not known.
     pub(crate) fn sketch<'a>(&'a self, needs: &'a Needs) -> Option<Sketch<'a>> {
-        let summary = &*self.summary;
-        Some(Sketch {
-            name: &summary.name,
-            version: summary.version.as_deref(),
-            schema: summary.schema()?,
-            config: &summary.config,
-            needs,
-            records: self.records(),
-            changes: &self.model.changes,
-            translations: &self.model.translations,
-        })
+        Sketch::of(&self.summary, &self.model, needs)
     }
 
     /// Its pack, without the contents of its files.
     pub fn layer(&self) -> Result<Layer, Error> {
         let summary = &self.summary;
-        let files = summary.shipped().iter().map(|it| (&it.path, it.facts.hash, it.is_source()));
         let layer = self
             .sketch(&summary.needs())
             .ok_or_else(|| summary.not_a_mod())?
-            .layer(files.collect());
+            .layer(summary.files_of_layer());
         layer.map_err(|error| Error::reading(&summary.folder, error))
     }
 
     /// For a mod of a game file: the game's pack, and those of the mods that it cannot do without.
     pub fn layers_below(&self) -> &[Layer] {
-        self.below().map_or(&[], |below| below.required.packs())
+        self.summary.layers_below()
     }
 
     /// Whether the game, or a mod that this one builds on, has such a record.
     pub(crate) fn is_below(&self, table: &str, id: &str) -> bool {
-        self.below().is_some_and(|below| below.layers.origin_of_record(table, id).is_ok())
-    }
-
-    fn below(&self) -> Option<&Below> {
-        self.summary.surroundings.as_ref()?.records().below.as_ref()
+        self.summary.below().is_some_and(|below| below.layers.origin_of_record(table, id).is_ok())
     }
 
     /// The texts that lack a translation into `language`, where the [purpose](crate::Purpose) keeps

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use modpacker_core::fold;
 
+use crate::compile::Model;
 use crate::nested::Nesting;
 use crate::outline::Outline;
 use crate::rules::CLOUD_PLACEHOLDER;
-use crate::{Finding, Summary, executables, identity, space};
+use crate::{Error, Finding, Summary, executables, exports, identity, space};
 
 /// A mod whose files are surveyed, and not yet read by its game.
 pub(crate) struct Surveyed {
@@ -19,14 +20,13 @@ pub(crate) struct Surveyed {
 }
 
 impl Surveyed {
-    /// `version` overrides the mod's own.
-    pub(crate) fn judge(self, outline: &Outline, version: Option<&str>) -> Arc<Summary> {
+    /// `version` overrides the mod's own. With `model`, it ships its tables as JSON if it is to.
+    pub(crate) fn judge(self, outline: &Outline, model: Option<&Model>, version: Option<&str>) -> Result<Arc<Summary>, Error> {
         let Self { mut summary, findings: mut of_folder, nesting } = self;
         for (position, kind) in &outline.read_as {
             summary.files[*position].read_as = Some(kind.clone());
         }
         summary.keep_back(outline);
-        of_folder.extend(space::over_budget(&summary));
         of_folder.extend(executables::lost_modes(&summary));
         summary.tables.clone_from(&outline.tables);
         summary.languages.clone_from(&outline.languages);
@@ -44,8 +44,10 @@ impl Surveyed {
             }
         }
         findings.extend(identity::settle(&mut summary, outline, version).into_iter().map(Arc::new));
+        findings.extend(exports::add(&mut summary, model)?.into_iter().map(Arc::new));
+        findings.extend(space::over_budget(&summary).map(Arc::new));
         summary.verdict.report(findings);
-        Arc::new(summary)
+        Ok(Arc::new(summary))
     }
 }
 

@@ -18,6 +18,7 @@ mod discover;
 mod edits;
 mod error;
 mod executables;
+mod exports;
 mod file_cache;
 mod file_ids;
 pub mod game_file;

@@ -44,6 +44,8 @@ pub struct Shipped {
     pub(crate) kept_back: Option<&'static str>,
     /// It is a map, or a map links to it.
     pub(crate) must_ship: bool,
+    /// It is JSON that is made for the release, and has no id.
+    pub(crate) is_export: bool,
     /// No record and no map names it.
     pub is_unused: bool,
     /// It gets the executable bit wherever it is written.
@@ -70,6 +72,7 @@ impl Shipped {
             read_as: None,
             kept_back: None,
             must_ship: false,
+            is_export: false,
             is_unused: false,
             is_executable: false,
             has_executable_mode: false,

@@ -99,7 +99,7 @@ impl Space {
 fn kind(file: &Shipped) -> &str {
     match &file.facts.content {
         _ if file.is_map() => "maps",
-        _ if file.read_as.is_some() => "data",
+        _ if file.read_as.is_some() || file.is_export => "data",
         Content::Text => "other text",
         content => content.format().map_or("other", |format| format.name()),
     }

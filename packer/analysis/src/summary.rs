@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use modpacker_core::schema::Schema;
-use modpacker_core::{Game, LeftOut, Registry, Sprites};
-use modpacker_format::Hash;
+use modpacker_core::{Below, Game, LeftOut, Registry, Sprites};
+use modpacker_format::{Hash, Layer, ModPath};
 use modpacker_format::internal::Needs;
 use modpacker_lang::{is_compiled_language, language_of_file};
 use modpacker_tables::why_not_shipped;
@@ -171,6 +171,19 @@ impl Summary {
     /// What it builds on.
     pub fn needs(&self) -> Needs {
         self.surroundings.as_ref().map(|it| it.needs().clone()).unwrap_or_default()
+    }
+
+    pub(crate) fn below(&self) -> Option<&Below> {
+        self.surroundings.as_ref()?.records().below.as_ref()
+    }
+
+    pub(crate) fn layers_below(&self) -> &[Layer] {
+        self.below().map_or(&[], |below| below.required.packs())
+    }
+
+    /// What it ships, as a [sketch](crate::sketch) of its pack takes it.
+    pub(crate) fn files_of_layer(&self) -> Vec<(&ModPath, Hash, bool)> {
+        self.shipped().iter().map(|it| (&it.path, it.facts.hash, it.is_source())).collect()
     }
 
     /// The bytes of all that it ships.

@@ -29,7 +29,7 @@ pub fn plan_translation(
     let surveyed = workspace.survey(progress)?;
     let summary = &surveyed.summary;
     let (Some(game), Some(surroundings)) = (&summary.game, &summary.surroundings) else {
-        return Err(surveyed.judge(&Outline::default(), None).not_a_mod());
+        return Err(surveyed.judge(&Outline::default(), None, None)?.not_a_mod());
     };
     refuse_game_without_texts(&**game)?;
 

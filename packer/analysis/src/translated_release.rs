@@ -29,7 +29,7 @@ pub(crate) fn read(
     };
     let (mut outline, mut model) = compile(&surveyed.summary, Some(language))?;
     let Some(game) = surveyed.summary.game.clone() else {
-        return Ok(Analysis { summary: surveyed.judge(&outline, version), model });
+        return Ok(Analysis { summary: surveyed.judge(&outline, Some(&model), version)?, model });
     };
 
     refuse_game_without_texts(&*game)?;
@@ -40,7 +40,7 @@ pub(crate) fn read(
         (of_translated, model) = compile(&surveyed.summary, None)?;
         add_new_errors(&mut outline, of_translated, language);
     }
-    Ok(Analysis { summary: surveyed.judge(&outline, version), model })
+    Ok(Analysis { summary: surveyed.judge(&outline, Some(&model), version)?, model })
 }
 
 fn refuse_absent_language(summary: &Summary, language: &str) -> Result<(), Error> {

@@ -28,7 +28,7 @@ use crate::scan::Found;
 use crate::survey::Survey;
 use crate::{
     Analysis, Checked, Doing, Error, Facts, MemoryVfs, NamedGame, Options, Place, Progress,
-    Summary, Verdict, Vfs, executables, identity, translated_release, unread_tables,
+    Purpose, Summary, Verdict, Vfs, executables, exports, identity, translated_release, unread_tables,
 };
 
 /// To save more would take as much memory again as they do themselves.
@@ -225,7 +225,7 @@ impl Workspace {
             && Some(*key) == surveyed.summary.key
             && !self.options.purpose.keeps_index()
         {
-            return Ok(Checked::unread(surveyed.judge(outline, self.options.version.as_deref())));
+            return surveyed.judge(outline, None, self.options.version.as_deref()).map(Checked::unread);
         }
         self.compile(surveyed, tables, progress).map(Checked::of)
     }
@@ -406,8 +406,14 @@ impl Workspace {
         let (outline, model) = compiled?;
         let outline = Arc::new(outline);
         let is_small = outline.findings.len() <= MAX_CACHED_FINDINGS;
-        self.cache.outline = summary.key.filter(|_| is_small).map(|key| (key, outline.clone()));
-        let summary = surveyed.judge(&outline, self.options.version.as_deref());
+        self.cache.outline = None;
+        if is_small && !summary.schema().is_some_and(exports::need_records) {
+            self.cache.outline = summary.key.map(|key| (key, outline.clone()));
+        }
+
+        // An editor makes no release.
+        let to_export = if self.options.purpose == Purpose::Edit { None } else { Some(&model) };
+        let summary = surveyed.judge(&outline, to_export, self.options.version.as_deref())?;
         Ok(Analysis { summary, model })
     }
 }

@@ -45,6 +45,37 @@ impl Frame {
     pub fn id(&self) -> String {
         self.number.map_or_else(|| self.source.clone(), |number| frame_id(&self.source, number))
     }
+
+    /// From its corner before it was trimmed, if just one of its slices has a pivot.
+    pub fn pivot(&self) -> Option<(i32, i32)> {
+        the_only(self.slices.iter().filter_map(|slice| {
+            let (x, y) = slice.pivot?;
+            Some((x.saturating_add(slice.corner.0), y.saturating_add(slice.corner.1)))
+        }))
+    }
+
+    /// From its own edges, if just one of its slices has nine patches.
+    pub fn border(&self) -> Option<[u32; 4]> {
+        the_only(self.slices.iter().filter_map(|it| border_in(it, self.trimmed.full_size)))
+    }
+}
+
+fn the_only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {
+    match (all.next(), all.next()) {
+        (first, None) => first,
+        _ => None,
+    }
+}
+
+/// The slice's border, measured from the edges of a frame of this size.
+fn border_in(slice: &Slice, (width, height): (u32, u32)) -> Option<[u32; 4]> {
+    let [left, top, right, bottom] = slice.border?.map(i64::from);
+    let (x, y) = (i64::from(slice.corner.0), i64::from(slice.corner.1));
+    let after = |side: u32, start: i64, length: u32| i64::from(side) - start - i64::from(length);
+
+    let right = right + after(width, x, slice.size.0);
+    let sides = [x + left, y + top, right, bottom + after(height, y, slice.size.1)];
+    Some(sides.map(|side| side.clamp(0, u32::MAX.into()) as u32))
 }
 
 pub fn frame_id(source: &str, number: usize) -> String {

@@ -1,3 +1,6 @@
+use std::io::ErrorKind;
+use std::path::Path;
+
 use crate::FORMAT;
 
 /// Why a pack, a manifest or a part of one could not be read.
@@ -34,6 +37,19 @@ pub enum Error {
     /// A signature is missing, or does not hold. Says why.
     #[error("{0}")]
     Signature(String),
+}
+
+impl Error {
+    /// A sentence to show. `path` is that of the pack which was being opened or added, if any.
+    pub fn for_players(&self, path: Option<&Path>) -> String {
+        let subject = path.map_or("the game's data".into(), |it| format!("“{}”", it.display()));
+        match self {
+            Self::Refused(why) | Self::Signature(why) => why.clone(),
+            Self::NotFound(what) => format!("{subject} has no {what}"),
+            Self::Io(error) if error.kind() == ErrorKind::NotFound => format!("{subject} is missing"),
+            error => format!("{subject} cannot be read: {error}"),
+        }
+    }
 }
 
 /// Refuses a format version that this crate does not know.

@@ -7,7 +7,6 @@ pub use serde;
 use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer};
 
-use crate::shape::{ANIMATIONS, FRAMES, Shape, TableShape};
 use crate::{Error, Layers, threads};
 
 /// A field of the type `range`. Both ends belong to it.
@@ -118,7 +117,7 @@ impl<'a> Loader<'a> {
     ) {
         let layers = self.layers;
         let read = move || {
-            let other_ids = || refusal(layers, &format!("`{table}` has other ids"));
+            let other_ids = || layers.misfit(&format!("`{table}` has other ids"));
             let key = |id: &str| I::parse(id).map(key).ok_or_else(other_ids);
             // Several times as fast as to insert each.
             records.append(&mut BTreeMap::from_iter(layers.keyed_records(table, key)?));
@@ -132,7 +131,7 @@ impl<'a> Loader<'a> {
         /// Fewer are read before a thread has started.
         const RECORDS_PER_THREAD: u64 = 2000;
         let (layers, game) = (self.layers, &self.layers.packs()[0].pack);
-        let shape = layers.shape_in_use()?;
+        layers.shape_in_use()?;
         let size = |job: &Job| game.count(job.table).unwrap_or(0);
         let records = self.jobs.iter().map(size).fold(0, u64::saturating_add);
         let count = usize::try_from(records / RECORDS_PER_THREAD).unwrap_or(usize::MAX);
@@ -141,7 +140,7 @@ impl<'a> Loader<'a> {
         let mut jobs = Vec::from_iter(self.jobs.into_iter().enumerate());
         jobs.sort_by_key(|(_, job)| std::cmp::Reverse(size(job)));
         let done = threads::map(jobs, count, |(number, job)| {
-            Some((number, job.run(layers, &shape).err()?))
+            Some((number, job.run(layers).err()?))
         });
         done.into_iter()
             .flatten()
@@ -157,33 +156,10 @@ impl fmt::Debug for Loader<'_> {
 }
 
 impl Job<'_> {
-    fn run(self, layers: &Layers, shape: &Shape) -> Result<(), Error> {
-        let table = self.table;
-        let mut expected: TableShape =
-            serde_json::from_str(self.shape).map_err(|it| Error::Shape(it.to_string()))?;
-        expected.spell_out_lists();
-        let Some(given) = shape.get(table) else {
-            // The atlases of older packs have no animations, and no table for them.
-            let is_of_atlases = table == ANIMATIONS && expected.fields.contains_key("pixels");
-            if is_of_atlases && shape.contains_key(FRAMES) {
-                return Ok(());
-            }
-            return Err(refusal(layers, &format!("it has no table `{table}`")));
-        };
-
-        let is_changed =
-            layers.0.merged.as_ref().is_some_and(|it| it.all_changed(table).next().is_some());
-        let has_records = is_changed || layers.packs()[0].pack.count(table).unwrap_or(0) > 0;
-        match expected.misfit(table, given) {
-            Some(why) if has_records => Err(refusal(layers, &why)),
-            _ => (self.read)(),
+    fn run(self, layers: &Layers) -> Result<(), Error> {
+        match layers.expect(self.table, self.shape)? {
+            Some(_) => (self.read)(),
+            None => Ok(()),
         }
     }
-}
-
-fn refusal(layers: &Layers, why: &str) -> Error {
-    Error::Refused(format!(
-        "the pack “{}” does not fit this program ({why}): use the same game file to pack it and to run `modpacker codegen`",
-        layers.packs()[0].name()
-    ))
 }

@@ -17,6 +17,7 @@ pub use crate::encode::serialize;
 use crate::encode::{write_header, write_index};
 pub use crate::entries::Entries;
 pub use crate::executable::make_executable;
+pub use crate::files::{DISK, Files, Opener};
 pub use crate::graph::{Order, order};
 pub use crate::hash::HashingWriter;
 pub use crate::language::{LanguagePart, fallbacks, normal_language};
@@ -39,7 +40,8 @@ pub use crate::shape::{
     ANIMATIONS, FRAMES, FieldShape, FieldShapes, Flaw, FlawKind, Kind, Pattern, Renamed, Shape,
     TableShape, join_id, may_repeat, present_field, present_table,
 };
-use crate::shared::Shared;
+pub use crate::shared::Shared;
+pub use crate::stream::cause as cause_of_io;
 use crate::{Error, FileEntry, Hash, Layer, Layers, Pack, Value};
 
 /// A table of a game file that has more records than this is stored in blocks.
@@ -112,6 +114,8 @@ impl LayerInside for Layer {
     }
 }
 
+type EachRecord<'a> = dyn FnMut(&str, Value) -> Result<(), Error> + 'a;
+
 /// The same of [`Layers`].
 pub trait LayersInside: Sized {
     fn of(game: Layer) -> Result<Self, Error>;
@@ -127,6 +131,12 @@ pub trait LayersInside: Sized {
     fn merged(&self) -> &Merged;
     /// The table and the id of each record that a mod has reached.
     fn changed_records(&self) -> Vec<(&str, &str)>;
+    /// The game's shape, which is read only once.
+    fn shape_in_use(&self) -> Result<Arc<Shape>, Error>;
+    /// The shape in the JSON of generated code, if the packs fit it. `None` if there is no table to read.
+    fn expect(&self, table: &str, json: &str) -> Result<Option<TableShape>, Error>;
+    /// Hands `each` one record after another, sorted by id.
+    fn each_record(&self, table: &str, each: &mut EachRecord) -> Result<(), Error>;
     /// Sorted.
     fn ids(&self, table: &str) -> Result<Vec<String>, Error>;
     /// Whether the language that is set has a translation of this text.
@@ -166,6 +176,18 @@ impl LayersInside for Layers {
         let Some(merged) = &self.0.merged else { return Vec::new() };
         let ids = |table| merged.all_changed(table).map(move |(id, _)| (table, id));
         merged.changed_tables().flat_map(ids).collect()
+    }
+
+    fn shape_in_use(&self) -> Result<Arc<Shape>, Error> {
+        self.shape_in_use()
+    }
+
+    fn expect(&self, table: &str, json: &str) -> Result<Option<TableShape>, Error> {
+        self.expect(table, json)
+    }
+
+    fn each_record(&self, table: &str, each: &mut EachRecord) -> Result<(), Error> {
+        self.each_record(table, each)
     }
 
     fn ids(&self, table: &str) -> Result<Vec<String>, Error> {

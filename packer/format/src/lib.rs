@@ -46,6 +46,8 @@ mod entries;
 mod error;
 #[cfg(any(feature = "internal", feature = "patch"))]
 mod executable;
+#[allow(missing_docs)]
+mod files;
 pub mod generated;
 #[allow(missing_docs)]
 mod graph;
@@ -73,6 +75,7 @@ mod record_change;
 mod record_writer;
 #[allow(missing_docs)]
 mod shape;
+#[allow(missing_docs)]
 mod shared;
 #[cfg(feature = "signatures")]
 mod signature;

@@ -2,11 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
 use std::sync::Arc;
 
 #[derive(Clone)]
-pub(crate) struct Shared {
+pub struct Shared {
     source: Source,
     length: u64,
     position: u64,
@@ -27,19 +26,18 @@ impl Shared {
     }
 
     /// A small one is read whole, since a program may hold only so many files open.
-    pub(crate) fn of_mod(path: &Path) -> io::Result<Self> {
+    pub(crate) fn in_memory_if_small(mut self) -> io::Result<Self> {
         const SMALL: u64 = 512 << 10;
-        let mut file = Self::of_file(File::open(path)?)?;
-        if file.length > SMALL {
-            return Ok(file);
+        if self.length > SMALL {
+            return Ok(self);
         }
 
-        let mut bytes = vec![0; file.length as usize];
-        file.read_exact(&mut bytes)?;
+        let mut bytes = vec![0; self.length as usize];
+        self.read_exact(&mut bytes)?;
         Ok(Self::of_bytes(bytes))
     }
 
-    pub(crate) fn of_other(length: u64, read_at: Arc<ReadAt>) -> Self {
+    pub fn of_other(length: u64, read_at: Arc<ReadAt>) -> Self {
         Self { length, source: Source::Other(read_at), position: 0 }
     }
 

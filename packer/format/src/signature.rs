@@ -1,12 +1,11 @@
 //! Signatures in minisign's format. A file's signature stands beside it, with `.minisig` added to its name.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use minisign_verify::Signature;
 
-use crate::shared::Shared;
+use crate::files::{DISK, Disk, Files, Opener};
 use crate::{Error, Layer, Layers, Manifest};
 
 /// The key that a release's signatures are checked with.
@@ -30,15 +29,15 @@ impl PublicKey {
     }
 
     /// Checks that `content`, which was read from `file`, is signed with this key.
-    pub(crate) fn check(&self, file: &Path, mut content: impl Read) -> Result<(), Error> {
+    pub(crate) fn check(&self, files: &dyn Files, file: &Path, mut content: impl Read) -> Result<(), Error> {
         /// minisign's own limit for a signature is below this.
         const LARGEST: u64 = 16 << 10;
         let path = Self::signature_of(file);
         let refusal =
             |why: &str| Error::Signature(format!("the signature `{}` {why}", path.display()));
         let mut text = Vec::new();
-        match File::open(&path) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+        match files.open(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
                 return Err(refusal("is missing"));
             }
             opened => opened?.take(LARGEST).read_to_end(&mut text)?,
@@ -69,37 +68,56 @@ impl PublicKey {
 
     /// Reads a `.manifest.json` file, if it is signed with this key.
     pub fn read_manifest(&self, file: impl AsRef<Path>) -> Result<Manifest, Error> {
-        let file = file.as_ref();
-        if !file.try_exists()? {
-            return Err(Error::Signature(format!(
-                "the signed manifest `{}` is missing",
-                file.display()
-            )));
-        }
-        let json = fs::read(file)?;
-        self.check(file, &*json)?;
+        self.read_manifest_in(&Disk, file.as_ref())
+    }
+
+    fn read_manifest_in(&self, files: &dyn Files, file: &Path) -> Result<Manifest, Error> {
+        let mut json = Vec::new();
+        match files.open(file) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                let why = format!("the signed manifest `{}` is missing", file.display());
+                return Err(Error::Signature(why));
+            }
+            opened => opened?.read_to_end(&mut json)?,
+        };
+
+        self.check(files, file, &*json)?;
         Manifest::from_json(&json)
     }
 
-    fn check_pack(&self, layer: &Layer, path: &Path) -> Result<(), Error> {
-        if self.read_manifest(path.with_extension("manifest.json"))? == layer.pack.manifest() {
+    fn check_pack(&self, files: &dyn Files, layer: &Layer, path: &Path) -> Result<(), Error> {
+        let signed = self.read_manifest_in(files, &path.with_extension("manifest.json"))?;
+        if signed == layer.pack.manifest() {
             return Ok(());
         }
         Err(Error::Signature(format!("`{}` is not the release that was signed", path.display())))
     }
 }
 
+impl Opener<'_> {
+    /// As [`Layers::open_signed`].
+    pub fn open_signed(self, path: &Path, key: &PublicKey) -> Result<Layers, Error> {
+        let layers = self.open(path)?;
+        key.check_pack(self.0, &layers.packs()[0], path)?;
+        Ok(layers)
+    }
+
+    /// As [`Layers::add_signed_mod`].
+    pub fn add_signed_mod(self, layers: &mut Layers, path: &Path, key: &PublicKey) -> Result<(), Error> {
+        let layer = self.open_mod(path)?;
+        key.check_pack(self.0, &layer, path)?;
+        layers.add(layer)
+    }
+}
+
 impl Layers {
     /// As [`Layers::open`], for a pack whose manifest stands beside it and is signed with `key`.
     pub fn open_signed(path: impl AsRef<Path>, key: &PublicKey) -> Result<Self, Error> {
-        let layers = Self::open(&path)?;
-        key.check_pack(&layers.packs()[0], path.as_ref()).map(|()| layers)
+        DISK.open_signed(path.as_ref(), key)
     }
 
     /// The same for [`Layers::add_mod`].
     pub fn add_signed_mod(&mut self, path: impl AsRef<Path>, key: &PublicKey) -> Result<(), Error> {
-        let layer = Layer::new(Shared::of_mod(path.as_ref())?)?;
-        key.check_pack(&layer, path.as_ref())?;
-        self.add(layer)
+        DISK.add_signed_mod(self, path.as_ref(), key)
     }
 }

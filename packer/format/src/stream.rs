@@ -69,7 +69,7 @@ impl<R: Read> Read for Stream<R> {
 }
 
 /// The damage that a stream has met, or else the system's error.
-pub(crate) fn cause(error: io::Error) -> Error {
+pub fn cause(error: io::Error) -> Error {
     error.downcast().unwrap_or_else(Error::Io)
 }
 

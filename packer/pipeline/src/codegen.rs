@@ -1,4 +1,4 @@
-//! Writes Rust for the game file of a mod or of a pack, or its ids and choices for a map editor.
+//! Writes code for the game file of a mod or of a pack, or its ids and choices for a map editor.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,12 +7,13 @@ use modpacker_analysis::packs::open_layer;
 use modpacker_analysis::{
     Doing, Error, GameOfMod, Options, Silent, Vfs, game_file, named_game, stack,
 };
-use modpacker_core::schema::{Schema, Severity};
+use modpacker_core::schema::{Schema, Severity, Table};
 use modpacker_core::{Source, has_extension};
 use modpacker_format::internal::LayersInside;
-use modpacker_format::{Hash, Layer};
-use modpacker_tables::lists::{List, ldtk_enums, lists, tiled_types};
-use modpacker_tables::{LDTK_NOTICE, codegen};
+use modpacker_format::{Hash, Layer, Layers, Value};
+use modpacker_tables::LDTK_NOTICE;
+use modpacker_tables::codegen::lists::{List, ldtk_enums, lists, tiled_types};
+use modpacker_tables::codegen::{self, Constant, Constants};
 
 use crate::checking::open_workspace;
 use crate::disk::DiskVfs;
@@ -36,7 +37,7 @@ struct Header {
     is_ordered: bool,
 }
 
-const RUST: Header = Header {
+const CODE: Header = Header {
     notice: "// Written by `modpacker codegen`. Edit the game file instead.",
     around_checksum: ("// Checksum: ", "\n"),
     is_ordered: true,
@@ -50,6 +51,9 @@ const TILED: Header = Header {
 /// `rename` changes an id where it stands in this file.
 const LDTK: Header =
     Header { notice: LDTK_NOTICE, around_checksum: ("Checksum ", ""), is_ordered: false };
+
+/// Rust in a file of one of these would be of no use.
+const OTHER_LANGUAGES: &str = "c cc cjs cpp gd go h hpp hx java js kt lua mjs py swift zig";
 
 /// The extension of `out` says what is written. One that has that already is not touched.
 pub fn write_code(from: &Path, options: &Options, out: &Path) -> Result<Generated, Error> {
@@ -69,14 +73,25 @@ pub fn write_code(from: &Path, options: &Options, out: &Path) -> Result<Generate
         ))
     })?;
 
-    let name = out.to_string_lossy();
-    let (header, code) = if has_extension(&name, "json") {
-        let types = tiled_types(&read_lists(from, options, schema, &mut sources)?);
+    let mut records = Records { from, options, schema, sources: &mut sources };
+    let has_extension = |extension| has_extension(&out.to_string_lossy(), extension);
+    let (header, code) = if has_extension("json") {
+        let types = tiled_types(&records.lists()?);
         (TILED, format!("{}\n", types.trim_start_matches(['[', '{', ' ', '\n'])))
-    } else if has_extension(&name, "txt") {
-        (LDTK, ldtk_enums(&read_lists(from, options, schema, &mut sources)?))
+    } else if has_extension("txt") {
+        (LDTK, ldtk_enums(&records.lists()?))
+    } else if has_extension("cs") {
+        (CODE, codegen::csharp(schema, &records.constants()?))
+    } else if has_extension("ts mts") {
+        (CODE, codegen::typescript(schema, &records.constants()?))
+    } else if has_extension(OTHER_LANGUAGES) {
+        return Err(Error::Usage(format!(
+            "`{}` is in a language that `codegen` does not write: it writes .rs, .cs and .ts, \
+             and any other language can read the tables as JSON, with `json` under `[shipping]`",
+            out.display()
+        )));
     } else {
-        (RUST, codegen(schema))
+        (CODE, codegen::rust(schema, &records.constants()?))
     };
     let Header { notice, around_checksum: (before, after), .. } = header;
     let text = format!("{notice}\n{before}{}{after}\n{code}", header.checksum(&code));
@@ -92,34 +107,72 @@ pub fn write_code(from: &Path, options: &Options, out: &Path) -> Result<Generate
     Ok(Generated { sources, warning })
 }
 
-/// Adds the files of the tables to `sources`.
-fn read_lists(
-    from: &Path,
-    options: &Options,
-    schema: &Schema,
-    sources: &mut Vec<PathBuf>,
-) -> Result<Vec<List>, Error> {
-    let unreadable = |error| Error::reading(from, error);
-    let layers = if from.is_dir() {
-        layers_of_folder(from, options, sources)?
-    } else {
-        vec![open_layer(&(Arc::new(DiskVfs) as Arc<dyn Vfs>), from).map_err(unreadable)?]
-    };
+/// Reads the tables, for code that lists their ids.
+struct Records<'a> {
+    from: &'a Path,
+    options: &'a Options,
+    schema: &'a Schema,
+    /// The files of the tables are added to these.
+    sources: &'a mut Vec<PathBuf>,
+}
 
-    let layers = stack(layers, schema).map_err(unreadable)?;
-    let mut ids = std::collections::BTreeMap::new();
-    for table in layers.tables() {
-        ids.insert(table, layers.ids(table).map_err(unreadable)?);
+impl Records<'_> {
+    fn unreadable(&self, error: modpacker_format::Error) -> Error {
+        Error::reading(self.from, error)
     }
 
-    let lists = lists(schema, |table| ids.get(table).cloned().unwrap_or_default());
-    if lists.is_empty() {
-        return Err(Error::Input(format!(
-            "`{}` has no ids and no choices to list",
-            from.display()
-        )));
+    fn layers(&mut self) -> Result<Layers, Error> {
+        let layers = if self.from.is_dir() {
+            layers_of_folder(self.from, self.options, self.sources)?
+        } else {
+            let vfs: Arc<dyn Vfs> = Arc::new(DiskVfs);
+            vec![open_layer(&vfs, self.from).map_err(|error| self.unreadable(error))?]
+        };
+        stack(layers, self.schema).map_err(|error| self.unreadable(error))
     }
-    Ok(lists)
+
+    fn lists(&mut self) -> Result<Vec<List>, Error> {
+        let layers = self.layers()?;
+        let mut ids = std::collections::BTreeMap::new();
+        for table in layers.tables() {
+            ids.insert(table, layers.ids(table).map_err(|error| self.unreadable(error))?);
+        }
+
+        let lists = lists(self.schema, |table| ids.get(table).cloned().unwrap_or_default());
+        if lists.is_empty() {
+            let from = self.from.display();
+            return Err(Error::Input(format!("`{from}` has no ids and no choices to list")));
+        }
+        Ok(lists)
+    }
+
+    /// A number says nothing in code, so such an id is named after its record's `display`.
+    fn constants(&mut self) -> Result<Constants, Error> {
+        let asks = |table: &&Table| table.source.as_ref().is_some_and(|it| it.has_constants);
+        let (tables, mut all) = (self.schema.tables.values().filter(asks), Constants::default());
+        if tables.clone().next().is_none() {
+            return Ok(all);
+        }
+
+        let layers = self.layers()?;
+        for table in tables {
+            let mut constants = Vec::new();
+            let read = layers.each_record(table.name, &mut |id, record: Value| {
+                let label = match &table.display {
+                    Some(field) if table.numbered => record.get(field).and_then(Value::as_str),
+                    _ => None,
+                };
+                constants.push(Constant { id: id.into(), label: label.unwrap_or(id).into() });
+                Ok(())
+            });
+            read.map_err(|error| self.unreadable(error))?;
+
+            // A record that is added later then leaves the others their names.
+            constants.sort_by_key(|constant| constant.id.parse::<i64>().ok());
+            all.insert(table.name.into(), constants);
+        }
+        Ok(all)
+    }
 }
 
 /// A map may have errors, since the lists are what its designer needs to correct them. A table

@@ -14,12 +14,11 @@ use modpacker_format::{Direction, Fields, Hash, Value};
 use crate::checks::Finished;
 
 /// None unless the game has atlases. A mod's are noted among its `changes`.
-pub(super) fn read<'a>(context: &Context<'a, '_>, changes: &mut Changes) -> Vec<Finished> {
+pub(super) fn read(context: &Context, changes: &mut Changes) -> Vec<Finished> {
     let (sprites, mut finished) = (context.sprites, Vec::new());
     let is_for_old_game = is_for_old_game(context);
     if context.schema.is_of_atlases(FRAMES) {
-        let slices = |frame: &'a Frame| if is_for_old_game { &[] } else { &frame.slices[..] };
-        let records = sprites.frames.iter().map(|it| (it.id(), &*it.source, frame(it, slices(it))));
+        let records = sprites.frames.iter().map(|it| (it.id(), &*it.source, frame(it, !is_for_old_game)));
         let mut frames = table(&context.schema.tables[FRAMES], records, context, changes);
         if is_for_old_game {
             report_lost_animations(context, &mut frames.reading.findings);
@@ -78,7 +77,7 @@ fn table<'a>(
     Finished { table: table.name, reading, places: Vec::new(), is_unread: false }
 }
 
-fn frame(frame: &Frame, slices: &[Slice]) -> Fields {
+fn frame(frame: &Frame, has_slices: bool) -> Fields {
     let Trimmed { size, offset, full_size, pixels, .. } = frame.trimmed;
     let mut fields = Fields::new()
         .with("source", frame.id())
@@ -93,31 +92,17 @@ fn frame(frame: &Frame, slices: &[Slice]) -> Fields {
         fields = fields.with(names[0], first).with(names[1], second);
     }
 
-    let pivots = slices.iter().filter_map(|slice| {
-        let (x, y) = slice.pivot?;
-        Some((x.saturating_add(slice.corner.0), y.saturating_add(slice.corner.1)))
-    });
-    if let [pivot] = Vec::from_iter(pivots)[..] {
+    if !has_slices || frame.slices.is_empty() {
+        return fields;
+    }
+
+    if let Some(pivot) = frame.pivot() {
         fields = fields.with("pivot", point(pivot));
     }
-    if let [only] = Vec::from_iter(slices.iter().filter_map(|it| border_in(it, full_size)))[..] {
-        fields = fields.with("border", border(only));
+    if let Some(sides) = frame.border() {
+        fields = fields.with("border", border(sides));
     }
-    if !slices.is_empty() {
-        fields = fields.with("slices", Value::List(slices.iter().map(slice).collect()));
-    }
-    fields
-}
-
-/// The slice's border, measured from the edges of a frame of this size.
-fn border_in(slice: &Slice, (width, height): (u32, u32)) -> Option<[u32; 4]> {
-    let [left, top, right, bottom] = slice.border?.map(i64::from);
-    let (x, y) = (i64::from(slice.corner.0), i64::from(slice.corner.1));
-    let after = |side: u32, start: i64, length: u32| i64::from(side) - start - i64::from(length);
-
-    let right = right + after(width, x, slice.size.0);
-    let sides = [x + left, y + top, right, bottom + after(height, y, slice.size.1)];
-    Some(sides.map(|side| side.clamp(0, u32::MAX.into()) as u32))
+    fields.with("slices", Value::List(frame.slices.iter().map(slice).collect()))
 }
 
 fn point((x, y): (i32, i32)) -> Fields {

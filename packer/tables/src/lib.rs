@@ -17,7 +17,7 @@ pub mod adding;
 mod bind;
 mod builders;
 mod checks;
-mod codegen;
+pub mod codegen;
 mod editing;
 mod finish;
 mod frames;
@@ -41,7 +41,6 @@ mod texts;
 mod usage;
 mod whole_mod;
 
-pub use self::codegen::{codegen, lists};
 pub use self::game::{files_only, without_tables};
 pub use self::game_file::{json_schema, load};
 pub use self::infer::{Addition, Inferred, Rejected, infer};

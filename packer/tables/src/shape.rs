@@ -42,6 +42,7 @@ fn with_details(table: &Table) -> TableShape {
         repeated_ids: source.repeated_ids.clone(),
         replaced: source.mods == Modding::Replace,
         closed: source.mods == Modding::None && !source.is_of_atlases,
+        constants: source.has_constants,
         was: source.was.clone(),
         renamed: source.renamed.clone(),
         ..shape

@@ -181,6 +181,11 @@ fn lay_out<'a>(
     plans
 }
 
+/// The path of a page, without its number.
+pub(crate) fn atlas_of_page(page: &str) -> &str {
+    page.rsplit_once('-').map_or(page, |(stem, _)| stem)
+}
+
 /// `places` has the page and the corner for each hash of pixels.
 fn add_sprites(
     source: &Source,

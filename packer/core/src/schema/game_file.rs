@@ -45,6 +45,8 @@ pub struct Atlas {
     pub trim: bool,
     pub power_of_two: bool,
     pub ship_sources: bool,
+    /// It ships with the JSON that PixiJS and Phaser load.
+    pub has_json: bool,
     /// By a pattern, which is among `files` too.
     pub sheets: ByName<Sheet>,
 }
@@ -69,6 +71,8 @@ pub struct Shipping {
     pub only_used: Vec<(String, Range<usize>)>,
     /// In bytes, with its place in the game file.
     pub budget: Option<(u64, Range<usize>)>,
+    /// The folder in which the tables ship as JSON.
+    pub json: Option<String>,
 }
 
 /// Where a table's rows come from.
@@ -109,6 +113,8 @@ pub struct TableSource {
     /// The positions of the fields that make up an id. Without any, rows are numbered.
     pub id: Vec<usize>,
     pub mods: Modding,
+    /// Generated code has a constant for each id.
+    pub has_constants: bool,
     /// The names that the table has had, and the present id for each earlier one.
     pub was: Vec<String>,
     pub renamed: Renamed,

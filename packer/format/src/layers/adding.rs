@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::layer::Prepared;
 use super::{Layer, Layers, State};
 use crate::Error;
+use crate::files::{DISK, Opener};
 use crate::merged::{Applied, Fault, FaultKind, Given, Merged};
 use crate::needs::{Dependency, is_in_range, part};
 use crate::shape::{FlawKind, Shape};
@@ -29,12 +30,23 @@ impl From<Refusal> for Error {
     }
 }
 
+impl Opener<'_> {
+    pub(crate) fn open_mod(self, path: &Path) -> Result<Layer, Error> {
+        Layer::new(self.0.open(path)?.in_memory_if_small()?)
+    }
+
+    /// As [`Layers::add_mod`].
+    pub fn add_mod(self, layers: &mut Layers, path: &Path) -> Result<(), Error> {
+        layers.add(self.open_mod(path)?)
+    }
+}
+
 impl Layers {
     /// `shape` takes the place of the pack's own.
     pub(crate) fn new(game: Layer, shape: Option<Arc<Shape>>) -> Result<Self, Error> {
         let positions = BTreeMap::from([(game.name().to_owned(), 0)]);
         let (packs, files) = (vec![game.clone()], BTreeMap::new());
-        let mut state = State { packs, positions, files, merged: None, language: None };
+        let mut state = State { packs, positions, files, merged: None, language: None, shape: OnceLock::new() };
 
         // A mod by itself has the records that it adds.
         if game.needs.changes {
@@ -50,7 +62,7 @@ impl Layers {
     /// Lays a mod's pack on top. After an error nothing has changed, so the game can go on
     /// without that mod. [`Error::Refused`] is worded for players.
     pub fn add_mod(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.add(Layer::new(Shared::of_mod(path.as_ref())?)?)
+        DISK.add_mod(self, path.as_ref())
     }
 
     /// The same for a pack in memory.

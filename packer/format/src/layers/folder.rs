@@ -6,9 +6,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::{Layer, Layers};
+use crate::files::{DISK, Opener};
 use crate::graph::order;
 use crate::needs::version_order;
-use crate::shared::Shared;
 use crate::{Error, threads};
 
 /// A mod that is not loaded.
@@ -24,10 +24,7 @@ pub struct LeftOut {
 /// A sentence that names the mod, or else its file, and the cause.
 impl fmt::Display for LeftOut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.error {
-            Error::Refused(why) => f.write_str(why),
-            error => write!(f, "“{}” cannot be read: {error}", self.path.display()),
-        }
+        f.write_str(&self.error.for_players(Some(&self.path)))
     }
 }
 
@@ -36,21 +33,7 @@ impl Layers {
     /// each other load in the order of their names, and of several versions the newest that loads
     /// counts. The game's own pack is passed over. A folder that does not exist has no mods.
     pub fn add_folder(&mut self, folder: impl AsRef<Path>) -> Result<Vec<LeftOut>, Error> {
-        let mut paths = Vec::new();
-        match folder.as_ref().read_dir() {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {}
-            entries => {
-                entries?.try_for_each(|entry| entry.map(|entry| paths.push(entry.path())))?
-            }
-        }
-        paths.retain(|path| is_pack_name(path) && !path.is_dir());
-        paths.sort();
-
-        let (mut mods, mut left_out) = open_all(paths);
-        mods.retain(|(_, layer)| layer.name() != self.packs()[0].name());
-        mods.sort_by(|(_, a), (_, b)| folder_order(a, b));
-        left_out.extend(self.add_all(mods));
-        Ok(left_out)
+        DISK.add_folder(self, folder.as_ref())
     }
 
     /// Adds the mods in the order of `paths`, but each after those that it depends on or is to be
@@ -59,9 +42,7 @@ impl Layers {
         &mut self,
         paths: impl IntoIterator<Item = impl Into<PathBuf>>,
     ) -> Vec<LeftOut> {
-        let (mods, mut left_out) = open_all(paths.into_iter().map(Into::into).collect());
-        left_out.extend(self.add_all(mods));
-        left_out
+        DISK.add_mods(self, paths.into_iter().map(Into::into).collect())
     }
 
     fn add_all(&mut self, mods: Vec<(PathBuf, Layer)>) -> Vec<LeftOut> {
@@ -84,6 +65,46 @@ impl Layers {
     }
 }
 
+impl Opener<'_> {
+    /// As [`Layers::add_folder`].
+    pub fn add_folder(self, layers: &mut Layers, folder: &Path) -> Result<Vec<LeftOut>, Error> {
+        let mut paths = match self.0.list(folder) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
+            paths => paths?,
+        };
+        paths.retain(|path| is_pack_name(path));
+        paths.sort();
+
+        let (mut mods, mut left_out) = self.open_all(paths);
+        mods.retain(|(_, layer)| layer.name() != layers.packs()[0].name());
+        mods.sort_by(|(_, a), (_, b)| folder_order(a, b));
+        left_out.extend(layers.add_all(mods));
+        Ok(left_out)
+    }
+
+    /// As [`Layers::add_mods`].
+    pub fn add_mods(self, layers: &mut Layers, paths: Vec<PathBuf>) -> Vec<LeftOut> {
+        let (mods, mut left_out) = self.open_all(paths);
+        left_out.extend(layers.add_all(mods));
+        left_out
+    }
+
+    fn open_all(self, paths: Vec<PathBuf>) -> (Vec<(PathBuf, Layer)>, Vec<LeftOut>) {
+        /// Fewer are opened before a thread has started.
+        const MODS_PER_THREAD: usize = 4;
+        let count = paths.len() / MODS_PER_THREAD;
+
+        let (mut mods, mut left_out) = (Vec::new(), Vec::new());
+        for (opened, path) in threads::map(paths, count, |path| (self.open_mod(&path), path)) {
+            match opened {
+                Ok(layer) => mods.push((path, layer)),
+                Err(error) => left_out.push(LeftOut { path, error }),
+            }
+        }
+        (mods, left_out)
+    }
+}
+
 /// By name, and the newest first.
 pub fn folder_order(one: &Layer, other: &Layer) -> Ordering {
     let [ours, theirs] = [one, other].map(|layer| layer.version().unwrap_or_default());
@@ -94,23 +115,6 @@ pub fn folder_order(one: &Layer, other: &Layer) -> Ordering {
 pub fn is_pack_name(path: &Path) -> bool {
     let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     !is_hidden && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pack"))
-}
-
-fn open_all(paths: Vec<PathBuf>) -> (Vec<(PathBuf, Layer)>, Vec<LeftOut>) {
-    /// Fewer are opened before a thread has started.
-    const MODS_PER_THREAD: usize = 4;
-    let count = paths.len() / MODS_PER_THREAD;
-    let open =
-        |path: PathBuf| (Shared::of_mod(&path).map_err(Error::from).and_then(Layer::new), path);
-
-    let (mut mods, mut left_out) = (Vec::new(), Vec::new());
-    for (opened, path) in threads::map(paths, count, open) {
-        match opened {
-            Ok(layer) => mods.push((path, layer)),
-            Err(error) => left_out.push(LeftOut { path, error }),
-        }
-    }
-    (mods, left_out)
 }
 
 /// The positions of `mods`, in the order to load them. In a circle, a wish to come later gives way.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Layer, Layers};
 use crate::language::{Dictionary, LanguagePart, fallbacks, normal_language};
+use crate::merged::Merged;
 use crate::needs::part;
 use crate::shape::Shape;
 use crate::{Error, Fields};
@@ -66,10 +67,12 @@ impl Layers {
     }
 
     pub(crate) fn shape_in_use(&self) -> Result<Arc<Shape>, Error> {
-        match &self.0.merged {
-            Some(merged) => Ok(merged.shape().clone()),
-            None => Ok(self.packs()[0].pack.clone().shape()?.into()),
+        if let Some(shape) = self.0.merged.as_ref().map(Merged::shape).or(self.0.shape.get()) {
+            return Ok(shape.clone());
         }
+
+        let shape = self.packs()[0].pack.clone().shape()?;
+        Ok(self.0.shape.get_or_init(|| shape.into()).clone())
     }
 
     /// What translates a record of `table`, given its id. `None` if there is nothing to do.

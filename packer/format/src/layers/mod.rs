@@ -2,6 +2,7 @@
 
 mod adding;
 mod collisions;
+mod fitting;
 mod folder;
 mod language;
 mod layer;
@@ -9,10 +10,9 @@ mod sprites;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 
@@ -24,8 +24,11 @@ pub use self::layer::Layer;
 pub use self::sprites::{Animation, Border, Direction, Frame, Point, Slice};
 use crate::block::id_order;
 use crate::cbor::Cbor;
+use crate::files::{DISK, Opener};
+use crate::layout::Blob;
 use crate::merged::{Key, Merged};
 use crate::record_writer::RecordWriter;
+use crate::shape::Shape;
 use crate::shared::Shared;
 use crate::stream::Stream;
 use crate::tables::{misfit, no_record};
@@ -47,6 +50,8 @@ pub(crate) struct State {
     /// `None` until there is a mod, so that a game without one reads nothing more.
     pub merged: Option<Merged>,
     pub language: Option<Language>,
+    /// The game's, once it has been asked for.
+    shape: OnceLock<Arc<Shape>>,
 }
 
 impl fmt::Debug for Layers {
@@ -55,10 +60,17 @@ impl fmt::Debug for Layers {
     }
 }
 
+impl Opener<'_> {
+    /// As [`Layers::open`].
+    pub fn open(self, path: &Path) -> Result<Layers, Error> {
+        Layers::new(Layer::new(self.0.open(path)?)?, None)
+    }
+}
+
 impl Layers {
     /// Opens the game's pack.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::new(Layer::new(Shared::of_file(File::open(path)?)?)?, None)
+        DISK.open(path.as_ref())
     }
 
     /// The same for a pack in memory, such as one from `include_bytes!`.
@@ -116,50 +128,60 @@ impl Layers {
         table: &str,
         key: impl Fn(&str) -> Result<K, Error>,
     ) -> Result<Vec<(K, T)>, Error> {
+        let room = self.unchanged(table).map_or(0, |game| game.room_for::<(K, T)>(table));
+        let of_mods = self.0.merged.iter().flat_map(|merged| merged.all_changed(table)).count();
+
+        let mut records = Vec::with_capacity(room + of_mods);
+        self.each_record(table, |id, record| {
+            records.push((key(id)?, record));
+            Ok(())
+        })?;
+        Ok(records)
+    }
+
+    /// Hands `each` one record after another, sorted by id.
+    pub(crate) fn each_record<T: DeserializeOwned>(
+        &self,
+        table: &str,
+        mut each: impl FnMut(&str, T) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let Some(translate) = self.translator(table) else {
-            return self.source_records(table, key);
+            return self.each_source_record(table, each);
         };
 
         let mut scratch = Vec::new();
-        let read = |(id, record): (String, Value)| {
-            Ok((key(&id)?, translated(record, &translate, table, &id, &mut scratch)?))
-        };
-        self.source_records(table, |id| Ok(id.into()))?.into_iter().map(read).collect()
+        self.each_source_record(table, |id, record| {
+            each(id, translated(record, &translate, table, id, &mut scratch)?)
+        })
     }
 
-    fn source_records<K, T: DeserializeOwned>(
+    fn each_source_record<T: DeserializeOwned>(
         &self,
         table: &str,
-        key: impl Fn(&str) -> Result<K, Error>,
-    ) -> Result<Vec<(K, T)>, Error> {
+        mut each: impl FnMut(&str, T) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let changed = self.0.merged.iter().flat_map(|merged| merged.all_changed(table));
-        let changed = Vec::from_iter(changed);
-        let game = self.unchanged(table);
-        let room = game.as_ref().map_or(0, |game| game.room_for::<(K, T)>(table));
+        let mut changed = Vec::from_iter(changed).into_iter().peekable();
+        let mut scratch = Vec::new();
 
-        let (mut records, mut scratch) = (Vec::with_capacity(room + changed.len()), Vec::new());
-        let mut add_changed = |records: &mut Vec<_>, (id, record): (&str, Option<&Fields>)| {
-            if let Some(record) = record {
-                records.push((key(id)?, read_as(record, table, id, &mut scratch)?));
-            }
-            Ok::<_, Error>(())
-        };
-
-        let mut changed = changed.into_iter().peekable();
-        if let Some(mut game) = game {
+        if let Some(mut game) = self.unchanged(table) {
             game.each_record(table, &mut |id, record| {
                 while let Some(next) = changed.next_if(|(next, _)| id_order(next, id).is_le()) {
-                    add_changed(&mut records, next)?;
+                    if let (id, Some(record)) = next {
+                        each(id, read_as(record, table, id, &mut scratch)?)?;
+                    }
                     if next.0 == id {
                         return Ok(());
                     }
                 }
-                records.push((key(id)?, record));
-                Ok(())
+                each(id, record)
             })?;
         }
-        changed.try_for_each(|next| add_changed(&mut records, next))?;
-        Ok(records)
+
+        for (id, record) in changed.filter_map(|(id, record)| Some((id, record?))) {
+            each(id, read_as(record, table, id, &mut scratch)?)?;
+        }
+        Ok(())
     }
 
     /// The last pack that gives a record, or changes it.
@@ -193,8 +215,17 @@ impl Layers {
 
     /// The hash of a file, without reading it.
     pub fn file_hash(&self, path: &str) -> Result<crate::Hash, Error> {
+        self.blob_of(path).map(|blob| blob.hash)
+    }
+
+    /// How many bytes a file has, without reading it.
+    pub fn file_size(&self, path: &str) -> Result<u64, Error> {
+        self.blob_of(path).map(|blob| blob.size)
+    }
+
+    fn blob_of(&self, path: &str) -> Result<Blob, Error> {
         let index = &self.origin_of_file(path)?.pack.index;
-        Ok(index.blobs[index.files[path].blob].hash)
+        Ok(index.blobs[index.files[path].blob])
     }
 
     /// Reads one file.

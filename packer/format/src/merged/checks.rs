@@ -35,6 +35,8 @@ pub enum FaultKind {
     NoFile,
     /// It is deleted, and this record names it.
     InUse(Key),
+    /// It is deleted, and the game's code names it.
+    Constant,
     /// This record has the same value in a field that is `unique`.
     Duplicate(Key),
     Ancestry,
@@ -226,6 +228,15 @@ impl Merged {
 
     /// One fault is enough, however many records name it.
     fn check_unused(&mut self, gone: &Key, faults: &mut Vec<Fault>) -> Result<(), Error> {
+        if self.shape[&*gone.table].constants
+            && let Some(game) = self.game()
+            && game.contains(&gone.table, &gone.id)?
+        {
+            let why = "this is deleted, and the game's code names it";
+            faults.push(Fault::new(FaultKind::Constant, gone, why));
+            return Ok(());
+        }
+
         let mut users = Vec::new();
         for (user, name) in self.holders(&Subject::Uses(gone.table.to_string()), &gone.id)? {
             let table = &self.shape[&*user.table];

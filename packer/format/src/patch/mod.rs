@@ -76,7 +76,7 @@ impl Patch {
     #[cfg(feature = "signatures")]
     pub fn open_signed(path: impl AsRef<Path>, key: &crate::PublicKey) -> Result<Self, Error> {
         let file = File::open(&path)?;
-        key.check(path.as_ref(), &file)?;
+        key.check(&crate::files::Disk, path.as_ref(), &file)?;
         Self::new(file)
     }
 }

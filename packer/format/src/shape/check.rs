@@ -70,7 +70,7 @@ impl TableShape {
     }
 
     /// The type that `value` has, which is no name. `None` if it has none of an `either`.
-    pub(crate) fn narrow<'s>(
+    pub fn narrow<'s>(
         &'s self,
         shape: &'s FieldShape,
         value: &Value,

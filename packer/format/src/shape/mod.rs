@@ -47,6 +47,9 @@ pub struct TableShape {
     /// Mods may not change it.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub closed: bool,
+    /// The game's code names its records, so mods may not delete those.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub constants: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub was: Vec<String>,
     /// Of its ids.

@@ -57,7 +57,7 @@ impl FieldShape {
     }
 
     /// The variant that a value of this union has.
-    pub(crate) fn variant_of<'v>(&self, value: &'v Value) -> Option<&'v str> {
+    pub fn variant_of<'v>(&self, value: &'v Value) -> Option<&'v str> {
         match (&self.tag, value) {
             (Some(tag), _) => value.get(tag)?.as_str(),
             (None, Value::Map(parts)) if parts.iter().len() == 1 => Some(parts.iter().next()?.0),

@@ -3,7 +3,7 @@
 use modpacker_core::schema::{Field, Schema, Table, Type};
 use serde_json::json;
 
-use super::text::Names;
+use super::names::Names;
 
 pub struct List {
     /// As generated code would name a type.

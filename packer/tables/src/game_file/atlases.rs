@@ -98,6 +98,7 @@ impl Loader<'_, '_> {
             trim: get(node, "trim").unwrap_or(true),
             power_of_two,
             ship_sources: get(node, "ship_sources").unwrap_or(false),
+            has_json: get(node, "json").unwrap_or(false),
             sheets,
         }
     }

@@ -74,7 +74,7 @@ static GAME_KEYS: [Key; 10] = [
     key(
         "shipping",
         Shape::Section(&SHIPPING),
-        "What a release leaves out, and how large it may be.",
+        "What a release leaves out and adds, and how large it may be.",
     ),
     key("translations", Shape::Section(&TRANSLATIONS), "What the game does with translated texts."),
 ];
@@ -93,7 +93,7 @@ static TRANSLATION_KEYS: [Key; 3] = [
     ),
 ];
 
-static TABLE_KEYS: [Key; 25] = [
+static TABLE_KEYS: [Key; 26] = [
     key(
         "files",
         TEXTS,
@@ -142,6 +142,7 @@ static TABLE_KEYS: [Key; 25] = [
     ),
     key("rules", Shape::List(&Shape::Section(&RULE)), "What must be true of each record."),
     key("code", Shape::Text, "What generated code calls one record."),
+    key("constants", Shape::Flag, "Generated code has a constant for each id, and mods cannot delete the game's records."),
     key(
         "sheet",
         TEXTS,
@@ -197,7 +198,7 @@ static CHANGE_KEYS: [Key; 8] = [
     ),
 ];
 
-static ATLAS_KEYS: [Key; 8] = [
+static ATLAS_KEYS: [Key; 9] = [
     key("files", TEXTS, "Paths or patterns of pictures, relative to the mod's folder."),
     key("max_size", Shape::Count, "The greatest width and height of a page. The default is 2048."),
     key("padding", Shape::Count, "Empty pixels between pictures. The default is 1."),
@@ -213,6 +214,7 @@ static ATLAS_KEYS: [Key; 8] = [
         Shape::Flag,
         "Ships the pictures' own files too. Aseprite files do not ship.",
     ),
+    key("json", Shape::Flag, "Ships the JSON that PixiJS and Phaser load, beside the pages."),
     key(
         "sheets",
         Shape::Each(&Shape::Section(&SHEET)),
@@ -236,7 +238,8 @@ static SHEET_KEYS: [Key; 5] = [
     ),
 ];
 
-static SHIPPING_KEYS: [Key; 2] = [
+static SHIPPING_KEYS: [Key; 3] = [
+    key("json", Shape::Text, "A folder, in which each table ships as plain JSON with its JSON Schema."),
     key(
         "only_used",
         TEXTS,

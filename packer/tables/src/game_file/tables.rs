@@ -101,6 +101,7 @@ impl Loader<'_, '_> {
             change_words: self.change_words.clone(),
             is_read_back: false,
             mods: get(node, "mods").unwrap_or(self.mods),
+            has_constants: get(node, "constants").unwrap_or(false),
             was: words(node, "was"),
             renamed: self.renamed(node, &[]),
             inherit,
@@ -123,6 +124,7 @@ impl Loader<'_, '_> {
                 "an `id` that is text",
             ),
             ("renamed", texts(node, "id").len() < 2, "no `id` of several fields"),
+            ("constants", has_id, "an `id`"),
             ("parents", source.inherit.is_some(), "`inherit`"),
             (
                 "inherit",

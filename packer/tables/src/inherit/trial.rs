@@ -154,7 +154,7 @@ impl Trial {
                 listed.is_some_and(|ids| ids.iter().any(|id| **id == *target.id))
             }
             FaultKind::Duplicate(other) => !is_own || self.own(other).is_none(),
-            FaultKind::Gone | FaultKind::Closed | FaultKind::InUse(_) | FaultKind::Size => true,
+            FaultKind::Gone | FaultKind::Closed | FaultKind::InUse(_) | FaultKind::Constant | FaultKind::Size => true,
         }
     }
 
@@ -189,6 +189,7 @@ impl Trial {
             FaultKind::Closed => FAILED_CHANGE
                 .at(at, format!("the game file does not let mods change `{table}`"))
                 .help("remove these records"),
+            FaultKind::Constant => FAILED_CHANGE.at(at, why).help("change the record instead"),
             FaultKind::Gone | FaultKind::Skipped => FAILED_CHANGE.at(at, why),
         };
         Some(finding.severity(Severity::Error))

@@ -1,0 +1,90 @@
+//! The JSON files that a game file has a release ship, for engines that do not read the pack.
+//!
+//! They are made once all is read, so no table and no rule takes them for the mod's own.
+
+mod atlases;
+mod tables;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use modpacker_core::schema::Schema;
+use modpacker_core::{FileId, fold};
+use modpacker_format::ModPath;
+use rayon::prelude::*;
+
+use crate::compile::Model;
+use crate::rules::PATH_COLLISION;
+use crate::{Error, Finding, MemoryVfs, Place, Shipped, Summary, Vfs, facts_of};
+
+/// A path, and the file's text.
+type Export = (String, String);
+
+/// Whether a release needs every record, so that none may come from the cache.
+pub(crate) fn need_records(schema: &Schema) -> bool {
+    schema.game_file.as_ref().is_some_and(|file| file.shipping.json.is_some())
+}
+
+/// Adds them to what `summary` ships. Without a `model`, the tables are left out.
+pub(crate) fn add(summary: &mut Summary, model: Option<&Model>) -> Result<Vec<Finding>, Error> {
+    let mut exports = atlases::json(summary);
+    if let Some(model) = model {
+        let unreadable = |error| Error::reading(&summary.folder, error);
+        exports.extend(tables::json(summary, model).map_err(unreadable)?);
+    }
+    if exports.is_empty() {
+        return Ok(Vec::new());
+    }
+
+    // A mod whose name cannot be part of a path has a finding for that.
+    let (mut vfs, mut paths) = (MemoryVfs::default(), Vec::new());
+    for (path, text) in exports {
+        let Ok(path) = ModPath::new(path) else { continue };
+        vfs.insert(summary.root.join(path.as_str()), text.as_bytes());
+        paths.push(path);
+    }
+
+    let vfs: Arc<dyn Vfs> = Arc::new(vfs);
+    let file = |path: ModPath| {
+        let source = summary.root.join(path.as_str());
+        let facts = facts_of(&*vfs, &source).expect("a file in memory can be read");
+        let mut file = Shipped::new(FileId(0), path, source, facts, vfs.clone());
+        file.is_export = true;
+        file
+    };
+    let files = paths.into_par_iter().map(file).collect();
+    Ok(ship(files, summary.shipped.as_mut().expect("a game file's mod lists what it ships")))
+}
+
+fn ship(files: Vec<Shipped>, shipped: &mut Vec<Shipped>) -> Vec<Finding> {
+    // With `None` for a folder.
+    let mut taken = HashMap::new();
+    for file in &*shipped {
+        let path = fold(&file.path);
+        taken.extend(folders(&path).map(|folder| (folder.to_owned(), None)));
+        taken.insert(path, Some(file.facts.hash));
+    }
+
+    let mut findings = Vec::new();
+    for file in files {
+        let path = fold(&file.path);
+        let is_under_file = folders(&path).any(|it| matches!(taken.get(it), Some(Some(_))));
+        match taken.insert(path, Some(file.facts.hash)) {
+            None if !is_under_file => shipped.push(file),
+            // A zip of a release has it already.
+            Some(hash) if hash == Some(file.facts.hash) => {}
+            _ => {
+                let message = "the JSON that the game file asks for needs this path";
+                let finding = PATH_COLLISION.at(Place::file(&*file.path), message);
+                findings.push(finding.help("move what is in the way, or name another folder in `json`"));
+            }
+        }
+    }
+
+    shipped.sort_by(|a, b| a.path.cmp(&b.path));
+    findings
+}
+
+fn folders(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end])
+}

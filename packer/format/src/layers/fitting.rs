@@ -1,0 +1,63 @@
+//! Whether the packs fit generated code, in any language.
+
+use serde::Deserialize;
+
+use super::Layers;
+use crate::Error;
+use crate::shape::{ANIMATIONS, FRAMES, TableShape};
+
+/// What generated code states of a table besides its shape.
+#[derive(Deserialize)]
+struct Constants {
+    #[serde(default)]
+    ids: Vec<String>,
+}
+
+impl Layers {
+    /// Reads what generated code expects of `table` from its JSON, and refuses packs that do not
+    /// fit that. `None` if there is nothing to read.
+    pub(crate) fn expect(&self, table: &str, json: &str) -> Result<Option<TableShape>, Error> {
+        let unreadable = |error: serde_json::Error| Error::Shape(error.to_string());
+        let mut expected: TableShape = serde_json::from_str(json).map_err(unreadable)?;
+        let Constants { ids } = serde_json::from_str(json).map_err(unreadable)?;
+        expected.spell_out_lists();
+
+        let shape = self.shape_in_use()?;
+        let Some(given) = shape.get(table) else {
+            // The atlases of older packs have no animations, and no table for them.
+            let is_of_atlases = table == ANIMATIONS && expected.fields.contains_key("pixels");
+            if is_of_atlases && shape.contains_key(FRAMES) {
+                return Ok(None);
+            }
+            return Err(self.misfit(&format!("it has no table `{table}`")));
+        };
+
+        for id in ids {
+            if !self.contains(table, &id)? {
+                return Err(self.misfit(&format!("it has no record `{id}` in `{table}`")));
+            }
+        }
+
+        let is_changed =
+            self.0.merged.as_ref().is_some_and(|it| it.all_changed(table).next().is_some());
+        let has_records = is_changed || self.packs()[0].pack.count(table).unwrap_or(0) > 0;
+        match expected.misfit(table, given) {
+            Some(why) if has_records => Err(self.misfit(&why)),
+            _ => Ok(Some(expected)),
+        }
+    }
+
+    fn contains(&self, table: &str, id: &str) -> Result<bool, Error> {
+        match self.0.merged.as_ref().and_then(|merged| merged.changed(table, id)) {
+            Some(record) => Ok(record.is_some()),
+            None => self.unchanged(table).map_or(Ok(false), |game| game.contains(table, id)),
+        }
+    }
+
+    pub(crate) fn misfit(&self, why: &str) -> Error {
+        Error::Refused(format!(
+            "the pack “{}” does not fit this program ({why}): use the same game file to pack it and to run `modpacker codegen`",
+            self.packs()[0].name()
+        ))
+    }
+}

@@ -1,0 +1,115 @@
+//! Identifiers for a game file's names. They are ASCII, so every language takes them.
+
+use std::collections::HashMap;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::names::words;
+
+/// Hands out identifiers, each once. It has for each the last number that was put after it.
+#[derive(Default)]
+pub(super) struct Names(HashMap<String, usize>);
+
+impl Names {
+    pub(super) fn without(taken: &str) -> Self {
+        Self(taken.split(' ').map(|name| (name.into(), 1)).collect())
+    }
+
+    /// `hit_points`.
+    pub(super) fn snake(&mut self, name: &str) -> String {
+        let name = ascii_words(name).join("_");
+        let name = if name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            name
+        } else {
+            format!("n{name}")
+        };
+        self.free(&name, "_")
+    }
+
+    /// `HitPoints`.
+    pub(super) fn camel(&mut self, name: &str) -> String {
+        let capitalised = |word: &String| word[..1].to_uppercase() + &word[1..];
+        let name = String::from_iter(ascii_words(name).iter().map(capitalised));
+        let name = if name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            name
+        } else {
+            format!("N{name}")
+        };
+        self.free(&name, "")
+    }
+
+    /// `name`, or else that with `joint` and a number after it.
+    pub(super) fn free(&mut self, name: &str, joint: &str) -> String {
+        let (mut free, mut count) = (name.to_owned(), self.0.get(name).copied().unwrap_or(1));
+        while self.0.contains_key(&free) {
+            count += 1;
+            free = format!("{name}{joint}{count}");
+        }
+
+        self.0.insert(free.clone(), 1);
+        self.0.insert(name.into(), count);
+        free
+    }
+}
+
+/// A name for each word, which may come with the one that the game file has for it. Where words
+/// differ only in their signs, as `A+`, `A` and `A-` do, those are spelt out, so that no name seems
+/// to stand for another word.
+pub(super) fn variants<'w>(
+    words: impl Iterator<Item = (&'w str, Option<&'w String>)>,
+) -> Vec<String> {
+    let words = Vec::from_iter(words.map(|(word, code)| (word, code, Names::default().camel(word))));
+    let mut alike = HashMap::<_, usize>::new();
+    for (.., plain) in &words {
+        *alike.entry(plain).or_default() += 1;
+    }
+
+    let spelt = |at: usize| match &words[at] {
+        (_, Some(code), _) => (*code).clone(),
+        (word, None, plain) if alike[plain] == 1 => (*word).to_owned(),
+        (word, ..) => with_signs_spelt(word),
+    };
+    // A word that is spelt as its name is has the first claim to that.
+    let mut order = Vec::from_iter(0..words.len());
+    order.sort_by_cached_key(|at| {
+        let (word, code, plain) = &words[*at];
+        (code.is_none(), plain != word, spelt(*at) != *word)
+    });
+
+    let (mut names, mut variants) = (Names::default(), vec![String::new(); words.len()]);
+    for at in order {
+        variants[at] = names.camel(&spelt(at));
+    }
+    variants
+}
+
+fn with_signs_spelt(word: &str) -> String {
+    let mut spelt = String::new();
+    for c in word.chars() {
+        match c {
+            '+' => spelt += " plus ",
+            '-' => spelt += " minus ",
+            '*' => spelt += " star ",
+            '#' => spelt += " sharp ",
+            '.' => spelt += " dot ",
+            '%' => spelt += " percent ",
+            '<' => spelt += " less ",
+            '>' => spelt += " greater ",
+            '=' => spelt += " equal ",
+            _ if c.is_alphanumeric() || c == '_' || c == ' ' => spelt.push(c),
+            _ => spelt += &format!(" u{:x} ", c as u32),
+        }
+    }
+    spelt
+}
+
+/// Accents are dropped, and a letter of another alphabet is spelt by its number.
+fn ascii_words(name: &str) -> Vec<String> {
+    let unaccented = name.nfd().filter(|c| !unicode_normalization::char::is_combining_mark(*c));
+    let spelt =
+        |c: char| if c.is_ascii_alphanumeric() { c.into() } else { format!("u{:x}", c as u32) };
+    words(&String::from_iter(unaccented))
+        .iter()
+        .map(|word| word.chars().map(spelt).collect())
+        .collect()
+}

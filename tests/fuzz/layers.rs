@@ -91,10 +91,10 @@ fn pack(name: &str, written: &Value) -> Vec<u8> {
         game: "Mere",
         schema: 1,
         files: Vec::new(),
-        records,
-        large_tables: BTreeMap::new(),
+        records: records.into_iter().collect(),
+        large_tables: Default::default(),
         game_file: Some(links),
-        parts,
+        parts: parts.into_iter().collect(),
     };
     writer.finish(&entries, links, Extras::default()).unwrap()
 }

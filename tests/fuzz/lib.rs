@@ -158,10 +158,10 @@ pub fn block(data: &[u8]) {
         game: "",
         schema: 1,
         files: Vec::new(),
-        records: BTreeMap::new(),
-        large_tables: [("t", TableEntry::new([hash].into_iter(), 2))].into(),
+        records: Default::default(),
+        large_tables: [("t", TableEntry::new([hash].into_iter(), 2))].into_iter().collect(),
         game_file: Some(hash),
-        parts: BTreeMap::new(),
+        parts: Default::default(),
     };
     let extras = Extras { blocks: [("t", vec![("a", hash)])].into(), ..Extras::default() };
     pack(&writer.finish(&entries, hash, extras).unwrap());

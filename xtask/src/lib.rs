@@ -19,14 +19,21 @@ pub fn npm_run(project: &str, script: &str, args: &[&OsStr]) -> Result<()> {
         command.current_dir(root().join("packer").join(project));
         command
     };
-    let run = |npm: &mut Command| match npm.status() {
-        Ok(status) if status.success() => Ok(()),
-        Ok(status) => Err(format!("npm could not build packer/{project} ({status})")),
+    const NODE: &str = "Node.js 20.11 or later";
+    succeed(npm().args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]), NODE)?;
+    succeed(npm().args(["run", script, "--"]).args(args), NODE)
+}
+
+/// Runs `command`. If its program is missing, the error says to install `product`.
+pub fn succeed(command: &mut Command, product: &str) -> Result<()> {
+    let program = command.get_program().display().to_string();
+    let why = match command.status() {
+        Ok(status) if status.success() => return Ok(()),
+        Ok(status) => format!("`{program}` has failed ({status})"),
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            Err("this needs npm on the PATH: install Node.js 20.11 or later".into())
+            format!("this needs `{program}` on the PATH: install {product}")
         }
-        Err(error) => Err(format!("npm could not be started: {error}")),
+        Err(error) => format!("`{program}` could not be started: {error}"),
     };
-    run(npm().args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]))?;
-    Ok(run(npm().args(["run", script, "--"]).args(args))?)
+    Err(why.into())
 }

@@ -1,11 +1,14 @@
 //! The project's own commands. This crate builds at once; the work is done by what it starts.
 
+mod dist;
+mod wasm;
 mod web;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
-use xtask::{Result, root};
+use xtask::{Result, root, succeed};
 
 const USAGE: &str = "\
 cargo xtask pack [MOD]... [FLAG]...   pack the mods named, or every example, with a release build
@@ -13,7 +16,8 @@ cargo xtask diff OLD NEW [FLAG]...    say what changed between two releases
 cargo xtask bench [MOD]...            time modpacker against zip, 7-Zip and SQLite
 cargo xtask docs [--check]            write docs/reference, or fail if it is stale
 cargo xtask web [--serve]             build the web page into dist/web, and perhaps serve it
-cargo xtask dist                      build the archive that people download";
+cargo xtask header [--check]          write the C library's header, or fail if it is stale
+cargo xtask dist [PART]...            build what people download: program, c, unity, nuget, npm";
 
 const RELEASE: &str = "release";
 
@@ -25,7 +29,8 @@ fn main() -> ExitCode {
         Some("pack") => pack(rest),
         Some("diff") => run(RELEASE, &["modpacker"], args.clone()),
         Some("bench") => run(RELEASE, &["modpacker", "xtask-tools"], args.clone()),
-        Some("dist") => run("dist", &["modpacker", "xtask-tools"], args.clone()),
+        Some("dist") => dist::run(rest),
+        Some("header") => succeed(bindgen("header").args(rest), "Rust").map(|()| 0),
         Some("web") => web::run(rest),
         Some("docs") => run(RELEASE, &["xtask-tools"], args.clone()),
         Some("--help" | "-h" | "help") => {
@@ -44,6 +49,20 @@ fn cargo(subcommand: &str) -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.arg(subcommand).arg("--manifest-path").arg(root().join("Cargo.toml"));
     command
+}
+
+/// Where cargo writes.
+fn build_folder() -> Result<PathBuf> {
+    let folder = std::env::var_os("CARGO_TARGET_DIR").map_or(root().join("target"), PathBuf::from);
+    Ok(std::path::absolute(folder)?)
+}
+
+/// One of the programs in `xtask/bindgen`, each of which has a feature of its name.
+fn bindgen(name: &str) -> Command {
+    let mut run = cargo("run");
+    run.args(["--locked", "--package", "xtask-bindgen", "--features", name]);
+    run.args(["--bin", &format!("xtask-{name}"), "--"]);
+    run
 }
 
 /// Builds each package, runs the last, and gives its exit status.

@@ -21,7 +21,12 @@ pub(crate) struct Surveyed {
 
 impl Surveyed {
     /// `version` overrides the mod's own. With `model`, it ships its tables as JSON if it is to.
-    pub(crate) fn judge(self, outline: &Outline, model: Option<&Model>, version: Option<&str>) -> Result<Arc<Summary>, Error> {
+    pub(crate) fn judge(
+        self,
+        outline: &Outline,
+        model: Option<&Model>,
+        version: Option<&str>,
+    ) -> Result<Arc<Summary>, Error> {
         let Self { mut summary, findings: mut of_folder, nesting } = self;
         for (position, kind) in &outline.read_as {
             summary.files[*position].read_as = Some(kind.clone());

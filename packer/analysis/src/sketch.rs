@@ -6,7 +6,7 @@ use std::io::Write;
 use modpacker_core::schema::Schema;
 use modpacker_core::{Changes, Records, StoredRecord, intern};
 use modpacker_format::internal::{
-    self, Blob, Entries, Extras, Links, Needs, RecordWriter, Writer, part,
+    self, Blob, Entries, Extras, Links, Needs, RecordWriter, SortedMap, Writer, part,
 };
 use modpacker_format::{Error, Hash, Layer, ModPath};
 use modpacker_lang::Translations;
@@ -97,7 +97,7 @@ impl<'a> Sketch<'a> {
             blob.hash
         };
 
-        let (mut records, mut bytes) = (BTreeMap::new(), Vec::new());
+        let (mut records, mut bytes) = (SortedMap::new(), Vec::new());
         for name in self.schema.tables.keys() {
             let all = if self.needs.changes {
                 self.changes.table(name)
@@ -127,7 +127,7 @@ impl<'a> Sketch<'a> {
             schema: self.schema.settings.version,
             files: files.iter().map(file).collect(),
             records,
-            large_tables: BTreeMap::new(),
+            large_tables: SortedMap::new(),
             game_file: self.schema.game_file.as_ref().map(|file| add(file.text.as_bytes())),
             parts: self.parts().into_iter().map(|(name, bytes)| (name, add(&bytes))).collect(),
         };

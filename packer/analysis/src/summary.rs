@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use modpacker_core::schema::Schema;
 use modpacker_core::{Below, Game, LeftOut, Registry, Sprites};
-use modpacker_format::{Hash, Layer, ModPath};
 use modpacker_format::internal::Needs;
+use modpacker_format::{Hash, Layer, ModPath};
 use modpacker_lang::{is_compiled_language, language_of_file};
 use modpacker_tables::why_not_shipped;
 

@@ -28,7 +28,8 @@ use crate::scan::Found;
 use crate::survey::Survey;
 use crate::{
     Analysis, Checked, Doing, Error, Facts, MemoryVfs, NamedGame, Options, Place, Progress,
-    Purpose, Summary, Verdict, Vfs, executables, exports, identity, translated_release, unread_tables,
+    Purpose, Summary, Verdict, Vfs, executables, exports, identity, translated_release,
+    unread_tables,
 };
 
 /// To save more would take as much memory again as they do themselves.
@@ -225,7 +226,9 @@ impl Workspace {
             && Some(*key) == surveyed.summary.key
             && !self.options.purpose.keeps_index()
         {
-            return surveyed.judge(outline, None, self.options.version.as_deref()).map(Checked::unread);
+            return surveyed
+                .judge(outline, None, self.options.version.as_deref())
+                .map(Checked::unread);
         }
         self.compile(surveyed, tables, progress).map(Checked::of)
     }

@@ -66,9 +66,10 @@ impl Error {
         Self::new(ErrorKind::Internal, "the game's data cannot be read: modpacker has a fault")
     }
 
-    /// For what happens while the pack at `path` is opened or added.
+    /// For what happens while the pack at `path` is opened or added. JavaScript gives bytes no path.
     pub(crate) fn at(path: &str) -> impl Fn(Cause) -> Box<Self> {
-        move |cause| Self::new(ErrorKind::of(&cause), &cause.for_players(Some(Path::new(path))))
+        let path = if path.is_empty() { None } else { Some(Path::new(path)) };
+        move |cause| Self::new(ErrorKind::of(&cause), &cause.for_players(path))
     }
 }
 

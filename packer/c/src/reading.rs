@@ -3,6 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
+use modpacker_format::internal::FRAMES;
 use modpacker_format::{self as format, Collision, Fields, Layer};
 
 use crate::boundary::{Result, give, text};
@@ -63,9 +64,15 @@ pub unsafe extern "C" fn modpacker_frame(
     answer(layers, frame, |layers| {
         // SAFETY: the header's rule for texts.
         let id = unsafe { text(id)? };
+        let frame: format::Value = layers.record(FRAMES, id)?;
+
         // A game without atlases may have a table of that name, with other fields.
-        layers.frame(id)?;
-        Ok(layers.record(format::internal::FRAMES, id)?)
+        if frame.get("page").is_none() {
+            return Err(
+                format::Error::Shape(format!("`{id}` in `{FRAMES}`: it has no `page`")).into()
+            );
+        }
+        Ok(frame)
     })
 }
 

@@ -127,7 +127,8 @@ impl Value {
         // SAFETY: `hold` has made `items` of so many values.
         let items = unsafe { std::slice::from_raw_parts(self.items, self.count) };
         // SAFETY: `leak_text` has made each key of so many bytes.
-        let key_of = |it: &Self| unsafe { std::slice::from_raw_parts(it.key.cast(), it.key_length) };
+        let key_of =
+            |it: &Self| unsafe { std::slice::from_raw_parts(it.key.cast(), it.key_length) };
         items.get(items.binary_search_by_key(&key.as_bytes(), key_of).ok()?)
     }
 }

@@ -48,64 +48,89 @@ impl<'de> Cbor<'de> {
         Self { decoder: Decoder::new(bytes), depth: 0 }
     }
 
+    /// Not generic, so that it is compiled once and not for each type that is read.
+    #[inline(never)]
+    fn token(&mut self) -> Result<Token<'de>, Error> {
+        let decoder = &mut self.decoder;
+        let token = match decoder.datatype().map_err(Error::custom)? {
+            Type::Null => decoder.null().map(|()| Token::Null),
+            Type::Bool => decoder.bool().map(Token::Bool),
+            Type::U8 | Type::U16 | Type::U32 | Type::U64 => decoder.u64().map(Token::Unsigned),
+            Type::I8 | Type::I16 | Type::I32 | Type::I64 => decoder.i64().map(Token::Signed),
+            Type::F16 | Type::F32 | Type::F64 => decoder.f64().map(Token::Float),
+            Type::String => decoder.str().map(Token::Text),
+            Type::Bytes => decoder.bytes().map(Token::Bytes),
+            Type::Array => decoder.array().map(Token::Array),
+            Type::Map => decoder.map().map(Token::Map),
+            other => {
+                return Err(Error::custom(format_args!("it holds {other}, which no pack does")));
+            }
+        };
+        token.map_err(Error::custom)
+    }
+
+    /// Takes the next value if it is null.
+    fn skip_null(&mut self) -> bool {
+        matches!(self.decoder.datatype(), Ok(Type::Null)) && self.decoder.null().is_ok()
+    }
+
+    fn text(&mut self) -> Result<&'de str, Error> {
+        self.decoder.str().map_err(Error::custom)
+    }
+
     /// Has `visit` read all `count` items of an array, or entries of a map.
     fn items<T>(
         &mut self,
         count: Option<u64>,
         visit: impl FnOnce(&mut Items<'_, 'de>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let left = count.ok_or_else(|| Error::custom("a length is not given"))?;
+        let mut items = Items { left: self.enter(count)?, cbor: self };
+        let value = visit(&mut items)?;
+        items.leave()?;
+        Ok(value)
+    }
+
+    fn enter(&mut self, count: Option<u64>) -> Result<u64, Error> {
         if self.depth == MAX_DEPTH {
             return Err(Error::custom("it nests too deep"));
         }
         self.depth += 1;
-        let mut items = Items { cbor: self, left };
-        let value = visit(&mut items)?;
-        if items.left > 0 {
-            return Err(Error::custom("it has more items than the type takes"));
-        }
-        self.depth -= 1;
-        Ok(value)
+        count.ok_or_else(|| Error::custom("a length is not given"))
     }
+}
+
+/// A scalar, or the start of an array or a map with its length.
+enum Token<'de> {
+    Null,
+    Bool(bool),
+    Unsigned(u64),
+    Signed(i64),
+    Float(f64),
+    Text(&'de str),
+    Bytes(&'de [u8]),
+    Array(Option<u64>),
+    Map(Option<u64>),
 }
 
 impl<'de> de::Deserializer<'de> for &mut Cbor<'de> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        let decoder = &mut self.decoder;
-        match decoder.datatype().map_err(Error::custom)? {
-            Type::Null => decoder.null().map_err(Error::custom).and_then(|()| visitor.visit_unit()),
-            Type::Bool => visitor.visit_bool(decoder.bool().map_err(Error::custom)?),
-            Type::U8 | Type::U16 | Type::U32 | Type::U64 => {
-                visitor.visit_u64(decoder.u64().map_err(Error::custom)?)
-            }
-            Type::I8 | Type::I16 | Type::I32 | Type::I64 => {
-                visitor.visit_i64(decoder.i64().map_err(Error::custom)?)
-            }
-            Type::F16 | Type::F32 | Type::F64 => {
-                visitor.visit_f64(decoder.f64().map_err(Error::custom)?)
-            }
-            Type::String => visitor.visit_borrowed_str(decoder.str().map_err(Error::custom)?),
-            Type::Bytes => visitor.visit_borrowed_bytes(decoder.bytes().map_err(Error::custom)?),
-            Type::Array => {
-                let count = decoder.array().map_err(Error::custom)?;
-                self.items(count, |items| visitor.visit_seq(items))
-            }
-            Type::Map => {
-                let count = decoder.map().map_err(Error::custom)?;
-                self.items(count, |items| visitor.visit_map(items))
-            }
-            other => Err(Error::custom(format_args!("it holds {other}, which no pack does"))),
+        match self.token()? {
+            Token::Null => visitor.visit_unit(),
+            Token::Bool(flag) => visitor.visit_bool(flag),
+            Token::Unsigned(number) => visitor.visit_u64(number),
+            Token::Signed(number) => visitor.visit_i64(number),
+            Token::Float(number) => visitor.visit_f64(number),
+            Token::Text(text) => visitor.visit_borrowed_str(text),
+            Token::Bytes(bytes) => visitor.visit_borrowed_bytes(bytes),
+            Token::Array(count) => self.items(count, |items| visitor.visit_seq(items)),
+            Token::Map(count) => self.items(count, |items| visitor.visit_map(items)),
         }
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        if self.decoder.datatype().map_err(Error::custom)? != Type::Null {
-            return visitor.visit_some(self);
-        }
-        self.decoder.null().map_err(Error::custom)?;
-        visitor.visit_none()
+        if self.skip_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
@@ -122,12 +147,12 @@ impl<'de> de::Deserializer<'de> for &mut Cbor<'de> {
         _: &[&str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        if self.decoder.datatype().map_err(Error::custom)? == Type::Map {
+        if matches!(self.decoder.datatype(), Ok(Type::Map)) {
             let count = self.decoder.map().map_err(Error::custom)?;
             return self
                 .items(count, |items| visitor.visit_enum(MapAccessDeserializer::new(items)));
         }
-        visitor.visit_enum(BorrowedStrDeserializer::new(self.decoder.str().map_err(Error::custom)?))
+        visitor.visit_enum(BorrowedStrDeserializer::new(self.text()?))
     }
 
     self_describing!();
@@ -136,6 +161,16 @@ impl<'de> de::Deserializer<'de> for &mut Cbor<'de> {
 struct Items<'a, 'de> {
     cbor: &'a mut Cbor<'de>,
     left: u64,
+}
+
+impl Items<'_, '_> {
+    fn leave(self) -> Result<(), Error> {
+        if self.left > 0 {
+            return Err(Error::custom("it has more items than the type takes"));
+        }
+        self.cbor.depth -= 1;
+        Ok(())
+    }
 }
 
 impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
@@ -168,7 +203,7 @@ impl<'de> de::MapAccess<'de> for Items<'_, 'de> {
             return Ok(None);
         }
         self.left -= 1;
-        seed.deserialize(MapKey(self.cbor.decoder.str().map_err(Error::custom)?)).map(Some)
+        seed.deserialize(MapKey(self.cbor.text()?)).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {

@@ -1,10 +1,10 @@
 //! What a manifest lists, borrowed. Its hash and its JSON are made from this in one pass.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
+use crate::sorted::SortedMap;
 use crate::{Hash, ModPath};
 
 /// What a manifest says of one file.
@@ -52,10 +52,10 @@ pub struct Entries<'a> {
     pub game: &'a str,
     pub schema: u32,
     pub files: Vec<(&'a ModPath, FileEntry)>,
-    pub records: BTreeMap<&'a str, Vec<(&'a str, Hash)>>,
-    pub large_tables: BTreeMap<&'a str, TableEntry>,
+    pub records: SortedMap<&'a str, Vec<(&'a str, Hash)>>,
+    pub large_tables: SortedMap<&'a str, TableEntry>,
     pub game_file: Option<Hash>,
-    pub parts: BTreeMap<&'a str, Hash>,
+    pub parts: SortedMap<&'a str, Hash>,
 }
 
 impl Entries<'_> {

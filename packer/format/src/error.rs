@@ -46,7 +46,9 @@ impl Error {
         match self {
             Self::Refused(why) | Self::Signature(why) => why.clone(),
             Self::NotFound(what) => format!("{subject} has no {what}"),
-            Self::Io(error) if error.kind() == ErrorKind::NotFound => format!("{subject} is missing"),
+            Self::Io(error) if error.kind() == ErrorKind::NotFound => {
+                format!("{subject} is missing")
+            }
             error => format!("{subject} cannot be read: {error}"),
         }
     }

@@ -139,9 +139,8 @@ impl<'a> Loader<'a> {
         // The largest are taken first, so that the threads end together.
         let mut jobs = Vec::from_iter(self.jobs.into_iter().enumerate());
         jobs.sort_by_key(|(_, job)| std::cmp::Reverse(size(job)));
-        let done = threads::map(jobs, count, |(number, job)| {
-            Some((number, job.run(layers).err()?))
-        });
+        let done =
+            threads::map(jobs, count, |(number, job)| Some((number, job.run(layers).err()?)));
         done.into_iter()
             .flatten()
             .min_by_key(|(number, _)| *number)

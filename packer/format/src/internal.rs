@@ -41,6 +41,8 @@ pub use crate::shape::{
     TableShape, join_id, may_repeat, present_field, present_table,
 };
 pub use crate::shared::Shared;
+use crate::sorted::distinct;
+pub use crate::sorted::{SortedMap, sort_by};
 pub use crate::stream::cause as cause_of_io;
 use crate::{Error, FileEntry, Hash, Layer, Layers, Pack, Value};
 
@@ -74,7 +76,7 @@ pub fn text_keys(layer: &Layer) -> Result<Vec<String>, Error> {
 
 /// Whether tables are read from the file at `path`.
 pub fn is_source<R>(pack: &Pack<R>, path: &str) -> bool {
-    pack.index.sources.contains(path)
+    pack.index.is_source(path)
 }
 
 pub fn format<R>(pack: &Pack<R>) -> u32 {
@@ -348,7 +350,7 @@ impl<W: Write> Writer<W> {
             shape: None,
             base: None,
             depends: Vec::new(),
-            sources: sources.into_iter().map(Into::into).collect(),
+            sources: distinct(sources.into_iter().map(Into::into)),
             more_sources,
             game_file: entries.game_file.map(|hash| numbers[&hash]),
         };

@@ -2,12 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
+
 use crate::merged::{present_id, present_path};
 use crate::shape::{FieldShape, Parts, Shape, TableShape, present_table};
+use crate::sorted::SortedMap;
 use crate::{Fields, Value};
 
 /// A language's part of a pack: by table and id, each field with its source and its translation.
 pub type LanguagePart = BTreeMap<String, BTreeMap<String, Vec<(String, String, String)>>>;
+/// The same as it is read.
+pub(crate) type StoredLanguage =
+    SortedMap<String, SortedMap<String, Vec<(String, String, String)>>>;
 
 /// `pt-BR` for `pt_br`, and for a locale such as `pt_BR.UTF-8`.
 pub fn normal_language(written: &str) -> String {
@@ -30,25 +36,25 @@ pub fn fallbacks(language: &str) -> impl Iterator<Item = &str> {
 
 /// What all layers say in one language and in those that it falls back to.
 #[derive(Clone, Default)]
-pub(crate) struct Dictionary(BTreeMap<String, TableDictionary>);
+pub(crate) struct Dictionary(SortedMap<String, TableDictionary>);
 
 #[derive(Clone, Default)]
 pub(crate) struct TableDictionary {
-    by_id: BTreeMap<String, Entries>,
+    by_id: HashMap<String, Entries>,
     /// For the texts that records inherit, and for what mods say of rows without ids, whose numbers
     /// depend on what else is loaded.
     of_any_row: Entries,
 }
 
 /// By field and source: how far the language had to fall back, and the translation.
-type Entries = BTreeMap<String, BTreeMap<String, (usize, String)>>;
+type Entries = HashMap<String, HashMap<String, (usize, String)>>;
 
 impl Dictionary {
     /// Adds a later layer's `part`, which is for the language at `rank` among the fallbacks.
-    pub(crate) fn add(&mut self, part: LanguagePart, rank: usize, is_mod: bool, shape: &Shape) {
+    pub(crate) fn add(&mut self, part: StoredLanguage, rank: usize, is_mod: bool, shape: &Shape) {
         for (table, records) in part {
             let Some((name, table)) = present_table(shape, &table) else { continue };
-            let dictionary = self.0.entry(name.clone()).or_default();
+            let dictionary = self.0.get_or_default(name.clone());
 
             for (id, texts) in records {
                 let id = if is_mod { present_id(shape, name, &id) } else { id };

@@ -1,12 +1,11 @@
 //! The bytes of a pack, as `docs/pack-format.md` describes them.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use crate::block::id_order;
 use crate::cbor::Cbor;
+use crate::sorted::SortedMap;
 use crate::{Hash, ModPath};
 
 pub(crate) const MAGIC: [u8; 8] = *b"MODPACK\x1a";
@@ -16,25 +15,25 @@ pub(crate) const HEADER: u64 = 12;
 pub(crate) const TRAILER: u64 = 40;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Index<Ids = BTreeMap<CompactString, usize>> {
+pub(crate) struct Index<Ids = SortedMap<CompactString, usize>> {
     pub name: String,
     pub version: Option<String>,
     pub game: String,
     pub schema: u32,
     pub blobs: Vec<Blob>,
-    pub files: BTreeMap<ModPath, File>,
-    pub tables: BTreeMap<CompactString, Ids>,
+    pub files: SortedMap<ModPath, File>,
+    pub tables: SortedMap<CompactString, Ids>,
     pub links: usize,
     /// The code page that the mod's config gives its text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub encoding: Option<String>,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub large_tables: BTreeMap<String, Blocks>,
+    #[serde(default, skip_serializing_if = "SortedMap::is_empty")]
+    pub large_tables: SortedMap<String, Blocks>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game_file: Option<usize>,
     /// The blobs that decide how it loads, by name.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub parts: BTreeMap<String, usize>,
+    #[serde(default, skip_serializing_if = "SortedMap::is_empty")]
+    pub parts: SortedMap<String, usize>,
     /// Before format 3, these three stand in the place of `parts`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shape: Option<usize>,
@@ -42,9 +41,9 @@ pub(crate) struct Index<Ids = BTreeMap<CompactString, usize>> {
     pub base: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub depends: Vec<String>,
-    /// The files that tables were read from.
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    pub sources: BTreeSet<String>,
+    /// The files that tables were read from, sorted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<String>,
     /// Tables were also read from files that do not ship. Not stated where none of them ships.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub more_sources: bool,
@@ -54,6 +53,10 @@ impl Index {
     /// Not generic, so that it is compiled once and not in each crate that opens a pack.
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, serde::de::value::Error> {
         Self::deserialize(&mut Cbor::new(bytes))
+    }
+
+    pub(crate) fn is_source(&self, path: &str) -> bool {
+        self.sources.binary_search_by(|source| source.as_str().cmp(path)).is_ok()
     }
 
     pub(crate) fn format(&self) -> u32 {

@@ -79,6 +79,8 @@ mod shape;
 mod shared;
 #[cfg(feature = "signatures")]
 mod signature;
+#[allow(missing_docs)]
+mod sorted;
 mod stream;
 mod tables;
 mod threads;

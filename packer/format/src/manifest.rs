@@ -36,21 +36,35 @@ pub struct Manifest {
     pub parts: BTreeMap<String, Hash>,
 }
 
-impl Manifest {
-    /// Reads the contents of a `.manifest.json` file.
-    pub fn from_json(json: &[u8]) -> Result<Self, Error> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: Option<u32>,
-        }
-        let json = json.strip_prefix(b"\xef\xbb\xbf").unwrap_or(json);
+/// What is read of a manifest first, and all that a signed pack is compared with.
+#[derive(Deserialize)]
+pub(crate) struct Head {
+    format: Option<u32>,
+    pub hash: Option<String>,
+}
+
+fn damaged(error: serde_json::Error) -> Error {
+    Error::Damaged(error.to_string())
+}
+
+impl Head {
+    /// With the JSON that it is read from.
+    pub(crate) fn read(file: &[u8]) -> Result<(Self, &[u8]), Error> {
+        let json = file.strip_prefix(b"\xef\xbb\xbf").unwrap_or(file);
         if !json.trim_ascii_start().starts_with(b"{") {
             return Err(Error::WrongKind("manifest"));
         }
-        let damaged = |error: serde_json::Error| Error::Damaged(error.to_string());
-        let Versioned { format } = serde_json::from_slice(json).map_err(damaged)?;
-        readable(format.ok_or(Error::WrongKind("manifest"))?)?;
-        serde_json::from_slice(json).map_err(damaged)
+
+        let head: Self = serde_json::from_slice(json).map_err(damaged)?;
+        readable(head.format.ok_or(Error::WrongKind("manifest"))?)?;
+        Ok((head, json))
+    }
+}
+
+impl Manifest {
+    /// Reads the contents of a `.manifest.json` file.
+    pub fn from_json(json: &[u8]) -> Result<Self, Error> {
+        serde_json::from_slice(Head::read(json)?.1).map_err(damaged)
     }
 
     /// The contents of a `.manifest.json` file: sorted, one entry a line.

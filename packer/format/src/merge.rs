@@ -1,6 +1,7 @@
 //! Changing part of a record.
 
 use crate::shape::{FieldShape, Kind, Parts, TableShape};
+use crate::sorted::sort_by;
 use crate::{Fields, Value};
 
 /// In the order in which they are made.
@@ -102,7 +103,7 @@ pub fn merge(record: &mut Fields, change: &Change, table: &TableShape) -> Vec<Fa
     set_parts(record, &change.set, Parts::Fields(&table.fields), table);
 
     let mut edits = Vec::from_iter(change.edits.iter().enumerate());
-    edits.sort_by_key(|(_, (operation, ..))| *operation);
+    sort_by(&mut edits, |(_, (one, ..)), (_, (other, ..))| one.cmp(other));
     for (position, (operation, name, operand)) in edits {
         let agreed = change.agreed.iter().filter(|(field, _)| field == name).map(|(_, item)| item);
         let mut edit =

@@ -1,7 +1,6 @@
 //! What a pack says about the packs that it is loaded with.
 
-use std::collections::BTreeMap;
-
+use crate::sorted::SortedMap;
 use semver::{Version, VersionReq};
 use serde::{Deserialize, Serialize};
 
@@ -51,7 +50,7 @@ pub struct Dependency {
 }
 
 /// For each table, the numbers that rows without ids had when a pack was built.
-pub type RowRanges = BTreeMap<String, Vec<RowRange>>;
+pub type RowRanges = SortedMap<String, Vec<RowRange>>;
 
 /// The rows that one pack appends to a table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,7 +61,7 @@ pub struct RowRange {
 }
 
 /// Where the records with repeated ids stand: by table, mod, and the id in that mod's pack.
-pub type Repeats = BTreeMap<String, BTreeMap<String, BTreeMap<String, String>>>;
+pub type Repeats = SortedMap<String, SortedMap<String, SortedMap<String, String>>>;
 
 /// The error says why `range` is no range of versions.
 pub fn check_range(range: &str) -> Result<(), String> {

@@ -1,4 +1,3 @@
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -6,6 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use flate2::{Decompress, FlushDecompress};
+use foldhash::HashMap;
 use serde::de::DeserializeOwned;
 
 use crate::block::Block;
@@ -15,6 +15,7 @@ use crate::error::readable;
 use crate::layout::{Blob, HEADER, Index, MAGIC, TRAILER};
 use crate::needs::{Dependency, Needs, part};
 use crate::shape::{Shape, TableShape};
+use crate::sorted::SortedMap;
 use crate::stream::{Stream, damaged};
 use crate::{Error, FileEntry, Hash, Manifest, ModPath, TableEntry};
 
@@ -41,8 +42,8 @@ pub(crate) struct Cache {
     /// With its blob. Records are often asked for in order.
     last_block: Mutex<Option<(usize, Arc<Block>)>>,
     /// By blob. Mods look up records all over a table, and then the game reads all of it.
-    kept: Mutex<BTreeMap<usize, Arc<Block>>>,
-    pub ids: BTreeMap<String, OnceLock<Vec<String>>>,
+    kept: Mutex<HashMap<usize, Arc<Block>>>,
+    pub ids: SortedMap<String, OnceLock<Vec<String>>>,
 }
 
 impl Cache {
@@ -50,7 +51,7 @@ impl Cache {
         self.last_block.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn kept(&self) -> MutexGuard<'_, BTreeMap<usize, Arc<Block>>> {
+    pub(crate) fn kept(&self) -> MutexGuard<'_, HashMap<usize, Arc<Block>>> {
         self.kept.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -178,6 +179,10 @@ impl<R: Read + Seek> Pack<R> {
 
     /// The manifest of this release, equal to the one that was written beside the pack.
     pub fn manifest(&self) -> Manifest {
+        self.entries().to_manifest()
+    }
+
+    pub(crate) fn entries(&self) -> Entries<'_> {
         let Index { name, version, game, schema, blobs, files, tables, .. } = &*self.index;
         let large_tables = self.index.large_tables.iter().map(|(name, table)| {
             let hashes = table.blocks.iter().map(|(_, blob)| blobs[*blob].hash);
@@ -212,7 +217,6 @@ impl<R: Read + Seek> Pack<R> {
                 .map(|(name, blob)| (&**name, blobs[*blob].hash))
                 .collect(),
         }
-        .to_manifest()
     }
 
     /// Reads every byte of the pack and checks it against its hash.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use minisign_verify::Signature;
 
 use crate::files::{DISK, Disk, Files, Opener};
+use crate::manifest::Head;
 use crate::{Error, Layer, Layers, Manifest};
 
 /// The key that a release's signatures are checked with.
@@ -29,7 +30,12 @@ impl PublicKey {
     }
 
     /// Checks that `content`, which was read from `file`, is signed with this key.
-    pub(crate) fn check(&self, files: &dyn Files, file: &Path, mut content: impl Read) -> Result<(), Error> {
+    pub(crate) fn check(
+        &self,
+        files: &dyn Files,
+        file: &Path,
+        mut content: impl Read,
+    ) -> Result<(), Error> {
         /// minisign's own limit for a signature is below this.
         const LARGEST: u64 = 16 << 10;
         let path = Self::signature_of(file);
@@ -68,10 +74,10 @@ impl PublicKey {
 
     /// Reads a `.manifest.json` file, if it is signed with this key.
     pub fn read_manifest(&self, file: impl AsRef<Path>) -> Result<Manifest, Error> {
-        self.read_manifest_in(&Disk, file.as_ref())
+        Manifest::from_json(&self.signed_json(&Disk, file.as_ref())?)
     }
 
-    fn read_manifest_in(&self, files: &dyn Files, file: &Path) -> Result<Manifest, Error> {
+    fn signed_json(&self, files: &dyn Files, file: &Path) -> Result<Vec<u8>, Error> {
         let mut json = Vec::new();
         match files.open(file) {
             Err(error) if error.kind() == ErrorKind::NotFound => {
@@ -82,12 +88,13 @@ impl PublicKey {
         };
 
         self.check(files, file, &*json)?;
-        Manifest::from_json(&json)
+        Ok(json)
     }
 
+    /// The release's hash covers every record, file and part.
     fn check_pack(&self, files: &dyn Files, layer: &Layer, path: &Path) -> Result<(), Error> {
-        let signed = self.read_manifest_in(files, &path.with_extension("manifest.json"))?;
-        if signed == layer.pack.manifest() {
+        let signed = self.signed_json(files, &path.with_extension("manifest.json"))?;
+        if Head::read(&signed)?.0.hash == Some(layer.pack.entries().hash().to_string()) {
             return Ok(());
         }
         Err(Error::Signature(format!("`{}` is not the release that was signed", path.display())))
@@ -103,7 +110,12 @@ impl Opener<'_> {
     }
 
     /// As [`Layers::add_signed_mod`].
-    pub fn add_signed_mod(self, layers: &mut Layers, path: &Path, key: &PublicKey) -> Result<(), Error> {
+    pub fn add_signed_mod(
+        self,
+        layers: &mut Layers,
+        path: &Path,
+        key: &PublicKey,
+    ) -> Result<(), Error> {
         let layer = self.open_mod(path)?;
         key.check_pack(self.0, &layer, path)?;
         layers.add(layer)

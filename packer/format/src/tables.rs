@@ -11,16 +11,14 @@ use crate::cbor::Cbor;
 use crate::layout::Blocks;
 use crate::pack::MAX_UNCHECKED;
 use crate::shared::Shared;
+use crate::sorted::distinct;
 use crate::{Error, Pack};
 
 impl<R: Read + Seek> Pack<R> {
     /// The name of every table, sorted.
     pub fn tables(&self) -> impl Iterator<Item = &str> {
         let small = self.index.tables.keys().map(CompactString::as_str);
-        let mut names: Vec<_> =
-            small.chain(self.index.large_tables.keys().map(String::as_str)).collect();
-        names.sort_unstable();
-        names.into_iter()
+        distinct(small.chain(self.index.large_tables.keys().map(String::as_str))).into_iter()
     }
 
     /// How many records `table` has, if it exists.

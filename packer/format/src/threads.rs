@@ -26,7 +26,7 @@ pub(crate) fn in_order<Job: Send, Done: Send>(
 ) {
     // To ask the system takes longer than most mods do to load.
     static CORES: OnceLock<usize> = OnceLock::new();
-    if threads < 2 {
+    if threads < 2 || cfg!(target_family = "wasm") {
         return jobs.into_iter().map(work).for_each(take);
     }
     let cores = *CORES.get_or_init(|| thread::available_parallelism().map_or(1, NonZero::get));

@@ -5,6 +5,7 @@ use compact_str::CompactString;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::block::id_order;
+use crate::sorted::sort_by;
 
 /// Any value in a record, for a reader that has no struct for it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -232,7 +233,7 @@ impl Fields {
     pub(crate) fn of(mut fields: Vec<(CompactString, Value)>) -> Self {
         if !fields.is_sorted_by(|a, b| a.0 < b.0) {
             fields.reverse();
-            fields.sort_by(|a, b| a.0.cmp(&b.0));
+            sort_by(&mut fields, |a, b| a.0.cmp(&b.0));
             fields.dedup_by(|a, b| a.0 == b.0);
         }
         Self(fields)

@@ -18,7 +18,8 @@ pub(super) fn read(context: &Context, changes: &mut Changes) -> Vec<Finished> {
     let (sprites, mut finished) = (context.sprites, Vec::new());
     let is_for_old_game = is_for_old_game(context);
     if context.schema.is_of_atlases(FRAMES) {
-        let records = sprites.frames.iter().map(|it| (it.id(), &*it.source, frame(it, !is_for_old_game)));
+        let records =
+            sprites.frames.iter().map(|it| (it.id(), &*it.source, frame(it, !is_for_old_game)));
         let mut frames = table(&context.schema.tables[FRAMES], records, context, changes);
         if is_for_old_game {
             report_lost_animations(context, &mut frames.reading.findings);

@@ -63,7 +63,9 @@ impl Shaper<'_> {
         for field in self.types.within(table.fields.values()) {
             if let Type::Named(position) = field.ty {
                 let name = self.types.0.keys()[position].clone();
-                named.entry(name).or_insert_with(|| self.field(&self.types.0[position]));
+                if !named.contains_key(&name) {
+                    named.insert(name, self.field(&self.types.0[position]));
+                }
             }
         }
         let fields = self.fields(&table.fields);

@@ -31,7 +31,8 @@ pub(super) fn json(summary: &Summary) -> Vec<Export> {
         for (position, (page, frames)) in pages.into_iter().enumerate() {
             let size = summary.file(page).and_then(|file| file.facts.content.size());
             let size = size.map(|(w, h)| json!({ "w": w, "h": h }));
-            let mut meta = json!({ "image": file_name(page), "format": "RGBA8888", "size": size, "scale": 1 });
+            let mut meta =
+                json!({ "image": file_name(page), "format": "RGBA8888", "size": size, "scale": 1 });
 
             let mut texture = meta.clone();
             texture["frames"] = frames.iter().map(|it| frame(it)).collect();
@@ -87,7 +88,8 @@ fn animations_by_page(summary: &Summary) -> HashMap<&str, Map<String, Value>> {
     let mut by_page = HashMap::<_, Map<_, _>>::new();
     for animation in &summary.sprites.animations {
         // The file's first frame stands before the numbered ones too.
-        let frames = &summary.sprites.frames_of(&animation.source)[1..][animation.tag.frames.clone()];
+        let frames =
+            &summary.sprites.frames_of(&animation.source)[1..][animation.tag.frames.clone()];
         if let [first, rest @ ..] = frames
             && rest.iter().all(|frame| frame.page == first.page)
         {

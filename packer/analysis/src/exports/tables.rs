@@ -29,7 +29,8 @@ pub(super) fn json(summary: &Summary, model: &Model) -> Result<Vec<Export>, Erro
     };
 
     let below = summary.layers_below().to_vec();
-    let with_own = stack([&below[..], &[sketch.layer(summary.files_of_layer())?]].concat(), schema)?;
+    let with_own =
+        stack([&below[..], &[sketch.layer(summary.files_of_layer())?]].concat(), schema)?;
     let source = Versions { below: stack(below, schema)?, with_own };
     let languages = source.with_own.languages().map(|code| Ok((code, source.translated(code)?)));
     let languages = languages.collect::<Result<Vec<_>, Error>>()?;
@@ -56,14 +57,16 @@ pub(super) fn json(summary: &Summary, model: &Model) -> Result<Vec<Export>, Erro
 
             let differing = difference(so_far, records(&translated.with_own, name)?);
             if !differing.is_empty() {
-                exports.push((format!("{folder}/lang/{code}/{name}.json"), text(&differing, table)));
+                exports
+                    .push((format!("{folder}/lang/{code}/{name}.json"), text(&differing, table)));
             }
         }
         Ok(exports)
     };
 
     let tables = Vec::from_iter(schema.tables.values()).into_par_iter().map(of_table);
-    let mut exports = Vec::from_iter(tables.collect::<Result<Vec<_>, Error>>()?.into_iter().flatten());
+    let mut exports =
+        Vec::from_iter(tables.collect::<Result<Vec<_>, Error>>()?.into_iter().flatten());
     if is_game {
         let export = |(name, json)| (format!("{folder}/{name}.schema.json"), format!("{json:#}\n"));
         exports.extend(table_schemas(schema).into_iter().map(export));

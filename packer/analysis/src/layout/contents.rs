@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use modpacker_core::schema::Table;
 use modpacker_core::{StoredRecord, encode_block, encode_block_of_maps};
-use modpacker_format::internal::{self, Blob, BlockLists, Entries, Extras, Links, Writer};
+use modpacker_format::internal::{
+    self, Blob, BlockLists, Entries, Extras, Links, SortedMap, Writer,
+};
 use modpacker_format::{Hash, Manifest, TableEntry};
 use rayon::prelude::*;
 
@@ -65,10 +67,10 @@ fn entries<'a>(summary: &'a Summary, files: &'a [Shipped]) -> Entries<'a> {
         game: summary.schema().map_or("", |schema| schema.name),
         schema: summary.schema().map_or(0, |schema| schema.settings.version),
         files: files.iter().map(entry).collect(),
-        records: BTreeMap::new(),
-        large_tables: BTreeMap::new(),
+        records: SortedMap::new(),
+        large_tables: SortedMap::new(),
         game_file: game_file(summary).map(|text| Hash::of(text.as_bytes())),
-        parts: BTreeMap::new(),
+        parts: SortedMap::new(),
     }
 }
 
@@ -117,7 +119,8 @@ impl<'a> Contents<'a> {
 
         let of_records = || {
             let hashes = |table: &'static str| (table, hashes(analysis.packed(table)));
-            entries.records = small.into_par_iter().map(hashes).collect();
+            entries.records =
+                small.into_par_iter().map(hashes).collect::<Vec<_>>().into_iter().collect();
 
             let blocks = |(table, _): &(&Table, _)| {
                 let earlier = earlier.blocks(table.name);

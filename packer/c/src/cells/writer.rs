@@ -13,7 +13,7 @@
 
 use std::ops::Range;
 
-use modpacker_format::internal::{FieldShape, FieldShapes, Kind, TableShape};
+use modpacker_format::internal::{FieldShape, FieldShapes, Kind, TableShape, sort_by};
 use modpacker_format::{Error, Fields, Value};
 
 #[repr(u8)]
@@ -145,7 +145,7 @@ impl<'s> Writer<'s> {
             return out;
         }
 
-        records.sort_by_key(|(order, _)| *order);
+        sort_by(&mut records, |(one, _), (other, _)| one.cmp(other));
         let (kinds, contents) = (out.kinds.clone(), out.contents.clone());
         out.kinds.truncate(1);
         out.contents.truncate(1);
@@ -157,7 +157,12 @@ impl<'s> Writer<'s> {
     }
 
     /// The field `tag` is left out, since its union has told it.
-    fn fields(&mut self, fields: Both<'s, FieldShapes>, value: &Value, tag: Option<&str>) -> Outcome {
+    fn fields(
+        &mut self,
+        fields: Both<'s, FieldShapes>,
+        value: &Value,
+        tag: Option<&str>,
+    ) -> Outcome {
         let [expected, given] = fields;
         let values = value.as_map().ok_or(OTHER_TYPE)?;
 
@@ -232,11 +237,18 @@ impl<'s> Writer<'s> {
         Ok(())
     }
 
-    fn map(&mut self, of_key: &FieldShape, of_value: Both<'s, FieldShape>, map: &Fields) -> Outcome {
+    fn map(
+        &mut self,
+        of_key: &FieldShape,
+        of_value: Both<'s, FieldShape>,
+        map: &Fields,
+    ) -> Outcome {
         let has_numbers = matches!(of_key.ty, Kind::Int | Kind::RefToNumbers);
         let mut entries = Vec::from_iter(map.iter());
         if has_numbers {
-            entries.sort_by_key(|(key, _)| number_order(key));
+            sort_by(&mut entries, |(one, _), (other, _)| {
+                number_order(one).cmp(&number_order(other))
+            });
         }
 
         self.out.count(entries.len());
@@ -275,7 +287,8 @@ impl<'s> Writer<'s> {
         let as_null = given.of.iter().position(|it| it.nullable && *value == Value::Null);
         let position = as_null.or_else(|| {
             let narrowed = table.narrow(given, value)?;
-            let allows = |it| table.alternatives(it).into_iter().any(|it| std::ptr::eq(it, narrowed));
+            let allows =
+                |it| table.alternatives(it).into_iter().any(|it| std::ptr::eq(it, narrowed));
             given.of.iter().position(allows)
         });
 

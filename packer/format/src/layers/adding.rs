@@ -1,11 +1,12 @@
 //! Lays a mod on the others, or says in a player's words why it cannot be.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::layer::Prepared;
 use super::{Layer, Layers, State};
+use foldhash::HashMap;
+
 use crate::Error;
 use crate::files::{DISK, Opener};
 use crate::merged::{Applied, Fault, FaultKind, Given, Merged};
@@ -44,9 +45,10 @@ impl Opener<'_> {
 impl Layers {
     /// `shape` takes the place of the pack's own.
     pub(crate) fn new(game: Layer, shape: Option<Arc<Shape>>) -> Result<Self, Error> {
-        let positions = BTreeMap::from([(game.name().to_owned(), 0)]);
-        let (packs, files) = (vec![game.clone()], BTreeMap::new());
-        let mut state = State { packs, positions, files, merged: None, language: None, shape: OnceLock::new() };
+        let positions = HashMap::from_iter([(game.name().to_owned(), 0)]);
+        let (packs, files) = (vec![game.clone()], HashMap::default());
+        let mut state =
+            State { packs, positions, files, merged: None, language: None, shape: OnceLock::new() };
 
         // A mod by itself has the records that it adds.
         if game.needs.changes {

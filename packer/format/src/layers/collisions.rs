@@ -1,11 +1,13 @@
 //! Where one mod undoes what another has done.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::Layers;
+use foldhash::{HashMap, HashSet};
+
 use crate::Error;
 use crate::merged::Overwrite;
+use crate::sorted::SortedMap;
 
 /// A field, a record or a file that mods disagree about.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,20 +41,18 @@ impl Layers {
     /// It is no collision to change the game, to agree, or to change a mod that one depends on.
     pub fn collisions(&self) -> Result<Vec<Collision>, Error> {
         let (packs, below) = (self.packs(), self.dependencies());
-        let mut givers = BTreeMap::<_, Vec<_>>::new();
+        let mut givers = HashMap::<_, Vec<_>>::default();
         for (position, layer) in packs.iter().enumerate().skip(1) {
             let index = &layer.pack.index;
             // Each mod's tables stand in files of the same names, which no game reads.
-            for (path, file) in
-                index.files.iter().filter(|(it, _)| !index.sources.contains(it.as_str()))
-            {
+            for (path, file) in index.files.iter().filter(|(it, _)| !index.is_source(it)) {
                 let hash = file.source.unwrap_or(index.blobs[file.blob].hash);
                 givers.entry(path).or_default().push((position, hash));
             }
         }
 
         let mut collisions = Vec::new();
-        for (path, givers) in givers {
+        for (path, givers) in SortedMap::from_iter(givers) {
             let is_lost = |(at, (pack, hash)): (usize, &(usize, _))| {
                 *hash != givers[givers.len() - 1].1
                     && !givers[at + 1..].iter().any(|(later, _)| below[*later].contains(pack))
@@ -77,11 +77,11 @@ impl Layers {
     }
 
     /// For each pack, the positions of those that it depends on, directly or not.
-    fn dependencies(&self) -> Vec<BTreeSet<usize>> {
-        let mut all = Vec::<BTreeSet<usize>>::new();
+    fn dependencies(&self) -> Vec<HashSet<usize>> {
+        let mut all = Vec::<HashSet<usize>>::new();
         for layer in self.packs() {
             let direct = layer.needs.depends.iter().filter_map(|it| self.0.positions.get(&it.name));
-            let mut below = BTreeSet::new();
+            let mut below = HashSet::default();
             for (position, further) in direct.filter_map(|at| Some((*at, all.get(*at)?))) {
                 below.extend(further);
                 below.insert(position);

@@ -3,23 +3,19 @@
 use serde::Deserialize;
 
 use super::Layers;
-use crate::Error;
+use crate::cbor::Cbor;
+use crate::record_writer::encode;
 use crate::shape::{ANIMATIONS, FRAMES, TableShape};
-
-/// What generated code states of a table besides its shape.
-#[derive(Deserialize)]
-struct Constants {
-    #[serde(default)]
-    ids: Vec<String>,
-}
+use crate::{Error, Value};
 
 impl Layers {
     /// Reads what generated code expects of `table` from its JSON, and refuses packs that do not
     /// fit that. `None` if there is nothing to read.
     pub(crate) fn expect(&self, table: &str, json: &str) -> Result<Option<TableShape>, Error> {
-        let unreadable = |error: serde_json::Error| Error::Shape(error.to_string());
-        let mut expected: TableShape = serde_json::from_str(json).map_err(unreadable)?;
-        let Constants { ids } = serde_json::from_str(json).map_err(unreadable)?;
+        // By way of CBOR, so that only one reader of shapes is compiled.
+        let stated: Value = serde_json::from_slice(json.as_bytes()).map_err(unreadable)?;
+        let mut expected =
+            TableShape::deserialize(&mut Cbor::new(&encode(&stated))).map_err(unreadable)?;
         expected.spell_out_lists();
 
         let shape = self.shape_in_use()?;
@@ -32,8 +28,10 @@ impl Layers {
             return Err(self.misfit(&format!("it has no table `{table}`")));
         };
 
-        for id in ids {
-            if !self.contains(table, &id)? {
+        // Those that the code has constants for.
+        let ids = stated.get("ids").and_then(Value::as_list).unwrap_or_default();
+        for id in ids.iter().filter_map(Value::as_str) {
+            if !self.contains(table, id)? {
                 return Err(self.misfit(&format!("it has no record `{id}` in `{table}`")));
             }
         }
@@ -60,4 +58,8 @@ impl Layers {
             self.packs()[0].name()
         ))
     }
+}
+
+fn unreadable(error: impl ToString) -> Error {
+    Error::Shape(error.to_string())
 }

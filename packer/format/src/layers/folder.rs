@@ -1,7 +1,6 @@
 //! Loads many mods, in an order that follows what they need.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +8,7 @@ use super::{Layer, Layers};
 use crate::files::{DISK, Opener};
 use crate::graph::order;
 use crate::needs::version_order;
+use crate::sorted::{SortedMap, distinct, sort_by};
 use crate::{Error, threads};
 
 /// A mod that is not loaded.
@@ -73,11 +73,11 @@ impl Opener<'_> {
             paths => paths?,
         };
         paths.retain(|path| is_pack_name(path));
-        paths.sort();
+        sort_by(&mut paths, Ord::cmp);
 
         let (mut mods, mut left_out) = self.open_all(paths);
         mods.retain(|(_, layer)| layer.name() != layers.packs()[0].name());
-        mods.sort_by(|(_, a), (_, b)| folder_order(a, b));
+        sort_by(&mut mods, |(_, a), (_, b)| folder_order(a, b));
         left_out.extend(layers.add_all(mods));
         Ok(left_out)
     }
@@ -119,9 +119,9 @@ pub fn is_pack_name(path: &Path) -> bool {
 
 /// The positions of `mods`, in the order to load them. In a circle, a wish to come later gives way.
 pub fn load_order(mods: &[&Layer]) -> Vec<usize> {
-    let mut positions = BTreeMap::<_, Vec<_>>::new();
+    let mut positions = SortedMap::<_, Vec<_>>::new();
     for (position, layer) in mods.iter().enumerate() {
-        positions.entry(layer.name()).or_default().push(position);
+        positions.get_or_default(layer.name()).push(position);
     }
 
     // For each mod, those before it, each with whether it cannot do without that one.
@@ -129,11 +129,9 @@ pub fn load_order(mods: &[&Layer]) -> Vec<usize> {
         let depends = needs.depends.iter().map(|it| (&it.name, !it.optional));
         let all = depends.chain(needs.load_after.iter().map(|name| (name, false)));
         let named = all.filter_map(|(name, is_needed)| Some((positions.get(&**name)?, is_needed)));
-        let mut all = Vec::from_iter(
+        distinct(
             named.flat_map(|(others, is_needed)| others.iter().map(move |it| (*it, is_needed))),
-        );
-        all.sort_unstable();
-        all
+        )
     }));
 
     loop {

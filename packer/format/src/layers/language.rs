@@ -1,13 +1,13 @@
 //! The language that records are read in.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Layer, Layers};
-use crate::language::{Dictionary, LanguagePart, fallbacks, normal_language};
+use crate::language::{Dictionary, StoredLanguage, fallbacks, normal_language};
 use crate::merged::Merged;
 use crate::needs::part;
 use crate::shape::Shape;
+use crate::sorted::distinct;
 use crate::{Error, Fields};
 
 #[derive(Clone)]
@@ -18,7 +18,7 @@ pub(crate) struct Language {
 }
 
 /// What one layer has of a language: each part, with its rank among the fallbacks.
-pub(super) type Parts = Vec<(usize, LanguagePart)>;
+pub(super) type Parts = Vec<(usize, StoredLanguage)>;
 
 impl Language {
     pub(super) fn read(&self, layer: &Layer) -> Result<Parts, Error> {
@@ -37,7 +37,7 @@ impl Layers {
     /// The code of each language that the game or a mod has translations for, sorted.
     pub fn languages(&self) -> impl Iterator<Item = &str> {
         let parts = self.packs().iter().flat_map(|layer| layer.pack.index.parts.keys());
-        BTreeSet::from_iter(parts.filter_map(|name| name.strip_prefix(part::LANGUAGE))).into_iter()
+        distinct(parts.filter_map(|name| name.strip_prefix(part::LANGUAGE))).into_iter()
     }
 
     /// The language that has been set, if any.

@@ -8,12 +8,12 @@ mod language;
 mod layer;
 mod sprites;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 pub use self::adding::{Refusal, cause};
@@ -30,6 +30,7 @@ use crate::merged::{Key, Merged};
 use crate::record_writer::RecordWriter;
 use crate::shape::Shape;
 use crate::shared::Shared;
+use crate::sorted::distinct;
 use crate::stream::Stream;
 use crate::tables::{misfit, no_record};
 use crate::{Error, Fields, ModPath, Pack, Value};
@@ -45,8 +46,8 @@ pub struct Layers(pub(crate) Arc<State>);
 pub(crate) struct State {
     packs: Vec<Layer>,
     /// The position of each pack by its name, and of the last mod that has a file by its path.
-    positions: BTreeMap<String, usize>,
-    files: BTreeMap<ModPath, usize>,
+    positions: HashMap<String, usize>,
+    files: HashMap<ModPath, usize>,
     /// `None` until there is a mod, so that a game without one reads nothing more.
     pub merged: Option<Merged>,
     pub language: Option<Language>,
@@ -86,12 +87,12 @@ impl Layers {
     /// The name of every table, sorted.
     pub fn tables(&self) -> impl Iterator<Item = &str> {
         let of_mods = self.0.merged.iter().flat_map(Merged::changed_tables);
-        BTreeSet::from_iter(self.0.packs[0].pack.tables().chain(of_mods)).into_iter()
+        distinct(self.0.packs[0].pack.tables().chain(of_mods)).into_iter()
     }
 
     /// The path of every file, sorted.
     pub fn paths(&self) -> impl Iterator<Item = &ModPath> {
-        BTreeSet::from_iter(self.0.packs[0].pack.paths().chain(self.0.files.keys())).into_iter()
+        distinct(self.0.packs[0].pack.paths().chain(self.0.files.keys())).into_iter()
     }
 
     /// The pack that has the records of `table` which no mod has reached, if there is one.

@@ -1,9 +1,9 @@
 //! Makes the changes of one mod, in such a way that they can be taken back.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use compact_str::CompactString;
+use foldhash::HashMap;
 
 use super::checks::{Fault, FaultKind};
 use super::rows::Moves;
@@ -13,6 +13,7 @@ use crate::merge::{Failure, merge};
 use crate::needs::{Repeats, RowRanges};
 use crate::record_change::{Changes, Intent, RecordChange};
 use crate::shape::{Shape, TableShape, may_repeat, present_table};
+use crate::sorted::distinct;
 use crate::{Error, Fields};
 
 /// What a mod's pack gives.
@@ -129,8 +130,8 @@ impl Merged {
         applied: &mut Applied,
     ) -> Result<Vec<(Key, RecordChange, Option<Fields>)>, Error> {
         let count = changes.iter().map(|(_, records)| records.len()).sum();
-        let (mut all, mut moved) = (Vec::with_capacity(count), BTreeMap::new());
-        let (mut repeats, mut originals) = (BTreeMap::new(), originals.into_iter());
+        let (mut all, mut moved) = (Vec::with_capacity(count), HashMap::default());
+        let (mut repeats, mut originals) = (HashMap::default(), originals.into_iter());
         for (written, records) in changes {
             let records = records.into_iter().map(|(id, it)| (id, it, originals.next().flatten()));
             let Some((name, table)) = present_table(shape, &written).filter(|(_, it)| !it.closed)
@@ -248,12 +249,10 @@ impl Merged {
         applied: &mut Applied,
     ) {
         let old = if step.starts_anew { None } else { old };
-        let mut fields = match old {
+        let fields = distinct(match old {
             Some(_) => Vec::from_iter(step.given.change.fields().map(CompactString::from)),
             None => table.fields.keys().map(CompactString::from).collect(),
-        };
-        fields.sort_unstable();
-        fields.dedup();
+        });
 
         let mut record = changed(old, &key, &step, table, &mut applied.faults);
         for (name, field) in fields.iter().filter_map(|name| table.fields.get_key_value(&**name)) {

@@ -1,12 +1,11 @@
 //! Whether the records that a mod has reached are still what the game file promises.
 
-use std::collections::BTreeMap;
-
 use super::apply::Applied;
 use super::family::explore;
 use super::index::Subject;
 use super::{Key, Merged, Presence, Step};
 use crate::shape::{FRAMES, FieldShape, FlawKind, Kind, TableShape};
+use crate::sorted::SortedMap;
 use crate::{Error, Fields, Value};
 
 /// What is wrong with a record after a mod's changes.
@@ -89,7 +88,7 @@ impl Merged {
     ) -> Result<(), Error> {
         let (shape, faults) = (self.shape.clone(), &mut applied.faults);
         // By table and field, the records in which an `acyclic` one has changed.
-        let mut acyclic = BTreeMap::<_, Vec<_>>::new();
+        let mut acyclic = SortedMap::<_, Vec<_>>::new();
         for (key, names) in &applied.changed {
             let Some(record) = self.entry(key).and_then(|it| it.record.clone()) else { continue };
             let table = &shape[&*key.table];
@@ -108,7 +107,7 @@ impl Merged {
                     faults.push(fault.with(self.other_changer(key, name)));
                 }
                 if self.check_names(key, table, (name, field), value, has_file, faults)? {
-                    acyclic.entry((&*key.table, name.as_str())).or_default().push(key.clone());
+                    acyclic.get_or_default((&*key.table, name.as_str())).push(key.clone());
                 }
                 if field.unique && *value != Value::Null {
                     self.check_unique(key, name, value, faults)?;
@@ -270,7 +269,7 @@ impl Merged {
     /// together and are right. Across tables, all fields count as one.
     fn check_circles(
         &self,
-        changed: &BTreeMap<(&str, &str), Vec<Key>>,
+        changed: &SortedMap<(&str, &str), Vec<Key>>,
         faults: &mut Vec<Fault>,
     ) -> Result<(), Error> {
         for (&(_, field), keys) in changed {

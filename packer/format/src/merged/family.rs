@@ -1,16 +1,18 @@
 //! Parents and children. A change to a record is made again for each of its descendants.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use super::apply::{Applied, changed};
 use super::checks::{Fault, FaultKind};
 use super::{Key, Merged, Presence, Step};
+use foldhash::{HashMap, HashSet};
+
 use crate::graph::order;
 use crate::merge::inherit;
 use crate::needs::part;
 use crate::record_change::RecordChange;
 use crate::shape::TableShape;
+use crate::sorted::SortedMap;
 use crate::{Error, Fields, Value};
 
 /// Of the values in the records that one mod has worked out again.
@@ -20,16 +22,16 @@ const MAX_INHERITED: usize = 40_000_000;
 pub(super) struct Family {
     of_game: Arc<OnceLock<Sources>>,
     /// Those that a mod has given a parent. One may have another by now.
-    children: BTreeMap<Key, Vec<Key>>,
+    children: HashMap<Key, Vec<Key>>,
     /// What records hand on to their children: all that they have, but for their defaults.
-    values: BTreeMap<Key, Arc<Fields>>,
+    values: HashMap<Key, Arc<Fields>>,
 }
 
 /// How the game's own records are written, where their finished fields do not tell.
 #[derive(Default)]
 struct Sources {
-    records: BTreeMap<Key, Step>,
-    children: BTreeMap<Key, Vec<Key>>,
+    records: SortedMap<Key, Step>,
+    children: HashMap<Key, Vec<Key>>,
 }
 
 fn keys(parents: &[(String, String)]) -> impl Iterator<Item = Key> {
@@ -57,7 +59,7 @@ pub(super) fn explore(
     starts: impl IntoIterator<Item = Key>,
     mut next: impl FnMut(&Key) -> Result<Vec<Key>, Error>,
 ) -> Result<Explored, Error> {
-    let (mut keys, mut positions) = (Vec::new(), BTreeMap::new());
+    let (mut keys, mut positions) = (Vec::new(), HashMap::default());
     let mut position = |key: Key, keys: &mut Vec<Key>| {
         *positions.entry(key).or_insert_with_key(|key: &Key| {
             keys.push(key.clone());
@@ -85,7 +87,7 @@ impl Merged {
             return Ok(sources);
         }
 
-        let mut tables = BTreeMap::<String, BTreeMap<String, Value>>::new();
+        let mut tables = SortedMap::<String, SortedMap<String, Value>>::new();
         if let Some(game) = &self.game {
             tables = game.clone().part(part::PARENTS)?;
         }
@@ -126,8 +128,7 @@ impl Merged {
     /// The templates of `table`, and the records that have a name beside their id: each name with
     /// what it stands for.
     pub fn parent_names(&self, table: &str) -> Result<Vec<(&str, &str)>, Error> {
-        let of_game = self.sources()?.records.range(Key::new(table, "")..);
-        let of_game = of_game.take_while(|(key, _)| *key.table == *table);
+        let of_game = self.sources()?.records.iter().filter(|(key, _)| *key.table == *table);
         let entries = self.entries.get(table).into_iter().flatten();
         let of_mods = entries.flat_map(|(id, entry)| entry.steps.iter().map(move |it| (id, it)));
 
@@ -155,7 +156,7 @@ impl Merged {
     /// Finishes the records that have got a step, and their descendants.
     pub(super) fn work_out_families(&mut self, applied: &mut Applied) -> Result<(), Error> {
         let (shape, changed_keys) = (self.shape.clone(), std::mem::take(&mut applied.pending));
-        let mut children = BTreeSet::new();
+        let mut children = HashSet::default();
         let Explored { keys: mut reached, circles } =
             explore(changed_keys.iter().cloned(), |key| {
                 self.children(key).inspect(|found| children.extend(found.iter().cloned()))
@@ -171,12 +172,12 @@ impl Merged {
         }
 
         // Where nothing above a record has changed, its new step is all that is left to make.
-        let mut unchanged = BTreeMap::new();
+        let mut unchanged = HashMap::default();
         for key in &reached {
             let (value, step) = (self.family.values.remove(key), self.steps(key).last());
             let goes_on = step.is_some_and(|it| !it.starts_anew && it.given.parents.is_empty());
             if goes_on && !children.contains(key) {
-                unchanged.extend(value.map(|value| (key, value)));
+                unchanged.extend(value.map(|value| (key.clone(), value)));
             }
         }
 

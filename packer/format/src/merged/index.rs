@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::{Key, Merged};
 use crate::shape::{Shape, TableShape};
+use crate::sorted::distinct;
 use crate::{Error, Fields, Value};
 
 #[derive(Clone, PartialEq)]
@@ -77,10 +78,7 @@ impl Merged {
             self.indexes.push(self.new_index(subject)?);
         }
         let index = self.indexes.iter().find(|index| index.subject == *subject);
-        let mut listed =
-            Vec::from_iter(index.and_then(|it| it.holders.get(value)).into_iter().flatten());
-        listed.sort_unstable();
-        listed.dedup();
+        let listed = distinct(index.and_then(|it| it.holders.get(value)).into_iter().flatten());
 
         let mut holders = Vec::new();
         for key in listed {

@@ -9,7 +9,7 @@ mod rows;
 mod update;
 mod writes;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use compact_str::CompactString;
@@ -26,6 +26,7 @@ use crate::needs::part;
 use crate::record_change::{Intent, RecordChange};
 use crate::shape::{Shape, TableShape};
 use crate::shared::Shared;
+use crate::sorted::{SortedMap, distinct};
 use crate::{Error, Fields, Pack, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,7 +64,7 @@ pub struct Merged {
     /// `None` where the first pack holds only changes itself.
     game: Option<Pack<Shared>>,
     shape: Arc<Shape>,
-    known: Arc<BTreeMap<String, BTreeSet<String>>>,
+    known: Arc<SortedMap<String, Vec<String>>>,
     /// The names of the packs, in load order.
     packs: Vec<String>,
     entries: HashMap<Arc<str>, BTreeMap<CompactString, Entry>>,
@@ -105,9 +106,11 @@ impl Merged {
     }
 
     pub(crate) fn of_game(mut game: Pack<Shared>, shape: Arc<Shape>) -> Result<Self, Error> {
-        let known = Arc::new(game.part(part::KNOWN)?);
+        let mut known: SortedMap<_, Vec<_>> = game.part(part::KNOWN)?;
+        known.values_mut().for_each(|ids| *ids = distinct(std::mem::take(ids)));
+
         let packs = vec![game.name().into()];
-        Ok(Self { known, packs, game: Some(game), ..Self::empty(shape) })
+        Ok(Self { known: known.into(), packs, game: Some(game), ..Self::empty(shape) })
     }
 
     pub fn shape(&self) -> &Arc<Shape> {
@@ -118,8 +121,8 @@ impl Merged {
         self.shape = shape;
     }
 
-    /// By table, the ids that the game's code defines.
-    pub fn known(&self) -> &BTreeMap<String, BTreeSet<String>> {
+    /// By table, the ids that the game's code defines, sorted.
+    pub fn known(&self) -> &SortedMap<String, Vec<String>> {
         &self.known
     }
 
@@ -174,9 +177,10 @@ impl Merged {
 
     /// Whether a reference can name it.
     fn exists(&self, table: &str, id: &str) -> Result<bool, Error> {
+        let is_among = |ids: &[String]| ids.binary_search_by(|it| it.as_str().cmp(id)).is_ok();
         match self.changed(table, id) {
             Some(record) => Ok(record.is_some()),
-            None if self.known.get(table).is_some_and(|ids| ids.contains(id)) => Ok(true),
+            None if self.known.get(table).is_some_and(|ids| is_among(ids)) => Ok(true),
             None => self.is_in_game(table, id),
         }
     }
@@ -208,7 +212,7 @@ impl Merged {
     /// Sorted.
     pub fn changed_tables(&self) -> impl Iterator<Item = &str> {
         let tables = self.entries.iter().filter(|(_, entries)| !entries.is_empty());
-        BTreeSet::from_iter(tables.map(|(name, _)| &**name)).into_iter()
+        distinct(tables.map(|(name, _)| &**name)).into_iter()
     }
 
     pub fn record(&self, key: &Key) -> Result<Option<Fields>, Error> {

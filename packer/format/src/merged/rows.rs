@@ -1,16 +1,17 @@
 //! The ids that a mod's records get when it is loaded, where its author did not choose them.
 
-use std::collections::BTreeMap;
-
 use super::{Key, Merged, Presence};
+use foldhash::HashMap;
+
 use crate::Error;
 use crate::needs::{Repeats, RowRange, RowRanges};
 use crate::shape::present_table;
+use crate::sorted::SortedMap;
 
 #[derive(Clone, Default)]
 pub(super) struct Rows {
     /// For each table that a mod has appended to, the game's highest number.
-    last_of_game: BTreeMap<String, u64>,
+    last_of_game: SortedMap<String, u64>,
     appended: RowRanges,
     repeats: Repeats,
 }
@@ -18,8 +19,8 @@ pub(super) struct Rows {
 /// By table: where records stood when a mod was built, and where they stand now.
 #[derive(Default)]
 pub(super) struct Moves {
-    rows: BTreeMap<String, Vec<(RowRange, Option<RowRange>)>>,
-    repeats: BTreeMap<String, BTreeMap<String, String>>,
+    rows: SortedMap<String, Vec<(RowRange, Option<RowRange>)>>,
+    repeats: SortedMap<String, HashMap<String, String>>,
     has_renamed_ids: bool,
 }
 
@@ -29,7 +30,7 @@ impl Rows {
             ranges.pop_if(|range| range.pack == pack);
         }
         for packs in self.repeats.values_mut() {
-            packs.remove(pack);
+            packs.retain(|name, _| name != pack);
         }
     }
 }
@@ -87,14 +88,14 @@ impl Merged {
                 }
                 let first = self.next_row(table, own.count)?;
                 let range = RowRange { pack: pack.clone(), first, count: own.count };
-                self.rows.appended.entry(table.clone()).or_default().push(range);
+                self.rows.appended.get_or_default(table.clone()).push(range);
             }
 
             let now = self.rows.appended.get(table).map_or(&[][..], Vec::as_slice);
             for range in ranges.iter().filter(|range| range.pack != self.packs[0]) {
                 let name = if range.pack.is_empty() { &pack } else { &range.pack };
                 let place = now.iter().rfind(|now| now.pack == *name).cloned();
-                moves.rows.entry(table.clone()).or_default().push((range.clone(), place));
+                moves.rows.get_or_default(table.clone()).push((range.clone(), place));
             }
         }
         Ok(moves)
@@ -104,7 +105,7 @@ impl Merged {
     pub(super) fn follow_repeats(&self, built: &Repeats, moves: &mut Moves) {
         for (table, packs) in built {
             let Some((table, _)) = present_table(&self.shape, table) else { continue };
-            let moved = moves.repeats.entry(table.clone()).or_default();
+            let moved = moves.repeats.get_or_default(table.clone());
             for (pack, ids) in packs {
                 let now = self.rows.repeats.get(table).and_then(|packs| packs.get(pack));
                 for (own, then) in ids {
@@ -153,7 +154,7 @@ impl Merged {
         &mut self,
         table: &str,
         (id, own): (&str, &str),
-        counts: &mut BTreeMap<Key, usize>,
+        counts: &mut HashMap<Key, usize>,
     ) -> Result<String, Error> {
         let count = counts.entry(Key::new(table, id)).or_default();
         loop {
@@ -161,8 +162,8 @@ impl Merged {
             let free = if *count == 1 { id.into() } else { format!("{id}#{count}") };
             if self.presence(&Key::new(table, &free))? == Presence::Absent {
                 let pack = self.packs.last().expect("the mod has been added").clone();
-                let ids = self.rows.repeats.entry(table.into()).or_default().entry(pack);
-                ids.or_default().insert(own.into(), free.clone());
+                let ids = self.rows.repeats.get_or_default(table.into()).get_or_default(pack);
+                ids.insert(own.into(), free.clone());
                 return Ok(free);
             }
         }

@@ -1,12 +1,14 @@
 //! Which values each step writes. That tells which pack set a field, and where two mods disagree.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Key, Merged, Step};
+use foldhash::{HashMap, HashSet};
+
 use crate::merge::Operation;
 use crate::record_change::Intent;
 use crate::shape::{FRAMES, FieldShape, Kind, Parts, TableShape};
+use crate::sorted::{SortedMap, distinct};
 use crate::{Error, Fields, Value};
 
 /// A part of a record in which a mod undoes what an earlier one has done.
@@ -254,16 +256,16 @@ impl Merged {
     /// `knows` tells whether one pack depends on another, and so overwrites it on purpose.
     pub(crate) fn overwrites(&self, knows: &dyn Fn(usize, usize) -> bool) -> Vec<Overwrite> {
         let (mut found, none) = (Vec::new(), TableShape::default());
-        for (table, entries) in BTreeMap::from_iter(&self.entries) {
-            for (id, entry) in entries.iter().filter(|(_, entry)| entry.steps.len() > 1) {
-                let key = Key { table: table.clone(), id: id.clone() };
-                let writes =
-                    Writes::of(&entry.steps, &key, self.shape.get(&**table).unwrap_or(&none));
+        for table in self.changed_tables() {
+            for (id, entry) in self.entries[table].iter().filter(|(_, entry)| entry.steps.len() > 1)
+            {
+                let key = Key { table: table.into(), id: id.clone() };
+                let writes = Writes::of(&entry.steps, &key, self.shape.get(table).unwrap_or(&none));
                 found.extend(lost(&writes, entry.record.as_deref(), knows).into_iter().map(
                     |(path, packs)| Overwrite {
                         key: key.clone(),
                         path: path.iter().map(ToString::to_string).collect(),
-                        packs: packs.into_iter().collect(),
+                        packs: distinct(packs),
                     },
                 ));
             }
@@ -274,7 +276,7 @@ impl Merged {
     /// The position of the last pack that has a part in the value at `path`, in the record or in a
     /// parent. For a default, that of the pack which gave the record.
     pub(crate) fn last_writer(&self, record: &Key, path: &[&str]) -> Result<usize, Error> {
-        let (mut waiting, mut seen, mut last) = (vec![record.clone()], BTreeSet::new(), None);
+        let (mut waiting, mut seen, mut last) = (vec![record.clone()], HashSet::default(), None);
         while let Some(key) = waiting.pop() {
             let Some(table) = self.shape.get(&*key.table) else { continue };
             if !seen.insert(key.clone()) {
@@ -312,14 +314,14 @@ fn lost<'w>(
     writes: &'w [Write],
     record: Option<&Fields>,
     knows: &dyn Fn(usize, usize) -> bool,
-) -> BTreeMap<&'w [Cow<'w, str>], BTreeSet<usize>> {
-    let mut by_path = BTreeMap::<_, Vec<_>>::new();
+) -> SortedMap<&'w [Cow<'w, str>], Vec<usize>> {
+    let mut by_path = HashMap::<_, Vec<_>>::default();
     for write in writes.iter().filter(|it| !matches!(it.effect, Effect::Amount | Effect::Within(_)))
     {
         by_path.entry(&write.path[..]).or_default().push(write);
     }
 
-    let mut lost = BTreeMap::<_, BTreeSet<_>>::new();
+    let mut lost = HashMap::<_, Vec<_>>::default();
     for write in writes.iter().filter(|write| !record.is_some_and(|it| write.is_met_by(it))) {
         // For each start of its path, the later writes there, from the last.
         let later = (0..=write.path.len()).filter_map(|length| by_path.get(&write.path[..length]));
@@ -341,5 +343,5 @@ fn lost<'w>(
     for (field, packs) in lost.iter_mut().filter(|(field, _)| !field.is_empty()) {
         packs.extend(by_path.get(field).into_iter().flatten().map(|write| write.pack));
     }
-    lost
+    lost.into_iter().collect()
 }

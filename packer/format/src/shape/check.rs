@@ -70,11 +70,7 @@ impl TableShape {
     }
 
     /// The type that `value` has, which is no name. `None` if it has none of an `either`.
-    pub fn narrow<'s>(
-        &'s self,
-        shape: &'s FieldShape,
-        value: &Value,
-    ) -> Option<&'s FieldShape> {
+    pub fn narrow<'s>(&'s self, shape: &'s FieldShape, value: &Value) -> Option<&'s FieldShape> {
         let shape = self.resolve(shape);
         if shape.ty != Kind::Either {
             return Some(shape);

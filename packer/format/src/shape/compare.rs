@@ -1,6 +1,6 @@
 //! Whether generated code can read a pack's records.
 
-use std::collections::BTreeSet;
+use foldhash::HashSet;
 
 use super::{FieldShape, FieldShapes, Kind, TableShape};
 
@@ -12,7 +12,7 @@ impl TableShape {
         }
 
         let mut comparison =
-            Comparison { tables: [self, given], waiting: Vec::new(), seen: BTreeSet::new() };
+            Comparison { tables: [self, given], waiting: Vec::new(), seen: HashSet::default() };
         if let Some(why) = comparison.fields(table, &self.fields, &given.fields) {
             return Some(why);
         }
@@ -30,7 +30,7 @@ struct Comparison<'s> {
     tables: [&'s TableShape; 2],
     waiting: Vec<(String, &'s FieldShape, &'s FieldShape)>,
     /// Types may hold themselves, so each pair is compared once.
-    seen: BTreeSet<[*const FieldShape; 2]>,
+    seen: HashSet<[*const FieldShape; 2]>,
 }
 
 impl<'s> Comparison<'s> {

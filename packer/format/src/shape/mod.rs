@@ -4,7 +4,6 @@ mod check;
 mod compare;
 mod values;
 
-use std::collections::BTreeMap;
 use std::ops::Not;
 use std::sync::OnceLock;
 
@@ -15,15 +14,16 @@ pub use self::check::{Flaw, FlawKind};
 pub(crate) use self::values::Parts;
 pub use self::values::join_id;
 use crate::Value;
+use crate::sorted::SortedMap;
 
 /// The tables that atlases add.
 pub const FRAMES: &str = "frames";
 pub const ANIMATIONS: &str = "animations";
 
-pub type Shape = BTreeMap<String, TableShape>;
-pub type FieldShapes = BTreeMap<String, FieldShape>;
+pub type Shape = SortedMap<String, TableShape>;
+pub type FieldShapes = SortedMap<String, FieldShape>;
 /// From an earlier name to the present one.
-pub type Renamed = BTreeMap<String, String>;
+pub type Renamed = SortedMap<String, String>;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct TableShape {
@@ -31,7 +31,7 @@ pub struct TableShape {
     pub id: Vec<String>,
     pub fields: FieldShapes,
     /// The named types that its fields use.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default, skip_serializing_if = "SortedMap::is_empty")]
     pub types: FieldShapes,
     /// The key that names a record's parents.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -53,7 +53,7 @@ pub struct TableShape {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub was: Vec<String>,
     /// Of its ids.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default, skip_serializing_if = "SortedMap::is_empty")]
     pub renamed: Renamed,
 }
 
@@ -75,7 +75,7 @@ pub struct FieldShape {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub to: Vec<String>,
     /// A group's fields, or a union's variants.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(skip_serializing_if = "SortedMap::is_empty")]
     pub fields: FieldShapes,
     /// What a `list`, a `tuple` or an `either` is of. For a `map`, its key and its value.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -114,7 +114,7 @@ pub struct FieldShape {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub was: Vec<String>,
     /// Of a choice's words.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(skip_serializing_if = "SortedMap::is_empty")]
     pub renamed: Renamed,
 }
 
@@ -264,7 +264,7 @@ impl TableShape {
         shapes: impl IntoIterator<Item = &'s FieldShape>,
         is_open: impl Fn(&Kind) -> bool,
     ) -> Vec<&'s FieldShape> {
-        let (mut all, mut seen) = (Vec::new(), std::collections::BTreeSet::new());
+        let (mut all, mut seen) = (Vec::new(), foldhash::HashSet::default());
         let mut waiting = Vec::from_iter(shapes);
         while let Some(shape) = waiting.pop() {
             all.push(shape);

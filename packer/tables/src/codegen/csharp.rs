@@ -10,7 +10,8 @@ use super::text::{one_line, quoted};
 const CSHARP: Language = Language { taken: "Tables", longest_tuple: 0 };
 
 /// What every class has already.
-const INHERITED: &str = "Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString";
+const INHERITED: &str =
+    "Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString";
 /// A game's own type may have any name, `System` too.
 const CELLS: &str = "global::Modpacker.Generated.Cells";
 const COLLECTIONS: &str = "global::System.Collections.Generic";
@@ -137,7 +138,10 @@ impl Printer<'_> {
         let (hash, text) = match ty {
             Ty::Text => ("Value?.GetHashCode() ?? 0", "Value"),
             Ty::RowId => ("Value.GetHashCode()", "Value.ToString()"),
-            _ => ("Value.GetHashCode()", "Value.ToString(global::System.Globalization.CultureInfo.InvariantCulture)"),
+            _ => (
+                "Value.GetHashCode()",
+                "Value.ToString(global::System.Globalization.CultureInfo.InvariantCulture)",
+            ),
         };
         let mut members = vec![format!(
             "public {name}({inner} value) => Value = value;\n\
@@ -185,7 +189,8 @@ impl Printer<'_> {
 
     fn union(self, name: &str, variants: &[Variant]) -> String {
         let prefix = &format!("global::{}.", self.namespace);
-        let (inside, mut names) = (Printer { prefix, ..self }, member_names(name, "Value FromCells"));
+        let (inside, mut names) =
+            (Printer { prefix, ..self }, member_names(name, "Value FromCells"));
 
         let (mut parts, mut cases) = (Vec::new(), String::new());
         for (count, variant) in (1..).zip(variants) {
@@ -198,7 +203,8 @@ impl Printer<'_> {
             let head = format!("public sealed partial class {ours} : {name}");
             parts.push(summary(&variant.doc) + &block(&head, &body));
 
-            let case = if count < variants.len() { variant.position.to_string() } else { "_".into() };
+            let case =
+                if count < variants.len() { variant.position.to_string() } else { "_".into() };
             let content = String::from_iter(variant.ty.iter().map(|ty| inside.read(ty)));
             cases += &format!("    {case} => new {ours}({content}),\n");
         }
@@ -247,7 +253,9 @@ impl Printer<'_> {
             Ty::NumberKey(key) => self.read(key),
             Ty::Item(name) | Ty::Boxed(name) => match &self.model.items[name].body {
                 Body::Alias { ty, holds_itself: false } => self.read(ty),
-                Body::Id { ty: inner, .. } => format!("new {}({})", self.type_of(ty), self.read(inner)),
+                Body::Id { ty: inner, .. } => {
+                    format!("new {}({})", self.type_of(ty), self.read(inner))
+                }
                 Body::Choice(_) => format!("({})cells.Int()", self.type_of(ty)),
                 Body::Union { .. } | Body::Either(_) => {
                     format!("global::{}.{name}.FromCells(cells)", self.namespace)

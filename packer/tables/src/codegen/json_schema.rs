@@ -76,7 +76,8 @@ impl<'m> Printer<'m> {
                 json!({ "enum": Vec::from_iter(words.iter().map(|it| &it.word)) })
             }
             Body::Union { tag, variants } => {
-                let variant = |it: &'m Variant| described(self.variant(tag.as_deref(), it), &it.doc);
+                let variant =
+                    |it: &'m Variant| described(self.variant(tag.as_deref(), it), &it.doc);
                 json!({ "oneOf": Vec::from_iter(variants.iter().map(variant)) })
             }
             Body::Either(all) => {
@@ -136,7 +137,8 @@ impl<'m> Printer<'m> {
             Ty::Nullable(ty) => json!({ "anyOf": [self.of_type(ty), { "type": "null" }] }),
             Ty::List(item) => json!({ "type": "array", "items": self.of_type(item) }),
             Ty::Map(key, value) => {
-                let mut map = json!({ "type": "object", "additionalProperties": self.of_type(value) });
+                let mut map =
+                    json!({ "type": "object", "additionalProperties": self.of_type(value) });
                 if matches!(**key, Ty::Item(_)) {
                     map["propertyNames"] = self.of_type(key);
                 }

@@ -37,15 +37,30 @@ pub(super) struct Item {
 
 pub(super) enum Body {
     /// Each constant is an id and its name.
-    Id { ty: Ty, constants: Vec<(String, String)> },
+    Id {
+        ty: Ty,
+        constants: Vec<(String, String)>,
+    },
     /// One that `is_closed` must be told from another map by its keys.
-    Record { members: Vec<Member>, is_closed: bool },
+    Record {
+        members: Vec<Member>,
+        is_closed: bool,
+    },
     /// The parts after `min_len` may be left off.
-    Tuple { parts: Vec<Ty>, min_len: usize },
+    Tuple {
+        parts: Vec<Ty>,
+        min_len: usize,
+    },
     Choice(Vec<Variant>),
-    Union { tag: Option<String>, variants: Vec<Variant> },
+    Union {
+        tag: Option<String>,
+        variants: Vec<Variant>,
+    },
     Either(Vec<Variant>),
-    Alias { ty: Ty, holds_itself: bool },
+    Alias {
+        ty: Ty,
+        holds_itself: bool,
+    },
 }
 
 pub(super) struct Member {
@@ -71,8 +86,12 @@ pub(super) struct Variant {
 #[derive(Clone, PartialEq)]
 pub(super) enum Ty {
     /// One that `is_wide` has a limit beyond what a 64-bit float holds exactly.
-    Int { is_wide: bool },
-    Range { is_wide: bool },
+    Int {
+        is_wide: bool,
+    },
+    Range {
+        is_wide: bool,
+    },
     Number,
     Bool,
     Text,

@@ -58,7 +58,8 @@ impl Names {
 pub(super) fn variants<'w>(
     words: impl Iterator<Item = (&'w str, Option<&'w String>)>,
 ) -> Vec<String> {
-    let words = Vec::from_iter(words.map(|(word, code)| (word, code, Names::default().camel(word))));
+    let words =
+        Vec::from_iter(words.map(|(word, code)| (word, code, Names::default().camel(word))));
     let mut alike = HashMap::<_, usize>::new();
     for (.., plain) in &words {
         *alike.entry(plain).or_default() += 1;

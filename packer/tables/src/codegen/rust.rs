@@ -40,7 +40,11 @@ pub fn rust(schema: &Schema, constants: &Constants) -> String {
 }
 
 fn identifier(name: &str) -> String {
-    if KEYWORDS.split(' ').any(|keyword| keyword == name) { format!("{name}_") } else { name.into() }
+    if KEYWORDS.split(' ').any(|keyword| keyword == name) {
+        format!("{name}_")
+    } else {
+        name.into()
+    }
 }
 
 fn doc_line(indent: &str, text: &str) -> String {
@@ -78,7 +82,8 @@ fn tables(model: &Model) -> [String; 2] {
         let (field, record) = (identifier(&names.snake(name)), identifier(&table.record));
         fields += &doc_line("    ", &table.doc);
         fields += &format!("    pub {field}: std::collections::BTreeMap<{id}, {record}>,\n");
-        loads += &format!("        loader.table(&mut tables.{field}, {name:?}, {id}, {shape:?});\n");
+        loads +=
+            &format!("        loader.table(&mut tables.{field}, {name:?}, {id}, {shape:?});\n");
     }
 
     let traits = "#[derive(Clone, Debug, Default, PartialEq)]\n#[allow(dead_code)]\n";

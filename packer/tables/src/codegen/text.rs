@@ -5,7 +5,8 @@ use std::fmt::Write;
 /// `text` on one line, without the characters that cannot be seen.
 pub(super) fn one_line(text: &str) -> String {
     let is_shown = |c: &char| c.is_ascii_graphic() || c.escape_debug().len() == 1;
-    let words = text.split_whitespace().map(|word| String::from_iter(word.chars().filter(is_shown)));
+    let words =
+        text.split_whitespace().map(|word| String::from_iter(word.chars().filter(is_shown)));
     Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ")
 }
 

@@ -152,7 +152,10 @@ fn ids(name: &str, ty: &Ty, constants: &[(String, String)]) -> Option<String> {
         _ => format!("  {constant}: {} as {name},\n", quoted(id)),
     };
     let lines = String::from_iter(constants.iter().map(line));
-    Some(declaration("The game's own ids.", &format!("export const {name} = {{\n{lines}}} as const;")))
+    Some(declaration(
+        "The game's own ids.",
+        &format!("export const {name} = {{\n{lines}}} as const;"),
+    ))
 }
 
 fn reader(name: &str, item: &Item) -> String {
@@ -175,7 +178,8 @@ fn reader(name: &str, item: &Item) -> String {
                 true => format!("    {key}: {},\n", absent_or(&member.ty)),
                 false => format!("    {key}: {},\n", read(&member.ty)),
             };
-            let lines = in_cell_order(members, &keys(members)).into_iter().map(line).collect::<String>();
+            let lines =
+                in_cell_order(members, &keys(members)).into_iter().map(line).collect::<String>();
             format!("({{\n{lines}  }})")
         }
         Body::Tuple { parts, min_len } => {
@@ -205,7 +209,9 @@ fn type_of(ty: &Ty) -> String {
     match ty {
         Ty::Int { is_wide: true } => "bigint".into(),
         Ty::Int { .. } | Ty::Number => "number".into(),
-        Ty::Range { is_wide } => format!("modpacker.Range<{}>", type_of(&Ty::Int { is_wide: *is_wide })),
+        Ty::Range { is_wide } => {
+            format!("modpacker.Range<{}>", type_of(&Ty::Int { is_wide: *is_wide }))
+        }
         Ty::Bool => "boolean".into(),
         Ty::Text => "string".into(),
         Ty::Data => "modpacker.Value".into(),

@@ -142,7 +142,11 @@ static TABLE_KEYS: [Key; 26] = [
     ),
     key("rules", Shape::List(&Shape::Section(&RULE)), "What must be true of each record."),
     key("code", Shape::Text, "What generated code calls one record."),
-    key("constants", Shape::Flag, "Generated code has a constant for each id, and mods cannot delete the game's records."),
+    key(
+        "constants",
+        Shape::Flag,
+        "Generated code has a constant for each id, and mods cannot delete the game's records.",
+    ),
     key(
         "sheet",
         TEXTS,
@@ -239,7 +243,11 @@ static SHEET_KEYS: [Key; 5] = [
 ];
 
 static SHIPPING_KEYS: [Key; 3] = [
-    key("json", Shape::Text, "A folder, in which each table ships as plain JSON with its JSON Schema."),
+    key(
+        "json",
+        Shape::Text,
+        "A folder, in which each table ships as plain JSON with its JSON Schema.",
+    ),
     key(
         "only_used",
         TEXTS,

@@ -1,16 +1,20 @@
 //! What a game file says of its releases.
 
 use modpacker_core::Folder;
-use modpacker_format::ModPath;
 use modpacker_core::schema::Shipping;
 use modpacker_core::tree::Node;
+use modpacker_format::ModPath;
 
 use super::{Loader, patterns};
 
 impl Loader<'_, '_> {
     pub(super) fn shipping(&mut self, root: &Node) -> Shipping {
         let Some(section) = root.get("shipping") else { return Shipping::default() };
-        let mut shipping = Shipping { only_used: patterns(section, "only_used"), budget: None, json: self.json_folder(section) };
+        let mut shipping = Shipping {
+            only_used: patterns(section, "only_used"),
+            budget: None,
+            json: self.json_folder(section),
+        };
 
         if let Some(node) = section.get("budget")
             && let Some(text) = node.text()
@@ -32,11 +36,18 @@ impl Loader<'_, '_> {
         let folder = Folder::join("", node.text()?).and_then(|path| ModPath::new(path).ok());
         let is_hidden = |path: &ModPath| path.split('/').any(|part| part.starts_with('.'));
         if folder.as_ref().is_none_or(is_hidden) {
-            self.fault(node.span, "this is not a folder of a release", "write one such as \"json\"");
+            self.fault(
+                node.span,
+                "this is not a folder of a release",
+                "write one such as \"json\"",
+            );
         }
 
         for table in self.tables.clone().values() {
-            if table.name.contains('/') || table.name.starts_with('.') || ModPath::new(format!("{}.schema.json", table.name)).is_err() {
+            if table.name.contains('/')
+                || table.name.starts_with('.')
+                || ModPath::new(format!("{}.schema.json", table.name)).is_err()
+            {
                 let message = "with `json`, a table needs a name that its file can have";
                 self.fault(table.at, message, "use letters and digits");
             }

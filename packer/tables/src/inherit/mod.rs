@@ -150,7 +150,7 @@ fn names_of(
             None => 1,
         };
         if let Some(range) = give_ids(names[start..].iter_mut().flatten(), table, first) {
-            rows.entry(table.name.into()).or_default().push(range);
+            rows.get_or_default(table.name.into()).push(range);
         }
         failure?;
     }

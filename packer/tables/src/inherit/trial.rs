@@ -154,7 +154,11 @@ impl Trial {
                 listed.is_some_and(|ids| ids.iter().any(|id| **id == *target.id))
             }
             FaultKind::Duplicate(other) => !is_own || self.own(other).is_none(),
-            FaultKind::Gone | FaultKind::Closed | FaultKind::InUse(_) | FaultKind::Constant | FaultKind::Size => true,
+            FaultKind::Gone
+            | FaultKind::Closed
+            | FaultKind::InUse(_)
+            | FaultKind::Constant
+            | FaultKind::Size => true,
         }
     }
 

@@ -1,0 +1,4 @@
+export type { Cells } from "./cells.js";
+export { PackError, type ErrorKind } from "./error.js";
+export { Layers } from "./layers.js";
+export type * from "./types.js";

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use modpacker_format::internal::{Files, Opener, Shared};
 
-pub(crate) const OPENER: Opener = Opener(&Host);
+pub(crate) const OPENER: Opener = Opener { files: &Host, starts_threads: false };
 
 /// What `open` and `list` give for a path that does not exist. Any other failure is -2.
 const MISSING: i32 = -1;

@@ -35,11 +35,6 @@ fn change<T>(
     work(&mut *required(layers)?.0.lock().map_err(|_| Error::internal())?)
 }
 
-fn public_key(text: &str) -> Result<PublicKey> {
-    let why = "the key to check signatures with is not a public key";
-    PublicKey::parse(text).map_err(|_| Error::new(ErrorKind::WrongKind, why))
-}
-
 fn list_of(left_out: Vec<LeftOut>) -> Value {
     let entry = |it: LeftOut| {
         Fields::new()
@@ -87,7 +82,8 @@ pub unsafe extern "C" fn modpacker_open_signed(
 ) -> Option<Box<Error>> {
     give(layers, || {
         // SAFETY: the header's rule for texts.
-        let (path, key) = unsafe { (text(path)?, public_key(text(key)?)?) };
+        let (path, key) = unsafe { (text(path)?, text(key)?) };
+        let key = PublicKey::parse(key).map_err(Error::at(path))?;
         Ok(OPENER.open_signed(path.as_ref(), &key).map_err(Error::at(path))?.into())
     })
 }
@@ -143,7 +139,8 @@ pub unsafe extern "C" fn modpacker_add_signed_mod(
 ) -> Option<Box<Error>> {
     guard(|| {
         // SAFETY: the header's rule for texts.
-        let (path, key) = unsafe { (text(path)?, public_key(text(key)?)?) };
+        let (path, key) = unsafe { (text(path)?, text(key)?) };
+        let key = PublicKey::parse(key).map_err(Error::at(path))?;
         change(layers, |layers| {
             OPENER.add_signed_mod(layers, path.as_ref(), &key).map_err(Error::at(path))
         })

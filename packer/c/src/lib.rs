@@ -17,4 +17,10 @@ mod value;
 #[cfg(target_arch = "wasm32")]
 use host::OPENER;
 #[cfg(not(target_arch = "wasm32"))]
-use modpacker_format::internal::DISK as OPENER;
+use modpacker_format::internal::{DISK, Opener};
+
+/// To wait for a thread, Rust leaves a handle on the caller's own, which outlives an unloaded library.
+///
+/// cbindgen:ignore
+#[cfg(not(target_arch = "wasm32"))]
+const OPENER: Opener = Opener { starts_threads: false, ..DISK };

@@ -70,7 +70,9 @@ pub(super) fn run(all: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
 
     let mut tables = Vec::new();
     if internal::needs(&mut pack).map_err(unreadable)?.changes {
-        tables.extend(internal::shape(&mut pack).map_err(unreadable)?.into_iter().map(|(name, _)| name));
+        tables.extend(
+            internal::shape(&mut pack).map_err(unreadable)?.into_iter().map(|(name, _)| name),
+        );
     }
 
     let records = |table: &str| match args.id.as_ref().map(|id| (id, pack.record(table, id))) {

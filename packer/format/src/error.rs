@@ -39,12 +39,15 @@ pub enum Error {
     Signature(String),
 }
 
+pub(crate) const PUBLIC_KEY: &str = "public key";
+
 impl Error {
     /// A sentence to show. `path` is that of the pack which was being opened or added, if any.
     pub fn for_players(&self, path: Option<&Path>) -> String {
         let subject = path.map_or("the game's data".into(), |it| format!("“{}”", it.display()));
         match self {
             Self::Refused(why) | Self::Signature(why) => why.clone(),
+            Self::WrongKind(PUBLIC_KEY) => format!("the key for {subject} is not a {PUBLIC_KEY}"),
             Self::NotFound(what) => format!("{subject} has no {what}"),
             Self::Io(error) if error.kind() == ErrorKind::NotFound => {
                 format!("{subject} is missing")

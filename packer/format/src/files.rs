@@ -30,6 +30,10 @@ impl Files for Disk {
 
 /// Does what the methods of [`Layers`](crate::Layers) that take a path do, among any files.
 #[derive(Clone, Copy)]
-pub struct Opener<'a>(pub &'a dyn Files);
+pub struct Opener<'a> {
+    pub files: &'a dyn Files,
+    /// For many mods.
+    pub starts_threads: bool,
+}
 
-pub const DISK: Opener = Opener(&Disk);
+pub const DISK: Opener = Opener { files: &Disk, starts_threads: true };

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use minisign_verify::Signature;
 
+use crate::error::PUBLIC_KEY;
 use crate::files::{DISK, Disk, Files, Opener};
 use crate::manifest::Head;
 use crate::{Error, Layer, Layers, Manifest};
@@ -19,7 +20,7 @@ impl PublicKey {
         let line = text.lines().map(str::trim).rfind(|line| !line.is_empty()).unwrap_or_default();
         minisign_verify::PublicKey::from_base64(line)
             .map(Self)
-            .map_err(|_| Error::WrongKind("public key"))
+            .map_err(|_| Error::WrongKind(PUBLIC_KEY))
     }
 
     /// Where the signature of `file` stands.
@@ -105,7 +106,7 @@ impl Opener<'_> {
     /// As [`Layers::open_signed`].
     pub fn open_signed(self, path: &Path, key: &PublicKey) -> Result<Layers, Error> {
         let layers = self.open(path)?;
-        key.check_pack(self.0, &layers.packs()[0], path)?;
+        key.check_pack(self.files, &layers.packs()[0], path)?;
         Ok(layers)
     }
 
@@ -117,7 +118,7 @@ impl Opener<'_> {
         key: &PublicKey,
     ) -> Result<(), Error> {
         let layer = self.open_mod(path)?;
-        key.check_pack(self.0, &layer, path)?;
+        key.check_pack(self.files, &layer, path)?;
         layers.add(layer)
     }
 }

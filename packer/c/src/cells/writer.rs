@@ -275,9 +275,7 @@ impl<'s> Writer<'s> {
             (Some(tag), _) => {
                 self.fields(self.resolve(variants).map(|it| &it.fields), value, Some(tag))
             }
-            (None, Some(held)) => self.value(variants, held),
-            // Its name alone stands for an empty group.
-            (None, None) => self.value(variants, &Fields::new().into()),
+            (None, held) => self.value(variants, held.ok_or(OTHER_TYPE)?),
         }
     }
 

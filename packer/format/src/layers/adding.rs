@@ -33,7 +33,7 @@ impl From<Refusal> for Error {
 
 impl Opener<'_> {
     pub(crate) fn open_mod(self, path: &Path) -> Result<Layer, Error> {
-        Layer::new(self.0.open(path)?.in_memory_if_small()?)
+        Layer::new(self.files.open(path)?.in_memory_if_small()?)
     }
 
     /// As [`Layers::add_mod`].

@@ -45,13 +45,13 @@ impl Layers {
         DISK.add_mods(self, paths.into_iter().map(Into::into).collect())
     }
 
-    fn add_all(&mut self, mods: Vec<(PathBuf, Layer)>) -> Vec<LeftOut> {
+    fn add_all(&mut self, mods: Vec<(PathBuf, Layer)>, starts_threads: bool) -> Vec<LeftOut> {
         let order = load_order(&Vec::from_iter(mods.iter().map(|(_, layer)| layer)));
         let mut mods = Vec::from_iter(mods.into_iter().map(Some));
         let mods = Vec::from_iter(order.into_iter().filter_map(|position| mods[position].take()));
 
         // An error is met again when its mod is added.
-        let (game, count) = (self.packs()[0].clone(), mods.len());
+        let (game, count) = (self.packs()[0].clone(), if starts_threads { mods.len() } else { 1 });
         let prepare = |(path, layer): (_, Layer)| (layer.prepare(&game).ok(), layer, path);
         let mut left_out = Vec::new();
         threads::in_order(mods, count, prepare, |(prepared, layer, path)| {
@@ -68,7 +68,7 @@ impl Layers {
 impl Opener<'_> {
     /// As [`Layers::add_folder`].
     pub fn add_folder(self, layers: &mut Layers, folder: &Path) -> Result<Vec<LeftOut>, Error> {
-        let mut paths = match self.0.list(folder) {
+        let mut paths = match self.files.list(folder) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
             paths => paths?,
         };
@@ -78,21 +78,21 @@ impl Opener<'_> {
         let (mut mods, mut left_out) = self.open_all(paths);
         mods.retain(|(_, layer)| layer.name() != layers.packs()[0].name());
         sort_by(&mut mods, |(_, a), (_, b)| folder_order(a, b));
-        left_out.extend(layers.add_all(mods));
+        left_out.extend(layers.add_all(mods, self.starts_threads));
         Ok(left_out)
     }
 
     /// As [`Layers::add_mods`].
     pub fn add_mods(self, layers: &mut Layers, paths: Vec<PathBuf>) -> Vec<LeftOut> {
         let (mods, mut left_out) = self.open_all(paths);
-        left_out.extend(layers.add_all(mods));
+        left_out.extend(layers.add_all(mods, self.starts_threads));
         left_out
     }
 
     fn open_all(self, paths: Vec<PathBuf>) -> (Vec<(PathBuf, Layer)>, Vec<LeftOut>) {
         /// Fewer are opened before a thread has started.
         const MODS_PER_THREAD: usize = 4;
-        let count = paths.len() / MODS_PER_THREAD;
+        let count = if self.starts_threads { paths.len() / MODS_PER_THREAD } else { 1 };
 
         let (mut mods, mut left_out) = (Vec::new(), Vec::new());
         for (opened, path) in threads::map(paths, count, |path| (self.open_mod(&path), path)) {

@@ -64,7 +64,7 @@ impl fmt::Debug for Layers {
 impl Opener<'_> {
     /// As [`Layers::open`].
     pub fn open(self, path: &Path) -> Result<Layers, Error> {
-        Layers::new(Layer::new(self.0.open(path)?)?, None)
+        Layers::new(Layer::new(self.files.open(path)?)?, None)
     }
 }
 

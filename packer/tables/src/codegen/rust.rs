@@ -152,10 +152,9 @@ fn id(name: &str, ty: &Ty, constants: &[(String, String)]) -> String {
         return code;
     }
 
-    let mut names = Names::default();
     code += &format!("\n\n{SKIP}#[allow(dead_code)]\nimpl {name} {{\n");
     for (id, label) in constants {
-        let constant = names.snake(label).to_ascii_uppercase();
+        let constant = in_capitals(label);
         let value = if is_number { format!("Self = Self({id})") } else { format!("&str = {id:?}") };
         code += &doc_line("    ", &format!("The id `{id}`."));
         code += &format!("    pub const {constant}: {value};\n");
@@ -171,6 +170,19 @@ fn id(name: &str, ty: &Ty, constants: &[(String, String)]) -> String {
         );
     }
     code
+}
+
+/// `TREE_FROG_2` for `TreeFrog2`. Names that differ still do.
+fn in_capitals(camel: &str) -> String {
+    let mut name = String::new();
+    for c in camel.chars() {
+        let starts_number = c.is_ascii_digit() && !name.ends_with(|it: char| it.is_ascii_digit());
+        if !name.is_empty() && (c.is_ascii_uppercase() || starts_number) {
+            name.push('_');
+        }
+        name.push(c.to_ascii_uppercase());
+    }
+    name
 }
 
 fn fields(members: &[Member]) -> String {

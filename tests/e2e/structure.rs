@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::sandbox::{project, tree};
 
 /// Each crate, and all that it may depend on.
-const LAYERS: [(&str, &str); 13] = [
+const LAYERS: [(&str, &str); 14] = [
     ("packer/format", ""),
+    ("packer/c", "format"),
     ("packer/core", "format"),
     ("packer/script", "format core"),
     ("packer/tables", "format core"),

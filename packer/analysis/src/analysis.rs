@@ -10,11 +10,9 @@ use modpacker_core::{
     Content, FileId, Link, Occurrence, Piece, Records, Scripts, Source, Span, StoredRecord,
 };
 use modpacker_format::Layer;
-use modpacker_format::internal::Needs;
 
 use crate::compile::Model;
 use crate::shipped::position;
-use crate::sketch::Sketch;
 use crate::{Error, Finding, Place, Shipped, Summary, Todo};
 
 /// It never changes, so a front end may keep it while the workspace moves on. A record is known by
@@ -71,16 +69,12 @@ impl Analysis {
         if is_mod { self.model.changes.table(table) } else { self.records().table(table) }
     }
 
-    /// `None` if its game is not known.
-    pub(crate) fn sketch<'a>(&'a self, needs: &'a Needs) -> Option<Sketch<'a>> {
-        Sketch::of(&self.summary, &self.model, needs)
-    }
-
     /// Its pack, without the contents of its files.
     pub fn layer(&self) -> Result<Layer, Error> {
         let summary = &self.summary;
         let layer = self
-            .sketch(&summary.needs())
+            .model
+            .sketch(summary, &summary.needs())
             .ok_or_else(|| summary.not_a_mod())?
             .layer(summary.files_of_layer());
         layer.map_err(|error| Error::reading(&summary.folder, error))

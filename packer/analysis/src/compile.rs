@@ -7,7 +7,7 @@ use modpacker_core::{
     Changes, Compiled, Content, Context, Entry, FileId, Folder, Loader, Memo, Resolved, Scripts,
     Source, Span,
 };
-use modpacker_format::internal::LayersInside;
+use modpacker_format::internal::{LayersInside, Needs};
 use modpacker_lang::Translations;
 use rayon::prelude::*;
 
@@ -15,6 +15,7 @@ use crate::config::{declare_kinds, known_ids};
 use crate::depends::Records;
 use crate::outline::Outline;
 use crate::shipped::position;
+use crate::sketch::Sketch;
 use crate::skipped::{Concerned, Skipped};
 use crate::translations::{self, TRANSLATIONS, TranslatedFiles, has_language_files};
 use crate::{Error, Place, Progress, Purpose, Shipped, Summary};
@@ -40,6 +41,26 @@ pub(crate) struct Model {
     pub concerned: Concerned,
     /// The tables that it lacks. With any, it serves only for a release.
     pub skipped: Skipped,
+}
+
+impl Model {
+    /// `None` if the mod's game is not known.
+    pub(crate) fn sketch<'a>(
+        &'a self,
+        summary: &'a Summary,
+        needs: &'a Needs,
+    ) -> Option<Sketch<'a>> {
+        Some(Sketch {
+            name: &summary.name,
+            version: summary.version.as_deref(),
+            schema: summary.schema()?,
+            config: &summary.config,
+            needs,
+            records: self.resolved.records(),
+            changes: &self.changes,
+            translations: &self.translations,
+        })
+    }
 }
 
 #[derive(Clone, Copy)]

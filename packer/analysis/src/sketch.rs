@@ -11,8 +11,6 @@ use modpacker_format::internal::{
 use modpacker_format::{Error, Hash, Layer, ModPath};
 use modpacker_lang::Translations;
 
-use crate::Summary;
-use crate::compile::Model;
 use crate::config::Config;
 
 pub(crate) struct Sketch<'a> {
@@ -27,20 +25,6 @@ pub(crate) struct Sketch<'a> {
 }
 
 impl<'a> Sketch<'a> {
-    /// `None` if the mod's game is not known.
-    pub(crate) fn of(summary: &'a Summary, model: &'a Model, needs: &'a Needs) -> Option<Self> {
-        Some(Self {
-            name: &summary.name,
-            version: summary.version.as_deref(),
-            schema: summary.schema()?,
-            config: &summary.config,
-            needs,
-            records: model.resolved.records(),
-            changes: &model.changes,
-            translations: &model.translations,
-        })
-    }
-
     /// For mods whose game's pack is not at hand.
     pub(crate) fn empty_game(schema: &Schema) -> Result<Layer, Error> {
         let (config, needs, records, changes, translations) = &Default::default();

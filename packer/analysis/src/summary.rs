@@ -181,7 +181,7 @@ impl Summary {
         self.below().map_or(&[], |below| below.required.packs())
     }
 
-    /// What it ships, as a [sketch](crate::sketch) of its pack takes it.
+    /// What it ships, as a sketch of its pack takes it.
     pub(crate) fn files_of_layer(&self) -> Vec<(&ModPath, Hash, bool)> {
         self.shipped().iter().map(|it| (&it.path, it.facts.hash, it.is_source())).collect()
     }

@@ -128,8 +128,9 @@ impl<G: Games> Builder<G> {
     }
 
     /// Writes Rust types for the game file to `out`, as `modpacker codegen` does. In a build script
-    /// it also tells cargo to run that again when the game file or the config changes. An `out` that
-    /// ends in `.json` gets Tiled's custom types instead, and one that ends in `.txt` LDtk's enums.
+    /// it also tells cargo to run that again when the game file or the config changes. The extension of
+    /// `out` may ask for something else: `.cs` for C#, `.ts` for TypeScript, `.json` for Tiled's custom
+    /// types, and `.txt` for LDtk's enums.
     pub fn codegen(&self, out: impl AsRef<std::path::Path>) -> Result<(), Error> {
         let generated =
             pipeline::write_code(&self.folder, &self.options()?, out.as_ref()).map_err(Error)?;

@@ -13,7 +13,6 @@ use rayon::prelude::*;
 
 use super::Export;
 use crate::compile::Model;
-use crate::sketch::Sketch;
 use crate::{Summary, stack};
 
 /// Each record's JSON, by its id.
@@ -22,7 +21,7 @@ const DELETED: &str = "null";
 
 pub(super) fn json(summary: &Summary, model: &Model) -> Result<Vec<Export>, Error> {
     let needs = summary.needs();
-    let Some(sketch) = Sketch::of(summary, model, &needs) else { return Ok(Vec::new()) };
+    let Some(sketch) = model.sketch(summary, &needs) else { return Ok(Vec::new()) };
     let schema = sketch.schema;
     let Some(folder) = schema.game_file.as_ref().and_then(|it| it.shipping.json.as_ref()) else {
         return Ok(Vec::new());

@@ -100,7 +100,7 @@ impl<'a> Contents<'a> {
         let (mut entries, needs) = (entries(summary, files), summary.needs());
         let mut parts = BTreeMap::new();
         if summary.format() >= 3 {
-            parts.extend(analysis.sketch(&needs).iter().flat_map(Sketch::parts));
+            parts.extend(analysis.model.sketch(summary, &needs).iter().flat_map(Sketch::parts));
             entries.parts = parts.iter().map(|(name, bytes)| (*name, Hash::of(bytes))).collect();
         }
 

@@ -169,15 +169,15 @@ Examples:
         #[arg(long, conflicts_with = "game")]
         infer: bool,
     },
-    /// Write Rust types for the tables of a game file, or its ids and choices for a map editor
+    /// Write Rust, C# or TypeScript for the tables of a game file, or its ids and choices for a map editor
     #[command(
-        after_help = "Examples:\n  modpacker codegen assets --out src/tables.rs\n  modpacker codegen assets --out tiled-types.json\n  modpacker codegen assets --out ldtk-enums.txt"
+        after_help = "Examples:\n  modpacker codegen assets --out src/tables.rs\n  modpacker codegen assets --out Tables.cs\n  modpacker codegen assets --out src/tables.ts\n  modpacker codegen assets --out tiled-types.json\n  modpacker codegen assets --out ldtk-enums.txt"
     )]
     Codegen {
         /// A folder that has a game file, or its pack
         #[arg(value_name = "MOD|PACK", default_value = ".")]
         path: PathBuf,
-        /// The file to write: Rust, or Tiled's custom types for .json, or LDtk's external enums for .txt
+        /// The file to write: code for .rs, .cs or .ts, Tiled's custom types for .json, or LDtk's external enums for .txt
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
         /// The game file, if the mod does not name it

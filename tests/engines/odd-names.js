@@ -13,9 +13,9 @@ test("odd names in C#", () => {
 using System2.Data;
 
 var tables = Tables.Load(Layers.Open("Odd.pack"));
-var it = tables.Systems[SystemId.Value2];
+var it = tables.Systems[SystemId.Value_2];
 var last = (System2.Data.String.System)it.System2[3];
-System.Console.WriteLine($"{it.Proto} {it.Constructor} {it.Hp2[0].Min} {it.Size} {it.Size2} {last.Value == SystemId.Evil} {it.GetType2!.Item1}");
+System.Console.WriteLine($"{it.Proto} {it.Constructor} {it.Hp2[0].Min} {it.Size} {it.Size2} {last.Value == SystemId.U22U3bEvil} {it.GetType2!.Item1}");
 System.Console.WriteLine($"{tables.Load2[it.Cells![Value.N]].N} {tables.Ints[ReadonlyMapId.N9223372036854775807].Id} {it.System2[0]}");
 `;
   const files = { "Odd.cs": generated(odd, "cs"), "Pond.cs": generated(pond, "cs"), "Empty.cs": generated(empty, "cs") };

@@ -9,8 +9,8 @@ use crate::{build_folder, cargo};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
-/// Gives the folder that has the module.
-pub(crate) fn build(package: &str, profile: &str) -> Result<PathBuf> {
+/// Gives the folder that has the module. `flags` are for the compiler.
+pub(crate) fn build(package: &str, profile: &str, flags: &[&str]) -> Result<PathBuf> {
     let library =
         Command::new("rustc").args(["--print", "target-libdir", "--target", TARGET]).output()?;
     if !Path::new(String::from_utf8_lossy(&library.stdout).trim()).is_dir() {
@@ -20,6 +20,6 @@ pub(crate) fn build(package: &str, profile: &str) -> Result<PathBuf> {
     let mut build = cargo("rustc");
     build.args(["--locked", "--lib", "--crate-type", "cdylib", "--target", TARGET]);
     build.args(["--package", package, "--profile", profile]);
-    succeed(build.arg("--target-dir").arg(build_folder()?), "Rust")?;
+    succeed(build.arg("--target-dir").arg(build_folder()?).arg("--").args(flags), "Rust")?;
     Ok(build_folder()?.join(TARGET).join(profile))
 }

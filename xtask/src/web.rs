@@ -11,7 +11,7 @@ pub(crate) fn run(args: &[OsString]) -> Result<u8> {
         return Err("`cargo xtask web` takes only `--serve`".into());
     }
 
-    let module = wasm::build("modpacker-web", "web")?.join("modpacker_web.wasm");
+    let module = wasm::build("modpacker-web", "web", &[])?.join("modpacker_web.wasm");
     let mut bind = bindgen("bindgen");
     succeed(bind.arg(module).arg(root().join("packer/web/generated")), "Rust")?;
 

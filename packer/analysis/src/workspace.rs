@@ -44,6 +44,7 @@ pub struct Workspace {
     /// The folder's own name.
     name: String,
     stand_in: StandIn,
+    is_in_zip: bool,
     options: Options,
     listing: Option<(Listing, Baseline)>,
     /// With whether they were listed since the last refresh.
@@ -90,6 +91,7 @@ impl Workspace {
             folder: folder.into(),
             root,
             stand_in: StandIn::default(),
+            is_in_zip: false,
             options,
             listing: None,
             surroundings: None,
@@ -102,7 +104,7 @@ impl Workspace {
 
     /// `folder` is its path by way of the zip, as that was named.
     pub(crate) fn in_zip(self, folder: PathBuf, name: String, stand_in: StandIn) -> Self {
-        Self { folder, name, stand_in, ..self }
+        Self { folder, name, stand_in, is_in_zip: true, ..self }
     }
 
     /// The mod's folder with nothing read of it.
@@ -289,6 +291,10 @@ impl Workspace {
         } else if let Some(game) = summary.game.clone() {
             let settings = &game.schema().settings;
             scan.exclude(&settings.exclude);
+            if self.is_in_zip {
+                // These are made again, and a table must not read them.
+                scan.files.retain(|file| !exports::is_of_table(game.schema(), &file.path));
+            }
             let paths: Vec<_> = scan.files.iter().map(|file| file.path.as_str()).collect();
             if config.depends.is_empty() {
                 findings.extend(own.iter().flat_map(|own| own.unmatched(&paths)));

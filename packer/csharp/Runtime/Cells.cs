@@ -39,6 +39,7 @@ namespace Modpacker.Generated
             Float,
             Text,
             Data,
+            Start,
         }
 
         public static IReadOnlyDictionary<TId, TRecord> Table<TId, TRecord>(
@@ -48,7 +49,8 @@ namespace Modpacker.Generated
             var cells = Open(packs, table, shape, hasNumberIds, out var address);
             try
             {
-                return cells.Map(id, record);
+                var records = cells.Map(id, record);
+                return cells.next == cells.count ? records : throw cells.Misfit();
             }
             finally
             {
@@ -56,6 +58,9 @@ namespace Modpacker.Generated
                 Native.modpacker_cells_free(address);
             }
         }
+
+        /// <summary>Of a record, a group or a tuple.</summary>
+        public void Start() => Take(Kind.Start);
 
         public long Int() => Take(Kind.Int);
 

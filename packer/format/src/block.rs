@@ -7,7 +7,17 @@ use minicbor::data::Type;
 use serde::de::value::{BorrowedStrDeserializer, Error, MapAccessDeserializer};
 use serde::de::{self, DeserializeSeed, Error as _, Visitor};
 
-use crate::cbor::{Cbor, MapKey, never_absent, self_describing};
+use crate::cbor::{Cbor, MapKey, never_absent};
+
+/// The methods that leave it to the value to say what it is.
+macro_rules! self_describing {
+    () => {
+        serde::forward_to_deserialize_any! {
+            bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
+            unit_struct seq tuple tuple_struct map struct identifier ignored_any
+        }
+    };
+}
 
 #[derive(Debug)]
 pub(crate) struct Block {

@@ -25,30 +25,44 @@ macro_rules! never_absent {
     };
 }
 
-/// The methods that leave it to the value to say what it is.
-macro_rules! self_describing {
-    () => {
-        serde::forward_to_deserialize_any! {
-            bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
-            unit_struct seq tuple tuple_struct map struct identifier ignored_any
-        }
-    };
-}
+pub(crate) use never_absent;
 
-pub(crate) use {never_absent, self_describing};
-
-pub(crate) struct Cbor<'de> {
-    decoder: Decoder<'de>,
-    depth: usize,
-}
+/// One that `IS_STRICT` gives a type only the kind of value that it asks for, which takes far less code.
+pub(crate) struct Cbor<'de, const IS_STRICT: bool = false>(Tokens<'de>);
 
 impl<'de> Cbor<'de> {
     /// Reads the value that `bytes` start with.
     pub(crate) fn new(bytes: &'de [u8]) -> Self {
-        Self { decoder: Decoder::new(bytes), depth: 0 }
+        Self(Tokens { decoder: Decoder::new(bytes), depth: 0 })
     }
 
-    /// Not generic, so that it is compiled once and not for each type that is read.
+    /// For what a pack says of itself.
+    pub(crate) fn strict(bytes: &'de [u8]) -> Cbor<'de, true> {
+        Cbor(Self::new(bytes).0)
+    }
+}
+
+impl<'de, const IS_STRICT: bool> Cbor<'de, IS_STRICT> {
+    /// Has `visit` read all `count` items of an array, or entries of a map.
+    fn items<T>(
+        &mut self,
+        count: Option<u64>,
+        visit: impl FnOnce(&mut Items<'_, 'de, IS_STRICT>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut items = Items { left: self.0.enter(count)?, cbor: self };
+        let value = visit(&mut items)?;
+        items.cbor.0.leave(items.left)?;
+        Ok(value)
+    }
+}
+
+/// Not generic, so that it is compiled once and not for each type that is read.
+struct Tokens<'de> {
+    decoder: Decoder<'de>,
+    depth: usize,
+}
+
+impl<'de> Tokens<'de> {
     #[inline(never)]
     fn token(&mut self) -> Result<Token<'de>, Error> {
         let decoder = &mut self.decoder;
@@ -78,16 +92,12 @@ impl<'de> Cbor<'de> {
         self.decoder.str().map_err(Error::custom)
     }
 
-    /// Has `visit` read all `count` items of an array, or entries of a map.
-    fn items<T>(
-        &mut self,
-        count: Option<u64>,
-        visit: impl FnOnce(&mut Items<'_, 'de>) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let mut items = Items { left: self.enter(count)?, cbor: self };
-        let value = visit(&mut items)?;
-        items.leave()?;
-        Ok(value)
+    fn array(&mut self) -> Result<Option<u64>, Error> {
+        self.decoder.array().map_err(Error::custom)
+    }
+
+    fn map(&mut self) -> Result<Option<u64>, Error> {
+        self.decoder.map().map_err(Error::custom)
     }
 
     fn enter(&mut self, count: Option<u64>) -> Result<u64, Error> {
@@ -96,6 +106,14 @@ impl<'de> Cbor<'de> {
         }
         self.depth += 1;
         count.ok_or_else(|| Error::custom("a length is not given"))
+    }
+
+    fn leave(&mut self, items_left: u64) -> Result<(), Error> {
+        if items_left > 0 {
+            return Err(Error::custom("it has more items than the type takes"));
+        }
+        self.depth -= 1;
+        Ok(())
     }
 }
 
@@ -112,11 +130,11 @@ enum Token<'de> {
     Map(Option<u64>),
 }
 
-impl<'de> de::Deserializer<'de> for &mut Cbor<'de> {
+impl<'de, const IS_STRICT: bool> de::Deserializer<'de> for &mut Cbor<'de, IS_STRICT> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.token()? {
+        match self.0.token()? {
             Token::Null => visitor.visit_unit(),
             Token::Bool(flag) => visitor.visit_bool(flag),
             Token::Unsigned(number) => visitor.visit_u64(number),
@@ -130,7 +148,7 @@ impl<'de> de::Deserializer<'de> for &mut Cbor<'de> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        if self.skip_null() { visitor.visit_none() } else { visitor.visit_some(self) }
+        if self.0.skip_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
@@ -147,33 +165,72 @@ impl<'de> de::Deserializer<'de> for &mut Cbor<'de> {
         _: &[&str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        if matches!(self.decoder.datatype(), Ok(Type::Map)) {
-            let count = self.decoder.map().map_err(Error::custom)?;
+        if matches!(self.0.decoder.datatype(), Ok(Type::Map)) {
+            let count = self.0.map()?;
             return self
                 .items(count, |items| visitor.visit_enum(MapAccessDeserializer::new(items)));
         }
-        visitor.visit_enum(BorrowedStrDeserializer::new(self.text()?))
+        visitor.visit_enum(BorrowedStrDeserializer::new(self.0.text()?))
     }
 
-    self_describing!();
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        if !IS_STRICT {
+            return self.deserialize_any(visitor);
+        }
+        let count = self.0.map()?;
+        self.items(count, |items| visitor.visit_map(items))
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        if !IS_STRICT {
+            return self.deserialize_any(visitor);
+        }
+        let count = self.0.array()?;
+        self.items(count, |items| visitor.visit_seq(items))
+    }
+
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        if IS_STRICT {
+            visitor.visit_borrowed_str(self.0.text()?)
+        } else {
+            self.deserialize_any(visitor)
+        }
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.deserialize_str(visitor)
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.deserialize_map(visitor)
+    }
+
+    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Error> {
+        self.deserialize_seq(visitor)
+    }
+
+    /// A hash then asks for its bytes.
+    fn is_human_readable(&self) -> bool {
+        !IS_STRICT
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char bytes byte_buf unit unit_struct
+        tuple_struct identifier ignored_any
+    }
 }
 
-struct Items<'a, 'de> {
-    cbor: &'a mut Cbor<'de>,
+struct Items<'a, 'de, const IS_STRICT: bool> {
+    cbor: &'a mut Cbor<'de, IS_STRICT>,
     left: u64,
 }
 
-impl Items<'_, '_> {
-    fn leave(self) -> Result<(), Error> {
-        if self.left > 0 {
-            return Err(Error::custom("it has more items than the type takes"));
-        }
-        self.cbor.depth -= 1;
-        Ok(())
-    }
-}
-
-impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
+impl<'de, const IS_STRICT: bool> de::SeqAccess<'de> for Items<'_, 'de, IS_STRICT> {
     type Error = Error;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(
@@ -192,7 +249,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
     }
 }
 
-impl<'de> de::MapAccess<'de> for Items<'_, 'de> {
+impl<'de, const IS_STRICT: bool> de::MapAccess<'de> for Items<'_, 'de, IS_STRICT> {
     type Error = Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
@@ -203,7 +260,7 @@ impl<'de> de::MapAccess<'de> for Items<'_, 'de> {
             return Ok(None);
         }
         self.left -= 1;
-        seed.deserialize(MapKey(self.cbor.text()?)).map(Some)
+        seed.deserialize(MapKey(self.cbor.0.text()?)).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {

@@ -52,7 +52,7 @@ pub(crate) struct Index<Ids = SortedMap<CompactString, usize>> {
 impl Index {
     /// Not generic, so that it is compiled once and not in each crate that opens a pack.
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, serde::de::value::Error> {
-        Self::deserialize(&mut Cbor::new(bytes))
+        Self::deserialize(&mut Cbor::strict(bytes))
     }
 
     pub(crate) fn is_source(&self, path: &str) -> bool {

@@ -239,7 +239,7 @@ impl<R: Read + Seek> Pack<R> {
         blob: usize,
         what: &str,
     ) -> Result<T, Error> {
-        T::deserialize(&mut Cbor::new(&self.content(blob, what)?))
+        T::deserialize(&mut Cbor::strict(&self.content(blob, what)?))
             .map_err(|error| Error::Damaged(format!("{what} cannot be read: {error}")))
     }
 

@@ -10,6 +10,7 @@ const INT = 2;
 const FLOAT = 3;
 const TEXT = 4;
 const DATA = 5;
+const START = 6;
 
 /** The size of `ModpackerCellArrays`, which has five words. */
 const ARRAYS = 20;
@@ -55,6 +56,8 @@ export class Cells {
       this.#id = undefined;
       records.set((this.#id = id(this)), record(this));
     }
+
+    if (this.#next < this.#kinds.length) throw this.#misfit("it has more values than the code reads");
     return records;
   }
 
@@ -99,9 +102,9 @@ export class Cells {
     return this.#reader.value(Number(this.#wholes[this.#take(DATA)]));
   }
 
-  /** A group without fields has no cells. */
-  empty(): object {
-    return {};
+  /** Of a record, a group or a tuple. */
+  start(): void {
+    this.#take(START);
   }
 
   list<T>(item: () => T): T[] {

@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { runOn } from "./layers.js";
 
@@ -33,7 +33,7 @@ runOn({
   },
   list(folder) {
     // The reader finds a file's name after a `/`, on Windows too.
-    const paths = unlessMissing(() => readdirSync(folder))?.map((name) => `${folder.replace(/[/\\]$/, "")}/${name}`);
-    return paths?.filter((path) => !statSync(path, { throwIfNoEntry: false })?.isDirectory());
+    const entries = unlessMissing(() => readdirSync(folder, { withFileTypes: true }));
+    return entries?.filter((entry) => !entry.isDirectory()).map(({ name }) => `${folder.replace(/[/\\]$/, "")}/${name}`);
   },
 });

@@ -167,7 +167,6 @@ impl Records<'_> {
             });
             read.map_err(|error| self.unreadable(error))?;
 
-            // A record that is added later then leaves the others their names.
             constants.sort_by_key(|constant| constant.id.parse::<i64>().ok());
             all.insert(table.name.into(), constants);
         }

@@ -129,7 +129,7 @@ internal static class Runner
         Move.Nap _ => Json("nap"),
         Move _ => Map(new[] { (Snake(value.GetType().Name), Inside(value)) }),
         _ when Inside(value) != null => Json(Inside(value)),
-        _ when Properties(value).Any(part => part.Key == "item1") => Json(Properties(value).Select(part => part.Value).Where(part => part != null)),
+        _ when Properties(value).Any(part => part.Key == "item1") => Json(Properties(value).Select(part => part.Value).Reverse().SkipWhile(part => part == null).Reverse()),
         _ => Map(Properties(value)),
     };
 }

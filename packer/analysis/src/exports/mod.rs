@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use crate::compile::Model;
 use crate::rules::PATH_COLLISION;
-use crate::{Error, Finding, MemoryVfs, Place, Shipped, Summary, Vfs, facts_of};
+use crate::{Error, Finding, MemoryVfs, Place, Shipped, Summary, facts_of};
 
 /// A path, and the file's text.
 type Export = (String, String);
@@ -23,6 +23,17 @@ type Export = (String, String);
 /// Whether a release needs every record, so that none may come from the cache.
 pub(crate) fn need_records(schema: &Schema) -> bool {
     schema.game_file.as_ref().is_some_and(|file| file.shipping.json.is_some())
+}
+
+/// Whether a release has a table's JSON at `path`.
+pub(crate) fn is_of_table(schema: &Schema, path: &str) -> bool {
+    let folder = schema.game_file.as_ref().and_then(|file| file.shipping.json.as_ref());
+    let Some(inner) = folder.and_then(|it| path.strip_prefix(it)?.strip_prefix('/')) else {
+        return false;
+    };
+
+    let table = inner.rsplit('/').next().and_then(|name| name.strip_suffix(".json"));
+    table.is_some_and(|it| schema.tables.contains_key(it.strip_suffix(".schema").unwrap_or(it)))
 }
 
 /// Adds them to what `summary` ships. Without a `model`, the tables are left out.
@@ -37,22 +48,18 @@ pub(crate) fn add(summary: &mut Summary, model: Option<&Model>) -> Result<Vec<Fi
     }
 
     // A mod whose name cannot be part of a path has a finding for that.
-    let (mut vfs, mut paths) = (MemoryVfs::default(), Vec::new());
-    for (path, text) in exports {
-        let Ok(path) = ModPath::new(path) else { continue };
-        vfs.insert(summary.root.join(path.as_str()), text.as_bytes());
-        paths.push(path);
-    }
-
-    let vfs: Arc<dyn Vfs> = Arc::new(vfs);
-    let file = |path: ModPath| {
+    let file = |(path, text): Export| {
+        let (path, mut vfs) = (ModPath::new(path).ok()?, MemoryVfs::default());
         let source = summary.root.join(path.as_str());
-        let facts = facts_of(&*vfs, &source).expect("a file in memory can be read");
-        let mut file = Shipped::new(FileId(0), path, source, facts, vfs.clone());
-        file.is_export = true;
-        file
+        vfs.insert(&source, text.as_bytes());
+
+        let facts = facts_of(&vfs, &source).expect("a file in memory can be read");
+        Some(Shipped {
+            is_export: true,
+            ..Shipped::new(FileId(0), path, source, facts, Arc::new(vfs))
+        })
     };
-    let files = paths.into_par_iter().map(file).collect();
+    let files = exports.into_par_iter().filter_map(file).collect();
     Ok(ship(files, summary.shipped.as_mut().expect("a game file's mod lists what it ships")))
 }
 

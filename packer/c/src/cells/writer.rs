@@ -3,11 +3,11 @@
 //! | What | Its cells |
 //! |---|---|
 //! | A table | The count of its records. Then each one's id and fields: numbers first, in their order. |
-//! | A record, a group | Each field, in the order of their names. One that is lacking is `Absent`. |
+//! | A record, a group | `Start`. Then each field, in the order of their names. One that is lacking is `Absent`. |
 //! | A choice | The position of its word |
 //! | A range | Its two ends |
 //! | A list, a map | The count. Then each item, or each key and its value. |
-//! | A tuple | Each part. One that is left off is `Absent`. |
+//! | A tuple | `Start`. Then each part. One that is left off is `Absent`. |
 //! | A union | The position of its variant, in the order of their names. Then what that holds. |
 //! | An `either` | The position of its type, and then the value |
 
@@ -29,6 +29,8 @@ pub(super) enum Cell {
     Text,
     /// The address of a value.
     Data,
+    /// So that a group whose first field is absent does not seem to be absent itself.
+    Start,
 }
 
 #[derive(Default)]
@@ -164,10 +166,17 @@ impl<'s> Writer<'s> {
         tag: Option<&str>,
     ) -> Outcome {
         let [expected, given] = fields;
-        let values = value.as_map().ok_or(OTHER_TYPE)?;
+        let mut values = value.as_map().ok_or(OTHER_TYPE)?.iter().peekable();
+        self.out.push(Cell::Start, 0);
 
         for (name, field) in expected.iter().filter(|(name, _)| Some(name.as_str()) != tag) {
-            match (values.get(name), &field.ty) {
+            // Both are sorted, and the pack may have more fields than the code.
+            let mut found = values.next_if(|(key, _)| key == name);
+            while found.is_none() && values.next_if(|(key, _)| *key < name.as_str()).is_some() {
+                found = values.next_if(|(key, _)| key == name);
+            }
+
+            match (found.map(|(_, value)| value), &field.ty) {
                 // Most cells are these, and need no more.
                 (Some(Value::Int(number)), Kind::Int | Kind::RefToNumbers) => {
                     self.out.push(Cell::Int, *number);
@@ -218,6 +227,7 @@ impl<'s> Writer<'s> {
                 items.iter().try_for_each(|item| self.value(of_item, item))?;
             }
             (Kind::Tuple, Value::List(items)) => {
+                self.out.push(Cell::Start, 0);
                 for (position, part) in parts.enumerate() {
                     match items.get(position) {
                         Some(item) => self.value(part, item)?,

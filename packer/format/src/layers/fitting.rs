@@ -15,7 +15,7 @@ impl Layers {
         // By way of CBOR, so that only one reader of shapes is compiled.
         let stated: Value = serde_json::from_slice(json.as_bytes()).map_err(unreadable)?;
         let mut expected =
-            TableShape::deserialize(&mut Cbor::new(&encode(&stated))).map_err(unreadable)?;
+            TableShape::deserialize(&mut Cbor::strict(&encode(&stated))).map_err(unreadable)?;
         expected.spell_out_lists();
 
         let shape = self.shape_in_use()?;

@@ -13,7 +13,8 @@ pub(super) struct Rows {
     /// For each table that a mod has appended to, the game's highest number.
     last_of_game: SortedMap<String, u64>,
     appended: RowRanges,
-    repeats: Repeats,
+    /// As in [`Repeats`].
+    repeats: SortedMap<String, SortedMap<String, HashMap<String, String>>>,
 }
 
 /// By table: where records stood when a mod was built, and where they stand now.
@@ -43,12 +44,16 @@ impl Merged {
 
     /// Of the mods so far, the records that have a number after their id.
     pub fn numbered_repeats(&self) -> Repeats {
-        let mut all = self.rows.repeats.clone();
-        for packs in all.values_mut() {
-            packs.values_mut().for_each(|ids| ids.retain(|_, id| id.contains('#')));
-            packs.retain(|_, ids| !ids.is_empty());
+        let mut all = Repeats::new();
+        for (table, packs) in &self.rows.repeats {
+            for (pack, ids) in packs {
+                let numbered = ids.iter().filter(|(_, id)| id.contains('#'));
+                let ids = SortedMap::from_iter(numbered.map(|(own, id)| (own.clone(), id.clone())));
+                if !ids.is_empty() {
+                    all.get_or_default(table.clone()).insert(pack.clone(), ids);
+                }
+            }
         }
-        all.retain(|_, packs| !packs.is_empty());
         all
     }
 

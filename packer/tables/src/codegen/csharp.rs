@@ -16,6 +16,7 @@ const INHERITED: &str =
 const CELLS: &str = "global::Modpacker.Generated.Cells";
 const COLLECTIONS: &str = "global::System.Collections.Generic";
 
+const START: &str = "cells.Start();\n";
 const LOAD: &str = "\
 /// <summary>Reads them all. It throws if a pack was built from a game file that does not fit these types.</summary>
 public static Tables Load(global::Modpacker.Layers packs)
@@ -111,14 +112,14 @@ impl Printer<'_> {
         };
         let code = match body {
             Body::Id { ty, constants } => self.id(name, ty, constants),
-            Body::Record { members, .. } => self.class(name, members),
+            Body::Record { members, .. } => self.class(name, members, START),
             Body::Tuple { parts, min_len } => {
                 // The keys sort as the positions do.
                 let part = |(at, ty)| Member {
                     code: Some(format!("item{}", at + 1)),
                     ..member(format!("{at:020}"), ty, at >= *min_len)
                 };
-                self.class(name, &Vec::from_iter(parts.iter().enumerate().map(part)))
+                self.class(name, &Vec::from_iter(parts.iter().enumerate().map(part)), START)
             }
             Body::Choice(words) => {
                 let line = |it: &Variant| format!("{} = {},\n", it.name, it.position);
@@ -126,7 +127,7 @@ impl Printer<'_> {
             }
             Body::Union { variants, .. } | Body::Either(variants) => self.union(name, variants),
             Body::Alias { ty, holds_itself: true } => {
-                self.class(name, &[member("value".into(), ty, false)])
+                self.class(name, &[member("value".into(), ty, false)], "")
             }
             Body::Alias { .. } => return None,
         };
@@ -160,14 +161,15 @@ impl Printer<'_> {
             members.push(format!(
                 "{}public static {name} {} => new {name}({value});\n",
                 summary(&format!("The id `{id}`.")),
-                names.free(label, "")
+                names.free(label, "_")
             ));
         }
         let head = format!("public readonly struct {name} : global::System.IEquatable<{name}>");
         block(&head, &members.join("\n"))
     }
 
-    fn class(self, name: &str, members: &[Member]) -> String {
+    /// Its constructor begins with `first`.
+    fn class(self, name: &str, members: &[Member], first: &str) -> String {
         let mut names = member_names(name, "");
         let names = Vec::from_iter(members.iter().map(|member| names.camel(member.label())));
         let type_of = |member: &Member| match &member.ty {
@@ -183,7 +185,7 @@ impl Printer<'_> {
 
         let read = |(member, name)| format!("{name} = {};\n", self.read(&type_of(member)));
         let reads = String::from_iter(in_cell_order(members, &names).into_iter().map(read));
-        parts.push(block(&format!("internal {name}({CELLS} cells)"), &reads));
+        parts.push(block(&format!("internal {name}({CELLS} cells)"), &format!("{first}{reads}")));
         block(&format!("public sealed partial class {name}"), &parts.join("\n"))
     }
 

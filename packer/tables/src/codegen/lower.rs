@@ -6,7 +6,7 @@ use modpacker_core::schema::{
 };
 
 use super::model::{Body, Constants, Item, Member, Model, TableModel, Ty, Variant};
-use super::names::{Names, variants};
+use super::names::{Names, constant_names, variants};
 use crate::game_file::names_in;
 use crate::shape::{is_always_there, shape_for_code};
 
@@ -142,7 +142,7 @@ impl Lowering<'_> {
         if !ids.is_empty() {
             shape = format!("{{\"ids\":{},{}", serde_json::json!(ids), &shape[1..]);
         }
-        let names = variants(constants.iter().map(|it| (&*it.label, None)));
+        let names = constant_names(constants);
         let constants = ids.into_iter().zip(names).collect();
         self.push(&id, &format!("The id of a record in `{name}`."), Body::Id { ty, constants });
 

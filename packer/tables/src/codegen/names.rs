@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use modpacker_format::Hash;
 use unicode_normalization::UnicodeNormalization;
 
+use super::model::Constant;
 use crate::names::words;
 
 /// Hands out identifiers, each once. It has for each the last number that was put after it.
@@ -82,6 +84,36 @@ pub(super) fn variants<'w>(
         variants[at] = names.camel(&spelt(at));
     }
     variants
+}
+
+/// A name for each. Where several would have one name, none gets it. So a new record can take an old
+/// one's name away, which the compiler then says, but it never comes to be meant by that.
+pub(super) fn constant_names(constants: &[Constant]) -> Vec<String> {
+    let plain = |Constant { label, .. }: &Constant| {
+        let start = label.len() - label.trim_start_matches(is_joint).len();
+        let (before, rest) = label.split_at(start);
+        let (inner, after) = rest.split_at(rest.trim_end_matches(is_joint).len());
+        Names::default()
+            .camel(&with_signs_spelt(&[before, &inner.replace(is_joint, " "), after].concat()))
+    };
+    let plain = Vec::from_iter(constants.iter().map(plain));
+    let mut alike = HashMap::<_, usize>::new();
+    for name in &plain {
+        *alike.entry(name).or_default() += 1;
+    }
+
+    let mut names = Names::default();
+    let name = |(Constant { id, .. }, plain): (&Constant, &String)| match id.parse::<u64>() {
+        _ if alike[plain] == 1 => names.free(plain, ""),
+        Ok(number) => names.free(&format!("{plain}Id{number}"), ""),
+        Err(_) => names.free(&format!("{plain}X{:.6}", Hash::of(id.as_bytes())), ""),
+    };
+    constants.iter().zip(&plain).map(name).collect()
+}
+
+/// Whether it only parts the words of an id, unless it stands at one end.
+fn is_joint(c: char) -> bool {
+    "-./:,'()".contains(c)
 }
 
 fn with_signs_spelt(word: &str) -> String {

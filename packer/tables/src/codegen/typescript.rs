@@ -8,7 +8,7 @@ use super::names::Names;
 use super::text::{markdown_line, quoted};
 
 const TYPESCRIPT: Language =
-    Language { taken: "Tables ReadonlyArray ReadonlyMap", longest_tuple: usize::MAX };
+    Language { taken: "Tables ReadonlyArray ReadonlyMap", longest_tuple: 0 };
 
 /// Prettier would wrap a longer line.
 const WIDTH: usize = 80;
@@ -25,10 +25,11 @@ pub fn typescript(schema: &Schema, constants: &Constants) -> String {
     let model = &model(schema, constants, &TYPESCRIPT);
     let mut parts = vec!["import type * as modpacker from \"modpacker\";\n".to_owned()];
     parts.extend(tables(model));
-    parts.extend(model.items.iter().flat_map(|(name, it)| item(name, it)));
+    parts.extend(model.items.iter().flat_map(|(name, it)| item(name, it, model)));
 
     if !model.tables.is_empty() {
-        let readers = String::from_iter(model.items.iter().map(|(name, it)| reader(name, it)));
+        let readers =
+            String::from_iter(model.items.iter().map(|(name, it)| reader(name, it, model)));
         parts.push(format!("{IGNORE}const read = {{\n{readers}}};\n"));
     }
     parts.join("\n")
@@ -60,10 +61,21 @@ fn key(name: &str) -> String {
     }
 }
 
-/// A property is called as its field is, unless the game file gives it a name in code.
-fn keys(members: &[Member]) -> Vec<String> {
+/// A property is called as its field is, unless the game file gives it a name in code which cannot
+/// hide a union's tag.
+fn keys(members: &[Member], model: &Model) -> Vec<String> {
+    let is_tag = |code: &str| {
+        let has_it =
+            |it: &Item| matches!(&it.body, Body::Union { tag: Some(tag), .. } if tag == code);
+        model.items.values().any(has_it)
+    };
+
     let mut names = Names::default();
-    members.iter().map(|member| key(&names.free(member.label(), "_"))).collect()
+    let name = |member: &Member| match &member.code {
+        Some(code) if !is_tag(code) => key(&names.free(code, "_")),
+        _ => key(&names.free(&member.key, "_")),
+    };
+    members.iter().map(name).collect()
 }
 
 fn interface(doc: &str, name: &str, lines: &str) -> String {
@@ -97,7 +109,7 @@ fn tables(model: &Model) -> [String; 2] {
     [interface(&format!("Every table of {}.", model.title), "Tables", &lines), load]
 }
 
-fn item(name: &str, Item { doc, body }: &Item) -> Vec<String> {
+fn item(name: &str, Item { doc, body }: &Item, model: &Model) -> Vec<String> {
     let alias = |ty: String| declaration(doc, &format!("export type {name} = {ty};"));
     let one_of = |variants: &[Variant], type_of: &dyn Fn(&Variant) -> String| {
         let line = |it: &Variant| format!("\n{}  | {}", doc_line("  ", &it.doc), type_of(it));
@@ -118,7 +130,11 @@ fn item(name: &str, Item { doc, body }: &Item) -> Vec<String> {
                     false => format!("{doc}  readonly {key}: {ty};\n"),
                 }
             };
-            interface(doc, name, &String::from_iter(members.iter().zip(keys(members)).map(line)))
+            interface(
+                doc,
+                name,
+                &String::from_iter(members.iter().zip(keys(members, model)).map(line)),
+            )
         }
         Body::Tuple { parts, min_len } => {
             let part = |(position, ty)| match position < *min_len {
@@ -158,7 +174,7 @@ fn ids(name: &str, ty: &Ty, constants: &[(String, String)]) -> Option<String> {
     ))
 }
 
-fn reader(name: &str, item: &Item) -> String {
+fn reader(name: &str, item: &Item, model: &Model) -> String {
     let switch = |variants: &[Variant], read: &dyn Fn(&Variant) -> String| {
         let mut cases = String::new();
         for (count, variant) in (1..).zip(variants) {
@@ -168,23 +184,25 @@ fn reader(name: &str, item: &Item) -> String {
         }
         format!("{{\n    switch (cells.int()) {{\n{cases}    }}\n  }}")
     };
+    let started = |value: String| format!("{{\n    cells.start();\n    return {value};\n  }}");
     let absent_or = |ty: &Ty| format!("cells.skipAbsent() ? undefined : {}", read(ty));
 
     let body = match &item.body {
         Body::Id { ty, .. } => format!("{} as {name}", read(ty)),
-        Body::Record { members, .. } if members.is_empty() => "cells.empty()".into(),
         Body::Record { members, .. } => {
             let line = |(member, key): (&Member, _)| match member.may_be_absent {
-                true => format!("    {key}: {},\n", absent_or(&member.ty)),
-                false => format!("    {key}: {},\n", read(&member.ty)),
+                true => format!("      {key}: {},\n", absent_or(&member.ty)),
+                false => format!("      {key}: {},\n", read(&member.ty)),
             };
-            let lines =
-                in_cell_order(members, &keys(members)).into_iter().map(line).collect::<String>();
-            format!("({{\n{lines}  }})")
+            let lines = in_cell_order(members, &keys(members, model))
+                .into_iter()
+                .map(line)
+                .collect::<String>();
+            started(format!("{{\n{lines}    }}"))
         }
         Body::Tuple { parts, min_len } => {
             let part = |(position, ty)| if position < *min_len { read(ty) } else { absent_or(ty) };
-            format!("cells.shortened([{}])", join(parts.iter().enumerate().map(part)))
+            started(format!("cells.shortened([{}])", join(parts.iter().enumerate().map(part))))
         }
         Body::Choice(words) => switch(words, &|it| quoted(&it.word)),
         Body::Union { tag, variants } => switch(variants, &|variant| {
@@ -221,7 +239,7 @@ fn type_of(ty: &Ty) -> String {
         Ty::Nullable(ty) => type_of(ty) + " | null",
         Ty::List(item) => format!("ReadonlyArray<{}>", type_of(item)),
         Ty::Map(key, value) => format!("ReadonlyMap<{}, {}>", type_of(key), type_of(value)),
-        Ty::Tuple(parts) => format!("readonly [{}]", join(parts.iter().map(type_of))),
+        Ty::Tuple(_) => unreachable!("each tuple is an item here"),
     }
 }
 
@@ -244,6 +262,6 @@ fn read(ty: &Ty) -> String {
         Ty::Nullable(ty) => format!("(cells.skipNull() ? null : {})", read(ty)),
         Ty::List(item) => format!("cells.list(() => {})", read(item)),
         Ty::Map(key, value) => format!("cells.map(() => {}, () => {})", read(key), read(value)),
-        Ty::Tuple(parts) => format!("[{}]", join(parts.iter().map(read))),
+        Ty::Tuple(_) => unreachable!("each tuple is an item here"),
     }
 }

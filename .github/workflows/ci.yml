@@ -12,7 +12,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: [core, oldest-rust, browsers, editors, bevy]
+        part: [core, oldest-rust, browsers, editors, engines, bevy]
     runs-on: ubuntu-latest
     env:
       CHROMIUM: /usr/bin/google-chrome

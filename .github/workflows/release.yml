@@ -25,7 +25,7 @@ jobs:
         with:
           node-version: 24
       - run: bash .github/toolchain
-      - run: cargo xtask dist
+      - run: cargo xtask dist program c
       - name: The tag must be the version in Cargo.toml
         shell: bash
         run: ls dist/modpacker-"${GITHUB_REF_NAME#v}"-*.zip
@@ -34,9 +34,27 @@ jobs:
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.os }}
-          path: dist/modpacker-*
+          path: |
+            dist/modpacker-*
+            dist/runtimes
+  # Those for Unity and NuGet have the C library of every system.
+  packages:
+    needs: build
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v7
+        with:
+          merge-multiple: true
+          path: built
+      - run: bash .github/toolchain --target wasm32-unknown-unknown
+      - run: cargo xtask dist unity nuget npm --runtimes built/runtimes
+      - uses: actions/upload-artifact@v6
+        with:
+          name: packages
+          path: dist
   publish:
-    needs: [ci, build]
+    needs: [ci, build, packages]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -44,7 +62,7 @@ jobs:
       - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
-      - run: sha256sum modpacker-* > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes modpacker-* SHA256SUMS
+      - run: rm -r runtimes && sums=$(sha256sum -- *) && echo "$sums" > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes ./*
         env:
           GH_TOKEN: ${{ github.token }}

@@ -40,6 +40,7 @@ mod mods;
 mod never_lost;
 mod notes;
 mod optimize;
+mod other_engines;
 mod output_folder;
 mod outputs;
 mod own_games;

@@ -59,9 +59,9 @@ const jobs = {
 };
 
 // By turns, so that a busy machine slows all alike, and each in a new process, as a game starts.
-const rounds = Array.from({ length: RUNS }, () => Object.values(jobs).map(([program, ...args]) => run(scratch, program, args).split(" ").map(Number)));
+const rounds = Array.from({ length: RUNS }, () => Object.values(jobs).map(([program, ...args]) => run(scratch, program, args).trim().split(" ").map(Number)));
 console.log("| | First time | Again in that process |\n|---|--:|--:|");
+const median = (times) => times.sort((a, b) => a - b)[times.length >> 1].toFixed(1);
 Object.keys(jobs).forEach((label, job) => {
-  const median = (time) => rounds.map((round) => round[job][time]).sort((a, b) => a - b)[RUNS >> 1].toFixed(1);
-  console.log(`| ${label} | ${median(0)} ms | ${median(1)} ms |`);
+  console.log(`| ${label} | ${median(rounds.map((round) => round[job][0]))} ms | ${median(rounds.flatMap((round) => round[job].slice(1)))} ms |`);
 });

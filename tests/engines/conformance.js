@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
+import zlib from "node:zlib";
 import { inChromium } from "./browser.js";
 import { commands, packs, work } from "./packs.js";
 import { built, cProgram, dotnetProject, generated, npmProject, project, root, run, source, target, untar } from "./projects.js";
@@ -97,4 +98,11 @@ test("TypeScript rounds no number", () => {
   const [, [, record], [, loaded]] = answersOf("node", [path.join(typescript, "main.js")], ["open huge.pack", "record levels 7", "load"]);
   assert.equal(record.points, "9007199254740993n");
   assert.match(loaded.message, /`7` in `levels`: it has 9007199254740993, .* give its field a `max`/);
+});
+
+test("a browser downloads under 250 kB for the reader, with Brotli", () => {
+  const lib = path.join(typescript, "node_modules/modpacker/lib");
+  const files = fs.readdirSync(lib).filter((name) => /\.(wasm|js)$/.test(name) && name !== "node.js");
+  const size = files.reduce((sum, name) => sum + zlib.brotliCompressSync(fs.readFileSync(path.join(lib, name))).length, 0);
+  assert.ok(size < 250_000, String(size));
 });

@@ -31,7 +31,7 @@ impl KeptTables {
     pub(crate) fn of(analysis: &Analysis, blocks: &BTreeMap<&str, Arc<[Block]>>) -> Self {
         let Analysis { summary, model } = analysis;
         let Some(schema) = summary.schema() else { return Self::default() };
-        if summary.needs().changes || crate::exports::need_records(schema) {
+        if summary.needs().changes || schema.json_folder().is_some() {
             return Self::default();
         }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use modpacker_core::schema::Schema;
 use modpacker_core::{Content, Game, Memo};
 use modpacker_format::{Hash, ModPath, internal};
 use serde::{Deserialize, Serialize};
@@ -416,7 +417,8 @@ impl Workspace {
         let outline = Arc::new(outline);
         let is_small = outline.findings.len() <= MAX_CACHED_FINDINGS;
         self.cache.outline = None;
-        if is_small && !summary.schema().is_some_and(exports::need_records) {
+        // Its JSON would need the records.
+        if is_small && summary.schema().and_then(Schema::json_folder).is_none() {
             self.cache.outline = summary.key.map(|key| (key, outline.clone()));
         }
 

@@ -8,7 +8,11 @@ async function download(url: string): Promise<Uint8Array | undefined | Error> {
     const response = await fetch(url);
     if (response.status === 404) return undefined;
     if (!response.ok) return new Error(`the server answers with status ${response.status}`);
-    return new Uint8Array(await response.arrayBuffer());
+
+    // Many servers answer with their front page in place of a missing file.
+    const bytes = new Uint8Array(await response.arrayBuffer());
+    const isPage = response.headers.get("content-type")?.startsWith("text/html") && bytes[0] === "<".charCodeAt(0);
+    return isPage ? undefined : bytes;
   } catch (error) {
     return error instanceof Error ? error : new Error(String(error));
   }

@@ -154,7 +154,16 @@ impl Records<'_> {
             return Ok(all);
         }
 
-        let layers = self.layers()?;
+        // A mod's own ids are not in every game that the code loads.
+        let game = self.layers()?.packs()[0].clone();
+        if game.name().is_empty() {
+            return Err(Error::Input(format!(
+                "`{}` is a mod, and lacks the ids that get constants: give the game instead",
+                self.from.display()
+            )));
+        }
+
+        let layers = Layers::of(game).map_err(|error| self.unreadable(error))?;
         for table in tables {
             let mut constants = Vec::new();
             let read = layers.each_record(table.name, &mut |id, record: Value| {

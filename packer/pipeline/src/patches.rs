@@ -25,9 +25,11 @@ pub enum PatchTarget {
 }
 
 impl PatchTarget {
-    /// A folder's patch would lack the records whose files do not ship.
+    /// A folder's patch would lack the records whose files do not ship, unless they ship as JSON.
     pub fn for_release(new: &Opened) -> Self {
-        if new.has_unshipped_sources() { Self::Pack } else { Self::Folder }
+        let ships_json =
+            new.release.game.as_ref().is_some_and(|it| it.schema().json_folder().is_some());
+        if new.has_unshipped_sources() && !ships_json { Self::Pack } else { Self::Folder }
     }
 }
 

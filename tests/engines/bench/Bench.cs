@@ -1,8 +1,10 @@
-// Prints how many milliseconds a job takes, the first time and the second.
+// Prints how many milliseconds a job takes, each time that it is done.
 using System;
 using System.Collections.Generic;
 using System.Diagnostics;
+using System.Globalization;
 using System.IO;
+using System.Linq;
 using Modpacker;
 
 var files = new Dictionary<string, byte[]>();
@@ -18,11 +20,11 @@ Func<object> work = args[0] switch
     _ => () => Json.Load(files),
 };
 
-var times = new double[2];
+var times = new double[args[0] == "one" ? 21 : 2];
 for (int time = 0; time < times.Length; time++)
 {
     var clock = Stopwatch.StartNew();
     GC.KeepAlive(work());
     times[time] = clock.Elapsed.TotalMilliseconds;
 }
-Console.WriteLine(FormattableString.Invariant($"{times[0]} {times[1]}"));
+Console.WriteLine(string.Join(" ", times.Select(time => time.ToString(CultureInfo.InvariantCulture))));

@@ -1,4 +1,4 @@
-// Prints how many milliseconds it takes to open a pack and read a record, the first time and the second.
+// Prints how many milliseconds it takes to open a pack and read a record, each time that it is done.
 #define _POSIX_C_SOURCE 200809L
 #include <modpacker.h>
 #include <stdio.h>
@@ -11,7 +11,7 @@ static double now(void) {
 }
 
 int main(int count, char **args) {
-  for (int time = 0; time < 2; time++) {
+  for (int time = 0; time < 21; time++) {
     ModpackerLayers *layers;
     ModpackerValue *record;
     double started = now();

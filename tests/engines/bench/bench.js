@@ -1,4 +1,4 @@
-// Prints how many milliseconds a job takes, the first time and the second.
+// Prints how many milliseconds a job takes, each time that it is done.
 import fs from "node:fs";
 import path from "node:path";
 import { Layers } from "modpacker";
@@ -14,7 +14,7 @@ const work = {
 }[job];
 
 const times = [];
-while (times.length < 2) {
+while (times.length < (job === "one" ? 21 : 2)) {
   const started = performance.now();
   await work();
   times.push(performance.now() - started);

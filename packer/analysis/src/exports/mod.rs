@@ -20,15 +20,10 @@ use crate::{Error, Finding, MemoryVfs, Place, Shipped, Summary, facts_of};
 /// A path, and the file's text.
 type Export = (String, String);
 
-/// Whether a release needs every record, so that none may come from the cache.
-pub(crate) fn need_records(schema: &Schema) -> bool {
-    schema.game_file.as_ref().is_some_and(|file| file.shipping.json.is_some())
-}
-
 /// Whether a release has a table's JSON at `path`.
 pub(crate) fn is_of_table(schema: &Schema, path: &str) -> bool {
-    let folder = schema.game_file.as_ref().and_then(|file| file.shipping.json.as_ref());
-    let Some(inner) = folder.and_then(|it| path.strip_prefix(it)?.strip_prefix('/')) else {
+    let Some(inner) = schema.json_folder().and_then(|it| path.strip_prefix(it)?.strip_prefix('/'))
+    else {
         return false;
     };
 

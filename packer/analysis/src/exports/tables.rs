@@ -23,9 +23,7 @@ pub(super) fn json(summary: &Summary, model: &Model) -> Result<Vec<Export>, Erro
     let needs = summary.needs();
     let Some(sketch) = model.sketch(summary, &needs) else { return Ok(Vec::new()) };
     let schema = sketch.schema;
-    let Some(folder) = schema.game_file.as_ref().and_then(|it| it.shipping.json.as_ref()) else {
-        return Ok(Vec::new());
-    };
+    let Some(folder) = schema.json_folder() else { return Ok(Vec::new()) };
 
     let below = summary.layers_below().to_vec();
     let with_own =
@@ -35,7 +33,8 @@ pub(super) fn json(summary: &Summary, model: &Model) -> Result<Vec<Export>, Erro
     let languages = languages.collect::<Result<Vec<_>, Error>>()?;
 
     let is_game = !needs.changes;
-    let folder = if is_game { folder.clone() } else { format!("{folder}/mods/{}", summary.name) };
+    let folder =
+        if is_game { folder.to_owned() } else { format!("{folder}/mods/{}", summary.name) };
     let changed = BTreeSet::from_iter(source.with_own.changed_records().into_iter().map(|it| it.0));
     let of_table = |table: &Table| {
         let (name, mut own, mut exports) = (table.name, Records::new(), Vec::new());

@@ -196,6 +196,11 @@ impl Schema {
         self.tables.get(table).is_some_and(Table::is_of_atlases)
     }
 
+    /// The folder in which its tables ship as JSON, if they do.
+    pub fn json_folder(&self) -> Option<&str> {
+        self.game_file.as_ref()?.shipping.json.as_deref()
+    }
+
     pub fn types(&self) -> &Types {
         self.game_file.as_ref().map_or(Types::none(), |file| &file.types)
     }

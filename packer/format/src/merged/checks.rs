@@ -231,7 +231,7 @@ impl Merged {
             && let Some(game) = self.game()
             && game.contains(&gone.table, &gone.id)?
         {
-            let why = "this is deleted, and the game's code names it";
+            let why = "it cannot be deleted, since the game's code names it";
             faults.push(Fault::new(FaultKind::Constant, gone, why));
             return Ok(());
         }

@@ -38,7 +38,7 @@ impl Loader<'_, '_> {
         if folder.as_ref().is_none_or(is_hidden) {
             self.fault(
                 node.span,
-                "this is not a folder of a release",
+                "`json` must name a folder inside the release",
                 "write one such as \"json\"",
             );
         }

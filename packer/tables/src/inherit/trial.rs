@@ -193,7 +193,9 @@ impl Trial {
             FaultKind::Closed => FAILED_CHANGE
                 .at(at, format!("the game file does not let mods change `{table}`"))
                 .help("remove these records"),
-            FaultKind::Constant => FAILED_CHANGE.at(at, why).help("change the record instead"),
+            FaultKind::Constant => FAILED_CHANGE
+                .at(at, why)
+                .help("change the record instead: the game file gives its table `constants`"),
             FaultKind::Gone | FaultKind::Skipped => FAILED_CHANGE.at(at, why),
         };
         Some(finding.severity(Severity::Error))

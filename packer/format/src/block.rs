@@ -4,10 +4,13 @@ use std::cmp::Ordering;
 
 use minicbor::Decoder;
 use minicbor::data::Type;
+use serde::Deserialize;
 use serde::de::value::{BorrowedStrDeserializer, Error, MapAccessDeserializer};
 use serde::de::{self, DeserializeSeed, Error as _, Visitor};
 
+use crate::Value;
 use crate::cbor::{Cbor, MapKey, never_absent};
+use crate::sorted::sort_by;
 
 /// The methods that leave it to the value to say what it is.
 macro_rules! self_describing {
@@ -25,6 +28,7 @@ pub(crate) struct Block {
     bytes: Vec<u8>,
     ids: Texts,
     texts: Texts,
+    /// Sorted by name.
     columns: Vec<Column>,
 }
 
@@ -108,6 +112,8 @@ impl Block {
             }
             columns.push(Column { name, cells });
         }
+        sort_by(&mut columns, |a, b| a.name.cmp(&b.name));
+
         let ids = if is_derived { derived_ids(&bytes, &columns, &names)? } else { names };
         let is_whole = decoder.position() == bytes.len();
         let is_needed =
@@ -132,6 +138,28 @@ impl Block {
             }
         }
         None
+    }
+
+    /// Has `fields` hold those of the record at `position`. It is faster than a [`Self::row`], since
+    /// no name is copied.
+    pub(crate) fn read_fields<'b>(
+        &'b self,
+        position: usize,
+        fields: &mut Vec<(&'b str, Value)>,
+    ) -> Result<(), Error> {
+        fields.clear();
+        for Column { name, cells } in &self.columns {
+            let value = match cells[position].get() {
+                Cell::Absent => continue,
+                Cell::Int(number) => number.into(),
+                Cell::Text(position) => self.texts.at(position as usize).into(),
+                Cell::At(start) => {
+                    Value::deserialize(&mut Cbor::new(&self.bytes[start as usize..]))?
+                }
+            };
+            fields.push((name, value));
+        }
+        Ok(())
     }
 
     /// The record at `position` among [`Self::ids`].

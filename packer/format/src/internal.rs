@@ -21,7 +21,7 @@ pub use crate::files::{DISK, Files, Opener};
 pub use crate::graph::{Order, order};
 pub use crate::hash::HashingWriter;
 pub use crate::language::{LanguagePart, fallbacks, normal_language};
-pub use crate::layers::{Refusal, cause, folder_order, is_pack_name, load_order};
+pub use crate::layers::{EachRow, Refusal, cause, folder_order, is_pack_name, load_order};
 pub use crate::layout::Blob;
 use crate::layout::{Blocks, File, HEADER, Index, MAGIC};
 pub use crate::lock::FolderLock;
@@ -139,6 +139,8 @@ pub trait LayersInside: Sized {
     fn expect(&self, table: &str, json: &str) -> Result<Option<TableShape>, Error>;
     /// Hands `each` one record after another, sorted by id.
     fn each_record(&self, table: &str, each: &mut EachRecord) -> Result<(), Error>;
+    /// The same with its fields, sorted by name.
+    fn each_row(&self, table: &str, each: &mut EachRow) -> Result<(), Error>;
     /// Sorted.
     fn ids(&self, table: &str) -> Result<Vec<String>, Error>;
     /// Whether the language that is set has a translation of this text.
@@ -190,6 +192,10 @@ impl LayersInside for Layers {
 
     fn each_record(&self, table: &str, each: &mut EachRecord) -> Result<(), Error> {
         self.each_record(table, each)
+    }
+
+    fn each_row(&self, table: &str, each: &mut EachRow) -> Result<(), Error> {
+        self.each_row(table, each)
     }
 
     fn ids(&self, table: &str) -> Result<Vec<String>, Error> {

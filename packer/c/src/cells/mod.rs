@@ -51,7 +51,7 @@ pub unsafe extern "C" fn modpacker_cells(
 
         let given = layers.shape_in_use()?;
         let mut writer = Writer::new(table, [&expected, &given[table]], has_number_ids);
-        layers.each_record(table, &mut |id, record| writer.record(id, &record))?;
+        layers.each_row(table, &mut |id, fields| writer.record(id, fields))?;
         Ok(Cells(writer.finish()))
     })
 }

@@ -47,6 +47,9 @@ pub(super) struct Buffers {
 /// What the code expects, and what the pack has in its place.
 type Both<'s, T> = [&'s T; 2];
 
+/// Those of a record or a group, sorted by key.
+type Entries<'a, 'k, 'v> = &'a mut dyn Iterator<Item = (&'k str, &'v Value)>;
+
 /// Why a value cannot be laid out.
 type Outcome = Result<(), &'static str>;
 const OTHER_TYPE: &str = "a value has another type than its field";
@@ -126,7 +129,7 @@ impl<'s> Writer<'s> {
         Self { name, tables, has_number_ids, out, count: 0, records: Vec::new() }
     }
 
-    pub(super) fn record(&mut self, id: &str, record: &Value) -> Result<(), Error> {
+    pub(super) fn record(&mut self, id: &str, record: Entries) -> Result<(), Error> {
         let start = self.out.kinds.len();
         let written = if self.has_number_ids { self.out.id(id) } else { self.out.text(id) };
         written
@@ -162,11 +165,11 @@ impl<'s> Writer<'s> {
     fn fields(
         &mut self,
         fields: Both<'s, FieldShapes>,
-        value: &Value,
+        values: Entries,
         tag: Option<&str>,
     ) -> Outcome {
         let [expected, given] = fields;
-        let mut values = value.as_map().ok_or(OTHER_TYPE)?.iter().peekable();
+        let mut values = values.peekable();
         self.out.push(Cell::Start, 0);
 
         for (name, field) in expected.iter().filter(|(name, _)| Some(name.as_str()) != tag) {
@@ -239,7 +242,9 @@ impl<'s> Writer<'s> {
                 let (of_key, of_value) = parts.next().zip(parts.next()).ok_or(OTHER_TYPE)?;
                 self.map(self.tables[0].resolve(of_key[0]), of_value, entries)?;
             }
-            (Kind::Group, _) => self.fields(shapes.map(|it| &it.fields), value, None)?,
+            (Kind::Group, Value::Map(parts)) => {
+                self.fields(shapes.map(|it| &it.fields), &mut parts.iter(), None)?
+            }
             (Kind::Union, _) => self.union(shapes, value)?,
             (Kind::Either, _) => self.either(shapes, value)?,
             _ => return Err(OTHER_TYPE),
@@ -283,7 +288,8 @@ impl<'s> Writer<'s> {
         match (&expected.tag, value.get(name)) {
             _ if is_unit => Ok(()),
             (Some(tag), _) => {
-                self.fields(self.resolve(variants).map(|it| &it.fields), value, Some(tag))
+                let parts = &mut value.as_map().ok_or(OTHER_TYPE)?.iter();
+                self.fields(self.resolve(variants).map(|it| &it.fields), parts, Some(tag))
             }
             (None, held) => self.value(variants, held.ok_or(OTHER_TYPE)?),
         }

@@ -36,9 +36,8 @@ impl Layers {
             }
         }
 
-        let is_changed =
-            self.0.merged.as_ref().is_some_and(|it| it.all_changed(table).next().is_some());
-        let has_records = is_changed || self.packs()[0].pack.count(table).unwrap_or(0) > 0;
+        let has_records =
+            self.is_changed(table) || self.packs()[0].pack.count(table).unwrap_or(0) > 0;
         match expected.misfit(table, given) {
             Some(why) if has_records => Err(self.misfit(&why)),
             _ => Ok(Some(expected)),

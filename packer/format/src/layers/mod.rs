@@ -35,6 +35,10 @@ use crate::stream::Stream;
 use crate::tables::{misfit, no_record};
 use crate::{Error, Fields, ModPath, Pack, Value};
 
+/// Takes a record's id and its fields.
+pub type EachRow<'a> =
+    dyn FnMut(&str, &mut dyn Iterator<Item = (&str, &Value)>) -> Result<(), Error> + 'a;
+
 /// A game's pack, and the packs of any mods in their load order. A mod's changes are made to the
 /// records as they are by then, and its files replace the earlier ones.
 ///
@@ -154,6 +158,32 @@ impl Layers {
         self.each_source_record(table, |id, record| {
             each(id, translated(record, &translate, table, id, &mut scratch)?)
         })
+    }
+
+    /// The same with each record's fields, sorted by name. It is faster for a large table that
+    /// nothing changes.
+    pub(crate) fn each_row(&self, table: &str, each: &mut EachRow) -> Result<(), Error> {
+        let is_as_stored = !self.is_changed(table) && self.translator(table).is_none();
+        if let Some(mut game) = self.unchanged(table)
+            && is_as_stored
+            && game.index.large_tables.contains_key(table)
+        {
+            return game.each_block(table, &mut |block| {
+                let mut fields = Vec::new();
+                block.ids().enumerate().try_for_each(|(position, id)| {
+                    block.read_fields(position, &mut fields).map_err(|it| misfit(table, id, it))?;
+                    each(id, &mut fields.iter().map(|(name, value)| (*name, value)))
+                })
+            });
+        }
+
+        self.each_record(table, |id, record: Value| {
+            each(id, &mut record.as_map().into_iter().flat_map(Fields::iter))
+        })
+    }
+
+    fn is_changed(&self, table: &str) -> bool {
+        self.0.merged.as_ref().is_some_and(|it| it.all_changed(table).next().is_some())
     }
 
     fn each_source_record<T: DeserializeOwned>(

@@ -36,28 +36,31 @@ pub(crate) fn run(args: &[OsString]) -> Result<u8> {
 
     fs::create_dir_all(dist())?;
     let runtimes = || runtimes.clone().map_or_else(c::runtimes, Ok);
+    let show = |file: PathBuf| println!("{}", file.display());
     let mut status = 0;
     for part in parts {
         let built = match part {
-            "program" => {
-                status |= crate::run("dist", &["modpacker", "xtask-tools"], ["dist".into()])?;
-                continue;
-            }
-            "c" => c::archive(),
-            "unity" => runtimes().and_then(|folder| unity::package(&folder)),
-            "nuget" => runtimes().and_then(|folder| nuget::package(&folder)),
-            _ => npm::package(),
+            "program" => program(),
+            "c" => c::archive().map(show),
+            "unity" => runtimes().and_then(|folder| unity::package(&folder)).map(show),
+            "nuget" => runtimes().and_then(|folder| nuget::package(&folder)).map(show),
+            _ => npm::package().map(show),
         };
 
-        match built {
-            Ok(file) => println!("{}", file.display()),
-            Err(error) => {
-                eprintln!("error: `{part}` is not built: {error}");
-                status = 2;
-            }
+        if let Err(error) = built {
+            eprintln!("error: `{part}` is not built: {error}");
+            status = 2;
         }
     }
     Ok(status)
+}
+
+/// Its tools say which files they write.
+fn program() -> Result<()> {
+    match crate::run("dist", &["modpacker", "xtask-tools"], ["dist".into()])? {
+        0 => Ok(()),
+        _ => Err("its archive or its extension could not be written".into()),
+    }
 }
 
 fn dist() -> PathBuf {

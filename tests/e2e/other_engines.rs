@@ -51,6 +51,15 @@ fn the_extension_chooses_the_language() {
 }
 
 #[test]
+fn another_style_of_typescript_is_no_edit() {
+    let sandbox = pond(1);
+    let restyled =
+        code(&sandbox, "Pond").replace("\"modpacker\"", "'modpacker'").replace(";\n", "\n");
+    sandbox.write("t.ts", restyled).edit("Pond/game.toml", "hp =", "health =");
+    assert!(code(&sandbox, "Pond").contains("health"));
+}
+
+#[test]
 fn a_constant_never_comes_to_mean_another_record() {
     let sandbox = with_constants();
     sandbox.write("Pond/frogs2.csv", "id\nice-cave\nA+\nA\n");

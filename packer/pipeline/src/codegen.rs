@@ -35,22 +35,31 @@ struct Header {
     around_checksum: (&'static str, &'static str),
     /// Whether the order of its words counts for that.
     is_ordered: bool,
+    /// The signs that do not count, since a formatter may add them or take them away.
+    loose_signs: &'static str,
 }
 
 const CODE: Header = Header {
     notice: "// Written by `modpacker codegen`. Edit the game file instead.",
     around_checksum: ("// Checksum: ", "\n"),
     is_ordered: true,
+    loose_signs: ",",
 };
+const TYPESCRIPT: Header = Header { loose_signs: ",;\"'", ..CODE };
 /// JSON has no comments, and Tiled passes over keys that it does not know.
 const TILED: Header = Header {
     notice: "[{ \"note\": \"Written by `modpacker codegen` for Tiled. Edit the tables instead.\",",
     around_checksum: ("\"checksum\": \"", "\","),
     is_ordered: true,
+    loose_signs: ",",
 };
 /// `rename` changes an id where it stands in this file.
-const LDTK: Header =
-    Header { notice: LDTK_NOTICE, around_checksum: ("Checksum ", ""), is_ordered: false };
+const LDTK: Header = Header {
+    notice: LDTK_NOTICE,
+    around_checksum: ("Checksum ", ""),
+    is_ordered: false,
+    loose_signs: ",",
+};
 
 /// Rust in a file of one of these would be of no use.
 const OTHER_LANGUAGES: &str = "c cc cjs cpp gd go h hpp hx java js kt lua mjs py swift zig";
@@ -83,7 +92,7 @@ pub fn write_code(from: &Path, options: &Options, out: &Path) -> Result<Generate
     } else if has_extension("cs") {
         (CODE, codegen::csharp(schema, &records.constants()?))
     } else if has_extension("ts mts") {
-        (CODE, codegen::typescript(schema, &records.constants()?))
+        (TYPESCRIPT, codegen::typescript(schema, &records.constants()?))
     } else if has_extension(OTHER_LANGUAGES) {
         return Err(Error::Usage(format!(
             "`{}` is in a language that `codegen` does not write: it writes .rs, .cs and .ts, \
@@ -239,9 +248,10 @@ impl Header {
         }
     }
 
-    /// What git or a formatter changes does not count: line ends, indents, and commas.
+    /// What git or a formatter changes does not count: line ends, indents, and some signs.
     fn checksum(&self, code: &str) -> String {
-        let mut words = Vec::from_iter(code.split(|c: char| c.is_whitespace() || c == ','));
+        let mut words =
+            Vec::from_iter(code.split(|c: char| c.is_whitespace() || self.loose_signs.contains(c)));
         if !self.is_ordered {
             words.sort_unstable();
         }

@@ -40,6 +40,7 @@ pub struct Manifest {
 #[derive(Deserialize)]
 pub(crate) struct Head {
     format: Option<u32>,
+    #[cfg(feature = "signatures")]
     pub hash: Option<String>,
 }
 

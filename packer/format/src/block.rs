@@ -10,7 +10,7 @@ use serde::de::{self, DeserializeSeed, Error as _, Visitor};
 
 use crate::Value;
 use crate::cbor::{Cbor, MapKey, never_absent};
-use crate::sorted::sort_by;
+use crate::sorted::{id_order, sort_by};
 
 /// The methods that leave it to the value to say what it is.
 macro_rules! self_describing {
@@ -166,12 +166,6 @@ impl Block {
     pub(crate) fn row(&self, position: usize) -> Row<'_> {
         Row { block: self, columns: &self.columns, position }
     }
-}
-
-/// As `str::cmp`. Ids and names are short, and a call of `memcmp` costs more than it saves.
-#[inline]
-pub(crate) fn id_order(one: &str, other: &str) -> Ordering {
-    one.bytes().cmp(other.bytes())
 }
 
 impl Cell {

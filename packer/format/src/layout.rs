@@ -3,9 +3,8 @@
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use crate::block::id_order;
 use crate::cbor::Cbor;
-use crate::sorted::SortedMap;
+use crate::sorted::{SortedMap, id_order};
 use crate::{Hash, ModPath};
 
 pub(crate) const MAGIC: [u8; 8] = *b"MODPACK\x1a";

@@ -10,6 +10,12 @@ use std::{fmt, ops};
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+/// As `str::cmp`. Ids and names are short, and a call of `memcmp` costs more than it saves.
+#[inline]
+pub(crate) fn id_order(one: &str, other: &str) -> Ordering {
+    one.bytes().cmp(other.bytes())
+}
+
 /// A stable sort.
 pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     let mut sources = order(items.len(), &|a, b| compare(&items[a], &items[b]));

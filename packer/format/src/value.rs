@@ -4,8 +4,7 @@ use std::fmt;
 use compact_str::CompactString;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::block::id_order;
-use crate::sorted::sort_by;
+use crate::sorted::{id_order, sort_by};
 
 /// Any value in a record, for a reader that has no struct for it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

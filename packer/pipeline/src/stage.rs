@@ -43,6 +43,14 @@ impl Disk<'_> {
         })
     }
 
+    /// The same for a copy that is not staged, and so gets its name only once it is whole.
+    pub(crate) fn rescue(self, from: &Path, to: &Path) -> Result<(), Error> {
+        let partial = to.with_file_name(".partial");
+        self.create_folder(to.parent().unwrap_or(to))?;
+        self.copy_for_good(from, &partial)?;
+        self.rename(&partial, to)
+    }
+
     pub(crate) fn rename(self, from: &Path, to: &Path) -> Result<(), Error> {
         self.step("replace", to, || fs::rename(from, to))
     }

@@ -144,8 +144,7 @@ impl Claims {
             new.push((name.as_str(), fingerprint(name, staged).doing("read", staged)?));
         }
         for (file, copy) in &self.to_rescue {
-            disk.create_folder(copy.parent().unwrap_or(copy))?;
-            disk.copy_for_good(file, copy)?;
+            disk.rescue(file, copy)?;
         }
         let during = self.ledger.clone().with(new.iter().copied());
         let mut after = self.ledger.clone();

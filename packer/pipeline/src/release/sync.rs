@@ -238,8 +238,7 @@ impl<'a> Sync<'a> {
         }
         self.record(self.ledger.clone().with(entries()))?;
         for (edited, copy) in &self.to_rescue {
-            disk.create_folder(copy.parent().unwrap_or(copy))?;
-            disk.copy_for_good(edited, copy)?;
+            disk.rescue(edited, copy)?;
         }
         for file in &self.to_remove {
             // Windows removes a link to a folder as it does a folder.

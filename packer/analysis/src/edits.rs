@@ -7,7 +7,7 @@ use modpacker_core::{CodePage, Edit, MAX_TEXT, Source, edited, fold};
 use modpacker_tables::TextEdits;
 
 use crate::junk::CONFIG;
-use crate::{Doing, Error, Finding, Place, Silent, Summary, Vfs, Workspace, config};
+use crate::{Error, Finding, IoContext, Place, Silent, Summary, Vfs, Workspace, config};
 
 pub struct Edited {
     pub path: String,
@@ -22,7 +22,7 @@ pub struct Edited {
 impl Edited {
     /// The file at `source`, as it is. It must be Unicode.
     pub(crate) fn unchanged(vfs: &dyn Vfs, source: &Path, path: &str) -> Result<Self, Error> {
-        let before = vfs.read_up_to(source, MAX_TEXT).doing("read", source)?;
+        let before = vfs.read_up_to(source, MAX_TEXT).context("read", source)?;
         Ok(Self::holding(before, source, path))
     }
 
@@ -46,7 +46,7 @@ impl Edited {
         let mut config = match config::find(vfs, &summary.root) {
             Some(file) => {
                 let name = file.file_name().unwrap_or_default().to_string_lossy();
-                Self::unchanged(vfs, &vfs.real_path(&file).doing("read", &file)?, &name)?
+                Self::unchanged(vfs, &vfs.real_path(&file).context("read", &file)?, &name)?
             }
             None => Self::holding(Vec::new(), &summary.root.join(CONFIG), CONFIG),
         };

@@ -61,13 +61,13 @@ fn advice(cause: &io::Error) -> &'static str {
     }
 }
 
-pub trait Doing<T> {
+pub trait IoContext<T> {
     /// Names what failed: "cannot `action` `path`".
-    fn doing(self, action: &'static str, path: &Path) -> Result<T, Error>;
+    fn context(self, action: &'static str, path: &Path) -> Result<T, Error>;
 }
 
-impl<T> Doing<T> for io::Result<T> {
-    fn doing(self, action: &'static str, path: &Path) -> Result<T, Error> {
+impl<T> IoContext<T> for io::Result<T> {
+    fn context(self, action: &'static str, path: &Path) -> Result<T, Error> {
         self.map_err(|cause| Error::Io { action, path: path.into(), cause })
     }
 }

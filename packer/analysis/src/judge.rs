@@ -1,4 +1,4 @@
-//! Joins what the survey found of a mod's folder with what its game found in the files.
+//! Joins what the probes found of a mod's folder with what its game found in the files.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -11,15 +11,15 @@ use crate::outline::Outline;
 use crate::rules::CLOUD_PLACEHOLDER;
 use crate::{Error, Finding, Summary, executables, exports, identity, space};
 
-/// A mod whose files are surveyed, and not yet read by its game.
-pub(crate) struct Surveyed {
+/// A mod whose files are probed, and not yet read by its game.
+pub(crate) struct ProbedMod {
     pub summary: Summary,
     pub findings: Vec<Finding>,
     /// `None` where a config says that the layout is meant.
     pub nesting: Option<Nesting>,
 }
 
-impl Surveyed {
+impl ProbedMod {
     /// `version` overrides the mod's own. With `model`, it ships its tables as JSON if it is to.
     pub(crate) fn judge(
         self,

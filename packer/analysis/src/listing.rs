@@ -15,7 +15,7 @@ use crate::junk::{BASELINE, CONFIG, JOURNAL};
 use crate::recognise::{Recogniser, Scores};
 use crate::rules::{self, BAD_CONFIG, UNFINISHED_CHANGE};
 use crate::scan::{Scan, scan};
-use crate::{Doing, Error, Finding, Place, Vfs, art_sources, packs};
+use crate::{Error, Finding, IoContext, Place, Vfs, art_sources, packs};
 
 #[derive(Clone)]
 pub(crate) struct Listing {
@@ -145,7 +145,7 @@ pub fn game_in(
     games: &Registry,
     folder: &Path,
 ) -> Result<Option<Arc<dyn Game>>, Error> {
-    let root = vfs.real_path(folder).doing("open", folder)?;
+    let root = vfs.real_path(folder).context("open", folder)?;
     Ok(Listing::of(vfs, games, &root, None)
         .game(Recogniser { vfs, games }, &mut FileCache::default()))
 }
@@ -163,7 +163,7 @@ pub fn named_game(
     folder: &Path,
     named: Option<&NamedGame>,
 ) -> Result<GameOfMod, Error> {
-    let root = vfs.real_path(folder).doing("open", folder)?;
+    let root = vfs.real_path(folder).context("open", folder)?;
     let Listing { game, game_path, config, findings, .. } = Listing::of(vfs, games, &root, named);
     if game.is_none()
         && let Some(first) = findings.first()

@@ -8,7 +8,7 @@ use modpacker_core::{Content, Damage, FileId, is_po_file};
 use modpacker_format::{Hash, ModPath};
 use serde::{Deserialize, Serialize};
 
-use crate::{Doing, Error, Vfs};
+use crate::{Error, IoContext, Vfs};
 
 /// A file up to this size is handled in one piece. A larger one is streamed.
 pub const IN_MEMORY: u64 = 8 << 20;
@@ -101,7 +101,7 @@ impl Shipped {
 
     /// Its first bytes, unchecked.
     pub fn head(&self, size: u64) -> Result<Vec<u8>, Error> {
-        self.vfs.read_up_to(&self.source, self.facts.size.min(size)).doing("read", &self.source)
+        self.vfs.read_up_to(&self.source, self.facts.size.min(size)).context("read", &self.source)
     }
     /// Its bytes, which are certain to be those that were checked.
     pub fn read(&self) -> Result<Vec<u8>, Error> {
@@ -131,7 +131,8 @@ impl Shipped {
         let mut file = file.take(self.facts.size + 1);
         let (mut hasher, mut piece) = (blake3::Hasher::new(), Vec::new());
         // Pieces of one size, since a compressor's output may depend on where they end.
-        while file.by_ref().take(1 << 20).read_to_end(&mut piece).doing("read", &self.source)? > 0 {
+        while file.by_ref().take(1 << 20).read_to_end(&mut piece).context("read", &self.source)? > 0
+        {
             hasher.update(&piece);
             each(&piece)?;
             piece.clear();

@@ -26,10 +26,10 @@ pub fn plan_translation(
     all: bool,
     progress: &dyn Progress,
 ) -> Result<Result<Translation, Vec<Finding>>, Error> {
-    let surveyed = workspace.survey(progress)?;
-    let summary = &surveyed.summary;
+    let probed = workspace.probe_files(progress)?;
+    let summary = &probed.summary;
     let (Some(game), Some(surroundings)) = (&summary.game, &summary.surroundings) else {
-        return Err(surveyed.judge(&Outline::default(), None, None)?.not_a_mod());
+        return Err(probed.judge(&Outline::default(), None, None)?.not_a_mod());
     };
     refuse_game_without_texts(&**game)?;
 
@@ -38,7 +38,7 @@ pub fn plan_translation(
         let Compiled { texts, findings, name, .. } = game.compile(context);
         let severities = findings.iter().map(|it| it.severity);
         let severities =
-            severities.chain(of_config.iter().chain(&surveyed.findings).map(|it| it.severity));
+            severities.chain(of_config.iter().chain(&probed.findings).map(|it| it.severity));
         let errors = severities.filter(|severity| *severity == Severity::Error).count();
         if texts.all.is_empty() {
             let hint = if errors > 0 { ": `modpacker check` shows its errors" } else { "" };

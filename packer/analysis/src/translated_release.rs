@@ -11,7 +11,7 @@ use modpacker_lang::language_of_file;
 use crate::compile::Compilation;
 use crate::config::Workshop;
 use crate::digest::Digest;
-use crate::judge::Surveyed;
+use crate::judge::ProbedMod;
 use crate::outline::Outline;
 use crate::translations::{TranslatedFiles, refuse_game_without_texts};
 use crate::{Analysis, Error, Finding, MemoryVfs, Progress, Purpose, Summary, facts_of};
@@ -19,7 +19,7 @@ use crate::{Analysis, Error, Finding, MemoryVfs, Progress, Purpose, Summary, fac
 /// The mod as it is released in `language`. Its findings are those of its sources, and any error
 /// that only its translated files have.
 pub(crate) fn read(
-    mut surveyed: Surveyed,
+    mut probed: ProbedMod,
     language: &str,
     (purpose, progress): (Purpose, &dyn Progress),
     version: Option<&str>,
@@ -27,20 +27,20 @@ pub(crate) fn read(
     let compile = |summary: &Summary, language| {
         Compilation { language, progress, ..Compilation::of(summary, purpose) }.run()
     };
-    let (mut outline, mut model) = compile(&surveyed.summary, Some(language))?;
-    let Some(game) = surveyed.summary.game.clone() else {
-        return Ok(Analysis { summary: surveyed.judge(&outline, Some(&model), version)?, model });
+    let (mut outline, mut model) = compile(&probed.summary, Some(language))?;
+    let Some(game) = probed.summary.game.clone() else {
+        return Ok(Analysis { summary: probed.judge(&outline, Some(&model), version)?, model });
     };
 
     refuse_game_without_texts(&*game)?;
     if game.text_syntax().is_some() {
-        refuse_absent_language(&surveyed.summary, language)?;
-        translate(&mut surveyed.summary, language, std::mem::take(&mut model.translated));
+        refuse_absent_language(&probed.summary, language)?;
+        translate(&mut probed.summary, language, std::mem::take(&mut model.translated));
         let of_translated;
-        (of_translated, model) = compile(&surveyed.summary, None)?;
+        (of_translated, model) = compile(&probed.summary, None)?;
         add_new_errors(&mut outline, of_translated, language);
     }
-    Ok(Analysis { summary: surveyed.judge(&outline, Some(&model), version)?, model })
+    Ok(Analysis { summary: probed.judge(&outline, Some(&model), version)?, model })
 }
 
 fn refuse_absent_language(summary: &Summary, language: &str) -> Result<(), Error> {

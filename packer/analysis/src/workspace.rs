@@ -18,17 +18,17 @@ use crate::file_cache::FileCache;
 use crate::file_ids::FileIds;
 use crate::game_file::OwnGame;
 use crate::game_folder::Suspect;
-use crate::judge::Surveyed;
+use crate::judge::ProbedMod;
 use crate::kept_tables::KeptTables;
 use crate::listing::Listing;
 use crate::nested::Nesting;
 use crate::outline::{Outline, Saved};
+use crate::prober::Prober;
 use crate::recognise::{Recogniser, Scores};
 use crate::rules::UNKNOWN_GAME;
 use crate::scan::Found;
-use crate::survey::Survey;
 use crate::{
-    Analysis, Checked, Doing, Error, Facts, MemoryVfs, NamedGame, Options, Place, Progress,
+    Analysis, Checked, Error, Facts, IoContext, MemoryVfs, NamedGame, Options, Place, Progress,
     Purpose, Summary, Verdict, Vfs, executables, exports, identity, translated_release,
     unread_tables,
 };
@@ -78,12 +78,12 @@ struct Cache {
 impl Workspace {
     pub fn open(vfs: Arc<dyn Vfs>, folder: &Path, options: Options) -> Result<Self, Error> {
         identity::refuse_zip(&*vfs, folder)?;
-        let root = vfs.real_path(folder).doing("open the mod", folder)?;
+        let root = vfs.real_path(folder).context("open the mod", folder)?;
         if !vfs.is_dir(&root) {
             return Err(identity::not_a_folder(&*vfs, &options.games, folder));
         }
         if let Some(NamedGame::Path(path)) = &options.game {
-            vfs.metadata(path).doing("open `--game`", path)?;
+            vfs.metadata(path).context("open `--game`", path)?;
         }
         let name = folder.file_name().filter(|_| vfs.is_link(folder)).or(root.file_name());
         Ok(Self {
@@ -214,11 +214,11 @@ impl Workspace {
         tables: &KeptTables,
         progress: &dyn Progress,
     ) -> Result<Checked, Error> {
-        let surveyed = self.survey(progress)?;
+        let probed = self.probe_files(progress)?;
         if let Some(language) = &self.options.language {
             let Options { purpose, version, .. } = &self.options;
             let release = translated_release::read(
-                surveyed,
+                probed,
                 language,
                 (*purpose, progress),
                 version.as_deref(),
@@ -226,14 +226,14 @@ impl Workspace {
             return release.map(Checked::of);
         }
         if let Some((key, outline)) = &self.cache.outline
-            && Some(*key) == surveyed.summary.key
+            && Some(*key) == probed.summary.key
             && !self.options.purpose.keeps_index()
         {
-            return surveyed
+            return probed
                 .judge(outline, None, self.options.version.as_deref())
                 .map(Checked::unread);
         }
-        self.compile(surveyed, tables, progress).map(Checked::of)
+        self.compile(probed, tables, progress).map(Checked::of)
     }
 
     pub fn analyze(&mut self, progress: &dyn Progress) -> Result<Arc<Analysis>, Error> {
@@ -251,7 +251,7 @@ impl Workspace {
             .collect()
     }
 
-    pub(crate) fn survey(&mut self, progress: &dyn Progress) -> Result<Surveyed, Error> {
+    pub(crate) fn probe_files(&mut self, progress: &dyn Progress) -> Result<ProbedMod, Error> {
         progress.begin_step("list");
         let mut summary = self.unread();
         let (vfs, Options { games, .. }) = (&*self.vfs, &self.options);
@@ -301,13 +301,13 @@ impl Workspace {
                 findings.extend(own.iter().flat_map(|own| own.unmatched(&paths)));
             }
             findings.extend(unread_tables::findings(vfs, &*game, &scan.files));
-            let survey = Survey {
+            let prober = Prober {
                 vfs: self.vfs.clone(),
                 cache: &mut self.cache.facts,
                 ids: &mut self.ids,
                 progress,
             };
-            summary.files = survey.run(scan.files, settings.decode_pictures, &mut findings)?;
+            summary.files = prober.run(scan.files, settings.decode_pictures, &mut findings)?;
         } else if findings.is_empty() {
             let finding = UNKNOWN_GAME
                 .at(Place::file("."), "no file here looks like a file of one of the games");
@@ -352,7 +352,7 @@ impl Workspace {
             });
             summary.surroundings = Some(surroundings);
         }
-        Ok(Surveyed { summary, findings, nesting })
+        Ok(ProbedMod { summary, findings, nesting })
     }
 
     fn surroundings(
@@ -365,7 +365,7 @@ impl Workspace {
         let surroundings = match old {
             Some((old, true)) if old.is_for(&game) => old,
             _ => {
-                let real = |base: &PathBuf| self.vfs.real_path(base).doing("open `--base`", base);
+                let real = |base: &PathBuf| self.vfs.real_path(base).context("open `--base`", base);
                 let base = self.options.base.as_ref().map(real).transpose()?;
                 let new = Surroundings::list(
                     self.vfs.clone(),
@@ -391,11 +391,11 @@ impl Workspace {
 
     fn compile(
         &mut self,
-        surveyed: Surveyed,
+        probed: ProbedMod,
         tables: &KeptTables,
         progress: &dyn Progress,
     ) -> Result<Analysis, Error> {
-        let summary = &surveyed.summary;
+        let summary = &probed.summary;
         let compilation =
             Compilation { progress, ..Compilation::of(summary, self.options.purpose) };
         let compiled = if self.options.purpose.keeps_parses() {
@@ -424,7 +424,7 @@ impl Workspace {
 
         // An editor makes no release.
         let to_export = if self.options.purpose == Purpose::Edit { None } else { Some(&model) };
-        let summary = surveyed.judge(&outline, to_export, self.options.version.as_deref())?;
+        let summary = probed.judge(&outline, to_export, self.options.version.as_deref())?;
         Ok(Analysis { summary, model })
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-use modpacker_analysis::{Doing, Error, Options, Purpose};
+use modpacker_analysis::{Error, IoContext, Options, Purpose};
 use modpacker_core::Source;
 use modpacker_diff::{Change, Diff, NoteFormat, change_note};
 use modpacker_pipeline::{self as pipeline, Opened};
@@ -66,7 +66,7 @@ pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Fail
 
 /// The author's own words for the top of a change note.
 pub(super) fn read_note(path: &Path) -> Result<String, Error> {
-    Ok(Source::decode(&std::fs::read(path).doing("read `--note`", path)?).text)
+    Ok(Source::decode(&std::fs::read(path).context("read `--note`", path)?).text)
 }
 
 /// One mod a side is a pair, whatever their names. More are paired by name.

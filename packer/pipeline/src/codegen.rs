@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use modpacker_analysis::packs::open_layer;
 use modpacker_analysis::{
-    Doing, Error, GameOfMod, Options, Silent, Vfs, game_file, named_game, stack,
+    Error, GameOfMod, IoContext, Options, Silent, Vfs, game_file, named_game, stack,
 };
 use modpacker_core::schema::{Schema, Severity, Table};
 use modpacker_core::{Source, has_extension};
@@ -66,7 +66,7 @@ const OTHER_LANGUAGES: &str = "c cc cjs cpp gd go h hpp hx java js kt lua mjs py
 
 /// The extension of `out` says what is written. One that has that already is not touched.
 pub fn write_code(from: &Path, options: &Options, out: &Path) -> Result<Generated, Error> {
-    let GameOfMod { game, mut sources } = if from.metadata().doing("open", from)?.is_dir() {
+    let GameOfMod { game, mut sources } = if from.metadata().context("open", from)?.is_dir() {
         named_game(&DiskVfs, &options.games, from, options.game.as_ref())?
     } else {
         let unreadable = |why| Error::Input(format!("cannot read `{}`: {why}", from.display()));

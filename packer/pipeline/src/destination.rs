@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use modpacker_analysis::config::is_repository;
 use modpacker_analysis::junk::{CONFIG, MARKER, MODINFO};
-use modpacker_analysis::{Doing, Error, MOD_FOLDERS, Silent, Summary, ships_anything};
+use modpacker_analysis::{Error, IoContext, MOD_FOLDERS, Silent, Summary, ships_anything};
 use modpacker_core::Registry;
 
 use crate::disk::{DiskVfs, real_path};
@@ -26,7 +26,7 @@ pub(crate) struct Destination {
 
 impl Destination {
     pub(crate) fn of(unread: &Summary, options: &PackOptions) -> Result<Self, Error> {
-        let named = std::path::absolute(&unread.folder).doing("open the mod", &unread.folder)?;
+        let named = std::path::absolute(&unread.folder).context("open the mod", &unread.folder)?;
         let game = [&named, &unread.root]
             .into_iter()
             .find_map(|folder| game_around(folder, &unread.games));

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
-use modpacker_analysis::{Doing, Entries, Error, FileKind, Metadata, Reader, Vfs, zip_around};
+use modpacker_analysis::{Entries, Error, FileKind, IoContext, Metadata, Reader, Vfs, zip_around};
 use modpacker_format::Hash;
 
 use crate::stamp::Stamp;
@@ -91,7 +91,7 @@ pub fn refuse_zip(path: &Path) -> Result<(), Error> {
 /// The path without links and `..`, even where its end does not exist yet.
 pub fn real_path(path: &Path) -> Result<PathBuf, Error> {
     let mut real = PathBuf::new();
-    for part in std::path::absolute(path).doing("write to", path)?.components() {
+    for part in std::path::absolute(path).context("write to", path)?.components() {
         match part {
             Component::ParentDir => drop(real.pop()),
             Component::Normal(name) => {

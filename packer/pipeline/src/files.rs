@@ -4,7 +4,7 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use modpacker_analysis::{Doing, Error};
+use modpacker_analysis::{Error, IoContext};
 use tempfile::TempPath;
 
 /// Who may read a new file.
@@ -25,7 +25,7 @@ pub(crate) struct NewFile {
 pub(crate) fn create_all(files: &[NewFile]) -> Result<(), Error> {
     let mut staged = Vec::new();
     for NewFile { path, text, readers } in files {
-        staged.push(stage(path, text.as_bytes(), *readers).doing("write", path)?);
+        staged.push(stage(path, text.as_bytes(), *readers).context("write", path)?);
     }
 
     for (count, (file, staged)) in files.iter().zip(staged).enumerate() {
@@ -33,7 +33,7 @@ pub(crate) fn create_all(files: &[NewFile]) -> Result<(), Error> {
             for made in &files[..count] {
                 let _ = fs::remove_file(&made.path);
             }
-            return Err(failed.error).doing("write", &file.path);
+            return Err(failed.error).context("write", &file.path);
         }
     }
     Ok(())
@@ -49,7 +49,7 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         }
         Ok(staged.persist(path)?)
     };
-    replace().doing("write", path)
+    replace().context("write", path)
 }
 
 /// `None` where there is no such file. A rename would replace one that is read-only, so that is refused here.
@@ -66,7 +66,7 @@ pub(crate) fn existing(path: &Path) -> Result<Option<Vec<u8>>, Error> {
     match fs::read(path) {
         Ok(bytes) if bytes.is_empty() => Ok(None),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        read => read.map(Some).doing("read", path),
+        read => read.map(Some).context("read", path),
     }
 }
 

@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use modpacker_analysis::junk::{CHANGE_FOLDER, JOURNAL};
-use modpacker_analysis::{Created, Doing, Edited, Error};
+use modpacker_analysis::{Created, Edited, Error, IoContext};
 use modpacker_format::Hash;
 use serde::{Deserialize, Serialize};
 
@@ -72,7 +72,7 @@ impl Journal {
 
         let mut replaced = Vec::new();
         for (number, Edited { source, before, after, .. }) in edited.iter().enumerate() {
-            let permissions = writable_permissions(source).doing("write", source)?;
+            let permissions = writable_permissions(source).context("write", source)?;
             for (copy, bytes) in [(old_copy(root, number), before), (new_copy(root, number), after)]
             {
                 disk.step("write", &copy, || write_for_good(&copy, bytes, permissions.clone()))?;
@@ -142,7 +142,7 @@ impl Journal {
             return Ok(false);
         }
 
-        let json = fs::read(&file).doing("read", &file)?;
+        let json = fs::read(&file).context("read", &file)?;
         let journal: Self =
             serde_json::from_slice(&json).map_err(|_| stuck(root, "its journal is damaged"))?;
         journal.check_paths(root)?;

@@ -8,8 +8,8 @@ use modpacker_format::Hash;
 use rayon::prelude::*;
 
 use crate::stamp::Stamp;
-use modpacker_analysis::Doing;
 use modpacker_analysis::Error;
+use modpacker_analysis::IoContext;
 use modpacker_analysis::junk::ICON;
 use modpacker_analysis::junk::MODINFO;
 
@@ -33,11 +33,11 @@ pub(crate) fn list(folder: &Path) -> Result<BTreeMap<String, Present>, Error> {
 
 fn below(folder: &Path, prefix: &str) -> Result<Vec<(String, Present)>, Error> {
     let (mut present, mut folders) = (Vec::new(), Vec::new());
-    for entry in fs::read_dir(folder).doing("read", folder)? {
-        let entry = entry.doing("read", folder)?;
+    for entry in fs::read_dir(folder).context("read", folder)? {
+        let entry = entry.context("read", folder)?;
         let (location, path) =
             (entry.path(), [prefix, &entry.file_name().to_string_lossy()].concat());
-        let metadata = entry.metadata().doing("read", &location)?;
+        let metadata = entry.metadata().context("read", &location)?;
         if metadata.is_dir() {
             folders.push((location, path + "/"));
         } else {
@@ -53,7 +53,7 @@ fn below(folder: &Path, prefix: &str) -> Result<Vec<(String, Present)>, Error> {
 }
 
 pub(crate) fn hash_file(path: &Path) -> Result<Hash, Error> {
-    File::open(path).and_then(hash_of).doing("read", path)
+    File::open(path).and_then(hash_of).context("read", path)
 }
 
 pub(crate) fn hash_of(content: impl std::io::Read) -> std::io::Result<Hash> {

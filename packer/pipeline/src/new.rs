@@ -7,7 +7,7 @@ use std::sync::Arc;
 use modpacker_analysis::game_file::{GAME_FILE, relative};
 use modpacker_analysis::junk::{CONFIG, is_mod_material};
 use modpacker_analysis::{
-    Doing, Error, NamedGame, Vfs, config, game_in, infer, infer_more, named_game, packs,
+    Error, IoContext, NamedGame, Vfs, config, game_in, infer, infer_more, named_game, packs,
 };
 use modpacker_core::adding::fresh_guid;
 use modpacker_core::{Registry, edited};
@@ -47,7 +47,7 @@ pub fn new_mod(
     }
     let name = std::path::absolute(folder)
         .and_then(|path| dunce::canonicalize(&path).or(Ok(path)))
-        .doing("open", folder)?;
+        .context("open", folder)?;
     let name = name.file_name().unwrap_or_default().to_string_lossy();
     modpacker_format::ModPath::new(&*name)
         .map_err(|fault| Error::Usage(format!("a mod cannot be called `{name}`: {fault}")))?;
@@ -63,9 +63,9 @@ pub fn new_mod(
 
 /// For a game file, or a game's pack. That is named by its title, if the title finds it.
 fn new_for_file(folder: &Path, game: &Path, games: &Registry) -> Result<Vec<PathBuf>, Error> {
-    let game = dunce::canonicalize(game).doing("open `--game`", game)?;
-    fs::create_dir_all(folder).doing("create", folder)?;
-    let root = dunce::canonicalize(folder).doing("open", folder)?;
+    let game = dunce::canonicalize(game).context("open `--game`", game)?;
+    fs::create_dir_all(folder).context("create", folder)?;
+    let root = dunce::canonicalize(folder).context("open", folder)?;
 
     let title = modpacker_format::Pack::open(&game).ok().map(|pack| pack.game().to_owned());
     let leads_there = |title: &String| {
@@ -96,8 +96,8 @@ pub fn infer_game(folder: &Path, games: &Registry) -> Result<(Inferred, Vec<Path
 }
 
 fn add_to_game_file(folder: &Path, file: &Path, games: &Registry) -> Result<Inferred, Error> {
-    let file = DiskVfs.real_path(file).doing("open", file)?;
-    let bytes = fs::read(&file).doing("read", &file)?;
+    let file = DiskVfs.real_path(file).context("open", file)?;
+    let bytes = fs::read(&file).context("read", &file)?;
     let named = named_game(&DiskVfs, games, folder, Some(&NamedGame::Path(file.clone())))?;
     let game = named
         .game

@@ -5,7 +5,7 @@ use std::io::{BufWriter, Read};
 use std::path::Path;
 
 use modpacker_analysis::layout::Placement;
-use modpacker_analysis::{Doing, Error};
+use modpacker_analysis::{Error, IoContext};
 use modpacker_format::internal::{
     FolderLock, PATCH_MAGIC, Side, write_folder_patch, write_pack_patch,
 };
@@ -49,17 +49,17 @@ pub fn write_patch(
         )));
     }
 
-    let whole = std::path::absolute(out).doing("write", out)?;
+    let whole = std::path::absolute(out).context("write", out)?;
     let folder = whole.parent().unwrap_or(out);
-    fs::create_dir_all(folder).doing("create the folder for", out)?;
-    let _lock = FolderLock::wait(folder).doing("write", out)?;
+    fs::create_dir_all(folder).context("create the folder for", out)?;
+    let _lock = FolderLock::wait(folder).context("write", out)?;
     let signature_file = PublicKey::signature_of(out);
     check_kind(out, &PATCH_MAGIC, "patch")?;
     check_kind(&signature_file, b"untrusted comment:", "signature")?;
 
     let staged = tempfile::Builder::new()
         .make_in(folder, |path| File::create_new(path))
-        .doing("write", out)?;
+        .context("write", out)?;
     match target {
         PatchTarget::Pack => {
             write_for_pack(pack_of(old, new)?, pack_of(new, new)?, staged.as_file(), out)?
@@ -70,9 +70,9 @@ pub fn write_patch(
 
     let is_same = hash_file(out).ok() == Some(hash_file(staged.path())?);
     if !is_same && signature_file.exists() {
-        fs::remove_file(&signature_file).doing("remove", &signature_file)?;
+        fs::remove_file(&signature_file).context("remove", &signature_file)?;
     }
-    staged.persist(out).map_err(std::io::Error::from).doing("write", out)?;
+    staged.persist(out).map_err(std::io::Error::from).context("write", out)?;
     match signature {
         Some(text) => files::replace(&signature_file, text.as_bytes()),
         None => Ok(()),

@@ -9,7 +9,7 @@ use modpacker_analysis::junk::MARKER;
 use modpacker_analysis::layout::store_file;
 use modpacker_analysis::zipped::ZipFolder;
 use modpacker_analysis::{
-    Analysis, Doing, Error, IN_MEMORY, Options, Shipped, Summary, Workspace, config, game_in,
+    Analysis, Error, IN_MEMORY, IoContext, Options, Shipped, Summary, Workspace, config, game_in,
 };
 use modpacker_core::Registry;
 use modpacker_diff::{Counterpart, Diff, Release, ZippedMod, mods_of_zip, release_of};
@@ -178,7 +178,7 @@ fn open_beside(
         return Ok(mods.into_iter().map(Opened::of_zipped).collect());
     }
 
-    if !path.metadata().doing("open", path)?.is_dir() {
+    if !path.metadata().context("open", path)?.is_dir() {
         return Ok(vec![open_file(path, &options.games)?]);
     }
     let outputs = newest_outputs(path, &options.games)?;
@@ -259,7 +259,7 @@ fn newest_outputs(folder: &Path, games: &Registry) -> Result<Vec<PathBuf>, Error
     }
     let mut newest: BTreeMap<String, (Manifest, PathBuf)> = BTreeMap::new();
     let mut files: Vec<_> =
-        folder.read_dir().doing("open", folder)?.flatten().map(|entry| entry.path()).collect();
+        folder.read_dir().context("open", folder)?.flatten().map(|entry| entry.path()).collect();
     // Of a pack and its manifest, the pack comes later and so counts.
     files.sort();
     for file in files {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use minisign::{KeyPair, SecretKeyBox};
-use modpacker_analysis::{Doing, Error};
+use modpacker_analysis::{Error, IoContext};
 use modpacker_core::Source;
 pub(crate) use modpacker_format::PublicKey;
 
@@ -30,7 +30,7 @@ impl std::fmt::Debug for SecretKey {
 }
 
 fn text_of(path: &Path) -> Result<String, Error> {
-    Ok(Source::decode(&fs::read(path).doing("read the key", path)?).text)
+    Ok(Source::decode(&fs::read(path).context("read the key", path)?).text)
 }
 
 impl SecretKey {
@@ -60,7 +60,7 @@ impl SecretKey {
     pub(crate) fn sign(&self, file: &Path, name: &Path) -> Result<String, Error> {
         let name =
             name.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
-        let content = File::open(file).doing("read", file)?;
+        let content = File::open(file).context("read", file)?;
         let signed = minisign::sign(
             None,
             &self.0,
@@ -71,7 +71,7 @@ impl SecretKey {
         signed
             .map(|signature| signature.into_string())
             .map_err(io::Error::other)
-            .doing("sign", file)
+            .context("sign", file)
     }
 }
 
@@ -108,7 +108,7 @@ pub fn generate_keys(stem: &Path, password: Option<Password>) -> Result<[PathBuf
     }
 
     let (secret, public) =
-        key_texts(password.as_deref()).map_err(io::Error::other).doing("make", &paths[0])?;
+        key_texts(password.as_deref()).map_err(io::Error::other).context("make", &paths[0])?;
     create_all(&[
         NewFile { path: paths[0].clone(), text: secret, readers: Readers::OwnerOnly },
         NewFile { path: paths[1].clone(), text: public, readers: Readers::Usual },

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use modpacker_analysis::{Created, Doing, Edited, Error};
+use modpacker_analysis::{Created, Edited, Error, IoContext};
 use modpacker_format::internal::FolderLock;
 
 use crate::disk::refuse_zip;
@@ -25,11 +25,11 @@ impl<'a> SourceWriter<'a> {
     /// Waits for any other writer of the mod whose real path is `root`.
     pub fn open(root: &Path, observer: &'a dyn Observer) -> Result<Self, Error> {
         refuse_zip(root)?;
-        let lock = match FolderLock::try_take(root).doing("lock", root)? {
+        let lock = match FolderLock::try_take(root).context("lock", root)? {
             Some(lock) => lock,
             None => {
                 observer.waiting();
-                FolderLock::wait(root).doing("lock", root)?
+                FolderLock::wait(root).context("lock", root)?
             }
         };
 
@@ -55,7 +55,7 @@ impl<'a> SourceWriter<'a> {
     fn make(&self, change: Change) -> Result<(), Error> {
         let _locks = self.lock_includes(change.edited)?;
         for Edited { source, before, .. } in change.edited {
-            if fs::read(source).doing("read", source)? != *before {
+            if fs::read(source).context("read", source)? != *before {
                 return Err(Error::Changed(source.clone()));
             }
         }
@@ -76,7 +76,7 @@ impl<'a> SourceWriter<'a> {
 
         let mut locks = Vec::new();
         for folder in outside {
-            let Some(lock) = FolderLock::try_take(folder).doing("lock", folder)? else {
+            let Some(lock) = FolderLock::try_take(folder).context("lock", folder)? else {
                 return Err(Error::Input(format!(
                     "another run is changing `{}`, so nothing was written: try again",
                     folder.display()

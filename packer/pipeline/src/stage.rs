@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use crate::observer::Observer;
-use modpacker_analysis::Doing;
 use modpacker_analysis::Error;
+use modpacker_analysis::IoContext;
 
 /// The file system, with each step announced to the observer and named in its error.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ impl Disk<'_> {
         path: &Path,
         step: impl FnOnce() -> io::Result<T>,
     ) -> Result<T, Error> {
-        self.0.before_write(path).and_then(|()| step()).doing(action, path)
+        self.0.before_write(path).and_then(|()| step()).context(action, path)
     }
 
     pub(crate) fn create(self, path: &Path) -> Result<File, Error> {
@@ -31,7 +31,7 @@ impl Disk<'_> {
     }
 
     pub(crate) fn write(self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
-        self.create(path)?.write_all(bytes).doing("write", path)
+        self.create(path)?.write_all(bytes).context("write", path)
     }
 
     /// Copies a file that cannot be rebuilt, so the copy must outlast a power cut.
@@ -118,7 +118,7 @@ impl<'a> Stage<'a> {
         // A file system without locks gives another error, and must still be usable.
         if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
             disk.0.waiting();
-            lock.lock().doing("lock", &path)?;
+            lock.lock().context("lock", &path)?;
         }
         let folder = parent.join(format!(".{name}.{role}.staging"));
         if folder.symlink_metadata().is_ok() {

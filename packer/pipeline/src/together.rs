@@ -7,7 +7,7 @@ use modpacker_analysis::junk::MARKER;
 use modpacker_analysis::packs::{self, is_mod};
 use modpacker_analysis::together::{self, Found, Member};
 use modpacker_analysis::{
-    Checked, Doing, Error, Finding, NamedGame, Options, Summary, Verdict, Vfs, game_file,
+    Checked, Error, Finding, IoContext, NamedGame, Options, Summary, Verdict, Vfs, game_file,
 };
 use modpacker_format::Layer;
 use modpacker_format::internal::{LayerInside, folder_order};
@@ -159,7 +159,7 @@ fn game_from_sources(
     options: &Options,
     observer: &dyn Observer,
 ) -> Result<Layer, Error> {
-    let real = DiskVfs.real_path(path).doing("open `--game`", path)?;
+    let real = DiskVfs.real_path(path).context("open `--game`", path)?;
     let (folder, game) = match real.parent() {
         Some(folder) if real.is_file() => (folder, options.game.clone()),
         _ => (&*real, None),
@@ -187,7 +187,7 @@ fn packs_at(path: &Path, options: &Options) -> Vec<PathBuf> {
 
 /// With its real path.
 fn open_pack(path: &Path) -> Result<(Layer, PathBuf), Error> {
-    let real = DiskVfs.real_path(path).doing("open", path)?;
+    let real = DiskVfs.real_path(path).context("open", path)?;
     let layer = packs::open_layer(&(Arc::new(DiskVfs) as Arc<dyn Vfs>), &real);
     Ok((layer.map_err(|error| Error::reading(path, error))?, real))
 }

@@ -11,8 +11,8 @@ use modpacker_format::internal::{FolderLock, make_executable};
 
 use crate::listing::hash_file;
 use crate::manifests::open_pack;
-use modpacker_analysis::Doing;
 use modpacker_analysis::Error;
+use modpacker_analysis::IoContext;
 use modpacker_analysis::junk::MODINFO;
 
 /// Writes nothing unless the whole pack is sound and every file can be written. With `force`, a
@@ -28,8 +28,8 @@ pub fn unpack(path: &Path, out: &Path, force: bool) -> Result<Manifest, Error> {
         )));
     }
 
-    fs::create_dir_all(out).doing("create the folder", out)?;
-    let _lock = FolderLock::wait(out).doing("write to", out)?;
+    fs::create_dir_all(out).context("create the folder", out)?;
+    let _lock = FolderLock::wait(out).context("write to", out)?;
     let mut wanted = Vec::new();
     for (name, file) in &manifest.files {
         let target = out.join(name.as_str());
@@ -62,26 +62,26 @@ pub fn unpack(path: &Path, out: &Path, force: bool) -> Result<Manifest, Error> {
     }
 
     let stage =
-        tempfile::Builder::new().prefix(".unpacking").tempdir_in(out).doing("write to", out)?;
+        tempfile::Builder::new().prefix(".unpacking").tempdir_in(out).context("write to", out)?;
     let staged = stage.path().join("file");
     for (name, target) in wanted {
-        let mut file = BufWriter::new(File::create(&staged).doing("write", &target)?);
+        let mut file = BufWriter::new(File::create(&staged).context("write", &target)?);
         pack.copy_file(name, &mut file).map_err(|error| match error {
             modpacker_format::Error::Io(cause) => {
                 Error::Io { action: "write", path: target.clone(), cause }
             }
             other => Error::reading(path, other),
         })?;
-        file.flush().doing("write", &target)?;
+        file.flush().context("write", &target)?;
         drop(file);
         fs::create_dir_all(target.parent().unwrap_or(out))
             .and_then(|()| fs::rename(&staged, &target))
-            .doing("write", &target)?;
+            .context("write", &target)?;
     }
 
     for (name, _) in manifest.files.iter().filter(|(_, file)| file.executable) {
         let target = out.join(name.as_str());
-        make_executable(&target).doing("write", &target)?;
+        make_executable(&target).context("write", &target)?;
     }
     Ok(manifest)
 }

@@ -13,8 +13,8 @@ use crate::listing::{Present, hash_file, hash_of, is_protected, list};
 use crate::manifests::{manifest_of, open_pack};
 use crate::signing::PublicKey;
 use crate::zip_end;
-use modpacker_analysis::Doing;
 use modpacker_analysis::Error;
+use modpacker_analysis::IoContext;
 use modpacker_analysis::layout::Placement;
 
 pub struct Verdict {
@@ -35,8 +35,8 @@ pub fn verify(
     manifest: Option<&Path>,
     key: Option<&PublicKey>,
 ) -> Result<Verdict, Error> {
-    let is_folder = path.metadata().doing("open", path)?.is_dir();
-    let is_zip = !is_folder && is_zip(path).doing("read", path)?;
+    let is_folder = path.metadata().context("open", path)?.is_dir();
+    let is_zip = !is_folder && is_zip(path).context("read", path)?;
     let beside = Some(path.with_extension("manifest.json"))
         .filter(|beside| is_zip && beside.is_file() || key.is_some() && !is_folder);
     let against = manifest.map(Into::into).or(beside);
@@ -156,11 +156,11 @@ fn in_zip(path: &Path, expected: &Manifest) -> Result<Found, Error> {
     let damaged = |error: zip::result::ZipError| {
         Error::Input(format!("cannot read `{}`: it is damaged: {error}", path.display()))
     };
-    let mut zip =
-        ZipArchive::new(BufReader::new(File::open(path).doing("read", path)?)).map_err(damaged)?;
-    let mut again = File::open(path).doing("read", path)?;
+    let mut zip = ZipArchive::new(BufReader::new(File::open(path).context("read", path)?))
+        .map_err(damaged)?;
+    let mut again = File::open(path).context("read", path)?;
     if !zip_end::is_sound(&mut again, zip.len() as u64, zip.central_directory_start())
-        .doing("read", path)?
+        .context("read", path)?
     {
         return Err(Error::Input(format!(
             "cannot read `{}`: it is damaged: its end record does not fit its contents",

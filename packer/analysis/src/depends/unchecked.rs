@@ -136,7 +136,7 @@ impl UncheckedFolder {
 
         let paths = Vec::from_iter(self.files.iter().map(|file| file.path.as_str()));
         let members = BTreeMap::from_iter(atlas::members(game_file, &paths).into_iter().flatten());
-        let surveyed = members.into_par_iter().filter_map(|(position, sheet)| {
+        let probed = members.into_par_iter().filter_map(|(position, sheet)| {
             let Found { path, source, .. } = &self.files[position];
             if !names_frames && sheet.is_none() && !may_be_animated(&*self.vfs, path, source) {
                 return None;
@@ -145,7 +145,7 @@ impl UncheckedFolder {
             Some(Shipped::new(FileId(0), path.clone(), source.clone(), facts, self.vfs.clone()))
         });
 
-        let files: Vec<_> = surveyed.collect();
+        let files: Vec<_> = probed.collect();
         let planned =
             atlas::plan(game_file, (name, &files), &mut Default::default(), &mut Vec::new());
         planned.ok().map(|(sprites, _)| sprites)

@@ -8,7 +8,7 @@ use modpacker_core::{Content, Format};
 use modpacker_format::Hash;
 use modpacker_format::internal::{Blob, HashingWriter};
 
-use crate::{Doing, Error, Shipped};
+use crate::{Error, IoContext, Shipped};
 
 /// Below this, deflate cannot pay for its own header.
 const TINY: usize = 128;
@@ -91,11 +91,14 @@ pub fn stream_file(
                 Some(DeflateEncoder::new(HashingWriter::new(out), flate2::Compression::new(5)));
         }
         is_first = false;
-        plain.iter_mut().try_for_each(|out| out.write_all(piece)).doing("write", path)?;
-        encoder.iter_mut().try_for_each(|encoder| encoder.write_all(piece)).doing("write", path)?;
+        plain.iter_mut().try_for_each(|out| out.write_all(piece)).context("write", path)?;
+        encoder
+            .iter_mut()
+            .try_for_each(|encoder| encoder.write_all(piece))
+            .context("write", path)?;
         each(piece)
     })?;
-    let finished = encoder.map(DeflateEncoder::finish).transpose().doing("write", path)?;
+    let finished = encoder.map(DeflateEncoder::finish).transpose().context("write", path)?;
     let deflated = finished.map(HashingWriter::finish);
     Ok(Blob { size: file.facts.size, hash: file.facts.hash, deflated })
 }

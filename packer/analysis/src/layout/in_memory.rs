@@ -8,7 +8,7 @@ use modpacker_format::internal::Writer;
 use super::blobs::{Deflate, order, store_file, stream_file};
 use super::contents::Contents;
 use super::zip::Zip;
-use crate::{Analysis, Doing, Error, IN_MEMORY, KeptTables};
+use crate::{Analysis, Error, IN_MEMORY, IoContext, KeptTables};
 
 pub struct Built {
     pub manifest: Vec<u8>,
@@ -21,7 +21,7 @@ pub fn build(analysis: &Analysis, deflate: Deflate) -> Result<Built, Error> {
     let summary = &analysis.summary;
     let name = Path::new(&summary.name);
     let (mut manifest, mut zipped) = (Vec::new(), Vec::new());
-    let mut pack = Writer::new(Vec::new(), summary.format()).doing("pack", name)?;
+    let mut pack = Writer::new(Vec::new(), summary.format()).context("pack", name)?;
     let mut zip = Zip::new(Cursor::new(&mut zipped), summary);
     for file in order(summary.shipped()).into_iter().map(|at| &summary.shipped()[at]) {
         let (blob, stored) = if file.facts.size > IN_MEMORY {
@@ -30,11 +30,11 @@ pub fn build(analysis: &Analysis, deflate: Deflate) -> Result<Built, Error> {
         } else {
             store_file(file, file.read()?, deflate)
         };
-        pack.add(blob, |out| out.write_all(&stored)).doing("pack", name)?;
-        zip.add(file, blob, &mut stored.as_slice()).doing("zip", name)?;
+        pack.add(blob, |out| out.write_all(&stored)).context("pack", name)?;
+        zip.add(file, blob, &mut stored.as_slice()).context("zip", name)?;
     }
-    zip.finish().doing("zip", name)?;
+    zip.finish().context("zip", name)?;
     let contents = Contents::new(analysis, summary.shipped(), &KeptTables::default(), deflate);
-    contents.entries.write_json(contents.hash, &mut manifest).doing("pack", name)?;
-    Ok(Built { manifest, pack: contents.finish_pack(pack).doing("pack", name)?, zip: zipped })
+    contents.entries.write_json(contents.hash, &mut manifest).context("pack", name)?;
+    Ok(Built { manifest, pack: contents.finish_pack(pack).context("pack", name)?, zip: zipped })
 }

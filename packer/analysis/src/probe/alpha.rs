@@ -3,7 +3,7 @@
 use modpacker_core::Alpha;
 use png::{BitDepth, ColorType, Info};
 
-pub(super) struct Survey {
+pub(super) struct AlphaScan {
     pixels: Pixels,
     width: usize,
     has_visible: bool,
@@ -20,7 +20,7 @@ enum Pixels {
     Indexed(usize, Vec<u8>),
 }
 
-impl Survey {
+impl AlphaScan {
     pub(super) fn new(info: &Info) -> Self {
         let sample = if info.bit_depth == BitDepth::Sixteen { 2 } else { 1 };
         let pixels = match (info.color_type, &info.trns) {

@@ -6,7 +6,7 @@
 use modpacker_core::Alpha;
 use png::{BitDepth, ColorType, Decoded, DecodingError, Info, StreamingDecoder, UnfilterRegion};
 
-use super::alpha::Survey;
+use super::alpha::AlphaScan;
 use super::input::Input;
 
 /// Deflate looks back no further than 32 kB, so most of this is free again after each piece.
@@ -23,12 +23,12 @@ pub(super) fn check(input: &mut impl Input) -> Result<Alpha, DecodingError> {
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let mut reader = decoder.read_info()?;
-    let mut survey = Survey::new(reader.info());
+    let mut alpha = AlphaScan::new(reader.info());
     while let Some(row) = reader.next_row()? {
-        survey.add_row(row.data());
+        alpha.add_row(row.data());
     }
     reader.finish()?;
-    Ok(survey.finish())
+    Ok(alpha.finish())
 }
 
 /// `None` unless it is a plain PNG that inflates to just its rows, each with a known filter.

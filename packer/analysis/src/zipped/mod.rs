@@ -15,7 +15,7 @@ pub use self::unzip::{Limits, Names, UPDATE_COMMENT, unzip};
 use crate::config::{Config, NamedGame, Setting};
 use crate::vfs::zip_around;
 use crate::workspace::StandIn;
-use crate::{Doing, Error, MemoryVfs, Options, Place, Progress, Summary, Vfs, Workspace};
+use crate::{Error, IoContext, MemoryVfs, Options, Place, Progress, Summary, Vfs, Workspace};
 
 /// All of it is held in memory.
 const LIMITS: Limits = Limits {
@@ -52,8 +52,8 @@ impl ZipFolder {
         progress: &dyn Progress,
     ) -> Result<Option<Self>, Error> {
         let Some((zip, inner)) = zip_around(&*vfs, path) else { return Ok(None) };
-        let root = vfs.real_path(zip).doing("open", zip)?;
-        let mut file = BufReader::new(vfs.open(zip).doing("open", zip)?);
+        let root = vfs.real_path(zip).context("open", zip)?;
+        let mut file = BufReader::new(vfs.open(zip).context("open", zip)?);
         let refusal = |why: &str| Error::Input(format!("cannot read `{}`: {why}", zip.display()));
 
         let mut files = MemoryVfs::over(vfs);

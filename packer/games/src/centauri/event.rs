@@ -11,7 +11,7 @@ use modpacker_core::{
 use modpacker_format::Value;
 
 use super::classify::Signs;
-use super::json::{self, Survey};
+use super::json::{self, Prescan};
 use super::links::{self, Links};
 use super::{event_type, guid, moddable, parameters};
 use crate::aliases::{Context, Key};
@@ -85,8 +85,8 @@ pub(super) fn read_file(
     if !declared && !signs.suggest_event() {
         return events;
     }
-    let survey = Survey::of(text);
-    let document = json::parse(&survey, |object| Signs::of_text(object, schema).show_event());
+    let prescan = Prescan::of(text);
+    let document = json::parse(&prescan, |object| Signs::of_text(object, schema).show_event());
     let is_event = |node: &&Node| Signs::of_node(node, schema).show_event();
     let mut nodes: Vec<_> = document.roots.iter().flat_map(Node::one_or_many).collect();
     if !document.whole {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use modpacker_analysis::layout::{Contents, Zip};
-use modpacker_analysis::{Doing, Error, Shipped, Summary};
+use modpacker_analysis::{Error, IoContext, Shipped, Summary};
 use modpacker_format::Hash;
 use modpacker_format::internal::{Blob, Writer};
 
@@ -78,9 +78,9 @@ impl<'a> Archives<'a> {
         earlier: Option<&Earlier>,
         disk: Disk<'a>,
     ) -> Result<Self, Error> {
-        let open_earlier = || earlier.map_or(Ok(None), Earlier::open).doing("write", pack);
+        let open_earlier = || earlier.map_or(Ok(None), Earlier::open).context("write", pack);
         let file = PackFile::new(disk.create(pack)?, open_earlier()?);
-        let writer = Writer::new(file, checked.format()).doing("write", pack)?;
+        let writer = Writer::new(file, checked.format()).context("write", pack)?;
         Ok(Self {
             pack: (writer, pack),
             zip: (Zip::new(disk.create(zip)?, checked), zip),
@@ -99,7 +99,7 @@ impl<'a> Archives<'a> {
                     blobs.insert(blob.hash, (blob, offset));
                 }
             }
-            pack.get_mut().catch_up().doing("write", pack_path)
+            pack.get_mut().catch_up().context("write", pack_path)
         };
         let add_to_zip = |Entry { file, blob, stored }: &Entry| {
             disk.step("write", zip_path, || zip.add(file, *blob, &mut stored.reader(stretches)?))

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use modpacker_analysis::layout::{order, store_file, stream_file};
-use modpacker_analysis::{Doing, Error, IN_MEMORY, Shipped};
+use modpacker_analysis::{Error, IN_MEMORY, IoContext, Shipped};
 use modpacker_format::internal::{Blob, deflate};
 use rayon::prelude::*;
 
@@ -152,6 +152,6 @@ fn stream(
     let mut out = spool.map(|path| disk.create(path)).transpose()?;
     let out = out.as_mut().map(|out| out as &mut dyn Write).zip(spool);
     stream_file(file, out, deflate, |piece| {
-        copies.iter_mut().try_for_each(|(path, copy)| copy.write_all(piece).doing("write", path))
+        copies.iter_mut().try_for_each(|(path, copy)| copy.write_all(piece).context("write", path))
     })
 }

@@ -12,7 +12,7 @@ use crate::ledger::Ledger;
 use crate::listing::hash_file;
 use crate::stage::{Disk, Stage};
 use crate::workshop;
-use modpacker_analysis::Doing;
+use modpacker_analysis::IoContext;
 use modpacker_analysis::rules::EDITED_OUTPUT;
 use modpacker_analysis::{Error, Finding, Place};
 
@@ -75,7 +75,7 @@ impl Claims {
             Owner::Nobody
         } else if !self.ledger.lists(name) {
             Owner::Stranger
-        } else if self.ledger.holds(name, fingerprint(name, &path).doing("read", &path)?) {
+        } else if self.ledger.holds(name, fingerprint(name, &path).context("read", &path)?) {
             Owner::Us
         } else {
             Owner::Editor
@@ -141,7 +141,7 @@ impl Claims {
     pub(super) fn commit(&mut self, stage: &Stage, disk: Disk) -> Result<(), Error> {
         let mut new = Vec::new();
         for (staged, name) in &self.staged {
-            new.push((name.as_str(), fingerprint(name, staged).doing("read", staged)?));
+            new.push((name.as_str(), fingerprint(name, staged).context("read", staged)?));
         }
         for (file, copy) in &self.to_rescue {
             disk.rescue(file, copy)?;

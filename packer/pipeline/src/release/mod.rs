@@ -22,7 +22,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use modpacker_analysis::layout::Contents;
-use modpacker_analysis::{Checked, Doing, Error, Shipped, Summary};
+use modpacker_analysis::{Checked, Error, IoContext, Shipped, Summary};
 use modpacker_format::Hash;
 use modpacker_format::internal::{self, deflate};
 
@@ -315,7 +315,7 @@ impl Emitter<'_> {
         let write_manifest =
             || contents.entries.write_json(contents.hash, &mut json).and_then(|()| json.flush());
         let (blobs, written) = rayon::join(|| archives.finish(contents), write_manifest);
-        written.doing("write", &manifest)?;
+        written.context("write", &manifest)?;
         let Contents { key, hash, .. } = *contents;
         Ok(CachedRelease {
             key,

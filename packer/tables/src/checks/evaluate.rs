@@ -205,8 +205,12 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     fn call(&mut self, function: Function, arguments: &'a [Expression]) -> Outcome<'a> {
-        let is_glance = matches!(function, Function::Has | Function::Size);
-        let first = if is_glance { self.value(&arguments[0])? } else { self.whole(&arguments[0])? };
+        let reads_only_the_top = matches!(function, Function::Has | Function::Size);
+        let first = if reads_only_the_top {
+            self.value(&arguments[0])?
+        } else {
+            self.whole(&arguments[0])?
+        };
         match (function, &*first) {
             (Function::Has, value) => owned(*value != Value::Null),
             (_, Value::Null) => Err(Stop::Unknown),

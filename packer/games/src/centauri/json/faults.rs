@@ -11,21 +11,21 @@ use super::{cut, piece_of};
 
 /// Faults that run through a whole text, such as its kind of quotes. Each is reported once.
 #[derive(Default)]
-pub(super) struct Habits(Vec<(&'static str, Finding, usize)>);
+pub(super) struct RepeatedFaults(Vec<(&'static str, Finding, usize)>);
 
-impl Habits {
-    pub(super) fn note(&mut self, habit: &'static str, first: impl FnOnce() -> Finding) {
-        match self.0.iter_mut().find(|(known, ..)| *known == habit) {
+impl RepeatedFaults {
+    pub(super) fn note(&mut self, kind: &'static str, first: impl FnOnce() -> Finding) {
+        match self.0.iter_mut().find(|(known, ..)| *known == kind) {
             Some((.., more)) => *more += 1,
-            None => self.0.push((habit, first(), 0)),
+            None => self.0.push((kind, first(), 0)),
         }
     }
 
     pub(super) fn findings(self) -> impl Iterator<Item = Finding> {
-        self.0.into_iter().map(|(habit, finding, more)| match more {
+        self.0.into_iter().map(|(kind, finding, more)| match more {
             0 => finding,
             // Fixing one of a pair of quotes would do harm.
-            _ => Finding { fix: if habit == "quote" { None } else { finding.fix }, ..finding }
+            _ => Finding { fix: if kind == "quote" { None } else { finding.fix }, ..finding }
                 .help(format!("the same goes for {} below", plural(more, "more place"))),
         })
     }
@@ -33,11 +33,11 @@ impl Habits {
 
 /// All that the lenient parser let pass, and JSON does not.
 pub(super) fn tolerated(tokens: &[TokenAndRange], text: Piece) -> Vec<Finding> {
-    let (mut findings, mut habits) = (Vec::new(), Habits::default());
+    let (mut findings, mut repeated) = (Vec::new(), RepeatedFaults::default());
     let is_comment =
         |it: &&TokenAndRange| matches!(it.token, Token::CommentLine(_) | Token::CommentBlock(_));
     for comment in tokens.iter().filter(is_comment) {
-        habits.note("comment", || {
+        repeated.note("comment", || {
             let at = piece_of(text, comment).lines().next().unwrap_or(text).span;
             SYNTAX.at(at, "JSON has no comments").help("move it to a file of notes")
         });
@@ -53,7 +53,7 @@ pub(super) fn tolerated(tokens: &[TokenAndRange], text: Piece) -> Vec<Finding> {
                 findings.push(finding.help("remove it").fix(at, ""));
             }
             Token::String(_) if !written.starts_with(|c| c == '"' || is_curly(c)) => {
-                habits.note("quotes", || {
+                repeated.note("quotes", || {
                     let finding =
                         SYNTAX.at(at, "JSON has no single quotes").help("write double quotes");
                     let is_plain = !written.contains(['"', '\\']);
@@ -62,7 +62,7 @@ pub(super) fn tolerated(tokens: &[TokenAndRange], text: Piece) -> Vec<Finding> {
             }
             Token::String(_) if has_foreign_escape(written) => findings.push(bad_escape(at)),
             Token::String(_) => {}
-            _ if next == Some(&Token::Colon) => habits.note("keys", || {
+            _ if next == Some(&Token::Colon) => repeated.note("keys", || {
                 let finding = SYNTAX.at(at, format!("the key `{}` needs quotes", shown(written)));
                 finding.fix(at, format!("\"{written}\""))
             }),
@@ -87,7 +87,7 @@ pub(super) fn tolerated(tokens: &[TokenAndRange], text: Piece) -> Vec<Finding> {
             });
         }
     }
-    findings.extend(habits.findings());
+    findings.extend(repeated.findings());
     findings
 }
 

@@ -2,7 +2,7 @@
 //! parsed again with its leniencies on, and then object by object.
 
 mod faults;
-mod survey;
+mod prescan;
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ use modpacker_core::tree::{Kind, Member, Node, is_json_number};
 use modpacker_core::{Finding, Piece, scalar};
 use modpacker_format::Value;
 
-pub(super) use self::survey::Survey;
+pub(super) use self::prescan::Prescan;
 
 const STRICT: ParseOptions = ParseOptions {
     allow_comments: false,
@@ -59,17 +59,17 @@ pub(super) struct Document<'a> {
 
 /// `is_event` says which objects after the first fault deserve a finding of their own. The others
 /// may be no more than the debris of a misplaced brace.
-pub(super) fn parse<'a>(survey: &'a Survey, is_event: impl Fn(&str) -> bool) -> Document<'a> {
-    let mut document = Document { findings: survey.findings.clone(), ..Document::default() };
-    let Err(first) = parse_part(survey, 0..survey.plain.len(), &mut document) else {
+pub(super) fn parse<'a>(prescan: &'a Prescan, is_event: impl Fn(&str) -> bool) -> Document<'a> {
+    let mut document = Document { findings: prescan.findings.clone(), ..Document::default() };
+    let Err(first) = parse_part(prescan, 0..prescan.plain.len(), &mut document) else {
         return Document { whole: true, ..document };
     };
     let reported = first.at.range().unwrap_or_default().start;
     document.findings.push(*first);
-    for object in &survey.objects {
-        if let Err(fault) = parse_part(survey, object.clone(), &mut document)
+    for object in &prescan.objects {
+        if let Err(fault) = parse_part(prescan, object.clone(), &mut document)
             && object.start > reported
-            && is_event(&survey.plain[object.clone()])
+            && is_event(&prescan.plain[object.clone()])
         {
             document.findings.push(*fault);
         }
@@ -78,14 +78,14 @@ pub(super) fn parse<'a>(survey: &'a Survey, is_event: impl Fn(&str) -> bool) -> 
 }
 
 fn parse_part<'a>(
-    survey: &'a Survey,
+    prescan: &'a Prescan,
     range: Range<usize>,
     document: &mut Document<'a>,
 ) -> Result<(), Box<Finding>> {
-    if let Some(fault) = survey.obstacle_in(&range) {
+    if let Some(fault) = prescan.obstacle_in(&range) {
         return Err(fault.clone().into());
     }
-    let (plain, written) = (&survey.plain[range.clone()], cut(survey.written, range));
+    let (plain, written) = (&prescan.plain[range.clone()], cut(prescan.written, range));
     let parsed = parse_to_ast(plain, &CollectOptions::default(), &STRICT).or_else(|_| {
         let collect =
             CollectOptions { comments: CommentCollectionStrategy::AsTokens, tokens: true };
@@ -97,7 +97,7 @@ fn parse_part<'a>(
     Ok(())
 }
 
-/// The bytes `range` of `text`, widened to whole characters: the survey may have put three plain
+/// The bytes `range` of `text`, widened to whole characters: the prescan may have put three plain
 /// characters in the place of one.
 fn cut(text: Piece, Range { start, end }: Range<usize>) -> Piece {
     let (all, length) = (text.text, text.text.len());

@@ -37,14 +37,14 @@ pub struct Silent;
 
 impl Progress for Silent {}
 
-pub(crate) struct Survey<'a> {
+pub(crate) struct Prober<'a> {
     pub vfs: Arc<dyn Vfs>,
     pub cache: &'a mut FileCache<Facts>,
     pub ids: &'a mut FileIds,
     pub progress: &'a dyn Progress,
 }
 
-impl Survey<'_> {
+impl Prober<'_> {
     /// Drops, with a finding, each file that cannot be read.
     pub(crate) fn run(
         self,
@@ -66,7 +66,7 @@ impl Survey<'_> {
                 .copied()
                 .cloned()
         };
-        let surveyed = files.par_iter().with_max_len(16).map(|file| {
+        let probed = files.par_iter().with_max_len(16).map(|file| {
             let cached = cache.get(file).filter(|facts| facts.decoded == decode);
             let facts = match cached {
                 Some(facts) => Ok(Some(facts.clone())),
@@ -78,13 +78,13 @@ impl Survey<'_> {
             progress.advance(file.size);
             (facts, cached.is_none())
         });
-        let surveyed: Vec<_> = surveyed.collect();
+        let probed: Vec<_> = probed.collect();
         drop(by_hash);
 
         cache.retain(&files);
         let ids = ids.assign(&files.iter().map(|file| &file.path).collect::<Vec<_>>());
         let mut shipped = Vec::with_capacity(files.len());
-        for ((file, id), (facts, is_new)) in files.into_iter().zip(ids).zip(surveyed) {
+        for ((file, id), (facts, is_new)) in files.into_iter().zip(ids).zip(probed) {
             match facts {
                 Ok(Some(facts)) => {
                     if is_new {

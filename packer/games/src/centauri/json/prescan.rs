@@ -8,12 +8,12 @@ use modpacker_core::rules::{OVER_LIMIT, SYNTAX, TYPOGRAPHY};
 use modpacker_core::schema::Severity;
 use modpacker_core::{Finding, Piece, Span, shown, spelling};
 
-use super::faults::Habits;
+use super::faults::RepeatedFaults;
 
 /// The guide's deepest value, a monster's effect, stands eight levels down.
 const MAX_DEPTH: usize = 100;
 
-pub(in crate::centauri) struct Survey<'a> {
+pub(in crate::centauri) struct Prescan<'a> {
     pub(super) written: Piece<'a>,
     /// The text with typography and decimal commas made plain. No byte has moved.
     pub(super) plain: String,
@@ -21,27 +21,27 @@ pub(in crate::centauri) struct Survey<'a> {
     pub(super) objects: Vec<Range<usize>>,
     /// Faults that no parse gets past, in order, each with where it starts.
     obstacles: Vec<(usize, Finding)>,
-    habits: Habits,
+    repeated: RepeatedFaults,
     /// In valid JSON, a curly quote inside a string is just text.
     curly_may_close: bool,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Prescan<'a> {
     pub(in crate::centauri) fn of(written: Piece<'a>) -> Self {
         let text = written.text;
         let parses = || parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default());
-        let mut survey = Self {
+        let mut prescan = Self {
             written,
             plain: String::with_capacity(text.len()),
             findings: Vec::new(),
             objects: Vec::new(),
             obstacles: Vec::new(),
-            habits: Habits::default(),
+            repeated: RepeatedFaults::default(),
             curly_may_close: !text.is_ascii() && parses().is_err(),
         };
-        survey.walk();
-        survey.findings.extend(std::mem::take(&mut survey.habits).findings());
-        survey
+        prescan.walk();
+        prescan.findings.extend(std::mem::take(&mut prescan.repeated).findings());
+        prescan
     }
 
     pub(super) fn obstacle_in(&self, range: &Range<usize>) -> Option<&Finding> {
@@ -105,7 +105,7 @@ impl<'a> Survey<'a> {
 
     fn blank(&mut self, c: char) {
         let at = self.next_bytes(c.len_utf8());
-        self.habits.note("blank", || {
+        self.repeated.note("blank", || {
             let what =
                 if c == '\u{a0}' { "a non-breaking space" } else { "an invisible character" };
             let message =
@@ -119,7 +119,7 @@ impl<'a> Survey<'a> {
     fn typographic(&mut self, c: char, plain: &str) {
         let piece = self.written.part(&self.rest()[..c.len_utf8()]);
         if let Some(finding) = spelling::typography(piece) {
-            self.habits.note(if plain.ends_with('-') { "dash" } else { "quote" }, || {
+            self.repeated.note(if plain.ends_with('-') { "dash" } else { "quote" }, || {
                 finding.severity(Severity::Error)
             });
         }

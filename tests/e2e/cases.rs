@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use modpacker_analysis::{Finding, Purpose, Silent, suggestion};
+use modpacker_analysis::{Finding, Purpose, Silent, rules, suggestion};
 use modpacker_core::Source;
 use modpacker_pipeline::open_workspace;
 use rayon::prelude::*;
@@ -144,6 +144,7 @@ impl Case {
             };
             compare("tables", &tables, &found, &mut faults);
         }
+        faults.extend(unexplained_severities(&sandbox, &outcome));
         if self.args.is_empty() {
             faults.extend(try_each_suggestion(&sandbox));
         }
@@ -152,6 +153,32 @@ impl Case {
         }
         faults
     }
+}
+
+/// `explain` and the reference state the severities that a rule has in each game.
+fn unexplained_severities(sandbox: &Sandbox, outcome: &Value) -> Vec<String> {
+    let config = std::fs::read(sandbox.path("Mod/modpacker.toml")).unwrap_or_default();
+    if String::from_utf8_lossy(&config).contains("[rules]") {
+        return Vec::new();
+    }
+
+    let games = modpacker_games::registry();
+    let game =
+        outcome["game"].as_str().and_then(|name| games.get(name)).or(games.get("files")).unwrap();
+    let mut faults = Vec::new();
+    for finding in outcome["findings"].as_array().unwrap() {
+        if let Some((rule, _)) = rules::every(&games).find(|(rule, _)| finding["rule"] == rule.name)
+            && game.schema().severities(rule).iter().all(|it| finding["severity"] != it.as_str())
+        {
+            faults.push(format!(
+                "`{}` is not stated to be a {} in {}",
+                rule.name,
+                finding["severity"],
+                game.name()
+            ));
+        }
+    }
+    faults
 }
 
 fn has_fix(finding: &Value) -> bool {
@@ -267,16 +294,23 @@ fn every_rule_has_a_test_that_makes_it_fire() {
         .chain(tree(&project("tests/e2e")).into_values());
     let tests = String::from_utf8(tests.flatten().collect()).unwrap();
     let games = modpacker_games::registry();
-    let names = modpacker_analysis::rules::every(&games).map(|(rule, _)| rule.name);
+    let names = rules::every(&games).map(|(rule, _)| rule.name);
     let untested: Vec<_> = names.filter(|name| !tests.contains(&format!("[{name}]"))).collect();
     assert!(untested.is_empty(), "no test expects {untested:?}");
 }
 
 #[test]
 fn every_rule_has_a_name_of_its_own() {
-    let mut names: Vec<_> = modpacker_analysis::rules::every(&modpacker_games::registry())
-        .map(|(rule, _)| rule.name)
-        .collect();
+    let mut names: Vec<_> =
+        rules::every(&modpacker_games::registry()).map(|(rule, _)| rule.name).collect();
     names.sort_unstable();
     assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None);
+}
+
+#[test]
+fn a_game_states_severities_only_for_rules_that_exist() {
+    let games = modpacker_games::registry();
+    for name in games.all().iter().flat_map(|game| game.schema().settings.severities.keys()) {
+        assert!(rules::every(&games).any(|(rule, _)| rule.name == name), "{name}");
+    }
 }

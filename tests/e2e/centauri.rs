@@ -228,3 +228,10 @@ proptest! {
         prop_assert!(!run.stderr.contains("panicked"), "{}", run.stderr);
     }
 }
+
+#[test]
+fn a_mod_that_goes_over_the_game_is_not_installed_where_the_game_would_not_load_it() {
+    let sandbox = Sandbox::with_example("MidnightPantry");
+    sandbox.run("pack MidnightPantry --install game").exits(2).says("extract its zip");
+    assert!(!sandbox.exists("game"));
+}

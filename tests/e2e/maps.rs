@@ -283,3 +283,17 @@ fn a_table_with_a_field_class_is_no_map() {
     sandbox.write("Pond/heroes.json", r#"[{"class": "monk", "sheet": "heroes.json"}]"#);
     sandbox.run("check Pond").exits(1).says("`heroes.json` is not shipped");
 }
+
+#[test]
+fn an_id_that_ldtk_cannot_take_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "Pond/game.toml",
+        "[tables.frogs]\nfiles = ['frogs.csv']\nid = 'id'\nfields.id.type = 'text'",
+    );
+    sandbox.write("Pond/frogs.csv", "id\nbull\n");
+    assert_eq!(sandbox.run("codegen Pond --out enums.txt").exits(0).stderr, "");
+
+    sandbox.write("Pond/frogs.csv", "id\nbull\nbig one\n");
+    sandbox.run("codegen Pond --out enums.txt").exits(0).says("lacks 1 value, such as `big one`");
+}

@@ -14,7 +14,7 @@ fn a_fault_is_an_error_unless_it_rests_on_a_value_that_was_made_up() {
     let run = sandbox
         .run("playtest Mod --format json --lcov out.lcov")
         .exits(1)
-        .says("modpacker play a --choose 2`");
+        .says("modpacker play a --choose 2 Mod`");
     assert_eq!(
         run.findings(),
         ["events.txt:8 error[run-fault]", "events.txt:10 warning[run-fault]"]
@@ -44,6 +44,10 @@ fn what_the_game_passes_over_is_a_warning_that_a_baseline_excuses() {
     assert!(run.findings()[1].ends_with("warning[endless-run]"));
     sandbox.run("playtest Mod --write-baseline").exits(0);
     sandbox.run("playtest Mod --deny-warnings").exits(0);
+
+    let baseline = sandbox.text("Mod/modpacker.baseline.json");
+    sandbox.run("check Mod --write-baseline").exits(0);
+    assert_eq!(sandbox.text("Mod/modpacker.baseline.json"), baseline);
 }
 
 #[test]
@@ -93,7 +97,7 @@ fn a_fault_at_the_end_of_one_way_through_the_choices_is_found_with_any_seed() {
 #[test]
 fn a_fault_that_needs_rare_luck_is_found_and_repeated() {
     let sandbox = events("setlocal n rand(50) + rand(50) + rand(5)\n+xp 1 / (102 - n)");
-    sandbox.run("playtest Mod").exits(1).says("modpacker play a --rolls 49,49,4`");
+    sandbox.run("playtest Mod").exits(1).says("modpacker play a --rolls 49,49,4 Mod`");
     sandbox.run("play a Mod --rolls 49,49,4").exits(1).says("divides by zero");
 }
 
@@ -185,7 +189,7 @@ fn answers_of_several_words_and_loops_that_spend_gold_take_few_runs() {
         "@buy\nTAKE G10\nIF G10 @buy\nASK 9\nIF YES+Qred+Qblue @top\nEND\n@top\nIF ALIVE @top\nEND",
     );
     let tested =
-        sandbox.run("playtest Mod --format json --runs 200").says("--choose 'yes blue red'");
+        sandbox.run("playtest Mod --format json --runs 200").says(r#"--choose \"yes blue red\""#);
     assert_eq!(tested.json()["coverage"]["exhaustive"], true);
 }
 
@@ -209,7 +213,7 @@ fn a_hang_that_some_heroes_meet_is_a_warning_that_names_them() {
         scenes("IF V50 @old\nEND\n@old\nGIVE T1\n@top\nIF T1 @on\nEND\n@on\nIF T1 @top\nEND");
     let run = sandbox.run("playtest Mod --deny-warnings --format json").exits(1);
     assert_eq!(
-        run.says("--set num.hostLevel=50`").findings(),
+        run.says("--set num.hostLevel=50 Mod`").findings(),
         ["quest.txt:11 warning[endless-run]"]
     );
 }

@@ -123,8 +123,8 @@ proptest! {
         prop_assume!(tested["coverage"].is_object());
         for finding in all(&tested) {
             let command = finding["help"][0].as_str().unwrap().split('`').nth(1).unwrap();
-            let (start, flags) = command["modpacker play ".len()..].split_at(1);
-            let played = sandbox.run(&format!("play {} Mod {} --format json", start.trim(), flags.replace('\'', ""))).json();
+            let args = command["modpacker ".len()..].replace(['\'', '"'], "");
+            let played = sandbox.run(&format!("{args} --format json")).json();
             let repeats = |step: &Value| {
                 let text = step["text"].as_str().unwrap();
                 step["line"] == finding["line"] && finding["message"].as_str().unwrap().starts_with(text)

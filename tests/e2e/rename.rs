@@ -226,8 +226,8 @@ fn in_each_example_an_accepted_rename_and_its_reverse_restore_every_byte() {
         let before = workspace.analyze(&Silent).unwrap();
         let schema = before.summary.schema().unwrap();
         let mut accepted = 0;
-        for kind in schema.tables.keys().map(String::as_str).chain(["label", "cookie", "variable"])
-        {
+        let of_scripts = schema.settings.scripts.iter().flat_map(|it| ["label", &it.variables]);
+        for kind in schema.tables.keys().map(String::as_str).chain(of_scripts) {
             let kind = Kind::named(kind, schema).unwrap();
             for old in before.ids(kind).into_iter().rev().take(2) {
                 let new = match kind.limits() {
@@ -262,4 +262,18 @@ fn in_each_example_an_accepted_rename_and_its_reverse_restore_every_byte() {
         }
         assert!(accepted > 0, "{name}");
     }
+}
+
+#[test]
+fn a_hero_of_the_config_that_has_the_old_id_is_named() {
+    let sandbox = Sandbox::with_example("LanternFen");
+    let config =
+        sandbox.text("LanternFen/modpacker.toml") + "\n[heroes.vet]\nitems = ['ferry_lantern']";
+    sandbox.write("LanternFen/modpacker.toml", config);
+
+    sandbox
+        .run("rename item ferry_lantern lamp LanternFen")
+        .exits(0)
+        .says("`[heroes]` has the old");
+    assert!(!sandbox.run("rename item lamp torch LanternFen").exits(0).stdout.contains("heroes"));
 }

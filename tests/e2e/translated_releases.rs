@@ -122,6 +122,17 @@ fn a_world_names_its_speakers_and_keeps_a_name_that_a_script_compares() {
 }
 
 #[test]
+fn a_name_that_is_compared_through_a_cookie_is_kept_too() {
+    let sandbox = Sandbox::with_example("Teacup");
+    let tests = "SET held, \"%I1\"\nSTRCMP \"#<held>\", \"Warm Scone\"\nACTOR 1, \"Granny";
+    sandbox.edit("Teacup/story/teahouse.txt", "ACTOR 1, \"Granny", tests);
+    sandbox.run("translate de Teacup").exits(0);
+
+    let text = sandbox.text("Teacup/lang/de.po");
+    assert!(!text.contains("msgid \"Warm Scone\"") && text.contains("msgid \"Strong Brew\""));
+}
+
+#[test]
 fn the_pseudo_language_changes_neither_the_findings_nor_what_a_playtest_reaches() {
     for example in ["LanternFen", "Teacup"] {
         let sandbox = Sandbox::with_example(example);

@@ -177,3 +177,17 @@ proptest! {
         prop_assert!(run.json()["findings"].is_array());
     }
 }
+
+#[test]
+fn a_world_in_the_games_folder_ships_under_the_name_that_heroes_are_saved_by() {
+    let sandbox = Sandbox::new();
+    for (path, bytes) in crate::sandbox::tree(&crate::sandbox::project("examples/Teacup")) {
+        sandbox
+            .write(&format!("worlds/Tea/{path}"), &bytes)
+            .write(&format!("checkout/{path}"), bytes);
+    }
+
+    let name =
+        |folder| sandbox.run(&format!("inspect {folder} --format json")).json()["name"].take();
+    assert_eq!([name("worlds/Tea"), name("checkout")], ["Tea", "Teacup"]);
+}

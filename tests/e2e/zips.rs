@@ -210,7 +210,8 @@ fn the_config_of_a_pack_is_no_change_from_its_zip() {
     );
     sandbox.run("pack Bog --out old").exits(0);
     assert_eq!(diff(&sandbox, "old/Bog.zip old/Bog.pack")["bump"], "none");
-    sandbox.run("diff old/Bog.zip old/Bog.manifest.json").exits(0).says("may show as a change");
+    let by_files = diff(&sandbox, "old/Bog.zip old/Bog.manifest.json");
+    assert_eq!((&by_files["bump"], &by_files["records"]), (&json!("none"), &json!([])));
 
     sandbox.write("Bog/items.txt", [sandbox.read("Bog/items.txt"), b"+dmg: 2\n".into()].concat());
     sandbox.run("pack Bog --out new").exits(0);

@@ -85,7 +85,7 @@ pub fn play(data: &[u8]) {
             Story::new(analysis.scripts(), analysis.records()).ok_or_else(|| analysis.unplayable())
         && analysis.errors_in(story.files()).is_empty()
     {
-        playtest(&story, 20, 0);
+        playtest(&story, 20, 0, "");
     }
 }
 

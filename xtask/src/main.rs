@@ -83,7 +83,7 @@ fn run(profile: &str, packages: &[&str], args: impl IntoIterator<Item = OsString
 }
 
 fn pack(args: &[OsString]) -> Result<u8> {
-    const SWITCHES: [&str; 11] = [
+    const SWITCHES: [&str; 12] = [
         "--summary",
         "--timings",
         "--deny-warnings",
@@ -92,6 +92,7 @@ fn pack(args: &[OsString]) -> Result<u8> {
         "--optimize",
         "--release",
         "--new-item",
+        "--patch",
         "--quiet",
         "-q",
         "--",
@@ -109,6 +110,6 @@ fn pack(args: &[OsString]) -> Result<u8> {
     run(
         RELEASE,
         &["modpacker"],
-        ["pack".into()].into_iter().chain(mods).chain(args.iter().cloned()),
+        ["pack".into(), "--no-next".into()].into_iter().chain(mods).chain(args.iter().cloned()),
     )
 }

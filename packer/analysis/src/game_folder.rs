@@ -12,7 +12,13 @@ use crate::scan::Scan;
 use crate::{Finding, Place, Vfs, mods_in};
 
 /// What games call the folder that they load mods from.
-pub const MOD_FOLDERS: [&str; 2] = ["mods", "worlds"];
+pub(crate) const MOD_FOLDERS: [&str; 2] = ["mods", "worlds"];
+
+/// Whether `folder` stands in one of those.
+pub fn is_among_mods(folder: &Path) -> bool {
+    let parent = folder.parent().and_then(Path::file_name);
+    parent.is_some_and(|name| MOD_FOLDERS.iter().any(|usual| name.eq_ignore_ascii_case(usual)))
+}
 const PROGRAMS: [&str; 5] = [".exe", ".x86_64", ".x86", ".app", ".jar"];
 const MAX_NAMED: usize = 10;
 

@@ -6,6 +6,7 @@ use modpacker_core::{Registry, shown};
 use modpacker_format::ModPath;
 
 use crate::config::{self, Setting};
+use crate::game_folder::is_among_mods;
 use crate::junk::CONFIG;
 use crate::outline::Outline;
 use crate::rules::BAD_NAME;
@@ -20,8 +21,11 @@ pub(crate) fn settle(summary: &mut Summary, outline: &Outline, tag: Option<&str>
     let in_files =
         |found: &Option<(String, Place)>| found.clone().map(|(value, at)| Setting { value, at });
     let config = &summary.config;
-    let name =
-        config.name.clone().or(in_files(&outline.name)).unwrap_or_else(|| in_folder(&summary.name));
+
+    // The game knows a mod by its folder, and saves under that name. Elsewhere, as in a checkout,
+    // the folder may be called anything.
+    let own_name = if is_among_mods(&summary.root) { None } else { in_files(&outline.name) };
+    let name = config.name.clone().or(own_name).unwrap_or_else(|| in_folder(&summary.name));
     let version =
         tag.map(of_tag).map(in_folder).or(config.version.clone()).or(in_files(&outline.version));
     let version = version.or(summary.version.as_deref().map(in_folder));

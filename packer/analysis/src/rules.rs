@@ -1,5 +1,6 @@
 //! The rules about a mod's folder, its config and its outputs.
 
+use modpacker_core::schema::Schema;
 use modpacker_core::{Game, Registry, Rule};
 
 modpacker_core::declare_rules! { pub,
@@ -37,7 +38,7 @@ modpacker_core::declare_rules! { pub,
     /// Its paths would not work, and the release would have an extra folder. Give the inner folder
     /// instead. This is only a warning or a note if the layout may be intended. If it is, add a
     /// `modpacker.toml` to the outer folder.
-    NESTED_MOD = Error "nested-mod";
+    NESTED_MOD = Error | Warning | Note "nested-mod";
 
     /// The folder that you gave is the game's own, and not a mod.
     /// A release of it would publish the game's program and your saved games. Give the mod's folder
@@ -107,7 +108,7 @@ modpacker_core::declare_rules! { pub,
     /// A file matches the `files` of an atlas, and gets no frame.
     /// An atlas reads PNG, JPEG, BMP, GIF, WebP, TGA, QOI and Aseprite files. Export the file as
     /// one of those, or make the pattern narrower.
-    NOT_IN_ATLAS = Warning "not-in-atlas";
+    NOT_IN_ATLAS = Warning | Note "not-in-atlas";
 
     /// The files that ship are larger than the game file's `budget`.
     /// The summary of `pack` and the report show where the bytes are.
@@ -116,7 +117,7 @@ modpacker_core::declare_rules! { pub,
     /// The bundle or the installed mod contains a file that modpacker did not put there.
     /// The file is left there, so it would be uploaded or loaded too. Move it into the mod, or
     /// remove it with `--prune`.
-    STRANGER_FILE = Warning "stranger-file";
+    STRANGER_FILE = Warning | Note "stranger-file";
 
     /// The build replaces or removes a file that you added to its outputs, or edited there.
     /// A copy is kept in `replaced`, in the output folder. Make the edit in the mod itself, or
@@ -125,7 +126,7 @@ modpacker_core::declare_rules! { pub,
 
     /// Steam would refuse the upload: it is empty, or its preview, title or description breaks Steam's limits.
     /// The preview must be a real PNG under 1 MB. A title may have 128 bytes, and a description 7,999.
-    WORKSHOP_LIMIT = Error "workshop-limit";
+    WORKSHOP_LIMIT = Error | Warning | Note "workshop-limit";
 
     /// The steamcmd file next to the bundle would not upload to the mod's own Workshop item.
     /// If the file has no id, each upload creates a new item. If its id differs from `item_id`, the
@@ -164,6 +165,35 @@ pub fn every(games: &Registry) -> impl Iterator<Item = (&'static Rule, Option<&d
     let mut all: Vec<_> = of_mods.chain(of_games).chain(shared(ALL)).collect();
     all.sort_by_key(|(_, owner)| owner.is_some());
     all.into_iter()
+}
+
+/// "warning or note": the [severities](Schema::severities) of `rule` in a game.
+pub fn severities_in(schema: &Schema, rule: &Rule) -> String {
+    Vec::from_iter(schema.severities(rule).iter().map(|it| it.as_str())).join(" or ")
+}
+
+/// The same for each game that `rule` holds in, with the titles of the games that agree.
+pub fn severities_by_game<'a>(rule: &Rule, games: &'a Registry) -> Vec<(String, Vec<&'a str>)> {
+    let mut holders =
+        Vec::from_iter(games.all().iter().filter(|game| game.rules().contains(&rule)));
+    if holders.is_empty() {
+        holders.extend(games.all());
+    }
+
+    let mut groups: Vec<(String, Vec<&str>)> = Vec::new();
+    for schema in holders.into_iter().map(|game| game.schema()) {
+        let severities = severities_in(schema, rule);
+        let title = if schema.settings.loads_any_file {
+            "a game of your own"
+        } else {
+            &schema.settings.title
+        };
+        match groups.iter_mut().find(|(known, _)| *known == severities) {
+            Some((_, titles)) => titles.push(title),
+            None => groups.push((severities, vec![title])),
+        }
+    }
+    groups
 }
 
 /// `[rules]` may not lower these, because no complete release can be made with one.

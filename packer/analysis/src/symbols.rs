@@ -40,19 +40,22 @@ impl<'s> Kind<'s> {
     /// `word` is a kind's name or its noun.
     pub fn named(word: &str, schema: &'s Schema) -> Result<Self, Error> {
         let of_schema = schema.kinds().map(|name| (name, schema.noun(name)));
-        let all: Vec<_> = OTHER_KINDS.into_iter().chain(of_schema).collect();
+        let scripts = schema.settings.scripts.as_ref();
+        let game_has = |(name, _): &(&str, &str)| match *name {
+            FILES => true,
+            LABELS => scripts.is_some(),
+            _ => scripts.is_some_and(|scripts| scripts.variables == *name),
+        };
+        let others = OTHER_KINDS.into_iter().filter(game_has);
+        let all: Vec<_> = others.clone().chain(of_schema).collect();
         let plain = |word: &str| word.to_lowercase().replace(['-', '_'], " ");
         let is_singular = |(name, noun): &&(&str, &str)| {
             plain(noun) == plain(word) || plain(name) == plain(word) + "s"
         };
         let by_name = all.iter().find(|(name, _)| plain(name) == plain(word));
         let Some(&(name, _)) = by_name.or_else(|| all.iter().find(is_singular)) else {
-            let names: BTreeSet<_> = schema
-                .tables
-                .keys()
-                .map(String::as_str)
-                .chain(OTHER_KINDS.map(|it| it.0))
-                .collect();
+            let names: BTreeSet<_> =
+                schema.tables.keys().map(String::as_str).chain(others.map(|it| it.0)).collect();
             let hint = match nearest(word, all.iter().flat_map(|(name, noun)| [*name, *noun])) {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("its kinds are {}", Vec::from_iter(names).join(", ")),

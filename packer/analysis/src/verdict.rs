@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use modpacker_core::schema::Severity;
-use modpacker_core::{Cascade, Registry, plural};
+use modpacker_core::{Cascade, Rule, plural};
 
 use crate::baseline::{self, Baseline};
 use crate::config::Level;
-use crate::{Finding, Place};
+use crate::{Finding, Place, Summary, Vfs};
 
 /// A copy shares its findings, so a later step can add its own to one at little cost.
 #[derive(Clone, Default)]
@@ -37,6 +37,11 @@ impl Verdict {
     /// For what has no config.
     pub fn denying_warnings(deny_warnings: bool) -> Self {
         Self { deny_warnings, ..Self::default() }
+    }
+
+    /// What `[rules]` says of the rule with this name.
+    pub fn level(&self, rule: &str) -> Option<Level> {
+        self.levels.get(rule).copied()
     }
 
     pub fn first_error(&self) -> Option<&Finding> {
@@ -108,9 +113,10 @@ impl Verdict {
         (self.baselined, self.baselined_notes) = (0, 0);
     }
 
-    /// The baseline that excuses all of these findings, if none was excused already.
-    pub fn baseline_json(&self, games: &Registry) -> String {
-        baseline::to_json(&[&self.findings[..], &self.followers].concat(), games)
+    /// The baseline that excuses all of these findings, if none was excused already. It keeps what
+    /// the mod's present one has of the `unjudged` rules.
+    pub fn baseline_json(&self, unjudged: &[&Rule], vfs: &dyn Vfs, summary: &Summary) -> String {
+        baseline::to_json(&[&self.findings[..], &self.followers].concat(), unjudged, vfs, summary)
     }
 
     /// Also those that are shown as related places of their causes.

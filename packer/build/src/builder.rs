@@ -28,7 +28,8 @@ impl Games for OwnGames {
 
 /// A check or a release of one mod, or of every member of a repository of mods.
 ///
-/// Each setting is the command's flag of the same name.
+/// Each setting is the command's flag of the same name. In a build script, it tells cargo to run
+/// that again when a file that it has read changes.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Builder<G> {
@@ -127,26 +128,19 @@ impl<G: Games> Builder<G> {
         self.run(Some(&self.pack))
     }
 
-    /// Writes Rust types for the game file to `out`, as `modpacker codegen` does. In a build script
-    /// it also tells cargo to run that again when the game file or the config changes. The extension of
+    /// Writes Rust types for the game file to `out`, as `modpacker codegen` does. The extension of
     /// `out` may ask for something else: `.cs` for C#, `.ts` for TypeScript, `.json` for Tiled's custom
     /// types, and `.txt` for LDtk's enums.
     pub fn codegen(&self, out: impl AsRef<std::path::Path>) -> Result<(), Error> {
         let generated =
             pipeline::write_code(&self.folder, &self.options()?, out.as_ref()).map_err(Error)?;
-        let is_build_script = std::env::var_os("OUT_DIR").and(std::env::var_os("TARGET")).is_some();
-        if !is_build_script {
-            generated.warning.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        if !is_build_script() {
+            generated.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
             return Ok(());
         }
 
-        let reruns =
-            generated.sources.iter().map(|it| format!("rerun-if-changed={}", it.display()));
-        let warning = generated.warning.map(|warning| format!("warning={warning}"));
-        // A line end in a path would start another instruction.
-        for instruction in reruns.chain(warning).filter(|it| !it.contains('\n')) {
-            println!("cargo:{instruction}");
-        }
+        rerun_if_changed(&generated.sources);
+        generated.warnings.iter().for_each(|warning| tell_cargo("warning", warning));
         Ok(())
     }
 
@@ -177,6 +171,9 @@ impl<G: Games> Builder<G> {
             .into_iter()
             .map(|outcome| {
                 let outcome = outcome.map_err(|aborted| Error(aborted.error))?;
+                if is_build_script() {
+                    rerun_if_changed(outcome.checked.summary.inputs());
+                }
                 Ok(Outcome::of(
                     &outcome.checked,
                     outcome.written.as_ref(),
@@ -184,6 +181,23 @@ impl<G: Games> Builder<G> {
                 ))
             })
             .collect()
+    }
+}
+
+fn is_build_script() -> bool {
+    std::env::var_os("OUT_DIR").and(std::env::var_os("TARGET")).is_some()
+}
+
+fn rerun_if_changed<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) {
+    for path in paths {
+        tell_cargo("rerun-if-changed", &path.to_string_lossy());
+    }
+}
+
+fn tell_cargo(key: &str, value: &str) {
+    // A line end would start another instruction.
+    if !value.contains('\n') {
+        println!("cargo:{key}={value}");
     }
 }
 

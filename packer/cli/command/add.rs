@@ -58,5 +58,8 @@ pub(super) fn run(args: &Add, terminal: &Terminal) -> Result<(), Failure> {
         let text = format!("{}: {severity}[{rule}]: {}", place(&finding.at), finding.message);
         terminal.status(WARN, "Left to do", text);
     }
+    if !added.records.is_empty() {
+        super::next::after_edit(&args.folder, &args.reading, args.dry_run, terminal);
+    }
     Ok(())
 }

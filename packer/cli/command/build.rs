@@ -1,11 +1,14 @@
 //! `check`, `pack` and `watch`.
 
-use modpacker_analysis::{Checked, Options, Purpose};
-use modpacker_pipeline::{self as pipeline, Aborted, Outcome, PackOptions, Watcher};
+use std::path::Path;
+
+use modpacker_analysis::{Checked, Options, Purpose, Summary};
+use modpacker_pipeline::{self as pipeline, Aborted, Outcome, PackOptions, Watcher, Written};
 use serde::Serialize;
 
 use super::args::{Check, FindingsFormat, Pack, Watch, Writing};
 use super::findings::Counts;
+use super::next::{mod_args, path_word};
 use super::progress::Progress;
 use super::status::Status;
 use super::terminal::{STRONG, Terminal};
@@ -49,10 +52,33 @@ fn releasing(pack: &Pack, writing: PackOptions) -> Result<PackOptions, modpacker
     })
 }
 
-pub(super) fn check(check: &Check, together: bool, terminal: &Terminal) -> Status {
+pub(super) fn check(
+    check: &Check,
+    together: bool,
+    is_dry_run: bool,
+    terminal: &Terminal,
+) -> Status {
     let (options, _) = options(check, None);
     let outcomes = pipeline::check_all(&check.mods, &options, together, &progress(check, terminal));
-    finish(outcomes, check, false, terminal)
+    let status = print(&outcomes, check, false, terminal);
+
+    if is_dry_run && check.format == FindingsFormat::Human {
+        terminal.next("the same without `--dry-run`");
+    } else if let Some(Outcome { checked, .. }) = lone_success(&outcomes, check)
+        && let Some(schema) = checked.summary.schema()
+    {
+        let (folder, args) =
+            (&checked.summary.folder, mod_args(&checked.summary.folder, &check.reading));
+        let scripts =
+            schema.settings.scripts.as_ref().and_then(|it| checked.summary.tables.get(&*it.table));
+        if scripts.is_some_and(|count| *count > 0) {
+            terminal.next(format_args!("modpacker playtest{args}"));
+        } else if !pipeline::is_in_zip(folder) {
+            terminal.next(format_args!("modpacker pack{args}"));
+        }
+    }
+    leak(outcomes);
+    status
 }
 
 pub(super) fn pack(pack: &Pack, terminal: &Terminal) -> Status {
@@ -67,19 +93,58 @@ pub(super) fn pack(pack: &Pack, terminal: &Terminal) -> Status {
         writing.as_ref(),
         &progress(&pack.check, terminal),
     );
-    finish(outcomes, &pack.check, true, terminal)
+    let status = print(&outcomes, &pack.check, true, terminal);
+
+    if let Some(Outcome { checked, written: Some(written) }) = lone_success(&outcomes, &pack.check)
+    {
+        name_next_after_pack(&checked.summary, written, pack, terminal);
+    }
+    leak(outcomes);
+    status
 }
 
-fn finish(
-    outcomes: Vec<Result<Outcome, Aborted>>,
+fn name_next_after_pack(summary: &Summary, written: &Written, pack: &Pack, terminal: &Terminal) {
+    // The command that uploads it has been shown.
+    if written.upload.is_some() {
+        return;
+    }
+
+    if pack.release {
+        let mut command = format!("modpacker diff last {}", path_word(&summary.folder));
+        command += &mod_args(Path::new("."), &pack.check.reading);
+        if let Some(out) = &pack.writing.out {
+            command += &format!(" --releases {}", path_word(out));
+        }
+        if let Some(language) = &pack.check.lang {
+            command += &format!(" --lang {language}");
+        }
+        terminal.next(format_args!("`{command}` says what you change from now on"));
+    } else if summary.schema().is_some_and(|it| it.game_file.is_some()) {
+        let pack = summary::from_here(&written.pack);
+        terminal.next(format_args!("modpacker inspect {}", path_word(Path::new(&pack))));
+    } else {
+        terminal.next("try it in the game, and pack it with `--release` to publish it");
+    }
+}
+
+/// The one mod of a run for people, if it has passed.
+fn lone_success<'a>(
+    outcomes: &'a [Result<Outcome, Aborted>],
     check: &Check,
-    packing: bool,
-    terminal: &Terminal,
-) -> Status {
-    let status = print(&outcomes, check, packing, terminal);
-    // The process is about to end, and freeing a large mod's records one by one takes a while.
+) -> Option<&'a Outcome> {
+    match outcomes {
+        [Ok(outcome)]
+            if check.format == FindingsFormat::Human && outcome.checked.verdict.passes() =>
+        {
+            Some(outcome)
+        }
+        _ => None,
+    }
+}
+
+/// The process is about to end, and freeing a large mod's records one by one takes a while.
+fn leak(outcomes: Vec<Result<Outcome, Aborted>>) {
     std::mem::forget(outcomes);
-    status
 }
 
 /// Ends only when nobody reads its output any more, or where there is nothing to watch.
@@ -130,7 +195,7 @@ pub(super) fn print(
             (FindingsFormat::Short, Some(checked)) => findings::short(checked, check, terminal),
         }
         if let (FindingsFormat::Human, Ok(outcome)) = (check.format, outcome) {
-            summary::print(outcome, packing, check.show.as_deref() == Some("all"), terminal);
+            summary::print(outcome, packing, check, terminal);
         }
         status = status.max(match outcome {
             Ok(outcome) if outcome.checked.verdict.passes() => Status::Success,

@@ -18,15 +18,9 @@ pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Fail
     let options = Options { language: args.lang.clone(), ..args.reading.options(Purpose::Check) };
     let of_new = Options { version: args.set_version.clone(), ..options.clone() };
     let progress = Progress::new(terminal.quiet);
-    let (old, new) = if args.old == Path::new("last") && !args.old.exists() {
-        let new = pipeline::open_releases(&args.new, &of_new, &progress)?;
-        let last = |new: &Opened| {
-            pipeline::open_last(&new.release.manifest, &args.new, args.out.as_deref(), &options)
-        };
-        (new.iter().map(last).collect::<Result<_, _>>()?, new)
-    } else {
-        pipeline::open_sides((&args.old, &options), (&args.new, &of_new), &progress)?
-    };
+    let (newer, kept_in) = (args.kept.resolve(&args.new)?, args.kept.releases.as_deref());
+    let (old, new) =
+        pipeline::open_sides((&args.old, &options), (&newer, &of_new), kept_in, &progress)?;
     drop(progress);
 
     let note = args.note.as_deref().map(read_note).transpose()?;

@@ -9,6 +9,7 @@ use modpacker_analysis::{
 use modpacker_core::schema::Severity;
 use modpacker_core::{plural, shown};
 use modpacker_pipeline::{self as pipeline, DiskVfs, SourceWriter};
+use modpacker_script::flow::rules::OF_PLAYTEST;
 
 use super::args::{Check, Fixing};
 use super::progress::Progress;
@@ -108,7 +109,7 @@ impl Fixer<'_> {
 
     fn write_baseline(&self) -> Result<(), Error> {
         for checked in self.mods() {
-            let file = pipeline::write_baseline(&checked)?;
+            let file = pipeline::write_baseline(&checked, &OF_PLAYTEST)?;
             let [warnings, notes] = [Severity::Warning, Severity::Note]
                 .map(|it| plural(checked.verdict.count(it), it.as_str()));
             if self.args.format.is_for_people() {

@@ -4,13 +4,11 @@ use std::fmt::Write;
 
 use clap::Command;
 
-const GROUPS: [(&str, &[&str]); 6] = [
-    ("Write a mod", &["new", "add", "check", "watch", "explain", "rename", "translate"]),
-    ("Explore it", &["where", "play", "playtest", "report", "inspect"]),
-    ("Release it", &["pack", "diff", "patch", "keygen"]),
-    ("Use a release", &["verify", "apply", "unpack"]),
-    ("Make a game", &["codegen"]),
-    ("Set up other tools", &["lsp", "completions", "schema"]),
+const GROUPS: [(&str, &[&str]); 4] = [
+    ("Make a mod", &["new", "check", "explain", "where", "play", "playtest", "pack", "diff"]),
+    ("As it grows", &["watch", "add", "rename", "translate", "report"]),
+    ("Work with releases", &["inspect", "verify", "unpack", "patch", "apply", "keygen"]),
+    ("Set up a game or a tool", &["codegen", "schema", "lsp", "completions"]),
 ];
 
 pub(super) fn grouped(command: Command) -> Command {

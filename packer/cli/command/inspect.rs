@@ -5,11 +5,11 @@ use std::path::Path;
 
 use modpacker_analysis::layout::Contents;
 use modpacker_analysis::{Error, Options, Purpose, stack};
-use modpacker_core::{nearest, plural, size};
+use modpacker_core::{has_extension, nearest, plural, size};
 use modpacker_format::{FileEntry, Hash, Layers, Manifest, ModPath, Pack, Value, internal};
 use serde::Serialize;
 
-use super::args::{Inspect, PlainFormat};
+use super::args::{Inspect, PlainFormat, Reading};
 use super::reading::{ReadMod, read};
 use super::status::{Failure, Status};
 use super::terminal::{STRONG, Terminal};
@@ -37,14 +37,15 @@ pub(super) struct Wanted {
 }
 
 pub(super) fn run(all: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
+    let path = &all.kept.resolve(&all.path)?;
     if let Some(id) = &all.paste {
-        return super::paste::run(all, id, terminal);
+        return super::paste::run(path, &all.reading, id, terminal);
     }
 
     // A folder may have the name of a table.
-    let is_table = |word: &str| Pack::open(&all.path).is_ok_and(|pack| pack.count(word).is_some());
-    let is_folder = |word: &str| all.path.is_file() && Path::new(word).is_dir() && !is_table(word);
-    let is_pack = |word: &&String| word.to_lowercase().ends_with(".pack") || is_folder(word);
+    let is_table = |word: &str| Pack::open(path).is_ok_and(|pack| pack.count(word).is_some());
+    let is_folder = |word: &str| path.is_file() && Path::new(word).is_dir() && !is_table(word);
+    let is_pack = |word: &&String| has_extension(word, "pack zip") || is_folder(word);
     let (mods, words) = all.rest.split_at(all.rest.iter().take_while(is_pack).count());
     if let Some(extra) = words.get(2) {
         return Err(Failure(
@@ -55,17 +56,17 @@ pub(super) fn run(all: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
     let (table, id) = (words.first().cloned(), words.get(1).cloned());
     let args = &Wanted { table, id, format: all.format, language: all.lang.clone() };
     if !mods.is_empty() {
-        return super::layers::run(&all.path, mods, args, terminal);
+        return super::layers::run(path, mods, args, terminal);
     }
-    if all.path.is_dir() || modpacker_pipeline::is_in_zip(&all.path) {
-        return folder(all, args, terminal);
+    if path.is_dir() || modpacker_pipeline::is_in_zip(path) {
+        return folder(path, &all.reading, args, terminal);
     }
-    let unreadable = |error| Error::reading(&all.path, error);
-    let mut pack = Pack::open(&all.path).map_err(unreadable)?;
+    let unreadable = |error| Error::reading(path, error);
+    let mut pack = Pack::open(path).map_err(unreadable)?;
     let manifest = pack.manifest();
     if args.language.is_some() {
-        let layers = Layers::open(&all.path).map_err(unreadable)?;
-        return translated(layers, &manifest, &all.path, args, terminal);
+        let layers = Layers::open(path).map_err(unreadable)?;
+        return translated(layers, &manifest, path, args, terminal);
     }
 
     let mut tables = Vec::new();
@@ -82,20 +83,24 @@ pub(super) fn run(all: &Inspect, terminal: &Terminal) -> Result<(), Failure> {
     show(&manifest, tables, records, args, terminal)
 }
 
-fn folder(all: &Inspect, args: &Wanted, terminal: &Terminal) -> Result<(), Failure> {
-    let options =
-        Options { language: args.language.clone(), ..all.reading.options(Purpose::Check) };
-    let ReadMod { analysis, game, .. } = read(&all.path, &options, terminal)?;
+fn folder(
+    path: &Path,
+    reading: &Reading,
+    args: &Wanted,
+    terminal: &Terminal,
+) -> Result<(), Failure> {
+    let options = Options { language: args.language.clone(), ..reading.options(Purpose::Check) };
+    let ReadMod { analysis, game, .. } = read(path, &options, terminal)?;
     let manifest = Contents::of(&analysis, analysis.summary.shipped()).entries.to_manifest();
 
     if args.language.is_some() && game.schema().game_file.is_some() {
         let below = analysis.layers_below();
         let layers = stack([below, &[analysis.layer()?]].concat(), game.schema());
-        let layers = layers.map_err(|error| Error::reading(&all.path, error))?;
+        let layers = layers.map_err(|error| Error::reading(path, error))?;
         if below.is_empty() {
-            return translated(layers, &manifest, &all.path, args, terminal);
+            return translated(layers, &manifest, path, args, terminal);
         }
-        return super::layers::show(layers, &all.path, args, terminal);
+        return super::layers::show(layers, path, args, terminal);
     }
 
     let records = |table: &str| {

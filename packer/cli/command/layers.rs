@@ -3,15 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
-use modpacker_analysis::Error;
+use modpacker_analysis::{Error, NamedGame, Options, Purpose, config};
 use modpacker_build::render::harmless;
 use modpacker_core::plural;
 use modpacker_format::internal::LayersInside;
 use modpacker_format::{Collision, Layers, Value};
+use modpacker_pipeline::{DiskVfs, is_in_zip};
 use serde_json::json;
 
 use super::args::PlainFormat;
 use super::inspect::{Wanted, outline, select, set_language};
+use super::reading::read;
 use super::status::{Failure, Status};
 use super::terminal::{STRONG, Terminal, WARN};
 
@@ -36,7 +38,7 @@ pub(super) fn run(
 ) -> Result<(), Failure> {
     let mut layers = Layers::open(base).map_err(|error| Error::reading(base, error))?;
     for path in mods.iter().map(Path::new) {
-        add(&mut layers, path, terminal)?;
+        add(&mut layers, base, path, terminal)?;
     }
     show(layers, base, wanted, terminal)
 }
@@ -74,13 +76,22 @@ pub(super) fn show(
     Ok(())
 }
 
-/// A game goes on without a mod of a folder, and so does this.
-fn add(layers: &mut Layers, path: &Path, terminal: &Terminal) -> Result<(), Failure> {
+/// A game goes on without a mod of a folder of packs, and so does this.
+fn add(layers: &mut Layers, base: &Path, path: &Path, terminal: &Terminal) -> Result<(), Failure> {
+    let refusal = |error| match error {
+        modpacker_format::Error::Refused(why) => Failure(Status::Refused, why),
+        error => Error::reading(path, error).into(),
+    };
+
+    let games = modpacker_games::registry();
+    if is_in_zip(path) || config::names_a_game(&DiskVfs, &games, path) {
+        let game = Some(NamedGame::Path(base.into()));
+        let source =
+            read(path, &Options { game, ..Options::new(games, Purpose::Check) }, terminal)?;
+        return layers.add_layer(source.analysis.layer()?).map_err(refusal);
+    }
     if !path.is_dir() {
-        return layers.add_mod(path).map_err(|error| match error {
-            modpacker_format::Error::Refused(why) => Failure(Status::Refused, why),
-            error => Error::reading(path, error).into(),
-        });
+        return layers.add_mod(path).map_err(refusal);
     }
 
     let count = layers.packs().len();

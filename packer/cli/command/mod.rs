@@ -4,6 +4,7 @@ mod add;
 mod annotations;
 mod args;
 mod build;
+mod codegen;
 mod diff;
 mod dropped;
 mod explain;
@@ -13,6 +14,7 @@ mod help;
 mod inspect;
 mod layers;
 mod new;
+mod next;
 mod paste;
 mod patches;
 mod places;
@@ -32,7 +34,7 @@ mod verify;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
-use modpacker_analysis::{Error, Options, Purpose, json_schemas};
+use modpacker_analysis::{Error, json_schemas};
 use modpacker_pipeline as pipeline;
 
 use self::args::{Cli, Command, SchemaOf};
@@ -58,7 +60,7 @@ pub fn main() -> ExitCode {
 }
 
 fn start(cli: &Cli) -> Status {
-    let terminal = Terminal::new(cli.color, cli.quiet);
+    let terminal = Terminal::new(cli.color, cli.quiet, !cli.no_next);
     if matches!(cli.command, Command::Pack(_)) {
         // Stopping at once is safe at any moment. Without the handler, only these words are lost.
         let _ = ctrlc::set_handler(|| {
@@ -87,9 +89,8 @@ fn run(cli: &Cli, terminal: &Terminal) -> Result<Status, Failure> {
             }
             let failed =
                 fix::run(fixing, check, terminal).err().map(|error| terminal.fail(error.into()));
-            return Ok(
-                build::check(check, *together, terminal).max(failed.unwrap_or(Status::Success))
-            );
+            return Ok(build::check(check, *together, fixing.dry_run, terminal)
+                .max(failed.unwrap_or(Status::Success)));
         }
         Command::Pack(pack) => return Ok(build::pack(pack, terminal)),
         Command::Watch(watch) => return Ok(build::watch(watch, terminal)),
@@ -107,14 +108,7 @@ fn run(cli: &Cli, terminal: &Terminal) -> Result<Status, Failure> {
         Command::Unpack(unpack) => verify::unpack(unpack, terminal)?,
         Command::Inspect(inspect) => inspect::run(inspect, terminal)?,
         Command::Report(report) => report::run(report, terminal)?,
-        Command::Codegen { path, out, game } => {
-            let mut options = Options::new(modpacker_games::registry(), Purpose::Check);
-            options.game.clone_from(game);
-            if let Some(warning) = pipeline::write_code(path, &options, out)?.warning {
-                terminal.warn(&warning);
-            }
-            terminal.status(terminal::GOOD, "Wrote", modpacker_build::render::slashed(out));
-        }
+        Command::Codegen(args) => codegen::run(args, terminal)?,
         Command::Lsp { .. } => {
             let served = modpacker_lsp::serve(modpacker_games::registry(), cli.jobs);
             let why =
@@ -123,7 +117,9 @@ fn run(cli: &Cli, terminal: &Terminal) -> Result<Status, Failure> {
                 return Ok(Status::Refused);
             }
         }
-        Command::Explain { rule, folder } => explain::run(rule.as_deref(), folder, terminal)?,
+        Command::Explain { rule, folder } => {
+            explain::run(rule.as_deref(), folder.as_deref(), terminal)?
+        }
         Command::New { dir, game, infer } => new::run(dir, game.as_ref(), *infer, terminal)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();

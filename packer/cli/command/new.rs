@@ -6,6 +6,7 @@ use modpacker_analysis::NamedGame;
 use modpacker_core::plural;
 use modpacker_pipeline::{Inferred, infer_game, new_mod};
 
+use super::next::path_word;
 use super::status::Failure;
 use super::terminal::{GOOD, STRONG, Terminal};
 use modpacker_build::render::slashed;
@@ -17,7 +18,6 @@ pub(super) fn run(
     terminal: &Terminal,
 ) -> Result<(), Failure> {
     let games = modpacker_games::registry();
-    let mut next = "pack";
     let created = if infer {
         let (inferred, created) = infer_game(folder, &games)?;
         for sentence in &inferred.not_read {
@@ -25,7 +25,6 @@ pub(super) fn run(
         }
         if inferred.game_file.is_empty() {
             show_additions(&inferred, terminal);
-            next = "check";
         } else {
             show_guess(&inferred, terminal);
         }
@@ -36,7 +35,7 @@ pub(super) fn run(
     for file in created {
         terminal.status(GOOD, "Created", slashed(&file));
     }
-    terminal.status(STRONG, "Next", format_args!("modpacker {next} {}", slashed(folder)));
+    terminal.next(format_args!("modpacker check {}", path_word(folder)));
     Ok(())
 }
 

@@ -1,5 +1,7 @@
 //! `inspect --paste`: one record as its author wrote it, for a game that takes it from the clipboard.
 
+use std::path::Path;
+
 use modpacker_analysis::{Analysis, Error, Purpose};
 use modpacker_build::render::harmless;
 use modpacker_core::{Span, shown};
@@ -7,7 +9,7 @@ use modpacker_diff::workspace_of_pack;
 use modpacker_format::Pack;
 use modpacker_pipeline::{is_in_zip, open_workspace};
 
-use super::args::Inspect;
+use super::args::Reading;
 use super::reading::analyze;
 use super::status::{Failure, Status};
 use super::terminal::Terminal;
@@ -15,12 +17,17 @@ use super::terminal::Terminal;
 /// So many records are named where an id does not tell which is meant.
 const MOST_NAMED: usize = 12;
 
-pub(super) fn run(args: &Inspect, id: &str, terminal: &Terminal) -> Result<(), Failure> {
-    let options = args.reading.options(Purpose::Query);
-    let workspace = if args.path.is_dir() || is_in_zip(&args.path) {
-        open_workspace(&args.path, &options)?
+pub(super) fn run(
+    path: &Path,
+    reading: &Reading,
+    id: &str,
+    terminal: &Terminal,
+) -> Result<(), Failure> {
+    let options = reading.options(Purpose::Query);
+    let workspace = if path.is_dir() || is_in_zip(path) {
+        open_workspace(path, &options)?
     } else {
-        let pack = Pack::open(&args.path).map_err(|error| Error::reading(&args.path, error))?;
+        let pack = Pack::open(path).map_err(|error| Error::reading(path, error))?;
         workspace_of_pack(pack, options, true)?
     };
     let read = analyze(workspace, terminal)?;

@@ -9,6 +9,7 @@ use modpacker_format::{Applied, Error as FormatError, Patch};
 use modpacker_pipeline::{self as pipeline, PatchTarget, SecretKey};
 
 use super::args::{Apply, Keygen, MakePatch};
+use super::next::path_word;
 use super::progress::Progress;
 use super::status::{Failure, Status};
 use super::terminal::{BAD, GOOD, STRONG, Terminal, WARN};
@@ -56,26 +57,29 @@ pub(super) fn keygen(args: &Keygen, terminal: &Terminal) -> Result<(), Failure> 
         format_args!("{}: keep it to yourself, outside the mod", slashed(&secret)),
     );
     terminal.status(GOOD, "Created", format_args!("{}: give it to players", slashed(&public)));
+    terminal.next(format_args!("modpacker pack MOD --sign {}", path_word(&secret)));
     Ok(())
 }
 
 pub(super) fn patch(args: &MakePatch, terminal: &Terminal) -> Result<(), Failure> {
     let (options, progress) = (args.reading.options(Purpose::Check), Progress::new(terminal.quiet));
     let key = secret_key(args.sign.as_deref())?;
-    let new = pipeline::open_release(&args.new, "", &options, &progress)?;
-    let old = pipeline::open_release(&args.old, &new.release.manifest.name, &options, &progress)?;
-    let target = if args.pack { PatchTarget::Pack } else { PatchTarget::for_release(&new) };
+    let (newer, kept_in) = (args.kept.resolve(&args.new)?, args.kept.releases.as_deref());
+    let (old, new) = pipeline::open_pair(&args.old, &newer, kept_in, &options, &progress)?;
+    let target = if args.for_pack { PatchTarget::Pack } else { PatchTarget::for_release(&new) };
     pipeline::write_patch(&old, &new, target, &args.out, key.as_ref())?;
     drop(progress);
     let bytes = args.out.metadata().map_or(0, |file| file.len());
     terminal.status(GOOD, "Wrote", format_args!("{} ({})", slashed(&args.out), size(bytes)));
-    if target == PatchTarget::Pack && !args.pack {
+    if target == PatchTarget::Pack && !args.for_pack {
         terminal.status(
             STRONG,
             "Note",
             "it updates the pack, since only that holds all the records",
         );
     }
+    let installed = if target == PatchTarget::Pack { "OLD_PACK" } else { "INSTALLED_FOLDER" };
+    terminal.next(format_args!("modpacker apply {} {installed}", path_word(&args.out)));
     Ok(())
 }
 

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use modpacker_analysis::{Analysis, Error, Kind, Place, Purpose, Use};
+use modpacker_analysis::{Analysis, Kind, Place, Purpose, Silent, Use, config, game_in};
 use modpacker_core::schema::{Role, Schema};
 use modpacker_core::{Spelling, plural, shown};
 use modpacker_diff::title;
+use modpacker_pipeline::{DiskVfs, is_in_zip, open_workspace};
 use serde::Serialize;
 
 use super::args::{PlainFormat, Where};
@@ -60,19 +61,12 @@ struct Owner<'a> {
 }
 
 pub(super) fn run(args: &Where, terminal: &Terminal) -> Result<(), Failure> {
-    let typed = args.id.as_deref().filter(|id| *id != "*");
-    let with_hint = |error| match (error, typed) {
-        (Error::Input(why), Some(id)) if args.folder.is_none() && Path::new(id).is_dir() => {
-            Error::Input(format!("{why}; to list the ids of the mod in `{id}`, put '*' before it"))
-        }
-        (error, _) => error,
-    };
-    let folder = args.folder.as_deref().unwrap_or(Path::new("."));
+    let (typed, folder) = id_and_folder(args);
     let ReadMod { analysis, game, .. } =
-        &read(folder, &args.reading.options(Purpose::Query), terminal).map_err(with_hint)?;
+        &read(folder, &args.reading.options(Purpose::Query), terminal)?;
     let schema = game.schema();
     let kind = Kind::named(&args.kind, schema)?;
-    let id = typed.map(|typed| analysis.identify(kind, typed)).transpose().map_err(with_hint)?;
+    let id = typed.map(|typed| analysis.identify(kind, typed)).transpose()?;
     let id = id.as_deref();
 
     let name = |id: &str| analysis.display_name(analysis.definition(kind, id)?);
@@ -103,6 +97,35 @@ pub(super) fn run(args: &Where, terminal: &Terminal) -> Result<(), Failure> {
         }
     }
     Ok(())
+}
+
+fn id_and_folder(args: &Where) -> (Option<&str>, &Path) {
+    let typed = args.id.as_deref().filter(|id| *id != "*");
+    match (typed, &args.folder) {
+        (_, Some(folder)) => (typed, folder),
+        (Some(word), None) if names_a_mod(word, args) => (None, Path::new(word)),
+        _ => (typed, Path::new(".")),
+    }
+}
+
+/// Whether a lone word after the kind is a mod. Inside a mod, a folder may have the name of an id.
+fn names_a_mod(word: &str, args: &Where) -> bool {
+    let path = Path::new(word);
+    if !path.is_dir() {
+        return is_in_zip(path);
+    }
+    if config::find(&DiskVfs, path).is_some() {
+        return true;
+    }
+
+    let options = args.reading.options(Purpose::Query);
+    let here = open_workspace(Path::new("."), &options).and_then(|mut it| it.analyze(&Silent));
+    let Ok(here) = here else { return true };
+    let Some(Ok(kind)) = here.summary.schema().map(|it| Kind::named(&args.kind, it)) else {
+        return true;
+    };
+    here.identify(kind, word).is_err()
+        && matches!(game_in(&DiskVfs, &options.games, path), Ok(Some(_)))
 }
 
 impl<'a> Shown<'a> {
@@ -221,7 +244,11 @@ impl Printer<'_> {
             let name = list.names.get(id).map(|name| shown(name)).unwrap_or_default();
             self.terminal.line(harmless(format!("{id:width$}  {name}").trim_end()));
         }
-        self.terminal.status(STRONG, "In use", plural(list.ids.len(), kind.noun));
+        let count = match kind.table {
+            Some((table, _)) => self.schema.counted(table, list.ids.len()),
+            None => plural(list.ids.len(), kind.noun),
+        };
+        self.terminal.status(STRONG, "In use", count);
         if kind.limits().is_some() {
             let range = |[first, last]: &[i64; 2]| {
                 if first == last { first.to_string() } else { format!("{first}-{last}") }

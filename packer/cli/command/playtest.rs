@@ -76,7 +76,10 @@ pub(super) fn run(args: &Playtest, terminal: &Terminal) -> Result<Status, Failur
             "the scripts have errors, so they cannot be played".into(),
         ));
     }
-    let tested = playtest(&story, args.runs, args.seed);
+
+    let mod_args = super::next::mod_args(folder, &check.reading);
+    let language = check.lang.as_ref().map(|code| format!(" --lang {code}")).unwrap_or_default();
+    let tested = playtest(&story, args.runs, args.seed, &format!("{language}{mod_args}"));
     let coverage = Coverage::of(&tested, &analysis);
     if !args.write_baseline {
         checked.verdict.start_again();
@@ -85,14 +88,21 @@ pub(super) fn run(args: &Playtest, terminal: &Terminal) -> Result<Status, Failur
         .verdict
         .report(tested.findings.into_iter().map(|finding| finding.map(|at| analysis.place(at))));
     if args.write_baseline {
-        terminal.status(GOOD, "Wrote", slashed(&write_baseline(&checked)?));
+        terminal.status(GOOD, "Wrote", slashed(&write_baseline(&checked, &[])?));
         return Ok(Status::Success);
     }
     if let Some(path) = &args.lcov {
         write_lcov(path, &coverage.lcov(&analysis))?;
     }
     print(&checked, Some(&coverage), check, terminal);
-    Ok(if checked.verdict.passes() { Status::Success } else { Status::Refused })
+    if !checked.verdict.passes() {
+        return Ok(Status::Refused);
+    }
+
+    if check.format == FindingsFormat::Human && !modpacker_pipeline::is_in_zip(folder) {
+        terminal.next(format_args!("modpacker pack{language}{mod_args}"));
+    }
+    Ok(Status::Success)
 }
 
 fn print(

@@ -114,6 +114,7 @@ pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
         verb,
         format_args!("{noun} {} to {}, in {places}", rename.old, rename.new),
     );
+    super::next::after_edit(&args.folder, &args.reading, args.dry_run, terminal);
     Ok(())
 }
 

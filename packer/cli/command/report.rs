@@ -1,7 +1,5 @@
 //! `report`.
 
-use std::path::Path;
-
 use modpacker_analysis::Purpose;
 use modpacker_pipeline as pipeline;
 use modpacker_report::Since;
@@ -27,9 +25,14 @@ pub(super) fn run(args: &Report, terminal: &Terminal) -> Result<(), Failure> {
     }
 
     let since = match &args.since {
-        Some(old) if old == Path::new("last") => {
+        Some(old) if pipeline::is_last(old) => {
             let manifest = checked.manifest_to_compare(checked.summary.shipped())?;
-            Some(pipeline::open_last(&manifest, &args.folder, None, &options)?)
+            Some(pipeline::open_last(
+                &manifest,
+                &args.folder,
+                args.kept.releases.as_deref(),
+                &options,
+            )?)
         }
         Some(old) => Some(pipeline::open_older(old, &checked.summary, &options, &progress)?),
         None => None,

@@ -9,8 +9,10 @@ use modpacker_analysis::{Checked, Translated};
 use modpacker_core::schema::Severity;
 use modpacker_core::{plural, size};
 use modpacker_diff::Diff;
-use modpacker_pipeline::{Outcome, Written};
+use modpacker_pipeline::{Outcome, Written, is_in_zip};
 
+use super::args::Check;
+use super::next::mod_args;
 use super::terminal::{BAD, GOOD, STRONG, Terminal, WARN};
 use modpacker_build::render::slashed;
 
@@ -18,15 +20,15 @@ const PATHS_SHOWN: usize = 4;
 /// With more tables than this, they are only counted.
 const TABLES_SHOWN: usize = 24;
 
-pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Terminal) {
-    let checked = &outcome.checked;
+pub(super) fn print(outcome: &Outcome, packing: bool, args: &Check, terminal: &Terminal) {
+    let (checked, all) = (&outcome.checked, args.show.as_deref() == Some("all"));
     if let Some(schema) = checked.summary.schema() {
         files_read(checked, all, terminal);
         let mut counts: Vec<_> = checked
             .summary
             .tables
             .iter()
-            .map(|(table, count)| plural(*count, schema.noun(table)))
+            .map(|(table, count)| schema.counted(table, *count))
             .collect();
         if counts.len() > TABLES_SHOWN && !all {
             let records = plural(checked.summary.tables.values().sum(), "record");
@@ -68,14 +70,7 @@ pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Term
     } else {
         format!("{tally}, and {} in the baseline", excused.join(" and "))
     };
-    let fixable = checked.verdict.findings.iter().filter(|finding| finding.fix.is_some()).count();
-    if fixable > 0 {
-        terminal.status(
-            STRONG,
-            "Fixable",
-            format_args!("{}, with `modpacker check --fix`", plural(fixable, "finding")),
-        );
-    }
+    remedies(checked, args, terminal);
     if checked.verdict.passes() {
         terminal.status(
             GOOD,
@@ -87,6 +82,25 @@ pub(super) fn print(outcome: &Outcome, packing: bool, all: bool, terminal: &Term
             if checked.verdict.count(Severity::Error) == 0 { "; warnings are denied" } else { "" };
         let unwritten = if packing { "; nothing was written" } else { "" };
         terminal.status(BAD, "Failed", format_args!("{title}{game}: {tally}{denied}{unwritten}"));
+    }
+}
+
+/// The commands that settle many findings at once. None can change a zip.
+fn remedies(checked: &Checked, args: &Check, terminal: &Terminal) {
+    let (folder, findings) = (&checked.summary.folder, &checked.verdict.findings);
+    if is_in_zip(folder) {
+        return;
+    }
+
+    let check = format!("modpacker check{}", mod_args(folder, &args.reading));
+    let fixable = findings.iter().filter(|finding| finding.fix.is_some()).count();
+    if fixable > 0 {
+        let fixable = plural(fixable, "finding");
+        terminal.status(STRONG, "Fixable", format_args!("{fixable}, with `{check} --fix`"));
+    }
+    if findings.iter().any(|finding| finding.is_probably_the_games) {
+        let text = format!("names may be the game's own: `{check} --write-known` accepts them all");
+        terminal.status(STRONG, "Unknown", text);
     }
 }
 
@@ -196,7 +210,7 @@ fn files_read(checked: &Checked, all: bool, terminal: &Terminal) {
 }
 
 /// An output in a game's folder has a full path. Below the current folder, that is only noise.
-fn from_here(path: &Path) -> String {
+pub(super) fn from_here(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     slashed(path.strip_prefix(here).unwrap_or(path))
 }

@@ -18,19 +18,20 @@ pub(super) const STRONG: Style = Style::new().bold();
 
 pub(super) struct Terminal {
     pub quiet: bool,
+    pub names_next: bool,
     /// Why standard output takes no more.
     broken: OnceLock<io::Error>,
 }
 
 impl Terminal {
-    pub(super) fn new(color: ColorChoice, quiet: bool) -> Self {
+    pub(super) fn new(color: ColorChoice, quiet: bool, names_next: bool) -> Self {
         match color {
             ColorChoice::Auto => anstream::ColorChoice::Auto,
             ColorChoice::Always => anstream::ColorChoice::Always,
             ColorChoice::Never => anstream::ColorChoice::Never,
         }
         .write_global();
-        Self { quiet, broken: OnceLock::new() }
+        Self { quiet, names_next, broken: OnceLock::new() }
     }
 
     /// Prints a line as it is. Text from a mod must have gone through [`harmless`].
@@ -46,6 +47,13 @@ impl Terminal {
     pub(super) fn status(&self, style: Style, verb: &str, text: impl Display) {
         if !self.quiet {
             self.line(format_args!("{style}{verb:>12}{style:#} {}", harmless(&text.to_string())));
+        }
+    }
+
+    /// Says what people usually do after a command that has succeeded.
+    pub(super) fn next(&self, text: impl Display) {
+        if self.names_next {
+            self.status(STRONG, "Next", text);
         }
     }
 

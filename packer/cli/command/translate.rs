@@ -8,11 +8,12 @@ use modpacker_pipeline::open_workspace;
 use super::args::Translate;
 use super::findings;
 use super::fix::source_writer;
+use super::next::mod_args;
 use super::progress::Progress;
 use super::reading::warn_of_errors;
 use super::status::{Failure, Status};
 use super::summary::translated;
-use super::terminal::{GOOD, STRONG, Terminal};
+use super::terminal::{GOOD, Terminal};
 
 pub(super) fn run(args: &Translate, terminal: &Terminal) -> Result<(), Failure> {
     let mut workspace = open_workspace(&args.folder, &args.reading.options(Purpose::Check))?;
@@ -47,12 +48,11 @@ pub(super) fn run(args: &Translate, terminal: &Terminal) -> Result<(), Failure> 
     }
 
     terminal.status(GOOD, "Translated", translated(&args.language, update.progress));
+    let check = format!("modpacker check{}", mod_args(&args.folder, &args.reading));
     if update.progress.translated < update.progress.total() && args.language != PSEUDO {
-        terminal.status(
-            STRONG,
-            "Next",
-            "fill it in, for example with Poedit, and run `modpacker check`",
-        );
+        terminal.next(format_args!("fill it in, for example with Poedit, and run `{check}`"));
+    } else {
+        terminal.next(check);
     }
     Ok(())
 }

@@ -1,7 +1,10 @@
 //! `verify` and `unpack`.
 
+use std::path::{Path, PathBuf};
+
+use modpacker_analysis::{Error, Silent};
 use modpacker_core::plural;
-use modpacker_pipeline as pipeline;
+use modpacker_pipeline::{self as pipeline, Expected};
 
 use super::args::{Unpack, Verify};
 use super::status::{Failure, Status};
@@ -10,12 +13,23 @@ use modpacker_build::render::{harmless, slashed};
 
 pub(super) fn verify(args: &Verify, terminal: &Terminal) -> Result<Status, Failure> {
     let key = args.key.as_deref().map(pipeline::public_key).transpose()?;
-    let verdict = pipeline::verify(&args.path, args.manifest.as_deref(), key.as_ref())?;
+    let path = args.kept.resolve(&args.path)?;
+    let manifest = args.manifest.as_deref().map(|it| manifest_file(it, args)).transpose()?;
+    let expected = match &manifest {
+        None => Expected::Beside,
+        Some(zip) if pipeline::is_in_zip(zip) => {
+            let opened = pipeline::open_zip(zip, &modpacker_games::registry(), &Silent)?;
+            Expected::Zip(zip, opened.release.manifest.into())
+        }
+        Some(file) => Expected::File(file),
+    };
+    let verdict = pipeline::verify(&path, expected, key.as_ref())?;
+
     let signed = if key.is_some() { ", which is signed" } else { "" };
     for (fault, what) in &verdict.faults {
         terminal.line(format_args!("{BAD}{fault}{BAD:#}: {}", harmless(what)));
     }
-    let (path, files) = (slashed(&args.path), plural(verdict.manifest.files.len(), "file"));
+    let (path, files) = (slashed(&path), plural(verdict.manifest.files.len(), "file"));
     match (&verdict.faults[..], verdict.against.as_deref().map(slashed)) {
         ([], Some(manifest)) => terminal.status(
             GOOD,
@@ -32,8 +46,18 @@ pub(super) fn verify(args: &Verify, terminal: &Terminal) -> Result<Status, Failu
     Ok(if verdict.faults.is_empty() { Status::Success } else { Status::Refused })
 }
 
+/// Only a manifest is signed, so with a key it stands for the kept release or the zip beside it.
+fn manifest_file(given: &Path, args: &Verify) -> Result<PathBuf, Error> {
+    let release = args.kept.resolve(given)?;
+    if args.key.is_some() && (pipeline::is_last(given) || pipeline::is_in_zip(given)) {
+        return Ok(release.with_extension("manifest.json"));
+    }
+    Ok(release)
+}
+
 pub(super) fn unpack(args: &Unpack, terminal: &Terminal) -> Result<(), Failure> {
-    let manifest = pipeline::unpack(&args.pack, &args.out, args.force)?;
+    let release = args.kept.resolve(&args.release)?;
+    let manifest = pipeline::unpack(&release, &args.out, args.force, &modpacker_games::registry())?;
     terminal.status(
         GOOD,
         "Unpacked",

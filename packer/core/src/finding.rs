@@ -13,8 +13,10 @@ use crate::schema::Severity;
 #[derive(Debug, PartialEq, Eq)]
 pub struct Rule {
     pub name: &'static str,
-    /// The usual severity. A single finding may be more or less serious.
+    /// The one that a finding starts with.
     pub severity: Severity,
+    /// Each that its findings can have, the usual one first. A game's settings may give others.
+    pub severities: &'static [Severity],
     /// What is wrong, why it matters and how to fix it.
     pub doc: &'static str,
     /// What to do, for a finding that has no help of its own.
@@ -30,8 +32,17 @@ impl Rule {
         let (name, doc) = (intern::name(name), intern::name(doc));
 
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-        let new =
-            || &*Box::leak(Box::new(Self { name, severity, doc, advice: "", is_users: true }));
+        let new = || {
+            let severities = Box::leak(Box::new([severity]));
+            &*Box::leak(Box::new(Self {
+                name,
+                severity,
+                severities,
+                doc,
+                advice: "",
+                is_users: true,
+            }))
+        };
         known.entry((name, severity, doc)).or_insert_with(new)
     }
 
@@ -64,15 +75,16 @@ impl Rule {
 
 /// Declares rules and an `ALL` that lists them. The doc comments become the manual and `explain`:
 /// a first line that says what is wrong, then why it matters and how to fix it. A text after the
-/// name is the rule's [`advice`](Rule::advice).
+/// name is the rule's [`advice`](Rule::advice). `Error | Warning` gives its [`severities`](Rule::severities).
 #[macro_export]
 macro_rules! declare_rules {
-    ($vis:vis, $($(#[doc = $doc:literal])+ $ident:ident = $severity:ident $name:literal $(, $advice:literal)?;)*) => {
+    ($vis:vis, $($(#[doc = $doc:literal])+ $ident:ident = $severity:ident $(| $other:ident)* $name:literal $(, $advice:literal)?;)*) => {
         $(
             $(#[doc = $doc])+
             $vis static $ident: $crate::Rule = $crate::Rule {
                 name: $name,
                 severity: $crate::schema::Severity::$severity,
+                severities: &[$crate::schema::Severity::$severity $(, $crate::schema::Severity::$other)*],
                 doc: concat!($($doc, "\n"),+),
                 advice: concat!("" $(, $advice)?),
                 is_users: false,
@@ -195,7 +207,6 @@ impl<At> Finding<At> {
             return finding;
         }
         Self { is_probably_the_games: true, ..finding }
-            .help("`modpacker check --write-known` adds all such names at once")
     }
 
     /// Suggests the one of `choices` that is nearest to `word`, or else lists them if they are few.

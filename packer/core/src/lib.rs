@@ -76,4 +76,6 @@ pub use sprites::{Animation, Frame, Slice, Sprites, Tag, Trimmed, frame_id};
 pub use stored::{RowWriter, StoredRecord, encode_block, encode_block_of_maps};
 pub use suggest::{Suggester, nearest};
 pub use texts::{Embed, SheetTranslation, Text, TextStorage, TextSyntax, Texts, too_long};
-pub use words::{a, capitalised, one_of, plural, shortened, shown, singular, size};
+pub use words::{
+    a, capitalised, counted, one_of, plural, shell_word, shortened, shown, singular, size,
+};

@@ -58,7 +58,7 @@ crate::declare_rules! { pub,
 
     /// A record changes something that its parent does not have, or that cannot be changed in that way.
     /// That part of the change is not made. Set the field itself, or remove the change.
-    FAILED_CHANGE = Warning "failed-change", "set the field itself, or remove the change";
+    FAILED_CHANGE = Warning | Error | Note "failed-change", "set the field itself, or remove the change";
 
     /// A mod's record gives few fields, and its id is nearly that of an earlier record.
     /// It is added as a new record. If it is meant to change the earlier one, correct the id.
@@ -72,13 +72,13 @@ crate::declare_rules! { pub,
     /// Examples are a formula that has failed, an id that has become a date or `1E+15`, `1.250` in a
     /// file that uses decimal commas, and a row with too few cells. This is an error if the value
     /// is lost.
-    UNCLEAR_VALUE = Warning "unclear-value";
+    UNCLEAR_VALUE = Warning | Error "unclear-value";
 
     /// A table's file has rows, sheets or keys that were not read, or has no rows at all.
     /// Name the sheet under `sheet` in the game file, or move the header up. To skip something on
     /// purpose, start a row with `##`, and the name of a sheet or a key with `#`. This is only a
     /// note for what does not look like records.
-    UNREAD_ROWS = Warning "unread-rows";
+    UNREAD_ROWS = Warning | Error | Note "unread-rows";
 
     /// A value in JSON or TOML has another type than its field, such as `"12"` for a number.
     /// It has only one meaning, so it is converted. Another program may refuse it.
@@ -122,7 +122,7 @@ crate::declare_rules! { pub,
     /// A picture or a sound is cut short or damaged, or is not a picture or a sound at all.
     /// Export it again. This is only a warning if nothing uses the file, or if the game keeps
     /// running anyway.
-    BROKEN_ASSET = Error "broken-asset";
+    BROKEN_ASSET = Error | Warning "broken-asset";
 
     /// A file's extension does not match its real format.
     /// Renaming a file does not convert it. Export it in the format that its extension says.
@@ -165,15 +165,15 @@ crate::declare_rules! { pub,
     /// A file contains the markers that git leaves when it cannot merge two edits.
     /// Both edits would ship. Keep one, and remove the markers. This is an error if the game cannot
     /// read the file with them.
-    CONFLICT_MARKERS = Warning "conflict-markers";
+    CONFLICT_MARKERS = Warning | Error "conflict-markers";
 
     /// A file is the small pointer that Git LFS stores in place of the real one.
     /// Run `git lfs pull`. This is an error if the game cannot work without the file.
-    LFS_POINTER = Warning "lfs-pointer";
+    LFS_POINTER = Warning | Error "lfs-pointer";
 
     /// A file contains only zero bytes.
     /// A crash or a failed copy can leave such a file. Restore it from a backup.
-    ZEROED_FILE = Warning "zeroed-file";
+    ZEROED_FILE = Warning | Error "zeroed-file";
 
     /// A file is named like a copy or a sync conflict, and the game would load it.
     /// Its records may hide the real ones. Remove it, rename it, or list it under `exclude`.

@@ -3,14 +3,23 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-/// "1 file", "2 files", "3 statuses".
+/// "1 file", "2 files", "3 statuses". The noun is ours: a user's may have any plural.
 pub fn plural(count: usize, noun: &str) -> String {
-    match (count, noun.strip_suffix('y')) {
-        (1, _) => format!("1 {noun}"),
-        (_, Some(stem)) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{count} {stem}ies"),
-        _ if noun.ends_with("ies") => format!("{count} {noun}"),
-        _ if noun.ends_with(['s', 'x']) => format!("{count} {noun}es"),
-        _ => format!("{count} {noun}s"),
+    counted(count, noun, &plural_of(noun))
+}
+
+/// `count`, and then the noun for `one` or for `several`.
+pub fn counted(count: usize, one: &str, several: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { several })
+}
+
+pub(crate) fn plural_of(noun: &str) -> String {
+    let ends = |endings: &[&str]| endings.iter().any(|ending| noun.ends_with(ending));
+    match noun.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if ends(&["ss", "us", "x", "ch", "sh"]) => format!("{noun}es"),
+        _ if ends(&["s"]) => noun.into(),
+        _ => format!("{noun}s"),
     }
 }
 
@@ -29,9 +38,26 @@ pub fn singular(words: &str) -> String {
     }
 }
 
-/// "a sprite", "an event".
+/// "a sprite", "an event", "a unit".
 pub fn a(noun: &str) -> String {
-    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+    let lower = noun.to_lowercase();
+    let starts = |starts: &[&str]| starts.iter().any(|start| lower.starts_with(start));
+    let is_vowel = starts(&["a", "e", "i", "o", "u", "hour", "hono", "heir"])
+        && !starts(&["unio", "uniq", "unit", "univ", "unic", "unif", "usa", "use", "uti", "eu"]);
+    format!("{} {noun}", if is_vowel { "an" } else { "a" })
+}
+
+/// As one word of a command. Double quotes come first, because Windows' `cmd` knows no others.
+/// PowerShell reads single quotes as a POSIX shell does, unless they hold a `'`.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-.,=/:".contains(c);
+    if !text.is_empty() && text.chars().all(is_plain) {
+        text.into()
+    } else if !text.contains(['"', '$', '`', '\\', '!', '%', '“', '”', '„']) {
+        format!("\"{text}\"")
+    } else {
+        format!("'{}'", text.replace('\'', "'\\''"))
+    }
 }
 
 /// "`a`, `b` or `c`".

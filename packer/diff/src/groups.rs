@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use modpacker_core::{plural, shown};
+use modpacker_core::{counted, plural, shown};
 
 use crate::{Change, Diff, RecordChange};
 
@@ -75,7 +75,7 @@ impl Diff {
                     .map(|more| format!(" and {more} more"));
                 let title = format!(
                     "{}: {ids}{}",
-                    plural(others.len(), &record.noun),
+                    counted(others.len(), &record.noun, &record.plural_noun),
                     more.unwrap_or_default()
                 );
                 groups.push(Group { change, table, title, record: None, details: details.clone() });

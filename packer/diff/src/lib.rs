@@ -179,10 +179,12 @@ impl Release {
 
 /// The error says why the two cannot be compared.
 pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
-    if [old.gap, new.gap].contains(&Some(Gap::Records)) {
+    if let Some(why) = why_only_files(old, new) {
         let mut diff = compare(&old.only_files(), &new.only_files())?;
-        let why = "the zip lacks what the records are made from, so only files are compared";
-        diff.notes.insert(0, format!("{why}: to compare records, give the release's pack"));
+        let note = format!(
+            "{why}, so only files are compared: to compare records, give the release's pack"
+        );
+        diff.notes.insert(0, note);
         return Ok(Diff { game: new.manifest.game.clone(), records_compared: false, ..diff });
     }
 
@@ -199,14 +201,21 @@ pub fn diff(old: &Release, new: &Release) -> Result<Diff, String> {
             diff.notes.push(note);
         }
     }
+    Ok(diff)
+}
+
+fn why_only_files(old: &Release, new: &Release) -> Option<&'static str> {
+    if [old.gap, new.gap].contains(&Some(Gap::Records)) {
+        return Some("the zip lacks what the records are made from");
+    }
 
     let has_manifest = old.records.is_none() || new.records.is_none();
-    if has_manifest && (old.lacks_config || new.lacks_config) && !diff.records.is_empty() {
-        let why = "neither a zip nor a manifest has the mod's settings, so what `encoding`, \
-                   `[known]` or `[files]` does may show as a change";
-        diff.notes.push(format!("{why}: to be sure, give the pack or the folder"));
+    let is_same_game = old.manifest.game == new.manifest.game;
+    let may_differ = is_same_game && old.manifest.records != new.manifest.records;
+    if has_manifest && (old.lacks_config || new.lacks_config) && may_differ {
+        return Some("neither a zip nor a manifest has the settings that records are read with");
     }
-    Ok(diff)
+    None
 }
 
 fn compare(old: &Release, new: &Release) -> Result<Diff, String> {

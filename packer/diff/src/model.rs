@@ -241,6 +241,8 @@ pub struct RecordChange {
     #[serde(skip)]
     pub noun: String,
     #[serde(skip)]
+    pub(crate) plural_noun: String,
+    #[serde(skip)]
     pub(crate) is_known_to_players: bool,
     /// All that differs is the mod's version, and what goes with that.
     #[serde(skip)]

@@ -76,11 +76,13 @@ pub(crate) fn compare(
         {
             is_version_bump = version::hide_bump(&mut fields, version, [old, new]);
         }
+        let game = if new.table(table).is_some() { &new.game } else { &old.game }.as_ref();
         Some(RecordChange {
             table: table.clone(),
             id: id.into(),
             change,
             noun: schema.map_or(table, |schema| &schema.noun).clone(),
+            plural_noun: game.map_or_else(|| table.clone(), |it| it.schema().plural_noun(table)),
             name: new.display_name(table, id).or_else(|| old.display_name(table, was)),
             fields,
             is_version_bump,

@@ -4,12 +4,12 @@ modpacker_core::declare_rules! { pub,
     /// A PO file is not written as gettext requires.
     /// Other tools refuse the whole file for one such mistake. A text stands in straight double
     /// quotes, a quote within it is written `\"`, and no two entries have the same `msgctxt` and `msgid`.
-    BAD_PO_FILE = Error "bad-po-file";
+    BAD_PO_FILE = Error | Warning "bad-po-file";
 
     /// An entry's plural forms do not agree with `Plural-Forms` in the header of its PO file.
     /// The game would show nothing, or fail, for some numbers. Give each entry as many forms as
     /// `nplurals` says.
-    PLURAL_FORMS = Error "plural-forms";
+    PLURAL_FORMS = Error | Warning "plural-forms";
 
     /// Only one of a `msgid` and its translation starts or ends with a line break.
     /// gettext's `msgfmt` refuses the file, and the text would run into the next one or leave a gap.
@@ -18,12 +18,12 @@ modpacker_core::declare_rules! { pub,
     /// A translation has a placeholder or a tag that its source lacks.
     /// The game has no value for it, so it shows the placeholder itself, or crashes. This is only a
     /// warning where the game may not treat it as a placeholder.
-    WRONG_PLACEHOLDER = Error "wrong-placeholder";
+    WRONG_PLACEHOLDER = Error | Warning "wrong-placeholder";
 
     /// A translation lacks a placeholder or a tag of its source.
     /// Players would miss a name or a number. This is only a warning where the game may not treat
     /// it as a placeholder. If it is meant, accept it with `--write-baseline`.
-    LOST_PLACEHOLDER = Error "lost-placeholder";
+    LOST_PLACEHOLDER = Error | Warning "lost-placeholder";
 
     /// A translation has a letter that the game's code page cannot hold.
     /// For Well of Souls, give the language its own `encoding` under `[languages]` in
@@ -37,7 +37,7 @@ modpacker_core::declare_rules! { pub,
     /// A translation was made for another text than the source has now, and so is not used.
     /// Run `modpacker translate`, which marks it as fuzzy. Then correct it, and take that mark off.
     /// It is only a note once it is marked, or if its text is gone.
-    STALE_TRANSLATION = Warning "stale-translation";
+    STALE_TRANSLATION = Warning | Note "stale-translation";
 
     /// A translation is never used.
     /// Its file is not `lang/LANG.po`, its entry names no text, or the text is translated twice.

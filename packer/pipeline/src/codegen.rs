@@ -8,23 +8,23 @@ use modpacker_analysis::{
     Error, GameOfMod, IoContext, Options, Silent, Vfs, game_file, named_game, stack,
 };
 use modpacker_core::schema::{Schema, Severity, Table};
-use modpacker_core::{Source, has_extension};
+use modpacker_core::{Source, has_extension, plural, shown};
 use modpacker_format::internal::LayersInside;
 use modpacker_format::{Hash, Layer, Layers, Value};
 use modpacker_tables::LDTK_NOTICE;
-use modpacker_tables::codegen::lists::{List, ldtk_enums, lists, tiled_types};
+use modpacker_tables::codegen::lists::{List, fits_ldtk, ldtk_enums, lists, tiled_types};
 use modpacker_tables::codegen::{self, Constant, Constants};
 
 use crate::checking::open_workspace;
-use crate::disk::DiskVfs;
+use crate::disk::{DiskVfs, is_in_zip};
 use crate::files;
 use crate::manifests::open_pack;
 
 pub struct Generated {
     /// The files that the code was made from.
     pub sources: Vec<PathBuf>,
-    /// Says where the copy is, if a file was replaced that may have had edits.
-    pub warning: Option<String>,
+    /// Of values that the file cannot hold, and of the copy of one that may have had edits.
+    pub warnings: Vec<String>,
 }
 
 /// The first two lines of a generated file.
@@ -66,7 +66,10 @@ const OTHER_LANGUAGES: &str = "c cc cjs cpp gd go h hpp hx java js kt lua mjs py
 
 /// The extension of `out` says what is written. One that has that already is not touched.
 pub fn write_code(from: &Path, options: &Options, out: &Path) -> Result<Generated, Error> {
-    let GameOfMod { game, mut sources } = if from.metadata().context("open", from)?.is_dir() {
+    let GameOfMod { game, mut sources } = if is_in_zip(from) {
+        let game = open_workspace(from, options)?.check(&Silent)?.summary.game.clone();
+        GameOfMod { game, sources: vec![from.into()] }
+    } else if from.metadata().context("open", from)?.is_dir() {
         named_game(&DiskVfs, &options.games, from, options.game.as_ref())?
     } else {
         let unreadable = |why| Error::Input(format!("cannot read `{}`: {why}", from.display()));
@@ -76,19 +79,24 @@ pub fn write_code(from: &Path, options: &Options, out: &Path) -> Result<Generate
     let schema =
         game.as_ref().map(|game| game.schema()).filter(|schema| schema.game_file.is_some());
     let schema = schema.ok_or_else(|| {
-        Error::Input(format!(
-            "`{}` has no game file to write code for: `modpacker new --infer` makes one",
-            from.display()
-        ))
+        let advice = if from.is_dir() && game.is_none() {
+            "`modpacker new --infer` makes one"
+        } else {
+            "give the folder or the pack of a game of your own"
+        };
+        Error::Input(format!("`{}` has no game file to write code for: {advice}", from.display()))
     })?;
 
     let mut records = Records { from, options, schema, sources: &mut sources };
     let has_extension = |extension| has_extension(&out.to_string_lossy(), extension);
+    let mut warnings = Vec::new();
     let (header, code) = if has_extension("json") {
         let types = tiled_types(&records.lists()?);
         (TILED, format!("{}\n", types.trim_start_matches(['[', '{', ' ', '\n'])))
     } else if has_extension("txt") {
-        (LDTK, ldtk_enums(&records.lists()?))
+        let lists = records.lists()?;
+        warnings.extend(unfit_for_ldtk(&lists));
+        (LDTK, ldtk_enums(&lists))
     } else if has_extension("cs") {
         (CODE, codegen::csharp(schema, &records.constants()?))
     } else if has_extension("ts mts") {
@@ -105,15 +113,24 @@ pub fn write_code(from: &Path, options: &Options, out: &Path) -> Result<Generate
     let Header { notice, around_checksum: (before, after), .. } = header;
     let text = format!("{notice}\n{before}{}{after}\n{code}", header.checksum(&code));
 
-    let mut warning = None;
     if let Some(old) = files::existing(out)? {
         if old == text.as_bytes() {
-            return Ok(Generated { sources, warning });
+            return Ok(Generated { sources, warnings });
         }
-        warning = header.make_way(out, &old, &code)?;
+        warnings.extend(header.make_way(out, &old, &code)?);
     }
     files::replace(out, text.as_bytes())?;
-    Ok(Generated { sources, warning })
+    Ok(Generated { sources, warnings })
+}
+
+fn unfit_for_ldtk(lists: &[List]) -> Option<String> {
+    let unfit =
+        Vec::from_iter(lists.iter().flat_map(|list| &list.values).filter(|it| !fits_ldtk(it)));
+    let first = shown(unfit.first()?);
+    Some(format!(
+        "LDtk takes no blank, `,`, `;` or `:` in a value, so the file lacks {}, such as `{first}`",
+        plural(unfit.len(), "value")
+    ))
 }
 
 /// Reads the tables, for code that lists their ids.
@@ -131,7 +148,7 @@ impl Records<'_> {
     }
 
     fn layers(&mut self) -> Result<Layers, Error> {
-        let layers = if self.from.is_dir() {
+        let layers = if self.from.is_dir() || is_in_zip(self.from) {
             layers_of_folder(self.from, self.options, self.sources)?
         } else {
             let vfs: Arc<dyn Vfs> = Arc::new(DiskVfs);

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use modpacker_analysis::config::is_repository;
 use modpacker_analysis::junk::{CONFIG, MARKER, MODINFO};
-use modpacker_analysis::{Error, IoContext, MOD_FOLDERS, Silent, Summary, ships_anything};
+use modpacker_analysis::layout::Placement;
+use modpacker_analysis::{Error, IoContext, Silent, Summary, is_among_mods, ships_anything};
 use modpacker_core::Registry;
 
 use crate::disk::{DiskVfs, real_path};
@@ -60,6 +61,14 @@ impl Destination {
         checked: &Summary,
         sources: &[PathBuf],
     ) -> Result<(Option<PathBuf>, Option<PathBuf>), Error> {
+        if self.install.is_some() && matches!(Placement::of(checked), Placement::OverGame(_)) {
+            return Err(Error::Usage(format!(
+                "the game would not load `{}` from a folder of its own: pack it without `--install`, \
+                 and extract its zip into the game's folder",
+                checked.name
+            )));
+        }
+
         let out = guard_out(&self.out, checked, sources)?;
         let bundle = self.bundle(checked);
         let installed = self.install.as_ref().map(|parent| parent.join(&checked.name));
@@ -98,12 +107,11 @@ impl Destination {
 
 /// The game's folder, if `folder` stands in its `mods` or `worlds`.
 fn game_around<'a>(folder: &'a Path, games: &Registry) -> Option<&'a Path> {
-    let parent = folder.parent().filter(|_| folder.file_name().is_some())?;
-    let name = parent.file_name()?;
-    let game = parent.parent()?;
-    if !MOD_FOLDERS.iter().any(|usual| name.eq_ignore_ascii_case(usual)) {
+    if folder.file_name().is_none() || !is_among_mods(folder) {
         return None;
     }
+
+    let game = folder.parent()?.parent()?;
     (!is_repository(&DiskVfs, games, game) || game.join(BUNDLES).is_dir()).then_some(game)
 }
 

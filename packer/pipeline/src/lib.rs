@@ -28,6 +28,7 @@ mod sources;
 mod stage;
 mod stamp;
 mod together;
+#[cfg(feature = "patches")]
 mod unpack;
 mod verify;
 mod watch;
@@ -37,6 +38,7 @@ mod zip_end;
 pub use checking::{Aborted, check_bundle, open_workspace};
 pub use codegen::{Generated, write_code};
 pub use disk::{DiskVfs, is_in_zip, real_path, refuse_zip};
+pub use kept::{is_last, newest_kept};
 pub use modpacker_format::internal::deflate;
 pub use modpacker_tables::Inferred;
 pub use new::{infer_game, new_mod};
@@ -46,7 +48,7 @@ pub use options::PackOptions;
 pub use patches::{PatchTarget, fit_patch, write_patch};
 pub use release::{Written, write_site};
 #[cfg(feature = "patches")]
-pub use releases::{Opened, open_last, open_older, open_release, open_releases, open_sides};
+pub use releases::{Opened, open_last, open_older, open_pair, open_sides, open_zip};
 pub use reports::{write_baseline, write_lcov};
 pub use run::{Outcome, run, with_threads};
 pub use signing::SecretKey;
@@ -54,6 +56,7 @@ pub use signing::SecretKey;
 pub use signing::{generate_keys, public_key};
 pub use sources::SourceWriter;
 pub use together::{check_all, together_with};
+#[cfg(feature = "patches")]
 pub use unpack::unpack;
-pub use verify::verify;
+pub use verify::{Expected, verify};
 pub use watch::Watcher;

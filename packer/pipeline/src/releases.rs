@@ -9,17 +9,18 @@ use modpacker_analysis::junk::MARKER;
 use modpacker_analysis::layout::store_file;
 use modpacker_analysis::zipped::ZipFolder;
 use modpacker_analysis::{
-    Analysis, Error, IN_MEMORY, IoContext, Options, Shipped, Summary, Workspace, config, game_in,
+    Analysis, Error, IN_MEMORY, IoContext, NamedGame, Options, Purpose, Shipped, Summary,
+    Workspace, config, game_in,
 };
 use modpacker_core::Registry;
 use modpacker_diff::{Counterpart, Diff, Release, ZippedMod, mods_of_zip, release_of};
 use modpacker_format::internal::{self, OpenFile, deflate};
 use modpacker_format::{Layers, Manifest, Pack};
 
-use crate::checking::{Checker, Workspaces};
+use crate::checking::{Checker, Workspaces, open_workspace};
 use crate::destination::Destination;
 use crate::disk::{DiskVfs, is_in_zip};
-use crate::kept::{FOLDER, KEPT_MARKER, kept_releases, newest, same_content};
+use crate::kept::{FOLDER, KEPT_MARKER, is_last, kept_releases, newest, same_content};
 use crate::manifests::{manifest_of, order};
 use crate::observer::Observer;
 use crate::options::PackOptions;
@@ -134,12 +135,19 @@ fn stored_size(file: &Shipped) -> Result<u64, Error> {
 }
 
 /// The mods of the older and of the newer side, each given with its options. A zip is opened last,
-/// since the other side tells how to read it.
+/// since the other side tells how to read it. The older may be [`last`](open_last), in `out`.
 pub fn open_sides(
     old: (&Path, &Options),
     new: (&Path, &Options),
+    out: Option<&Path>,
     observer: &dyn Observer,
 ) -> Result<(Vec<Opened>, Vec<Opened>), Error> {
+    if is_last(old.0) {
+        let newer = open_releases(new.0, new.1, observer)?;
+        let last = |it: &Opened| open_last(&it.release.manifest, new.0, out, old.1);
+        return Ok((newer.iter().map(last).collect::<Result<_, _>>()?, newer));
+    }
+
     let in_turn = |first: (&Path, &Options), second: (&Path, &Options)| {
         let first = open_releases(first.0, first.1, observer)?;
         let mut others = Vec::new();
@@ -157,7 +165,7 @@ pub fn open_sides(
 }
 
 /// Every mod at `path`. Of several versions of one mod in a folder of outputs, the newest.
-pub fn open_releases(
+fn open_releases(
     path: &Path,
     options: &Options,
     observer: &dyn Observer,
@@ -200,14 +208,37 @@ fn open_beside(
     opened.collect()
 }
 
-/// Of the mods at `path`, the one called `name`, or else the only one.
-pub fn open_release(
-    path: &Path,
-    name: &str,
+/// As [`open_sides`], where the newer side is one mod.
+pub fn open_pair(
+    old: &Path,
+    new: &Path,
+    out: Option<&Path>,
     options: &Options,
     observer: &dyn Observer,
-) -> Result<Opened, Error> {
-    pick(open_releases(path, options, observer)?, name, path)
+) -> Result<(Opened, Opened), Error> {
+    let (older, newer) = open_sides((old, options), (new, options), out, observer)?;
+    let newer = only(newer, new)?;
+    Ok((pick(older, &newer.release.manifest.name, old)?, newer))
+}
+
+/// The one mod in a zip, for its files alone.
+pub fn open_zip(path: &Path, games: &Registry, observer: &dyn Observer) -> Result<Opened, Error> {
+    let mut options = Options::new(games.clone(), Purpose::Check);
+    let mut workspace = open_workspace(path, &options)?;
+    // The release of an own game has nothing that tells its game.
+    if workspace.check(observer)?.summary.game.is_none() {
+        options.game = Some(NamedGame::Known(modpacker_tables::files_only()));
+    }
+    only(open_releases(path, &options, observer)?, path)
+}
+
+fn only(mut all: Vec<Opened>, path: &Path) -> Result<Opened, Error> {
+    match all.pop() {
+        Some(opened) if all.is_empty() => Ok(opened),
+        _ => {
+            Err(Error::Usage(format!("`{}` holds several mods: name one of them", path.display())))
+        }
+    }
 }
 
 /// The release at `path` that the mod `new` is to be compared with.

@@ -5,18 +5,21 @@ use std::path::{Path, PathBuf};
 
 use modpacker_analysis::junk::BASELINE;
 use modpacker_analysis::{Checked, Error};
+use modpacker_core::Rule;
 
-use crate::disk::refuse_zip;
+use crate::disk::{DiskVfs, refuse_zip};
 use crate::files;
 
 /// The name of the test, by which an LCOV file is known to be ours.
 const LCOV_MARK: &str = "TN:modpacker";
 
 /// Records the warnings and notes of `checked`, which was checked without a baseline. Gives the file.
-pub fn write_baseline(checked: &Checked) -> Result<PathBuf, Error> {
+/// The entries of rules that this run has left `unjudged` stay.
+pub fn write_baseline(checked: &Checked, unjudged: &[&Rule]) -> Result<PathBuf, Error> {
     refuse_zip(&checked.summary.folder)?;
     let file = checked.summary.root.join(BASELINE);
-    files::replace(&file, checked.verdict.baseline_json(&checked.summary.games).as_bytes())?;
+    let json = checked.verdict.baseline_json(unjudged, &DiskVfs, &checked.summary);
+    files::replace(&file, json.as_bytes())?;
     Ok(checked.summary.folder.join(BASELINE))
 }
 

@@ -1,27 +1,52 @@
-//! Gives back the files in a pack.
+//! Gives back the files in a pack or a zip.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use modpacker_core::fold;
+use modpacker_analysis::junk::MODINFO;
+use modpacker_analysis::{Error, IoContext, Silent};
+use modpacker_core::{Registry, fold};
 use modpacker_format::Manifest;
 use modpacker_format::internal::{FolderLock, make_executable};
 
+use crate::disk::is_in_zip;
 use crate::listing::hash_file;
 use crate::manifests::open_pack;
-use modpacker_analysis::Error;
-use modpacker_analysis::IoContext;
-use modpacker_analysis::junk::MODINFO;
+use crate::releases::open_zip;
 
-/// Writes nothing unless the whole pack is sound and every file can be written. With `force`, a
+/// Writes nothing unless the whole release is sound and every file can be written. With `force`, a
 /// file that differs is replaced.
-pub fn unpack(path: &Path, out: &Path, force: bool) -> Result<Manifest, Error> {
+pub fn unpack(path: &Path, out: &Path, force: bool, games: &Registry) -> Result<Manifest, Error> {
+    if is_in_zip(path) {
+        let zip = open_zip(path, games, &Silent)?;
+        let (manifest, open) = (&zip.release.manifest, zip.streams()?);
+        let copy = |name: &str, to: &mut BufWriter<File>| {
+            let mut file = open(name)?.expect("a zip has the files that it lists");
+            io::copy(&mut file, to)?;
+            Ok(())
+        };
+        write_files(path, manifest, copy, out, force)?;
+        return Ok(manifest.clone());
+    }
+
     let mut pack = open_pack(path)?;
     pack.verify().map_err(|error| Error::reading(path, error))?;
     let manifest = pack.manifest();
-    if let Some(odd) = not_ours(&manifest) {
+    write_files(path, &manifest, |name, to| pack.copy_file(name, to).map(drop), out, force)?;
+    Ok(manifest)
+}
+
+/// `copy` writes out one file of the release at `path`.
+fn write_files(
+    path: &Path,
+    manifest: &Manifest,
+    mut copy: impl FnMut(&str, &mut BufWriter<File>) -> Result<(), modpacker_format::Error>,
+    out: &Path,
+    force: bool,
+) -> Result<(), Error> {
+    if let Some(odd) = not_ours(manifest) {
         return Err(Error::Input(format!(
             "will not unpack `{}`: modpacker never ships its `{odd}`",
             path.display()
@@ -66,7 +91,7 @@ pub fn unpack(path: &Path, out: &Path, force: bool) -> Result<Manifest, Error> {
     let staged = stage.path().join("file");
     for (name, target) in wanted {
         let mut file = BufWriter::new(File::create(&staged).context("write", &target)?);
-        pack.copy_file(name, &mut file).map_err(|error| match error {
+        copy(name, &mut file).map_err(|error| match error {
             modpacker_format::Error::Io(cause) => {
                 Error::Io { action: "write", path: target.clone(), cause }
             }
@@ -83,7 +108,7 @@ pub fn unpack(path: &Path, out: &Path, force: bool) -> Result<Manifest, Error> {
         let target = out.join(name.as_str());
         make_executable(&target).context("write", &target)?;
     }
-    Ok(manifest)
+    Ok(())
 }
 
 /// A path that no build of ours would have put into a pack, and that could do harm: it collides

@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use modpacker_analysis::layout::Placement;
+use modpacker_analysis::{Error, IoContext};
 use modpacker_format::{Hash, Manifest};
 use rayon::prelude::*;
 use zip::ZipArchive;
@@ -13,9 +15,6 @@ use crate::listing::{Present, hash_file, hash_of, is_protected, list};
 use crate::manifests::{manifest_of, open_pack};
 use crate::signing::PublicKey;
 use crate::zip_end;
-use modpacker_analysis::Error;
-use modpacker_analysis::IoContext;
-use modpacker_analysis::layout::Placement;
 
 pub struct Verdict {
     pub manifest: Manifest,
@@ -28,23 +27,35 @@ pub struct Verdict {
 /// The hash and the size of what is there, by name. `None` stands for what cannot be read, or need not be.
 type Found = BTreeMap<String, Option<(Hash, u64)>>;
 
-/// A zip is compared with the manifest beside it, unless another is given. With a `key`, so is a
-/// pack, and the manifest must be signed.
-pub fn verify(
-    path: &Path,
-    manifest: Option<&Path>,
-    key: Option<&PublicKey>,
-) -> Result<Verdict, Error> {
+/// What a release must match.
+pub enum Expected<'a> {
+    /// For a zip, the manifest beside it. With a key, so it is for a pack too.
+    Beside,
+    /// A manifest, or a pack.
+    File(&'a Path),
+    /// The files of the zip at this path. It tells nothing of a pack's records.
+    Zip(&'a Path, Box<Manifest>),
+}
+
+/// With a `key`, the manifest must be signed.
+pub fn verify(path: &Path, expected: Expected, key: Option<&PublicKey>) -> Result<Verdict, Error> {
     let is_folder = path.metadata().context("open", path)?.is_dir();
     let is_zip = !is_folder && is_zip(path).context("read", path)?;
-    let beside = Some(path.with_extension("manifest.json"))
-        .filter(|beside| is_zip && beside.is_file() || key.is_some() && !is_folder);
-    let against = manifest.map(Into::into).or(beside);
-    let expected = against.as_deref().map(|file| match key {
+    let read = |file: &Path| match key {
         Some(key) => key.read_manifest(file).map_err(|error| Error::reading(file, error)),
         None => manifest_of(file),
-    });
-    let expected = expected.transpose()?;
+    };
+
+    let beside = path.with_extension("manifest.json");
+    let has_only_files = matches!(expected, Expected::Zip(..));
+    let (against, expected) = match expected {
+        Expected::File(file) => (Some(file.into()), Some(read(file)?)),
+        Expected::Zip(zip, manifest) => (Some(zip.into()), Some(*manifest)),
+        Expected::Beside if is_zip && beside.is_file() || key.is_some() && !is_folder => {
+            (Some(beside.clone()), Some(read(&beside)?))
+        }
+        Expected::Beside => (None, None),
+    };
     let (manifest, faults) = match expected {
         Some(expected) if is_folder || is_zip => {
             let mut found =
@@ -65,9 +76,8 @@ pub fn verify(
             let mut pack = open_pack(path)?;
             pack.verify().map_err(|error| Error::reading(path, error))?;
             let found = pack.manifest();
-            let faults = expected
-                .as_ref()
-                .map(|expected| compare(everything(expected), &everything(&found)));
+            let entries = if has_only_files { files } else { everything };
+            let faults = expected.as_ref().map(|it| compare(entries(it), &entries(&found)));
             (expected.unwrap_or(found), faults.unwrap_or_default())
         }
     };

@@ -3,6 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use modpacker_core::adding::{Addable, Addition, Request};
+use modpacker_core::rules;
+use modpacker_core::schema::Severity;
 use modpacker_core::schema::{ByName, GameFile, Schema, Settings};
 use modpacker_core::syntax::{Document, Syntax};
 use modpacker_core::{Compiled, Context, Game, Logic, Rule, conclude};
@@ -15,10 +17,30 @@ pub(crate) struct OwnGame {
     pub rules: Vec<UserRule>,
 }
 
+pub(crate) fn settings(title: &str, version: u32) -> Settings {
+    use Severity::{Error, Note, Warning};
+
+    // A game file says for certain what the game takes, so most breaches of it are errors.
+    let severities: [(&Rule, &[Severity]); 9] = [
+        (&rules::DUPLICATE_ID, &[Error, Warning]),
+        (&rules::MISSING_FIELD, &[Error]),
+        (&rules::MISSING_FILE, &[Error, Warning, Note]),
+        (&rules::OUT_OF_RANGE, &[Error]),
+        (&rules::REPEATED_FIELD, &[Error, Warning]),
+        (&rules::UNKNOWN_FIELD, &[Error, Warning]),
+        (&rules::UNKNOWN_ID, &[Error, Warning]),
+        (&rules::UNKNOWN_VALUE, &[Error]),
+        (&rules::WRONG_CASE, &[Error, Warning, Note]),
+    ];
+    let severities =
+        severities.into_iter().map(|(rule, all)| (rule.name.into(), all.into())).collect();
+    Settings { title: title.into(), version, severities, ..Settings::default() }
+}
+
 /// `game = "files"`: such a game without a game file.
 pub fn files_only() -> Arc<dyn Game> {
     static GAME: LazyLock<Arc<OwnGame>> = LazyLock::new(|| {
-        let settings = Settings { title: "any game".into(), version: 1, ..Settings::default() };
+        let settings = settings("any game", 1);
         let schema = Schema::of_own_game("files", settings, ByName::default(), None);
         Arc::new(OwnGame { schema, rules: Vec::new() })
     });

@@ -39,8 +39,8 @@ pub(crate) fn run(check: bool) -> Result<()> {
 
 fn rules_page() -> Result<String> {
     let mut page = format!(
-        "{NOTICE}\n# Rules\n\nEach has its usual severity beside it. \
-         [`[rules]`](../config.md#rules) changes that.\n"
+        "{NOTICE}\n# Rules\n\nWhere a rule has several severities, the first is the usual one. \
+         [`[rules]`](../config.md#rules) changes them.\n"
     );
     let games = modpacker_games::registry();
     let all = rules::every(&games).map(|(rule, game)| {
@@ -50,13 +50,21 @@ fn rules_page() -> Result<String> {
         let title = rules[0].1;
         writeln!(page, "\n## {title}\n\n| Rule | Severity | What it means |\n|---|---|---|")?;
         for (rule, _) in rules {
-            let firm = if rules::is_always_an_error(rule) { ", always" } else { "" };
+            let firm = if rules::is_always_an_error(rule) { "; cannot be lowered" } else { "" };
+            let severities = match &rules::severities_by_game(rule, &games)[..] {
+                [(severities, _)] => severities.clone(),
+                groups => {
+                    let group = |(severities, titles): &(String, Vec<&str>)| {
+                        format!("{severities} in {}", titles.join(", "))
+                    };
+                    Vec::from_iter(groups.iter().map(group)).join("; ")
+                }
+            };
             let (what, why) = rule.explanation();
             writeln!(
                 page,
-                "| `{}` | {}{firm} | {} |",
+                "| `{}` | {severities}{firm} | {} |",
                 rule.name,
-                rule.severity.as_str(),
                 cell(&format!("{what} {why}"))
             )?;
         }

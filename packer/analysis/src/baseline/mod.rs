@@ -7,12 +7,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use modpacker_core::schema::Severity;
-use modpacker_core::{Registry, Source};
+use modpacker_core::{Rule, Source};
 use serde::{Deserialize, Serialize};
 
 use crate::junk::BASELINE;
 use crate::rules::{self, BAD_CONFIG};
-use crate::{Excerpt, Finding, Place, Vfs};
+use crate::{Excerpt, Finding, Place, Summary, Vfs};
 
 const FORMAT: u32 = 2;
 
@@ -47,7 +47,7 @@ impl Entry {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Stored<Rules = BTreeSet<String>> {
     /// The rules that its writer knew.
     rules: Rules,
@@ -144,15 +144,24 @@ impl Baseline {
     }
 }
 
-/// The file that records the warnings and the notes among `findings`.
-pub(crate) fn to_json(findings: &[Arc<Finding>], games: &Registry) -> String {
+/// The file that records the warnings and the notes among `findings`. What the present file in
+/// `root` has of the `unjudged` rules stays.
+pub(crate) fn to_json(
+    findings: &[Arc<Finding>],
+    unjudged: &[&Rule],
+    vfs: &dyn Vfs,
+    Summary { root, games, .. }: &Summary,
+) -> String {
     fn json(value: &impl Serialize) -> String {
         serde_json::to_string(value).expect("text always serialises")
     }
 
-    let [warnings, notes] = [Severity::Warning, Severity::Note].map(|severity| {
+    let old = Stored::read(vfs, &root.join(BASELINE)).unwrap_or_default();
+    let lists = [(Severity::Warning, old.warnings), (Severity::Note, old.notes)];
+    let [warnings, notes] = lists.map(|(severity, mut entries)| {
+        entries.retain(|entry| unjudged.iter().any(|rule| rule.name == entry.rule));
         let findings = findings.iter().filter(|finding| finding.severity == severity);
-        let mut entries: Vec<_> = findings.map(|finding| Entry::of(finding)).collect();
+        entries.extend(findings.map(|finding| Entry::of(finding)));
         entries.sort();
         Vec::from_iter(entries.iter().map(|entry| format!("\n    {}", json(entry)))).join(",")
     });

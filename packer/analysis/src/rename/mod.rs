@@ -23,6 +23,7 @@ pub use self::game_file::plan_in_game_file;
 use self::maps::Links;
 use self::uses::{IN_WORKBOOK, Respelt};
 use crate::edits::{self, Edited};
+use crate::junk::CONFIG;
 use crate::rules::UNFINISHED_CHANGE;
 use crate::symbols::{Kind, Use};
 use crate::{Analysis, Error, Place, Workspace};
@@ -137,6 +138,10 @@ pub fn plan_rename(
         let advice = companions::leader_of(analysis, &uses);
         let advice = advice.unwrap_or_else(|| "`--force` renames the rest".into());
         return Err(refusal(format!("{why} ({}); {advice}", at.brief())));
+    }
+
+    if analysis.summary.config.heroes.values().any(|hero| hero.has(kind.name, &id)) {
+        left.push((Place::file(CONFIG), "one of its `[heroes]` has the old name: change it there"));
     }
 
     let edited = apply(analysis, &edits)?;

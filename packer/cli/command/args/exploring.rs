@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::values::{assignment, language};
-use super::{Check, PlainFormat, Reading};
+use super::{Check, Kept, PlainFormat, Reading};
 
 #[derive(Args)]
 pub(crate) struct Where {
-    /// A table or its noun, or token, cookie, variable, label or file
+    /// A table or its noun, or file. A game with scripts has more, such as label
     pub kind: String,
-    /// An id or a name. Without one, or with '*', the ids are listed
+    /// An id or a name. Without one, the ids are listed
     pub id: Option<String>,
     /// The mod's folder. It may have errors
     #[arg(value_name = "MOD")]
@@ -25,7 +25,7 @@ pub(crate) struct Where {
 
 #[derive(Args)]
 pub(crate) struct Rename {
-    /// A table or its noun, or token, cookie, variable, label or file; in a game file also field, choice, variant or table
+    /// What `where` takes. In a game file also field, choice, variant or table
     pub kind: String,
     /// The id or the name that it has now. A field is TABLE.FIELD, and a choice TABLE.FIELD.WORD
     pub old: String,
@@ -108,13 +108,13 @@ pub(crate) struct Playtest {
 
 #[derive(Args)]
 pub(crate) struct Inspect {
-    /// A pack, or a mod's folder
+    /// A pack, a zip, the `last` release kept, or a mod's folder
     #[arg(value_name = "PACK|MOD")]
     pub path: PathBuf,
     #[command(flatten)]
     pub reading: Reading,
-    /// The packs of any mods to load on top, or a folder of packs; then a table, and a record, to show only that
-    #[arg(value_name = "MOD.pack|TABLE|ID")]
+    /// Any mods to load on top of a pack, or a folder of packs; then a table, and a record, to show only that
+    #[arg(value_name = "OTHER_MOD|TABLE|ID")]
     pub rest: Vec<String>,
     /// Show the texts in this language
     #[arg(long, value_name = "LANG", value_parser = language)]
@@ -125,6 +125,8 @@ pub(crate) struct Inspect {
     /// How to print the result
     #[arg(long, default_value = "human")]
     pub format: PlainFormat,
+    #[command(flatten)]
+    pub kept: Kept,
 }
 
 #[derive(Args)]
@@ -141,9 +143,11 @@ pub(crate) struct Report {
     /// The folder to write the site into
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// Also show what changed since this manifest, pack or folder, or the `last` release kept
+    /// Also show what changed since this manifest, pack, zip or folder, or the `last` release kept
     #[arg(long, value_name = "OLD|last")]
     pub since: Option<PathBuf>,
+    #[command(flatten)]
+    pub kept: Kept,
     #[command(flatten)]
     pub reading: Reading,
 }

@@ -29,8 +29,9 @@ Examples:
   modpacker check                 check the mod in this folder
   modpacker pack mods/Bog         write its pack, manifest, zip and bundle
   modpacker where item 17         every place that defines or uses it
-  modpacker inspect dist/Bog.pack monsters
+  modpacker new assets --infer    describe the tables of a game of your own
 
+A release is a pack, a zip, or `last`: the newest that `pack --release` has kept.
 Exit status: 0 success; 1 a mistake in the input; 2 wrong usage, or a system error."
 )]
 pub(super) struct Cli {
@@ -48,6 +49,9 @@ pub(super) struct Cli {
     /// Print findings and results, and no summary or progress
     #[arg(long, short, global = true, help_heading = "Global options")]
     pub quiet: bool,
+    /// Name no next command. For programs that run this one, whose users may not have it on their path
+    #[arg(long, global = true, hide = true)]
+    pub no_next: bool,
     /// Threads to use; a negative number leaves that many cores free [default: one for each core]
     #[arg(long, short, global = true, help_heading = "Global options")]
     #[arg(value_name = "N", value_parser = jobs, allow_negative_numbers = true)]
@@ -87,7 +91,7 @@ Examples:
 Examples:
   modpacker where item 663
   modpacker where item Platinum           by the name that players see
-  modpacker where token '*' worlds/Fen    the ids in use, and the free ones")]
+  modpacker where items mods/Bog          the ids in use, and the free ones")]
     Where(Where),
     /// Write a new record, or the records for a file or a folder of art
     #[command(after_help = "\
@@ -130,8 +134,8 @@ Examples:
     /// Write a small patch that turns one release into another
     #[command(after_help = "\
 Examples:
-  modpacker patch Bog-1.0.pack Bog-1.1.pack --out Bog-1.1.patch
-  modpacker patch Pond-1.0.pack Pond-1.1.pack --out Pond-1.1.patch --pack")]
+  modpacker patch last mods/Bog --out Bog-1.1.patch
+  modpacker patch Pond-1.0.pack Pond-1.1.pack --out Pond-1.1.patch --for-pack")]
     Patch(MakePatch),
     /// Update an installed mod, or a pack, with a patch
     #[command(after_help = "Example:\n  modpacker apply Bog-1.1.patch C:/Games/Heartwood/mods/Bog")]
@@ -140,11 +144,11 @@ Examples:
     Keygen(Keygen),
     /// Check that a pack is undamaged, or that a pack, zip or folder matches a manifest
     Verify(Verify),
-    /// Extract the files from a pack
+    /// Extract the files from a pack or a zip
     Unpack(Unpack),
     /// Show the records in a pack, or in a mod's folder
     #[command(
-        override_usage = "modpacker inspect [OPTIONS] <PACK|MOD> [MOD.pack]... [TABLE] [ID]",
+        override_usage = "modpacker inspect [OPTIONS] <PACK|MOD> [OTHER_MOD]... [TABLE] [ID]",
         after_help = "\
 Examples:
   modpacker inspect dist/Bog.pack monsters bog_toad
@@ -170,20 +174,14 @@ Examples:
         infer: bool,
     },
     /// Write Rust, C# or TypeScript for the tables of a game file, or its ids and choices for a map editor
-    #[command(
-        after_help = "Examples:\n  modpacker codegen assets --out src/tables.rs\n  modpacker codegen assets --out Tables.cs\n  modpacker codegen assets --out src/tables.ts\n  modpacker codegen assets --out tiled-types.json\n  modpacker codegen assets --out ldtk-enums.txt"
-    )]
-    Codegen {
-        /// A folder that has a game file, or its pack
-        #[arg(value_name = "MOD|PACK", default_value = ".")]
-        path: PathBuf,
-        /// The file to write: code for .rs, .cs or .ts, Tiled's custom types for .json, or LDtk's external enums for .txt
-        #[arg(long, value_name = "FILE")]
-        out: PathBuf,
-        /// The game file, if the mod does not name it
-        #[arg(long, value_parser = game, value_name = "FILE")]
-        game: Option<NamedGame>,
-    },
+    #[command(after_help = "\
+Examples:
+  modpacker codegen assets --out src/tables.rs
+  modpacker codegen assets --out Tables.cs
+  modpacker codegen assets --out src/tables.ts
+  modpacker codegen assets --out tiled-types.json
+  modpacker codegen assets --out ldtk-enums.txt")]
+    Codegen(Codegen),
     /// Run the language server for an editor, on standard input and output
     Lsp {
         /// Changes nothing. Some editors give it.
@@ -197,9 +195,9 @@ Examples:
     Explain {
         /// The name in a finding's brackets, such as unknown-id
         rule: Option<String>,
-        /// A mod whose game file has rules of its own
-        #[arg(value_name = "MOD", default_value = ".")]
-        folder: PathBuf,
+        /// Say how it is for this mod, with its game's own rules [default: the mod in this folder]
+        #[arg(value_name = "MOD")]
+        folder: Option<PathBuf>,
     },
     /// Print the completions for a shell
     #[command(after_help = "Example:\n  modpacker completions powershell >> $PROFILE")]

@@ -1,16 +1,35 @@
 //! The commands that write, compare, check and install releases.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use modpacker_analysis::{Error, NamedGame};
 
-use super::values::language;
+use super::values::{game, language};
 use super::{Check, Reading};
+
+/// Where `last` is looked for.
+#[derive(Args)]
+pub(crate) struct Kept {
+    /// With `last`: the folder that `pack --release` wrote to, if that is not its default
+    #[arg(long, value_name = "DIR")]
+    pub releases: Option<PathBuf>,
+}
+
+impl Kept {
+    /// `path`, or the pack of the newest kept release if it is `last`.
+    pub(crate) fn resolve(&self, path: &Path) -> Result<PathBuf, Error> {
+        if !modpacker_pipeline::is_last(path) {
+            return Ok(path.into());
+        }
+        modpacker_pipeline::newest_kept(self.releases.as_deref(), &modpacker_games::registry())
+    }
+}
 
 /// What to write, and where.
 #[derive(Args)]
 pub(crate) struct Writing {
-    /// Where the outputs go [default: dist, or the game's dist for a mod in its mods folder]
+    /// The folder to write the outputs into [default: dist, or the game's dist for a mod in its mods folder]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// The parent folder of the Workshop bundles
@@ -60,6 +79,7 @@ pub(crate) struct Pack {
 }
 
 #[derive(Args)]
+#[command(mut_arg("releases", |arg| arg.alias("out")))]
 pub(crate) struct Diff {
     /// A manifest, a pack, a zip, a mod's folder, a folder of outputs, or the `last` release kept
     pub old: PathBuf,
@@ -80,9 +100,8 @@ pub(crate) struct Diff {
     /// Take a mod's folder in this language, for Heartwood Heroes and Well of Souls
     #[arg(long, value_name = "LANG", value_parser = language)]
     pub lang: Option<String>,
-    /// With `last`: the `--out` of the releases, if they have one
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub kept: Kept,
     #[command(flatten)]
     pub reading: Reading,
 }
@@ -102,31 +121,35 @@ pub(crate) enum DiffFormat {
 
 #[derive(Args)]
 pub(crate) struct Verify {
-    /// A pack, a zip, a bundle or an installed mod
+    /// A pack, a zip, the `last` release kept, a bundle or an installed mod
     pub path: PathBuf,
-    /// What it must match [default: for a zip, the manifest beside it]
+    /// What it must match: a manifest, a pack, a zip or `last` [default: for a zip, the manifest beside it]
     #[arg(long, value_name = "FILE")]
     pub manifest: Option<PathBuf>,
     /// The manifest must be signed with this key: a file, or the key itself
     #[arg(long, value_name = "PUBLIC_KEY")]
     pub key: Option<String>,
+    #[command(flatten)]
+    pub kept: Kept,
 }
 
 #[derive(Args)]
 pub(crate) struct MakePatch {
-    /// A pack, a zip, a mod's folder, or a manifest, which gives a patch of whole files
+    /// A pack, a zip, a mod's folder, the `last` release kept, or a manifest, which gives a patch of whole files
     pub old: PathBuf,
-    /// A pack, or a mod's folder
+    /// A pack, a zip, a mod's folder, or the `last` release kept
     pub new: PathBuf,
     /// The patch to write
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
     /// Make it a patch for the pack itself, and not for the installed folder
-    #[arg(long)]
-    pub pack: bool,
+    #[arg(long, alias = "pack")]
+    pub for_pack: bool,
     /// Sign it. The password is asked for, or taken from MODPACKER_KEY_PASSWORD
     #[arg(long, value_name = "SECRET_KEY")]
     pub sign: Option<PathBuf>,
+    #[command(flatten)]
+    pub kept: Kept,
     #[command(flatten)]
     pub reading: Reading,
 }
@@ -157,12 +180,29 @@ pub(crate) struct Keygen {
 
 #[derive(Args)]
 pub(crate) struct Unpack {
-    /// The pack to read
-    pub pack: PathBuf,
+    /// A pack, a zip, or the `last` release kept
+    pub release: PathBuf,
     /// The folder to write the files into
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
     /// Replace files there that differ
     #[arg(long)]
     pub force: bool,
+    #[command(flatten)]
+    pub kept: Kept,
+}
+
+#[derive(Args)]
+pub(crate) struct Codegen {
+    /// A folder or a zip that has a game file, its pack, or the `last` release kept
+    #[arg(value_name = "MOD|PACK", default_value = ".")]
+    pub path: PathBuf,
+    /// The file to write: code for .rs, .cs or .ts, Tiled's custom types for .json, or LDtk's external enums for .txt
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    /// The game file, if the mod does not name it
+    #[arg(long, value_parser = game, value_name = "FILE")]
+    pub game: Option<NamedGame>,
+    #[command(flatten)]
+    pub kept: Kept,
 }

@@ -1,5 +1,7 @@
 //! What a schema may say about a game as a whole.
 
+use std::collections::BTreeMap;
+
 use std::sync::OnceLock;
 
 use indexmap::IndexMap;
@@ -10,6 +12,8 @@ use super::game_file::GameFile;
 use super::scripts::{Effect, Flow, Scripts};
 use super::table::Table;
 use super::{Field, FieldSpec, TypeName};
+use crate::words::plural_of;
+use crate::{Rule, counted, singular};
 
 /// All that is known of one game as data.
 #[derive(Debug)]
@@ -42,6 +46,30 @@ impl Schema {
     pub fn noun<'a>(&'a self, kind: &'a str) -> &'a str {
         let table = self.tables.get(kind).map(|table| table.noun.as_str());
         table.or_else(|| self.ids.get(kind)?.noun.as_deref()).unwrap_or(kind)
+    }
+
+    /// What a modder calls several. The words of a game file may be of any language, so their
+    /// plural is never made up: it is the table's name, or "research records".
+    pub fn plural_noun(&self, kind: &str) -> String {
+        let noun = self.noun(kind);
+        let is_users =
+            self.game_file.is_some() && self.tables.get(kind).is_some_and(|it| !it.is_of_atlases());
+        if !is_users {
+            return plural_of(noun);
+        }
+
+        let name = kind.replace(['_', '-'], " ");
+        if name != noun && singular(&name) == noun { name } else { format!("{noun} records") }
+    }
+
+    /// "1 frog", "3 frogs".
+    pub fn counted(&self, kind: &str, count: usize) -> String {
+        counted(count, self.noun(kind), &self.plural_noun(kind))
+    }
+
+    /// Each that a finding of `rule` can have in this game, the usual one first.
+    pub fn severities<'a>(&'a self, rule: &'a Rule) -> &'a [Severity] {
+        self.settings.severities.get(rule.name).map_or(rule.severities, Vec::as_slice)
     }
 
     /// What a modder calls one id of any of `kinds`: "frog or toad".
@@ -134,6 +162,9 @@ pub struct Settings {
     /// The table whose records the game takes from the clipboard. The `script` of each is its whole text.
     pub pasted: Option<String>,
     pub scripts: Option<Scripts>,
+    /// By rule, the severities that its findings have in this game, where they are not the rule's own.
+    #[serde(default)]
+    pub severities: BTreeMap<String, Vec<Severity>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

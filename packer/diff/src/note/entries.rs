@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use modpacker_core::{Format, plural, shown};
+use modpacker_core::{Format, counted, shown};
 
 use crate::for_mods;
 use crate::{Change, Diff, LanguageChange, RecordChange};
@@ -78,15 +78,15 @@ fn news(diff: &Diff) -> Vec<&RecordChange> {
 fn entries(diff: &Diff, news: &[&RecordChange], change: Change) -> Vec<String> {
     let languages = diff.languages.iter().filter(|language| language.change == change);
     let mut entries = Vec::from_iter(languages.map(LanguageChange::title));
-    let mut unnamed = BTreeMap::<&str, usize>::new();
+    let mut unnamed = BTreeMap::<(&str, &str), usize>::new();
     // Records that have one and the same change share an entry.
     let (mut alike, mut positions) = (Vec::<(Vec<_>, _)>::new(), BTreeMap::new());
     for record in news.iter().filter(|record| record.change == change) {
         let (Some(name), true) = (record.name.as_deref(), record.is_known_to_players) else {
-            *unnamed.entry(&record.noun).or_default() += 1;
+            *unnamed.entry((&record.noun, &record.plural_noun)).or_default() += 1;
             continue;
         };
-        let key = (&record.noun, details(record));
+        let key = ((&record.noun, &record.plural_noun), details(record));
         let position = *positions.entry(key.clone()).or_insert(alike.len());
         if position == alike.len() || key.1.is_empty() {
             alike.push((vec![shown(name)], key));
@@ -94,8 +94,8 @@ fn entries(diff: &Diff, news: &[&RecordChange], change: Change) -> Vec<String> {
             alike[position].0.push(shown(name));
         }
     }
-    for (names, (noun, details)) in alike {
-        let what = if names.len() == 1 { noun.clone() } else { plural(names.len(), noun) };
+    for (names, ((noun, nouns), details)) in alike {
+        let what = if names.len() == 1 { noun.clone() } else { counted(names.len(), noun, nouns) };
         // Several places on a map may have one name.
         let mut seen = HashSet::new();
         let distinct = names.iter().filter(|name| seen.insert(*name)).take(3 * NAMES_SHOWN);
@@ -104,19 +104,21 @@ fn entries(diff: &Diff, news: &[&RecordChange], change: Change) -> Vec<String> {
     }
     for file in diff.files.changed.iter().filter(|_| change == Change::Changed) {
         let Some(media) = Format::promised_by(&file.path).map(Format::media) else { continue };
-        let noun =
-            if media == modpacker_core::schema::Media::Picture { "picture" } else { "sound" };
+        let (noun, nouns) = match media {
+            modpacker_core::schema::Media::Picture => ("picture", "pictures"),
+            modpacker_core::schema::Media::Audio => ("sound", "sounds"),
+        };
         let names: Vec<_> =
             file.used_by.iter().filter_map(|user| user.name.as_deref()).map(shown).collect();
         match names.split_at(names.len().min(NAMES_SHOWN)) {
-            ([], _) => *unnamed.entry(noun).or_default() += 1,
+            ([], _) => *unnamed.entry((noun, nouns)).or_default() += 1,
             (first, []) => entries.push(format!("{}: new {noun}", first.join(", "))),
             (first, rest) => {
                 entries.push(format!("{} and {} more: new {noun}", first.join(", "), rest.len()))
             }
         }
     }
-    entries.extend(unnamed.into_iter().map(|(noun, count)| plural(count, noun)));
+    entries.extend(unnamed.into_iter().map(|((noun, nouns), count)| counted(count, noun, nouns)));
     entries
 }
 

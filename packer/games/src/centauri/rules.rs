@@ -2,7 +2,7 @@ modpacker_core::declare_rules! { pub(super),
     /// A GUID does not have the form `{xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx}`.
     /// Each `x` is a hexadecimal digit, and the braces are part of the GUID. In the game,
     /// `/ev get guid` copies one. A bad GUID in a link is only a warning.
-    BAD_GUID = Error "bad-guid";
+    BAD_GUID = Error | Warning "bad-guid";
 
     /// An event's `type` is not in the guide, so its parameters were not checked.
     /// Fix the spelling. If the game has the type, list it as `event_types` under `[known]`.
@@ -63,12 +63,12 @@ modpacker_core::declare_rules! { pub(super),
     /// A room export is cut short or damaged.
     /// Chats and forums cut off long texts. Run `/export` again, and save everything that it
     /// copies.
-    BROKEN_ROOM = Error "broken-room";
+    BROKEN_ROOM = Error | Warning "broken-room";
 
     /// The file of a room export also contains other text, or the export is split into lines.
     /// The game writes an export as one long word, and may not import anything else. Keep only that
     /// word. If line breaks are the only problem, this is a note.
-    TEXT_AROUND_ROOM = Warning "text-around-room";
+    TEXT_AROUND_ROOM = Warning | Note "text-around-room";
 
     /// A `.txt` file under `assets/moddable` is not configuration: it is a README or a room export, for example.
     /// The game loads every `.txt` there as configuration. Move it out, or change its extension.

@@ -87,12 +87,12 @@ modpacker_core::declare_rules! { pub(super),
 
     /// An instruction, a function or an event is given too few arguments, too many, or the wrong kind.
     /// This is an error if an instruction is missing an argument that the guide requires.
-    WRONG_ARGUMENTS = Warning "wrong-arguments";
+    WRONG_ARGUMENTS = Warning | Error "wrong-arguments";
 
     /// An operator is used on a value that it does not work on, or divides by zero.
     /// This is only a warning if the game converts the value, or just treats the two values as
     /// unequal.
-    WRONG_OPERAND = Error "wrong-operand";
+    WRONG_OPERAND = Error | Warning "wrong-operand";
 
     /// A fixed index is outside its select or list.
     /// Indices count from 0. In a select, the game logs a warning and takes the first entry.
@@ -100,7 +100,7 @@ modpacker_core::declare_rules! { pub(super),
 
     /// Nothing jumps to a label.
     /// The game refuses to compile that. Remove the label, or add the `jump`.
-    UNUSED_EVENT_LABEL = Error "unused-event-label";
+    UNUSED_EVENT_LABEL = Error | Warning "unused-event-label";
 
     /// An event has two labels with the same name.
     /// The game refuses to compile that. Rename one.
@@ -109,7 +109,7 @@ modpacker_core::declare_rules! { pub(super),
     /// A jump names a label that its event does not have.
     /// Add the label. To continue in another event, use `goto`. This is only a warning if another
     /// event has the label, because the guide does not make clear whether that works.
-    UNKNOWN_EVENT_LABEL = Error "unknown-event-label";
+    UNKNOWN_EVENT_LABEL = Error | Warning "unknown-event-label";
 
     /// `rng N` or a choice is followed by too few statements, or a choice has no options.
     /// Each outcome needs one statement; several lines count as one inside `{ }`.
@@ -121,7 +121,7 @@ modpacker_core::declare_rules! { pub(super),
 
     /// An event has attributes that contradict each other, such as `first_only` and `notfirst_only`.
     /// The event is then never drawn. This is only a note if an attribute just has no effect.
-    CONFLICTING_ATTRIBUTES = Warning "conflicting-attributes", "remove one of them";
+    CONFLICTING_ATTRIBUTES = Warning | Note "conflicting-attributes", "remove one of them";
 
     /// `add_ee` or a scenario's `enchant_events` names an event that is not an enchantment.
     /// Only an event with an `enchantment` line has a name and a place on the map.
@@ -152,9 +152,9 @@ modpacker_core::declare_rules! { pub(super),
     /// An event has the same id as one in the base game or a dependency, but no `override`.
     /// The game refuses that. Add `override` after the id, or choose another id. For a dependency's
     /// event this is only a warning, because the guide does not say what happens between two mods.
-    MISSING_OVERRIDE = Error "missing-override";
+    MISSING_OVERRIDE = Error | Warning "missing-override";
 
     /// A random event is missing its `group` or its `loc`.
     /// The game cannot draw it. Add them, or mark it `special` if something else starts it.
-    NEVER_DRAWN = Warning "never-drawn";
+    NEVER_DRAWN = Warning | Note "never-drawn";
 }

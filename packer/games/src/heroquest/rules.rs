@@ -6,12 +6,12 @@ modpacker_core::declare_rules! { pub(super),
     /// A monster stat has `defense`, but the guide's examples and real quests use `defend`.
     /// A program that reads the quest may know only `defend`. This is an error if both are given
     /// and they differ.
-    DEFENSE_SPELLING = Warning "defense-spelling";
+    DEFENSE_SPELLING = Warning | Error "defense-spelling";
 
     /// A word of your own is very similar to one of the guide's keywords, or a separator between words is missing.
     /// Free text is allowed, but it does not have the keyword's effect. If a tag or a damage type
     /// is spelt as you meant it, list it under `[known]` in `modpacker.toml`.
-    NEAR_KEYWORD = Warning "near-keyword";
+    NEAR_KEYWORD = Warning | Note "near-keyword";
 
     /// `immune:` or `except:` in `de_options` lists nothing, or the two do not fit together.
     /// Write `immune:fire, ice`, or `immune:all, except:magic`.
@@ -61,7 +61,7 @@ modpacker_core::declare_rules! { pub(super),
     /// HeroScribe does not know this XML element in this place.
     /// HeroScribe 2 ignores it, and HeroScribe Enhanced Skull refuses the file. This is a warning
     /// if it looks like a typo, and otherwise a note.
-    UNKNOWN_ELEMENT = Warning "unknown-element";
+    UNKNOWN_ELEMENT = Warning | Note "unknown-element";
 
     /// An icon or a board does not have exactly one picture for `Europe` and one for `USA`.
     /// HeroScribe loads both. They may have the same path.

@@ -24,13 +24,27 @@ const NAMES: [(&str, &str); 12] = [
     ("#<str.actorname", "scenes"),
 ];
 
+/// What a script does with a name.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct NameTest {
-    table: &'static str,
-    /// Folded.
-    word: String,
+pub(super) enum NameTest {
+    /// It compares a name of this table.
+    Direct(&'static str, Word),
+    /// It compares a cookie, which may hold any name that is stored in one.
+    OfCookie(Word),
+    /// It puts a name of this table into a cookie.
+    Stored(&'static str),
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Word {
+    folded: String,
     /// One may be a part of the other.
     is_search: bool,
+}
+
+/// The tables whose names `folded` gives.
+fn tables_in(folded: &str) -> impl Iterator<Item = &'static str> {
+    NAMES.into_iter().filter(|(code, _)| folded.contains(code)).map(|(_, table)| table)
 }
 
 /// `cells` are what `STRCMP` or `STRSTR` compares.
@@ -38,36 +52,56 @@ pub(super) fn note(is_search: bool, cells: &[Cell], reader: &mut Reader) {
     let ([a, b, ..], true) = (cells, reader.context.wants_texts) else { return };
     let (a, b) = (fold(a.piece.text), fold(b.piece.text));
 
-    for (computed, word) in [(&a, &b), (&b, &a)] {
-        for (code, table) in NAMES {
-            if computed.contains(code) && !word.is_empty() {
-                let test = NameTest { table, word: word.clone(), is_search };
-                reader.check_later(Check::NameTest(test.into()));
-            }
+    for (computed, word) in [(&a, &b), (&b, &a)].into_iter().filter(|(_, word)| !word.is_empty()) {
+        let word = Word { folded: word.clone(), is_search };
+        for table in tables_in(computed) {
+            reader.check_later(Check::NameTest(NameTest::Direct(table, word.clone()).into()));
+        }
+        if computed.contains("#<") {
+            reader.check_later(Check::NameTest(NameTest::OfCookie(word).into()));
+        }
+    }
+}
+
+/// `cells` are those of a command that sets a cookie.
+pub(super) fn note_stored(cells: &[Cell], reader: &mut Reader) {
+    if !reader.context.wants_texts {
+        return;
+    }
+
+    for value in cells.iter().skip(1) {
+        for table in tables_in(&fold(value.piece.text)) {
+            reader.check_later(Check::NameTest(NameTest::Stored(table).into()));
         }
     }
 }
 
 pub(super) fn keep_untranslated(world: &mut World) {
     let tests = BTreeSet::from_iter(world.checks.iter().filter_map(|check| match check {
-        Check::NameTest(test) => Some(test),
+        Check::NameTest(test) => Some(&**test),
         _ => None,
     }));
-    world.reading.texts.all.retain(|text| !tests.iter().any(|test| test.matches(text)));
+
+    let is_compared = |text: &Text| {
+        let is_name = matches!(text.field.as_str(), "name" | "actor") || text.table == "tokens";
+        let is_stored = tests.contains(&NameTest::Stored(text.table));
+        is_name
+            && tests.iter().any(|test| match test {
+                NameTest::Direct(table, word) => *table == text.table && word.matches(text),
+                NameTest::OfCookie(word) => is_stored && word.matches(text),
+                NameTest::Stored(_) => false,
+            })
+    };
+    world.reading.texts.all.retain(|text| !is_compared(text));
 }
 
-impl NameTest {
+impl Word {
     fn matches(&self, text: &Text) -> bool {
-        let is_name = matches!(text.field.as_str(), "name" | "actor") || text.table == "tokens";
-        if text.table != self.table || !is_name {
-            return false;
-        }
-
         let name = fold(&text.source);
         if self.is_search {
-            name.contains(&self.word) || self.word.contains(&name)
+            name.contains(&self.folded) || self.folded.contains(&name)
         } else {
-            name == self.word
+            name == self.folded
         }
     }
 }

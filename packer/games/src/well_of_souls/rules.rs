@@ -43,7 +43,7 @@ modpacker_core::declare_rules! { pub(super),
 
     /// A double quote is never closed, so the text runs to the end of the line.
     /// Close it. This is only a note if no later column becomes part of the text.
-    UNCLOSED_COLUMN = Warning "unclosed-column";
+    UNCLOSED_COLUMN = Warning | Note "unclosed-column";
 
     /// The game reads only the digits at the start of a number, and silently drops the rest.
     /// `l41` is 0, and `1O0` is 1. Type the number again.

@@ -41,7 +41,7 @@ use crate::observer::Observer;
 use crate::options::PackOptions;
 use crate::stage::{Disk, Stage};
 use crate::stamp::Stamp;
-use crate::verify::verify;
+use crate::verify::{Expected, verify};
 use crate::workshop::{self, Upload};
 
 pub use self::site::write_site;
@@ -256,8 +256,9 @@ impl Emitter<'_> {
     /// Without a ledger, the three are ours if they agree with one another.
     fn claim_archives(&mut self, [manifest, zip, pack]: &[String; 3]) -> Result<(), Error> {
         let beside = self.out.join(manifest);
-        let agrees =
-            |file: &Path| verify(file, Some(&beside), None).is_ok_and(|it| it.faults.is_empty());
+        let agrees = |file: &Path| {
+            verify(file, Expected::File(&beside), None).is_ok_and(|it| it.faults.is_empty())
+        };
         let is_untouched = |file: &Path| {
             manifest_of(file).is_ok_and(|it| {
                 it.hash == it.expected_hash()

@@ -79,14 +79,15 @@ pub fn tiled_types(lists: &[List]) -> String {
 pub fn ldtk_enums(lists: &[List]) -> String {
     let mut text = String::new();
     for List { name, values } in lists {
-        // The format has no escapes.
-        let is_plain = |value: &&String| {
-            !value.contains([',', ';', ':']) && !value.contains(char::is_whitespace)
-        };
-        let values = Vec::from_iter(values.iter().filter(is_plain).map(String::as_str));
+        let values = Vec::from_iter(values.iter().map(String::as_str).filter(|it| fits_ldtk(it)));
         if !values.is_empty() {
             text += &format!("{name}: {}\n", values.join(", "));
         }
     }
     text
+}
+
+/// LDtk's text file has no escapes.
+pub fn fits_ldtk(value: &str) -> bool {
+    !value.contains([',', ';', ':']) && !value.contains(char::is_whitespace)
 }

@@ -15,9 +15,7 @@ use std::sync::Arc;
 
 use modpacker_core::index::FILES;
 use modpacker_core::rules::BAD_GAME_FILE;
-use modpacker_core::schema::{
-    ByName, ChangeWord, FieldSet, GameFile, Modding, Schema, Settings, Types,
-};
+use modpacker_core::schema::{ByName, ChangeWord, FieldSet, GameFile, Modding, Schema, Types};
 use modpacker_core::tree::{self, Member, Node};
 use modpacker_core::{FileId, Finding, Findings, Game, Piece, Registry, Span, fold, shown};
 use serde::de::DeserializeOwned;
@@ -121,7 +119,7 @@ fn schema(text: &str, root: &Node, games: &Registry, findings: &mut Findings) ->
         ..GameFile::default()
     };
     let version = get(root, "version").unwrap_or(1);
-    let settings = Settings { title: title.into(), version, ..Settings::default() };
+    let settings = crate::game::settings(title, version);
     Schema::of_own_game(title, settings, tables, Some(file))
 }
 

@@ -184,6 +184,7 @@ fn across_arguments(name: &str, arguments: &Group, cells: &[Cell], reader: &mut 
             }
         }
         "STRCMP" | "STRSTR" => compared_names::note(name == "STRSTR", cells, reader),
+        "SET" => compared_names::note_stored(cells, reader),
         "OFFER2" => cells.chunks(3).for_each(|range| check_offer(range, reader)),
         _ => {}
     }

@@ -189,7 +189,7 @@ pub(super) fn sides(
     };
 
     let new = Opened::of_mod(&checked.analysis()?, files);
-    let old = if since != Path::new("last") {
+    let old = if !crate::kept::is_last(since) {
         let mut options = Options::new(games.clone(), Purpose::Check);
         // An older folder has a game file of its own.
         if game.schema().game_file.is_none() {

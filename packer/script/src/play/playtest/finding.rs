@@ -24,6 +24,7 @@ pub(super) struct Judge<'j> {
     pub witnesses: &'j Witnesses,
     /// The search has left out no run that could change what a hero has.
     pub knows_all_runs: bool,
+    pub mod_args: &'j str,
 }
 
 impl Judge<'_> {
@@ -163,7 +164,7 @@ impl Judge<'_> {
             message += &format!(" ({})", words.join(", "));
         }
         let plan = case.plan.cut(usize::MAX, case.forced_rolls);
-        let command = plan.command(self.replayer.story, self.replayer.seed);
+        let command = plan.command(self.replayer.story, self.replayer.seed) + self.mod_args;
         let finding = rule.at(case.beat.at, message).help(format!("to repeat it: `{command}`"));
 
         if rests_on_guess {

@@ -95,7 +95,8 @@ struct Search<'s> {
     early_stop: Option<EarlyStop>,
 }
 
-pub fn playtest<'s>(story: &'s Story<'s>, most_runs: usize, seed: u64) -> Playtest {
+/// `mod_args` end each command that a finding gives, to name the mod.
+pub fn playtest<'s>(story: &'s Story<'s>, most_runs: usize, seed: u64, mod_args: &str) -> Playtest {
     let mut places: HashMap<Span, u32> = HashMap::default();
     let line_of = story.steps.all.iter().map(|step| {
         let next = places.len() as u32 + 1;
@@ -107,6 +108,7 @@ pub fn playtest<'s>(story: &'s Story<'s>, most_runs: usize, seed: u64) -> Playte
     let judge = Judge {
         replayer: Replayer::new(story, seed),
         witnesses: &search.witnesses,
+        mod_args,
         knows_all_runs: search.early_stop != Some(EarlyStop::Runs)
             && !story.possible.has_dependencies,
     };

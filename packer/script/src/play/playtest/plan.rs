@@ -1,6 +1,7 @@
 //! All that decides how a run goes, and the `modpacker play` command that says the same.
 
 use modpacker_core::Name;
+use modpacker_core::shell_word;
 
 use crate::flow::{LabelKind, Op, Script, Start};
 use crate::play::dice::Roll;
@@ -85,9 +86,9 @@ impl Plan {
             None => id.to_string(),
         };
 
-        let mut words = vec!["modpacker play".into(), quoted(&start)];
+        let mut words = vec!["modpacker play".into(), shell_word(&start)];
         if !self.answers.is_empty() {
-            words.push(format!("--choose {}", quoted(&self.answers.join(","))));
+            words.push(format!("--choose {}", shell_word(&self.answers.join(","))));
         }
         if !self.rolls.is_empty() {
             let rolls = Vec::from_iter(self.rolls.iter().map(|roll| roll.result.to_string()));
@@ -99,7 +100,7 @@ impl Plan {
 
         for (name, value) in &self.state.values {
             let name = story.spelling(name).unwrap_or(name);
-            words.push(format!("--set {}", quoted(&format!("{name}={}", value.as_given()))));
+            words.push(format!("--set {}", shell_word(&format!("{name}={}", value.as_given()))));
         }
         for ((kind, id), amount) in &self.state.things {
             let thing = match amount {
@@ -108,19 +109,9 @@ impl Plan {
                 _ => format!("{id}.{amount}"),
             };
             if let Some(gift) = story.runtime.write_gift(kind, &thing) {
-                words.push(format!("--give {}", quoted(&gift)));
+                words.push(format!("--give {}", shell_word(&gift)));
             }
         }
         words.join(" ")
-    }
-}
-
-/// As one word for a POSIX shell. PowerShell reads it the same, unless it holds a `'`.
-fn quoted(text: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-.,=".contains(c);
-    if !text.is_empty() && text.chars().all(is_plain) {
-        text.into()
-    } else {
-        format!("'{}'", text.replace('\'', "'\\''"))
     }
 }

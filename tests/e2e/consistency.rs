@@ -1,0 +1,203 @@
+//! The commands agree with one another: in what they take, and in what they say.
+
+use crate::sandbox::{Run, Sandbox};
+
+const GAME: &str = r#"
+title = "Pond"
+
+[tables.frogs]
+files = ["frogs.csv"]
+id = "id"
+fields = { id = { type = "text" }, hp = { type = "int" } }
+
+[tables.research]
+files = ["research.csv"]
+id = "id"
+fields = { id = { type = "text" } }
+"#;
+
+fn pond() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("Pond/game.toml", GAME).write("Pond/readme.txt", "Hop.\n");
+    sandbox.write("Pond/frogs.csv", "id,hp\nbull,5\ntree,2\n");
+    sandbox.write("Pond/research.csv", "id\nlily\nreed\n");
+    sandbox
+}
+
+/// LanternFen, released as 1.0.0 and then, with one more file, as 1.1.0.
+fn released(flags: &str) -> Sandbox {
+    let sandbox = Sandbox::with_example("LanternFen");
+    sandbox.run(&format!("pack LanternFen --release --set-version 1.0.0 {flags}")).exits(0);
+    sandbox.write("LanternFen/news.md", "More toads.\n");
+    sandbox.run(&format!("pack LanternFen --release --set-version 1.1.0 {flags}")).exits(0);
+    sandbox
+}
+
+/// The arguments of the command that `run` names as the next.
+fn next(run: &Run) -> String {
+    let line = run.stdout.lines().find_map(|line| line.trim().strip_prefix("Next "));
+    let line = line.unwrap_or_else(|| panic!("nothing is next: {}", run.stdout));
+    line.split("modpacker ").nth(1).unwrap().split('`').next().unwrap().into()
+}
+
+#[test]
+fn last_and_a_zip_stand_for_a_release_in_every_command() {
+    for (flags, kept, zip) in [
+        ("", "", "dist/LanternFen-1.1.0.zip"),
+        ("--out built", "--releases built", "built/LanternFen-1.1.0.zip"),
+    ] {
+        let sandbox = released(flags);
+        let run = |args: String| sandbox.run(&format!("{args} {kept}")).exits(0);
+
+        for (number, release) in ["last", zip].into_iter().enumerate() {
+            let folder = format!("unpacked{number}");
+            run(format!("inspect {release}")).says("LanternFen 1.1.0");
+            run(format!("verify {release}"));
+            run(format!("unpack {release} --out {folder}"));
+            assert_eq!(sandbox.text(&format!("{folder}/news.md")), "More toads.\n");
+
+            run(format!("verify {folder} --manifest {release}"));
+            run(format!("verify last --manifest {release}"));
+            run(format!("diff last {release}")).says("+ news.md");
+            run(format!("patch last {release} --out {folder}.patch"));
+
+            sandbox.write(&format!("{folder}/news.md"), "Fewer toads.\n");
+            let changed = sandbox.run(&format!("verify {folder} --manifest {release} {kept}"));
+            changed.exits(1).says("changed: news.md");
+        }
+
+        assert_eq!(sandbox.read("unpacked0.patch"), sandbox.read("unpacked1.patch"));
+        run("report LanternFen --out site --since last".into());
+    }
+}
+
+#[test]
+fn an_own_games_zip_and_last_release_are_taken_too() {
+    let sandbox = pond();
+    sandbox.run("pack Pond --release --set-version 1.0.0").exits(0);
+
+    sandbox.run("codegen last --out tables.rs").exits(0);
+    assert!(sandbox.text("tables.rs").contains("pub struct Frog"));
+    sandbox.run("unpack dist/Pond-1.0.0.zip --out files").exits(0);
+    assert_eq!(sandbox.text("files/readme.txt"), "Hop.\n");
+    sandbox.run("verify files --manifest last").exits(0);
+    sandbox.run("verify last --manifest dist/Pond-1.0.0.zip").exits(0);
+    sandbox.run("codegen dist/Pond-1.0.0.zip --out tables.rs").exits(1).says("or the pack");
+
+    sandbox.run("new Storm --game dist/Pond-1.0.0.pack").exits(0);
+    sandbox.write("Storm/frogs.csv", "id,hp\nbull,9\n");
+    sandbox.run("inspect last Storm frogs bull").exits(0).says("hp: 9");
+}
+
+#[test]
+fn last_is_refused_where_it_could_be_any_of_several_mods_or_none() {
+    let sandbox = pond();
+    sandbox.run("inspect last").exits(2).says("holds no release");
+
+    sandbox.run("new Bog --game heartwood").exits(0);
+    sandbox.run("pack Pond Bog --release --set-version 1.0.0").exits(0);
+    sandbox.run("inspect last").exits(2).says("`Bog` or `Pond`");
+
+    let mut in_mod = sandbox.command("inspect last --releases ../dist");
+    Run::of(in_mod.current_dir(sandbox.path("Bog"))).exits(0).says("Bog 1.0.0");
+}
+
+#[test]
+fn released_spellings_work_and_the_help_shows_each_flag_with_one_meaning() {
+    let sandbox = released("--out built");
+    sandbox.run("diff last LanternFen --out built").exits(0);
+
+    let packs = "built/releases/LanternFen-1.0.0.pack built/releases/LanternFen-1.1.0.pack";
+    sandbox.run(&format!("patch {packs} --out old.patch --pack")).exits(0);
+    sandbox.run(&format!("patch {packs} --out new.patch --for-pack")).exits(0);
+    sandbox.run(&format!("patch {packs} --out folder.patch")).exits(0);
+    assert_eq!(sandbox.read("old.patch"), sandbox.read("new.patch"));
+    assert_ne!(sandbox.read("folder.patch"), sandbox.read("new.patch"));
+
+    assert!(!sandbox.run("diff --help").stdout.contains("--out"));
+    assert!(!sandbox.run("patch --help").stdout.contains(" --pack"));
+}
+
+#[test]
+fn where_takes_a_lone_folder_for_the_mod_unless_it_is_an_id() {
+    let sandbox = pond();
+    sandbox.run("where frogs Pond").exits(0).says("bull").says("2 frogs");
+
+    sandbox.write("Pond/bull/notes.md", "Big.\n");
+    let mut in_mod = sandbox.command("where frog bull");
+    Run::of(in_mod.current_dir(sandbox.path("Pond"))).exits(0).says("frogs.csv:2");
+
+    sandbox.write("Pond/toad/notes.md", "Not yet.\n");
+    let mut in_mod = sandbox.command("where frog toad");
+    Run::of(in_mod.current_dir(sandbox.path("Pond"))).exits(1).says("nor names a frog `toad`");
+}
+
+#[test]
+fn an_own_game_gets_no_made_up_plural_and_no_word_of_another_game() {
+    let sandbox = pond();
+    sandbox.run("pack Pond --release --set-version 1.0.0").says("2 frogs, 2 research records");
+    sandbox.write("Pond/research.csv", "id\nlily\nreed\nmoss\nfern\n");
+    sandbox.run("diff last Pond --format text").exits(0).says("2 research records");
+    sandbox.run("where research Pond").exits(0).says("4 research records");
+    sandbox.run("where cookie Pond").exits(2).says("its kinds are files, frogs, research");
+}
+
+#[test]
+fn explain_says_the_severity_in_each_game_and_in_a_mod() {
+    let sandbox = pond();
+    let general = sandbox.run("explain missing-field").exits(0);
+    general
+        .says("error in Frosthaven Manager, a game of your own")
+        .says("warning in Well of Souls");
+    sandbox.run("explain never-set").exits(0).says("in Heartwood Heroes, Well of Souls\n");
+    sandbox.run("explain missing-field Pond").exits(0).says("error in Pond");
+
+    sandbox.write("Pond/modpacker.toml", "[rules]\nmissing-field = \"warn\"");
+    sandbox.run("explain missing-field Pond").exits(0).says("warning in this mod");
+    let list = sandbox.run("explain Pond").exits(0).says("missing-field").stdout;
+    assert!(!list.contains("never-set"), "{list}");
+}
+
+#[test]
+fn each_command_that_is_named_as_the_next_runs_as_it_is_shown() {
+    let sandbox = Sandbox::new();
+    let mut run = sandbox.run("new mods/Bog --game heartwood");
+    for expected in ["check mods/Bog", "playtest mods/Bog", "pack mods/Bog"] {
+        assert_eq!(next(&run), expected);
+        run = sandbox.run(expected).exits(0);
+    }
+
+    for (command, expected) in [
+        ("add monster newt mods/Bog --game heartwood", "check mods/Bog --game heartwood"),
+        ("rename monster newt eft mods/Bog", "check mods/Bog"),
+        ("translate de mods/Bog", "check mods/Bog"),
+        ("pack mods/Bog --release --out built", "diff last mods/Bog --releases built"),
+    ] {
+        assert_eq!(next(&sandbox.run(command).exits(0)), expected);
+        sandbox.run(expected).exits(0);
+    }
+
+    for silent in ["check mods/Bog --quiet", "check mods/Bog --format short", "check mods/None"] {
+        assert!(!sandbox.run(silent).stdout.contains("Next"), "{silent}");
+    }
+}
+
+#[test]
+fn a_folder_in_a_suggested_command_stays_one_word() {
+    let sandbox = Sandbox::new();
+    for (folder, word) in [("My Bog", "\"My Bog\""), ("a$b", "'a$b'"), ("-Bog", "./-Bog")] {
+        let run = Run::of(sandbox.command("new --game heartwood --").arg(folder)).exits(0);
+        assert_eq!(next(&run), format!("check {word}"));
+    }
+}
+
+#[test]
+fn a_fix_is_not_advised_for_a_zip() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new Bog --game heartwood").exits(0);
+    sandbox.write("Bog/more.txt", "id: newt\nname: Newt\nhp: 5\ndmg: 1–2\n");
+    sandbox.run("pack Bog").exits(0).says("`modpacker check Bog --fix`");
+
+    let zipped = sandbox.run("check dist/Bog-0.1.0.zip").exits(0).says("typography").stdout;
+    assert!(!zipped.contains("--fix"), "{zipped}");
+}

@@ -19,7 +19,7 @@
 pub mod command;
 
 pub use modpacker_build::{
-    Builder, Error, Finding, Fix, Outcome, Outputs, Progress, Related, Severity,
+    Builder, Error, Finding, Fix, Outcome, Outputs, Related, Severity, TranslationProgress,
 };
 
 /// A check or a release of one mod, or of every member of a repository of mods.

@@ -23,7 +23,7 @@ mod outcome;
 pub mod render;
 
 pub use builder::{Builder, Error, Games, OwnGames};
-pub use outcome::{Finding, Fix, Outcome, Outputs, Progress, Related, Severity};
+pub use outcome::{Finding, Fix, Outcome, Outputs, Related, Severity, TranslationProgress};
 
 /// A check or a release of your game's data, or of a mod for it.
 pub type Build = Builder<OwnGames>;

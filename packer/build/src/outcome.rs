@@ -34,7 +34,7 @@ pub struct Outcome {
     pub tables: BTreeMap<String, usize>,
     /// How far it is translated, by the code of each language.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub languages: BTreeMap<String, Progress>,
+    pub languages: BTreeMap<String, TranslationProgress>,
     /// What each file that was read was read as, by path.
     pub read: BTreeMap<String, String>,
     /// The text files that ship without having been checked.
@@ -50,7 +50,7 @@ pub struct Outcome {
 /// How many of a mod's texts are in each state, in one language.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Progress {
+pub struct TranslationProgress {
     /// Players read these in that language.
     pub translated: usize,
     /// Their translations are fuzzy, or were made for another text.
@@ -202,8 +202,11 @@ impl Outcome {
     ) -> Self {
         let unchecked = checked.summary.files.iter().filter(|file| file.is_unchecked());
         let language = |(code, it): (&String, &modpacker_analysis::Translated)| {
-            let progress =
-                Progress { translated: it.translated, stale: it.stale, missing: it.missing };
+            let progress = TranslationProgress {
+                translated: it.translated,
+                stale: it.stale,
+                missing: it.missing,
+            };
             (code.clone(), progress)
         };
         Self {

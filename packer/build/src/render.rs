@@ -15,13 +15,13 @@ pub fn finding(finding: &Finding, folder: &Path, renderer: &Renderer) -> String 
         Severity::Note => Level::NOTE,
     };
     let mut group =
-        Group::with_title(level.primary_title(harmless(&finding.message)).id(finding.rule.name));
+        Group::with_title(level.primary_title(printable(&finding.message)).id(finding.rule.name));
     group = group.elements(excerpt(&finding.at, folder, AnnotationKind::Primary, None));
     for (at, label) in &finding.related {
         group = group.elements(excerpt(at, folder, AnnotationKind::Context, Some(label)));
     }
     renderer.render(&[
-        group.elements(finding.help.iter().map(|help| Level::HELP.message(harmless(help))))
+        group.elements(finding.help.iter().map(|help| Level::HELP.message(printable(help))))
     ])
 }
 
@@ -33,14 +33,14 @@ fn excerpt<'a>(
 ) -> Vec<Element<'a>> {
     let path = path_from_here(folder, &at.path);
     let Some(excerpt) = &at.excerpt else {
-        let label = label.map(|label| Level::NOTE.message(harmless(label)).into());
+        let label = label.map(|label| Level::NOTE.message(printable(label)).into());
         return std::iter::once(Origin::path(path).into()).chain(label).collect();
     };
-    let offset = |end: usize| harmless(&excerpt.text[..end]).len();
+    let offset = |end: usize| printable(&excerpt.text[..end]).len();
     let marked = kind
         .span(offset(excerpt.marked.start)..offset(excerpt.marked.end))
-        .label(label.map(harmless));
-    let snippet = Snippet::source(harmless(&excerpt.text)).line_start(at.line).annotation(marked);
+        .label(label.map(printable));
+    let snippet = Snippet::source(printable(&excerpt.text)).line_start(at.line).annotation(marked);
     if excerpt.skipped == 0 && at.cell.is_none() {
         return vec![snippet.path(path).into()];
     }
@@ -55,7 +55,7 @@ pub fn path_from_here(folder: &Path, path: &str) -> String {
         (".", path) => path.into(),
         (folder, path) => format!("{}/{path}", folder.strip_prefix("./").unwrap_or(folder)),
     };
-    harmless(&joined).into()
+    printable(&joined).into()
 }
 
 /// A path of this system, with `/`.
@@ -64,7 +64,7 @@ pub fn slashed(path: &Path) -> String {
 }
 
 /// Text from a mod, with each character that could steer a terminal replaced by a visible one.
-pub fn harmless(text: &str) -> Cow<'_, str> {
+pub fn printable(text: &str) -> Cow<'_, str> {
     let visible = |c: char| match c {
         '\t' => c,
         '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or('\u{fffd}'),

@@ -1,7 +1,7 @@
 //! `add`.
 
 use modpacker_analysis::{Place, Purpose, plan_addition};
-use modpacker_build::render::{harmless, path_from_here};
+use modpacker_build::render::{path_from_here, printable};
 use modpacker_core::Source;
 use modpacker_diff::line_diff;
 use modpacker_pipeline::open_workspace;
@@ -34,7 +34,7 @@ pub(super) fn run(args: &Add, terminal: &Terminal) -> Result<(), Failure> {
             for created in &added.created {
                 let text = Source::decode(&created.bytes).text;
                 let diff = line_diff::unified("", &text, &from_here(&created.path));
-                diff.lines().chain([""]).for_each(|line| terminal.line(harmless(line)));
+                diff.lines().chain([""]).for_each(|line| terminal.line(printable(line)));
             }
         }
     }

@@ -4,14 +4,18 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use modpacker_analysis::{Checked, Finding, Place};
+use modpacker_build::render::{printable, slashed};
 use modpacker_core::schema::Severity;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::args::Check;
 use super::findings;
 use super::terminal::Terminal;
-use modpacker_build::render::{harmless, slashed};
+
+const NOT_IN_URI: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// Gives each place's path from the root of the repository, where these services look for it.
 struct Paths<'a> {
@@ -50,8 +54,8 @@ impl<'a> Paths<'a> {
 }
 
 fn text(finding: &Finding) -> String {
-    let help = finding.help.iter().map(|help| format!("\nhelp: {}", harmless(help)));
-    std::iter::once(harmless(&finding.message).into_owned()).chain(help).collect()
+    let help = finding.help.iter().map(|help| format!("\nhelp: {}", printable(help)));
+    std::iter::once(printable(&finding.message).into_owned()).chain(help).collect()
 }
 
 /// SARIF takes braces for placeholders, and square brackets for links.
@@ -73,7 +77,8 @@ pub(super) fn github(checked: &Checked, args: &Check, terminal: &Terminal) {
     for finding in findings::chosen(checked, args) {
         let level =
             if finding.severity == Severity::Note { "notice" } else { finding.severity.as_str() };
-        let file = data(&harmless(&paths.get(&finding.at))).replace(':', "%3A").replace(',', "%2C");
+        let file =
+            data(&printable(&paths.get(&finding.at))).replace(':', "%3A").replace(',', "%2C");
         let Place { line, column, .. } = finding.at;
         terminal.line(format_args!(
             "::{level} file={file},line={line},col={column},title={}::{}",
@@ -82,12 +87,11 @@ pub(super) fn github(checked: &Checked, args: &Check, terminal: &Terminal) {
         ));
     }
     // GitHub shows ten annotations of a level. The first word keeps a mod's name from being a command.
-    let totals: Vec<_> = checked.verdict.tally().map(|(_, count)| count).collect();
-    if !totals.is_empty() {
+    if !checked.verdict.findings.is_empty() {
         terminal.line(format_args!(
             "Total for {}: {}",
-            harmless(&checked.summary.title()).replace("##[", "## ["),
-            totals.join(", ")
+            printable(&checked.summary.title()).replace("##[", "## ["),
+            findings::tally(checked)
         ));
     }
 }
@@ -113,7 +117,7 @@ fn result(finding: &Finding, paths: &Paths) -> Value {
             "endLine": at.end.0,
             "endColumn": at.end.1,
         });
-        json!({"artifactLocation": {"uri": uri(&paths.get(at))}, "region": region})
+        json!({"artifactLocation": {"uri": utf8_percent_encode(&paths.get(at), NOT_IN_URI).to_string()}, "region": region})
     };
     let related = finding.related.iter().enumerate().map(|(id, (at, label))| {
         json!({"id": id, "physicalLocation": location(at), "message": sarif_text(label)})
@@ -171,15 +175,4 @@ pub(super) fn sarif<'a>(mods: impl Iterator<Item = &'a Checked>, args: &Check) -
         runs: [Run { column_kind: "unicodeCodePoints", results, tool: json!({"driver": driver}) }],
         version: "2.1.0",
     }
-}
-
-fn uri(path: &str) -> String {
-    let encode = |byte: u8| {
-        if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
-            char::from(byte).into()
-        } else {
-            format!("%{byte:02X}")
-        }
-    };
-    path.bytes().map(encode).collect()
 }

@@ -231,7 +231,11 @@ fn json(outcome: &Result<Outcome, Aborted>, args: &Check, terminal: &Terminal) {
     };
     terminal.json(&Line {
         outcome: shown,
-        summary: checked(outcome).filter(|_| args.summary).map(|checked| Counts::of(checked, args)),
+        summary: if args.summary {
+            checked(outcome).map(|checked| Counts::of(checked, args))
+        } else {
+            None
+        },
         error: outcome.as_ref().err().map(|aborted| aborted.error.to_string()),
     });
 }

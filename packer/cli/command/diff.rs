@@ -4,15 +4,15 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 use modpacker_analysis::{Error, IoContext, Options, Purpose};
+use modpacker_build::render::printable;
 use modpacker_core::Source;
 use modpacker_diff::{Change, Diff, NoteFormat, change_note};
-use modpacker_pipeline::{self as pipeline, Opened};
+use modpacker_pipeline::{self as pipeline, OpenRelease};
 
 use super::args::{self, DiffFormat};
 use super::progress::Progress;
 use super::status::{Failure, Status};
 use super::terminal::{BAD, STRONG, Terminal, WARN};
-use modpacker_build::render::harmless;
 
 pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Failure> {
     let options = Options { language: args.lang.clone(), ..args.reading.options(Purpose::Check) };
@@ -38,7 +38,7 @@ pub(super) fn run(args: &args::Diff, terminal: &Terminal) -> Result<Status, Fail
         };
         let mut diff = modpacker_diff::diff(&old.release, &new.release).map_err(refusal)?;
         diff.download_zipped = new.zipped_size(&diff);
-        let text = |text: String| text.lines().for_each(|line| terminal.line(harmless(line)));
+        let text = |text: String| text.lines().for_each(|line| terminal.line(printable(line)));
         match args.format {
             DiffFormat::Human => human(&diff, terminal),
             DiffFormat::Json => terminal.json(&diff),
@@ -64,7 +64,7 @@ pub(super) fn read_note(path: &Path) -> Result<String, Error> {
 }
 
 /// One mod a side is a pair, whatever their names. More are paired by name.
-fn pairs(mut old: Vec<Opened>, new: Vec<Opened>) -> Vec<(Opened, Opened)> {
+fn pairs(mut old: Vec<OpenRelease>, new: Vec<OpenRelease>) -> Vec<(OpenRelease, OpenRelease)> {
     if old.len() == 1 && new.len() == 1 {
         return old.into_iter().zip(new).collect();
     }
@@ -91,7 +91,7 @@ fn sign(change: Change) -> (char, Style) {
 
 fn human(diff: &Diff, terminal: &Terminal) {
     let styled = |style: Style, indent: usize, text: &str| {
-        terminal.line(format_args!("{:indent$}{style}{}{style:#}", "", harmless(text)))
+        terminal.line(format_args!("{:indent$}{style}{}{style:#}", "", printable(text)))
     };
     let heading = |style: Style, text: &str, wanted: bool| {
         if wanted {
@@ -128,6 +128,6 @@ fn human(diff: &Diff, terminal: &Terminal) {
     terminal.line("");
     diff.notes
         .iter()
-        .for_each(|note| terminal.line(format_args!("{WARN}note{WARN:#}: {}", harmless(note))));
+        .for_each(|note| terminal.line(format_args!("{WARN}note{WARN:#}: {}", printable(note))));
     styled(Style::new(), 0, &diff.verdict());
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use modpacker_analysis::config::{self, Level};
 use modpacker_analysis::game_file::GAME_FILE;
 use modpacker_analysis::{Error, Options, Purpose, Silent, Summary, rules};
-use modpacker_build::render::harmless;
+use modpacker_build::render::printable;
 use modpacker_core::{Game, Registry, Rule, nearest, shell_word, shown};
 use modpacker_pipeline::{DiskVfs, is_in_zip, open_workspace};
 
@@ -98,11 +98,11 @@ impl Subject {
 
 fn explain(rule: &Rule, subject: Option<&Subject>, games: &Registry, terminal: &Terminal) {
     terminal.line(format_args!("{STRONG}{}{STRONG:#}\n", rule.name));
-    rule.doc.lines().for_each(|line| terminal.line(harmless(line.trim())));
+    rule.doc.lines().for_each(|line| terminal.line(printable(line.trim())));
 
     terminal.line(format_args!("\n{STRONG}Severity{STRONG:#}"));
     let line = |severities: &str, place: &str| {
-        terminal.line(format_args!("  {severities} in {}", harmless(place)));
+        terminal.line(format_args!("  {severities} in {}", printable(place)));
     };
     match subject {
         Some(subject) if subject.summary.verdict.level(rule.name).is_some() => {
@@ -153,10 +153,10 @@ fn list(all: &[&Rule], subject: Option<&Subject>, games: &Registry, terminal: &T
 
     let width = all.iter().map(|rule| rule.name.len()).max().unwrap_or(0);
     for (place, rules) in sections {
-        terminal.line(format_args!("{STRONG}In {}{STRONG:#}", harmless(&place)));
+        terminal.line(format_args!("{STRONG}In {}{STRONG:#}", printable(&place)));
         for (rule, severities) in rules {
             let usual = severities.split(" or ").next().unwrap_or_default();
-            let what = harmless(rule.explanation().0);
+            let what = printable(rule.explanation().0);
             terminal.line(format_args!("  {:width$}  {usual:7}  {what}", rule.name));
         }
         terminal.line("");

@@ -6,12 +6,12 @@ use std::path::Path;
 
 use annotate_snippets::Renderer;
 use modpacker_analysis::{Checked, Finding};
+use modpacker_build::render::{self, path_from_here, printable};
 use modpacker_core::schema::Severity;
 use serde::Serialize;
 
 use super::args::Check;
 use super::terminal::{STRONG, Terminal};
-use modpacker_build::render::{self, harmless, path_from_here};
 
 /// Up to this many findings are all shown, in order of place. More are grouped by rule.
 const FEW: usize = 30;
@@ -29,6 +29,12 @@ pub(super) fn chosen<'a>(checked: &'a Checked, args: &Check) -> Vec<&'a Finding>
         checked.verdict.findings.iter().map(AsRef::as_ref).filter(wanted).collect();
     findings.sort_by_key(|finding| finding.severity == Severity::Note);
     findings
+}
+
+/// "1 error, 2 notes".
+pub(super) fn tally(checked: &Checked) -> String {
+    let counts = Vec::from_iter(checked.verdict.tally().map(|(_, count)| count));
+    if counts.is_empty() { "no findings".into() } else { counts.join(", ") }
 }
 
 pub(super) fn print(finding: &Finding, folder: &Path, terminal: &Terminal) {
@@ -91,7 +97,7 @@ impl<'a> Counts<'a> {
                     counts.map(|count| if count == 0 { "-".into() } else { count.to_string() });
                 terminal.line(format_args!(
                     "{errors:>6}  {warnings:>8}  {notes:>5}  {}",
-                    harmless(name)
+                    printable(name)
                 ));
             }
             terminal.line("");
@@ -108,7 +114,7 @@ pub(super) fn short(checked: &Checked, args: &Check, terminal: &Terminal) {
             at.line,
             at.column,
             rule.name,
-            harmless(message)
+            printable(message)
         ));
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use modpacker_analysis::{
     Checked, Created, Edited, Error, Options, Purpose, Silent, Summary, Workspace, fixes,
 };
+use modpacker_build::render::{path_from_here, printable, slashed};
 use modpacker_core::schema::Severity;
 use modpacker_core::{plural, shown};
 use modpacker_pipeline::{self as pipeline, DiskVfs, SourceWriter};
@@ -14,7 +15,6 @@ use modpacker_script::flow::rules::OF_PLAYTEST;
 use super::args::{Check, Fixing};
 use super::progress::Progress;
 use super::terminal::{GOOD, STRONG, Terminal};
-use modpacker_build::render::{harmless, path_from_here, slashed};
 
 struct Fixer<'a> {
     args: &'a Check,
@@ -142,7 +142,7 @@ impl Fixer<'_> {
         for finding in &summary.verdict.findings {
             if let (Some((_, id)), Some(meant)) = (finding.unlisted.as_deref(), &finding.meant) {
                 let text = format!("`{}`, which may be a typo of `{}`", shown(id), shown(meant));
-                self.terminal.status(STRONG, "Skipped", harmless(&text));
+                self.terminal.status(STRONG, "Skipped", printable(&text));
             }
         }
     }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use modpacker_analysis::layout::Contents;
 use modpacker_analysis::{Error, Options, Purpose, stack};
+use modpacker_build::render::printable;
 use modpacker_core::{has_extension, nearest, plural, size};
 use modpacker_format::{FileEntry, Hash, Layers, Manifest, ModPath, Pack, Value, internal};
 use serde::Serialize;
@@ -13,7 +14,6 @@ use super::args::{Inspect, PlainFormat, Reading};
 use super::reading::{ReadMod, read};
 use super::status::{Failure, Status};
 use super::terminal::{STRONG, Terminal};
-use modpacker_build::render::harmless;
 
 #[derive(Serialize)]
 struct Shown<'a> {
@@ -158,19 +158,19 @@ fn show(
         let version = manifest.version.as_deref().unwrap_or("(no version)");
         terminal.line(format_args!(
             "{STRONG}{}{STRONG:#}",
-            harmless(&format!("{} {version} for {}", manifest.name, manifest.game))
+            printable(&format!("{} {version} for {}", manifest.name, manifest.game))
         ));
         terminal.line(format_args!("release {}", manifest.hash));
         let bytes = manifest.files.values().map(|file| file.size).fold(0, u64::saturating_add);
         terminal.line(format_args!("{} ({})\n", plural(manifest.files.len(), "file"), size(bytes)));
         for (table, count) in &counts {
-            terminal.line(format_args!("{count:>7}  {}", harmless(table)));
+            terminal.line(format_args!("{count:>7}  {}", printable(table)));
         }
         let parts = manifest.parts.keys();
         let languages =
             Vec::from_iter(parts.filter_map(|it| it.strip_prefix(internal::part::LANGUAGE)));
         if !languages.is_empty() {
-            terminal.line(format_args!("\nlanguages: {}", harmless(&languages.join(", "))));
+            terminal.line(format_args!("\nlanguages: {}", printable(&languages.join(", "))));
         }
         return Ok(());
     }
@@ -193,7 +193,7 @@ fn show(
     match args.format {
         PlainFormat::Json => terminal.json(&shown),
         PlainFormat::Human => shown.tables.values().flatten().for_each(|(id, record)| {
-            terminal.line(format_args!("{STRONG}{}{STRONG:#}", harmless(id)));
+            terminal.line(format_args!("{STRONG}{}{STRONG:#}", printable(id)));
             outline(record, 1, terminal);
         }),
     }
@@ -224,9 +224,9 @@ pub(super) fn outline(value: &Value, depth: usize, terminal: &Terminal) {
         .flat_map(|fields| fields.iter().map(|(name, value)| (format!("{name}:"), value)));
     let items = value.as_list().into_iter().flatten().map(|item| ("-".into(), item));
     for (label, value) in fields.chain(items) {
-        let (indent, label, line) = ("  ".repeat(depth), harmless(&label), value.to_string());
+        let (indent, label, line) = ("  ".repeat(depth), printable(&label), value.to_string());
         if line.len() <= WIDTH || value.as_str().is_some() {
-            terminal.line(format_args!("{indent}{label} {}", harmless(&line)));
+            terminal.line(format_args!("{indent}{label} {}", printable(&line)));
         } else {
             terminal.line(format_args!("{indent}{label}"));
             outline(value, depth + 1, terminal);

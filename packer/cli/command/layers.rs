@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use modpacker_analysis::{Error, NamedGame, Options, Purpose, config};
-use modpacker_build::render::harmless;
+use modpacker_build::render::printable;
 use modpacker_core::plural;
 use modpacker_format::internal::LayersInside;
 use modpacker_format::{Collision, Layers, Value};
@@ -169,7 +169,11 @@ fn file_origins(layers: &Layers) -> impl Iterator<Item = (&str, &str)> {
 
 fn records(table: &str, shown: &Shown, terminal: &Terminal) {
     for ((id, record), origin) in shown.tables[table].iter().zip(shown.origins[table].values()) {
-        terminal.line(format_args!("{STRONG}{}{STRONG:#} from {}", harmless(id), harmless(origin)));
+        terminal.line(format_args!(
+            "{STRONG}{}{STRONG:#} from {}",
+            printable(id),
+            printable(origin)
+        ));
         outline(record, 1, terminal);
 
         let mut by_mod = BTreeMap::<_, Vec<_>>::new();
@@ -181,7 +185,7 @@ fn records(table: &str, shown: &Shown, terminal: &Terminal) {
         for (origin, fields) in by_mod {
             terminal.line(format_args!(
                 "  {}",
-                harmless(&format!("({origin} sets {})", fields.join(", ")))
+                printable(&format!("({origin} sets {})", fields.join(", ")))
             ));
         }
     }
@@ -205,16 +209,16 @@ fn overview(layers: &Layers, shown: &Shown, collisions: &[Collision], terminal: 
         let (records, files) = (plural(records, "record"), plural(files, "file"));
         terminal.line(format_args!(
             "{STRONG}{}{STRONG:#} gives {records} and {files}",
-            harmless(&title)
+            printable(&title)
         ));
     }
 
     terminal.line("");
     for (table, ids) in &shown.origins {
-        terminal.line(format_args!("{:>7}  {}", ids.len(), harmless(table)));
+        terminal.line(format_args!("{:>7}  {}", ids.len(), printable(table)));
     }
     for collision in collisions {
         terminal
-            .line(format_args!("{WARN}collision{WARN:#}: {}", harmless(&collision.to_string())));
+            .line(format_args!("{WARN}collision{WARN:#}: {}", printable(&collision.to_string())));
     }
 }

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use modpacker_analysis::NamedGame;
+use modpacker_build::render::slashed;
 use modpacker_core::plural;
 use modpacker_pipeline::{Inferred, infer_game, new_mod};
 
 use super::next::path_word;
 use super::status::Failure;
 use super::terminal::{GOOD, STRONG, Terminal};
-use modpacker_build::render::slashed;
 
 pub(super) fn run(
     folder: &Path,

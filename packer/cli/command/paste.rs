@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use modpacker_analysis::{Analysis, Error, Purpose};
-use modpacker_build::render::harmless;
+use modpacker_build::render::printable;
 use modpacker_core::{Span, shown};
 use modpacker_diff::workspace_of_pack;
 use modpacker_format::Pack;
@@ -42,7 +42,7 @@ pub(super) fn run(
     let record = find(analysis, table, read.game.schema().noun(table), id)?;
     refuse_errors(analysis, analysis.records()[record].script())?;
     for line in analysis.script(record) {
-        terminal.line(harmless(&line));
+        terminal.line(printable(&line));
     }
     Ok(())
 }

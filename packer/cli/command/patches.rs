@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use modpacker_analysis::{Error, Purpose};
+use modpacker_build::render::{printable, slashed};
 use modpacker_core::{plural, size};
 use modpacker_format::{Applied, Error as FormatError, Patch};
 use modpacker_pipeline::{self as pipeline, PatchTarget, SecretKey};
@@ -13,7 +14,6 @@ use super::next::path_word;
 use super::progress::Progress;
 use super::status::{Failure, Status};
 use super::terminal::{BAD, GOOD, STRONG, Terminal, WARN};
-use modpacker_build::render::{harmless, slashed};
 
 const PASSWORD: &str = "MODPACKER_KEY_PASSWORD";
 /// Of the files that `apply` names.
@@ -30,11 +30,10 @@ fn password(confirm: bool) -> Result<String, Error> {
         ))
     };
     let ask = |prompt| {
-        std::io::stdin()
-            .is_terminal()
-            .then(|| rpassword::prompt_password(prompt).ok())
-            .flatten()
-            .ok_or_else(unasked)
+        if !std::io::stdin().is_terminal() {
+            return Err(unasked());
+        }
+        rpassword::prompt_password(prompt).map_err(|_| unasked())
     };
     let password = ask("Password: ")?;
     if confirm && ask("Password, again: ")? != password {
@@ -146,7 +145,7 @@ fn refusal(error: FormatError, old: &str, args: &Apply, terminal: &Terminal) -> 
     match error {
         FormatError::Conflict(files) => {
             for file in listed(&files) {
-                terminal.line(format_args!("{BAD}conflict{BAD:#}: {}", harmless(&file)));
+                terminal.line(format_args!("{BAD}conflict{BAD:#}: {}", printable(&file)));
             }
             let target = slashed(&args.target);
             let mut message =

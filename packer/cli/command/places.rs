@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use modpacker_analysis::{Analysis, Kind, Place, Purpose, Silent, Use, config, game_in};
+use modpacker_build::render::{path_from_here, printable};
 use modpacker_core::schema::{Role, Schema};
 use modpacker_core::{Spelling, plural, shown};
 use modpacker_diff::title;
@@ -14,7 +15,6 @@ use super::args::{PlainFormat, Where};
 use super::reading::{ReadMod, read};
 use super::status::Failure;
 use super::terminal::{STRONG, Terminal, WARN};
-use modpacker_build::render::{harmless, path_from_here};
 
 const DOUBTS_SHOWN: usize = 10;
 
@@ -176,7 +176,7 @@ impl Printer<'_> {
         if let Some(id) = answer.id {
             terminal.line(format_args!(
                 "{STRONG}{}{STRONG:#}",
-                harmless(&title(kind.noun, id, answer.name.as_deref()))
+                printable(&title(kind.noun, id, answer.name.as_deref()))
             ));
             let mut uses: Vec<_> = answer.uses.iter().collect();
             uses.sort_by_key(|used| used.role);
@@ -216,8 +216,8 @@ impl Printer<'_> {
         let width = uses.iter().map(|used| place(used).chars().count()).max().unwrap_or(0);
         let mut previous = String::new();
         for used in uses {
-            let owner =
-                used.owner.as_ref().filter(|_| used.role != Role::Defines || used.how != "written");
+            let is_own_definition = used.role == Role::Defines && used.how == "written";
+            let owner = if is_own_definition { None } else { used.owner.as_ref() };
             let owner =
                 owner.map(|it| title(self.schema.noun(it.table), it.id, it.name.as_deref()));
             let about: Vec<_> = owner
@@ -232,7 +232,7 @@ impl Printer<'_> {
                 about.join(": ")
             );
             if line != previous {
-                self.terminal.line(harmless(line.trim_end()));
+                self.terminal.line(printable(line.trim_end()));
             }
             previous = line;
         }
@@ -242,7 +242,7 @@ impl Printer<'_> {
         let width = list.ids.iter().map(|id| id.chars().count()).max().unwrap_or(0);
         for id in &list.ids {
             let name = list.names.get(id).map(|name| shown(name)).unwrap_or_default();
-            self.terminal.line(harmless(format!("{id:width$}  {name}").trim_end()));
+            self.terminal.line(printable(format!("{id:width$}  {name}").trim_end()));
         }
         let count = match kind.table {
             Some((table, _)) => self.schema.counted(table, list.ids.len()),

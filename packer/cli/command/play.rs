@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::IsTerminal;
 
 use modpacker_analysis::{Analysis, Error, Options, Purpose};
+use modpacker_build::render::printable;
 use modpacker_core::{Span, plural};
 use modpacker_script::play::{
     Beat, BeatKind, End, Machine, Setup, Speaker, Story, Value, all_paths,
@@ -15,7 +16,6 @@ use super::findings;
 use super::progress::Progress;
 use super::status::{Failure, Status};
 use super::terminal::{GOOD, STRONG, Terminal, WARN};
-use modpacker_build::render::harmless;
 
 /// How many assumed values are named on their one line.
 const MAX_ASSUMED: usize = 4;
@@ -104,7 +104,10 @@ impl Player<'_> {
         answers: &str,
         values: &[(String, String)],
     ) -> Result<End, Error> {
-        let mut answers = answers.split(',').filter(|_| !answers.is_empty()).enumerate();
+        let mut answers =
+            if answers.is_empty() { Vec::new() } else { answers.split(',').collect() }
+                .into_iter()
+                .enumerate();
         let mut beats = Vec::new();
         let end = loop {
             let (more, end) = machine.run();
@@ -198,11 +201,11 @@ impl Player<'_> {
                 }
                 self.terminal.line(format_args!(
                     "{STRONG}{end}{STRONG:#} at {}, {}",
-                    harmless(&place),
-                    harmless(&way)
+                    printable(&place),
+                    printable(&way)
                 ));
                 for (thing, change) in &path.changes {
-                    self.terminal.line(format_args!("    {change:+} {}", harmless(thing)));
+                    self.terminal.line(format_args!("    {change:+} {}", printable(thing)));
                 }
             }
             let mut text = plural(found.paths.len(), "path");
@@ -256,7 +259,7 @@ impl Player<'_> {
             BeatKind::Limit => (WARN, "[limit] ".into()),
         };
         let place = self.analysis.place(beat.at).brief();
-        let (place, label, text) = (harmless(&place), harmless(&label), harmless(&beat.text));
+        let (place, label, text) = (printable(&place), printable(&label), printable(&beat.text));
         self.terminal.line(format_args!("{place:<24} {style}{label}{style:#}{text}"));
     }
 
@@ -269,7 +272,7 @@ impl Player<'_> {
             let reason =
                 option.closed_by.map(|at| format!(" (closed: needs `{}`)", self.source(at)));
             let text = format!("{}{}", option.text, reason.unwrap_or_default());
-            self.terminal.line(format_args!("{number:>27}. {}", harmless(&text)));
+            self.terminal.line(format_args!("{number:>27}. {}", printable(&text)));
         }
     }
 
@@ -279,10 +282,10 @@ impl Player<'_> {
 
     fn print_state(&self, machine: &Machine) {
         for (name, value) in machine.variables() {
-            self.terminal.line(harmless(&format!("    {name} = {value}")));
+            self.terminal.line(printable(&format!("    {name} = {value}")));
         }
         for (thing, amount) in machine.possessions() {
-            self.terminal.line(harmless(&format!("    {amount} x {thing}")));
+            self.terminal.line(printable(&format!("    {amount} x {thing}")));
         }
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use modpacker_analysis::{Analysis, Options, Purpose};
+use modpacker_build::render::{path_from_here, printable, slashed};
 use modpacker_core::plural;
 use modpacker_pipeline::{Aborted, open_workspace, write_baseline, write_lcov};
 use modpacker_script::play::{self, EarlyStop, Story, playtest};
@@ -14,7 +15,6 @@ use super::progress::Progress;
 use super::status::{Failure, Status};
 use super::terminal::{GOOD, STRONG, Terminal, WARN};
 use super::{annotations, build, findings};
-use modpacker_build::render::{harmless, path_from_here, slashed};
 
 /// For people, this many files are listed unless `--show all` is given, and so many lines of each.
 const LISTED: usize = 12;
@@ -128,13 +128,15 @@ fn print(
         FindingsFormat::Short => findings::short(checked, check, terminal),
         FindingsFormat::Human => findings::human(checked, check, terminal),
     }
-    if let Some(coverage) = coverage.filter(|_| check.format == FindingsFormat::Human) {
+
+    if let Some(coverage) = coverage
+        && check.format == FindingsFormat::Human
+    {
         coverage.print(
             if check.show.as_deref() == Some("all") { usize::MAX } else { LISTED },
             terminal,
         );
-        let tally: Vec<_> = checked.verdict.tally().map(|(_, count)| count).collect();
-        let found = if tally.is_empty() { "no findings".into() } else { tally.join(", ") };
+        let found = findings::tally(checked);
         let (runs, share) =
             (plural(coverage.runs, "run"), 100 * coverage.reached / coverage.lines.max(1));
         let (reached, lines) = (coverage.reached, plural(coverage.lines, "line"));
@@ -206,7 +208,7 @@ impl Coverage {
                 Vec::from_iter(listed).join(", "),
                 if stretches.count() > most { ", …" } else { "" },
             );
-            let (path, reached, lines) = (harmless(path), file.reached, file.lines);
+            let (path, reached, lines) = (printable(path), file.reached, file.lines);
             terminal.status(
                 STRONG,
                 "Unreached",
@@ -226,7 +228,7 @@ impl Coverage {
         let mut text = String::new();
         for (path, file) in &self.files {
             let _ =
-                writeln!(text, "SF:{}", harmless(&path_from_here(&analysis.summary.folder, path)));
+                writeln!(text, "SF:{}", printable(&path_from_here(&analysis.summary.folder, path)));
             for (line, runs) in &file.counts {
                 let _ = writeln!(text, "DA:{line},{runs}");
             }

@@ -3,6 +3,7 @@
 use modpacker_analysis::{
     Companion, Kind, Options, Place, Purpose, Renaming, plan_in_game_file, plan_rename,
 };
+use modpacker_build::render::{path_from_here, printable};
 use modpacker_core::plural;
 use modpacker_core::schema::Schema;
 use modpacker_pipeline::open_workspace;
@@ -13,7 +14,6 @@ use super::progress::Progress;
 use super::reading::{ReadMod, analyze};
 use super::status::Failure;
 use super::terminal::{GOOD, Terminal, WARN};
-use modpacker_build::render::{harmless, path_from_here};
 
 pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
     let options = Options { ignore_baseline: true, ..args.reading.options(Purpose::Edit) };
@@ -65,11 +65,11 @@ pub(super) fn run(args: &Rename, terminal: &Terminal) -> Result<(), Failure> {
         let line = at
             .cell
             .iter()
-            .fold(line, |line, cell| format!("{line} ({})", harmless(&cell.to_string())));
+            .fold(line, |line, cell| format!("{line} ({})", printable(&cell.to_string())));
         terminal.line(format_args!(
             "{WARN}{verb:>12}{WARN:#} {}{line}: {}",
             from_here(&at.path),
-            harmless(why)
+            printable(why)
         ));
     };
     for (at, why) in &rename.left {

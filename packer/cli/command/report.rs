@@ -1,6 +1,7 @@
 //! `report`.
 
 use modpacker_analysis::Purpose;
+use modpacker_build::render::slashed;
 use modpacker_pipeline as pipeline;
 use modpacker_report::Since;
 
@@ -9,7 +10,6 @@ use super::findings;
 use super::progress::Progress;
 use super::status::Failure;
 use super::terminal::{GOOD, Terminal};
-use modpacker_build::render::slashed;
 
 /// Errors in the mod are what the report is for, so they do not fail the command.
 pub(super) fn run(args: &Report, terminal: &Terminal) -> Result<(), Failure> {

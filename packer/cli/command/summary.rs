@@ -6,6 +6,7 @@ use std::path::Path;
 
 use modpacker_analysis::space::{EqualFiles, FileSize, Share, Space};
 use modpacker_analysis::{Checked, Translated};
+use modpacker_build::render::slashed;
 use modpacker_core::schema::Severity;
 use modpacker_core::{plural, size};
 use modpacker_diff::Diff;
@@ -14,7 +15,6 @@ use modpacker_pipeline::{Outcome, Written, is_in_zip};
 use super::args::Check;
 use super::next::mod_args;
 use super::terminal::{BAD, GOOD, STRONG, Terminal, WARN};
-use modpacker_build::render::slashed;
 
 const PATHS_SHOWN: usize = 4;
 /// With more tables than this, they are only counted.
@@ -56,8 +56,7 @@ pub(super) fn print(outcome: &Outcome, packing: bool, args: &Check, terminal: &T
         .as_ref()
         .map(|game| format!(" for {}", game.schema().settings.title))
         .unwrap_or_default();
-    let counts: Vec<_> = checked.verdict.tally().map(|(_, count)| count).collect();
-    let tally = if counts.is_empty() { "no findings".into() } else { counts.join(", ") };
+    let tally = super::findings::tally(checked);
     let excused =
         [(checked.verdict.baselined, "warning"), (checked.verdict.baselined_notes, "note")];
     let excused: Vec<_> = excused

@@ -6,10 +6,10 @@ use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Style};
 use clap::ColorChoice;
+use modpacker_build::render::printable;
 use serde::Serialize;
 
 use super::status::{Failure, Status};
-use modpacker_build::render::harmless;
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -34,7 +34,7 @@ impl Terminal {
         Self { quiet, names_next, broken: OnceLock::new() }
     }
 
-    /// Prints a line as it is. Text from a mod must have gone through [`harmless`].
+    /// Prints a line as it is. Text from a mod must have gone through [`printable`].
     pub(super) fn line(&self, text: impl Display) {
         if self.broken.get().is_none()
             && let Err(error) = anstream::stdout().write_all(format!("{text}\n").as_bytes())
@@ -46,7 +46,7 @@ impl Terminal {
     /// Prints a line as cargo does: a verb on the right of its column, then the rest.
     pub(super) fn status(&self, style: Style, verb: &str, text: impl Display) {
         if !self.quiet {
-            self.line(format_args!("{style}{verb:>12}{style:#} {}", harmless(&text.to_string())));
+            self.line(format_args!("{style}{verb:>12}{style:#} {}", printable(&text.to_string())));
         }
     }
 
@@ -74,14 +74,14 @@ impl Terminal {
 
     /// Prints a warning that belongs to no finding.
     pub(super) fn warn(&self, message: &str) {
-        let _ = writeln!(anstream::stderr(), "{WARN}warning{WARN:#}: {}", harmless(message));
+        let _ = writeln!(anstream::stderr(), "{WARN}warning{WARN:#}: {}", printable(message));
     }
 
     /// Prints what an edit would change.
     pub(super) fn edit(&self, edited: &modpacker_analysis::Edited, path: &str) {
         let [before, after] = edited.texts();
         for line in modpacker_diff::line_diff::unified(&before, &after, path).lines().chain([""]) {
-            self.line(harmless(line));
+            self.line(printable(line));
         }
     }
 
@@ -98,7 +98,7 @@ impl Terminal {
 
     pub(super) fn fail(&self, Failure(status, message): Failure) -> Status {
         // With standard error closed as well, the status is all that is left to tell.
-        let _ = writeln!(anstream::stderr(), "{BAD}error{BAD:#}: {}", harmless(&message));
+        let _ = writeln!(anstream::stderr(), "{BAD}error{BAD:#}: {}", printable(&message));
         status
     }
 

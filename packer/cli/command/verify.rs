@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use modpacker_analysis::{Error, Silent};
+use modpacker_build::render::{printable, slashed};
 use modpacker_core::plural;
 use modpacker_pipeline::{self as pipeline, Expected};
 
 use super::args::{Unpack, Verify};
 use super::status::{Failure, Status};
 use super::terminal::{BAD, GOOD, Terminal};
-use modpacker_build::render::{harmless, slashed};
 
 pub(super) fn verify(args: &Verify, terminal: &Terminal) -> Result<Status, Failure> {
     let key = args.key.as_deref().map(pipeline::public_key).transpose()?;
@@ -23,14 +23,14 @@ pub(super) fn verify(args: &Verify, terminal: &Terminal) -> Result<Status, Failu
         }
         Some(file) => Expected::File(file),
     };
-    let verdict = pipeline::verify(&path, expected, key.as_ref())?;
+    let verification = pipeline::verify(&path, expected, key.as_ref())?;
 
     let signed = if key.is_some() { ", which is signed" } else { "" };
-    for (fault, what) in &verdict.faults {
-        terminal.line(format_args!("{BAD}{fault}{BAD:#}: {}", harmless(what)));
+    for (fault, what) in &verification.faults {
+        terminal.line(format_args!("{BAD}{fault}{BAD:#}: {}", printable(what)));
     }
-    let (path, files) = (slashed(&path), plural(verdict.manifest.files.len(), "file"));
-    match (&verdict.faults[..], verdict.against.as_deref().map(slashed)) {
+    let (path, files) = (slashed(&path), plural(verification.manifest.files.len(), "file"));
+    match (&verification.faults[..], verification.against.as_deref().map(slashed)) {
         ([], Some(manifest)) => terminal.status(
             GOOD,
             "Verified",
@@ -43,7 +43,7 @@ pub(super) fn verify(args: &Verify, terminal: &Terminal) -> Result<Status, Failu
             format_args!("{path}: {}", plural(faults.len(), "difference")),
         ),
     }
-    Ok(if verdict.faults.is_empty() { Status::Success } else { Status::Refused })
+    Ok(if verification.faults.is_empty() { Status::Success } else { Status::Refused })
 }
 
 /// Only a manifest is signed, so with a key it stands for the kept release or the zip beside it.

@@ -7,11 +7,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use modpacker_analysis::{Facts, KeptTables};
 use modpacker_format::Hash;
 use modpacker_format::internal::Blob;
 use serde::{Deserialize, Serialize};
-
-use modpacker_analysis::{Facts, KeptTables};
 
 use crate::stamp::Stamp;
 
@@ -66,7 +65,7 @@ impl Cache {
         let read = || {
             let bytes = std::fs::read(path).ok()?;
             let (seal, body) = bytes.split_first_chunk()?;
-            (*seal == sealed(body)).then(|| postcard::from_bytes(body).ok())?
+            if *seal == sealed(body) { postcard::from_bytes(body).ok() } else { None }
         };
         read().unwrap_or_default()
     }

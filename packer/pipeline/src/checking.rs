@@ -66,11 +66,12 @@ pub fn open_workspace(folder: &Path, options: &Options) -> Result<Workspace, Err
     match config::members(&DiskVfs, &options.games, folder).and_then(Result::ok).as_deref() {
         None => Workspace::open(Arc::new(DiskVfs), folder, options.clone()),
         Some([member]) => Workspace::open(Arc::new(DiskVfs), member, options.clone()),
-        Some(_) => Err(Error::Usage(format!(
-            "`{}` holds several mods: name one of them",
-            folder.display()
-        ))),
+        Some(_) => Err(several_mods(folder)),
     }
+}
+
+pub(crate) fn several_mods(path: &Path) -> Error {
+    Error::Usage(format!("`{}` holds several mods: name one of them", path.display()))
 }
 
 /// `None` unless `path` is a zip, or leads into one. A mod that is to change is never in a zip.
@@ -166,7 +167,7 @@ impl Checker<'_> {
         let pack = self.pack.unwrap_or(&default);
         let destination =
             Destination::of(&unread, pack)?.for_language(self.options.language.as_deref());
-        let cache_file = destination.cache_file().filter(|_| self.pack.is_some());
+        let cache_file = if self.pack.is_some() { destination.cache_file() } else { None };
         let old = cache_file.as_deref().map(Cache::load).unwrap_or_default();
 
         let kept = self.workspaces.remove(folder).filter(|kept| kept.unread().root == unread.root);

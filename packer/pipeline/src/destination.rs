@@ -28,10 +28,13 @@ pub(crate) struct Destination {
 impl Destination {
     pub(crate) fn of(unread: &Summary, options: &PackOptions) -> Result<Self, Error> {
         let named = std::path::absolute(&unread.folder).context("open the mod", &unread.folder)?;
-        let game = [&named, &unread.root]
-            .into_iter()
-            .find_map(|folder| game_around(folder, &unread.games));
-        let game = game.filter(|_| options.out.is_none());
+        let around = |folder| game_around(folder, &unread.games);
+        let game = if options.out.is_some() {
+            None
+        } else {
+            around(&named).or_else(|| around(&unread.root))
+        };
+
         let out = options
             .out
             .clone()
@@ -58,20 +61,20 @@ impl Destination {
     /// that a later build would take for one.
     pub(crate) fn synced_folders(
         &self,
-        checked: &Summary,
+        summary: &Summary,
         sources: &[PathBuf],
     ) -> Result<(Option<PathBuf>, Option<PathBuf>), Error> {
-        if self.install.is_some() && matches!(Placement::of(checked), Placement::OverGame(_)) {
+        if self.install.is_some() && matches!(Placement::of(summary), Placement::OverGame(_)) {
             return Err(Error::Usage(format!(
                 "the game would not load `{}` from a folder of its own: pack it without `--install`, \
                  and extract its zip into the game's folder",
-                checked.name
+                summary.name
             )));
         }
 
-        let out = guard_out(&self.out, checked, sources)?;
-        let bundle = self.bundle(checked);
-        let installed = self.install.as_ref().map(|parent| parent.join(&checked.name));
+        let out = guard_out(&self.out, summary, sources)?;
+        let bundle = self.bundle(summary);
+        let installed = self.install.as_ref().map(|parent| parent.join(&summary.name));
         let mut earlier: Option<PathBuf> = None;
         for folder in bundle.iter().chain(&installed) {
             let real = real_path(folder)?;
@@ -100,8 +103,8 @@ impl Destination {
     }
 
     /// `None` for a mod that is not meant for the Workshop.
-    pub(crate) fn bundle(&self, checked: &Summary) -> Option<PathBuf> {
-        checked.has_bundle().then(|| self.bundles.join(&checked.name))
+    pub(crate) fn bundle(&self, summary: &Summary) -> Option<PathBuf> {
+        summary.has_bundle().then(|| self.bundles.join(&summary.name))
     }
 }
 
@@ -115,19 +118,19 @@ fn game_around<'a>(folder: &'a Path, games: &Registry) -> Option<&'a Path> {
     (!is_repository(&DiskVfs, games, game) || game.join(BUNDLES).is_dir()).then_some(game)
 }
 
-/// Creates and marks a folder for other outputs of `checked`, with the same care as for a release.
-pub(crate) fn prepare_out(out: &Path, checked: &Summary) -> Result<(), Error> {
-    guard_out(out, checked, &checked.roots)?;
-    mark(out, &checked.roots, Disk(&Silent))
+/// Creates and marks a folder for other outputs of `summary`, with the same care as for a release.
+pub(crate) fn prepare_out(out: &Path, summary: &Summary) -> Result<(), Error> {
+    guard_out(out, summary, &summary.roots)?;
+    mark(out, &summary.roots, Disk(&Silent))
 }
 
 /// The real path of `out`, unless marking it would hide a source or spoil a bundle.
-fn guard_out(out: &Path, checked: &Summary, sources: &[PathBuf]) -> Result<PathBuf, Error> {
+fn guard_out(out: &Path, summary: &Summary, sources: &[PathBuf]) -> Result<PathBuf, Error> {
     let real = real_path(out)?;
     let inside_a_source = sources.iter().any(|source| real.starts_with(source));
     if sources.contains(&real) {
         Err(refusal(out, "it is the mod's own folder"))
-    } else if inside_a_source && holds_sources(&real, checked, sources) {
+    } else if inside_a_source && holds_sources(&real, summary, sources) {
         Err(refusal(out, "it holds files of the mod"))
     } else if real.join(KEPT_MARKER).exists() {
         Err(refusal(out, "it holds the releases that `--release` keeps"))
@@ -139,15 +142,15 @@ fn guard_out(out: &Path, checked: &Summary, sources: &[PathBuf]) -> Result<PathB
 }
 
 /// Whether marking `folder`, which stands in one of `sources`, would hide files that ship.
-fn holds_sources(folder: &Path, checked: &Summary, sources: &[PathBuf]) -> bool {
+fn holds_sources(folder: &Path, summary: &Summary, sources: &[PathBuf]) -> bool {
     // Of a mod that was not read, or of another mod, we do not know what ships.
-    let known = checked.game.is_some()
+    let known = summary.game.is_some()
         && sources
             .iter()
             .filter(|source| folder.starts_with(source))
-            .all(|source| checked.roots.contains(source));
+            .all(|source| summary.roots.contains(source));
     if known {
-        return checked.files.iter().any(|file| file.source.starts_with(folder));
+        return summary.files.iter().any(|file| file.source.starts_with(folder));
     }
     folder.is_dir() && !folder.join(MARKER).exists() && ships_anything(&DiskVfs, folder)
 }

@@ -48,7 +48,7 @@ pub use options::PackOptions;
 pub use patches::{PatchTarget, fit_patch, write_patch};
 pub use release::{Written, write_site};
 #[cfg(feature = "patches")]
-pub use releases::{Opened, open_last, open_older, open_pair, open_sides, open_zip};
+pub use releases::{OpenRelease, open_last, open_older, open_pair, open_sides, open_zip};
 pub use reports::{write_baseline, write_lcov};
 pub use run::{Outcome, run, with_threads};
 pub use signing::SecretKey;

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use modpacker_format::Hash;
-use rayon::prelude::*;
-
-use crate::stamp::Stamp;
 use modpacker_analysis::Error;
 use modpacker_analysis::IoContext;
 use modpacker_analysis::junk::ICON;
 use modpacker_analysis::junk::MODINFO;
+use modpacker_format::Hash;
+use rayon::prelude::*;
+
+use crate::stamp::Stamp;
 
 /// A file, or a link, which is never followed.
 pub(crate) struct Present {

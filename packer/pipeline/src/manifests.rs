@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
+use modpacker_analysis::{Error, version_order};
 use modpacker_core::Registry;
 use modpacker_format::{Manifest, Pack};
-
-use modpacker_analysis::{Error, version_order};
 
 use crate::disk::DiskVfs;
 

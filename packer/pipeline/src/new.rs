@@ -35,7 +35,7 @@ pub fn new_mod(
     let has_files = entries.filter(|path| is_mod_material(&DiskVfs, path)).any(|path| {
         !modpacker_core::is_for_people(&path.file_name().unwrap_or_default().to_string_lossy())
     });
-    let found = has_files.then(|| game_in(&DiskVfs, games, folder)).transpose()?.flatten();
+    let found = if has_files { game_in(&DiskVfs, games, folder)? } else { None };
     let game = game.or(found).ok_or_else(|| {
         Error::Usage(format!(
             "give `--game`, one of: {}; or `--infer`, for a game of your own",
@@ -53,9 +53,13 @@ pub fn new_mod(
         .map_err(|fault| Error::Usage(format!("a mod cannot be called `{name}`: {fault}")))?;
 
     let guids: [_; 9] = std::array::from_fn(|_| fresh_guid());
-    let starter = game.schema().starter().filter(|_| !has_files);
-    let mut files: Vec<_> =
-        starter.map(|(path, text)| (path, filled(text, &name, &guids))).collect();
+    let mut files = Vec::new();
+    if !has_files {
+        files.extend(
+            game.schema().starter().map(|(path, text)| (path, filled(text, &name, &guids))),
+        );
+    }
+
     let versioned = !has_files && game.schema().settings.version_file.is_none();
     files.extend(settings(folder, game.name(), versioned));
     create(folder, files)
@@ -89,9 +93,13 @@ pub fn infer_game(folder: &Path, games: &Registry) -> Result<(Inferred, Vec<Path
     let inferred = infer(Arc::new(DiskVfs), games, folder)?;
     // Without a table, only a config can say what the folder is.
     let has_game_file = inferred.tables > 0 || config::find(&DiskVfs, folder).is_some();
-    let mut files = Vec::from_iter(has_game_file.then(|| (GAME_FILE, inferred.game_file.clone())));
-    let game = if has_game_file { format!("./{GAME_FILE}") } else { "files".into() };
-    files.extend(settings(folder, &game, false));
+    let mut files = Vec::new();
+    if has_game_file {
+        files.push((GAME_FILE, inferred.game_file.clone()));
+        files.extend(settings(folder, &format!("./{GAME_FILE}"), false));
+    } else {
+        files.extend(settings(folder, "files", false));
+    }
     Ok((inferred, create(folder, files)?))
 }
 

@@ -14,7 +14,7 @@ use modpacker_format::{ModPath, Patch, PublicKey};
 use crate::files;
 use crate::listing::hash_file;
 use crate::manifests::open_pack;
-use crate::releases::Opened;
+use crate::releases::OpenRelease;
 use crate::signing::SecretKey;
 
 /// What a patch updates.
@@ -26,7 +26,7 @@ pub enum PatchTarget {
 
 impl PatchTarget {
     /// A folder's patch would lack the records whose files do not ship, unless they ship as JSON.
-    pub fn for_release(new: &Opened) -> Self {
+    pub fn for_release(new: &OpenRelease) -> Self {
         let ships_json =
             new.release.game.as_ref().is_some_and(|it| it.schema().json_folder().is_some());
         if new.has_unshipped_sources() && !ships_json { Self::Pack } else { Self::Folder }
@@ -35,8 +35,8 @@ impl PatchTarget {
 
 /// Any signature beside `out` that does not fit the new patch goes.
 pub fn write_patch(
-    old: &Opened,
-    new: &Opened,
+    old: &OpenRelease,
+    new: &OpenRelease,
     target: PatchTarget,
     out: &Path,
     key: Option<&SecretKey>,
@@ -91,7 +91,7 @@ fn check_kind(path: &Path, magic: &[u8], noun: &str) -> Result<(), Error> {
 }
 
 /// The pack of `side`, for a patch that leads to `new`.
-pub(crate) fn pack_of<'a>(side: &'a Opened, new: &Opened) -> Result<&'a Path, Error> {
+pub(crate) fn pack_of<'a>(side: &'a OpenRelease, new: &OpenRelease) -> Result<&'a Path, Error> {
     if let Some(pack) = side.pack() {
         return Ok(pack);
     }
@@ -118,8 +118,8 @@ pub(crate) fn write_for_pack(
 
 /// The same for an installed folder.
 pub(crate) fn write_for_folder(
-    old: &Opened,
-    new: &Opened,
+    old: &OpenRelease,
+    new: &OpenRelease,
     file: &File,
     name: &Path,
 ) -> Result<(), Error> {

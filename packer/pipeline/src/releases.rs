@@ -17,7 +17,7 @@ use modpacker_diff::{Counterpart, Diff, Release, ZippedMod, mods_of_zip, release
 use modpacker_format::internal::{self, OpenFile, deflate};
 use modpacker_format::{Layers, Manifest, Pack};
 
-use crate::checking::{Checker, Workspaces, open_workspace};
+use crate::checking::{Checker, Workspaces, open_workspace, several_mods};
 use crate::destination::Destination;
 use crate::disk::{DiskVfs, is_in_zip};
 use crate::kept::{FOLDER, KEPT_MARKER, is_last, kept_releases, newest, same_content};
@@ -26,7 +26,7 @@ use crate::observer::Observer;
 use crate::options::PackOptions;
 
 /// A release, and the pack or the checked mod that its files can be had from.
-pub struct Opened {
+pub struct OpenRelease {
     pub release: Release,
     origin: Origin,
 }
@@ -46,7 +46,7 @@ fn find<'a>(files: &'a [Shipped], path: &str) -> Option<&'a Shipped> {
     files.get(files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?)
 }
 
-impl Opened {
+impl OpenRelease {
     /// A mod that ships `files`.
     pub(crate) fn of_mod(analysis: &Arc<Analysis>, files: &[Shipped]) -> Self {
         let origin = Origin::Folder { files: files.into(), summary: analysis.summary.clone() };
@@ -141,10 +141,10 @@ pub fn open_sides(
     new: (&Path, &Options),
     out: Option<&Path>,
     observer: &dyn Observer,
-) -> Result<(Vec<Opened>, Vec<Opened>), Error> {
+) -> Result<(Vec<OpenRelease>, Vec<OpenRelease>), Error> {
     if is_last(old.0) {
         let newer = open_releases(new.0, new.1, observer)?;
-        let last = |it: &Opened| open_last(&it.release.manifest, new.0, out, old.1);
+        let last = |it: &OpenRelease| open_last(&it.release.manifest, new.0, out, old.1);
         return Ok((newer.iter().map(last).collect::<Result<_, _>>()?, newer));
     }
 
@@ -152,7 +152,7 @@ pub fn open_sides(
         let first = open_releases(first.0, first.1, observer)?;
         let mut others = Vec::new();
         if is_in_zip(second.0) {
-            others.extend(first.iter().map(Opened::as_counterpart));
+            others.extend(first.iter().map(OpenRelease::as_counterpart));
         }
         Ok((first, open_beside(second.0, &others, second.1, observer)?))
     };
@@ -169,7 +169,7 @@ fn open_releases(
     path: &Path,
     options: &Options,
     observer: &dyn Observer,
-) -> Result<Vec<Opened>, Error> {
+) -> Result<Vec<OpenRelease>, Error> {
     open_beside(path, &[], options, observer)
 }
 
@@ -179,11 +179,11 @@ fn open_beside(
     others: &[Counterpart],
     options: &Options,
     observer: &dyn Observer,
-) -> Result<Vec<Opened>, Error> {
+) -> Result<Vec<OpenRelease>, Error> {
     let names = others.first().map(Counterpart::names).unwrap_or_default();
     if let Some(zip) = ZipFolder::open(Arc::new(DiskVfs), path, names, observer)? {
         let mods = mods_of_zip(&zip, others, options, observer)?;
-        return Ok(mods.into_iter().map(Opened::of_zipped).collect());
+        return Ok(mods.into_iter().map(OpenRelease::of_zipped).collect());
     }
 
     if !path.metadata().context("open", path)?.is_dir() {
@@ -201,7 +201,7 @@ fn open_beside(
             Some(first) => Err(Error::has_errors(&checked.summary.folder, first)),
             None => {
                 let analysis = checked.analysis()?;
-                Ok(Opened::of_mod(&analysis, analysis.summary.shipped()))
+                Ok(OpenRelease::of_mod(&analysis, analysis.summary.shipped()))
             }
         }
     });
@@ -215,14 +215,18 @@ pub fn open_pair(
     out: Option<&Path>,
     options: &Options,
     observer: &dyn Observer,
-) -> Result<(Opened, Opened), Error> {
+) -> Result<(OpenRelease, OpenRelease), Error> {
     let (older, newer) = open_sides((old, options), (new, options), out, observer)?;
     let newer = only(newer, new)?;
     Ok((pick(older, &newer.release.manifest.name, old)?, newer))
 }
 
 /// The one mod in a zip, for its files alone.
-pub fn open_zip(path: &Path, games: &Registry, observer: &dyn Observer) -> Result<Opened, Error> {
+pub fn open_zip(
+    path: &Path,
+    games: &Registry,
+    observer: &dyn Observer,
+) -> Result<OpenRelease, Error> {
     let mut options = Options::new(games.clone(), Purpose::Check);
     let mut workspace = open_workspace(path, &options)?;
     // The release of an own game has nothing that tells its game.
@@ -232,12 +236,10 @@ pub fn open_zip(path: &Path, games: &Registry, observer: &dyn Observer) -> Resul
     only(open_releases(path, &options, observer)?, path)
 }
 
-fn only(mut all: Vec<Opened>, path: &Path) -> Result<Opened, Error> {
+fn only(mut all: Vec<OpenRelease>, path: &Path) -> Result<OpenRelease, Error> {
     match all.pop() {
         Some(opened) if all.is_empty() => Ok(opened),
-        _ => {
-            Err(Error::Usage(format!("`{}` holds several mods: name one of them", path.display())))
-        }
+        _ => Err(several_mods(path)),
     }
 }
 
@@ -247,11 +249,11 @@ pub fn open_older(
     new: &Arc<Summary>,
     options: &Options,
     observer: &dyn Observer,
-) -> Result<Opened, Error> {
+) -> Result<OpenRelease, Error> {
     pick(open_beside(path, &[Counterpart::of_mod(new)], options, observer)?, &new.name, path)
 }
 
-fn pick(mut all: Vec<Opened>, name: &str, path: &Path) -> Result<Opened, Error> {
+fn pick(mut all: Vec<OpenRelease>, name: &str, path: &Path) -> Result<OpenRelease, Error> {
     let at = all
         .iter()
         .position(|opened| opened.release.manifest.name == name)
@@ -267,7 +269,7 @@ pub fn open_last(
     path: &Path,
     out: Option<&Path>,
     options: &Options,
-) -> Result<Opened, Error> {
+) -> Result<OpenRelease, Error> {
     let beside = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
     let out = match out {
         Some(out) => out.into(),
@@ -308,11 +310,11 @@ fn newest_outputs(folder: &Path, games: &Registry) -> Result<Vec<PathBuf>, Error
     Ok(newest.into_values().map(|(_, file)| file).collect())
 }
 
-pub(crate) fn open_file(path: &Path, games: &Registry) -> Result<Opened, Error> {
+pub(crate) fn open_file(path: &Path, games: &Registry) -> Result<OpenRelease, Error> {
     let release = Release::of_file(Arc::new(DiskVfs), games, path)?;
     let origin =
         if release.records.is_some() { Origin::Pack(path.into()) } else { Origin::Manifest };
-    Ok(Opened { release, origin })
+    Ok(OpenRelease { release, origin })
 }
 
 /// The newest kept release of a mod up to its present version, other than this very release.

@@ -55,7 +55,7 @@ pub(crate) fn run_with(mut checker: Checker, folders: &[PathBuf]) -> Vec<Result<
     let sources: Vec<_> =
         mods.iter().flatten().flat_map(|(checked, _)| checked.summary.roots.clone()).collect();
     let release = |(mut checked, pending): (Checked, Option<Pending>)| {
-        let Some((pack, pending)) = checker.pack.zip(pending).filter(|_| checked.verdict.passes())
+        let (Some(pack), Some(pending), true) = (checker.pack, pending, checked.verdict.passes())
         else {
             return Ok(Outcome { checked, written: None });
         };

@@ -4,11 +4,11 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use modpacker_analysis::Error;
+use modpacker_analysis::IoContext;
 use rayon::prelude::*;
 
 use crate::observer::Observer;
-use modpacker_analysis::Error;
-use modpacker_analysis::IoContext;
 
 /// The file system, with each step announced to the observer and named in its error.
 #[derive(Clone, Copy)]

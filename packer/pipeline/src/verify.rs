@@ -16,7 +16,7 @@ use crate::manifests::{manifest_of, open_pack};
 use crate::signing::PublicKey;
 use crate::zip_end;
 
-pub struct Verdict {
+pub struct Verification {
     pub manifest: Manifest,
     /// The manifest file that was compared with, if any.
     pub against: Option<PathBuf>,
@@ -38,7 +38,11 @@ pub enum Expected<'a> {
 }
 
 /// With a `key`, the manifest must be signed.
-pub fn verify(path: &Path, expected: Expected, key: Option<&PublicKey>) -> Result<Verdict, Error> {
+pub fn verify(
+    path: &Path,
+    expected: Expected,
+    key: Option<&PublicKey>,
+) -> Result<Verification, Error> {
     let is_folder = path.metadata().context("open", path)?.is_dir();
     let is_zip = !is_folder && is_zip(path).context("read", path)?;
     let read = |file: &Path| match key {
@@ -56,7 +60,7 @@ pub fn verify(path: &Path, expected: Expected, key: Option<&PublicKey>) -> Resul
         }
         Expected::Beside => (None, None),
     };
-    let (manifest, faults) = match expected {
+    let (manifest, mut faults) = match expected {
         Some(expected) if is_folder || is_zip => {
             let mut found =
                 if is_folder { in_folder(path, &expected)? } else { in_zip(path, &expected)? };
@@ -81,9 +85,11 @@ pub fn verify(path: &Path, expected: Expected, key: Option<&PublicKey>) -> Resul
             (expected.unwrap_or(found), faults.unwrap_or_default())
         }
     };
-    let altered = (manifest.hash != manifest.expected_hash())
-        .then(|| ("changed", "the manifest itself: its entries do not match its hash".into()));
-    Ok(Verdict { manifest, against, faults: faults.into_iter().chain(altered).collect() })
+
+    if manifest.hash != manifest.expected_hash() {
+        faults.push(("changed", "the manifest itself: its entries do not match its hash".into()));
+    }
+    Ok(Verification { manifest, against, faults })
 }
 
 fn is_zip(path: &Path) -> std::io::Result<bool> {
@@ -121,16 +127,18 @@ fn everything(manifest: &Manifest) -> Found {
 }
 
 fn compare(expected: Found, found: &Found) -> Vec<(&'static str, String)> {
-    let extra: Vec<_> = found
-        .keys()
-        .filter(|name| !expected.contains_key(*name))
-        .map(|name| ("extra", name.clone()))
-        .collect();
-    let wrong = expected.into_iter().filter_map(|(name, hash)| match found.get(&name) {
-        None => Some(("missing", name)),
-        Some(found) => (*found != hash).then_some(("changed", name)),
-    });
-    wrong.chain(extra).collect()
+    let mut faults = Vec::new();
+    for (name, hash) in &expected {
+        match found.get(name) {
+            None => faults.push(("missing", name.clone())),
+            Some(found) if found != hash => faults.push(("changed", name.clone())),
+            Some(_) => {}
+        }
+    }
+
+    let extra = found.keys().filter(|name| !expected.contains_key(*name));
+    faults.extend(extra.map(|name| ("extra", name.clone())));
+    faults
 }
 
 fn paths(manifest: &Manifest) -> Vec<&str> {
@@ -187,15 +195,15 @@ fn in_zip(path: &Path, expected: &Manifest) -> Result<Found, Error> {
     let mut found = Found::new();
     for (at, name) in names.iter().enumerate().filter(|(_, name)| !name.ends_with('/')) {
         let path = placement.path_in_mod(name).map_or_else(|| format!("../{name}"), Into::into);
-        let hash = expected
-            .files
-            .get(path.as_str())
-            .filter(|_| headers_agree(&mut zip, at, &mut again))
-            .and_then(|file| {
-                let entry = zip.by_index(at).ok()?;
-                let size = entry.size();
-                Some((hash_of(entry.take(file.size.saturating_add(1))).ok()?, size))
-            });
+        let hash = match expected.files.get(path.as_str()) {
+            Some(file) if headers_agree(&mut zip, at, &mut again) => {
+                zip.by_index(at).ok().and_then(|entry| {
+                    let size = entry.size();
+                    Some((hash_of(entry.take(file.size.saturating_add(1))).ok()?, size))
+                })
+            }
+            _ => None,
+        };
         found.insert(path, hash);
     }
     Ok(found)

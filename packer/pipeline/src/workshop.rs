@@ -11,12 +11,12 @@ use modpacker_format::Hash;
 
 use crate::disk::{DiskVfs, real_path};
 
-fn vdf_of(checked: &Summary, bundle: &Path) -> PathBuf {
-    bundle.with_file_name(vdf_name(checked))
+fn vdf_of(summary: &Summary, bundle: &Path) -> PathBuf {
+    bundle.with_file_name(vdf_name(summary))
 }
 
-pub(crate) fn vdf_name(checked: &Summary) -> String {
-    format!("{}.vdf", checked.name)
+pub(crate) fn vdf_name(summary: &Summary) -> String {
+    format!("{}.vdf", summary.name)
 }
 
 /// What tells one file for steamcmd from another, though steamcmd rewrites it with its own spacing
@@ -37,9 +37,9 @@ pub(crate) fn fingerprint(vdf: &[u8]) -> Hash {
 }
 
 /// The file that an earlier build wrote for steamcmd, where it disagrees about the item.
-pub(crate) fn other_item(checked: &Summary, bundle: &Path) -> Option<Finding> {
-    let vdf = Some(vdf_of(checked, bundle)).filter(|vdf| vdf.is_file())?;
-    let configured = checked.config.workshop.as_ref().and_then(Workshop::item);
+pub(crate) fn other_item(summary: &Summary, bundle: &Path) -> Option<Finding> {
+    let vdf = Some(vdf_of(summary, bundle)).filter(|vdf| vdf.is_file())?;
+    let configured = summary.config.workshop.as_ref().and_then(Workshop::item);
     let (at, why) = match (configured, written_back(&vdf)) {
         (Some(item), Some(other)) if item.value != other => {
             (item.at.clone(), format!("is for the item {other}, not {}", item.value))
@@ -70,13 +70,13 @@ pub struct Upload {
 
 /// `None` where the config asks for no upload, or names no item and none is to be created.
 pub(crate) fn upload(
-    checked: &Summary,
+    summary: &Summary,
     bundle: Option<&Path>,
     own_icon: Option<&str>,
     note: Option<&str>,
     new_item: bool,
 ) -> Result<Option<Upload>, Error> {
-    let workshop = checked.config.workshop.as_ref();
+    let workshop = summary.config.workshop.as_ref();
     let Some((bundle, (workshop, app))) =
         bundle.zip(workshop.and_then(|it| Some((it, it.app_id.as_ref()?))))
     else {
@@ -88,7 +88,7 @@ pub(crate) fn upload(
             Ok(None)
         };
     };
-    let vdf = real_path(&vdf_of(checked, bundle))?;
+    let vdf = real_path(&vdf_of(summary, bundle))?;
     let item_id = match workshop.item().map(|item| item.value).or_else(|| written_back(&vdf)) {
         Some(id) => id,
         None if !new_item => return Ok(None),
@@ -108,7 +108,7 @@ pub(crate) fn upload(
             "steamcmd cannot be given the path `{folder}`: it contains a quote or a backslash"
         )));
     }
-    let shipped_icon = checked
+    let shipped_icon = summary
         .files
         .iter()
         .map(|file| file.path.to_string())
@@ -121,7 +121,7 @@ pub(crate) fn upload(
         .title
         .as_ref()
         .map(|title| title.value.clone())
-        .or_else(|| (item_id == 0).then(|| checked.name.clone()));
+        .or_else(|| (item_id == 0).then(|| summary.name.clone()));
     let keys = [
         ("appid", Some(app.value.to_string())),
         ("publishedfileid", Some(item_id.to_string())),
@@ -130,7 +130,7 @@ pub(crate) fn upload(
         ("visibility", workshop.visibility.map(|number| number.to_string())),
         ("title", title),
         ("description", workshop.description.as_ref().map(|text| text.value.clone())),
-        ("changenote", Some(note.map_or_else(|| checked.title(), Into::into))),
+        ("changenote", Some(note.map_or_else(|| summary.title(), Into::into))),
     ];
     // steamcmd is reported not to honour escapes, so nothing that would need one is written.
     let line = |(key, value): (&str, Option<String>)| {

@@ -11,7 +11,7 @@ use modpacker_analysis::{Error, IoContext, Shipped, Summary};
 use modpacker_format::Hash;
 use modpacker_format::internal::{Blob, Writer};
 
-use super::earlier::{Earlier, PackFile, Stretches};
+use super::earlier::{Earlier, EarlierReader, PackFile};
 use crate::stage::Disk;
 
 pub(super) const BUFFER: usize = 1 << 20;
@@ -21,7 +21,7 @@ pub(super) enum Stored {
     Memory(Vec<u8>),
     /// A staged file.
     Spooled(PathBuf),
-    /// A stretch of the earlier pack.
+    /// A range of the earlier pack.
     Earlier(Range<u64>),
 }
 
@@ -35,7 +35,7 @@ pub(super) struct Entry<'a> {
 impl Stored {
     pub(super) fn reader<'a>(
         &'a self,
-        earlier: &'a mut Stretches,
+        earlier: &'a mut EarlierReader,
     ) -> io::Result<Box<dyn Read + 'a>> {
         Ok(match self {
             Self::Memory(bytes) => Box::new(bytes.as_slice()),
@@ -65,7 +65,7 @@ pub(super) struct Archives<'a> {
     pack: (Writer<PackFile>, &'a Path),
     zip: (Zip<'static>, &'a Path),
     /// What the zip takes from the earlier pack.
-    stretches: Stretches,
+    earlier_reader: EarlierReader,
     blobs: HashMap<Hash, (Blob, u64)>,
     disk: Disk<'a>,
 }
@@ -74,24 +74,25 @@ impl<'a> Archives<'a> {
     pub(super) fn create(
         pack: &'a Path,
         zip: &'a Path,
-        checked: &Summary,
+        summary: &Summary,
         earlier: Option<&Earlier>,
         disk: Disk<'a>,
     ) -> Result<Self, Error> {
         let open_earlier = || earlier.map_or(Ok(None), Earlier::open).context("write", pack);
         let file = PackFile::new(disk.create(pack)?, open_earlier()?);
-        let writer = Writer::new(file, checked.format()).context("write", pack)?;
+        let writer = Writer::new(file, summary.format()).context("write", pack)?;
         Ok(Self {
             pack: (writer, pack),
-            zip: (Zip::new(disk.create(zip)?, checked), zip),
-            stretches: Stretches::new(open_earlier()?),
+            zip: (Zip::new(disk.create(zip)?, summary), zip),
+            earlier_reader: EarlierReader::new(open_earlier()?),
             blobs: HashMap::new(),
             disk,
         })
     }
 
     pub(super) fn add(&mut self, entries: &[Entry]) -> Result<(), Error> {
-        let Self { pack: (pack, pack_path), zip: (zip, zip_path), stretches, blobs, disk } = self;
+        let Self { pack: (pack, pack_path), zip: (zip, zip_path), earlier_reader, blobs, disk } =
+            self;
         let add_to_pack = || {
             for &Entry { blob, ref stored, .. } in entries {
                 let add = || pack.add(blob, |out| stored.write_to(out));
@@ -102,7 +103,9 @@ impl<'a> Archives<'a> {
             pack.get_mut().catch_up().context("write", pack_path)
         };
         let add_to_zip = |Entry { file, blob, stored }: &Entry| {
-            disk.step("write", zip_path, || zip.add(file, *blob, &mut stored.reader(stretches)?))
+            disk.step("write", zip_path, || {
+                zip.add(file, *blob, &mut stored.reader(earlier_reader)?)
+            })
         };
 
         let (in_pack, in_zip) =

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::archives::{Archives, Entry, Stored};
 use super::earlier::Earlier;
-use super::sync::Sync;
+use super::sync::FolderSync;
 use crate::stage::{Disk, Stage};
 
 /// The files of about this many bytes are made ready while those before them are written.
@@ -30,7 +30,7 @@ struct Job<'a> {
 pub(super) fn copy_files(
     files: &[Shipped],
     mut archives: Option<&mut Archives>,
-    syncs: &[Sync],
+    syncs: &[FolderSync],
     earlier: Option<&Earlier>,
     stage: &Stage,
     disk: Disk,
@@ -77,7 +77,7 @@ pub(super) fn copy_files(
 /// would leave the other threads idle.
 fn largest_first<T: Send>(
     jobs: &[Job],
-    work: impl Fn(&Job) -> Result<T, Error> + std::marker::Sync,
+    work: impl Fn(&Job) -> Result<T, Error> + Sync,
 ) -> Result<Vec<T>, Error> {
     let mut order = Vec::from_iter(0..jobs.len());
     order.sort_unstable_by_key(|at| Reverse(jobs[*at].bytes));

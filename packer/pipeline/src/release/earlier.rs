@@ -56,33 +56,33 @@ impl<'a> Earlier<'a> {
     }
 }
 
-const NOT_OPEN: &str = "only a pack that is open gives stretches";
+const NOT_OPEN: &str = "only a pack that is open can be copied from";
 
-/// A new pack, into which the system copies each unchanged stretch of the earlier one at once.
+/// A new pack, into which the system copies each unchanged range of the earlier one at once.
 pub(super) struct PackFile {
     out: BufWriter<File>,
     earlier: Option<File>,
     /// What is yet to be copied.
-    stretch: Range<u64>,
+    range: Range<u64>,
 }
 
 impl PackFile {
     pub(super) fn new(file: File, earlier: Option<File>) -> Self {
-        Self { out: BufWriter::with_capacity(BUFFER, file), earlier, stretch: 0..0 }
+        Self { out: BufWriter::with_capacity(BUFFER, file), earlier, range: 0..0 }
     }
 
     pub(super) fn copy(&mut self, bytes: Range<u64>) -> io::Result<()> {
-        if bytes.start != self.stretch.end {
+        if bytes.start != self.range.end {
             self.catch_up()?;
-            self.stretch.start = bytes.start;
+            self.range.start = bytes.start;
         }
-        self.stretch.end = bytes.end;
+        self.range.end = bytes.end;
         Ok(())
     }
 
-    /// Copies the stretch that waits.
+    /// Copies the range that waits.
     pub(super) fn catch_up(&mut self) -> io::Result<()> {
-        let Range { start, end } = self.stretch;
+        let Range { start, end } = self.range;
         if start == end {
             return Ok(());
         }
@@ -92,7 +92,7 @@ impl PackFile {
         if io::copy(&mut earlier.take(end - start), &mut self.out)? < end - start {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
-        self.stretch.start = end;
+        self.range.start = end;
         Ok(())
     }
 }
@@ -109,10 +109,10 @@ impl Write for PackFile {
     }
 }
 
-/// Reads stretches of the earlier pack, most of which follow one another.
-pub(super) struct Stretches(Option<BufReader<File>>);
+/// Reads ranges of the earlier pack, most of which follow one another.
+pub(super) struct EarlierReader(Option<BufReader<File>>);
 
-impl Stretches {
+impl EarlierReader {
     pub(super) fn new(earlier: Option<File>) -> Self {
         Self(earlier.map(|file| BufReader::with_capacity(BUFFER / 4, file)))
     }

@@ -1,14 +1,15 @@
 //! The releases that `--release` keeps for good.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use modpacker_analysis::rules::{ALREADY_RELEASED, LOWER_VERSION, RELEASED_VERSION};
 use modpacker_analysis::{Checked, Error, Finding, Place, Summary};
+use modpacker_core::shell_word;
 use modpacker_format::Manifest;
 use modpacker_format::internal::original;
 
-use super::claims::Claims;
 use super::names::{MANIFEST, PACK, ZIP};
+use super::tracked::TrackedFolder;
 use crate::kept::{FOLDER, KEPT_MARKER, kept_releases, newest, same_content, same_rows};
 use crate::manifests::{manifest_of, order};
 use crate::stage::{Disk, Stage};
@@ -70,27 +71,32 @@ pub(super) fn check_version(
             }),
         )
     };
-    Ok(differs.then(|| {
-        let finding =
-            rule.at(at, format!("{} is released already, with other content", checked.title()));
-        let language = checked.language.as_ref().map(|code| format!(" --lang {code}"));
-        finding.help(format!(
-            "raise the version; `modpacker diff {} {}{}` shows what changed",
-            kept.display(),
-            checked.folder.display(),
-            language.unwrap_or_default()
-        ))
-    }))
+    if !differs {
+        return Ok(None);
+    }
+
+    let finding =
+        rule.at(at, format!("{} is released already, with other content", checked.title()));
+    let [kept, folder] = [&kept, &checked.folder]
+        .map(|path| shell_word(&path.to_string_lossy().replace(MAIN_SEPARATOR, "/")));
+    let language =
+        checked.language.as_ref().map(|code| format!(" --lang {code}")).unwrap_or_default();
+    let help =
+        format!("raise the version; `modpacker diff {kept} {folder}{language}` shows what changed");
+    Ok(Some(finding.help(help)))
 }
 
 /// The kinds of file that `--release` has yet to keep. It never replaces those beside a kept pack.
-pub(super) fn to_keep(checked: &Summary, claims: &mut Claims) -> Result<Vec<&'static str>, Error> {
-    let is_released = claims.path(&kept_name(checked, PACK)).exists();
+pub(super) fn to_keep(
+    checked: &Summary,
+    tracked: &mut TrackedFolder,
+) -> Result<Vec<&'static str>, Error> {
+    let is_released = tracked.path(&kept_name(checked, PACK)).exists();
     let mut suffixes = Vec::new();
     for suffix in [PACK, MANIFEST, ZIP] {
         let name = kept_name(checked, suffix);
-        if !is_released || !claims.path(&name).exists() {
-            claims.replace(&name, |_| false)?;
+        if !is_released || !tracked.path(&name).exists() {
+            tracked.replace(&name, |_| false)?;
             suffixes.push(suffix);
         }
     }
@@ -101,14 +107,14 @@ pub(super) fn to_keep(checked: &Summary, claims: &mut Claims) -> Result<Vec<&'st
 pub(super) fn keep(
     suffixes: &[&str],
     checked: &Summary,
-    claims: &mut Claims,
+    tracked: &mut TrackedFolder,
     stage: &Stage,
     disk: Disk,
 ) -> Result<(), Error> {
-    let pack = claims.path(&kept_name(checked, PACK));
+    let pack = tracked.path(&kept_name(checked, PACK));
     for &suffix in suffixes {
-        let output = claims.next_content(&format!("{}.{suffix}", checked.stem()));
-        let staged = claims.stage(&kept_name(checked, suffix), stage);
+        let output = tracked.next_content(&format!("{}.{suffix}", checked.stem()));
+        let staged = tracked.stage(&kept_name(checked, suffix), stage);
         if suffix == MANIFEST && pack.exists() {
             // Another version of modpacker may have made the pack, with other records.
             disk.write(&staged, manifest_of(&pack)?.to_json().as_bytes())?;
@@ -118,7 +124,7 @@ pub(super) fn keep(
     }
     if !suffixes.is_empty() {
         let marker = pack.with_file_name(KEPT_MARKER);
-        disk.create_folder(&claims.path(FOLDER))?;
+        disk.create_folder(&tracked.path(FOLDER))?;
         disk.step("write", &marker, || std::fs::write(&marker, ""))?;
     }
     Ok(())

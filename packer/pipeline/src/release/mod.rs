@@ -5,7 +5,6 @@
 
 mod archives;
 mod blobs;
-mod claims;
 mod earlier;
 mod history;
 mod names;
@@ -16,6 +15,7 @@ mod signatures;
 mod since;
 mod site;
 mod sync;
+mod tracked;
 
 use std::borrow::Cow;
 use std::io::{BufWriter, Write};
@@ -27,12 +27,12 @@ use modpacker_format::Hash;
 use modpacker_format::internal::{self, deflate};
 
 use self::archives::{Archives, BUFFER};
-use self::claims::Claims;
 use self::earlier::Earlier;
 use self::names::{MANIFEST, PACK, RESCUED, ZIP};
 use self::signatures::Signatures;
 use self::since::{Since, WrittenSince};
-use self::sync::Sync;
+use self::sync::FolderSync;
+use self::tracked::TrackedFolder;
 use crate::cache::{Cache, CachedRelease};
 use crate::checking::Pending;
 use crate::destination;
@@ -82,7 +82,7 @@ struct Emitter<'a> {
     old: Cache,
     new: Cache,
     /// The manifest is staged first, and so is moved in last.
-    claims: Claims,
+    tracked: TrackedFolder,
 }
 
 /// `None` if a finding that only this step can make fails the mod. `sources` are never written to.
@@ -111,11 +111,12 @@ pub(crate) fn release(
         stage,
         old,
         new: Cache { workspace, ..Cache::default() },
-        claims: Claims::load(out, &summary.name, out),
+        tracked: TrackedFolder::load(out, &summary.name, out),
     };
     let written = emitter.emit(checked, bundle, installed)?;
-    if let Some(file) =
-        destination.cache_file().filter(|_| written.is_some() && emitter.new != emitter.old)
+    if let Some(file) = destination.cache_file()
+        && written.is_some()
+        && emitter.new != emitter.old
     {
         emitter.keep_cache(&file);
     }
@@ -141,8 +142,9 @@ impl Emitter<'_> {
         let intact = self.old.release.as_ref().filter(|old| old.is_intact(&outputs));
         let same_inputs = intact.filter(|old| inputs.is_some() && old.inputs == inputs);
         let packable = if same_inputs.is_some() { None } else { Some(checked.packable()?) };
-        let plan =
-            |folder: &PathBuf| Sync::plan(folder, &files, options.prune, out, &self.old, disk);
+        let plan = |folder: &PathBuf| {
+            FolderSync::plan(folder, &files, options.prune, out, &self.old, disk)
+        };
         let plans = || bundle.iter().chain(&installed).map(plan).collect::<Result<Vec<_>, _>>();
         let contents = |packable| Contents::to_pack(packable, &files, &self.old.tables, deflate);
         let (plans, contents) = rayon::join(plans, || packable.as_ref().map(contents));
@@ -172,20 +174,23 @@ impl Emitter<'_> {
         }
 
         let since =
-            Since::claim((checked, summary), (&files, hash), options, out, &mut self.claims, disk)?;
-        let signatures = Signatures::claim(summary, options, &mut self.claims)?;
+            Since::plan((checked, summary), (&files, hash), options, out, &mut self.tracked, disk)?;
+        let signatures = Signatures::plan(summary, options, &mut self.tracked)?;
         let own_icon = syncs.first().and_then(|bundle| bundle.own_icon.as_deref());
         let upload =
             workshop::upload(summary, bundle.as_deref(), own_icon, since.note(), options.new_item)?;
-        let mut upload_claims =
-            upload.as_ref().map(|upload| claim_upload(upload, summary, out)).transpose()?;
+        let mut upload_folder =
+            upload.as_ref().map(|upload| plan_upload(upload, summary, out)).transpose()?;
         if !fresh {
-            self.claim_archives(&names)?;
+            self.plan_archives(&names)?;
         }
-        let to_keep =
-            if options.release { history::to_keep(summary, &mut self.claims)? } else { Vec::new() };
-        for claims in upload_claims.iter_mut().chain([&mut self.claims]) {
-            checked.verdict.report(std::mem::take(&mut claims.findings));
+        let to_keep = if options.release {
+            history::to_keep(summary, &mut self.tracked)?
+        } else {
+            Vec::new()
+        };
+        for tracked in upload_folder.iter_mut().chain([&mut self.tracked]) {
+            checked.verdict.report(std::mem::take(&mut tracked.findings));
         }
         if !checked.verdict.passes() {
             return Ok(None);
@@ -202,26 +207,26 @@ impl Emitter<'_> {
                 ..self.stage_archives(summary, &files, &contents, &names, &syncs)?
             },
         };
-        history::keep(&to_keep, summary, &mut self.claims, &self.stage, disk)?;
-        let since = since.stage(&files, &mut self.claims, &self.stage, disk)?;
-        let signatures = signatures.stage(&mut self.claims, &self.stage, disk)?;
+        history::keep(&to_keep, summary, &mut self.tracked, &self.stage, disk)?;
+        let since = since.stage(&files, &mut self.tracked, &self.stage, disk)?;
+        let signatures = signatures.stage(&mut self.tracked, &self.stage, disk)?;
         // Only now is it known which signatures no longer fit.
-        checked.verdict.report(std::mem::take(&mut self.claims.findings));
+        checked.verdict.report(std::mem::take(&mut self.tracked.findings));
         if !checked.verdict.passes() {
             return Ok(None);
         }
 
         disk.0.begin_step("commit");
         let kept = options.release.then(|| history::kept_pack(out, summary));
-        let unchanged = fresh && syncs.iter().all(Sync::is_idle);
-        if let (Some(upload), Some(claims), Some(bundle)) =
-            (&upload, &mut upload_claims, syncs.first())
+        let unchanged = fresh && syncs.iter().all(FolderSync::is_idle);
+        if let (Some(upload), Some(tracked), Some(bundle)) =
+            (&upload, &mut upload_folder, syncs.first())
         {
             disk.write(
-                &claims.stage(&workshop::vdf_name(summary), &bundle.stage),
+                &tracked.stage(&workshop::vdf_name(summary), &bundle.stage),
                 upload.text.as_bytes(),
             )?;
-            claims.commit(&bundle.stage, disk)?;
+            tracked.commit(&bundle.stage, disk)?;
         }
         let pruned = Some(syncs.iter().map(|sync| sync.pruned).sum())
             .filter(|count| *count > 0)
@@ -229,7 +234,7 @@ impl Emitter<'_> {
         for sync in syncs {
             self.new.synced.insert(sync.folder.clone(), sync.commit(&files, !options.no_cache)?);
         }
-        self.claims.commit(&self.stage, disk)?;
+        self.tracked.commit(&self.stage, disk)?;
         if !fresh {
             release.stamps = outputs.each_ref().map(|output| Stamp::of_new(output));
         }
@@ -254,7 +259,7 @@ impl Emitter<'_> {
     }
 
     /// Without a ledger, the three are ours if they agree with one another.
-    fn claim_archives(&mut self, [manifest, zip, pack]: &[String; 3]) -> Result<(), Error> {
+    fn plan_archives(&mut self, [manifest, zip, pack]: &[String; 3]) -> Result<(), Error> {
         let beside = self.out.join(manifest);
         let agrees = |file: &Path| {
             verify(file, Expected::File(&beside), None).is_ok_and(|it| it.faults.is_empty())
@@ -265,9 +270,9 @@ impl Emitter<'_> {
                     && std::fs::read(file).is_ok_and(|json| json == it.to_json().as_bytes())
             })
         };
-        self.claims.replace(manifest, is_untouched)?;
-        self.claims.replace(zip, agrees)?;
-        self.claims.replace(pack, agrees)
+        self.tracked.replace(manifest, is_untouched)?;
+        self.tracked.replace(zip, agrees)?;
+        self.tracked.replace(pack, agrees)
     }
 
     /// Those that ship, and the bytes that `--optimize` has saved in them.
@@ -302,10 +307,10 @@ impl Emitter<'_> {
         files: &[Shipped],
         contents: &Contents,
         names: &[String; 3],
-        syncs: &[Sync],
+        syncs: &[FolderSync],
     ) -> Result<CachedRelease, Error> {
         let [manifest, zip, pack] =
-            names.each_ref().map(|name| self.claims.stage(name, &self.stage));
+            names.each_ref().map(|name| self.tracked.stage(name, &self.stage));
         let earlier = self.old.release.as_ref().map(|old| Earlier::of(old, self.out));
         let earlier = earlier.as_ref();
         let mut archives = Archives::create(&pack, &zip, summary, earlier, self.disk)?;
@@ -348,12 +353,12 @@ fn inputs_key(summary: &Summary, files: &[Shipped]) -> Option<Hash> {
 }
 
 /// The file for steamcmd stands beside the bundle, which may be outside the output folder.
-fn claim_upload(upload: &Upload, summary: &Summary, out: &Path) -> Result<Claims, Error> {
+fn plan_upload(upload: &Upload, summary: &Summary, out: &Path) -> Result<TrackedFolder, Error> {
     let name = workshop::vdf_name(summary);
-    let mut claims = Claims::load(upload.vdf.parent().unwrap_or(out), &name, out);
+    let mut tracked = TrackedFolder::load(upload.vdf.parent().unwrap_or(out), &name, out);
     let new = workshop::fingerprint(upload.text.as_bytes());
-    claims.replace(&name, |file| {
+    tracked.replace(&name, |file| {
         std::fs::read(file).is_ok_and(|old| workshop::fingerprint(&old) == new)
     })?;
-    Ok(claims)
+    Ok(tracked)
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 use modpacker_analysis::{Checked, Error, Shipped, Summary};
 use modpacker_format::Hash;
 
-use super::claims::Claims;
 use super::names::{MANIFEST, NOTE, PATCH, UPDATE};
 use super::signatures::remove_ours;
+use super::tracked::TrackedFolder;
 use crate::manifests::manifest_of;
 use crate::options::PackOptions;
 use crate::stage::{Disk, Stage};
@@ -25,21 +25,21 @@ impl WrittenSince {
 }
 
 impl Since {
-    pub(super) fn claim(
+    pub(super) fn plan(
         (_, summary): (&Checked, &Summary),
         (_, hash): (&[Shipped], Hash),
         _: &PackOptions,
         _: &Path,
-        claims: &mut Claims,
+        tracked: &mut TrackedFolder,
         _: Disk,
     ) -> Result<Self, Error> {
         let name = |suffix| format!("{}.{suffix}", summary.stem());
         let mut older = Vec::from([NOTE, UPDATE, PATCH].map(name));
-        older.retain(|name| claims.path(name).exists());
+        older.retain(|name| tracked.path(name).exists());
 
-        let manifest = claims.path(&name(MANIFEST));
+        let manifest = tracked.path(&name(MANIFEST));
         if !older.is_empty() && !manifest_of(&manifest).is_ok_and(|old| old.hash == hash) {
-            older.iter().try_for_each(|name| remove_ours(name, claims))?;
+            older.iter().try_for_each(|name| remove_ours(name, tracked))?;
         }
         Ok(Self)
     }
@@ -51,7 +51,7 @@ impl Since {
     pub(super) fn stage(
         self,
         _: &[Shipped],
-        _: &mut Claims,
+        _: &mut TrackedFolder,
         _: &Stage,
         _: Disk,
     ) -> Result<WrittenSince, Error> {

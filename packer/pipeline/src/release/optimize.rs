@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
 
+use modpacker_analysis::{Error, Shipped};
+use modpacker_analysis::{Facts, IN_MEMORY, facts_of};
 use modpacker_core::{Content, Format};
 use modpacker_format::Hash;
 use rayon::prelude::*;
@@ -12,8 +14,6 @@ use crate::cache::Optimized;
 use crate::disk::DiskVfs;
 use crate::listing::hash_file;
 use crate::stage::{Disk, Stage};
-use modpacker_analysis::{Error, Shipped};
-use modpacker_analysis::{Facts, IN_MEMORY, facts_of};
 
 /// oxipng holds several copies of a picture's pixels.
 const MAX_PIXELS: u64 = 16 << 20;
@@ -73,7 +73,9 @@ fn shrink(file: &Shipped, staged: &Path, copy: &Path, disk: Disk) -> Result<Opti
     disk.write(staged, &smaller)?;
     let facts = facts_of(&DiskVfs, staged);
     let facts = facts.filter(|facts| facts.content == file.facts.content);
-    facts.iter().try_for_each(|_| disk.rename(staged, copy))?;
+    if facts.is_some() {
+        disk.rename(staged, copy)?;
+    }
     Ok(facts)
 }
 

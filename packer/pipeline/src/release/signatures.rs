@@ -2,9 +2,9 @@
 
 use modpacker_analysis::{Error, Summary};
 
-use super::claims::{Claims, Owner};
 use super::history;
 use super::names::{MANIFEST, PATCH};
+use super::tracked::{Owner, TrackedFolder};
 use crate::listing::hash_file;
 use crate::options::PackOptions;
 use crate::signing::SecretKey;
@@ -19,10 +19,10 @@ pub(super) struct Signatures<'a> {
 }
 
 impl<'a> Signatures<'a> {
-    pub(super) fn claim(
+    pub(super) fn plan(
         summary: &Summary,
         options: &'a PackOptions,
-        claims: &mut Claims,
+        tracked: &mut TrackedFolder,
     ) -> Result<Self, Error> {
         let mut files = vec![format!("{}.{MANIFEST}", summary.stem())];
         if options.release {
@@ -34,7 +34,7 @@ impl<'a> Signatures<'a> {
 
         if options.sign.is_some() {
             for file in &files {
-                claims.replace(&signature_of(file), |_| false)?;
+                tracked.replace(&signature_of(file), |_| false)?;
             }
         }
         Ok(Self { key: options.sign.as_ref(), files })
@@ -43,21 +43,21 @@ impl<'a> Signatures<'a> {
     /// For when those files are staged. Gives the names of the signatures.
     pub(super) fn stage(
         self,
-        claims: &mut Claims,
+        tracked: &mut TrackedFolder,
         stage: &Stage,
         disk: Disk,
     ) -> Result<Vec<String>, Error> {
         let mut written = Vec::new();
         for file in &self.files {
-            let (content, signature) = (claims.next_content(file), signature_of(file));
+            let (content, signature) = (tracked.next_content(file), signature_of(file));
             if let Some(key) = self.key {
-                let text = key.sign(&content, &claims.path(file))?;
-                disk.write(&claims.stage(&signature, stage), text.as_bytes())?;
+                let text = key.sign(&content, &tracked.path(file))?;
+                disk.write(&tracked.stage(&signature, stage), text.as_bytes())?;
                 written.push(signature);
-            } else if claims.path(&signature).is_file()
-                && hash_file(&claims.path(file)).ok() != Some(hash_file(&content)?)
+            } else if tracked.path(&signature).is_file()
+                && hash_file(&tracked.path(file)).ok() != Some(hash_file(&content)?)
             {
-                claims.remove(&signature, STALE)?;
+                tracked.remove(&signature, STALE)?;
             }
         }
         Ok(written)
@@ -69,10 +69,10 @@ pub(super) fn signature_of(name: &str) -> String {
 }
 
 /// Removes the file `name` with its signature, unless someone else has put it there.
-pub(super) fn remove_ours(name: &str, claims: &mut Claims) -> Result<(), Error> {
-    if claims.owner(name)? == Owner::Stranger {
+pub(super) fn remove_ours(name: &str, tracked: &mut TrackedFolder) -> Result<(), Error> {
+    if tracked.owner(name)? == Owner::Stranger {
         return Ok(());
     }
-    claims.remove(name, STALE)?;
-    claims.remove(&signature_of(name), STALE)
+    tracked.remove(name, STALE)?;
+    tracked.remove(&signature_of(name), STALE)
 }

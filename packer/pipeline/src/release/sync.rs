@@ -6,26 +6,25 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use modpacker_analysis::junk::ICON;
+use modpacker_analysis::rules::{EDITED_OUTPUT, STRANGER_FILE};
+use modpacker_analysis::{Error, Finding, Place, Shipped};
 use modpacker_core::fold;
 use modpacker_format::Hash;
 use modpacker_format::internal::make_executable;
 use rayon::prelude::*;
 
+use super::names::RESCUED;
 use crate::cache::Cache;
 use crate::ledger::{self, Ledger};
 use crate::listing::{Present, hash_file, is_protected, list};
 use crate::stage::{Disk, Stage};
 use crate::stamp::Stamp;
-use modpacker_analysis::junk::ICON;
-use modpacker_analysis::rules::{EDITED_OUTPUT, STRANGER_FILE};
-use modpacker_analysis::{Error, Finding, Place, Shipped};
-
-use super::names::RESCUED;
 
 /// In the stage, a folder that is yet to be moved in.
 const NEW_FOLDER: &str = "new";
 
-pub(super) struct Sync<'a> {
+pub(super) struct FolderSync<'a> {
     pub pruned: usize,
     pub folder: PathBuf,
     /// The preview that someone put into the folder, where it stays in place of the mod's.
@@ -44,7 +43,7 @@ pub(super) struct Sync<'a> {
     kept: HashMap<String, (Stamp, Hash)>,
 }
 
-impl<'a> Sync<'a> {
+impl<'a> FolderSync<'a> {
     /// Works out what to do, and does none of it. Copies of edited files will go under `out`.
     pub(super) fn plan(
         folder: &Path,
@@ -140,9 +139,12 @@ impl<'a> Sync<'a> {
                 );
                 continue;
             }
-            let copy = hash
-                .filter(|_| !ours)
-                .map(|hash| out.join(RESCUED).join(&*name).join(format!("{hash:.8}")).join(path));
+            let copy = match hash {
+                Some(hash) if !ours => {
+                    Some(out.join(RESCUED).join(&*name).join(format!("{hash:.8}")).join(path))
+                }
+                _ => None,
+            };
             if replaced && !ours {
                 let message = format!(
                     "`{}` was changed there, and is replaced by the mod's own",

@@ -10,15 +10,15 @@ use modpacker_format::Hash;
 
 use self::patch::PatchPlan;
 use self::update::{Update, ZipContents};
-use super::claims::Claims;
+use super::tracked::TrackedFolder;
 use crate::options::PackOptions;
-use crate::releases::Opened;
+use crate::releases::OpenRelease;
 use crate::stage::{Disk, Stage};
 
 pub(super) struct Since<'a> {
     summary: &'a Summary,
     /// The older release and this one, if there is a `--since`.
-    sides: Option<(Opened, Opened)>,
+    sides: Option<(OpenRelease, OpenRelease)>,
     update: update::Plan,
     patch: PatchPlan<'a>,
 }
@@ -40,17 +40,17 @@ impl WrittenSince {
 
 impl<'a> Since<'a> {
     /// `files` and `hash` are the new release's.
-    pub(super) fn claim(
+    pub(super) fn plan(
         (checked, summary): (&Checked, &'a Summary),
         (files, hash): (&[Shipped], Hash),
         options: &PackOptions,
         out: &Path,
-        claims: &mut Claims,
+        tracked: &mut TrackedFolder,
         disk: Disk,
     ) -> Result<Self, Error> {
         let sides = update::sides(checked, files, options, out, disk)?;
-        let update = update::Plan::new(summary, hash, sides.as_ref(), options, claims)?;
-        let patch = PatchPlan::claim(summary, hash, sides.as_ref(), options, claims)?;
+        let update = update::Plan::new(summary, hash, sides.as_ref(), options, tracked)?;
+        let patch = PatchPlan::plan(summary, hash, sides.as_ref(), options, tracked)?;
         Ok(Self { summary, sides, update, patch })
     }
 
@@ -63,16 +63,16 @@ impl<'a> Since<'a> {
     pub(super) fn stage(
         self,
         files: &[Shipped],
-        claims: &mut Claims,
+        tracked: &mut TrackedFolder,
         stage: &Stage,
         disk: Disk,
     ) -> Result<WrittenSince, Error> {
-        let staged = self.patch.stage(self.sides.as_ref(), claims, stage, disk)?;
+        let staged = self.patch.stage(self.sides.as_ref(), tracked, stage, disk)?;
         let zipped = ZipContents { files, beside: staged.for_update_zip.as_ref() };
         Ok(WrittenSince {
-            update: self.update.stage(self.summary, zipped, claims, stage, disk)?,
-            patch: staged.patch.map(|name| claims.path(&name)),
-            earlier_patch: staged.earlier.map(|name| claims.path(&name)),
+            update: self.update.stage(self.summary, zipped, tracked, stage, disk)?,
+            patch: staged.patch.map(|name| tracked.path(&name)),
+            earlier_patch: staged.earlier.map(|name| tracked.path(&name)),
         })
     }
 }

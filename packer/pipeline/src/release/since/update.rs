@@ -19,10 +19,10 @@ use crate::disk::DiskVfs;
 use crate::manifests::manifest_of;
 use crate::options::PackOptions;
 use crate::release::blobs;
-use crate::release::claims::{Claims, Owner};
-use crate::release::earlier::Stretches;
+use crate::release::earlier::EarlierReader;
 use crate::release::names::{MANIFEST, NOTE, UPDATE as ZIP};
-use crate::releases::{self, Opened};
+use crate::release::tracked::{Owner, TrackedFolder};
+use crate::releases::{self, OpenRelease};
 use crate::stage::{Disk, Stage};
 
 /// Stands in the update zip, beside the mod's folder.
@@ -64,69 +64,75 @@ impl Plan {
     pub(super) fn new(
         checked: &Summary,
         hash: Hash,
-        sides: Option<&(Opened, Opened)>,
+        sides: Option<&(OpenRelease, OpenRelease)>,
         options: &PackOptions,
-        claims: &mut Claims,
+        tracked: &mut TrackedFolder,
     ) -> Result<Self, Error> {
         let (note, zip) = (name(checked, NOTE), name(checked, ZIP));
-        for earlier in &Ends::kept_files(claims, ZIP, &zip) {
-            if Ends::of(&claims.path(earlier)).is_some_and(|it| it.is_outdated(checked, hash)) {
-                claims.remove(earlier, STALE)?;
+        for earlier in &UpdateRange::kept_files(tracked, ZIP, &zip) {
+            if UpdateRange::of(&tracked.path(earlier))
+                .is_some_and(|it| it.is_outdated(checked, hash))
+            {
+                tracked.remove(earlier, STALE)?;
             }
         }
         let Some((old, new)) = sides else {
-            return Self::without_changes(checked, hash, claims);
+            return Self::without_changes(checked, hash, tracked);
         };
         let diff = modpacker_diff::diff(&old.release, &new.release)
             .map_err(|why| Error::Input(format!("cannot compare with `--since`: {why}")))?;
         let old = old.release.manifest.clone();
         let mut plan = Self::default();
         let text = change_note(&diff, NoteFormat::of(checked), options.note.as_deref());
-        plan.note_kept = claims.owner(&note)? == Owner::Editor
-            && claims.wrote(&note, format!("{text}\n").as_bytes());
+        plan.note_kept = tracked.owner(&note)? == Owner::Editor
+            && tracked.wrote(&note, format!("{text}\n").as_bytes());
         if plan.note_kept {
-            plan.note = read_note(&claims.path(&note));
+            plan.note = read_note(&tracked.path(&note));
         } else {
-            claims.replace(&note, |file| read_note(file).as_ref() == Some(&text))?;
+            tracked.replace(&note, |file| read_note(file).as_ref() == Some(&text))?;
             plan.note = Some(text);
         }
-        let from_elsewhere = Ends::of(&claims.path(&zip))
-            .filter(|ends| ends.to.hash == hash && ends.from.hash != old.hash);
-        if let Some(ends) = from_elsewhere {
-            let earlier = ends.file_name(checked, ZIP);
-            claims.replace(&earlier, |_| false)?;
+        let from_elsewhere = UpdateRange::of(&tracked.path(&zip))
+            .filter(|range| range.to.hash == hash && range.from.hash != old.hash);
+        if let Some(range) = from_elsewhere {
+            let earlier = range.file_name(checked, ZIP);
+            tracked.replace(&earlier, |_| false)?;
             plan.earlier = Some(earlier);
         }
-        claims.replace(&zip, |_| false)?;
+        tracked.replace(&zip, |_| false)?;
         plan.changes = Some((diff, old));
         Ok(plan)
     }
 
     /// What an earlier `--since` made holds for as long as the release is the same.
-    fn without_changes(checked: &Summary, hash: Hash, claims: &mut Claims) -> Result<Self, Error> {
+    fn without_changes(
+        checked: &Summary,
+        hash: Hash,
+        tracked: &mut TrackedFolder,
+    ) -> Result<Self, Error> {
         let (note, zip) = (name(checked, NOTE), name(checked, ZIP));
-        let owners = [claims.owner(&note)?, claims.owner(&zip)?];
+        let owners = [tracked.owner(&note)?, tracked.owner(&zip)?];
         if owners == [Owner::Nobody; 2] {
             return Ok(Self::default());
         }
-        let is_same = match Ends::of(&claims.path(&zip)) {
-            Some(ends) => ends.to.hash == hash,
-            None => manifest_of(&claims.path(&name(checked, MANIFEST)))
+        let is_same = match UpdateRange::of(&tracked.path(&zip)) {
+            Some(range) => range.to.hash == hash,
+            None => manifest_of(&tracked.path(&name(checked, MANIFEST)))
                 .is_ok_and(|old| old.hash == hash),
         };
         if is_same {
-            return Ok(Self { note: read_note(&claims.path(&note)), ..Self::default() });
+            return Ok(Self { note: read_note(&tracked.path(&note)), ..Self::default() });
         }
         for (name, owner) in [note, zip].iter().zip(owners) {
             if owner == Owner::Stranger {
                 let message = format!(
                     "`{}` was not written for this release, and stays there",
-                    claims.path(name).display()
+                    tracked.path(name).display()
                 );
                 let finding = STRANGER_FILE.at(Place::file("."), message).severity(Severity::Note);
-                claims.findings.push(finding.help("make sure that it fits, or move it"));
+                tracked.findings.push(finding.help("make sure that it fits, or move it"));
             } else {
-                claims.remove(name, STALE)?;
+                tracked.remove(name, STALE)?;
             }
         }
         Ok(Self::default())
@@ -136,25 +142,27 @@ impl Plan {
         self,
         checked: &Summary,
         contents: ZipContents,
-        claims: &mut Claims,
+        tracked: &mut TrackedFolder,
         stage: &Stage,
         disk: Disk,
     ) -> Result<Option<Update>, Error> {
         let Some((diff, old)) = self.changes else { return Ok(None) };
         let (note, zip) = (name(checked, NOTE), name(checked, ZIP));
-        if let Some(text) = self.note.filter(|_| !self.note_kept) {
-            disk.write(&claims.stage(&note, stage), format!("{text}\n").as_bytes())?;
+        if let Some(text) = self.note
+            && !self.note_kept
+        {
+            disk.write(&tracked.stage(&note, stage), format!("{text}\n").as_bytes())?;
         }
-        write_zip(&claims.stage(&zip, stage), &diff, &old, checked, contents, stage, disk)?;
+        write_zip(&tracked.stage(&zip, stage), &diff, &old, checked, contents, stage, disk)?;
         if let Some(earlier) = &self.earlier {
-            disk.copy_for_good(&claims.path(&zip), &claims.stage(earlier, stage))?;
+            disk.copy_for_good(&tracked.path(&zip), &tracked.stage(earlier, stage))?;
         }
         Ok(Some(Update {
             diff,
-            note: claims.path(&note),
+            note: tracked.path(&note),
             note_kept: self.note_kept,
-            zip: claims.path(&zip),
-            earlier: self.earlier.map(|earlier| claims.path(&earlier)),
+            zip: tracked.path(&zip),
+            earlier: self.earlier.map(|earlier| tracked.path(&earlier)),
         }))
     }
 }
@@ -182,13 +190,13 @@ pub(super) fn sides(
     options: &PackOptions,
     out: &Path,
     disk: Disk,
-) -> Result<Option<(Opened, Opened)>, Error> {
+) -> Result<Option<(OpenRelease, OpenRelease)>, Error> {
     let Summary { game, games, .. } = &*checked.summary;
     let Some((since, game)) = options.since.as_ref().zip(game.as_ref()) else {
         return Ok(None);
     };
 
-    let new = Opened::of_mod(&checked.analysis()?, files);
+    let new = OpenRelease::of_mod(&checked.analysis()?, files);
     let old = if !crate::kept::is_last(since) {
         let mut options = Options::new(games.clone(), Purpose::Check);
         // An older folder has a game file of its own.
@@ -207,20 +215,20 @@ pub(super) fn sides(
 }
 
 /// The two releases that an update leads between. A zip states them in its comment.
-pub(super) struct Ends {
+pub(super) struct UpdateRange {
     pub from: Side,
     pub to: Side,
 }
 
-impl Ends {
+impl UpdateRange {
     /// What the update is called once one from another release has taken its name.
     pub(super) fn file_name(&self, checked: &Summary, suffix: &str) -> String {
         format!("{}-{}-to-{}.{suffix}", checked.name, file_label(&self.from), file_label(&self.to))
     }
 
     /// The files that we have kept under such names, but for the `current` one.
-    pub(super) fn kept_files(claims: &Claims, suffix: &str, current: &str) -> Vec<String> {
-        let mut names = claims.written();
+    pub(super) fn kept_files(tracked: &TrackedFolder, suffix: &str, current: &str) -> Vec<String> {
+        let mut names = tracked.written();
         names.retain(|name| name.contains("-to-") && name.ends_with(suffix) && name != current);
         names
     }
@@ -275,7 +283,7 @@ fn write_zip(
     for file in files.iter().filter(is_new) {
         let (blob, stored) = blobs::store(file, &[], stage.path("spool"), disk)?;
         disk.step("write", path, || {
-            zip.add(file, blob, &mut stored.reader(&mut Stretches::new(None))?)
+            zip.add(file, blob, &mut stored.reader(&mut EarlierReader::new(None))?)
         })?;
         stored.discard(disk)?;
     }
@@ -302,6 +310,6 @@ fn write_zip(
         disk.step("write", path, || zip.add_as(REMOVALS, crc32, blob, &mut stored.as_slice()))?;
     }
 
-    zip.set_comment(Ends::comment(diff));
+    zip.set_comment(UpdateRange::comment(diff));
     disk.step("write", path, || zip.finish())
 }

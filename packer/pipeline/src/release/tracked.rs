@@ -5,6 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use modpacker_analysis::IoContext;
+use modpacker_analysis::rules::EDITED_OUTPUT;
+use modpacker_analysis::{Error, Finding, Place};
 use modpacker_format::Hash;
 
 use super::names::RESCUED;
@@ -12,9 +15,6 @@ use crate::ledger::Ledger;
 use crate::listing::hash_file;
 use crate::stage::{Disk, Stage};
 use crate::workshop;
-use modpacker_analysis::IoContext;
-use modpacker_analysis::rules::EDITED_OUTPUT;
-use modpacker_analysis::{Error, Finding, Place};
 
 /// A pack and a zip end in an index with the checksum of every file. So their size and this much
 /// of their end show any edit, and hashing all of them would slow each build.
@@ -30,7 +30,7 @@ pub(super) enum Owner {
 }
 
 /// Files are named by their path from `folder`, with `/`.
-pub(super) struct Claims {
+pub(super) struct TrackedFolder {
     folder: PathBuf,
     ledger_file: PathBuf,
     ledger: Ledger,
@@ -43,7 +43,7 @@ pub(super) struct Claims {
     pub findings: Vec<Finding>,
 }
 
-impl Claims {
+impl TrackedFolder {
     pub(super) fn load(folder: &Path, ledger_name: &str, out: &Path) -> Self {
         let ledger_file = folder.join(format!(".{ledger_name}.written"));
         Self {

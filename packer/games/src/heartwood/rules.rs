@@ -65,14 +65,13 @@ modpacker_core::declare_rules! { pub(super),
     SIMILAR_IDS = Warning "similar-ids";
 
     /// A line of an event starts with a word that is not a known instruction.
-    /// Some instructions are missing from the guide, so each word is reported only once. If the
+    /// modpacker does not know every instruction, so each word is reported only once. If the
     /// game accepts it, list it as `instructions` under `[known]` in `modpacker.toml`.
     UNKNOWN_INSTRUCTION = Warning "unknown-instruction";
 
     /// A script calls a function that modpacker does not know.
-    /// The game refuses a function that it does not have, but the list of functions is missing from
-    /// the guide. If the game accepts this one, list it as `functions` under `[known]` in
-    /// `modpacker.toml`.
+    /// The game refuses a function that it does not have, but modpacker does not know them all.
+    /// If the game accepts this one, list it as `functions` under `[known]` in `modpacker.toml`.
     UNKNOWN_FUNCTION = Warning "unknown-function";
 
     /// A script reads a variable that nothing sets and that is not a known built-in variable.
@@ -136,9 +135,8 @@ modpacker_core::declare_rules! { pub(super),
     LATE_QUEST_SETTING = Warning "late-quest-setting", "move it above `add_quest`";
 
     /// Text for players has a `<tag>` that modpacker does not know.
-    /// The game fills in `<location>`, and may show another tag as it is typed. The list of tags is
-    /// missing from the guide. If the game has this one, list it as `tags` under `[known]` in
-    /// `modpacker.toml`.
+    /// The game fills in `<location>`, and may show another tag as it is typed. If the game has
+    /// this one, list it as `tags` under `[known]` in `modpacker.toml`.
     UNKNOWN_TAG = Warning "unknown-tag";
 
     /// A statement comes before the first `id:`, or after a `global`, which ends an event.

@@ -46,7 +46,7 @@ fn odd_game() -> Sandbox {
 }
 
 /// With the versions that we lock, and a folder for its outputs that lasts from run to run.
-fn cargo(sandbox: &Sandbox, args: &str) -> Command {
+pub(crate) fn cargo(sandbox: &Sandbox, args: &str) -> Command {
     if !sandbox.exists("Cargo.lock") {
         sandbox.write("Cargo.lock", std::fs::read(project("Cargo.lock")).unwrap());
     }

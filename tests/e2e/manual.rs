@@ -93,6 +93,33 @@ fn walk_through(name: &str, sandbox: &Sandbox) {
 }
 
 #[test]
+fn the_readme_shows_a_real_finding() {
+    let game_file = "
+        [tables.items]
+        files = ['items.csv']
+        id = 'id'
+        fields.id.type = 'text'
+
+        [tables.monsters]
+        files = ['monsters.csv']
+        id = 'id'
+
+        [tables.monsters.fields]
+        id.type = 'text'
+        name.type = 'text'
+        level.type = 'int'
+        hp.type = 'int'
+        attack.type = 'int'
+        drops = { type = 'ref', to = 'items' }";
+
+    let sandbox = Sandbox::new();
+    sandbox.write("assets/game.toml", game_file);
+    sandbox.write("assets/items.csv", "id\nbat_wing\ntoad_skin\nwolf_pelt\nhealing_herb\n");
+    walk_through("README.md", &sandbox);
+    sandbox.run("check assets").exits(1).says("1 error");
+}
+
+#[test]
 fn the_makers_tutorial_and_the_page_on_mods_that_continues_it_show_real_output() {
     let sandbox = Sandbox::new();
     walk_through("docs/your-own-game.md", &sandbox);

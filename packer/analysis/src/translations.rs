@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use modpacker_core::{CodePage, Context, FileId, Game, PSEUDO, Texts};
+use modpacker_core::{CodePage, Context, FileId, Game, Texts};
 use modpacker_lang::{Target, Translations, language_of_file};
 
 use crate::Error;
@@ -42,7 +42,7 @@ pub(crate) fn check(
     language: Option<&str>,
 ) -> (Translations, TranslatedFiles) {
     with_target(read, game, config, |target| {
-        let translations = modpacker_lang::check(target, language == Some(PSEUDO));
+        let translations = modpacker_lang::check(target, language);
         let Some(language) = language else { return (translations, TranslatedFiles::default()) };
 
         let bytes = translations.translated_files(target, language);

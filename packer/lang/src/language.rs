@@ -11,7 +11,7 @@ pub struct Language {
     pub todo: Vec<Todo>,
     /// For a pack that holds its languages.
     pub part: LanguagePart,
-    /// For a translated release.
+    /// Empty, unless the release is in this language.
     pub(crate) replacements: Vec<Replacement>,
 }
 

@@ -8,6 +8,7 @@ use std::collections::btree_map::Entry as Slot;
 use std::collections::{BTreeMap, BTreeSet};
 
 use modpacker_core::{FileId, Finding, Findings, PSEUDO};
+use modpacker_format::internal::fallbacks;
 use rayon::prelude::*;
 
 pub(crate) use self::catalog::PoFile;
@@ -25,8 +26,9 @@ pub struct Translations {
     pub text_keys: Vec<String>,
 }
 
-/// With `makes_pseudo`, the pseudo-language needs no file.
-pub fn check(target: Target, makes_pseudo: bool) -> Translations {
+/// `release` is the language whose [files](Translations::translated_files) are wanted. If that is
+/// the pseudo-language, it needs no PO file.
+pub fn check(target: Target, release: Option<&str>) -> Translations {
     let entries = target.context.folder.files().filter(|(_, entry)| entry.is_po_file());
     let read = |file| {
         let mut findings = Findings::default();
@@ -44,14 +46,15 @@ pub fn check(target: Target, makes_pseudo: bool) -> Translations {
     let ours = our_files(&files, target, &mut findings);
     let mut codes = BTreeSet::from_iter(ours.keys().map(String::as_str));
     codes.extend(target.texts.in_sheets.iter().map(|cell| cell.language.as_str()));
-    if makes_pseudo {
+    if release == Some(PSEUDO) {
         codes.insert(PSEUDO);
     }
 
     let messages = messages::of(&target.texts.all, target.markup());
     let check = |code: &str| {
-        let fills_in = makes_pseudo && code == PSEUDO;
-        (code.to_owned(), ours::check(target, &messages, code, ours.get(code).copied(), fills_in))
+        let is_released = release.is_some_and(|release| fallbacks(release).any(|it| it == code));
+        let file = ours.get(code).copied();
+        (code.to_owned(), ours::check(target, &messages, code, file, is_released))
     };
     let mut translations = Translations::default();
     for (code, (language, of_language)) in codes.into_par_iter().map(check).collect::<Vec<_>>() {

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use modpacker_core::schema::Severity;
 use modpacker_core::{
-    Finding, Findings, Piece, SheetTranslation, Span, TextStorage, shown, too_long,
+    Finding, Findings, PSEUDO, Piece, SheetTranslation, Span, TextStorage, shown, too_long,
 };
 
 use super::PoFile;
@@ -15,21 +15,27 @@ use crate::po::Entry;
 use crate::rules::{PLURAL_FORMS, STALE_TRANSLATION, UNUSED_TRANSLATION};
 use crate::{Language, Target, Todo};
 
-/// With `fills_in`, what is not translated gets its version in the pseudo-language.
+/// Only a language that `is_released` keeps its replacements. The pseudo-language then fills in
+/// what is not translated.
 pub(super) fn check(
     target: Target,
     messages: &[Message],
     code: &str,
     file: Option<&PoFile>,
-    fills_in: bool,
+    is_released: bool,
 ) -> (Language, Findings) {
     let entries = file.into_iter().flat_map(|file| file.catalog.messages());
     let (entries, others): (Vec<_>, Vec<_>) = entries.partition(|entry| target.is_ours(entry));
     let matches = pair(messages, &entries);
 
     let in_sheets = target.texts.in_sheets.iter().filter(|cell| cell.language == code);
-    let mut checker =
-        Checker { target, code, language: Language::default(), findings: Findings::default() };
+    let mut checker = Checker {
+        target,
+        code,
+        is_released,
+        language: Language::default(),
+        findings: Findings::default(),
+    };
     let mut cells = checker.by_context(in_sheets);
 
     let duties = target.duties(messages, code);
@@ -51,7 +57,7 @@ pub(super) fn check(
             )
         } else if let Some((entry, file)) = usable.zip(file) {
             checker.translate(message, entry.translation(), file.piece(entry.place_of(0)))
-        } else if fills_in {
+        } else if is_released && code == PSEUDO {
             checker.add(message, &target.pseudo(message), None)
         } else {
             checker.findings.extend(entry.and_then(|it| unusable(it, message, code)));
@@ -107,6 +113,7 @@ fn unusable(entry: &Entry, message: &Message, code: &str) -> Option<Finding> {
 struct Checker<'a> {
     target: Target<'a>,
     code: &'a str,
+    is_released: bool,
     language: Language,
     findings: Findings,
 }
@@ -159,7 +166,7 @@ impl<'a> Checker<'a> {
         for &text in message.texts.iter().filter(|it| !matches!(it.storage, TextStorage::Pack)) {
             let place = at.or(text.at).expect("only a mod's own texts are replaced");
             match self.target.spell(text, self.code, translation, place) {
-                Ok(written) => replacements.push(Replacement { text: text.clone(), written }),
+                Ok(written) => replacements.push((text, written)),
                 Err(finding) if at.is_some() => {
                     self.findings.push(*finding);
                     return false;
@@ -173,8 +180,11 @@ impl<'a> Checker<'a> {
             let records = self.language.part.entry(text.table.into()).or_default();
             let fields = records.entry(text.id.to_string()).or_default();
             fields.push((text.field.to_string(), text.source.clone(), translation.into()));
+        } else if self.is_released {
+            for (text, written) in replacements {
+                self.language.replacements.push(Replacement { text: text.clone(), written });
+            }
         }
-        self.language.replacements.append(&mut replacements);
         self.language.progress.translated += 1;
         true
     }

@@ -173,7 +173,8 @@ fn inferring_takes_no_map_for_a_table_and_is_not_stopped_by_a_broken_link() {
     sandbox.remove("Pond/game.toml");
     sandbox.remove("Pond/art/reeds.png");
     let map = json!({"type": "map", "orientation": "orthogonal", "tilewidth": 2, "tilesets": [{"source": "lost.tsj"}]});
-    sandbox.write("Pond/cave.json", map.to_string()).run("new Pond --infer").exits(0);
+    let run = sandbox.write("Pond/cave.json", map.to_string()).run("new Pond --infer").exits(0);
+    run.says("the other files have 2 errors").says("modpacker check Pond");
 
     assert!(!sandbox.text("Pond/game.toml").contains("cave"));
     assert_eq!(

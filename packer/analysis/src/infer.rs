@@ -35,6 +35,7 @@ pub fn infer(vfs: Arc<dyn Vfs>, games: &Registry, folder: &Path) -> Result<Infer
                 inferred.not_read.push(format!("`{}` is not read as a table: {why}", file.path));
             }
         }
+        inferred.errors = checked.verdict.count(Severity::Error);
         return Ok(inferred);
     }
 

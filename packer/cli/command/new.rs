@@ -28,6 +28,11 @@ pub(super) fn run(
         } else {
             show_guess(&inferred, terminal);
         }
+        if inferred.errors > 0 {
+            let errors = plural(inferred.errors, "error");
+            terminal.warn(&format!("the tables pass, and the other files have {errors}"));
+            next = "check";
+        }
         created
     } else {
         new_mod(folder, &games, game)?

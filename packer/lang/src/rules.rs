@@ -13,6 +13,7 @@ modpacker_core::declare_rules! { pub,
 
     /// Only one of a `msgid` and its translation starts or ends with a line break.
     /// gettext's `msgfmt` refuses the file, and the text would run into the next one or leave a gap.
+    /// Where the `msgid`s are keys, this is one warning for the file.
     TRANSLATION_LINE_END = Error "translation-line-end";
 
     /// A translation has a placeholder or a tag that its source lacks.

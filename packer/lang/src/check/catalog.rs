@@ -44,13 +44,12 @@ impl<'a> PoFile<'a> {
         let mut file = Self::parse(file, folder, findings)?;
         if file.catalog.header().is_none() && findings.is_empty() {
             let finding = BAD_PO_FILE.at(file.text.span.file.whole(), "this file has no header");
-            let help = "gettext needs a first entry with an empty `msgid`: `modpacker translate` and Poedit add one";
+            let help = "gettext needs a first entry with an empty `msgid`: Poedit adds one";
             findings.push(finding.severity(Severity::Warning).help(help));
         }
 
         file.check_plural_forms(findings);
-        let translated = file.catalog.messages().filter(|entry| entry.is_translated());
-        findings.extend(translated.filter_map(wrong_line_end));
+
         Some(file)
     }
 
@@ -144,7 +143,7 @@ fn wrong_count(entry: &Entry, forms: &PluralForms) -> Option<Finding> {
     Some(finding.severity(Severity::Warning).help("fill it in, or the game shows no text for it"))
 }
 
-fn wrong_line_end(entry: &Entry) -> Option<Finding> {
+pub(super) fn wrong_line_end(entry: &Entry) -> Option<Finding> {
     let starts: fn(&str) -> bool = |text| text.starts_with('\n');
     let ends: fn(&str) -> bool = |text| text.ends_with('\n');
     for (verb, has_break) in [("start", starts), ("end", ends)] {

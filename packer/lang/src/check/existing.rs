@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use modpacker_core::schema::{Severity, Table};
-use modpacker_core::{Findings, Suggester, plural, shown};
+use modpacker_core::{FileId, Findings, Suggester, plural, shown};
 use modpacker_format::internal::{fallbacks, text_keys};
 
 use super::{PoFile, Translations};
@@ -12,12 +12,13 @@ use crate::po::Entry;
 use crate::rules::{STALE_TRANSLATION, UNKNOWN_TEXT_KEY};
 use crate::{Target, Todo};
 
+/// Gives the files whose `msgid`s are keys.
 pub(super) fn check(
     files: &[PoFile],
     target: Target,
     translations: &mut Translations,
     findings: &mut Findings,
-) {
+) -> HashSet<FileId> {
     let is_existing = |file: &&PoFile| {
         let is_ours = translations.files.contains(&file.text.span.file);
         !(is_ours && target.syntax.is_some()) && entries(file, target).next().is_some()
@@ -25,6 +26,7 @@ pub(super) fn check(
     let files = Vec::from_iter(files.iter().filter(is_existing));
     let sources = source_files(&files, target);
 
+    let mut keyed = HashSet::default();
     for file in files {
         let source = sources.iter().find(|source| domain(source) == domain(file)).copied();
         let checker = Checker::new(file, source, target);
@@ -35,6 +37,9 @@ pub(super) fn check(
             checker.report_unknown_keys(findings);
         }
         checker.count(translations);
+        if checker.has_keys {
+            keyed.insert(file.text.span.file);
+        }
     }
 
     if target.context.schema.tables.values().any(Table::has_text_keys) {
@@ -51,6 +56,7 @@ pub(super) fn check(
         let known = translations.text_keys.iter().chain(&keys_below).map(String::as_str);
         check_keys(known.collect(), sources.first().copied(), target, findings);
     }
+    keyed
 }
 
 fn entries<'f>(file: &'f PoFile, target: Target) -> impl Iterator<Item = &'f Entry> + Clone {

@@ -7,6 +7,7 @@ mod ours;
 use std::collections::btree_map::Entry as Slot;
 use std::collections::{BTreeMap, BTreeSet};
 
+use modpacker_core::schema::Severity;
 use modpacker_core::{FileId, Finding, Findings, PSEUDO};
 use modpacker_format::internal::fallbacks;
 use rayon::prelude::*;
@@ -63,8 +64,30 @@ pub fn check(target: Target, release: Option<&str>) -> Translations {
     }
 
     translations.files = ours.values().map(|file| file.text.span.file).collect();
-    existing::check(&files, target, &mut translations, &mut findings);
+    let keyed = existing::check(&files, target, &mut translations, &mut findings);
+    for file in &files {
+        check_line_ends(file, keyed.contains(&file.text.span.file), target, &mut findings);
+    }
     Translations { findings: findings.into_sorted(), ..translations }
+}
+
+/// Where the game's own `msgid`s are keys, a text may well end in a line break. Only some
+/// compilers refuse that, so one warning stands for the file.
+fn check_line_ends(file: &PoFile, has_keys: bool, target: Target, findings: &mut Findings) {
+    let mut under_keys = Vec::new();
+    for entry in file.catalog.messages().filter(|entry| entry.is_translated()) {
+        match catalog::wrong_line_end(entry) {
+            Some(finding) if has_keys && !target.is_ours(entry) => under_keys.push(finding),
+            Some(finding) => findings.push(finding),
+            None => {}
+        }
+    }
+
+    if let [first, others @ ..] = &under_keys[..] {
+        let finding = first.clone().once_for(file.path, others.iter().map(|it| it.at));
+        let help = "this matters only if gettext's `msgfmt` compiles the file";
+        findings.push(finding.severity(Severity::Warning).help(help));
+    }
 }
 
 /// By language, the files that translate the mod's texts.

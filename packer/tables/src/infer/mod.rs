@@ -49,6 +49,8 @@ pub struct Inferred {
     pub not_read: Vec<String>,
     /// A sentence for each field with values that do not fit it, and that the game file lists.
     pub exceptions: Vec<String>,
+    /// How many errors `check` still finds. They are in files that are no tables, such as maps.
+    pub errors: usize,
     /// What an existing game file lacks, and a sentence for each name that is more likely a slip.
     pub additions: Vec<Addition>,
     pub slips: Vec<String>,

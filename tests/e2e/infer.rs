@@ -84,3 +84,20 @@ fn what_cannot_be_read_is_named_and_costs_nothing_else() {
         assert!(run.stderr.contains(name), "{name}: {}", run.stderr);
     }
 }
+
+#[test]
+fn tileds_own_files_are_no_tables() {
+    let kinds = json!([{"id": 1, "name": "Frog", "type": "enum", "storageType": "string",
+        "values": ["bull"], "valuesAsFlags": false}]);
+    let project = json!({"folders": ["."], "propertyTypes": kinds}).to_string();
+    let xml =
+        "<objecttypes><objecttype name='a' color='#fff'/><objecttype name='b'/></objecttypes>";
+    let (_, tables) = inferred(&[
+        ("frogs.csv", b"id\nbull\n"),
+        ("pond.tiled-project", project.as_bytes()),
+        ("propertytypes.json", kinds.to_string().as_bytes()),
+        ("objecttypes.xml", xml.as_bytes()),
+        ("old/types.json", br##"[{"name": "a", "color": "#fff", "properties": []}]"##),
+    ]);
+    assert_eq!(tables, json!({"frogs": {"bull": {"id": "bull"}}}));
+}

@@ -10,7 +10,7 @@ use crate::parse::Format;
 
 /// Prose and code can be valid YAML, and tools' files valid JSON.
 const NOT_DATA: &str = "txt md rst log html css js ts lua py rs cs gd sh bat ini cfg conf lock meta import manifest map gltf ipynb \
-    po pot properties unity prefab mat controller anim ldtk";
+    po pot properties unity prefab mat controller anim ldtk tiled-project tiled-session";
 /// Of each extension, this many files are tried.
 const ENOUGH: usize = 20;
 

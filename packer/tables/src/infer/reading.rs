@@ -87,6 +87,21 @@ fn is_json_schema(root: &Node) -> bool {
     root.get("$schema").and_then(Node::text).is_some_and(|it| it.contains("json-schema.org"))
 }
 
+/// The object types and the custom types that Tiled exports. `codegen` writes the latter too.
+fn is_types_of_tiled(root: &Node, format: Format) -> bool {
+    if format == Format::Xml {
+        return matches!(root.members(), Some([only]) if only.name == "objecttype");
+    }
+
+    let is_type = |node: &Node| {
+        let has = |keys: &[&str]| keys.iter().all(|key| node.get(key).is_some());
+        let is_object_type = has(&["name", "color", "properties"])
+            && node.members().is_some_and(|members| members.len() == 3);
+        is_object_type || has(&["storageType", "valuesAsFlags"]) || has(&["useAs", "members"])
+    };
+    format == Format::Json && root.items().is_some_and(|items| items.iter().all(is_type))
+}
+
 struct Reader<'a> {
     folder: &'a Folder<'a>,
     /// Why, by path and sheet.
@@ -118,6 +133,9 @@ impl<'a> Reader<'a> {
                 Read::Nothing(entry)
             }
             Ok(Parsed::Document(root)) if is_json_schema(&root) => not_read(FOR_TOOLS),
+            Ok(Parsed::Document(root)) if is_types_of_tiled(&root, format) => {
+                not_read("it holds Tiled's own types")
+            }
             Ok(Parsed::Document(root)) => Read::Tree(entry, format, root),
             Ok(Parsed::Workbook(sheets)) if sheets.iter().any(|sheet| !sheet.rows.is_empty()) => {
                 return self.workbook(entry, sheets);

@@ -219,6 +219,37 @@ fn a_key_of_toml_changes_wherever_it_is_spelt() {
 }
 
 #[test]
+fn a_new_id_is_escaped_as_each_format_needs() {
+    let game = "[tables.bugs]\nfiles = 'bugs/*'\nid = 'id'\n[tables.bugs.fields]\n\
+        id = { type = 'text' }\neats = { type = 'ref', to = 'bugs' }";
+    let files = [
+        ("a.json", r#"[{"id": "fly"}, {"id": "a", "eats": "fly"}]"#),
+        ("b.xml", "<bugs><bug id='b' eats='fly'/><bug id='c'><eats>fly</eats></bug></bugs>"),
+        ("c.yaml", "- { id: d, eats: 'fly' }\n- { id: e, eats: \"fly\" }\n"),
+        ("d.toml", "[f]\neats = \"fly\"\n"),
+        ("e.ron", "[(id: \"g\", eats: \"fly\")]"),
+        ("f.csv", "id,eats\nh,\"fly\"\n"),
+    ];
+    let sandbox = Sandbox::new();
+    sandbox.write("Pond/game.toml", game);
+    for (name, text) in files {
+        sandbox.write(&format!("Pond/bugs/{name}"), text);
+    }
+
+    let odd = r#"a&b<"c"\'d"#;
+    rename_to(&sandbox, "bugs", ["fly", odd], "Pond").exits(0);
+    let tables = sandbox.tables("Pond");
+    for id in ["a", "b", "c", "d", "e", "f", "g", "h"] {
+        assert_eq!(tables["bugs"][id]["eats"], odd, "{id}");
+    }
+
+    rename_to(&sandbox, "bugs", [odd, "fly"], "Pond").exits(0);
+    for (name, text) in files {
+        assert_eq!(sandbox.text(&format!("Pond/bugs/{name}")), text);
+    }
+}
+
+#[test]
 fn in_each_example_an_accepted_rename_and_its_reverse_restore_every_byte() {
     for name in EXAMPLES {
         let files = tree(&project("examples").join(name));

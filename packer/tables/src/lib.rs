@@ -19,6 +19,7 @@ mod builders;
 mod checks;
 pub mod codegen;
 mod editing;
+mod escape;
 mod finish;
 mod frames;
 mod game;
@@ -41,6 +42,7 @@ mod texts;
 mod usage;
 mod whole_mod;
 
+pub use self::escape::escape_name;
 pub use self::game::{files_only, without_tables};
 pub use self::game_file::{json_schema, load};
 pub use self::infer::{Addition, Inferred, Rejected, infer};

@@ -6,8 +6,8 @@ use modpacker_core::adding::line_at;
 use modpacker_core::tree::{self, Member, Node};
 use modpacker_core::{FileId, Piece, Registry, Span, shown};
 
+use crate::escape::{toml_key, toml_string};
 use crate::game_file::{load, members};
-use crate::infer::{key, quoted};
 use crate::parse::RepeatedKeys;
 
 /// Bytes of the game file's text, and what takes their place.
@@ -47,7 +47,7 @@ pub fn rename(text: &str, what: Renaming, new: &str) -> Result<(String, TextEdit
             Some(Found::Key(member)) => editor.rename_key(member, new),
             Some(Found::Word { choice, word }) => {
                 let old = word.text().unwrap_or_default();
-                editor.replace(word.span, new, quoted);
+                editor.replace(word.span, new, toml_string);
                 editor.add_renamed(choice, old, new)?;
                 old
             }
@@ -94,7 +94,7 @@ pub fn follow_file(text: &str, old: &str, new: &str) -> TextEdits {
     {
         let patterns = node.get("files").into_iter().flat_map(Node::one_or_many);
         for path in patterns.filter(|it| it.text() == Some(old)) {
-            editor.replace(path.span, new, quoted);
+            editor.replace(path.span, new, toml_string);
         }
         for sheet in members(node, "sheets").iter().filter(|it| it.name == old) {
             editor.replace_key(sheet.at, new);
@@ -177,7 +177,7 @@ impl<'n> Editor<'n> {
 
     fn replace_key(&mut self, at: Span, new: &str) {
         let repeated = RepeatedKeys::of_game_file(Piece::new(FileId(0), self.text));
-        repeated.others(at).chain([at]).for_each(|at| self.replace(at, new, key));
+        repeated.others(at).chain([at]).for_each(|at| self.replace(at, new, toml_key));
     }
 
     /// Gives the old name.
@@ -191,16 +191,16 @@ impl<'n> Editor<'n> {
             Some(was) => {
                 let earlier =
                     was.one_or_many().iter().filter_map(Node::text).filter(|it| *it != new);
-                let names = Vec::from_iter(earlier.chain([&**old]).map(quoted));
+                let names = Vec::from_iter(earlier.chain([&**old]).map(toml_string));
                 self.edits.push((self.with_quotes(was.span), format!("[{}]", names.join(", "))));
             }
-            None => self.add(value, format!("was = {}", quoted(old))),
+            None => self.add(value, format!("was = {}", toml_string(old))),
         }
         old
     }
 
     fn add_renamed(&mut self, node: &Node, old: &str, new: &str) -> Result<(), String> {
-        let entry = format!("{} = {}", key(old), quoted(new));
+        let entry = format!("{} = {}", toml_key(old), toml_string(new));
         let Some(renamed) = node.get("renamed") else {
             self.add(node, format!("renamed = {{ {entry} }}"));
             return Ok(());
@@ -217,11 +217,11 @@ impl<'n> Editor<'n> {
                 }
 
                 // It gets its earlier name back.
-                self.replace(*at, old, key);
+                self.replace(*at, old, toml_key);
                 is_added = true;
             }
             if name == new || value.text() == Some(old) {
-                self.replace(value.span, new, quoted);
+                self.replace(value.span, new, toml_string);
             }
         }
         if !is_added {

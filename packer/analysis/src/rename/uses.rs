@@ -1,7 +1,8 @@
 //! The edit that each use of a name needs.
 
-use modpacker_core::Spelling;
 use modpacker_core::index::FILES;
+use modpacker_core::{Span, Spelling};
+use modpacker_tables::escape_name;
 
 use super::respell;
 use crate::symbols::{Kind, Use};
@@ -53,6 +54,9 @@ fn respelt(
         }
     }
     let (text, range) = analysis.text(used.span).zip(used.span.range()).ok_or(DERIVED)?;
+    let [old, new] = [old, new].map(|name| (name, escaped(analysis, used.span, name)));
+    // The file need not escape all that it may.
+    let (old, new) = (if text.contains(&old.1) { &old.1 } else { old.0 }, &new.1);
     let respelling = if kind.name == FILES {
         let user = &analysis.file(used.span.file).path;
         respell::path(text, user, old, new).ok_or("the game decides its folder or its extension")?
@@ -66,4 +70,17 @@ fn respelt(
         analysis.place(used.span.file.span(range.start + within.start..range.start + within.end)),
         text,
     )))
+}
+
+/// `name` as the file's format needs it `at` that place.
+fn escaped(analysis: &Analysis, at: Span, name: &str) -> String {
+    let (Some(schema), Some(source), Some(range)) =
+        (analysis.summary.schema(), analysis.source(at.file), at.range())
+    else {
+        return name.into();
+    };
+
+    let tables = analysis.model.tables.get(&at.file).into_iter().flatten();
+    let tables = Vec::from_iter(tables.filter_map(|table| schema.tables.get(*table)));
+    escape_name(name, &source.text[..range.start], &analysis.file(at.file).path, &tables)
 }

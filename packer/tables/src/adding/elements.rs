@@ -5,6 +5,7 @@ use modpacker_core::tree::Node;
 
 use super::literal::{Entry, Literal, Shape};
 use super::style::{indented, range};
+use crate::escape::xml_escaped;
 
 /// A record that has attributes or children, and so spans its whole element.
 pub(super) struct Element<'a> {
@@ -46,7 +47,7 @@ impl Element<'_> {
             let stands_as_child = own.map_or(first_child.is_some(), |(_, at)| is_child(at));
             match field.value.text() {
                 Some(value) if !stands_as_child => {
-                    attributes += &format!(" {}=\"{}\"", field.name(), escaped(value));
+                    attributes += &format!(" {}=\"{}\"", field.name(), xml_escaped(value));
                 }
                 _ => children.push(element(field.name(), &field.value)),
             }
@@ -73,7 +74,7 @@ fn is_blank_or_comment(text: &str) -> bool {
 /// A list is an element for each item.
 fn element(name: &str, value: &Literal) -> String {
     let content = match value {
-        Literal::Plain(text) | Literal::Text(text) | Literal::Word(text) => escaped(text),
+        Literal::Plain(text) | Literal::Text(text) | Literal::Word(text) => xml_escaped(text),
         Literal::Range(end) => end.to_string(),
         Literal::Tagged(variant, content) => element(variant, content),
         Literal::Nested(Shape::List | Shape::Tuple, items) if !items.is_empty() => {
@@ -82,8 +83,4 @@ fn element(name: &str, value: &Literal) -> String {
         Literal::Nested(_, parts) => parts.iter().map(|it| element(it.name(), &it.value)).collect(),
     };
     format!("<{name}>{content}</{name}>")
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
 }

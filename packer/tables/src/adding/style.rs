@@ -7,6 +7,7 @@ use modpacker_core::adding::{Addition, indent_at, line_at};
 use modpacker_core::tree::Node;
 
 use super::literal::{Entry, Literal, Shape};
+use crate::escape::toml_key;
 use crate::parse::Format;
 
 /// YAML would not read these as texts.
@@ -128,10 +129,9 @@ impl Style {
 
     pub(super) fn key(&self, key: &Literal) -> String {
         let text = key.text().unwrap_or_default();
-        let is_simple = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
         match self.format {
-            Format::Toml if !text.is_empty() && text.chars().all(is_simple) => text.into(),
-            Format::Toml | Format::Json => self.value(&Literal::Text(text.into()), 0),
+            Format::Toml => toml_key(text),
+            Format::Json => self.value(&Literal::Text(text.into()), 0),
             _ => self.value(key, 0),
         }
     }

@@ -35,7 +35,6 @@ use modpacker_core::schema::Schema;
 use self::files::Files;
 use self::reading::Reading;
 pub use self::update::Addition;
-pub(crate) use self::write::{key, quoted};
 
 #[derive(Default)]
 pub struct Inferred {

@@ -8,7 +8,8 @@ use modpacker_core::{Edit, FileId, Piece, Suggester, loose, shown};
 use super::Inferred;
 use super::guess::{Fields, Game, Guess, Ty};
 use super::sample::Sample;
-use super::write::{Writer, change_words, key, quoted};
+use super::write::{Writer, change_words};
+use crate::escape::{toml_key, toml_string};
 
 /// A text to put into the game file.
 pub struct Addition {
@@ -186,7 +187,11 @@ impl<'u, 'g> Update<'u, 'g> {
                 let value = value
                     .strip_suffix(", required = true }")
                     .map_or(value.clone(), |rest| format!("{rest} }}"));
-                self.add_member(members, &format!("{} = {value}", key(name)), format!("`{inner}`"));
+                self.add_member(
+                    members,
+                    &format!("{} = {value}", toml_key(name)),
+                    format!("`{inner}`"),
+                );
             }
         }
     }
@@ -266,7 +271,7 @@ impl<'u, 'g> Update<'u, 'g> {
             self.inferred.additions.push(Addition { offset, text, what })
         };
 
-        add(range.end + quotes, format!(", {}", quoted(item)), what);
+        add(range.end + quotes, format!(", {}", toml_string(item)), what);
         if !list.is_list() && self.seen.insert((address(list), Seen::Name(String::new()))) {
             add(range.start - quotes, "[".into(), String::new());
             add(range.end + quotes, "]".into(), String::new());

@@ -8,6 +8,7 @@ use super::documents::WHOLE;
 use super::guess::{Fields, Game, Guess, Ty};
 use super::tables::Joined;
 use super::type_names::Uses;
+use crate::escape::{toml_key, toml_string};
 use crate::parse::Format;
 
 const OPENING: &str = "\
@@ -20,7 +21,7 @@ const LONG_IF_REPEATED: usize = 70;
 const SHORT_LIST: &str = "list = true";
 
 pub(super) fn game_file(title: &str, game: &Game) -> String {
-    let mut text = format!("{OPENING}title = {}\n", quoted(title));
+    let mut text = format!("{OPENING}title = {}\n", toml_string(title));
     text += &change_words(game);
 
     let mut writer = Writer::new(game, HashSet::default());
@@ -79,21 +80,21 @@ impl<'g> Writer<'g> {
             .map(|it| it.format.word());
         let lines = [
             ("files", Some(list(&table.files))),
-            ("format", format.map(quoted)),
+            ("format", format.map(toml_string)),
             (
                 "sheet",
-                part.filter(|it| first.is_grid() && loose(it) != loose(&table.name)).map(quoted),
+                part.filter(|it| first.is_grid() && loose(it) != loose(&table.name))
+                    .map(toml_string),
             ),
-            ("at", if first.is_grid() { None } else { part.map(quoted) }),
+            ("at", if first.is_grid() { None } else { part.map(toml_string) }),
             (
                 "match",
-                first
-                    .kind
-                    .as_ref()
-                    .map(|(name, kind)| format!("{{ {} = {} }}", key(name), quoted(kind))),
+                first.kind.as_ref().map(|(name, kind)| {
+                    format!("{{ {} = {} }}", toml_key(name), toml_string(kind))
+                }),
             ),
-            ("layout", table.layout.map(|it| quoted(MapLayout::WORDS[it as usize]))),
-            ("whole", first.is_whole.then(|| quoted(WHOLE))),
+            ("layout", table.layout.map(|it| toml_string(MapLayout::WORDS[it as usize]))),
+            ("whole", first.is_whole.then(|| toml_string(WHOLE))),
             ("id", one_or_list(&table.id.fields)),
             ("many_ids", table.id.has_lists.then(|| "true".into())),
             (
@@ -101,12 +102,12 @@ impl<'g> Writer<'g> {
                 (!table.id.repeated.is_empty())
                     .then(|| format!("{}  # are they mistakes?", list(&table.id.repeated))),
             ),
-            ("display", display(fields).map(quoted)),
-            ("inherit", table.parentage.as_ref().map(|it| quoted(&it.key))),
+            ("display", display(fields).map(toml_string)),
+            ("inherit", table.parentage.as_ref().map(|it| toml_string(&it.key))),
             ("parents", table.parentage.as_ref().and_then(|it| one_or_list(&it.tables))),
         ];
 
-        let section = format!("tables.{}", key(&table.name));
+        let section = format!("tables.{}", toml_key(&table.name));
         let lines = String::from_iter(
             lines.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))),
         );
@@ -118,7 +119,7 @@ impl<'g> Writer<'g> {
         const WIDEST: usize = 24;
         let width = fields
             .iter()
-            .map(|(name, _)| key(name).chars().count())
+            .map(|(name, _)| toml_key(name).chars().count())
             .filter(|it| *it <= WIDEST)
             .max()
             .unwrap_or(0);
@@ -129,7 +130,8 @@ impl<'g> Writer<'g> {
             let remark = remark
                 .map(|it| format!("  # {}", it.replace(char::is_control, " ")))
                 .unwrap_or_default();
-            text += &format!("{prefix}{:width$} = {}{remark}\n", key(name), self.inline(field));
+            text +=
+                &format!("{prefix}{:width$} = {}{remark}\n", toml_key(name), self.inline(field));
         }
         text
     }
@@ -172,7 +174,7 @@ impl<'g> Writer<'g> {
 
         let longest = if self.uses.count(ty) > 1 { LONG_IF_REPEATED } else { LONG };
         if self.length(ty, longest) > longest {
-            return vec![format!("type = {}", quoted(&self.name(ty)))];
+            return vec![format!("type = {}", toml_string(&self.name(ty)))];
         }
         self.definition(ty)
     }
@@ -234,12 +236,12 @@ impl<'g> Writer<'g> {
                 )
             }
             Ty::File { media, folder } => {
-                let media = media.map(|media| format!("media = {}", quoted(media.as_str())));
+                let media = media.map(|media| format!("media = {}", toml_string(media.as_str())));
                 (
                     TypeName::File,
                     media
                         .into_iter()
-                        .chain(folder.as_ref().map(|it| format!("folder = {}", quoted(it))))
+                        .chain(folder.as_ref().map(|it| format!("folder = {}", toml_string(it))))
                         .collect(),
                 )
             }
@@ -263,7 +265,7 @@ impl<'g> Writer<'g> {
                 (TypeName::Group, vec![format!("fields = {}", self.inline_fields(fields))])
             }
             Ty::Union { tag, variants } => {
-                let tag = tag.as_ref().map(|tag| format!("tag = {}", quoted(tag)));
+                let tag = tag.as_ref().map(|tag| format!("tag = {}", toml_string(tag)));
                 (
                     TypeName::Union,
                     tag.into_iter()
@@ -273,12 +275,13 @@ impl<'g> Writer<'g> {
             }
             Ty::Data(_) | Ty::Words(_) | Ty::Shape(_) => (TypeName::Data, Vec::new()),
         };
-        [format!("type = {}", quoted(name.as_str()))].into_iter().chain(keys).collect()
+        [format!("type = {}", toml_string(name.as_str()))].into_iter().chain(keys).collect()
     }
 
     fn inline_fields(&mut self, fields: &'g Fields) -> String {
-        let field =
-            |(name, guess): &'g (String, Guess)| format!("{} = {}", key(name), self.inline(guess));
+        let field = |(name, guess): &'g (String, Guess)| {
+            format!("{} = {}", toml_key(name), self.inline(guess))
+        };
         format!("{{ {} }}", Vec::from_iter(fields.iter().map(field)).join(", "))
     }
 
@@ -292,13 +295,13 @@ impl<'g> Writer<'g> {
                 Ty::Union { tag, variants } => {
                     let tag = tag
                         .as_ref()
-                        .map(|tag| format!("tag = {}\n", quoted(tag)))
+                        .map(|tag| format!("tag = {}\n", toml_string(tag)))
                         .unwrap_or_default();
                     format!("type = \"union\"\n{tag}{}", self.lines("variants.", variants))
                 }
                 _ => self.definition(ty).iter().map(|line| wrapped(line) + "\n").collect(),
             };
-            sections.push(format!("\n[types.{}]\n{body}", key(&name)));
+            sections.push(format!("\n[types.{}]\n{body}", toml_key(&name)));
         }
         sections.sort();
         sections.concat()
@@ -325,25 +328,14 @@ fn wrapped(line: &str) -> String {
     format!("{key} = [\n   {}\n]", lines.join("\n   "))
 }
 
-/// JSON's escapes are TOML's too, which has one more.
-pub(crate) fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007F")
-}
-
-pub(crate) fn key(name: &str) -> String {
-    let is_bare =
-        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-    if is_bare { name.into() } else { quoted(name) }
-}
-
 fn list(texts: &[String]) -> String {
-    format!("[{}]", Vec::from_iter(texts.iter().map(|text| quoted(text))).join(", "))
+    format!("[{}]", Vec::from_iter(texts.iter().map(|text| toml_string(text))).join(", "))
 }
 
 fn one_or_list(texts: &[String]) -> Option<String> {
     match texts {
         [] => None,
-        [only] => Some(quoted(only)),
+        [only] => Some(toml_string(only)),
         _ => Some(list(texts)),
     }
 }

@@ -6,6 +6,7 @@ use modpacker_core::{FileId, Folder, Piece, fold, has_extension};
 
 use super::model::Link;
 use super::recognise::parse;
+use crate::escape::xml_escaped;
 use crate::parse::looks_like_map;
 
 /// The folder that the paths in the map at `path` are relative to. LDtk keeps a project's levels
@@ -65,7 +66,7 @@ pub fn relative(folder: &str, path: &str) -> String {
 /// `path` as it must stand in the map `text`, in the place of `written`. No path has `"` or `\`.
 fn escaped(path: &str, written: &str, text: &str) -> String {
     if text.trim_start().starts_with('<') {
-        path.replace('&', "&amp;").replace('\'', "&apos;")
+        xml_escaped(path).replace('\'', "&apos;")
     } else if written.contains("\\/") {
         path.replace('/', "\\/")
     } else {

@@ -173,6 +173,32 @@ fn a_gif_gives_its_frames_and_a_still_one_no_animation() {
 }
 
 #[test]
+fn a_file_that_gives_no_frames_is_one_finding_however_many_records_name_it() {
+    let sheet = "[atlases.art.sheets.'art/newt.png']\ngrid = [2, 2]\ntags = { hop = [0, 0] }";
+    let whole = frog(GREEN).bytes();
+    let unsupported = Aseprite::new(1, 1).layer(99, 255).cel(0, (0, 0), &[RED]).bytes();
+    for (name, bytes, finding) in [
+        ("newt.png", png(3, &[RED]), "art/newt.png:1 error[out-of-range]"),
+        ("a.aseprite", whole[..whole.len() - 9].into(), "art/a.aseprite:1 error[broken-asset]"),
+        ("a.aseprite", unsupported, "frogs.csv:2 error[unknown-id]"),
+    ] {
+        let sandbox = with_frog();
+        sandbox.write("Pond/game.toml", format!("{GAME}{sheet}"));
+        sandbox
+            .write("Pond/art/newt.png", png(2, &[RED]))
+            .write(&format!("Pond/art/{name}"), bytes);
+        let rows = format!("id,walk\na,art/{name}#hop\nb,art/{name}\nc,art/frog.aseprite#typo\n");
+        sandbox.write("Pond/frogs.csv", rows);
+        assert_eq!(findings(&sandbox), [finding, "frogs.csv:4 error[unknown-id]"]);
+
+        // Without its cause, the ids must still keep the mod from being packed.
+        sandbox.edit("Pond/frogs.csv", "#typo", "#hop");
+        let rules = "game = './game.toml'\n[rules]\nout-of-range = 'allow'\nbroken-asset = 'allow'";
+        sandbox.write("Pond/modpacker.toml", rules).run("check Pond").exits(1).says("no animation");
+    }
+}
+
+#[test]
 fn a_sheet_is_cut_by_its_grid_and_must_fit_it() {
     let sandbox = pond();
     let sheet = "[atlases.art.sheets.'art/newt.png']\ngrid = [2, 2]\nduration = 80\n\

@@ -38,6 +38,7 @@ impl ProbedMod {
         summary.zip_without_folder = outline.zip_without_folder;
 
         let mut findings = at_their_cause(of_folder, &outline.findings);
+        crate::lost_frames::join_cascades(&mut findings, &summary);
         if let Some((nesting, game)) = nesting.zip(summary.game.as_deref()) {
             let ships =
                 |path: &str| summary.files.iter().any(|file| file.path.eq_ignore_ascii_case(path));

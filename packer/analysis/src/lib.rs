@@ -32,6 +32,7 @@ pub mod junk;
 mod kept_tables;
 pub mod layout;
 mod listing;
+mod lost_frames;
 mod manifests;
 mod memory;
 mod names;

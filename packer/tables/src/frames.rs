@@ -5,13 +5,15 @@ use std::collections::BTreeSet;
 use modpacker_core::rules::{FAILED_CHANGE, UNKNOWN_ID};
 use modpacker_core::schema::{ANIMATIONS, FRAMES, Severity, Table};
 use modpacker_core::{
-    Animation, Changes, Context, Findings, Frame, Reading, RowWriter, Slice, Trimmed, frame_id,
-    shown,
+    Animation, Changes, Clue, Context, FileId, Finding, Findings, Frame, Reading, RowWriter, Slice,
+    Trimmed, frame_id, shown,
 };
 use modpacker_format::internal::{LayersInside, RecordChange, TableShape};
 use modpacker_format::{Direction, Fields, Hash, Value};
 
 use crate::checks::Finished;
+
+pub(crate) const NO_FRAMES: &str = "it has given no frames";
 
 /// None unless the game has atlases. A mod's are noted among its `changes`.
 pub(super) fn read(context: &Context, changes: &mut Changes) -> Vec<Finished> {
@@ -35,6 +37,41 @@ pub(super) fn read(context: &Context, changes: &mut Changes) -> Vec<Finished> {
         finished.push(animations);
     }
     finished
+}
+
+/// Where an id is unknown because its file has given no frames, points its finding to that file.
+pub(crate) fn point_to_sources(findings: &mut [Finding], context: &Context) {
+    let mut sources = BTreeSet::new();
+    for finding in findings.iter_mut() {
+        if let Some(Clue::Wants { kind, name, .. }) = finding.clue.as_deref()
+            && context.schema.is_of_atlases(kind)
+            && let Some(file) = file_without_frames(name, context)
+        {
+            let path = &context.folder.entry(file).path;
+            finding.help = vec![format!("no atlas has frames of `{path}`")];
+            finding.meant = None;
+            finding.related.push((file.whole(), NO_FRAMES.into()));
+            sources.insert(file);
+        }
+    }
+
+    // Damage to such a file is reported where a record names it by its path.
+    for finding in findings {
+        if let Some(file) = finding.about
+            && sources.contains(&file)
+            && finding.at != file.whole()
+        {
+            finding.related.push((file.whole(), NO_FRAMES.into()));
+        }
+    }
+}
+
+/// The mod's file that the `id` of a frame or of an animation starts with, if no atlas holds it.
+fn file_without_frames(id: &str, context: &Context) -> Option<FileId> {
+    let mut ends = id.match_indices('#').map(|(end, _)| end).chain([id.len()]);
+    let file = ends.find_map(|end| context.folder.find(&id[..end]))?;
+    let has_frames = !context.sprites.frames_of(&context.folder.entry(file).path).is_empty();
+    if has_frames { None } else { Some(file) }
 }
 
 /// Whether the game's pack has atlases without animations and slices. It refuses a mod that has any.

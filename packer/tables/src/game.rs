@@ -10,7 +10,7 @@ use modpacker_core::syntax::{Document, Syntax};
 use modpacker_core::{Compiled, Context, Game, Logic, Rule, conclude};
 
 use crate::checks::UserRule;
-use crate::{adding, editing, whole_mod};
+use crate::{adding, editing, frames, whole_mod};
 
 pub(crate) struct OwnGame {
     pub schema: Schema,
@@ -66,7 +66,9 @@ impl Game for OwnGame {
     }
 
     fn compile(&self, context: &Context) -> Compiled {
-        conclude(context, whole_mod::read(context, &self.rules), Logic::default)
+        let mut compiled = conclude(context, whole_mod::read(context, &self.rules), Logic::default);
+        frames::point_to_sources(&mut compiled.findings, context);
+        compiled
     }
 
     fn syntax<'s>(&'s self, document: &Document<'_, 's>) -> Syntax<'s> {

@@ -10,6 +10,7 @@ use modpacker_core::{
 };
 
 use crate::bind::file_of_base;
+use crate::frames::NO_FRAMES;
 use crate::maps::Maps;
 use crate::parse::is_table_file;
 
@@ -38,7 +39,8 @@ pub(crate) fn check_working_files(context: &Context, reading: &mut Reading) {
         if is_aseprite && used.owner.is_some() && !is_in_atlas(entry, context) {
             let message = format!("`{}` is not shipped, and no atlas has its frames", entry.path);
             let help = "have an atlas read it, or export it as PNG";
-            reading.findings.push(MISSING_FILE.at(used.span, message).help(help));
+            let finding = MISSING_FILE.at(used.span, message).help(help);
+            reading.findings.push(finding.related(used.file.whole(), NO_FRAMES));
         }
     }
 }

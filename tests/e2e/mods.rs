@@ -352,3 +352,19 @@ fn where_ids_repeat_a_copy_may_stand_before_its_original() {
     let mole: Value = load(&sandbox).0.record("rats", "mole").unwrap();
     assert_eq!([&mole["hp"], &mole["speed"]], [7, 4]);
 }
+
+#[test]
+fn only_the_games_maker_is_advised_to_edit_the_game_file() {
+    let sandbox = cellar();
+    sandbox.write("Fat/modpacker.toml", "game = 'Cellar'");
+    sandbox.write("Fat/rats.csv", "id,whiskers\nrat,3\n");
+    sandbox.write(
+        "Fat/loot.json",
+        r#"{"loot": [{"id": "crumb", "weight": 1}], "traps": [{"id": "a"}]}"#,
+    );
+    let run = sandbox.run("check Fat").says("`whiskers`").says("`weight`").says("`traps`");
+    assert!(!format!("{}{}", run.stdout, run.stderr).contains("game file"));
+
+    sandbox.write("Cellar/loot.csv", "id,weight\ntail,1\n");
+    sandbox.run("check Cellar").says("add the field to the game file");
+}

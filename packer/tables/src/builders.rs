@@ -6,11 +6,13 @@ use std::sync::atomic::AtomicUsize;
 use modpacker_core::schema::Table;
 use modpacker_core::{Context, FileId, Findings};
 
+use crate::author::Author;
 use crate::parse::Format;
 use crate::rows::{PastLimit, RowBuilder, Rows};
 
 pub(crate) struct Builders<'a> {
     pub tables: &'a [&'a Table],
+    pub author: Author,
     /// Those that are about no one table.
     pub findings: Findings,
     file: (FileId, Format),
@@ -27,7 +29,8 @@ impl<'a> Builders<'a> {
         cells_in_mod: &'a AtomicUsize,
     ) -> Self {
         let builders = tables.iter().map(|_| None).collect();
-        Self { tables, findings: Findings::default(), file, context, cells_in_mod, builders }
+        let (author, findings) = (Author::of(context), Findings::default());
+        Self { tables, author, findings, file, context, cells_in_mod, builders }
     }
 
     /// That of the table at `position`.

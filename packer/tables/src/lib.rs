@@ -14,6 +14,7 @@
 //! For the files of Tiled and LDtk, `maps` takes the place of the first two.
 
 pub mod adding;
+mod author;
 mod bind;
 mod builders;
 mod checks;

@@ -85,7 +85,11 @@ impl Lineage {
                     let message =
                         format!("{} has no parent, so it has no templates", a(&table.noun));
                     let finding = FAILED_CHANGE.at(member.at, message).severity(Severity::Error);
-                    binder.findings.push(finding.help("give the table `inherit` in the game file"));
+                    let help = binder.author.advice(
+                        "give the table `inherit` in the game file",
+                        "write each record in full",
+                    );
+                    binder.findings.push(finding.help(help));
                 }
                 Some(ChangeWord::Template) if source.inherit.is_some() => {
                     match member.value.text().filter(|text| !is_switch(text)) {

@@ -80,8 +80,7 @@ fn read_anew(
 
     let mut claims = Vec::new();
     let claim = |sheets: &[Sheet]| {
-        let is_mod = !context.neighbours.is_empty();
-        claims = sheets::select(entry, sheets, tables, is_mod, &mut builders.findings);
+        claims = sheets::select(entry, sheets, tables, context, &mut builders.findings);
         claims.iter().flat_map(Claim::sheets).copied().collect()
     };
     let parsed = match &passing {
@@ -148,7 +147,7 @@ fn read_tree(
     builders: &mut Builders,
 ) -> Result<(), PastLimit> {
     let selection = documents::select(root, builders.tables, format == Format::Xml);
-    selection.report_unread(builders.tables, &mut builders.findings);
+    selection.report_unread(builders.tables, builders.author, &mut builders.findings);
 
     let mut repeated = RepeatedKeys::default();
     let has_ids_as_keys = selection.all.iter().any(|(records, _)| records.form == Form::ById);

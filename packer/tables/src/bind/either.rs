@@ -76,11 +76,10 @@ impl Binder<'_> {
 
         if is_outermost && self.trials.left.take() == Some(0) {
             let message = format!("`{}` can be read in too many ways", key.name);
-            return self.fault(
-                OVER_LIMIT
-                    .at(node.head(), message)
-                    .help("make its type a union, whose variants have names"),
-            );
+            let help = self
+                .author
+                .advice("make its type a union, whose variants have names", "nest it less deeply");
+            return self.fault(OVER_LIMIT.at(node.head(), message).help(help));
         }
         value
     }

@@ -218,8 +218,10 @@ impl Binder<'_> {
             _ if !is_first => {}
             Some(near) => self.findings.push(finding().suggest(Some(&fields.keys()[near]))),
             None => {
-                let help =
-                    "it is not read: add the field to the game file, or start the key with `#`";
+                let help = self.author.advice(
+                    "it is not read: add the field to the game file, or start the key with `#`",
+                    "it is not read: remove it, or start the key with `#`",
+                );
                 self.findings.push(finding().help(help));
             }
         }

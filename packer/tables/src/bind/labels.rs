@@ -34,7 +34,9 @@ impl Binder<'_> {
         } else if self.is_first(key.field, "its tag") {
             let message =
                 format!("`{}` is no union, so `!{}` is not read", key.name, shown(&tagged.name));
-            let help = "take the tag out, or make the field a union";
+            let help = self
+                .author
+                .advice("take the tag out, or make the field a union", "take the tag out");
             self.findings.push(LOOSE_TYPE.at(tagged.at, message).help(help));
         }
     }
@@ -56,7 +58,10 @@ impl Binder<'_> {
                     shown(name),
                     shown(first)
                 );
-                let help = "use one name. If the names matter, make the field a union or a map";
+                let help = self.author.advice(
+                    "use one name. If the names matter, make the field a union or a map",
+                    "use one name",
+                );
                 self.findings.push(
                     WRONG_TYPE.at(*at, message).related(*first_at, "the other one").help(help),
                 );

@@ -33,6 +33,7 @@ pub(crate) use self::old_names::{old_name, position_of_old};
 pub(crate) use self::path::{Path, Slot};
 pub(crate) use self::scalars::tidy;
 pub(crate) use self::unions::{Variant, variant};
+use crate::author::Author;
 use crate::names::FieldFinder;
 use crate::parse::spreadsheet::{is_failure, looks_like_failure};
 use crate::parse::{Format, spelt};
@@ -59,6 +60,7 @@ impl Bound {
 pub(crate) struct Binder<'a> {
     /// `None` where files cannot be looked up, as for the defaults in a game file.
     pub context: Option<&'a Context<'a, 'a>>,
+    pub author: Author,
     pub types: &'a Types,
     /// The format has types of its own, so a value should have that of its field.
     pub has_types: bool,
@@ -97,6 +99,7 @@ impl<'a> Binder<'a> {
         let game_file = context.and_then(|context| context.schema.game_file.as_ref());
         Self {
             context,
+            author: context.map_or(Author::Maker, Author::of),
             types,
             has_types: false,
             has_elements: false,

@@ -183,7 +183,7 @@ impl Reader<'_> {
 
         // A map is full of objects that are for no table, so only a likely slip is reported.
         if !is_taken {
-            let finding = unmatched(tables, get, &[], object.at);
+            let finding = unmatched(tables, get, &[], object.at, builders.author);
             if finding.meant.is_some() {
                 builders.findings.push(finding);
             }

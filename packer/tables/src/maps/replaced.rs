@@ -74,9 +74,6 @@ impl Ids {
             table.name
         );
         let finding = FAILED_CHANGE.at(file.whole(), message);
-        Some(
-            finding
-                .help("the game file must give that table an `id`; or give the map another name"),
-        )
+        Some(finding.help("give the map another name: without ids, a mod cannot replace them"))
     }
 }

@@ -7,6 +7,7 @@ use modpacker_core::{Finding, Findings, Key, Name, Span, a, nearest, shown};
 
 use super::body::first_filled;
 use super::headings::Headings;
+use crate::author::Author;
 use crate::bind::old_name;
 use crate::names::says_to_skip;
 use crate::rows::RowBuilder;
@@ -104,7 +105,7 @@ impl Columns {
         builder: &mut RowBuilder,
     ) -> Self {
         let (table, context, has_drafts) = (builder.table, builder.context, builder.has_drafts());
-        let findings = builder.findings();
+        let (author, findings) = (Author::of(context), builder.findings());
         let mut of_fields = vec![Column::Absent; table.fields.len()];
         let (mut others, mut unknown, mut width) = (ByName::<Column>::default(), Vec::new(), 0);
         let mut translations = Vec::new();
@@ -119,7 +120,7 @@ impl Columns {
                         translations.push((heading.name.as_str().into(), language, column));
                         width = column + 1;
                     } else {
-                        findings.push(not_translated(&heading.name, cell.span));
+                        findings.push(not_translated(&heading.name, cell.span, author));
                     }
                 } else if is_shared {
                     others.insert(written.into(), Column::One(column, cell.span));
@@ -160,7 +161,8 @@ impl Columns {
         let free =
             headings.all.iter().filter(|it| it.path.len() > 1 || it.position.is_none_or(is_absent));
         let free: Vec<_> = free.map(|heading| heading.name.as_str()).collect();
-        report(header[first_filled(header)].span, table, &lacking, &unknown, &free, findings);
+        let start = header[first_filled(header)].span;
+        report(start, table, &lacking, &unknown, &free, author, findings);
         Self { of_fields, others, translations, lacking, width }
     }
 
@@ -181,9 +183,10 @@ impl Columns {
     }
 }
 
-fn not_translated(field: &str, at: Span) -> Finding {
+fn not_translated(field: &str, at: Span, author: Author) -> Finding {
     let message = format!("`{field}` is not translated, so this is not read");
-    UNKNOWN_FIELD.at(at, message).help("give that field `translate = true` in the game file")
+    let help = author.advice("give that field `translate = true` in the game file", "remove it");
+    UNKNOWN_FIELD.at(at, message).help(help)
 }
 
 /// What holds one field.
@@ -201,6 +204,7 @@ fn report(
     needed: &[usize],
     unknown: &[(&str, Span)],
     free: &[&str],
+    author: Author,
     findings: &mut Findings,
 ) {
     let line = line_word(table);
@@ -210,9 +214,12 @@ fn report(
         let message = format!("{} has no field `{}`", a(&table.noun), shown(written));
         let finding = match meant {
             Some(_) => UNKNOWN_FIELD.at(*at, message).suggest(meant),
-            None => UNKNOWN_FIELD.at(*at, message).help(format!(
-                "the {line} is not read: add the field to the game file, or start the heading with `#`"
-            )),
+            None => {
+                let advice = author.advice("add the field to the game file", "remove it");
+                let help =
+                    format!("the {line} is not read: {advice}, or start the heading with `#`");
+                UNKNOWN_FIELD.at(*at, message).help(help)
+            }
         };
         // A misspelt heading is one mistake, and as serious as the column that it leaves missing.
         findings.push(match needed.iter().position(|name| Some(*name) == meant) {

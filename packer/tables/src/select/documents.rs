@@ -11,6 +11,7 @@ use modpacker_core::{Findings, nearest, shown};
 
 use super::part_names;
 use super::records::{Form, Records};
+use crate::author::Author;
 use crate::bind::position_of_old;
 use crate::names::{FieldFinder, Names, says_to_skip};
 
@@ -336,10 +337,15 @@ impl<'n, 'a> Selection<'n, 'a> {
         }
     }
 
-    pub(crate) fn report_unread(&self, tables: &[&Table], findings: &mut Findings) {
+    pub(crate) fn report_unread(&self, tables: &[&Table], author: Author, findings: &mut Findings) {
         /// Looking for a near name costs as much as the file has tables.
         const MOST_SUGGESTIONS: usize = 100;
         let names: Vec<_> = tables.iter().flat_map(|table| part_names(table)).collect();
+        let help = author.advice(
+            "list it under a table's `at` in the game file, or start it with `#` to skip it",
+            "remove it, or start it with `#` to skip it",
+        );
+
         for (count, Member { name, at, value }) in self.unread.iter().enumerate() {
             let message =
                 format!("`{}` is not a table of this file, and was not read", shown(name));
@@ -350,7 +356,7 @@ impl<'n, 'a> Selection<'n, 'a> {
                 if count < MOST_SUGGESTIONS { nearest(name, names.iter().copied()) } else { None };
             findings.push(match meant {
                 Some(_) => finding.suggest(meant),
-                None => finding.help("list it under a table's `at` in the game file, or start it with `#` to skip it"),
+                None => finding.help(help),
             });
         }
     }

@@ -12,6 +12,7 @@ use super::empty_table;
 use super::headings::{Header, Headings};
 use super::kinds::{is_of, unmatched};
 use super::spanning;
+use crate::author::Author;
 use crate::parse::{MAX_COLUMNS, too_wide};
 use crate::rows::{PastLimit, RowBuilder, Written};
 
@@ -83,7 +84,8 @@ pub(crate) fn read<'a>(
                         && std::ptr::eq(table, readers[0])
                         && !readers.iter().any(|it| is_of(it, kind))
                     {
-                        grid.builder.findings().push(unmatched(readers, kind, &[], start));
+                        let author = Author::of(grid.builder.context);
+                        grid.builder.findings().push(unmatched(readers, kind, &[], start, author));
                     }
                 }
                 if !is_ours {

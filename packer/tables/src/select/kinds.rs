@@ -5,6 +5,8 @@ use modpacker_core::schema::Table;
 use modpacker_core::tree::Node;
 use modpacker_core::{Finding, Span, nearest, shown};
 
+use crate::author::Author;
+
 fn conditions(table: &Table) -> impl Iterator<Item = (&String, &Vec<String>)> {
     table.source.iter().flat_map(|source| &source.matches)
 }
@@ -24,6 +26,7 @@ pub(crate) fn unmatched<'n>(
     get: impl Fn(&str) -> Option<&'n Node<'n>>,
     keys: &[(&str, Span)],
     at: Span,
+    author: Author,
 ) -> Finding {
     let all = || tables.iter().flat_map(|table| conditions(table));
     let values_of = |key: &'_ String| {
@@ -43,7 +46,10 @@ pub(crate) fn unmatched<'n>(
         let values = values_of(key);
         let finding = UNREAD_ROWS.at(node.span, message);
         return match nearest(text, values.iter().map(String::as_str)).filter(|near| *near != text) {
-            None => finding.help("give a table this `match` in the game file"),
+            None => finding.help(author.advice(
+                "give a table this `match` in the game file",
+                "correct it, or remove the record",
+            )),
             meant => finding.suggest(meant),
         };
     }

@@ -49,7 +49,7 @@ impl<'n, 'a> Records<'n, 'a> {
 
 impl Reader<'_, '_> {
     pub(crate) fn read(&mut self, Records { node, form }: &Records) -> Result<(), PastLimit> {
-        let table = self.builders.tables[self.tables[0]];
+        let (table, author) = (self.builders.tables[self.tables[0]], self.builders.author);
         let finding = match form {
             Form::List => return self.list(node),
             Form::One => return self.record(node, None, true),
@@ -62,15 +62,20 @@ impl Reader<'_, '_> {
                 let at = node.members().and_then(<[_]>::first).map_or(node.span, |first| first.at);
                 let message =
                     format!("this key may be a field of {}, or the id of one", a(&table.noun));
-                let help =
-                    "give the table `layout = \"record\"` or `layout = \"by_id\"` in the game file";
+                let help = author.advice(
+                    "give the table `layout = \"record\"` or `layout = \"by_id\"` in the game file",
+                    "write the records as a list",
+                );
                 UNCLEAR_VALUE.at(at, message).severity(Severity::Error).help(help)
             }
             Form::Elsewhere => {
                 let keys = one_of(table.source.iter().flat_map(|source| &source.at));
                 let finding = UNREAD_ROWS
                     .at(node.head(), format!("this does not stand under {keys}, and was not read"));
-                finding.help("put it under that key, or change the table's `at` in the game file")
+                finding.help(author.advice(
+                    "put it under that key, or change the table's `at` in the game file",
+                    "put it under that key",
+                ))
             }
         };
 
@@ -118,7 +123,8 @@ impl Reader<'_, '_> {
         let tables = Vec::from_iter(self.tables.iter().map(|at| self.builders.tables[*at]));
         let keys =
             Vec::from_iter(node.members().unwrap_or_default().iter().map(|it| (&*it.name, it.at)));
-        let finding = unmatched(&tables, |key| node.get(key), &keys, node.head());
+        let finding =
+            unmatched(&tables, |key| node.get(key), &keys, node.head(), self.builders.author);
 
         // After a slip, the record's id is not also unknown.
         if finding.meant.is_some() {

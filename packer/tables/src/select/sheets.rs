@@ -2,11 +2,12 @@
 
 use modpacker_core::rules::UNREAD_ROWS;
 use modpacker_core::schema::{Severity, Table};
-use modpacker_core::{Entry, Finding, Findings, one_of, shown};
+use modpacker_core::{Context, Entry, Finding, Findings, one_of, shown};
 
 use super::body::filled;
 use super::headings::{Header, Headings};
 use super::{part_names, stated_parts};
+use crate::author::Author;
 use crate::names::{Names, says_to_skip};
 use crate::parse::Sheet;
 
@@ -28,7 +29,7 @@ pub(crate) fn select(
     entry: &Entry,
     sheets: &[Sheet],
     tables: &[&Table],
-    is_mod: bool,
+    context: &Context,
     findings: &mut Findings,
 ) -> Vec<Claim> {
     let mut selector = Selector {
@@ -52,6 +53,7 @@ pub(crate) fn select(
         findings.push(finding.help("give it the name of its table"));
     }
 
+    let is_mod = !context.neighbours.is_empty();
     let mut all = Vec::with_capacity(tables.len());
     for (position, (table, claim)) in tables.iter().zip(claims).enumerate() {
         if rivals.as_ref().is_some_and(|(_, rivals)| rivals.contains(&position)) {
@@ -75,7 +77,7 @@ pub(crate) fn select(
         if !is_claimed[position] && !sheet.rows.is_empty() && !says_to_skip(&sheet.name) {
             let is_serious = passed_over.contains(&position)
                 || !sheet.is_hidden && looks_like_table(sheet, tables);
-            findings.push(unread(entry, sheet, is_serious));
+            findings.push(unread(entry, sheet, is_serious, Author::of(context)));
         }
     }
     all
@@ -200,11 +202,13 @@ fn lacks_sheet(entry: &Entry, table: &Table, sheets: &[Sheet]) -> Finding {
     finding.suggest_among(name, sheets.iter().map(|sheet| sheet.name.as_str()))
 }
 
-fn unread(entry: &Entry, sheet: &Sheet, is_serious: bool) -> Finding {
+fn unread(entry: &Entry, sheet: &Sheet, is_serious: bool, author: Author) -> Finding {
     let hidden = if sheet.is_hidden { "hidden " } else { "" };
     let message = format!("no table reads the {hidden}sheet `{}`", shown(&sheet.name));
     let finding = UNREAD_ROWS.at(entry.id.whole(), message);
-    finding.severity(if is_serious { Severity::Warning } else { Severity::Note }).help(
+    let help = author.advice(
         "list it under the table's `sheet` in the game file, or start its name with `#` to skip it",
-    )
+        "move its rows to a table's sheet, or start its name with `#` to skip it",
+    );
+    finding.severity(if is_serious { Severity::Warning } else { Severity::Note }).help(help)
 }

@@ -1,8 +1,10 @@
 //! What a mod has in one language.
 
-use modpacker_core::{Span, Text};
+use modpacker_core::{Context, Span, Text};
 use modpacker_format::internal::LanguagePart;
 use serde::{Deserialize, Serialize};
+
+use crate::po::Entry;
 
 #[derive(Default)]
 pub struct Language {
@@ -51,16 +53,24 @@ impl Progress {
 }
 
 impl Language {
-    /// Counts a text that is not translated. `todo` is only worked out if `keeps_todo`.
-    pub(crate) fn lacks(&mut self, is_stale: bool, keeps_todo: bool, todo: impl FnOnce() -> Todo) {
-        if is_stale {
+    /// Counts a text that is not translated, though it may have an `entry`.
+    pub(crate) fn lacks(
+        &mut self,
+        (key, source): (&str, &str),
+        entry: Option<&Entry>,
+        at: Option<Span>,
+        context: &Context,
+    ) {
+        let stale = entry.filter(|entry| entry.has_translation());
+        if stale.is_some() {
             self.progress.stale += 1;
         } else {
             self.progress.missing += 1;
         }
 
-        if keeps_todo {
-            self.todo.push(todo());
+        if context.keeps_index {
+            let stale_translation = stale.map(|entry| entry.translation().into());
+            self.todo.push(Todo { key: key.into(), source: source.into(), stale_translation, at });
         }
     }
 }

@@ -43,12 +43,8 @@ pub(crate) fn of<'a>(texts: &'a [Text], markup: Markup) -> Vec<Message<'a>> {
         let position = *positions.entry(key).or_insert(messages.len());
         if position == messages.len() {
             let context = context_of(text.table, &text.id, &text.field);
-            messages.push(Message {
-                context,
-                source: &text.source,
-                texts: Vec::new(),
-                is_copy: false,
-            });
+            let (source, texts) = (&text.source, Vec::new());
+            messages.push(Message { context, source, texts, is_copy: false });
         }
         messages[position].texts.push(text);
     }
@@ -75,12 +71,17 @@ fn mark_copies(messages: &mut [Message]) {
     for group in groups.into_values() {
         let (mut heirs, writers): (Vec<_>, Vec<_>) =
             group.into_iter().partition(|message| message.texts[0].is_inherited);
-        match writers.len() {
-            0 => _ = heirs.remove(heirs.iter().position(|it| it.place().is_none()).unwrap_or(0)),
-            1 => {}
-            _ => continue,
+        if writers.len() > 1 {
+            continue;
         }
-        heirs.into_iter().for_each(|heir| heir.is_copy = true);
+
+        if writers.is_empty() {
+            let of_base = heirs.iter().position(|heir| heir.place().is_none());
+            heirs.remove(of_base.unwrap_or(0));
+        }
+        for heir in heirs {
+            heir.is_copy = true;
+        }
     }
 }
 

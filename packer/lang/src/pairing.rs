@@ -141,7 +141,7 @@ impl<'a> Pairing<'a> {
                 new.retain(|message| self.matches[*message].is_none());
             }
 
-            if let ([message], [entry], true) = (&new[..], &old[..], one_place) {
+            if one_place && let ([message], [entry]) = (&new[..], &old[..]) {
                 self.matches[*message] = Some(Match::Changed(*entry));
             }
         }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use modpacker_core::rules::TEXT_TOO_LONG;
 use modpacker_core::schema::TranslationSettings;
 use modpacker_core::{
-    CodePage, Context, Encoding, Finding, Piece, Span, Text, TextStorage, TextSyntax, Texts,
-    too_long,
+    CodePage, Context, Encoding, FileId, Finding, PSEUDO, Span, Text, TextStorage, TextSyntax,
+    Texts, too_long,
 };
 use modpacker_format::internal::{LayersInside, fallbacks};
 use unicode_normalization::UnicodeNormalization;
@@ -27,8 +27,12 @@ pub struct Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    pub(crate) fn settings(self) -> Option<&'a TranslationSettings> {
+    fn settings(self) -> Option<&'a TranslationSettings> {
         Some(&self.context.schema.game_file.as_ref()?.translations)
+    }
+
+    pub(crate) fn source_language(self) -> Option<&'a str> {
+        self.settings()?.source_language.as_deref()
     }
 
     pub(crate) fn markup(self) -> Markup<'a> {
@@ -154,7 +158,7 @@ impl<'a> Target<'a> {
         match &text.storage {
             TextStorage::InPlace(embed) => {
                 let written = text.at.and_then(|at| self.context.folder.text_at(at));
-                embed(&translation, written.map_or("", |it: Piece| it.text)).map_err(refusal)
+                embed(&translation, written.map_or("", |it| it.text)).map_err(refusal)
             }
             TextStorage::Bytes(range) => {
                 let length = self.bytes(&translation, language).len();
@@ -177,13 +181,13 @@ impl<'a> Target<'a> {
 
     /// The longest version of `message` in the pseudo-language that fits all its places.
     pub(crate) fn pseudo(self, message: &Message) -> String {
-        let (language, text) = (modpacker_core::PSEUDO, message.texts[0]);
+        let (language, text) = (PSEUDO, message.texts[0]);
         let page = self.code_page(Some(text), language);
         let can_show = &|letter| page.is_none_or(|page| holds(page, letter));
 
         let fits = |version: &String| {
             message.texts.iter().all(|text| {
-                let at = modpacker_core::FileId(0).whole();
+                let at = FileId(0).whole();
                 too_long(version, text.max_chars, at).is_none()
                     && self.spell(text, language, version, at).is_ok()
             })

@@ -135,7 +135,7 @@ impl<'a> Updater<'a> {
         let mut taken = HashSet::default();
         for ((message, found), is_wanted) in messages.iter().zip(matches).zip(wanted) {
             let revived = revivable.remove(&(Some(&*message.context), message.source));
-            let entry = match (found, revived) {
+            let (entry, old) = match (found, revived) {
                 (Some(Match::Moved(at)), Some(obsolete)) if ours[at].is_translated() => {
                     taken.insert(at);
                     (noting(obsolete, ours[at].clone()), Some(ours[at]))
@@ -153,7 +153,7 @@ impl<'a> Updater<'a> {
                 }
                 (None, None) => continue,
             };
-            entries.push((self.described(entry.0, message), entry.1));
+            entries.push((self.described(entry, message), old));
         }
         entries.extend(others.into_iter().map(kept));
 
@@ -168,12 +168,10 @@ impl<'a> Updater<'a> {
         let cells = self.target.texts.in_sheets.iter().filter(|it| it.language == self.language);
         let in_sheets = HashSet::from_iter(cells.map(|it| context_of(it.table, &it.id, &it.field)));
 
-        let duties = messages.iter().zip(self.target.duties(messages, self.language));
-        duties
-            .map(|(it, is_duty)| {
-                (is_duty || all && !it.is_copy) && !in_sheets.contains(&it.context)
-            })
-            .collect()
+        let is_wanted = |(message, is_duty): (&Message, bool)| {
+            (is_duty || all && !message.is_copy) && !in_sheets.contains(&message.context)
+        };
+        messages.iter().zip(self.target.duties(messages, self.language)).map(is_wanted).collect()
     }
 
     /// A translation of each source text, wherever it was made for.

@@ -45,10 +45,23 @@ impl Partial {
 /// Where a row's fields are written, for the checks that read finished rows.
 #[derive(Clone, Default)]
 pub(crate) struct Places {
-    /// Each field's position, its place, and whether it is inherited.
-    pub fields: Box<[(usize, Span, bool)]>,
+    fields: Box<[FieldPlace]>,
     /// A field is missing or wrong, so the row says nothing for certain.
     pub is_faulty: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct FieldPlace {
+    position: usize,
+    pub at: Span,
+    pub is_inherited: bool,
+}
+
+impl Places {
+    /// That of the table's field at `position`.
+    pub(crate) fn of(&self, position: usize) -> Option<FieldPlace> {
+        self.fields.iter().copied().find(|place| place.position == position)
+    }
 }
 
 /// The value of a field that must be unique.
@@ -143,11 +156,14 @@ fn whose(table: &Table, id: Option<&str>) -> String {
 fn places(partial: &Partial, table: &Table) -> Places {
     let (mut fields, mut is_faulty) = (Vec::new(), false);
     for (position, (bound, span)) in partial.fields.iter().enumerate() {
-        match bound {
-            Bound::Value(_) => fields
-                .extend(span.map(|span| (position, span, partial.inherited.contains(&position)))),
-            Bound::Absent => is_faulty |= table.fields[position].required,
-            Bound::Faulty => is_faulty = true,
+        match (bound, *span) {
+            (Bound::Value(_), Some(at)) => {
+                let is_inherited = partial.inherited.contains(&position);
+                fields.push(FieldPlace { position, at, is_inherited });
+            }
+            (Bound::Value(_), None) => {}
+            (Bound::Absent, _) => is_faulty |= table.fields[position].required,
+            (Bound::Faulty, _) => is_faulty = true,
         }
     }
     Places { fields: fields.into(), is_faulty }

@@ -133,11 +133,9 @@ impl Lineage {
             self.parents.clear();
         }
         if let Some(at) = self.deletes.take() {
-            let finding =
-                FAILED_CHANGE.at(at, "a record cannot be deleted here").severity(Severity::Error);
-            binder
-                .findings
-                .push(finding.help("only a mod can: take the record itself out of its file"));
+            let finding = FAILED_CHANGE.at(at, "a record cannot be deleted here");
+            let help = "only a mod can: take the record itself out of its file";
+            binder.findings.push(finding.severity(Severity::Error).help(help));
         }
     }
 
@@ -171,11 +169,9 @@ impl Lineage {
     ) {
         let parsed = json_in_cell(value).and_then(|it| it.into_result().ok());
         let Some(members) = parsed.as_ref().unwrap_or(value).members() else {
-            let finding = WRONG_TYPE
-                .at(value.span, format!("`{word}` needs a map of the fields that it changes"));
-            return binder
-                .findings
-                .push(finding.help(format!("in a sheet, each has a column: `{word}.FIELD`")));
+            let message = format!("`{word}` needs a map of the fields that it changes");
+            let help = format!("in a sheet, each has a column: `{word}.FIELD`");
+            return binder.findings.push(WRONG_TYPE.at(value.span, message).help(help));
         };
 
         let written = binder.members(&table.fields, &|| a(&table.noun), members);
@@ -191,9 +187,8 @@ impl Lineage {
             match binder.operand(operation, Path::Field(word).part(name, field), node) {
                 Some(operand) if weight(&operand) > MAX_OPERAND => {
                     let message = format!("this change is past the limit of {MAX_OPERAND} values");
-                    binder
-                        .findings
-                        .push(OVER_LIMIT.at(node.head(), message).help("set the field itself"));
+                    let finding = OVER_LIMIT.at(node.head(), message);
+                    binder.findings.push(finding.help("set the field itself"));
                     self.faulty.push(position);
                 }
                 Some(_)
@@ -215,13 +210,15 @@ impl Lineage {
 
     fn unset(&mut self, member: &Member, table: &Table, binder: &mut Binder) {
         // A sheet may have a column for each: `_unset.tint`.
-        let marked = member.value.members().map(|all| {
-            all.iter()
-                .filter(|it| flag(it, binder))
-                .map(|it| (it.name.as_ref().into(), it.at))
-                .collect()
-        });
-        for (name, at) in marked.unwrap_or_else(|| names(&member.name, &member.value, binder)) {
+        let unset = match member.value.members() {
+            Some(columns) => {
+                let marked = columns.iter().filter(|column| flag(column, binder));
+                marked.map(|column| (column.name.as_ref().into(), column.at)).collect()
+            }
+            None => names(&member.name, &member.value, binder),
+        };
+
+        for (name, at) in unset {
             let is_field = table.fields.contains_key(name.as_str());
             let mut path = if is_field {
                 vec![name.to_string()]
@@ -239,11 +236,9 @@ impl Lineage {
                 continue;
             }
 
-            let finding = UNKNOWN_FIELD
-                .at(at, format!("{} has no field `{}`", a(&table.noun), shown(&path[0])));
-            binder
-                .findings
-                .push(finding.suggest_among(&path[0], table.fields.keys().map(String::as_str)));
+            let message = format!("{} has no field `{}`", a(&table.noun), shown(&path[0]));
+            let known = table.fields.keys().map(String::as_str);
+            binder.findings.push(UNKNOWN_FIELD.at(at, message).suggest_among(&path[0], known));
         }
     }
 }
@@ -271,9 +266,8 @@ pub(crate) fn names_record(member: &Member) -> bool {
 }
 
 fn is_switch(text: &str) -> bool {
-    ["true", "false", "yes", "no", "x", "0", "1"]
-        .iter()
-        .any(|word| word.eq_ignore_ascii_case(text.trim()))
+    const SWITCHES: [&str; 7] = ["true", "false", "yes", "no", "x", "0", "1"];
+    SWITCHES.iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
 }
 
 fn flag(member: &Member, binder: &mut Binder) -> bool {

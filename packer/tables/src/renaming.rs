@@ -52,10 +52,8 @@ pub fn rename(text: &str, what: Renaming, new: &str) -> Result<(String, TextEdit
                 old
             }
             None => {
-                return Err(
-                    "the game file has nothing there: write TABLE.FIELD, or TABLE.FIELD.WORD"
-                        .into(),
-                );
+                let forms = "TABLE.FIELD, or TABLE.FIELD.WORD";
+                return Err(format!("the game file has nothing there: write {forms}"));
             }
         },
     };
@@ -145,12 +143,8 @@ impl<'n> Editor<'n> {
                 return Some(Found::Word { choice: node, word });
             }
 
-            waiting.extend(
-                ["of", "key", "value"]
-                    .iter()
-                    .filter_map(|key| node.get(key))
-                    .flat_map(Node::one_or_many),
-            );
+            let inner = ["of", "key", "value"].into_iter().filter_map(|key| node.get(key));
+            waiting.extend(inner.flat_map(Node::one_or_many));
             if !seen.contains(&ty) {
                 seen.push(ty);
                 waiting.extend(ty.and_then(|name| self.root.get("types")?.get(name)));

@@ -10,14 +10,15 @@ use modpacker_core::rules::{DUPLICATE_ID, FAILED_CHANGE, OVER_LIMIT, WRONG_TYPE}
 use modpacker_core::schema::{Role, Table, TableSource, Type};
 use modpacker_core::tree::{Member, Node};
 use modpacker_core::{
-    Context, FileId, Findings, Name, Occurrence, Reading, Span, StoredRecord, a, shown,
+    Context, FileId, Findings, Lookup, Name, Occurrence, Reading, Reference, Span, StoredRecord, a,
+    shown,
 };
 use modpacker_format::Value;
 
 use crate::bind::{Binder, Bound, Numbers, Path, Slot, in_cell, tidy};
 use crate::finish::{Finisher, Partial, Places, Unique};
 use crate::lineage::{Draft, Lineage, names_record};
-use crate::parse::{Format, MAX_ROWS, too_many_rows};
+use crate::parse::{Format, MAX_ROWS, start_of, too_many_rows};
 use crate::texts::{TextPlaces, TranslatedCell};
 
 /// Of a whole mod. A cell counts whether it is filled or not.
@@ -48,6 +49,30 @@ pub(crate) struct Rows {
     pub cells: usize,
     /// It was left unfinished, so it says nothing about the file by itself.
     pub is_past_limit: bool,
+}
+
+impl Rows {
+    fn new(table: &Table, file: FileId) -> Self {
+        Self {
+            table: table.name,
+            file,
+            rows: Vec::new(),
+            drafts: Vec::new(),
+            places: Vec::new(),
+            reading: Reading::default(),
+            unique: Vec::new(),
+            has_columns: false,
+            is_unread: false,
+            lost: Vec::new(),
+            cells: 0,
+            is_past_limit: false,
+        }
+    }
+}
+
+/// One more place of an id. If that is unknown, its first place has the finding.
+pub(crate) fn repeated_use(to: &'static [String], id: &str, at: Span) -> Reference {
+    Reference { lookup: Lookup::Optional, ..Reference::new(to, id, at) }
 }
 
 /// No more rows are taken.
@@ -109,20 +134,7 @@ impl<'a> RowBuilder<'a> {
             context,
             binder,
             finisher: Finisher::new(table),
-            rows: Rows {
-                table: table.name,
-                file,
-                rows: Vec::new(),
-                drafts: Vec::new(),
-                places: Vec::new(),
-                reading: Reading::default(),
-                unique: Vec::new(),
-                has_columns: format.is_grid(),
-                is_unread: false,
-                lost: Vec::new(),
-                cells: 0,
-                is_past_limit: false,
-            },
+            rows: Rows { has_columns: format.is_grid(), ..Rows::new(table, file) },
             partial: Partial {
                 fields: Vec::new(),
                 span: file.whole(),
@@ -174,11 +186,10 @@ impl<'a> RowBuilder<'a> {
     /// Takes a record of a tree. `key` is the id that it has unless it gives one.
     pub(crate) fn record(&mut self, node: &Node, key: Option<&Node>) -> Result<(), PastLimit> {
         let (table, source) = (self.table, self.source);
-        let at = node.span.range().map_or(node.span, |it| node.span.file.span(it.start..it.start));
+        let at = start_of(node);
         if let Some(whole) = source.whole {
-            return self.row(Written { key, ..Written::at(at) }, |position| {
-                (position == whole).then_some(node)
-            });
+            let cell = |position| if position == whole { Some(node) } else { None };
+            return self.row(Written { key, ..Written::at(at) }, cell);
         }
         let Some(members) = node.members() else {
             let message = format!("{} must be a map of its fields", a(&table.noun));
@@ -219,18 +230,16 @@ impl<'a> RowBuilder<'a> {
         } else {
             in_cell(ids)
         };
-        if ids.is_empty() {
-            return self.one_row(
-                written,
-                |position| if Some(position) == id { None } else { cell(position) },
-            );
-        }
-        ids.iter().try_for_each(|one| {
+        let mut row_with = |own: Option<&Node<'_>>| {
             self.one_row(
                 written,
-                |position| if Some(position) == id { Some(one) } else { cell(position) },
+                |position| if Some(position) == id { own } else { cell(position) },
             )
-        })
+        };
+        if ids.is_empty() {
+            return row_with(None);
+        }
+        ids.iter().try_for_each(|own| row_with(Some(own)))
     }
 
     fn one_row<'n, 't: 'n>(
@@ -433,14 +442,8 @@ impl<'a> RowBuilder<'a> {
             } else {
                 OVER_LIMIT.at(whole, message)
             });
-            let reading = Reading { findings, ..Reading::default() };
-            return Rows {
-                drafts: Vec::new(),
-                reading,
-                is_unread: true,
-                is_past_limit: true,
-                ..rows
-            };
+            (rows.drafts, rows.reading) = (Vec::new(), Reading { findings, ..Reading::default() });
+            return Rows { is_unread: true, is_past_limit: true, ..rows };
         }
 
         rows.rows = self.finisher.rows.finish();

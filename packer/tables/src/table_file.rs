@@ -6,11 +6,11 @@ use std::sync::atomic::AtomicUsize;
 
 use modpacker_core::schema::Table;
 use modpacker_core::tree::{self, Node};
-use modpacker_core::{Content, Context, Entry, Lookup, Piece, Reference, Source, Span};
+use modpacker_core::{Content, Context, Entry, Piece, Source, Span};
 
 use crate::builders::Builders;
 use crate::parse::{self, CsvRows, Format, Parsed, RepeatedKeys, Sheet, Unparsed};
-use crate::rows::{PastLimit, RowBuilder, Rows, count_cells};
+use crate::rows::{PastLimit, RowBuilder, Rows, count_cells, repeated_use};
 use crate::select::headings::{Headings, csv_header};
 use crate::select::records::{Form, Reader};
 use crate::select::sheets::{self, Claim};
@@ -131,9 +131,8 @@ fn name_end_tags(text: Piece, all: &mut [Rows]) {
                     return;
                 }
                 let (field, id) = mentions.id(used.id);
-                let again =
-                    |at| Reference { lookup: Lookup::Optional, ..Reference::new(field.to, id, at) };
-                reading.references.extend(repeated.others(used.span).map(again));
+                let end_tags = repeated.others(used.span);
+                reading.references.extend(end_tags.map(|at| repeated_use(field.to, id, at)));
             });
         }
     }

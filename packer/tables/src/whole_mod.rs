@@ -87,10 +87,8 @@ fn read_as(files: &[(FileId, &Entry)], parts: &[Arc<Rows>]) -> BTreeMap<FileId, 
     for part in parts {
         tables.entry(part.file).or_default().push(part.table);
     }
-    files
-        .iter()
-        .map(|(file, entry)| (*file, tables.get(file).unwrap_or(&entry.tables).join(", ")))
-        .collect()
+    let names = |entry: &Entry| tables.get(&entry.id).unwrap_or(&entry.tables).join(", ");
+    files.iter().map(|(file, entry)| (*file, names(entry))).collect()
 }
 
 /// Whether a table's records follow from its own files alone, and no check reads them.
@@ -178,11 +176,8 @@ fn check_unique(values: Vec<Unique>, table: &Table, findings: &mut Findings) {
         };
 
         let (name, text) = (&table.fields.keys()[field], value.as_str().unwrap_or(&key.1));
-        let message = format!(
-            "`{name}` must be unique, and another {} has `{}` too",
-            table.noun,
-            shown(text)
-        );
+        let (noun, text) = (&table.noun, shown(text));
+        let message = format!("`{name}` must be unique, and another {noun} has `{text}` too");
         findings.push(DUPLICATE_VALUE.at(span, message).related(*earlier, "first given here"));
     }
 }
@@ -211,9 +206,8 @@ fn check_defaults(table: &Table, file: FileId, context: &Context, reading: &mut 
                         None if ty.may_be_absent || file_of_base(context, &text).is_some() => {}
                         None => {
                             let help = format!("the game file names it as the default of `{name}`");
-                            reading
-                                .findings
-                                .push(context.folder.missing(&text, file.whole()).help(help));
+                            let finding = context.folder.missing(&text, file.whole());
+                            reading.findings.push(finding.help(help));
                         }
                     },
                     _ => {}

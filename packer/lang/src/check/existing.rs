@@ -6,11 +6,11 @@ use modpacker_core::{FileId, Findings, Suggester, plural, shown};
 use modpacker_format::internal::{fallbacks, text_keys};
 
 use super::{PoFile, Translations};
+use crate::Target;
 use crate::files::language_in_path;
 use crate::placeholders::Strictness;
 use crate::po::Entry;
 use crate::rules::{STALE_TRANSLATION, UNKNOWN_TEXT_KEY};
-use crate::{Target, Todo};
 
 /// Gives the files whose `msgid`s are keys.
 pub(super) fn check(
@@ -71,7 +71,7 @@ fn domain(file: &PoFile) -> String {
 
 /// Those of the game file's `source_language`, or else the English ones.
 fn source_files<'f>(files: &[&'f PoFile<'f>], target: Target) -> Vec<&'f PoFile<'f>> {
-    let wanted = target.settings().and_then(|it| it.source_language.as_deref()).unwrap_or("en");
+    let wanted = target.source_language().unwrap_or("en");
     let distance = |file: &PoFile| match file.language()?.as_str() {
         language if language == wanted => Some(0),
         "en-US" if wanted == "en" => Some(1),
@@ -91,8 +91,7 @@ fn check_keys(
     target: Target,
     findings: &mut Findings,
 ) {
-    let language =
-        target.settings().and_then(|it| it.source_language.as_deref()).unwrap_or_default();
+    let language = target.source_language().unwrap_or_default();
     let mut unknown = target.texts.keys.iter().filter(|(key, _)| !known.contains(key.as_str()));
     if known.is_empty() {
         if let Some((_, at)) = unknown.next() {
@@ -132,9 +131,8 @@ impl<'a> Checker<'a> {
         let with_blanks = ids.clone().filter(|id| id.contains(char::is_whitespace)).count();
         let is_key =
             |id: &String| id.trim_end_matches('.').contains(['_', '.']) && !id.contains(' ');
-        let is_stated = target.settings().is_some_and(|it| it.source_language.is_some());
-        let has_keys =
-            is_stated || with_blanks * 10 < ids.clone().count() && ids.clone().any(is_key);
+        let look_like_keys = with_blanks * 10 < ids.clone().count() && ids.clone().any(is_key);
+        let has_keys = target.source_language().is_some() || look_like_keys;
 
         let of_source = source.into_iter().flat_map(|source| entries(source, target));
         let of_source = of_source.map(|entry| (entry.key.name(), entry)).collect();
@@ -187,7 +185,9 @@ impl<'a> Checker<'a> {
                 may_lose: entry.key.plural.is_some() && self.is_rare(position),
             };
             for mut finding in markup.compare(&source, translation, at, strictness) {
-                finding.related.extend(source_at.map(|it| (it.place_of(0), "the source".into())));
+                if let Some(source) = source_at {
+                    finding = finding.related(source.place_of(0), "the source");
+                }
                 findings.push(finding);
             }
         }
@@ -195,10 +195,14 @@ impl<'a> Checker<'a> {
 
     fn report_unknown_keys(&self, findings: &mut Findings) {
         let Some(source) = self.source else { return };
+        if !self.has_keys {
+            return;
+        }
+
         let is_unknown =
             |it: &&Entry| it.is_translated() && !self.of_source.contains_key(&it.key.name());
         let unknown = Vec::from_iter(entries(self.file, self.target).filter(is_unknown));
-        let (true, [first, others @ ..]) = (self.has_keys, &unknown[..]) else { return };
+        let [first, others @ ..] = &unknown[..] else { return };
 
         let mut message = format!("`{}` has no key `{}`", source.path, shown(&first.key.id));
         if !others.is_empty() {
@@ -226,17 +230,13 @@ impl<'a> Checker<'a> {
                 continue;
             }
 
-            let stale = entry.filter(|entry| entry.has_translation());
-            language.lacks(stale.is_some(), self.target.context.keeps_index, || Todo {
-                key: if self.has_keys {
-                    wanted.key.id.clone()
-                } else {
-                    wanted.key.context.clone().unwrap_or_default()
-                },
-                source: if self.has_keys { wanted.translation() } else { &wanted.key.id }.into(),
-                stale_translation: stale.map(|entry| entry.translation().into()),
-                at: Some(entry.unwrap_or(&wanted).places().id),
-            });
+            let (key, source) = if self.has_keys {
+                (wanted.key.id.as_str(), wanted.translation())
+            } else {
+                (wanted.key.context.as_deref().unwrap_or_default(), wanted.key.id.as_str())
+            };
+            let at = entry.unwrap_or(&wanted).places().id;
+            language.lacks((key, source), entry.copied(), Some(at), self.target.context);
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::pairing::{Match, pair, taken};
 use crate::placeholders::Strictness;
 use crate::po::Entry;
 use crate::rules::{PLURAL_FORMS, STALE_TRANSLATION, UNUSED_TRANSLATION};
-use crate::{Language, Target, Todo};
+use crate::{Language, Target};
 
 /// Only a language that `is_released` keeps its replacements. The pseudo-language then fills in
 /// what is not translated.
@@ -50,11 +50,8 @@ pub(super) fn check(
                 checker.report_twice(entry.place_of(0), cell.at);
             }
             let written = target.context.folder.text_at(cell.at);
-            checker.translate(
-                message,
-                &cell.text,
-                written.unwrap_or(Piece { text: "", span: cell.at }),
-            )
+            let written = written.unwrap_or(Piece { text: "", span: cell.at });
+            checker.translate(message, &cell.text, written)
         } else if let Some((entry, file)) = usable.zip(file) {
             checker.translate(message, entry.translation(), file.piece(entry.place_of(0)))
         } else if is_released && code == PSEUDO {
@@ -65,7 +62,8 @@ pub(super) fn check(
         };
 
         if !is_used && (is_duty || entry.is_some()) {
-            checker.lacks(message, entry);
+            let text = (&*message.context, message.source);
+            checker.language.lacks(text, entry, message.place(), target.context);
         }
     }
 
@@ -150,12 +148,8 @@ impl<'a> Checker<'a> {
             self.findings.extend(too_long(translation, text.max_chars, at.span));
         }
         if matches!(text.storage, TextStorage::Pack) {
-            self.findings.extend(target.missing_letter(
-                Some(text),
-                self.code,
-                translation,
-                at.span,
-            ));
+            let missing = target.missing_letter(Some(text), self.code, translation, at.span);
+            self.findings.extend(missing);
         }
         self.add(message, translation, Some(at.span))
     }
@@ -187,16 +181,6 @@ impl<'a> Checker<'a> {
         }
         self.language.progress.translated += 1;
         true
-    }
-
-    fn lacks(&mut self, message: &Message, entry: Option<&Entry>) {
-        let stale = entry.filter(|entry| entry.has_translation());
-        self.language.lacks(stale.is_some(), self.target.context.keeps_index, || Todo {
-            key: message.context.clone(),
-            source: message.source.into(),
-            stale_translation: stale.map(|entry| entry.translation().into()),
-            at: message.place(),
-        });
     }
 
     /// `gone` are for no text of the mod, and `others` never were. `cells` translate nothing.

@@ -105,7 +105,8 @@ impl Parser {
 
     fn fault(&mut self, finding: Finding) {
         self.bare_keyword = None;
-        if !std::mem::replace(&mut self.entry.is_broken, true) {
+        if !self.entry.is_broken {
+            self.entry.is_broken = true;
             self.findings.push(finding);
         }
     }
@@ -194,10 +195,8 @@ impl Parser {
         let (message, help) = if ["<<<<<<<", "=======", ">>>>>>>"].contains(&word.text) {
             ("this line is left from a merge".into(), "keep one side, and remove the marks")
         } else if word.text.contains(char::is_control) {
-            (
-                "there is a control character here".into(),
-                "it may be left from a terminal: remove it",
-            )
+            let help = "it may be left from a terminal: remove it";
+            ("there is a control character here".into(), help)
         } else if word.text.starts_with(['“', '”', '„', '«', '\'']) && !before.contains('"')
         {
             ("this text does not start with a straight double quote".into(), "write it as `\"`")

@@ -68,12 +68,8 @@ pub(super) fn add(
     let style = Style::of(format, text.text, place.example);
     if place.form == Form::One {
         for (record, entry) in records.iter().zip(entries) {
-            addition.append(
-                &beside(record),
-                "",
-                &document(&place.keys, entry.value, &style),
-                false,
-            );
+            let text = document(&place.keys, entry.value, &style);
+            addition.append(&beside(record), "", &text, false);
         }
         return Ok(());
     }

@@ -53,13 +53,10 @@ impl Binder<'_> {
                     return self.value(key, node);
                 };
                 match &union.tag {
-                    Some(tag) => self.operands(
-                        operation,
-                        key,
-                        self.types.resolve(variant).fields(),
-                        content,
-                        Some((tag, written.name)),
-                    ),
+                    Some(tag) => {
+                        let fields = self.types.resolve(variant).fields();
+                        self.operands(operation, key, fields, content, Some((tag, written.name)))
+                    }
                     None => {
                         let operand = inner(self, key.name.part(written.name, variant), content)?;
                         Some(Fields::new().with(written.name.to_owned(), operand).into())
@@ -102,22 +99,17 @@ impl Binder<'_> {
             (
                 Increase | Multiply,
                 Type::Int(_) | Type::Number(_) | Type::Range(_) | Type::List(_) | Type::Tuple(_),
-            ) => self.value(
-                Slot {
-                    field: &Field { ty: Type::Number(Limits::default()), ..Field::default() },
-                    ..key
-                },
-                node,
-            ),
+            ) => {
+                let any_number = Field { ty: Type::Number(Limits::default()), ..Field::default() };
+                self.value(Slot { field: &any_number, ..key }, node)
+            }
 
             (_, ty) if is_within && ty.is_scalar() => self.value(key, node),
             _ => {
                 let what = if operation <= Add { "a list or a map" } else { "a number" };
-                let finding = WRONG_TYPE.at(
-                    node.span,
-                    format!("`{}` is not {what}, so it cannot be changed in this way", key.name),
-                );
-                self.fault(finding.help("set the field itself"))
+                let message =
+                    format!("`{}` is not {what}, so it cannot be changed in this way", key.name);
+                self.fault(WRONG_TYPE.at(node.span, message).help("set the field itself"))
             }
         }
     }
@@ -165,14 +157,17 @@ impl Binder<'_> {
                 operands.push(operand.map(|operand| (name.clone(), operand)));
             }
         }
-        operands.extend(tag.map(|(tag, variant)| Some((tag.clone(), variant.into()))));
+        if let Some((tag, variant)) = tag {
+            operands.push(Some((tag.clone(), variant.into())));
+        }
         operands.into_iter().collect::<Option<_>>().map(Value::Map)
     }
 
     /// An item of a list of groups may be given by the one key that it is known by.
     fn unwanted(&mut self, whole: &Field, list: &List, item: Slot, node: &Node) -> Option<Value> {
         let group = self.types.resolve(&list.item);
-        if let ([name], true) = (known_by(whole, list, self.types), node.is_scalar())
+        if node.is_scalar()
+            && let [name] = known_by(whole, list, self.types)
             && let Some(field) = group.fields().get(name)
         {
             let key = self.value(item.name.part(name, field), node)?;

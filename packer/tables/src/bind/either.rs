@@ -3,7 +3,7 @@
 use modpacker_core::rules::{OVER_LIMIT, WRONG_TYPE};
 use modpacker_core::schema::{Field, Severity, Type};
 use modpacker_core::tree::{Kind, Node};
-use modpacker_core::{Findings, shown};
+use modpacker_core::{Finding, Findings, shown};
 use modpacker_format::Value;
 
 use super::{Binder, Slot, is_enum_path};
@@ -67,12 +67,9 @@ impl Binder<'_> {
         let is_outermost = self.trials.left.is_none();
         let length = node.span.range().map_or(0, |range| range.len());
         self.trials.left.get_or_insert((length + all.len() + 1000) * TRIALS_PER_BYTE);
-        let value = self.first_that_fits(
-            key,
-            if shaped.is_empty() { &all } else { &shaped },
-            node,
-            !shaped.is_empty(),
-        );
+        let has_shape = !shaped.is_empty();
+        let candidates = if has_shape { &shaped } else { &all };
+        let value = self.first_that_fits(key, candidates, node, has_shape);
 
         if is_outermost && self.trials.left.take() == Some(0) {
             let message = format!("`{}` can be read in too many ways", key.name);
@@ -101,9 +98,7 @@ impl Binder<'_> {
             }
 
             // What is wrong deep within a value shows that the outside was right.
-            let is_outside = |it: &&modpacker_core::Finding| {
-                it.severity == Severity::Error && it.at == node.span
-            };
+            let is_outside = |it: &&Finding| it.severity == Severity::Error && it.at == node.span;
             let distance = (findings.iter().filter(is_outside).count(), findings.len());
             if nearest.is_none_or(|(least, _)| distance < least) {
                 nearest = Some((distance, field));
@@ -122,9 +117,8 @@ impl Binder<'_> {
         let finding = WRONG_TYPE
             .at(node.span, format!("`{}` needs {}{found}", key.name, wanted.join(", or ")));
         let words = fields.iter().flat_map(|field| field.values()).map(String::as_str);
-        self.fault(
-            finding.suggest(node.text().and_then(|text| modpacker_core::nearest(text, words))),
-        )
+        let meant = node.text().and_then(|text| modpacker_core::nearest(text, words));
+        self.fault(finding.suggest(meant))
     }
 
     /// What the value names is kept only if it fits.

@@ -28,9 +28,11 @@ impl Binder<'_> {
         tag: Option<&str>,
     ) -> Option<Value> {
         let name = &key.name;
-        let Some(members) = node.members().or(node.content().is_null().then_some(&[])) else {
-            return self.not_a_map(key, node, fields.keys().next().map(String::as_str));
-        };
+        if node.members().is_none() && !node.content().is_null() {
+            return self.not_a_map(key, node, fields.keys().next());
+        }
+
+        let members = node.members().unwrap_or_default();
         let members =
             members.iter().filter(|it| Some(&*it.name) != tag || fields.contains_key(&*it.name));
         let written = self.members(fields, &|| format!("`{name}`"), members);
@@ -49,35 +51,27 @@ impl Binder<'_> {
                 Bound::Faulty => is_sound = false,
                 Bound::Absent if self.is_partial || Some(part.as_str()) == tag => {}
                 Bound::Absent if field.required => {
-                    self.findings.push(missing(
-                        Key { name: part, field },
-                        &format!("`{name}`"),
-                        node.span,
-                    ));
+                    let whose = format!("`{name}`");
+                    self.findings.push(missing(Key { name: part, field }, &whose, node.span));
                     is_sound = false;
                 }
                 Bound::Absent if self.leaves_defaults => {}
                 Bound::Absent => parts.extend(field.default.clone().map(|it| (part.clone(), it))),
             }
         }
-        is_sound.then(|| Value::Map(parts.into_iter().collect()))
+        if is_sound { Some(Value::Map(parts.into_iter().collect())) } else { None }
     }
 
     /// `part` is a key that it might have.
-    pub(super) fn not_a_map(
-        &mut self,
-        Slot { name, .. }: Slot,
-        node: &Node,
-        part: Option<&str>,
-    ) -> Option<Value> {
-        let mut finding = WRONG_TYPE.at(node.span, format!("`{name}` needs a map of its fields"));
-        if let Some(part) = part {
-            finding = finding.help(match self.has_types {
-                true => format!("give it keys, such as `{part}`"),
-                false => format!("in a sheet, each has a column, such as `{name}.{part}`"),
-            });
-        }
-        self.fault(finding)
+    fn not_a_map(&mut self, key: Slot, node: &Node, part: Option<&String>) -> Option<Value> {
+        let name = key.name;
+        let finding = WRONG_TYPE.at(node.span, format!("`{name}` needs a map of its fields"));
+        let help = match part {
+            Some(part) if self.has_types => format!("give it keys, such as `{part}`"),
+            Some(part) => format!("in a sheet, each has a column, such as `{name}.{part}`"),
+            None => return self.fault(finding),
+        };
+        self.fault(finding.help(help))
     }
 
     pub(super) fn map(&mut self, key: Slot, map: &Map, node: &Node) -> Option<Value> {
@@ -102,10 +96,8 @@ impl Binder<'_> {
 
         let (mut entries, mut is_sound) = (HashMap::default(), true);
         for member in members.iter().filter(|member| !is_note_in_map(&member.name)) {
-            let name = self.map_key(
-                key.name.part(&member.name, &map.key),
-                &Node::cell(&*member.name, member.at),
-            );
+            let written = Node::cell(&*member.name, member.at);
+            let name = self.map_key(key.name.part(&member.name, &map.key), &written);
             let value = bind(self, key.name.part(&member.name, &map.value), &member.value);
             let Some((name, value)) = name.zip(value) else {
                 is_sound = false;
@@ -118,9 +110,9 @@ impl Binder<'_> {
                 self.fault(finding.related(earlier, "also given here"));
             }
         }
-        is_sound.then(|| {
-            Value::Map(entries.into_iter().map(|(name, (value, _))| (name, value)).collect())
-        })
+
+        let entries = entries.into_iter().map(|(name, (value, _))| (name, value));
+        if is_sound { Some(Value::Map(entries.collect())) } else { None }
     }
 
     /// A key as a record spells it.
@@ -167,11 +159,8 @@ impl Binder<'_> {
                 let finding = finding.related(earlier.span, "also given here");
                 // Given twice alike, it leaves no doubt.
                 let is_same = as_it_stands(earlier) == as_it_stands(value);
-                self.findings.push(finding.severity(if is_same {
-                    Severity::Warning
-                } else {
-                    Severity::Error
-                }));
+                let severity = if is_same { Severity::Warning } else { Severity::Error };
+                self.findings.push(finding.severity(severity));
             } else if self.has_types
                 && present.is_some()
                 && key.name != written

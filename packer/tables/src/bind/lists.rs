@@ -73,19 +73,15 @@ impl Binder<'_> {
                     if text.contains(',')
                         && node.text().is_some_and(|cell| !cell.contains('|')) =>
                 {
-                    self.number(
-                        Slot { field: self.types.resolve(&list.item), ..slot },
-                        text,
-                        &item,
-                        true,
-                    )
+                    let field = self.types.resolve(&list.item);
+                    self.number(Slot { field, ..slot }, text, &item, true)
                 }
                 _ => bind(self, slot, &item),
             };
             is_sound &= value.is_some();
             values.extend(value);
         }
-        is_sound.then_some(values)
+        if is_sound { Some(values) } else { None }
     }
 
     pub(super) fn tuple(&mut self, key: Slot, tuple: &Tuple, node: &Node) -> Option<Value> {
@@ -101,12 +97,8 @@ impl Binder<'_> {
         let (least, most) = (tuple.min_len, tuple.parts.len());
         if !(least..=most).contains(&items.len()) {
             let from = if least < most { format!("from {least} to ") } else { String::new() };
-            let message = format!(
-                "`{}` takes {from}{}, not {}",
-                key.name,
-                plural(most, "value"),
-                items.len()
-            );
+            let (most, count) = (plural(most, "value"), items.len());
+            let message = format!("`{}` takes {from}{most}, not {count}", key.name);
             return self.fault(WRONG_TYPE.at(node.span, message));
         }
 
@@ -138,14 +130,8 @@ pub(crate) fn xml_items<'a>(node: &Node<'a>, item: &Field, types: &Types) -> Vec
     {
         let tagged = |member: &Member<'a>, value: &Node<'a>| {
             let at = if member.value.is_list() { value.head() } else { member.at };
-            Node {
-                span: value.span,
-                kind: Kind::Tagged(Box::new(Member {
-                    name: member.name.clone(),
-                    at,
-                    value: value.clone(),
-                })),
-            }
+            let tagged = Member { name: member.name.clone(), at, value: value.clone() };
+            Node { span: value.span, kind: Kind::Tagged(tagged.into()) }
         };
         let items = members
             .iter()
@@ -182,11 +168,7 @@ pub(crate) fn split_text<'n>(
     types: &Types,
 ) -> Option<Node<'n>> {
     let text = node.text()?;
-    let is_verbatim = node.span.range().is_some_and(|range| range.len() == text.len());
-    let cell = |part: &'n str| {
-        let part = Piece { text, span: node.span }.part(part).trim();
-        Node::cell(part.text, if is_verbatim { part.span } else { node.span })
-    };
+    let cell = |part| part_as_cell(part, text, node.span);
 
     // The last part takes the rest, if that can hold it.
     let takes_rest =
@@ -219,13 +201,9 @@ pub(crate) fn split_text<'n>(
         }
         Type::Union(_) => return parts.pop(),
         Type::Group(fields) => {
-            let names = fields
-                .keys()
-                .cloned()
-                .chain((fields.len() + 1..).map(|count| format!("part {count}")));
-            Kind::Map(
-                names.zip(parts).map(|(name, value)| member(name, value.span, value)).collect(),
-            )
+            let surplus = (fields.len() + 1..).map(|count| format!("part {count}"));
+            let named = fields.keys().cloned().chain(surplus).zip(parts);
+            Kind::Map(named.map(|(name, value)| member(name, value.span, value)).collect())
         }
         _ => Kind::List(parts),
     };
@@ -255,13 +233,15 @@ pub(crate) fn in_cell<'n>(node: &'n Node) -> Vec<Node<'n>> {
         _ => return node.one_or_many().into(),
     };
 
-    let is_verbatim = node.span.range().is_some_and(|range| range.len() == text.len());
-    let whole = Piece { text, span: node.span };
-    let item = |part| {
-        let part = whole.part(part).trim();
-        Node::cell(part.text, if is_verbatim { part.span } else { node.span })
-    };
-    text.trim_end().split_terminator('|').map(item).collect()
+    let items = text.trim_end().split_terminator('|');
+    items.map(|item| part_as_cell(item, text, node.span)).collect()
+}
+
+/// A `part` of a `text` that is written `at`. It has a place of its own, unless that has escapes.
+fn part_as_cell<'n>(part: &'n str, text: &'n str, at: Span) -> Node<'n> {
+    let is_verbatim = at.range().is_some_and(|range| range.len() == text.len());
+    let part = Piece { text, span: at }.part(part).trim();
+    Node::cell(part.text, if is_verbatim { part.span } else { at })
 }
 
 fn has_cells(node: &Node) -> bool {

@@ -162,12 +162,8 @@ impl<'a> Binder<'a> {
                 !field.values().iter().any(|word| word == text)
             }
             _ => {
-                self.loose_type(
-                    key,
-                    node,
-                    "is an empty text, which counts as left out",
-                    "write `null`, or leave it out",
-                );
+                let help = "write `null`, or leave it out";
+                self.loose_type(key, node, "is an empty text, which counts as left out", help);
                 true
             }
         }
@@ -214,12 +210,8 @@ impl<'a> Binder<'a> {
 
     fn null(&mut self, key: Slot, node: &Node) -> Option<Value> {
         let takes_null = |field: &&Field| field.nullable || matches!(field.ty, Type::Data);
-        if self
-            .types
-            .reached([key.field], |ty| matches!(ty, Type::Either(_)))
-            .iter()
-            .any(takes_null)
-        {
+        let alternatives = self.types.reached([key.field], |ty| matches!(ty, Type::Either(_)));
+        if alternatives.iter().any(takes_null) {
             return Some(Value::Null);
         }
 
@@ -245,11 +237,8 @@ impl<'a> Binder<'a> {
             }
         }
 
-        let parts = key
-            .field
-            .split
-            .as_deref()
-            .and_then(|between| split_text(node, between, field, self.types));
+        let between = key.field.split.as_deref();
+        let parts = between.and_then(|between| split_text(node, between, field, self.types));
         Some(parts.map_or(Cow::Borrowed(node), Cow::Owned))
     }
 
@@ -305,12 +294,11 @@ impl<'a> Binder<'a> {
             }
             // The keys of a map come as cells too.
             Kind::Cell(_) if self.has_types => return true,
-            Kind::Cell(text) if is_failure(text) => UNCLEAR_VALUE
-                .at(
-                    node.span,
-                    format!("`{name}` holds `{text}`, which is a formula that has failed"),
-                )
-                .help("correct it in the spreadsheet"),
+            Kind::Cell(text) if is_failure(text) => {
+                let message =
+                    format!("`{name}` holds `{text}`, which is a formula that has failed");
+                UNCLEAR_VALUE.at(node.span, message).help("correct it in the spreadsheet")
+            }
             Kind::Cell(text) if looks_like_failure(text) => {
                 let message =
                     format!("`{name}` holds `{text}`, which looks like a formula that has failed");
@@ -358,5 +346,5 @@ pub(crate) fn json_in_cell<'n>(node: &'n Node) -> Option<Parsed<'n>> {
     let Kind::Cell(text) = &node.kind else { return None };
     let trimmed = text.trim();
     let is_json = trimmed.starts_with('{') || trimmed.starts_with('[') && trimmed.ends_with(']');
-    is_json.then(|| tree::json(Piece { text, span: node.span }))
+    if is_json { Some(tree::json(Piece { text, span: node.span })) } else { None }
 }

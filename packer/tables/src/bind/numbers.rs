@@ -29,9 +29,15 @@ pub(super) fn digits(text: &str) -> Option<i64> {
     if !matches!(text.as_bytes(), [b'0'] | [b'1'..=b'9', ..]) || text.len() > 18 {
         return None;
     }
-    let add =
-        |number: i64, byte: u8| byte.is_ascii_digit().then(|| number * 10 + i64::from(byte - b'0'));
-    text.bytes().try_fold(0, add)
+
+    let mut number = 0;
+    for byte in text.bytes() {
+        if !byte.is_ascii_digit() {
+            return None;
+        }
+        number = number * 10 + i64::from(byte - b'0');
+    }
+    Some(number)
 }
 
 /// Also `12.0`, which tools write for a column that has gaps, but not `12.000`.
@@ -58,7 +64,7 @@ fn ungrouped(text: &str) -> Option<String> {
         is_digits(head) && head.len() <= 3 && groups.all(|it| is_digits(it) && it.len() == 3);
     let is_certain = fraction.is_some() || !is_grouped(text);
     let fraction = fraction.map(|digits| format!(".{digits}")).unwrap_or_default();
-    (is_sound && is_certain).then(|| whole.replace(mark, "") + &fraction)
+    if is_sound && is_certain { Some(whole.replace(mark, "") + &fraction) } else { None }
 }
 
 /// Whether its one mark could be a thousands separator, as in `1,250`.

@@ -114,12 +114,8 @@ impl Binder<'_> {
     fn text(&mut self, key: Slot, text: &str, node: &Node) -> Option<Value> {
         match &node.kind {
             Kind::Number(_) | Kind::Bool(_) if self.has_types => {
-                self.loose_type(
-                    key,
-                    node,
-                    "takes text, and this has no quotes",
-                    "put it in quotes",
-                );
+                let help = "put it in quotes";
+                self.loose_type(key, node, "takes text, and this has no quotes", help);
             }
             Kind::Number(_) if is_shortened(text) => {
                 return self.rewritten(key, node, "a shortened number", Severity::Error);
@@ -133,15 +129,10 @@ impl Binder<'_> {
         if let Some(pattern) = &key.field.pattern
             && !pattern.regex.is_match(text)
         {
-            let message = format!(
-                "`{}` must match `{}`, and `{}` does not",
-                key.name,
-                shown(&pattern.written),
-                shown(text)
-            );
-            return self.fault(
-                WRONG_TYPE.at(node.span, message).help("the whole text must match the pattern"),
-            );
+            let (pattern, text) = (shown(&pattern.written), shown(text));
+            let message = format!("`{}` must match `{pattern}`, and `{text}` does not", key.name);
+            let help = "the whole text must match the pattern";
+            return self.fault(WRONG_TYPE.at(node.span, message).help(help));
         }
 
         self.findings.extend(too_long(text, key.field.max_chars, node.span));
@@ -198,12 +189,8 @@ impl Binder<'_> {
 
     fn within_limits(&mut self, key: Slot, number: Value, node: &Node) -> Option<Value> {
         if matches!(node.kind, Kind::Text(_)) {
-            self.loose_type(
-                key,
-                node,
-                "takes a number, and this is in quotes",
-                "remove the quotes",
-            );
+            let help = "remove the quotes";
+            self.loose_type(key, node, "takes a number, and this is in quotes", help);
         }
         if let Some(finding) = out_of_range(key, &number, node.span) {
             self.findings.push(finding);
@@ -218,12 +205,8 @@ impl Binder<'_> {
         };
 
         if !matches!(node.stored(), Kind::Bool(_)) {
-            self.loose_type(
-                key,
-                node,
-                "takes `true` or `false`",
-                "write one of those, without quotes",
-            );
+            let help = "write one of those, without quotes";
+            self.loose_type(key, node, "takes `true` or `false`", help);
         }
         Some(value)
     }

@@ -87,16 +87,16 @@ impl Binder<'_> {
         let misspelt = members
             .iter()
             .find(|it| it.name != **tag && nearest(&it.name, [tag.as_str()]).is_some());
-        self.fault(match misspelt {
-            Some(Member { name, at, .. }) => UNKNOWN_FIELD
-                .at(*at, format!("`{}` has no field `{}`", key.name, shown(name)))
-                .suggest(Some(tag)),
-            None if self.is_partial => MISSING_FIELD
-                .at(node.span, format!("`{}` has no `{tag}`", key.name))
-                .help("a change names its variant, even where that is the parent's"),
-            None => MISSING_FIELD
-                .at(node.span, format!("`{}` has no `{tag}`", key.name))
-                .suggest_among("", variants()),
+        if let Some(Member { name, at, .. }) = misspelt {
+            let message = format!("`{}` has no field `{}`", key.name, shown(name));
+            return self.fault(UNKNOWN_FIELD.at(*at, message).suggest(Some(tag)));
+        }
+
+        let finding = MISSING_FIELD.at(node.span, format!("`{}` has no `{tag}`", key.name));
+        self.fault(if self.is_partial {
+            finding.help("a change names its variant, even where that is the parent's")
+        } else {
+            finding.suggest_among("", variants())
         })
     }
 

@@ -91,23 +91,22 @@ fn add_steps<'a>(
     let mut add = |id: &str, value: &Value, at: Option<Span>| {
         let from = graph.node(table.name, id);
         table.types.scalars(field, value, &mut |field, value, is_acyclic| {
-            if let (Type::Ref(ty), true) = (&field.ty, is_acyclic)
+            if is_acyclic
+                && let Type::Ref(ty) = &field.ty
                 && let Some(target) = records.table_of(ty.to, &word(value))
             {
                 let to = graph.node(target, &word(value));
                 graph.edges[from].push(to);
-                graph.places.extend(at.map(|at| ((from, to), (name.as_str(), at))));
+                if let Some(at) = at {
+                    graph.places.insert((from, to), (name, at));
+                }
             }
         });
     };
 
     let mut own = foldhash::HashSet::default();
     for (record, places) in records.sound(table.name) {
-        let at = places
-            .fields
-            .iter()
-            .find(|(field, ..)| *field == position)
-            .map_or(record.span, |(_, at, _)| *at);
+        let at = places.of(position).map_or(record.span, |place| place.at);
         own.insert(record.id.as_str());
         add(&record.id, &record.get(name).unwrap_or_default(), Some(at));
     }

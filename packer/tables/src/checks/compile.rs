@@ -22,10 +22,10 @@ pub(crate) fn compile_pattern(pattern: &str) -> Result<Regex, String> {
 type Typed<'s> = Result<(Expression, Ty<'s>), Mistake>;
 
 pub(super) struct Compiler<'s> {
-    pub schema: &'s Schema,
-    pub table: &'s Table,
+    schema: &'s Schema,
+    table: &'s Table,
     /// Those of the loops that are open.
-    pub variables: Vec<(String, Ty<'s>)>,
+    variables: Vec<(String, Ty<'s>)>,
     /// The positions of the record's own fields that are read, and the tables that are.
     pub fields: Vec<usize>,
     pub tables: Vec<&'static str>,
@@ -49,8 +49,16 @@ fn unknown<'a>(
 }
 
 impl<'s> Compiler<'s> {
+    pub(super) fn new(table: &'s Table, schema: &'s Schema) -> Self {
+        Self { schema, table, variables: Vec::new(), fields: Vec::new(), tables: Vec::new() }
+    }
+
     pub(super) fn condition(&mut self, tree: &Tree) -> Result<Expression, Mistake> {
         Ok(self.wanted(tree, Ty::is_bool, "true or false")?.0)
+    }
+
+    fn text(&mut self, tree: &Tree) -> Result<Expression, Mistake> {
+        Ok(self.wanted(tree, Ty::is_text, "a text")?.0)
     }
 
     fn wanted(&mut self, tree: &Tree, is_it: fn(&Ty<'s>) -> bool, wanted: &str) -> Typed<'s> {
@@ -70,10 +78,8 @@ impl<'s> Compiler<'s> {
     fn own_field(&mut self, name: &str) -> Option<(Expression, Ty<'s>)> {
         let (position, _, field) = self.table.fields.get_full(name)?;
         self.fields.push(position);
-        Some((
-            Expression::Member(Expression::Record.into(), name.into()),
-            Ty::of(field, self.schema),
-        ))
+        let member = Expression::Member(Expression::Record.into(), name.into());
+        Some((member, Ty::of(field, self.schema)))
     }
 
     fn expression(&mut self, Tree { at, syntax }: &Tree) -> Typed<'s> {
@@ -129,12 +135,9 @@ impl<'s> Compiler<'s> {
 
         let variables = self.variables.iter().map(|(variable, _)| variable);
         let known = table.fields.keys().chain(variables).chain(tables.keys()).map(String::as_str);
-        Err(unknown(
-            at,
-            format!("`{}` is neither a field of `{}` nor a table", shown(name), table.name),
-            name,
-            known,
-        ))
+        let message =
+            format!("`{}` is neither a field of `{}` nor a table", shown(name), table.name);
+        Err(unknown(at, message, name, known))
     }
 
     fn member(
@@ -156,20 +159,17 @@ impl<'s> Compiler<'s> {
                 known.push(key);
                 if key == name || key.is_empty() {
                     found.push(part);
-                    followed =
-                        followed.or(if let Ty::Id(tables, _) = ty { Some(tables) } else { None });
+                    if let Ty::Id(tables, _) = ty {
+                        followed.get_or_insert(tables);
+                    }
                 }
             }
         }
         if found.is_empty() {
             known.sort_unstable();
             known.dedup();
-            return Err(unknown(
-                at,
-                format!("{} has no `{}`", ty.in_words(self.schema), shown(name)),
-                name,
-                known.into_iter(),
-            ));
+            let message = format!("{} has no `{}`", ty.in_words(self.schema), shown(name));
+            return Err(unknown(at, message, name, known.into_iter()));
         }
 
         let whole = match followed {
@@ -209,11 +209,8 @@ impl<'s> Compiler<'s> {
                 Some(tag) => {
                     let fields =
                         union.variants.values().flat_map(|it| schema.types().resolve(it).fields());
-                    let tag = (
-                        tag.as_str(),
-                        Ty::Word(union.variants.keys().map(String::as_str).collect()),
-                    );
-                    fields.map(typed).chain([tag]).collect()
+                    let words = Ty::Word(union.variants.keys().map(String::as_str).collect());
+                    fields.map(typed).chain([(tag.as_str(), words)]).collect()
                 }
             },
             _ => Vec::new(),
@@ -249,8 +246,8 @@ impl<'s> Compiler<'s> {
     /// Beside a text, a union stands for the name of its variant.
     fn comparable(&mut self, tree: &Tree, other: &Tree) -> Typed<'s> {
         let (expression, ty) = self.expression(tree)?;
-        match (&ty, words_in(other).is_empty()) {
-            (Ty::Compound(Field { ty: Type::Union(union), .. }), false) => {
+        match &ty {
+            Ty::Compound(Field { ty: Type::Union(union), .. }) if !words_in(other).is_empty() => {
                 let names = union.variants.keys().map(String::as_str).collect();
                 Ok((Expression::Variant(expression.into(), union.tag.clone()), Ty::Word(names)))
             }
@@ -267,13 +264,8 @@ impl<'s> Compiler<'s> {
         use Operator::{Add, And, Divide, Equal, In, Multiply, Or, Remainder, Subtract, Unequal};
         let schema = self.schema;
         if let And | Or = operator {
-            return Ok((
-                Expression::Binary(
-                    operator,
-                    [self.condition(first)?, self.condition(second)?].into(),
-                ),
-                Ty::Bool,
-            ));
+            let sides = [self.condition(first)?, self.condition(second)?];
+            return Ok((Expression::Binary(operator, sides.into()), Ty::Bool));
         }
 
         let ((left, ours), (right, mut theirs)) =
@@ -305,35 +297,24 @@ impl<'s> Compiler<'s> {
                 Ty::Bool
             }
             _ => {
-                let message = format!(
-                    "this cannot be done with {} and {}",
-                    ours.in_words(schema),
-                    theirs.in_words(schema)
-                );
+                let (ours, theirs) = (ours.in_words(schema), theirs.in_words(schema));
+                let message = format!("this cannot be done with {ours} and {theirs}");
                 return Err(Mistake::new(at, message));
             }
         };
 
         let sides = [left, right].into();
-        let has_fraction = operator == Divide && !matches!(ty, Ty::Int);
-        Ok((
-            if has_fraction {
-                Expression::Quotient(sides)
-            } else {
-                Expression::Binary(operator, sides)
-            },
-            ty,
-        ))
+        if operator == Divide && !matches!(ty, Ty::Int) {
+            return Ok((Expression::Quotient(sides), ty));
+        }
+        Ok((Expression::Binary(operator, sides), ty))
     }
 
     fn call(&mut self, name: &str, arguments: &[Tree], at: &Range<usize>) -> Typed<'s> {
         if let Some((_, kind)) = LOOPS.iter().find(|(known, _)| *known == name) {
             let [list, Tree { syntax: Syntax::Name(variable), .. }, body] = arguments else {
-                return Err(Mistake::new(
-                    at,
-                    format!("`{name}` needs a name for the item, and an expression"),
-                )
-                .help(format!("write `LIST.{name}(x, …)`")));
+                let message = format!("`{name}` needs a name for the item, and an expression");
+                return Err(Mistake::new(at, message).help(format!("write `LIST.{name}(x, …)`")));
             };
             return self.each(*kind, list, variable, body);
         }
@@ -342,29 +323,18 @@ impl<'s> Compiler<'s> {
                 return Err(Mistake::new(&pattern.at, "a pattern in quotes is needed here"));
             };
             let regex = compile_pattern(written).map_err(|why| Mistake::new(&pattern.at, why))?;
-            return Ok((
-                Expression::Matches(self.wanted(text, Ty::is_text, "a text")?.0.into(), regex),
-                Ty::Bool,
-            ));
+            return Ok((Expression::Matches(self.text(text)?.into(), regex), Ty::Bool));
         }
 
         let Some(&(_, function)) = FUNCTIONS.iter().find(|(known, _)| *known == name) else {
             let known = FUNCTIONS.iter().map(|it| it.0).chain(LOOPS.iter().map(|it| it.0));
-            return Err(unknown(
-                at,
-                format!("there is no function `{}` with these arguments", shown(name)),
-                name,
-                known,
-            ));
+            let message = format!("there is no function `{}` with these arguments", shown(name));
+            return Err(unknown(at, message, name, known));
         };
         let (arguments, ty) = match (function, arguments) {
-            (Function::Contains | Function::StartsWith | Function::EndsWith, [text, part]) => (
-                vec![
-                    self.wanted(text, Ty::is_text, "a text")?.0,
-                    self.wanted(part, Ty::is_text, "a text")?.0,
-                ],
-                Ty::Bool,
-            ),
+            (Function::Contains | Function::StartsWith | Function::EndsWith, [text, part]) => {
+                (vec![self.text(text)?, self.text(part)?], Ty::Bool)
+            }
             (Function::Contains | Function::StartsWith | Function::EndsWith, _) => {
                 return Err(Mistake::new(at, format!("`{name}` takes one text")));
             }
@@ -421,13 +391,11 @@ fn words_in<'t>(tree: &'t Tree) -> Vec<(&'t str, &'t Range<usize>)> {
 /// A word that a choice cannot be would switch the rule off in silence.
 fn check_words(ty: &Ty, other: &Tree) -> Result<(), Mistake> {
     let Ty::Word(known) = ty else { return Ok(()) };
-    match words_in(other).into_iter().find(|(word, _)| !known.contains(word)) {
-        Some((word, at)) => Err(unknown(
-            at,
-            format!("what this is compared with is never `{}`", shown(word)),
-            word,
-            known.iter().copied(),
-        )),
-        None => Ok(()),
+    for (word, at) in words_in(other) {
+        if !known.contains(&word) {
+            let message = format!("what this is compared with is never `{}`", shown(word));
+            return Err(unknown(at, message, word, known.iter().copied()));
+        }
     }
+    Ok(())
 }

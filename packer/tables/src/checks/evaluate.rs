@@ -6,8 +6,7 @@ use std::cmp::Ordering;
 use compact_str::ToCompactString;
 use modpacker_core::scalar::word;
 use modpacker_format::Value;
-use modpacker_format::internal::as_by_hand;
-use modpacker_format::internal::weight;
+use modpacker_format::internal::{as_by_hand, weight};
 
 use super::expression::{Expression, Function, Loop};
 use super::records::Records;
@@ -58,10 +57,10 @@ fn items(whole: Cow<'_, Value>) -> Result<Vec<Cow<'_, Value>>, Stop> {
 }
 
 fn key_as_value(key: &str) -> Value {
-    key.parse::<i64>()
-        .ok()
-        .filter(|number| number.to_compact_string() == key)
-        .map_or_else(|| key.into(), Value::from)
+    match key.parse::<i64>() {
+        Ok(number) if number.to_compact_string() == key => number.into(),
+        _ => key.into(),
+    }
 }
 
 fn compare(a: &Value, b: &Value) -> Option<Ordering> {
@@ -122,12 +121,10 @@ impl<'a> Evaluator<'a, '_> {
                 id if id.as_map().is_some() => Ok(id),
                 id => self.records.get(tables, &word(&id)).map(Cow::Borrowed).ok_or(Stop::Unknown),
             },
-            Expression::List(items) => owned(
-                items
-                    .iter()
-                    .map(|it| self.whole(it).map(Cow::into_owned))
-                    .collect::<Result<Value, _>>()?,
-            ),
+            Expression::List(items) => {
+                let items = items.iter().map(|item| self.whole(item).map(Cow::into_owned));
+                owned(items.collect::<Result<Value, _>>()?)
+            }
             Expression::Member(whole, name) => {
                 let whole = self.value(whole)?;
                 // A variant that holds nothing is there, as its name.

@@ -13,7 +13,7 @@ use foldhash::HashSet;
 use modpacker_core::rules::{BAD_GAME_FILE, OVER_LIMIT};
 use modpacker_core::schema::{Schema, Table};
 use modpacker_core::tree::{Node, Text};
-use modpacker_core::{Context, Finding, Findings, Piece, Rule, Span, shown};
+use modpacker_core::{Context, Finding, Findings, Piece, Rule, shown};
 use modpacker_format::Value;
 
 pub(crate) use self::acyclic::acyclic_fields;
@@ -23,7 +23,7 @@ use self::evaluate::{Evaluator, Stop};
 use self::expression::Expression;
 pub(crate) use self::records::Finished;
 use self::records::Records;
-use crate::finish::Places;
+
 use crate::inherit::Trial;
 
 /// What one rule may take: this many, and as many more for each record that it is for.
@@ -54,13 +54,7 @@ impl Condition {
         schema: &Schema,
     ) -> Result<Self, Box<Finding>> {
         let written = node.text().unwrap_or_default();
-        let mut compiler = Compiler {
-            schema,
-            table,
-            variables: Vec::new(),
-            fields: Vec::new(),
-            tables: Vec::new(),
-        };
+        let mut compiler = Compiler::new(table, schema);
         match syntax::parse(written).and_then(|tree| compiler.condition(&tree)) {
             Ok(expression) => {
                 let written = Vec::from_iter(written.split_whitespace()).join(" ");
@@ -68,10 +62,8 @@ impl Condition {
             }
             Err(mistake) => {
                 let at = Text(Piece { text: written, span: node.span }).span(mistake.at);
-                Err(Box::new(Finding {
-                    help: mistake.help.into_iter().collect(),
-                    ..BAD_GAME_FILE.at(at, mistake.message)
-                }))
+                let finding = BAD_GAME_FILE.at(at, mistake.message);
+                Err(Finding { help: Vec::from_iter(mistake.help), ..finding }.into())
             }
         }
     }
@@ -112,11 +104,8 @@ impl UserRule {
     /// The positions of the record's own fields that it reads, those of `assert` first.
     fn fields(&self) -> Vec<usize> {
         let mut seen = HashSet::default();
-        self.conditions()
-            .flat_map(|condition| &condition.fields)
-            .copied()
-            .filter(|it| seen.insert(*it))
-            .collect()
+        let fields = self.conditions().flat_map(|condition| &condition.fields);
+        fields.copied().filter(|it| seen.insert(*it)).collect()
     }
 
     /// `steps` is what the rule may still take.
@@ -128,13 +117,8 @@ impl UserRule {
         steps: &mut usize,
     ) -> Result<bool, Stop> {
         let id = &records.id_as_value(self.table, id);
-        let mut evaluator = Evaluator {
-            records,
-            record,
-            id,
-            variables: Vec::new(),
-            steps: *steps + STEPS_PER_RECORD,
-        };
+        let (variables, budget) = (Vec::new(), *steps + STEPS_PER_RECORD);
+        let mut evaluator = Evaluator { records, record, id, variables, steps: budget };
         let applies = self.when.as_ref().map_or(Ok(true), |when| evaluator.truth(&when.expression));
         let holds =
             applies.and_then(|applies| Ok(!applies || evaluator.truth(&self.assert.expression)?));
@@ -152,7 +136,11 @@ impl UserRule {
             let record = Value::Map(fields.iter().filter_map(field).collect());
             let holds = self.holds(records, &record, &stored.id, &mut steps);
 
-            let (at, is_inherited) = place(&fields, places).unwrap_or((stored.span, false));
+            // The first of the fields that the record writes, or else the first that it inherits.
+            let read = fields.iter().filter_map(|field| places.of(*field));
+            let place = read.min_by_key(|place| place.is_inherited);
+            let (at, is_inherited) =
+                place.map_or((stored.span, false), |it| (it.at, it.is_inherited));
             let finding = match holds {
                 _ if steps == 0 => {
                     let message =
@@ -183,22 +171,8 @@ impl UserRule {
         let values = Vec::from_iter(
             values.map(|(name, value)| format!("`{name}` is {}", shown(&value.to_string()))),
         );
-        let start = format!(
-            "`{}` must be true of the {} `{}`",
-            shown(&self.assert.written),
-            table.noun,
-            shown(id)
-        );
+        let (assert, id) = (shown(&self.assert.written), shown(id));
+        let start = format!("`{assert}` must be true of the {} `{id}`", table.noun);
         if values.is_empty() { start } else { format!("{start}, whose {}", values.join(" and ")) }
     }
-}
-
-/// That of the first of `fields` which the record writes, or else of the first which it inherits.
-fn place(fields: &[usize], places: &Places) -> Option<(Span, bool)> {
-    let written = fields
-        .iter()
-        .filter_map(|field| places.fields.iter().find(|(position, ..)| position == field));
-    written
-        .map(|(_, at, is_inherited)| (*at, *is_inherited))
-        .min_by_key(|(_, is_inherited)| *is_inherited)
 }

@@ -63,31 +63,25 @@ impl<'a> Records<'a> {
 
     fn table(&self, name: &str) -> &TableRecords<'a> {
         self.tables[name].get_or_init(|| {
-            let finished = self.finished.get(name);
             let (mut ids, mut by_id) = (Vec::new(), HashMap::default());
-            let own = finished.iter().flat_map(|it| &it.reading.stored).enumerate().map(
-                |(row, record)| {
-                    let is_faulty =
-                        finished.and_then(|it| it.places.get(row)).is_some_and(|it| it.is_faulty);
-                    (
-                        record.id.as_str(),
-                        if is_faulty {
-                            Record::Faulty
-                        } else {
-                            Record::Own(record, OnceCell::new())
-                        },
-                    )
-                },
-            );
-            let of_base = self.context.neighbours.get(name).into_iter().flatten();
-
-            for (id, record) in
-                own.chain(of_base.map(|(id, record)| (id.as_str(), Record::Base(record))))
-            {
+            let mut add = |id: &'a str, record| {
                 by_id.entry(id).or_insert_with(|| {
                     ids.push(self.id_as_value(name, id));
                     record
                 });
+            };
+
+            if let Some(&finished) = self.finished.get(name) {
+                for (row, stored) in finished.reading.stored.iter().enumerate() {
+                    if finished.places.get(row).is_some_and(|places| places.is_faulty) {
+                        add(&stored.id, Record::Faulty);
+                    } else {
+                        add(&stored.id, Record::Own(stored, OnceCell::new()));
+                    }
+                }
+            }
+            for (id, record) in self.context.neighbours(name) {
+                add(id, Record::Base(record));
             }
             TableRecords { ids: ids.into(), by_id }
         })

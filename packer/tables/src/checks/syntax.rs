@@ -116,10 +116,8 @@ fn tokens(text: &str) -> Result<Vec<Range<usize>>, Mistake> {
 
         tokens.push(start..start + length);
         if tokens.len() > MAX_TOKENS {
-            return Err(Mistake::new(
-                &(start..start + length),
-                format!("an expression has at most {MAX_TOKENS} words and signs"),
-            ));
+            let message = format!("an expression has at most {MAX_TOKENS} words and signs");
+            return Err(Mistake::new(&(start..start + length), message));
         }
         start += length;
     }
@@ -194,10 +192,8 @@ impl<'t> Parser<'t> {
         {
             let at = self.at();
             self.next += 1;
-            left = Tree {
-                at,
-                syntax: Syntax::Binary(operator, [left, self.binary(level + 1)?].into()),
-            };
+            let right = self.binary(level + 1)?;
+            left = Tree { at, syntax: Syntax::Binary(operator, [left, right].into()) };
         }
         Ok(left)
     }
@@ -209,29 +205,23 @@ impl<'t> Parser<'t> {
         }
         if self.take("-") {
             let zero = Tree { at: at.clone(), syntax: Syntax::Literal(0.into()) };
-            return Ok(Tree {
-                at,
-                syntax: Syntax::Binary(
-                    Operator::Subtract,
-                    [zero, self.nested(Self::unary)?].into(),
-                ),
-            });
+            let sides = [zero, self.nested(Self::unary)?];
+            return Ok(Tree { at, syntax: Syntax::Binary(Operator::Subtract, sides.into()) });
         }
 
         let mut tree = self.primary()?;
         loop {
             let at = self.at();
             if self.take("[") {
-                tree = Tree {
-                    at,
-                    syntax: Syntax::Index([tree, self.nested(Self::expression)?].into()),
-                };
+                let index = self.nested(Self::expression)?;
+                tree = Tree { at, syntax: Syntax::Index([tree, index].into()) };
                 self.expect("]")?;
             } else if self.take(".") {
                 let (at, name) = (self.at(), self.name()?);
-                let syntax = match self.take("(") {
-                    true => Syntax::Call(name, self.list(vec![tree], ")")?),
-                    false => Syntax::Member(tree.into(), name),
+                let syntax = if self.take("(") {
+                    Syntax::Call(name, self.list(vec![tree], ")")?)
+                } else {
+                    Syntax::Member(tree.into(), name)
                 };
                 tree = Tree { at, syntax };
             } else {
@@ -276,11 +266,8 @@ impl<'t> Parser<'t> {
             _ if word.starts_with(['\'', '"']) => unescaped(&word[1..word.len() - 1]).into(),
             _ if word.starts_with(|c: char| c.is_ascii_digit()) => {
                 let float = || modpacker_core::scalar::number(word).map(Value::Float);
-                word.parse()
-                    .ok()
-                    .map(Value::Int)
-                    .or_else(float)
-                    .ok_or_else(|| self.unexpected("a number"))?
+                let number = word.parse().ok().map(Value::Int).or_else(float);
+                number.ok_or_else(|| self.unexpected("a number"))?
             }
             _ if word == "not" => return Err(self.unexpected("a value")),
             _ => {

@@ -50,12 +50,10 @@ impl<'s> Ty<'s> {
     /// Itself, or each type that an `either` allows.
     pub(super) fn alternatives(&self, schema: &'s Schema) -> Vec<Self> {
         match self {
-            Self::Compound(field) => schema
-                .types()
-                .alternatives(field)
-                .into_iter()
-                .map(|it| Self::of(it, schema))
-                .collect(),
+            Self::Compound(field) => {
+                let all = schema.types().alternatives(field);
+                all.into_iter().map(|it| Self::of(it, schema)).collect()
+            }
             other => vec![other.clone()],
         }
     }

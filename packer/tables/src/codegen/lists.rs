@@ -26,12 +26,7 @@ pub fn lists(schema: &Schema, ids: impl Fn(&str) -> Vec<String>) -> Vec<List> {
         schema.tables.values().partition(|it| it.is_of_atlases());
     let noun = |table: &Table| table.code.as_ref().unwrap_or(&table.noun).clone();
     for table in own.iter().chain(&ours).filter(|table| !table.id_positions().is_empty()) {
-        let is_named = || {
-            schema
-                .tables
-                .values()
-                .any(|it| !it.is_of_atlases() && crate::named_tables(it).contains(table.name))
-        };
+        let is_named = || own.iter().any(|it| crate::named_tables(it).contains(table.name));
         if !table.is_of_atlases() || is_named() {
             add(&noun(table), ids(table.name));
         }

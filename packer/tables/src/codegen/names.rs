@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use modpacker_core::capitalised;
 use modpacker_format::Hash;
 use unicode_normalization::UnicodeNormalization;
 
@@ -19,25 +20,13 @@ impl Names {
 
     /// `hit_points`.
     pub(super) fn snake(&mut self, name: &str) -> String {
-        let name = ascii_words(name).join("_");
-        let name = if name.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            name
-        } else {
-            format!("n{name}")
-        };
-        self.free(&name, "_")
+        self.free(&with_first_letter(ascii_words(name).join("_"), 'n'), "_")
     }
 
     /// `HitPoints`.
     pub(super) fn camel(&mut self, name: &str) -> String {
-        let capitalised = |word: &String| word[..1].to_uppercase() + &word[1..];
-        let name = String::from_iter(ascii_words(name).iter().map(capitalised));
-        let name = if name.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            name
-        } else {
-            format!("N{name}")
-        };
-        self.free(&name, "")
+        let name = ascii_words(name).iter().map(|word| capitalised(word)).collect();
+        self.free(&with_first_letter(name, 'N'), "")
     }
 
     /// `name`, or else that with `joint` and a number after it.
@@ -51,6 +40,15 @@ impl Names {
         self.0.insert(free.clone(), 1);
         self.0.insert(name.into(), count);
         free
+    }
+}
+
+/// With `letter` in front, unless it starts with one.
+fn with_first_letter(name: String, letter: char) -> String {
+    if name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        name
+    } else {
+        format!("{letter}{name}")
     }
 }
 
@@ -141,8 +139,6 @@ fn ascii_words(name: &str) -> Vec<String> {
     let unaccented = name.nfd().filter(|c| !unicode_normalization::char::is_combining_mark(*c));
     let spelt =
         |c: char| if c.is_ascii_alphanumeric() { c.into() } else { format!("u{:x}", c as u32) };
-    words(&String::from_iter(unaccented))
-        .iter()
-        .map(|word| word.chars().map(spelt).collect())
-        .collect()
+    let words = words(&String::from_iter(unaccented));
+    words.iter().map(|word| word.chars().map(spelt).collect()).collect()
 }

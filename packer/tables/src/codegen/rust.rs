@@ -109,9 +109,12 @@ fn item(name: &str, Item { doc, body }: &Item) -> String {
         }
         Body::Id { ty, constants } => id(name, ty, constants),
         Body::Tuple { parts, min_len } => {
-            let part = |(position, ty)| match position < *min_len {
-                true => format!("    pub {},\n", type_of(ty)),
-                false => format!("    #[serde(default)] pub Option<{}>,\n", type_of(ty)),
+            let part = |(position, ty)| {
+                if position < *min_len {
+                    format!("    pub {},\n", type_of(ty))
+                } else {
+                    format!("    #[serde(default)] pub Option<{}>,\n", type_of(ty))
+                }
             };
             let lines = String::from_iter(parts.iter().enumerate().map(part));
             format!("{traits}pub struct {name}(\n{lines});")

@@ -125,21 +125,19 @@ fn item(name: &str, Item { doc, body }: &Item, model: &Model) -> Vec<String> {
         Body::Record { members, .. } => {
             let line = |(member, key): (&Member, String)| {
                 let (doc, ty) = (doc_line("  ", &member.doc), type_of(&member.ty));
-                match member.may_be_absent {
-                    true => format!("{doc}  readonly {key}?: {ty} | undefined;\n"),
-                    false => format!("{doc}  readonly {key}: {ty};\n"),
+                if member.may_be_absent {
+                    format!("{doc}  readonly {key}?: {ty} | undefined;\n")
+                } else {
+                    format!("{doc}  readonly {key}: {ty};\n")
                 }
             };
-            interface(
-                doc,
-                name,
-                &String::from_iter(members.iter().zip(keys(members, model)).map(line)),
-            )
+            let lines = String::from_iter(members.iter().zip(keys(members, model)).map(line));
+            interface(doc, name, &lines)
         }
         Body::Tuple { parts, min_len } => {
-            let part = |(position, ty)| match position < *min_len {
-                true => type_of(ty),
-                false => format!("({} | undefined)?", type_of(ty)),
+            let part = |(position, ty)| {
+                let ty = type_of(ty);
+                if position < *min_len { ty } else { format!("({ty} | undefined)?") }
             };
             alias(format!("readonly [{}]", join(parts.iter().enumerate().map(part))))
         }
@@ -168,10 +166,8 @@ fn ids(name: &str, ty: &Ty, constants: &[(String, String)]) -> Option<String> {
         _ => format!("  {constant}: {} as {name},\n", quoted(id)),
     };
     let lines = String::from_iter(constants.iter().map(line));
-    Some(declaration(
-        "The game's own ids.",
-        &format!("export const {name} = {{\n{lines}}} as const;"),
-    ))
+    let code = format!("export const {name} = {{\n{lines}}} as const;");
+    Some(declaration("The game's own ids.", &code))
 }
 
 fn reader(name: &str, item: &Item, model: &Model) -> String {
@@ -190,14 +186,13 @@ fn reader(name: &str, item: &Item, model: &Model) -> String {
     let body = match &item.body {
         Body::Id { ty, .. } => format!("{} as {name}", read(ty)),
         Body::Record { members, .. } => {
-            let line = |(member, key): (&Member, _)| match member.may_be_absent {
-                true => format!("      {key}: {},\n", absent_or(&member.ty)),
-                false => format!("      {key}: {},\n", read(&member.ty)),
+            let line = |(member, key): (&Member, _)| {
+                let value =
+                    if member.may_be_absent { absent_or(&member.ty) } else { read(&member.ty) };
+                format!("      {key}: {value},\n")
             };
-            let lines = in_cell_order(members, &keys(members, model))
-                .into_iter()
-                .map(line)
-                .collect::<String>();
+            let keys = keys(members, model);
+            let lines = String::from_iter(in_cell_order(members, &keys).into_iter().map(line));
             started(format!("{{\n{lines}    }}"))
         }
         Body::Tuple { parts, min_len } => {

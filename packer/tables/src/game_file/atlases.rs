@@ -19,11 +19,8 @@ impl Loader<'_, '_> {
         let all = members(root, "atlases");
         if !all.is_empty() {
             if let Some(own) = self.tables.values().find(|table| fold(&table.name) == FRAMES) {
-                self.fault(
-                    own.at,
-                    "atlases add a table of this name",
-                    "give your table another name",
-                );
+                let help = "give your table another name";
+                self.fault(own.at, "atlases add a table of this name", help);
             }
             self.add_tables(tables);
         }
@@ -31,11 +28,8 @@ impl Loader<'_, '_> {
         for Member { name, at, .. } in all {
             let is_file_name = !name.contains('/') && name.len() <= 100 && !name.starts_with('.');
             if !is_file_name || ModPath::new(&**name).is_err() || !folded.insert(fold(name)) {
-                self.fault(
-                    *at,
-                    "an atlas needs a name that its pages' files can have",
-                    "use letters and digits",
-                );
+                let help = "use letters and digits";
+                self.fault(*at, "an atlas needs a name that its pages' files can have", help);
             }
         }
         all.iter().map(|member| (member.name.to_string(), self.atlas(member))).collect()
@@ -81,11 +75,8 @@ impl Loader<'_, '_> {
             sheets.insert(name.to_string(), self.sheet(value));
         }
         if node.members().is_some() && node.get("files").or(node.get("sheets")).is_none() {
-            self.fault(
-                *at,
-                "this atlas has no `files`",
-                "name its pictures, as in `files = \"art/**\"`",
-            );
+            let help = "name its pictures, as in `files = \"art/**\"`";
+            self.fault(*at, "this atlas has no `files`", help);
         }
 
         let max_size = self.within(node, "max_size", 2048, (1, LARGEST_PAGE));
@@ -108,11 +99,8 @@ impl Loader<'_, '_> {
         if let Some(grid) = node.get("grid")
             && (width.min(height) == 0 || width.max(height) > LARGEST_PAGE)
         {
-            self.fault(
-                grid.span,
-                format!("a cell's side is from 1 to {LARGEST_PAGE}"),
-                "correct it",
-            );
+            let help = "correct it";
+            self.fault(grid.span, format!("a cell's side is from 1 to {LARGEST_PAGE}"), help);
         }
 
         let mut tags = Vec::new();
@@ -122,11 +110,8 @@ impl Loader<'_, '_> {
             let (first, last) = match numbers.as_deref() {
                 Some(&[first, last]) => (first as usize, last as usize),
                 _ => {
-                    self.fault(
-                        value.span,
-                        "a tag has its first and its last frame",
-                        "write `[0, 3]`",
-                    );
+                    let help = "write `[0, 3]`";
+                    self.fault(value.span, "a tag has its first and its last frame", help);
                     continue;
                 }
             };

@@ -18,11 +18,8 @@ impl Loader<'_, '_> {
         for (name, at) in all.iter().flat_map(|member| texts(&member.value, "was")) {
             if !taken.insert(name) {
                 let message = format!("`{}` is the name of something else here", shown(name));
-                self.fault(
-                    at,
-                    message,
-                    "an older mod could mean either: remove it, or rename that",
-                );
+                let help = "an older mod could mean either: remove it, or rename that";
+                self.fault(at, message, help);
             }
         }
     }
@@ -39,11 +36,8 @@ impl Loader<'_, '_> {
             let later = std::iter::successors(steps.get(&**name), |name| steps.get(*name));
             let Some(last) = later.take(MOST_STEPS).last() else { continue };
             if steps.contains_key(last) {
-                self.fault(
-                    *at,
-                    "this never comes to a present name",
-                    "give it the last of its names",
-                );
+                let help = "give it the last of its names";
+                self.fault(*at, "this never comes to a present name", help);
             } else if words.iter().any(|word| word == name) {
                 self.fault(*at, "this is still one of the `values`", "remove it there, or here");
             } else if !words.is_empty() && !words.contains(last) {

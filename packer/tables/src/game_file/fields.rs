@@ -169,7 +169,8 @@ impl Loader<'_, '_> {
         {
             Ok(regex) => Some(Pattern { written: written.into(), regex }),
             Err(why) => {
-                self.fault(node.span, why, "a pattern has no look-ahead and no back-references, and its repetitions are limited");
+                let help = "a pattern has no look-ahead and no back-references, and its repetitions are limited";
+                self.fault(node.span, why, help);
                 None
             }
         }
@@ -185,13 +186,10 @@ impl Loader<'_, '_> {
         let has_parts =
             matches!(resolved.ty, Type::List(_) | Type::Tuple(_) | Type::Union(_) | Type::Group(_));
         let has_ids = || types.within([field]).iter().any(|it| matches!(it.ty, Type::Ref(_)));
+        let is_split_empty = node.get("split").and_then(Node::as_str) == Some("");
         let misuses = [
             ("split", !has_parts, "a list, a tuple, a union or a group"),
-            (
-                "split",
-                node.get("split").and_then(Node::as_str) == Some(""),
-                "a sign or a blank, and cannot be empty",
-            ),
+            ("split", is_split_empty, "a sign or a blank, and cannot be empty"),
             ("by", !is_field || !matches!(resolved.ty, Type::Union(_)), "a field that is a union"),
             ("acyclic", field.acyclic && !has_ids(), "a type that holds a ref"),
             ("known_by", !matches!(item.ty, Type::Group(_) | Type::Union(_)), "groups and unions"),
@@ -201,22 +199,16 @@ impl Loader<'_, '_> {
         ];
         for (key, is_misused, what) in misuses {
             if is_misused && let Some(value) = node.get(key) {
-                self.fault(
-                    value.span,
-                    format!("`{key}` is for {what}"),
-                    "remove it, or change the type",
-                );
+                let help = "remove it, or change the type";
+                self.fault(value.span, format!("`{key}` is for {what}"), help);
             }
         }
 
         self.named_fields(node, "known_by", item.fields());
         for Member { name, at, .. } in members(node, "codes") {
             if !item.values().iter().any(|word| word == name) {
-                self.fault(
-                    *at,
-                    format!("`{}` is not one of the `values`", shown(name)),
-                    "correct it",
-                );
+                let help = "correct it";
+                self.fault(*at, format!("`{}` is not one of the `values`", shown(name)), help);
             }
         }
     }
@@ -254,7 +246,7 @@ impl Loader<'_, '_> {
             // A list that is left out is empty, if it may be.
             let list = self.types.resolve(key.field).list()?;
             let may_be_empty = list.len.or(list.min_len).is_none_or(|least| least == 0);
-            return may_be_empty.then(|| Value::List(Vec::new()));
+            return if may_be_empty { Some(Value::List(Vec::new())) } else { None };
         };
 
         let mut binder = Binder::new(None, &self.types);
@@ -262,11 +254,9 @@ impl Loader<'_, '_> {
         self.findings.append(binder.findings);
         let Bound::Value(value) = bound else { return None };
         if weight(&value) > MAX_DEFAULT {
-            self.fault(
-                written.span,
-                format!("this default has more than {MAX_DEFAULT} values"),
-                "leave it out",
-            );
+            let message = format!("this default has more than {MAX_DEFAULT} values");
+            let help = "leave it out";
+            self.fault(written.span, message, help);
             return None;
         }
         Some(value)

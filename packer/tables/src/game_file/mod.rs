@@ -59,13 +59,10 @@ pub fn load(text: &str, games: &Registry) -> Result<Arc<dyn Game>, Vec<Finding>>
 
 fn schema(text: &str, root: &Node, games: &Registry, findings: &mut Findings) -> Schema {
     keys::GAME.check(root, &BAD_GAME_FILE, findings);
-    let written = members(root, "tables");
+    let (written, written_types) = (members(root, "tables"), members(root, "types"));
     let mut loader = Loader {
         tables: written.iter().map(|it| (it.name.to_string(), it)).collect(),
-        written_types: members(root, "types")
-            .iter()
-            .map(|it| (it.name.to_string(), &it.value))
-            .collect(),
+        written_types: written_types.iter().map(|it| (it.name.to_string(), &it.value)).collect(),
         types: Arc::default(),
         has_defaults: false,
         change_words: tables::change_words(root),
@@ -74,17 +71,14 @@ fn schema(text: &str, root: &Node, games: &Registry, findings: &mut Findings) ->
         findings,
     };
     loader.check_was(written);
-    loader.named_types(members(root, "types"));
+    loader.named_types(written_types);
     let translations = loader.translations(root);
 
     let (mut tables, mut folded) = (ByName::default(), BTreeMap::new());
     for member in written {
         if fold(&member.name) == FILES {
-            loader.fault(
-                member.at,
-                "a table cannot be called `files`",
-                "`where` reserves that word for the mod's files",
-            );
+            let help = "`where` reserves that word for the mod's files";
+            loader.fault(member.at, "a table cannot be called `files`", help);
         } else if let Some(other) = folded.insert(fold(&member.name), &member.name) {
             let message = format!("this name differs from `{}` only in letter case", shown(other));
             loader.fault(member.at, message, "rename one of the two tables");
@@ -140,10 +134,8 @@ fn texts<'n>(node: &'n Node, key: &str) -> Vec<(&'n str, Span)> {
 
 /// The same as a schema keeps patterns of paths.
 fn patterns(node: &Node, key: &str) -> Vec<(String, std::ops::Range<usize>)> {
-    texts(node, key)
-        .into_iter()
-        .map(|(it, at)| (it.into(), at.range().unwrap_or_default()))
-        .collect()
+    let texts = texts(node, key).into_iter();
+    texts.map(|(it, at)| (it.into(), at.range().unwrap_or_default())).collect()
 }
 
 fn words(node: &Node, key: &str) -> Vec<String> {

@@ -62,9 +62,13 @@ fn rule(
     let message = get(node, "message").unwrap_or_else(|| format!("this breaks the rule `{name}`"));
 
     let mut doc = format!("{message}\n");
-    doc.extend(get::<String>(node, "doc").map(|doc| doc + "\n"));
+    if let Some(own) = get::<String>(node, "doc") {
+        doc += &format!("{own}\n");
+    }
     doc += &format!("For each {}", table.noun);
-    doc.extend(when.as_ref().map(|when| format!(" where `{}`", when.written)));
+    if let Some(when) = &when {
+        doc += &format!(" where `{}`", when.written);
+    }
     doc += &format!(", this must be true: `{}`.\n", assert.written);
 
     let rule = Rule::of_user(name, get(node, "level").unwrap_or(Severity::Error), &doc);

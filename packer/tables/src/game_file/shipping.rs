@@ -21,11 +21,8 @@ impl Loader<'_, '_> {
         {
             shipping.budget = bytes(text).zip(node.span.range());
             if shipping.budget.is_none() {
-                self.fault(
-                    node.span,
-                    "this is not a size",
-                    "write one such as \"50 MB\" or \"800 kB\"",
-                );
+                let help = "write one such as \"50 MB\" or \"800 kB\"";
+                self.fault(node.span, "this is not a size", help);
             }
         }
         shipping
@@ -36,11 +33,8 @@ impl Loader<'_, '_> {
         let folder = Folder::join("", node.text()?).and_then(|path| ModPath::new(path).ok());
         let is_hidden = |path: &ModPath| path.split('/').any(|part| part.starts_with('.'));
         if folder.as_ref().is_none_or(is_hidden) {
-            self.fault(
-                node.span,
-                "`json` must name a folder inside the release",
-                "write one such as \"json\"",
-            );
+            let help = "write one such as \"json\"";
+            self.fault(node.span, "`json` must name a folder inside the release", help);
         }
 
         for table in self.tables.clone().values() {

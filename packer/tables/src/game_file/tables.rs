@@ -47,11 +47,8 @@ impl Loader<'_, '_> {
                 (plain.ty, plain.pattern, field.default.is_none());
             if !field.ty.is_scalar() || field.nullable {
                 let at = node.get("id").map_or(*at, |id| id.span);
-                self.fault(
-                    at,
-                    "an id is made of plain values",
-                    "name a field that holds one word or one number",
-                );
+                let help = "name a field that holds one word or one number";
+                self.fault(at, "an id is made of plain values", help);
             }
         }
         self.named_fields(node, "display", &table.fields);
@@ -115,30 +112,21 @@ impl Loader<'_, '_> {
         let Some(source) = &table.source else { return };
         let has_id = node.get("id").is_some();
         let has_one_id = texts(node, "id").len() == 1;
+        let has_text_id = table.id_field().is_some_and(|id| matches!(id.ty, Type::Text));
+        let is_settings = source.layout == Some(MapLayout::Settings);
         let needs = [
             ("spans_rows", has_id, "an `id`"),
             ("many_ids", has_one_id, "an `id` of one field"),
-            (
-                "repeated_ids",
-                table.id_field().is_some_and(|id| matches!(id.ty, Type::Text)),
-                "an `id` that is text",
-            ),
+            ("repeated_ids", has_text_id, "an `id` that is text"),
             ("renamed", texts(node, "id").len() < 2, "no `id` of several fields"),
             ("constants", has_id, "an `id`"),
             ("parents", source.inherit.is_some(), "`inherit`"),
-            (
-                "inherit",
-                source.layout != Some(MapLayout::Settings),
-                "more records than one of settings",
-            ),
+            ("inherit", !is_settings, "more records than one of settings"),
         ];
         for (key, is_met, what) in needs {
             if !is_met && let Some(value) = node.get(key) {
-                self.fault(
-                    value.span,
-                    format!("`{key}` needs a table with {what}"),
-                    "change that, or remove this key",
-                );
+                let help = "change that, or remove this key";
+                self.fault(value.span, format!("`{key}` needs a table with {what}"), help);
             }
         }
 
@@ -155,22 +143,16 @@ impl Loader<'_, '_> {
 
     fn check_pattern(&mut self, pattern: &str, at: Span, has_format: bool) {
         let name = pattern.rsplit(['/', '\\']).next().unwrap_or_default();
-        let extension = name
-            .rsplit_once('.')
-            .map(|(_, it)| it)
-            .filter(|it| it.chars().all(char::is_alphanumeric));
+        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let is_certain = !extension.is_empty() && extension.chars().all(char::is_alphanumeric);
         if modpacker_core::Folder::join("", pattern).is_none() {
             let help = "paths are relative to the mod's folder; `[[include]]` in modpacker.toml brings in others";
             self.fault(at, "this leads out of the mod", help);
-        } else if let Some(extension) = extension.filter(|it| {
-            !it.is_empty() && !is_table_file(name) && !is_map_file(name) && !has_format
-        }) {
+        } else if is_certain && !is_table_file(name) && !is_map_file(name) && !has_format {
             let message = format!("no table can be read from a `.{}` file", shown(extension));
-            self.fault(
-                at,
-                message,
-                "say what it holds, as with `format = \"yaml\"`, or save it as .csv, .xlsx or .ods",
-            );
+            let help =
+                "say what it holds, as with `format = \"yaml\"`, or save it as .csv, .xlsx or .ods";
+            self.fault(at, message, help);
         }
     }
 

@@ -35,15 +35,10 @@ impl Loader<'_, '_> {
         };
         let circles = order(&edges(&self.types, |ty| matches!(ty, Type::Either(_)))).circles;
         for circle in &circles {
-            let message = format!(
-                "this type is only a name for itself: {}",
-                circle_in_words(circle.iter().map(|at| &*written[*at].name))
-            );
-            self.fault(
-                written[circle[0]].at,
-                message,
-                "a type can hold itself only in a list, a map, a group or a variant",
-            );
+            let names = circle_in_words(circle.iter().map(|at| &*written[*at].name));
+            let message = format!("this type is only a name for itself: {names}");
+            let help = "a type can hold itself only in a list, a map, a group or a variant";
+            self.fault(written[circle[0]].at, message, help);
         }
         if !circles.is_empty() {
             self.types = set_of(&mut |_| Field::default());
@@ -55,11 +50,8 @@ impl Loader<'_, '_> {
             let member = &written[position];
             self.check_name(&member.name, member.at);
             if TypeName::WORDS.contains(&&*member.name) {
-                self.fault(
-                    member.at,
-                    "a built-in type has this name",
-                    "start yours with a capital letter",
-                );
+                let help = "start yours with a capital letter";
+                self.fault(member.at, "a built-in type has this name", help);
             }
             let field = read(self, member);
             Arc::make_mut(&mut self.types).0[position] = field;
@@ -73,11 +65,8 @@ impl Loader<'_, '_> {
             TypeName::List => {
                 let (mut of, lengths) = (self.of(node, at), ["len", "min_len", "max_len"]);
                 if of.len() > 1 {
-                    self.fault(
-                        at,
-                        "a list is `of` one type",
-                        "use `either` for items of several types, or `tuple`",
-                    );
+                    let help = "use `either` for items of several types, or `tuple`";
+                    self.fault(at, "a list is `of` one type", help);
                 }
                 let is_inner = get(node, "list").unwrap_or(false);
                 let [len, min_len, max_len] =
@@ -87,11 +76,8 @@ impl Loader<'_, '_> {
             TypeName::Tuple => {
                 let (parts, is_item) = (self.of(node, at), get(node, "list").unwrap_or(false));
                 if !is_item && node.get("len").or(node.get("max_len")).is_some() {
-                    self.fault(
-                        at,
-                        "`of` gives the length of a tuple",
-                        "only `min_len` can say that it may be shorter",
-                    );
+                    let help = "only `min_len` can say that it may be shorter";
+                    self.fault(at, "`of` gives the length of a tuple", help);
                 }
                 let min_len = match get(node, "min_len") {
                     Some(min_len) if !is_item => parts.len().min(min_len),
@@ -153,31 +139,17 @@ impl Loader<'_, '_> {
         let text = || Field { ty: Type::Text, ..Field::default() };
         let key = node.get("key").map_or_else(text, |key| self.inner(key));
         let is_word = |key: &&Field| {
-            matches!(
-                key.ty,
-                Type::Text
-                    | Type::Int(_)
-                    | Type::Choice(_)
-                    | Type::Ref(_)
-                    | Type::File(_)
-                    | Type::Union(_)
-            )
+            use Type::{Choice, File, Int, Ref, Text, Union};
+            matches!(key.ty, Text | Int(_) | Choice(_) | Ref(_) | File(_) | Union(_))
         };
         if self.has_defaults && !self.types.alternatives(&key).iter().all(is_word) {
-            self.fault(
-                at,
-                "a map's key must be a word or a whole number",
-                "make it text, an int, a choice, a ref or a file",
-            );
+            let help = "make it text, an int, a choice, a ref or a file";
+            self.fault(at, "a map's key must be a word or a whole number", help);
         }
 
         if node.get("value").is_none() {
-            self.needs(
-                node,
-                at,
-                "value",
-                "give its values a type, such as `value = { type = \"int\" }`",
-            );
+            let help = "give its values a type, such as `value = { type = \"int\" }`";
+            self.needs(node, at, "value", help);
         }
         Some(Map { key, value: self.inner(node.get("value")?) })
     }
@@ -185,12 +157,8 @@ impl Loader<'_, '_> {
     fn union(&mut self, node: &Node, at: Span) -> Union {
         let mut union = Union { tag: get(node, "tag"), variants: FieldSet::default() };
         if members(node, "variants").is_empty() {
-            self.needs(
-                node,
-                at,
-                "variants",
-                "list them, each with its type, or `{}` if it holds nothing",
-            );
+            let help = "list them, each with its type, or `{}` if it holds nothing";
+            self.needs(node, at, "variants", help);
         }
 
         self.check_was(members(node, "variants"));
@@ -198,28 +166,18 @@ impl Loader<'_, '_> {
             let mut variant = self.field(name, *at, value, Position::Inner);
             if value.get("type").is_none() {
                 variant.ty = Type::Group(FieldSet::default());
-                if value
-                    .members()
-                    .unwrap_or_default()
-                    .iter()
-                    .any(|it| !["doc", "code", "was"].contains(&&*it.name))
-                {
-                    self.fault(
-                        *at,
-                        "this variant needs `type`",
-                        "give it one, such as `type = \"group\"`",
-                    );
+                let keys = value.members().unwrap_or_default();
+                if keys.iter().any(|it| !["doc", "code", "was"].contains(&&*it.name)) {
+                    let help = "give it one, such as `type = \"group\"`";
+                    self.fault(*at, "this variant needs `type`", help);
                 }
             }
             if union.tag.is_some()
                 && self.has_defaults
                 && !matches!(self.types.resolve(&variant).ty, Type::Group(_))
             {
-                self.fault(
-                    *at,
-                    "beside a `tag`, a variant must be a group",
-                    "make it one, or remove the `tag`",
-                );
+                let help = "make it one, or remove the `tag`";
+                self.fault(*at, "beside a `tag`, a variant must be a group", help);
             }
             union.variants.insert(name.to_string(), variant);
         }

@@ -28,12 +28,8 @@ pub(super) enum Paths<'a> {
 
 impl<'a> Files<'a> {
     pub(super) fn of(folder: &'a Folder, samples: &[Sample<'a>], empty: &HashSet<FileId>) -> Self {
-        let mut paths = Vec::from_iter(
-            folder
-                .files()
-                .filter(|(file, _)| !empty.contains(file))
-                .map(|(_, it)| it.path.to_lowercase()),
-        );
+        let filled = folder.files().filter(|(file, _)| !empty.contains(file));
+        let mut paths = Vec::from_iter(filled.map(|(_, entry)| entry.path.to_lowercase()));
         paths.sort_unstable();
 
         let mut by_name = HashMap::<_, Vec<_>>::default();
@@ -49,7 +45,9 @@ impl<'a> Files<'a> {
         const FEW_PATTERNS: usize = 8;
         let mut files = Self { folder, paths, by_name, in_folder, of_kinds: None };
         let of_kinds = files.patterns(samples.iter().filter(|it| it.kind.is_some()), true);
-        files.of_kinds = Some(of_kinds).filter(|patterns| patterns.len() <= FEW_PATTERNS);
+        if of_kinds.len() <= FEW_PATTERNS {
+            files.of_kinds = Some(of_kinds);
+        }
         files
     }
 
@@ -99,11 +97,12 @@ impl<'a> Files<'a> {
         {
             return patterns.push(format!("{above}**/*{end}"));
         }
-        match &here[..] {
-            [_, _, ..] if self.pattern(&here, fills_folder).is_some() => {
-                patterns.extend(self.pattern(&here, fills_folder))
-            }
-            _ => patterns.extend(here.iter().map(|entry| entry.path.to_string())),
+        if here.len() > 1
+            && let Some(pattern) = self.pattern(&here, fills_folder)
+        {
+            patterns.push(pattern);
+        } else {
+            patterns.extend(here.iter().map(|entry| entry.path.to_string()));
         }
         for files in folders {
             self.add_patterns(&below(files[0]).unwrap_or_default(), files, fills_folder, patterns);
@@ -133,7 +132,8 @@ impl<'a> Files<'a> {
         }
 
         let end = format!(".{}", first.extension());
-        self.is_exact(start, &end, false, files.len()).then(|| format!("{start}*{end}"))
+        let is_exact = self.is_exact(start, &end, false, files.len());
+        if is_exact { Some(format!("{start}*{end}")) } else { None }
     }
 
     /// Whether they are paths from the mod's folder, or from the one in which the first is found.
@@ -151,11 +151,11 @@ impl<'a> Files<'a> {
         let find = |text: &str| {
             let path = Folder::join(from.unwrap_or_default(), text)?;
             let entry = self.folder.entry(self.folder.find(&path)?);
-            (*entry.path == path && entry.damage.is_none()).then_some(entry)
+            if *entry.path == path && entry.damage.is_none() { Some(entry) } else { None }
         };
         let files: Vec<_> = texts.iter().filter_map(|text| find(text)).collect();
         if let Some(lost) = texts.iter().find(|text| find(text).is_none()) {
-            return (files.len() * 2 >= texts.len()).then_some(Paths::AllBut(lost));
+            return if files.len() * 2 >= texts.len() { Some(Paths::AllBut(lost)) } else { None };
         }
 
         let media = |file: &Entry| Format::promised_by(&file.path).map(Format::media);

@@ -38,13 +38,12 @@ pub(super) fn table_files<'a>(
     });
     for entries in unknown.into_values() {
         let fits = |format: &Format| {
-            let roots = entries
-                .iter()
-                .take(ENOUGH)
-                .map(|entry| format.tree(folder.text(entry.id)?).ok()?.into_result().ok());
-            let has_records =
-                roots.map(|root| root.filter(|it| !it.is_scalar()).map(|root| has_depth(&root)));
-            let outcomes = Vec::from_iter(has_records);
+            // `None` if the file is no list and no map in this format.
+            let has_records = |entry: &&Entry| {
+                let root = format.tree(folder.text(entry.id)?).ok()?.into_result().ok()?;
+                if root.is_scalar() { None } else { Some(has_depth(&root)) }
+            };
+            let outcomes = Vec::from_iter(entries.iter().take(ENOUGH).map(has_records));
             outcomes.contains(&Some(true))
                 && outcomes.iter().flatten().count() * 10 >= outcomes.len() * 9
         };

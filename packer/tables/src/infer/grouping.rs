@@ -35,6 +35,22 @@ struct Likeness {
 }
 
 impl Likeness {
+    /// `named` are the nouns that some column is called after.
+    fn of(sample: &Sample, named: &HashSet<String>) -> Self {
+        let usual = sample.columns.iter().filter(|(_, it)| it.len() * 10 >= sample.rows * 9);
+        let is_table = sample.columns.len() > 1 && !sample.is_one_record();
+        Self {
+            fields: sample.columns.keys().map(|name| loose(name)).collect(),
+            usual: usual.map(|(name, _)| loose(name)).collect(),
+            first_word: shared_start([sample]).into_iter().next(),
+            is_named: is_table && named.contains(&noun(sample.name())),
+            is_one_record: sample.is_one_record(),
+            is_grid: sample.is_grid(),
+            has_key: sample.telling_part().is_some() && !sample.is_grid(),
+            is_in_folder: !sample.entry.parent().is_empty(),
+        }
+    }
+
     /// Records in a tree leave fields out.
     fn fits(&self, other: &Self) -> bool {
         let shares_start = self.first_word.is_some() && self.first_word == other.first_word;
@@ -132,7 +148,9 @@ fn across_folders(groups: Vec<Vec<Sample<'_>>>) -> Vec<Vec<Sample<'_>>> {
         {
             Some(at) => joined[at].1.extend(group),
             None => {
-                near.into_iter().for_each(|near| near.push(joined.len()));
+                if let Some(near) = near {
+                    near.push(joined.len());
+                }
                 joined.push((fields, group));
             }
         }
@@ -160,23 +178,7 @@ fn by_likeness(samples: Vec<Sample<'_>>) -> Vec<Vec<Sample<'_>>> {
     let mut groups: Vec<(Likeness, Vec<Sample>)> = Vec::new();
     let (mut by_place, mut by_fields) = (HashMap::<_, Vec<usize>>::default(), HashMap::default());
     for sample in samples {
-        let likeness = Likeness {
-            fields: sample.columns.keys().map(|name| loose(name)).collect(),
-            usual: sample
-                .columns
-                .iter()
-                .filter(|(_, it)| it.len() * 10 >= sample.rows * 9)
-                .map(|(name, _)| loose(name))
-                .collect(),
-            first_word: shared_start([&sample]).into_iter().next(),
-            is_named: sample.columns.len() > 1
-                && !sample.is_one_record()
-                && named.contains(&noun(sample.name())),
-            is_one_record: sample.is_one_record(),
-            is_grid: sample.is_grid(),
-            has_key: sample.telling_part().is_some() && !sample.is_grid(),
-            is_in_folder: !sample.entry.parent().is_empty(),
-        };
+        let likeness = Likeness::of(&sample, &named);
         let folder = match sample.entry.stem().rfind('.') {
             _ if likeness.has_key => "",
             // As in `axe.item.ron`, wherever that stands.

@@ -38,11 +38,8 @@ pub(super) fn key_field<'s>(group: &'s [Sample]) -> Option<&'s str> {
         })
     };
     let own = group[0].columns.keys().map(String::as_str);
-    if let Some(name) = ["id"]
-        .into_iter()
-        .chain(own.filter(|name| !group[0].is_whole && loose(name) != "name"))
-        .find(spells_keys)
-    {
+    let own = own.filter(|name| !group[0].is_whole && loose(name) != "name");
+    if let Some(name) = ["id"].into_iter().chain(own).find(spells_keys) {
         return Some(name);
     }
 
@@ -115,10 +112,8 @@ pub(super) fn id(table: &Joined) -> Id {
     let is_name =
         |name: &str| is_id_like(name) || words(name).last().is_some_and(|it| it == "name");
     let names = (0..table.columns.len()).filter(|at| is_name(&table.columns.keys()[*at]));
-    names
-        .filter_map(|at| nearly_an_id(table, at))
-        .find(|id| id.template.is_some())
-        .unwrap_or_default()
+    let mut ids = names.filter_map(|at| nearly_an_id(table, at));
+    ids.find(|id| id.template.is_some()).unwrap_or_default()
 }
 
 /// The words at `position` as ids, where a few are lists, are repeated, or are left to templates.
@@ -140,13 +135,10 @@ fn nearly_an_id(table: &Joined, position: usize) -> Option<Id> {
     }
 
     let mut seen = HashSet::new();
-    let again = Vec::from_iter(
-        words
-            .iter()
-            .map(|it| spelling(it, false))
-            .filter(|it| it.is_empty() || !seen.insert(it.clone())),
-    );
-    if again.len() * if name == "id" { 5 } else { 20 } > words.len() {
+    let ids = words.iter().map(|it| spelling(it, false));
+    let again = Vec::from_iter(ids.filter(|it| it.is_empty() || !seen.insert(it.clone())));
+    let most_again = words.len() / if name == "id" { 5 } else { 20 };
+    if again.len() > most_again {
         return None;
     }
 
@@ -159,20 +151,16 @@ fn nearly_an_id(table: &Joined, position: usize) -> Option<Id> {
             && other.iter().all(|(_, node)| is_word(node) && !is_switch(node))
             && names.len() * 2 > other.len()
     };
-    let template = match rows.len() == table.rows {
-        true => None,
-        false => {
-            let keys = table.columns.iter().filter(|(_, other)| names_the_rest(other));
-            Some(keys.min_by_key(|(_, other)| other.len())?.0.clone())
-        }
-    };
+    let mut template = None;
+    if rows.len() != table.rows {
+        let keys = table.columns.iter().filter(|(_, other)| names_the_rest(other));
+        let (key, _) = keys.min_by_key(|(_, other)| other.len())?;
+        template = Some(key.clone());
+    }
+
     let repeated = BTreeSet::from_iter(again).into_iter().map(String::from).collect();
-    Some(Id {
-        fields: vec![name.clone()],
-        has_lists: cells.iter().any(|(_, node)| node.is_list()),
-        repeated,
-        template,
-    })
+    let has_lists = cells.iter().any(|(_, node)| node.is_list());
+    Some(Id { fields: vec![name.clone()], has_lists, repeated, template })
 }
 
 /// `own` are the positions of the fields that are called as an id is, and `named` finds others.
@@ -210,7 +198,7 @@ fn unique_fields(
     // Any other id would contradict the keys.
     if let Some(position) = table.key_field.and_then(|name| columns.get_index_of(name)) {
         let is_id = may_be_part(&position) && are_unique(&vec![position]);
-        return is_id.then(|| vec![columns.keys()[position].clone()]);
+        return if is_id { Some(vec![columns.keys()[position].clone()]) } else { None };
     }
 
     let mut tries = Vec::from_iter(own.iter().map(|at| vec![*at]));

@@ -20,14 +20,9 @@ pub(super) fn has_usual_name(key: &str) -> bool {
 
 /// The word that `map` has under `key`.
 pub(super) fn word_under<'n>(map: &'n Node, key: &str) -> Option<&'n str> {
-    let is_word = |text: &&str| {
-        (1..=80).contains(&text.len())
-            && !text.contains(|c: char| c.is_whitespace() || c.is_control())
-    };
-    map.get(key)
-        .filter(|it| matches!(it.kind, Kind::Text(_) | Kind::Cell(_)))?
-        .text()
-        .filter(is_word)
+    let (Kind::Text(text) | Kind::Cell(text)) = &map.get(key)?.kind else { return None };
+    let has_gaps = || text.contains(|c: char| c.is_whitespace() || c.is_control());
+    if (1..=80).contains(&text.len()) && !has_gaps() { Some(text) } else { None }
 }
 
 pub(super) fn by_kind<'n, 'a>(
@@ -50,12 +45,8 @@ fn cost<'n>(maps: impl IntoIterator<Item = &'n &'n Node<'n>>, key: &str, per_fie
     let (mut counts, mut total) = (HashMap::<_, f64>::default(), 0.0);
     for map in maps {
         total += 1.0;
-        for member in map
-            .members()
-            .unwrap_or_default()
-            .iter()
-            .filter(|it| it.name != key && !says_to_skip(&it.name))
-        {
+        let members = map.members().unwrap_or_default();
+        for member in members.iter().filter(|it| it.name != key && !says_to_skip(&it.name)) {
             *counts.entry((&*member.name, member.value.is_scalar())).or_default() += 1.0;
         }
     }
@@ -95,15 +86,9 @@ pub(super) fn split(sheaves: Vec<Sheaf<'_>>) -> Vec<Sheaf<'_>> {
         for record in records {
             let kind = word_under(&record, &key).unwrap_or_default().to_owned();
             let sheaf = kinds.entry(kind.clone()).or_insert_with(|| {
-                let new = Sample::new(sample.entry, sample.format, sample.part.clone());
-                Sheaf {
-                    sample: Sample {
-                        kind: Some((key.clone(), kind)),
-                        layout: sample.layout,
-                        ..new
-                    },
-                    records: Vec::new(),
-                }
+                let mut own = Sample::new(sample.entry, sample.format, sample.part.clone());
+                (own.kind, own.layout) = (Some((key.clone(), kind)), sample.layout);
+                Sheaf { sample: own, records: Vec::new() }
             });
             sheaf.records.push(record);
             // A file of one record among lists has its id inside, as those do.
@@ -129,13 +114,8 @@ fn kind_key(sheaves: &[Sheaf]) -> Option<String> {
     // field is declared once for all files, so that does not count here.
     let mut mixed = ByName::<(f64, f64, usize)>::default();
     for sheaf in sheaves.iter().filter(|sheaf| sheaf.records.len() > 1) {
-        for key in sheaf.records[0]
-            .members()
-            .unwrap_or_default()
-            .iter()
-            .map(|it| &*it.name)
-            .filter(|key| has_key(sheaf, key))
-        {
+        let members = sheaf.records[0].members().unwrap_or_default();
+        for key in members.iter().map(|it| &*it.name).filter(|key| has_key(sheaf, key)) {
             let kinds = by_kind(&sheaf.records, key);
             if kinds.len() > 1 && (has_usual_name(key) || kinds.len() * 3 <= sheaf.records.len()) {
                 let ((apart, together), sums) =
@@ -157,9 +137,8 @@ fn kind_key(sheaves: &[Sheaf]) -> Option<String> {
     };
     mixed.sort_by(|_, a, _, b| b.2.cmp(&a.2));
     mixed.retain(|_, (apart, together, _)| apart < together);
-    mixed
-        .into_iter()
-        .take(8)
-        .find(|(key, (apart, together, _))| tells_kinds(key, *apart, *together))
-        .map(|(key, _)| key)
+    let mut likeliest = mixed.into_iter().take(8);
+    let (key, _) =
+        likeliest.find(|(key, (apart, together, _))| tells_kinds(key, *apart, *together))?;
+    Some(key)
 }

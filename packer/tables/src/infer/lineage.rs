@@ -84,7 +84,10 @@ impl<'s> Rows<'s> {
         let mut rows = Self { by_name: HashMap::default(), values: Vec::new() };
         let may_inherit =
             !table.format.is_grid() || table.columns.keys().any(|key| has_word(key, &PARENT_WORDS));
-        let ([id], true) = (&table.id.fields[..], may_inherit) else { return rows };
+        let [id] = &table.id.fields[..] else { return rows };
+        if !may_inherit {
+            return rows;
+        }
 
         for (row, names) in
             [id].into_iter().chain(&table.id.template).flat_map(|key| &table.columns[key])
@@ -147,18 +150,16 @@ fn evidence(table: &Joined, rows: &Rows, column: usize) -> Option<usize> {
     };
     let lacking = children.iter().filter(lacks).count();
 
-    let names_templates = table.id.template.is_some()
-        && children.iter().any(|(_, parent)| {
-            table
-                .columns
-                .get_index_of(&table.id.fields[0])
-                .is_some_and(|id| rows.get(*parent, id).is_none())
-        });
-    let is_enough = match has_word(key, &PARENT_WORDS) {
-        true => lacking * 5 >= children.len() || names_templates,
-        false => lacking >= 5 && lacking * 10 >= children.len() * 9,
+    let id_column = table.columns.get_index_of(&table.id.fields[0]);
+    let lacks_id = |row: usize| id_column.is_some_and(|id| rows.get(row, id).is_none());
+    let names_templates =
+        table.id.template.is_some() && children.iter().any(|(_, parent)| lacks_id(*parent));
+    let is_enough = if has_word(key, &PARENT_WORDS) {
+        lacking * 5 >= children.len() || names_templates
+    } else {
+        lacking >= 5 && lacking * 10 >= children.len() * 9
     };
-    is_enough.then_some(lacking + 1)
+    if is_enough { Some(lacking + 1) } else { None }
 }
 
 /// The keys that name parents, the likeliest first.
@@ -216,11 +217,10 @@ impl<'s> Finder<'_, 's> {
     fn adopt(&mut self, position: usize, key: &str) {
         let table = &self.tables[position];
         let has_other_key = self.keys.get(&position).is_some_and(|other| other != key);
-        let Some(cells) = table.columns.get(key).filter(|it| {
-            holds_names(it) && !has_other_key && !self.rows[position].by_name.is_empty()
-        }) else {
+        let Some(cells) = table.columns.get(key) else { return };
+        if has_other_key || !holds_names(cells) || self.rows[position].by_name.is_empty() {
             return;
-        };
+        }
 
         let shared = |other: usize| {
             self.tables[other].columns.keys().filter(|it| table.columns.contains_key(*it)).count()
@@ -255,10 +255,8 @@ impl<'s> Finder<'_, 's> {
 
     fn ancestors(&self, record: Record) -> impl Iterator<Item = Record> {
         const MOST: usize = 100;
-        std::iter::successors(self.parents.get(&record).copied(), |it| {
-            self.parents.get(it).copied()
-        })
-        .take(MOST)
+        let parent = |record: &Record| self.parents.get(record).copied();
+        std::iter::successors(parent(&record), parent).take(MOST)
     }
 
     /// What the nearest ancestor that has `field` writes there.
@@ -272,7 +270,9 @@ impl<'s> Finder<'_, 's> {
         let (mut words, mut tallies) = (ChangeWords::new(), BTreeMap::<_, Tally>::new());
         for position in self.keys.keys().copied() {
             let table = &self.tables[position];
-            words.extend(table.id.template.clone().map(|key| (key, ChangeWord::Template)));
+            if let Some(key) = &table.id.template {
+                words.insert(key.clone(), ChangeWord::Template);
+            }
             for (key, cells) in table.columns.iter().filter(|(key, _)| our_word(key).is_none()) {
                 if has_word(key, &TEMPLATE_WORDS)
                     && self::words(key).len() <= 2
@@ -328,11 +328,9 @@ impl<'s> Finder<'_, 's> {
             (0..table.rows).filter_map(parent_table).filter(|other| *other != position),
         );
         let roots = (0..table.rows).filter(|row| parent_table(*row) != Some(position)).collect();
-        let marks = table
-            .columns
-            .iter()
-            .filter(|(name, _)| meaning(name) == Some(ChangeWord::Template))
-            .flat_map(|(_, cells)| cells);
+        let is_mark = |name: &str| meaning(name) == Some(ChangeWord::Template);
+        let marks =
+            table.columns.iter().filter(|(name, _)| is_mark(name)).flat_map(|(_, cells)| cells);
         let id = |row: usize| {
             self.rows[position]
                 .get(row, table.columns.get_index_of(table.id.fields.first()?)?)?
@@ -341,11 +339,8 @@ impl<'s> Finder<'_, 's> {
         let is_on = |mark: &Node| {
             mark.text().is_some_and(|it| !["false", "no", "0"].contains(&&*it.to_lowercase()))
         };
-        let templates = marks
-            .filter(|(_, mark)| is_on(mark))
-            .filter_map(|(row, _)| id(*row))
-            .map(String::from)
-            .collect();
+        let templates = marks.filter(|(_, mark)| is_on(mark)).filter_map(|(row, _)| id(*row));
+        let templates = templates.map(String::from).collect();
         Some(Parentage {
             key: key.clone(),
             templates,
@@ -388,17 +383,19 @@ impl Tally {
             if let Kind::Number(number) = member.value.stored() {
                 self.numbers += 1;
                 self.negatives += usize::from(number.starts_with('-'));
-                self.fractions += usize::from(
-                    number.contains('.')
-                        && old.and_then(Node::text).is_some_and(|it| !it.contains('.')),
-                );
+                let was_whole = old.and_then(Node::text).is_some_and(|it| !it.contains('.'));
+                self.fractions += usize::from(number.contains('.') && was_whole);
             }
             for item in member.value.items().unwrap_or_default() {
                 let is_there = item.text().is_some()
                     && old.is_some_and(|old| {
                         old.one_or_many().iter().any(|it| it.text() == item.text())
                     });
-                *(if is_there { &mut self.present } else { &mut self.absent }) += 1;
+                if is_there {
+                    self.present += 1;
+                } else {
+                    self.absent += 1;
+                }
             }
         }
     }
@@ -409,16 +406,12 @@ impl Tally {
             return None;
         }
 
-        Some(match items > self.numbers {
-            true if self.present * 2 > items => Operation::Remove,
-            true => Operation::Add,
-            false if self.negatives == 0 && self.fractions * 3 > self.numbers => {
-                Operation::Multiply
-            }
-            false if has_word(key, &["multiply", "times", "scale", "factor"]) => {
-                Operation::Multiply
-            }
-            false => Operation::Increase,
-        })
+        if items > self.numbers {
+            return Some(if self.present * 2 > items { Operation::Remove } else { Operation::Add });
+        }
+
+        let are_factors = self.negatives == 0 && self.fractions * 3 > self.numbers;
+        let is_named_so = has_word(key, &["multiply", "times", "scale", "factor"]);
+        Some(if are_factors || is_named_so { Operation::Multiply } else { Operation::Increase })
     }
 }

@@ -160,7 +160,7 @@ impl<'s> Joined<'s> {
 
         let is_shared =
             self.group.iter().all(|sample| sample.layout.is_none_or(|own| own == layout));
-        (is_shared && self.group.iter().any(is_doubtful)).then_some(layout)
+        if is_shared && self.group.iter().any(is_doubtful) { Some(layout) } else { None }
     }
 }
 

@@ -17,11 +17,9 @@ impl<'g> Uses<'g> {
         let mut waiting = Vec::new();
         for (table, fields) in game.tables.iter().rev() {
             let name = |name: &'g String| if name == WHOLE { &table.name } else { name };
-            waiting.extend(
-                fields
-                    .iter()
-                    .map(|(field, guess)| (&guess.ty, name(field).as_str(), table.name.as_str())),
-            );
+            for (field, guess) in fields {
+                waiting.push((&guess.ty, name(field).as_str(), table.name.as_str()));
+            }
         }
 
         let mut uses = HashMap::<_, Vec<_>>::default();
@@ -48,11 +46,8 @@ impl<'g> Uses<'g> {
         let places = self.0.get(ty).map_or(&[][..], Vec::as_slice);
         let mut counts = HashMap::<_, usize>::default();
         places.iter().for_each(|(field, _)| *counts.entry(*field).or_default() += 1);
-        let (field, around) = places
-            .iter()
-            .copied()
-            .min_by_key(|(field, _)| Reverse(counts[field]))
-            .unwrap_or_default();
+        let commonest = places.iter().min_by_key(|(field, _)| Reverse(counts[field]));
+        let (field, around) = commonest.copied().unwrap_or_default();
 
         let end = match ty {
             Ty::Ref { .. } => "Id",

@@ -6,7 +6,7 @@ use modpacker_core::tree::{self, Member, Node};
 use modpacker_core::{Edit, FileId, Piece, Suggester, loose, shown};
 
 use super::Inferred;
-use super::guess::{Fields, Game, Guess, Ty};
+use super::guess::{Fields, Game, Ty};
 use super::sample::Sample;
 use super::write::{Writer, change_words};
 use crate::escape::{toml_key, toml_string};
@@ -77,11 +77,9 @@ pub(super) fn propose(game: &Game, schema: &Schema, inferred: &mut Inferred) {
                 let source = schema.tables[&table.name].source.as_ref();
                 let is_new = |sample: &&Sample| !sample.entry.tables.contains(&table.name.as_str());
                 for sample in table.group.iter().filter(is_new) {
-                    update.add_item(
-                        written.get("files"),
-                        &sample.entry.path,
-                        format!("the file `{}` to `{}`", sample.entry.path, table.name),
-                    );
+                    let path = &sample.entry.path;
+                    let what = format!("the file `{path}` to `{}`", table.name);
+                    update.add_item(written.get("files"), path, what);
                 }
 
                 let is_taken_care_of = |name: &str| {
@@ -113,11 +111,8 @@ pub(super) fn propose(game: &Game, schema: &Schema, inferred: &mut Inferred) {
     for addition in inferred.additions.iter_mut().filter(|it| it.offset == text.len()) {
         tail += &std::mem::take(&mut addition.text);
     }
-    inferred.additions.push(Addition {
-        offset: text.len(),
-        text: tail + &end,
-        what: String::new(),
-    });
+    let (offset, text) = (text.len(), tail + &end);
+    inferred.additions.push(Addition { offset, text, what: String::new() });
 }
 
 struct Update<'u, 'g> {
@@ -144,11 +139,8 @@ fn address(node: &Node) -> usize {
 
 impl<'u, 'g> Update<'u, 'g> {
     fn note(&mut self, what: String) {
-        self.inferred.additions.push(Addition {
-            offset: self.text.len(),
-            text: String::new(),
-            what,
-        });
+        let offset = self.text.len();
+        self.inferred.additions.push(Addition { offset, text: String::new(), what });
     }
 
     /// Whether `name` is to be added to `list`, which has the `known` ones. A near one is a slip.
@@ -157,12 +149,11 @@ impl<'u, 'g> Update<'u, 'g> {
             return false;
         }
 
-        let near = known.nearest(name);
-        let sentence = |near| {
-            format!("`{}` is not added to `{path}`: it may be a slip for `{near}`", shown(name))
-        };
-        self.inferred.slips.extend(near.map(sentence));
-        near.is_none()
+        let Some(near) = known.nearest(name) else { return true };
+        let sentence =
+            format!("`{}` is not added to `{path}`: it may be a slip for `{near}`", shown(name));
+        self.inferred.slips.push(sentence);
+        false
     }
 
     /// `written` are the fields or the variants of `path`, as the game file has them.
@@ -224,10 +215,9 @@ impl<'u, 'g> Update<'u, 'g> {
             ("choice", Ty::Choice(words)) => self.words(written.get("values"), words, path),
             ("map", Ty::Map(parts)) => {
                 for (key, part) in ["key", "value"].into_iter().zip(&**parts) {
-                    written
-                        .get(key)
-                        .into_iter()
-                        .for_each(|written| self.compare(written, &part.ty, path));
+                    if let Some(written) = written.get(key) {
+                        self.compare(written, &part.ty, path);
+                    }
                 }
             }
             ("list", Ty::List(item)) => {
@@ -236,9 +226,9 @@ impl<'u, 'g> Update<'u, 'g> {
             ("tuple", Ty::Tuple { parts, .. }) | ("either", Ty::Either(parts))
                 if parts.len() == of.len() =>
             {
-                of.iter()
-                    .zip(parts)
-                    .for_each(|(written, Guess { ty, .. })| self.compare(written, ty, path));
+                for (written, part) in of.iter().zip(parts) {
+                    self.compare(written, &part.ty, path);
+                }
             }
             _ => {}
         }
@@ -300,13 +290,9 @@ impl<'u, 'g> Update<'u, 'g> {
         let line = self.text[from..].split_inclusive('\n').next().unwrap_or_default();
         let is_whole_line =
             line.ends_with('\n') && tree::toml(Piece::new(FileId(0), line)).fault.is_none();
-        let (offset, text) = match self.text[..from].ends_with('\n') {
-            true if is_whole_line && !line.trim_end().ends_with(',') => {
-                (from + line.len(), format!("{prefix}{entry}\n"))
-            }
-            true if !line.trim_end().ends_with(',') => (from, format!("{prefix}{entry}\n")),
-            _ => (from, format!("{prefix}{entry},")),
-        };
+        let is_in_braces = !self.text[..from].ends_with('\n') || line.trim_end().ends_with(',');
+        let offset = if is_whole_line && !is_in_braces { from + line.len() } else { from };
+        let text = format!("{prefix}{entry}{}", if is_in_braces { ',' } else { '\n' });
         self.inferred.additions.push(Addition { offset, text, what });
     }
 }

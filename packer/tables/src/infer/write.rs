@@ -49,10 +49,9 @@ pub(super) fn display(fields: &Fields) -> Option<&str> {
     let named = |wanted: &str| {
         fields.iter().find(|(name, guess)| is_text(&guess.ty) && loose(name) == wanted)
     };
-    ["name", "title", "displayname", "label", "identifier"]
-        .into_iter()
-        .find_map(named)
-        .map(|(name, _)| name.as_str())
+    let (name, _) =
+        ["name", "title", "displayname", "label", "identifier"].into_iter().find_map(named)?;
+    Some(name)
 }
 
 pub(super) struct Writer<'g> {
@@ -71,58 +70,56 @@ impl<'g> Writer<'g> {
     }
 
     pub(super) fn table(&mut self, table: &Joined, fields: &'g Fields) -> String {
-        let first = &table.group[0];
-        let part = first.part.as_deref();
-        let format = table
-            .group
-            .iter()
-            .find(|it| Format::of(&it.entry.path).is_none())
-            .map(|it| it.format.word());
-        let lines = [
-            ("files", Some(list(&table.files))),
-            ("format", format.map(toml_string)),
-            (
-                "sheet",
-                part.filter(|it| first.is_grid() && loose(it) != loose(&table.name))
-                    .map(toml_string),
-            ),
-            ("at", if first.is_grid() { None } else { part.map(toml_string) }),
-            (
-                "match",
-                first.kind.as_ref().map(|(name, kind)| {
-                    format!("{{ {} = {} }}", toml_key(name), toml_string(kind))
-                }),
-            ),
-            ("layout", table.layout.map(|it| toml_string(MapLayout::WORDS[it as usize]))),
-            ("whole", first.is_whole.then(|| toml_string(WHOLE))),
-            ("id", one_or_list(&table.id.fields)),
-            ("many_ids", table.id.has_lists.then(|| "true".into())),
-            (
-                "repeated_ids",
-                (!table.id.repeated.is_empty())
-                    .then(|| format!("{}  # are they mistakes?", list(&table.id.repeated))),
-            ),
-            ("display", display(fields).map(toml_string)),
-            ("inherit", table.parentage.as_ref().map(|it| toml_string(&it.key))),
-            ("parents", table.parentage.as_ref().and_then(|it| one_or_list(&it.tables))),
-        ];
+        let (first, section) = (&table.group[0], format!("tables.{}", toml_key(&table.name)));
+        let mut text = format!("\n[{section}]\n");
+        let mut add = |key: &str, value: &str| text += &format!("{key} = {value}\n");
 
-        let section = format!("tables.{}", toml_key(&table.name));
-        let lines = String::from_iter(
-            lines.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))),
-        );
-        format!("\n[{section}]\n{lines}\n[{section}.fields]\n{}", self.lines("", fields))
+        add("files", &list(&table.files));
+        if let Some(sample) = table.group.iter().find(|it| Format::of(&it.entry.path).is_none()) {
+            add("format", &toml_string(sample.format.word()));
+        }
+        match &first.part {
+            Some(part) if !first.is_grid() => add("at", &toml_string(part)),
+            Some(part) if loose(part) != loose(&table.name) => add("sheet", &toml_string(part)),
+            _ => {}
+        }
+        if let Some((name, kind)) = &first.kind {
+            add("match", &format!("{{ {} = {} }}", toml_key(name), toml_string(kind)));
+        }
+        if let Some(layout) = table.layout {
+            add("layout", &toml_string(MapLayout::WORDS[layout as usize]));
+        }
+        if first.is_whole {
+            add("whole", &toml_string(WHOLE));
+        }
+
+        if let Some(id) = one_or_list(&table.id.fields) {
+            add("id", &id);
+        }
+        if table.id.has_lists {
+            add("many_ids", "true");
+        }
+        if !table.id.repeated.is_empty() {
+            add("repeated_ids", &format!("{}  # are they mistakes?", list(&table.id.repeated)));
+        }
+        if let Some(field) = display(fields) {
+            add("display", &toml_string(field));
+        }
+        if let Some(parentage) = &table.parentage {
+            add("inherit", &toml_string(&parentage.key));
+            if let Some(tables) = one_or_list(&parentage.tables) {
+                add("parents", &tables);
+            }
+        }
+        format!("{text}\n[{section}.fields]\n{}", self.lines("", fields))
     }
 
     /// One for each field, with `prefix` before its name.
     fn lines(&mut self, prefix: &str, fields: &'g Fields) -> String {
         const WIDEST: usize = 24;
-        let width = fields
-            .iter()
-            .map(|(name, _)| toml_key(name).chars().count())
-            .filter(|it| *it <= WIDEST)
-            .max()
-            .unwrap_or(0);
+        let widths = fields.iter().map(|(name, _)| toml_key(name).chars().count());
+        let width = widths.filter(|width| *width <= WIDEST).max().unwrap_or(0);
+
         let mut text = String::new();
         for (name, field) in fields {
             let inner = field.ty.inner().into_iter().map(|(_, inner)| inner);
@@ -164,7 +161,7 @@ impl<'g> Writer<'g> {
         let ty = self.game.resolve(ty);
         if let Ty::List(item) = ty
             && !item.nullable
-            && !matches!(&item.ty, Ty::List(_) | Ty::Tuple { .. })
+            && !matches!(&item.ty, Ty::List(_))
             && !matches!(self.game.resolve(&item.ty), Ty::Tuple { .. })
         {
             let mut keys = self.keys(&item.ty);
@@ -182,6 +179,7 @@ impl<'g> Writer<'g> {
     /// About that of the text of `ty`, where its long parts have names. Counting ends past `most`.
     fn length(&self, ty: &'g Ty, most: usize) -> usize {
         const OF_ONE_TYPE: usize = 20;
+        const OF_REQUIRED: usize = ", required = true".len();
         let mut length = 0;
         let mut waiting = vec![ty];
         while length <= most
@@ -195,11 +193,10 @@ impl<'g> Writer<'g> {
                 _ => Vec::new(),
             };
             length += OF_ONE_TYPE + words.iter().map(|word| word.len() + 4).sum::<usize>();
-            length += inner
-                .iter()
-                .map(|(name, it)| name.map_or(0, str::len) + if it.required { 17 } else { 0 })
-                .sum::<usize>();
-            waiting.extend(inner.into_iter().map(|(_, it)| &it.ty));
+            for (name, part) in inner {
+                length += name.map_or(0, str::len) + if part.required { OF_REQUIRED } else { 0 };
+                waiting.push(&part.ty);
+            }
         }
         length
     }
@@ -217,65 +214,76 @@ impl<'g> Writer<'g> {
     }
 
     fn definition(&mut self, ty: &'g Ty) -> Vec<String> {
-        let mut of = |parts: &'g [Guess]| {
-            format!("of = [{}]", Vec::from_iter(parts.iter().map(|it| self.inline(it))).join(", "))
-        };
-        let (name, keys) = match ty {
-            Ty::Plain(name) => (*name, Vec::new()),
-            Ty::Pattern(pattern) => (TypeName::Text, vec![format!("pattern = '{pattern}'")]),
-            Ty::Choice(words) => (TypeName::Choice, vec![format!("values = {}", list(words))]),
+        let mut keys = Vec::new();
+        let mut add = |key: &str, value: String| keys.push(format!("{key} = {value}"));
+        let name = match ty {
+            Ty::Plain(name) => *name,
+            Ty::Pattern(pattern) => {
+                add("pattern", format!("'{pattern}'"));
+                TypeName::Text
+            }
+            Ty::Choice(words) => {
+                add("values", list(words));
+                TypeName::Choice
+            }
             Ty::Ref { to, words } => {
-                let values = (!words.is_empty()).then(|| format!("values = {}", list(words)));
-                (
-                    TypeName::Ref,
-                    one_or_list(to)
-                        .map(|to| format!("to = {to}"))
-                        .into_iter()
-                        .chain(values)
-                        .collect(),
-                )
+                add("to", one_or_list(to).expect("a ref names a table"));
+                if !words.is_empty() {
+                    add("values", list(words));
+                }
+                TypeName::Ref
             }
             Ty::File { media, folder } => {
-                let media = media.map(|media| format!("media = {}", toml_string(media.as_str())));
-                (
-                    TypeName::File,
-                    media
-                        .into_iter()
-                        .chain(folder.as_ref().map(|it| format!("folder = {}", toml_string(it))))
-                        .collect(),
-                )
+                if let Some(media) = media {
+                    add("media", toml_string(media.as_str()));
+                }
+                if let Some(folder) = folder {
+                    add("folder", toml_string(folder));
+                }
+                TypeName::File
             }
             Ty::Tuple { parts, min_len } => {
-                let min_len = (*min_len < parts.len()).then(|| format!("min_len = {min_len}"));
-                (TypeName::Tuple, [of(parts)].into_iter().chain(min_len).collect())
+                add("of", self.inline_parts(parts));
+                if *min_len < parts.len() {
+                    add("min_len", min_len.to_string());
+                }
+                TypeName::Tuple
             }
-            Ty::Either(parts) => (TypeName::Either, vec![of(parts)]),
-            Ty::List(item) => (TypeName::List, vec![format!("of = {}", self.inline(item))]),
+            Ty::Either(parts) => {
+                add("of", self.inline_parts(parts));
+                TypeName::Either
+            }
+            Ty::List(item) => {
+                add("of", self.inline(item));
+                TypeName::List
+            }
             Ty::Map(parts) => {
-                let key = (parts[0].ty != Ty::Plain(TypeName::Text))
-                    .then(|| format!("key = {}", self.inline(&parts[0])));
-                (
-                    TypeName::Map,
-                    key.into_iter()
-                        .chain([format!("value = {}", self.inline(&parts[1]))])
-                        .collect(),
-                )
+                let [key, value] = &**parts;
+                if key.ty != Ty::Plain(TypeName::Text) {
+                    add("key", self.inline(key));
+                }
+                add("value", self.inline(value));
+                TypeName::Map
             }
             Ty::Group(fields) => {
-                (TypeName::Group, vec![format!("fields = {}", self.inline_fields(fields))])
+                add("fields", self.inline_fields(fields));
+                TypeName::Group
             }
             Ty::Union { tag, variants } => {
-                let tag = tag.as_ref().map(|tag| format!("tag = {}", toml_string(tag)));
-                (
-                    TypeName::Union,
-                    tag.into_iter()
-                        .chain([format!("variants = {}", self.inline_fields(variants))])
-                        .collect(),
-                )
+                if let Some(tag) = tag {
+                    add("tag", toml_string(tag));
+                }
+                add("variants", self.inline_fields(variants));
+                TypeName::Union
             }
-            Ty::Data(_) | Ty::Words(_) | Ty::Shape(_) => (TypeName::Data, Vec::new()),
+            Ty::Data(_) | Ty::Words(_) | Ty::Shape(_) => TypeName::Data,
         };
-        [format!("type = {}", toml_string(name.as_str()))].into_iter().chain(keys).collect()
+        keys.insert(0, format!("type = {}", toml_string(name.as_str())));
+        keys
+    }
+
+    fn inline_parts(&mut self, parts: &'g [Guess]) -> String {
+        format!("[{}]", Vec::from_iter(parts.iter().map(|part| self.inline(part))).join(", "))
     }
 
     fn inline_fields(&mut self, fields: &'g Fields) -> String {
@@ -318,13 +326,14 @@ fn wrapped(line: &str) -> String {
         return line.into();
     };
 
-    let mut lines = vec![String::new()];
+    let (mut lines, mut last) = (Vec::new(), String::new());
     for text in texts.split("\", \"") {
-        if lines.last().is_some_and(|last| !last.is_empty() && last.len() + text.len() > WIDTH) {
-            lines.push(String::new());
+        if !last.is_empty() && last.len() + text.len() > WIDTH {
+            lines.push(std::mem::take(&mut last));
         }
-        lines.last_mut().into_iter().for_each(|last| *last += &format!(" \"{text}\","));
+        last += &format!(" \"{text}\",");
     }
+    lines.push(last);
     format!("{key} = [\n   {}\n]", lines.join("\n   "))
 }
 

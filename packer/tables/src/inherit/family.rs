@@ -98,9 +98,8 @@ impl<'a> Family<'a> {
         for (position, (table, draft)) in drafts.iter().enumerate() {
             let id = draft.partial.id(table).filter(|id| !id.is_empty());
             let names = positions.entry(table.name).or_default();
-            for (name, at) in
-                id.map(|id| (id, draft.partial.span)).into_iter().chain(draft.lineage.name.clone())
-            {
+            let id = id.map(|id| (id, draft.partial.span));
+            for (name, at) in [id, draft.lineage.name.clone()].into_iter().flatten() {
                 let first = *names.entry(name.clone()).or_insert(position);
                 if first != position {
                     names.entry(format_compact!("{name}#2")).or_insert(position);
@@ -255,7 +254,8 @@ impl<'a> Family<'a> {
     fn parent(&self, table: &Table, name: &str, child: usize) -> Result<Parent<'a>, Error> {
         let mut found = Parent::Unknown;
         for table in self.tables(table) {
-            match self.positions.get(table.name).and_then(|names| names.get(name)) {
+            let own = self.positions.get(table.name);
+            match own.and_then(|names| names.get(name)) {
                 Some(&own) if own != child => return Ok(Parent::Own(own)),
                 Some(&itself) if self.below.is_none() => found = Parent::Own(itself),
                 _ => {}
@@ -266,20 +266,14 @@ impl<'a> Family<'a> {
             match below.presence(&Key::new(table.name, id))? {
                 // Where an id repeats, the copy may stand before its original.
                 Presence::Absent => {
-                    let second = self
-                        .positions
-                        .get(table.name)
-                        .and_then(|names| names.get(&format_compact!("{name}#2")));
+                    let second = own.and_then(|names| names.get(&format_compact!("{name}#2")));
                     if let Some(&second) = second.filter(|second| **second != child) {
                         found = Parent::Own(second);
                     }
                 }
                 presence => {
-                    return Ok(Parent::Base {
-                        table,
-                        id: id.into(),
-                        is_record: presence == Presence::Record,
-                    });
+                    let is_record = presence == Presence::Record;
+                    return Ok(Parent::Base { table, id: id.into(), is_record });
                 }
             }
         }

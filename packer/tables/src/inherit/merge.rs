@@ -63,10 +63,12 @@ impl<'a> Heritage<'a> {
             let noun = a(&table.noun);
             let message =
                 format!("{noun} cannot hold this parent's `{name}`, so it is not inherited");
-            let finding =
-                FAILED_CHANGE.at(at, message).help("give the field one type in both tables");
-            let place = of.fields.get_index_of(name).and_then(|position| parent[position].1);
-            findings.push(place.into_iter().fold(finding, |it, at| it.related(at, "written here")));
+            let help = "choose a parent whose field has the same type";
+            let mut finding = FAILED_CHANGE.at(at, message).help(help);
+            if let Some(place) = of.fields.get_index_of(name).and_then(|at| parent[at].1) {
+                finding = finding.related(place, "written here");
+            }
+            findings.push(finding);
         }
     }
 

@@ -19,10 +19,8 @@ pub(super) fn of(draft: &Draft, entry: &Entry) -> Option<Finding> {
     let at = draft.lineage.deletes?;
     let error = |message, help| FAILED_CHANGE.at(at, message).severity(Severity::Error).help(help);
     if table.is_settings() {
-        return Some(error(
-            "the game's settings cannot be deleted",
-            "change or unset their fields",
-        ));
+        let help = "change or unset their fields";
+        return Some(error("the game's settings cannot be deleted", help));
     }
 
     let is_id_wrong = id.iter().any(|at| matches!(draft.partial.fields[*at].0, Bound::Faulty));

@@ -92,11 +92,8 @@ fn finish_all(
         None => &own,
     };
     for Own { key, change, at, places } in own {
-        changes.push(
-            (context.schema.tables[&*key.table].name, &key.id, *at),
-            change,
-            places.clone(),
-        );
+        let table = context.schema.tables[&*key.table].name;
+        changes.push((table, &key.id, *at), change, places.clone());
     }
 
     let merged = merge_all(drafts, &entries, &shape, context, trial.as_mut(), findings)?;
@@ -110,11 +107,8 @@ fn finish_all(
     absent.templates.extend(templates.filter_map(|it| Some((it.table.name, it.name.clone()?))));
 
     if let Some(trial) = &trial {
-        let all = parts
-            .iter()
-            .map(|part| &part.reading.findings)
-            .chain([&*findings])
-            .flat_map(Findings::iter);
+        let of_parts = parts.iter().map(|part| &part.reading.findings);
+        let all = of_parts.chain([&*findings]).flat_map(Findings::iter);
         let errors =
             Vec::from_iter(all.filter(|it| it.severity == Severity::Error).map(|it| it.at));
         trial.report(&errors, context, findings);
@@ -173,15 +167,9 @@ fn as_written(
             continue;
         }
 
-        all.push(Own {
-            key,
-            change: written::record_change(draft, entry, entries),
-            at: entry.at,
-            places: WrittenAt {
-                fields: written::places(draft, entry),
-                parts: draft.lineage.parts_at.clone(),
-            },
-        });
+        let change = written::record_change(draft, entry, entries);
+        let (fields, parts) = (written::places(draft, entry), draft.lineage.parts_at.clone());
+        all.push(Own { key, change, at: entry.at, places: WrittenAt { fields, parts } });
     }
     all
 }

@@ -26,11 +26,10 @@ pub(super) fn keep_parents(
 
     let value = match trial.zip(entry.name.as_ref()) {
         // A change may leave a record the parents that it has.
-        Some((trial, id)) => trial
-            .merged
-            .changed(entry.table.name, id)
-            .flatten()
-            .and_then(|it| it.get(name).cloned()),
+        Some((trial, id)) => {
+            let record = trial.merged.changed(entry.table.name, id).flatten();
+            record.and_then(|it| it.get(name).cloned())
+        }
         None => {
             let in_pack = entry.parents.iter().filter_map(|(parent, _)| parent.in_pack(entries));
             let ids = in_pack.map(|(table, id)| shape[table.name].id_as_value(id));
@@ -53,35 +52,27 @@ pub(super) fn add_names(
         owner,
         ..Occurrence::new(table.name, name, at, role)
     };
-    match (&lineage.name, &entry.name) {
-        (Some((name, _)), _) => {
-            names.occurrences.push(occurrence(entry.table, name, entry.at, Role::Defines))
-        }
-        (None, Some(id)) if entry.is_template => {
-            names.occurrences.push(occurrence(entry.table, id, entry.at, Role::Defines))
-        }
-        (None, Some(id)) if !entry.is_record() => {
-            names.occurrences.push(occurrence(entry.table, id, entry.at, Role::Mentions))
-        }
-        _ => {}
+    let own = match (&lineage.name, &entry.name) {
+        (Some((name, _)), _) => Some((name, Role::Defines)),
+        (None, Some(id)) if entry.is_template => Some((id, Role::Defines)),
+        (None, Some(id)) if !entry.is_record() => Some((id, Role::Mentions)),
+        _ => None,
+    };
+    if let Some((name, role)) = own {
+        names.occurrences.push(occurrence(entry.table, name, entry.at, role));
     }
 
     for ((parent, at), (name, _)) in entry.parents.iter().zip(&lineage.parents) {
         match (parent.in_pack(entries), parent) {
             (Some((table, id)), _) if id == name => {
                 let to = intern::names(&[table.name.into()]);
-                names.references.push(Reference {
-                    owner,
-                    lookup: Lookup::Optional,
-                    ..Reference::new(to, id, *at)
-                });
+                let reference = Reference::new(to, id, *at);
+                names.references.push(Reference { owner, lookup: Lookup::Optional, ..reference });
             }
-            (_, Parent::Own(parent)) => names.occurrences.push(occurrence(
-                entries[*parent].table,
-                name,
-                *at,
-                Role::Mentions,
-            )),
+            (_, Parent::Own(parent)) => {
+                let table = entries[*parent].table;
+                names.occurrences.push(occurrence(table, name, *at, Role::Mentions));
+            }
             _ => {}
         }
     }

@@ -73,12 +73,8 @@ pub(super) fn merge_all(
                     let field = |name: &String| {
                         (record.get(name).cloned().map_or(Bound::Absent, Bound::Value), None)
                     };
-                    heritage.add(
-                        &Vec::from_iter(of.fields.keys().map(field)),
-                        of,
-                        *named_at,
-                        findings,
-                    );
+                    let fields = Vec::from_iter(of.fields.keys().map(field));
+                    heritage.add(&fields, of, *named_at, findings);
                 }
             }
         }
@@ -90,9 +86,8 @@ pub(super) fn merge_all(
             if inherited > MAX_INHERITED {
                 let message =
                     format!("the records that have parents hold more than {MAX_INHERITED} values");
-                findings.push(
-                    OVER_LIMIT.at(entry.at, message).help("let them refer to what they share"),
-                );
+                let help = "let them refer to what they share";
+                findings.push(OVER_LIMIT.at(entry.at, message).help(help));
             }
         }
         merged[position] = Some((partial, lineage));
@@ -120,18 +115,13 @@ fn earlier(
 fn report_circle(circle: &[usize], entries: &[Entry], findings: &mut Findings) {
     let step = |(position, child): (usize, &usize)| {
         let parent = circle[(position + 1) % circle.len()];
-        let named = entries[*child]
-            .parents
-            .iter()
-            .find(|(it, _)| matches!(it, Parent::Own(at) if *at == parent));
+        let mut parents = entries[*child].parents.iter();
+        let named = parents.find(|(it, _)| matches!(it, Parent::Own(at) if *at == parent));
         named.map_or(entries[*child].at, |(_, at)| *at)
     };
     let names = circle.iter().map(|at| entries[*at].name.as_deref().unwrap_or_default());
-    let message = format!(
-        "this {} is its own ancestor: {}",
-        entries[circle[0]].table.noun,
-        circle_in_words(names)
-    );
+    let noun = &entries[circle[0]].table.noun;
+    let message = format!("this {noun} is its own ancestor: {}", circle_in_words(names));
 
     let mut steps = circle.iter().enumerate().map(step);
     let finding = CIRCLE.at(steps.next().expect("a circle has a step"), message);

@@ -181,9 +181,10 @@ impl Trial {
             ),
             FaultKind::InUse(user) => {
                 let finding = UNKNOWN_ID.at(at, why).help("change or delete that record too");
-                self.own(user)
-                    .into_iter()
-                    .fold(finding, |it, own| it.related(own.at, "it is named here"))
+                match self.own(user) {
+                    Some(own) => finding.related(own.at, "it is named here"),
+                    None => finding,
+                }
             }
             FaultKind::NoParent => UNKNOWN_ID.at(at, why),
             FaultKind::NoFile => MISSING_FILE.at(at, why),

@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 use modpacker_core::schema::{Role, Schema};
 use modpacker_core::tree::{Kind, Node};
-use modpacker_core::{FileId, FileUse, Lookup, Occurrence, Piece, Reference, Span, loose};
+use modpacker_core::{FileId, FileUse, Occurrence, Piece, Span, loose};
 
 use super::Maps;
 use super::model::CopyKey;
-use crate::rows::Rows;
+use crate::rows::{Rows, repeated_use};
 
 /// The first line of the external enums that `codegen` writes. LDtk passes over a line without a colon.
 pub const LDTK_NOTICE: &str = "Written by `modpacker codegen` for LDtk. Edit the tables instead.";
@@ -113,13 +113,8 @@ impl Copies {
             for mentions in &reading.mentions {
                 mentions.each_use(|used| {
                     let (field, id) = mentions.id(used.id);
-                    let again = |at| Reference {
-                        lookup: Lookup::Optional,
-                        ..Reference::new(field.to, id, at)
-                    };
-                    reading
-                        .references
-                        .extend(self.of_span(used.span, &mut done).into_iter().map(again));
+                    let mirrors = self.of_span(used.span, &mut done).into_iter();
+                    reading.references.extend(mirrors.map(|at| repeated_use(field.to, id, at)));
                 });
             }
 

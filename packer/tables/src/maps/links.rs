@@ -35,18 +35,18 @@ impl Maps<'_> {
             };
 
             for link in &map.links {
-                let (base, is_silent) =
-                    (self.base(file), link.to == Target::Copy || reported.contains(&link.at));
+                let base = self.base(file);
+                let is_silent = link.to == Target::Copy || reported.contains(&link.at);
                 let path = Folder::join(base, &link.path);
-                match path.as_deref().and_then(|path| folder.find(path)) {
-                    Some(found) => self.use_file(link, (base, found), is_silent, reading),
-                    None if is_silent
-                        || path.as_ref().is_some_and(|it| is_elsewhere(link, it, self.context)) => {
-                    }
-                    None => missing
-                        .entry(path.unwrap_or_else(|| link.path.clone()))
-                        .or_default()
-                        .push((link, base)),
+                if let Some(found) = path.as_deref().and_then(|path| folder.find(path)) {
+                    self.use_file(link, (base, found), is_silent, reading);
+                    continue;
+                }
+
+                let is_elsewhere = |path: &String| is_elsewhere(link, path, self.context);
+                if !is_silent && !path.as_ref().is_some_and(is_elsewhere) {
+                    let path = path.unwrap_or_else(|| link.path.clone());
+                    missing.entry(path).or_default().push((link, base));
                 }
             }
         }
@@ -80,9 +80,8 @@ impl Maps<'_> {
         reading.findings.extend(self.follow(link, base));
         let was_looked_at = may_be_map(&entry.path) && super::is_candidate(entry, self.context);
         if link.to == Target::MapFile && was_looked_at && !self.contains(file) {
-            reading
-                .findings
-                .push(not_a_map(&entry.path, file.whole()).related(link.at, "linked here"));
+            let finding = not_a_map(&entry.path, file.whole());
+            reading.findings.push(finding.related(link.at, "linked here"));
         }
     }
 

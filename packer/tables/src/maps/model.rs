@@ -5,6 +5,8 @@ use foldhash::HashMap;
 use modpacker_core::Span;
 use modpacker_core::tree::{Kind, Member, Node};
 
+use crate::parse::start_of;
+
 #[derive(Default)]
 pub(super) struct MapFile {
     /// It is a tileset, a template or a level, which is of no use without a map that links to it.
@@ -106,7 +108,7 @@ impl MapFile {
 
 impl Object {
     pub(super) fn at(node: &Node) -> Self {
-        let at = node.span.range().map_or(node.span, |it| node.span.file.span(it.start..it.start));
+        let at = start_of(node);
         Self { at, attributes: Vec::new(), properties: Vec::new(), template: None, tile: None }
     }
 

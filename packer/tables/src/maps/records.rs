@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use modpacker_core::rules::OVER_LIMIT;
 use modpacker_core::schema::{Severity, Table};
 use modpacker_core::tree::{Kind, Node};
-use modpacker_core::{FileId, Span};
+use modpacker_core::{FileId, Finding, Span};
 use rayon::prelude::*;
 
 use super::Maps;
@@ -116,10 +116,8 @@ impl Reader<'_> {
                         return Ok(());
                     };
                     // What a template gives takes no room in the file, and so needs a limit.
-                    count_cells(
-                        self.cells_in_mod,
-                        object.properties.len() - written.properties.len(),
-                    )?;
+                    let inherited = object.properties.len() - written.properties.len();
+                    count_cells(self.cells_in_mod, inherited)?;
                     self.hand_over(&object, &mut builders)
                 });
                 (outcome.and_then(|()| self.delete_replaced(file, &mut builders)), is_complete)
@@ -129,9 +127,7 @@ impl Reader<'_> {
                 if fault.severity != Severity::Error {
                     let message = format!("`{}` cannot be read from this file", tables[0].name);
                     let finding = OVER_LIMIT.at(fault.at, message);
-                    builders
-                        .findings
-                        .push(fault.help.iter().fold(finding, |it, help| it.help(help)));
+                    builders.findings.push(Finding { help: fault.help.clone(), ..finding });
                 }
                 (Ok(()), false)
             }

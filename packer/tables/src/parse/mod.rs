@@ -68,10 +68,8 @@ impl Format {
 
     /// What `format` calls it.
     pub(crate) fn word(self) -> &'static str {
-        TEXT_FORMATS
-            .into_iter()
-            .find(|word| Self::of_extension(word) == Some(self))
-            .unwrap_or("csv")
+        let is_it = |word: &&str| Self::of_extension(word) == Some(self);
+        TEXT_FORMATS.into_iter().find(is_it).unwrap_or("csv")
     }
 
     pub(crate) fn of(path: &str) -> Option<Self> {
@@ -154,6 +152,11 @@ pub(crate) fn spelt(node: &Node) -> String {
     }
 }
 
+/// The empty span before `node`.
+pub(crate) fn start_of(node: &Node) -> Span {
+    node.span.range().map_or(node.span, |range| node.span.file.span(range.start..range.start))
+}
+
 /// Where the `quote` stands that ends `text`.
 pub(crate) fn find_unescaped(text: &str, quote: char) -> Option<usize> {
     let mut is_escaped = false;
@@ -220,9 +223,8 @@ pub(crate) fn parse<'a>(
     }
     if !matches!(entry.content, Content::Text | Content::Empty) {
         let finding = WRONG_ENCODING.at(whole, format!("`{}` is not text", entry.path));
-        return Err(finding
-            .help("if it is a workbook, give it the extension `.xlsx` or `.ods`")
-            .into());
+        let help = "if it is a workbook, give it the extension `.xlsx` or `.ods`";
+        return Err(finding.help(help).into());
     }
 
     let text = || folder.text(entry.id).ok_or(Unparsed::Unavailable);

@@ -111,11 +111,8 @@ impl<'a> Walk<'a> {
             let first = self.value();
             if self.peek() == Some(':') {
                 self.at += 1;
-                members.push(Member {
-                    name: self.key(&first),
-                    at: first.span,
-                    value: self.value(),
-                });
+                let name = self.key(&first);
+                members.push(Member { name, at: first.span, value: self.value() });
             } else {
                 items.push(first);
             }
@@ -191,10 +188,8 @@ impl<'a> Walk<'a> {
             if word == "Some" {
                 return value;
             }
-            return Node {
-                span: self.since(start),
-                kind: Kind::Tagged(Box::new(Member { name: name.into(), at, value })),
-            };
+            let tagged = Member { name: name.into(), at, value };
+            return Node { span: self.since(start), kind: Kind::Tagged(tagged.into()) };
         }
 
         let kind = match word {

@@ -43,10 +43,8 @@ pub(super) fn places_of_keys(piece: Piece, depth: usize) -> Vec<Vec<Span>> {
                 if path.len() <= depth {
                     let quote = usize::from(event.encoding().is_some());
                     let range = event.span().start() + quote..event.span().end() - quote;
-                    places
-                        .entry(path.clone())
-                        .or_default()
-                        .push(piece.part(&piece.text[range]).span);
+                    let at = piece.part(&piece.text[range]).span;
+                    places.entry(path.clone()).or_default().push(at);
                 }
             }
             _ => {}

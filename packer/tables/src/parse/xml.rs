@@ -117,15 +117,10 @@ fn element<'a>(
     let mut members = Vec::new();
     for attribute in element.attributes() {
         if attribute.namespace() != Some(SCHEMA_HINTS) || attribute.name() == "type" {
-            let value = Node {
-                span: text.span(attribute.range_value()),
-                kind: Kind::Cell(attribute.value().to_owned().into()),
-            };
-            members.push(Member {
-                name: attribute.name().to_owned().into(),
-                at: text.span(attribute.range_qname()),
-                value,
-            });
+            let kind = Kind::Cell(attribute.value().to_owned().into());
+            let value = Node { span: text.span(attribute.range_value()), kind };
+            let (name, at) = (attribute.name().to_owned(), text.span(attribute.range_qname()));
+            members.push(Member { name: name.into(), at, value });
         }
     }
 
@@ -134,10 +129,8 @@ fn element<'a>(
     for child in element.children() {
         if child.is_element() {
             let value = self::element(child, text, depth + 1)?;
-            children
-                .entry(child.tag_name().name().into())
-                .or_default()
-                .push((text.span(name_range(child, text)), value));
+            let at = text.span(name_range(child, text));
+            children.entry(child.tag_name().name().into()).or_default().push((at, value));
         } else if child.is_text()
             && let Some(part) = child.text()
         {

@@ -98,14 +98,8 @@ impl<'a> Builder<'a> {
             Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
                 check_depth(self.open.len(), self.text.span(at.clone()))?;
                 let (start, size) = (at.start, Size { weight: VALUE_WEIGHT, depth: 1 });
-                self.open.push(Open {
-                    start,
-                    is_map,
-                    anchor: anchor_id,
-                    tag,
-                    items: Vec::new(),
-                    size,
-                });
+                let (anchor, items) = (anchor_id, Vec::new());
+                self.open.push(Open { start, is_map, anchor, tag, items, size });
                 Ok(())
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.close(at.end),
@@ -202,10 +196,8 @@ impl<'a> Builder<'a> {
             let name = match key.kind {
                 Kind::Cell(name) if name == "<<" => {
                     for map in value.one_or_many() {
-                        merged
-                            .extend_from_slice(map.members().ok_or_else(|| {
-                                fault(map, "`<<` takes a map, or a list of maps")
-                            })?);
+                        let no_map = || fault(map, "`<<` takes a map, or a list of maps");
+                        merged.extend_from_slice(map.members().ok_or_else(no_map)?);
                     }
                     continue;
                 }
@@ -236,10 +228,8 @@ impl<'a> Builder<'a> {
         if let Some(Tag { name, at }) = tag {
             let value = if node.is_empty() { Node::empty(at) } else { node };
             let span = at.to(value.span);
-            node = Node {
-                span,
-                kind: Kind::Tagged(Box::new(Member { name: name.into(), at, value })),
-            };
+            let tagged = Member { name: name.into(), at, value };
+            node = Node { span, kind: Kind::Tagged(tagged.into()) };
         }
         if anchor != 0 {
             self.spend(size, node.head())?;

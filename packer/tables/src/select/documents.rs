@@ -53,10 +53,8 @@ pub(crate) fn select<'n, 'a>(
         return selector.anywhere(root, &others);
     }
     if root.members().is_none() {
-        return Selection {
-            all: vec![(Records::of(root, Form::Elsewhere), vec![0])],
-            unread: Vec::new(),
-        };
+        let all = vec![(Records::of(root, Form::Elsewhere), vec![0])];
+        return Selection { all, unread: Vec::new() };
     }
 
     // Beside the keys that `at` names, the others are a table's, or the fields of one record.
@@ -240,7 +238,10 @@ impl Selector<'_> {
         }
 
         let as_fields: Vec<_> = members.iter().filter(|it| self.is_field(it, table)).collect();
-        if let ([only], true) = (&members[..], self.has_elements && as_fields.is_empty()) {
+        if self.has_elements
+            && as_fields.is_empty()
+            && let [only] = &members[..]
+        {
             return Records::of(&only.value, Form::List);
         }
         Records::of(node, self.form(node, &as_fields, table))

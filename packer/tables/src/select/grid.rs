@@ -64,65 +64,7 @@ pub(crate) fn read<'a>(
         is_quiet: is_quiet.collect(),
         short_rows: Vec::new(),
     };
-    let kind_columns = kind_columns(&header, readers);
-    // With `spans_rows`: where the last record starts, and its rows so far.
-    let mut open: Option<(Span, Vec<Cells>)> = None;
-    let (mut cells, mut is_ours) = (Cells::default(), true);
-    for line in lines(rows, &header) {
-        match line {
-            Line::Record(mut row) if grid.fits_header(&row) => {
-                let start = row[first_filled(&row)].span;
-                let kind =
-                    |key: &str| row.get(*kind_columns.get(key)?).filter(|cell| !cell.is_empty());
-                // A row that continues a record need not say its kind again.
-                if !source.spans_rows
-                    || open.is_none() && is_ours
-                    || kind_columns.keys().any(|key| kind(key).is_some())
-                {
-                    is_ours = is_of(table, kind);
-                    if !is_ours
-                        && std::ptr::eq(table, readers[0])
-                        && !readers.iter().any(|it| is_of(it, kind))
-                    {
-                        let author = Author::of(grid.builder.context);
-                        grid.builder.findings().push(unmatched(readers, kind, &[], start, author));
-                    }
-                }
-                if !is_ours {
-                    continue;
-                }
-
-                columns.take(&mut row, &mut cells);
-                if !source.spans_rows {
-                    grid.record(start, row.len(), &cells)?;
-                } else if let Some((_, rows)) =
-                    open.as_mut().filter(|(_, rows)| spanning::continues(&rows[0], &cells, table))
-                {
-                    rows.push(std::mem::take(&mut cells));
-                } else if let Some((at, rows)) =
-                    open.replace((start, vec![std::mem::take(&mut cells)]))
-                {
-                    grid.spanning(at, &rows)?;
-                }
-            }
-            Line::Record(_) => {}
-            Line::HeaderAgain(cell) => {
-                let finding =
-                    UNREAD_ROWS.at(cell.span, "this row is the header again, and was not read");
-                grid.builder.findings().push(finding.help("remove it"));
-            }
-            Line::Footer(cell) => {
-                let word = cell.text().unwrap_or_default();
-                let message = format!("the last row starts with `{word}`, and was not read");
-                let help =
-                    "if it is a record, move it up; if not, remove it, or start it with `##`";
-                grid.builder.findings().push(UNREAD_ROWS.at(cell.span, message).help(help));
-            }
-        }
-    }
-    if let Some((at, rows)) = open {
-        grid.spanning(at, &rows)?;
-    }
+    grid.read_lines(lines(rows, &header), &kind_columns(&header, readers), readers)?;
     grid.report_short_rows();
     Ok(())
 }
@@ -194,6 +136,75 @@ struct Grid<'g, 'a> {
 }
 
 impl Grid<'_, '_> {
+    fn read_lines<'a>(
+        &mut self,
+        lines: impl Iterator<Item = Line<'a>>,
+        kind_columns: &HashMap<&str, usize>,
+        readers: &[&Table],
+    ) -> Result<(), PastLimit> {
+        let (table, columns) = (self.builder.table, self.columns);
+        let spans_rows = self.builder.source.spans_rows;
+        // With `spans_rows`: where the last record starts, and its rows so far.
+        let mut open: Option<(Span, Vec<Cells>)> = None;
+        let (mut cells, mut is_ours) = (Cells::default(), true);
+        for line in lines {
+            let Some(mut row) = self.record_of(line) else { continue };
+            let start = row[first_filled(&row)].span;
+            let kind = |key: &str| row.get(*kind_columns.get(key)?).filter(|it| !it.is_empty());
+
+            // A row that continues a record need not say its kind again.
+            let may_continue = spans_rows && (open.is_some() || !is_ours);
+            if !may_continue || kind_columns.keys().any(|key| kind(key).is_some()) {
+                is_ours = is_of(table, kind);
+                let is_first_reader = std::ptr::eq(table, readers[0]);
+                if !is_ours && is_first_reader && !readers.iter().any(|it| is_of(it, kind)) {
+                    let author = Author::of(self.builder.context);
+                    self.builder.findings().push(unmatched(readers, kind, &[], start, author));
+                }
+            }
+            if !is_ours {
+                continue;
+            }
+
+            columns.take(&mut row, &mut cells);
+            if !spans_rows {
+                self.record(start, row.len(), &cells)?;
+            } else if let Some((_, rows)) = &mut open
+                && spanning::continues(&rows[0], &cells, table)
+            {
+                rows.push(std::mem::take(&mut cells));
+            } else if let Some((at, rows)) = open.replace((start, vec![std::mem::take(&mut cells)]))
+            {
+                self.spanning(at, &rows)?;
+            }
+        }
+
+        match open {
+            Some((at, rows)) => self.spanning(at, &rows),
+            None => Ok(()),
+        }
+    }
+
+    /// Reports a line that is no record.
+    fn record_of<'a>(&mut self, line: Line<'a>) -> Option<Vec<Node<'a>>> {
+        let finding = match line {
+            Line::Record(row) => return if self.fits_header(&row) { Some(row) } else { None },
+            Line::HeaderAgain(cell) => {
+                let message = "this row is the header again, and was not read";
+                UNREAD_ROWS.at(cell.span, message).help("remove it")
+            }
+            Line::Footer(cell) => {
+                let word = cell.text().unwrap_or_default();
+                let message = format!("the last row starts with `{word}`, and was not read");
+                let help =
+                    "if it is a record, move it up; if not, remove it, or start it with `##`";
+                UNREAD_ROWS.at(cell.span, message).help(help)
+            }
+        };
+        self.builder.findings().push(finding);
+        None
+    }
+
     /// Reports a value that stands under no heading. False if the row cannot be trusted.
     fn fits_header(&mut self, row: &[Node]) -> bool {
         let width = self.is_quiet.len();
@@ -249,11 +260,8 @@ impl Grid<'_, '_> {
     }
 
     fn report_short_row(&mut self, at: Span, length: usize, own: Findings) {
-        let count = format!(
-            "this row has {}, and the header has {}",
-            plural(length, "cell"),
-            self.is_quiet.len()
-        );
+        let (cells, width) = (plural(length, "cell"), self.is_quiet.len());
+        let count = format!("this row has {cells}, and the header has {width}");
         let errors = own.iter().filter(|finding| finding.severity == Severity::Error).count();
         let findings = self.builder.findings();
         match errors {
@@ -320,10 +328,11 @@ fn report_no_header(first_row: Option<&[Node]>, builder: &mut RowBuilder) {
     let table = builder.table;
     let finding = match first.kind {
         Kind::Faulty(why) => SYNTAX.at(first.span, why),
-        _ => SYNTAX.at(first.span, format!("no header names the fields of {}", a(&table.noun))).help(format!(
-            "put a row of headings above the data, such as {}; in a workbook, give the sheet the table's name",
-            one_of(table.fields.keys().take(8))
-        )),
+        _ => {
+            let message = format!("no header names the fields of {}", a(&table.noun));
+            let headings = one_of(table.fields.keys().take(8));
+            SYNTAX.at(first.span, message).help(format!("put a row of headings above the data, such as {headings}; in a workbook, give the sheet the table's name"))
+        }
     };
     builder.findings().push(finding);
     builder.mark_unread();

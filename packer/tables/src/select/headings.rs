@@ -52,20 +52,12 @@ impl<'s> Headings<'s> {
         }
 
         if let Some(source) = &table.source {
-            let about = source
-                .inherit
-                .iter()
-                .chain(source.matches.keys())
-                .chain(source.change_words.keys());
+            let about = source.inherit.iter().chain(source.matches.keys());
+            let about = about.chain(source.change_words.keys());
             for name in about.filter(|name| !table.fields.contains_key(*name)) {
                 let is_open = source.change_words.contains_key(name);
-                all.push(Heading {
-                    name: name.clone(),
-                    path: vec![name.clone()],
-                    position: None,
-                    key: None,
-                    is_open,
-                });
+                let (name, path) = (name.clone(), vec![name.clone()]);
+                all.push(Heading { name, path, position: None, key: None, is_open });
             }
         }
 
@@ -97,18 +89,10 @@ impl<'s> Headings<'s> {
         // A change names its field as loosely as a heading does.
         let changed = if above.position.is_none() { known(rest) } else { None };
         let rest = changed.map_or(rest, |field| &field.name);
-        let path = above
-            .path
-            .iter()
-            .cloned()
-            .chain(rest.split('.').map(|part| part.trim().into()))
-            .collect();
-        Some(Cow::Owned(Heading {
-            name: format!("{}.{rest}", above.name),
-            path,
-            key: None,
-            ..*above
-        }))
+        let mut path = above.path.clone();
+        path.extend(rest.split('.').map(|part| part.trim().into()));
+        let name = format!("{}.{rest}", above.name);
+        Some(Cow::Owned(Heading { name, path, key: None, ..*above }))
     }
 
     /// The same for a heading with earlier names of fields in it.

@@ -91,10 +91,10 @@ fn by_name(sheets: &[Sheet], tables: &[&Table]) -> Vec<Vec<usize>> {
         (Names::of(positions.iter().map(|at| sheets[*at].name.as_str())), positions)
     });
     let find = |name: &str| {
-        let found = [&visible, &hidden]
-            .into_iter()
-            .find_map(|(names, positions)| Some(positions[names.find(name)?]))?;
-        (sheets[found].name == name || !says_to_skip(&sheets[found].name)).then_some(found)
+        let among = |(names, positions): &(Names, Vec<usize>)| Some(positions[names.find(name)?]);
+        let found = among(&visible).or_else(|| among(&hidden))?;
+        let is_skipped = sheets[found].name != name && says_to_skip(&sheets[found].name);
+        if is_skipped { None } else { Some(found) }
     };
 
     let claim = |table: &&Table| {

@@ -61,17 +61,11 @@ impl Joiner<'_> {
             }
             _ => {
                 for other in filled.iter().filter(|other| other.text() != first.text()) {
-                    let finding = REPEATED_FIELD.at(
-                        other.span,
-                        format!("this row gives `{name}` another value, and that is no list"),
-                    );
+                    let message =
+                        format!("this row gives `{name}` another value, and that is no list");
+                    let finding = REPEATED_FIELD.at(other.span, message).severity(Severity::Error);
                     let help = "if the row starts a new record, give it an id";
-                    self.findings.push(
-                        finding
-                            .related(first.span, "first given here")
-                            .severity(Severity::Error)
-                            .help(help),
-                    );
+                    self.findings.push(finding.related(first.span, "first given here").help(help));
                 }
                 return Some(first.clone());
             }

@@ -56,8 +56,9 @@ pub(crate) fn collect(context: &Context, reading: &mut Reading) {
 
     // A row that gave no record has its own finding.
     texts.in_sheets.retain_mut(|cell| {
-        let id = ids.get(&(cell.table, cell.record));
-        id.inspect(|id| cell.id.clone_from(id)).is_some()
+        let Some(id) = ids.get(&(cell.table, cell.record)) else { return false };
+        cell.id.clone_from(id);
+        true
     });
 }
 

@@ -25,11 +25,12 @@ impl<'n> Guesser<'_, 'n> {
             let parts = (0..most).map(|at| self.value(name, &column(at))).collect();
             return Ty::Tuple { parts, min_len: least }.into();
         }
-        match most {
-            0 => Ty::List(Box::default()).into(),
-            _ => Ty::List(self.value(name, &Vec::from_iter(lists.into_iter().flatten())).into())
-                .into(),
+        if most == 0 {
+            return Ty::List(Box::default()).into();
         }
+
+        let items = Vec::from_iter(lists.into_iter().flatten());
+        Ty::List(self.value(name, &items).into()).into()
     }
 
     /// Whether a position says what stands there, or all are points of a few numbers.
@@ -69,7 +70,7 @@ impl<'n> Guesser<'_, 'n> {
         let is_wrapper = inner.iter().all(|it| it.name == inner[0].name)
             && (inner.iter().any(|it| it.value.is_list()) || inner[0].name == "li")
             && items.iter().all(|item| item.get(&inner[0].name).is_none());
-        is_wrapper.then(|| Ty::List(self.value(name, &items).into()).into())
+        if is_wrapper { Some(Ty::List(self.value(name, &items).into()).into()) } else { None }
     }
 }
 

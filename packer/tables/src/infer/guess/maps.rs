@@ -14,10 +14,8 @@ use crate::names::says_to_skip;
 use crate::parse::{Format, MAX_COLUMNS};
 
 fn members<'n>(maps: &[&'n Node<'n>]) -> impl Iterator<Item = &'n Member<'n>> {
-    maps.iter()
-        .filter_map(|map| map.members())
-        .flatten()
-        .filter(|it| !is_note_in_map(&it.name) && it.name != "$schema")
+    let all = maps.iter().filter_map(|map| map.members()).flatten();
+    all.filter(|it| !is_note_in_map(&it.name) && it.name != "$schema")
 }
 
 /// How often each key stands in `values`. For variants, their names are the keys.
@@ -65,19 +63,19 @@ impl<'n> Guesser<'_, 'n> {
         let names = Vec::from_iter(&names);
         let is_int =
             |key: &&str| key.parse::<i64>().is_ok_and(|number| number.to_string() == **key);
-        let mut key = match names.iter().all(|it| is_word(it) && it.text() != Some("")) {
-            _ if keys.keys().all(is_int) => Ty::Plain(TypeName::Int),
-            true => self.words(&names, false),
-            false => Ty::Plain(TypeName::Text),
+        let mut key = if keys.keys().all(is_int) {
+            Ty::Plain(TypeName::Int)
+        } else if names.iter().all(|it| is_word(it) && it.text() != Some("")) {
+            self.words(&names, false)
+        } else {
+            Ty::Plain(TypeName::Text)
         };
         if let Ty::Words(words) = &mut key {
             (words.is_key, words.is_enum) = (true, false);
         }
-        Ty::Map(
-            [key.into(), self.value(name, &Vec::from_iter(members(maps).map(|it| &it.value)))]
-                .into(),
-        )
-        .into()
+
+        let values = Vec::from_iter(members(maps).map(|member| &member.value));
+        Ty::Map([key.into(), self.value(name, &values)].into()).into()
     }
 
     /// Whether the keys are data, and not the names of fields.
@@ -112,14 +110,11 @@ impl<'n> Guesser<'_, 'n> {
         let are_records = keys.len() > 2
             && (is_sparse || maps.len() == 1)
             && maps.iter().all(|map| is_keyed(map) && has_alike_values(map));
-        are_letters
-            || are_ids
-                && (keys.len() >= 8
-                    || is_uniform
-                        && (is_sparse
-                            || keys.len() >= 5
-                            || share(&|key| key.contains(char::is_uppercase)) == 100))
-            || is_uniform && (are_rare && (maps.len() > 1 || keys.len() > 30) || are_records)
+        let are_capitalised = || share(&|key| key.contains(char::is_uppercase)) == 100;
+        let show_ids =
+            keys.len() >= 8 || is_uniform && (is_sparse || keys.len() >= 5 || are_capitalised());
+        let is_large = maps.len() > 1 || keys.len() > 30;
+        are_letters || are_ids && show_ids || is_uniform && (are_rare && is_large || are_records)
     }
 
     /// Of maps whose keys are fields, or of variants.
@@ -230,7 +225,7 @@ fn tag<'k>(maps: &[&Node], keys: &HashMap<&'k str, usize>) -> Option<&'k str> {
 
         let (apart, together) = costs(&kinds, key);
         let most = if is_usual { 0.85 } else { 0.4 };
-        (apart < together * most).then_some(((together - apart) as u64, key))
+        if apart < together * most { Some(((together - apart) as u64, key)) } else { None }
     };
     let frequent = keys.iter().filter(|(key, count)| {
         **count * 10 >= maps.len() * 6 && maps.iter().any(|map| word_under(map, key).is_some())

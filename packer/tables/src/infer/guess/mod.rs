@@ -80,10 +80,8 @@ pub(super) fn game<'t>(
 ) -> Game<'t> {
     let word_ids = |table: &Joined| {
         let [id] = &table.id.fields[..] else { return None };
-        let ids = table.columns[id]
-            .iter()
-            .flat_map(|(_, node)| node.one_or_many())
-            .map(|it| spelling(it, false));
+        let ids = table.columns[id].iter().flat_map(|(_, node)| node.one_or_many());
+        let ids = ids.map(|it| spelling(it, false));
         Some(ids.filter(|id| id.parse::<i64>().is_err()).map(String::from).collect::<HashSet<_>>())
     };
     let has_trees = tables.iter().any(|table| !table.format.is_grid());
@@ -91,9 +89,8 @@ pub(super) fn game<'t>(
     let known = Known { files, suspects, all_ids: ids.iter().flatten().cloned().collect(), ids };
 
     let of_grid = |table: &'t Joined<'t>| {
-        table.format.is_grid().then(|| {
-            Guesser { known: &known, format: table.format, pool: None, depth: 0 }.table(table)
-        })
+        let mut guesser = Guesser { known: &known, format: table.format, pool: None, depth: 0 };
+        if table.format.is_grid() { Some(guesser.table(table)) } else { None }
     };
     let of_grids: Vec<_> = tables.par_iter().map(of_grid).collect();
 
@@ -137,12 +134,9 @@ fn is_filled(node: &Node) -> bool {
 
 impl<'n> Guesser<'_, 'n> {
     fn table(&mut self, table: &Joined<'n>) -> Fields {
-        let mut columns: ByName<_> = table
-            .columns
-            .keys()
-            .enumerate()
-            .map(|(at, name)| (name.clone(), table.values(at)))
-            .collect();
+        let names = table.columns.keys().enumerate();
+        let mut columns: ByName<_> =
+            names.map(|(at, name)| (name.clone(), table.values(at))).collect();
         for (name, more) in table.parentage.iter().flat_map(|it| &it.more) {
             let values = columns.entry(name.clone()).or_default();
             values.extend(
@@ -174,8 +168,8 @@ impl<'n> Guesser<'_, 'n> {
                 |row: &usize| table.parentage.as_ref().is_none_or(|it| it.roots.contains(row));
             let cells = table.columns.get(&name).map_or(&[][..], Vec::as_slice);
             let filled = cells.iter().filter(|(row, _)| is_root(row)).count();
-            guess.required = filled
-                == table.parentage.as_ref().map_or(table.rows, |it| it.roots.len())
+            let roots = table.parentage.as_ref().map_or(table.rows, |it| it.roots.len());
+            guess.required = filled == roots
                 && cells.len() >= ENOUGH
                 && table.key_field != Some(&name)
                 && may_be_required(&guess, &values);
@@ -183,13 +177,10 @@ impl<'n> Guesser<'_, 'n> {
             fields.push((name, Guess { nullable: false, remark, ..guess }));
         }
 
-        if fields.is_empty() {
-            fields.extend(
-                table.group[0]
-                    .kind
-                    .iter()
-                    .map(|(key, _)| (key.clone(), Ty::Plain(TypeName::Text).into())),
-            );
+        if fields.is_empty()
+            && let Some((key, _)) = &table.group[0].kind
+        {
+            fields.push((key.clone(), Ty::Plain(TypeName::Text).into()));
         }
         fields
     }

@@ -143,9 +143,7 @@ impl Game<'_> {
     }
 
     pub(crate) fn count_untyped(&self) -> usize {
-        self.reached()
-            .into_iter()
-            .map(|guess| if let Ty::Data(count) = guess.ty { count } else { 0 })
-            .sum()
+        let count = |guess: &Guess| if let Ty::Data(count) = guess.ty { count } else { 0 };
+        self.reached().into_iter().map(count).sum()
     }
 }

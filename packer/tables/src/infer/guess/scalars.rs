@@ -51,10 +51,8 @@ fn first_that_fits(
     values: &[&Node],
     format: Format,
 ) -> Option<TypeName> {
-    types
-        .iter()
-        .copied()
-        .find(|ty| keeps(*ty, name, values, format.separator()) && binds(*ty, values, format))
+    let keeps_values = |ty| keeps(ty, name, values, format.separator());
+    types.iter().copied().find(|ty| keeps_values(*ty) && binds(*ty, values, format))
 }
 
 /// `None` if `values` cannot be ids.
@@ -78,10 +76,8 @@ impl Guesser<'_, '_> {
         let is_enum = self.format == Format::Ron
             && !is_number
             && values.iter().all(|it| it.as_str().is_none());
-        Ty::Words(
-            Words { counts, is_number, is_enum, is_key: false, is_in_grid: self.format.is_grid() }
-                .into(),
-        )
+        let is_in_grid = self.format.is_grid();
+        Ty::Words(Words { counts, is_number, is_enum, is_key: false, is_in_grid }.into())
     }
 
     pub(super) fn id(&self, name: &str, values: &[&Node]) -> Guess {
@@ -186,5 +182,8 @@ fn amounts(texts: &BTreeSet<&str>) -> Option<String> {
     let one = format!(r"-?[\d.]+ *({})", Vec::from_iter(units.iter().copied()).join("|"));
     let is_likely =
         has_blank && units.len() <= MOST_UNITS && !texts.iter().any(|text| text.ends_with(' '));
-    is_likely.then(|| if has_several { format!("({one} *)+") } else { one })
+    if !is_likely {
+        return None;
+    }
+    Some(if has_several { format!("({one} *)+") } else { one })
 }

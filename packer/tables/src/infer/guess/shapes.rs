@@ -67,30 +67,32 @@ impl<'n> Pool<'n> {
         let has_variants = values.iter().any(|node| !matches!(node.kind, Kind::Map(_)));
         let home =
             values.iter().find_map(|node| self.homes.get(&std::ptr::from_ref(*node)).copied());
-        let position = home
-            .filter(|home| self.shapes[*home].has_variants == has_variants)
-            .unwrap_or_else(|| {
-                let (members, keys) = Default::default();
+        let position = match home {
+            Some(home) if self.shapes[home].has_variants == has_variants => home,
+            _ => {
                 let shape = Shape {
                     name: name.into(),
                     format,
                     has_variants,
                     around,
                     values: Vec::new(),
-                    members,
-                    keys,
+                    members: HashSet::default(),
+                    keys: HashMap::default(),
                     guess: None,
                 };
                 self.alike(shape, count_keys(values))
-            });
+            }
+        };
 
         let shape = &mut self.shapes[position];
         let new = Vec::from_iter(values.iter().copied().filter(|node| shape.members.insert(*node)));
         if !new.is_empty() {
-            count_keys(&new)
-                .into_iter()
-                .for_each(|(key, count)| *shape.keys.entry(key).or_default() += count);
-            new.iter().for_each(|node| _ = self.homes.entry(*node).or_insert(position));
+            for (key, count) in count_keys(&new) {
+                *shape.keys.entry(key).or_default() += count;
+            }
+            for node in &new {
+                self.homes.entry(*node).or_insert(position);
+            }
             shape.values.extend(new);
             shape.guess = None;
         }
@@ -157,9 +159,8 @@ impl<'n> Pool<'n> {
                 }
             }
         }
-        self.shapes
-            .into_iter()
-            .map(|shape| (shape.name, shape.guess.unwrap_or_else(|| data(&shape.values))))
-            .collect()
+
+        let finish = |it: Shape| (it.name, it.guess.unwrap_or_else(|| data(&it.values)));
+        self.shapes.into_iter().map(finish).collect()
     }
 }

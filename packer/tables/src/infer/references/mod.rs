@@ -137,10 +137,9 @@ pub(super) fn link(game: &mut Game) -> Links {
         match near.iter().take(MOST_COMPARED).copied().find(|at| !is_alone && fits(at)) {
             Some(at) => {
                 let Vocabulary { leaves, counts, .. } = &mut vocabularies[at];
-                leaf.words
-                    .counts
-                    .iter()
-                    .for_each(|(word, count)| *counts.entry(word.clone()).or_default() += count);
+                for (word, count) in &leaf.words.counts {
+                    *counts.entry(word.clone()).or_default() += count;
+                }
                 leaves.push(leaf);
             }
             None => {
@@ -171,19 +170,17 @@ pub(super) fn link(game: &mut Game) -> Links {
 
 impl Leaf<'_> {
     fn answer(&self, words: &BTreeMap<String, usize>, targets: &mut Targets) -> Option<Vec<usize>> {
-        // What players read is like an id by chance, unless it is the key of a text.
+        let group = self.name.strip_suffix(" type").or(self.name.strip_suffix(" name"));
         let tables = targets.answer(&Question {
-            name: self
-                .name
-                .strip_suffix(" type")
-                .or(self.name.strip_suffix(" name"))
-                .unwrap_or(&self.name),
+            name: group.unwrap_or(&self.name),
             owner: &self.owner,
             is_own_id: self.is_own_id,
             is_number: self.words.is_number,
             words,
         })?;
-        (!self.is_display || targets.all[tables[0]].is_dictionary).then_some(tables)
+
+        // What players read is like an id by chance, unless it is the key of a text.
+        if self.is_display && !targets.all[tables[0]].is_dictionary { None } else { Some(tables) }
     }
 }
 
@@ -224,22 +221,7 @@ impl Vocabulary<'_> {
             let mut own = targets.strangers(tables, leaf.words.counts.keys());
             own.retain(|word| !is_nothing(word));
             if !own.is_empty() {
-                const SHOWN: usize = 5;
-                let more = if own.len() > SHOWN {
-                    format!(", or {} more", own.len() - SHOWN)
-                } else {
-                    String::new()
-                };
-                let tables = if to.len() > 2 {
-                    format!("`{}` and {}", to[0], plural(to.len() - 1, "other table"))
-                } else {
-                    one_of(&to)
-                };
-                let lacking = one_of(own.iter().take(SHOWN).map(|word| shown(word)));
-                links.exceptions.push(format!(
-                    "`{}` names {tables}, where there is no {lacking}{more}",
-                    shown(&leaf.path)
-                ));
+                links.exceptions.push(exception(&leaf.path, &to, &own));
                 leaf.guess.remark =
                     Some("`values` has ids that were not found: are they mistakes?".into());
             }
@@ -290,4 +272,20 @@ impl Vocabulary<'_> {
             && self.counts.keys().all(is_plain)
             && (!is_prose || are_codes)
     }
+}
+
+/// The sentence for the field at `path`, which names ids that the tables `to` lack.
+fn exception(path: &str, to: &[String], lacking: &[&String]) -> String {
+    const SHOWN: usize = 5;
+    let tables = match to.len() {
+        ..=2 => one_of(to),
+        count => format!("`{}` and {}", to[0], plural(count - 1, "other table")),
+    };
+    let ids = one_of(lacking.iter().take(SHOWN).map(|word| shown(word)));
+
+    let mut sentence = format!("`{}` names {tables}, where there is no {ids}", shown(path));
+    if lacking.len() > SHOWN {
+        sentence += &format!(", or {} more", lacking.len() - SHOWN);
+    }
+    sentence
 }

@@ -71,17 +71,19 @@ impl Targets {
             let has_own_ids = !is_id_like(id) || nouns.ends_with(&of_id[..of_id.len() - 1]);
 
             // A template is not in the pack, so nothing but a child can name it.
-            let templates = table.parentage.iter().flat_map(|it| &it.templates);
             let mut all = HashSet::from_iter(ids.counts.keys().cloned());
-            templates.for_each(|template| _ = all.remove(template));
+            for template in table.parentage.iter().flat_map(|it| &it.templates) {
+                all.remove(template);
+            }
             all.remove("");
 
-            (0..nouns.len()).for_each(|start| {
-                targets.by_name.entry(nouns[start..].into()).or_default().push(position)
-            });
+            for start in 0..nouns.len() {
+                targets.by_name.entry(nouns[start..].into()).or_default().push(position);
+            }
             if has_own_ids && !ids.is_number {
-                all.iter()
-                    .for_each(|id| targets.by_id.entry(id.clone()).or_default().push(position));
+                for id in &all {
+                    targets.by_id.entry(id.clone()).or_default().push(position);
+                }
             }
             let (name, is_dictionary) = (table.name.clone(), table.group[0].is_whole);
             targets.all.push(Target {
@@ -176,7 +178,7 @@ impl Targets {
             }
             _ => strangers * 5 <= found && strangers <= MOST_EXCEPTIONS,
         };
-        is_certain.then_some(tables)
+        if is_certain { Some(tables) } else { None }
     }
 
     /// The table that has the most of `words`, then the one that has the most of the rest, and so on.
@@ -193,12 +195,9 @@ impl Targets {
         let (mut tables, mut rest) = (Vec::new(), BTreeSet::from_iter(words.iter().copied()));
         loop {
             let mut counts = BTreeMap::<usize, usize>::new();
-            for holders in rest
-                .iter()
-                .filter_map(|word| self.by_id.get(*word))
-                .filter(|it| it.len() <= MOST_CANDIDATES)
-            {
-                holders.iter().for_each(|table| *counts.entry(*table).or_default() += 1);
+            let holders = rest.iter().filter_map(|word| self.by_id.get(*word));
+            for table in holders.filter(|tables| tables.len() <= MOST_CANDIDATES).flatten() {
+                *counts.entry(*table).or_default() += 1;
             }
             counts.retain(|table, _| may_be_meant(&self.all[*table]));
 
@@ -248,13 +247,8 @@ impl Targets {
             let rank = |table: &usize| {
                 let target = &self.all[*table];
                 let qualifiers = &target.nouns[..target.nouns.len() - (wanted.len() - start)];
-                (
-                    target.has_own_ids,
-                    qualifiers
-                        .iter()
-                        .all(|word| context.contains(word))
-                        .then_some(qualifiers.len()),
-                )
+                let fits_owner = qualifiers.iter().all(|word| context.contains(word));
+                (target.has_own_ids, fits_owner, if fits_owner { qualifiers.len() } else { 0 })
             };
 
             let all = self.by_name.get(&wanted[start..]).filter(|all| all.len() <= MOST_CANDIDATES);

@@ -156,7 +156,8 @@ impl<R: BufRead> Reader<R> {
                     }
                 }
                 Event::End(_) if depth > 0 => depth -= 1,
-                Event::End(_) => return Ok(has_paragraph.then_some(text)),
+                Event::End(_) if has_paragraph => return Ok(Some(text)),
+                Event::End(_) => return Ok(None),
                 Event::Text(part) if depth > 0 => text += &part.xml10_content(),
                 Event::CData(part) if depth > 0 => text += &part.xml10_content(),
                 Event::GeneralRef(name) if depth > 0 => {

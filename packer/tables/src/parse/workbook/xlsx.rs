@@ -44,7 +44,9 @@ impl<'a> Xlsx<'a> {
                 value => kind_and_number(value),
             };
 
-            numbers.extend(number.map(|number| (cell.pos, (cells.list.len(), number))));
+            if let Some(number) = number {
+                numbers.push((cell.pos, (cells.list.len(), number)));
+            }
             if !cells.push(cell.pos, kind, budget)? {
                 // These few rows only show what the sheet is about.
                 return Ok(());

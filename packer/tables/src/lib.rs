@@ -25,7 +25,6 @@ mod finish;
 mod frames;
 mod game;
 mod game_file;
-mod graph;
 mod infer;
 mod inherit;
 mod lineage;

@@ -9,7 +9,7 @@ use modpacker_format::Value;
 use modpacker_format::internal::order;
 
 use super::records::Records;
-use crate::graph::circle_in_words;
+use crate::names::circle_in_words;
 
 /// The positions of the fields that are `acyclic`, or hold something that is.
 pub(crate) fn acyclic_fields(table: &Table) -> Vec<usize> {

@@ -12,7 +12,7 @@ use modpacker_format::internal::order;
 use super::fields::Position;
 use super::keys::{FIELD_KEYS, OTHER_TYPE_NAMES};
 use super::{Loader, get, members};
-use crate::graph::circle_in_words;
+use crate::names::circle_in_words;
 
 impl Loader<'_, '_> {
     /// Types may hold one another, so they are read twice: for what they are made of, and then, each

@@ -10,8 +10,8 @@ use super::merge::Heritage;
 use super::{Drafts, Trial};
 use crate::bind::Bound;
 use crate::finish::Partial;
-use crate::graph::circle_in_words;
 use crate::lineage::Lineage;
+use crate::names::circle_in_words;
 
 /// Of all records of a mod that have parents. A few lines could otherwise ask for gigabytes.
 const MAX_INHERITED: usize = 20_000_000;

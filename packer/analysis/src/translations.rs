@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use modpacker_core::{CodePage, Context, FileId, Game, Texts};
-use modpacker_lang::{Target, Translations, language_of_file};
+use modpacker_lang::{Project, Translations, language_of_file};
 
 use crate::Error;
 use crate::config::Config;
@@ -27,10 +27,10 @@ pub(crate) fn with_target<T>(
     (context, texts): (&Context, &Texts),
     game: &dyn Game,
     config: &Config,
-    work: impl FnOnce(Target) -> T,
+    work: impl FnOnce(Project) -> T,
 ) -> T {
     let pages = config.languages.iter().filter_map(|(code, it)| Some((code.clone(), it.encoding?)));
-    work(Target { context, texts, syntax: game.text_syntax(), code_pages: &pages.collect() })
+    work(Project { context, texts, syntax: game.text_syntax(), code_pages: &pages.collect() })
 }
 
 /// Checks the translations of the `texts` that were read. Also gives the files of a release in

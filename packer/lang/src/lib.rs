@@ -12,14 +12,14 @@ mod pairing;
 mod placeholders;
 mod plural;
 mod po;
+mod project;
 mod pseudo;
 mod release;
 pub mod rules;
-mod target;
 mod update;
 
 pub use self::check::{Translations, check};
 pub use self::files::{is_compiled_language, language_of_file, language_of_path};
 pub use self::language::{Language, Progress, Todo};
-pub use self::target::Target;
+pub use self::project::Project;
 pub use self::update::{Update, update};

@@ -57,7 +57,7 @@ pub(crate) fn of<'a>(texts: &'a [Text], markup: Markup) -> Vec<Message<'a>> {
 }
 
 /// An inherited text needs no entry, unless several records write it, each with a translation of
-/// its own. If none does, one heir stands for all.
+/// its own. If none does, one child stands for all.
 fn mark_copies(messages: &mut [Message]) {
     if !messages.iter().any(|message| message.texts[0].is_inherited) {
         return;
@@ -69,18 +69,18 @@ fn mark_copies(messages: &mut [Message]) {
         groups.entry((text.table, &text.field, &text.source)).or_default().push(message);
     }
     for group in groups.into_values() {
-        let (mut heirs, writers): (Vec<_>, Vec<_>) =
+        let (mut children, writers): (Vec<_>, Vec<_>) =
             group.into_iter().partition(|message| message.texts[0].is_inherited);
         if writers.len() > 1 {
             continue;
         }
 
         if writers.is_empty() {
-            let of_base = heirs.iter().position(|heir| heir.place().is_none());
-            heirs.remove(of_base.unwrap_or(0));
+            let of_base = children.iter().position(|child| child.place().is_none());
+            children.remove(of_base.unwrap_or(0));
         }
-        for heir in heirs {
-            heir.is_copy = true;
+        for child in children {
+            child.is_copy = true;
         }
     }
 }

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use crate::messages::Message;
 use crate::po::Entry;
 
-/// How many pairs of texts are compared for their likeness, in one group and in all.
+/// How many pairs of texts are compared for their similarity, in one group and in all.
 const MOST_IN_GROUP: usize = 40_000;
 const MOST_COMPARED: usize = 400_000;
 
@@ -50,7 +50,7 @@ pub(crate) fn pair(messages: &[Message], entries: &[&Entry]) -> Vec<Option<Match
     pairing.moved(table_and_field);
     pairing.moved(|context| context.split_once('/').map(|(_, id_and_field)| id_and_field));
     pairing.changed(|context| context, 0.4, true);
-    pairing.respelt();
+    pairing.reformatted();
     pairing.changed(table_and_field, 0.7, false);
     pairing.matches
 }
@@ -116,7 +116,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// Pairs the texts that differ only in letter case, blanks and signs, however many there are.
-    fn respelt(&mut self) {
+    fn reformatted(&mut self) {
         let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         for (new, old) in self.groups(|context, source| (table_and_field(context), letters(source)))
         {
@@ -161,9 +161,9 @@ impl<'a> Pairing<'a> {
             let of_new = letter_pairs(self.messages[message].source);
             for (&entry, of_old) in old.iter().zip(&of_old) {
                 let shared = of_new.intersection(of_old).count();
-                let likeness = (2 * shared) as f64 / (of_new.len() + of_old.len()).max(1) as f64;
-                if likeness >= least {
-                    pairs.push((likeness, message, entry));
+                let similarity = (2 * shared) as f64 / (of_new.len() + of_old.len()).max(1) as f64;
+                if similarity >= least {
+                    pairs.push((similarity, message, entry));
                 }
             }
         }

@@ -6,11 +6,11 @@ use modpacker_core::{Edit, FileId, TextStorage, edited_in};
 use modpacker_format::internal::fallbacks;
 
 use crate::language::Replacement;
-use crate::{Target, Translations};
+use crate::{Project, Translations};
 
 impl Translations {
     /// The new bytes of each file that has a text which is translated into `language`.
-    pub fn translated_files(&self, target: Target, language: &str) -> BTreeMap<FileId, Vec<u8>> {
+    pub fn translated_files(&self, project: Project, language: &str) -> BTreeMap<FileId, Vec<u8>> {
         let mut by_file = BTreeMap::<_, BTreeMap<_, &Replacement>>::new();
         let languages = fallbacks(language).filter_map(|code| self.languages.get(code));
         for replacement in languages.flat_map(|language| &language.replacements) {
@@ -23,8 +23,8 @@ impl Translations {
         }
 
         let translate = |(file, replacements): (FileId, BTreeMap<_, _>)| {
-            let bytes = target.context.folder.bytes(file)?;
-            Some((file, replaced(bytes, replacements.into_values().collect(), target, language)))
+            let bytes = project.context.folder.bytes(file)?;
+            Some((file, replaced(bytes, replacements.into_values().collect(), project, language)))
         };
         by_file.into_iter().filter_map(translate).collect()
     }
@@ -34,13 +34,13 @@ impl Translations {
 fn replaced(
     mut bytes: Vec<u8>,
     replacements: Vec<&Replacement>,
-    target: Target,
+    project: Project,
     language: &str,
 ) -> Vec<u8> {
     let mut edits = Vec::new();
     for Replacement { text, written } in &replacements {
         if let TextStorage::Bytes(range) = &text.storage {
-            let mut new = target.bytes(written, language);
+            let mut new = project.bytes(written, language);
             new.resize(range.len(), 0);
             bytes[range.clone()].copy_from_slice(&new);
         } else if let Some(range) = text.at.and_then(|at| at.range()) {
@@ -51,6 +51,6 @@ fn replaced(
         return bytes;
     }
 
-    let page = target.code_page(Some(&replacements[0].text), language);
-    edited_in(page, &bytes, target.context.folder.code_page, edits).0
+    let page = project.code_page(Some(&replacements[0].text), language);
+    edited_in(page, &bytes, project.context.folder.code_page, edits).0
 }

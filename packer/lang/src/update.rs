@@ -8,7 +8,7 @@ use crate::files::path_of;
 use crate::messages::{self, Message, context_of};
 use crate::pairing::{Match, pair};
 use crate::po::{Catalog, Entry, Key};
-use crate::{Progress, Target, language_of_file};
+use crate::{Progress, Project, language_of_file};
 
 #[derive(Debug, Default)]
 pub struct Update {
@@ -29,19 +29,19 @@ type Revised<'a> = (Entry, Option<&'a Entry>);
 /// `title` goes into a new header. With `all`, it lists every text of what the mod builds on too.
 /// The error is what keeps the present file from being read.
 pub fn update(
-    target: Target,
+    project: Project,
     language: &str,
     title: &str,
     all: bool,
 ) -> Result<Update, Vec<Finding>> {
-    let folder = target.context.folder;
+    let folder = project.context.folder;
     let is_it = |path: &str| language_of_file(path).as_deref() == Some(language);
     let file = folder.files().find(|(_, entry)| is_it(&entry.path)).map(|(file, _)| file);
-    let old = file.map(|file| read(file, target)).transpose()?;
+    let old = file.map(|file| read(file, project)).transpose()?;
 
     let empty = Catalog::default();
     let (catalog, text) = old.as_ref().map_or((&empty, ""), |old| (&old.catalog, old.text.text));
-    let mut updater = Updater { target, language, catalog, update: Update::default() };
+    let mut updater = Updater { project, language, catalog, update: Update::default() };
     let entries = updater.entries(title, all);
 
     let mut update = updater.update;
@@ -59,9 +59,9 @@ pub fn update(
     Ok(Update { bytes: Some(new.into()), ..update })
 }
 
-fn read(file: FileId, target: Target<'_>) -> Result<PoFile<'_>, Vec<Finding>> {
+fn read(file: FileId, project: Project<'_>) -> Result<PoFile<'_>, Vec<Finding>> {
     let mut findings = Findings::default();
-    match PoFile::parse(file, target.context.folder, &mut findings) {
+    match PoFile::parse(file, project.context.folder, &mut findings) {
         Some(file) if findings.is_empty() => Ok(file),
         _ => Err(findings.into_sorted()),
     }
@@ -110,7 +110,7 @@ fn one_line(text: &str) -> String {
 }
 
 struct Updater<'a> {
-    target: Target<'a>,
+    project: Project<'a>,
     language: &'a str,
     catalog: &'a Catalog,
     update: Update,
@@ -119,14 +119,14 @@ struct Updater<'a> {
 impl<'a> Updater<'a> {
     /// The header, the mod's texts in their order, the entries that are not ours, and the obsolete.
     fn entries(&mut self, title: &str, all: bool) -> Vec<Revised<'a>> {
-        let (target, catalog) = (self.target, self.catalog);
+        let (project, catalog) = (self.project, self.catalog);
         let kept = |entry: &'a Entry| (entry.clone(), Some(entry));
         let header = catalog.header().map(kept);
         let mut entries = vec![header.unwrap_or_else(|| (new_header(self.language, title), None))];
 
         let (ours, others): (Vec<_>, Vec<_>) =
-            catalog.messages().partition(|it| target.is_ours(it));
-        let messages = messages::of(&target.texts.all, target.markup());
+            catalog.messages().partition(|it| project.is_ours(it));
+        let messages = messages::of(&project.texts.all, project.markup());
         let matches = pair(&messages, &ours);
         let obsolete = catalog.entries.iter().filter(|entry| entry.is_obsolete);
         let mut revivable: HashMap<_, _> = obsolete.clone().map(|it| (it.key.name(), it)).collect();
@@ -165,13 +165,17 @@ impl<'a> Updater<'a> {
 
     /// For each message, whether it gets an entry even if it has none yet.
     fn wanted(&self, messages: &[Message], all: bool) -> Vec<bool> {
-        let cells = self.target.texts.in_sheets.iter().filter(|it| it.language == self.language);
+        let cells = self.project.texts.in_sheets.iter().filter(|it| it.language == self.language);
         let in_sheets = HashSet::from_iter(cells.map(|it| context_of(it.table, &it.id, &it.field)));
 
-        let is_wanted = |(message, is_duty): (&Message, bool)| {
-            (is_duty || all && !message.is_copy) && !in_sheets.contains(&message.context)
+        let is_wanted = |(message, is_owned): (&Message, bool)| {
+            (is_owned || all && !message.is_copy) && !in_sheets.contains(&message.context)
         };
-        messages.iter().zip(self.target.duties(messages, self.language)).map(is_wanted).collect()
+        messages
+            .iter()
+            .zip(self.project.ownership(messages, self.language))
+            .map(is_wanted)
+            .collect()
     }
 
     /// A translation of each source text, wherever it was made for.
@@ -221,7 +225,7 @@ impl<'a> Updater<'a> {
         entry.key = Key { context, id, ..entry.key };
         (entry.notes, entry.references) = (self.notes(message), self.references(message));
         if self.language == PSEUDO && !entry.is_translated() {
-            (entry.translations, entry.previous) = (vec![self.target.pseudo(message)], None);
+            (entry.translations, entry.previous) = (vec![self.project.pseudo(message)], None);
             entry.set_fuzzy(false);
         }
 
@@ -240,7 +244,7 @@ impl<'a> Updater<'a> {
         let about = message.texts.iter().flat_map(|text| text.about.lines());
         let mut notes = distinct(about.map(one_line).filter(|line| !line.is_empty()));
 
-        let placeholders = self.target.markup().list(message.source);
+        let placeholders = self.project.markup().list(message.source);
         if !placeholders.is_empty() {
             notes.push(format!("Placeholders: {}", one_line(&placeholders.join(" "))));
         }
@@ -251,7 +255,7 @@ impl<'a> Updater<'a> {
     }
 
     fn references(&self, message: &Message) -> Vec<String> {
-        let folder = self.target.context.folder;
+        let folder = self.project.context.folder;
         let reference = |at: modpacker_core::Span| {
             let path = one_line(&folder.entry(at.file).path);
             folder.line(at).map_or(path.clone(), |line| format!("{path}:{line}"))

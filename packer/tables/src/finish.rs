@@ -11,7 +11,7 @@ use crate::bind::{Bound, missing};
 
 /// A record's fields as they are written.
 #[derive(Clone)]
-pub(crate) struct Partial {
+pub(crate) struct BoundRecord {
     /// In the order of the table's fields. One that is absent may have the place of an empty cell.
     pub fields: Vec<(Bound, Option<Span>)>,
     /// Where its id is written, or else where it starts.
@@ -22,7 +22,7 @@ pub(crate) struct Partial {
     pub inherited: Vec<usize>,
 }
 
-impl Partial {
+impl BoundRecord {
     /// Empty for a row that is to be numbered. `None` if a part of it is missing or wrong.
     pub(crate) fn id(&self, table: &Table) -> Option<Name> {
         let part = |position: usize| {
@@ -99,7 +99,7 @@ impl<'a> Finisher<'a> {
     pub(crate) fn row(
         &mut self,
         id: Option<Name>,
-        partial: &Partial,
+        partial: &BoundRecord,
         findings: &mut Findings,
     ) -> Option<u32> {
         let table = self.table;
@@ -153,7 +153,7 @@ fn whose(table: &Table, id: Option<&str>) -> String {
     }
 }
 
-fn places(partial: &Partial, table: &Table) -> Places {
+fn places(partial: &BoundRecord, table: &Table) -> Places {
     let (mut fields, mut is_faulty) = (Vec::new(), false);
     for (position, (bound, span)) in partial.fields.iter().enumerate() {
         match (bound, *span) {

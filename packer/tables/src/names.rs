@@ -10,13 +10,13 @@ pub(crate) fn says_to_skip(name: &str) -> bool {
 }
 
 /// Finds the position of a name by any spelling that fits no other.
-pub(crate) struct Names {
+pub(crate) struct NameIndex {
     exact: HashMap<String, usize>,
     /// `None` where several are alike.
     loose: HashMap<String, Option<usize>>,
 }
 
-impl Names {
+impl NameIndex {
     pub(crate) fn of<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
         let mut index = Self { exact: HashMap::default(), loose: HashMap::default() };
         for (position, name) in names.into_iter().enumerate() {
@@ -39,14 +39,14 @@ impl Names {
 #[derive(Default)]
 pub(crate) struct FieldFinder {
     /// By the address of the fields. One is made only once a key is not spelt exactly.
-    indexes: HashMap<usize, Names>,
+    indexes: HashMap<usize, NameIndex>,
 }
 
 impl FieldFinder {
     pub(crate) fn find(&mut self, fields: &FieldSet, key: &str) -> Option<usize> {
         fields.get_index_of(key).or_else(|| {
             let index = self.indexes.entry(std::ptr::from_ref(fields).addr());
-            index.or_insert_with(|| Names::of(fields.keys().map(String::as_str))).find(key)
+            index.or_insert_with(|| NameIndex::of(fields.keys().map(String::as_str))).find(key)
         })
     }
 }
@@ -66,7 +66,7 @@ pub(crate) fn words(name: &str) -> Vec<String> {
 }
 
 /// "`a` → `b` → `a`".
-pub(crate) fn circle_in_words<'a>(names: impl Iterator<Item = &'a str> + Clone) -> String {
+pub(crate) fn describe_cycle<'a>(names: impl Iterator<Item = &'a str> + Clone) -> String {
     let round = names.clone().chain(names.take(1));
     Vec::from_iter(round.map(|name| format!("`{}`", modpacker_core::shown(name)))).join(" → ")
 }

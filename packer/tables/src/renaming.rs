@@ -44,8 +44,8 @@ pub fn rename(text: &str, what: Renaming, new: &str) -> Result<(String, TextEdit
         }
         Renaming::Table(old) => editor.rename_key(table(old)?, new),
         Renaming::Path(path) => match editor.find(path) {
-            Some(Found::Key(member)) => editor.rename_key(member, new),
-            Some(Found::Word { choice, word }) => {
+            Some(Definition::Key(member)) => editor.rename_key(member, new),
+            Some(Definition::Word { choice, word }) => {
                 let old = word.text().unwrap_or_default();
                 editor.replace(word.span, new, toml_string);
                 editor.add_renamed(choice, old, new)?;
@@ -101,7 +101,7 @@ pub fn follow_file(text: &str, old: &str, new: &str) -> TextEdits {
     editor.edits
 }
 
-enum Found<'n> {
+enum Definition<'n> {
     Key(&'n Member<'n>),
     Word { choice: &'n Node<'n>, word: &'n Node<'n> },
 }
@@ -113,19 +113,19 @@ struct Editor<'n> {
 }
 
 impl<'n> Editor<'n> {
-    fn find(&self, path: &str) -> Option<Found<'n>> {
+    fn find(&self, path: &str) -> Option<Definition<'n>> {
         let starts = members(self.root, "tables").iter().chain(members(self.root, "types"));
         starts.into_iter().find_map(|it| {
             self.find_in(&it.value, path.strip_prefix(&*it.name)?.strip_prefix('.')?)
         })
     }
 
-    fn find_in(&self, node: &'n Node<'n>, path: &str) -> Option<Found<'n>> {
+    fn find_in(&self, node: &'n Node<'n>, path: &str) -> Option<Definition<'n>> {
         let (mut waiting, mut seen) = (vec![node], Vec::new());
         while let Some(node) = waiting.pop() {
             for member in members(node, "fields").iter().chain(members(node, "variants")) {
                 let found = match path.strip_prefix(&*member.name) {
-                    Some("") => Some(Found::Key(member)),
+                    Some("") => Some(Definition::Key(member)),
                     rest => {
                         rest.and_then(|rest| self.find_in(&member.value, rest.strip_prefix('.')?))
                     }
@@ -140,7 +140,7 @@ impl<'n> Editor<'n> {
             if ty == Some("choice")
                 && let Some(word) = words.find(|word| word.text() == Some(path))
             {
-                return Some(Found::Word { choice: node, word });
+                return Some(Definition::Word { choice: node, word });
             }
 
             let inner = ["of", "key", "value"].into_iter().filter_map(|key| node.get(key));

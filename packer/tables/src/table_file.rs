@@ -9,16 +9,16 @@ use modpacker_core::tree::{self, Node};
 use modpacker_core::{Content, Context, Entry, Piece, Source, Span};
 
 use crate::builders::Builders;
-use crate::parse::{self, CsvRows, Format, Parsed, RepeatedKeys, Sheet, Unparsed};
+use crate::parse::{self, CsvRows, Format, ParseError, Parsed, RepeatedKeys, Sheet};
 use crate::rows::{PastLimit, RowBuilder, Rows, count_cells, repeated_use};
 use crate::select::headings::{Headings, csv_header};
-use crate::select::records::{Form, Reader};
+use crate::select::records::{Form, RecordDispatcher};
 use crate::select::sheets::{self, Claim};
 use crate::select::{documents, empty_table, grid, settings};
 
 /// What is kept of a file for as long as its hash stays the same.
 #[derive(Clone)]
-struct Kept {
+struct CachedFile {
     tables: Vec<Arc<Rows>>,
     /// For a workbook, the text that its spans point into.
     layout: Option<Arc<Source>>,
@@ -43,7 +43,7 @@ pub(crate) fn read(
         let tables = read_anew(entry, &tables, context, cells_in_mod);
         let is_workbook = Format::of(&entry.path).is_some_and(Format::is_workbook);
         let layout = if is_workbook { folder.loaded(entry.id).cloned() } else { None };
-        Kept { tables, layout }
+        CachedFile { tables, layout }
     });
 
     if !is_new {
@@ -102,7 +102,7 @@ fn read_anew(
         }
         Ok(Parsed::Document(root)) => read_tree(&root, entry, format, context, &mut builders),
         Err(why) => {
-            if let Unparsed::Fault(finding) = why {
+            if let ParseError::Fault(finding) = why {
                 builders.findings.push(*finding);
             }
             positions.for_each(|at| builders.get(at).mark_unread());
@@ -154,8 +154,14 @@ fn read_tree(
         repeated = RepeatedKeys::of(text, format);
     }
     for (records, tables) in &selection.all {
-        Reader { entry, repeated: &repeated, tables, builders, reported: Default::default() }
-            .read(records)?;
+        RecordDispatcher {
+            entry,
+            repeated: &repeated,
+            tables,
+            builders,
+            reported: Default::default(),
+        }
+        .read(records)?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use modpacker_core::schema::Severity;
 use modpacker_core::{Finding, Piece, nearest, shown};
 
-use super::{Markup, Placeholder, Style, Written, form};
+use super::{Markup, Occurrence, Placeholder, Style, form};
 use crate::rules::{LOST_PLACEHOLDER, WRONG_PLACEHOLDER};
 
 /// One translation is no more wrong for having more faults than this.
@@ -33,7 +33,7 @@ impl Markup<'_> {
         }
 
         let has = |style| of_source.iter().any(|(it, _)| it.style == style);
-        let matters = |(it, _): &&Written| match it.style {
+        let matters = |(it, _): &&Occurrence| match it.style {
             Style::StrayPercent => has(Style::Printf),
             Style::StrayBrace => has(Style::Braces),
             Style::Numbered => has(Style::Numbered) || has(Style::Printf),
@@ -79,13 +79,13 @@ impl Markup<'_> {
         findings
     }
 
-    fn written(self, text: &str) -> Vec<Written<'_>> {
+    fn written(self, text: &str) -> Vec<Occurrence<'_>> {
         self.find(text).into_iter().map(|it| (it.clone(), &text[it.range])).collect()
     }
 }
 
 /// Those of `all` that `others` lack, each once.
-fn lacking<'a, 't>(all: &'a [Written<'t>], others: &[Written]) -> Vec<&'a Written<'t>> {
+fn lacking<'a, 't>(all: &'a [Occurrence<'t>], others: &[Occurrence]) -> Vec<&'a Occurrence<'t>> {
     let mut seen = HashSet::from_iter(others.iter().map(|(it, _)| it.key.as_str()));
     let mut lacking = Vec::from_iter(all.iter().filter(|(it, _)| seen.insert(&it.key)));
 
@@ -97,9 +97,9 @@ fn lacking<'a, 't>(all: &'a [Written<'t>], others: &[Written]) -> Vec<&'a Writte
 /// The one of `lost` that `written` is likely to stand for. `left` counts it and the later ones.
 fn take_meant<'a, 't>(
     written: &str,
-    lost: &mut Vec<&'a Written<'t>>,
+    lost: &mut Vec<&'a Occurrence<'t>>,
     left: usize,
-) -> Option<&'a Written<'t>> {
+) -> Option<&'a Occurrence<'t>> {
     let near = nearest(written, lost.iter().map(|(_, written)| *written));
     let position = match near {
         _ if lost.len() == left => 0,
@@ -109,7 +109,12 @@ fn take_meant<'a, 't>(
     Some(lost.remove(position))
 }
 
-fn wrong(placeholder: &Placeholder, written: &str, meant: Option<&Written>, at: Piece) -> Finding {
+fn wrong(
+    placeholder: &Placeholder,
+    written: &str,
+    meant: Option<&Occurrence>,
+    at: Piece,
+) -> Finding {
     let place = at.text.find(written).map(|start| at.part(&at.text[start..][..written.len()]));
     let finding = |message: String| WRONG_PLACEHOLDER.at(place.unwrap_or(at).span, message);
     let written = shown(written);

@@ -1,17 +1,17 @@
 //! What can be wrong with a text that has all the placeholders it should.
 
 use super::tags::opening_of;
-use super::{Style, Written, braces};
+use super::{Occurrence, Style, braces};
 
 pub(super) struct Fault<'a, 't> {
-    pub of: &'a Written<'t>,
+    pub of: &'a Occurrence<'t>,
     /// It goes on from the placeholder's spelling.
     pub problem: &'static str,
     pub help: &'static str,
 }
 
 /// The first.
-pub(super) fn fault<'a, 't>(all: &'a [Written<'t>]) -> Option<Fault<'a, 't>> {
+pub(super) fn fault<'a, 't>(all: &'a [Occurrence<'t>]) -> Option<Fault<'a, 't>> {
     if let Some(of) = unpaired(all) {
         let help = "open each tag first, and close it once, the innermost first";
         return Some(Fault { of, problem: "has no partner in this translation", help });
@@ -25,8 +25,8 @@ pub(super) fn fault<'a, 't>(all: &'a [Written<'t>]) -> Option<Fault<'a, 't>> {
     Some(Fault { of, problem: "has no branch `other`", help: "leave that word in English" })
 }
 
-fn unpaired<'a, 't>(all: &'a [Written<'t>]) -> Option<&'a Written<'t>> {
-    let mut open = Vec::<&Written>::new();
+fn unpaired<'a, 't>(all: &'a [Occurrence<'t>]) -> Option<&'a Occurrence<'t>> {
+    let mut open = Vec::<&Occurrence>::new();
     for tag in all {
         match tag.0.style {
             Style::OpeningTag => open.push(tag),
@@ -40,12 +40,12 @@ fn unpaired<'a, 't>(all: &'a [Written<'t>]) -> Option<&'a Written<'t>> {
     open.pop()
 }
 
-fn unnumbered_among_numbered<'a, 't>(all: &'a [Written<'t>]) -> Option<&'a Written<'t>> {
+fn unnumbered_among_numbered<'a, 't>(all: &'a [Occurrence<'t>]) -> Option<&'a Occurrence<'t>> {
     // The key of either has a number. Within an ICU choice, each must have one.
-    let is_by_position = |(it, written): &&Written| {
+    let is_by_position = |(it, written): &&Occurrence| {
         it.key[1..].starts_with(|c: char| c.is_ascii_digit()) && !written[1..].contains('{')
     };
-    let is_numbered = |(it, written): &&Written| match it.style {
+    let is_numbered = |(it, written): &&Occurrence| match it.style {
         Style::Printf => written.contains('$'),
         _ => written[1..].starts_with(|c: char| c.is_ascii_digit()),
     };

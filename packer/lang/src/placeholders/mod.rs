@@ -59,7 +59,7 @@ impl Style {
 }
 
 /// A placeholder, and how it is written.
-type Written<'a> = (Placeholder, &'a str);
+type Occurrence<'a> = (Placeholder, &'a str);
 
 /// How many placeholders without a number have been seen. They take their values in turn.
 #[derive(Default)]

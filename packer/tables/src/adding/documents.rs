@@ -15,7 +15,7 @@ use crate::select::documents::{is_comment, select};
 use crate::select::kinds::is_of;
 use crate::select::records::Form;
 
-pub(super) struct Target<'a> {
+pub(super) struct Destination<'a> {
     pub path: &'a str,
     pub text: Piece<'a>,
     pub format: Format,
@@ -24,7 +24,7 @@ pub(super) struct Target<'a> {
 }
 
 /// Where a file has the records of a table, or would have them.
-struct Place<'a> {
+struct Location<'a> {
     /// The keys that lead there from the root.
     keys: Vec<String>,
     form: Form,
@@ -34,11 +34,11 @@ struct Place<'a> {
 
 pub(super) fn add(
     records: Vec<NewRecord>,
-    target: &Target,
+    target: &Destination,
     request: &Request,
     addition: &mut Addition,
 ) -> Result<(), String> {
-    let Target { path, text, format, .. } = *target;
+    let Destination { path, text, format, .. } = *target;
     let lacking = |feature| format!("this build lacks the feature `{feature}`");
     let parsed = format.tree(text).map_err(lacking)?;
     if let Some(fault) = &parsed.fault {
@@ -47,7 +47,7 @@ pub(super) fn add(
 
     let (root, table) = (&parsed.root, request.kind.table);
     let place =
-        Place::found(root, table, target).unwrap_or_else(|| Place::new(root, table, target));
+        Location::found(root, table, target).unwrap_or_else(|| Location::new(root, table, target));
     let entries = Vec::from_iter(records.iter().map(|record| place.entry(record, table, target)));
     let beside = |record: &NewRecord| own_file(&record.id, target, request);
     if format == Format::Xml {
@@ -85,7 +85,7 @@ pub(super) fn add(
 
 /// The path for the record `id`, where `target` holds one record alone. If that one has a folder
 /// of its own, so does this.
-fn own_file(id: &str, target: &Target, request: &Request) -> String {
+fn own_file(id: &str, target: &Destination, request: &Request) -> String {
     let records = request.records_of(request.kind.table.name);
     let other = records.iter().find(|record| record.span.file == target.text.span.file);
     let mut names = Vec::from_iter(target.path.split('/'));
@@ -100,8 +100,8 @@ fn own_file(id: &str, target: &Target, request: &Request) -> String {
     request.free_path_beside(target.path, id)
 }
 
-impl<'a> Place<'a> {
-    fn found(root: &'a Node<'a>, table: &Table, target: &Target) -> Option<Self> {
+impl<'a> Location<'a> {
+    fn found(root: &'a Node<'a>, table: &Table, target: &Destination) -> Option<Self> {
         if is_blank(root) {
             return None;
         }
@@ -125,7 +125,7 @@ impl<'a> Place<'a> {
     }
 
     /// For a file that has none of them.
-    fn new(root: &Node, table: &Table, target: &Target) -> Self {
+    fn new(root: &Node, table: &Table, target: &Destination) -> Self {
         let source = table.source.as_ref().expect("it is a game file's table");
         let is_toml = target.format == Format::Toml;
         let form = match source.layout {
@@ -151,7 +151,7 @@ impl<'a> Place<'a> {
         Self { keys, form, example: None }
     }
 
-    fn entry(&self, record: &NewRecord, table: &Table, target: &Target) -> Entry {
+    fn entry(&self, record: &NewRecord, table: &Table, target: &Destination) -> Entry {
         // Its key or its file's name gives the id, unless the others say it again.
         let says_id = |name: &str| match self.example {
             Some(example) if self.form != Form::List => example.get(name).is_some(),
@@ -189,7 +189,7 @@ impl<'a> Place<'a> {
         mut entries: Vec<Entry>,
         root: &Node,
         comments: &[Span],
-        target: &Target,
+        target: &Destination,
         style: Style,
         addition: &mut Addition,
     ) {
@@ -245,7 +245,7 @@ impl<'a> Place<'a> {
     fn append_toml(
         &self,
         entries: &[Entry],
-        target: &Target,
+        target: &Destination,
         style: &Style,
         addition: &mut Addition,
     ) {

@@ -13,7 +13,7 @@ use modpacker_core::adding::{Addable, Addition, ModFile, Request};
 use modpacker_core::schema::{Modding, Schema, Table, Type};
 use modpacker_core::{FileId, Key, Piece, stem};
 
-use self::documents::Target;
+use self::documents::Destination;
 pub use self::literal::{Entry, Literal, Shape};
 pub use self::placeholders::Placeholders;
 use self::record::NewRecord;
@@ -66,9 +66,12 @@ pub(crate) fn write(request: &Request) -> Result<Addition, String> {
         (Some(Format::Csv(separator)), Some(text)) => {
             rows::add(&records, (path, text), separator, table, &mut addition)
         }
-        (Some(format), Some(text)) => {
-            documents::add(records, &Target { path, text, format, tables }, request, &mut addition)
-        }
+        (Some(format), Some(text)) => documents::add(
+            records,
+            &Destination { path, text, format, tables },
+            request,
+            &mut addition,
+        ),
         _ => Err(format!("it would go in `{path}`, which cannot be read as a table")),
     }?;
     Ok(addition)

@@ -37,7 +37,7 @@ impl Binder<'_> {
             members.iter().filter(|it| Some(&*it.name) != tag || fields.contains_key(&*it.name));
         let written = self.members(fields, &|| format!("`{name}`"), members);
 
-        let (mut parts, mut is_sound) = (Vec::new(), true);
+        let (mut parts, mut is_valid) = (Vec::new(), true);
         for (position, (part, field)) in fields.iter().enumerate() {
             let bound = match written.values[position] {
                 Some(node) => {
@@ -48,18 +48,18 @@ impl Binder<'_> {
             };
             match bound {
                 Bound::Value(value) => parts.push((part.clone(), value)),
-                Bound::Faulty => is_sound = false,
+                Bound::Faulty => is_valid = false,
                 Bound::Absent if self.is_partial || Some(part.as_str()) == tag => {}
                 Bound::Absent if field.required => {
                     let whose = format!("`{name}`");
                     self.findings.push(missing(Key { name: part, field }, &whose, node.span));
-                    is_sound = false;
+                    is_valid = false;
                 }
                 Bound::Absent if self.leaves_defaults => {}
                 Bound::Absent => parts.extend(field.default.clone().map(|it| (part.clone(), it))),
             }
         }
-        if is_sound { Some(Value::Map(parts.into_iter().collect())) } else { None }
+        if is_valid { Some(Value::Map(parts.into_iter().collect())) } else { None }
     }
 
     /// `part` is a key that it might have.
@@ -94,13 +94,13 @@ impl Binder<'_> {
             return self.fault(if self.has_types { finding } else { finding.help(in_sheets) });
         };
 
-        let (mut entries, mut is_sound) = (HashMap::default(), true);
+        let (mut entries, mut is_valid) = (HashMap::default(), true);
         for member in members.iter().filter(|member| !is_note_in_map(&member.name)) {
             let written = Node::cell(&*member.name, member.at);
             let name = self.map_key(key.name.part(&member.name, &map.key), &written);
             let value = bind(self, key.name.part(&member.name, &map.value), &member.value);
             let Some((name, value)) = name.zip(value) else {
-                is_sound = false;
+                is_valid = false;
                 continue;
             };
 
@@ -112,7 +112,7 @@ impl Binder<'_> {
         }
 
         let entries = entries.into_iter().map(|(name, (value, _))| (name, value));
-        if is_sound { Some(Value::Map(entries.collect())) } else { None }
+        if is_valid { Some(Value::Map(entries.collect())) } else { None }
     }
 
     /// A key as a record spells it.

@@ -50,7 +50,7 @@ impl Binder<'_> {
         };
 
         let items = items.each_item();
-        let (mut values, mut is_sound) = (Vec::with_capacity(items.size_hint().0), true);
+        let (mut values, mut is_valid) = (Vec::with_capacity(items.size_hint().0), true);
         for (position, item) in items.enumerate() {
             let slot = key.name.item(position, &list.item);
             let value = match (&item.kind, item_type) {
@@ -78,10 +78,10 @@ impl Binder<'_> {
                 }
                 _ => bind(self, slot, &item),
             };
-            is_sound &= value.is_some();
+            is_valid &= value.is_some();
             values.extend(value);
         }
-        if is_sound { Some(values) } else { None }
+        if is_valid { Some(values) } else { None }
     }
 
     pub(super) fn tuple(&mut self, key: Slot, tuple: &Tuple, node: &Node) -> Option<Value> {

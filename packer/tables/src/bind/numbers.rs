@@ -60,11 +60,11 @@ fn ungrouped(text: &str) -> Option<String> {
     };
     let mut groups = whole.split(mark);
     let head = groups.next()?.trim_start_matches('-');
-    let is_sound =
+    let is_valid =
         is_digits(head) && head.len() <= 3 && groups.all(|it| is_digits(it) && it.len() == 3);
     let is_certain = fraction.is_some() || !is_grouped(text);
     let fraction = fraction.map(|digits| format!(".{digits}")).unwrap_or_default();
-    if is_sound && is_certain { Some(whole.replace(mark, "") + &fraction) } else { None }
+    if is_valid && is_certain { Some(whole.replace(mark, "") + &fraction) } else { None }
 }
 
 /// Whether its one mark could be a thousands separator, as in `1,250`.

@@ -9,7 +9,7 @@ use modpacker_format::Value;
 use modpacker_format::internal::order;
 
 use super::records::Records;
-use crate::names::circle_in_words;
+use crate::names::describe_cycle;
 
 /// The positions of the fields that are `acyclic`, or hold something that is.
 pub(crate) fn acyclic_fields(table: &Table) -> Vec<usize> {
@@ -47,7 +47,7 @@ impl<'a> Graph<'a> {
 
             let mut steps = (0..circle.len()).filter_map(|at| place(&circle, at));
             let Some((field, at)) = steps.next() else { continue };
-            let names = circle_in_words(circle.iter().map(|node| self.names[*node].as_str()));
+            let names = describe_cycle(circle.iter().map(|node| self.names[*node].as_str()));
             let finding = CIRCLE.at(*at, format!("`{field}` leads round in a circle: {names}"));
             findings.push(
                 steps.fold(finding, |finding, (_, at)| finding.related(*at, "the next step")),
@@ -105,7 +105,7 @@ fn add_steps<'a>(
     };
 
     let mut own = foldhash::HashSet::default();
-    for (record, places) in records.sound(table.name) {
+    for (record, places) in records.valid(table.name) {
         let at = places.of(position).map_or(record.span, |place| place.at);
         own.insert(record.id.as_str());
         add(&record.id, &record.get(name).unwrap_or_default(), Some(at));

@@ -8,8 +8,8 @@ use modpacker_format::Value;
 use regex_lite::{Regex, RegexBuilder};
 
 use super::expression::{Expression, FUNCTIONS, Function, LOOPS, Loop};
-use super::syntax::{Mistake, Operator, Syntax, Tree};
-use super::types::Ty;
+use super::syntax::{ExprError, Operator, Syntax, Tree};
+use super::types::ExprType;
 
 /// Matching a text takes its length times the size of the compiled pattern.
 const MAX_PATTERN_SIZE: usize = 32 << 10;
@@ -19,13 +19,13 @@ pub(crate) fn compile_pattern(pattern: &str) -> Result<Regex, String> {
     regex.map_err(|why| format!("this pattern cannot be used: {why}"))
 }
 
-type Typed<'s> = Result<(Expression, Ty<'s>), Mistake>;
+type Typed<'s> = Result<(Expression, ExprType<'s>), ExprError>;
 
 pub(super) struct Compiler<'s> {
     schema: &'s Schema,
     table: &'s Table,
     /// Those of the loops that are open.
-    variables: Vec<(String, Ty<'s>)>,
+    variables: Vec<(String, ExprType<'s>)>,
     /// The positions of the record's own fields that are read, and the tables that are.
     pub fields: Vec<usize>,
     pub tables: Vec<&'static str>,
@@ -36,15 +36,15 @@ fn unknown<'a>(
     message: String,
     word: &str,
     known: impl Iterator<Item = &'a str> + Clone,
-) -> Mistake {
+) -> ExprError {
     const FEW: usize = 20;
-    let mistake = Mistake::new(at, message);
+    let error = ExprError::new(at, message);
     match nearest(word, known.clone()) {
-        Some(meant) => mistake.help(format!("did you mean `{meant}`?")),
+        Some(meant) => error.help(format!("did you mean `{meant}`?")),
         None if (1..=FEW).contains(&known.clone().count()) => {
-            mistake.help(format!("use {}", one_of(known)))
+            error.help(format!("use {}", one_of(known)))
         }
-        None => mistake,
+        None => error,
     }
 }
 
@@ -53,15 +53,15 @@ impl<'s> Compiler<'s> {
         Self { schema, table, variables: Vec::new(), fields: Vec::new(), tables: Vec::new() }
     }
 
-    pub(super) fn condition(&mut self, tree: &Tree) -> Result<Expression, Mistake> {
-        Ok(self.wanted(tree, Ty::is_bool, "true or false")?.0)
+    pub(super) fn condition(&mut self, tree: &Tree) -> Result<Expression, ExprError> {
+        Ok(self.wanted(tree, ExprType::is_bool, "true or false")?.0)
     }
 
-    fn text(&mut self, tree: &Tree) -> Result<Expression, Mistake> {
-        Ok(self.wanted(tree, Ty::is_text, "a text")?.0)
+    fn text(&mut self, tree: &Tree) -> Result<Expression, ExprError> {
+        Ok(self.wanted(tree, ExprType::is_text, "a text")?.0)
     }
 
-    fn wanted(&mut self, tree: &Tree, is_it: fn(&Ty<'s>) -> bool, wanted: &str) -> Typed<'s> {
+    fn wanted(&mut self, tree: &Tree, is_it: fn(&ExprType<'s>) -> bool, wanted: &str) -> Typed<'s> {
         let (expression, ty) = self.expression(tree)?;
         if ty.may_be(is_it, self.schema) {
             return Ok((expression, ty));
@@ -69,29 +69,29 @@ impl<'s> Compiler<'s> {
         Err(self.wrong_type(tree, &ty, wanted))
     }
 
-    fn wrong_type(&self, tree: &Tree, ty: &Ty, wanted: &str) -> Mistake {
+    fn wrong_type(&self, tree: &Tree, ty: &ExprType, wanted: &str) -> ExprError {
         let found = ty.in_words(self.schema);
-        Mistake::new(&tree.at, format!("{wanted} is needed here, and this is {found}"))
+        ExprError::new(&tree.at, format!("{wanted} is needed here, and this is {found}"))
     }
 
     /// `None` if the record that is being checked has no such field.
-    fn own_field(&mut self, name: &str) -> Option<(Expression, Ty<'s>)> {
+    fn own_field(&mut self, name: &str) -> Option<(Expression, ExprType<'s>)> {
         let (position, _, field) = self.table.fields.get_full(name)?;
         self.fields.push(position);
         let member = Expression::Member(Expression::Record.into(), name.into());
-        Some((member, Ty::of(field, self.schema)))
+        Some((member, ExprType::of(field, self.schema)))
     }
 
     fn expression(&mut self, Tree { at, syntax }: &Tree) -> Typed<'s> {
         match syntax {
             Syntax::Literal(value) => {
-                Ok((Expression::Literal(value.clone()), Ty::of_literal(value)))
+                Ok((Expression::Literal(value.clone()), ExprType::of_literal(value)))
             }
             Syntax::Name(name) => self.name(name, at),
             Syntax::List(items) => {
                 let (items, types): (Vec<_>, Vec<_>) =
                     items.iter().map(|it| self.expression(it)).collect::<Result<_, _>>()?;
-                Ok((Expression::List(items), Ty::List(Ty::shared(types).into())))
+                Ok((Expression::List(items), ExprType::List(ExprType::shared(types).into())))
             }
             Syntax::Member(whole, name) => {
                 let (whole, ty) = self.expression(whole)?;
@@ -100,21 +100,24 @@ impl<'s> Compiler<'s> {
             Syntax::Index(parts) => self.index(parts, at),
             Syntax::Call(name, arguments) => self.call(name, arguments, at),
             Syntax::Not(operand) => {
-                Ok((Expression::Not(self.condition(operand)?.into()), Ty::Bool))
+                Ok((Expression::Not(self.condition(operand)?.into()), ExprType::Bool))
             }
             Syntax::Binary(operator, sides) => self.binary(*operator, sides, at),
             Syntax::If(parts) => {
                 let test = self.condition(&parts[0])?;
                 let ((then, first), (otherwise, second)) =
                     (self.expression(&parts[1])?, self.expression(&parts[2])?);
-                Ok((Expression::If([test, then, otherwise].into()), Ty::shared([first, second])))
+                Ok((
+                    Expression::If([test, then, otherwise].into()),
+                    ExprType::shared([first, second]),
+                ))
             }
         }
     }
 
-    fn id_in(&mut self, table: &Table) -> Ty<'s> {
+    fn id_in(&mut self, table: &Table) -> ExprType<'s> {
         self.tables.push(table.name);
-        Ty::Id(intern::names(&[table.name.into()]), table.numbered)
+        ExprType::Id(intern::names(&[table.name.into()]), table.numbered)
     }
 
     /// A loop's variable comes before a field, and a field before a table.
@@ -130,7 +133,7 @@ impl<'s> Compiler<'s> {
             return Ok((Expression::Id, self.id_in(table)));
         }
         if let Some(table) = tables.get(name) {
-            return Ok((Expression::Table(table.name), Ty::List(self.id_in(table).into())));
+            return Ok((Expression::Table(table.name), ExprType::List(self.id_in(table).into())));
         }
 
         let variables = self.variables.iter().map(|(variable, _)| variable);
@@ -143,7 +146,7 @@ impl<'s> Compiler<'s> {
     fn member(
         &mut self,
         whole: Expression,
-        ty: &Ty<'s>,
+        ty: &ExprType<'s>,
         name: &str,
         at: &Range<usize>,
     ) -> Typed<'s> {
@@ -159,7 +162,7 @@ impl<'s> Compiler<'s> {
                 known.push(key);
                 if key == name || key.is_empty() {
                     found.push(part);
-                    if let Ty::Id(tables, _) = ty {
+                    if let ExprType::Id(tables, _) = ty {
                         followed.get_or_insert(tables);
                     }
                 }
@@ -179,37 +182,38 @@ impl<'s> Compiler<'s> {
             }
             None => whole,
         };
-        Ok((Expression::Member(whole.into(), name.into()), Ty::shared(found)))
+        Ok((Expression::Member(whole.into(), name.into()), ExprType::shared(found)))
     }
 
     /// What may follow a dot after a value of `ty`. An empty key stands for any, such as `wanted`.
-    fn members(&self, ty: &Ty<'s>, wanted: &str) -> Vec<(&'s str, Ty<'s>)> {
+    fn members(&self, ty: &ExprType<'s>, wanted: &str) -> Vec<(&'s str, ExprType<'s>)> {
         let schema = self.schema;
-        let typed = |(name, field): (&'s String, &'s Field)| (name.as_str(), Ty::of(field, schema));
+        let typed =
+            |(name, field): (&'s String, &'s Field)| (name.as_str(), ExprType::of(field, schema));
         let field = match ty {
-            Ty::Any => return vec![("", Ty::Any)],
-            Ty::Id(tables, _) => {
+            ExprType::Any => return vec![("", ExprType::Any)],
+            ExprType::Id(tables, _) => {
                 return tables.iter().flat_map(|it| &schema.tables[it].fields).map(typed).collect();
             }
-            Ty::Compound(field) => field,
+            ExprType::Compound(field) => field,
             _ => return Vec::new(),
         };
 
         match &field.ty {
-            Type::Range(_) => vec![("min", Ty::Int), ("max", Ty::Int)],
+            Type::Range(_) => vec![("min", ExprType::Int), ("max", ExprType::Int)],
             Type::Group(fields) => fields.iter().map(typed).collect(),
-            Type::Map(map) => match Ty::of(&map.key, schema) {
-                Ty::Word(keys) if !keys.contains(&wanted) => {
-                    keys.into_iter().map(|key| (key, Ty::Any)).collect()
+            Type::Map(map) => match ExprType::of(&map.key, schema) {
+                ExprType::Word(keys) if !keys.contains(&wanted) => {
+                    keys.into_iter().map(|key| (key, ExprType::Any)).collect()
                 }
-                _ => vec![("", Ty::of(&map.value, schema))],
+                _ => vec![("", ExprType::of(&map.value, schema))],
             },
             Type::Union(union) => match &union.tag {
                 None => union.variants.iter().map(typed).collect(),
                 Some(tag) => {
                     let fields =
                         union.variants.values().flat_map(|it| schema.types().resolve(it).fields());
-                    let words = Ty::Word(union.variants.keys().map(String::as_str).collect());
+                    let words = ExprType::Word(union.variants.keys().map(String::as_str).collect());
                     fields.map(typed).chain([(tag.as_str(), words)]).collect()
                 }
             },
@@ -223,22 +227,22 @@ impl<'s> Compiler<'s> {
             return self.member(expression, &ty, name, &index.at);
         }
 
-        let compound = if let Ty::Compound(field) = &ty { Some(&field.ty) } else { None };
+        let compound = if let ExprType::Compound(field) = &ty { Some(&field.ty) } else { None };
         let (index_expression, item) = match (compound, &index.syntax) {
             (Some(Type::Map(map)), _) => {
-                (self.expression(index)?.0, Some(Ty::of(&map.value, self.schema)))
+                (self.expression(index)?.0, Some(ExprType::of(&map.value, self.schema)))
             }
             (Some(Type::Tuple(tuple)), Syntax::Literal(Value::Int(position))) => {
                 let part = tuple.parts.get(*position as usize).ok_or_else(|| {
-                    Mistake::new(&index.at, "the tuple has no such part").help("the first is 0")
+                    ExprError::new(&index.at, "the tuple has no such part").help("the first is 0")
                 })?;
-                (self.expression(index)?.0, Some(Ty::of(part, self.schema)))
+                (self.expression(index)?.0, Some(ExprType::of(part, self.schema)))
             }
-            _ if matches!(ty, Ty::Any) => (self.expression(index)?.0, Some(Ty::Any)),
-            _ => (self.wanted(index, Ty::is_number, "a position")?.0, ty.item(self.schema)),
+            _ if matches!(ty, ExprType::Any) => (self.expression(index)?.0, Some(ExprType::Any)),
+            _ => (self.wanted(index, ExprType::is_number, "a position")?.0, ty.item(self.schema)),
         };
         let item = item.ok_or_else(|| {
-            Mistake::new(at, format!("{} has no items", ty.in_words(self.schema)))
+            ExprError::new(at, format!("{} has no items", ty.in_words(self.schema)))
         })?;
         Ok((Expression::Index([expression, index_expression].into()), item))
     }
@@ -247,9 +251,14 @@ impl<'s> Compiler<'s> {
     fn comparable(&mut self, tree: &Tree, other: &Tree) -> Typed<'s> {
         let (expression, ty) = self.expression(tree)?;
         match &ty {
-            Ty::Compound(Field { ty: Type::Union(union), .. }) if !words_in(other).is_empty() => {
+            ExprType::Compound(Field { ty: Type::Union(union), .. })
+                if !words_in(other).is_empty() =>
+            {
                 let names = union.variants.keys().map(String::as_str).collect();
-                Ok((Expression::Variant(expression.into(), union.tag.clone()), Ty::Word(names)))
+                Ok((
+                    Expression::Variant(expression.into(), union.tag.clone()),
+                    ExprType::Word(names),
+                ))
             }
             _ => Ok((expression, ty)),
         }
@@ -265,7 +274,7 @@ impl<'s> Compiler<'s> {
         let schema = self.schema;
         if let And | Or = operator {
             let sides = [self.condition(first)?, self.condition(second)?];
-            return Ok((Expression::Binary(operator, sides.into()), Ty::Bool));
+            return Ok((Expression::Binary(operator, sides.into()), ExprType::Bool));
         }
 
         let ((left, ours), (right, mut theirs)) =
@@ -273,38 +282,39 @@ impl<'s> Compiler<'s> {
         if operator == In {
             theirs = theirs
                 .item(schema)
-                .ok_or_else(|| Mistake::new(&second.at, "`in` needs a list or a map here"))?;
+                .ok_or_else(|| ExprError::new(&second.at, "`in` needs a list or a map here"))?;
         }
-        let both =
-            |is_it: fn(&Ty<'s>) -> bool| ours.may_be(is_it, schema) && theirs.may_be(is_it, schema);
+        let both = |is_it: fn(&ExprType<'s>) -> bool| {
+            ours.may_be(is_it, schema) && theirs.may_be(is_it, schema)
+        };
         let ty = match operator {
             Equal | Unequal | In if ours.is_comparable(&theirs, schema) => {
                 check_words(&ours, second)?;
                 check_words(&theirs, first)?;
-                Ty::Bool
+                ExprType::Bool
             }
-            Add | Subtract | Multiply | Divide | Remainder if both(Ty::is_number) => {
+            Add | Subtract | Multiply | Divide | Remainder if both(ExprType::is_number) => {
                 match (&ours, &theirs) {
-                    (Ty::Int, Ty::Int) => Ty::Int,
-                    (Ty::Any, _) | (_, Ty::Any) if operator == Add => Ty::Any,
-                    _ => Ty::Number,
+                    (ExprType::Int, ExprType::Int) => ExprType::Int,
+                    (ExprType::Any, _) | (_, ExprType::Any) if operator == Add => ExprType::Any,
+                    _ => ExprType::Number,
                 }
             }
-            Add if both(Ty::is_text) => Ty::Text,
+            Add if both(ExprType::is_text) => ExprType::Text,
             Operator::Less | Operator::AtMost | Operator::Greater | Operator::AtLeast
-                if both(Ty::is_number) || both(Ty::is_text) =>
+                if both(ExprType::is_number) || both(ExprType::is_text) =>
             {
-                Ty::Bool
+                ExprType::Bool
             }
             _ => {
                 let (ours, theirs) = (ours.in_words(schema), theirs.in_words(schema));
                 let message = format!("this cannot be done with {ours} and {theirs}");
-                return Err(Mistake::new(at, message));
+                return Err(ExprError::new(at, message));
             }
         };
 
         let sides = [left, right].into();
-        if operator == Divide && !matches!(ty, Ty::Int) {
+        if operator == Divide && !matches!(ty, ExprType::Int) {
             return Ok((Expression::Quotient(sides), ty));
         }
         Ok((Expression::Binary(operator, sides), ty))
@@ -314,16 +324,16 @@ impl<'s> Compiler<'s> {
         if let Some((_, kind)) = LOOPS.iter().find(|(known, _)| *known == name) {
             let [list, Tree { syntax: Syntax::Name(variable), .. }, body] = arguments else {
                 let message = format!("`{name}` needs a name for the item, and an expression");
-                return Err(Mistake::new(at, message).help(format!("write `LIST.{name}(x, …)`")));
+                return Err(ExprError::new(at, message).help(format!("write `LIST.{name}(x, …)`")));
             };
             return self.each(*kind, list, variable, body);
         }
         if let ("matches", [text, pattern]) = (name, arguments) {
             let Syntax::Literal(Value::Text(written)) = &pattern.syntax else {
-                return Err(Mistake::new(&pattern.at, "a pattern in quotes is needed here"));
+                return Err(ExprError::new(&pattern.at, "a pattern in quotes is needed here"));
             };
-            let regex = compile_pattern(written).map_err(|why| Mistake::new(&pattern.at, why))?;
-            return Ok((Expression::Matches(self.text(text)?.into(), regex), Ty::Bool));
+            let regex = compile_pattern(written).map_err(|why| ExprError::new(&pattern.at, why))?;
+            return Ok((Expression::Matches(self.text(text)?.into(), regex), ExprType::Bool));
         }
 
         let Some(&(_, function)) = FUNCTIONS.iter().find(|(known, _)| *known == name) else {
@@ -333,15 +343,15 @@ impl<'s> Compiler<'s> {
         };
         let (arguments, ty) = match (function, arguments) {
             (Function::Contains | Function::StartsWith | Function::EndsWith, [text, part]) => {
-                (vec![self.text(text)?, self.text(part)?], Ty::Bool)
+                (vec![self.text(text)?, self.text(part)?], ExprType::Bool)
             }
             (Function::Contains | Function::StartsWith | Function::EndsWith, _) => {
-                return Err(Mistake::new(at, format!("`{name}` takes one text")));
+                return Err(ExprError::new(at, format!("`{name}` takes one text")));
             }
             (_, [only]) => {
                 self.of_one(function, only).map(|(argument, ty)| (vec![argument], ty))?
             }
-            _ => return Err(Mistake::new(at, format!("`{name}` is of one value"))),
+            _ => return Err(ExprError::new(at, format!("`{name}` is of one value"))),
         };
         Ok((Expression::Call(function, arguments), ty))
     }
@@ -349,16 +359,20 @@ impl<'s> Compiler<'s> {
     /// The argument of `function`, and the type of its result.
     fn of_one(&mut self, function: Function, tree: &Tree) -> Typed<'s> {
         let (schema, (argument, ty)) = (self.schema, self.expression(tree)?);
-        let (is_number, item) = (ty.may_be(Ty::is_number, schema), ty.item(schema));
+        let (is_number, item) = (ty.may_be(ExprType::is_number, schema), ty.item(schema));
         let result = match function {
-            Function::Has => Ok(Ty::Bool),
-            Function::String => Ok(Ty::Text),
-            Function::Size if item.is_some() || ty.may_be(Ty::is_text, schema) => Ok(Ty::Int),
+            Function::Has => Ok(ExprType::Bool),
+            Function::String => Ok(ExprType::Text),
+            Function::Size if item.is_some() || ty.may_be(ExprType::is_text, schema) => {
+                Ok(ExprType::Int)
+            }
             Function::Size => Err("a list, a map or a text"),
-            Function::Int if is_number => Ok(Ty::Int),
-            Function::Double if is_number => Ok(Ty::Number),
+            Function::Int if is_number => Ok(ExprType::Int),
+            Function::Double if is_number => Ok(ExprType::Number),
             Function::Int | Function::Double => Err("a number"),
-            _ => item.filter(|item| item.may_be(Ty::is_number, schema)).ok_or("a list of numbers"),
+            _ => item
+                .filter(|item| item.may_be(ExprType::is_number, schema))
+                .ok_or("a list of numbers"),
         };
         Ok((argument, result.map_err(|wanted| self.wrong_type(tree, &ty, wanted))?))
     }
@@ -370,9 +384,11 @@ impl<'s> Compiler<'s> {
 
         self.variables.push((variable.into(), item.clone()));
         let (body, ty) = match kind {
-            Loop::Map => self.expression(body).map(|(body, ty)| (body, Ty::List(ty.into())))?,
-            Loop::Filter => (self.condition(body)?, Ty::List(item.into())),
-            _ => (self.condition(body)?, Ty::Bool),
+            Loop::Map => {
+                self.expression(body).map(|(body, ty)| (body, ExprType::List(ty.into())))?
+            }
+            Loop::Filter => (self.condition(body)?, ExprType::List(item.into())),
+            _ => (self.condition(body)?, ExprType::Bool),
         };
         self.variables.pop();
         Ok((Expression::Loop(kind, [items, body].into()), ty))
@@ -389,8 +405,8 @@ fn words_in<'t>(tree: &'t Tree) -> Vec<(&'t str, &'t Range<usize>)> {
 }
 
 /// A word that a choice cannot be would switch the rule off in silence.
-fn check_words(ty: &Ty, other: &Tree) -> Result<(), Mistake> {
-    let Ty::Word(known) = ty else { return Ok(()) };
+fn check_words(ty: &ExprType, other: &Tree) -> Result<(), ExprError> {
+    let ExprType::Word(known) = ty else { return Ok(()) };
     for (word, at) in words_in(other) {
         if !known.contains(&word) {
             let message = format!("what this is compared with is never `{}`", shown(word));

@@ -24,7 +24,7 @@ use self::expression::Expression;
 pub(crate) use self::records::Finished;
 use self::records::Records;
 
-use crate::inherit::Trial;
+use crate::inherit::TrialLoad;
 
 /// What one rule may take: this many, and as many more for each record that it is for.
 const MAX_STEPS: usize = 100_000_000;
@@ -60,10 +60,10 @@ impl Condition {
                 let written = Vec::from_iter(written.split_whitespace()).join(" ");
                 Ok(Self { written, expression, fields: compiler.fields, tables: compiler.tables })
             }
-            Err(mistake) => {
-                let at = Text(Piece { text: written, span: node.span }).span(mistake.at);
-                let finding = BAD_GAME_FILE.at(at, mistake.message);
-                Err(Finding { help: Vec::from_iter(mistake.help), ..finding }.into())
+            Err(error) => {
+                let at = Text(Piece { text: written, span: node.span }).span(error.at);
+                let finding = BAD_GAME_FILE.at(at, error.message);
+                Err(Finding { help: Vec::from_iter(error.help), ..finding }.into())
             }
         }
     }
@@ -73,7 +73,7 @@ impl Condition {
 pub(crate) fn run(
     rules: &[UserRule],
     finished: &[Finished],
-    trial: Option<&Trial>,
+    trial: Option<&TrialLoad>,
     before: &Context,
     findings: &mut Findings,
 ) {
@@ -128,7 +128,7 @@ impl UserRule {
 
     fn run(&self, records: &Records, table: &Table, findings: &mut Findings) {
         let (fields, mut steps, mut failures) = (self.fields(), MAX_STEPS, Vec::new());
-        for (stored, places) in records.sound(self.table) {
+        for (stored, places) in records.valid(self.table) {
             let field = |position: &usize| {
                 let name = &table.fields.keys()[*position];
                 Some((name.clone(), stored.get(name)?))

@@ -8,10 +8,10 @@ use modpacker_format::internal::Key;
 
 use super::records::Records;
 use super::{MAX_STEPS, UserRule};
-use crate::inherit::Trial;
+use crate::inherit::TrialLoad;
 
 /// The tables that checks read, with all that the mod has changed in them.
-pub(super) fn neighbours_after(trial: &Trial, context: &Context) -> Neighbours {
+pub(super) fn neighbours_after(trial: &TrialLoad, context: &Context) -> Neighbours {
     let tables = context.schema.tables.values();
     let mut all = Neighbours::new();
     for table in tables.filter(|it| it.source.as_ref().is_some_and(|it| it.is_read_back)) {
@@ -30,7 +30,7 @@ pub(super) fn neighbours_after(trial: &Trial, context: &Context) -> Neighbours {
 /// `context` has the neighbours of `after`.
 pub(super) fn broken(
     rule: &UserRule,
-    trial: &Trial,
+    trial: &TrialLoad,
     [before, after]: [&Records; 2],
     context: &Context,
 ) -> Vec<Finding> {

@@ -43,7 +43,7 @@ impl<'a> Records<'a> {
     }
 
     /// The mod's own rows of `table`, but for those with a field that is missing or wrong.
-    pub(super) fn sound(
+    pub(super) fn valid(
         &self,
         table: &str,
     ) -> impl Iterator<Item = (&'a StoredRecord, &'a Places)> + use<'a> {

@@ -10,13 +10,13 @@ const MAX_TOKENS: usize = 500;
 const MAX_DEPTH: usize = 40;
 
 /// Where in an expression something is wrong, and what.
-pub(super) struct Mistake {
+pub(super) struct ExprError {
     pub at: Range<usize>,
     pub message: String,
     pub help: Option<String>,
 }
 
-impl Mistake {
+impl ExprError {
     pub(super) fn new(at: &Range<usize>, message: impl Into<String>) -> Self {
         Self { at: at.clone(), message: message.into(), help: None }
     }
@@ -86,13 +86,13 @@ const OPERATORS: [(&str, Operator, u8); 14] = [
 const OTHER_SPELLINGS: [(&str, &str); 6] =
     [("=", "=="), ("and", "&&"), ("or", "||"), ("&", "&&"), ("|", "||"), ("not", "!")];
 
-pub(super) fn parse(text: &str) -> Result<Tree<'_>, Mistake> {
+pub(super) fn parse(text: &str) -> Result<Tree<'_>, ExprError> {
     let mut parser = Parser { text, tokens: tokens(text)?, next: 0, depth: 0 };
     let tree = parser.expression()?;
     if parser.next < parser.tokens.len() { Err(parser.unexpected("an operator")) } else { Ok(tree) }
 }
 
-fn tokens(text: &str) -> Result<Vec<Range<usize>>, Mistake> {
+fn tokens(text: &str) -> Result<Vec<Range<usize>>, ExprError> {
     let (mut tokens, mut start) = (Vec::new(), 0);
     loop {
         start = text.len() - text[start..].trim_start().len();
@@ -101,7 +101,7 @@ fn tokens(text: &str) -> Result<Vec<Range<usize>>, Mistake> {
         let length = match rest.chars().next() {
             None => return Ok(tokens),
             Some(quote @ ('\'' | '"' | '`')) => {
-                let open = || Mistake::new(&(start..start + 1), "this quote is not closed");
+                let open = || ExprError::new(&(start..start + 1), "this quote is not closed");
                 find_unescaped(&rest[1..], quote).ok_or_else(open)? + 2
             }
             Some('0'..='9') => run(|c| c.is_ascii_alphanumeric() || c == '.'),
@@ -117,7 +117,7 @@ fn tokens(text: &str) -> Result<Vec<Range<usize>>, Mistake> {
         tokens.push(start..start + length);
         if tokens.len() > MAX_TOKENS {
             let message = format!("an expression has at most {MAX_TOKENS} words and signs");
-            return Err(Mistake::new(&(start..start + length), message));
+            return Err(ExprError::new(&(start..start + length), message));
         }
         start += length;
     }
@@ -145,28 +145,31 @@ impl<'t> Parser<'t> {
         is_there
     }
 
-    fn expect(&mut self, sign: &str) -> Result<(), Mistake> {
+    fn expect(&mut self, sign: &str) -> Result<(), ExprError> {
         if self.take(sign) { Ok(()) } else { Err(self.unexpected(&format!("`{sign}`"))) }
     }
 
-    fn unexpected(&self, wanted: &str) -> Mistake {
+    fn unexpected(&self, wanted: &str) -> ExprError {
         let found = match self.peek() {
             "" => "the end".into(),
             word => format!("`{}`", modpacker_core::shown(word)),
         };
-        let mistake = Mistake::new(&self.at(), format!("{wanted} is needed here, not {found}"));
+        let error = ExprError::new(&self.at(), format!("{wanted} is needed here, not {found}"));
         match OTHER_SPELLINGS.iter().find(|(theirs, _)| *theirs == self.peek()) {
-            Some((_, ours)) => mistake.help(format!("write `{ours}`")),
-            None => mistake,
+            Some((_, ours)) => error.help(format!("write `{ours}`")),
+            None => error,
         }
     }
 
     fn nested(
         &mut self,
-        parse: impl FnOnce(&mut Self) -> Result<Tree<'t>, Mistake>,
-    ) -> Result<Tree<'t>, Mistake> {
+        parse: impl FnOnce(&mut Self) -> Result<Tree<'t>, ExprError>,
+    ) -> Result<Tree<'t>, ExprError> {
         if self.depth == MAX_DEPTH {
-            return Err(Mistake::new(&self.at(), format!("this nests more than {MAX_DEPTH} deep")));
+            return Err(ExprError::new(
+                &self.at(),
+                format!("this nests more than {MAX_DEPTH} deep"),
+            ));
         }
         self.depth += 1;
         let tree = parse(self);
@@ -174,7 +177,7 @@ impl<'t> Parser<'t> {
         tree
     }
 
-    fn expression(&mut self) -> Result<Tree<'t>, Mistake> {
+    fn expression(&mut self) -> Result<Tree<'t>, ExprError> {
         let (test, at) = (self.binary(1)?, self.at());
         if !self.take("?") {
             return Ok(test);
@@ -185,7 +188,7 @@ impl<'t> Parser<'t> {
         Ok(Tree { at, syntax: Syntax::If([test, then, self.nested(Self::expression)?].into()) })
     }
 
-    fn binary(&mut self, least: u8) -> Result<Tree<'t>, Mistake> {
+    fn binary(&mut self, least: u8) -> Result<Tree<'t>, ExprError> {
         let mut left = self.unary()?;
         while let Some(&(_, operator, level)) =
             OPERATORS.iter().find(|it| it.0 == self.peek() && it.2 >= least)
@@ -198,7 +201,7 @@ impl<'t> Parser<'t> {
         Ok(left)
     }
 
-    fn unary(&mut self) -> Result<Tree<'t>, Mistake> {
+    fn unary(&mut self) -> Result<Tree<'t>, ExprError> {
         let at = self.at();
         if self.take("!") {
             return Ok(Tree { at, syntax: Syntax::Not(self.nested(Self::unary)?.into()) });
@@ -231,7 +234,7 @@ impl<'t> Parser<'t> {
     }
 
     /// One that has other signs in it stands between backticks.
-    fn name(&mut self) -> Result<&'t str, Mistake> {
+    fn name(&mut self) -> Result<&'t str, ExprError> {
         let word = self.peek();
         if !word.starts_with(|c: char| c.is_alphabetic() || "_`".contains(c)) {
             return Err(self.unexpected("a name"));
@@ -240,7 +243,7 @@ impl<'t> Parser<'t> {
         Ok(word.trim_matches('`'))
     }
 
-    fn list(&mut self, mut items: Vec<Tree<'t>>, end: &str) -> Result<Vec<Tree<'t>>, Mistake> {
+    fn list(&mut self, mut items: Vec<Tree<'t>>, end: &str) -> Result<Vec<Tree<'t>>, ExprError> {
         while !self.take(end) {
             items.push(self.nested(Self::expression)?);
             if self.peek() != end && !self.take(",") {
@@ -250,7 +253,7 @@ impl<'t> Parser<'t> {
         Ok(items)
     }
 
-    fn primary(&mut self) -> Result<Tree<'t>, Mistake> {
+    fn primary(&mut self) -> Result<Tree<'t>, ExprError> {
         let (at, word) = (self.at(), self.peek());
         if self.take("(") {
             let tree = self.nested(Self::expression)?;

@@ -5,7 +5,7 @@ use modpacker_core::schema::{Field, Ref, Schema, Type};
 use modpacker_format::Value;
 
 #[derive(Clone)]
-pub(super) enum Ty<'s> {
+pub(super) enum ExprType<'s> {
     /// Only the value can tell.
     Any,
     Bool,
@@ -17,12 +17,12 @@ pub(super) enum Ty<'s> {
     /// An id in one of these tables, and whether that is a number.
     Id(&'static [String], bool),
     /// A list that an expression makes.
-    List(Box<Ty<'s>>),
+    List(Box<ExprType<'s>>),
     /// A type that is made of others.
     Compound(&'s Field),
 }
 
-impl<'s> Ty<'s> {
+impl<'s> ExprType<'s> {
     pub(super) fn of(field: &'s Field, schema: &'s Schema) -> Self {
         let field = schema.types().resolve(field);
         match &field.ty {

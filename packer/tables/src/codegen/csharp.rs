@@ -3,8 +3,8 @@
 use modpacker_core::schema::Schema;
 
 use super::lower::{Language, model};
-use super::model::{Body, Constants, Item, Member, Model, Ty, Variant, in_cell_order};
-use super::names::Names;
+use super::model::{Body, Constants, Item, Member, Model, TypeRef, Variant, in_cell_order};
+use super::names::Identifiers;
 use super::text::{one_line, quoted};
 
 const CSHARP: Language = Language { taken: "Tables", longest_tuple: 0 };
@@ -37,7 +37,8 @@ public static Tables LoadIn(global::Modpacker.Layers packs, string language)
 
 pub fn csharp(schema: &Schema, constants: &Constants) -> String {
     let model = &model(schema, constants, &CSHARP);
-    let namespace = format!("{}.Data", Names::without("System Modpacker").camel(&model.title));
+    let namespace =
+        format!("{}.Data", Identifiers::without("System Modpacker").camel(&model.title));
     let printer = Printer { model, prefix: "", namespace: &namespace };
 
     let mut items = vec![printer.tables()];
@@ -63,8 +64,8 @@ fn property(doc: &str, ty: &str, name: &str) -> String {
 }
 
 /// A member cannot have the name of its class.
-fn member_names(class: &str, more: &str) -> Names {
-    Names::without(&format!("{class} {INHERITED} {more}"))
+fn member_names(class: &str, more: &str) -> Identifiers {
+    Identifiers::without(&format!("{class} {INHERITED} {more}"))
 }
 
 #[derive(Clone, Copy)]
@@ -92,7 +93,7 @@ impl Printer<'_> {
                 quoted(&table.name),
                 quoted(&table.shape),
                 table.has_number_ids,
-                self.read(&Ty::Item(id.clone())),
+                self.read(&TypeRef::Item(id.clone())),
             );
         }
 
@@ -103,7 +104,7 @@ impl Printer<'_> {
 
     /// `None` for a name that only stands for another type, which C# cannot export.
     fn item(self, name: &str, Item { doc, body }: &Item) -> Option<String> {
-        let member = |key: String, ty: &Ty, may_be_absent| Member {
+        let member = |key: String, ty: &TypeRef, may_be_absent| Member {
             key,
             code: None,
             doc: String::new(),
@@ -134,11 +135,11 @@ impl Printer<'_> {
         Some(summary(doc) + &code)
     }
 
-    fn id(self, name: &str, ty: &Ty, constants: &[(String, String)]) -> String {
+    fn id(self, name: &str, ty: &TypeRef, constants: &[(String, String)]) -> String {
         let inner = self.type_of(ty);
         let (hash, text) = match ty {
-            Ty::Text => ("Value?.GetHashCode() ?? 0", "Value"),
-            Ty::RowId => ("Value.GetHashCode()", "Value.ToString()"),
+            TypeRef::Text => ("Value?.GetHashCode() ?? 0", "Value"),
+            TypeRef::RowId => ("Value.GetHashCode()", "Value.ToString()"),
             _ => (
                 "Value.GetHashCode()",
                 "Value.ToString(global::System.Globalization.CultureInfo.InvariantCulture)",
@@ -157,7 +158,7 @@ impl Printer<'_> {
 
         let mut names = member_names(name, "Value");
         for (id, label) in constants {
-            let value = if *ty == Ty::Text { quoted(id) } else { id.clone() };
+            let value = if *ty == TypeRef::Text { quoted(id) } else { id.clone() };
             members.push(format!(
                 "{}public static {name} {} => new {name}({value});\n",
                 summary(&format!("The id `{id}`.")),
@@ -173,8 +174,8 @@ impl Printer<'_> {
         let mut names = member_names(name, "");
         let names = Vec::from_iter(members.iter().map(|member| names.camel(member.label())));
         let type_of = |member: &Member| match &member.ty {
-            ty @ Ty::Nullable(_) => ty.clone(),
-            ty if member.may_be_absent => Ty::Nullable(ty.clone().into()),
+            ty @ TypeRef::Nullable(_) => ty.clone(),
+            ty if member.may_be_absent => TypeRef::Nullable(ty.clone().into()),
             ty => ty.clone(),
         };
 
@@ -218,42 +219,42 @@ impl Printer<'_> {
         block(&format!("public abstract partial class {name}"), &parts.join("\n"))
     }
 
-    fn type_of(self, ty: &Ty) -> String {
+    fn type_of(self, ty: &TypeRef) -> String {
         match ty {
-            Ty::Int { .. } => "long".into(),
-            Ty::Range { .. } => "global::Modpacker.IntRange".into(),
-            Ty::Number => "double".into(),
-            Ty::Bool => "bool".into(),
-            Ty::Text => "string".into(),
-            Ty::Data => "global::Modpacker.PackValue".into(),
-            Ty::RowId => "global::Modpacker.RowId".into(),
-            Ty::NumberKey(key) => self.type_of(key),
-            Ty::Item(name) | Ty::Boxed(name) => match &self.model.items[name].body {
+            TypeRef::Int { .. } => "long".into(),
+            TypeRef::Range { .. } => "global::Modpacker.IntRange".into(),
+            TypeRef::Number => "double".into(),
+            TypeRef::Bool => "bool".into(),
+            TypeRef::Text => "string".into(),
+            TypeRef::Data => "global::Modpacker.PackValue".into(),
+            TypeRef::RowId => "global::Modpacker.RowId".into(),
+            TypeRef::NumberKey(key) => self.type_of(key),
+            TypeRef::Item(name) | TypeRef::Boxed(name) => match &self.model.items[name].body {
                 Body::Alias { ty, holds_itself: false } => self.type_of(ty),
                 _ => format!("{}{name}", self.prefix),
             },
-            Ty::Nullable(ty) => self.type_of(ty) + "?",
-            Ty::List(item) => format!("{COLLECTIONS}.IReadOnlyList<{}>", self.type_of(item)),
-            Ty::Map(key, value) => {
+            TypeRef::Nullable(ty) => self.type_of(ty) + "?",
+            TypeRef::List(item) => format!("{COLLECTIONS}.IReadOnlyList<{}>", self.type_of(item)),
+            TypeRef::Map(key, value) => {
                 let (key, value) = (self.type_of(key), self.type_of(value));
                 format!("{COLLECTIONS}.IReadOnlyDictionary<{key}, {value}>")
             }
-            Ty::Tuple(_) => unreachable!("each tuple is an item here"),
+            TypeRef::Tuple(_) => unreachable!("each tuple is an item here"),
         }
     }
 
     /// An expression that takes a value of `ty` from `cells`.
-    fn read(self, ty: &Ty) -> String {
+    fn read(self, ty: &TypeRef) -> String {
         match ty {
-            Ty::Int { .. } => "cells.Int()".into(),
-            Ty::Range { .. } => "cells.Range()".into(),
-            Ty::Number => "cells.Number()".into(),
-            Ty::Bool => "cells.Bool()".into(),
-            Ty::Text => "cells.Text()".into(),
-            Ty::Data => "cells.Data()".into(),
-            Ty::RowId => "cells.RowId()".into(),
-            Ty::NumberKey(key) => self.read(key),
-            Ty::Item(name) | Ty::Boxed(name) => match &self.model.items[name].body {
+            TypeRef::Int { .. } => "cells.Int()".into(),
+            TypeRef::Range { .. } => "cells.Range()".into(),
+            TypeRef::Number => "cells.Number()".into(),
+            TypeRef::Bool => "cells.Bool()".into(),
+            TypeRef::Text => "cells.Text()".into(),
+            TypeRef::Data => "cells.Data()".into(),
+            TypeRef::RowId => "cells.RowId()".into(),
+            TypeRef::NumberKey(key) => self.read(key),
+            TypeRef::Item(name) | TypeRef::Boxed(name) => match &self.model.items[name].body {
                 Body::Alias { ty, holds_itself: false } => self.read(ty),
                 Body::Id { ty: inner, .. } => {
                     format!("new {}({})", self.type_of(ty), self.read(inner))
@@ -264,20 +265,20 @@ impl Printer<'_> {
                 }
                 _ => format!("new {}(cells)", self.type_of(ty)),
             },
-            Ty::Nullable(inner) => {
+            TypeRef::Nullable(inner) => {
                 format!("cells.SkipNull() ? default({}) : {}", self.type_of(ty), self.read(inner))
             }
-            Ty::List(item) => {
+            TypeRef::List(item) => {
                 format!("cells.List<{}>(cells => {})", self.type_of(item), self.read(item))
             }
-            Ty::Map(key, value) => format!(
+            TypeRef::Map(key, value) => format!(
                 "cells.Map<{}, {}>(cells => {}, cells => {})",
                 self.type_of(key),
                 self.type_of(value),
                 self.read(key),
                 self.read(value)
             ),
-            Ty::Tuple(_) => unreachable!("each tuple is an item here"),
+            TypeRef::Tuple(_) => unreachable!("each tuple is an item here"),
         }
     }
 }

@@ -6,7 +6,7 @@ use modpacker_core::schema::Schema;
 use serde_json::{Map, Value, json};
 
 use super::lower::{Language, model};
-use super::model::{Body, Constants, Member, Model, Ty, Variant};
+use super::model::{Body, Constants, Member, Model, TypeRef, Variant};
 
 const JSON: Language = Language { taken: "", longest_tuple: 0 };
 
@@ -16,7 +16,7 @@ pub fn table_schemas(schema: &Schema) -> Vec<(String, Value)> {
     let mut schemas = Vec::new();
     for table in &model.tables {
         let mut printer = Printer { model, waiting: Vec::new() };
-        let record = printer.of_type(&Ty::Item(table.record.clone()));
+        let record = printer.of_type(&TypeRef::Item(table.record.clone()));
 
         let mut definitions = Map::new();
         while let Some(name) = printer.waiting.pop() {
@@ -107,10 +107,10 @@ impl<'m> Printer<'m> {
     }
 
     /// Those of the group that a variant with a tag holds.
-    fn members_of(&self, ty: &Ty) -> &'m [Member] {
+    fn members_of(&self, ty: &TypeRef) -> &'m [Member] {
         match ty {
-            Ty::Nullable(ty) => self.members_of(ty),
-            Ty::Item(name) | Ty::Boxed(name) => match &self.model.items[name].body {
+            TypeRef::Nullable(ty) => self.members_of(ty),
+            TypeRef::Item(name) | TypeRef::Boxed(name) => match &self.model.items[name].body {
                 Body::Record { members, .. } => members,
                 Body::Alias { ty, .. } => self.members_of(ty),
                 _ => &[],
@@ -119,32 +119,32 @@ impl<'m> Printer<'m> {
         }
     }
 
-    fn of_type(&mut self, ty: &Ty) -> Value {
+    fn of_type(&mut self, ty: &TypeRef) -> Value {
         match ty {
-            Ty::Int { .. } => json!({ "type": "integer" }),
-            Ty::Range { .. } => {
+            TypeRef::Int { .. } => json!({ "type": "integer" }),
+            TypeRef::Range { .. } => {
                 object(["min", "max"].map(|end| (end, json!({ "type": "integer" }), true)))
             }
-            Ty::Number => json!({ "type": "number" }),
-            Ty::Bool => json!({ "type": "boolean" }),
-            Ty::Text | Ty::NumberKey(_) => json!({ "type": "string" }),
-            Ty::Data => json!({}),
-            Ty::RowId => json!({ "anyOf": [{ "type": "integer" }, { "type": "string" }] }),
-            Ty::Item(name) | Ty::Boxed(name) => {
+            TypeRef::Number => json!({ "type": "number" }),
+            TypeRef::Bool => json!({ "type": "boolean" }),
+            TypeRef::Text | TypeRef::NumberKey(_) => json!({ "type": "string" }),
+            TypeRef::Data => json!({}),
+            TypeRef::RowId => json!({ "anyOf": [{ "type": "integer" }, { "type": "string" }] }),
+            TypeRef::Item(name) | TypeRef::Boxed(name) => {
                 self.waiting.extend(self.model.items.get_key_value(name).map(|(it, _)| &**it));
                 json!({ "$ref": format!("#/$defs/{name}") })
             }
-            Ty::Nullable(ty) => json!({ "anyOf": [self.of_type(ty), { "type": "null" }] }),
-            Ty::List(item) => json!({ "type": "array", "items": self.of_type(item) }),
-            Ty::Map(key, value) => {
+            TypeRef::Nullable(ty) => json!({ "anyOf": [self.of_type(ty), { "type": "null" }] }),
+            TypeRef::List(item) => json!({ "type": "array", "items": self.of_type(item) }),
+            TypeRef::Map(key, value) => {
                 let mut map =
                     json!({ "type": "object", "additionalProperties": self.of_type(value) });
-                if matches!(**key, Ty::Item(_)) {
+                if matches!(**key, TypeRef::Item(_)) {
                     map["propertyNames"] = self.of_type(key);
                 }
                 map
             }
-            Ty::Tuple(_) => unreachable!("each tuple is an item here"),
+            TypeRef::Tuple(_) => unreachable!("each tuple is an item here"),
         }
     }
 }

@@ -3,7 +3,7 @@
 use modpacker_core::schema::{Field, Schema, Table, Type};
 use serde_json::json;
 
-use super::names::Names;
+use super::names::Identifiers;
 
 pub struct List {
     /// As generated code would name a type.
@@ -13,7 +13,7 @@ pub struct List {
 
 /// `ids` gives those of a table.
 pub fn lists(schema: &Schema, ids: impl Fn(&str) -> Vec<String>) -> Vec<List> {
-    let (mut names, mut lists) = (Names::default(), Vec::new());
+    let (mut names, mut lists) = (Identifiers::default(), Vec::new());
     let mut add = |name: &str, values: Vec<String>| {
         // An empty list takes its name too, so that no other is renamed when it fills.
         let name = names.camel(name);

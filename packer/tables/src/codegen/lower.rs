@@ -5,8 +5,8 @@ use modpacker_core::schema::{
     ANIMATIONS, ByName, Field, FieldSet, Limits, Ref, Schema, Table, Tuple, Type, Union,
 };
 
-use super::model::{Body, Constants, Item, Member, Model, TableModel, Ty, Variant};
-use super::names::{Names, constant_names, variants};
+use super::model::{Body, Constants, Item, Member, Model, TableModel, TypeRef, Variant};
+use super::names::{Identifiers, constant_names, variants};
 use crate::game_file::names_in;
 use crate::shape::{is_always_there, shape_for_code};
 
@@ -19,7 +19,7 @@ pub(super) struct Language {
 }
 
 pub(super) fn model(schema: &Schema, constants: &Constants, language: &Language) -> Model {
-    let mut names = Names::without(language.taken);
+    let mut names = Identifiers::without(language.taken);
 
     // A game may well have a type `Animation` of its own, which keeps that name.
     let is_added = |table: &&Table| table.name == ANIMATIONS && table.is_of_atlases();
@@ -58,7 +58,7 @@ struct TableNames {
     id: String,
 }
 
-fn name_tables(tables: &[&Table], names: &mut Names) -> ByName<TableNames> {
+fn name_tables(tables: &[&Table], names: &mut Identifiers) -> ByName<TableNames> {
     let record = |table: &&Table| names.camel(table.code.as_ref().unwrap_or(&table.noun));
     let records = Vec::from_iter(tables.iter().map(record));
 
@@ -91,13 +91,13 @@ fn is_wide(limits: Limits) -> bool {
 
 /// What a type that needs a name of its own is called.
 #[derive(Clone, Copy)]
-enum Called<'a> {
+enum Naming<'a> {
     /// This identifier, which is reserved for it.
     Exactly(&'a str),
     After(&'a str),
 }
 
-impl Called<'_> {
+impl Naming<'_> {
     /// An item is called after its list, unless the list has that name itself.
     fn item(self) -> String {
         match self {
@@ -110,7 +110,7 @@ impl Called<'_> {
 struct Lowering<'a> {
     schema: &'a Schema,
     longest_tuple: usize,
-    names: Names,
+    names: Identifiers,
     tables: ByName<TableNames>,
     /// For each named type: its name here, and those that it holds other than in a list or a map.
     named: Vec<String>,
@@ -122,19 +122,19 @@ struct Lowering<'a> {
 }
 
 impl Lowering<'_> {
-    fn push(&mut self, name: &str, doc: &str, body: Body) -> Ty {
+    fn push(&mut self, name: &str, doc: &str, body: Body) -> TypeRef {
         self.items.push((name.into(), Item { doc: doc.into(), body }));
-        Ty::Item(name.into())
+        TypeRef::Item(name.into())
     }
 
     fn table(&mut self, table: &Table, constants: &Constants) -> TableModel {
         let (name, TableNames { record, id }) = (table.name, self.tables[table.name].clone());
         let ty = match self.number_limits(name, 0) {
-            Some(limits) => Ty::Int { is_wide: is_wide(limits) },
-            None if table.id_positions().is_empty() => Ty::RowId,
-            None => Ty::Text,
+            Some(limits) => TypeRef::Int { is_wide: is_wide(limits) },
+            None if table.id_positions().is_empty() => TypeRef::RowId,
+            None => TypeRef::Text,
         };
-        let has_number_ids = ty != Ty::Text;
+        let has_number_ids = ty != TypeRef::Text;
 
         let constants = constants.get(name).map_or(&[][..], Vec::as_slice);
         let ids = Vec::from_iter(constants.iter().map(|it| it.id.clone()));
@@ -176,8 +176,8 @@ impl Lowering<'_> {
             let name = self.named[position].clone();
             self.current = Some(position);
 
-            let ty = self.plain_type(Called::Exactly(&name), field, false);
-            if ty != Ty::Item(name.clone()) {
+            let ty = self.plain_type(Naming::Exactly(&name), field, false);
+            if ty != TypeRef::Item(name.clone()) {
                 let is_itself = |it: &&Field| matches!(it.ty, Type::Named(at) if at == position);
                 let holds_itself = types.within([field]).iter().any(is_itself);
                 self.push(&name, &field.doc, Body::Alias { ty, holds_itself });
@@ -206,7 +206,7 @@ impl Lowering<'_> {
         fields: &FieldSet,
         own_id: Option<(usize, &str)>,
         tag: Option<&str>,
-    ) -> Ty {
+    ) -> TypeRef {
         let (mut members, first_nested) = (Vec::new(), self.items.len());
         for (position, (key, field)) in fields.iter().enumerate() {
             if Some(key.as_str()) == tag {
@@ -215,7 +215,7 @@ impl Lowering<'_> {
 
             let label = field.code.as_ref().unwrap_or(key);
             let ty = match own_id {
-                Some((at, id)) if at == position => Ty::Item(id.into()),
+                Some((at, id)) if at == position => TypeRef::Item(id.into()),
                 _ => self.inner_type(&format!("{name} {label}"), field, false),
             };
             let (key, code, doc) = (key.clone(), field.code.clone(), field.doc.clone());
@@ -229,77 +229,81 @@ impl Lowering<'_> {
     }
 
     /// For a value within another. One that `is_on_heap` stands in a list or a map.
-    fn inner_type(&mut self, name: &str, field: &Field, is_on_heap: bool) -> Ty {
-        let ty = self.plain_type(Called::After(name), field, is_on_heap);
-        if field.nullable { Ty::Nullable(ty.into()) } else { ty }
+    fn inner_type(&mut self, name: &str, field: &Field, is_on_heap: bool) -> TypeRef {
+        let ty = self.plain_type(Naming::After(name), field, is_on_heap);
+        if field.nullable { TypeRef::Nullable(ty.into()) } else { ty }
     }
 
-    fn identifier(&mut self, called: Called) -> String {
-        match called {
-            Called::Exactly(name) => name.into(),
-            Called::After(words) => self.names.camel(words),
+    fn identifier(&mut self, naming: Naming) -> String {
+        match naming {
+            Naming::Exactly(name) => name.into(),
+            Naming::After(words) => self.names.camel(words),
         }
     }
 
     /// Whether or not it may be null.
-    fn plain_type(&mut self, called: Called, field: &Field, is_on_heap: bool) -> Ty {
-        let (Called::Exactly(words) | Called::After(words)) = called;
+    fn plain_type(&mut self, naming: Naming, field: &Field, is_on_heap: bool) -> TypeRef {
+        let (Naming::Exactly(words) | Naming::After(words)) = naming;
         match &field.ty {
-            Type::Int(limits) => Ty::Int { is_wide: is_wide(*limits) },
-            Type::Range(limits) => Ty::Range { is_wide: is_wide(*limits) },
-            Type::Number(_) => Ty::Number,
-            Type::Bool => Ty::Bool,
-            Type::Text | Type::File(_) => Ty::Text,
-            Type::Data => Ty::Data,
+            Type::Int(limits) => TypeRef::Int { is_wide: is_wide(*limits) },
+            Type::Range(limits) => TypeRef::Range { is_wide: is_wide(*limits) },
+            Type::Number(_) => TypeRef::Number,
+            Type::Bool => TypeRef::Bool,
+            Type::Text | Type::File(_) => TypeRef::Text,
+            Type::Data => TypeRef::Data,
             Type::Ref(ty) => self.reference(ty),
             Type::Named(position) if !is_on_heap && self.needs_box(*position) => {
-                Ty::Boxed(self.named[*position].clone())
+                TypeRef::Boxed(self.named[*position].clone())
             }
-            Type::Named(position) => Ty::Item(self.named[*position].clone()),
-            Type::List(list) => Ty::List(self.inner_type(&called.item(), &list.item, true).into()),
+            Type::Named(position) => TypeRef::Item(self.named[*position].clone()),
+            Type::List(list) => {
+                TypeRef::List(self.inner_type(&naming.item(), &list.item, true).into())
+            }
             Type::Map(map) => {
                 let key = self.key_type(&format!("{words} key"), &map.key);
-                Ty::Map(key.into(), self.inner_type(&called.item(), &map.value, true).into())
+                TypeRef::Map(key.into(), self.inner_type(&naming.item(), &map.value, true).into())
             }
-            Type::Tuple(tuple) => self.tuple(called, &field.doc, tuple, is_on_heap),
-            Type::Choice(words) => self.choice(called, field, words),
-            Type::Union(union) => self.union(called, &field.doc, union),
-            Type::Either(all) => self.either(called, &field.doc, all),
+            Type::Tuple(tuple) => self.tuple(naming, &field.doc, tuple, is_on_heap),
+            Type::Choice(words) => self.choice(naming, field, words),
+            Type::Union(union) => self.union(naming, &field.doc, union),
+            Type::Either(all) => self.either(naming, &field.doc, all),
             Type::Group(fields) => {
-                let name = self.identifier(called);
+                let name = self.identifier(naming);
                 self.record(&name, &field.doc, fields, None, None)
             }
         }
     }
 
-    fn key_type(&mut self, name: &str, key: &Field) -> Ty {
+    fn key_type(&mut self, name: &str, key: &Field) -> TypeRef {
         match &self.schema.types().resolve(key).ty {
-            Type::Int(limits) => Ty::NumberKey(Ty::Int { is_wide: is_wide(*limits) }.into()),
+            Type::Int(limits) => {
+                TypeRef::NumberKey(TypeRef::Int { is_wide: is_wide(*limits) }.into())
+            }
             Type::Ref(ty) if ty.names_numbers => match self.reference(ty) {
-                Ty::Int { .. } => Ty::RowId,
-                id => Ty::NumberKey(id.into()),
+                TypeRef::Int { .. } => TypeRef::RowId,
+                id => TypeRef::NumberKey(id.into()),
             },
-            Type::Ref(_) | Type::Choice(_) => self.plain_type(Called::After(name), key, true),
-            _ => Ty::Text,
+            Type::Ref(_) | Type::Choice(_) => self.plain_type(Naming::After(name), key, true),
+            _ => TypeRef::Text,
         }
     }
 
-    fn reference(&self, ty: &Ref) -> Ty {
+    fn reference(&self, ty: &Ref) -> TypeRef {
         let is_by_row = |table: &str| self.schema.tables[table].id_positions().is_empty();
         let limits = Vec::from_iter(ty.to.iter().filter_map(|to| self.number_limits(to, 0)));
         let are_numbers = has_number_words(ty) && limits.len() == ty.to.len();
         match ty.to {
             [to] if !ty.names_numbers || are_numbers || is_by_row(to) => {
-                Ty::Item(self.tables[to].id.clone())
+                TypeRef::Item(self.tables[to].id.clone())
             }
-            _ if !ty.names_numbers => Ty::Text,
-            _ if are_numbers => Ty::Int { is_wide: limits.into_iter().any(is_wide) },
-            _ => Ty::RowId,
+            _ if !ty.names_numbers => TypeRef::Text,
+            _ if are_numbers => TypeRef::Int { is_wide: limits.into_iter().any(is_wide) },
+            _ => TypeRef::RowId,
         }
     }
 
-    fn tuple(&mut self, called: Called, doc: &str, tuple: &Tuple, is_on_heap: bool) -> Ty {
-        let (Called::Exactly(words) | Called::After(words)) = called;
+    fn tuple(&mut self, naming: Naming, doc: &str, tuple: &Tuple, is_on_heap: bool) -> TypeRef {
+        let (Naming::Exactly(words) | Naming::After(words)) = naming;
         let min_len = tuple.min_len;
         let is_plain = min_len == tuple.parts.len() && min_len <= self.longest_tuple;
 
@@ -309,15 +313,15 @@ impl Lowering<'_> {
             parts.push(self.inner_type(&name, part, is_on_heap && is_plain));
         }
         if is_plain {
-            return Ty::Tuple(parts);
+            return TypeRef::Tuple(parts);
         }
 
-        let name = self.identifier(called);
+        let name = self.identifier(naming);
         self.push(&name, doc, Body::Tuple { parts, min_len })
     }
 
-    fn choice(&mut self, called: Called, field: &Field, words: &[String]) -> Ty {
-        let (name, mut seen) = (self.identifier(called), HashSet::default());
+    fn choice(&mut self, naming: Naming, field: &Field, words: &[String]) -> TypeRef {
+        let (name, mut seen) = (self.identifier(naming), HashSet::default());
         let words = Vec::from_iter(words.iter().enumerate().filter(|(_, it)| seen.insert(*it)));
         let names = variants(words.iter().map(|(_, it)| (it.as_str(), field.codes.get(*it))));
 
@@ -332,8 +336,8 @@ impl Lowering<'_> {
         self.push(&name, &field.doc, Body::Choice(variants))
     }
 
-    fn union(&mut self, called: Called, doc: &str, union: &Union) -> Ty {
-        let name = self.identifier(called);
+    fn union(&mut self, naming: Naming, doc: &str, union: &Union) -> TypeRef {
+        let name = self.identifier(naming);
         let names = variants(union.variants.iter().map(|(word, it)| (&**word, it.code.as_ref())));
         let mut sorted = Vec::from_iter(union.variants.keys());
         sorted.sort_unstable();
@@ -347,7 +351,7 @@ impl Lowering<'_> {
                 Some(tag) if fields.contains_key(tag) => {
                     let inner = self.names.camel(&inner);
                     self.record(&inner, &variant.doc, fields, None, Some(tag));
-                    Some(Ty::Boxed(inner))
+                    Some(TypeRef::Boxed(inner))
                 }
                 _ => Some(self.inner_type(&inner, variant, false)),
             };
@@ -359,13 +363,13 @@ impl Lowering<'_> {
         self.push(&name, doc, Body::Union { tag: union.tag.clone(), variants })
     }
 
-    fn either(&mut self, called: Called, doc: &str, all: &[Field]) -> Ty {
-        let (name, types) = (self.identifier(called), self.schema.types());
+    fn either(&mut self, naming: Naming, doc: &str, all: &[Field]) -> TypeRef {
+        let (name, types) = (self.identifier(naming), self.schema.types());
         // serde reads a struct from a list too, so lists are tried first.
         let mut all = Vec::from_iter(all.iter().enumerate());
         all.sort_by_key(|(_, it)| !matches!(types.resolve(it).ty, Type::List(_) | Type::Tuple(_)));
 
-        let (mut names, mut variants) = (Names::default(), Vec::new());
+        let (mut names, mut variants) = (Identifiers::default(), Vec::new());
         for (position, one) in all {
             let word = match &one.ty {
                 Type::Named(position) => &self.named[*position],

@@ -38,7 +38,7 @@ pub(super) struct Item {
 pub(super) enum Body {
     /// Each constant is an id and its name.
     Id {
-        ty: Ty,
+        ty: TypeRef,
         constants: Vec<(String, String)>,
     },
     /// One that `is_closed` must be told from another map by its keys.
@@ -48,7 +48,7 @@ pub(super) enum Body {
     },
     /// The parts after `min_len` may be left off.
     Tuple {
-        parts: Vec<Ty>,
+        parts: Vec<TypeRef>,
         min_len: usize,
     },
     Choice(Vec<Variant>),
@@ -58,7 +58,7 @@ pub(super) enum Body {
     },
     Either(Vec<Variant>),
     Alias {
-        ty: Ty,
+        ty: TypeRef,
         holds_itself: bool,
     },
 }
@@ -69,7 +69,7 @@ pub(super) struct Member {
     /// The name that the game file gives it in code.
     pub code: Option<String>,
     pub doc: String,
-    pub ty: Ty,
+    pub ty: TypeRef,
     pub may_be_absent: bool,
 }
 
@@ -80,11 +80,11 @@ pub(super) struct Variant {
     pub doc: String,
     /// By this the reader's cells name it.
     pub position: usize,
-    pub ty: Option<Ty>,
+    pub ty: Option<TypeRef>,
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) enum Ty {
+pub(super) enum TypeRef {
     /// One that `is_wide` has a limit beyond what a 64-bit float holds exactly.
     Int {
         is_wide: bool,
@@ -99,14 +99,14 @@ pub(super) enum Ty {
     /// A number or a text.
     RowId,
     /// A map's key, which a record holds as text although it may be a number.
-    NumberKey(Box<Ty>),
+    NumberKey(Box<TypeRef>),
     Item(String),
     /// An item that would have no size if it were held in place.
     Boxed(String),
-    Nullable(Box<Ty>),
-    List(Box<Ty>),
-    Map(Box<Ty>, Box<Ty>),
-    Tuple(Vec<Ty>),
+    Nullable(Box<TypeRef>),
+    List(Box<TypeRef>),
+    Map(Box<TypeRef>, Box<TypeRef>),
+    Tuple(Vec<TypeRef>),
 }
 
 impl Member {

@@ -11,9 +11,9 @@ use crate::names::words;
 
 /// Hands out identifiers, each once. It has for each the last number that was put after it.
 #[derive(Default)]
-pub(super) struct Names(HashMap<String, usize>);
+pub(super) struct Identifiers(HashMap<String, usize>);
 
-impl Names {
+impl Identifiers {
     pub(super) fn without(taken: &str) -> Self {
         Self(taken.split(' ').map(|name| (name.into(), 1)).collect())
     }
@@ -29,12 +29,12 @@ impl Names {
         self.free(&with_first_letter(name, 'N'), "")
     }
 
-    /// `name`, or else that with `joint` and a number after it.
-    pub(super) fn free(&mut self, name: &str, joint: &str) -> String {
+    /// `name`, or else that with `separator` and a number after it.
+    pub(super) fn free(&mut self, name: &str, separator: &str) -> String {
         let (mut free, mut count) = (name.to_owned(), self.0.get(name).copied().unwrap_or(1));
         while self.0.contains_key(&free) {
             count += 1;
-            free = format!("{name}{joint}{count}");
+            free = format!("{name}{separator}{count}");
         }
 
         self.0.insert(free.clone(), 1);
@@ -59,7 +59,7 @@ pub(super) fn variants<'w>(
     words: impl Iterator<Item = (&'w str, Option<&'w String>)>,
 ) -> Vec<String> {
     let words =
-        Vec::from_iter(words.map(|(word, code)| (word, code, Names::default().camel(word))));
+        Vec::from_iter(words.map(|(word, code)| (word, code, Identifiers::default().camel(word))));
     let mut alike = HashMap::<_, usize>::new();
     for (.., plain) in &words {
         *alike.entry(plain).or_default() += 1;
@@ -77,7 +77,7 @@ pub(super) fn variants<'w>(
         (code.is_none(), plain != word, spelt(*at) != *word)
     });
 
-    let (mut names, mut variants) = (Names::default(), vec![String::new(); words.len()]);
+    let (mut names, mut variants) = (Identifiers::default(), vec![String::new(); words.len()]);
     for at in order {
         variants[at] = names.camel(&spelt(at));
     }
@@ -88,11 +88,11 @@ pub(super) fn variants<'w>(
 /// one's name away, which the compiler then says, but it never comes to be meant by that.
 pub(super) fn constant_names(constants: &[Constant]) -> Vec<String> {
     let plain = |Constant { label, .. }: &Constant| {
-        let start = label.len() - label.trim_start_matches(is_joint).len();
+        let start = label.len() - label.trim_start_matches(is_separator).len();
         let (before, rest) = label.split_at(start);
-        let (inner, after) = rest.split_at(rest.trim_end_matches(is_joint).len());
-        Names::default()
-            .camel(&with_signs_spelt(&[before, &inner.replace(is_joint, " "), after].concat()))
+        let (inner, after) = rest.split_at(rest.trim_end_matches(is_separator).len());
+        Identifiers::default()
+            .camel(&with_signs_spelt(&[before, &inner.replace(is_separator, " "), after].concat()))
     };
     let plain = Vec::from_iter(constants.iter().map(plain));
     let mut alike = HashMap::<_, usize>::new();
@@ -100,7 +100,7 @@ pub(super) fn constant_names(constants: &[Constant]) -> Vec<String> {
         *alike.entry(name).or_default() += 1;
     }
 
-    let mut names = Names::default();
+    let mut names = Identifiers::default();
     let name = |(Constant { id, .. }, plain): (&Constant, &String)| match id.parse::<u64>() {
         _ if alike[plain] == 1 => names.free(plain, ""),
         Ok(number) => names.free(&format!("{plain}Id{number}"), ""),
@@ -110,7 +110,7 @@ pub(super) fn constant_names(constants: &[Constant]) -> Vec<String> {
 }
 
 /// Whether it only parts the words of an id, unless it stands at one end.
-fn is_joint(c: char) -> bool {
+fn is_separator(c: char) -> bool {
     "-./:,'()".contains(c)
 }
 

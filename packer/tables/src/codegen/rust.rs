@@ -3,8 +3,8 @@
 use modpacker_core::schema::Schema;
 
 use super::lower::{Language, model};
-use super::model::{Body, Constants, Item, Member, Model, Ty, Variant};
-use super::names::Names;
+use super::model::{Body, Constants, Item, Member, Model, TypeRef, Variant};
+use super::names::Identifiers;
 use super::text::markdown_line;
 
 const RUST: Language = Language {
@@ -76,7 +76,7 @@ fn structure(doc: &str, attributes: &str, name: &str, fields: &str) -> String {
 }
 
 fn tables(model: &Model) -> [String; 2] {
-    let (mut names, mut fields, mut loads) = (Names::default(), String::new(), String::new());
+    let (mut names, mut fields, mut loads) = (Identifiers::default(), String::new(), String::new());
     for table in &model.tables {
         let (name, id, shape) = (&table.name, &table.id, &table.shape);
         let (field, record) = (identifier(&names.snake(name)), identifier(&table.record));
@@ -143,8 +143,8 @@ fn item(name: &str, Item { doc, body }: &Item) -> String {
 }
 
 /// A `String` cannot be a constant, so a text id compares with a `&str`, and is looked up by one.
-fn id(name: &str, ty: &Ty, constants: &[(String, String)]) -> String {
-    let is_number = matches!(ty, Ty::Int { .. });
+fn id(name: &str, ty: &TypeRef, constants: &[(String, String)]) -> String {
+    let is_number = matches!(ty, TypeRef::Int { .. });
     let copy = if is_number { "Copy, " } else { "" };
     let traits = attributes(&format!("Clone, {copy}Debug, PartialEq, Eq"));
     let mut code = format!(
@@ -189,10 +189,10 @@ fn in_capitals(camel: &str) -> String {
 }
 
 fn fields(members: &[Member]) -> String {
-    let mut names = Names::default();
+    let mut names = Identifiers::default();
     let field = |member: &Member| {
         let (ours, mut ty) = (identifier(&names.snake(member.label())), type_of(&member.ty));
-        if member.may_be_absent && !matches!(member.ty, Ty::Nullable(_)) {
+        if member.may_be_absent && !matches!(member.ty, TypeRef::Nullable(_)) {
             ty = format!("Option<{ty}>");
         }
         let (doc, rename) = (doc_line("    ", &member.doc), rename(&ours, &member.key));
@@ -211,26 +211,28 @@ fn enumeration(name: &str, variants: &[Variant], has_words: bool) -> String {
     format!("pub enum {name} {{\n{}}}", String::from_iter(variants.iter().map(line)))
 }
 
-fn type_of(ty: &Ty) -> String {
+fn type_of(ty: &TypeRef) -> String {
     match ty {
-        Ty::Int { .. } => "i64".into(),
-        Ty::Range { .. } => "modpacker_format::generated::Range".into(),
-        Ty::Number => "f64".into(),
-        Ty::Bool => "bool".into(),
-        Ty::Text => "String".into(),
-        Ty::Data => "modpacker_format::Value".into(),
-        Ty::NumberKey(key) if matches!(**key, Ty::Int { .. }) => {
+        TypeRef::Int { .. } => "i64".into(),
+        TypeRef::Range { .. } => "modpacker_format::generated::Range".into(),
+        TypeRef::Number => "f64".into(),
+        TypeRef::Bool => "bool".into(),
+        TypeRef::Text => "String".into(),
+        TypeRef::Data => "modpacker_format::Value".into(),
+        TypeRef::NumberKey(key) if matches!(**key, TypeRef::Int { .. }) => {
             "modpacker_format::generated::IntKey".into()
         }
-        Ty::RowId | Ty::NumberKey(_) => "modpacker_format::generated::RowId".into(),
-        Ty::Item(name) => identifier(name),
-        Ty::Boxed(name) => format!("Box<{}>", identifier(name)),
-        Ty::Nullable(ty) => format!("Option<{}>", type_of(ty)),
-        Ty::List(item) => format!("Vec<{}>", type_of(item)),
-        Ty::Map(key, value) => {
+        TypeRef::RowId | TypeRef::NumberKey(_) => "modpacker_format::generated::RowId".into(),
+        TypeRef::Item(name) => identifier(name),
+        TypeRef::Boxed(name) => format!("Box<{}>", identifier(name)),
+        TypeRef::Nullable(ty) => format!("Option<{}>", type_of(ty)),
+        TypeRef::List(item) => format!("Vec<{}>", type_of(item)),
+        TypeRef::Map(key, value) => {
             format!("std::collections::BTreeMap<{}, {}>", type_of(key), type_of(value))
         }
-        Ty::Tuple(parts) if parts.len() == 1 => format!("({},)", type_of(&parts[0])),
-        Ty::Tuple(parts) => format!("({})", Vec::from_iter(parts.iter().map(type_of)).join(", ")),
+        TypeRef::Tuple(parts) if parts.len() == 1 => format!("({},)", type_of(&parts[0])),
+        TypeRef::Tuple(parts) => {
+            format!("({})", Vec::from_iter(parts.iter().map(type_of)).join(", "))
+        }
     }
 }

@@ -3,8 +3,8 @@
 use modpacker_core::schema::Schema;
 
 use super::lower::{Language, model};
-use super::model::{Body, Constants, Item, Member, Model, Ty, Variant, in_cell_order};
-use super::names::Names;
+use super::model::{Body, Constants, Item, Member, Model, TypeRef, Variant, in_cell_order};
+use super::names::Identifiers;
 use super::text::{markdown_line, quoted};
 
 const TYPESCRIPT: Language =
@@ -70,7 +70,7 @@ fn keys(members: &[Member], model: &Model) -> Vec<String> {
         model.items.values().any(has_it)
     };
 
-    let mut names = Names::default();
+    let mut names = Identifiers::default();
     let name = |member: &Member| match &member.code {
         Some(code) if !is_tag(code) => key(&names.free(code, "_")),
         _ => key(&names.free(&member.key, "_")),
@@ -155,14 +155,14 @@ fn item(name: &str, Item { doc, body }: &Item, model: &Model) -> Vec<String> {
     }]
 }
 
-fn ids(name: &str, ty: &Ty, constants: &[(String, String)]) -> Option<String> {
+fn ids(name: &str, ty: &TypeRef, constants: &[(String, String)]) -> Option<String> {
     if constants.is_empty() {
         return None;
     }
 
     let line = |(id, constant): &(String, String)| match ty {
-        Ty::Int { is_wide: true } => format!("  {constant}: {id}n as {name},\n"),
-        Ty::Int { .. } => format!("  {constant}: {id} as {name},\n"),
+        TypeRef::Int { is_wide: true } => format!("  {constant}: {id}n as {name},\n"),
+        TypeRef::Int { .. } => format!("  {constant}: {id} as {name},\n"),
         _ => format!("  {constant}: {} as {name},\n", quoted(id)),
     };
     let lines = String::from_iter(constants.iter().map(line));
@@ -181,7 +181,7 @@ fn reader(name: &str, item: &Item, model: &Model) -> String {
         format!("{{\n    switch (cells.int()) {{\n{cases}    }}\n  }}")
     };
     let started = |value: String| format!("{{\n    cells.start();\n    return {value};\n  }}");
-    let absent_or = |ty: &Ty| format!("cells.skipAbsent() ? undefined : {}", read(ty));
+    let absent_or = |ty: &TypeRef| format!("cells.skipAbsent() ? undefined : {}", read(ty));
 
     let body = match &item.body {
         Body::Id { ty, .. } => format!("{} as {name}", read(ty)),
@@ -218,45 +218,47 @@ fn join(parts: impl Iterator<Item = String>) -> String {
     Vec::from_iter(parts).join(", ")
 }
 
-fn type_of(ty: &Ty) -> String {
+fn type_of(ty: &TypeRef) -> String {
     match ty {
-        Ty::Int { is_wide: true } => "bigint".into(),
-        Ty::Int { .. } | Ty::Number => "number".into(),
-        Ty::Range { is_wide } => {
-            format!("modpacker.Range<{}>", type_of(&Ty::Int { is_wide: *is_wide }))
+        TypeRef::Int { is_wide: true } => "bigint".into(),
+        TypeRef::Int { .. } | TypeRef::Number => "number".into(),
+        TypeRef::Range { is_wide } => {
+            format!("modpacker.Range<{}>", type_of(&TypeRef::Int { is_wide: *is_wide }))
         }
-        Ty::Bool => "boolean".into(),
-        Ty::Text => "string".into(),
-        Ty::Data => "modpacker.Value".into(),
-        Ty::RowId => "modpacker.RowId".into(),
-        Ty::NumberKey(key) => type_of(key),
-        Ty::Item(name) | Ty::Boxed(name) => name.clone(),
-        Ty::Nullable(ty) => type_of(ty) + " | null",
-        Ty::List(item) => format!("ReadonlyArray<{}>", type_of(item)),
-        Ty::Map(key, value) => format!("ReadonlyMap<{}, {}>", type_of(key), type_of(value)),
-        Ty::Tuple(_) => unreachable!("each tuple is an item here"),
+        TypeRef::Bool => "boolean".into(),
+        TypeRef::Text => "string".into(),
+        TypeRef::Data => "modpacker.Value".into(),
+        TypeRef::RowId => "modpacker.RowId".into(),
+        TypeRef::NumberKey(key) => type_of(key),
+        TypeRef::Item(name) | TypeRef::Boxed(name) => name.clone(),
+        TypeRef::Nullable(ty) => type_of(ty) + " | null",
+        TypeRef::List(item) => format!("ReadonlyArray<{}>", type_of(item)),
+        TypeRef::Map(key, value) => format!("ReadonlyMap<{}, {}>", type_of(key), type_of(value)),
+        TypeRef::Tuple(_) => unreachable!("each tuple is an item here"),
     }
 }
 
 /// An expression that takes a value of `ty` from `cells`.
-fn read(ty: &Ty) -> String {
+fn read(ty: &TypeRef) -> String {
     match ty {
-        Ty::Int { is_wide: true } => "cells.bigint()".into(),
-        Ty::Int { .. } => "cells.int()".into(),
-        Ty::Range { is_wide } => {
-            let end = read(&Ty::Int { is_wide: *is_wide });
+        TypeRef::Int { is_wide: true } => "cells.bigint()".into(),
+        TypeRef::Int { .. } => "cells.int()".into(),
+        TypeRef::Range { is_wide } => {
+            let end = read(&TypeRef::Int { is_wide: *is_wide });
             format!("({{ min: {end}, max: {end} }})")
         }
-        Ty::Number => "cells.number()".into(),
-        Ty::Bool => "cells.bool()".into(),
-        Ty::Text => "cells.text()".into(),
-        Ty::Data => "cells.data()".into(),
-        Ty::RowId => "cells.rowId()".into(),
-        Ty::NumberKey(key) => read(key),
-        Ty::Item(name) | Ty::Boxed(name) => format!("read.{name}(cells)"),
-        Ty::Nullable(ty) => format!("(cells.skipNull() ? null : {})", read(ty)),
-        Ty::List(item) => format!("cells.list(() => {})", read(item)),
-        Ty::Map(key, value) => format!("cells.map(() => {}, () => {})", read(key), read(value)),
-        Ty::Tuple(_) => unreachable!("each tuple is an item here"),
+        TypeRef::Number => "cells.number()".into(),
+        TypeRef::Bool => "cells.bool()".into(),
+        TypeRef::Text => "cells.text()".into(),
+        TypeRef::Data => "cells.data()".into(),
+        TypeRef::RowId => "cells.rowId()".into(),
+        TypeRef::NumberKey(key) => read(key),
+        TypeRef::Item(name) | TypeRef::Boxed(name) => format!("read.{name}(cells)"),
+        TypeRef::Nullable(ty) => format!("(cells.skipNull() ? null : {})", read(ty)),
+        TypeRef::List(item) => format!("cells.list(() => {})", read(item)),
+        TypeRef::Map(key, value) => {
+            format!("cells.map(() => {}, () => {})", read(key), read(value))
+        }
+        TypeRef::Tuple(_) => unreachable!("each tuple is an item here"),
     }
 }

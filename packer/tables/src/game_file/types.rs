@@ -12,7 +12,7 @@ use modpacker_format::internal::order;
 use super::fields::Position;
 use super::keys::{FIELD_KEYS, OTHER_TYPE_NAMES};
 use super::{Loader, get, members};
-use crate::names::circle_in_words;
+use crate::names::describe_cycle;
 
 impl Loader<'_, '_> {
     /// Types may hold one another, so they are read twice: for what they are made of, and then, each
@@ -35,7 +35,7 @@ impl Loader<'_, '_> {
         };
         let circles = order(&edges(&self.types, |ty| matches!(ty, Type::Either(_)))).circles;
         for circle in &circles {
-            let names = circle_in_words(circle.iter().map(|at| &*written[*at].name));
+            let names = describe_cycle(circle.iter().map(|at| &*written[*at].name));
             let message = format!("this type is only a name for itself: {names}");
             let help = "a type can hold itself only in a list, a map, a group or a variant";
             self.fault(written[circle[0]].at, message, help);

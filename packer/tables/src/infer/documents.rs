@@ -19,31 +19,31 @@ const NAMES_OF_RECORDS: [&str; 7] = ["id", "slug", "key", "name", "type", "title
 pub(super) const WHOLE: &str = "value";
 
 /// Records that stand together, before they are sorted into columns.
-pub(super) struct Sheaf<'a> {
+pub(super) struct Batch<'a> {
     pub sample: Sample<'a>,
     pub records: Vec<Node<'a>>,
 }
 
-pub(super) fn sheaves<'a>(trees: Vec<(&'a Entry, Format, Node<'a>)>) -> Vec<Sheaf<'a>> {
+pub(super) fn batches<'a>(trees: Vec<(&'a Entry, Format, Node<'a>)>) -> Vec<Batch<'a>> {
     let mut folders = HashMap::<_, Siblings>::default();
     for (entry, _, root) in &trees {
         folders.entry(entry.parent()).or_default().add(root);
     }
 
-    let mut sheaves = Vec::new();
+    let mut batches = Vec::new();
     for (entry, format, root) in trees {
         let (file, siblings) = (File { entry, format }, &folders[entry.parent()]);
         if format != Format::Xml && siblings.show_ids(&root) {
-            sheaves.push(file.sheaf_with(None, root, true));
+            batches.push(file.batch_with(None, root, true));
         } else if file.has_parts(&root, |member| siblings.share_plain_key(member)) {
-            file.add_parts(root, &mut sheaves);
+            file.add_parts(root, &mut batches);
         } else if siblings.show_fields(&root) {
-            sheaves.push(file.sheaf_with(None, root, false));
+            batches.push(file.batch_with(None, root, false));
         } else {
-            sheaves.push(file.sheaf(None, root));
+            batches.push(file.batch(None, root));
         }
     }
-    sheaves
+    batches
 }
 
 /// Without the names of the types around it.
@@ -98,7 +98,7 @@ impl<'a> File<'a> {
             && (rest.is_empty() || !rest.iter().any(is_of_record) && tables.iter().any(has_names))
     }
 
-    fn add_parts(self, root: Node<'a>, sheaves: &mut Vec<Sheaf<'a>>) {
+    fn add_parts(self, root: Node<'a>, batches: &mut Vec<Batch<'a>>) {
         let span = root.span;
         let Kind::Map(mut members) = untagged(root).kind else { return };
         let count = members.iter().filter(|it| !is_about(it)).count();
@@ -121,7 +121,7 @@ impl<'a> File<'a> {
                 value = Node { span: value.span, kind: Kind::List(vec![value]) };
             }
             let part = if is_nameless { None } else { Some(path) };
-            sheaves.push(self.sheaf(part, value));
+            batches.push(self.batch(part, value));
         }
 
         if has_rest {
@@ -129,17 +129,17 @@ impl<'a> File<'a> {
                 layout: Some(MapLayout::Settings),
                 ..Sample::new(self.entry, self.format, None)
             };
-            sheaves.push(Sheaf { sample, records: vec![Node { span, kind: Kind::Map(members) }] });
+            batches.push(Batch { sample, records: vec![Node { span, kind: Kind::Map(members) }] });
         }
     }
 
-    fn sheaf(self, part: Option<String>, node: Node<'a>) -> Sheaf<'a> {
+    fn batch(self, part: Option<String>, node: Node<'a>) -> Batch<'a> {
         let has_keys = self.format != Format::Xml && (is_keyed(&node) || is_dictionary(&node));
-        self.sheaf_with(part, node, has_keys)
+        self.batch_with(part, node, has_keys)
     }
 
     /// A map that `has_keys` holds records by id. Another is one record.
-    fn sheaf_with(self, part: Option<String>, node: Node<'a>, has_keys: bool) -> Sheaf<'a> {
+    fn batch_with(self, part: Option<String>, node: Node<'a>, has_keys: bool) -> Batch<'a> {
         let mut sample = Sample::new(self.entry, self.format, part);
         let node = untagged(node);
 
@@ -175,7 +175,7 @@ impl<'a> File<'a> {
         let mut names = records.iter().filter_map(name);
         let has_variants = names.next().is_some_and(|first| names.any(|other| other != first));
         sample.is_whole = has_variants || records.iter().any(|record| record.members().is_none());
-        Sheaf { sample, records }
+        Batch { sample, records }
     }
 }
 
@@ -210,7 +210,7 @@ fn is_dictionary(node: &Node) -> bool {
         || values.len() > crate::parse::MAX_COLUMNS
 }
 
-impl<'a> Sheaf<'a> {
+impl<'a> Batch<'a> {
     pub(super) fn into_sample(self) -> Sample<'a> {
         let Self { mut sample, records } = self;
         for record in records {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use modpacker_core::tree::{Kind, Member, Node};
 use modpacker_core::{Entry, Piece, known_language_code, loose, shown};
 
-use super::lineage::our_word;
+use super::inheritance::our_word;
 use super::sample::{Column, Sample};
 use crate::game_file::is_name;
 use crate::names::{says_to_skip, words};
@@ -76,11 +76,11 @@ fn header(rows: &[Vec<Node>]) -> Option<usize> {
             row.iter().filter(|it| it.text().is_some_and(|it| it.trim() != "#" && it != "##"));
         let is_prose =
             row[first_filled(row)].text().is_some_and(|it| it.starts_with('#') && it.contains(' '));
-        let (covered, stray) = coverage(rows, *at);
+        let (covered, uncovered) = coverage(rows, *at);
         headings.next().is_some_and(is_word)
             && (filled(row) > 1 || !is_wide || row.len() == 2 && row[0].is_empty())
             && (!is_prose || names_an_id(&row[..1]))
-            && covered >= stray
+            && covered >= uncovered
     };
     let first = (0..rows.len()).find(is_candidate)?;
 
@@ -138,9 +138,9 @@ fn of_rows<'a, 'r: 'a>(
     let below = rows.filter(|row| filled(row) > 0).skip(position + 1);
     for (number, line) in (position + 2..).zip(lines(below, header)) {
         let Line::Record(row) = line else { continue };
-        let is_torn = |cell: &Node| matches!(cell.kind, Kind::Faulty(_));
+        let is_malformed = |cell: &Node| matches!(cell.kind, Kind::Faulty(_));
         let is_long = filled(row.get(header.len()..).unwrap_or_default()) > 0;
-        if sample.format.separator().is_some() && (is_long || row.iter().any(is_torn)) {
+        if sample.format.separator().is_some() && (is_long || row.iter().any(is_malformed)) {
             return Err(format!("row {number} does not match the header"));
         }
 

@@ -20,7 +20,7 @@ pub(super) fn noun(name: &str) -> String {
 }
 
 /// What a sample is compared by.
-struct Likeness {
+struct Signature {
     fields: BTreeSet<String>,
     /// Those that nearly all its records have.
     usual: BTreeSet<String>,
@@ -34,7 +34,7 @@ struct Likeness {
     is_in_folder: bool,
 }
 
-impl Likeness {
+impl Signature {
     /// `named` are the nouns that some column is called after.
     fn of(sample: &Sample, named: &HashSet<String>) -> Self {
         let usual = sample.columns.iter().filter(|(_, it)| it.len() * 10 >= sample.rows * 9);
@@ -46,7 +46,7 @@ impl Likeness {
             is_named: is_table && named.contains(&noun(sample.name())),
             is_one_record: sample.is_one_record(),
             is_grid: sample.is_grid(),
-            has_key: sample.telling_part().is_some() && !sample.is_grid(),
+            has_key: sample.meaningful_part().is_some() && !sample.is_grid(),
             is_in_folder: !sample.entry.parent().is_empty(),
         }
     }
@@ -85,7 +85,7 @@ pub(super) fn groups(samples: Vec<Sample<'_>>) -> Vec<Vec<Sample<'_>>> {
             None => others.push(sample),
         }
     }
-    groups.extend(kinds.into_values().chain(across_folders(with_strays(by_likeness(others)))));
+    groups.extend(kinds.into_values().chain(across_folders(with_outliers(by_signature(others)))));
     groups
 }
 
@@ -94,7 +94,7 @@ fn fields_of(group: &[Sample]) -> BTreeSet<String> {
 }
 
 /// Where most files of a folder are one table, another that has few fields beyond theirs joins them.
-fn with_strays(mut groups: Vec<Vec<Sample<'_>>>) -> Vec<Vec<Sample<'_>>> {
+fn with_outliers(mut groups: Vec<Vec<Sample<'_>>>) -> Vec<Vec<Sample<'_>>> {
     let mut by_folder = HashMap::<_, Vec<usize>>::default();
     for (position, group) in groups.iter().enumerate() {
         let first = &group[0];
@@ -110,12 +110,12 @@ fn with_strays(mut groups: Vec<Vec<Sample<'_>>>) -> Vec<Vec<Sample<'_>>> {
             continue;
         };
         let known = fields_of(&groups[main]);
-        for stray in positions.into_iter().filter(|at| *at != main) {
-            let fields = fields_of(&groups[stray]);
+        for outlier in positions.into_iter().filter(|at| *at != main) {
+            let fields = fields_of(&groups[outlier]);
             if fields.len() >= FEW_FIELDS
                 && fields.intersection(&known).count() * 5 >= fields.len() * 4
             {
-                let samples = std::mem::take(&mut groups[stray]);
+                let samples = std::mem::take(&mut groups[outlier]);
                 groups[main].extend(samples);
             }
         }
@@ -159,7 +159,7 @@ fn across_folders(groups: Vec<Vec<Sample<'_>>>) -> Vec<Vec<Sample<'_>>> {
 }
 
 /// Those of one group have one shape, and one folder, one key or one second extension.
-fn by_likeness(samples: Vec<Sample<'_>>) -> Vec<Vec<Sample<'_>>> {
+fn by_signature(samples: Vec<Sample<'_>>) -> Vec<Vec<Sample<'_>>> {
     let mut named = HashSet::default();
     for sample in &samples {
         let own = noun(sample.name());
@@ -175,31 +175,32 @@ fn by_likeness(samples: Vec<Sample<'_>>) -> Vec<Vec<Sample<'_>>> {
         }
     }
 
-    let mut groups: Vec<(Likeness, Vec<Sample>)> = Vec::new();
+    let mut groups: Vec<(Signature, Vec<Sample>)> = Vec::new();
     let (mut by_place, mut by_fields) = (HashMap::<_, Vec<usize>>::default(), HashMap::default());
     for sample in samples {
-        let likeness = Likeness::of(&sample, &named);
+        let signature = Signature::of(&sample, &named);
         let folder = match sample.entry.stem().rfind('.') {
-            _ if likeness.has_key => "",
+            _ if signature.has_key => "",
             // As in `axe.item.ron`, wherever that stands.
-            Some(dot) if likeness.is_one_record => &sample.entry.name()[dot..],
+            Some(dot) if signature.is_one_record => &sample.entry.name()[dot..],
             _ => sample.entry.parent(),
         };
         let place = (folder, sample.part.clone(), sample.is_whole, sample.format == Format::Xml);
-        let keys = [None, likeness.first_word.clone()]
-            .map(|word| (place.clone(), likeness.fields.clone(), word));
+        let keys = [None, signature.first_word.clone()]
+            .map(|word| (place.clone(), signature.fields.clone(), word));
 
         let near = by_place.entry(place).or_default();
         let same = keys.iter().filter_map(|key| by_fields.get(key));
         let others = near.iter().take(MOST_COMPARED).chain(near.iter().rev().take(MOST_COMPARED));
-        match same.chain(others).copied().filter(|at: &usize| groups[*at].0.fits(&likeness)).min() {
+        match same.chain(others).copied().filter(|at: &usize| groups[*at].0.fits(&signature)).min()
+        {
             Some(group) => groups[group].1.push(sample),
             None => {
                 near.push(groups.len());
                 for key in keys {
                     by_fields.entry(key).or_insert(groups.len());
                 }
-                groups.push((likeness, vec![sample]));
+                groups.push((signature, vec![sample]));
             }
         }
     }

@@ -10,9 +10,9 @@ use modpacker_core::tree::{Kind, Node};
 
 use super::grouping::noun;
 use super::guess::{id_type, is_word};
-use super::lineage::is_switch;
+use super::inheritance::is_switch;
 use super::sample::{Column, Sample};
-use super::tables::{Cells, Joined};
+use super::tables::{Cells, JoinedTable};
 use crate::bind::int;
 use crate::names::words;
 use crate::parse::spelt;
@@ -82,7 +82,7 @@ pub(super) fn spelling<'n>(node: &'n Node, is_number: bool) -> Cow<'n, str> {
     node.text().map_or_else(|| spelt(node).into(), Cow::from)
 }
 
-pub(super) fn id(table: &Joined) -> Id {
+pub(super) fn id(table: &JoinedTable) -> Id {
     let named = |wanted: &str| table.columns.keys().position(|name| loose(name) == loose(wanted));
     let own = ["id".into(), format!("{} id", noun(&table.name)), "key".into(), "slug".into()];
     let own = Vec::from_iter(own.iter().filter_map(|name| named(name)));
@@ -117,7 +117,7 @@ pub(super) fn id(table: &Joined) -> Id {
 }
 
 /// The words at `position` as ids, where a few are lists, are repeated, or are left to templates.
-fn nearly_an_id(table: &Joined, position: usize) -> Option<Id> {
+fn nearly_an_id(table: &JoinedTable, position: usize) -> Option<Id> {
     let (name, cells) = table.columns.get_index(position)?;
     let is_number = |node: &Node| {
         !matches!(node.kind, Kind::Text(_))
@@ -165,7 +165,7 @@ fn nearly_an_id(table: &Joined, position: usize) -> Option<Id> {
 
 /// `own` are the positions of the fields that are called as an id is, and `named` finds others.
 fn unique_fields(
-    table: &Joined,
+    table: &JoinedTable,
     own: &[usize],
     named: impl Fn(&str) -> Option<usize>,
 ) -> Option<Vec<String>> {

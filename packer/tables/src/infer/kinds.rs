@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use modpacker_core::schema::{ByName, MapLayout};
 use modpacker_core::tree::{Kind, Node};
 
-use super::documents::Sheaf;
+use super::documents::Batch;
 use super::sample::Sample;
 use crate::names::{says_to_skip, words};
 
@@ -70,30 +70,30 @@ fn costs_with(kinds: &ByName<Vec<&Node>>, key: &str, per_field: f64) -> (f64, f6
     )
 }
 
-/// Gives each kind of record a sheaf of its own, in the files that mix kinds and in all others
+/// Gives each kind of record a batch of its own, in the files that mix kinds and in all others
 /// whose records have the same key.
-pub(super) fn split(sheaves: Vec<Sheaf<'_>>) -> Vec<Sheaf<'_>> {
-    let Some(key) = kind_key(&sheaves) else { return sheaves };
+pub(super) fn split(batches: Vec<Batch<'_>>) -> Vec<Batch<'_>> {
+    let Some(key) = kind_key(&batches) else { return batches };
     let mut split = Vec::new();
-    for sheaf in sheaves {
-        if !has_key(&sheaf, &key) {
-            split.push(sheaf);
+    for batch in batches {
+        if !has_key(&batch, &key) {
+            split.push(batch);
             continue;
         }
 
-        let Sheaf { sample, records } = sheaf;
-        let (mut kinds, mut keys) = (ByName::<Sheaf>::default(), sample.keys.into_iter());
+        let Batch { sample, records } = batch;
+        let (mut kinds, mut keys) = (ByName::<Batch>::default(), sample.keys.into_iter());
         for record in records {
             let kind = word_under(&record, &key).unwrap_or_default().to_owned();
-            let sheaf = kinds.entry(kind.clone()).or_insert_with(|| {
+            let batch = kinds.entry(kind.clone()).or_insert_with(|| {
                 let mut own = Sample::new(sample.entry, sample.format, sample.part.clone());
                 (own.kind, own.layout) = (Some((key.clone(), kind)), sample.layout);
-                Sheaf { sample: own, records: Vec::new() }
+                Batch { sample: own, records: Vec::new() }
             });
-            sheaf.records.push(record);
+            batch.records.push(record);
             // A file of one record among lists has its id inside, as those do.
             if sample.layout == Some(MapLayout::ById) {
-                sheaf.sample.keys.extend(keys.next());
+                batch.sample.keys.extend(keys.next());
             }
         }
         split.extend(kinds.into_values());
@@ -101,7 +101,7 @@ pub(super) fn split(sheaves: Vec<Sheaf<'_>>) -> Vec<Sheaf<'_>> {
     split
 }
 
-fn has_key(Sheaf { sample, records }: &Sheaf, key: &str) -> bool {
+fn has_key(Batch { sample, records }: &Batch, key: &str) -> bool {
     let has_records =
         !sample.is_whole && !records.is_empty() && sample.layout != Some(MapLayout::Settings);
     has_records
@@ -109,25 +109,25 @@ fn has_key(Sheaf { sample, records }: &Sheaf, key: &str) -> bool {
         && records.iter().all(|record| word_under(record, key).is_some())
 }
 
-fn kind_key(sheaves: &[Sheaf]) -> Option<String> {
+fn kind_key(batches: &[Batch]) -> Option<String> {
     // For each key: the costs in the files that have several values of it, and their records. A
     // field is declared once for all files, so that does not count here.
     let mut mixed = ByName::<(f64, f64, usize)>::default();
-    for sheaf in sheaves.iter().filter(|sheaf| sheaf.records.len() > 1) {
-        let members = sheaf.records[0].members().unwrap_or_default();
-        for key in members.iter().map(|it| &*it.name).filter(|key| has_key(sheaf, key)) {
-            let kinds = by_kind(&sheaf.records, key);
-            if kinds.len() > 1 && (has_usual_name(key) || kinds.len() * 3 <= sheaf.records.len()) {
+    for batch in batches.iter().filter(|batch| batch.records.len() > 1) {
+        let members = batch.records[0].members().unwrap_or_default();
+        for key in members.iter().map(|it| &*it.name).filter(|key| has_key(batch, key)) {
+            let kinds = by_kind(&batch.records, key);
+            if kinds.len() > 1 && (has_usual_name(key) || kinds.len() * 3 <= batch.records.len()) {
                 let ((apart, together), sums) =
                     (costs_with(&kinds, key, 0.0), mixed.entry(key.into()).or_default());
-                *sums = (sums.0 + apart, sums.1 + together, sums.2 + sheaf.records.len());
+                *sums = (sums.0 + apart, sums.1 + together, sums.2 + batch.records.len());
             }
         }
     }
 
     let tells_kinds = |key: &str, apart: f64, together: f64| {
         let records =
-            || sheaves.iter().filter(|sheaf| has_key(sheaf, key)).flat_map(|sheaf| &sheaf.records);
+            || batches.iter().filter(|batch| has_key(batch, key)).flat_map(|batch| &batch.records);
         let kinds = by_kind(records(), key);
         let (most_in_files, most) = if has_usual_name(key) { (0.75, 0.75) } else { (0.35, 0.6) };
         let (all_apart, all_together) = costs(&kinds, key);

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `reading`, `grids`, `documents`, `siblings`, `kinds` | The records of each file, as samples |
 //! | `grouping`, `tables`, `ids` | Which samples are one table, and its id |
-//! | `lineage` | Parents, templates, and the game's words for changes |
+//! | `inheritance` | Parents, templates, and the game's words for changes |
 //! | `guess` | The type of each field |
 //! | `references` | Which words are ids, and which are choices |
 //! | `prose` | Which texts are translated |
@@ -17,8 +17,8 @@ mod grids;
 mod grouping;
 mod guess;
 mod ids;
+mod inheritance;
 mod kinds;
-mod lineage;
 mod prose;
 mod reading;
 mod references;
@@ -33,7 +33,7 @@ use modpacker_core::Folder;
 use modpacker_core::schema::Schema;
 
 use self::files::Files;
-use self::reading::Reading;
+use self::reading::Samples;
 pub use self::update::Addition;
 
 #[derive(Default)]
@@ -73,18 +73,18 @@ pub fn infer(
     existing: Option<&Schema>,
     rejected: &[Rejected],
 ) -> Inferred {
-    let Reading { samples, empty, suspects, not_read } = reading::read(folder, existing, rejected);
+    let Samples { samples, empty, suspects, not_read } = reading::read(folder, existing, rejected);
     let files = Files::of(folder, &samples, &empty);
     let groups = grouping::groups(samples);
 
     let mut tables = tables::of(&groups, &files, existing);
-    let words = lineage::find(&mut tables);
+    let words = inheritance::find(&mut tables);
     let mut game = guess::game(&tables, words, &files, &suspects);
     let links = references::link(&mut game);
     prose::mark(&mut game);
 
     let (values, untyped) =
-        (tables.iter().map(tables::Joined::count_values).sum(), game.count_untyped());
+        (tables.iter().map(tables::JoinedTable::count_values).sum(), game.count_untyped());
     let mut inferred = Inferred {
         tables: tables.len(),
         references: links.count,

@@ -3,7 +3,7 @@
 use modpacker_core::schema::TypeName;
 use modpacker_core::tree::Node;
 
-use super::guess::{Game, Guess, Ty};
+use super::guess::{Game, Guess, GuessedType};
 use crate::names::words;
 
 /// What the name of such a field ends in.
@@ -32,7 +32,7 @@ pub(super) fn mark(game: &mut Game) {
     for (table, fields) in &mut game.tables {
         for (name, guess) in fields.iter_mut().filter(|(name, _)| !table.id.fields.contains(name)) {
             if table.group.iter().any(|sample| sample.translated.contains(name)) {
-                (guess.ty, guess.translate) = (Ty::Plain(TypeName::Text), true);
+                (guess.ty, guess.translate) = (GuessedType::Plain(TypeName::Text), true);
             } else {
                 mark_within(guess, name);
             }
@@ -44,11 +44,11 @@ pub(super) fn mark(game: &mut Game) {
 }
 
 fn mark_within(guess: &mut Guess, name: &str) {
-    if guess.ty == Ty::Plain(TypeName::Text) {
+    if guess.ty == GuessedType::Plain(TypeName::Text) {
         guess.translate = guess.is_prose && is_for_players(name);
     }
 
-    let is_map = matches!(guess.ty, Ty::Map(_));
+    let is_map = matches!(guess.ty, GuessedType::Map(_));
     for (part, inner) in guess.ty.inner_mut().into_iter().skip(usize::from(is_map)) {
         mark_within(inner, part.unwrap_or(name));
     }

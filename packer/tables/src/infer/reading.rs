@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::sample::Sample;
 use super::{Rejected, documents, formats, grids, kinds};
-use crate::parse::{self, Format, Parsed, Sheet, Unparsed};
+use crate::parse::{self, Format, ParseError, Parsed, Sheet};
 
 /// Files of a programmer's tools, which stand beside a game's data.
 const NOT_DATA: &str = "cargo.toml rustfmt.toml clippy.toml rust-toolchain.toml pyproject.toml package.json package-lock.json \
@@ -19,7 +19,7 @@ const FOR_TOOLS: &str = "it belongs to a programmer's tools";
 /// Where the values start that no type but `data` took.
 pub(super) type Suspects = HashSet<(FileId, usize)>;
 
-enum Read<'a> {
+enum Sampled<'a> {
     Grid(Sample<'a>),
     Tree(&'a Entry, Format, Node<'a>),
     /// An empty list, which any table can take.
@@ -27,7 +27,7 @@ enum Read<'a> {
     Not(String),
 }
 
-pub(super) struct Reading<'a> {
+pub(super) struct Samples<'a> {
     pub samples: Vec<Sample<'a>>,
     /// The files that hold an empty list.
     pub empty: HashSet<FileId>,
@@ -40,35 +40,35 @@ pub(super) fn read<'a>(
     folder: &'a Folder,
     existing: Option<&Schema>,
     rejected: &'a [Rejected],
-) -> Reading<'a> {
+) -> Samples<'a> {
     let files = formats::table_files(folder, existing);
-    let (mut reader, mut suspects) =
-        (Reader { folder, rejected: HashMap::default() }, Suspects::default());
+    let (mut sampler, mut suspects) =
+        (Sampler { folder, rejected: HashMap::default() }, Suspects::default());
     for Rejected { path, sheet, offset, why } in rejected {
         let file =
             files.binary_search_by(|(entry, _)| (*entry.path).cmp(path)).ok().map(|at| files[at]);
         let tree = file.filter(|(_, format)| !format.is_grid());
         if tree.is_none_or(|(entry, _)| !suspects.insert((entry.id, *offset))) {
-            reader.rejected.insert((path, sheet.as_deref()), why);
+            sampler.rejected.insert((path, sheet.as_deref()), why);
         }
     }
 
     let results: Vec<_> =
-        files.par_iter().map(|(entry, format)| reader.file(entry, *format)).collect();
+        files.par_iter().map(|(entry, format)| sampler.file(entry, *format)).collect();
     let (mut samples, mut trees, mut not_read) = (Vec::new(), Vec::new(), Vec::new());
     let mut empty = HashSet::default();
     for result in results.into_iter().flatten() {
         match result {
-            Read::Grid(sample) => samples.push(sample),
-            Read::Tree(entry, format, root) => trees.push((entry, format, root)),
-            Read::Nothing(entry) => _ = empty.insert(entry.id),
-            Read::Not(sentence) => not_read.push(sentence),
+            Sampled::Grid(sample) => samples.push(sample),
+            Sampled::Tree(entry, format, root) => trees.push((entry, format, root)),
+            Sampled::Nothing(entry) => _ = empty.insert(entry.id),
+            Sampled::Not(sentence) => not_read.push(sentence),
         }
     }
 
-    for sheaf in kinds::split(documents::sheaves(trees)) {
-        let entry = sheaf.sample.entry;
-        match sheaf.into_sample().checked() {
+    for batch in kinds::split(documents::batches(trees)) {
+        let entry = batch.sample.entry;
+        match batch.into_sample().checked() {
             Ok(sample) => samples.push(sample),
             Err(why) => not_read.push(sentence(entry, &why)),
         }
@@ -76,7 +76,7 @@ pub(super) fn read<'a>(
 
     samples.sort_by_key(|sample| sample.entry.id);
     samples.iter_mut().for_each(|sample| not_read.append(&mut sample.not_read));
-    Reading { samples, empty, suspects, not_read }
+    Samples { samples, empty, suspects, not_read }
 }
 
 fn sentence(entry: &Entry, why: &str) -> String {
@@ -102,15 +102,15 @@ fn is_types_of_tiled(root: &Node, format: Format) -> bool {
     format == Format::Json && root.items().is_some_and(|items| items.iter().all(is_type))
 }
 
-struct Reader<'a> {
+struct Sampler<'a> {
     folder: &'a Folder<'a>,
     /// Why, by path and sheet.
     rejected: HashMap<(&'a str, Option<&'a str>), &'a str>,
 }
 
-impl<'a> Reader<'a> {
-    fn file(&self, entry: &'a Entry, format: Format) -> Vec<Read<'a>> {
-        let not_read = |why: &str| Read::Not(sentence(entry, why));
+impl<'a> Sampler<'a> {
+    fn file(&self, entry: &'a Entry, format: Format) -> Vec<Sampled<'a>> {
+        let not_read = |why: &str| Sampled::Not(sentence(entry, why));
         let name = entry.name().to_lowercase();
         if entry.path.eq_ignore_ascii_case("game.toml") {
             return Vec::new();
@@ -127,29 +127,29 @@ impl<'a> Reader<'a> {
         vec![match parse::parse(entry, format, self.folder, tree::json, visible) {
             Ok(Parsed::Csv(text, usual)) => {
                 let sample = grids::of_csv(entry, text, usual).and_then(Sample::checked);
-                sample.map_or_else(|why| not_read(&why), Read::Grid)
+                sample.map_or_else(|why| not_read(&why), Sampled::Grid)
             }
             Ok(Parsed::Document(root)) if root.items().is_some_and(<[_]>::is_empty) => {
-                Read::Nothing(entry)
+                Sampled::Nothing(entry)
             }
             Ok(Parsed::Document(root)) if is_json_schema(&root) => not_read(FOR_TOOLS),
             Ok(Parsed::Document(root)) if is_types_of_tiled(&root, format) => {
                 not_read("it holds Tiled's own types")
             }
-            Ok(Parsed::Document(root)) => Read::Tree(entry, format, root),
+            Ok(Parsed::Document(root)) => Sampled::Tree(entry, format, root),
             Ok(Parsed::Workbook(sheets)) if sheets.iter().any(|sheet| !sheet.rows.is_empty()) => {
                 return self.workbook(entry, sheets);
             }
             Ok(Parsed::Workbook(_)) => not_read("it is empty"),
-            Err(Unparsed::Fault(finding)) => match self.folder.line(finding.at) {
+            Err(ParseError::Fault(finding)) => match self.folder.line(finding.at) {
                 Some(line) => not_read(&format!("{}, in line {line}", finding.message)),
                 None => not_read(&finding.message),
             },
-            Err(Unparsed::Unavailable) => not_read("it is past a limit"),
+            Err(ParseError::Unavailable) => not_read("it is past a limit"),
         }]
     }
 
-    fn workbook(&self, entry: &'a Entry, mut sheets: Vec<Sheet>) -> Vec<Read<'a>> {
+    fn workbook(&self, entry: &'a Entry, mut sheets: Vec<Sheet>) -> Vec<Sampled<'a>> {
         let is_alone = sheets.len() == 1;
         sheets.retain(|sheet| !sheet.rows.is_empty());
         let is_only_table = sheets.iter().filter(|sheet| !sheet.is_hidden).count() == 1;
@@ -158,7 +158,7 @@ impl<'a> Reader<'a> {
             let what = format!("the sheet `{}` of `{}`", shown(&sheet.name), entry.path);
             // What is hidden may be meant for nobody else.
             if sheet.is_hidden {
-                return Read::Not(format!("{what} is hidden, and is not read as a table"));
+                return Sampled::Not(format!("{what} is hidden, and is not read as a table"));
             }
 
             let sample =
@@ -168,8 +168,8 @@ impl<'a> Reader<'a> {
                         .and_then(Sample::checked),
                 };
             sample.map_or_else(
-                |why| Read::Not(format!("{what} is not read as a table: {why}")),
-                Read::Grid,
+                |why| Sampled::Not(format!("{what} is not read as a table: {why}")),
+                Sampled::Grid,
             )
         };
         sheets.into_iter().map(sample).collect()

@@ -59,11 +59,11 @@ impl<'a> Sample<'a> {
 
     pub(super) fn name(&self) -> &str {
         let kind = self.kind.as_ref().map(|(_, kind)| kind.as_str());
-        kind.or(self.telling_part()).unwrap_or_else(|| self.entry.stem())
+        kind.or(self.meaningful_part()).unwrap_or_else(|| self.entry.stem())
     }
 
     /// Its sheet or its key, if that says what it holds.
-    pub(super) fn telling_part(&self) -> Option<&str> {
+    pub(super) fn meaningful_part(&self) -> Option<&str> {
         self.part.as_deref().filter(|part| self.is_grid() || !is_any_list(part))
     }
 

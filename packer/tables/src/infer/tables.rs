@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::files::Files;
 use super::grouping::{is_series, shared_start};
 use super::ids::{Id, id, key_field};
-use super::lineage::Parentage;
+use super::inheritance::Inheritance;
 use super::sample::Sample;
 use super::update::existing_tables;
 use crate::game_file::is_name;
@@ -22,7 +22,7 @@ use crate::parse::Format;
 pub(super) type Cells<'s> = Vec<(usize, &'s Node<'s>)>;
 
 /// The samples of one table, as one.
-pub(super) struct Joined<'s> {
+pub(super) struct JoinedTable<'s> {
     pub name: String,
     pub group: &'s [Sample<'s>],
     /// The one whose rules for values are the strictest.
@@ -34,7 +34,7 @@ pub(super) struct Joined<'s> {
     pub rows: usize,
     pub key_field: Option<&'s str>,
     pub id: Id,
-    pub parentage: Option<Parentage<'s>>,
+    pub inheritance: Option<Inheritance<'s>>,
     /// How many tables of an existing game file read its records. If one does, it has that name.
     pub readers: usize,
 }
@@ -43,7 +43,7 @@ pub(super) fn of<'s>(
     groups: &'s [Vec<Sample<'s>>],
     files: &Files,
     existing: Option<&Schema>,
-) -> Vec<Joined<'s>> {
+) -> Vec<JoinedTable<'s>> {
     let mut tables: Vec<_> =
         groups.par_iter().flat_map_iter(|group| tables(group, files)).collect();
     let mut taken = HashSet::from_iter(["files".to_owned()]);
@@ -75,13 +75,13 @@ pub(super) fn of<'s>(
 }
 
 /// Files of one shape are one table if their ids or their names speak for that.
-fn tables<'s>(group: &'s [Sample<'s>], files: &Files) -> Vec<Joined<'s>> {
+fn tables<'s>(group: &'s [Sample<'s>], files: &Files) -> Vec<JoinedTable<'s>> {
     const MANY_FILES: usize = 12;
     let (first, fills_folder) = (&group[0], files.fills_folder(group));
-    let whole = Joined::of(group, fills_folder, files);
+    let whole = JoinedTable::of(group, fills_folder, files);
     let has_one_id = || {
         whole.id.fields.len() == 1
-            && (!first.is_grid() || Joined::of(&group[..1], false, files).id == whole.id)
+            && (!first.is_grid() || JoinedTable::of(&group[..1], false, files).id == whole.id)
     };
     if group.len() == 1 || first.kind.is_some() || has_one_id() {
         return vec![whole];
@@ -96,7 +96,7 @@ fn tables<'s>(group: &'s [Sample<'s>], files: &Files) -> Vec<Joined<'s>> {
         return vec![whole];
     }
 
-    let apart: Vec<_> = group.chunks(1).map(|one| Joined::of(one, false, files)).collect();
+    let apart: Vec<_> = group.chunks(1).map(|one| JoinedTable::of(one, false, files)).collect();
     let belong_together = fills_folder && !first.entry.parent().is_empty() || is_series(group);
     if belong_together && apart.iter().all(|one| one.id.fields.len() == whole.id.fields.len()) {
         vec![whole]
@@ -105,7 +105,7 @@ fn tables<'s>(group: &'s [Sample<'s>], files: &Files) -> Vec<Joined<'s>> {
     }
 }
 
-impl<'s> Joined<'s> {
+impl<'s> JoinedTable<'s> {
     fn of(group: &'s [Sample<'s>], fills_folder: bool, files: &Files) -> Self {
         let first = &group[0];
         let is_lone_record = group.len() == 1 && first.is_one_record() && first.kind.is_none();
@@ -128,7 +128,7 @@ impl<'s> Joined<'s> {
             rows: group.iter().map(|sample| sample.rows).sum(),
             key_field,
             id: Id::default(),
-            parentage: None,
+            inheritance: None,
             readers: 0,
         };
         if !is_settings {
@@ -218,7 +218,7 @@ fn table_name(group: &[Sample], fills_folder: bool) -> String {
     let start = shared_start(group);
     let name = match group {
         [first, ..]
-            if first.kind.is_some() || first.telling_part().is_some() && !first.is_grid() =>
+            if first.kind.is_some() || first.meaningful_part().is_some() && !first.is_grid() =>
         {
             words(first.name().rsplit('.').next().unwrap_or_default())
         }

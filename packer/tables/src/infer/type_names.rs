@@ -6,11 +6,11 @@ use foldhash::HashMap;
 use modpacker_core::{capitalised, singular};
 
 use super::documents::WHOLE;
-use super::guess::{Game, Ty};
+use super::guess::{Game, GuessedType};
 use crate::names::words;
 
 /// For each type, where it stands: the name of a field, and that of the table or the field around it.
-pub(super) struct Uses<'g>(HashMap<&'g Ty, Vec<(&'g str, &'g str)>>);
+pub(super) struct Uses<'g>(HashMap<&'g GuessedType, Vec<(&'g str, &'g str)>>);
 
 impl<'g> Uses<'g> {
     pub(super) fn of(game: &'g Game) -> Self {
@@ -37,12 +37,12 @@ impl<'g> Uses<'g> {
         Self(uses)
     }
 
-    pub(super) fn count(&self, ty: &Ty) -> usize {
+    pub(super) fn count(&self, ty: &GuessedType) -> usize {
         self.0.get(ty).map_or(0, Vec::len)
     }
 
     /// The names that `ty` might have, the best first. They have no end.
-    pub(super) fn names(&self, ty: &Ty) -> impl Iterator<Item = String> + use<> {
+    pub(super) fn names(&self, ty: &GuessedType) -> impl Iterator<Item = String> + use<> {
         let places = self.0.get(ty).map_or(&[][..], Vec::as_slice);
         let mut counts = HashMap::<_, usize>::default();
         places.iter().for_each(|(field, _)| *counts.entry(*field).or_default() += 1);
@@ -50,11 +50,11 @@ impl<'g> Uses<'g> {
         let (field, around) = commonest.copied().unwrap_or_default();
 
         let end = match ty {
-            Ty::Ref { .. } => "Id",
-            Ty::List(_) => "List",
-            Ty::Map(_) => "Map",
-            Ty::Tuple { .. } => "Tuple",
-            Ty::Either(_) => "Value",
+            GuessedType::Ref { .. } => "Id",
+            GuessedType::List(_) => "List",
+            GuessedType::Map(_) => "Map",
+            GuessedType::Tuple { .. } => "Tuple",
+            GuessedType::Either(_) => "Value",
             _ => "",
         };
         let own = camel(field).trim_end_matches(end).to_owned();
@@ -70,14 +70,14 @@ impl<'g> Uses<'g> {
 }
 
 /// A type that has only plain ones in it is used for much, and is called after none of that.
-fn by_content(ty: &Ty) -> Option<String> {
+fn by_content(ty: &GuessedType) -> Option<String> {
     Some(match ty {
-        Ty::Plain(name) => camel(name.as_str()),
-        Ty::List(item) => by_content(&item.ty)? + "s",
-        Ty::Tuple { parts, .. } if parts.iter().all(|part| *part == parts[0]) => {
+        GuessedType::Plain(name) => camel(name.as_str()),
+        GuessedType::List(item) => by_content(&item.ty)? + "s",
+        GuessedType::Tuple { parts, .. } if parts.iter().all(|part| *part == parts[0]) => {
             format!("{}{}", by_content(&parts[0].ty)?, parts.len())
         }
-        Ty::Either(all) => {
+        GuessedType::Either(all) => {
             all.iter().map(|one| by_content(&one.ty)).collect::<Option<Vec<_>>>()?.join("Or")
         }
         _ => return None,

@@ -6,7 +6,7 @@ use modpacker_core::tree::{self, Member, Node};
 use modpacker_core::{Edit, FileId, Piece, Suggester, loose, shown};
 
 use super::Inferred;
-use super::guess::{Fields, Game, Ty};
+use super::guess::{Fields, Game, GuessedType};
 use super::sample::Sample;
 use super::write::{Writer, change_words};
 use crate::escape::{toml_key, toml_string};
@@ -89,7 +89,7 @@ pub(super) fn propose(game: &Game, schema: &Schema, inferred: &mut Inferred) {
                 update.fields(written.get("fields"), fields, &table.name, &is_taken_care_of);
             }
             (None, 0) => {
-                has_new_parents |= table.parentage.is_some();
+                has_new_parents |= table.inheritance.is_some();
                 update.end += &update.writer.table(table, fields);
                 update.note(format!("the table `{}`", table.name));
             }
@@ -129,7 +129,7 @@ struct Update<'u, 'g> {
 
 #[derive(PartialEq, Eq, Hash)]
 enum Seen {
-    Type(*const Ty),
+    Type(*const GuessedType),
     Name(String),
 }
 
@@ -187,13 +187,13 @@ impl<'u, 'g> Update<'u, 'g> {
         }
     }
 
-    fn compare(&mut self, written: &'u Node<'u>, ty: &'g Ty, path: &str) {
+    fn compare(&mut self, written: &'u Node<'u>, ty: &'g GuessedType, path: &str) {
         let (ty, name) =
             (self.game.resolve(ty), written.get("type").and_then(Node::as_str).unwrap_or_default());
         if !self.seen.insert((address(written), Seen::Type(ty))) {
             return;
         }
-        if let Ty::List(item) = ty
+        if let GuessedType::List(item) = ty
             && written.get("list").is_some()
         {
             return self.compare(written, &item.ty, path);
@@ -204,26 +204,29 @@ impl<'u, 'g> Update<'u, 'g> {
 
         let of = written.get("of").map_or(&[][..], Node::one_or_many);
         match (name, ty) {
-            ("group", Ty::Group(fields)) => {
+            ("group", GuessedType::Group(fields)) => {
                 self.fields(written.get("fields"), fields, path, &|_| false)
             }
-            ("union", Ty::Union { tag, variants })
+            ("union", GuessedType::Union { tag, variants })
                 if tag.as_deref() == written.get("tag").and_then(Node::as_str) =>
             {
                 self.fields(written.get("variants"), variants, path, &|_| false);
             }
-            ("choice", Ty::Choice(words)) => self.words(written.get("values"), words, path),
-            ("map", Ty::Map(parts)) => {
+            ("choice", GuessedType::Choice(words)) => {
+                self.words(written.get("values"), words, path)
+            }
+            ("map", GuessedType::Map(parts)) => {
                 for (key, part) in ["key", "value"].into_iter().zip(&**parts) {
                     if let Some(written) = written.get(key) {
                         self.compare(written, &part.ty, path);
                     }
                 }
             }
-            ("list", Ty::List(item)) => {
+            ("list", GuessedType::List(item)) => {
                 of.iter().for_each(|written| self.compare(written, &item.ty, path))
             }
-            ("tuple", Ty::Tuple { parts, .. }) | ("either", Ty::Either(parts))
+            ("tuple", GuessedType::Tuple { parts, .. })
+            | ("either", GuessedType::Either(parts))
                 if parts.len() == of.len() =>
             {
                 for (written, part) in of.iter().zip(parts) {

@@ -5,8 +5,8 @@ use modpacker_core::loose;
 use modpacker_core::schema::{ChangeWord, MapLayout, TypeName};
 
 use super::documents::WHOLE;
-use super::guess::{Fields, Game, Guess, Ty};
-use super::tables::Joined;
+use super::guess::{Fields, Game, Guess, GuessedType};
+use super::tables::JoinedTable;
 use super::type_names::Uses;
 use crate::escape::{toml_key, toml_string};
 use crate::parse::Format;
@@ -42,9 +42,9 @@ pub(super) fn change_words(game: &Game) -> String {
 
 /// The field that players know a record by.
 pub(super) fn display(fields: &Fields) -> Option<&str> {
-    let is_text = |ty: &Ty| match ty {
-        Ty::Words(words) => !words.is_number,
-        ty => matches!(ty, Ty::Plain(TypeName::Text) | Ty::Choice(_)),
+    let is_text = |ty: &GuessedType| match ty {
+        GuessedType::Words(words) => !words.is_number,
+        ty => matches!(ty, GuessedType::Plain(TypeName::Text) | GuessedType::Choice(_)),
     };
     let named = |wanted: &str| {
         fields.iter().find(|(name, guess)| is_text(&guess.ty) && loose(name) == wanted)
@@ -57,10 +57,10 @@ pub(super) fn display(fields: &Fields) -> Option<&str> {
 pub(super) struct Writer<'g> {
     game: &'g Game<'g>,
     uses: Uses<'g>,
-    names: HashMap<&'g Ty, String>,
+    names: HashMap<&'g GuessedType, String>,
     taken: HashSet<String>,
     /// The types that have been given names, in that order.
-    named: Vec<&'g Ty>,
+    named: Vec<&'g GuessedType>,
 }
 
 impl<'g> Writer<'g> {
@@ -69,7 +69,7 @@ impl<'g> Writer<'g> {
         Self { game, uses: Uses::of(game), names: HashMap::default(), taken, named: Vec::new() }
     }
 
-    pub(super) fn table(&mut self, table: &Joined, fields: &'g Fields) -> String {
+    pub(super) fn table(&mut self, table: &JoinedTable, fields: &'g Fields) -> String {
         let (first, section) = (&table.group[0], format!("tables.{}", toml_key(&table.name)));
         let mut text = format!("\n[{section}]\n");
         let mut add = |key: &str, value: &str| text += &format!("{key} = {value}\n");
@@ -105,9 +105,9 @@ impl<'g> Writer<'g> {
         if let Some(field) = display(fields) {
             add("display", &toml_string(field));
         }
-        if let Some(parentage) = &table.parentage {
-            add("inherit", &toml_string(&parentage.key));
-            if let Some(tables) = one_or_list(&parentage.tables) {
+        if let Some(inheritance) = &table.inheritance {
+            add("inherit", &toml_string(&inheritance.key));
+            if let Some(tables) = one_or_list(&inheritance.tables) {
                 add("parents", &tables);
             }
         }
@@ -134,14 +134,14 @@ impl<'g> Writer<'g> {
     }
 
     pub(super) fn inline(&mut self, guess: &'g Guess) -> String {
-        if matches!(&guess.ty, Ty::Group(fields) if fields.is_empty()) {
+        if matches!(&guess.ty, GuessedType::Group(fields) if fields.is_empty()) {
             return "{}".into();
         }
 
         let mut keys = self.keys(&guess.ty);
         let is_short_list = keys.last().is_some_and(|key| key == SHORT_LIST);
         let is_translated = match &guess.ty {
-            Ty::List(item) if is_short_list => item.translate,
+            GuessedType::List(item) if is_short_list => item.translate,
             _ => guess.translate,
         };
         if is_translated {
@@ -157,12 +157,12 @@ impl<'g> Writer<'g> {
     }
 
     /// Those that describe `ty`, or else its name.
-    fn keys(&mut self, ty: &'g Ty) -> Vec<String> {
+    fn keys(&mut self, ty: &'g GuessedType) -> Vec<String> {
         let ty = self.game.resolve(ty);
-        if let Ty::List(item) = ty
+        if let GuessedType::List(item) = ty
             && !item.nullable
-            && !matches!(&item.ty, Ty::List(_))
-            && !matches!(self.game.resolve(&item.ty), Ty::Tuple { .. })
+            && !matches!(&item.ty, GuessedType::List(_))
+            && !matches!(self.game.resolve(&item.ty), GuessedType::Tuple { .. })
         {
             let mut keys = self.keys(&item.ty);
             keys.push(SHORT_LIST.into());
@@ -177,7 +177,7 @@ impl<'g> Writer<'g> {
     }
 
     /// About that of the text of `ty`, where its long parts have names. Counting ends past `most`.
-    fn length(&self, ty: &'g Ty, most: usize) -> usize {
+    fn length(&self, ty: &'g GuessedType, most: usize) -> usize {
         const OF_ONE_TYPE: usize = 20;
         const OF_REQUIRED: usize = ", required = true".len();
         let mut length = 0;
@@ -187,9 +187,9 @@ impl<'g> Writer<'g> {
         {
             let inner = self.game.resolve(ty).inner();
             let words = match ty {
-                Ty::Choice(words) => words.iter().collect(),
-                Ty::Ref { to, words } => to.iter().chain(words).collect(),
-                Ty::Pattern(pattern) => vec![pattern],
+                GuessedType::Choice(words) => words.iter().collect(),
+                GuessedType::Ref { to, words } => to.iter().chain(words).collect(),
+                GuessedType::Pattern(pattern) => vec![pattern],
                 _ => Vec::new(),
             };
             length += OF_ONE_TYPE + words.iter().map(|word| word.len() + 4).sum::<usize>();
@@ -201,7 +201,7 @@ impl<'g> Writer<'g> {
         length
     }
 
-    fn name(&mut self, ty: &'g Ty) -> String {
+    fn name(&mut self, ty: &'g GuessedType) -> String {
         if let Some(name) = self.names.get(ty) {
             return name.clone();
         }
@@ -213,27 +213,27 @@ impl<'g> Writer<'g> {
         name
     }
 
-    fn definition(&mut self, ty: &'g Ty) -> Vec<String> {
+    fn definition(&mut self, ty: &'g GuessedType) -> Vec<String> {
         let mut keys = Vec::new();
         let mut add = |key: &str, value: String| keys.push(format!("{key} = {value}"));
         let name = match ty {
-            Ty::Plain(name) => *name,
-            Ty::Pattern(pattern) => {
+            GuessedType::Plain(name) => *name,
+            GuessedType::Pattern(pattern) => {
                 add("pattern", format!("'{pattern}'"));
                 TypeName::Text
             }
-            Ty::Choice(words) => {
+            GuessedType::Choice(words) => {
                 add("values", list(words));
                 TypeName::Choice
             }
-            Ty::Ref { to, words } => {
+            GuessedType::Ref { to, words } => {
                 add("to", one_or_list(to).expect("a ref names a table"));
                 if !words.is_empty() {
                     add("values", list(words));
                 }
                 TypeName::Ref
             }
-            Ty::File { media, folder } => {
+            GuessedType::File { media, folder } => {
                 if let Some(media) = media {
                     add("media", toml_string(media.as_str()));
                 }
@@ -242,41 +242,41 @@ impl<'g> Writer<'g> {
                 }
                 TypeName::File
             }
-            Ty::Tuple { parts, min_len } => {
+            GuessedType::Tuple { parts, min_len } => {
                 add("of", self.inline_parts(parts));
                 if *min_len < parts.len() {
                     add("min_len", min_len.to_string());
                 }
                 TypeName::Tuple
             }
-            Ty::Either(parts) => {
+            GuessedType::Either(parts) => {
                 add("of", self.inline_parts(parts));
                 TypeName::Either
             }
-            Ty::List(item) => {
+            GuessedType::List(item) => {
                 add("of", self.inline(item));
                 TypeName::List
             }
-            Ty::Map(parts) => {
+            GuessedType::Map(parts) => {
                 let [key, value] = &**parts;
-                if key.ty != Ty::Plain(TypeName::Text) {
+                if key.ty != GuessedType::Plain(TypeName::Text) {
                     add("key", self.inline(key));
                 }
                 add("value", self.inline(value));
                 TypeName::Map
             }
-            Ty::Group(fields) => {
+            GuessedType::Group(fields) => {
                 add("fields", self.inline_fields(fields));
                 TypeName::Group
             }
-            Ty::Union { tag, variants } => {
+            GuessedType::Union { tag, variants } => {
                 if let Some(tag) = tag {
                     add("tag", toml_string(tag));
                 }
                 add("variants", self.inline_fields(variants));
                 TypeName::Union
             }
-            Ty::Data(_) | Ty::Words(_) | Ty::Shape(_) => TypeName::Data,
+            GuessedType::Data(_) | GuessedType::Words(_) | GuessedType::Shape(_) => TypeName::Data,
         };
         keys.insert(0, format!("type = {}", toml_string(name.as_str())));
         keys
@@ -299,8 +299,10 @@ impl<'g> Writer<'g> {
         while let Some(&ty) = self.named.get(sections.len()) {
             let name = self.names[ty].clone();
             let body = match ty {
-                Ty::Group(fields) => format!("type = \"group\"\n{}", self.lines("fields.", fields)),
-                Ty::Union { tag, variants } => {
+                GuessedType::Group(fields) => {
+                    format!("type = \"group\"\n{}", self.lines("fields.", fields))
+                }
+                GuessedType::Union { tag, variants } => {
                     let tag = tag
                         .as_ref()
                         .map(|tag| format!("tag = {}\n", toml_string(tag)))

@@ -15,14 +15,15 @@ pub(super) fn number(drafts: &mut Drafts, below: &Merged) -> Result<(), Error> {
         let &[position] = table.id_positions() else { continue };
         let id = &draft.partial.fields[position].0;
         let is_empty = id.value().and_then(Value::as_str) == Some("");
-        let means_earlier = draft.lineage.empty_parent.is_some() || draft.lineage.means_earlier();
+        let means_earlier =
+            draft.directives.empty_parent.is_some() || draft.directives.means_earlier();
         if !is_empty || !means_earlier || !has_only_one(table, position, below)? {
             continue;
         }
 
         draft.partial.key = Some(FIRST.into());
-        if let Some(at) = draft.lineage.empty_parent {
-            draft.lineage.parents.push((FIRST.into(), at));
+        if let Some(at) = draft.directives.empty_parent {
+            draft.directives.parents.push((FIRST.into(), at));
         }
     }
     Ok(())

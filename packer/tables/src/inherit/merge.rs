@@ -10,13 +10,13 @@ use modpacker_format::internal::{ChangePart, Flaw, FlawKind, Shape, TableShape, 
 use modpacker_format::{Fields, Value};
 
 use crate::bind::Bound;
-use crate::finish::Partial;
-use crate::lineage::{Draft, Lineage};
+use crate::draft::{Directives, Draft};
+use crate::finish::BoundRecord;
 
 pub(super) const LONGEST_MESSAGE: usize = 300;
 
 /// What a record has before its own fields count.
-pub(super) struct Heritage<'a> {
+pub(super) struct Inherited<'a> {
     table: &'a Table,
     shape: &'a Shape,
     record: Fields,
@@ -25,7 +25,7 @@ pub(super) struct Heritage<'a> {
     is_faulty: Vec<bool>,
 }
 
-impl<'a> Heritage<'a> {
+impl<'a> Inherited<'a> {
     /// `record` is the earlier one that is changed, if any is.
     pub(super) fn new(table: &'a Table, shape: &'a Shape, record: Fields) -> Self {
         let count = table.fields.len();
@@ -82,19 +82,23 @@ impl<'a> Heritage<'a> {
     }
 
     /// The record's fields, with the changes that `draft` makes to these.
-    pub(super) fn merged(mut self, draft: Draft, findings: &mut Findings) -> (Partial, Lineage) {
-        let (table, Draft { mut partial, mut lineage }) = (self.table, draft);
+    pub(super) fn merged(
+        mut self,
+        draft: Draft,
+        findings: &mut Findings,
+    ) -> (BoundRecord, Directives) {
+        let (table, Draft { mut partial, mut directives }) = (self.table, draft);
         for (position, (name, (own, span))) in
             table.fields.keys().zip(&mut partial.fields).enumerate()
         {
-            let edit = lineage.edit_of(position);
+            let edit = directives.edit_of(position);
             let is_set = !matches!(own, Bound::Absent);
             let needs_old = !is_set || matches!(own, Bound::Value(Value::Map(_)));
-            if self.is_faulty[position] && needs_old || lineage.faulty.contains(&position) {
+            if self.is_faulty[position] && needs_old || directives.faulty.contains(&position) {
                 *own = Bound::Faulty;
             }
             if let Bound::Value(value) = own {
-                lineage.change.set.insert(name.clone(), std::mem::take(value));
+                directives.change.set.insert(name.clone(), std::mem::take(value));
             }
 
             let old_span = self.places[position];
@@ -105,12 +109,12 @@ impl<'a> Heritage<'a> {
             *span = edit.or(if is_set { *span } else { old_span.or(*span) });
         }
 
-        for failure in merge(&mut self.record, &lineage.change, &self.shape[table.name]) {
+        for failure in merge(&mut self.record, &directives.change, &self.shape[table.name]) {
             let at = match failure.part {
-                ChangePart::Edit(edit) => lineage.edits_at[edit].1,
-                ChangePart::Unset(unset) => lineage.unset_at[unset],
+                ChangePart::Edit(edit) => directives.edits_at[edit].1,
+                ChangePart::Unset(unset) => directives.unset_at[unset],
             };
-            let position = table.fields.get_index_of(lineage.change.field_of(failure.part));
+            let position = table.fields.get_index_of(directives.change.field_of(failure.part));
             if position.is_none_or(|position| !matches!(partial.fields[position].0, Bound::Faulty))
             {
                 findings.push(FAILED_CHANGE.at(at, shortened(&failure.why, LONGEST_MESSAGE)));
@@ -129,15 +133,15 @@ impl<'a> Heritage<'a> {
                 *span = None;
             }
         }
-        lineage.change.set = Fields::new();
-        (partial, lineage)
+        directives.change.set = Fields::new();
+        (partial, directives)
     }
 }
 
 /// Gives the groups of a merged record their defaults, and checks what the merge has made.
 pub(super) fn complete(
-    partial: &mut Partial,
-    lineage: &Lineage,
+    partial: &mut BoundRecord,
+    directives: &Directives,
     (table, shape): (&Table, &TableShape),
     findings: &mut Findings,
 ) {
@@ -146,7 +150,7 @@ pub(super) fn complete(
     {
         let Bound::Value(value) = bound else { continue };
         // All else has been checked where it is written.
-        let is_edited = lineage.edit_of(position).is_some();
+        let is_edited = directives.edit_of(position).is_some();
         if !is_edited && !matches!(value, Value::Map(_) | Value::List(_)) {
             continue;
         }

@@ -4,19 +4,19 @@ use modpacker_core::rules::FAILED_CHANGE;
 use modpacker_core::schema::Severity;
 use modpacker_core::{Finding, a};
 
-use super::family::Entry;
+use super::index::DraftEntry;
 use super::written::places;
 use crate::bind::Bound;
-use crate::lineage::Draft;
+use crate::draft::Draft;
 
-pub(super) fn of(draft: &Draft, entry: &Entry) -> Option<Finding> {
+pub(super) fn of(draft: &Draft, entry: &DraftEntry) -> Option<Finding> {
     let (table, id) = (entry.table, entry.table.id_positions());
-    if draft.lineage.is_template && !entry.is_template {
+    if draft.directives.is_template && !entry.is_template {
         let message = format!("this changes {}, which cannot become a template", a(&table.noun));
         return Some(FAILED_CHANGE.at(entry.at, message).help("give the template another id"));
     }
 
-    let at = draft.lineage.deletes?;
+    let at = draft.directives.deletes?;
     let error = |message, help| FAILED_CHANGE.at(at, message).severity(Severity::Error).help(help);
     if table.is_settings() {
         let help = "change or unset their fields";

@@ -5,7 +5,7 @@
 //! many records inherit it.
 
 mod empty_id;
-mod family;
+mod index;
 mod merge;
 mod misuse;
 mod names;
@@ -21,14 +21,14 @@ use modpacker_core::{Context, Findings, Name, Reading, WrittenAt};
 use modpacker_format::Error;
 use modpacker_format::internal::{LayersInside, RowRanges, Shape};
 
-use self::family::{Entry, Family};
+use self::index::{DraftEntry, DraftIndex};
 use self::merge::complete;
 use self::names::{add_names, keep_parents};
 use self::order::merge_all;
-use self::trial::Own;
-pub(crate) use self::trial::Trial;
-use crate::finish::{Finisher, Partial};
-use crate::lineage::{Draft, Lineage};
+use self::trial::OwnRecord;
+pub(crate) use self::trial::TrialLoad;
+use crate::draft::{Directives, Draft};
+use crate::finish::{BoundRecord, Finisher};
 use crate::numbering::give_ids;
 use crate::rows::Rows;
 use crate::shape::shape;
@@ -40,7 +40,7 @@ pub(crate) fn resolve(
     parts: &mut [Rows],
     context: &Context,
     reading: &mut Reading,
-) -> Option<Trial> {
+) -> Option<TrialLoad> {
     let counts = Vec::from_iter(parts.iter().map(|part| part.drafts.len()));
     let mut drafts = Vec::with_capacity(counts.iter().sum());
     for part in parts.iter_mut() {
@@ -70,7 +70,7 @@ fn finish_all(
     counts: &[usize],
     context: &Context,
     reading: &mut Reading,
-) -> Result<Option<Trial>, Error> {
+) -> Result<Option<TrialLoad>, Error> {
     if let Some(below) = context.below {
         empty_id::number(&mut drafts, below.layers.merged())?;
     }
@@ -79,7 +79,7 @@ fn finish_all(
     let names = names_of(&drafts, context, &mut changes.rows)?;
     let unread = Vec::from_iter(absent.unread.iter().copied());
     let entries =
-        Family::of(&drafts, context, &unread, findings)?.entries(&drafts, names, findings)?;
+        DraftIndex::of(&drafts, context, &unread, findings)?.entries(&drafts, names, findings)?;
 
     let own = as_written(&drafts, &entries, &shape, context, findings);
     let mut trial = None;
@@ -87,11 +87,11 @@ fn finish_all(
         Some(below) => {
             changes.repeats = below.layers.merged().numbered_repeats();
             near_ids::report(&own, &below.layers, findings)?;
-            trial.insert(Trial::run(own, &changes.rows, below, context)?).all()
+            trial.insert(TrialLoad::run(own, &changes.rows, below, context)?).all()
         }
         None => &own,
     };
-    for Own { key, change, at, places } in own {
+    for OwnRecord { key, change, at, places } in own {
         let table = context.schema.tables[&*key.table].name;
         changes.push((table, &key.id, *at), change, places.clone());
     }
@@ -130,13 +130,15 @@ fn names_of(
     let mut names = Vec::with_capacity(drafts.len());
     for drafts in drafts.chunk_by(|(a, _), (b, _)| a.name == b.name) {
         let (table, start) = (drafts[0].0, names.len());
-        names.extend(drafts.iter().map(|(_, Draft { partial, lineage })| match &lineage.name {
-            Some((name, _)) if lineage.is_template => Some(name.clone()),
-            _ if lineage.is_template || lineage.deletes.is_some() => {
-                partial.id(table).filter(|id| !id.is_empty())
-            }
-            _ => partial.id(table),
-        }));
+        names.extend(drafts.iter().map(
+            |(_, Draft { partial, directives })| match &directives.name {
+                Some((name, _)) if directives.is_template => Some(name.clone()),
+                _ if directives.is_template || directives.deletes.is_some() => {
+                    partial.id(table).filter(|id| !id.is_empty())
+                }
+                _ => partial.id(table),
+            },
+        ));
 
         let mut failure = Ok(());
         let first = |count| match below.as_mut().map(|below| below.next_row(table.name, count)) {
@@ -154,11 +156,11 @@ fn names_of(
 /// All of a mod's records, and those of a game that its mods could not work out again otherwise.
 fn as_written(
     drafts: &Drafts,
-    entries: &[Entry],
+    entries: &[DraftEntry],
     shape: &Shape,
     context: &Context,
     findings: &mut Findings,
-) -> Vec<Own> {
+) -> Vec<OwnRecord> {
     let mut all = Vec::new();
     for ((table, draft), entry) in drafts.iter().zip(entries) {
         findings.extend(misuse::of(draft, entry));
@@ -168,17 +170,17 @@ fn as_written(
         }
 
         let change = written::record_change(draft, entry, entries);
-        let (fields, parts) = (written::places(draft, entry), draft.lineage.parts_at.clone());
-        all.push(Own { key, change, at: entry.at, places: WrittenAt { fields, parts } });
+        let (fields, parts) = (written::places(draft, entry), draft.directives.parts_at.clone());
+        all.push(OwnRecord { key, change, at: entry.at, places: WrittenAt { fields, parts } });
     }
     all
 }
 
 fn finish_part<'a>(
     part: &mut Rows,
-    records: impl Iterator<Item = ((Partial, Lineage), &'a Entry<'a>)>,
-    entries: &[Entry],
-    (shape, trial): (&Shape, Option<&Trial>),
+    records: impl Iterator<Item = ((BoundRecord, Directives), &'a DraftEntry<'a>)>,
+    entries: &[DraftEntry],
+    (shape, trial): (&Shape, Option<&TrialLoad>),
     context: &Context,
     findings: &mut Findings,
 ) {
@@ -189,17 +191,17 @@ fn finish_part<'a>(
     }
 
     let (mut owners, mut names) = (Vec::new(), Reading::default());
-    for ((mut partial, lineage), entry) in records {
+    for ((mut partial, directives), entry) in records {
         let gives_row = entry.is_record() && entry.name.is_some();
         let owner = if gives_row { Some(finisher.rows.count() as u32) } else { None };
-        add_names(entry, entries, (&partial, &lineage), owner, context, &mut names);
+        add_names(entry, entries, (&partial, &directives), owner, context, &mut names);
         owners.push(owner);
         if !entry.is_record() {
             continue;
         }
 
-        if trial.is_some() || lineage.is_partial() || !lineage.edits_at.is_empty() {
-            complete(&mut partial, &lineage, (table, &shape[table.name]), findings);
+        if trial.is_some() || directives.is_partial() || !directives.edits_at.is_empty() {
+            complete(&mut partial, &directives, (table, &shape[table.name]), findings);
         }
         keep_parents(entry, entries, (shape, trial), &mut partial);
         finisher.row(entry.name.clone(), &partial, findings);

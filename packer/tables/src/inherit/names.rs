@@ -5,18 +5,18 @@ use modpacker_core::schema::{Role, Table, Type};
 use modpacker_core::{Context, FileUse, Lookup, Occurrence, Reading, Reference, intern};
 use modpacker_format::internal::Shape;
 
-use super::Trial;
-use super::family::{Entry, Parent};
+use super::TrialLoad;
+use super::index::{DraftEntry, Parent};
 use crate::bind::Bound;
-use crate::finish::Partial;
-use crate::lineage::Lineage;
+use crate::draft::Directives;
+use crate::finish::BoundRecord;
 
 /// Fills the field that names the parents, if the table declares it.
 pub(super) fn keep_parents(
-    entry: &Entry,
-    entries: &[Entry],
-    (shape, trial): (&Shape, Option<&Trial>),
-    partial: &mut Partial,
+    entry: &DraftEntry,
+    entries: &[DraftEntry],
+    (shape, trial): (&Shape, Option<&TrialLoad>),
+    partial: &mut BoundRecord,
 ) {
     let Some((position, name, _)) =
         shape[entry.table.name].inherit.as_ref().and_then(|key| entry.table.fields.get_full(key))
@@ -41,9 +41,9 @@ pub(super) fn keep_parents(
 
 /// Adds what a record names beyond its own fields: its parents, and what it inherits.
 pub(super) fn add_names(
-    entry: &Entry,
-    entries: &[Entry],
-    (partial, lineage): (&Partial, &Lineage),
+    entry: &DraftEntry,
+    entries: &[DraftEntry],
+    (partial, directives): (&BoundRecord, &Directives),
     owner: Option<u32>,
     context: &Context,
     names: &mut Reading,
@@ -52,7 +52,7 @@ pub(super) fn add_names(
         owner,
         ..Occurrence::new(table.name, name, at, role)
     };
-    let own = match (&lineage.name, &entry.name) {
+    let own = match (&directives.name, &entry.name) {
         (Some((name, _)), _) => Some((name, Role::Defines)),
         (None, Some(id)) if entry.is_template => Some((id, Role::Defines)),
         (None, Some(id)) if !entry.is_record() => Some((id, Role::Mentions)),
@@ -62,7 +62,7 @@ pub(super) fn add_names(
         names.occurrences.push(occurrence(entry.table, name, entry.at, role));
     }
 
-    for ((parent, at), (name, _)) in entry.parents.iter().zip(&lineage.parents) {
+    for ((parent, at), (name, _)) in entry.parents.iter().zip(&directives.parents) {
         match (parent.in_pack(entries), parent) {
             (Some((table, id)), _) if id == name => {
                 let to = intern::names(&[table.name.into()]);
@@ -81,7 +81,7 @@ pub(super) fn add_names(
         return;
     }
 
-    let changed = lineage.edits_at.iter().map(|(position, _)| position);
+    let changed = directives.edits_at.iter().map(|(position, _)| position);
     for position in partial.inherited.iter().chain(changed) {
         let (Bound::Value(value), Some(at)) = &partial.fields[*position] else { continue };
         entry.table.types.scalars(&entry.table.fields[*position], value, &mut |field, value, _| {

@@ -5,13 +5,17 @@ use modpacker_core::{Findings, Suggester, shown};
 use modpacker_format::internal::{Intent, LayersInside};
 use modpacker_format::{Error, Layers, Value};
 
-use super::trial::Own;
+use super::trial::OwnRecord;
 
 /// Such a record gives one or two fields, and one whose id differs by a slip has twice as many.
-pub(super) fn report(all: &[Own], below: &Layers, findings: &mut Findings) -> Result<(), Error> {
+pub(super) fn report(
+    all: &[OwnRecord],
+    below: &Layers,
+    findings: &mut Findings,
+) -> Result<(), Error> {
     // Numbers tell neighbours apart on purpose.
     let letters = |id: &str| id.replace(|c: char| !c.is_alphabetic(), "");
-    let is_new = |own: &&Own| {
+    let is_new = |own: &&OwnRecord| {
         own.change.intent == Intent::New
             && own.change.parents.is_empty()
             && !own.change.is_template
@@ -25,7 +29,7 @@ pub(super) fn report(all: &[Own], below: &Layers, findings: &mut Findings) -> Re
         let ids = below.ids(table)?;
         let suggester = Suggester::new(ids.iter().map(String::as_str));
 
-        for Own { key, change, at, .. } in new {
+        for OwnRecord { key, change, at, .. } in new {
             let near = suggester.nearest(&key.id).filter(|near| letters(near) != letters(&key.id));
             let Some(near) = near else { continue };
             let other: Value = below.record(table, near)?;

@@ -5,13 +5,13 @@ use modpacker_core::{Context, Findings, Span};
 use modpacker_format::internal::{Intent, Key, LayersInside, Shape, order, weight};
 use modpacker_format::{Error, Fields};
 
-use super::family::{Entry, Parent};
-use super::merge::Heritage;
-use super::{Drafts, Trial};
+use super::index::{DraftEntry, Parent};
+use super::merge::Inherited;
+use super::{Drafts, TrialLoad};
 use crate::bind::Bound;
-use crate::finish::Partial;
-use crate::lineage::Lineage;
-use crate::names::circle_in_words;
+use crate::draft::Directives;
+use crate::finish::BoundRecord;
+use crate::names::describe_cycle;
 
 /// Of all records of a mod that have parents. A few lines could otherwise ask for gigabytes.
 const MAX_INHERITED: usize = 20_000_000;
@@ -19,12 +19,12 @@ const MAX_INHERITED: usize = 20_000_000;
 /// A mod has a `trial`, which knows what its changes have made of the earlier records.
 pub(super) fn merge_all(
     drafts: Drafts,
-    entries: &[Entry],
+    entries: &[DraftEntry],
     shape: &Shape,
     context: &Context,
-    mut trial: Option<&mut Trial>,
+    mut trial: Option<&mut TrialLoad>,
     findings: &mut Findings,
-) -> Result<Vec<(Partial, Lineage)>, Error> {
+) -> Result<Vec<(BoundRecord, Directives)>, Error> {
     let own =
         |(parent, _): &(Parent, Span)| if let Parent::Own(at) = parent { Some(*at) } else { None };
     let order = order(&Vec::from_iter(
@@ -33,28 +33,30 @@ pub(super) fn merge_all(
     order.circles.iter().for_each(|circle| report_circle(circle, entries, findings));
 
     let mut drafts = Vec::from_iter(drafts.into_iter().map(|(_, draft)| Some(draft)));
-    let mut merged: Vec<Option<(Partial, Lineage)>> = vec![None; drafts.len()];
+    let mut merged: Vec<Option<(BoundRecord, Directives)>> = vec![None; drafts.len()];
     let mut inherited = 0;
     for position in order.nodes {
         let (entry, mut draft) =
             (&entries[position], drafts[position].take().expect("each comes once"));
         let is_change = entry.intent == Intent::Change;
-        let is_whole = !is_change && entry.parents.is_empty() && draft.lineage.change.only_sets();
+        let is_whole =
+            !is_change && entry.parents.is_empty() && draft.directives.change.only_sets();
         if is_whole || entry.intent == Intent::Delete {
-            merged[position] = Some((draft.partial, draft.lineage));
+            merged[position] = Some((draft.partial, draft.directives));
             continue;
         }
 
         if let Some((trial, key)) = trial.as_ref().zip(entry.key()) {
-            draft.lineage.change.agreed = trial.merged.agreed(&key).into();
+            draft.directives.change.agreed = trial.merged.agreed(&key).into();
         }
 
-        let mut heritage = Heritage::new(entry.table, shape, earlier(entry, context, &mut trial)?);
+        let mut from_parents =
+            Inherited::new(entry.table, shape, earlier(entry, context, &mut trial)?);
         for (parent, named_at) in &entry.parents {
             let named =
                 if inherited > MAX_INHERITED { None } else { parent.table_and_name(entries) };
             let Some((of, name)) = named else {
-                heritage.add_unknown();
+                from_parents.add_unknown();
                 continue;
             };
             match (parent, &mut trial) {
@@ -62,9 +64,9 @@ pub(super) fn merge_all(
                 (Parent::Own(parent), _) if entries[*parent].intent != Intent::Delete => {
                     match &merged[*parent] {
                         Some((partial, _)) => {
-                            heritage.add(&partial.fields, of, *named_at, findings)
+                            from_parents.add(&partial.fields, of, *named_at, findings)
                         }
-                        None => heritage.add_unknown(),
+                        None => from_parents.add_unknown(),
                     }
                 }
                 (_, trial) => {
@@ -74,12 +76,12 @@ pub(super) fn merge_all(
                         (record.get(name).cloned().map_or(Bound::Absent, Bound::Value), None)
                     };
                     let fields = Vec::from_iter(of.fields.keys().map(field));
-                    heritage.add(&fields, of, *named_at, findings);
+                    from_parents.add(&fields, of, *named_at, findings);
                 }
             }
         }
 
-        let (partial, lineage) = heritage.merged(draft, findings);
+        let (partial, directives) = from_parents.merged(draft, findings);
         if inherited <= MAX_INHERITED {
             inherited +=
                 partial.fields.iter().filter_map(|(it, _)| it.value()).map(weight).sum::<usize>();
@@ -90,16 +92,16 @@ pub(super) fn merge_all(
                 findings.push(OVER_LIMIT.at(entry.at, message).help(help));
             }
         }
-        merged[position] = Some((partial, lineage));
+        merged[position] = Some((partial, directives));
     }
     Ok(merged.into_iter().flatten().collect())
 }
 
 /// The record that `entry` changes, with all that its parents give it. Empty if it changes none.
 fn earlier(
-    entry: &Entry,
+    entry: &DraftEntry,
     context: &Context,
-    trial: &mut Option<&mut Trial>,
+    trial: &mut Option<&mut TrialLoad>,
 ) -> Result<Fields, Error> {
     let (Intent::Change, Some(key), Some(below), Some(trial)) =
         (entry.intent, entry.key(), context.below, trial)
@@ -112,7 +114,7 @@ fn earlier(
     Ok(below.layers.merged().record(&key)?.unwrap_or_default())
 }
 
-fn report_circle(circle: &[usize], entries: &[Entry], findings: &mut Findings) {
+fn report_circle(circle: &[usize], entries: &[DraftEntry], findings: &mut Findings) {
     let step = |(position, child): (usize, &usize)| {
         let parent = circle[(position + 1) % circle.len()];
         let mut parents = entries[*child].parents.iter();
@@ -121,7 +123,7 @@ fn report_circle(circle: &[usize], entries: &[Entry], findings: &mut Findings) {
     };
     let names = circle.iter().map(|at| entries[*at].name.as_deref().unwrap_or_default());
     let noun = &entries[circle[0]].table.noun;
-    let message = format!("this {noun} is its own ancestor: {}", circle_in_words(names));
+    let message = format!("this {noun} is its own ancestor: {}", describe_cycle(names));
 
     let mut steps = circle.iter().enumerate().map(step);
     let finding = CIRCLE.at(steps.next().expect("a circle has a step"), message);

@@ -6,7 +6,7 @@ use modpacker_core::schema::Table;
 
 use super::Drafts;
 use crate::bind::Bound;
-use crate::lineage::{Draft, Lineage};
+use crate::draft::{Directives, Draft};
 
 /// The first draft of each such table gets all that the others say, and they give no record.
 pub(super) fn join(drafts: &mut Drafts, findings: &mut Findings) {
@@ -34,9 +34,9 @@ fn take(first: &mut Draft, other: &mut Draft, table: &Table, findings: &mut Find
         }
     }
 
-    let nameless_template = Lineage { is_template: true, ..Lineage::default() };
+    let nameless_template = Directives { is_template: true, ..Directives::default() };
     let (ours, theirs) =
-        (&mut first.lineage, std::mem::replace(&mut other.lineage, nameless_template));
+        (&mut first.directives, std::mem::replace(&mut other.directives, nameless_template));
     other.partial.key = None;
     ours.replaces = ours.replaces.or(theirs.replaces);
     ours.deletes = ours.deletes.or(theirs.deletes);

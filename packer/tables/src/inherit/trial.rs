@@ -17,7 +17,7 @@ use modpacker_format::{Error, Layers};
 use super::merge::{LONGEST_MESSAGE, finding_of};
 
 /// One of the mod's own records.
-pub(super) struct Own {
+pub(super) struct OwnRecord {
     pub key: Key,
     pub change: RecordChange,
     pub at: Span,
@@ -25,19 +25,19 @@ pub(super) struct Own {
 }
 
 /// What a mod builds on, with the mod on top.
-pub(crate) struct Trial {
+pub(crate) struct TrialLoad {
     pub merged: Merged,
-    own: Vec<Own>,
+    own: Vec<OwnRecord>,
     positions: HashMap<Key, usize>,
     faults: Vec<Fault>,
     /// Those that it has only where a player lacks an optional dependency.
     faults_without_optional: Vec<Fault>,
 }
 
-impl Trial {
+impl TrialLoad {
     /// Also notes which of `own` are left out without an optional dependency.
     pub(super) fn run(
-        mut own: Vec<Own>,
+        mut own: Vec<OwnRecord>,
         rows: &RowRanges,
         below: &Below,
         context: &Context,
@@ -80,11 +80,11 @@ impl Trial {
         Ok(())
     }
 
-    pub(super) fn all(&self) -> &[Own] {
+    pub(super) fn all(&self) -> &[OwnRecord] {
         &self.own
     }
 
-    fn own(&self, key: &Key) -> Option<&Own> {
+    fn own(&self, key: &Key) -> Option<&OwnRecord> {
         self.positions.get(key).map(|position| &self.own[*position])
     }
 
@@ -110,7 +110,7 @@ impl Trial {
         is_read: impl Fn(&str) -> bool,
         context: &Context,
     ) -> Vec<(&str, Span)> {
-        let place = |own: &Own| match own.change.intent {
+        let place = |own: &OwnRecord| match own.change.intent {
             Intent::Change => own.place_of(&is_read, context),
             _ => Some(own.at),
         };
@@ -203,7 +203,7 @@ impl Trial {
     }
 }
 
-impl Own {
+impl OwnRecord {
     fn place_of(&self, is_wanted: impl Fn(&str) -> bool, context: &Context) -> Option<Span> {
         let table = &context.schema.tables[&*self.key.table];
         let mut places =
@@ -214,12 +214,12 @@ impl Own {
 
 fn load<'a>(
     layers: &Layers,
-    own: impl Iterator<Item = &'a Own>,
+    own: impl Iterator<Item = &'a OwnRecord>,
     rows: &RowRanges,
     context: &Context,
 ) -> Result<(Merged, Vec<Fault>), Error> {
     let mut changes = Changes::new();
-    for Own { key, change, .. } in own {
+    for OwnRecord { key, change, .. } in own {
         if changes.last().is_none_or(|(table, _)| **table != *key.table) {
             changes.push((key.table.to_string(), Vec::new()));
         }

@@ -4,13 +4,17 @@ use modpacker_core::Span;
 use modpacker_format::Fields;
 use modpacker_format::internal::{Change, Intent, RecordChange, TableShape};
 
-use super::family::Entry;
+use super::index::DraftEntry;
 use crate::bind::Bound;
-use crate::lineage::Draft;
+use crate::draft::Draft;
 
 /// Without the fields that are wrong.
-pub(super) fn record_change(draft: &Draft, entry: &Entry, entries: &[Entry]) -> RecordChange {
-    let (table, Draft { partial, lineage }) = (entry.table, draft);
+pub(super) fn record_change(
+    draft: &Draft,
+    entry: &DraftEntry,
+    entries: &[DraftEntry],
+) -> RecordChange {
+    let (table, Draft { partial, directives }) = (entry.table, draft);
     let fields = table.fields.keys().zip(&partial.fields).enumerate();
     let set = fields
         .filter(|(at, _)| entry.intent != Intent::Delete || table.id_positions().contains(at))
@@ -24,33 +28,39 @@ pub(super) fn record_change(draft: &Draft, entry: &Entry, entries: &[Entry]) -> 
     let parents = entry.parents.iter().filter_map(|(parent, _)| parent.table_and_name(entries));
     let others =
         parents.filter(|(of, id)| (of.name, Some(*id)) != (table.name, entry.name.as_deref()));
-    let name =
-        lineage.name.as_ref().map(|(name, _)| name).filter(|it| Some(*it) != entry.name.as_ref());
+    let name = directives
+        .name
+        .as_ref()
+        .map(|(name, _)| name)
+        .filter(|it| Some(*it) != entry.name.as_ref());
     RecordChange {
         intent: entry.intent,
-        change: Change { set, ..lineage.change.clone() },
+        change: Change { set, ..directives.change.clone() },
         parents: others.map(|(table, id)| (table.name.into(), id.into())).collect(),
-        is_template: lineage.is_template,
+        is_template: directives.is_template,
         name: name.map(ToString::to_string),
         only_with: Vec::new(),
     }
 }
 
 /// The position and the place of each field that `draft` sets, edits or takes away.
-pub(super) fn places(Draft { partial, lineage }: &Draft, entry: &Entry) -> Vec<(usize, Span)> {
+pub(super) fn places(
+    Draft { partial, directives }: &Draft,
+    entry: &DraftEntry,
+) -> Vec<(usize, Span)> {
     let set =
         partial.fields.iter().enumerate().filter(|(_, (bound, _))| !matches!(bound, Bound::Absent));
-    let unset = lineage.change.unset.iter().zip(&lineage.unset_at);
+    let unset = directives.change.unset.iter().zip(&directives.unset_at);
     let unset =
         unset.filter_map(|(path, at)| Some((entry.table.fields.get_index_of(&path[0])?, *at)));
     let set = set.filter_map(|(position, (_, at))| Some((position, (*at)?)));
-    lineage.edits_at.iter().copied().chain(set).chain(unset).collect()
+    directives.edits_at.iter().copied().chain(set).chain(unset).collect()
 }
 
 /// Whether the finished fields of a game's record fail to tell what it hands on to a child.
 pub(super) fn needs_source(
-    Draft { partial, lineage }: &Draft,
-    entry: &Entry,
+    Draft { partial, directives }: &Draft,
+    entry: &DraftEntry,
     shape: &TableShape,
 ) -> bool {
     if shape.inherit.is_none() {
@@ -58,9 +68,9 @@ pub(super) fn needs_source(
     }
 
     let mut fields = entry.table.fields.keys().zip(&partial.fields);
-    lineage.is_partial()
-        || lineage.name.is_some()
-        || !lineage.change.only_sets()
+    directives.is_partial()
+        || directives.name.is_some()
+        || !directives.change.only_sets()
         || fields
             .any(|(name, (bound, _))| bound.value().is_some_and(|it| shape.is_default(name, it)))
 }

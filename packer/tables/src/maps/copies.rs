@@ -30,7 +30,7 @@ pub(super) struct Copies {
 impl Copies {
     pub(super) fn of(maps: &Maps) -> Self {
         let (mut copies, folder) = (Self::default(), maps.context.folder);
-        for (file, map) in maps.sound() {
+        for (file, map) in maps.valid() {
             for (span, key) in &map.copies {
                 let key = (maps.project(file), key.clone());
                 copies.keys.entry(*span).or_default().push(key.clone());
@@ -60,9 +60,11 @@ impl Copies {
     }
 
     /// Spells the values in `node`, which are those of the external enum `name`, as their table does.
-    pub(super) fn respell(&self, node: &mut Node<'static>, project: FileId, name: &str) {
+    pub(super) fn restore_spelling(&self, node: &mut Node<'static>, project: FileId, name: &str) {
         match &mut node.kind {
-            Kind::List(items) => items.iter_mut().for_each(|it| self.respell(it, project, name)),
+            Kind::List(items) => {
+                items.iter_mut().for_each(|it| self.restore_spelling(it, project, name))
+            }
             Kind::Cell(text) => {
                 if let Some(Some((id, _))) =
                     self.generated.get(&(project, name.into(), loose(text)))

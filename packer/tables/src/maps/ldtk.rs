@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use modpacker_core::tree::{Kind, Node};
 
 use super::model::{
-    CopyKey, Entity, MapFile, Object, Property, Target, for_each, member, owned, text,
+    CopyKey, Entity, LinkKind, MapFile, Object, Property, for_each, member, owned, text,
 };
 
 pub(super) fn is_project(root: &Node) -> bool {
@@ -39,7 +39,7 @@ fn definitions(definitions: &Node, file: &mut MapFile) {
 
             if let Some(path) = text(definition, "externalRelPath") {
                 file.external_enums.push((name.into(), path.into()));
-                file.link(definition.get("externalRelPath"), Target::ForEditor);
+                file.link(definition.get("externalRelPath"), LinkKind::ForEditor);
             }
         });
     }
@@ -47,7 +47,7 @@ fn definitions(definitions: &Node, file: &mut MapFile) {
     for_each(definitions, "tilesets", |tileset| {
         // Such a tileset is built into LDtk.
         if text(tileset, "embedAtlas").is_none() {
-            file.link(tileset.get("relPath"), Target::Picture);
+            file.link(tileset.get("relPath"), LinkKind::Picture);
         }
         if let Some(name) = text(tileset, "tagsSourceEnumUid").and_then(|uid| enums.get(uid)) {
             for_each(tileset, "enumTags", |tag| copy_of_enum(name, tag.get("enumValueId"), file));
@@ -60,7 +60,7 @@ fn definitions(definitions: &Node, file: &mut MapFile) {
         if let Some(name) = ty.enum_name {
             copy_of_enum(name, value, file);
         } else if ty.is_path {
-            file.link(value, Target::Copy);
+            file.link(value, LinkKind::Copy);
         }
     };
     for_each(definitions, "levelFields", &mut default);
@@ -85,14 +85,14 @@ fn contents(instance: &Node, file: &mut MapFile) {
 }
 
 fn level(level: &Node, file: &mut MapFile) {
-    file.link(level.get("bgRelPath"), Target::Picture);
+    file.link(level.get("bgRelPath"), LinkKind::Picture);
     if !file.is_part {
-        file.link(level.get("externalRelPath"), Target::MapFile);
+        file.link(level.get("externalRelPath"), LinkKind::MapFile);
     }
     fields(level, file);
 
     for_each(level, "layerInstances", |layer| {
-        file.link(layer.get("__tilesetRelPath"), Target::Copy);
+        file.link(layer.get("__tilesetRelPath"), LinkKind::Copy);
         for_each(layer, "entityInstances", |entity| {
             let mut object = Object { properties: fields(entity, file), ..Object::at(entity) };
             let position = entity.get("px").and_then(Node::items).unwrap_or_default();
@@ -150,8 +150,8 @@ fn fields(owner: &Node, file: &mut MapFile) -> Vec<Property> {
         for (position, item) in value.each_item().enumerate() {
             let copy = in_editor.get(position).and_then(editor_value);
             if ty.is_path {
-                file.link(Some(&item), Target::Property);
-                file.link(copy, Target::Copy);
+                file.link(Some(&item), LinkKind::Property);
+                file.link(copy, LinkKind::Copy);
             }
 
             for place in [Some(without_context(&item)), copy].into_iter().flatten() {

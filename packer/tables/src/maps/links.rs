@@ -7,7 +7,7 @@ use modpacker_core::rules::MISSING_FILE;
 use modpacker_core::schema::{Media, Severity};
 use modpacker_core::{Context, FileId, FileUse, Findings, Folder, Piece, Reading, Span};
 
-use super::model::{Link, Target};
+use super::model::{Link, LinkKind};
 use super::recognise::not_a_map;
 use super::{Maps, may_be_map};
 use crate::bind::file_of_base;
@@ -36,7 +36,7 @@ impl Maps<'_> {
 
             for link in &map.links {
                 let base = self.base(file);
-                let is_silent = link.to == Target::Copy || reported.contains(&link.at);
+                let is_silent = link.kind == LinkKind::Copy || reported.contains(&link.at);
                 let path = Folder::join(base, &link.path);
                 if let Some(found) = path.as_deref().and_then(|path| folder.find(path)) {
                     self.use_file(link, (base, found), is_silent, reading);
@@ -52,7 +52,7 @@ impl Maps<'_> {
         }
 
         for (path, mut links) in missing {
-            links.sort_by_key(|(link, _)| (link.to, link.at));
+            links.sort_by_key(|(link, _)| (link.kind, link.at));
             let others = links[1..].iter().map(|(link, _)| link.at);
             for finding in self.follow(links[0].0, links[0].1) {
                 reading.findings.push(finding.once_for(&path, others.clone()));
@@ -68,9 +68,9 @@ impl Maps<'_> {
         reading: &mut Reading,
     ) {
         let entry = self.context.folder.entry(file);
-        let media = if link.to == Target::Picture { Some(Media::Picture) } else { None };
+        let media = if link.kind == LinkKind::Picture { Some(Media::Picture) } else { None };
         reading.files.push(FileUse::at(file, link.at, media));
-        if link.to != Target::ForEditor {
+        if link.kind != LinkKind::ForEditor {
             reading.must_ship.push(file);
         }
         if is_silent {
@@ -79,7 +79,7 @@ impl Maps<'_> {
 
         reading.findings.extend(self.follow(link, base));
         let was_looked_at = may_be_map(&entry.path) && super::is_candidate(entry, self.context);
-        if link.to == Target::MapFile && was_looked_at && !self.contains(file) {
+        if link.kind == LinkKind::MapFile && was_looked_at && !self.contains(file) {
             let finding = not_a_map(&entry.path, file.whole());
             reading.findings.push(finding.related(link.at, "linked here"));
         }
@@ -96,9 +96,9 @@ impl Maps<'_> {
             if folder.text_at(link.at).is_none_or(|written| written.text != link.path) {
                 finding.fix = None;
             }
-            finding.severity = match link.to {
-                Target::Property => finding.severity.max(Severity::Warning),
-                Target::ForEditor => Severity::Note,
+            finding.severity = match link.kind {
+                LinkKind::Property => finding.severity.max(Severity::Warning),
+                LinkKind::ForEditor => Severity::Note,
                 _ => finding.severity,
             };
             let of_game = finding.lacks.as_deref().and_then(|it| file_of_base(self.context, it));
@@ -139,6 +139,6 @@ fn is_elsewhere(link: &Link, path: &str, context: &Context) -> bool {
 
     file_of_base(context, path).is_some_and(is_shipped)
         || context.base.is_some_and(|base| base.find(path).is_some())
-        || link.to == Target::ForEditor && context.folder.left_out(path).is_some()
-        || link.to == Target::Property && !path.contains('.') && is_folder()
+        || link.kind == LinkKind::ForEditor && context.folder.left_out(path).is_some()
+        || link.kind == LinkKind::Property && !path.contains('.') && is_folder()
 }

@@ -21,7 +21,7 @@ use rayon::prelude::*;
 
 pub use self::copies::LDTK_NOTICE;
 pub use self::links::MAPS;
-use self::model::{MapFile, Target};
+use self::model::{LinkKind, MapFile};
 pub use self::recognise::may_be_map;
 use self::recognise::{not_a_map, parse};
 pub use self::relink::{linked_paths, relative, relink};
@@ -46,8 +46,8 @@ impl<'a> Maps<'a> {
 
         let mut maps = Self { context, files, projects: BTreeMap::new() };
         let mut projects = BTreeMap::new();
-        for (project, map) in maps.sound().filter(|(_, map)| !map.is_part) {
-            let links = map.links.iter().filter(|link| link.to == Target::MapFile);
+        for (project, map) in maps.valid().filter(|(_, map)| !map.is_part) {
+            let links = map.links.iter().filter(|link| link.kind == LinkKind::MapFile);
             let levels = links.filter(|link| has_extension(&link.path, "ldtkl"));
             let levels = levels.filter_map(|link| folder.find_from(maps.base(project), &link.path));
             projects.extend(levels.map(|level| (level, project)));
@@ -61,7 +61,7 @@ impl<'a> Maps<'a> {
     }
 
     /// Those that could be read.
-    fn sound(&self) -> impl Iterator<Item = (FileId, &MapFile)> {
+    fn valid(&self) -> impl Iterator<Item = (FileId, &MapFile)> {
         self.files.iter().filter_map(|(file, parsed)| Some((*file, &**parsed.as_ref().ok()?)))
     }
 

@@ -51,11 +51,11 @@ pub(super) struct Link {
     /// Relative to the file's folder, or for a level of LDtk to that of its project.
     pub path: String,
     pub at: Span,
-    pub to: Target,
+    pub kind: LinkKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Target {
+pub(super) enum LinkKind {
     Picture,
     /// A map, a level, a tileset or a template.
     MapFile,
@@ -96,12 +96,12 @@ impl Property {
 
 impl MapFile {
     /// Passes over what is no path in a folder: nothing, an address, or one of Tiled's own pictures.
-    pub(super) fn link(&mut self, node: Option<&Node>, to: Target) {
+    pub(super) fn link(&mut self, node: Option<&Node>, kind: LinkKind) {
         let Some((node, path)) = node.zip(node.and_then(Node::text)) else { return };
         let is_elsewhere =
             path.contains("://") || [":/", "qrc:", "ext:"].iter().any(|it| path.starts_with(it));
         if !path.is_empty() && path != "." && !is_elsewhere {
-            self.links.push(Link { path: path.into(), at: node.span, to });
+            self.links.push(Link { path: path.into(), at: node.span, kind });
         }
     }
 }

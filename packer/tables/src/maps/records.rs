@@ -15,14 +15,14 @@ use super::Maps;
 use super::copies::Copies;
 use super::fields::members;
 use super::inherit::Inheritance;
-use super::model::{MapFile, Object, Target};
+use super::model::{LinkKind, MapFile, Object};
 use super::replaced::Ids;
 use crate::builders::Builders;
 use crate::parse::{Format, reads_maps};
 use crate::rows::{PastLimit, Rows, count_cells};
 use crate::select::kinds::{is_of, unmatched};
 
-struct Reader<'a> {
+struct ObjectReader<'a> {
     maps: &'a Maps<'a>,
     inheritance: Inheritance<'a>,
     copies: Copies,
@@ -44,15 +44,15 @@ impl Maps<'_> {
         }
 
         let mut folders = HashMap::default();
-        for (file, map) in self.sound() {
-            let properties = map.links.iter().filter(|link| link.to == Target::Property);
+        for (file, map) in self.valid() {
+            let properties = map.links.iter().filter(|link| link.kind == LinkKind::Property);
             folders.extend(properties.map(|link| (link.at, self.base(file))));
         }
 
         let (inheritance, copies) = (Inheritance::new(self), Copies::of(self));
         let (replaced, own) = Default::default();
         let mut reader =
-            Reader { maps: self, inheritance, copies, folders, cells_in_mod, replaced, own };
+            ObjectReader { maps: self, inheritance, copies, folders, cells_in_mod, replaced, own };
         reader.find_replaced(&wanted);
 
         let read = wanted.par_iter().flat_map_iter(|(file, tables)| reader.file(*file, tables));
@@ -73,7 +73,7 @@ impl Maps<'_> {
     }
 }
 
-impl Reader<'_> {
+impl ObjectReader<'_> {
     fn find_replaced(&mut self, wanted: &[(FileId, Vec<&Table>)]) {
         for (file, tables) in wanted {
             let path = &self.maps.context.folder.entry(*file).path;
@@ -152,7 +152,7 @@ impl Reader<'_> {
 
         for property in &mut object.properties {
             if let Some(name) = &property.external_enum {
-                self.copies.respell(&mut property.member.value, project.id, name);
+                self.copies.restore_spelling(&mut property.member.value, project.id, name);
             }
         }
         Some(object)

@@ -39,7 +39,7 @@ pub fn relink(
 ) -> Vec<(Range<usize>, Option<String>)> {
     let (base_before, base_after) =
         (base(project), base(if project == old { new } else { project }));
-    let respelt = |link: &Link, written: &str| {
+    let relinked = |link: &Link, written: &str| {
         let target = Folder::join(base_before, &link.path)?;
         let is_moved = fold(&target) == fold(old);
         if !is_moved && base_before == base_after {
@@ -50,7 +50,7 @@ pub fn relink(
 
     let edit = |link: &Link| {
         let range = link.at.range()?;
-        Some((range.clone(), respelt(link, &text[range])))
+        Some((range.clone(), relinked(link, &text[range])))
     };
     links(path, text).iter().filter_map(edit).collect()
 }

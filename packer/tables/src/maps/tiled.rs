@@ -3,7 +3,7 @@
 use modpacker_core::tree::{Kind, Node};
 
 use super::model::{
-    MapFile, Object, Property, Target, Tiles, Tileset, for_each, member, owned, text,
+    LinkKind, MapFile, Object, Property, Tiles, Tileset, for_each, member, owned, text,
 };
 
 const LAYERS: [&str; 5] = ["layers", "layer", "objectgroup", "imagelayer", "group"];
@@ -49,7 +49,7 @@ pub(super) fn read(node: &Node, root: Root) -> MapFile {
     match root {
         Root::Tileset => file.tiles = tiles(node, &mut file),
         Root::World => {
-            for_each(node, "maps", |map| file.link(map.get("fileName"), Target::MapFile))
+            for_each(node, "maps", |map| file.link(map.get("fileName"), LinkKind::MapFile))
         }
         Root::Map | Root::Template => {
             for key in ["tileset", "tilesets"] {
@@ -70,7 +70,7 @@ fn number(node: &Node, key: &str) -> Option<u32> {
 }
 
 fn add_tileset(node: &Node, file: &mut MapFile) {
-    file.link(node.get("source"), Target::MapFile);
+    file.link(node.get("source"), LinkKind::MapFile);
     let tileset = match text(node, "source") {
         Some(path) => Tileset::Linked(path.into()),
         None => Tileset::Embedded(tiles(node, file)),
@@ -99,7 +99,7 @@ fn tiles(tileset: &Node, file: &mut MapFile) -> Tiles {
 /// Gives the part's own properties.
 fn links_of_part(node: &Node, file: &mut MapFile) -> Vec<Property> {
     link_picture(node, file);
-    file.link(node.get("template"), Target::MapFile);
+    file.link(node.get("template"), LinkKind::MapFile);
     for key in PARTS {
         for_each(node, key, |part| _ = links_of_part(part, file));
     }
@@ -108,7 +108,7 @@ fn links_of_part(node: &Node, file: &mut MapFile) -> Vec<Property> {
 
 fn link_picture(node: &Node, file: &mut MapFile) {
     for_each(node, "image", |image| {
-        file.link(image.get("source").or(Some(image)), Target::Picture)
+        file.link(image.get("source").or(Some(image)), LinkKind::Picture)
     });
 }
 
@@ -133,7 +133,7 @@ fn object(node: &Node, file: &mut MapFile) -> Object {
     /// The four highest bits of a tile's number say how it is turned.
     const NUMBER: u32 = 0x0fff_ffff;
 
-    file.link(node.get("template"), Target::MapFile);
+    file.link(node.get("template"), LinkKind::MapFile);
     let mut object = Object {
         properties: properties(node, file),
         template: text(node, "template").map(String::from),
@@ -173,7 +173,7 @@ fn properties(owner: &Node, file: &mut MapFile) -> Vec<Property> {
             for property in by_name {
                 let types = owner.get("propertytypes");
                 if types.and_then(|types| text(types, &property.name)) == Some("file") {
-                    file.link(Some(&property.value), Target::Property);
+                    file.link(Some(&property.value), LinkKind::Property);
                 }
                 members.push(member(&property.name, property.at, owned(&property.value)));
             }
@@ -200,7 +200,7 @@ fn value(property: &Node, file: &mut MapFile) -> Node<'static> {
         (Some("object"), Some(written)) if written.text() == Some("0") => Kind::Empty,
         (ty, Some(written)) => {
             if ty == Some("file") {
-                file.link(Some(written), Target::Property);
+                file.link(Some(written), LinkKind::Property);
             }
             return owned(written);
         }

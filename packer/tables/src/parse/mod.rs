@@ -86,13 +86,13 @@ pub(crate) struct Sheet {
 }
 
 /// Why a file cannot be parsed.
-pub(crate) enum Unparsed {
+pub(crate) enum ParseError {
     Fault(Box<Finding>),
     /// Someone else reports why the file cannot be had.
     Unavailable,
 }
 
-impl From<Finding> for Unparsed {
+impl From<Finding> for ParseError {
     fn from(finding: Finding) -> Self {
         Self::Fault(finding.severity(Severity::Error).into())
     }
@@ -106,7 +106,7 @@ pub(crate) fn parse<'a>(
     folder: &'a Folder,
     json: fn(Piece) -> tree::Parsed,
     wanted: impl FnOnce(&[Sheet]) -> Vec<usize>,
-) -> Result<Parsed<'a>, Unparsed> {
+) -> Result<Parsed<'a>, ParseError> {
     let whole = entry.id.whole();
     if format.is_workbook() {
         return workbook::read(entry, format, folder, wanted).map(Parsed::Workbook);
@@ -117,7 +117,7 @@ pub(crate) fn parse<'a>(
         return Err(finding.help(help).into());
     }
 
-    let text = || folder.text(entry.id).ok_or(Unparsed::Unavailable);
+    let text = || folder.text(entry.id).ok_or(ParseError::Unavailable);
     let tree = match format {
         Format::Csv(separator) => return csv(text()?, separator),
         _ if entry.size > MAX_TEXT => {
@@ -127,7 +127,7 @@ pub(crate) fn parse<'a>(
         Format::Json => json(text()?),
         _ => format.tree(text()?).map_err(|feature| lacks_feature(entry, feature))?,
     };
-    tree.into_result().map(Parsed::Document).map_err(Unparsed::Fault)
+    tree.into_result().map(Parsed::Document).map_err(ParseError::Fault)
 }
 
 /// No level in `[rules]` can turn this rule off, and so lose the file's records.
@@ -136,7 +136,7 @@ fn lacks_feature(entry: &Entry, feature: &str) -> Finding {
     finding.help(format!("turn on the feature `{feature}` of `modpacker-build`"))
 }
 
-pub(crate) fn csv(text: Piece, separator: u8) -> Result<Parsed, Unparsed> {
+pub(crate) fn csv(text: Piece, separator: u8) -> Result<Parsed, ParseError> {
     if line_count(text) > MAX_ROWS + 1 {
         return Err(too_many_rows(text.span.file.whole()).into());
     }
@@ -159,14 +159,14 @@ pub(crate) fn too_wide(at: Span, what: &str) -> Finding {
 
 #[cfg(not(feature = "workbooks"))]
 mod workbook {
-    use super::{Entry, Folder, Format, Sheet, Unparsed};
+    use super::{Entry, Folder, Format, ParseError, Sheet};
 
     pub(super) fn read(
         entry: &Entry,
         _: Format,
         _: &Folder,
         _: impl FnOnce(&[Sheet]) -> Vec<usize>,
-    ) -> Result<Vec<Sheet>, Unparsed> {
+    ) -> Result<Vec<Sheet>, ParseError> {
         Err(super::lacks_feature(entry, "workbooks").into())
     }
 }

@@ -21,7 +21,7 @@ pub(super) fn parse(piece: Piece<'_>) -> Parsed<'_> {
         open: Vec::new(),
         documents: Vec::new(),
         anchors: HashMap::default(),
-        allowance: (piece.text.len() * 100 + (1 << 20)).min(64 << 20),
+        alias_budget: (piece.text.len() * 100 + (1 << 20)).min(64 << 20),
     };
     let fault = Parser::new_from_str(piece.text).try_for_each(|event| builder.event(event)).err();
     while !builder.open.is_empty() {
@@ -76,7 +76,7 @@ struct Builder<'a> {
     documents: Vec<Node<'a>>,
     anchors: HashMap<usize, (Node<'a>, Size)>,
     /// How much weight may still be copied.
-    allowance: usize,
+    alias_budget: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -171,7 +171,7 @@ impl<'a> Builder<'a> {
                 .at(at, message)
                 .help("name a record by its id, or use `inherit`, and do not copy it")
         };
-        self.allowance = self.allowance.checked_sub(size.weight).ok_or_else(refusal)?;
+        self.alias_budget = self.alias_budget.checked_sub(size.weight).ok_or_else(refusal)?;
         Ok(())
     }
 

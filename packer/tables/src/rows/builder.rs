@@ -12,8 +12,8 @@ use modpacker_format::Value;
 
 use super::{MAX_CELLS, PastLimit, Rows, cells_of, count_cells};
 use crate::bind::{Binder, Bound, Numbers, Path, Slot, in_cell, tidy};
-use crate::finish::{Finisher, Partial};
-use crate::lineage::{Draft, Lineage, names_record};
+use crate::draft::{Directives, Draft, names_record};
+use crate::finish::{BoundRecord, Finisher};
 use crate::parse::{Format, MAX_ROWS, start_of, too_many_rows};
 use crate::texts::{TextPlaces, TranslatedCell};
 
@@ -22,7 +22,7 @@ const BATCH: usize = 256;
 
 /// What is written for one record, beside its fields.
 #[derive(Clone, Copy)]
-pub(crate) struct Written<'n, 't> {
+pub(crate) struct WrittenRecord<'n, 't> {
     /// Where it starts.
     pub at: Span,
     /// The id that it has, unless it gives one.
@@ -34,7 +34,7 @@ pub(crate) struct Written<'n, 't> {
     pub translations: &'n [TranslatedCell<'t>],
 }
 
-impl Written<'_, '_> {
+impl WrittenRecord<'_, '_> {
     pub(crate) fn at(at: Span) -> Self {
         Self { at, key: None, excused: &[], about: &[], translations: &[] }
     }
@@ -47,7 +47,7 @@ pub(crate) struct RowBuilder<'a> {
     binder: Binder<'a>,
     finisher: Finisher<'a>,
     rows: Rows,
-    partial: Partial,
+    partial: BoundRecord,
     text_places: TextPlaces,
     cells_in_mod: &'a AtomicUsize,
     count: usize,
@@ -76,7 +76,7 @@ impl<'a> RowBuilder<'a> {
             binder,
             finisher: Finisher::new(table),
             rows: Rows { has_columns: format.is_grid(), ..Rows::new(table, file) },
-            partial: Partial {
+            partial: BoundRecord {
                 fields: Vec::new(),
                 span: file.whole(),
                 key: None,
@@ -130,7 +130,7 @@ impl<'a> RowBuilder<'a> {
         let at = start_of(node);
         if let Some(whole) = source.whole {
             let cell = |position| if position == whole { Some(node) } else { None };
-            return self.row(Written { key, ..Written::at(at) }, cell);
+            return self.row(WrittenRecord { key, ..WrittenRecord::at(at) }, cell);
         }
         let Some(members) = node.members() else {
             let message = format!("{} must be a map of its fields", a(&table.noun));
@@ -144,7 +144,8 @@ impl<'a> RowBuilder<'a> {
         let about = Vec::from_iter(members.iter().filter(is_about));
         let fields = members.iter().filter(|it| about.is_empty() || !is_about(it));
         let found = self.binder.members(&table.fields, &|| a(&table.noun), fields);
-        let written = Written { key, excused: &found.misspelt, about: &about, ..Written::at(at) };
+        let written =
+            WrittenRecord { key, excused: &found.misspelt, about: &about, ..WrittenRecord::at(at) };
         self.row(written, |position| found.values[position])
     }
 
@@ -157,7 +158,7 @@ impl<'a> RowBuilder<'a> {
     /// Takes a record, given each field's cell.
     pub(crate) fn row<'n, 't: 'n>(
         &mut self,
-        written: Written<'n, 't>,
+        written: WrittenRecord<'n, 't>,
         cell: impl Fn(usize) -> Option<&'n Node<'t>>,
     ) -> Result<(), PastLimit> {
         let id = if self.source.many_ids { self.source.id.first().copied() } else { None };
@@ -185,16 +186,16 @@ impl<'a> RowBuilder<'a> {
 
     fn one_row<'n, 't: 'n>(
         &mut self,
-        written: Written<'n, 't>,
+        written: WrittenRecord<'n, 't>,
         cell: impl Fn(usize) -> Option<&'n Node<'t>>,
     ) -> Result<(), PastLimit> {
         self.count_row()?;
         let first_file = self.binder.files.len();
         self.binder.owner = (self.finisher.rows.count() + self.rows.drafts.len()) as u32;
 
-        let (mut lineage, mut written) = (None, written);
+        let (mut directives, mut written) = (None, written);
         if self.has_drafts() {
-            let read = Lineage::read(self.table, written.about, &cell, &mut self.binder);
+            let read = Directives::read(self.table, written.about, &cell, &mut self.binder);
             self.binder.is_partial = read.is_partial() || self.is_always_partial;
             // As in `delete: rat`. Without an id beside it, `1` is one too, and no yes.
             let lacks_id = written.key.is_none()
@@ -202,7 +203,7 @@ impl<'a> RowBuilder<'a> {
             let is_id = |it: &Member| names_record(it) || lacks_id && it.value.text() == Some("1");
             let deleting = written.about.iter().find(|it| Some(it.at) == read.deletes && is_id(it));
             written.key = deleting.map(|member| &member.value).or(written.key);
-            lineage = Some(read);
+            directives = Some(read);
         } else {
             self.report_changes(written.about);
         }
@@ -221,10 +222,10 @@ impl<'a> RowBuilder<'a> {
             }
         }
 
-        let owner = if let Some(lineage) = lineage {
+        let owner = if let Some(directives) = directives {
             let fields = std::mem::take(&mut self.partial.fields);
-            let partial = Partial { fields, ..self.partial.clone() };
-            self.rows.drafts.push(Draft { partial, lineage });
+            let partial = BoundRecord { fields, ..self.partial.clone() };
+            self.rows.drafts.push(Draft { partial, directives });
             Some(self.binder.owner)
         } else {
             self.finisher.row(self.partial.id(self.table), &self.partial, &mut self.binder.findings)
@@ -244,7 +245,7 @@ impl<'a> RowBuilder<'a> {
 
     fn bind<'n, 't: 'n>(
         &mut self,
-        Written { at, key, excused, .. }: Written<'n, 't>,
+        WrittenRecord { at, key, excused, .. }: WrittenRecord<'n, 't>,
         cell: impl Fn(usize) -> Option<&'n Node<'t>>,
     ) {
         let (table, id) = (self.table, self.table.id_positions());

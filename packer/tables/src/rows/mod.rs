@@ -8,9 +8,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use modpacker_core::schema::Table;
 use modpacker_core::{FileId, Lookup, Name, Reading, Reference, Span, StoredRecord};
 
-pub(crate) use self::builder::{RowBuilder, Written};
+pub(crate) use self::builder::{RowBuilder, WrittenRecord};
+use crate::draft::Draft;
 use crate::finish::{Places, Unique};
-use crate::lineage::Draft;
 
 /// Of a whole mod. A cell counts whether it is filled or not.
 const MAX_CELLS: usize = 50_000_000;

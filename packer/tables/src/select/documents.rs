@@ -13,7 +13,7 @@ use super::part_names;
 use super::records::{Form, Records};
 use crate::author::Author;
 use crate::bind::position_of_old;
-use crate::names::{FieldFinder, Names, says_to_skip};
+use crate::names::{FieldFinder, NameIndex, says_to_skip};
 
 #[derive(Default)]
 pub(crate) struct Selection<'n, 'a> {
@@ -182,7 +182,7 @@ impl Selector<'_> {
                 readers.entry(name.into()).or_default().push(table);
             }
         }
-        let names = Names::of(readers.keys().map(String::as_str));
+        let names = NameIndex::of(readers.keys().map(String::as_str));
 
         let mut rest = Vec::new();
         for member in members {

@@ -14,7 +14,7 @@ use super::kinds::{is_of, unmatched};
 use super::spanning;
 use crate::author::Author;
 use crate::parse::{MAX_COLUMNS, too_wide};
-use crate::rows::{PastLimit, RowBuilder, Written};
+use crate::rows::{PastLimit, RowBuilder, WrittenRecord};
 
 const IF_SHORT: &str =
     "if a cell is missing in the middle, those after it are in the wrong columns";
@@ -120,8 +120,12 @@ pub(super) fn add_row(
     if !strays.is_empty() {
         builder.report_strays(strays);
     }
-    let written =
-        Written { excused, about: &about, translations: &cells.translations, ..Written::at(at) };
+    let written = WrittenRecord {
+        excused,
+        about: &about,
+        translations: &cells.translations,
+        ..WrittenRecord::at(at)
+    };
     builder.row(written, |field| cells.of_fields[field].as_ref())
 }
 

@@ -9,7 +9,7 @@ use modpacker_core::{Key, Name, Piece, known_language_code};
 
 use super::body::{filled, is_note};
 use crate::bind::position_of_old;
-use crate::names::Names;
+use crate::names::NameIndex;
 use crate::parse::{CsvRows, HEADER_WITHIN};
 
 const ENDS: [&str; 2] = ["min", "max"];
@@ -31,7 +31,7 @@ pub(crate) struct Heading<'s> {
 pub(crate) struct Headings<'s> {
     table: &'s Table,
     pub all: Vec<Heading<'s>>,
-    names: Names,
+    names: NameIndex,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -63,7 +63,7 @@ impl<'s> Headings<'s> {
 
         // `Delete` is not `_delete`, so these are known only by their whole names.
         let fields = all.iter().filter(|it| !it.is_open || it.position.is_some());
-        Self { table, names: Names::of(fields.map(|heading| heading.name.as_str())), all }
+        Self { table, names: NameIndex::of(fields.map(|heading| heading.name.as_str())), all }
     }
 
     pub(crate) fn get(&self, written: &str) -> Option<Cow<'_, Heading<'s>>> {

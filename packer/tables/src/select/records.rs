@@ -31,7 +31,7 @@ pub(crate) enum Form {
 }
 
 /// Takes records to some of a file's tables.
-pub(crate) struct Reader<'r, 'a> {
+pub(crate) struct RecordDispatcher<'r, 'a> {
     pub entry: &'r Entry,
     pub repeated: &'r RepeatedKeys,
     /// Positions among the file's tables.
@@ -47,7 +47,7 @@ impl<'n, 'a> Records<'n, 'a> {
     }
 }
 
-impl Reader<'_, '_> {
+impl RecordDispatcher<'_, '_> {
     pub(crate) fn read(&mut self, Records { node, form }: &Records) -> Result<(), PastLimit> {
         let (table, author) = (self.builders.tables[self.tables[0]], self.builders.author);
         let finding = match form {

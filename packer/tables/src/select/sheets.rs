@@ -8,7 +8,7 @@ use super::body::filled;
 use super::headings::{Header, Headings};
 use super::{part_names, stated_parts};
 use crate::author::Author;
-use crate::names::{Names, says_to_skip};
+use crate::names::{NameIndex, says_to_skip};
 use crate::parse::Sheet;
 
 pub(crate) enum Claim {
@@ -88,10 +88,11 @@ fn by_name(sheets: &[Sheet], tables: &[&Table]) -> Vec<Vec<usize>> {
     let [visible, hidden] = [false, true].map(|is_hidden| {
         let positions =
             Vec::from_iter((0..sheets.len()).filter(|at| sheets[*at].is_hidden == is_hidden));
-        (Names::of(positions.iter().map(|at| sheets[*at].name.as_str())), positions)
+        (NameIndex::of(positions.iter().map(|at| sheets[*at].name.as_str())), positions)
     });
     let find = |name: &str| {
-        let among = |(names, positions): &(Names, Vec<usize>)| Some(positions[names.find(name)?]);
+        let among =
+            |(names, positions): &(NameIndex, Vec<usize>)| Some(positions[names.find(name)?]);
         let found = among(&visible).or_else(|| among(&hidden))?;
         let is_skipped = sheets[found].name != name && says_to_skip(&sheets[found].name);
         if is_skipped { None } else { Some(found) }

@@ -12,7 +12,7 @@ use self::places::is_text_or_key;
 pub(crate) use self::places::{TextPlaces, TranslatedCell};
 
 /// A text within a record.
-struct Found<'a> {
+struct FoundText<'a> {
     /// That of the table's field which holds it.
     position: usize,
     path: Name,
@@ -84,7 +84,7 @@ impl Collector<'_> {
         let earlier = earlier.into_iter().flat_map(|earlier| texts_in(table, earlier));
         let earlier = HashSet::from_iter(earlier.map(|it| (it.path, it.value)));
 
-        for Found { position, path, value, fields, doc } in texts_in(table, record) {
+        for FoundText { position, path, value, fields, doc } in texts_in(table, record) {
             let place = at.and_then(|at| self.places.get(&(at, position)).copied());
             let mut at = place.or(at);
             if earlier.contains(&(path.clone(), value)) {
@@ -112,7 +112,7 @@ impl Collector<'_> {
     }
 }
 
-fn texts_in<'a>(table: &'a Table, record: &'a Fields) -> Vec<Found<'a>> {
+fn texts_in<'a>(table: &'a Table, record: &'a Fields) -> Vec<FoundText<'a>> {
     let mut found = Vec::new();
     for (position, (name, field)) in table.fields.iter().enumerate() {
         if let Some(value) = record.get(name) {
@@ -125,7 +125,7 @@ fn texts_in<'a>(table: &'a Table, record: &'a Fields) -> Vec<Found<'a>> {
 struct Walk<'a, 'w> {
     table: &'a Table,
     position: usize,
-    found: &'w mut Vec<Found<'a>>,
+    found: &'w mut Vec<FoundText<'a>>,
 }
 
 impl<'a> Walk<'a, '_> {
@@ -139,7 +139,7 @@ impl<'a> Walk<'a, '_> {
             (Type::Text, Value::Text(value)) if !value.trim().is_empty() => {
                 let (position, fields) = (self.position, [written, field]);
                 if fields.iter().any(is_text_or_key) {
-                    self.found.push(Found { position, path: path.into(), value, fields, doc });
+                    self.found.push(FoundText { position, path: path.into(), value, fields, doc });
                 }
             }
             (Type::List(list), Value::List(items)) => {

@@ -6,7 +6,7 @@ use modpacker_core::{Name, SheetTranslation, Texts};
 use modpacker_format::Value;
 
 use crate::bind::{Binder, Bound, Path, Slot};
-use crate::finish::Partial;
+use crate::finish::BoundRecord;
 
 /// A cell of a column such as `name.de`.
 #[derive(Clone)]
@@ -41,7 +41,7 @@ impl TextPlaces {
 
     pub(crate) fn note(
         &self,
-        record: &Partial,
+        record: &BoundRecord,
         translations: &[TranslatedCell],
         binder: &mut Binder,
         texts: &mut Texts,

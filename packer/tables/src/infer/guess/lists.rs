@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use modpacker_core::tree::Node;
 
 use super::scalars::LONGEST_WORD;
-use super::{Class, Guess, Guesser, Ty};
+use super::{Class, Guess, GuessedType, Guesser};
 use crate::bind::json_in_cell;
 use crate::parse::Format;
 
@@ -23,14 +23,14 @@ impl<'n> Guesser<'_, 'n> {
             && self.is_tuple(&Vec::from_iter((0..most).map(column)), least)
         {
             let parts = (0..most).map(|at| self.value(name, &column(at))).collect();
-            return Ty::Tuple { parts, min_len: least }.into();
+            return GuessedType::Tuple { parts, min_len: least }.into();
         }
         if most == 0 {
-            return Ty::List(Box::default()).into();
+            return GuessedType::List(Box::default()).into();
         }
 
         let items = Vec::from_iter(lists.into_iter().flatten());
-        Ty::List(self.value(name, &items).into()).into()
+        GuessedType::List(self.value(name, &items).into()).into()
     }
 
     /// Whether a position says what stands there, or all are points of a few numbers.
@@ -60,7 +60,7 @@ impl<'n> Guesser<'_, 'n> {
     pub(super) fn xml_list(&mut self, name: &str, values: &[&'n Node<'n>]) -> Option<Guess> {
         if values.iter().any(|node| node.is_list()) {
             let items = Vec::from_iter(values.iter().flat_map(|node| node.one_or_many()));
-            return Some(Ty::List(self.value(name, &items).into()).into());
+            return Some(GuessedType::List(self.value(name, &items).into()).into());
         }
 
         let only =
@@ -70,7 +70,11 @@ impl<'n> Guesser<'_, 'n> {
         let is_wrapper = inner.iter().all(|it| it.name == inner[0].name)
             && (inner.iter().any(|it| it.value.is_list()) || inner[0].name == "li")
             && items.iter().all(|item| item.get(&inner[0].name).is_none());
-        if is_wrapper { Some(Ty::List(self.value(name, &items).into()).into()) } else { None }
+        if is_wrapper {
+            Some(GuessedType::List(self.value(name, &items).into()).into())
+        } else {
+            None
+        }
     }
 }
 

@@ -5,7 +5,9 @@ use modpacker_core::schema::{ByName, TypeName};
 use modpacker_core::tree::{Kind, Member, Node};
 
 use super::scalars::binds;
-use super::{Class, ENOUGH, Fields, Guess, Guesser, Ty, data, is_word, may_be_required, slips};
+use super::{
+    Class, ENOUGH, Fields, Guess, GuessedType, Guesser, data, is_word, may_be_required, typos,
+};
 use crate::bind::is_note_in_map;
 use crate::game_file::is_name;
 use crate::infer::documents::is_keyed;
@@ -43,15 +45,16 @@ impl<'n> Guesser<'_, 'n> {
         if members(maps).all(|it| is_whole(it) && is_unquoted(it))
             && binds(TypeName::Range, maps, self.format)
         {
-            return Ty::Plain(TypeName::Range).into();
+            return GuessedType::Plain(TypeName::Range).into();
         }
         if self.format.is_grid() {
-            return Ty::Group(self.fields(maps, None)).into();
+            return GuessedType::Group(self.fields(maps, None)).into();
         }
 
         let keys = count_keys(maps);
         if keys.is_empty() {
-            return Ty::Map([Ty::Plain(TypeName::Text).into(), data(&[])].into()).into();
+            return GuessedType::Map([GuessedType::Plain(TypeName::Text).into(), data(&[])].into())
+                .into();
         }
         if !self.has_free_keys(maps, &keys) {
             return self.shape(name, maps);
@@ -64,18 +67,18 @@ impl<'n> Guesser<'_, 'n> {
         let is_int =
             |key: &&str| key.parse::<i64>().is_ok_and(|number| number.to_string() == **key);
         let mut key = if keys.keys().all(is_int) {
-            Ty::Plain(TypeName::Int)
+            GuessedType::Plain(TypeName::Int)
         } else if names.iter().all(|it| is_word(it) && it.text() != Some("")) {
             self.words(&names, false)
         } else {
-            Ty::Plain(TypeName::Text)
+            GuessedType::Plain(TypeName::Text)
         };
-        if let Ty::Words(words) = &mut key {
+        if let GuessedType::Words(words) = &mut key {
             (words.is_key, words.is_enum) = (true, false);
         }
 
         let values = Vec::from_iter(members(maps).map(|member| &member.value));
-        Ty::Map([key.into(), self.value(name, &values)].into()).into()
+        GuessedType::Map([key.into(), self.value(name, &values)].into()).into()
     }
 
     /// Whether the keys are data, and not the names of fields.
@@ -141,19 +144,19 @@ impl<'n> Guesser<'_, 'n> {
 
         let kinds = by_kind(values.iter().copied(), tag).into_iter();
         let variants = kinds
-            .map(|(kind, maps)| (kind, Ty::Group(self.fields(&maps, Some(tag))).into()))
+            .map(|(kind, maps)| (kind, GuessedType::Group(self.fields(&maps, Some(tag))).into()))
             .collect();
-        let union = Ty::Union { tag: Some(tag.into()), variants }.into();
+        let union = GuessedType::Union { tag: Some(tag.into()), variants }.into();
         match Vec::from_iter(values.iter().copied().filter(|map| word_under(map, tag).is_none())) {
             others if others.is_empty() => union,
-            others => Ty::Either(vec![union, self.group(&others)]).into(),
+            others => GuessedType::Either(vec![union, self.group(&others)]).into(),
         }
     }
 
     fn group(&mut self, maps: &[&'n Node<'n>]) -> Guess {
         match self.fields(maps, None) {
             fields if fields.is_empty() || fields.len() > MAX_COLUMNS => data(maps),
-            fields => Ty::Group(fields).into(),
+            fields => GuessedType::Group(fields).into(),
         }
     }
 
@@ -168,7 +171,7 @@ impl<'n> Guesser<'_, 'n> {
             }
         }
 
-        let slips = slips(&columns);
+        let typos = typos(&columns);
         let field = |(name, mut values): (String, Vec<&'n Node<'n>>)| {
             // An empty element is a value that is left out.
             values.retain(|node| !node.is_empty() || self.format != Format::Xml);
@@ -176,7 +179,7 @@ impl<'n> Guesser<'_, 'n> {
             let required = values.len() == maps.len()
                 && maps.len() >= ENOUGH
                 && may_be_required(&guess, &values);
-            let remark = slips.get(&name).cloned().or(guess.remark.take());
+            let remark = typos.get(&name).cloned().or(guess.remark.take());
             (name, Guess { required, remark, ..guess })
         };
         columns.into_iter().map(field).collect()
@@ -195,12 +198,13 @@ impl<'n> Guesser<'_, 'n> {
             };
             let values = Vec::from_iter(contents.iter().flatten().copied());
             if values.iter().all(is_nothing) {
-                return (name, Ty::Group(Fields::new()).into());
+                return (name, GuessedType::Group(Fields::new()).into());
             }
             let guess = self.value(&name, &values);
             (name, Guess { nullable: guess.nullable || values.len() < contents.len(), ..guess })
         };
-        Ty::Union { tag: None, variants: contents.into_iter().map(variant).collect() }.into()
+        GuessedType::Union { tag: None, variants: contents.into_iter().map(variant).collect() }
+            .into()
     }
 }
 

@@ -15,14 +15,14 @@ use modpacker_core::tree::{Kind, Node};
 use modpacker_format::internal::Operation;
 use rayon::prelude::*;
 
-pub(super) use self::model::{Fields, Game, Guess, Ty, Words};
+pub(super) use self::model::{Fields, Game, Guess, GuessedType, Words};
 pub(super) use self::scalars::{id_type, is_word};
 use self::shapes::Pool;
 use super::files::Files;
 use super::ids::spelling;
-use super::lineage::ChangeWords;
+use super::inheritance::ChangeWords;
 use super::reading::Suspects;
-use super::tables::{Joined, count_scalars};
+use super::tables::{JoinedTable, count_scalars};
 use crate::bind::{in_cell, is_enum_path, json_in_cell};
 use crate::parse::Format;
 
@@ -73,12 +73,12 @@ impl Class {
 }
 
 pub(super) fn game<'t>(
-    tables: &'t [Joined<'t>],
+    tables: &'t [JoinedTable<'t>],
     words: ChangeWords,
     files: &Files,
     suspects: &Suspects,
 ) -> Game<'t> {
-    let word_ids = |table: &Joined| {
+    let word_ids = |table: &JoinedTable| {
         let [id] = &table.id.fields[..] else { return None };
         let ids = table.columns[id].iter().flat_map(|(_, node)| node.one_or_many());
         let ids = ids.map(|it| spelling(it, false));
@@ -88,7 +88,7 @@ pub(super) fn game<'t>(
     let ids = if has_trees { tables.iter().filter_map(word_ids).collect() } else { Vec::new() };
     let known = Known { files, suspects, all_ids: ids.iter().flatten().cloned().collect(), ids };
 
-    let of_grid = |table: &'t Joined<'t>| {
+    let of_grid = |table: &'t JoinedTable<'t>| {
         let mut guesser = Guesser { known: &known, format: table.format, pool: None, depth: 0 };
         if table.format.is_grid() { Some(guesser.table(table)) } else { None }
     };
@@ -108,11 +108,12 @@ pub(super) fn game<'t>(
 }
 
 /// A list that is empty in all records is likely what a list of its name is in another table.
-fn fill_empty_lists(tables: &mut [(&Joined, Fields)]) {
-    let empty = Ty::List(Box::default());
+fn fill_empty_lists(tables: &mut [(&JoinedTable, Fields)]) {
+    let empty = GuessedType::List(Box::default());
     let mut by_name = HashMap::default();
     for (name, guess) in tables.iter().flat_map(|(_, fields)| fields) {
-        if matches!(&guess.ty, Ty::List(item) if matches!(item.ty, Ty::Shape(_))) {
+        if matches!(&guess.ty, GuessedType::List(item) if matches!(item.ty, GuessedType::Shape(_)))
+        {
             by_name.entry(name.clone()).or_insert_with(|| guess.ty.clone());
         }
     }
@@ -124,7 +125,7 @@ fn fill_empty_lists(tables: &mut [(&Joined, Fields)]) {
 }
 
 fn data(values: &[&Node]) -> Guess {
-    Ty::Data(values.iter().map(|node| count_scalars(node)).sum()).into()
+    GuessedType::Data(values.iter().map(|node| count_scalars(node)).sum()).into()
 }
 
 /// Whether it is there for `required`, to which an empty text is not.
@@ -133,11 +134,11 @@ fn is_filled(node: &Node) -> bool {
 }
 
 impl<'n> Guesser<'_, 'n> {
-    fn table(&mut self, table: &Joined<'n>) -> Fields {
+    fn table(&mut self, table: &JoinedTable<'n>) -> Fields {
         let names = table.columns.keys().enumerate();
         let mut columns: ByName<_> =
             names.map(|(at, name)| (name.clone(), table.values(at))).collect();
-        for (name, more) in table.parentage.iter().flat_map(|it| &it.more) {
+        for (name, more) in table.inheritance.iter().flat_map(|it| &it.more) {
             let values = columns.entry(name.clone()).or_default();
             values.extend(
                 more.iter().filter(|(operation, _)| operation.is_none()).map(|(_, node)| *node),
@@ -154,7 +155,7 @@ impl<'n> Guesser<'_, 'n> {
             values.extend(more.iter().filter(shows_type).map(|(_, node)| *node));
         }
 
-        let slips = slips(&columns);
+        let typos = typos(&columns);
         let mut fields = Fields::new();
         for (name, values) in columns {
             if table.id.fields.contains(&name) {
@@ -165,22 +166,22 @@ impl<'n> Guesser<'_, 'n> {
 
             let mut guess = self.field(&name, &values);
             let is_root =
-                |row: &usize| table.parentage.as_ref().is_none_or(|it| it.roots.contains(row));
+                |row: &usize| table.inheritance.as_ref().is_none_or(|it| it.roots.contains(row));
             let cells = table.columns.get(&name).map_or(&[][..], Vec::as_slice);
             let filled = cells.iter().filter(|(row, _)| is_root(row)).count();
-            let roots = table.parentage.as_ref().map_or(table.rows, |it| it.roots.len());
+            let roots = table.inheritance.as_ref().map_or(table.rows, |it| it.roots.len());
             guess.required = filled == roots
                 && cells.len() >= ENOUGH
                 && table.key_field != Some(&name)
                 && may_be_required(&guess, &values);
-            let remark = slips.get(&name).cloned().or(guess.remark.take());
+            let remark = typos.get(&name).cloned().or(guess.remark.take());
             fields.push((name, Guess { nullable: false, remark, ..guess }));
         }
 
         if fields.is_empty()
             && let Some((key, _)) = &table.group[0].kind
         {
-            fields.push((key.clone(), Ty::Plain(TypeName::Text).into()));
+            fields.push((key.clone(), GuessedType::Plain(TypeName::Text).into()));
         }
         fields
     }
@@ -201,10 +202,10 @@ impl<'n> Guesser<'_, 'n> {
                 let items: Vec<_> = values.iter().flat_map(|node| in_cell(node)).collect();
                 // A comma in an item is no part of a number.
                 let item = self.apart(Format::Csv(b',')).value(name, &Vec::from_iter(&items));
-                return if matches!(item.ty, Ty::Data(_)) {
+                return if matches!(item.ty, GuessedType::Data(_)) {
                     item
                 } else {
-                    Ty::List(item.into()).into()
+                    GuessedType::List(item.into()).into()
                 };
             }
         }
@@ -220,7 +221,10 @@ impl<'n> Guesser<'_, 'n> {
         self.depth += 1;
         let guess = self.not_null(name, &values);
         self.depth -= 1;
-        Guess { nullable: values.len() < all.len() && !matches!(guess.ty, Ty::Data(_)), ..guess }
+        Guess {
+            nullable: values.len() < all.len() && !matches!(guess.ty, GuessedType::Data(_)),
+            ..guess
+        }
     }
 
     fn is_suspect(&self, node: &Node) -> bool {
@@ -268,7 +272,7 @@ impl<'n> Guesser<'_, 'n> {
             let guess = match class(values[0]) {
                 Class::Text if is_untyped => self.untyped(name, values),
                 Class::Text => self.text(values),
-                Class::Bool => Ty::Plain(TypeName::Bool).into(),
+                Class::Bool => GuessedType::Plain(TypeName::Bool).into(),
                 Class::Number => self.number(name, values),
                 Class::Variant => self.shape(name, values),
                 Class::List => self.list(name, values),
@@ -279,8 +283,10 @@ impl<'n> Guesser<'_, 'n> {
 
         match guesses.len() {
             1 => guesses.remove(0),
-            _ if guesses.iter().any(|guess| matches!(guess.ty, Ty::Data(_))) => data(values),
-            _ => Ty::Either(guesses).into(),
+            _ if guesses.iter().any(|guess| matches!(guess.ty, GuessedType::Data(_))) => {
+                data(values)
+            }
+            _ => GuessedType::Either(guesses).into(),
         }
     }
 
@@ -295,7 +301,7 @@ impl<'n> Guesser<'_, 'n> {
 
 /// A remark for each key that stands once or twice, and is two swapped letters or one letter away
 /// from a common one.
-fn slips(columns: &ByName<Vec<&Node>>) -> HashMap<String, String> {
+fn typos(columns: &ByName<Vec<&Node>>) -> HashMap<String, String> {
     const COMMON: usize = 20;
     let is_near = |rare: &str, common: &str| {
         let is_other_word = rare.trim_end_matches('s') == common.trim_end_matches('s')
@@ -312,5 +318,6 @@ fn slips(columns: &ByName<Vec<&Node>>) -> HashMap<String, String> {
 }
 
 fn may_be_required(guess: &Guess, values: &[&Node]) -> bool {
-    !matches!(guess.ty, Ty::Data(_) | Ty::List(_)) && values.iter().all(|node| is_filled(node))
+    !matches!(guess.ty, GuessedType::Data(_) | GuessedType::List(_))
+        && values.iter().all(|node| is_filled(node))
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use modpacker_core::schema::{Media, TypeName};
 
-use crate::infer::lineage::ChangeWords;
-use crate::infer::tables::Joined;
+use crate::infer::inheritance::ChangeWords;
+use crate::infer::tables::JoinedTable;
 
 pub(crate) struct Game<'t> {
-    pub tables: Vec<(&'t Joined<'t>, Fields)>,
+    pub tables: Vec<(&'t JoinedTable<'t>, Fields)>,
     /// The groups and unions of all trees, each with the name of the field that first had it.
     pub shapes: Vec<(String, Guess)>,
     pub words: ChangeWords,
@@ -18,7 +18,7 @@ pub(crate) type Fields = Vec<(String, Guess)>;
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Guess {
-    pub ty: Ty,
+    pub ty: GuessedType,
     pub required: bool,
     pub nullable: bool,
     /// Its texts are written as people write.
@@ -29,7 +29,7 @@ pub(crate) struct Guess {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Ty {
+pub(crate) enum GuessedType {
     Plain(TypeName),
     /// With the number of its values.
     Data(usize),
@@ -63,7 +63,7 @@ pub(crate) enum Ty {
     Shape(usize),
 }
 
-impl Default for Ty {
+impl Default for GuessedType {
     fn default() -> Self {
         Self::Data(0)
     }
@@ -81,13 +81,13 @@ pub(crate) struct Words {
     pub is_in_grid: bool,
 }
 
-impl From<Ty> for Guess {
-    fn from(ty: Ty) -> Self {
+impl From<GuessedType> for Guess {
+    fn from(ty: GuessedType) -> Self {
         Self { ty, ..Self::default() }
     }
 }
 
-impl Ty {
+impl GuessedType {
     /// The guesses that it is made of, each with its name if it has one.
     pub(crate) fn inner(&self) -> Vec<(Option<&str>, &Guess)> {
         match self {
@@ -119,8 +119,8 @@ impl Ty {
 }
 
 impl Game<'_> {
-    pub(crate) fn resolve<'g>(&'g self, ty: &'g Ty) -> &'g Ty {
-        if let Ty::Shape(shape) = ty { &self.shapes[*shape].1.ty } else { ty }
+    pub(crate) fn resolve<'g>(&'g self, ty: &'g GuessedType) -> &'g GuessedType {
+        if let GuessedType::Shape(shape) = ty { &self.shapes[*shape].1.ty } else { ty }
     }
 
     /// Every guess that a table leads to. Those within a shape come once.
@@ -133,7 +133,7 @@ impl Game<'_> {
         while let Some(&guess) = all.get(next) {
             next += 1;
             match guess.ty {
-                Ty::Shape(shape) if !std::mem::replace(&mut is_seen[shape], true) => {
+                GuessedType::Shape(shape) if !std::mem::replace(&mut is_seen[shape], true) => {
                     all.push(&self.shapes[shape].1)
                 }
                 _ => all.extend(guess.ty.inner().into_iter().map(|(_, inner)| inner)),
@@ -143,7 +143,7 @@ impl Game<'_> {
     }
 
     pub(crate) fn count_untyped(&self) -> usize {
-        let count = |guess: &Guess| if let Ty::Data(count) = guess.ty { count } else { 0 };
+        let count = |guess: &Guess| if let GuessedType::Data(count) = guess.ty { count } else { 0 };
         self.reached().into_iter().map(count).sum()
     }
 }

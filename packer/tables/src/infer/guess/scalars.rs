@@ -6,7 +6,7 @@ use modpacker_core::schema::{FieldSpec, Severity, TypeName, Types};
 use modpacker_core::tree::{Kind, Node};
 
 use super::spelling::{are_codes, keeps};
-use super::{Guess, Guesser, Ty, Words, data};
+use super::{Guess, GuessedType, Guesser, Words, data};
 use crate::bind::{Binder, Numbers, Path, Slot, is_enum_path, tidy};
 use crate::infer::files::Paths;
 use crate::infer::ids::spelling;
@@ -65,7 +65,7 @@ pub(crate) fn id_type(name: &str, values: &[&Node], format: Format) -> Option<Ty
 }
 
 impl Guesser<'_, '_> {
-    pub(super) fn words(&self, values: &[&Node], is_number: bool) -> Ty {
+    pub(super) fn words(&self, values: &[&Node], is_number: bool) -> GuessedType {
         let mut counts = foldhash::HashMap::<_, usize>::default();
         for node in values {
             *counts.entry(spelling(node, is_number)).or_default() += 1;
@@ -77,7 +77,7 @@ impl Guesser<'_, '_> {
             && !is_number
             && values.iter().all(|it| it.as_str().is_none());
         let is_in_grid = self.format.is_grid();
-        Ty::Words(Words { counts, is_number, is_enum, is_key: false, is_in_grid }.into())
+        GuessedType::Words(Words { counts, is_number, is_enum, is_key: false, is_in_grid }.into())
     }
 
     pub(super) fn id(&self, name: &str, values: &[&Node]) -> Guess {
@@ -99,9 +99,9 @@ impl Guesser<'_, '_> {
             Some(Int) => self.words(values, true).into(),
             Some(Number) if values.iter().any(has_comma) => Guess {
                 remark: Some("its commas are read as decimal commas".into()),
-                ..Ty::Plain(Number).into()
+                ..GuessedType::Plain(Number).into()
             },
-            Some(ty) => Ty::Plain(ty).into(),
+            Some(ty) => GuessedType::Plain(ty).into(),
             None => data(values),
         }
     }
@@ -120,7 +120,7 @@ impl Guesser<'_, '_> {
         if values.iter().all(is_whole) {
             self.words(values, true).into()
         } else if values.iter().all(is_exact) && binds(TypeName::Number, values, self.format) {
-            Ty::Plain(TypeName::Number).into()
+            GuessedType::Plain(TypeName::Number).into()
         } else {
             data(values)
         }
@@ -131,12 +131,17 @@ impl Guesser<'_, '_> {
         let texts: BTreeSet<_> = values.iter().filter_map(|node| node.text()).collect();
         if texts.iter().all(|text| text.trim() == *text) {
             match self.known.files.paths(&texts) {
-                Some(Paths::Found { folder, media }) => return Ty::File { media, folder }.into(),
+                Some(Paths::Found { folder, media }) => {
+                    return GuessedType::File { media, folder }.into();
+                }
                 Some(Paths::AllBut(lost)) => {
                     let remark = format!(
                         "paths, but `{lost}` is missing, damaged or left out: correct that, and make this a \"file\""
                     );
-                    return Guess { remark: Some(remark), ..Ty::Plain(TypeName::Text).into() };
+                    return Guess {
+                        remark: Some(remark),
+                        ..GuessedType::Plain(TypeName::Text).into()
+                    };
                 }
                 None => {}
             }
@@ -145,11 +150,12 @@ impl Guesser<'_, '_> {
         if !self.format.is_grid()
             && let Some(pattern) = amounts(&texts)
         {
-            return Ty::Pattern(pattern).into();
+            return GuessedType::Pattern(pattern).into();
         }
 
         let are_words = values.iter().all(|node| is_word(node));
-        let ty = if are_words { self.words(values, false) } else { Ty::Plain(TypeName::Text) };
+        let ty =
+            if are_words { self.words(values, false) } else { GuessedType::Plain(TypeName::Text) };
         Guess { is_prose: looks_like_prose(values), ..ty.into() }
     }
 }

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use modpacker_core::tree::{Kind, Node};
 
 use super::maps::count_keys;
-use super::{Guess, Guesser, Known, Ty, data};
+use super::{Guess, GuessedType, Guesser, Known, data};
 use crate::infer::grouping::noun;
 use crate::parse::Format;
 
@@ -49,7 +49,7 @@ impl<'n> Guesser<'_, 'n> {
     pub(super) fn shape(&mut self, name: &str, values: &[&'n Node<'n>]) -> Guess {
         match &mut self.pool {
             Some((pool, around)) => {
-                Ty::Shape(pool.place(name, values, self.format, *around)).into()
+                GuessedType::Shape(pool.place(name, values, self.format, *around)).into()
             }
             None => self.group_or_union(values),
         }

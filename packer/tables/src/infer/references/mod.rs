@@ -9,8 +9,8 @@ use foldhash::{HashMap, HashSet};
 use modpacker_core::schema::TypeName;
 use modpacker_core::{one_of, plural, shown};
 
-use self::targets::{Question, Targets, is_nothing, nouns};
-use super::guess::{Game, Guess, Ty, Words};
+use self::targets::{Query, Targets, is_nothing, nouns};
+use super::guess::{Game, Guess, GuessedType, Words};
 use super::write::display;
 use crate::names::words;
 
@@ -39,7 +39,7 @@ pub(super) struct Links {
 }
 
 /// A field of words.
-struct Leaf<'g> {
+struct WordField<'g> {
     /// The nearest name above it, that of its table or its group, and all of them.
     name: String,
     owner: String,
@@ -56,13 +56,13 @@ fn gather<'g>(
     name: &str,
     owner: &str,
     path: &str,
-    leaves: &mut Vec<Leaf<'g>>,
+    leaves: &mut Vec<WordField<'g>>,
 ) {
-    if let Ty::Words(words) = &mut guess.ty {
+    if let GuessedType::Words(words) = &mut guess.ty {
         let words = std::mem::take(&mut **words);
-        guess.ty = Ty::Plain(if words.is_number { TypeName::Int } else { TypeName::Text });
+        guess.ty = GuessedType::Plain(if words.is_number { TypeName::Int } else { TypeName::Text });
         let (name, owner, path) = (name.into(), owner.into(), path.into());
-        return leaves.push(Leaf {
+        return leaves.push(WordField {
             name,
             owner,
             path,
@@ -85,8 +85,9 @@ fn gather<'g>(
     }
 }
 
-fn leaves<'g>(game: &'g mut Game) -> Vec<Leaf<'g>> {
-    let shape = |guess: &Guess| if let Ty::Shape(shape) = guess.ty { Some(shape) } else { None };
+fn leaves<'g>(game: &'g mut Game) -> Vec<WordField<'g>> {
+    let shape =
+        |guess: &Guess| if let GuessedType::Shape(shape) = guess.ty { Some(shape) } else { None };
     let used: HashSet<_> = game.reached().into_iter().filter_map(shape).collect();
 
     let mut leaves = Vec::new();
@@ -113,7 +114,7 @@ fn leaves<'g>(game: &'g mut Game) -> Vec<Leaf<'g>> {
 
 /// Fields of one name that share words, and so are judged together.
 struct Vocabulary<'g> {
-    leaves: Vec<Leaf<'g>>,
+    leaves: Vec<WordField<'g>>,
     counts: BTreeMap<String, usize>,
     /// The tables that its words are ids of.
     tables: Option<Vec<usize>>,
@@ -124,7 +125,7 @@ pub(super) fn link(game: &mut Game) -> Links {
     let (mut vocabularies, mut by_name) =
         (Vec::<Vocabulary>::new(), HashMap::<_, Vec<usize>>::default());
     for leaf in leaves(game) {
-        let tables = leaf.answer(&leaf.words.counts, &mut targets);
+        let tables = leaf.resolve(&leaf.words.counts, &mut targets);
         let is_alone = leaf.words.is_number
             || leaf.is_id
             || leaf.words.is_in_grid
@@ -159,7 +160,7 @@ pub(super) fn link(game: &mut Game) -> Links {
     let mut links = Links::default();
     for mut vocabulary in vocabularies {
         if vocabulary.tables.is_none() && vocabulary.leaves.len() > 1 {
-            vocabulary.tables = vocabulary.leaves[0].answer(&vocabulary.counts, &mut targets);
+            vocabulary.tables = vocabulary.leaves[0].resolve(&vocabulary.counts, &mut targets);
         }
         vocabulary.settle(&targets, &mut links);
     }
@@ -168,10 +169,14 @@ pub(super) fn link(game: &mut Game) -> Links {
     links
 }
 
-impl Leaf<'_> {
-    fn answer(&self, words: &BTreeMap<String, usize>, targets: &mut Targets) -> Option<Vec<usize>> {
+impl WordField<'_> {
+    fn resolve(
+        &self,
+        words: &BTreeMap<String, usize>,
+        targets: &mut Targets,
+    ) -> Option<Vec<usize>> {
         let group = self.name.strip_suffix(" type").or(self.name.strip_suffix(" name"));
-        let tables = targets.answer(&Question {
+        let tables = targets.resolve(&Query {
             name: group.unwrap_or(&self.name),
             owner: &self.owner,
             is_own_id: self.is_own_id,
@@ -186,15 +191,16 @@ impl Leaf<'_> {
 
 impl Vocabulary<'_> {
     /// `tables` are those that `leaf` names by itself.
-    fn takes(&self, leaf: &Leaf, tables: Option<&[usize]>, targets: &Targets) -> bool {
+    fn takes(&self, leaf: &WordField, tables: Option<&[usize]>, targets: &Targets) -> bool {
         let words = || leaf.words.counts.keys().filter(|word| !is_nothing(word));
         match (&self.tables, tables) {
             (Some(ours), Some(theirs)) => {
-                targets.strangers(ours, words()).len() <= targets.strangers(theirs, words()).len()
+                targets.unknown_ids(ours, words()).len()
+                    <= targets.unknown_ids(theirs, words()).len()
                     && !leaf.is_display
             }
             (Some(ours), None) => {
-                targets.strangers(ours, words()).len() * 3 <= words().count() && !leaf.is_display
+                targets.unknown_ids(ours, words()).len() * 3 <= words().count() && !leaf.is_display
             }
             (None, _) => {
                 let shared = words().filter(|word| self.counts.contains_key(*word)).count();
@@ -209,16 +215,18 @@ impl Vocabulary<'_> {
         let Some(tables) = &self.tables else {
             if self.is_choice() {
                 let words = Vec::from_iter(self.counts.into_keys());
-                self.leaves.into_iter().for_each(|leaf| leaf.guess.ty = Ty::Choice(words.clone()));
+                self.leaves
+                    .into_iter()
+                    .for_each(|leaf| leaf.guess.ty = GuessedType::Choice(words.clone()));
             }
             return;
         };
 
         let to = Vec::from_iter(tables.iter().map(|table| targets.all[*table].name.clone()));
         let words =
-            Vec::from_iter(targets.strangers(tables, self.counts.keys()).into_iter().cloned());
+            Vec::from_iter(targets.unknown_ids(tables, self.counts.keys()).into_iter().cloned());
         for leaf in self.leaves {
-            let mut own = targets.strangers(tables, leaf.words.counts.keys());
+            let mut own = targets.unknown_ids(tables, leaf.words.counts.keys());
             own.retain(|word| !is_nothing(word));
             if !own.is_empty() {
                 links.exceptions.push(exception(&leaf.path, &to, &own));
@@ -227,7 +235,7 @@ impl Vocabulary<'_> {
             }
 
             links.count += 1;
-            leaf.guess.ty = Ty::Ref { to: to.clone(), words: words.clone() };
+            leaf.guess.ty = GuessedType::Ref { to: to.clone(), words: words.clone() };
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::{HashMap, HashSet};
 use modpacker_core::singular;
 
-use crate::infer::guess::{Game, Ty};
+use crate::infer::guess::{Game, GuessedType};
 use crate::infer::ids::is_id_like;
 use crate::names::words;
 
@@ -48,7 +48,7 @@ pub(super) struct Targets {
 }
 
 /// A field, as far as that tells what it names.
-pub(super) struct Question<'q> {
+pub(super) struct Query<'q> {
     pub name: &'q str,
     /// The table that it is a field of, or else the group.
     pub owner: &'q str,
@@ -62,7 +62,7 @@ impl Targets {
         let mut targets = Self::default();
         for (table, fields) in &game.tables {
             let [id] = &table.id.fields[..] else { continue };
-            let Some(Ty::Words(ids)) =
+            let Some(GuessedType::Words(ids)) =
                 fields.iter().find(|(name, _)| name == id).map(|(_, guess)| &guess.ty)
             else {
                 continue;
@@ -72,7 +72,7 @@ impl Targets {
 
             // A template is not in the pack, so nothing but a child can name it.
             let mut all = HashSet::from_iter(ids.counts.keys().cloned());
-            for template in table.parentage.iter().flat_map(|it| &it.templates) {
+            for template in table.inheritance.iter().flat_map(|it| &it.templates) {
                 all.remove(template);
             }
             all.remove("");
@@ -99,7 +99,7 @@ impl Targets {
     }
 
     /// Those of `words` that none of `tables` has.
-    pub(super) fn strangers<'w>(
+    pub(super) fn unknown_ids<'w>(
         &self,
         tables: &[usize],
         words: impl Iterator<Item = &'w String>,
@@ -110,15 +110,15 @@ impl Targets {
     }
 
     /// The tables whose ids the field holds, but for a few exceptions.
-    pub(super) fn answer(&mut self, question: &Question) -> Option<Vec<usize>> {
-        let words = Vec::from_iter(question.words.keys().filter(|word| !is_nothing(word)));
-        let named = self.named(question);
-        let missed = |tables: &[usize]| self.strangers(tables, words.iter().copied()).len();
+    pub(super) fn resolve(&mut self, query: &Query) -> Option<Vec<usize>> {
+        let words = Vec::from_iter(query.words.keys().filter(|word| !is_nothing(word)));
+        let named = self.named(query);
+        let missed = |tables: &[usize]| self.unknown_ids(tables, words.iter().copied()).len();
 
         let fits = |table: &usize| match words.len() {
             0 => {
-                is_id_like(question.name)
-                    && question.words.keys().all(|it| self.all[*table].ids.contains(it))
+                is_id_like(query.name)
+                    && query.words.keys().all(|it| self.all[*table].ids.contains(it))
             }
             count => missed(&[*table]) * 4 <= count && missed(&[*table]) <= MOST_EXCEPTIONS,
         };
@@ -131,11 +131,11 @@ impl Targets {
         };
 
         // Words, unlike numbers, are seldom all among a table's ids by chance.
-        if question.is_number || by_name.as_ref().is_some_and(|tables| missed(tables) == 0) {
-            return by_name.filter(|tables| !question.is_own_id || missed(tables) == 0);
+        if query.is_number || by_name.as_ref().is_some_and(|tables| missed(tables) == 0) {
+            return by_name.filter(|tables| !query.is_own_id || missed(tables) == 0);
         }
-        let by_value = self.by_value(question, &words, &named);
-        let by_name = if question.is_own_id { None } else { by_name };
+        let by_value = self.by_value(query, &words, &named);
+        let by_name = if query.is_own_id { None } else { by_name };
         let best = [by_name, by_value].into_iter().flatten().min_by_key(|tables| missed(tables))?;
 
         const LARGE: usize = 60;
@@ -145,23 +145,18 @@ impl Targets {
         Some(best)
     }
 
-    fn by_value(
-        &self,
-        question: &Question,
-        words: &[&String],
-        named: &[usize],
-    ) -> Option<Vec<usize>> {
-        let missed = |tables: &[usize]| self.strangers(tables, words.iter().copied()).len();
-        let mut tables = self.cover(question, words, named);
+    fn by_value(&self, query: &Query, words: &[&String], named: &[usize]) -> Option<Vec<usize>> {
+        let missed = |tables: &[usize]| self.unknown_ids(tables, words.iter().copied()).len();
+        let mut tables = self.cover(query, words, named);
         let first = *tables.first()?;
-        if missed(&[first]) > 0 && !question.is_own_id {
+        if missed(&[first]) > 0 && !query.is_own_id {
             let families = self.families.iter().filter(|family| {
                 missed(family) <= missed(&tables) && missed(family) < missed(&[first])
             });
             tables = families.min_by_key(|family| missed(family)).cloned().unwrap_or(tables);
         }
 
-        let (strangers, found) = (missed(&tables), words.len() - missed(&tables));
+        let (unknown_ids, found) = (missed(&tables), words.len() - missed(&tables));
         let is_distinctive =
             |word: &&String| word.contains(['_', '(', '/', '.', ':']) || word.len() > 12;
         let is_only_holder = || {
@@ -169,29 +164,29 @@ impl Targets {
         };
         let is_certain = match found {
             0 => false,
-            _ if question.is_own_id => found > 2 && strangers * 20 <= found,
-            1 => strangers == 0 && words.iter().all(is_distinctive),
-            2 => strangers == 0 && (is_only_holder() || words.iter().all(is_distinctive)),
+            _ if query.is_own_id => found > 2 && unknown_ids * 20 <= found,
+            1 => unknown_ids == 0 && words.iter().all(is_distinctive),
+            2 => unknown_ids == 0 && (is_only_holder() || words.iter().all(is_distinctive)),
             3..=9 => {
-                strangers * 5 <= found
-                    || strangers == 1 && words.iter().filter(|it| is_distinctive(it)).count() >= 3
+                unknown_ids * 5 <= found
+                    || unknown_ids == 1 && words.iter().filter(|it| is_distinctive(it)).count() >= 3
             }
-            _ => strangers * 5 <= found && strangers <= MOST_EXCEPTIONS,
+            _ => unknown_ids * 5 <= found && unknown_ids <= MOST_EXCEPTIONS,
         };
         if is_certain { Some(tables) } else { None }
     }
 
     /// The table that has the most of `words`, then the one that has the most of the rest, and so on.
-    fn cover(&self, question: &Question, words: &[&String], named: &[usize]) -> Vec<usize> {
+    fn cover(&self, query: &Query, words: &[&String], named: &[usize]) -> Vec<usize> {
         let may_be_meant = |table: &Target| {
             // A field that spells each record's own id again names no other.
-            let is_own = table.name == question.owner
-                && (question.is_own_id || words.len() == table.ids.len());
+            let is_own =
+                table.name == query.owner && (query.is_own_id || words.len() == table.ids.len());
             !is_own
-                && (!question.is_own_id || table.is_dictionary && table.ids.len() > 2 * words.len())
+                && (!query.is_own_id || table.is_dictionary && table.ids.len() > 2 * words.len())
         };
 
-        let in_name = nouns(question.name);
+        let in_name = nouns(query.name);
         let (mut tables, mut rest) = (Vec::new(), BTreeSet::from_iter(words.iter().copied()));
         loop {
             let mut counts = BTreeMap::<usize, usize>::new();
@@ -214,7 +209,7 @@ impl Targets {
             let Some((best, count)) = counts.into_iter().max_by_key(rank) else { return tables };
             let is_large = words.len() >= 60;
             if !tables.is_empty()
-                && (question.is_own_id || count < 2 || !is_large && count * 5 < words.len())
+                && (query.is_own_id || count < 2 || !is_large && count * 5 < words.len())
             {
                 return tables;
             }
@@ -225,20 +220,20 @@ impl Targets {
 
     /// The tables that the field's name speaks for most. `effect_id` in `moves` is for
     /// `move_effects` before `effects`, and for that before `item_effects`.
-    fn named(&self, question: &Question) -> Vec<usize> {
-        let (mut wanted, context) = (nouns(question.name), nouns(question.owner));
-        if is_id_like(question.name) {
+    fn named(&self, query: &Query) -> Vec<usize> {
+        let (mut wanted, context) = (nouns(query.name), nouns(query.owner));
+        if is_id_like(query.name) {
             wanted.pop();
         }
 
         // A number is within the ids of many tables, so its name must leave no doubt.
-        let is_certain = is_id_like(question.name) || !question.is_number;
+        let is_certain = is_id_like(query.name) || !query.is_number;
         let may_be_meant = |table: &usize| {
             let target = &self.all[*table];
-            let is_own = target.name == question.owner;
-            let fits = target.is_numbered == question.is_number || question.words.is_empty();
+            let is_own = target.name == query.owner;
+            let fits = target.is_numbered == query.is_number || query.words.is_empty();
             fits && if is_certain {
-                !is_own || !question.is_own_id
+                !is_own || !query.is_own_id
             } else {
                 !is_own && target.nouns == wanted
             }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use modpacker_core::tree::Kind;
 
-use super::limits::{Budget, Refusal};
+use super::limits::{Budget, WorkbookError};
 use crate::parse::MAX_COLUMNS;
 
 /// A row and a column, both from 0.
@@ -33,7 +33,7 @@ impl Cells {
         (row, column): Position,
         kind: Kind<'static>,
         budget: &mut Budget,
-    ) -> Result<bool, Refusal> {
+    ) -> Result<bool, WorkbookError> {
         if matches!(kind, Kind::Empty) {
             return Ok(true);
         }
@@ -52,7 +52,7 @@ impl Cells {
 
     /// Sorts them. A merged cell hides what lies under it, and counts in each of its rows that
     /// has other cells.
-    pub(super) fn unmerge(&mut self) -> Result<(), Refusal> {
+    pub(super) fn unmerge(&mut self) -> Result<(), WorkbookError> {
         let (cells, mut budget) = (&mut self.list, Budget::default());
         cells.sort_by_key(|(position, _)| *position);
         if self.merged.is_empty() {

@@ -4,7 +4,7 @@ use modpacker_core::FileId;
 use modpacker_core::tree::{Kind, Node};
 
 use super::cells::Cells;
-use super::limits::{Budget, Refusal};
+use super::limits::{Budget, WorkbookError};
 use crate::parse::{MAX_COLUMNS, Sheet};
 
 /// As many as a spreadsheet has.
@@ -23,7 +23,7 @@ impl Layout {
         Self { file, text: String::new(), starts: Vec::new(), budget: Budget::default() }
     }
 
-    pub(super) fn add(&mut self, mut cells: Cells) -> Result<Sheet, Refusal> {
+    pub(super) fn add(&mut self, mut cells: Cells) -> Result<Sheet, WorkbookError> {
         cells.unmerge()?;
         let Cells { name, is_hidden, is_too_wide, mut list, .. } = cells;
         list.dedup_by_key(|(position, _)| *position);
@@ -34,7 +34,7 @@ impl Layout {
         for cells in list.chunk_by_mut(|a, b| a.0.0 == b.0.0) {
             let ((row, _), _) = cells[0];
             if row >= MAX_ROWS {
-                return Err(Refusal::Cells);
+                return Err(WorkbookError::Cells);
             }
             self.budget.spend_bytes((row - line) as usize)?;
             self.text.extend((line..row).map(|_| '\n'));
@@ -54,7 +54,11 @@ impl Layout {
         Ok(Sheet { name, is_hidden, is_too_wide, rows })
     }
 
-    fn push(&mut self, kind: Kind<'static>, row: &mut Vec<Node<'static>>) -> Result<(), Refusal> {
+    fn push(
+        &mut self,
+        kind: Kind<'static>,
+        row: &mut Vec<Node<'static>>,
+    ) -> Result<(), WorkbookError> {
         self.budget.spend(&kind)?;
         if !row.is_empty() {
             self.text.push('\t');

@@ -10,19 +10,19 @@ use zip::ZipArchive;
 pub(super) const MAX_UNPACKED: u64 = 256 << 20;
 const MAX_CELLS: usize = 5_000_000;
 
-pub(super) enum Refusal {
+pub(super) enum WorkbookError {
     Size,
     Cells,
     Broken(String),
 }
 
-impl<E: std::error::Error> From<E> for Refusal {
+impl<E: std::error::Error> From<E> for WorkbookError {
     fn from(error: E) -> Self {
         Self::Broken(error.to_string())
     }
 }
 
-impl Refusal {
+impl WorkbookError {
     pub(super) fn finding(self, entry: &Entry) -> Finding {
         let whole = entry.id.whole();
         let limit = match self {
@@ -48,35 +48,35 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    pub(super) fn spend(&mut self, cell: &Kind) -> Result<(), Refusal> {
+    pub(super) fn spend(&mut self, cell: &Kind) -> Result<(), WorkbookError> {
         self.cells += 1;
         if self.cells > MAX_CELLS {
-            return Err(Refusal::Cells);
+            return Err(WorkbookError::Cells);
         }
         self.spend_bytes(cell.text().map_or(0, str::len))
     }
 
-    pub(super) fn spend_bytes(&mut self, bytes: usize) -> Result<(), Refusal> {
+    pub(super) fn spend_bytes(&mut self, bytes: usize) -> Result<(), WorkbookError> {
         self.bytes += bytes as u64;
-        if self.bytes > MAX_UNPACKED { Err(Refusal::Size) } else { Ok(()) }
+        if self.bytes > MAX_UNPACKED { Err(WorkbookError::Size) } else { Ok(()) }
     }
 }
 
 pub(super) type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 /// Each part is unpacked once, since the size that it states may be false.
-pub(super) fn unpack(bytes: &[u8]) -> Result<Archive<'_>, Refusal> {
+pub(super) fn unpack(bytes: &[u8]) -> Result<Archive<'_>, WorkbookError> {
     if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        return Err(Refusal::Broken("it has a password, or the old format of `.xls`".into()));
+        return Err(WorkbookError::Broken("it has a password, or the old format of `.xls`".into()));
     }
     let mut archive = ZipArchive::new(Cursor::new(bytes))?;
     if archive.decompressed_size().is_some_and(|size| size > MAX_UNPACKED.into()) {
-        return Err(Refusal::Size);
+        return Err(WorkbookError::Size);
     }
     let mut left = MAX_UNPACKED;
     for part in 0..archive.len() {
         let size = io::copy(&mut archive.by_index(part)?.take(left + 1), &mut io::sink())?;
-        left = left.checked_sub(size).ok_or(Refusal::Size)?;
+        left = left.checked_sub(size).ok_or(WorkbookError::Size)?;
     }
     Ok(archive)
 }

@@ -11,12 +11,12 @@ use modpacker_core::{Entry, Folder, Source};
 
 use self::cells::Cells;
 use self::layout::Layout;
-use self::limits::{MAX_UNPACKED, Refusal};
-use super::{Format, HEADER_WITHIN, Sheet, Unparsed};
+use self::limits::{MAX_UNPACKED, WorkbookError};
+use super::{Format, HEADER_WITHIN, ParseError, Sheet};
 
 trait Book {
     /// Every worksheet, in order. `rows` says how many rows that hold something to read of each.
-    fn sheets(&mut self, rows: &dyn Fn(usize) -> usize) -> Result<Vec<Cells>, Refusal>;
+    fn sheets(&mut self, rows: &dyn Fn(usize) -> usize) -> Result<Vec<Cells>, WorkbookError>;
 }
 
 pub(super) fn read(
@@ -24,12 +24,12 @@ pub(super) fn read(
     format: Format,
     folder: &Folder,
     wanted: impl FnOnce(&[Sheet]) -> Vec<usize>,
-) -> Result<Vec<Sheet>, Unparsed> {
+) -> Result<Vec<Sheet>, ParseError> {
     let mut layout = Layout::new(entry.id);
     let sheets = match folder.bytes(entry.id) {
         Some(bytes) => sheets(&bytes, format, wanted, &mut layout),
-        None if entry.size > MAX_UNPACKED / 2 => Err(Refusal::Size),
-        None => return Err(Unparsed::Unavailable),
+        None if entry.size > MAX_UNPACKED / 2 => Err(WorkbookError::Size),
+        None => return Err(ParseError::Unavailable),
     };
 
     folder.lay_out(entry.id, Source::of_workbook(layout.text, layout.starts).into());
@@ -41,7 +41,7 @@ fn sheets(
     format: Format,
     wanted: impl FnOnce(&[Sheet]) -> Vec<usize>,
     layout: &mut Layout,
-) -> Result<Vec<Sheet>, Refusal> {
+) -> Result<Vec<Sheet>, WorkbookError> {
     let archive = limits::unpack(bytes)?;
     let mut book: Box<dyn Book> = match format {
         Format::Xlsx => Box::new(xlsx::Xlsx::open(bytes, archive)?),

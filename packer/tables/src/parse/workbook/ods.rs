@@ -11,7 +11,7 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
 use super::cells::{Cells, Merged};
-use super::limits::{Archive, Budget, Refusal};
+use super::limits::{Archive, Budget, WorkbookError};
 use super::{Book, values};
 use crate::parse::MAX_COLUMNS;
 use crate::parse::spreadsheet::{is_failure, is_shortened};
@@ -19,15 +19,15 @@ use crate::parse::spreadsheet::{is_failure, is_shortened};
 pub(super) struct Ods<'a>(pub Archive<'a>);
 
 impl Book for Ods<'_> {
-    fn sheets(&mut self, rows: &dyn Fn(usize) -> usize) -> Result<Vec<Cells>, Refusal> {
+    fn sheets(&mut self, rows: &dyn Fn(usize) -> usize) -> Result<Vec<Cells>, WorkbookError> {
         let mut xml =
             quick_xml::Reader::from_reader(BufReader::new(self.0.by_name("content.xml")?));
         xml.config_mut().expand_empty_elements = true;
-        Reader { xml, buffer: Vec::new(), budget: Budget::default() }.sheets(rows)
+        ContentReader { xml, buffer: Vec::new(), budget: Budget::default() }.sheets(rows)
     }
 }
 
-struct Reader<R> {
+struct ContentReader<R> {
     xml: quick_xml::Reader<R>,
     /// For what is inside a cell.
     buffer: Vec<u8>,
@@ -43,8 +43,8 @@ struct Row {
     cells: Vec<(u32, Kind<'static>)>,
 }
 
-impl<R: BufRead> Reader<R> {
-    fn sheets(mut self, rows: &dyn Fn(usize) -> usize) -> Result<Vec<Cells>, Refusal> {
+impl<R: BufRead> ContentReader<R> {
+    fn sheets(mut self, rows: &dyn Fn(usize) -> usize) -> Result<Vec<Cells>, WorkbookError> {
         let (mut sheets, mut row, mut buffer) = (Vec::<Cells>::new(), Row::default(), Vec::new());
         let (mut style, mut hiding_styles) = (None, HashSet::default());
         loop {
@@ -58,7 +58,7 @@ impl<R: BufRead> Reader<R> {
                     continue;
                 }
                 Event::Eof if sheets.is_empty() => {
-                    return Err(Refusal::Broken("it has no sheet".into()));
+                    return Err(WorkbookError::Broken("it has no sheet".into()));
                 }
                 Event::Eof => return Ok(sheets),
                 _ => continue,
@@ -99,7 +99,12 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
-    fn cell(&mut self, tag: &BytesStart, row: &mut Row, sheet: &mut Cells) -> Result<(), Refusal> {
+    fn cell(
+        &mut self,
+        tag: &BytesStart,
+        row: &mut Row,
+        sheet: &mut Cells,
+    ) -> Result<(), WorkbookError> {
         let columns = row.take_columns(tag);
         let kind = value(tag, self.shown_text()?.as_deref());
         if matches!(kind, Kind::Empty) {
@@ -119,7 +124,7 @@ impl<R: BufRead> Reader<R> {
         Ok(())
     }
 
-    fn end_row(&mut self, row: &mut Row, sheet: &mut Cells) -> Result<(), Refusal> {
+    fn end_row(&mut self, row: &mut Row, sheet: &mut Cells) -> Result<(), WorkbookError> {
         let next = row.number.saturating_add(row.repeats);
         if !row.cells.is_empty() {
             for number in (row.number..next).take(sheet.rows_left) {
@@ -133,7 +138,7 @@ impl<R: BufRead> Reader<R> {
     }
 
     /// The cell's own paragraphs, without those of its comment or of a drawing that is tied to it.
-    fn shown_text(&mut self) -> Result<Option<String>, Refusal> {
+    fn shown_text(&mut self) -> Result<Option<String>, WorkbookError> {
         let (mut text, mut depth, mut has_paragraph) = (String::new(), 0, false);
         loop {
             self.buffer.clear();
@@ -163,7 +168,7 @@ impl<R: BufRead> Reader<R> {
                 Event::GeneralRef(name) if depth > 0 => {
                     text += &unescape(&format!("&{};", &*name))?
                 }
-                Event::Eof => return Err(Refusal::Broken("it is cut short".into())),
+                Event::Eof => return Err(WorkbookError::Broken("it is cut short".into())),
                 _ => {}
             }
         }

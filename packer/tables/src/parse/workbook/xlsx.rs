@@ -8,7 +8,7 @@ use quick_xml::events::Event;
 use ssfmt::{FormatOptions, NumberFormat};
 
 use super::cells::{Cells, Merged, Position};
-use super::limits::{Archive, Budget, Refusal};
+use super::limits::{Archive, Budget, WorkbookError};
 use super::{Book, values};
 
 const SECONDS_PER_DAY: f64 = 86_400.0;
@@ -25,13 +25,13 @@ pub(super) struct Xlsx<'a> {
 type Numeric = (usize, f64);
 
 impl<'a> Xlsx<'a> {
-    pub(super) fn open(bytes: &'a [u8], mut archive: Archive) -> Result<Self, Refusal> {
+    pub(super) fn open(bytes: &'a [u8], mut archive: Archive) -> Result<Self, WorkbookError> {
         let book = calamine::Xlsx::new(Cursor::new(bytes))?;
         Ok(Self { book, is_uncalculated: asks_to_be_calculated(&mut archive)? })
     }
 
     /// Cell by cell, since the whole range of a sheet with one far cell would fill any memory.
-    fn read(&mut self, cells: &mut Cells, budget: &mut Budget) -> Result<(), Refusal> {
+    fn read(&mut self, cells: &mut Cells, budget: &mut Budget) -> Result<(), WorkbookError> {
         let mut reader = self.book.worksheet_cells_reader(&cells.name)?;
         let mut numbers: Vec<(Position, Numeric)> = Vec::new();
         while let Some(cell) = reader.next_cell_with_formula()? {
@@ -68,7 +68,7 @@ impl<'a> Xlsx<'a> {
         cells: &mut Cells,
         mut numbers: Vec<(Position, Numeric)>,
         budget: &mut Budget,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), WorkbookError> {
         let mut reader = self.book.worksheet_cells_reader(&cells.name)?;
         let codes =
             reader.styles().iter().map(|style| Some(&*style.number_format.as_ref()?.format_code));
@@ -105,7 +105,7 @@ impl<'a> Xlsx<'a> {
 }
 
 impl Book for Xlsx<'_> {
-    fn sheets(&mut self, rows: &dyn Fn(usize) -> usize) -> Result<Vec<Cells>, Refusal> {
+    fn sheets(&mut self, rows: &dyn Fn(usize) -> usize) -> Result<Vec<Cells>, WorkbookError> {
         let worksheets =
             self.book.sheets_metadata().iter().filter(|it| it.typ == SheetType::WorkSheet);
         let unread = worksheets.enumerate().map(|(position, sheet)| Cells {
@@ -168,7 +168,7 @@ fn date(moment: ExcelDateTime) -> Kind<'static> {
     values::date(&format!("{year}-{month:02}-{day:02}"), seconds)
 }
 
-fn asks_to_be_calculated(archive: &mut Archive) -> Result<bool, Refusal> {
+fn asks_to_be_calculated(archive: &mut Archive) -> Result<bool, WorkbookError> {
     let Ok(part) = archive.by_name("xl/workbook.xml") else { return Ok(false) };
     let (mut reader, mut buffer) =
         (quick_xml::Reader::from_reader(BufReader::new(part)), Vec::new());

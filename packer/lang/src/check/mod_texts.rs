@@ -13,24 +13,24 @@ use crate::pairing::{Match, pair, taken};
 use crate::placeholders::Strictness;
 use crate::po::Entry;
 use crate::rules::{PLURAL_FORMS, STALE_TRANSLATION, UNUSED_TRANSLATION};
-use crate::{Language, Target};
+use crate::{Language, Project};
 
 /// Only a language that `is_released` keeps its replacements. The pseudo-language then fills in
 /// what is not translated.
 pub(super) fn check(
-    target: Target,
+    project: Project,
     messages: &[Message],
     code: &str,
     file: Option<&PoFile>,
     is_released: bool,
 ) -> (Language, Findings) {
     let entries = file.into_iter().flat_map(|file| file.catalog.messages());
-    let (entries, others): (Vec<_>, Vec<_>) = entries.partition(|entry| target.is_ours(entry));
+    let (entries, others): (Vec<_>, Vec<_>) = entries.partition(|entry| project.is_ours(entry));
     let matches = pair(messages, &entries);
 
-    let in_sheets = target.texts.in_sheets.iter().filter(|cell| cell.language == code);
+    let in_sheets = project.texts.in_sheets.iter().filter(|cell| cell.language == code);
     let mut checker = Checker {
-        target,
+        project,
         code,
         is_released,
         language: Language::default(),
@@ -38,8 +38,8 @@ pub(super) fn check(
     };
     let mut cells = checker.by_context(in_sheets);
 
-    let duties = target.duties(messages, code);
-    for ((message, found), is_duty) in messages.iter().zip(&matches).zip(duties) {
+    let ownership = project.ownership(messages, code);
+    for ((message, found), is_owned) in messages.iter().zip(&matches).zip(ownership) {
         let entry = found.map(|found| entries[found.entry()]);
         let is_changed = matches!(found, Some(Match::Changed(_)));
         let usable =
@@ -49,21 +49,21 @@ pub(super) fn check(
             if let Some(entry) = usable.filter(|entry| entry.translation() != cell.text) {
                 checker.report_twice(entry.place_of(0), cell.at);
             }
-            let written = target.context.folder.text_at(cell.at);
+            let written = project.context.folder.text_at(cell.at);
             let written = written.unwrap_or(Piece { text: "", span: cell.at });
             checker.translate(message, &cell.text, written)
         } else if let Some((entry, file)) = usable.zip(file) {
             checker.translate(message, entry.translation(), file.piece(entry.place_of(0)))
         } else if is_released && code == PSEUDO {
-            checker.add(message, &target.pseudo(message), None)
+            checker.add(message, &project.pseudo(message), None)
         } else {
             checker.findings.extend(entry.and_then(|it| unusable(it, message, code)));
             false
         };
 
-        if !is_used && (is_duty || entry.is_some()) {
+        if !is_used && (is_owned || entry.is_some()) {
             let text = (&*message.context, message.source);
-            checker.language.lacks(text, entry, message.place(), target.context);
+            checker.language.lacks(text, entry, message.place(), project.context);
         }
     }
 
@@ -109,7 +109,7 @@ fn unusable(entry: &Entry, message: &Message, code: &str) -> Option<Finding> {
 }
 
 struct Checker<'a> {
-    target: Target<'a>,
+    project: Project<'a>,
     code: &'a str,
     is_released: bool,
     language: Language,
@@ -139,16 +139,16 @@ impl<'a> Checker<'a> {
 
     /// Checks a `translation` that is written `at`. False if it cannot be used.
     fn translate(&mut self, message: &Message, translation: &str, at: Piece) -> bool {
-        let (target, text) = (self.target, message.texts[0]);
+        let (project, text) = (self.project, message.texts[0]);
         let strictness = Strictness { is_format: true, may_lose: false };
-        self.findings.extend(target.markup().compare(message.source, translation, at, strictness));
+        self.findings.extend(project.markup().compare(message.source, translation, at, strictness));
 
         // A source that is too long has its own finding.
         if too_long(message.source, text.max_chars, at.span).is_none() {
             self.findings.extend(too_long(translation, text.max_chars, at.span));
         }
         if matches!(text.storage, TextStorage::Pack) {
-            let missing = target.missing_letter(Some(text), self.code, translation, at.span);
+            let missing = project.missing_letter(Some(text), self.code, translation, at.span);
             self.findings.extend(missing);
         }
         self.add(message, translation, Some(at.span))
@@ -159,7 +159,7 @@ impl<'a> Checker<'a> {
         let mut replacements = Vec::new();
         for &text in message.texts.iter().filter(|it| !matches!(it.storage, TextStorage::Pack)) {
             let place = at.or(text.at).expect("only a mod's own texts are replaced");
-            match self.target.spell(text, self.code, translation, place) {
+            match self.project.spell(text, self.code, translation, place) {
                 Ok(written) => replacements.push((text, written)),
                 Err(finding) if at.is_some() => {
                     self.findings.push(*finding);
@@ -191,7 +191,7 @@ impl<'a> Checker<'a> {
         cells: impl Iterator<Item = &'a SheetTranslation>,
     ) {
         let update = format!("run `modpacker translate {}`", self.code);
-        if self.target.syntax.is_some() {
+        if self.project.syntax.is_some() {
             for entry in others.iter().filter(|entry| entry.is_translated()) {
                 let message = "this is not used, since its `msgctxt` names no text";
                 let help = format!("{update}, which offers it for each text that is the same");
@@ -199,7 +199,7 @@ impl<'a> Checker<'a> {
             }
         }
 
-        if self.target.texts.may_be_incomplete {
+        if self.project.texts.may_be_incomplete {
             return;
         }
 

@@ -8,7 +8,7 @@ use modpacker_format::Value;
 use modpacker_format::internal::{Change, Operation, weight};
 
 use crate::bind::{Binder, Bound, Path, Slot, in_cell, json_in_cell, tidy};
-use crate::finish::Partial;
+use crate::finish::BoundRecord;
 use crate::parse::spelt;
 
 /// Of the values in one edit. Each item is looked for in the whole list that it changes.
@@ -17,12 +17,12 @@ const MAX_OPERAND: usize = 10_000;
 /// A record as it is written.
 #[derive(Clone)]
 pub(crate) struct Draft {
-    pub partial: Partial,
-    pub lineage: Lineage,
+    pub partial: BoundRecord,
+    pub directives: Directives,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Lineage {
+pub(crate) struct Directives {
     pub parents: Vec<(Name, Span)>,
     /// Where it gives `""` as its parent. That means none, unless it is the record's own id.
     pub empty_parent: Option<Span>,
@@ -43,7 +43,7 @@ pub(crate) struct Lineage {
     pub faulty: Vec<usize>,
 }
 
-impl Lineage {
+impl Directives {
     /// `about` are the record's keys that are no fields, and `cell` gives those that are.
     pub(crate) fn read<'n, 't: 'n>(
         table: &Table,
@@ -51,16 +51,16 @@ impl Lineage {
         cell: impl Fn(usize) -> Option<&'n Node<'t>>,
         binder: &mut Binder,
     ) -> Self {
-        let mut lineage = Self::default();
+        let mut directives = Self::default();
         let source = table.source.as_ref().expect("a game file's table has a source");
         if let Some(key) = &source.inherit {
             let undeclared =
                 || about.iter().find(|member| member.name == **key).map(|member| &member.value);
             let parents = table.fields.get_index_of(key).and_then(&cell).or_else(undeclared);
-            lineage.parents = parents.map(|node| names(key, node, binder)).unwrap_or_default();
-            lineage.empty_parent = parents.filter(|it| it.text() == Some("")).map(|it| it.span);
+            directives.parents = parents.map(|node| names(key, node, binder)).unwrap_or_default();
+            directives.empty_parent = parents.filter(|it| it.text() == Some("")).map(|it| it.span);
         }
-        for (name, at) in &mut lineage.parents {
+        for (name, at) in &mut directives.parents {
             let tables = [&[table.name.to_owned()], &source.parents[..]].concat();
             *name = binder.renamed_id(&tables, name, *at).map_or(name.clone(), Name::from);
         }
@@ -69,14 +69,14 @@ impl Lineage {
         for member in about.iter().filter(|member| !member.value.is_null()) {
             match source.change_words.get(&*member.name) {
                 Some(ChangeWord::Operation(operation)) => {
-                    lineage.edits(*operation, member, table, binder)
+                    directives.edits(*operation, member, table, binder)
                 }
-                Some(ChangeWord::Unset) => lineage.unset(member, table, binder),
+                Some(ChangeWord::Unset) => directives.unset(member, table, binder),
                 Some(ChangeWord::Replace) if flag(member, binder) => {
-                    lineage.replaces = Some(member.at)
+                    directives.replaces = Some(member.at)
                 }
                 Some(ChangeWord::Delete) if names_record(member) || flag(member, binder) => {
-                    lineage.deletes = Some(member.at);
+                    directives.deletes = Some(member.at);
                 }
                 Some(ChangeWord::Template)
                     if source.inherit.is_none()
@@ -94,11 +94,11 @@ impl Lineage {
                 Some(ChangeWord::Template) if source.inherit.is_some() => {
                     match member.value.text().filter(|text| !is_switch(text)) {
                         Some(name) => {
-                            lineage.name = Some((tidy(name).into(), member.value.span));
-                            lineage.is_template |=
+                            directives.name = Some((tidy(name).into(), member.value.span));
+                            directives.is_template |=
                                 source.id.iter().all(|part| cell(*part).is_none_or(Node::is_null));
                         }
-                        None => lineage.is_template |= flag(member, binder),
+                        None => directives.is_template |= flag(member, binder),
                     }
                 }
                 _ => {}
@@ -107,15 +107,15 @@ impl Lineage {
 
         // In a mod, it is the earlier record that is replaced, and a parent is still meant.
         if binder.context.is_none_or(|context| context.below.is_none()) {
-            lineage.without_earlier_record(binder);
+            directives.without_earlier_record(binder);
         } else {
             for (position, name) in table.fields.keys().enumerate() {
                 if let Some(node) = cell(position) {
-                    lineage.note_parts(name, node);
+                    directives.note_parts(name, node);
                 }
             }
         }
-        lineage
+        directives
     }
 
     fn note_parts(&mut self, above: &str, node: &Node) {

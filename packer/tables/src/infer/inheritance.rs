@@ -10,7 +10,7 @@ use modpacker_format::internal::Operation;
 
 use super::guess::is_word;
 use super::ids::Id;
-use super::tables::{Cells, Joined};
+use super::tables::{Cells, JoinedTable};
 use crate::names::words;
 
 const PARENT_WORDS: [&str; 11] = [
@@ -31,7 +31,7 @@ const TEMPLATE_WORDS: [&str; 3] = ["abstract", "template", "prototype"];
 /// The game's own words for changes.
 pub(super) type ChangeWords = BTreeMap<String, ChangeWord>;
 
-pub(super) struct Parentage<'s> {
+pub(super) struct Inheritance<'s> {
     pub key: String,
     /// The other tables that parents are in.
     pub tables: Vec<String>,
@@ -49,7 +49,7 @@ pub(super) fn our_word(key: &str) -> Option<ChangeWord> {
 }
 
 /// What `key` does in `table`, unless that has it as a field.
-fn meaning(table: &Joined, key: &str, words: &ChangeWords) -> Option<ChangeWord> {
+fn meaning(table: &JoinedTable, key: &str, words: &ChangeWords) -> Option<ChangeWord> {
     let all = |is_it: fn(&Node) -> bool| {
         table.columns.get(key).is_none_or(|cells| cells.iter().all(|(_, node)| is_it(node)))
     };
@@ -73,14 +73,14 @@ fn has_word(key: &str, known: &[&str]) -> bool {
 type Record = (usize, usize);
 
 /// A table's records, row by row.
-struct Rows<'s> {
+struct RowIndex<'s> {
     by_name: HashMap<&'s str, usize>,
     /// Each with the position of its column.
     values: Vec<Vec<(usize, &'s Node<'s>)>>,
 }
 
-impl<'s> Rows<'s> {
-    fn of(table: &Joined<'s>) -> Self {
+impl<'s> RowIndex<'s> {
+    fn of(table: &JoinedTable<'s>) -> Self {
         let mut rows = Self { by_name: HashMap::default(), values: Vec::new() };
         let may_inherit =
             !table.format.is_grid() || table.columns.keys().any(|key| has_word(key, &PARENT_WORDS));
@@ -119,7 +119,7 @@ fn holds_names(cells: &Cells) -> bool {
 
 /// How many children of `table` lack a field that their parent, and nearly all without one, have.
 /// `None` if the key at `column` names no parents.
-fn evidence(table: &Joined, rows: &Rows, column: usize) -> Option<usize> {
+fn evidence(table: &JoinedTable, rows: &RowIndex, column: usize) -> Option<usize> {
     let (key, cells) = table.columns.get_index(column)?;
     if table.id.fields.contains(key)
         || table.id.template.as_ref() == Some(key)
@@ -163,7 +163,7 @@ fn evidence(table: &Joined, rows: &Rows, column: usize) -> Option<usize> {
 }
 
 /// The keys that name parents, the likeliest first.
-fn parent_keys(tables: &[Joined], rows: &[Rows]) -> Vec<String> {
+fn parent_keys(tables: &[JoinedTable], rows: &[RowIndex]) -> Vec<String> {
     let mut votes = BTreeMap::<_, usize>::new();
     for (table, rows) in tables.iter().zip(rows).filter(|(_, rows)| !rows.by_name.is_empty()) {
         for (column, key) in table.columns.keys().enumerate() {
@@ -180,26 +180,31 @@ fn parent_keys(tables: &[Joined], rows: &[Rows]) -> Vec<String> {
     keys.into_iter().take(named.max(1)).map(|(key, _)| key).collect()
 }
 
-struct Finder<'t, 's> {
-    tables: &'t [Joined<'s>],
-    rows: Vec<Rows<'s>>,
+struct ParentFinder<'t, 's> {
+    tables: &'t [JoinedTable<'s>],
+    rows: Vec<RowIndex<'s>>,
     /// The first parent of each record that has one, and the key of each table that has parents.
     parents: HashMap<Record, Record>,
     keys: BTreeMap<usize, String>,
 }
 
-pub(super) fn find(tables: &mut [Joined]) -> ChangeWords {
-    let rows = tables.iter().map(Rows::of);
-    let mut finder =
-        Finder { tables, rows: rows.collect(), parents: HashMap::default(), keys: BTreeMap::new() };
+pub(super) fn find(tables: &mut [JoinedTable]) -> ChangeWords {
+    let rows = tables.iter().map(RowIndex::of);
+    let mut finder = ParentFinder {
+        tables,
+        rows: rows.collect(),
+        parents: HashMap::default(),
+        keys: BTreeMap::new(),
+    };
     for key in parent_keys(tables, &finder.rows) {
         (0..tables.len()).for_each(|table| finder.adopt(table, &key));
     }
 
     let words = finder.change_words();
-    let parentages = Vec::from_iter((0..tables.len()).map(|table| finder.parentage(table, &words)));
-    for (table, parentage) in tables.iter_mut().zip(parentages) {
-        if let Some(Parentage { key, .. }) = &parentage {
+    let inheritances =
+        Vec::from_iter((0..tables.len()).map(|table| finder.inheritance(table, &words)));
+    for (table, inheritance) in tables.iter_mut().zip(inheritances) {
+        if let Some(Inheritance { key, .. }) = &inheritance {
             let changes = Vec::from_iter(
                 table.columns.keys().filter(|name| meaning(table, name, &words).is_some()).cloned(),
             );
@@ -207,12 +212,12 @@ pub(super) fn find(tables: &mut [Joined]) -> ChangeWords {
         } else if table.id.template.is_some() {
             table.id = Id::default();
         }
-        table.parentage = parentage;
+        table.inheritance = inheritance;
     }
     words
 }
 
-impl<'s> Finder<'_, 's> {
+impl<'s> ParentFinder<'_, 's> {
     /// Makes `key` that of the table's parents, if each that it names is found.
     fn adopt(&mut self, position: usize, key: &str) {
         let table = &self.tables[position];
@@ -225,7 +230,7 @@ impl<'s> Finder<'_, 's> {
         let shared = |other: usize| {
             self.tables[other].columns.keys().filter(|it| table.columns.contains_key(*it)).count()
         };
-        let is_kin = |other: &usize| {
+        let is_related = |other: &usize| {
             table.group[0].kind.is_some()
                 && self.tables[*other].group[0].kind.is_some()
                 && shared(*other) * 2 >= table.columns.len().min(self.tables[*other].columns.len())
@@ -235,7 +240,7 @@ impl<'s> Finder<'_, 's> {
             of(position).or_else(|| {
                 (0..self.tables.len())
                     .filter_map(of)
-                    .filter(|(it, _)| is_kin(it))
+                    .filter(|(it, _)| is_related(it))
                     .max_by_key(|(it, _)| shared(*it))
             })
         };
@@ -267,7 +272,7 @@ impl<'s> Finder<'_, 's> {
     }
 
     fn change_words(&self) -> ChangeWords {
-        let (mut words, mut tallies) = (ChangeWords::new(), BTreeMap::<_, Tally>::new());
+        let (mut words, mut by_key) = (ChangeWords::new(), BTreeMap::<_, ChangeCounts>::new());
         for position in self.keys.keys().copied() {
             let table = &self.tables[position];
             if let Some(key) = &table.id.template {
@@ -281,19 +286,19 @@ impl<'s> Finder<'_, 's> {
                     words.insert(key.clone(), ChangeWord::Template);
                 }
 
-                let tally = tallies.entry(key).or_default();
-                cells.iter().for_each(|(row, node)| tally.add(node, (position, *row), self));
+                let counts = by_key.entry(key).or_default();
+                cells.iter().for_each(|(row, node)| counts.add(node, (position, *row), self));
             }
         }
 
-        let operations = tallies.into_iter().filter_map(|(key, tally)| {
-            Some((key.clone(), ChangeWord::Operation(tally.operation(key)?)))
+        let operations = by_key.into_iter().filter_map(|(key, counts)| {
+            Some((key.clone(), ChangeWord::Operation(counts.operation(key)?)))
         });
         words.extend(operations);
         words
     }
 
-    fn parentage(&self, position: usize, words: &ChangeWords) -> Option<Parentage<'s>> {
+    fn inheritance(&self, position: usize, words: &ChangeWords) -> Option<Inheritance<'s>> {
         let (table, key) = (&self.tables[position], self.keys.get(&position)?);
         let meaning = |name: &str| meaning(table, name, words);
         let mut more = ByName::<Vec<_>>::default();
@@ -341,7 +346,7 @@ impl<'s> Finder<'_, 's> {
         };
         let templates = marks.filter(|(_, mark)| is_on(mark)).filter_map(|(row, _)| id(*row));
         let templates = templates.map(String::from).collect();
-        Some(Parentage {
+        Some(Inheritance {
             key: key.clone(),
             templates,
             tables: others.into_iter().map(|it| self.tables[it].name.clone()).collect(),
@@ -353,7 +358,7 @@ impl<'s> Finder<'_, 's> {
 
 /// What the values under one key look like, if they are taken for changes.
 #[derive(Default)]
-struct Tally {
+struct ChangeCounts {
     /// Those that are a child's map of its table's fields, and all others.
     changes: usize,
     others: usize,
@@ -366,8 +371,8 @@ struct Tally {
     numbers: usize,
 }
 
-impl Tally {
-    fn add(&mut self, node: &Node, record: Record, finder: &Finder) {
+impl ChangeCounts {
+    fn add(&mut self, node: &Node, record: Record, finder: &ParentFinder) {
         let is_field = |name: &str| finder.tables[record.0].columns.contains_key(name);
         let members = node.members().filter(|all| {
             finder.parents.contains_key(&record) && all.iter().any(|it| is_field(&it.name))

@@ -8,10 +8,10 @@ use modpacker_core::{Context, Finding, Findings, Name, Span, Suggester, shown};
 use modpacker_format::Error;
 use modpacker_format::internal::{Intent, Key, LayersInside, Merged, Presence, may_repeat};
 
-use crate::lineage::Draft;
+use crate::draft::Draft;
 
 /// What others know a draft by.
-pub(super) struct Entry<'a> {
+pub(super) struct DraftEntry<'a> {
     pub table: &'a Table,
     /// Its id, or else its name as a template.
     pub name: Option<Name>,
@@ -21,7 +21,7 @@ pub(super) struct Entry<'a> {
     pub parents: Vec<(Parent<'a>, Span)>,
 }
 
-impl Entry<'_> {
+impl DraftEntry<'_> {
     pub(super) fn key(&self) -> Option<Key> {
         Some(Key::new(self.table.name, self.name.as_ref()?))
     }
@@ -47,7 +47,7 @@ pub(super) enum Parent<'a> {
 impl<'a> Parent<'a> {
     pub(super) fn table_and_name<'e>(
         &'e self,
-        entries: &'e [Entry<'a>],
+        entries: &'e [DraftEntry<'a>],
     ) -> Option<(&'a Table, &'e str)> {
         match self {
             Self::Own(at) => Some((entries[*at].table, entries[*at].name.as_deref()?)),
@@ -57,7 +57,10 @@ impl<'a> Parent<'a> {
     }
 
     /// The same if it is in a pack.
-    pub(super) fn in_pack<'e>(&'e self, entries: &'e [Entry<'a>]) -> Option<(&'a Table, &'e str)> {
+    pub(super) fn in_pack<'e>(
+        &'e self,
+        entries: &'e [DraftEntry<'a>],
+    ) -> Option<(&'a Table, &'e str)> {
         match self {
             Self::Own(at) if !entries[*at].is_record() => None,
             Self::Base { is_record: false, .. } => None,
@@ -67,7 +70,7 @@ impl<'a> Parent<'a> {
 }
 
 /// The drafts by table and name.
-pub(super) struct Family<'a> {
+pub(super) struct DraftIndex<'a> {
     context: &'a Context<'a, 'a>,
     below: Option<&'a Merged>,
     unread: &'a [&'a str],
@@ -84,10 +87,10 @@ struct Unknown<'a> {
 }
 
 fn place(draft: &Draft) -> Span {
-    draft.lineage.name.as_ref().map_or(draft.partial.span, |(_, at)| *at)
+    draft.directives.name.as_ref().map_or(draft.partial.span, |(_, at)| *at)
 }
 
-impl<'a> Family<'a> {
+impl<'a> DraftIndex<'a> {
     pub(super) fn of(
         drafts: &[(&'a Table, Draft)],
         context: &'a Context,
@@ -99,7 +102,7 @@ impl<'a> Family<'a> {
             let id = draft.partial.id(table).filter(|id| !id.is_empty());
             let names = positions.entry(table.name).or_default();
             let id = id.map(|id| (id, draft.partial.span));
-            for (name, at) in [id, draft.lineage.name.clone()].into_iter().flatten() {
+            for (name, at) in [id, draft.directives.name.clone()].into_iter().flatten() {
                 let first = *names.entry(name.clone()).or_insert(position);
                 if first != position {
                     names.entry(format_compact!("{name}#2")).or_insert(position);
@@ -109,20 +112,20 @@ impl<'a> Family<'a> {
         }
 
         let below = context.below.map(|below| below.layers.merged());
-        let mut family =
+        let mut index =
             Self { context, below, unread, positions, parent_names: HashMap::default() };
         let tables =
-            family.positions.keys().flat_map(|name| family.tables(&context.schema.tables[*name]));
+            index.positions.keys().flat_map(|name| index.tables(&context.schema.tables[*name]));
         for table in Vec::from_iter(tables.filter(|table| has_parents(table))) {
             if let Some(below) = below
-                && !family.parent_names.contains_key(table.name)
+                && !index.parent_names.contains_key(table.name)
             {
-                family
+                index
                     .parent_names
                     .insert(table.name, below.parent_names(table.name)?.into_iter().collect());
             }
         }
-        Ok(family)
+        Ok(index)
     }
 
     /// `names` has the id of each draft.
@@ -131,14 +134,20 @@ impl<'a> Family<'a> {
         drafts: &[(&'a Table, Draft)],
         names: Vec<Option<Name>>,
         findings: &mut Findings,
-    ) -> Result<Vec<Entry<'a>>, Error> {
+    ) -> Result<Vec<DraftEntry<'a>>, Error> {
         let (mut entries, mut unknown) = (Vec::with_capacity(drafts.len()), Vec::new());
         for (position, ((table, draft), name)) in drafts.iter().zip(names).enumerate() {
-            let (at, is_template) = (place(draft), draft.lineage.is_template);
-            let mut entry =
-                Entry { table, name, at, is_template, intent: Intent::New, parents: Vec::new() };
+            let (at, is_template) = (place(draft), draft.directives.is_template);
+            let mut entry = DraftEntry {
+                table,
+                name,
+                at,
+                is_template,
+                intent: Intent::New,
+                parents: Vec::new(),
+            };
             let mut names_itself = false;
-            for (name, at) in &draft.lineage.parents {
+            for (name, at) in &draft.directives.parents {
                 let parent = self.parent(table, name, position)?;
                 match &parent {
                     Parent::Base { table: of, id, .. }
@@ -168,22 +177,22 @@ impl<'a> Family<'a> {
 
     /// Tells if the record needs an earlier one that is not there.
     fn set_intent(
-        entry: &mut Entry<'a>,
-        Draft { partial, lineage }: &Draft,
+        entry: &mut DraftEntry<'a>,
+        Draft { partial, directives }: &Draft,
         names_itself: bool,
         below: &Merged,
     ) -> Result<Option<Unknown<'a>>, Error> {
         let (table, source) = (entry.table, entry.table.source.as_ref().expect("it has drafts"));
         let is_repeat = partial.id(table).is_some_and(|id| may_repeat(&source.repeated_ids, &id));
-        let needs_earlier = lineage.needs_earlier();
-        let is_appended = is_repeat && !(names_itself || lineage.means_earlier());
+        let needs_earlier = directives.needs_earlier();
+        let is_appended = is_repeat && !(names_itself || directives.means_earlier());
         let presence = match entry.key() {
             Some(key) if !is_appended => below.presence(&key)?,
             _ => Presence::Absent,
         };
 
         let is_there = presence.is_there();
-        entry.intent = match (lineage.deletes, lineage.replaces) {
+        entry.intent = match (directives.deletes, directives.replaces) {
             (Some(_), _) => Intent::Delete,
             (_, Some(_)) if !names_itself => Intent::Replace,
             _ if !is_there => Intent::New,
@@ -288,9 +297,9 @@ fn has_parents(table: &Table) -> bool {
 /// The resolver finds two records with one id, and never sees a template or a deletion.
 fn named_twice(table: &Table, name: &str, at: Span, both: [&Draft; 2]) -> Option<Finding> {
     let (noun, name) = (&table.noun, shown(name));
-    let message = if both.iter().any(|draft| draft.lineage.is_template) {
+    let message = if both.iter().any(|draft| draft.directives.is_template) {
         format!("a template and another {noun} are both named `{name}`")
-    } else if both.iter().any(|draft| draft.lineage.deletes.is_some()) {
+    } else if both.iter().any(|draft| draft.directives.deletes.is_some()) {
         format!("the {noun} `{name}` is deleted, and is given once more")
     } else {
         return None;

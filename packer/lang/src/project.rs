@@ -18,7 +18,7 @@ use crate::pseudo::Pseudo;
 use crate::rules::{MISSING_LETTER, UNSAFE_TRANSLATION};
 
 #[derive(Clone, Copy)]
-pub struct Target<'a> {
+pub struct Project<'a> {
     pub context: &'a Context<'a, 'a>,
     pub texts: &'a Texts,
     pub syntax: Option<TextSyntax>,
@@ -26,7 +26,7 @@ pub struct Target<'a> {
     pub code_pages: &'a BTreeMap<String, CodePage>,
 }
 
-impl<'a> Target<'a> {
+impl<'a> Project<'a> {
     fn settings(self) -> Option<&'a TranslationSettings> {
         Some(&self.context.schema.game_file.as_ref()?.translations)
     }
@@ -64,7 +64,7 @@ impl<'a> Target<'a> {
 
     /// For each message, whether it is this mod's to translate. A mod without texts of its own is a
     /// language pack, which takes on those that nothing below it translates.
-    pub(crate) fn duties(self, messages: &[Message], language: &str) -> Vec<bool> {
+    pub(crate) fn ownership(self, messages: &[Message], language: &str) -> Vec<bool> {
         let is_own = |message: &Message| message.place().is_some();
         if let Some(below) = self.context.below
             && !messages.iter().any(is_own)
@@ -142,15 +142,15 @@ impl<'a> Target<'a> {
             return Err(finding.into());
         }
 
-        let refusal = |why: &str| {
+        let unsafe_text = |why: &str| {
             let finding = UNSAFE_TRANSLATION.at(at, format!("the game would misread this: {why}"));
             Box::new(finding.help("word the translation without it"))
         };
         let is_unwritable = |c: char| c.is_control() && c != '\t' && !text.source.contains(c);
         match translation.chars().find(|c| is_unwritable(*c)) {
-            Some('\n' | '\r') => return Err(refusal("a line break would end the text")),
-            Some(_) => return Err(refusal("it has a control character")),
-            None if translation.trim().is_empty() => return Err(refusal("it has only blanks")),
+            Some('\n' | '\r') => return Err(unsafe_text("a line break would end the text")),
+            Some(_) => return Err(unsafe_text("it has a control character")),
+            None if translation.trim().is_empty() => return Err(unsafe_text("it has only blanks")),
             None => {}
         }
 
@@ -158,7 +158,7 @@ impl<'a> Target<'a> {
         match &text.storage {
             TextStorage::InPlace(embed) => {
                 let written = text.at.and_then(|at| self.context.folder.text_at(at));
-                embed(&translation, written.map_or("", |it| it.text)).map_err(refusal)
+                embed(&translation, written.map_or("", |it| it.text)).map_err(unsafe_text)
             }
             TextStorage::Bytes(range) => {
                 let length = self.bytes(&translation, language).len();

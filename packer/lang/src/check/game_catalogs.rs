@@ -6,7 +6,7 @@ use modpacker_core::{FileId, Findings, Suggester, plural, shown};
 use modpacker_format::internal::{fallbacks, text_keys};
 
 use super::{PoFile, Translations};
-use crate::Target;
+use crate::Project;
 use crate::files::language_in_path;
 use crate::placeholders::Strictness;
 use crate::po::Entry;
@@ -15,25 +15,25 @@ use crate::rules::{STALE_TRANSLATION, UNKNOWN_TEXT_KEY};
 /// Gives the files whose `msgid`s are keys.
 pub(super) fn check(
     files: &[PoFile],
-    target: Target,
+    project: Project,
     translations: &mut Translations,
     findings: &mut Findings,
 ) -> HashSet<FileId> {
     let is_existing = |file: &&PoFile| {
         let is_ours = translations.files.contains(&file.text.span.file);
-        !(is_ours && target.syntax.is_some()) && entries(file, target).next().is_some()
+        !(is_ours && project.syntax.is_some()) && entries(file, project).next().is_some()
     };
     let files = Vec::from_iter(files.iter().filter(is_existing));
-    let sources = source_files(&files, target);
+    let sources = source_files(&files, project);
 
     let mut keyed = HashSet::default();
     for file in files {
         let source = sources.iter().find(|source| domain(source) == domain(file)).copied();
-        let checker = Checker::new(file, source, target);
-        for entry in entries(file, target).filter(|entry| entry.is_translated()) {
+        let checker = Checker::new(file, source, project);
+        for entry in entries(file, project).filter(|entry| entry.is_translated()) {
             checker.check(entry, findings);
         }
-        if target.context.below.is_none() {
+        if project.context.below.is_none() {
             checker.report_unknown_keys(findings);
         }
         checker.count(translations);
@@ -42,25 +42,25 @@ pub(super) fn check(
         }
     }
 
-    if target.context.schema.tables.values().any(Table::has_text_keys) {
-        let own = sources.iter().flat_map(|file| entries(file, target));
+    if project.context.schema.tables.values().any(Table::has_text_keys) {
+        let own = sources.iter().flat_map(|file| entries(file, project));
         let own = own.filter(|entry| entry.has_translation() || entry.is_broken);
         translations.text_keys = own.map(|entry| entry.key.id.clone()).collect();
         translations.text_keys.sort_unstable();
         translations.text_keys.dedup();
 
         // A pack that cannot be read has its own finding.
-        let below = target.context.below.iter().flat_map(|below| below.layers.packs());
+        let below = project.context.below.iter().flat_map(|below| below.layers.packs());
         let keys_below = Vec::from_iter(below.filter_map(|layer| text_keys(layer).ok()).flatten());
 
         let known = translations.text_keys.iter().chain(&keys_below).map(String::as_str);
-        check_keys(known.collect(), sources.first().copied(), target, findings);
+        check_keys(known.collect(), sources.first().copied(), project, findings);
     }
     keyed
 }
 
-fn entries<'f>(file: &'f PoFile, target: Target) -> impl Iterator<Item = &'f Entry> + Clone {
-    file.catalog.messages().filter(move |entry| !target.is_ours(entry))
+fn entries<'f>(file: &'f PoFile, project: Project) -> impl Iterator<Item = &'f Entry> + Clone {
+    file.catalog.messages().filter(move |entry| !project.is_ours(entry))
 }
 
 /// What the same file of every language has in common.
@@ -70,8 +70,8 @@ fn domain(file: &PoFile) -> String {
 }
 
 /// Those of the game file's `source_language`, or else the English ones.
-fn source_files<'f>(files: &[&'f PoFile<'f>], target: Target) -> Vec<&'f PoFile<'f>> {
-    let wanted = target.source_language().unwrap_or("en");
+fn source_files<'f>(files: &[&'f PoFile<'f>], project: Project) -> Vec<&'f PoFile<'f>> {
+    let wanted = project.source_language().unwrap_or("en");
     let distance = |file: &PoFile| match file.language()?.as_str() {
         language if language == wanted => Some(0),
         "en-US" if wanted == "en" => Some(1),
@@ -88,11 +88,11 @@ fn source_files<'f>(files: &[&'f PoFile<'f>], target: Target) -> Vec<&'f PoFile<
 fn check_keys(
     known: HashSet<&str>,
     source: Option<&PoFile>,
-    target: Target,
+    project: Project,
     findings: &mut Findings,
 ) {
-    let language = target.source_language().unwrap_or_default();
-    let mut unknown = target.texts.keys.iter().filter(|(key, _)| !known.contains(key.as_str()));
+    let language = project.source_language().unwrap_or_default();
+    let mut unknown = project.texts.keys.iter().filter(|(key, _)| !known.contains(key.as_str()));
     if known.is_empty() {
         if let Some((_, at)) = unknown.next() {
             let message = format!("no PO file is in `{language}`, so no key can be looked up");
@@ -122,21 +122,21 @@ struct Checker<'a> {
     of_source: HashMap<(Option<&'a str>, &'a str), &'a Entry>,
     /// Its `msgid`s are keys, and not texts.
     has_keys: bool,
-    target: Target<'a>,
+    project: Project<'a>,
 }
 
 impl<'a> Checker<'a> {
-    fn new(file: &'a PoFile<'a>, source: Option<&'a PoFile<'a>>, target: Target<'a>) -> Self {
-        let ids = entries(source.unwrap_or(file), target).map(|entry| &entry.key.id);
+    fn new(file: &'a PoFile<'a>, source: Option<&'a PoFile<'a>>, project: Project<'a>) -> Self {
+        let ids = entries(source.unwrap_or(file), project).map(|entry| &entry.key.id);
         let with_blanks = ids.clone().filter(|id| id.contains(char::is_whitespace)).count();
         let is_key =
             |id: &String| id.trim_end_matches('.').contains(['_', '.']) && !id.contains(' ');
         let look_like_keys = with_blanks * 10 < ids.clone().count() && ids.clone().any(is_key);
-        let has_keys = target.source_language().is_some() || look_like_keys;
+        let has_keys = project.source_language().is_some() || look_like_keys;
 
-        let of_source = source.into_iter().flat_map(|source| entries(source, target));
+        let of_source = source.into_iter().flat_map(|source| entries(source, project));
         let of_source = of_source.map(|entry| (entry.key.name(), entry)).collect();
-        Self { file, language: file.language(), source, of_source, has_keys, target }
+        Self { file, language: file.language(), source, of_source, has_keys, project }
     }
 
     /// What the translation at `position` was made from. `None` if that is not known.
@@ -150,7 +150,7 @@ impl<'a> Checker<'a> {
         };
 
         // Any form may have the placeholders of the plural.
-        let (is_rare, markup) = (self.is_rare(position), self.target.usual_markup());
+        let (is_rare, markup) = (self.is_rare(position), self.project.usual_markup());
         Some(match many {
             Some(many) if !is_rare || markup.list(many).len() > markup.list(one).len() => {
                 many.clone()
@@ -167,13 +167,13 @@ impl<'a> Checker<'a> {
         let is_prose =
             entry.flags.iter().any(|it| it.starts_with("no-") && it.ends_with("-format"));
         let source_at = if self.has_keys { self.of_source.get(&entry.key.name()) } else { None };
-        let markup = self.target.usual_markup();
+        let markup = self.project.usual_markup();
 
         for (position, translation) in entry.translations.iter().enumerate() {
             let at = self.file.piece(entry.place_of(position));
-            if self.target.syntax.is_none() {
+            if self.project.syntax.is_none() {
                 let language = self.language.as_deref().unwrap_or_default();
-                findings.extend(self.target.missing_letter(None, language, translation, at.span));
+                findings.extend(self.project.missing_letter(None, language, translation, at.span));
             }
             if translation.is_empty() || is_prose && !entry.is_format() {
                 continue;
@@ -201,7 +201,7 @@ impl<'a> Checker<'a> {
 
         let is_unknown =
             |it: &&Entry| it.is_translated() && !self.of_source.contains_key(&it.key.name());
-        let unknown = Vec::from_iter(entries(self.file, self.target).filter(is_unknown));
+        let unknown = Vec::from_iter(entries(self.file, self.project).filter(is_unknown));
         let [first, others @ ..] = &unknown[..] else { return };
 
         let mut message = format!("`{}` has no key `{}`", source.path, shown(&first.key.id));
@@ -220,10 +220,10 @@ impl<'a> Checker<'a> {
         }
 
         let own: HashMap<_, _> =
-            entries(self.file, self.target).map(|it| (it.key.name(), it)).collect();
+            entries(self.file, self.project).map(|it| (it.key.name(), it)).collect();
         let template = if self.has_keys { self.source.unwrap_or(self.file) } else { self.file };
         let language = translations.languages.entry(code.clone()).or_default();
-        for wanted in entries(template, self.target) {
+        for wanted in entries(template, self.project) {
             let entry = own.get(&wanted.key.name());
             if entry.is_some_and(|entry| entry.is_translated()) {
                 language.progress.translated += 1;
@@ -236,7 +236,7 @@ impl<'a> Checker<'a> {
                 (wanted.key.context.as_deref().unwrap_or_default(), wanted.key.id.as_str())
             };
             let at = entry.unwrap_or(&wanted).places().id;
-            language.lacks((key, source), entry.copied(), Some(at), self.target.context);
+            language.lacks((key, source), entry.copied(), Some(at), self.project.context);
         }
     }
 }

@@ -171,11 +171,8 @@ impl<'a> Updater<'a> {
         let is_wanted = |(message, is_owned): (&Message, bool)| {
             (is_owned || all && !message.is_copy) && !in_sheets.contains(&message.context)
         };
-        messages
-            .iter()
-            .zip(self.project.ownership(messages, self.language))
-            .map(is_wanted)
-            .collect()
+        let ownership = self.project.ownership(messages, self.language);
+        messages.iter().zip(ownership).map(is_wanted).collect()
     }
 
     /// A translation of each source text, wherever it was made for.

@@ -19,6 +19,7 @@ mod bind;
 mod builders;
 mod checks;
 pub mod codegen;
+mod counts;
 mod draft;
 mod editing;
 mod escape;

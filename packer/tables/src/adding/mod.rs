@@ -66,12 +66,10 @@ pub(crate) fn write(request: &Request) -> Result<Addition, String> {
         (Some(Format::Csv(separator)), Some(text)) => {
             rows::add(&records, (path, text), separator, table, &mut addition)
         }
-        (Some(format), Some(text)) => documents::add(
-            records,
-            &Destination { path, text, format, tables },
-            request,
-            &mut addition,
-        ),
+        (Some(format), Some(text)) => {
+            let destination = Destination { path, text, format, tables };
+            documents::add(records, &destination, request, &mut addition)
+        }
         _ => Err(format!("it would go in `{path}`, which cannot be read as a table")),
     }?;
     Ok(addition)

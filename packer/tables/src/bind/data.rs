@@ -28,10 +28,9 @@ impl Binder<'_> {
                     if let Some(earlier) = seen.insert(&member.name, member.at)
                         && !says_to_skip(&member.name)
                     {
-                        let message = format!(
-                            "`{}` is given twice, and the later value counts",
-                            shown(&member.name)
-                        );
+                        let name = shown(&member.name);
+                        let message =
+                            format!("`{name}` is given twice, and the later value counts");
                         let finding =
                             REPEATED_FIELD.at(member.at, message).help("remove one of them");
                         self.findings.push(finding.related(earlier, "also given here"));
@@ -43,10 +42,9 @@ impl Binder<'_> {
                 }
             }
             Kind::Number(text) if number(text).is_none() => {
-                let message = format!(
-                    "`{}` does not fit in a 64-bit number, and is stored as text",
-                    shown(text)
-                );
+                let text = shown(text);
+                let message =
+                    format!("`{text}` does not fit in a 64-bit number, and is stored as text");
                 self.findings.push(UNCLEAR_VALUE.at(node.span, message).help("put it in quotes"));
             }
             _ if keeps_index => self.unchecked.push(node.span),

@@ -52,19 +52,16 @@ impl Binder<'_> {
             Entry::Vacant(entry) => _ = entry.insert((name.as_ref().into(), *at)),
             Entry::Occupied(entry) if entry.get().0 != **name => {
                 let (first, first_at) = entry.get();
+                let (path, name, first) = (key.name, shown(name), shown(first));
                 let message = format!(
-                    "`{}` has `{}` here and `{}` above, and its type keeps neither name",
-                    key.name,
-                    shown(name),
-                    shown(first)
+                    "`{path}` has `{name}` here and `{first}` above, and its type keeps neither name"
                 );
                 let help = self.author.advice(
                     "use one name. If the names matter, make the field a union or a map",
                     "use one name",
                 );
-                self.findings.push(
-                    WRONG_TYPE.at(*at, message).related(*first_at, "the other one").help(help),
-                );
+                let finding = WRONG_TYPE.at(*at, message).related(*first_at, "the other one");
+                self.findings.push(finding.help(help));
             }
             Entry::Occupied(_) => {}
         }

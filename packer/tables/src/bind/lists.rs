@@ -60,11 +60,9 @@ impl Binder<'_> {
                     Some("".into())
                 }
                 (Kind::Cell(text), _) if may_be_several_numbers(text, item_type) => {
-                    let message = format!(
-                        "`{}` is a list, and `{}` may be several numbers",
-                        key.name,
-                        shown(text)
-                    );
+                    let (name, text) = (key.name, shown(text));
+                    let message =
+                        format!("`{name}` is a list, and `{text}` may be several numbers");
                     let help =
                         "put `|` between the items, and write each without a thousands separator";
                     self.fault(UNCLEAR_VALUE.at(item.span, message).help(help))

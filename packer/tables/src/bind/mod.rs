@@ -284,13 +284,11 @@ impl<'a> Binder<'a> {
     /// Reports a formula that has failed, or that was never calculated.
     fn has_value(&mut self, Slot { name, .. }: Slot, node: &Node) -> bool {
         let finding = match &node.kind {
-            Kind::Faulty(why) if self.has_types => {
-                UNCLEAR_VALUE.at(node.span, format!("`{name}` has no value: {why}"))
-            }
             Kind::Faulty(why) => {
-                UNCLEAR_VALUE.at(node.span, format!("`{name}` has no value: {why}")).help(
-                    "open the workbook in a spreadsheet, correct the cell if need be, and save it",
-                )
+                let finding = UNCLEAR_VALUE.at(node.span, format!("`{name}` has no value: {why}"));
+                let help =
+                    "open the workbook in a spreadsheet, correct the cell if need be, and save it";
+                if self.has_types { finding } else { finding.help(help) }
             }
             // The keys of a map come as cells too.
             Kind::Cell(_) if self.has_types => return true,

@@ -166,10 +166,8 @@ impl<'t> Parser<'t> {
         parse: impl FnOnce(&mut Self) -> Result<Tree<'t>, ExprError>,
     ) -> Result<Tree<'t>, ExprError> {
         if self.depth == MAX_DEPTH {
-            return Err(ExprError::new(
-                &self.at(),
-                format!("this nests more than {MAX_DEPTH} deep"),
-            ));
+            let message = format!("this nests more than {MAX_DEPTH} deep");
+            return Err(ExprError::new(&self.at(), message));
         }
         self.depth += 1;
         let tree = parse(self);

@@ -7,6 +7,7 @@ use modpacker_format::Hash;
 use unicode_normalization::UnicodeNormalization;
 
 use super::model::Constant;
+use crate::counts::counts;
 use crate::names::words;
 
 /// Hands out identifiers, each once. It has for each the last number that was put after it.
@@ -60,10 +61,7 @@ pub(super) fn variants<'w>(
 ) -> Vec<String> {
     let words =
         Vec::from_iter(words.map(|(word, code)| (word, code, Identifiers::default().camel(word))));
-    let mut alike = HashMap::<_, usize>::new();
-    for (.., plain) in &words {
-        *alike.entry(plain).or_default() += 1;
-    }
+    let alike = counts(words.iter().map(|(.., plain)| plain));
 
     let spelt = |at: usize| match &words[at] {
         (_, Some(code), _) => (*code).clone(),
@@ -95,10 +93,7 @@ pub(super) fn constant_names(constants: &[Constant]) -> Vec<String> {
             .camel(&with_signs_spelt(&[before, &inner.replace(is_separator, " "), after].concat()))
     };
     let plain = Vec::from_iter(constants.iter().map(plain));
-    let mut alike = HashMap::<_, usize>::new();
-    for name in &plain {
-        *alike.entry(name).or_default() += 1;
-    }
+    let alike = counts(&plain);
 
     let mut names = Identifiers::default();
     let name = |(Constant { id, .. }, plain): (&Constant, &String)| match id.parse::<u64>() {

@@ -7,6 +7,7 @@ use modpacker_core::{Entry, loose};
 
 use super::sample::{Sample, is_any_list};
 use super::siblings::{Siblings, is_about};
+use crate::counts::counts;
 use crate::names::says_to_skip;
 use crate::parse::Format;
 use crate::select::documents::{holds_records, is_comment};
@@ -190,11 +191,8 @@ pub(super) fn is_keyed(node: &Node) -> bool {
         return true;
     }
 
-    let mut counts = HashMap::<_, usize>::default();
-    for member in records.iter().copied().flatten() {
-        *counts.entry(&member.name).or_default() += 1;
-    }
-    counts.values().any(|count| count * 2 > records.len())
+    let keys = records.iter().copied().flatten().map(|member| &member.name);
+    counts(keys).values().any(|count| count * 2 > records.len())
 }
 
 /// Whether it maps ids to lists, or very many to texts.

@@ -7,6 +7,7 @@ use modpacker_core::schema::Media;
 use modpacker_core::{Entry, FileId, Folder, Format};
 
 use super::sample::Sample;
+use crate::counts::counts;
 
 pub(super) struct Files<'a> {
     folder: &'a Folder<'a>,
@@ -37,10 +38,7 @@ impl<'a> Files<'a> {
             by_name.entry(entry.name()).or_default().push(entry);
         }
 
-        let mut in_folder = HashMap::<_, usize>::default();
-        for sample in samples {
-            *in_folder.entry(sample.entry.parent()).or_default() += 1;
-        }
+        let in_folder = counts(samples.iter().map(|sample| sample.entry.parent()));
 
         const FEW_PATTERNS: usize = 8;
         let mut files = Self { folder, paths, by_name, in_folder, of_kinds: None };

@@ -1,11 +1,11 @@
 //! Samples of CSV files and sheets: which row is the header, and what stands under it.
 
-use foldhash::HashMap;
 use modpacker_core::tree::{Kind, Member, Node};
 use modpacker_core::{Entry, Piece, known_language_code, loose, shown};
 
 use super::inheritance::our_word;
 use super::sample::{Column, Sample};
+use crate::counts::counts;
 use crate::game_file::is_name;
 use crate::names::{says_to_skip, words};
 use crate::parse::{CsvRows, Format, HEADER_WITHIN, MAX_COLUMNS, Sheet};
@@ -103,17 +103,15 @@ fn header(rows: &[Vec<Node>]) -> Option<usize> {
 
 /// How many of the cells below a row stand under one of its cells, and how many do not.
 fn coverage(rows: &[Vec<Node>], position: usize) -> (usize, usize) {
-    let (header, mut counts) = (&rows[position], (0, 0));
-    for row in rows[position + 1..].iter().filter(|row| !is_note(row, first_filled(header))) {
-        for (column, _) in row.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-            if header.get(column).is_some_and(|heading| !heading.is_empty()) {
-                counts.0 += 1;
-            } else {
-                counts.1 += 1;
-            }
-        }
+    let header = &rows[position];
+    let below = rows[position + 1..].iter().filter(|row| !is_note(row, first_filled(header)));
+
+    let (mut covered, mut all) = (0, 0);
+    for row in below {
+        covered += row.iter().zip(header).filter(|(a, b)| !a.is_empty() && !b.is_empty()).count();
+        all += filled(row);
     }
-    counts
+    (covered, all - covered)
 }
 
 /// Where a column's cells go: the position of a field, and the name of a part of it.
@@ -181,11 +179,8 @@ fn headings<'h>(header: &'h [Node], below: &[Vec<Node>]) -> Vec<Option<&'h str>>
 }
 
 fn add_columns(headings: &[Option<&str>], sample: &mut Sample) -> Vec<Option<Place>> {
-    let (mut exact, mut alike) = (HashMap::<_, usize>::default(), HashMap::<_, usize>::default());
-    for heading in headings.iter().flatten() {
-        *exact.entry(*heading).or_default() += 1;
-        *alike.entry(loose(heading)).or_default() += 1;
-    }
+    let exact = counts(headings.iter().flatten().copied());
+    let alike = counts(headings.iter().flatten().map(|heading| loose(heading)));
 
     let mut places = Vec::new();
     for (column, heading) in headings.iter().enumerate() {
@@ -193,10 +188,8 @@ fn add_columns(headings: &[Option<&str>], sample: &mut Sample) -> Vec<Option<Pla
             if let Some(heading) = heading
                 && !headings[..column].contains(&Some(heading))
             {
-                sample.leave_out(
-                    &format!("the column `{}`", shown(heading)),
-                    "two columns have this heading",
-                );
+                let column = format!("the column `{}`", shown(heading));
+                sample.leave_out(&column, "two columns have this heading");
             }
             places.push(None);
             continue;

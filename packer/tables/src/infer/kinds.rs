@@ -12,7 +12,7 @@ use crate::names::{says_to_skip, words};
 const USUAL_NAMES: [&str; 8] =
     ["type", "kind", "class", "variant", "tag", "action", "effect", "op"];
 /// What it takes to declare a field, beside saying of each map whether it has it.
-const BITS_PER_FIELD: f64 = 8.0;
+pub(super) const BITS_PER_FIELD: f64 = 8.0;
 
 pub(super) fn has_usual_name(key: &str) -> bool {
     words(key).last().is_some_and(|word| USUAL_NAMES.contains(&word.as_str()))
@@ -59,15 +59,9 @@ fn cost<'n>(maps: impl IntoIterator<Item = &'n &'n Node<'n>>, key: &str, per_fie
 }
 
 /// The cost of the maps kind by kind, and that of all together.
-pub(super) fn costs(kinds: &ByName<Vec<&Node>>, key: &str) -> (f64, f64) {
-    costs_with(kinds, key, BITS_PER_FIELD)
-}
-
-fn costs_with(kinds: &ByName<Vec<&Node>>, key: &str, per_field: f64) -> (f64, f64) {
-    (
-        kinds.values().map(|maps| cost(maps, key, per_field)).sum(),
-        cost(kinds.values().flatten(), key, per_field),
-    )
+pub(super) fn costs(kinds: &ByName<Vec<&Node>>, key: &str, per_field: f64) -> (f64, f64) {
+    let apart = kinds.values().map(|maps| cost(maps, key, per_field)).sum();
+    (apart, cost(kinds.values().flatten(), key, per_field))
 }
 
 /// Gives each kind of record a batch of its own, in the files that mix kinds and in all others
@@ -119,7 +113,7 @@ fn kind_key(batches: &[Batch]) -> Option<String> {
             let kinds = by_kind(&batch.records, key);
             if kinds.len() > 1 && (has_usual_name(key) || kinds.len() * 3 <= batch.records.len()) {
                 let ((apart, together), sums) =
-                    (costs_with(&kinds, key, 0.0), mixed.entry(key.into()).or_default());
+                    (costs(&kinds, key, 0.0), mixed.entry(key.into()).or_default());
                 *sums = (sums.0 + apart, sums.1 + together, sums.2 + batch.records.len());
             }
         }
@@ -130,7 +124,7 @@ fn kind_key(batches: &[Batch]) -> Option<String> {
             || batches.iter().filter(|batch| has_key(batch, key)).flat_map(|batch| &batch.records);
         let kinds = by_kind(records(), key);
         let (most_in_files, most) = if has_usual_name(key) { (0.75, 0.75) } else { (0.35, 0.6) };
-        let (all_apart, all_together) = costs(&kinds, key);
+        let (all_apart, all_together) = costs(&kinds, key, BITS_PER_FIELD);
         kinds.len() * 2 <= records().count()
             && apart < together * most_in_files
             && all_apart < all_together * most

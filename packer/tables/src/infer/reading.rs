@@ -167,10 +167,8 @@ impl<'a> Sampler<'a> {
                     None => grids::of_sheet(entry, sheet, is_alone, is_only_table)
                         .and_then(Sample::checked),
                 };
-            sample.map_or_else(
-                |why| Sampled::Not(format!("{what} is not read as a table: {why}")),
-                Sampled::Grid,
-            )
+            let not_read = |why| Sampled::Not(format!("{what} is not read as a table: {why}"));
+            sample.map_or_else(not_read, Sampled::Grid)
         };
         sheets.into_iter().map(sample).collect()
     }

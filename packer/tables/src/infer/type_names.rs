@@ -7,6 +7,7 @@ use modpacker_core::{capitalised, singular};
 
 use super::documents::WHOLE;
 use super::guess::{Game, GuessedType};
+use crate::counts::counts;
 use crate::names::words;
 
 /// For each type, where it stands: the name of a field, and that of the table or the field around it.
@@ -44,8 +45,7 @@ impl<'g> Uses<'g> {
     /// The names that `ty` might have, the best first. They have no end.
     pub(super) fn names(&self, ty: &GuessedType) -> impl Iterator<Item = String> + use<> {
         let places = self.0.get(ty).map_or(&[][..], Vec::as_slice);
-        let mut counts = HashMap::<_, usize>::default();
-        places.iter().for_each(|(field, _)| *counts.entry(*field).or_default() += 1);
+        let counts = counts(places.iter().map(|(field, _)| *field));
         let commonest = places.iter().min_by_key(|(field, _)| Reverse(counts[field]));
         let (field, around) = commonest.copied().unwrap_or_default();
 

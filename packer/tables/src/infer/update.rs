@@ -178,11 +178,8 @@ impl<'u, 'g> Update<'u, 'g> {
                 let value = value
                     .strip_suffix(", required = true }")
                     .map_or(value.clone(), |rest| format!("{rest} }}"));
-                self.add_member(
-                    members,
-                    &format!("{} = {value}", toml_key(name)),
-                    format!("`{inner}`"),
-                );
+                let entry = format!("{} = {value}", toml_key(name));
+                self.add_member(members, &entry, format!("`{inner}`"));
             }
         }
     }

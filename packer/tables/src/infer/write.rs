@@ -303,11 +303,9 @@ impl<'g> Writer<'g> {
                     format!("type = \"group\"\n{}", self.lines("fields.", fields))
                 }
                 GuessedType::Union { tag, variants } => {
-                    let tag = tag
-                        .as_ref()
-                        .map(|tag| format!("tag = {}\n", toml_string(tag)))
-                        .unwrap_or_default();
-                    format!("type = \"union\"\n{tag}{}", self.lines("variants.", variants))
+                    let tag = tag.as_ref().map(|tag| format!("tag = {}\n", toml_string(tag)));
+                    let variants = self.lines("variants.", variants);
+                    format!("type = \"union\"\n{}{variants}", tag.unwrap_or_default())
                 }
                 _ => self.definition(ty).iter().map(|line| wrapped(line) + "\n").collect(),
             };

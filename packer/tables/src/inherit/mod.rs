@@ -130,15 +130,7 @@ fn names_of(
     let mut names = Vec::with_capacity(drafts.len());
     for drafts in drafts.chunk_by(|(a, _), (b, _)| a.name == b.name) {
         let (table, start) = (drafts[0].0, names.len());
-        names.extend(drafts.iter().map(
-            |(_, Draft { partial, directives })| match &directives.name {
-                Some((name, _)) if directives.is_template => Some(name.clone()),
-                _ if directives.is_template || directives.deletes.is_some() => {
-                    partial.id(table).filter(|id| !id.is_empty())
-                }
-                _ => partial.id(table),
-            },
-        ));
+        names.extend(drafts.iter().map(|(_, draft)| name_of(draft, table)));
 
         let mut failure = Ok(());
         let first = |count| match below.as_mut().map(|below| below.next_row(table.name, count)) {
@@ -151,6 +143,17 @@ fn names_of(
         failure?;
     }
     Ok(names)
+}
+
+/// Empty for a row that is to be numbered.
+fn name_of(Draft { partial, directives }: &Draft, table: &Table) -> Option<Name> {
+    match &directives.name {
+        Some((name, _)) if directives.is_template => Some(name.clone()),
+        _ if directives.is_template || directives.deletes.is_some() => {
+            partial.id(table).filter(|id| !id.is_empty())
+        }
+        _ => partial.id(table),
+    }
 }
 
 /// All of a mod's records, and those of a game that its mods could not work out again otherwise.

@@ -28,11 +28,8 @@ pub(super) fn record_change(
     let parents = entry.parents.iter().filter_map(|(parent, _)| parent.table_and_name(entries));
     let others =
         parents.filter(|(of, id)| (of.name, Some(*id)) != (table.name, entry.name.as_deref()));
-    let name = directives
-        .name
-        .as_ref()
-        .map(|(name, _)| name)
-        .filter(|it| Some(*it) != entry.name.as_ref());
+    let name = directives.name.as_ref().map(|(name, _)| name);
+    let name = name.filter(|it| Some(*it) != entry.name.as_ref());
     RecordChange {
         intent: entry.intent,
         change: Change { set, ..directives.change.clone() },

@@ -1,7 +1,7 @@
 //! Where each field's value stands in a row.
 
 use modpacker_core::rules::{MISSING_FIELD, REPEATED_FIELD, UNKNOWN_FIELD};
-use modpacker_core::schema::{ByName, MapLayout, Severity, Table};
+use modpacker_core::schema::{ByName, Severity, Table};
 use modpacker_core::tree::{Kind, Member, Node};
 use modpacker_core::{Finding, Findings, Key, Name, Span, a, nearest, shown};
 
@@ -191,10 +191,7 @@ fn not_translated(field: &str, at: Span, author: Author) -> Finding {
 
 /// What holds one field.
 fn line_word(table: &Table) -> &'static str {
-    match table.source.as_ref().and_then(|source| source.layout) {
-        Some(MapLayout::Settings) => "row",
-        _ => "column",
-    }
+    if table.is_settings() { "row" } else { "column" }
 }
 
 /// `needed` are the required fields that have no column, and `free` all such headings.

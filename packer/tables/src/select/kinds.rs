@@ -29,10 +29,9 @@ pub(crate) fn unmatched<'n>(
     author: Author,
 ) -> Finding {
     let all = || tables.iter().flat_map(|table| conditions(table));
-    let values_of = |key: &'_ String| {
-        Vec::from_iter(
-            all().filter(|(other, _)| *other == key).flat_map(|(_, values)| values).cloned(),
-        )
+    let values_of = |key: &String| {
+        let of_key = all().filter(|(other, _)| *other == key);
+        Vec::from_iter(of_key.flat_map(|(_, values)| values).cloned())
     };
 
     let written = || all().filter_map(|(key, _)| Some((key, get(key)?)));

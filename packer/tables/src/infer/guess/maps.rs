@@ -9,9 +9,10 @@ use super::{
     Class, ENOUGH, Fields, Guess, GuessedType, Guesser, data, is_word, may_be_required, typos,
 };
 use crate::bind::is_note_in_map;
+use crate::counts::counts;
 use crate::game_file::is_name;
 use crate::infer::documents::is_keyed;
-use crate::infer::kinds::{by_kind, costs, has_usual_name, word_under};
+use crate::infer::kinds::{BITS_PER_FIELD, by_kind, costs, has_usual_name, word_under};
 use crate::names::says_to_skip;
 use crate::parse::{Format, MAX_COLUMNS};
 
@@ -100,8 +101,7 @@ impl<'n> Guesser<'_, 'n> {
         }
 
         let total: usize = keys.values().sum();
-        let mut classes = HashMap::<_, usize>::default();
-        members(maps).for_each(|member| *classes.entry(Class::of(&member.value)).or_default() += 1);
+        let classes = counts(members(maps).map(|member| Class::of(&member.value)));
         let is_uniform = classes.values().any(|count| count * 10 >= total * 9);
 
         let are_letters = keys.len() > 4 && share(&|key| key.chars().count() == 1) >= 80;
@@ -227,7 +227,7 @@ fn tag<'k>(maps: &[&Node], keys: &HashMap<&'k str, usize>) -> Option<&'k str> {
             return None;
         }
 
-        let (apart, together) = costs(&kinds, key);
+        let (apart, together) = costs(&kinds, key, BITS_PER_FIELD);
         let most = if is_usual { 0.85 } else { 0.4 };
         if apart < together * most { Some(((together - apart) as u64, key)) } else { None }
     };

@@ -8,6 +8,7 @@ use modpacker_core::tree::{Kind, Node};
 use super::spelling::{are_codes, keeps};
 use super::{Guess, GuessedType, Guesser, Words, data};
 use crate::bind::{Binder, Numbers, Path, Slot, is_enum_path, tidy};
+use crate::counts::counts;
 use crate::infer::files::Paths;
 use crate::infer::ids::spelling;
 use crate::infer::prose::looks_like_prose;
@@ -66,10 +67,7 @@ pub(crate) fn id_type(name: &str, values: &[&Node], format: Format) -> Option<Ty
 
 impl Guesser<'_, '_> {
     pub(super) fn words(&self, values: &[&Node], is_number: bool) -> GuessedType {
-        let mut counts = foldhash::HashMap::<_, usize>::default();
-        for node in values {
-            *counts.entry(spelling(node, is_number)).or_default() += 1;
-        }
+        let counts = counts(values.iter().map(|node| spelling(node, is_number)));
 
         let counts =
             BTreeMap::from_iter(counts.into_iter().map(|(word, count)| (word.into_owned(), count)));

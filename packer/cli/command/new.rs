@@ -31,7 +31,6 @@ pub(super) fn run(
         if inferred.errors > 0 {
             let errors = plural(inferred.errors, "error");
             terminal.warn(&format!("the tables pass, and the other files have {errors}"));
-            next = "check";
         }
         created
     } else {

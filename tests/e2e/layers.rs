@@ -1,8 +1,9 @@
 //! A game's pack with its mods' packs on top.
 
-use std::io::Read;
+use std::io::{Read, Write};
 
-use modpacker_format::{Error, Layers, Value};
+use modpacker_format::internal::{Blob, Entries, Extras, Writer, encode, part};
+use modpacker_format::{Error, Hash, Layers, Value};
 
 use crate::own_games::pond;
 use crate::sandbox::Sandbox;
@@ -151,4 +152,39 @@ fn a_mod_that_does_not_belong_is_refused_in_a_players_words() {
             "{new}: {refusal:?}"
         );
     }
+}
+
+/// A pack that modpacker would not write: it has the frog `toad`, and no shape. Both texts are JSON.
+fn without_shape(name: &str, needs: &str, toad: &str) -> Vec<u8> {
+    let mut writer = Writer::new(Vec::new(), 3).unwrap();
+    let [needs, toad] = [needs, toad].map(|json| {
+        let bytes = encode(&serde_json::from_str(json).unwrap());
+        let blob = Blob { size: bytes.len() as u64, hash: Hash::of(&bytes), deflated: None };
+        writer.add(blob, |out| out.write_all(&bytes)).unwrap();
+        blob.hash
+    });
+
+    let entries = Entries {
+        format: 3,
+        name,
+        version: None,
+        game: "Pond",
+        schema: 1,
+        files: Vec::new(),
+        records: [("frogs", vec![("toad", toad)])].into_iter().collect(),
+        large_tables: Default::default(),
+        game_file: None,
+        parts: [(part::NEEDS, needs)].into_iter().collect(),
+    };
+    writer.finish(&entries, needs, Extras::default()).unwrap()
+}
+
+#[test]
+fn a_mod_can_delete_a_record_of_a_game_without_a_shape() {
+    let mut layers = Layers::from_bytes(without_shape("Pond", "{}", r#"{"hp": 1}"#)).unwrap();
+    assert!(layers.record::<Value>("frogs", "toad").is_ok());
+
+    let drought = without_shape("Drought", r#"{"changes": true}"#, r#"{"_delete": true}"#);
+    layers.add_mod_from_bytes(drought).unwrap();
+    assert!(matches!(layers.record::<Value>("frogs", "toad"), Err(Error::NotFound(_))));
 }

@@ -227,7 +227,7 @@ impl Merged {
 
     /// One fault is enough, however many records name it.
     fn check_unused(&mut self, gone: &Key, faults: &mut Vec<Fault>) -> Result<(), Error> {
-        if self.shape[&*gone.table].constants
+        if self.shape.get(&*gone.table).is_some_and(|table| table.constants)
             && let Some(game) = self.game()
             && game.contains(&gone.table, &gone.id)?
         {

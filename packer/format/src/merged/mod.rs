@@ -119,6 +119,8 @@ impl Merged {
 
     pub(crate) fn set_shape(&mut self, shape: Arc<Shape>) {
         self.shape = shape;
+        // They list tables of the other shape.
+        self.indexes.clear();
     }
 
     /// By table, the ids that the game's code defines, sorted.

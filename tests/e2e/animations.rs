@@ -208,6 +208,18 @@ fn the_rarer_formats_are_measured_and_packed_like_png() {
 }
 
 #[test]
+fn a_tga_in_black_and_white_is_a_picture() {
+    let sandbox = pond();
+    let header = [0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 16, 0, 2, 0, 1, 0];
+    sandbox.write("Pond/mask.tga", [&header[..], &[0b1010_1010; 4]].concat());
+    sandbox.write("Pond/frogs.csv", "id,walk,icon\nbull,,mask.tga\n");
+    sandbox.run("check Pond").exits(1).says("is 16×2");
+
+    sandbox.write("Pond/mask.tga", [&header[..], &[0; 3]].concat());
+    assert_eq!(findings(&sandbox), ["frogs.csv:2 error[broken-asset]"]);
+}
+
+#[test]
 fn a_texture_is_measured_and_an_atlas_says_that_it_cannot_take_it() {
     let numbers = |values: &[u32]| Vec::from_iter(values.iter().flat_map(|it| it.to_le_bytes()));
     let dds = [&b"DDS "[..], &numbers(&[124, 0x1007, 4, 8]), &[0; 56], &numbers(&[32, 4]), b"DXT1"];

@@ -29,19 +29,23 @@ pub(super) fn webp(input: &mut impl Input, size: u64) -> Size {
 
 /// TGA has no signature, so this only says that a header is not impossible.
 pub(super) fn may_be_tga(head: &[u8]) -> bool {
-    matches!(head, [_, 0 | 1, 1..=3 | 9..=11, ..])
-        && head.get(16).is_none_or(|bits| [8, 15, 16, 24, 32].contains(bits))
+    let is_grey = matches!(head, [_, _, 3 | 11, ..]);
+    let is_depth = |bits: &u8| [8, 15, 16, 24, 32].contains(bits) || is_grey && *bits == 1;
+    matches!(head, [_, 0 | 1, 1..=3 | 9..=11, ..]) && head.get(16).is_none_or(is_depth)
 }
 
 pub(super) fn tga(input: &mut impl Input, size: u64) -> Size {
     let header: [u8; 18] = take(input)?;
     let (width, height) = (le16(&header, 12), le16(&header, 14));
-    let (pixels, bytes_each) = (u64::from(width) * u64::from(height), header[16].div_ceil(8));
+    let pixels = u64::from(width) * u64::from(height);
+    // In black and white, eight pixels are stored as one.
+    let stored = if header[16] == 1 { pixels.div_ceil(8) } else { pixels };
+    let bytes_each = u64::from(header[16].div_ceil(8));
 
     // A run has at most 128 pixels.
     let least = match header[2] {
-        1..=3 => pixels * u64::from(bytes_each),
-        _ => pixels.div_ceil(128) * u64::from(bytes_each + 1),
+        1..=3 => stored * bytes_each,
+        _ => stored.div_ceil(128) * (bytes_each + 1),
     };
     if_whole(18 + u64::from(header[0]) + least <= size, width.into(), height.into())
 }

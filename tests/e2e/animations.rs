@@ -326,3 +326,42 @@ fn a_mod_with_an_animation_loads_on_a_game_that_was_packed_without_any() {
     assert_eq!(pixels(&layers, "art/frog.aseprite#1"), [GREEN]);
     assert!(layers.frame("art/fog.png").unwrap().slices.is_empty());
 }
+
+#[test]
+fn only_used_keeps_the_pictures_that_nothing_names_out_of_an_atlas() {
+    let sandbox = with_frog();
+    let more = "rest = { type = 'ref', to = 'frames', default = 'art/rest.png' }
+[shipping]\nonly_used = 'art/*'";
+    sandbox.write("Pond/game.toml", format!("{GAME}{more}"));
+    sandbox.edit("Pond/frogs.csv", "#hop,", "#hop,art/icon.png");
+    sandbox.write("Pond/main.lua", "draw('art/title.png')");
+    sandbox.write("Pond/art/toad.aseprite", frog(BLUE).bytes());
+    for name in ["icon", "old", "rest", "title"] {
+        sandbox.write(&format!("Pond/art/{name}.png"), png(2, &[BLUE]));
+    }
+
+    // The second time, the cache knows which they are.
+    for layers in [packed(&sandbox), packed(&sandbox)] {
+        for id in ["art/frog.aseprite#2", "art/icon.png", "art/rest.png", "art/title.png"] {
+            assert!(layers.frame(id).is_ok(), "{id}");
+        }
+        for path in ["art/old.png", "art/toad.aseprite"] {
+            assert!(layers.frame(path).is_err() && layers.file(path).is_err(), "{path}");
+        }
+    }
+
+    for game in ["Pond", "out/Pond.pack"] {
+        for (row, status) in [
+            ("art/frog.aseprite#sit,art/title.png", 0),
+            ("art/toad.aseprite#sit,", 1),
+            (",art/old.png", 1),
+        ] {
+            sandbox.write("Bog/frogs.csv", format!("id,walk,icon\ntree,{row}\n"));
+            sandbox.run(&format!("check Bog --game {game}")).exits(status);
+        }
+    }
+
+    sandbox.edit("Pond/frogs.csv", "art/icon.png", "art/old.png");
+    let layers = packed(&sandbox);
+    assert!(layers.frame("art/old.png").is_ok() && layers.frame("art/icon.png").is_err());
+}

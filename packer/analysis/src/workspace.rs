@@ -1,16 +1,17 @@
 //! One mod's files over time, and what has been learnt of them.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use modpacker_core::schema::Schema;
+use modpacker_core::schema::{GameFile, Schema};
 use modpacker_core::{Content, Game, Memo};
 use modpacker_format::{Hash, ModPath, internal};
 use serde::{Deserialize, Serialize};
 
 use crate::atlas::{self, AtlasCache};
 use crate::baseline::Baseline;
-use crate::compile::Compilation;
+use crate::compile::{Compilation, with_context};
 use crate::config::Config;
 use crate::depends::Surroundings;
 use crate::digest::Digest;
@@ -28,8 +29,8 @@ use crate::recognise::{Recogniser, Scores};
 use crate::rules::UNKNOWN_GAME;
 use crate::scan::Found;
 use crate::{
-    Analysis, Checked, Error, Facts, IoContext, MemoryVfs, NamedGame, Options, Place, Progress,
-    Purpose, Summary, Verdict, Vfs, executables, exports, identity, translated_release,
+    Analysis, Checked, Error, Facts, Finding, IoContext, MemoryVfs, NamedGame, Options, Place,
+    Progress, Purpose, Summary, Verdict, Vfs, executables, exports, identity, translated_release,
     unread_tables,
 };
 
@@ -70,6 +71,8 @@ struct Cache {
     facts: FileCache<Facts>,
     scores: FileCache<Scores>,
     atlases: AtlasCache,
+    /// Under the [`Summary::key`] that the mod has without its pages.
+    unused_pictures: Option<(Hash, BTreeSet<String>)>,
     /// Under its [`Summary::key`].
     #[serde(skip)]
     outline: Option<(Hash, Arc<Outline>)>,
@@ -327,32 +330,72 @@ impl Workspace {
         summary.left_out.sort_by(|a, b| a.path.cmp(&b.path));
 
         executables::mark(&mut summary);
-        if let Some(game_file) = summary.game.as_ref().and_then(|it| it.schema().game_file.as_ref())
-        {
-            let name = summary.config.name.as_ref().map_or(&summary.name, |name| &name.value);
-            let of_mod = (name.as_str(), summary.root.as_path(), &mut summary.files);
-            let (vfs, cache) = (self.vfs.clone(), &mut self.cache.atlases);
-            summary.sprites = atlas::build(game_file, of_mod, vfs, cache, &mut findings)?;
-        }
-        if !summary.sprites.frames.is_empty() {
-            let ids = self.ids.assign(&Vec::from_iter(summary.files.iter().map(|file| &file.path)));
-            summary.files.iter_mut().zip(ids).for_each(|(file, id)| file.id = id);
-        }
         if let Some(game) = summary.game.clone() {
-            let surroundings = self.surroundings(game, own.as_ref(), &summary)?;
+            let surroundings = self.surroundings(game.clone(), own.as_ref(), &summary)?;
             let with_config = |key| Digest::default().add((key, &summary.config.origins)).hash();
             summary.key_of_setup = surroundings.key().map(with_config);
-            summary.key = summary.key_of_setup.map(|key| {
-                let mut digest = Digest::default();
-                digest.add((key, &summary.left_out));
-                for file in &summary.files {
-                    digest.add((&file.path, file.facts.hash));
-                }
-                digest.hash()
-            });
             summary.surroundings = Some(surroundings);
+
+            if let Some(game_file) = &game.schema().game_file {
+                let unused = self.unused_pictures(&*game, game_file, &summary, progress)?;
+                self.add_atlases(game_file, &unused, &mut summary, &mut findings)?;
+            }
+            summary.key = key_of_records(&summary);
         }
         Ok(ProbedMod { summary, findings, nesting })
+    }
+
+    /// Those that get no frames, because of `only_used`.
+    fn unused_pictures(
+        &mut self,
+        game: &dyn Game,
+        game_file: &GameFile,
+        summary: &Summary,
+        progress: &dyn Progress,
+    ) -> Result<BTreeSet<String>, Error> {
+        let paths = Vec::from_iter(summary.files.iter().map(|file| file.path.as_str()));
+        let optional = atlas::optional_pictures(game_file, &paths);
+        // An editor offers the frames that are not used yet.
+        if optional.is_empty() || self.options.purpose == Purpose::Edit {
+            return Ok(BTreeSet::new());
+        }
+
+        let key = key_of_records(summary);
+        if let Some((known, unused)) = &self.cache.unused_pictures
+            && Some(*known) == key
+        {
+            return Ok(unused.clone());
+        }
+
+        let surroundings = summary.surroundings.as_ref().expect("its game is known");
+        let compilation = Compilation { progress, ..Compilation::of(summary, Purpose::Check) };
+        let (unused, _) = with_context(surroundings.records(), compilation, |context, _| {
+            atlas::unused_pictures(&optional, game, context)
+        })?;
+        self.cache.unused_pictures = key.map(|key| (key, unused.clone()));
+        Ok(unused)
+    }
+
+    fn add_atlases(
+        &mut self,
+        game_file: &GameFile,
+        unused: &BTreeSet<String>,
+        summary: &mut Summary,
+        findings: &mut Vec<Finding>,
+    ) -> Result<(), Error> {
+        let name = summary.config.name.as_ref().map_or(&summary.name, |name| &name.value);
+        let of_mod = (name.as_str(), summary.root.as_path(), &mut summary.files);
+        let (vfs, cache) = (self.vfs.clone(), &mut self.cache.atlases);
+        summary.sprites = atlas::build(game_file, of_mod, unused, vfs, cache, findings)?;
+
+        // The pages need ids too.
+        if !summary.sprites.frames.is_empty() {
+            let ids = self.ids.assign(&Vec::from_iter(summary.files.iter().map(|file| &file.path)));
+            for (file, id) in summary.files.iter_mut().zip(ids) {
+                file.id = id;
+            }
+        }
+        Ok(())
     }
 
     fn surroundings(
@@ -427,6 +470,16 @@ impl Workspace {
         let summary = probed.judge(&outline, to_export, self.options.version.as_deref())?;
         Ok(Analysis { summary, model })
     }
+}
+
+/// What [`Summary::key`] is for the files that it has now.
+fn key_of_records(summary: &Summary) -> Option<Hash> {
+    let mut digest = Digest::default();
+    digest.add((summary.key_of_setup?, &summary.left_out));
+    for file in &summary.files {
+        digest.add((&file.path, file.facts.hash));
+    }
+    Some(digest.hash())
 }
 
 /// The surroundings are not in it: new ones clear the memo by themselves.

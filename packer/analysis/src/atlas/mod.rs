@@ -3,8 +3,9 @@
 mod measure;
 mod packing;
 mod pages;
+mod unused;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use self::measure::{Measurements, Source, measure};
 use self::pages::{Placed, Plan};
+pub(crate) use self::unused::{optional_pictures, unused_pictures};
 use crate::config::matching;
 use crate::junk::{WORKING_FILE, is_aseprite};
 use crate::rules::PATH_COLLISION;
@@ -51,7 +53,8 @@ pub(crate) fn members<'a>(game_file: &'a GameFile, paths: &[&str]) -> Vec<Member
 /// What the atlases of the mod `name` hold, and their pages, which are not yet drawn.
 pub(crate) fn plan<'a>(
     game_file: &'a GameFile,
-    (name, files): (&str, &'a [Shipped]),
+    name: &str,
+    files: &[&'a Shipped],
     cache: &mut AtlasCache,
     findings: &mut Vec<Finding>,
 ) -> Result<(Sprites, Vec<Plan<'a>>), Error> {
@@ -60,16 +63,12 @@ pub(crate) fn plan<'a>(
 
     let (mut sprites, mut plans) = (Sprites::default(), Vec::new());
     for ((atlas_name, atlas), members) in game_file.atlases.iter().zip(members(game_file, &paths)) {
-        let members = Vec::from_iter(members.into_iter().map(|(at, sheet)| (&files[at], sheet)));
+        let members = Vec::from_iter(members.into_iter().map(|(at, sheet)| (files[at], sheet)));
         let sources = measure(&members, atlas, &known, &mut cache.sources, findings)?;
 
         // Each mod has a folder of its own, or its pages would hide those of the game.
-        plans.extend(lay_out(
-            &sources,
-            atlas,
-            &format!("atlases/{name}/{atlas_name}"),
-            &mut sprites,
-        ));
+        let stem = format!("atlases/{name}/{atlas_name}");
+        plans.extend(lay_out(&sources, atlas, &stem, &mut sprites));
     }
 
     sprites.frames.sort_by(|a, b| a.source.cmp(&b.source));
@@ -77,15 +76,18 @@ pub(crate) fn plan<'a>(
     Ok((sprites, plans))
 }
 
-/// Adds the pages to the `files` of the mod `name` in `root`. They get no ids here.
+/// Adds the pages to the `files` of the mod `name` in `root`. They get no ids here. The `unused`
+/// pictures get no frames.
 pub(crate) fn build(
     game_file: &GameFile,
     (name, root, files): (&str, &Path, &mut Vec<Shipped>),
+    unused: &BTreeSet<String>,
     vfs: Arc<dyn Vfs>,
     cache: &mut AtlasCache,
     findings: &mut Vec<Finding>,
 ) -> Result<Sprites, Error> {
-    let (sprites, plans) = plan(game_file, (name, files), cache, findings)?;
+    let used = Vec::from_iter(files.iter().filter(|file| !unused.contains(file.path.as_str())));
+    let (sprites, plans) = plan(game_file, name, &used, cache, findings)?;
 
     let known = std::mem::take(&mut cache.pages);
     let drawn = plans.par_iter().with_max_len(1).map(|plan| {

@@ -34,8 +34,8 @@ pub(super) fn open_all(
             Source::Pack(path, _) => Ok(Opened { layer: open_layer(vfs, path)?, files: None }),
             Source::Folder(folder) => {
                 let below = records_below(&node.edges, nodes, &opened, game.schema())?;
-                let (compiled, translations) = folder.compile_on(game, &node.name, &below);
-                let released = folder.released(game.schema(), &compiled);
+                let (compiled, translations, released) =
+                    folder.compile_on(game, &node.name, &below);
                 let files = released.files.iter().map(|file| (&file.path, file.touched, false));
                 let layer = Sketch {
                     name: &node.name,

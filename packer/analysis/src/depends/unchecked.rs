@@ -5,7 +5,7 @@ use std::io::BufReader;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use modpacker_core::schema::{FRAMES, Schema};
+use modpacker_core::schema::{FRAMES, GameFile, Schema};
 use modpacker_core::{
     Compiled, Content, Context, Entry, FileId, Folder, Format, Game, Loader, Sprites, is_text,
 };
@@ -77,48 +77,59 @@ impl UncheckedFolder {
         game.compile(&Context::new(game.schema(), &self.folder(game)))
     }
 
-    /// For a game file: the same `on` what it builds on in turn, and with its languages.
+    /// For a game file: the same `on` what it builds on in turn, with its languages and what it ships.
     pub(super) fn compile_on(
         &self,
         game: &dyn Game,
         name: &str,
         on: &Records,
-    ) -> (Compiled, Translations) {
-        let (folder, sprites) =
-            (self.folder(game), self.sprites(game.schema(), name).unwrap_or_default());
+    ) -> (Compiled, Translations, FolderFiles) {
+        let folder = self.folder(game);
         let context = Context {
-            sprites: &sprites,
             neighbours: &on.all,
             base_records: &on.of_base,
             below: on.below.as_ref(),
-            wants_texts: has_language_files(self.files.iter().map(|file| file.path.as_str())),
+            wants_texts: has_language_files(self.paths().into_iter()),
             ..Context::new(game.schema(), &folder)
         };
+
+        let game_file = game.schema().game_file.as_ref().expect("only a game file has layers");
+        let optional = atlas::optional_pictures(game_file, &self.paths());
+        let unused = atlas::unused_pictures(&optional, game, &context);
+        let sprites = self.sprites(game.schema(), game_file, name, &unused);
+
+        let context = Context { sprites: &sprites, ..context };
         let compiled = game.compile(&context);
         let (translations, _) =
             translations::check((&context, &compiled.texts), game, &self.config, None);
-        (compiled, translations)
+        let released = self.released(game_file, &compiled, &unused);
+        (compiled, translations, released)
+    }
+
+    fn paths(&self) -> Vec<&str> {
+        self.files.iter().map(|file| file.path.as_str()).collect()
     }
 
     /// The files that the pack of this folder would have, or hold in an atlas.
-    pub(super) fn released(&self, schema: &Schema, compiled: &Compiled) -> FolderFiles {
-        let paths = Vec::from_iter(self.files.iter().map(|file| file.path.as_str()));
+    fn released(
+        &self,
+        game_file: &GameFile,
+        compiled: &Compiled,
+        unused_pictures: &BTreeSet<String>,
+    ) -> FolderFiles {
+        let paths = self.paths();
         let positions =
             |files: &[FileId]| BTreeSet::from_iter(files.iter().map(|it| it.0 as usize));
+        let mut left_out = &only_used(game_file, &paths) & &positions(&compiled.unused);
+        let must_ship = positions(&compiled.must_ship);
 
-        let (mut left_out, mut only_in_atlas) = (BTreeSet::new(), HashSet::new());
-        if let Some(game_file) = &schema.game_file {
-            left_out = &only_used(game_file, &paths) & &positions(&compiled.unused);
-            let must_ship = positions(&compiled.must_ship);
-            for (atlas, members) in
-                game_file.atlases.values().zip(atlas::members(game_file, &paths))
-            {
-                for at in members.into_keys() {
-                    // A still picture was not decoded, and so is not known to have a frame.
-                    left_out.remove(&at);
-                    if !atlas.ship_sources && !must_ship.contains(&at) && is_picture(paths[at]) {
-                        only_in_atlas.insert(paths[at].into());
-                    }
+        let mut only_in_atlas = HashSet::new();
+        for (atlas, members) in game_file.atlases.values().zip(atlas::members(game_file, &paths)) {
+            for at in members.into_keys().filter(|at| !unused_pictures.contains(paths[*at])) {
+                // A still picture was not decoded, and so is not known to have a frame.
+                left_out.remove(&at);
+                if !atlas.ship_sources && !must_ship.contains(&at) && is_picture(paths[at]) {
+                    only_in_atlas.insert(paths[at].into());
                 }
             }
         }
@@ -129,13 +140,20 @@ impl UncheckedFolder {
     }
 
     /// Still pictures are many, and are decoded only if a record may name their frames.
-    fn sprites(&self, schema: &Schema, name: &str) -> Option<Sprites> {
-        let game_file = schema.game_file.as_ref()?;
+    fn sprites(
+        &self,
+        schema: &Schema,
+        game_file: &GameFile,
+        name: &str,
+        unused: &BTreeSet<String>,
+    ) -> Sprites {
         let mut own = schema.tables.values().filter(|table| !table.is_of_atlases());
         let names_frames = own.any(|table| modpacker_tables::named_tables(table).contains(FRAMES));
 
-        let paths = Vec::from_iter(self.files.iter().map(|file| file.path.as_str()));
-        let members = BTreeMap::from_iter(atlas::members(game_file, &paths).into_iter().flatten());
+        let paths = self.paths();
+        let mut members =
+            BTreeMap::from_iter(atlas::members(game_file, &paths).into_iter().flatten());
+        members.retain(|position, _| !unused.contains(paths[*position]));
         let probed = members.into_par_iter().filter_map(|(position, sheet)| {
             let Found { path, source, .. } = &self.files[position];
             if !names_frames && sheet.is_none() && !may_be_animated(&*self.vfs, path, source) {
@@ -146,9 +164,11 @@ impl UncheckedFolder {
         });
 
         let files: Vec<_> = probed.collect();
-        let planned =
-            atlas::plan(game_file, (name, &files), &mut Default::default(), &mut Vec::new());
-        planned.ok().map(|(sprites, _)| sprites)
+        let files = Vec::from_iter(&files);
+        match atlas::plan(game_file, name, &files, &mut Default::default(), &mut Vec::new()) {
+            Ok((sprites, _)) => sprites,
+            Err(_) => Sprites::default(),
+        }
     }
 
     /// `None` if a file has no stamp.

@@ -231,3 +231,17 @@ fn an_atlas_that_asks_for_it_ships_sprite_sheets() {
     );
     assert_eq!(shipped(&sandbox, "Pond", "atlases/Pond/rest-1.json"), None);
 }
+
+#[test]
+fn json_has_numbers_first_and_takes_no_id_with_zeros_in_front_for_one() {
+    let sandbox = Sandbox::new();
+    let table = "[tables.frogs]\nfiles = 'frogs.json'\nfields = { hp = { type = 'int' } }";
+    sandbox.write("Pond/game.toml", format!("{JSON}\n{table}"));
+    let frogs = r#"{"10": {"hp": 1}, "007": {"hp": 2}, "9": {"hp": 3}, "a": {"hp": 4}}"#;
+    sandbox.write("Pond/frogs.json", frogs).run("pack Pond").exits(0);
+
+    let layers = Layers::open(sandbox.path("dist/Pond.pack")).unwrap();
+    let text = String::from_utf8(layers.file("json/frogs.json").unwrap()).unwrap();
+    let ids = Vec::from_iter(text.lines().filter_map(|line| line.split('"').nth(1)));
+    assert_eq!(ids, ["9", "10", "007", "a"]);
+}

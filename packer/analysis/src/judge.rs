@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use modpacker_core::fold;
+use modpacker_format::internal::parent_folders;
 
 use crate::compile::Model;
 use crate::nested::Nesting;
@@ -69,10 +70,7 @@ fn at_their_cause(mut of_folder: Vec<Finding>, of_game: &[Arc<Finding>]) -> Vec<
         .filter(|it| it.at.excerpt.is_none())
         .map(|it| it.at.path.clone())
         .collect();
-    let is_refused = |path: &str| {
-        let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        folders.chain([path]).any(|path| refused.contains(path))
-    };
+    let is_refused = |path: &str| parent_folders(path).chain([path]).any(|it| refused.contains(it));
     let of_game =
         of_game.iter().filter(|finding| !finding.lacks.as_deref().is_some_and(is_refused));
     of_folder.into_iter().map(Arc::new).chain(of_game.cloned()).collect()

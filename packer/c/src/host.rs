@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use modpacker_format::internal::{Files, Opener, Shared};
+use modpacker_format::internal::{Files, Opener, Shared, is_pack_name};
 
 pub(crate) const OPENER: Opener = Opener { files: &Host, starts_threads: false };
 
@@ -69,10 +69,11 @@ impl Files for Host {
         shared(open, path)
     }
 
-    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+    fn packs_in(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         let mut paths = String::new();
         shared(list, folder)?.read_to_string(&mut paths)?;
-        Ok(paths.split_terminator('\0').map(PathBuf::from).collect())
+        let paths = paths.split_terminator('\0').map(PathBuf::from);
+        Ok(paths.filter(|path| is_pack_name(path)).collect())
     }
 }
 

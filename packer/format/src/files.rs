@@ -9,8 +9,8 @@ use crate::shared::Shared;
 pub trait Files: Sync {
     fn open(&self, path: &Path) -> io::Result<Shared>;
 
-    /// The paths of what is in `folder` and is no folder itself.
-    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
+    /// The paths of the files in `folder` that have [a pack's name](is_pack_name), in any order.
+    fn packs_in(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
 }
 
 pub(crate) struct Disk;
@@ -20,12 +20,18 @@ impl Files for Disk {
         Shared::of_file(File::open(path)?)
     }
 
-    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+    fn packs_in(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         let entries = folder.read_dir()?.map(|entry| Ok(entry?.path()));
         let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
-        paths.retain(|path| !path.is_dir());
+        paths.retain(|path| is_pack_name(path) && !path.is_dir());
         Ok(paths)
     }
+}
+
+/// Not one of the files that macOS puts beside others.
+pub fn is_pack_name(path: &Path) -> bool {
+    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    !is_hidden && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pack"))
 }
 
 /// Does what the methods of [`Layers`](crate::Layers) that take a path do, among any files.

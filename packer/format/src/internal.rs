@@ -17,11 +17,11 @@ pub use crate::encode::serialize;
 use crate::encode::{write_header, write_index};
 pub use crate::entries::Entries;
 pub use crate::executable::make_executable;
-pub use crate::files::{DISK, Files, Opener};
+pub use crate::files::{DISK, Files, Opener, is_pack_name};
 pub use crate::graph::{Order, order};
 pub use crate::hash::HashingWriter;
 pub use crate::language::{LanguagePart, fallbacks, normal_language};
-pub use crate::layers::{EachRow, Refusal, cause, folder_order, is_pack_name, load_order};
+pub use crate::layers::{EachRow, Refusal, cause, folder_order, load_order};
 pub use crate::layout::Blob;
 use crate::layout::{Blocks, File, HEADER, Index, MAGIC};
 pub use crate::lock::FolderLock;
@@ -34,6 +34,7 @@ pub use crate::needs::{
 };
 #[cfg(feature = "patch")]
 pub use crate::patch::{OpenFile, PATCH_MAGIC, Side, write_folder_patch, write_pack_patch};
+pub use crate::path::parent_folders;
 pub use crate::record_change::{Changes, DELETE, Intent, NEW, RecordChange};
 pub use crate::record_writer::{RecordWriter, encode};
 pub use crate::shape::{
@@ -42,7 +43,7 @@ pub use crate::shape::{
 };
 pub use crate::shared::Shared;
 use crate::sorted::distinct;
-pub use crate::sorted::{SortedMap, sort_by};
+pub use crate::sorted::{SortedMap, number_in, number_order, sort_by};
 pub use crate::stream::cause as cause_of_io;
 use crate::{Error, FileEntry, Hash, Layer, Layers, Pack, Value};
 
@@ -127,13 +128,13 @@ pub trait LayersInside: Sized {
     fn try_layer(&mut self, layer: Layer) -> Result<Option<Refusal>, Error>;
     /// Makes as many of a mod's changes as can be made, whatever it needs.
     fn force_layer(&mut self, layer: Layer) -> Result<(), Error>;
-    /// That of the game's pack.
-    fn shape(&self) -> Result<Shape, Error>;
+    /// The shape in the game's pack, even if [`Self::on`] has given another.
+    fn stored_shape(&self) -> Result<Shape, Error>;
     /// For layers that [`Self::on`] has made.
     fn merged(&self) -> &Merged;
     /// The table and the id of each record that a mod has reached.
     fn changed_records(&self) -> Vec<(&str, &str)>;
-    /// The game's shape, which is read only once.
+    /// The shape that mods are checked against, which is read only once.
     fn shape_in_use(&self) -> Result<Arc<Shape>, Error>;
     /// The shape in the JSON of generated code, if the packs fit it. `None` if there is no table to read.
     fn expect(&self, table: &str, json: &str) -> Result<Option<TableShape>, Error>;
@@ -168,7 +169,7 @@ impl LayersInside for Layers {
         self.add_anyway(layer)
     }
 
-    fn shape(&self) -> Result<Shape, Error> {
+    fn stored_shape(&self) -> Result<Shape, Error> {
         self.packs()[0].pack.clone().shape()
     }
 

@@ -32,6 +32,11 @@ impl ModPath {
     }
 }
 
+/// The folders that `path` stands in, from the outermost: `a` and `a/b` for `a/b/c`.
+pub fn parent_folders(path: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    path.match_indices('/').map(|(end, _)| &path[..end])
+}
+
 fn fault_in_name(name: &str) -> Option<String> {
     if matches!(name, "" | "." | "..") {
         return Some("a name cannot be empty, `.` or `..`".into());
@@ -47,7 +52,10 @@ fn fault_in_name(name: &str) -> Option<String> {
         return Some(format!("a name can be {MAX_NAME} bytes long at most"));
     }
     let stem = name.split('.').next().unwrap_or(name).trim_end();
-    is_device(stem).then(|| format!("Windows reserves the name `{stem}` for a device"))
+    if is_device(stem) {
+        return Some(format!("Windows reserves the name `{stem}` for a device"));
+    }
+    None
 }
 
 fn is_device(stem: &str) -> bool {

@@ -16,6 +16,19 @@ pub(crate) fn id_order(one: &str, other: &str) -> Ordering {
     one.bytes().cmp(other.bytes())
 }
 
+/// The number that `id` is. `None` for `007` and `+7`, which are other ids than 7.
+pub fn number_in(id: &str) -> Option<i64> {
+    if id != "0" && id.trim_start_matches('-').starts_with(['0', '+']) {
+        return None;
+    }
+    id.parse().ok()
+}
+
+/// A key that puts the ids which are numbers first. A stable sort leaves the rest as they are.
+pub fn number_order(id: &str) -> (bool, i64) {
+    number_in(id).map_or((true, 0), |number| (false, number))
+}
+
 /// A stable sort.
 pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     let mut sources = order(items.len(), &|a, b| compare(&items[a], &items[b]));
@@ -47,6 +60,16 @@ pub(crate) fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     sort_by(&mut items, T::cmp);
     items.dedup();
     items
+}
+
+/// `entries` in the order of their keys. Of two with one key, the later stays.
+pub(crate) fn by_key<K: Ord, V>(mut entries: Vec<(K, V)>) -> Vec<(K, V)> {
+    if !entries.is_sorted_by(|a, b| a.0 < b.0) {
+        entries.reverse();
+        sort_by(&mut entries, |a, b| a.0.cmp(&b.0));
+        entries.dedup_by(|a, b| a.0 == b.0);
+    }
+    entries
 }
 
 /// A map in one vector. To insert anywhere but at its end moves the later entries, so a large one
@@ -89,17 +112,8 @@ impl<K, V> SortedMap<K, V> {
 }
 
 impl<K: Ord, V> SortedMap<K, V> {
-    /// Of two entries with one key, the later stays.
-    fn of(mut entries: Vec<(K, V)>) -> Self {
-        sort_by(&mut entries, |a, b| a.0.cmp(&b.0));
-        entries.dedup_by(|later, earlier| {
-            let is_same = later.0 == earlier.0;
-            if is_same {
-                std::mem::swap(later, earlier);
-            }
-            is_same
-        });
-        Self(entries)
+    fn of(entries: Vec<(K, V)>) -> Self {
+        Self(by_key(entries))
     }
 
     fn position<Q: Ord + ?Sized>(&self, key: &Q) -> Result<usize, usize>
@@ -129,6 +143,11 @@ impl<K: Ord, V> SortedMap<K, V> {
         K: Borrow<Q>,
     {
         self.position(key).is_ok()
+    }
+
+    /// The entries from `key` on.
+    pub(crate) fn tail(&self, key: &K) -> &[(K, V)] {
+        &self.0[self.0.partition_point(|(known, _)| known < key)..]
     }
 
     pub fn insert(&mut self, key: K, value: V) {

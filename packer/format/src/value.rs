@@ -4,7 +4,7 @@ use std::fmt;
 use compact_str::CompactString;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::sorted::{id_order, sort_by};
+use crate::sorted::{by_key, id_order};
 
 /// Any value in a record, for a reader that has no struct for it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -157,6 +157,11 @@ impl Fields {
         Self::default()
     }
 
+    /// Of two fields with one name, the later stays.
+    pub(crate) fn of(fields: Vec<(CompactString, Value)>) -> Self {
+        Self(by_key(fields))
+    }
+
     /// The value of the field `name`.
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.position(name).ok().map(|at| &self.0[at].1)
@@ -177,11 +182,9 @@ impl Fields {
             Ok(at) => self.0[at].1 = value,
             Err(at) => {
                 // Most have two or three fields, and there are very many of them.
-                self.0.reserve_exact(if self.0.len() == self.0.capacity() {
-                    (self.0.len() / 2).max(2)
-                } else {
-                    0
-                });
+                if self.0.len() == self.0.capacity() {
+                    self.0.reserve_exact((self.0.len() / 2).max(2));
+                }
                 self.0.insert(at, (name, value));
             }
         }
@@ -225,17 +228,6 @@ impl Fields {
 impl<N: Into<Cow<'static, str>>, V: Into<Value>> FromIterator<(N, V)> for Fields {
     fn from_iter<I: IntoIterator<Item = (N, V)>>(fields: I) -> Self {
         Self::of(fields.into_iter().map(|(name, value)| (compact(name), value.into())).collect())
-    }
-}
-
-impl Fields {
-    pub(crate) fn of(mut fields: Vec<(CompactString, Value)>) -> Self {
-        if !fields.is_sorted_by(|a, b| a.0 < b.0) {
-            fields.reverse();
-            sort_by(&mut fields, |a, b| a.0.cmp(&b.0));
-            fields.dedup_by(|a, b| a.0 == b.0);
-        }
-        Self(fields)
     }
 }
 

@@ -42,7 +42,10 @@ fn is_for_old_game(context: &Context) -> bool {
     let Some(below) = context.below else { return false };
     let lacks_slices = |frames: &TableShape| !frames.fields.contains_key("slices");
     !context.sprites.animations.is_empty()
-        && below.layers.shape().is_ok_and(|shape| shape.get(FRAMES).is_some_and(lacks_slices))
+        && below
+            .layers
+            .stored_shape()
+            .is_ok_and(|shape| shape.get(FRAMES).is_some_and(lacks_slices))
 }
 
 fn report_lost_animations(context: &Context, findings: &mut Findings) {

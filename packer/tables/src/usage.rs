@@ -8,6 +8,7 @@ use modpacker_core::rules::MISSING_FILE;
 use modpacker_core::{
     Content, Context, Entry, FileId, FileUse, Format, MAX_TEXT, Reading, Span, fold,
 };
+use percent_encoding::{CONTROLS, utf8_percent_encode};
 
 use crate::bind::file_of_base;
 use crate::maps::Maps;
@@ -188,14 +189,8 @@ impl Names {
 
 /// As it is, as in an address, and with the escapes of JSON and of XML.
 fn spellings(name: &str) -> BTreeSet<String> {
-    let (mut in_address, mut in_json) = (String::new(), String::new());
-    for byte in name.bytes() {
-        if byte.is_ascii_graphic() {
-            in_address.push(byte.into());
-        } else {
-            in_address += &format!("%{byte:02x}");
-        }
-    }
+    let in_address = utf8_percent_encode(name, CONTROLS).to_string().replace(' ', "%20");
+    let mut in_json = String::new();
     for unit in name.encode_utf16() {
         match u8::try_from(unit) {
             Ok(byte) if byte.is_ascii() => in_json.push(byte.into()),

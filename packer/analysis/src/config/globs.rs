@@ -1,6 +1,7 @@
 //! Patterns of paths.
 
 use fast_glob::{Error, glob_match};
+use modpacker_format::internal::parent_folders;
 
 /// One pattern, which ignores letter case so that every system agrees.
 pub(super) struct Glob(String);
@@ -48,7 +49,7 @@ impl Globs {
         }
 
         let path = path.to_ascii_lowercase();
-        let mut around = path.match_indices('/').map(|(at, _)| &path[..at]).chain([&*path]);
+        let mut around = parent_folders(&path).chain([&*path]);
         around.any(|path| self.0.iter().any(|glob| glob_match(&glob.0, path)))
     }
 }

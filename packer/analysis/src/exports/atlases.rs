@@ -24,6 +24,10 @@ pub(super) fn json(summary: &Summary) -> Vec<Export> {
         }
     }
 
+    if atlases.is_empty() {
+        return Vec::new();
+    }
+
     let (mut exports, mut animations) = (Vec::new(), animations_by_page(summary));
     for (stem, pages) in atlases {
         let sheets = Vec::from_iter(pages.keys().map(|page| sheet_of(page)));
@@ -34,14 +38,15 @@ pub(super) fn json(summary: &Summary) -> Vec<Export> {
             let mut meta =
                 json!({ "image": file_name(page), "format": "RGBA8888", "size": size, "scale": 1 });
 
+            let entries = Vec::from_iter(frames.iter().map(|it| frame(it)));
             let mut texture = meta.clone();
-            texture["frames"] = frames.iter().map(|it| frame(it)).collect();
+            texture["frames"] = entries.clone().into();
             textures.push(texture);
 
             if position == 0 && sheets.len() > 1 {
                 meta["related_multi_packs"] = sheets[1..].iter().map(|it| file_name(it)).collect();
             }
-            let frames = Map::from_iter(frames.iter().map(|it| (it.id(), frame(it))));
+            let frames = Map::from_iter(frames.iter().map(|it| it.id()).zip(entries));
             let animations = animations.remove(page).unwrap_or_default();
             let sheet = json!({ "frames": frames, "animations": animations, "meta": meta });
             exports.push((sheets[position].clone(), format!("{sheet}\n")));
@@ -105,10 +110,10 @@ fn one_round(Animation { source, tag, .. }: &Animation) -> Value {
     if matches!(tag.direction, Direction::Reverse | Direction::PingpongReverse) {
         numbers.reverse();
     }
-    if let (Direction::Pingpong | Direction::PingpongReverse, [_, between @ .., _]) =
-        (tag.direction, &numbers.clone()[..])
-    {
-        numbers.extend(between.iter().rev());
+    let turns = matches!(tag.direction, Direction::Pingpong | Direction::PingpongReverse);
+    if turns && let [_, between @ .., _] = &numbers[..] {
+        let way_back = Vec::from_iter(between.iter().rev().copied());
+        numbers.extend(way_back);
     }
     numbers.into_iter().map(|number| frame_id(source, number)).collect()
 }

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use modpacker_core::schema::Schema;
 use modpacker_core::{FileId, fold};
 use modpacker_format::ModPath;
+use modpacker_format::internal::parent_folders;
 use rayon::prelude::*;
 
 use crate::compile::Model;
@@ -63,14 +64,14 @@ fn ship(files: Vec<Shipped>, shipped: &mut Vec<Shipped>) -> Vec<Finding> {
     let mut taken = HashMap::new();
     for file in &*shipped {
         let path = fold(&file.path);
-        taken.extend(folders(&path).map(|folder| (folder.to_owned(), None)));
+        taken.extend(parent_folders(&path).map(|folder| (folder.to_owned(), None)));
         taken.insert(path, Some(file.facts.hash));
     }
 
     let mut findings = Vec::new();
     for file in files {
         let path = fold(&file.path);
-        let is_under_file = folders(&path).any(|it| matches!(taken.get(it), Some(Some(_))));
+        let is_under_file = parent_folders(&path).any(|it| matches!(taken.get(it), Some(Some(_))));
         match taken.insert(path, Some(file.facts.hash)) {
             None if !is_under_file => shipped.push(file),
             // A zip of a release has it already.
@@ -87,8 +88,4 @@ fn ship(files: Vec<Shipped>, shipped: &mut Vec<Shipped>) -> Vec<Finding> {
 
     shipped.sort_by(|a, b| a.path.cmp(&b.path));
     findings
-}
-
-fn folders(path: &str) -> impl Iterator<Item = &str> {
-    path.match_indices('/').map(|(end, _)| &path[..end])
 }

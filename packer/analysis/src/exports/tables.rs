@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use modpacker_core::schema::Table;
-use modpacker_format::internal::LayersInside;
+use modpacker_format::internal::{LayersInside, number_order};
 use modpacker_format::{Error, Layers, Value};
 use modpacker_tables::codegen::table_schemas;
 use rayon::prelude::*;
@@ -106,7 +106,7 @@ fn difference(mut old: Records, mut new: Records) -> Records {
 fn text(records: &Records, table: &Table) -> String {
     let mut records = Vec::from_iter(records);
     if table.numbered || table.id_positions().is_empty() {
-        records.sort_by_cached_key(|(id, _)| id.parse::<i64>().map_err(drop));
+        records.sort_by_cached_key(|(id, _)| number_order(id));
     }
 
     let mut text = String::from("{");

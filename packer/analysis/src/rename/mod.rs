@@ -14,6 +14,7 @@ use std::sync::Arc;
 use modpacker_core::index::{COOKIES, FILES, VARIABLES};
 use modpacker_core::{Spelling, fold, shown};
 use modpacker_format::ModPath;
+use modpacker_format::internal::parent_folders;
 
 use self::allowed::check_names;
 pub use self::companions::Companion;
@@ -224,7 +225,7 @@ fn destination(
     {
         return Err("something that does not ship already has that path".into());
     }
-    let mut folders = new.match_indices('/').map(|(end, _)| root.join(&new[..end]));
+    let mut folders = parent_folders(new).map(|folder| root.join(folder));
     if folders.any(|folder| vfs.is_link(&folder) || vfs.is_file(&folder)) {
         return Err("the new path needs a folder where there is a file or a link".into());
     }

@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use modpacker_core::{LeftOut, fold};
+use modpacker_format::internal::parent_folders;
 use rayon::prelude::*;
 
 pub(crate) use self::walk::Found;
@@ -151,10 +152,9 @@ fn paths_suit_every_system(files: &mut Vec<Found>, findings: &mut Vec<Finding>) 
         first.entry(path.as_str()).or_insert(at);
     }
     for (at, (file, path)) in files.iter().zip(&folded).enumerate() {
-        let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        let other = Some(first[path.as_str()]).filter(|other| *other != at);
-        if let Some(other) = other.or_else(|| folders.find_map(|folder| first.get(folder).copied()))
-        {
+        // An earlier file with its path, or a file with that of one of its folders.
+        let mut others = [path.as_str()].into_iter().chain(parent_folders(path));
+        if let Some(&other) = others.find_map(|path| first.get(path).filter(|it| **it != at)) {
             let other = &files[other].path;
             let message = if *other == file.path {
                 format!(

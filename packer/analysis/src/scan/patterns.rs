@@ -1,6 +1,7 @@
 //! Patterns in a mod's own config that match nothing.
 
 use modpacker_core::{nearest, shown};
+use modpacker_format::internal::parent_folders;
 
 use crate::Finding;
 use crate::config::{Globs, Setting};
@@ -26,8 +27,7 @@ pub(super) fn unmatched(key: &str, patterns: &[Setting<String>], paths: &[&str])
             continue;
         }
         let (stem, tail) = pattern.split_at(pattern.find("/*").unwrap_or(pattern.len()));
-        let folders =
-            paths.iter().flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..at]));
+        let folders = paths.iter().flat_map(|path| parent_folders(path));
         let meant =
             nearest(stem, folders.chain(paths.iter().copied())).map(|near| [near, tail].concat());
         let message = format!("the pattern `{}` under `{key}` matches nothing", shown(value));

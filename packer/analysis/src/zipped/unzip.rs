@@ -6,6 +6,7 @@ use std::io::{Read, SeekFrom};
 use std::path::Path;
 
 use modpacker_core::{CodePage, code_page, shown, size};
+use modpacker_format::internal::parent_folders;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
@@ -181,15 +182,12 @@ fn path_within(name: &str) -> Option<String> {
 /// A path of two files, or of a file and a folder.
 fn used_twice(entries: &[Entry]) -> Option<&str> {
     let mut files = HashSet::new();
-    let mut paths = entries.iter().map(|entry| entry.path.as_str());
+    let paths = entries.iter().map(|entry| entry.path.as_str());
     if let Some(twice) = paths.clone().find(|path| !files.insert(*path)) {
         return Some(twice);
     }
 
-    paths.find_map(|path| {
-        let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        folders.find(|folder| files.contains(folder))
-    })
+    paths.flat_map(parent_folders).find(|folder| files.contains(folder))
 }
 
 fn damaged(why: impl Display) -> String {

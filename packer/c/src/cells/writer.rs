@@ -13,7 +13,9 @@
 
 use std::ops::Range;
 
-use modpacker_format::internal::{FieldShape, FieldShapes, Kind, TableShape, sort_by};
+use modpacker_format::internal::{
+    FieldShape, FieldShapes, Kind, TableShape, number_in, number_order, sort_by,
+};
 use modpacker_format::{Error, Fields, Value};
 
 #[repr(u8)]
@@ -98,19 +100,6 @@ impl Buffers {
         let address = std::ptr::from_ref(&*self.data[self.data.len() - 1]).expose_provenance();
         self.push(Cell::Data, address as i64);
     }
-}
-
-/// `None` for `007` and `+7`, which are other ids than 7.
-fn number_in(id: &str) -> Option<i64> {
-    if id != "0" && id.trim_start_matches('-').starts_with(['0', '+']) {
-        return None;
-    }
-    id.parse().ok()
-}
-
-/// Numbers come first. A stable sort leaves the rest as they are.
-fn number_order(id: &str) -> (bool, i64) {
-    number_in(id).map_or((true, 0), |number| (false, number))
 }
 
 pub(super) struct Writer<'s> {

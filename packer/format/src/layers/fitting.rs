@@ -45,9 +45,9 @@ impl Layers {
     }
 
     fn contains(&self, table: &str, id: &str) -> Result<bool, Error> {
-        match self.0.merged.as_ref().and_then(|merged| merged.changed(table, id)) {
-            Some(record) => Ok(record.is_some()),
-            None => self.unchanged(table).map_or(Ok(false), |game| game.contains(table, id)),
+        match &self.0.merged {
+            Some(merged) => merged.contains(table, id),
+            None => self.packs()[0].pack.contains(table, id),
         }
     }
 

@@ -68,11 +68,10 @@ impl Layers {
 impl Opener<'_> {
     /// As [`Layers::add_folder`].
     pub fn add_folder(self, layers: &mut Layers, folder: &Path) -> Result<Vec<LeftOut>, Error> {
-        let mut paths = match self.files.list(folder) {
+        let mut paths = match self.files.packs_in(folder) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
             paths => paths?,
         };
-        paths.retain(|path| is_pack_name(path));
         sort_by(&mut paths, Ord::cmp);
 
         let (mut mods, mut left_out) = self.open_all(paths);
@@ -109,12 +108,6 @@ impl Opener<'_> {
 pub fn folder_order(one: &Layer, other: &Layer) -> Ordering {
     let [ours, theirs] = [one, other].map(|layer| layer.version().unwrap_or_default());
     one.name().cmp(other.name()).then_with(|| version_order(theirs, ours))
-}
-
-/// Not one of the files that macOS puts beside others.
-pub fn is_pack_name(path: &Path) -> bool {
-    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    !is_hidden && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pack"))
 }
 
 /// The positions of `mods`, in the order to load them. In a circle, a wish to come later gives way.

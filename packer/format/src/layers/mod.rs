@@ -18,7 +18,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 pub use self::adding::{Refusal, cause};
 pub use self::collisions::Collision;
-pub use self::folder::{LeftOut, folder_order, is_pack_name, load_order};
+pub use self::folder::{LeftOut, folder_order, load_order};
 use self::language::Language;
 pub use self::layer::Layer;
 pub use self::sprites::{Animation, Border, Direction, Frame, Point, Slice};

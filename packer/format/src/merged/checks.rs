@@ -174,7 +174,7 @@ impl Merged {
         has_file: &dyn Fn(&str) -> bool,
     ) -> Result<Option<Fault>, Error> {
         if shape.ty == Kind::File {
-            if !shape.shipped || has_file(named) || self.exists(FRAMES, named)? {
+            if !shape.shipped || has_file(named) || self.can_be_named(FRAMES, named)? {
                 return Ok(None);
             }
             let why = format!("`{field}` names the file “{named}”, which does not exist");
@@ -201,7 +201,7 @@ impl Merged {
     /// The first of `tables` that has `id`.
     fn table_of<'t>(&self, tables: &'t [String], id: &str) -> Result<Option<&'t str>, Error> {
         for table in tables {
-            if self.exists(table, id)? {
+            if self.can_be_named(table, id)? {
                 return Ok(Some(table));
             }
         }

@@ -128,7 +128,8 @@ impl Merged {
     /// The templates of `table`, and the records that have a name beside their id: each name with
     /// what it stands for.
     pub fn parent_names(&self, table: &str) -> Result<Vec<(&str, &str)>, Error> {
-        let of_game = self.sources()?.records.iter().filter(|(key, _)| *key.table == *table);
+        let from_table = self.sources()?.records.tail(&Key::new(table, ""));
+        let of_game = from_table.iter().take_while(|(key, _)| *key.table == *table);
         let entries = self.entries.get(table).into_iter().flatten();
         let of_mods = entries.flat_map(|(id, entry)| entry.steps.iter().map(move |it| (id, it)));
 

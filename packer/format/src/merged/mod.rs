@@ -177,14 +177,19 @@ impl Merged {
         self.game.as_ref().map_or(Ok(false), |game| game.contains(table, id))
     }
 
-    /// Whether a reference can name it.
-    fn exists(&self, table: &str, id: &str) -> Result<bool, Error> {
-        let is_among = |ids: &[String]| ids.binary_search_by(|it| it.as_str().cmp(id)).is_ok();
+    /// Whether there is such a record now.
+    pub(crate) fn contains(&self, table: &str, id: &str) -> Result<bool, Error> {
         match self.changed(table, id) {
             Some(record) => Ok(record.is_some()),
-            None if self.known.get(table).is_some_and(|ids| is_among(ids)) => Ok(true),
             None => self.is_in_game(table, id),
         }
+    }
+
+    /// Whether a reference can name it: it is a record, or an id that the game's code defines.
+    fn can_be_named(&self, table: &str, id: &str) -> Result<bool, Error> {
+        let ids = self.known.get(table).map_or(&[][..], Vec::as_slice);
+        let is_known = ids.binary_search_by(|it| it.as_str().cmp(id)).is_ok();
+        Ok(is_known && self.changed(table, id).is_none() || self.contains(table, id)?)
     }
 
     /// The position of the pack that first gave a record.

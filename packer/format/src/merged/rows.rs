@@ -146,7 +146,7 @@ impl Merged {
                 });
             }
 
-            if tables.len() > 1 && self.exists(table, id).unwrap_or(false) {
+            if tables.len() > 1 && self.can_be_named(table, id).unwrap_or(false) {
                 break;
             }
         }

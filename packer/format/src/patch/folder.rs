@@ -6,13 +6,14 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::Path;
 
-use super::found::{Found, files_below, folders, is_spelt_so, look, may_ship};
+use super::found::{Found, files_below, is_spelt_so, look, may_ship};
 use super::layout::{FileChange, FolderChanges, NewFile};
 use super::{Applied, Hook, IfEdited, Outcome, untouched, write_whole};
 use crate::Error;
 use crate::executable::make_executable;
 use crate::hash::HashingWriter;
 use crate::lock::FolderLock;
+use crate::path::parent_folders;
 use crate::stream::damaged;
 
 const STAGE: &str = ".modpacker-apply";
@@ -22,7 +23,8 @@ pub(super) fn is_sound(changes: &FolderChanges) -> bool {
     let has_content = |new: &NewFile| new.delta.is_some() || new.base.is_some();
     let is_a_change = |it: &FileChange| it.new.as_ref().map_or(it.old.is_some(), has_content);
     let new_paths: HashSet<_> = changes.new_paths().collect();
-    let is_within_a_file = |path: &str| folders(path).any(|folder| new_paths.contains(folder));
+    let is_within_a_file =
+        |path: &str| parent_folders(path).any(|folder| new_paths.contains(folder));
 
     changes.files.is_sorted_by(|a, b| a.path < b.path)
         && changes.files.iter().all(|it| may_ship(&it.path) && is_a_change(it))
@@ -89,7 +91,7 @@ impl<'a> Plan<'a> {
                 Found::File(hash) if hash == new.hash || old.as_ref().or(twin) == Some(&hash) => {}
                 Found::Nothing if old.is_none() => {
                     plan.conflicts.extend(
-                        folders(path)
+                        parent_folders(path)
                             .find(is_in_the_way)
                             .map(|file| format!("`{file}` is in the way")),
                     );
@@ -184,7 +186,7 @@ fn carry_out(
         // This removes only a folder that is empty, and no link to one.
         let is_folder =
             |folder: &&str| look(root, folder).is_ok_and(|found| found == Found::Folder);
-        folders(&change.path)
+        parent_folders(&change.path)
             .rev()
             .filter(is_folder)
             .for_each(|folder| drop(fs::remove_dir(root.join(folder))));

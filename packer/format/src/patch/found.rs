@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use crate::Hash;
+use crate::path::parent_folders;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Found {
@@ -29,13 +30,8 @@ impl Found {
     }
 }
 
-/// The folders that `path` stands in, from the outermost.
-pub(super) fn folders(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    path.match_indices('/').map(|(end, _)| &path[..end])
-}
-
 pub(super) fn look(root: &Path, path: &str) -> io::Result<Found> {
-    for part in folders(path).chain([path]) {
+    for part in parent_folders(path).chain([path]) {
         let kind = match root.join(part).symlink_metadata() {
             Err(error)
                 if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
@@ -58,7 +54,7 @@ pub(super) fn look(root: &Path, path: &str) -> io::Result<Found> {
 
 /// Whether `path` exists in this very letter case, which Windows does not otherwise tell.
 pub(super) fn is_spelt_so(root: &Path, path: &str) -> bool {
-    folders(path).chain([path]).all(|part| {
+    parent_folders(path).chain([path]).all(|part| {
         let (parent, name) = part.rsplit_once('/').unwrap_or(("", part));
         root.join(parent)
             .read_dir()

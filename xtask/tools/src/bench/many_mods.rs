@@ -67,7 +67,7 @@ pub(super) fn inspect(game: &Path, mods: &Path) -> Result<()> {
 /// One for each record that has an id and a number. Each table must be named as its file.
 fn rows(game: &Path) -> Result<Vec<Row>> {
     let (layers, mut rows) = (Layers::open(game)?, Vec::new());
-    for (name, table) in layers.shape()? {
+    for (name, table) in layers.stored_shape()? {
         let Some(field) = number_field(&table) else { continue };
         let header = format!("{},{field}\n", table.id.join(","));
         let records = layers.records::<Value>(&name)?;

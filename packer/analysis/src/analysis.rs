@@ -72,12 +72,11 @@ impl Analysis {
     /// Its pack, without the contents of its files.
     pub fn layer(&self) -> Result<Layer, Error> {
         let summary = &self.summary;
-        let layer = self
-            .model
-            .sketch(summary, &summary.needs())
-            .ok_or_else(|| summary.not_a_mod())?
-            .layer(summary.files_of_layer());
-        layer.map_err(|error| Error::reading(&summary.folder, error))
+        let needs = summary.needs();
+        let builder = self.model.sketch(summary, &needs).ok_or_else(|| summary.not_a_mod())?;
+        builder
+            .layer(summary.files_of_layer())
+            .map_err(|error| Error::reading(&summary.folder, error))
     }
 
     /// For a mod of a game file: the game's pack, and those of the mods that it cannot do without.
@@ -158,7 +157,7 @@ impl Analysis {
         }
 
         let starts_in = self.model.starts_in.get(&file).copied();
-        let tables = self.model.tables.get(&file).map_or(&[][..], Vec::as_slice);
+        let tables = self.model.tables_in(file);
         let text = Piece::new(file, text);
         game.syntax(&Document { text, path, starts_in, tables, schema: game.schema(), wanted })
     }
@@ -186,14 +185,14 @@ impl Analysis {
         for &span in self.records()[record].script() {
             let Some((source, range)) = self.source(span.file).zip(span.range()) else { continue };
             let start = source.text[..range.start].trim_end_matches([' ', '\t']).len();
-            lines.extend(
-                source.text[start..range.end]
-                    .lines()
-                    .map(str::trim_end)
-                    .filter(|line| !line.is_empty())
-                    .map(|line| (line, self.file(span.file).path.as_str())),
-            );
+            let path = self.file(span.file).path.as_str();
+            for line in source.text[start..range.end].lines().map(str::trim_end) {
+                if !line.is_empty() {
+                    lines.push((line, path));
+                }
+            }
         }
+
         let indent =
             |(line, _): &(&str, &str)| line.len() - line.trim_start_matches([' ', '\t']).len();
         let shared = lines.iter().map(indent).min().unwrap_or(0);

@@ -39,7 +39,9 @@ pub(crate) fn take_in(
     let members = schema.game_file.iter().flat_map(|game_file| atlas::members(game_file, &paths));
     for path in members.flat_map(|members| members.into_keys()).map(|position| paths[position]) {
         match scan.art_sources.binary_search_by(|file| file.path.as_str().cmp(path)) {
-            Ok(at) if !is_palette(vfs, &scan.art_sources[at]) => _ = wanted.insert(fold(path)),
+            Ok(at) if !is_palette(vfs, &scan.art_sources[at]) => {
+                wanted.insert(fold(path));
+            }
             Err(_) if is_aseprite(path) => {}
             _ => findings.push(unread(path)),
         }

@@ -56,8 +56,8 @@ impl Analysis {
         let Some(text) = self.source(file).map(|source| source.text.as_str()) else {
             return Vec::new();
         };
-        let wanted = wanted.start.min(text.len())
-            ..wanted.end.clamp(wanted.start.min(text.len()), text.len());
+        let start = wanted.start.min(text.len());
+        let wanted = start..wanted.end.clamp(start, text.len());
         // The colour of each byte. What is painted later covers what is there.
         let mut painted = vec![None; wanted.len()];
         let mut paint = |range: &Range<usize>, colour: Option<Colour>| {
@@ -67,6 +67,7 @@ impl Analysis {
                 painted[start - wanted.start..end.max(start) - wanted.start].fill(colour);
             }
         };
+
         for token in self.syntax(file, text, wanted.clone()).tokens {
             paint(&token.range, of_token(&token.meaning, &text[token.range.clone()]));
         }
@@ -77,22 +78,25 @@ impl Analysis {
                 paint(&name.range, Some(of_name(name.kind, name.role)));
             }
         }
-        for stretch in if marks_dead { self.dead_text(file) } else { Vec::new() } {
-            let mut end = stretch.start;
-            for line in text[stretch].split_inclusive('\n') {
-                end += line.len();
-                paint(&(end - line.trim_start().len()..end), Some(Colour::Dead));
+        if marks_dead {
+            for stretch in self.dead_text(file) {
+                let mut end = stretch.start;
+                for line in text[stretch].split_inclusive('\n') {
+                    end += line.len();
+                    paint(&(end - line.trim_start().len()..end), Some(Colour::Dead));
+                }
             }
         }
 
-        for (colour, _) in
-            painted.iter_mut().zip(&text.as_bytes()[wanted.clone()]).filter(|it| *it.1 == b'\n')
-        {
-            *colour = None;
+        for line_end in memchr::memchr_iter(b'\n', &text.as_bytes()[wanted.clone()]) {
+            painted[line_end] = None;
         }
+
         let (mut stretches, mut start) = (Vec::new(), wanted.start);
         for run in painted.chunk_by(|a, b| a == b) {
-            stretches.extend(run[0].map(|colour| (start..start + run.len(), colour)));
+            if let Some(colour) = run[0] {
+                stretches.push((start..start + run.len(), colour));
+            }
             start += run.len();
         }
         stretches

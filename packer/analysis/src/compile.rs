@@ -44,6 +44,10 @@ pub(crate) struct Model {
 }
 
 impl Model {
+    /// The tables of a game file that are read from `file`.
+    pub(crate) fn tables_in(&self, file: FileId) -> &[&'static str] {
+        self.tables.get(&file).map_or(&[], Vec::as_slice)
+    }
     /// `None` if the mod's game is not known.
     pub(crate) fn sketch<'a>(
         &'a self,
@@ -126,6 +130,8 @@ pub(crate) fn compile_on(
         (outline, Model { translations, translated, ..model })
     };
     let ((outline, model), sources) = with_context(neighbours, compilation, compile)?;
+
+    // One that was not read may still be asked for.
     let kept = |source: Option<_>| if source.is_some() { source.into() } else { OnceLock::new() };
     Ok((outline, Model { sources: sources.into_iter().map(kept).collect(), ..model }))
 }
@@ -184,13 +190,9 @@ fn split(
 ) -> (Outline, Model) {
     let (folder, concerned) = (context.folder, Concerned::by(&compiled.findings));
     let place = |span: Span| Place::in_folder(span, folder);
+    let placed = |it: modpacker_core::Finding| Arc::new(without_ldtk_fix(with_cell(it.map(place))));
     let mut findings: Vec<_> = of_config.into_iter().map(Arc::new).collect();
-    findings.par_extend(
-        compiled
-            .findings
-            .into_par_iter()
-            .map(|finding| Arc::new(without_ldtk_fix(with_cell(finding.map(place))))),
-    );
+    findings.par_extend(compiled.findings.into_par_iter().map(placed));
 
     // A file whose parse was remembered may not have been asked for.
     for entry in compiled.read_as.keys().map(|file| folder.entry(*file)) {
@@ -293,6 +295,12 @@ impl Loader for CheckedLoader<'_> {
     }
 
     fn load(&self, file: FileId) -> Option<Vec<u8>> {
-        self.files[position(self.files, file)].read().map_err(|error| self.failure.set(error)).ok()
+        match self.files[position(self.files, file)].read() {
+            Ok(bytes) => Some(bytes),
+            Err(error) => {
+                self.failure.get_or_init(|| error);
+                None
+            }
+        }
     }
 }

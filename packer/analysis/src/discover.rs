@@ -44,6 +44,7 @@ pub fn mods_in(vfs: &dyn Vfs, games: &Registry, folder: &Path) -> Vec<PathBuf> {
             }
         }
     }
+
     for folder in unmarked {
         let overlaps = mods.iter().any(|it| it.starts_with(&folder) || folder.starts_with(it));
         if !overlaps && search.by_content(&folder).is_some() {
@@ -108,7 +109,7 @@ impl Search<'_> {
         let is_marked = config::find(self.vfs, folder).is_some()
             || game_file::find(self.vfs, folder).is_some()
             || self.list(folder).0.iter().any(settles);
-        is_marked.then(|| vec![folder.into()])
+        if is_marked { Some(vec![folder.into()]) } else { None }
     }
 
     /// The path of each file at any depth, unless they are too many or too large.
@@ -137,7 +138,8 @@ impl Search<'_> {
         let direct: Vec<_> = self.list(folder).0.into_iter().filter(|it| is_data(&it.0)).collect();
         if !direct.is_empty() {
             let (score, game) = direct.iter().map(|(name, _)| self.score(folder, name)).max()?;
-            return (score >= PLAIN && self.all_files(folder).is_some()).then_some(game);
+            let is_mod = score >= PLAIN && self.all_files(folder).is_some();
+            return if is_mod { Some(game) } else { None };
         }
         let files = self.all_files(folder)?;
         let (mut parts, mut owners) = (BTreeMap::<_, Option<_>>::new(), BTreeMap::new());
@@ -156,8 +158,9 @@ impl Search<'_> {
                 *best = (*best).max(Some(score));
             }
         }
+
         let (_, game) = parts.values().flatten().copied().max()?;
         let agree = parts.values().flatten().all(|part| part.0 >= PLAIN && part.1 == game);
-        (agree && (parts.len() > 1 || is_needed)).then_some(game)
+        if agree && (parts.len() > 1 || is_needed) { Some(game) } else { None }
     }
 }

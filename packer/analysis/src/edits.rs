@@ -94,20 +94,15 @@ pub(crate) fn apply<'a>(
         let (_, edits) = by_file.entry(&file.source).or_insert((file, Vec::new()));
         edits.push(Edit { range: at.range.clone(), text });
     }
+
     let code_page = summary.config.encoding;
     let mut all = Vec::new();
     for (file, edits) in by_file.into_values() {
         let before = file.read()?;
         let (after, count) = edited(&before, code_page, edits);
         if after != before {
-            all.push(Edited {
-                path: file.path.to_string(),
-                source: file.source.clone(),
-                count,
-                before,
-                after,
-                code_page,
-            });
+            let (path, source) = (file.path.to_string(), file.source.clone());
+            all.push(Edited { path, source, count, before, after, code_page });
         }
     }
     Ok(all)
@@ -146,6 +141,10 @@ fn one_pass(summary: &Summary) -> Result<Vec<Edited>, Error> {
 /// The edit that a finding's "did you mean" stands for. A finding may
 /// mark more than the mistyped word, such as its quotes or a whole call.
 pub fn suggestion(finding: &Finding) -> Option<(Place, &str)> {
+    if finding.at.cell.is_some() {
+        return None;
+    }
+
     let (meant, excerpt) = finding.meant.as_deref().zip(finding.at.excerpt.as_ref())?;
     let marked = &excerpt.text[excerpt.marked.clone()];
     // The game may supply the folder or the extension of a path.
@@ -163,6 +162,7 @@ pub fn suggestion(finding: &Finding) -> Option<(Place, &str)> {
     if word == form || distance(&(word, form)) * 3 > word.len().max(form.len()) * 2 {
         return None;
     }
+
     let start = word.as_ptr().addr() - marked.as_ptr().addr();
-    finding.at.cell.is_none().then(|| (finding.at.part(start..start + word.len()), form))
+    Some((finding.at.part(start..start + word.len()), form))
 }

@@ -29,7 +29,7 @@ impl<T> FileCache<T> {
     pub(crate) fn get(&self, file: &Found) -> Option<&T> {
         let entry = self.0.get(file.path.as_str())?;
         let holds = entry.stamp == file.stamp && (entry.stamp.is_some() || entry.is_current);
-        holds.then_some(&entry.value)
+        if holds { Some(&entry.value) } else { None }
     }
 
     pub(crate) fn insert(&mut self, file: &Found, value: T) {

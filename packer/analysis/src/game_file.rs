@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use modpacker_core::{Format, Game, MAX_TEXT, Registry, Source, shown};
-use modpacker_format::{Pack, internal};
+use modpacker_core::rules::MISSING_FILE;
+use modpacker_core::{Format, Game, MAX_TEXT, Registry, Source, nearest, shown};
+use modpacker_format::Pack;
 
 use crate::config::{self, NamedGame, matches_any};
+pub use crate::junk::is_pack;
 use crate::rules::UNMATCHED_PATTERN;
 use crate::{Finding, Place, Vfs};
 
@@ -33,7 +35,10 @@ pub(crate) enum Fault {
 
 /// The game file that stands in `root`, if it looks like one.
 pub(crate) fn find(vfs: &dyn Vfs, root: &Path) -> Option<PathBuf> {
-    let path = Some(root.join(GAME_FILE)).filter(|path| vfs.is_file(path))?;
+    let path = root.join(GAME_FILE);
+    if !vfs.is_file(&path) {
+        return None;
+    }
     let head = vfs.read_up_to(&path, MAX_TEXT).ok()?;
     let is_ours = |line: &str| {
         let header = line.trim_start().strip_prefix('[').unwrap_or_default().trim_start();
@@ -42,7 +47,7 @@ pub(crate) fn find(vfs: &dyn Vfs, root: &Path) -> Option<PathBuf> {
             || header.starts_with("shipping]")
             || line.contains("`modpacker ")
     };
-    Source::decode(&head).text.lines().any(is_ours).then_some(path)
+    if Source::decode(&head).text.lines().any(is_ours) { Some(path) } else { None }
 }
 
 pub(crate) fn load(
@@ -64,6 +69,7 @@ pub(crate) fn load(
             &"it is not a file: name the game file, or the game's pack or folder",
         ));
     }
+
     let shown = relative(root, &source);
     if is_pack(vfs, &source) {
         let file = vfs.open(&source).map_err(|error| unusable(&error))?;
@@ -78,6 +84,7 @@ pub(crate) fn load(
         };
         return Ok(OwnGame { game, base: Some(source.clone()), source, shown });
     }
+
     let size = vfs.metadata(&source).map_err(|error| unusable(&error))?.size;
     if size > MAX_TEXT {
         return Err(unusable(&"it is not a pack, and is far too large for a game file"));
@@ -86,16 +93,13 @@ pub(crate) fn load(
     if !modpacker_core::is_text(&bytes) {
         return Err(unusable(&"it is neither a game file nor a pack"));
     }
-    let text = crate::config::with_plain_blanks(&Source::decode(&bytes));
+
+    let text = config::with_plain_blanks(&Source::decode(&bytes));
     let place = |span| Place::of(span, &shown, || Some(&text));
     let game = modpacker_tables::load(&text.text, games).map_err(|findings| {
         Fault::Mistakes(findings.into_iter().map(|it| it.map(place)).collect())
     })?;
     Ok(OwnGame { game, source, shown, base: None })
-}
-
-pub fn is_pack(vfs: &dyn Vfs, path: &Path) -> bool {
-    vfs.is_file(path) && vfs.read_up_to(path, 8).is_ok_and(|head| internal::is_pack(&head))
 }
 
 /// The game file of the game whose sources are in `folder`.
@@ -141,36 +145,37 @@ impl OwnGame {
     pub(crate) fn unmatched(&self, paths: &[&str]) -> Vec<Finding> {
         let schema = self.game.schema();
         let (Some(file), None) = (&schema.game_file, &self.base) else { return Vec::new() };
+
+        // Each section's name and patterns, and which files it can take.
+        let mut sections = Vec::<(&str, _, fn(&str) -> bool)>::new();
+        for (name, table) in &schema.tables {
+            if let Some(source) = &table.source {
+                sections.push((name, &source.files, modpacker_tables::reads_file(source)));
+            }
+        }
+        for (name, atlas) in &file.atlases {
+            sections.push((name, &atlas.files, is_picture));
+        }
+        sections.push(("only_used", &file.shipping.only_used, |_| true));
+
         let (source, mut findings) = (Source::decode(file.text.as_bytes()), Vec::new());
-        let tables =
-            schema.tables.iter().filter_map(|(name, table)| Some((name, table.source.as_ref()?)));
-        let tables = tables
-            .map(|(name, source)| (name, &source.files, modpacker_tables::reads_file(source)));
-        let atlases =
-            file.atlases.iter().map(|(name, atlas)| (name, &atlas.files, is_picture as _));
-        let shipping = ("only_used", &file.shipping.only_used, (|_| true) as fn(&str) -> bool);
-        let all =
-            tables.chain(atlases).map(|(name, patterns, kind)| (name.as_str(), patterns, kind));
-        for (name, patterns, is_of_kind) in all.chain([shipping]) {
-            for (pattern, range) in
-                patterns.iter().filter(|(it, _)| !matches_any(it, paths, is_of_kind))
-            {
+        for (name, patterns, is_of_kind) in sections {
+            for (pattern, range) in patterns {
+                if matches_any(pattern, paths, is_of_kind) {
+                    continue;
+                }
+
+                let may_be_empty = name == "only_used" || pattern.contains(['*', '?', '[', '{']);
+                let rule = if may_be_empty { &UNMATCHED_PATTERN } else { &MISSING_FILE };
                 let at = Place::within(&self.shown, &source, range.clone());
-                let message = format!("`{}` matches no file for `{name}`", shown(pattern));
-                let finding = match pattern.contains(['*', '?', '[', '{']) {
-                    true => UNMATCHED_PATTERN.at(at, message),
-                    false if name == "only_used" => UNMATCHED_PATTERN.at(at, message),
-                    false => modpacker_core::rules::MISSING_FILE.at(at, message),
-                };
-                findings.push(
-                    match modpacker_core::nearest(&pattern.replace('*', ""), paths.iter().copied())
-                    {
-                        None => finding.help(
-                            "paths are relative to the mod's folder: correct it, or add the file",
-                        ),
-                        meant => finding.suggest(meant),
-                    },
-                );
+                let finding =
+                    rule.at(at, format!("`{}` matches no file for `{name}`", shown(pattern)));
+
+                let help = "paths are relative to the mod's folder: correct it, or add the file";
+                findings.push(match nearest(&pattern.replace('*', ""), paths.iter().copied()) {
+                    None => finding.help(help),
+                    meant => finding.suggest(meant),
+                });
             }
         }
         findings

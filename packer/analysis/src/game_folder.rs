@@ -1,6 +1,7 @@
 //! The game's own folder, named where a mod was meant. Packing it would publish the game, and the
 //! player's saves.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use modpacker_core::{Registry, fold, shown};
@@ -9,6 +10,7 @@ use crate::game_file::relative;
 use crate::junk::{CONFIG, is_mod_material};
 use crate::rules::GAME_FOLDER;
 use crate::scan::Scan;
+use crate::vfs::paths_in;
 use crate::{Finding, Place, Vfs, mods_in};
 
 /// What games call the folder that they load mods from.
@@ -27,12 +29,9 @@ pub(crate) struct Suspect<'a> {
 impl Suspect<'_> {
     /// The finding, if it is a game's folder.
     pub(crate) fn finding(&self) -> Option<Finding> {
+        let is_for_mods = |name: &OsStr| MOD_FOLDERS.iter().any(|it| name.eq_ignore_ascii_case(it));
         let mut mod_folders = self.folders_in(self.root);
-        mod_folders.retain(|folder| {
-            MOD_FOLDERS
-                .iter()
-                .any(|name| folder.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name)))
-        });
+        mod_folders.retain(|folder| folder.file_name().is_some_and(is_for_mods));
         let mods: Vec<_> = mod_folders.iter().flat_map(|folder| self.folders_in(folder)).collect();
 
         // The first part of each path that would ship.
@@ -75,11 +74,7 @@ impl Suspect<'_> {
 
     /// Sorted.
     fn folders_in(&self, parent: &Path) -> Vec<PathBuf> {
-        let entries = self.vfs.list(parent).into_iter().flatten().flatten();
-        let mut folders: Vec<_> = entries.map(|(name, _)| parent.join(name)).collect();
-        folders.retain(|path| self.vfs.is_dir(path) && is_mod_material(self.vfs, path));
-        folders.sort();
-        folders
+        paths_in(self.vfs, parent, |path| self.vfs.is_dir(path) && is_mod_material(self.vfs, path))
     }
 }
 

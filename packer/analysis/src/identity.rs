@@ -40,9 +40,10 @@ pub(crate) fn settle(summary: &mut Summary, outline: &Outline, tag: Option<&str>
 /// The version in `refs/tags/v1.2.0`, `v1.2.0` or `1.2.0`.
 fn of_tag(tag: &str) -> &str {
     let tag = tag.strip_prefix("refs/tags/").unwrap_or(tag);
-    tag.strip_prefix(['v', 'V'])
-        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-        .unwrap_or(tag)
+    match tag.strip_prefix(['v', 'V']) {
+        Some(rest) if rest.starts_with(|c: char| c.is_ascii_digit()) => rest,
+        _ => tag,
+    }
 }
 
 /// `as_name` is the value as it would stand in a file name.

@@ -34,7 +34,7 @@ pub fn manifest() -> Value {
             "files": map(json!({
                 "type": "object",
                 "required": ["blake3", "size"],
-                "properties": {"blake3": hash, "size": {"type": "integer", "minimum": 0}, "lf": hash, "source": hash},
+                "properties": {"blake3": hash, "size": {"type": "integer", "minimum": 0}, "lf": hash, "source": hash, "executable": {"type": "boolean"}},
             })),
             "records": map(map(hash.clone())),
             "large_tables": map(json!({

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use modpacker_core::Format;
+use modpacker_format::internal;
 
 use crate::vfs::Vfs;
 
@@ -37,8 +38,10 @@ pub(crate) fn is_aseprite(path: &str) -> bool {
 /// Why a file or folder of this name is not shipped.
 pub(crate) fn never_shipped(name: &str, is_folder: bool) -> Option<&'static str> {
     let name = name.to_ascii_lowercase();
-    let extension =
-        name.rsplit_once('.').filter(|_| !is_folder).map_or("", |(_, extension)| extension);
+    let extension = match name.rsplit_once('.') {
+        Some((_, extension)) if !is_folder => extension,
+        _ => "",
+    };
     let autosave = name.starts_with("~$") || name.starts_with('#') && name.ends_with('#');
     Some(match name.as_str() {
         _ if name.starts_with('.') => "its name starts with a dot",
@@ -66,15 +69,16 @@ fn is_zone_mark(name: &str) -> bool {
 pub(crate) fn placeholder_for(path: &str) -> Option<String> {
     let (folder, name) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
     let real = name.strip_prefix('.')?.strip_suffix(".icloud")?;
-    (!real.is_empty() && never_shipped(real, false).is_none()).then(|| [folder, real].concat())
+    if real.is_empty() || never_shipped(real, false).is_some() {
+        return None;
+    }
+    Some([folder, real].concat())
 }
 
 /// Why a folder is not shipped, by what it holds. `CACHEDIR.TAG` marks cargo's `target`.
 pub(crate) fn by_mark(vfs: &dyn Vfs, folder: &Path) -> Option<&'static str> {
-    [MARKER, "CACHEDIR.TAG"]
-        .iter()
-        .any(|mark| vfs.metadata(&folder.join(mark)).is_ok())
-        .then_some("it holds a build's outputs")
+    let has = |mark| vfs.metadata(&folder.join(mark)).is_ok();
+    if has(MARKER) || has("CACHEDIR.TAG") { Some("it holds a build's outputs") } else { None }
 }
 
 /// Whether a file is a pack, or the zip or manifest beside one, even outside a marked folder.
@@ -84,9 +88,11 @@ pub(crate) fn is_output(vfs: &dyn Vfs, file: &Path, name: &str) -> bool {
     else {
         return false;
     };
-    let pack = file.with_file_name(format!("{stem}.pack"));
-    vfs.is_file(&pack)
-        && vfs.read_up_to(&pack, 8).is_ok_and(|head| modpacker_format::internal::is_pack(&head))
+    is_pack(vfs, &file.with_file_name(format!("{stem}.pack")))
+}
+
+pub fn is_pack(vfs: &dyn Vfs, path: &Path) -> bool {
+    vfs.is_file(path) && vfs.read_up_to(path, 8).is_ok_and(|head| internal::is_pack(&head))
 }
 
 /// Whether a folder could be a mod, or part of one.

@@ -100,11 +100,15 @@ impl KeptTables {
     }
 
     fn unchanged(&self, schema: &Schema, summary: &Summary) -> Skipped {
-        let unchanged = |(name, kept): (&String, &Arc<KeptTable>)| {
-            let is_same = key(&kept.files, summary)? == kept.key;
-            is_same.then_some((schema.tables.get(name)?.name, kept.clone()))
-        };
-        self.0.iter().filter_map(unchanged).collect()
+        let mut unchanged = Skipped::new();
+        for (name, kept) in &self.0 {
+            if let Some(table) = schema.tables.get(name)
+                && key(&kept.files, summary) == Some(kept.key)
+            {
+                unchanged.insert(table.name, kept.clone());
+            }
+        }
+        unchanged
     }
 }
 

@@ -60,7 +60,7 @@ impl Listing {
         let mut scan = scan(vfs, root, &config, &mut findings);
         let has_config = given.is_some() || config::find(vfs, root).is_some();
 
-        let of_config = config.game.as_ref().filter(|_| named.is_none());
+        let of_config = if named.is_none() { config.game.as_ref() } else { None };
         let named = named.or(of_config.map(|setting| &setting.value)).cloned();
         let (mut game, mut own, mut game_path) = (None, None, None);
         match named.or_else(|| game_file::find(vfs, root).map(NamedGame::Path)) {
@@ -95,11 +95,11 @@ impl Listing {
             let known = Vec::from_iter(
                 rules::every(games).map(|(rule, _)| rule).chain(own).map(|rule| rule.name),
             );
-            let unknown =
-                config.other_rules.iter().filter(|name| !known.contains(&name.value.as_str()));
-            findings.extend(
-                unknown.map(|name| config::unknown("rule", &name.value, name.at.clone(), &known)),
-            );
+            for Setting { value: name, at } in &config.other_rules {
+                if !known.contains(&name.as_str()) {
+                    findings.push(config::unknown("rule", name, at.clone(), &known));
+                }
+            }
         }
 
         let inner = scan.left_out.iter().filter_map(|left| left.path.split_once('/'));

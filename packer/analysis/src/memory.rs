@@ -59,13 +59,18 @@ impl Vfs for MemoryVfs {
         if own.is_empty() {
             return below;
         }
+
         let is_covered = |entry: &io::Result<(_, _)>| {
             entry.as_ref().is_ok_and(|(name, _)| own.contains_key(name))
         };
         let mut entries: Vec<_> =
             below.into_iter().flatten().filter(|entry| !is_covered(entry)).collect();
-        entries
-            .extend(own.into_iter().filter_map(|(name, metadata)| Some(Ok((name, Ok(metadata?))))));
+        for (name, metadata) in own {
+            // A file that is hidden has none.
+            if let Some(metadata) = metadata {
+                entries.push(Ok((name, Ok(metadata))));
+            }
+        }
         Ok(Box::new(entries.into_iter()))
     }
 
@@ -92,8 +97,10 @@ impl Vfs for MemoryVfs {
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        let below = self.below().and_then(|below| below.real_path(path));
-        below.or_else(|error| self.metadata(path).map(|_| plain(path)).map_err(|_| error))
+        match self.below().and_then(|below| below.real_path(path)) {
+            Err(_) if self.metadata(path).is_ok() => Ok(plain(path)),
+            result => result,
+        }
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Reader>> {

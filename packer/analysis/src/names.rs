@@ -32,8 +32,10 @@ impl Analysis {
     /// names as often.
     pub fn names_in(&self, file: FileId, wanted: Range<usize>) -> Vec<Named<'_>> {
         let range = |span: modpacker_core::Span| {
-            let range = span.range().filter(|_| span.file == file)?;
-            (range.start <= wanted.end && range.end >= wanted.start).then_some(range)
+            if span.file != file {
+                return None;
+            }
+            span.range().filter(|range| range.start <= wanted.end && range.end >= wanted.start)
         };
         let defined = self.records().iter().enumerate().filter_map(|(position, record)| {
             let (kind, id, range) = (record.table, &record.id, range(record.span)?);
@@ -42,17 +44,13 @@ impl Analysis {
         });
         let used = self.model.resolved.occurrences_in(file).filter_map(|it| {
             let (range, owner) = (range(it.span)?, it.owner.map(|owner| owner as usize));
-            let is_one =
-                matches!(it.spelling, Spelling::Written | Spelling::Indirect | Spelling::Derived);
-            is_one.then(|| Named {
-                range,
-                kind: it.kind,
-                id: &it.name,
-                role: it.role,
-                owner,
-                occurrence: Some(it),
-            })
+            if !matches!(it.spelling, Spelling::Written | Spelling::Indirect | Spelling::Derived) {
+                return None;
+            }
+            let (kind, id, role) = (it.kind, &it.name, it.role);
+            Some(Named { range, kind, id, role, owner, occurrence: Some(it) })
         });
+
         let mut names: Vec<_> = defined.chain(used).collect();
         names.sort_by_key(|name| (name.range.start, name.range.end, !name.is_written()));
         names
@@ -82,9 +80,11 @@ impl Analysis {
     }
 
     /// The record that `name` means.
-    pub fn record_of(&self, name: &Named) -> Option<usize> {
-        let schema = self.summary.schema()?;
-        self.definition(Kind::of(name.kind, schema), name.id).filter(|_| name.kind != FILES)
+    fn record_of(&self, name: &Named) -> Option<usize> {
+        if name.kind == FILES {
+            return None;
+        }
+        self.definition(Kind::of(name.kind, self.summary.schema()?), name.id)
     }
 
     /// The name that players know each used id by, with where to show it. An id that spells its
@@ -96,14 +96,17 @@ impl Analysis {
         names.retain(|name| name.role != Role::Defines && name.is_written());
         names.dedup_by_key(|name| name.range.end);
         let hint = |name: &Named| {
-            let shown = self.display_name(self.record_of(name)?);
-            let shown = shown.filter(|shown| !letters(name.id).ends_with(&letters(shown)))?;
+            let shown = self.display_name(self.record_of(name)?)?;
+            if letters(name.id).ends_with(&letters(&shown)) {
+                return None;
+            }
+
             // It follows a count, as in `I12.3`, and a closing quote.
-            let after = text
-                .get(name.range.end..)?
-                .trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-            let is_quoted = text.get(..name.range.start)?.ends_with('"');
-            let after = after.strip_prefix('"').filter(|_| is_quoted).unwrap_or(after);
+            let is_of_count = |c: char| c.is_ascii_digit() || c == '.';
+            let mut after = text.get(name.range.end..)?.trim_start_matches(is_of_count);
+            if text.get(..name.range.start)?.ends_with('"') {
+                after = after.strip_prefix('"').unwrap_or(after);
+            }
             Some((text.len() - after.len(), shown))
         };
         names.iter().filter_map(hint).collect()

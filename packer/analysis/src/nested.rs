@@ -26,12 +26,14 @@ impl Nesting {
             let is_loose = |path: &&str| {
                 !path.contains('/') && (is_for_people(path) || fold(path).ends_with(".zip"))
             };
-            let mut names = inside
-                .filter(|path| !is_loose(path))
-                .map(|path| path.split_once('/').map(|it| it.0));
-            match names.next().flatten().filter(|first| names.all(|name| name == Some(first))) {
-                Some(name) => folders.push(format!("{above}{name}/")),
-                None => return Self(folders),
+            let paths = inside.filter(|path| !is_loose(path));
+            let mut names = paths.map(|path| path.split_once('/').map(|(name, _)| name));
+
+            match names.next().flatten() {
+                Some(first) if names.all(|name| name == Some(first)) => {
+                    folders.push(format!("{above}{first}/"))
+                }
+                _ => return Self(folders),
             }
         }
     }

@@ -16,6 +16,7 @@ use crate::config::{self, Config, NamedGame, Setting};
 use crate::file_cache::FileCache;
 use crate::recognise::Recogniser;
 use crate::scan::scan;
+use crate::vfs::paths_in;
 
 /// The variable of the environment that lists more folders with packs.
 pub const PACK_FOLDERS: &str = "MODPACKER_PACKS";
@@ -111,14 +112,6 @@ pub fn packs_in(vfs: &dyn Vfs, folder: &Path) -> Vec<PathBuf> {
     paths_in(vfs, folder, |path| is_pack_name(path) && vfs.is_file(path))
 }
 
-fn paths_in(vfs: &dyn Vfs, folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
-    let names = vfs.list(folder).into_iter().flatten().flatten();
-    let mut paths = Vec::from_iter(names.map(|(name, _)| folder.join(name)));
-    paths.retain(|path| is_wanted(path));
-    paths.sort();
-    paths
-}
-
 pub(crate) struct PackFinder<'a> {
     vfs: &'a dyn Vfs,
     /// Folders, or single packs. The first that has what is wanted counts.
@@ -171,10 +164,8 @@ impl<'a> PackFinder<'a> {
                     .filter_map(|path| Some((Label::of(self.vfs, &path).ok()?, path)));
                 let mut found = Vec::from_iter(labelled.filter(|(label, _)| is_wanted(label)));
                 found.sort_by(|(a, _), (b, _)| {
-                    version_order(
-                        a.version.as_deref().unwrap_or_default(),
-                        b.version.as_deref().unwrap_or_default(),
-                    )
+                    let [one, other] = [a, b].map(|it| it.version.as_deref().unwrap_or_default());
+                    version_order(one, other)
                 });
 
                 let fits = |label: &Label| {
@@ -210,9 +201,11 @@ pub(crate) fn locate(vfs: &dyn Vfs, root: &Path, config: &mut Config, named: Opt
         dependency.path = if config::find(vfs, &beside).is_some() {
             Some(beside)
         } else {
-            let pack = PackFinder::around(vfs, root, game.as_deref())
-                .named(name, dependency.version.as_deref());
-            pack.or_else(|| Some(beside).filter(|it| vfs.is_dir(it)))
+            let finder = PackFinder::around(vfs, root, game.as_deref());
+            match finder.named(name, dependency.version.as_deref()) {
+                None if vfs.is_dir(&beside) => Some(beside),
+                pack => pack,
+            }
         };
     }
 }

@@ -30,10 +30,16 @@ impl Analysis {
         let (record, schema) = (&self.records()[position], self.summary.schema()?);
         let table = &schema.tables[record.table];
         let Some(path) = &table.picture else { return self.own_picture(position) };
-        let (field, part) = path.split_once('.').map_or((&path[..], None), |it| (it.0, Some(it.1)));
+        let (field, part) = match path.split_once('.') {
+            Some((field, part)) => (field, Some(part)),
+            None => (path.as_str(), None),
+        };
         let whole = record.get(field);
-        let value =
-            whole.as_ref().and_then(|whole| part.map_or(Some(whole), |part| whole.get(part)));
+        let value = match part {
+            Some(part) => whole.as_ref().and_then(|whole| whole.get(part)),
+            None => whole.as_ref(),
+        };
+
         let wanted = table.fields[field].to();
         let of_file = || Picture::of(self.summary.file(value?.as_str()?)?);
         let of_record = || {
@@ -45,11 +51,13 @@ impl Analysis {
                 |other: &usize| wanted.iter().any(|it| it == self.records()[*other].table);
             named.filter(is_wanted).find_map(|other| self.own_picture(other))
         };
+
         let named = value.and_then(|cell| self.cell(cell)).or_else(of_file);
         // A scene uses its actors' strips too, and an item its sheet, but neither looks like them.
-        named.or_else(|| {
-            if wanted.is_empty() { None } else { self.own_picture(position).or_else(of_record) }
-        })
+        if named.is_some() || wanted.is_empty() {
+            return named;
+        }
+        self.own_picture(position).or_else(of_record)
     }
 
     /// The mod's own file for what a script has shown or played by an instruction with `effect`.

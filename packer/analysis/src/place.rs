@@ -86,6 +86,7 @@ impl Place {
             marked: start - from..end.min(to) - from,
             skipped: source.position(from).1 - 1,
         };
+
         let cell = source.cell(start);
         let (line, column, past) = match &cell {
             Some(cell) => (cell.row, cell.column, (cell.row, cell.column + 1)),
@@ -112,7 +113,11 @@ impl Place {
         path: &str,
         source: impl FnOnce() -> Option<&'a Source>,
     ) -> Self {
-        let text = span.range().and_then(|range| Some((source()?, range)));
-        text.map_or_else(|| Self::file(path), |(source, range)| Self::within(path, source, range))
+        if let Some(range) = span.range()
+            && let Some(source) = source()
+        {
+            return Self::within(path, source, range);
+        }
+        Self::file(path)
     }
 }

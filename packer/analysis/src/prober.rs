@@ -15,7 +15,7 @@ use crate::probe::{is_program, probe};
 use crate::rules::{SECRET_KEY, UNREADABLE};
 use crate::scan::Found;
 use crate::secrets::{is_binary_key, text_has_key};
-use crate::{Error, Facts, Finding, IN_MEMORY, Place, Shipped, Vfs};
+use crate::{Error, Facts, Finding, IN_MEMORY, MemoryVfs, Place, Shipped, Vfs};
 
 /// Hears how far the work has come, from any of its threads.
 pub trait Progress: Sync {
@@ -55,17 +55,16 @@ impl Prober<'_> {
         let Self { vfs, cache, ids, progress } = self;
         progress.begin_step("survey");
         progress.begin("Checking", files.iter().map(|file| file.size).sum());
+
+        // A file that has only been touched or moved need not be probed again.
         let by_hash: OnceLock<HashMap<_, _>> = OnceLock::new();
-        let known = |hash: Hash| {
-            let suited = cache.values().filter(|facts| {
-                facts.decoded == decode && facts.content.format() != Some(Format::Tga)
-            });
-            by_hash
-                .get_or_init(|| suited.map(|facts| (facts.hash, facts)).collect())
-                .get(&hash)
-                .copied()
-                .cloned()
+        let reusable = || {
+            let suits =
+                |it: &&Facts| it.decoded == decode && it.content.format() != Some(Format::Tga);
+            cache.values().filter(suits).map(|facts| (facts.hash, facts)).collect()
         };
+        let known = |hash: Hash| by_hash.get_or_init(reusable).get(&hash).copied().cloned();
+
         let probed = files.par_iter().with_max_len(16).map(|file| {
             let cached = cache.get(file).filter(|facts| facts.decoded == decode);
             let facts = match cached {
@@ -116,6 +115,13 @@ pub fn facts_of(vfs: &dyn Vfs, path: &Path) -> Option<Facts> {
     learn(vfs, path, vfs.metadata(path).ok()?.size, (promised, false), |_| None).ok()?
 }
 
+/// Of a file that is made and not read. Also gives a file system that has it at `path`.
+pub(crate) fn facts_in_memory(path: &Path, bytes: &[u8]) -> (Facts, Arc<dyn Vfs>) {
+    let mut vfs = MemoryVfs::default();
+    vfs.insert(path, bytes);
+    (facts_of(&vfs, path).expect("a file in memory can be read"), Arc::new(vfs))
+}
+
 /// `None` if the file changes under us.
 fn learn(
     vfs: &dyn Vfs,
@@ -132,14 +138,19 @@ fn learn(
         if let Some(facts) = known(hash) {
             return Ok(Some(facts));
         }
+        if bytes.len() as u64 != size {
+            return Ok(None);
+        }
+
         let content = probe(Cursor::new(&bytes), size, promised, decode)?;
-        let lf = (content == Content::Text && bytes.contains(&b'\r')).then(|| lf_hash(&bytes));
+        let has_returns = content == Content::Text && bytes.contains(&b'\r');
+        let lf = if has_returns { Some(lf_hash(&bytes)) } else { None };
         let damage = Damage::of(&bytes, &content);
         let has_secret_key = match content {
             Content::Text => text_has_key(&bytes),
             _ => is_binary_key(&bytes),
         };
-        let facts = Facts {
+        return Ok(Some(Facts {
             has_secret_key,
             is_program: is_program(&bytes),
             size,
@@ -149,8 +160,7 @@ fn learn(
             content,
             damage,
             decoded: decode,
-        };
-        return Ok((bytes.len() as u64 == size).then_some(facts));
+        }));
     }
     let mut file = BufReader::with_capacity(1 << 18, vfs.open(path)?);
     let touched = vfs.metadata(path)?.touched;
@@ -160,6 +170,7 @@ fn learn(
     if let Some(facts) = known(hash) {
         return Ok(Some(facts));
     }
+
     file.rewind()?;
     let content = probe(&mut file, size, promised, decode)?;
     let is_readable_text = content == Content::Text && size <= MAX_TEXT;
@@ -169,8 +180,11 @@ fn learn(
         _ if !sums.has_content => Some(Damage::Zeros),
         _ => None,
     };
-    let steady = read == size && vfs.metadata(path)?.touched == touched;
-    Ok(steady.then_some(Facts {
+    if read != size || vfs.metadata(path)?.touched != touched {
+        return Ok(None);
+    }
+
+    Ok(Some(Facts {
         size,
         hash,
         crc32: sums.crc32.finalize(),

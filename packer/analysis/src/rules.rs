@@ -169,19 +169,21 @@ pub fn every(games: &Registry) -> impl Iterator<Item = (&'static Rule, Option<&d
 /// `[rules]` may not lower these, because no complete release can be made with one.
 pub fn is_always_an_error(rule: &Rule) -> bool {
     use modpacker_core::rules::{BAD_GAME_FILE, OUTSIDE_MOD, OVER_LIMIT};
-    let always =
-        [&BAD_CONFIG, &UNKNOWN_GAME, &BAD_NAME, &BAD_FILE_NAME, &PATH_COLLISION, &UNREADABLE];
-    always
-        .into_iter()
-        .chain([
-            &ALREADY_RELEASED,
-            &BAD_GAME_FILE,
-            &GAME_FOLDER,
-            &UNFINISHED_CHANGE,
-            &SECRET_KEY,
-            &TOO_LARGE_FOR_ATLAS,
-            &OUTSIDE_MOD,
-            &OVER_LIMIT,
-        ])
-        .any(|firm| firm.name == rule.name)
+    let always = [
+        &ALREADY_RELEASED,
+        &BAD_CONFIG,
+        &BAD_FILE_NAME,
+        &BAD_GAME_FILE,
+        &BAD_NAME,
+        &GAME_FOLDER,
+        &OUTSIDE_MOD,
+        &OVER_LIMIT,
+        &PATH_COLLISION,
+        &SECRET_KEY,
+        &TOO_LARGE_FOR_ATLAS,
+        &UNFINISHED_CHANGE,
+        &UNKNOWN_GAME,
+        &UNREADABLE,
+    ];
+    always.iter().any(|it| it.name == rule.name)
 }

@@ -111,5 +111,5 @@ fn der_sequence(bytes: &[u8]) -> Option<&[u8]> {
         }
         _ => return None,
     };
-    (content.len() == usize::from(length)).then_some(content)
+    if content.len() == usize::from(length) { Some(content) } else { None }
 }

@@ -47,7 +47,7 @@ pub struct Shipped {
     /// It is JSON that is made for the release, and has no id.
     pub(crate) is_export: bool,
     /// No record and no map names it.
-    pub is_unused: bool,
+    pub(crate) is_unused: bool,
     /// It gets the executable bit wherever it is written.
     pub is_executable: bool,
     /// It has that bit where it is read from, which decides nothing.
@@ -85,7 +85,7 @@ impl Shipped {
         self.read_as.is_some() && !self.must_ship
     }
 
-    pub fn is_map(&self) -> bool {
+    pub(crate) fn is_map(&self) -> bool {
         self.must_ship && self.read_as.is_some() && modpacker_tables::may_be_map(&self.path)
     }
 
@@ -103,6 +103,7 @@ impl Shipped {
     pub fn head(&self, size: u64) -> Result<Vec<u8>, Error> {
         self.vfs.read_up_to(&self.source, self.facts.size.min(size)).context("read", &self.source)
     }
+
     /// Its bytes, which are certain to be those that were checked.
     pub fn read(&self) -> Result<Vec<u8>, Error> {
         let bytes = self

@@ -14,6 +14,7 @@ use modpacker_tables::why_not_shipped;
 use crate::config::Config;
 use crate::depends::Surroundings;
 use crate::outline::Outline;
+use crate::rules::UNFINISHED_CHANGE;
 use crate::translations::has_language_files;
 use crate::{Error, Shipped, Translated, Verdict};
 
@@ -70,6 +71,14 @@ impl Summary {
         Error::Input(format!("`{}` cannot be read as a mod: {why}", self.folder.display()))
     }
 
+    /// For all that changes the mod's files.
+    pub(crate) fn refuse_unfinished_change(&self) -> Result<(), Error> {
+        match self.verdict.findings.iter().find(|it| *it.rule == UNFINISHED_CHANGE) {
+            Some(unfinished) => Err(Error::has_errors(&self.folder, unfinished)),
+            None => Ok(()),
+        }
+    }
+
     /// "Bog 1.2.0".
     pub fn title(&self) -> String {
         match &self.version {
@@ -87,10 +96,8 @@ impl Summary {
     }
 
     pub fn file(&self, path: &str) -> Option<&Shipped> {
-        self.files
-            .binary_search_by(|file| file.path.as_str().cmp(path))
-            .ok()
-            .map(|at| &self.files[at])
+        let position = self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?;
+        Some(&self.files[position])
     }
 
     /// The real paths of the folders and files that it is read from, and of what it builds on.
@@ -143,9 +150,10 @@ impl Summary {
                 _ => None,
             };
             match file.kept_back.or(as_source) {
-                Some(reason) => self
-                    .left_out
-                    .push(LeftOut { path: file.path.to_string(), reason: reason.into() }),
+                Some(reason) => {
+                    let path = file.path.to_string();
+                    self.left_out.push(LeftOut { path, reason: reason.into() });
+                }
                 None => shipped.push(file.clone()),
             }
         }

@@ -86,7 +86,7 @@ impl<'s> Kind<'s> {
         Self { script, ..self }
     }
 
-    pub fn is_numbered(self) -> bool {
+    pub(crate) fn is_numbered(self) -> bool {
         self.table.is_some_and(|(_, table)| table.numbered)
     }
 
@@ -106,7 +106,7 @@ impl<'s> Kind<'s> {
     }
 
     /// `typed` as an id is spelt: `017` and `I17` are the item 17, and paths have `/`.
-    pub fn normalize(self, typed: &str) -> String {
+    pub(crate) fn normalize(self, typed: &str) -> String {
         if self.name == FILES {
             return typed.replace('\\', "/").trim_start_matches("./").into();
         }
@@ -169,17 +169,19 @@ impl Analysis {
 
     /// Where the game ignores letter case, ids have lost it. This gives each as it is first typed.
     pub fn as_typed(&self, kind: Kind) -> std::collections::HashMap<&str, &str> {
+        if kind.table.is_some() || kind.name == FILES {
+            return Default::default();
+        }
+
         let mut first = HashMap::<&str, &Occurrence>::default();
         let order = |it: &Occurrence| (it.role != Role::Defines, it.span);
-        let is_folded = kind.table.is_none() && kind.name != FILES;
-        for it in
-            self.occurrences_of(kind).filter(|it| is_folded && it.spelling == Spelling::Written)
-        {
+        for it in self.occurrences_of(kind).filter(|it| it.spelling == Spelling::Written) {
             let first = first.entry(&it.name).or_insert(it);
             if order(it) < order(first) {
                 *first = it;
             }
         }
+
         let typed = first.into_values().filter_map(|it| {
             let text = self.text(it.span)?;
             let start = text.to_ascii_lowercase().rfind(it.name.as_str())?;
@@ -219,6 +221,7 @@ impl Analysis {
         if ids.contains(&wanted.as_str()) {
             return Ok(wanted);
         }
+
         let records = kind.table.map_or(0..0, |(table, _)| self.table(table));
         let names: Vec<_> = records
             .filter_map(|at| Some((self.records()[at].id.as_str(), self.display_name(at)?)))
@@ -230,39 +233,28 @@ impl Analysis {
                 names.iter().filter(|(_, name)| fold(name.trim()) == wanted).map(|(id, _)| *id),
             );
         }
+
         let (noun, quoted) = (kind.noun, shown(typed));
         match found[..] {
-            [id] => Ok(id.into()),
-            [] => {
-                let candidates = ids
-                    .iter()
-                    .copied()
-                    .filter(|_| !kind.is_numbered())
-                    .chain(names.iter().map(|(_, name)| name.as_str()));
-                let holding = || candidates.clone().find(|name| fold(name).contains(&wanted));
-                let is_number = wanted.parse::<i64>().is_ok();
-                let near_id = nearest(typed, ids.iter().copied());
-                let meant = near_id
-                    .or_else(|| nearest(typed, candidates.clone()))
-                    .or_else(holding)
-                    .filter(|_| !is_number);
-                let hint = match meant {
-                    Some(meant) => format!("; did you mean `{}`?", shown(meant)),
-                    None if !self.computed_uses(kind, Some(&wanted)).is_empty() => {
-                        "; scripts also compute such names when they run".into()
-                    }
-                    None => String::new(),
-                };
-                Err(Error::Input(format!(
-                    "the mod neither defines nor names {} `{quoted}`{hint}",
-                    a(noun)
-                )))
+            [id] => return Ok(id.into()),
+            [] => {}
+            _ => {
+                let ids = found.join(", ");
+                let message =
+                    format!("more than one {noun} is called `{quoted}`: give one of the ids {ids}");
+                return Err(Error::Input(message));
             }
-            _ => Err(Error::Input(format!(
-                "more than one {noun} is called `{quoted}`: give one of the ids {}",
-                found.join(", ")
-            ))),
         }
+
+        let names = names.iter().map(|(_, name)| name.as_str());
+        let hint = match closest(kind, (typed, &wanted), &ids, names) {
+            Some(meant) => format!("; did you mean `{}`?", shown(meant)),
+            None if !self.computed_uses(kind, Some(&wanted)).is_empty() => {
+                "; scripts also compute such names when they run".into()
+            }
+            None => String::new(),
+        };
+        Err(Error::Input(format!("the mod neither defines nor names {} `{quoted}`{hint}", a(noun))))
     }
 
     /// Its definition first, and then its other uses in order of place.
@@ -272,11 +264,8 @@ impl Analysis {
         let defines =
             |span, owner| Use { role: Role::Defines, span, spelling: Spelling::Written, owner };
         let record = self.definition(kind, id).map(|at| defines(self.records()[at].span, Some(at)));
-        let file = self
-            .summary
-            .file(id)
-            .filter(|_| kind.name == FILES)
-            .map(|file| defines(file.id.whole(), None));
+        let file = if kind.name == FILES { self.summary.file(id) } else { None };
+        let file = file.map(|file| defines(file.id.whole(), None));
         if let Some(definition) = record.or(file) {
             uses.retain(|other| {
                 other.span != definition.span
@@ -295,6 +284,25 @@ impl Analysis {
         };
         in_order(self.occurrences_of(kind).filter(could_be))
     }
+}
+
+/// The one of `ids`, or of the `names` that players know, which may be meant by what was typed. That
+/// is given folded too.
+fn closest<'a>(
+    kind: Kind,
+    (typed, folded): (&str, &str),
+    ids: &[&'a str],
+    names: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
+    if folded.parse::<i64>().is_ok() {
+        return None;
+    }
+
+    let mut words = if kind.is_numbered() { Vec::new() } else { ids.to_vec() };
+    words.extend(names);
+    nearest(typed, ids.iter().copied())
+        .or_else(|| nearest(typed, words.iter().copied()))
+        .or_else(|| words.iter().copied().find(|word| fold(word).contains(folded)))
 }
 
 /// Text that is read twice, as a file that two scripts include, gives each use once.

@@ -13,8 +13,9 @@ use crate::config::Workshop;
 use crate::digest::Digest;
 use crate::judge::ProbedMod;
 use crate::outline::Outline;
+use crate::prober::facts_in_memory;
 use crate::translations::{TranslatedFiles, refuse_game_without_texts};
-use crate::{Analysis, Error, Finding, MemoryVfs, Progress, Purpose, Summary, facts_of};
+use crate::{Analysis, Error, Finding, Progress, Purpose, Summary};
 
 /// The mod as it is released in `language`. Its findings are those of its sources, and any error
 /// that only its translated files have.
@@ -63,10 +64,7 @@ fn refuse_absent_language(summary: &Summary, language: &str) -> Result<(), Error
 fn translate(summary: &mut Summary, language: &str, translated: TranslatedFiles) {
     for file in &mut summary.files {
         let Some(bytes) = translated.bytes.get(&file.id) else { continue };
-        let mut vfs = MemoryVfs::default();
-        vfs.insert(&file.source, bytes);
-        file.facts = facts_of(&vfs, &file.source).expect("a file in memory can be read");
-        file.vfs = Arc::new(vfs);
+        (file.facts, file.vfs) = facts_in_memory(&file.source, bytes);
     }
 
     let config = &mut summary.config;

@@ -52,9 +52,11 @@ pub(crate) fn check(
 
 pub(crate) fn refuse_game_without_texts(game: &dyn Game) -> Result<(), Error> {
     let schema = game.schema();
-    let why = if game.text_syntax().is_some() || schema.tables.values().any(|it| it.has_texts()) {
+    if game.text_syntax().is_some() || schema.tables.values().any(|it| it.has_texts()) {
         return Ok(());
-    } else if schema.game_file.is_some() {
+    }
+
+    let why = if schema.game_file.is_some() {
         "no field is marked: give `translate = true` in the game file to each text that players read".into()
     } else {
         format!(

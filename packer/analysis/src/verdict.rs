@@ -66,6 +66,7 @@ impl Verdict {
                 self.baselined += 1;
             }
         }
+
         self.join_cascades();
         fn key(at: &Place) -> (&str, usize, usize) {
             (&at.path, at.line, at.column)
@@ -82,11 +83,12 @@ impl Verdict {
         });
         let causes: BTreeMap<_, _> = causes.collect();
         let cause_of = |finding: &Finding| match finding.cascade {
-            Some(Cascade::Follows(number)) => {
-                (*causes.get(&number)? <= finding.severity).then_some(number)
+            Some(Cascade::Follows(number)) if *causes.get(&number)? <= finding.severity => {
+                Some(number)
             }
             _ => None,
         };
+
         let mut places: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for follower in self.findings.extract_if(.., |finding| cause_of(finding).is_some()) {
             let place = (follower.at.clone(), format!("also: {}", follower.message));

@@ -86,6 +86,19 @@ pub trait Vfs: Send + Sync {
     }
 }
 
+/// What stands in `folder` and `is_wanted`, sorted. A folder that cannot be listed has nothing.
+pub(crate) fn paths_in(
+    vfs: &dyn Vfs,
+    folder: &Path,
+    is_wanted: impl Fn(&Path) -> bool,
+) -> Vec<PathBuf> {
+    let names = vfs.list(folder).into_iter().flatten().flatten();
+    let mut paths = Vec::from_iter(names.map(|(name, _)| folder.join(name)));
+    paths.retain(|path| is_wanted(path));
+    paths.sort();
+    paths
+}
+
 /// The zip that `path` is or leads into, and the rest of the path.
 pub fn zip_around<'a>(vfs: &dyn Vfs, path: &'a Path) -> Option<(&'a Path, &'a Path)> {
     let is_zip = |path: &&Path| {

@@ -5,7 +5,7 @@ use std::path::Path;
 use modpacker_core::schema::Severity;
 use modpacker_core::{Content, Format, size};
 
-use crate::config::Setting;
+use crate::config::{Setting, Workshop};
 use crate::junk::ICON;
 use crate::rules::WORKSHOP_LIMIT;
 use crate::{Facts, Finding, Place, Shipped, Summary, Verdict, Vfs, facts_of};
@@ -36,76 +36,66 @@ pub fn check(checked: &Summary, verdict: &mut Verdict, vfs: &dyn Vfs, bundle: &P
         verdict.findings.retain(|finding| finding.at != fault.at);
         findings.push(fault);
     }
-    if checked.files.len() == usize::from(shipped.is_some()) && verdict.count(Severity::Error) == 0
-    {
-        findings.push(
-            WORKSHOP_LIMIT
-                .at(Place::file("."), "the mod has no files, so the bundle would be empty"),
-        );
+
+    let has_only_icon = checked.files.len() == usize::from(shipped.is_some());
+    if has_only_icon && verdict.count(Severity::Error) == 0 {
+        let message = "the mod has no files, so the bundle would be empty";
+        findings.push(WORKSHOP_LIMIT.at(Place::file("."), message));
     }
     if let Some(workshop) = &checked.config.workshop {
-        findings
-            .extend(workshop.title.as_ref().and_then(|title| too_long("title", title, MAX_TITLE)));
-        findings.extend(
-            workshop
-                .description
-                .as_ref()
-                .and_then(|text| too_long("description", text, MAX_DESCRIPTION)),
-        );
-        if workshop.app_id.is_some() {
-            let texts = [("title", &workshop.title), ("description", &workshop.description)];
-            findings.extend(
-                texts.into_iter().filter_map(|(what, text)| rewritten(what, text.as_ref()?)),
-            );
-        }
-        if let (None, Some(item)) = (&workshop.app_id, &workshop.item_id) {
-            let finding = WORKSHOP_LIMIT.at(
-                item.at.clone(),
-                "`item_id` needs `app_id` too, so no file for steamcmd is written",
-            );
-            findings.push(
-                finding
-                    .severity(Severity::Warning)
-                    .help("it is the number in the address of the game's store page"),
-            );
-        }
+        check_settings(workshop, &mut findings);
     }
     verdict.report(findings);
+}
+
+fn check_settings(workshop: &Workshop, findings: &mut Vec<Finding>) {
+    for (what, text, most) in [
+        ("title", &workshop.title, MAX_TITLE),
+        ("description", &workshop.description, MAX_DESCRIPTION),
+    ] {
+        let Some(Setting { value: text, at }) = text else { continue };
+        if text.len() > most {
+            let message =
+                format!("the {what} is {} bytes long, and Steam takes {most}", text.len());
+            let help = "shorten it: a letter outside English takes two bytes or more";
+            findings.push(WORKSHOP_LIMIT.at(at.clone(), message).help(help));
+        }
+
+        if workshop.app_id.is_some() && text.contains(['"', '\\']) {
+            let message = format!(
+                "in the {what}, each quote `\"` is rewritten as `'`, and each backslash as `/`"
+            );
+            let finding = WORKSHOP_LIMIT.at(at.clone(), message).severity(Severity::Note);
+            let help = "steamcmd is reported not to support escapes; curly quotes are kept";
+            findings.push(finding.help(help));
+        }
+    }
+
+    if let (None, Some(item)) = (&workshop.app_id, &workshop.item_id) {
+        let message = "`item_id` needs `app_id` too, so no file for steamcmd is written";
+        let finding = WORKSHOP_LIMIT.at(item.at.clone(), message).severity(Severity::Warning);
+        findings.push(finding.help("it is the number in the address of the game's store page"));
+    }
 }
 
 fn icon_fault(icon: &Facts, path: &str, shown: &str) -> Option<Finding> {
     let at = Place::file(path);
     if !matches!(icon.content, Content::Picture { format: Format::Png, .. }) {
-        let is = icon
-            .content
-            .format()
-            .filter(|format| *format != Format::Png)
-            .map(|format| format!(", but {}", format.name()));
-        let finding = WORKSHOP_LIMIT
-            .at(at, format!("`{shown}` is not a complete PNG picture{}", is.unwrap_or_default()));
-        return Some(finding.help("export the Workshop preview again, as PNG"));
+        let mut message = format!("`{shown}` is not a complete PNG picture");
+        if let Some(format) = icon.content.format()
+            && format != Format::Png
+        {
+            message += &format!(", but {}", format.name());
+        }
+        return Some(
+            WORKSHOP_LIMIT.at(at, message).help("export the Workshop preview again, as PNG"),
+        );
     }
+    if icon.size < ICON_DOUBTFUL {
+        return None;
+    }
+
     let severity = if icon.size >= ICON_REFUSED { Severity::Error } else { Severity::Warning };
-    let finding = WORKSHOP_LIMIT
-        .at(at, format!("`{shown}` is {}, and Steam takes a preview under 1 MB", size(icon.size)));
-    (icon.size >= ICON_DOUBTFUL)
-        .then(|| finding.severity(severity).help("scale it down: 512×512 is plenty"))
-}
-
-fn too_long(what: &str, text: &Setting<String>, most: usize) -> Option<Finding> {
-    let finding = WORKSHOP_LIMIT.at(
-        text.at.clone(),
-        format!("the {what} is {} bytes long, and Steam takes {most}", text.value.len()),
-    );
-    (text.value.len() > most)
-        .then(|| finding.help("shorten it: a letter outside English takes two bytes or more"))
-}
-
-fn rewritten(what: &str, text: &Setting<String>) -> Option<Finding> {
-    let message =
-        format!("in the {what}, each quote `\"` is rewritten as `'`, and each backslash as `/`");
-    let finding = WORKSHOP_LIMIT.at(text.at.clone(), message).severity(Severity::Note);
-    text.value
-        .contains(['"', '\\'])
-        .then(|| finding.help("steamcmd is reported not to support escapes; curly quotes are kept"))
+    let message = format!("`{shown}` is {}, and Steam takes a preview under 1 MB", size(icon.size));
+    Some(WORKSHOP_LIMIT.at(at, message).severity(severity).help("scale it down: 512×512 is plenty"))
 }

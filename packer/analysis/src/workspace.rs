@@ -88,7 +88,10 @@ impl Workspace {
         if let Some(NamedGame::Path(path)) = &options.game {
             vfs.metadata(path).context("open `--game`", path)?;
         }
-        let name = folder.file_name().filter(|_| vfs.is_link(folder)).or(root.file_name());
+
+        // A link gives the mod its own name, and not its target's.
+        let of_link = if vfs.is_link(folder) { folder.file_name() } else { None };
+        let name = of_link.or(root.file_name());
         Ok(Self {
             name: name.unwrap_or_default().to_string_lossy().into(),
             vfs: Arc::new(MemoryVfs::over(vfs)),
@@ -246,12 +249,8 @@ impl Workspace {
     /// The files that had to be parsed since this was last asked, if the workspace keeps its parses.
     pub fn take_parsed<'a>(&self, summary: &'a Summary) -> Vec<&'a ModPath> {
         let parsed = self.memo.take_parsed();
-        summary
-            .files
-            .iter()
-            .filter(|file| parsed.contains(&file.id))
-            .map(|file| &file.path)
-            .collect()
+        let files = summary.files.iter().filter(|file| parsed.contains(&file.id));
+        files.map(|file| &file.path).collect()
     }
 
     pub(crate) fn probe_files(&mut self, progress: &dyn Progress) -> Result<ProbedMod, Error> {
@@ -280,12 +279,13 @@ impl Workspace {
         let Listing { config, has_config, own, game_path, mut scan, mut findings, .. } =
             listing.clone();
         let has_any_layout = summary.schema().is_some_and(|schema| schema.settings.loads_any_file);
-        let nesting =
-            (!has_config && !has_any_layout && game_path.is_none()).then(|| Nesting::of(&scan));
-        let mut wrong_folder = None;
+        let (mut wrong_folder, mut nesting) = (None, None);
         if !has_any_layout && game_path.is_none() {
             let root = &self.root;
             wrong_folder = Suspect { vfs, games, root, scan: &scan, has_config }.finding();
+            if !has_config {
+                nesting = Some(Nesting::of(&scan));
+            }
         }
         let wrong_folder = wrong_folder
             .or_else(|| nesting.as_ref()?.by_layout(&scan, summary.game.as_deref(), recogniser));
@@ -300,8 +300,10 @@ impl Workspace {
                 scan.files.retain(|file| !exports::is_of_table(game.schema(), &file.path));
             }
             let paths: Vec<_> = scan.files.iter().map(|file| file.path.as_str()).collect();
-            if config.depends.is_empty() {
-                findings.extend(own.iter().flat_map(|own| own.unmatched(&paths)));
+            if config.depends.is_empty()
+                && let Some(own) = &own
+            {
+                findings.extend(own.unmatched(&paths));
             }
             findings.extend(unread_tables::findings(vfs, &*game, &scan.files));
             let prober = Prober {
@@ -322,6 +324,7 @@ impl Workspace {
                 ),
             );
         }
+
         let built_on = game_path.iter().chain(config.dependency_paths());
         let described = own.as_ref().filter(|own| own.base.is_none());
         summary.game_file = described.map(|own| (own.source.clone(), own.shown.clone()));
@@ -456,6 +459,7 @@ impl Workspace {
             // A file could not be read, so what was made of it is not true.
             Err(_) => self.memo.clear(),
         }
+
         let (outline, model) = compiled?;
         let outline = Arc::new(outline);
         let is_small = outline.findings.len() <= MAX_CACHED_FINDINGS;

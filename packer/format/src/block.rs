@@ -89,11 +89,14 @@ impl Block {
     /// `None` if `bytes` are no block.
     pub(crate) fn parse(bytes: Vec<u8>) -> Option<Self> {
         let mut decoder = Decoder::new(&bytes);
-        decoder.array().ok()?.filter(|parts| *parts == 2)?;
+        if decoder.array().ok()?? != 2 {
+            return None;
+        }
+
+        // In the place of the ids, `{fields: [...]}` names the fields that make them up.
         let is_derived = decoder.datatype().ok()? == Type::Map;
-        if is_derived {
-            decoder.map().ok()?.filter(|entries| *entries == 1)?;
-            decoder.str().ok().filter(|key| *key == "fields")?;
+        if is_derived && (decoder.map().ok()?? != 1 || decoder.str().ok()? != "fields") {
+            return None;
         }
         let mut names = Texts::default();
         for _ in 0..decoder.array().ok()?? {
@@ -104,10 +107,13 @@ impl Block {
         let (mut columns, mut texts) = (Vec::new(), Texts::default());
         for _ in 0..decoder.map().ok()?? {
             let name = decoder.str().ok()?.into();
-            let count =
-                decoder.array().ok()?.filter(|values| values == count.get_or_insert(*values))?;
-            let mut cells = Vec::with_capacity(bytes.len().min(count as usize));
-            for _ in 0..count {
+            let values = decoder.array().ok()??;
+            if values != *count.get_or_insert(values) {
+                return None;
+            }
+
+            let mut cells = Vec::with_capacity(bytes.len().min(values as usize));
+            for _ in 0..values {
                 cells.push(PackedCell::new(Cell::read(&mut decoder, &mut texts)?)?);
             }
             columns.push(Column { name, cells });
@@ -115,12 +121,13 @@ impl Block {
         sort_by(&mut columns, |a, b| a.name.cmp(&b.name));
 
         let ids = if is_derived { derived_ids(&bytes, &columns, &names)? } else { names };
-        let is_whole = decoder.position() == bytes.len();
+        if decoder.position() != bytes.len() || !ids.iter().is_sorted_by(|a, b| a < b) {
+            return None;
+        }
         let is_needed =
             |column: &Column| column.cells.iter().any(|it| matches!(it.get(), Cell::At(_)));
         let bytes = if columns.iter().any(is_needed) { bytes } else { Vec::new() };
-        let block = Self { bytes, ids, texts, columns };
-        (is_whole && block.ids().is_sorted_by(|a, b| a < b)).then_some(block)
+        Some(Self { bytes, ids, texts, columns })
     }
 
     pub(crate) fn ids(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {

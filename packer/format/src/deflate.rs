@@ -3,7 +3,6 @@
 use libdeflater::{CompressionLvl, Compressor};
 
 /// Raw deflate at a level from 1 to 12. `None` if the result would be longer than `at_most`.
-#[allow(unreachable_pub, reason = "only the feature `internal` exports it")]
 pub fn deflate(bytes: &[u8], level: i32, at_most: usize) -> Option<Vec<u8>> {
     let mut out = vec![0; at_most];
     let length =

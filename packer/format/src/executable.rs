@@ -5,7 +5,6 @@ use std::path::Path;
 
 /// Lets everyone who may read the file at `path` run it.
 #[cfg(unix)]
-#[allow(unreachable_pub, reason = "only the feature `internal` exports it")]
 pub fn make_executable(path: &Path) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
 
@@ -25,7 +24,6 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
 
 /// Does nothing here.
 #[cfg(not(unix))]
-#[allow(unreachable_pub, reason = "only the feature `internal` exports it")]
 pub fn make_executable(_: &Path) -> io::Result<()> {
     Ok(())
 }

@@ -30,8 +30,11 @@ pub enum RowId {
 
 impl From<String> for RowId {
     fn from(id: String) -> Self {
-        let number = id.parse().ok().filter(|_| !id.starts_with(['0', '+']) || id == "0");
-        number.map_or(Self::Key(id), Self::Number)
+        let is_plain = id == "0" || !id.starts_with(['0', '+']);
+        match id.parse() {
+            Ok(number) if is_plain => Self::Number(number),
+            _ => Self::Key(id),
+        }
     }
 }
 
@@ -139,12 +142,13 @@ impl<'a> Loader<'a> {
         // The largest are taken first, so that the threads end together.
         let mut jobs = Vec::from_iter(self.jobs.into_iter().enumerate());
         jobs.sort_by_key(|(_, job)| std::cmp::Reverse(size(job)));
-        let done =
-            threads::map(jobs, count, |(number, job)| Some((number, job.run(layers).err()?)));
-        done.into_iter()
-            .flatten()
-            .min_by_key(|(number, _)| *number)
-            .map_or(Ok(()), |(_, it)| Err(it))
+        let results = threads::map(jobs, count, |(number, job)| (number, job.run(layers)));
+
+        let errors = results.into_iter().filter_map(|(number, it)| Some((number, it.err()?)));
+        match errors.min_by_key(|(number, _)| *number) {
+            Some((_, first)) => Err(first),
+            None => Ok(()),
+        }
     }
 }
 

@@ -26,9 +26,7 @@ pub use crate::layout::Blob;
 use crate::layout::{Blocks, File, HEADER, Index, MAGIC};
 pub use crate::lock::FolderLock;
 pub use crate::merge::{Change, ChangePart, Failure, Operation, as_by_hand, inherit, merge};
-pub use crate::merged::{
-    Applied, Fault, FaultKind, Given, Key, Merged, Presence, present_id, present_path,
-};
+pub use crate::merged::{Fault, FaultKind, Given, Key, Merged, Presence, present_id, present_path};
 pub use crate::needs::{
     Dependency, Needs, Repeats, RowRange, RowRanges, check_range, is_in_range, part, version_order,
 };
@@ -201,7 +199,8 @@ impl LayersInside for Layers {
 
     fn ids(&self, table: &str) -> Result<Vec<String>, Error> {
         let of_game = self.unchanged(table).map(|mut game| game.read_ids(table));
-        let (mut ids, merged) = (of_game.transpose()?.unwrap_or_default(), self.merged());
+        let mut ids = of_game.transpose()?.unwrap_or_default();
+        let merged = self.merged();
         ids.retain(|id| merged.changed(table, id).is_none());
 
         let changed = merged.all_changed(table).filter(|(_, record)| record.is_some());
@@ -312,7 +311,12 @@ impl<W: Write> Writer<W> {
     }
 
     /// Writes the index. Every hash in `entries` and `extras`, and `links`, must have been added.
-    pub fn finish(mut self, entries: &Entries, links: Hash, extras: Extras) -> io::Result<W> {
+    pub fn finish<'a>(
+        mut self,
+        entries: &Entries<'a>,
+        links: Hash,
+        extras: Extras,
+    ) -> io::Result<W> {
         let Extras { blocks, encoding, sources, more_sources } = extras;
         let numbers = &self.numbers;
         let file = |file: &FileEntry| File {
@@ -325,35 +329,25 @@ impl<W: Write> Writer<W> {
             let blocks = blocks[name].iter().map(|(first, hash)| ((*first).into(), numbers[hash]));
             (name.to_string(), Blocks { records: table.records, blocks: blocks.collect() })
         });
+        let numbered = |ids: &[(&'a str, Hash)]| {
+            Numbered(ids.iter().map(|(id, hash)| (*id, numbers[hash])).collect())
+        };
+        let files = entries.files.iter().map(|(path, entry)| ((*path).clone(), file(entry)));
+        let tables = entries.records.iter().map(|(table, ids)| ((*table).into(), numbered(ids)));
+        let parts = entries.parts.iter().map(|(name, hash)| (name.to_string(), numbers[hash]));
+
         let index = Index {
             name: entries.name.into(),
             version: entries.version.map(Into::into),
             game: entries.game.into(),
             schema: entries.schema,
             blobs: self.blobs,
-            files: entries
-                .files
-                .iter()
-                .map(|(path, entry)| ((*path).clone(), file(entry)))
-                .collect(),
-            tables: entries
-                .records
-                .iter()
-                .map(|(table, ids)| {
-                    (
-                        (*table).into(),
-                        Numbered(ids.iter().map(|(id, hash)| (*id, numbers[hash])).collect()),
-                    )
-                })
-                .collect(),
+            files: files.collect(),
+            tables: tables.collect(),
             links: numbers[&links],
             encoding: encoding.map(Into::into),
             large_tables: large_tables.collect(),
-            parts: entries
-                .parts
-                .iter()
-                .map(|(name, hash)| (name.to_string(), numbers[hash]))
-                .collect(),
+            parts: parts.collect(),
             shape: None,
             base: None,
             depends: Vec::new(),

@@ -7,12 +7,10 @@ use std::path::Path;
 
 /// Held until it is dropped.
 #[derive(Debug)]
-#[allow(unreachable_pub, reason = "only the feature `internal` exports it")]
 pub struct FolderLock {
     _file: File,
 }
 
-#[allow(unreachable_pub, reason = "only the feature `internal` exports it")]
 impl FolderLock {
     /// Waits for any other holder.
     pub fn wait(folder: &Path) -> io::Result<Self> {

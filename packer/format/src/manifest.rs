@@ -89,6 +89,7 @@ impl<'a> Entries<'a> {
         let borrowed = |ids: &'a BTreeMap<String, Hash>| {
             ids.iter().map(|(id, hash)| (id.as_str(), *hash)).collect()
         };
+        let large_tables = manifest.large_tables.iter().map(|(name, it)| (name.as_str(), *it));
         Self {
             format: *format,
             name,
@@ -97,11 +98,7 @@ impl<'a> Entries<'a> {
             schema: *schema,
             files: files.iter().map(|(path, file)| (path, *file)).collect(),
             records: records.iter().map(|(table, ids)| (table.as_str(), borrowed(ids))).collect(),
-            large_tables: manifest
-                .large_tables
-                .iter()
-                .map(|(name, it)| (name.as_str(), *it))
-                .collect(),
+            large_tables: large_tables.collect(),
             game_file: manifest.game_file,
             parts: manifest.parts.iter().map(|(name, hash)| (name.as_str(), *hash)).collect(),
         }
@@ -111,6 +108,8 @@ impl<'a> Entries<'a> {
     pub fn to_manifest(&self) -> Manifest {
         let owned =
             |ids: &[(&str, Hash)]| ids.iter().map(|(id, hash)| (id.to_string(), *hash)).collect();
+        let records = self.records.iter().map(|(table, ids)| (table.to_string(), owned(ids)));
+        let large_tables = self.large_tables.iter().map(|(name, it)| (name.to_string(), *it));
         Manifest {
             format: self.format,
             name: self.name.into(),
@@ -119,16 +118,8 @@ impl<'a> Entries<'a> {
             schema: self.schema,
             hash: self.hash(),
             files: self.files.iter().map(|(path, file)| ((*path).clone(), *file)).collect(),
-            records: self
-                .records
-                .iter()
-                .map(|(table, ids)| (table.to_string(), owned(ids)))
-                .collect(),
-            large_tables: self
-                .large_tables
-                .iter()
-                .map(|(name, it)| (name.to_string(), *it))
-                .collect(),
+            records: records.collect(),
+            large_tables: large_tables.collect(),
             game_file: self.game_file,
             parts: self.parts.iter().map(|(name, hash)| (name.to_string(), *hash)).collect(),
         }

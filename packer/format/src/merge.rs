@@ -205,7 +205,9 @@ impl<'s> Edit<'s> {
             (Remove, Value::Map(old), _)
                 if shape.is_none_or(|shape| !matches!(shape.ty, Kind::Group | Kind::Union)) =>
             {
-                one_or_many(operand).iter().for_each(|key| self.remove_key(old, path, &key.word()));
+                for key in one_or_many(operand) {
+                    self.remove_key(old, path, &key.word());
+                }
             }
             // Where one value or a list will do, the one is a list of one.
             (Add | Remove, ..) if operand.as_list().is_some() && self.may_be_list(written) => {
@@ -335,7 +337,9 @@ impl<'s> Edit<'s> {
         if one_or_many(by).iter().all(|it| it.as_map().is_some()) {
             for by in one_or_many(by).iter().filter_map(Value::as_map) {
                 let mut amounts = by.clone();
-                known_by.iter().for_each(|key| _ = amounts.remove(key));
+                for key in known_by {
+                    amounts.remove(key);
+                }
                 let labels = by.iter().filter(|(key, it)| {
                     amounts.get(key).is_none() || it.as_str().is_some() && amounts_in(it).is_none()
                 });
@@ -437,7 +441,10 @@ fn changed_amount(operation: Operation, old: &Value, by: &Value, is_whole: bool)
         _ => return None,
     };
 
-    let result = Some(as_by_hand(result)).filter(|it| it.is_finite())?;
+    let result = as_by_hand(result);
+    if !result.is_finite() {
+        return None;
+    }
     match old {
         Value::Text(_) => Some(format!("{result}{unit}").into()),
         _ if is_whole => Value::from(result.round()).as_int().map(Value::Int),

@@ -1,8 +1,9 @@
 //! What a pack says about the packs that it is loaded with.
 
-use crate::sorted::SortedMap;
 use semver::{Version, VersionReq};
 use serde::{Deserialize, Serialize};
+
+use crate::sorted::SortedMap;
 
 /// The names of the blobs that decide how a pack of format 3 loads.
 pub mod part {
@@ -89,8 +90,8 @@ pub fn version_order(one: &str, other: &str) -> std::cmp::Ordering {
             let numbers = text.split(|c: char| !c.is_ascii_digit());
             numbers.filter_map(|number| number.parse().ok()).collect()
         };
-        let (release, trial) = version.split_once('-').unwrap_or((version, ""));
-        (numbers(release), trial.is_empty(), numbers(trial), version)
+        let (release, prerelease) = version.split_once('-').unwrap_or((version, ""));
+        (numbers(release), prerelease.is_empty(), numbers(prerelease), version)
     }
     key(one).cmp(&key(other))
 }

@@ -114,6 +114,7 @@ impl<R: Read + Seek> Pack<R> {
         if Hash::of(&bytes).as_bytes() != index_hash {
             return Err(altered());
         }
+
         let index = Index::decode(&bytes)
             .map_err(|error| Error::Damaged(format!("its index cannot be read: {error}")))?;
         // No hash covers the header, so it is compared with the index.
@@ -194,28 +195,21 @@ impl<R: Read + Seek> Pack<R> {
             (path, FileEntry { blake3: blob.hash, size: blob.size, lf, source, executable })
         });
         let records = tables.iter().map(|(table, ids)| {
-            (
-                table.as_str(),
-                ids.iter().map(|(id, &blob)| (id.as_str(), blobs[blob].hash)).collect(),
-            )
+            let hashes = ids.iter().map(|(id, &blob)| (id.as_str(), blobs[blob].hash));
+            (table.as_str(), hashes.collect())
         });
-        let (files, records) = (files.collect(), records.collect());
+        let parts = self.index.parts.iter().map(|(name, blob)| (name.as_str(), blobs[*blob].hash));
         Entries {
             format: self.format,
             name,
             version: version.as_deref(),
             game,
             schema: *schema,
-            files,
-            records,
+            files: files.collect(),
+            records: records.collect(),
             large_tables: large_tables.collect(),
             game_file: self.index.game_file.map(|blob| blobs[blob].hash),
-            parts: self
-                .index
-                .parts
-                .iter()
-                .map(|(name, blob)| (&**name, blobs[*blob].hash))
-                .collect(),
+            parts: parts.collect(),
         }
     }
 
@@ -223,7 +217,9 @@ impl<R: Read + Seek> Pack<R> {
     pub fn verify(&mut self) -> Result<(), Error> {
         let mut names = vec![String::from("a part of it"); self.offsets.len()];
         for (table, ids) in &self.index.tables {
-            ids.iter().for_each(|(id, &blob)| names[blob] = format!("record `{id}` in `{table}`"));
+            for (id, &blob) in ids {
+                names[blob] = format!("record `{id}` in `{table}`");
+            }
         }
         for (path, file) in &self.index.files {
             names[file.blob] = format!("file `{path}`");
@@ -329,8 +325,8 @@ fn offsets(index: &Index, end: u64) -> Option<Vec<u64>> {
         .chain(index.parts.values())
         .chain(&index.shape)
         .chain([&index.links]);
-    let named = numbers.all(|&blob| blob < offsets.len());
-    (named && next == end).then_some(offsets)
+    let are_blobs = numbers.all(|&blob| blob < offsets.len());
+    if are_blobs && next == end { Some(offsets) } else { None }
 }
 
 pub(crate) fn read_at(reader: &mut (impl Read + Seek), at: u64, size: u64) -> io::Result<Vec<u8>> {

@@ -135,7 +135,10 @@ impl<R: Read + Seek> Pack<R> {
         let mut count = 0;
         for number in 0..blocks.blocks.len() {
             let kept = self.cache.kept().remove(&blocks.blocks[number].1);
-            let block = kept.map_or_else(|| self.block(table, blocks, number), Ok)?;
+            let block = match kept {
+                Some(block) => block,
+                None => self.block(table, blocks, number)?,
+            };
             count += block.ids().len() as u64;
             each(&block)?;
         }

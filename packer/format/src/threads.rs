@@ -50,6 +50,7 @@ pub(crate) fn in_order<Job: Send, Done: Send>(
         let mut waiting = BTreeMap::new();
         for position in 0..count {
             while !waiting.contains_key(&position) {
+                // It does a job itself rather than wait.
                 let next =
                     receiver.try_recv().ok().or_else(do_next).or_else(|| receiver.recv().ok());
                 // A worker has panicked, which the scope passes on.

@@ -15,7 +15,6 @@ use modpacker_format::{ModPath, Value};
 pub use self::offers::{Offer, offers};
 use self::subjects::Subjects;
 use crate::edits::Edited;
-use crate::rules::UNFINISHED_CHANGE;
 use crate::{Analysis, Error, Finding, Place, Workspace};
 
 /// Nothing of it is written yet.
@@ -50,10 +49,7 @@ pub fn plan_addition(
 ) -> Result<Added, Error> {
     let summary = &analysis.summary;
     let game = summary.game.as_deref().ok_or_else(|| summary.not_a_mod())?;
-    let findings = &summary.verdict.findings;
-    if let Some(unfinished) = findings.iter().find(|it| *it.rule == UNFINISHED_CHANGE) {
-        return Err(Error::has_errors(&summary.folder, unfinished));
-    }
+    summary.refuse_unfinished_change()?;
 
     let kind = kind_named(kind, game)?;
     let refusal = |why: String| {
@@ -144,7 +140,7 @@ fn files_of(analysis: &Analysis) -> Vec<ModFile<'_>> {
     let mut files = Vec::new();
     for file in &analysis.summary.files {
         let (id, content) = (file.id, &file.facts.content);
-        let tables = analysis.model.tables.get(&id).map_or(&[][..], Vec::as_slice);
+        let tables = analysis.model.tables_in(id);
         let is_read = file.read_as.is_some() || !tables.is_empty();
         let text = match content {
             Content::Empty => Some(""),

@@ -47,10 +47,11 @@ pub fn offers(finding: &Finding, analysis: &Analysis) -> Vec<Offer> {
             && matches!(it.spelling, Spelling::Written | Spelling::Derived)
             && analysis.find(it.kind, &it.name).is_none()
     };
-    let for_id = |used: &Occurrence| {
-        let kind = *kinds.iter().find(|kind| kind.table.name == used.kind)?;
-        let title = format!("Add the {} `{}`", kind.table.noun, used.name);
-        offer(kind, Subjects::of_id(&used.name, kind, analysis), title)
+    let Some(used) = analysis.occurrences().find(is_lacking) else { return Vec::new() };
+    let Some(&kind) = kinds.iter().find(|kind| kind.table.name == used.kind) else {
+        return Vec::new();
     };
-    Vec::from_iter(analysis.occurrences().find(is_lacking).and_then(for_id))
+
+    let title = format!("Add the {} `{}`", kind.table.noun, used.name);
+    Vec::from_iter(offer(kind, Subjects::of_id(&used.name, kind, analysis), title))
 }

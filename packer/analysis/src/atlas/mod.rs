@@ -92,7 +92,11 @@ pub(crate) fn build(
     let known = std::mem::take(&mut cache.pages);
     let drawn = plans.par_iter().with_max_len(1).map(|plan| {
         let key = plan.key();
-        Ok((plan.path.clone(), key, known.get(&key).cloned().map_or_else(|| plan.draw(), Ok)?))
+        let page = match known.get(&key) {
+            Some(page) => page.clone(),
+            None => plan.draw()?,
+        };
+        Ok((plan.path.clone(), key, page))
     });
     let drawn = drawn.collect::<Result<Vec<_>, Error>>()?;
     drop(plans);

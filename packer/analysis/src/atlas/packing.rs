@@ -51,18 +51,28 @@ pub(super) fn pages(sizes: &[Size], side: u32, gap: u32, round: impl Fn(u32) -> 
     left.sort_by_key(|at| std::cmp::Reverse((sizes[*at].1, sizes[*at].0)));
     let finish =
         |page: Page| Page { size: (round(page.size.0 - gap), round(page.size.1 - gap)), ..page };
+    let cost = |Page { size: (width, height), .. }: &Page| {
+        (u64::from(*width) * u64::from(*height), *width.max(height))
+    };
+
     let mut pages = Vec::new();
     while !left.is_empty() {
         let (page, rest) = fill(&sizes, &left, (side + gap, side + gap));
         let mut best = finish(page);
+
         // The last page is seldom full, and a narrower one may hold the same in less room.
-        for width in widths(&sizes, &left).filter(|_| rest.is_empty()) {
-            let (page, rest) = fill(&sizes, &left, (round(width).min(side) + gap, side + gap));
-            let cost = |page: &Page| {
-                (u64::from(page.size.0) * u64::from(page.size.1), page.size.0.max(page.size.1))
-            };
-            let page = Some(page).filter(|_| rest.is_empty()).map(finish);
-            best = page.filter(|page| cost(page) < cost(&best)).unwrap_or(best);
+        if rest.is_empty() {
+            for width in widths(&sizes, &left) {
+                let (page, rest) = fill(&sizes, &left, (round(width).min(side) + gap, side + gap));
+                if !rest.is_empty() {
+                    continue;
+                }
+
+                let page = finish(page);
+                if cost(&page) < cost(&best) {
+                    best = page;
+                }
+            }
         }
         pages.push(best);
         left = rest;
@@ -89,6 +99,7 @@ fn fill(sizes: &[Size], order: &[usize], (width, height): Size) -> (Page, Vec<us
     let holds = |area: &Area, (width, height): Size| {
         area.right - area.left >= width && area.bottom - area.top >= height
     };
+
     for &position in order {
         let size = sizes[position];
         let Some((top, left)) =
@@ -100,6 +111,7 @@ fn fill(sizes: &[Size], order: &[usize], (width, height): Size) -> (Page, Vec<us
         let used = Area { left, top, right: left + size.0, bottom: top + size.1 };
         page.placed.push((position, (left, top)));
         page.size = (page.size.0.max(used.right), page.size.1.max(used.bottom));
+
         let cut = free.extract_if(.., |area| area.overlaps(&used));
         let parts: Vec<_> =
             cut.flat_map(|area| area.around(used)).filter(|it| holds(it, least)).collect();

@@ -8,8 +8,9 @@ use modpacker_format::{Hash, ModPath};
 
 use super::measure::{Source, read};
 use crate::digest::Digest;
+use crate::prober::facts_in_memory;
 use crate::sprite::Pixels;
-use crate::{Error, Facts, MemoryVfs, facts_of, images};
+use crate::{Error, Facts, images};
 
 type Corner = (u32, u32);
 
@@ -42,9 +43,8 @@ impl Plan<'_> {
             page.draw(&pixels, (offset, frame.trimmed().size), frame.corner, self.extrude);
         }
 
-        let (png, mut vfs, path) = (page.png(), MemoryVfs::default(), Path::new("/page"));
-        vfs.insert(path, &png);
-        Ok((facts_of(&vfs, path).ok_or_else(|| Error::Changed(self.path.as_str().into()))?, png))
+        let png = page.png();
+        Ok((facts_in_memory(Path::new(self.path.as_str()), &png).0, png))
     }
 }
 

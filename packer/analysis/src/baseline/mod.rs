@@ -121,9 +121,12 @@ impl Baseline {
         if self.left.is_empty() {
             return false;
         }
-        for was in
-            [Severity::Note, Severity::Warning].into_iter().filter(|was| *was <= finding.severity)
-        {
+
+        for was in [Severity::Note, Severity::Warning] {
+            if was > finding.severity {
+                continue;
+            }
+
             let exact = (was, Entry::of(finding));
             let line = (was, Entry { at: String::new(), ..exact.1.clone() });
             // A later modpacker may underline less of the line than the one that wrote the file.

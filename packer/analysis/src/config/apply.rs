@@ -26,28 +26,28 @@ pub(crate) fn declare_kinds(
             findings.push(unknown("kind of file", &kind.value, kind.at.clone(), &kinds));
             continue;
         }
+
         let globs = Globs::new([&format!("/{}", pattern.value)]);
-        let matches = |entry: &&mut Entry| {
-            Format::promised_by(&entry.path).is_none()
-                && (*entry.path == pattern.value || globs.matches(&entry.path))
-        };
-        let matched = entries
-            .iter_mut()
-            .filter(matches)
-            .map(|entry| entry.declared = Some(kind.value.clone()))
-            .count();
-        if matched == 0 && !pattern.is_inherited() {
+        let mut has_matched = false;
+        for entry in entries.iter_mut() {
+            let is_named = *entry.path == pattern.value || globs.matches(&entry.path);
+            if is_named && Format::promised_by(&entry.path).is_none() {
+                entry.declared = Some(kind.value.clone());
+                has_matched = true;
+            }
+        }
+
+        if !has_matched && !pattern.is_inherited() {
             let message = format!(
                 "the pattern `{}` under `[files]` matches no text file",
                 shown(&pattern.value)
             );
             let finding = UNMATCHED_PATTERN.at(pattern.at.clone(), message);
-            findings.push(
-                match nearest(&pattern.value, entries.iter().map(|entry| entry.path.as_str())) {
-                    None => finding.help("correct it, or remove it"),
-                    meant => finding.suggest(meant),
-                },
-            );
+            let paths = entries.iter().map(|entry| entry.path.as_str());
+            findings.push(match nearest(&pattern.value, paths) {
+                None => finding.help("correct it, or remove it"),
+                meant => finding.suggest(meant),
+            });
         }
     }
     assign_tables(entries, game.schema());
@@ -109,12 +109,8 @@ pub(crate) fn known_ids(
                     Ok(id) => known.entry(kind.value.clone()).or_default().push(id.into()),
                     Err(word) => {
                         let types = game.schema().argument_types().keys().map(String::as_str);
-                        findings.push(unknown(
-                            "type of argument",
-                            word,
-                            kind.at.clone(),
-                            &Vec::from_iter(types),
-                        ));
+                        let types = Vec::from_iter(types);
+                        findings.push(unknown("type of argument", word, kind.at.clone(), &types));
                     }
                 }
             }

@@ -14,9 +14,8 @@ use crate::{Finding, Place, Vfs};
 
 pub fn find(vfs: &dyn Vfs, folder: &Path) -> Option<PathBuf> {
     // A folder above the mod may be one that cannot be listed.
-    Some(folder.join(CONFIG))
-        .filter(|file| vfs.is_file(file))
-        .or_else(|| vfs.in_any_case(folder, CONFIG))
+    let file = folder.join(CONFIG);
+    if vfs.is_file(&file) { Some(file) } else { vfs.in_any_case(folder, CONFIG) }
 }
 
 /// The config in `folder`, which findings reach by `prefix`. Without the file, the defaults.

@@ -10,6 +10,7 @@ use super::globs::Glob;
 use super::model::{Config, Setting};
 use crate::junk::{CONFIG, is_mod_material};
 use crate::rules::BAD_CONFIG;
+use crate::vfs::paths_in;
 use crate::{Finding, Place, Vfs};
 
 /// The settings of the mod in `root`, with those of the repository that lists it as a member.
@@ -91,10 +92,12 @@ fn repository_of(
             };
             names.len() == depth && names.iter().zip(path).all(fits)
         };
-        (config.members.iter().flatten().any(lists) && is_mod_material(vfs, root)).then(|| {
-            findings.append(&mut faults);
-            config
-        })
+        if !config.members.iter().flatten().any(lists) || !is_mod_material(vfs, root) {
+            return None;
+        }
+
+        findings.append(&mut faults);
+        Some(config)
     })
 }
 
@@ -104,19 +107,15 @@ fn names(pattern: &str) -> impl Iterator<Item = &str> {
 
 /// The folders that `pattern` matches, one name at a time.
 fn expand(vfs: &dyn Vfs, root: &Path, pattern: &str) -> Vec<PathBuf> {
-    let mut folders = names(pattern).fold(vec![root.to_owned()], |folders, name| {
-        let Ok(glob) = Glob::anchored(name) else {
-            return Vec::new();
-        };
-        let mut matching = Vec::new();
-        for folder in folders {
-            let names = vfs.list(&folder).into_iter().flatten().flatten().map(|(name, _)| name);
-            matching
-                .extend(names.filter(|name| glob.matches_name(name)).map(|name| folder.join(name)));
-        }
-        matching.retain(|path| vfs.is_dir(path) && is_mod_material(vfs, path));
-        matching
-    });
+    let mut folders = vec![root.to_owned()];
+    for name in names(pattern) {
+        let Ok(glob) = Glob::anchored(name) else { return Vec::new() };
+        let matches = |path: &Path| path.file_name().is_some_and(|name| glob.matches_name(name));
+        let is_wanted =
+            |path: &Path| matches(path) && vfs.is_dir(path) && is_mod_material(vfs, path);
+        folders = folders.iter().flat_map(|folder| paths_in(vfs, folder, is_wanted)).collect();
+    }
+
     folders.retain(|folder| folder != root);
     folders
 }

@@ -20,8 +20,11 @@ pub enum NamedGame {
 impl NamedGame {
     /// `None` for a word that is neither a game's name nor a path.
     pub fn parse(word: &str, games: &Registry) -> Option<Self> {
-        let path = || word.contains(['/', '\\', '.']).then(|| Self::Path(word.into()));
-        games.get(word).map(Self::Known).or_else(path)
+        match games.get(word) {
+            Some(game) => Some(Self::Known(game)),
+            None if word.contains(['/', '\\', '.']) => Some(Self::Path(word.into())),
+            None => None,
+        }
     }
 }
 
@@ -45,10 +48,10 @@ pub struct Config {
     pub version: Option<Setting<String>>,
     pub game: Option<Setting<NamedGame>>,
     /// What `game` says, if that may be the title of a game that loads packs.
-    pub game_title: Option<Setting<String>>,
+    pub(crate) game_title: Option<Setting<String>>,
     pub game_version: Option<Setting<String>>,
     pub load_after: Vec<String>,
-    pub members: Option<Vec<Setting<String>>>,
+    pub(crate) members: Option<Vec<Setting<String>>>,
     pub encoding: Option<CodePage>,
     pub exclude: Vec<Setting<String>>,
     pub executable: Vec<Setting<String>>,
@@ -59,7 +62,7 @@ pub struct Config {
     pub known: Vec<(Setting<String>, Vec<String>)>,
     pub rules: BTreeMap<&'static str, Level>,
     /// Those of `rules` that are not built in, and so must be the game file's.
-    pub other_rules: Vec<Setting<String>>,
+    pub(crate) other_rules: Vec<Setting<String>>,
     pub heroes: BTreeMap<String, Hero>,
     pub workshop: Option<Workshop>,
     pub languages: BTreeMap<String, TranslatedRelease>,
@@ -157,6 +160,10 @@ impl Config {
         shared.files.extend(self.files);
         shared.known.extend(self.known);
         shared.heroes.extend(self.heroes);
+        shared.rules.extend(self.rules);
+        shared.other_rules.extend(self.other_rules);
+        shared.origins.extend(self.origins);
+
         for language in shared.languages.values_mut() {
             language.workshop = Workshop::default();
         }
@@ -164,9 +171,7 @@ impl Config {
             own.encoding = own.encoding.or(shared.languages.get(&code).and_then(|it| it.encoding));
             shared.languages.insert(code, own);
         }
-        shared.rules.extend(self.rules);
-        shared.other_rules.extend(self.other_rules);
-        shared.origins.extend(self.origins);
+
         let workshop = match (self.workshop, shared.workshop) {
             // An item, its title and its description belong to one mod.
             (own, Some(shared)) => {

@@ -159,10 +159,8 @@ impl Reader<'_> {
                 let finding = BAD_CONFIG.at(pattern.at, "a pattern cannot be negated with `!`");
                 self.findings.push(finding.help("narrow the other patterns instead"));
             } else if let Err(error) = Glob::parse(&pattern.value) {
-                self.findings.push(BAD_CONFIG.at(
-                    pattern.at,
-                    format!("this pattern cannot be read: {}", pattern_fault(error)),
-                ));
+                let message = format!("this pattern cannot be read: {}", pattern_fault(error));
+                self.findings.push(BAD_CONFIG.at(pattern.at, message));
             } else {
                 patterns.push(pattern);
             }
@@ -234,8 +232,10 @@ impl Reader<'_> {
             Some("it must be relative to the mod's root, and stay inside the mod".into())
         } else if let Some(reason) = names.iter().find_map(|name| never_shipped(name, true)) {
             Some(format!("that is never shipped, because {reason}"))
+        } else if path.is_empty() {
+            None
         } else {
-            ModPath::new(&path).err().filter(|_| !path.is_empty()).map(|fault| fault.to_string())
+            ModPath::new(&path).err().map(|fault| fault.to_string())
         };
         let Some(fault) = fault else { return Some(path) };
         self.findings
@@ -248,10 +248,8 @@ impl Reader<'_> {
         let (mut levels, mut others) = (BTreeMap::new(), Vec::new());
         for (name, level) in self.entries(root.get("rules"), |node| Some(Level::ALL[level(node)?]))
         {
-            match rules::every(self.games)
-                .map(|(rule, _)| rule)
-                .find(|rule| rule.name == name.value)
-            {
+            let mut built_in = rules::every(self.games).map(|(rule, _)| rule);
+            match built_in.find(|rule| rule.name == name.value) {
                 Some(rule) if rules::is_always_an_error(rule) && level != Level::Deny => {
                     let finding =
                         BAD_CONFIG.at(name.at, format!("`{}` is always an error", rule.name));
@@ -316,11 +314,8 @@ impl Reader<'_> {
         {
             let Some(code) = language_code(name) else {
                 let message = format!("`{}` is not the code of a language", shown(name));
-                self.findings.push(
-                    BAD_CONFIG
-                        .at(self.place(*at), message)
-                        .help("write one such as `de` or `pt-BR`"),
-                );
+                let finding = BAD_CONFIG.at(self.place(*at), message);
+                self.findings.push(finding.help("write one such as `de` or `pt-BR`"));
                 continue;
             };
 

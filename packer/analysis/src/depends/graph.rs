@@ -79,7 +79,9 @@ impl Lister<'_> {
     /// All but the nodes, for the mod in `root`.
     fn dependencies(&mut self, root: &Path, config: &Config, depth: usize) -> Graph {
         let mut graph = Graph::default();
-        if let Some(base) = self.base.filter(|base| *base != root) {
+        if let Some(base) = self.base
+            && base != root
+        {
             self.add_game(base, config, depth, &mut graph);
         }
 
@@ -90,9 +92,8 @@ impl Lister<'_> {
                     if self.nodes[to].needs_root && !optional {
                         graph.needs_root = true;
                         let why = "it needs this mod in turn, so neither can load first";
-                        graph
-                            .findings
-                            .push(unusable(at.clone(), why).help("make one of them `optional`"));
+                        let finding = unusable(at.clone(), why);
+                        graph.findings.push(finding.help("make one of them `optional`"));
                     }
                     graph.edges.push(Edge { to, optional, at });
                     self.nodes[to].name.clone()
@@ -135,10 +136,8 @@ impl Lister<'_> {
         let game = needs.base.as_ref().unwrap_or(name);
         graph.needs.base = Some(game.clone());
         if needs.base.is_some() {
-            graph
-                .needs
-                .depends
-                .push(internal::Dependency { name: name.clone(), ..Default::default() });
+            let dependency = internal::Dependency { name: name.clone(), ..Default::default() };
+            graph.needs.depends.push(dependency);
         }
 
         let Some(range) = &config.game_version else { return };
@@ -181,7 +180,9 @@ impl Lister<'_> {
         if dependency.name.as_ref().is_some_and(|name| *name != node.name) {
             return Err(format!("its name is `{}`", node.name));
         }
-        dependency.version.iter().try_for_each(|range| in_range(node, range))?;
+        if let Some(range) = &dependency.version {
+            in_range(node, range)?;
+        }
 
         let game = self.nodes.iter().find(|it| Some(&it.name) == node.needs.base.as_ref());
         if let Some((game, range)) = game.zip(node.needs.game_version.as_ref()) {
@@ -221,12 +222,8 @@ impl Lister<'_> {
         if let Some(Finding { at, message, .. }) = faults.first() {
             return Err(format!("its modpacker.toml has an error at line {}: {message}", at.line));
         }
-        packs::locate(
-            &**self.vfs,
-            root,
-            &mut config,
-            self.base.map(|it| NamedGame::Path(it.into())).as_ref(),
-        );
+        let game = self.base.map(|it| NamedGame::Path(it.into()));
+        packs::locate(&**self.vfs, root, &mut config, game.as_ref());
 
         let folder = UncheckedFolder::new(self.vfs, root, config, self.game.schema());
         if let Some(theirs) = self.game_of(&folder) {
@@ -270,24 +267,8 @@ impl Lister<'_> {
             Label::of(vfs, path).map_err(|it| it.to_string())?;
         self.same_game(&game)?;
 
-        let mut edges = Vec::new();
-        if self.follows_edges() {
-            let finder = PackFinder::around(vfs, path, self.base);
-            let has_game = self.nodes.iter().any(|node| !is_mod(&node.needs));
-            let game = if has_game { None } else { needs.base.as_ref() };
-            let required = needs.depends.iter().filter(|it| !it.optional);
-            for (name, range) in game
-                .map(|it| (it, None))
-                .into_iter()
-                .chain(required.map(|it| (&it.name, it.version.as_deref())))
-            {
-                let listed = self.nodes.iter().position(|node| node.name == *name);
-                let to =
-                    listed.or_else(|| self.node(&finder.named(name, range)?, depth + 1).ok()?);
-                edges.extend(to.map(|to| Edge { to, optional: false, at: Place::file(".") }));
-            }
-        }
-
+        let edges =
+            if self.follows_edges() { self.edges_of_pack(path, &needs, depth) } else { Vec::new() };
         let stamp = vfs.metadata(path).ok().and_then(|pack| pack.stamp);
         Ok(Node {
             name,
@@ -297,6 +278,28 @@ impl Lister<'_> {
             edges,
             needs_root: false,
         })
+    }
+
+    /// To the packs that the one at `path` cannot do without, as far as they are found.
+    fn edges_of_pack(&mut self, path: &Path, needs: &Needs, depth: usize) -> Vec<Edge> {
+        let mut wanted = Vec::new();
+        let has_game = self.nodes.iter().any(|node| !is_mod(&node.needs));
+        if !has_game && let Some(game) = &needs.base {
+            wanted.push((game, None));
+        }
+        let required = needs.depends.iter().filter(|it| !it.optional);
+        wanted.extend(required.map(|it| (&it.name, it.version.as_deref())));
+
+        let finder = PackFinder::around(&**self.vfs, path, self.base);
+        let mut edges = Vec::new();
+        for (name, range) in wanted {
+            let listed = self.nodes.iter().position(|node| node.name == *name);
+            let to = listed.or_else(|| self.node(&finder.named(name, range)?, depth + 1).ok()?);
+            if let Some(to) = to {
+                edges.push(Edge { to, optional: false, at: Place::file(".") });
+            }
+        }
+        edges
     }
 
     fn same_game(&self, theirs: &str) -> Result<(), String> {

@@ -126,10 +126,8 @@ fn neighbours(layers: &Layers, schema: &Schema) -> Result<Neighbours, Error> {
         if source.is_some_and(|source| source.is_read_back) {
             neighbours.insert(name.into(), layers.records(name)?.into_iter().collect());
         } else if named.contains(name) {
-            neighbours.insert(
-                name.into(),
-                layers.ids(name)?.into_iter().map(|id| (id, Value::Null)).collect(),
-            );
+            let ids = layers.ids(name)?.into_iter();
+            neighbours.insert(name.into(), ids.map(|id| (id, Value::Null)).collect());
         }
     }
 

@@ -75,7 +75,9 @@ impl Surroundings {
             digest.add(&node.name);
             match &node.source {
                 Source::Folder(folder) => folder.add_to(&mut digest)?,
-                Source::Pack(_, stamp) => _ = digest.add((*stamp)?),
+                Source::Pack(_, stamp) => {
+                    digest.add((*stamp)?);
+                }
             }
         }
         let places = edges.iter().map(|edge| &edge.at).chain(findings.iter().map(|it| &it.at));
@@ -127,8 +129,12 @@ impl Surroundings {
 
         match read() {
             Ok(mut records) => {
-                let game = records.below.as_ref().map(|below| &below.layers.packs()[0]);
-                records.findings.extend(game.and_then(|game| too_old(game, first)));
+                if let Some(below) = &records.below
+                    && is_too_old(&below.layers.packs()[0])
+                {
+                    let message = "the game's pack has format 2, so the game may not read this mod's, which has format 3";
+                    records.findings.push(OLD_GAME.at(first.at.clone(), message));
+                }
                 records
             }
             Err((position, error)) => {
@@ -155,13 +161,8 @@ impl Surroundings {
     }
 }
 
-fn too_old(game: &Layer, edge: &Edge) -> Option<Finding> {
-    if internal::format(&game.pack()) >= 3 {
-        return None;
-    }
-    let message =
-        "the game's pack has format 2, so the game may not read this mod's, which has format 3";
-    Some(OLD_GAME.at(edge.at.clone(), message))
+fn is_too_old(game: &Layer) -> bool {
+    internal::format(&game.pack()) < 3
 }
 
 fn add_folder(folder: &UncheckedFolder, game: &dyn Game, neighbours: &mut Neighbours) {

@@ -6,7 +6,6 @@ mod atlases;
 mod tables;
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use modpacker_core::schema::Schema;
 use modpacker_core::{FileId, fold};
@@ -15,8 +14,9 @@ use modpacker_format::internal::parent_folders;
 use rayon::prelude::*;
 
 use crate::compile::Model;
+use crate::prober::facts_in_memory;
 use crate::rules::PATH_COLLISION;
-use crate::{Error, Finding, MemoryVfs, Place, Shipped, Summary, facts_of};
+use crate::{Error, Finding, Place, Shipped, Summary};
 
 /// A path, and the file's text.
 type Export = (String, String);
@@ -45,15 +45,10 @@ pub(crate) fn add(summary: &mut Summary, model: Option<&Model>) -> Result<Vec<Fi
 
     // A mod whose name cannot be part of a path has a finding for that.
     let file = |(path, text): Export| {
-        let (path, mut vfs) = (ModPath::new(path).ok()?, MemoryVfs::default());
+        let path = ModPath::new(path).ok()?;
         let source = summary.root.join(path.as_str());
-        vfs.insert(&source, text.as_bytes());
-
-        let facts = facts_of(&vfs, &source).expect("a file in memory can be read");
-        Some(Shipped {
-            is_export: true,
-            ..Shipped::new(FileId(0), path, source, facts, Arc::new(vfs))
-        })
+        let (facts, vfs) = facts_in_memory(&source, text.as_bytes());
+        Some(Shipped { is_export: true, ..Shipped::new(FileId(0), path, source, facts, vfs) })
     };
     let files = exports.into_par_iter().filter_map(file).collect();
     Ok(ship(files, summary.shipped.as_mut().expect("a game file's mod lists what it ships")))

@@ -38,9 +38,10 @@ pub(super) fn try_deflate(
     deflate: Deflate,
 ) -> (Blob, Option<Vec<u8>>) {
     let size = bytes.len() as u64;
-    let deflated = level
-        .filter(|_| bytes.len() >= TINY)
-        .and_then(|level| deflate(bytes, level, bytes.len() - 1));
+    let deflated = match level {
+        Some(level) if bytes.len() >= TINY => deflate(bytes, level, bytes.len() - 1),
+        _ => None,
+    };
     let blob =
         Blob { size, hash, deflated: deflated.as_ref().map(|it| (it.len() as u64, Hash::of(it))) };
     (blob, deflated)
@@ -61,7 +62,7 @@ fn level(content: &Content, bytes: &[u8], deflate: Deflate) -> Option<i32> {
     };
     match content.format() {
         Some(Format::Ogg | Format::Mp3 | Format::Flac | Format::Mp4 | Format::WebP) => None,
-        Some(Format::Png | Format::Jpeg | Format::Gif) => loose().then_some(2),
+        Some(Format::Png | Format::Jpeg | Format::Gif) if !loose() => None,
         // On these, higher levels take twice the time to gain about a hundredth.
         Some(Format::Wav | Format::Bmp | Format::Tga) => Some(1),
         _ if *content == Content::Text => Some(5),
@@ -86,18 +87,21 @@ pub fn stream_file(
             level(&file.facts.content, piece, deflate).is_some()
                 && deflate(piece, 1, piece.len() * 98 / 100).is_some()
         };
-        if let Some(out) = plain.take_if(|_| is_first && shrinks()) {
+        if is_first && plain.is_some() && shrinks() {
+            let compression = flate2::Compression::new(5);
             encoder =
-                Some(DeflateEncoder::new(HashingWriter::new(out), flate2::Compression::new(5)));
+                plain.take().map(|out| DeflateEncoder::new(HashingWriter::new(out), compression));
         }
         is_first = false;
-        plain.iter_mut().try_for_each(|out| out.write_all(piece)).context("write", path)?;
-        encoder
-            .iter_mut()
-            .try_for_each(|encoder| encoder.write_all(piece))
-            .context("write", path)?;
+
+        if let Some(encoder) = &mut encoder {
+            encoder.write_all(piece).context("write", path)?;
+        } else if let Some(out) = &mut plain {
+            out.write_all(piece).context("write", path)?;
+        }
         each(piece)
     })?;
+
     let finished = encoder.map(DeflateEncoder::finish).transpose().context("write", path)?;
     let deflated = finished.map(HashingWriter::finish);
     Ok(Blob { size: file.facts.size, hash: file.facts.hash, deflated })

@@ -15,7 +15,6 @@ use rayon::prelude::*;
 use super::blobs::{Deflate, order, store, try_deflate};
 use super::links;
 use crate::digest::Digest;
-use crate::sketch::Sketch;
 use crate::skipped::Block;
 use crate::{Analysis, KeptTables, Packable, Shipped, Summary};
 
@@ -40,7 +39,7 @@ pub struct Contents<'a> {
 }
 
 fn level(bytes: &[u8]) -> Option<i32> {
-    (bytes.len() >= SHORT_RECORD).then_some(LEVEL)
+    if bytes.len() >= SHORT_RECORD { Some(LEVEL) } else { None }
 }
 
 fn game_file(summary: &Summary) -> Option<&str> {
@@ -99,8 +98,10 @@ impl<'a> Contents<'a> {
         let summary = &*analysis.summary;
         let (mut entries, needs) = (entries(summary, files), summary.needs());
         let mut parts = BTreeMap::new();
-        if summary.format() >= 3 {
-            parts.extend(analysis.model.sketch(summary, &needs).iter().flat_map(Sketch::parts));
+        if summary.format() >= 3
+            && let Some(builder) = analysis.model.sketch(summary, &needs)
+        {
+            parts = builder.parts();
             entries.parts = parts.iter().map(|(name, bytes)| (*name, Hash::of(bytes))).collect();
         }
 
@@ -136,7 +137,8 @@ impl<'a> Contents<'a> {
         let of_links = || {
             let bytes = links::encode(analysis);
             // It says the same few words again and again, so the quickest level does nearly as well.
-            store(Hash::of(&bytes), level(&bytes).map(|_| 1), bytes, deflate)
+            let level = if bytes.len() >= SHORT_RECORD { Some(1) } else { None };
+            store(Hash::of(&bytes), level, bytes, deflate)
         };
         let (links, (hash, blocks)) = rayon::join(of_links, of_records);
 
@@ -201,22 +203,19 @@ impl<'a> Contents<'a> {
         }
 
         let summary = &self.analysis.summary;
-        for bytes in game_file(summary)
-            .map(str::as_bytes)
-            .into_iter()
-            .chain(self.parts.values().map(Vec::as_slice))
-        {
+        let game_file = game_file(summary).map(str::as_bytes);
+        for bytes in game_file.into_iter().chain(self.parts.values().map(Vec::as_slice)) {
             let (blob, deflated) = try_deflate(Hash::of(bytes), level(bytes), bytes, self.deflate);
             pack.add(blob, |out| out.write_all(deflated.as_deref().unwrap_or(bytes)))?;
         }
         let (links, stored) = &self.links;
         pack.add(*links, |out| out.write_all(stored))?;
 
-        let sources = summary
-            .shipped()
-            .iter()
-            .filter(|file| game_file(summary).is_some() && file.is_source());
-        let sources: Vec<_> = sources.map(|file| file.path.as_str()).collect();
+        let mut sources = Vec::new();
+        if game_file.is_some() {
+            let files = summary.shipped().iter().filter(|file| file.is_source());
+            sources = files.map(|file| file.path.as_str()).collect();
+        }
         let extras = Extras {
             blocks: lists,
             encoding: encoding(summary),

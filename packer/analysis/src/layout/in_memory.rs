@@ -23,6 +23,7 @@ pub fn build(analysis: &Analysis, deflate: Deflate) -> Result<Built, Error> {
     let (mut manifest, mut zipped) = (Vec::new(), Vec::new());
     let mut pack = Writer::new(Vec::new(), summary.format()).context("pack", name)?;
     let mut zip = Zip::new(Cursor::new(&mut zipped), summary);
+
     for file in order(summary.shipped()).into_iter().map(|at| &summary.shipped()[at]) {
         let (blob, stored) = if file.facts.size > IN_MEMORY {
             let mut stored = Vec::new();
@@ -34,6 +35,7 @@ pub fn build(analysis: &Analysis, deflate: Deflate) -> Result<Built, Error> {
         zip.add(file, blob, &mut stored.as_slice()).context("zip", name)?;
     }
     zip.finish().context("zip", name)?;
+
     let contents = Contents::new(analysis, summary.shipped(), &KeptTables::default(), deflate);
     contents.entries.write_json(contents.hash, &mut manifest).context("pack", name)?;
     Ok(Built { manifest, pack: contents.finish_pack(pack).context("pack", name)?, zip: zipped })

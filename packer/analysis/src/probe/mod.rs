@@ -37,16 +37,17 @@ pub(crate) fn probe(
     if padding > 0 && recognise(&head[padding..]) == Some(Format::Mp3) && recognise(head).is_none()
     {
         // Any binary file may start like this, so it is an MP3 only if it has frames.
-        return Ok(mp3::probe(&mut input, padding as u64)
-            .ok()
-            .filter(|it| matches!(it, Content::Audio { .. }))
-            .unwrap_or(Content::Binary));
+        return Ok(match mp3::probe(&mut input, padding as u64) {
+            Ok(audio @ Content::Audio { .. }) => audio,
+            _ => Content::Binary,
+        });
     }
     if matches!(head.get(..4), Some(b"RF64" | b"BW64" | b"RIFX"))
         && head.get(8..12) == Some(b"WAVE")
     {
         return Ok(Content::Unchecked(Format::Wav));
     }
+
     let Some(format) = recognise(head) else {
         return Ok(match head {
             [] => Content::Empty,

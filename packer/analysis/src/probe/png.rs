@@ -53,7 +53,8 @@ fn check_filtered(input: &mut impl Input) -> Result<Option<Alpha>, DecodingError
             next += rows.length;
         }
         if matches!(decoded, Decoded::ChunkComplete(png::chunk::IEND)) {
-            return Ok((rows.left == 0 && next == region.filled).then_some(rows.alpha));
+            let has_just_its_rows = rows.left == 0 && next == region.filled;
+            return Ok(if has_just_its_rows { Some(rows.alpha) } else { None });
         }
 
         if region.filled > WINDOW * 3 / 4 {

@@ -44,13 +44,15 @@ fn sound(format: &[u8], bytes: u64, stated_samples: Option<u64>) -> Content {
         EXTENSIBLE if format.len() > 25 => le16(format, 24),
         tag => tag,
     };
-    let by_blocks = || {
-        blocks.filter(|_| le16(format, 0) != EXTENSIBLE).map(|it| it * u64::from(le16(format, 18)))
+    // The extensible header has something else where the samples of a block would stand.
+    let by_blocks = match le16(format, 0) {
+        EXTENSIBLE => None,
+        _ => blocks.map(|blocks| blocks * u64::from(le16(format, 18))),
     };
     let (codec, samples) = match tag {
         1 | 3 | EXTENSIBLE => ("pcm", blocks),
         6 | 7 => ("g711", blocks),
-        2 | 0x11 => ("adpcm", stated_samples.or_else(by_blocks).filter(|count| *count > 0)),
+        2 | 0x11 => ("adpcm", stated_samples.or(by_blocks).filter(|count| *count > 0)),
         0x55 => ("mp3", stated_samples),
         _ => ("other", stated_samples),
     };

@@ -42,18 +42,10 @@ pub(super) fn check_names(
         return Err(format!("you cannot choose the id of {}", a(kind.noun)));
     }
 
-    let of_game = analysis
-        .summary
-        .schema()
-        .and_then(|schema| schema.ids.get(kind.name))
-        .map(|list| &list.ids);
-    let reserved = kind.table.map(|(_, table)| &table.reserved);
-    if let Some(id) = [of_game, reserved]
-        .into_iter()
-        .flatten()
-        .flatten()
-        .find(|id| [old, new].contains(&id.as_str()))
-    {
+    let listed = analysis.summary.schema().and_then(|schema| schema.ids.get(kind.name));
+    let listed = listed.into_iter().flat_map(|list| &list.ids);
+    let reserved = kind.table.into_iter().flat_map(|(_, table)| &table.reserved);
+    if let Some(id) = listed.chain(reserved).find(|id| *id == old || *id == new) {
         return Err(format!("the game itself gives `{id}` a meaning"));
     }
     if analysis.summary.needs().changes && analysis.model.changes.changes_earlier(kind.name, old) {

@@ -1,6 +1,6 @@
 //! Makes sure that a rename changes a name, and nothing else.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use modpacker_core::schema::Severity;
 use modpacker_core::{Spelling, a, fold, shown};
@@ -22,11 +22,14 @@ pub(super) fn compare(
         return Err(why);
     }
 
-    if let Some(finding) = new_finding(before, after, |it| *it.rule != STALE_TRANSLATION)
-        .filter(|it| !force || it.severity == Severity::Error && rename.left.is_empty())
-    {
-        return Err(causes(finding));
+    if let Some(finding) = new_finding(before, after, |it| *it.rule != STALE_TRANSLATION) {
+        // The uses that `force` leaves behind may explain an error.
+        let is_unexplained = finding.severity == Severity::Error && rename.left.is_empty();
+        if !force || is_unexplained {
+            return Err(causes(finding));
+        }
     }
+
     let written = |analysis: &Analysis, id: &str| {
         analysis.uses(kind, id).iter().filter(|it| it.spelling == Spelling::Written).count()
     };
@@ -64,7 +67,7 @@ pub(super) fn new_finding<'a>(
     counts: impl Fn(&Finding) -> bool,
 ) -> Option<&'a Finding> {
     let mut surplus = HashMap::new();
-    let mut known = std::collections::HashSet::new();
+    let mut known = HashSet::new();
     for finding in &before.summary.verdict.findings {
         *surplus.entry((finding.rule.name, finding.severity)).or_insert(0) -= 1;
         known.insert((finding.rule.name, &finding.at.path, finding.at.line));
@@ -73,6 +76,7 @@ pub(super) fn new_finding<'a>(
     for finding in findings {
         *surplus.entry((finding.rule.name, finding.severity)).or_insert(0) += 1;
     }
+
     let more = findings
         .iter()
         .filter(|finding| counts(finding) && surplus[&(finding.rule.name, finding.severity)] > 0);

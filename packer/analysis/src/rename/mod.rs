@@ -24,7 +24,6 @@ pub use self::game_file::plan_in_game_file;
 use self::maps::Links;
 use self::uses::{IN_WORKBOOK, Respelt};
 use crate::edits::{self, Edited};
-use crate::rules::UNFINISHED_CHANGE;
 use crate::symbols::{Kind, Use};
 use crate::{Analysis, Error, Place, Workspace};
 
@@ -87,21 +86,13 @@ pub fn plan_rename(
     new: &str,
     force: bool,
 ) -> Result<Rename, Error> {
-    let findings = &analysis.summary.verdict.findings;
-    if let Some(unfinished) = findings.iter().find(|it| *it.rule == UNFINISHED_CHANGE) {
-        return Err(Error::has_errors(&analysis.summary.folder, unfinished));
-    }
+    analysis.summary.refuse_unfinished_change()?;
 
     let id = analysis.identify(kind, old)?;
     let new = kind.normalize(new);
-    let refusal = |why: String| {
-        Error::Input(format!(
-            "will not rename {} `{}` to `{}`: {why}",
-            kind.noun,
-            shown(&id),
-            shown(&new)
-        ))
-    };
+    let (noun, from, to) = (kind.noun, shown(&id), shown(&new));
+    let refusal =
+        |why: String| Error::Input(format!("will not rename {noun} `{from}` to `{to}`: {why}"));
     check_names(analysis, kind, &id, &new).map_err(refusal)?;
     let moved_in_mod = moved_file(analysis, kind, &id, &new);
     let moved = moved_in_mod.as_ref().map(|(from, to)| destination(workspace, analysis, from, to));
@@ -116,38 +107,22 @@ pub fn plan_rename(
         Vec::from_iter(in_text.iter().filter(|it| !links.places.contains(&it.span)).cloned());
     let Respelt { mut edits, mut left } = Respelt::of(analysis, kind, &others, typed, &new);
     edits.extend(links.edits);
-    for range in
-        analysis.occurrences_of(kind).filter(|it| matches!(it.spelling, Spelling::Range(..)))
-    {
-        if range.names(&id) != range.names(&new) {
-            left.push((
-                analysis.place(range.span),
-                "a range includes one of the two ids but not the other",
-            ));
+    for used in analysis.occurrences_of(kind) {
+        if matches!(used.spelling, Spelling::Range(..)) && used.names(&id) != used.names(&new) {
+            let why = "a range includes one of the two ids but not the other";
+            left.push((analysis.place(used.span), why));
         }
     }
     left.dedup();
-    if !force && left.iter().any(|(at, _)| at.cell.is_some()) {
-        let cells = left.iter().filter(|(at, _)| at.cell.is_some()).map(|(at, _)| at.brief());
-        let cells = Vec::from_iter(cells).join(", ");
-        return Err(refusal(format!(
-            "{IN_WORKBOOK}. Its cells are {cells}; `--force` renames the rest"
-        )));
-    }
-    if !force && let Some((at, why)) = left.first() {
-        let advice = companions::leader_of(analysis, &uses);
-        let advice = advice.unwrap_or_else(|| "`--force` renames the rest".into());
-        return Err(refusal(format!("{why} ({}); {advice}", at.brief())));
+    if !force {
+        check_none_left(&left, analysis, &uses).map_err(refusal)?;
     }
 
     let edited = apply(analysis, &edits)?;
     let adopted = analysis.uses(kind, &new).into_iter().filter(is_written);
     let adopted = adopted.map(|used| analysis.place(used.span)).collect();
-    let computed = analysis
-        .computed_uses(kind, Some(&id))
-        .iter()
-        .map(|used| analysis.place(used.span))
-        .collect();
+    let computed = analysis.computed_uses(kind, Some(&id));
+    let computed = computed.iter().map(|used| analysis.place(used.span)).collect();
     let is_declared = || analysis.definition(kind, &id).is_some() || kind.name != VARIABLES;
     let has_saved_ids = kind.table.is_some_and(|(_, table)| table.saved) && !kind.is_titled();
     let is_saved = kind.name == COOKIES || has_saved_ids && is_declared();
@@ -179,6 +154,24 @@ pub fn plan_rename(
     let after = try_out(workspace, analysis, &rename)?;
     compare(analysis, &after, kind, &rename, force).map_err(refusal)?;
     Ok(rename)
+}
+
+/// The error names those of the `uses` that are `left`, since they cannot be changed.
+fn check_none_left(
+    left: &[(Place, &str)],
+    analysis: &Analysis,
+    uses: &[Use],
+) -> Result<(), String> {
+    let cells = left.iter().filter(|(at, _)| at.cell.is_some());
+    let cells = Vec::from_iter(cells.map(|(at, _)| at.brief())).join(", ");
+    if !cells.is_empty() {
+        return Err(format!("{IN_WORKBOOK}. Its cells are {cells}; `--force` renames the rest"));
+    }
+
+    let Some((at, why)) = left.first() else { return Ok(()) };
+    let advice = companions::leader_of(analysis, uses);
+    let advice = advice.unwrap_or_else(|| "`--force` renames the rest".into());
+    Err(format!("{why} ({}); {advice}", at.brief()))
 }
 
 fn apply(analysis: &Analysis, edits: &[(Place, String)]) -> Result<Vec<Edited>, Error> {
@@ -217,6 +210,7 @@ fn destination(
     if *source != root.join(old) {
         return Err("it comes from an include or a link".into());
     }
+
     let vfs = workspace.vfs();
     let target = root.join(new);
     // Where letter case is ignored, the file itself answers to its new name.
@@ -241,12 +235,11 @@ fn try_out(
     let mut moved = None;
     let file = rename.moved_in_mod.as_ref().and_then(|(path, _)| before.summary.file(path));
     if let Some(((from, to), file)) = rename.moved.as_ref().zip(file) {
-        let edited = rename.edited.iter().find(|edited| edited.source == *from);
-        moved = Some((
-            from,
-            to,
-            edited.map_or_else(|| file.read(), |edited| Ok(edited.after.clone()))?,
-        ));
+        let bytes = match rename.edited.iter().find(|edited| edited.source == *from) {
+            Some(edited) => edited.after.clone(),
+            None => file.read()?,
+        };
+        moved = Some((from, to, bytes));
     }
     workspace.trying(|vfs| {
         for edited in &rename.edited {

@@ -39,12 +39,9 @@ fn respelt(
     new: &str,
 ) -> Result<Option<(Place, String)>, &'static str> {
     const DERIVED: &str = "the game computes the name from something else";
+    let is_in_workbook = || analysis.source(used.span.file).is_some_and(|it| !it.sheets.is_empty());
     match used.spelling {
-        Spelling::Written
-            if analysis.source(used.span.file).is_some_and(|it| !it.sheets.is_empty()) =>
-        {
-            return Err(IN_WORKBOOK);
-        }
+        Spelling::Written if is_in_workbook() => return Err(IN_WORKBOOK),
         Spelling::Written => {}
         Spelling::Binary => return Err("it is in a binary file"),
         Spelling::Derived => return Err(DERIVED),
@@ -52,6 +49,7 @@ fn respelt(
             return Ok(None);
         }
     }
+
     let (text, range) = analysis.text(used.span).zip(used.span.range()).ok_or(DERIVED)?;
     let respelling = if kind.name == FILES {
         let user = &analysis.file(used.span.file).path;
@@ -62,8 +60,6 @@ fn respelt(
         respell::name(text, old, new).ok_or(DERIVED)?
     };
     let (within, text) = respelling;
-    Ok(Some((
-        analysis.place(used.span.file.span(range.start + within.start..range.start + within.end)),
-        text,
-    )))
+    let span = used.span.file.span(range.start + within.start..range.start + within.end);
+    Ok(Some((analysis.place(span), text)))
 }

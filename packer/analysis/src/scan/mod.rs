@@ -13,6 +13,7 @@ use rayon::prelude::*;
 pub(crate) use self::walk::Found;
 use self::walk::{Seen, Walk};
 use crate::config::{Config, Globs};
+use crate::error::why_unusable;
 use crate::rules::{BAD_CONFIG, CLOUD_PLACEHOLDER, LONG_PATH, PATH_COLLISION};
 use crate::{Finding, Place, Vfs, junk};
 
@@ -45,10 +46,10 @@ pub(crate) fn scan(
                 roots.push(from.clone());
                 includes.push((from, include));
             }
-            Err(error) => findings.push(BAD_CONFIG.at(
-                include.from.at.clone(),
-                format!("this cannot be included: {}", crate::error::why_unusable(&error)),
-            )),
+            Err(error) => {
+                let message = format!("this cannot be included: {}", why_unusable(&error));
+                findings.push(BAD_CONFIG.at(include.from.at.clone(), message));
+            }
         }
     }
     let mut walk = Walk::new(vfs, &roots, Globs::of(&config.exclude));
@@ -64,6 +65,7 @@ pub(crate) fn scan(
         }
         seen.extend(included);
     }
+
     if let Some(finding) = walk.past_the_limit() {
         seen = vec![Seen::Fault(finding.into())];
     } else if !config.exclude.is_empty() || !config.executable.is_empty() {
@@ -71,6 +73,7 @@ pub(crate) fn scan(
         findings.extend(patterns::unmatched("exclude", &config.exclude, &paths));
         findings.extend(patterns::unmatched("executable", &config.executable, &paths));
     }
+
     let mut scan = Scan { roots, ..Scan::default() };
     for seen in seen {
         match seen {
@@ -84,6 +87,7 @@ pub(crate) fn scan(
             Seen::Fault(finding) => findings.push(*finding),
         }
     }
+
     scan.files.par_sort_by(|a, b| a.path.cmp(&b.path));
     scan.art_sources.sort_by(|a, b| a.path.cmp(&b.path));
     scan.files.dedup_by(|a, b| a.path == b.path && a.source == b.source);
@@ -102,15 +106,11 @@ impl Scan {
         for path in absent {
             let message =
                 format!("`{path}` is in iCloud and not on this disk, so it does not ship");
-            findings.push(
-                CLOUD_PLACEHOLDER
-                    .at(Place::file(&path), message)
-                    .help("download it, and keep the mod's folder downloaded"),
-            );
-            self.left_out.push(LeftOut {
-                path,
-                reason: "only its iCloud placeholder is on this disk".into(),
-            });
+            let finding = CLOUD_PLACEHOLDER.at(Place::file(&path), message);
+            findings.push(finding.help("download it, and keep the mod's folder downloaded"));
+
+            let reason = "only its iCloud placeholder is on this disk".into();
+            self.left_out.push(LeftOut { path, reason });
         }
     }
 
@@ -129,19 +129,19 @@ impl Scan {
 
     /// Drops the file whose real path is `source`.
     pub(crate) fn leave_out(&mut self, source: &Path, reason: &'static str) {
-        let dropped = self.files.extract_if(.., |file| file.source == source);
-        self.left_out
-            .extend(dropped.map(|it| LeftOut { path: it.path.to_string(), reason: reason.into() }));
+        self.leave_out_if(|file| file.source == source, reason);
     }
 
     /// Drops what a game's mods never ship, once the game is known.
     pub(crate) fn exclude(&mut self, patterns: &[String]) {
         let globs = Globs::new(patterns);
-        let reason = "this game's mods never ship it";
-        let dropped = self.files.extract_if(.., |file| globs.matches(&file.path));
-        self.left_out.extend(
-            dropped.map(|file| LeftOut { path: file.path.to_string(), reason: reason.into() }),
-        );
+        self.leave_out_if(|file| globs.matches(&file.path), "this game's mods never ship it");
+    }
+
+    fn leave_out_if(&mut self, is_left_out: impl Fn(&Found) -> bool, reason: &'static str) {
+        for file in self.files.extract_if(.., |file| is_left_out(file)) {
+            self.left_out.push(LeftOut { path: file.path.to_string(), reason: reason.into() });
+        }
     }
 }
 
@@ -167,6 +167,7 @@ fn paths_suit_every_system(files: &mut Vec<Found>, findings: &mut Vec<Finding>) 
                 PATH_COLLISION.at(Place::file(&*file.path), message).help("rename or exclude one"),
             );
         }
+
         let length = file.path.encode_utf16().count();
         if length > LONG {
             let message = format!(

@@ -26,16 +26,16 @@ pub(super) fn unmatched(key: &str, patterns: &[Setting<String>], paths: &[&str])
         if is_needless || paths.iter().any(|path| globs.matches(path) || is_below(path)) {
             continue;
         }
+
         let (stem, tail) = pattern.split_at(pattern.find("/*").unwrap_or(pattern.len()));
         let folders = paths.iter().flat_map(|path| parent_folders(path));
         let meant =
             nearest(stem, folders.chain(paths.iter().copied())).map(|near| [near, tail].concat());
         let message = format!("the pattern `{}` under `{key}` matches nothing", shown(value));
-        let finding = UNMATCHED_PATTERN.at(at.clone(), message).suggest(meant.as_deref());
-        findings.push(if meant.is_some() {
-            finding
-        } else {
-            finding.help("correct it, or remove it")
+        let finding = UNMATCHED_PATTERN.at(at.clone(), message);
+        findings.push(match meant.as_deref() {
+            None => finding.help("correct it, or remove it"),
+            meant => finding.suggest(meant),
         });
     }
     findings

@@ -74,20 +74,26 @@ impl<'a> Walk<'a> {
 
     /// If there is one, what was seen is only a part, and which part is a matter of chance.
     pub(super) fn past_the_limit(&self) -> Option<Finding> {
+        if self.entries.load(Ordering::Relaxed) <= MAX_ENTRIES {
+            return None;
+        }
+
         let message =
             format!("the mod holds more than the limit of {MAX_ENTRIES} files and folders");
-        (self.entries.load(Ordering::Relaxed) > MAX_ENTRIES)
-            .then(|| OVER_LIMIT.at(Place::file("."), message))
+        Some(OVER_LIMIT.at(Place::file("."), message))
     }
 
     pub(super) fn include(&mut self, from: &Path, include: &Include) -> Vec<Seen> {
         let to = include.to.as_str();
-        let skip = to.len() + usize::from(!to.is_empty());
-        self.only = (self.vfs.is_dir(from) && !include.only.is_empty())
-            .then(|| (Globs::of(&include.only), skip));
+        self.only = None;
         if self.vfs.is_dir(from) {
+            if !include.only.is_empty() {
+                let skip = if to.is_empty() { 0 } else { to.len() + 1 };
+                self.only = Some((Globs::of(&include.only), skip));
+            }
             return self.folder(from, to, &[]);
         }
+
         // For a single file, `to` is its new name if it has an extension, and else its folder.
         let (parent, name) = to.rsplit_once('/').unwrap_or(("", to));
         let own_name = from.file_name().unwrap_or_default();
@@ -100,10 +106,8 @@ impl<'a> Walk<'a> {
     pub(super) fn folder(&self, folder: &Path, path: &str, above: &[&Path]) -> Vec<Seen> {
         let shown = if path.is_empty() { "." } else { path };
         if above.len() >= MAX_DEPTH {
-            return fault(OVER_LIMIT.at(
-                Place::file(shown),
-                format!("folders nest deeper than the limit of {MAX_DEPTH}"),
-            ));
+            let message = format!("folders nest deeper than the limit of {MAX_DEPTH}");
+            return fault(OVER_LIMIT.at(Place::file(shown), message));
         }
         let list = |entries: Entries| {
             let within_limit =
@@ -177,7 +181,9 @@ impl<'a> Walk<'a> {
             Err(finding) if wanted => return fault(*finding),
             _ => return left_out(path, "its include's `only` does not list it"),
         };
-        if let Some(reason) = metadata.is_dir().then(|| junk::by_mark(self.vfs, &source)).flatten()
+
+        if metadata.is_dir()
+            && let Some(reason) = junk::by_mark(self.vfs, &source)
         {
             return left_out(path, reason);
         }
@@ -188,10 +194,8 @@ impl<'a> Walk<'a> {
             return self.folder(&source, &path, above);
         }
         if metadata.kind != FileKind::File {
-            return fault(SPECIAL_FILE.at(
-                Place::file(&path),
-                format!("`{path}` is a socket, a pipe or a device, and is not shipped"),
-            ));
+            let message = format!("`{path}` is a socket, a pipe or a device, and is not shipped");
+            return fault(SPECIAL_FILE.at(Place::file(&path), message));
         }
         match ModPath::new(&path) {
             Ok(path) => {
@@ -208,11 +212,8 @@ impl<'a> Walk<'a> {
         path: &str,
         above: &[&Path],
     ) -> Result<(PathBuf, Metadata), Box<Finding>> {
-        let finding = match self
-            .vfs
-            .real_path(link)
-            .and_then(|target| Ok((self.vfs.metadata(&target)?, target)))
-        {
+        let target = self.vfs.real_path(link);
+        let finding = match target.and_then(|target| Ok((self.vfs.metadata(&target)?, target))) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 unreadable(path, "is a link that leads nowhere")
             }

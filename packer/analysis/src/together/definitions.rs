@@ -26,9 +26,8 @@ pub(super) fn clashes(members: &[Member], schema: &Schema) -> Result<Found, Erro
                 continue;
             }
 
-            for (id, record) in
-                pack.records(name).map_err(|error| unreadable(&member.layer, error))?
-            {
+            let records = pack.records(name).map_err(|error| unreadable(&member.layer, error))?;
+            for (id, record) in records {
                 let earlier = definitions.entry(id.clone()).or_default();
                 let clash = earlier.iter().rev().find_map(|(other, theirs)| {
                     let other = &members[*other];
@@ -44,15 +43,10 @@ pub(super) fn clashes(members: &[Member], schema: &Schema) -> Result<Found, Erro
                         table.noun,
                         shown(&id)
                     );
-                    let finding = MOD_CONFLICT
-                        .at(place(member), message)
-                        .severity(severity)
-                        .help(help(severity));
-                    found.push((
-                        position,
-                        finding
-                            .related(other.seen_from(&member.root, place(other)), "the other one"),
-                    ));
+                    let theirs = other.seen_from(&member.root, place(other));
+                    let finding = MOD_CONFLICT.at(place(member), message).severity(severity);
+                    let finding = finding.help(help(severity)).related(theirs, "the other one");
+                    found.push((position, finding));
                 }
                 earlier.push((position, record));
             }

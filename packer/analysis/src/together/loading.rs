@@ -57,11 +57,14 @@ pub(super) fn each_alone(members: &[Member], game: Option<&Layer>) -> Result<Fou
     for (layer, position) in queue.iter().filter_map(|(layer, member)| Some((*layer, (*member)?))) {
         let (mut needed, mut seen, mut next) = (vec![layer], HashSet::from([layer.name()]), 0);
         while let Some(&layer) = needed.get(next) {
-            let names =
-                layer.needs().depends.iter().filter(|it| !it.optional).map(|it| it.name.as_str());
-            needed.extend(
-                names.filter(|name| seen.insert(name)).filter_map(|name| by_name.get(name)),
-            );
+            for dependency in layer.needs().depends.iter().filter(|it| !it.optional) {
+                let name = dependency.name.as_str();
+                if seen.insert(name)
+                    && let Some(layer) = by_name.get(name)
+                {
+                    needed.push(layer);
+                }
+            }
             next += 1;
         }
 
@@ -69,9 +72,9 @@ pub(super) fn each_alone(members: &[Member], game: Option<&Layer>) -> Result<Fou
         for earlier in load_order(needed) {
             add(&mut layers, needed[earlier], None);
         }
-        found.extend(
-            add(&mut layers, layer, Some(&members[position])).into_iter().map(|it| (position, it)),
-        );
+        for finding in add(&mut layers, layer, Some(&members[position])) {
+            found.push((position, finding));
+        }
     }
     Ok(found)
 }
@@ -85,9 +88,11 @@ fn start<'a>(
     let mut queue = Vec::new();
     for (position, member) in members.iter().enumerate() {
         let below = member.analysis().map_or(&[][..], Analysis::layers_below);
-        queue.extend(
-            below.iter().filter(|layer| names.insert(layer.name())).map(|layer| (layer, None)),
-        );
+        for layer in below {
+            if names.insert(layer.name()) {
+                queue.push((layer, None));
+            }
+        }
         queue.push((&member.layer, Some(position)));
     }
 
@@ -185,9 +190,8 @@ fn broken_rules(analysis: &Analysis, layers: &Layers) -> Result<Vec<Finding>, Er
     let key = |it: &Finding| (it.rule.name, it.at.path.clone(), it.at.range.clone());
     let alone: HashSet<_> = summary.verdict.findings.iter().map(|it| key(it)).collect();
     let new = outline.findings.iter().filter(|it| it.rule.is_users && !alone.contains(&key(it)));
-    Ok(new
-        .map(|it| Finding::clone(it).help("this comes of the mods that are loaded before this one"))
-        .collect())
+    let help = "this comes of the mods that are loaded before this one";
+    Ok(new.map(|it| Finding::clone(it).help(help)).collect())
 }
 
 /// It is reported in the last of the members that write there.
@@ -210,9 +214,6 @@ fn conflict(
         let label = format!("`{}` has it here", other.layer.name());
         finding = finding.related(other.seen_from(&members[last].root, place(other)), label);
     }
-    Some((
-        last,
-        finding
-            .help("if that is meant, list the other mod under `depends`, which may be `optional`"),
-    ))
+    let help = "if that is meant, list the other mod under `depends`, which may be `optional`";
+    Some((last, finding.help(help)))
 }

@@ -11,7 +11,7 @@ use crate::config::{self, Config};
 use crate::junk::{is_mod_material, never_shipped};
 use crate::nested::is_part_of_a_mod;
 use crate::scan::scan;
-use crate::{MOD_FOLDERS, Vfs, game_file, game_in, mods_in};
+use crate::{MOD_FOLDERS, Vfs, game_file, game_in, mods_in, vfs};
 
 const MAX_WRAPPERS: usize = 16;
 
@@ -49,10 +49,10 @@ pub(super) fn mods(vfs: &dyn Vfs, games: &Registry, root: &Path, stem: &str) -> 
     if is_released(&outer) || found.iter().any(|folder| is_part(folder)) {
         return vec![outer];
     }
-    let paths = Vec::from_iter(found.iter().flat_map(|folder| paths_in(vfs, folder)));
+    let paths = Vec::from_iter(found.iter().flat_map(|folder| shipped_paths(vfs, folder)));
     let are_mods = match &found[..] {
         [] => false,
-        [only] => is_named_after(only) || paths.len() * 2 > paths_in(vfs, &outer).len(),
+        [only] => is_named_after(only) || paths.len() * 2 > shipped_paths(vfs, &outer).len(),
         _ => share_a_path(&paths) || differ_in_game(vfs, games, &found),
     };
     if are_mods { found } else { vec![outer] }
@@ -64,7 +64,7 @@ pub(super) fn is_described(vfs: &dyn Vfs, root: &Path, folder: &Path) -> bool {
     folders.any(|it| config::find(vfs, it).is_some()) || game_file::find(vfs, folder).is_some()
 }
 
-fn paths_in(vfs: &dyn Vfs, folder: &Path) -> Vec<ModPath> {
+fn shipped_paths(vfs: &dyn Vfs, folder: &Path) -> Vec<ModPath> {
     let files = scan(vfs, folder, &Config::default(), &mut Vec::new()).files;
     files.into_iter().map(|file| file.path).collect()
 }
@@ -82,9 +82,7 @@ fn differ_in_game(vfs: &dyn Vfs, games: &Registry, folders: &[PathBuf]) -> bool 
 /// The folders that all of the zip stands in, from the outermost. A README may stand beside each.
 pub(super) fn wrappers(vfs: &dyn Vfs, root: &Path) -> Vec<PathBuf> {
     let only_folder_in = |folder: &PathBuf| {
-        let entries = vfs.list(folder).ok()?.flatten();
-        let mut paths = Vec::from_iter(entries.map(|(name, _)| folder.join(name)));
-        paths.retain(|path| {
+        let paths = vfs::paths_in(vfs, folder, |path| {
             if vfs.is_dir(path) {
                 return is_mod_material(vfs, path);
             }

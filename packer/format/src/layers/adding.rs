@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::layer::Prepared;
-use super::{Layer, Layers, State};
 use foldhash::HashMap;
 
+use super::layer::Prepared;
+use super::{Layer, Layers, State};
 use crate::Error;
 use crate::files::{DISK, Opener};
 use crate::merged::{Applied, Fault, FaultKind, Given, Merged};
@@ -52,7 +52,10 @@ impl Layers {
 
         // A mod by itself has the records that it adds.
         if game.needs.changes {
-            let shape = shape.map_or_else(|| game.pack.clone().shape().map(Arc::new), Ok)?;
+            let shape = match shape {
+                Some(shape) => shape,
+                None => game.pack.clone().shape()?.into(),
+            };
             state.merged = Some(Merged::empty(shape));
             state.apply(&game, None)?;
         } else if let Some(shape) = shape {
@@ -76,7 +79,10 @@ impl Layers {
     }
 
     pub(crate) fn add(&mut self, layer: Layer) -> Result<(), Error> {
-        self.try_add(layer, None)?.map_or(Ok(()), |refusal| Err(refusal.into()))
+        match self.try_add(layer, None)? {
+            Some(refusal) => Err(refusal.into()),
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn try_add(
@@ -107,6 +113,7 @@ impl Layers {
             state.merged.as_mut().expect("it has been applied").take_back(applied);
             return Ok(refusal(why, faults));
         }
+
         layer.skipped = skipped.iter().map(cause).collect();
         if let Some((language, parts)) = state.language.as_mut().zip(translations) {
             language.add(&layer, parts);
@@ -135,8 +142,10 @@ impl State {
     }
 
     fn apply(&mut self, layer: &Layer, prepared: Option<Prepared>) -> Result<Applied, Error> {
-        let Prepared { mut changes, mut originals } =
-            prepared.map_or_else(|| layer.prepare(&self.packs[0]), Ok)?;
+        let Prepared { mut changes, mut originals } = match prepared {
+            Some(prepared) => prepared,
+            None => layer.prepare(&self.packs[0])?,
+        };
         let game = &self.packs[0].pack;
         let merged = match &mut self.merged {
             Some(merged) => merged,
@@ -159,10 +168,12 @@ impl State {
             records.retain(|(_, it)| {
                 it.only_with.iter().all(|name| self.positions.contains_key(name))
             });
+            // They no longer stand in the order of the changes.
             if records.len() < count {
                 originals.clear();
             }
         }
+
         let has_file = |path: &str| {
             let packs = [game, &layer.pack];
             self.files.contains_key(path)

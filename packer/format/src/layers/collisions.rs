@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::Layers;
 use foldhash::{HashMap, HashSet};
 
+use super::Layers;
 use crate::Error;
 use crate::merged::Overwrite;
 use crate::sorted::SortedMap;

@@ -100,8 +100,12 @@ impl Layers {
 
     /// The pack that has the records of `table` which no mod has reached, if there is one.
     pub(crate) fn unchanged(&self, table: &str) -> Option<Pack<Shared>> {
-        let game = self.0.merged.as_ref().map_or(Some(&self.0.packs[0].pack), Merged::game)?;
-        game.count(table).map(|_| game.clone())
+        let game = &self.0.packs[0].pack;
+        match &self.0.merged {
+            Some(merged) => merged.game_with(table),
+            None if game.count(table).is_some() => Some(game.clone()),
+            None => None,
+        }
     }
 
     /// Reads one record into your own struct, or into a [`Value`].
@@ -240,7 +244,8 @@ impl Layers {
     /// The pack that gives a file.
     pub fn origin_of_file(&self, path: &str) -> Result<&Layer, Error> {
         let layer = &self.0.packs[self.0.files.get(path).copied().unwrap_or(0)];
-        layer.pack.blob_of(path).map(|_| layer)
+        layer.pack.blob_of(path)?;
+        Ok(layer)
     }
 
     /// The hash of a file, without reading it.

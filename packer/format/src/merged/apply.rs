@@ -165,19 +165,19 @@ impl Merged {
                     moved.insert((written.clone(), old_id.into()), id.to_string());
                 }
                 let key = Key { table: shared.clone(), id };
-                applied
-                    .faults
-                    .extend(unknown.iter().map(|field| Fault::unknown_field(&key, field)));
+                for field in unknown {
+                    applied.faults.push(Fault::unknown_field(&key, &field));
+                }
                 all.push((key, given, original));
             }
         }
 
         for parent in all.iter_mut().flat_map(|(_, given, _)| &mut given.parents) {
             let Some((table, _)) = present_table(shape, &parent.0) else { continue };
-            let id = moved
-                .get(parent)
-                .cloned()
-                .or_else(|| self.present_id(std::slice::from_ref(table), &parent.1, moves));
+            let id = match moved.get(parent) {
+                Some(id) => Some(id.clone()),
+                None => self.present_id(std::slice::from_ref(table), &parent.1, moves),
+            };
             *parent = (table.clone(), id.unwrap_or_else(|| parent.1.clone()));
         }
         Ok(all)
@@ -213,7 +213,9 @@ impl Merged {
         {
             // A template that becomes a record may have no id yet.
             if presence != Presence::Template || given.intent != Intent::New {
-                table.id.iter().for_each(|id| _ = given.change.set.remove(id));
+                for field in &table.id {
+                    given.change.set.remove(field);
+                }
             }
             given.change.agreed = self.shared_additions(&key, &given.change);
         }

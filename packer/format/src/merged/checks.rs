@@ -16,7 +16,7 @@ pub struct Fault {
     pub field: Option<String>,
     pub why: String,
     /// The position of an earlier mod that has a part in it.
-    pub with: Option<usize>,
+    pub(crate) with: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -120,7 +120,9 @@ impl Merged {
             }
         }
 
-        applied.gone.iter().try_for_each(|key| self.check_unused(key, faults))?;
+        for key in &applied.gone {
+            self.check_unused(key, faults)?;
+        }
         self.check_circles(&acyclic, faults)
     }
 
@@ -228,8 +230,7 @@ impl Merged {
     /// One fault is enough, however many records name it.
     fn check_unused(&mut self, gone: &Key, faults: &mut Vec<Fault>) -> Result<(), Error> {
         if self.shape.get(&*gone.table).is_some_and(|table| table.constants)
-            && let Some(game) = self.game()
-            && game.contains(&gone.table, &gone.id)?
+            && self.is_in_game(&gone.table, &gone.id)?
         {
             let why = "it cannot be deleted, since the game's code names it";
             faults.push(Fault::new(FaultKind::Constant, gone, why));
@@ -246,10 +247,9 @@ impl Merged {
             // Another of the field's tables may have the same id.
             let (field, mut found) = (&table.fields[&name], Vec::new());
             self.check_names(&user, table, (&name, field), &value, &|_| true, &mut found)?;
-            if found
-                .iter()
-                .any(|it| matches!(&it.kind, FaultKind::Dangling(id) if id.id == gone.id))
-            {
+            let is_this =
+                |it: &Fault| matches!(&it.kind, FaultKind::Dangling(to) if to.id == gone.id);
+            if found.iter().any(is_this) {
                 users.push((user, name));
             }
         }
@@ -288,8 +288,10 @@ impl Merged {
 
     /// What the `acyclic` fields of a record name, as far as `counts` takes a field and a table.
     fn leads_to(&self, key: &Key, counts: &dyn Fn(&str, &str) -> bool) -> Result<Vec<Key>, Error> {
-        let (record, mut named) = (self.record(key)?.unwrap_or_else(Fields::new), Vec::new());
+        let record = self.record(key)?.unwrap_or_else(Fields::new);
         let Some(table) = self.shape.get(&*key.table) else { return Ok(Vec::new()) };
+
+        let mut named = Vec::new();
         for (name, value) in record.iter() {
             let Some(field) = table.fields.get(name) else { continue };
             table.names(field, value, &mut |shape, id, is_acyclic| {
@@ -301,8 +303,11 @@ impl Merged {
 
         let mut keys = Vec::new();
         for (name, tables, id) in named {
-            let to = self.table_of(tables, &id)?.filter(|to| counts(name, to));
-            keys.extend(to.map(|to| Key::new(to, &id)));
+            if let Some(to) = self.table_of(tables, &id)?
+                && counts(name, to)
+            {
+                keys.push(Key::new(to, &id));
+            }
         }
         Ok(keys)
     }

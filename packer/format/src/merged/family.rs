@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
+use foldhash::{HashMap, HashSet};
+
 use super::apply::{Applied, changed};
 use super::checks::{Fault, FaultKind};
 use super::{Key, Merged, Presence, Step};
-use foldhash::{HashMap, HashSet};
-
 use crate::graph::order;
 use crate::merge::inherit;
 use crate::needs::part;
@@ -40,8 +40,9 @@ fn keys(parents: &[(String, String)]) -> impl Iterator<Item = Key> {
 
 impl Family {
     pub(super) fn add_child(&mut self, child: &Key, parents: &[(String, String)]) {
-        keys(parents)
-            .for_each(|parent| self.children.entry(parent).or_default().push(child.clone()));
+        for parent in keys(parents) {
+            self.children.entry(parent).or_default().push(child.clone());
+        }
     }
 
     pub(super) fn forget_values(&mut self) {
@@ -66,7 +67,9 @@ pub(super) fn explore(
             keys.len() - 1
         })
     };
-    starts.into_iter().for_each(|key| _ = position(key, &mut keys));
+    for key in starts {
+        position(key, &mut keys);
+    }
 
     let mut edges = Vec::new();
     while let Some(key) = keys.get(edges.len()) {
@@ -135,7 +138,9 @@ impl Merged {
 
         let mut names = Vec::new();
         for (id, Step { given, .. }) in of_game.map(|(key, step)| (&key.id, step)).chain(of_mods) {
-            names.extend(given.name.as_deref().map(|name| (name, &**id)));
+            if let Some(name) = &given.name {
+                names.push((name.as_str(), id.as_str()));
+            }
             if given.is_template {
                 names.push((id, id));
             }
@@ -177,8 +182,11 @@ impl Merged {
         for key in &reached {
             let (value, step) = (self.family.values.remove(key), self.steps(key).last());
             let goes_on = step.is_some_and(|it| !it.starts_anew && it.given.parents.is_empty());
-            if goes_on && !children.contains(key) {
-                unchanged.extend(value.map(|value| (key.clone(), value)));
+            if goes_on
+                && !children.contains(key)
+                && let Some(value) = value
+            {
+                unchanged.insert(key.clone(), value);
             }
         }
 
@@ -186,13 +194,10 @@ impl Merged {
         for key in &reached {
             let Some(table) = shape.get(&*key.table) else { continue };
             let value = match unchanged.remove(key).zip(self.steps(key).last()) {
-                Some((value, step)) => changed(
-                    Some(Arc::unwrap_or_clone(value)),
-                    key,
-                    step,
-                    table,
-                    &mut applied.faults,
-                ),
+                Some((value, step)) => {
+                    let earlier = Some(Arc::unwrap_or_clone(value));
+                    changed(earlier, key, step, table, &mut applied.faults)
+                }
                 None => self.work_out(key, self.packs.len(), &mut applied.faults)?,
             };
 
@@ -329,8 +334,10 @@ impl Merged {
 
         let mut ids = Vec::new();
         for parent in self.parents(key)? {
-            if self.presence(&parent)? == Presence::Record {
-                ids.extend(self.shape.get(&*parent.table).map(|of| of.id_as_value(&parent.id)));
+            if self.presence(&parent)? == Presence::Record
+                && let Some(of) = self.shape.get(&*parent.table)
+            {
+                ids.push(of.id_as_value(&parent.id));
             }
         }
 

@@ -36,7 +36,9 @@ impl Subject {
     fn values(&self, table: &TableShape, record: &Fields, visit: &mut dyn FnMut(&str, &str)) {
         match self {
             Self::Field { name, .. } => {
-                record.get(name).iter().for_each(|value| visit(name, &value.word()));
+                if let Some(value) = record.get(name) {
+                    visit(name, &value.word());
+                }
             }
             Self::Uses(target) => {
                 for (name, value) in record.iter() {
@@ -65,7 +67,9 @@ impl Index {
 impl Merged {
     pub(super) fn add_to_indexes(&mut self, key: &Key, record: Option<&Fields>) {
         let Some(record) = record else { return };
-        self.indexes.iter_mut().for_each(|index| index.add(&self.shape, key, record));
+        for index in &mut self.indexes {
+            index.add(&self.shape, key, record);
+        }
     }
 
     /// The records that hold `value` now, sorted, each with the field that it stands in.
@@ -104,14 +108,18 @@ impl Merged {
                 index.add(&self.shape, &Key { table: shared.clone(), id: id.into() }, record);
             };
 
-            if let Some(mut game) = self.game.clone().filter(|game| game.count(&table).is_some()) {
+            if let Some(mut game) = self.game_with(&table) {
                 game.each_record(&table, &mut |id, record: Value| {
-                    record.as_map().into_iter().for_each(|record| add(id, record));
+                    if let Value::Map(record) = &record {
+                        add(id, record);
+                    }
                     Ok(())
                 })?;
             }
             for (id, record) in self.all_changed(&table) {
-                record.into_iter().for_each(|record| add(id, record));
+                if let Some(record) = record {
+                    add(id, record);
+                }
             }
         }
         Ok(index)

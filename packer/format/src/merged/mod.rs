@@ -15,7 +15,8 @@ use std::sync::Arc;
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-pub use self::apply::{Applied, Given};
+pub(crate) use self::apply::Applied;
+pub use self::apply::Given;
 pub use self::checks::{Fault, FaultKind};
 use self::family::Family;
 use self::index::Index;
@@ -107,7 +108,9 @@ impl Merged {
 
     pub(crate) fn of_game(mut game: Pack<Shared>, shape: Arc<Shape>) -> Result<Self, Error> {
         let mut known: SortedMap<_, Vec<_>> = game.part(part::KNOWN)?;
-        known.values_mut().for_each(|ids| *ids = distinct(std::mem::take(ids)));
+        for ids in known.values_mut() {
+            *ids = distinct(std::mem::take(ids));
+        }
 
         let packs = vec![game.name().into()];
         Ok(Self { known: known.into(), packs, game: Some(game), ..Self::empty(shape) })
@@ -133,8 +136,9 @@ impl Merged {
         &self.packs[position]
     }
 
-    pub(crate) fn game(&self) -> Option<&Pack<Shared>> {
-        self.game.as_ref()
+    /// The game's pack, if that has `table`.
+    pub(crate) fn game_with(&self, table: &str) -> Option<Pack<Shared>> {
+        self.game.as_ref().filter(|game| game.count(table).is_some()).cloned()
     }
 
     fn entry(&self, key: &Key) -> Option<&Entry> {

@@ -1,8 +1,8 @@
 //! The ids that a mod's records get when it is loaded, where its author did not choose them.
 
-use super::{Key, Merged, Presence};
 use foldhash::HashMap;
 
+use super::{Key, Merged, Presence};
 use crate::Error;
 use crate::needs::{Repeats, RowRange, RowRanges};
 use crate::shape::present_table;
@@ -60,8 +60,10 @@ impl Merged {
     /// The first number of `count` more rows.
     pub fn next_row(&mut self, table: &str, count: u64) -> Result<u64, Error> {
         if !self.rows.last_of_game.contains_key(table) {
-            let game = self.game.clone().filter(|game| game.count(table).is_some());
-            let ids = game.map(|mut game| game.read_ids(table)).transpose()?.unwrap_or_default();
+            let ids = match self.game_with(table) {
+                Some(mut game) => game.read_ids(table)?,
+                None => Vec::new(),
+            };
             let last = ids.iter().filter_map(|id| id.parse::<u32>().ok()).max().unwrap_or(0);
             self.rows.last_of_game.insert(table.into(), last.into());
         }

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::{Key, Merged, Step};
 use foldhash::{HashMap, HashSet};
 
+use super::{Key, Merged, Step};
 use crate::merge::Operation;
 use crate::record_change::Intent;
 use crate::shape::{FRAMES, FieldShape, Kind, Parts, TableShape};
@@ -179,10 +179,10 @@ impl<'a> Writes<'a> {
             let path = path.iter().map(Cow::from).collect();
             self.all.push(Write { pack: self.pack, path, is_item: false, effect: Effect::Unset });
         }
-        for (name, value) in
-            change.set.iter().filter(|(name, _)| table.id.iter().all(|id| id != name))
-        {
-            self.under(name, |it| it.set(table.fields.get(name), value));
+        for (name, value) in change.set.iter() {
+            if table.id.iter().all(|id| id != name) {
+                self.under(name, |it| it.set(table.fields.get(name), value));
+            }
         }
         for (operation, name, operand) in &change.edits {
             self.under(name, |it| it.edit(*operation, table.fields.get(name), operand));
@@ -213,7 +213,9 @@ impl<'a> Writes<'a> {
         };
 
         self.push(Effect::Parts(self.variant(shape, value)));
-        parts.for_each(|(key, shape, part)| self.under(key, |it| it.set(shape, part)));
+        for (key, shape, part) in parts {
+            self.under(key, |it| it.set(shape, part));
+        }
     }
 
     fn edit(&mut self, operation: Operation, written: Option<&'a FieldShape>, operand: &'a Value) {
@@ -261,13 +263,10 @@ impl Merged {
             {
                 let key = Key { table: table.into(), id: id.clone() };
                 let writes = Writes::of(&entry.steps, &key, self.shape.get(table).unwrap_or(&none));
-                found.extend(lost(&writes, entry.record.as_deref(), knows).into_iter().map(
-                    |(path, packs)| Overwrite {
-                        key: key.clone(),
-                        path: path.iter().map(ToString::to_string).collect(),
-                        packs: distinct(packs),
-                    },
-                ));
+                for (path, packs) in lost(&writes, entry.record.as_deref(), knows) {
+                    let path = path.iter().map(ToString::to_string).collect();
+                    found.push(Overwrite { key: key.clone(), path, packs: distinct(packs) });
+                }
             }
         }
         found

@@ -9,12 +9,12 @@ use std::path::Path;
 use super::found::{Found, files_below, is_spelt_so, look, may_ship};
 use super::layout::{FileChange, FolderChanges, NewFile};
 use super::{Applied, Hook, IfEdited, Outcome, untouched, write_whole};
-use crate::Error;
 use crate::executable::make_executable;
 use crate::hash::HashingWriter;
 use crate::lock::FolderLock;
 use crate::path::parent_folders;
 use crate::stream::damaged;
+use crate::{Error, Hash};
 
 const STAGE: &str = ".modpacker-apply";
 
@@ -52,27 +52,49 @@ struct Write<'a> {
 impl<'a> Plan<'a> {
     fn of(changes: &'a FolderChanges, root: &Path) -> io::Result<Self> {
         let mut plan = Self::default();
-        let arriving = changes
-            .files
-            .iter()
-            .filter_map(|it| Some((it.path.to_lowercase(), it.new.as_ref()?.hash)));
-        let arriving: HashMap<_, _> = arriving.collect();
-        // The files that only change their letter case, and have not yet.
-        let mut respelt = HashMap::new();
+        let recased = plan.add_deletions(changes, root)?;
+        plan.add_writes(changes, &recased, root)?;
+
+        if !matches!(look(root, STAGE)?, Found::Nothing | Found::Folder) {
+            plan.conflict(STAGE, Found::Folder);
+        }
+        Ok(plan)
+    }
+
+    /// Gives the files that only change their letter case, and have not yet, by their paths in lower case.
+    fn add_deletions(
+        &mut self,
+        changes: &'a FolderChanges,
+        root: &Path,
+    ) -> io::Result<HashMap<String, Hash>> {
+        let arriving = |it: &FileChange| Some((it.path.to_lowercase(), it.new.as_ref()?.hash));
+        let arriving: HashMap<_, _> = changes.files.iter().filter_map(arriving).collect();
+        let mut recased = HashMap::new();
         for FileChange { path, old, .. } in changes.files.iter().filter(|it| it.new.is_none()) {
             let twin = arriving.get(&path.to_lowercase());
             match look(root, path)? {
                 Found::Nothing | Found::Folder => {}
                 Found::File(_) if twin.is_some() && !is_spelt_so(root, path) => {}
                 Found::File(hash) if Some(hash) == *old => {
-                    plan.deletions.push(path);
-                    respelt.extend(twin.map(|_| (path.to_lowercase(), hash)));
+                    self.deletions.push(path);
+                    if twin.is_some() {
+                        recased.insert(path.to_lowercase(), hash);
+                    }
                 }
                 Found::File(hash) if twin == Some(&hash) => {}
-                found => plan.conflict(path, found),
+                found => self.conflict(path, found),
             }
         }
-        let leaving: HashSet<_> = plan.deletions.iter().copied().collect();
+        Ok(recased)
+    }
+
+    fn add_writes(
+        &mut self,
+        changes: &'a FolderChanges,
+        recased: &HashMap<String, Hash>,
+        root: &Path,
+    ) -> io::Result<()> {
+        let leaving: HashSet<_> = self.deletions.iter().copied().collect();
         let leaving_in_any_case: HashSet<_> = leaving.iter().map(|it| it.to_lowercase()).collect();
         // On Windows, the path `a` may lead to the file `A`.
         let is_leaving = |path: &str| {
@@ -82,40 +104,39 @@ impl<'a> Plan<'a> {
         let holds_only_leaving = |folder: &str| {
             files_below(root, folder).map(|files| files.iter().all(|file| is_leaving(file)))
         };
+
         for (number, FileChange { path, old, new }) in changes.files.iter().enumerate() {
             let Some(new) = new else { continue };
-            let twin = respelt.get(&path.to_lowercase());
+            let twin = recased.get(&path.to_lowercase());
             let is_in_the_way = |folder: &&str| root.join(folder).is_file() && !is_leaving(folder);
             match look(root, path)? {
                 Found::File(hash) if hash == new.hash && twin.is_none() => continue,
                 Found::File(hash) if hash == new.hash || old.as_ref().or(twin) == Some(&hash) => {}
                 Found::Nothing if old.is_none() => {
-                    plan.conflicts.extend(
-                        parent_folders(path)
-                            .find(is_in_the_way)
-                            .map(|file| format!("`{file}` is in the way")),
-                    );
+                    if let Some(file) = parent_folders(path).find(is_in_the_way) {
+                        self.conflict(file, Found::Folder);
+                    }
                 }
                 Found::Folder if old.is_none() && holds_only_leaving(path)? => {}
-                Found::File(_) if old.is_none() => plan.conflict(path, Found::Folder),
-                found => plan.conflict(path, found),
+                Found::File(_) if old.is_none() => self.conflict(path, Found::Folder),
+                found => self.conflict(path, found),
             }
+
             let staged = format!("{STAGE}/{number}");
             let is_staged = look(root, &staged)? == Found::File(new.hash);
-            if let Some((base, hash)) =
-                new.base.as_ref().filter(|(base, _)| !is_staged && (base != path || old.is_none()))
+            // A file that is made from its own old version has been looked at above.
+            if !is_staged
+                && let Some((base, hash)) = &new.base
+                && (base != path || old.is_none())
             {
-                match look(root, base)? {
-                    Found::File(found) if found == *hash => {}
-                    found => plan.conflict(base, found),
+                let found = look(root, base)?;
+                if found != Found::File(*hash) {
+                    self.conflict(base, found);
                 }
             }
-            plan.writes.push(Write { path, new, staged, is_staged });
+            self.writes.push(Write { path, new, staged, is_staged });
         }
-        if !matches!(look(root, STAGE)?, Found::Nothing | Found::Folder) {
-            plan.conflict(STAGE, Found::Folder);
-        }
-        Ok(plan)
+        Ok(())
     }
 
     fn conflict(&mut self, path: &str, found: Found) {
@@ -184,12 +205,11 @@ fn carry_out(
     }
     for change in changes.files.iter().filter(|it| it.new.is_none()) {
         // This removes only a folder that is empty, and no link to one.
-        let is_folder =
-            |folder: &&str| look(root, folder).is_ok_and(|found| found == Found::Folder);
-        parent_folders(&change.path)
-            .rev()
-            .filter(is_folder)
-            .for_each(|folder| drop(fs::remove_dir(root.join(folder))));
+        for folder in parent_folders(&change.path).rev() {
+            if matches!(look(root, folder), Ok(Found::Folder)) {
+                let _ = fs::remove_dir(root.join(folder));
+            }
+        }
     }
     for Write { path, staged, .. } in &writes {
         let target = root.join(path);

@@ -95,16 +95,17 @@ impl<R: Read + Seek> Patch<R> {
                 "it is a patch of format {format}, but this version reads up to format {FORMAT}: update modpacker"
             )));
         }
+
         let index_end = length.checked_sub(TRAILER).ok_or_else(cut)?;
         let trailer = read_at(&mut reader, index_end, TRAILER)?;
         let (index_size, hash) = trailer.split_first_chunk().ok_or_else(cut)?;
         reader.rewind()?;
         let mut hasher = blake3::Hasher::new();
         hasher.update_reader(reader.by_ref().take(index_end + 8))?;
-        let index_start = index_end.checked_sub(u64::from_le_bytes(*index_size));
-        let index_start = index_start
-            .filter(|_| format > 0 && Hash::so_far(&hasher).as_bytes() == hash)
-            .ok_or_else(cut)?;
+        if format == 0 || Hash::so_far(&hasher).as_bytes() != hash {
+            return Err(cut());
+        }
+        let index_start = index_end.checked_sub(u64::from_le_bytes(*index_size)).ok_or_else(cut)?;
 
         reader.seek(SeekFrom::Start(index_start))?;
         let (mut bytes, stored) = (Vec::new(), reader.by_ref().take(index_end - index_start));
@@ -113,6 +114,7 @@ impl<R: Read + Seek> Patch<R> {
             .read_to_end(&mut bytes);
         let index = inflated.ok().and_then(|_| Index::deserialize(&mut Cbor::new(&bytes)).ok());
         let index = index.ok_or_else(|| damaged("its index cannot be read"))?;
+
         let deltas = index.deltas();
         if deltas.iter().map(|delta| delta.0).fold(0, u64::saturating_add) > MAX_TOTAL {
             return Err(Error::Damaged(format!(

@@ -94,19 +94,22 @@ pub fn write_folder_patch(old: &Side, new: &Side, out: impl Write) -> Result<(),
         let made = if let Some(&source) = by_hash.get(&hash) {
             NewFile { hash, base: Some((source.clone(), hash)), delta: None }
         } else {
-            let base = Some(path)
-                .filter(|path| before.contains_key(*path))
-                .or_else(|| by_name.get(&name(path)).copied());
-            let content = base.map(|base| (old.open)(base)).transpose()?.flatten();
-            let base =
-                base.filter(|_| content.is_some()).map(|base| (base.clone(), before[base].blake3));
+            let earlier = if before.contains_key(path) {
+                Some(path)
+            } else {
+                by_name.get(&name(path)).copied()
+            };
+            let (mut base, mut old_content) = (None, Box::new(io::empty()) as Box<dyn Read>);
+            if let Some(earlier) = earlier
+                && let Some(content) = (old.open)(earlier)?
+            {
+                base = Some((earlier.clone(), before[earlier].blake3));
+                old_content = content;
+            }
+
             let new_content =
                 (new.open)(path)?.ok_or_else(|| Error::NotFound(format!("file `{path}`")))?;
-            let delta = writer.delta(
-                content.unwrap_or_else(|| Box::new(io::empty())),
-                new_content,
-                (hash, &format!("`{path}`")),
-            )?;
+            let delta = writer.delta(old_content, new_content, (hash, &format!("`{path}`")))?;
             NewFile { hash, base, delta: Some(delta) }
         };
         files.push(FileChange {
@@ -141,11 +144,13 @@ pub fn write_pack_patch<R: Read + Seek>(
         (plain_index(old), plain_index(new), bases(&before, &after));
     let mut writer = Writer::new(out, lowest_format(&before).max(lowest_format(&after)))?;
     let index = writer.delta(&*old_index, &*new_index, (Hash::of(&new_index), "the index"))?;
+
     let mut kept: HashSet<_> = before.blobs.iter().map(|blob| blob.hash).collect();
     let mut blobs = Vec::new();
-    for (number, blob) in
-        after.blobs.iter().enumerate().filter(|(_, blob)| !kept.remove(&blob.hash))
-    {
+    for (number, blob) in after.blobs.iter().enumerate() {
+        if kept.remove(&blob.hash) {
+            continue;
+        }
         let base = bases.get(&number).copied();
         let delta = writer.delta(
             content(old, base)?,

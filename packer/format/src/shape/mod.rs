@@ -170,7 +170,7 @@ impl Kind {
         }
     }
 
-    pub fn is_ref(&self) -> bool {
+    pub(crate) fn is_ref(&self) -> bool {
         matches!(self, Self::Ref | Self::RefToNumbers)
     }
 }

@@ -89,7 +89,9 @@ impl TableShape {
                     }
                 }
                 if let Parts::Fields(fields) = parts {
-                    fields.iter().for_each(|(name, field)| field.give_default(map, name));
+                    for (name, field) in fields {
+                        field.give_default(map, name);
+                    }
                 }
             }
             _ => {}

@@ -65,7 +65,7 @@ impl Analysis {
 
     /// The records of one table as its pack holds them. A mod's are its changes.
     pub fn packed(&self, table: &str) -> &[StoredRecord] {
-        let is_mod = self.summary.surroundings.as_ref().is_some_and(|it| it.needs().changes);
+        let is_mod = self.summary.dependencies.as_ref().is_some_and(|it| it.needs().changes);
         if is_mod { self.model.changes.table(table) } else { self.records().table(table) }
     }
 
@@ -73,9 +73,10 @@ impl Analysis {
     pub fn layer(&self) -> Result<Layer, Error> {
         let summary = &self.summary;
         let needs = summary.needs();
-        let builder = self.model.sketch(summary, &needs).ok_or_else(|| summary.not_a_mod())?;
+        let builder =
+            self.model.layer_builder(summary, &needs).ok_or_else(|| summary.not_a_mod())?;
         builder
-            .layer(summary.files_of_layer())
+            .build(summary.files_of_layer())
             .map_err(|error| Error::reading(&summary.folder, error))
     }
 

@@ -9,12 +9,12 @@ use rayon::prelude::*;
 
 use crate::junk::{WORKING_FILE, is_aseprite};
 use crate::rules::NOT_IN_ATLAS;
-use crate::scan::{Found, Scan};
+use crate::scan::{Scan, ScannedFile};
 use crate::{Finding, Place, Vfs, atlas};
 
 /// Adds to the files of `scan` the Aseprite files that an atlas takes, or that a map links to. Any
 /// of a mod's may replace one that its game ships.
-pub(crate) fn take_in(
+pub(crate) fn add_art_sources(
     vfs: &dyn Vfs,
     (schema, is_mod): (&Schema, bool),
     scan: &mut Scan,
@@ -48,12 +48,12 @@ pub(crate) fn take_in(
     }
 
     if !wanted.is_empty() {
-        scan.take_in(&wanted, findings);
+        scan.add_art_sources(&wanted, findings);
     }
 }
 
 /// The folded paths of the Aseprite files that it links to.
-fn art_of_map(vfs: &dyn Vfs, map: &Found) -> Vec<String> {
+fn art_of_map(vfs: &dyn Vfs, map: &ScannedFile) -> Vec<String> {
     let Ok(bytes) = vfs.read_up_to(&map.source, map.size) else { return Vec::new() };
     let text = Source::decode(&bytes).text;
     if !text.to_ascii_lowercase().contains(".ase") {
@@ -65,7 +65,7 @@ fn art_of_map(vfs: &dyn Vfs, map: &Found) -> Vec<String> {
 }
 
 /// Adobe's files of colours end in `.ase` too.
-fn is_palette(vfs: &dyn Vfs, file: &Found) -> bool {
+fn is_palette(vfs: &dyn Vfs, file: &ScannedFile) -> bool {
     vfs.read_up_to(&file.source, 4).is_ok_and(|head| head == b"ASEF")
 }
 

@@ -11,12 +11,12 @@ use modpacker_format::internal::{LayersInside, Needs};
 use modpacker_lang::Translations;
 use rayon::prelude::*;
 
+use crate::check_output::CheckOutput;
 use crate::config::{declare_kinds, known_ids};
-use crate::depends::Records;
-use crate::outline::Outline;
+use crate::depends::DependencyRecords;
+use crate::layer_builder::LayerBuilder;
 use crate::shipped::position;
-use crate::sketch::Sketch;
-use crate::skipped::{Concerned, Skipped};
+use crate::skipped::{FindingSources, Skipped};
 use crate::translations::{self, TRANSLATIONS, TranslatedFiles, has_language_files};
 use crate::{Error, Place, Progress, Purpose, Shipped, Summary};
 
@@ -38,7 +38,7 @@ pub(crate) struct Model {
     pub sources: Vec<OnceLock<Option<Arc<Source>>>>,
     pub translations: Translations,
     pub translated: TranslatedFiles,
-    pub concerned: Concerned,
+    pub finding_sources: FindingSources,
     /// The tables that it lacks. With any, it serves only for a release.
     pub skipped: Skipped,
 }
@@ -49,12 +49,12 @@ impl Model {
         self.tables.get(&file).map_or(&[], Vec::as_slice)
     }
     /// `None` if the mod's game is not known.
-    pub(crate) fn sketch<'a>(
+    pub(crate) fn layer_builder<'a>(
         &'a self,
         summary: &'a Summary,
         needs: &'a Needs,
-    ) -> Option<Sketch<'a>> {
-        Some(Sketch {
+    ) -> Option<LayerBuilder<'a>> {
+        Some(LayerBuilder {
             name: &summary.name,
             version: summary.version.as_deref(),
             schema: summary.schema()?,
@@ -69,7 +69,7 @@ impl Model {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Compilation<'a> {
-    /// Of this, it takes the game, the config, the files and the surroundings.
+    /// Of this, it takes the game, the config, the files and the dependencies.
     pub summary: &'a Summary,
     pub memo: Option<&'a Memo>,
     pub purpose: Purpose,
@@ -92,9 +92,9 @@ impl<'a> Compilation<'a> {
         }
     }
 
-    pub(crate) fn run(self) -> Result<(Outline, Model), Error> {
-        match &self.summary.surroundings {
-            Some(surroundings) => compile_on(surroundings.records(), self),
+    pub(crate) fn run(self) -> Result<(CheckOutput, Model), Error> {
+        match &self.summary.dependencies {
+            Some(dependencies) => compile_on(dependencies.records(), self),
             None => Ok(Default::default()),
         }
     }
@@ -102,9 +102,9 @@ impl<'a> Compilation<'a> {
 
 /// On other `neighbours` than the mod's own.
 pub(crate) fn compile_on(
-    neighbours: &Records,
+    neighbours: &DependencyRecords,
     compilation: Compilation,
-) -> Result<(Outline, Model), Error> {
+) -> Result<(CheckOutput, Model), Error> {
     let Summary { game: Some(game), files, config, .. } = compilation.summary else {
         return Ok(Default::default());
     };
@@ -123,23 +123,23 @@ pub(crate) fn compile_on(
         compiled.findings.append(&mut translations.findings);
         compiled.read_as.extend(translations.files.iter().map(|file| (*file, TRANSLATIONS.into())));
 
-        let (mut outline, mut model) = split(compiled, of_config, files, context);
+        let (mut output, mut model) = split(compiled, of_config, files, context);
         let languages = translations.languages.iter();
-        outline.languages = languages.map(|(code, it)| (code.clone(), it.progress)).collect();
-        model.concerned.has_languages = context.wants_texts || !outline.languages.is_empty();
-        (outline, Model { translations, translated, ..model })
+        output.languages = languages.map(|(code, it)| (code.clone(), it.progress)).collect();
+        model.finding_sources.has_languages = context.wants_texts || !output.languages.is_empty();
+        (output, Model { translations, translated, ..model })
     };
-    let ((outline, model), sources) = with_context(neighbours, compilation, compile)?;
+    let ((output, model), sources) = with_context(neighbours, compilation, compile)?;
 
     // One that was not read may still be asked for.
     let kept = |source: Option<_>| if source.is_some() { source.into() } else { OnceLock::new() };
-    Ok((outline, Model { sources: sources.into_iter().map(kept).collect(), ..model }))
+    Ok((output, Model { sources: sources.into_iter().map(kept).collect(), ..model }))
 }
 
 /// Hands `work` what the mod's game may look at, and the findings about the config. Also gives the
 /// text of each file that was read. The game must be known.
 pub(crate) fn with_context<T>(
-    neighbours: &Records,
+    neighbours: &DependencyRecords,
     Compilation { summary, memo, purpose, progress, skipped, language }: Compilation,
     work: impl FnOnce(&Context, Vec<crate::Finding>) -> T,
 ) -> Result<(T, Sources), Error> {
@@ -157,7 +157,7 @@ pub(crate) fn with_context<T>(
     }
 
     let paths = files.iter().map(|file| file.path.as_str());
-    let base = summary.surroundings.as_ref().and_then(|surroundings| surroundings.base());
+    let base = summary.dependencies.as_ref().and_then(|dependencies| dependencies.base());
     let context = Context {
         schema: game.schema(),
         folder: &folder,
@@ -187,8 +187,8 @@ fn split(
     of_config: Vec<crate::Finding>,
     files: &[Shipped],
     context: &Context,
-) -> (Outline, Model) {
-    let (folder, concerned) = (context.folder, Concerned::by(&compiled.findings));
+) -> (CheckOutput, Model) {
+    let (folder, finding_sources) = (context.folder, FindingSources::by(&compiled.findings));
     let place = |span: Span| Place::in_folder(span, folder);
     let placed = |it: modpacker_core::Finding| Arc::new(without_ldtk_fix(with_cell(it.map(place))));
     let mut findings: Vec<_> = of_config.into_iter().map(Arc::new).collect();
@@ -204,7 +204,7 @@ fn split(
     let read_as = compiled.read_as.into_iter().map(|(file, kind)| (position(files, file), kind));
     let unused = |file| (position(files, file), folder.entry(file).ships_only_if_used);
     let tables = compiled.resolved.records().tables();
-    let outline = Outline {
+    let output = CheckOutput {
         findings,
         read_as: read_as.collect(),
         unused: compiled.unused.into_iter().map(unused).collect(),
@@ -225,10 +225,10 @@ fn split(
         starts_in: compiled.starts_in,
         tables: of_tables.map(|(file, entry)| (file, entry.tables.clone())).collect(),
         unchecked: compiled.unchecked,
-        concerned,
+        finding_sources,
         ..Model::default()
     };
-    (outline, model)
+    (output, model)
 }
 
 /// A line and a column do not say which sheet of a workbook is meant.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use modpacker_format::Hash;
 use serde::{Deserialize, Serialize};
 
-use crate::scan::Found;
+use crate::scan::ScannedFile;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct FileCache<T>(BTreeMap<String, Entry<T>>);
@@ -26,13 +26,13 @@ impl<T> Default for FileCache<T> {
 }
 
 impl<T> FileCache<T> {
-    pub(crate) fn get(&self, file: &Found) -> Option<&T> {
+    pub(crate) fn get(&self, file: &ScannedFile) -> Option<&T> {
         let entry = self.0.get(file.path.as_str())?;
         let holds = entry.stamp == file.stamp && (entry.stamp.is_some() || entry.is_current);
         if holds { Some(&entry.value) } else { None }
     }
 
-    pub(crate) fn insert(&mut self, file: &Found, value: T) {
+    pub(crate) fn insert(&mut self, file: &ScannedFile, value: T) {
         self.0.insert(file.path.to_string(), Entry { stamp: file.stamp, is_current: true, value });
     }
 
@@ -49,14 +49,14 @@ impl<T> FileCache<T> {
     }
 
     /// One file was listed anew.
-    pub(crate) fn expire_file(&mut self, file: &Found) {
+    pub(crate) fn expire_file(&mut self, file: &ScannedFile) {
         if let Some(entry) = self.0.get_mut(file.path.as_str()) {
             entry.is_current = false;
         }
     }
 
     /// Forgets all but `files`, which are sorted by path.
-    pub(crate) fn retain(&mut self, files: &[Found]) {
+    pub(crate) fn retain(&mut self, files: &[ScannedFile]) {
         let mut paths = files.iter().map(|file| file.path.as_str()).peekable();
         self.0.retain(|path, _| {
             while paths.next_if(|listed| *listed < path.as_str()).is_some() {}

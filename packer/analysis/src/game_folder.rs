@@ -18,7 +18,7 @@ pub const MOD_FOLDERS: [&str; 2] = ["mods", "worlds"];
 const PROGRAMS: [&str; 5] = [".exe", ".x86_64", ".x86", ".app", ".jar"];
 const MAX_NAMED: usize = 10;
 
-pub(crate) struct Suspect<'a> {
+pub(crate) struct GameFolderCheck<'a> {
     pub vfs: &'a dyn Vfs,
     pub games: &'a Registry,
     pub root: &'a Path,
@@ -26,7 +26,7 @@ pub(crate) struct Suspect<'a> {
     pub has_config: bool,
 }
 
-impl Suspect<'_> {
+impl GameFolderCheck<'_> {
     /// The finding, if it is a game's folder.
     pub(crate) fn finding(&self) -> Option<Finding> {
         let is_for_mods = |name: &OsStr| MOD_FOLDERS.iter().any(|it| name.eq_ignore_ascii_case(it));

@@ -5,9 +5,9 @@ use std::path::Path;
 use modpacker_core::{Registry, shown};
 use modpacker_format::ModPath;
 
+use crate::check_output::CheckOutput;
 use crate::config::{self, Setting};
 use crate::junk::CONFIG;
-use crate::outline::Outline;
 use crate::rules::BAD_NAME;
 use crate::{Error, Finding, Place, Summary, Vfs, zip_around};
 
@@ -15,15 +15,19 @@ use crate::{Error, Finding, Place, Summary, Vfs, zip_around};
 const MAX_NAME: usize = 100;
 
 /// Gives `summary`, which has its folder's name or its zip's so far, the name and version that count.
-pub(crate) fn settle(summary: &mut Summary, outline: &Outline, tag: Option<&str>) -> Vec<Finding> {
+pub(crate) fn resolve(
+    summary: &mut Summary,
+    output: &CheckOutput,
+    tag: Option<&str>,
+) -> Vec<Finding> {
     let in_folder = |value: &str| Setting { value: value.to_owned(), at: Place::file(".") };
     let in_files =
         |found: &Option<(String, Place)>| found.clone().map(|(value, at)| Setting { value, at });
     let config = &summary.config;
     let name =
-        config.name.clone().or(in_files(&outline.name)).unwrap_or_else(|| in_folder(&summary.name));
+        config.name.clone().or(in_files(&output.name)).unwrap_or_else(|| in_folder(&summary.name));
     let version =
-        tag.map(of_tag).map(in_folder).or(config.version.clone()).or(in_files(&outline.version));
+        tag.map(of_tag).map(in_folder).or(config.version.clone()).or(in_files(&output.version));
     let version = version.or(summary.version.as_deref().map(in_folder));
 
     let mut findings = Vec::from_iter(bad_name("name", &name, &name.value));

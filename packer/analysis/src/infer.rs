@@ -13,14 +13,14 @@ use crate::unread_tables::why_not_inferred;
 use crate::{Error, NamedGame, Options, Purpose, Shipped, Silent, Summary, Vfs, Workspace};
 
 /// What is left out changes the references of the rest, so one check may not be the last.
-const MOST_TRIES: usize = 12;
+const MAX_TRIES: usize = 12;
 
 /// It takes the files that would ship, so `exclude` keeps a file out of it too. The result is
 /// checked, and a file or a sheet that gives an error is left out.
 pub fn infer(vfs: Arc<dyn Vfs>, games: &Registry, folder: &Path) -> Result<Inferred, Error> {
     let (mut workspace, summary) = files_of(vfs.clone(), games, folder)?;
     let mut rejected = Vec::new();
-    for _ in 0..MOST_TRIES {
+    for _ in 0..MAX_TRIES {
         let mut inferred = guess(&summary, None, &rejected)?;
         workspace.set_game(load(&inferred.game_file, games)?);
         let checked = workspace.check(&Silent)?.summary;

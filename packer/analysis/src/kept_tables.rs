@@ -14,10 +14,10 @@ use modpacker_format::internal::RowRange;
 use modpacker_tables::{can_be_skipped, named_tables};
 use serde::{Deserialize, Serialize};
 
+use crate::check_output::CheckOutput;
 use crate::compile::{Compilation, Model};
 use crate::digest::Digest;
-use crate::outline::Outline;
-use crate::skipped::{Block, Concerned, KeptTable, Skipped};
+use crate::skipped::{Block, FindingSources, KeptTable, Skipped};
 use crate::{Analysis, Error, Summary};
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,13 +35,13 @@ impl KeptTables {
             return Self::default();
         }
 
-        let (mut ids, concerned) = (IdHashes::of(model), concerned_tables(model, schema));
+        let (mut ids, with_findings) = (IdHashes::of(model), tables_with_findings(model, schema));
         let mut kept = |name: &str, blocks: &Arc<[Block]>| {
             if let Some(skipped) = model.skipped.get(name) {
                 return Some(skipped.clone());
             }
             let table = &schema.tables[name];
-            if !can_be_skipped(table) || concerned.contains(name) {
+            if !can_be_skipped(table) || with_findings.contains(name) {
                 return None;
             }
 
@@ -65,8 +65,8 @@ impl KeptTables {
         self.0.get(table).map_or(&[], |kept| &kept.blocks)
     }
 
-    /// Reads the mod without the tables that can be skipped. The outline is that of the whole mod.
-    pub(crate) fn compile(&self, whole: Compilation) -> Result<(Outline, Model), Error> {
+    /// Reads the mod without the tables that can be skipped. The output is that of the whole mod.
+    pub(crate) fn compile(&self, whole: Compilation) -> Result<(CheckOutput, Model), Error> {
         let Some(schema) = whole.summary.schema() else { return whole.run() };
         if self.0.is_empty() {
             return whole.run();
@@ -80,7 +80,7 @@ impl KeptTables {
                 return whole.run();
             }
 
-            let (mut outline, mut model) =
+            let (mut output, mut model) =
                 Compilation { memo: Some(&memo), skipped: &skipped, ..whole }.run()?;
             let count = skipped.len();
             keep_only_unaffected(&mut skipped, &model, schema);
@@ -89,13 +89,13 @@ impl KeptTables {
             }
 
             for (&name, kept) in &skipped {
-                outline.tables.insert(name.into(), kept.records);
+                output.tables.insert(name.into(), kept.records);
                 if let Some(count) = kept.numbered {
                     let range = RowRange { pack: String::new(), first: 1, count };
                     model.changes.rows.insert(name.into(), vec![range]);
                 }
             }
-            return Ok((outline, Model { skipped, ..model }));
+            return Ok((output, Model { skipped, ..model }));
         }
     }
 
@@ -151,7 +151,7 @@ fn keep_only_unnamed(skipped: &mut Skipped, schema: &Schema) {
 
 /// Takes out each table that `model`, which lacks them, shows to need reading after all.
 fn keep_only_unaffected(skipped: &mut Skipped, model: &Model, schema: &Schema) {
-    let (mut ids, concerned) = (IdHashes::of(model), concerned_tables(model, schema));
+    let (mut ids, with_findings) = (IdHashes::of(model), tables_with_findings(model, schema));
     let unread = BTreeSet::from_iter(skipped.keys().copied());
 
     let mut file_counts = BTreeMap::<_, usize>::new();
@@ -162,29 +162,29 @@ fn keep_only_unaffected(skipped: &mut Skipped, model: &Model, schema: &Schema) {
     skipped.retain(|name, kept| {
         let is_same =
             |(named, hash): &(String, Hash)| unread.contains(&**named) || ids.get(named) == *hash;
-        !concerned.contains(name)
+        !with_findings.contains(name)
             && file_counts.get(name) == Some(&kept.files.len())
             && kept.named.iter().all(is_same)
     });
 }
 
 /// The tables that have a finding, and those whose uses of a record bear on one.
-fn concerned_tables(model: &Model, schema: &Schema) -> BTreeSet<&'static str> {
-    let Concerned { files, unused_in, is_past_limit, has_languages } = &model.concerned;
+fn tables_with_findings(model: &Model, schema: &Schema) -> BTreeSet<&'static str> {
+    let FindingSources { files, unused_in, is_past_limit, has_languages } = &model.finding_sources;
     let tables_in = |files: &BTreeSet<FileId>| -> BTreeSet<_> {
         files.iter().filter_map(|file| model.tables.get(file)).flatten().copied().collect()
     };
 
-    let (mut concerned, with_unused) = (tables_in(files), tables_in(unused_in));
+    let (mut with_findings, with_unused) = (tables_in(files), tables_in(unused_in));
     for table in schema.tables.values() {
         if *is_past_limit
             || *has_languages && table.has_texts()
             || !with_unused.is_empty() && !named_tables(table).is_disjoint(&with_unused)
         {
-            concerned.insert(table.name);
+            with_findings.insert(table.name);
         }
     }
-    concerned
+    with_findings
 }
 
 /// The hash of each table's ids, worked out once.

@@ -86,7 +86,7 @@ impl Listing {
 
         if let Some(game) = &game {
             let is_mod = own.as_ref().is_some_and(|own| own.base.is_some());
-            art_sources::take_in(vfs, (game.schema(), is_mod), &mut scan, &mut findings);
+            art_sources::add_art_sources(vfs, (game.schema(), is_mod), &mut scan, &mut findings);
         }
 
         // A game file with mistakes has no rules yet.

@@ -126,7 +126,7 @@ impl Analysis {
         let listed = schema.ids.get(kind.name).into_iter().flat_map(|list| &list.ids);
         let forms = schema.vocabularies.get(kind.name).into_iter().flat_map(|it| it.forms.keys());
         let neighbours =
-            self.summary.surroundings.iter().filter_map(|it| it.records().all.get(kind.name));
+            self.summary.dependencies.iter().filter_map(|it| it.records().all.get(kind.name));
         let known = self.summary.config.known.iter().filter(|(name, _)| name.value == kind.name);
         let all = known
             .flat_map(|(_, ids)| ids)

@@ -24,14 +24,14 @@ pub const PACK_FOLDERS: &str = "MODPACKER_PACKS";
 const LEVELS: usize = 3;
 
 /// What a pack says of itself.
-pub(crate) struct Label {
+pub(crate) struct PackHeader {
     pub name: String,
     pub version: Option<String>,
     pub game: String,
     pub needs: Needs,
 }
 
-impl Label {
+impl PackHeader {
     pub(crate) fn of(vfs: &dyn Vfs, path: &Path) -> Result<Self, Error> {
         let mut pack = Pack::new(vfs.open(path)?)?;
         let (name, version) = (pack.name().into(), pack.version().map(String::from));
@@ -142,7 +142,7 @@ impl<'a> PackFinder<'a> {
         &self,
         word: &str,
         range: Option<&str>,
-        is_wanted: impl Fn(&Label) -> bool,
+        is_wanted: impl Fn(&PackHeader) -> bool,
     ) -> Option<PathBuf> {
         let start = loose(word);
         let is_likely = |path: &PathBuf| {
@@ -159,19 +159,20 @@ impl<'a> PackFinder<'a> {
             // A folder may have a thousand, and most are named after what they hold.
             let (likely, others): (Vec<_>, Vec<_>) = packs.into_iter().partition(is_likely);
             for paths in [likely, others] {
-                let labelled = paths
+                let with_headers = paths
                     .into_iter()
-                    .filter_map(|path| Some((Label::of(self.vfs, &path).ok()?, path)));
-                let mut found = Vec::from_iter(labelled.filter(|(label, _)| is_wanted(label)));
+                    .filter_map(|path| Some((PackHeader::of(self.vfs, &path).ok()?, path)));
+                let mut found =
+                    Vec::from_iter(with_headers.filter(|(header, _)| is_wanted(header)));
                 found.sort_by(|(a, _), (b, _)| {
                     let [one, other] = [a, b].map(|it| it.version.as_deref().unwrap_or_default());
                     version_order(one, other)
                 });
 
-                let fits = |label: &Label| {
-                    range.is_none_or(|it| is_in_range(label.version.as_deref(), it))
+                let fits = |header: &PackHeader| {
+                    range.is_none_or(|it| is_in_range(header.version.as_deref(), it))
                 };
-                if let Some((_, path)) = found.iter().rfind(|(label, _)| fits(label)) {
+                if let Some((_, path)) = found.iter().rfind(|(header, _)| fits(header)) {
                     return Some(path.clone());
                 }
                 outside = outside.or(found.pop().map(|(_, path)| path));

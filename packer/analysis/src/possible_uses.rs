@@ -6,11 +6,11 @@ use std::ops::Range;
 use modpacker_core::index::FILES;
 use modpacker_core::{Content, MAX_TEXT, Source};
 
-use crate::symbols::Kind;
+use crate::kind::Kind;
 use crate::{Analysis, Error, Place};
 
 /// A small number may stand a million times in a map.
-const MOST_PER_FILE: usize = 1000;
+const MAX_PER_FILE: usize = 1000;
 
 impl Analysis {
     /// In order of place, and one for each line of a file that is not a table.
@@ -28,7 +28,7 @@ impl Analysis {
         values.dedup();
         let by_file = values.chunk_by(|a, b| a.file == b.file);
         let mut places = Vec::from_iter(
-            by_file.flat_map(|it| it.iter().take(MOST_PER_FILE)).map(|it| self.place(*it)),
+            by_file.flat_map(|it| it.iter().take(MAX_PER_FILE)).map(|it| self.place(*it)),
         );
 
         // Only a part of a map is read, so the rest is searched as any other text is.
@@ -54,7 +54,7 @@ impl Analysis {
             let mut found = Vec::from_iter(find(&source.text, word));
             found.retain(|range| file.id.span(range.clone()).position_among(&known).is_none());
             found.dedup_by_key(|range| source.line_of(range.start));
-            found.truncate(MOST_PER_FILE);
+            found.truncate(MAX_PER_FILE);
             places.extend(found.into_iter().map(|range| Place::within(&file.path, &source, range)));
         }
 

@@ -110,12 +110,12 @@ impl Analysis {
         bytes: Range<usize>,
     ) -> Option<Vec<Arc<Finding>>> {
         let summary = &*self.summary;
-        let (game, surroundings) = summary.game.as_deref().zip(summary.surroundings.as_ref())?;
+        let (game, dependencies) = summary.game.as_deref().zip(summary.dependencies.as_ref())?;
         let lines = line_at(&source.text, bytes.start).start..line_at(&source.text, bytes.end).end;
         let starts_in = *self.model.starts_in.get(&file)?;
 
         let compilation = Compilation::of(summary, Purpose::Check);
-        let checked = with_context(surroundings.records(), compilation, |context, _| {
+        let checked = with_context(dependencies.records(), compilation, |context, _| {
             let folder = context.folder;
             folder.lay_out(file, source.clone());
             for other in &summary.files {

@@ -13,7 +13,7 @@ use crate::file_cache::FileCache;
 use crate::file_ids::FileIds;
 use crate::probe::{is_program, probe};
 use crate::rules::{SECRET_KEY, UNREADABLE};
-use crate::scan::Found;
+use crate::scan::ScannedFile;
 use crate::secrets::{is_binary_key, text_has_key};
 use crate::{Error, Facts, Finding, IN_MEMORY, MemoryVfs, Place, Shipped, Vfs};
 
@@ -48,7 +48,7 @@ impl Prober<'_> {
     /// Drops, with a finding, each file that cannot be read.
     pub(crate) fn run(
         self,
-        files: Vec<Found>,
+        files: Vec<ScannedFile>,
         decode: bool,
         findings: &mut Vec<Finding>,
     ) -> Result<Vec<Shipped>, Error> {
@@ -71,7 +71,7 @@ impl Prober<'_> {
                 Some(facts) => Ok(Some(facts.clone())),
                 None => {
                     let promised = Format::promised_by(&file.path);
-                    learn(&*vfs, &file.source, file.size, (promised, decode), known)
+                    read_facts(&*vfs, &file.source, file.size, (promised, decode), known)
                 }
             };
             progress.advance(file.size);
@@ -89,7 +89,7 @@ impl Prober<'_> {
                     if is_new {
                         cache.insert(&file, facts.clone());
                     }
-                    let Found { path, source, is_executable, .. } = file;
+                    let ScannedFile { path, source, is_executable, .. } = file;
                     if facts.has_secret_key {
                         let finding = SECRET_KEY
                             .at(Place::file(&*path), format!("`{path}` holds a secret key"));
@@ -112,7 +112,7 @@ impl Prober<'_> {
 /// Of a file outside any mod. `None` if it cannot be read.
 pub fn facts_of(vfs: &dyn Vfs, path: &Path) -> Option<Facts> {
     let promised = Format::promised_by(&path.to_string_lossy());
-    learn(vfs, path, vfs.metadata(path).ok()?.size, (promised, false), |_| None).ok()?
+    read_facts(vfs, path, vfs.metadata(path).ok()?.size, (promised, false), |_| None).ok()?
 }
 
 /// Of a file that is made and not read. Also gives a file system that has it at `path`.
@@ -123,7 +123,7 @@ pub(crate) fn facts_in_memory(path: &Path, bytes: &[u8]) -> (Facts, Arc<dyn Vfs>
 }
 
 /// `None` if the file changes under us.
-fn learn(
+fn read_facts(
     vfs: &dyn Vfs,
     path: &Path,
     size: u64,
@@ -164,9 +164,9 @@ fn learn(
     }
     let mut file = BufReader::with_capacity(1 << 18, vfs.open(path)?);
     let touched = vfs.metadata(path)?.touched;
-    let mut sums = Sums::default();
-    let read = io::copy(&mut file, &mut sums)?;
-    let hash = <[u8; 32]>::from(sums.hash.finalize()).into();
+    let mut checksums = Checksums::default();
+    let read = io::copy(&mut file, &mut checksums)?;
+    let hash = <[u8; 32]>::from(checksums.hash.finalize()).into();
     if let Some(facts) = known(hash) {
         return Ok(Some(facts));
     }
@@ -177,7 +177,7 @@ fn learn(
     let head = vfs.read_up_to(path, if is_readable_text { size } else { 256 })?;
     let damage = match content {
         _ if is_readable_text => Damage::of(&head, &content),
-        _ if !sums.has_content => Some(Damage::Zeros),
+        _ if !checksums.has_content => Some(Damage::Zeros),
         _ => None,
     };
     if read != size || vfs.metadata(path)?.touched != touched {
@@ -187,7 +187,7 @@ fn learn(
     Ok(Some(Facts {
         size,
         hash,
-        crc32: sums.crc32.finalize(),
+        crc32: checksums.crc32.finalize(),
         has_secret_key: is_readable_text && text_has_key(&head),
         is_program: is_program(&head),
         lf: None,
@@ -209,14 +209,14 @@ fn lf_hash(text: &[u8]) -> Hash {
 }
 
 #[derive(Default)]
-struct Sums {
+struct Checksums {
     hash: blake3::Hasher,
     crc32: crc32fast::Hasher,
     /// A byte other than zero was seen.
     has_content: bool,
 }
 
-impl Write for Sums {
+impl Write for Checksums {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.hash.update(bytes);
         self.crc32.update(bytes);

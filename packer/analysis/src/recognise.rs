@@ -6,7 +6,7 @@ use modpacker_core::{Format, Game, Registry, Source, is_text};
 
 use crate::Vfs;
 use crate::file_cache::FileCache;
-use crate::scan::Found;
+use crate::scan::ScannedFile;
 
 const HEAD: u64 = 16 << 10;
 /// With this score, the files below the root are not looked at.
@@ -26,7 +26,7 @@ impl Recogniser<'_> {
     /// in `/` unless it is empty, is taken for the root.
     pub(crate) fn game(
         self,
-        files: &[Found],
+        files: &[ScannedFile],
         folder: &str,
         cache: &mut FileCache<Scores>,
     ) -> Option<Arc<dyn Game>> {
@@ -36,7 +36,7 @@ impl Recogniser<'_> {
             within.partition(|file| Format::promised_by(&file.path).is_some());
         others.sort_by_key(|file| file.path.matches('/').count());
 
-        let score = |file: &Found, head: &str| -> Scores {
+        let score = |file: &ScannedFile, head: &str| -> Scores {
             games.iter().map(|game| game.recognise(&file.path[folder.len()..], head)).collect()
         };
         let mut totals = vec![0; games.len()];

@@ -41,7 +41,7 @@ pub struct Shipped {
     /// What it was read as, such as "monsters".
     pub read_as: Option<String>,
     /// Why it is read and does not ship, if that is so.
-    pub(crate) kept_back: Option<&'static str>,
+    pub(crate) why_not_shipped: Option<&'static str>,
     /// It is a map, or a map links to it.
     pub(crate) must_ship: bool,
     /// It is JSON that is made for the release, and has no id.
@@ -70,7 +70,7 @@ impl Shipped {
             made_from: None,
             facts,
             read_as: None,
-            kept_back: None,
+            why_not_shipped: None,
             must_ship: false,
             is_export: false,
             is_unused: false,

@@ -35,7 +35,7 @@ pub(crate) struct Block {
 
 /// What a mod's findings rest on. Such a table must be read again for them to come out the same.
 #[derive(Default)]
-pub(crate) struct Concerned {
+pub(crate) struct FindingSources {
     pub files: BTreeSet<FileId>,
     /// The files with a record that is suggested because nothing uses it.
     pub unused_in: BTreeSet<FileId>,
@@ -44,18 +44,17 @@ pub(crate) struct Concerned {
     pub has_languages: bool,
 }
 
-impl Concerned {
+impl FindingSources {
     pub(crate) fn by(findings: &[Finding]) -> Self {
         // Past that many, a table may have findings that are not listed.
-        let mut concerned =
-            Self { is_past_limit: findings.len() >= MAX_PER_RULE, ..Self::default() };
+        let mut sources = Self { is_past_limit: findings.len() >= MAX_PER_RULE, ..Self::default() };
         for finding in findings {
-            concerned.files.insert(finding.at.file);
-            concerned.is_past_limit |= *finding.rule == OVER_LIMIT;
+            sources.files.insert(finding.at.file);
+            sources.is_past_limit |= *finding.rule == OVER_LIMIT;
             if let Some(Clue::Wants { meant: Some(unused), .. }) = finding.clue.as_deref() {
-                concerned.unused_in.insert(unused.file);
+                sources.unused_in.insert(unused.file);
             }
         }
-        concerned
+        sources
     }
 }

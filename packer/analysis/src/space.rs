@@ -84,7 +84,7 @@ impl Space {
         let mut largest = Vec::from_iter(shipped);
         largest.sort_by_key(|file| Reverse(file.facts.size));
 
-        let is_left_out = |file: &&Shipped| file.is_unused && file.kept_back.is_some();
+        let is_left_out = |file: &&Shipped| file.is_unused && file.why_not_shipped.is_some();
         Self {
             folders: shares(shipped, |file| file.path.split_once('/').map_or(".", |it| it.0)),
             kinds: shares(shipped, kind),

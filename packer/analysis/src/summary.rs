@@ -11,9 +11,9 @@ use modpacker_format::{Hash, Layer, ModPath};
 use modpacker_lang::{is_compiled_language, language_of_file};
 use modpacker_tables::why_not_shipped;
 
+use crate::check_output::CheckOutput;
 use crate::config::Config;
-use crate::depends::Surroundings;
-use crate::outline::Outline;
+use crate::depends::Dependencies;
 use crate::rules::UNFINISHED_CHANGE;
 use crate::translations::has_language_files;
 use crate::{Error, Shipped, Translated, Verdict};
@@ -53,7 +53,7 @@ pub struct Summary {
     pub key: Option<Hash>,
     /// The same without the mod's files.
     pub(crate) key_of_setup: Option<Hash>,
-    pub(crate) surroundings: Option<Arc<Surroundings>>,
+    pub(crate) dependencies: Option<Arc<Dependencies>>,
     pub(crate) zip_without_folder: bool,
     /// `None` where that is all of `files`.
     pub(crate) shipped: Option<Vec<Shipped>>,
@@ -118,16 +118,17 @@ impl Summary {
     }
 
     /// For when it is known what each file was read as.
-    pub(crate) fn keep_back(&mut self, outline: &Outline) {
-        for &position in &outline.must_ship {
+    pub(crate) fn select_shipped(&mut self, output: &CheckOutput) {
+        for &position in &output.must_ship {
             let file = &mut self.files[position];
-            (file.must_ship, file.kept_back) = (true, None);
+            (file.must_ship, file.why_not_shipped) = (true, None);
         }
-        for &(position, is_left_out) in &outline.unused {
+        for &(position, is_left_out) in &output.unused {
             let file = &mut self.files[position];
             file.is_unused = true;
             if is_left_out {
-                file.kept_back = Some("nothing uses it, and `only_used` in the game file lists it");
+                file.why_not_shipped =
+                    Some("nothing uses it, and `only_used` in the game file lists it");
             }
         }
 
@@ -149,7 +150,7 @@ impl Summary {
                 }
                 _ => None,
             };
-            match file.kept_back.or(as_source) {
+            match file.why_not_shipped.or(as_source) {
                 Some(reason) => {
                     let path = file.path.to_string();
                     self.left_out.push(LeftOut { path, reason: reason.into() });
@@ -178,18 +179,18 @@ impl Summary {
 
     /// What it builds on.
     pub fn needs(&self) -> Needs {
-        self.surroundings.as_ref().map(|it| it.needs().clone()).unwrap_or_default()
+        self.dependencies.as_ref().map(|it| it.needs().clone()).unwrap_or_default()
     }
 
     pub(crate) fn below(&self) -> Option<&Below> {
-        self.surroundings.as_ref()?.records().below.as_ref()
+        self.dependencies.as_ref()?.records().below.as_ref()
     }
 
     pub(crate) fn layers_below(&self) -> &[Layer] {
         self.below().map_or(&[], |below| below.required.packs())
     }
 
-    /// What it ships, as a sketch of its pack takes it.
+    /// What it ships, as the builder of its layer takes it.
     pub(crate) fn files_of_layer(&self) -> Vec<(&ModPath, Hash, bool)> {
         self.shipped().iter().map(|it| (&it.path, it.facts.hash, it.is_source())).collect()
     }

@@ -4,8 +4,8 @@ use modpacker_core::schema::Severity;
 use modpacker_core::{Compiled, Context};
 use modpacker_lang::Update;
 
+use crate::check_output::CheckOutput;
 use crate::compile::{Compilation, with_context};
-use crate::outline::Outline;
 use crate::translations::{refuse_game_without_texts, with_target};
 use crate::{Created, Edited, Error, Finding, Place, Progress, Purpose, Summary, Vfs, Workspace};
 
@@ -28,8 +28,8 @@ pub fn plan_translation(
 ) -> Result<Result<Translation, Vec<Finding>>, Error> {
     let probed = workspace.probe_files(progress)?;
     let summary = &probed.summary;
-    let (Some(game), Some(surroundings)) = (&summary.game, &summary.surroundings) else {
-        return Err(probed.judge(&Outline::default(), None, None)?.not_a_mod());
+    let (Some(game), Some(dependencies)) = (&summary.game, &summary.dependencies) else {
+        return Err(probed.finish(&CheckOutput::default(), None, None)?.not_a_mod());
     };
     refuse_game_without_texts(&**game)?;
 
@@ -60,7 +60,7 @@ pub fn plan_translation(
             }
         }
     };
-    with_context(surroundings.records(), Compilation::of(summary, Purpose::Check), plan)?.0
+    with_context(dependencies.records(), Compilation::of(summary, Purpose::Check), plan)?.0
 }
 
 fn with_file(

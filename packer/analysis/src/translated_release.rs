@@ -8,11 +8,11 @@ use modpacker_core::{PSEUDO, fold, one_of};
 use modpacker_format::internal::fallbacks;
 use modpacker_lang::language_of_file;
 
+use crate::check_output::CheckOutput;
 use crate::compile::Compilation;
 use crate::config::Workshop;
 use crate::digest::Digest;
-use crate::judge::ProbedMod;
-use crate::outline::Outline;
+use crate::probed_mod::ProbedMod;
 use crate::prober::facts_in_memory;
 use crate::translations::{TranslatedFiles, refuse_game_without_texts};
 use crate::{Analysis, Error, Finding, Progress, Purpose, Summary};
@@ -28,9 +28,9 @@ pub(crate) fn read(
     let compile = |summary: &Summary, language| {
         Compilation { language, progress, ..Compilation::of(summary, purpose) }.run()
     };
-    let (mut outline, mut model) = compile(&probed.summary, Some(language))?;
+    let (mut output, mut model) = compile(&probed.summary, Some(language))?;
     let Some(game) = probed.summary.game.clone() else {
-        return Ok(Analysis { summary: probed.judge(&outline, Some(&model), version)?, model });
+        return Ok(Analysis { summary: probed.finish(&output, Some(&model), version)?, model });
     };
 
     refuse_game_without_texts(&*game)?;
@@ -39,9 +39,9 @@ pub(crate) fn read(
         translate(&mut probed.summary, language, std::mem::take(&mut model.translated));
         let of_translated;
         (of_translated, model) = compile(&probed.summary, None)?;
-        add_new_errors(&mut outline, of_translated, language);
+        add_new_errors(&mut output, of_translated, language);
     }
-    Ok(Analysis { summary: probed.judge(&outline, Some(&model), version)?, model })
+    Ok(Analysis { summary: probed.finish(&output, Some(&model), version)?, model })
 }
 
 fn refuse_absent_language(summary: &Summary, language: &str) -> Result<(), Error> {
@@ -82,7 +82,7 @@ fn translate(summary: &mut Summary, language: &str, translated: TranslatedFiles)
 }
 
 /// Such as two scenarios that get one name.
-fn add_new_errors(source: &mut Outline, translated: Outline, language: &str) {
+fn add_new_errors(source: &mut CheckOutput, translated: CheckOutput, language: &str) {
     let key = |it: &Finding| (it.rule.name, fold(&it.at.path), it.at.line);
     let known = HashSet::<_>::from_iter(source.findings.iter().map(|finding| key(finding)));
 

@@ -6,7 +6,7 @@ use modpacker_core::rules::UNREAD_ROWS;
 use modpacker_core::{Game, Source};
 
 use crate::config::matching;
-use crate::scan::Found;
+use crate::scan::ScannedFile;
 use crate::{Finding, Place, Vfs};
 
 const SPREADSHEETS: [&str; 9] =
@@ -56,7 +56,7 @@ fn has_tab_columns(head: &[u8]) -> bool {
 }
 
 /// For each such file that a table's pattern matches.
-pub(crate) fn findings(vfs: &dyn Vfs, game: &dyn Game, files: &[Found]) -> Vec<Finding> {
+pub(crate) fn findings(vfs: &dyn Vfs, game: &dyn Game, files: &[ScannedFile]) -> Vec<Finding> {
     if game.schema().game_file.is_none() {
         return Vec::new();
     }
@@ -75,7 +75,7 @@ pub(crate) fn findings(vfs: &dyn Vfs, game: &dyn Game, files: &[Found]) -> Vec<F
         matched.sort_unstable();
         matched.dedup();
 
-        for Found { path, source, .. } in matched.into_iter().map(|at| suspects[at]) {
+        for ScannedFile { path, source, .. } in matched.into_iter().map(|at| suspects[at]) {
             if let Some(why) = why_unread(vfs, path, source) {
                 let message = format!("`{path}` matches the files of `{name}`, but {why}");
                 let help = format!("{ADVICE}, or list it under `exclude`");

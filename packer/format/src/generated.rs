@@ -120,7 +120,7 @@ impl<'a> Loader<'a> {
     ) {
         let layers = self.layers;
         let read = move || {
-            let other_ids = || layers.misfit(&format!("`{table}` has other ids"));
+            let other_ids = || layers.mismatch(&format!("`{table}` has other ids"));
             let key = |id: &str| I::parse(id).map(key).ok_or_else(other_ids);
             // Several times as fast as to insert each.
             records.append(&mut BTreeMap::from_iter(layers.keyed_records(table, key)?));

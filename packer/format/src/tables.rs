@@ -73,7 +73,7 @@ impl<R: Read + Seek> Pack<R> {
         {
             let block = self.recent_block(table, blocks, number)?;
             if let Some(position) = block.position(id) {
-                return T::deserialize(block.row(position)).map_err(|it| misfit(table, id, it));
+                return T::deserialize(block.row(position)).map_err(|it| mismatch(table, id, it));
             }
         }
         Err(no_record(table, id))
@@ -86,12 +86,12 @@ impl<R: Read + Seek> Pack<R> {
         blob: usize,
     ) -> Result<T, Error> {
         let bytes = self.content(blob, format_args!("record `{id}` in `{table}`"))?;
-        T::deserialize(&mut Cbor::new(&bytes)).map_err(|it| misfit(table, id, it))
+        T::deserialize(&mut Cbor::new(&bytes)).map_err(|it| mismatch(table, id, it))
     }
 
     /// Reads every record of `table`, each with its id, sorted by id.
     pub fn records<T: DeserializeOwned>(&mut self, table: &str) -> Result<Vec<(String, T)>, Error> {
-        let mut records = Vec::with_capacity(self.room_for::<(String, T)>(table));
+        let mut records = Vec::with_capacity(self.capacity_for::<(String, T)>(table));
         self.each_record(table, &mut |id, record| {
             records.push((id.into(), record));
             Ok(())
@@ -100,7 +100,7 @@ impl<R: Read + Seek> Pack<R> {
     }
 
     /// The count of a table's records, as far as memory may be taken on the index's word.
-    pub(crate) fn room_for<T>(&self, table: &str) -> usize {
+    pub(crate) fn capacity_for<T>(&self, table: &str) -> usize {
         let room = MAX_UNCHECKED / size_of::<T>().max(1) as u64;
         self.count(table).unwrap_or(0).min(room) as usize
     }
@@ -119,7 +119,7 @@ impl<R: Read + Seek> Pack<R> {
 
         self.each_block(table, &mut |block| {
             block.ids().enumerate().try_for_each(|(position, id)| {
-                each(id, T::deserialize(block.row(position)).map_err(|it| misfit(table, id, it))?)
+                each(id, T::deserialize(block.row(position)).map_err(|it| mismatch(table, id, it))?)
             })
         })
     }
@@ -142,7 +142,7 @@ impl<R: Read + Seek> Pack<R> {
             count += block.ids().len() as u64;
             each(&block)?;
         }
-        if count == blocks.records { Ok(()) } else { Err(out_of_step(table)) }
+        if count == blocks.records { Ok(()) } else { Err(index_mismatch(table)) }
     }
 
     fn recent_block(
@@ -171,7 +171,7 @@ impl<R: Read + Seek> Pack<R> {
                 && next.is_none_or(|next| block.ids().next_back() < Some(next))
         };
         let bytes = self.content(*blob, format_args!("table `{table}`"))?;
-        Block::parse(bytes).filter(is_in_place).map(Arc::new).ok_or_else(|| out_of_step(table))
+        Block::parse(bytes).filter(is_in_place).map(Arc::new).ok_or_else(|| index_mismatch(table))
     }
 }
 
@@ -190,7 +190,7 @@ impl Pack<Shared> {
         let Some((block, position)) = self.find_in_blocks(table, blocks, id)? else {
             return Ok(None);
         };
-        T::deserialize(block.row(position)).map(Some).map_err(|it| misfit(table, id, it))
+        T::deserialize(block.row(position)).map(Some).map_err(|it| mismatch(table, id, it))
     }
 
     pub(crate) fn contains(&self, table: &str, id: &str) -> Result<bool, Error> {
@@ -224,7 +224,7 @@ impl Pack<Shared> {
     }
 }
 
-fn out_of_step(table: &str) -> Error {
+fn index_mismatch(table: &str) -> Error {
     Error::Damaged(format!("table `{table}` is not what the index says"))
 }
 
@@ -232,6 +232,6 @@ pub(crate) fn no_record(table: &str, id: &str) -> Error {
     Error::NotFound(format!("record `{id}` in `{table}`"))
 }
 
-pub(crate) fn misfit(table: &str, id: &str, error: serde::de::value::Error) -> Error {
+pub(crate) fn mismatch(table: &str, id: &str, error: serde::de::value::Error) -> Error {
     Error::Shape(format!("`{id}` in `{table}`: {error}"))
 }

@@ -12,7 +12,7 @@ use crate::{Analysis, Kind};
 /// The records of all that the mod builds on.
 pub(super) fn neighbours(analysis: &Analysis) -> &Neighbours {
     static NONE: Neighbours = Neighbours::new();
-    analysis.summary.surroundings.as_ref().map_or(&NONE, |it| &it.records().all)
+    analysis.summary.dependencies.as_ref().map_or(&NONE, |it| &it.records().all)
 }
 
 /// Who has an id.

@@ -58,7 +58,7 @@ pub fn plan_addition(
     };
     let subjects = Subjects::typed(what, kind, analysis, workspace.vfs()).map_err(refusal)?;
     let addition = write(kind, subjects, game, analysis).map_err(refusal)?;
-    trial::try_out(addition, kind, workspace, analysis)?.map_err(refusal)
+    trial::dry_run(addition, kind, workspace, analysis)?.map_err(refusal)
 }
 
 /// `word` is one of the game's own, a table's name or noun, or the first word of that noun.
@@ -131,7 +131,7 @@ fn example(table: &str, analysis: &Analysis) -> Option<Value> {
         return Some(own.fields().into());
     }
 
-    let records = analysis.summary.surroundings.as_ref()?.records();
+    let records = analysis.summary.dependencies.as_ref()?.records();
     let id = records.all.get(table)?.keys().next()?;
     records.below.as_ref()?.layers.record(table, id).ok()
 }

@@ -12,7 +12,7 @@ use crate::edits::{self, Edited};
 use crate::{Analysis, Error, Finding, Vfs, Workspace};
 
 /// The inner error says why the addition must not be written.
-pub(super) fn try_out(
+pub(super) fn dry_run(
     addition: Addition,
     kind: Addable,
     workspace: &mut Workspace,
@@ -44,7 +44,7 @@ pub(super) fn try_out(
         }
     }
 
-    let after = workspace.trying(|vfs| {
+    let after = workspace.analyze_with(|vfs| {
         added.edited.iter().for_each(|file| vfs.insert(&file.source, &file.after));
         added.created.iter().for_each(|file| vfs.insert(&file.source, &file.bytes));
     })?;

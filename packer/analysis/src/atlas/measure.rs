@@ -11,20 +11,20 @@ use rayon::prelude::*;
 
 use crate::game_file::is_picture;
 use crate::rules::{ATLAS_LOSES, NOT_IN_ATLAS, TOO_LARGE_FOR_ATLAS};
-use crate::sprite::{self, Details, Fault, Sink};
+use crate::sprite::{self, Fault, Sink, SpriteInfo};
 use crate::{Error, Finding, Place, Shipped};
 
 type Frames = Vec<(Trimmed, Vec<Slice>)>;
 
 /// By the hash of a file and of how it is cut.
-pub(super) type Measurements = BTreeMap<Hash, Result<(Frames, Details), Fault>>;
+pub(super) type Measurements = BTreeMap<Hash, Result<(Frames, SpriteInfo), Fault>>;
 
 /// A file whose frames can go onto pages.
 pub(super) struct Source<'a> {
     pub file: &'a Shipped,
     pub sheet: Option<&'a Sheet>,
     pub frames: Frames,
-    pub details: Details,
+    pub details: SpriteInfo,
     /// Each of several frames as a PNG, so that the file is not read again for each page. `None`
     /// if it has changed.
     pub cut_out: OnceLock<Option<Vec<Vec<u8>>>>,
@@ -35,7 +35,7 @@ pub(super) fn read(
     file: &Shipped,
     sheet: Option<&Sheet>,
     each: Sink,
-) -> Result<Result<Details, Fault>, Error> {
+) -> Result<Result<SpriteInfo, Fault>, Error> {
     let content = &file.facts.content;
     let picture = content.format().zip(content.size()).expect("only pictures are read");
     Ok(sprite::read(&file.read()?, picture, sheet, each))
@@ -151,7 +151,7 @@ fn unreadable(file: &Shipped, fault: Fault) -> Finding {
         Fault::OverLimit(limit) => OVER_LIMIT
             .at(at, format!("`{path}` is past the limit of {limit}"))
             .help("split it, or keep it out of the atlas's `files`"),
-        Fault::Misfit(why) => OUT_OF_RANGE
+        Fault::BadSheet(why) => OUT_OF_RANGE
             .at(at, format!("`{path}` cannot be cut as a sheet: {why}"))
             .severity(Severity::Error)
             .help("correct what `sheets` says of it in the game file"),
@@ -159,7 +159,7 @@ fn unreadable(file: &Shipped, fault: Fault) -> Finding {
 }
 
 /// Of several tags with one name, only the first stays.
-fn report_losses(file: &Shipped, details: &mut Details, findings: &mut Vec<Finding>) {
+fn report_losses(file: &Shipped, details: &mut SpriteInfo, findings: &mut Vec<Finding>) {
     let (at, path) = (|| Place::file(&*file.path), &file.path);
     for what in &details.losses {
         findings.push(ATLAS_LOSES.at(at(), format!("in its atlas, `{path}` loses {what}")));

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::measure::{Measurements, Source, measure};
-use self::pages::{Placed, Plan};
+use self::pages::{PagePlan, Placed};
 pub(crate) use self::unused::{optional_pictures, unused_pictures};
 use crate::config::matching;
 use crate::junk::{WORKING_FILE, is_aseprite};
@@ -57,7 +57,7 @@ pub(crate) fn plan<'a>(
     files: &[&'a Shipped],
     cache: &mut AtlasCache,
     findings: &mut Vec<Finding>,
-) -> Result<(Sprites, Vec<Plan<'a>>), Error> {
+) -> Result<(Sprites, Vec<PagePlan<'a>>), Error> {
     let paths = Vec::from_iter(files.iter().map(|file| file.path.as_str()));
     let known = std::mem::take(&mut cache.sources);
 
@@ -115,7 +115,7 @@ pub(crate) fn build(
         cache.pages.insert(key, (facts, png));
     }
 
-    keep_sources_back(game_file, &sprites, files);
+    leave_sources_out(game_file, &sprites, files);
     let vfs: Arc<dyn Vfs> = Arc::new(overlay);
     for (path, facts) in pages {
         let source = root.join(path.as_str());
@@ -126,9 +126,9 @@ pub(crate) fn build(
 }
 
 /// A picture that gets no frame ships as it is. An Aseprite file has hidden layers, and never does.
-fn keep_sources_back(game_file: &GameFile, sprites: &Sprites, files: &mut [Shipped]) {
+fn leave_sources_out(game_file: &GameFile, sprites: &Sprites, files: &mut [Shipped]) {
     for file in files.iter_mut().filter(|file| is_aseprite(&file.path)) {
-        file.kept_back = Some(WORKING_FILE);
+        file.why_not_shipped = Some(WORKING_FILE);
     }
 
     let paths = Vec::from_iter(files.iter().map(|file| file.path.as_str()));
@@ -137,7 +137,7 @@ fn keep_sources_back(game_file: &GameFile, sprites: &Sprites, files: &mut [Shipp
             let file = &mut files[position];
             let has_frames = !sprites.frames_of(&file.path).is_empty();
             if has_frames && (is_aseprite(&file.path) || !atlas.ship_sources) {
-                file.kept_back = Some("it is in an atlas");
+                file.why_not_shipped = Some("it is in an atlas");
             }
         }
     }
@@ -149,7 +149,7 @@ fn lay_out<'a>(
     atlas: &Atlas,
     stem: &str,
     sprites: &mut Sprites,
-) -> Vec<Plan<'a>> {
+) -> Vec<PagePlan<'a>> {
     let (mut plans, mut places, extrude) = (Vec::new(), HashMap::new(), atlas.extrude);
     for is_deep in [false, true] {
         let (mut seen, mut distinct) = (HashSet::new(), Vec::new());
@@ -177,7 +177,7 @@ fn lay_out<'a>(
                 places.insert(trimmed.pixels, (path.to_string(), at));
                 frames.push(Placed { source: source.clone(), number, corner });
             }
-            plans.push(Plan { path, size: page.size, extrude, frames });
+            plans.push(PagePlan { path, size: page.size, extrude, frames });
         }
     }
 

@@ -15,7 +15,7 @@ use crate::{Error, Facts, images};
 type Corner = (u32, u32);
 
 /// A page that is laid out, and not yet drawn.
-pub(crate) struct Plan<'a> {
+pub(crate) struct PagePlan<'a> {
     pub(super) path: ModPath,
     pub(super) size: (u32, u32),
     pub(super) extrude: u32,
@@ -28,7 +28,7 @@ pub(super) struct Placed<'a> {
     pub corner: Corner,
 }
 
-impl Plan<'_> {
+impl PagePlan<'_> {
     pub(super) fn key(&self) -> Hash {
         let frames = Vec::from_iter(self.frames.iter().map(|it| (it.trimmed().pixels, it.corner)));
         Digest::default().add((self.size, self.extrude, frames)).hash()

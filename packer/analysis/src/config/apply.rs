@@ -1,4 +1,4 @@
-//! The settings that can be judged only once the game is known.
+//! The settings that can be checked only once the game is known.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -9,7 +9,7 @@ use modpacker_format::Layers;
 
 use crate::Vfs;
 use crate::probe::probe;
-use crate::scan::Found;
+use crate::scan::ScannedFile;
 
 pub(crate) struct LayerFiles {
     layers: Layers,
@@ -21,7 +21,7 @@ pub(crate) struct LayerFiles {
 pub(super) struct FolderFiles {
     pub vfs: Arc<dyn Vfs>,
     /// Sorted by path.
-    pub files: Vec<Found>,
+    pub files: Vec<ScannedFile>,
     /// Its layer lists these pictures as files, since they were not decoded to give frames.
     pub only_in_atlas: HashSet<String>,
 }

@@ -11,7 +11,7 @@ use modpacker_format::internal::{self, Needs, is_in_range};
 use super::unchecked::UncheckedFolder;
 use crate::config::{self, Config, Dependency, NamedGame};
 use crate::file_cache::FileCache;
-use crate::packs::{self, Label, PACK_FOLDERS, PackFinder, is_mod};
+use crate::packs::{self, PACK_FOLDERS, PackFinder, PackHeader, is_mod};
 use crate::recognise::Recogniser;
 use crate::rules::{ABSENT_DEPENDENCY, BAD_CONFIG};
 use crate::{Finding, Place, Vfs, game_file};
@@ -56,7 +56,7 @@ pub(super) struct Graph {
     needs_root: bool,
 }
 
-pub(super) struct Lister<'a> {
+pub(super) struct GraphBuilder<'a> {
     pub vfs: &'a Arc<dyn Vfs>,
     pub games: &'a Registry,
     pub game: &'a dyn Game,
@@ -69,7 +69,7 @@ pub(super) struct Lister<'a> {
     pub positions: HashMap<PathBuf, Option<usize>>,
 }
 
-impl Lister<'_> {
+impl GraphBuilder<'_> {
     pub(super) fn graph(mut self, config: &Config) -> Graph {
         self.positions.insert(self.root.into(), None);
         let graph = self.dependencies(self.root, config, 0);
@@ -263,8 +263,8 @@ impl Lister<'_> {
         if !vfs.is_file(path) {
             return Err("it is neither a folder nor a pack".into());
         }
-        let Label { name, version, game, needs } =
-            Label::of(vfs, path).map_err(|it| it.to_string())?;
+        let PackHeader { name, version, game, needs } =
+            PackHeader::of(vfs, path).map_err(|it| it.to_string())?;
         self.same_game(&game)?;
 
         let edges =

@@ -11,10 +11,10 @@ use modpacker_format::{Error, Layer, Layers, Value};
 
 use super::files::FolderFiles;
 use super::graph::{Edge, Node, Source};
-use super::{LayerFiles, Records};
+use super::{DependencyRecords, LayerFiles};
 use crate::Vfs;
+use crate::layer_builder::LayerBuilder;
 use crate::packs::{is_mod, open_layer};
-use crate::sketch::Sketch;
 
 pub(super) struct Opened {
     layer: Layer,
@@ -37,7 +37,7 @@ pub(super) fn open_all(
                 let (compiled, translations, released) =
                     folder.compile_on(game, &node.name, &below);
                 let files = released.files.iter().map(|file| (&file.path, file.touched, false));
-                let layer = Sketch {
+                let layer = LayerBuilder {
                     name: &node.name,
                     version: node.version.as_deref(),
                     schema: game.schema(),
@@ -47,7 +47,7 @@ pub(super) fn open_all(
                     changes: &compiled.changes,
                     translations: &translations,
                 }
-                .layer(files.collect())?;
+                .build(files.collect())?;
                 Ok(Opened { layer, files: Some(released.into()) })
             }
         };
@@ -73,9 +73,9 @@ pub(super) fn records_below(
     nodes: &[Node],
     opened: &[Opened],
     schema: &Schema,
-) -> Result<Records, Error> {
+) -> Result<DependencyRecords, Error> {
     if edges.is_empty() {
-        return Ok(Records::default());
+        return Ok(DependencyRecords::default());
     }
 
     let [all, required] = [true, false].map(|with_optional| reached(edges, nodes, with_optional));
@@ -92,14 +92,14 @@ pub(super) fn records_below(
             files.add_folder(&nodes[position].name, of_folder.clone());
         }
     }
-    Records::on(Below { layers, optional, required, files: Arc::new(files) }, schema)
+    DependencyRecords::on(Below { layers, optional, required, files: Arc::new(files) }, schema)
 }
 
 /// The game among `layers`, with the others on top as far as they can be.
 pub fn stack(mut layers: Vec<Layer>, schema: &Schema) -> Result<Layers, Error> {
     let game = match layers.iter().position(|layer| !is_mod(layer.needs())) {
         Some(position) => layers.remove(position),
-        None => Sketch::empty_game(schema)?,
+        None => LayerBuilder::empty_game(schema)?,
     };
 
     let mut stack = Layers::on(game, modpacker_tables::shape(schema))?;
@@ -109,7 +109,7 @@ pub fn stack(mut layers: Vec<Layer>, schema: &Schema) -> Result<Layers, Error> {
     Ok(stack)
 }
 
-impl Records {
+impl DependencyRecords {
     pub(crate) fn on(below: Below, schema: &Schema) -> Result<Self, Error> {
         Ok(Self { all: neighbours(&below.layers, schema)?, below: Some(below), ..Self::default() })
     }

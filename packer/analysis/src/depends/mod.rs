@@ -14,7 +14,7 @@ use modpacker_format::internal::{self, LayerInside, Needs};
 use modpacker_format::{Error, Hash, Layer, Pack};
 
 pub(crate) use self::files::LayerFiles;
-use self::graph::{Edge, Graph, Lister, Source, unusable};
+use self::graph::{Edge, Graph, GraphBuilder, Source, unusable};
 use self::layers::add_paths;
 pub use self::layers::stack;
 use self::unchecked::UncheckedFolder;
@@ -24,16 +24,16 @@ use crate::rules::OLD_GAME;
 use crate::{Finding, Vfs};
 
 /// It is listed at once, and read when it is first needed.
-pub(crate) struct Surroundings {
+pub(crate) struct Dependencies {
     vfs: Arc<dyn Vfs>,
     game: Arc<dyn Game>,
     base: Option<UncheckedFolder>,
     graph: Graph,
-    records: OnceLock<Records>,
+    records: OnceLock<DependencyRecords>,
 }
 
 #[derive(Default)]
-pub(crate) struct Records {
+pub(crate) struct DependencyRecords {
     /// Those of the dependencies and of the base.
     pub all: Neighbours,
     pub of_base: Neighbours,
@@ -41,7 +41,7 @@ pub(crate) struct Records {
     pub findings: Vec<Finding>,
 }
 
-impl Surroundings {
+impl Dependencies {
     /// `root`, `base` and `game_pack` are real paths. The last may be the game's folder too.
     pub(crate) fn list(
         vfs: Arc<dyn Vfs>,
@@ -53,9 +53,16 @@ impl Surroundings {
         game_pack: Option<&Path>,
     ) -> Self {
         let (nodes, positions) = (Vec::new(), HashMap::new());
-        let graph =
-            Lister { vfs: &vfs, games, game: &*game, root, base: game_pack, nodes, positions }
-                .graph(config);
+        let graph = GraphBuilder {
+            vfs: &vfs,
+            games,
+            game: &*game,
+            root,
+            base: game_pack,
+            nodes,
+            positions,
+        }
+        .graph(config);
         let base = base.map(|base| UncheckedFolder::of_base(&vfs, base, root, game.schema()));
         Self { vfs, game, base, graph, records: OnceLock::new() }
     }
@@ -99,7 +106,7 @@ impl Surroundings {
         &self.graph.needs
     }
 
-    pub(crate) fn records(&self) -> &Records {
+    pub(crate) fn records(&self) -> &DependencyRecords {
         self.records.get_or_init(|| {
             let schema = self.game.schema();
             let mut records =
@@ -118,9 +125,9 @@ impl Surroundings {
         })
     }
 
-    fn in_layers(&self) -> Records {
+    fn in_layers(&self) -> DependencyRecords {
         let Graph { nodes, edges, .. } = &self.graph;
-        let Some(first) = edges.first() else { return Records::default() };
+        let Some(first) = edges.first() else { return DependencyRecords::default() };
         let read = || {
             let opened = layers::open_all(nodes, &self.vfs, &*self.game)?;
             layers::records_below(edges, nodes, &opened, self.game.schema())
@@ -139,14 +146,17 @@ impl Surroundings {
             }
             Err((position, error)) => {
                 let at = edges.iter().find(|edge| edge.to == position).unwrap_or(first).at.clone();
-                Records { findings: vec![unusable(at, &error.to_string())], ..Records::default() }
+                DependencyRecords {
+                    findings: vec![unusable(at, &error.to_string())],
+                    ..DependencyRecords::default()
+                }
             }
         }
     }
 
     /// For a game without a game file. What its dependencies depend on is not passed on.
-    fn side_by_side(&self) -> Records {
-        let mut records = Records::default();
+    fn side_by_side(&self) -> DependencyRecords {
+        let mut records = DependencyRecords::default();
         for Edge { to, at, .. } in &self.graph.edges {
             match &self.graph.nodes[*to].source {
                 Source::Folder(folder) => add_folder(folder, &*self.game, &mut records.all),

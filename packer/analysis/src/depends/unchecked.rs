@@ -12,12 +12,12 @@ use modpacker_core::{
 use modpacker_lang::Translations;
 use rayon::prelude::*;
 
-use super::Records;
+use super::DependencyRecords;
 use super::files::FolderFiles;
 use crate::config::{Config, Setting, declare_kinds, only_used};
 use crate::digest::Digest;
 use crate::game_file::is_picture;
-use crate::scan::{Found, scan};
+use crate::scan::{ScannedFile, scan};
 use crate::sprite::png_header;
 use crate::translations::{self, has_language_files};
 use crate::{Place, Shipped, Vfs, art_sources, atlas, facts_of};
@@ -26,7 +26,7 @@ use crate::{Place, Shipped, Vfs, art_sources, atlas, facts_of};
 pub(super) struct UncheckedFolder {
     vfs: Arc<dyn Vfs>,
     /// A `FileId` is a position here.
-    pub files: Vec<Found>,
+    pub files: Vec<ScannedFile>,
     pub config: Config,
     entries: OnceLock<Vec<Entry>>,
 }
@@ -34,7 +34,7 @@ pub(super) struct UncheckedFolder {
 impl UncheckedFolder {
     pub(super) fn new(vfs: &Arc<dyn Vfs>, root: &Path, config: Config, schema: &Schema) -> Self {
         let mut scan = scan(&**vfs, root, &config, &mut Vec::new());
-        art_sources::take_in(&**vfs, (schema, false), &mut scan, &mut Vec::new());
+        art_sources::add_art_sources(&**vfs, (schema, false), &mut scan, &mut Vec::new());
         Self { vfs: vfs.clone(), files: scan.files, config, entries: OnceLock::new() }
     }
 
@@ -49,7 +49,7 @@ impl UncheckedFolder {
     }
 
     pub(super) fn folder(&self, game: &dyn Game) -> Folder<'_> {
-        let entry = |(position, file): (usize, &Found)| {
+        let entry = |(position, file): (usize, &ScannedFile)| {
             let head = || self.vfs.read_up_to(&file.source, file.size.min(4096));
             let text = Format::promised_by(&file.path).is_none()
                 && head().is_ok_and(|head| is_text(&head));
@@ -82,7 +82,7 @@ impl UncheckedFolder {
         &self,
         game: &dyn Game,
         name: &str,
-        on: &Records,
+        on: &DependencyRecords,
     ) -> (Compiled, Translations, FolderFiles) {
         let folder = self.folder(game);
         let context = Context {
@@ -155,7 +155,7 @@ impl UncheckedFolder {
             BTreeMap::from_iter(atlas::members(game_file, &paths).into_iter().flatten());
         members.retain(|position, _| !unused.contains(paths[*position]));
         let probed = members.into_par_iter().filter_map(|(position, sheet)| {
-            let Found { path, source, .. } = &self.files[position];
+            let ScannedFile { path, source, .. } = &self.files[position];
             if !names_frames && sheet.is_none() && !may_be_animated(&*self.vfs, path, source) {
                 return None;
             }

@@ -21,13 +21,13 @@ const DELETED: &str = "null";
 
 pub(super) fn json(summary: &Summary, model: &Model) -> Result<Vec<Export>, Error> {
     let needs = summary.needs();
-    let Some(sketch) = model.sketch(summary, &needs) else { return Ok(Vec::new()) };
-    let schema = sketch.schema;
+    let Some(builder) = model.layer_builder(summary, &needs) else { return Ok(Vec::new()) };
+    let schema = builder.schema;
     let Some(folder) = schema.json_folder() else { return Ok(Vec::new()) };
 
     let below = summary.layers_below().to_vec();
     let with_own =
-        stack([&below[..], &[sketch.layer(summary.files_of_layer())?]].concat(), schema)?;
+        stack([&below[..], &[builder.build(summary.files_of_layer())?]].concat(), schema)?;
     let source = Versions { below: stack(below, schema)?, with_own };
     let languages = source.with_own.languages().map(|code| Ok((code, source.translated(code)?)));
     let languages = languages.collect::<Result<Vec<_>, Error>>()?;

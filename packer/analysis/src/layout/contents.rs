@@ -99,7 +99,7 @@ impl<'a> Contents<'a> {
         let (mut entries, needs) = (entries(summary, files), summary.needs());
         let mut parts = BTreeMap::new();
         if summary.format() >= 3
-            && let Some(builder) = analysis.model.sketch(summary, &needs)
+            && let Some(builder) = analysis.model.layer_builder(summary, &needs)
         {
             parts = builder.parts();
             entries.parts = parts.iter().map(|(name, bytes)| (*name, Hash::of(bytes))).collect();

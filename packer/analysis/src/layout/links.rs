@@ -42,7 +42,7 @@ fn write_table(table: &str, links: &[(u32, Link)], analysis: &Analysis, out: &mu
     for links in by_user() {
         for (_, link) in links {
             match *link {
-                Link::File(file) if analysis.file(file).kept_back.is_some() => {}
+                Link::File(file) if analysis.file(file).why_not_shipped.is_some() => {}
                 Link::File(file) => files.push(analysis.file(file)),
                 Link::Record(at) => records.push(&analysis.records()[at as usize]),
             }

@@ -12,7 +12,7 @@ const SLACK_MS: u64 = 100;
 
 /// What a file says of its loop.
 #[derive(Default)]
-struct Marks {
+struct LoopMarks {
     /// Samples a second.
     rate: u32,
     /// Names and values, as they are written.
@@ -28,7 +28,7 @@ pub(crate) fn loop_ms(bytes: &[u8], content: &Content) -> Result<Option<Range<u6
         Format::Ogg => in_ogg(bytes),
         Format::Mp3 => in_mp3(bytes),
         Format::Wav => in_wav(bytes),
-        _ => Marks::default(),
+        _ => LoopMarks::default(),
     };
     if marks.rate == 0 {
         return Ok(None);
@@ -56,7 +56,7 @@ pub(crate) fn loop_ms(bytes: &[u8], content: &Content) -> Result<Option<Range<u6
     Ok(Some(start..end.min(*whole)))
 }
 
-impl Marks {
+impl LoopMarks {
     /// The time in the first tag with one of these `names`, whatever its case and its signs.
     fn seconds(&self, names: &[&str]) -> Result<Option<f64>, String> {
         let is_named = |name: &str| {
@@ -80,8 +80,8 @@ impl Marks {
     }
 }
 
-fn in_ogg(bytes: &[u8]) -> Marks {
-    let Some((rate, packet)) = ogg::rate_and_comments(bytes) else { return Marks::default() };
+fn in_ogg(bytes: &[u8]) -> LoopMarks {
+    let Some((rate, packet)) = ogg::rate_and_comments(bytes) else { return LoopMarks::default() };
     let starts: [&[u8]; 2] = [b"\x03vorbis", b"OpusTags"];
     let mut rest = starts.iter().find_map(|start| packet.strip_prefix(*start)).unwrap_or_default();
 
@@ -90,7 +90,7 @@ fn in_ogg(bytes: &[u8]) -> Marks {
     rest = rest.get(4..).unwrap_or_default();
     let comments = std::iter::from_fn(|| sized(&mut rest)).map(String::from_utf8_lossy);
     let tag = |comment: &str| comment.split_once('=').map(|(a, b)| (a.to_owned(), b.to_owned()));
-    Marks { rate, tags: comments.filter_map(|comment| tag(&comment)).collect(), sampler: None }
+    LoopMarks { rate, tags: comments.filter_map(|comment| tag(&comment)).collect(), sampler: None }
 }
 
 /// Takes a length, and as many bytes.
@@ -99,7 +99,7 @@ fn sized<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
     rest.split_off(..length as usize)
 }
 
-fn in_mp3(bytes: &[u8]) -> Marks {
+fn in_mp3(bytes: &[u8]) -> LoopMarks {
     let (tags, audio) = id3::user_texts(bytes);
     let rate_of_frame = |header: &[u8]| {
         let is_layer_3 = header[0] == 0xff && header[1] & 0xe6 == 0xe2;
@@ -108,11 +108,11 @@ fn in_mp3(bytes: &[u8]) -> Marks {
         let divisor = [Some(4), None, Some(2), Some(1)][usize::from(header[1] >> 3 & 3)]?;
         if is_layer_3 { Some(full / divisor) } else { None }
     };
-    Marks { rate: audio.windows(3).find_map(rate_of_frame).unwrap_or(0), tags, sampler: None }
+    LoopMarks { rate: audio.windows(3).find_map(rate_of_frame).unwrap_or(0), tags, sampler: None }
 }
 
-fn in_wav(bytes: &[u8]) -> Marks {
-    let (mut marks, mut rest) = (Marks::default(), bytes.get(12..).unwrap_or_default());
+fn in_wav(bytes: &[u8]) -> LoopMarks {
+    let (mut marks, mut rest) = (LoopMarks::default(), bytes.get(12..).unwrap_or_default());
     while let Some(name) = rest.split_off(..4)
         && let Some(chunk) = sized(&mut rest)
     {

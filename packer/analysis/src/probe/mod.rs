@@ -30,7 +30,7 @@ pub(crate) fn probe(
 ) -> io::Result<Content> {
     let head = input.fill_buf()?;
     if promised == Some(Format::Tga) && texture::may_be_tga(head) {
-        return settle(Format::Tga, picture::probe(Format::Tga, &mut input, size, decode));
+        return or_broken(Format::Tga, picture::probe(Format::Tga, &mut input, size, decode));
     }
 
     let padding = head.iter().take_while(|byte| **byte == 0).count();
@@ -63,7 +63,7 @@ pub(crate) fn probe(
         Format::Flac | Format::Mp4 => Ok(Content::Foreign(format)),
         _ => picture::probe(format, &mut input, size, decode),
     };
-    settle(format, probed)
+    or_broken(format, probed)
 }
 
 /// Whether a file that starts with `head` is a script, or a program for Linux or macOS.
@@ -80,7 +80,7 @@ pub(crate) fn is_program(head: &[u8]) -> bool {
 }
 
 /// Only a fault of the disk stays an error.
-fn settle(format: Format, probed: io::Result<Content>) -> io::Result<Content> {
+fn or_broken(format: Format, probed: io::Result<Content>) -> io::Result<Content> {
     probed.or_else(|error| match error.kind() {
         io::ErrorKind::UnexpectedEof => {
             Ok(Content::Broken { format, reason: "it is cut short".into() })

@@ -5,7 +5,7 @@ use modpacker_core::schema::Role;
 use modpacker_core::{a, fold, shown};
 
 use crate::Analysis;
-use crate::symbols::Kind;
+use crate::kind::Kind;
 
 pub(super) fn check_names(
     analysis: &Analysis,

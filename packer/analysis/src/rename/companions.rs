@@ -4,8 +4,9 @@
 use modpacker_core::{Occurrence, Spelling, shown};
 
 use super::allowed::check_names;
-use super::uses::Respelt;
-use crate::symbols::{Kind, Use};
+use super::uses::UseEdits;
+use crate::kind::Kind;
+use crate::symbols::Use;
 use crate::{Analysis, Place};
 
 /// A record that is renamed along with another.
@@ -16,7 +17,7 @@ pub struct Companion {
 }
 
 /// A name that the rename changes, and that one of the mod's records has.
-pub(super) struct Follower<'a> {
+pub(super) struct CompanionRename<'a> {
     kind: Kind<'a>,
     /// What the new name would find as the mod is now. Sprites and textures answer to the same names.
     found_as: Kind<'a>,
@@ -44,23 +45,28 @@ pub(super) fn followers<'a>(
     analysis: &'a Analysis,
     before: &[&'a Occurrence],
     after: &[&Occurrence],
-) -> Vec<Follower<'a>> {
+) -> Vec<CompanionRename<'a>> {
     let Some(schema) = analysis.summary.schema() else { return Vec::new() };
-    let mut followers = Vec::<Follower>::new();
+    let mut followers = Vec::<CompanionRename>::new();
     for (old, new) in before.iter().zip(after) {
         let kind = Kind::of(old.kind, schema);
         let is_listed = followers.iter().any(|it| it.kind.name == kind.name && it.old == old.name);
         if old.name != new.name && analysis.definition(kind, &old.name).is_some() && !is_listed {
             let found_as = Kind::of(new.kind, schema);
-            followers.push(Follower { kind, found_as, old: &old.name, new: new.name.to_string() });
+            followers.push(CompanionRename {
+                kind,
+                found_as,
+                old: &old.name,
+                new: new.name.to_string(),
+            });
         }
     }
     followers
 }
 
-impl Follower<'_> {
+impl CompanionRename<'_> {
     /// `leading` are the uses of the name that it follows. The error says why it cannot.
-    pub(super) fn respelt(&self, analysis: &Analysis, leading: &[Use]) -> Result<Respelt, String> {
+    pub(super) fn respelt(&self, analysis: &Analysis, leading: &[Use]) -> Result<UseEdits, String> {
         let Self { kind, found_as, old, new } = self;
         let refusal = |why: String| {
             let (noun, old, new) = (kind.noun, shown(old), shown(new));
@@ -74,7 +80,7 @@ impl Follower<'_> {
         let mut uses = analysis.uses(*kind, old);
         uses.retain(|used| used.spelling != Spelling::Derived || !follows(used));
 
-        let respelt = Respelt::of(analysis, *kind, &uses, old, new);
+        let respelt = UseEdits::of(analysis, *kind, &uses, old, new);
         match respelt.left.first() {
             Some((at, _)) => Err(refusal(format!("{} needs the old name", at.brief()))),
             None => Ok(respelt),

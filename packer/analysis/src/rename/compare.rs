@@ -7,7 +7,7 @@ use modpacker_core::{Spelling, a, fold, shown};
 use modpacker_lang::rules::STALE_TRANSLATION;
 
 use super::Rename;
-use crate::symbols::Kind;
+use crate::kind::Kind;
 use crate::{Analysis, Finding};
 
 /// The error says what else the rename would change.

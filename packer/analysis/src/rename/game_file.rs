@@ -6,13 +6,13 @@ use modpacker_core::{Source, shown};
 use modpacker_tables::{Renaming, TextEdits, follow_file, follow_rename, rename};
 
 use super::compare::{causes, new_finding};
-use super::{IN_WORKBOOK, Rename, try_out};
+use super::{IN_WORKBOOK, Rename, dry_run};
 use crate::edits::{self, Edited};
-use crate::symbols::Kind;
+use crate::kind::Kind;
 use crate::{Analysis, Error, Place, Workspace};
 
 /// Of the times that a game file is loaded, to find one more rule that has the old name.
-const MOST_PASSES: usize = 100;
+const MAX_PASSES: usize = 100;
 
 fn refusal(old: &str, new: &str, why: &str) -> Error {
     Error::Input(format!("will not rename `{}` to `{}`: {why}", shown(old), shown(new)))
@@ -75,7 +75,7 @@ pub fn plan_in_game_file(
     let text = |file: &Edited| Source::decode(&file.after).text;
     let (old, mut edits) = rename(&text(&file), what, new).map_err(refusal)?;
     check_names(analysis, named, &old, new).map_err(refusal)?;
-    for _ in 0..MOST_PASSES {
+    for _ in 0..MAX_PASSES {
         file.edit(&edits);
         edits = follow_rename(&text(&file), &old, new, &analysis.summary.games).map_err(refusal)?;
         if edits.is_empty() {
@@ -85,14 +85,14 @@ pub fn plan_in_game_file(
 
     // The tables are read under the old name now, with a fix for each place that has it.
     let mut plan = Rename { old, new: new.into(), edited: vec![file], ..Rename::default() };
-    let between = try_out(workspace, analysis, &plan)?;
+    let between = dry_run(workspace, analysis, &plan)?;
     let findings = between.summary.verdict.findings.iter().filter(|it| *it.rule == OLD_NAME);
     let is_ours = |fix: &&modpacker_core::Fix<Place>| fix.text == new;
     let fixes = findings.filter_map(|it| it.fix.as_deref()).filter(is_ours);
     plan.edited
         .extend(edits::apply(&between.summary, fixes.map(|fix| (&fix.at, fix.text.as_str())))?);
 
-    let after = try_out(workspace, analysis, &plan)?;
+    let after = dry_run(workspace, analysis, &plan)?;
     if let Some(finding) = new_finding(analysis, &after, |it| *it.rule != OLD_NAME) {
         return Err(refusal(causes(finding)));
     }

@@ -18,13 +18,14 @@ use modpacker_format::internal::parent_folders;
 
 use self::allowed::check_names;
 pub use self::companions::Companion;
-use self::companions::Follower;
+use self::companions::CompanionRename;
 use self::compare::compare;
 pub use self::game_file::plan_in_game_file;
 use self::maps::Links;
-use self::uses::{IN_WORKBOOK, Respelt};
+use self::uses::{IN_WORKBOOK, UseEdits};
 use crate::edits::{self, Edited};
-use crate::symbols::{Kind, Use};
+use crate::kind::Kind;
+use crate::symbols::Use;
 use crate::{Analysis, Error, Place, Workspace};
 
 /// Nothing of it is written yet.
@@ -56,7 +57,7 @@ impl Rename {
     /// `uses` are those of the old name. The error says why one of `followers` cannot follow.
     fn take_along(
         &mut self,
-        followers: &[Follower],
+        followers: &[CompanionRename],
         analysis: &Analysis,
         uses: &[Use],
         force: bool,
@@ -105,7 +106,7 @@ pub fn plan_rename(
     let links = if kind.name == FILES { Links::of(analysis, &id, &new) } else { Links::default() };
     let others =
         Vec::from_iter(in_text.iter().filter(|it| !links.places.contains(&it.span)).cloned());
-    let Respelt { mut edits, mut left } = Respelt::of(analysis, kind, &others, typed, &new);
+    let UseEdits { mut edits, mut left } = UseEdits::of(analysis, kind, &others, typed, &new);
     edits.extend(links.edits);
     for used in analysis.occurrences_of(kind) {
         if matches!(used.spelling, Spelling::Range(..)) && used.names(&id) != used.names(&new) {
@@ -143,7 +144,7 @@ pub fn plan_rename(
 
     let derived = companions::derived(analysis, kind, &id);
     if !derived.is_empty() {
-        let alone = try_out(workspace, analysis, &rename)?;
+        let alone = dry_run(workspace, analysis, &rename)?;
         let changed = companions::derived(&alone, kind, &new);
         let followers = companions::followers(analysis, &derived, &changed);
         rename.take_along(&followers, analysis, &uses, force).map_err(refusal)?;
@@ -151,7 +152,7 @@ pub fn plan_rename(
     }
 
     game_file::follow_in_game_file(workspace, analysis, kind, &mut rename)?;
-    let after = try_out(workspace, analysis, &rename)?;
+    let after = dry_run(workspace, analysis, &rename)?;
     compare(analysis, &after, kind, &rename, force).map_err(refusal)?;
     Ok(rename)
 }
@@ -227,7 +228,7 @@ fn destination(
 }
 
 /// The mod as it would be afterwards.
-fn try_out(
+fn dry_run(
     workspace: &mut Workspace,
     before: &Analysis,
     rename: &Rename,
@@ -241,7 +242,7 @@ fn try_out(
         };
         moved = Some((from, to, bytes));
     }
-    workspace.trying(|vfs| {
+    workspace.analyze_with(|vfs| {
         for edited in &rename.edited {
             vfs.insert(&edited.source, &edited.after);
         }

@@ -4,19 +4,20 @@ use modpacker_core::Spelling;
 use modpacker_core::index::FILES;
 
 use super::respell;
-use crate::symbols::{Kind, Use};
+use crate::kind::Kind;
+use crate::symbols::Use;
 use crate::{Analysis, Place};
 
 pub(super) const IN_WORKBOOK: &str = "it is in a workbook, and modpacker never rewrites workbooks";
 
 #[derive(Default)]
-pub(super) struct Respelt {
+pub(super) struct UseEdits {
     pub edits: Vec<(Place, String)>,
     /// The uses that cannot be changed, each with why.
     pub left: Vec<(Place, &'static str)>,
 }
 
-impl Respelt {
+impl UseEdits {
     /// `old` is the name as it is typed.
     pub(super) fn of(analysis: &Analysis, kind: Kind, uses: &[Use], old: &str, new: &str) -> Self {
         let mut all = Self::default();

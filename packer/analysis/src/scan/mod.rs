@@ -10,8 +10,8 @@ use modpacker_core::{LeftOut, fold};
 use modpacker_format::internal::parent_folders;
 use rayon::prelude::*;
 
-pub(crate) use self::walk::Found;
-use self::walk::{Seen, Walk};
+pub(crate) use self::walk::ScannedFile;
+use self::walk::{Visited, Walk};
 use crate::config::{Config, Globs};
 use crate::error::why_unusable;
 use crate::rules::{BAD_CONFIG, CLOUD_PLACEHOLDER, LONG_PATH, PATH_COLLISION};
@@ -23,10 +23,10 @@ const LONG: usize = 170;
 #[derive(Clone, Default)]
 pub(crate) struct Scan {
     /// Sorted by path.
-    pub files: Vec<Found>,
+    pub files: Vec<ScannedFile>,
     pub left_out: Vec<LeftOut>,
     /// The Aseprite files among those, sorted by path.
-    pub art_sources: Vec<Found>,
+    pub art_sources: Vec<ScannedFile>,
     /// The real paths of the mod and of its includes.
     pub roots: Vec<PathBuf>,
 }
@@ -56,7 +56,7 @@ pub(crate) fn scan(
     let mut seen = walk.folder(root, "", &[]);
     for (from, include) in includes {
         let included = walk.include(&from, include);
-        if included.iter().all(|seen| matches!(seen, Seen::LeftOut(_))) {
+        if included.iter().all(|seen| matches!(seen, Visited::LeftOut(_))) {
             findings.push(BAD_CONFIG.at(include.from.at.clone(), "this include adds no file"));
         } else if vfs.is_dir(&from) {
             let paths = included.iter().filter_map(|seen| seen.path().strip_prefix(&include.to));
@@ -67,9 +67,9 @@ pub(crate) fn scan(
     }
 
     if let Some(finding) = walk.past_the_limit() {
-        seen = vec![Seen::Fault(finding.into())];
+        seen = vec![Visited::Fault(finding.into())];
     } else if !config.exclude.is_empty() || !config.executable.is_empty() {
-        let paths: Vec<_> = seen.iter().map(Seen::path).collect();
+        let paths: Vec<_> = seen.iter().map(Visited::path).collect();
         findings.extend(patterns::unmatched("exclude", &config.exclude, &paths));
         findings.extend(patterns::unmatched("executable", &config.executable, &paths));
     }
@@ -77,14 +77,14 @@ pub(crate) fn scan(
     let mut scan = Scan { roots, ..Scan::default() };
     for seen in seen {
         match seen {
-            Seen::File(file) => scan.files.push(file),
-            Seen::ArtSource(file) => {
+            Visited::File(file) => scan.files.push(file),
+            Visited::ArtSource(file) => {
                 let reason = junk::WORKING_FILE.into();
                 scan.left_out.push(LeftOut { path: file.path.to_string(), reason });
                 scan.art_sources.push(file);
             }
-            Seen::LeftOut(left_out) => scan.left_out.push(left_out),
-            Seen::Fault(finding) => findings.push(*finding),
+            Visited::LeftOut(left_out) => scan.left_out.push(left_out),
+            Visited::Fault(finding) => findings.push(*finding),
         }
     }
 
@@ -115,7 +115,11 @@ impl Scan {
     }
 
     /// Makes files of the art sources that are `wanted`, by their folded paths.
-    pub(crate) fn take_in(&mut self, wanted: &HashSet<String>, findings: &mut Vec<Finding>) {
+    pub(crate) fn add_art_sources(
+        &mut self,
+        wanted: &HashSet<String>,
+        findings: &mut Vec<Finding>,
+    ) {
         let is_wanted = |path: &str| wanted.contains(&fold(path));
         let mut taken = Vec::from_iter(self.art_sources.extract_if(.., |it| is_wanted(&it.path)));
         taken.dedup_by(|a, b| a.path == b.path && a.source == b.source);
@@ -138,14 +142,14 @@ impl Scan {
         self.leave_out_if(|file| globs.matches(&file.path), "this game's mods never ship it");
     }
 
-    fn leave_out_if(&mut self, is_left_out: impl Fn(&Found) -> bool, reason: &'static str) {
+    fn leave_out_if(&mut self, is_left_out: impl Fn(&ScannedFile) -> bool, reason: &'static str) {
         for file in self.files.extract_if(.., |file| is_left_out(file)) {
             self.left_out.push(LeftOut { path: file.path.to_string(), reason: reason.into() });
         }
     }
 }
 
-fn paths_suit_every_system(files: &mut Vec<Found>, findings: &mut Vec<Finding>) {
+fn paths_suit_every_system(files: &mut Vec<ScannedFile>, findings: &mut Vec<Finding>) {
     let folded: Vec<_> = files.iter().map(|file| fold(&file.path)).collect();
     let mut first = HashMap::with_capacity(files.len());
     for (at, path) in folded.iter().enumerate() {

@@ -20,7 +20,7 @@ const MAX_ENTRIES: usize = 500_000;
 const MAX_DEPTH: usize = 200;
 
 #[derive(Clone)]
-pub(crate) struct Found {
+pub(crate) struct ScannedFile {
     pub path: ModPath,
     /// Its real path.
     pub source: PathBuf,
@@ -31,7 +31,7 @@ pub(crate) struct Found {
     pub is_executable: bool,
 }
 
-impl Found {
+impl ScannedFile {
     pub(crate) fn new(path: ModPath, source: PathBuf, metadata: Metadata) -> Self {
         let Metadata { size, stamp, touched, is_executable, .. } = metadata;
         Self { path, source, size, stamp, touched, is_executable }
@@ -39,15 +39,15 @@ impl Found {
 }
 
 /// What became of one entry that is no folder to go into.
-pub(super) enum Seen {
-    File(Found),
+pub(super) enum Visited {
+    File(ScannedFile),
     /// An Aseprite file, which is left out unless the game asks for it.
-    ArtSource(Found),
+    ArtSource(ScannedFile),
     LeftOut(LeftOut),
     Fault(Box<Finding>),
 }
 
-impl Seen {
+impl Visited {
     pub(super) fn path(&self) -> &str {
         match self {
             Self::File(file) | Self::ArtSource(file) => &file.path,
@@ -83,7 +83,7 @@ impl<'a> Walk<'a> {
         Some(OVER_LIMIT.at(Place::file("."), message))
     }
 
-    pub(super) fn include(&mut self, from: &Path, include: &Include) -> Vec<Seen> {
+    pub(super) fn include(&mut self, from: &Path, include: &Include) -> Vec<Visited> {
         let to = include.to.as_str();
         self.only = None;
         if self.vfs.is_dir(from) {
@@ -103,7 +103,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The files of `folder` ship under `path`. It and the folders `above` it are real paths.
-    pub(super) fn folder(&self, folder: &Path, path: &str, above: &[&Path]) -> Vec<Seen> {
+    pub(super) fn folder(&self, folder: &Path, path: &str, above: &[&Path]) -> Vec<Visited> {
         let shown = if path.is_empty() { "." } else { path };
         if above.len() >= MAX_DEPTH {
             let message = format!("folders nest deeper than the limit of {MAX_DEPTH}");
@@ -134,7 +134,7 @@ impl<'a> Walk<'a> {
         name: &OsStr,
         metadata: io::Result<Metadata>,
         above: &[&Path],
-    ) -> Vec<Seen> {
+    ) -> Vec<Visited> {
         let readable = name.to_string_lossy();
         let path = if parent.is_empty() {
             readable.to_string()
@@ -146,7 +146,9 @@ impl<'a> Walk<'a> {
             None => self.shippable(source, path, name, metadata, above),
             Some(WORKING_FILE) if junk::is_aseprite(&path) => {
                 match self.shippable(source, path.clone(), name, metadata, above).pop() {
-                    Some(Seen::File(file)) if *file.path == path => vec![Seen::ArtSource(file)],
+                    Some(Visited::File(file)) if *file.path == path => {
+                        vec![Visited::ArtSource(file)]
+                    }
                     _ => left_out(path, WORKING_FILE),
                 }
             }
@@ -162,7 +164,7 @@ impl<'a> Walk<'a> {
         name: &OsStr,
         metadata: io::Result<Metadata>,
         above: &[&Path],
-    ) -> Vec<Seen> {
+    ) -> Vec<Visited> {
         if self.exclude.matches(&path) {
             return left_out(path, "`exclude` in modpacker.toml lists it");
         }
@@ -199,7 +201,7 @@ impl<'a> Walk<'a> {
         }
         match ModPath::new(&path) {
             Ok(path) => {
-                vec![Seen::File(Found::new(path, source, metadata))]
+                vec![Visited::File(ScannedFile::new(path, source, metadata))]
             }
             Err(why) => fault(bad_name(&path, &why.to_string())),
         }
@@ -234,12 +236,12 @@ impl<'a> Walk<'a> {
     }
 }
 
-fn left_out(path: String, reason: &'static str) -> Vec<Seen> {
-    vec![Seen::LeftOut(LeftOut { path, reason: reason.into() })]
+fn left_out(path: String, reason: &'static str) -> Vec<Visited> {
+    vec![Visited::LeftOut(LeftOut { path, reason: reason.into() })]
 }
 
-fn fault(finding: Finding) -> Vec<Seen> {
-    vec![Seen::Fault(finding.into())]
+fn fault(finding: Finding) -> Vec<Visited> {
+    vec![Visited::Fault(finding.into())]
 }
 
 fn unreadable(path: &str, why: &str) -> Finding {

@@ -26,7 +26,7 @@ pub(crate) type Sink<'a> = &'a mut dyn FnMut(Pixels, Vec<Slice>);
 
 /// What a file says besides its pixels.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Details {
+pub(crate) struct SpriteInfo {
     /// In milliseconds, for each frame. Empty for a still picture.
     pub durations: Vec<u32>,
     /// The first is that of the whole file. Empty for a still picture.
@@ -45,10 +45,10 @@ pub(crate) enum Fault {
     LacksFeature(String),
     OverLimit(String),
     /// The game file's grid or tags do not suit it.
-    Misfit(String),
+    BadSheet(String),
 }
 
-impl Details {
+impl SpriteInfo {
     fn animated(durations: Vec<u32>, repeat: u32) -> Self {
         let frames = 0..durations.len();
         let whole = Tag { name: None, frames, direction: Direction::Forward, repeat };
@@ -62,7 +62,7 @@ pub(crate) fn read(
     (format, size): (Format, (u32, u32)),
     sheet: Option<&Sheet>,
     each: Sink,
-) -> Result<Details, Fault> {
+) -> Result<SpriteInfo, Fault> {
     match (sheet, format) {
         (Some(sheet), _) => sheet::cut(sheet, |each| read(file, (format, size), None, each), each),
         #[cfg(feature = "aseprite")]
@@ -99,7 +99,7 @@ fn lacks_feature(format: Format) -> bool {
     optional.contains(&(format, false))
 }
 
-fn read_still(file: &[u8], format: Format, each: Sink) -> Result<Details, Fault> {
+fn read_still(file: &[u8], format: Format, each: Sink) -> Result<SpriteInfo, Fault> {
     let (picture, profile) = images::upright(file, format)?;
     each(Pixels::from(picture), Vec::new());
 
@@ -108,7 +108,7 @@ fn read_still(file: &[u8], format: Format, each: Sink) -> Result<Details, Fault>
     if header.is_some_and(|header| header.is_animated()) {
         losses.push("its animation, which has 16 bits a channel".into());
     }
-    Ok(Details { losses, ..Details::default() })
+    Ok(SpriteInfo { losses, ..SpriteInfo::default() })
 }
 
 /// `None` for a file of another format.
@@ -122,7 +122,7 @@ fn read_animation(
     format: Format,
     size: (u32, u32),
     each: Sink,
-) -> Result<Option<Details>, Fault> {
+) -> Result<Option<SpriteInfo>, Fault> {
     /// Browsers show a frame for this long if it asks for no time, and files count on that.
     const USUAL_DURATION: u32 = 100;
 
@@ -141,11 +141,11 @@ fn read_animation(
 
     let details = match durations.len() {
         0 => return Err(Fault::Broken("it has no frames".into())),
-        1 => Details::default(),
-        _ => Details::animated(durations, plays),
+        1 => SpriteInfo::default(),
+        _ => SpriteInfo::animated(durations, plays),
     };
     let losses = colour_losses(png_header(Cursor::new(file)).as_ref(), None);
-    Ok(Some(Details { losses, ..details }))
+    Ok(Some(SpriteInfo { losses, ..details }))
 }
 
 fn check_limits(frames: usize, (width, height): (u32, u32)) -> Result<(), Fault> {

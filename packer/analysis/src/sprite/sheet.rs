@@ -3,18 +3,18 @@
 use modpacker_core::schema::Sheet;
 use modpacker_core::shown;
 
-use super::{Details, Fault, Sink, check_limits};
+use super::{Fault, Sink, SpriteInfo, check_limits};
 
 /// `read` gives the picture to cut.
 pub(super) fn cut(
     sheet: &Sheet,
-    read: impl FnOnce(Sink) -> Result<Details, Fault>,
+    read: impl FnOnce(Sink) -> Result<SpriteInfo, Fault>,
     each: Sink,
-) -> Result<Details, Fault> {
+) -> Result<SpriteInfo, Fault> {
     let mut picture = None;
     let own = read(&mut |pixels, _| picture = Some(pixels))?;
     let (Some(picture), 0 | 1) = (picture, own.durations.len()) else {
-        return Err(Fault::Misfit("it has frames of its own".into()));
+        return Err(Fault::BadSheet("it has frames of its own".into()));
     };
 
     let ((width, height), (cell_width, cell_height)) = (picture.size(), sheet.grid);
@@ -26,13 +26,13 @@ pub(super) fn cut(
         if sheet.margin + sheet.spacing > 0 {
             why += &format!(", with a margin of {} and gaps of {}", sheet.margin, sheet.spacing);
         }
-        return Err(Fault::Misfit(why));
+        return Err(Fault::BadSheet(why));
     };
 
     let count = columns as usize * rows as usize;
     check_limits(count, sheet.grid)?;
     if let Some(tag) = sheet.tags.iter().find(|tag| tag.frames.end > count) {
-        return Err(Fault::Misfit(format!(
+        return Err(Fault::BadSheet(format!(
             "its last frame is {}, and the tag `{}` takes frame {}",
             count - 1,
             shown(tag.name.as_deref().unwrap_or_default()),
@@ -48,9 +48,9 @@ pub(super) fn cut(
         }
     }
 
-    let mut details = Details::animated(vec![sheet.duration; count], 0);
+    let mut details = SpriteInfo::animated(vec![sheet.duration; count], 0);
     details.tags.extend(sheet.tags.iter().cloned());
-    Ok(Details { losses: own.losses, ..details })
+    Ok(SpriteInfo { losses: own.losses, ..details })
 }
 
 /// After the last cell, a sheet may have its margin, a gap, or nothing.

@@ -13,10 +13,10 @@ use modpacker_format::{Collision, Layer, Layers};
 
 use super::{Found, Member, unreadable};
 use crate::compile::{Compilation, compile_on};
-use crate::depends::{LayerFiles, Records};
+use crate::depends::{DependencyRecords, LayerFiles};
+use crate::layer_builder::LayerBuilder;
 use crate::packs::is_mod;
 use crate::rules::{MOD_CONFLICT, MOD_REFUSED};
-use crate::sketch::Sketch;
 use crate::{Analysis, Error, Finding, Place, Purpose};
 
 /// Of the further causes, or places, that one finding lists.
@@ -118,7 +118,7 @@ fn start<'a>(
     let schema = members.iter().find_map(|member| member.analysis()?.summary.schema());
     let game = match (game.or(own), schema) {
         (Some(game), _) => Ok(game.clone()),
-        (None, Some(schema)) => Sketch::empty_game(schema),
+        (None, Some(schema)) => LayerBuilder::empty_game(schema),
         (None, None) => {
             return Err(Error::Usage(
                 "give `--game` the pack of the game that these mods are for".into(),
@@ -183,13 +183,13 @@ fn broken_rules(analysis: &Analysis, layers: &Layers) -> Result<Vec<Finding>, Er
         layers,
         optional: Vec::new(),
     });
-    let records = below.and_then(|below| Records::on(below, game.schema()));
+    let records = below.and_then(|below| DependencyRecords::on(below, game.schema()));
     let records = records.map_err(|error| unreadable(&layers.packs()[0], error))?;
-    let (outline, _) = compile_on(&records, Compilation::of(summary, Purpose::Check))?;
+    let (output, _) = compile_on(&records, Compilation::of(summary, Purpose::Check))?;
 
     let key = |it: &Finding| (it.rule.name, it.at.path.clone(), it.at.range.clone());
     let alone: HashSet<_> = summary.verdict.findings.iter().map(|it| key(it)).collect();
-    let new = outline.findings.iter().filter(|it| it.rule.is_users && !alone.contains(&key(it)));
+    let new = output.findings.iter().filter(|it| it.rule.is_users && !alone.contains(&key(it)));
     let help = "this comes of the mods that are loaded before this one";
     Ok(new.map(|it| Finding::clone(it).help(help)).collect())
 }

@@ -14,7 +14,7 @@ use self::title::Title;
 pub use self::unzip::{Limits, Names, UPDATE_COMMENT, unzip};
 use crate::config::{Config, NamedGame, Setting};
 use crate::vfs::zip_around;
-use crate::workspace::StandIn;
+use crate::workspace::ZipDefaults;
 use crate::{Error, IoContext, MemoryVfs, Options, Place, Progress, Summary, Vfs, Workspace};
 
 /// All of it is held in memory.
@@ -148,7 +148,7 @@ impl ZipFolder {
         let mut shown = self.path.clone();
         shown.extend(folder.strip_prefix(&self.root).unwrap_or(folder));
         let workspace = Workspace::open(self.vfs.clone(), folder, options)?;
-        Ok(workspace.in_zip(shown, name, StandIn { version, config }))
+        Ok(workspace.in_zip(shown, name, ZipDefaults { version, config }))
     }
 
     fn title(&self, folder: &Path) -> Title {

@@ -15,7 +15,7 @@ use crate::shape::{FlawKind, Shape};
 use crate::shared::Shared;
 
 /// Of the words about one fault, which may quote a value of any size.
-const LONGEST_CAUSE: usize = 400;
+const MAX_CAUSE: usize = 400;
 
 /// Why a mod is not loaded.
 pub struct Refusal {
@@ -110,7 +110,7 @@ impl Layers {
 
         if !faults.is_empty() {
             let why = state.why_refused(&layer, &faults);
-            state.merged.as_mut().expect("it has been applied").take_back(applied);
+            state.merged.as_mut().expect("it has been applied").roll_back(applied);
             return Ok(refusal(why, faults));
         }
 
@@ -271,7 +271,7 @@ fn other_version(layer: &Layer, range: &str) -> Option<String> {
 /// The record of a fault, and what is wrong with it.
 pub fn cause(Fault { key, why, .. }: &Fault) -> String {
     let cause = format!("“{}” in “{}”: {why}", key.id, key.table);
-    match cause.char_indices().nth(LONGEST_CAUSE) {
+    match cause.char_indices().nth(MAX_CAUSE) {
         Some((end, _)) => format!("{}…", &cause[..end]),
         None => cause,
     }

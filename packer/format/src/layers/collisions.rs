@@ -41,24 +41,24 @@ impl Layers {
     /// It is no collision to change the game, to agree, or to change a mod that one depends on.
     pub fn collisions(&self) -> Result<Vec<Collision>, Error> {
         let (packs, below) = (self.packs(), self.dependencies());
-        let mut givers = HashMap::<_, Vec<_>>::default();
+        let mut providers = HashMap::<_, Vec<_>>::default();
         for (position, layer) in packs.iter().enumerate().skip(1) {
             let index = &layer.pack.index;
             // Each mod's tables stand in files of the same names, which no game reads.
             for (path, file) in index.files.iter().filter(|(it, _)| !index.is_source(it)) {
                 let hash = file.source.unwrap_or(index.blobs[file.blob].hash);
-                givers.entry(path).or_default().push((position, hash));
+                providers.entry(path).or_default().push((position, hash));
             }
         }
 
         let mut collisions = Vec::new();
-        for (path, givers) in SortedMap::from_iter(givers) {
+        for (path, providers) in SortedMap::from_iter(providers) {
             let is_lost = |(at, (pack, hash)): (usize, &(usize, _))| {
-                *hash != givers[givers.len() - 1].1
-                    && !givers[at + 1..].iter().any(|(later, _)| below[*later].contains(pack))
+                *hash != providers[providers.len() - 1].1
+                    && !providers[at + 1..].iter().any(|(later, _)| below[*later].contains(pack))
             };
-            if givers.iter().enumerate().any(is_lost) {
-                let mods = givers.iter().map(|(pack, _)| packs[*pack].name().into()).collect();
+            if providers.iter().enumerate().any(is_lost) {
+                let mods = providers.iter().map(|(pack, _)| packs[*pack].name().into()).collect();
                 collisions.push(Collision { table: None, id: path.to_string(), field: None, mods });
             }
         }

@@ -65,7 +65,7 @@ impl Layer {
         let small = self.pack.index.tables.iter().filter(|(_, ids)| !ids.is_empty());
         let large = self.pack.index.large_tables.keys().map(String::as_str);
         for table in small.map(|(name, _)| name.as_str()).chain(large) {
-            let mut records = Vec::with_capacity(pack.room_for::<RecordChange>(table));
+            let mut records = Vec::with_capacity(pack.capacity_for::<RecordChange>(table));
             pack.each_record(table, &mut |id, record| {
                 let change = match record {
                     Value::Map(record) if !self.needs.changes => RecordChange::whole(record),

@@ -2,7 +2,7 @@
 
 mod adding;
 mod collisions;
-mod fitting;
+mod compatibility;
 mod folder;
 mod language;
 mod layer;
@@ -31,11 +31,11 @@ use crate::shape::Shape;
 use crate::shared::Shared;
 use crate::sorted::{distinct, id_order};
 use crate::stream::Stream;
-use crate::tables::{misfit, no_record};
+use crate::tables::{mismatch, no_record};
 use crate::{Error, Fields, ModPath, Pack, Value};
 
 /// Takes a record's id and its fields.
-pub type EachRow<'a> =
+pub(crate) type EachRow<'a> =
     dyn FnMut(&str, &mut dyn Iterator<Item = (&str, &Value)>) -> Result<(), Error> + 'a;
 
 /// A game's pack, and the packs of any mods in their load order. A mod's changes are made to the
@@ -136,7 +136,7 @@ impl Layers {
         table: &str,
         key: impl Fn(&str) -> Result<K, Error>,
     ) -> Result<Vec<(K, T)>, Error> {
-        let room = self.unchanged(table).map_or(0, |game| game.room_for::<(K, T)>(table));
+        let room = self.unchanged(table).map_or(0, |game| game.capacity_for::<(K, T)>(table));
         let of_mods = self.0.merged.iter().flat_map(|merged| merged.all_changed(table)).count();
 
         let mut records = Vec::with_capacity(room + of_mods);
@@ -174,7 +174,9 @@ impl Layers {
             return game.each_block(table, &mut |block| {
                 let mut fields = Vec::new();
                 block.ids().enumerate().try_for_each(|(position, id)| {
-                    block.read_fields(position, &mut fields).map_err(|it| misfit(table, id, it))?;
+                    block
+                        .read_fields(position, &mut fields)
+                        .map_err(|it| mismatch(table, id, it))?;
                     each(id, &mut fields.iter().map(|(name, value)| (*name, value)))
                 })
             });
@@ -222,7 +224,7 @@ impl Layers {
     pub fn origin_of_record(&self, table: &str, id: &str) -> Result<&Layer, Error> {
         self.source_record::<IgnoredAny>(table, id)?;
         let merged = self.0.merged.as_ref();
-        Ok(&self.0.packs[merged.map_or(0, |merged| merged.last_giver(&Key::new(table, id)))])
+        Ok(&self.0.packs[merged.map_or(0, |merged| merged.last_changer(&Key::new(table, id)))])
     }
 
     /// The last pack that sets or changes `field`, in the record or in the parent that it has the
@@ -299,5 +301,5 @@ fn read_as<T: DeserializeOwned>(
 ) -> Result<T, Error> {
     scratch.clear();
     RecordWriter::new(scratch).fields(record);
-    T::deserialize(&mut Cbor::new(scratch)).map_err(|error| misfit(table, id, error))
+    T::deserialize(&mut Cbor::new(scratch)).map_err(|error| mismatch(table, id, error))
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-use super::checks::{Fault, FaultKind};
+use super::fault::{Fault, FaultKind};
+use super::migrate::Migrator;
 use super::rows::Moves;
-use super::update::Updater;
 use super::{Entry, Key, Merged, Presence, Step};
 use crate::merge::{Failure, merge};
 use crate::needs::{Repeats, RowRanges};
@@ -53,7 +53,7 @@ impl Merged {
         match self.apply_into(given, &mut applied) {
             Ok(()) => Ok(applied),
             Err(error) => {
-                self.take_back(applied);
+                self.roll_back(applied);
                 Err(error)
             }
         }
@@ -64,7 +64,7 @@ impl Merged {
         let mut moves = self.append_rows(&given.rows)?;
         self.follow_repeats(&given.repeats, &mut moves);
 
-        let changes = self.update(given.changes, given.originals, &shape, &moves, applied)?;
+        let changes = self.migrate(given.changes, given.originals, &shape, &moves, applied)?;
         applied.changed.reserve(changes.len());
         applied.undo.reserve(changes.len());
         for (key, change, original) in changes {
@@ -72,17 +72,17 @@ impl Merged {
                 Some(_) if self.entry(&key).is_none() => original,
                 _ => self.record(&key)?,
             };
-            self.take_step(key, change, old, &shape, applied)?;
+            self.add_step(key, change, old, &shape, applied)?;
         }
-        self.work_out_families(applied)?;
+        self.resolve_inheritance(applied)?;
         self.check(applied, given.has_file)
     }
 
     /// Takes back the last mod.
-    pub(crate) fn take_back(&mut self, applied: Applied) {
+    pub(crate) fn roll_back(&mut self, applied: Applied) {
         let name = self.packs.pop().expect("the mod has been added");
-        self.rows.take_back(&name);
-        self.family.forget_values();
+        self.rows.roll_back(&name);
+        self.inheritance.clear_cache();
 
         for (key, before) in applied.undo.into_iter().rev() {
             let entries = self.entries.get_mut(&key.table).expect("it has been written");
@@ -121,7 +121,7 @@ impl Merged {
 
     /// Gives the changes in the game's present names, each with the record that it is for, and with
     /// its original if that is still the one.
-    fn update(
+    fn migrate(
         &mut self,
         changes: Changes,
         originals: Vec<Option<Fields>>,
@@ -151,9 +151,9 @@ impl Merged {
             let shared = Arc::<str>::from(name.as_str());
             for (old_id, mut given, mut original) in records {
                 let new_id = |tables: &[String], id: &str| self.present_id(tables, id, moves);
-                let mut updater = Updater::new(name, table, &new_id);
-                let unknown = updater.change(&mut given.change);
-                let mut id = updater.id(&old_id, &mut given);
+                let mut migrator = Migrator::new(name, table, &new_id);
+                let unknown = migrator.change(&mut given.change);
+                let mut id = migrator.id(&old_id, &mut given);
                 if may_repeat(&table.repeated_ids, &id) && given.intent == Intent::New {
                     id = self.next_repeat(name, (&id, &old_id), &mut repeats)?.into();
                 }
@@ -183,7 +183,7 @@ impl Merged {
         Ok(all)
     }
 
-    fn take_step(
+    fn add_step(
         &mut self,
         key: Key,
         mut given: RecordChange,
@@ -223,7 +223,7 @@ impl Merged {
         let step = Step { pack: self.packs.len() - 1, starts_anew, given };
         match table {
             Some(table) if table.inherit.is_some() => {
-                self.family.add_child(&key, &step.given.parents);
+                self.inheritance.add_child(&key, &step.given.parents);
                 self.write(&key, old, Some(step), applied);
                 applied.pending.push(key);
             }

@@ -1,74 +1,13 @@
 //! Whether the records that a mod has reached are still what the game file promises.
 
 use super::apply::Applied;
-use super::family::explore;
-use super::index::Subject;
+use super::fault::{Fault, FaultKind};
+use super::index::IndexKind;
+use super::inheritance::reachable;
 use super::{Key, Merged, Presence, Step};
 use crate::shape::{FRAMES, FieldShape, FlawKind, Kind, TableShape};
 use crate::sorted::SortedMap;
 use crate::{Error, Fields, Value};
-
-/// What is wrong with a record after a mod's changes.
-#[derive(Clone, Debug)]
-pub struct Fault {
-    pub kind: FaultKind,
-    pub key: Key,
-    pub field: Option<String>,
-    pub why: String,
-    /// The position of an earlier mod that has a part in it.
-    pub(crate) with: Option<usize>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum FaultKind {
-    /// A part of a change has nothing to be made on, which leaves the record sound.
-    Skipped,
-    Value(FlawKind),
-    /// The record that is to be changed does not exist.
-    Gone,
-    /// Nor does its table, as far as mods go.
-    Closed,
-    NoParent,
-    /// It names this id, which does not exist.
-    Dangling(Key),
-    NoFile,
-    /// It is deleted, and this record names it.
-    InUse(Key),
-    /// It is deleted, and the game's code names it.
-    Constant,
-    /// This record has the same value in a field that is `unique`.
-    Duplicate(Key),
-    Ancestry,
-    Circle,
-    Size,
-}
-
-impl Fault {
-    pub(super) fn new(kind: FaultKind, key: &Key, why: impl Into<String>) -> Self {
-        Self { kind, key: key.clone(), field: None, why: why.into(), with: None }
-    }
-
-    pub(super) fn of(self, field: &str) -> Self {
-        Self { field: Some(field.into()), ..self }
-    }
-
-    /// The game is no other mod.
-    pub(super) fn with(self, pack: Option<usize>) -> Self {
-        Self { with: pack.filter(|pack| *pack > 0), ..self }
-    }
-
-    pub(super) fn unknown_field(key: &Key, field: &str) -> Self {
-        let why = format!("the game does not read `{field}`");
-        Self::new(FaultKind::Value(FlawKind::Unknown), key, why).of(field)
-    }
-
-    pub(super) fn circle(kind: FaultKind, circle: &[Key], what_leads: &str) -> Self {
-        const SHOWN: usize = 8;
-        let round = circle.iter().chain(&circle[..1]).take(SHOWN);
-        let names = Vec::from_iter(round.map(|key| format!("“{}”", key.id))).join(" → ");
-        Self::new(kind, &circle[0], format!("{what_leads} round in a circle: {names}"))
-    }
-}
 
 impl Merged {
     pub(super) fn gone(&self, key: &Key, presence: Presence) -> Fault {
@@ -217,9 +156,9 @@ impl Merged {
         value: &Value,
         faults: &mut Vec<Fault>,
     ) -> Result<(), Error> {
-        let subject = Subject::Field { table: key.table.to_string(), name: name.into() };
-        let holders = self.holders(&subject, &value.word())?;
-        if let Some((other, _)) = holders.into_iter().find(|(other, _)| other != key) {
+        let kind = IndexKind::Field { table: key.table.to_string(), name: name.into() };
+        let matches = self.matches(&kind, &value.word())?;
+        if let Some((other, _)) = matches.into_iter().find(|(other, _)| other != key) {
             let why = format!("`{name}` must be unique, and “{}” has {value} too", other.id);
             let by = self.other_changer(&other, name);
             faults.push(Fault::new(FaultKind::Duplicate(other), key, why).of(name).with(by));
@@ -238,7 +177,7 @@ impl Merged {
         }
 
         let mut users = Vec::new();
-        for (user, name) in self.holders(&Subject::Uses(gone.table.to_string()), &gone.id)? {
+        for (user, name) in self.matches(&IndexKind::Uses(gone.table.to_string()), &gone.id)? {
             let table = &self.shape[&*user.table];
             let Some(value) = self.record(&user)?.and_then(|mut it| it.remove(&name)) else {
                 continue;
@@ -276,8 +215,8 @@ impl Merged {
             let within =
                 |key: &Key| self.leads_to(key, &|name, to| name == field && *to == *key.table);
             let across = |key: &Key| self.leads_to(key, &|_, to| *to != *key.table);
-            let circles = [explore(keys.clone(), within)?, explore(keys.clone(), across)?];
-            for circle in circles.iter().flat_map(|explored| &explored.circles) {
+            let circles = [reachable(keys.clone(), within)?, reachable(keys.clone(), across)?];
+            for circle in circles.iter().flat_map(|reached| &reached.circles) {
                 let fault = Fault::circle(FaultKind::Circle, circle, &format!("`{field}` leads"));
                 let by = circle.iter().find_map(|key| self.other_changer(key, field));
                 faults.push(fault.of(field).with(by));

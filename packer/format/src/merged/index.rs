@@ -8,7 +8,7 @@ use crate::sorted::distinct;
 use crate::{Error, Fields, Value};
 
 #[derive(Clone, PartialEq)]
-pub(super) enum Subject {
+pub(super) enum IndexKind {
     /// The ids of this table, wherever a record names one.
     Uses(String),
     /// The values of one field.
@@ -17,14 +17,14 @@ pub(super) enum Subject {
 
 #[derive(Clone)]
 pub(super) struct Index {
-    subject: Subject,
+    kind: IndexKind,
     /// Those that can hold such values.
     tables: Vec<String>,
     /// Nothing is taken out, so a record may no longer hold what it is listed under.
-    holders: HashMap<String, Vec<Key>>,
+    matches: HashMap<String, Vec<Key>>,
 }
 
-impl Subject {
+impl IndexKind {
     fn is_in(&self, name: &str, table: &TableShape) -> bool {
         match self {
             Self::Uses(target) => table.refers_to(target),
@@ -57,8 +57,8 @@ impl Subject {
 impl Index {
     fn add(&mut self, shape: &Shape, key: &Key, record: &Fields) {
         if self.tables.iter().any(|table| **table == *key.table) {
-            self.subject.values(&shape[&*key.table], record, &mut |_, value| {
-                self.holders.entry(value.into()).or_default().push(key.clone());
+            self.kind.values(&shape[&*key.table], record, &mut |_, value| {
+                self.matches.entry(value.into()).or_default().push(key.clone());
             });
         }
     }
@@ -73,34 +73,34 @@ impl Merged {
     }
 
     /// The records that hold `value` now, sorted, each with the field that it stands in.
-    pub(super) fn holders(
+    pub(super) fn matches(
         &mut self,
-        subject: &Subject,
+        kind: &IndexKind,
         value: &str,
     ) -> Result<Vec<(Key, String)>, Error> {
-        if self.indexes.iter().all(|index| index.subject != *subject) {
-            self.indexes.push(self.new_index(subject)?);
+        if self.indexes.iter().all(|index| index.kind != *kind) {
+            self.indexes.push(self.new_index(kind)?);
         }
-        let index = self.indexes.iter().find(|index| index.subject == *subject);
-        let listed = distinct(index.and_then(|it| it.holders.get(value)).into_iter().flatten());
+        let index = self.indexes.iter().find(|index| index.kind == *kind);
+        let listed = distinct(index.and_then(|it| it.matches.get(value)).into_iter().flatten());
 
-        let mut holders = Vec::new();
+        let mut matches = Vec::new();
         for key in listed {
             let Some(record) = self.record(key)? else { continue };
-            subject.values(&self.shape[&*key.table], &record, &mut |field, held| {
+            kind.values(&self.shape[&*key.table], &record, &mut |field, held| {
                 if held == value {
-                    holders.push((key.clone(), field.to_owned()));
+                    matches.push((key.clone(), field.to_owned()));
                 }
             });
         }
-        holders.dedup();
-        Ok(holders)
+        matches.dedup();
+        Ok(matches)
     }
 
-    fn new_index(&self, subject: &Subject) -> Result<Index, Error> {
-        let tables = self.shape.iter().filter(|(name, table)| subject.is_in(name, table));
+    fn new_index(&self, kind: &IndexKind) -> Result<Index, Error> {
+        let tables = self.shape.iter().filter(|(name, table)| kind.is_in(name, table));
         let tables = Vec::from_iter(tables.map(|(name, _)| name.clone()));
-        let mut index = Index { subject: subject.clone(), tables, holders: HashMap::default() };
+        let mut index = Index { kind: kind.clone(), tables, matches: HashMap::default() };
 
         for table in index.tables.clone() {
             let shared = std::sync::Arc::<str>::from(table.as_str());

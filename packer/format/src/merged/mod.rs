@@ -3,10 +3,11 @@
 mod agreement;
 mod apply;
 mod checks;
-mod family;
+mod fault;
 mod index;
+mod inheritance;
+mod migrate;
 mod rows;
-mod update;
 mod writes;
 
 use std::collections::BTreeMap;
@@ -17,11 +18,11 @@ use foldhash::HashMap;
 
 pub(crate) use self::apply::Applied;
 pub use self::apply::Given;
-pub use self::checks::{Fault, FaultKind};
-use self::family::Family;
+pub use self::fault::{Fault, FaultKind};
 use self::index::Index;
+use self::inheritance::Inheritance;
+pub use self::migrate::{present_id, present_path};
 use self::rows::Rows;
-pub use self::update::{present_id, present_path};
 pub(crate) use self::writes::Overwrite;
 use crate::needs::part;
 use crate::record_change::{Intent, RecordChange};
@@ -69,7 +70,7 @@ pub struct Merged {
     /// The names of the packs, in load order.
     packs: Vec<String>,
     entries: HashMap<Arc<str>, BTreeMap<CompactString, Entry>>,
-    family: Family,
+    inheritance: Inheritance,
     indexes: Vec<Index>,
     rows: Rows,
 }
@@ -100,7 +101,7 @@ impl Merged {
             known: Arc::default(),
             packs: Vec::new(),
             entries: HashMap::default(),
-            family: Family::default(),
+            inheritance: Inheritance::default(),
             indexes: Vec::new(),
             rows: Rows::default(),
         }
@@ -205,7 +206,7 @@ impl Merged {
     }
 
     /// The position of the last pack that says something about the record itself.
-    pub(crate) fn last_giver(&self, key: &Key) -> usize {
+    pub(crate) fn last_changer(&self, key: &Key) -> usize {
         self.steps(key).last().map_or(0, |step| step.pack)
     }
 

@@ -26,7 +26,7 @@ pub(super) struct Moves {
 }
 
 impl Rows {
-    pub(super) fn take_back(&mut self, pack: &str) {
+    pub(super) fn roll_back(&mut self, pack: &str) {
         for ranges in self.appended.values_mut() {
             ranges.pop_if(|range| range.pack == pack);
         }
@@ -82,7 +82,7 @@ impl Merged {
 
     /// Makes room for the rows of the mod that is being added.
     pub(super) fn append_rows(&mut self, built: &RowRanges) -> Result<Moves, Error> {
-        const MOST_ROWS: u64 = 50_000_000;
+        const MAX_ROWS: u64 = 50_000_000;
         let shape = self.shape.clone();
         let has_renamed_ids = shape.values().any(|table| !table.renamed.is_empty());
         let mut moves = Moves { has_renamed_ids, ..Moves::default() };
@@ -90,7 +90,7 @@ impl Merged {
         for (table, ranges) in built {
             let Some((table, _)) = present_table(&shape, table) else { continue };
             if let Some(own) = ranges.iter().find(|range| range.pack.is_empty()) {
-                if own.count > MOST_ROWS {
+                if own.count > MAX_ROWS {
                     return Err(Error::Damaged("it counts more rows than a pack can hold".into()));
                 }
                 let first = self.next_row(table, own.count)?;

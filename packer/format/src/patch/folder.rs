@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::Path;
 
-use super::found::{Found, files_below, is_spelt_so, look, may_ship};
+use super::installed::{PathState, exists_in_exact_case, files_below, may_ship, state_of};
 use super::layout::{FileChange, FolderChanges, NewFile};
 use super::{Applied, Hook, IfEdited, Outcome, untouched, write_whole};
 use crate::executable::make_executable;
@@ -55,8 +55,8 @@ impl<'a> Plan<'a> {
         let recased = plan.add_deletions(changes, root)?;
         plan.add_writes(changes, &recased, root)?;
 
-        if !matches!(look(root, STAGE)?, Found::Nothing | Found::Folder) {
-            plan.conflict(STAGE, Found::Folder);
+        if !matches!(state_of(root, STAGE)?, PathState::Nothing | PathState::Folder) {
+            plan.conflict(STAGE, PathState::Folder);
         }
         Ok(plan)
     }
@@ -72,16 +72,16 @@ impl<'a> Plan<'a> {
         let mut recased = HashMap::new();
         for FileChange { path, old, .. } in changes.files.iter().filter(|it| it.new.is_none()) {
             let twin = arriving.get(&path.to_lowercase());
-            match look(root, path)? {
-                Found::Nothing | Found::Folder => {}
-                Found::File(_) if twin.is_some() && !is_spelt_so(root, path) => {}
-                Found::File(hash) if Some(hash) == *old => {
+            match state_of(root, path)? {
+                PathState::Nothing | PathState::Folder => {}
+                PathState::File(_) if twin.is_some() && !exists_in_exact_case(root, path) => {}
+                PathState::File(hash) if Some(hash) == *old => {
                     self.deletions.push(path);
                     if twin.is_some() {
                         recased.insert(path.to_lowercase(), hash);
                     }
                 }
-                Found::File(hash) if twin == Some(&hash) => {}
+                PathState::File(hash) if twin == Some(&hash) => {}
                 found => self.conflict(path, found),
             }
         }
@@ -99,7 +99,8 @@ impl<'a> Plan<'a> {
         // On Windows, the path `a` may lead to the file `A`.
         let is_leaving = |path: &str| {
             leaving.contains(path)
-                || leaving_in_any_case.contains(&path.to_lowercase()) && !is_spelt_so(root, path)
+                || leaving_in_any_case.contains(&path.to_lowercase())
+                    && !exists_in_exact_case(root, path)
         };
         let holds_only_leaving = |folder: &str| {
             files_below(root, folder).map(|files| files.iter().all(|file| is_leaving(file)))
@@ -109,28 +110,29 @@ impl<'a> Plan<'a> {
             let Some(new) = new else { continue };
             let twin = recased.get(&path.to_lowercase());
             let is_in_the_way = |folder: &&str| root.join(folder).is_file() && !is_leaving(folder);
-            match look(root, path)? {
-                Found::File(hash) if hash == new.hash && twin.is_none() => continue,
-                Found::File(hash) if hash == new.hash || old.as_ref().or(twin) == Some(&hash) => {}
-                Found::Nothing if old.is_none() => {
+            match state_of(root, path)? {
+                PathState::File(hash) if hash == new.hash && twin.is_none() => continue,
+                PathState::File(hash)
+                    if hash == new.hash || old.as_ref().or(twin) == Some(&hash) => {}
+                PathState::Nothing if old.is_none() => {
                     if let Some(file) = parent_folders(path).find(is_in_the_way) {
-                        self.conflict(file, Found::Folder);
+                        self.conflict(file, PathState::Folder);
                     }
                 }
-                Found::Folder if old.is_none() && holds_only_leaving(path)? => {}
-                Found::File(_) if old.is_none() => self.conflict(path, Found::Folder),
+                PathState::Folder if old.is_none() && holds_only_leaving(path)? => {}
+                PathState::File(_) if old.is_none() => self.conflict(path, PathState::Folder),
                 found => self.conflict(path, found),
             }
 
             let staged = format!("{STAGE}/{number}");
-            let is_staged = look(root, &staged)? == Found::File(new.hash);
+            let is_staged = state_of(root, &staged)? == PathState::File(new.hash);
             // A file that is made from its own old version has been looked at above.
             if !is_staged
                 && let Some((base, hash)) = &new.base
                 && (base != path || old.is_none())
             {
-                let found = look(root, base)?;
-                if found != Found::File(*hash) {
+                let found = state_of(root, base)?;
+                if found != PathState::File(*hash) {
                     self.conflict(base, found);
                 }
             }
@@ -139,8 +141,8 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    fn conflict(&mut self, path: &str, found: Found) {
-        self.conflicts.push(found.as_fault(path));
+    fn conflict(&mut self, path: &str, found: PathState) {
+        self.conflicts.push(found.describe(path));
     }
 }
 
@@ -165,17 +167,17 @@ pub(super) fn apply(
         return Err(Error::Conflict(differences));
     }
 
-    let applied = carry_out(plan, changes, patch, root, hook)?;
+    let applied = execute(plan, changes, patch, root, hook)?;
     for path in &changes.executables {
         // One that differs is not the release's, and may be a link.
-        if matches!(look(root, path)?, Found::File(_)) {
+        if matches!(state_of(root, path)?, PathState::File(_)) {
             make_executable(&root.join(path.as_str()))?;
         }
     }
     Ok(Outcome { applied, differences })
 }
 
-fn carry_out(
+fn execute(
     Plan { deletions, writes, .. }: Plan,
     changes: &FolderChanges,
     patch: &mut (impl Read + Seek),
@@ -206,7 +208,7 @@ fn carry_out(
     for change in changes.files.iter().filter(|it| it.new.is_none()) {
         // This removes only a folder that is empty, and no link to one.
         for folder in parent_folders(&change.path).rev() {
-            if matches!(look(root, folder), Ok(Found::Folder)) {
+            if matches!(state_of(root, folder), Ok(PathState::Folder)) {
                 let _ = fs::remove_dir(root.join(folder));
             }
         }

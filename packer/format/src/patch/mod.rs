@@ -2,7 +2,7 @@
 
 mod delta;
 mod folder;
-mod found;
+mod installed;
 mod layout;
 mod pack;
 mod untouched;
@@ -181,7 +181,7 @@ impl<R: Read + Seek> Patch<R> {
     pub fn other_files(&self, target: impl AsRef<Path>) -> Result<Vec<String>, Error> {
         match &self.index.target {
             Target::Folder(changes) if self.checks_every_file() => {
-                Ok(found::other_files(target.as_ref(), changes.new_paths())?)
+                Ok(installed::other_files(target.as_ref(), changes.new_paths())?)
             }
             _ => Ok(Vec::new()),
         }

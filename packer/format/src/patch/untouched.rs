@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::found::{Found, look};
+use super::installed::{PathState, state_of};
 use super::layout::{FolderChanges, Untouched};
 use crate::Hash;
 
@@ -22,9 +22,9 @@ pub(super) fn hash_of_all(hashes: &[Hash]) -> Hash {
 pub(super) fn differences(changes: &FolderChanges, root: &Path) -> io::Result<Vec<String>> {
     let mut differences = Vec::new();
     for (path, hash) in &changes.witnesses {
-        let found = look(root, path)?;
-        if found != Found::File(*hash) {
-            differences.push(found.as_fault(path));
+        let found = state_of(root, path)?;
+        if found != PathState::File(*hash) {
+            differences.push(found.describe(path));
         }
     }
 
@@ -33,9 +33,9 @@ pub(super) fn differences(changes: &FolderChanges, root: &Path) -> io::Result<Ve
     };
     let mut hashes = Vec::new();
     for (path, short) in paths.iter().zip(short_hashes) {
-        match look(root, path)? {
-            Found::File(found) if short_hash(found) == *short => hashes.push(found),
-            found => differences.push(found.as_fault(path)),
+        match state_of(root, path)? {
+            PathState::File(found) if short_hash(found) == *short => hashes.push(found),
+            found => differences.push(found.describe(path)),
         }
     }
 

@@ -7,7 +7,7 @@ use crate::{Fields, Value};
 
 /// Of the values that are looked at to tell which type of an `either` one has. Types that hold
 /// themselves could otherwise double the work at each level.
-const ENOUGH_TO_TELL: usize = 5000;
+const MAX_STEPS: usize = 5000;
 
 /// What is wrong with a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,11 +56,11 @@ enum Fit {
 impl TableShape {
     /// What is wrong with `value`, which the field `name` holds.
     pub fn check(&self, name: &str, shape: &FieldShape, value: &Value) -> Vec<Flaw> {
-        let mut checker = Checker { table: self, goal: Goal::Report(Vec::new()) };
+        let mut checker = Checker { table: self, mode: Mode::Report(Vec::new()) };
         checker.value(&Path::Field(name), shape, value);
-        match checker.goal {
-            Goal::Report(flaws) => flaws,
-            Goal::Try { .. } => unreachable!("the goal stays"),
+        match checker.mode {
+            Mode::Report(flaws) => flaws,
+            Mode::Try { .. } => unreachable!("the mode stays"),
         }
     }
 
@@ -79,8 +79,8 @@ impl TableShape {
         let alternatives = self.alternatives(shape);
         [Fit::Finished, Fit::Sound, Fit::OfType].into_iter().find_map(|fit| {
             alternatives.iter().copied().find(|shape| {
-                let goal = Goal::Try { fit, steps: ENOUGH_TO_TELL };
-                Checker { table: self, goal }.value(&Path::Field(""), shape, value)
+                let mode = Mode::Try { fit, steps: MAX_STEPS };
+                Checker { table: self, mode }.value(&Path::Field(""), shape, value)
             })
         })
     }
@@ -108,7 +108,7 @@ impl TableShape {
     }
 }
 
-enum Goal {
+enum Mode {
     Report(Vec<Flaw>),
     /// What is left when the steps are used up counts as fitting.
     Try {
@@ -120,22 +120,22 @@ enum Goal {
 /// Each of its methods tells whether to go on.
 struct Checker<'s> {
     table: &'s TableShape,
-    goal: Goal,
+    mode: Mode,
 }
 
 impl Checker<'_> {
     fn flaw(&mut self, kind: FlawKind, why: fmt::Arguments) -> bool {
-        match &mut self.goal {
-            Goal::Report(flaws) => {
+        match &mut self.mode {
+            Mode::Report(flaws) => {
                 flaws.push(Flaw { kind, why: why.to_string() });
                 true
             }
-            Goal::Try { fit, .. } => *fit == Fit::OfType && kind == FlawKind::Limit,
+            Mode::Try { fit, .. } => *fit == Fit::OfType && kind == FlawKind::Limit,
         }
     }
 
     fn value(&mut self, path: &Path, written: &FieldShape, value: &Value) -> bool {
-        if let Goal::Try { steps, .. } = &mut self.goal {
+        if let Mode::Try { steps, .. } = &mut self.mode {
             let Some(rest) = steps.checked_sub(1) else { return true };
             *steps = rest;
         }
@@ -168,7 +168,7 @@ impl Checker<'_> {
             (Kind::Map, Value::Map(entries)) => self.map(path, shape, entries),
             (Kind::Union, Value::Map(_) | Value::Text(_)) => self.union(path, shape, value),
 
-            (Kind::Either, _) if matches!(self.goal, Goal::Try { .. }) => {
+            (Kind::Either, _) if matches!(self.mode, Mode::Try { .. }) => {
                 table.alternatives(shape).into_iter().any(|shape| self.value(path, shape, value))
             }
             (Kind::Either, _) => match table.narrow(shape, value) {
@@ -183,7 +183,7 @@ impl Checker<'_> {
     }
 
     fn number(&mut self, path: &Path, shape: &FieldShape, value: &Value) -> bool {
-        match value.as_float().and_then(|number| breach(shape, number)) {
+        match value.as_float().and_then(|number| violated_limits(shape, number)) {
             Some(allowed) => {
                 self.flaw(FlawKind::Limit, format_args!("`{path}` must be {allowed}, not {value}"))
             }
@@ -202,7 +202,11 @@ impl Checker<'_> {
             let why = format_args!("`{path}` runs backwards, from {min} down to {max}");
             return self.flaw(FlawKind::Limit, why);
         }
-        self.number(path, shape, if breach(shape, *low as f64).is_some() { min } else { max })
+        self.number(
+            path,
+            shape,
+            if violated_limits(shape, *low as f64).is_some() { min } else { max },
+        )
     }
 
     fn items(&mut self, path: &Path, shape: &FieldShape, items: &[Value]) -> bool {
@@ -212,7 +216,7 @@ impl Checker<'_> {
                 let why = format_args!("`{path}` takes {} values, not {count}", shape.of.len());
                 return self.flaw(FlawKind::Type, why);
             }
-        } else if let Some(allowed) = breach(shape, count as f64) {
+        } else if let Some(allowed) = violated_limits(shape, count as f64) {
             let why = format_args!("the length of `{path}` must be {allowed}, not {count}");
             if !self.flaw(FlawKind::Limit, why) {
                 return false;
@@ -239,7 +243,7 @@ impl Checker<'_> {
             None => self.flaw(FlawKind::Unknown, format_args!("`{path}` has no field `{key}`")),
         });
 
-        let needs_defaults = matches!(self.goal, Goal::Try { fit: Fit::Finished, .. });
+        let needs_defaults = matches!(self.mode, Mode::Try { fit: Fit::Finished, .. });
         let is_needed = |field: &FieldShape| field.is_required() || field.always && needs_defaults;
         are_parts_sound
             && fields.iter().filter(|(_, field)| is_needed(field)).all(|(name, _)| {
@@ -282,7 +286,7 @@ impl Checker<'_> {
 }
 
 /// The limits of `shape` in words, if `number` is outside them.
-fn breach(shape: &FieldShape, number: f64) -> Option<String> {
+fn violated_limits(shape: &FieldShape, number: f64) -> Option<String> {
     let is_below = shape.min.is_some_and(|min| number < min);
     let is_above = shape.max.is_some_and(|max| number > max);
     match (shape.min, shape.max) {

@@ -6,7 +6,7 @@ use super::{FieldShape, FieldShapes, Kind, TableShape};
 
 impl TableShape {
     /// Why a program that expects this could not read records of the shape `given`, if it could not.
-    pub(crate) fn misfit(&self, table: &str, given: &Self) -> Option<String> {
+    pub(crate) fn mismatch(&self, table: &str, given: &Self) -> Option<String> {
         if self.id != given.id {
             return Some(format!("`{table}` has other ids"));
         }

@@ -12,12 +12,12 @@ use modpacker_format::Direction;
 
 use self::document::Document;
 use self::render::Renderer;
-use super::{Details, Fault, Pixels, Sink};
+use super::{Fault, Pixels, Sink, SpriteInfo};
 
 /// Of all the frames of one file: those of its tags, and its slices.
 const MAX_MARKS: usize = 1 << 20;
 
-pub(super) fn read(file: &[u8], each: Sink) -> Result<Details, Fault> {
+pub(super) fn read(file: &[u8], each: Sink) -> Result<SpriteInfo, Fault> {
     let document = Document::parse(file)?;
     let count = document.frames.len();
     let tagged: usize = document.tags.iter().map(|tag| tag.frames.len().min(count)).sum();
@@ -34,7 +34,8 @@ pub(super) fn read(file: &[u8], each: Sink) -> Result<Details, Fault> {
         each(Pixels::of_rgba(document.size(), pixels), slices.collect());
     }
 
-    let mut details = Details::animated(document.frames.iter().map(|it| it.duration).collect(), 0);
+    let mut details =
+        SpriteInfo::animated(document.frames.iter().map(|it| it.duration).collect(), 0);
     for written in &document.tags {
         details.tags.extend(tag(written, count)?);
     }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use modpacker_core::fold;
 use modpacker_format::internal::parent_folders;
 
+use crate::check_output::CheckOutput;
 use crate::compile::Model;
 use crate::nested::Nesting;
-use crate::outline::Outline;
 use crate::rules::CLOUD_PLACEHOLDER;
 use crate::{Error, Finding, Summary, executables, exports, identity, space};
 
@@ -22,23 +22,23 @@ pub(crate) struct ProbedMod {
 
 impl ProbedMod {
     /// `version` overrides the mod's own. With `model`, it ships its tables as JSON if it is to.
-    pub(crate) fn judge(
+    pub(crate) fn finish(
         self,
-        outline: &Outline,
+        output: &CheckOutput,
         model: Option<&Model>,
         version: Option<&str>,
     ) -> Result<Arc<Summary>, Error> {
         let Self { mut summary, findings: mut of_folder, nesting } = self;
-        for (position, kind) in &outline.read_as {
+        for (position, kind) in &output.read_as {
             summary.files[*position].read_as = Some(kind.clone());
         }
-        summary.keep_back(outline);
+        summary.select_shipped(output);
         of_folder.extend(executables::lost_modes(&summary));
-        summary.tables.clone_from(&outline.tables);
-        summary.languages.clone_from(&outline.languages);
-        summary.zip_without_folder = outline.zip_without_folder;
+        summary.tables.clone_from(&output.tables);
+        summary.languages.clone_from(&output.languages);
+        summary.zip_without_folder = output.zip_without_folder;
 
-        let mut findings = at_their_cause(of_folder, &outline.findings);
+        let mut findings = without_duplicates(of_folder, &output.findings);
         if let Some((nesting, game)) = nesting.zip(summary.game.as_deref()) {
             let ships =
                 |path: &str| summary.files.iter().any(|file| file.path.eq_ignore_ascii_case(path));
@@ -49,7 +49,7 @@ impl ProbedMod {
                 }
             }
         }
-        findings.extend(identity::settle(&mut summary, outline, version).into_iter().map(Arc::new));
+        findings.extend(identity::resolve(&mut summary, output, version).into_iter().map(Arc::new));
         findings.extend(exports::add(&mut summary, model)?.into_iter().map(Arc::new));
         findings.extend(space::over_budget(&summary).map(Arc::new));
         summary.verdict.report(findings);
@@ -58,7 +58,7 @@ impl ProbedMod {
 }
 
 /// Joins the findings about the folder with the game's, so that one absent file gives one of them.
-fn at_their_cause(mut of_folder: Vec<Finding>, of_game: &[Arc<Finding>]) -> Vec<Arc<Finding>> {
+fn without_duplicates(mut of_folder: Vec<Finding>, of_game: &[Arc<Finding>]) -> Vec<Arc<Finding>> {
     // Where something uses a file that is still in the cloud, that finding says so.
     let lacking: HashSet<_> =
         of_game.iter().filter_map(|it| it.lacks.as_deref().map(fold)).collect();

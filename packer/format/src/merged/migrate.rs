@@ -8,7 +8,7 @@ use crate::shape::{FieldShape, FieldShapes, Kind, Shape, TableShape, present_fie
 use crate::{Fields, Value};
 
 /// Of the types of an `either` that are tried for one record.
-const MOST_TRIES: usize = 1000;
+const MAX_TRIES: usize = 1000;
 
 /// What an id in one of some tables is now, if it has changed.
 type NewId<'a> = dyn Fn(&[String], &str) -> Option<String> + 'a;
@@ -26,9 +26,9 @@ pub fn present_id(shape: &Shape, table: &str, id: &str) -> String {
     }
 
     let new_id = |tables: &[String], id: &str| renamed(shape, tables, id);
-    let mut updater = Updater::new(name, table, &new_id);
-    updater.change(&mut given.change);
-    updater.id(id, &mut given).into()
+    let mut migrator = Migrator::new(name, table, &new_id);
+    migrator.change(&mut given.change);
+    migrator.id(id, &mut given).into()
 }
 
 /// The same for the keys that lead to a value in such a record.
@@ -36,7 +36,7 @@ pub fn present_path(shape: &Shape, table: &str, path: &[String]) -> Vec<String> 
     let mut path = path.to_vec();
     if let Some((name, table)) = shape.get_key_value(table) {
         let new_id = |tables: &[String], id: &str| renamed(shape, tables, id);
-        Updater::new(name, table, &new_id).path(&table.fields, &mut path);
+        Migrator::new(name, table, &new_id).path(&table.fields, &mut path);
     }
     path
 }
@@ -45,7 +45,7 @@ fn renamed(shape: &Shape, tables: &[String], id: &str) -> Option<String> {
     tables.iter().find_map(|table| shape.get(table)?.renamed.get(id)).cloned()
 }
 
-pub(super) struct Updater<'a> {
+pub(super) struct Migrator<'a> {
     name: &'a String,
     table: &'a TableShape,
     new_id: &'a NewId<'a>,
@@ -54,9 +54,9 @@ pub(super) struct Updater<'a> {
     tries: usize,
 }
 
-impl<'a> Updater<'a> {
+impl<'a> Migrator<'a> {
     pub(super) fn new(name: &'a String, table: &'a TableShape, new_id: &'a NewId<'a>) -> Self {
-        Self { name, table, new_id, fills_items: true, tries: MOST_TRIES }
+        Self { name, table, new_id, fills_items: true, tries: MAX_TRIES }
     }
 
     /// Gives the fields that `change` would set or edit, and that the table lacks.

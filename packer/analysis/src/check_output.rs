@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Finding, Place, Translated, rules};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Outline {
+pub(crate) struct CheckOutput {
     /// Before rule levels and the baseline.
     #[serde(skip)]
     pub findings: Vec<Arc<Finding>>,
@@ -29,9 +29,9 @@ pub(crate) struct Outline {
     pub zip_without_folder: bool,
 }
 
-/// An outline as the cache holds it.
+/// The same as the cache holds it.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Saved(Outline, Vec<SavedFinding>);
+pub(crate) struct SavedOutput(CheckOutput, Vec<SavedFinding>);
 
 #[derive(Serialize, Deserialize)]
 struct SavedFinding {
@@ -48,8 +48,8 @@ struct SavedFinding {
     cascade: Option<Cascade>,
 }
 
-impl Outline {
-    pub(crate) fn saved(&self) -> Saved {
+impl CheckOutput {
+    pub(crate) fn saved(&self) -> SavedOutput {
         let saved = |finding: &Arc<Finding>| SavedFinding {
             rule: finding.rule.name.into(),
             severity: finding.severity,
@@ -63,14 +63,14 @@ impl Outline {
             meant: finding.meant.clone(),
             cascade: finding.cascade,
         };
-        Saved(self.clone(), self.findings.iter().map(saved).collect())
+        SavedOutput(self.clone(), self.findings.iter().map(saved).collect())
     }
 }
 
-impl Saved {
+impl SavedOutput {
     /// `None` if it has a finding of a rule that `games` lack.
-    pub(crate) fn restore(self, games: &Registry) -> Option<Outline> {
-        let Self(mut outline, findings) = self;
+    pub(crate) fn restore(self, games: &Registry) -> Option<CheckOutput> {
+        let Self(mut output, findings) = self;
         let rules: HashMap<_, _> = rules::every(games).map(|(rule, _)| (rule.name, rule)).collect();
 
         for saved in findings {
@@ -83,8 +83,8 @@ impl Saved {
             finding.once_for = saved.once_for;
             finding.meant = saved.meant;
             finding.cascade = saved.cascade;
-            outline.findings.push(finding.into());
+            output.findings.push(finding.into());
         }
-        Some(outline)
+        Some(output)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::{HashMap, HashSet};
 
 use super::apply::{Applied, changed};
-use super::checks::{Fault, FaultKind};
+use super::fault::{Fault, FaultKind};
 use super::{Key, Merged, Presence, Step};
 use crate::graph::order;
 use crate::merge::inherit;
@@ -19,7 +19,7 @@ use crate::{Error, Fields, Value};
 const MAX_INHERITED: usize = 40_000_000;
 
 #[derive(Clone, Default)]
-pub(super) struct Family {
+pub(super) struct Inheritance {
     of_game: Arc<OnceLock<Sources>>,
     /// Those that a mod has given a parent. One may have another by now.
     children: HashMap<Key, Vec<Key>>,
@@ -38,28 +38,28 @@ fn keys(parents: &[(String, String)]) -> impl Iterator<Item = Key> {
     parents.iter().map(|(table, id)| Key::new(table, id))
 }
 
-impl Family {
+impl Inheritance {
     pub(super) fn add_child(&mut self, child: &Key, parents: &[(String, String)]) {
         for parent in keys(parents) {
             self.children.entry(parent).or_default().push(child.clone());
         }
     }
 
-    pub(super) fn forget_values(&mut self) {
+    pub(super) fn clear_cache(&mut self) {
         self.values.clear();
     }
 }
 
 /// The keys that can be reached from some, each after all that it leads to.
-pub(super) struct Explored {
+pub(super) struct Reachable {
     pub keys: Vec<Key>,
     pub circles: Vec<Vec<Key>>,
 }
 
-pub(super) fn explore(
+pub(super) fn reachable(
     starts: impl IntoIterator<Item = Key>,
     mut next: impl FnMut(&Key) -> Result<Vec<Key>, Error>,
-) -> Result<Explored, Error> {
+) -> Result<Reachable, Error> {
     let (mut keys, mut positions) = (Vec::new(), HashMap::default());
     let mut position = |key: Key, keys: &mut Vec<Key>| {
         *positions.entry(key).or_insert_with_key(|key: &Key| {
@@ -78,7 +78,7 @@ pub(super) fn explore(
 
     let order = order(&edges);
     let named = |nodes: Vec<usize>| nodes.into_iter().map(|node| keys[node].clone()).collect();
-    Ok(Explored {
+    Ok(Reachable {
         keys: named(order.nodes),
         circles: order.circles.into_iter().map(named).collect(),
     })
@@ -86,7 +86,7 @@ pub(super) fn explore(
 
 impl Merged {
     fn sources(&self) -> Result<&Sources, Error> {
-        if let Some(sources) = self.family.of_game.get() {
+        if let Some(sources) = self.inheritance.of_game.get() {
             return Ok(sources);
         }
 
@@ -104,7 +104,7 @@ impl Merged {
                 sources.records.insert(key, Step { pack: 0, starts_anew: true, given });
             }
         }
-        Ok(self.family.of_game.get_or_init(|| sources))
+        Ok(self.inheritance.of_game.get_or_init(|| sources))
     }
 
     pub(super) fn source_in_game(&self, key: &Key) -> Result<Option<&Step>, Error> {
@@ -116,7 +116,7 @@ impl Merged {
 
     /// A record, and then its ancestors.
     pub fn ancestry(&self, key: &Key) -> Result<Vec<Key>, Error> {
-        let mut keys = explore([key.clone()], |key| self.parents(key))?.keys;
+        let mut keys = reachable([key.clone()], |key| self.parents(key))?.keys;
         keys.reverse();
         Ok(keys)
     }
@@ -150,7 +150,7 @@ impl Merged {
 
     fn children(&self, parent: &Key) -> Result<Vec<Key>, Error> {
         let mut children = Vec::new();
-        let lists = [self.sources()?.children.get(parent), self.family.children.get(parent)];
+        let lists = [self.sources()?.children.get(parent), self.inheritance.children.get(parent)];
         for child in lists.into_iter().flatten().flatten() {
             if self.parents(child)?.contains(parent) {
                 children.push(child.clone());
@@ -160,11 +160,11 @@ impl Merged {
     }
 
     /// Finishes the records that have got a step, and their descendants.
-    pub(super) fn work_out_families(&mut self, applied: &mut Applied) -> Result<(), Error> {
+    pub(super) fn resolve_inheritance(&mut self, applied: &mut Applied) -> Result<(), Error> {
         let (shape, changed_keys) = (self.shape.clone(), std::mem::take(&mut applied.pending));
         let mut children = HashSet::default();
-        let Explored { keys: mut reached, circles } =
-            explore(changed_keys.iter().cloned(), |key| {
+        let Reachable { keys: mut reached, circles } =
+            reachable(changed_keys.iter().cloned(), |key| {
                 self.children(key).inspect(|found| children.extend(found.iter().cloned()))
             })?;
         reached.reverse();
@@ -180,7 +180,7 @@ impl Merged {
         // Where nothing above a record has changed, its new step is all that is left to make.
         let mut unchanged = HashMap::default();
         for key in &reached {
-            let (value, step) = (self.family.values.remove(key), self.steps(key).last());
+            let (value, step) = (self.inheritance.values.remove(key), self.steps(key).last());
             let goes_on = step.is_some_and(|it| !it.starts_anew && it.given.parents.is_empty());
             if goes_on
                 && !children.contains(key)
@@ -198,7 +198,7 @@ impl Merged {
                     let earlier = Some(Arc::unwrap_or_clone(value));
                     changed(earlier, key, step, table, &mut applied.faults)
                 }
-                None => self.work_out(key, self.packs.len(), &mut applied.faults)?,
+                None => self.compute(key, self.packs.len(), &mut applied.faults)?,
             };
 
             weight += value.weight();
@@ -208,32 +208,32 @@ impl Merged {
                 break;
             }
             self.finish(key, &value, table, applied)?;
-            self.family.values.insert(key.clone(), Arc::new(value));
+            self.inheritance.values.insert(key.clone(), Arc::new(value));
         }
         Ok(())
     }
 
     /// What a record hands on to its children.
     pub fn handed_on(&mut self, key: &Key) -> Result<Arc<Fields>, Error> {
-        let is_lacking = |key: &Key| !self.family.values.contains_key(key);
+        let is_lacking = |key: &Key| !self.inheritance.values.contains_key(key);
         if is_lacking(key) {
             let lacking =
                 |key: &Key| Ok(self.parents(key)?.into_iter().filter(is_lacking).collect());
-            for key in explore([key.clone()], lacking)?.keys {
+            for key in reachable([key.clone()], lacking)?.keys {
                 let value = self.fold(&key, self.packs.len(), &mut Vec::new())?;
-                self.family.values.insert(key, Arc::new(value));
+                self.inheritance.values.insert(key, Arc::new(value));
             }
         }
-        Ok(self.family.values[key].clone())
+        Ok(self.inheritance.values[key].clone())
     }
 
     /// What the last mod's own step has been made on, with its changes to the record's parents.
     pub fn before_last_step(&mut self, key: &Key) -> Result<Fields, Error> {
-        self.work_out(key, self.packs.len() - 1, &mut Vec::new())
+        self.compute(key, self.packs.len() - 1, &mut Vec::new())
     }
 
     /// A record as the first `packs` packs have it.
-    fn work_out(
+    fn compute(
         &mut self,
         key: &Key,
         packs: usize,
@@ -255,7 +255,7 @@ impl Merged {
         let mut record = None;
         for parent in self.parents(key)? {
             let of = self.shape.get(&*parent.table);
-            if let Some((value, of)) = self.family.values.get(&parent).zip(of) {
+            if let Some((value, of)) = self.inheritance.values.get(&parent).zip(of) {
                 inherit(record.get_or_insert_default(), table, value.iter(), of);
             }
         }

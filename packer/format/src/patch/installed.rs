@@ -9,7 +9,7 @@ use crate::Hash;
 use crate::path::parent_folders;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Found {
+pub(super) enum PathState {
     Nothing,
     File(Hash),
     Folder,
@@ -17,9 +17,9 @@ pub(super) enum Found {
     Link,
 }
 
-impl Found {
+impl PathState {
     /// Says that this stands at `path`, where something else should.
-    pub(super) fn as_fault(self, path: &str) -> String {
+    pub(super) fn describe(self, path: &str) -> String {
         let why = match self {
             Self::Nothing => "is missing",
             Self::File(_) => "differs",
@@ -30,30 +30,30 @@ impl Found {
     }
 }
 
-pub(super) fn look(root: &Path, path: &str) -> io::Result<Found> {
+pub(super) fn state_of(root: &Path, path: &str) -> io::Result<PathState> {
     for part in parent_folders(path).chain([path]) {
         let kind = match root.join(part).symlink_metadata() {
             Err(error)
                 if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
             {
-                return Ok(Found::Nothing);
+                return Ok(PathState::Nothing);
             }
             metadata => metadata?.file_type(),
         };
         if !kind.is_dir() && !kind.is_file() {
-            return Ok(Found::Link);
+            return Ok(PathState::Link);
         }
         if part == path && kind.is_file() {
             let mut hasher = blake3::Hasher::new();
             hasher.update_reader(File::open(root.join(path))?)?;
-            return Ok(Found::File(Hash::so_far(&hasher)));
+            return Ok(PathState::File(Hash::so_far(&hasher)));
         }
     }
-    Ok(Found::Folder)
+    Ok(PathState::Folder)
 }
 
 /// Whether `path` exists in this very letter case, which Windows does not otherwise tell.
-pub(super) fn is_spelt_so(root: &Path, path: &str) -> bool {
+pub(super) fn exists_in_exact_case(root: &Path, path: &str) -> bool {
     parent_folders(path).chain([path]).all(|part| {
         let (parent, name) = part.rsplit_once('/').unwrap_or(("", part));
         root.join(parent)

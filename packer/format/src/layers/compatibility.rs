@@ -25,21 +25,21 @@ impl Layers {
             if is_of_atlases && shape.contains_key(FRAMES) {
                 return Ok(None);
             }
-            return Err(self.misfit(&format!("it has no table `{table}`")));
+            return Err(self.mismatch(&format!("it has no table `{table}`")));
         };
 
         // Those that the code has constants for.
         let ids = stated.get("ids").and_then(Value::as_list).unwrap_or_default();
         for id in ids.iter().filter_map(Value::as_str) {
             if !self.contains(table, id)? {
-                return Err(self.misfit(&format!("it has no record `{id}` in `{table}`")));
+                return Err(self.mismatch(&format!("it has no record `{id}` in `{table}`")));
             }
         }
 
         let has_records =
             self.is_changed(table) || self.packs()[0].pack.count(table).unwrap_or(0) > 0;
-        match expected.misfit(table, given) {
-            Some(why) if has_records => Err(self.misfit(&why)),
+        match expected.mismatch(table, given) {
+            Some(why) if has_records => Err(self.mismatch(&why)),
             _ => Ok(Some(expected)),
         }
     }
@@ -51,7 +51,7 @@ impl Layers {
         }
     }
 
-    pub(crate) fn misfit(&self, why: &str) -> Error {
+    pub(crate) fn mismatch(&self, why: &str) -> Error {
         Error::Refused(format!(
             "the pack “{}” does not fit this program ({why}): use the same game file to pack it and to run `modpacker codegen`",
             self.packs()[0].name()

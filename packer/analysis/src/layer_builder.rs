@@ -13,7 +13,7 @@ use modpacker_lang::Translations;
 
 use crate::config::Config;
 
-pub(crate) struct Sketch<'a> {
+pub(crate) struct LayerBuilder<'a> {
     pub name: &'a str,
     pub version: Option<&'a str>,
     pub schema: &'a Schema,
@@ -24,13 +24,22 @@ pub(crate) struct Sketch<'a> {
     pub translations: &'a Translations,
 }
 
-impl<'a> Sketch<'a> {
+impl<'a> LayerBuilder<'a> {
     /// For mods whose game's pack is not at hand.
     pub(crate) fn empty_game(schema: &Schema) -> Result<Layer, Error> {
         let (config, needs, records, changes, translations) = &Default::default();
         // No pack can have an empty name.
-        Sketch { name: "", version: None, schema, config, needs, records, changes, translations }
-            .layer(Vec::new())
+        LayerBuilder {
+            name: "",
+            version: None,
+            schema,
+            config,
+            needs,
+            records,
+            changes,
+            translations,
+        }
+        .build(Vec::new())
     }
 
     /// The parts of format 3, by name.
@@ -73,7 +82,7 @@ impl<'a> Sketch<'a> {
 
     /// Each of `files` has its hash, and whether tables are read from it. In the layer, that hash
     /// stands in for its content.
-    pub(crate) fn layer(&self, mut files: Vec<(&ModPath, Hash, bool)>) -> Result<Layer, Error> {
+    pub(crate) fn build(&self, mut files: Vec<(&ModPath, Hash, bool)>) -> Result<Layer, Error> {
         let mut pack = Writer::new(Vec::new(), 3)?;
         let mut add = |bytes: &[u8]| {
             let blob = Blob { size: bytes.len() as u64, hash: Hash::of(bytes), deflated: None };

@@ -209,7 +209,7 @@ fn the_rarer_formats_are_measured_and_packed_like_png() {
 
 #[test]
 fn a_tga_in_black_and_white_is_a_picture() {
-    let sandbox = pond();
+    let sandbox = with_frog();
     let header = [0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 16, 0, 2, 0, 1, 0];
     sandbox.write("Pond/mask.tga", [&header[..], &[0b1010_1010; 4]].concat());
     sandbox.write("Pond/frogs.csv", "id,walk,icon\nbull,,mask.tga\n");

@@ -234,6 +234,18 @@ fn the_rarer_formats_are_measured_and_packed_like_png() {
 }
 
 #[test]
+fn a_tga_in_black_and_white_is_a_picture() {
+    let sandbox = with_frog();
+    let header = [0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 16, 0, 2, 0, 1, 0];
+    sandbox.write("Pond/mask.tga", [&header[..], &[0b1010_1010; 4]].concat());
+    sandbox.write("Pond/frogs.csv", "id,walk,icon\nbull,,mask.tga\n");
+    sandbox.run("check Pond").exits(1).says("is 16×2");
+
+    sandbox.write("Pond/mask.tga", [&header[..], &[0; 3]].concat());
+    assert_eq!(findings(&sandbox), ["frogs.csv:2 error[broken-asset]"]);
+}
+
+#[test]
 fn a_texture_is_measured_and_an_atlas_says_that_it_cannot_take_it() {
     let numbers = |values: &[u32]| Vec::from_iter(values.iter().flat_map(|it| it.to_le_bytes()));
     let dds = [&b"DDS "[..], &numbers(&[124, 0x1007, 4, 8]), &[0; 56], &numbers(&[32, 4]), b"DXT1"];
@@ -339,4 +351,43 @@ fn a_mod_with_an_animation_loads_on_a_game_that_was_packed_without_any() {
     layers.add_mod(sandbox.path("out/Bog.pack")).unwrap();
     assert_eq!(pixels(&layers, "art/frog.aseprite#1"), [GREEN]);
     assert!(layers.frame("art/fog.png").unwrap().slices.is_empty());
+}
+
+#[test]
+fn only_used_keeps_the_pictures_that_nothing_names_out_of_an_atlas() {
+    let sandbox = with_frog();
+    let more = "rest = { type = 'ref', to = 'frames', default = 'art/rest.png' }
+[shipping]\nonly_used = 'art/*'";
+    sandbox.write("Pond/game.toml", format!("{GAME}{more}"));
+    sandbox.edit("Pond/frogs.csv", "#hop,", "#hop,art/icon.png");
+    sandbox.write("Pond/main.lua", "draw('art/title.png')");
+    sandbox.write("Pond/art/toad.aseprite", frog(BLUE).bytes());
+    for name in ["icon", "old", "rest", "title"] {
+        sandbox.write(&format!("Pond/art/{name}.png"), png(2, &[BLUE]));
+    }
+
+    // The second time, the cache knows which they are.
+    for layers in [packed(&sandbox), packed(&sandbox)] {
+        for id in ["art/frog.aseprite#2", "art/icon.png", "art/rest.png", "art/title.png"] {
+            assert!(layers.frame(id).is_ok(), "{id}");
+        }
+        for path in ["art/old.png", "art/toad.aseprite"] {
+            assert!(layers.frame(path).is_err() && layers.file(path).is_err(), "{path}");
+        }
+    }
+
+    for game in ["Pond", "out/Pond.pack"] {
+        for (row, status) in [
+            ("art/frog.aseprite#sit,art/title.png", 0),
+            ("art/toad.aseprite#sit,", 1),
+            (",art/old.png", 1),
+        ] {
+            sandbox.write("Bog/frogs.csv", format!("id,walk,icon\ntree,{row}\n"));
+            sandbox.run(&format!("check Bog --game {game}")).exits(status);
+        }
+    }
+
+    sandbox.edit("Pond/frogs.csv", "art/icon.png", "art/old.png");
+    let layers = packed(&sandbox);
+    assert!(layers.frame("art/old.png").is_ok() && layers.frame("art/icon.png").is_err());
 }

@@ -65,19 +65,19 @@ impl Analysis {
 
     /// The records of one table as its pack holds them. A mod's are its changes.
     pub fn packed(&self, table: &str) -> &[StoredRecord] {
-        let is_mod = self.summary.surroundings.as_ref().is_some_and(|it| it.needs().changes);
+        let is_mod = self.summary.dependencies.as_ref().is_some_and(|it| it.needs().changes);
         if is_mod { self.model.changes.table(table) } else { self.records().table(table) }
     }
 
     /// Its pack, without the contents of its files.
     pub fn layer(&self) -> Result<Layer, Error> {
         let summary = &self.summary;
-        let layer = self
-            .model
-            .sketch(summary, &summary.needs())
-            .ok_or_else(|| summary.not_a_mod())?
-            .layer(summary.files_of_layer());
-        layer.map_err(|error| Error::reading(&summary.folder, error))
+        let needs = summary.needs();
+        let builder =
+            self.model.layer_builder(summary, &needs).ok_or_else(|| summary.not_a_mod())?;
+        builder
+            .build(summary.files_of_layer())
+            .map_err(|error| Error::reading(&summary.folder, error))
     }
 
     /// For a mod of a game file: the game's pack, and those of the mods that it cannot do without.
@@ -158,7 +158,7 @@ impl Analysis {
         }
 
         let starts_in = self.model.starts_in.get(&file).copied();
-        let tables = self.model.tables.get(&file).map_or(&[][..], Vec::as_slice);
+        let tables = self.model.tables_in(file);
         let text = Piece::new(file, text);
         game.syntax(&Document { text, path, starts_in, tables, schema: game.schema(), wanted })
     }
@@ -186,14 +186,14 @@ impl Analysis {
         for &span in self.records()[record].script() {
             let Some((source, range)) = self.source(span.file).zip(span.range()) else { continue };
             let start = source.text[..range.start].trim_end_matches([' ', '\t']).len();
-            lines.extend(
-                source.text[start..range.end]
-                    .lines()
-                    .map(str::trim_end)
-                    .filter(|line| !line.is_empty())
-                    .map(|line| (line, self.file(span.file).path.as_str())),
-            );
+            let path = self.file(span.file).path.as_str();
+            for line in source.text[start..range.end].lines().map(str::trim_end) {
+                if !line.is_empty() {
+                    lines.push((line, path));
+                }
+            }
         }
+
         let indent =
             |(line, _): &(&str, &str)| line.len() - line.trim_start_matches([' ', '\t']).len();
         let shared = lines.iter().map(indent).min().unwrap_or(0);

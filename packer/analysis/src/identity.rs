@@ -5,10 +5,10 @@ use std::path::Path;
 use modpacker_core::{Registry, shown};
 use modpacker_format::ModPath;
 
+use crate::check_output::CheckOutput;
 use crate::config::{self, Setting};
 use crate::game_folder::is_among_mods;
 use crate::junk::CONFIG;
-use crate::outline::Outline;
 use crate::rules::BAD_NAME;
 use crate::{Error, Finding, Place, Summary, Vfs, zip_around};
 
@@ -16,7 +16,11 @@ use crate::{Error, Finding, Place, Summary, Vfs, zip_around};
 const MAX_NAME: usize = 100;
 
 /// Gives `summary`, which has its folder's name or its zip's so far, the name and version that count.
-pub(crate) fn settle(summary: &mut Summary, outline: &Outline, tag: Option<&str>) -> Vec<Finding> {
+pub(crate) fn resolve(
+    summary: &mut Summary,
+    output: &CheckOutput,
+    tag: Option<&str>,
+) -> Vec<Finding> {
     let in_folder = |value: &str| Setting { value: value.to_owned(), at: Place::file(".") };
     let in_files =
         |found: &Option<(String, Place)>| found.clone().map(|(value, at)| Setting { value, at });
@@ -24,10 +28,10 @@ pub(crate) fn settle(summary: &mut Summary, outline: &Outline, tag: Option<&str>
 
     // The game knows a mod by its folder, and saves under that name. Elsewhere, as in a checkout,
     // the folder may be called anything.
-    let own_name = if is_among_mods(&summary.root) { None } else { in_files(&outline.name) };
+    let own_name = if is_among_mods(&summary.root) { None } else { in_files(&output.name) };
     let name = config.name.clone().or(own_name).unwrap_or_else(|| in_folder(&summary.name));
     let version =
-        tag.map(of_tag).map(in_folder).or(config.version.clone()).or(in_files(&outline.version));
+        tag.map(of_tag).map(in_folder).or(config.version.clone()).or(in_files(&output.version));
     let version = version.or(summary.version.as_deref().map(in_folder));
 
     let mut findings = Vec::from_iter(bad_name("name", &name, &name.value));
@@ -44,9 +48,10 @@ pub(crate) fn settle(summary: &mut Summary, outline: &Outline, tag: Option<&str>
 /// The version in `refs/tags/v1.2.0`, `v1.2.0` or `1.2.0`.
 fn of_tag(tag: &str) -> &str {
     let tag = tag.strip_prefix("refs/tags/").unwrap_or(tag);
-    tag.strip_prefix(['v', 'V'])
-        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-        .unwrap_or(tag)
+    match tag.strip_prefix(['v', 'V']) {
+        Some(rest) if rest.starts_with(|c: char| c.is_ascii_digit()) => rest,
+        _ => tag,
+    }
 }
 
 /// `as_name` is the value as it would stand in a file name.

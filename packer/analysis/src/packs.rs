@@ -16,6 +16,7 @@ use crate::config::{self, Config, NamedGame, Setting};
 use crate::file_cache::FileCache;
 use crate::recognise::Recogniser;
 use crate::scan::scan;
+use crate::vfs::paths_in;
 
 /// The variable of the environment that lists more folders with packs.
 pub const PACK_FOLDERS: &str = "MODPACKER_PACKS";
@@ -23,14 +24,14 @@ pub const PACK_FOLDERS: &str = "MODPACKER_PACKS";
 const LEVELS: usize = 3;
 
 /// What a pack says of itself.
-pub(crate) struct Label {
+pub(crate) struct PackHeader {
     pub name: String,
     pub version: Option<String>,
     pub game: String,
     pub needs: Needs,
 }
 
-impl Label {
+impl PackHeader {
     pub(crate) fn of(vfs: &dyn Vfs, path: &Path) -> Result<Self, Error> {
         let mut pack = Pack::new(vfs.open(path)?)?;
         let (name, version) = (pack.name().into(), pack.version().map(String::from));
@@ -111,14 +112,6 @@ pub fn packs_in(vfs: &dyn Vfs, folder: &Path) -> Vec<PathBuf> {
     paths_in(vfs, folder, |path| is_pack_name(path) && vfs.is_file(path))
 }
 
-fn paths_in(vfs: &dyn Vfs, folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
-    let names = vfs.list(folder).into_iter().flatten().flatten();
-    let mut paths = Vec::from_iter(names.map(|(name, _)| folder.join(name)));
-    paths.retain(|path| is_wanted(path));
-    paths.sort();
-    paths
-}
-
 pub(crate) struct PackFinder<'a> {
     vfs: &'a dyn Vfs,
     /// Folders, or single packs. The first that has what is wanted counts.
@@ -149,7 +142,7 @@ impl<'a> PackFinder<'a> {
         &self,
         word: &str,
         range: Option<&str>,
-        is_wanted: impl Fn(&Label) -> bool,
+        is_wanted: impl Fn(&PackHeader) -> bool,
     ) -> Option<PathBuf> {
         let start = loose(word);
         let is_likely = |path: &PathBuf| {
@@ -166,21 +159,20 @@ impl<'a> PackFinder<'a> {
             // A folder may have a thousand, and most are named after what they hold.
             let (likely, others): (Vec<_>, Vec<_>) = packs.into_iter().partition(is_likely);
             for paths in [likely, others] {
-                let labelled = paths
+                let with_headers = paths
                     .into_iter()
-                    .filter_map(|path| Some((Label::of(self.vfs, &path).ok()?, path)));
-                let mut found = Vec::from_iter(labelled.filter(|(label, _)| is_wanted(label)));
+                    .filter_map(|path| Some((PackHeader::of(self.vfs, &path).ok()?, path)));
+                let mut found =
+                    Vec::from_iter(with_headers.filter(|(header, _)| is_wanted(header)));
                 found.sort_by(|(a, _), (b, _)| {
-                    version_order(
-                        a.version.as_deref().unwrap_or_default(),
-                        b.version.as_deref().unwrap_or_default(),
-                    )
+                    let [one, other] = [a, b].map(|it| it.version.as_deref().unwrap_or_default());
+                    version_order(one, other)
                 });
 
-                let fits = |label: &Label| {
-                    range.is_none_or(|it| is_in_range(label.version.as_deref(), it))
+                let fits = |header: &PackHeader| {
+                    range.is_none_or(|it| is_in_range(header.version.as_deref(), it))
                 };
-                if let Some((_, path)) = found.iter().rfind(|(label, _)| fits(label)) {
+                if let Some((_, path)) = found.iter().rfind(|(header, _)| fits(header)) {
                     return Some(path.clone());
                 }
                 outside = outside.or(found.pop().map(|(_, path)| path));
@@ -210,9 +202,11 @@ pub(crate) fn locate(vfs: &dyn Vfs, root: &Path, config: &mut Config, named: Opt
         dependency.path = if config::find(vfs, &beside).is_some() {
             Some(beside)
         } else {
-            let pack = PackFinder::around(vfs, root, game.as_deref())
-                .named(name, dependency.version.as_deref());
-            pack.or_else(|| Some(beside).filter(|it| vfs.is_dir(it)))
+            let finder = PackFinder::around(vfs, root, game.as_deref());
+            match finder.named(name, dependency.version.as_deref()) {
+                None if vfs.is_dir(&beside) => Some(beside),
+                pack => pack,
+            }
         };
     }
 }

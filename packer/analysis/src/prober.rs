@@ -13,9 +13,9 @@ use crate::file_cache::FileCache;
 use crate::file_ids::FileIds;
 use crate::probe::{is_program, probe};
 use crate::rules::{SECRET_KEY, UNREADABLE};
-use crate::scan::Found;
+use crate::scan::ScannedFile;
 use crate::secrets::{is_binary_key, text_has_key};
-use crate::{Error, Facts, Finding, IN_MEMORY, Place, Shipped, Vfs};
+use crate::{Error, Facts, Finding, IN_MEMORY, MemoryVfs, Place, Shipped, Vfs};
 
 /// Hears how far the work has come, from any of its threads.
 pub trait Progress: Sync {
@@ -48,31 +48,30 @@ impl Prober<'_> {
     /// Drops, with a finding, each file that cannot be read.
     pub(crate) fn run(
         self,
-        files: Vec<Found>,
+        files: Vec<ScannedFile>,
         decode: bool,
         findings: &mut Vec<Finding>,
     ) -> Result<Vec<Shipped>, Error> {
         let Self { vfs, cache, ids, progress } = self;
         progress.begin_step("survey");
         progress.begin("Checking", files.iter().map(|file| file.size).sum());
+
+        // A file that has only been touched or moved need not be probed again.
         let by_hash: OnceLock<HashMap<_, _>> = OnceLock::new();
-        let known = |hash: Hash| {
-            let suited = cache.values().filter(|facts| {
-                facts.decoded == decode && facts.content.format() != Some(Format::Tga)
-            });
-            by_hash
-                .get_or_init(|| suited.map(|facts| (facts.hash, facts)).collect())
-                .get(&hash)
-                .copied()
-                .cloned()
+        let reusable = || {
+            let suits =
+                |it: &&Facts| it.decoded == decode && it.content.format() != Some(Format::Tga);
+            cache.values().filter(suits).map(|facts| (facts.hash, facts)).collect()
         };
+        let known = |hash: Hash| by_hash.get_or_init(reusable).get(&hash).copied().cloned();
+
         let probed = files.par_iter().with_max_len(16).map(|file| {
             let cached = cache.get(file).filter(|facts| facts.decoded == decode);
             let facts = match cached {
                 Some(facts) => Ok(Some(facts.clone())),
                 None => {
                     let promised = Format::promised_by(&file.path);
-                    learn(&*vfs, &file.source, file.size, (promised, decode), known)
+                    read_facts(&*vfs, &file.source, file.size, (promised, decode), known)
                 }
             };
             progress.advance(file.size);
@@ -90,7 +89,7 @@ impl Prober<'_> {
                     if is_new {
                         cache.insert(&file, facts.clone());
                     }
-                    let Found { path, source, is_executable, .. } = file;
+                    let ScannedFile { path, source, is_executable, .. } = file;
                     if facts.has_secret_key {
                         let finding = SECRET_KEY
                             .at(Place::file(&*path), format!("`{path}` holds a secret key"));
@@ -113,11 +112,18 @@ impl Prober<'_> {
 /// Of a file outside any mod. `None` if it cannot be read.
 pub fn facts_of(vfs: &dyn Vfs, path: &Path) -> Option<Facts> {
     let promised = Format::promised_by(&path.to_string_lossy());
-    learn(vfs, path, vfs.metadata(path).ok()?.size, (promised, false), |_| None).ok()?
+    read_facts(vfs, path, vfs.metadata(path).ok()?.size, (promised, false), |_| None).ok()?
+}
+
+/// Of a file that is made and not read. Also gives a file system that has it at `path`.
+pub(crate) fn facts_in_memory(path: &Path, bytes: &[u8]) -> (Facts, Arc<dyn Vfs>) {
+    let mut vfs = MemoryVfs::default();
+    vfs.insert(path, bytes);
+    (facts_of(&vfs, path).expect("a file in memory can be read"), Arc::new(vfs))
 }
 
 /// `None` if the file changes under us.
-fn learn(
+fn read_facts(
     vfs: &dyn Vfs,
     path: &Path,
     size: u64,
@@ -132,14 +138,19 @@ fn learn(
         if let Some(facts) = known(hash) {
             return Ok(Some(facts));
         }
+        if bytes.len() as u64 != size {
+            return Ok(None);
+        }
+
         let content = probe(Cursor::new(&bytes), size, promised, decode)?;
-        let lf = (content == Content::Text && bytes.contains(&b'\r')).then(|| lf_hash(&bytes));
+        let has_returns = content == Content::Text && bytes.contains(&b'\r');
+        let lf = if has_returns { Some(lf_hash(&bytes)) } else { None };
         let damage = Damage::of(&bytes, &content);
         let has_secret_key = match content {
             Content::Text => text_has_key(&bytes),
             _ => is_binary_key(&bytes),
         };
-        let facts = Facts {
+        return Ok(Some(Facts {
             has_secret_key,
             is_program: is_program(&bytes),
             size,
@@ -149,31 +160,34 @@ fn learn(
             content,
             damage,
             decoded: decode,
-        };
-        return Ok((bytes.len() as u64 == size).then_some(facts));
+        }));
     }
     let mut file = BufReader::with_capacity(1 << 18, vfs.open(path)?);
     let touched = vfs.metadata(path)?.touched;
-    let mut sums = Sums::default();
-    let read = io::copy(&mut file, &mut sums)?;
-    let hash = <[u8; 32]>::from(sums.hash.finalize()).into();
+    let mut checksums = Checksums::default();
+    let read = io::copy(&mut file, &mut checksums)?;
+    let hash = <[u8; 32]>::from(checksums.hash.finalize()).into();
     if let Some(facts) = known(hash) {
         return Ok(Some(facts));
     }
+
     file.rewind()?;
     let content = probe(&mut file, size, promised, decode)?;
     let is_readable_text = content == Content::Text && size <= MAX_TEXT;
     let head = vfs.read_up_to(path, if is_readable_text { size } else { 256 })?;
     let damage = match content {
         _ if is_readable_text => Damage::of(&head, &content),
-        _ if !sums.has_content => Some(Damage::Zeros),
+        _ if !checksums.has_content => Some(Damage::Zeros),
         _ => None,
     };
-    let steady = read == size && vfs.metadata(path)?.touched == touched;
-    Ok(steady.then_some(Facts {
+    if read != size || vfs.metadata(path)?.touched != touched {
+        return Ok(None);
+    }
+
+    Ok(Some(Facts {
         size,
         hash,
-        crc32: sums.crc32.finalize(),
+        crc32: checksums.crc32.finalize(),
         has_secret_key: is_readable_text && text_has_key(&head),
         is_program: is_program(&head),
         lf: None,
@@ -195,14 +209,14 @@ fn lf_hash(text: &[u8]) -> Hash {
 }
 
 #[derive(Default)]
-struct Sums {
+struct Checksums {
     hash: blake3::Hasher,
     crc32: crc32fast::Hasher,
     /// A byte other than zero was seen.
     has_content: bool,
 }
 
-impl Write for Sums {
+impl Write for Checksums {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.hash.update(bytes);
         self.crc32.update(bytes);

@@ -4,27 +4,11 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use foldhash::{HashMap, HashSet};
-use modpacker_core::index::{COOKIES, FILES, LABELS, VARIABLES};
-use modpacker_core::schema::{Role, Schema, Table};
+use modpacker_core::index::FILES;
+use modpacker_core::schema::Role;
 use modpacker_core::{Occurrence, Span, Spelling, a, fold, nearest, shown};
 
-use crate::{Analysis, Error};
-
-/// The kinds that are no table, with their nouns.
-const OTHER_KINDS: [(&str, &str); 4] =
-    [(COOKIES, "cookie"), (VARIABLES, "variable"), (LABELS, "label"), (FILES, "file")];
-
-/// A kind of name.
-#[derive(Clone, Copy)]
-pub struct Kind<'s> {
-    pub name: &'s str,
-    pub noun: &'s str,
-    /// The table that defines such names, if there is one.
-    pub table: Option<(&'static str, &'s Table)>,
-    /// What the index calls its uses, where that is not `name`.
-    declares: Option<&'s str>,
-    pub script: Option<usize>,
-}
+use crate::{Analysis, Error, Kind};
 
 /// One place that names a symbol.
 #[derive(Clone)]
@@ -34,97 +18,6 @@ pub struct Use {
     pub spelling: Spelling,
     /// The position of the record that it stands in.
     pub owner: Option<usize>,
-}
-
-impl<'s> Kind<'s> {
-    /// `word` is a kind's name or its noun.
-    pub fn named(word: &str, schema: &'s Schema) -> Result<Self, Error> {
-        let of_schema = schema.kinds().map(|name| (name, schema.noun(name)));
-        let scripts = schema.settings.scripts.as_ref();
-        let game_has = |(name, _): &(&str, &str)| match *name {
-            FILES => true,
-            LABELS => scripts.is_some(),
-            _ => scripts.is_some_and(|scripts| scripts.variables == *name),
-        };
-        let others = OTHER_KINDS.into_iter().filter(game_has);
-        let all: Vec<_> = others.clone().chain(of_schema).collect();
-        let plain = |word: &str| word.to_lowercase().replace(['-', '_'], " ");
-        let is_singular = |(name, noun): &&(&str, &str)| {
-            plain(noun) == plain(word) || plain(name) == plain(word) + "s"
-        };
-        let by_name = all.iter().find(|(name, _)| plain(name) == plain(word));
-        let Some(&(name, _)) = by_name.or_else(|| all.iter().find(is_singular)) else {
-            let names: BTreeSet<_> =
-                schema.tables.keys().map(String::as_str).chain(others.map(|it| it.0)).collect();
-            let hint = match nearest(word, all.iter().flat_map(|(name, noun)| [*name, *noun])) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!("its kinds are {}", Vec::from_iter(names).join(", ")),
-            };
-            return Err(Error::Usage(format!(
-                "{} has no kind of name called `{}`: {hint}",
-                schema.settings.title,
-                shown(word)
-            )));
-        };
-        Ok(Self::of(name, schema))
-    }
-
-    /// `name` is exactly what the index or the schema calls it.
-    pub fn of(name: &'s str, schema: &'s Schema) -> Self {
-        let other = OTHER_KINDS.into_iter().find(|(other, _)| *other == name);
-        let declaring = || schema.tables.iter().find(|it| it.1.declares.as_deref() == Some(name));
-        let table = schema.tables.get_key_value(name).or_else(declaring);
-        Self {
-            name,
-            noun: other.map_or_else(|| schema.noun(name), |(_, noun)| noun),
-            table: table.map(|(_, table)| (table.name, table)),
-            declares: table.and_then(|(_, table)| table.declares.as_deref()),
-            script: None,
-        }
-    }
-
-    /// For labels: only those of the script at this position among the records.
-    #[must_use]
-    pub fn in_script(self, script: Option<usize>) -> Self {
-        Self { script, ..self }
-    }
-
-    pub fn is_numbered(self) -> bool {
-        self.table.is_some_and(|(_, table)| table.numbered)
-    }
-
-    /// Whether its ids are titles, which may be any text.
-    pub fn is_titled(self) -> bool {
-        self.table.is_some_and(|(_, table)| table.is_titled())
-    }
-
-    /// The numbers that the game allows as ids.
-    pub fn limits(self) -> Option<RangeInclusive<i64>> {
-        if !self.is_numbered() {
-            return None;
-        }
-
-        let id = self.table?.1.id_field()?.limits();
-        Some(id.min.map_or(0, |min| min as i64)..=id.max.map_or(i32::MAX.into(), |max| max as i64))
-    }
-
-    /// `typed` as an id is spelt: `017` and `I17` are the item 17, and paths have `/`.
-    pub fn normalize(self, typed: &str) -> String {
-        if self.name == FILES {
-            return typed.replace('\\', "/").trim_start_matches("./").into();
-        }
-        let digits = typed
-            .strip_prefix(|c: char| self.noun.starts_with(c.to_ascii_lowercase()))
-            .unwrap_or(typed);
-        match digits.parse::<i64>() {
-            Ok(number) if self.is_numbered() => number.to_string(),
-            _ => typed.into(),
-        }
-    }
-
-    fn is_called(self, name: &str) -> bool {
-        [Some(self.name), self.table.map(|it| it.0), self.declares].contains(&Some(name))
-    }
 }
 
 impl Analysis {
@@ -172,17 +65,19 @@ impl Analysis {
 
     /// Where the game ignores letter case, ids have lost it. This gives each as it is first typed.
     pub fn as_typed(&self, kind: Kind) -> std::collections::HashMap<&str, &str> {
+        if kind.table.is_some() || kind.name == FILES {
+            return Default::default();
+        }
+
         let mut first = HashMap::<&str, &Occurrence>::default();
         let order = |it: &Occurrence| (it.role != Role::Defines, it.span);
-        let is_folded = kind.table.is_none() && kind.name != FILES;
-        for it in
-            self.occurrences_of(kind).filter(|it| is_folded && it.spelling == Spelling::Written)
-        {
+        for it in self.occurrences_of(kind).filter(|it| it.spelling == Spelling::Written) {
             let first = first.entry(&it.name).or_insert(it);
             if order(it) < order(first) {
                 *first = it;
             }
         }
+
         let typed = first.into_values().filter_map(|it| {
             let text = self.text(it.span)?;
             let start = text.to_ascii_lowercase().rfind(it.name.as_str())?;
@@ -222,6 +117,7 @@ impl Analysis {
         if ids.contains(&wanted.as_str()) {
             return Ok(wanted);
         }
+
         let records = kind.table.map_or(0..0, |(table, _)| self.table(table));
         let names: Vec<_> = records
             .filter_map(|at| Some((self.records()[at].id.as_str(), self.display_name(at)?)))
@@ -233,39 +129,28 @@ impl Analysis {
                 names.iter().filter(|(_, name)| fold(name.trim()) == wanted).map(|(id, _)| *id),
             );
         }
+
         let (noun, quoted) = (kind.noun, shown(typed));
         match found[..] {
-            [id] => Ok(id.into()),
-            [] => {
-                let candidates = ids
-                    .iter()
-                    .copied()
-                    .filter(|_| !kind.is_numbered())
-                    .chain(names.iter().map(|(_, name)| name.as_str()));
-                let holding = || candidates.clone().find(|name| fold(name).contains(&wanted));
-                let is_number = wanted.parse::<i64>().is_ok();
-                let near_id = nearest(typed, ids.iter().copied());
-                let meant = near_id
-                    .or_else(|| nearest(typed, candidates.clone()))
-                    .or_else(holding)
-                    .filter(|_| !is_number);
-                let hint = match meant {
-                    Some(meant) => format!("; did you mean `{}`?", shown(meant)),
-                    None if !self.computed_uses(kind, Some(&wanted)).is_empty() => {
-                        "; scripts also compute such names when they run".into()
-                    }
-                    None => String::new(),
-                };
-                Err(Error::Input(format!(
-                    "the mod neither defines nor names {} `{quoted}`{hint}",
-                    a(noun)
-                )))
+            [id] => return Ok(id.into()),
+            [] => {}
+            _ => {
+                let ids = found.join(", ");
+                let message =
+                    format!("more than one {noun} is called `{quoted}`: give one of the ids {ids}");
+                return Err(Error::Input(message));
             }
-            _ => Err(Error::Input(format!(
-                "more than one {noun} is called `{quoted}`: give one of the ids {}",
-                found.join(", ")
-            ))),
         }
+
+        let names = names.iter().map(|(_, name)| name.as_str());
+        let hint = match closest(kind, (typed, &wanted), &ids, names) {
+            Some(meant) => format!("; did you mean `{}`?", shown(meant)),
+            None if !self.computed_uses(kind, Some(&wanted)).is_empty() => {
+                "; scripts also compute such names when they run".into()
+            }
+            None => String::new(),
+        };
+        Err(Error::Input(format!("the mod neither defines nor names {} `{quoted}`{hint}", a(noun))))
     }
 
     /// Its definition first, and then its other uses in order of place.
@@ -275,11 +160,8 @@ impl Analysis {
         let defines =
             |span, owner| Use { role: Role::Defines, span, spelling: Spelling::Written, owner };
         let record = self.definition(kind, id).map(|at| defines(self.records()[at].span, Some(at)));
-        let file = self
-            .summary
-            .file(id)
-            .filter(|_| kind.name == FILES)
-            .map(|file| defines(file.id.whole(), None));
+        let file = if kind.name == FILES { self.summary.file(id) } else { None };
+        let file = file.map(|file| defines(file.id.whole(), None));
         if let Some(definition) = record.or(file) {
             uses.retain(|other| {
                 other.span != definition.span
@@ -298,6 +180,25 @@ impl Analysis {
         };
         in_order(self.occurrences_of(kind).filter(could_be))
     }
+}
+
+/// The one of `ids`, or of the `names` that players know, which may be meant by what was typed. That
+/// is given folded too.
+fn closest<'a>(
+    kind: Kind,
+    (typed, folded): (&str, &str),
+    ids: &[&'a str],
+    names: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
+    if folded.parse::<i64>().is_ok() {
+        return None;
+    }
+
+    let mut words = if kind.is_numbered() { Vec::new() } else { ids.to_vec() };
+    words.extend(names);
+    nearest(typed, ids.iter().copied())
+        .or_else(|| nearest(typed, words.iter().copied()))
+        .or_else(|| words.iter().copied().find(|word| fold(word).contains(folded)))
 }
 
 /// Text that is read twice, as a file that two scripts include, gives each use once.

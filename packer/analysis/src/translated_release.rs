@@ -8,13 +8,14 @@ use modpacker_core::{PSEUDO, fold, one_of};
 use modpacker_format::internal::fallbacks;
 use modpacker_lang::language_of_file;
 
+use crate::check_output::CheckOutput;
 use crate::compile::Compilation;
 use crate::config::Workshop;
 use crate::digest::Digest;
-use crate::judge::ProbedMod;
-use crate::outline::Outline;
+use crate::probed_mod::ProbedMod;
+use crate::prober::facts_in_memory;
 use crate::translations::{TranslatedFiles, refuse_game_without_texts};
-use crate::{Analysis, Error, Finding, MemoryVfs, Progress, Purpose, Summary, facts_of};
+use crate::{Analysis, Error, Finding, Progress, Purpose, Summary};
 
 /// The mod as it is released in `language`. Its findings are those of its sources, and any error
 /// that only its translated files have.
@@ -27,9 +28,9 @@ pub(crate) fn read(
     let compile = |summary: &Summary, language| {
         Compilation { language, progress, ..Compilation::of(summary, purpose) }.run()
     };
-    let (mut outline, mut model) = compile(&probed.summary, Some(language))?;
+    let (mut output, mut model) = compile(&probed.summary, Some(language))?;
     let Some(game) = probed.summary.game.clone() else {
-        return Ok(Analysis { summary: probed.judge(&outline, Some(&model), version)?, model });
+        return Ok(Analysis { summary: probed.finish(&output, Some(&model), version)?, model });
     };
 
     refuse_game_without_texts(&*game)?;
@@ -38,9 +39,9 @@ pub(crate) fn read(
         translate(&mut probed.summary, language, std::mem::take(&mut model.translated));
         let of_translated;
         (of_translated, model) = compile(&probed.summary, None)?;
-        add_new_errors(&mut outline, of_translated, language);
+        add_new_errors(&mut output, of_translated, language);
     }
-    Ok(Analysis { summary: probed.judge(&outline, Some(&model), version)?, model })
+    Ok(Analysis { summary: probed.finish(&output, Some(&model), version)?, model })
 }
 
 fn refuse_absent_language(summary: &Summary, language: &str) -> Result<(), Error> {
@@ -63,10 +64,7 @@ fn refuse_absent_language(summary: &Summary, language: &str) -> Result<(), Error
 fn translate(summary: &mut Summary, language: &str, translated: TranslatedFiles) {
     for file in &mut summary.files {
         let Some(bytes) = translated.bytes.get(&file.id) else { continue };
-        let mut vfs = MemoryVfs::default();
-        vfs.insert(&file.source, bytes);
-        file.facts = facts_of(&vfs, &file.source).expect("a file in memory can be read");
-        file.vfs = Arc::new(vfs);
+        (file.facts, file.vfs) = facts_in_memory(&file.source, bytes);
     }
 
     let config = &mut summary.config;
@@ -84,7 +82,7 @@ fn translate(summary: &mut Summary, language: &str, translated: TranslatedFiles)
 }
 
 /// Such as two scenarios that get one name.
-fn add_new_errors(source: &mut Outline, translated: Outline, language: &str) {
+fn add_new_errors(source: &mut CheckOutput, translated: CheckOutput, language: &str) {
     let key = |it: &Finding| (it.rule.name, fold(&it.at.path), it.at.line);
     let known = HashSet::<_>::from_iter(source.findings.iter().map(|finding| key(finding)));
 

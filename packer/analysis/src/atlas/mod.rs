@@ -3,8 +3,9 @@
 mod measure;
 mod packing;
 mod pages;
+mod unused;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -15,7 +16,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::measure::{Measurements, Source, measure};
-use self::pages::{Placed, Plan};
+use self::pages::{PagePlan, Placed};
+pub(crate) use self::unused::{optional_pictures, unused_pictures};
 use crate::config::matching;
 use crate::junk::{WORKING_FILE, is_aseprite};
 use crate::rules::PATH_COLLISION;
@@ -51,25 +53,22 @@ pub(crate) fn members<'a>(game_file: &'a GameFile, paths: &[&str]) -> Vec<Member
 /// What the atlases of the mod `name` hold, and their pages, which are not yet drawn.
 pub(crate) fn plan<'a>(
     game_file: &'a GameFile,
-    (name, files): (&str, &'a [Shipped]),
+    name: &str,
+    files: &[&'a Shipped],
     cache: &mut AtlasCache,
     findings: &mut Vec<Finding>,
-) -> Result<(Sprites, Vec<Plan<'a>>), Error> {
+) -> Result<(Sprites, Vec<PagePlan<'a>>), Error> {
     let paths = Vec::from_iter(files.iter().map(|file| file.path.as_str()));
     let known = std::mem::take(&mut cache.sources);
 
     let (mut sprites, mut plans) = (Sprites::default(), Vec::new());
     for ((atlas_name, atlas), members) in game_file.atlases.iter().zip(members(game_file, &paths)) {
-        let members = Vec::from_iter(members.into_iter().map(|(at, sheet)| (&files[at], sheet)));
+        let members = Vec::from_iter(members.into_iter().map(|(at, sheet)| (files[at], sheet)));
         let sources = measure(&members, atlas, &known, &mut cache.sources, findings)?;
 
         // Each mod has a folder of its own, or its pages would hide those of the game.
-        plans.extend(lay_out(
-            &sources,
-            atlas,
-            &format!("atlases/{name}/{atlas_name}"),
-            &mut sprites,
-        ));
+        let stem = format!("atlases/{name}/{atlas_name}");
+        plans.extend(lay_out(&sources, atlas, &stem, &mut sprites));
     }
 
     sprites.frames.sort_by(|a, b| a.source.cmp(&b.source));
@@ -77,20 +76,27 @@ pub(crate) fn plan<'a>(
     Ok((sprites, plans))
 }
 
-/// Adds the pages to the `files` of the mod `name` in `root`. They get no ids here.
+/// Adds the pages to the `files` of the mod `name` in `root`. They get no ids here. The `unused`
+/// pictures get no frames.
 pub(crate) fn build(
     game_file: &GameFile,
     (name, root, files): (&str, &Path, &mut Vec<Shipped>),
+    unused: &BTreeSet<String>,
     vfs: Arc<dyn Vfs>,
     cache: &mut AtlasCache,
     findings: &mut Vec<Finding>,
 ) -> Result<Sprites, Error> {
-    let (sprites, plans) = plan(game_file, (name, files), cache, findings)?;
+    let used = Vec::from_iter(files.iter().filter(|file| !unused.contains(file.path.as_str())));
+    let (sprites, plans) = plan(game_file, name, &used, cache, findings)?;
 
     let known = std::mem::take(&mut cache.pages);
     let drawn = plans.par_iter().with_max_len(1).map(|plan| {
         let key = plan.key();
-        Ok((plan.path.clone(), key, known.get(&key).cloned().map_or_else(|| plan.draw(), Ok)?))
+        let page = match known.get(&key) {
+            Some(page) => page.clone(),
+            None => plan.draw()?,
+        };
+        Ok((plan.path.clone(), key, page))
     });
     let drawn = drawn.collect::<Result<Vec<_>, Error>>()?;
     drop(plans);
@@ -109,7 +115,7 @@ pub(crate) fn build(
         cache.pages.insert(key, (facts, png));
     }
 
-    keep_sources_back(game_file, &sprites, files);
+    leave_sources_out(game_file, &sprites, files);
     let vfs: Arc<dyn Vfs> = Arc::new(overlay);
     for (path, facts) in pages {
         let source = root.join(path.as_str());
@@ -120,9 +126,9 @@ pub(crate) fn build(
 }
 
 /// A picture that gets no frame ships as it is. An Aseprite file has hidden layers, and never does.
-fn keep_sources_back(game_file: &GameFile, sprites: &Sprites, files: &mut [Shipped]) {
+fn leave_sources_out(game_file: &GameFile, sprites: &Sprites, files: &mut [Shipped]) {
     for file in files.iter_mut().filter(|file| is_aseprite(&file.path)) {
-        file.kept_back = Some(WORKING_FILE);
+        file.why_not_shipped = Some(WORKING_FILE);
     }
 
     let paths = Vec::from_iter(files.iter().map(|file| file.path.as_str()));
@@ -131,7 +137,7 @@ fn keep_sources_back(game_file: &GameFile, sprites: &Sprites, files: &mut [Shipp
             let file = &mut files[position];
             let has_frames = !sprites.frames_of(&file.path).is_empty();
             if has_frames && (is_aseprite(&file.path) || !atlas.ship_sources) {
-                file.kept_back = Some("it is in an atlas");
+                file.why_not_shipped = Some("it is in an atlas");
             }
         }
     }
@@ -143,7 +149,7 @@ fn lay_out<'a>(
     atlas: &Atlas,
     stem: &str,
     sprites: &mut Sprites,
-) -> Vec<Plan<'a>> {
+) -> Vec<PagePlan<'a>> {
     let (mut plans, mut places, extrude) = (Vec::new(), HashMap::new(), atlas.extrude);
     for is_deep in [false, true] {
         let (mut seen, mut distinct) = (HashSet::new(), Vec::new());
@@ -171,7 +177,7 @@ fn lay_out<'a>(
                 places.insert(trimmed.pixels, (path.to_string(), at));
                 frames.push(Placed { source: source.clone(), number, corner });
             }
-            plans.push(Plan { path, size: page.size, extrude, frames });
+            plans.push(PagePlan { path, size: page.size, extrude, frames });
         }
     }
 

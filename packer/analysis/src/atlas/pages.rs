@@ -8,13 +8,14 @@ use modpacker_format::{Hash, ModPath};
 
 use super::measure::{Source, read};
 use crate::digest::Digest;
+use crate::prober::facts_in_memory;
 use crate::sprite::Pixels;
-use crate::{Error, Facts, MemoryVfs, facts_of, images};
+use crate::{Error, Facts, images};
 
 type Corner = (u32, u32);
 
 /// A page that is laid out, and not yet drawn.
-pub(crate) struct Plan<'a> {
+pub(crate) struct PagePlan<'a> {
     pub(super) path: ModPath,
     pub(super) size: (u32, u32),
     pub(super) extrude: u32,
@@ -27,7 +28,7 @@ pub(super) struct Placed<'a> {
     pub corner: Corner,
 }
 
-impl Plan<'_> {
+impl PagePlan<'_> {
     pub(super) fn key(&self) -> Hash {
         let frames = Vec::from_iter(self.frames.iter().map(|it| (it.trimmed().pixels, it.corner)));
         Digest::default().add((self.size, self.extrude, frames)).hash()
@@ -42,9 +43,8 @@ impl Plan<'_> {
             page.draw(&pixels, (offset, frame.trimmed().size), frame.corner, self.extrude);
         }
 
-        let (png, mut vfs, path) = (page.png(), MemoryVfs::default(), Path::new("/page"));
-        vfs.insert(path, &png);
-        Ok((facts_of(&vfs, path).ok_or_else(|| Error::Changed(self.path.as_str().into()))?, png))
+        let png = page.png();
+        Ok((facts_in_memory(Path::new(self.path.as_str()), &png).0, png))
     }
 }
 

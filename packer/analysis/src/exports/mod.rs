@@ -6,16 +6,17 @@ mod atlases;
 mod tables;
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use modpacker_core::schema::Schema;
 use modpacker_core::{FileId, fold};
 use modpacker_format::ModPath;
+use modpacker_format::internal::parent_folders;
 use rayon::prelude::*;
 
 use crate::compile::Model;
+use crate::prober::facts_in_memory;
 use crate::rules::PATH_COLLISION;
-use crate::{Error, Finding, MemoryVfs, Place, Shipped, Summary, facts_of};
+use crate::{Error, Finding, Place, Shipped, Summary};
 
 /// A path, and the file's text.
 type Export = (String, String);
@@ -44,15 +45,10 @@ pub(crate) fn add(summary: &mut Summary, model: Option<&Model>) -> Result<Vec<Fi
 
     // A mod whose name cannot be part of a path has a finding for that.
     let file = |(path, text): Export| {
-        let (path, mut vfs) = (ModPath::new(path).ok()?, MemoryVfs::default());
+        let path = ModPath::new(path).ok()?;
         let source = summary.root.join(path.as_str());
-        vfs.insert(&source, text.as_bytes());
-
-        let facts = facts_of(&vfs, &source).expect("a file in memory can be read");
-        Some(Shipped {
-            is_export: true,
-            ..Shipped::new(FileId(0), path, source, facts, Arc::new(vfs))
-        })
+        let (facts, vfs) = facts_in_memory(&source, text.as_bytes());
+        Some(Shipped { is_export: true, ..Shipped::new(FileId(0), path, source, facts, vfs) })
     };
     let files = exports.into_par_iter().filter_map(file).collect();
     Ok(ship(files, summary.shipped.as_mut().expect("a game file's mod lists what it ships")))
@@ -63,14 +59,14 @@ fn ship(files: Vec<Shipped>, shipped: &mut Vec<Shipped>) -> Vec<Finding> {
     let mut taken = HashMap::new();
     for file in &*shipped {
         let path = fold(&file.path);
-        taken.extend(folders(&path).map(|folder| (folder.to_owned(), None)));
+        taken.extend(parent_folders(&path).map(|folder| (folder.to_owned(), None)));
         taken.insert(path, Some(file.facts.hash));
     }
 
     let mut findings = Vec::new();
     for file in files {
         let path = fold(&file.path);
-        let is_under_file = folders(&path).any(|it| matches!(taken.get(it), Some(Some(_))));
+        let is_under_file = parent_folders(&path).any(|it| matches!(taken.get(it), Some(Some(_))));
         match taken.insert(path, Some(file.facts.hash)) {
             None if !is_under_file => shipped.push(file),
             // A zip of a release has it already.
@@ -87,8 +83,4 @@ fn ship(files: Vec<Shipped>, shipped: &mut Vec<Shipped>) -> Vec<Finding> {
 
     shipped.sort_by(|a, b| a.path.cmp(&b.path));
     findings
-}
-
-fn folders(path: &str) -> impl Iterator<Item = &str> {
-    path.match_indices('/').map(|(end, _)| &path[..end])
 }

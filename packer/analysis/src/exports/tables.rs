@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use modpacker_core::schema::Table;
-use modpacker_format::internal::LayersInside;
+use modpacker_format::internal::{LayersInside, number_order};
 use modpacker_format::{Error, Layers, Value};
 use modpacker_tables::codegen::table_schemas;
 use rayon::prelude::*;
@@ -21,13 +21,13 @@ const DELETED: &str = "null";
 
 pub(super) fn json(summary: &Summary, model: &Model) -> Result<Vec<Export>, Error> {
     let needs = summary.needs();
-    let Some(sketch) = model.sketch(summary, &needs) else { return Ok(Vec::new()) };
-    let schema = sketch.schema;
+    let Some(builder) = model.layer_builder(summary, &needs) else { return Ok(Vec::new()) };
+    let schema = builder.schema;
     let Some(folder) = schema.json_folder() else { return Ok(Vec::new()) };
 
     let below = summary.layers_below().to_vec();
     let with_own =
-        stack([&below[..], &[sketch.layer(summary.files_of_layer())?]].concat(), schema)?;
+        stack([&below[..], &[builder.build(summary.files_of_layer())?]].concat(), schema)?;
     let source = Versions { below: stack(below, schema)?, with_own };
     let languages = source.with_own.languages().map(|code| Ok((code, source.translated(code)?)));
     let languages = languages.collect::<Result<Vec<_>, Error>>()?;
@@ -106,7 +106,7 @@ fn difference(mut old: Records, mut new: Records) -> Records {
 fn text(records: &Records, table: &Table) -> String {
     let mut records = Vec::from_iter(records);
     if table.numbered || table.id_positions().is_empty() {
-        records.sort_by_cached_key(|(id, _)| id.parse::<i64>().map_err(drop));
+        records.sort_by_cached_key(|(id, _)| number_order(id));
     }
 
     let mut text = String::from("{");

@@ -30,23 +30,24 @@ pub(crate) fn probe(
 ) -> io::Result<Content> {
     let head = input.fill_buf()?;
     if promised == Some(Format::Tga) && texture::may_be_tga(head) {
-        return settle(Format::Tga, picture::probe(Format::Tga, &mut input, size, decode));
+        return or_broken(Format::Tga, picture::probe(Format::Tga, &mut input, size, decode));
     }
 
     let padding = head.iter().take_while(|byte| **byte == 0).count();
     if padding > 0 && recognise(&head[padding..]) == Some(Format::Mp3) && recognise(head).is_none()
     {
         // Any binary file may start like this, so it is an MP3 only if it has frames.
-        return Ok(mp3::probe(&mut input, padding as u64)
-            .ok()
-            .filter(|it| matches!(it, Content::Audio { .. }))
-            .unwrap_or(Content::Binary));
+        return Ok(match mp3::probe(&mut input, padding as u64) {
+            Ok(audio @ Content::Audio { .. }) => audio,
+            _ => Content::Binary,
+        });
     }
     if matches!(head.get(..4), Some(b"RF64" | b"BW64" | b"RIFX"))
         && head.get(8..12) == Some(b"WAVE")
     {
         return Ok(Content::Unchecked(Format::Wav));
     }
+
     let Some(format) = recognise(head) else {
         return Ok(match head {
             [] => Content::Empty,
@@ -62,7 +63,7 @@ pub(crate) fn probe(
         Format::Flac | Format::Mp4 => Ok(Content::Foreign(format)),
         _ => picture::probe(format, &mut input, size, decode),
     };
-    settle(format, probed)
+    or_broken(format, probed)
 }
 
 /// Whether a file that starts with `head` is a script, or a program for Linux or macOS.
@@ -79,7 +80,7 @@ pub(crate) fn is_program(head: &[u8]) -> bool {
 }
 
 /// Only a fault of the disk stays an error.
-fn settle(format: Format, probed: io::Result<Content>) -> io::Result<Content> {
+fn or_broken(format: Format, probed: io::Result<Content>) -> io::Result<Content> {
     probed.or_else(|error| match error.kind() {
         io::ErrorKind::UnexpectedEof => {
             Ok(Content::Broken { format, reason: "it is cut short".into() })

@@ -14,18 +14,19 @@ use std::sync::Arc;
 use modpacker_core::index::{COOKIES, FILES, VARIABLES};
 use modpacker_core::{Spelling, fold, shown};
 use modpacker_format::ModPath;
+use modpacker_format::internal::parent_folders;
 
 use self::allowed::check_names;
 pub use self::companions::Companion;
-use self::companions::Follower;
+use self::companions::CompanionRename;
 use self::compare::compare;
 pub use self::game_file::plan_in_game_file;
 use self::maps::Links;
-use self::uses::{IN_WORKBOOK, Respelt};
+use self::uses::{IN_WORKBOOK, UseEdits};
 use crate::edits::{self, Edited};
 use crate::junk::CONFIG;
-use crate::rules::UNFINISHED_CHANGE;
-use crate::symbols::{Kind, Use};
+use crate::kind::Kind;
+use crate::symbols::Use;
 use crate::{Analysis, Error, Place, Workspace};
 
 /// Nothing of it is written yet.
@@ -57,7 +58,7 @@ impl Rename {
     /// `uses` are those of the old name. The error says why one of `followers` cannot follow.
     fn take_along(
         &mut self,
-        followers: &[Follower],
+        followers: &[CompanionRename],
         analysis: &Analysis,
         uses: &[Use],
         force: bool,
@@ -87,21 +88,13 @@ pub fn plan_rename(
     new: &str,
     force: bool,
 ) -> Result<Rename, Error> {
-    let findings = &analysis.summary.verdict.findings;
-    if let Some(unfinished) = findings.iter().find(|it| *it.rule == UNFINISHED_CHANGE) {
-        return Err(Error::has_errors(&analysis.summary.folder, unfinished));
-    }
+    analysis.summary.refuse_unfinished_change()?;
 
     let id = analysis.identify(kind, old)?;
     let new = kind.normalize(new);
-    let refusal = |why: String| {
-        Error::Input(format!(
-            "will not rename {} `{}` to `{}`: {why}",
-            kind.noun,
-            shown(&id),
-            shown(&new)
-        ))
-    };
+    let (noun, from, to) = (kind.noun, shown(&id), shown(&new));
+    let refusal =
+        |why: String| Error::Input(format!("will not rename {noun} `{from}` to `{to}`: {why}"));
     check_names(analysis, kind, &id, &new).map_err(refusal)?;
     let moved_in_mod = moved_file(analysis, kind, &id, &new);
     let moved = moved_in_mod.as_ref().map(|(from, to)| destination(workspace, analysis, from, to));
@@ -114,30 +107,17 @@ pub fn plan_rename(
     let links = if kind.name == FILES { Links::of(analysis, &id, &new) } else { Links::default() };
     let others =
         Vec::from_iter(in_text.iter().filter(|it| !links.places.contains(&it.span)).cloned());
-    let Respelt { mut edits, mut left } = Respelt::of(analysis, kind, &others, typed, &new);
+    let UseEdits { mut edits, mut left } = UseEdits::of(analysis, kind, &others, typed, &new);
     edits.extend(links.edits);
-    for range in
-        analysis.occurrences_of(kind).filter(|it| matches!(it.spelling, Spelling::Range(..)))
-    {
-        if range.names(&id) != range.names(&new) {
-            left.push((
-                analysis.place(range.span),
-                "a range includes one of the two ids but not the other",
-            ));
+    for used in analysis.occurrences_of(kind) {
+        if matches!(used.spelling, Spelling::Range(..)) && used.names(&id) != used.names(&new) {
+            let why = "a range includes one of the two ids but not the other";
+            left.push((analysis.place(used.span), why));
         }
     }
     left.dedup();
-    if !force && left.iter().any(|(at, _)| at.cell.is_some()) {
-        let cells = left.iter().filter(|(at, _)| at.cell.is_some()).map(|(at, _)| at.brief());
-        let cells = Vec::from_iter(cells).join(", ");
-        return Err(refusal(format!(
-            "{IN_WORKBOOK}. Its cells are {cells}; `--force` renames the rest"
-        )));
-    }
-    if !force && let Some((at, why)) = left.first() {
-        let advice = companions::leader_of(analysis, &uses);
-        let advice = advice.unwrap_or_else(|| "`--force` renames the rest".into());
-        return Err(refusal(format!("{why} ({}); {advice}", at.brief())));
+    if !force {
+        check_none_left(&left, analysis, &uses).map_err(refusal)?;
     }
 
     if analysis.summary.config.heroes.values().any(|hero| hero.has(kind.name, &id)) {
@@ -147,11 +127,8 @@ pub fn plan_rename(
     let edited = apply(analysis, &edits)?;
     let adopted = analysis.uses(kind, &new).into_iter().filter(is_written);
     let adopted = adopted.map(|used| analysis.place(used.span)).collect();
-    let computed = analysis
-        .computed_uses(kind, Some(&id))
-        .iter()
-        .map(|used| analysis.place(used.span))
-        .collect();
+    let computed = analysis.computed_uses(kind, Some(&id));
+    let computed = computed.iter().map(|used| analysis.place(used.span)).collect();
     let is_declared = || analysis.definition(kind, &id).is_some() || kind.name != VARIABLES;
     let has_saved_ids = kind.table.is_some_and(|(_, table)| table.saved) && !kind.is_titled();
     let is_saved = kind.name == COOKIES || has_saved_ids && is_declared();
@@ -172,7 +149,7 @@ pub fn plan_rename(
 
     let derived = companions::derived(analysis, kind, &id);
     if !derived.is_empty() {
-        let alone = try_out(workspace, analysis, &rename)?;
+        let alone = dry_run(workspace, analysis, &rename)?;
         let changed = companions::derived(&alone, kind, &new);
         let followers = companions::followers(analysis, &derived, &changed);
         rename.take_along(&followers, analysis, &uses, force).map_err(refusal)?;
@@ -180,9 +157,27 @@ pub fn plan_rename(
     }
 
     game_file::follow_in_game_file(workspace, analysis, kind, &mut rename)?;
-    let after = try_out(workspace, analysis, &rename)?;
+    let after = dry_run(workspace, analysis, &rename)?;
     compare(analysis, &after, kind, &rename, force).map_err(refusal)?;
     Ok(rename)
+}
+
+/// The error names those of the `uses` that are `left`, since they cannot be changed.
+fn check_none_left(
+    left: &[(Place, &str)],
+    analysis: &Analysis,
+    uses: &[Use],
+) -> Result<(), String> {
+    let cells = left.iter().filter(|(at, _)| at.cell.is_some());
+    let cells = Vec::from_iter(cells.map(|(at, _)| at.brief())).join(", ");
+    if !cells.is_empty() {
+        return Err(format!("{IN_WORKBOOK}. Its cells are {cells}; `--force` renames the rest"));
+    }
+
+    let Some((at, why)) = left.first() else { return Ok(()) };
+    let advice = companions::leader_of(analysis, uses);
+    let advice = advice.unwrap_or_else(|| "`--force` renames the rest".into());
+    Err(format!("{why} ({}); {advice}", at.brief()))
 }
 
 fn apply(analysis: &Analysis, edits: &[(Place, String)]) -> Result<Vec<Edited>, Error> {
@@ -221,6 +216,7 @@ fn destination(
     if *source != root.join(old) {
         return Err("it comes from an include or a link".into());
     }
+
     let vfs = workspace.vfs();
     let target = root.join(new);
     // Where letter case is ignored, the file itself answers to its new name.
@@ -229,7 +225,7 @@ fn destination(
     {
         return Err("something that does not ship already has that path".into());
     }
-    let mut folders = new.match_indices('/').map(|(end, _)| root.join(&new[..end]));
+    let mut folders = parent_folders(new).map(|folder| root.join(folder));
     if folders.any(|folder| vfs.is_link(&folder) || vfs.is_file(&folder)) {
         return Err("the new path needs a folder where there is a file or a link".into());
     }
@@ -237,7 +233,7 @@ fn destination(
 }
 
 /// The mod as it would be afterwards.
-fn try_out(
+fn dry_run(
     workspace: &mut Workspace,
     before: &Analysis,
     rename: &Rename,
@@ -245,14 +241,13 @@ fn try_out(
     let mut moved = None;
     let file = rename.moved_in_mod.as_ref().and_then(|(path, _)| before.summary.file(path));
     if let Some(((from, to), file)) = rename.moved.as_ref().zip(file) {
-        let edited = rename.edited.iter().find(|edited| edited.source == *from);
-        moved = Some((
-            from,
-            to,
-            edited.map_or_else(|| file.read(), |edited| Ok(edited.after.clone()))?,
-        ));
+        let bytes = match rename.edited.iter().find(|edited| edited.source == *from) {
+            Some(edited) => edited.after.clone(),
+            None => file.read()?,
+        };
+        moved = Some((from, to, bytes));
     }
-    workspace.trying(|vfs| {
+    workspace.analyze_with(|vfs| {
         for edited in &rename.edited {
             vfs.insert(&edited.source, &edited.after);
         }

@@ -5,19 +5,20 @@ use modpacker_core::{Span, Spelling};
 use modpacker_tables::escape_name;
 
 use super::respell;
-use crate::symbols::{Kind, Use};
+use crate::kind::Kind;
+use crate::symbols::Use;
 use crate::{Analysis, Place};
 
 pub(super) const IN_WORKBOOK: &str = "it is in a workbook, and modpacker never rewrites workbooks";
 
 #[derive(Default)]
-pub(super) struct Respelt {
+pub(super) struct UseEdits {
     pub edits: Vec<(Place, String)>,
     /// The uses that cannot be changed, each with why.
     pub left: Vec<(Place, &'static str)>,
 }
 
-impl Respelt {
+impl UseEdits {
     /// `old` is the name as it is typed.
     pub(super) fn of(analysis: &Analysis, kind: Kind, uses: &[Use], old: &str, new: &str) -> Self {
         let mut all = Self::default();
@@ -40,12 +41,9 @@ fn respelt(
     new: &str,
 ) -> Result<Option<(Place, String)>, &'static str> {
     const DERIVED: &str = "the game computes the name from something else";
+    let is_in_workbook = || analysis.source(used.span.file).is_some_and(|it| !it.sheets.is_empty());
     match used.spelling {
-        Spelling::Written
-            if analysis.source(used.span.file).is_some_and(|it| !it.sheets.is_empty()) =>
-        {
-            return Err(IN_WORKBOOK);
-        }
+        Spelling::Written if is_in_workbook() => return Err(IN_WORKBOOK),
         Spelling::Written => {}
         Spelling::Binary => return Err("it is in a binary file"),
         Spelling::Derived => return Err(DERIVED),
@@ -53,6 +51,7 @@ fn respelt(
             return Ok(None);
         }
     }
+
     let (text, range) = analysis.text(used.span).zip(used.span.range()).ok_or(DERIVED)?;
     let [old, new] = [old, new].map(|name| (name, escaped(analysis, used.span, name)));
     // The file need not escape all that it may.
@@ -66,10 +65,8 @@ fn respelt(
         respell::name(text, old, new).ok_or(DERIVED)?
     };
     let (within, text) = respelling;
-    Ok(Some((
-        analysis.place(used.span.file.span(range.start + within.start..range.start + within.end)),
-        text,
-    )))
+    let span = used.span.file.span(range.start + within.start..range.start + within.end);
+    Ok(Some((analysis.place(span), text)))
 }
 
 /// `name` as the file's format needs it `at` that place.

@@ -7,11 +7,13 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use modpacker_core::{LeftOut, fold};
+use modpacker_format::internal::parent_folders;
 use rayon::prelude::*;
 
-pub(crate) use self::walk::Found;
-use self::walk::{Seen, Walk};
+pub(crate) use self::walk::ScannedFile;
+use self::walk::{Visited, Walk};
 use crate::config::{Config, Globs};
+use crate::error::why_unusable;
 use crate::rules::{BAD_CONFIG, CLOUD_PLACEHOLDER, LONG_PATH, PATH_COLLISION};
 use crate::{Finding, Place, Vfs, junk};
 
@@ -21,10 +23,10 @@ const LONG: usize = 170;
 #[derive(Clone, Default)]
 pub(crate) struct Scan {
     /// Sorted by path.
-    pub files: Vec<Found>,
+    pub files: Vec<ScannedFile>,
     pub left_out: Vec<LeftOut>,
     /// The Aseprite files among those, sorted by path.
-    pub art_sources: Vec<Found>,
+    pub art_sources: Vec<ScannedFile>,
     /// The real paths of the mod and of its includes.
     pub roots: Vec<PathBuf>,
 }
@@ -44,17 +46,17 @@ pub(crate) fn scan(
                 roots.push(from.clone());
                 includes.push((from, include));
             }
-            Err(error) => findings.push(BAD_CONFIG.at(
-                include.from.at.clone(),
-                format!("this cannot be included: {}", crate::error::why_unusable(&error)),
-            )),
+            Err(error) => {
+                let message = format!("this cannot be included: {}", why_unusable(&error));
+                findings.push(BAD_CONFIG.at(include.from.at.clone(), message));
+            }
         }
     }
     let mut walk = Walk::new(vfs, &roots, Globs::of(&config.exclude));
     let mut seen = walk.folder(root, "", &[]);
     for (from, include) in includes {
         let included = walk.include(&from, include);
-        if included.iter().all(|seen| matches!(seen, Seen::LeftOut(_))) {
+        if included.iter().all(|seen| matches!(seen, Visited::LeftOut(_))) {
             findings.push(BAD_CONFIG.at(include.from.at.clone(), "this include adds no file"));
         } else if vfs.is_dir(&from) {
             let paths = included.iter().filter_map(|seen| seen.path().strip_prefix(&include.to));
@@ -63,26 +65,29 @@ pub(crate) fn scan(
         }
         seen.extend(included);
     }
+
     if let Some(finding) = walk.past_the_limit() {
-        seen = vec![Seen::Fault(finding.into())];
+        seen = vec![Visited::Fault(finding.into())];
     } else if !config.exclude.is_empty() || !config.executable.is_empty() {
-        let paths: Vec<_> = seen.iter().map(Seen::path).collect();
+        let paths: Vec<_> = seen.iter().map(Visited::path).collect();
         findings.extend(patterns::unmatched("exclude", &config.exclude, &paths));
         findings.extend(patterns::unmatched("executable", &config.executable, &paths));
     }
+
     let mut scan = Scan { roots, ..Scan::default() };
     for seen in seen {
         match seen {
-            Seen::File(file) => scan.files.push(file),
-            Seen::ArtSource(file) => {
+            Visited::File(file) => scan.files.push(file),
+            Visited::ArtSource(file) => {
                 let reason = junk::WORKING_FILE.into();
                 scan.left_out.push(LeftOut { path: file.path.to_string(), reason });
                 scan.art_sources.push(file);
             }
-            Seen::LeftOut(left_out) => scan.left_out.push(left_out),
-            Seen::Fault(finding) => findings.push(*finding),
+            Visited::LeftOut(left_out) => scan.left_out.push(left_out),
+            Visited::Fault(finding) => findings.push(*finding),
         }
     }
+
     scan.files.par_sort_by(|a, b| a.path.cmp(&b.path));
     scan.art_sources.sort_by(|a, b| a.path.cmp(&b.path));
     scan.files.dedup_by(|a, b| a.path == b.path && a.source == b.source);
@@ -101,20 +106,20 @@ impl Scan {
         for path in absent {
             let message =
                 format!("`{path}` is in iCloud and not on this disk, so it does not ship");
-            findings.push(
-                CLOUD_PLACEHOLDER
-                    .at(Place::file(&path), message)
-                    .help("download it, and keep the mod's folder downloaded"),
-            );
-            self.left_out.push(LeftOut {
-                path,
-                reason: "only its iCloud placeholder is on this disk".into(),
-            });
+            let finding = CLOUD_PLACEHOLDER.at(Place::file(&path), message);
+            findings.push(finding.help("download it, and keep the mod's folder downloaded"));
+
+            let reason = "only its iCloud placeholder is on this disk".into();
+            self.left_out.push(LeftOut { path, reason });
         }
     }
 
     /// Makes files of the art sources that are `wanted`, by their folded paths.
-    pub(crate) fn take_in(&mut self, wanted: &HashSet<String>, findings: &mut Vec<Finding>) {
+    pub(crate) fn add_art_sources(
+        &mut self,
+        wanted: &HashSet<String>,
+        findings: &mut Vec<Finding>,
+    ) {
         let is_wanted = |path: &str| wanted.contains(&fold(path));
         let mut taken = Vec::from_iter(self.art_sources.extract_if(.., |it| is_wanted(&it.path)));
         taken.dedup_by(|a, b| a.path == b.path && a.source == b.source);
@@ -128,33 +133,32 @@ impl Scan {
 
     /// Drops the file whose real path is `source`.
     pub(crate) fn leave_out(&mut self, source: &Path, reason: &'static str) {
-        let dropped = self.files.extract_if(.., |file| file.source == source);
-        self.left_out
-            .extend(dropped.map(|it| LeftOut { path: it.path.to_string(), reason: reason.into() }));
+        self.leave_out_if(|file| file.source == source, reason);
     }
 
     /// Drops what a game's mods never ship, once the game is known.
     pub(crate) fn exclude(&mut self, patterns: &[String]) {
         let globs = Globs::new(patterns);
-        let reason = "this game's mods never ship it";
-        let dropped = self.files.extract_if(.., |file| globs.matches(&file.path));
-        self.left_out.extend(
-            dropped.map(|file| LeftOut { path: file.path.to_string(), reason: reason.into() }),
-        );
+        self.leave_out_if(|file| globs.matches(&file.path), "this game's mods never ship it");
+    }
+
+    fn leave_out_if(&mut self, is_left_out: impl Fn(&ScannedFile) -> bool, reason: &'static str) {
+        for file in self.files.extract_if(.., |file| is_left_out(file)) {
+            self.left_out.push(LeftOut { path: file.path.to_string(), reason: reason.into() });
+        }
     }
 }
 
-fn paths_suit_every_system(files: &mut Vec<Found>, findings: &mut Vec<Finding>) {
+fn paths_suit_every_system(files: &mut Vec<ScannedFile>, findings: &mut Vec<Finding>) {
     let folded: Vec<_> = files.iter().map(|file| fold(&file.path)).collect();
     let mut first = HashMap::with_capacity(files.len());
     for (at, path) in folded.iter().enumerate() {
         first.entry(path.as_str()).or_insert(at);
     }
     for (at, (file, path)) in files.iter().zip(&folded).enumerate() {
-        let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        let other = Some(first[path.as_str()]).filter(|other| *other != at);
-        if let Some(other) = other.or_else(|| folders.find_map(|folder| first.get(folder).copied()))
-        {
+        // An earlier file with its path, or a file with that of one of its folders.
+        let mut others = [path.as_str()].into_iter().chain(parent_folders(path));
+        if let Some(&other) = others.find_map(|path| first.get(path).filter(|it| **it != at)) {
             let other = &files[other].path;
             let message = if *other == file.path {
                 format!(
@@ -167,6 +171,7 @@ fn paths_suit_every_system(files: &mut Vec<Found>, findings: &mut Vec<Finding>) 
                 PATH_COLLISION.at(Place::file(&*file.path), message).help("rename or exclude one"),
             );
         }
+
         let length = file.path.encode_utf16().count();
         if length > LONG {
             let message = format!(

@@ -20,7 +20,7 @@ const MAX_ENTRIES: usize = 500_000;
 const MAX_DEPTH: usize = 200;
 
 #[derive(Clone)]
-pub(crate) struct Found {
+pub(crate) struct ScannedFile {
     pub path: ModPath,
     /// Its real path.
     pub source: PathBuf,
@@ -31,7 +31,7 @@ pub(crate) struct Found {
     pub is_executable: bool,
 }
 
-impl Found {
+impl ScannedFile {
     pub(crate) fn new(path: ModPath, source: PathBuf, metadata: Metadata) -> Self {
         let Metadata { size, stamp, touched, is_executable, .. } = metadata;
         Self { path, source, size, stamp, touched, is_executable }
@@ -39,15 +39,15 @@ impl Found {
 }
 
 /// What became of one entry that is no folder to go into.
-pub(super) enum Seen {
-    File(Found),
+pub(super) enum Visited {
+    File(ScannedFile),
     /// An Aseprite file, which is left out unless the game asks for it.
-    ArtSource(Found),
+    ArtSource(ScannedFile),
     LeftOut(LeftOut),
     Fault(Box<Finding>),
 }
 
-impl Seen {
+impl Visited {
     pub(super) fn path(&self) -> &str {
         match self {
             Self::File(file) | Self::ArtSource(file) => &file.path,
@@ -74,20 +74,26 @@ impl<'a> Walk<'a> {
 
     /// If there is one, what was seen is only a part, and which part is a matter of chance.
     pub(super) fn past_the_limit(&self) -> Option<Finding> {
+        if self.entries.load(Ordering::Relaxed) <= MAX_ENTRIES {
+            return None;
+        }
+
         let message =
             format!("the mod holds more than the limit of {MAX_ENTRIES} files and folders");
-        (self.entries.load(Ordering::Relaxed) > MAX_ENTRIES)
-            .then(|| OVER_LIMIT.at(Place::file("."), message))
+        Some(OVER_LIMIT.at(Place::file("."), message))
     }
 
-    pub(super) fn include(&mut self, from: &Path, include: &Include) -> Vec<Seen> {
+    pub(super) fn include(&mut self, from: &Path, include: &Include) -> Vec<Visited> {
         let to = include.to.as_str();
-        let skip = to.len() + usize::from(!to.is_empty());
-        self.only = (self.vfs.is_dir(from) && !include.only.is_empty())
-            .then(|| (Globs::of(&include.only), skip));
+        self.only = None;
         if self.vfs.is_dir(from) {
+            if !include.only.is_empty() {
+                let skip = if to.is_empty() { 0 } else { to.len() + 1 };
+                self.only = Some((Globs::of(&include.only), skip));
+            }
             return self.folder(from, to, &[]);
         }
+
         // For a single file, `to` is its new name if it has an extension, and else its folder.
         let (parent, name) = to.rsplit_once('/').unwrap_or(("", to));
         let own_name = from.file_name().unwrap_or_default();
@@ -97,13 +103,11 @@ impl<'a> Walk<'a> {
     }
 
     /// The files of `folder` ship under `path`. It and the folders `above` it are real paths.
-    pub(super) fn folder(&self, folder: &Path, path: &str, above: &[&Path]) -> Vec<Seen> {
+    pub(super) fn folder(&self, folder: &Path, path: &str, above: &[&Path]) -> Vec<Visited> {
         let shown = if path.is_empty() { "." } else { path };
         if above.len() >= MAX_DEPTH {
-            return fault(OVER_LIMIT.at(
-                Place::file(shown),
-                format!("folders nest deeper than the limit of {MAX_DEPTH}"),
-            ));
+            let message = format!("folders nest deeper than the limit of {MAX_DEPTH}");
+            return fault(OVER_LIMIT.at(Place::file(shown), message));
         }
         let list = |entries: Entries| {
             let within_limit =
@@ -130,7 +134,7 @@ impl<'a> Walk<'a> {
         name: &OsStr,
         metadata: io::Result<Metadata>,
         above: &[&Path],
-    ) -> Vec<Seen> {
+    ) -> Vec<Visited> {
         let readable = name.to_string_lossy();
         let path = if parent.is_empty() {
             readable.to_string()
@@ -142,7 +146,9 @@ impl<'a> Walk<'a> {
             None => self.shippable(source, path, name, metadata, above),
             Some(WORKING_FILE) if junk::is_aseprite(&path) => {
                 match self.shippable(source, path.clone(), name, metadata, above).pop() {
-                    Some(Seen::File(file)) if *file.path == path => vec![Seen::ArtSource(file)],
+                    Some(Visited::File(file)) if *file.path == path => {
+                        vec![Visited::ArtSource(file)]
+                    }
                     _ => left_out(path, WORKING_FILE),
                 }
             }
@@ -158,7 +164,7 @@ impl<'a> Walk<'a> {
         name: &OsStr,
         metadata: io::Result<Metadata>,
         above: &[&Path],
-    ) -> Vec<Seen> {
+    ) -> Vec<Visited> {
         if self.exclude.matches(&path) {
             return left_out(path, "`exclude` in modpacker.toml lists it");
         }
@@ -177,7 +183,9 @@ impl<'a> Walk<'a> {
             Err(finding) if wanted => return fault(*finding),
             _ => return left_out(path, "its include's `only` does not list it"),
         };
-        if let Some(reason) = metadata.is_dir().then(|| junk::by_mark(self.vfs, &source)).flatten()
+
+        if metadata.is_dir()
+            && let Some(reason) = junk::by_mark(self.vfs, &source)
         {
             return left_out(path, reason);
         }
@@ -188,14 +196,12 @@ impl<'a> Walk<'a> {
             return self.folder(&source, &path, above);
         }
         if metadata.kind != FileKind::File {
-            return fault(SPECIAL_FILE.at(
-                Place::file(&path),
-                format!("`{path}` is a socket, a pipe or a device, and is not shipped"),
-            ));
+            let message = format!("`{path}` is a socket, a pipe or a device, and is not shipped");
+            return fault(SPECIAL_FILE.at(Place::file(&path), message));
         }
         match ModPath::new(&path) {
             Ok(path) => {
-                vec![Seen::File(Found::new(path, source, metadata))]
+                vec![Visited::File(ScannedFile::new(path, source, metadata))]
             }
             Err(why) => fault(bad_name(&path, &why.to_string())),
         }
@@ -208,11 +214,8 @@ impl<'a> Walk<'a> {
         path: &str,
         above: &[&Path],
     ) -> Result<(PathBuf, Metadata), Box<Finding>> {
-        let finding = match self
-            .vfs
-            .real_path(link)
-            .and_then(|target| Ok((self.vfs.metadata(&target)?, target)))
-        {
+        let target = self.vfs.real_path(link);
+        let finding = match target.and_then(|target| Ok((self.vfs.metadata(&target)?, target))) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 unreadable(path, "is a link that leads nowhere")
             }
@@ -233,12 +236,12 @@ impl<'a> Walk<'a> {
     }
 }
 
-fn left_out(path: String, reason: &'static str) -> Vec<Seen> {
-    vec![Seen::LeftOut(LeftOut { path, reason: reason.into() })]
+fn left_out(path: String, reason: &'static str) -> Vec<Visited> {
+    vec![Visited::LeftOut(LeftOut { path, reason: reason.into() })]
 }
 
-fn fault(finding: Finding) -> Vec<Seen> {
-    vec![Seen::Fault(finding.into())]
+fn fault(finding: Finding) -> Vec<Visited> {
+    vec![Visited::Fault(finding.into())]
 }
 
 fn unreadable(path: &str, why: &str) -> Finding {

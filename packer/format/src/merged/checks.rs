@@ -1,74 +1,13 @@
 //! Whether the records that a mod has reached are still what the game file promises.
 
 use super::apply::Applied;
-use super::family::explore;
-use super::index::Subject;
+use super::fault::{Fault, FaultKind};
+use super::index::IndexKind;
+use super::inheritance::reachable;
 use super::{Key, Merged, Presence, Step};
 use crate::shape::{FRAMES, FieldShape, FlawKind, Kind, TableShape};
 use crate::sorted::SortedMap;
 use crate::{Error, Fields, Value};
-
-/// What is wrong with a record after a mod's changes.
-#[derive(Clone, Debug)]
-pub struct Fault {
-    pub kind: FaultKind,
-    pub key: Key,
-    pub field: Option<String>,
-    pub why: String,
-    /// The position of an earlier mod that has a part in it.
-    pub with: Option<usize>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum FaultKind {
-    /// A part of a change has nothing to be made on, which leaves the record sound.
-    Skipped,
-    Value(FlawKind),
-    /// The record that is to be changed does not exist.
-    Gone,
-    /// Nor does its table, as far as mods go.
-    Closed,
-    NoParent,
-    /// It names this id, which does not exist.
-    Dangling(Key),
-    NoFile,
-    /// It is deleted, and this record names it.
-    InUse(Key),
-    /// It is deleted, and the game's code names it.
-    Constant,
-    /// This record has the same value in a field that is `unique`.
-    Duplicate(Key),
-    Ancestry,
-    Circle,
-    Size,
-}
-
-impl Fault {
-    pub(super) fn new(kind: FaultKind, key: &Key, why: impl Into<String>) -> Self {
-        Self { kind, key: key.clone(), field: None, why: why.into(), with: None }
-    }
-
-    pub(super) fn of(self, field: &str) -> Self {
-        Self { field: Some(field.into()), ..self }
-    }
-
-    /// The game is no other mod.
-    pub(super) fn with(self, pack: Option<usize>) -> Self {
-        Self { with: pack.filter(|pack| *pack > 0), ..self }
-    }
-
-    pub(super) fn unknown_field(key: &Key, field: &str) -> Self {
-        let why = format!("the game does not read `{field}`");
-        Self::new(FaultKind::Value(FlawKind::Unknown), key, why).of(field)
-    }
-
-    pub(super) fn circle(kind: FaultKind, circle: &[Key], what_leads: &str) -> Self {
-        const SHOWN: usize = 8;
-        let round = circle.iter().chain(&circle[..1]).take(SHOWN);
-        let names = Vec::from_iter(round.map(|key| format!("“{}”", key.id))).join(" → ");
-        Self::new(kind, &circle[0], format!("{what_leads} round in a circle: {names}"))
-    }
-}
 
 impl Merged {
     pub(super) fn gone(&self, key: &Key, presence: Presence) -> Fault {
@@ -120,7 +59,9 @@ impl Merged {
             }
         }
 
-        applied.gone.iter().try_for_each(|key| self.check_unused(key, faults))?;
+        for key in &applied.gone {
+            self.check_unused(key, faults)?;
+        }
         self.check_circles(&acyclic, faults)
     }
 
@@ -174,7 +115,7 @@ impl Merged {
         has_file: &dyn Fn(&str) -> bool,
     ) -> Result<Option<Fault>, Error> {
         if shape.ty == Kind::File {
-            if !shape.shipped || has_file(named) || self.exists(FRAMES, named)? {
+            if !shape.shipped || has_file(named) || self.can_be_named(FRAMES, named)? {
                 return Ok(None);
             }
             let why = format!("`{field}` names the file “{named}”, which does not exist");
@@ -201,7 +142,7 @@ impl Merged {
     /// The first of `tables` that has `id`.
     fn table_of<'t>(&self, tables: &'t [String], id: &str) -> Result<Option<&'t str>, Error> {
         for table in tables {
-            if self.exists(table, id)? {
+            if self.can_be_named(table, id)? {
                 return Ok(Some(table));
             }
         }
@@ -215,9 +156,9 @@ impl Merged {
         value: &Value,
         faults: &mut Vec<Fault>,
     ) -> Result<(), Error> {
-        let subject = Subject::Field { table: key.table.to_string(), name: name.into() };
-        let holders = self.holders(&subject, &value.word())?;
-        if let Some((other, _)) = holders.into_iter().find(|(other, _)| other != key) {
+        let kind = IndexKind::Field { table: key.table.to_string(), name: name.into() };
+        let matches = self.matches(&kind, &value.word())?;
+        if let Some((other, _)) = matches.into_iter().find(|(other, _)| other != key) {
             let why = format!("`{name}` must be unique, and “{}” has {value} too", other.id);
             let by = self.other_changer(&other, name);
             faults.push(Fault::new(FaultKind::Duplicate(other), key, why).of(name).with(by));
@@ -227,9 +168,8 @@ impl Merged {
 
     /// One fault is enough, however many records name it.
     fn check_unused(&mut self, gone: &Key, faults: &mut Vec<Fault>) -> Result<(), Error> {
-        if self.shape[&*gone.table].constants
-            && let Some(game) = self.game()
-            && game.contains(&gone.table, &gone.id)?
+        if self.shape.get(&*gone.table).is_some_and(|table| table.constants)
+            && self.is_in_game(&gone.table, &gone.id)?
         {
             let why = "it cannot be deleted, since the game's code names it";
             faults.push(Fault::new(FaultKind::Constant, gone, why));
@@ -237,7 +177,7 @@ impl Merged {
         }
 
         let mut users = Vec::new();
-        for (user, name) in self.holders(&Subject::Uses(gone.table.to_string()), &gone.id)? {
+        for (user, name) in self.matches(&IndexKind::Uses(gone.table.to_string()), &gone.id)? {
             let table = &self.shape[&*user.table];
             let Some(value) = self.record(&user)?.and_then(|mut it| it.remove(&name)) else {
                 continue;
@@ -246,10 +186,9 @@ impl Merged {
             // Another of the field's tables may have the same id.
             let (field, mut found) = (&table.fields[&name], Vec::new());
             self.check_names(&user, table, (&name, field), &value, &|_| true, &mut found)?;
-            if found
-                .iter()
-                .any(|it| matches!(&it.kind, FaultKind::Dangling(id) if id.id == gone.id))
-            {
+            let is_this =
+                |it: &Fault| matches!(&it.kind, FaultKind::Dangling(to) if to.id == gone.id);
+            if found.iter().any(is_this) {
                 users.push((user, name));
             }
         }
@@ -276,8 +215,8 @@ impl Merged {
             let within =
                 |key: &Key| self.leads_to(key, &|name, to| name == field && *to == *key.table);
             let across = |key: &Key| self.leads_to(key, &|_, to| *to != *key.table);
-            let circles = [explore(keys.clone(), within)?, explore(keys.clone(), across)?];
-            for circle in circles.iter().flat_map(|explored| &explored.circles) {
+            let circles = [reachable(keys.clone(), within)?, reachable(keys.clone(), across)?];
+            for circle in circles.iter().flat_map(|reached| &reached.circles) {
                 let fault = Fault::circle(FaultKind::Circle, circle, &format!("`{field}` leads"));
                 let by = circle.iter().find_map(|key| self.other_changer(key, field));
                 faults.push(fault.of(field).with(by));
@@ -288,8 +227,10 @@ impl Merged {
 
     /// What the `acyclic` fields of a record name, as far as `counts` takes a field and a table.
     fn leads_to(&self, key: &Key, counts: &dyn Fn(&str, &str) -> bool) -> Result<Vec<Key>, Error> {
-        let (record, mut named) = (self.record(key)?.unwrap_or_else(Fields::new), Vec::new());
+        let record = self.record(key)?.unwrap_or_else(Fields::new);
         let Some(table) = self.shape.get(&*key.table) else { return Ok(Vec::new()) };
+
+        let mut named = Vec::new();
         for (name, value) in record.iter() {
             let Some(field) = table.fields.get(name) else { continue };
             table.names(field, value, &mut |shape, id, is_acyclic| {
@@ -301,8 +242,11 @@ impl Merged {
 
         let mut keys = Vec::new();
         for (name, tables, id) in named {
-            let to = self.table_of(tables, &id)?.filter(|to| counts(name, to));
-            keys.extend(to.map(|to| Key::new(to, &id)));
+            if let Some(to) = self.table_of(tables, &id)?
+                && counts(name, to)
+            {
+                keys.push(Key::new(to, &id));
+            }
         }
         Ok(keys)
     }

@@ -3,10 +3,11 @@
 mod agreement;
 mod apply;
 mod checks;
-mod family;
+mod fault;
 mod index;
+mod inheritance;
+mod migrate;
 mod rows;
-mod update;
 mod writes;
 
 use std::collections::BTreeMap;
@@ -15,12 +16,13 @@ use std::sync::Arc;
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-pub use self::apply::{Applied, Given};
-pub use self::checks::{Fault, FaultKind};
-use self::family::Family;
+pub(crate) use self::apply::Applied;
+pub use self::apply::Given;
+pub use self::fault::{Fault, FaultKind};
 use self::index::Index;
+use self::inheritance::Inheritance;
+pub use self::migrate::{present_id, present_path};
 use self::rows::Rows;
-pub use self::update::{present_id, present_path};
 pub(crate) use self::writes::Overwrite;
 use crate::needs::part;
 use crate::record_change::{Intent, RecordChange};
@@ -68,7 +70,7 @@ pub struct Merged {
     /// The names of the packs, in load order.
     packs: Vec<String>,
     entries: HashMap<Arc<str>, BTreeMap<CompactString, Entry>>,
-    family: Family,
+    inheritance: Inheritance,
     indexes: Vec<Index>,
     rows: Rows,
 }
@@ -99,7 +101,7 @@ impl Merged {
             known: Arc::default(),
             packs: Vec::new(),
             entries: HashMap::default(),
-            family: Family::default(),
+            inheritance: Inheritance::default(),
             indexes: Vec::new(),
             rows: Rows::default(),
         }
@@ -107,7 +109,9 @@ impl Merged {
 
     pub(crate) fn of_game(mut game: Pack<Shared>, shape: Arc<Shape>) -> Result<Self, Error> {
         let mut known: SortedMap<_, Vec<_>> = game.part(part::KNOWN)?;
-        known.values_mut().for_each(|ids| *ids = distinct(std::mem::take(ids)));
+        for ids in known.values_mut() {
+            *ids = distinct(std::mem::take(ids));
+        }
 
         let packs = vec![game.name().into()];
         Ok(Self { known: known.into(), packs, game: Some(game), ..Self::empty(shape) })
@@ -119,6 +123,8 @@ impl Merged {
 
     pub(crate) fn set_shape(&mut self, shape: Arc<Shape>) {
         self.shape = shape;
+        // They list tables of the other shape.
+        self.indexes.clear();
     }
 
     /// By table, the ids that the game's code defines, sorted.
@@ -131,8 +137,9 @@ impl Merged {
         &self.packs[position]
     }
 
-    pub(crate) fn game(&self) -> Option<&Pack<Shared>> {
-        self.game.as_ref()
+    /// The game's pack, if that has `table`.
+    pub(crate) fn game_with(&self, table: &str) -> Option<Pack<Shared>> {
+        self.game.as_ref().filter(|game| game.count(table).is_some()).cloned()
     }
 
     fn entry(&self, key: &Key) -> Option<&Entry> {
@@ -175,14 +182,19 @@ impl Merged {
         self.game.as_ref().map_or(Ok(false), |game| game.contains(table, id))
     }
 
-    /// Whether a reference can name it.
-    fn exists(&self, table: &str, id: &str) -> Result<bool, Error> {
-        let is_among = |ids: &[String]| ids.binary_search_by(|it| it.as_str().cmp(id)).is_ok();
+    /// Whether there is such a record now.
+    pub(crate) fn contains(&self, table: &str, id: &str) -> Result<bool, Error> {
         match self.changed(table, id) {
             Some(record) => Ok(record.is_some()),
-            None if self.known.get(table).is_some_and(|ids| is_among(ids)) => Ok(true),
             None => self.is_in_game(table, id),
         }
+    }
+
+    /// Whether a reference can name it: it is a record, or an id that the game's code defines.
+    fn can_be_named(&self, table: &str, id: &str) -> Result<bool, Error> {
+        let ids = self.known.get(table).map_or(&[][..], Vec::as_slice);
+        let is_known = ids.binary_search_by(|it| it.as_str().cmp(id)).is_ok();
+        Ok(is_known && self.changed(table, id).is_none() || self.contains(table, id)?)
     }
 
     /// The position of the pack that first gave a record.
@@ -194,7 +206,7 @@ impl Merged {
     }
 
     /// The position of the last pack that says something about the record itself.
-    pub(crate) fn last_giver(&self, key: &Key) -> usize {
+    pub(crate) fn last_changer(&self, key: &Key) -> usize {
         self.steps(key).last().map_or(0, |step| step.pack)
     }
 

@@ -1,8 +1,8 @@
 //! The ids that a mod's records get when it is loaded, where its author did not choose them.
 
-use super::{Key, Merged, Presence};
 use foldhash::HashMap;
 
+use super::{Key, Merged, Presence};
 use crate::Error;
 use crate::needs::{Repeats, RowRange, RowRanges};
 use crate::shape::present_table;
@@ -26,7 +26,7 @@ pub(super) struct Moves {
 }
 
 impl Rows {
-    pub(super) fn take_back(&mut self, pack: &str) {
+    pub(super) fn roll_back(&mut self, pack: &str) {
         for ranges in self.appended.values_mut() {
             ranges.pop_if(|range| range.pack == pack);
         }
@@ -60,8 +60,10 @@ impl Merged {
     /// The first number of `count` more rows.
     pub fn next_row(&mut self, table: &str, count: u64) -> Result<u64, Error> {
         if !self.rows.last_of_game.contains_key(table) {
-            let game = self.game.clone().filter(|game| game.count(table).is_some());
-            let ids = game.map(|mut game| game.read_ids(table)).transpose()?.unwrap_or_default();
+            let ids = match self.game_with(table) {
+                Some(mut game) => game.read_ids(table)?,
+                None => Vec::new(),
+            };
             let last = ids.iter().filter_map(|id| id.parse::<u32>().ok()).max().unwrap_or(0);
             self.rows.last_of_game.insert(table.into(), last.into());
         }
@@ -80,7 +82,7 @@ impl Merged {
 
     /// Makes room for the rows of the mod that is being added.
     pub(super) fn append_rows(&mut self, built: &RowRanges) -> Result<Moves, Error> {
-        const MOST_ROWS: u64 = 50_000_000;
+        const MAX_ROWS: u64 = 50_000_000;
         let shape = self.shape.clone();
         let has_renamed_ids = shape.values().any(|table| !table.renamed.is_empty());
         let mut moves = Moves { has_renamed_ids, ..Moves::default() };
@@ -88,7 +90,7 @@ impl Merged {
         for (table, ranges) in built {
             let Some((table, _)) = present_table(&shape, table) else { continue };
             if let Some(own) = ranges.iter().find(|range| range.pack.is_empty()) {
-                if own.count > MOST_ROWS {
+                if own.count > MAX_ROWS {
                     return Err(Error::Damaged("it counts more rows than a pack can hold".into()));
                 }
                 let first = self.next_row(table, own.count)?;
@@ -146,7 +148,7 @@ impl Merged {
                 });
             }
 
-            if tables.len() > 1 && self.exists(table, id).unwrap_or(false) {
+            if tables.len() > 1 && self.can_be_named(table, id).unwrap_or(false) {
                 break;
             }
         }

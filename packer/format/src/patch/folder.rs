@@ -6,14 +6,15 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::Path;
 
-use super::found::{Found, files_below, folders, is_spelt_so, look, may_ship};
+use super::installed::{PathState, exists_in_exact_case, files_below, may_ship, state_of};
 use super::layout::{FileChange, FolderChanges, NewFile};
 use super::{Applied, Hook, IfEdited, Outcome, untouched, write_whole};
-use crate::Error;
 use crate::executable::make_executable;
 use crate::hash::HashingWriter;
 use crate::lock::FolderLock;
+use crate::path::parent_folders;
 use crate::stream::damaged;
+use crate::{Error, Hash};
 
 const STAGE: &str = ".modpacker-apply";
 
@@ -22,7 +23,8 @@ pub(super) fn is_sound(changes: &FolderChanges) -> bool {
     let has_content = |new: &NewFile| new.delta.is_some() || new.base.is_some();
     let is_a_change = |it: &FileChange| it.new.as_ref().map_or(it.old.is_some(), has_content);
     let new_paths: HashSet<_> = changes.new_paths().collect();
-    let is_within_a_file = |path: &str| folders(path).any(|folder| new_paths.contains(folder));
+    let is_within_a_file =
+        |path: &str| parent_folders(path).any(|folder| new_paths.contains(folder));
 
     changes.files.is_sorted_by(|a, b| a.path < b.path)
         && changes.files.iter().all(|it| may_ship(&it.path) && is_a_change(it))
@@ -50,74 +52,97 @@ struct Write<'a> {
 impl<'a> Plan<'a> {
     fn of(changes: &'a FolderChanges, root: &Path) -> io::Result<Self> {
         let mut plan = Self::default();
-        let arriving = changes
-            .files
-            .iter()
-            .filter_map(|it| Some((it.path.to_lowercase(), it.new.as_ref()?.hash)));
-        let arriving: HashMap<_, _> = arriving.collect();
-        // The files that only change their letter case, and have not yet.
-        let mut respelt = HashMap::new();
-        for FileChange { path, old, .. } in changes.files.iter().filter(|it| it.new.is_none()) {
-            let twin = arriving.get(&path.to_lowercase());
-            match look(root, path)? {
-                Found::Nothing | Found::Folder => {}
-                Found::File(_) if twin.is_some() && !is_spelt_so(root, path) => {}
-                Found::File(hash) if Some(hash) == *old => {
-                    plan.deletions.push(path);
-                    respelt.extend(twin.map(|_| (path.to_lowercase(), hash)));
-                }
-                Found::File(hash) if twin == Some(&hash) => {}
-                found => plan.conflict(path, found),
-            }
-        }
-        let leaving: HashSet<_> = plan.deletions.iter().copied().collect();
-        let leaving_in_any_case: HashSet<_> = leaving.iter().map(|it| it.to_lowercase()).collect();
-        // On Windows, the path `a` may lead to the file `A`.
-        let is_leaving = |path: &str| {
-            leaving.contains(path)
-                || leaving_in_any_case.contains(&path.to_lowercase()) && !is_spelt_so(root, path)
-        };
-        let holds_only_leaving = |folder: &str| {
-            files_below(root, folder).map(|files| files.iter().all(|file| is_leaving(file)))
-        };
-        for (number, FileChange { path, old, new }) in changes.files.iter().enumerate() {
-            let Some(new) = new else { continue };
-            let twin = respelt.get(&path.to_lowercase());
-            let is_in_the_way = |folder: &&str| root.join(folder).is_file() && !is_leaving(folder);
-            match look(root, path)? {
-                Found::File(hash) if hash == new.hash && twin.is_none() => continue,
-                Found::File(hash) if hash == new.hash || old.as_ref().or(twin) == Some(&hash) => {}
-                Found::Nothing if old.is_none() => {
-                    plan.conflicts.extend(
-                        folders(path)
-                            .find(is_in_the_way)
-                            .map(|file| format!("`{file}` is in the way")),
-                    );
-                }
-                Found::Folder if old.is_none() && holds_only_leaving(path)? => {}
-                Found::File(_) if old.is_none() => plan.conflict(path, Found::Folder),
-                found => plan.conflict(path, found),
-            }
-            let staged = format!("{STAGE}/{number}");
-            let is_staged = look(root, &staged)? == Found::File(new.hash);
-            if let Some((base, hash)) =
-                new.base.as_ref().filter(|(base, _)| !is_staged && (base != path || old.is_none()))
-            {
-                match look(root, base)? {
-                    Found::File(found) if found == *hash => {}
-                    found => plan.conflict(base, found),
-                }
-            }
-            plan.writes.push(Write { path, new, staged, is_staged });
-        }
-        if !matches!(look(root, STAGE)?, Found::Nothing | Found::Folder) {
-            plan.conflict(STAGE, Found::Folder);
+        let recased = plan.add_deletions(changes, root)?;
+        plan.add_writes(changes, &recased, root)?;
+
+        if !matches!(state_of(root, STAGE)?, PathState::Nothing | PathState::Folder) {
+            plan.conflict(STAGE, PathState::Folder);
         }
         Ok(plan)
     }
 
-    fn conflict(&mut self, path: &str, found: Found) {
-        self.conflicts.push(found.as_fault(path));
+    /// Gives the files that only change their letter case, and have not yet, by their paths in lower case.
+    fn add_deletions(
+        &mut self,
+        changes: &'a FolderChanges,
+        root: &Path,
+    ) -> io::Result<HashMap<String, Hash>> {
+        let arriving = |it: &FileChange| Some((it.path.to_lowercase(), it.new.as_ref()?.hash));
+        let arriving: HashMap<_, _> = changes.files.iter().filter_map(arriving).collect();
+        let mut recased = HashMap::new();
+        for FileChange { path, old, .. } in changes.files.iter().filter(|it| it.new.is_none()) {
+            let twin = arriving.get(&path.to_lowercase());
+            match state_of(root, path)? {
+                PathState::Nothing | PathState::Folder => {}
+                PathState::File(_) if twin.is_some() && !exists_in_exact_case(root, path) => {}
+                PathState::File(hash) if Some(hash) == *old => {
+                    self.deletions.push(path);
+                    if twin.is_some() {
+                        recased.insert(path.to_lowercase(), hash);
+                    }
+                }
+                PathState::File(hash) if twin == Some(&hash) => {}
+                found => self.conflict(path, found),
+            }
+        }
+        Ok(recased)
+    }
+
+    fn add_writes(
+        &mut self,
+        changes: &'a FolderChanges,
+        recased: &HashMap<String, Hash>,
+        root: &Path,
+    ) -> io::Result<()> {
+        let leaving: HashSet<_> = self.deletions.iter().copied().collect();
+        let leaving_in_any_case: HashSet<_> = leaving.iter().map(|it| it.to_lowercase()).collect();
+        // On Windows, the path `a` may lead to the file `A`.
+        let is_leaving = |path: &str| {
+            leaving.contains(path)
+                || leaving_in_any_case.contains(&path.to_lowercase())
+                    && !exists_in_exact_case(root, path)
+        };
+        let holds_only_leaving = |folder: &str| {
+            files_below(root, folder).map(|files| files.iter().all(|file| is_leaving(file)))
+        };
+
+        for (number, FileChange { path, old, new }) in changes.files.iter().enumerate() {
+            let Some(new) = new else { continue };
+            let twin = recased.get(&path.to_lowercase());
+            let is_in_the_way = |folder: &&str| root.join(folder).is_file() && !is_leaving(folder);
+            match state_of(root, path)? {
+                PathState::File(hash) if hash == new.hash && twin.is_none() => continue,
+                PathState::File(hash)
+                    if hash == new.hash || old.as_ref().or(twin) == Some(&hash) => {}
+                PathState::Nothing if old.is_none() => {
+                    if let Some(file) = parent_folders(path).find(is_in_the_way) {
+                        self.conflict(file, PathState::Folder);
+                    }
+                }
+                PathState::Folder if old.is_none() && holds_only_leaving(path)? => {}
+                PathState::File(_) if old.is_none() => self.conflict(path, PathState::Folder),
+                found => self.conflict(path, found),
+            }
+
+            let staged = format!("{STAGE}/{number}");
+            let is_staged = state_of(root, &staged)? == PathState::File(new.hash);
+            // A file that is made from its own old version has been looked at above.
+            if !is_staged
+                && let Some((base, hash)) = &new.base
+                && (base != path || old.is_none())
+            {
+                let found = state_of(root, base)?;
+                if found != PathState::File(*hash) {
+                    self.conflict(base, found);
+                }
+            }
+            self.writes.push(Write { path, new, staged, is_staged });
+        }
+        Ok(())
+    }
+
+    fn conflict(&mut self, path: &str, found: PathState) {
+        self.conflicts.push(found.describe(path));
     }
 }
 
@@ -142,17 +167,17 @@ pub(super) fn apply(
         return Err(Error::Conflict(differences));
     }
 
-    let applied = carry_out(plan, changes, patch, root, hook)?;
+    let applied = execute(plan, changes, patch, root, hook)?;
     for path in &changes.executables {
         // One that differs is not the release's, and may be a link.
-        if matches!(look(root, path)?, Found::File(_)) {
+        if matches!(state_of(root, path)?, PathState::File(_)) {
             make_executable(&root.join(path.as_str()))?;
         }
     }
     Ok(Outcome { applied, differences })
 }
 
-fn carry_out(
+fn execute(
     Plan { deletions, writes, .. }: Plan,
     changes: &FolderChanges,
     patch: &mut (impl Read + Seek),
@@ -182,12 +207,11 @@ fn carry_out(
     }
     for change in changes.files.iter().filter(|it| it.new.is_none()) {
         // This removes only a folder that is empty, and no link to one.
-        let is_folder =
-            |folder: &&str| look(root, folder).is_ok_and(|found| found == Found::Folder);
-        folders(&change.path)
-            .rev()
-            .filter(is_folder)
-            .for_each(|folder| drop(fs::remove_dir(root.join(folder))));
+        for folder in parent_folders(&change.path).rev() {
+            if matches!(state_of(root, folder), Ok(PathState::Folder)) {
+                let _ = fs::remove_dir(root.join(folder));
+            }
+        }
     }
     for Write { path, staged, .. } in &writes {
         let target = root.join(path);

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
+use percent_encoding::{CONTROLS, utf8_percent_encode};
 use modpacker_core::{Content, Context, Entry, FileId, MAX_TEXT, Reading, Span, fold};
 
 /// Of a file's name, in bytes.
@@ -65,14 +66,8 @@ impl NameSearch {
 
 /// As it is, as in an address, and with the escapes of JSON and of XML.
 fn spellings(name: &str) -> BTreeSet<String> {
-    let (mut in_address, mut in_json) = (String::new(), String::new());
-    for byte in name.bytes() {
-        if byte.is_ascii_graphic() {
-            in_address.push(byte.into());
-        } else {
-            in_address += &format!("%{byte:02x}");
-        }
-    }
+    let in_address = utf8_percent_encode(name, CONTROLS).to_string().replace(' ', "%20");
+    let mut in_json = String::new();
     for unit in name.encode_utf16() {
         match u8::try_from(unit) {
             Ok(byte) if byte.is_ascii() => in_json.push(byte.into()),

@@ -44,12 +44,8 @@ impl<'s> Kind<'s> {
         };
         let by_name = all.iter().find(|(name, _)| plain(name) == plain(word));
         let Some(&(name, _)) = by_name.or_else(|| all.iter().find(is_singular)) else {
-            let names: BTreeSet<_> = schema
-                .tables
-                .keys()
-                .map(String::as_str)
-                .chain(others.map(|it| it.0))
-                .collect();
+            let names: BTreeSet<_> =
+                schema.tables.keys().map(String::as_str).chain(others.map(|it| it.0)).collect();
             let hint = match nearest(word, all.iter().flat_map(|(name, noun)| [*name, *noun])) {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("its kinds are {}", Vec::from_iter(names).join(", ")),

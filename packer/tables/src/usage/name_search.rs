@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
-use percent_encoding::{CONTROLS, utf8_percent_encode};
 use modpacker_core::{Content, Context, Entry, FileId, MAX_TEXT, Reading, Span, fold};
+use percent_encoding::{CONTROLS, utf8_percent_encode};
 
 /// Of a file's name, in bytes.
 const LONGEST_NAME: usize = 255;
